@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.20)
+project(topple VERSION 0.1.0 LANGUAGES C)
+
+option(TOPPLE_CLIENT "Build the graphical client; needs GLFW, glad and cglm" ON)
+option(TOPPLE_TESTS "Build the tests; needs cmocka" ON)
+option(TOPPLE_WERROR "Treat compiler warnings as errors" OFF)
+option(TOPPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(common/math)
+
+add_subdirectory(server/physics)
+
+if(TOPPLE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

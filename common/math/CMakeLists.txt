@@ -1,0 +1,1 @@
+topple_library(SOURCES random.c scalar.c USES m)

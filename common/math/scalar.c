@@ -1,0 +1,45 @@
+#include "common/math/scalar.h"
+
+// Both functions sum a series in doubles, with only the operations that IEEE 754 rounds exactly.
+
+static const double LN_2 = 0.693147180559945309417;
+static const double TWO_PI = 6.283185307179586476925;
+
+static double logarithm(double x) {
+    int exponent = 0;
+    double mantissa = frexp(x, &exponent);
+    double z = (mantissa - 1) / (mantissa + 1), term = z, sum = 0;
+    for (int k = 1; k < 40; k += 2) {
+        sum += term / k;
+        term *= z * z;
+    }
+    return 2 * sum + exponent * LN_2;
+}
+
+static double exponential(double x) {
+    if (x < -200) return 0;
+    double doublings = floor(x / LN_2), rest = x - doublings * LN_2, term = 1, sum = 1;
+    for (int k = 1; k < 20; k++) {
+        term *= rest / k;
+        sum += term;
+    }
+    return ldexp(sum, (int)doublings);
+}
+
+float float_power(float base, float exponent) {
+    if (base <= 0) return 0;
+    if (base >= 1) return 1;
+    return (float)exponential((double)exponent * logarithm((double)base));
+}
+
+SinCos float_sin_cos(float angle) {
+    double x = (double)angle - TWO_PI * floor((double)angle / TWO_PI + 0.5);
+    double term = 1, sine = 0, cosine = 0;
+    for (int k = 1; k < 28; k += 2) {
+        cosine += term;
+        term *= x / k;
+        sine += term;
+        term *= -x / (k + 1);
+    }
+    return (SinCos){(float)sine, (float)cosine};
+}

@@ -1,0 +1,28 @@
+// Float helpers that give the same bits on every platform, which libm's do not promise.
+#pragma once
+
+#include <math.h>
+
+#define PI 3.14159265358979323846f
+
+static inline float float_min(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float float_max(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline float float_clamp(float value, float low, float high) {
+    return float_min(float_max(value, low), high);
+}
+
+/// base^exponent, for a base from 0 to 1 and a positive exponent.
+float float_power(float base, float exponent);
+
+typedef struct {
+    float sin, cos;
+} SinCos;
+
+/// Right to a float's precision for angles of up to a million radians.
+SinCos float_sin_cos(float angle);

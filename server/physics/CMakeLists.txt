@@ -1,0 +1,2 @@
+add_library(topple_physics INTERFACE)
+target_include_directories(topple_physics INTERFACE include)

@@ -1,0 +1,236 @@
+// Topple's rigid-body library.
+//
+// Units are metres, kilograms, seconds and radians. Axes are right-handed, with +Y up. The same
+// calls in the same order give the same bits on every thread count, back end and compiler.
+// One thread at a time may use a world. Running out of memory ends the program with a message.
+#ifndef TOPPLE_PHYSICS_H
+#define TOPPLE_PHYSICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Limits ----
+
+#define TP_STEPS_PER_SECOND 60
+#define TP_MAX_BODIES 1000000
+#define TP_MAX_THREADS 32
+#define TP_MAX_ITERATIONS 256
+
+#define TP_MIN_SIZE 0.01f         // m: a box's edge, or the diameter of a round shape
+#define TP_MAX_SIZE 200.0f        // m: the same, and a capsule's length
+#define TP_MAX_STATIC_SIZE 4e3f   // m: for a static body
+#define TP_MIN_MASS 1e-3f         // kg
+#define TP_MAX_MASS 1e6f          // kg
+#define TP_MAX_SPEED 1e3f         // m/s
+#define TP_MAX_SPIN 500.0f        // rad/s
+#define TP_MAX_ACCELERATION 1e3f  // m/s^2: gravity, and a body's own acceleration
+#define TP_MAX_FRICTION 10.0f
+#define TP_WORLD_EXTENT 4e3f  // m from the origin along each axis; beyond it a body is removed
+
+// ---- Values ----
+
+typedef struct {
+    float x, y, z;
+} tp_vec3;
+
+typedef struct {
+    float x, y, z, w;
+} tp_quat;
+
+typedef struct {
+    float m[3][3];  // [row][column]
+} tp_mat3;
+
+typedef enum { TP_BOX, TP_SPHERE, TP_CAPSULE } tp_shape_kind;
+
+typedef struct {
+    tp_shape_kind kind;
+    tp_vec3 size;  // a box's full edge lengths
+    float radius;  // of a sphere or a capsule
+    float length;  // between a capsule's cap centres, along its local Y
+} tp_shape;
+
+tp_shape tp_box(float x, float y, float z);
+tp_shape tp_sphere(float radius);
+tp_shape tp_capsule(float radius, float length);
+
+/// What is wrong with a definition. Both strings are static; `field` is NULL when nothing is.
+typedef struct {
+    const char *field;   // such as "mass"
+    const char *reason;  // such as "must be from 0.001 to 1000000 kg"
+} tp_problem;
+
+// ---- Back ends ----
+
+typedef enum {
+    TP_SIMD_AUTO,  // the widest that this CPU has
+    TP_SIMD_PORTABLE,
+    TP_SIMD_SSE2,
+    TP_SIMD_AVX2,
+    TP_SIMD_AVX512,
+    TP_SIMD_NEON,
+    TP_SIMD_COUNT
+} tp_simd;
+
+/// "auto", "portable", "sse2", "avx2", "avx512" or "neon".
+const char *tp_simd_name(tp_simd simd);
+
+/// Whether this build has the back end, and this CPU can run it.
+bool tp_simd_is_available(tp_simd simd);
+
+// ---- Worlds ----
+
+typedef struct tp_world tp_world;
+
+typedef struct {
+    tp_vec3 gravity;
+    bool has_ground;  // the plane y = 0
+    float ground_friction, ground_restitution;
+    bool sleep;           // whether resting bodies may sleep
+    bool contact_events;  // whether steps gather tp_world_contact_events
+    int threads;          // the calling thread included
+    int iterations;       // the contact solver's passes per step
+    tp_simd simd;
+} tp_world_def;
+
+/// Gravity of 9.81 downwards, a ground with friction 0.6, sleep, one thread.
+tp_world_def tp_world_def_default(void);
+tp_problem tp_world_def_check(const tp_world_def *def);
+
+/// Returns NULL when tp_world_def_check finds a problem. The caller owns the world.
+tp_world *tp_world_create(const tp_world_def *def);
+
+/// Accepts NULL.
+void tp_world_destroy(tp_world *world);
+
+/// Advances the world by 1 / TP_STEPS_PER_SECOND.
+void tp_world_step(tp_world *world);
+
+/// Covers every bit of every body's pose, velocities and sleep.
+uint64_t tp_world_hash(const tp_world *world);
+
+/// The back end in use; never TP_SIMD_AUTO.
+tp_simd tp_world_simd(const tp_world *world);
+
+// ---- Bodies ----
+
+/// A handle, which goes stale when its body is removed. A function that is given a stale or null
+/// handle changes nothing and returns false. All zeroes is the null handle.
+typedef struct {
+    uint32_t index;  // below TP_MAX_BODIES; reused after a removal
+    uint32_t generation;
+} tp_body;
+
+typedef struct {
+    tp_shape shape;
+    tp_vec3 position;
+    tp_quat orientation;                 // of unit length, to within 1%
+    tp_vec3 velocity, angular_velocity;  // world axes
+    float mass;                          // spread evenly through the shape
+    float friction;                      // a pair uses the geometric mean
+    float restitution;  // 0 to 1; a pair uses the larger, and none below 1 m/s of approach
+    float linear_damping, angular_damping;  // the fraction of velocity kept per second
+    bool is_static;                         // never moves; mass and velocities are ignored
+    bool can_sleep;
+    bool feels_gravity;
+    tp_vec3 acceleration;  // world axes, on top of any gravity
+    uint64_t user_data;
+} tp_body_def;
+
+/// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping.
+tp_body_def tp_body_def_default(void);
+tp_problem tp_body_def_check(const tp_body_def *def);
+
+/// Returns a null handle when the world is full or tp_body_def_check finds a problem.
+tp_body tp_world_add_body(tp_world *world, const tp_body_def *def);
+
+/// Wakes whatever the body touched.
+bool tp_world_remove_body(tp_world *world, tp_body body);
+
+bool tp_world_has_body(const tp_world *world, tp_body body);
+size_t tp_world_body_count(const tp_world *world);
+
+typedef struct {
+    tp_body body;
+    uint64_t user_data;
+    tp_vec3 position;
+    tp_quat orientation;
+    tp_vec3 velocity, angular_velocity;  // world axes
+    bool awake;                          // never true of a static body
+} tp_body_state;
+
+bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state);
+
+/// The inertia tensor about the body's centre, in world axes: R I R^T. Zero for a static body.
+bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
+
+/// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
+/// Also returns false for a static body, and for a value that is not finite.
+bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point);
+
+/// Pushes every body within `radius` away from `centre`, at its nearest point. The impulse (N s)
+/// falls evenly from `impulse` at the centre to none at `radius`. Returns how many were pushed.
+size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse);
+
+// ---- What the last step did ----
+
+/// Writes the states of up to `capacity` bodies that the last step moved, and returns how many
+/// there are. A body that fell asleep in it is listed, with `awake` false.
+size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_t capacity);
+
+/// Two bodies that began to press on each other, or that struck.
+typedef struct {
+    tp_body a, b;  // `a` is null for the ground
+    uint64_t user_data_a, user_data_b;
+    tp_vec3 point;
+    tp_vec3 normal;  // from `a` to `b`
+    float impulse;   // N s along the normal, over the step
+} tp_contact_event;
+
+/// Empty unless the world's definition asked for them. The world owns the array, which is valid
+/// until the next step.
+const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *count);
+
+/// The last states of the bodies that the step removed, because they passed TP_WORLD_EXTENT.
+/// The world owns the array, which is valid until the next step.
+const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count);
+
+// ---- Queries ----
+
+typedef struct {
+    tp_body body;  // null for the ground
+    uint64_t user_data;
+    float distance;         // travelled before the hit; 0 when the cast began inside the body
+    tp_vec3 point, normal;  // on the body's surface, and out of it
+} tp_hit;
+
+/// Finds the first thing within `range` along `direction`, which may have any length but zero.
+/// Returns false when there is none, or when an argument is not finite.
+bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
+                       tp_hit *hit);
+bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
+                          float range, tp_hit *hit);
+
+/// Writes up to `capacity` of the bodies that overlap the shape, and returns how many there are.
+size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
+                        tp_quat orientation, tp_body *bodies, size_t capacity);
+
+typedef struct {
+    double kinetic_energy;       // J
+    double potential_energy;     // J, in gravity and the bodies' own accelerations; 0 at the origin
+    double momentum[3];          // kg m/s
+    double angular_momentum[3];  // kg m^2/s, about the origin
+} tp_totals;
+
+tp_totals tp_world_totals(const tp_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

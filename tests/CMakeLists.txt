@@ -1,0 +1,5 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_subdirectory(support)
+
+add_subdirectory(common/math)

@@ -1,0 +1,1 @@
+topple_test(math USES common_math)

@@ -1,0 +1,1 @@
+topple_library(SOURCES test.c USES common_math PkgConfig::cmocka)
