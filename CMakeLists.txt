@@ -13,6 +13,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(common/math)
+add_subdirectory(common/protocol)
 
 add_subdirectory(server/physics)
 

@@ -1,0 +1,1 @@
+topple_library(SOURCES shots.c USES common_math)

@@ -1,0 +1,25 @@
+// Every bound that the server and its clients agree on. docs/protocol.md states them too.
+#pragma once
+
+#define PROTOCOL_VERSION 1
+#define DEFAULT_PORT 7447
+
+#define TICKS_PER_SECOND 60
+
+#define MAX_PLAYERS 128  // the most that --max-players may ask for
+#define DEFAULT_MAX_PLAYERS 72
+#define MAX_BODIES 65536  // in a hosted scene, static ones included
+#define MAX_SHOTS 8192    // in flight at once
+
+#define CAMERA_RANGE 2000.0f     // m from the origin along each axis
+#define CAMERA_MAX_SPEED 100.0f  // m/s
+
+#define MAX_MESSAGE_BYTES 1200     // so that ENet never splits one
+#define MESSAGE_OVERHEAD_BYTES 38  // ENet's, UDP's and IPv4's headers
+
+#define DEFAULT_BANDWIDTH_KBIT_S 256  // to each client, headers included
+#define MIN_BANDWIDTH_KBIT_S 32
+#define MAX_BANDWIDTH_KBIT_S 4000
+
+#define CONNECT_TIMEOUT_SECONDS 5   // for a server to answer, and for a client to say hello
+#define SILENCE_TIMEOUT_SECONDS 15  // without a message, after which either side gives up
