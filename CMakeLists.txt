@@ -7,11 +7,13 @@ option(TOPPLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TOPPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Targets.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+add_subdirectory(common/base)
 add_subdirectory(common/math)
 add_subdirectory(common/protocol)
 

@@ -1,0 +1,1 @@
+topple_library(SOURCES array.c cli.c durations.c embedded.c error.c log.c memory.c stop.c text.c)

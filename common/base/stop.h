@@ -1,0 +1,10 @@
+// SIGINT and SIGTERM, as a flag for a main loop to poll.
+#pragma once
+
+#include <stdbool.h>
+
+/// From now on these signals raise the flag and interrupt a blocking call. A closed pipe becomes
+/// an error of the write, instead of the end of the program.
+void stop_catch_signals(void);
+
+bool stop_is_requested(void);

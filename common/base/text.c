@@ -1,0 +1,78 @@
+#include "common/base/text.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+/// The length in bytes of the UTF-8 character at `text`, or 0 if it is not a valid one.
+static size_t decode(const unsigned char *text, uint32_t *code) {
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
+    if (text[0] < 0x80) return 1;
+    if (text[0] < 0xc0 || text[0] >= 0xf8) return 0;
+
+    size_t length = 2 + (size_t)(text[0] >= 0xe0) + (size_t)(text[0] >= 0xf0);
+    *code &= 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) return 0;
+        *code = *code << 6 | (text[i] & 0x3fu);
+    }
+    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code < lowest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+static bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f)
+           || (code >= 0x2028 && code <= 0x202e)   // line separators, direction overrides
+           || (code >= 0x2066 && code <= 0x2069);  // direction isolates
+}
+
+void text_make_safe(char *text) {
+    while (*text) {
+        uint32_t code;
+        size_t length = decode((const unsigned char *)text, &code);
+        if (length == 0 || is_control(code))
+            *text++ = '?';
+        else
+            text += length;
+    }
+}
+
+void text_format_safe(char *out, size_t size, const char *format, va_list arguments) {
+    int length = vsnprintf(out, size, format, arguments);
+    if (length < 0)
+        out[0] = '\0';
+    else if ((size_t)length >= size)
+        memcpy(out + size - 4, "...", 4);
+    text_make_safe(out);
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+bool text_resembles(const char *typed, const char *word) {
+    enum { LONGEST = 63 };
+    size_t length = strlen(word);
+    if (length > LONGEST || strlen(typed) > LONGEST) return false;
+
+    size_t edits[LONGEST + 1];  // one row of Levenshtein's table
+    for (size_t j = 0; j <= length; j++) edits[j] = j;
+    for (; *typed; typed++) {
+        size_t diagonal = edits[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            bool differs = tolower((unsigned char)*typed) != tolower((unsigned char)word[j - 1]);
+            size_t replaced = diagonal + differs;
+            diagonal = edits[j];
+            edits[j] = least(replaced, least(edits[j], edits[j - 1]) + 1);
+        }
+    }
+    return edits[length] <= (length > 4 ? 2 : 1);
+}
+
+void text_append_choice(char *list, size_t size, const char *choice, size_t index, size_t count) {
+    const char *separator = index + 1 == count ? " or " : ", ";
+    size_t used = index == 0 ? 0 : strlen(list);
+    snprintf(list + used, size - used, "%s%s", index == 0 ? "" : separator, choice);
+}

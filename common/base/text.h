@@ -1,0 +1,20 @@
+// Text that came from a user.
+#pragma once
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/// Replaces with '?' each byte of whatever a terminal would act on or that would disguise a line:
+/// control characters, line breaks, overrides of the writing direction, and invalid UTF-8.
+void text_make_safe(char *text);
+
+/// As vsnprintf, then made safe. Text that had to be cut ends in "...". `size` is at least 4.
+__attribute__((format(printf, 3, 0))) void text_format_safe(char *out, size_t size,
+                                                            const char *format, va_list arguments);
+
+/// Whether `typed` is `word` but for letter case and a slip or two.
+bool text_resembles(const char *typed, const char *word);
+
+/// Appends choice number `index` of `count` to `list`, so that it comes to read "a, b or c".
+void text_append_choice(char *list, size_t size, const char *choice, size_t index, size_t count);
