@@ -1,0 +1,40 @@
+// A client session, driven over the network. One thread at a time may use it. Each frame:
+//
+//     client_session_set_camera(session, camera);
+//     if (clicked) client_session_fire(session, type, now);
+//     connection_service(connection, now);
+//     draw(client_session_view(session, client_session_view_tick(session, now)));
+#pragma once
+
+#include "client/session/session.h"
+#include "common/base/cli.h"
+#include "common/io/address.h"
+#include "common/io/clock.h"
+#include "common/protocol/bad_link.h"
+
+/// Rows for a table of CliOption, which fill in the LinkFaults that `faults` points to.
+// clang-format off
+#define LINK_FAULT_OPTIONS(faults)                                                                 \
+    {"--lag", "MS", "add this much to the round trip", .number = &(faults)->lag, .max = 2000},     \
+    {"--jitter", "MS", "make each packet up to this much early or late",                           \
+     .number = &(faults)->jitter, .max = 1000},                                                    \
+    {"--loss", "PERCENT", "lose this share of the packets, each way",                              \
+     .number = &(faults)->loss, .max = 90}
+// clang-format on
+
+typedef struct Connection Connection;
+
+/// Looks the host up, which may block, and begins to join. `seed` decides which packets `faults`
+/// strike. Returns NULL for an unknown host, or when there is no socket to be had.
+/// A server that is absent or refuses shows later, as a session that has ended.
+Connection *connection_open(const Address *server, LinkFaults faults, uint64_t seed, Error *error);
+
+/// Says goodbye to the server, and destroys the session. Accepts NULL.
+void connection_close(Connection *connection);
+
+/// The connection owns it.
+ClientSession *connection_session(const Connection *connection);
+
+/// Receives, updates the session and sends, without blocking. `now` is from clock_now.
+/// Call it every frame, and at least 30 times a second while there are none.
+void connection_service(Connection *connection, Nanoseconds now);

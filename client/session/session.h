@@ -1,0 +1,79 @@
+// A player's side of a game, free of I/O: the caller passes in the time and the bytes that arrive,
+// and sends what is put in the outbox. Times come from any clock that never runs backwards.
+#pragma once
+
+#include "client/session/view.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/outbox.h"
+#include "common/protocol/time.h"
+
+typedef struct ClientSession ClientSession;
+
+typedef enum {
+    CLIENT_JOINING,
+    CLIENT_PLAYING,  // bodies may still be arriving
+    CLIENT_ENDED,    // for good: client_session_ending says why
+} ClientState;
+
+typedef struct {
+    uint64_t shots_sent, shots_accepted, shots_refused;
+    float round_trip;  // s
+    float view_delay;  // s by which the view trails the newest updates
+    float loss;        // the fraction of the server's recent updates that never came
+} ClientStats;
+
+/// Begins to join. The caller owns the session.
+ClientSession *client_session_create(Nanoseconds now);
+
+/// Accepts NULL.
+void client_session_destroy(ClientSession *session);
+
+// ---- For the transport ----
+
+/// Takes one message from the server. A malformed one is ignored.
+void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
+                            Nanoseconds now);
+
+/// The transport has lost the server, which gave `reason`: a Farewell, or 0 for none.
+void client_session_disconnected(ClientSession *session, uint32_t reason);
+
+/// Steers the clock, notices silence, and adds any message that is due to `outbox`.
+/// Call it at least 30 times a second, and after firing.
+void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox);
+
+// ---- For the player ----
+
+ClientState client_session_state(const ClientSession *session);
+
+/// Why the session ended, such as "the server is full; try again later": a static string, in lower
+/// case and without a full stop, to follow an address and a colon. NULL until then.
+const char *client_session_ending(const ClientSession *session);
+
+/// NULL until the server has let the player in. The camera should then move to `start_view`.
+const WorldInfo *client_session_world(const ClientSession *session);
+
+/// Keep the camera within CAMERA_RANGE and, after the first call, CAMERA_MAX_SPEED: the server
+/// refuses shots from anywhere else. A pose that is not finite is ignored.
+void client_session_set_camera(ClientSession *session, Pose camera);
+
+/// Fires from the camera; the shot is in the very next view. Returns false, and does nothing, while
+/// the last shot's cooldown runs or the session is not playing.
+bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now);
+
+/// Seconds until the player may fire again; 0 when they may now.
+float client_session_cooldown(const ClientSession *session, Nanoseconds now);
+
+ClientStats client_session_stats(const ClientSession *session);
+
+// ---- For drawing ----
+
+/// The tick to draw at `now`. It never runs backwards, and is 0 until the first update arrives.
+double client_session_view_tick(const ClientSession *session, Nanoseconds now);
+
+/// The world at `tick`, which is client_session_view_tick or a little before, from what has arrived
+/// so far. The session owns the view, which is valid until the next call. Empty while joining.
+const View *client_session_view(ClientSession *session, double tick);
+
+/// Where one body was last said to be, which costs far less than a view.
+/// Returns false for a body that has not arrived or is gone.
+bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body);

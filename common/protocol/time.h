@@ -1,0 +1,5 @@
+#pragma once
+
+#include <stdint.h>
+
+typedef int64_t Nanoseconds;
