@@ -18,6 +18,7 @@ add_subdirectory(common/math)
 add_subdirectory(common/protocol)
 
 add_subdirectory(server/physics)
+add_subdirectory(server/game)
 
 if(TOPPLE_TESTS)
     enable_testing()

@@ -1,0 +1,25 @@
+// From the command line to a running game, for every subcommand that has one.
+#pragma once
+
+#include "server/game/game.h"
+
+/// The flags that every such subcommand shares. Zero and NULL stand for the defaults.
+typedef struct {
+    const char *scene;  // a built-in scene's name, or a path
+    int64_t threads, iterations;
+    const char *simd;
+} LaunchFlags;
+
+/// Rows for a table of CliOption, which fill in all of `flags` but the scene.
+// clang-format off
+#define LAUNCH_OPTIONS(flags)                                                                      \
+    {"--threads", "N", "threads for the physics (default: one per CPU, at most 8)",                \
+     .integer = &(flags)->threads, .min = 1, .max = TP_MAX_THREADS},                               \
+    {"--iterations", "N", "the contact solver's passes per tick",                                  \
+     .integer = &(flags)->iterations, .min = 1, .max = TP_MAX_ITERATIONS},                         \
+    {"--simd", "NAME", "portable, sse2, avx2, avx512 or neon (default: the widest here)",          \
+     .text = &(flags)->simd}
+// clang-format on
+
+/// Loads the scene and creates its game. A failure is bad input.
+bool launch_game(Game *game, const LaunchFlags *flags, Error *error);

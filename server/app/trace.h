@@ -1,0 +1,25 @@
+// The state of the world as JSON Lines, one line for each traced tick.
+#pragma once
+
+#include <stdio.h>
+
+#include "server/game/game.h"
+
+/// All zeroes is a trace that is off, on which every call does nothing and succeeds.
+typedef struct {
+    FILE *file;
+    const char *path;
+    uint64_t every;      // ticks between lines
+    bool with_time;      // whether lines carry the Unix time
+    uint64_t next_tick;  // the first that has no line yet
+} Trace;
+
+/// A NULL `path` leaves the trace off. The trace borrows `path`. A failure is bad input.
+bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, Error *error);
+
+/// Call before the first step and after each. It writes a line when one is due. After a failure the
+/// trace is off.
+bool trace_tick(Trace *trace, const Game *game, Error *error);
+
+/// Writes the last tick, unless it has its line, and closes the file.
+bool trace_finish(Trace *trace, const Game *game, Error *error);

@@ -1,0 +1,110 @@
+// The world that is played in: a scene's bodies, the shots, and the commands that change them.
+// It does no I/O, and a scene and the commands of each tick decide every bit of it.
+#pragma once
+
+#include "server/game/scene.h"
+
+/// Small and dense. A scene's bodies have the ids below `body_count`, in the scene's order, and
+/// these are never reused. Shots have the MAX_SHOTS ids above, which are reused, but not in the
+/// step that freed them.
+typedef uint32_t EntityId;
+typedef ARRAY(EntityId) EntityIds;
+
+/// What never changes in an entity's life. It stays readable after removal, until the id is reused.
+typedef struct {
+    tp_shape shape;
+    tp_body body;
+    uint32_t generation;  // 1 at the id's first use, and one more at each reuse
+    uint32_t colour;      // 0xRRGGBB or NO_COLOUR
+    bool is_static;
+    bool is_alive;
+} Entity;
+
+/// The owner of the shots that a scene fires.
+#define NO_PLAYER UINT32_MAX
+
+typedef struct {
+    ShotType type;
+    uint32_t owner;    // a player, or NO_PLAYER
+    uint32_t fire_id;  // the owner's own number for it; for a scene's shot, its index there
+    Pose camera;       // finite, inside TP_WORLD_EXTENT, and with a unit orientation
+} Firing;
+
+typedef struct {
+    Firing firing;
+    uint64_t birth_tick;  // when it was at the muzzle
+} Shot;
+
+typedef struct {
+    EntityId id;
+    Pose pose;
+    Vec3 velocity, angular_velocity;  // world axes
+    bool awake;
+} EntityState;
+
+typedef ARRAY(EntityState) EntityStates;
+
+typedef enum { GAME_COMMAND_FIRE } GameCommandKind;
+
+/// A change to the world. It is plain data, checked by whoever took it from outside.
+typedef struct {
+    GameCommandKind kind;
+    union {
+        Firing fire;
+    };
+} GameCommand;
+
+typedef ARRAY(GameCommand) GameCommands;
+
+/// How to compute. Zero leaves a setting at the default of the physics.
+typedef struct {
+    int threads;
+    int iterations;
+    tp_simd simd;
+} GameOptions;
+
+/// Others read these fields, and only game.c writes them.
+typedef struct {
+    uint64_t tick;  // how many steps have run
+    Vec3 gravity;
+    bool has_ground;
+    Pose start_view;
+    int threads;
+
+    uint32_t body_count;      // the scene's, with any that have left the world
+    ARRAY(Entity) entities;   // by id
+    EntityIds live_shots;     // oldest first
+    size_t player_shot_room;  // how many more shots players may have in flight
+
+    // What the last step did. A shot that left the world in its first step is in both. Before the
+    // first step, `spawned` has the scene's shots of tick 0, and never its bodies.
+    EntityIds spawned, removed;
+
+    tp_world *world;
+    ARRAY(Shot) shots;  // by id - body_count
+    EntityIds free_ids;
+    SceneShots script;  // the scene's shots
+    size_t script_fired;
+    ARRAY(tp_body_state) moved;  // scratch
+} Game;
+
+/// The game keeps nothing of `scene`. It fails only on options that the physics refuses.
+bool game_create(Game *game, const Scene *scene, GameOptions options, Error *error);
+void game_destroy(Game *game);
+
+/// Applies the commands in order at the current tick, and advances by one tick. `commands` may be
+/// NULL. A fire command beyond `player_shot_room` does nothing.
+void game_step(Game *game, const GameCommands *commands);
+
+/// Replaces `states` with those of the living entities that the last step moved. One that came to
+/// rest in it is listed with `awake` false. The cost follows their number, not the world's size.
+void game_list_moved(Game *game, EntityStates *states);
+
+/// The entity must be alive.
+EntityState game_entity_state(const Game *game, EntityId id);
+
+/// NULL for one of the scene's bodies.
+const Shot *game_shot(const Game *game, EntityId id);
+
+/// Covers every bit of every pose and velocity.
+uint64_t game_hash(const Game *game);

@@ -1,0 +1,52 @@
+// A world's starting state, read from JSON. docs/scenes.md describes the format.
+#pragma once
+
+#include <stdint.h>
+
+#include <topple/physics.h>
+
+#include "common/base/array.h"
+#include "common/base/error.h"
+#include "common/math/quat.h"
+#include "common/protocol/shots.h"
+
+#define SCENE_FORMAT 1
+#define SCENE_MAX_BYTES 268435456  // 256 MiB
+#define SCENE_MAX_ITEM_BYTES 8192  // for one body, builder, shot or setting
+#define SCENE_MAX_BODIES 500000    // once the builders are expanded
+#define SCENE_MAX_SHOTS 1000000    // of which at most MAX_SHOTS may be in flight at once
+#define SCENE_MAX_TICK 1000000000
+
+/// Stands for a colour that the scene leaves to the client. All others are 0xRRGGBB, in sRGB.
+#define NO_COLOUR UINT32_MAX
+
+typedef struct {
+    tp_body_def def;
+    uint32_t colour;
+} SceneBody;
+
+typedef struct {
+    uint32_t tick;   // fired once this many ticks have run
+    uint32_t index;  // in the file's "shots"
+    ShotType type;
+    Pose camera;
+} SceneShot;
+
+typedef ARRAY(SceneBody) SceneBodies;
+typedef ARRAY(SceneShot) SceneShots;
+
+/// Every value in a parsed scene is within the ranges of the physics.
+typedef struct {
+    tp_world_def world;
+    Pose start_view;  // the file's "camera", or else a view that takes in the bodies
+    SceneBodies bodies;
+    SceneShots shots;  // ordered by tick, then by index
+} Scene;
+
+/// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.
+bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error);
+
+/// The most of its own shots that the scene ever has in flight.
+size_t scene_peak_shots(const Scene *scene);
+
+void scene_free(Scene *scene);
