@@ -20,6 +20,10 @@ add_subdirectory(common/protocol)
 add_subdirectory(server/physics)
 add_subdirectory(server/game)
 
+if(TOPPLE_CLIENT)
+    add_subdirectory(client/render)
+endif()
+
 if(TOPPLE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,16 @@
+// How bodies, shots and players look. Set the picture's camera before adding any.
+#pragma once
+
+#include "client/render/picture.h"
+#include "common/protocol/shots.h"
+#include "common/protocol/world.h"
+
+/// `id` picks a shade, so that neighbours of one colour can be told apart.
+void picture_add_body(Picture *picture, uint32_t id, Pose pose, const Look *look);
+
+void picture_add_shot(Picture *picture, ShotType type, Vec3 position);
+
+/// A small flying machine that faces where its player's camera does. `id` picks its colour.
+void picture_add_player(Picture *picture, uint32_t id, Pose camera);
+
+Color shot_color(ShotType type);

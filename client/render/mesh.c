@@ -1,0 +1,178 @@
+#include "client/render/mesh.h"
+
+#include <stddef.h>
+
+#include "common/base/memory.h"
+
+// ---- Shapes ----
+
+typedef struct {
+    Vec3 corner;  // of the core, in half extents
+    Vec3 normal;
+} Vertex;
+
+typedef struct {
+    ARRAY(Vertex) vertices;
+    ARRAY(uint16_t) indices;
+} Shape;
+
+// The corners go anticlockwise, seen from outside.
+static void shape_add_quad(Shape *shape, size_t a, size_t b, size_t c, size_t d) {
+    const size_t corners[] = {a, b, c, a, c, d};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        array_push(&shape->indices, (uint16_t)corners[i]);
+}
+
+static void shape_add_square(Shape *shape, Vec3 centre, Vec3 right, Vec3 up) {
+    static const float signs[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    size_t first = shape->vertices.count;
+    for (int i = 0; i < 4; i++) {
+        Vec3 corner = vec3_add_scaled(vec3_add_scaled(centre, right, signs[i][0]), up, signs[i][1]);
+        array_push(&shape->vertices, (Vertex){corner, vec3_cross(right, up)});
+    }
+    shape_add_quad(shape, first, first + 1, first + 2, first + 3);
+}
+
+static Shape square_shape(void) {
+    Shape shape = {0};
+    shape_add_square(&shape, vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, 1, 0));
+    return shape;
+}
+
+static Shape box_shape(void) {
+    static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    Shape shape = {0};
+    for (int i = 0; i < 3; i++) {
+        Vec3 u = axes[(i + 1) % 3], v = axes[(i + 2) % 3];
+        shape_add_square(&shape, axes[i], u, v);
+        shape_add_square(&shape, vec3_negate(axes[i]), v, u);
+    }
+    return shape;
+}
+
+// Two hemispheres, each with its own ring at the equator. The band between those is a capsule's
+// side, and has no area in a sphere.
+static Shape round_shape(size_t segments) {
+    Shape shape = {0};
+    size_t rings_per_cap = segments / 4 + 1;
+    float step = 2 * PI / (float)segments;
+    for (size_t ring = 0; ring < 2 * rings_per_cap; ring++) {
+        bool is_upper = ring >= rings_per_cap;
+        SinCos latitude = float_sin_cos(step * (float)(ring - is_upper) - PI / 2);
+        for (size_t i = 0; i < segments; i++) {
+            SinCos around = float_sin_cos(step * (float)i);
+            Vec3 normal = {latitude.cos * around.sin, latitude.sin, latitude.cos * around.cos};
+            array_push(&shape.vertices, (Vertex){{0, is_upper ? 1 : -1, 0}, normal});
+            if (ring == 0) continue;
+            size_t here = ring * segments + i, next = ring * segments + (i + 1) % segments;
+            shape_add_quad(&shape, here - segments, next - segments, next, here);
+        }
+    }
+    return shape;
+}
+
+// ---- Vertex arrays ----
+
+typedef struct {
+    GLint size;  // 0 ends a list
+    GLenum type;
+    size_t offset;
+} Attribute;
+
+/// Attributes take consecutive locations, from `first_location`.
+typedef struct {
+    GLuint first_location, divisor;
+    GLsizei stride;
+    Attribute attributes[6];
+} Layout;
+
+static const Layout VERTEX_LAYOUT = {
+    .stride = sizeof(Vertex),
+    .attributes = {{3, GL_FLOAT, offsetof(Vertex, corner)},
+                   {3, GL_FLOAT, offsetof(Vertex, normal)}},
+};
+
+static const Layout INSTANCE_LAYOUT = {
+    .first_location = 2,
+    .divisor = 1,
+    .stride = sizeof(Instance),
+    .attributes = {{3, GL_FLOAT, offsetof(Instance, pose.position)},
+                   {4, GL_FLOAT, offsetof(Instance, pose.orientation)},
+                   {4, GL_FLOAT, offsetof(Instance, half_extents)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, color)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}},
+};
+
+static const Layout STROKE_LAYOUT = {
+    .first_location = 2,
+    .divisor = 1,
+    .stride = sizeof(Stroke),
+    .attributes = {{4, GL_FLOAT, offsetof(Stroke, from)},
+                   {1, GL_FLOAT, offsetof(Stroke, radius)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Stroke, color)}},
+};
+
+static void attach(GLuint buffer, const Layout *layout) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    GLuint location = layout->first_location;
+    for (const Attribute *each = layout->attributes; each->size; each++, location++) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+        const void *offset = (const void *)each->offset;
+        glVertexAttribPointer(location, each->size, each->type, each->type != GL_FLOAT,
+                              layout->stride, offset);
+        glVertexAttribDivisor(location, layout->divisor);
+        glEnableVertexAttribArray(location);
+    }
+}
+
+static GLuint create_buffer(GLenum target, const void *data, size_t size) {
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+    return buffer;
+}
+
+// Frees the shape.
+static Mesh mesh_create(Shape shape, GLuint instances, const Layout *layout) {
+    Mesh mesh = {.index_count = (GLsizei)shape.indices.count};
+    glGenVertexArrays(1, &mesh.vertex_array);
+    glBindVertexArray(mesh.vertex_array);
+    mesh.vertices =
+        create_buffer(GL_ARRAY_BUFFER, shape.vertices.items, shape.vertices.count * sizeof(Vertex));
+    mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, shape.indices.items,
+                                 shape.indices.count * sizeof(uint16_t));
+    attach(mesh.vertices, &VERTEX_LAYOUT);
+    attach(instances, layout);
+    array_free(&shape.vertices);
+    array_free(&shape.indices);
+    return mesh;
+}
+
+Mesh mesh_create_box(GLuint instances) {
+    return mesh_create(box_shape(), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_halo(GLuint instances) {
+    return mesh_create(square_shape(), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_round(GLuint instances, int segments) {
+    return mesh_create(round_shape((size_t)segments), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_stroke(GLuint strokes) {
+    return mesh_create(square_shape(), strokes, &STROKE_LAYOUT);
+}
+
+void mesh_destroy(Mesh *mesh) {
+    glDeleteVertexArrays(1, &mesh->vertex_array);
+    glDeleteBuffers(1, &mesh->vertices);
+    glDeleteBuffers(1, &mesh->indices);
+}
+
+void mesh_draw(const Mesh *mesh, size_t count) {
+    glBindVertexArray(mesh->vertex_array);
+    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_SHORT, NULL,
+                            (GLsizei)count);
+}

@@ -1,0 +1,27 @@
+// The few shapes that everything is drawn with, and the lists of a picture, on the GPU.
+#pragma once
+
+#include <glad/gl.h>
+
+#include "client/render/picture.h"
+
+/// A shape, bound to the buffer that its instances are read from.
+typedef struct {
+    GLuint vertex_array, vertices, indices;
+    GLsizei index_count;
+} Mesh;
+
+/// `instances` is a buffer of Instance.
+Mesh mesh_create_box(GLuint instances);
+Mesh mesh_create_halo(GLuint instances);
+
+/// A capsule, or a sphere, with `segments` around it: a multiple of 4.
+Mesh mesh_create_round(GLuint instances, int segments);
+
+/// `strokes` is a buffer of Stroke.
+Mesh mesh_create_stroke(GLuint strokes);
+
+void mesh_destroy(Mesh *mesh);
+
+/// Draws the first `count` instances in one call.
+void mesh_draw(const Mesh *mesh, size_t count);

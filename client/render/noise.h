@@ -1,0 +1,6 @@
+#pragma once
+
+#include <glad/gl.h>
+
+/// Makes and binds a tiling texture of four unrelated patterns, for grass, clouds and stone.
+GLuint noise_create_texture(void);

@@ -1,0 +1,19 @@
+// Shader programs, built from the files of shaders/ that are compiled in.
+#pragma once
+
+#include <glad/gl.h>
+
+#include "client/render/quality.h"
+#include "common/base/error.h"
+
+/// Where every program looks for what they share.
+enum { FRAME_BLOCK_BINDING = 0 };
+enum { SHADOW_TEXTURE_UNIT = 0, NOISE_TEXTURE_UNIT = 1 };
+
+/// Each stage's files, in the order in which they follow frame.glsl. The second may be NULL.
+typedef struct {
+    const char *vertex[2], *fragment[2];
+} ProgramFiles;
+
+/// Returns 0 when the driver rejects it.
+GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error);

@@ -1,0 +1,163 @@
+#include "client/render/renderer.h"
+
+#include "client/render/mesh.h"
+#include "client/render/noise.h"
+#include "client/render/program.h"
+#include "client/render/shadow_maps.h"
+#include "client/render/uniforms.h"
+#include "common/base/memory.h"
+
+enum { SHADOW_SEGMENTS = 16 };  // around a sphere that casts a shadow
+
+typedef enum { SHADOW, BODY, GROUND, SKY, HALO, STROKE, PROGRAM_COUNT } Program;
+
+static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
+    [SHADOW] = {{"instance.glsl", "shadow.vert"}, {"shadow.frag"}},
+    [BODY] = {{"instance.glsl", "body.vert"}, {"light.glsl", "body.frag"}},
+    [GROUND] = {{"ground.vert"}, {"light.glsl", "ground.frag"}},
+    [SKY] = {{"sky.vert"}, {"light.glsl", "sky.frag"}},
+    [HALO] = {{"instance.glsl", "halo.vert"}, {"halo.frag"}},
+    [STROKE] = {{"stroke.vert"}, {"stroke.frag"}},
+};
+
+typedef enum { FRAME, BOXES, ROUNDS, HALOS, STROKES, BUFFER_COUNT } Buffer;
+
+struct Renderer {
+    const Quality *quality;
+    GLuint programs[PROGRAM_COUNT];
+    GLuint buffers[BUFFER_COUNT];  // refilled for each picture
+    Mesh box, round, shadow_round, halo, stroke;
+    GLuint no_vertices;  // a vertex array, for the stages that make up their own
+    GLuint noise;
+    ShadowMaps shadow_maps;
+};
+
+// ---- Setting up ----
+
+static void create_geometry(Renderer *renderer) {
+    GLuint *buffers = renderer->buffers;
+    glGenBuffers(BUFFER_COUNT, buffers);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BLOCK_BINDING, buffers[FRAME]);
+    renderer->box = mesh_create_box(buffers[BOXES]);
+    renderer->round = mesh_create_round(buffers[ROUNDS], renderer->quality->round_segments);
+    renderer->shadow_round = mesh_create_round(buffers[ROUNDS], SHADOW_SEGMENTS);
+    renderer->halo = mesh_create_halo(buffers[HALOS]);
+    renderer->stroke = mesh_create_stroke(buffers[STROKES]);
+    glGenVertexArrays(1, &renderer->no_vertices);
+}
+
+static void create_textures(Renderer *renderer) {
+    glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
+    renderer->shadow_maps = shadow_maps_create(renderer->quality);
+    glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
+    if (renderer->quality->is_fine) renderer->noise = noise_create_texture();
+}
+
+Renderer *renderer_create(const Quality *quality, Error *error) {
+    Renderer *renderer = memory_allocate(1, sizeof *renderer);
+    renderer->quality = quality;
+    for (Program each = 0; each < PROGRAM_COUNT; each++) {
+        renderer->programs[each] = program_create(&PROGRAM_FILES[each], quality, error);
+        if (renderer->programs[each]) continue;
+        renderer_destroy(renderer);
+        return NULL;
+    }
+    create_geometry(renderer);
+    create_textures(renderer);
+
+    glEnable(GL_CULL_FACE);
+    glDepthFunc(GL_LEQUAL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glPolygonOffset(1, 4);
+    return renderer;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    for (Program each = 0; each < PROGRAM_COUNT; each++) glDeleteProgram(renderer->programs[each]);
+    glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
+    mesh_destroy(&renderer->box);
+    mesh_destroy(&renderer->round);
+    mesh_destroy(&renderer->shadow_round);
+    mesh_destroy(&renderer->halo);
+    mesh_destroy(&renderer->stroke);
+    glDeleteVertexArrays(1, &renderer->no_vertices);
+    glDeleteTextures(1, &renderer->noise);
+    shadow_maps_destroy(&renderer->shadow_maps);
+    free(renderer);
+}
+
+// ---- Drawing ----
+
+// New storage each time, so that we never wait for the GPU to finish with the last picture's.
+static void refill(GLuint buffer, const void *items, size_t count, size_t size) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
+}
+
+static void upload(const Renderer *renderer, const Picture *picture) {
+    const GLuint *buffers = renderer->buffers;
+    FrameUniforms frame = frame_uniforms(picture, renderer->quality);
+    refill(buffers[FRAME], &frame, 1, sizeof frame);
+    refill(buffers[BOXES], picture->boxes.items, picture->boxes.count, sizeof(Instance));
+    refill(buffers[ROUNDS], picture->rounds.items, picture->rounds.count, sizeof(Instance));
+    refill(buffers[HALOS], picture->halos.items, picture->halos.count, sizeof(Instance));
+    refill(buffers[STROKES], picture->strokes.items, picture->strokes.count, sizeof(Stroke));
+}
+
+static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
+    const Quality *quality = renderer->quality;
+    GLuint program = renderer->programs[SHADOW];
+    glUseProgram(program);
+    glViewport(0, 0, quality->shadow_texels, quality->shadow_texels);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    for (int i = 0; i < quality->cascade_count; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_maps.framebuffers[i]);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        glUniform1i(glGetUniformLocation(program, "cascade"), i);
+        mesh_draw(&renderer->box, picture->boxes.count);
+        mesh_draw(&renderer->shadow_round, picture->rounds.count);
+    }
+    glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+// From near to far, so that what is hidden is not shaded.
+static void draw_world(const Renderer *renderer, const Picture *picture) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, picture->width, picture->height);
+    glClear(GL_DEPTH_BUFFER_BIT);
+
+    glUseProgram(renderer->programs[BODY]);
+    mesh_draw(&renderer->round, picture->rounds.count);
+    mesh_draw(&renderer->box, picture->boxes.count);
+
+    glBindVertexArray(renderer->no_vertices);
+    if (picture->has_ground) {
+        glUseProgram(renderer->programs[GROUND]);
+        glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
+    }
+    glUseProgram(renderer->programs[SKY]);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void draw_overlays(const Renderer *renderer, const Picture *picture) {
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    glUseProgram(renderer->programs[HALO]);
+    mesh_draw(&renderer->halo, picture->halos.count);
+
+    glDisable(GL_DEPTH_TEST);
+    glUseProgram(renderer->programs[STROKE]);
+    mesh_draw(&renderer->stroke, picture->strokes.count);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}
+
+void renderer_draw(Renderer *renderer, const Picture *picture) {
+    if (picture->width <= 0 || picture->height <= 0) return;
+    upload(renderer, picture);
+    glEnable(GL_DEPTH_TEST);
+    draw_shadow_maps(renderer, picture);
+    draw_world(renderer, picture);
+    draw_overlays(renderer, picture);
+}

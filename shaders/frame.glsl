@@ -1,0 +1,29 @@
+// What every stage knows about the frame. It is compiled ahead of each of them, after the settings
+// FINE (0 or 1) and CASCADES. The block mirrors FrameUniforms in client/render/uniforms.h.
+
+layout(std140) uniform Frame {
+    mat4 clip_from_world;
+    mat4 world_from_camera;
+    mat4 sun_from_world;  // x and y in metres across the light, z from -1 to 1 along it
+    vec4 cascades[3];     // each shadow map's centre (xy), half width (z) and texel (w), m
+    vec4 to_sun;
+    vec2 lens;    // the tangents of half the field of view, across and up
+    vec2 screen;  // pixels
+} frame;
+
+vec3 eye() {
+    return frame.world_from_camera[3].xyz;
+}
+
+vec3 rotate(vec4 q, vec3 v) {
+    vec3 twice = 2.0 * cross(q.xyz, v);
+    return v + q.w * twice + cross(q.xyz, twice);
+}
+
+vec3 linear_from_srgb(vec3 c) {
+    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+}

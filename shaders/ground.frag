@@ -1,0 +1,34 @@
+// A lawn, mown in squares of a known size, which give the eye scale and distance.
+
+in vec4 homogeneous;
+
+out vec4 pixel;
+
+const float SQUARE = 4.0;  // m
+const vec3 LUSH = vec3(0.105, 0.215, 0.055);
+const vec3 DRY = vec3(0.235, 0.270, 0.085);
+
+// From -1 to 1, and fading to 0 where the squares are too small to draw.
+float squares(vec2 at) {
+    vec2 blur = max(fwidth(at), 0.01);
+    vec2 wave = clamp((abs(fract(0.5 * at - 0.25) - 0.5) * 4.0 - 1.0) / blur, -1.0, 1.0);
+    wave *= clamp(1.5 - 1.5 * blur, 0.0, 1.0);
+    return wave.x * wave.y;
+}
+
+vec3 grass(vec2 at) {
+#if FINE
+    vec3 color = mix(LUSH, DRY, smoothstep(0.25, 0.85, texture(patterns, at / 230.0).r));
+    color *= 0.55 + 0.4 * texture(patterns, at / 19.0).b + 0.5 * texture(patterns, at / 1.7).a;
+#else
+    vec3 color = mix(LUSH, DRY, 0.4);
+#endif
+    return color * (1.0 + 0.09 * squares(at / SQUARE));
+}
+
+void main() {
+    const vec3 UP = vec3(0.0, 1.0, 0.0);
+    vec3 world = homogeneous.xyz / max(homogeneous.w, 1e-6);
+    vec3 color = grass(world.xz) * daylight(UP, sunshine(world, UP));
+    pixel = to_screen(through_haze(color, distance(eye(), world)));
+}

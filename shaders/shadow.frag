@@ -1,0 +1,2 @@
+// A shadow map holds depth alone.
+void main() {}
