@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(common/base)
 add_subdirectory(common/math)
 add_subdirectory(common/protocol)
+add_subdirectory(common/io)
 
 add_subdirectory(server/physics)
 add_subdirectory(server/game)

@@ -19,7 +19,12 @@
 
 #define DEFAULT_BANDWIDTH_KBIT_S 256  // to each client, headers included
 #define MIN_BANDWIDTH_KBIT_S 32
-#define MAX_BANDWIDTH_KBIT_S 4000
+#define MAX_BANDWIDTH_KBIT_S 2000
+#define UPLINK_KBIT_S 24  // from each client
+
+#define MAX_ENTRIES 320       // in one update
+#define MAX_PENDING_FIRES 16  // fire commands that await an answer
+#define KEPT_STATES 8         // of each slot, on a client
 
 #define CONNECT_TIMEOUT_SECONDS 5   // for a server to answer, and for a client to say hello
 #define SILENCE_TIMEOUT_SECONDS 15  // without a message, after which either side gives up

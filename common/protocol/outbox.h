@@ -1,24 +1,32 @@
 // Messages that a session wants sent. None is sent reliably: the sessions repeat what matters.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
+#include "common/base/array.h"
 #include "common/protocol/limits.h"
 
+/// Why a connection was closed. The numbers never change, so that every version can read them.
+typedef enum {
+    FAREWELL_NONE = 0,
+    FAREWELL_LEFT = 1,
+    FAREWELL_SERVER_STOPPED = 2,
+    FAREWELL_SERVER_FULL = 3,
+    FAREWELL_CLIENT_TOO_OLD = 4,
+    FAREWELL_SERVER_TOO_OLD = 5,
+    FAREWELL_SILENCE = 6,
+    FAREWELL_SMALL_MTU = 7,
+} Farewell;
+
 typedef struct {
-    uint32_t peer;  // the server's number for the connection; 0 on a client
+    uint32_t peer;      // the server's number for the connection; 0 on a client
+    Farewell farewell;  // when set there are no bytes: close the connection, with this reason
     uint32_t size;
     uint8_t bytes[MAX_MESSAGE_BYTES];
 } Datagram;
 
-/// All zeroes is an empty outbox. Whoever sends the messages sets `count` back to 0.
-typedef struct {
-    Datagram *items;
-    size_t count, capacity;
-} Outbox;
+/// Whoever sends the messages clears it.
+typedef ARRAY(Datagram) Outbox;
 
 /// Adds an empty message, which is valid until the next is added.
 Datagram *outbox_add(Outbox *outbox, uint32_t peer);
-
-void outbox_free(Outbox *outbox);

@@ -1,0 +1,278 @@
+#include "common/io/transport.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+
+#include <enet/enet.h>
+
+#include "common/base/memory.h"
+#include "common/io/clock.h"
+
+enum {
+    MIN_MTU =
+        MAX_MESSAGE_BYTES + 28,  // below this ENet would split a message, and send it reliably
+    SOCKET_BUFFER_BYTES = 2 << 20,
+    MAX_WAITING_BYTES = 256 << 10,  // for each peer
+    MAX_DATAGRAMS_PER_ROUND = 2048,
+    MAX_EMPTY_READS_PER_ROUND = 256,
+    PING_INTERVAL_MS = 2000,
+    HANDSHAKE_TIMEOUT_MS = 3000,
+    // The sessions notice silence first, and say why.
+    CONNECTED_TIMEOUT_MS = 2 * SILENCE_TIMEOUT_SECONDS * 1000,
+    FAREWELL_WAIT_MS = 500,
+};
+
+struct Transport {
+    ENetHost *host;
+    bool is_listener;
+    ENetPacket *packet;  // of the last event
+
+    // A round is a run of calls to transport_poll.
+    bool is_in_round;
+    uint32_t datagrams_before_round, empty_reads;
+};
+
+/// The size of the command at `bytes` with its payload, or 0 if it is none that we send.
+static size_t allowed_command_size(const uint8_t *bytes, size_t available) {
+    uint8_t number = bytes[0] & ENET_PROTOCOL_COMMAND_MASK;
+    switch (number) {
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+    case ENET_PROTOCOL_COMMAND_CONNECT:
+    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+    case ENET_PROTOCOL_COMMAND_PING:
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE: return enet_protocol_command_size(number);
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED: {
+        ENetProtocolSendUnsequenced command;
+        if (available < sizeof command) return 0;
+        memcpy(&command, bytes, sizeof command);
+        size_t payload = ENET_NET_TO_HOST_16(command.dataLength);
+        return payload > 0 && payload <= MAX_MESSAGE_BYTES ? sizeof command + payload : 0;
+    }
+    default: return 0;
+    }
+}
+
+/// Drops a datagram that holds a reliable, a sequenced or a split message. ENet would queue those,
+/// in memory that none of its limits count.
+static int ENET_CALLBACK drop_foreign_datagram(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    const uint8_t *bytes = host->receivedData;
+    size_t size = host->receivedDataLength;
+    if (size < 2) return 1;
+    size_t at = (bytes[0] << 8) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2;
+    while (at < size) {
+        size_t command = allowed_command_size(bytes + at, size - at);
+        if (command == 0) return 1;
+        at += command;
+    }
+    return at != size;
+}
+
+/// ENet reads the wall clock, whose steps would set off its time-outs.
+static void follow_monotonic_clock(void) {
+    uint32_t now = (uint32_t)(clock_now() / MILLISECOND), drift = enet_time_get() - now;
+    if (drift > 100 && drift < (uint32_t)-100) enet_time_set(now);
+}
+
+static Transport *create(size_t peer_count, Error *error) {
+    // On POSIX, enet_initialize and enet_deinitialize do nothing, so they need no pairing.
+    ENetHost *host = enet_initialize() == 0 ? enet_host_create(NULL, peer_count, 1, 0, 0) : NULL;
+    if (!host) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        return NULL;
+    }
+    host->maximumPacketSize = MAX_MESSAGE_BYTES;
+    host->maximumWaitingData = MAX_WAITING_BYTES;
+    host->intercept = drop_foreign_datagram;
+    follow_monotonic_clock();
+    Transport *transport = memory_allocate(1, sizeof *transport);
+    transport->host = host;
+    return transport;
+}
+
+static void destroy(Transport *transport) {
+    enet_packet_destroy(transport->packet);
+    enet_host_destroy(transport->host);
+    free(transport);
+}
+
+static ENetAddress to_enet(const Address *address) {
+    ENetAddress result = {.port = address->port};
+    int status = enet_address_set_host_ip(&result, address->host);
+    assert(status == 0);
+    (void)status;
+    return result;
+}
+
+bool transport_resolve(Address *address, Error *error) {
+    ENetAddress found = {0};
+    if (enet_address_set_host_ip(&found, address->host) != 0
+        && enet_address_set_host(&found, address->host) != 0)
+        return error_fail(error,
+                          "cannot find the host \"%s\"; check its name, or use its IPv4 address",
+                          address->host);
+    enet_address_get_host_ip(&found, address->host, sizeof address->host);
+    return true;
+}
+
+static const char *bind_advice(int cause) {
+    switch (cause) {
+    case EADDRINUSE: return "the port is in use; stop the other program or choose another --port";
+    case EADDRNOTAVAIL: return "this machine has no such address; choose another --bind";
+    case EACCES: return "the port is reserved; choose a --port from 1024 up";
+    default: return strerror(cause);
+    }
+}
+
+Transport *transport_listen(Address *address, size_t peer_count, Error *error) {
+    Transport *transport = create(peer_count, error);
+    if (!transport) return NULL;
+    ENetSocket socket = transport->host->socket;
+    ENetAddress local = to_enet(address);
+    if (enet_socket_bind(socket, &local) != 0 || enet_socket_get_address(socket, &local) != 0) {
+        error_set(error, "cannot listen on %s:%u: %s", address->host, address->port,
+                  bind_advice(errno));
+        destroy(transport);
+        return NULL;
+    }
+    address->port = local.port;
+    transport->is_listener = true;
+    enet_socket_set_option(socket, ENET_SOCKOPT_BROADCAST, 0);
+    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    return transport;
+}
+
+static void set_timeout(ENetPeer *peer, uint32_t milliseconds) {
+    enet_peer_timeout(peer, 0, milliseconds, milliseconds);
+}
+
+Transport *transport_dial(const Address *address, Error *error) {
+    Transport *transport = create(1, error);
+    if (!transport) return NULL;
+    ENetAddress remote = to_enet(address);
+    set_timeout(enet_host_connect(transport->host, &remote, 1, 0), CONNECTED_TIMEOUT_MS);
+    return transport;
+}
+
+static void say_farewell(ENetPeer *peer, Farewell farewell) {
+    set_timeout(peer, HANDSHAKE_TIMEOUT_MS);
+    enet_peer_disconnect(peer, farewell);
+}
+
+static bool is_readable(const Transport *transport, int wait_ms) {
+    struct pollfd socket = {.fd = transport->host->socket, .events = POLLIN};
+    return poll(&socket, 1, wait_ms) > 0;
+}
+
+static bool is_closing_any(const ENetHost *host) {
+    for (size_t i = 0; i < host->peerCount; i++)
+        if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTING) return true;
+    return false;
+}
+
+static void dismiss_everyone(Transport *transport, Farewell farewell) {
+    ENetHost *host = transport->host;
+    for (size_t i = 0; i < host->peerCount; i++) say_farewell(&host->peers[i], farewell);
+    Nanoseconds deadline = clock_now() + FAREWELL_WAIT_MS * MILLISECOND;
+    while (is_closing_any(host) && clock_now() < deadline) {
+        for (TransportEvent event; transport_poll(transport, &event);)
+            if (event.kind == TRANSPORT_CONNECTED) say_farewell(&host->peers[event.peer], farewell);
+        is_readable(transport, 10);
+    }
+}
+
+void transport_close(Transport *transport, Farewell farewell) {
+    if (!transport) return;
+    if (transport->is_listener) {
+        dismiss_everyone(transport, farewell);
+    } else {
+        enet_peer_disconnect_now(&transport->host->peers[0], farewell);
+    }
+    destroy(transport);
+}
+
+static void begin_round(Transport *transport) {
+    ENetHost *host = transport->host;
+    transport->is_in_round = true;
+    transport->datagrams_before_round = host->totalReceivedPackets;
+    transport->empty_reads = 0;
+    follow_monotonic_clock();
+    // A single request would otherwise hold its slot for half a minute.
+    for (size_t i = 0; i < host->peerCount; i++)
+        if (host->peers[i].state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
+            set_timeout(&host->peers[i], HANDSHAKE_TIMEOUT_MS);
+}
+
+/// ENet gives up its read at an empty or an oversized datagram, and after 256 of any kind, so only
+/// the socket can say that there is no more. Its errors concern one datagram, and are never fatal.
+static bool next_enet_event(Transport *transport, ENetEvent *event) {
+    ENetHost *host = transport->host;
+    while (host->totalReceivedPackets - transport->datagrams_before_round < MAX_DATAGRAMS_PER_ROUND
+           && transport->empty_reads < MAX_EMPTY_READS_PER_ROUND) {
+        int status = enet_host_service(host, event, 0);
+        if (status > 0) return true;
+        if (status == 0 && !is_readable(transport, 0)) return false;
+        transport->empty_reads++;
+    }
+    return enet_host_check_events(host, event) > 0;
+}
+
+static bool admit(ENetPeer *peer) {
+    if (peer->mtu < MIN_MTU) {
+        say_farewell(peer, FAREWELL_SMALL_MTU);
+        return false;
+    }
+    set_timeout(peer, CONNECTED_TIMEOUT_MS);
+    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    // Or ENet would silently discard our messages whenever the round trip grows.
+    peer->packetThrottleDeceleration = 0;
+    return true;
+}
+
+bool transport_poll(Transport *transport, TransportEvent *event) {
+    enet_packet_destroy(transport->packet);
+    transport->packet = NULL;
+    if (!transport->is_in_round) begin_round(transport);
+
+    for (ENetEvent next; next_enet_event(transport, &next);) {
+        *event = (TransportEvent){.peer = next.peer->incomingPeerID};
+        if (next.type == ENET_EVENT_TYPE_RECEIVE) {
+            transport->packet = next.packet;
+            event->kind = TRANSPORT_MESSAGE;
+            event->bytes = next.packet->data;
+            event->size = next.packet->dataLength;
+        } else if (next.type == ENET_EVENT_TYPE_DISCONNECT) {
+            event->kind = TRANSPORT_DISCONNECTED;
+            event->reason = next.data;
+        } else if (admit(next.peer)) {
+            event->kind = TRANSPORT_CONNECTED;
+        } else {
+            continue;
+        }
+        return true;
+    }
+    transport->is_in_round = false;
+    return false;
+}
+
+void transport_send(Transport *transport, const Datagram *datagram) {
+    assert(datagram->peer < transport->host->peerCount && datagram->size <= MAX_MESSAGE_BYTES);
+    ENetPeer *peer = &transport->host->peers[datagram->peer];
+    if (peer->state != ENET_PEER_STATE_CONNECTED) return;
+    if (datagram->farewell != FAREWELL_NONE) {
+        say_farewell(peer, datagram->farewell);
+        return;
+    }
+    ENetPacket *packet =
+        enet_packet_create(datagram->bytes, datagram->size, ENET_PACKET_FLAG_UNSEQUENCED);
+    if (enet_peer_send(peer, 0, packet) != 0) enet_packet_destroy(packet);
+}
+
+void transport_flush(Transport *transport) {
+    enet_host_flush(transport->host);
+}

@@ -1,0 +1,43 @@
+// Connections that carry unreliable messages, over ENet. One thread at a time may use a transport.
+#pragma once
+
+#include <stddef.h>
+
+#include "common/io/address.h"
+#include "common/protocol/outbox.h"
+
+typedef struct Transport Transport;
+
+typedef enum { TRANSPORT_CONNECTED, TRANSPORT_MESSAGE, TRANSPORT_DISCONNECTED } TransportEventKind;
+
+typedef struct {
+    TransportEventKind kind;
+    uint32_t peer;         // below the transport's count of peers, and reused
+    uint32_t reason;       // of a disconnection: the other side's Farewell
+    const uint8_t *bytes;  // of a message; valid until the next event
+    size_t size;           // at most MAX_MESSAGE_BYTES
+} TransportEvent;
+
+/// Looks `address` up, which may block, and replaces its host with the IPv4 address that it has.
+bool transport_resolve(Address *address, Error *error);
+
+/// Accepts up to `peer_count` connections at a resolved address. A port of 0 is replaced with the
+/// free one that was picked. Returns NULL on failure.
+Transport *transport_listen(Address *address, size_t peer_count, Error *error);
+
+/// Begins to connect to a resolved address, as peer 0. Returns NULL on failure.
+Transport *transport_dial(const Address *address, Error *error);
+
+/// Closes every connection with `farewell`. A listener waits up to half a second for that to be
+/// heard. Accepts NULL.
+void transport_close(Transport *transport, Farewell farewell);
+
+/// Gives the next event, without blocking. Call it until it returns false, which it does after a
+/// bounded amount of work however much arrives.
+bool transport_poll(Transport *transport, TransportEvent *event);
+
+/// Queues a message or a farewell. One for a peer that is not connected is dropped.
+void transport_send(Transport *transport, const Datagram *datagram);
+
+/// Sends what is queued.
+void transport_flush(Transport *transport);

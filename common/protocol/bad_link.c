@@ -1,0 +1,37 @@
+#include "common/protocol/bad_link.h"
+
+enum { MAX_QUEUED = 1024 };
+
+static bool strikes(BadLink *link, double percent) {
+    return (double)random_between(&link->random, 0, 100) < percent;
+}
+
+static void enqueue(BadLink *link, const Datagram *datagram, Nanoseconds now) {
+    if (link->queue.count == MAX_QUEUED) return;
+    // No message can arrive before it was sent, so with little lag the jitter adds some.
+    double middle = fmax(link->faults.lag / 2, link->faults.jitter);
+    double delay = middle + link->faults.jitter * (double)random_between(&link->random, -1, 1);
+    array_push(&link->queue, (Delayed){now + time_from_seconds(delay / 1000), *datagram});
+}
+
+void bad_link_send(BadLink *link, const Datagram *datagram, Nanoseconds now) {
+    if (strikes(link, link->faults.loss)) return;
+    enqueue(link, datagram, now);
+    if (strikes(link, link->faults.duplicates)) enqueue(link, datagram, now);
+}
+
+bool bad_link_receive(BadLink *link, Nanoseconds now, Datagram *datagram) {
+    Delayed *first = NULL;
+    for (size_t i = 0; i < link->queue.count; i++) {
+        Delayed *each = &link->queue.items[i];
+        if (each->due <= now && (!first || each->due < first->due)) first = each;
+    }
+    if (!first) return false;
+    *datagram = first->datagram;
+    *first = array_pop(&link->queue);
+    return true;
+}
+
+void bad_link_free(BadLink *link) {
+    array_free(&link->queue);
+}

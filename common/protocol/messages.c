@@ -1,0 +1,105 @@
+#include "common/protocol/messages.h"
+
+#include "common/protocol/wire_entries.h"
+
+#define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
+
+static bool wire_vec3(Wire *wire, Vec3 *v, float limit) {
+    return wire_float(wire, &v->x, -limit, limit) && wire_float(wire, &v->y, -limit, limit)
+           && wire_float(wire, &v->z, -limit, limit);
+}
+
+static bool wire_camera(Wire *wire, CameraCode *camera) {
+    return wire_steps(wire, &camera->position, CAMERA_POSITION_BITS)
+           && wire_steps(wire, &camera->turn, CAMERA_TURN_BITS);
+}
+
+static bool wire_hello(Wire *wire, Hello *hello) {
+    if (!wire_u16(wire, &hello->version)) return false;
+    // Whatever else another version says, it must be told that it is another version.
+    if (wire->is_reading && hello->version != PROTOCOL_VERSION) wire->position = wire->limit;
+    return true;
+}
+
+static bool wire_world(Wire *wire, WorldInfo *world) {
+    CameraCode view = wire->is_reading ? (CameraCode){0} : camera_encode(world->start_view);
+    if (!wire_below(wire, &world->body_count, MAX_BODIES + 1)
+        || !wire_bool(wire, &world->has_ground)
+        || !wire_vec3(wire, &world->gravity, MAX_WORLD_VALUE) || !wire_camera(wire, &view))
+        return false;
+    if (wire->is_reading) world->start_view = camera_decode(&view);
+    return true;
+}
+
+static bool wire_welcome(Wire *wire, Welcome *welcome) {
+    return wire_below(wire, &welcome->player, MAX_PLAYERS)
+           && wire_u16(wire, &welcome->first_counter) && wire_wide_bits(wire, &welcome->tick, 40)
+           && wire_world(wire, &welcome->world);
+}
+
+static bool wire_fires(Wire *wire, Input *input) {
+    if (!wire_below(wire, &input->fire_count, MAX_PENDING_FIRES + 1)) return false;
+    if (input->fire_count > 0 && !wire_u16(wire, &input->first_fire)) return false;
+    for (Fire *fire = input->fires; fire < input->fires + input->fire_count; fire++)
+        if (!wire_below(wire, &fire->type, SHOT_TYPE_COUNT) || !wire_camera(wire, &fire->camera))
+            return false;
+    return true;
+}
+
+static bool wire_input(Wire *wire, Input *input) {
+    if (wire->is_reading) *input = (Input){0};
+    return wire_u16(wire, &input->sequence) && wire_u16(wire, &input->newest_update)
+           && wire_bits(wire, &input->earlier_updates, 32)
+           && wire_below(wire, &input->held_ms, MAX_HELD_MS + 1)
+           && wire_bool(wire, &input->has_camera)
+           && (!input->has_camera || wire_camera(wire, &input->camera)) && wire_fires(wire, input);
+}
+
+static bool wire_verdicts(Wire *wire, uint32_t *verdicts) {
+    if (wire->is_reading) *verdicts = 0;
+    bool any_refused = *verdicts != 0;
+    return wire_bool(wire, &any_refused) && (!any_refused || wire_bits(wire, verdicts, 32));
+}
+
+static bool wire_update(Wire *wire, Update *update) {
+    return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
+           && wire_small(wire, &update->settled_age, 3)
+           && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
+           && wire_u16(wire, &update->newest_input)
+           && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
+           && wire_u16(wire, &update->next_fire) && wire_verdicts(wire, &update->verdicts)
+           && wire_entries(wire, update);
+}
+
+static bool wire_message(Wire *wire, Message *message) {
+    uint32_t kind = wire->is_reading ? 0 : message->kind;
+    if (!wire_bits(wire, &kind, 8)) return false;
+    message->kind = (MessageKind)kind;
+    switch (kind) {
+    case MESSAGE_HELLO: return wire_hello(wire, &message->hello) && wire_end(wire);
+    case MESSAGE_WELCOME: return wire_welcome(wire, &message->welcome) && wire_end(wire);
+    case MESSAGE_INPUT: return wire_input(wire, &message->input) && wire_end(wire);
+    case MESSAGE_UPDATE: return wire_update(wire, &message->update) && wire_end(wire);
+    default: return false;
+    }
+}
+
+// Flattening makes one copy of the description for reading and one for writing, with no test of
+// the direction left in either.
+
+__attribute__((flatten)) bool message_read(Message *message, const uint8_t *bytes, size_t size) {
+    if (size == 0 || size > MAX_MESSAGE_BYTES) return false;
+    WireBuffer buffer;
+    Wire wire = wire_reader(&buffer, bytes, (uint32_t)size);
+    return wire_message(&wire, message);
+}
+
+__attribute__((flatten)) bool message_write(Message *message, Datagram *datagram, size_t capacity) {
+    WireBuffer buffer;
+    Wire wire =
+        wire_writer(&buffer, capacity < MAX_MESSAGE_BYTES ? (uint32_t)capacity : MAX_MESSAGE_BYTES);
+    if (!wire_message(&wire, message)) return false;
+    datagram->size = wire.position / 8;
+    memcpy(datagram->bytes, buffer.bytes, datagram->size);
+    return true;
+}

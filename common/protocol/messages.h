@@ -1,0 +1,116 @@
+// What the server and a client say to each other. docs/protocol.md gives every bit.
+#pragma once
+
+#include <stddef.h>
+
+#include "common/protocol/outbox.h"
+#include "common/protocol/quantise.h"
+#include "common/protocol/slots.h"
+#include "common/protocol/time.h"
+
+typedef enum {
+    MESSAGE_HELLO = 1,
+    MESSAGE_WELCOME = 2,
+    MESSAGE_INPUT = 3,
+    MESSAGE_UPDATE = 4,
+} MessageKind;
+
+/// Client to server, until it is welcomed. Every version's hello begins with its version.
+typedef struct {
+    uint16_t version;
+} Hello;
+
+/// Server to client, in answer to each hello.
+typedef struct {
+    uint32_t player;         // the client's own slot
+    uint16_t first_counter;  // of the updates, the inputs and the fire commands alike
+    uint64_t tick;
+    WorldInfo world;
+} Welcome;
+
+typedef struct {
+    uint32_t type;  // a ShotType
+    CameraCode camera;
+} Fire;
+
+enum { MAX_HELD_MS = 255 };
+
+/// Client to server. A later one says all that an earlier one did.
+typedef struct {
+    uint16_t sequence;
+    uint16_t newest_update;
+    uint32_t earlier_updates;  // as in Acks
+    uint32_t held_ms;          // since the newest update came, at most MAX_HELD_MS
+    bool has_camera;
+    CameraCode camera;
+    uint32_t fire_count;  // every command that has no verdict yet, oldest first
+    uint16_t first_fire;  // the number of the first of them
+    Fire fires[MAX_PENDING_FIRES];
+} Input;
+
+typedef enum {
+    VERDICT_FIRED,
+    VERDICT_TOO_SOON,
+    VERDICT_TOO_FAR,
+    VERDICT_TOO_MANY_SHOTS,
+} Verdict;
+
+typedef struct {
+    uint32_t type;  // a ShotType
+    uint32_t age;   // ticks since it was at the muzzle
+    bool is_own;
+    uint16_t fire;  // if so, the number of the command that fired it
+} ShotOrigin;
+
+typedef enum {
+    ENTRY_DELTA,         // coded against a guess from the slot's baseline
+    ENTRY_WHOLE,         // coded against guess_nothing
+    ENTRY_INTRODUCTION,  // the same, and says what is in the slot; never for a player
+} EntryKind;
+
+typedef struct {
+    uint32_t slot;
+    EntryKind kind;  // ENTRY_WHOLE when the thing is gone
+    MotionCode code;
+    union {
+        Look look;
+        ShotOrigin shot;
+    };
+} Entry;
+
+enum { FULL_PACE = 100 };
+
+/// Server to client: the motions of some slots at one tick. Each can be used without the others.
+typedef struct {
+    uint16_t sequence, tick;
+    uint32_t settled_age;  // a baseline is its slot's newest state that is at least this old
+    uint32_t pace;         // percent of the full tick rate that the server achieves
+    uint16_t newest_input;
+    uint32_t held_ms;    // since that input came, at most MAX_HELD_MS
+    uint16_t next_fire;  // the first command that has no verdict yet
+    uint32_t verdicts;   // two bits for each command before it, the latest lowest
+    uint32_t entry_count;
+    Entry entries[MAX_ENTRIES];  // in rising order of slot
+} Update;
+
+typedef struct {
+    MessageKind kind;
+    union {
+        Hello hello;
+        Welcome welcome;
+        Input input;
+        Update update;
+    };
+} Message;
+
+/// Returns false unless the bytes are exactly one message, with every value in range.
+bool message_read(Message *message, const uint8_t *bytes, size_t size);
+
+/// Writes at most `capacity` bytes. An update drops the entries that do not fit, from the end, and
+/// its `entry_count` says how many did. Returns false when there is no room even so.
+bool message_write(Message *message, Datagram *datagram, size_t capacity);
+
+static inline uint32_t held_ms(Nanoseconds held) {
+    if (held < 0) return 0;
+    return held < MAX_HELD_MS * MILLISECOND ? (uint32_t)(held / MILLISECOND) : MAX_HELD_MS;
+}

@@ -1,0 +1,25 @@
+// Everything that moves has a slot: first the players' cameras, then the shots, then the bodies.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/protocol/limits.h"
+
+enum {
+    FIRST_SHOT_SLOT = MAX_PLAYERS,
+    FIRST_BODY_SLOT = FIRST_SHOT_SLOT + MAX_SHOTS,
+    MAX_SLOTS = FIRST_BODY_SLOT + MAX_BODIES,
+};
+
+static inline bool slot_is_player(uint32_t slot) {
+    return slot < FIRST_SHOT_SLOT;
+}
+
+static inline bool slot_is_shot(uint32_t slot) {
+    return slot >= FIRST_SHOT_SLOT && slot < FIRST_BODY_SLOT;
+}
+
+static inline bool slot_is_body(uint32_t slot) {
+    return slot >= FIRST_BODY_SLOT;
+}

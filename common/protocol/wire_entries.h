@@ -1,0 +1,211 @@
+// The list of entries that ends an update. Each is written with the help of those before it.
+// This is a header, for messages.c alone, so that the reader and the writer are each inlined whole.
+#pragma once
+
+#include "common/protocol/messages.h"
+#include "common/protocol/wire.h"
+
+enum { GAP_ORDER = 2, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
+
+#define MIN_LOOK_SIZE 1e-3f  // m
+#define MAX_LOOK_SIZE 1e4f
+
+/// Looks that the message has spelt out, the last used first.
+typedef struct {
+    Look items[RECENT_LIMIT];
+    uint32_t count;
+} RecentLooks;
+
+typedef struct {
+    uint32_t position, turn, velocity, spin;
+} Widths;
+
+typedef struct {
+    uint32_t level;
+    Widths widths[2];  // of the last delta, and of the last entry of another kind
+    Steps anchor;      // the last position that was no delta, in steps of level 0
+    RecentLooks shapes, colors;
+} EntryContext;
+
+static inline bool same_shape(const Look *a, const Look *b) {
+    return a->shape == b->shape && a->is_static == b->is_static && a->size.x == b->size.x
+           && a->size.y == b->size.y && a->size.z == b->size.z && a->radius == b->radius
+           && a->length == b->length;
+}
+
+static inline bool same_color(const Look *a, const Look *b) {
+    return a->has_color == b->has_color && a->color == b->color;
+}
+
+static inline bool wire_size(Wire *wire, float *size) {
+    return wire_float(wire, size, MIN_LOOK_SIZE, MAX_LOOK_SIZE);
+}
+
+static inline bool wire_shape(Wire *wire, Look *look) {
+    uint32_t shape = look->shape;
+    if (!wire_below(wire, &shape, SHAPE_KIND_COUNT) || !wire_bool(wire, &look->is_static))
+        return false;
+    look->shape = (ShapeKind)shape;
+    if (shape == SHAPE_BOX)
+        return wire_size(wire, &look->size.x) && wire_size(wire, &look->size.y)
+               && wire_size(wire, &look->size.z);
+    return wire_size(wire, &look->radius)
+           && (shape == SHAPE_SPHERE || wire_float(wire, &look->length, 0, MAX_LOOK_SIZE));
+}
+
+static inline bool wire_color(Wire *wire, Look *look) {
+    return wire_bool(wire, &look->has_color)
+           && (!look->has_color || wire_bits(wire, &look->color, 24));
+}
+
+/// One part of `look`, by its place among the recent ones, or spelt out. It ends up first of them.
+static inline bool wire_recent(Wire *wire, RecentLooks *recent, const Look *look,
+                               bool (*same)(const Look *, const Look *),
+                               bool (*spell)(Wire *, Look *)) {
+    uint32_t place = 0;
+    while (!wire->is_reading && place < recent->count && !same(&recent->items[place], look))
+        place++;
+    if (!wire_small(wire, &place, 0) || place > recent->count) return false;
+
+    Look part = place < recent->count ? recent->items[place] : *look;
+    if (place == recent->count) {
+        if (!spell(wire, &part)) return false;
+        if (recent->count < RECENT_LIMIT) recent->count++;
+        place = recent->count - 1;
+    }
+    for (; place > 0; place--) recent->items[place] = recent->items[place - 1];
+    recent->items[0] = part;
+    return true;
+}
+
+static inline bool wire_look(Wire *wire, Look *look, EntryContext *context) {
+    if (wire->is_reading) *look = (Look){0};
+    if (!wire_recent(wire, &context->shapes, look, same_shape, wire_shape)
+        || !wire_recent(wire, &context->colors, look, same_color, wire_color))
+        return false;
+    *look = context->shapes.items[0];
+    look->has_color = context->colors.items[0].has_color;
+    look->color = context->colors.items[0].color;
+    return true;
+}
+
+static inline bool wire_shot_origin(Wire *wire, ShotOrigin *shot) {
+    if (wire->is_reading) *shot = (ShotOrigin){0};
+    return wire_below(wire, &shot->type, SHOT_TYPE_COUNT) && wire_small(wire, &shot->age, 1)
+           && shot->age < SHOT_LIFETIME_TICKS && wire_bool(wire, &shot->is_own)
+           && (!shot->is_own || wire_u16(wire, &shot->fire));
+}
+
+/// Three signed numbers of `width` bits each.
+static inline bool wire_steps(Wire *wire, Steps *steps, uint32_t width) {
+    uint64_t xy = wire->is_reading ? 0 : zigzag(steps->x) | (uint64_t)zigzag(steps->y) << width;
+    uint32_t z = wire->is_reading ? 0 : zigzag(steps->z);
+    if (!wire_wide_bits(wire, &xy, 2 * width) || !wire_bits(wire, &z, width)) return false;
+    if (wire->is_reading)
+        *steps = (Steps){unzigzag((uint32_t)xy & ((1U << width) - 1)),
+                         unzigzag((uint32_t)(xy >> width)), unzigzag(z)};
+    return true;
+}
+
+/// The same, after the least width that holds them.
+static inline bool wire_sized_steps(Wire *wire, Steps *steps, uint32_t *last_width) {
+    uint32_t width =
+        wire->is_reading ? 0 : bit_width(zigzag(steps->x) | zigzag(steps->y) | zigzag(steps->z));
+    return wire_near(wire, &width, last_width, CODE_BITS) && wire_steps(wire, steps, width);
+}
+
+static inline bool is_in_world(int32_t steps, uint32_t level) {
+    int32_t limit = 1 << (CODE_BITS - 3 - level);
+    return steps >= -limit && steps <= limit;
+}
+
+/// A whole position, as its offset from the last: neighbouring slots tend to lie close together.
+static inline bool wire_whole_position(Wire *wire, MotionCode *code, EntryContext *context) {
+    int32_t step = 1 << code->level;
+    Steps *p = &code->position, *anchor = &context->anchor;
+    Steps from = {anchor->x >> code->level, anchor->y >> code->level, anchor->z >> code->level};
+    Steps offset = {p->x - from.x, p->y - from.y, p->z - from.z};
+    if (!wire_sized_steps(wire, &offset, &context->widths[1].position)) return false;
+    *p = (Steps){from.x + offset.x, from.y + offset.y, from.z + offset.z};
+    if (!is_in_world(p->x, code->level) || !is_in_world(p->y, code->level)
+        || !is_in_world(p->z, code->level))
+        return false;
+    *anchor = (Steps){p->x * step, p->y * step, p->z * step};
+    return true;
+}
+
+static inline bool wire_motion(Wire *wire, Entry *entry, EntryContext *context) {
+    MotionCode *code = &entry->code;
+    bool is_whole = entry->kind != ENTRY_DELTA, turns = !slot_is_shot(entry->slot);
+    Widths *widths = &context->widths[is_whole];
+    if (!wire_near(wire, &code->level, &context->level, MAX_LEVEL)) return false;
+    if (is_whole ? !wire_whole_position(wire, code, context)
+                 : !wire_sized_steps(wire, &code->position, &widths->position))
+        return false;
+    if (turns && !wire_sized_steps(wire, &code->turn, &widths->turn)) return false;
+    return code->mode == MOTION_RESTING
+           || (wire_sized_steps(wire, &code->velocity, &widths->velocity)
+               && (!turns || wire_sized_steps(wire, &code->spin, &widths->spin)));
+}
+
+static inline bool wire_entry_kind(Wire *wire, Entry *entry) {
+    bool is_whole = entry->kind != ENTRY_DELTA, introduces = entry->kind == ENTRY_INTRODUCTION;
+    if (!wire_bool(wire, &is_whole)) return false;
+    if (is_whole && !slot_is_player(entry->slot) && !wire_bool(wire, &introduces)) return false;
+    entry->kind = is_whole ? ENTRY_WHOLE : ENTRY_DELTA;
+    if (introduces) entry->kind = ENTRY_INTRODUCTION;
+    return true;
+}
+
+/// All of an entry but its slot.
+static inline bool wire_entry(Wire *wire, Entry *entry, EntryContext *context) {
+    if (wire->is_reading) {
+        entry->kind = ENTRY_WHOLE;
+        entry->code = (MotionCode){0};
+    }
+    if (!wire_below(wire, &entry->code.mode, MOTION_MODE_COUNT)) return false;
+    if (entry->code.mode == MOTION_GONE) return true;
+    if (!wire_entry_kind(wire, entry)) return false;
+    if (entry->kind == ENTRY_INTRODUCTION
+        && !(slot_is_shot(entry->slot) ? wire_shot_origin(wire, &entry->shot)
+                                       : wire_look(wire, &entry->look, context)))
+        return false;
+    return wire_motion(wire, entry, context);
+}
+
+/// Each entry follows the gap from the last slot to its own, and a gap of 0 ends the list.
+static inline bool read_entries(Wire *wire, Update *update, EntryContext *context) {
+    uint32_t next_slot = 0, gap = 0;
+    for (update->entry_count = 0; wire_small(wire, &gap, GAP_ORDER); update->entry_count++) {
+        if (gap == 0) return true;
+        next_slot += gap;
+        if (update->entry_count == MAX_ENTRIES || next_slot > MAX_SLOTS) return false;
+        Entry *entry = &update->entries[update->entry_count];
+        entry->slot = next_slot - 1;
+        if (!wire_entry(wire, entry, context)) return false;
+    }
+    return false;
+}
+
+static inline bool write_entries(Wire *wire, Update *update, EntryContext *context) {
+    uint32_t next_slot = 0, end_mark = 0;
+    for (uint32_t i = 0; i < update->entry_count; i++) {
+        Entry *entry = &update->entries[i];
+        assert(entry->slot >= next_slot);
+        uint32_t gap = entry->slot + 1 - next_slot;
+        next_slot += gap;
+        Wire before = *wire;
+        if (wire_small(wire, &gap, GAP_ORDER) && wire_entry(wire, entry, context)
+            && wire->position + END_MARK_BITS <= wire->limit)
+            continue;
+        *wire = before;
+        update->entry_count = i;
+    }
+    return wire_small(wire, &end_mark, GAP_ORDER);
+}
+
+static inline bool wire_entries(Wire *wire, Update *update) {
+    EntryContext context = {0};
+    return wire->is_reading ? read_entries(wire, update, &context)
+                            : write_entries(wire, update, &context);
+}
