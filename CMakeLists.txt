@@ -20,6 +20,8 @@ add_subdirectory(common/io)
 
 add_subdirectory(server/physics)
 add_subdirectory(server/game)
+add_subdirectory(server/scenes)
+add_subdirectory(server/app)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(client/render)

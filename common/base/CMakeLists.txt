@@ -1,1 +1,2 @@
-topple_library(SOURCES array.c cli.c durations.c embedded.c error.c log.c memory.c stop.c text.c)
+topple_library(
+    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c stop.c text.c)

@@ -23,3 +23,6 @@ typedef struct {
 
 /// Loads the scene and creates its game. A failure is bad input.
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error);
+
+/// Refuses an output file, which may be NULL, that would overwrite the scene. That is bad input.
+bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error);

@@ -51,10 +51,10 @@ static EntityId take_shot_id(Game *game) {
     return (EntityId)(game->entities.count - 1);
 }
 
-static void fire(Game *game, const Firing *firing) {
+static void fire(Game *game, const Firing *firing, uint64_t number) {
     EntityId id = take_shot_id(game);
     add_entity(game, id, shot_body(firing), NO_COLOUR);
-    game->shots.items[id - game->body_count] = (Shot){*firing, game->tick};
+    game->shots.items[id - game->body_count] = (Shot){*firing, game->tick, number};
     array_push(&game->live_shots, id);
     array_push(&game->spawned, id);
 }
@@ -63,7 +63,7 @@ static void fire_scripted_shots(Game *game) {
     for (; game->script_fired < game->script.count; game->script_fired++) {
         const SceneShot *shot = &game->script.items[game->script_fired];
         if (shot->tick > game->tick) break;
-        fire(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera});
+        fire(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera}, shot->index);
     }
 }
 
@@ -73,7 +73,7 @@ static void apply_command(Game *game, const GameCommand *command) {
         assert(command->fire.owner != NO_PLAYER);
         if (game->player_shot_room == 0) break;
         game->player_shot_room--;
-        fire(game, &command->fire);
+        fire(game, &command->fire, game->script.count + game->player_shots_fired++);
         break;
     }
 }

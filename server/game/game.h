@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     Firing firing;
     uint64_t birth_tick;  // when it was at the muzzle
+    uint64_t number;      // never reused: a scene's shots by their index, then players' in order
 } Shot;
 
 typedef struct {
@@ -85,6 +86,7 @@ typedef struct {
     EntityIds free_ids;
     SceneShots script;  // the scene's shots
     size_t script_fired;
+    uint64_t player_shots_fired;
     ARRAY(tp_body_state) moved;  // scratch
 } Game;
 

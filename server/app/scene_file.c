@@ -1,0 +1,42 @@
+#include "server/app/scene_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "server/scenes/built_in.h"
+
+typedef ARRAY(char) Text;
+
+/// Stops just past the limit, which scene_parse then names. The file may be a pipe.
+static bool read_text(FILE *file, Text *text) {
+    enum { CHUNK = 1 << 16 };
+    while (text->count <= SCENE_MAX_BYTES && !feof(file) && !ferror(file)) {
+        array_reserve(text, text->count + CHUNK);
+        text->count += fread(text->items + text->count, 1, CHUNK, file);
+    }
+    return !ferror(file);
+}
+
+static bool cannot_read(const char *path, int cause, Error *error) {
+    char names[256];
+    built_in_scene_list(names, sizeof names);
+    error_set(error, "cannot read this scene: %s; give a JSON file, or the built-in %s",
+              strerror(cause), names);
+    error_prefix(error, "%s: ", path);
+    return false;
+}
+
+bool scene_file_load(Scene *scene, const char *name, Error *error) {
+    const EmbeddedFile *built_in = built_in_scene_find(name);
+    if (built_in) return scene_parse(scene, name, built_in->text, built_in->size, error);
+
+    FILE *file = fopen(name, "rbe");
+    if (!file) return cannot_read(name, errno, error);
+    Text text = {0};
+    bool loaded = read_text(file, &text) ? scene_parse(scene, name, text.items, text.count, error)
+                                         : cannot_read(name, errno, error);
+    array_free(&text);
+    fclose(file);
+    return loaded;
+}

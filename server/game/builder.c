@@ -1,0 +1,172 @@
+#include "server/game/builder.h"
+
+#include "common/math/random.h"
+#include "server/game/convert.h"
+#include "server/game/scene_body.h"
+
+typedef enum { WHOLE, HALF } Cut;
+
+typedef struct {
+    const Builder *builder;
+    SceneBodies *bodies;
+    Vec3 size;    // of the body
+    float pitch;  // m from one brick of a course to the next
+    float half;   // m: the length of a half brick
+    Quat turn;    // of the side that is being laid, about the structure's axis
+} Mason;
+
+static uint32_t vary_colour(uint32_t colour, float variation, uint64_t seed) {
+    if (colour == NO_COLOUR) return colour;
+    float factor = 1 + variation * random_between(&(Random){seed}, -1, 1);
+    uint32_t varied = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        varied |= (uint32_t)float_min((float)(colour >> shift & 0xff) * factor, 255) << shift;
+    return varied;
+}
+
+static void lay(const Mason *mason, Vec3 centre, Cut cut) {
+    const Builder *builder = mason->builder;
+    Quat orientation = quat_mul(builder->pose.orientation, mason->turn);
+    SceneBody body = builder->body;
+    body.def.position =
+        vec3_to_physics(vec3_add(builder->pose.position, quat_rotate(orientation, centre)));
+    body.def.orientation = quat_to_physics(orientation);
+    body.colour = vary_colour(body.colour, builder->colour_variation, mason->bodies->count);
+    if (cut == HALF) {
+        body.def.shape.size.x = mason->half;
+        body.def.mass *= mason->half / mason->size.x;
+    }
+    array_push(mason->bodies, body);
+}
+
+/// The offset of number `index` of `count` things that are `spacing` apart and centred on zero.
+static float centred(uint32_t index, uint32_t count, float spacing) {
+    return ((float)index - (float)(count - 1) / 2) * spacing;
+}
+
+static float course_height(const Mason *mason, uint32_t course) {
+    return ((float)course + 0.5f) * mason->size.y;
+}
+
+static void face_side(Mason *mason, float turns) {
+    mason->turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * turns);
+}
+
+/// A running bond: every second course begins and ends with a half brick.
+static void build_wall(const Mason *mason) {
+    const Builder *wall = mason->builder;
+    float end = ((float)wall->columns - 0.5f) * mason->pitch / 2;  // a half brick's centre there
+    for (uint32_t course = 0; course < wall->courses; course++) {
+        float y = course_height(mason, course);
+        uint32_t wholes = wall->columns - course % 2;
+        if (course % 2) lay(mason, vec3(-end, y, 0), HALF);
+        for (uint32_t i = 0; i < wholes; i++)
+            lay(mason, vec3(centred(i, wholes, mason->pitch), y, 0), WHOLE);
+        if (course % 2) lay(mason, vec3(end, y, 0), HALF);
+    }
+    float top = course_height(mason, wall->courses), spacing = 2 * end / (float)wall->columns;
+    for (uint32_t i = 0; wall->battlements && i <= wall->columns; i++)
+        lay(mason, vec3(centred(i, wall->columns + 1, spacing), top, 0), HALF);
+}
+
+/// Each side takes one corner, and the next course takes the other, which bonds the sides.
+static void build_square_tower(Mason *mason) {
+    const Builder *tower = mason->builder;
+    float out = (float)tower->columns * mason->pitch / 2;
+    float shift = (mason->size.z + tower->gap) / 2;
+    for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
+        float y = course_height(mason, course);
+        for (int side = 0; side < 4; side++) {
+            face_side(mason, (float)side / 4);
+            for (uint32_t i = 0; i < tower->columns; i++) {
+                float x = centred(i, tower->columns, mason->pitch);
+                if (course == tower->courses)
+                    lay(mason, vec3(x - mason->pitch / 2, y, out), HALF);
+                else
+                    lay(mason, vec3(course % 2 ? x + shift : x - shift, y, out), WHOLE);
+            }
+        }
+    }
+}
+
+/// The bricks' inner faces make a regular polygon, which turns by half a brick with each course.
+static void build_round_tower(Mason *mason) {
+    const Builder *tower = mason->builder;
+    SinCos half_brick = float_sin_cos(PI / (float)tower->columns);
+    float out = mason->pitch / 2 * half_brick.cos / half_brick.sin + mason->size.z / 2;
+    for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
+        bool is_top = course == tower->courses;  // merlons stand on bricks, not over joints
+        float offset = (float)((course - is_top) % 2) / 2;
+        for (uint32_t i = 0; i < tower->columns; i++) {
+            face_side(mason, ((float)i + offset) / (float)tower->columns);
+            lay(mason, vec3(0, course_height(mason, course), out), is_top ? HALF : WHOLE);
+        }
+    }
+}
+
+static void lay_layer(const Mason *mason, uint32_t columns, uint32_t rows, Vec3 spacing, float y) {
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t i = 0; i < columns; i++)
+            lay(mason, vec3(centred(i, columns, spacing.x), y, centred(row, rows, spacing.z)),
+                WHOLE);
+}
+
+/// How many bricks are left along a pyramid's side at this course.
+static uint32_t tapered(uint32_t base, uint32_t course) {
+    return course < base ? base - course : 1;
+}
+
+static uint32_t pyramid_courses(const Builder *pyramid) {
+    return pyramid->columns > pyramid->rows ? pyramid->columns : pyramid->rows;
+}
+
+static void build_pyramid(const Mason *mason) {
+    const Builder *pyramid = mason->builder;
+    Vec3 spacing = vec3(mason->pitch, 0, mason->size.z + pyramid->gap);
+    for (uint32_t course = 0; course < pyramid_courses(pyramid); course++)
+        lay_layer(mason, tapered(pyramid->columns, course), tapered(pyramid->rows, course), spacing,
+                  course_height(mason, course));
+}
+
+static void build_grid(const Mason *mason) {
+    const Builder *grid = mason->builder;
+    for (uint32_t course = 0; course < grid->courses; course++)
+        lay_layer(mason, grid->columns, grid->rows, grid->spacing,
+                  mason->size.y / 2 + (float)course * grid->spacing.y);
+}
+
+uint64_t builder_count(const Builder *builder) {
+    uint64_t columns = builder->columns, courses = builder->courses, count = 0;
+    switch (builder->kind) {
+    case BUILD_WALL: return columns * courses + courses / 2 + builder->battlements * (columns + 1);
+    case BUILD_TOWER:
+        return (builder->is_round ? 1 : 4) * columns * (courses + builder->battlements);
+    case BUILD_PYRAMID:
+        for (uint32_t course = 0; course < pyramid_courses(builder); course++)
+            count += (uint64_t)tapered(builder->columns, course) * tapered(builder->rows, course);
+        return count;
+    default: return columns * courses * builder->rows;
+    }
+}
+
+void builder_expand(const Builder *builder, SceneBodies *bodies) {
+    Vec3 size = shape_extent(builder->body.def.shape);
+    Mason mason = {.builder = builder,
+                   .bodies = bodies,
+                   .size = size,
+                   .pitch = size.x + builder->gap,
+                   .half = (size.x - builder->gap) / 2,
+                   .turn = quat_identity()};
+    switch (builder->kind) {
+    case BUILD_WALL: build_wall(&mason); break;
+    case BUILD_TOWER:
+        if (builder->is_round)
+            build_round_tower(&mason);
+        else
+            build_square_tower(&mason);
+        break;
+    case BUILD_PYRAMID: build_pyramid(&mason); break;
+    case BUILD_ROW:
+    case BUILD_GRID: build_grid(&mason); break;
+    }
+}

@@ -1,0 +1,98 @@
+#include "server/game/builder.h"
+
+#include "common/base/memory.h"
+#include "server/game/convert.h"
+#include "server/game/fields.h"
+#include "server/game/scene_body.h"
+
+#define DEFAULT_GAP 0.02f    // m
+#define MIN_ROUND_COLUMNS 6  // with fewer, a brick would not lie on the two below it
+
+static bool is_masonry(BuilderKind kind) {
+    return kind == BUILD_WALL || kind == BUILD_TOWER || kind == BUILD_PYRAMID;
+}
+
+static Field count_field(const char *key, uint32_t *count, bool required) {
+    return (Field){key, .whole = count, .min = 1, .max = SCENE_MAX_BODIES, .required = required};
+}
+
+static bool read_body(json_t *object, Builder *builder, Error *error) {
+    json_t *body = json_object_get(object, "body");
+    if (!body) return error_fail(error, ".body: is missing; add the body to build with");
+    if (!scene_body_read(body, BODY_WITHOUT_POSE, &builder->body, error))
+        return field_blame("body", error);
+    if (is_masonry(builder->kind) && builder->body.def.shape.kind != TP_BOX)
+        return error_fail(error, ".body.shape: must be box; only a row or a grid takes the others");
+    return true;
+}
+
+static bool read_keys(json_t *object, Builder *builder, Error *error) {
+    BuilderKind kind = builder->kind;
+    bool has_courses = kind == BUILD_WALL || kind == BUILD_TOWER;
+    tp_vec3 position = {0}, spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
+    tp_quat orientation = {0, 0, 0, 1};
+    uint32_t counts[3] = {1, 1, 1};
+    json_t *already_read;
+    const Field none = {0};
+    const Field grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
+                              .required = true};
+    const Field fields[] = {
+        {"build", .other = &already_read},
+        {"body", .other = &already_read},
+        {"position", .vector = &position},
+        {"orientation", .rotation = &orientation},
+        {"colour_variation", .number = &builder->colour_variation},
+        is_masonry(kind) ? count_field("columns", &counts[0], true) : none,
+        is_masonry(kind) ? (Field){"gap", .number = &builder->gap} : none,
+        has_courses ? count_field("courses", &counts[1], true) : none,
+        has_courses ? (Field){"battlements", .flag = &builder->battlements} : none,
+        kind == BUILD_TOWER ? (Field){"round", .flag = &builder->is_round} : none,
+        kind == BUILD_PYRAMID ? count_field("rows", &counts[2], false) : none,
+        kind == BUILD_ROW ? count_field("count", &counts[0], true) : none,
+        kind == BUILD_ROW ? (Field){"spacing", .number = &spacing.x} : none,
+        kind == BUILD_GRID ? grid_count : none,
+        kind == BUILD_GRID ? (Field){"spacing", .vector = &spacing} : none,
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    builder->spacing = vec3_from_physics(spacing);
+    builder->columns = counts[0];
+    builder->courses = counts[1];
+    builder->rows = counts[2];
+    return true;
+}
+
+static bool check_layout(const Builder *builder, Error *error) {
+    Vec3 size = shape_extent(builder->body.def.shape), spacing = builder->spacing;
+    if (builder->colour_variation < 0 || builder->colour_variation > 1)
+        return error_fail(error, ".colour_variation: must be from 0 to 1");
+    if (builder->gap < 0 || builder->gap > size.x / 2)
+        return error_fail(error, ".gap: must be from 0 to %g m, which is half of a brick's length",
+                          (double)size.x / 2);
+    if (spacing.x < size.x || spacing.y < size.y || spacing.z < size.z)
+        return error_fail(error,
+                          ".spacing: would make the bodies overlap; they measure [%g, %g, %g] m",
+                          (double)size.x, (double)size.y, (double)size.z);
+    if (builder->kind == BUILD_TOWER && size.z > size.x)
+        return error_fail(error, ".body.size: a tower's brick must be at least as long (x) as it "
+                                 "is thick (z)");
+    if (builder->is_round && builder->columns < MIN_ROUND_COLUMNS)
+        return error_fail(error, ".columns: a round tower needs at least %d", MIN_ROUND_COLUMNS);
+    return true;
+}
+
+bool builder_read(json_t *object, Builder *builder, Error *error) {
+    static const char *const names[] = {[BUILD_WALL] = "wall",
+                                        [BUILD_TOWER] = "tower",
+                                        [BUILD_PYRAMID] = "pyramid",
+                                        [BUILD_ROW] = "row",
+                                        [BUILD_GRID] = "grid"};
+    size_t kind;
+    if (!field_read_choice(object, "build", (Choices){"builder", names, COUNT_OF(names)}, &kind,
+                           error))
+        return false;
+    *builder = (Builder){.kind = (BuilderKind)kind};
+    if (!read_body(object, builder, error)) return false;
+    builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);
+    return read_keys(object, builder, error) && check_layout(builder, error);
+}

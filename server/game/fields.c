@@ -1,0 +1,184 @@
+#include "server/game/fields.h"
+
+#include <assert.h>
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/text.h"
+#include "server/game/convert.h"
+
+enum { MAX_FIELDS = 24 };
+
+static const char *describe(const json_t *value) {
+    switch (json_typeof(value)) {
+    case JSON_OBJECT: return "an object";
+    case JSON_ARRAY: return "a list";
+    case JSON_STRING: return "text";
+    case JSON_TRUE: return "true";
+    case JSON_FALSE: return "false";
+    case JSON_NULL: return "null";
+    default: return "a number";
+    }
+}
+
+static bool wrong_type(const json_t *value, const char *wanted, Error *error) {
+    return error_fail(error, ": must be %s, not %s", wanted, describe(value));
+}
+
+static bool blame_element(size_t index, Error *error) {
+    error_prefix(error, "[%zu]", index);
+    return false;
+}
+
+bool field_blame(const char *key, Error *error) {
+    error_prefix(error, ".%s", key);
+    return false;
+}
+
+static bool read_flag(const json_t *value, bool *flag, Error *error) {
+    if (!json_is_boolean(value)) return wrong_type(value, "true or false", error);
+    *flag = json_is_true(value);
+    return true;
+}
+
+/// A number too large for a float becomes the largest float, which every range refuses.
+static bool read_number(const json_t *value, float *number, Error *error) {
+    if (!json_is_number(value)) return wrong_type(value, "a number", error);
+    *number = (float)fmax(fmin(json_number_value(value), (double)FLT_MAX), -(double)FLT_MAX);
+    return true;
+}
+
+static bool check_list(const json_t *value, size_t count, const char *wanted, Error *error) {
+    if (!json_is_array(value)) return wrong_type(value, wanted, error);
+    if (json_array_size(value) == count) return true;
+    return error_fail(error, ": must be %s, but has %zu", wanted, json_array_size(value));
+}
+
+static bool read_numbers(const json_t *list, float *numbers, size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!read_number(json_array_get(list, i), &numbers[i], error))
+            return blame_element(i, error);
+    return true;
+}
+
+static bool read_vector(const json_t *value, tp_vec3 *vector, Error *error) {
+    float v[3] = {0};
+    if (!check_list(value, 3, "3 numbers, [x, y, z]", error) || !read_numbers(value, v, 3, error))
+        return false;
+    *vector = (tp_vec3){v[0], v[1], v[2]};
+    return true;
+}
+
+static bool read_rotation(const json_t *value, tp_quat *rotation, Error *error) {
+    float v[4] = {0};
+    if (!check_list(value, 4, "4 numbers, [x, y, z, w]", error)
+        || !read_numbers(value, v, 4, error))
+        return false;
+    Quat q = {v[0], v[1], v[2], v[3]};
+    float length = sqrtf(quat_dot(q, q));
+    if (fabsf(length - 1) > 0.01f)
+        return error_fail(error,
+                          ": must be a quaternion of length 1, not %g; [0, 0, 0, 1] is "
+                          "no rotation",
+                          (double)length);
+    *rotation = quat_to_physics(quat_normalize(q));
+    return true;
+}
+
+static bool read_whole(const json_t *value, const Field *field, uint32_t *whole, Error *error) {
+    if (!json_is_number(value)) return wrong_type(value, "a whole number", error);
+    double number = json_number_value(value);
+    if (number < field->min || number > field->max || number != floor(number))
+        return error_fail(error, ": must be a whole number from %u to %u, not %.12g", field->min,
+                          field->max, number);
+    *whole = (uint32_t)number;
+    return true;
+}
+
+static bool read_wholes(const json_t *value, const Field *field, Error *error) {
+    if (!check_list(value, 3, "3 whole numbers, [x, y, z]", error)) return false;
+    for (size_t i = 0; i < 3; i++)
+        if (!read_whole(json_array_get(value, i), field, &field->wholes[i], error))
+            return blame_element(i, error);
+    return true;
+}
+
+static bool read_colour(const json_t *value, uint32_t *colour, Error *error) {
+    const char *text = json_string_value(value);
+    if (!text || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7])
+        return error_fail(error, ": must be \"#rrggbb\" in hexadecimal, such as \"#b5651d\"");
+    *colour = (uint32_t)strtoul(text + 1, NULL, 16);
+    return true;
+}
+
+bool field_read(json_t *value, const Field *field, Error *error) {
+    if (field->flag) return read_flag(value, field->flag, error);
+    if (field->number) return read_number(value, field->number, error);
+    if (field->vector) return read_vector(value, field->vector, error);
+    if (field->rotation) return read_rotation(value, field->rotation, error);
+    if (field->whole) return read_whole(value, field, field->whole, error);
+    if (field->wholes) return read_wholes(value, field, error);
+    if (field->colour) return read_colour(value, field->colour, error);
+    *field->other = value;
+    return true;
+}
+
+static void list_choices(Choices choices, char *list, size_t size) {
+    for (size_t i = 0; i < choices.count; i++)
+        text_append_choice(list, size, choices.names[i], i, choices.count);
+}
+
+bool choices_find(Choices choices, const char *name, size_t *index, Error *error) {
+    for (*index = 0; *index < choices.count; ++*index)
+        if (strcmp(name, choices.names[*index]) == 0) return true;
+    for (size_t i = 0; i < choices.count; i++)
+        if (text_resembles(name, choices.names[i]))
+            return error_fail(error, "\"%s\" is not a %s; did you mean \"%s\"?", name, choices.noun,
+                              choices.names[i]);
+    char list[512] = "";
+    list_choices(choices, list, sizeof list);
+    return error_fail(error, "\"%.80s\" is not a %s; use %s", name, choices.noun, list);
+}
+
+bool field_read_choice(json_t *object, const char *key, Choices choices, size_t *index,
+                       Error *error) {
+    if (!json_is_object(object)) return wrong_type(object, "an object", error);
+    const json_t *value = json_object_get(object, key);
+    if (!json_is_string(value)) {
+        char list[512] = "";
+        list_choices(choices, list, sizeof list);
+        return error_fail(error, ".%s: %s; use %s", key, value ? "must be text" : "is missing",
+                          list);
+    }
+    if (choices_find(choices, json_string_value(value), index, error)) return true;
+    error_prefix(error, ".%s: ", key);
+    return false;
+}
+
+bool fields_read(json_t *object, const Field *fields, size_t count, Error *error) {
+    assert(count <= MAX_FIELDS);
+    if (!json_is_object(object)) return wrong_type(object, "an object", error);
+    const char *keys[MAX_FIELDS];
+    const Field *rows[MAX_FIELDS];
+    Choices choices = {"key here", keys, 0};
+    for (size_t i = 0; i < count; i++) {
+        if (!fields[i].key) continue;
+        keys[choices.count] = fields[i].key;
+        rows[choices.count++] = &fields[i];
+    }
+
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        size_t row;
+        if (!choices_find(choices, json_object_iter_key(at), &row, error)) {
+            error_prefix(error, ": ");
+            return false;
+        }
+        if (!field_read(json_object_iter_value(at), rows[row], error))
+            return field_blame(keys[row], error);
+    }
+    for (size_t i = 0; i < choices.count; i++)
+        if (rows[i]->required && !json_object_get(object, keys[i]))
+            return error_fail(error, ".%s: is missing; add it", keys[i]);
+    return true;
+}

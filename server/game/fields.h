@@ -1,0 +1,51 @@
+// Reads a JSON object into variables, by a table of its keys.
+//
+// An error here begins with the rest of its place, as in ".size[1]: must be a number" or ": must be
+// an object". Each caller puts its own part in front, so that a place costs nothing until needed.
+#pragma once
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include <topple/physics.h>
+
+#include "common/base/error.h"
+
+typedef struct {
+    const char *key;  // NULL for a row that does not apply
+
+    // Where the value goes: set exactly one. What is not given keeps the value that it had.
+    bool *flag;
+    float *number;
+    tp_vec3 *vector;
+    tp_quat *rotation;  // of unit length to within 1%, and stored normalised
+    uint32_t *whole;    // from `min` to `max`
+    uint32_t *wholes;   // three of those
+    uint32_t *colour;   // "#rrggbb"
+    json_t **other;     // borrowed, for the caller to read
+
+    uint32_t min, max;
+    bool required;
+} Field;
+
+/// Refuses a key that is not in the table.
+bool fields_read(json_t *object, const Field *fields, size_t count, Error *error);
+
+/// Reads one value, whatever the field's key.
+bool field_read(json_t *value, const Field *field, Error *error);
+
+typedef struct {
+    const char *noun;  // such as "shape"
+    const char *const *names;
+    size_t count;
+} Choices;
+
+/// Finds the index of `name`. The message names the nearest choice, or all of them, and no place.
+bool choices_find(Choices choices, const char *name, size_t *index, Error *error);
+
+/// Reads the required key that says what kind of thing `object` is.
+bool field_read_choice(json_t *object, const char *key, Choices choices, size_t *index,
+                       Error *error);
+
+/// Puts ".key" before the place, and returns false.
+bool field_blame(const char *key, Error *error);

@@ -1,0 +1,49 @@
+#include "server/game/scene_body.h"
+
+#include "common/base/memory.h"
+#include "server/game/convert.h"
+#include "server/game/fields.h"
+
+static const char *only_if(bool applies, const char *key) {
+    return applies ? key : NULL;
+}
+
+bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *error) {
+    static const char *const shapes[] = {
+        [TP_BOX] = "box", [TP_SPHERE] = "sphere", [TP_CAPSULE] = "capsule"};
+    size_t kind;
+    if (!field_read_choice(object, "shape", (Choices){"shape", shapes, COUNT_OF(shapes)}, &kind,
+                           error))
+        return false;
+
+    *body = (SceneBody){tp_body_def_default(), NO_COLOUR};
+    tp_body_def *def = &body->def;
+    def->shape = (tp_shape){.kind = (tp_shape_kind)kind};
+    json_t *shape;
+    const Field fields[] = {
+        {"shape", .other = &shape},
+        {only_if(kind == TP_BOX, "size"), .vector = &def->shape.size, .required = true},
+        {only_if(kind != TP_BOX, "radius"), .number = &def->shape.radius, .required = true},
+        {only_if(kind == TP_CAPSULE, "length"), .number = &def->shape.length, .required = true},
+        {only_if(pose == BODY_WITH_POSE, "position"), .vector = &def->position},
+        {only_if(pose == BODY_WITH_POSE, "orientation"), .rotation = &def->orientation},
+        {"mass", .number = &def->mass},
+        {"velocity", .vector = &def->velocity},
+        {"angular_velocity", .vector = &def->angular_velocity},
+        {"static", .flag = &def->is_static},
+        {"friction", .number = &def->friction},
+        {"restitution", .number = &def->restitution},
+        {"linear_damping", .number = &def->linear_damping},
+        {"angular_damping", .number = &def->angular_damping},
+        {"colour", .colour = &body->colour},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    tp_problem problem = tp_body_def_check(def);
+    return !problem.field || error_fail(error, ".%s: %s", problem.field, problem.reason);
+}
+
+Vec3 shape_extent(tp_shape shape) {
+    if (shape.kind == TP_BOX) return vec3_from_physics(shape.size);
+    float diameter = 2 * shape.radius;
+    return vec3(diameter, diameter + (shape.kind == TP_CAPSULE ? shape.length : 0), diameter);
+}

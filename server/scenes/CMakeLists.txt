@@ -1,0 +1,2 @@
+topple_library(SOURCES built_in.c USES common_base)
+topple_embed(server_scenes built_in_scenes FILES castle.json classic.json)
