@@ -21,7 +21,12 @@ add_subdirectory(common/io)
 add_subdirectory(server/physics)
 add_subdirectory(server/game)
 add_subdirectory(server/scenes)
+add_subdirectory(server/session)
 add_subdirectory(server/app)
+
+add_subdirectory(client/session)
+add_subdirectory(client/connection)
+add_subdirectory(client/bot)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(client/render)

@@ -17,9 +17,11 @@ typedef enum {
 
 typedef struct {
     uint64_t shots_sent, shots_accepted, shots_refused;
-    float round_trip;  // s
-    float view_delay;  // s by which the view trails the newest updates
-    float loss;        // the fraction of the server's recent updates that never came
+    const char *last_refusal;  // why the server last refused a shot, worded as an ending; or NULL
+    float round_trip;          // s
+    float view_delay;          // s by which the view trails the newest updates
+    float loss;                // the fraction of the server's recent updates that never came
+    float server_pace;         // the fraction of its tick rate that the server achieves
 } ClientStats;
 
 /// Begins to join. The caller owns the session.
@@ -53,7 +55,7 @@ const char *client_session_ending(const ClientSession *session);
 const WorldInfo *client_session_world(const ClientSession *session);
 
 /// Keep the camera within CAMERA_RANGE and, after the first call, CAMERA_MAX_SPEED: the server
-/// refuses shots from anywhere else. A pose that is not finite is ignored.
+/// refuses shots from anywhere else. A pose that is not finite is ignored, as is any while joining.
 void client_session_set_camera(ClientSession *session, Pose camera);
 
 /// Fires from the camera; the shot is in the very next view. Returns false, and does nothing, while
@@ -67,7 +69,7 @@ ClientStats client_session_stats(const ClientSession *session);
 
 // ---- For drawing ----
 
-/// The tick to draw at `now`. It never runs backwards, and is 0 until the first update arrives.
+/// The tick to draw at `now`. It never runs backwards, and is 0 until the player is let in.
 double client_session_view_tick(const ClientSession *session, Nanoseconds now);
 
 /// The world at `tick`, which is client_session_view_tick or a little before, from what has arrived

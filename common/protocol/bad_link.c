@@ -11,7 +11,8 @@ static void enqueue(BadLink *link, const Datagram *datagram, Nanoseconds now) {
     // No message can arrive before it was sent, so with little lag the jitter adds some.
     double middle = fmax(link->faults.lag / 2, link->faults.jitter);
     double delay = middle + link->faults.jitter * (double)random_between(&link->random, -1, 1);
-    array_push(&link->queue, (Delayed){now + time_from_seconds(delay / 1000), *datagram});
+    array_push(&link->queue,
+               (Delayed){now + time_from_seconds(delay / 1000), link->queued++, *datagram});
 }
 
 void bad_link_send(BadLink *link, const Datagram *datagram, Nanoseconds now) {
@@ -20,11 +21,15 @@ void bad_link_send(BadLink *link, const Datagram *datagram, Nanoseconds now) {
     if (strikes(link, link->faults.duplicates)) enqueue(link, datagram, now);
 }
 
+static bool is_before(const Delayed *a, const Delayed *b) {
+    return a->due != b->due ? a->due < b->due : a->number < b->number;
+}
+
 bool bad_link_receive(BadLink *link, Nanoseconds now, Datagram *datagram) {
     Delayed *first = NULL;
     for (size_t i = 0; i < link->queue.count; i++) {
         Delayed *each = &link->queue.items[i];
-        if (each->due <= now && (!first || each->due < first->due)) first = each;
+        if (each->due <= now && (!first || is_before(each, first))) first = each;
     }
     if (!first) return false;
     *datagram = first->datagram;

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     Nanoseconds due;
+    uint64_t number;  // keeps the order of those that are due at once
     Datagram datagram;
 } Delayed;
 
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     LinkFaults faults;
     Random random;
+    uint64_t queued;
     ARRAY(Delayed) queue;  // in no order
 } BadLink;
 

@@ -28,3 +28,7 @@
 
 #define CONNECT_TIMEOUT_SECONDS 5   // for a server to answer, and for a client to say hello
 #define SILENCE_TIMEOUT_SECONDS 15  // without a message, after which either side gives up
+
+/// A limit as a string, for messages.
+#define SPELL(limit) SPELL_AS_IS(limit)
+#define SPELL_AS_IS(text) #text

@@ -103,3 +103,14 @@ __attribute__((flatten)) bool message_write(Message *message, Datagram *datagram
     memcpy(datagram->bytes, buffer.bytes, datagram->size);
     return true;
 }
+
+bool message_send(Message *message, Bucket *budget, uint32_t peer, Outbox *outbox) {
+    if (budget->tokens <= MESSAGE_OVERHEAD_BYTES) return false;
+    Datagram *datagram = outbox_add(outbox, peer);
+    if (!message_write(message, datagram, (size_t)budget->tokens - MESSAGE_OVERHEAD_BYTES)) {
+        outbox->count--;
+        return false;
+    }
+    budget->tokens -= datagram->size + MESSAGE_OVERHEAD_BYTES;
+    return true;
+}

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "common/protocol/bucket.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/quantise.h"
 #include "common/protocol/slots.h"
@@ -109,6 +110,9 @@ bool message_read(Message *message, const uint8_t *bytes, size_t size);
 /// Writes at most `capacity` bytes. An update drops the entries that do not fit, from the end, and
 /// its `entry_count` says how many did. Returns false when there is no room even so.
 bool message_write(Message *message, Datagram *datagram, size_t capacity);
+
+/// Writes as much as a bucket of bytes can pay for, headers included, and puts it in the outbox.
+bool message_send(Message *message, Bucket *budget, uint32_t peer, Outbox *outbox);
 
 static inline uint32_t held_ms(Nanoseconds held) {
     if (held < 0) return 0;

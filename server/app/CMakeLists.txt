@@ -1,6 +1,6 @@
 topple_library(
-    SOURCES launch.c report.c scene_file.c sim.c trace.c
-    USES common_base common_io server_game server_scenes)
+    SOURCES host.c host_loop.c launch.c report.c scene_file.c sim.c trace.c
+    USES common_base common_io server_game server_scenes server_session)
 
 get_target_property(physics_type topple_physics TYPE)
 if(NOT physics_type STREQUAL "INTERFACE_LIBRARY")

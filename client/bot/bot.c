@@ -1,0 +1,107 @@
+#include "client/bot/bot.h"
+
+#define FLYING_SPEED 12.0f  // m/s
+
+enum { TARGET_SAMPLES = 6, MAX_DRAWS = 32, AIMING_PASSES = 6 };
+
+Bot bot_create(BotOrders orders, uint64_t seed) {
+    return (Bot){.orders = orders, .random = {seed}};
+}
+
+static float pitch_of(Vec3 direction) {
+    return atan2f(direction.y, hypotf(direction.x, direction.z));
+}
+
+static Quat look_along(Vec3 direction, float extra_pitch) {
+    return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z)),
+                    quat_from_axis_angle(vec3(1, 0, 0), pitch_of(direction) + extra_pitch));
+}
+
+// Aims above the target by as much as the shot will drop, which in turn depends on the aim.
+Quat bot_aim(ShotType type, Vec3 eye, Vec3 target) {
+    const ShotSpec *spec = shot_spec(type);
+    Vec3 offset = vec3_sub(target, eye), line = offset;
+    for (int pass = 0; pass < AIMING_PASSES; pass++) {
+        float seconds = float_min(vec3_length(line) / vec3_length(spec->muzzle_velocity), 3);
+        line = vec3_add_scaled(offset, spec->acceleration, -0.5f * seconds * seconds);
+    }
+    return look_along(line, -pitch_of(spec->muzzle_velocity));
+}
+
+/// The nearest of a few bodies that can move, drawn at random. Returns false if none turns up.
+static bool pick_body(Bot *bot, const ClientSession *session, int samples, Vec3 *position) {
+    uint32_t count = client_session_world(session)->body_count;
+    float nearest = INFINITY;
+    for (int draw = 0; draw < MAX_DRAWS && samples > 0 && count > 0; draw++) {
+        ViewBody body;
+        if (!client_session_find_body(session, random_below(&bot->random, count), &body)
+            || body.look.is_static)
+            continue;
+        samples--;
+        float distance = vec3_distance(body.pose.position, bot->camera.position);
+        if (distance >= nearest) continue;
+        nearest = distance;
+        *position = body.pose.position;
+    }
+    return isfinite(nearest);
+}
+
+/// Somewhere above `centre` and to one side of it.
+static Vec3 vantage_point(Bot *bot, Vec3 centre) {
+    float bearing = random_between(&bot->random, 0, 2 * PI);
+    float distance = random_between(&bot->random, 8, 14);
+    return vec3_add(centre, vec3(distance * cosf(bearing), random_between(&bot->random, 4, 9),
+                                 distance * sinf(bearing)));
+}
+
+static void join(Bot *bot, const WorldInfo *world, Nanoseconds now) {
+    bot->has_joined = true;
+    bot->played_at = now;
+    bot->cease_fire_at = now + time_from_seconds(bot->orders.fire_for);
+    // Bots that join together should not all fire in the same tick, nor from the same place.
+    if (bot->orders.fire_rate > 0)
+        bot->fire_at = now
+                       + time_from_seconds((double)random_between(&bot->random, 0.5f, 1.5f)
+                                           / bot->orders.fire_rate);
+    bot->next_shot = (ShotType)random_below(&bot->random, SHOT_TYPE_COUNT);
+    bot->camera = bot->orders.holds_camera ? bot->orders.camera : world->start_view;
+    if (!bot->orders.holds_camera) bot->camera.position = vantage_point(bot, bot->camera.position);
+    bot->destination = bot->camera.position;
+    bot->target =
+        vec3_add(bot->camera.position, quat_rotate(bot->camera.orientation, vec3(0, 0, -20)));
+}
+
+static void fly(Bot *bot, const ClientSession *session, float seconds) {
+    Vec3 way = vec3_sub(bot->destination, bot->camera.position);
+    float distance = vec3_length(way), stride = FLYING_SPEED * seconds;
+    if (distance > stride)
+        bot->camera.position = vec3_add_scaled(bot->camera.position, way, stride / distance);
+    else if (pick_body(bot, session, 1, &bot->target))
+        bot->destination = vantage_point(bot, bot->target);
+    Quat wanted = look_along(vec3_sub(bot->target, bot->camera.position), 0);
+    bot->camera.orientation =
+        quat_nlerp(bot->camera.orientation, wanted, float_min(5 * seconds, 1));
+}
+
+static void fire(Bot *bot, ClientSession *session, Nanoseconds now) {
+    if (!bot->orders.holds_camera) {
+        pick_body(bot, session, TARGET_SAMPLES, &bot->target);
+        bot->camera.orientation = bot_aim(bot->next_shot, bot->camera.position, bot->target);
+        client_session_set_camera(session, bot->camera);
+    }
+    if (!client_session_fire(session, bot->next_shot, now)) return;
+    bot->next_shot = (ShotType)((bot->next_shot + 1) % SHOT_TYPE_COUNT);
+    bot->fire_at += time_from_seconds(1 / bot->orders.fire_rate);
+    if (bot->fire_at < now - SECOND) bot->fire_at = now - SECOND;
+}
+
+void bot_play(Bot *bot, ClientSession *session, Nanoseconds now) {
+    if (client_session_state(session) != CLIENT_PLAYING) return;
+    if (!bot->has_joined) join(bot, client_session_world(session), now);
+    if (!bot->orders.holds_camera) fly(bot, session, (float)time_to_seconds(now - bot->played_at));
+    bot->played_at = now;
+    client_session_set_camera(session, bot->camera);
+    if (bot->orders.fire_rate > 0 && now >= bot->fire_at && now < bot->cease_fire_at
+        && client_session_cooldown(session, now) == 0)
+        fire(bot, session, now);
+}

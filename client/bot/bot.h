@@ -1,0 +1,30 @@
+// A player that flies about and fires at bodies. Like the session that it plays on, it does no I/O.
+#pragma once
+
+#include "client/session/session.h"
+#include "common/math/random.h"
+
+typedef struct {
+    double fire_rate;  // shots per second, as far as the cooldowns allow; 0 for none
+    double fire_for;   // s after joining
+    bool holds_camera;
+    Pose camera;  // if so
+} BotOrders;
+
+typedef struct {
+    BotOrders orders;
+    Random random;
+    bool has_joined;
+    Nanoseconds played_at, fire_at, cease_fire_at;
+    Pose camera;
+    Vec3 destination, target;
+    ShotType next_shot;
+} Bot;
+
+Bot bot_create(BotOrders orders, uint64_t seed);
+
+/// Moves the camera, and fires if it is time. Call it before each update of the session.
+void bot_play(Bot *bot, ClientSession *session, Nanoseconds now);
+
+/// How to turn a camera at `eye` so that a shot passes through `target`, or as near as it can.
+Quat bot_aim(ShotType type, Vec3 eye, Vec3 target);

@@ -1,0 +1,74 @@
+#include "client/bot/flags.h"
+
+#include "common/base/memory.h"
+
+#define MAX_SECONDS 1e8
+#define MIN_FIRE_RATE 1e-6
+
+static bool parse_numbers(const char *text, float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtof(text, &end);
+        if (end == text || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool parse_camera(const char *text, Pose *camera, Error *error) {
+    float n[7];
+    if (!parse_numbers(text, n, COUNT_OF(n)))
+        return error_fail(error, "--camera: \"%s\" is not seven numbers; use X,Y,Z,QX,QY,QZ,QW",
+                          text);
+    *camera = (Pose){{n[0], n[1], n[2]}, {n[3], n[4], n[5], n[6]}};
+    if (fabsf(n[0]) > CAMERA_RANGE || fabsf(n[1]) > CAMERA_RANGE || fabsf(n[2]) > CAMERA_RANGE)
+        return error_fail(error, "--camera: the position must be within %.0f m along each axis",
+                          (double)CAMERA_RANGE);
+    if (!isnormal(quat_dot(camera->orientation, camera->orientation)))
+        return error_fail(error, "--camera: QX,QY,QZ,QW is no rotation; 0,0,0,1 looks along -Z");
+    camera->orientation = quat_normalize(camera->orientation);
+    return true;
+}
+
+bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) {
+    *flags = (BotFlags){.seed = 1, .every = 1, .orders = {.fire_rate = 2, .fire_for = MAX_SECONDS}};
+    const char *server = NULL, *camera = NULL;
+    const CliOption options[] = {
+        {"ADDRESS[:PORT]", .help = "the server (default port " SPELL(DEFAULT_PORT) ")",
+         .text = &server, .required = true},
+        {"--count", "N", "how many bots", .integer = &flags->count, .min = 1, .max = MAX_BOTS,
+         .required = true},
+        {"--duration", "SECONDS", "how long they play", .number = &flags->duration,
+         .max = MAX_SECONDS, .required = true},
+        {"--seed", "N", "decides where they fly and aim (default 1)", .integer = &flags->seed,
+         .max = 1e15},
+        {"--fire-rate", "PER_SECOND", "shots by each, as far as cooldowns allow (default 2)",
+         .number = &flags->orders.fire_rate, .max = 1000},
+        {"--fire-for", "SECONDS", "stop firing after this long", .number = &flags->orders.fire_for,
+         .max = MAX_SECONDS},
+        {"--camera", "X,Y,Z,QX,QY,QZ,QW", "hold every bot at this pose", .text = &camera},
+        LINK_FAULT_OPTIONS(&flags->faults),
+        {"--trace", "FILE", "write what the first bot sees there, as JSON Lines",
+         .text = &flags->trace},
+        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
+         .max = 1e9},
+    };
+    CliCommand command = {
+        "topple-bots",
+        "Joins a server with players that fly and fire, and prints a report in JSON.", options,
+        COUNT_OF(options),
+        "Examples:\n"
+        "  topple-bots localhost --count 8 --duration 60\n"
+        "  topple-bots localhost:7000 --count 1 --duration 10 --lag 100 --loss 5"};
+    if (!cli_read(&command, argc, argv, status)) return false;
+
+    if (flags->orders.fire_rate < MIN_FIRE_RATE) flags->orders.fire_rate = 0;
+    flags->orders.holds_camera = camera != NULL;
+    Error error;
+    if (address_parse(server, &flags->server, &error)
+        && (!camera || parse_camera(camera, &flags->orders.camera, &error)))
+        return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}

@@ -1,0 +1,119 @@
+#include <inttypes.h>
+
+#include "client/bot/flags.h"
+#include "client/bot/view_trace.h"
+#include "common/base/stop.h"
+#include "common/io/transport.h"
+
+// Each bot has a turn 30 times a second, which is as often as updates come. They take their turns
+// in groups, so as not to hold up a server on the same machine for long.
+enum { GROUPS = 4, ROUNDS_PER_SECOND = 30 * GROUPS };
+
+/// After the duration, for the verdicts on the last shots.
+#define LINGER (5 * SECOND)
+
+typedef struct {
+    Connection *connections[MAX_BOTS];
+    Bot bots[MAX_BOTS];
+    size_t count;
+    ViewTrace trace;
+} Crowd;
+
+typedef struct {
+    size_t connected, joining, playing;
+    uint64_t sent, accepted, refused, pending;
+    const char *ending;  // of the first session that has one
+} Tally;
+
+static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
+    Address server = flags->server;
+    if (!transport_resolve(&server, error)) return false;
+    Random random = {(uint64_t)flags->seed};
+    for (; crowd->count < (size_t)flags->count; crowd->count++) {
+        crowd->bots[crowd->count] = bot_create(flags->orders, random_bits(&random));
+        Connection *connection =
+            connection_open(&server, flags->faults, random_bits(&random), error);
+        if (!connection) return false;
+        crowd->connections[crowd->count] = connection;
+    }
+    return true;
+}
+
+static Tally count_up(const Crowd *crowd) {
+    Tally tally = {0};
+    for (size_t i = 0; i < crowd->count; i++) {
+        const ClientSession *session = connection_session(crowd->connections[i]);
+        ClientStats stats = client_session_stats(session);
+        ClientState state = client_session_state(session);
+        tally.connected += client_session_world(session) != NULL;
+        tally.joining += state == CLIENT_JOINING;
+        tally.playing += state == CLIENT_PLAYING;
+        tally.sent += stats.shots_sent;
+        tally.accepted += stats.shots_accepted;
+        tally.refused += stats.shots_refused;
+        if (state == CLIENT_PLAYING)
+            tally.pending += stats.shots_sent - stats.shots_accepted - stats.shots_refused;
+        if (!tally.ending) tally.ending = client_session_ending(session);
+    }
+    return tally;
+}
+
+static bool is_over(const Crowd *crowd, Nanoseconds overtime) {
+    Tally tally = count_up(crowd);
+    if (tally.joining > 0) return false;
+    return tally.playing == 0 || overtime >= (tally.pending > 0 ? LINGER : 0);
+}
+
+static bool play(Crowd *crowd, double duration, Error *error) {
+    Nanoseconds due = clock_now(), end = due + time_from_seconds(duration);
+    for (size_t round = 0; !stop_is_requested() && !is_over(crowd, due - end); round++) {
+        for (size_t i = 0; i < crowd->count; i++) {
+            // The first may be traced, and keeps time as closely as a player's window does.
+            if (i > 0 && i % GROUPS != round % GROUPS) continue;
+            Nanoseconds now = clock_now();
+            if (now < end)
+                bot_play(&crowd->bots[i], connection_session(crowd->connections[i]), now);
+            connection_service(crowd->connections[i], now);
+        }
+        if (!view_trace_update(&crowd->trace, connection_session(crowd->connections[0]),
+                               clock_now(), error))
+            return false;
+        due += SECOND / ROUNDS_PER_SECOND;
+        if (due < clock_now()) due = clock_now();
+        clock_sleep_until(due);
+    }
+    return true;
+}
+
+static bool report(const Crowd *crowd, const Address *server, Error *error) {
+    Tally tally = count_up(crowd);
+    printf("{\"connected\": %zu, \"shots_sent\": %" PRIu64 ", \"shots_accepted\": %" PRIu64
+           ", \"shots_refused\": %" PRIu64 "}\n",
+           tally.connected, tally.sent, tally.accepted, tally.refused);
+    if (fflush(stdout) != 0) return error_fail(error, "cannot write the report to standard output");
+    if (!tally.ending) return true;
+    error_set(error, "%s:%u: %s", server->host, server->port, tally.ending);
+    size_t ended = crowd->count - tally.playing - tally.joining;
+    if (ended < crowd->count) error_prefix(error, "%zu of %zu bots: ", ended, crowd->count);
+    return false;
+}
+
+int main(int argc, char **argv) {
+    BotFlags flags;
+    ExitStatus status = EXIT_STATUS_OK;
+    if (!bot_flags_read(&flags, argc, argv, &status)) return (int)status;
+
+    Error error;
+    Crowd crowd = {0};
+    if (!view_trace_open(&crowd.trace, flags.trace, flags.every, &error))
+        return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
+    stop_catch_signals();
+    bool succeeded = gather(&crowd, &flags, &error) && play(&crowd, flags.duration, &error)
+                     && report(&crowd, &flags.server, &error);
+    status = succeeded ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_FAILED);
+
+    for (size_t i = 0; i < crowd.count; i++) connection_close(crowd.connections[i]);
+    if (!view_trace_close(&crowd.trace, &error) && succeeded)
+        status = error_report(&error, EXIT_STATUS_FAILED);
+    return (int)status;
+}

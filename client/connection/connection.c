@@ -1,0 +1,74 @@
+#include "client/connection/connection.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/io/transport.h"
+
+struct Connection {
+    Transport *transport;
+    ClientSession *session;
+    Outbox outbox;
+    BadLink uplink, downlink;  // without faults, they pass everything on at once
+};
+
+Connection *connection_open(const Address *server, LinkFaults faults, uint64_t seed, Error *error) {
+    Address address = *server;
+    if (!transport_resolve(&address, error)) return NULL;
+    Transport *transport = transport_dial(&address, error);
+    if (!transport) return NULL;
+
+    Random random = {seed};
+    Connection *connection = memory_allocate(1, sizeof *connection);
+    *connection = (Connection){.transport = transport,
+                               .session = client_session_create(clock_now()),
+                               .uplink = {.faults = faults, .random = {random_bits(&random)}},
+                               .downlink = {.faults = faults}};
+    connection->downlink.random.state = random_bits(&random);
+    return connection;
+}
+
+void connection_close(Connection *connection) {
+    if (!connection) return;
+    transport_close(connection->transport, FAREWELL_LEFT);
+    client_session_destroy(connection->session);
+    array_free(&connection->outbox);
+    bad_link_free(&connection->uplink);
+    bad_link_free(&connection->downlink);
+    free(connection);
+}
+
+ClientSession *connection_session(const Connection *connection) {
+    return connection->session;
+}
+
+static void receive_message(Connection *connection, const TransportEvent *event, Nanoseconds now) {
+    Datagram datagram = {.size = (uint32_t)event->size};
+    memcpy(datagram.bytes, event->bytes, event->size);
+    bad_link_send(&connection->downlink, &datagram, now);
+}
+
+static void receive(Connection *connection, Nanoseconds now) {
+    for (TransportEvent event; transport_poll(connection->transport, &event);) {
+        if (event.kind == TRANSPORT_MESSAGE) receive_message(connection, &event, now);
+        if (event.kind == TRANSPORT_DISCONNECTED)
+            client_session_disconnected(connection->session, event.reason);
+    }
+    for (Datagram datagram; bad_link_receive(&connection->downlink, now, &datagram);)
+        client_session_receive(connection->session, datagram.bytes, datagram.size, now);
+}
+
+static void send_outbox(Connection *connection, Nanoseconds now) {
+    for (size_t i = 0; i < connection->outbox.count; i++)
+        bad_link_send(&connection->uplink, &connection->outbox.items[i], now);
+    array_clear(&connection->outbox);
+    for (Datagram datagram; bad_link_receive(&connection->uplink, now, &datagram);)
+        transport_send(connection->transport, &datagram);
+    transport_flush(connection->transport);
+}
+
+void connection_service(Connection *connection, Nanoseconds now) {
+    receive(connection, now);
+    client_session_update(connection->session, now, &connection->outbox);
+    send_outbox(connection, now);
+}

@@ -1,0 +1,2 @@
+topple_library(SOURCES own_shots.c replica.c sentences.c session.c track.c view_clock.c viewer.c
+               USES common_base common_protocol)

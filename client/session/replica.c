@@ -1,0 +1,105 @@
+#include "client/session/replica.h"
+
+#include "common/base/memory.h"
+
+void replica_create(Replica *replica, const WorldInfo *world) {
+    *replica = (Replica){
+        .world = *world,
+        .tracks = memory_allocate((size_t)FIRST_BODY_SLOT + world->body_count, sizeof(Track)),
+        .shots = memory_allocate(MAX_SHOTS, sizeof(KnownShot)),
+        .bodies = memory_allocate(world->body_count, sizeof(KnownBody))};
+    for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
+        replica->tracks[slot].traits = traits_of_player();
+}
+
+void replica_destroy(Replica *replica) {
+    free(replica->tracks);
+    free(replica->shots);
+    free(replica->bodies);
+    *replica = (Replica){0};
+}
+
+static bool has_traits(const Track *track) {
+    return track->traits.reach > 0;
+}
+
+/// Sets `baseline` to the state that a delta is coded against, and to NULL for any other entry.
+static bool can_apply(const Replica *replica, const Entry *entry, int64_t settled_tick,
+                      const State **baseline) {
+    const Track *track = &replica->tracks[entry->slot];
+    *baseline = NULL;
+    if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
+    if (entry->kind == ENTRY_WHOLE) return has_traits(track);
+    *baseline = track_state_by(track, settled_tick);
+    return *baseline && (*baseline)->motion.mode != MOTION_GONE;
+}
+
+static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
+    Track *track = &replica->tracks[entry->slot];
+    if (slot_is_body(entry->slot)) {
+        KnownBody *body = &replica->bodies[entry->slot - FIRST_BODY_SLOT];
+        if (body->is_known) return;
+        *body = (KnownBody){true, entry->look};
+        track->traits = traits_of_body(&entry->look, &replica->world);
+        return;
+    }
+    KnownShot *shot = &replica->shots[entry->slot - FIRST_SHOT_SLOT];
+    int64_t birth_tick = tick - entry->shot.age;
+    if (shot->is_known && shot->birth_tick >= birth_tick) return;
+    *shot = (KnownShot){true, entry->shot.is_own, (ShotType)entry->shot.type, birth_tick};
+    track->traits = traits_of_shot(shot->type, &replica->world);
+}
+
+bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick) {
+    const Entry *entries = update->entries;
+    uint32_t count = update->entry_count;
+    if (count > 0 && entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count)
+        return false;
+
+    // Nearly every track is out of cache, so ask for them all before waiting for any.
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(&replica->tracks[entries[i].slot]);
+    for (uint32_t i = 0; i < count; i++) {
+        const Track *track = &replica->tracks[entries[i].slot];
+        __builtin_prefetch(track_state(track, 0));
+        __builtin_prefetch(&track_state(track, 0)->tick);
+        __builtin_prefetch(&track_state(track, KEPT_STATES - 1)->tick);
+    }
+
+    const State *baselines[MAX_ENTRIES];
+    for (uint32_t i = 0; i < count; i++)
+        if (!can_apply(replica, &entries[i], tick - update->settled_age, &baselines[i]))
+            return false;
+
+    for (uint32_t i = 0; i < count; i++) {
+        Track *track = &replica->tracks[entries[i].slot];
+        if (entries[i].kind == ENTRY_INTRODUCTION) introduce(replica, &entries[i], tick);
+        Motion guess = baselines[i] ? guess_from(&baselines[i]->motion, &track->traits,
+                                                 (uint32_t)(tick - baselines[i]->tick))
+                                    : guess_nothing();
+        track_add(track, &(State){motion_decode(&entries[i].code, &guess, &track->traits), tick,
+                                  (float)((double)tick - view_tick)});
+    }
+    return true;
+}
+
+bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose) {
+    Sampling sampling = {.tick = tick, .first_tick = INT64_MIN, .appears_early = true};
+    return replica->bodies[id].is_known
+           && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
+}
+
+bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose) {
+    return track_sample(&replica->tracks[id], (Sampling){.tick = tick, .first_tick = INT64_MIN},
+                        pose);
+}
+
+bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
+                     Vec3 *position) {
+    const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
+    if (!shot->is_known || tick >= (double)(shot->birth_tick + SHOT_LIFETIME_TICKS)) return false;
+    Pose pose;
+    Sampling sampling = {.tick = tick, .lead = lead, .first_tick = shot->birth_tick};
+    if (!track_sample(&replica->tracks[slot], sampling, &pose)) return false;
+    *position = pose.position;
+    return true;
+}

@@ -1,0 +1,41 @@
+// A client's copy of the server's slots.
+#pragma once
+
+#include "client/session/track.h"
+#include "common/protocol/messages.h"
+
+typedef struct {
+    bool is_known;
+    Look look;
+} KnownBody;
+
+/// The newest occupant of a shot's slot.
+typedef struct {
+    bool is_known, is_own;
+    ShotType type;
+    int64_t birth_tick;
+} KnownShot;
+
+typedef struct {
+    WorldInfo world;
+    Track *tracks;      // by slot
+    KnownShot *shots;   // by slot - FIRST_SHOT_SLOT
+    KnownBody *bodies;  // by slot - FIRST_BODY_SLOT
+} Replica;
+
+void replica_create(Replica *replica, const WorldInfo *world);
+
+/// Accepts all zeroes.
+void replica_destroy(Replica *replica);
+
+/// Applies all of an update, which is of `tick` and came when the view was at `view_tick`. Applies
+/// none of it, and returns false, if it names a slot or a baseline that is not here.
+bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick);
+
+/// These return false for a thing that is not to be seen at `tick`.
+bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
+bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
+
+/// `lead` is how far `tick` is ahead of the view.
+bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
+                     Vec3 *position);

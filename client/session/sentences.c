@@ -1,0 +1,29 @@
+#include "client/session/sentences.h"
+
+const char *sentence_for_ending(uint32_t reason, bool had_joined) {
+    switch (reason) {
+    case FAREWELL_NONE:
+        if (had_joined) return "the connection to the server was lost";
+        return "the server did not answer within " SPELL(
+            CONNECT_TIMEOUT_SECONDS) " s; check the address, and that it is running";
+    case FAREWELL_SERVER_STOPPED: return "the server has shut down";
+    case FAREWELL_SERVER_FULL: return "the server is full; try again later";
+    case FAREWELL_CLIENT_TOO_OLD:
+        return "the server speaks a newer version of the protocol; update Topple";
+    case FAREWELL_SERVER_TOO_OLD:
+        return "the server speaks an older version of the protocol; ask its host to update Topple";
+    case FAREWELL_SILENCE: return "the server heard nothing from this client for too long";
+    case FAREWELL_SMALL_MTU: return "the server needs larger packets than this client allows";
+    default: return "the server closed the connection";
+    }
+}
+
+const char *sentence_for_verdict(Verdict verdict) {
+    switch (verdict) {
+    case VERDICT_TOO_SOON: return "the shot came too soon after the last";
+    case VERDICT_TOO_FAR: return "the camera moved faster than the server allows";
+    case VERDICT_TOO_MANY_SHOTS: return "the world has no room for another shot";
+    case VERDICT_FIRED: break;
+    }
+    return NULL;
+}

@@ -1,0 +1,255 @@
+#include "client/session/session.h"
+
+#include <string.h>
+
+#include "client/session/sentences.h"
+#include "client/session/view_clock.h"
+#include "client/session/viewer.h"
+#include "common/base/memory.h"
+#include "common/protocol/acks.h"
+#include "common/protocol/bucket.h"
+
+#define HELLO_INTERVAL (100 * MILLISECOND)
+#define INPUT_INTERVAL (45 * MILLISECOND)  // every third frame at 60 Hz
+#define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
+#define UPLINK_DEPTH_BYTES 320  // holds an input with every pending command
+
+enum { TIMED_INPUTS = 64 };
+
+struct ClientSession {
+    ClientState state;
+    const char *ending;
+    bool has_joined;
+    Nanoseconds heard_at;  // or when it began to join
+
+    // From the server.
+    Replica replica;
+    ViewClock clock;
+    int64_t first_counter;
+    Acks acks;
+    Nanoseconds newest_update_at;
+    int64_t timed_input;
+    float round_trip, loss, pace;
+
+    // To the server.
+    Bucket uplink;
+    int64_t next_input;
+    Nanoseconds sent_at, input_times[TIMED_INPUTS];
+    bool has_news, is_urgent, has_camera;
+    CameraCode camera;
+    OwnShots own_shots;
+    Nanoseconds ready_at;  // to fire
+
+    Viewer viewer;
+};
+
+ClientSession *client_session_create(Nanoseconds now) {
+    ClientSession *session = memory_allocate(1, sizeof *session);
+    session->heard_at = session->ready_at = now;
+    session->sent_at = now - HELLO_INTERVAL;
+    session->uplink = bucket_for_cap(UPLINK_KBIT_S, UPLINK_DEPTH_BYTES, now);
+    session->pace = 1;
+    return session;
+}
+
+void client_session_destroy(ClientSession *session) {
+    if (!session) return;
+    replica_destroy(&session->replica);
+    viewer_free(&session->viewer);
+    free(session);
+}
+
+// ---- Receiving ----
+
+static void receive_welcome(ClientSession *session, const Welcome *welcome, Nanoseconds now) {
+    session->state = CLIENT_PLAYING;
+    session->has_joined = session->is_urgent = true;  // the first input starts the updates
+    session->heard_at = session->newest_update_at = now;
+    replica_create(&session->replica, &welcome->world);
+    session->clock = view_clock_start((int64_t)welcome->tick, now);
+    session->acks = (Acks){welcome->first_counter - 1, 0};
+    session->first_counter = session->next_input = welcome->first_counter;
+    session->timed_input = session->next_input - 1;
+    own_shots_start(&session->own_shots, welcome->first_counter);
+}
+
+static void measure_round_trip(ClientSession *session, const Update *update, Nanoseconds now) {
+    int64_t input = counter_expand(update->newest_input, session->next_input);
+    if (input <= session->timed_input || input >= session->next_input
+        || input < session->next_input - TIMED_INPUTS || update->held_ms == MAX_HELD_MS)
+        return;
+    session->timed_input = input;
+    Nanoseconds sent_at = session->input_times[input % TIMED_INPUTS];
+    float sample =
+        float_max((float)time_to_seconds(now - sent_at - update->held_ms * MILLISECOND), 0);
+    session->round_trip += (session->round_trip == 0 ? 1 : 0.1f) * (sample - session->round_trip);
+}
+
+static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds now) {
+    // An update counts as lost or not when it is 16 old, by when even a late one has come.
+    int64_t newest = session->acks.newest;
+    for (int64_t each = newest + 1; each <= sequence && each <= newest + ACK_WINDOW; each++) {
+        int64_t judged = each - ACK_WINDOW / 2;
+        if (judged < session->first_counter) continue;
+        session->loss += 0.02f * ((float)!acks_has(&session->acks, judged) - session->loss);
+    }
+    if (sequence > newest) session->newest_update_at = now;
+    acks_add(&session->acks, sequence);
+    session->has_news = true;
+}
+
+static void receive_update(ClientSession *session, const Update *update, Nanoseconds now) {
+    int64_t sequence = counter_expand(update->sequence, session->acks.newest);
+    int64_t tick = counter_expand(update->tick, session->clock.newest_tick);
+    double view_tick = view_clock_tick(&session->clock, now);
+    if (!acks_is_new(&session->acks, sequence)
+        || !replica_apply(&session->replica, update, tick, view_tick))
+        return;
+    session->heard_at = now;
+    session->pace = (float)update->pace / FULL_PACE;
+    acknowledge(session, sequence, now);
+    measure_round_trip(session, update, now);
+    view_clock_observe(&session->clock, tick, (double)session->pace, now);
+    own_shots_receive(&session->own_shots, update, tick, view_tick);
+}
+
+void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
+                            Nanoseconds now) {
+    Message message;
+    if (!message_read(&message, bytes, size)) return;
+    if (session->state == CLIENT_JOINING && message.kind == MESSAGE_WELCOME)
+        receive_welcome(session, &message.welcome, now);
+    else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_UPDATE)
+        receive_update(session, &message.update, now);
+}
+
+void client_session_disconnected(ClientSession *session, uint32_t reason) {
+    if (session->state == CLIENT_ENDED) return;
+    session->state = CLIENT_ENDED;
+    session->ending = sentence_for_ending(reason, session->has_joined);
+}
+
+// ---- Sending ----
+
+/// Returns false when the uplink's cap leaves no room for it yet.
+static bool send_message(ClientSession *session, Message *message, Nanoseconds now,
+                         Outbox *outbox) {
+    bucket_fill(&session->uplink, now);
+    if (!message_send(message, &session->uplink, 0, outbox)) return false;
+    session->sent_at = now;
+    return true;
+}
+
+static bool is_input_due(const ClientSession *session, Nanoseconds now) {
+    bool awaits_verdict = session->own_shots.first_pending < session->own_shots.next;
+    Nanoseconds interval =
+        session->has_news || awaits_verdict ? INPUT_INTERVAL : IDLE_INPUT_INTERVAL;
+    return session->is_urgent || now - session->sent_at >= interval;
+}
+
+static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    Message message;
+    message.kind = MESSAGE_INPUT;
+    message.input = (Input){.sequence = (uint16_t)session->next_input,
+                            .newest_update = (uint16_t)session->acks.newest,
+                            .earlier_updates = session->acks.earlier,
+                            .held_ms = held_ms(now - session->newest_update_at),
+                            .has_camera = session->has_camera,
+                            .camera = session->camera};
+    own_shots_list_pending(&session->own_shots, &message.input);
+    if (!send_message(session, &message, now, outbox)) return;
+    session->input_times[session->next_input++ % TIMED_INPUTS] = now;
+    session->has_news = session->is_urgent = false;
+}
+
+static void send_hello(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    Message message;
+    message.kind = MESSAGE_HELLO;
+    message.hello = (Hello){PROTOCOL_VERSION};
+    send_message(session, &message, now, outbox);
+}
+
+void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    int patience = session->has_joined ? SILENCE_TIMEOUT_SECONDS : CONNECT_TIMEOUT_SECONDS;
+    if (now - session->heard_at >= patience * SECOND)
+        client_session_disconnected(session, FAREWELL_NONE);
+
+    if (session->state == CLIENT_JOINING) {
+        if (now - session->sent_at >= HELLO_INTERVAL) send_hello(session, now, outbox);
+    } else if (session->state == CLIENT_PLAYING) {
+        view_clock_steer(&session->clock, now);
+        if (is_input_due(session, now)) send_input(session, now, outbox);
+    }
+}
+
+// ---- Playing ----
+
+ClientState client_session_state(const ClientSession *session) {
+    return session->state;
+}
+
+const char *client_session_ending(const ClientSession *session) {
+    return session->ending;
+}
+
+const WorldInfo *client_session_world(const ClientSession *session) {
+    return session->has_joined ? &session->replica.world : NULL;
+}
+
+void client_session_set_camera(ClientSession *session, Pose camera) {
+    float squared = quat_dot(camera.orientation, camera.orientation);
+    if (!session->has_joined || !vec3_is_finite(camera.position) || !isnormal(squared)) return;
+    CameraCode code = camera_encode((Pose){camera.position, quat_normalize(camera.orientation)});
+    if (!session->has_camera || memcmp(&code, &session->camera, sizeof code) != 0)
+        session->has_news = true;
+    session->has_camera = true;
+    session->camera = code;
+}
+
+bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {
+    if (session->state != CLIENT_PLAYING || now < session->ready_at) return false;
+    if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
+    double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;
+    if (!own_shots_fire(&session->own_shots, (Fire){type, session->camera},
+                        view_clock_tick(&session->clock, now), lead))
+        return false;
+    session->ready_at = now + time_from_ticks(shot_spec(type)->cooldown_ticks);
+    session->is_urgent = true;
+    return true;
+}
+
+float client_session_cooldown(const ClientSession *session, Nanoseconds now) {
+    return now < session->ready_at ? (float)time_to_seconds(session->ready_at - now) : 0;
+}
+
+ClientStats client_session_stats(const ClientSession *session) {
+    const OwnShots *shots = &session->own_shots;
+    return (ClientStats){.shots_sent = shots->sent,
+                         .shots_accepted = shots->accepted,
+                         .shots_refused = shots->refused,
+                         .last_refusal = sentence_for_verdict(shots->last_refusal),
+                         .round_trip = session->round_trip,
+                         .view_delay = (float)session->clock.delay / TICKS_PER_SECOND,
+                         .loss = session->loss,
+                         .server_pace = session->pace};
+}
+
+// ---- Drawing ----
+
+double client_session_view_tick(const ClientSession *session, Nanoseconds now) {
+    return view_clock_tick(&session->clock, now);
+}
+
+const View *client_session_view(ClientSession *session, double tick) {
+    if (session->has_joined)
+        viewer_look(&session->viewer, &session->replica, &session->own_shots, tick);
+    return &session->viewer.view;
+}
+
+bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {
+    const Replica *replica = &session->replica;
+    if (id >= replica->world.body_count || !replica->bodies[id].is_known) return false;
+    const Motion *motion = &track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0)->motion;
+    *body = (ViewBody){id, motion->pose, replica->bodies[id].look};
+    return motion->mode != MOTION_GONE;
+}

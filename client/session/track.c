@@ -1,0 +1,94 @@
+#include "client/session/track.h"
+
+#include <stddef.h>
+
+#define MIN_BLEND_TICKS 5.0
+
+static State *state_at(Track *track, uint32_t age) {
+    return (State *)track_state(track, age);
+}
+
+void track_add(Track *track, const State *state) {
+    uint32_t newer = 0;
+    while (newer < track->count && track_state(track, newer)->tick > state->tick) newer++;
+    if (newer == KEPT_STATES) return;
+    if (newer < track->count && track_state(track, newer)->tick == state->tick) return;
+
+    track->newest = (track->newest + 1) % KEPT_STATES;
+    if (track->count < KEPT_STATES) track->count++;
+    for (uint32_t age = 0; age < newer; age++) *state_at(track, age) = *state_at(track, age + 1);
+    State *added = state_at(track, newer);
+    *added = *state;
+
+    // Blends must end in the order of their states, so one that was overtaken counts as having
+    // come with its successor.
+    if (newer > 0) {
+        const State *next = track_state(track, newer - 1);
+        added->warning = next->warning - (float)(next->tick - added->tick);
+    }
+}
+
+const State *track_state_by(const Track *track, int64_t tick) {
+    for (uint32_t age = 0; age < track->count; age++)
+        if (track_state(track, age)->tick <= tick) return track_state(track, age);
+    return NULL;
+}
+
+static Pose pose_at(const State *state, const Traits *traits, double tick) {
+    if (state->motion.mode == MOTION_RESTING) return state->motion.pose;
+    float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);
+    Pose pose = motion_pose_after(&state->motion, traits, seconds);
+    pose.orientation = quat_normalize(pose.orientation);
+    return pose;
+}
+
+static double arrival(const State *state, const Sampling *sampling) {
+    return (double)state->tick - (double)state->warning + sampling->lead;
+}
+
+/// A state that came in time is met exactly, at its own tick.
+static double blend_end(const State *state, const Sampling *sampling) {
+    double earliest = arrival(state, sampling) + MIN_BLEND_TICKS;
+    return earliest > (double)state->tick ? earliest : (double)state->tick;
+}
+
+/// Adds to `pose` the due share of the amount by which `next` corrects `last`.
+static Pose blend_in(Pose pose, const State *last, const State *next, const Traits *traits,
+                     const Sampling *sampling) {
+    double start = fmax(arrival(next, sampling), (double)last->tick);
+    float share =
+        (float)smooth_step((sampling->tick - start) / (blend_end(next, sampling) - start));
+    if (share == 0) return pose;
+
+    double tick = fmax(sampling->tick, (double)next->tick);
+    Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);
+    Quat turn = quat_mul(to.orientation, quat_conjugate(from.orientation));
+    return (Pose){vec3_add_scaled(pose.position, vec3_sub(to.position, from.position), share),
+                  quat_mul(quat_nlerp(quat_identity(), turn, share), pose.orientation)};
+}
+
+bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
+    // The path runs through the states from age `end` - 1 down to age `newest`.
+    uint32_t newest = 0, end = 0;
+    for (; end < track->count; end++) {
+        const State *state = track_state(track, end);
+        if (state->tick < sampling.first_tick) break;
+        if (state->motion.mode == MOTION_GONE) {
+            if ((double)state->tick <= sampling.tick) break;
+            newest = end + 1;
+        } else if (blend_end(state, &sampling) <= sampling.tick) {
+            end++;
+            break;
+        }
+    }
+    if (end == newest) return false;
+
+    const State *oldest = track_state(track, end - 1);
+    bool is_early = sampling.tick < (double)oldest->tick && end < KEPT_STATES;
+    if (is_early && !sampling.appears_early) return false;
+    *pose = pose_at(oldest, &track->traits, sampling.tick);
+    for (uint32_t age = end - 1; age > newest; age--)
+        *pose = blend_in(*pose, track_state(track, age), track_state(track, age - 1),
+                         &track->traits, &sampling);
+    return true;
+}

@@ -1,0 +1,46 @@
+// The latest states of one slot, and the smooth path through them.
+#pragma once
+
+#include "common/protocol/limits.h"
+#include "common/protocol/motion.h"
+
+typedef struct {
+    Motion motion;
+    int64_t tick;
+    float warning;  // ticks by which the view was still short of `tick` when this arrived
+} State;
+
+/// All zeroes is an empty track.
+typedef struct {
+    uint32_t count, newest;
+    Traits traits;
+    State states[KEPT_STATES];  // a ring, in order of tick
+} Track;
+
+/// The state that is `age` places before the newest; `age` is below the track's count.
+static inline const State *track_state(const Track *track, uint32_t age) {
+    return &track->states[(track->newest + KEPT_STATES - age) % KEPT_STATES];
+}
+
+/// States may come in any order. The track keeps the newest.
+void track_add(Track *track, const State *state);
+
+/// The newest state from `tick` or before, or NULL.
+const State *track_state_by(const Track *track, int64_t tick);
+
+typedef struct {
+    double tick;
+    double lead;         // ticks by which `tick` is ahead of the view
+    int64_t first_tick;  // older states are those of the slot's last occupant
+    bool appears_early;  // whether to show the first state before its tick, rather than nothing
+} Sampling;
+
+/// Returns false when the thing is not to be seen. The pose is continuous in time, even as states
+/// arrive, and does not depend on when or how often the track is sampled.
+bool track_sample(const Track *track, Sampling sampling, Pose *pose);
+
+/// From 0 to 1 as `fraction` is, but starting and ending gently.
+static inline double smooth_step(double fraction) {
+    if (fraction <= 0) return 0;
+    return fraction >= 1 ? 1 : fraction * fraction * (3 - 2 * fraction);
+}

@@ -1,0 +1,18 @@
+// Makes views, in memory that it keeps.
+#pragma once
+
+#include "client/session/own_shots.h"
+#include "common/base/array.h"
+
+/// All zeroes is ready to use.
+typedef struct {
+    View view;
+    ARRAY(ViewBody) bodies;
+    ARRAY(ViewShot) shots;
+    ARRAY(ViewPlayer) players;
+} Viewer;
+
+/// Replaces `viewer->view`.
+void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick);
+
+void viewer_free(Viewer *viewer);

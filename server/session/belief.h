@@ -1,0 +1,45 @@
+// What one client will draw once all that was sent has reached it, and how wrong that would look.
+#pragma once
+
+#include "server/session/mirror.h"
+
+typedef struct {
+    PoseLanes pose;
+    Vec3Lanes velocity, spin;
+    uint32_t tick[LANES];  // its low bits
+    uint32_t mode[LANES];  // a MotionMode, and BELIEF_DOUBTED
+} BeliefBlock;
+
+typedef struct {
+    uint32_t right_at;  // the revision of the mirror's block at which nothing was owed, or would be
+    uint32_t rest;      // surveys to sit out
+} BlockStatus;
+
+typedef struct {
+    BeliefBlock *blocks;
+    BlockStatus *statuses;
+} Belief;
+
+/// A slot that the client draws wrongly.
+typedef struct {
+    uint32_t slot;
+    float error;     // m
+    float priority;  // about the angle that the error takes up in the view, in radians
+} Candidate;
+
+typedef ARRAY(Candidate) Candidates;
+
+/// At first the client has nothing.
+void belief_create(Belief *belief, const Mirror *mirror);
+void belief_destroy(Belief *belief);
+
+void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t tick);
+
+/// The client may hold something other than what is believed, so the slot is owed an update even
+/// if it looks right. The next belief_set ends the doubt.
+void belief_doubt(Belief *belief, uint32_t slot);
+
+/// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
+/// be sent: slots far below it are left out, and are looked at less often.
+void belief_survey(Belief *belief, const Mirror *mirror, Pose camera, float threshold,
+                   Candidates *candidates);

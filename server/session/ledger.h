@@ -1,0 +1,52 @@
+// The updates that were sent to one client, until each is known to have arrived or is given up.
+#pragma once
+
+#include "common/base/array.h"
+#include "common/protocol/acks.h"
+#include "common/protocol/motion.h"
+#include "common/protocol/time.h"
+
+enum { LEDGER_CAPACITY = 128 };
+
+typedef struct {
+    uint32_t slot;
+    Motion motion;  // as the client will decode it
+} SentMotion;
+
+typedef ARRAY(SentMotion) SentMotions;
+
+typedef struct {
+    uint64_t tick;
+    Nanoseconds sent_at;
+    bool has_arrived;
+    SentMotions motions;
+} SentUpdate;
+
+typedef struct {
+    SentUpdate ring[LEDGER_CAPACITY];  // by sequence number
+    int64_t oldest, next;              // the sequence numbers that it holds
+    int64_t newest_acked;
+    Nanoseconds newest_acked_sent_at, acked_at;
+    uint64_t settled_tick;      // it holds no update from this tick or before
+    ARRAY(SentMotions) spares;  // the last to be freed is the likeliest to be in cache
+} Ledger;
+
+void ledger_start(Ledger *ledger, int64_t first_sequence, uint64_t tick, Nanoseconds now);
+void ledger_free(Ledger *ledger);
+
+static inline size_t ledger_room(const Ledger *ledger) {
+    return LEDGER_CAPACITY - (size_t)(ledger->next - ledger->oldest);
+}
+
+/// Enters the update numbered `ledger->next`, with no motions yet. There must be room.
+SentUpdate *ledger_add(Ledger *ledger, uint64_t tick, Nanoseconds now);
+
+/// Returns the time since the newest of them was sent, or 0 if that one is no news.
+Nanoseconds ledger_acknowledge(Ledger *ledger, const Acks *acks, Nanoseconds now);
+
+/// How many of the oldest updates have a known fate, or must be given up to leave room for
+/// `room` more. The updates of one tick are settled together or not at all.
+size_t ledger_count_settled(const Ledger *ledger, size_t room);
+
+/// Removes the oldest update, which is valid until the next is added.
+const SentUpdate *ledger_take(Ledger *ledger);

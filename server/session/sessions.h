@@ -1,0 +1,52 @@
+// The server's side of every connection, free of I/O: the caller passes in the time and the bytes
+// that arrive, and sends what is put in the outbox. Each tick:
+//
+//     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
+//     sessions_take_commands(sessions, game, &commands);
+//     game_step(game, &commands);
+//     sessions_replicate(sessions, game, now, &outbox);
+#pragma once
+
+#include "common/protocol/outbox.h"
+#include "common/protocol/time.h"
+#include "server/game/game.h"
+
+/// The transport should accept this many more connections than players, so that the one too many
+/// can be told so.
+enum { SPARE_PEERS = 32 };
+
+typedef struct {
+    uint32_t max_players;    // from 1 to MAX_PLAYERS
+    uint32_t kbit_s;         // to each, from MIN_BANDWIDTH_KBIT_S to MAX_BANDWIDTH_KBIT_S
+    uint16_t first_counter;  // where each connection's sequence numbers start
+} SessionsConfig;
+
+typedef struct {
+    uint32_t players;
+    uint64_t players_joined, shots_fired;
+    uint32_t pace;  // percent of the full tick rate lately achieved, as the clients are told
+} SessionsStats;
+
+typedef struct Sessions Sessions;
+
+/// The game has at most MAX_BODIES bodies. The caller owns the sessions.
+Sessions *sessions_create(const Game *game, SessionsConfig config);
+
+/// Accepts NULL.
+void sessions_destroy(Sessions *sessions);
+
+/// `peer` is below `max_players` + SPARE_PEERS, here and in the next two.
+void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now);
+void sessions_disconnect(Sessions *sessions, uint32_t peer);
+
+/// Takes one message. A malformed one is ignored.
+void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, size_t size,
+                      Nanoseconds now, Outbox *outbox);
+
+/// Adds the players' checked commands for this tick.
+void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands);
+
+/// Call it after every step. It also dismisses those who have fallen silent.
+void sessions_replicate(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox);
+
+SessionsStats sessions_stats(const Sessions *sessions);

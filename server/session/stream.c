@@ -1,0 +1,231 @@
+#include "server/session/stream.h"
+
+#include "common/base/memory.h"
+#include "server/session/choose.h"
+
+#define HEARTBEAT_INTERVAL (190 * MILLISECOND)
+#define STALL_PATIENCE SECOND  // beyond the round trip, after which only heartbeats are sent
+
+#define MIN_DEPTH_BYTES 400
+#define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
+
+#define STEP_PER_ERROR 0.6f   // a code's step, against the least error that is worth sending
+#define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels
+
+enum {
+    HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13,
+    MAX_UPDATES_PER_SEND = 16,
+};
+
+void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now) {
+    // A little more than one send's worth, since the depth is lost to the rate.
+    double depth = fmax(config.kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
+    *stream = (Stream){.peer = config.peer,
+                       .player = config.player,
+                       .first_tick = mirror->tick,
+                       .baselines =
+                           memory_allocate((size_t)mirror->block_count * LANES, sizeof(Baseline)),
+                       .congestion = congestion_start(now),
+                       .budget = bucket_for_cap(config.kbit_s, depth, now),
+                       .sent_at = now - HEARTBEAT_INTERVAL,
+                       .entry_bits = 100};
+    stream->full_rate = stream->budget.rate;
+    belief_create(&stream->belief, mirror);
+    ledger_start(&stream->ledger, config.first_sequence, mirror->tick, now);
+}
+
+void stream_destroy(Stream *stream) {
+    belief_destroy(&stream->belief);
+    ledger_free(&stream->ledger);
+    free(stream->baselines);
+}
+
+// ---- Learning what arrived ----
+
+void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now) {
+    Acks acks = {counter_expand(input->newest_update, stream->ledger.next), input->earlier_updates};
+    Nanoseconds sample = ledger_acknowledge(&stream->ledger, &acks, now);
+    Nanoseconds held = input->held_ms * MILLISECOND;
+    if (sample > held && input->held_ms < MAX_HELD_MS)
+        congestion_note_round_trip(&stream->congestion, sample - held, now);
+}
+
+/// The client drops a shot at the end of its lifetime by itself.
+void stream_forget_vacated(Stream *stream, const Mirror *mirror) {
+    for (size_t i = 0; i < mirror->vacated.count; i++) {
+        Baseline *baseline = &stream->baselines[mirror->vacated.items[i]];
+        *baseline = (Baseline){.in_flight = baseline->in_flight};
+        belief_set(&stream->belief, mirror->vacated.items[i], &baseline->motion, 0);
+    }
+}
+
+static void settle_motion(Stream *stream, const Mirror *mirror, const SentUpdate *update,
+                          const SentMotion *sent) {
+    Baseline *baseline = &stream->baselines[sent->slot];
+    baseline->in_flight--;
+    if (slot_is_shot(sent->slot)
+        && update->tick < mirror->shots[sent->slot - FIRST_SHOT_SLOT].vacated_tick)
+        return;
+    baseline->is_doubted = !update->has_arrived;
+    if (update->has_arrived) {
+        baseline->motion = sent->motion;
+        baseline->tick = (uint32_t)update->tick;
+    } else if (baseline->in_flight == 0) {
+        belief_set(&stream->belief, sent->slot, &baseline->motion, baseline->tick);
+        belief_doubt(&stream->belief, sent->slot);
+    }
+}
+
+static void settle(Stream *stream, const Mirror *mirror, Nanoseconds now) {
+    for (size_t n = ledger_count_settled(&stream->ledger, MAX_UPDATES_PER_SEND); n > 0; n--) {
+        const SentUpdate *update = ledger_take(&stream->ledger);
+        const SentMotions *sent = &update->motions;
+        congestion_note_update(&stream->congestion, update->has_arrived, now);
+        for (size_t i = 0; i < sent->count; i++)
+            __builtin_prefetch(&stream->baselines[sent->items[i].slot].in_flight);
+        for (size_t i = 0; i < sent->count; i++)
+            settle_motion(stream, mirror, update, &sent->items[i]);
+    }
+}
+
+// ---- Coding ----
+
+static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const MotionCode *code) {
+    if (code->mode == MOTION_GONE) return ENTRY_WHOLE;
+    if (baseline->motion.mode == MOTION_GONE)
+        return slot_is_player(slot) ? ENTRY_WHOLE : ENTRY_INTRODUCTION;
+    // A client that rounds differently drifts over a chain of deltas, so a final pose ends the
+    // chain.
+    bool is_final = code->mode == MOTION_RESTING && code->level == 0;
+    bool may_lack_baseline = baseline->is_doubted || baseline->in_flight >= KEPT_STATES;
+    return is_final || may_lack_baseline ? ENTRY_WHOLE : ENTRY_DELTA;
+}
+
+/// There is no point in being much more exact than the errors that go unsent.
+static uint32_t level_for(const Stream *stream, const Candidate *candidate, const Truth *truth) {
+    bool is_new = stream->baselines[candidate->slot].motion.mode == MOTION_GONE;
+    if (is_new && truth->motion.mode == MOTION_RESTING) return 0;
+    float share = float_min(float_min(stream->threshold, MAX_THRESHOLD) / candidate->priority, 1);
+    return level_for_step(STEP_PER_ERROR * share * candidate->error);
+}
+
+static void introduce(const Stream *stream, const Mirror *mirror, Entry *entry) {
+    if (slot_is_body(entry->slot)) {
+        entry->look = mirror->looks[entry->slot - FIRST_BODY_SLOT];
+        return;
+    }
+    const Shot *shot = &mirror->shots[entry->slot - FIRST_SHOT_SLOT].shot;
+    bool is_own = shot->firing.owner == stream->player && shot->birth_tick >= stream->first_tick;
+    entry->shot = (ShotOrigin){shot->firing.type, (uint32_t)(mirror->tick - shot->birth_tick),
+                               is_own, (uint16_t)shot->firing.fire_id};
+}
+
+/// Returns the motion as the client will decode it.
+static Motion code_entry(const Stream *stream, const Mirror *mirror, const Candidate *candidate,
+                         Entry *entry) {
+    const Truth *truth = &mirror->truths[candidate->slot];
+    const Baseline *baseline = &stream->baselines[candidate->slot];
+    entry->slot = candidate->slot;
+    entry->code.level = level_for(stream, candidate, truth);
+    entry->code.mode = motion_mode_at_level(&truth->motion, &truth->traits, entry->code.level);
+    entry->kind = entry_kind(baseline, entry->slot, &entry->code);
+    if (entry->kind == ENTRY_INTRODUCTION) introduce(stream, mirror, entry);
+
+    Motion guess = entry->kind == ENTRY_DELTA ? guess_from(&baseline->motion, &truth->traits,
+                                                           (uint32_t)mirror->tick - baseline->tick)
+                                              : guess_nothing();
+    motion_encode(&truth->motion, &guess, &truth->traits, &entry->code);
+    return motion_decode(&entry->code, &guess, &truth->traits);
+}
+
+// ---- Sending ----
+
+/// How many entries to plan for, in the updates that `bytes` can pay for.
+static size_t entries_for(const Stream *stream, double bytes) {
+    double headers = HEADER_BYTES * ceil(bytes / (MAX_MESSAGE_BYTES + MESSAGE_OVERHEAD_BYTES + 64));
+    return (size_t)fmax(8 * (bytes - headers) / (double)stream->entry_bits, 1);
+}
+
+static void choose(Stream *stream, const Mirror *mirror, Pose camera, Candidates *candidates) {
+    // Nobody is sent their own camera.
+    belief_set(&stream->belief, stream->player, &mirror->truths[stream->player].motion,
+               (uint32_t)mirror->tick);
+    belief_survey(&stream->belief, mirror, camera, stream->threshold, candidates);
+    float cut = candidates_keep_best(candidates, entries_for(stream, FILL * stream->budget.tokens));
+    stream->threshold += 0.25f * (cut - stream->threshold);
+    if (stream->threshold < 1e-7f) stream->threshold = 0;
+}
+
+static void record(Stream *stream, const Mirror *mirror, const StreamScratch *scratch,
+                   Nanoseconds now) {
+    const Update *update = &scratch->message.update;
+    SentMotions *sent = &ledger_add(&stream->ledger, mirror->tick, now)->motions;
+    array_reserve(sent, update->entry_count);
+    for (uint32_t i = 0; i < update->entry_count; i++) {
+        uint32_t slot = update->entries[i].slot;
+        sent->items[sent->count++] = (SentMotion){slot, scratch->decoded[i]};
+        belief_set(&stream->belief, slot, &scratch->decoded[i], (uint32_t)mirror->tick);
+        stream->baselines[slot].in_flight++;
+    }
+    stream->sent_at = now;
+}
+
+/// Sends one update with as many of the candidates as fit, and says how many that was.
+static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *candidates,
+                        size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
+    Update *update = &scratch->message.update;
+    scratch->message.kind = MESSAGE_UPDATE;
+    update->sequence = (uint16_t)stream->ledger.next;
+    update->tick = (uint16_t)mirror->tick;
+    update->settled_age = (uint32_t)(mirror->tick - stream->ledger.settled_tick);
+    update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
+    for (uint32_t i = 0; i < update->entry_count; i++) {
+        __builtin_prefetch(&stream->baselines[candidates[i].slot].in_flight);
+        __builtin_prefetch(&mirror->truths[candidates[i].slot]);
+        __builtin_prefetch(&mirror->truths[candidates[i].slot].traits.reach);
+    }
+    for (uint32_t i = 0; i < update->entry_count; i++)
+        scratch->decoded[i] = code_entry(stream, mirror, &candidates[i], &update->entries[i]);
+
+    double before = stream->budget.tokens;
+    if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;
+    record(stream, mirror, scratch, now);
+    *count = update->entry_count;
+    if (*count >= 8) {
+        float bits = 8 * (float)(before - stream->budget.tokens - HEADER_BYTES) / (float)*count;
+        stream->entry_bits += 0.5f * (bits - stream->entry_bits);
+    }
+    return true;
+}
+
+static bool is_stalled(const Stream *stream, Nanoseconds now) {
+    return now - stream->ledger.acked_at > STALL_PATIENCE + stream->congestion.round_trip
+           || ledger_room(&stream->ledger) < (size_t)2 * MAX_UPDATES_PER_SEND;
+}
+
+bool stream_send(Stream *stream, const Mirror *mirror, Pose camera, bool has_answer,
+                 StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
+    settle(stream, mirror, now);
+    stream->budget.rate = stream->congestion.share * stream->full_rate;
+    bucket_fill(&stream->budget, now);
+    // On a thin link, fewer and fuller updates spend less on headers.
+    if (stream->budget.tokens < 0.5 * stream->budget.depth) return false;
+
+    Candidates *candidates = &scratch->candidates;
+    array_clear(candidates);
+    array_reserve(candidates, 1);
+    if (!is_stalled(stream, now)) choose(stream, mirror, camera, candidates);
+    if (candidates->count == 0 && !has_answer && now - stream->sent_at < HEARTBEAT_INTERVAL)
+        return false;
+
+    size_t done = 0, updates = 0;
+    do {
+        size_t count = candidates->count - done;
+        if (!send_update(stream, mirror, candidates->items + done, &count, scratch, now, outbox))
+            break;
+        done += count;
+        updates++;
+    } while (done < candidates->count && updates < MAX_UPDATES_PER_SEND
+             && stream->budget.tokens > 4 * HEADER_BYTES);
+    return updates > 0;
+}

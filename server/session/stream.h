@@ -1,0 +1,59 @@
+// The updates to one client: what goes in them, coded against what, and how many bytes they take.
+#pragma once
+
+#include "common/protocol/messages.h"
+#include "server/session/belief.h"
+#include "server/session/congestion.h"
+#include "server/session/ledger.h"
+
+/// Each client is sent updates on one tick in this many.
+enum { SEND_INTERVAL_TICKS = 2 };
+
+/// The newest state of a slot that the client has acknowledged.
+typedef struct {
+    Motion motion;  // MOTION_GONE when it has none
+    uint32_t tick;  // its low bits
+    uint8_t in_flight;
+    bool is_doubted;  // a later state was given up, but the client may have it all the same
+} Baseline;
+
+typedef struct {
+    uint32_t peer, player;
+    uint64_t first_tick;
+    Belief belief;
+    Baseline *baselines;  // by slot
+    Ledger ledger;
+    Congestion congestion;
+    Bucket budget;  // of bytes
+    double full_rate;
+    Nanoseconds sent_at;
+    float threshold;   // the priority that it has lately taken to be sent
+    float entry_bits;  // the recent mean
+} Stream;
+
+/// Memory that all streams share, one at a time. All zeroes is ready to use.
+typedef struct {
+    Candidates candidates;
+    Message message;
+    Motion decoded[MAX_ENTRIES];
+} StreamScratch;
+
+typedef struct {
+    uint32_t peer, player;
+    uint32_t kbit_s;
+    int64_t first_sequence;
+} StreamConfig;
+
+void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now);
+void stream_destroy(Stream *stream);
+
+void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now);
+
+/// Call it after every update of the mirror.
+void stream_forget_vacated(Stream *stream, const Mirror *mirror);
+
+/// Sends what the client most needs and the cap allows. The caller has filled in the pace and the
+/// fields about input of the update in `scratch`. With `has_answer`, that alone is worth a message.
+/// Returns whether anything was sent.
+bool stream_send(Stream *stream, const Mirror *mirror, Pose camera, bool has_answer,
+                 StreamScratch *scratch, Nanoseconds now, Outbox *outbox);
