@@ -2,4 +2,5 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_subdirectory(support)
 
+add_subdirectory(common/base)
 add_subdirectory(common/math)
