@@ -1,0 +1,79 @@
+# What the scripts share: installing packages, and building. Source it from bash.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.." && pwd)
+
+say() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+# packages_of GROUP...
+packages_of() {
+    local group package
+    while read -r group package; do
+        if [[ -n $package && " $* " == *" $group "* ]]; then echo "$package"; fi
+    done <"$root/scripts/packages.txt"
+}
+
+is_debian_12() {
+    grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+# install_packages GROUP...
+# On Debian 12, installs those that are missing. Elsewhere it names them, and the build may go on.
+install_packages() {
+    local package missing=() sudo=()
+    for package in $(packages_of "$@"); do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ! is_debian_12; then
+        say "this is not Debian 12, so nothing is installed for you."
+        say "the build needs what Debian calls: ${missing[*]}"
+        return 0
+    fi
+    if ((EUID != 0)); then
+        sudo=(sudo)
+        if ! command -v sudo >/dev/null; then
+            say "packages are missing, and there is no sudo. As root, run:"
+            say "apt-get update && apt-get install ${missing[*]}"
+            exit 1
+        fi
+    fi
+
+    say "installing ${missing[*]}"
+    local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    # One broken source fails the update, though Debian's own lists may have arrived.
+    "${apt[@]}" update >&2 || true
+    if ! "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2; then
+        say "could not install them. As root, run: apt-get install ${missing[*]}"
+        exit 1
+    fi
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    if ! command -v cmake >/dev/null; then
+        say "cmake is missing; install it and the rest of scripts/packages.txt, and run this again."
+        exit 1
+    fi
+    cmake -S "$root" -B "$1" --log-level=WARNING "${@:2}" >&2
+}
+
+# build FOLDER [TARGET...]
+# Progress goes to standard error, which leaves standard output to the programs.
+build() {
+    local targets=("${@:2}")
+    say "building in $1"
+    cmake --build "$1" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}
