@@ -18,3 +18,13 @@ void *memory_allocate(size_t count, size_t size) {
 void *memory_resize(void *block, size_t count, size_t size) {
     return checked(reallocarray(block, count ? count : 1, size), count, size);
 }
+
+void *memory_allocate_aligned(size_t count, size_t size) {
+    enum { CACHE_LINE = 64 };
+    size_t bytes = 0;
+    void *block = NULL;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes)
+        || posix_memalign(&block, CACHE_LINE, bytes) != 0)
+        block = NULL;
+    return checked(block, count, size);
+}

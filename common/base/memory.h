@@ -13,3 +13,6 @@ __attribute__((returns_nonnull)) void *memory_allocate(size_t count, size_t size
 
 /// As realloc: `block` may be NULL, and added bytes are not zeroed.
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);
+
+/// Room that begins on a cache line, not zeroed.
+__attribute__((returns_nonnull)) void *memory_allocate_aligned(size_t count, size_t size);

@@ -2,8 +2,5 @@ topple_library(
     SOURCES host.c host_loop.c launch.c report.c scene_file.c sim.c trace.c
     USES common_base common_io server_game server_scenes server_session)
 
-get_target_property(physics_type topple_physics TYPE)
-if(NOT physics_type STREQUAL "INTERFACE_LIBRARY")
-    add_executable(topple-server main.c)
-    target_link_libraries(topple-server PRIVATE server_app)
-endif()
+add_executable(topple-server main.c)
+target_link_libraries(topple-server PRIVATE server_app)

@@ -27,7 +27,7 @@ extern "C" {
 #define TP_MIN_MASS 1e-3f         // kg
 #define TP_MAX_MASS 1e6f          // kg
 #define TP_MAX_SPEED 1e3f         // m/s
-#define TP_MAX_SPIN 500.0f        // rad/s
+#define TP_MAX_SPIN 2e3f          // rad/s
 #define TP_MAX_ACCELERATION 1e3f  // m/s^2: gravity, and a body's own acceleration
 #define TP_MAX_FRICTION 10.0f
 #define TP_WORLD_EXTENT 4e3f  // m from the origin along each axis; beyond it a body is removed
@@ -94,8 +94,9 @@ typedef struct {
     bool sleep;           // whether resting bodies may sleep
     bool contact_events;  // whether steps gather tp_world_contact_events
     int threads;          // the calling thread included
-    int iterations;       // the contact solver's passes per step
+    int iterations;       // the contact solver's substeps; an island under strain takes more
     tp_simd simd;
+    uint64_t (*clock)(void);  // optional: times the phases of each step, in any unit
 } tp_world_def;
 
 /// Gravity of 9.81 downwards, a ground with friction 0.6, sleep, one thread.
@@ -199,6 +200,22 @@ const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *c
 /// The last states of the bodies that the step removed, because they passed TP_WORLD_EXTENT.
 /// The world owns the array, which is valid until the next step.
 const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count);
+
+typedef enum {
+    TP_PHASE_PAIRS,     // the broad phase
+    TP_PHASE_CONTACTS,  // the narrow phase and the sweeps
+    TP_PHASE_ISLANDS,
+    TP_PHASE_SOLVE,
+    TP_PHASE_BACKSTOP,
+    TP_PHASE_MOVE,  // poses, bounds, sleep and events
+    TP_PHASE_COUNT
+} tp_phase;
+
+/// "pairs", "contacts", "islands", "solve", "backstop" or "move".
+const char *tp_phase_name(tp_phase phase);
+
+/// The time that all steps so far have spent in a phase, by the world's `clock`.
+uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase);
 
 // ---- Queries ----
 

@@ -1,0 +1,16 @@
+// Arrays as the physics needs them, on top of common/base/array.h.
+#pragma once
+
+#include <stdint.h>
+
+#include "common/base/array.h"
+
+typedef ARRAY(uint32_t) Ids;
+
+/// As array_reserve, for items that must begin on a cache line. Only the first `count` are kept.
+#define array_reserve_aligned(array, wanted)                                                       \
+    ((array)->items = array_grow_aligned((array)->items, (array)->count, &(array)->capacity,       \
+                                         (wanted), sizeof(__typeof__(*(array)->items))))
+
+__attribute__((returns_nonnull)) void *
+array_grow_aligned(void *items, size_t count, size_t *capacity, size_t wanted, size_t item_size);

@@ -1,0 +1,120 @@
+#include "server/physics/backstop.h"
+
+#include "server/physics/world.h"
+
+/// Stopping one body can put it in the way of another. Rounds go on until none is stopped.
+enum { MOST_ROUNDS = 32, PAIRS_PER_SCAN = 8 * CHUNK };
+
+void backstop_free(Backstop *backstop) {
+    array_free(&backstop->fast);
+    array_free(&backstop->stopped);
+    array_free(&backstop->fraction_of);
+    array_free(&backstop->chunks);
+    for (int thread = 0; thread < TP_MAX_THREADS; thread++)
+        array_free(&backstop->found[thread].stops);
+}
+
+void backstop_mark(tp_world *world, const Island *island) {
+    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    for (size_t i = 0; i < island->body_count; i++) {
+        const Body *body = &world->bodies.items[ids[i]];
+        BodyFlags *flags = &world->flags.items[ids[i]];
+        if (island->contact_count > 0) *flags |= BODY_DEFLECTED;
+        if (body->path_length > BACKSTOP_DEPTH * body->thickness) *flags |= BODY_FAST;
+    }
+}
+
+/// Finds the pairs along the new paths of fast bodies. Returns whether any body is fast.
+static bool cover_new_paths(tp_world *world) {
+    Ids *fast = &world->backstop.fast;
+    array_clear(fast);
+    bool any_fast = false;
+    for (size_t i = 0; i < world->awake.count; i++) {
+        BodyFlags flags = world->flags.items[world->awake.items[i]];
+        any_fast |= (flags & BODY_FAST) != 0;
+        if (flags & BODY_FAST && flags & BODY_DEFLECTED) array_push(fast, world->awake.items[i]);
+    }
+    for (size_t first = 0; first < fast->count; first += CHUNK) {
+        Bounds paths[CHUNK];
+        size_t count = chunk_length(first, fast->count, CHUNK);
+        world->kernels->bound_paths(world->bodies.items, &fast->items[first], count, true, paths);
+        for (size_t i = 0; i < count; i++) {
+            const Bounds *loose = &world->broad_phase.tree.bounds.items[fast->items[first + i]];
+            if (bounds_overhang(&paths[i], loose) > 0)
+                broad_phase_set_bounds(world, fast->items[first + i],
+                                       bounds_union(paths[i], *loose));
+        }
+    }
+    broad_phase_find_pairs(world);
+    broad_phase_forget_changes(world);
+    return any_fast;
+}
+
+static void sweep_pairs(tp_world *world, PairKind kind, const Pair *pairs, size_t count,
+                        StopList *found) {
+    float fractions[CHUNK];
+    world->kernels->find_stops(kind, world->bodies.items, pairs, count, fractions);
+    for (size_t i = 0; i < count; i++)
+        if (fractions[i] < 1)
+            array_push(&found->stops, (Stop){pairs[i].a, pairs[i].b, fractions[i]});
+}
+
+static void scan_pairs(void *context, size_t item, int thread) {
+    tp_world *world = context;
+    PairChunk scan = world->backstop.chunks.items[item];
+    const Pair *pairs = &world->pairs.active[scan.kind].items[scan.first];
+    const BodyFlags *flags = world->flags.items, wanted = BODY_FAST | BODY_DEFLECTED;
+    Pair suspects[CHUNK];
+    size_t count = 0;
+    for (size_t i = 0; i < scan.count; i++) {
+        suspects[count] = pairs[i];
+        count += ((flags[pairs[i].a] | flags[pairs[i].b]) & wanted) == wanted;
+        if (count < CHUNK && i + 1 < scan.count) continue;
+        sweep_pairs(world, scan.kind, suspects, count, &world->backstop.found[thread]);
+        count = 0;
+    }
+}
+
+/// A body keeps the least of its fractions, whatever the order in which threads found them.
+static void stop_body(tp_world *world, BodyId id, float fraction) {
+    BodyFlags *flags = &world->flags.items[id];
+    float *least = &world->backstop.fraction_of.items[id];
+    if (!(*flags & BODY_FAST)) return;
+    if (!(*flags & BODY_DEFLECTED)) array_push(&world->backstop.stopped, id);
+    *least = *flags & BODY_DEFLECTED ? float_min(*least, fraction) : fraction;
+    *flags |= BODY_DEFLECTED;
+}
+
+/// Afterwards only the bodies that were stopped count as deflected. Returns whether there are any.
+static bool apply_stops(tp_world *world, const Ids *deflected) {
+    Backstop *backstop = &world->backstop;
+    for (size_t i = 0; i < deflected->count; i++)
+        world->flags.items[deflected->items[i]] &= (BodyFlags)~BODY_DEFLECTED;
+    array_clear(&backstop->stopped);
+    for (int thread = 0; thread < world->def.threads; thread++) {
+        StopList *found = &backstop->found[thread];
+        while (found->stops.count > 0) {
+            Stop stop = array_pop(&found->stops);
+            stop_body(world, stop.a, stop.fraction);
+            stop_body(world, stop.b, stop.fraction);
+        }
+    }
+    for (size_t i = 0; i < backstop->stopped.count; i++) {
+        BodyId id = backstop->stopped.items[i];
+        world->bodies.items[id].allowed *= backstop->fraction_of.items[id];
+    }
+    return backstop->stopped.count > 0;
+}
+
+void backstop_run(tp_world *world) {
+    Backstop *backstop = &world->backstop;
+    if (!cover_new_paths(world)) return;
+    array_reserve(&backstop->fraction_of, world->bodies.count);
+    array_clear(&backstop->chunks);
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)
+        pair_chunks_add(&backstop->chunks, world, kind, 0, PAIRS_PER_SCAN);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        pool_run(world->pool, backstop->chunks.count, scan_pairs, world);
+        if (!apply_stops(world, round == 0 ? &world->awake : &backstop->stopped)) break;
+    }
+}

@@ -1,0 +1,34 @@
+// The last defence against tunnelling.
+//
+// Sweeps follow the velocities from before the solver. A body that was struck or deflected in this
+// step took another path, and a light body pinned by a heavy one may have given way. So the solved
+// moves of fast bodies are swept again, and cut short where they would end deep inside something.
+// Such a body keeps its velocity, and meets the obstacle properly in the next step.
+#pragma once
+
+#include "server/physics/islands.h"
+#include "server/physics/narrow_phase.h"
+
+typedef struct {
+    BodyId a, b;
+    float fraction;
+} Stop;
+
+typedef struct {
+    alignas(64) ARRAY(Stop) stops;
+} StopList;
+
+typedef struct {
+    Ids fast;                  // the bodies that are fast and deflected
+    Ids stopped;               // in the present round
+    ARRAY(float) fraction_of;  // by body, for those
+    PairChunks chunks;
+    StopList found[TP_MAX_THREADS];
+} Backstop;
+
+void backstop_free(Backstop *backstop);
+
+/// Flags an island's bodies after it is solved. Threads may mark different islands together.
+void backstop_mark(tp_world *world, const Island *island);
+
+void backstop_run(tp_world *world);

@@ -1,0 +1,61 @@
+// A few islands, copied out of the world into arrays that are small enough to stay in the cache
+// through all of their substeps.
+#pragma once
+
+#include "server/physics/contact.h"
+
+/// The contact springs' angular frequency times the substep, and their damping ratio.
+#define SPRING_STIFFNESS 0.785f
+#define SPRING_DAMPING 10.0f
+
+/// The row of a static body.
+#define NO_ROW UINT32_MAX
+
+/// A contact between two of a batch's rows.
+typedef struct {
+    const Contact *contact;
+    uint32_t row_a, row_b;
+} Link;
+
+/// A linear and an angular part, as two rows of four floats.
+typedef struct {
+    Vec3 linear;
+    float unused_linear;
+    Vec3 angular;
+    float unused_angular;
+} Twist;
+
+/// In world axes.
+typedef struct {
+    float mass, xx, xy, xz;
+    float yy, yz, zz, unused;
+} InverseMass;
+
+typedef struct {
+    Body *bodies;
+    Manifold *manifolds;
+
+    int substeps;
+    float substep;  // s
+
+    // A row for each body. `body_rows` is a multiple of MAX_LANES, made up by repeating the last.
+    size_t body_count, body_rows;
+    BodyId *ids;
+    float *first_touch;  // s: when the body first meets anything
+    float *airborne;     // 1 if nothing pressed on it in the last step, else 0
+
+    // The same rows, then one of zeroes for each bundle, to stand for its static bodies.
+    InverseMass *inverse_mass;
+    Twist *velocity;
+    Twist *travel;  // since the start of the step
+    Twist *boost;   // the change of velocity over the last substep: a first guess at the next
+    Twist *guess;   // the velocity as it was after that boost, before the solver corrected it
+
+    Link *links;
+    size_t link_count;
+
+    // A bundle holds one contact in each lane, and they share no body that moves.
+    void *bundles;
+    uint32_t *slots, *rows_a, *rows_b;  // for each lane of each bundle
+    uint8_t *points;                    // the most that a contact of each bundle has
+} Batch;

@@ -1,0 +1,93 @@
+#include "server/physics/body.h"
+
+#include "server/physics/world.h"
+
+/// m: the margin and the graze of a large body. A small one has less, in proportion.
+static const float MARGIN = 0.01f, GRAZE = 0.0005f;
+
+/// A body may sleep below the speed that its acceleration would give it in this time. So one that
+/// drifts without gravity does not stop, and nor does one that falls slowly in very little.
+static const float SLEEP_SECONDS_OF_FALL = 0.003f, SLEEP_SPEED_MOST = 0.03f,
+                   SLEEP_SPEED_LEAST = 1e-6f;
+
+/// The principal moments of a solid of 1 kg.
+static Vec3 unit_inertia(tp_shape shape) {
+    if (shape.kind == TP_BOX) {
+        Vec3 size = vec3_from_public(shape.size), square = vec3_mul(size, size);
+        return vec3_scale(vec3(square.y + square.z, square.z + square.x, square.x + square.y),
+                          1.0f / 12);
+    }
+    // A tube and two half balls, each of which has its centre of mass 3r/8 beyond the tube's end.
+    float r = shape.radius, h = shape.kind == TP_CAPSULE ? shape.length : 0;
+    float tube = h / (h + 4 * r / 3), caps = 1 - tube, ball = 0.4f * r * r;
+    float across = tube * (h * h / 12 + r * r / 4) + caps * (ball + h * h / 4 + 3 * h * r / 8);
+    return vec3(across, tube * r * r / 2 + caps * ball, across);
+}
+
+static void set_shape(Body *body, tp_shape shape) {
+    if (shape.kind == TP_BOX)
+        body->half = vec3_scale(vec3_from_public(shape.size), 0.5f);
+    else
+        body->radius = shape.radius;
+    if (shape.kind == TP_CAPSULE) body->half.y = 0.5f * shape.length;
+    body->thickness = body->radius + float_min(body->half.x, float_min(body->half.y, body->half.z));
+    body->margin = float_min(MARGIN, 0.25f * body->thickness);
+    body->graze = float_min(GRAZE, 0.02f * body->thickness);
+}
+
+static void set_motion(Body *body, const tp_body_def *def, Vec3 gravity) {
+    Vec3 inertia = vec3_scale(unit_inertia(def->shape), def->mass);
+    body->inverse_mass = 1 / def->mass;
+    body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
+    body->velocity = vec3_from_public(def->velocity);
+    body->angular_velocity = vec3_from_public(def->angular_velocity);
+    body->acceleration =
+        vec3_add_scaled(vec3_from_public(def->acceleration), gravity, def->feels_gravity ? 1 : 0);
+    body->linear_kept = float_power(def->linear_damping, 0.5f * STEP_SECONDS);
+    body->angular_kept = float_power(def->angular_damping, 0.5f * STEP_SECONDS);
+
+    // Sweeps leave acceleration out, so the margin makes room for a step's fall.
+    float acceleration = vec3_length(body->acceleration);
+    body->margin = float_max(body->margin, 0.6f * acceleration * STEP_SECONDS * STEP_SECONDS);
+    body->sleep_speed = def->can_sleep ? float_clamp(SLEEP_SECONDS_OF_FALL * acceleration,
+                                                     SLEEP_SPEED_LEAST, SLEEP_SPEED_MOST)
+                                       : -1;
+}
+
+Body body_from_def(const tp_body_def *def, Vec3 gravity) {
+    tp_quat q = def->orientation;
+    Body body = {
+        .position = vec3_from_public(def->position),
+        .orientation = quat_normalize((Quat){q.x, q.y, q.z, q.w}),
+        .friction = def->friction,
+        .restitution = def->restitution,
+        .user_data = def->user_data,
+    };
+    set_shape(&body, def->shape);
+    if (!def->is_static) set_motion(&body, def, gravity);
+    return body;
+}
+
+Body body_ground(float friction, float restitution) {
+    return (Body){.orientation = quat_identity(),
+                  .margin = MARGIN,
+                  .graze = GRAZE,
+                  .thickness = TP_WORLD_EXTENT,
+                  .friction = friction,
+                  .restitution = restitution};
+}
+
+static Vec3 scale_in_body_axes(const Body *body, Vec3 v, Vec3 factors) {
+    return quat_rotate(body->orientation, vec3_mul(quat_unrotate(body->orientation, v), factors));
+}
+
+Vec3 body_apply_inertia(const Body *body, Vec3 angular_velocity) {
+    if (body->inverse_mass == 0) return vec3(0, 0, 0);
+    Vec3 inverse = body->inverse_inertia;
+    return scale_in_body_axes(body, angular_velocity,
+                              vec3(1 / inverse.x, 1 / inverse.y, 1 / inverse.z));
+}
+
+Vec3 body_apply_inverse_inertia(const Body *body, Vec3 angular_momentum) {
+    return scale_in_body_axes(body, angular_momentum, body->inverse_inertia);
+}

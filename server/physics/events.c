@@ -1,0 +1,57 @@
+#include "server/physics/events.h"
+
+#include "server/physics/world.h"
+
+static tp_contact_event describe(const tp_world *world, const Contact *contact,
+                                 const Manifold *manifold) {
+    const Body *a = &world->bodies.items[contact->a], *b = &world->bodies.items[contact->b];
+    // The manifold's arm holds when the bodies meet. Until then B flew straight, as far as is
+    // known.
+    float time_left = STEP_SECONDS - contact->time;
+    Vec3 end = vec3_add(b->position, b->shift),
+         then = vec3_add_scaled(end, b->velocity, -time_left);
+    return (tp_contact_event){
+        .a = world_handle(world, contact->a),
+        .b = world_handle(world, contact->b),
+        .user_data_a = a->user_data,
+        .user_data_b = b->user_data,
+        .point = vec3_to_public(vec3_add(contact->time > 0 ? then : b->position, manifold->arm_b)),
+        .normal = vec3_to_public(manifold->normal),
+        .impulse = manifold->impulse,
+    };
+}
+
+void events_gather(tp_world *world) {
+    array_clear(&world->contact_events);
+    if (!world->def.contact_events) return;
+    const Ids *indices = &world->islands.contacts;
+    for (size_t i = 0; i < indices->count; i++) {
+        const Contact *contact = &world->narrow_phase.contacts.items[indices->items[i]];
+        if (contact->load > 0 && !contact->closing) continue;
+        const Manifold *manifold = &world->pairs.manifolds.items[contact->slot];
+        if (manifold->impulse > 0)
+            array_push(&world->contact_events, describe(world, contact, manifold));
+    }
+}
+
+const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *count) {
+    *count = world->contact_events.count;
+    return world->contact_events.items;
+}
+
+const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count) {
+    *count = world->lost_bodies.count;
+    return world->lost_bodies.items;
+}
+
+size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_t capacity) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->still_awake + world->fell_asleep.count; i++) {
+        BodyId id = i < world->still_awake ? world->awake.items[i]
+                                           : world->fell_asleep.items[i - world->still_awake];
+        if (world->flags.items[id] & BODY_GONE) continue;
+        if (count < capacity) states[count] = world_body_state(world, id);
+        count++;
+    }
+    return count;
+}

@@ -1,0 +1,34 @@
+// Finds the impacts of each substep and resolves them in order of time, ahead of the springs.
+//
+// The springs suit lasting contact. An impact left to them would be smeared over several substeps,
+// would not bounce, and would be repeated by the warm start.
+#pragma once
+
+#include "server/physics/arrays.h"
+#include "server/physics/batch.h"
+
+typedef struct {
+    float when;  // a fraction of the substep
+    uint32_t link;
+} Impact;
+
+typedef struct {
+    uint32_t next[2];  // in the lists of its two rows
+    uint8_t strikes;   // in this substep
+    bool watched;
+} LinkState;
+
+typedef struct {
+    Ids watched;          // the links that may have an impact
+    ARRAY(Impact) queue;  // a binary heap, soonest first
+    ARRAY(LinkState) links;
+    Ids first_link;  // by row
+} Impacts;
+
+void impacts_free(Impacts *impacts);
+
+/// Once for each batch.
+void impacts_begin(Impacts *impacts, const Batch *batch);
+
+/// Before each of its substeps.
+void impacts_resolve(Impacts *impacts, const Batch *batch);

@@ -1,0 +1,156 @@
+// Casts, overlaps and blasts. Each tries a probe against the bodies that the tree finds near it.
+
+#include "server/physics/world.h"
+
+/// m: how close a cast comes to the surface that it hits.
+static const float CAST_TOLERANCE = 2e-5f;
+
+/// m: a long cast searches the tree a stretch at a time, and stops at the first with a hit.
+static const float FIRST_STRETCH = 4;
+
+/// m: further than any two points of bodies in the world are apart.
+static const float FARTHEST = 8 * TP_WORLD_EXTENT;
+
+/// One lane is all that a probe needs.
+static const Kernels *scalar_kernels(void) {
+    return kernels_for(TP_SIMD_PORTABLE);
+}
+
+static Body make_ball(Vec3 position, float radius) {
+    // A radius of zero would make it a box.
+    return (Body){.position = position,
+                  .orientation = quat_identity(),
+                  .radius = float_max(radius, 1e-9f),
+                  .margin = 1e-3f};
+}
+
+/// Finds the bodies near the probe's path through one step.
+static void search_near(const tp_world *world, const Body *probe, Ids *found) {
+    const BodyId first = 0;
+    Bounds path;
+    scalar_kernels()->bound_paths(probe, &first, 1, false, &path);
+    array_clear(found);
+    world->kernels->search_tree(&world->broad_phase.tree, &path, found);
+}
+
+/// The normal is from the body, which is held still, to the probe.
+static Probe try_probe(const tp_world *world, BodyId id, const Body *probe) {
+    // The first is in the ground's place, so that pair_order can tell it from a body.
+    Body three[3] = {world->bodies.items[GROUND], world->bodies.items[id], *probe};
+    three[1].velocity = three[1].angular_velocity = vec3(0, 0, 0);
+    BodyId a = id == GROUND ? GROUND : 1, b = 2;
+    PairKind kind = pair_order(three, &a, &b);
+    Probe result;
+    scalar_kernels()->probe(kind, (Body[2]){three[a], three[b]}, CAST_TOLERANCE, &result);
+    if (a == 2) result.normal = vec3_negate(result.normal);
+    return result;
+}
+
+/// Casts the ball through one step, and returns whether it hit.
+static bool cast_stretch(const tp_world *world, const Body *ball, Ids *found, tp_hit *hit) {
+    search_near(world, ball, found);
+    if (world->def.has_ground) array_push(found, GROUND);
+    Probe best = {.time = NEVER};
+    BodyId best_id = GROUND;
+    for (size_t i = 0; i < found->count; i++) {
+        Probe probe = try_probe(world, found->items[i], ball);
+        if (probe.time > best.time || (probe.time == best.time && found->items[i] > best_id))
+            continue;
+        best = probe;
+        best_id = found->items[i];
+    }
+    if (best.time == NEVER) return false;
+    Vec3 centre = vec3_add_scaled(ball->position, ball->velocity, best.time);
+    *hit = (tp_hit){
+        .body = world_handle(world, best_id),
+        .user_data = world->bodies.items[best_id].user_data,
+        .distance = best.time * vec3_length(ball->velocity),
+        .point =
+            vec3_to_public(vec3_add_scaled(centre, best.normal, -ball->radius - best.distance)),
+        .normal = vec3_to_public(best.normal),
+    };
+    return true;
+}
+
+static bool is_near_world(Vec3 point) {
+    return vec3_length(point) <= FARTHEST;
+}
+
+/// Scales first, so that no length overflows or vanishes. Gives zero if there is no direction.
+static Vec3 unit_direction(Vec3 v) {
+    float largest = largest_excess(vec3_abs(v), vec3(0, 0, 0));
+    if (!vec3_is_finite(v) || largest == 0) return vec3(0, 0, 0);
+    return vec3_normalize_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
+}
+
+bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
+                          float range, tp_hit *hit) {
+    Vec3 start = vec3_from_public(origin), way = unit_direction(vec3_from_public(direction));
+    if (!is_near_world(start) || vec3_dot(way, way) == 0
+        || !(radius >= 0 && radius <= FARTHEST && range >= 0))
+        return false;
+    range = float_min(range, 2 * FARTHEST);
+
+    Ids found = {0};
+    bool has_hit = false;
+    float done = 0;
+    do {
+        float stretch = float_min(FIRST_STRETCH + 0.25f * done, range - done);
+        Body ball = make_ball(vec3_add_scaled(start, way, done), radius);
+        ball.velocity = vec3_scale(way, stretch * TP_STEPS_PER_SECOND);
+        has_hit = cast_stretch(world, &ball, &found, hit);
+        if (has_hit) hit->distance += done;
+        done = stretch < range - done ? done + stretch : range;
+    } while (!has_hit && done < range);
+    array_free(&found);
+    return has_hit;
+}
+
+bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
+                       tp_hit *hit) {
+    return tp_world_cast_sphere(world, origin, 0, direction, range, hit);
+}
+
+size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
+                        tp_quat orientation, tp_body *bodies, size_t capacity) {
+    tp_body_def def = tp_body_def_default();
+    def.shape = shape;
+    def.position = position;
+    def.orientation = orientation;
+    def.is_static = true;
+    if (tp_body_def_check(&def).field) return 0;
+
+    Body probe = body_from_def(&def, vec3(0, 0, 0));
+    Ids found = {0};
+    search_near(world, &probe, &found);
+    size_t count = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        if (try_probe(world, found.items[i], &probe).distance >= 0) continue;
+        if (count < capacity) bodies[count] = world_handle(world, found.items[i]);
+        count++;
+    }
+    array_free(&found);
+    return count;
+}
+
+size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse) {
+    Vec3 origin = vec3_from_public(centre);
+    if (!is_near_world(origin) || !(radius > 0 && radius <= FARTHEST) || !isfinite(impulse))
+        return 0;
+    Body reach = make_ball(origin, radius), point = make_ball(origin, 0);
+    Ids found = {0};
+    search_near(world, &reach, &found);
+    size_t pushed = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        BodyId id = found.items[i];
+        Probe probe = try_probe(world, id, &point);
+        if (world->flags.items[id] & BODY_STATIC || probe.distance >= radius) continue;
+        float distance = float_max(probe.distance, 0);
+        world_push(world, id, vec3_scale(probe.normal, -impulse * (1 - distance / radius)),
+                   vec3_add_scaled(origin, probe.normal, -distance));
+        pushed++;
+    }
+    array_free(&found);
+    tree_refit(&world->broad_phase.tree);
+    return pushed;
+}

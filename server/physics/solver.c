@@ -1,0 +1,128 @@
+#include "server/physics/solver.h"
+
+#include "server/physics/effort.h"
+#include "server/physics/sleep.h"
+#include "server/physics/world.h"
+
+enum {
+    TASK_SIZE = 768,     // bodies and contacts: about 200 kB, to stay in the L2 cache
+    SHARED_SIZE = 4096,  // the least for which an island is worth sharing between threads
+    CONTACTS_PER_PIECE = 128,
+    BODIES_PER_PIECE = 512,
+};
+
+/// One kernel, over a range of a batch.
+typedef struct {
+    const Batch *batch;
+    Pool *pool;  // NULL when one thread has the batch to itself
+    BatchKernel *kernel;
+    size_t first, end, piece;
+} Stage;
+
+static void run_piece(void *context, size_t item, int thread) {
+    (void)thread;
+    const Stage *stage = context;
+    size_t first = stage->first + item * stage->piece;
+    stage->kernel(stage->batch, first, first + chunk_length(first, stage->end, stage->piece));
+}
+
+static void run_stage(Stage stage) {
+    size_t count = stage.end - stage.first;
+    if (stage.pool && count >= 2 * stage.piece)
+        pool_run(stage.pool, chunks_for(count, stage.piece), run_piece, &stage);
+    else
+        stage.kernel(stage.batch, stage.first, stage.end);
+}
+
+static void for_bodies(const Packing *packing, Pool *pool, BatchKernel *kernel) {
+    run_stage(
+        (Stage){&packing->batch, pool, kernel, 0, packing->batch.body_rows, BODIES_PER_PIECE});
+}
+
+/// The first colour comes last: it has the contacts with the ground, which should have the last
+/// word.
+static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel, size_t lanes) {
+    const uint32_t *starts = packing->colour_starts.items;
+    for (size_t colour = packing->colour_starts.count - 1; colour > 0; colour--)
+        run_stage((Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour],
+                          CONTACTS_PER_PIECE / lanes});
+}
+
+static void solve_batch(Workbench *bench, const Kernels *kernels, Pool *pool) {
+    const Packing *packing = &bench->packing;
+    for_bodies(packing, pool, kernels->load_bodies);
+    for_colours(packing, pool, kernels->prepare, kernels->lanes);
+    impacts_begin(&bench->impacts, &packing->batch);
+    for (int substep = 0; substep < packing->batch.substeps; substep++) {
+        impacts_resolve(&bench->impacts, &packing->batch);
+        for_bodies(packing, pool, kernels->kick);
+        for_colours(packing, pool, kernels->solve, kernels->lanes);
+        for_bodies(packing, pool, kernels->drift);
+        for_colours(packing, pool, kernels->relax, kernels->lanes);
+    }
+    for_colours(packing, pool, kernels->store_forces, kernels->lanes);
+    for_bodies(packing, pool, kernels->store_bodies);
+}
+
+/// The least number of substeps above `done` that one of the islands takes, or 0.
+static int next_substeps(const Island *islands, size_t count, int done) {
+    int next = 0;
+    for (size_t i = 0; i < count; i++)
+        if (islands[i].substeps > done && (next == 0 || islands[i].substeps < next))
+            next = islands[i].substeps;
+    return next;
+}
+
+static void solve_task(tp_world *world, Task task, Workbench *bench, Pool *pool) {
+    Island *islands = &world->islands.list.items[task.first_island];
+    size_t count = task.island_count;
+    for (size_t i = 0; i < count; i++)
+        islands[i].substeps = effort_choose_substeps(world, &islands[i]);
+    for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
+        packing_fill(&bench->packing, world, islands, count, substeps);
+        solve_batch(bench, world->kernels, pool);
+    }
+    for (size_t i = 0; i < count; i++) {
+        islands[i].drowsy = sleep_is_due(world, &islands[i]);
+        backstop_mark(world, &islands[i]);
+    }
+}
+
+static void run_task(void *context, size_t item, int thread) {
+    tp_world *world = context;
+    solve_task(world, world->solver.tasks.items[item], &world->solver.benches[thread], NULL);
+}
+
+void solver_free(Solver *solver) {
+    array_free(&solver->tasks);
+    array_free(&solver->row_of);
+    array_free(&solver->last_substeps);
+    for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
+        packing_free(&solver->benches[thread].packing);
+        impacts_free(&solver->benches[thread].impacts);
+    }
+}
+
+void solver_run(tp_world *world) {
+    Solver *solver = &world->solver;
+    array_reserve(&solver->row_of, world->bodies.count);
+    array_clear(&solver->tasks);
+    size_t room = 0;
+    for (size_t i = 0; i < world->islands.list.count; i++) {
+        const Island *island = &world->islands.list.items[i];
+        size_t size = (size_t)island->body_count + island->contact_count;
+        if (size >= SHARED_SIZE) {
+            solve_task(world, (Task){i, 1}, &solver->benches[0],
+                       world->def.threads > 1 ? world->pool : NULL);
+            room = 0;
+            continue;
+        }
+        if (size > room) {
+            array_push(&solver->tasks, (Task){i, 0});
+            room = size > TASK_SIZE ? size : TASK_SIZE;
+        }
+        solver->tasks.items[solver->tasks.count - 1].island_count++;
+        room -= size;
+    }
+    pool_run(world->pool, solver->tasks.count, run_task, world);
+}

@@ -1,0 +1,27 @@
+// Takes the islands through their substeps, and leaves each body's new velocity and its move.
+//
+// Small islands are grouped into tasks, which threads take whole. All threads share each large one,
+// a colour at a time.
+#pragma once
+
+#include "server/physics/impacts.h"
+#include "server/physics/packing.h"
+
+typedef struct {
+    size_t first_island, island_count;
+} Task;
+
+typedef struct {
+    alignas(64) Packing packing;
+    Impacts impacts;
+} Workbench;
+
+typedef struct {
+    ARRAY(Task) tasks;
+    Ids row_of;                     // by body: its row in its batch
+    ARRAY(uint16_t) last_substeps;  // by body
+    Workbench benches[TP_MAX_THREADS];
+} Solver;
+
+void solver_free(Solver *solver);
+void solver_run(tp_world *world);

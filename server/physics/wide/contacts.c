@@ -1,0 +1,187 @@
+// The narrow phase: sorts pairs by their gap, sweeps the fast ones, and makes manifolds for those
+// that touch or will. Each stage packs what is left into full lanes for the next.
+
+#include "server/physics/wide/flight.h"
+#include "server/physics/wide/kernels.h"
+#include "server/physics/wide/manifold.h"
+
+/// What the stages have found out about one pair.
+typedef struct {
+    Vec3 normal;
+    float distance;
+} Finding;
+
+typedef struct {
+    uint32_t items[CHUNK];  // indices into the chunk
+    size_t count;
+} Shortlist;
+
+typedef struct {
+    const Collider *collider;
+    const Body *bodies;
+    Manifold *manifolds;
+    Pair *pairs;
+    size_t count;
+    Finding findings[CHUNK];
+    float times[CHUNK];  // of the hit; 0 if the pair was not swept, NEVER if the sweep missed
+    Shortlist near, fast, hit;
+    bool touched[CHUNK];
+} Chunk;
+
+/// One pair in each lane.
+typedef struct {
+    uint32_t items[LANES], a[LANES], b[LANES];
+    size_t count;
+    Flight flight;
+} Lanes;
+
+WIDE_INLINE void load_lanes(Lanes *lanes, const Chunk *chunk, const uint32_t *items, size_t left) {
+    lanes->count = left < LANES ? left : LANES;
+    fill_lanes(lanes->items, items, left);
+    for (size_t lane = 0; lane < LANES; lane++) {
+        lanes->a[lane] = chunk->pairs[lanes->items[lane]].a;
+        lanes->b[lane] = chunk->pairs[lanes->items[lane]].b;
+    }
+    WIDE(flight_load)(&lanes->flight, chunk->bodies, lanes->a, lanes->b);
+}
+
+WIDE_INLINE Gap load_gap(const Chunk *chunk, const Lanes *lanes) {
+    Wide4 finding = wide_gather(ROWS(chunk->findings, normal, lanes->items));
+    return (Gap){xyz(finding), finding.w};
+}
+
+WIDE_INLINE void store_gap(Chunk *chunk, const Lanes *lanes, Gap gap) {
+    wide_scatter(ROWS(chunk->findings, normal, lanes->items), xyzw(gap.normal, gap.distance));
+}
+
+WIDE_INLINE void shortlist_add(Shortlist *list, const Lanes *lanes, uint32_t lane_bits) {
+    for (lane_bits &= (1U << lanes->count) - 1; lane_bits; lane_bits &= lane_bits - 1)
+        list->items[list->count++] = lanes->items[__builtin_ctz(lane_bits)];
+}
+
+/// The lanes, among those given, whose bodies pressed on each other in the last step.
+WIDE_INLINE uint32_t pressing_lanes(const Chunk *chunk, const Lanes *lanes, uint32_t lane_bits) {
+    uint32_t pressing = 0;
+    for (; lane_bits; lane_bits &= lane_bits - 1) {
+        int lane = __builtin_ctz(lane_bits);
+        const Pair *pair = &chunk->pairs[lanes->items[lane]];
+        if (pair->touched && manifold_is_pressing(&chunk->manifolds[pair->slot]))
+            pressing |= 1U << lane;
+    }
+    return pressing;
+}
+
+/// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
+/// lasting contact. Any other would meet ghosts, unless it is swept.
+static void sort_by_gap(Chunk *chunk) {
+    for (size_t first = 0; first < chunk->count; first += LANES) {
+        uint32_t items[LANES];
+        count_lanes(items, first);
+        Lanes lanes;
+        load_lanes(&lanes, chunk, items, chunk->count - first);
+        const Flight *flight = &lanes.flight;
+        Gap gap = chunk->collider->gap(&flight->shapes);
+        store_gap(chunk, &lanes, gap);
+        wide_store(&chunk->times[first], wide(0));
+
+        Wide motion = flight_motion(flight);
+        Mask near = wide_less(gap.distance, flight->margin);
+        Mask fast = mask_and(wide_greater(motion, 0.5f * flight->margin),
+                             mask_or(near, wide_less(gap.distance, motion)));
+        Mask touching = wide_less(gap.distance, 4.0f * flight->shapes.graze);
+        uint32_t swept =
+            mask_bits(fast) & ~pressing_lanes(chunk, &lanes, mask_bits(mask_and(fast, touching)));
+        shortlist_add(&chunk->fast, &lanes, swept);
+        shortlist_add(&chunk->near, &lanes, mask_bits(near) & ~swept);
+    }
+}
+
+static void sweep_fast_pairs(Chunk *chunk) {
+    for (size_t first = 0; first < chunk->fast.count; first += LANES) {
+        Lanes lanes;
+        load_lanes(&lanes, chunk, &chunk->fast.items[first], chunk->fast.count - first);
+        Flight *flight = &lanes.flight;
+        WIDE(flight_load_inertia)(flight, chunk->bodies, lanes.a, lanes.b);
+        Gap start = load_gap(chunk, &lanes), gap = start;
+        Wide graze = flight->shapes.graze;
+        Wide time = WIDE(flight_sweep)(flight, chunk->collider, &gap, graze, graze);
+
+        Mask hit = wide_less(time, wide(NEVER));
+        shortlist_add(&chunk->hit, &lanes, mask_bits(hit));
+        shortlist_add(
+            &chunk->near, &lanes,
+            mask_bits(mask_and(mask_not(hit), wide_less(start.distance, flight->margin))));
+        gap_replace(&start, hit, gap.normal, gap.distance);
+        store_gap(chunk, &lanes, start);
+        float times[LANES];
+        wide_store(times, time);
+        for (size_t lane = 0; lane < lanes.count; lane++)
+            chunk->times[lanes.items[lane]] = times[lane];
+    }
+}
+
+/// Returns the end of the contacts that it wrote.
+static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *contact) {
+    for (size_t first = 0; first < list->count; first += LANES) {
+        Lanes lanes;
+        load_lanes(&lanes, chunk, &list->items[first], list->count - first);
+        uint32_t slots[LANES];
+        float times[LANES], touched[LANES], loads[LANES], points[LANES];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const Pair *pair = &chunk->pairs[lanes.items[lane]];
+            slots[lane] = pair->slot;
+            touched[lane] = pair->touched;
+            times[lane] = chunk->times[lanes.items[lane]];
+            __builtin_prefetch(&chunk->manifolds[pair->slot].normal);
+            __builtin_prefetch(&chunk->manifolds[pair->slot].force);
+        }
+        Meeting meeting = {.flight = &lanes.flight,
+                           .gap = load_gap(chunk, &lanes),
+                           .was_touching = wide_positive(wide_load(touched))};
+        meeting.missed = mask_not(wide_less(wide_load(times), wide(NEVER)));
+        meeting.time = wide_if(mask_not(meeting.missed), wide_load(times));
+        if (list == &chunk->hit) {
+            WIDE(flight_load_inertia)(&lanes.flight, chunk->bodies, lanes.a, lanes.b);
+            WIDE(flight_advance)(&lanes.flight, meeting.time);
+        }
+        meeting.friction =
+            wide_sqrt(wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.a)).w
+                      * wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.b)).w);
+        Outcome outcome =
+            WIDE(update_manifolds)(&meeting, chunk->collider, chunk->manifolds, slots);
+
+        wide_store(times, meeting.time);
+        wide_store(loads, outcome.force);
+        wide_store(points, outcome.points);
+        for (size_t lane = 0; lane < lanes.count; lane++) {
+            if (points[lane] == 0) continue;
+            BodyId a = lanes.a[lane], b = lanes.b[lane];
+            float load =
+                loads[lane] * (chunk->bodies[a].inverse_mass + chunk->bodies[b].inverse_mass);
+            *contact++ = (Contact){a,
+                                   b,
+                                   slots[lane],
+                                   times[lane],
+                                   load,
+                                   mask_lane(outcome.closing, lane),
+                                   (uint8_t)points[lane]};
+            chunk->touched[lanes.items[lane]] = true;
+        }
+    }
+    return contact;
+}
+
+size_t WIDE(find_contacts)(PairKind kind, const Body *bodies, Manifold *manifolds, Pair *pairs,
+                           size_t count, Contact *contacts) {
+    Chunk chunk = {.collider = collider_for(kind),
+                   .bodies = bodies,
+                   .manifolds = manifolds,
+                   .pairs = pairs,
+                   .count = count};
+    sort_by_gap(&chunk);
+    sweep_fast_pairs(&chunk);
+    Contact *end = make_manifolds(&chunk, &chunk.near, contacts);
+    end = make_manifolds(&chunk, &chunk.hit, end);
+    for (size_t i = 0; i < count; i++) pairs[i].touched = chunk.touched[i];
+    return (size_t)(end - contacts);
+}

@@ -1,0 +1,47 @@
+// Pairs of bodies in free flight, and the time at which they meet.
+#pragma once
+
+#include "server/physics/collide/collider.h"
+
+typedef struct {
+    WideQuat orientation;
+    Wide3 angular_velocity, inverse_inertia;
+} Spin;
+
+typedef struct {
+    ShapePair shapes;
+    Spin a, b;
+    Wide3 velocity;  // of B's centre, seen from A's
+    Wide margin;     // m: contacts begin at this gap
+} Flight;
+
+/// Loads the pairs' shapes and poses, and their bodies' present velocities.
+void WIDE(flight_load)(Flight *flight, const Body *bodies, const uint32_t *a, const uint32_t *b);
+
+/// Loads what flight_load left out, which a flight needs in order to advance.
+void WIDE(flight_load_inertia)(Flight *flight, const Body *bodies, const uint32_t *a,
+                               const uint32_t *b);
+
+void WIDE(flight_advance)(Flight *flight, Wide time);
+
+/// Finds when in the step the bodies first overlap by `depth`, and by `deeper` more than they do at
+/// the start. Returns that time, to within half of `deeper`, and leaves the flight and `gap` there;
+/// or returns NEVER. `gap` comes in as the gap at the start.
+Wide WIDE(flight_sweep)(Flight *flight, const Collider *collider, Gap *gap, Wide depth,
+                        Wide deeper);
+
+/// m/s: the most that turning moves any part of the shape's box.
+WIDE_INLINE Wide tip_speed(const Shape *shape, Wide3 angular_velocity) {
+    Wide3 spin = to_local(&shape->frame, angular_velocity), size = mul(shape->half, shape->half);
+    spin = mul(spin, spin);
+    Wide3 across = {spin.y + spin.z, spin.z + spin.x, spin.x + spin.y};
+    Wide3 ones = wide3(1, 1, 1);
+    return wide_sqrt(wide_min(3.0f * dot(across, size), dot(spin, ones) * dot(size, ones)));
+}
+
+/// m: the most that the gap can close in one step.
+WIDE_INLINE Wide flight_motion(const Flight *flight) {
+    return STEP_SECONDS
+           * (length(flight->velocity) + tip_speed(&flight->shapes.a, flight->a.angular_velocity)
+              + tip_speed(&flight->shapes.b, flight->b.angular_velocity));
+}

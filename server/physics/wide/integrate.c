@@ -1,0 +1,124 @@
+// A batch's bodies, through the substeps.
+
+#include "server/physics/wide/bundle.h"
+#include "server/physics/wide/flight.h"
+#include "server/physics/wide/kernels.h"
+#include "server/physics/wide/spin.h"
+
+enum { TWIST_FLOATS = sizeof(Twist) / sizeof(float) };
+
+/// R I^-1 R^T, which the solver holds fixed through the step.
+WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wide inverse_mass,
+                                    Wide3 inverse_inertia, WideQuat orientation) {
+    Frame frame = frame_from_quat(orientation);
+    const Wide3 *axis = frame.axis;
+    Wide3 x = {axis[0].x, axis[1].x, axis[2].x}, y = {axis[0].y, axis[1].y, axis[2].y},
+          z = {axis[0].z, axis[1].z, axis[2].z};
+    Wide3 scaled_x = mul(x, inverse_inertia), scaled_y = mul(y, inverse_inertia);
+    wide_scatter(ROWS(batch->inverse_mass, mass, rows),
+                 (Wide4){inverse_mass, dot(scaled_x, x), dot(scaled_x, y), dot(scaled_x, z)});
+    wide_scatter(
+        ROWS(batch->inverse_mass, yy, rows),
+        (Wide4){dot(scaled_y, y), dot(scaled_y, z), dot(mul(z, inverse_inertia), z), wide(0)});
+}
+
+/// A body is turned at once to where it first touches, so that an impact meets the inertia that the
+/// body has then.
+void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
+    const Body *bodies = batch->bodies;
+    for (size_t i = first; i < end; i += LANES) {
+        const BodyId *ids = &batch->ids[i];
+        uint32_t rows[LANES];
+        count_lanes(rows, i);
+        Wide4 linear = wide_gather(ROWS(bodies, velocity, ids)),
+              kept = wide_gather(ROWS(bodies, linear_kept, ids));
+        Wide3 angular = xyz(wide_gather(ROWS(bodies, angular_velocity, ids)));
+        Wide3 inverse_inertia = xyz(wide_gather(ROWS(bodies, inverse_inertia, ids)));
+        WideQuat orientation = wide_gather(ROWS(bodies, orientation, ids));
+        spin_body(&orientation, &angular, inverse_inertia, wide_load(&batch->first_touch[i]));
+        store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation);
+
+        WideTwist velocity = {scale(xyz(linear), kept.x), scale(angular, kept.y)};
+        Wide3 fall = scale(xyz(wide_gather(ROWS(bodies, acceleration, ids))), wide(batch->substep));
+        scatter_twist(batch->velocity, rows, velocity);
+        scatter_twist(batch->guess, rows, velocity);
+        scatter_twist(batch->boost, rows, (WideTwist){fall, wide3(0, 0, 0)});
+        scatter_twist(batch->travel, rows, (WideTwist){wide3(0, 0, 0), wide3(0, 0, 0)});
+    }
+}
+
+/// Gravity and warm starting in one: a body is expected to gain what it gained in the last substep.
+void WIDE(kick)(const Batch *batch, size_t first, size_t end) {
+    float *velocity = (float *)batch->velocity, *boost = (float *)batch->boost,
+          *guess = (float *)batch->guess;
+    for (size_t i = first * TWIST_FLOATS; i < end * TWIST_FLOATS; i += LANES) {
+        Wide now = wide_load(&velocity[i]),
+             gain = wide_load(&boost[i]) + (now - wide_load(&guess[i]));
+        wide_store(&boost[i], gain);
+        wide_store(&velocity[i], now + gain);
+        wide_store(&guess[i], now + gain);
+    }
+}
+
+void WIDE(drift)(const Batch *batch, size_t first, size_t end) {
+    float *velocity = (float *)batch->velocity, *travel = (float *)batch->travel;
+    const float substep = batch->substep;
+    for (size_t i = first * TWIST_FLOATS; i < end * TWIST_FLOATS; i += LANES)
+        wide_store(&travel[i], wide_load(&travel[i]) + wide_load(&velocity[i]) * substep);
+}
+
+/// Moving by each substep's final velocity falls too far. For a body that nothing pressed on, the
+/// excess is known, and taking it back gives the exact parabola.
+WIDE_INLINE Wide3 exact_shift(const Batch *batch, const uint32_t *rows, Wide3 shift, Wide3 velocity,
+                              Wide3 acceleration) {
+    Wide3 fall = scale(acceleration, wide(batch->substep));
+    Wide3 correction = sub(velocity, xyz(wide_gather(ROWS(batch->guess, linear, rows))));
+    Wide3 pressed = sub(add(xyz(wide_gather(ROWS(batch->boost, linear, rows))), correction), fall);
+    Mask airborne = wide_less(dot(pressed, pressed),
+                              1e-6f * dot(fall, fall) * wide_load(&batch->airborne[rows[0]]));
+    return add_scaled(shift, fall, wide_if(airborne, wide(-0.5f * STEP_SECONDS)));
+}
+
+/// Rows that only repeat a body are not stored: no contact has touched them.
+void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
+    Body *bodies = batch->bodies;
+    if (end > batch->body_count) end = batch->body_count;
+    for (size_t i = first; i < end; i += LANES) {
+        const BodyId *ids = &batch->ids[i];
+        uint32_t rows[LANES];
+        count_lanes(rows, i);
+        fill_lanes(rows, rows, end - i);
+        WideTwist velocity = gather_twist(batch->velocity, rows),
+                  travel = gather_twist(batch->travel, rows);
+        Wide4 linear = wide_gather(ROWS(bodies, velocity, ids)),
+              angular = wide_gather(ROWS(bodies, angular_velocity, ids));
+        Wide4 kept = wide_gather(ROWS(bodies, linear_kept, ids)),
+              acceleration = wide_gather(ROWS(bodies, acceleration, ids));
+
+        Wide first_touch = wide_load(&batch->first_touch[i]);
+        WideQuat orientation = wide_gather(ROWS(bodies, orientation, ids));
+        Wide3 spin = xyz(angular);
+        spin_body(&orientation, &spin, xyz(wide_gather(ROWS(bodies, inverse_inertia, ids))),
+                  first_touch);
+        Wide3 turn = limit_length(add_scaled(travel.angular, spin, -first_touch * kept.y),
+                                  TP_MAX_SPIN * STEP_SECONDS);
+        Wide3 shift = exact_shift(batch, rows, travel.linear, velocity.linear, xyz(acceleration));
+        shift = limit_length(shift, 2 * TP_MAX_SPEED * STEP_SECONDS);
+
+        Wide4 size = wide_gather(ROWS(bodies, half, ids));
+        Wide corner = length(xyz(size));
+        Wide solved = length(shift) + length(turn) * corner;
+        Wide planned = STEP_SECONDS * (length(xyz(linear)) + length(xyz(angular)) * corner);
+        Wide speed = length(velocity.linear) + length(velocity.angular) * (corner + size.w);
+        Mask still = wide_less(wide_max(speed, solved * (0.5f / STEP_SECONDS)), kept.w);
+        acceleration.w = wide_if(still, acceleration.w + STEP_SECONDS);
+
+        wide_scatter(ROWS(bodies, orientation, ids), orientation);
+        wide_scatter(ROWS(bodies, velocity, ids), xyzw(scale(velocity.linear, kept.x), linear.w));
+        wide_scatter(ROWS(bodies, angular_velocity, ids),
+                     xyzw(limit_length(scale(velocity.angular, kept.y), TP_MAX_SPIN), angular.w));
+        wide_scatter(ROWS(bodies, acceleration, ids), acceleration);
+        wide_scatter(ROWS(bodies, shift, ids), xyzw(shift, wide_max(solved, planned)));
+        wide_scatter(ROWS(bodies, turn, ids), xyzw(turn, wide(1)));
+    }
+}

@@ -1,0 +1,144 @@
+// Copies manifolds into bundles before the substeps, and the forces back after them.
+
+#include "server/physics/wide/bundle.h"
+#include "server/physics/wide/kernels.h"
+#include "server/physics/wide/manifold.h"
+
+WIDE_INLINE Side load_side(const Batch *batch, const uint32_t *rows, Wide3 arm) {
+    Wide4 first = wide_gather(ROWS(batch->inverse_mass, mass, rows));
+    Wide4 second = wide_gather(ROWS(batch->inverse_mass, yy, rows));
+    return (Side){arm, first.x, first.y, first.z, first.w, second.x, second.y, second.z};
+}
+
+/// How each of the six speeds answers each of the six impulses: J M^-1 J^T. The pressing ones come
+/// first, and only the upper triangle is filled.
+typedef struct {
+    Wide at[6][6];
+} Response;
+
+WIDE_INLINE void add_response(Response *response, const Bundle *bundle, const Side *side) {
+    const Wide3 *axis = bundle->frame.axis;
+    const Wide3 levers[6] = {
+        cross(side->arm, axis[2]), negate(axis[1]),           axis[0],
+        cross(side->arm, axis[0]), cross(side->arm, axis[1]), scale(axis[2], bundle->twist_radius),
+    };
+    UNROLLED for (int i = 0; i < 6; i++) {
+        Wide3 turn = turn_from(side, levers[i]);
+        UNROLLED for (int j = i; j < 6; j++) response->at[i][j] += dot(turn, levers[j]);
+    }
+    response->at[0][0] += side->inverse_mass;
+    response->at[3][3] += side->inverse_mass;
+    response->at[4][4] += side->inverse_mass;
+}
+
+/// One mass serves all three slips, so that sliding friction ends up straight against the motion.
+/// It is the inverse of a bound on the largest eigenvalue, by Gershgorin's theorem.
+WIDE_INLINE Wide slip_mass(const Response *response) {
+    const Wide(*k)[6] = response->at;
+    Wide half_difference = 0.5f * (k[3][3] - k[4][4]);
+    Wide sliding = 0.5f * (k[3][3] + k[4][4])
+                   + wide_sqrt(half_difference * half_difference + k[3][4] * k[3][4]);
+    return 1.0f / (wide_max(sliding, k[5][5]) + wide_sqrt(k[3][5] * k[3][5] + k[4][5] * k[4][5]));
+}
+
+WIDE_INLINE void work_out_masses(Bundle *bundle) {
+    Response response = {0};
+    add_response(&response, bundle, &bundle->a);
+    add_response(&response, bundle, &bundle->b);
+    Wide(*k)[6] = response.at;
+    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        BundlePoint *point = &bundle->point[i];
+        point->response = (Wide3){at_point((Wide3){k[0][0], k[0][1], k[0][2]}, point),
+                                  at_point((Wide3){k[0][1], k[1][1], k[1][2]}, point),
+                                  at_point((Wide3){k[0][2], k[1][2], k[2][2]}, point)};
+        point->mass = 1.0f
+                      / wide_max(at_point(point->response, point),
+                                 bundle->a.inverse_mass + bundle->b.inverse_mass);
+    }
+    UNROLLED for (int i = 0; i < 3; i++) bundle->coupling.axis[i] =
+        (Wide3){k[i][3], k[i][4], k[i][5]};
+    bundle->slip_mass = slip_mass(&response);
+}
+
+WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane) {
+    const Manifold *manifolds = batch->manifolds;
+    const uint32_t *slots = &batch->slots[lane];
+    Wide4 normal = wide_gather(ROWS(manifolds, normal, slots));
+    Wide4 arm_b = wide_gather(ROWS(manifolds, arm_b, slots));
+    bundle->frame = frame_from_normal(xyz(normal));
+    bundle->friction = normal.w;
+    bundle->a =
+        load_side(batch, &batch->rows_a[lane], xyz(wide_gather(ROWS(manifolds, arm_a, slots))));
+    bundle->b = load_side(batch, &batch->rows_b[lane], xyz(arm_b));
+    bundle->twist_radius = arm_b.w;
+    bundle->total = wide(0);
+
+    Wide x[MANIFOLD_POINTS], y[MANIFOLD_POINTS], gap[MANIFOLD_POINTS], force[MANIFOLD_POINTS];
+    gather_points(x, ROWS(manifolds, x, slots));
+    gather_points(y, ROWS(manifolds, y, slots));
+    gather_points(gap, ROWS(manifolds, gap, slots));
+    gather_points(force, ROWS(manifolds, force, slots));
+    Wide most_grip = wide(0);
+    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        bundle->point[i].x = x[i];
+        bundle->point[i].y = y[i];
+        bundle->point[i].gap = gap[i];
+        bundle->point[i].impulse = force[i] * batch->substep;
+        most_grip += bundle->point[i].impulse * bundle->friction;
+    }
+
+    Wide4 friction = wide_gather(ROWS(manifolds, friction_force, slots));
+    Wide3 grip = scale(to_local(&bundle->frame, xyz(friction)), wide(batch->substep));
+    grip.z = wide_clamp(friction.w * batch->substep * wide_invert(bundle->twist_radius), -most_grip,
+                        most_grip);
+    grip.z = wide_if(wide_greater(bundle->twist_radius, wide(1e-5f)), grip.z);
+    bundle->grip = grip;
+}
+
+/// The last step's forces make the first substep's boost.
+WIDE_INLINE void warm_start(const Bundle *bundle, const Batch *batch, size_t lane) {
+    Wide3 press = wide3(0, 0, 0);
+    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) press =
+        add_press(press, &bundle->point[i], bundle->point[i].impulse);
+    WideTwist a = gather_twist(batch->boost, &batch->rows_a[lane]),
+              b = gather_twist(batch->boost, &batch->rows_b[lane]);
+    apply_impulses(bundle, press, bundle->grip, &a, &b);
+    scatter_twist(batch->boost, &batch->rows_a[lane], a);
+    scatter_twist(batch->boost, &batch->rows_b[lane], b);
+}
+
+void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        for (size_t lane = (i + 1) * LANES; i + 1 < end && lane < (i + 2) * LANES; lane++) {
+            __builtin_prefetch(&batch->manifolds[batch->slots[lane]].normal);
+            __builtin_prefetch(&batch->manifolds[batch->slots[lane]].force);
+        }
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        load_manifolds(bundle, batch, i * LANES);
+        work_out_masses(bundle);
+        warm_start(bundle, batch, i * LANES);
+    }
+}
+
+void WIDE(store_forces)(const Batch *batch, size_t first, size_t end) {
+    Manifold *manifolds = batch->manifolds;
+    Wide per_second = wide(1 / batch->substep);
+    for (size_t i = first; i < end; i++) {
+        const Bundle *bundle = (const Bundle *)batch->bundles + i;
+        const uint32_t *slots = &batch->slots[i * LANES];
+        Wide force[MANIFOLD_POINTS];
+        UNROLLED for (int j = 0; j < MANIFOLD_POINTS; j++) force[j] =
+            bundle->point[j].impulse * per_second;
+        scatter_points(ROWS(manifolds, force, slots), force);
+
+        Wide3 grip = scale(bundle->grip, per_second);
+        Wide3 friction =
+            add_scaled(scale(bundle->frame.axis[0], grip.x), bundle->frame.axis[1], grip.y);
+        wide_scatter(ROWS(manifolds, friction_force, slots),
+                     xyzw(friction, grip.z * bundle->twist_radius));
+
+        Wide4 arm_and_impulse = wide_gather(ROWS(manifolds, arm_a, slots));
+        arm_and_impulse.w += bundle->total;
+        wide_scatter(ROWS(manifolds, arm_a, slots), arm_and_impulse);
+    }
+}

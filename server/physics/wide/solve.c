@@ -1,0 +1,91 @@
+// The two passes of each substep, after Erin Catto's soft step. The first treats contacts as stiff,
+// overdamped springs, and the bodies move by its velocities. The second treats them as rigid, which
+// takes back the speed that pushed overlapping bodies apart.
+
+#include "server/physics/wide/bundle.h"
+#include "server/physics/wide/kernels.h"
+
+/// The share of an overlap that one substep removes, and of its impulse that a spring gives up.
+static const float PUSH_SHARE = SPRING_STIFFNESS / (2 * SPRING_DAMPING + SPRING_STIFFNESS);
+static const float GIVE = 1 / (1 + SPRING_STIFFNESS * (2 * SPRING_DAMPING + SPRING_STIFFNESS));
+
+/// m/s: the fastest that an overlap is undone.
+static const float MAX_PUSH = 2.0f;
+
+typedef struct {
+    Wide3 pressing, slip;
+} Freedoms;
+
+WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, const WideTwist *b) {
+    Wide3 at_a = add(a->linear, cross(a->angular, bundle->a.arm));
+    Wide3 at_b = add(b->linear, cross(b->angular, bundle->b.arm));
+    Wide3 linear = to_local(&bundle->frame, sub(at_b, at_a));
+    Wide3 angular = to_local(&bundle->frame, sub(b->angular, a->angular));
+    return (Freedoms){{linear.z, -angular.y, angular.x},
+                      {linear.x, linear.y, angular.z * bundle->twist_radius}};
+}
+
+/// The change to a point's impulse that its spring asks for, given how far the bodies have moved.
+WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, float per_second) {
+    Wide gap = point->gap + at_point(moved, point);
+    Mask apart = wide_positive(gap);
+    point->room = wide_max(gap, wide(0)) * per_second;
+    Wide bias =
+        wide_select(apart, point->room, wide_max(gap * (PUSH_SHARE * per_second), wide(-MAX_PUSH)));
+    Wide give = wide_select(apart, wide(0), wide(GIVE)), mass = (1.0f - give) * point->mass;
+    return -(mass * bias + give * point->impulse) - mass * at_point(pressing, point);
+}
+
+/// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
+WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide load) {
+    Wide3 wanted = sub(bundle->grip, scale(slip, bundle->slip_mass));
+    Wide share =
+        wide_min(bundle->friction * load / wide_max(length(wanted), wide(1e-15f)), wide(1));
+    Wide3 grip = scale(wanted, share), change = sub(grip, bundle->grip);
+    bundle->grip = grip;
+    return change;
+}
+
+WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs) {
+    const float per_second = 1 / batch->substep;
+    for (size_t i = first; i < end; i++) {
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        Wide3 moved = wide3(0, 0, 0);
+        if (springs) {
+            WideTwist a = gather_twist(batch->travel, rows_a),
+                      b = gather_twist(batch->travel, rows_b);
+            moved = relative_motion(bundle, &a, &b).pressing;
+        }
+        WideTwist a = gather_twist(batch->velocity, rows_a),
+                  b = gather_twist(batch->velocity, rows_b);
+        Freedoms speed = relative_motion(bundle, &a, &b);
+
+        Wide3 press = wide3(0, 0, 0);
+        Wide load = wide(0);
+        for (int j = 0, points = batch->points[i]; j < points; j++) {
+            BundlePoint *point = &bundle->point[j];
+            Wide change = springs ? spring_change(point, speed.pressing, moved, per_second)
+                                  : -point->mass * (at_point(speed.pressing, point) + point->room);
+            change = wide_max(change, -point->impulse);
+            point->impulse += change;
+            load += point->impulse;
+            speed.pressing = add_scaled(speed.pressing, point->response, change);
+            press = add_press(press, point, change);
+        }
+        if (!springs) bundle->total += load;
+
+        Wide3 grip = update_grip(bundle, add(speed.slip, to_world(&bundle->coupling, press)), load);
+        apply_impulses(bundle, press, grip, &a, &b);
+        scatter_twist(batch->velocity, rows_a, a);
+        scatter_twist(batch->velocity, rows_b, b);
+    }
+}
+
+void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
+    pass(batch, first, end, true);
+}
+
+void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
+    pass(batch, first, end, false);
+}

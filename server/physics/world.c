@@ -1,0 +1,103 @@
+// Creating a world, and reading the whole of it.
+
+#include "server/physics/world.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+
+tp_world *tp_world_create(const tp_world_def *def) {
+    if (tp_world_def_check(def).field) return NULL;
+    tp_world *world = memory_allocate_aligned(1, sizeof *world);
+    memset(world, 0, sizeof *world);
+    world->def = *def;
+    if (def->simd == TP_SIMD_AUTO) world->def.simd = widest_simd();
+    world->kernels = kernels_for(world->def.simd);
+    world->pool = pool_create(def->threads);
+
+    array_reserve_aligned(&world->bodies, 1);
+    world->bodies.items[world->bodies.count++] =
+        body_ground(def->ground_friction, def->ground_restitution);
+    array_push(&world->flags, BODY_STATIC);
+    return world;
+}
+
+void tp_world_destroy(tp_world *world) {
+    if (!world) return;
+    pool_destroy(world->pool);
+    array_free(&world->bodies);
+    array_free(&world->flags);
+    array_free(&world->free_ids);
+    array_free(&world->retired_ids);
+    array_free(&world->awake);
+    array_free(&world->fell_asleep);
+    pairs_free(&world->pairs);
+    broad_phase_free(&world->broad_phase);
+    narrow_phase_free(&world->narrow_phase);
+    islands_free(&world->islands);
+    solver_free(&world->solver);
+    backstop_free(&world->backstop);
+    motion_free(&world->motion);
+    array_free(&world->contact_events);
+    array_free(&world->lost_bodies);
+    free(world);
+}
+
+tp_simd tp_world_simd(const tp_world *world) {
+    return world->def.simd;
+}
+
+size_t tp_world_body_count(const tp_world *world) {
+    return world->body_count;
+}
+
+/// Each step is one to one, so a change of any one word changes the hash.
+static uint64_t mix(uint64_t hash, uint32_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 29;
+}
+
+static uint64_t mix_floats(uint64_t hash, const void *floats, size_t size) {
+    uint32_t words[4];
+    memcpy(words, floats, size);
+    for (size_t i = 0; i < size / sizeof *words; i++) hash = mix(hash, words[i]);
+    return hash;
+}
+
+uint64_t tp_world_hash(const tp_world *world) {
+    uint64_t hash = mix(1, (uint32_t)world->body_count);
+    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
+        const Body *body = &world->bodies.items[id];
+        if (world->flags.items[id] & BODY_GONE) continue;
+        hash = mix(mix(hash, id), world->flags.items[id] & BODY_AWAKE);
+        hash = mix_floats(hash, &body->position, sizeof(Vec3));
+        hash = mix_floats(hash, &body->remainder, sizeof(Vec3));
+        hash = mix_floats(hash, &body->orientation, sizeof(Quat));
+        hash = mix_floats(hash, &body->velocity, sizeof(Vec3));
+        hash = mix_floats(hash, &body->angular_velocity, sizeof(Vec3));
+    }
+    return hash;
+}
+
+static void add_to(double sum[3], Vec3 v, double factor) {
+    sum[0] += (double)v.x * factor;
+    sum[1] += (double)v.y * factor;
+    sum[2] += (double)v.z * factor;
+}
+
+tp_totals tp_world_totals(const tp_world *world) {
+    tp_totals totals = {0};
+    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
+        const Body *body = &world->bodies.items[id];
+        if (world->flags.items[id] & (BODY_GONE | BODY_STATIC)) continue;
+        double mass = 1 / (double)body->inverse_mass;
+        Vec3 spin = body_apply_inertia(body, body->angular_velocity);
+        totals.kinetic_energy += 0.5 * mass * (double)vec3_dot(body->velocity, body->velocity)
+                                 + 0.5 * (double)vec3_dot(body->angular_velocity, spin);
+        totals.potential_energy -= mass * (double)vec3_dot(body->acceleration, body->position);
+        add_to(totals.momentum, body->velocity, mass);
+        add_to(totals.angular_momentum, vec3_cross(body->position, body->velocity), mass);
+        add_to(totals.angular_momentum, spin, 1);
+    }
+    return totals;
+}

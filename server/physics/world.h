@@ -1,0 +1,65 @@
+// The world's state. Each phase of the step keeps its own part, declared in its header.
+#pragma once
+
+#include "server/physics/backstop.h"
+#include "server/physics/broad_phase.h"
+#include "server/physics/islands.h"
+#include "server/physics/kernels.h"
+#include "server/physics/motion.h"
+#include "server/physics/narrow_phase.h"
+#include "server/physics/pairs.h"
+#include "server/physics/pool.h"
+#include "server/physics/solver.h"
+
+struct tp_world {
+    tp_world_def def;
+    const Kernels *kernels;
+    Pool *pool;
+
+    ARRAY(Body) bodies;
+    ARRAY(BodyFlags) flags;
+    size_t body_count;
+    Ids free_ids;
+    Ids retired_ids;  // free once the next step has dropped their pairs
+
+    Ids awake;           // may hold removed bodies between steps
+    size_t still_awake;  // how many of those, from the first, the last step moved
+    Ids fell_asleep;     // in the last step
+
+    Pairs pairs;
+    BroadPhase broad_phase;
+    NarrowPhase narrow_phase;
+    Islands islands;
+    Solver solver;
+    Backstop backstop;
+    Motion motion;
+
+    ARRAY(tp_contact_event) contact_events;
+    ARRAY(tp_body_state) lost_bodies;
+    uint64_t phase_time[TP_PHASE_COUNT];
+};
+
+static inline Vec3 vec3_from_public(tp_vec3 v) {
+    return vec3(v.x, v.y, v.z);
+}
+static inline tp_vec3 vec3_to_public(Vec3 v) {
+    return (tp_vec3){v.x, v.y, v.z};
+}
+
+/// How many chunks `count` things fill.
+static inline size_t chunks_for(size_t count, size_t chunk_size) {
+    return (count + chunk_size - 1) / chunk_size;
+}
+
+/// How many of `count` things are in the chunk that starts at `first`.
+static inline size_t chunk_length(size_t first, size_t count, size_t chunk_size) {
+    return count - first < chunk_size ? count - first : chunk_size;
+}
+
+/// Null for the ground.
+tp_body world_handle(const tp_world *world, BodyId id);
+tp_body_state world_body_state(const tp_world *world, BodyId id);
+void world_remove(tp_world *world, BodyId id);
+
+/// `point` is in world axes. Leaves the tree to be refitted.
+void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);
