@@ -1,0 +1,252 @@
+// `topple-server sim` as a user runs it, in a folder of its own.
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <jansson.h>
+
+#include "common/base/memory.h"
+#include "tests/support/test.h"
+
+static const char SCENE[] =
+    "{\"format\": 1, \"bodies\": ["
+    "{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [9, 0.5, 0], \"static\": true},"
+    "{\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [0.1, 100, -1e-7]}],"
+    "\"shots\": [{\"tick\": 4, \"type\": \"laser\", \"position\": [0, 2, 10]}]}";
+
+typedef struct {
+    int status;
+    char out[4096], err[4096];
+} Run;
+
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static void read_file(const char *path, char *text, size_t size) {
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    fclose(file);
+}
+
+static int enter_folder(void **state) {
+    char *folder = strdup("/tmp/topple-test-XXXXXX");
+    *state = folder;
+    if (!mkdtemp(folder) || chdir(folder) != 0) return -1;
+    write_file("scene", SCENE);
+    write_file("bad", "{\"bodies\": [{\"shape\": \"cube\"}]}");
+    return 0;
+}
+
+static int leave_folder(void **state) {
+    static const char *const files[] = {"scene", "bad", "trace", "out", "err"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) unlink(files[i]);
+    int result = rmdir(*state);
+    free(*state);
+    return result;
+}
+
+/// `arguments` is split at its spaces.
+static Run run_server(const char *arguments) {
+    pid_t child = fork();
+    assert_true(child >= 0);
+    if (child == 0) {
+        char line[256], *argv[16] = {strdup(SERVER_PATH)}, **next = argv + 1;
+        snprintf(line, sizeof line, "%s", arguments);
+        for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) *next++ = word;
+        if (freopen("out", "w", stdout) && freopen("err", "w", stderr)) execv(argv[0], argv);
+        _exit(127);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    Run run = {.status = WEXITSTATUS(status)};
+    read_file("out", run.out, sizeof run.out);
+    read_file("err", run.err, sizeof run.err);
+    return run;
+}
+
+static json_t *report_of(const char *arguments) {
+    Run run = run_server(arguments);
+    assert_string_equal(run.err, "");
+    assert_int_equal(run.status, 0);
+    json_t *report = json_loads(run.out, 0, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+static json_t *read_trace(void) {
+    char text[16384];
+    read_file("trace", text, sizeof text);
+    json_t *lines = json_array();
+    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
+        assert_int_equal(json_array_append_new(lines, json_loads(line, 0, NULL)), 0);
+    return lines;
+}
+
+static double number_at(const json_t *object, const char *key) {
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}
+
+static Vec3 vector_at(json_t *object, const char *key) {
+    double x, y, z;
+    assert_int_equal(json_unpack(object, "{s:[FFF!]}", key, &x, &y, &z), 0);
+    return vec3((float)x, (float)y, (float)z);
+}
+
+static json_t *entry(const json_t *lines, size_t line, const char *list, size_t index) {
+    return json_array_get(json_object_get(json_array_get(lines, line), list), index);
+}
+
+static void assert_refused(const char *arguments, int status, const char *cause) {
+    Run run = run_server(arguments);
+    if (!strstr(run.err, cause)) fail_msg("%s: wanted \"%s\" in: %s", arguments, cause, run.err);
+    assert_ptr_equal(strchr(run.err, '\n'), run.err + strlen(run.err) - 1);
+    assert_string_equal(run.out, "");
+    assert_int_equal(run.status, status);
+}
+
+static void the_report_says_what_was_run(void **state) {
+    (void)state;
+    json_t *report = report_of("sim scene --ticks=10 --threads 3 --simd portable");
+    assert_near(number_at(report, "ticks"), 10, 0);
+    assert_near(number_at(report, "bodies"), 2, 0);
+    assert_near(number_at(report, "awake"), 1, 0);
+    assert_near(number_at(report, "threads"), 3, 0);
+    assert_string_equal(json_string_value(json_object_get(report, "simd")), "portable");
+    const json_t *steps = json_object_get(report, "step_ms");
+    assert_between(number_at(steps, "mean"), 1e-9, number_at(steps, "max"));
+    assert_between(number_at(steps, "p99"), number_at(steps, "p50"), number_at(steps, "max"));
+
+    json_t *same = report_of("sim scene --ticks 10"), *later = report_of("sim scene --ticks 11");
+    assert_int_equal(json_string_length(json_object_get(report, "hash")), 16);
+    assert_true(json_equal(json_object_get(report, "hash"), json_object_get(same, "hash")));
+    assert_false(json_equal(json_object_get(report, "hash"), json_object_get(later, "hash")));
+    json_decref(report);
+    json_decref(same);
+    json_decref(later);
+}
+
+static void the_trace_has_the_first_every_kth_and_the_last_tick(void **state) {
+    (void)state;
+    static const struct {
+        const char *arguments;
+        size_t count;
+        int ticks[4];
+    } cases[] = {
+        {"sim scene --trace trace --ticks 9 --every 4", 4, {0, 4, 8, 9}},
+        {"sim scene --trace trace --ticks 8 --every 4", 3, {0, 4, 8}},
+        {"sim scene --trace trace --ticks 2", 3, {0, 1, 2}},
+        {"sim scene --trace trace --ticks 0", 1, {0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_decref(report_of(cases[i].arguments));
+        json_t *lines = read_trace();
+        assert_int_equal(json_array_size(lines), cases[i].count);
+        for (size_t k = 0; k < cases[i].count; k++)
+            assert_near(number_at(json_array_get(lines, k), "tick"), cases[i].ticks[k], 0);
+        json_decref(lines);
+    }
+}
+
+static void the_trace_has_exact_bodies_and_a_shot_at_its_muzzle(void **state) {
+    (void)state;
+    json_decref(report_of("sim scene --trace trace --ticks 4"));
+    json_t *lines = read_trace(), *ball = entry(lines, 0, "bodies", 1);
+    assert_true(json_is_false(json_object_get(entry(lines, 0, "bodies", 0), "awake")));
+    assert_true(json_is_true(json_object_get(ball, "awake")));
+    assert_near(number_at(ball, "id"), 1, 0);
+    assert_vec3_near(vector_at(ball, "position"), vec3(0.1f, 100, -1e-7f), 0);
+    assert_near(vector_at(entry(lines, 4, "bodies", 1), "velocity").y, -9.81 * 4 / 60, 1e-4);
+
+    assert_null(entry(lines, 3, "shots", 0));
+    json_t *expected = json_loads("{\"id\": 0, \"type\": \"laser\", \"position\": [0, 2, 10],"
+                                  "\"orientation\": [0, 0, 0, 1], \"velocity\": [0, 0, -100],"
+                                  "\"angular_velocity\": [0, 0, 0]}",
+                                  0, NULL);
+    assert_true(json_equal(entry(lines, 4, "shots", 0), expected));
+    json_decref(expected);
+    json_decref(lines);
+}
+
+static void a_trace_line_of_many_bodies_is_whole(void **state) {
+    (void)state;
+    json_t *report = report_of("sim castle --trace trace --ticks 0");
+    json_t *line = json_load_file("trace", 0, NULL);
+    assert_near(json_array_size(json_object_get(line, "bodies")), number_at(report, "bodies"), 0);
+    json_decref(line);
+    json_decref(report);
+}
+
+static void bad_input_gets_one_line_and_status_2(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"sim", "SCENE is missing"},
+        {"sim scene", "--ticks is missing"},
+        {"sim scene --ticks ten", "--ticks: \"ten\" is not a whole number"},
+        {"sim scene --tick 1", "did you mean --ticks?"},
+        {"sim scene --ticks 1 --every 0", "--every: \"0\""},
+        {"sim scene --ticks 1 --threads 0", "--threads: \"0\""},
+        {"sim scene --ticks 1 --iterations 257", "--iterations: \"257\""},
+        {"sim scene --ticks 1 --simd mmx", "\"mmx\" is not a back end; use auto"},
+#ifdef __x86_64__
+        {"sim scene --ticks 1 --simd neon", "\"neon\" does not run on this CPU"},
+#endif
+        {"sim castel --ticks 1", "castel: cannot read this scene: No such file or directory"},
+        {"sim . --ticks 1", ".: cannot read this scene: Is a directory"},
+        {"sim /dev/zero --ticks 1", "/dev/zero: is larger than the limit of 256 MiB"},
+        {"sim a\x1b[2J\nb --ticks 1", "a?[2J?b: cannot read"},
+        {"sim bad --ticks 1", "bad: bodies[0].shape: \"cube\" is not a shape"},
+        {"sim scene --ticks 1 --trace no/trace", "no/trace: cannot write the trace"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) assert_refused(cases[i][0], 2, cases[i][1]);
+}
+
+static void a_refused_run_overwrites_nothing(void **state) {
+    (void)state;
+    assert_refused("sim scene --ticks 1 --trace ./scene", 2, "would overwrite the scene");
+    assert_refused("sim bad --ticks 1 --trace scene", 2, "is not a shape");
+    char text[1024];
+    read_file("scene", text, sizeof text);
+    assert_string_equal(text, SCENE);
+}
+
+static void a_full_disk_fails_the_run_with_status_1(void **state) {
+    (void)state;
+    assert_refused("sim scene --ticks 1 --trace /dev/full", 1, "No space left on device");
+}
+
+static void help_and_version_go_to_standard_output(void **state) {
+    (void)state;
+    Run help = run_server("sim --help"), version = run_server("sim --version");
+    assert_non_null(strstr(help.out, "Usage: topple-server sim SCENE --ticks N"));
+    assert_string_equal(version.out, "topple-server " TOPPLE_VERSION "\n");
+    assert_true(help.status == 0 && version.status == 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(the_report_says_what_was_run, enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(the_trace_has_the_first_every_kth_and_the_last_tick,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(the_trace_has_exact_bodies_and_a_shot_at_its_muzzle,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(a_trace_line_of_many_bodies_is_whole, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(bad_input_gets_one_line_and_status_2, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(a_refused_run_overwrites_nothing, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(a_full_disk_fails_the_run_with_status_1, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(help_and_version_go_to_standard_output, enter_folder,
+                                        leave_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

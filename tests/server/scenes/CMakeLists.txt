@@ -1,0 +1,1 @@
+topple_test(built_in USES server_scenes tests_server_game)
