@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "common/base/text.h"
+#include "common/io/clock.h"
 #include "server/app/scene_file.h"
 #include "server/scenes/built_in.h"
 
@@ -15,6 +16,10 @@ static int default_threads(void) {
     if (sched_getaffinity(0, sizeof usable, &usable) != 0) return MAX_DEFAULT_THREADS;
     int count = CPU_COUNT(&usable);
     return count < MAX_DEFAULT_THREADS ? count : MAX_DEFAULT_THREADS;
+}
+
+static uint64_t read_clock(void) {
+    return (uint64_t)clock_now();
 }
 
 static bool find_simd(const char *name, tp_simd *simd, Error *error) {
@@ -35,7 +40,8 @@ static bool find_simd(const char *name, tp_simd *simd, Error *error) {
 
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
     GameOptions options = {.threads = flags->threads ? (int)flags->threads : default_threads(),
-                           .iterations = (int)flags->iterations};
+                           .iterations = (int)flags->iterations,
+                           .clock = read_clock};
     if (flags->simd && !find_simd(flags->simd, &options.simd, error)) return false;
 
     Scene scene;

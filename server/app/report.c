@@ -11,6 +11,17 @@ static size_t count_awake_bodies(const Game *game) {
     return count;
 }
 
+/// The mean over all steps, in milliseconds.
+static json_t *phase_times(const Game *game) {
+    json_t *phases = json_object();
+    for (tp_phase phase = 0; phase < TP_PHASE_COUNT; phase++) {
+        double total = (double)tp_world_phase_time(game->world, phase) / 1e6;
+        json_object_set_new(phases, tp_phase_name(phase),
+                            json_real(game->tick ? total / (double)game->tick : 0));
+    }
+    return phases;
+}
+
 json_t *report_create(const Game *game, const Durations *steps) {
     json_t *report = json_object();
     report_add_count(report, "ticks", game->tick);
@@ -19,6 +30,7 @@ json_t *report_create(const Game *game, const Durations *steps) {
     report_add_count(report, "threads", (uint64_t)game->threads);
     json_object_set_new(report, "simd", json_string(tp_simd_name(tp_world_simd(game->world))));
     report_add_durations(report, "step_ms", steps);
+    json_object_set_new(report, "phase_ms", phase_times(game));
     json_object_set_new(report, "hash", json_sprintf("%016" PRIx64, game_hash(game)));
     return report;
 }

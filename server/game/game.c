@@ -123,6 +123,7 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
     if (options.threads) def.threads = options.threads;
     if (options.iterations) def.iterations = options.iterations;
     def.simd = options.simd;
+    def.clock = options.clock;
     tp_problem problem = tp_world_def_check(&def);
     if (problem.field) return error_fail(error, "%s: %s", problem.field, problem.reason);
 

@@ -62,6 +62,7 @@ typedef struct {
     int threads;
     int iterations;
     tp_simd simd;
+    uint64_t (*clock)(void);  // times the phases of each step
 } GameOptions;
 
 /// Others read these fields, and only game.c writes them.
