@@ -123,6 +123,8 @@ static void the_report_says_what_was_run(void **state) {
     const json_t *steps = json_object_get(report, "step_ms");
     assert_between(number_at(steps, "mean"), 1e-9, number_at(steps, "max"));
     assert_between(number_at(steps, "p99"), number_at(steps, "p50"), number_at(steps, "max"));
+    assert_between(number_at(json_object_get(report, "phase_ms"), "solve"), 1e-9,
+                   number_at(steps, "mean"));
 
     json_t *same = report_of("sim scene --ticks 10"), *later = report_of("sim scene --ticks 11");
     assert_int_equal(json_string_length(json_object_get(report, "hash")), 16);
