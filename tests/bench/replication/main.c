@@ -1,0 +1,122 @@
+// Replicates a scene to 16, 32 and 64 clients in one process, and prints what that takes and how
+// good it looks. docs/replication.md gives the method.
+#include <stdio.h>
+
+#include "common/base/cli.h"
+#include "common/base/durations.h"
+#include "common/base/memory.h"
+#include "common/io/clock.h"
+#include "server/app/scene_file.h"
+#include "tests/network/view_error.h"
+
+enum {
+    JOIN_TICKS = 360,  // before the scene's shots begin
+    PLAY_TICKS = 600,
+    FIRST_SAMPLE = JOIN_TICKS + 240,
+    SAMPLE_INTERVAL = 30,
+    SPECTATORS = 4,  // at the centre, facing four ways; the others fly about
+    SHOOTERS = 4,    // few, so that the scene's own shots decide how much there is to send
+};
+
+typedef struct {
+    Durations replication;
+    uint64_t moving;  // summed over the ticks
+    ViewError errors[SPECTATORS];
+} Figures;
+
+static void add_clients(Rig *rig, Figures *figures, int count) {
+    const LinkFaults link = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
+    for (int i = 0; i < count; i++) {
+        BotOrders orders = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
+        if (orders.holds_camera) {
+            orders.camera.position = vec3(0, 8, 0);
+            orders.camera.orientation =
+                quat_mul(quat_from_axis_angle(vec3(0, 1, 0), 0.4f + (float)i * PI / 2),
+                         quat_from_axis_angle(vec3(1, 0, 0), -0.2f));
+            figures->errors[i].camera = orders.camera;
+        }
+        rig_join_bot(rig, link, orders);
+    }
+}
+
+static void play(Rig *rig, Figures *figures) {
+    for (int i = SPECTATORS; i < SPECTATORS + SHOOTERS; i++)
+        rig->clients[i].bot.orders.fire_rate = 2;
+    for (int tick = 0; tick < PLAY_TICKS; tick++) {
+        rig_begin_tick(rig);
+        Nanoseconds start = clock_now();
+        rig_replicate(rig);
+        durations_add(&figures->replication, clock_now() - start);
+        rig_end_tick(rig);
+
+        figures->moving += tp_world_moved_bodies(rig->game.world, NULL, 0);
+        for (int i = 0; i < SPECTATORS; i++) {
+            if (rig->game.tick >= FIRST_SAMPLE && rig->game.tick % SAMPLE_INTERVAL == 0)
+                view_error_sample(&figures->errors[i], rig);
+            view_error_update(&figures->errors[i], rig, &rig->clients[i]);
+        }
+    }
+}
+
+static void print_row(const Rig *rig, Figures *figures, int count) {
+    double down = 0, up = 0;
+    for (int i = 0; i < count; i++) {
+        down = fmax(down, rig->clients[i].down_meter.fullest_second * 0.008);
+        up = fmax(up, rig->clients[i].up_meter.fullest_second * 0.008);
+    }
+    ViewError *all = &figures->errors[0];
+    for (const ViewError *each = all + 1; each < all + SPECTATORS; each++) {
+        for (size_t i = 0; i < each->pixels.count; i++)
+            array_push(&all->pixels, each->pixels.items[i]);
+        if (each->longest_delay > all->longest_delay) all->longest_delay = each->longest_delay;
+    }
+    DurationSummary time = durations_summarize(&figures->replication);
+    printf("%7d %7.0f %8.2f %7.2f %12.0f %10.1f %7.1f %7.1f %9.0f\n", count,
+           (double)figures->moving / PLAY_TICKS, time.mean, time.p99, down, up,
+           (double)view_error_percentile(all, 0.5), (double)view_error_percentile(all, 0.95),
+           1000 * time_to_seconds(all->longest_delay));
+    fflush(stdout);
+}
+
+static void measure(const Scene *scene, int count) {
+    Rig *rig = rig_create(scene, (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
+    Figures figures = {0};
+    add_clients(rig, &figures, count);
+    rig_run(rig, JOIN_TICKS);
+    play(rig, &figures);
+    print_row(rig, &figures, count);
+    for (int i = 0; i < SPECTATORS; i++) view_error_free(&figures.errors[i]);
+    rig_destroy(rig);
+}
+
+int main(int argc, char **argv) {
+    const char *name = NULL;
+    int64_t clients = 0;
+    const CliOption options[] = {
+        {"SCENE", .help = "a JSON file with shots of its own", .text = &name, .required = true},
+        {"--clients", "N", "measure this many alone", .integer = &clients,
+         .min = SPECTATORS + SHOOTERS, .max = MAX_PLAYERS},
+    };
+    CliCommand command = {"topple-bench-replication",
+                          "Measures replication to 16, 32 and 64 clients.", options,
+                          COUNT_OF(options), NULL};
+    ExitStatus status;
+    if (!cli_read(&command, argc, argv, &status)) return (int)status;
+
+    Scene scene;
+    Error error;
+    if (!scene_file_load(&scene, name, &error))
+        return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
+    if (scene.bodies.count > MAX_BODIES) {
+        error_set(&error, "%s: a hosted scene has at most %d bodies", name, MAX_BODIES);
+        scene_free(&scene);
+        return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
+    }
+    for (size_t i = 0; i < scene.shots.count; i++) scene.shots.items[i].tick += JOIN_TICKS;
+
+    puts("clients  moving  mean ms  p99 ms  down kbit/s  up kbit/s  p50 px  p95 px  delay ms");
+    if (clients > 0) measure(&scene, (int)clients);
+    for (int count = 16; clients == 0 && count <= 64; count *= 2) measure(&scene, count);
+    scene_free(&scene);
+    return EXIT_STATUS_OK;
+}

@@ -1,0 +1,4 @@
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
+
+topple_test(address USES common_io)
+topple_test(transport USES common_io PkgConfig::enet)

@@ -1,0 +1,5 @@
+topple_test(acks USES common_protocol)
+topple_test(bad_link USES common_protocol)
+topple_test(messages USES common_protocol)
+topple_test(quantise USES common_protocol)
+topple_test(shots USES common_protocol)

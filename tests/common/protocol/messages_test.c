@@ -1,0 +1,325 @@
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/math/random.h"
+#include "common/protocol/messages.h"
+#include "tests/support/test.h"
+
+// Version 1, packed from the tables of docs/protocol.md without this code. If these have to change,
+// so does PROTOCOL_VERSION.
+static const uint8_t HELLO_BYTES[] = {0x01, 0x01, 0x00};
+static const uint8_t WELCOME_BYTES[] = {0x02, 0x05, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95, 0x00, 0x88,
+                                        0x13, 0x01, 0x00, 0x00, 0x00, 0x86, 0xeb, 0x39, 0x82, 0x01,
+                                        0x00, 0x00, 0x00, 0x00, 0x10, 0x00, 0x00, 0x20, 0xe0, 0xff,
+                                        0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00};
+static const uint8_t INPUT_BYTES[] = {
+    0x03, 0xff, 0xff, 0xd2, 0x04, 0xf5, 0xff, 0xff, 0xff, 0x0c, 0x05, 0x00, 0x80, 0x01, 0x00,
+    0x00, 0x00, 0xd0, 0xff, 0xff, 0xa7, 0x00, 0x80, 0x01, 0x80, 0xf8, 0xff, 0xcf, 0x01, 0x00,
+    0x80, 0x00, 0x00, 0x24, 0x00, 0x00, 0x0a, 0x00, 0x16, 0x00, 0x2e, 0x00, 0xfc, 0xff, 0xe7,
+    0x03, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00, 0x00, 0x00};
+static const uint8_t UPDATE_BYTES[] = {
+    0x04, 0x01, 0x02, 0x40, 0x9c, 0xc6, 0xb5, 0x09, 0xe0, 0x7f, 0x00, 0x20, 0x09, 0x00,
+    0x00, 0x80, 0x30, 0x83, 0x85, 0xcc, 0x63, 0x58, 0x72, 0xd1, 0xfc, 0x40, 0x70, 0xf0,
+    0x5a, 0x01, 0x00, 0x2b, 0x0e, 0xb6, 0x8c, 0x30, 0x00, 0x10, 0x80, 0x57, 0x0e, 0x00,
+    0x0c, 0x00, 0x1d, 0x00, 0x00, 0x80, 0x3f, 0x00, 0x00, 0x00, 0x3f, 0x00, 0x00, 0x00,
+    0x40, 0x03, 0x01, 0x02, 0x53, 0x0c, 0x10, 0x02, 0x0c, 0xff, 0x17, 0x06, 0x00, 0x40,
+    0x0d, 0x80, 0xb5, 0x0c, 0x00, 0x00, 0xe8, 0x03, 0x00, 0x00, 0x04, 0x34, 0x34, 0x10,
+    0xda, 0x5a, 0x62, 0x31, 0xa0, 0xaa, 0xc1, 0x61, 0x52, 0x0c, 0x15, 0x3a, 0x01};
+
+static Message hello(void) {
+    return (Message){.kind = MESSAGE_HELLO, .hello = {1}};
+}
+
+static Message welcome(void) {
+    WorldInfo world = {10000, true, {0, -9.81f, 0}, {{1, 8, -20}, {0, 0, 0, 1}}};
+    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 65530, 5000000000, world}};
+}
+
+static Message input(void) {
+    return (Message){.kind = MESSAGE_INPUT,
+                     .input = {.sequence = 65535,
+                               .newest_update = 1234,
+                               .earlier_updates = 0xfffffff5,
+                               .held_ms = 12,
+                               .has_camera = true,
+                               .camera = {{1, -2, 2048000}, {-32768, 5, 6}},
+                               .fire_count = 2,
+                               .first_fire = 65535,
+                               .fires = {{SHOT_ARTILLERY, {{7, 8, 9}, {10, 11, -12}}},
+                                         {SHOT_LASER, {{-2048000, 0, 0}, {0, 32768, 0}}}}}};
+}
+
+static Message update(void) {
+    Look box = {SHAPE_BOX, {1, 0.5f, 2}, .color = 0xc08040, .has_color = true};
+    Look capsule = {SHAPE_CAPSULE,     .radius = 0.25f,   .length = 3,
+                    .color = 0xc08040, .has_color = true, .is_static = true};
+    Look plain_box = {SHAPE_BOX, .size = {1, 0.5f, 2}};
+    const Entry entries[] = {
+        {3, ENTRY_WHOLE,
+         .code = {MOTION_SLIDING, 2, {100, -200, 300}, {1, 2, 3}, {-4, 0, 0}, {0, 0, 0}}},
+        {130,
+         ENTRY_INTRODUCTION,
+         {MOTION_FLYING, 3, {-7, 8, 9}, .velocity = {0, -1, -600}},
+         .shot = {SHOT_FIREBALL, 3, true, 2}},
+        {131, ENTRY_WHOLE, .code = {.mode = MOTION_GONE}},
+        {8320,
+         ENTRY_INTRODUCTION,
+         {MOTION_RESTING, 0, {1000, 256, -3000}, .turn = {0, 848, 0}},
+         .look = box},
+        {8321,
+         ENTRY_INTRODUCTION,
+         {MOTION_RESTING, 0, .position = {1000, 256, -2999}},
+         .look = capsule},
+        {8322,
+         ENTRY_INTRODUCTION,
+         {MOTION_RESTING, 1, .position = {500, 128, -1501}},
+         .look = plain_box},
+        {9000, ENTRY_DELTA,
+         .code = {MOTION_FLYING, 10, {1, 0, -1}, {0, 0, 0}, {2, -3, 4}, {-1, 0, 0}}},
+    };
+    Message message = {.kind = MESSAGE_UPDATE,
+                       .update = {.sequence = 513,
+                                  .tick = 40000,
+                                  .settled_age = 9,
+                                  .pace = 87,
+                                  .newest_input = 77,
+                                  .held_ms = 255,
+                                  .next_fire = 3,
+                                  .verdicts = 0x24,
+                                  .entry_count = COUNT_OF(entries)}};
+    memcpy(message.update.entries, entries, sizeof entries);
+    return message;
+}
+
+typedef struct {
+    Message (*make)(void);
+    const uint8_t *bytes;
+    size_t size;
+} Sample;
+
+static const Sample SAMPLES[] = {{hello, HELLO_BYTES, sizeof HELLO_BYTES},
+                                 {welcome, WELCOME_BYTES, sizeof WELCOME_BYTES},
+                                 {input, INPUT_BYTES, sizeof INPUT_BYTES},
+                                 {update, UPDATE_BYTES, sizeof UPDATE_BYTES}};
+
+#define assert_same(a, b, field) assert_memory_equal(&(a)->field, &(b)->field, sizeof(a)->field)
+
+static void assert_same_welcome(const Welcome *a, const Welcome *b) {
+    assert_same(a, b, player);
+    assert_same(a, b, first_counter);
+    assert_same(a, b, tick);
+    assert_same(a, b, world.body_count);
+    assert_same(a, b, world.has_ground);
+    assert_same(a, b, world.gravity);
+    assert_same(a, b, world.start_view);
+}
+
+static void assert_same_input(const Input *a, const Input *b) {
+    assert_same(a, b, sequence);
+    assert_same(a, b, newest_update);
+    assert_same(a, b, earlier_updates);
+    assert_same(a, b, held_ms);
+    assert_same(a, b, has_camera);
+    assert_same(a, b, camera);
+    assert_same(a, b, fire_count);
+    assert_same(a, b, first_fire);
+    assert_same(a, b, fires);
+}
+
+static void assert_same_entry(const Entry *a, const Entry *b) {
+    assert_same(a, b, slot);
+    assert_same(a, b, kind);
+    assert_same(a, b, code);
+    if (a->kind != ENTRY_INTRODUCTION) return;
+    if (slot_is_shot(a->slot)) {
+        assert_same(a, b, shot.type);
+        assert_same(a, b, shot.age);
+        assert_same(a, b, shot.is_own);
+        assert_same(a, b, shot.fire);
+        return;
+    }
+    assert_same(a, b, look.shape);
+    assert_same(a, b, look.size);
+    assert_same(a, b, look.radius);
+    assert_same(a, b, look.length);
+    assert_same(a, b, look.color);
+    assert_same(a, b, look.has_color);
+    assert_same(a, b, look.is_static);
+}
+
+static void assert_same_update(const Update *a, const Update *b) {
+    assert_same(a, b, sequence);
+    assert_same(a, b, tick);
+    assert_same(a, b, settled_age);
+    assert_same(a, b, pace);
+    assert_same(a, b, newest_input);
+    assert_same(a, b, held_ms);
+    assert_same(a, b, next_fire);
+    assert_same(a, b, verdicts);
+    assert_same(a, b, entry_count);
+    for (uint32_t i = 0; i < a->entry_count; i++) assert_same_entry(&a->entries[i], &b->entries[i]);
+}
+
+static void assert_reads_as(const uint8_t *bytes, size_t size, const Message *expected) {
+    Message message;
+    memset(&message, 0xab, sizeof message);  // the reader may rely on nothing that was here
+    assert_true(message_read(&message, bytes, size));
+    assert_int_equal(message.kind, expected->kind);
+    switch (expected->kind) {
+    case MESSAGE_HELLO: assert_same(&message, expected, hello.version); break;
+    case MESSAGE_WELCOME: assert_same_welcome(&message.welcome, &expected->welcome); break;
+    case MESSAGE_INPUT: assert_same_input(&message.input, &expected->input); break;
+    case MESSAGE_UPDATE: assert_same_update(&message.update, &expected->update); break;
+    }
+}
+
+static void assert_survives_round_trip(Message *message, size_t capacity) {
+    Datagram datagram;
+    assert_true(message_write(message, &datagram, capacity));
+    assert_at_most(datagram.size, capacity);
+    assert_reads_as(datagram.bytes, datagram.size, message);
+}
+
+static void every_message_is_written_as_its_stored_bytes(void **state) {
+    (void)state;
+    for (const Sample *sample = SAMPLES; sample < SAMPLES + COUNT_OF(SAMPLES); sample++) {
+        Message message = sample->make();
+        Datagram datagram;
+        assert_true(message_write(&message, &datagram, MAX_MESSAGE_BYTES));
+        assert_int_equal(datagram.size, sample->size);
+        assert_memory_equal(datagram.bytes, sample->bytes, sample->size);
+    }
+}
+
+static void every_message_is_read_from_its_stored_bytes(void **state) {
+    (void)state;
+    for (const Sample *sample = SAMPLES; sample < SAMPLES + COUNT_OF(SAMPLES); sample++) {
+        Message expected = sample->make();
+        assert_reads_as(sample->bytes, sample->size, &expected);
+    }
+}
+
+static void every_truncation_and_any_extra_byte_is_refused(void **state) {
+    (void)state;
+    for (const Sample *sample = SAMPLES; sample < SAMPLES + COUNT_OF(SAMPLES); sample++) {
+        Message message;
+        uint8_t longer[2 * MAX_MESSAGE_BYTES] = {0};
+        memcpy(longer, sample->bytes, sample->size);
+        for (size_t size = 0; size <= sizeof longer; size++)
+            assert_int_equal(message_read(&message, longer, size), size == sample->size);
+    }
+}
+
+static void a_hello_of_another_version_is_read_whatever_follows(void **state) {
+    (void)state;
+    const uint8_t bytes[] = {1, 7, 1, 0xde, 0xad, 0xbe, 0xef};
+    assert_reads_as(bytes, sizeof bytes, &(Message){.kind = MESSAGE_HELLO, .hello = {263}});
+}
+
+static void a_welcome_whose_gravity_is_not_a_number_is_refused(void **state) {
+    (void)state;
+    uint8_t bytes[sizeof WELCOME_BYTES];
+    memcpy(bytes, WELCOME_BYTES, sizeof bytes);
+    memset(bytes + 12, 0xff, 3);  // gravity's x is bits 89 to 120
+    Message message;
+    assert_false(message_read(&message, bytes, sizeof bytes));
+}
+
+static void the_fullest_and_the_emptiest_input_survive_a_round_trip(void **state) {
+    (void)state;
+    Message message = input();
+    message.input.fire_count = MAX_PENDING_FIRES;
+    assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
+    message.input = (Input){.sequence = 9};
+    assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
+}
+
+static void a_message_without_room_is_not_written(void **state) {
+    (void)state;
+    Message message = input();
+    Datagram datagram;
+    assert_false(message_write(&message, &datagram, sizeof INPUT_BYTES - 1));
+}
+
+static Steps random_steps(Random *random) {
+    uint32_t limit = 1U << random_below(random, CODE_BITS - 2 - MAX_LEVEL);
+    int32_t parts[3];
+    for (size_t i = 0; i < 3; i++)
+        parts[i] = (int32_t)random_below(random, 2 * limit + 1) - (int32_t)limit;
+    return (Steps){parts[0], parts[1], parts[2]};
+}
+
+static Entry random_body_entry(Random *random, uint32_t slot) {
+    Entry entry = {slot, (EntryKind)random_below(random, 3), .code.mode = MOTION_FLYING};
+    entry.code.level = random_below(random, MAX_LEVEL + 1);
+    entry.code.position = random_steps(random);
+    entry.code.turn = random_steps(random);
+    entry.code.velocity = random_steps(random);
+    entry.code.spin = random_steps(random);
+    // More looks than the lists of recent ones can hold.
+    entry.look =
+        (Look){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40), .has_color = true};
+    entry.look.color = random_below(random, 40);
+    if (random_below(random, 2))
+        entry.code.position = entry.code.turn = entry.code.spin = (Steps){0};
+    return entry;
+}
+
+static void an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip(void **state) {
+    (void)state;
+    Random random = {1};
+    for (size_t capacity = 20; capacity <= MAX_MESSAGE_BYTES; capacity++) {
+        Message message = update();
+        uint32_t slot = FIRST_BODY_SLOT;
+        for (size_t i = 0; i < MAX_ENTRIES; i++) {
+            slot += 1 + random_below(&random, 100);
+            message.update.entries[i] = random_body_entry(&random, slot);
+        }
+        message.update.entry_count = MAX_ENTRIES;
+        assert_survives_round_trip(&message, capacity);
+        assert_at_least(48 * (message.update.entry_count + 1), capacity - 20);
+    }
+}
+
+static void the_farthest_corners_of_the_world_survive_a_round_trip(void **state) {
+    (void)state;
+    Message message = update();
+    const int32_t edge = 4096 * 1024;
+    message.update.entries[3].code.position = (Steps){edge, -edge, edge};
+    message.update.entries[4].code.position = (Steps){-edge, edge, -edge};
+    message.update.entries[6].slot = MAX_SLOTS - 1;
+    assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
+}
+
+static void whatever_is_read_from_flipped_bits_can_be_written_again(void **state) {
+    (void)state;
+    size_t accepted = 0;
+    for (const Sample *sample = &SAMPLES[2]; sample < SAMPLES + COUNT_OF(SAMPLES); sample++) {
+        for (size_t bit = 8; bit < 8 * sample->size; bit++) {
+            uint8_t bytes[MAX_MESSAGE_BYTES];
+            memcpy(bytes, sample->bytes, sample->size);
+            bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
+            Message message;
+            if (!message_read(&message, bytes, sample->size)) continue;
+            assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
+            accepted++;
+        }
+    }
+    assert_at_least(accepted, 500);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_message_is_written_as_its_stored_bytes),
+        cmocka_unit_test(every_message_is_read_from_its_stored_bytes),
+        cmocka_unit_test(every_truncation_and_any_extra_byte_is_refused),
+        cmocka_unit_test(a_hello_of_another_version_is_read_whatever_follows),
+        cmocka_unit_test(a_welcome_whose_gravity_is_not_a_number_is_refused),
+        cmocka_unit_test(the_fullest_and_the_emptiest_input_survive_a_round_trip),
+        cmocka_unit_test(a_message_without_room_is_not_written),
+        cmocka_unit_test(an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip),
+        cmocka_unit_test(the_farthest_corners_of_the_world_survive_a_round_trip),
+        cmocka_unit_test(whatever_is_read_from_flipped_bits_can_be_written_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,119 @@
+#include "common/math/random.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/quantise.h"
+#include "tests/support/angles.h"
+#include "tests/support/test.h"
+
+static const WorldInfo EARTH = {.has_ground = true, .gravity = {0, -10, 0}};
+
+static Traits cube(float edge) {
+    return traits_of_body(&(Look){SHAPE_BOX, .size = {edge, edge, edge}}, &EARTH);
+}
+
+static Motion random_motion(Random *random, float range) {
+    Motion motion = {.mode = MOTION_FLYING};
+    motion.pose.position = vec3_scale(random_direction(random), range);
+    motion.pose.orientation = random_orientation(random);
+    motion.velocity = vec3_scale(random_direction(random), 30);
+    motion.spin = vec3_scale(random_direction(random), 10);
+    return motion;
+}
+
+static Motion through_code(const Motion *motion, const Motion *guess, const Traits *traits,
+                           uint32_t level) {
+    MotionCode code = {.mode = motion->mode, .level = level};
+    motion_encode(motion, guess, traits, &code);
+    return motion_decode(&code, guess, traits);
+}
+
+static void the_finest_code_is_within_a_millimetre_at_any_place_and_size(void **state) {
+    (void)state;
+    Random random = {1};
+    Motion nothing = guess_nothing();
+    for (int i = 0; i < 20000; i++) {
+        Traits traits = cube(random_between(&random, 0.01f, 40));
+        Motion motion = random_motion(&random, i % 2 ? 3999 : 1);
+        Motion decoded = through_code(&motion, &nothing, &traits, 0);
+        assert_vec3_near(decoded.pose.position, motion.pose.position, 0.00087);
+        assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation)
+                           * traits.reach,
+                       0.00087);
+    }
+}
+
+static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
+    (void)state;
+    Random random = {2};
+    Traits traits = cube(1);
+    for (uint32_t i = 0; i < 20000; i++) {
+        uint32_t level = i % (MAX_LEVEL + 1);
+        float step = (float)(1U << level) / 1024;
+        Motion motion = random_motion(&random, 100), guess = random_motion(&random, 100);
+        Motion decoded = through_code(&motion, &guess, &traits, level);
+        assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
+        assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
+                       1.8f * step);
+        assert_vec3_near(decoded.velocity, motion.velocity, 3.6f * step);
+        assert_vec3_near(decoded.spin, motion.spin, 7.2f * step);
+    }
+}
+
+static void a_chain_of_the_largest_codes_stays_finite(void **state) {
+    (void)state;
+    const int32_t most = (1 << (CODE_BITS - 1)) - 1;
+    Steps steps = {most, -most, most};
+    MotionCode code = {MOTION_FLYING, MAX_LEVEL, steps, steps, steps, steps};
+    Traits traits = traits_of_shot(SHOT_LASER, &EARTH);
+    Motion motion = guess_nothing();
+    for (uint32_t i = 0; i < 1000; i++) {
+        Motion guess = guess_from(&motion, &traits, i);
+        motion = motion_decode(&code, &guess, &traits);
+        assert_true(vec3_is_finite(motion.pose.position) && vec3_is_finite(motion.spin));
+        assert_near(quat_dot(motion.pose.orientation, motion.pose.orientation), 1, 1e-5);
+    }
+}
+
+static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
+    (void)state;
+    Traits traits = cube(1);
+    Motion thrown = {{{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, MOTION_FLYING};
+    Motion later = guess_from(&thrown, &traits, 60);
+    assert_vec3_near(later.pose.position, vec3(3, 19, 0), 1e-4);
+    assert_vec3_near(later.velocity, vec3(3, -6, 0), 1e-4);
+    assert_at_most(angle_between(later.pose.orientation, (Quat){0, 0, sinf(1), cosf(1)}), 0.002);
+}
+
+static void a_fall_ends_at_the_ground_and_any_motion_at_its_horizon(void **state) {
+    (void)state;
+    Traits traits = cube(1);
+    Motion thrown = {{{0, 2, 0}, quat_identity()}, .velocity = {2, 0, 0}, .mode = MOTION_FLYING};
+    assert_vec3_near(guess_from(&thrown, &traits, 6000).pose.position, vec3(3, 0.5f, 0), 1e-5);
+}
+
+static void a_camera_keeps_its_pose_and_is_held_in_range(void **state) {
+    (void)state;
+    Random random = {3};
+    for (int i = 0; i < 5000; i++) {
+        Pose camera = random_motion(&random, 1999).pose;
+        CameraCode code = camera_encode(camera);
+        assert_vec3_near(camera_decode(&code).position, camera.position, 0.00087);
+        assert_at_most(angle_between(camera_decode(&code).orientation, camera.orientation),
+                       0.00011);
+    }
+    CameraCode far = camera_encode((Pose){{1e30f, -5000, 3}, quat_identity()});
+    assert_vec3_near(camera_decode(&far).position, vec3(2000, -2000, 3), 0);
+    far.position.z = (1 << 21) - 1;
+    assert_near(camera_decode(&far).position.z, 2000, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_finest_code_is_within_a_millimetre_at_any_place_and_size),
+        cmocka_unit_test(a_delta_is_within_its_step_however_bad_the_guess),
+        cmocka_unit_test(a_chain_of_the_largest_codes_stays_finite),
+        cmocka_unit_test(a_flying_body_follows_its_parabola_and_its_spin),
+        cmocka_unit_test(a_fall_ends_at_the_ground_and_any_motion_at_its_horizon),
+        cmocka_unit_test(a_camera_keeps_its_pose_and_is_held_in_range),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
