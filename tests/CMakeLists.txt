@@ -4,6 +4,7 @@ add_subdirectory(support)
 
 add_subdirectory(common/base)
 add_subdirectory(common/math)
+add_subdirectory(server/physics)
 add_subdirectory(server/game)
 add_subdirectory(server/scenes)
 add_subdirectory(server/app)

@@ -1,0 +1,188 @@
+#include "tests/server/physics/lab.h"
+
+#include <stdio.h>
+
+void lab_run(void **state) {
+    Lab *lab = *state;
+    lab->test(lab);
+    lab->passed = true;
+}
+
+int lab_finish(void **state) {
+    Lab *lab = *state;
+    if (!lab->passed) print_error("The case that failed: %s\n", lab->name);
+    tp_world_destroy(lab->world);
+    return 0;
+}
+
+void lab_begin(Lab *lab, tp_world_def def, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(lab->name, sizeof lab->name, format, arguments);
+    va_end(arguments);
+    tp_world_destroy(lab->world);
+    lab->world = tp_world_create(&def);
+    assert_non_null(lab->world);
+}
+
+tp_world_def space(void) {
+    tp_world_def def = earth();
+    def.gravity = to_tp(ZERO);
+    def.has_ground = false;
+    return def;
+}
+
+tp_world_def earth(void) {
+    tp_world_def def = tp_world_def_default();
+    def.sleep = false;
+    return def;
+}
+
+Quat solid_turn(Solid solid) {
+    return quat_dot(solid.turn, solid.turn) == 0 ? quat_identity() : solid.turn;
+}
+
+tp_body_def solid_def(Solid solid) {
+    Quat q = solid_turn(solid);
+    tp_body_def def = tp_body_def_default();
+    def.shape = solid.shape;
+    def.position = to_tp(solid.at);
+    def.orientation = (tp_quat){q.x, q.y, q.z, q.w};
+    def.velocity = to_tp(solid.velocity);
+    def.angular_velocity = to_tp(solid.spin);
+    def.mass = solid.mass == 0 ? 1 : solid.mass;
+    def.friction = solid.friction;
+    def.restitution = solid.restitution;
+    def.is_static = solid.fixed;
+    return def;
+}
+
+Solid solid_now(const Lab *lab, tp_body body, Solid solid) {
+    solid.at = position_of(lab, body);
+    solid.turn = orientation_of(lab, body);
+    solid.velocity = velocity_of(lab, body);
+    solid.spin = spin_of(lab, body);
+    return solid;
+}
+
+tp_body lab_add_solid(Lab *lab, Solid solid) {
+    return lab_add_def(lab, solid_def(solid));
+}
+
+tp_body lab_add_def(Lab *lab, tp_body_def def) {
+    tp_problem problem = tp_body_def_check(&def);
+    if (problem.field) fail_msg("%s %s", problem.field, problem.reason);
+    return tp_world_add_body(lab->world, &def);
+}
+
+void lab_add_room(Lab *lab, float width, float wall, float friction) {
+    const Vec3 axes[] = {X_AXIS, Y_AXIS, Z_AXIS};
+    const float outer = width + 2 * wall;
+    for (int i = 0; i < 6; i++) {
+        lab_add(
+            lab,
+            tp_box(i / 2 == 0 ? wall : outer, i / 2 == 1 ? wall : outer, i / 2 == 2 ? wall : outer),
+            vec3_scale(axes[i / 2], (i % 2 ? 0.5f : -0.5f) * (width + wall)), .friction = friction,
+            .fixed = true);
+    }
+}
+
+void lab_step(Lab *lab, int steps) {
+    for (int i = 0; i < steps; i++) tp_world_step(lab->world);
+}
+
+void lab_push(Lab *lab, tp_body body, Vec3 impulse, Vec3 point) {
+    assert_true(tp_body_apply_impulse(lab->world, body, to_tp(impulse), to_tp(point)));
+}
+
+static tp_body_state state_of(const Lab *lab, tp_body body) {
+    tp_body_state state = {0};
+    assert_true(tp_body_get_state(lab->world, body, &state));
+    return state;
+}
+
+Vec3 position_of(const Lab *lab, tp_body body) {
+    return from_tp(state_of(lab, body).position);
+}
+
+Quat orientation_of(const Lab *lab, tp_body body) {
+    tp_quat q = state_of(lab, body).orientation;
+    return (Quat){q.x, q.y, q.z, q.w};
+}
+
+Vec3 velocity_of(const Lab *lab, tp_body body) {
+    return from_tp(state_of(lab, body).velocity);
+}
+
+Vec3 spin_of(const Lab *lab, tp_body body) {
+    return from_tp(state_of(lab, body).angular_velocity);
+}
+
+float speed_of(const Lab *lab, tp_body body) {
+    return vec3_length(velocity_of(lab, body));
+}
+
+bool is_awake(const Lab *lab, tp_body body) {
+    return state_of(lab, body).awake;
+}
+
+double lab_energy(const Lab *lab) {
+    tp_totals totals = tp_world_totals(lab->world);
+    return totals.kinetic_energy + totals.potential_energy;
+}
+
+static Vec3 from_doubles(const double v[3]) {
+    return vec3((float)v[0], (float)v[1], (float)v[2]);
+}
+
+Vec3 lab_momentum(const Lab *lab) {
+    tp_totals totals = tp_world_totals(lab->world);
+    return from_doubles(totals.momentum);
+}
+
+Vec3 lab_angular_momentum(const Lab *lab) {
+    tp_totals totals = tp_world_totals(lab->world);
+    return from_doubles(totals.angular_momentum);
+}
+
+tp_shape shape_of_kind(int kind, float size) {
+    if (kind == TP_BOX) return tp_box(size, size, size);
+    return kind == TP_SPHERE ? tp_sphere(size / 2) : tp_capsule(size / 2, size);
+}
+
+const char *kind_name(int kind) {
+    static const char *const names[SHAPE_KINDS] = {"box", "sphere", "capsule"};
+    return names[kind];
+}
+
+tp_shape random_shape(Random *random, int kind, float least, float most) {
+    float size[3];
+    for (int i = 0; i < 3; i++) size[i] = random_scale(random, least, most);
+    if (kind == TP_BOX) return tp_box(size[0], size[1], size[2]);
+    return kind == TP_SPHERE ? tp_sphere(size[0] / 2) : tp_capsule(size[0] / 2, size[1]);
+}
+
+Vec3 random_point(Random *random, float extent) {
+    float x = random_between(random, -extent, extent), y = random_between(random, -extent, extent);
+    return vec3(x, y, random_between(random, -extent, extent));
+}
+
+float random_scale(Random *random, float least, float most) {
+    return most * float_power(least / most, random_between(random, 1e-3f, 0.999f));
+}
+
+Quat cube_turn(int index) {
+    const Vec3 axes[] = {X_AXIS, X_AXIS, X_AXIS, X_AXIS, Z_AXIS, Z_AXIS};
+    const float quarters[] = {0, 1, 2, 3, 1, 3};
+    return quat_mul(quat_from_axis_angle(Y_AXIS, (float)(index % 4) * PI / 2),
+                    quat_from_axis_angle(axes[index / 4], quarters[index / 4] * PI / 2));
+}
+
+Quat lying(void) {
+    return quat_from_axis_angle(Z_AXIS, PI / 2);
+}
+
+float angle_between(Quat a, Quat b) {
+    Quat change = quat_mul(b, quat_conjugate(a));
+    return 2 * atan2f(vec3_length(vec3(change.x, change.y, change.z)), fabsf(change.w));
+}

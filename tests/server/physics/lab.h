@@ -1,0 +1,118 @@
+// A bench for experiments on one world at a time, through the public header alone.
+#pragma once
+
+#include <topple/physics.h>
+
+#include "common/math/random.h"
+#include "tests/support/test.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define SECOND TP_STEPS_PER_SECOND
+#define TICK (1.0f / TP_STEPS_PER_SECOND)
+#define G 9.81f
+#define ROUGH 0.6f  // the default friction
+
+#define X_AXIS vec3(1, 0, 0)
+#define Y_AXIS vec3(0, 1, 0)
+#define Z_AXIS vec3(0, 0, 1)
+#define ZERO vec3(0, 0, 0)
+
+typedef struct Lab {
+    void (*test)(struct Lab *lab);
+    tp_world *world;
+    Random random;   // every test starts from the same seed
+    char name[160];  // of the present case, printed if the test fails
+    bool passed;
+} Lab;
+
+/// An entry in cmocka's list, for a function that takes a Lab.
+#define lab_test(function)                                                                         \
+    ((struct CMUnitTest){#function, lab_run, NULL, lab_finish, &(Lab){.test = (function)}})
+
+void lab_run(void **state);
+int lab_finish(void **state);
+
+/// Starts a case in a new world, which the lab owns.
+__attribute__((format(printf, 3, 4))) void lab_begin(Lab *lab, tp_world_def def, const char *format,
+                                                     ...);
+
+/// No gravity, no ground and no sleep.
+tp_world_def space(void);
+
+/// The defaults, but with no sleep, which would hide creep and jitter.
+tp_world_def earth(void);
+
+/// A body, now or at its start. Fields left out give 1 kg, unturned, still and frictionless.
+typedef struct {
+    tp_shape shape;
+    Vec3 at;
+    Quat turn;
+    Vec3 velocity, spin;
+    float mass, friction, restitution;
+    bool fixed;
+} Solid;
+
+tp_body_def solid_def(Solid solid);
+Quat solid_turn(Solid solid);
+
+/// The solid, with the pose and the velocities that `body` has now.
+Solid solid_now(const Lab *lab, tp_body body, Solid solid);
+
+/// Takes the shape, the position, and then any of the other fields by name.
+#define lab_add(lab, ...) lab_add_solid(lab, (Solid){.shape = __VA_ARGS__})
+tp_body lab_add_solid(Lab *lab, Solid solid);
+tp_body lab_add_def(Lab *lab, tp_body_def def);
+
+/// Six fixed walls around a cube of air that is centred on the origin.
+void lab_add_room(Lab *lab, float width, float wall, float friction);
+
+void lab_step(Lab *lab, int steps);
+void lab_push(Lab *lab, tp_body body, Vec3 impulse, Vec3 point);
+
+/// These fail the test if the body is gone.
+Vec3 position_of(const Lab *lab, tp_body body);
+Quat orientation_of(const Lab *lab, tp_body body);
+Vec3 velocity_of(const Lab *lab, tp_body body);
+Vec3 spin_of(const Lab *lab, tp_body body);
+float speed_of(const Lab *lab, tp_body body);
+bool is_awake(const Lab *lab, tp_body body);
+
+/// Kinetic and potential.
+double lab_energy(const Lab *lab);
+Vec3 lab_momentum(const Lab *lab);
+Vec3 lab_angular_momentum(const Lab *lab);
+
+/// A shape of each kind that is `size` thick. The capsule is twice as long as that.
+enum { SHAPE_KINDS = 3 };
+tp_shape shape_of_kind(int kind, float size);
+const char *kind_name(int kind);
+
+/// Every dimension is between the two sizes.
+tp_shape random_shape(Random *random, int kind, float least, float most);
+Vec3 random_point(Random *random, float extent);
+
+/// Even in its logarithm.
+float random_scale(Random *random, float least, float most);
+
+/// The 24 rotations that take a cube to itself.
+enum { CUBE_TURNS = 24 };
+Quat cube_turn(int index);
+
+/// Lays a capsule along the X axis.
+Quat lying(void);
+
+/// rad: of the rotation from one to the other.
+float angle_between(Quat a, Quat b);
+
+static inline tp_vec3 to_tp(Vec3 v) {
+    return (tp_vec3){v.x, v.y, v.z};
+}
+
+static inline Vec3 from_tp(tp_vec3 v) {
+    return vec3(v.x, v.y, v.z);
+}
+
+static inline bool same_body(tp_body a, tp_body b) {
+    return a.index == b.index && a.generation == b.generation;
+}
