@@ -30,6 +30,7 @@ add_subdirectory(client/bot)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(client/render)
+    add_subdirectory(client/app)
 endif()
 
 if(TOPPLE_TESTS)

@@ -19,7 +19,7 @@ static uint8_t scale_channel(uint8_t value, float factor) {
 static Color body_color(uint32_t id, const Look *look) {
     Random random = {id};
     Color color = color_from_hex(look->has_color ? look->color : default_color(look, &random));
-    float light = random_between(&random, 0.88f, 1.08f);
+    float light = random_between(&random, 0.91f, 1.07f);
     float warmth = random_between(&random, -0.025f, 0.025f);
     return (Color){scale_channel(color.r, light + warmth), scale_channel(color.g, light),
                    scale_channel(color.b, light - warmth), color.a};

@@ -1,0 +1,47 @@
+#include "client/app/invitation.h"
+
+#include <arpa/inet.h>
+#include <net/if.h>
+#include <string.h>
+
+#include "common/protocol/limits.h"
+
+static void print_command(FILE *out, const char *host, int port) {
+    fprintf(out, "    scripts/play %s", host);
+    if (port != DEFAULT_PORT) fprintf(out, ":%d", port);
+    fputc('\n', out);
+}
+
+static bool reaches_other_machines(const struct ifaddrs *interface) {
+    return interface->ifa_addr && interface->ifa_addr->sa_family == AF_INET
+           && (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
+}
+
+// Returns false, having printed nothing, on a machine that is on no network.
+static bool invite_by_each_interface(FILE *out, int port, const struct ifaddrs *interfaces) {
+    bool has_invited = false;
+    for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next) {
+        if (!reaches_other_machines(each)) continue;
+        struct sockaddr_in address;
+        char host[INET_ADDRSTRLEN];
+        memcpy(&address, each->ifa_addr, sizeof address);
+        inet_ntop(AF_INET, &address.sin_addr, host, sizeof host);
+        fputs(has_invited ? "or:\n" : "A friend can join with:\n", out);
+        print_command(out, host, port);
+        has_invited = true;
+    }
+    return has_invited;
+}
+
+void invitation_print(FILE *out, const LocalServer *server, const struct ifaddrs *interfaces) {
+    int port = server->address.port;
+    if (server->default_port_was_taken)
+        fprintf(out, "Port %d is taken, so this world is on port %d.\n", DEFAULT_PORT, port);
+
+    bool is_everywhere = strcmp(server->address.host, EVERY_INTERFACE) == 0;
+    if (is_everywhere && invite_by_each_interface(out, port, interfaces)) return;
+    Address own = local_server_address(server);
+    bool is_loopback = strncmp(own.host, "127.", 4) == 0;
+    fputs(is_loopback ? "Only this machine can join, with:\n" : "A friend can join with:\n", out);
+    print_command(out, own.host, port);
+}

@@ -1,0 +1,110 @@
+#include "client/app/play.h"
+
+#include <stdio.h>
+
+#include "client/render/hud.h"
+#include "client/render/looks.h"
+#include "common/base/stop.h"
+
+#define JOIN_POLL_PERIOD 5000000  // ns
+#define EARLY_CLICK 0.2f          // s before a cooldown ends, in which a click waits for it
+
+typedef struct {
+    Window *window;
+    Input *input;
+    Camera camera;
+    Nanoseconds last_frame;
+    bool owes_shot;  // for a click that came a little early
+    Picture picture;
+    size_t player_count, body_count;
+} Play;
+
+static bool wait_to_be_let_in(Link *link, WorldInfo *world, Error *error) {
+    while (!stop_is_requested() && link_check(link, error)) {
+        const WorldInfo *known = client_session_world(link_acquire(link));
+        if (known) *world = *known;
+        link_release(link);
+        if (known) return true;
+        clock_sleep_until(clock_now() + JOIN_POLL_PERIOD);
+    }
+    return false;
+}
+
+static void obey_player(Play *play, ClientSession *session, Nanoseconds now) {
+    Controls controls = input_take(play->input);
+    camera_turn(&play->camera, controls.turn_right, controls.turn_up);
+    camera_fly(&play->camera, controls.flight, (float)(now - play->last_frame) * 1e-9f);
+    play->last_frame = now;
+    client_session_set_camera(session, play->camera.pose);
+
+    if (controls.was_clicked) play->owes_shot = client_session_cooldown(session, now) < EARLY_CLICK;
+    bool wants_shot = play->owes_shot || controls.is_trigger_held;
+    if (wants_shot && client_session_fire(session, play->input->chosen, now))
+        play->owes_shot = false;
+}
+
+static void compose_world(Play *play, const View *view) {
+    Picture *picture = &play->picture;
+    picture_clear(picture);
+    picture->camera = play->camera.pose;
+    for (size_t i = 0; i < view->body_count; i++)
+        picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].look);
+    for (size_t i = 0; i < view->shot_count; i++)
+        picture_add_shot(picture, view->shots[i].type, view->shots[i].position);
+    for (size_t i = 0; i < view->player_count; i++)
+        picture_add_player(picture, view->players[i].id, view->players[i].camera);
+    play->player_count = view->player_count + 1;
+    play->body_count = view->body_count;
+}
+
+static void advance(Play *play, Link *link) {
+    ClientSession *session = link_acquire(link);
+    Nanoseconds now = clock_now();
+    obey_player(play, session, now);
+    compose_world(play, client_session_view(session, client_session_view_tick(session, now)));
+    link_release(link);
+}
+
+static void draw(Play *play, Renderer *renderer) {
+    Picture *picture = &play->picture;
+    if (!window_drawable_size(play->window, &picture->width, &picture->height)) return;
+    picture_add_hud(picture, (Hud){play->input->chosen, window_holds_mouse(play->window)});
+    renderer_draw(renderer, picture);
+    window_end_frame(play->window);
+}
+
+static void show_title(const Play *play) {
+    char hint[96] = "click to play", title[200];
+    if (window_holds_mouse(play->window))
+        snprintf(hint, sizeof hint, "%s%s%s%s flies, click fires, Esc frees the mouse",
+                 window_key_label(GLFW_KEY_W).text, window_key_label(GLFW_KEY_A).text,
+                 window_key_label(GLFW_KEY_S).text, window_key_label(GLFW_KEY_D).text);
+    snprintf(title, sizeof title, "Topple | %s | %zu %s | %zu %s | %s",
+             shot_spec(play->input->chosen)->name, play->player_count,
+             play->player_count == 1 ? "player" : "players", play->body_count,
+             play->body_count == 1 ? "body" : "bodies", hint);
+    window_set_title(play->window, title);
+}
+
+bool play(Window *window, Renderer *renderer, Link *link, Error *error) {
+    WorldInfo world;
+    if (!wait_to_be_let_in(link, &world, error)) return stop_is_requested();
+
+    Play play = {
+        .window = window,
+        .input = window_input(window),
+        .camera = {.pose = world.start_view, .has_ground = world.has_ground},
+        .last_frame = clock_now(),
+        .picture.has_ground = world.has_ground,
+    };
+    window_show(window);
+    bool is_connected = true;
+    while (is_connected && window_begin_frame(window) && !stop_is_requested()) {
+        advance(&play, link);
+        draw(&play, renderer);
+        show_title(&play);
+        is_connected = link_check(link, error);
+    }
+    picture_free(&play.picture);
+    return is_connected;
+}

@@ -1,0 +1,3 @@
+topple_test(camera USES client_app)
+topple_test(input USES client_app)
+topple_test(invitation USES client_app)

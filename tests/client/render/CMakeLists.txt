@@ -1,0 +1,1 @@
+topple_test(renderer USES client_app tests_desktop)
