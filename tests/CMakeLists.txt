@@ -13,6 +13,7 @@ add_subdirectory(common/protocol)
 add_subdirectory(common/io)
 add_subdirectory(network)
 add_subdirectory(bench/replication)
+add_subdirectory(bench)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(desktop)

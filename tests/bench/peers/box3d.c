@@ -1,0 +1,128 @@
+// Box3D, which mixes friction and restitution as Topple does.
+
+#include <math.h>
+
+#include <box3d/box3d.h>
+
+#include "common/base/memory.h"
+#include "tests/bench/peers/peer.h"
+
+enum { SUBSTEPS = 4 };  // what Box3D recommends
+
+struct Peer {
+    b3WorldId world;
+    b3BodyId bodies[];
+};
+
+static b3Vec3 to_peer(tp_vec3 v) {
+    return (b3Vec3){v.x, v.y, v.z};
+}
+
+static tp_vec3 from_peer(b3Vec3 v) {
+    return (tp_vec3){v.x, v.y, v.z};
+}
+
+/// The c of dv/dt = -c v.
+static float damping_rate(float kept_per_second) {
+    return -logf(fmaxf(kept_per_second, 1e-30f));
+}
+
+static float volume_of(tp_shape shape) {
+    if (shape.kind == TP_BOX) return shape.size.x * shape.size.y * shape.size.z;
+    return (float)M_PI * shape.radius * shape.radius * (shape.length + shape.radius * 4 / 3);
+}
+
+static void attach_shape(b3BodyId body, const tp_body_def *def) {
+    tp_shape shape = def->shape;
+    b3ShapeDef settings = b3DefaultShapeDef();
+    settings.density = def->mass / volume_of(shape);
+    settings.baseMaterial.friction = def->friction;
+    settings.baseMaterial.restitution = def->restitution;
+    if (shape.kind == TP_BOX) {
+        b3BoxHull hull = b3MakeBoxHull(shape.size.x / 2, shape.size.y / 2, shape.size.z / 2);
+        b3CreateHullShape(body, &settings, &hull.base);
+    } else if (shape.length > 0) {
+        b3Capsule capsule = {{0, -shape.length / 2, 0}, {0, shape.length / 2, 0}, shape.radius};
+        b3CreateCapsuleShape(body, &settings, &capsule);
+    } else {
+        b3CreateSphereShape(body, &settings, &(b3Sphere){.radius = shape.radius});
+    }
+}
+
+static b3BodyId create_body(b3WorldId world, const tp_body_def *def) {
+    tp_quat q = def->orientation;
+    b3BodyDef settings = b3DefaultBodyDef();
+    settings.position = to_peer(def->position);
+    settings.rotation = (b3Quat){{q.x, q.y, q.z}, q.w};
+    if (!def->is_static) {
+        settings.type = b3_dynamicBody;
+        settings.linearVelocity = to_peer(def->velocity);
+        settings.angularVelocity = to_peer(def->angular_velocity);
+        settings.linearDamping = damping_rate(def->linear_damping);
+        settings.angularDamping = damping_rate(def->angular_damping);
+        settings.enableSleep = def->can_sleep;
+        settings.gravityScale = def->feels_gravity ? 1 : 0;
+        settings.isBullet = !def->feels_gravity;
+        settings.allowFastRotation = def->shape.kind == TP_SPHERE;
+    }
+    b3BodyId body = b3CreateBody(world, &settings);
+    attach_shape(body, def);
+    return body;
+}
+
+Peer *peer_create(const tp_world_def *def, size_t slots) {
+    b3WorldDef settings = b3DefaultWorldDef();
+    settings.gravity = to_peer(def->gravity);
+    settings.enableSleep = def->sleep;
+    settings.restitutionThreshold = PEER_BOUNCE_THRESHOLD;
+    settings.workerCount = (uint32_t)def->threads;
+    Peer *peer = memory_allocate(1, sizeof *peer + slots * sizeof *peer->bodies);
+    peer->world = b3CreateWorld(&settings);
+
+    if (def->has_ground) {
+        tp_body_def ground = tp_body_def_default();
+        ground.shape = tp_box(PEER_GROUND_WIDTH, PEER_GROUND_DEPTH, PEER_GROUND_WIDTH);
+        ground.position.y = -PEER_GROUND_DEPTH / 2;
+        ground.friction = def->ground_friction;
+        ground.restitution = def->ground_restitution;
+        ground.is_static = true;
+        create_body(peer->world, &ground);
+    }
+    return peer;
+}
+
+void peer_destroy(Peer *peer) {
+    b3DestroyWorld(peer->world);
+    free(peer);
+}
+
+void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
+    peer->bodies[slot] = create_body(peer->world, def);
+}
+
+void peer_remove(Peer *peer, size_t slot) {
+    b3DestroyBody(peer->bodies[slot]);
+}
+
+void peer_prepare(Peer *peer) {
+    (void)peer;
+}
+
+void peer_push(Peer *peer, size_t slot, tp_vec3 force) {
+    b3Body_ApplyForceToCenter(peer->bodies[slot], to_peer(force), false);
+}
+
+bool peer_step(Peer *peer) {
+    b3World_Step(peer->world, PEER_STEP_SECONDS, SUBSTEPS);
+    return true;
+}
+
+void peer_get_state(const Peer *peer, size_t slot, tp_body_state *state) {
+    b3BodyId body = peer->bodies[slot];
+    b3Quat q = b3Body_GetRotation(body);
+    state->position = from_peer(b3Body_GetPosition(body));
+    state->orientation = (tp_quat){q.v.x, q.v.y, q.v.z, q.s};
+    state->velocity = from_peer(b3Body_GetLinearVelocity(body));
+    state->angular_velocity = from_peer(b3Body_GetAngularVelocity(body));
+    state->awake = b3Body_IsAwake(body);
+}

@@ -1,0 +1,261 @@
+#include "tests/bench/scenes.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/math/random.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/shots.h"
+
+// ---- Writing JSON ----
+
+/// Streams the text, so that a large scene takes no memory.
+typedef struct {
+    FILE *file;
+    bool list_is_empty;
+    Random random;
+} Writer;
+
+static void begin_list(Writer *writer, const char *key) {
+    fprintf(writer->file, ",\n\"%s\": [", key);
+    writer->list_is_empty = true;
+}
+
+static void end_list(Writer *writer) {
+    fputs("]", writer->file);
+}
+
+/// Writes an object that has the pose, and the members that `format` gives.
+__attribute__((format(printf, 3, 4))) static void put_item(Writer *writer, Pose pose,
+                                                           const char *format, ...) {
+    fputs(writer->list_is_empty ? "\n{" : ",\n{", writer->file);
+    writer->list_is_empty = false;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(writer->file, format, arguments);
+    va_end(arguments);
+
+    Vec3 p = pose.position;
+    Quat q = pose.orientation;
+    fprintf(writer->file, ", \"position\": [%.9g, %.9g, %.9g]", (double)p.x, (double)p.y,
+            (double)p.z);
+    if (q.w != 1)
+        fprintf(writer->file, ", \"orientation\": [%.9g, %.9g, %.9g, %.9g]", (double)q.x,
+                (double)q.y, (double)q.z, (double)q.w);
+    fputs("}", writer->file);
+}
+
+static void put_box(Writer *writer, Pose pose, Vec3 size, float mass) {
+    put_item(writer, pose, "\"shape\": \"box\", \"size\": [%g, %g, %g], \"mass\": %g",
+             (double)size.x, (double)size.y, (double)size.z, (double)mass);
+}
+
+static void put_shot(Writer *writer, Pose camera, ShotType type, int tick) {
+    put_item(writer, camera, "\"type\": \"%s\", \"tick\": %d", shot_spec(type)->name, tick);
+}
+
+// ---- Pyramids ----
+
+static Pose unturned(Vec3 position) {
+    return (Pose){position, quat_identity()};
+}
+
+/// The place of one of `count` points, `spacing` apart and centred on zero.
+static float centred(int index, int count, float spacing) {
+    return spacing * ((float)index - 0.5f * (float)(count - 1));
+}
+
+/// Flat pyramids of unit cubes, in a grid.
+static void put_pyramids(Writer *writer, int base, int columns, int rows) {
+    for (int i = 0; i < columns * rows; i++) {
+        float x = centred(i / rows, columns, (float)base + 2), z = centred(i % rows, rows, 4);
+        for (int width = base; width > 0; width--) {
+            for (int cube = 0; cube < width; cube++) {
+                Vec3 centre = vec3(x + centred(cube, width, 1), (float)(base - width) + 0.5f, z);
+                put_box(writer, unturned(centre), vec3(1, 1, 1), 1);
+            }
+        }
+    }
+}
+
+static void put_pyramid(Writer *writer) {
+    put_pyramids(writer, 60, 1, 1);
+}
+
+static void put_islands(Writer *writer) {
+    put_pyramids(writer, 10, 14, 14);
+}
+
+static void put_10k_cubes(Writer *writer) {
+    put_pyramids(writer, 4, 25, 40);
+}
+
+static void put_100k_cubes(Writer *writer) {
+    put_pyramids(writer, 4, 100, 100);
+}
+
+/// A laser flies level, down the aisle between two columns of pyramids.
+static void put_aisle_shots(Writer *writer) {
+    for (int tick = 0; tick < ASLEEP_TICKS; tick += SHOT_LIFETIME_TICKS)
+        put_shot(writer, unturned(vec3(0, 1, 240)), SHOT_LASER, tick);
+}
+
+// ---- The pile ----
+
+static void put_loose_body(Writer *writer, Vec3 position) {
+    Random *random = &writer->random;
+    Pose pose = {position, random_orientation(random)};
+    float mass = random_between(random, 1, 4), edges[3];
+    switch (random_below(random, 4)) {
+    case 0:
+        for (size_t i = 0; i < COUNT_OF(edges); i++) edges[i] = random_between(random, 0.5f, 0.8f);
+        put_box(writer, pose, vec3(edges[0], edges[1], edges[2]), mass);
+        break;
+    case 1: put_box(writer, pose, vec3(1, 0.3f, 0.6f), mass); break;
+    case 2:
+        put_item(writer, pose, "\"shape\": \"sphere\", \"radius\": %g, \"mass\": %g",
+                 (double)random_between(random, 0.3f, 0.5f), (double)mass);
+        break;
+    default:
+        put_item(writer, pose,
+                 "\"shape\": \"capsule\", \"radius\": 0.25, \"length\": 0.7, \"mass\": %g",
+                 (double)mass);
+    }
+}
+
+static void put_wall(Writer *writer, float x, float z, float width, float depth) {
+    put_item(writer, unturned(vec3(x, 20, z)),
+             "\"shape\": \"box\", \"size\": [%g, 40, %g], \"static\": true", (double)width,
+             (double)depth);
+}
+
+static void put_pile(Writer *writer) {
+    enum { BODIES = 5000, SIDE = 20 };
+    for (int side = 0; side < 2; side++) {
+        float middle = centred(side, 2, 2 * PIT_HALF_WIDTH + 2);
+        put_wall(writer, middle, 0, 2, 2 * PIT_HALF_WIDTH + 4);
+        put_wall(writer, 0, middle, 2 * PIT_HALF_WIDTH, 2);
+    }
+    for (int i = 0; i < BODIES; i++) {
+        int layer = i / (SIDE * SIDE);
+        put_loose_body(writer, vec3(centred(i % SIDE, SIDE, 1.45f), 1 + 1.6f * (float)layer,
+                                    centred(i / SIDE % SIDE, SIDE, 1.45f)));
+    }
+}
+
+// ---- The siege ----
+
+enum { TOWERS_PER_SIDE = 10, TOWERS = TOWERS_PER_SIDE * TOWERS_PER_SIDE };
+
+static Vec3 tower_site(int tower) {
+    return vec3(centred(tower / TOWERS_PER_SIDE, TOWERS_PER_SIDE, 9), 0,
+                centred(tower % TOWERS_PER_SIDE, TOWERS_PER_SIDE, 9));
+}
+
+static Quat turn_about_y(float angle) {
+    return quat_from_axis_angle(vec3(0, 1, 0), angle);
+}
+
+/// Two sides of three bricks, and two of two between them.
+static void put_course(Writer *writer, Vec3 centre, bool is_turned) {
+    static const struct {
+        float x, z;
+        bool across;
+    } bricks[] = {
+        {-1, -1.25f, false},  {-1, 1.25f, false},  {0, -1.25f, false},    {0, 1.25f, false},
+        {1, -1.25f, false},   {1, 1.25f, false},   {-1.25f, -0.5f, true}, {-1.25f, 0.5f, true},
+        {1.25f, -0.5f, true}, {1.25f, 0.5f, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(bricks); i++) {
+        float x = bricks[i].x, z = bricks[i].z;
+        Pose pose = {vec3_add(centre, is_turned ? vec3(z, 0, -x) : vec3(x, 0, z)),
+                     turn_about_y(0.5f * PI * (float)(is_turned + bricks[i].across))};
+        put_box(writer, pose, vec3(0.98f, 0.5f, 0.5f), 3);
+    }
+}
+
+/// Every second course is turned, which bonds the corners.
+static void put_towers(Writer *writer) {
+    for (int tower = 0; tower < TOWERS; tower++)
+        for (int course = 0; course < 10; course++)
+            put_course(writer,
+                       vec3_add(tower_site(tower), vec3(0, 0.25f + 0.5f * (float)course, 0)),
+                       course % 2);
+}
+
+/// The turn about X that takes -Z to `way`, which has no X.
+static Quat pitch_towards(Vec3 way) {
+    return quat_normalize((Quat){way.y, 0, 0, vec3_length(way) - way.z});
+}
+
+/// From 9 m away and 7 to 10 m up, at a point 1 to 4 m up a tower.
+static void put_shot_at_a_tower(Writer *writer, int tick) {
+    static const ShotType types[] = {SHOT_PISTOL, SHOT_PISTOL, SHOT_ARTILLERY, SHOT_FIREBALL,
+                                     SHOT_LASER};
+    Random *random = &writer->random;
+    Vec3 site = tower_site((int)random_below(random, TOWERS));
+    Quat yaw = turn_about_y(random_between(random, -PI, PI));
+    float height = random_between(random, 7, 10), aim = random_between(random, 1, 4);
+    ShotType type = types[random_below(random, COUNT_OF(types))];
+
+    Quat pitch = pitch_towards(vec3(0, aim - height, -9));
+    if (type == SHOT_ARTILLERY)  // its muzzle points well above the view
+        pitch = quat_mul(pitch, quat_conjugate(pitch_towards(shot_spec(type)->muzzle_velocity)));
+    Pose camera = {vec3_add(site, quat_rotate(yaw, vec3(0, height, 9))), quat_mul(yaw, pitch)};
+    put_shot(writer, camera, type, tick);
+}
+
+static void put_siege_shots(Writer *writer) {
+    enum { SHOOTERS = 64, RELOAD_TICKS = TICKS_PER_SECOND / 2 };
+    for (int tick = TICKS_PER_SECOND; tick < 10 * TICKS_PER_SECOND; tick++)
+        for (int shooter = 0; shooter < SHOOTERS; shooter++)
+            if ((tick + shooter) % RELOAD_TICKS == 0) put_shot_at_a_tower(writer, tick);
+}
+
+// ---- Files ----
+
+typedef struct {
+    const char *name;
+    bool sleep;
+    void (*put_bodies)(Writer *writer);
+    void (*put_shots)(Writer *writer);  // may be NULL
+} Design;
+
+static const Design DESIGNS[] = {
+    [BENCH_PYRAMID] = {"pyramid", false, put_pyramid, NULL},
+    [BENCH_ISLANDS] = {"islands", false, put_islands, NULL},
+    [BENCH_PILE] = {"pile", false, put_pile, NULL},
+    [BENCH_SIEGE] = {"siege", true, put_towers, put_siege_shots},
+    [BENCH_CUBES_10K] = {"cubes-10k", false, put_10k_cubes, NULL},
+    [BENCH_CUBES_100K] = {"cubes-100k", false, put_100k_cubes, NULL},
+    [BENCH_ASLEEP_100K] = {"asleep-100k", true, put_100k_cubes, put_aisle_shots},
+};
+
+static void put_scene(Writer *writer, const Design *design) {
+    fprintf(writer->file, "{\"format\": 1, \"sleep\": %s", design->sleep ? "true" : "false");
+    begin_list(writer, "bodies");
+    design->put_bodies(writer);
+    end_list(writer);
+    begin_list(writer, "shots");
+    if (design->put_shots) design->put_shots(writer);
+    end_list(writer);
+    fputs("}\n", writer->file);
+}
+
+const char *bench_scene_name(BenchScene scene) {
+    return DESIGNS[scene].name;
+}
+
+bool bench_scene_write(BenchScene scene, const char *folder, Path *path, Error *error) {
+    snprintf(path->text, sizeof path->text, "%s/%s.json", folder, DESIGNS[scene].name);
+    Writer writer = {.file = fopen(path->text, "we"), .random = {1}};
+    if (writer.file) {
+        put_scene(&writer, &DESIGNS[scene]);
+        bool complete = !ferror(writer.file);
+        if (fclose(writer.file) == 0 && complete) return true;
+    }
+    return error_fail(error, "%s: cannot write the scene: %s", path->text, strerror(errno));
+}

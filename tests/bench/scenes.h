@@ -1,0 +1,29 @@
+// The benchmark scenes. The same code gives the same files on every machine.
+#pragma once
+
+#include <limits.h>
+#include <stddef.h>
+
+#include "common/base/error.h"
+
+typedef enum {
+    BENCH_PYRAMID,  // one island of 1,830 cubes, kept awake
+    BENCH_ISLANDS,  // 196 small pyramids, 10,780 cubes, kept awake
+    BENCH_PILE,     // 5,000 bodies of all shapes poured into a pit, kept awake
+    BENCH_SIEGE,    // 10,000 bricks in 100 towers, under fire from 64 shooters
+    BENCH_CUBES_10K,
+    BENCH_CUBES_100K,
+    BENCH_ASLEEP_100K,  // the same cubes, free to sleep, and always one shot flying between them
+} BenchScene;
+
+#define PIT_HALF_WIDTH 15.0f  // m, inside the walls of the pile
+#define ASLEEP_TICKS 1200     // for which that scene has a shot in flight
+
+typedef struct {
+    char text[PATH_MAX];
+} Path;
+
+const char *bench_scene_name(BenchScene scene);
+
+/// Writes FOLDER/NAME.json, and gives that path.
+bool bench_scene_write(BenchScene scene, const char *folder, Path *path, Error *error);
