@@ -3,7 +3,7 @@
 topple_library(
     SOURCES arrays.c backends.c backstop.c bodies.c body.c broad_phase.c definitions.c effort.c
             events.c impacts.c islands.c motion.c narrow_phase.c packing.c pairs.c pool.c queries.c
-            sleep.c solver.c step.c strike.c tree.c world.c
+            seams.c sleep.c solver.c step.c strike.c tree.c world.c
     USES common_base common_math Threads::Threads)
 target_include_directories(server_physics PUBLIC include)
 
@@ -18,7 +18,7 @@ function(topple_kernels name)
         collide/box_box.c collide/box_capsule.c collide/box_sphere.c collide/capsule_capsule.c
         collide/ground_box.c collide/ground_round.c collide/round_sphere.c
         wide/contacts.c wide/flight.c wide/integrate.c wide/kernels.c wide/manifold.c wide/move.c
-        wide/prepare.c wide/search.c wide/solve.c)
+        wide/prepare.c wide/search.c wide/solve.c wide/stops.c wide/sweep.c)
     target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:server_physics,INCLUDE_DIRECTORIES>)
     target_compile_definitions(${target} PRIVATE
         SIMD_HEADER="server/physics/simd/${name}.h" SIMD_SUFFIX=${name})

@@ -14,3 +14,13 @@ typedef ARRAY(uint32_t) Ids;
 
 __attribute__((returns_nonnull)) void *
 array_grow_aligned(void *items, size_t count, size_t *capacity, size_t wanted, size_t item_size);
+
+/// How many chunks `count` things fill.
+static inline size_t chunks_for(size_t count, size_t chunk_size) {
+    return (count + chunk_size - 1) / chunk_size;
+}
+
+/// How many of `count` things are in the chunk that starts at `first`.
+static inline size_t chunk_length(size_t first, size_t count, size_t chunk_size) {
+    return count - first < chunk_size ? count - first : chunk_size;
+}

@@ -3,12 +3,13 @@
 #include "server/physics/world.h"
 
 /// Stopping one body can put it in the way of another. Rounds go on until none is stopped.
-enum { MOST_ROUNDS = 32, PAIRS_PER_SCAN = 8 * CHUNK };
+enum { MOST_ROUNDS = 32 };
 
 void backstop_free(Backstop *backstop) {
     array_free(&backstop->fast);
     array_free(&backstop->stopped);
     array_free(&backstop->fraction_of);
+    array_free(&backstop->fast_pairs);
     array_free(&backstop->chunks);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++)
         array_free(&backstop->found[thread].stops);
@@ -50,28 +51,44 @@ static bool cover_new_paths(tp_world *world) {
     return any_fast;
 }
 
-static void sweep_pairs(tp_world *world, PairKind kind, const Pair *pairs, size_t count,
-                        StopList *found) {
-    float fractions[CHUNK];
-    world->kernels->find_stops(kind, world->bodies.items, pairs, count, fractions);
-    for (size_t i = 0; i < count; i++)
-        if (fractions[i] < 1)
-            array_push(&found->stops, (Stop){pairs[i].a, pairs[i].b, fractions[i]});
+/// Copies the pairs that have a body with one of the flags, and returns how many there are.
+static size_t pairs_with(BodyFlags wanted, const BodyFlags *flags, const Pair *pairs, size_t count,
+                         Pair *chosen) {
+    size_t chosen_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        chosen[chosen_count] = pairs[i];
+        chosen_count += ((flags[pairs[i].a] | flags[pairs[i].b]) & wanted) != 0;
+    }
+    return chosen_count;
 }
 
-static void scan_pairs(void *context, size_t item, int thread) {
+static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     tp_world *world = context;
-    PairChunk scan = world->backstop.chunks.items[item];
-    const Pair *pairs = &world->pairs.active[scan.kind].items[scan.first];
-    const BodyFlags *flags = world->flags.items, wanted = BODY_FAST | BODY_DEFLECTED;
-    Pair suspects[CHUNK];
-    size_t count = 0;
-    for (size_t i = 0; i < scan.count; i++) {
-        suspects[count] = pairs[i];
-        count += ((flags[pairs[i].a] | flags[pairs[i].b]) & wanted) == wanted;
-        if (count < CHUNK && i + 1 < scan.count) continue;
-        sweep_pairs(world, scan.kind, suspects, count, &world->backstop.found[thread]);
-        count = 0;
+    PairChunk chunk = world->backstop.chunks.items[item];
+    Pair deflected[CHUNK];
+    size_t count =
+        pairs_with(BODY_DEFLECTED, world->flags.items,
+                   &world->backstop.fast_pairs.items[chunk.first], chunk.count, deflected);
+    if (count == 0) return;
+    float fractions[CHUNK];
+    world->kernels->find_stops(chunk.kind, world->bodies.items, deflected, count, fractions);
+    for (size_t i = 0; i < count; i++)
+        if (fractions[i] < 1)
+            array_push(&world->backstop.found[thread].stops,
+                       (Stop){deflected[i].a, deflected[i].b, fractions[i]});
+}
+
+static void list_fast_pairs(tp_world *world) {
+    PairList *fast = &world->backstop.fast_pairs;
+    array_clear(fast);
+    array_clear(&world->backstop.chunks);
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        const PairList *active = &world->pairs.active[kind];
+        size_t first = fast->count;
+        array_reserve(fast, first + active->count);
+        fast->count += pairs_with(BODY_FAST, world->flags.items, active->items, active->count,
+                                  &fast->items[first]);
+        pair_chunks_add(&world->backstop.chunks, kind, first, fast->count);
     }
 }
 
@@ -110,11 +127,9 @@ void backstop_run(tp_world *world) {
     Backstop *backstop = &world->backstop;
     if (!cover_new_paths(world)) return;
     array_reserve(&backstop->fraction_of, world->bodies.count);
-    array_clear(&backstop->chunks);
-    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)
-        pair_chunks_add(&backstop->chunks, world, kind, 0, PAIRS_PER_SCAN);
+    list_fast_pairs(world);
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        pool_run(world->pool, backstop->chunks.count, scan_pairs, world);
+        pool_run(world->pool, backstop->chunks.count, sweep_deflected_pairs, world);
         if (!apply_stops(world, round == 0 ? &world->awake : &backstop->stopped)) break;
     }
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "server/physics/islands.h"
-#include "server/physics/narrow_phase.h"
+#include "server/physics/pairs.h"
 
 typedef struct {
     BodyId a, b;
@@ -22,7 +22,8 @@ typedef struct {
     Ids fast;                  // the bodies that are fast and deflected
     Ids stopped;               // in the present round
     ARRAY(float) fraction_of;  // by body, for those
-    PairChunks chunks;
+    PairList fast_pairs;
+    PairChunks chunks;  // of those
     StopList found[TP_MAX_THREADS];
 } Backstop;
 

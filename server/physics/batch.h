@@ -11,10 +11,15 @@
 /// The row of a static body.
 #define NO_ROW UINT32_MAX
 
+/// An island with more contacts than this is a crowd. The time that it takes matters more than in a
+/// small one, and each contact's error is harder to see, so it is allowed a larger one.
+#define CROWD 32
+
 /// A contact between two of a batch's rows.
 typedef struct {
     const Contact *contact;
     uint32_t row_a, row_b;
+    uint32_t island_contacts;
 } Link;
 
 /// A linear and an angular part, as two rows of four floats.
@@ -44,7 +49,8 @@ typedef struct {
     float *first_touch;  // s: when the body first meets anything
     float *airborne;     // 1 if nothing pressed on it in the last step, else 0
 
-    // The same rows, then one of zeroes for each bundle, to stand for its static bodies.
+    // The same rows, but padded with zeroes, and then one of zeroes for each bundle, to stand for
+    // its static bodies.
     InverseMass *inverse_mass;
     Twist *velocity;
     Twist *travel;  // since the start of the step

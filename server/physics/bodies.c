@@ -23,7 +23,7 @@ static BodyId take_id(tp_world *world) {
     world->bodies.items[world->bodies.count].generation = 0;
     world->bodies.count++;
     array_resize(&world->flags, world->bodies.count);
-    array_resize(&world->solver.last_substeps, world->bodies.count);
+    array_resize(&world->solver.efforts, world->bodies.count);
     return (BodyId)world->bodies.count - 1;
 }
 
@@ -37,7 +37,7 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
 
     world->body_count++;
     world->flags.items[id] = def->is_static ? BODY_STATIC : BODY_AWAKE;
-    world->solver.last_substeps.items[id] = 0;
+    world->solver.efforts.items[id] = (Effort){0};
     if (!def->is_static) array_push(&world->awake, id);
     broad_phase_add(world, id);
     return world_handle(world, id);

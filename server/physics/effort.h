@@ -6,5 +6,11 @@
 
 #include "server/physics/islands.h"
 
+/// What a body's island last chose, and why.
+typedef struct {
+    int substeps;
+    float load;  // m/s^2: the greatest that it expected of late
+} Effort;
+
 /// Also remembers the choice on the island's bodies, so that it does not flicker.
 int effort_choose_substeps(tp_world *world, const Island *island);

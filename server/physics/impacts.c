@@ -7,7 +7,7 @@
 #define NO_LINK UINT32_MAX
 
 /// A link that rattles more often than this in one substep is left to the springs.
-enum { MOST_STRIKES = 16 };
+enum { MOST_STRIKES = 16, MOST_CROWD_STRIKES = 3 };
 
 /// Later than any substep's end.
 static const float NO_IMPACT = 2;
@@ -27,6 +27,16 @@ void impacts_free(Impacts *impacts) {
     array_free(&impacts->queue);
     array_free(&impacts->links);
     array_free(&impacts->first_link);
+}
+
+static uint8_t most_strikes(const Link *link) {
+    return link->island_contacts > CROWD ? MOST_CROWD_STRIKES : MOST_STRIKES;
+}
+
+/// In a crowd, an impact that cannot bounce is left to the springs.
+static bool expects_impact(const Batch *batch, const Link *link) {
+    return link->contact->closing
+           && (link->island_contacts <= CROWD || link_restitution(batch, link) > 0);
 }
 
 static bool is_sooner(Impact a, Impact b) {
@@ -137,14 +147,14 @@ static void follow_up(Impacts *impacts, const Batch *batch, uint32_t row, float 
             state->watched = true;
             array_push(&impacts->watched, link);
         }
-        if (state->watched && state->strikes < MOST_STRIKES) schedule(impacts, batch, link, now);
+        if (state->watched && state->strikes_left > 0) schedule(impacts, batch, link, now);
     }
 }
 
 void impacts_begin(Impacts *impacts, const Batch *batch) {
     array_clear(&impacts->watched);
     for (uint32_t link = 0; link < batch->link_count; link++)
-        if (batch->links[link].contact->closing) array_push(&impacts->watched, link);
+        if (expects_impact(batch, &batch->links[link])) array_push(&impacts->watched, link);
     if (impacts->watched.count == 0) return;
 
     uint32_t *first_link = array_reserve(&impacts->first_link, batch->body_count);
@@ -152,7 +162,8 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
     memset(first_link, 0xff, batch->body_count * sizeof *first_link);
     for (uint32_t link = 0; link < batch->link_count; link++) {
         const uint32_t rows[2] = {batch->links[link].row_a, batch->links[link].row_b};
-        states[link] = (LinkState){.watched = batch->links[link].contact->closing};
+        states[link] = (LinkState){.strikes_left = most_strikes(&batch->links[link]),
+                                   .watched = expects_impact(batch, &batch->links[link])};
         for (int side = 0; side < 2; side++) {
             if (rows[side] == NO_ROW) continue;
             states[link].next[side] = first_link[rows[side]];
@@ -163,17 +174,18 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
 
 void impacts_resolve(Impacts *impacts, const Batch *batch) {
     for (size_t i = 0; i < impacts->watched.count; i++) {
-        impacts->links.items[impacts->watched.items[i]].strikes = 0;
-        schedule(impacts, batch, impacts->watched.items[i], 0);
+        uint32_t link = impacts->watched.items[i];
+        impacts->links.items[link].strikes_left = most_strikes(&batch->links[link]);
+        schedule(impacts, batch, link, 0);
     }
     while (impacts->queue.count > 0) {
         // An entry is out of date if an earlier impact has changed its time; it has another then.
         Impact impact = queue_take(impacts);
         LinkState *state = &impacts->links.items[impact.link];
-        if (state->strikes >= MOST_STRIKES
+        if (state->strikes_left == 0
             || time_of_impact(batch, &batch->links[impact.link], impact.when) != impact.when)
             continue;
-        state->strikes++;
+        state->strikes_left--;
 
         Group group;
         gather_group(&group, impacts, batch, impact);

@@ -13,8 +13,8 @@ typedef struct {
 } Impact;
 
 typedef struct {
-    uint32_t next[2];  // in the lists of its two rows
-    uint8_t strikes;   // in this substep
+    uint32_t next[2];      // in the lists of its two rows
+    uint8_t strikes_left;  // in this substep
     bool watched;
 } LinkState;
 

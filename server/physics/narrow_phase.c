@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/physics/seams.h"
 #include "server/physics/sleep.h"
 #include "server/physics/world.h"
 
@@ -11,30 +12,20 @@ void narrow_phase_free(NarrowPhase *narrow_phase) {
     array_free(&narrow_phase->contacts);
 }
 
-void pair_chunks_add(PairChunks *chunks, const tp_world *world, PairKind kind, size_t first,
-                     size_t size) {
-    for (size_t count = world->pairs.active[kind].count; first < count; first += size)
-        array_push(chunks, (PairChunk){kind, first, chunk_length(first, count, size)});
-}
-
 static bool has_parted(const tp_world *world, const Pair *pair) {
     BodyFlags either = world->flags.items[pair->a] | world->flags.items[pair->b];
     return either & BODY_REBOUNDED && !broad_phase_overlap(world, pair->a, pair->b);
 }
 
-static bool is_asleep(BodyFlags flags) {
-    return !(flags & (BODY_AWAKE | BODY_STATIC));
-}
-
 /// Moves the pairs that have parted or gone to sleep behind the rest, and returns how many stay.
-static size_t sift_pairs(const tp_world *world, Pair *pairs, size_t count, bool *any_asleep) {
+static size_t sift_pairs(const tp_world *world, Pair *pairs, size_t count, bool *all_awake) {
     const BodyFlags *flags = world->flags.items;
     Pair leaving[CHUNK];
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         Pair pair = pairs[i];
         bool stays = (flags[pair.a] | flags[pair.b]) & BODY_AWAKE && !has_parted(world, &pair);
-        *any_asleep |= is_asleep(flags[pair.a]) || is_asleep(flags[pair.b]);
+        *all_awake &= (pair.a == GROUND ? BODY_AWAKE : flags[pair.a]) & flags[pair.b] & BODY_AWAKE;
         if (stays)
             pairs[kept++] = pair;
         else
@@ -45,18 +36,22 @@ static size_t sift_pairs(const tp_world *world, Pair *pairs, size_t count, bool 
 }
 
 static void collide_chunk(void *context, size_t item, int thread) {
-    (void)thread;
+
     tp_world *world = context;
     NarrowPhase *narrow_phase = &world->narrow_phase;
     size_t index = narrow_phase->first_new_chunk + item;
     PairChunk chunk = narrow_phase->chunks.items[index];
     Pair *pairs = &world->pairs.active[chunk.kind].items[chunk.first];
 
-    ChunkResult result = {0};
-    result.kept = sift_pairs(world, pairs, chunk.count, &result.meets_sleeper);
-    result.contact_count = world->kernels->find_contacts(
-        chunk.kind, world->bodies.items, world->pairs.manifolds.items, pairs, result.kept,
-        &narrow_phase->contacts.items[index * CHUNK]);
+    ChunkResult result = {.all_awake = true};
+    Contact *contacts = &narrow_phase->contacts.items[index * CHUNK];
+    result.kept = sift_pairs(world, pairs, chunk.count, &result.all_awake);
+    result.contact_count =
+        world->kernels->find_contacts(chunk.kind, world->bodies.items, world->pairs.manifolds.items,
+                                      pairs, result.kept, contacts);
+    if (!result.all_awake && chunk.kind >= BOX_BOX)
+        result.contact_count = seams_remove_ghosts(world, contacts, result.contact_count,
+                                                   &world->broad_phase.searches[thread].found);
     narrow_phase->results.items[index] = result;
 }
 
@@ -87,7 +82,7 @@ static void wake_touched_bodies(tp_world *world) {
     for (size_t i = narrow_phase->first_new_chunk; i < narrow_phase->chunks.count; i++) {
         ChunkResult result = narrow_phase->results.items[i];
         const Contact *contacts = &narrow_phase->contacts.items[i * CHUNK];
-        for (size_t j = 0; result.meets_sleeper && j < result.contact_count; j++) {
+        for (size_t j = 0; !result.all_awake && j < result.contact_count; j++) {
             sleep_wake(world, contacts[j].a);
             sleep_wake(world, contacts[j].b);
         }
@@ -102,7 +97,8 @@ void narrow_phase_run(tp_world *world) {
     for (;;) {
         narrow_phase->first_new_chunk = narrow_phase->chunks.count;
         for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)
-            pair_chunks_add(&narrow_phase->chunks, world, kind, settled[kind], CHUNK);
+            pair_chunks_add(&narrow_phase->chunks, kind, settled[kind],
+                            world->pairs.active[kind].count);
         size_t chunks = narrow_phase->chunks.count;
         if (chunks == narrow_phase->first_new_chunk) break;
         array_reserve(&narrow_phase->results, chunks);

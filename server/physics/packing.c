@@ -53,7 +53,7 @@ static void add_island(Batch *batch, tp_world *world, const Island *island) {
                  .items[world->islands.contacts.items[island->first_contact + i]];
         batch->links[batch->link_count++] =
             (Link){contact, join_row(batch, world, contact->a, contact),
-                   join_row(batch, world, contact->b, contact)};
+                   join_row(batch, world, contact->b, contact), island->contact_count};
     }
 }
 
@@ -121,16 +121,18 @@ static size_t allot_lanes(Packing *packing, size_t lanes) {
 
 static void reserve_bundles(Packing *packing, size_t bundles, const Kernels *kernels) {
     Batch *batch = &packing->batch;
-    size_t first_static = batch->body_rows, rows = first_static + bundles;
+    size_t rows = batch->body_rows + bundles, first_empty = batch->body_count,
+           empty = rows - first_empty;
     batch->inverse_mass = array_reserve_aligned(&packing->inverse_mass, rows);
     batch->velocity = array_reserve_aligned(&packing->velocity, rows);
     batch->travel = array_reserve_aligned(&packing->travel, rows);
     batch->boost = array_reserve_aligned(&packing->boost, rows);
     batch->guess = array_reserve_aligned(&packing->guess, rows);
-    memset(&batch->inverse_mass[first_static], 0, bundles * sizeof(InverseMass));
-    memset(&batch->velocity[first_static], 0, bundles * sizeof(Twist));
-    memset(&batch->travel[first_static], 0, bundles * sizeof(Twist));
-    memset(&batch->boost[first_static], 0, bundles * sizeof(Twist));
+    memset(&batch->guess[first_empty], 0, empty * sizeof(Twist));
+    memset(&batch->inverse_mass[first_empty], 0, empty * sizeof(InverseMass));
+    memset(&batch->velocity[first_empty], 0, empty * sizeof(Twist));
+    memset(&batch->travel[first_empty], 0, empty * sizeof(Twist));
+    memset(&batch->boost[first_empty], 0, empty * sizeof(Twist));
 
     batch->bundles = array_reserve_aligned(&packing->bundles, bundles * kernels->bundle_size);
     batch->slots = array_reserve(&packing->slots, bundles * kernels->lanes);

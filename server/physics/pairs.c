@@ -1,5 +1,7 @@
 #include "server/physics/pairs.h"
 
+#include "server/physics/kernels.h"
+
 #define NO_LINK UINT32_MAX
 
 void pairs_free(Pairs *pairs) {
@@ -8,6 +10,11 @@ void pairs_free(Pairs *pairs) {
     array_free(&pairs->dormant);
     array_free(&pairs->first_dormant);
     array_free(&pairs->free_slots);
+}
+
+void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end) {
+    for (; first < end; first += CHUNK)
+        array_push(chunks, (PairChunk){kind, first, chunk_length(first, end, CHUNK)});
 }
 
 enum { RANK_GROUND, RANK_BOX, RANK_CAPSULE, RANK_SPHERE };

@@ -9,6 +9,14 @@
 
 typedef ARRAY(Pair) PairList;
 
+/// Up to CHUNK pairs of one kind, in some list.
+typedef struct {
+    PairKind kind;
+    size_t first, count;
+} PairChunk;
+
+typedef ARRAY(PairChunk) PairChunks;
+
 /// A link is twice a slot, plus one on the side of body B.
 typedef struct {
     Pair pair;
@@ -24,6 +32,9 @@ typedef struct {
 } Pairs;
 
 void pairs_free(Pairs *pairs);
+
+/// Appends chunks that cover the pairs from `first` to before `end`.
+void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end);
 
 /// Swaps the two into the order that their kind of pair has, and returns that kind.
 PairKind pair_order(const Body *bodies, BodyId *a, BodyId *b);

@@ -1,6 +1,5 @@
 #include "server/physics/solver.h"
 
-#include "server/physics/effort.h"
 #include "server/physics/sleep.h"
 #include "server/physics/world.h"
 
@@ -96,7 +95,7 @@ static void run_task(void *context, size_t item, int thread) {
 void solver_free(Solver *solver) {
     array_free(&solver->tasks);
     array_free(&solver->row_of);
-    array_free(&solver->last_substeps);
+    array_free(&solver->efforts);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
         packing_free(&solver->benches[thread].packing);
         impacts_free(&solver->benches[thread].impacts);

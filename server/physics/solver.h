@@ -4,6 +4,7 @@
 // a colour at a time.
 #pragma once
 
+#include "server/physics/effort.h"
 #include "server/physics/impacts.h"
 #include "server/physics/packing.h"
 
@@ -18,8 +19,8 @@ typedef struct {
 
 typedef struct {
     ARRAY(Task) tasks;
-    Ids row_of;                     // by body: its row in its batch
-    ARRAY(uint16_t) last_substeps;  // by body
+    Ids row_of;             // by body: its row in its batch
+    ARRAY(Effort) efforts;  // by body
     Workbench benches[TP_MAX_THREADS];
 } Solver;
 

@@ -3,10 +3,11 @@
 enum { MAX_BODIES = 2 * STRIKE_MAX_LINKS + 1, MAX_POINTS = STRIKE_MAX_LINKS * MANIFOLD_POINTS };
 
 /// Passes end when none changes a speed by more than this share of the impact's.
-static const float TOLERANCE = 2e-4f;
+static const float TOLERANCE = 2e-4f, CROWD_TOLERANCE = 5e-3f;
 
 /// A heavy body pins a light one only after passes in proportion to the ratio of their masses.
 static const float LEAST_PASSES = 24, PASSES_PER_RATIO = 6, MOST_PASSES = 4000;
+enum { CROWD_PASSES = 12 };
 
 typedef struct {
     uint32_t row;
@@ -120,20 +121,35 @@ static Lever make_lever(const Point *point, Striker *body, Vec3 arm, Vec3 respon
     return lever;
 }
 
+static Vec3 shift_at(const Batch *batch, uint32_t row, float when) {
+    if (row == NO_ROW) return vec3(0, 0, 0);
+    return vec3_add_scaled(batch->travel[row].linear, velocity_at(batch, row, 1).linear,
+                           when * batch->substep);
+}
+
+/// Arms that meet at the very time of the impact keep the angular momentum.
+static Vec3 centres_apart(const Batch *batch, const Link *link, float when) {
+    const Body *a = &batch->bodies[link->contact->a], *b = &batch->bodies[link->contact->b];
+    Vec3 start = vec3_add(vec3_sub(b->position, a->position), vec3_sub(b->remainder, a->remainder));
+    return vec3_add(
+        start, vec3_sub(shift_at(batch, link->row_b, when), shift_at(batch, link->row_a, when)));
+}
+
 static void add_link(Strike *strike, const Batch *batch, const Link *link, float when) {
     Manifold *manifold = &batch->manifolds[link->contact->slot];
     ContactFrame frame = contact_frame(manifold->normal);
     Approach approach = link_approach(batch, link);
     Striker *a = find_striker(strike, batch, link->row_a, when),
             *b = find_striker(strike, batch, link->row_b, when);
+    Vec3 apart = centres_apart(batch, link, when);
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         if (approach.gap[i] - when * approach.closing[i] > link_graze(batch, link)) continue;
         Point *point = &strike->points[strike->point_count++];
         *point = (Point){.manifold = manifold,
                          .axis = {manifold->normal, frame.tangent[0], frame.tangent[1]}};
-        Vec3 offset = manifold_point(manifold, &frame, i), k[3] = {0};
-        point->a = make_lever(point, a, vec3_add(manifold->arm_a, offset), k);
-        point->b = make_lever(point, b, vec3_add(manifold->arm_b, offset), k);
+        Vec3 arm_b = vec3_add(manifold->arm_b, manifold_point(manifold, &frame, i)), k[3] = {0};
+        point->a = make_lever(point, a, vec3_add(arm_b, apart), k);
+        point->b = make_lever(point, b, arm_b, k);
         point->response = k[0];
         // The larger eigenvalue, so that sliding friction ends up straight against the motion.
         float half_difference = 0.5f * (k[1].y - k[2].z);
@@ -190,12 +206,13 @@ static int passes_for(const Strike *strike) {
     return (int)float_min(LEAST_PASSES + PASSES_PER_RATIO * most / least, MOST_PASSES);
 }
 
-static void converge(Strike *strike) {
-    for (int passes = passes_for(strike); passes > 0; passes--) {
+static void converge(Strike *strike, bool in_crowd) {
+    const float enough = (in_crowd ? CROWD_TOLERANCE : TOLERANCE) * strike->speed;
+    for (int passes = in_crowd ? CROWD_PASSES : passes_for(strike); passes > 0; passes--) {
         float largest = 0;
         for (size_t i = 0; i < strike->point_count; i++)
             largest = float_max(largest, solve_point(&strike->points[i]));
-        if (largest < TOLERANCE * strike->speed) return;
+        if (largest < enough) return;
     }
 }
 
@@ -227,7 +244,7 @@ void strike(const Batch *batch, const Link *const *links, size_t count, float wh
     strike.speed = 0;
     for (size_t i = 0; i < count; i++) add_link(&strike, batch, links[i], when);
     if (strike.speed == 0) return;
-    converge(&strike);
+    converge(&strike, links[0]->island_contacts > CROWD);
 
     float share = share_that_makes_no_energy(&strike);
     for (size_t i = 0; i < strike.body_count; i++)

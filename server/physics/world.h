@@ -46,16 +46,6 @@ static inline tp_vec3 vec3_to_public(Vec3 v) {
     return (tp_vec3){v.x, v.y, v.z};
 }
 
-/// How many chunks `count` things fill.
-static inline size_t chunks_for(size_t count, size_t chunk_size) {
-    return (count + chunk_size - 1) / chunk_size;
-}
-
-/// How many of `count` things are in the chunk that starts at `first`.
-static inline size_t chunk_length(size_t first, size_t count, size_t chunk_size) {
-    return count - first < chunk_size ? count - first : chunk_size;
-}
-
 /// Null for the ground.
 tp_body world_handle(const tp_world *world, BodyId id);
 tp_body_state world_body_state(const tp_world *world, BodyId id);

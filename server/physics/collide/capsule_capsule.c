@@ -20,6 +20,11 @@ WIDE_INLINE Gap gap_at(const ShapePair *pair, Wide along) {
                              pair->a.frame.axis[0]);
     Gap gap = segment_to_point(&pair->a, add_scaled(pair->offset, pair->b.frame.axis[1], along),
                                fallback);
+    // Where the segments all but meet, the line between them is rounding noise.
+    Mask meet =
+        mask_and(wide_less(gap.distance, 0.1f * pair->graze), wide_greater(sine, wide(1e-3f)));
+    Wide height = dot(pair->offset, fallback);
+    gap_replace(&gap, meet, scale(fallback, wide_sign(height)), wide_abs(height));
     gap.distance = gap.distance - pair->a.radius - pair->b.radius;
     return gap;
 }

@@ -1,9 +1,9 @@
 // The narrow phase: sorts pairs by their gap, sweeps the fast ones, and makes manifolds for those
 // that touch or will. Each stage packs what is left into full lanes for the next.
 
-#include "server/physics/wide/flight.h"
-#include "server/physics/wide/kernels.h"
+#include "server/physics/wide/lanes.h"
 #include "server/physics/wide/manifold.h"
+#include "server/physics/wide/sweep.h"
 
 /// What the stages have found out about one pair.
 typedef struct {
@@ -12,38 +12,15 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    uint32_t items[CHUNK];  // indices into the chunk
-    size_t count;
-} Shortlist;
-
-typedef struct {
     const Collider *collider;
     const Body *bodies;
     Manifold *manifolds;
     Pair *pairs;
-    size_t count;
     Finding findings[CHUNK];
     float times[CHUNK];  // of the hit; 0 if the pair was not swept, NEVER if the sweep missed
-    Shortlist near, fast, hit;
+    Shortlist all, near, fast, hit;
     bool touched[CHUNK];
 } Chunk;
-
-/// One pair in each lane.
-typedef struct {
-    uint32_t items[LANES], a[LANES], b[LANES];
-    size_t count;
-    Flight flight;
-} Lanes;
-
-WIDE_INLINE void load_lanes(Lanes *lanes, const Chunk *chunk, const uint32_t *items, size_t left) {
-    lanes->count = left < LANES ? left : LANES;
-    fill_lanes(lanes->items, items, left);
-    for (size_t lane = 0; lane < LANES; lane++) {
-        lanes->a[lane] = chunk->pairs[lanes->items[lane]].a;
-        lanes->b[lane] = chunk->pairs[lanes->items[lane]].b;
-    }
-    WIDE(flight_load)(&lanes->flight, chunk->bodies, lanes->a, lanes->b);
-}
 
 WIDE_INLINE Gap load_gap(const Chunk *chunk, const Lanes *lanes) {
     Wide4 finding = wide_gather(ROWS(chunk->findings, normal, lanes->items));
@@ -52,11 +29,6 @@ WIDE_INLINE Gap load_gap(const Chunk *chunk, const Lanes *lanes) {
 
 WIDE_INLINE void store_gap(Chunk *chunk, const Lanes *lanes, Gap gap) {
     wide_scatter(ROWS(chunk->findings, normal, lanes->items), xyzw(gap.normal, gap.distance));
-}
-
-WIDE_INLINE void shortlist_add(Shortlist *list, const Lanes *lanes, uint32_t lane_bits) {
-    for (lane_bits &= (1U << lanes->count) - 1; lane_bits; lane_bits &= lane_bits - 1)
-        list->items[list->count++] = lanes->items[__builtin_ctz(lane_bits)];
 }
 
 /// The lanes, among those given, whose bodies pressed on each other in the last step.
@@ -71,18 +43,19 @@ WIDE_INLINE uint32_t pressing_lanes(const Chunk *chunk, const Lanes *lanes, uint
     return pressing;
 }
 
+WIDE_INLINE SweepGoal first_touch(const Flight *flight) {
+    return (SweepGoal){flight->shapes.graze, flight->shapes.graze, 2.0f * flight->shapes.graze};
+}
+
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
 /// lasting contact. Any other would meet ghosts, unless it is swept.
 static void sort_by_gap(Chunk *chunk) {
-    for (size_t first = 0; first < chunk->count; first += LANES) {
-        uint32_t items[LANES];
-        count_lanes(items, first);
+    for (size_t first = 0; first < chunk->all.count; first += LANES) {
         Lanes lanes;
-        load_lanes(&lanes, chunk, items, chunk->count - first);
+        load_lanes(&lanes, chunk->bodies, chunk->pairs, &chunk->all, first);
         const Flight *flight = &lanes.flight;
         Gap gap = chunk->collider->gap(&flight->shapes);
         store_gap(chunk, &lanes, gap);
-        wide_store(&chunk->times[first], wide(0));
 
         Wide motion = flight_motion(flight);
         Mask near = wide_less(gap.distance, flight->margin);
@@ -91,6 +64,12 @@ static void sort_by_gap(Chunk *chunk) {
         Mask touching = wide_less(gap.distance, 4.0f * flight->shapes.graze);
         uint32_t swept =
             mask_bits(fast) & ~pressing_lanes(chunk, &lanes, mask_bits(mask_and(fast, touching)));
+        uint32_t clear =
+            swept ? swept & mask_bits(WIDE(sweep_is_needless)(flight, &gap, first_touch(flight)))
+                  : 0;
+        for (size_t lane = 0; lane < LANES; lane++)
+            chunk->times[first + lane] = clear >> lane & 1 ? NEVER : 0;
+        swept &= ~clear;
         shortlist_add(&chunk->fast, &lanes, swept);
         shortlist_add(&chunk->near, &lanes, mask_bits(near) & ~swept);
     }
@@ -99,12 +78,11 @@ static void sort_by_gap(Chunk *chunk) {
 static void sweep_fast_pairs(Chunk *chunk) {
     for (size_t first = 0; first < chunk->fast.count; first += LANES) {
         Lanes lanes;
-        load_lanes(&lanes, chunk, &chunk->fast.items[first], chunk->fast.count - first);
+        load_lanes(&lanes, chunk->bodies, chunk->pairs, &chunk->fast, first);
         Flight *flight = &lanes.flight;
         WIDE(flight_load_inertia)(flight, chunk->bodies, lanes.a, lanes.b);
         Gap start = load_gap(chunk, &lanes), gap = start;
-        Wide graze = flight->shapes.graze;
-        Wide time = WIDE(flight_sweep)(flight, chunk->collider, &gap, graze, graze);
+        Wide time = WIDE(sweep)(flight, chunk->collider, &gap, first_touch(flight));
 
         Mask hit = wide_less(time, wide(NEVER));
         shortlist_add(&chunk->hit, &lanes, mask_bits(hit));
@@ -124,7 +102,7 @@ static void sweep_fast_pairs(Chunk *chunk) {
 static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *contact) {
     for (size_t first = 0; first < list->count; first += LANES) {
         Lanes lanes;
-        load_lanes(&lanes, chunk, &list->items[first], list->count - first);
+        load_lanes(&lanes, chunk->bodies, chunk->pairs, list, first);
         uint32_t slots[LANES];
         float times[LANES], touched[LANES], loads[LANES], points[LANES];
         for (size_t lane = 0; lane < LANES; lane++) {
@@ -173,11 +151,9 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
 
 size_t WIDE(find_contacts)(PairKind kind, const Body *bodies, Manifold *manifolds, Pair *pairs,
                            size_t count, Contact *contacts) {
-    Chunk chunk = {.collider = collider_for(kind),
-                   .bodies = bodies,
-                   .manifolds = manifolds,
-                   .pairs = pairs,
-                   .count = count};
+    Chunk chunk = {
+        .collider = collider_for(kind), .bodies = bodies, .manifolds = manifolds, .pairs = pairs};
+    shortlist_all(&chunk.all, count);
     sort_by_gap(&chunk);
     sweep_fast_pairs(&chunk);
     Contact *end = make_manifolds(&chunk, &chunk.near, contacts);

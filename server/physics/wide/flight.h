@@ -1,4 +1,4 @@
-// Pairs of bodies in free flight, and the time at which they meet.
+// Pairs of bodies in free flight.
 #pragma once
 
 #include "server/physics/collide/collider.h"
@@ -23,12 +23,6 @@ void WIDE(flight_load_inertia)(Flight *flight, const Body *bodies, const uint32_
                                const uint32_t *b);
 
 void WIDE(flight_advance)(Flight *flight, Wide time);
-
-/// Finds when in the step the bodies first overlap by `depth`, and by `deeper` more than they do at
-/// the start. Returns that time, to within half of `deeper`, and leaves the flight and `gap` there;
-/// or returns NEVER. `gap` comes in as the gap at the start.
-Wide WIDE(flight_sweep)(Flight *flight, const Collider *collider, Gap *gap, Wide depth,
-                        Wide deeper);
 
 /// m/s: the most that turning moves any part of the shape's box.
 WIDE_INLINE Wide tip_speed(const Shape *shape, Wide3 angular_velocity) {

@@ -7,6 +7,9 @@
 
 enum { TWIST_FLOATS = sizeof(Twist) / sizeof(float) };
 
+/// rad/s: below this, a body's inertia hardly changes within a step.
+static const float SLOW_SPIN = 0.5f;
+
 /// R I^-1 R^T, which the solver holds fixed through the step.
 WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wide inverse_mass,
                                     Wide3 inverse_inertia, WideQuat orientation) {
@@ -22,23 +25,44 @@ WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wi
         (Wide4){dot(scaled_y, y), dot(scaled_y, z), dot(mul(z, inverse_inertia), z), wide(0)});
 }
 
-/// A body is turned at once to where it first touches, so that an impact meets the inertia that the
-/// body has then.
+/// The rows from `first` on. Spare lanes repeat the batch's last body.
+WIDE_INLINE void body_lanes(uint32_t rows[LANES], const Batch *batch, size_t first) {
+    count_lanes(rows, first);
+    fill_lanes(rows, rows, batch->body_count - first);
+}
+
+/// Turns each body at once to where it first touches anything, so that an impact meets the inertia
+/// that it has then. What is left of its turn is made at the end of the step. Returns its spin.
+WIDE_INLINE Wide3 turn_ahead(Body *bodies, const BodyId *ids, Wide3 inverse_inertia, Wide time,
+                             WideQuat *orientation) {
+    Wide3 spin = xyz(wide_gather(ROWS(bodies, angular_velocity, ids)));
+    Wide most = wide_max(wide_max(inverse_inertia.x, inverse_inertia.y), inverse_inertia.z);
+    Wide least = wide_min(wide_min(inverse_inertia.x, inverse_inertia.y), inverse_inertia.z);
+    time = wide_if(mask_and(wide_less(least, most),
+                            wide_greater(dot(spin, spin), wide(SLOW_SPIN * SLOW_SPIN))),
+                   time);
+    *orientation = wide_gather(ROWS(bodies, orientation, ids));
+    spin_body(orientation, &spin, inverse_inertia, time, SPIN_EXACTLY);
+    wide_scatter(ROWS(bodies, orientation, ids), *orientation);
+    wide_scatter(ROWS(bodies, turn, ids), xyzw(scale(spin, time), wide(1)));
+    return spin;
+}
+
 void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
-    const Body *bodies = batch->bodies;
-    for (size_t i = first; i < end; i += LANES) {
+    Body *bodies = batch->bodies;
+    for (size_t i = first; i < end && i < batch->body_count; i += LANES) {
         const BodyId *ids = &batch->ids[i];
         uint32_t rows[LANES];
-        count_lanes(rows, i);
+        body_lanes(rows, batch, i);
         Wide4 linear = wide_gather(ROWS(bodies, velocity, ids)),
               kept = wide_gather(ROWS(bodies, linear_kept, ids));
-        Wide3 angular = xyz(wide_gather(ROWS(bodies, angular_velocity, ids)));
         Wide3 inverse_inertia = xyz(wide_gather(ROWS(bodies, inverse_inertia, ids)));
-        WideQuat orientation = wide_gather(ROWS(bodies, orientation, ids));
-        spin_body(&orientation, &angular, inverse_inertia, wide_load(&batch->first_touch[i]));
+        WideQuat orientation;
+        Wide3 spin = turn_ahead(bodies, ids, inverse_inertia, wide_load(&batch->first_touch[i]),
+                                &orientation);
         store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation);
 
-        WideTwist velocity = {scale(xyz(linear), kept.x), scale(angular, kept.y)};
+        WideTwist velocity = {scale(xyz(linear), kept.x), scale(spin, kept.y)};
         Wide3 fall = scale(xyz(wide_gather(ROWS(bodies, acceleration, ids))), wide(batch->substep));
         scatter_twist(batch->velocity, rows, velocity);
         scatter_twist(batch->guess, rows, velocity);
@@ -79,15 +103,12 @@ WIDE_INLINE Wide3 exact_shift(const Batch *batch, const uint32_t *rows, Wide3 sh
     return add_scaled(shift, fall, wide_if(airborne, wide(-0.5f * STEP_SECONDS)));
 }
 
-/// Rows that only repeat a body are not stored: no contact has touched them.
 void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
     Body *bodies = batch->bodies;
-    if (end > batch->body_count) end = batch->body_count;
-    for (size_t i = first; i < end; i += LANES) {
+    for (size_t i = first; i < end && i < batch->body_count; i += LANES) {
         const BodyId *ids = &batch->ids[i];
         uint32_t rows[LANES];
-        count_lanes(rows, i);
-        fill_lanes(rows, rows, end - i);
+        body_lanes(rows, batch, i);
         WideTwist velocity = gather_twist(batch->velocity, rows),
                   travel = gather_twist(batch->travel, rows);
         Wide4 linear = wide_gather(ROWS(bodies, velocity, ids)),
@@ -95,13 +116,9 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         Wide4 kept = wide_gather(ROWS(bodies, linear_kept, ids)),
               acceleration = wide_gather(ROWS(bodies, acceleration, ids));
 
-        Wide first_touch = wide_load(&batch->first_touch[i]);
-        WideQuat orientation = wide_gather(ROWS(bodies, orientation, ids));
-        Wide3 spin = xyz(angular);
-        spin_body(&orientation, &spin, xyz(wide_gather(ROWS(bodies, inverse_inertia, ids))),
-                  first_touch);
-        Wide3 turn = limit_length(add_scaled(travel.angular, spin, -first_touch * kept.y),
-                                  TP_MAX_SPIN * STEP_SECONDS);
+        Wide3 turned = xyz(wide_gather(ROWS(bodies, turn, ids)));
+        Wide3 turn =
+            limit_length(add_scaled(travel.angular, turned, -kept.y), TP_MAX_SPIN * STEP_SECONDS);
         Wide3 shift = exact_shift(batch, rows, travel.linear, velocity.linear, xyz(acceleration));
         shift = limit_length(shift, 2 * TP_MAX_SPEED * STEP_SECONDS);
 
@@ -113,7 +130,6 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         Mask still = wide_less(wide_max(speed, solved * (0.5f / STEP_SECONDS)), kept.w);
         acceleration.w = wide_if(still, acceleration.w + STEP_SECONDS);
 
-        wide_scatter(ROWS(bodies, orientation, ids), orientation);
         wide_scatter(ROWS(bodies, velocity, ids), xyzw(scale(velocity.linear, kept.x), linear.w));
         wide_scatter(ROWS(bodies, angular_velocity, ids),
                      xyzw(limit_length(scale(velocity.angular, kept.y), TP_MAX_SPIN), angular.w));

@@ -21,6 +21,9 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         dot(sub(flight->velocity, cross(spin_a, flight->shapes.offset)), meeting->gap.normal);
     Wide deepest_true = wide_min(meeting->gap.distance, wide(0)) - 1.5f * flight->shapes.graze;
 
+    Mask grazes =
+        mask_and(meeting->missed, wide_greater(meeting->gap.distance, -flight->shapes.graze));
+
     Mask closing = mask_none();
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         Mask used = wide_less(patch->gap[i], wide(NO_GAP));
@@ -29,6 +32,8 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         Wide start = patch->gap[i] - meeting->time * speed, end = start + STEP_SECONDS * speed;
         Mask ghost = mask_and(meeting->missed, wide_less(end, deepest_true));
         used = mask_and(used, mask_not(ghost));
+        // Nor may a mere graze be in the way, as the far side of a seam would be for a ball.
+        start += wide_if(grazes, wide_max(wide_min(start, wide(0)) - end, wide(0)));
 
         Mask strikes =
             mask_and(wide_less(speed, wide(-0.8f * IMPACT_SPEED)), wide_less(end, flight->margin));

@@ -1,0 +1,20 @@
+// Sweeps by conservative advancement (Mirtich, 1996): step by as much time as the present
+// separating plane is sure to hold, find a new plane, and repeat.
+#pragma once
+
+#include "server/physics/wide/flight.h"
+
+/// A sweep looks for the first time at which the bodies overlap by `depth`, and by `deeper` more
+/// than they do at the start. It comes to within half of `deeper`.
+typedef struct {
+    Wide depth, deeper;
+    Wide haste;  // m by which each plane after the first few widens that: spinners that hover are
+                 // slow
+} SweepGoal;
+
+/// A quick test that spares most pairs the sweep: whether their first plane holds through the step.
+Mask WIDE(sweep_is_needless)(const Flight *flight, const Gap *gap, SweepGoal goal);
+
+/// Returns the time, and leaves the flight and `gap` there; or returns NEVER. `gap` comes in as the
+/// gap at the start.
+Wide WIDE(sweep)(Flight *flight, const Collider *collider, Gap *gap, SweepGoal goal);
