@@ -20,7 +20,7 @@ typedef struct {
     tp_world *world;
     Random random;
     ARRAY(tp_body_state) states;  // of all bodies, as last seen
-    tp_body pillar, sleeper;
+    tp_body pillar, shelf, sleeper;
     ReferenceRun result;
 } Run;
 
@@ -59,9 +59,9 @@ static tp_body add(Run *run, tp_body_def def) {
     return body;
 }
 
-static void add_static(Run *run, tp_body_def def) {
+static tp_body add_static(Run *run, tp_body_def def) {
     def.is_static = true;
-    add(run, def);
+    return add(run, def);
 }
 
 // ---- The parts of the world, side by side along X ----
@@ -127,6 +127,8 @@ static void add_tray(Run *run) {
 static void add_sleepers(Run *run) {
     run->pillar = add(run, body_at(tp_box(1, 1, 1), 40, 0.5f, 0));
     add(run, body_at(tp_box(1, 1, 1), 40.1f, 1.5f, 0));
+    run->shelf = add_static(run, body_at(tp_box(1, 0.2f, 1), 40, 1, -4));
+    add(run, body_at(tp_sphere(0.3f), 40, 1.4f, -4));
     run->sleeper = add(run, body_at(tp_box(1, 1, 1), 40, 0.5f, 4));
     for (int i = 0; i < 3; i++) {
         tp_body_def def = body_at(tp_capsule(0.25f, 1), 40, 0.25f, 8 + 0.5f * (float)i);
@@ -182,6 +184,7 @@ static void add_shots(Run *run) {
 
 static void disturb(Run *run) {
     tp_world_remove_body(run->world, run->pillar);
+    tp_world_remove_body(run->world, run->shelf);
     tp_body_apply_impulse(run->world, run->sleeper, (tp_vec3){1, 3, 0}, (tp_vec3){40.4f, 1, 4.3f});
     tp_world_blast(run->world, (tp_vec3){0.3f, 0.2f, 1.5f}, 2.5f, 8);
 

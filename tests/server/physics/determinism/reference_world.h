@@ -1,4 +1,4 @@
-// One small world that takes every path through the library, so that its hash stands for them all.
+// One small world that meets every part of the step, so that its hash stands for them all.
 #pragma once
 
 #include <topple/physics.h>

@@ -25,7 +25,7 @@ static void the_reference_world_sleeps_wakes_collides_and_loses_a_body(void **st
     (void)state;
     ReferenceRun run = reference_world_run(TP_SIMD_AUTO, 1);
     assert_at_least(run.fell_asleep, 6);
-    assert_at_least(run.woke, 3);  // by a removal, an impulse and a hit
+    assert_at_least(run.woke, 4);  // by two removals, an impulse and a hit
     assert_at_least(run.lost, 1);
     assert_at_least(run.contact_events, 3176);  // the pavement's
 }
