@@ -85,7 +85,7 @@ static void a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_lea
     int whole = image_find_magenta(&stage->baseline).count;
     while (image_find_magenta(seat_capture(watcher)).count > whole - 1000) {
         assert_true(patience_lasts(limit));
-        if (width_of(image_find_magenta(seat_capture(flier))) < 1.4 * PLATE_WIDTH)
+        if (width_of(image_find_magenta(seat_capture(flier))) < 1.15 * PLATE_WIDTH)
             desktop_do(&flier->desktop, "key", "w", "sleep", "0.3");
     }
 
