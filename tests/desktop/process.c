@@ -79,7 +79,6 @@ int process_finish(Process *process) {
 void process_dispose(Process *process) {
     if (process->id > 0) {
         kill(process->id, SIGTERM);
-        kill(process->id, SIGCONT);
         process_finish(process);
     }
     if (process->output > 0) close(process->output);
