@@ -20,6 +20,7 @@ typedef struct {
     const Contact *contact;
     uint32_t row_a, row_b;
     uint32_t island_contacts;
+    float push;  // m/s: the fastest that an overlap is undone
 } Link;
 
 /// A linear and an angular part, as two rows of four floats.
@@ -63,5 +64,6 @@ typedef struct {
     // A bundle holds one contact in each lane, and they share no body that moves.
     void *bundles;
     uint32_t *slots, *rows_a, *rows_b;  // for each lane of each bundle
+    float *pushes;                      // the same
     uint8_t *points;                    // the most that a contact of each bundle has
 } Batch;

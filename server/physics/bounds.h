@@ -41,6 +41,10 @@ static inline float largest_excess(Vec3 a, Vec3 b) {
     return float_max(float_max(a.x - b.x, a.y - b.y), a.z - b.z);
 }
 
+static inline float bounds_longest_edge(const Bounds *bounds) {
+    return largest_excess(bounds->high, bounds->low);
+}
+
 /// Bounds that only touch do not overlap.
 static inline bool bounds_overlap(const Bounds *a, const Bounds *b) {
     return float_max(largest_excess(a->low, b->high), largest_excess(b->low, a->high)) < 0;

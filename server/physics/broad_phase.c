@@ -3,7 +3,14 @@
 #include "server/physics/sleep.h"
 #include "server/physics/world.h"
 
-enum { SEARCHES_PER_CHUNK = 64 };
+enum {
+    SEARCHES_PER_CHUNK = 64,
+    /// The bodies that search in one step may each make an equal share of this many pairs with
+    /// larger ones that search too, and at least LEAST_RIVALS. Without a limit, a scene with all
+    /// its bodies in one place would fill the memory.
+    ALL_RIVALS = 1 << 21,
+    LEAST_RIVALS = 64,
+};
 
 /// Loose bounds reach this many steps further ahead, but no more than this many body sizes.
 static const float LEAD_STEPS = 3, LEAD_SIZES = 1;
@@ -85,6 +92,12 @@ bool broad_phase_overlap(const tp_world *world, BodyId a, BodyId b) {
     return a == GROUND ? reaches_ground(&bounds[b]) : bounds_overlap(&bounds[a], &bounds[b]);
 }
 
+/// Of two bodies that both search, the smaller takes the pair: it has fewer neighbours.
+static bool is_smaller(const Bounds *bounds, BodyId id, BodyId other) {
+    float size = bounds_longest_edge(&bounds[id]), other_size = bounds_longest_edge(&bounds[other]);
+    return size < other_size || (size == other_size && id < other);
+}
+
 static void search_for(const tp_world *world, BodyId id, PairSearch *search) {
     const BroadPhase *broad_phase = &world->broad_phase;
     const Bounds *now = &broad_phase->tree.bounds.items[id],
@@ -97,11 +110,16 @@ static void search_for(const tp_world *world, BodyId id, PairSearch *search) {
 
     Ids *pairs = &search->new_pairs;
     array_reserve(pairs, pairs->count + 2 * search->found.count);
-    for (size_t i = 0; i < search->found.count; i++) {
+    for (size_t i = 0, rivals = 0; i < search->found.count; i++) {
         BodyId other = search->found.items[i];
         if (bounds_overlap(&searched[id], &searched[other])) continue;
-        bool found_by_other = flags[other] & BODY_REBOUNDED && other <= id;
-        if (found_by_other || flags[id] & flags[other] & BODY_STATIC) continue;
+        if (flags[id] & flags[other] & BODY_STATIC) continue;
+        if (flags[other] & BODY_REBOUNDED) {
+            if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
+            if (!(flags[other] & BODY_STATIC) && ++rivals > LEAST_RIVALS
+                && rivals * broad_phase->changed.count > ALL_RIVALS)
+                continue;
+        }
         pairs->items[pairs->count++] = id;
         pairs->items[pairs->count++] = other;
     }
@@ -120,7 +138,9 @@ static void search_chunk(void *context, size_t chunk, int thread) {
 static void add_pair(tp_world *world, BodyId a, BodyId b) {
     pairs_add(&world->pairs, world->bodies.items, a, b);
     // A static body that appears among sleepers may be inside them.
-    if (world->flags.items[a] & BODY_STATIC) sleep_wake(world, b);
+    const BodyFlags new_static = BODY_STATIC | BODY_REBOUNDED;
+    if (world->flags.items[a] == new_static) sleep_wake(world, b);
+    if (world->flags.items[b] == new_static) sleep_wake(world, a);
 }
 
 void broad_phase_find_pairs(tp_world *world) {

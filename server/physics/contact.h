@@ -58,6 +58,7 @@ typedef struct {
     float time;    // s into the step at which a sweep found the bodies meeting; else 0
     float load;    // m/s^2: the last step's force over the pair's reduced mass
     bool closing;  // at about the speed of an impact, or more
+    bool deep;     // overlaps by much more than a spring sags
     uint8_t points;
 } Contact;
 

@@ -7,15 +7,20 @@
 /// Colours that a body's bit mask can hold. Beyond them each of its contacts takes a new one.
 enum { MASK_COLOURS = 32 };
 
+#define NO_COLOUR UINT32_MAX
+
+/// m/s at which overlaps are undone.
+static const float FASTEST_PUSH = 2, SLOWEST_PUSH = 0.1f;
+
 void packing_free(Packing *packing) {
     void *blocks[] = {
-        packing->colour_starts.items, packing->ids.items,          packing->slots.items,
-        packing->rows_a.items,        packing->rows_b.items,       packing->first_touch.items,
-        packing->airborne.items,      packing->inverse_mass.items, packing->velocity.items,
-        packing->travel.items,        packing->boost.items,        packing->guess.items,
-        packing->links.items,         packing->bundles.items,      packing->points.items,
-        packing->colours_taken.items, packing->overflow.items,     packing->bucket_of.items,
-        packing->bucket_next.items,
+        packing->colour_starts.items, packing->ids.items,           packing->slots.items,
+        packing->rows_a.items,        packing->rows_b.items,        packing->first_touch.items,
+        packing->airborne.items,      packing->inverse_mass.items,  packing->velocity.items,
+        packing->travel.items,        packing->boost.items,         packing->guess.items,
+        packing->links.items,         packing->bundles.items,       packing->pushes.items,
+        packing->points.items,        packing->colours_taken.items, packing->overflow.items,
+        packing->bucket_of.items,     packing->bucket_next.items,
     };
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
@@ -39,6 +44,19 @@ static uint32_t join_row(Batch *batch, const tp_world *world, BodyId id, const C
     return row;
 }
 
+static const Contact *island_contact(const tp_world *world, const Island *island, size_t i) {
+    return &world->narrow_phase.contacts
+                .items[world->islands.contacts.items[island->first_contact + i]];
+}
+
+/// The speeds of a row of overlaps add up, so an island with many undoes each more slowly.
+static float push_for(const tp_world *world, const Island *island) {
+    size_t deep = 0;
+    for (size_t i = 0; i < island->contact_count; i++)
+        deep += island_contact(world, island, i)->deep;
+    return float_max(FASTEST_PUSH / float_max(1, 0.5f * (float)deep), SLOWEST_PUSH);
+}
+
 static void add_island(Batch *batch, tp_world *world, const Island *island) {
     for (size_t i = 0; i < island->body_count; i++) {
         size_t row = batch->body_count++;
@@ -47,13 +65,12 @@ static void add_island(Batch *batch, tp_world *world, const Island *island) {
         batch->airborne[row] = 1;
         world->solver.row_of.items[batch->ids[row]] = (uint32_t)row;
     }
+    float push = push_for(world, island);
     for (size_t i = 0; i < island->contact_count; i++) {
-        const Contact *contact =
-            &world->narrow_phase.contacts
-                 .items[world->islands.contacts.items[island->first_contact + i]];
+        const Contact *contact = island_contact(world, island, i);
         batch->links[batch->link_count++] =
             (Link){contact, join_row(batch, world, contact->a, contact),
-                   join_row(batch, world, contact->b, contact), island->contact_count};
+                   join_row(batch, world, contact->b, contact), island->contact_count, push};
     }
 }
 
@@ -66,12 +83,14 @@ static void pad_rows(Batch *batch) {
     }
 }
 
-/// The first colour that neither body has yet.
+/// The first colour that neither body has yet. A body that was made inside dozens of others gets
+/// out of those first, and its further overlaps have no colour until then.
 static uint32_t take_colour(Packing *packing, const Link *link) {
     uint32_t a = link->row_a == NO_ROW ? link->row_b : link->row_a,
              b = link->row_b == NO_ROW ? a : link->row_b;
     uint32_t *taken = packing->colours_taken.items, *overflow = packing->overflow.items;
     uint32_t vacant = ~(taken[a] | taken[b]);
+    if (vacant == 0 && link->contact->deep && a != b) return NO_COLOUR;
     if (vacant == 0) {
         overflow[a] = overflow[b] = (overflow[a] > overflow[b] ? overflow[a] : overflow[b]) + 1;
         return MASK_COLOURS - 1 + overflow[a];
@@ -85,19 +104,25 @@ static uint32_t take_colour(Packing *packing, const Link *link) {
 /// Within a colour, contacts go into buckets by their points, most first, so that many bundles
 /// have few. Leaves the size of each bucket in `bucket_next`.
 static void colour_links(Packing *packing) {
-    const Batch *batch = &packing->batch;
+    Batch *batch = &packing->batch;
     array_clear(&packing->colours_taken);
     array_clear(&packing->overflow);
     array_clear(&packing->bucket_next);
     array_resize(&packing->colours_taken, batch->body_count);
     array_resize(&packing->overflow, batch->body_count);
     array_reserve(&packing->bucket_of, batch->link_count);
+    size_t kept = 0;
     for (size_t i = 0; i < batch->link_count; i++) {
-        uint32_t end = (take_colour(packing, &batch->links[i]) + 1) * MANIFOLD_POINTS;
+        uint32_t colour = take_colour(packing, &batch->links[i]),
+                 end = (colour + 1) * MANIFOLD_POINTS;
+        if (colour == NO_COLOUR) continue;
         if (end > packing->bucket_next.count) array_resize(&packing->bucket_next, end);
-        packing->bucket_of.items[i] = end - batch->links[i].contact->points;
-        packing->bucket_next.items[packing->bucket_of.items[i]]++;
+        uint32_t bucket = end - batch->links[i].contact->points;
+        packing->bucket_next.items[bucket]++;
+        packing->bucket_of.items[kept] = bucket;
+        batch->links[kept++] = batch->links[i];
     }
+    batch->link_count = kept;
 }
 
 /// Turns each bucket's size into its first lane, and returns the number of bundles.
@@ -138,6 +163,7 @@ static void reserve_bundles(Packing *packing, size_t bundles, const Kernels *ker
     batch->slots = array_reserve(&packing->slots, bundles * kernels->lanes);
     batch->rows_a = array_reserve(&packing->rows_a, bundles * kernels->lanes);
     batch->rows_b = array_reserve(&packing->rows_b, bundles * kernels->lanes);
+    batch->pushes = array_reserve(&packing->pushes, bundles * kernels->lanes);
     array_clear(&packing->points);
     batch->points = array_resize(&packing->points, bundles);
 }
@@ -152,6 +178,7 @@ static void fill_bundles(Packing *packing, size_t lanes) {
                  bundle = lane >> lane_bits;
         uint32_t static_row = (uint32_t)batch->body_rows + bundle;
         batch->slots[lane] = link->contact->slot;
+        batch->pushes[lane] = link->push;
         batch->rows_a[lane] = link->row_a == NO_ROW ? static_row : link->row_a;
         batch->rows_b[lane] = link->row_b == NO_ROW ? static_row : link->row_b;
         batch->points[bundle] = link->contact->points > batch->points[bundle]
@@ -162,6 +189,7 @@ static void fill_bundles(Packing *packing, size_t lanes) {
          last += MANIFOLD_POINTS) {
         for (size_t lane = packing->bucket_next.items[last]; lane & (lanes - 1); lane++) {
             batch->slots[lane] = batch->slots[lane - 1];
+            batch->pushes[lane] = batch->pushes[lane - 1];
             batch->rows_a[lane] = batch->rows_a[lane - 1];
             batch->rows_b[lane] = batch->rows_b[lane - 1];
         }

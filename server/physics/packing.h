@@ -15,7 +15,7 @@ typedef struct {
     Ids colour_starts;  // each colour's first bundle, and then the end of the last
 
     Ids ids, slots, rows_a, rows_b;
-    ARRAY(float) first_touch, airborne;
+    ARRAY(float) first_touch, airborne, pushes;
     ARRAY(InverseMass) inverse_mass;
     ARRAY(Twist) velocity, travel, boost, guess;
     ARRAY(Link) links;

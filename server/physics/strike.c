@@ -2,12 +2,18 @@
 
 enum { MAX_BODIES = 2 * STRIKE_MAX_LINKS + 1, MAX_POINTS = STRIKE_MAX_LINKS * MANIFOLD_POINTS };
 
-/// Passes end when none changes a speed by more than this share of the impact's.
-static const float TOLERANCE = 2e-4f, CROWD_TOLERANCE = 5e-3f;
+/// Passes end when none changes a speed by more than a share of the impact's, or when they run out.
+typedef struct {
+    float tolerance;
+    float passes;
+} Precision;
 
-/// A heavy body pins a light one only after passes in proportion to the ratio of their masses.
-static const float LEAST_PASSES = 24, PASSES_PER_RATIO = 6, MOST_PASSES = 4000;
-enum { CROWD_PASSES = 12 };
+/// Each bounce magnifies the error of the last, so a flat one must be flat to the last bit.
+static const Precision BOUNCE = {5e-7f, 100}, THUD = {2e-4f, 24}, IN_CROWD = {5e-3f, 12};
+
+/// A heavy body pins light ones only after passes in proportion to the ratio of their masses, and
+/// to the square of their number.
+static const float PASSES_PER_RATIO = 1.5f, MOST_PASSES = 4000;
 
 typedef struct {
     uint32_t row;
@@ -37,6 +43,7 @@ typedef struct {
     Point points[MAX_POINTS];
     size_t body_count, point_count;
     float speed;  // of the fastest approach
+    int bounces;  // how many points do
 } Strike;
 
 static Twist twist_add_scaled(Twist a, Twist b, float factor) {
@@ -161,6 +168,7 @@ static void add_link(Strike *strike, const Batch *batch, const Link *link, float
             point, vec3_sub(at_arm(&b->before, point->b.arm), at_arm(&a->before, point->a.arm)));
         float speed = -point->before.x;
         point->target = speed >= IMPACT_SPEED ? link_restitution(batch, link) * speed : 0;
+        strike->bounces += point->target > 0;
         strike->speed = float_max(strike->speed, speed);
     }
 }
@@ -196,23 +204,26 @@ static float solve_point(Point *point) {
            + (fabsf(change.y) + fabsf(change.z)) / point->slip_mass;
 }
 
-static int passes_for(const Strike *strike) {
-    float least = INFINITY, most = 0;
+static Precision precision_for(const Strike *strike) {
+    float least = INFINITY, most = 0, movers = 0;
     for (const Striker *body = strike->bodies; body < strike->bodies + strike->body_count; body++) {
         if (body->row == NO_ROW) continue;
         least = float_min(least, body->inverse.mass);
         most = float_max(most, body->inverse.mass);
+        movers++;
     }
-    return (int)float_min(LEAST_PASSES + PASSES_PER_RATIO * most / least, MOST_PASSES);
+    Precision precision = strike->bounces > 1 ? BOUNCE : THUD;
+    precision.passes = float_min(
+        precision.passes + PASSES_PER_RATIO * movers * movers * most / least, MOST_PASSES);
+    return precision;
 }
 
-static void converge(Strike *strike, bool in_crowd) {
-    const float enough = (in_crowd ? CROWD_TOLERANCE : TOLERANCE) * strike->speed;
-    for (int passes = in_crowd ? CROWD_PASSES : passes_for(strike); passes > 0; passes--) {
+static void converge(Strike *strike, Precision precision) {
+    for (int pass = 0; pass < (int)precision.passes; pass++) {
         float largest = 0;
         for (size_t i = 0; i < strike->point_count; i++)
             largest = float_max(largest, solve_point(&strike->points[i]));
-        if (largest < enough) return;
+        if (largest < precision.tolerance * strike->speed) return;
     }
 }
 
@@ -242,9 +253,10 @@ void strike(const Batch *batch, const Link *const *links, size_t count, float wh
     Strike strike;
     strike.body_count = strike.point_count = 0;
     strike.speed = 0;
+    strike.bounces = 0;
     for (size_t i = 0; i < count; i++) add_link(&strike, batch, links[i], when);
     if (strike.speed == 0) return;
-    converge(&strike, links[0]->island_contacts > CROWD);
+    converge(&strike, links[0]->island_contacts > CROWD ? IN_CROWD : precision_for(&strike));
 
     float share = share_that_makes_no_energy(&strike);
     for (size_t i = 0; i < strike.body_count; i++)

@@ -68,13 +68,9 @@ static uint64_t morton_bits(float low, float high) {
     return spread_bits(cell >> 10) << 30 | spread_bits(cell & 0x3ff);
 }
 
-static float longest_edge(const Bounds *bounds) {
-    return largest_excess(bounds->high, bounds->low);
-}
-
 /// Large items sort apart, so that they do not bloat the nodes of the rest.
 static uint64_t sort_key(const Bounds *b, float large) {
-    return (uint64_t)(longest_edge(b) > large) << 45 | morton_bits(b->low.x, b->high.x) << 2
+    return (uint64_t)(bounds_longest_edge(b) > large) << 45 | morton_bits(b->low.x, b->high.x) << 2
            | morton_bits(b->low.z, b->high.z) << 1 | morton_bits(b->low.y, b->high.y);
 }
 
@@ -102,7 +98,7 @@ static void sort_leaves(Tree *tree) {
         uint32_t item = tree->item_at.items[leaf];
         if (item == NO_ITEM) continue;
         keys[count++].item = item;
-        total_size += longest_edge(&tree->bounds.items[item]);
+        total_size += bounds_longest_edge(&tree->bounds.items[item]);
     }
     for (size_t i = 0; i < count; i++)
         keys[i].key = sort_key(&tree->bounds.items[keys[i].item], 3 * total_size / (float)count);

@@ -12,6 +12,7 @@ typedef struct {
 } Finding;
 
 typedef struct {
+    PairKind kind;
     const Collider *collider;
     const Body *bodies;
     Manifold *manifolds;
@@ -75,6 +76,24 @@ static void sort_by_gap(Chunk *chunk) {
     }
 }
 
+/// On a curved surface the normal turns quickly with depth, so a hit is traced back to the surface.
+static Wide sweep_to_surface(const Chunk *chunk, const Flight *start, Gap *gap) {
+    Flight flight = *start;
+    Gap surface = *gap;
+    SweepGoal goal = first_touch(start);
+    Wide time = WIDE(sweep)(&flight, chunk->collider, gap, goal);
+    Mask hit = wide_less(time, wide(NEVER));
+    if (chunk->kind <= BOX_BOX || !mask_any(hit)) return time;
+
+    flight = *start;
+    goal.depth = wide(0);
+    goal.deeper *= 0.02f;
+    Wide surface_time = WIDE(sweep)(&flight, chunk->collider, &surface, goal);
+    Mask sooner = mask_and(hit, wide_less(surface_time, time));
+    gap_replace(gap, sooner, surface.normal, surface.distance);
+    return wide_select(sooner, surface_time, time);
+}
+
 static void sweep_fast_pairs(Chunk *chunk) {
     for (size_t first = 0; first < chunk->fast.count; first += LANES) {
         Lanes lanes;
@@ -82,7 +101,7 @@ static void sweep_fast_pairs(Chunk *chunk) {
         Flight *flight = &lanes.flight;
         WIDE(flight_load_inertia)(flight, chunk->bodies, lanes.a, lanes.b);
         Gap start = load_gap(chunk, &lanes), gap = start;
-        Wide time = WIDE(sweep)(flight, chunk->collider, &gap, first_touch(flight));
+        Wide time = sweep_to_surface(chunk, flight, &gap);
 
         Mask hit = wide_less(time, wide(NEVER));
         shortlist_add(&chunk->hit, &lanes, mask_bits(hit));
@@ -118,7 +137,10 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
                            .was_touching = wide_positive(wide_load(touched))};
         meeting.missed = mask_not(wide_less(wide_load(times), wide(NEVER)));
         meeting.time = wide_if(mask_not(meeting.missed), wide_load(times));
+        Mask deep = wide_less(meeting.gap.distance, -10.0f * lanes.flight.shapes.graze);
         if (list == &chunk->hit) {
+            // A sweep ends at half a graze, and the patch must not take that for a graze.
+            lanes.flight.shapes.graze *= 0.25f;
             WIDE(flight_load_inertia)(&lanes.flight, chunk->bodies, lanes.a, lanes.b);
             WIDE(flight_advance)(&lanes.flight, meeting.time);
         }
@@ -142,6 +164,7 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
                                    times[lane],
                                    load,
                                    mask_lane(outcome.closing, lane),
+                                   mask_lane(deep, lane),
                                    (uint8_t)points[lane]};
             chunk->touched[lanes.items[lane]] = true;
         }
@@ -151,8 +174,11 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
 
 size_t WIDE(find_contacts)(PairKind kind, const Body *bodies, Manifold *manifolds, Pair *pairs,
                            size_t count, Contact *contacts) {
-    Chunk chunk = {
-        .collider = collider_for(kind), .bodies = bodies, .manifolds = manifolds, .pairs = pairs};
+    Chunk chunk = {.kind = kind,
+                   .collider = collider_for(kind),
+                   .bodies = bodies,
+                   .manifolds = manifolds,
+                   .pairs = pairs};
     shortlist_all(&chunk.all, count);
     sort_by_gap(&chunk);
     sweep_fast_pairs(&chunk);

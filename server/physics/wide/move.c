@@ -37,18 +37,17 @@ WIDE_INLINE Wide energy_product(Wide3 a, Wide3 b, Wide3 inverse_inertia) {
 
 /// Turns the body freely with its mean angular momentum over the step, and keeps its final one.
 WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin, Wide time) {
-    Wide3 inverse = xyz(wide_gather(ROWS(bodies, inverse_inertia, ids))),
-          inertia = invert3(inverse);
+    Wide3 inverse = xyz(wide_gather(ROWS(bodies, inverse_inertia, ids)));
     Wide4 angular = wide_gather(ROWS(bodies, angular_velocity, ids));
     WideQuat orientation = wide_gather(ROWS(bodies, orientation, ids));
-    Wide3 mean = mul(unrotate(orientation, mean_spin), inertia),
-          last = mul(unrotate(orientation, xyz(angular)), inertia);
+    Wide3 mean = divide3(unrotate(orientation, mean_spin), inverse),
+          last = divide3(unrotate(orientation, xyz(angular)), inverse);
 
     // The part of the final momentum that lies along the mean is carried exactly.
     Wide share = energy_product(last, mean, inverse)
                  / wide_max(energy_product(mean, mean, inverse), wide(1e-30f));
     Wide3 rest = add_scaled(last, mean, -share);
-    WideQuat turn = normalize_quat(spin_freely(&mean, inverse, time, SPIN_EXACTLY));
+    WideQuat turn = renormalize_quat(spin_freely(&mean, inverse, time, SPIN_EXACTLY));
 
     // The rest stays put in the world, unless that would spin a thin body up about its length.
     Wide3 left_behind = unrotate(turn, rest);
@@ -57,11 +56,12 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     Wide3 momentum = add_scaled(select3(spins_up, rest, left_behind), mean, share);
     Wide before = energy_product(last, last, inverse),
          after = energy_product(momentum, momentum, inverse);
-    Mask gained = wide_greater(after, 1.00001f * before + 1e-30f);
-    momentum = select3(gained, scale(momentum, wide_sqrt(before / wide_max(after, wide(1e-30f)))),
+    // Its inertia has turned since the solver saw it, and that may neither make nor take energy.
+    Mask differs = wide_greater(wide_abs(after - before), 1e-5f * before + 1e-28f);
+    momentum = select3(differs, scale(momentum, wide_sqrt(before / wide_max(after, wide(1e-30f)))),
                        momentum);
 
-    orientation = normalize_quat(compose(orientation, turn));
+    orientation = renormalize_quat(compose(orientation, turn));
     wide_scatter(ROWS(bodies, orientation, ids),
                  xyzw(flush3(xyz(orientation)), flush(orientation.w)));
     wide_scatter(ROWS(bodies, angular_velocity, ids),

@@ -9,8 +9,8 @@
 static const float PUSH_SHARE = SPRING_STIFFNESS / (2 * SPRING_DAMPING + SPRING_STIFFNESS);
 static const float GIVE = 1 / (1 + SPRING_STIFFNESS * (2 * SPRING_DAMPING + SPRING_STIFFNESS));
 
-/// m/s: the fastest that an overlap is undone.
-static const float MAX_PUSH = 2.0f;
+/// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
+static const float HARDEST_PUSH = 2;
 
 typedef struct {
     Wide3 pressing, slip;
@@ -26,14 +26,17 @@ WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, c
 }
 
 /// The change to a point's impulse that its spring asks for, given how far the bodies have moved.
-WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, float per_second) {
+/// `push` limits the speed at which it parts them, but not the load that it can bear.
+WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, Wide push,
+                               float per_second) {
     Wide gap = point->gap + at_point(moved, point);
     Mask apart = wide_positive(gap);
     point->room = wide_max(gap, wide(0)) * per_second;
-    Wide bias =
-        wide_select(apart, point->room, wide_max(gap * (PUSH_SHARE * per_second), wide(-MAX_PUSH)));
-    Wide give = wide_select(apart, wide(0), wide(GIVE)), mass = (1.0f - give) * point->mass;
-    return -(mass * bias + give * point->impulse) - mass * at_point(pressing, point);
+    Wide mass = wide_select(apart, point->mass, (1 - GIVE) * point->mass);
+    Wide spring = mass * wide_max(gap * (PUSH_SHARE * per_second), wide(-HARDEST_PUSH))
+                  + GIVE * point->impulse;
+    Wide wanted = wide_select(apart, mass * point->room, wide_max(spring, -mass * push));
+    return -wanted - mass * at_point(pressing, point);
 }
 
 /// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
@@ -62,10 +65,10 @@ WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs
         Freedoms speed = relative_motion(bundle, &a, &b);
 
         Wide3 press = wide3(0, 0, 0);
-        Wide load = wide(0);
+        Wide load = wide(0), push = wide_load(&batch->pushes[i * LANES]);
         for (int j = 0, points = batch->points[i]; j < points; j++) {
             BundlePoint *point = &bundle->point[j];
-            Wide change = springs ? spring_change(point, speed.pressing, moved, per_second)
+            Wide change = springs ? spring_change(point, speed.pressing, moved, push, per_second)
                                   : -point->mass * (at_point(speed.pressing, point) + point->room);
             change = wide_max(change, -point->impulse);
             point->impulse += change;

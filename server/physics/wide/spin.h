@@ -48,7 +48,7 @@ WIDE_INLINE void spin_body(WideQuat *orientation, Wide3 *angular_velocity, Wide3
         mask_and(wide_positive(time), wide_positive(dot(*angular_velocity, *angular_velocity)));
     if (!mask_any(turning)) return;
     Wide3 momentum = mul(unrotate(*orientation, *angular_velocity), invert3(inverse_inertia));
-    WideQuat turned = normalize_quat(
+    WideQuat turned = renormalize_quat(
         compose(*orientation, spin_freely(&momentum, inverse_inertia, time, rounds)));
     *orientation = select4(turning, turned, *orientation);
     *angular_velocity =

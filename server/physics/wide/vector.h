@@ -43,7 +43,7 @@ WIDE_INLINE Wide3 add_scaled(Wide3 a, Wide3 b, Wide factor) {
     return add(a, scale(b, factor));
 }
 
-/// Component by component, as are the next four.
+/// Component by component, as are the next five.
 WIDE_INLINE Wide3 mul(Wide3 a, Wide3 b) {
     return (Wide3){a.x * b.x, a.y * b.y, a.z * b.z};
 }
@@ -56,6 +56,10 @@ WIDE_INLINE Wide3 min3(Wide3 a, Wide3 b) {
 WIDE_INLINE Wide3 max3(Wide3 a, Wide3 b) {
     return (Wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)};
 }
+WIDE_INLINE Wide3 divide3(Wide3 a, Wide3 b) {
+    return (Wide3){a.x / b.x, a.y / b.y, a.z / b.z};
+}
+
 WIDE_INLINE Wide3 invert3(Wide3 v) {
     return (Wide3){wide_invert(v.x), wide_invert(v.y), wide_invert(v.z)};
 }
@@ -90,6 +94,13 @@ WIDE_INLINE WideQuat compose(WideQuat a, WideQuat b) {
 WIDE_INLINE WideQuat normalize_quat(WideQuat q) {
     Wide factor = 1.0f / wide_sqrt(dot(xyz(q), xyz(q)) + q.w * q.w);
     return xyzw(scale(xyz(q), factor), q.w * factor);
+}
+
+/// For a quaternion that is of unit length but for rounding. normalize_quat leaves those a little
+/// long on average, which over an hour would add to every spin.
+WIDE_INLINE WideQuat renormalize_quat(WideQuat q) {
+    Wide excess = 0.5f * ((dot(xyz(q), xyz(q)) + q.w * q.w) - 1.0f);
+    return xyzw(add_scaled(xyz(q), xyz(q), -excess), q.w - q.w * excess);
 }
 
 WIDE_INLINE Wide3 rotate(WideQuat q, Wide3 v) {
