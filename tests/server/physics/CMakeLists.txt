@@ -1,5 +1,14 @@
 topple_library(SOURCES lab.c reference.c USES topple_physics tests_support)
 
+foreach(topic IN ITEMS allocation bodies degenerate energy events flight friction ghost impact
+                       property queries ranges rest sleep tunnelling)
+    topple_test(${topic} USES tests_server_physics)
+endforeach()
+target_link_options(server_physics_allocation_test PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=posix_memalign)
+
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
 topple_test(patch SOURCES pair.c USES tests_server_physics server_physics)
+topple_test(pool USES tests_server_physics server_physics)
+topple_test(tree USES tests_server_physics server_physics)

@@ -1,7 +1,5 @@
 // The five faults of the hobby engine that this project began from, one test each.
 
-#include <stdio.h>
-
 #include "common/protocol/shots.h"
 #include "tests/server/physics/pair.h"
 
@@ -25,51 +23,6 @@ static Solid fire_at(Lab *lab, ShotType type, Quat camera, Vec3 target, float ti
     return shot;
 }
 
-static void check_shot_moves_cube(Lab *lab, ShotType type, Quat camera, float ticks, float size) {
-    Solid cube = {.shape = tp_box(size, size, size), .mass = 8, .friction = 0.9f};
-    tp_body target = lab_add_solid(lab, cube), ball;
-    Solid shot = fire_at(lab, type, camera, ZERO, ticks, &ball);
-    for (int tick = 0; tick < (int)ticks + 3; tick++) {
-        lab_step(lab, 1);
-        assert_at_least(distance_to_point(solid_now(lab, target, cube), position_of(lab, ball)),
-                        shot.shape.radius / 2);
-    }
-    // The most slanting hit on a cube, at its corner, still gives well over a tenth of a square
-    // one.
-    float square_hit = vec3_length(shot.velocity) * shot.mass / (shot.mass + cube.mass);
-    assert_at_least(vec3_dot(velocity_of(lab, target), vec3_normalize_or(shot.velocity, ZERO)),
-                    0.1f * square_hit);
-}
-
-static void check_plate_stops_shot(Lab *lab, ShotType type, Quat camera, float ticks) {
-    Solid plate = {.shape = tp_box(100, 100, 0.02f), .turn = camera, .fixed = true};
-    tp_body ball;
-    Solid shot = fire_at(lab, type, camera, ZERO, ticks, &ball);
-    lab_add_solid(lab, plate);
-    for (int tick = 0; tick < (int)ticks + 10; tick++) {
-        lab_step(lab, 1);
-        assert_at_least(quat_unrotate(camera, position_of(lab, ball)).z, shot.shape.radius);
-    }
-}
-
-static void every_shot_hits_from_every_direction_at_any_moment_of_the_tick(Lab *lab) {
-    enum { DIRECTIONS = CUBE_TURNS + 24, MOMENTS = 8 };
-    for (int i = 0; i < SHOT_TYPE_COUNT * DIRECTIONS * MOMENTS; i++) {
-        ShotType type = (ShotType)(i % SHOT_TYPE_COUNT);
-        int direction = i / SHOT_TYPE_COUNT % DIRECTIONS, moment = i / SHOT_TYPE_COUNT / DIRECTIONS;
-        Quat camera =
-            direction < CUBE_TURNS ? cube_turn(direction) : random_orientation(&lab->random);
-        float ticks = 18 + (float)moment / MOMENTS;
-        const char *name = shot_spec(type)->name;
-        lab_begin(lab, space(), "%s at a large cube, trial %d", name, i);
-        check_shot_moves_cube(lab, type, camera, ticks, 2);
-        lab_begin(lab, space(), "%s at a small cube, trial %d", name, i);
-        check_shot_moves_cube(lab, type, camera, ticks, 0.2f);
-        lab_begin(lab, space(), "%s at a plate, trial %d", name, i);
-        check_plate_stops_shot(lab, type, camera, ticks);
-    }
-}
-
 /// The box fills the same space whatever `turn` is. Returns it with that turn taken out again.
 static Solid knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
     Vec3 own = vec3_abs(quat_unrotate(turn, size));
@@ -88,19 +41,60 @@ static Solid knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
 
 static void the_same_hit_gives_the_same_motion_in_all_24_orientations(Lab *lab) {
     const Vec3 sizes[] = {{1, 1, 1}, {2, 2, 2}, {1.2f, 1.6f, 0.5f}};
-    for (size_t i = 0; i < 2 * COUNT(sizes); i++) {
-        ShotType type = i % 2 ? SHOT_PISTOL : SHOT_LASER;
+    while (lab_next(lab)) {
+        ShotType type = choose_below(lab, "pistol", 2) ? SHOT_PISTOL : SHOT_LASER;
+        Vec3 size = sizes[choose_below(lab, "box", COUNT(sizes))];
         Solid first = {0};
         for (int turn = 0; turn < CUBE_TURNS; turn++) {
-            lab_begin(lab, earth(), "%s at box %zu, turn %d", shot_spec(type)->name, i / 2, turn);
-            Solid box = knock_over(lab, sizes[i / 2], cube_turn(turn), type);
+            lab_begin(lab, earth());
+            Solid box = knock_over(lab, size, cube_turn(turn), type);
             if (turn == 0) first = box;
-            assert_vec3_near(box.at, first.at, 1e-3);
-            assert_vec3_near(box.velocity, first.velocity, 0.01);
-            assert_vec3_near(box.spin, first.spin, 0.01);
-            assert_at_most(angle_between(box.turn, first.turn), 2e-3);
+            // The turns differ by rounding, which a landing on a corner magnifies.
+            float travel = vec3_distance(first.at, vec3(0, size.y / 2, 0));
+            assert_vec3_near(box.at, first.at, 0.005f * travel);
+            assert_vec3_near(box.velocity, first.velocity,
+                             0.01f * vec3_length(first.velocity) + 1e-3f);
+            assert_vec3_near(box.spin, first.spin, 0.01f * vec3_length(first.spin) + 1e-3f);
+            assert_at_most(angle_between(box.turn, first.turn),
+                           0.005f * angle_between(first.turn, quat_identity()));
         }
         assert_at_least(angle_between(first.turn, quat_identity()), 0.02);
+    }
+}
+
+static void check_tensor(const Lab *lab, tp_body body, Solid box) {
+    const Vec3 axes[] = {X_AXIS, Y_AXIS, Z_AXIS};
+    tp_mat3 tensor;
+    assert_true(tp_body_get_inertia(lab->world, body, &tensor));
+    for (int i = 0; i < 3; i++)
+        assert_vec3_near(vec3(tensor.m[0][i], tensor.m[1][i], tensor.m[2][i]),
+                         apply_inertia(solid_now(lab, body, box), axes[i]), 1e-4);
+}
+
+static void inertia_turns_with_the_body_and_a_hit_keeps_angular_momentum(Lab *lab) {
+    while (lab_next(lab)) {
+        choose_below(lab, "trial", 100);
+        lab_begin(lab, space());
+        Solid box = {.shape = tp_box(0.5f, 1, 2), .mass = 8, .friction = ROUGH};
+        box.turn = random_orientation(&lab->random);
+        Solid ball = {.shape = tp_sphere(0.2f), .mass = 1.5f, .friction = ROUGH};
+        ball.restitution = choose(lab, "restitution", 0, 0.8f);
+        Vec3 way = random_direction(&lab->random);
+        ball.at = vec3_add_scaled(quat_rotate(box.turn, vec3(0.1f, 0.3f, 0.8f)), way, -3);
+        ball.velocity = vec3_scale(way, 20);
+        tp_body a = lab_add_solid(lab, box), b = lab_add_solid(lab, ball);
+        check_tensor(lab, a, box);
+
+        lab_step(lab, SECOND / 2);
+        check_tensor(lab, a, box);
+        assert_at_least(angle_between(orientation_of(lab, a), box.turn), 0.01);
+        Vec3 after = vec3_add(angular_momentum_of(solid_now(lab, a, box)),
+                              angular_momentum_of(solid_now(lab, b, ball)));
+        // A share of the ball's momentum, at the length of the box's arm. A ball that does not
+        // bounce rolls on over the turning box, and that contact's geometry is held for a step at a
+        // time.
+        double share = ball.restitution > 0 ? 0.002 : 0.05;
+        assert_vec3_near(after, angular_momentum_of(ball), share * 1.5 * 20 * 0.86);
     }
 }
 
@@ -122,20 +116,19 @@ static void check_row_is_pushed(Lab *lab, float speed) {
 }
 
 static void impulses_are_equal_and_opposite_and_more_iterations_add_no_energy(Lab *lab) {
-    const int counts[] = {1, 2, 3, 4, 7, 8, 16, 32, 64, 100, 128, 255, TP_MAX_ITERATIONS};
-    for (size_t i = 0; i < 2 * COUNT(counts); i++) {
+    while (lab_next(lab)) {
         tp_world_def def = space();
-        def.iterations = counts[i / 2];
-        float speed = i % 2 ? 20 : 0.5f;
-        lab_begin(lab, def, "%d iterations at %g m/s", def.iterations, (double)speed);
-        check_row_is_pushed(lab, speed);
+        def.iterations =
+            (int)choose(lab, "iterations", 1, 2, 3, 4, 7, 8, 16, 32, 64, 100, 128, 255, 256);
+        lab_begin(lab, def);
+        check_row_is_pushed(lab, choose(lab, "speed", 0.5f, 20));
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(every_shot_hits_from_every_direction_at_any_moment_of_the_tick),
         lab_test(the_same_hit_gives_the_same_motion_in_all_24_orientations),
+        lab_test(inertia_turns_with_the_body_and_a_hit_keeps_angular_momentum),
         lab_test(impulses_are_equal_and_opposite_and_more_iterations_add_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "tests/server/physics/lab.h"
 
 #include <stdio.h>
+#include <string.h>
 
 void lab_run(void **state) {
     Lab *lab = *state;
@@ -15,11 +16,42 @@ int lab_finish(void **state) {
     return 0;
 }
 
-void lab_begin(Lab *lab, tp_world_def def, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(lab->name, sizeof lab->name, format, arguments);
-    va_end(arguments);
+bool lab_next(Lab *lab) {
+    bool first = lab->combinations == 0, more = first || lab->combination + 1 < lab->combinations;
+    lab->combination = first ? 0 : lab->combination + 1;
+    lab->combinations = more ? 1 : 0;
+    lab->name[0] = 0;
+    return more;
+}
+
+static int next_choice(Lab *lab, int limit) {
+    int choice = lab->combination / lab->combinations % limit;
+    lab->combinations *= limit;
+    return choice;
+}
+
+static void name_choice(Lab *lab, const char *what, double value) {
+    size_t used = strlen(lab->name);
+    snprintf(lab->name + used, sizeof lab->name - used, "%s%s %g", used ? ", " : "", what, value);
+}
+
+int choose_below(Lab *lab, const char *what, int limit) {
+    int choice = next_choice(lab, limit);
+    name_choice(lab, what, choice);
+    return choice;
+}
+
+int choose_kind(Lab *lab) {
+    return choose_below(lab, "shape kind", SHAPE_KINDS);
+}
+
+float choose_among(Lab *lab, const char *what, const float *values, size_t count) {
+    float value = values[next_choice(lab, (int)count)];
+    name_choice(lab, what, (double)value);
+    return value;
+}
+
+void lab_begin(Lab *lab, tp_world_def def) {
     tp_world_destroy(lab->world);
     lab->world = tp_world_create(&def);
     assert_non_null(lab->world);
@@ -148,11 +180,6 @@ Vec3 lab_angular_momentum(const Lab *lab) {
 tp_shape shape_of_kind(int kind, float size) {
     if (kind == TP_BOX) return tp_box(size, size, size);
     return kind == TP_SPHERE ? tp_sphere(size / 2) : tp_capsule(size / 2, size);
-}
-
-const char *kind_name(int kind) {
-    static const char *const names[SHAPE_KINDS] = {"box", "sphere", "capsule"};
-    return names[kind];
 }
 
 tp_shape random_shape(Random *random, int kind, float least, float most) {

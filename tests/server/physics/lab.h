@@ -21,8 +21,9 @@
 typedef struct Lab {
     void (*test)(struct Lab *lab);
     tp_world *world;
-    Random random;   // every test starts from the same seed
-    char name[160];  // of the present case, printed if the test fails
+    Random random;                  // every test starts from the same seed
+    char name[160];                 // of the present case, printed if the test fails
+    int combination, combinations;  // the present one, and how many its choices so far allow
     bool passed;
 } Lab;
 
@@ -33,9 +34,17 @@ typedef struct Lab {
 void lab_run(void **state);
 int lab_finish(void **state);
 
-/// Starts a case in a new world, which the lab owns.
-__attribute__((format(printf, 3, 4))) void lab_begin(Lab *lab, tp_world_def def, const char *format,
-                                                     ...);
+/// `while (lab_next(lab))` runs its body once for every combination of the choices made in it.
+/// Each choice is added to the name of the case.
+bool lab_next(Lab *lab);
+int choose_below(Lab *lab, const char *what, int limit);
+int choose_kind(Lab *lab);
+#define choose(lab, what, ...)                                                                     \
+    choose_among(lab, what, (const float[]){__VA_ARGS__}, COUNT(((const float[]){__VA_ARGS__})))
+float choose_among(Lab *lab, const char *what, const float *values, size_t count);
+
+/// Replaces the world with an empty one, which the lab owns.
+void lab_begin(Lab *lab, tp_world_def def);
 
 /// No gravity, no ground and no sleep.
 tp_world_def space(void);
@@ -86,7 +95,6 @@ Vec3 lab_angular_momentum(const Lab *lab);
 /// A shape of each kind that is `size` thick. The capsule is twice as long as that.
 enum { SHAPE_KINDS = 3 };
 tp_shape shape_of_kind(int kind, float size);
-const char *kind_name(int kind);
 
 /// Every dimension is between the two sizes.
 tp_shape random_shape(Random *random, int kind, float least, float most);

@@ -1,12 +1,11 @@
 // The points of contact that each pair of shapes is given.
 
-#include <stdio.h>
-
 #include "tests/server/physics/pair.h"
 
 static void no_direction_beats_the_reference_separation(Lab *lab) {
-    for (int i = 0; i < 100 * KINDS_OF_PAIR; i++) {
-        Couple couple = random_couple(&lab->random, i % KINDS_OF_PAIR);
+    while (lab_next(lab)) {
+        Couple couple = random_couple(&lab->random, choose_below(lab, "pair", KINDS_OF_PAIR));
+        choose_below(lab, "pose", 100);
         Separation best = separation(couple.a, couple.b);
         for (int j = 0; j < 200; j++) {
             Vec3 nudge = random_direction(&lab->random);
@@ -18,12 +17,12 @@ static void no_direction_beats_the_reference_separation(Lab *lab) {
 
 /// Calls `check` on pairs that overlap as slightly as bodies in a world do.
 static void for_touching_couples(Lab *lab, void (*check)(Couple, Collision, double tolerance)) {
-    for (int i = 0; i < 1500 * KINDS_OF_PAIR; i++) {
-        Couple couple = random_couple(&lab->random, i % KINDS_OF_PAIR);
+    while (lab_next(lab)) {
+        Couple couple = random_couple(&lab->random, choose_below(lab, "pair", KINDS_OF_PAIR));
+        choose_below(lab, "pose", 1500);
         float thickness = float_min(inner_radius(couple.a.shape), inner_radius(couple.b.shape));
         couple =
             couple_at_distance(couple, -1e-3f - random_between(&lab->random, 0, 0.1f) * thickness);
-        snprintf(lab->name, sizeof lab->name, "pose %d of kind %d", i, i % KINDS_OF_PAIR);
         float size =
             outer_radius(couple.b.shape) + (couple.on_ground ? 0 : outer_radius(couple.a.shape));
         check(couple, collide(couple, 0.25f * thickness), 1e-3 * (double)size);
@@ -48,6 +47,19 @@ static void check_on_surfaces(Couple couple, Collision found, double tolerance) 
 
 static void each_point_is_on_one_surface_and_its_gap_from_the_other(Lab *lab) {
     for_touching_couples(lab, check_on_surfaces);
+}
+
+static void check_deepest(Couple couple, Collision found, double tolerance) {
+    // An overlap of under a millimetre may be a graze, which rightly gets no points.
+    double distance = separation(couple.a, couple.b).distance;
+    if (found.count == 0 && distance > -1e-3) return;
+    float deepest = INFINITY;
+    for (int i = 0; i < found.count; i++) deepest = float_min(deepest, found.gap[i]);
+    assert_near(deepest, distance, tolerance);
+}
+
+static void the_deepest_point_is_among_them(Lab *lab) {
+    for_touching_couples(lab, check_deepest);
 }
 
 /// Turns the couple as a whole, and checks that its points are those given, in any order.
@@ -114,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(no_direction_beats_the_reference_separation),
         lab_test(each_point_is_on_one_surface_and_its_gap_from_the_other),
+        lab_test(the_deepest_point_is_among_them),
         lab_test(a_lying_capsule_touches_at_both_ends_of_the_stretch_that_is_held),
         lab_test(crossed_capsules_and_an_upright_one_touch_at_one_point),
         lab_test(two_faces_touch_at_the_corners_of_their_overlap),

@@ -1,0 +1,181 @@
+// Resting bodies sleep, and wake when they must.
+
+#include "tests/server/physics/lab.h"
+
+enum { STACK = 4 };
+
+/// A stack of cubes on `support`, which is 1 m high. They are all asleep on return.
+static tp_body begin_sleeping_stack(Lab *lab, Solid support, tp_body stack[STACK]) {
+    lab_begin(lab, tp_world_def_default());
+    support.at.y = 0.5f;
+    support.friction = ROUGH;
+    tp_body foot = lab_add_solid(lab, support);
+    for (int i = 0; i < STACK; i++)
+        stack[i] = lab_add(lab, tp_box(1, 1, 1), {0, 1.5f + (float)i, 0}, .friction = ROUGH);
+    lab_step(lab, 2 * SECOND);
+    for (int i = 0; i < STACK; i++) assert_false(is_awake(lab, stack[i]));
+    return foot;
+}
+
+static Solid cube(void) {
+    return (Solid){.shape = tp_box(1, 1, 1)};
+}
+
+static void a_sleeping_world_does_not_change_by_a_bit(Lab *lab) {
+    tp_body stack[STACK];
+    begin_sleeping_stack(lab, cube(), stack);
+    uint64_t hash = tp_world_hash(lab->world);
+    lab_step(lab, 60 * SECOND);
+    assert_true(tp_world_hash(lab->world) == hash);
+    assert_true(speed_of(lab, stack[0]) == 0);
+}
+
+static void a_stack_falls_freely_when_its_support_is_removed(Lab *lab) {
+    while (lab_next(lab)) {
+        Solid support = cube();
+        support.fixed = choose_below(lab, "fixed", 2);
+        tp_body stack[STACK], foot = begin_sleeping_stack(lab, support, stack);
+        assert_true(tp_world_remove_body(lab->world, foot));
+        // A new body that may take over the support's index must not take over its contacts.
+        if (choose_below(lab, "add another", 2)) lab_add(lab, tp_box(1, 1, 1), {9, 0.5f, 0});
+        lab_step(lab, 20);
+        for (int i = 0; i < STACK; i++)
+            assert_vec3_near(velocity_of(lab, stack[i]), vec3(0, -G / 3, 0), 0.05);
+        lab_step(lab, 3 * SECOND);
+        assert_near(position_of(lab, stack[STACK - 1]).y, STACK - 0.5, 0.01);
+        assert_false(is_awake(lab, stack[0]));
+    }
+}
+
+static void every_sleeper_on_a_fixed_floor_falls_when_it_is_removed(Lab *lab) {
+    lab_begin(lab, tp_world_def_default());
+    tp_body floor = lab_add(lab, tp_box(99, 1, 9), {30, 4.5f, 0}, .friction = ROUGH, .fixed = true),
+            bodies[30];
+    for (int i = 0; i < (int)COUNT(bodies); i++)
+        bodies[i] = lab_add(lab, shape_of_kind(i % SHAPE_KINDS, 0.5f), {2 * (float)i, 5.25f, 0},
+                            lying(), .friction = ROUGH);
+    lab_step(lab, 2 * SECOND);
+    assert_int_equal(tp_world_moved_bodies(lab->world, NULL, 0), 0);
+    tp_world_remove_body(lab->world, floor);
+    lab_step(lab, 2 * SECOND);
+    for (size_t i = 0; i < COUNT(bodies); i++)
+        assert_near(position_of(lab, bodies[i]).y, 0.25, 1e-3);
+}
+
+static void a_stack_falls_when_its_support_is_knocked_away(Lab *lab) {
+    tp_body stack[STACK], foot = begin_sleeping_stack(lab, cube(), stack);
+    lab_push(lab, foot, vec3(100, 0, 0), position_of(lab, foot));
+    lab_step(lab, SECOND);
+    assert_near(position_of(lab, stack[0]).y, 0.5, 0.1);
+}
+
+static void a_leaning_plank_falls_when_its_wall_is_removed(Lab *lab) {
+    lab_begin(lab, tp_world_def_default());
+    tp_body wall = lab_add(lab, tp_box(1, 8, 4), {-0.5f, 4, 0}, .fixed = true);
+    tp_body plank = lab_add(lab, tp_box(0.1f, 2, 1), {0.35f, 0.975f, 0},
+                            quat_from_axis_angle(Z_AXIS, 0.3f), .friction = ROUGH);
+    lab_step(lab, 3 * SECOND);
+    assert_false(is_awake(lab, plank));
+    assert_at_least(position_of(lab, plank).y, 0.9);
+    tp_world_remove_body(lab->world, wall);
+    lab_step(lab, 3 * SECOND);
+    assert_near(position_of(lab, plank).y, 0.05, 1e-3);
+}
+
+static void an_impulse_wakes_its_own_stack_and_no_other(Lab *lab) {
+    tp_body stack[STACK];
+    begin_sleeping_stack(lab, cube(), stack);
+    tp_body other = lab_add(lab, tp_box(1, 1, 1), {3, 0.5f, 0});
+    lab_step(lab, 2 * SECOND);
+    lab_push(lab, stack[STACK - 1], vec3(0, 3, 0), position_of(lab, stack[STACK - 1]));
+    lab_step(lab, 6);
+    assert_near(velocity_of(lab, stack[STACK - 1]).y, 3 - G / 10, 0.02);
+    assert_true(is_awake(lab, stack[0]));
+    assert_false(is_awake(lab, other));
+}
+
+static void a_hit_moves_a_sleeping_stack_as_it_does_a_waking_one(Lab *lab) {
+    while (lab_next(lab)) {
+        float speed = choose(lab, "speed", 5, 100);
+        Vec3 velocities[2];
+        for (int awake = 0; awake < 2; awake++) {
+            tp_body stack[STACK];
+            begin_sleeping_stack(lab, cube(), stack);
+            if (awake) lab_push(lab, stack[0], ZERO, ZERO);
+            lab_add(lab, tp_sphere(0.2f), {-0.7f - 3.5f * speed * TICK, 3.5f, 0},
+                    .velocity = {speed, 0, 0});
+            lab_step(lab, 6);
+            velocities[awake] = velocity_of(lab, stack[2]);
+        }
+        assert_at_least(velocities[0].x, 0.2f * speed);
+        assert_vec3_near(velocities[0], velocities[1], 0.01f * speed);
+    }
+}
+
+static void a_body_that_is_struck_wakes_the_sleeper_in_its_way_in_the_same_step(Lab *lab) {
+    lab_begin(lab, tp_world_def_default());
+    tp_body near = lab_add(lab, tp_box(0.2f, 0.2f, 0.2f), {0, 0.1f, 0}),
+            far = lab_add(lab, tp_box(0.2f, 0.2f, 0.2f), {1, 0.1f, 0});
+    lab_step(lab, 2 * SECOND);
+    lab_add(lab, tp_sphere(0.1f), {-0.5f, 0.1f, 0}, .velocity = {300, 0, 0});
+    lab_step(lab, 4);
+    assert_at_least(position_of(lab, far).x, position_of(lab, near).x);
+    assert_at_least(velocity_of(lab, far).x, 95);
+}
+
+static void a_body_that_is_added_inside_a_sleeper_wakes_it(Lab *lab) {
+    while (lab_next(lab)) {
+        lab_begin(lab, tp_world_def_default());
+        tp_body sleeper = lab_add(lab, tp_box(1, 1, 1), {0, 0.5f, 0}, .friction = ROUGH);
+        lab_step(lab, 2 * SECOND);
+        lab_add(lab, tp_box(1, 1, 1), {0.8f, 0.5f, 0}, .mass = 100, .friction = ROUGH,
+                .fixed = choose_below(lab, "fixed", 2));
+        lab_step(lab, SECOND);
+        assert_near(position_of(lab, sleeper).x, -0.2, 0.02);
+    }
+}
+
+static void nothing_sleeps_where_the_world_or_a_body_forbids_it(Lab *lab) {
+    while (lab_next(lab)) {
+        tp_world_def world = earth();
+        tp_body_def def = solid_def((Solid){.shape = tp_box(1, 1, 1), {0, 1.5f, 0}});
+        world.sleep = choose_below(lab, "world may", 2);
+        def.can_sleep = choose_below(lab, "body may", 2);
+        lab_begin(lab, world);
+        lab_add(lab, tp_box(1, 1, 1), {0, 0.5f, 0});
+        tp_body body = lab_add_def(lab, def);
+        lab_step(lab, 3 * SECOND);
+        assert_int_equal(is_awake(lab, body), !world.sleep || !def.can_sleep);
+    }
+}
+
+static void a_slow_body_that_nothing_holds_does_not_sleep(Lab *lab) {
+    while (lab_next(lab)) {
+        tp_world_def def = space();
+        def.sleep = true;
+        float gravity = def.gravity.y = choose(lab, "gravity", 0, -1e-3f, -0.05f);
+        lab_begin(lab, def);
+        tp_body drifter = lab_add(lab, tp_box(1, 1, 1), ZERO, .velocity = {0, 0.01f, 0});
+        tp_body turner = lab_add(lab, tp_box(1, 1, 1), {5, 0, 0}, .spin = {0, 0.005f, 0});
+        lab_step(lab, 20 * SECOND);
+        assert_near(position_of(lab, drifter).y, 0.2f + 200 * gravity, 0.01);
+        assert_near(spin_of(lab, turner).y, 0.005, 1e-5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        lab_test(a_sleeping_world_does_not_change_by_a_bit),
+        lab_test(a_stack_falls_freely_when_its_support_is_removed),
+        lab_test(every_sleeper_on_a_fixed_floor_falls_when_it_is_removed),
+        lab_test(a_stack_falls_when_its_support_is_knocked_away),
+        lab_test(a_leaning_plank_falls_when_its_wall_is_removed),
+        lab_test(an_impulse_wakes_its_own_stack_and_no_other),
+        lab_test(a_hit_moves_a_sleeping_stack_as_it_does_a_waking_one),
+        lab_test(a_body_that_is_struck_wakes_the_sleeper_in_its_way_in_the_same_step),
+        lab_test(a_body_that_is_added_inside_a_sleeper_wakes_it),
+        lab_test(nothing_sleeps_where_the_world_or_a_body_forbids_it),
+        lab_test(a_slow_body_that_nothing_holds_does_not_sleep),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
