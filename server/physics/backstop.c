@@ -8,7 +8,6 @@ enum { MOST_ROUNDS = 32 };
 void backstop_free(Backstop *backstop) {
     array_free(&backstop->fast);
     array_free(&backstop->stopped);
-    array_free(&backstop->fraction_of);
     array_free(&backstop->fast_pairs);
     array_free(&backstop->chunks);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++)
@@ -95,10 +94,10 @@ static void list_fast_pairs(tp_world *world) {
 /// A body keeps the least of its fractions, whatever the order in which threads found them.
 static void stop_body(tp_world *world, BodyId id, float fraction) {
     BodyFlags *flags = &world->flags.items[id];
-    float *least = &world->backstop.fraction_of.items[id];
-    if (!(*flags & BODY_FAST)) return;
+    Body *body = &world->bodies.items[id];
+    if (!(*flags & BODY_FAST) || fraction >= body->allowed) return;
+    body->allowed = fraction;
     if (!(*flags & BODY_DEFLECTED)) array_push(&world->backstop.stopped, id);
-    *least = *flags & BODY_DEFLECTED ? float_min(*least, fraction) : fraction;
     *flags |= BODY_DEFLECTED;
 }
 
@@ -116,17 +115,12 @@ static bool apply_stops(tp_world *world, const Ids *deflected) {
             stop_body(world, stop.b, stop.fraction);
         }
     }
-    for (size_t i = 0; i < backstop->stopped.count; i++) {
-        BodyId id = backstop->stopped.items[i];
-        world->bodies.items[id].allowed *= backstop->fraction_of.items[id];
-    }
     return backstop->stopped.count > 0;
 }
 
 void backstop_run(tp_world *world) {
     Backstop *backstop = &world->backstop;
     if (!cover_new_paths(world)) return;
-    array_reserve(&backstop->fraction_of, world->bodies.count);
     list_fast_pairs(world);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pool_run(world->pool, backstop->chunks.count, sweep_deflected_pairs, world);

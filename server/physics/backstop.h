@@ -19,9 +19,8 @@ typedef struct {
 } StopList;
 
 typedef struct {
-    Ids fast;                  // the bodies that are fast and deflected
-    Ids stopped;               // in the present round
-    ARRAY(float) fraction_of;  // by body, for those
+    Ids fast;     // the bodies that are fast and deflected
+    Ids stopped;  // in the present round
     PairList fast_pairs;
     PairChunks chunks;  // of those
     StopList found[TP_MAX_THREADS];

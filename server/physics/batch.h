@@ -4,9 +4,12 @@
 
 #include "server/physics/contact.h"
 
-/// The contact springs' angular frequency times the substep, and their damping ratio.
+/// The contact springs' angular frequency times the substep.
 #define SPRING_STIFFNESS 0.785f
-#define SPRING_DAMPING 10.0f
+
+/// 1/s: the rate at which a spring undoes an overlap. It is the same for any substep, so that a
+/// spring which stiffens under a load lifts it gently.
+#define SPRING_RECOVERY 18.0f
 
 /// The row of a static body.
 #define NO_ROW UINT32_MAX

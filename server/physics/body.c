@@ -61,6 +61,7 @@ Body body_from_def(const tp_body_def *def, Vec3 gravity) {
         .orientation = quat_normalize((Quat){q.x, q.y, q.z, q.w}),
         .friction = def->friction,
         .restitution = def->restitution,
+        .allowed = 1,
         .user_data = def->user_data,
     };
     set_shape(&body, def->shape);
@@ -70,6 +71,7 @@ Body body_from_def(const tp_body_def *def, Vec3 gravity) {
 
 Body body_ground(float friction, float restitution) {
     return (Body){.orientation = quat_identity(),
+                  .allowed = 1,
                   .margin = MARGIN,
                   .graze = GRAZE,
                   .thickness = TP_WORLD_EXTENT,

@@ -17,9 +17,42 @@ static const float SAFE_SURPLUS = 2;
 /// Below this ratio of masses, there is time to wait until the load is measured.
 static const float SUDDEN_RATIO = 100;
 
-/// The share of an expected load that is remembered from one step to the next. A heavy body that is
+/// The share of a peak load that is remembered from one step to the next. A heavy body that is
 /// lifted for a moment must not come back down onto soft springs.
 static const float MEMORY = 0.95f;
+
+/// A load of more than this many times an island's weight is a blow or a jam, and will not last.
+static const float MOST_WEIGHTS = 2;
+
+/// What an island's bodies add up to.
+typedef struct {
+    float weight;             // N
+    float most_inverse_mass;  // 1/kg
+    float height, width;      // m: between its centres along gravity, and of an average body
+    Effort last;
+} Survey;
+
+static Survey survey_bodies(const tp_world *world, const Island *island) {
+    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    Vec3 down = vec3_normalize_or(vec3_from_public(world->def.gravity), vec3(0, 0, 0));
+    float top = INFINITY, bottom = -INFINITY;
+    Survey survey = {0};
+    for (size_t i = 0; i < island->body_count; i++) {
+        const Body *body = &world->bodies.items[ids[i]];
+        const Effort *last = &world->solver.efforts.items[ids[i]];
+        survey.weight += vec3_length(body->acceleration) / body->inverse_mass;
+        survey.most_inverse_mass = float_max(survey.most_inverse_mass, body->inverse_mass);
+        survey.width += 2 * body->thickness;
+        top = float_min(top, vec3_dot(body->position, down));
+        bottom = float_max(bottom, vec3_dot(body->position, down));
+        survey.last.substeps =
+            last->substeps > survey.last.substeps ? last->substeps : survey.last.substeps;
+        survey.last.load = float_max(survey.last.load, last->load);
+    }
+    survey.height = bottom - top;
+    survey.width /= (float)island->body_count;
+    return survey;
+}
 
 /// The load that the upper body's weight will bring, before the springs have taken it up.
 static float coming_load(const tp_world *world, const Contact *contact) {
@@ -33,45 +66,28 @@ static float coming_load(const tp_world *world, const Contact *contact) {
     return weight * (a->inverse_mass + b->inverse_mass);
 }
 
-typedef struct {
-    float measured, coming;  // the greatest of each
-    float graze;             // m, of the contact with the greatest measured load
-} Loads;
-
-static Loads find_loads(const tp_world *world, const Island *island) {
+/// Returns the greatest load on any contact, and writes that contact's graze.
+static float find_load(const tp_world *world, const Island *island, float *graze) {
     const uint32_t *indices = &world->islands.contacts.items[island->first_contact];
     const Contact *contacts = world->narrow_phase.contacts.items, *worst = &contacts[indices[0]];
-    Loads loads = {0};
+    float most = 0;
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = &contacts[indices[i]];
-        if (!contact->closing && contact->load > loads.measured) {
-            worst = contact;
-            loads.measured = contact->load;
-        }
-        if (island->contact_count <= CROWD)
-            loads.coming = float_max(loads.coming, coming_load(world, contact));
+        float load = contact->closing ? 0 : contact->load;
+        if (island->contact_count <= CROWD) load = float_max(load, coming_load(world, contact));
+        if (load > most) worst = contact;
+        most = float_max(most, load);
     }
-    loads.graze =
-        float_min(world->bodies.items[worst->a].graze, world->bodies.items[worst->b].graze);
-    return loads;
+    *graze = float_min(world->bodies.items[worst->a].graze, world->bodies.items[worst->b].graze);
+    return most;
 }
 
-/// A column of height h, of blocks of width a on such springs, buckles under its own weight unless
-/// w^2 exceeds about g h^3 / a^4 (after Greenhill, 1881). Its foot's load is 2 g h / a.
-static float stiffness_for_height(const tp_world *world, const Island *island, float most_load) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
-    Vec3 gravity = vec3_from_public(world->def.gravity),
-         down = vec3_normalize_or(gravity, vec3(0, 0, 0));
-    float top = INFINITY, bottom = -INFINITY, width = 0;
-    for (size_t i = 0; i < island->body_count; i++) {
-        const Body *body = &world->bodies.items[ids[i]];
-        top = float_min(top, vec3_dot(body->position, down));
-        bottom = float_max(bottom, vec3_dot(body->position, down));
-        width += 2 * body->thickness / (float)island->body_count;
-    }
-    float slenderness = (bottom - top) / width;
-    float load = float_min(2 * vec3_length(gravity) * slenderness, 2 * most_load);
-    return 1.5f * load * slenderness * slenderness / width;
+/// A column of height h, of blocks of width a on springs of angular frequency w, buckles under its
+/// own weight unless w^2 exceeds about g h^3 / a^4 (after Greenhill, 1881). The load at its foot is
+/// 2 g h / a; an island with much less is not standing yet.
+static float stiffness_to_stand(const Survey *survey, float gravity, float load) {
+    float slenderness = survey->height / survey->width;
+    return 3 * float_min(gravity * slenderness, load) * slenderness * slenderness / survey->width;
 }
 
 static float stiffness_of(int substeps) {
@@ -81,28 +97,26 @@ static float stiffness_of(int substeps) {
 
 int effort_choose_substeps(tp_world *world, const Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
-    Effort *efforts = world->solver.efforts.items, last = {0};
     if (island->contact_count == 0) {
-        efforts[ids[0]].load = 0;
+        world->solver.efforts.items[ids[0]].load = 0;
         return 1;
     }
-    for (size_t i = 0; i < island->body_count; i++) {
-        if (efforts[ids[i]].substeps > last.substeps) last.substeps = efforts[ids[i]].substeps;
-        last.load = float_max(last.load, efforts[ids[i]].load);
-    }
+    Survey survey = survey_bodies(world, island);
+    float graze = 0, load = find_load(world, island, &graze);
+    if (island->contact_count <= CROWD) load = float_max(load, MEMORY * survey.last.load);
+    load = float_min(load, MOST_WEIGHTS * survey.weight * 2 * survey.most_inverse_mass);
 
-    Loads loads = find_loads(world, island);
-    Effort effort = {world->def.iterations, float_max(MEMORY * last.load, loads.coming)};
-    // A spring of angular frequency w sags by load / w^2.
-    float load = float_max(loads.measured, effort.load);
-    float sag = SAG_ALLOWED * loads.graze * float_max(1, (float)island->contact_count / CROWD);
-    float needed = float_max(load / sag, stiffness_for_height(world, island, load));
-    for (; 2 * effort.substeps <= MOST_SUBSTEPS; effort.substeps *= 2) {
-        if (2 * (size_t)effort.substeps * island->contact_count > MOST_WORK) break;
-        if (stiffness_of(effort.substeps)
-            >= (effort.substeps < last.substeps ? SAFE_SURPLUS : 1) * needed)
+    // A spring sags by its load over w^2.
+    float sag = SAG_ALLOWED * graze * float_max(1, (float)island->contact_count / CROWD);
+    float gravity = vec3_length(vec3_from_public(world->def.gravity));
+    float needed = float_max(load / sag, stiffness_to_stand(&survey, gravity, load));
+    int substeps = world->def.iterations;
+    for (; 2 * substeps <= MOST_SUBSTEPS; substeps *= 2) {
+        if (2 * (size_t)substeps * island->contact_count > MOST_WORK) break;
+        if (stiffness_of(substeps) >= (substeps < survey.last.substeps ? SAFE_SURPLUS : 1) * needed)
             break;
     }
-    for (size_t i = 0; i < island->body_count; i++) efforts[ids[i]] = effort;
-    return effort.substeps;
+    for (size_t i = 0; i < island->body_count; i++)
+        world->solver.efforts.items[ids[i]] = (Effort){substeps, load};
+    return substeps;
 }

@@ -9,7 +9,7 @@
 /// What a body's island last chose, and why.
 typedef struct {
     int substeps;
-    float load;  // m/s^2: the greatest that it expected of late
+    float load;  // m/s^2: a recent peak
 } Effort;
 
 /// Also remembers the choice on the island's bodies, so that it does not flicker.

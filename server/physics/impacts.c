@@ -34,9 +34,12 @@ static uint8_t most_strikes(const Link *link) {
 }
 
 /// In a crowd, an impact that cannot bounce is left to the springs.
+static bool is_worth_striking(const Batch *batch, const Link *link) {
+    return link->island_contacts <= CROWD || link_restitution(batch, link) > 0;
+}
+
 static bool expects_impact(const Batch *batch, const Link *link) {
-    return link->contact->closing
-           && (link->island_contacts <= CROWD || link_restitution(batch, link) > 0);
+    return link->contact->closing && is_worth_striking(batch, link);
 }
 
 static bool is_sooner(Impact a, Impact b) {
@@ -101,7 +104,7 @@ static bool shares_in(const Impacts *impacts, const Batch *batch, const Link *se
                       float when) {
     const Link *link = &batch->links[index];
     bool backs_up = link->row_a == NO_ROW || link->row_b == NO_ROW;
-    if (!backs_up && link->contact->load > 0 && link_restitution(batch, seed) > 0) {
+    if (!backs_up && (link->island_contacts <= CROWD || link->contact->load > 0)) {
         const Manifold *manifolds = batch->manifolds;
         backs_up = fabsf(vec3_dot(manifolds[seed->contact->slot].normal,
                                   manifolds[link->contact->slot].normal))
@@ -137,13 +140,12 @@ static void gather_group(Group *group, const Impacts *impacts, const Batch *batc
     }
 }
 
-/// A struck body's other links may now strike too. Those that cannot bounce are left to the
-/// springs.
+/// A struck body's other links may now strike too.
 static void follow_up(Impacts *impacts, const Batch *batch, uint32_t row, float now) {
     for (uint32_t link = impacts->first_link.items[row]; link != NO_LINK;
          link = next_link(impacts, batch, link, row)) {
         LinkState *state = &impacts->links.items[link];
-        if (!state->watched && link_restitution(batch, &batch->links[link]) > 0) {
+        if (!state->watched && is_worth_striking(batch, &batch->links[link])) {
             state->watched = true;
             array_push(&impacts->watched, link);
         }

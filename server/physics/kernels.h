@@ -39,8 +39,7 @@ typedef struct Kernels {
     size_t (*find_contacts)(PairKind kind, const Body *bodies, Manifold *manifolds, Pair *pairs,
                             size_t count, Contact *contacts);
 
-    /// Writes the fraction of their allowed moves at which up to CHUNK pairs get too deep, or more
-    /// than 1.
+    /// Writes the fraction of the step at which each of up to CHUNK pairs gets too deep, or 1.
     void (*find_stops)(PairKind kind, const Body *bodies, const Pair *pairs, size_t count,
                        float *stops);
 

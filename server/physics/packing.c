@@ -10,7 +10,7 @@ enum { MASK_COLOURS = 32 };
 #define NO_COLOUR UINT32_MAX
 
 /// m/s at which overlaps are undone.
-static const float FASTEST_PUSH = 2, SLOWEST_PUSH = 0.1f;
+static const float FASTEST_PUSH = 2, SLOWEST_PUSH = 0.2f;
 
 void packing_free(Packing *packing) {
     void *blocks[] = {
@@ -54,6 +54,7 @@ static float push_for(const tp_world *world, const Island *island) {
     size_t deep = 0;
     for (size_t i = 0; i < island->contact_count; i++)
         deep += island_contact(world, island, i)->deep;
+    if (deep > island->body_count) deep = island->body_count;
     return float_max(FASTEST_PUSH / float_max(1, 0.5f * (float)deep), SLOWEST_PUSH);
 }
 

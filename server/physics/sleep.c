@@ -27,7 +27,8 @@ static void put_to_sleep(tp_world *world, const Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &world->bodies.items[ids[i]];
-        body->velocity = body->angular_velocity = vec3(0, 0, 0);
+        body->velocity = body->angular_velocity = body->shift = body->turn = vec3(0, 0, 0);
+        body->allowed = 1;
         body->next_sleeper = ids[(i + 1) % island->body_count];
         world->flags.items[ids[i]] &= (BodyFlags)~BODY_AWAKE;
         array_push(&world->fell_asleep, ids[i]);

@@ -35,8 +35,7 @@ void WIDE(flight_load_inertia)(Flight *flight, const Body *bodies, const uint32_
 
 static void turn_shape(Shape *shape, Spin *spin, Wide time) {
     Wide unless_sphere = wide_if(wide_positive(shape->half.y), time);
-    spin_body(&spin->orientation, &spin->angular_velocity, spin->inverse_inertia, unless_sphere,
-              SPIN_ROUGHLY);
+    spin_body(&spin->orientation, &spin->angular_velocity, spin->inverse_inertia, unless_sphere);
     shape->frame = frame_from_quat(spin->orientation);
 }
 

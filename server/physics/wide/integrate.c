@@ -42,7 +42,7 @@ WIDE_INLINE Wide3 turn_ahead(Body *bodies, const BodyId *ids, Wide3 inverse_iner
                             wide_greater(dot(spin, spin), wide(SLOW_SPIN * SLOW_SPIN))),
                    time);
     *orientation = wide_gather(ROWS(bodies, orientation, ids));
-    spin_body(orientation, &spin, inverse_inertia, time, SPIN_EXACTLY);
+    spin_body(orientation, &spin, inverse_inertia, time);
     wide_scatter(ROWS(bodies, orientation, ids), *orientation);
     wide_scatter(ROWS(bodies, turn, ids), xyzw(scale(spin, time), wide(1)));
     return spin;

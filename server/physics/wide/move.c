@@ -47,7 +47,7 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     Wide share = energy_product(last, mean, inverse)
                  / wide_max(energy_product(mean, mean, inverse), wide(1e-30f));
     Wide3 rest = add_scaled(last, mean, -share);
-    WideQuat turn = renormalize_quat(spin_freely(&mean, inverse, time, SPIN_EXACTLY));
+    WideQuat turn = renormalize_quat(spin_freely(&mean, inverse, time));
 
     // The rest stays put in the world, unless that would spin a thin body up about its length.
     Wide3 left_behind = unrotate(turn, rest);

@@ -5,10 +5,6 @@
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
 
-/// The share of an overlap that one substep removes, and of its impulse that a spring gives up.
-static const float PUSH_SHARE = SPRING_STIFFNESS / (2 * SPRING_DAMPING + SPRING_STIFFNESS);
-static const float GIVE = 1 / (1 + SPRING_STIFFNESS * (2 * SPRING_DAMPING + SPRING_STIFFNESS));
-
 /// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
 static const float HARDEST_PUSH = 2;
 
@@ -28,13 +24,13 @@ WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, c
 /// The change to a point's impulse that its spring asks for, given how far the bodies have moved.
 /// `push` limits the speed at which it parts them, but not the load that it can bear.
 WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, Wide push,
-                               float per_second) {
+                               float per_second, float give) {
     Wide gap = point->gap + at_point(moved, point);
     Mask apart = wide_positive(gap);
     point->room = wide_max(gap, wide(0)) * per_second;
-    Wide mass = wide_select(apart, point->mass, (1 - GIVE) * point->mass);
-    Wide spring = mass * wide_max(gap * (PUSH_SHARE * per_second), wide(-HARDEST_PUSH))
-                  + GIVE * point->impulse;
+    Wide mass = wide_select(apart, point->mass, (1 - give) * point->mass);
+    Wide spring =
+        mass * wide_max(gap * SPRING_RECOVERY, wide(-HARDEST_PUSH)) + give * point->impulse;
     Wide wanted = wide_select(apart, mass * point->room, wide_max(spring, -mass * push));
     return -wanted - mass * at_point(pressing, point);
 }
@@ -51,6 +47,8 @@ WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide load) {
 
 WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs) {
     const float per_second = 1 / batch->substep;
+    // The share of its impulse that a spring gives up in each substep.
+    const float give = 1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / SPRING_RECOVERY);
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
@@ -68,8 +66,9 @@ WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs
         Wide load = wide(0), push = wide_load(&batch->pushes[i * LANES]);
         for (int j = 0, points = batch->points[i]; j < points; j++) {
             BundlePoint *point = &bundle->point[j];
-            Wide change = springs ? spring_change(point, speed.pressing, moved, push, per_second)
-                                  : -point->mass * (at_point(speed.pressing, point) + point->room);
+            Wide change = springs
+                              ? spring_change(point, speed.pressing, moved, push, per_second, give)
+                              : -point->mass * (at_point(speed.pressing, point) + point->room);
             change = wide_max(change, -point->impulse);
             point->impulse += change;
             load += point->impulse;

@@ -6,15 +6,15 @@
 /// rad: the most that one piece of a rotation turns.
 #define SPIN_PIECE 0.25f
 
-/// Rounds of the implicit rule: enough for a float, or for a look ahead that is not kept.
-enum { SPIN_EXACTLY = 5, SPIN_ROUGHLY = 2 };
+/// Rounds of the implicit rule: enough for a float's precision.
+enum { SPIN_ROUNDS = 4 };
 
 /// Turns a body with no torque on it for `time`, and returns that turn. The angular momentum is in
 /// the body's axes, before and after.
 ///
 /// The implicit midpoint rule on Euler's equations keeps the energy and the size of the momentum,
 /// and its Cayley rotation keeps the momentum's direction in the world.
-WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide time, int rounds) {
+WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide time) {
     const Wide3 coupling = {inverse_inertia.z - inverse_inertia.y,
                             inverse_inertia.x - inverse_inertia.z,
                             inverse_inertia.y - inverse_inertia.x};
@@ -28,7 +28,7 @@ WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide ti
         Wide half = 0.5f * piece * (1.0f + squared * (1.0f / 12 + squared * (1.0f / 120)));
 
         Wide3 rate = scale(coupling, half);
-        for (int i = 0; i < rounds; i++) {
+        for (int i = 0; i < SPIN_ROUNDS; i++) {
             middle.x = start.x + rate.x * middle.y * middle.z;
             middle.y = start.y + rate.y * middle.z * middle.x;
             middle.z = start.z + rate.z * middle.x * middle.y;
@@ -43,13 +43,13 @@ WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide ti
 
 /// The same in world axes. A lane with no time is left as it is, to the bit.
 WIDE_INLINE void spin_body(WideQuat *orientation, Wide3 *angular_velocity, Wide3 inverse_inertia,
-                           Wide time, int rounds) {
+                           Wide time) {
     Mask turning =
         mask_and(wide_positive(time), wide_positive(dot(*angular_velocity, *angular_velocity)));
     if (!mask_any(turning)) return;
     Wide3 momentum = mul(unrotate(*orientation, *angular_velocity), invert3(inverse_inertia));
-    WideQuat turned = renormalize_quat(
-        compose(*orientation, spin_freely(&momentum, inverse_inertia, time, rounds)));
+    WideQuat turned =
+        renormalize_quat(compose(*orientation, spin_freely(&momentum, inverse_inertia, time)));
     *orientation = select4(turning, turned, *orientation);
     *angular_velocity =
         select3(turning, rotate(turned, mul(inverse_inertia, momentum)), *angular_velocity);
