@@ -72,6 +72,12 @@ void own_shots_receive(OwnShots *shots, const Update *update, int64_t tick, doub
     }
 }
 
+/// From 0 to 1 as `fraction` is, but starting and ending gently.
+static double smooth_step(double fraction) {
+    if (fraction <= 0) return 0;
+    return fraction >= 1 ? 1 : fraction * fraction * (3 - 2 * fraction);
+}
+
 /// A shot leaves at the click, `lead` ticks before the view reaches its firing on the server. It
 /// gives that lead back by flying slower for a moment, never below half speed, so that it meets
 /// the bodies when they are drawn being hit.

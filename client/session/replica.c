@@ -1,6 +1,7 @@
 #include "client/session/replica.h"
 
 #include "common/base/memory.h"
+#include "common/protocol/prefetch.h"
 
 void replica_create(Replica *replica, const WorldInfo *world) {
     *replica = (Replica){
@@ -57,12 +58,12 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
         return false;
 
     // Nearly every track is out of cache, so ask for them all before waiting for any.
-    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(&replica->tracks[entries[i].slot]);
+    for (uint32_t i = 0; i < count; i++)
+        prefetch(&replica->tracks[entries[i].slot], offsetof(Track, states));
     for (uint32_t i = 0; i < count; i++) {
         const Track *track = &replica->tracks[entries[i].slot];
-        __builtin_prefetch(track_state(track, 0));
-        __builtin_prefetch(&track_state(track, 0)->tick);
-        __builtin_prefetch(&track_state(track, KEPT_STATES - 1)->tick);
+        prefetch(track_state(track, 0), sizeof(State));
+        prefetch(track_state(track, KEPT_STATES - 1), sizeof(State));
     }
 
     const State *baselines[MAX_ENTRIES];
@@ -73,9 +74,9 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     for (uint32_t i = 0; i < count; i++) {
         Track *track = &replica->tracks[entries[i].slot];
         if (entries[i].kind == ENTRY_INTRODUCTION) introduce(replica, &entries[i], tick);
-        Motion guess = baselines[i] ? guess_from(&baselines[i]->motion, &track->traits,
-                                                 (uint32_t)(tick - baselines[i]->tick))
-                                    : guess_nothing();
+        Guess guess = baselines[i] ? guess_from(&baselines[i]->motion, &track->traits,
+                                                (uint32_t)(tick - baselines[i]->tick))
+                                   : guess_nothing();
         track_add(track, &(State){motion_decode(&entries[i].code, &guess, &track->traits), tick,
                                   (float)((double)tick - view_tick)});
     }

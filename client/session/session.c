@@ -9,7 +9,7 @@
 #include "common/protocol/acks.h"
 #include "common/protocol/bucket.h"
 
-#define HELLO_INTERVAL (100 * MILLISECOND)
+#define HELLO_INTERVAL (45 * MILLISECOND)
 #define INPUT_INTERVAL (45 * MILLISECOND)  // every third frame at 60 Hz
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
 #define UPLINK_DEPTH_BYTES 320  // holds an input with every pending command
@@ -37,6 +37,7 @@ struct ClientSession {
     Nanoseconds sent_at, input_times[TIMED_INPUTS];
     bool has_news, is_urgent, has_camera;
     CameraCode camera;
+    Lens lens;
     OwnShots own_shots;
     Nanoseconds ready_at;  // to fire
 
@@ -49,6 +50,7 @@ ClientSession *client_session_create(Nanoseconds now) {
     session->sent_at = now - HELLO_INTERVAL;
     session->uplink = bucket_for_cap(UPLINK_KBIT_S, UPLINK_DEPTH_BYTES, now);
     session->pace = 1;
+    session->lens = lens_default();
     return session;
 }
 
@@ -93,6 +95,8 @@ static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds no
         if (judged < session->first_counter) continue;
         session->loss += 0.02f * ((float)!acks_has(&session->acks, judged) - session->loss);
     }
+    // The sooner the server hears of a loss, the less of it is seen.
+    if (sequence > newest + 1) session->is_urgent = true;
     if (sequence > newest) session->newest_update_at = now;
     acks_add(&session->acks, sequence);
     session->has_news = true;
@@ -155,7 +159,8 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
                             .earlier_updates = session->acks.earlier,
                             .held_ms = held_ms(now - session->newest_update_at),
                             .has_camera = session->has_camera,
-                            .camera = session->camera};
+                            .camera = session->camera,
+                            .lens = session->lens};
     own_shots_list_pending(&session->own_shots, &message.input);
     if (!send_message(session, &message, now, outbox)) return;
     session->input_times[session->next_input++ % TIMED_INPUTS] = now;
@@ -204,6 +209,15 @@ void client_session_set_camera(ClientSession *session, Pose camera) {
         session->has_news = true;
     session->has_camera = true;
     session->camera = code;
+}
+
+static uint32_t whole_degrees(float radians) {
+    return (uint32_t)float_clamp(ceilf(radians * 180 / PI - 0.01f), 0, 90);
+}
+
+void client_session_set_lens(ClientSession *session, float field_of_view, float aspect) {
+    float half = field_of_view / 2;
+    session->lens = (Lens){whole_degrees(atanf(aspect * tanf(half))), whole_degrees(half)};
 }
 
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {

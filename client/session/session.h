@@ -58,6 +58,10 @@ const WorldInfo *client_session_world(const ClientSession *session);
 /// refuses shots from anywhere else. A pose that is not finite is ignored, as is any while joining.
 void client_session_set_camera(ClientSession *session, Pose camera);
 
+/// The picture's height in radians, and its width over its height: the server favours what is in
+/// it. Until this is called, they are 60 degrees and 16 by 9.
+void client_session_set_lens(ClientSession *session, float field_of_view, float aspect);
+
 /// Fires from the camera; the shot is in the very next view. Returns false, and does nothing, while
 /// the last shot's cooldown runs or the session is not playing.
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now);

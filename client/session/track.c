@@ -56,9 +56,8 @@ static double blend_end(const State *state, const Sampling *sampling) {
 static Pose blend_in(Pose pose, const State *last, const State *next, const Traits *traits,
                      const Sampling *sampling) {
     double start = fmax(arrival(next, sampling), (double)last->tick);
-    float share =
-        (float)smooth_step((sampling->tick - start) / (blend_end(next, sampling) - start));
-    if (share == 0) return pose;
+    if (sampling->tick <= start) return pose;
+    float share = (float)fmin((sampling->tick - start) / (blend_end(next, sampling) - start), 1);
 
     double tick = fmax(sampling->tick, (double)next->tick);
     Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);

@@ -38,9 +38,3 @@ typedef struct {
 /// Returns false when the thing is not to be seen. The pose is continuous in time, even as states
 /// arrive, and does not depend on when or how often the track is sampled.
 bool track_sample(const Track *track, Sampling sampling, Pose *pose);
-
-/// From 0 to 1 as `fraction` is, but starting and ending gently.
-static inline double smooth_step(double fraction) {
-    if (fraction <= 0) return 0;
-    return fraction >= 1 ? 1 : fraction * fraction * (3 - 2 * fraction);
-}

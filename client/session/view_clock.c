@@ -4,9 +4,9 @@
 #include <stdbool.h>
 
 // In ticks. The longest delay is what KEPT_STATES can cover, at an update every other tick.
-#define BASE_DELAY 5.5
+#define BASE_DELAY 6.0
 #define MAX_DELAY 14.0
-#define DELAY_PER_JITTER 3.0
+#define DELAY_PER_JITTER 2.5
 #define MAX_SAMPLE 12.0  // an update that is farther off than this is left out of the average
 #define MAX_RUN_ON 60.0  // past the newest update, after which the view waits
 

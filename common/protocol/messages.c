@@ -52,7 +52,9 @@ static bool wire_input(Wire *wire, Input *input) {
            && wire_bits(wire, &input->earlier_updates, 32)
            && wire_below(wire, &input->held_ms, MAX_HELD_MS + 1)
            && wire_bool(wire, &input->has_camera)
-           && (!input->has_camera || wire_camera(wire, &input->camera)) && wire_fires(wire, input);
+           && (!input->has_camera || wire_camera(wire, &input->camera))
+           && wire_below(wire, &input->lens.half_width, 91)
+           && wire_below(wire, &input->lens.half_height, 91) && wire_fires(wire, input);
 }
 
 static bool wire_verdicts(Wire *wire, uint32_t *verdicts) {

@@ -34,6 +34,16 @@ typedef struct {
     CameraCode camera;
 } Fire;
 
+/// Whole degrees from the middle of the screen to its edges, each at most 90.
+typedef struct {
+    uint32_t half_width, half_height;
+} Lens;
+
+/// 60 degrees high, on a screen of 16 by 9.
+static inline Lens lens_default(void) {
+    return (Lens){46, 30};
+}
+
 enum { MAX_HELD_MS = 255 };
 
 /// Client to server. A later one says all that an earlier one did.
@@ -44,6 +54,7 @@ typedef struct {
     uint32_t held_ms;          // since the newest update came, at most MAX_HELD_MS
     bool has_camera;
     CameraCode camera;
+    Lens lens;
     uint32_t fire_count;  // every command that has no verdict yet, oldest first
     uint16_t first_fire;  // the number of the first of them
     Fire fires[MAX_PENDING_FIRES];

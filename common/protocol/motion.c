@@ -18,23 +18,41 @@ Traits traits_of_body(const Look *look, const WorldInfo *world) {
     measure(look, &nearest, &farthest);
     while (reach < 16 && 2 * reach <= farthest) reach *= 2;
     return (Traits){.acceleration = world->gravity,
-                    .sliding_drag = look->shape == SHAPE_SPHERE ? 0.125f : 1,
-                    .floor = world->has_ground ? nearest : NO_FLOOR,
                     .horizon = 1.5f,
-                    .reach = reach};
+                    .reach = reach,
+                    .floor = world->has_ground ? nearest : NO_FLOOR,
+                    .braking = look->shape == SHAPE_SPHERE ? 0.5f : 8};
 }
 
 Traits traits_of_shot(ShotType type, const WorldInfo *world) {
     const ShotSpec *spec = shot_spec(type);
-    float drag = 0.5f * (1 - spec->linear_damping) / spec->linear_damping;
     return (Traits){.acceleration = spec->acceleration,
-                    .flying_drag = drag,
-                    .sliding_drag = 0.125f,
-                    .floor = world->has_ground ? spec->radius : NO_FLOOR,
+                    .drag = 0.5f * (1 - spec->linear_damping) / spec->linear_damping,
                     .horizon = 5,
-                    .reach = 0.5f};
+                    .reach = 0.5f,
+                    .floor = world->has_ground ? spec->radius : NO_FLOOR,
+                    .braking = 0.5f};
 }
 
 Traits traits_of_player(void) {
-    return (Traits){.sliding_drag = 0.25f, .floor = NO_FLOOR, .horizon = 1, .reach = 0.5f};
+    return (Traits){.horizon = 1, .reach = 0.5f, .floor = NO_FLOOR, .braking = 0.5f};
+}
+
+static float time_to_land(const Motion *motion, const Traits *traits) {
+    if (traits->floor == NO_FLOOR) return traits->horizon;
+    float height = float_max(motion->pose.position.y - traits->floor, 0);
+    float rise = motion->velocity.y, pull = -traits->acceleration.y;
+    float squared = rise * rise + 2 * pull * height;
+    if (rise >= 0) return pull > 0 ? (rise + sqrtf(squared)) / pull : traits->horizon;
+    return squared >= 0 ? 2 * height / (sqrtf(squared) - rise) : traits->horizon;
+}
+
+void motion_plan(Motion *motion, const Traits *traits) {
+    Vec3 velocity = motion->velocity;
+    motion->flight = 0;
+    if (motion->mode == MOTION_FLYING) {
+        motion->flight = float_min(time_to_land(motion, traits), traits->horizon);
+        velocity = vec3_scale(vec3(velocity.x, 0, velocity.z), LANDING_SHARE);
+    }
+    motion->slide = 0.05f + vec3_length(velocity) / traits->braking;
 }

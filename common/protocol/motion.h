@@ -13,48 +13,64 @@ typedef enum {
     MOTION_MODE_COUNT
 } MotionMode;
 
+/// A motion flies for a while, which may be no time at all, and then slides to a halt.
 typedef struct {
     Pose pose;
     Vec3 velocity, spin;  // world axes
     MotionMode mode;
+    float flight, slide;  // s; motion_plan works them out from the rest
 } Motion;
 
 /// What follows from the kind of thing that is in a slot.
 typedef struct {
-    Vec3 acceleration;                // while flying
-    float flying_drag, sliding_drag;  // 1/s
-    float floor;                      // m: the height at which a fall must have ended
-    float horizon;                    // s after which a motion is held still
-    float reach;                      // m: a power of two, by which a turn counts as a distance
+    Vec3 acceleration;  // while flying
+    float drag;         // 1/s, while flying
+    float horizon;      // s after which a motion is held still
+    float reach;        // m: a power of two, by which a turn counts as a distance
+    float floor;        // m: the height at which a flight ends
+    float braking;      // m/s^2, while sliding
 } Traits;
 
 Traits traits_of_body(const Look *look, const WorldInfo *world);
 Traits traits_of_shot(ShotType type, const WorldInfo *world);
 Traits traits_of_player(void);
 
-/// 1 while flying and otherwise 0. Multiplying by this, unlike a branch, can be vectorised.
-static inline float motion_flight(const Motion *motion) {
-    return (float)(motion->mode == MOTION_FLYING);
+void motion_plan(Motion *motion, const Traits *traits);
+
+/// The share of its speed and its spin that a flight keeps on landing.
+#define LANDING_SHARE 0.7f
+
+/// How far a motion has got. None of this branches, so that it can be vectorised.
+typedef struct {
+    float flown;       // s
+    float drag_share;  // of the flight's distance that drag has left
+    float braked;      // the share of the slide that is over
+    float slid;        // s at the first speed that would cover the distance slid
+    float has_flight;  // 1 or 0
+} Progress;
+
+/// `seconds` is at least 0.
+static inline Progress motion_progress(const Motion *motion, const Traits *traits, float seconds) {
+    float t = float_min(seconds, traits->horizon), flown = float_min(t, motion->flight);
+    float sliding = float_min(t - flown, motion->slide), braked = sliding / (motion->slide + 1e-9f);
+    float has_flight = (float)(motion->mode == MOTION_FLYING);
+    float share = 1 - has_flight * (1 - LANDING_SHARE);
+    return (Progress){flown, 1 / (1 + traits->drag * flown), braked,
+                      share * sliding * (1 - 0.5f * braked), has_flight};
 }
 
-/// The share of `seconds` that the motion's velocities count for, after drag.
-static inline float motion_glide(const Motion *motion, const Traits *traits, float seconds) {
-    float flight = motion_flight(motion);
-    return 1 / (1 + (flight * traits->flying_drag + (1 - flight) * traits->sliding_drag) * seconds);
-}
-
-/// The pose `seconds` later, which is at least 0. Its orientation is not of unit length.
+/// Its orientation is not of unit length.
 static inline Pose motion_pose_after(const Motion *motion, const Traits *traits, float seconds) {
-    float t = float_min(seconds, traits->horizon), glide = t * motion_glide(motion, traits, t);
-    float fall = 0.5f * motion_flight(motion) * t;
-    Vec3 mean_velocity = vec3_add_scaled(motion->velocity, traits->acceleration, fall);
-    Vec3 position = vec3_add_scaled(motion->pose.position, mean_velocity, glide);
-    position.y = float_max(position.y, float_min(traits->floor, motion->pose.position.y));
+    Progress p = motion_progress(motion, traits, seconds);
+    float glide = p.flown * p.drag_share, level = glide + p.slid;
+    Vec3 travel = vec3_mul(motion->velocity, vec3(level, level - p.has_flight * p.slid, level));
+    travel = vec3_add_scaled(travel, traits->acceleration, 0.5f * p.flown * glide);
 
     // tan(h) is about h (15 - h^2) / (15 - 6 h^2), for half the angle, h.
-    Vec3 half = vec3_scale(motion->spin, 0.5f * glide);
+    Vec3 half = vec3_scale(motion->spin, 0.5f * level);
     float squared = vec3_dot(half, half);
     Vec3 axis = vec3_scale(half, 15 - squared);
     Quat turn = {axis.x, axis.y, axis.z, 15 - 6 * squared};
-    return (Pose){position, quat_mul(turn, motion->pose.orientation)};
+    return (Pose){vec3_add(motion->pose.position, travel),
+                  quat_mul(turn, motion->pose.orientation)};
 }

@@ -9,14 +9,14 @@
 
 #define CAMERA_TURN_STEP (1.0f / 32768)
 
-/// The size of one step of each part of a code. All are powers of two.
+/// The size of one step of each part of a code.
 typedef struct {
     float position, turn, velocity, spin;
 } StepSizes;
 
 static StepSizes step_sizes(uint32_t level, const Traits *traits) {
     float length = FINEST_STEP * (float)(1U << level), angle = length / traits->reach;
-    return (StepSizes){length, float_min(angle / 4, 0.125f), 4 * length, 4 * angle};
+    return (StepSizes){length, float_min(angle / 4, 0.125f), 6 * length, 6 * angle};
 }
 
 static Vec3 clamp_each(Vec3 v, float limit) {
@@ -45,17 +45,23 @@ static Quat turn_from_steps(Steps steps, float step) {
     return (Quat){2 * p.x, 2 * p.y, 2 * p.z, 1 - vec3_dot(p, p)};
 }
 
-Motion guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks) {
-    float seconds = float_min((float)ticks / TICKS_PER_SECOND, traits->horizon);
+Guess guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks) {
+    float seconds = (float)ticks / TICKS_PER_SECOND;
     Pose pose = motion_pose_after(baseline, traits, seconds);
-    float glide = motion_glide(baseline, traits, seconds), kept = glide * glide;
-    float fall = motion_flight(baseline) * seconds;
-    Vec3 velocity = vec3_add_scaled(baseline->velocity, traits->acceleration, fall);
-    if (pose.position.y <= traits->floor) velocity.y = 0;
-    return (Motion){{pose.position, quat_normalize(pose.orientation)},
-                    vec3_scale(velocity, kept),
-                    vec3_scale(baseline->spin, kept),
-                    baseline->mode};
+    Guess guess = {.pose = {pose.position, quat_normalize(pose.orientation)},
+                   .rate = 1.5f / (seconds + 0.1f)};
+    Progress p = motion_progress(baseline, traits, seconds);
+    Vec3 velocity = baseline->velocity;
+    float kept = p.drag_share * p.drag_share * (1 - p.braked);
+    if (p.has_flight > 0 && seconds < baseline->flight) {
+        velocity = vec3_add_scaled(velocity, traits->acceleration, p.flown);
+    } else if (p.has_flight > 0) {
+        velocity.y = 0;
+        kept *= LANDING_SHARE;
+    }
+    guess.velocity = vec3_scale(velocity, kept);
+    guess.spin = vec3_scale(baseline->spin, kept);
+    return guess;
 }
 
 uint32_t level_for_step(float step) {
@@ -67,28 +73,40 @@ MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits, uint
     StepSizes steps = step_sizes(level, traits);
     Vec3 v = vec3_scale(motion->velocity, 1 / steps.velocity);
     Vec3 w = vec3_scale(motion->spin, 1 / steps.spin);
-    return vec3_dot(v, v) + vec3_dot(w, w) < 1 ? MOTION_RESTING : MOTION_SLIDING;
-}
-
-void motion_encode(const Motion *motion, const Motion *guess, const Traits *traits,
-                   MotionCode *code) {
-    *code = (MotionCode){.mode = code->mode, .level = code->level};
-    if (code->mode == MOTION_GONE) return;
-    StepSizes steps = step_sizes(code->level, traits);
-    Quat turn = quat_mul(motion->pose.orientation, quat_conjugate(guess->pose.orientation));
-    code->position =
-        to_steps(vec3_sub(motion->pose.position, guess->pose.position), steps.position);
-    code->turn = turn_to_steps(turn, steps.turn);
-    if (code->mode == MOTION_RESTING) return;
-    code->velocity = to_steps(vec3_sub(motion->velocity, guess->velocity), steps.velocity);
-    code->spin = to_steps(vec3_sub(motion->spin, guess->spin), steps.spin);
+    return vec3_dot(v, v) + vec3_dot(w, w) < 2 ? MOTION_RESTING : MOTION_SLIDING;
 }
 
 static Vec3 add_steps(Vec3 guess, Steps steps, float step, float limit) {
     return clamp_each(vec3_add(guess, from_steps(steps, step)), limit);
 }
 
-Motion motion_decode(const MotionCode *code, const Motion *guess, const Traits *traits) {
+static Vec3 guess_velocity(const Guess *guess, const MotionCode *code, const StepSizes *steps) {
+    return vec3_add(guess->velocity, from_steps(code->position, steps->position * guess->rate));
+}
+
+static Vec3 guess_spin(const Guess *guess, const MotionCode *code, const StepSizes *steps) {
+    return vec3_add(guess->spin, from_steps(code->turn, 4 * steps->turn * guess->rate));
+}
+
+Motion motion_encode(const Motion *motion, const Guess *guess, const Traits *traits,
+                     MotionCode *code) {
+    *code = (MotionCode){.mode = code->mode, .level = code->level};
+    StepSizes steps = step_sizes(code->level, traits);
+    if (code->mode != MOTION_GONE) {
+        Quat turn = quat_mul(motion->pose.orientation, quat_conjugate(guess->pose.orientation));
+        code->position =
+            to_steps(vec3_sub(motion->pose.position, guess->pose.position), steps.position);
+        code->turn = turn_to_steps(turn, steps.turn);
+    }
+    if (code->mode >= MOTION_SLIDING) {
+        code->velocity = to_steps(vec3_sub(motion->velocity, guess_velocity(guess, code, &steps)),
+                                  steps.velocity);
+        code->spin = to_steps(vec3_sub(motion->spin, guess_spin(guess, code, &steps)), steps.spin);
+    }
+    return motion_decode(code, guess, traits);
+}
+
+Motion motion_decode(const MotionCode *code, const Guess *guess, const Traits *traits) {
     Motion motion = {.mode = (MotionMode)code->mode};
     if (code->mode == MOTION_GONE) return motion;
     StepSizes steps = step_sizes(code->level, traits);
@@ -97,8 +115,10 @@ Motion motion_decode(const MotionCode *code, const Motion *guess, const Traits *
         add_steps(guess->pose.position, code->position, steps.position, MAX_COORDINATE);
     motion.pose.orientation = quat_normalize(quat_mul(turn, guess->pose.orientation));
     if (code->mode == MOTION_RESTING) return motion;
-    motion.velocity = add_steps(guess->velocity, code->velocity, steps.velocity, MAX_RATE);
-    motion.spin = add_steps(guess->spin, code->spin, steps.spin, MAX_RATE);
+    motion.velocity =
+        add_steps(guess_velocity(guess, code, &steps), code->velocity, steps.velocity, MAX_RATE);
+    motion.spin = add_steps(guess_spin(guess, code, &steps), code->spin, steps.spin, MAX_RATE);
+    motion_plan(&motion, traits);
     return motion;
 }
 

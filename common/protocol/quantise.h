@@ -23,13 +23,19 @@ typedef struct {
     Steps position, turn, velocity, spin;
 } MotionCode;
 
+typedef struct {
+    Pose pose;
+    Vec3 velocity, spin;
+    float rate;  // 1/s: a wrong pose suggests wrong velocities, by this much for each unit
+} Guess;
+
 /// The guess when there is nothing to go on: unturned, and still at the origin.
-static inline Motion guess_nothing(void) {
-    return (Motion){.pose.orientation = quat_identity()};
+static inline Guess guess_nothing(void) {
+    return (Guess){.pose.orientation = quat_identity()};
 }
 
 /// The guess from a motion that is `ticks` old.
-Motion guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks);
+Guess guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks);
 
 /// The coarsest level whose position step is at most `step` m, or else 0.
 uint32_t level_for_step(float step);
@@ -37,11 +43,11 @@ uint32_t level_for_step(float step);
 /// `mode` itself, or MOTION_RESTING when a slide is too slow to tell from rest at this level.
 MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits, uint32_t level);
 
-/// Fills in the steps of a `code` whose mode and level are set.
-void motion_encode(const Motion *motion, const Motion *guess, const Traits *traits,
-                   MotionCode *code);
+/// Fills in the steps of a `code` whose mode and level are set, and returns it decoded.
+Motion motion_encode(const Motion *motion, const Guess *guess, const Traits *traits,
+                     MotionCode *code);
 
-Motion motion_decode(const MotionCode *code, const Motion *guess, const Traits *traits);
+Motion motion_decode(const MotionCode *code, const Guess *guess, const Traits *traits);
 
 enum { CAMERA_POSITION_BITS = 22, CAMERA_TURN_BITS = 17 };
 

@@ -102,14 +102,14 @@ static inline bool wire_float(Wire *wire, float *value, float low, float high) {
     return *value >= low && *value <= high;
 }
 
-/// A number below 2^20 that is usually small, in the exponential Golomb code of this order:
+/// A number below 2^24 that is usually small, in the exponential Golomb code of an order up to 7:
 /// n zeroes, a one, and the low n + `order` bits of the number plus 2^`order`.
 static inline bool wire_small(Wire *wire, uint32_t *value, uint32_t order) {
     uint64_t code = 0;
     uint32_t zeroes;
     if (wire->is_reading) {
-        zeroes = (uint32_t)__builtin_ctzll(wire_peek(wire) | 1 << 21);
-        if (zeroes > 20) return false;
+        zeroes = (uint32_t)__builtin_ctzll(wire_peek(wire) | 1 << 25);
+        if (zeroes > 24) return false;
     } else {
         uint32_t biased = *value + (1U << order);
         zeroes = bit_width(biased >> order >> 1);

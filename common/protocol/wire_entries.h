@@ -5,7 +5,7 @@
 #include "common/protocol/messages.h"
 #include "common/protocol/wire.h"
 
-enum { GAP_ORDER = 2, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
+enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
 
 #define MIN_LOOK_SIZE 1e-3f  // m
 #define MAX_LOOK_SIZE 1e4f
@@ -22,8 +22,9 @@ typedef struct {
 
 typedef struct {
     uint32_t level;
-    Widths widths[2];  // of the last delta, and of the last entry of another kind
-    Steps anchor;      // the last position that was no delta, in steps of level 0
+    uint32_t delta_order;  // of the code for the steps of deltas
+    Widths widths;         // of the last entry that was no delta
+    Steps anchor;          // the last position that was no delta, in steps of level 0
     RecentLooks shapes, colors;
 } EntryContext;
 
@@ -125,7 +126,7 @@ static inline bool wire_whole_position(Wire *wire, MotionCode *code, EntryContex
     Steps *p = &code->position, *anchor = &context->anchor;
     Steps from = {anchor->x >> code->level, anchor->y >> code->level, anchor->z >> code->level};
     Steps offset = {p->x - from.x, p->y - from.y, p->z - from.z};
-    if (!wire_sized_steps(wire, &offset, &context->widths[1].position)) return false;
+    if (!wire_sized_steps(wire, &offset, &context->widths.position)) return false;
     *p = (Steps){from.x + offset.x, from.y + offset.y, from.z + offset.z};
     if (!is_in_world(p->x, code->level) || !is_in_world(p->y, code->level)
         || !is_in_world(p->z, code->level))
@@ -134,43 +135,71 @@ static inline bool wire_whole_position(Wire *wire, MotionCode *code, EntryContex
     return true;
 }
 
-static inline bool wire_motion(Wire *wire, Entry *entry, EntryContext *context) {
-    MotionCode *code = &entry->code;
-    bool is_whole = entry->kind != ENTRY_DELTA, turns = !slot_is_shot(entry->slot);
-    Widths *widths = &context->widths[is_whole];
-    if (!wire_near(wire, &code->level, &context->level, MAX_LEVEL)) return false;
-    if (is_whole ? !wire_whole_position(wire, code, context)
-                 : !wire_sized_steps(wire, &code->position, &widths->position))
-        return false;
+static inline bool wire_whole_motion(Wire *wire, MotionCode *code, bool turns,
+                                     EntryContext *context) {
+    Widths *widths = &context->widths;
+    if (!wire_whole_position(wire, code, context)) return false;
     if (turns && !wire_sized_steps(wire, &code->turn, &widths->turn)) return false;
     return code->mode == MOTION_RESTING
            || (wire_sized_steps(wire, &code->velocity, &widths->velocity)
                && (!turns || wire_sized_steps(wire, &code->spin, &widths->spin)));
 }
 
-static inline bool wire_entry_kind(Wire *wire, Entry *entry) {
-    bool is_whole = entry->kind != ENTRY_DELTA, introduces = entry->kind == ENTRY_INTRODUCTION;
-    if (!wire_bool(wire, &is_whole)) return false;
-    if (is_whole && !slot_is_player(entry->slot) && !wire_bool(wire, &introduces)) return false;
-    entry->kind = is_whole ? ENTRY_WHOLE : ENTRY_DELTA;
-    if (introduces) entry->kind = ENTRY_INTRODUCTION;
+static inline bool wire_small_signed(Wire *wire, int32_t *value, uint32_t order) {
+    uint32_t folded = wire->is_reading ? 0 : zigzag(*value);
+    if (!wire_small(wire, &folded, order) || folded >> CODE_BITS) return false;
+    if (wire->is_reading) *value = unzigzag(folded);
+    return true;
+}
+
+static inline bool wire_small_steps(Wire *wire, Steps *steps, uint32_t order) {
+    return wire_small_signed(wire, &steps->x, order) && wire_small_signed(wire, &steps->y, order)
+           && wire_small_signed(wire, &steps->z, order);
+}
+
+static inline bool wire_delta_motion(Wire *wire, MotionCode *code, bool turns, uint32_t order) {
+    if (!wire_small_steps(wire, &code->position, order)) return false;
+    if (turns && !wire_small_steps(wire, &code->turn, order)) return false;
+    return code->mode == MOTION_RESTING
+           || (wire_small_steps(wire, &code->velocity, order)
+               && (!turns || wire_small_steps(wire, &code->spin, order)));
+}
+
+/// Nearly all entries are deltas, which are never MOTION_GONE, so that mode announces the others.
+static inline bool wire_kind_and_mode(Wire *wire, Entry *entry) {
+    uint32_t delta_mode = entry->kind == ENTRY_DELTA ? entry->code.mode : MOTION_GONE;
+    if (!wire_below(wire, &delta_mode, MOTION_MODE_COUNT)) return false;
+    if (delta_mode != MOTION_GONE) {
+        entry->kind = ENTRY_DELTA;
+        entry->code.mode = delta_mode;
+        return true;
+    }
+    if (!wire_below(wire, &entry->code.mode, MOTION_MODE_COUNT)) return false;
+    if (entry->code.mode == MOTION_GONE || slot_is_player(entry->slot)) return true;
+    bool introduces = entry->kind == ENTRY_INTRODUCTION;
+    if (!wire_bool(wire, &introduces)) return false;
+    entry->kind = introduces ? ENTRY_INTRODUCTION : ENTRY_WHOLE;
     return true;
 }
 
 /// All of an entry but its slot.
 static inline bool wire_entry(Wire *wire, Entry *entry, EntryContext *context) {
+    MotionCode *code = &entry->code;
+    bool is_shot = slot_is_shot(entry->slot);
     if (wire->is_reading) {
         entry->kind = ENTRY_WHOLE;
-        entry->code = (MotionCode){0};
+        *code = (MotionCode){0};
     }
-    if (!wire_below(wire, &entry->code.mode, MOTION_MODE_COUNT)) return false;
-    if (entry->code.mode == MOTION_GONE) return true;
-    if (!wire_entry_kind(wire, entry)) return false;
+    if (!wire_kind_and_mode(wire, entry)) return false;
+    if (code->mode == MOTION_GONE) return true;
     if (entry->kind == ENTRY_INTRODUCTION
-        && !(slot_is_shot(entry->slot) ? wire_shot_origin(wire, &entry->shot)
-                                       : wire_look(wire, &entry->look, context)))
+        && !(is_shot ? wire_shot_origin(wire, &entry->shot)
+                     : wire_look(wire, &entry->look, context)))
         return false;
-    return wire_motion(wire, entry, context);
+    if (!wire_near(wire, &code->level, &context->level, MAX_LEVEL)) return false;
+    return entry->kind == ENTRY_DELTA
+               ? wire_delta_motion(wire, code, !is_shot, context->delta_order)
+               : wire_whole_motion(wire, code, !is_shot, context);
 }
 
 /// Each entry follows the gap from the last slot to its own, and a gap of 0 ends the list.
@@ -204,8 +233,23 @@ static inline bool write_entries(Wire *wire, Update *update, EntryContext *conte
     return wire_small(wire, &end_mark, GAP_ORDER);
 }
 
+/// About the order that codes the deltas in the fewest bits, going by a sample of their steps.
+static inline uint32_t best_delta_order(const Update *update) {
+    uint32_t widths = 0, count = 0;
+    for (const Entry *entry = update->entries; entry < update->entries + update->entry_count;
+         entry++) {
+        if (entry->kind != ENTRY_DELTA) continue;
+        widths += bit_width(zigzag(entry->code.position.x)) + bit_width(zigzag(entry->code.turn.z));
+        count += 2;
+    }
+    uint32_t mean = count > 0 ? widths / count : 0;
+    if (mean > MAX_DELTA_ORDER) return MAX_DELTA_ORDER;
+    return mean > 0 ? mean - 1 : 0;
+}
+
 static inline bool wire_entries(Wire *wire, Update *update) {
-    EntryContext context = {0};
+    EntryContext context = {.delta_order = wire->is_reading ? 0 : best_delta_order(update)};
+    if (!wire_below(wire, &context.delta_order, MAX_DELTA_ORDER + 1)) return false;
     return wire->is_reading ? read_entries(wire, update, &context)
                             : write_entries(wire, update, &context);
 }

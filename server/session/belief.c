@@ -3,24 +3,41 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/protocol/prefetch.h"
 
-enum { BELIEF_DOUBTED = 4, MODE_MASK = 3, MAX_REST = 3 };
+enum { BELIEF_DOUBTED = 4, MODE_MASK = 3, MAX_REST = 7, BATCH = 8 };
 
-// In metres. The tolerance is above what the finest code leaves: 0.85 mm each in place and in turn.
-#define TOLERANCE 0.002f
+// In metres.
+#define TOLERANCE 0.0022f  // just above what the finest code may leave, in place and turn together
 #define DOUBT_ERROR 0.05f
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
-#define SUDDEN_ERROR 0.1f  // what a blow may add between two surveys
+#define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
 
-#define UNSEEN_WEIGHT 0.1f  // of an error behind the camera
-#define AGEING_RATE 0.5f    // 1/s: a wrong pose at rest gains priority, so that none starves
+#define UNSEEN_WEIGHT 0.03f  // of an error off the screen
+#define EDGE_FALL 16.0f      // of the weight, for each radian past the screen's edge
+#define SHOT_WEIGHT 0.5f     // shots are fast, and nothing rests against them
+#define AGEING_RATE 0.1f     // 1/s: a wrong pose at rest gains priority, so that none starves
+
+/// Radians. Each such turn of the camera between surveys shortens the blocks' rests by one more.
+#define HASTY_TURN 0.05f
+
+/// The threshold, in radians, that earns each tick of hindsight.
+#define HINDSIGHT_STEP 0.0008f
 
 typedef struct {
-    Vec3 eye, forward;
+    Vec3 eye, right, up, forward;
+    SinCos side, top;  // of the angles to the screen's edges
     uint32_t tick;
+    uint32_t haste;  // how many surveys of a block's rest this one counts for
+    // A client draws some ticks behind its updates, and blends in each correction meanwhile. So
+    // when there is too much to send, what counts is the error of that long ago.
+    float hindsight;         // s
+    const PoseLanes *poses;  // as they were then
 } Viewpoint;
 
 typedef struct {
+    float age[LANES];  // s from the belief to the moment that is compared
+    PoseLanes drawn;
     float error[LANES], priority[LANES];
     float urgency[LANES];    // the priority that a metre of error would have
     int32_t is_busy[LANES];  // is wrong, or may become so while the truth stands still
@@ -42,6 +59,8 @@ void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t ti
     lanes_set_pose(&block->pose, lane, motion->pose);
     lanes_set_vec3(&block->velocity, lane, motion->velocity);
     lanes_set_vec3(&block->spin, lane, motion->spin);
+    block->flight[lane] = motion->flight;
+    block->slide[lane] = motion->slide;
     block->tick[lane] = tick;
     block->mode[lane] = motion->mode;
 }
@@ -51,57 +70,88 @@ void belief_doubt(Belief *belief, uint32_t slot) {
     belief->statuses[slot / LANES] = (BlockStatus){0};
 }
 
-static inline float seconds_since(uint32_t then, uint32_t now) {
-    return (float)(int32_t)((now - then) & INT32_MAX) * (1.0f / TICKS_PER_SECOND);
+static inline float ticks_to_seconds(uint32_t ticks) {
+    return (float)(int32_t)(ticks & INT32_MAX) * (1.0f / TICKS_PER_SECOND);
 }
 
-/// In metres. `drawn` need not have a unit orientation.
-static inline float pose_error(Pose truth, Pose drawn, float reach) {
-    Quat turn = quat_mul(truth.orientation, quat_conjugate(drawn.orientation));
-    float sine_squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z;
-    float angle = 2 * sqrtf(sine_squared / (sine_squared + turn.w * turn.w + 1e-20f));
-    return vec3_distance(truth.position, drawn.position) + reach * angle;
+/// 1 on the screen, and falling off beyond its edges. `direction` is about of unit length.
+static inline float view_weight(const Viewpoint *view, Vec3 direction) {
+    float depth = vec3_dot(direction, view->forward);
+    float beside =
+        view->side.cos * fabsf(vec3_dot(direction, view->right)) - view->side.sin * depth;
+    float above = view->top.cos * fabsf(vec3_dot(direction, view->up)) - view->top.sin * depth;
+    return float_clamp(1 - EDGE_FALL * float_max(beside, above), UNSEEN_WEIGHT, 1);
 }
 
-/// 1 within 55 degrees of straight ahead, which covers a wide screen's corners; then it falls off.
-static inline float view_weight(float cosine) {
-    return float_clamp(1 + 4 * (cosine - 0.57f), UNSEEN_WEIGHT, 1);
+/// Rounds down to one of four values in each octave. A newcomer is sent the nearest bodies first,
+/// but in thick shells, because neighbours are cheaper to send together.
+static inline float coarsen(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= 0xffe00000;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
 }
 
-// The loop has no branch, so that the compiler turns it into one pass of vector instructions.
-static inline void compare(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
-                           Viewpoint view, Findings *restrict findings) {
+static inline Motion believed_motion(const BeliefBlock *belief, uint32_t i) {
+    return (Motion){lanes_pose(&belief->pose, i),
+                    lanes_vec3(&belief->velocity, i),
+                    lanes_vec3(&belief->spin, i),
+                    (MotionMode)(belief->mode[i] & MODE_MASK),
+                    belief->flight[i],
+                    belief->slide[i]};
+}
+
+// The next three loops have no branch, so that the compiler turns each into one pass of vector
+// instructions. They are apart because the CPU overlaps the blocks of a batch only in a short loop.
+
+static inline void predict(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
+                           const Viewpoint *restrict view, Findings *restrict findings) {
     for (uint32_t i = 0; i < LANES; i++) {
-        Motion motion = {lanes_pose(&belief->pose, i), lanes_vec3(&belief->velocity, i),
-                         lanes_vec3(&belief->spin, i), (MotionMode)(belief->mode[i] & MODE_MASK)};
-        Traits traits = {lanes_vec3(&truth->acceleration, i),
-                         truth->flying_drag[i],
-                         truth->sliding_drag[i],
-                         truth->floor[i],
-                         truth->horizon[i],
-                         truth->reach[i]};
-        Pose pose = lanes_pose(&truth->pose, i);
-        float age = seconds_since(belief->tick[i], view.tick);
-        float gap = pose_error(pose, motion_pose_after(&motion, &traits, age), traits.reach);
+        Motion motion = believed_motion(belief, i);
+        Traits traits = {lanes_vec3(&truth->acceleration, i), .drag = truth->drag[i],
+                         .horizon = truth->horizon[i]};
+        float age = ticks_to_seconds(view->tick - belief->tick[i]) - view->hindsight;
+        findings->age[i] = age;
+        lanes_set_pose(&findings->drawn, i, motion_pose_after(&motion, &traits, float_max(age, 0)));
+    }
+}
 
-        float is_drawn = (float)(motion.mode != MOTION_GONE);
-        float is_astray = fabsf(is_drawn - truth->presence[i]);
-        float error =
-            is_drawn * truth->presence[i] * float_min(gap, MAX_ERROR)
-            + DOUBT_ERROR / BELIEF_DOUBTED * (float)(int32_t)(belief->mode[i] & BELIEF_DOUBTED);
-        error = error > TOLERANCE ? error : 0;
+static inline void compare(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
+                           const PoseLanes *restrict poses, Findings *restrict findings) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        float gap =
+            pose_error(lanes_pose(poses, i), lanes_pose(&findings->drawn, i), truth->reach[i]);
+        float counts =
+            (float)(((belief->mode[i] & MODE_MASK) != MOTION_GONE) & (findings->age[i] >= 0));
+        float error = counts * truth->presence[i] * float_min(gap, MAX_ERROR)
+                      + DOUBT_ERROR * (float)((belief->mode[i] & BELIEF_DOUBTED) != 0);
+        findings->error[i] = error > TOLERANCE ? error : 0;
+    }
+}
 
-        Vec3 offset = vec3_sub(pose.position, view.eye);
+static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
+                         const PoseLanes *restrict poses, const Viewpoint *restrict view,
+                         float is_shot, Findings *restrict findings) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        Vec3 offset = vec3_sub(lanes_vec3(&poses->position, i), view->eye);
         float nearness = 1 / sqrtf(vec3_dot(offset, offset) + 1);
-        float urgency = nearness * view_weight(vec3_dot(offset, view.forward) * nearness);
-        float ageing = 1 + AGEING_RATE * seconds_since(truth->changed[i], view.tick);
+        float urgency = nearness * view_weight(view, vec3_scale(offset, nearness));
 
-        findings->error[i] = float_max(error, is_astray * MAX_ERROR);
-        findings->priority[i] =
-            is_astray * MAX_ERROR * nearness + (1 - is_astray) * error * ageing * urgency;
-        findings->urgency[i] = urgency * truth->presence[i];
-        findings->is_busy[i] =
-            (findings->error[i] > 0) | ((motion.mode >= MOTION_SLIDING) & (age < traits.horizon));
+        uint32_t mode = belief->mode[i] & MODE_MASK;
+        float still_for = ticks_to_seconds(view->tick - truth->changed[i]);
+        float weight = (1 + AGEING_RATE * still_for) * (1 - is_shot * (1 - SHOT_WEIGHT));
+        float is_astray = fabsf((float)(mode != MOTION_GONE) - truth->presence[i]);
+        float astray_urgency = is_shot * urgency + (1 - is_shot) * coarsen(nearness);
+        findings->priority[i] = is_astray * MAX_ERROR * astray_urgency
+                                + (1 - is_astray) * findings->error[i] * weight * urgency;
+        // While things are missing the threshold soon falls, which is as urgent as a rising error.
+        findings->urgency[i] = urgency * truth->presence[i] + is_astray * findings->priority[i];
+        findings->error[i] = float_max(findings->error[i], is_astray * MAX_ERROR);
+
+        float age = findings->age[i];
+        findings->is_busy[i] = (findings->error[i] > 0) | (still_for < view->hindsight) | (age < 0)
+                               | ((mode >= MOTION_SLIDING) & (age < truth->horizon[i]));
     }
 }
 
@@ -118,51 +168,79 @@ static inline float greatest(const float values[LANES]) {
 /// How many surveys a block can miss before even a sudden blow would make it worth sending.
 static inline uint32_t rest_for(const Findings *findings, float worst, float threshold) {
     float surveys = (threshold - worst) / (SUDDEN_ERROR * greatest(findings->urgency) + 1e-9f);
-    return (uint32_t)float_clamp(surveys, 0, MAX_REST);
+    int32_t whole = (int32_t)float_min(fabsf(surveys), MAX_REST);
+    return (uint32_t)(whole * (worst < threshold));
 }
 
-static inline size_t list_due_blocks(Belief *belief, const Mirror *mirror, uint32_t *due) {
+static inline size_t list_due_blocks(Belief *belief, const Mirror *mirror, uint32_t haste,
+                                     uint32_t *due) {
+    BlockStatus *restrict statuses = belief->statuses;
+    const uint32_t *restrict revisions = mirror->revisions;
+    uint32_t blocks = mirror->block_count;
+    uint8_t is_due[MAX_SLOTS / LANES];
+    for (uint32_t block = 0; block < blocks; block++) {
+        uint32_t rest = statuses[block].rest;
+        is_due[block] = (rest < haste) & (statuses[block].right_at != revisions[block]);
+        statuses[block] = (BlockStatus){statuses[block].right_at, rest < haste ? 0 : rest - haste};
+    }
     size_t count = 0;
-    for (uint32_t block = 0; block < mirror->block_count; block++) {
-        BlockStatus *status = &belief->statuses[block];
+    for (uint32_t block = 0; block < blocks; block++) {
         due[count] = block;
-        count += (status->rest == 0) & (status->right_at != mirror->revisions[block]);
-        status->rest -= status->rest > 0;
+        count += is_due[block];
     }
     return count;
 }
 
-static inline void prefetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)start + at);
+/// Examines up to BATCH blocks of the `count` in `due`, and asks the cache for the next batch.
+static inline size_t examine(const Belief *belief, const Mirror *mirror, const Viewpoint *view,
+                             const uint32_t *due, size_t count, Findings findings[BATCH]) {
+    size_t batch = count < BATCH ? count : BATCH;
+    for (size_t n = 0; n < batch; n++) {
+        if (n + BATCH < count) prefetch(&belief->blocks[due[n + BATCH]], sizeof(BeliefBlock));
+        predict(&belief->blocks[due[n]], &mirror->blocks[due[n]], view, &findings[n]);
+    }
+    for (size_t n = 0; n < batch; n++) {
+        if (n + BATCH < count) prefetch(&mirror->blocks[due[n + BATCH]], sizeof(TruthBlock));
+        compare(&belief->blocks[due[n]], &mirror->blocks[due[n]], &view->poses[due[n]],
+                &findings[n]);
+    }
+    for (size_t n = 0; n < batch; n++) {
+        if (n + BATCH < count) prefetch(&view->poses[due[n + BATCH]], sizeof(PoseLanes));
+        weigh(&belief->blocks[due[n]], &mirror->blocks[due[n]], &view->poses[due[n]], view,
+              (float)slot_is_shot(due[n] * LANES), &findings[n]);
+    }
+    return batch;
+}
+
+/// Adds the block's candidates at `out`, and returns the end of them.
+static inline Candidate *conclude(Belief *belief, const Mirror *mirror, uint32_t block,
+                                  const Findings *findings, float threshold, Candidate *out) {
+    int32_t is_busy = 0;
+    for (uint32_t i = 0; i < LANES; i++) is_busy |= findings->is_busy[i];
+    float worst = greatest(findings->priority), least = 0.6f * threshold;
+    belief->statuses[block] =
+        (BlockStatus){is_busy ? 0 : mirror->revisions[block], rest_for(findings, worst, threshold)};
+    if (worst <= least) return out;
+    for (uint32_t i = 0; i < LANES; i++) {
+        *out = (Candidate){block * LANES + i, findings->error[i], findings->priority[i]};
+        out += findings->priority[i] > least;
+    }
+    return out;
 }
 
 __attribute__((flatten)) static size_t survey(Belief *belief, const Mirror *mirror,
                                               const Viewpoint *view, float threshold,
                                               Candidate *out) {
     uint32_t due[MAX_SLOTS / LANES + 1];
-    size_t due_count = list_due_blocks(belief, mirror, due), count = 0;
-    float least = threshold / 3;
-    for (size_t n = 0; n < due_count; n++) {
-        if (n + 2 < due_count) {
-            prefetch(&belief->blocks[due[n + 2]], sizeof(BeliefBlock));
-            prefetch(&mirror->blocks[due[n + 2]], sizeof(TruthBlock));
-        }
-        uint32_t block = due[n];
-        Findings findings;
-        compare(&belief->blocks[block], &mirror->blocks[block], *view, &findings);
-
-        int32_t is_busy = 0;
-        for (uint32_t i = 0; i < LANES; i++) is_busy |= findings.is_busy[i];
-        float worst = greatest(findings.priority);
-        belief->statuses[block] = (BlockStatus){is_busy ? 0 : mirror->revisions[block],
-                                                rest_for(&findings, worst, threshold)};
-        if (worst <= least) continue;
-        for (uint32_t i = 0; i < LANES; i++) {
-            out[count] = (Candidate){block * LANES + i, findings.error[i], findings.priority[i]};
-            count += findings.priority[i] > least;
-        }
+    size_t count = list_due_blocks(belief, mirror, view->haste, due);
+    Candidate *end = out;
+    for (size_t first = 0; first < count; first += BATCH) {
+        Findings findings[BATCH];
+        size_t batch = examine(belief, mirror, view, due + first, count - first, findings);
+        for (size_t n = 0; n < batch; n++)
+            end = conclude(belief, mirror, due[first + n], &findings[n], threshold, end);
     }
-    return count;
+    return (size_t)(end - out);
 }
 
 #if defined(__x86_64__)
@@ -174,10 +252,25 @@ survey_avx2(Belief *belief, const Mirror *mirror, const Viewpoint *view, float t
 }
 #endif
 
-void belief_survey(Belief *belief, const Mirror *mirror, Pose camera, float threshold,
+static Viewpoint viewpoint(const Mirror *mirror, const Sight *sight, float threshold) {
+    Quat facing = sight->camera.orientation;
+    uint32_t hindsight = (uint32_t)float_min(threshold / HINDSIGHT_STEP, HISTORY - 1);
+    return (Viewpoint){.eye = sight->camera.position,
+                       .right = quat_rotate(facing, vec3(1, 0, 0)),
+                       .up = quat_rotate(facing, vec3(0, 1, 0)),
+                       .forward = quat_rotate(facing, vec3(0, 0, -1)),
+                       .side = float_sin_cos((float)sight->lens.half_width * PI / 180),
+                       .top = float_sin_cos((float)sight->lens.half_height * PI / 180),
+                       .tick = (uint32_t)mirror->tick,
+                       .hindsight = ticks_to_seconds(hindsight),
+                       .poses = mirror->poses[(mirror->tick + HISTORY - hindsight) % HISTORY]};
+}
+
+void belief_survey(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
                    Candidates *candidates) {
-    Viewpoint view = {camera.position, quat_rotate(camera.orientation, vec3(0, 0, -1)),
-                      (uint32_t)mirror->tick};
+    Viewpoint view = viewpoint(mirror, sight, threshold);
+    view.haste = 1 + (uint32_t)(vec3_distance(view.forward, belief->forward) / HASTY_TURN);
+    belief->forward = view.forward;
     array_reserve(candidates, (size_t)mirror->block_count * LANES);
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("avx2")) {

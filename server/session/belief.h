@@ -1,11 +1,13 @@
 // What one client will draw once all that was sent has reached it, and how wrong that would look.
 #pragma once
 
+#include "common/protocol/messages.h"
 #include "server/session/mirror.h"
 
 typedef struct {
     PoseLanes pose;
     Vec3Lanes velocity, spin;
+    float flight[LANES], slide[LANES];
     uint32_t tick[LANES];  // its low bits
     uint32_t mode[LANES];  // a MotionMode, and BELIEF_DOUBTED
 } BeliefBlock;
@@ -18,7 +20,13 @@ typedef struct {
 typedef struct {
     BeliefBlock *blocks;
     BlockStatus *statuses;
+    Vec3 forward;  // of the camera, at the last survey
 } Belief;
+
+typedef struct {
+    Pose camera;
+    Lens lens;
+} Sight;
 
 /// A slot that the client draws wrongly.
 typedef struct {
@@ -28,6 +36,15 @@ typedef struct {
 } Candidate;
 
 typedef ARRAY(Candidate) Candidates;
+
+/// In metres. `drawn` need not have a unit orientation.
+static inline float pose_error(Pose truth, Pose drawn, float reach) {
+    Quat turn = quat_mul(truth.orientation, quat_conjugate(drawn.orientation));
+    float sine_squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z;
+    float angle = 2 * sqrtf(sine_squared / (sine_squared + turn.w * turn.w + 1e-20f));
+    return vec3_distance(truth.position, drawn.position)
+           + 1.2f * reach * angle;  // `reach` rounds down
+}
 
 /// At first the client has nothing.
 void belief_create(Belief *belief, const Mirror *mirror);
@@ -41,5 +58,5 @@ void belief_doubt(Belief *belief, uint32_t slot);
 
 /// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
 /// be sent: slots far below it are left out, and are looked at less often.
-void belief_survey(Belief *belief, const Mirror *mirror, Pose camera, float threshold,
+void belief_survey(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
                    Candidates *candidates);

@@ -31,12 +31,14 @@ float candidates_keep_best(Candidates *candidates, size_t wanted) {
     size_t room_at_cut = wanted;
     while (counts[cut] <= room_at_cut) room_at_cut -= counts[cut--];
 
+    Candidate *items = candidates->items;
     size_t kept = 0;
-    for (size_t i = 0; i < candidates->count; i++) {
-        uint32_t grade = grade_of(candidates->items[i].priority);
-        bool is_last_in = (grade == cut) & (room_at_cut > 0);
-        candidates->items[kept] = candidates->items[i];
-        kept += (grade > cut) | is_last_in;
+    for (size_t i = 0, count = candidates->count; i < count; i++) {
+        Candidate candidate = items[i];
+        uint32_t grade = grade_of(candidate.priority);
+        size_t is_last_in = (size_t)(grade == cut) & (size_t)(room_at_cut > 0);
+        items[kept] = candidate;
+        kept += (size_t)(grade > cut) + is_last_in;
         room_at_cut -= is_last_in;
     }
     candidates->count = kept;

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 /// An update is lost once one that was sent this much later has arrived.
-#define REORDERING (50 * MILLISECOND)
+#define REORDERING (25 * MILLISECOND)
 
 static size_t place_of(int64_t sequence) {
     return (uint64_t)sequence % LEDGER_CAPACITY;

@@ -8,12 +8,18 @@
 #define NO_SLOT UINT32_MAX
 #define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
 
+#define BRISK_SPEED 2.0f   // m/s
 #define FOLLOW_RATE 20.0f  // 1/s
 
 static void set_motion(Mirror *mirror, uint32_t slot, Motion motion) {
     TruthBlock *block = &mirror->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
-    if (motion.mode != MOTION_GONE) lanes_set_pose(&block->pose, lane, motion.pose);
+    if (motion.mode != MOTION_GONE) {
+        // A new thing is taken to have been where it starts.
+        uint64_t ticks = block->presence[lane] > 0 ? 1 : HISTORY;
+        for (uint64_t tick = mirror->tick; tick < mirror->tick + ticks; tick++)
+            lanes_set_pose(&mirror->poses[tick % HISTORY][slot / LANES], lane, motion.pose);
+    }
     block->presence[lane] = (float)(motion.mode != MOTION_GONE);
     block->changed[lane] = (uint32_t)mirror->tick;
     mirror->truths[slot].motion = motion;
@@ -28,20 +34,21 @@ static void set_traits(Mirror *mirror, uint32_t slot, Traits traits) {
     TruthBlock *block = &mirror->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
     lanes_set_vec3(&block->acceleration, lane, traits.acceleration);
-    block->flying_drag[lane] = traits.flying_drag;
-    block->sliding_drag[lane] = traits.sliding_drag;
-    block->floor[lane] = traits.floor;
+    block->drag[lane] = traits.drag;
     block->horizon[lane] = traits.horizon;
     block->reach[lane] = traits.reach;
     mirror->truths[slot].traits = traits;
 }
 
-/// Whether the last step changed a velocity by about what its acceleration alone would have.
+/// Whether the last step changed a velocity by about what its acceleration alone would have. A body
+/// that goes briskly up or down has bounced or grazed, and will fly on.
 static bool is_flying(const Truth *before, Vec3 velocity) {
     Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
     Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
-    float allowed = 0.25f * vec3_dot(gain, gain) + 4e-6f * vec3_dot(velocity, velocity);
-    return vec3_dot(surprise, surprise) < allowed;
+    float gain_squared = vec3_dot(gain, gain), along = vec3_dot(velocity, gain);
+    float damping_squared = 4e-6f * vec3_dot(velocity, velocity);  // a fireball's, in one tick
+    return vec3_dot(surprise, surprise) < 0.25f * gain_squared + damping_squared
+           || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
 }
 
 static void set_state(Mirror *mirror, uint32_t slot, const EntityState *state) {
@@ -115,6 +122,8 @@ void mirror_create(Mirror *mirror, const Game *game) {
                  .looks = memory_allocate(game->body_count, sizeof(Look)),
                  .shots = memory_allocate(MAX_SHOTS, sizeof(ShotSlot)),
                  .shot_slots = memory_allocate(MAX_SHOTS, sizeof(uint32_t))};
+    for (size_t i = 0; i < HISTORY; i++)
+        mirror->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         set_traits(mirror, slot, traits_of_player());
     for (EntityId id = 0; id < game->body_count; id++) add_body(mirror, game, id);
@@ -125,6 +134,7 @@ void mirror_create(Mirror *mirror, const Game *game) {
 void mirror_destroy(Mirror *mirror) {
     free(mirror->truths);
     free(mirror->blocks);
+    for (size_t i = 0; i < HISTORY; i++) free(mirror->poses[i]);
     free(mirror->revisions);
     free(mirror->looks);
     free(mirror->shots);
@@ -149,9 +159,18 @@ static void vacate_spent_slots(Mirror *mirror) {
     }
 }
 
+/// Brings the oldest poses up to date, to become the newest.
+static void advance_history(Mirror *mirror) {
+    const PoseLanes *last = mirror->poses[(mirror->tick - 1) % HISTORY];
+    PoseLanes *next = mirror->poses[mirror->tick % HISTORY];
+    for (uint32_t block = 0; block < mirror->block_count; block++)
+        if (mirror->revision - mirror->revisions[block] <= HISTORY) next[block] = last[block];
+}
+
 void mirror_update(Mirror *mirror, Game *game) {
     mirror->tick = game->tick;
     if (++mirror->revision == 0) mirror->revision = 1;
+    advance_history(mirror);
 
     // A shot has no slot until the end of its first update, so the next two passes skip it.
     for (size_t i = 0; i < game->spawned.count; i++)

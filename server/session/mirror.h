@@ -8,6 +8,9 @@
 /// Slots are compared a block at a time, one to a lane of the CPU's vectors.
 enum { LANES = 8 };
 
+/// Ticks for which poses are kept.
+enum { HISTORY = 6 };
+
 typedef struct {
     float x[LANES], y[LANES], z[LANES];
 } Vec3Lanes;
@@ -41,11 +44,10 @@ static inline void lanes_set_pose(PoseLanes *lanes, uint32_t lane, Pose pose) {
 }
 
 typedef struct {
-    PoseLanes pose;           // the last one, of a thing that is gone
     float presence[LANES];    // 1 or 0
     uint32_t changed[LANES];  // the low bits of the tick
-    Vec3Lanes acceleration;   // this and the rest are the slots' Traits
-    float flying_drag[LANES], sliding_drag[LANES], floor[LANES], horizon[LANES], reach[LANES];
+    Vec3Lanes acceleration;   // this and the rest are from the slots' Traits
+    float drag[LANES], horizon[LANES], reach[LANES];
 } TruthBlock;
 
 typedef struct {
@@ -63,8 +65,10 @@ typedef struct {
     uint64_t tick;
     WorldInfo world;
     uint32_t block_count;
-    Truth *truths;         // by slot
-    TruthBlock *blocks;    // by slot / LANES
+    Truth *truths;       // by slot
+    TruthBlock *blocks;  // by slot / LANES
+    PoseLanes
+        *poses[HISTORY];   // by tick % HISTORY, then by block; a thing that is gone keeps its last
     uint32_t *revisions;   // by block: the value of `revision` when it last changed, or 0
     uint32_t revision;     // counts the updates, and is never 0
     Look *looks;           // by slot - FIRST_BODY_SLOT

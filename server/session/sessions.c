@@ -11,6 +11,7 @@
 typedef struct {
     Stream stream;
     Controls controls;
+    Lens lens;
     bool is_playing;  // has shown, by an input, that it was welcomed
     int64_t newest_input;
     bool awaits_verdict;
@@ -135,6 +136,7 @@ static void receive_input(Sessions *sessions, Peer *peer, const Input *input, Na
     }
     peer->heard_at = now;
     player->newest_input = sequence;
+    player->lens = input->lens;
     player->awaits_verdict = input->fire_count > 0;
     stream_acknowledge(&player->stream, input, now);
     controls_receive(&player->controls, input, now);
@@ -206,8 +208,9 @@ static void send_updates(Sessions *sessions, Player *player, Nanoseconds now, Ou
     update->held_ms = held_ms(now - sessions->peers[player->stream.peer].heard_at);
     update->next_fire = (uint16_t)player->controls.next_verdict;
     update->verdicts = player->controls.verdicts;
-    if (stream_send(&player->stream, &sessions->mirror, player->controls.camera,
-                    player->awaits_verdict, &sessions->scratch, now, outbox))
+    if (stream_send(&player->stream, &sessions->mirror,
+                    &(Sight){player->controls.camera, player->lens}, player->awaits_verdict,
+                    &sessions->scratch, now, outbox))
         player->awaits_verdict = false;
 }
 

@@ -1,6 +1,7 @@
 #include "server/session/stream.h"
 
 #include "common/base/memory.h"
+#include "common/protocol/prefetch.h"
 #include "server/session/choose.h"
 
 #define HEARTBEAT_INTERVAL (190 * MILLISECOND)
@@ -9,7 +10,7 @@
 #define MIN_DEPTH_BYTES 400
 #define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
 
-#define STEP_PER_ERROR 0.6f   // a code's step, against the least error that is worth sending
+#define STEP_PER_ERROR 1.1f   // a code's step, against the least error that is worth sending
 #define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels
 
 enum {
@@ -82,7 +83,7 @@ static void settle(Stream *stream, const Mirror *mirror, Nanoseconds now) {
         const SentMotions *sent = &update->motions;
         congestion_note_update(&stream->congestion, update->has_arrived, now);
         for (size_t i = 0; i < sent->count; i++)
-            __builtin_prefetch(&stream->baselines[sent->items[i].slot].in_flight);
+            prefetch(&stream->baselines[sent->items[i].slot], sizeof(Baseline));
         for (size_t i = 0; i < sent->count; i++)
             settle_motion(stream, mirror, update, &sent->items[i]);
     }
@@ -102,9 +103,9 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
 }
 
 /// There is no point in being much more exact than the errors that go unsent.
-static uint32_t level_for(const Stream *stream, const Candidate *candidate, const Truth *truth) {
+static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Candidate *candidate) {
     bool is_new = stream->baselines[candidate->slot].motion.mode == MOTION_GONE;
-    if (is_new && truth->motion.mode == MOTION_RESTING) return 0;
+    if (is_new && mirror->truths[candidate->slot].motion.mode == MOTION_RESTING) return 0;
     float share = float_min(float_min(stream->threshold, MAX_THRESHOLD) / candidate->priority, 1);
     return level_for_step(STEP_PER_ERROR * share * candidate->error);
 }
@@ -120,22 +121,60 @@ static void introduce(const Stream *stream, const Mirror *mirror, Entry *entry) 
                                is_own, (uint16_t)shot->firing.fire_id};
 }
 
-/// Returns the motion as the client will decode it.
-static Motion code_entry(const Stream *stream, const Mirror *mirror, const Candidate *candidate,
-                         Entry *entry) {
-    const Truth *truth = &mirror->truths[candidate->slot];
-    const Baseline *baseline = &stream->baselines[candidate->slot];
-    entry->slot = candidate->slot;
-    entry->code.level = level_for(stream, candidate, truth);
-    entry->code.mode = motion_mode_at_level(&truth->motion, &truth->traits, entry->code.level);
-    entry->kind = entry_kind(baseline, entry->slot, &entry->code);
-    if (entry->kind == ENTRY_INTRODUCTION) introduce(stream, mirror, entry);
+static void set_level(const Stream *stream, const Mirror *mirror, uint32_t level, Entry *entry) {
+    const Truth *truth = &mirror->truths[entry->slot];
+    entry->code.level = level;
+    entry->code.mode = motion_mode_at_level(&truth->motion, &truth->traits, level);
+    entry->kind = entry_kind(&stream->baselines[entry->slot], entry->slot, &entry->code);
+}
 
-    Motion guess = entry->kind == ENTRY_DELTA ? guess_from(&baseline->motion, &truth->traits,
-                                                           (uint32_t)mirror->tick - baseline->tick)
-                                              : guess_nothing();
-    motion_encode(&truth->motion, &guess, &truth->traits, &entry->code);
-    return motion_decode(&entry->code, &guess, &truth->traits);
+static Guess guess_for(const Stream *stream, const Mirror *mirror, const Entry *entry) {
+    const Baseline *baseline = &stream->baselines[entry->slot];
+    if (entry->kind != ENTRY_DELTA) return guess_nothing();
+    return guess_from(&baseline->motion, &mirror->truths[entry->slot].traits,
+                      (uint32_t)mirror->tick - baseline->tick);
+}
+
+/// Returns the motion as the client will decode it.
+static Motion encode(const Mirror *mirror, const Guess *guess, Entry *entry) {
+    const Truth *truth = &mirror->truths[entry->slot];
+    return motion_encode(&truth->motion, guess, &truth->traits, &entry->code);
+}
+
+/// A coarse code is a gamble, which is lost when its rounding leaves much of the error.
+static bool is_too_coarse(const Mirror *mirror, const Candidate *candidate, const Motion *decoded) {
+    const Truth *truth = &mirror->truths[candidate->slot];
+    return pose_error(truth->motion.pose, decoded->pose, truth->traits.reach)
+           > 0.5f * candidate->error;
+}
+
+// Each pass is short, so that the CPU can work on several entries at once.
+static void code_entries(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
+                         StreamScratch *scratch) {
+    Entry *entries = scratch->message.update.entries;
+    uint32_t count = scratch->message.update.entry_count, coarse[MAX_ENTRIES] = {0},
+             coarse_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        entries[i].slot = candidates[i].slot;
+        set_level(stream, mirror, level_for(stream, mirror, &candidates[i]), &entries[i]);
+        if (entries[i].kind == ENTRY_INTRODUCTION) introduce(stream, mirror, &entries[i]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        scratch->guesses[i] = guess_for(stream, mirror, &entries[i]);
+    for (uint32_t i = 0; i < count; i++)
+        scratch->decoded[i] = encode(mirror, &scratch->guesses[i], &entries[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        coarse[coarse_count] = i;
+        coarse_count += (uint32_t)is_too_coarse(mirror, &candidates[i], &scratch->decoded[i])
+                        & (entries[i].code.level > 0);
+    }
+    for (const uint32_t *i = coarse; i < coarse + coarse_count; i++) {
+        EntryKind kind = entries[*i].kind;
+        set_level(stream, mirror, entries[*i].code.level - 1, &entries[*i]);
+        if (entries[*i].kind != kind)
+            scratch->guesses[*i] = guess_for(stream, mirror, &entries[*i]);
+        scratch->decoded[*i] = encode(mirror, &scratch->guesses[*i], &entries[*i]);
+    }
 }
 
 // ---- Sending ----
@@ -146,11 +185,12 @@ static size_t entries_for(const Stream *stream, double bytes) {
     return (size_t)fmax(8 * (bytes - headers) / (double)stream->entry_bits, 1);
 }
 
-static void choose(Stream *stream, const Mirror *mirror, Pose camera, Candidates *candidates) {
+static void choose(Stream *stream, const Mirror *mirror, const Sight *sight,
+                   Candidates *candidates) {
     // Nobody is sent their own camera.
     belief_set(&stream->belief, stream->player, &mirror->truths[stream->player].motion,
                (uint32_t)mirror->tick);
-    belief_survey(&stream->belief, mirror, camera, stream->threshold, candidates);
+    belief_survey(&stream->belief, mirror, sight, stream->threshold, candidates);
     float cut = candidates_keep_best(candidates, entries_for(stream, FILL * stream->budget.tokens));
     stream->threshold += 0.25f * (cut - stream->threshold);
     if (stream->threshold < 1e-7f) stream->threshold = 0;
@@ -180,12 +220,10 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
     update->settled_age = (uint32_t)(mirror->tick - stream->ledger.settled_tick);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
     for (uint32_t i = 0; i < update->entry_count; i++) {
-        __builtin_prefetch(&stream->baselines[candidates[i].slot].in_flight);
-        __builtin_prefetch(&mirror->truths[candidates[i].slot]);
-        __builtin_prefetch(&mirror->truths[candidates[i].slot].traits.reach);
+        prefetch(&stream->baselines[candidates[i].slot], sizeof(Baseline));
+        prefetch(&mirror->truths[candidates[i].slot], sizeof(Truth));
     }
-    for (uint32_t i = 0; i < update->entry_count; i++)
-        scratch->decoded[i] = code_entry(stream, mirror, &candidates[i], &update->entries[i]);
+    code_entries(stream, mirror, candidates, scratch);
 
     double before = stream->budget.tokens;
     if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;
@@ -203,7 +241,7 @@ static bool is_stalled(const Stream *stream, Nanoseconds now) {
            || ledger_room(&stream->ledger) < (size_t)2 * MAX_UPDATES_PER_SEND;
 }
 
-bool stream_send(Stream *stream, const Mirror *mirror, Pose camera, bool has_answer,
+bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool has_answer,
                  StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     settle(stream, mirror, now);
     stream->budget.rate = stream->congestion.share * stream->full_rate;
@@ -214,7 +252,7 @@ bool stream_send(Stream *stream, const Mirror *mirror, Pose camera, bool has_ans
     Candidates *candidates = &scratch->candidates;
     array_clear(candidates);
     array_reserve(candidates, 1);
-    if (!is_stalled(stream, now)) choose(stream, mirror, camera, candidates);
+    if (!is_stalled(stream, now)) choose(stream, mirror, sight, candidates);
     if (candidates->count == 0 && !has_answer && now - stream->sent_at < HEARTBEAT_INTERVAL)
         return false;
 

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     Candidates candidates;
     Message message;
+    Guess guesses[MAX_ENTRIES];
     Motion decoded[MAX_ENTRIES];
 } StreamScratch;
 
@@ -55,5 +56,5 @@ void stream_forget_vacated(Stream *stream, const Mirror *mirror);
 /// Sends what the client most needs and the cap allows. The caller has filled in the pace and the
 /// fields about input of the update in `scratch`. With `has_answer`, that alone is worth a message.
 /// Returns whether anything was sent.
-bool stream_send(Stream *stream, const Mirror *mirror, Pose camera, bool has_answer,
+bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool has_answer,
                  StreamScratch *scratch, Nanoseconds now, Outbox *outbox);

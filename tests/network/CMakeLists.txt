@@ -1,1 +1,5 @@
-topple_library(SOURCES rig.c view_error.c USES client_bot server_session tests_support)
+topple_library(SOURCES rig.c view_error.c worlds.c USES client_bot server_session tests_support)
+
+foreach(name bandwidth converging firing garbage joining smoothness)
+    topple_test(${name} USES tests_network)
+endforeach()

@@ -19,17 +19,19 @@ static Motion random_motion(Random *random, float range) {
     return motion;
 }
 
-static Motion through_code(const Motion *motion, const Motion *guess, const Traits *traits,
+static Motion through_code(const Motion *motion, const Guess *guess, const Traits *traits,
                            uint32_t level) {
     MotionCode code = {.mode = motion->mode, .level = level};
-    motion_encode(motion, guess, traits, &code);
-    return motion_decode(&code, guess, traits);
+    Motion believed = motion_encode(motion, guess, traits, &code);
+    Motion decoded = motion_decode(&code, guess, traits);
+    assert_memory_equal(&believed, &decoded, sizeof decoded);
+    return decoded;
 }
 
 static void the_finest_code_is_within_a_millimetre_at_any_place_and_size(void **state) {
     (void)state;
     Random random = {1};
-    Motion nothing = guess_nothing();
+    Guess nothing = guess_nothing();
     for (int i = 0; i < 20000; i++) {
         Traits traits = cube(random_between(&random, 0.01f, 40));
         Motion motion = random_motion(&random, i % 2 ? 3999 : 1);
@@ -48,13 +50,14 @@ static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
     for (uint32_t i = 0; i < 20000; i++) {
         uint32_t level = i % (MAX_LEVEL + 1);
         float step = (float)(1U << level) / 1024;
-        Motion motion = random_motion(&random, 100), guess = random_motion(&random, 100);
+        Motion motion = random_motion(&random, 100), other = random_motion(&random, 100);
+        Guess guess = {other.pose, other.velocity, other.spin, 2};
         Motion decoded = through_code(&motion, &guess, &traits, level);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
                        1.8f * step);
-        assert_vec3_near(decoded.velocity, motion.velocity, 3.6f * step);
-        assert_vec3_near(decoded.spin, motion.spin, 7.2f * step);
+        assert_vec3_near(decoded.velocity, motion.velocity, 5.3f * step);
+        assert_vec3_near(decoded.spin, motion.spin, 10.5f * step);
     }
 }
 
@@ -64,9 +67,9 @@ static void a_chain_of_the_largest_codes_stays_finite(void **state) {
     Steps steps = {most, -most, most};
     MotionCode code = {MOTION_FLYING, MAX_LEVEL, steps, steps, steps, steps};
     Traits traits = traits_of_shot(SHOT_LASER, &EARTH);
-    Motion motion = guess_nothing();
+    Motion motion = {.pose.orientation = quat_identity(), .mode = MOTION_RESTING};
     for (uint32_t i = 0; i < 1000; i++) {
-        Motion guess = guess_from(&motion, &traits, i);
+        Guess guess = guess_from(&motion, &traits, i);
         motion = motion_decode(&code, &guess, &traits);
         assert_true(vec3_is_finite(motion.pose.position) && vec3_is_finite(motion.spin));
         assert_near(quat_dot(motion.pose.orientation, motion.pose.orientation), 1, 1e-5);
@@ -76,18 +79,49 @@ static void a_chain_of_the_largest_codes_stays_finite(void **state) {
 static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
     (void)state;
     Traits traits = cube(1);
-    Motion thrown = {{{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, MOTION_FLYING};
-    Motion later = guess_from(&thrown, &traits, 60);
+    Motion thrown = {{{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, .mode = MOTION_FLYING};
+    motion_plan(&thrown, &traits);
+    Guess later = guess_from(&thrown, &traits, 60);
     assert_vec3_near(later.pose.position, vec3(3, 19, 0), 1e-4);
     assert_vec3_near(later.velocity, vec3(3, -6, 0), 1e-4);
     assert_at_most(angle_between(later.pose.orientation, (Quat){0, 0, sinf(1), cosf(1)}), 0.002);
 }
 
-static void a_fall_ends_at_the_ground_and_any_motion_at_its_horizon(void **state) {
+static void a_fall_ends_on_the_ground_and_slides_to_a_halt(void **state) {
     (void)state;
     Traits traits = cube(1);
-    Motion thrown = {{{0, 2, 0}, quat_identity()}, .velocity = {2, 0, 0}, .mode = MOTION_FLYING};
-    assert_vec3_near(guess_from(&thrown, &traits, 6000).pose.position, vec3(3, 0.5f, 0), 1e-5);
+    Motion thrown = {
+        {{0, 1.75f, 0}, quat_identity()}, .velocity = {4, 0, 0}, .mode = MOTION_FLYING};
+    motion_plan(&thrown, &traits);
+    // It falls 1.25 m in 0.5 s, and then slows evenly from 2.8 m/s for 0.05 + 2.8 / 8 s.
+    Guess halted = guess_from(&thrown, &traits, 6000);
+    assert_vec3_near(halted.pose.position, vec3(2 + 2.8f * 0.4f / 2, 0.5f, 0), 1e-5);
+    assert_vec3_near(halted.velocity, vec3(0, 0, 0), 1e-5);
+}
+
+static void a_motion_is_held_still_past_its_horizon(void **state) {
+    (void)state;
+    Traits traits = traits_of_body(&(Look){SHAPE_SPHERE, .radius = 1}, &(WorldInfo){0});
+    Motion drifting = {
+        .pose.orientation = quat_identity(), .velocity = {0, -2, 0}, .mode = MOTION_FLYING};
+    motion_plan(&drifting, &traits);
+    assert_vec3_near(guess_from(&drifting, &traits, 6000).pose.position, vec3(0, -3, 0), 1e-5);
+}
+
+/// Worked by hand from the formulas of docs/protocol.md.
+static void a_delta_decodes_as_the_protocol_says(void **state) {
+    (void)state;
+    Traits traits = cube(1);
+    Motion baseline = {{{1, 20, 0}, quat_identity()}, .velocity = {5, 0, 0}, .mode = MOTION_FLYING};
+    motion_plan(&baseline, &traits);
+    Guess guess = guess_from(&baseline, &traits, 24);  // x' = (3, 19.2, 0), v' = (5, -4, 0), r = 3
+    MotionCode code = {MOTION_SLIDING, 7, {2, 0, -1}, {0, 4, 0}, {0, 1, 0}, {-1, 0, 0}};
+    Motion decoded = motion_decode(&code, &guess, &traits);  // e = 1/8, p = (0, 1/4, 0)
+    assert_vec3_near(decoded.pose.position, vec3(3.25f, 19.2f, -0.125f), 1e-5);
+    assert_at_most(angle_between(decoded.pose.orientation, (Quat){0, 8.0f / 17, 0, 15.0f / 17}),
+                   1e-6);
+    assert_vec3_near(decoded.velocity, vec3(5.75f, -3.25f, -0.375f), 1e-5);
+    assert_vec3_near(decoded.spin, vec3(-1.5f, 3, 0), 1e-5);
 }
 
 static void a_camera_keeps_its_pose_and_is_held_in_range(void **state) {
@@ -112,7 +146,9 @@ int main(void) {
         cmocka_unit_test(a_delta_is_within_its_step_however_bad_the_guess),
         cmocka_unit_test(a_chain_of_the_largest_codes_stays_finite),
         cmocka_unit_test(a_flying_body_follows_its_parabola_and_its_spin),
-        cmocka_unit_test(a_fall_ends_at_the_ground_and_any_motion_at_its_horizon),
+        cmocka_unit_test(a_fall_ends_on_the_ground_and_slides_to_a_halt),
+        cmocka_unit_test(a_motion_is_held_still_past_its_horizon),
+        cmocka_unit_test(a_delta_decodes_as_the_protocol_says),
         cmocka_unit_test(a_camera_keeps_its_pose_and_is_held_in_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,1 @@
+topple_test(bot USES tests_network)

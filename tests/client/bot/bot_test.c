@@ -1,0 +1,45 @@
+#include "tests/network/worlds.h"
+
+static void every_type_of_shot_is_aimed_to_pass_through_its_target(void **state) {
+    (void)state;
+    Random random = {1};
+    for (uint32_t i = 0; i < 400; i++) {
+        ShotType type = (ShotType)(i % SHOT_TYPE_COUNT);
+        Vec3 target = vec3_scale(random_direction(&random), 14);
+        Pose camera = {.orientation = bot_aim(type, vec3(0, 0, 0), target)};
+        float miss = INFINITY;
+        for (int step = 0; step < 1500; step++)
+            miss = float_min(
+                miss, vec3_distance(shot_position_after(type, camera, (float)step / 10), target));
+        assert_at_most(miss, 0.2);
+    }
+}
+
+static void
+a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop(void **state) {
+    (void)state;
+    Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
+    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotOrders){.fire_rate = 2, .fire_for = 10});
+    int counts[SHOT_TYPE_COUNT] = {0};
+    float least_x = INFINITY, most_x = -INFINITY;
+    for (int tick = 0; tick < SECONDS(14); tick++) {
+        rig_run(rig, 1);
+        if (rig->commands.count == 0) continue;
+        const Firing *firing = &rig->commands.items[0].fire;
+        counts[firing->type]++;
+        least_x = float_min(least_x, firing->camera.position.x);
+        most_x = float_max(most_x, firing->camera.position.x);
+    }
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) assert_between(counts[type], 4, 5);
+    assert_at_least(most_x - least_x, 5);
+    assert_int_equal(client_session_stats(client->session).shots_refused, 0);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_type_of_shot_is_aimed_to_pass_through_its_target),
+        cmocka_unit_test(a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+topple_test(track USES client_session)
