@@ -15,6 +15,7 @@ add_subdirectory(network)
 add_subdirectory(server/session)
 add_subdirectory(client/session)
 add_subdirectory(client/bot)
+add_subdirectory(e2e/host)
 add_subdirectory(bench/replication)
 add_subdirectory(bench)
 

@@ -16,6 +16,7 @@
 enum {
     HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13,
     MAX_UPDATES_PER_SEND = 16,
+    STILL_LEVEL = 3,  // at which 7 cm/s counts as rest
 };
 
 void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now) {
@@ -102,10 +103,13 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
     return is_final || may_lack_baseline ? ENTRY_WHOLE : ENTRY_DELTA;
 }
 
-/// There is no point in being much more exact than the errors that go unsent.
+/// There is no point in being much more exact than the errors that go unsent. But a new body that
+/// is all but still would only have to be sent again.
 static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Candidate *candidate) {
-    bool is_new = stream->baselines[candidate->slot].motion.mode == MOTION_GONE;
-    if (is_new && mirror->truths[candidate->slot].motion.mode == MOTION_RESTING) return 0;
+    const Truth *truth = &mirror->truths[candidate->slot];
+    if (stream->baselines[candidate->slot].motion.mode == MOTION_GONE
+        && motion_mode_at_level(&truth->motion, &truth->traits, STILL_LEVEL) == MOTION_RESTING)
+        return 0;
     float share = float_min(float_min(stream->threshold, MAX_THRESHOLD) / candidate->priority, 1);
     return level_for_step(STEP_PER_ERROR * share * candidate->error);
 }

@@ -121,9 +121,7 @@ after_fifteen_silent_seconds_the_server_drops_a_player_and_a_client_gives_up(voi
 
 static void ten_thousand_bodies_arrive_nearest_first_within_five_seconds(void **state) {
     (void)state;
-    Scene scene = cloud_scene(10000);
-    for (size_t i = 0; i < scene.bodies.count; i++) scene.bodies.items[i].def.is_static = true;
-    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    Rig *rig = rig_from(cloud_scene(10000), (SessionsConfig){0}, 1);
     RigClient *client = rig_join(rig, (LinkFaults){.lag = 100});
     rig_run(rig, SECONDS(1));
 
@@ -134,7 +132,7 @@ static void ten_thousand_bodies_arrive_nearest_first_within_five_seconds(void **
         assert_vec3_near(view->bodies[i].pose.position, rig->game.start_view.position,
                          1.3f * sqrtf((float)view->body_count / PI));
 
-    rig_run(rig, SECONDS(3.7));
+    rig_run(rig, SECONDS(3.4));
     assert_sees_the_world(rig, client);
     rig_destroy(rig);
 }

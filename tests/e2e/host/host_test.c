@@ -1,0 +1,182 @@
+// The real server and the real bots, over ENet on loopback.
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <jansson.h>
+
+#include "common/base/memory.h"
+#include "tests/desktop/process.h"
+#include "tests/support/test.h"
+
+#define SERVER(...)                                                                                \
+    ((const char *[]){SERVER_PATH, "--threads=1", "--bind=127.0.0.1", __VA_ARGS__, NULL})
+#define BOTS(...) ((const char *[]){BOTS_PATH, __VA_ARGS__, NULL})
+
+typedef struct {
+    Process server, bots, other;
+    char port[8], address[32], trace[32];
+} Stage;
+
+static int host_classic(void **state) {
+    Stage *stage = *state = memory_allocate(1, sizeof(Stage));
+    process_start(&stage->server, SERVER("--scene=classic", "--port=0", "--max-players=3"), NULL);
+    const char *port = process_wait_for(&stage->server, "listening on 127.0.0.1:");
+    snprintf(stage->port, sizeof stage->port, "%.*s", (int)strspn(port, "0123456789"), port);
+    snprintf(stage->address, sizeof stage->address, "127.0.0.1:%s", stage->port);
+    snprintf(stage->trace, sizeof stage->trace, "/tmp/topple-trace-XXXXXX");
+    return close(mkstemp(stage->trace));
+}
+
+static int clear_stage(void **state) {
+    Stage *stage = *state;
+    process_dispose(&stage->other);
+    process_dispose(&stage->bots);
+    process_dispose(&stage->server);
+    unlink(stage->trace);
+    free(stage);
+    return 0;
+}
+
+static void assert_ends_saying(Process *process, int status, const char *words) {
+    assert_int_equal(process_finish(process), status);
+    if (!strstr(process_output(process), words))
+        fail_msg("no \"%s\" in: %s", words, process_output(process));
+}
+
+static json_t *report_of(Process *process) {
+    const char *start = strchr(process_output(process), '{');
+    assert_non_null(start);
+    json_t *report = json_loads(start, JSON_DISABLE_EOF_CHECK, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+static double number_in(const json_t *object, const char *key) {
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}
+
+static void both_reports_count_the_same_shots_over_a_bad_link(void **state) {
+    Stage *stage = *state;
+    process_start(
+        &stage->bots,
+        BOTS(stage->address, "--count=3", "--duration=4", "--lag=80", "--jitter=20", "--loss=10"),
+        NULL);
+    assert_int_equal(process_finish(&stage->bots), 0);
+    process_wait_for(&stage->server, "left; 0 playing");
+    kill(stage->server.id, SIGINT);
+    assert_int_equal(process_finish(&stage->server), 0);
+
+    json_t *bots = report_of(&stage->bots), *server = report_of(&stage->server);
+    assert_near(number_in(bots, "connected"), 3, 0);
+    assert_near(number_in(server, "players_joined"), 3, 0);
+    assert_at_least(number_in(bots, "shots_sent"), 1);
+    assert_near(number_in(bots, "shots_accepted"), number_in(bots, "shots_sent"), 0);
+    assert_near(number_in(server, "shots_fired"), number_in(bots, "shots_sent"), 0);
+    assert_at_least(number_in(json_object_get(server, "tick_ms"), "max"),
+                    number_in(json_object_get(server, "replication_ms"), "max"));
+    json_decref(bots);
+    json_decref(server);
+}
+
+/// Returns NULL until the file has a whole line with both of the scene's cubes.
+static json_t *first_full_view(const char *path) {
+    FILE *file = fopen(path, "re");
+    assert_non_null(file);
+    json_t *view;
+    while ((view = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL))
+           && json_array_size(json_object_get(view, "bodies")) < 2)
+        json_decref(view);
+    fclose(file);
+    return view;
+}
+
+static void a_bots_trace_has_what_it_sees_at_multiples_of_the_interval(void **state) {
+    Stage *stage = *state;
+    process_start(&stage->bots,
+                  BOTS(stage->address, "--count=1", "--duration=600", "--fire-rate=0",
+                       "--camera=0,2,0,0,0,0,1", "--every=7", "--trace", stage->trace),
+                  NULL);
+    json_t *view = NULL;
+    for (Nanoseconds limit = patience_begin(); !view && patience_lasts(limit);)
+        view = first_full_view(stage->trace);
+    assert_non_null(view);
+    assert_near(fmod(number_in(view, "tick"), 7), 0, 0);
+    assert_near(number_in(view, "time"), clock_unix_seconds(), 600);
+    const json_t *cube = json_array_get(json_object_get(view, "bodies"), 1);
+    assert_near(number_in(cube, "id"), 1, 0);
+    assert_near(json_number_value(json_array_get(json_object_get(cube, "position"), 2)), -110, 1);
+    json_decref(view);
+
+    kill(stage->bots.id, SIGTERM);
+    assert_ends_saying(&stage->bots, 0, "\"shots_sent\": 0");
+}
+
+static void one_too_many_and_then_everyone_is_told_why_they_must_go(void **state) {
+    Stage *stage = *state;
+    process_start(&stage->bots, BOTS(stage->address, "--count=3", "--duration=600"), NULL);
+    process_wait_for(&stage->server, "3 playing");
+    process_start(&stage->other, BOTS(stage->address, "--count=1", "--duration=600"), NULL);
+    assert_ends_saying(&stage->other, 1, "the server is full");
+    kill(stage->server.id, SIGTERM);
+    assert_ends_saying(&stage->bots, 1, "the server has shut down");
+    assert_int_equal(process_finish(&stage->server), 0);
+}
+
+static void a_port_in_use_and_a_server_that_does_not_answer_get_plain_messages(void **state) {
+    Stage *stage = *state;
+    process_start(&stage->other, SERVER("--scene=classic", "--port", stage->port), NULL);
+    assert_ends_saying(&stage->other, 1, "the port is in use");
+
+    kill(stage->server.id, SIGSTOP);
+    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=1"), NULL);
+    assert_ends_saying(&stage->bots, 1, "did not answer within 5 s");
+    kill(stage->server.id, SIGCONT);
+}
+
+static void a_bad_flag_gets_one_line_and_status_two(void **state) {
+    Stage *stage = *state;
+    const struct {
+        const char **arguments;
+        const char *words;
+    } cases[] = {
+        {SERVER("--port=65536"), "--port"},
+        {SERVER("--port=0", "--bandwidth=1"), "--bandwidth"},
+        {SERVER("--port=0", "--max-players=0"), "--max-players"},
+        {SERVER("--bind=127.0.0.1:5"), "give the port with --port"},
+        {SERVER("--port=0", "--trace=/dev/null/trace"), "cannot write the trace"},
+        {BOTS("127.0.0.1:0", "--count=1", "--duration=1"), "port"},
+        {BOTS(stage->address, "--count=1", "--duration=1", "--loss=101"), "--loss"},
+        {BOTS(stage->address, "--count=1", "--duration=1", "--camera=1,2,3"), "seven numbers"},
+        {BOTS(stage->address, "--count=1", "--duration=1", "--camera=nan,0,0,0,0,0,1"),
+         "seven numbers"},
+        {BOTS(stage->address, "--count=1", "--duration=1", "--camera=0,0,0,0,0,0,0"),
+         "no rotation"},
+        {BOTS(stage->address, "--count=1", "--duration=1", "--camera=0,9e9,0,0,0,0,1"), "2000 m"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        process_start(&stage->other, cases[i].arguments, NULL);
+        assert_ends_saying(&stage->other, 2, cases[i].words);
+        assert_string_equal(strchr(process_output(&stage->other), '\n'), "\n");
+        process_dispose(&stage->other);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(both_reports_count_the_same_shots_over_a_bad_link,
+                                        host_classic, clear_stage),
+        cmocka_unit_test_setup_teardown(a_bots_trace_has_what_it_sees_at_multiples_of_the_interval,
+                                        host_classic, clear_stage),
+        cmocka_unit_test_setup_teardown(one_too_many_and_then_everyone_is_told_why_they_must_go,
+                                        host_classic, clear_stage),
+        cmocka_unit_test_setup_teardown(
+            a_port_in_use_and_a_server_that_does_not_answer_get_plain_messages, host_classic,
+            clear_stage),
+        cmocka_unit_test_setup_teardown(a_bad_flag_gets_one_line_and_status_two, host_classic,
+                                        clear_stage),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
