@@ -7,10 +7,6 @@
 /// The contact springs' angular frequency times the substep.
 #define SPRING_STIFFNESS 0.785f
 
-/// 1/s: the rate at which a spring undoes an overlap. It is the same for any substep, so that a
-/// spring which stiffens under a load lifts it gently.
-#define SPRING_RECOVERY 18.0f
-
 /// The row of a static body.
 #define NO_ROW UINT32_MAX
 

@@ -17,6 +17,9 @@ static const float SAFE_SURPLUS = 2;
 /// Below this ratio of masses, there is time to wait until the load is measured.
 static const float SUDDEN_RATIO = 100;
 
+/// Such a load is met with springs this much stiffer than its sag calls for, or it would sway.
+static const float FORESIGHT = 3;
+
 /// The share of a peak load that is remembered from one step to the next. A heavy body that is
 /// lifted for a moment must not come back down onto soft springs.
 static const float MEMORY = 0.95f;
@@ -63,7 +66,7 @@ static float coming_load(const tp_world *world, const Contact *contact) {
     Vec3 normal = world->pairs.manifolds.items[contact->slot].normal;
     float weight = float_max(vec3_dot(a->acceleration, normal) / a->inverse_mass,
                              -vec3_dot(b->acceleration, normal) / b->inverse_mass);
-    return weight * (a->inverse_mass + b->inverse_mass);
+    return FORESIGHT * weight * (a->inverse_mass + b->inverse_mass);
 }
 
 /// Returns the greatest load on any contact, and writes that contact's graze.
@@ -84,10 +87,10 @@ static float find_load(const tp_world *world, const Island *island, float *graze
 
 /// A column of height h, of blocks of width a on springs of angular frequency w, buckles under its
 /// own weight unless w^2 exceeds about g h^3 / a^4 (after Greenhill, 1881). The load at its foot is
-/// 2 g h / a; an island with much less is not standing yet.
+/// 2 g h / a; a crowd with much less is not standing but falling.
 static float stiffness_to_stand(const Survey *survey, float gravity, float load) {
     float slenderness = survey->height / survey->width;
-    return 3 * float_min(gravity * slenderness, load) * slenderness * slenderness / survey->width;
+    return 6 * float_min(gravity * slenderness, load) * slenderness * slenderness / survey->width;
 }
 
 static float stiffness_of(int substeps) {
@@ -109,7 +112,9 @@ int effort_choose_substeps(tp_world *world, const Island *island) {
     // A spring sags by its load over w^2.
     float sag = SAG_ALLOWED * graze * float_max(1, (float)island->contact_count / CROWD);
     float gravity = vec3_length(vec3_from_public(world->def.gravity));
-    float needed = float_max(load / sag, stiffness_to_stand(&survey, gravity, load));
+    float needed =
+        float_max(load / sag, stiffness_to_stand(&survey, gravity,
+                                                 island->contact_count > CROWD ? load : INFINITY));
     int substeps = world->def.iterations;
     for (; 2 * substeps <= MOST_SUBSTEPS; substeps *= 2) {
         if (2 * (size_t)substeps * island->contact_count > MOST_WORK) break;

@@ -44,8 +44,11 @@ WIDE_INLINE uint32_t pressing_lanes(const Chunk *chunk, const Lanes *lanes, uint
     return pressing;
 }
 
+/// A spinning body that hovers just short of another makes slow progress, so that counts as a hit.
 WIDE_INLINE SweepGoal first_touch(const Flight *flight) {
-    return (SweepGoal){flight->shapes.graze, flight->shapes.graze, 2.0f * flight->shapes.graze};
+    Wide graze = flight->shapes.graze,
+         turning = flight_motion(flight) - STEP_SECONDS * length(flight->velocity);
+    return (SweepGoal){graze, graze, wide_min(6.0f * graze, 0.02f * turning)};
 }
 
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in

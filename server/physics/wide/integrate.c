@@ -128,6 +128,9 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         Wide planned = STEP_SECONDS * (length(xyz(linear)) + length(xyz(angular)) * corner);
         Wide speed = length(velocity.linear) + length(velocity.angular) * (corner + size.w);
         Mask still = wide_less(wide_max(speed, solved * (0.5f / STEP_SECONDS)), kept.w);
+        // What has only just begun to topple is slow, but getting faster.
+        Wide speed_before = length(xyz(linear)) + length(xyz(angular)) * (corner + size.w);
+        still = mask_and(still, wide_less(speed, wide_max(1.005f * speed_before, 0.1f * kept.w)));
         acceleration.w = wide_if(still, acceleration.w + STEP_SECONDS);
 
         wide_scatter(ROWS(bodies, velocity, ids), xyzw(scale(velocity.linear, kept.x), linear.w));

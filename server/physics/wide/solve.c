@@ -5,12 +5,29 @@
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
 
+/// 1/s: the rate at which a spring undoes an overlap. It does not grow with the substep rate, so
+/// that a spring which stiffens under a load lifts it gently. Long substeps need a lower one.
+static const float RECOVERY = 18, RECOVERY_PER_SUBSTEP = 0.0375f;
+
 /// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
 static const float HARDEST_PUSH = 2;
 
 typedef struct {
     Wide3 pressing, slip;
 } Freedoms;
+
+typedef struct {
+    float per_second;  // substeps
+    float recovery;    // 1/s
+    float give;        // the share of its impulse that a spring gives up in each substep
+} Spring;
+
+WIDE_INLINE Spring spring_for(float substep) {
+    float per_second = 1 / substep,
+          recovery = float_min(RECOVERY, RECOVERY_PER_SUBSTEP * per_second);
+    return (Spring){per_second, recovery,
+                    1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / recovery)};
+}
 
 WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, const WideTwist *b) {
     Wide3 at_a = add(a->linear, cross(a->angular, bundle->a.arm));
@@ -24,14 +41,14 @@ WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, c
 /// The change to a point's impulse that its spring asks for, given how far the bodies have moved.
 /// `push` limits the speed at which it parts them, but not the load that it can bear.
 WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, Wide push,
-                               float per_second, float give) {
+                               Spring spring) {
     Wide gap = point->gap + at_point(moved, point);
     Mask apart = wide_positive(gap);
-    point->room = wide_max(gap, wide(0)) * per_second;
-    Wide mass = wide_select(apart, point->mass, (1 - give) * point->mass);
-    Wide spring =
-        mass * wide_max(gap * SPRING_RECOVERY, wide(-HARDEST_PUSH)) + give * point->impulse;
-    Wide wanted = wide_select(apart, mass * point->room, wide_max(spring, -mass * push));
+    point->room = wide_max(gap, wide(0)) * spring.per_second;
+    Wide mass = wide_select(apart, point->mass, (1 - spring.give) * point->mass);
+    Wide soft =
+        mass * wide_max(gap * spring.recovery, wide(-HARDEST_PUSH)) + spring.give * point->impulse;
+    Wide wanted = wide_select(apart, mass * point->room, wide_max(soft, -mass * push));
     return -wanted - mass * at_point(pressing, point);
 }
 
@@ -46,9 +63,7 @@ WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide load) {
 }
 
 WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs) {
-    const float per_second = 1 / batch->substep;
-    // The share of its impulse that a spring gives up in each substep.
-    const float give = 1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / SPRING_RECOVERY);
+    const Spring spring = spring_for(batch->substep);
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
@@ -66,9 +81,8 @@ WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs
         Wide load = wide(0), push = wide_load(&batch->pushes[i * LANES]);
         for (int j = 0, points = batch->points[i]; j < points; j++) {
             BundlePoint *point = &bundle->point[j];
-            Wide change = springs
-                              ? spring_change(point, speed.pressing, moved, push, per_second, give)
-                              : -point->mass * (at_point(speed.pressing, point) + point->room);
+            Wide change = springs ? spring_change(point, speed.pressing, moved, push, spring)
+                                  : -point->mass * (at_point(speed.pressing, point) + point->room);
             change = wide_max(change, -point->impulse);
             point->impulse += change;
             load += point->impulse;

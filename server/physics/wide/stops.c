@@ -34,7 +34,7 @@ static void follow_leg(Flight *flight, const Move *a, const Move *b, Leg leg) {
 
 WIDE_INLINE SweepGoal too_deep(const Move *a, const Move *b) {
     Wide depth = BACKSTOP_DEPTH * wide_min(a->thickness, b->thickness);
-    return (SweepGoal){depth, 0.1f * depth, wide(0)};
+    return (SweepGoal){depth, 0.05f * depth, wide(0)};
 }
 
 /// Returns the fraction of the step at which the bodies get too deep, or 1.

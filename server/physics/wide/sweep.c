@@ -105,7 +105,7 @@ Wide WIDE(sweep)(Flight *flight, const Collider *collider, Gap *gap, SweepGoal g
         WIDE(flight_advance)(flight, step);
         Gap next = collider->gap(&flight->shapes);
         gap_replace(gap, flying, next.normal, next.distance);
-        if (planes >= PATIENT_PLANES) near_enough += goal.haste;
+        if (planes == PATIENT_PLANES) near_enough += goal.haste;
         flying = mask_and(flying, wide_greater(gap->distance, near_enough));
     }
     return time;

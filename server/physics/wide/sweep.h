@@ -8,8 +8,7 @@
 /// than they do at the start. It comes to within half of `deeper`.
 typedef struct {
     Wide depth, deeper;
-    Wide haste;  // m by which each plane after the first few widens that: spinners that hover are
-                 // slow
+    Wide haste;  // m that it may stop short, for a sweep that needs more than a few planes
 } SweepGoal;
 
 /// A quick test that spares most pairs the sweep: whether their first plane holds through the step.

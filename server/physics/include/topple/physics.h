@@ -227,7 +227,7 @@ typedef struct {
 } tp_hit;
 
 /// Finds the first thing within `range` along `direction`, which may have any length but zero.
-/// Returns false when there is none, or when an argument is not finite.
+/// Returns false when there is none, or when an argument is not finite; `range` may be INFINITY.
 bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
                        tp_hit *hit);
 bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
