@@ -91,7 +91,10 @@ static void what_is_left_out_has_its_stated_default(void **state) {
     assert_true(def->linear_damping == 1 && def->angular_damping == 1 && !def->is_static);
     assert_int_equal(scene.bodies.items[0].colour, NO_COLOUR);
     scene_free(&scene);
-    assert_false(load_scene("{'ground': false}").world.has_ground);
+
+    scene = load_scene("{'ground': false}");
+    assert_false(scene.world.has_ground);
+    scene_free(&scene);
 }
 
 static void without_a_camera_the_view_takes_in_every_body(void **state) {
