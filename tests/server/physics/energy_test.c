@@ -59,6 +59,29 @@ static void no_shape_gains_energy_as_it_bounces_on_its_corners(Lab *lab) {
     }
 }
 
+static void a_lossless_body_in_a_closed_box_stays_in_it_and_keeps_its_energy(Lab *lab) {
+    while (lab_next(lab)) {
+        Solid solid = {.shape = shape_of_kind(choose_kind(lab), 0.4f),
+                       .turn = random_orientation(&lab->random),
+                       .restitution = 1};
+        solid.velocity =
+            vec3_scale(random_direction(&lab->random), choose(lab, "speed", 10, 100, 500));
+        choose_below(lab, "trial", 3);
+        lab_begin(lab, space());
+        lab_add_room(lab, 4, 0.1f, 0);
+        tp_body body = lab_add_solid(lab, solid);
+        double start = lab_energy(lab);
+        for (int tick = 0; tick < 3 * SECOND; tick++) {
+            lab_step(lab, 1);
+            Vec3 at = vec3_abs(position_of(lab, body));
+            assert_at_most(float_max(at.x, float_max(at.y, at.z)), 1.9);
+            assert_at_most(lab_energy(lab), 1.01 * start);
+        }
+        // Faster still, a body rattles against a wall more often than a step can follow.
+        if (vec3_length(solid.velocity) < 200) assert_at_least(lab_energy(lab), 0.9 * start);
+    }
+}
+
 static void free_rotation_keeps_angular_momentum_and_energy(Lab *lab) {
     const tp_shape shapes[] = {tp_box(0.5f, 1, 2), tp_box(0.01f, 2, 0.02f), tp_box(2, 0.01f, 1),
                                tp_box(1, 1, 1),    tp_capsule(0.005f, 3),   tp_capsule(0.3f, 0.5f),
@@ -138,6 +161,7 @@ int main(void) {
         lab_test(a_lossless_body_keeps_its_height),
         lab_test(each_bounce_reaches_restitution_squared_of_the_last),
         lab_test(no_shape_gains_energy_as_it_bounces_on_its_corners),
+        lab_test(a_lossless_body_in_a_closed_box_stays_in_it_and_keeps_its_energy),
         lab_test(free_rotation_keeps_angular_momentum_and_energy),
         lab_test(a_box_flips_over_when_it_is_spun_about_its_middle_axis_alone),
         lab_test(a_spinning_capsule_precesses_at_the_textbook_rate),

@@ -23,6 +23,76 @@ static Solid fire_at(Lab *lab, ShotType type, Quat camera, Vec3 target, float ti
     return shot;
 }
 
+static void check_shot_moves_cube(Lab *lab, ShotType type, Quat camera, float ticks, float size) {
+    lab_begin(lab, space());
+    Solid cube = {.shape = tp_box(size, size, size), .mass = 8, .friction = 0.9f};
+    tp_body target = lab_add_solid(lab, cube), ball;
+    Solid shot = fire_at(lab, type, camera, ZERO, ticks, &ball);
+    for (int tick = 0; tick < (int)ticks + 3; tick++) {
+        lab_step(lab, 1);
+        assert_at_least(distance_to_point(solid_now(lab, target, cube), position_of(lab, ball)),
+                        shot.shape.radius / 2);
+    }
+    // The most slanting hit on a cube, at its corner, still gives well over a tenth of a square
+    // one.
+    float square_hit = vec3_length(shot.velocity) * shot.mass / (shot.mass + cube.mass);
+    assert_at_least(vec3_dot(velocity_of(lab, target), vec3_normalize_or(shot.velocity, ZERO)),
+                    0.1f * square_hit);
+}
+
+static void check_plate_stops_shot(Lab *lab, ShotType type, Quat camera, float ticks) {
+    lab_begin(lab, space());
+    Solid plate = {.shape = tp_box(100, 100, 0.02f), .turn = camera, .fixed = true};
+    tp_body ball;
+    Solid shot = fire_at(lab, type, camera, ZERO, ticks, &ball);
+    lab_add_solid(lab, plate);
+    for (int tick = 0; tick < (int)ticks + 10; tick++) {
+        lab_step(lab, 1);
+        assert_at_least(quat_unrotate(camera, position_of(lab, ball)).z, shot.shape.radius);
+    }
+}
+
+static void every_shot_hits_from_every_direction_at_any_moment_of_the_tick(Lab *lab) {
+    while (lab_next(lab)) {
+        ShotType type = (ShotType)choose_below(lab, "shot", SHOT_TYPE_COUNT);
+        int direction = choose_below(lab, "direction", 2 * CUBE_TURNS);
+        Quat camera =
+            direction < CUBE_TURNS ? cube_turn(direction) : random_orientation(&lab->random);
+        float ticks = 18 + (float)choose_below(lab, "eighth of the tick", 8) / 8;
+        check_shot_moves_cube(lab, type, camera, ticks, choose(lab, "cube", 2, 0.2f));
+        check_plate_stops_shot(lab, type, camera, ticks);
+    }
+}
+
+static void check_depth_and_normal(Couple couple) {
+    const Separation truth = separation(couple.a, couple.b);
+    const Collision found = collide(couple, 0);
+    const float size =
+        outer_radius(couple.b.shape) + (couple.on_ground ? 0 : outer_radius(couple.a.shape));
+    const float tolerance = 3e-4f * size;
+    assert_near(vec3_length(found.normal), 1, 1e-4);
+    assert_near(gap_along(couple.a, couple.b, found.normal), found.distance, tolerance);
+
+    bool boxes = couple.a.shape.kind == TP_BOX && couple.b.shape.kind == TP_BOX;
+    if (boxes && !couple.on_ground && truth.distance > 0) {
+        assert_between(found.distance, -tolerance, (float)truth.distance + tolerance);
+        return;
+    }
+    assert_near(found.distance, truth.distance, tolerance);
+    // Only solids that are apart are sure to have just one normal.
+    if (truth.distance > 0) assert_vec3_near(found.normal, truth.normal, 0.01);
+}
+
+static void depth_and_normal_of_every_pair_agree_with_a_slow_reference(Lab *lab) {
+    while (lab_next(lab)) {
+        Couple couple = random_couple(&lab->random, choose_below(lab, "pair", KINDS_OF_PAIR));
+        choose_below(lab, "pose", 3000);
+        check_depth_and_normal(couple);
+        float near = random_between(&lab->random, -0.1f, 0.1f) * inner_radius(couple.b.shape);
+        check_depth_and_normal(couple_at_distance(couple, near));
+    }
+}
+
 /// The box fills the same space whatever `turn` is. Returns it with that turn taken out again.
 static Solid knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
     Vec3 own = vec3_abs(quat_unrotate(turn, size));
@@ -127,6 +197,8 @@ static void impulses_are_equal_and_opposite_and_more_iterations_add_no_energy(La
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        lab_test(every_shot_hits_from_every_direction_at_any_moment_of_the_tick),
+        lab_test(depth_and_normal_of_every_pair_agree_with_a_slow_reference),
         lab_test(the_same_hit_gives_the_same_motion_in_all_24_orientations),
         lab_test(inertia_turns_with_the_body_and_a_hit_keeps_angular_momentum),
         lab_test(impulses_are_equal_and_opposite_and_more_iterations_add_no_energy),

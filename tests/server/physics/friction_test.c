@@ -43,6 +43,27 @@ static void a_block_sticks_below_the_angle_of_friction_and_slides_above_it(Lab *
     }
 }
 
+/// a = g sin(theta) / (1 + I / m r^2), which for a ball is five sevenths.
+static void round_shapes_roll_downhill_at_the_textbook_rate(Lab *lab) {
+    while (lab_next(lab)) {
+        float radius = choose(lab, "radius", 0.05f, 0.3f, 5),
+              angle = choose(lab, "slope", 0.01f, 0.3f, 0.8f);
+        Solid solid = {.shape =
+                           shape_of_kind(TP_SPHERE + choose_below(lab, "capsule", 2), 2 * radius),
+                       {0, radius, 0},
+                       quat_from_axis_angle(X_AXIS, PI / 2),
+                       .friction = ROUGH};
+        tp_world_def def = slope_of(angle, 0);
+        def.sleep = true;
+        lab_begin(lab, def);
+        tp_body body = lab_add_solid(lab, solid);
+        lab_step(lab, 2 * SECOND);
+        float speed = 2 * G * sinf(angle) / (1 + moments_of(solid).y / (radius * radius));
+        assert_vec3_near(velocity_of(lab, body), vec3(speed, 0, 0), 0.005f * speed);
+        assert_vec3_near(spin_of(lab, body), vec3(0, 0, -speed / radius), 0.005f * speed / radius);
+    }
+}
+
 static void a_skidding_ball_rolls_on_at_five_sevenths_of_its_speed(Lab *lab) {
     while (lab_next(lab)) {
         float radius = choose(lab, "radius", 0.03f, 1), speed = choose(lab, "speed", 0.5f, 5, 30);
@@ -160,6 +181,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_slider_stops_in_a_straight_line_after_v_squared_over_two_mu_g),
         lab_test(a_block_sticks_below_the_angle_of_friction_and_slides_above_it),
+        lab_test(round_shapes_roll_downhill_at_the_textbook_rate),
         lab_test(a_skidding_ball_rolls_on_at_five_sevenths_of_its_speed),
         lab_test(a_ball_slides_off_a_smooth_dome_where_the_textbook_says),
         lab_test(friction_stops_a_box_that_spins_on_its_face),

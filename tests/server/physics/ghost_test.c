@@ -23,6 +23,39 @@ static void a_near_miss_touches_nothing(Lab *lab) {
     }
 }
 
+static void a_spinning_plank_misses_what_is_just_out_of_reach(Lab *lab) {
+    while (lab_next(lab)) {
+        tp_shape plank =
+            choose_below(lab, "round", 2) ? tp_capsule(0.05f, 3.9f) : tp_box(0.1f, 4, 0.3f);
+        tp_shape shape = shape_of_kind(choose_kind(lab), 0.2f);
+        float spin = choose(lab, "spin", 3, 30, 300);
+        lab_begin(lab, space());
+        tp_body blade = lab_add(lab, plank, ZERO, .spin = {0, 0, spin});
+        tp_body beyond = lab_add(lab, shape, {2.11f, 0, 0}),
+                beside = lab_add(lab, shape, {1, 1, 0.26f});
+        lab_step(lab, SECOND);
+        assert_at_most(speed_of(lab, beyond), 0);
+        assert_at_most(speed_of(lab, beside), 0);
+        assert_near(spin_of(lab, blade).z, spin, 1e-3f * spin);
+    }
+}
+
+static void a_shot_passes_through_a_hole_that_it_only_just_fits(Lab *lab) {
+    while (lab_next(lab)) {
+        tp_shape shape = shape_of_kind(choose_kind(lab), 0.4f);
+        float speed = choose(lab, "speed", 2, 30, 500),
+              side = 0.7f + choose(lab, "clearance", 0, 2e-3f);
+        lab_begin(lab, space());
+        for (int i = 0; i < 4; i++)
+            lab_add(lab, tp_box(1, 1, 1), quat_rotate(cube_turn(i), vec3(side, 0, 0)),
+                    .friction = ROUGH, .fixed = true);
+        tp_body body =
+            lab_add(lab, shape, {0, 1.3f, 0}, .velocity = {0, -speed, 0}, .friction = ROUGH);
+        lab_step(lab, 80);
+        assert_vec3_near(velocity_of(lab, body), vec3(0, -speed, 0), 0.005f * speed);
+    }
+}
+
 /// Two rows of tiles along X, with their tops at y = 0 and a seam along z = 0.
 static void begin_on_tiles(Lab *lab, float size, float friction) {
     tp_world_def def = earth();
@@ -70,6 +103,25 @@ static void a_loaded_slider_crosses_the_seams(Lab *lab) {
     }
 }
 
+static void balls_and_capsules_roll_over_the_seams(Lab *lab) {
+    while (lab_next(lab)) {
+        float size = choose(lab, "size", 0.05f, 0.6f), speed = choose(lab, "speed", 0.1f, 1, 20);
+        tp_shape shape = shape_of_kind(TP_SPHERE + choose_below(lab, "capsule", 2), size);
+        tp_body_def def = solid_def((Solid){.shape = shape,
+                                            {0.4f, size / 2, choose(lab, "z", 0, 0.2f)},
+                                            quat_from_axis_angle(X_AXIS, PI / 2),
+                                            {speed, 0, 0},
+                                            {0, 0, -2 * speed / size},
+                                            .friction = ROUGH,
+                                            .restitution = choose(lab, "restitution", 0, 0.9f)});
+        def.acceleration.y = -choose(lab, "pressed by", 0, 100);
+        // The springs' sag under that load is a real dent to so small a ball.
+        if (size < 0.1f && def.acceleration.y < 0) continue;
+        begin_on_tiles(lab, 0.5f, ROUGH);
+        check_glides(lab, lab_add_def(lab, def), float_min(10, 3 * speed));
+    }
+}
+
 static void a_slider_goes_from_the_ground_onto_a_flush_slab(Lab *lab) {
     while (lab_next(lab)) {
         tp_shape shape = shape_of_kind(choose_kind(lab), 0.5f);
@@ -110,8 +162,11 @@ static void a_real_step_in_the_floor_stops_a_slider(Lab *lab) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_near_miss_touches_nothing),
+        lab_test(a_spinning_plank_misses_what_is_just_out_of_reach),
+        lab_test(a_shot_passes_through_a_hole_that_it_only_just_fits),
         lab_test(sliders_cross_the_seams_between_flush_tiles),
         lab_test(a_loaded_slider_crosses_the_seams),
+        lab_test(balls_and_capsules_roll_over_the_seams),
         lab_test(a_slider_goes_from_the_ground_onto_a_flush_slab),
         lab_test(a_body_falls_freely_beside_a_wall_of_blocks),
         lab_test(a_real_step_in_the_floor_stops_a_slider),

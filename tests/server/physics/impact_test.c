@@ -48,6 +48,21 @@ static void an_off_centre_hit_gives_the_textbook_impulse(Lab *lab) {
     }
 }
 
+static void a_glancing_ball_sends_its_twin_along_the_line_of_centres(Lab *lab) {
+    while (lab_next(lab)) {
+        float sine = choose(lab, "sine", 0.2f, 0.5f, 0.8f, 0.95f), cosine = sqrtf(1 - sine * sine);
+        float speed = choose(lab, "speed", 5, 50, 500), size = choose(lab, "size", 0.057f, 1);
+        float start = -size - choose(lab, "ticks away", 1.1f, 1.5f, 1.9f) * speed * TICK;
+        lab_begin(lab, space());
+        lab_add(lab, tp_sphere(size / 2), {start, -size * sine, 0}, .velocity = {speed, 0, 0},
+                .restitution = 1);
+        tp_body twin = lab_add(lab, tp_sphere(size / 2), ZERO);
+        lab_step(lab, 15);
+        assert_vec3_near(velocity_of(lab, twin), vec3_scale(vec3(cosine, sine, 0), speed * cosine),
+                         0.02f * speed);
+    }
+}
+
 static void a_shape_that_lands_flat_bounces_straight_up(Lab *lab) {
     while (lab_next(lab)) {
         tp_shape shape = shape_of_kind(choose_kind(lab), choose(lab, "size", 0.05f, 1, 10));
@@ -101,6 +116,52 @@ static void a_slanting_bounce_trades_speed_for_spin(Lab *lab) {
     }
 }
 
+static void check_cradle(Lab *lab, int kind) {
+    while (lab_next(lab)) {
+        int strikers = (int)choose(lab, "strikers", 1, 2);
+        int count = (int)choose(lab, "balls", 5, 12);
+        float speed = choose(lab, "speed", 2, 40), gap = choose(lab, "gap", 0, 1e-3f, 0.02f);
+        lab_begin(lab, space());
+        tp_body balls[12];
+        for (int i = 0; i < count; i++) {
+            bool strikes = i < strikers;
+            balls[i] = lab_add(lab, shape_of_kind(kind, 0.25f),
+                               {(float)i * (0.25f + gap) - (strikes ? 0.3f : 0), 0, 0},
+                               .velocity = {strikes ? speed : 0, 0, 0}, .restitution = 1);
+        }
+        lab_step(lab, SECOND);
+        for (int i = 0; i < count; i++)
+            assert_vec3_near(velocity_of(lab, balls[i]),
+                             vec3(i < count - strikers ? 0 : speed, 0, 0), 0.01f * speed);
+    }
+}
+
+static void newtons_cradle_passes_on_as_many_balls_as_struck_it(Lab *lab) {
+    check_cradle(lab, TP_SPHERE);
+    check_cradle(lab, TP_CAPSULE);
+}
+
+static void check_row_moves_as_one(Lab *lab, float gap) {
+    while (lab_next(lab)) {
+        tp_shape shape = shape_of_kind(choose_kind(lab), 0.2f);
+        int count = (int)choose(lab, "bodies", 3, 8);
+        float speed = choose(lab, "speed", 5, 50, 300);
+        lab_begin(lab, space());
+        tp_body row[8];
+        for (int i = 0; i < count; i++)
+            row[i] = lab_add(lab, shape, {i ? (float)(i - 1) * (0.2f + gap) : -0.5f, 0, 0},
+                             .velocity = {i ? 0 : speed, 0, 0});
+        lab_step(lab, 10 + (int)(40 / speed * SECOND));
+        for (int i = 0; i < count; i++)
+            assert_vec3_near(velocity_of(lab, row[i]), vec3(speed / (float)count, 0, 0),
+                             0.01f * speed);
+    }
+}
+
+static void a_touching_row_without_restitution_moves_on_as_one(Lab *lab) {
+    check_row_moves_as_one(lab, 0);
+}
+
 /// They leave at 30 degrees to either side, at 2 sqrt(3) / 5 of the speed, and it comes back at
 /// 1/5.
 static void a_ball_that_strikes_two_at_once_parts_them_evenly(Lab *lab) {
@@ -139,15 +200,44 @@ static void a_ball_bounces_off_a_resting_crate_as_it_does_off_the_ground(Lab *la
     }
 }
 
+static void the_overlap_from_a_hit_is_shallow_and_soon_gone(Lab *lab) {
+    while (lab_next(lab)) {
+        Solid target = {.shape = shape_of_kind(choose_kind(lab), choose(lab, "size", 0.3f, 2)),
+                        .turn = random_orientation(&lab->random),
+                        .mass = 8,
+                        .friction = ROUGH};
+        float speed = choose(lab, "speed", 10, 50);
+        Solid ball = {.shape = tp_sphere(0.3f),
+                      {-3 - random_between(&lab->random, 0, 1), 0.05f, 0},
+                      .velocity = {speed, 0, 0},
+                      .mass = choose(lab, "mass", 1.5f, 200),
+                      .friction = ROUGH,
+                      .restitution = 0.1f};
+        choose_below(lab, "trial", 10);
+        lab_begin(lab, space());
+        tp_body a = lab_add_solid(lab, target), b = lab_add_solid(lab, ball);
+        float thinner = float_min(inner_radius(target.shape), ball.shape.radius);
+        for (int tick = 0; tick < 45; tick++) {
+            lab_step(lab, 1);
+            Separation gap = separation(solid_now(lab, a, target), solid_now(lab, b, ball));
+            assert_at_least(gap.distance, tick < 35 ? -0.55f * thinner : -0.01f);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_head_on_hit_gives_the_textbook_speeds),
         lab_test(an_off_centre_hit_gives_the_textbook_impulse),
+        lab_test(a_glancing_ball_sends_its_twin_along_the_line_of_centres),
         lab_test(a_shape_that_lands_flat_bounces_straight_up),
         lab_test(a_pair_bounces_by_the_larger_restitution_and_not_at_all_below_a_metre_a_second),
         lab_test(a_slanting_bounce_trades_speed_for_spin),
+        lab_test(newtons_cradle_passes_on_as_many_balls_as_struck_it),
+        lab_test(a_touching_row_without_restitution_moves_on_as_one),
         lab_test(a_ball_that_strikes_two_at_once_parts_them_evenly),
         lab_test(a_ball_bounces_off_a_resting_crate_as_it_does_off_the_ground),
+        lab_test(the_overlap_from_a_hit_is_shallow_and_soon_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

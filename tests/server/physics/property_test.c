@@ -125,6 +125,25 @@ static void no_step_gains_energy_in_a_room(Lab *lab) {
     in_a_room(lab, check_energy);
 }
 
+/// Each is held to a share of the sum of the bodies' own sizes of it.
+static void check_momenta(const Lab *lab, const Crowd *crowd, const tp_totals *before) {
+    float linear = 0, angular = 0;
+    for (int i = 0; i < BODIES; i++) {
+        float momentum = crowd->solids[i].mass * speed_of(lab, crowd->bodies[i]);
+        linear += momentum;
+        angular += momentum * vec3_length(position_of(lab, crowd->bodies[i]));
+    }
+    tp_totals after = tp_world_totals(lab->world);
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(after.momentum[axis], before->momentum[axis], 1e-4f * linear);
+        assert_near(after.angular_momentum[axis], before->angular_momentum[axis], 0.02f * angular);
+    }
+}
+
+static void every_step_in_space_keeps_momentum_and_angular_momentum(Lab *lab) {
+    in_space(lab, check_momenta);
+}
+
 static void check_above_ground(const Lab *lab, const Crowd *crowd, const tp_totals *before) {
     (void)before;
     for (int i = 0; i < BODIES; i++) {
@@ -149,11 +168,35 @@ static void nothing_gets_out_of_a_closed_room(Lab *lab) {
     in_a_room(lab, check_in_room);
 }
 
+static void check_apart(const Lab *lab, const Crowd *crowd, const tp_totals *before) {
+    (void)before;
+    for (int i = 0; i < BODIES; i++) {
+        Solid now = solid_now(lab, crowd->bodies[i], crowd->solids[i]);
+        for (int j = 0; j < BODIES; j++)
+            if (j != i)
+                assert_at_least(distance_to_point(now, position_of(lab, crowd->bodies[j])), 0);
+    }
+}
+
+static void no_centre_gets_inside_another_body(Lab *lab) {
+    while (lab_next(lab)) {
+        lab_begin(lab, earth());
+        run_crowd(
+            lab,
+            &(Crowd){.centre = {0, 2.5f, 0}, .extent = 1.2f, .speed = choose(lab, "speed", 3, 30)},
+            check_apart);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(no_step_gains_energy_in_space),     lab_test(no_step_gains_energy_on_the_ground),
-        lab_test(no_step_gains_energy_in_a_room),    lab_test(nothing_gets_under_the_ground),
+        lab_test(no_step_gains_energy_in_space),
+        lab_test(no_step_gains_energy_on_the_ground),
+        lab_test(no_step_gains_energy_in_a_room),
+        lab_test(every_step_in_space_keeps_momentum_and_angular_momentum),
+        lab_test(nothing_gets_under_the_ground),
         lab_test(nothing_gets_out_of_a_closed_room),
+        lab_test(no_centre_gets_inside_another_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

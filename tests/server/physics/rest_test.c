@@ -86,6 +86,16 @@ static void a_heavy_slab_stands_on_four_light_legs(Lab *lab) {
     }
 }
 
+static void stacks_stand_under_strong_and_weak_gravity(Lab *lab) {
+    while (lab_next(lab)) {
+        tp_world_def def = earth();
+        def.gravity.y = -choose(lab, "gravity", 0.1f, 100, TP_MAX_ACCELERATION);
+        float size = choose(lab, "size", 0.2f, 1);
+        Structure stack = stack_of(6, vec3(size, size, size), ZERO);
+        check_stands(lab, def, &stack, 0.03f * size);
+    }
+}
+
 static void a_stack_stands_far_from_the_origin(Lab *lab) {
     while (lab_next(lab)) {
         float far = choose(lab, "distance", 1000, 3900), size = choose(lab, "size", 0.2f, 1);
@@ -121,6 +131,58 @@ static void a_crib_of_planks_or_of_logs_stands(Lab *lab) {
                                       quat_mul(yaw, lying())});
             }
         check_stands(lab, earth(), &crib, 0.01f);
+    }
+}
+
+static void add_leaning_cards(Structure *house, Vec3 foot, Solid card) {
+    for (int side = 0; side < 2; side++) {
+        card.at =
+            vec3_add(foot, quat_rotate(cube_turn(2 * side), vec3(reach_along(card, X_AXIS),
+                                                                 reach_along(card, Y_AXIS), 0)));
+        Solid placed = card;
+        placed.turn = quat_mul(cube_turn(2 * side), card.turn);
+        structure_add(house, placed);
+    }
+}
+
+static void a_house_of_cards_stands(Lab *lab) {
+    while (lab_next(lab)) {
+        int storeys = (int)choose(lab, "storeys", 1, 2, 4);
+        const Solid card = {.shape = tp_box(0.01f, 1, 0.6f),
+                            .turn = quat_from_axis_angle(Z_AXIS, 0.35f),
+                            .friction = 0.9f};
+        const float height = 2 * reach_along(card, Y_AXIS), pitch = 0.8f;
+        Structure house = {0};
+        for (int storey = 0; storey < storeys; storey++)
+            for (int i = 0; i < storeys - storey; i++) {
+                Vec3 foot = {((float)i + 0.5f * (float)storey) * pitch,
+                             (float)storey * (height + 0.01f), 0};
+                add_leaning_cards(&house, foot, card);
+                if (storey > 0)
+                    structure_add(&house, (Solid){.shape = tp_box(pitch - 5e-4f, 0.01f, 0.6f),
+                                                  vec3_add_scaled(foot, Y_AXIS, -0.005f),
+                                                  .friction = 0.9f});
+            }
+        check_stands(lab, earth(), &house, 0.02f);
+    }
+}
+
+/// Block k from the top may stick out by 1 / 2k of its length.
+static void an_overhang_stands_just_short_of_the_harmonic_limit_and_falls_beyond_it(Lab *lab) {
+    while (lab_next(lab)) {
+        float share = choose(lab, "share of the limit", 0.9f, 1.1f);
+        Structure stack = stack_of(6, vec3(1, 0.2f, 0.5f), ZERO);
+        for (int i = 1; i < 6; i++)
+            stack.solids[i].at.x = stack.solids[i - 1].at.x + share / (float)(2 * (6 - i));
+        if (share < 1) {
+            check_stands(lab, earth(), &stack, 0.015f);
+            continue;
+        }
+        lab_begin(lab, tp_world_def_default());
+        tp_body top = {0};
+        for (int i = 0; i < 6; i++) top = lab_add_solid(lab, stack.solids[i]);
+        lab_step(lab, 4 * SECOND);
+        assert_at_most(position_of(lab, top).y, 0.8);
     }
 }
 
@@ -165,9 +227,12 @@ int main(void) {
         lab_test(tall_stacks_stand),
         lab_test(an_untidy_stack_stands_in_any_order_of_its_bodies),
         lab_test(a_heavy_slab_stands_on_four_light_legs),
+        lab_test(stacks_stand_under_strong_and_weak_gravity),
         lab_test(a_stack_stands_far_from_the_origin),
         lab_test(a_pyramid_stands),
         lab_test(a_crib_of_planks_or_of_logs_stands),
+        lab_test(a_house_of_cards_stands),
+        lab_test(an_overhang_stands_just_short_of_the_harmonic_limit_and_falls_beyond_it),
         lab_test(nothing_creeps_on_a_slope_that_holds_it),
         lab_test(a_dropped_body_comes_to_rest_on_the_surface),
     };

@@ -163,6 +163,19 @@ static void a_slow_body_that_nothing_holds_does_not_sleep(Lab *lab) {
     }
 }
 
+static void a_pole_that_starts_to_topple_slowly_does_not_sleep_on_the_way(Lab *lab) {
+    while (lab_next(lab)) {
+        float length = choose(lab, "length", 0.1f, 2, 20),
+              lean = choose(lab, "lean", 0.003f, 0.02f);
+        lab_begin(lab, tp_world_def_default());
+        tp_body pole = lab_add(lab, tp_capsule(length / 10, length),
+                               {0, length * (0.1f + 0.5f * cosf(lean)), 0},
+                               quat_from_axis_angle(Z_AXIS, lean), .friction = ROUGH);
+        lab_step(lab, 15 * SECOND);
+        assert_near(position_of(lab, pole).y, length / 10, 0.01f * length);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_sleeping_world_does_not_change_by_a_bit),
@@ -176,6 +189,7 @@ int main(void) {
         lab_test(a_body_that_is_added_inside_a_sleeper_wakes_it),
         lab_test(nothing_sleeps_where_the_world_or_a_body_forbids_it),
         lab_test(a_slow_body_that_nothing_holds_does_not_sleep),
+        lab_test(a_pole_that_starts_to_topple_slowly_does_not_sleep_on_the_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

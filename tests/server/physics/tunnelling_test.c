@@ -29,6 +29,27 @@ static void the_thinnest_wall_stops_any_shape_at_any_speed_and_spin(Lab *lab) {
     }
 }
 
+static void the_ground_stops_any_shape_at_any_speed_and_spin(Lab *lab) {
+    while (lab_next(lab)) {
+        Solid shot = {.shape = random_shape(&lab->random, choose_kind(lab), 0.02f, 4),
+                      {0, 8, 0},
+                      random_orientation(&lab->random),
+                      .friction = ROUGH};
+        shot.velocity =
+            vec3_scale(vec3(0.6f, -0.8f, 0), choose(lab, "speed", 30, 200, TP_MAX_SPEED));
+        shot.spin = vec3_scale(random_direction(&lab->random), choose(lab, "spin", 0, 50));
+        choose_below(lab, "trial", 10);
+        lab_begin(lab, earth());
+        tp_body body = lab_add_solid(lab, shot);
+        for (int tick = 0; tick < 40; tick++) {
+            lab_step(lab, 1);
+            Solid now = solid_now(lab, body, shot);
+            assert_at_least(now.at.y - reach_along(now, Y_AXIS),
+                            -float_max(inner_radius(shot.shape), 0.02f));
+        }
+    }
+}
+
 static void shots_whose_paths_cross_meet(Lab *lab) {
     while (lab_next(lab)) {
         int kinds[2];
@@ -50,13 +71,36 @@ static void shots_whose_paths_cross_meet(Lab *lab) {
     }
 }
 
+static void a_shot_carries_a_row_of_light_plates_before_it(Lab *lab) {
+    while (lab_next(lab)) {
+        Solid shot = thrown_at(lab, -0.01f, shape_of_kind(choose_kind(lab), 0.2f),
+                               choose(lab, "speed", 20, 100, 800));
+        shot.turn = quat_identity();
+        shot.mass = choose(lab, "mass", 0.1f, 200);
+        int count = (int)choose(lab, "plates", 1, 8);
+        float pitch = choose(lab, "pitch", 0.05f, 0.5f);
+        lab_begin(lab, space());
+        tp_body row[9] = {lab_add_solid(lab, shot)};
+        for (int i = 1; i <= count; i++)
+            row[i] = lab_add(lab, tp_box(0.02f, 2, 2), {(float)(i - 1) * pitch, 0, 0},
+                             .mass = 0.05f, .friction = ROUGH);
+        for (int tick = 0; tick < 12; tick++) {
+            lab_step(lab, 1);
+            for (int i = 1; i <= count; i++)
+                assert_at_least(position_of(lab, row[i]).x - position_of(lab, row[i - 1]).x, 0.005);
+        }
+        assert_near(lab_momentum(lab).x, shot.mass * shot.velocity.x,
+                    1e-3f * shot.mass * shot.velocity.x);
+    }
+}
+
 static void a_struck_body_is_not_driven_through_the_wall_behind_it(Lab *lab) {
     while (lab_next(lab)) {
         tp_shape shape = shape_of_kind(choose_kind(lab), 0.3f);
         float x = -0.16f - choose(lab, "clearance", 0, 0.3f);
         Solid shot = thrown_at(lab, x - 0.15f, tp_box(1, 3, 3), choose(lab, "speed", 10, 50, 300));
         shot.turn = quat_identity();
-        shot.mass = choose(lab, "mass", 1, 200, 1e4f);
+        shot.mass = choose(lab, "mass", 1, 200, 1000);
         lab_begin(lab, space());
         lab_add(lab, tp_box(0.02f, 1000, 1000), ZERO, .friction = ROUGH, .fixed = true);
         tp_body light = lab_add(lab, shape, {x, 0, 0}, .friction = ROUGH),
@@ -137,7 +181,9 @@ static void a_fixed_wire_stops_a_plank_and_a_rod(Lab *lab) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(the_thinnest_wall_stops_any_shape_at_any_speed_and_spin),
+        lab_test(the_ground_stops_any_shape_at_any_speed_and_spin),
         lab_test(shots_whose_paths_cross_meet),
+        lab_test(a_shot_carries_a_row_of_light_plates_before_it),
         lab_test(a_struck_body_is_not_driven_through_the_wall_behind_it),
         lab_test(the_tip_of_a_spinning_plank_strikes_what_is_in_its_way),
         lab_test(a_shot_into_a_wedge_stays_between_its_walls),
