@@ -27,8 +27,11 @@ enum { MANIFOLD_POINTS = 4 };
 /// m: the gap of a point that is not in use. It never closes.
 #define NO_GAP 1e6f
 
-/// m/s: a slower approach is not an impact, and does not bounce.
-#define IMPACT_SPEED 1.0f
+/// m/s: a slower approach is no impact, and is left to the springs.
+#define IMPACT_SPEED 0.25f
+
+/// m/s: a slower impact does not bounce.
+#define BOUNCE_SPEED 1.0f
 
 /// Where two bodies touch, or will within the step, in world axes. It outlives the step, so that
 /// the solver starts the next from the forces that it found.

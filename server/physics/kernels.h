@@ -46,8 +46,8 @@ typedef struct Kernels {
     /// Sweeps two bodies at their velocities for one step, until they are within `tolerance`.
     void (*probe)(PairKind kind, const Body two[2], float tolerance, Probe *probe);
 
-    BatchKernel *load_bodies, *kick, *drift, *store_bodies;
-    BatchKernel *prepare, *solve, *relax, *store_forces;
+    BatchKernel *load_bodies, *clear_boost, *kick, *drift, *store_bodies;
+    BatchKernel *prepare, *warm_start, *solve, *relax, *store_forces;
 
     /// Makes each body's allowed move.
     void (*move_bodies)(Body *bodies, const BodyId *ids, size_t count);

@@ -205,11 +205,12 @@ void packing_fill(Packing *packing, tp_world *world, const Island *islands, size
         .substeps = substeps,
         .substep = STEP_SECONDS / (float)substeps,
     };
+    packing->lanes = world->kernels->lanes;
     reserve_lists(packing, islands, count);
     for (size_t i = 0; i < count; i++)
         if (islands[i].substeps == substeps) add_island(&packing->batch, world, &islands[i]);
     pad_rows(&packing->batch);
     colour_links(packing);
-    reserve_bundles(packing, allot_lanes(packing, world->kernels->lanes), world->kernels);
-    fill_bundles(packing, world->kernels->lanes);
+    reserve_bundles(packing, allot_lanes(packing, packing->lanes), world->kernels);
+    fill_bundles(packing, packing->lanes);
 }

@@ -12,6 +12,7 @@
 /// A batch, and the memory behind it.
 typedef struct {
     Batch batch;
+    size_t lanes;
     Ids colour_starts;  // each colour's first bundle, and then the end of the last
 
     Ids ids, slots, rows_a, rows_b;

@@ -8,6 +8,7 @@ enum {
     SHARED_SIZE = 4096,  // the least for which an island is worth sharing between threads
     CONTACTS_PER_PIECE = 128,
     BODIES_PER_PIECE = 512,
+    BOOST_LIFE = 16,  // substeps, after which a boost has gathered enough rounding to be made anew
 };
 
 /// One kernel, over a range of a batch.
@@ -38,28 +39,36 @@ static void for_bodies(const Packing *packing, Pool *pool, BatchKernel *kernel) 
         (Stage){&packing->batch, pool, kernel, 0, packing->batch.body_rows, BODIES_PER_PIECE});
 }
 
-/// The first colour comes last: it has the contacts with the ground, which should have the last
-/// word.
-static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel, size_t lanes) {
+typedef enum { GROUND_LAST, GROUND_FIRST } Order;
+
+/// The first colour has the contacts with the ground.
+static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel, Order order) {
     const uint32_t *starts = packing->colour_starts.items;
-    for (size_t colour = packing->colour_starts.count - 1; colour > 0; colour--)
-        run_stage((Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour],
-                          CONTACTS_PER_PIECE / lanes});
+    size_t colours = packing->colour_starts.count - 1, piece = CONTACTS_PER_PIECE / packing->lanes;
+    for (size_t i = 0; i < colours; i++) {
+        size_t colour = order == GROUND_FIRST ? i : colours - 1 - i;
+        run_stage(
+            (Stage){&packing->batch, pool, kernel, starts[colour], starts[colour + 1], piece});
+    }
 }
 
 static void solve_batch(Workbench *bench, const Kernels *kernels, Pool *pool) {
     const Packing *packing = &bench->packing;
     for_bodies(packing, pool, kernels->load_bodies);
-    for_colours(packing, pool, kernels->prepare, kernels->lanes);
+    for_colours(packing, pool, kernels->prepare, GROUND_LAST);
     impacts_begin(&bench->impacts, &packing->batch);
     for (int substep = 0; substep < packing->batch.substeps; substep++) {
+        if (substep > 0 && substep % BOOST_LIFE == 0) {
+            for_bodies(packing, pool, kernels->clear_boost);
+            for_colours(packing, pool, kernels->warm_start, GROUND_LAST);
+        }
         impacts_resolve(&bench->impacts, &packing->batch);
         for_bodies(packing, pool, kernels->kick);
-        for_colours(packing, pool, kernels->solve, kernels->lanes);
+        for_colours(packing, pool, kernels->solve, GROUND_LAST);
         for_bodies(packing, pool, kernels->drift);
-        for_colours(packing, pool, kernels->relax, kernels->lanes);
+        for_colours(packing, pool, kernels->relax, GROUND_FIRST);
     }
-    for_colours(packing, pool, kernels->store_forces, kernels->lanes);
+    for_colours(packing, pool, kernels->store_forces, GROUND_LAST);
     for_bodies(packing, pool, kernels->store_bodies);
 }
 

@@ -167,7 +167,7 @@ static void add_link(Strike *strike, const Batch *batch, const Link *link, float
         point->before = along_axes(
             point, vec3_sub(at_arm(&b->before, point->b.arm), at_arm(&a->before, point->a.arm)));
         float speed = -point->before.x;
-        point->target = speed >= IMPACT_SPEED ? link_restitution(batch, link) * speed : 0;
+        point->target = speed >= BOUNCE_SPEED ? link_restitution(batch, link) * speed : 0;
         strike->bounces += point->target > 0;
         strike->speed = float_max(strike->speed, speed);
     }

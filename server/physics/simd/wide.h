@@ -81,5 +81,6 @@ WIDE_INLINE Wide wide_invert(Wide value) {
 
 /// Copies up to LANES indices. Spare lanes repeat the last, so they compute and store the same.
 WIDE_INLINE void fill_lanes(uint32_t lanes[LANES], const uint32_t *indices, size_t count) {
-    for (size_t i = 0; i < LANES; i++) lanes[i] = indices[i < count ? i : count - 1];
+    uint32_t last = indices[0];
+    for (size_t i = 0; i < LANES; i++) lanes[i] = last = i < count ? indices[i] : last;
 }

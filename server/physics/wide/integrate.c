@@ -36,16 +36,29 @@ WIDE_INLINE void body_lanes(uint32_t rows[LANES], const Batch *batch, size_t fir
 WIDE_INLINE Wide3 turn_ahead(Body *bodies, const BodyId *ids, Wide3 inverse_inertia, Wide time,
                              WideQuat *orientation) {
     Wide3 spin = xyz(wide_gather(ROWS(bodies, angular_velocity, ids)));
-    Wide most = wide_max(wide_max(inverse_inertia.x, inverse_inertia.y), inverse_inertia.z);
-    Wide least = wide_min(wide_min(inverse_inertia.x, inverse_inertia.y), inverse_inertia.z);
-    time = wide_if(mask_and(wide_less(least, most),
-                            wide_greater(dot(spin, spin), wide(SLOW_SPIN * SLOW_SPIN))),
-                   time);
+    time = wide_if(wide_greater(dot(spin, spin), wide(SLOW_SPIN * SLOW_SPIN)), time);
     *orientation = wide_gather(ROWS(bodies, orientation, ids));
     spin_body(orientation, &spin, inverse_inertia, time);
     wide_scatter(ROWS(bodies, orientation, ids), *orientation);
     wide_scatter(ROWS(bodies, turn, ids), xyzw(scale(spin, time), wide(1)));
     return spin;
+}
+
+/// Leaves the boost with only the body's acceleration, for the contacts to add their impulses to.
+WIDE_INLINE void restart_boost(const Batch *batch, const uint32_t *rows, const BodyId *ids,
+                               WideTwist velocity) {
+    Wide3 fall =
+        scale(xyz(wide_gather(ROWS(batch->bodies, acceleration, ids))), wide(batch->substep));
+    scatter_twist(batch->guess, rows, velocity);
+    scatter_twist(batch->boost, rows, (WideTwist){fall, wide3(0, 0, 0)});
+}
+
+void WIDE(clear_boost)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end && i < batch->body_count; i += LANES) {
+        uint32_t rows[LANES];
+        body_lanes(rows, batch, i);
+        restart_boost(batch, rows, &batch->ids[i], gather_twist(batch->velocity, rows));
+    }
 }
 
 void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
@@ -63,10 +76,8 @@ void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
         store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation);
 
         WideTwist velocity = {scale(xyz(linear), kept.x), scale(spin, kept.y)};
-        Wide3 fall = scale(xyz(wide_gather(ROWS(bodies, acceleration, ids))), wide(batch->substep));
         scatter_twist(batch->velocity, rows, velocity);
-        scatter_twist(batch->guess, rows, velocity);
-        scatter_twist(batch->boost, rows, (WideTwist){fall, wide3(0, 0, 0)});
+        restart_boost(batch, rows, ids, velocity);
         scatter_twist(batch->travel, rows, (WideTwist){wide3(0, 0, 0), wide3(0, 0, 0)});
     }
 }
@@ -130,8 +141,8 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         Mask still = wide_less(wide_max(speed, solved * (0.5f / STEP_SECONDS)), kept.w);
         // What has only just begun to topple is slow, but getting faster.
         Wide speed_before = length(xyz(linear)) + length(xyz(angular)) * (corner + size.w);
-        still = mask_and(still, wide_less(speed, wide_max(1.005f * speed_before, 0.1f * kept.w)));
-        acceleration.w = wide_if(still, acceleration.w + STEP_SECONDS);
+        Mask steady = wide_less(speed, wide_max(1.005f * speed_before, 0.1f * kept.w));
+        acceleration.w = wide_if(still, acceleration.w + wide_if(steady, wide(STEP_SECONDS)));
 
         wide_scatter(ROWS(bodies, velocity, ids), xyzw(scale(velocity.linear, kept.x), linear.w));
         wide_scatter(ROWS(bodies, angular_velocity, ids),

@@ -4,12 +4,12 @@
 #include "server/physics/wide/flight.h"
 
 typedef struct {
-    const Flight *flight;  // advanced to `time`
     Gap gap;
     Wide time;  // s into the step
     Wide friction;
-    Mask missed;        // a sweep showed that the present motion does no more than graze
-    Mask was_touching;  // the manifold holds the last step's forces
+    Mask missed;           // a sweep showed that the present motion does no more than graze
+    Mask was_touching;     // the manifold holds the last step's forces
+    const Flight *flight;  // advanced to `time`
 } Meeting;
 
 typedef struct {

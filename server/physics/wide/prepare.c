@@ -95,8 +95,7 @@ WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane)
     bundle->grip = grip;
 }
 
-/// The last step's forces make the first substep's boost.
-WIDE_INLINE void warm_start(const Bundle *bundle, const Batch *batch, size_t lane) {
+WIDE_INLINE void add_to_boost(const Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 press = wide3(0, 0, 0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) press =
         add_press(press, &bundle->point[i], bundle->point[i].impulse);
@@ -116,8 +115,13 @@ void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         load_manifolds(bundle, batch, i * LANES);
         work_out_masses(bundle);
-        warm_start(bundle, batch, i * LANES);
+        add_to_boost(bundle, batch, i * LANES);
     }
+}
+
+void WIDE(warm_start)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        add_to_boost((const Bundle *)batch->bundles + i, batch, i * LANES);
 }
 
 void WIDE(store_forces)(const Batch *batch, size_t first, size_t end) {

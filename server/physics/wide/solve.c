@@ -1,6 +1,9 @@
 // The two passes of each substep, after Erin Catto's soft step. The first treats contacts as stiff,
 // overdamped springs, and the bodies move by its velocities. The second treats them as rigid, which
 // takes back the speed that pushed overlapping bodies apart.
+//
+// The second goes in the reverse order of the first. Passes that all go one way act as a stiffness
+// that is not symmetric, and that makes a loaded stack flutter.
 
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
@@ -62,46 +65,61 @@ WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide load) {
     return change;
 }
 
-WIDE_INLINE void pass(const Batch *batch, size_t first, size_t end, bool springs) {
+WIDE_INLINE void press_point(BundlePoint *point, Wide change, Wide3 *pressing, Wide3 *press) {
+    change = wide_max(change, -point->impulse);
+    point->impulse += change;
+    *pressing = add_scaled(*pressing, point->response, change);
+    *press = add_press(*press, point, change);
+}
+
+WIDE_INLINE Wide total_load(const Bundle *bundle) {
+    const BundlePoint *point = bundle->point;
+    return (point[0].impulse + point[1].impulse) + (point[2].impulse + point[3].impulse);
+}
+
+void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
     const Spring spring = spring_for(batch->substep);
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        Wide3 moved = wide3(0, 0, 0);
-        if (springs) {
-            WideTwist a = gather_twist(batch->travel, rows_a),
-                      b = gather_twist(batch->travel, rows_b);
-            moved = relative_motion(bundle, &a, &b).pressing;
-        }
-        WideTwist a = gather_twist(batch->velocity, rows_a),
-                  b = gather_twist(batch->velocity, rows_b);
+        WideTwist a = gather_twist(batch->travel, rows_a), b = gather_twist(batch->travel, rows_b);
+        Wide3 moved = relative_motion(bundle, &a, &b).pressing, press = wide3(0, 0, 0);
+        a = gather_twist(batch->velocity, rows_a);
+        b = gather_twist(batch->velocity, rows_b);
         Freedoms speed = relative_motion(bundle, &a, &b);
 
-        Wide3 press = wide3(0, 0, 0);
-        Wide load = wide(0), push = wide_load(&batch->pushes[i * LANES]);
-        for (int j = 0, points = batch->points[i]; j < points; j++) {
-            BundlePoint *point = &bundle->point[j];
-            Wide change = springs ? spring_change(point, speed.pressing, moved, push, spring)
-                                  : -point->mass * (at_point(speed.pressing, point) + point->room);
-            change = wide_max(change, -point->impulse);
-            point->impulse += change;
-            load += point->impulse;
-            speed.pressing = add_scaled(speed.pressing, point->response, change);
-            press = add_press(press, point, change);
-        }
-        if (!springs) bundle->total += load;
+        Wide push = wide_load(&batch->pushes[i * LANES]);
+        for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
+            press_point(point, spring_change(point, speed.pressing, moved, push, spring),
+                        &speed.pressing, &press);
+        Wide3 grip = update_grip(bundle, add(speed.slip, to_world(&bundle->coupling, press)),
+                                 total_load(bundle));
 
-        Wide3 grip = update_grip(bundle, add(speed.slip, to_world(&bundle->coupling, press)), load);
         apply_impulses(bundle, press, grip, &a, &b);
         scatter_twist(batch->velocity, rows_a, a);
         scatter_twist(batch->velocity, rows_b, b);
     }
 }
 
-void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
-    pass(batch, first, end, true);
-}
-
 void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
-    pass(batch, first, end, false);
+    for (size_t i = first; i < end; i++) {
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        WideTwist a = gather_twist(batch->velocity, rows_a),
+                  b = gather_twist(batch->velocity, rows_b);
+        Freedoms speed = relative_motion(bundle, &a, &b);
+
+        Wide3 grip = update_grip(bundle, speed.slip, total_load(bundle)), press = wide3(0, 0, 0);
+        speed.pressing = add(speed.pressing, to_local(&bundle->coupling, grip));
+        for (int j = batch->points[i] - 1; j >= 0; j--) {
+            BundlePoint *point = &bundle->point[j];
+            press_point(point, -point->mass * (at_point(speed.pressing, point) + point->room),
+                        &speed.pressing, &press);
+        }
+        bundle->total += total_load(bundle);
+
+        apply_impulses(bundle, press, grip, &a, &b);
+        scatter_twist(batch->velocity, rows_a, a);
+        scatter_twist(batch->velocity, rows_b, b);
+    }
 }
