@@ -32,7 +32,9 @@ static bool can_apply(const Replica *replica, const Entry *entry, int64_t settle
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
     if (entry->kind == ENTRY_WHOLE) return has_traits(track);
     *baseline = track_state_by(track, settled_tick);
-    return *baseline && (*baseline)->motion.mode != MOTION_GONE;
+    if (!*baseline) return false;
+    prefetch(*baseline, sizeof(State));
+    return (*baseline)->motion.mode != MOTION_GONE;
 }
 
 static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
@@ -54,8 +56,8 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
-    if (count > 0 && entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count)
-        return false;
+    if (count == 0) return true;
+    if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count) return false;
 
     // Nearly every track is out of cache, so ask for them all before waiting for any.
     for (uint32_t i = 0; i < count; i++)
@@ -71,15 +73,22 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
         if (!can_apply(replica, &entries[i], tick - update->settled_age, &baselines[i]))
             return false;
 
+    Traits unknown = traits_of_player();  // any will do, for a thing that is gone before it came
+    Coding codings[MAX_ENTRIES];
     for (uint32_t i = 0; i < count; i++) {
-        Track *track = &replica->tracks[entries[i].slot];
+        const Track *track = &replica->tracks[entries[i].slot];
         if (entries[i].kind == ENTRY_INTRODUCTION) introduce(replica, &entries[i], tick);
-        Guess guess = baselines[i] ? guess_from(&baselines[i]->motion, &track->traits,
-                                                (uint32_t)(tick - baselines[i]->tick))
-                                   : guess_nothing();
-        track_add(track, &(State){motion_decode(&entries[i].code, &guess, &track->traits), tick,
-                                  (float)((double)tick - view_tick)});
+        codings[i] = (Coding){(MotionCode *)&entries[i].code,
+                              .traits = has_traits(track) ? &track->traits : &unknown};
+        if (!baselines[i]) continue;
+        codings[i].baseline = &baselines[i]->motion;
+        codings[i].age = (uint32_t)(tick - baselines[i]->tick);
     }
+    Motion motions[MAX_ENTRIES];
+    motions_decode(codings, count, motions);
+    for (uint32_t i = 0; i < count; i++)
+        track_add(&replica->tracks[entries[i].slot],
+                  &(State){motions[i], tick, (float)((double)tick - view_tick)});
     return true;
 }
 

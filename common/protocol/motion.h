@@ -21,6 +21,8 @@ typedef struct {
     float flight, slide;  // s; motion_plan works them out from the rest
 } Motion;
 
+#define NO_FLOOR (-1e9f)  // farther down than anything can fall
+
 /// What follows from the kind of thing that is in a slot.
 typedef struct {
     Vec3 acceleration;  // while flying
@@ -35,12 +37,30 @@ Traits traits_of_body(const Look *look, const WorldInfo *world);
 Traits traits_of_shot(ShotType type, const WorldInfo *world);
 Traits traits_of_player(void);
 
-void motion_plan(Motion *motion, const Traits *traits);
-
 /// The share of its speed and its spin that a flight keeps on landing.
 #define LANDING_SHARE 0.7f
 
-/// How far a motion has got. None of this branches, so that it can be vectorised.
+// None of the rest branches, so that it can be vectorised.
+
+static inline float time_to_land(const Motion *motion, const Traits *traits) {
+    float height = float_max(motion->pose.position.y - traits->floor, 0);
+    float rise = motion->velocity.y, pull = -traits->acceleration.y;
+    float squared = rise * rise + 2 * pull * height, root = sqrtf(float_max(squared, 0));
+    // The two forms of the quadratic's root that lose no digits.
+    float above = rise >= 0 ? rise + root : 2 * height, below = rise >= 0 ? pull : root - rise;
+    bool lands = (below > 0) & (squared >= 0);
+    return float_min(lands ? above / float_max(below, 1e-20f) : traits->horizon, traits->horizon);
+}
+
+static inline void motion_plan(Motion *motion, const Traits *traits) {
+    float has_flight = (float)(motion->mode == MOTION_FLYING);
+    float share = 1 - has_flight * (1 - LANDING_SHARE);
+    Vec3 sliding = vec3_mul(motion->velocity, vec3(share, 1 - has_flight, share));
+    motion->flight = has_flight * time_to_land(motion, traits);
+    motion->slide = 0.05f + vec3_length(sliding) / traits->braking;
+}
+
+/// How far a motion has got.
 typedef struct {
     float flown;       // s
     float drag_share;  // of the flight's distance that drag has left

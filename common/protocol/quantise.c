@@ -1,7 +1,9 @@
 #include "common/protocol/quantise.h"
 
+#include <string.h>
+
+#include "common/protocol/lanes.h"
 #include "common/protocol/limits.h"
-#include "common/protocol/wire.h"
 
 // Decoded values are held within these, so that no run of codes can reach infinity.
 #define MAX_COORDINATE 8192.0f
@@ -14,18 +16,28 @@ typedef struct {
     float position, turn, velocity, spin;
 } StepSizes;
 
-static StepSizes step_sizes(uint32_t level, const Traits *traits) {
-    float length = FINEST_STEP * (float)(1U << level), angle = length / traits->reach;
-    return (StepSizes){length, float_min(angle / 4, 0.125f), 6 * length, 6 * angle};
+static StepSizes step_sizes(float length, float reach) {
+    float angle = length / reach;
+    return (StepSizes){length, float_min(angle / 4, 0.125f), RATE_PER_STEP * length,
+                       RATE_PER_STEP * angle};
 }
 
 static Vec3 clamp_each(Vec3 v, float limit) {
     return vec3_min(vec3_max(v, vec3(-limit, -limit, -limit)), vec3(limit, limit, limit));
 }
 
+/// Rounds to nearest, and holds the result within 2^22. Unlike lrintf, this can be vectorised:
+/// adding 1.5 * 2^23 leaves the whole number in the low bits of the float.
+static int32_t round_to_code(float value) {
+    float shifted = copysignf(float_min(fabsf(value), 1 << (CODE_BITS - 3)), value) + 0x1.8p23f;
+    int32_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    return bits - 0x4b400000;
+}
+
 static Steps to_steps(Vec3 v, float step) {
-    Vec3 scaled = clamp_each(vec3_scale(v, 1 / step), 1 << (CODE_BITS - 3));
-    return (Steps){(int32_t)lrintf(scaled.x), (int32_t)lrintf(scaled.y), (int32_t)lrintf(scaled.z)};
+    Vec3 scaled = vec3_scale(v, 1 / step);
+    return (Steps){round_to_code(scaled.x), round_to_code(scaled.y), round_to_code(scaled.z)};
 }
 
 static Vec3 from_steps(Steps steps, float step) {
@@ -45,82 +57,188 @@ static Quat turn_from_steps(Steps steps, float step) {
     return (Quat){2 * p.x, 2 * p.y, 2 * p.z, 1 - vec3_dot(p, p)};
 }
 
-Guess guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks) {
-    float seconds = (float)ticks / TICKS_PER_SECOND;
-    Pose pose = motion_pose_after(baseline, traits, seconds);
-    Guess guess = {.pose = {pose.position, quat_normalize(pose.orientation)},
-                   .rate = 1.5f / (seconds + 0.1f)};
-    Progress p = motion_progress(baseline, traits, seconds);
-    Vec3 velocity = baseline->velocity;
-    float kept = p.drag_share * p.drag_share * (1 - p.braked);
-    if (p.has_flight > 0 && seconds < baseline->flight) {
-        velocity = vec3_add_scaled(velocity, traits->acceleration, p.flown);
-    } else if (p.has_flight > 0) {
-        velocity.y = 0;
-        kept *= LANDING_SHARE;
+// ---- Motions, a batch at a time ----
+
+typedef struct {
+    int32_t x[LANES], y[LANES], z[LANES];
+} StepLanes;
+
+typedef struct {
+    Vec3Lanes acceleration;
+    float drag[LANES], horizon[LANES], reach[LANES], floor[LANES], braking[LANES];
+} TraitLanes;
+
+typedef struct {
+    TraitLanes traits;
+    float age[LANES], is_delta[LANES], step[LANES];
+    uint32_t mode[LANES];
+    MotionLanes guess;  // at first the baseline
+    float rate[LANES];  // 1/s: a wrong pose suggests wrong velocities, by this much for each unit
+    MotionLanes motion;
+    StepLanes position, turn, velocity, spin;
+} Batch;
+
+static Steps lanes_steps(const StepLanes *lanes, uint32_t i) {
+    return (Steps){lanes->x[i], lanes->y[i], lanes->z[i]};
+}
+
+static void lanes_set_steps(StepLanes *lanes, uint32_t i, Steps steps) {
+    lanes->x[i] = steps.x;
+    lanes->y[i] = steps.y;
+    lanes->z[i] = steps.z;
+}
+
+static Traits lanes_traits(const TraitLanes *lanes, uint32_t i) {
+    return (Traits){lanes_vec3(&lanes->acceleration, i),
+                    lanes->drag[i],
+                    lanes->horizon[i],
+                    lanes->reach[i],
+                    lanes->floor[i],
+                    lanes->braking[i]};
+}
+
+static void load(Batch *restrict batch, uint32_t i, const Coding *coding) {
+    static const Motion nothing = {.pose.orientation.w = 1, .mode = MOTION_RESTING};
+    const Traits *traits = coding->traits;
+    lanes_set_vec3(&batch->traits.acceleration, i, traits->acceleration);
+    batch->traits.drag[i] = traits->drag;
+    batch->traits.horizon[i] = traits->horizon;
+    batch->traits.reach[i] = traits->reach;
+    batch->traits.floor[i] = traits->floor;
+    batch->traits.braking[i] = traits->braking;
+    batch->age[i] = (float)coding->age;
+    batch->is_delta[i] = (float)(coding->baseline != NULL);
+    batch->step[i] = step_of(coding->code->level);
+    batch->mode[i] = coding->code->mode;
+    lanes_set_motion(&batch->guess, i, coding->baseline ? coding->baseline : &nothing);
+}
+
+static void make_guesses(Batch *batch) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        Motion motion = lanes_motion(&batch->guess, i);
+        Traits traits = lanes_traits(&batch->traits, i);
+        float seconds = batch->age[i] / TICKS_PER_SECOND;
+        Pose pose = motion_pose_after(&motion, &traits, seconds);
+        Progress p = motion_progress(&motion, &traits, seconds);
+        float flies = (float)(seconds < motion.flight), has_landed = p.has_flight - flies;
+        float kept =
+            p.drag_share * p.drag_share * (1 - p.braked) * (1 - has_landed * (1 - LANDING_SHARE));
+        Vec3 velocity = vec3_add_scaled(motion.velocity, traits.acceleration, flies * p.flown);
+        velocity.y *= 1 - has_landed;
+        lanes_set_pose(&batch->guess.pose, i,
+                       (Pose){pose.position, quat_normalize(pose.orientation)});
+        lanes_set_vec3(&batch->guess.velocity, i, vec3_scale(velocity, kept));
+        lanes_set_vec3(&batch->guess.spin, i, vec3_scale(motion.spin, kept));
+        batch->rate[i] = batch->is_delta[i] * 1.5f / (seconds + 0.1f);
     }
-    guess.velocity = vec3_scale(velocity, kept);
-    guess.spin = vec3_scale(baseline->spin, kept);
-    return guess;
 }
 
-uint32_t level_for_step(float step) {
-    return bit_width((uint32_t)float_clamp(step / FINEST_STEP, 1, 1 << MAX_LEVEL)) - 1;
+static Vec3 guess_velocity(const Batch *batch, uint32_t i, Steps position, const StepSizes *sizes) {
+    return vec3_add(lanes_vec3(&batch->guess.velocity, i),
+                    from_steps(position, sizes->position * batch->rate[i]));
 }
 
-MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits, uint32_t level) {
-    if (motion->mode != MOTION_SLIDING) return motion->mode;
-    StepSizes steps = step_sizes(level, traits);
-    Vec3 v = vec3_scale(motion->velocity, 1 / steps.velocity);
-    Vec3 w = vec3_scale(motion->spin, 1 / steps.spin);
-    return vec3_dot(v, v) + vec3_dot(w, w) < 2 ? MOTION_RESTING : MOTION_SLIDING;
+static Vec3 guess_spin(const Batch *batch, uint32_t i, Steps turn, const StepSizes *sizes) {
+    return vec3_add(lanes_vec3(&batch->guess.spin, i),
+                    from_steps(turn, 4 * sizes->turn * batch->rate[i]));
+}
+
+static void make_codes(Batch *batch) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        Motion motion = lanes_motion(&batch->motion, i);
+        Pose guess = lanes_pose(&batch->guess.pose, i);
+        StepSizes sizes = step_sizes(batch->step[i], batch->traits.reach[i]);
+        Steps position = to_steps(vec3_sub(motion.pose.position, guess.position), sizes.position);
+        Steps turn = turn_to_steps(
+            quat_mul(motion.pose.orientation, quat_conjugate(guess.orientation)), sizes.turn);
+        float moves = (float)(batch->mode[i] != MOTION_RESTING);
+        Vec3 velocity = vec3_sub(motion.velocity, guess_velocity(batch, i, position, &sizes));
+        Vec3 spin = vec3_sub(motion.spin, guess_spin(batch, i, turn, &sizes));
+        lanes_set_steps(&batch->position, i, position);
+        lanes_set_steps(&batch->turn, i, turn);
+        lanes_set_steps(&batch->velocity, i, to_steps(vec3_scale(velocity, moves), sizes.velocity));
+        lanes_set_steps(&batch->spin, i, to_steps(vec3_scale(spin, moves), sizes.spin));
+    }
 }
 
 static Vec3 add_steps(Vec3 guess, Steps steps, float step, float limit) {
     return clamp_each(vec3_add(guess, from_steps(steps, step)), limit);
 }
 
-static Vec3 guess_velocity(const Guess *guess, const MotionCode *code, const StepSizes *steps) {
-    return vec3_add(guess->velocity, from_steps(code->position, steps->position * guess->rate));
-}
-
-static Vec3 guess_spin(const Guess *guess, const MotionCode *code, const StepSizes *steps) {
-    return vec3_add(guess->spin, from_steps(code->turn, 4 * steps->turn * guess->rate));
-}
-
-Motion motion_encode(const Motion *motion, const Guess *guess, const Traits *traits,
-                     MotionCode *code) {
-    *code = (MotionCode){.mode = code->mode, .level = code->level};
-    StepSizes steps = step_sizes(code->level, traits);
-    if (code->mode != MOTION_GONE) {
-        Quat turn = quat_mul(motion->pose.orientation, quat_conjugate(guess->pose.orientation));
-        code->position =
-            to_steps(vec3_sub(motion->pose.position, guess->pose.position), steps.position);
-        code->turn = turn_to_steps(turn, steps.turn);
+static void make_motions(Batch *batch) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        Traits traits = lanes_traits(&batch->traits, i);
+        Pose guess = lanes_pose(&batch->guess.pose, i);
+        StepSizes sizes = step_sizes(batch->step[i], traits.reach);
+        Steps position = lanes_steps(&batch->position, i), turn = lanes_steps(&batch->turn, i);
+        float max_rate = MAX_RATE * (float)(batch->mode[i] != MOTION_RESTING);
+        Motion motion = {
+            .pose = {add_steps(guess.position, position, sizes.position, MAX_COORDINATE),
+                     quat_normalize(
+                         quat_mul(turn_from_steps(turn, sizes.turn), guess.orientation))},
+            .velocity = add_steps(guess_velocity(batch, i, position, &sizes),
+                                  lanes_steps(&batch->velocity, i), sizes.velocity, max_rate),
+            .spin = add_steps(guess_spin(batch, i, turn, &sizes), lanes_steps(&batch->spin, i),
+                              sizes.spin, max_rate),
+            .mode = (MotionMode)batch->mode[i]};
+        motion_plan(&motion, &traits);
+        lanes_set_motion(&batch->motion, i, &motion);
     }
-    if (code->mode >= MOTION_SLIDING) {
-        code->velocity = to_steps(vec3_sub(motion->velocity, guess_velocity(guess, code, &steps)),
-                                  steps.velocity);
-        code->spin = to_steps(vec3_sub(motion->spin, guess_spin(guess, code, &steps)), steps.spin);
-    }
-    return motion_decode(code, guess, traits);
 }
 
-Motion motion_decode(const MotionCode *code, const Guess *guess, const Traits *traits) {
-    Motion motion = {.mode = (MotionMode)code->mode};
-    if (code->mode == MOTION_GONE) return motion;
-    StepSizes steps = step_sizes(code->level, traits);
-    Quat turn = turn_from_steps(code->turn, steps.turn);
-    motion.pose.position =
-        add_steps(guess->pose.position, code->position, steps.position, MAX_COORDINATE);
-    motion.pose.orientation = quat_normalize(quat_mul(turn, guess->pose.orientation));
-    if (code->mode == MOTION_RESTING) return motion;
-    motion.velocity =
-        add_steps(guess_velocity(guess, code, &steps), code->velocity, steps.velocity, MAX_RATE);
-    motion.spin = add_steps(guess_spin(guess, code, &steps), code->spin, steps.spin, MAX_RATE);
-    motion_plan(&motion, traits);
-    return motion;
+static void load_code(Batch *restrict batch, uint32_t i, const MotionCode *code) {
+    lanes_set_steps(&batch->position, i, code->position);
+    lanes_set_steps(&batch->turn, i, code->turn);
+    lanes_set_steps(&batch->velocity, i, code->velocity);
+    lanes_set_steps(&batch->spin, i, code->spin);
 }
+
+static void store_code(const Batch *restrict batch, uint32_t i, MotionCode *code) {
+    code->position = lanes_steps(&batch->position, i);
+    code->turn = lanes_steps(&batch->turn, i);
+    code->velocity = lanes_steps(&batch->velocity, i);
+    code->spin = lanes_steps(&batch->spin, i);
+}
+
+/// Spare lanes repeat the last coding. That of a thing that is gone is worked on, and thrown away.
+__attribute__((flatten)) static void code_all(const Coding *codings, size_t count, bool encodes,
+                                              Motion *decoded) {
+    for (size_t first = 0; first < count; first += LANES) {
+        Batch batch;
+        uint32_t used = count - first < LANES ? (uint32_t)(count - first) : LANES;
+        for (uint32_t i = 0; i < LANES; i++) {
+            const Coding *coding = &codings[first + (i < used ? i : used - 1)];
+            load(&batch, i, coding);
+            if (encodes)
+                lanes_set_motion(&batch.motion, i, coding->motion);
+            else
+                load_code(&batch, i, coding->code);
+        }
+        make_guesses(&batch);
+        if (encodes) make_codes(&batch);
+        make_motions(&batch);
+        for (uint32_t i = 0; i < used; i++) {
+            if (encodes) store_code(&batch, i, codings[first + i].code);
+            decoded[first + i] =
+                batch.mode[i] == MOTION_GONE ? (Motion){0} : lanes_motion(&batch.motion, i);
+        }
+    }
+}
+
+WIDE_VECTORS static void code_all_wide(const Coding *codings, size_t count, bool encodes,
+                                       Motion *decoded) {
+    code_all(codings, count, encodes, decoded);
+}
+
+void motions_encode(const Coding *codings, size_t count, Motion *decoded) {
+    (has_wide_vectors() ? code_all_wide : code_all)(codings, count, true, decoded);
+}
+
+void motions_decode(const Coding *codings, size_t count, Motion *decoded) {
+    (has_wide_vectors() ? code_all_wide : code_all)(codings, count, false, decoded);
+}
+
+// ---- Cameras ----
 
 CameraCode camera_encode(Pose camera) {
     return (CameraCode){to_steps(clamp_each(camera.position, CAMERA_RANGE), FINEST_STEP),

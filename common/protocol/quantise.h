@@ -2,6 +2,8 @@
 // and a unit orientation.
 #pragma once
 
+#include <stddef.h>
+
 #include "common/protocol/motion.h"
 
 enum {
@@ -11,6 +13,9 @@ enum {
 
 /// m: the step of a position at level 0. Each level doubles every step.
 #define FINEST_STEP (1.0f / 1024)
+
+/// 1/s: the step of a velocity, against that of a position.
+#define RATE_PER_STEP 6.0f
 
 typedef struct {
     int32_t x, y, z;
@@ -23,31 +28,40 @@ typedef struct {
     Steps position, turn, velocity, spin;
 } MotionCode;
 
-typedef struct {
-    Pose pose;
-    Vec3 velocity, spin;
-    float rate;  // 1/s: a wrong pose suggests wrong velocities, by this much for each unit
-} Guess;
-
-/// The guess when there is nothing to go on: unturned, and still at the origin.
-static inline Guess guess_nothing(void) {
-    return (Guess){.pose.orientation = quat_identity()};
+static inline float step_of(uint32_t level) {
+    return FINEST_STEP * (float)(1U << level);
 }
 
-/// The guess from a motion that is `ticks` old.
-Guess guess_from(const Motion *baseline, const Traits *traits, uint32_t ticks);
-
 /// The coarsest level whose position step is at most `step` m, or else 0.
-uint32_t level_for_step(float step);
+static inline uint32_t level_for_step(float step) {
+    return 31
+           - (uint32_t)__builtin_clz((uint32_t)float_clamp(step / FINEST_STEP, 1, 1 << MAX_LEVEL));
+}
 
-/// `mode` itself, or MOTION_RESTING when a slide is too slow to tell from rest at this level.
-MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits, uint32_t level);
+/// The motion's own mode, or MOTION_RESTING when a slide is too slow to tell from rest at this
+/// level.
+static inline MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits,
+                                              uint32_t level) {
+    Vec3 v = motion->velocity, w = vec3_scale(motion->spin, traits->reach);
+    float step = RATE_PER_STEP * step_of(level);
+    bool is_slow = vec3_dot(v, v) + vec3_dot(w, w) < 2 * step * step;
+    return (MotionMode)(motion->mode - ((motion->mode == MOTION_SLIDING) & is_slow));
+}
 
-/// Fills in the steps of a `code` whose mode and level are set, and returns it decoded.
-Motion motion_encode(const Motion *motion, const Guess *guess, const Traits *traits,
-                     MotionCode *code);
+/// One motion to code or decode. They go many at a time, which is several times faster.
+typedef struct {
+    MotionCode *code;
+    const Traits *traits;
+    const Motion *baseline;  // to make the guess from, or NULL to guess nothing
+    uint32_t age;            // of the baseline, in ticks
+    const Motion *motion;    // only for coding
+} Coding;
 
-Motion motion_decode(const MotionCode *code, const Guess *guess, const Traits *traits);
+/// Fills in the steps of codes whose modes and levels are set, and gives them decoded.
+void motions_encode(const Coding *codings, size_t count, Motion *decoded);
+
+/// Leaves the codes as they are.
+void motions_decode(const Coding *codings, size_t count, Motion *decoded);
 
 enum { CAMERA_POSITION_BITS = 22, CAMERA_TURN_BITS = 17 };
 

@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/prefetch.h"
 
-enum { BELIEF_DOUBTED = 4, MODE_MASK = 3, MAX_REST = 7, BATCH = 8 };
+enum { MAX_REST = 7, BATCH = 8 };
 
 // In metres.
 #define TOLERANCE 0.0022f  // just above what the finest code may leave, in place and turn together
@@ -13,6 +13,7 @@ enum { BELIEF_DOUBTED = 4, MODE_MASK = 3, MAX_REST = 7, BATCH = 8 };
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
 #define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
 
+#define LEAST_SHARE 0.75f    // of the threshold, to be a candidate
 #define UNSEEN_WEIGHT 0.03f  // of an error off the screen
 #define EDGE_FALL 16.0f      // of the weight, for each radian past the screen's edge
 #define SHOT_WEIGHT 0.5f     // shots are fast, and nothing rests against them
@@ -56,17 +57,13 @@ void belief_destroy(Belief *belief) {
 void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t tick) {
     BeliefBlock *block = &belief->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
-    lanes_set_pose(&block->pose, lane, motion->pose);
-    lanes_set_vec3(&block->velocity, lane, motion->velocity);
-    lanes_set_vec3(&block->spin, lane, motion->spin);
-    block->flight[lane] = motion->flight;
-    block->slide[lane] = motion->slide;
+    lanes_set_motion(&block->motion, lane, motion);
     block->tick[lane] = tick;
-    block->mode[lane] = motion->mode;
+    block->doubts &= ~(1U << lane);
 }
 
 void belief_doubt(Belief *belief, uint32_t slot) {
-    belief->blocks[slot / LANES].mode[slot % LANES] |= BELIEF_DOUBTED;
+    belief->blocks[slot / LANES].doubts |= 1U << slot % LANES;
     belief->statuses[slot / LANES] = (BlockStatus){0};
 }
 
@@ -93,39 +90,32 @@ static inline float coarsen(float value) {
     return value;
 }
 
-static inline Motion believed_motion(const BeliefBlock *belief, uint32_t i) {
-    return (Motion){lanes_pose(&belief->pose, i),
-                    lanes_vec3(&belief->velocity, i),
-                    lanes_vec3(&belief->spin, i),
-                    (MotionMode)(belief->mode[i] & MODE_MASK),
-                    belief->flight[i],
-                    belief->slide[i]};
-}
+// The next three loops are apart because the CPU overlaps the blocks of a batch only in a short
+// one.
 
-// The next three loops have no branch, so that the compiler turns each into one pass of vector
-// instructions. They are apart because the CPU overlaps the blocks of a batch only in a short loop.
-
-static inline void predict(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
+static inline void predict(const BeliefBlock *restrict belief, const FlightBlock *restrict flight,
                            const Viewpoint *restrict view, Findings *restrict findings) {
     for (uint32_t i = 0; i < LANES; i++) {
-        Motion motion = believed_motion(belief, i);
-        Traits traits = {lanes_vec3(&truth->acceleration, i), .drag = truth->drag[i],
-                         .horizon = truth->horizon[i]};
+        Motion motion = lanes_motion(&belief->motion, i);
+        Traits traits = {lanes_vec3(&flight->acceleration, i), .drag = flight->drag[i],
+                         .horizon = flight->horizon[i]};
         float age = ticks_to_seconds(view->tick - belief->tick[i]) - view->hindsight;
         findings->age[i] = age;
+        findings->is_busy[i] =
+            (age < 0) | ((motion.mode >= MOTION_SLIDING) & (age < traits.horizon));
         lanes_set_pose(&findings->drawn, i, motion_pose_after(&motion, &traits, float_max(age, 0)));
     }
 }
 
 static inline void compare(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
                            const PoseLanes *restrict poses, Findings *restrict findings) {
+    static const uint32_t lane_bits[LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
     for (uint32_t i = 0; i < LANES; i++) {
         float gap =
             pose_error(lanes_pose(poses, i), lanes_pose(&findings->drawn, i), truth->reach[i]);
-        float counts =
-            (float)(((belief->mode[i] & MODE_MASK) != MOTION_GONE) & (findings->age[i] >= 0));
+        float counts = (float)((belief->motion.mode[i] != MOTION_GONE) & (findings->age[i] >= 0));
         float error = counts * truth->presence[i] * float_min(gap, MAX_ERROR)
-                      + DOUBT_ERROR * (float)((belief->mode[i] & BELIEF_DOUBTED) != 0);
+                      + DOUBT_ERROR * (float)((belief->doubts & lane_bits[i]) != 0);
         findings->error[i] = error > TOLERANCE ? error : 0;
     }
 }
@@ -138,7 +128,7 @@ static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *r
         float nearness = 1 / sqrtf(vec3_dot(offset, offset) + 1);
         float urgency = nearness * view_weight(view, vec3_scale(offset, nearness));
 
-        uint32_t mode = belief->mode[i] & MODE_MASK;
+        uint32_t mode = belief->motion.mode[i];
         float still_for = ticks_to_seconds(view->tick - truth->changed[i]);
         float weight = (1 + AGEING_RATE * still_for) * (1 - is_shot * (1 - SHOT_WEIGHT));
         float is_astray = fabsf((float)(mode != MOTION_GONE) - truth->presence[i]);
@@ -148,10 +138,7 @@ static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *r
         // While things are missing the threshold soon falls, which is as urgent as a rising error.
         findings->urgency[i] = urgency * truth->presence[i] + is_astray * findings->priority[i];
         findings->error[i] = float_max(findings->error[i], is_astray * MAX_ERROR);
-
-        float age = findings->age[i];
-        findings->is_busy[i] = (findings->error[i] > 0) | (still_for < view->hindsight) | (age < 0)
-                               | ((mode >= MOTION_SLIDING) & (age < truth->horizon[i]));
+        findings->is_busy[i] |= (findings->error[i] > 0) | (still_for < view->hindsight);
     }
 }
 
@@ -191,21 +178,28 @@ static inline size_t list_due_blocks(Belief *belief, const Mirror *mirror, uint3
     return count;
 }
 
-/// Examines up to BATCH blocks of the `count` in `due`, and asks the cache for the next batch.
+/// Examines up to BATCH blocks of the `count` in `due`, and asks the cache for the next batch: a
+/// few lines at a time, which is all that the CPU can wait for at once.
 static inline size_t examine(const Belief *belief, const Mirror *mirror, const Viewpoint *view,
                              const uint32_t *due, size_t count, Findings findings[BATCH]) {
     size_t batch = count < BATCH ? count : BATCH;
     for (size_t n = 0; n < batch; n++) {
-        if (n + BATCH < count) prefetch(&belief->blocks[due[n + BATCH]], sizeof(BeliefBlock));
-        predict(&belief->blocks[due[n]], &mirror->blocks[due[n]], view, &findings[n]);
+        if (n + BATCH < count) {
+            prefetch(&mirror->blocks[due[n + BATCH]], sizeof(TruthBlock));
+            prefetch(&view->poses[due[n + BATCH]], sizeof(PoseLanes));
+        }
+        predict(&belief->blocks[due[n]], &mirror->flights[flight_index(due[n])], view,
+                &findings[n]);
     }
     for (size_t n = 0; n < batch; n++) {
-        if (n + BATCH < count) prefetch(&mirror->blocks[due[n + BATCH]], sizeof(TruthBlock));
+        if (n + BATCH < count) prefetch(&belief->blocks[due[n + BATCH]], sizeof(BeliefBlock) / 2);
         compare(&belief->blocks[due[n]], &mirror->blocks[due[n]], &view->poses[due[n]],
                 &findings[n]);
     }
     for (size_t n = 0; n < batch; n++) {
-        if (n + BATCH < count) prefetch(&view->poses[due[n + BATCH]], sizeof(PoseLanes));
+        if (n + BATCH < count)
+            prefetch((char *)&belief->blocks[due[n + BATCH]] + sizeof(BeliefBlock) / 2,
+                     sizeof(BeliefBlock) / 2);
         weigh(&belief->blocks[due[n]], &mirror->blocks[due[n]], &view->poses[due[n]], view,
               (float)slot_is_shot(due[n] * LANES), &findings[n]);
     }
@@ -217,7 +211,7 @@ static inline Candidate *conclude(Belief *belief, const Mirror *mirror, uint32_t
                                   const Findings *findings, float threshold, Candidate *out) {
     int32_t is_busy = 0;
     for (uint32_t i = 0; i < LANES; i++) is_busy |= findings->is_busy[i];
-    float worst = greatest(findings->priority), least = 0.6f * threshold;
+    float worst = greatest(findings->priority), least = LEAST_SHARE * threshold;
     belief->statuses[block] =
         (BlockStatus){is_busy ? 0 : mirror->revisions[block], rest_for(findings, worst, threshold)};
     if (worst <= least) return out;
@@ -243,14 +237,10 @@ __attribute__((flatten)) static size_t survey(Belief *belief, const Mirror *mirr
     return (size_t)(end - out);
 }
 
-#if defined(__x86_64__)
-/// The same code, compiled for wider vectors.
-__attribute__((flatten, target("avx2"))) static size_t
-survey_avx2(Belief *belief, const Mirror *mirror, const Viewpoint *view, float threshold,
-            Candidate *out) {
+WIDE_VECTORS static size_t survey_wide(Belief *belief, const Mirror *mirror, const Viewpoint *view,
+                                       float threshold, Candidate *out) {
     return survey(belief, mirror, view, threshold, out);
 }
-#endif
 
 static Viewpoint viewpoint(const Mirror *mirror, const Sight *sight, float threshold) {
     Quat facing = sight->camera.orientation;
@@ -272,11 +262,6 @@ void belief_survey(Belief *belief, const Mirror *mirror, const Sight *sight, flo
     view.haste = 1 + (uint32_t)(vec3_distance(view.forward, belief->forward) / HASTY_TURN);
     belief->forward = view.forward;
     array_reserve(candidates, (size_t)mirror->block_count * LANES);
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2")) {
-        candidates->count = survey_avx2(belief, mirror, &view, threshold, candidates->items);
-        return;
-    }
-#endif
-    candidates->count = survey(belief, mirror, &view, threshold, candidates->items);
+    candidates->count = (has_wide_vectors() ? survey_wide : survey)(belief, mirror, &view,
+                                                                    threshold, candidates->items);
 }

@@ -5,11 +5,9 @@
 #include "server/session/mirror.h"
 
 typedef struct {
-    PoseLanes pose;
-    Vec3Lanes velocity, spin;
-    float flight[LANES], slide[LANES];
+    MotionLanes motion;
     uint32_t tick[LANES];  // its low bits
-    uint32_t mode[LANES];  // a MotionMode, and BELIEF_DOUBTED
+    uint32_t doubts;       // a bit for each lane
 } BeliefBlock;
 
 typedef struct {

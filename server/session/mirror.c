@@ -31,12 +31,12 @@ static void set_gone(Mirror *mirror, uint32_t slot) {
 }
 
 static void set_traits(Mirror *mirror, uint32_t slot, Traits traits) {
-    TruthBlock *block = &mirror->blocks[slot / LANES];
+    FlightBlock *flight = &mirror->flights[flight_index(slot / LANES)];
     uint32_t lane = slot % LANES;
-    lanes_set_vec3(&block->acceleration, lane, traits.acceleration);
-    block->drag[lane] = traits.drag;
-    block->horizon[lane] = traits.horizon;
-    block->reach[lane] = traits.reach;
+    lanes_set_vec3(&flight->acceleration, lane, traits.acceleration);
+    flight->drag[lane] = traits.drag;
+    flight->horizon[lane] = traits.horizon;
+    mirror->blocks[slot / LANES].reach[lane] = traits.reach;
     mirror->truths[slot].traits = traits;
 }
 
@@ -117,6 +117,7 @@ void mirror_create(Mirror *mirror, const Game *game) {
                  .block_count = blocks,
                  .truths = memory_allocate((size_t)blocks * LANES, sizeof(Truth)),
                  .blocks = memory_allocate(blocks, sizeof(TruthBlock)),
+                 .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
                  .revisions = memory_allocate(blocks, sizeof(uint32_t)),
                  .revision = 1,
                  .looks = memory_allocate(game->body_count, sizeof(Look)),
@@ -134,6 +135,7 @@ void mirror_create(Mirror *mirror, const Game *game) {
 void mirror_destroy(Mirror *mirror) {
     free(mirror->truths);
     free(mirror->blocks);
+    free(mirror->flights);
     for (size_t i = 0; i < HISTORY; i++) free(mirror->poses[i]);
     free(mirror->revisions);
     free(mirror->looks);

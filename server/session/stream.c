@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/prefetch.h"
 #include "server/session/choose.h"
+#include "server/session/entries.h"
 
 #define HEARTBEAT_INTERVAL (190 * MILLISECOND)
 #define STALL_PATIENCE SECOND  // beyond the round trip, after which only heartbeats are sent
@@ -10,13 +11,9 @@
 #define MIN_DEPTH_BYTES 400
 #define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
 
-#define STEP_PER_ERROR 1.1f   // a code's step, against the least error that is worth sending
-#define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels
-
 enum {
     HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13,
     MAX_UPDATES_PER_SEND = 16,
-    STILL_LEVEL = 3,  // at which 7 cm/s counts as rest
 };
 
 void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now) {
@@ -90,97 +87,6 @@ static void settle(Stream *stream, const Mirror *mirror, Nanoseconds now) {
     }
 }
 
-// ---- Coding ----
-
-static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const MotionCode *code) {
-    if (code->mode == MOTION_GONE) return ENTRY_WHOLE;
-    if (baseline->motion.mode == MOTION_GONE)
-        return slot_is_player(slot) ? ENTRY_WHOLE : ENTRY_INTRODUCTION;
-    // A client that rounds differently drifts over a chain of deltas, so a final pose ends the
-    // chain.
-    bool is_final = code->mode == MOTION_RESTING && code->level == 0;
-    bool may_lack_baseline = baseline->is_doubted || baseline->in_flight >= KEPT_STATES;
-    return is_final || may_lack_baseline ? ENTRY_WHOLE : ENTRY_DELTA;
-}
-
-/// There is no point in being much more exact than the errors that go unsent. But a new body that
-/// is all but still would only have to be sent again.
-static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Candidate *candidate) {
-    const Truth *truth = &mirror->truths[candidate->slot];
-    if (stream->baselines[candidate->slot].motion.mode == MOTION_GONE
-        && motion_mode_at_level(&truth->motion, &truth->traits, STILL_LEVEL) == MOTION_RESTING)
-        return 0;
-    float share = float_min(float_min(stream->threshold, MAX_THRESHOLD) / candidate->priority, 1);
-    return level_for_step(STEP_PER_ERROR * share * candidate->error);
-}
-
-static void introduce(const Stream *stream, const Mirror *mirror, Entry *entry) {
-    if (slot_is_body(entry->slot)) {
-        entry->look = mirror->looks[entry->slot - FIRST_BODY_SLOT];
-        return;
-    }
-    const Shot *shot = &mirror->shots[entry->slot - FIRST_SHOT_SLOT].shot;
-    bool is_own = shot->firing.owner == stream->player && shot->birth_tick >= stream->first_tick;
-    entry->shot = (ShotOrigin){shot->firing.type, (uint32_t)(mirror->tick - shot->birth_tick),
-                               is_own, (uint16_t)shot->firing.fire_id};
-}
-
-static void set_level(const Stream *stream, const Mirror *mirror, uint32_t level, Entry *entry) {
-    const Truth *truth = &mirror->truths[entry->slot];
-    entry->code.level = level;
-    entry->code.mode = motion_mode_at_level(&truth->motion, &truth->traits, level);
-    entry->kind = entry_kind(&stream->baselines[entry->slot], entry->slot, &entry->code);
-}
-
-static Guess guess_for(const Stream *stream, const Mirror *mirror, const Entry *entry) {
-    const Baseline *baseline = &stream->baselines[entry->slot];
-    if (entry->kind != ENTRY_DELTA) return guess_nothing();
-    return guess_from(&baseline->motion, &mirror->truths[entry->slot].traits,
-                      (uint32_t)mirror->tick - baseline->tick);
-}
-
-/// Returns the motion as the client will decode it.
-static Motion encode(const Mirror *mirror, const Guess *guess, Entry *entry) {
-    const Truth *truth = &mirror->truths[entry->slot];
-    return motion_encode(&truth->motion, guess, &truth->traits, &entry->code);
-}
-
-/// A coarse code is a gamble, which is lost when its rounding leaves much of the error.
-static bool is_too_coarse(const Mirror *mirror, const Candidate *candidate, const Motion *decoded) {
-    const Truth *truth = &mirror->truths[candidate->slot];
-    return pose_error(truth->motion.pose, decoded->pose, truth->traits.reach)
-           > 0.5f * candidate->error;
-}
-
-// Each pass is short, so that the CPU can work on several entries at once.
-static void code_entries(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
-                         StreamScratch *scratch) {
-    Entry *entries = scratch->message.update.entries;
-    uint32_t count = scratch->message.update.entry_count, coarse[MAX_ENTRIES] = {0},
-             coarse_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        entries[i].slot = candidates[i].slot;
-        set_level(stream, mirror, level_for(stream, mirror, &candidates[i]), &entries[i]);
-        if (entries[i].kind == ENTRY_INTRODUCTION) introduce(stream, mirror, &entries[i]);
-    }
-    for (uint32_t i = 0; i < count; i++)
-        scratch->guesses[i] = guess_for(stream, mirror, &entries[i]);
-    for (uint32_t i = 0; i < count; i++)
-        scratch->decoded[i] = encode(mirror, &scratch->guesses[i], &entries[i]);
-    for (uint32_t i = 0; i < count; i++) {
-        coarse[coarse_count] = i;
-        coarse_count += (uint32_t)is_too_coarse(mirror, &candidates[i], &scratch->decoded[i])
-                        & (entries[i].code.level > 0);
-    }
-    for (const uint32_t *i = coarse; i < coarse + coarse_count; i++) {
-        EntryKind kind = entries[*i].kind;
-        set_level(stream, mirror, entries[*i].code.level - 1, &entries[*i]);
-        if (entries[*i].kind != kind)
-            scratch->guesses[*i] = guess_for(stream, mirror, &entries[*i]);
-        scratch->decoded[*i] = encode(mirror, &scratch->guesses[*i], &entries[*i]);
-    }
-}
-
 // ---- Sending ----
 
 /// How many entries to plan for, in the updates that `bytes` can pay for.
@@ -223,11 +129,7 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
     update->tick = (uint16_t)mirror->tick;
     update->settled_age = (uint32_t)(mirror->tick - stream->ledger.settled_tick);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
-    for (uint32_t i = 0; i < update->entry_count; i++) {
-        prefetch(&stream->baselines[candidates[i].slot], sizeof(Baseline));
-        prefetch(&mirror->truths[candidates[i].slot], sizeof(Truth));
-    }
-    code_entries(stream, mirror, candidates, scratch);
+    entries_code(stream, mirror, candidates, update, scratch->decoded);
 
     double before = stream->budget.tokens;
     if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;

@@ -35,7 +35,6 @@ typedef struct {
 typedef struct {
     Candidates candidates;
     Message message;
-    Guess guesses[MAX_ENTRIES];
     Motion decoded[MAX_ENTRIES];
 } StreamScratch;
 

@@ -130,6 +130,22 @@ static void a_reused_slot_shows_its_new_shot_and_never_the_old(void **state) {
     rig_destroy(rig);
 }
 
+static void
+a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot(void **state) {
+    (void)state;
+    const int ticks = (MAX_SHOTS + 2000) / 5;
+    Rig *rig = rig_from(endless_shots_scene(ticks), (SessionsConfig){.kbit_s = 1000}, 1);
+    RigClient *early = rig_join(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(5));
+    // Some shots end while their introductions to this one are on the way.
+    RigClient *late = rig_join(rig, (LinkFaults){.lag = 600});
+    rig_run(rig, ticks - SECONDS(5) + SECONDS(1));
+    const View *view = rig_view(rig, late);
+    assert_at_least(view->shot_count, 500);
+    assert_int_equal(view->shot_count, client_session_view(early->session, view->tick)->shot_count);
+    rig_destroy(rig);
+}
+
 /// Keeps the client's acknowledgements from ever naming one update that it did get.
 typedef struct {
     bool is_armed, has_victim;
@@ -185,6 +201,8 @@ int main(void) {
         cmocka_unit_test(clients_converge_while_every_counter_wraps),
         cmocka_unit_test(a_body_that_leaves_the_world_leaves_no_ghost),
         cmocka_unit_test(a_reused_slot_shows_its_new_shot_and_never_the_old),
+        cmocka_unit_test(
+            a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot),
         cmocka_unit_test(an_update_that_arrived_but_was_given_up_does_not_mislead_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,11 @@
 // Replicates a scene to 16, 32 and 64 clients in one process, and prints what that takes and how
 // good it looks. docs/replication.md gives the method.
 #include <stdio.h>
+#include <time.h>
 
 #include "common/base/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
-#include "common/io/clock.h"
 #include "server/app/scene_file.h"
 #include "tests/network/view_error.h"
 
@@ -23,6 +23,13 @@ typedef struct {
     uint64_t moving;  // summed over the ticks
     ViewError errors[SPECTATORS];
 } Figures;
+
+/// Of this thread, so that other programs on the machine count for little.
+static Nanoseconds cpu_time(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
 
 static void add_clients(Rig *rig, Figures *figures, int count) {
     const LinkFaults link = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
@@ -44,9 +51,9 @@ static void play(Rig *rig, Figures *figures) {
         rig->clients[i].bot.orders.fire_rate = 2;
     for (int tick = 0; tick < PLAY_TICKS; tick++) {
         rig_begin_tick(rig);
-        Nanoseconds start = clock_now();
+        Nanoseconds start = cpu_time();
         rig_replicate(rig);
-        durations_add(&figures->replication, clock_now() - start);
+        durations_add(&figures->replication, cpu_time() - start);
         rig_end_tick(rig);
 
         figures->moving += tp_world_moved_bodies(rig->game.world, NULL, 0);

@@ -19,11 +19,23 @@ static Motion random_motion(Random *random, float range) {
     return motion;
 }
 
-static Motion through_code(const Motion *motion, const Guess *guess, const Traits *traits,
+static Motion decode(MotionCode code, const Motion *baseline, uint32_t age, const Traits *traits) {
+    Motion decoded;
+    motions_decode(&(Coding){&code, traits, baseline, age, NULL}, 1, &decoded);
+    return decoded;
+}
+
+/// What a delta of nothing decodes to.
+static Motion guess_from(const Motion *baseline, const Traits *traits, uint32_t age) {
+    return decode((MotionCode){.mode = MOTION_FLYING}, baseline, age, traits);
+}
+
+static Motion through_code(const Motion *motion, const Motion *baseline, const Traits *traits,
                            uint32_t level) {
     MotionCode code = {.mode = motion->mode, .level = level};
-    Motion believed = motion_encode(motion, guess, traits, &code);
-    Motion decoded = motion_decode(&code, guess, traits);
+    Motion believed;
+    motions_encode(&(Coding){&code, traits, baseline, 30, motion}, 1, &believed);
+    Motion decoded = decode(code, baseline, 30, traits);
     assert_memory_equal(&believed, &decoded, sizeof decoded);
     return decoded;
 }
@@ -31,11 +43,10 @@ static Motion through_code(const Motion *motion, const Guess *guess, const Trait
 static void the_finest_code_is_within_a_millimetre_at_any_place_and_size(void **state) {
     (void)state;
     Random random = {1};
-    Guess nothing = guess_nothing();
     for (int i = 0; i < 20000; i++) {
         Traits traits = cube(random_between(&random, 0.01f, 40));
         Motion motion = random_motion(&random, i % 2 ? 3999 : 1);
-        Motion decoded = through_code(&motion, &nothing, &traits, 0);
+        Motion decoded = through_code(&motion, NULL, &traits, 0);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.00087);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation)
                            * traits.reach,
@@ -51,13 +62,39 @@ static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
         uint32_t level = i % (MAX_LEVEL + 1);
         float step = (float)(1U << level) / 1024;
         Motion motion = random_motion(&random, 100), other = random_motion(&random, 100);
-        Guess guess = {other.pose, other.velocity, other.spin, 2};
-        Motion decoded = through_code(&motion, &guess, &traits, level);
+        motion_plan(&other, &traits);
+        Motion decoded = through_code(&motion, &other, &traits, level);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
                        1.8f * step);
         assert_vec3_near(decoded.velocity, motion.velocity, 5.3f * step);
         assert_vec3_near(decoded.spin, motion.spin, 10.5f * step);
+    }
+}
+
+static void a_motion_codes_the_same_in_a_batch_of_any_length_as_alone(void **state) {
+    (void)state;
+    enum { MOST = 20 };
+    Random random = {4};
+    Traits traits = cube(1);
+    for (size_t count = 1; count <= MOST; count++) {
+        Motion motions[MOST], baselines[MOST], decoded[MOST];
+        MotionCode codes[MOST];
+        Coding codings[MOST];
+        for (size_t i = 0; i < count; i++) {
+            motions[i] = random_motion(&random, 50);
+            motions[i].mode = (MotionMode)random_below(&random, MOTION_MODE_COUNT);
+            baselines[i] = random_motion(&random, 50);
+            motion_plan(&baselines[i], &traits);
+            codes[i] = (MotionCode){.mode = motions[i].mode, .level = (uint32_t)i % MAX_LEVEL};
+            codings[i] =
+                (Coding){&codes[i], &traits, i % 3 ? &baselines[i] : NULL, 30, &motions[i]};
+        }
+        motions_encode(codings, count, decoded);
+        for (size_t i = 0; i < count; i++) {
+            Motion alone = through_code(&motions[i], codings[i].baseline, &traits, codes[i].level);
+            assert_memory_equal(&decoded[i], &alone, sizeof alone);
+        }
     }
 }
 
@@ -69,8 +106,7 @@ static void a_chain_of_the_largest_codes_stays_finite(void **state) {
     Traits traits = traits_of_shot(SHOT_LASER, &EARTH);
     Motion motion = {.pose.orientation = quat_identity(), .mode = MOTION_RESTING};
     for (uint32_t i = 0; i < 1000; i++) {
-        Guess guess = guess_from(&motion, &traits, i);
-        motion = motion_decode(&code, &guess, &traits);
+        motion = decode(code, &motion, i, &traits);
         assert_true(vec3_is_finite(motion.pose.position) && vec3_is_finite(motion.spin));
         assert_near(quat_dot(motion.pose.orientation, motion.pose.orientation), 1, 1e-5);
     }
@@ -81,7 +117,7 @@ static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
     Traits traits = cube(1);
     Motion thrown = {{{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, .mode = MOTION_FLYING};
     motion_plan(&thrown, &traits);
-    Guess later = guess_from(&thrown, &traits, 60);
+    Motion later = guess_from(&thrown, &traits, 60);
     assert_vec3_near(later.pose.position, vec3(3, 19, 0), 1e-4);
     assert_vec3_near(later.velocity, vec3(3, -6, 0), 1e-4);
     assert_at_most(angle_between(later.pose.orientation, (Quat){0, 0, sinf(1), cosf(1)}), 0.002);
@@ -94,7 +130,7 @@ static void a_fall_ends_on_the_ground_and_slides_to_a_halt(void **state) {
         {{0, 1.75f, 0}, quat_identity()}, .velocity = {4, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&thrown, &traits);
     // It falls 1.25 m in 0.5 s, and then slows evenly from 2.8 m/s for 0.05 + 2.8 / 8 s.
-    Guess halted = guess_from(&thrown, &traits, 6000);
+    Motion halted = guess_from(&thrown, &traits, 6000);
     assert_vec3_near(halted.pose.position, vec3(2 + 2.8f * 0.4f / 2, 0.5f, 0), 1e-5);
     assert_vec3_near(halted.velocity, vec3(0, 0, 0), 1e-5);
 }
@@ -114,9 +150,9 @@ static void a_delta_decodes_as_the_protocol_says(void **state) {
     Traits traits = cube(1);
     Motion baseline = {{{1, 20, 0}, quat_identity()}, .velocity = {5, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&baseline, &traits);
-    Guess guess = guess_from(&baseline, &traits, 24);  // x' = (3, 19.2, 0), v' = (5, -4, 0), r = 3
+    // After 24 ticks, x' = (3, 19.2, 0), v' = (5, -4, 0) and r = 3.
     MotionCode code = {MOTION_SLIDING, 7, {2, 0, -1}, {0, 4, 0}, {0, 1, 0}, {-1, 0, 0}};
-    Motion decoded = motion_decode(&code, &guess, &traits);  // e = 1/8, p = (0, 1/4, 0)
+    Motion decoded = decode(code, &baseline, 24, &traits);  // e = 1/8, p = (0, 1/4, 0)
     assert_vec3_near(decoded.pose.position, vec3(3.25f, 19.2f, -0.125f), 1e-5);
     assert_at_most(angle_between(decoded.pose.orientation, (Quat){0, 8.0f / 17, 0, 15.0f / 17}),
                    1e-6);
@@ -144,6 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_finest_code_is_within_a_millimetre_at_any_place_and_size),
         cmocka_unit_test(a_delta_is_within_its_step_however_bad_the_guess),
+        cmocka_unit_test(a_motion_codes_the_same_in_a_batch_of_any_length_as_alone),
         cmocka_unit_test(a_chain_of_the_largest_codes_stays_finite),
         cmocka_unit_test(a_flying_body_follows_its_parabola_and_its_spin),
         cmocka_unit_test(a_fall_ends_on_the_ground_and_slides_to_a_halt),
