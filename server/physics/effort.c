@@ -11,6 +11,9 @@ enum {
 /// In grazes. A crowd may sag further, in proportion to its size.
 static const float SAG_ALLOWED = 2;
 
+/// How many times stiffer than would just buckle a column's springs are made.
+static const float BUCKLING_SURPLUS = 10;
+
 /// Substeps are halved only if that leaves this much more stiffness than is needed.
 static const float SAFE_SURPLUS = 2;
 
@@ -27,13 +30,30 @@ static const float MEMORY = 0.95f;
 /// A load of more than this many times an island's weight is a blow or a jam, and will not last.
 static const float MOST_WEIGHTS = 2;
 
+/// m: a body as part of a column.
+typedef struct {
+    float height, width;
+} Block;
+
 /// What an island's bodies add up to.
 typedef struct {
     float weight;             // N
     float most_inverse_mass;  // 1/kg
-    float height, width;      // m: between its centres along gravity, and of an average body
+    float height;             // m between its centres, along gravity
+    Block block;              // the average
     Effort last;
 } Survey;
+
+/// Its edge that is most nearly upright, and the lesser of the other two.
+static Block as_block(const Body *body, Vec3 down) {
+    Vec3 upright = vec3_abs(quat_unrotate(body->orientation, down)), half = body->half;
+    Block block = {half.y, float_min(half.x, half.z)};
+    if (upright.x > float_max(upright.y, upright.z))
+        block = (Block){half.x, float_min(half.y, half.z)};
+    else if (upright.z > upright.y)
+        block = (Block){half.z, float_min(half.x, half.y)};
+    return (Block){2 * (block.height + body->radius), 2 * (block.width + body->radius)};
+}
 
 static Survey survey_bodies(const tp_world *world, const Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
@@ -45,7 +65,9 @@ static Survey survey_bodies(const tp_world *world, const Island *island) {
         const Effort *last = &world->solver.efforts.items[ids[i]];
         survey.weight += vec3_length(body->acceleration) / body->inverse_mass;
         survey.most_inverse_mass = float_max(survey.most_inverse_mass, body->inverse_mass);
-        survey.width += 2 * body->thickness;
+        Block block = as_block(body, down);
+        survey.block.height += block.height;
+        survey.block.width += block.width;
         top = float_min(top, vec3_dot(body->position, down));
         bottom = float_max(bottom, vec3_dot(body->position, down));
         survey.last.substeps =
@@ -53,7 +75,8 @@ static Survey survey_bodies(const tp_world *world, const Island *island) {
         survey.last.load = float_max(survey.last.load, last->load);
     }
     survey.height = bottom - top;
-    survey.width /= (float)island->body_count;
+    survey.block.height /= (float)island->body_count;
+    survey.block.width /= (float)island->body_count;
     return survey;
 }
 
@@ -85,12 +108,15 @@ static float find_load(const tp_world *world, const Island *island, float *graze
     return most;
 }
 
-/// A column of height h, of blocks of width a on springs of angular frequency w, buckles under its
-/// own weight unless w^2 exceeds about g h^3 / a^4 (after Greenhill, 1881). The load at its foot is
-/// 2 g h / a; a crowd with much less is not standing but falling.
+/// A column of n blocks of height t and width a, on springs of angular frequency w, buckles under
+/// its own weight unless w^2 exceeds about n^3 g t / a^2 (after Greenhill, 1881). The load at its
+/// foot is 2 n g; a crowd with much less is not standing but falling.
 static float stiffness_to_stand(const Survey *survey, float gravity, float load) {
-    float slenderness = survey->height / survey->width;
-    return 6 * float_min(gravity * slenderness, load) * slenderness * slenderness / survey->width;
+    const Block *block = &survey->block;
+    float blocks = survey->height / block->height;
+    float buckling = float_min(gravity * blocks, load) * blocks * blocks * block->height
+                     / (block->width * block->width);
+    return BUCKLING_SURPLUS * buckling;
 }
 
 static float stiffness_of(int substeps) {

@@ -10,7 +10,7 @@ enum { MASK_COLOURS = 32 };
 #define NO_COLOUR UINT32_MAX
 
 /// m/s at which overlaps are undone.
-static const float FASTEST_PUSH = 2, SLOWEST_PUSH = 0.2f;
+static const float FASTEST_PUSH = 1.25f, SLOWEST_PUSH = 0.2f;
 
 void packing_free(Packing *packing) {
     void *blocks[] = {

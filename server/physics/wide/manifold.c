@@ -21,8 +21,8 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         dot(sub(flight->velocity, cross(spin_a, flight->shapes.offset)), meeting->gap.normal);
     Wide deepest_true = wide_min(meeting->gap.distance, wide(0)) - 1.5f * flight->shapes.graze;
 
-    Mask grazes =
-        mask_and(meeting->missed, wide_greater(meeting->gap.distance, -flight->shapes.graze));
+    Mask grazes = mask_and(mask_and(meeting->missed, wide_positive(flight->shapes.b.radius)),
+                           wide_greater(meeting->gap.distance, -flight->shapes.graze));
 
     Mask closing = mask_none();
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
@@ -33,7 +33,8 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         Mask ghost = mask_and(meeting->missed, wide_less(end, deepest_true));
         used = mask_and(used, mask_not(ghost));
         // Nor may a mere graze be in the way, as the far side of a seam would be for a ball.
-        start += wide_if(grazes, wide_max(wide_min(start, wide(0)) - end, wide(0)));
+        start +=
+            wide_if(grazes, wide_max(wide_min(start, 0.2f * flight->shapes.graze) - end, wide(0)));
 
         Mask strikes =
             mask_and(wide_less(speed, wide(-0.8f * IMPACT_SPEED)), wide_less(end, flight->margin));
@@ -43,7 +44,7 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         draft->gap[i] = wide_select(used, patch->gap[i], wide(NO_GAP));
         draft->start_gap[i] = wide_select(used, start, wide(NO_GAP));
     }
-    return closing;
+    return mask_and(closing, mask_not(meeting->missed));
 }
 
 /// Each old point hands its force to the nearest new one, so the total is kept.

@@ -124,6 +124,14 @@ void WIDE(warm_start)(const Batch *batch, size_t first, size_t end) {
         add_to_boost((const Bundle *)batch->bundles + i, batch, i * LANES);
 }
 
+/// Friction that holds is a spring with no damping of its own. Starting the next step from halfway
+/// between this one's first and last force gives it some, and leaves a steady force as it is.
+WIDE_INLINE Wide4 settle_friction(Wide4 first, Wide4 last, Wide limit) {
+    Wide3 change = sub(xyz(last), xyz(first));
+    Wide back = wide_if(wide_less(dot(change, change), 0.25f * limit * limit), wide(-0.5f));
+    return xyzw(add_scaled(xyz(last), change, back), last.w + back * (last.w - first.w));
+}
+
 void WIDE(store_forces)(const Batch *batch, size_t first, size_t end) {
     Manifold *manifolds = batch->manifolds;
     Wide per_second = wide(1 / batch->substep);
@@ -138,8 +146,11 @@ void WIDE(store_forces)(const Batch *batch, size_t first, size_t end) {
         Wide3 grip = scale(bundle->grip, per_second);
         Wide3 friction =
             add_scaled(scale(bundle->frame.axis[0], grip.x), bundle->frame.axis[1], grip.y);
-        wide_scatter(ROWS(manifolds, friction_force, slots),
-                     xyzw(friction, grip.z * bundle->twist_radius));
+        wide_scatter(
+            ROWS(manifolds, friction_force, slots),
+            settle_friction(wide_gather(ROWS(manifolds, friction_force, slots)),
+                            xyzw(friction, grip.z * bundle->twist_radius),
+                            bundle->friction * (force[0] + force[1] + force[2] + force[3])));
 
         Wide4 arm_and_impulse = wide_gather(ROWS(manifolds, arm_a, slots));
         arm_and_impulse.w += bundle->total;

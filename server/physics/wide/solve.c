@@ -2,8 +2,8 @@
 // overdamped springs, and the bodies move by its velocities. The second treats them as rigid, which
 // takes back the speed that pushed overlapping bodies apart.
 //
-// The second goes in the reverse order of the first. Passes that all go one way act as a stiffness
-// that is not symmetric, and that makes a loaded stack flutter.
+// The second takes colours and points in the reverse order. Passes that all go one way act as a
+// stiffness that is not symmetric, and that makes a loaded stack flutter.
 
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
@@ -11,6 +11,13 @@
 /// 1/s: the rate at which a spring undoes an overlap. It does not grow with the substep rate, so
 /// that a spring which stiffens under a load lifts it gently. Long substeps need a lower one.
 static const float RECOVERY = 18, RECOVERY_PER_SUBSTEP = 0.0375f;
+
+/// m: a spring's damping reaches this far out. The stiffest sag by less than a gap's rounding, and
+/// would otherwise rattle.
+static const float SKIN = 2e-5f;
+
+/// m of overlap.
+static const float DEEP = 0.02f;
 
 /// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
 static const float HARDEST_PUSH = 2;
@@ -46,23 +53,13 @@ WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, c
 WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, Wide push,
                                Spring spring) {
     Wide gap = point->gap + at_point(moved, point);
-    Mask apart = wide_positive(gap);
-    point->room = wide_max(gap, wide(0)) * spring.per_second;
+    Mask apart = wide_greater(gap, wide(SKIN));
+    point->room = wide_max(gap - SKIN, wide(0)) * spring.per_second;
     Wide mass = wide_select(apart, point->mass, (1 - spring.give) * point->mass);
     Wide soft =
         mass * wide_max(gap * spring.recovery, wide(-HARDEST_PUSH)) + spring.give * point->impulse;
     Wide wanted = wide_select(apart, mass * point->room, wide_max(soft, -mass * push));
     return -wanted - mass * at_point(pressing, point);
-}
-
-/// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
-WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide load) {
-    Wide3 wanted = sub(bundle->grip, scale(slip, bundle->slip_mass));
-    Wide share =
-        wide_min(bundle->friction * load / wide_max(length(wanted), wide(1e-15f)), wide(1));
-    Wide3 grip = scale(wanted, share), change = sub(grip, bundle->grip);
-    bundle->grip = grip;
-    return change;
 }
 
 WIDE_INLINE void press_point(BundlePoint *point, Wide change, Wide3 *pressing, Wide3 *press) {
@@ -75,6 +72,30 @@ WIDE_INLINE void press_point(BundlePoint *point, Wide change, Wide3 *pressing, W
 WIDE_INLINE Wide total_load(const Bundle *bundle) {
     const BundlePoint *point = bundle->point;
     return (point[0].impulse + point[1].impulse) + (point[2].impulse + point[3].impulse);
+}
+
+/// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
+WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide3 press) {
+    slip = add(slip, to_world(&bundle->coupling, press));
+    Wide3 wanted = sub(bundle->grip, scale(slip, bundle->slip_mass));
+    Wide share = wide_min(
+        bundle->friction * total_load(bundle) / wide_max(length(wanted), wide(1e-15f)), wide(1));
+    Wide3 grip = scale(wanted, share), change = sub(grip, bundle->grip);
+    bundle->grip = grip;
+    return change;
+}
+
+WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 pressing) {
+    return -point->mass * (at_point(pressing, point) + point->room);
+}
+
+/// One pass leaves a few per cent of a push, which matters only where the overlap is deep.
+WIDE_INLINE void relax_deep(Bundle *bundle, int points, Wide3 *pressing, Wide3 *press) {
+    Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP));
+    for (int j = 0; mask_any(deep) && j < 2 * points; j++) {
+        BundlePoint *point = &bundle->point[j % points];
+        press_point(point, wide_if(deep, rigid_change(point, *pressing)), pressing, press);
+    }
 }
 
 void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
@@ -92,8 +113,7 @@ void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
         for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
             press_point(point, spring_change(point, speed.pressing, moved, push, spring),
                         &speed.pressing, &press);
-        Wide3 grip = update_grip(bundle, add(speed.slip, to_world(&bundle->coupling, press)),
-                                 total_load(bundle));
+        Wide3 grip = update_grip(bundle, speed.slip, press);
 
         apply_impulses(bundle, press, grip, &a, &b);
         scatter_twist(batch->velocity, rows_a, a);
@@ -109,15 +129,14 @@ void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
                   b = gather_twist(batch->velocity, rows_b);
         Freedoms speed = relative_motion(bundle, &a, &b);
 
-        Wide3 grip = update_grip(bundle, speed.slip, total_load(bundle)), press = wide3(0, 0, 0);
-        speed.pressing = add(speed.pressing, to_local(&bundle->coupling, grip));
-        for (int j = batch->points[i] - 1; j >= 0; j--) {
-            BundlePoint *point = &bundle->point[j];
-            press_point(point, -point->mass * (at_point(speed.pressing, point) + point->room),
-                        &speed.pressing, &press);
-        }
+        Wide3 pressing = speed.pressing, press = wide3(0, 0, 0);
+        for (int j = batch->points[i] - 1; j >= 0; j--)
+            press_point(&bundle->point[j], rigid_change(&bundle->point[j], pressing), &pressing,
+                        &press);
+        relax_deep(bundle, batch->points[i], &pressing, &press);
         bundle->total += total_load(bundle);
 
+        Wide3 grip = update_grip(bundle, speed.slip, press);
         apply_impulses(bundle, press, grip, &a, &b);
         scatter_twist(batch->velocity, rows_a, a);
         scatter_twist(batch->velocity, rows_b, b);

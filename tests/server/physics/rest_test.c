@@ -72,6 +72,18 @@ static void an_untidy_stack_stands_in_any_order_of_its_bodies(Lab *lab) {
     }
 }
 
+static void heavy_bodies_stand_on_light_ones(Lab *lab) {
+    while (lab_next(lab)) {
+        Structure stack = stack_of((int)choose(lab, "light cubes", 1, 4), vec3(1, 1, 1), ZERO);
+        float size = choose(lab, "size", 1, 3);
+        structure_add(
+            &stack, (Solid){.shape = tp_box(size, size, size),
+                            {choose(lab, "off centre", 0, 0.1f), (float)stack.count + size / 2, 0},
+                            .mass = choose(lab, "mass", 100, 1000)});
+        check_stands(lab, earth(), &stack, 0.02f);
+    }
+}
+
 static void a_heavy_slab_stands_on_four_light_legs(Lab *lab) {
     while (lab_next(lab)) {
         Structure table = {0};
@@ -226,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(tall_stacks_stand),
         lab_test(an_untidy_stack_stands_in_any_order_of_its_bodies),
+        lab_test(heavy_bodies_stand_on_light_ones),
         lab_test(a_heavy_slab_stands_on_four_light_legs),
         lab_test(stacks_stand_under_strong_and_weak_gravity),
         lab_test(a_stack_stands_far_from_the_origin),
