@@ -4,9 +4,10 @@
 #include <stdbool.h>
 
 // In ticks. The longest delay is what KEPT_STATES can cover, at an update every other tick.
-#define BASE_DELAY 6.0
+#define BASE_DELAY 6.5     // time for corrections to blend in, of which jitter may take a part
+#define LEAST_WARNING 3.5  // what is left for that in any case
 #define MAX_DELAY 14.0
-#define DELAY_PER_JITTER 2.5
+#define DELAY_PER_JITTER 2.0
 #define MAX_SAMPLE 12.0  // an update that is farther off than this is left out of the average
 #define MAX_RUN_ON 60.0  // past the newest update, after which the view waits
 
@@ -55,7 +56,7 @@ void view_clock_observe(ViewClock *clock, int64_t tick, double pace, Nanoseconds
         clock->jitter += seconds / JITTER_MEMORY * (fabs(early) - clock->jitter);
     }
     clock->arrivals = (TickLine){expected, now, pace * TICKS_PER_SECOND};
-    clock->delay = fmin(BASE_DELAY + DELAY_PER_JITTER * clock->jitter, MAX_DELAY);
+    clock->delay = clamp(LEAST_WARNING + DELAY_PER_JITTER * clock->jitter, BASE_DELAY, MAX_DELAY);
     if (tick > clock->newest_tick) clock->newest_tick = tick;
 }
 

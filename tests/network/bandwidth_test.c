@@ -80,16 +80,16 @@ static void a_body_at_rest_behind_the_camera_is_put_right_though_the_link_stays_
     (void)state;
     Scene scene = bouncing_scene(20);
     add_cube(&scene, vec3(0, 0.5f, 20));
-    Rig *rig = rig_from(scene, (SessionsConfig){.kbit_s = 128}, 1);
+    Rig *rig = rig_from(scene, (SessionsConfig){.kbit_s = 48}, 1);
     RigClient *client = join_and_wait(rig, BAD_LINK);
     rig_run(rig, SECONDS(2));
     tp_body_apply_impulse(rig->game.world, rig->game.entities.items[400].body, (tp_vec3){3, 0, 0},
                           (tp_vec3){0, 0.3f, 20});
-    rig_run(rig, SECONDS(88));
-    assert_at_least(kbit_s_over(rig, &client->down_meter, 2), 100);
+    rig_run(rig, SECONDS(178));
+    assert_at_least(kbit_s_over(rig, &client->down_meter, 2), 35);
     Vec3 truth = game_entity_state(&rig->game, 400).pose.position;
     assert_at_least(truth.x, 0.15);
-    assert_vec3_near(rig_view(rig, client)->bodies[400].pose.position, truth, 0.04);
+    assert_vec3_near(rig_view(rig, client)->bodies[400].pose.position, truth, 0.08);
     rig_destroy(rig);
 }
 

@@ -67,13 +67,13 @@ static void the_delay_grows_with_jitter_and_shrinks_again(void **state) {
     (void)state;
     Rig *rig = watched_rig((LinkFaults){.lag = 200});
     const ClientSession *session = rig->clients->session;
-    assert_near(client_session_stats(session).view_delay, 0.1, 0.005);
-    rig_set_faults(rig->clients, (LinkFaults){.lag = 200, .jitter = 60});
+    assert_near(client_session_stats(session).view_delay, 0.108, 0.005);
+    rig_set_faults(rig->clients, (LinkFaults){.lag = 200, .jitter = 100});
     rig_run(rig, SECONDS(6));
-    assert_between(client_session_stats(session).view_delay, 0.16, 0.22);
+    assert_between(client_session_stats(session).view_delay, 0.14, 0.2);
     rig_set_faults(rig->clients, (LinkFaults){.lag = 200});
     rig_run(rig, SECONDS(8));
-    assert_near(client_session_stats(session).view_delay, 0.1, 0.005);
+    assert_near(client_session_stats(session).view_delay, 0.108, 0.005);
     rig_destroy(rig);
 }
 
