@@ -8,11 +8,12 @@ enum {
     MOST_WORK = 1 << 17,
 };
 
-/// In grazes. A crowd may sag further, in proportion to its size.
-static const float SAG_ALLOWED = 2;
+/// A contact may sag by this share of a block's height, up to this many metres. A crowd may sag
+/// further, in proportion to its size.
+static const float SAG_SHARE = 0.002f, MOST_SAG = 0.001f;
 
 /// How many times stiffer than would just buckle a column's springs are made.
-static const float BUCKLING_SURPLUS = 10;
+static const float BUCKLING_SURPLUS = 4;
 
 /// Substeps are halved only if that leaves this much more stiffness than is needed.
 static const float SAFE_SURPLUS = 2;
@@ -92,19 +93,19 @@ static float coming_load(const tp_world *world, const Contact *contact) {
     return FORESIGHT * weight * (a->inverse_mass + b->inverse_mass);
 }
 
-/// Returns the greatest load on any contact, and writes that contact's graze.
-static float find_load(const tp_world *world, const Island *island, float *graze) {
+/// The greatest load on any contact.
+static float find_load(const tp_world *world, const Island *island) {
     const uint32_t *indices = &world->islands.contacts.items[island->first_contact];
-    const Contact *contacts = world->narrow_phase.contacts.items, *worst = &contacts[indices[0]];
+    const Contact *contacts = world->narrow_phase.contacts.items;
     float most = 0;
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = &contacts[indices[i]];
         float load = contact->closing ? 0 : contact->load;
         if (island->contact_count <= CROWD) load = float_max(load, coming_load(world, contact));
-        if (load > most) worst = contact;
+
         most = float_max(most, load);
     }
-    *graze = float_min(world->bodies.items[worst->a].graze, world->bodies.items[worst->b].graze);
+
     return most;
 }
 
@@ -131,12 +132,13 @@ int effort_choose_substeps(tp_world *world, const Island *island) {
         return 1;
     }
     Survey survey = survey_bodies(world, island);
-    float graze = 0, load = find_load(world, island, &graze);
+    float load = find_load(world, island);
     if (island->contact_count <= CROWD) load = float_max(load, MEMORY * survey.last.load);
     load = float_min(load, MOST_WEIGHTS * survey.weight * 2 * survey.most_inverse_mass);
 
     // A spring sags by its load over w^2.
-    float sag = SAG_ALLOWED * graze * float_max(1, (float)island->contact_count / CROWD);
+    float sag = float_min(SAG_SHARE * survey.block.height, MOST_SAG)
+                * float_max(1, (float)island->contact_count / CROWD);
     float gravity = vec3_length(vec3_from_public(world->def.gravity));
     float needed =
         float_max(load / sag, stiffness_to_stand(&survey, gravity,

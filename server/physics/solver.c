@@ -39,36 +39,33 @@ static void for_bodies(const Packing *packing, Pool *pool, BatchKernel *kernel) 
         (Stage){&packing->batch, pool, kernel, 0, packing->batch.body_rows, BODIES_PER_PIECE});
 }
 
-typedef enum { GROUND_LAST, GROUND_FIRST } Order;
-
-/// The first colour has the contacts with the ground.
-static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel, Order order) {
+/// The first colour comes last: it has the contacts with the ground, which should have the last
+/// word.
+static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel) {
     const uint32_t *starts = packing->colour_starts.items;
-    size_t colours = packing->colour_starts.count - 1, piece = CONTACTS_PER_PIECE / packing->lanes;
-    for (size_t i = 0; i < colours; i++) {
-        size_t colour = order == GROUND_FIRST ? i : colours - 1 - i;
+    size_t piece = CONTACTS_PER_PIECE / packing->lanes;
+    for (size_t colour = packing->colour_starts.count - 1; colour > 0; colour--)
         run_stage(
-            (Stage){&packing->batch, pool, kernel, starts[colour], starts[colour + 1], piece});
-    }
+            (Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour], piece});
 }
 
 static void solve_batch(Workbench *bench, const Kernels *kernels, Pool *pool) {
     const Packing *packing = &bench->packing;
     for_bodies(packing, pool, kernels->load_bodies);
-    for_colours(packing, pool, kernels->prepare, GROUND_LAST);
+    for_colours(packing, pool, kernels->prepare);
     impacts_begin(&bench->impacts, &packing->batch);
     for (int substep = 0; substep < packing->batch.substeps; substep++) {
         if (substep > 0 && substep % BOOST_LIFE == 0) {
             for_bodies(packing, pool, kernels->clear_boost);
-            for_colours(packing, pool, kernels->warm_start, GROUND_LAST);
+            for_colours(packing, pool, kernels->warm_start);
         }
         impacts_resolve(&bench->impacts, &packing->batch);
         for_bodies(packing, pool, kernels->kick);
-        for_colours(packing, pool, kernels->solve, GROUND_LAST);
+        for_colours(packing, pool, kernels->solve);
         for_bodies(packing, pool, kernels->drift);
-        for_colours(packing, pool, kernels->relax, GROUND_FIRST);
+        for_colours(packing, pool, kernels->relax);
     }
-    for_colours(packing, pool, kernels->store_forces, GROUND_LAST);
+    for_colours(packing, pool, kernels->store_forces);
     for_bodies(packing, pool, kernels->store_bodies);
 }
 

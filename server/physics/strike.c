@@ -9,7 +9,7 @@ typedef struct {
 } Precision;
 
 /// Each bounce magnifies the error of the last, so a flat one must be flat to the last bit.
-static const Precision BOUNCE = {5e-7f, 100}, THUD = {2e-4f, 24}, IN_CROWD = {5e-3f, 12};
+static const Precision BOUNCE = {5e-7f, 100}, THUD = {5e-4f, 24}, IN_CROWD = {5e-3f, 12};
 
 /// A heavy body pins light ones only after passes in proportion to the ratio of their masses, and
 /// to the square of their number.
@@ -223,7 +223,7 @@ static void converge(Strike *strike, Precision precision) {
         float largest = 0;
         for (size_t i = 0; i < strike->point_count; i++)
             largest = float_max(largest, solve_point(&strike->points[i]));
-        if (largest < precision.tolerance * strike->speed) return;
+        if (largest < precision.tolerance * float_max(strike->speed, BOUNCE_SPEED)) return;
     }
 }
 

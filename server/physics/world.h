@@ -12,6 +12,11 @@
 #include "server/physics/solver.h"
 
 struct tp_world {
+    // These have a part for each thread, on cache lines of its own.
+    BroadPhase broad_phase;
+    Solver solver;
+    Backstop backstop;
+
     tp_world_def def;
     const Kernels *kernels;
     Pool *pool;
@@ -27,11 +32,8 @@ struct tp_world {
     Ids fell_asleep;     // in the last step
 
     Pairs pairs;
-    BroadPhase broad_phase;
     NarrowPhase narrow_phase;
     Islands islands;
-    Solver solver;
-    Backstop backstop;
     Motion motion;
 
     ARRAY(tp_contact_event) contact_events;

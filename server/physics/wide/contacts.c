@@ -36,7 +36,7 @@ WIDE_INLINE void store_gap(Chunk *chunk, const Lanes *lanes, Gap gap) {
 WIDE_INLINE uint32_t pressing_lanes(const Chunk *chunk, const Lanes *lanes, uint32_t lane_bits) {
     uint32_t pressing = 0;
     for (; lane_bits; lane_bits &= lane_bits - 1) {
-        int lane = __builtin_ctz(lane_bits);
+        int lane = __builtin_ctz(lane_bits) % LANES;
         const Pair *pair = &chunk->pairs[lanes->items[lane]];
         if (pair->touched && manifold_is_pressing(&chunk->manifolds[pair->slot]))
             pressing |= 1U << lane;
@@ -54,8 +54,8 @@ WIDE_INLINE SweepGoal first_touch(const Flight *flight) {
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
 /// lasting contact. Any other would meet ghosts, unless it is swept.
 static void sort_by_gap(Chunk *chunk) {
+    Lanes lanes = {0};
     for (size_t first = 0; first < chunk->all.count; first += LANES) {
-        Lanes lanes;
         load_lanes(&lanes, chunk->bodies, chunk->pairs, &chunk->all, first);
         const Flight *flight = &lanes.flight;
         Gap gap = chunk->collider->gap(&flight->shapes);
@@ -98,8 +98,8 @@ static Wide sweep_to_surface(const Chunk *chunk, const Flight *start, Gap *gap) 
 }
 
 static void sweep_fast_pairs(Chunk *chunk) {
+    Lanes lanes = {0};
     for (size_t first = 0; first < chunk->fast.count; first += LANES) {
-        Lanes lanes;
         load_lanes(&lanes, chunk->bodies, chunk->pairs, &chunk->fast, first);
         Flight *flight = &lanes.flight;
         WIDE(flight_load_inertia)(flight, chunk->bodies, lanes.a, lanes.b);
@@ -115,15 +115,14 @@ static void sweep_fast_pairs(Chunk *chunk) {
         store_gap(chunk, &lanes, start);
         float times[LANES];
         wide_store(times, time);
-        for (size_t lane = 0; lane < lanes.count; lane++)
-            chunk->times[lanes.items[lane]] = times[lane];
+        for (size_t lane = 0; lane < LANES; lane++) chunk->times[lanes.items[lane]] = times[lane];
     }
 }
 
 /// Returns the end of the contacts that it wrote.
 static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *contact) {
+    Lanes lanes = {0};
     for (size_t first = 0; first < list->count; first += LANES) {
-        Lanes lanes;
         load_lanes(&lanes, chunk->bodies, chunk->pairs, list, first);
         uint32_t slots[LANES];
         float times[LANES], touched[LANES], loads[LANES], points[LANES];
@@ -156,7 +155,7 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
         wide_store(times, meeting.time);
         wide_store(loads, outcome.force);
         wide_store(points, outcome.points);
-        for (size_t lane = 0; lane < lanes.count; lane++) {
+        for (size_t lane = 0; lane < LANES && lane < lanes.count; lane++) {
             if (points[lane] == 0) continue;
             BodyId a = lanes.a[lane], b = lanes.b[lane];
             float load =

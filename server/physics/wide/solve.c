@@ -2,8 +2,7 @@
 // overdamped springs, and the bodies move by its velocities. The second treats them as rigid, which
 // takes back the speed that pushed overlapping bodies apart.
 //
-// The second takes colours and points in the reverse order. Passes that all go one way act as a
-// stiffness that is not symmetric, and that makes a loaded stack flutter.
+// The second takes each contact's points in the reverse order, so that none is favoured.
 
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"

@@ -82,7 +82,6 @@ void WIDE(find_stops)(PairKind kind, const Body *bodies, const Pair *pairs, size
         load_lanes(&lanes, bodies, pairs, &close, first);
         float fractions[LANES];
         wide_store(fractions, sweep_moves(&lanes, collider, bodies));
-        for (size_t lane = 0; lane < lanes.count; lane++)
-            stops[lanes.items[lane]] = fractions[lane];
+        for (size_t lane = 0; lane < LANES; lane++) stops[lanes.items[lane]] = fractions[lane];
     }
 }

@@ -93,8 +93,17 @@ static void depth_and_normal_of_every_pair_agree_with_a_slow_reference(Lab *lab)
     }
 }
 
+typedef struct {
+    Solid soon, later;  // a tenth of a second after the hit, and well into the fall
+} Knock;
+
+static Solid without_turn(Solid box, Quat turn) {
+    box.turn = quat_mul(box.turn, quat_conjugate(turn));
+    return box;
+}
+
 /// The box fills the same space whatever `turn` is. Returns it with that turn taken out again.
-static Solid knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
+static Knock knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
     Vec3 own = vec3_abs(quat_unrotate(turn, size));
     Solid box = {.shape = tp_box(own.x, own.y, own.z),
                  {0, size.y / 2, 0},
@@ -103,10 +112,11 @@ static Solid knock_over(Lab *lab, Vec3 size, Quat turn, ShotType type) {
                  .friction = 0.9f};
     tp_body body = lab_add_solid(lab, box), ball;
     fire_at(lab, type, quat_from_axis_angle(Y_AXIS, 0.2f), vec3(0.1f, 0.9f * size.y, 0), 20, &ball);
-    lab_step(lab, 45);
-    box = solid_now(lab, body, box);
-    box.turn = quat_mul(box.turn, quat_conjugate(turn));
-    return box;
+    lab_step(lab, 24);
+    Knock knock = {.soon = without_turn(solid_now(lab, body, box), turn)};
+    lab_step(lab, 21);
+    knock.later = without_turn(solid_now(lab, body, box), turn);
+    return knock;
 }
 
 static void the_same_hit_gives_the_same_motion_in_all_24_orientations(Lab *lab) {
@@ -114,21 +124,23 @@ static void the_same_hit_gives_the_same_motion_in_all_24_orientations(Lab *lab) 
     while (lab_next(lab)) {
         ShotType type = choose_below(lab, "pistol", 2) ? SHOT_PISTOL : SHOT_LASER;
         Vec3 size = sizes[choose_below(lab, "box", COUNT(sizes))];
-        Solid first = {0};
+        Knock first = {0};
         for (int turn = 0; turn < CUBE_TURNS; turn++) {
             lab_begin(lab, earth());
-            Solid box = knock_over(lab, size, cube_turn(turn), type);
-            if (turn == 0) first = box;
-            // The turns differ by rounding, which a landing on a corner magnifies.
-            float travel = vec3_distance(first.at, vec3(0, size.y / 2, 0));
-            assert_vec3_near(box.at, first.at, 0.005f * travel);
-            assert_vec3_near(box.velocity, first.velocity,
-                             0.01f * vec3_length(first.velocity) + 1e-3f);
-            assert_vec3_near(box.spin, first.spin, 0.01f * vec3_length(first.spin) + 1e-3f);
-            assert_at_most(angle_between(box.turn, first.turn),
-                           0.005f * angle_between(first.turn, quat_identity()));
+            Knock knock = knock_over(lab, size, cube_turn(turn), type);
+            if (turn == 0) first = knock;
+            assert_vec3_near(knock.soon.velocity, first.soon.velocity,
+                             0.002f * vec3_length(first.soon.velocity));
+            assert_vec3_near(knock.soon.spin, first.soon.spin,
+                             0.002f * vec3_length(first.soon.spin));
+            // The turns differ by rounding, which each skip on a corner magnifies tenfold. By now
+            // the velocities depend on just when it last touched, but the pose does not.
+            float travel = vec3_distance(first.later.at, vec3(0, size.y / 2, 0));
+            assert_vec3_near(knock.later.at, first.later.at, 0.005f * travel);
+            assert_at_most(angle_between(knock.later.turn, first.later.turn),
+                           0.005f * angle_between(first.later.turn, quat_identity()));
         }
-        assert_at_least(angle_between(first.turn, quat_identity()), 0.02);
+        assert_at_least(angle_between(first.later.turn, quat_identity()), 0.02);
     }
 }
 
