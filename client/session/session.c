@@ -14,7 +14,7 @@
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
 #define UPLINK_DEPTH_BYTES 320  // holds an input with every pending command
 
-enum { TIMED_INPUTS = 64 };
+enum { TIMED_INPUTS = 64, STRAINED_LEVEL = 6 };
 
 struct ClientSession {
     ClientState state;
@@ -102,6 +102,13 @@ static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds no
     session->has_news = true;
 }
 
+/// The server makes its codes coarser as it runs short of room.
+static double strain_of(const Update *update) {
+    uint32_t levels = 0;
+    for (uint32_t i = 0; i < update->entry_count; i++) levels += update->entries[i].code.level;
+    return levels == 0 ? 0 : fmin((double)levels / update->entry_count / STRAINED_LEVEL, 1);
+}
+
 static void receive_update(ClientSession *session, const Update *update, Nanoseconds now) {
     int64_t sequence = counter_expand(update->sequence, session->acks.newest);
     int64_t tick = counter_expand(update->tick, session->clock.newest_tick);
@@ -113,7 +120,7 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     session->pace = (float)update->pace / FULL_PACE;
     acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
-    view_clock_observe(&session->clock, tick, (double)session->pace, now);
+    view_clock_observe(&session->clock, tick, (double)session->pace, strain_of(update), now);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
 

@@ -4,8 +4,9 @@
 #include <stdbool.h>
 
 // In ticks. The longest delay is what KEPT_STATES can cover, at an update every other tick.
-#define BASE_DELAY 6.5     // time for corrections to blend in, of which jitter may take a part
-#define LEAST_WARNING 3.5  // what is left for that in any case
+#define BASE_DELAY 5.5     // time for corrections to blend in, of which jitter may take a part
+#define STRAIN_DELAY 2.2   // more of it, when they are few and large
+#define LEAST_WARNING 3.5  // what is left for them in any case
 #define MAX_DELAY 14.0
 #define DELAY_PER_JITTER 2.0
 #define MAX_SAMPLE 12.0  // an update that is farther off than this is left out of the average
@@ -43,7 +44,8 @@ static bool is_new_timeline(ViewClock *clock, double early, double seconds) {
 }
 
 // Samples are weighed by the time between them, so a backlog that is read at once counts as one.
-void view_clock_observe(ViewClock *clock, int64_t tick, double pace, Nanoseconds now) {
+void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double strain,
+                        Nanoseconds now) {
     double expected = line_tick(&clock->arrivals, now), early = (double)tick - expected;
     double seconds = clamp(time_to_seconds(now - clock->arrivals.at), 0, 0.2);
     double weight = seconds / ARRIVAL_MEMORY;
@@ -56,7 +58,9 @@ void view_clock_observe(ViewClock *clock, int64_t tick, double pace, Nanoseconds
         clock->jitter += seconds / JITTER_MEMORY * (fabs(early) - clock->jitter);
     }
     clock->arrivals = (TickLine){expected, now, pace * TICKS_PER_SECOND};
-    clock->delay = clamp(LEAST_WARNING + DELAY_PER_JITTER * clock->jitter, BASE_DELAY, MAX_DELAY);
+    clock->strain += seconds / JITTER_MEMORY * (strain - clock->strain);
+    clock->delay = clamp(LEAST_WARNING + DELAY_PER_JITTER * clock->jitter,
+                         BASE_DELAY + STRAIN_DELAY * clock->strain, MAX_DELAY);
     if (tick > clock->newest_tick) clock->newest_tick = tick;
 }
 

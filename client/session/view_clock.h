@@ -16,6 +16,7 @@ typedef struct {
     TickLine view;
     double limit;   // the tick at which the view waits for news
     double jitter;  // ticks: the mean distance of updates from `arrivals`
+    double strain;  // the recent mean
     double delay;   // ticks by which the view aims to trail `arrivals`
     int64_t newest_tick;
     uint32_t samples;  // counted only while they are few
@@ -25,7 +26,9 @@ typedef struct {
 ViewClock view_clock_start(int64_t tick, Nanoseconds now);
 
 /// An update of `tick` has arrived, from a server that runs at `pace` of the full rate.
-void view_clock_observe(ViewClock *clock, int64_t tick, double pace, Nanoseconds now);
+/// `strain` is from 0 to 1, as the server has more to say than the cap can carry.
+void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double strain,
+                        Nanoseconds now);
 
 void view_clock_steer(ViewClock *clock, Nanoseconds now);
 

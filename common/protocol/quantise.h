@@ -15,7 +15,7 @@ enum {
 #define FINEST_STEP (1.0f / 1024)
 
 /// 1/s: the step of a velocity, against that of a position.
-#define RATE_PER_STEP 6.0f
+#define RATE_PER_STEP 8.0f
 
 typedef struct {
     int32_t x, y, z;

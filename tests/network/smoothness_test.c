@@ -67,13 +67,22 @@ static void the_delay_grows_with_jitter_and_shrinks_again(void **state) {
     (void)state;
     Rig *rig = watched_rig((LinkFaults){.lag = 200});
     const ClientSession *session = rig->clients->session;
-    assert_near(client_session_stats(session).view_delay, 0.108, 0.005);
+    assert_near(client_session_stats(session).view_delay, 0.092, 0.005);
     rig_set_faults(rig->clients, (LinkFaults){.lag = 200, .jitter = 100});
     rig_run(rig, SECONDS(6));
     assert_between(client_session_stats(session).view_delay, 0.14, 0.2);
     rig_set_faults(rig->clients, (LinkFaults){.lag = 200});
     rig_run(rig, SECONDS(8));
-    assert_near(client_session_stats(session).view_delay, 0.108, 0.005);
+    assert_near(client_session_stats(session).view_delay, 0.092, 0.005);
+    rig_destroy(rig);
+}
+
+static void the_delay_is_longer_when_the_cap_cannot_carry_the_world(void **state) {
+    (void)state;
+    Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = 48}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(12));
+    assert_between(client_session_stats(client->session).view_delay, 0.115, 0.13);
     rig_destroy(rig);
 }
 
@@ -139,6 +148,7 @@ int main(void) {
         cmocka_unit_test(the_view_follows_a_server_whose_clock_drifts),
         cmocka_unit_test(the_view_follows_a_changed_route_without_a_jump),
         cmocka_unit_test(the_delay_grows_with_jitter_and_shrinks_again),
+        cmocka_unit_test(the_delay_is_longer_when_the_cap_cannot_carry_the_world),
         cmocka_unit_test(in_an_outage_the_view_runs_on_briefly_waits_and_then_catches_up),
         cmocka_unit_test(the_view_finds_a_server_again_that_stood_still_for_seconds),
         cmocka_unit_test(an_overloaded_server_says_so_drops_nobody_and_is_followed_evenly),

@@ -67,8 +67,8 @@ static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
                        1.8f * step);
-        assert_vec3_near(decoded.velocity, motion.velocity, 5.3f * step);
-        assert_vec3_near(decoded.spin, motion.spin, 10.5f * step);
+        assert_vec3_near(decoded.velocity, motion.velocity, 7 * step);
+        assert_vec3_near(decoded.spin, motion.spin, 14 * step);
     }
 }
 
@@ -156,8 +156,8 @@ static void a_delta_decodes_as_the_protocol_says(void **state) {
     assert_vec3_near(decoded.pose.position, vec3(3.25f, 19.2f, -0.125f), 1e-5);
     assert_at_most(angle_between(decoded.pose.orientation, (Quat){0, 8.0f / 17, 0, 15.0f / 17}),
                    1e-6);
-    assert_vec3_near(decoded.velocity, vec3(5.75f, -3.25f, -0.375f), 1e-5);
-    assert_vec3_near(decoded.spin, vec3(-1.5f, 3, 0), 1e-5);
+    assert_vec3_near(decoded.velocity, vec3(5.75f, -3, -0.375f), 1e-5);
+    assert_vec3_near(decoded.spin, vec3(-2, 3, 0), 1e-5);
 }
 
 static void a_camera_keeps_its_pose_and_is_held_in_range(void **state) {
