@@ -1,6 +1,7 @@
 #include "server/physics/pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -11,8 +12,10 @@
 
 #include "common/base/memory.h"
 
-/// Polls before a thread sleeps: about 0.1 ms, which spans the serial parts of a step.
-enum { SPINS = 4000 };
+/// A waiting thread polls for a few microseconds. Then, for about as long as the serial parts of a
+/// step take, it offers its core between polls, in case the thread that it waits for needs it.
+/// Then it sleeps.
+enum { SPINS = 100, YIELDS = 1000 };
 
 /// One thread's run of items: the next in the low half, the end in the high. Its owner takes from
 /// the front and others from the back, so a thread tends to get the same data in every job.
@@ -74,8 +77,11 @@ static void signal_add(Signal *signal, size_t amount) {
 /// Waits for the value to reach `wanted`, and returns it.
 static size_t signal_await(Signal *signal, size_t wanted) {
     size_t value = atomic_load(&signal->value);
-    for (int spin = 0; value < wanted && spin < SPINS; spin++) {
-        pause_briefly();
+    for (int spin = 0; value < wanted && spin < SPINS + YIELDS; spin++) {
+        if (spin < SPINS)
+            pause_briefly();
+        else
+            sched_yield();
         value = atomic_load(&signal->value);
     }
     if (value >= wanted) return value;
