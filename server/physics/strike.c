@@ -11,14 +11,15 @@ typedef struct {
 /// Each bounce magnifies the error of the last, so a flat one must be flat to the last bit.
 static const Precision BOUNCE = {5e-7f, 100}, THUD = {5e-4f, 24}, IN_CROWD = {5e-3f, 12};
 
-/// A heavy body pins light ones only after passes in proportion to the ratio of their masses, and
-/// to the square of their number.
-static const float PASSES_PER_RATIO = 1.5f, MOST_PASSES = 4000;
+/// A heavy body pins light ones slowly: it takes passes in proportion to their number and to the
+/// root of the ratio of their masses, and each pass changes that ratio less than is left to change.
+static const float PASSES_PER_ROOT = 64, MOST_PASSES = 8000;
 
 typedef struct {
     uint32_t row;
     InverseMass inverse;
     Twist before, change;
+    Twist change_before_pass, heading;
 } Striker;
 
 /// One body's part at a point: how it turns for a unit impulse along each axis.
@@ -35,7 +36,7 @@ typedef struct {
     Vec3 before;    // the relative velocity
     Vec3 response;  // of that, to a unit impulse along the normal
     float slip_mass, target;
-    Vec3 impulse;
+    Vec3 impulse, last_change, heading;
 } Point;
 
 typedef struct {
@@ -198,6 +199,7 @@ static float solve_point(Point *point) {
     point->impulse = impulse;
 
     Vec3 change = vec3_sub(impulse, old), push = combine(point->axis, change);
+    point->last_change = change;
     push_lever(&point->a, push, change, -1);
     push_lever(&point->b, push, change, 1);
     return fabsf(change.x) * point->response.x
@@ -213,17 +215,43 @@ static Precision precision_for(const Strike *strike) {
         movers++;
     }
     Precision precision = strike->bounces > 1 ? BOUNCE : THUD;
-    precision.passes = float_min(
-        precision.passes + PASSES_PER_RATIO * movers * movers * most / least, MOST_PASSES);
+    float ratio = most / least;
+    precision.passes =
+        float_min(precision.passes + PASSES_PER_ROOT * movers * (sqrtf(ratio) - 1), MOST_PASSES);
+    precision.tolerance = float_max(precision.tolerance / ratio, BOUNCE.tolerance);
     return precision;
 }
 
+/// Carries everything on by `share` of the way that it has been heading, and adds the last pass to
+/// that heading.
+static void extrapolate(Strike *strike, float share) {
+    for (Point *point = strike->points; point < strike->points + strike->point_count; point++) {
+        point->impulse = vec3_add_scaled(point->impulse, point->heading, share);
+        point->heading = vec3_add_scaled(point->last_change, point->heading, share);
+    }
+    for (Striker *body = strike->bodies; body < strike->bodies + strike->body_count; body++) {
+        Twist last_change = twist_add_scaled(body->change, body->change_before_pass, -1);
+        body->change_before_pass = body->change =
+            twist_add_scaled(body->change, body->heading, share);
+        body->heading = twist_add_scaled(last_change, body->heading, share);
+    }
+}
+
+/// Projected Gauss-Seidel, sped up by conjugate directions (Silcowitz, Niebe and Erleben, 2010).
 static void converge(Strike *strike, Precision precision) {
-    for (int pass = 0; pass < (int)precision.passes; pass++) {
-        float largest = 0;
-        for (size_t i = 0; i < strike->point_count; i++)
-            largest = float_max(largest, solve_point(&strike->points[i]));
-        if (largest < precision.tolerance * float_max(strike->speed, BOUNCE_SPEED)) return;
+    const float enough = precision.tolerance * float_max(strike->speed, BOUNCE_SPEED);
+    float last_residual = 0;
+    for (int passes_left = (int)precision.passes;; passes_left--) {
+        float largest = 0, residual = 0;
+        for (Point *point = strike->points; point < strike->points + strike->point_count; point++) {
+            largest = float_max(largest, solve_point(point));
+            residual += vec3_dot(point->last_change, point->last_change) * point->response.x;
+        }
+        if (largest < enough || passes_left <= 1) return;
+        // The last passes are plain, to settle what the extrapolation has stirred up.
+        extrapolate(strike,
+                    residual < last_residual && passes_left > 3 ? residual / last_residual : 0);
+        last_residual = residual;
     }
 }
 

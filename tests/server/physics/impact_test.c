@@ -225,12 +225,31 @@ static void the_overlap_from_a_hit_is_shallow_and_soon_gone(Lab *lab) {
     }
 }
 
+static void a_heavy_cube_that_lands_squarely_on_a_light_body_stops_dead(Lab *lab) {
+    while (lab_next(lab)) {
+        float height = choose(lab, "height", 0.02f, 1), speed = choose(lab, "speed", 10, 100);
+        lab_begin(lab, earth());
+        lab_add(lab, tp_box(1, height, 1), {0, height / 2, 0}, .friction = ROUGH);
+        tp_body cube =
+            lab_add(lab, tp_box(1, 1, 1), {0, height + 2.7f, 0}, .velocity = {0, -speed, 0},
+                    .mass = choose(lab, "mass", 10, 100, 1000), .friction = ROUGH);
+        for (int tick = 0; tick < SECOND; tick++) {
+            lab_step(lab, 1);
+            Vec3 velocity = velocity_of(lab, cube);
+            assert_at_most(vec3_length(vec3(velocity.x, float_max(velocity.y, 0), velocity.z)),
+                           0.01f * speed);
+        }
+        assert_vec3_near(position_of(lab, cube), vec3(0, height + 0.5f, 0), 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_head_on_hit_gives_the_textbook_speeds),
         lab_test(an_off_centre_hit_gives_the_textbook_impulse),
         lab_test(a_glancing_ball_sends_its_twin_along_the_line_of_centres),
         lab_test(a_shape_that_lands_flat_bounces_straight_up),
+        lab_test(a_heavy_cube_that_lands_squarely_on_a_light_body_stops_dead),
         lab_test(a_pair_bounces_by_the_larger_restitution_and_not_at_all_below_a_metre_a_second),
         lab_test(a_slanting_bounce_trades_speed_for_spin),
         lab_test(newtons_cradle_passes_on_as_many_balls_as_struck_it),

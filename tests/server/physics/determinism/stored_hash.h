@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0x967b27cc66c183f6)
+#define STORED_HASH UINT64_C(0x4a04740bc9f06026)
