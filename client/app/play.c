@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 
+#include "client/app/notices.h"
 #include "client/render/hud.h"
 #include "client/render/looks.h"
+#include "common/base/log.h"
 #include "common/base/stop.h"
 
 #define JOIN_POLL_PERIOD 5000000  // ns
@@ -16,6 +18,7 @@ typedef struct {
     Nanoseconds last_frame;
     bool owes_shot;  // for a click that came a little early
     Picture picture;
+    Notices notices;
     size_t player_count, body_count;
 } Play;
 
@@ -61,8 +64,12 @@ static void advance(Play *play, Link *link) {
     ClientSession *session = link_acquire(link);
     Nanoseconds now = clock_now();
     obey_player(play, session, now);
-    compose_world(play, client_session_view(session, client_session_view_tick(session, now)));
+    double tick = client_session_view_tick(session, now);
+    compose_world(play, client_session_view(session, tick));
+    ClientStats stats = client_session_stats(session);
     link_release(link);
+    if (notices_update(&play->notices, stats, tick, now))
+        log_warning("shot refused: %s", stats.last_refusal);
 }
 
 static void draw(Play *play, Renderer *renderer) {
@@ -74,12 +81,12 @@ static void draw(Play *play, Renderer *renderer) {
 }
 
 static void show_title(const Play *play) {
-    char hint[96] = "click to play", title[200];
+    char hint[96] = "click to play", title[WINDOW_TITLE_SIZE];
     if (window_holds_mouse(play->window))
         snprintf(hint, sizeof hint, "%s%s%s%s flies, click fires, Esc frees the mouse",
                  window_key_label(GLFW_KEY_W).text, window_key_label(GLFW_KEY_A).text,
                  window_key_label(GLFW_KEY_S).text, window_key_label(GLFW_KEY_D).text);
-    snprintf(title, sizeof title, "Topple | %s | %zu %s | %zu %s | %s",
+    snprintf(title, sizeof title, "Topple | %s%s | %zu %s | %zu %s | %s", play->notices.text,
              shot_spec(play->input->chosen)->name, play->player_count,
              play->player_count == 1 ? "player" : "players", play->body_count,
              play->body_count == 1 ? "body" : "bodies", hint);

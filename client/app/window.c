@@ -18,7 +18,7 @@ struct Window {
     bool has_focus, has_had_focus;
     Nanoseconds frame_began;
     int refresh_rate;  // Hz
-    char title[256];
+    char title[WINDOW_TITLE_SIZE];
 };
 
 // ---- Events ----

@@ -4,6 +4,8 @@
 #include "client/app/input.h"
 #include "common/base/error.h"
 
+enum { WINDOW_TITLE_SIZE = 384 };  // bytes
+
 typedef struct Window Window;
 
 /// Opens it hidden, with a current and loaded OpenGL 3.3 context of `samples` per pixel, or as near
