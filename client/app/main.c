@@ -21,11 +21,10 @@ static Window *open_window(const Quality **quality, Error *error) {
     *quality = quality_find("high");
     Window *window = window_open((*quality)->samples, error);
     if (!window || !window_lacks_gpu()) return window;
-    window_close(window);
     puts("There is no GPU, so the picture is plain. --quality high is finer, but slow.");
     fflush(stdout);
     *quality = quality_find("low");
-    return window_open((*quality)->samples, error);
+    return window_reopen(window, (*quality)->samples, error);
 }
 
 // `own_server` is NULL when joining another's.

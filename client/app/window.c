@@ -100,13 +100,7 @@ static int fastest_refresh_rate(void) {
     return rate;
 }
 
-Window *window_open(int samples, Error *error) {
-    if (!glfwInit()) {
-        error_set(error,
-                  "there is no display (%s); play from a desktop, or host with topple-server",
-                  last_glfw_error());
-        return NULL;
-    }
+static Window *create_window(int samples, Error *error) {
     GLFWwindow *handle = create_handle(samples);
     if (handle) glfwMakeContextCurrent(handle);
     if (!handle || !gladLoadGL(glfwGetProcAddress) || !GLAD_GL_VERSION_3_3) {
@@ -122,6 +116,21 @@ Window *window_open(int samples, Error *error) {
     window->refresh_rate = fastest_refresh_rate();
     listen_to_events(window);
     return window;
+}
+
+Window *window_open(int samples, Error *error) {
+    if (glfwInit()) return create_window(samples, error);
+    error_set(error, "there is no display (%s); play from a desktop, or host with topple-server",
+              last_glfw_error());
+    return NULL;
+}
+
+// The display stays open: an X server resets when its last client leaves, and meanwhile lets no one
+// in.
+Window *window_reopen(Window *window, int samples, Error *error) {
+    glfwDestroyWindow(window->handle);
+    free(window);
+    return create_window(samples, error);
 }
 
 void window_close(Window *window) {

@@ -12,6 +12,9 @@ typedef struct Window Window;
 /// as there is. Returns NULL when there is no display or no such OpenGL.
 Window *window_open(int samples, Error *error);
 
+/// Destroys `window`, and opens another in its place as window_open does.
+Window *window_reopen(Window *window, int samples, Error *error);
+
 /// Accepts NULL.
 void window_close(Window *window);
 
