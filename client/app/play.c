@@ -46,6 +46,13 @@ static void obey_player(Play *play, ClientSession *session, Nanoseconds now) {
         play->owes_shot = false;
 }
 
+// A window that has no size, before its first frame or while minimised, leaves the lens as it was.
+static void report_lens(const Picture *picture, ClientSession *session) {
+    if (picture->width <= 0 || picture->height <= 0) return;
+    client_session_set_lens(session, PICTURE_FIELD_OF_VIEW,
+                            (float)picture->width / (float)picture->height);
+}
+
 static void compose_world(Play *play, const View *view) {
     Picture *picture = &play->picture;
     picture_clear(picture);
@@ -64,6 +71,7 @@ static void advance(Play *play, Link *link) {
     ClientSession *session = link_acquire(link);
     Nanoseconds now = clock_now();
     obey_player(play, session, now);
+    report_lens(&play->picture, session);
     double tick = client_session_view_tick(session, now);
     compose_world(play, client_session_view(session, tick));
     ClientStats stats = client_session_stats(session);

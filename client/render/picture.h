@@ -7,6 +7,8 @@
 #include "common/base/array.h"
 #include "common/math/quat.h"
 
+#define PICTURE_FIELD_OF_VIEW (PI / 3)  // radians, from the bottom to the top
+
 /// In sRGB. `a` is opacity, which only strokes have.
 typedef struct {
     uint8_t r, g, b, a;

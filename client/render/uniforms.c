@@ -5,9 +5,8 @@
 #include <cglm/cglm.h>
 #undef vec3
 
-#define FIELD_OF_VIEW 60.0f  // degrees, from the bottom of the picture to the top
-#define NEAR_PLANE 0.15f     // m
-#define SUN_DEPTH 600.0f     // m along the light, to either side of the eye, that shadows reach
+#define NEAR_PLANE 0.15f  // m
+#define SUN_DEPTH 600.0f  // m along the light, to either side of the eye, that shadows reach
 
 // Behind the left shoulder of a player who looks along -Z, so that shadows fall into view.
 static const Vec3 TO_SUN = {-0.64f, 0.60f, 0.48f};
@@ -19,7 +18,7 @@ static void place_camera(FrameUniforms *frame, const Picture *picture) {
 
     mat4 view, projection;
     glm_quat_look((float[]){at.x, at.y, at.z}, (versor){turn.x, turn.y, turn.z, turn.w}, view);
-    glm_perspective(glm_rad(FIELD_OF_VIEW), aspect, NEAR_PLANE, 1, projection);
+    glm_perspective(PICTURE_FIELD_OF_VIEW, aspect, NEAR_PLANE, 1, projection);
 
     // No far plane, so that the ground reaches the horizon. The margin keeps rounding from clipping
     // a point at infinity (Lengyel, "Projection Matrix Tricks").
