@@ -1,4 +1,6 @@
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "client/bot/flags.h"
 #include "client/bot/view_trace.h"
@@ -16,7 +18,8 @@ typedef struct {
     Connection *connections[MAX_BOTS];
     Bot bots[MAX_BOTS];
     size_t count;
-    ViewTrace trace;
+    FILE *trace_claim;
+    ViewTrace trace;  // off until the first bot is let in
 } Crowd;
 
 typedef struct {
@@ -24,6 +27,23 @@ typedef struct {
     uint64_t sent, accepted, refused, pending;
     const char *ending;  // of the first session that has one
 } Tally;
+
+// Appending shows that the path can be written, and spares what is there. The file is held open, or
+// the reader of a named pipe would see it end before the trace begins.
+static bool claim_trace(Crowd *crowd, const char *path, Error *error) {
+    if (!path) return true;
+    crowd->trace_claim = fopen(path, "ae");
+    return crowd->trace_claim
+           || error_fail(error, "%s: cannot write the trace: %s", path, strerror(errno));
+}
+
+static bool trace_first_bot(Crowd *crowd, const BotFlags *flags, Error *error) {
+    ClientSession *session = connection_session(crowd->connections[0]);
+    if (client_session_state(session) != CLIENT_PLAYING) return true;
+    if (!crowd->trace.file && !view_trace_open(&crowd->trace, flags->trace, flags->every, error))
+        return false;
+    return view_trace_update(&crowd->trace, session, clock_now(), error);
+}
 
 static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
     Address server = flags->server;
@@ -64,8 +84,8 @@ static bool is_over(const Crowd *crowd, Nanoseconds overtime) {
     return tally.playing == 0 || overtime >= (tally.pending > 0 ? LINGER : 0);
 }
 
-static bool play(Crowd *crowd, double duration, Error *error) {
-    Nanoseconds due = clock_now(), end = due + time_from_seconds(duration);
+static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
+    Nanoseconds due = clock_now(), end = due + time_from_seconds(flags->duration);
     for (size_t round = 0; !stop_is_requested() && !is_over(crowd, due - end); round++) {
         for (size_t i = 0; i < crowd->count; i++) {
             // The first may be traced, and keeps time as closely as a player's window does.
@@ -75,9 +95,7 @@ static bool play(Crowd *crowd, double duration, Error *error) {
                 bot_play(&crowd->bots[i], connection_session(crowd->connections[i]), now);
             connection_service(crowd->connections[i], now);
         }
-        if (!view_trace_update(&crowd->trace, connection_session(crowd->connections[0]),
-                               clock_now(), error))
-            return false;
+        if (!trace_first_bot(crowd, flags, error)) return false;
         due += SECOND / ROUNDS_PER_SECOND;
         if (due < clock_now()) due = clock_now();
         clock_sleep_until(due);
@@ -105,14 +123,15 @@ int main(int argc, char **argv) {
 
     Error error;
     Crowd crowd = {0};
-    if (!view_trace_open(&crowd.trace, flags.trace, flags.every, &error))
+    if (!claim_trace(&crowd, flags.trace, &error))
         return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
     stop_catch_signals();
-    bool succeeded = gather(&crowd, &flags, &error) && play(&crowd, flags.duration, &error)
+    bool succeeded = gather(&crowd, &flags, &error) && play(&crowd, &flags, &error)
                      && report(&crowd, &flags.server, &error);
     status = succeeded ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_FAILED);
 
     for (size_t i = 0; i < crowd.count; i++) connection_close(crowd.connections[i]);
+    if (crowd.trace_claim) fclose(crowd.trace_claim);
     if (!view_trace_close(&crowd.trace, &error) && succeeded)
         status = error_report(&error, EXIT_STATUS_FAILED);
     return (int)status;
