@@ -3,11 +3,12 @@
 #include "client/connection/connection.h"
 #include "common/base/memory.h"
 
-static const char KEYS[] = "Keys:\n"
-                           "  mouse        look          click    fire\n"
-                           "  W A S D      fly           1 to 4   choose the shot\n"
-                           "  Space, C     up, down      Esc      free the mouse\n"
-                           "  Shift        fast\n";
+static const char EPILOGUE[] = "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
+                               "Keys:\n"
+                               "  mouse        look          click    fire\n"
+                               "  W A S D      fly           1 to 4   choose the shot\n"
+                               "  Space, C     up, down      Esc      free the mouse\n"
+                               "  Shift        fast\n";
 
 static const char *first_hosting_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
@@ -46,7 +47,7 @@ bool options_read(Options *options, int argc, char *const *argv, ExitStatus *sta
         LINK_FAULT_OPTIONS(&options->faults),
     };
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
-                          COUNT_OF(table), KEYS};
+                          COUNT_OF(table), EPILOGUE};
     if (!cli_read(&command, argc, argv, status)) return false;
 
     Error error;
