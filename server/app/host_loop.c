@@ -76,7 +76,7 @@ static void log_players(Loop *loop, SessionsStats stats) {
 static void log_overload(Loop *loop, SessionsStats stats, Nanoseconds now) {
     if (now - loop->warned_at < OVERLOAD_WARNING_INTERVAL) return;
     if (stats.pace < 90) {
-        log_warning("overloaded: the world runs at %u%% of its speed; use more --threads or a "
+        log_warning("overloaded: the world runs at %u%% of its speed; use more cores or a "
                     "smaller scene",
                     stats.pace);
         loop->warned_at = now;
