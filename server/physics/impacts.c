@@ -27,6 +27,7 @@ void impacts_free(Impacts *impacts) {
     array_free(&impacts->queue);
     array_free(&impacts->links);
     array_free(&impacts->first_link);
+    array_free(&impacts->tired);
 }
 
 static uint8_t most_strikes(const Link *link) {
@@ -140,6 +141,13 @@ static void gather_group(Group *group, const Impacts *impacts, const Batch *batc
     }
 }
 
+static void strike_group(Impacts *impacts, const Batch *batch, const Group *group, float when) {
+    bool *tired = impacts->tired.items, patient = true;
+    for (size_t i = 0; i < group->row_count; i++) patient &= !tired[group->rows[i]];
+    if (!strike(batch, group->links, group->count, when, patient)) return;
+    for (size_t i = 0; i < group->row_count; i++) tired[group->rows[i]] = true;
+}
+
 /// A struck body's other links may now strike too.
 static void follow_up(Impacts *impacts, const Batch *batch, uint32_t row, float now) {
     for (uint32_t link = impacts->first_link.items[row]; link != NO_LINK;
@@ -161,6 +169,8 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
 
     uint32_t *first_link = array_reserve(&impacts->first_link, batch->body_count);
     LinkState *states = array_reserve(&impacts->links, batch->link_count);
+    array_clear(&impacts->tired);
+    array_resize(&impacts->tired, batch->body_count);
     memset(first_link, 0xff, batch->body_count * sizeof *first_link);
     for (uint32_t link = 0; link < batch->link_count; link++) {
         const uint32_t rows[2] = {batch->links[link].row_a, batch->links[link].row_b};
@@ -191,7 +201,7 @@ void impacts_resolve(Impacts *impacts, const Batch *batch) {
 
         Group group;
         gather_group(&group, impacts, batch, impact);
-        strike(batch, group.links, group.count, impact.when);
+        strike_group(impacts, batch, &group, impact.when);
         for (size_t i = 0; i < group.row_count; i++)
             follow_up(impacts, batch, group.rows[i], impact.when);
     }

@@ -22,7 +22,8 @@ typedef struct {
     Ids watched;          // the links that may have an impact
     ARRAY(Impact) queue;  // a binary heap, soonest first
     ARRAY(LinkState) links;
-    Ids first_link;  // by row
+    Ids first_link;     // by row
+    ARRAY(bool) tired;  // by row: it has had its one costly impact of this step
 } Impacts;
 
 void impacts_free(Impacts *impacts);

@@ -7,6 +7,9 @@
 /// Colours that a body's bit mask can hold. Beyond them each of its contacts takes a new one.
 enum { MASK_COLOURS = 32 };
 
+/// A shared batch's rows fall into this many bands.
+enum { SHARED_BANDS = 8 };
+
 #define NO_COLOUR UINT32_MAX
 
 /// m/s at which overlaps are undone.
@@ -102,8 +105,16 @@ static uint32_t take_colour(Packing *packing, const Link *link) {
     return colour;
 }
 
-/// Within a colour, contacts go into buckets by their points, most first, so that many bundles
-/// have few. Leaves the size of each bucket in `bucket_next`.
+/// A colour's contacts are ordered by their band of rows, so that a thread gets the same bodies in
+/// every colour. Then they are ordered by their points, so that many bundles have few.
+static uint32_t bucket_in_colour(const Packing *packing, const Link *link, float bands_per_row) {
+    uint32_t row = link->row_a < link->row_b ? link->row_a : link->row_b;
+    uint32_t bucket =
+        ((uint32_t)((float)row * bands_per_row) + 1) * MANIFOLD_POINTS - link->contact->points;
+    return bucket < packing->buckets ? bucket : packing->buckets - 1;
+}
+
+/// Leaves the size of each bucket in `bucket_next`.
 static void colour_links(Packing *packing) {
     Batch *batch = &packing->batch;
     array_clear(&packing->colours_taken);
@@ -112,13 +123,16 @@ static void colour_links(Packing *packing) {
     array_resize(&packing->colours_taken, batch->body_count);
     array_resize(&packing->overflow, batch->body_count);
     array_reserve(&packing->bucket_of, batch->link_count);
+    const float bands_per_row =
+        (float)packing->buckets / (float)(MANIFOLD_POINTS * batch->body_count);
     size_t kept = 0;
     for (size_t i = 0; i < batch->link_count; i++) {
         uint32_t colour = take_colour(packing, &batch->links[i]),
-                 end = (colour + 1) * MANIFOLD_POINTS;
+                 end = (colour + 1) * packing->buckets;
         if (colour == NO_COLOUR) continue;
         if (end > packing->bucket_next.count) array_resize(&packing->bucket_next, end);
-        uint32_t bucket = end - batch->links[i].contact->points;
+        uint32_t bucket =
+            colour * packing->buckets + bucket_in_colour(packing, &batch->links[i], bands_per_row);
         packing->bucket_next.items[bucket]++;
         packing->bucket_of.items[kept] = bucket;
         batch->links[kept++] = batch->links[i];
@@ -130,10 +144,11 @@ static void colour_links(Packing *packing) {
 static size_t allot_lanes(Packing *packing, size_t lanes) {
     size_t bundles = 0;
     array_clear(&packing->colour_starts);
-    for (size_t first = 0; first < packing->bucket_next.count; first += MANIFOLD_POINTS) {
+    for (size_t first = 0; first < packing->bucket_next.count; first += packing->buckets) {
         array_push(&packing->colour_starts, (uint32_t)bundles);
         size_t lane = bundles * lanes;
-        for (uint32_t *bucket = &packing->bucket_next.items[first], *end = bucket + MANIFOLD_POINTS;
+        for (uint32_t *bucket = &packing->bucket_next.items[first],
+                      *end = bucket + packing->buckets;
              bucket < end; bucket++) {
             size_t size = *bucket;
             *bucket = (uint32_t)lane;
@@ -186,8 +201,8 @@ static void fill_bundles(Packing *packing, size_t lanes) {
                                     ? link->contact->points
                                     : batch->points[bundle];
     }
-    for (size_t last = MANIFOLD_POINTS - 1; last < packing->bucket_next.count;
-         last += MANIFOLD_POINTS) {
+    for (size_t last = packing->buckets - 1; last < packing->bucket_next.count;
+         last += packing->buckets) {
         for (size_t lane = packing->bucket_next.items[last]; lane & (lanes - 1); lane++) {
             batch->slots[lane] = batch->slots[lane - 1];
             batch->pushes[lane] = batch->pushes[lane - 1];
@@ -198,7 +213,7 @@ static void fill_bundles(Packing *packing, size_t lanes) {
 }
 
 void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps) {
+                  int substeps, bool shared) {
     packing->batch = (Batch){
         .bodies = world->bodies.items,
         .manifolds = world->pairs.manifolds.items,
@@ -206,6 +221,7 @@ void packing_fill(Packing *packing, tp_world *world, const Island *islands, size
         .substep = STEP_SECONDS / (float)substeps,
     };
     packing->lanes = world->kernels->lanes;
+    packing->buckets = shared ? SHARED_BANDS * MANIFOLD_POINTS : MANIFOLD_POINTS;
     reserve_lists(packing, islands, count);
     for (size_t i = 0; i < count; i++)
         if (islands[i].substeps == substeps) add_island(&packing->batch, world, &islands[i]);

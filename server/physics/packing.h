@@ -13,6 +13,7 @@
 typedef struct {
     Batch batch;
     size_t lanes;
+    uint32_t buckets;   // in each colour
     Ids colour_starts;  // each colour's first bundle, and then the end of the last
 
     Ids ids, slots, rows_a, rows_b;
@@ -28,6 +29,6 @@ typedef struct {
 
 void packing_free(Packing *packing);
 
-/// Packs those of the islands that take `substeps`.
+/// Packs those of the islands that take `substeps`. `shared` orders lanes for several threads.
 void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps);
+                  int substeps, bool shared);

@@ -153,6 +153,10 @@ void pool_destroy(Pool *pool) {
     free(pool);
 }
 
+size_t pool_threads(const Pool *pool) {
+    return (size_t)pool->threads;
+}
+
 void pool_run(Pool *pool, size_t items, Job *job, void *context) {
     if (items <= 1 || pool->threads == 1) {
         for (size_t item = 0; item < items; item++) job(context, item, 0);

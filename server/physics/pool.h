@@ -15,5 +15,7 @@ typedef void Job(void *context, size_t item, int thread);
 Pool *pool_create(int threads);
 void pool_destroy(Pool *pool);
 
+size_t pool_threads(const Pool *pool);
+
 /// Returns when all items are done.
 void pool_run(Pool *pool, size_t items, Job *job, void *context);

@@ -4,10 +4,10 @@
 #include "server/physics/world.h"
 
 enum {
-    TASK_SIZE = 768,     // bodies and contacts: about 200 kB, to stay in the L2 cache
-    SHARED_SIZE = 4096,  // the least for which an island is worth sharing between threads
-    CONTACTS_PER_PIECE = 128,
-    BODIES_PER_PIECE = 512,
+    TASK_SIZE = 768,      // bodies and contacts: about 200 kB, to stay in the L2 cache
+    SHARED_SIZE = 4096,   // the least for which an island is worth sharing between threads
+    LEAST_CONTACTS = 64,  // in one thread's piece of a shared island
+    LEAST_BODIES = 256,
     BOOST_LIFE = 16,  // substeps, after which a boost has gathered enough rounding to be made anew
 };
 
@@ -26,27 +26,31 @@ static void run_piece(void *context, size_t item, int thread) {
     stage->kernel(stage->batch, first, first + chunk_length(first, stage->end, stage->piece));
 }
 
-static void run_stage(Stage stage) {
-    size_t count = stage.end - stage.first;
-    if (stage.pool && count >= 2 * stage.piece)
-        pool_run(stage.pool, chunks_for(count, stage.piece), run_piece, &stage);
-    else
+/// Gives each thread one piece, of a whole number of `unit`s. Smaller pieces would balance better,
+/// but one that changes hands drags its bundles from one core's cache to another's.
+static void run_stage(Stage stage, size_t least_piece, size_t unit) {
+    size_t count = stage.end - stage.first, pieces = count / least_piece;
+    if (!stage.pool || pieces < 2) {
         stage.kernel(stage.batch, stage.first, stage.end);
+        return;
+    }
+    if (pieces > pool_threads(stage.pool)) pieces = pool_threads(stage.pool);
+    stage.piece = chunks_for(count, pieces * unit) * unit;
+    pool_run(stage.pool, chunks_for(count, stage.piece), run_piece, &stage);
 }
 
 static void for_bodies(const Packing *packing, Pool *pool, BatchKernel *kernel) {
-    run_stage(
-        (Stage){&packing->batch, pool, kernel, 0, packing->batch.body_rows, BODIES_PER_PIECE});
+    run_stage((Stage){&packing->batch, pool, kernel, 0, packing->batch.body_rows, 0}, LEAST_BODIES,
+              MAX_LANES);
 }
 
 /// The first colour comes last: it has the contacts with the ground, which should have the last
 /// word.
 static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel) {
     const uint32_t *starts = packing->colour_starts.items;
-    size_t piece = CONTACTS_PER_PIECE / packing->lanes;
     for (size_t colour = packing->colour_starts.count - 1; colour > 0; colour--)
-        run_stage(
-            (Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour], piece});
+        run_stage((Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour], 0},
+                  LEAST_CONTACTS / packing->lanes, 1);
 }
 
 static void solve_batch(Workbench *bench, const Kernels *kernels, Pool *pool) {
@@ -84,7 +88,7 @@ static void solve_task(tp_world *world, Task task, Workbench *bench, Pool *pool)
     for (size_t i = 0; i < count; i++)
         islands[i].substeps = effort_choose_substeps(world, &islands[i]);
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
-        packing_fill(&bench->packing, world, islands, count, substeps);
+        packing_fill(&bench->packing, world, islands, count, substeps, pool != NULL);
         solve_batch(bench, world->kernels, pool);
     }
     for (size_t i = 0; i < count; i++) {

@@ -12,8 +12,8 @@ typedef struct {
 static const Precision BOUNCE = {5e-7f, 100}, THUD = {5e-4f, 24}, IN_CROWD = {5e-3f, 12};
 
 /// A heavy body pins light ones slowly: it takes passes in proportion to their number and to the
-/// root of the ratio of their masses, and each pass changes that ratio less than is left to change.
-static const float PASSES_PER_ROOT = 64, MOST_PASSES = 8000;
+/// ratio of their masses, and each pass changes that ratio less than is left to change.
+static const float PASSES_PER_RATIO = 2, MOST_POINT_PASSES = 32000;
 
 typedef struct {
     uint32_t row;
@@ -206,7 +206,7 @@ static float solve_point(Point *point) {
            + (fabsf(change.y) + fabsf(change.z)) / point->slip_mass;
 }
 
-static Precision precision_for(const Strike *strike) {
+static Precision precision_for(const Strike *strike, bool patient) {
     float least = INFINITY, most = 0, movers = 0;
     for (const Striker *body = strike->bodies; body < strike->bodies + strike->body_count; body++) {
         if (body->row == NO_ROW) continue;
@@ -215,9 +215,9 @@ static Precision precision_for(const Strike *strike) {
         movers++;
     }
     Precision precision = strike->bounces > 1 ? BOUNCE : THUD;
-    float ratio = most / least;
-    precision.passes =
-        float_min(precision.passes + PASSES_PER_ROOT * movers * (sqrtf(ratio) - 1), MOST_PASSES);
+    float ratio = patient ? most / least : 1;
+    precision.passes = float_min(precision.passes + PASSES_PER_RATIO * movers * (ratio - 1),
+                                 MOST_POINT_PASSES / (float)strike->point_count);
     precision.tolerance = float_max(precision.tolerance / ratio, BOUNCE.tolerance);
     return precision;
 }
@@ -238,19 +238,21 @@ static void extrapolate(Strike *strike, float share) {
 }
 
 /// Projected Gauss-Seidel, sped up by conjugate directions (Silcowitz, Niebe and Erleben, 2010).
-static void converge(Strike *strike, Precision precision) {
+/// Returns how many passes it made.
+static int converge(Strike *strike, Precision precision) {
     const float enough = precision.tolerance * float_max(strike->speed, BOUNCE_SPEED);
     float last_residual = 0;
-    for (int passes_left = (int)precision.passes;; passes_left--) {
+    for (int passes = 1;; passes++) {
+        int passes_left = (int)precision.passes - passes;
         float largest = 0, residual = 0;
         for (Point *point = strike->points; point < strike->points + strike->point_count; point++) {
             largest = float_max(largest, solve_point(point));
             residual += vec3_dot(point->last_change, point->last_change) * point->response.x;
         }
-        if (largest < enough || passes_left <= 1) return;
+        if (largest < enough || passes_left <= 0) return passes;
         // The last passes are plain, to settle what the extrapolation has stirred up.
         extrapolate(strike,
-                    residual < last_residual && passes_left > 3 ? residual / last_residual : 0);
+                    residual < last_residual && passes_left > 2 ? residual / last_residual : 0);
         last_residual = residual;
     }
 }
@@ -277,18 +279,20 @@ static void change_velocity(const Batch *batch, const Striker *body, float share
         twist_add_scaled(batch->travel[row], body->change, -share * when * batch->substep);
 }
 
-void strike(const Batch *batch, const Link *const *links, size_t count, float when) {
+bool strike(const Batch *batch, const Link *const *links, size_t count, float when, bool patient) {
     Strike strike;
     strike.body_count = strike.point_count = 0;
     strike.speed = 0;
     strike.bounces = 0;
     for (size_t i = 0; i < count; i++) add_link(&strike, batch, links[i], when);
-    if (strike.speed == 0) return;
-    converge(&strike, links[0]->island_contacts > CROWD ? IN_CROWD : precision_for(&strike));
+    if (strike.speed == 0) return false;
+    int passes = converge(
+        &strike, links[0]->island_contacts > CROWD ? IN_CROWD : precision_for(&strike, patient));
 
     float share = share_that_makes_no_energy(&strike);
     for (size_t i = 0; i < strike.body_count; i++)
         if (strike.bodies[i].row != NO_ROW) change_velocity(batch, &strike.bodies[i], share, when);
     for (size_t i = 0; i < strike.point_count; i++)
         strike.points[i].manifold->impulse += share * strike.points[i].impulse.x;
+    return (float)passes > BOUNCE.passes;
 }

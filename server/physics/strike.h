@@ -26,5 +26,6 @@ static inline float link_graze(const Batch *batch, const Link *link) {
     return float_min(batch->bodies[link->contact->a].graze, batch->bodies[link->contact->b].graze);
 }
 
-/// Changes the bodies' velocities at `when`, a fraction of the coming substep.
-void strike(const Batch *batch, const Link *const *links, size_t count, float when);
+/// Changes the bodies' velocities at `when`, a fraction of the coming substep. It takes extra
+/// passes for unequal masses only if `patient`, and returns whether it took many.
+bool strike(const Batch *batch, const Link *const *links, size_t count, float when, bool patient);
