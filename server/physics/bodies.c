@@ -48,6 +48,9 @@ void world_remove(tp_world *world, BodyId id) {
     sleep_wake(world, id);
     for (const Pair *pair; (pair = pairs_revive_one(&world->pairs, world->bodies.items, id));)
         if (pair->touched) sleep_wake(world, pair->a == id ? pair->b : pair->a);
+    // The pairs of those that have only just fallen asleep are not dormant yet.
+    for (size_t i = 0; world->flags.items[id] & BODY_STATIC && i < world->fell_asleep.count; i++)
+        sleep_wake(world, world->fell_asleep.items[i]);
     broad_phase_remove(world, id);
     world->flags.items[id] = BODY_GONE | BODY_REBOUNDED;
     world->body_count--;

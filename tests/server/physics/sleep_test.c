@@ -176,8 +176,27 @@ static void a_pole_that_starts_to_topple_slowly_does_not_sleep_on_the_way(Lab *l
     }
 }
 
+static void a_support_may_go_in_the_very_step_that_its_load_falls_asleep(Lab *lab) {
+    while (lab_next(lab)) {
+        lab_begin(lab, tp_world_def_default());
+        tp_body shelf =
+            lab_add(lab, tp_box(2, 0.2f, 2), {0, 2.9f, 0}, .fixed = choose_below(lab, "fixed", 2));
+        tp_body load = lab_add(lab, tp_box(1, 1, 1), {0, 3.5f, 0});
+        tp_body_state state = {.awake = true};
+        for (int tick = 0; tick < 5 * SECOND && state.awake; tick++) {
+            lab_step(lab, 1);
+            assert_true(tp_body_get_state(lab->world, load, &state));
+        }
+        assert_false(state.awake);
+        assert_true(tp_world_remove_body(lab->world, shelf));
+        lab_step(lab, 2 * SECOND);
+        assert_near(position_of(lab, load).y, 0.5, 0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        lab_test(a_support_may_go_in_the_very_step_that_its_load_falls_asleep),
         lab_test(a_sleeping_world_does_not_change_by_a_bit),
         lab_test(a_stack_falls_freely_when_its_support_is_removed),
         lab_test(every_sleeper_on_a_fixed_floor_falls_when_it_is_removed),
