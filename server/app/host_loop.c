@@ -3,6 +3,7 @@
 #include "common/base/log.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
+#include "server/app/host_senders.h"
 
 /// A late server makes up this much by ticking without a pause, and lets the rest go.
 #define MAX_DEBT (100 * MILLISECOND)
@@ -10,7 +11,7 @@
 #define OVERLOAD_WARNING_INTERVAL (10 * SECOND)
 
 typedef struct {
-    Outbox outbox;
+    Senders senders;
     GameCommands commands;
     SessionsStats logged;
     Nanoseconds warned_at;
@@ -37,24 +38,28 @@ static void step(Host *host, GameCommands *commands) {
     durations_add(&host->steps, clock_now() - start);
 }
 
-static void replicate(Host *host, Outbox *outbox) {
+static void replicate(Host *host, Senders *senders) {
     Nanoseconds start = clock_now();
-    sessions_replicate(host->sessions, &host->game, start, outbox);
+    sessions_observe(host->sessions, &host->game, start, &senders->items[0].outbox);
+    senders_run(senders);
     durations_add(&host->replication, clock_now() - start);
 }
 
-static void send_outbox(Host *host, Outbox *outbox) {
-    for (size_t i = 0; i < outbox->count; i++) transport_send(host->transport, &outbox->items[i]);
-    array_clear(outbox);
+static void send_outboxes(Host *host, Senders *senders) {
+    for (Sender *sender = senders->items; sender < senders->items + senders->count; sender++) {
+        for (size_t i = 0; i < sender->outbox.count; i++)
+            transport_send(host->transport, &sender->outbox.items[i]);
+        array_clear(&sender->outbox);
+    }
     transport_flush(host->transport);
 }
 
 static void tick(Host *host, Loop *loop) {
     Nanoseconds start = clock_now();
-    receive(host, &loop->outbox, start);
+    receive(host, &loop->senders.items[0].outbox, start);
     step(host, &loop->commands);
-    replicate(host, &loop->outbox);
-    send_outbox(host, &loop->outbox);
+    replicate(host, &loop->senders);
+    send_outboxes(host, &loop->senders);
     durations_add(&host->ticks, clock_now() - start);
 }
 
@@ -90,6 +95,7 @@ static void log_overload(Loop *loop, SessionsStats stats, Nanoseconds now) {
 void host_run(Host *host) {
     Nanoseconds due = clock_now();
     Loop loop = {.warned_at = due - OVERLOAD_WARNING_INTERVAL};
+    senders_start(&loop.senders, host->sessions, (uint32_t)host->game.threads);
     write_trace(host);
     for (;;) {
         int64_t ticks = (int64_t)host->game.tick;
@@ -104,6 +110,6 @@ void host_run(Host *host) {
         log_players(&loop, sessions_stats(host->sessions));
         log_overload(&loop, sessions_stats(host->sessions), now);
     }
-    array_free(&loop.outbox);
+    senders_stop(&loop.senders);
     array_free(&loop.commands);
 }

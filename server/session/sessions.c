@@ -1,6 +1,7 @@
 #include "server/session/sessions.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 
 #include "common/base/memory.h"
 #include "server/session/controls.h"
@@ -34,7 +35,9 @@ struct Sessions {
     Nanoseconds ticked_at;
     double tick_seconds;  // the recent mean time from one tick to the next
 
-    StreamScratch scratch;
+    Message message;          // scratch, for receiving and for welcomes
+    atomic_uint next_player;  // for a sender to take
+    StreamScratch scratch[MAX_SENDERS];
 };
 
 Sessions *sessions_create(const Game *game, SessionsConfig config) {
@@ -52,7 +55,7 @@ void sessions_destroy(Sessions *sessions) {
     for (uint32_t peer = 0; peer < COUNT_OF(sessions->peers); peer++)
         sessions_disconnect(sessions, peer);
     mirror_destroy(&sessions->mirror);
-    array_free(&sessions->scratch.candidates);
+    for (size_t i = 0; i < MAX_SENDERS; i++) array_free(&sessions->scratch[i].candidates);
     free(sessions);
 }
 
@@ -115,7 +118,7 @@ static void receive_hello(Sessions *sessions, uint32_t number, Hello hello, Nano
         return;
     }
     Stream *stream = &peer->player->stream;
-    Message *message = &sessions->scratch.message;
+    Message *message = &sessions->message;
     message->kind = MESSAGE_WELCOME;
     message->welcome = (Welcome){stream->player, sessions->config.first_counter,
                                  sessions->mirror.tick, sessions->mirror.world};
@@ -145,7 +148,7 @@ static void receive_input(Sessions *sessions, Peer *peer, const Input *input, Na
 void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, size_t size,
                       Nanoseconds now, Outbox *outbox) {
     assert(peer < COUNT_OF(sessions->peers));
-    Message *message = &sessions->scratch.message;
+    Message *message = &sessions->message;
     if (!sessions->peers[peer].is_connected || !message_read(message, bytes, size)) return;
     if (message->kind == MESSAGE_HELLO)
         receive_hello(sessions, peer, message->hello, now, outbox);
@@ -201,8 +204,10 @@ static void mirror_players(Sessions *sessions) {
     }
 }
 
-static void send_updates(Sessions *sessions, Player *player, Nanoseconds now, Outbox *outbox) {
-    Update *update = &sessions->scratch.message.update;
+static void send_updates(const Sessions *sessions, Player *player, StreamScratch *scratch,
+                         Outbox *outbox) {
+    Nanoseconds now = sessions->ticked_at;
+    Update *update = &scratch->message.update;
     update->pace = sessions->stats.pace;
     update->newest_input = (uint16_t)player->newest_input;
     update->held_ms = held_ms(now - sessions->peers[player->stream.peer].heard_at);
@@ -210,21 +215,27 @@ static void send_updates(Sessions *sessions, Player *player, Nanoseconds now, Ou
     update->verdicts = player->controls.verdicts;
     if (stream_send(&player->stream, &sessions->mirror,
                     &(Sight){player->controls.camera, player->lens}, player->awaits_verdict,
-                    &sessions->scratch, now, outbox))
+                    scratch, now, outbox))
         player->awaits_verdict = false;
 }
 
-void sessions_replicate(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
+void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
     mirror_update(&sessions->mirror, game);
     mirror_players(sessions);
-    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+    atomic_store(&sessions->next_player, 0);
+}
+
+void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+    assert(sender < MAX_SENDERS);
+    for (uint32_t id;
+         (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
         Player *player = sessions->players[id];
         if (!player || !player->is_playing) continue;
         stream_forget_vacated(&player->stream, &sessions->mirror);
         // Players take turns, so that every tick has about the same work.
-        if ((game->tick + id) % SEND_INTERVAL_TICKS == 0)
-            send_updates(sessions, player, now, outbox);
+        if ((sessions->mirror.tick + id) % SEND_INTERVAL_TICKS == 0)
+            send_updates(sessions, player, &sessions->scratch[sender], outbox);
     }
 }

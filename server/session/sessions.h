@@ -4,7 +4,8 @@
 //     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
 //     sessions_take_commands(sessions, game, &commands);
 //     game_step(game, &commands);
-//     sessions_replicate(sessions, game, now, &outbox);
+//     sessions_observe(sessions, game, now, &outbox);
+//     sessions_send(sessions, 0, &outbox);
 #pragma once
 
 #include "common/protocol/outbox.h"
@@ -14,6 +15,8 @@
 /// The transport should accept this many more connections than players, so that the one too many
 /// can be told so.
 enum { SPARE_PEERS = 32 };
+
+enum { MAX_SENDERS = 4 };
 
 typedef struct {
     uint32_t max_players;    // from 1 to MAX_PLAYERS
@@ -47,6 +50,10 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands);
 
 /// Call it after every step. It also dismisses those who have fallen silent.
-void sessions_replicate(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox);
+void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox);
+
+/// Makes the updates for what was observed, until none is left to make. Several threads may call
+/// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.
+void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox);
 
 SessionsStats sessions_stats(const Sessions *sessions);

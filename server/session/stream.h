@@ -31,7 +31,7 @@ typedef struct {
     float entry_bits;  // the recent mean
 } Stream;
 
-/// Memory that all streams share, one at a time. All zeroes is ready to use.
+/// Memory that streams share, one at a time. All zeroes is ready to use.
 typedef struct {
     Candidates candidates;
     Message message;

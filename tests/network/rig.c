@@ -94,7 +94,8 @@ void rig_begin_tick(Rig *rig) {
 }
 
 void rig_replicate(Rig *rig) {
-    sessions_replicate(rig->sessions, &rig->game, rig->now, &rig->outbox);
+    sessions_observe(rig->sessions, &rig->game, rig->now, &rig->outbox);
+    sessions_send(rig->sessions, 0, &rig->outbox);
 }
 
 void rig_end_tick(Rig *rig) {

@@ -49,7 +49,7 @@ void rig_leave(Rig *rig, RigClient *client);
 
 void rig_set_faults(RigClient *client, LinkFaults faults);
 
-/// One tick is these three in order. The middle one is sessions_replicate alone, for timing.
+/// One tick is these three in order. The middle one is the server's replication alone, for timing.
 void rig_begin_tick(Rig *rig);
 void rig_replicate(Rig *rig);
 void rig_end_tick(Rig *rig);

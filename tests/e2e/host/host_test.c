@@ -11,7 +11,7 @@
 #include "tests/support/test.h"
 
 #define SERVER(...)                                                                                \
-    ((const char *[]){SERVER_PATH, "--threads=1", "--bind=127.0.0.1", __VA_ARGS__, NULL})
+    ((const char *[]){SERVER_PATH, "--threads=2", "--bind=127.0.0.1", __VA_ARGS__, NULL})
 #define BOTS(...) ((const char *[]){BOTS_PATH, __VA_ARGS__, NULL})
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
 static int host_classic(void **state) {
     Stage *stage = *state = memory_allocate(1, sizeof(Stage));
-    process_start(&stage->server, SERVER("--scene=classic", "--port=0", "--max-players=3"), NULL);
+    process_start(&stage->server, SERVER("--scene=classic", "--port=0", "--max-players=8"), NULL);
     const char *port = process_wait_for(&stage->server, "listening on 127.0.0.1:");
     snprintf(stage->port, sizeof stage->port, "%.*s", (int)strspn(port, "0123456789"), port);
     snprintf(stage->address, sizeof stage->address, "127.0.0.1:%s", stage->port);
@@ -62,7 +62,7 @@ static void both_reports_count_the_same_shots_over_a_bad_link(void **state) {
     Stage *stage = *state;
     process_start(
         &stage->bots,
-        BOTS(stage->address, "--count=3", "--duration=4", "--lag=80", "--jitter=20", "--loss=10"),
+        BOTS(stage->address, "--count=8", "--duration=4", "--lag=80", "--jitter=20", "--loss=10"),
         NULL);
     assert_int_equal(process_finish(&stage->bots), 0);
     process_wait_for(&stage->server, "left; 0 playing");
@@ -70,8 +70,8 @@ static void both_reports_count_the_same_shots_over_a_bad_link(void **state) {
     assert_int_equal(process_finish(&stage->server), 0);
 
     json_t *bots = report_of(&stage->bots), *server = report_of(&stage->server);
-    assert_near(number_in(bots, "connected"), 3, 0);
-    assert_near(number_in(server, "players_joined"), 3, 0);
+    assert_near(number_in(bots, "connected"), 8, 0);
+    assert_near(number_in(server, "players_joined"), 8, 0);
     assert_at_least(number_in(bots, "shots_sent"), 1);
     assert_near(number_in(bots, "shots_accepted"), number_in(bots, "shots_sent"), 0);
     assert_near(number_in(server, "shots_fired"), number_in(bots, "shots_sent"), 0);
@@ -116,8 +116,8 @@ static void a_bots_trace_has_what_it_sees_at_multiples_of_the_interval(void **st
 
 static void one_too_many_and_then_everyone_is_told_why_they_must_go(void **state) {
     Stage *stage = *state;
-    process_start(&stage->bots, BOTS(stage->address, "--count=3", "--duration=600"), NULL);
-    process_wait_for(&stage->server, "3 playing");
+    process_start(&stage->bots, BOTS(stage->address, "--count=8", "--duration=600"), NULL);
+    process_wait_for(&stage->server, "8 playing");
     process_start(&stage->other, BOTS(stage->address, "--count=1", "--duration=600"), NULL);
     assert_ends_saying(&stage->other, 1, "the server is full");
     kill(stage->server.id, SIGTERM);

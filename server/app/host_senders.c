@@ -1,0 +1,49 @@
+#include "server/app/host_senders.h"
+
+/// With fewer, waking a thread costs more than it saves.
+enum { PLAYERS_PER_HELPER = 8 };
+
+/// sem_wait fails only when a signal interrupts it.
+static void await(sem_t *semaphore) {
+    while (sem_wait(semaphore) != 0) continue;
+}
+
+static void *help(void *argument) {
+    Sender *sender = argument;
+    Senders *senders = sender->senders;
+    for (await(&senders->calls); !senders->is_stopping; await(&senders->calls)) {
+        sessions_send(senders->sessions, (uint32_t)(sender - senders->items), &sender->outbox);
+        sem_post(&senders->answers);
+    }
+    return NULL;
+}
+
+void senders_start(Senders *senders, Sessions *sessions, uint32_t threads) {
+    *senders = (Senders){.sessions = sessions, .count = 1};
+    sem_init(&senders->calls, 0, 0);
+    sem_init(&senders->answers, 0, 0);
+    for (; senders->count < threads && senders->count < MAX_SENDERS; senders->count++) {
+        Sender *sender = &senders->items[senders->count];
+        sender->senders = senders;
+        if (pthread_create(&sender->thread, NULL, help, sender) != 0) break;
+    }
+}
+
+void senders_stop(Senders *senders) {
+    senders->is_stopping = true;
+    for (uint32_t i = 1; i < senders->count; i++) sem_post(&senders->calls);
+    for (uint32_t i = 1; i < senders->count; i++) pthread_join(senders->items[i].thread, NULL);
+    for (uint32_t i = 0; i < senders->count; i++) array_free(&senders->items[i].outbox);
+    sem_destroy(&senders->calls);
+    sem_destroy(&senders->answers);
+}
+
+void senders_run(Senders *senders) {
+    uint32_t helpers = sessions_stats(senders->sessions).players / PLAYERS_PER_HELPER;
+    if (helpers >= senders->count) helpers = senders->count - 1;
+    for (uint32_t i = 0; i < helpers; i++) sem_post(&senders->calls);
+    sessions_send(senders->sessions, 0, &senders->items[0].outbox);
+    // A helper that has not had a CPU yet is called off, not waited for.
+    for (uint32_t i = 0; i < helpers; i++)
+        if (sem_trywait(&senders->calls) != 0) await(&senders->answers);
+}
