@@ -35,7 +35,7 @@ typedef struct {
     Vec3 axis[3];
     Vec3 before;    // the relative velocity
     Vec3 response;  // of that, to a unit impulse along the normal
-    float slip_mass, target;
+    float mass, slip_mass, target;
     Vec3 impulse, last_change, heading;
 } Point;
 
@@ -47,29 +47,29 @@ typedef struct {
     int bounces;  // how many points do
 } Strike;
 
-static Twist twist_add_scaled(Twist a, Twist b, float factor) {
+static inline Twist twist_add_scaled(Twist a, Twist b, float factor) {
     return (Twist){.linear = vec3_add_scaled(a.linear, b.linear, factor),
                    .angular = vec3_add_scaled(a.angular, b.angular, factor)};
 }
 
 /// What gravity and the lasting contacts will add to a body's velocity in the coming substep.
-static Twist gain_of(const Batch *batch, uint32_t row) {
+static inline Twist gain_of(const Batch *batch, uint32_t row) {
     return twist_add_scaled(batch->boost[row],
                             twist_add_scaled(batch->velocity[row], batch->guess[row], -1), 1);
 }
 
-static Twist velocity_at(const Batch *batch, uint32_t row, float when) {
+static inline Twist velocity_at(const Batch *batch, uint32_t row, float when) {
     return row == NO_ROW ? (Twist){0}
                          : twist_add_scaled(batch->velocity[row], gain_of(batch, row), when);
 }
 
-static Vec3 at_arm(const Twist *twist, Vec3 arm) {
+static inline Vec3 at_arm(const Twist *twist, Vec3 arm) {
     return vec3_add(twist->linear, vec3_cross(twist->angular, arm));
 }
 
 /// Along the normal, at each of a manifold's points.
-static void relative_motion(const Manifold *manifold, const ContactFrame *frame, Twist a, Twist b,
-                            float motion[MANIFOLD_POINTS]) {
+static inline void relative_motion(const Manifold *manifold, const ContactFrame *frame, Twist a,
+                                   Twist b, float motion[MANIFOLD_POINTS]) {
     float centre = vec3_dot(vec3_sub(at_arm(&b, manifold->arm_b), at_arm(&a, manifold->arm_a)),
                             manifold->normal);
     Vec3 turn = vec3_sub(b.angular, a.angular);
@@ -103,12 +103,12 @@ static Striker *find_striker(Strike *strike, const Batch *batch, uint32_t row, f
     return body;
 }
 
-static Vec3 along_axes(const Point *point, Vec3 v) {
+static inline Vec3 along_axes(const Point *point, Vec3 v) {
     return vec3(vec3_dot(v, point->axis[0]), vec3_dot(v, point->axis[1]),
                 vec3_dot(v, point->axis[2]));
 }
 
-static Vec3 combine(const Vec3 vectors[3], Vec3 weights) {
+static inline Vec3 combine(const Vec3 vectors[3], Vec3 weights) {
     return vec3_add_scaled(
         vec3_add_scaled(vec3_scale(vectors[0], weights.x), vectors[1], weights.y), vectors[2],
         weights.z);
@@ -159,6 +159,7 @@ static void add_link(Strike *strike, const Batch *batch, const Link *link, float
         point->a = make_lever(point, a, vec3_add(arm_b, apart), k);
         point->b = make_lever(point, b, arm_b, k);
         point->response = k[0];
+        point->mass = 1 / k[0].x;
         // The larger eigenvalue, so that sliding friction ends up straight against the motion.
         float half_difference = 0.5f * (k[1].y - k[2].z);
         point->slip_mass = 1
@@ -174,34 +175,37 @@ static void add_link(Strike *strike, const Batch *batch, const Link *link, float
     }
 }
 
-static Vec3 velocity_change(const Point *point) {
-    return along_axes(point, vec3_sub(at_arm(&point->b.body->change, point->b.arm),
-                                      at_arm(&point->a.body->change, point->a.arm)));
+static inline Vec3 velocity_change(const Point *point) {
+    Vec3 at_b = at_arm(&point->b.body->change, point->b.arm),
+         at_a = at_arm(&point->a.body->change, point->a.arm);
+    return along_axes(point, vec3_sub(at_b, at_a));
 }
 
-static void push_lever(const Lever *lever, Vec3 push, Vec3 impulse, float sign) {
+static inline void push_lever(const Lever *lever, Vec3 push, Vec3 impulse) {
+    if (lever->body->row == NO_ROW) return;
     Twist *change = &lever->body->change;
-    change->linear = vec3_add_scaled(change->linear, push, sign * lever->body->inverse.mass);
-    change->angular = vec3_add_scaled(change->angular, combine(lever->turn, impulse), sign);
+    change->linear = vec3_add_scaled(change->linear, push, lever->body->inverse.mass);
+    change->angular = vec3_add(change->angular, combine(lever->turn, impulse));
 }
 
 /// Returns about how much it changed the point's speed.
 static float solve_point(Point *point) {
     Vec3 velocity = vec3_add(point->before, velocity_change(point)), old = point->impulse, impulse;
-    impulse.x = float_max(old.x + (point->target - velocity.x) / point->response.x, 0);
+    impulse.x = float_max(old.x + (point->target - velocity.x) * point->mass, 0);
     velocity = vec3_add_scaled(velocity, point->response, impulse.x - old.x);
     impulse.y = old.y - point->slip_mass * velocity.y;
     impulse.z = old.z - point->slip_mass * velocity.z;
-    float grip = sqrtf(impulse.y * impulse.y + impulse.z * impulse.z),
+    float squared = impulse.y * impulse.y + impulse.z * impulse.z,
           limit = point->manifold->friction * impulse.x;
-    if (grip > limit)
-        impulse = vec3(impulse.x, impulse.y * (limit / grip), impulse.z * (limit / grip));
+    if (squared > limit * limit) {
+        float share = limit / sqrtf(squared);
+        impulse = vec3(impulse.x, impulse.y * share, impulse.z * share);
+    }
     point->impulse = impulse;
 
-    Vec3 change = vec3_sub(impulse, old), push = combine(point->axis, change);
-    point->last_change = change;
-    push_lever(&point->a, push, change, -1);
-    push_lever(&point->b, push, change, 1);
+    Vec3 change = point->last_change = vec3_sub(impulse, old), push = combine(point->axis, change);
+    push_lever(&point->a, vec3_negate(push), vec3_negate(change));
+    push_lever(&point->b, push, change);
     return fabsf(change.x) * point->response.x
            + (fabsf(change.y) + fabsf(change.z)) / point->slip_mass;
 }
