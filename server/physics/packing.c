@@ -7,8 +7,8 @@
 /// Colours that a body's bit mask can hold. Beyond them each of its contacts takes a new one.
 enum { MASK_COLOURS = 32 };
 
-/// A shared batch's rows fall into this many bands.
-enum { SHARED_BANDS = 8 };
+/// A large batch has a power of two of regions, with at least this many contacts to each.
+enum { REGION_CONTACTS = 1024 };
 
 #define NO_COLOUR UINT32_MAX
 
@@ -17,13 +17,13 @@ static const float FASTEST_PUSH = 1.25f, SLOWEST_PUSH = 0.2f;
 
 void packing_free(Packing *packing) {
     void *blocks[] = {
-        packing->colour_starts.items, packing->ids.items,           packing->slots.items,
-        packing->rows_a.items,        packing->rows_b.items,        packing->first_touch.items,
-        packing->airborne.items,      packing->inverse_mass.items,  packing->velocity.items,
-        packing->travel.items,        packing->boost.items,         packing->guess.items,
-        packing->links.items,         packing->bundles.items,       packing->pushes.items,
-        packing->points.items,        packing->colours_taken.items, packing->overflow.items,
-        packing->bucket_of.items,     packing->bucket_next.items,
+        packing->run_starts.items, packing->ids.items,           packing->slots.items,
+        packing->rows_a.items,     packing->rows_b.items,        packing->first_touch.items,
+        packing->airborne.items,   packing->inverse_mass.items,  packing->velocity.items,
+        packing->travel.items,     packing->boost.items,         packing->guess.items,
+        packing->links.items,      packing->bundles.items,       packing->pushes.items,
+        packing->points.items,     packing->colours_taken.items, packing->overflow.items,
+        packing->bucket_of.items,  packing->bucket_next.items,
     };
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
@@ -87,6 +87,15 @@ static void pad_rows(Batch *batch) {
     }
 }
 
+static void divide_into_regions(Packing *packing) {
+    uint32_t regions = 1;
+    while (regions < TP_MAX_THREADS
+           && 2 * (size_t)regions * REGION_CONTACTS <= packing->batch.link_count)
+        regions *= 2;
+    packing->regions = regions > 1 ? regions : 0;
+    packing->region_rows = (uint32_t)chunks_for(packing->batch.body_count, regions);
+}
+
 /// The first colour that neither body has yet. A body that was made inside dozens of others gets
 /// out of those first, and its further overlaps have no colour until then.
 static uint32_t take_colour(Packing *packing, const Link *link) {
@@ -105,16 +114,19 @@ static uint32_t take_colour(Packing *packing, const Link *link) {
     return colour;
 }
 
-/// A colour's contacts are ordered by their band of rows, so that a thread gets the same bodies in
-/// every colour. Then they are ordered by their points, so that many bundles have few.
-static uint32_t bucket_in_colour(const Packing *packing, const Link *link, float bands_per_row) {
-    uint32_t row = link->row_a < link->row_b ? link->row_a : link->row_b;
-    uint32_t bucket =
-        ((uint32_t)((float)row * bands_per_row) + 1) * MANIFOLD_POINTS - link->contact->points;
-    return bucket < packing->buckets ? bucket : packing->buckets - 1;
+/// Each region has a group for each of a mask's colours, the first colour last. After those comes
+/// a group for each colour of the contacts that lie in no one region.
+static uint32_t group_of(const Packing *packing, const Link *link, uint32_t colour) {
+    uint32_t a = link->row_a == NO_ROW ? link->row_b : link->row_a,
+             b = link->row_b == NO_ROW ? a : link->row_b;
+    if (packing->regions == 0 || colour >= MASK_COLOURS
+        || a / packing->region_rows != b / packing->region_rows)
+        return packing->regions * MASK_COLOURS + colour;
+    return (a / packing->region_rows + 1) * MASK_COLOURS - 1 - colour;
 }
 
-/// Leaves the size of each bucket in `bucket_next`.
+/// Within a group, contacts go into buckets by their points, most first, so that many bundles have
+/// few. Leaves the size of each bucket in `bucket_next`.
 static void colour_links(Packing *packing) {
     Batch *batch = &packing->batch;
     array_clear(&packing->colours_taken);
@@ -123,16 +135,14 @@ static void colour_links(Packing *packing) {
     array_resize(&packing->colours_taken, batch->body_count);
     array_resize(&packing->overflow, batch->body_count);
     array_reserve(&packing->bucket_of, batch->link_count);
-    const float bands_per_row =
-        (float)packing->buckets / (float)(MANIFOLD_POINTS * batch->body_count);
+    array_resize(&packing->bucket_next, (size_t)packing->regions * MASK_COLOURS * MANIFOLD_POINTS);
     size_t kept = 0;
     for (size_t i = 0; i < batch->link_count; i++) {
-        uint32_t colour = take_colour(packing, &batch->links[i]),
-                 end = (colour + 1) * packing->buckets;
+        uint32_t colour = take_colour(packing, &batch->links[i]);
         if (colour == NO_COLOUR) continue;
+        uint32_t end = (group_of(packing, &batch->links[i], colour) + 1) * MANIFOLD_POINTS;
         if (end > packing->bucket_next.count) array_resize(&packing->bucket_next, end);
-        uint32_t bucket =
-            colour * packing->buckets + bucket_in_colour(packing, &batch->links[i], bands_per_row);
+        uint32_t bucket = end - batch->links[i].contact->points;
         packing->bucket_next.items[bucket]++;
         packing->bucket_of.items[kept] = bucket;
         batch->links[kept++] = batch->links[i];
@@ -143,12 +153,13 @@ static void colour_links(Packing *packing) {
 /// Turns each bucket's size into its first lane, and returns the number of bundles.
 static size_t allot_lanes(Packing *packing, size_t lanes) {
     size_t bundles = 0;
-    array_clear(&packing->colour_starts);
-    for (size_t first = 0; first < packing->bucket_next.count; first += packing->buckets) {
-        array_push(&packing->colour_starts, (uint32_t)bundles);
+    array_clear(&packing->run_starts);
+    for (size_t first = 0; first < packing->bucket_next.count; first += MANIFOLD_POINTS) {
+        size_t group = first / MANIFOLD_POINTS;
+        if (group >= (size_t)packing->regions * MASK_COLOURS || group % MASK_COLOURS == 0)
+            array_push(&packing->run_starts, (uint32_t)bundles);
         size_t lane = bundles * lanes;
-        for (uint32_t *bucket = &packing->bucket_next.items[first],
-                      *end = bucket + packing->buckets;
+        for (uint32_t *bucket = &packing->bucket_next.items[first], *end = bucket + MANIFOLD_POINTS;
              bucket < end; bucket++) {
             size_t size = *bucket;
             *bucket = (uint32_t)lane;
@@ -156,7 +167,7 @@ static size_t allot_lanes(Packing *packing, size_t lanes) {
         }
         bundles = chunks_for(lane, lanes);
     }
-    array_push(&packing->colour_starts, (uint32_t)bundles);
+    array_push(&packing->run_starts, (uint32_t)bundles);
     return bundles;
 }
 
@@ -184,7 +195,7 @@ static void reserve_bundles(Packing *packing, size_t bundles, const Kernels *ker
     batch->points = array_resize(&packing->points, bundles);
 }
 
-/// A colour's spare lanes repeat its last contact, so they compute and store the same.
+/// A group's spare lanes repeat its last contact, so they compute and store the same.
 static void fill_bundles(Packing *packing, size_t lanes) {
     Batch *batch = &packing->batch;
     const int lane_bits = __builtin_ctzl(lanes);
@@ -201,8 +212,8 @@ static void fill_bundles(Packing *packing, size_t lanes) {
                                     ? link->contact->points
                                     : batch->points[bundle];
     }
-    for (size_t last = packing->buckets - 1; last < packing->bucket_next.count;
-         last += packing->buckets) {
+    for (size_t last = MANIFOLD_POINTS - 1; last < packing->bucket_next.count;
+         last += MANIFOLD_POINTS) {
         for (size_t lane = packing->bucket_next.items[last]; lane & (lanes - 1); lane++) {
             batch->slots[lane] = batch->slots[lane - 1];
             batch->pushes[lane] = batch->pushes[lane - 1];
@@ -213,7 +224,7 @@ static void fill_bundles(Packing *packing, size_t lanes) {
 }
 
 void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps, bool shared) {
+                  int substeps) {
     packing->batch = (Batch){
         .bodies = world->bodies.items,
         .manifolds = world->pairs.manifolds.items,
@@ -221,11 +232,11 @@ void packing_fill(Packing *packing, tp_world *world, const Island *islands, size
         .substep = STEP_SECONDS / (float)substeps,
     };
     packing->lanes = world->kernels->lanes;
-    packing->buckets = shared ? SHARED_BANDS * MANIFOLD_POINTS : MANIFOLD_POINTS;
     reserve_lists(packing, islands, count);
     for (size_t i = 0; i < count; i++)
         if (islands[i].substeps == substeps) add_island(&packing->batch, world, &islands[i]);
     pad_rows(&packing->batch);
+    divide_into_regions(packing);
     colour_links(packing);
     reserve_bundles(packing, allot_lanes(packing, packing->lanes), world->kernels);
     fill_bundles(packing, packing->lanes);

@@ -3,6 +3,10 @@
 // Contacts are coloured so that those of one colour share no moving body, and each colour fills its
 // own bundles. A body meets its contacts in the order of their colours, which is why the result is
 // the same for any width and any number of threads.
+//
+// A large batch is first divided into regions of rows. A thread takes a region's own contacts
+// through all colours without waiting for the others, and only those between regions go a colour at
+// a time.
 #pragma once
 
 #include "server/physics/arrays.h"
@@ -13,8 +17,8 @@
 typedef struct {
     Batch batch;
     size_t lanes;
-    uint32_t buckets;   // in each colour
-    Ids colour_starts;  // each colour's first bundle, and then the end of the last
+    uint32_t regions, region_rows;
+    Ids run_starts;  // the first bundle of each region, then of each colour, and then the end
 
     Ids ids, slots, rows_a, rows_b;
     ARRAY(float) first_touch, airborne, pushes;
@@ -29,6 +33,6 @@ typedef struct {
 
 void packing_free(Packing *packing);
 
-/// Packs those of the islands that take `substeps`. `shared` orders lanes for several threads.
+/// Packs those of the islands that take `substeps`.
 void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps, bool shared);
+                  int substeps);

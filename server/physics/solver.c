@@ -44,32 +44,50 @@ static void for_bodies(const Packing *packing, Pool *pool, BatchKernel *kernel) 
               MAX_LANES);
 }
 
+typedef struct {
+    const Packing *packing;
+    BatchKernel *kernel;
+} RegionStage;
+
+static void run_region(void *context, size_t region, int thread) {
+    (void)thread;
+    const RegionStage *stage = context;
+    const uint32_t *starts = stage->packing->run_starts.items;
+    stage->kernel(&stage->packing->batch, starts[region], starts[region + 1]);
+}
+
 /// The first colour comes last: it has the contacts with the ground, which should have the last
 /// word.
-static void for_colours(const Packing *packing, Pool *pool, BatchKernel *kernel) {
-    const uint32_t *starts = packing->colour_starts.items;
-    for (size_t colour = packing->colour_starts.count - 1; colour > 0; colour--)
-        run_stage((Stage){&packing->batch, pool, kernel, starts[colour - 1], starts[colour], 0},
+static void for_contacts(const Packing *packing, Pool *pool, BatchKernel *kernel) {
+    const uint32_t *starts = packing->run_starts.items;
+    for (size_t run = packing->run_starts.count - 1; run > packing->regions; run--)
+        run_stage((Stage){&packing->batch, pool, kernel, starts[run - 1], starts[run], 0},
                   LEAST_CONTACTS / packing->lanes, 1);
+
+    RegionStage stage = {packing, kernel};
+    if (pool)
+        pool_run(pool, packing->regions, run_region, &stage);
+    else
+        for (size_t region = 0; region < packing->regions; region++) run_region(&stage, region, 0);
 }
 
 static void solve_batch(Workbench *bench, const Kernels *kernels, Pool *pool) {
     const Packing *packing = &bench->packing;
     for_bodies(packing, pool, kernels->load_bodies);
-    for_colours(packing, pool, kernels->prepare);
+    for_contacts(packing, pool, kernels->prepare);
     impacts_begin(&bench->impacts, &packing->batch);
     for (int substep = 0; substep < packing->batch.substeps; substep++) {
         if (substep > 0 && substep % BOOST_LIFE == 0) {
             for_bodies(packing, pool, kernels->clear_boost);
-            for_colours(packing, pool, kernels->warm_start);
+            for_contacts(packing, pool, kernels->warm_start);
         }
         impacts_resolve(&bench->impacts, &packing->batch);
         for_bodies(packing, pool, kernels->kick);
-        for_colours(packing, pool, kernels->solve);
+        for_contacts(packing, pool, kernels->solve);
         for_bodies(packing, pool, kernels->drift);
-        for_colours(packing, pool, kernels->relax);
+        for_contacts(packing, pool, kernels->relax);
     }
-    for_colours(packing, pool, kernels->store_forces);
+    for_contacts(packing, pool, kernels->store_forces);
     for_bodies(packing, pool, kernels->store_bodies);
 }
 
@@ -88,7 +106,7 @@ static void solve_task(tp_world *world, Task task, Workbench *bench, Pool *pool)
     for (size_t i = 0; i < count; i++)
         islands[i].substeps = effort_choose_substeps(world, &islands[i]);
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
-        packing_fill(&bench->packing, world, islands, count, substeps, pool != NULL);
+        packing_fill(&bench->packing, world, islands, count, substeps);
         solve_batch(bench, world->kernels, pool);
     }
     for (size_t i = 0; i < count; i++) {

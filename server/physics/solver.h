@@ -1,7 +1,7 @@
 // Takes the islands through their substeps, and leaves each body's new velocity and its move.
 //
 // Small islands are grouped into tasks, which threads take whole. All threads share each large one,
-// a colour at a time.
+// as packing.h describes.
 #pragma once
 
 #include "server/physics/effort.h"

@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0x5f09f0f02bea4c83)
+#define STORED_HASH UINT64_C(0xf47b57f998e14bb3)
