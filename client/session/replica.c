@@ -31,7 +31,7 @@ static bool can_apply(const Replica *replica, const Entry *entry, int64_t settle
     *baseline = NULL;
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
     if (entry->kind == ENTRY_WHOLE) return has_traits(track);
-    *baseline = track_state_by(track, settled_tick);
+    *baseline = track_baseline(track, settled_tick);
     if (!*baseline) return false;
     prefetch(*baseline, sizeof(State));
     return (*baseline)->motion.mode != MOTION_GONE;
@@ -53,7 +53,8 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
     track->traits = traits_of_shot(shot->type, &replica->world);
 }
 
-bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick) {
+bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
+                   bool is_late) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
     if (count == 0) return true;
@@ -88,7 +89,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     motions_decode(codings, count, motions);
     for (uint32_t i = 0; i < count; i++)
         track_add(&replica->tracks[entries[i].slot],
-                  &(State){motions[i], tick, (float)((double)tick - view_tick)});
+                  &(State){motions[i], tick, (float)((double)tick - view_tick), is_late});
     return true;
 }
 

@@ -30,7 +30,8 @@ void replica_destroy(Replica *replica);
 
 /// Applies all of an update, which is of `tick` and came when the view was at `view_tick`. Applies
 /// none of it, and returns false, if it names a slot or a baseline that is not here.
-bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick);
+bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
+                   bool is_late);
 
 /// These return false for a thing that is not to be seen at `tick`.
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);

@@ -27,6 +27,7 @@ struct ClientSession {
     ViewClock clock;
     int64_t first_counter;
     Acks acks;
+    int64_t acked_tick;  // of the newest update that an input has acknowledged
     Nanoseconds newest_update_at;
     int64_t timed_input;
     float round_trip, loss, pace;
@@ -113,12 +114,13 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     int64_t sequence = counter_expand(update->sequence, session->acks.newest);
     int64_t tick = counter_expand(update->tick, session->clock.newest_tick);
     double view_tick = view_clock_tick(&session->clock, now);
+    bool is_late = tick < session->acked_tick;
     if (!acks_is_new(&session->acks, sequence)
-        || !replica_apply(&session->replica, update, tick, view_tick))
+        || !replica_apply(&session->replica, update, tick, view_tick, is_late))
         return;
     session->heard_at = now;
     session->pace = (float)update->pace / FULL_PACE;
-    acknowledge(session, sequence, now);
+    if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
     view_clock_observe(&session->clock, tick, (double)session->pace, strain_of(update), now);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
@@ -171,6 +173,7 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
     own_shots_list_pending(&session->own_shots, &message.input);
     if (!send_message(session, &message, now, outbox)) return;
     session->input_times[session->next_input++ % TIMED_INPUTS] = now;
+    session->acked_tick = session->clock.newest_tick;
     session->has_news = session->is_urgent = false;
 }
 

@@ -34,6 +34,12 @@ const State *track_state_by(const Track *track, int64_t tick) {
     return NULL;
 }
 
+const State *track_baseline(const Track *track, int64_t settled_tick) {
+    const State *state = track_state_by(track, settled_tick);
+    while (state && state->is_late) state = track_state_by(track, state->tick - 1);
+    return state;
+}
+
 static Pose pose_at(const State *state, const Traits *traits, double tick) {
     if (state->motion.mode == MOTION_RESTING) return state->motion.pose;
     float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);

@@ -8,6 +8,7 @@ typedef struct {
     Motion motion;
     int64_t tick;
     float warning;  // ticks by which the view was still short of `tick` when this arrived
+    bool is_late;   // it came after the server was told that it had not
 } State;
 
 /// All zeroes is an empty track.
@@ -27,6 +28,9 @@ void track_add(Track *track, const State *state);
 
 /// The newest state from `tick` or before, or NULL.
 const State *track_state_by(const Track *track, int64_t tick);
+
+/// The same, of those that were not late: the one that the server codes a delta against.
+const State *track_baseline(const Track *track, int64_t settled_tick);
 
 typedef struct {
     double tick;

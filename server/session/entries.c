@@ -14,7 +14,7 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
     // A client that rounds differently drifts over a chain of deltas, so a final pose ends the
     // chain.
     bool is_final = code->mode == MOTION_RESTING && code->level == 0;
-    bool may_lack_baseline = baseline->is_doubted || baseline->in_flight >= KEPT_STATES;
+    bool may_lack_baseline = baseline->given_up + baseline->in_flight >= KEPT_STATES;
     return is_final || may_lack_baseline ? ENTRY_WHOLE : ENTRY_DELTA;
 }
 

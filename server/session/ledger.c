@@ -2,9 +2,6 @@
 
 #include <assert.h>
 
-/// An update is lost once one that was sent this much later has arrived.
-#define REORDERING (25 * MILLISECOND)
-
 static size_t place_of(int64_t sequence) {
     return (uint64_t)sequence % LEDGER_CAPACITY;
 }
@@ -13,7 +10,7 @@ void ledger_start(Ledger *ledger, int64_t first_sequence, uint64_t tick, Nanosec
     *ledger = (Ledger){.oldest = first_sequence,
                        .next = first_sequence,
                        .newest_acked = first_sequence - 1,
-                       .newest_acked_sent_at = now,
+                       .newest_acked_tick = tick,
                        .acked_at = now,
                        .settled_tick = tick};
 }
@@ -35,21 +32,29 @@ SentUpdate *ledger_add(Ledger *ledger, uint64_t tick, Nanoseconds now) {
 
 Nanoseconds ledger_acknowledge(Ledger *ledger, const Acks *acks, Nanoseconds now) {
     if (acks->newest >= ledger->next || acks->newest < ledger->oldest) return 0;
-    for (int64_t sequence = ledger->oldest; sequence <= acks->newest; sequence++)
-        ledger->ring[place_of(sequence)].has_arrived |= acks_has(acks, sequence);
+    const SentUpdate *newest = &ledger->ring[place_of(acks->newest)];
+    for (int64_t sequence = ledger->oldest; sequence <= acks->newest; sequence++) {
+        SentUpdate *update = &ledger->ring[place_of(sequence)];
+        if (update->fate != FATE_UNKNOWN || acks->newest - sequence > ACK_WINDOW) continue;
+        if (acks_has(acks, sequence))
+            update->fate = FATE_ARRIVED;
+        else if (update->tick < newest->tick)
+            update->fate = FATE_MISSED;
+    }
     if (acks->newest <= ledger->newest_acked) return 0;
     ledger->newest_acked = acks->newest;
-    ledger->newest_acked_sent_at = ledger->ring[place_of(acks->newest)].sent_at;
+    ledger->newest_acked_tick = newest->tick;
     ledger->acked_at = now;
-    return now - ledger->newest_acked_sent_at;
+    return now - newest->sent_at;
 }
 
 size_t ledger_count_settled(const Ledger *ledger, size_t room) {
     size_t settled = 0;
     for (int64_t sequence = ledger->oldest; sequence < ledger->next; sequence++) {
         const SentUpdate *update = &ledger->ring[place_of(sequence)];
-        bool is_lost = update->sent_at + REORDERING <= ledger->newest_acked_sent_at;
-        if (!update->has_arrived && !is_lost && ledger_room(ledger) + settled >= room) break;
+        bool may_be_acked =
+            update->fate == FATE_UNKNOWN && update->tick >= ledger->newest_acked_tick;
+        if (may_be_acked && ledger_room(ledger) + settled >= room) break;
         if (sequence + 1 == ledger->next
             || ledger->ring[place_of(sequence + 1)].tick != update->tick)
             settled = (size_t)(sequence + 1 - ledger->oldest);

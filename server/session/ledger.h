@@ -15,10 +15,16 @@ typedef struct {
 
 typedef ARRAY(SentMotion) SentMotions;
 
+typedef enum {
+    FATE_UNKNOWN,
+    FATE_ARRIVED,
+    FATE_MISSED,  // the client may yet get it and draw it, but will take no baseline from it
+} Fate;
+
 typedef struct {
     uint64_t tick;
     Nanoseconds sent_at;
-    bool has_arrived;
+    Fate fate;
     SentMotions motions;
 } SentUpdate;
 
@@ -26,7 +32,8 @@ typedef struct {
     SentUpdate ring[LEDGER_CAPACITY];  // by sequence number
     int64_t oldest, next;              // the sequence numbers that it holds
     int64_t newest_acked;
-    Nanoseconds newest_acked_sent_at, acked_at;
+    uint64_t newest_acked_tick;
+    Nanoseconds acked_at;
     uint64_t settled_tick;      // it holds no update from this tick or before
     ARRAY(SentMotions) spares;  // the last to be freed is the likeliest to be in cache
 } Ledger;

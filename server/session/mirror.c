@@ -3,10 +3,13 @@
 #include <assert.h>
 
 #include "common/base/memory.h"
+#include "common/protocol/prefetch.h"
 #include "server/game/convert.h"
 
 #define NO_SLOT UINT32_MAX
 #define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
+
+enum { AHEAD = 8 };  // bodies, to prefetch
 
 #define BRISK_SPEED 2.0f   // m/s
 #define FOLLOW_RATE 20.0f  // 1/s
@@ -150,6 +153,15 @@ static uint32_t slot_of(const Mirror *mirror, EntityId id) {
     return id < bodies ? FIRST_BODY_SLOT + id : mirror->shot_slots[id - bodies];
 }
 
+/// The physics lists bodies in its own order, so each is a miss of the cache.
+static void prefetch_body(const Mirror *mirror, EntityId id) {
+    if (id >= mirror->world.body_count) return;
+    uint32_t slot = FIRST_BODY_SLOT + id;
+    prefetch(&mirror->truths[slot], sizeof(Truth));
+    prefetch(&mirror->blocks[slot / LANES], sizeof(TruthBlock));
+    prefetch(&mirror->poses[mirror->tick % HISTORY][slot / LANES], sizeof(PoseLanes));
+}
+
 static void vacate_spent_slots(Mirror *mirror) {
     array_clear(&mirror->vacated);
     for (; mirror->shots_ended < mirror->shots_begun; mirror->shots_ended++) {
@@ -183,6 +195,7 @@ void mirror_update(Mirror *mirror, Game *game) {
     }
     game_list_moved(game, &mirror->moved);
     for (size_t i = 0; i < mirror->moved.count; i++) {
+        if (i + AHEAD < mirror->moved.count) prefetch_body(mirror, mirror->moved.items[i + AHEAD].id);
         uint32_t slot = slot_of(mirror, mirror->moved.items[i].id);
         if (slot != NO_SLOT) set_state(mirror, slot, &mirror->moved.items[i]);
     }

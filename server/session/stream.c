@@ -65,21 +65,22 @@ static void settle_motion(Stream *stream, const Mirror *mirror, const SentUpdate
     if (slot_is_shot(sent->slot)
         && update->tick < mirror->shots[sent->slot - FIRST_SHOT_SLOT].vacated_tick)
         return;
-    baseline->is_doubted = !update->has_arrived;
-    if (update->has_arrived) {
-        baseline->motion = sent->motion;
-        baseline->tick = (uint32_t)update->tick;
-    } else if (baseline->in_flight == 0) {
-        belief_set(&stream->belief, sent->slot, &baseline->motion, baseline->tick);
-        belief_doubt(&stream->belief, sent->slot);
+    if (update->fate == FATE_ARRIVED) {
+        *baseline = (Baseline){sent->motion, (uint32_t)update->tick, baseline->in_flight, 0};
+        return;
     }
+    bool is_sure = update->fate == FATE_MISSED && baseline->given_up < KEPT_STATES;
+    baseline->given_up = is_sure ? (uint8_t)(baseline->given_up + 1) : KEPT_STATES;
+    if (baseline->in_flight > 0) return;
+    belief_set(&stream->belief, sent->slot, &baseline->motion, baseline->tick);
+    belief_doubt(&stream->belief, sent->slot);
 }
 
 static void settle(Stream *stream, const Mirror *mirror, Nanoseconds now) {
     for (size_t n = ledger_count_settled(&stream->ledger, MAX_UPDATES_PER_SEND); n > 0; n--) {
         const SentUpdate *update = ledger_take(&stream->ledger);
         const SentMotions *sent = &update->motions;
-        congestion_note_update(&stream->congestion, update->has_arrived, now);
+        congestion_note_update(&stream->congestion, update->fate == FATE_ARRIVED, now);
         for (size_t i = 0; i < sent->count; i++)
             prefetch(&stream->baselines[sent->items[i].slot], sizeof(Baseline));
         for (size_t i = 0; i < sent->count; i++)

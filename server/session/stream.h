@@ -14,7 +14,9 @@ typedef struct {
     Motion motion;  // MOTION_GONE when it has none
     uint32_t tick;  // its low bits
     uint8_t in_flight;
-    bool is_doubted;  // a later state was given up, but the client may have it all the same
+    // Later states that were given up, but that the client may keep all the same. KEPT_STATES
+    // when it might even take one for the baseline.
+    uint8_t given_up;
 } Baseline;
 
 typedef struct {
