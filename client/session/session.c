@@ -26,7 +26,8 @@ struct ClientSession {
     Replica replica;
     ViewClock clock;
     int64_t first_counter;
-    Acks acks;
+    Acks received;
+    Acks acks;           // of those, the ones that were not late
     int64_t acked_tick;  // of the newest update that an input has acknowledged
     Nanoseconds newest_update_at;
     int64_t timed_input;
@@ -70,7 +71,7 @@ static void receive_welcome(ClientSession *session, const Welcome *welcome, Nano
     session->heard_at = session->newest_update_at = now;
     replica_create(&session->replica, &welcome->world);
     session->clock = view_clock_start((int64_t)welcome->tick, now);
-    session->acks = (Acks){welcome->first_counter - 1, 0};
+    session->received = session->acks = (Acks){welcome->first_counter - 1, 0};
     session->first_counter = session->next_input = welcome->first_counter;
     session->timed_input = session->next_input - 1;
     own_shots_start(&session->own_shots, welcome->first_counter);
@@ -88,14 +89,19 @@ static void measure_round_trip(ClientSession *session, const Update *update, Nan
     session->round_trip += (session->round_trip == 0 ? 1 : 0.1f) * (sample - session->round_trip);
 }
 
-static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds now) {
+static void count_as_received(ClientSession *session, int64_t sequence) {
     // An update counts as lost or not when it is 16 old, by when even a late one has come.
-    int64_t newest = session->acks.newest;
+    int64_t newest = session->received.newest;
     for (int64_t each = newest + 1; each <= sequence && each <= newest + ACK_WINDOW; each++) {
         int64_t judged = each - ACK_WINDOW / 2;
         if (judged < session->first_counter) continue;
-        session->loss += 0.02f * ((float)!acks_has(&session->acks, judged) - session->loss);
+        session->loss += 0.02f * ((float)!acks_has(&session->received, judged) - session->loss);
     }
+    acks_add(&session->received, sequence);
+}
+
+static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds now) {
+    int64_t newest = session->acks.newest;
     // The sooner the server hears of a loss, the less of it is seen.
     if (sequence > newest + 1) session->is_urgent = true;
     if (sequence > newest) session->newest_update_at = now;
@@ -115,11 +121,12 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     int64_t tick = counter_expand(update->tick, session->clock.newest_tick);
     double view_tick = view_clock_tick(&session->clock, now);
     bool is_late = tick < session->acked_tick;
-    if (!acks_is_new(&session->acks, sequence)
+    if (!acks_is_new(&session->received, sequence)
         || !replica_apply(&session->replica, update, tick, view_tick, is_late))
         return;
     session->heard_at = now;
     session->pace = (float)update->pace / FULL_PACE;
+    count_as_received(session, sequence);
     if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
     view_clock_observe(&session->clock, tick, (double)session->pace, strain_of(update), now);

@@ -7,10 +7,10 @@
 enum { LANES = 8 };
 
 /// A function with WIDE_VECTORS is compiled, with all that it calls, for wider vectors than every
-/// CPU has. Call it only if has_wide_vectors.
+/// CPU has, and for the instructions on bits that came with them. Call it only if has_wide_vectors.
 #if defined(__x86_64__)
-#define WIDE_VECTORS __attribute__((flatten, target("avx2")))
-#define has_wide_vectors() __builtin_cpu_supports("avx2")
+#define WIDE_VECTORS __attribute__((flatten, target("avx2,bmi,bmi2,lzcnt")))
+#define has_wide_vectors() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
 #else
 #define WIDE_VECTORS
 #define has_wide_vectors() false

@@ -1,5 +1,6 @@
 #include "common/protocol/messages.h"
 
+#include "common/protocol/lanes.h"
 #include "common/protocol/wire_entries.h"
 
 #define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
@@ -89,14 +90,16 @@ static bool wire_message(Wire *wire, Message *message) {
 // Flattening makes one copy of the description for reading and one for writing, with no test of
 // the direction left in either.
 
-__attribute__((flatten)) bool message_read(Message *message, const uint8_t *bytes, size_t size) {
+__attribute__((flatten)) static bool read_plain(Message *message, const uint8_t *bytes,
+                                                size_t size) {
     if (size == 0 || size > MAX_MESSAGE_BYTES) return false;
     WireBuffer buffer;
     Wire wire = wire_reader(&buffer, bytes, (uint32_t)size);
     return wire_message(&wire, message);
 }
 
-__attribute__((flatten)) bool message_write(Message *message, Datagram *datagram, size_t capacity) {
+__attribute__((flatten)) static bool write_plain(Message *message, Datagram *datagram,
+                                                 size_t capacity) {
     WireBuffer buffer;
     Wire wire =
         wire_writer(&buffer, capacity < MAX_MESSAGE_BYTES ? (uint32_t)capacity : MAX_MESSAGE_BYTES);
@@ -104,6 +107,22 @@ __attribute__((flatten)) bool message_write(Message *message, Datagram *datagram
     datagram->size = wire.position / 8;
     memcpy(datagram->bytes, buffer.bytes, datagram->size);
     return true;
+}
+
+WIDE_VECTORS static bool read_wide(Message *message, const uint8_t *bytes, size_t size) {
+    return read_plain(message, bytes, size);
+}
+
+WIDE_VECTORS static bool write_wide(Message *message, Datagram *datagram, size_t capacity) {
+    return write_plain(message, datagram, capacity);
+}
+
+bool message_read(Message *message, const uint8_t *bytes, size_t size) {
+    return (has_wide_vectors() ? read_wide : read_plain)(message, bytes, size);
+}
+
+bool message_write(Message *message, Datagram *datagram, size_t capacity) {
+    return (has_wide_vectors() ? write_wide : write_plain)(message, datagram, capacity);
 }
 
 bool message_send(Message *message, Bucket *budget, uint32_t peer, Outbox *outbox) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/protocol/messages.h"
-#include "common/protocol/wire.h"
+#include "common/protocol/wire_shell.h"
 
 enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
 
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uint32_t level;
-    uint32_t delta_order;  // of the code for the steps of deltas
+    uint32_t delta_order;  // of the code for the positions of deltas
     Widths widths;         // of the last entry that was no delta
     Steps anchor;          // the last position that was no delta, in steps of level 0
     RecentLooks shapes, colors;
@@ -145,24 +145,14 @@ static inline bool wire_whole_motion(Wire *wire, MotionCode *code, bool turns,
                && (!turns || wire_sized_steps(wire, &code->spin, &widths->spin)));
 }
 
-static inline bool wire_small_signed(Wire *wire, int32_t *value, uint32_t order) {
-    uint32_t folded = wire->is_reading ? 0 : zigzag(*value);
-    if (!wire_small(wire, &folded, order) || folded >> CODE_BITS) return false;
-    if (wire->is_reading) *value = unzigzag(folded);
-    return true;
-}
-
-static inline bool wire_small_steps(Wire *wire, Steps *steps, uint32_t order) {
-    return wire_small_signed(wire, &steps->x, order) && wire_small_signed(wire, &steps->y, order)
-           && wire_small_signed(wire, &steps->z, order);
-}
-
+/// A large correction of one part foretells large ones of the rest.
 static inline bool wire_delta_motion(Wire *wire, MotionCode *code, bool turns, uint32_t order) {
-    if (!wire_small_steps(wire, &code->position, order)) return false;
-    if (turns && !wire_small_steps(wire, &code->turn, order)) return false;
+    uint32_t position = 0, turn = 0, velocity = 0, spin = 0;
+    if (!wire_shell(wire, &code->position, 1U << order, &position)) return false;
+    if (turns && !wire_shell(wire, &code->turn, position / 2 + 2, &turn)) return false;
     return code->mode == MOTION_RESTING
-           || (wire_small_steps(wire, &code->velocity, order)
-               && (!turns || wire_small_steps(wire, &code->spin, order)));
+           || (wire_shell(wire, &code->velocity, (position + turn) / 4, &velocity)
+               && (!turns || wire_shell(wire, &code->spin, (2 * velocity + turn) / 4, &spin)));
 }
 
 /// Nearly all entries are deltas, which are never MOTION_GONE, so that mode announces the others.
@@ -233,18 +223,17 @@ static inline bool write_entries(Wire *wire, Update *update, EntryContext *conte
     return wire_small(wire, &end_mark, GAP_ORDER);
 }
 
-/// About the order that codes the deltas in the fewest bits, going by a sample of their steps.
+/// About the order that codes the deltas' positions in the fewest bits, going by a sample.
 static inline uint32_t best_delta_order(const Update *update) {
     uint32_t widths = 0, count = 0;
-    for (const Entry *entry = update->entries; entry < update->entries + update->entry_count;
-         entry++) {
+    for (uint32_t i = 0; i < update->entry_count; i += 4) {
+        const Entry *entry = &update->entries[i];
         if (entry->kind != ENTRY_DELTA) continue;
-        widths += bit_width(zigzag(entry->code.position.x)) + bit_width(zigzag(entry->code.turn.z));
-        count += 2;
+        widths += bit_width(shell_of(entry->code.position) >> 1);
+        count++;
     }
-    uint32_t mean = count > 0 ? widths / count : 0;
-    if (mean > MAX_DELTA_ORDER) return MAX_DELTA_ORDER;
-    return mean > 0 ? mean - 1 : 0;
+    uint32_t mean = count > 0 ? (widths + count / 2) / count : 0;
+    return mean < MAX_DELTA_ORDER ? mean : MAX_DELTA_ORDER;
 }
 
 static inline bool wire_entries(Wire *wire, Update *update) {

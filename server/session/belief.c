@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/prefetch.h"
 
-enum { MAX_REST = 7, BATCH = 8 };
+enum { MAX_REST = 11, BATCH = 8 };
 
 // In metres.
 #define TOLERANCE 0.0022f  // just above what the finest code may leave, in place and turn together
@@ -13,7 +13,7 @@ enum { MAX_REST = 7, BATCH = 8 };
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
 #define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
 
-#define LEAST_SHARE 0.75f    // of the threshold, to be a candidate
+#define LEAST_SHARE 0.85f    // of the threshold, to be a candidate
 #define UNSEEN_WEIGHT 0.02f  // of an error off the screen
 #define EDGE_FALL 32.0f      // of the weight, for each radian past the screen's edge
 #define SHOT_WEIGHT 0.3f     // shots are fast, and nothing rests against them
@@ -45,12 +45,14 @@ typedef struct {
 } Findings;
 
 void belief_create(Belief *belief, const Mirror *mirror) {
-    belief->blocks = memory_allocate(mirror->block_count, sizeof(BeliefBlock));
+    // An aligned allocation would be cleared by hand, and so take up memory for unused slots.
+    belief->memory = memory_allocate(mirror->block_count + 1, sizeof(BeliefBlock));
+    belief->blocks = (BeliefBlock *)((char *)belief->memory + -(uintptr_t)belief->memory % 64);
     belief->statuses = memory_allocate(mirror->block_count, sizeof(BlockStatus));
 }
 
 void belief_destroy(Belief *belief) {
-    free(belief->blocks);
+    free(belief->memory);
     free(belief->statuses);
 }
 
@@ -59,11 +61,11 @@ void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t ti
     uint32_t lane = slot % LANES;
     lanes_set_motion(&block->motion, lane, motion);
     block->tick[lane] = tick;
-    block->doubts &= ~(1U << lane);
+    block->doubt[lane] = 0;
 }
 
 void belief_doubt(Belief *belief, uint32_t slot) {
-    belief->blocks[slot / LANES].doubts |= 1U << slot % LANES;
+    belief->blocks[slot / LANES].doubt[slot % LANES] = DOUBT_ERROR;
     belief->statuses[slot / LANES] = (BlockStatus){0};
 }
 
@@ -109,13 +111,11 @@ static inline void predict(const BeliefBlock *restrict belief, const FlightBlock
 
 static inline void compare(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
                            const PoseLanes *restrict poses, Findings *restrict findings) {
-    static const uint32_t lane_bits[LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
     for (uint32_t i = 0; i < LANES; i++) {
         float gap =
             pose_error(lanes_pose(poses, i), lanes_pose(&findings->drawn, i), truth->reach[i]);
         float counts = (float)((belief->motion.mode[i] != MOTION_GONE) & (findings->age[i] >= 0));
-        float error = counts * truth->presence[i] * float_min(gap, MAX_ERROR)
-                      + DOUBT_ERROR * (float)((belief->doubts & lane_bits[i]) != 0);
+        float error = counts * truth->presence[i] * float_min(gap, MAX_ERROR) + belief->doubt[i];
         findings->error[i] = error > TOLERANCE ? error : 0;
     }
 }
@@ -152,10 +152,11 @@ static inline float greatest(const float values[LANES]) {
     return result;
 }
 
-/// How many surveys a block can miss before even a sudden blow would make it worth sending.
+/// How many surveys a block can miss before even a sudden blow would make it worth sending, rounded
+/// up: hindsight has seen most blows coming.
 static inline uint32_t rest_for(const Findings *findings, float worst, float threshold) {
     float surveys = (threshold - worst) / (SUDDEN_ERROR * greatest(findings->urgency) + 1e-9f);
-    int32_t whole = (int32_t)float_min(fabsf(surveys), MAX_REST);
+    int32_t whole = (int32_t)float_min(fabsf(surveys) + 1, MAX_REST);
     return (uint32_t)(whole * (worst < threshold));
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     MotionLanes motion;
     uint32_t tick[LANES];  // its low bits
-    uint32_t doubts;       // a bit for each lane
+    float doubt[LANES];    // m of error, added for a state that the client may hold instead
 } BeliefBlock;
 
 typedef struct {
@@ -16,7 +16,8 @@ typedef struct {
 } BlockStatus;
 
 typedef struct {
-    BeliefBlock *blocks;
+    void *memory;
+    BeliefBlock *blocks;  // in it, each on whole cache lines
     BlockStatus *statuses;
     Vec3 forward;  // of the camera, at the last survey
 } Belief;

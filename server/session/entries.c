@@ -13,9 +13,9 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
         return slot_is_player(slot) ? ENTRY_WHOLE : ENTRY_INTRODUCTION;
     // A client that rounds differently drifts over a chain of deltas, so a final pose ends the
     // chain.
-    bool is_final = code->mode == MOTION_RESTING && code->level == 0;
+    bool is_final = (code->mode == MOTION_RESTING) & (code->level == 0);
     bool may_lack_baseline = baseline->given_up + baseline->in_flight >= KEPT_STATES;
-    return is_final || may_lack_baseline ? ENTRY_WHOLE : ENTRY_DELTA;
+    return (is_final | may_lack_baseline) ? ENTRY_WHOLE : ENTRY_DELTA;
 }
 
 /// There is no point in being much more exact than the errors that go unsent. But a new body that

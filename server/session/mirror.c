@@ -195,7 +195,8 @@ void mirror_update(Mirror *mirror, Game *game) {
     }
     game_list_moved(game, &mirror->moved);
     for (size_t i = 0; i < mirror->moved.count; i++) {
-        if (i + AHEAD < mirror->moved.count) prefetch_body(mirror, mirror->moved.items[i + AHEAD].id);
+        if (i + AHEAD < mirror->moved.count)
+            prefetch_body(mirror, mirror->moved.items[i + AHEAD].id);
         uint32_t slot = slot_of(mirror, mirror->moved.items[i].id);
         if (slot != NO_SLOT) set_state(mirror, slot, &mirror->moved.items[i]);
     }

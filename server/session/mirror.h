@@ -6,7 +6,7 @@
 #include "server/game/game.h"
 
 /// Ticks for which poses are kept.
-enum { HISTORY = 6 };
+enum { HISTORY = 5 };
 
 /// Slots are compared a block at a time.
 typedef struct {

@@ -146,49 +146,81 @@ a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot(void 
     rig_destroy(rig);
 }
 
-/// Keeps the client's acknowledgements from ever naming one update that it did get.
+/// Picks on the first update that has an entry.
 typedef struct {
-    bool is_armed, has_victim;
-    uint16_t victim;
-} LostAck;
+    bool
+        holds_it_back;  // until an input has reported it missing; or else keeps its ack from coming
+    bool has_victim, is_reported;
+    uint16_t sequence;
+    Datagram victim;
+    size_t whole_entries;
+} Mischief;
 
-static bool lose_one_ack(void *context, Datagram *datagram, bool is_from_server) {
-    LostAck *lost = context;
+static bool make_mischief(void *context, Datagram *datagram, bool is_from_server) {
+    Mischief *mischief = context;
     Message message;
     assert_true(message_read(&message, datagram->bytes, datagram->size));
-    if (is_from_server && lost->is_armed && !lost->has_victim && message.update.entry_count > 0) {
-        lost->has_victim = true;
-        lost->victim = message.update.sequence;
+    if (message.kind == MESSAGE_UPDATE) {
+        if (message.update.entry_count == 0) return true;
+        mischief->whole_entries += message.update.entries[0].kind != ENTRY_DELTA;
+        if (mischief->has_victim) return true;
+        *mischief = (Mischief){mischief->holds_it_back, true, false, message.update.sequence,
+                               .victim = *datagram};
+        return !mischief->holds_it_back;
     }
-    if (is_from_server || !lost->has_victim) return true;
-    uint16_t age = (uint16_t)(message.input.newest_update - lost->victim);
-    if (age >= 1 && age <= 32) message.input.earlier_updates &= ~(1U << (age - 1));
-    return age != 0 && message_write(&message, datagram, MAX_MESSAGE_BYTES);
+    if (is_from_server || !mischief->has_victim || message.kind != MESSAGE_INPUT) return true;
+    int age = (int16_t)(message.input.newest_update - mischief->sequence);
+    mischief->is_reported |= age > 0;
+    return mischief->holds_it_back || age > 32;
 }
 
-static void an_update_that_arrived_but_was_given_up_does_not_mislead_the_next(void **state) {
-    (void)state;
+/// One push gives one update. A delta from the wrong state would count the push twice.
+static Rig *push_a_cube(Mischief *mischief, uint64_t *pushed_at) {
     Scene scene = empty_scene();
     scene.world.gravity = (tp_vec3){0, 0, 0};
     add_cube(&scene, vec3(0, 5, 0));
     Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
-    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    join_and_wait(rig, GOOD_LINK);
     rig_run(rig, SECONDS(2));
-    LostAck lost = {.is_armed = true};
-    rig->tap = lose_one_ack;
-    rig->tap_context = &lost;
-
-    // One push gives one update. A delta from the older state would count the push twice.
+    rig->tap = make_mischief;
+    rig->tap_context = mischief;
+    *pushed_at = rig->game.tick;
     tp_body_apply_impulse(rig->game.world, rig->game.entities.items[0].body, (tp_vec3){1, 0, 0},
                           (tp_vec3){0, 5, 0});
-    rig_run(rig, SECONDS(0.5));
-    for (int tick = 0; tick < SECONDS(1); tick++) {
+    return rig;
+}
+
+static void assert_cube_is_drawn_on_course(Rig *rig, uint64_t pushed_at, int ticks) {
+    for (int tick = 0; tick < ticks; tick++) {
         rig_run(rig, 1);
-        const View *view = rig_view(rig, client);
-        assert_near(view->bodies[0].pose.position.x,
-                    (view->tick - (double)rig->game.tick + 31 + tick) / 60, 0.02);
+        const View *view = rig_view(rig, &rig->clients[0]);
+        assert_near(view->bodies[0].pose.position.x, (view->tick - (double)pushed_at) / 60, 0.02);
     }
-    assert_true(lost.has_victim);
+}
+
+static void an_update_that_came_after_it_was_reported_missing_is_no_baseline(void **state) {
+    (void)state;
+    Mischief mischief = {.holds_it_back = true};
+    uint64_t pushed_at;
+    Rig *rig = push_a_cube(&mischief, &pushed_at);
+    for (int tick = 0; tick < SECONDS(1) && !mischief.is_reported; tick++) rig_run(rig, 1);
+    assert_true(mischief.is_reported);
+    client_session_receive(rig->clients[0].session, mischief.victim.bytes, mischief.victim.size,
+                           rig->now);
+    rig_run(rig, SECONDS(0.3));
+    assert_cube_is_drawn_on_course(rig, pushed_at, SECONDS(1));
+    assert_int_equal(mischief.whole_entries, 0);
+    rig_destroy(rig);
+}
+
+static void an_update_that_arrived_but_was_never_acknowledged_does_not_mislead(void **state) {
+    (void)state;
+    Mischief mischief = {0};
+    uint64_t pushed_at;
+    Rig *rig = push_a_cube(&mischief, &pushed_at);
+    rig_run(rig, SECONDS(9));
+    assert_cube_is_drawn_on_course(rig, pushed_at, SECONDS(1));
+    assert_at_least(mischief.whole_entries, 1);
     rig_destroy(rig);
 }
 
@@ -203,7 +235,8 @@ int main(void) {
         cmocka_unit_test(a_reused_slot_shows_its_new_shot_and_never_the_old),
         cmocka_unit_test(
             a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot),
-        cmocka_unit_test(an_update_that_arrived_but_was_given_up_does_not_mislead_the_next),
+        cmocka_unit_test(an_update_that_came_after_it_was_reported_missing_is_no_baseline),
+        cmocka_unit_test(an_update_that_arrived_but_was_never_acknowledged_does_not_mislead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

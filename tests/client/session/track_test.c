@@ -12,7 +12,7 @@ static void add(Track *track, int64_t tick, float x, float per_tick, int64_t vie
                      .velocity.x = 60 * per_tick,
                      .mode = per_tick == 0 ? MOTION_RESTING : MOTION_FLYING};
     motion_plan(&motion, &track->traits);
-    track_add(track, &(State){motion, tick, (float)(tick - view_tick)});
+    track_add(track, &(State){motion, tick, (float)(tick - view_tick), false});
 }
 
 static float x_at(const Track *track, double tick) {
