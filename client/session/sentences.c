@@ -14,6 +14,13 @@ const char *sentence_for_ending(uint32_t reason, bool had_joined) {
         return "the server speaks an older version of the protocol; ask its host to update Topple";
     case FAREWELL_SILENCE: return "the server heard nothing from this client for too long";
     case FAREWELL_SMALL_MTU: return "the server needs larger packets than this client allows";
+    case FAREWELL_WRONG_PASSWORD: return "the password is missing or wrong";
+    case FAREWELL_KICKED: return "you were kicked from the server";
+    case FAREWELL_BANNED: return "this address is banned from the server";
+    case FAREWELL_CROWDED_ADDRESS: return "the server allows no more players from this address";
+    case FAREWELL_TOO_MANY_JOINS: return "there were too many tries to join; try again in a minute";
+    case FAREWELL_FLOODING: return "this client sent more than the server allows";
+    case FAREWELL_REPLACED: return "you joined again, from another connection";
     default: return "the server closed the connection";
     }
 }

@@ -1,7 +1,7 @@
 // Every bound that the server and its clients agree on. docs/protocol.md states them too.
 #pragma once
 
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 #define DEFAULT_PORT 7447
 
 #define TICKS_PER_SECOND 60
@@ -14,8 +14,11 @@
 #define CAMERA_RANGE 2000.0f     // m from the origin along each axis
 #define CAMERA_MAX_SPEED 100.0f  // m/s
 
-#define MAX_MESSAGE_BYTES 1200     // so that ENet never splits one
-#define MESSAGE_OVERHEAD_BYTES 38  // ENet's, UDP's and IPv4's headers
+#define MAX_DATAGRAM_BYTES 1200  // so that ENet never splits one
+#define SEAL_BYTES 18            // what encryption adds to a message
+#define MAX_MESSAGE_BYTES (MAX_DATAGRAM_BYTES - SEAL_BYTES)
+#define TRANSPORT_HEADER_BYTES 38  // ENet's, UDP's and IPv4's
+#define MESSAGE_OVERHEAD_BYTES (TRANSPORT_HEADER_BYTES + SEAL_BYTES)
 
 #define DEFAULT_BANDWIDTH_KBIT_S 256  // to each client, headers included
 #define MIN_BANDWIDTH_KBIT_S 32

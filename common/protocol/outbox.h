@@ -16,13 +16,20 @@ typedef enum {
     FAREWELL_SERVER_TOO_OLD = 5,
     FAREWELL_SILENCE = 6,
     FAREWELL_SMALL_MTU = 7,
+    FAREWELL_WRONG_PASSWORD = 8,
+    FAREWELL_KICKED = 9,
+    FAREWELL_BANNED = 10,
+    FAREWELL_CROWDED_ADDRESS = 11,
+    FAREWELL_TOO_MANY_JOINS = 12,
+    FAREWELL_FLOODING = 13,
+    FAREWELL_REPLACED = 14,  // by a later connection of the same player
 } Farewell;
 
 typedef struct {
     uint32_t peer;      // the server's number for the connection; 0 on a client
     Farewell farewell;  // when set there are no bytes: close the connection, with this reason
     uint32_t size;
-    uint8_t bytes[MAX_MESSAGE_BYTES];
+    uint8_t bytes[MAX_DATAGRAM_BYTES];
 } Datagram;
 
 /// Whoever sends the messages clears it.

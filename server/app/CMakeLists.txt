@@ -1,6 +1,6 @@
 topple_library(
-    SOURCES host.c host_loop.c host_senders.c launch.c report.c scene_file.c sim.c trace.c
-    USES common_base common_io server_game server_scenes server_session Threads::Threads)
+    SOURCES launch.c report.c scene_file.c sim.c trace.c
+    USES common_base common_io server_game server_scenes)
 
 add_executable(topple-server main.c)
-target_link_libraries(topple-server PRIVATE server_app)
+target_link_libraries(topple-server PRIVATE server_app server_host)

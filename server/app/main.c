@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "server/app/host.h"
+#include "server/host/host.h"
 #include "server/app/sim.h"
 
 int main(int argc, char **argv) {

@@ -5,9 +5,9 @@
 #include "common/protocol/messages.h"
 #include "tests/support/test.h"
 
-// Version 1, packed from the tables of docs/protocol.md without this code. If these have to change,
+// Version 2, packed from the tables of docs/protocol.md without this code. If these have to change,
 // so does PROTOCOL_VERSION.
-static const uint8_t HELLO_BYTES[] = {0x01, 0x01, 0x00};
+static const uint8_t HELLO_BYTES[] = {0x01, 0x02, 0x00};
 static const uint8_t WELCOME_BYTES[] = {0x02, 0x05, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95, 0x00, 0x88,
                                         0x13, 0x01, 0x00, 0x00, 0x00, 0x86, 0xeb, 0x39, 0x82, 0x01,
                                         0x00, 0x00, 0x00, 0x00, 0x10, 0x00, 0x00, 0x20, 0xe0, 0xff,
@@ -27,7 +27,7 @@ static const uint8_t UPDATE_BYTES[] = {
     0x10, 0xda, 0x50, 0x89, 0xc5, 0x40, 0x57, 0xc3, 0xe1, 0x05, 0xe2, 0x75, 0x04};
 
 static Message hello(void) {
-    return (Message){.kind = MESSAGE_HELLO, .hello = {1}};
+    return (Message){.kind = MESSAGE_HELLO, .hello = {2}};
 }
 
 static Message welcome(void) {

@@ -1,9 +1,9 @@
-#include "server/app/host_loop.h"
+#include "server/host/host_loop.h"
 
 #include "common/base/log.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
-#include "server/app/host_senders.h"
+#include "server/host/host_senders.h"
 
 /// A late server makes up this much by ticking without a pause, and lets the rest go.
 #define MAX_DEBT (100 * MILLISECOND)

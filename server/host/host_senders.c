@@ -1,4 +1,4 @@
-#include "server/app/host_senders.h"
+#include "server/host/host_senders.h"
 
 /// With fewer, waking a thread costs more than it saves.
 enum { PLAYERS_PER_HELPER = 8 };

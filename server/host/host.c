@@ -1,4 +1,4 @@
-#include "server/app/host.h"
+#include "server/host/host.h"
 
 #include <string.h>
 
@@ -6,7 +6,7 @@
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/stop.h"
-#include "server/app/host_loop.h"
+#include "server/host/host_loop.h"
 #include "server/app/launch.h"
 #include "server/app/report.h"
 
