@@ -16,6 +16,11 @@ void stop_catch_signals(void) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void stop_request(void) {
+    requested = 1;
 }
 
 bool stop_is_requested(void) {

@@ -6,9 +6,9 @@
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/stop.h"
-#include "server/host/host_loop.h"
 #include "server/app/launch.h"
 #include "server/app/report.h"
+#include "server/host/host_loop.h"
 
 typedef struct {
     LaunchFlags launch;

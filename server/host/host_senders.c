@@ -1,5 +1,7 @@
 #include "server/host/host_senders.h"
 
+#include "common/base/thread.h"
+
 /// With fewer, waking a thread costs more than it saves.
 enum { PLAYERS_PER_HELPER = 8 };
 
@@ -25,7 +27,7 @@ void senders_start(Senders *senders, Sessions *sessions, uint32_t threads) {
     for (; senders->count < threads && senders->count < MAX_SENDERS; senders->count++) {
         Sender *sender = &senders->items[senders->count];
         sender->senders = senders;
-        if (pthread_create(&sender->thread, NULL, help, sender) != 0) break;
+        if (!thread_start(&sender->thread, help, sender)) break;
     }
 }
 

@@ -1,0 +1,5 @@
+topple_test(ban_file USES server_host)
+topple_test(log USES common_base)
+topple_test(metrics SOURCES http.c USES server_host)
+topple_test(order USES server_host)
+target_include_directories(server_host_metrics_test PRIVATE "${PROJECT_SOURCE_DIR}")

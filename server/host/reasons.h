@@ -1,0 +1,14 @@
+// Why a connection ended, as the host reads it.
+#pragma once
+
+#include "common/protocol/outbox.h"
+
+enum { REASON_COUNT = FAREWELL_REPLACED + 1 };
+
+typedef struct {
+    const char *label;  // in the metrics
+    const char *words;  // in the log
+} Reason;
+
+/// Takes any number, since a client may send any.
+const Reason *reason_of(uint32_t farewell);
