@@ -9,12 +9,15 @@
 
 #include "common/base/memory.h"
 #include "common/io/clock.h"
+#include "common/io/screen.h"
 
 enum {
-    MIN_MTU =
-        MAX_MESSAGE_BYTES + 28,  // below this ENet would split a message, and send it reliably
+    // Below this ENet would split a message, and send it reliably.
+    MIN_MTU = MAX_DATAGRAM_BYTES + 28,
+    // Beyond an address's limit, so that the one too many can be told so.
+    SPARE_SLOTS_PER_ADDRESS = 4,
     SOCKET_BUFFER_BYTES = 2 << 20,
-    MAX_WAITING_BYTES = 256 << 10,  // for each peer
+    MAX_WAITING_BYTES = 64 << 10,  // for each peer
     MAX_DATAGRAMS_PER_ROUND = 2048,
     MAX_EMPTY_READS_PER_ROUND = 256,
     PING_INTERVAL_MS = 2000,
@@ -28,48 +31,64 @@ struct Transport {
     ENetHost *host;
     bool is_listener;
     ENetPacket *packet;  // of the last event
+    TransportStats stats;
+    size_t slots_per_address;
+    uint64_t *requested_at;  // for each slot, the count of requests when it was taken
 
     // A round is a run of calls to transport_poll.
     bool is_in_round;
     uint32_t datagrams_before_round, empty_reads;
 };
 
-/// The size of the command at `bytes` with its payload, or 0 if it is none that we send.
-static size_t allowed_command_size(const uint8_t *bytes, size_t available) {
-    uint8_t number = bytes[0] & ENET_PROTOCOL_COMMAND_MASK;
-    switch (number) {
-    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
-    case ENET_PROTOCOL_COMMAND_CONNECT:
-    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
-    case ENET_PROTOCOL_COMMAND_DISCONNECT:
-    case ENET_PROTOCOL_COMMAND_PING:
-    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
-    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE: return enet_protocol_command_size(number);
-    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED: {
-        ENetProtocolSendUnsequenced command;
-        if (available < sizeof command) return 0;
-        memcpy(&command, bytes, sizeof command);
-        size_t payload = ENET_NET_TO_HOST_16(command.dataLength);
-        return payload > 0 && payload <= MAX_MESSAGE_BYTES ? sizeof command + payload : 0;
+/// The one whose host is reading: ENet's callback has no argument for it.
+static _Thread_local Transport *reader;
+
+static uint32_t ipv4_of(ENetAddress address) {
+    return ENET_NET_TO_HOST_32(address.host);
+}
+
+/// Requests from forged addresses are never completed, and would soon hold every slot. So when none
+/// is free, the one that has waited longest gives way, unless ENet is going to ignore this request.
+static void make_room_for_request(ENetHost *host) {
+    ENetPeer *oldest = NULL;
+    size_t from_address = 0;
+    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
+        if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
+        if (peer->address.host == host->receivedAddress.host
+            && (peer->address.port == host->receivedAddress.port
+                || ++from_address >= host->duplicatePeers))
+            return;
+        if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
+            && (!oldest
+                || reader->requested_at[peer->incomingPeerID]
+                       < reader->requested_at[oldest->incomingPeerID]))
+            oldest = peer;
     }
-    default: return 0;
+    if (oldest) enet_peer_reset(oldest);
+}
+
+static void prepare_for_request(ENetHost *host) {
+    bool is_exempt = ipv4_is_loopback(ipv4_of(host->receivedAddress));
+    host->duplicatePeers = is_exempt ? host->peerCount + 1 : reader->slots_per_address;
+    make_room_for_request(host);
+    // ENet takes the first free slot.
+    for (size_t i = 0; i < host->peerCount; i++) {
+        if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) continue;
+        reader->requested_at[i] = ++reader->stats.requests;
+        return;
     }
 }
 
-/// Drops a datagram that holds a reliable, a sequenced or a split message. ENet would queue those,
-/// in memory that none of its limits count.
-static int ENET_CALLBACK drop_foreign_datagram(ENetHost *host, ENetEvent *event) {
+/// Returns 1 to drop the datagram.
+static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
-    const uint8_t *bytes = host->receivedData;
-    size_t size = host->receivedDataLength;
-    if (size < 2) return 1;
-    size_t at = (bytes[0] << 8) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2;
-    while (at < size) {
-        size_t command = allowed_command_size(bytes + at, size - at);
-        if (command == 0) return 1;
-        at += command;
+    DatagramKind kind = screen_datagram(host->receivedData, host->receivedDataLength);
+    if (kind == DATAGRAM_FOREIGN || (kind == DATAGRAM_REQUEST && !reader->is_listener)) {
+        reader->stats.strays++;
+        return 1;
     }
-    return at != size;
+    if (kind == DATAGRAM_REQUEST) prepare_for_request(host);
+    return 0;
 }
 
 /// ENet reads the wall clock, whose steps would set off its time-outs.
@@ -85,18 +104,21 @@ static Transport *create(size_t peer_count, Error *error) {
         error_set(error, "cannot open a UDP socket: %s", strerror(errno));
         return NULL;
     }
-    host->maximumPacketSize = MAX_MESSAGE_BYTES;
+    host->maximumPacketSize = MAX_DATAGRAM_BYTES;
     host->maximumWaitingData = MAX_WAITING_BYTES;
-    host->intercept = drop_foreign_datagram;
+    host->intercept = intercept;
     follow_monotonic_clock();
     Transport *transport = memory_allocate(1, sizeof *transport);
     transport->host = host;
+    transport->slots_per_address = peer_count;
+    transport->requested_at = memory_allocate(peer_count, sizeof *transport->requested_at);
     return transport;
 }
 
 static void destroy(Transport *transport) {
     enet_packet_destroy(transport->packet);
     enet_host_destroy(transport->host);
+    free(transport->requested_at);
     free(transport);
 }
 
@@ -145,6 +167,14 @@ Transport *transport_listen(Address *address, size_t peer_count, Error *error) {
     enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
     enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     return transport;
+}
+
+void transport_limit_per_address(Transport *transport, uint32_t connections) {
+    transport->slots_per_address = (size_t)connections + SPARE_SLOTS_PER_ADDRESS;
+}
+
+TransportStats transport_stats(const Transport *transport) {
+    return transport->stats;
 }
 
 static void set_timeout(ENetPeer *peer, uint32_t milliseconds) {
@@ -212,11 +242,13 @@ static void begin_round(Transport *transport) {
 /// the socket can say that there is no more. Its errors concern one datagram, and are never fatal.
 static bool next_enet_event(Transport *transport, ENetEvent *event) {
     ENetHost *host = transport->host;
+    reader = transport;
     while (host->totalReceivedPackets - transport->datagrams_before_round < MAX_DATAGRAMS_PER_ROUND
            && transport->empty_reads < MAX_EMPTY_READS_PER_ROUND) {
         int status = enet_host_service(host, event, 0);
         if (status > 0) return true;
         if (status == 0 && !is_readable(transport, 0)) return false;
+        transport->stats.errors += status < 0;
         transport->empty_reads++;
     }
     return enet_host_check_events(host, event) > 0;
@@ -251,6 +283,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
             event->reason = next.data;
         } else if (admit(next.peer)) {
             event->kind = TRANSPORT_CONNECTED;
+            event->address = ipv4_of(next.peer->address);
         } else {
             continue;
         }
@@ -261,7 +294,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
 }
 
 void transport_send(Transport *transport, const Datagram *datagram) {
-    assert(datagram->peer < transport->host->peerCount && datagram->size <= MAX_MESSAGE_BYTES);
+    assert(datagram->peer < transport->host->peerCount && datagram->size <= MAX_DATAGRAM_BYTES);
     ENetPeer *peer = &transport->host->peers[datagram->peer];
     if (peer->state != ENET_PEER_STATE_CONNECTED) return;
     if (datagram->farewell != FAREWELL_NONE) {

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "common/io/address.h"
+#include "common/protocol/ipv4.h"
 #include "common/protocol/outbox.h"
 
 typedef struct Transport Transport;
@@ -13,10 +14,17 @@ typedef enum { TRANSPORT_CONNECTED, TRANSPORT_MESSAGE, TRANSPORT_DISCONNECTED } 
 typedef struct {
     TransportEventKind kind;
     uint32_t peer;         // below the transport's count of peers, and reused
+    uint32_t address;      // of a connection: the other side's, as in ipv4.h
     uint32_t reason;       // of a disconnection: the other side's Farewell
     const uint8_t *bytes;  // of a message; valid until the next event
-    size_t size;           // at most MAX_MESSAGE_BYTES
+    size_t size;           // at most MAX_DATAGRAM_BYTES
 } TransportEvent;
+
+typedef struct {
+    uint64_t requests;  // for a connection, with their repeats, that found a free slot
+    uint64_t strays;    // datagrams that none of our programs would send
+    uint64_t errors;    // datagrams of over 4,096 bytes, and sends that failed
+} TransportStats;
 
 /// Looks `address` up, which may block, and replaces its host with the IPv4 address that it has.
 bool transport_resolve(Address *address, Error *error);
@@ -24,6 +32,10 @@ bool transport_resolve(Address *address, Error *error);
 /// Accepts up to `peer_count` connections at a resolved address. A port of 0 is replaced with the
 /// free one that was picked. Returns NULL on failure.
 Transport *transport_listen(Address *address, size_t peer_count, Error *error);
+
+/// Keeps each address but loopback's to a few more slots than `connections`, counting those that
+/// are half open or closing. Further requests get no reply.
+void transport_limit_per_address(Transport *transport, uint32_t connections);
 
 /// Begins to connect to a resolved address, as peer 0. Returns NULL on failure.
 Transport *transport_dial(const Address *address, Error *error);
@@ -41,3 +53,5 @@ void transport_send(Transport *transport, const Datagram *datagram);
 
 /// Sends what is queued.
 void transport_flush(Transport *transport);
+
+TransportStats transport_stats(const Transport *transport);

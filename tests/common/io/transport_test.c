@@ -75,12 +75,12 @@ static void the_largest_message_arrives_and_then_a_farewell_with_its_reason(void
     TransportEvent connected = await(pair, pair->server, client);
     assert_int_equal(connected.kind, TRANSPORT_CONNECTED);
 
-    Datagram datagram = {.peer = connected.peer, .size = MAX_MESSAGE_BYTES};
+    Datagram datagram = {.peer = connected.peer, .size = MAX_DATAGRAM_BYTES};
     memset(datagram.bytes, 7, datagram.size);
     transport_send(pair->server, &datagram);
     TransportEvent event = await(pair, client, pair->server);
     assert_int_equal(event.kind, TRANSPORT_MESSAGE);
-    assert_int_equal(event.size, MAX_MESSAGE_BYTES);
+    assert_int_equal(event.size, MAX_DATAGRAM_BYTES);
     assert_memory_equal(event.bytes, datagram.bytes, event.size);
 
     transport_send(pair->server,
@@ -115,7 +115,7 @@ static void messages_that_enet_would_queue_are_dropped(void **state) {
     send_bare(pair, 10, ENET_PACKET_FLAG_RELIABLE);
     send_bare(pair, 11, 0);
     send_bare(pair, 5000, ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
-    send_bare(pair, MAX_MESSAGE_BYTES + 1, ENET_PACKET_FLAG_UNSEQUENCED);
+    send_bare(pair, MAX_DATAGRAM_BYTES + 1, ENET_PACKET_FLAG_UNSEQUENCED);
     send_bare(pair, 0, ENET_PACKET_FLAG_UNSEQUENCED);
     send_bare(pair, 12, ENET_PACKET_FLAG_UNSEQUENCED);
     assert_int_equal(await(pair, pair->server, NULL).size, 12);
