@@ -21,7 +21,7 @@ Connection *connection_open(const Address *server, LinkFaults faults, uint64_t s
     Random random = {seed};
     Connection *connection = memory_allocate(1, sizeof *connection);
     *connection = (Connection){.transport = transport,
-                               .session = client_session_create(clock_now()),
+                               .session = client_session_create(NULL, clock_now()),
                                .uplink = {.faults = faults, .random = {random_bits(&random)}},
                                .downlink = {.faults = faults}};
     connection->downlink.random.state = random_bits(&random);

@@ -15,6 +15,10 @@ void own_shots_start(OwnShots *shots, int64_t first_number) {
     *shots = (OwnShots){.first_pending = first_number, .next = first_number};
 }
 
+void own_shots_hide(OwnShots *shots) {
+    for (size_t i = 0; i < OWN_SHOT_LIMIT; i++) shots->ring[i].is_shown = false;
+}
+
 bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expected_lead) {
     if (shots->next - shots->first_pending == MAX_PENDING_FIRES) return false;
     shots->ring[place_of(shots->next++)] = (OwnShot){.fire = fire,

@@ -29,6 +29,9 @@ typedef struct {
 
 void own_shots_start(OwnShots *shots, int64_t first_number);
 
+/// Stops drawing all that were fired so far. Pending commands still await their verdicts.
+void own_shots_hide(OwnShots *shots);
+
 /// Returns false when too many commands await their verdicts.
 bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expected_lead);
 

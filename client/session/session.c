@@ -7,22 +7,25 @@
 #include "client/session/viewer.h"
 #include "common/base/memory.h"
 #include "common/protocol/acks.h"
-#include "common/protocol/bucket.h"
+#include "common/protocol/notes.h"
 
-#define HELLO_INTERVAL (45 * MILLISECOND)
+#define JOIN_INTERVAL (45 * MILLISECOND)
 #define INPUT_INTERVAL (45 * MILLISECOND)  // every third frame at 60 Hz
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
-#define UPLINK_DEPTH_BYTES 320  // holds an input with every pending command
+#define UPLINK_DEPTH_BYTES 350  // holds an input with every pending command
 
 enum { TIMED_INPUTS = 64, STRAINED_LEVEL = 6 };
 
 struct ClientSession {
     ClientState state;
     const char *ending;
+    Identity identity;
     bool has_joined;
     Nanoseconds heard_at;  // or when it began to join
 
     // From the server.
+    uint32_t player, worlds_seen;
+    uint16_t world_number;  // the server's own
     Replica replica;
     ViewClock clock;
     int64_t first_counter;
@@ -43,14 +46,18 @@ struct ClientSession {
     OwnShots own_shots;
     Nanoseconds ready_at;  // to fire
 
+    NoteChannel notes;
+    Company company;
     Viewer viewer;
 };
 
-ClientSession *client_session_create(Nanoseconds now) {
+ClientSession *client_session_create(const Identity *identity, Nanoseconds now) {
     ClientSession *session = memory_allocate(1, sizeof *session);
     session->heard_at = session->ready_at = now;
-    session->sent_at = now - HELLO_INTERVAL;
+    session->sent_at = now - JOIN_INTERVAL;
     session->uplink = bucket_for_cap(UPLINK_KBIT_S, UPLINK_DEPTH_BYTES, now);
+    if (identity) session->identity = *identity;
+    session->identity.name = name_from(session->identity.name.text);
     session->pace = 1;
     session->lens = lens_default();
     return session;
@@ -65,16 +72,33 @@ void client_session_destroy(ClientSession *session) {
 
 // ---- Receiving ----
 
-static void receive_welcome(ClientSession *session, const Welcome *welcome, Nanoseconds now) {
+static void begin_playing(ClientSession *session, const Welcome *welcome) {
     session->state = CLIENT_PLAYING;
-    session->has_joined = session->is_urgent = true;  // the first input starts the updates
-    session->heard_at = session->newest_update_at = now;
-    replica_create(&session->replica, &welcome->world);
-    session->clock = view_clock_start((int64_t)welcome->tick, now);
-    session->received = session->acks = (Acks){welcome->first_counter - 1, 0};
-    session->first_counter = session->next_input = welcome->first_counter;
+    session->has_joined = true;
+    session->player = welcome->player;
+    session->next_input = welcome->first_counter;
     session->timed_input = session->next_input - 1;
     own_shots_start(&session->own_shots, welcome->first_counter);
+}
+
+static void receive_welcome(ClientSession *session, const Welcome *welcome, Nanoseconds now) {
+    if (!session->has_joined)
+        begin_playing(session, welcome);
+    else if (counter_expand(welcome->world_number, session->world_number) <= session->world_number)
+        return;
+    session->world_number = welcome->world_number;
+    session->worlds_seen++;
+    session->is_urgent = true;  // the first input starts the updates
+    session->has_camera = false;
+    session->heard_at = session->newest_update_at = now;
+    replica_destroy(&session->replica);
+    replica_create(&session->replica, &welcome->world);
+    own_shots_hide(&session->own_shots);
+    session->clock = view_clock_start((int64_t)welcome->tick, now);
+    session->acked_tick = 0;
+    session->first_counter = welcome->first_counter;
+    // So that the last world's updates are taken for repeats.
+    session->received = session->acks = (Acks){welcome->first_counter - 1, UINT32_MAX};
 }
 
 static void measure_round_trip(ClientSession *session, const Update *update, Nanoseconds now) {
@@ -133,14 +157,22 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
 
+static void receive_notes(ClientSession *session, const Notes *notes) {
+    notes_receive(&session->notes, notes);
+    for (const Note *note; (note = notes_take(&session->notes, notes));)
+        company_apply(&session->company, note);
+}
+
 void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
                             Nanoseconds now) {
     Message message;
     if (!message_read(&message, bytes, size)) return;
-    if (session->state == CLIENT_JOINING && message.kind == MESSAGE_WELCOME)
+    if (session->state != CLIENT_ENDED && message.kind == MESSAGE_WELCOME)
         receive_welcome(session, &message.welcome, now);
     else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_UPDATE)
         receive_update(session, &message.update, now);
+    else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_NOTES)
+        receive_notes(session, &message.notes);
 }
 
 void client_session_disconnected(ClientSession *session, uint32_t reason) {
@@ -171,6 +203,7 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
     Message message;
     message.kind = MESSAGE_INPUT;
     message.input = (Input){.sequence = (uint16_t)session->next_input,
+                            .world_number = session->world_number,
                             .newest_update = (uint16_t)session->acks.newest,
                             .earlier_updates = session->acks.earlier,
                             .held_ms = held_ms(now - session->newest_update_at),
@@ -184,11 +217,17 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
     session->has_news = session->is_urgent = false;
 }
 
-static void send_hello(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+static void send_join(ClientSession *session, Nanoseconds now, Outbox *outbox) {
     Message message;
-    message.kind = MESSAGE_HELLO;
-    message.hello = (Hello){PROTOCOL_VERSION};
+    message.kind = MESSAGE_JOIN;
+    message.join = session->identity;
     send_message(session, &message, now, outbox);
+}
+
+static void send_notes(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    Message message;
+    NoteLink link = {0, &session->uplink, (Nanoseconds)((double)session->round_trip * SECOND)};
+    notes_send(&session->notes, link, &message, now, outbox);
 }
 
 void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox) {
@@ -197,10 +236,11 @@ void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outb
         client_session_disconnected(session, FAREWELL_NONE);
 
     if (session->state == CLIENT_JOINING) {
-        if (now - session->sent_at >= HELLO_INTERVAL) send_hello(session, now, outbox);
+        if (now - session->sent_at >= JOIN_INTERVAL) send_join(session, now, outbox);
     } else if (session->state == CLIENT_PLAYING) {
         view_clock_steer(&session->clock, now);
         if (is_input_due(session, now)) send_input(session, now, outbox);
+        if (notes_are_due(&session->notes, now)) send_notes(session, now, outbox);
     }
 }
 
@@ -216,6 +256,14 @@ const char *client_session_ending(const ClientSession *session) {
 
 const WorldInfo *client_session_world(const ClientSession *session) {
     return session->has_joined ? &session->replica.world : NULL;
+}
+
+uint32_t client_session_world_number(const ClientSession *session) {
+    return session->worlds_seen;
+}
+
+uint32_t client_session_player(const ClientSession *session) {
+    return session->player;
 }
 
 void client_session_set_camera(ClientSession *session, Pose camera) {
@@ -263,6 +311,30 @@ ClientStats client_session_stats(const ClientSession *session) {
                          .view_delay = (float)session->clock.delay / TICKS_PER_SECOND,
                          .loss = session->loss,
                          .server_pace = session->pace};
+}
+
+// ---- Talking ----
+
+static bool post(ClientSession *session, const Note *note) {
+    if (session->state != CLIENT_PLAYING || !notes_have_room(&session->notes)) return false;
+    notes_post(&session->notes, note);
+    return true;
+}
+
+bool client_session_say(ClientSession *session, const char *text) {
+    return post(session, &(Note){NOTE_SAY, .line = line_from(text)});
+}
+
+bool client_session_rename(ClientSession *session, const char *name) {
+    return post(session, &(Note){NOTE_RENAME, .name = name_from(name)});
+}
+
+bool client_session_take_chat(ClientSession *session, ChatLine *line) {
+    return company_take_chat(&session->company, line);
+}
+
+const Company *client_session_company(const ClientSession *session) {
+    return &session->company;
 }
 
 // ---- Drawing ----

@@ -2,6 +2,7 @@
 // and sends what is put in the outbox. Times come from any clock that never runs backwards.
 #pragma once
 
+#include "client/session/company.h"
 #include "client/session/view.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/outbox.h"
@@ -24,8 +25,8 @@ typedef struct {
     float server_pace;         // the fraction of its tick rate that the server achieves
 } ClientStats;
 
-/// Begins to join. The caller owns the session.
-ClientSession *client_session_create(Nanoseconds now);
+/// Begins to join. `identity` may be NULL, for no name and no token. The caller owns the session.
+ClientSession *client_session_create(const Identity *identity, Nanoseconds now);
 
 /// Accepts NULL.
 void client_session_destroy(ClientSession *session);
@@ -54,6 +55,13 @@ const char *client_session_ending(const ClientSession *session);
 /// NULL until the server has let the player in. The camera should then move to `start_view`.
 const WorldInfo *client_session_world(const ClientSession *session);
 
+/// 0 until the player is let in, and then one more for each world that they are sent. In a new one
+/// the view starts empty and at another tick, and the camera should move to its `start_view`.
+uint32_t client_session_world_number(const ClientSession *session);
+
+/// The player's own id, once they are let in.
+uint32_t client_session_player(const ClientSession *session);
+
 /// Keep the camera within CAMERA_RANGE and, after the first call, CAMERA_MAX_SPEED: the server
 /// refuses shots from anywhere else. A pose that is not finite is ignored, as is any while joining.
 void client_session_set_camera(ClientSession *session, Pose camera);
@@ -71,9 +79,23 @@ float client_session_cooldown(const ClientSession *session, Nanoseconds now);
 
 ClientStats client_session_stats(const ClientSession *session);
 
+// ---- Talking ----
+
+/// These clean and cut the text as words.h does. They return false, and do nothing, while the
+/// session is not playing or NOTE_WINDOW of them wait for the server, which takes LINES_PER_SECOND.
+bool client_session_say(ClientSession *session, const char *text);
+bool client_session_rename(ClientSession *session, const char *name);
+
+/// Gives the oldest line that was not given yet, the player's own included, or returns false.
+bool client_session_take_chat(ClientSession *session, ChatLine *line);
+
+/// The server's name and the players'. They arrive a little after the player is let in.
+const Company *client_session_company(const ClientSession *session);
+
 // ---- For drawing ----
 
-/// The tick to draw at `now`. It never runs backwards, and is 0 until the player is let in.
+/// The tick to draw at `now`. It never runs backwards within a world, and is 0 until the player is
+/// let in.
 double client_session_view_tick(const ClientSession *session, Nanoseconds now);
 
 /// The world at `tick`, which is client_session_view_tick or a little before, from what has arrived

@@ -39,6 +39,52 @@ void text_make_safe(char *text) {
     }
 }
 
+void text_copy_trimmed(char *out, size_t size, const char *text) {
+    static const char blanks[] = " \t\r\n";
+    text += strspn(text, blanks);
+    size_t used = 0;
+    while (text[used]) {
+        uint32_t code;
+        size_t length = decode((const unsigned char *)text + used, &code);
+        if (length == 0) length = 1;
+        if (used + length >= size) break;
+        used += length;
+    }
+    while (used > 0 && strchr(blanks, text[used - 1])) used--;
+    memcpy(out, text, used);
+    out[used] = '\0';
+    text_make_safe(out);
+}
+
+/// The joiners, 200C and 200D, are not among them: some scripts and emoji need those.
+static bool is_invisible(uint32_t code) {
+    static const uint32_t ranges[][2] = {
+        {0xa0, 0xa0},     {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x115f, 0x1160},
+        {0x180e, 0x180e}, {0x2000, 0x200b}, {0x200e, 0x200f}, {0x202f, 0x202f}, {0x205f, 0x206f},
+        {0x2800, 0x2800}, {0x3164, 0x3164}, {0xfeff, 0xfeff}, {0xffa0, 0xffa0}, {0xe0000, 0xe007f}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (code >= ranges[i][0] && code <= ranges[i][1]) return true;
+    return false;
+}
+
+void text_drop_invisible(char *text) {
+    char *kept = text;
+    bool follows_ascii = true;  // where a joiner has nothing to join
+    while (*text) {
+        uint32_t code;
+        size_t length = decode((const unsigned char *)text, &code);
+        if (length == 0) length = 1;
+        bool is_joiner = code == 0x200c || code == 0x200d;
+        if (length == 1 || !(is_invisible(code) || (is_joiner && follows_ascii))) {
+            memmove(kept, text, length);
+            kept += length;
+            follows_ascii = length == 1;
+        }
+        text += length;
+    }
+    *kept = '\0';
+}
+
 void text_format_safe(char *out, size_t size, const char *format, va_list arguments) {
     int length = vsnprintf(out, size, format, arguments);
     if (length < 0)

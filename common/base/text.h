@@ -9,6 +9,12 @@
 /// control characters, line breaks, overrides of the writing direction, and invalid UTF-8.
 void text_make_safe(char *text);
 
+/// Copies as many whole characters as fit in `size`, made safe, without blanks at either end.
+void text_copy_trimmed(char *out, size_t size, const char *text);
+
+/// Removes the characters that take up no room, or look like a space and are none.
+void text_drop_invisible(char *text);
+
 /// As vsnprintf, then made safe. Text that had to be cut ends in "...". `size` is at least 4.
 __attribute__((format(printf, 3, 0))) void text_format_safe(char *out, size_t size,
                                                             const char *format, va_list arguments);

@@ -29,7 +29,14 @@
 #define MAX_PENDING_FIRES 16  // fire commands that await an answer
 #define KEPT_STATES 8         // of each slot, on a client
 
-#define CONNECT_TIMEOUT_SECONDS 5   // for a server to answer, and for a client to say hello
+#define MAX_NAME_BYTES 48   // of UTF-8
+#define MAX_LINE_BYTES 200  // of chat
+#define LINES_PER_SECOND 1  // from each player, with changes of name
+#define LINES_AT_ONCE 5
+#define NOTE_WINDOW 32  // notes that await an acknowledgement
+#define TOKEN_BYTES 16
+
+#define CONNECT_TIMEOUT_SECONDS 5   // for a server to answer, and for a client to join
 #define SILENCE_TIMEOUT_SECONDS 15  // without a message, after which either side gives up
 
 /// A limit as a string, for messages.

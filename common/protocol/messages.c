@@ -2,6 +2,7 @@
 
 #include "common/protocol/lanes.h"
 #include "common/protocol/wire_entries.h"
+#include "common/protocol/wire_notes.h"
 
 #define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
 
@@ -15,11 +16,8 @@ static bool wire_camera(Wire *wire, CameraCode *camera) {
            && wire_steps(wire, &camera->turn, CAMERA_TURN_BITS);
 }
 
-static bool wire_hello(Wire *wire, Hello *hello) {
-    if (!wire_u16(wire, &hello->version)) return false;
-    // Whatever else another version says, it must be told that it is another version.
-    if (wire->is_reading && hello->version != PROTOCOL_VERSION) wire->position = wire->limit;
-    return true;
+static bool wire_join(Wire *wire, Identity *identity) {
+    return wire_bytes(wire, identity->token, TOKEN_BYTES) && wire_name(wire, &identity->name);
 }
 
 static bool wire_world(Wire *wire, WorldInfo *world) {
@@ -33,7 +31,7 @@ static bool wire_world(Wire *wire, WorldInfo *world) {
 }
 
 static bool wire_welcome(Wire *wire, Welcome *welcome) {
-    return wire_below(wire, &welcome->player, MAX_PLAYERS)
+    return wire_below(wire, &welcome->player, MAX_PLAYERS) && wire_u16(wire, &welcome->world_number)
            && wire_u16(wire, &welcome->first_counter) && wire_wide_bits(wire, &welcome->tick, 40)
            && wire_world(wire, &welcome->world);
 }
@@ -49,8 +47,8 @@ static bool wire_fires(Wire *wire, Input *input) {
 
 static bool wire_input(Wire *wire, Input *input) {
     if (wire->is_reading) *input = (Input){0};
-    return wire_u16(wire, &input->sequence) && wire_u16(wire, &input->newest_update)
-           && wire_bits(wire, &input->earlier_updates, 32)
+    return wire_u16(wire, &input->sequence) && wire_u16(wire, &input->world_number)
+           && wire_u16(wire, &input->newest_update) && wire_bits(wire, &input->earlier_updates, 32)
            && wire_below(wire, &input->held_ms, MAX_HELD_MS + 1)
            && wire_bool(wire, &input->has_camera)
            && (!input->has_camera || wire_camera(wire, &input->camera))
@@ -79,10 +77,11 @@ static bool wire_message(Wire *wire, Message *message) {
     if (!wire_bits(wire, &kind, 8)) return false;
     message->kind = (MessageKind)kind;
     switch (kind) {
-    case MESSAGE_HELLO: return wire_hello(wire, &message->hello) && wire_end(wire);
+    case MESSAGE_JOIN: return wire_join(wire, &message->join) && wire_end(wire);
     case MESSAGE_WELCOME: return wire_welcome(wire, &message->welcome) && wire_end(wire);
     case MESSAGE_INPUT: return wire_input(wire, &message->input) && wire_end(wire);
     case MESSAGE_UPDATE: return wire_update(wire, &message->update) && wire_end(wire);
+    case MESSAGE_NOTES: return wire_notes(wire, &message->notes) && wire_end(wire);
     default: return false;
     }
 }

@@ -4,27 +4,25 @@
 #include <stddef.h>
 
 #include "common/protocol/bucket.h"
+#include "common/protocol/note.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/quantise.h"
 #include "common/protocol/slots.h"
 #include "common/protocol/time.h"
 
 typedef enum {
-    MESSAGE_HELLO = 1,
+    MESSAGE_JOIN = 1,
     MESSAGE_WELCOME = 2,
     MESSAGE_INPUT = 3,
     MESSAGE_UPDATE = 4,
+    MESSAGE_NOTES = 5,
 } MessageKind;
 
-/// Client to server, until it is welcomed. Every version's hello begins with its version.
-typedef struct {
-    uint16_t version;
-} Hello;
-
-/// Server to client, in answer to each hello.
+/// Server to client, in answer to each join, and after a change of world until an input names it.
 typedef struct {
     uint32_t player;         // the client's own slot
-    uint16_t first_counter;  // of the updates, the inputs and the fire commands alike
+    uint16_t world_number;   // one more for each change
+    uint16_t first_counter;  // of the world's updates; at first, of inputs and fire commands too
     uint64_t tick;
     WorldInfo world;
 } Welcome;
@@ -49,6 +47,7 @@ enum { MAX_HELD_MS = 255 };
 /// Client to server. A later one says all that an earlier one did.
 typedef struct {
     uint16_t sequence;
+    uint16_t world_number;  // of the newest welcome
     uint16_t newest_update;
     uint32_t earlier_updates;  // as in Acks
     uint32_t held_ms;          // since the newest update came, at most MAX_HELD_MS
@@ -105,13 +104,22 @@ typedef struct {
     Entry entries[MAX_ENTRIES];  // in rising order of slot
 } Update;
 
+/// Either way, once the client plays. Each side numbers its notes from 0.
+typedef struct {
+    uint16_t expected;  // the first of the other side's notes that has not been taken
+    uint16_t first;     // the number of the first here
+    uint32_t count;
+    Note items[NOTE_WINDOW];
+} Notes;
+
 typedef struct {
     MessageKind kind;
     union {
-        Hello hello;
+        Identity join;  // client to server, until it is welcomed
         Welcome welcome;
         Input input;
         Update update;
+        Notes notes;
     };
 } Message;
 
@@ -119,7 +127,8 @@ typedef struct {
 bool message_read(Message *message, const uint8_t *bytes, size_t size);
 
 /// Writes at most `capacity` bytes. An update drops the entries that do not fit, from the end, and
-/// its `entry_count` says how many did. Returns false when there is no room even so.
+/// its `entry_count` says how many did; notes do likewise. Returns false when there is no room even
+/// so.
 bool message_write(Message *message, Datagram *datagram, size_t capacity);
 
 /// Writes as much as a bucket of bytes can pay for, headers included, and puts it in the outbox.

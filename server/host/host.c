@@ -88,8 +88,9 @@ static ExitStatus serve(Host *host, const HostFlags *flags, Address *address) {
     if (!host->transport) return error_report(&error, EXIT_STATUS_FAILED);
     if (!trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, &error))
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
-    host->sessions = sessions_create(
-        &host->game, (SessionsConfig){(uint32_t)flags->max_players, (uint32_t)flags->bandwidth, 0});
+    host->sessions =
+        sessions_create(&host->game, (SessionsConfig){(uint32_t)flags->max_players,
+                                                      .kbit_s = (uint32_t)flags->bandwidth});
     stop_catch_signals();
     log_info("listening on %s:%u with %u bodies", address->host, address->port,
              host->game.body_count);

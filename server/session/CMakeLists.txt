@@ -1,4 +1,5 @@
-topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c ledger.c mirror.c sessions.c stream.c
+topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c ledger.c mirror.c
+                       player.c roster.c sessions.c stream.c
                USES common_base common_protocol server_game)
 
 # Nothing reads the floating-point flags, and keeping them right would stop the survey's vectors.

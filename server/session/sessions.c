@@ -4,32 +4,27 @@
 #include <stdatomic.h>
 
 #include "common/base/memory.h"
-#include "server/session/controls.h"
-#include "server/session/stream.h"
+#include "server/session/player.h"
 
 #define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
 
 typedef struct {
-    Stream stream;
-    Controls controls;
-    Lens lens;
-    bool is_playing;  // has shown, by an input, that it was welcomed
-    int64_t newest_input;
-    bool awaits_verdict;
-} Player;
-
-typedef struct {
-    bool is_connected;
-    Nanoseconds heard_at;  // or when it connected, until it plays
-    Player *player;        // once it has said hello
+    bool is_connected, is_admin;
+    Nanoseconds connected_at;
+    Player *player;  // once it has asked to join
 } Peer;
 
 struct Sessions {
     SessionsConfig config;
     SessionsStats stats;
     Mirror mirror;
+    uint16_t world_number;
+    Roster roster;
     Peer peers[MAX_PLAYERS + SPARE_PEERS];
     Player *players[MAX_PLAYERS];
+
+    SessionEvent events[KEPT_EVENTS];  // by number
+    uint64_t events_taken, events_added;
 
     bool has_ticked;
     Nanoseconds ticked_at;
@@ -46,6 +41,8 @@ Sessions *sessions_create(const Game *game, SessionsConfig config) {
     sessions->config = config;
     sessions->stats.pace = FULL_PACE;
     sessions->tick_seconds = TICK_SECONDS;
+    sessions->roster.server_name = name_from(config.name ? config.name : "");
+    sessions->config.name = NULL;  // the caller's
     mirror_create(&sessions->mirror, game);
     return sessions;
 }
@@ -63,97 +60,195 @@ SessionsStats sessions_stats(const Sessions *sessions) {
     return sessions->stats;
 }
 
-// ---- Coming and going ----
-
-void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now) {
-    sessions_disconnect(sessions, peer);
-    sessions->peers[peer] = (Peer){.is_connected = true, .heard_at = now};
+static Broadcast broadcast_at(const Sessions *sessions, Nanoseconds now) {
+    return (Broadcast){&sessions->mirror, &sessions->roster, sessions->world_number,
+                       sessions->stats.pace, now};
 }
 
-void sessions_disconnect(Sessions *sessions, uint32_t peer) {
+// ---- For the host ----
+
+void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now) {
+    mirror_destroy(&sessions->mirror);
+    mirror_create(&sessions->mirror, game);
+    sessions->world_number++;
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++)
+        if (sessions->players[id])
+            player_change_world(sessions->players[id], &sessions->mirror, now);
+}
+
+static Player *find_playing(const Sessions *sessions, uint32_t id) {
+    Player *player = id < MAX_PLAYERS ? sessions->players[id] : NULL;
+    return player && player->is_playing ? player : NULL;
+}
+
+bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info) {
+    const Player *found = find_playing(sessions, player);
+    if (!found) return false;
+    *info = (PlayerInfo){.name = sessions->roster.members[player].name,
+                         .peer = found->stream.peer,
+                         .is_admin = found->is_admin,
+                         .joined_at = found->joined_at,
+                         .round_trip = found->stream.congestion.round_trip,
+                         .shots_fired = found->shots_fired};
+    return true;
+}
+
+static SessionEvent *add_event(Sessions *sessions, SessionEventKind kind, uint32_t player) {
+    SessionEvent *event = &sessions->events[sessions->events_added++ % KEPT_EVENTS];
+    if (sessions->events_added - sessions->events_taken > KEPT_EVENTS) sessions->events_taken++;
+    *event = (SessionEvent){.kind = kind, .player = player};
+    sessions_player(sessions, player, &event->info);
+    return event;
+}
+
+bool sessions_take_event(Sessions *sessions, SessionEvent *event) {
+    if (sessions->events_taken == sessions->events_added) return false;
+    *event = sessions->events[sessions->events_taken++ % KEPT_EVENTS];
+    return true;
+}
+
+void sessions_say(Sessions *sessions, const char *text) {
+    Line line = line_from(text);
+    roster_add_notice(&sessions->roster, EVERYONE, &line);
+}
+
+void sessions_tell(Sessions *sessions, uint32_t player, const char *text) {
+    Line line = line_from(text);
+    if (find_playing(sessions, player)) roster_add_notice(&sessions->roster, player, &line);
+}
+
+// ---- Coming and going ----
+
+static void forget_peer(Sessions *sessions, uint32_t peer, Farewell farewell) {
     assert(peer < COUNT_OF(sessions->peers));
     Player *player = sessions->peers[peer].player;
     sessions->peers[peer] = (Peer){0};
     if (!player) return;
-    sessions->players[player->stream.player] = NULL;
-    sessions->stats.players -= player->is_playing;
-    stream_destroy(&player->stream);
-    free(player);
+    uint32_t id = player->stream.player;
+    if (player->is_playing) {
+        add_event(sessions, SESSION_LEFT, id)->farewell = farewell;
+        roster_remove(&sessions->roster, id);
+        sessions->stats.players--;
+    }
+    sessions->players[id] = NULL;
+    player_destroy(player);
+}
+
+void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now) {
+    sessions_disconnect(sessions, peer);
+    sessions->peers[peer] = (Peer){.is_connected = true, .connected_at = now};
+}
+
+void sessions_disconnect(Sessions *sessions, uint32_t peer) {
+    forget_peer(sessions, peer, FAREWELL_LEFT);
+}
+
+void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
+    assert(peer < COUNT_OF(sessions->peers) && !sessions->peers[peer].player);
+    sessions->peers[peer].is_admin = true;
 }
 
 static void dismiss(Sessions *sessions, uint32_t peer, Farewell farewell, Outbox *outbox) {
-    sessions_disconnect(sessions, peer);
+    forget_peer(sessions, peer, farewell);
     outbox_add(outbox, peer)->farewell = farewell;
 }
 
+void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Outbox *outbox) {
+    const Player *found = find_playing(sessions, player);
+    if (found) dismiss(sessions, found->stream.peer, farewell, outbox);
+}
+
+/// Takes as long wherever two tokens differ.
+static bool is_same_token(const Identity *a, const Identity *b) {
+    unsigned difference = 0, any = 0;
+    for (size_t i = 0; i < TOKEN_BYTES; i++) {
+        difference |= (unsigned)(a->token[i] ^ b->token[i]);
+        any |= a->token[i];
+    }
+    return difference == 0 && any != 0;
+}
+
 /// Returns NULL when the server is full.
-static Player *add_player(Sessions *sessions, uint32_t peer, Nanoseconds now) {
+static Player *add_player(Sessions *sessions, uint32_t peer, const Identity *identity,
+                          Nanoseconds now, Outbox *outbox) {
     const SessionsConfig *config = &sessions->config;
+    for (uint32_t id = 0; id < config->max_players; id++)
+        if (sessions->players[id] && is_same_token(&sessions->players[id]->identity, identity))
+            dismiss(sessions, sessions->players[id]->stream.peer, FAREWELL_REPLACED, outbox);
+
     uint32_t id = 0;
     while (id < config->max_players && sessions->players[id]) id++;
     if (id == config->max_players) return NULL;
-
-    Player *player = sessions->players[id] = memory_allocate(1, sizeof *player);
-    stream_create(&player->stream, (StreamConfig){peer, id, config->kbit_s, config->first_counter},
-                  &sessions->mirror, now);
-    player->controls =
-        controls_start(sessions->mirror.world.start_view, config->first_counter, now);
-    player->newest_input = config->first_counter - 1;
-    return player;
+    StreamConfig stream = {peer, id, config->kbit_s, config->first_counter};
+    Player *player = player_create(stream, identity, &sessions->mirror, now);
+    player->is_admin = sessions->peers[peer].is_admin;
+    return sessions->players[id] = player;
 }
 
-static void receive_hello(Sessions *sessions, uint32_t number, Hello hello, Nanoseconds now,
-                          Outbox *outbox) {
+static void receive_join(Sessions *sessions, uint32_t number, Identity identity, Nanoseconds now,
+                         Outbox *outbox) {
     Peer *peer = &sessions->peers[number];
-    if (peer->player && peer->player->is_playing) return;
-    if (hello.version != PROTOCOL_VERSION) {
-        bool is_older = hello.version < PROTOCOL_VERSION;
-        dismiss(sessions, number, is_older ? FAREWELL_CLIENT_TOO_OLD : FAREWELL_SERVER_TOO_OLD,
-                outbox);
-        return;
-    }
-    if (!peer->player) peer->player = add_player(sessions, number, now);
+    if (!peer->player) peer->player = add_player(sessions, number, &identity, now, outbox);
     if (!peer->player) {
         dismiss(sessions, number, FAREWELL_SERVER_FULL, outbox);
-        return;
+    } else if (!peer->player->is_playing) {
+        Broadcast broadcast = broadcast_at(sessions, now);
+        player_welcome(peer->player, &broadcast, &sessions->message, outbox);
     }
-    Stream *stream = &peer->player->stream;
-    Message *message = &sessions->message;
-    message->kind = MESSAGE_WELCOME;
-    message->welcome = (Welcome){stream->player, sessions->config.first_counter,
-                                 sessions->mirror.tick, sessions->mirror.world};
-    bucket_fill(&stream->budget, now);
-    message_send(message, &stream->budget, number, outbox);
 }
 
 // ---- Input ----
 
-static void receive_input(Sessions *sessions, Peer *peer, const Input *input, Nanoseconds now) {
-    Player *player = peer->player;
-    int64_t sequence = counter_expand(input->sequence, player->newest_input);
-    if (sequence <= player->newest_input) return;
-    if (!player->is_playing) {
-        player->is_playing = true;
-        sessions->stats.players++;
-        sessions->stats.players_joined++;
+static void receive_input(Sessions *sessions, Player *player, const Input *input, Nanoseconds now) {
+    if (!player_receive_input(player, input, sessions->world_number, now) || player->is_playing)
+        return;
+    uint32_t id = player->stream.player;
+    player->is_playing = true;
+    sessions->stats.players++;
+    sessions->stats.players_joined++;
+    roster_enter(&sessions->roster, id, &player->identity.name, player->is_admin);
+    player->listener = listener_start(&sessions->roster, id);
+    add_event(sessions, SESSION_JOINED, id);
+}
+
+static void receive_line(Sessions *sessions, const Player *player, const Line *line) {
+    uint32_t id = player->stream.player;
+    if (line->text[0] != '/') {
+        roster_add_chat(&sessions->roster, id, line);
+        add_event(sessions, SESSION_CHAT, id)->line = *line;
+    } else if (player->is_admin) {
+        add_event(sessions, SESSION_COMMAND, id)->line = line_from(line->text + 1);
+    } else {
+        sessions_tell(sessions, id, "only admins may give commands; join with the admin password");
     }
-    peer->heard_at = now;
-    player->newest_input = sequence;
-    player->lens = input->lens;
-    player->awaits_verdict = input->fire_count > 0;
-    stream_acknowledge(&player->stream, input, now);
-    controls_receive(&player->controls, input, now);
+}
+
+static void receive_notes(Sessions *sessions, Player *player, const Notes *notes, Nanoseconds now) {
+    uint32_t id = player->stream.player;
+    notes_receive(&player->notes, notes);
+    for (const Note *note; (note = player_take_note(player, notes, now));) {
+        if (note->kind == NOTE_SAY && note->line.text[0]) {
+            receive_line(sessions, player, &note->line);
+        } else if (note->kind == NOTE_RENAME) {
+            Line old = line_from(sessions->roster.members[id].name.text);
+            roster_enter(&sessions->roster, id, &note->name, player->is_admin);
+            add_event(sessions, SESSION_RENAMED, id)->line = old;
+        }
+    }
 }
 
 void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, size_t size,
                       Nanoseconds now, Outbox *outbox) {
     assert(peer < COUNT_OF(sessions->peers));
     Message *message = &sessions->message;
+    Player *player = sessions->peers[peer].player;
     if (!sessions->peers[peer].is_connected || !message_read(message, bytes, size)) return;
-    if (message->kind == MESSAGE_HELLO)
-        receive_hello(sessions, peer, message->hello, now, outbox);
-    else if (message->kind == MESSAGE_INPUT && sessions->peers[peer].player)
-        receive_input(sessions, &sessions->peers[peer], &message->input, now);
+    if (message->kind == MESSAGE_JOIN)
+        receive_join(sessions, peer, message->join, now, outbox);
+    else if (message->kind == MESSAGE_INPUT && player)
+        receive_input(sessions, player, &message->input, now);
+    else if (message->kind == MESSAGE_NOTES && player && player->is_playing)
+        receive_notes(sessions, player, &message->notes, now);
 }
 
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands) {
@@ -164,6 +259,7 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
         if (!player || !controls_take_firing(&player->controls, room > 0, &firing)) continue;
         array_push(commands, (GameCommand){.kind = GAME_COMMAND_FIRE, .fire = firing});
         sessions->stats.shots_fired++;
+        player->shots_fired++;
         room--;
     }
 }
@@ -189,7 +285,8 @@ static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outb
         const Peer *peer = &sessions->peers[number];
         bool is_playing = peer->player && peer->player->is_playing;
         int patience = is_playing ? SILENCE_TIMEOUT_SECONDS : 2 * CONNECT_TIMEOUT_SECONDS;
-        if (peer->is_connected && now - peer->heard_at >= patience * SECOND)
+        Nanoseconds heard_at = is_playing ? peer->player->heard_at : peer->connected_at;
+        if (peer->is_connected && now - heard_at >= patience * SECOND)
             dismiss(sessions, number, FAREWELL_SILENCE, outbox);
     }
 }
@@ -204,21 +301,6 @@ static void mirror_players(Sessions *sessions) {
     }
 }
 
-static void send_updates(const Sessions *sessions, Player *player, StreamScratch *scratch,
-                         Outbox *outbox) {
-    Nanoseconds now = sessions->ticked_at;
-    Update *update = &scratch->message.update;
-    update->pace = sessions->stats.pace;
-    update->newest_input = (uint16_t)player->newest_input;
-    update->held_ms = held_ms(now - sessions->peers[player->stream.peer].heard_at);
-    update->next_fire = (uint16_t)player->controls.next_verdict;
-    update->verdicts = player->controls.verdicts;
-    if (stream_send(&player->stream, &sessions->mirror,
-                    &(Sight){player->controls.camera, player->lens}, player->awaits_verdict,
-                    scratch, now, outbox))
-        player->awaits_verdict = false;
-}
-
 void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
@@ -229,13 +311,14 @@ void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *o
 
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
     assert(sender < MAX_SENDERS);
+    Broadcast broadcast = broadcast_at(sessions, sessions->ticked_at);
     for (uint32_t id;
          (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
-        Player *player = sessions->players[id];
-        if (!player || !player->is_playing) continue;
+        Player *player = find_playing(sessions, id);
+        if (!player) continue;
         stream_forget_vacated(&player->stream, &sessions->mirror);
         // Players take turns, so that every tick has about the same work.
         if ((sessions->mirror.tick + id) % SEND_INTERVAL_TICKS == 0)
-            send_updates(sessions, player, &sessions->scratch[sender], outbox);
+            player_send(player, &broadcast, &sessions->scratch[sender], outbox);
     }
 }

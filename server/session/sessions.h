@@ -10,6 +10,7 @@
 
 #include "common/protocol/outbox.h"
 #include "common/protocol/time.h"
+#include "common/protocol/words.h"
 #include "server/game/game.h"
 
 /// The transport should accept this many more connections than players, so that the one too many
@@ -22,6 +23,7 @@ typedef struct {
     uint32_t max_players;    // from 1 to MAX_PLAYERS
     uint32_t kbit_s;         // to each, from MIN_BANDWIDTH_KBIT_S to MAX_BANDWIDTH_KBIT_S
     uint16_t first_counter;  // where each connection's sequence numbers start
+    const char *name;        // shown to the players; may be NULL
 } SessionsConfig;
 
 typedef struct {
@@ -29,6 +31,33 @@ typedef struct {
     uint64_t players_joined, shots_fired;
     uint32_t pace;  // percent of the full tick rate lately achieved, as the clients are told
 } SessionsStats;
+
+typedef struct {
+    Name name;
+    uint32_t peer;
+    bool is_admin;
+    Nanoseconds joined_at, round_trip;
+    uint64_t shots_fired;
+} PlayerInfo;
+
+typedef enum {
+    SESSION_JOINED,
+    SESSION_LEFT,     // for `farewell`, which is FAREWELL_LEFT when the sessions were not told why
+    SESSION_RENAMED,  // `line` is the old name
+    SESSION_CHAT,     // `line` has gone to everyone
+    SESSION_COMMAND,  // from an admin: `line` is what followed the slash
+} SessionEventKind;
+
+typedef struct {
+    SessionEventKind kind;
+    uint32_t player;  // a place, which is free or another's once the player has left
+    PlayerInfo info;  // as it was then
+    Farewell farewell;
+    Line line;
+} SessionEvent;
+
+/// Events that are not taken are kept up to this many, and then the oldest go.
+enum { KEPT_EVENTS = 1024 };
 
 typedef struct Sessions Sessions;
 
@@ -41,6 +70,9 @@ void sessions_destroy(Sessions *sessions);
 /// `peer` is below `max_players` + SPARE_PEERS, here and in the next two.
 void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now);
 void sessions_disconnect(Sessions *sessions, uint32_t peer);
+
+/// Call it after sessions_connect, for a peer that has proved to be one.
+void sessions_grant_admin(Sessions *sessions, uint32_t peer);
 
 /// Takes one message. A malformed one is ignored.
 void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, size_t size,
@@ -57,3 +89,22 @@ void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *o
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox);
 
 SessionsStats sessions_stats(const Sessions *sessions);
+
+// ---- For the host ----
+
+/// Call it when the game has been replaced, between ticks. The players stay, and are sent the new
+/// world, which has at most MAX_BODIES bodies.
+void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now);
+
+/// Gives the oldest event, or returns false. Carry a command out before the next tick's input.
+bool sessions_take_event(Sessions *sessions, SessionEvent *event);
+
+/// Returns false when nobody plays under that id. Any number may be asked for.
+bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info);
+
+/// These two do nothing when nobody plays under that id.
+void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Outbox *outbox);
+void sessions_tell(Sessions *sessions, uint32_t player, const char *text);
+
+/// One line from the server to everyone. Like a told one, it is cleaned and cut by line_from.
+void sessions_say(Sessions *sessions, const char *text);

@@ -16,21 +16,31 @@ enum {
     MAX_UPDATES_PER_SEND = 16,
 };
 
+static void begin_world(Stream *stream, const Mirror *mirror, int64_t sequence, Nanoseconds now) {
+    stream->first_tick = mirror->tick;
+    stream->baselines = memory_allocate((size_t)mirror->block_count * LANES, sizeof(Baseline));
+    stream->sent_at = now - HEARTBEAT_INTERVAL;
+    stream->threshold = 0;
+    stream->entry_bits = 100;
+    belief_create(&stream->belief, mirror);
+    ledger_start(&stream->ledger, sequence, mirror->tick, now);
+}
+
 void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now) {
     // A little more than one send's worth, since the depth is lost to the rate.
     double depth = fmax(config.kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
     *stream = (Stream){.peer = config.peer,
                        .player = config.player,
-                       .first_tick = mirror->tick,
-                       .baselines =
-                           memory_allocate((size_t)mirror->block_count * LANES, sizeof(Baseline)),
                        .congestion = congestion_start(now),
-                       .budget = bucket_for_cap(config.kbit_s, depth, now),
-                       .sent_at = now - HEARTBEAT_INTERVAL,
-                       .entry_bits = 100};
+                       .budget = bucket_for_cap(config.kbit_s, depth, now)};
     stream->full_rate = stream->budget.rate;
-    belief_create(&stream->belief, mirror);
-    ledger_start(&stream->ledger, config.first_sequence, mirror->tick, now);
+    begin_world(stream, mirror, config.first_sequence, now);
+}
+
+void stream_restart(Stream *stream, const Mirror *mirror, Nanoseconds now) {
+    int64_t sequence = stream->ledger.next;
+    stream_destroy(stream);
+    begin_world(stream, mirror, sequence, now);
 }
 
 void stream_destroy(Stream *stream) {
@@ -143,7 +153,7 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
     return true;
 }
 
-static bool is_stalled(const Stream *stream, Nanoseconds now) {
+bool stream_is_stalled(const Stream *stream, Nanoseconds now) {
     return now - stream->ledger.acked_at > STALL_PATIENCE + stream->congestion.round_trip
            || ledger_room(&stream->ledger) < (size_t)2 * MAX_UPDATES_PER_SEND;
 }
@@ -159,7 +169,7 @@ bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool 
     Candidates *candidates = &scratch->candidates;
     array_clear(candidates);
     array_reserve(candidates, 1);
-    if (!is_stalled(stream, now)) choose(stream, mirror, sight, candidates);
+    if (!stream_is_stalled(stream, now)) choose(stream, mirror, sight, candidates);
     if (candidates->count == 0 && !has_answer && now - stream->sent_at < HEARTBEAT_INTERVAL)
         return false;
 

@@ -49,6 +49,12 @@ typedef struct {
 void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now);
 void stream_destroy(Stream *stream);
 
+/// Forgets what the client has, for a new world. Sequence numbers and the budget run on.
+void stream_restart(Stream *stream, const Mirror *mirror, Nanoseconds now);
+
+/// Whether the client has acknowledged nothing for so long that it is sent only heartbeats.
+bool stream_is_stalled(const Stream *stream, Nanoseconds now);
+
 void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now);
 
 /// Call it after every update of the mirror.

@@ -101,7 +101,7 @@ static void random_bytes_harm_neither_side_at_any_stage(void **state) {
     Random random = {2};
     for (int round = 0; round < 200; round++) {
         RigClient *client = rig_join(rig, GOOD_LINK);
-        rig_run(rig, round % 8);  // from before the hello to well into play
+        rig_run(rig, round % 8);  // from before the join to well into play
         for (int i = 0; i < 500; i++) {
             uint8_t bytes[2 * MAX_MESSAGE_BYTES] = {(uint8_t)random_below(&random, 6)};
             size_t size = random_below(&random, i % 50 == 0 ? sizeof bytes : 50);
@@ -109,9 +109,8 @@ static void random_bytes_harm_neither_side_at_any_stage(void **state) {
             for (size_t j = 1; j < size; j++)
                 bytes[j] = (uint8_t)(random_bits(&random) & (i % 2 ? random_bits(&random) : 0xff));
             client_session_receive(client->session, bytes, size, rig->now);
-            if (bytes[0] != MESSAGE_HELLO || i > 490)  // which would nearly always be dismissed
-                sessions_receive(rig->sessions, (uint32_t)(i % 3 / 2), bytes, size, rig->now,
-                                 &rig->outbox);
+            sessions_receive(rig->sessions, (uint32_t)(i % 3 / 2), bytes, size, rig->now,
+                             &rig->outbox);
         }
         rig_run(rig, 3);
         assert_view_is_sound(rig_view(rig, client));

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "common/protocol/messages.h"
 #include "tests/network/worlds.h"
 
 static void assert_ended_with(const RigClient *client, const char *words) {
@@ -56,30 +55,6 @@ static void one_player_too_many_is_told_so_and_gets_in_when_another_leaves(void 
     rig_destroy(rig);
 }
 
-static bool change_version(void *version, Datagram *datagram, bool is_from_server) {
-    if (!is_from_server && datagram->bytes[0] == MESSAGE_HELLO)
-        datagram->bytes[1] = *(uint8_t *)version;
-    return true;
-}
-
-static void a_client_of_another_version_is_told_which_side_is_older(void **state) {
-    (void)state;
-    Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
-    uint8_t version = PROTOCOL_VERSION - 1;
-    rig->tap = change_version;
-    rig->tap_context = &version;
-    RigClient *older = rig_join(rig, GOOD_LINK);
-    rig_run(rig, 10);
-    assert_ended_with(older, "server speaks a newer version");
-
-    version = PROTOCOL_VERSION + 1;
-    RigClient *newer = rig_join(rig, GOOD_LINK);
-    rig_run(rig, 10);
-    assert_ended_with(newer, "server speaks an older version");
-    assert_int_equal(sessions_stats(rig->sessions).players_joined, 0);
-    rig_destroy(rig);
-}
-
 static void a_server_that_does_not_answer_is_given_five_seconds(void **state) {
     (void)state;
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
@@ -93,7 +68,7 @@ static void a_server_that_does_not_answer_is_given_five_seconds(void **state) {
     rig_destroy(rig);
 }
 
-static void a_client_that_says_hello_and_never_plays_loses_its_place(void **state) {
+static void a_client_that_asks_to_join_and_never_plays_loses_its_place(void **state) {
     (void)state;
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){.max_players = 1}, 1);
     RigClient *idler = rig_join(rig, GOOD_LINK);
@@ -170,9 +145,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_learns_the_world_and_how_each_body_looks),
         cmocka_unit_test(one_player_too_many_is_told_so_and_gets_in_when_another_leaves),
-        cmocka_unit_test(a_client_of_another_version_is_told_which_side_is_older),
         cmocka_unit_test(a_server_that_does_not_answer_is_given_five_seconds),
-        cmocka_unit_test(a_client_that_says_hello_and_never_plays_loses_its_place),
+        cmocka_unit_test(a_client_that_asks_to_join_and_never_plays_loses_its_place),
         cmocka_unit_test(
             after_fifteen_silent_seconds_the_server_drops_a_player_and_a_client_gives_up),
         cmocka_unit_test(ten_thousand_bodies_arrive_nearest_first_within_five_seconds),

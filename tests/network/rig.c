@@ -25,10 +25,14 @@ void rig_destroy(Rig *rig) {
 }
 
 RigClient *rig_join(Rig *rig, LinkFaults faults) {
+    return rig_join_as(rig, faults, NULL);
+}
+
+RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity) {
     uint32_t peer = 0;
     while (rig->clients[peer].session) peer++;
     RigClient *client = &rig->clients[peer];
-    client->session = client_session_create(rig->now);
+    client->session = client_session_create(identity, rig->now);
     client->up.random.state = random_bits(&rig->random);
     client->down.random.state = random_bits(&rig->random);
     rig_set_faults(client, faults);

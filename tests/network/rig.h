@@ -44,6 +44,7 @@ void rig_destroy(Rig *rig);
 
 /// Connects a new client as the first free peer.
 RigClient *rig_join(Rig *rig, LinkFaults faults);
+RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity);
 RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotOrders orders);
 void rig_leave(Rig *rig, RigClient *client);
 

@@ -7,16 +7,21 @@
 
 // Version 2, packed from the tables of docs/protocol.md without this code. If these have to change,
 // so does PROTOCOL_VERSION.
-static const uint8_t HELLO_BYTES[] = {0x01, 0x02, 0x00};
-static const uint8_t WELCOME_BYTES[] = {0x02, 0x05, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95, 0x00, 0x88,
-                                        0x13, 0x01, 0x00, 0x00, 0x00, 0x86, 0xeb, 0x39, 0x82, 0x01,
-                                        0x00, 0x00, 0x00, 0x00, 0x10, 0x00, 0x00, 0x20, 0xe0, 0xff,
-                                        0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00};
+static const uint8_t JOIN_BYTES[] = {0x01, 0x01, 0x02, 0x00, 0x00, 0x00, 0x00, 0x00,
+                                     0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
+                                     0xff, 0x84, 0xd6, 0xdb, 0xf0, 0x2a};
+static const uint8_t NOTES_BYTES[] = {0x05, 0xff, 0xff, 0x07, 0x00, 0x81, 0x00, 0x5a, 0xda, 0x10,
+                                      0x84, 0x15, 0xc0, 0xf1, 0x0f, 0xc4, 0x26, 0x83, 0x60, 0x6c,
+                                      0x40, 0x1d, 0x16, 0x70, 0x19, 0x20, 0x03, 0x29, 0x03};
+static const uint8_t WELCOME_BYTES[] = {0x02, 0x05, 0x81, 0x00, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95,
+                                        0x00, 0x88, 0x13, 0x01, 0x00, 0x00, 0x00, 0x86, 0xeb, 0x39,
+                                        0x82, 0x01, 0x00, 0x00, 0x00, 0x00, 0x10, 0x00, 0x00, 0x20,
+                                        0xe0, 0xff, 0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00};
 static const uint8_t INPUT_BYTES[] = {
-    0x03, 0xff, 0xff, 0xd2, 0x04, 0xf5, 0xff, 0xff, 0xff, 0x0c, 0x05, 0x00, 0x80, 0x01, 0x00,
-    0x00, 0x00, 0xd0, 0xff, 0xff, 0xa7, 0x00, 0x80, 0x01, 0x80, 0x4b, 0x2b, 0xfe, 0xff, 0x73,
-    0x00, 0x00, 0x20, 0x00, 0x00, 0x09, 0x00, 0x80, 0x02, 0x80, 0x05, 0x80, 0x0b, 0x00, 0xff,
-    0xff, 0xf9, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x20, 0x00, 0x00};
+    0x03, 0xff, 0xff, 0x02, 0x01, 0xd2, 0x04, 0xf5, 0xff, 0xff, 0xff, 0x0c, 0x05, 0x00, 0x80, 0x01,
+    0x00, 0x00, 0x00, 0xd0, 0xff, 0xff, 0xa7, 0x00, 0x80, 0x01, 0x80, 0x4b, 0x2b, 0xfe, 0xff, 0x73,
+    0x00, 0x00, 0x20, 0x00, 0x00, 0x09, 0x00, 0x80, 0x02, 0x80, 0x05, 0x80, 0x0b, 0x00, 0xff, 0xff,
+    0xf9, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x20, 0x00, 0x00};
 static const uint8_t UPDATE_BYTES[] = {
     0x04, 0x01, 0x02, 0x40, 0x9c, 0xc6, 0xb5, 0x09, 0xe0, 0x7f, 0x00, 0x20, 0x09, 0x00,
     0x00, 0x00, 0x12, 0x19, 0x2c, 0x64, 0x1e, 0xc3, 0x92, 0x8b, 0xe6, 0x07, 0xc2, 0x03,
@@ -26,18 +31,32 @@ static const uint8_t UPDATE_BYTES[] = {
     0x50, 0x03, 0x60, 0xa8, 0x0c, 0x00, 0x00, 0xe8, 0x03, 0x00, 0x00, 0x04, 0x34, 0x34,
     0x10, 0xda, 0x50, 0x89, 0xc5, 0x40, 0x57, 0xc3, 0xe1, 0x05, 0xe2, 0x75, 0x04};
 
-static Message hello(void) {
-    return (Message){.kind = MESSAGE_HELLO, .hello = {2}};
+static Message join(void) {
+    return (Message){.kind = MESSAGE_JOIN, .join = {{"Zoë"}, {1, 2, [15] = 255}}};
+}
+
+static Message notes(void) {
+    return (Message){.kind = MESSAGE_NOTES,
+                     .notes = {65535,
+                               7,
+                               6,
+                               {{NOTE_SAY, .line = {"hi"}},
+                                {NOTE_RENAME, .name = {"a"}},
+                                {NOTE_SERVER, .name = {""}},
+                                {NOTE_PLAYER, 127, true, .name = {"b"}},
+                                {NOTE_CHAT, 3, .name = {"c"}, .line = {"가"}},
+                                {NOTE_NOTICE, .line = {"d e"}}}}};
 }
 
 static Message welcome(void) {
     WorldInfo world = {10000, true, {0, -9.81f, 0}, {{1, 8, -20}, {0, 0, 0, 1}}};
-    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 65530, 5000000000, world}};
+    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 258, 65530, 5000000000, world}};
 }
 
 static Message input(void) {
     return (Message){.kind = MESSAGE_INPUT,
                      .input = {.sequence = 65535,
+                               .world_number = 258,
                                .newest_update = 1234,
                                .earlier_updates = 0xfffffff5,
                                .held_ms = 12,
@@ -98,15 +117,17 @@ typedef struct {
     size_t size;
 } Sample;
 
-static const Sample SAMPLES[] = {{hello, HELLO_BYTES, sizeof HELLO_BYTES},
+static const Sample SAMPLES[] = {{join, JOIN_BYTES, sizeof JOIN_BYTES},
                                  {welcome, WELCOME_BYTES, sizeof WELCOME_BYTES},
                                  {input, INPUT_BYTES, sizeof INPUT_BYTES},
-                                 {update, UPDATE_BYTES, sizeof UPDATE_BYTES}};
+                                 {update, UPDATE_BYTES, sizeof UPDATE_BYTES},
+                                 {notes, NOTES_BYTES, sizeof NOTES_BYTES}};
 
 #define assert_same(a, b, field) assert_memory_equal(&(a)->field, &(b)->field, sizeof(a)->field)
 
 static void assert_same_welcome(const Welcome *a, const Welcome *b) {
     assert_same(a, b, player);
+    assert_same(a, b, world_number);
     assert_same(a, b, first_counter);
     assert_same(a, b, tick);
     assert_same(a, b, world.body_count);
@@ -117,6 +138,7 @@ static void assert_same_welcome(const Welcome *a, const Welcome *b) {
 
 static void assert_same_input(const Input *a, const Input *b) {
     assert_same(a, b, sequence);
+    assert_same(a, b, world_number);
     assert_same(a, b, newest_update);
     assert_same(a, b, earlier_updates);
     assert_same(a, b, held_ms);
@@ -162,13 +184,27 @@ static void assert_same_update(const Update *a, const Update *b) {
     for (uint32_t i = 0; i < a->entry_count; i++) assert_same_entry(&a->entries[i], &b->entries[i]);
 }
 
+static void assert_same_notes(const Notes *a, const Notes *b) {
+    assert_same(a, b, expected);
+    assert_same(a, b, first);
+    assert_same(a, b, count);
+    for (uint32_t i = 0; i < a->count; i++) {
+        assert_same(a, b, items[i].kind);
+        assert_same(a, b, items[i].player);
+        assert_same(a, b, items[i].is_admin);
+        assert_same(a, b, items[i].name);
+        assert_same(a, b, items[i].line);
+    }
+}
+
 static void assert_reads_as(const uint8_t *bytes, size_t size, const Message *expected) {
     Message message;
     memset(&message, 0xab, sizeof message);  // the reader may rely on nothing that was here
     assert_true(message_read(&message, bytes, size));
     assert_int_equal(message.kind, expected->kind);
     switch (expected->kind) {
-    case MESSAGE_HELLO: assert_same(&message, expected, hello.version); break;
+    case MESSAGE_JOIN: assert_same(&message, expected, join); break;
+    case MESSAGE_NOTES: assert_same_notes(&message.notes, &expected->notes); break;
     case MESSAGE_WELCOME: assert_same_welcome(&message.welcome, &expected->welcome); break;
     case MESSAGE_INPUT: assert_same_input(&message.input, &expected->input); break;
     case MESSAGE_UPDATE: assert_same_update(&message.update, &expected->update); break;
@@ -212,17 +248,35 @@ static void every_truncation_and_any_extra_byte_is_refused(void **state) {
     }
 }
 
-static void a_hello_of_another_version_is_read_whatever_follows(void **state) {
+static void text_is_cleaned_as_it_is_read(void **state) {
     (void)state;
-    const uint8_t bytes[] = {1, 7, 1, 0xde, 0xad, 0xbe, 0xef};
-    assert_reads_as(bytes, sizeof bytes, &(Message){.kind = MESSAGE_HELLO, .hello = {263}});
+    Message sent = notes(), expected = notes();
+    sent.notes.items[0].line = (Line){" \x1b[2J\nx\xff "};
+    expected.notes.items[0].line = (Line){"?[2J?x?"};
+    sent.notes.items[1].name = (Name){"\xe2\x80\x8b a\a"};
+    expected.notes.items[1].name = (Name){"a?"};
+    Datagram datagram;
+    assert_true(message_write(&sent, &datagram, MAX_MESSAGE_BYTES));
+    assert_reads_as(datagram.bytes, datagram.size, &expected);
+}
+
+static void notes_that_do_not_fit_are_left_out_but_never_all(void **state) {
+    (void)state;
+    for (size_t capacity = 9; capacity <= sizeof NOTES_BYTES; capacity++) {
+        Message message = notes();
+        assert_survives_round_trip(&message, capacity);
+        assert_between(message.notes.count, 1, capacity < sizeof NOTES_BYTES ? 5 : 6);
+    }
+    Message message = notes();
+    Datagram datagram;
+    assert_false(message_write(&message, &datagram, 8));
 }
 
 static void a_welcome_whose_gravity_is_not_a_number_is_refused(void **state) {
     (void)state;
     uint8_t bytes[sizeof WELCOME_BYTES];
     memcpy(bytes, WELCOME_BYTES, sizeof bytes);
-    memset(bytes + 12, 0xff, 3);  // gravity's x is bits 89 to 120
+    memset(bytes + 14, 0xff, 3);  // gravity's x is bits 105 to 136
     Message message;
     assert_false(message_read(&message, bytes, sizeof bytes));
 }
@@ -315,7 +369,8 @@ int main(void) {
         cmocka_unit_test(every_message_is_written_as_its_stored_bytes),
         cmocka_unit_test(every_message_is_read_from_its_stored_bytes),
         cmocka_unit_test(every_truncation_and_any_extra_byte_is_refused),
-        cmocka_unit_test(a_hello_of_another_version_is_read_whatever_follows),
+        cmocka_unit_test(text_is_cleaned_as_it_is_read),
+        cmocka_unit_test(notes_that_do_not_fit_are_left_out_but_never_all),
         cmocka_unit_test(a_welcome_whose_gravity_is_not_a_number_is_refused),
         cmocka_unit_test(the_fullest_and_the_emptiest_input_survive_a_round_trip),
         cmocka_unit_test(a_message_without_room_is_not_written),

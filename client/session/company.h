@@ -1,0 +1,32 @@
+// The others on a server: their names, and what they say.
+#pragma once
+
+#include "common/protocol/note.h"
+
+/// Lines that are not taken are kept up to this many, and then the oldest go.
+enum { KEPT_CHAT_LINES = 256 };
+
+typedef struct {
+    Name name;  // empty for a place that is free
+    bool is_admin;
+} Companion;
+
+typedef struct {
+    bool is_notice;   // from the server itself, with no player or name
+    uint32_t player;  // who may have left since
+    Name name;
+    Line line;
+} ChatLine;
+
+/// All zeroes is the start.
+typedef struct {
+    Name server_name;
+    Companion players[MAX_PLAYERS];  // by id, with the client's own
+    ChatLine lines[KEPT_CHAT_LINES];
+    uint64_t lines_taken, lines_heard;
+} Company;
+
+void company_apply(Company *company, const Note *note);
+
+/// Returns false when there is no line that has not been taken.
+bool company_take_chat(Company *company, ChatLine *line);

@@ -1,0 +1,29 @@
+#include "common/protocol/words.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/text.h"
+
+Name name_from(const char *typed) {
+    Line visible = line_from(typed);
+    text_drop_invisible(visible.text);
+    Name name = {0};
+    text_copy_trimmed(name.text, sizeof name.text, visible.text);
+    return name;
+}
+
+Line line_from(const char *typed) {
+    Line line = {0};
+    text_copy_trimmed(line.text, sizeof line.text, typed);
+    return line;
+}
+
+Name name_numbered(const Name *name, unsigned number) {
+    char suffix[16];
+    size_t length = (size_t)snprintf(suffix, sizeof suffix, " (%u)", number);
+    Name result = {0};
+    text_copy_trimmed(result.text, sizeof result.text - length, name->text);
+    memcpy(result.text + strlen(result.text), suffix, length + 1);
+    return result;
+}

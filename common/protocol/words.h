@@ -1,0 +1,31 @@
+// What players type. Whatever it came from, a value of these types is valid UTF-8 on one line, with
+// nothing in it that a terminal would act on.
+#pragma once
+
+#include <stdint.h>
+
+#include "common/protocol/limits.h"
+
+typedef struct {
+    char text[MAX_NAME_BYTES + 1];
+} Name;
+
+typedef struct {
+    char text[MAX_LINE_BYTES + 1];
+} Line;
+
+/// Who a client says it is.
+typedef struct {
+    Name name;  // the server may change it, to keep names apart
+    // Random, and secret. A join with a connected player's token takes that player's place. All
+    // zeroes is no token.
+    uint8_t token[TOKEN_BYTES];
+} Identity;
+
+/// Drops blanks at both ends and whole characters past the limit, and puts '?' for what is unsafe.
+/// A name also loses the characters that cannot be seen. The result may be empty.
+Name name_from(const char *typed);
+Line line_from(const char *typed);
+
+/// `name` with " (number)" at its end, shortened if that needs the room.
+Name name_numbered(const Name *name, unsigned number);

@@ -1,0 +1,96 @@
+#include "server/session/player.h"
+
+#include "common/base/memory.h"
+
+#define WELCOME_INTERVAL (100 * MILLISECOND)  // to a player who has not heard of a new world
+
+Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
+                      Nanoseconds now) {
+    Player *player = memory_allocate(1, sizeof *player);
+    player->identity = *identity;
+    player->joined_at = player->heard_at = now;
+    stream_create(&player->stream, config, mirror, now);
+    player->controls = controls_start(mirror->world.start_view, config.first_sequence, now);
+    player->newest_input = config.first_sequence - 1;
+    player->talk = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
+    return player;
+}
+
+void player_destroy(Player *player) {
+    stream_destroy(&player->stream);
+    free(player);
+}
+
+void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now) {
+    stream_restart(&player->stream, mirror, now);
+    player->controls.camera = mirror->world.start_view;
+    player->controls.has_camera = player->knows_world = false;
+}
+
+void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch, Outbox *outbox) {
+    Stream *stream = &player->stream;
+    scratch->kind = MESSAGE_WELCOME;
+    scratch->welcome =
+        (Welcome){stream->player, broadcast->world_number, (uint16_t)stream->ledger.next,
+                  broadcast->mirror->tick, broadcast->mirror->world};
+    bucket_fill(&stream->budget, broadcast->now);
+    if (message_send(scratch, &stream->budget, stream->peer, outbox))
+        stream->sent_at = broadcast->now;
+}
+
+bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
+                          Nanoseconds now) {
+    int64_t sequence = counter_expand(input->sequence, player->newest_input);
+    if (sequence <= player->newest_input) return false;
+    player->heard_at = now;
+    player->newest_input = sequence;
+    if (input->world_number != world_number) return true;
+    player->knows_world = true;
+    player->lens = input->lens;
+    player->awaits_verdict = input->fire_count > 0;
+    stream_acknowledge(&player->stream, input, now);
+    controls_receive(&player->controls, input, now);
+    return true;
+}
+
+const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now) {
+    bucket_fill(&player->talk, now);
+    const Note *note = player->talk.tokens >= 1 ? notes_take(&player->notes, notes) : NULL;
+    if (note) player->talk.tokens--;
+    return note;
+}
+
+/// Returns false while notes wait for the budget, which updates must then leave alone.
+static bool send_notes(Player *player, const Broadcast *broadcast, Message *scratch,
+                       Outbox *outbox) {
+    Stream *stream = &player->stream;
+    listener_catch_up(&player->listener, broadcast->roster, &player->notes);
+    if (!notes_are_due(&player->notes, broadcast->now) || stream_is_stalled(stream, broadcast->now))
+        return true;
+    NoteLink link = {stream->peer, &stream->budget, stream->congestion.round_trip};
+    return notes_send(&player->notes, link, scratch, broadcast->now, outbox);
+}
+
+static void send_updates(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+                         Outbox *outbox) {
+    Update *update = &scratch->message.update;
+    update->pace = broadcast->pace;
+    update->newest_input = (uint16_t)player->newest_input;
+    update->held_ms = held_ms(broadcast->now - player->heard_at);
+    update->next_fire = (uint16_t)player->controls.next_verdict;
+    update->verdicts = player->controls.verdicts;
+    if (stream_send(&player->stream, broadcast->mirror,
+                    &(Sight){player->controls.camera, player->lens}, player->awaits_verdict,
+                    scratch, broadcast->now, outbox))
+        player->awaits_verdict = false;
+}
+
+void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+                 Outbox *outbox) {
+    if (!player->knows_world) {
+        if (broadcast->now - player->stream.sent_at >= WELCOME_INTERVAL)
+            player_welcome(player, broadcast, &scratch->message, outbox);
+    } else if (send_notes(player, broadcast, &scratch->message, outbox)) {
+        send_updates(player, broadcast, scratch, outbox);
+    }
+}

@@ -1,0 +1,56 @@
+// All that the server keeps for one player, and the messages that concern that player alone.
+#pragma once
+
+#include "server/session/controls.h"
+#include "server/session/roster.h"
+#include "server/session/stream.h"
+
+typedef struct {
+    Identity identity;  // as claimed
+    bool is_admin;
+    bool is_playing;   // has shown, by an input, that it was welcomed
+    bool knows_world;  // the same, of the present world
+    Nanoseconds joined_at;
+    Nanoseconds heard_at;  // of an input; or when it joined
+    uint64_t shots_fired;
+
+    Stream stream;
+    Controls controls;
+    Lens lens;
+    int64_t newest_input;
+    bool awaits_verdict;
+
+    NoteChannel notes;
+    Listener listener;
+    Bucket talk;  // of notes
+} Player;
+
+/// What a tick's sends have in common.
+typedef struct {
+    const Mirror *mirror;
+    const Roster *roster;
+    uint16_t world_number;
+    uint32_t pace;
+    Nanoseconds now;
+} Broadcast;
+
+/// The caller owns the player.
+Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
+                      Nanoseconds now);
+void player_destroy(Player *player);
+
+/// Starts again with the bodies. The numbers of messages and shots, and the cap, run on.
+void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now);
+
+void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch, Outbox *outbox);
+
+/// Returns false for an input that is older than the newest.
+bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
+                          Nanoseconds now);
+
+/// The message's next new note, or NULL. Notes beyond the rate limit wait with the client.
+const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now);
+
+/// Sends whatever is due, in the player's turn. Several players may be served at once.
+void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+                 Outbox *outbox);

@@ -1,0 +1,49 @@
+// Who is playing, under which name, and what was lately said: all that clients are sent as notes.
+#pragma once
+
+#include "common/protocol/notes.h"
+
+/// A listener that falls this many lines behind misses the oldest.
+enum { KEPT_LINES = 256 };
+
+#define EVERYONE UINT32_MAX
+
+typedef struct {
+    Name name;  // empty for a place that is free
+    bool is_admin;
+    uint32_t revision;  // counts the changes
+} Member;
+
+typedef struct {
+    Note note;
+    uint32_t audience;  // a player, or EVERYONE
+} SaidLine;
+
+/// All zeroes but for the name is an empty roster.
+typedef struct {
+    Name server_name;
+    Member members[MAX_PLAYERS];
+    SaidLine lines[KEPT_LINES];  // by number
+    uint64_t line_count;
+} Roster;
+
+/// How much of the roster one player has been told.
+typedef struct {
+    uint32_t player;
+    bool knows_server;
+    uint32_t revisions[MAX_PLAYERS];
+    uint64_t next_line;
+} Listener;
+
+/// Enters or renames a player, under the nearest name to `wish` that nobody else has.
+void roster_enter(Roster *roster, uint32_t player, const Name *wish, bool is_admin);
+void roster_remove(Roster *roster, uint32_t player);
+
+void roster_add_chat(Roster *roster, uint32_t speaker, const Line *line);
+void roster_add_notice(Roster *roster, uint32_t audience, const Line *line);
+
+/// A newcomer is told who is here, and nothing that was said before.
+Listener listener_start(const Roster *roster, uint32_t player);
+
+/// Posts what the listener has yet to be told, as far as there is room.
+void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel);
