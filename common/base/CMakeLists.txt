@@ -1,4 +1,5 @@
 topple_library(
-    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c stop.c text.c
+    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c progress.c
+            stop.c text.c
             thread.c
     USES Threads::Threads)

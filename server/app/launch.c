@@ -38,24 +38,38 @@ static bool find_simd(const char *name, tp_simd *simd, Error *error) {
     return error_fail(error, "--simd: \"%.80s\" %s; use %s", name, cause, list);
 }
 
-bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
-    GameOptions options = {.threads = flags->threads ? (int)flags->threads : default_threads(),
-                           .iterations = (int)flags->iterations,
-                           .clock = read_clock};
-    if (flags->simd && !find_simd(flags->simd, &options.simd, error)) return false;
+bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error) {
+    *options = (GameOptions){.threads = flags->threads ? (int)flags->threads : default_threads(),
+                             .iterations = (int)flags->iterations,
+                             .clock = read_clock,
+                             .first_tick = flags->first_tick};
+    return !flags->simd || find_simd(flags->simd, &options->simd, error);
+}
 
+bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
+    GameOptions options;
     Scene scene;
-    if (!scene_file_load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, error)) return false;
+    if (!launch_options(&options, flags, error)
+        || !scene_file_load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, error))
+        return false;
     bool created = game_create(game, &scene, options, error);
     scene_free(&scene);
     return created;
 }
 
+bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *flags, Error *error) {
+    GameOptions options;
+    return launch_options(&options, flags, error)
+           && game_create_from_text(game, scene, options, error);
+}
+
+bool launch_is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return path && other && stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode)
+           && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error) {
-    struct stat scene, output;
-    if (!path || !flags->scene || stat(flags->scene, &scene) != 0 || stat(path, &output) != 0)
-        return true;
-    if (!S_ISREG(scene.st_mode) || scene.st_dev != output.st_dev || scene.st_ino != output.st_ino)
-        return true;
+    if (!launch_is_same_file(flags->scene, path)) return true;
     return error_fail(error, "%s: writing here would overwrite the scene; name another file", path);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *scene;  // a built-in scene's name, or a path
     int64_t threads, iterations;
     const char *simd;
+    uint64_t first_tick;  // as in GameOptions; no flag sets it
 } LaunchFlags;
 
 /// Rows for a table of CliOption, which fill in all of `flags` but the scene.
@@ -23,6 +24,15 @@ typedef struct {
 
 /// Loads the scene and creates its game. A failure is bad input.
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error);
+
+/// Creates a game from a scene that scene_file_read has kept, whatever `flags->scene` is.
+bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *flags, Error *error);
+
+/// What the flags ask of a game. A failure is bad input.
+bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error);
+
+/// Whether both paths lead to one regular file. Either may be NULL.
+bool launch_is_same_file(const char *path, const char *other);
 
 /// Refuses an output file, which may be NULL, that would overwrite the scene. That is bad input.
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error);

@@ -14,17 +14,18 @@ static size_t count_awake_bodies(const Game *game) {
 /// The mean over all steps, in milliseconds.
 static json_t *phase_times(const Game *game) {
     json_t *phases = json_object();
+    uint64_t steps = game->tick - game->first_tick;
     for (tp_phase phase = 0; phase < TP_PHASE_COUNT; phase++) {
         double total = (double)tp_world_phase_time(game->world, phase) / 1e6;
         json_object_set_new(phases, tp_phase_name(phase),
-                            json_real(game->tick ? total / (double)game->tick : 0));
+                            json_real(steps ? total / (double)steps : 0));
     }
     return phases;
 }
 
 json_t *report_create(const Game *game, const Durations *steps) {
     json_t *report = json_object();
-    report_add_count(report, "ticks", game->tick);
+    report_add_count(report, "ticks", game->tick - game->first_tick);
     report_add_count(report, "bodies", game->body_count);
     report_add_count(report, "awake", count_awake_bodies(game));
     report_add_count(report, "threads", (uint64_t)game->threads);

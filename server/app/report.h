@@ -6,7 +6,8 @@
 #include "common/base/durations.h"
 #include "server/game/game.h"
 
-/// The keys of `sim`. A subcommand adds its own before printing.
+/// The keys of `sim`. A subcommand adds its own before printing, and one that has played several
+/// worlds sets "ticks" again, to their sum.
 json_t *report_create(const Game *game, const Durations *steps);
 
 /// Adds `"key": {"mean", "p50", "p99", "max"}`, in milliseconds.

@@ -27,16 +27,34 @@ static bool cannot_read(const char *path, int cause, Error *error) {
     return false;
 }
 
-bool scene_file_load(Scene *scene, const char *name, Error *error) {
+bool scene_file_read(SceneText *scene, const char *name, Error *error) {
     const EmbeddedFile *built_in = built_in_scene_find(name);
-    if (built_in) return scene_parse(scene, name, built_in->text, built_in->size, error);
+    *scene = (SceneText){0};
+    if (built_in) {
+        *scene = scene_text_copy(name, built_in->text, built_in->size);
+        return true;
+    }
 
     FILE *file = fopen(name, "rbe");
     if (!file) return cannot_read(name, errno, error);
     Text text = {0};
-    bool loaded = read_text(file, &text) ? scene_parse(scene, name, text.items, text.count, error)
-                                         : cannot_read(name, errno, error);
-    array_free(&text);
+    bool is_read = read_text(file, &text) || cannot_read(name, errno, error);
     fclose(file);
+    if (!is_read) {
+        array_free(&text);
+        return false;
+    }
+    *scene = scene_text_copy(name, "", 0);
+    free(scene->text);
+    scene->text = text.items;  // which may be too large to copy
+    scene->size = text.count;
+    return true;
+}
+
+bool scene_file_load(Scene *scene, const char *name, Error *error) {
+    SceneText text;
+    if (!scene_file_read(&text, name, error)) return false;
+    bool loaded = scene_parse(scene, name, text.text, text.size, error);
+    scene_text_free(&text);
     return loaded;
 }

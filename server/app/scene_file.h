@@ -1,6 +1,10 @@
 #pragma once
 
 #include "server/game/scene.h"
+#include "server/game/scene_text.h"
 
 /// `name` is a built-in scene's, or else a path: "./castle" is a file.
 bool scene_file_load(Scene *scene, const char *name, Error *error);
+
+/// As scene_file_load, but it keeps the text and does not parse it. The caller frees `scene`.
+bool scene_file_read(SceneText *scene, const char *name, Error *error);

@@ -62,9 +62,24 @@ static void fire(Game *game, const Firing *firing, uint64_t number) {
 static void fire_scripted_shots(Game *game) {
     for (; game->script_fired < game->script.count; game->script_fired++) {
         const SceneShot *shot = &game->script.items[game->script_fired];
-        if (shot->tick > game->tick) break;
+        if (shot->tick > game->tick - game->first_tick) break;
         fire(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera}, shot->index);
     }
+}
+
+static bool firing_is_valid(const Firing *firing) {
+    tp_body_def camera = tp_body_def_default();
+    camera.position = vec3_to_physics(firing->camera.position);
+    camera.orientation = quat_to_physics(firing->camera.orientation);
+    return (unsigned)firing->type < SHOT_TYPE_COUNT && firing->owner != NO_PLAYER
+           && !tp_body_def_check(&camera).field;
+}
+
+bool game_command_is_valid(const GameCommand *command) {
+    switch (command->kind) {
+    case GAME_COMMAND_FIRE: return firing_is_valid(&command->fire);
+    }
+    return false;
 }
 
 static void apply_command(Game *game, const GameCommand *command) {
@@ -119,6 +134,7 @@ void game_step(Game *game, const GameCommands *commands) {
 }
 
 bool game_create(Game *game, const Scene *scene, GameOptions options, Error *error) {
+    assert(options.first_tick <= GAME_MAX_FIRST_TICK);
     tp_world_def def = scene->world;
     if (options.threads) def.threads = options.threads;
     if (options.iterations) def.iterations = options.iterations;
@@ -127,10 +143,13 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
     tp_problem problem = tp_world_def_check(&def);
     if (problem.field) return error_fail(error, "%s: %s", problem.field, problem.reason);
 
-    *game = (Game){.gravity = vec3_from_physics(def.gravity),
+    *game = (Game){.tick = options.first_tick,
+                   .first_tick = options.first_tick,
+                   .gravity = vec3_from_physics(def.gravity),
                    .has_ground = def.has_ground,
                    .start_view = scene->start_view,
                    .threads = def.threads,
+                   .iterations = def.iterations,
                    .body_count = (uint32_t)scene->bodies.count,
                    .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
                    .world = tp_world_create(&def)};
@@ -142,6 +161,14 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
         array_push(&game->script, scene->shots.items[i]);
     fire_scripted_shots(game);
     return true;
+}
+
+bool game_create_from_text(Game *game, const SceneText *text, GameOptions options, Error *error) {
+    Scene scene;
+    if (!scene_parse(&scene, text->name, text->text, text->size, error)) return false;
+    bool created = game_create(game, &scene, options, error);
+    scene_free(&scene);
+    return created;
 }
 
 void game_destroy(Game *game) {

@@ -3,6 +3,14 @@
 #pragma once
 
 #include "server/game/scene.h"
+#include "server/game/scene_text.h"
+
+/// Names the bits that a scene and its commands give. Raise it with any change to them, in the
+/// physics, the shots or the builders: a recording is stepped again only by its own version.
+#define SIMULATION_VERSION 1
+
+/// Leaves room to count for longer than any game lasts, in a signed number too.
+#define GAME_MAX_FIRST_TICK (UINT64_C(1) << 62)
 
 /// Small and dense. A scene's bodies have the ids below `body_count`, in the scene's order, and
 /// these are never reused. Shots have the MAX_SHOTS ids above, which are reused, but not in the
@@ -63,15 +71,17 @@ typedef struct {
     int iterations;
     tp_simd simd;
     uint64_t (*clock)(void);  // times the phases of each step
+    uint64_t first_tick;      // where the count begins; the scene's shots are timed from it
 } GameOptions;
 
 /// Others read these fields, and only game.c writes them.
 typedef struct {
-    uint64_t tick;  // how many steps have run
+    uint64_t tick;  // `first_tick`, and one more for each step that has run
+    uint64_t first_tick;
     Vec3 gravity;
     bool has_ground;
     Pose start_view;
-    int threads;
+    int threads, iterations;
 
     uint32_t body_count;      // the scene's, with any that have left the world
     ARRAY(Entity) entities;   // by id
@@ -93,7 +103,14 @@ typedef struct {
 
 /// The game keeps nothing of `scene`. It fails only on options that the physics refuses.
 bool game_create(Game *game, const Scene *scene, GameOptions options, Error *error);
+
+/// Parses the scene first, and fails on a bad one too.
+bool game_create_from_text(Game *game, const SceneText *text, GameOptions options, Error *error);
+
 void game_destroy(Game *game);
+
+/// Whether game_step may be given this command.
+bool game_command_is_valid(const GameCommand *command);
 
 /// Applies the commands in order at the current tick, and advances by one tick. `commands` may be
 /// NULL. A fire command beyond `player_shot_room` does nothing.

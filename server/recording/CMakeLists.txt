@@ -1,0 +1,5 @@
+pkg_check_modules(recording_sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+
+topple_library(
+    SOURCES bytes.c chunk.c journal.c keyframe.c keyframe_writer.c writer.c
+    USES common_base server_game PkgConfig::recording_sodium)

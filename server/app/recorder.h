@@ -1,0 +1,42 @@
+// Records games into a file, which `topple-server replay` checks. docs/recordings.md has the
+// format.
+//
+//     Recorder *recorder = recorder_open(path, RECORDER_LIVE, &error);
+//     recorder_begin_world(recorder, &scene, &game);
+//     for (...) {
+//         game_step(&game, &commands);
+//         if (!recorder_tick(recorder, &game, &commands, &error)) warn(error);
+//     }
+//     recorder_end_world(recorder, &game);  // another world may begin after this
+//     if (!recorder_close(recorder, &error)) warn(error);
+//
+// A NULL recorder is one that is off: every call on it does nothing and succeeds.
+#pragma once
+
+#include "server/game/game.h"
+#include "server/game/scene_text.h"
+
+typedef struct Recorder Recorder;
+
+typedef enum {
+    RECORDER_LIVE,     // never waits for the disk, and stops if that falls too far behind
+    RECORDER_PATIENT,  // waits for the disk: for a game on simulated time
+} RecorderPace;
+
+/// Makes a new file, and refuses one that exists. A failure gives NULL, and is bad input.
+Recorder *recorder_open(const char *path, RecorderPace pace, Error *error);
+
+/// `game` was just made from `scene`, and has not stepped. The recorder keeps neither.
+void recorder_begin_world(Recorder *recorder, const SceneText *scene, Game *game);
+
+/// Call after each game_step, with the commands that it was given, which may be NULL. It returns
+/// false once, when the recording has had to stop; later calls do nothing. What was written until
+/// then still replays.
+bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands, Error *error);
+
+/// Writes the last poses and hash of a world. Call it before the game is destroyed.
+void recorder_end_world(Recorder *recorder, Game *game);
+
+/// Finishes the file and frees the recorder. A live one waits a second at most. It returns false
+/// for a failure that recorder_tick has not reported.
+bool recorder_close(Recorder *recorder, Error *error);

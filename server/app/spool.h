@@ -1,0 +1,24 @@
+// Writes to a file on a thread of its own, so that a slow disk holds up nobody.
+#pragma once
+
+#include "common/protocol/time.h"
+#include "server/recording/bytes.h"
+
+typedef struct Spool Spool;
+
+/// The failure of a spool whose disk did not keep up. All others are values of errno.
+#define SPOOL_TOO_SLOW (-1)
+
+#define SPOOL_FOREVER (-1)
+
+/// Takes over `descriptor`. It accepts bytes while fewer than `limit` are unwritten. When it cannot
+/// start, it returns NULL with errno set, and the descriptor is still the caller's.
+Spool *spool_start(int descriptor, size_t limit);
+
+/// Takes all of `bytes`, and leaves it empty. When the spool is full, it waits if it may, and else
+/// fails. Returns 0, or the spool's first failure, after which it accepts nothing more.
+int spool_write(Spool *spool, Bytes *bytes, bool may_wait);
+
+/// Waits for the rest to be written, for `patience` at most, closes the file and frees the spool.
+/// Returns 0 or the first failure.
+int spool_finish(Spool *spool, Nanoseconds patience);

@@ -1,0 +1,10 @@
+// A game's commands as bytes. Each has its kind and its size, so that kinds can be added.
+#pragma once
+
+#include "server/game/game.h"
+#include "server/recording/bytes.h"
+
+void journal_put(Bytes *out, const GameCommand *command);
+
+/// Gives only a command that game_step can take. The error is the cause alone.
+bool journal_take(Cursor *in, GameCommand *command, Error *error);

@@ -1,0 +1,103 @@
+#include "server/recording/writer.h"
+
+#include <string.h>
+
+#include "server/recording/chunk.h"
+#include "server/recording/journal.h"
+
+// A full keyframe is a place to seek to. These keep them to a small part of the file.
+enum { MIN_TICKS_BETWEEN_FULL = 600, MOVE_BYTES_PER_FULL_BYTE = 16 };
+
+enum { MAX_NAME_BYTES = 4096 };
+
+static void put_chunk(RecordingWriter *writer, uint32_t type) {
+    chunk_put(&writer->out, type, writer->tick, writer->body.items, writer->body.count);
+    array_clear(&writer->body);
+}
+
+static void put_full_keyframe(RecordingWriter *writer, const Game *game) {
+    keyframes_put_full(&writer->keyframes, game, &writer->body);
+    writer->full_tick = writer->keyframe_tick = writer->tick;
+    writer->full_bytes = writer->body.count;
+    writer->move_bytes = 0;
+    put_chunk(writer, CHUNK_FULL);
+}
+
+static void put_moves(RecordingWriter *writer, Game *game) {
+    if (writer->tick == writer->keyframe_tick) return;
+    bytes_put_varint(&writer->body, writer->tick - writer->keyframe_tick);
+    writer->keyframe_tick = writer->tick;
+    size_t without_entries = writer->body.count;
+    keyframes_put_moves(&writer->keyframes, game, &writer->body);
+    if (writer->body.count == without_entries) {
+        array_clear(&writer->body);
+        return;
+    }
+    writer->move_bytes += writer->body.count;
+    put_chunk(writer, CHUNK_MOVES);
+}
+
+RecordingWriter recording_begin(uint64_t unix_seconds) {
+    RecordingWriter writer = {0};
+    bytes_put(&writer.out, RECORDING_SIGNATURE, SIGNATURE_BYTES);
+    bytes_put_varint(&writer.body, RECORDING_FORMAT);
+    bytes_put_varint(&writer.body, SIMULATION_VERSION);
+    bytes_put_varint(&writer.body, unix_seconds);
+    bytes_put_block(&writer.body, TOPPLE_VERSION, strlen(TOPPLE_VERSION));
+    put_chunk(&writer, CHUNK_HEAD);
+    return writer;
+}
+
+void recording_begin_world(RecordingWriter *writer, const SceneText *scene, const Game *game) {
+    recording_end_span(writer, NULL);
+    writer->world_start = writer->tick;
+    bytes_put_varint(&writer->body, game->first_tick);
+    bytes_put_varint(&writer->body, (uint64_t)game->iterations);
+    bytes_put_varint(&writer->body, game->body_count);
+    bytes_put_fixed(&writer->body, game_hash(game), 8);
+    bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_NAME_BYTES));
+    bytes_put_block(&writer->body, scene->text, scene->size);
+    put_chunk(writer, CHUNK_WORLD);
+    array_free(&writer->body);  // a scene may be far larger than any keyframe
+    put_full_keyframe(writer, game);
+}
+
+void recording_add_tick(RecordingWriter *writer, Game *game, const GameCommands *commands) {
+    for (size_t i = 0; commands && i < commands->count; i++) {
+        bytes_put_varint(&writer->commands, writer->tick - writer->span_start);
+        journal_put(&writer->commands, &commands->items[i]);
+    }
+    writer->tick++;
+    keyframes_observe(&writer->keyframes, game);
+    uint64_t age = writer->tick - writer->world_start;
+    if (age % KEYFRAME_INTERVAL == 0) put_moves(writer, game);
+    if (age % MAX_SPAN_TICKS == 0) recording_end_span(writer, game);
+}
+
+void recording_end_span(RecordingWriter *writer, Game *game) {
+    if (writer->tick == writer->span_start) return;
+    if (game) put_moves(writer, game);
+    bytes_put_varint(&writer->body, writer->tick - writer->span_start);
+    bytes_put_varint(&writer->body, game != NULL);
+    if (game) bytes_put_fixed(&writer->body, game_hash(game), 8);
+    bytes_put(&writer->body, writer->commands.items, writer->commands.count);
+    put_chunk(writer, CHUNK_TICKS);
+    array_clear(&writer->commands);
+    writer->span_start = writer->tick;
+
+    if (game && writer->tick - writer->full_tick >= MIN_TICKS_BETWEEN_FULL
+        && writer->move_bytes > MOVE_BYTES_PER_FULL_BYTE * writer->full_bytes)
+        put_full_keyframe(writer, game);
+}
+
+void recording_end(RecordingWriter *writer) {
+    recording_end_span(writer, NULL);
+    put_chunk(writer, CHUNK_DONE);
+}
+
+void recording_writer_free(RecordingWriter *writer) {
+    array_free(&writer->out);
+    array_free(&writer->commands);
+    array_free(&writer->body);
+    keyframes_free(&writer->keyframes);
+}

@@ -1,0 +1,34 @@
+// Turns games into the bytes of a recording. docs/recordings.md has the format.
+#pragma once
+
+#include "server/recording/keyframe_writer.h"
+
+typedef struct {
+    Bytes out;  // whole chunks, for the caller to take and clear
+
+    // Ticks of the recording.
+    uint64_t tick, world_start, span_start, keyframe_tick, full_tick;
+
+    Bytes commands;  // of the open span
+    Bytes body;      // scratch
+    KeyframeWriter keyframes;
+    size_t full_bytes, move_bytes;  // of the last full keyframe, and of those since
+} RecordingWriter;
+
+/// `unix_seconds` is when the recording begins.
+RecordingWriter recording_begin(uint64_t unix_seconds);
+
+/// `game` was just made from `scene`, and has not stepped.
+void recording_begin_world(RecordingWriter *writer, const SceneText *scene, const Game *game);
+
+/// Call after each game_step, with the commands that it was given. Once a second it ends the span.
+void recording_add_tick(RecordingWriter *writer, Game *game, const GameCommands *commands);
+
+/// Puts every tick so far into `out`, with the game's poses and hash. When the game is gone, pass
+/// NULL: those ticks will replay unchecked, and another world must begin before the next.
+void recording_end_span(RecordingWriter *writer, Game *game);
+
+/// Marks the recording as whole.
+void recording_end(RecordingWriter *writer);
+
+void recording_writer_free(RecordingWriter *writer);
