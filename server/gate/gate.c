@@ -210,6 +210,7 @@ static void admit(Gate *gate, uint32_t peer, Door door, Nanoseconds now) {
     if (gate->secrets[door].is_set) guest_book_return_guess(&gate->book, visitor->address, now);
     gate->stats.admitted++;
     sessions_connect(gate->sessions, peer, now);
+    if (door == DOOR_ADMIN) sessions_grant_admin(gate->sessions, peer);
 }
 
 static Farewell receive_sealed(Gate *gate, uint32_t peer, const uint8_t *bytes, size_t size,
