@@ -1,0 +1,239 @@
+// Who gets in, and what someone on the path can do about it.
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/protocol/messages.h"
+#include "tests/gate/porch.h"
+
+#define LOCKED ((GateConfig){.password = "sesame", .admin_password = "crown"})
+
+static void assert_sees_the_wall(const Porch *porch, const Caller *caller) {
+    assert_sees_the_world(porch->rig, &(RigClient){.session = caller->session});
+}
+
+static void each_password_opens_its_own_door_and_no_other(void **state) {
+    (void)state;
+    const struct {
+        const char *players, *admins, *given;
+        Trust trust;
+    } cases[] = {
+        {NULL, NULL, NULL, TRUST_OPEN},
+        {"", "", "stale", TRUST_OPEN},
+        {NULL, "crown", NULL, TRUST_OPEN},
+        {NULL, "crown", "clown", TRUST_OPEN},
+        {NULL, "crown", "crown", TRUST_ADMIN},
+        {"sesame", NULL, "sesame", TRUST_PLAYER},
+        {"sesame", NULL, NULL, TRUST_NONE},
+        {"sesame", NULL, "Sesame", TRUST_NONE},
+        {"sesame", "crown", "", TRUST_NONE},
+        {"sesame", "crown", "sesame", TRUST_PLAYER},
+        {"sesame", "crown", "crown", TRUST_ADMIN},
+        {"sesame", "crown", "sesam", TRUST_NONE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Porch *porch = porch_create(
+            (GateConfig){.password = cases[i].players, .admin_password = cases[i].admins});
+        Caller *caller = porch_call(porch, ADDRESS(1), cases[i].given, BAD_LINK);
+        bool is_in = cases[i].trust != TRUST_NONE;
+        assert_int_equal(porch_settle(porch, caller),
+                         is_in ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(client_gate_trust(caller->gate), cases[i].trust);
+        porch_run(porch, SECONDS(1));
+        PlayerInfo info = {0};
+        assert_int_equal(sessions_player(porch->rig->sessions, 0, &info), is_in);
+        assert_int_equal(info.is_admin, cases[i].trust == TRUST_ADMIN);
+        assert_int_equal(gate_stats(porch->gate).farewells[FAREWELL_WRONG_PASSWORD], !is_in);
+        porch_destroy(porch);
+    }
+}
+
+static void the_handshake_adds_one_round_trip(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    porch_settle(porch, porch_call(porch, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
+    assert_between(time_to_seconds(porch->rig->now), 0.2, 0.22);
+    porch_destroy(porch);
+}
+
+static void handshakes_survive_loss_repeats_and_reordering(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    for (int i = 0; i < 60; i++)
+        porch_call(porch, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
+    porch_run(porch, SECONDS(4));
+    for (int i = 0; i < 60; i++)
+        assert_int_equal(porch->callers[i].farewell,
+                         i % 3 ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
+    assert_int_equal(sessions_stats(porch->rig->sessions).players, 40);
+    assert_int_equal(gate_stats(porch->gate).forged, 0);
+    porch_destroy(porch);
+}
+
+static void play_goes_on_as_the_counters_wrap(void **state) {
+    (void)state;
+    Porch *porch = porch_create((GateConfig){.first_counter = UINT16_MAX - 3});
+    Caller *caller = porch_call(porch, ADDRESS(1), NULL, AWFUL_LINK);
+    porch_run(porch, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
+    assert_int_equal(client_session_state(caller->session), CLIENT_PLAYING);
+    assert_int_equal(caller->last_sent.bytes[1], 0);
+    assert_int_equal(gate_stats(porch->gate).forged, 0);
+    assert_sees_the_wall(porch, caller);
+    porch_destroy(porch);
+}
+
+static void another_version_is_told_which_side_is_old(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Caller *older = porch_call(porch, ADDRESS(1), NULL, DEAD_LINK);
+    Caller *newer = porch_call(porch, ADDRESS(1), NULL, DEAD_LINK);
+    porch_deliver(porch, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
+    porch_deliver(porch, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
+    porch_run(porch, 1);
+    assert_int_equal(older->farewell, FAREWELL_CLIENT_TOO_OLD);
+    assert_int_equal(newer->farewell, FAREWELL_SERVER_TOO_OLD);
+    porch_destroy(porch);
+}
+
+typedef struct {
+    Outbox up, down;
+} Heard;
+
+static bool listen_in(void *context, Datagram *datagram, bool is_from_server) {
+    Heard *heard = context;
+    array_push(is_from_server ? &heard->down : &heard->up, *datagram);
+    return true;
+}
+
+static void forget(Heard *heard) {
+    array_free(&heard->up);
+    array_free(&heard->down);
+}
+
+static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Heard heard = {0};
+    porch->rig->tap = listen_in;
+    porch->rig->tap_context = &heard;
+    Caller *caller = porch_call(porch, ADDRESS(1), "crown", GOOD_LINK);
+    porch_settle(porch, caller);
+    assert_true(client_session_say(caller->session, "attack at dawn"));
+    porch_run(porch, SECONDS(1));
+    porch->rig->tap = NULL;
+
+    // Only the first datagram each way is not sealed.
+    Message message;
+    for (size_t i = 1; i < heard.up.count; i++) {
+        const Datagram *datagram = &heard.up.items[i];
+        assert_null(memmem(datagram->bytes, datagram->size, "dawn", 4));
+        assert_false(message_read(&message, datagram->bytes + 2, datagram->size - SEAL_BYTES));
+    }
+
+    uint64_t dropped = gate_stats(porch->gate).dropped;
+    for (size_t i = 0; i < heard.up.count; i++) porch_deliver(porch, caller, &heard.up.items[i]);
+    assert_int_equal(gate_stats(porch->gate).dropped - dropped, heard.up.count);
+
+    Caller *mimic = porch_call(porch, ADDRESS(2), NULL, DEAD_LINK);
+    for (size_t i = 0; i < heard.up.count; i++) porch_deliver(porch, mimic, &heard.up.items[i]);
+    assert_int_equal(gate_stats(porch->gate).forged, heard.up.count - 1);
+    assert_int_equal(porch_settle(porch, mimic), FAREWELL_SILENCE);
+    assert_int_equal(gate_stats(porch->gate).admitted, 1);
+    forget(&heard);
+    porch_destroy(porch);
+}
+
+typedef struct {
+    Random random;
+    uint64_t spoiled_up;
+} Vandal;
+
+static bool spoil_a_third(void *context, Datagram *datagram, bool is_from_server) {
+    Vandal *vandal = context;
+    if (random_below(&vandal->random, 3) != 0) return true;
+    uint32_t bit = random_below(&vandal->random, 8 * datagram->size);
+    datagram->bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    vandal->spoiled_up += !is_from_server;
+    return true;
+}
+
+static void altered_datagrams_are_counted_and_act_as_losses(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
+    porch_settle(porch, caller);
+    Vandal vandal = {.random = {1}};
+    porch->rig->tap = spoil_a_third;
+    porch->rig->tap_context = &vandal;
+    porch_run(porch, SECONDS(10));
+    assert_at_least(vandal.spoiled_up, 10);
+    assert_int_equal(gate_stats(porch->gate).forged, vandal.spoiled_up);
+    assert_sees_the_wall(porch, caller);
+    porch_destroy(porch);
+}
+
+static void a_false_server_has_one_answer_to_guess_with(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", DEAD_LINK);
+    porch_run(porch, 1);
+    HandshakeHello hello;
+    memcpy(&hello, caller->last_sent.bytes, sizeof hello);
+    const char *guesses[] = {"barley", "sesame"};
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        HandshakeAnswer answer = handshake_begin_answer(0);
+        Secret secret = secret_from(guesses[i]);
+        Seal seal;
+        uint8_t seed[SEED_BYTES] = {0};
+        assert_true(handshake_answer_door(&hello, DOOR_PLAYER, &secret, seed, &answer, &seal));
+        client_gate_receive(caller->gate, (uint8_t *)&answer, sizeof answer, porch->rig->now);
+        assert_int_equal(client_gate_trust(caller->gate), TRUST_NONE);
+    }
+    porch_destroy(porch);
+}
+
+static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Caller *deaf = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
+    deaf->down.faults = DEAD_LINK;
+    assert_int_equal(porch_settle(porch, deaf), FAREWELL_SILENCE);
+    assert_near(time_to_seconds(porch->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
+    GateStats stats = gate_stats(porch->gate);
+    assert_between(stats.bytes_out, 1, stats.bytes_in);
+    assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000 / 8);
+    assert_int_equal(stats.admitted, 0);
+    porch_destroy(porch);
+}
+
+static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
+    (void)state;
+    Porch *porch = porch_create(LOCKED);
+    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
+    porch_settle(porch, caller);
+    outbox_add(&porch->outbox, caller->peer)->farewell = FAREWELL_KICKED;
+    porch_hang_up(porch, caller);
+    caller = porch_call(porch, ADDRESS(2), "sesame", GOOD_LINK);
+
+    outbox_add(&porch->outbox, caller->peer)->size = 10;
+    gate_seal(porch->gate, &porch->outbox);
+    assert_int_equal(porch->outbox.count, 0);
+    assert_int_equal(porch_settle(porch, caller), FAREWELL_NONE);
+    porch_destroy(porch);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_password_opens_its_own_door_and_no_other),
+        cmocka_unit_test(the_handshake_adds_one_round_trip),
+        cmocka_unit_test(handshakes_survive_loss_repeats_and_reordering),
+        cmocka_unit_test(play_goes_on_as_the_counters_wrap),
+        cmocka_unit_test(another_version_is_told_which_side_is_old),
+        cmocka_unit_test(a_listener_reads_no_chat_and_can_replay_nothing),
+        cmocka_unit_test(altered_datagrams_are_counted_and_act_as_losses),
+        cmocka_unit_test(a_false_server_has_one_answer_to_guess_with),
+        cmocka_unit_test(a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed),
+        cmocka_unit_test(what_was_meant_for_one_peer_never_reaches_the_next),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

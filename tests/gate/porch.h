@@ -1,0 +1,43 @@
+// Both gates and both sessions, joined by bad links on simulated time. No socket is opened: the
+// addresses are only numbers.
+#pragma once
+
+#include "client/gate/gate.h"
+#include "server/gate/gate.h"
+#include "tests/network/worlds.h"
+
+#define ADDRESS(number) (UINT32_C(0x0a000000) + (uint32_t)(number))
+
+typedef struct {
+    uint32_t peer;
+    ClientSession *session;  // NULL for a peer that is not in use
+    ClientGate *gate;
+    BadLink up, down;
+    Farewell farewell;
+    Datagram last_sent;
+} Caller;
+
+typedef struct {
+    Rig *rig;  // for its game, sessions, time and tap
+    Gate *gate;
+    Caller callers[MAX_PLAYERS + SPARE_PEERS];
+    Outbox outbox;
+} Porch;
+
+Porch *porch_create(GateConfig config);
+void porch_destroy(Porch *porch);
+
+/// Connects a new client as the first free peer.
+Caller *porch_call(Porch *porch, uint32_t address, const char *password, LinkFaults faults);
+void porch_hang_up(Porch *porch, Caller *caller);
+
+void porch_run(Porch *porch, int ticks);
+
+/// Runs until the caller plays, which gives FAREWELL_NONE, or is dismissed.
+Farewell porch_settle(Porch *porch, Caller *caller);
+
+/// Calls over a good link, settles and hangs up.
+Farewell porch_visit(Porch *porch, uint32_t address, const char *password);
+
+/// Hands the server a datagram as if from the caller.
+void porch_deliver(Porch *porch, const Caller *caller, const Datagram *datagram);
