@@ -2,13 +2,15 @@
 
 #include <inttypes.h>
 
-#include "common/base/memory.h"
-
 #define LONGEST_HEALTHY_PAUSE (3 * SECOND)
 
 /// In microseconds. A tick that takes more than 16,667 is late.
 static const int64_t tick_bounds[TICK_BOUNDS] = {250,  500,   1000,  2000,   4000,
                                                  8000, 16667, 33333, 100000, 1000000};
+
+const char *recording_state_name(RecordingState state) {
+    return (const char *const[]){"off", "on", "failed"}[state];
+}
 
 void tick_times_add(TickTimes *times, Nanoseconds duration) {
     size_t bucket = 0;
@@ -67,10 +69,10 @@ static void print_refusals(FILE *out, const uint64_t refusals[REASON_COUNT]) {
 }
 
 static void print_recording(FILE *out, RecordingState recording) {
-    static const char *const states[] = {"off", "on", "failed"};
     describe(out, "topple_recording", "gauge", "1 for the state that the recording is in.");
-    for (size_t i = 0; i < COUNT_OF(states); i++)
-        fprintf(out, "topple_recording{state=\"%s\"} %d\n", states[i], i == recording);
+    for (RecordingState state = RECORDING_OFF; state <= RECORDING_FAILED; state++)
+        fprintf(out, "topple_recording{state=\"%s\"} %d\n", recording_state_name(state),
+                state == recording);
 }
 
 void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out) {
@@ -91,6 +93,8 @@ void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out) {
                   "Messages from clients, with headers.");
     print_counter(out, "topple_sent_bytes_total", figures->bytes_sent,
                   "Messages to clients, with headers.");
+    print_counter(out, "topple_ignored_datagrams_total", figures->datagrams_ignored,
+                  "Stray, forged and repeated datagrams.");
     print_refusals(out, figures->refusals);
     print_recording(out, figures->recording);
     print_gauge(out, "process_resident_memory_bytes", (double)resident_bytes, "Resident memory.");

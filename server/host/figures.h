@@ -25,10 +25,13 @@ typedef struct {
     uint32_t players, max_players;
     uint64_t players_joined, shots_fired;
     size_t bodies, bodies_awake, shots;
-    uint64_t bytes_received, bytes_sent;
+    uint64_t bytes_received, bytes_sent, datagrams_ignored;
     uint64_t refusals[REASON_COUNT];
     RecordingState recording;
 } Figures;
+
+/// "off", "on" or "failed".
+const char *recording_state_name(RecordingState state);
 
 void tick_times_add(TickTimes *times, Nanoseconds duration);
 

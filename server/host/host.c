@@ -1,73 +1,137 @@
 #include "server/host/host.h"
 
+#include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "common/base/cli.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/stop.h"
-#include "server/app/launch.h"
+#include "common/io/clock.h"
+#include "common/io/entropy.h"
 #include "server/app/report.h"
+#include "server/host/ban_file.h"
+#include "server/host/console.h"
 #include "server/host/host_loop.h"
 
-typedef struct {
-    LaunchFlags launch;
-    const char *bind, *trace;
-    int64_t port, max_players, bandwidth, every;
-} HostFlags;
+enum { REPORT_PATIENCE_MS = 100 };
 
-static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (HostFlags){.launch.scene = "castle",
-                         .bind = "0.0.0.0",
-                         .port = DEFAULT_PORT,
-                         .max_players = DEFAULT_MAX_PLAYERS,
-                         .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
-                         .every = 1};
-    const CliOption options[] = {
-        {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default castle)",
-         .text = &flags->launch.scene},
-        {"--bind", "ADDRESS", "listen on this address alone (default: on all)",
-         .text = &flags->bind},
-        {"--port", "N", "the UDP port, or 0 for a free one (default " SPELL(DEFAULT_PORT) ")",
-         .integer = &flags->port, .max = UINT16_MAX},
-        {"--max-players", "N", "refuse any more than this (default " SPELL(DEFAULT_MAX_PLAYERS) ")",
-         .integer = &flags->max_players, .min = 1, .max = MAX_PLAYERS},
-        {"--bandwidth", "KBIT_S",
-         "the most to send to each, with headers (default " SPELL(DEFAULT_BANDWIDTH_KBIT_S) ")",
-         .integer = &flags->bandwidth, .min = MIN_BANDWIDTH_KBIT_S, .max = MAX_BANDWIDTH_KBIT_S},
-        LAUNCH_OPTIONS(&flags->launch),
-        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
-        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
-         .max = SCENE_MAX_TICK},
-    };
-    CliCommand command = {
-        "topple-server",
-        "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
-        options, COUNT_OF(options),
-        "Subcommands:\n"
-        "  sim    step a scene with no network; see topple-server sim --help\n"
-        "\n"
-        "Examples:\n"
-        "  topple-server\n"
-        "  topple-server --scene my.json --port 7000 --max-players 8"};
-    return cli_read(&command, argc, argv, status);
+// ---- Starting ----
+
+static void create_sessions(Host *host) {
+    const HostFlags *flags = &host->flags;
+    host->name = name_from(flags->name);
+    host->sessions = sessions_create(&host->world.game,
+                                     (SessionsConfig){.max_players = (uint32_t)flags->max_players,
+                                                      .kbit_s = (uint32_t)flags->bandwidth,
+                                                      .name = host->name.text});
+    senders_start(&host->senders, host->sessions, (uint32_t)host->world.game.threads);
 }
 
-static bool resolve_bind(const HostFlags *flags, Address *address, Error *error) {
-    if (strchr(flags->bind, ':'))
-        return error_fail(error, "--bind: \"%s\" is not an IPv4 address; give the port with --port",
-                          flags->bind);
-    if (!address_parse(flags->bind, address, error) || !transport_resolve(address, error)) {
-        error_prefix(error, "--bind: ");
-        return false;
+static void create_gate(Host *host) {
+    HostFlags *flags = &host->flags;
+    GateConfig config = {.password = flags->password.text,
+                         .admin_password = flags->admin_password.text,
+                         .max_per_address = (uint32_t)flags->max_per_address};
+    entropy_fill(config.seed, sizeof config.seed);
+    host->gate = gate_create(host->sessions, &config);
+    secret_wipe(&config, sizeof config);
+}
+
+static bool open_ports(Host *host, Error *error) {
+    HostFlags *flags = &host->flags;
+    host->transport =
+        transport_listen(&flags->address, (size_t)flags->max_players + SPARE_PEERS, error);
+    if (!host->transport) return false;
+    transport_limit_per_address(host->transport, (uint32_t)flags->max_per_address);
+    if (!flags->has_metrics) return true;
+    Figures figures = host_figures(host, host->started_at);
+    host->metrics = metrics_start(&flags->metrics_address, &figures, error);
+    return host->metrics != NULL;
+}
+
+/// A missing file is made now, so that a path that cannot be written is not found at the first ban.
+static bool restore_bans(Host *host, Error *error) {
+    const char *path = host->flags.ban_file;
+    if (!path) return true;
+    if (access(path, F_OK) != 0) return ban_file_write(path, NULL, 0, error);
+    Ips ips = {0};
+    bool is_read = ban_file_read(path, MAX_BANS, &ips, error);
+    for (size_t i = 0; i < ips.count; i++) gate_ban(host->gate, ips.items[i], host_outbox(host));
+    array_free(&ips);
+    return is_read;
+}
+
+static bool check_apart(const char *path, const char *other, Error *error) {
+    if (!launch_is_same_file(path, other)) return true;
+    return error_fail(error, "%s: --trace, --record and --ban-file each need a file of their own",
+                      path);
+}
+
+/// The trace comes last, because opening it empties it.
+static bool open_files(Host *host, Error *error) {
+    const HostFlags *flags = &host->flags;
+    if (flags->record) {
+        host->recorder = recorder_open(flags->record, RECORDER_LIVE, error);
+        if (!host->recorder) return false;
+        host->recording = RECORDING_ON;
     }
-    address->port = (uint16_t)flags->port;
-    return true;
+    return check_apart(flags->record, flags->ban_file, error) && restore_bans(host, error)
+           && check_apart(flags->trace, flags->record, error)
+           && check_apart(flags->trace, flags->ban_file, error)
+           && trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, error);
+}
+
+static ExitStatus prepare(Host *host, Error *error) {
+    if (!world_load(&host->world, &host->flags.launch, error)) return EXIT_STATUS_BAD_INPUT;
+    host->started_at = clock_now();
+    host->chronicle = chronicle_start(host->started_at);
+    create_sessions(host);
+    create_gate(host);
+    // The ports come first, so that a server that cannot start leaves the files of another alone.
+    if (!open_ports(host, error)) return EXIT_STATUS_FAILED;
+    return open_files(host, error) ? EXIT_STATUS_OK : EXIT_STATUS_BAD_INPUT;
+}
+
+static void announce(const Host *host) {
+    const HostFlags *flags = &host->flags;
+    if (host->metrics)
+        log_always("metrics at http://%s:%u/metrics", flags->metrics_address.host,
+                   flags->metrics_address.port);
+    log_always("listening on %s:%u with %u bodies, %s", flags->address.host, flags->address.port,
+               host->world.game.body_count,
+               flags->password.text[0] ? "for those with the password" : "for anyone");
+    if (strcmp(host->name.text, flags->name) != 0)
+        log_warning("--name must be plain text of at most %d bytes; it is now \"%s\"",
+                    MAX_NAME_BYTES, host->name.text);
+    if (host->recorder) log_info("recording to %s", flags->record);
+    log_debug("%d threads, %s", host->world.game.threads,
+              tp_simd_name(tp_world_simd(host->world.game.world)));
+}
+
+// ---- Stopping ----
+
+/// The recording's last part is on its way to the disk while the clients are told.
+static void finish(Host *host) {
+    chronicle_sum_up(&host->chronicle);
+    log_info("stopping, with %u playing", sessions_stats(host->sessions).players);
+    recorder_end_world(host->recorder, &host->world.game);
+    transport_close(host->transport, FAREWELL_SERVER_STOPPED);
+    host->transport = NULL;
+    Error error;
+    if (!recorder_close(host->recorder, &error)) host_fail(host, &error);
+    host->recorder = NULL;
+    if (!trace_finish(&host->trace, &host->world.game, &error)) host_fail(host, &error);
+    log_flush();
 }
 
 static bool print_report(const Host *host, Error *error) {
+    // It may share a full pipe with the log.
+    if (poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, REPORT_PATIENCE_MS) == 0)
+        return error_fail(error, "cannot write the report: nothing reads standard output");
     SessionsStats stats = sessions_stats(host->sessions);
-    json_t *report = report_create(&host->game, &host->steps);
+    json_t *report = report_create(&host->world.game, &host->steps);
+    report_add_count(report, "ticks", host->steps.count);
     report_add_durations(report, "tick_ms", &host->ticks);
     report_add_durations(report, "replication_ms", &host->replication);
     report_add_count(report, "players_joined", stats.players_joined);
@@ -75,49 +139,47 @@ static bool print_report(const Host *host, Error *error) {
     return report_print(report, error);
 }
 
-/// Hosts the game that `host` already has.
-static ExitStatus serve(Host *host, const HostFlags *flags, Address *address) {
-    Error error;
-    if (host->game.body_count > MAX_BODIES) {
-        error_set(&error, "%s: %u bodies are too many to host; use at most %d", flags->launch.scene,
-                  host->game.body_count, MAX_BODIES);
-        return error_report(&error, EXIT_STATUS_BAD_INPUT);
-    }
-    // The port comes first, so that a server that cannot start leaves the trace of another alone.
-    host->transport = transport_listen(address, (size_t)flags->max_players + SPARE_PEERS, &error);
-    if (!host->transport) return error_report(&error, EXIT_STATUS_FAILED);
-    if (!trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, &error))
-        return error_report(&error, EXIT_STATUS_BAD_INPUT);
-    host->sessions =
-        sessions_create(&host->game, (SessionsConfig){(uint32_t)flags->max_players,
-                                                      .kbit_s = (uint32_t)flags->bandwidth});
-    stop_catch_signals();
-    log_info("listening on %s:%u with %u bodies", address->host, address->port,
-             host->game.body_count);
-    host_run(host);
+static void destroy(Host *host) {
+    Error ignored;
+    recorder_close(host->recorder, &ignored);
+    loader_abandon(host->loader);
+    metrics_stop(host->metrics);
+    transport_close(host->transport, FAREWELL_SERVER_STOPPED);
+    gate_destroy(host->gate);
+    if (host->sessions) senders_stop(&host->senders);
+    sessions_destroy(host->sessions);
+    array_free(&host->commands);
+    world_destroy(&host->world);
+    free(host);
+}
 
-    ExitStatus status = host->has_failed ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
-    if (!trace_finish(&host->trace, &host->game, &error))
-        status = error_report(&error, EXIT_STATUS_FAILED);
-    return print_report(host, &error) ? status : error_report(&error, EXIT_STATUS_FAILED);
+static ExitStatus serve(Host *host) {
+    stop_catch_signals();
+    log_start_writer();
+    console_start();
+    recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
+    announce(host);
+    host_trace(host);
+    host_run(host);
+    finish(host);
+
+    Error error;
+    if (!print_report(host, &error)) {
+        host_fail(host, &error);
+        log_flush();
+    }
+    return host->has_failed ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
 }
 
 ExitStatus host_main(int argc, char **argv) {
-    HostFlags flags;
+    console_reserve_descriptors();
+    Host *host = memory_allocate(1, sizeof *host);
     ExitStatus status;
-    if (!read_flags(&flags, argc, argv, &status)) return status;
-
-    Error error;
-    Address address;
-    Host host = {0};
-    if (!resolve_bind(&flags, &address, &error)
-        || !launch_check_output(&flags.launch, flags.trace, &error)
-        || !launch_game(&host.game, &flags.launch, &error))
-        return error_report(&error, EXIT_STATUS_BAD_INPUT);
-
-    status = serve(&host, &flags, &address);
-    transport_close(host.transport, FAREWELL_SERVER_STOPPED);
-    sessions_destroy(host.sessions);
-    game_destroy(&host.game);
+    if (host_flags_read(&host->flags, argc, argv, &status)) {
+        Error error;
+        status = prepare(host, &error);
+        status = status == EXIT_STATUS_OK ? serve(host) : error_report(&error, status);
+    }
+    destroy(host);
     return status;
 }

@@ -2,5 +2,5 @@
 
 #include "common/base/error.h"
 
-/// `topple-server` with no subcommand: hosts a world until SIGINT or SIGTERM.
+/// `topple-server` with no subcommand: hosts a world until it is told to stop.
 ExitStatus host_main(int argc, char **argv);

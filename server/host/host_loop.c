@@ -1,115 +1,96 @@
 #include "server/host/host_loop.h"
 
-#include "common/base/log.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
-#include "server/host/host_senders.h"
+#include "server/host/host_orders.h"
 
 /// A late server makes up this much by ticking without a pause, and lets the rest go.
 #define MAX_DEBT (100 * MILLISECOND)
 
-#define OVERLOAD_WARNING_INTERVAL (10 * SECOND)
-
-typedef struct {
-    Senders senders;
-    GameCommands commands;
-    SessionsStats logged;
-    Nanoseconds warned_at;
-    bool has_warned;
-} Loop;
-
-static void receive(Host *host, Outbox *outbox, Nanoseconds now) {
+static void receive(Host *host, Nanoseconds now) {
+    Outbox *outbox = host_outbox(host);
     for (TransportEvent event; transport_poll(host->transport, &event);) {
         switch (event.kind) {
-        case TRANSPORT_CONNECTED: sessions_connect(host->sessions, event.peer, now); break;
-        case TRANSPORT_DISCONNECTED: sessions_disconnect(host->sessions, event.peer); break;
+        case TRANSPORT_CONNECTED:
+            gate_connect(host->gate, event.peer, event.address, now, outbox);
+            break;
+        case TRANSPORT_DISCONNECTED:
+            chronicle_disconnected(&host->chronicle, event.peer, event.reason);
+            gate_disconnect(host->gate, event.peer);
+            break;
         case TRANSPORT_MESSAGE:
-            sessions_receive(host->sessions, event.peer, event.bytes, event.size, now, outbox);
+            gate_receive(host->gate, event.peer, event.bytes, event.size, now, outbox);
             break;
         }
     }
+    gate_update(host->gate, now, outbox);
 }
 
-static void step(Host *host, GameCommands *commands) {
-    array_clear(commands);
-    sessions_take_commands(host->sessions, &host->game, commands);
+static void step(Host *host) {
+    array_clear(&host->commands);
+    sessions_take_commands(host->sessions, &host->world.game, &host->commands);
     Nanoseconds start = clock_now();
-    game_step(&host->game, commands);
+    game_step(&host->world.game, &host->commands);
     durations_add(&host->steps, clock_now() - start);
 }
 
-static void replicate(Host *host, Senders *senders) {
+static void replicate(Host *host) {
     Nanoseconds start = clock_now();
-    sessions_observe(host->sessions, &host->game, start, &senders->items[0].outbox);
-    senders_run(senders);
+    sessions_observe(host->sessions, &host->world.game, start, host_outbox(host));
+    senders_run(&host->senders);
     durations_add(&host->replication, clock_now() - start);
 }
 
-static void send_outboxes(Host *host, Senders *senders) {
-    for (Sender *sender = senders->items; sender < senders->items + senders->count; sender++) {
-        for (size_t i = 0; i < sender->outbox.count; i++)
-            transport_send(host->transport, &sender->outbox.items[i]);
-        array_clear(&sender->outbox);
-    }
-    transport_flush(host->transport);
-}
-
-static void tick(Host *host, Loop *loop) {
-    Nanoseconds start = clock_now();
-    receive(host, &loop->senders.items[0].outbox, start);
-    step(host, &loop->commands);
-    replicate(host, &loop->senders);
-    send_outboxes(host, &loop->senders);
-    durations_add(&host->ticks, clock_now() - start);
-}
-
-static void write_trace(Host *host) {
+static void record(Host *host) {
     Error error;
-    if (trace_tick(&host->trace, &host->game, &error)) return;
-    log_warning("%s; the game goes on without it", error.message);
-    host->has_failed = true;
+    if (recorder_tick(host->recorder, &host->world.game, &host->commands, &error)) return;
+    host->recording = RECORDING_FAILED;
+    host_fail(host, &error);
 }
 
-static void log_players(Loop *loop, SessionsStats stats) {
-    uint64_t joined = stats.players_joined - loop->logged.players_joined;
-    uint64_t left = loop->logged.players + joined - stats.players;
-    if (joined > 0) log_info("%u joined; %u playing", (unsigned)joined, stats.players);
-    if (left > 0) log_info("%u left; %u playing", (unsigned)left, stats.players);
-    loop->logged = stats;
-}
-
-static void log_overload(Loop *loop, SessionsStats stats, Nanoseconds now) {
-    if (now - loop->warned_at < OVERLOAD_WARNING_INTERVAL) return;
-    if (stats.pace < 90) {
-        log_warning("overloaded: the world runs at %u%% of its speed; use more cores or a "
-                    "smaller scene",
-                    stats.pace);
-        loop->warned_at = now;
-        loop->has_warned = true;
-    } else if (loop->has_warned && stats.pace == 100) {
-        log_info("the world runs at full speed again");
-        loop->has_warned = false;
+static void follow_players(Host *host, Nanoseconds now) {
+    for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
+        chronicle_event(&host->chronicle, &event, gate_address(host->gate, event.info.peer), now);
+        if (event.kind == SESSION_COMMAND)
+            orders_obey(host, (Asker){.player = event.player, .joined_at = event.info.joined_at},
+                        event.line.text);
     }
+}
+
+static void measure(Host *host, Nanoseconds start) {
+    Nanoseconds now = clock_now();
+    durations_add(&host->ticks, now - start);
+    tick_times_add(&host->tick_times, now - start);
+    chronicle_tick(&host->chronicle, sessions_stats(host->sessions).pace, now);
+    if (!host->metrics) return;
+    Figures figures = host_figures(host, now);
+    metrics_publish(host->metrics, &figures);
+}
+
+static void tick(Host *host) {
+    Nanoseconds start = clock_now();
+    receive(host, start);
+    step(host);
+    replicate(host);
+    host_send(host, start);
+    record(host);
+    measure(host, start);
+
+    host_trace(host);
+    orders_attend(host);
+    follow_players(host, start);
 }
 
 void host_run(Host *host) {
     Nanoseconds due = clock_now();
-    Loop loop = {.warned_at = due - OVERLOAD_WARNING_INTERVAL};
-    senders_start(&loop.senders, host->sessions, (uint32_t)host->game.threads);
-    write_trace(host);
-    for (;;) {
-        int64_t ticks = (int64_t)host->game.tick;
+    Nanoseconds end =
+        host->flags.duration >= 0 ? due + time_from_seconds(host->flags.duration) : INT64_MAX;
+    for (int64_t ticks = 0; !stop_is_requested(); ticks++) {
         due += time_from_ticks(ticks + 1) - time_from_ticks(ticks);
         Nanoseconds now = clock_now();
         if (due < now - MAX_DEBT) due = now - MAX_DEBT;
+        if (due > end) return;
         clock_sleep_until(due);
-        if (stop_is_requested()) break;
-
-        tick(host, &loop);
-        write_trace(host);
-        log_players(&loop, sessions_stats(host->sessions));
-        log_overload(&loop, sessions_stats(host->sessions), now);
+        if (!stop_is_requested()) tick(host);
     }
-    senders_stop(&loop.senders);
-    array_free(&loop.commands);
 }

@@ -1,4 +1,4 @@
-// IPv4 addresses as numbers, in network byte order, and as text.
+// IPv4 addresses, as in common/protocol/ipv4.h, to and from text.
 #pragma once
 
 #include <arpa/inet.h>
@@ -10,11 +10,14 @@ typedef struct {
 
 static inline IpText ip_text(uint32_t ip) {
     IpText result;
-    inet_ntop(AF_INET, &ip, result.text, sizeof result.text);
+    inet_ntop(AF_INET, &(struct in_addr){htonl(ip)}, result.text, sizeof result.text);
     return result;
 }
 
 /// Takes four numbers with dots, and nothing else.
 static inline bool ip_parse(const char *text, uint32_t *ip) {
-    return inet_pton(AF_INET, text, ip) == 1;
+    struct in_addr address;
+    if (inet_pton(AF_INET, text, &address) != 1) return false;
+    *ip = ntohl(address.s_addr);
+    return true;
 }

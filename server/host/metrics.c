@@ -1,5 +1,6 @@
 #include "server/host/metrics.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
@@ -10,7 +11,6 @@
 #include "common/base/memory.h"
 #include "common/io/clock.h"
 #include "common/io/transport.h"
-#include "server/host/ip.h"
 
 enum { MAX_CONNECTIONS = 32, MAX_CONNECTIONS_PER_ADDRESS = 16, IDLE_SECONDS = 5 };
 
@@ -95,7 +95,7 @@ bool metrics_parse_address(const char *text, Address *address, Error *error) {
 static int listen_on(Address *address, Error *error) {
     struct sockaddr_in local = {.sin_family = AF_INET, .sin_port = htons(address->port)};
     socklen_t size = sizeof local;
-    ip_parse(address->host, &local.sin_addr.s_addr);
+    inet_pton(AF_INET, address->host, &local.sin_addr);
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (listener >= 0 && setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0
         && bind(listener, (struct sockaddr *)&local, size) == 0

@@ -1,6 +1,11 @@
 # The helper for processes is built in, because its own library needs the graphical client's.
-topple_test(host SOURCES ../../desktop/process.c USES common_io PkgConfig::jansson)
-target_include_directories(e2e_host_host_test PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(e2e_host_host_test PRIVATE SERVER_PATH="$<TARGET_FILE:topple-server>"
-                                                      BOTS_PATH="$<TARGET_FILE:topple-bots>")
-add_dependencies(e2e_host_host_test topple-server topple-bots)
+add_library(e2e_host_stage STATIC stage.c ../../desktop/process.c ../../server/host/http.c)
+target_link_libraries(e2e_host_stage PUBLIC tests_support common_io PkgConfig::jansson)
+target_include_directories(e2e_host_stage PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(e2e_host_stage PUBLIC SERVER_PATH="$<TARGET_FILE:topple-server>"
+                                                 BOTS_PATH="$<TARGET_FILE:topple-bots>")
+add_dependencies(e2e_host_stage topple-server topple-bots)
+
+topple_test(console USES e2e_host_stage)
+topple_test(host USES e2e_host_stage)
+topple_test(running USES e2e_host_stage)

@@ -1,61 +1,16 @@
-// The real server and the real bots, over ENet on loopback.
+// Playing over a real link, and the flags.
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-#include <jansson.h>
 
 #include "common/base/memory.h"
-#include "tests/desktop/process.h"
-#include "tests/support/test.h"
-
-#define SERVER(...)                                                                                \
-    ((const char *[]){SERVER_PATH, "--threads=2", "--bind=127.0.0.1", __VA_ARGS__, NULL})
-#define BOTS(...) ((const char *[]){BOTS_PATH, __VA_ARGS__, NULL})
-
-typedef struct {
-    Process server, bots, other;
-    char port[8], address[32], trace[32];
-} Stage;
+#include "tests/e2e/host/stage.h"
 
 static int host_classic(void **state) {
-    Stage *stage = *state = memory_allocate(1, sizeof(Stage));
-    process_start(&stage->server, SERVER("--scene=classic", "--port=0", "--max-players=8"), NULL);
-    const char *port = process_wait_for(&stage->server, "listening on 127.0.0.1:");
-    snprintf(stage->port, sizeof stage->port, "%.*s", (int)strspn(port, "0123456789"), port);
-    snprintf(stage->address, sizeof stage->address, "127.0.0.1:%s", stage->port);
-    snprintf(stage->trace, sizeof stage->trace, "/tmp/topple-trace-XXXXXX");
-    return close(mkstemp(stage->trace));
-}
-
-static int clear_stage(void **state) {
-    Stage *stage = *state;
-    process_dispose(&stage->other);
-    process_dispose(&stage->bots);
-    process_dispose(&stage->server);
-    unlink(stage->trace);
-    free(stage);
-    return 0;
-}
-
-static void assert_ends_saying(Process *process, int status, const char *words) {
-    assert_int_equal(process_finish(process), status);
-    if (!strstr(process_output(process), words))
-        fail_msg("no \"%s\" in: %s", words, process_output(process));
-}
-
-static json_t *report_of(Process *process) {
-    const char *start = strchr(process_output(process), '{');
-    assert_non_null(start);
-    json_t *report = json_loads(start, JSON_DISABLE_EOF_CHECK, NULL);
-    assert_non_null(report);
-    return report;
-}
-
-static double number_in(const json_t *object, const char *key) {
-    assert_true(json_is_number(json_object_get(object, key)));
-    return json_number_value(json_object_get(object, key));
+    int status = stage_set(state);
+    stage_host(*state, SERVER("--scene=classic", "--port=0", "--max-players=8"), NULL);
+    write_file("trace", "");
+    return status;
 }
 
 static void both_reports_count_the_same_shots_over_a_bad_link(void **state) {
@@ -65,7 +20,7 @@ static void both_reports_count_the_same_shots_over_a_bad_link(void **state) {
         BOTS(stage->address, "--count=8", "--duration=4", "--lag=80", "--jitter=20", "--loss=10"),
         NULL);
     assert_int_equal(process_finish(&stage->bots), 0);
-    process_wait_for(&stage->server, "left; 0 playing");
+    process_wait_for(&stage->server, "; 0 playing");
     kill(stage->server.id, SIGINT);
     assert_int_equal(process_finish(&stage->server), 0);
 
@@ -97,11 +52,11 @@ static void a_bots_trace_has_what_it_sees_at_multiples_of_the_interval(void **st
     Stage *stage = *state;
     process_start(&stage->bots,
                   BOTS(stage->address, "--count=1", "--duration=600", "--fire-rate=0",
-                       "--camera=0,2,0,0,0,0,1", "--every=7", "--trace", stage->trace),
+                       "--camera=0,2,0,0,0,0,1", "--every=7", "--trace", "trace"),
                   NULL);
     json_t *view = NULL;
     for (Nanoseconds limit = patience_begin(); !view && patience_lasts(limit);)
-        view = first_full_view(stage->trace);
+        view = first_full_view("trace");
     assert_non_null(view);
     assert_near(fmod(number_in(view, "tick"), 7), 0, 0);
     assert_near(number_in(view, "time"), clock_unix_seconds(), 600);
@@ -138,6 +93,7 @@ static void a_port_in_use_and_a_server_that_does_not_answer_get_plain_messages(v
 
 static void a_bad_flag_gets_one_line_and_status_two(void **state) {
     Stage *stage = *state;
+    write_file("secret", "sesame\n");
     const struct {
         const char **arguments;
         const char *words;
@@ -147,6 +103,15 @@ static void a_bad_flag_gets_one_line_and_status_two(void **state) {
         {SERVER("--port=0", "--max-players=0"), "--max-players"},
         {SERVER("--bind=127.0.0.1:5"), "give the port with --port"},
         {SERVER("--port=0", "--trace=/dev/null/trace"), "cannot write the trace"},
+        {SERVER("--port=0", "--log-level=loud"), "use debug, info, warning or error"},
+        {SERVER("--port=0", "--metrics=http"), "--metrics"},
+        {SERVER("--port=0", "--password-file=absent"), "absent"},
+        {SERVER("--port=0", "--password-file=secret", "--admin-password-file=secret"), "the same"},
+        {SERVER("--port=0", "--password-file=secret", "--trace=secret"), "overwrite a password"},
+        {SERVER("--port=0", "--ban-file=secret"), "line 1"},
+        {SERVER("--port=0", "--ban-file=absent/bans"), "cannot save the bans"},
+        {SERVER("--port=0", "--record=secret"), "already exists"},
+        {SERVER("--port=0", "--record=both", "--trace=./both"), "a file of their own"},
         {BOTS("127.0.0.1:0", "--count=1", "--duration=1"), "port"},
         {BOTS(stage->address, "--count=1", "--duration=1", "--loss=101"), "--loss"},
         {BOTS(stage->address, "--count=1", "--duration=1", "--camera=1,2,3"), "seven numbers"},
@@ -167,16 +132,16 @@ static void a_bad_flag_gets_one_line_and_status_two(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(both_reports_count_the_same_shots_over_a_bad_link,
-                                        host_classic, clear_stage),
+                                        host_classic, stage_clear),
         cmocka_unit_test_setup_teardown(a_bots_trace_has_what_it_sees_at_multiples_of_the_interval,
-                                        host_classic, clear_stage),
+                                        host_classic, stage_clear),
         cmocka_unit_test_setup_teardown(one_too_many_and_then_everyone_is_told_why_they_must_go,
-                                        host_classic, clear_stage),
+                                        host_classic, stage_clear),
         cmocka_unit_test_setup_teardown(
             a_port_in_use_and_a_server_that_does_not_answer_get_plain_messages, host_classic,
-            clear_stage),
+            stage_clear),
         cmocka_unit_test_setup_teardown(a_bad_flag_gets_one_line_and_status_two, host_classic,
-                                        clear_stage),
+                                        stage_clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,7 +67,7 @@ static void a_full_disk_leaves_the_old_list(void **state) {
     assert_false(is_written);
     assert_true(ban_file_read(path, 9, &ips, &error));
     assert_int_equal(ips.count, 1);
-    assert_memory_equal(ips.items, ((uint8_t[]){192, 0, 2, 7}), 4);
+    assert_int_equal(ips.items[0], 0xc0000207);
 }
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_folder, remove_folder)

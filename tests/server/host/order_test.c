@@ -61,7 +61,7 @@ static void a_name_cannot_pass_for_a_number_or_an_address(void **state) {
     (void)state;
     assert_int_equal(parsed("kick 0", &console).player, 0);
     Order order = parsed("ban 192.0.2.7", &console);
-    assert_memory_equal(&order.ip, ((uint8_t[]){192, 0, 2, 7}), 4);
+    assert_int_equal(order.ip, 0xc0000207);
 }
 
 static void only_the_console_may_load_a_file(void **state) {

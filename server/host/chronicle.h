@@ -1,0 +1,43 @@
+// What the log says about players and the pace. Whatever others can cause is rationed, so that they
+// cannot fill a disk.
+#pragma once
+
+#include "common/protocol/bucket.h"
+#include "server/host/reasons.h"
+#include "server/session/sessions.h"
+
+typedef struct {
+    Bucket lines;
+    uint64_t left_out;
+} Ration;
+
+typedef struct {
+    bool is_playing;
+    Farewell ending;  // of its last connection
+} ChroniclePeer;
+
+typedef struct {
+    ChroniclePeer peers[MAX_PLAYERS + SPARE_PEERS];
+    uint32_t players;
+    uint64_t refusals[REASON_COUNT];
+    Ration of_players, of_strangers;
+    Nanoseconds summed_up_at, warned_at;
+    bool is_overloaded;
+} Chronicle;
+
+Chronicle chronicle_start(Nanoseconds now);
+
+/// The other side closed the connection with `farewell`, which may be any number, or it was lost.
+void chronicle_disconnected(Chronicle *chronicle, uint32_t peer, uint32_t farewell);
+
+/// The server closed it. Call these two before the event of the player's leaving is taken.
+void chronicle_dismissed(Chronicle *chronicle, uint32_t peer, uint32_t ip, Farewell farewell,
+                         Nanoseconds now);
+
+void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t ip, Nanoseconds now);
+
+/// Call it after each tick. `pace` is in percent.
+void chronicle_tick(Chronicle *chronicle, uint32_t pace, Nanoseconds now);
+
+/// Says how many lines were left out since it last did. chronicle_tick calls it once a minute.
+void chronicle_sum_up(Chronicle *chronicle);

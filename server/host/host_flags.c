@@ -1,0 +1,134 @@
+#include "server/host/host_flags.h"
+
+#include <string.h>
+
+#include "common/base/cli.h"
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/io/transport.h"
+#include "server/gate/limits.h"
+#include "server/host/metrics.h"
+#include "server/scenes/built_in.h"
+
+#define DEFAULT_NAME "Topple"
+
+/// The flags that need more than the table's checks.
+typedef struct {
+    const char *bind, *metrics, *log_level, *password_file, *admin_password_file;
+    int64_t port;
+} RawFlags;
+
+static const char epilogue[] =
+    "While it runs, type help for the console's commands.\n"
+    "\n"
+    "Subcommands:\n"
+    "  sim       step a scene with no network; see topple-server sim --help\n"
+    "  replay    step a recording again, and check it; see topple-server replay --help\n"
+    "\n"
+    "Examples:\n"
+    "  topple-server\n"
+    "  topple-server --scene my.json --port 7000 --max-players 8\n"
+    "  topple-server --password-file secret --ban-file bans --metrics 9447";
+
+static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, ExitStatus *status) {
+    const CliOption options[] = {
+        {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
+         .text = &flags->launch.scene},
+        {"--name", "NAME", "what players see the server called (default " DEFAULT_NAME ")",
+         .text = &flags->name},
+        {"--bind", "ADDRESS", "listen on this address alone (default: on all)", .text = &raw->bind},
+        {"--port", "N", "the UDP port, or 0 for a free one (default " SPELL(DEFAULT_PORT) ")",
+         .integer = &raw->port, .max = UINT16_MAX},
+        {"--max-players", "N", "refuse any more than this (default " SPELL(DEFAULT_MAX_PLAYERS) ")",
+         .integer = &flags->max_players, .min = 1, .max = MAX_PLAYERS},
+        {"--max-per-address", "N",
+         "connections from one address but loopback (default " SPELL(DEFAULT_MAX_PER_ADDRESS) ")",
+         .integer = &flags->max_per_address, .min = 1, .max = MAX_PLAYERS},
+        {"--bandwidth", "KBIT_S",
+         "the most to send to each, with headers (default " SPELL(DEFAULT_BANDWIDTH_KBIT_S) ")",
+         .integer = &flags->bandwidth, .min = MIN_BANDWIDTH_KBIT_S, .max = MAX_BANDWIDTH_KBIT_S},
+        {"--password-file", "FILE", "holds the players' password (default: $" PASSWORD_VARIABLE ")",
+         .text = &raw->password_file},
+        {"--admin-password-file", "FILE",
+         "holds the admins' (default: $" ADMIN_PASSWORD_VARIABLE ")",
+         .text = &raw->admin_password_file},
+        {"--ban-file", "FILE", "keep bans there, over restarts", .text = &flags->ban_file},
+        {"--duration", "SECONDS", "stop after this long (default: never)",
+         .number = &flags->duration, .max = 1e9},
+        {"--log-level", "LEVEL", "debug, info, warning or error (default info)",
+         .text = &raw->log_level},
+        {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
+         .text = &raw->metrics},
+        {"--record", "FILE", "record the game into a new file, for replay", .text = &flags->record},
+        LAUNCH_OPTIONS(&flags->launch),
+        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
+        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
+         .max = SCENE_MAX_TICK},
+    };
+    CliCommand command = {
+        "topple-server",
+        "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
+        options, COUNT_OF(options), epilogue};
+    return cli_read(&command, argc, argv, status);
+}
+
+/// Passes on `succeeded`, and names the flag in the error.
+static bool of_flag(const char *flag, bool succeeded, Error *error) {
+    if (!succeeded) error_prefix(error, "%s: ", flag);
+    return succeeded;
+}
+
+static bool resolve_bind(const RawFlags *raw, Address *address, Error *error) {
+    if (strchr(raw->bind, ':'))
+        return error_fail(error, "\"%s\" is not an IPv4 address; give the port with --port",
+                          raw->bind);
+    if (!address_parse(raw->bind, address, error) || !transport_resolve(address, error))
+        return false;
+    address->port = (uint16_t)raw->port;
+    return true;
+}
+
+static bool read_passwords(HostFlags *flags, const RawFlags *raw, Error *error) {
+    if (!password_read(&flags->password, raw->password_file, PASSWORD_VARIABLE, error)
+        || !password_read(&flags->admin_password, raw->admin_password_file, ADMIN_PASSWORD_VARIABLE,
+                          error))
+        return false;
+    if (!flags->password.text[0] || strcmp(flags->password.text, flags->admin_password.text) != 0)
+        return true;
+    return error_fail(error, "the two passwords are the same, which would make every player an "
+                             "admin; change one");
+}
+
+static bool check_trace(const HostFlags *flags, const RawFlags *raw, Error *error) {
+    const char *kept[] = {raw->password_file, raw->admin_password_file};
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (launch_is_same_file(flags->trace, kept[i]))
+            return error_fail(error, "%s: the trace would overwrite a password; name another file",
+                              flags->trace);
+    return launch_check_output(&flags->launch, flags->trace, error);
+}
+
+bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status) {
+    *flags = (HostFlags){.launch.scene = DEFAULT_SCENE,
+                         .name = DEFAULT_NAME,
+                         .max_players = DEFAULT_MAX_PLAYERS,
+                         .max_per_address = DEFAULT_MAX_PER_ADDRESS,
+                         .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
+                         .duration = -1,
+                         .every = 1};
+    RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
+    if (!read_table(flags, &raw, argc, argv, status)) return false;
+
+    Error error;
+    flags->has_metrics = raw.metrics != NULL;
+    if (of_flag("--log-level", log_set_level(raw.log_level, &error), &error)
+        && of_flag("--bind", resolve_bind(&raw, &flags->address, &error), &error)
+        && of_flag("--metrics",
+                   !raw.metrics
+                       || metrics_parse_address(raw.metrics, &flags->metrics_address, &error),
+                   &error)
+        && read_passwords(flags, &raw, &error) && check_trace(flags, &raw, &error))
+        return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}

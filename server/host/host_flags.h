@@ -1,0 +1,20 @@
+// What the command line and the environment ask of a hosted server.
+#pragma once
+
+#include "common/io/address.h"
+#include "common/io/password.h"
+#include "server/app/launch.h"
+
+typedef struct {
+    LaunchFlags launch;
+    const char *name;
+    const char *trace, *record, *ban_file;  // NULL for none
+    int64_t max_players, max_per_address, bandwidth, every;
+    double duration;  // s, or negative for no end
+    Address address, metrics_address;
+    bool has_metrics;
+    Password password, admin_password;
+} HostFlags;
+
+/// As cli_read. It also sets the log's level.
+bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status);

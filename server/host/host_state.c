@@ -1,0 +1,75 @@
+#include "server/host/host_state.h"
+
+#include <malloc.h>
+#include <string.h>
+
+#include "common/base/log.h"
+#include "common/io/clock.h"
+
+static void send_outbox(Host *host, Outbox *outbox, Nanoseconds now) {
+    gate_seal(host->gate, outbox);
+    for (size_t i = 0; i < outbox->count; i++) {
+        const Datagram *datagram = &outbox->items[i];
+        if (datagram->farewell != FAREWELL_NONE)
+            chronicle_dismissed(&host->chronicle, datagram->peer,
+                                gate_address(host->gate, datagram->peer), datagram->farewell, now);
+        transport_send(host->transport, datagram);
+    }
+    array_clear(outbox);
+}
+
+void host_send(Host *host, Nanoseconds now) {
+    for (uint32_t i = 0; i < host->senders.count; i++)
+        send_outbox(host, &host->senders.items[i].outbox, now);
+    transport_flush(host->transport);
+}
+
+void host_fail(Host *host, const Error *error) {
+    log_error("%s", error->message);
+    host->has_failed = true;
+}
+
+void host_trace(Host *host) {
+    Error error;
+    if (trace_tick(&host->trace, &host->world.game, &error)) return;
+    error_set(&error, "%s; the game goes on without it", error.message);
+    host_fail(host, &error);
+}
+
+void host_change_world(Host *host, const World *world) {
+    recorder_end_world(host->recorder, &host->world.game);
+    world_destroy(&host->world);
+    host->world = *world;
+    recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
+    sessions_change_world(host->sessions, &host->world.game, clock_now());
+    host_trace(host);
+#ifdef __GLIBC__
+    malloc_trim(0);  // or a large world's memory would stay with us for good
+#endif
+}
+
+Figures host_figures(const Host *host, Nanoseconds now) {
+    const Game *game = &host->world.game;
+    SessionsStats sessions = sessions_stats(host->sessions);
+    GateStats gate = gate_stats(host->gate);
+    size_t moved = tp_world_moved_bodies(game->world, NULL, 0), shots = game->live_shots.count;
+    Figures figures = {.name = host->name.text,
+                       .started_at = host->started_at,
+                       .ticked_at = now,
+                       .tick_times = host->tick_times,
+                       .pace = sessions.pace,
+                       .players = sessions.players,
+                       .max_players = (uint32_t)host->flags.max_players,
+                       .players_joined = sessions.players_joined,
+                       .shots_fired = sessions.shots_fired,
+                       .bodies = game->body_count,
+                       .bodies_awake = moved > shots ? moved - shots : 0,
+                       .shots = shots,
+                       .bytes_received = gate.bytes_in,
+                       .bytes_sent = gate.bytes_out,
+                       .datagrams_ignored =
+                           gate.forged + gate.dropped + transport_stats(host->transport).strays,
+                       .recording = host->recording};
+    memcpy(figures.refusals, host->chronicle.refusals, sizeof figures.refusals);
+    return figures;
+}

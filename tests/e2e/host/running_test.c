@@ -1,0 +1,119 @@
+// A real server left to itself: passwords, metrics, and the ways in which it ends.
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "tests/e2e/host/stage.h"
+
+static void a_password_keeps_others_out_and_the_admins_makes_an_admin(void **state) {
+    Stage *stage = *state;
+    write_file("secret", "sesame\n");
+    stage_host(stage,
+               SERVER("--scene=classic", "--port=0", "--password-file=secret", "--metrics=0"),
+               (const char *[]){"TOPPLE_ADMIN_PASSWORD=mellon", NULL});
+    const char **bot = BOTS(stage->address, "--count=1", "--duration=0.2");
+    process_start(&stage->bots, bot, NULL);
+    assert_ends_saying(&stage->bots, 1, "password");
+    process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=barley", NULL});
+    assert_ends_saying(&stage->bots, 1, "password");
+    process_wait_for(&stage->server, "refused 127.0.0.1: wrong password");
+    stage_await_metric(stage, "topple_refusals_total{reason=\"wrong_password\"} ", 2);
+
+    process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=sesame", NULL});
+    assert_int_equal(process_finish(&stage->bots), 0);
+    process_wait_for(&stage->server, "joined: #0");
+    process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=mellon", NULL});
+    assert_int_equal(process_finish(&stage->bots), 0);
+    process_wait_for(&stage->server, "joined as an admin: #");
+    assert_null(strstr(process_output(&stage->server), "sesame"));
+    assert_null(strstr(process_output(&stage->server), "mellon"));
+}
+
+static void the_metrics_follow_the_game(void **state) {
+    Stage *stage = *state;
+    stage_host(stage, SERVER("--scene=classic", "--port=0", "--metrics=0", "--name=a\"\n\x1b"),
+               NULL);
+    stage_await_metric(stage, "\ntopple_info{name=\"a\\\"", 0);
+    process_start(&stage->bots, BOTS(stage->address, "--count=2", "--duration=600"), NULL);
+    stage_await_metric(stage, "\ntopple_players ", 2);
+    stage_await_metric(stage, "\ntopple_shots_fired_total ", 1);
+    stage_await_metric(stage, "\ntopple_sent_bytes_total ", 100);
+    stage_await_metric(stage, "\ntopple_received_bytes_total ", 100);
+    stage_await_metric(stage, "\nprocess_resident_memory_bytes ", 1 << 20);
+    assert_null(strchr(process_output(&stage->server), '\x1b'));
+}
+
+static void it_runs_for_its_duration_whatever_its_input_is(void **state) {
+    Stage *stage = *state;
+    const char **servers[] = {
+        SERVER_AFTER("exec <&-", "--scene=classic", "--port=0", "--duration=0.25"),
+        SERVER_AFTER("exec </dev/null", "--scene=classic", "--port=0", "--duration=0.25"),
+        SERVER_AFTER("exec </dev/zero", "--scene=classic", "--port=0", "--duration=0.25"),
+        SERVER_AFTER("exec <.", "--scene=classic", "--port=0", "--duration=0.25"),
+    };
+    for (size_t i = 0; i < COUNT_OF(servers); i++) {
+        process_start(&stage->server, servers[i], NULL);
+        assert_int_equal(process_finish(&stage->server), 0);
+        json_t *report = report_of(&stage->server);
+        assert_between(number_in(report, "ticks"), 1, 15);
+        json_decref(report);
+    }
+}
+
+static void a_log_that_nobody_reads_stops_neither_the_game_nor_its_end(void **state) {
+    Stage *stage = *state;
+    assert_int_equal(mkfifo("log", 0600), 0);
+    int full = open("log", O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    while (write(full, "x", 1) == 1) continue;
+    process_start(&stage->server,
+                  SERVER_AFTER("exec 2>log", "--scene=classic", "--port=0", "--duration=0.25"),
+                  NULL);
+    assert_ends_saying(&stage->server, 0, "\"hash\"");
+    close(full);
+}
+
+static void a_killed_servers_recording_replays(void **state) {
+    Stage *stage = *state;
+    stage_host(stage, SERVER("--scene=classic", "--port=0", "--record=game", "--metrics=0"), NULL);
+    process_start(&stage->bots, BOTS(stage->address, "--count=2", "--duration=600"), NULL);
+    stage_await_metric(stage, "\ntopple_recording{state=\"on\"} ", 1);
+    stage_await_metric(stage, "\ntopple_tick_seconds_count ", 150);
+    kill(stage->server.id, SIGKILL);
+    assert_int_equal(process_finish(&stage->server), 128 + SIGKILL);
+
+    process_start(&stage->other, REPLAY("game"), NULL);
+    assert_int_equal(process_finish(&stage->other), 0);
+    json_t *report = report_of(&stage->other);
+    assert_at_least(number_in(report, "ticks"), 150 - TICKS_PER_SECOND);
+    json_decref(report);
+}
+
+static void a_full_disk_stops_the_recording_and_the_trace_but_not_the_game(void **state) {
+    Stage *stage = *state;
+    stage_host(
+        stage,
+        SERVER_AFTER("ulimit -f 8", "--port=0", "--record=game", "--trace=trace", "--metrics=0"),
+        NULL);
+    process_wait_for(&stage->server, "error: trace: cannot write the trace");
+    process_wait_for(&stage->server, "error: game: the recording has stopped");
+    stage_await_metric(stage, "\ntopple_recording{state=\"failed\"} ", 1);
+    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=0.2"), NULL);
+    assert_int_equal(process_finish(&stage->bots), 0);
+    kill(stage->server.id, SIGTERM);
+    assert_ends_saying(&stage->server, 1, "\"players_joined\": 1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_STAGE(a_password_keeps_others_out_and_the_admins_makes_an_admin),
+        ON_STAGE(the_metrics_follow_the_game),
+        ON_STAGE(it_runs_for_its_duration_whatever_its_input_is),
+        ON_STAGE(a_log_that_nobody_reads_stops_neither_the_game_nor_its_end),
+        ON_STAGE(a_killed_servers_recording_replays),
+        ON_STAGE(a_full_disk_stops_the_recording_and_the_trace_but_not_the_game),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,91 @@
+#include "tests/e2e/host/stage.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "tests/server/host/http.h"
+
+int stage_set(void **state) {
+    Stage *stage = *state = memory_allocate(1, sizeof(Stage));
+    stage->console = -1;
+    snprintf(stage->folder, sizeof stage->folder, "/tmp/topple-host-XXXXXX");
+    assert_non_null(mkdtemp(stage->folder));
+    unsetenv("TOPPLE_PASSWORD");
+    unsetenv("TOPPLE_ADMIN_PASSWORD");
+    assert_non_null(freopen("/dev/null", "r", stdin));
+    return chdir(stage->folder);
+}
+
+int stage_clear(void **state) {
+    Stage *stage = *state;
+    process_dispose(&stage->other);
+    process_dispose(&stage->bots);
+    process_dispose(&stage->server);
+    if (stage->console >= 0) close(stage->console);
+    DIR *folder = opendir(stage->folder);
+    for (struct dirent *file; (file = readdir(folder));) unlinkat(dirfd(folder), file->d_name, 0);
+    closedir(folder);
+    int status = rmdir(stage->folder);
+    free(stage);
+    return status;
+}
+
+void stage_host(Stage *stage, const char *const *arguments, const char *const *settings) {
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
+    dup2(ends[0], STDIN_FILENO);
+    close(ends[0]);
+    if (stage->console >= 0) close(stage->console);
+    stage->console = ends[1];
+    process_start(&stage->server, arguments, settings);
+    assert_non_null(freopen("/dev/null", "r", stdin));
+
+    const char *port = process_wait_for(&stage->server, "listening on 127.0.0.1:");
+    snprintf(stage->port, sizeof stage->port, "%.*s", (int)strspn(port, "0123456789"), port);
+    snprintf(stage->address, sizeof stage->address, "127.0.0.1:%s", stage->port);
+}
+
+void stage_type(Stage *stage, const char *lines, const char *words) {
+    assert_true(dprintf(stage->console, "%s\n", lines) > 0);
+    process_wait_for(&stage->server, words);
+}
+
+void stage_await_metric(Stage *stage, const char *words, double least) {
+    uint16_t port =
+        (uint16_t)strtoul(process_wait_for(&stage->server, "http://127.0.0.1:"), NULL, 10);
+    for (Nanoseconds limit = patience_begin();;) {
+        const char *response = http_ask(port, "GET /metrics"), *found = strstr(response, words);
+        if (found && strtod(found + strlen(words), NULL) >= least) return;
+        if (!patience_lasts(limit)) fail_msg("no %s%g in: %s", words, least, response);
+    }
+}
+
+void write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "we");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+void assert_ends_saying(Process *process, int status, const char *words) {
+    assert_int_equal(process_finish(process), status);
+    if (!strstr(process_output(process), words))
+        fail_msg("no \"%s\" in: %s", words, process_output(process));
+}
+
+json_t *report_of(Process *process) {
+    const char *start = strchr(process_output(process), '{');
+    assert_non_null(start);
+    json_t *report = json_loads(start, JSON_DISABLE_EOF_CHECK, NULL);
+    assert_non_null(report);
+    return report;
+}
+
+double number_in(const json_t *object, const char *key) {
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}

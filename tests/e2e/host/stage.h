@@ -1,0 +1,47 @@
+// The real server and the real bots, over ENet on loopback, in a folder of their own.
+#pragma once
+
+#include <jansson.h>
+
+#include "tests/desktop/process.h"
+#include "tests/support/test.h"
+
+#define SERVER(...)                                                                                \
+    ((const char *[]){SERVER_PATH, "--threads=2", "--bind=127.0.0.1", __VA_ARGS__, NULL})
+#define BOTS(...) ((const char *[]){BOTS_PATH, __VA_ARGS__, NULL})
+#define REPLAY(...) ((const char *[]){SERVER_PATH, "replay", __VA_ARGS__, NULL})
+
+/// The server, started by a shell after `setup`, such as "ulimit -f 1".
+#define SERVER_AFTER(setup, ...)                                                                   \
+    ((const char *[]){"sh", "-c", (setup " && exec \"$0\" \"$@\""), SERVER_PATH, "--threads=2",    \
+                      "--bind=127.0.0.1", __VA_ARGS__, NULL})
+
+#define ON_STAGE(test) cmocka_unit_test_setup_teardown(test, stage_set, stage_clear)
+
+typedef struct {
+    Process server, bots, other;
+    int console;  // writes to the server's standard input
+    char folder[32], port[8], address[32];
+} Stage;
+
+/// Changes to a new, empty folder.
+int stage_set(void **state);
+int stage_clear(void **state);
+
+/// Returns once the server listens. `settings` are as for process_start.
+void stage_host(Stage *stage, const char *const *arguments, const char *const *settings);
+
+/// Types `lines` at the console, and waits until the server's output has `words`.
+void stage_type(Stage *stage, const char *lines, const char *words);
+
+/// Waits until the server's metrics have `words`, followed by a number of at least `least`.
+void stage_await_metric(Stage *stage, const char *words, double least);
+
+void write_file(const char *path, const char *text);
+
+void assert_ends_saying(Process *process, int status, const char *words);
+
+/// The caller frees it.
+json_t *report_of(Process *process);
+
+double number_in(const json_t *object, const char *key);
