@@ -42,8 +42,8 @@ static void link_destroy(Link *link) {
     free(link);
 }
 
-Link *link_open(const Address *server, LinkFaults faults, Error *error) {
-    Connection *connection = connection_open(server, faults, (uint64_t)clock_now(), error);
+Link *link_open(const Address *server, const Joining *joining, Error *error) {
+    Connection *connection = connection_open(server, joining, (uint64_t)clock_now(), error);
     if (!connection) return NULL;
 
     Link *link = memory_allocate(1, sizeof *link);
@@ -62,6 +62,13 @@ void link_close(Link *link) {
     link->is_closing = true;
     pthread_join(link->thread, NULL);
     link_destroy(link);
+}
+
+bool link_is_unproven(Link *link) {
+    link_acquire(link);
+    bool is_unproven = connection_is_unproven(link->connection);
+    link_release(link);
+    return is_unproven;
 }
 
 bool link_check(Link *link, Error *error) {

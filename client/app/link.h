@@ -7,7 +7,7 @@
 typedef struct Link Link;
 
 /// Begins to join. Returns NULL when connection_open does, or when there is no thread to be had.
-Link *link_open(const Address *server, LinkFaults faults, Error *error);
+Link *link_open(const Address *server, const Joining *joining, Error *error);
 
 /// Says goodbye to the server. Accepts NULL.
 void link_close(Link *link);
@@ -18,6 +18,9 @@ ClientSession *link_acquire(Link *link);
 
 /// Also sends what is due, so that a shot leaves at once.
 void link_release(Link *link);
+
+/// As connection_is_unproven.
+bool link_is_unproven(Link *link);
 
 /// Returns false, with the server's address and the reason, once the session has ended.
 bool link_check(Link *link, Error *error);

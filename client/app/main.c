@@ -1,14 +1,20 @@
 // topple: the graphical client.
 
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "client/app/invitation.h"
 #include "client/app/options.h"
 #include "client/app/play.h"
 #include "common/base/stop.h"
 
-static void invite_friends(const LocalServer *server) {
+static void invite_friends(const LocalServer *server, const Password *password) {
     struct ifaddrs *interfaces = NULL;
     if (getifaddrs(&interfaces) != 0) interfaces = NULL;
     invitation_print(stdout, server, interfaces);
+    if (password->text[0])
+        puts("They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".");
     fflush(stdout);
     freeifaddrs(interfaces);
 }
@@ -33,8 +39,8 @@ static ExitStatus join(const Options *options, const LocalServer *own_server, Er
     const Quality *quality = options->quality;
     Window *window = open_window(&quality, error);
     Renderer *renderer = window ? renderer_create(quality, error) : NULL;
-    Link *link = renderer ? link_open(&address, options->faults, error) : NULL;
-    if (link && own_server) invite_friends(own_server);
+    Link *link = renderer ? link_open(&address, &options->joining, error) : NULL;
+    if (link && own_server) invite_friends(own_server, &options->joining.password);
 
     bool has_left = link && play(window, renderer, link, error);
     link_close(link);
@@ -44,6 +50,12 @@ static ExitStatus join(const Options *options, const LocalServer *own_server, Er
 }
 
 static ExitStatus host(const Options *options, Error *error) {
+    // The server inherits it. On its command line, every user of the machine could read it.
+    const char *password = options->joining.password.text;
+    if (password[0] && setenv(PASSWORD_VARIABLE, password, 1) != 0) {
+        error_set(error, "cannot pass the password to the server: %s", strerror(errno));
+        return EXIT_STATUS_FAILED;
+    }
     LocalServer server;
     ExitStatus status = local_server_start(&server, &options->hosting, error);
     if (status != EXIT_STATUS_OK) return stop_is_requested() ? EXIT_STATUS_OK : status;

@@ -1,6 +1,8 @@
 #include "client/app/options.h"
 
-#include "client/connection/connection.h"
+#include <pwd.h>
+#include <unistd.h>
+
 #include "common/base/memory.h"
 
 static const char EPILOGUE[] = "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
@@ -14,6 +16,11 @@ static const char *first_hosting_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
     if (hosting->bind) return "--bind";
     return hosting->port != PORT_NOT_GIVEN ? "--port" : NULL;
+}
+
+static const char *login_name(void) {
+    const struct passwd *user = getpwuid(getuid());
+    return user ? user->pw_name : "";
 }
 
 static bool interpret(Options *options, const char *server, const char *quality, Error *error) {
@@ -33,9 +40,11 @@ static bool interpret(Options *options, const char *server, const char *quality,
 bool options_read(Options *options, int argc, char *const *argv, ExitStatus *status) {
     *options = (Options){.hosting.port = PORT_NOT_GIVEN};
     Hosting *hosting = &options->hosting;
-    const char *server = NULL, *quality = NULL;
+    const char *server = NULL, *quality = NULL, *name = NULL, *password_file = NULL;
     const CliOption table[] = {
         {"HOST[:PORT]", .help = "the server to join; without one, host a world", .text = &server},
+        {"--name", "NAME", "what other players see (default: your login name)", .text = &name},
+        PASSWORD_OPTION(&password_file),
         {"--scene", "SCENE", "the world to host: a file or a built-in name (default castle)",
          .text = &hosting->scene},
         {"--bind", "ADDRESS", "host on this address only (default: all of them)",
@@ -44,14 +53,17 @@ bool options_read(Options *options, int argc, char *const *argv, ExitStatus *sta
          .integer = &hosting->port, .max = UINT16_MAX},
         {"--quality", "LEVEL", "high or low (default: high with a GPU, and low without)",
          .text = &quality},
-        LINK_FAULT_OPTIONS(&options->faults),
+        LINK_FAULT_OPTIONS(&options->joining.faults),
     };
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
                           COUNT_OF(table), EPILOGUE};
     if (!cli_read(&command, argc, argv, status)) return false;
 
+    options->joining.name = name_from(name ? name : login_name());
     Error error;
-    if (interpret(options, server, quality, &error)) return true;
+    if (interpret(options, server, quality, &error)
+        && password_read(&options->joining.password, password_file, PASSWORD_VARIABLE, &error))
+        return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
     return false;
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "client/app/local_server.h"
+#include "client/connection/connection.h"
 #include "client/render/quality.h"
-#include "common/protocol/bad_link.h"
 
 typedef struct {
     bool is_hosting;
     Hosting hosting;         // when hosting
     Address server;          // otherwise
     const Quality *quality;  // NULL for the one that suits the machine
-    LinkFaults faults;
+    Joining joining;
 } Options;
 
 /// Returns true when the game should start. Otherwise it has printed the help, the version or an

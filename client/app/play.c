@@ -14,6 +14,7 @@
 typedef struct {
     Window *window;
     Input *input;
+    uint32_t world_number;  // that the camera is in
     Camera camera;
     Nanoseconds last_frame;
     bool owes_shot;  // for a click that came a little early
@@ -22,15 +23,22 @@ typedef struct {
     size_t player_count, body_count;
 } Play;
 
-static bool wait_to_be_let_in(Link *link, WorldInfo *world, Error *error) {
+static bool wait_to_be_let_in(Link *link, Error *error) {
     while (!stop_is_requested() && link_check(link, error)) {
-        const WorldInfo *known = client_session_world(link_acquire(link));
-        if (known) *world = *known;
+        bool is_in = client_session_world(link_acquire(link)) != NULL;
         link_release(link);
-        if (known) return true;
+        if (is_in) return true;
         clock_sleep_until(clock_now() + JOIN_POLL_PERIOD);
     }
     return false;
+}
+
+static void follow_world(Play *play, const ClientSession *session) {
+    if (play->world_number == client_session_world_number(session)) return;
+    play->world_number = client_session_world_number(session);
+    const WorldInfo *world = client_session_world(session);
+    play->camera = (Camera){.pose = world->start_view, .has_ground = world->has_ground};
+    play->picture.has_ground = world->has_ground;
 }
 
 static void obey_player(Play *play, ClientSession *session, Nanoseconds now) {
@@ -70,6 +78,7 @@ static void compose_world(Play *play, const View *view) {
 static void advance(Play *play, Link *link) {
     ClientSession *session = link_acquire(link);
     Nanoseconds now = clock_now();
+    follow_world(play, session);
     obey_player(play, session, now);
     report_lens(&play->picture, session);
     double tick = client_session_view_tick(session, now);
@@ -78,6 +87,21 @@ static void advance(Play *play, Link *link) {
     link_release(link);
     if (notices_update(&play->notices, stats, tick, now))
         log_warning("shot refused: %s", stats.last_refusal);
+}
+
+// The link is not held while printing, which can block.
+static void print_chat(Link *link) {
+    for (;;) {
+        ChatLine chat;
+        bool has_line = client_session_take_chat(link_acquire(link), &chat);
+        link_release(link);
+        if (!has_line) return;
+        if (chat.is_notice)
+            printf("* %s\n", chat.line.text);
+        else
+            printf("<%s> %s\n", chat.name.text, chat.line.text);
+        fflush(stdout);
+    }
 }
 
 static void draw(Play *play, Renderer *renderer) {
@@ -102,20 +126,15 @@ static void show_title(const Play *play) {
 }
 
 bool play(Window *window, Renderer *renderer, Link *link, Error *error) {
-    WorldInfo world;
-    if (!wait_to_be_let_in(link, &world, error)) return stop_is_requested();
+    if (!wait_to_be_let_in(link, error)) return stop_is_requested();
+    if (link_is_unproven(link)) log_warning(UNPROVEN_WARNING);
 
-    Play play = {
-        .window = window,
-        .input = window_input(window),
-        .camera = {.pose = world.start_view, .has_ground = world.has_ground},
-        .last_frame = clock_now(),
-        .picture.has_ground = world.has_ground,
-    };
+    Play play = {.window = window, .input = window_input(window), .last_frame = clock_now()};
     window_show(window);
     bool is_connected = true;
     while (is_connected && window_begin_frame(window) && !stop_is_requested()) {
         advance(&play, link);
+        print_chat(link);
         draw(&play, renderer);
         show_title(&play);
         is_connected = link_check(link, error);

@@ -54,16 +54,20 @@ static Vec3 vantage_point(Bot *bot, Vec3 centre) {
                                  distance * sinf(bearing)));
 }
 
-static void join(Bot *bot, const WorldInfo *world, Nanoseconds now) {
-    bot->has_joined = true;
-    bot->played_at = now;
+static void join(Bot *bot, Nanoseconds now) {
     bot->cease_fire_at = now + time_from_seconds(bot->orders.fire_for);
-    // Bots that join together should not all fire in the same tick, nor from the same place.
+    // Bots that join together should not all fire in the same tick.
     if (bot->orders.fire_rate > 0)
         bot->fire_at = now
                        + time_from_seconds((double)random_between(&bot->random, 0.5f, 1.5f)
                                            / bot->orders.fire_rate);
     bot->next_shot = (ShotType)random_below(&bot->random, SHOT_TYPE_COUNT);
+}
+
+static void enter_world(Bot *bot, const ClientSession *session, Nanoseconds now) {
+    const WorldInfo *world = client_session_world(session);
+    bot->world_number = client_session_world_number(session);
+    bot->played_at = now;
     bot->camera = bot->orders.holds_camera ? bot->orders.camera : world->start_view;
     if (!bot->orders.holds_camera) bot->camera.position = vantage_point(bot, bot->camera.position);
     bot->destination = bot->camera.position;
@@ -97,7 +101,8 @@ static void fire(Bot *bot, ClientSession *session, Nanoseconds now) {
 
 void bot_play(Bot *bot, ClientSession *session, Nanoseconds now) {
     if (client_session_state(session) != CLIENT_PLAYING) return;
-    if (!bot->has_joined) join(bot, client_session_world(session), now);
+    if (bot->world_number == 0) join(bot, now);
+    if (bot->world_number != client_session_world_number(session)) enter_world(bot, session, now);
     if (!bot->orders.holds_camera) fly(bot, session, (float)time_to_seconds(now - bot->played_at));
     bot->played_at = now;
     client_session_set_camera(session, bot->camera);

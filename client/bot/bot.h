@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     BotOrders orders;
     Random random;
-    bool has_joined;
+    uint32_t world_number;  // that it plays in; 0 until it has joined
     Nanoseconds played_at, fire_at, cease_fire_at;
     Pose camera;
     Vec3 destination, target;

@@ -33,7 +33,7 @@ static bool parse_camera(const char *text, Pose *camera, Error *error) {
 
 bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) {
     *flags = (BotFlags){.seed = 1, .every = 1, .orders = {.fire_rate = 2, .fire_for = MAX_SECONDS}};
-    const char *server = NULL, *camera = NULL;
+    const char *server = NULL, *camera = NULL, *name = "bot", *password_file = NULL;
     const CliOption options[] = {
         {"ADDRESS[:PORT]", .help = "the server (default port " SPELL(DEFAULT_PORT) ")",
          .text = &server, .required = true},
@@ -41,6 +41,8 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
          .required = true},
         {"--duration", "SECONDS", "how long they play", .number = &flags->duration,
          .max = MAX_SECONDS, .required = true},
+        {"--name", "NAME", "call them NAME 1, NAME 2 and so on (default bot)", .text = &name},
+        PASSWORD_OPTION(&password_file),
         {"--seed", "N", "decides where they fly and aim (default 1)", .integer = &flags->seed,
          .max = 1e15},
         {"--fire-rate", "PER_SECOND", "shots by each, as far as cooldowns allow (default 2)",
@@ -48,7 +50,7 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
         {"--fire-for", "SECONDS", "stop firing after this long", .number = &flags->orders.fire_for,
          .max = MAX_SECONDS},
         {"--camera", "X,Y,Z,QX,QY,QZ,QW", "hold every bot at this pose", .text = &camera},
-        LINK_FAULT_OPTIONS(&flags->faults),
+        LINK_FAULT_OPTIONS(&flags->joining.faults),
         {"--trace", "FILE", "write what the first bot sees there, as JSON Lines",
          .text = &flags->trace},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
@@ -65,8 +67,10 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
 
     if (flags->orders.fire_rate < MIN_FIRE_RATE) flags->orders.fire_rate = 0;
     flags->orders.holds_camera = camera != NULL;
+    flags->joining.name = name_from(name);
     Error error;
     if (address_parse(server, &flags->server, &error)
+        && password_read(&flags->joining.password, password_file, PASSWORD_VARIABLE, &error)
         && (!camera || parse_camera(camera, &flags->orders.camera, &error)))
         return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);

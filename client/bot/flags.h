@@ -11,7 +11,7 @@ typedef struct {
     int64_t count, seed, every;
     double duration;  // s
     BotOrders orders;
-    LinkFaults faults;
+    Joining joining;  // each bot's number is added to the name
     const char *trace;
 } BotFlags;
 

@@ -4,6 +4,7 @@
 
 #include "client/bot/flags.h"
 #include "client/bot/view_trace.h"
+#include "common/base/log.h"
 #include "common/base/stop.h"
 #include "common/io/transport.h"
 
@@ -45,14 +46,21 @@ static bool trace_first_bot(Crowd *crowd, const BotFlags *flags, Error *error) {
     return view_trace_update(&crowd->trace, session, clock_now(), error);
 }
 
+static Name name_for_bot(const Name *stem, size_t number) {
+    char text[sizeof stem->text + 24];
+    snprintf(text, sizeof text, "%s %zu", stem->text, number);
+    return name_from(text);
+}
+
 static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
     Address server = flags->server;
     if (!transport_resolve(&server, error)) return false;
     Random random = {(uint64_t)flags->seed};
     for (; crowd->count < (size_t)flags->count; crowd->count++) {
         crowd->bots[crowd->count] = bot_create(flags->orders, random_bits(&random));
-        Connection *connection =
-            connection_open(&server, flags->faults, random_bits(&random), error);
+        Joining joining = flags->joining;
+        joining.name = name_for_bot(&joining.name, crowd->count + 1);
+        Connection *connection = connection_open(&server, &joining, random_bits(&random), error);
         if (!connection) return false;
         crowd->connections[crowd->count] = connection;
     }
@@ -104,6 +112,7 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
 }
 
 static bool report(const Crowd *crowd, const Address *server, Error *error) {
+    if (connection_is_unproven(crowd->connections[0])) log_warning(UNPROVEN_WARNING);
     Tally tally = count_up(crowd);
     printf("{\"connected\": %zu, \"shots_sent\": %" PRIu64 ", \"shots_accepted\": %" PRIu64
            ", \"shots_refused\": %" PRIu64 "}\n",

@@ -65,9 +65,10 @@ static int64_t first_multiple_from(double tick, int64_t every) {
 bool view_trace_update(ViewTrace *trace, ClientSession *session, Nanoseconds now, Error *error) {
     if (!trace->file || client_session_state(session) != CLIENT_PLAYING) return true;
     double tick = client_session_view_tick(session, now);
-    if (!trace->has_begun || (double)trace->next_tick < tick - MAX_BACKLOG)
+    uint32_t world_number = client_session_world_number(session);
+    if (trace->world_number != world_number || (double)trace->next_tick < tick - MAX_BACKLOG)
         trace->next_tick = first_multiple_from(tick, trace->every);
-    trace->has_begun = true;
+    trace->world_number = world_number;
     for (; (double)trace->next_tick <= tick; trace->next_tick += trace->every) {
         put_view(trace->file, client_session_view(session, (double)trace->next_tick));
         if (fflush(trace->file) != 0 || ferror(trace->file)) return cannot_write(trace, error);

@@ -10,8 +10,8 @@
 typedef struct {
     FILE *file;
     const char *path;
-    int64_t every;  // ticks between lines
-    bool has_begun;
+    int64_t every;          // ticks between lines
+    uint32_t world_number;  // of the last line
     int64_t next_tick;
 } ViewTrace;
 

@@ -3,27 +3,41 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/io/entropy.h"
 #include "common/io/transport.h"
 
 struct Connection {
     Transport *transport;
     ClientSession *session;
+    ClientGate *gate;
+    bool has_password;
     Outbox outbox;
     BadLink uplink, downlink;  // without faults, they pass everything on at once
 };
 
-Connection *connection_open(const Address *server, LinkFaults faults, uint64_t seed, Error *error) {
+Connection *connection_open(const Address *server, const Joining *joining, uint64_t seed,
+                            Error *error) {
     Address address = *server;
     if (!transport_resolve(&address, error)) return NULL;
     Transport *transport = transport_dial(&address, error);
     if (!transport) return NULL;
 
+    Identity identity = {.name = joining->name};
+    uint8_t key_seed[SEED_BYTES];
+    entropy_fill(identity.token, sizeof identity.token);
+    entropy_fill(key_seed, sizeof key_seed);
+    ClientSession *session = client_session_create(&identity, clock_now());
+
     Random random = {seed};
     Connection *connection = memory_allocate(1, sizeof *connection);
-    *connection = (Connection){.transport = transport,
-                               .session = client_session_create(NULL, clock_now()),
-                               .uplink = {.faults = faults, .random = {random_bits(&random)}},
-                               .downlink = {.faults = faults}};
+    *connection =
+        (Connection){.transport = transport,
+                     .session = session,
+                     .gate = client_gate_create(session, joining->password.text, key_seed),
+                     .has_password = joining->password.text[0] != '\0',
+                     .uplink = {.faults = joining->faults, .random = {random_bits(&random)}},
+                     .downlink = {.faults = joining->faults}};
+    secret_wipe(key_seed, sizeof key_seed);
     connection->downlink.random.state = random_bits(&random);
     return connection;
 }
@@ -31,6 +45,7 @@ Connection *connection_open(const Address *server, LinkFaults faults, uint64_t s
 void connection_close(Connection *connection) {
     if (!connection) return;
     transport_close(connection->transport, FAREWELL_LEFT);
+    client_gate_destroy(connection->gate);
     client_session_destroy(connection->session);
     array_free(&connection->outbox);
     bad_link_free(&connection->uplink);
@@ -42,6 +57,10 @@ ClientSession *connection_session(const Connection *connection) {
     return connection->session;
 }
 
+bool connection_is_unproven(const Connection *connection) {
+    return connection->has_password && client_gate_trust(connection->gate) == TRUST_OPEN;
+}
+
 static void receive_message(Connection *connection, const TransportEvent *event, Nanoseconds now) {
     Datagram datagram = {.size = (uint32_t)event->size};
     memcpy(datagram.bytes, event->bytes, event->size);
@@ -50,12 +69,13 @@ static void receive_message(Connection *connection, const TransportEvent *event,
 
 static void receive(Connection *connection, Nanoseconds now) {
     for (TransportEvent event; transport_poll(connection->transport, &event);) {
+        if (event.kind == TRANSPORT_CONNECTED) client_gate_connected(connection->gate);
         if (event.kind == TRANSPORT_MESSAGE) receive_message(connection, &event, now);
         if (event.kind == TRANSPORT_DISCONNECTED)
             client_session_disconnected(connection->session, event.reason);
     }
     for (Datagram datagram; bad_link_receive(&connection->downlink, now, &datagram);)
-        client_session_receive(connection->session, datagram.bytes, datagram.size, now);
+        client_gate_receive(connection->gate, datagram.bytes, datagram.size, now);
 }
 
 static void send_outbox(Connection *connection, Nanoseconds now) {
@@ -69,6 +89,6 @@ static void send_outbox(Connection *connection, Nanoseconds now) {
 
 void connection_service(Connection *connection, Nanoseconds now) {
     receive(connection, now);
-    client_session_update(connection->session, now, &connection->outbox);
+    client_gate_update(connection->gate, now, &connection->outbox);
     send_outbox(connection, now);
 }

@@ -6,10 +6,11 @@
 //     draw(client_session_view(session, client_session_view_tick(session, now)));
 #pragma once
 
-#include "client/session/session.h"
+#include "client/gate/gate.h"
 #include "common/base/cli.h"
 #include "common/io/address.h"
 #include "common/io/clock.h"
+#include "common/io/password.h"
 #include "common/protocol/bad_link.h"
 
 /// Rows for a table of CliOption, which fill in the LinkFaults that `faults` points to.
@@ -20,20 +21,39 @@
      .number = &(faults)->jitter, .max = 1000},                                                    \
     {"--loss", "PERCENT", "lose this share of the packets, each way",                              \
      .number = &(faults)->loss, .max = 90}
+
+/// A row that sets the `const char *` that `path` points to, for password_read.
+#define PASSWORD_OPTION(path)                                                                      \
+    {"--password-file", "FILE", "holds the password (default: $" PASSWORD_VARIABLE ")",            \
+     .text = (path)}
 // clang-format on
+
+/// How to join. All zeroes is with no name or password, over the link as it is.
+typedef struct {
+    Name name;
+    Password password;
+    LinkFaults faults;
+} Joining;
 
 typedef struct Connection Connection;
 
-/// Looks the host up, which may block, and begins to join. `seed` decides which packets `faults`
-/// strike. Returns NULL for an unknown host, or when there is no socket to be had.
+/// Looks the host up, which may block, and begins to join. `seed` decides which packets the faults
+/// strike, and no key. Returns NULL for an unknown host, or when there is no socket to be had.
 /// A server that is absent or refuses shows later, as a session that has ended.
-Connection *connection_open(const Address *server, LinkFaults faults, uint64_t seed, Error *error);
+Connection *connection_open(const Address *server, const Joining *joining, uint64_t seed,
+                            Error *error);
 
 /// Says goodbye to the server, and destroys the session. Accepts NULL.
 void connection_close(Connection *connection);
 
 /// The connection owns it.
 ClientSession *connection_session(const Connection *connection);
+
+/// Whether a password was given, and the server let the client in without showing that it knows it.
+bool connection_is_unproven(const Connection *connection);
+
+/// For the player, when it is.
+#define UNPROVEN_WARNING "the server lets anyone in, and has not shown that it knows your password"
 
 /// Receives, updates the session and sends, without blocking. `now` is from clock_now.
 /// Call it every frame, and at least 30 times a second while there are none.
