@@ -2,7 +2,8 @@
 
 #include <stddef.h>
 
-#define MIN_BLEND_TICKS 5.0
+#define BLEND_TICKS 4.0  // from when a correction arrives
+#define MIN_BUILD_UP_TICKS 3.0f
 
 static State *state_at(Track *track, uint32_t age) {
     return (State *)track_state(track, age);
@@ -54,22 +55,48 @@ static double arrival(const State *state, const Sampling *sampling) {
 
 /// A state that came in time is met exactly, at its own tick.
 static double blend_end(const State *state, const Sampling *sampling) {
-    double earliest = arrival(state, sampling) + MIN_BLEND_TICKS;
+    double earliest = arrival(state, sampling) + BLEND_TICKS;
     return earliest > (double)state->tick ? earliest : (double)state->tick;
+}
+
+/// What `next` corrects `last` by, at a tick that is not before either's.
+static Pose correction_at(const State *last, const State *next, const Traits *traits, double tick) {
+    Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);
+    Quat turn = quat_mul(to.orientation, quat_conjugate(from.orientation));
+    return (Pose){vec3_sub(to.position, from.position), turn};
+}
+
+/// Of two corrections, with a turn counted as the way that it moves the thing's surface.
+static float correction_dot(Pose a, Pose b, float reach) {
+    Quat p = a.orientation, q = b.orientation;
+    float turns = (p.x * q.x + p.y * q.y + p.z * q.z) * copysignf(1, p.w * q.w);
+    return vec3_dot(a.position, b.position) + 4 * reach * reach * turns;
+}
+
+/// The share of a correction that had built up by `tick`, which is before its own. One that is
+/// still growing fast began lately, with a blow, and the thing should not move before it is struck.
+static float share_built_up(Pose correction, const State *last, const State *next,
+                            const Traits *traits, double tick) {
+    Pose later = correction_at(last, next, traits, (double)next->tick + 1);
+    float growth = correction_dot(correction, later, traits->reach)
+                       / (correction_dot(correction, correction, traits->reach) + 1e-12f)
+                   - 1;
+    growth =
+        float_max(float_min(growth, 1 / MIN_BUILD_UP_TICKS), 1 / (float)(next->tick - last->tick));
+    return float_max(1 - growth * (float)((double)next->tick - tick), 0);
 }
 
 /// Adds to `pose` the due share of the amount by which `next` corrects `last`.
 static Pose blend_in(Pose pose, const State *last, const State *next, const Traits *traits,
                      const Sampling *sampling) {
-    double start = fmax(arrival(next, sampling), (double)last->tick);
-    if (sampling->tick <= start) return pose;
-    float share = (float)fmin((sampling->tick - start) / (blend_end(next, sampling) - start), 1);
-
-    double tick = fmax(sampling->tick, (double)next->tick);
-    Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);
-    Quat turn = quat_mul(to.orientation, quat_conjugate(from.orientation));
-    return (Pose){vec3_add_scaled(pose.position, vec3_sub(to.position, from.position), share),
-                  quat_mul(quat_nlerp(quat_identity(), turn, share), pose.orientation)};
+    double tick = sampling->tick, start = arrival(next, sampling);
+    if (tick <= fmax(start, (double)last->tick)) return pose;
+    float share = (float)fmin((tick - start) / BLEND_TICKS, 1);
+    Pose correction = correction_at(last, next, traits, fmax(tick, (double)next->tick));
+    if (tick < (double)next->tick) share *= share_built_up(correction, last, next, traits, tick);
+    Quat turn = quat_nlerp(quat_identity(), correction.orientation, share);
+    return (Pose){vec3_add_scaled(pose.position, correction.position, share),
+                  quat_mul(turn, pose.orientation)};
 }
 
 bool track_sample(const Track *track, Sampling sampling, Pose *pose) {

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "server/host/host.h"
 #include "server/app/sim.h"
+#include "server/host/host.h"
 
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "sim") == 0) return (int)sim_main(argc - 1, argv + 1);

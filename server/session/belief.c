@@ -14,10 +14,10 @@ enum { MAX_REST = 11, BATCH = 8 };
 #define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
 
 #define LEAST_SHARE 0.85f    // of the threshold, to be a candidate
-#define UNSEEN_WEIGHT 0.02f  // of an error off the screen
+#define UNSEEN_WEIGHT 0.01f  // of an error off the screen
 #define EDGE_FALL 32.0f      // of the weight, for each radian past the screen's edge
-#define SHOT_WEIGHT 0.3f     // shots are fast, and nothing rests against them
-#define AGEING_RATE 0.1f     // 1/s: a wrong pose at rest gains priority, so that none starves
+#define SHOT_WEIGHT 0.2f     // shots are fast, and nothing rests against them
+#define AGEING_RATE 0.2f     // 1/s: a wrong pose at rest gains priority, so that none starves
 
 /// Radians. Each such turn of the camera between surveys shortens the blocks' rests by one more.
 #define HASTY_TURN 0.05f

@@ -6,7 +6,7 @@
 #include "server/game/game.h"
 
 /// Ticks for which poses are kept.
-enum { HISTORY = 5 };
+enum { HISTORY = 4 };
 
 /// Slots are compared a block at a time.
 typedef struct {

@@ -34,10 +34,22 @@ static void a_state_that_comes_in_time_is_met_at_its_tick_without_a_step_backwar
     Track track = new_track();
     add(&track, 10, 0, 0, 0);
     add(&track, 100, 0.6f, 1, 94);
-    assert_near(x_at(&track, 94), 0, 0);
-    assert_near(x_at(&track, 97), 0.3, 1e-6);
+    // It was struck at 99.4, and so should not stir long before.
+    assert_near(x_at(&track, 97), 0, 1e-6);
+    for (int quarter = 4 * 97; quarter < 4 * 100; quarter++)
+        assert_between(x_at(&track, (quarter + 1) / 4.0) - x_at(&track, quarter / 4.0), 0, 0.25);
     assert_near(x_at(&track, 100), 0.6, 1e-6);
     assert_near(x_at(&track, 101), 1.6, 1e-6);
+}
+
+static void a_steady_drift_is_made_up_before_the_tick_of_the_state_that_tells_it(void **state) {
+    (void)state;
+    Track track = new_track();
+    add(&track, 80, 0, 0, 72);
+    add(&track, 100, 2, 0.1f, 92);
+    assert_near(x_at(&track, 92), 0, 0);
+    for (int tick = 96; tick <= 100; tick++)
+        assert_near(x_at(&track, tick), 0.1 * (tick - 80), 1e-4);
 }
 
 static void a_late_state_is_blended_in_from_where_the_body_was_drawn(void **state) {
@@ -78,6 +90,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_motion_is_drawn_exactly_between_states_and_after_the_last),
         cmocka_unit_test(a_state_that_comes_in_time_is_met_at_its_tick_without_a_step_backwards),
+        cmocka_unit_test(a_steady_drift_is_made_up_before_the_tick_of_the_state_that_tells_it),
         cmocka_unit_test(a_late_state_is_blended_in_from_where_the_body_was_drawn),
         cmocka_unit_test(the_newest_states_are_kept_in_whatever_order_they_come),
         cmocka_unit_test(

@@ -10,9 +10,9 @@ static void names_lose_blanks_controls_and_what_cannot_be_seen(void **state) {
         {"  Zoë \r\n", "Zoë"},
         {"김 철수", "김 철수"},
         {"a\x1b[31mb", "a?[31mb"},
-        {"a\xc2\x9bm", "a??m"},                 // the one-character CSI
-        {"a\xe2\x80\xaez", "a???z"},            // right-to-left override
-        {"a\xc0\xafz\xed\xa0\x80", "a??z???"},  // an overlong slash, and a surrogate
+        {"a\xc2\x9bm", "a??m"},                      // the one-character CSI
+        {"a\xe2\x80\xaez\xe2\x80\xac", "a???z???"},  // right-to-left override
+        {"a\xc0\xafz\xed\xa0\x80", "a??z???"},       // an overlong slash, and a surrogate
         {"an\xe2\x80\x8bn\xe2\x80\x8d", "ann"},
         {"\xe3\x85\xa4 \xef\xbb\xbf", ""},
         {"👩\xe2\x80\x8d🚀", "👩\xe2\x80\x8d🚀"},
@@ -33,7 +33,7 @@ static void long_text_is_cut_between_characters(void **state) {
     Line line = line_from(typed);
     assert_int_equal(strlen(name.text), 1 + 3 * 15);
     assert_int_equal(strlen(line.text), 1 + 3 * 66);
-    assert_string_equal(numbered.text + 1 + 3 * 13, "한 (12)");
+    assert_string_equal(&numbered.text[40], "한 (12)");
     assert_null(strchr(line.text, '?'));
 }
 
