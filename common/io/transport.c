@@ -306,6 +306,13 @@ void transport_send(Transport *transport, const Datagram *datagram) {
     if (enet_peer_send(peer, 0, packet) != 0) enet_packet_destroy(packet);
 }
 
+// ENet stops at a peer that it cannot send to, and only errno shows it. That peer's datagram is
+// gone by then, so the next pass gets further.
 void transport_flush(Transport *transport) {
-    enet_host_flush(transport->host);
+    for (size_t pass = 0; pass < transport->host->peerCount; pass++) {
+        errno = 0;
+        enet_host_flush(transport->host);
+        if (errno == 0 || errno == EWOULDBLOCK) return;
+        transport->stats.errors++;
+    }
 }

@@ -2,3 +2,5 @@ pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 
 topple_test(address USES common_io)
 topple_test(transport USES common_io PkgConfig::enet)
+topple_test(password USES common_io)
+topple_test(slots USES common_io PkgConfig::enet)
