@@ -66,10 +66,13 @@ static int launch(LocalServer *server, const Hosting *hosting, int64_t port, Err
     return WIFEXITED(status) && WEXITSTATUS(status) != 0 ? WEXITSTATUS(status) : -1;
 }
 
-// Without a reader, the pipe would fill and the server would stall.
-static void *relay_log(void *errors) {
+// Without a reader, the pipe would fill and the server would stall. That it stops when we tell it
+// to is no news, and would bury the reason why we do.
+static void *relay_log(void *argument) {
+    LocalServer *server = argument;
     char line[2048];
-    while (fgets(line, sizeof line, errors)) fputs(line, stderr);
+    while (fgets(line, sizeof line, server->child.errors))
+        if (!server->is_stopping || !strstr(line, " info: ")) fputs(line, stderr);
     return NULL;
 }
 
@@ -83,7 +86,8 @@ ExitStatus local_server_start(LocalServer *server, const Hosting *hosting, Error
     if (status != 0)
         return status == EXIT_STATUS_BAD_INPUT ? EXIT_STATUS_BAD_INPUT : EXIT_STATUS_FAILED;
 
-    int failure = pthread_create(&server->relay, NULL, relay_log, server->child.errors);
+    server->is_stopping = false;
+    int failure = pthread_create(&server->relay, NULL, relay_log, server);
     if (!failure) return EXIT_STATUS_OK;
     error_set(error, "cannot start a thread for the server's log: %s", strerror(failure));
     child_stop(&server->child);
@@ -92,6 +96,7 @@ ExitStatus local_server_start(LocalServer *server, const Hosting *hosting, Error
 }
 
 void local_server_stop(LocalServer *server) {
+    server->is_stopping = true;
     child_stop(&server->child);
     pthread_join(server->relay, NULL);
     fclose(server->child.errors);

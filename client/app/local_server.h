@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "client/app/child.h"
 #include "common/io/address.h"
@@ -21,6 +22,7 @@ typedef struct {
     pthread_t relay;  // copies its log to ours
     Address address;  // where it listens
     bool default_port_was_taken;
+    atomic_bool is_stopping;
 } LocalServer;
 
 /// Starts the topple-server that lies beside this program, and waits until it listens. On failure,

@@ -33,7 +33,7 @@ struct Transport {
     ENetPacket *packet;  // of the last event
     TransportStats stats;
     size_t slots_per_address;
-    uint64_t *requested_at;  // for each slot, the count of requests when it was taken
+    Nanoseconds *waiting_since;  // for each slot that is half open or closing
 
     // A round is a run of calls to transport_poll.
     bool is_in_round;
@@ -60,8 +60,8 @@ static void make_room_for_request(ENetHost *host) {
             return;
         if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
             && (!oldest
-                || reader->requested_at[peer->incomingPeerID]
-                       < reader->requested_at[oldest->incomingPeerID]))
+                || reader->waiting_since[peer->incomingPeerID]
+                       < reader->waiting_since[oldest->incomingPeerID]))
             oldest = peer;
     }
     if (oldest) enet_peer_reset(oldest);
@@ -74,7 +74,7 @@ static void prepare_for_request(ENetHost *host) {
     // ENet takes the first free slot.
     for (size_t i = 0; i < host->peerCount; i++) {
         if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) continue;
-        reader->requested_at[i] = ++reader->stats.requests;
+        reader->waiting_since[i] = clock_now();
         return;
     }
 }
@@ -111,14 +111,14 @@ static Transport *create(size_t peer_count, Error *error) {
     Transport *transport = memory_allocate(1, sizeof *transport);
     transport->host = host;
     transport->slots_per_address = peer_count;
-    transport->requested_at = memory_allocate(peer_count, sizeof *transport->requested_at);
+    transport->waiting_since = memory_allocate(peer_count, sizeof *transport->waiting_since);
     return transport;
 }
 
 static void destroy(Transport *transport) {
     enet_packet_destroy(transport->packet);
     enet_host_destroy(transport->host);
-    free(transport->requested_at);
+    free(transport->waiting_since);
     free(transport);
 }
 
@@ -189,8 +189,8 @@ Transport *transport_dial(const Address *address, Error *error) {
     return transport;
 }
 
-static void say_farewell(ENetPeer *peer, Farewell farewell) {
-    set_timeout(peer, HANDSHAKE_TIMEOUT_MS);
+static void say_farewell(Transport *transport, ENetPeer *peer, Farewell farewell) {
+    transport->waiting_since[peer->incomingPeerID] = clock_now();
     enet_peer_disconnect(peer, farewell);
 }
 
@@ -207,11 +207,12 @@ static bool is_closing_any(const ENetHost *host) {
 
 static void dismiss_everyone(Transport *transport, Farewell farewell) {
     ENetHost *host = transport->host;
-    for (size_t i = 0; i < host->peerCount; i++) say_farewell(&host->peers[i], farewell);
+    for (size_t i = 0; i < host->peerCount; i++) say_farewell(transport, &host->peers[i], farewell);
     Nanoseconds deadline = clock_now() + FAREWELL_WAIT_MS * MILLISECOND;
     while (is_closing_any(host) && clock_now() < deadline) {
         for (TransportEvent event; transport_poll(transport, &event);)
-            if (event.kind == TRANSPORT_CONNECTED) say_farewell(&host->peers[event.peer], farewell);
+            if (event.kind == TRANSPORT_CONNECTED)
+                say_farewell(transport, &host->peers[event.peer], farewell);
         is_readable(transport, 10);
     }
 }
@@ -226,16 +227,26 @@ void transport_close(Transport *transport, Farewell farewell) {
     destroy(transport);
 }
 
-static void begin_round(Transport *transport) {
+/// ENet's own time-outs would let one request hold a slot for half a minute, and a peer can stretch
+/// them with false acknowledgements.
+static void free_lingering_slots(Transport *transport) {
     ENetHost *host = transport->host;
+    Nanoseconds now = clock_now();
+    for (size_t i = 0; i < host->peerCount; i++) {
+        ENetPeer *peer = &host->peers[i];
+        bool is_waiting = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
+                          || peer->state == ENET_PEER_STATE_DISCONNECTING;
+        if (is_waiting && now - transport->waiting_since[i] >= HANDSHAKE_TIMEOUT_MS * MILLISECOND)
+            enet_peer_reset(peer);
+    }
+}
+
+static void begin_round(Transport *transport) {
     transport->is_in_round = true;
-    transport->datagrams_before_round = host->totalReceivedPackets;
+    transport->datagrams_before_round = transport->host->totalReceivedPackets;
     transport->empty_reads = 0;
     follow_monotonic_clock();
-    // A single request would otherwise hold its slot for half a minute.
-    for (size_t i = 0; i < host->peerCount; i++)
-        if (host->peers[i].state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
-            set_timeout(&host->peers[i], HANDSHAKE_TIMEOUT_MS);
+    if (transport->is_listener) free_lingering_slots(transport);
 }
 
 /// ENet gives up its read at an empty or an oversized datagram, and after 256 of any kind, so only
@@ -254,9 +265,9 @@ static bool next_enet_event(Transport *transport, ENetEvent *event) {
     return enet_host_check_events(host, event) > 0;
 }
 
-static bool admit(ENetPeer *peer) {
+static bool admit(Transport *transport, ENetPeer *peer) {
     if (peer->mtu < MIN_MTU) {
-        say_farewell(peer, FAREWELL_SMALL_MTU);
+        say_farewell(transport, peer, FAREWELL_SMALL_MTU);
         return false;
     }
     set_timeout(peer, CONNECTED_TIMEOUT_MS);
@@ -281,7 +292,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
         } else if (next.type == ENET_EVENT_TYPE_DISCONNECT) {
             event->kind = TRANSPORT_DISCONNECTED;
             event->reason = next.data;
-        } else if (admit(next.peer)) {
+        } else if (admit(transport, next.peer)) {
             event->kind = TRANSPORT_CONNECTED;
             event->address = ipv4_of(next.peer->address);
         } else {
@@ -298,7 +309,7 @@ void transport_send(Transport *transport, const Datagram *datagram) {
     ENetPeer *peer = &transport->host->peers[datagram->peer];
     if (peer->state != ENET_PEER_STATE_CONNECTED) return;
     if (datagram->farewell != FAREWELL_NONE) {
-        say_farewell(peer, datagram->farewell);
+        say_farewell(transport, peer, datagram->farewell);
         return;
     }
     ENetPacket *packet =

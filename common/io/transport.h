@@ -21,9 +21,8 @@ typedef struct {
 } TransportEvent;
 
 typedef struct {
-    uint64_t requests;  // for a connection, with their repeats, that found a free slot
-    uint64_t strays;    // datagrams that none of our programs would send
-    uint64_t errors;    // datagrams of over 4,096 bytes, and sends that failed
+    uint64_t strays;  // datagrams that none of our programs would send
+    uint64_t errors;  // datagrams of over 4,096 bytes, and sends that failed
 } TransportStats;
 
 /// Looks `address` up, which may block, and replaces its host with the IPv4 address that it has.
@@ -48,7 +47,8 @@ void transport_close(Transport *transport, Farewell farewell);
 /// bounded amount of work however much arrives.
 bool transport_poll(Transport *transport, TransportEvent *event);
 
-/// Queues a message or a farewell. One for a peer that is not connected is dropped.
+/// Queues a message or a farewell. One for a peer that is not connected is dropped. After a
+/// farewell that goes unanswered, the peer's number is freed with no event.
 void transport_send(Transport *transport, const Datagram *datagram);
 
 /// Sends what is queued.

@@ -201,7 +201,7 @@ static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **st
     assert_near(time_to_seconds(porch->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
     GateStats stats = gate_stats(porch->gate);
     assert_between(stats.bytes_out, 1, stats.bytes_in);
-    assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000 / 8);
+    assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000.0 / 8);
     assert_int_equal(stats.admitted, 0);
     porch_destroy(porch);
 }

@@ -36,10 +36,30 @@ a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop(void *
     rig_destroy(rig);
 }
 
+static void a_bot_moves_to_a_new_worlds_start_view_and_fires_on(void **state) {
+    (void)state;
+    Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
+    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotOrders){.fire_rate = 2, .fire_for = 8});
+    rig_run(rig, SECONDS(3));
+    Scene scene = empty_scene();
+    scene.start_view.position.x = 1500;
+    Error error;
+    game_destroy(&rig->game);
+    assert_true(game_create(&rig->game, &scene, (GameOptions){.threads = 1}, &error));
+    sessions_change_world(rig->sessions, &rig->game, rig->now);
+    scene_free(&scene);
+    uint64_t fired_before = sessions_stats(rig->sessions).shots_fired;
+    rig_run(rig, SECONDS(10));
+    assert_near(client->bot.camera.position.x, 1500, 14);
+    assert_between(sessions_stats(rig->sessions).shots_fired - fired_before, 8, 11);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_of_shot_is_aimed_to_pass_through_its_target),
         cmocka_unit_test(a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop),
+        cmocka_unit_test(a_bot_moves_to_a_new_worlds_start_view_and_fires_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

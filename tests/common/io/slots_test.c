@@ -126,6 +126,27 @@ static void the_oldest_half_open_peer_gives_way_to_a_newcomer(void **state) {
     assert_int_equal(complete(lobby, newcomer).peer, 3);
 }
 
+static void a_lone_request_draws_little_and_then_its_slot_is_freed(void **state) {
+    Lobby *lobby = *state;
+    ENetHost *silent = request_from(lobby, IPV4_LOOPBACK);
+    uint32_t deaf = complete(lobby, request_from(lobby, IPV4_LOOPBACK)).peer;
+    transport_send(lobby->server, &(Datagram){.peer = deaf, .farewell = FAREWELL_KICKED});
+    bool is_last = false;
+    for (Nanoseconds end = clock_now() + 3 * SECOND; !is_last;) {
+        clock_sleep_until(clock_now() + 10 * MILLISECOND);
+        is_last = clock_now() > end;
+        for (TransportEvent event; transport_poll(lobby->server, &event);) continue;
+    }
+    uint8_t bytes[100];
+    int replies = 0;
+    for (ENetAddress from; has_reply(silent); replies++)
+        assert_int_equal(
+            enet_socket_receive(silent->socket, &from, &(ENetBuffer){bytes, sizeof bytes}, 1), 48);
+    assert_between(replies, 1, 3);
+    for (uint32_t peer = 0; peer < 2; peer++)
+        assert_int_equal(complete(lobby, request_from(lobby, IPV4_LOOPBACK)).peer, peer);
+}
+
 static void a_peer_that_cannot_be_reached_holds_up_no_other(void **state) {
     Lobby *lobby = *state;
     add_outsider();
@@ -156,6 +177,7 @@ int main(void) {
         lobby_test(half_open_peers_count_towards_their_address),
         lobby_test(loopback_may_fill_every_slot_and_nobody_connected_gives_way),
         lobby_test(the_oldest_half_open_peer_gives_way_to_a_newcomer),
+        lobby_test(a_lone_request_draws_little_and_then_its_slot_is_freed),
         lobby_test(a_peer_that_cannot_be_reached_holds_up_no_other),
         cmocka_unit_test(a_heap_of_pings_is_not_acknowledged),
     };

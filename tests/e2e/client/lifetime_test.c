@@ -70,6 +70,7 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
         {{TOPPLE_PATH, "127.0.0.1", "--loss", "101"}, "--loss"},
         {{TOPPLE_PATH, "127.0.0.1", "--lag", "soon"}, "--lag"},
         {{TOPPLE_PATH, "127.0.0.1", "--jitter", "-1"}, "--jitter"},
+        {{TOPPLE_PATH, "127.0.0.1", "--password-file", "/dev/null"}, "password is empty"},
         {{TOPPLE_PATH, "127.0.0.1:70000"}, "70000"},
         {{TOPPLE_PATH, "127.0.0.1", "--scene", "castle"}, "--scene is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--port", "9000"}, "--port is for hosting"},
@@ -145,6 +146,23 @@ static void a_friend_joins_the_hosted_world_which_ends_with_its_host(void **stat
     assert_fails_with(&stage->seats[1].client, 1, stage->address);
 }
 
+static void a_hosts_password_reaches_its_server_and_keeps_strangers_out(void **state) {
+    Stage *stage = *state;
+    char path[] = "/tmp/topple-password-XXXXXX";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, "sesame\n", 7), 7);
+    close(file);
+    seat_launch(&stage->seats[0], HOSTING, "--port=0", "--password-file", path);
+    read_invitation(stage);
+    seat_launch(&stage->seats[1], stage->address);
+    assert_fails_with(&stage->seats[1].client, 1, "password is missing or wrong");
+    seat_launch(&stage->seats[1], stage->address, "--password-file", path, "--name", "Zoë");
+    seat_wait_for_game(&stage->seats[1], 2);
+    unlink(path);
+    process_wait_for(&stage->seats[0].client, "Zoë");
+    assert_null(strstr(stage->seats[0].client.text, "sesame"));
+}
+
 static void the_hosted_server_ends_even_if_the_client_is_killed(void **state) {
     Stage *stage = *state;
     seat_launch(&stage->seats[0], HOSTING, "--port=0");
@@ -199,6 +217,7 @@ int main(void) {
         stage_test(a_refusal_and_a_server_that_stops_each_give_their_reason),
         stage_test(a_server_that_vanishes_is_reported_as_a_lost_connection),
         stage_test(a_friend_joins_the_hosted_world_which_ends_with_its_host),
+        stage_test(a_hosts_password_reaches_its_server_and_keeps_strangers_out),
         stage_test(the_hosted_server_ends_even_if_the_client_is_killed),
         stage_test(a_taken_port_is_avoided_unless_it_was_asked_for),
         stage_test(the_server_beside_the_client_is_asked_for_every_interface),
