@@ -11,15 +11,19 @@ typedef struct {
     uint64_t first_tick;  // as in GameOptions; no flag sets it
 } LaunchFlags;
 
-/// Rows for a table of CliOption, which fill in all of `flags` but the scene.
 // clang-format off
-#define LAUNCH_OPTIONS(flags)                                                                      \
+/// Rows for a table of CliOption: the flags that do not change a game's bits.
+#define LAUNCH_MACHINE_OPTIONS(flags)                                                              \
     {"--threads", "N", "threads for the physics (default: one per CPU, at most 8)",                \
      .integer = &(flags)->threads, .min = 1, .max = TP_MAX_THREADS},                               \
-    {"--iterations", "N", "the contact solver's passes per tick",                                  \
-     .integer = &(flags)->iterations, .min = 1, .max = TP_MAX_ITERATIONS},                         \
     {"--simd", "NAME", "portable, sse2, avx2, avx512 or neon (default: the widest here)",          \
      .text = &(flags)->simd}
+
+/// Rows for every flag but the scene.
+#define LAUNCH_OPTIONS(flags)                                                                      \
+    LAUNCH_MACHINE_OPTIONS(flags),                                                                 \
+    {"--iterations", "N", "the contact solver's passes per tick",                                  \
+     .integer = &(flags)->iterations, .min = 1, .max = TP_MAX_ITERATIONS}
 // clang-format on
 
 /// Loads the scene and creates its game. A failure is bad input.

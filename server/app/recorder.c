@@ -13,11 +13,15 @@
 /// How far the disk may fall behind, in bytes. A patient recorder loses nothing by waiting early.
 enum { LIVE_BACKLOG = 64 << 20, PATIENT_BACKLOG = 1 << 18 };
 
+/// For the disk, when closing: a server must end within 2 s of a signal.
+#define LIVE_PATIENCE (700 * MILLISECOND)
+
 struct Recorder {
     RecordingWriter writer;
     Spool *spool;
     RecorderPace pace;
     Nanoseconds span_opened_at;
+    uint64_t size;
     int failure;
     bool has_world, has_reported;
     char path[];
@@ -50,11 +54,16 @@ Recorder *recorder_open(const char *path, RecorderPace pace, Error *error) {
     return recorder;
 }
 
-static bool is_running(const Recorder *recorder) {
+bool recorder_is_running(const Recorder *recorder) {
     return recorder && recorder->failure == 0;
 }
 
+uint64_t recorder_size(const Recorder *recorder) {
+    return recorder ? recorder->size : 0;
+}
+
 static void hand_over(Recorder *recorder) {
+    recorder->size += recorder->writer.out.count;
     recorder->failure =
         spool_write(recorder->spool, &recorder->writer.out, recorder->pace == RECORDER_PATIENT);
 }
@@ -70,7 +79,7 @@ static bool report_failure_once(Recorder *recorder, Error *error) {
 }
 
 void recorder_begin_world(Recorder *recorder, const SceneText *scene, Game *game) {
-    if (!is_running(recorder)) return;
+    if (!recorder_is_running(recorder)) return;
     recorder->has_world = true;
     recording_begin_world(&recorder->writer, scene, game);
     hand_over(recorder);
@@ -84,7 +93,7 @@ static void end_late_span(Recorder *recorder, Game *game) {
 }
 
 bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands, Error *error) {
-    if (is_running(recorder)) {
+    if (recorder_is_running(recorder)) {
         recording_add_tick(&recorder->writer, game, commands);
         if (recorder->pace == RECORDER_LIVE) end_late_span(recorder, game);
         if (recorder->writer.tick == recorder->writer.span_start) hand_over(recorder);
@@ -93,19 +102,19 @@ bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands,
 }
 
 void recorder_end_world(Recorder *recorder, Game *game) {
-    if (!is_running(recorder)) return;
+    if (!recorder_is_running(recorder)) return;
     recording_end_span(&recorder->writer, game);
     if (recorder->has_world) hand_over(recorder);
 }
 
 bool recorder_close(Recorder *recorder, Error *error) {
     if (!recorder) return true;
-    if (is_running(recorder) && recorder->has_world) {
+    if (recorder_is_running(recorder) && recorder->has_world) {
         recording_end(&recorder->writer);
         hand_over(recorder);
     }
-    recorder->failure =
-        spool_finish(recorder->spool, recorder->pace == RECORDER_LIVE ? SECOND : SPOOL_FOREVER);
+    recorder->failure = spool_finish(
+        recorder->spool, recorder->pace == RECORDER_LIVE ? LIVE_PATIENCE : SPOOL_FOREVER);
     if (!recorder->has_world) unlink(recorder->path);  // an empty file would bar the next try
     bool is_whole = report_failure_once(recorder, error);
     recording_writer_free(&recorder->writer);

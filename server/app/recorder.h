@@ -37,6 +37,12 @@ bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands,
 /// Writes the last poses and hash of a world. Call it before the game is destroyed.
 void recorder_end_world(Recorder *recorder, Game *game);
 
-/// Finishes the file and frees the recorder. A live one waits a second at most. It returns false
+/// False for NULL, and once it has had to stop.
+bool recorder_is_running(const Recorder *recorder);
+
+/// How many bytes have been passed on for writing.
+uint64_t recorder_size(const Recorder *recorder);
+
+/// Finishes the file and frees the recorder. A live one waits 0.7 s at most. It returns false
 /// for a failure that recorder_tick has not reported.
 bool recorder_close(Recorder *recorder, Error *error);

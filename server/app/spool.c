@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
+#include "common/base/thread.h"
 
 enum { MAX_IDLE_BYTES = 4 << 20 };  // kept in a buffer for its next use
 
@@ -88,14 +88,9 @@ Spool *spool_start(int descriptor, size_t limit) {
     pthread_cond_init(&spool->changed, NULL);
 
     // The thread takes no signals, so a limit on a file's size gives it an error and not SIGXFSZ.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&spool->thread, NULL, run, spool);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure == 0) return spool;
+    if (thread_start(&spool->thread, run, spool)) return spool;
     destroy(spool);
-    errno = failure;
+    errno = EAGAIN;
     return NULL;
 }
 

@@ -13,6 +13,7 @@ enum { MAX_ENTRY_BYTES = 512 };
 typedef struct {
     FILE *file;
     char *at;
+    bool is_list_empty;
     char bytes[1 << 16];
 } Buffer;
 
@@ -42,10 +43,11 @@ static void put_vector(Buffer *buffer, Vec3 v) {
 }
 
 /// All of an entry but for its own keys and its closing brace.
-static void begin_entry(Buffer *buffer, bool is_first, uint64_t id, const EntityState *state) {
+static void begin_entry(Buffer *buffer, uint64_t id, const EntityState *state) {
     if (buffer->bytes + sizeof buffer->bytes - buffer->at < MAX_ENTRY_BYTES) flush(buffer);
     Quat q = state->pose.orientation;
-    put(buffer, is_first ? "{\"id\":" : ",{\"id\":");
+    put(buffer, buffer->is_list_empty ? "{\"id\":" : ",{\"id\":");
+    buffer->is_list_empty = false;
     put_count(buffer, id);
     put(buffer, ",\"position\":");
     put_vector(buffer, state->pose.position);
@@ -57,25 +59,57 @@ static void begin_entry(Buffer *buffer, bool is_first, uint64_t id, const Entity
     put_vector(buffer, state->angular_velocity);
 }
 
-static void put_bodies(Buffer *buffer, const Game *game) {
-    bool is_first = true;
-    for (EntityId id = 0; id < game->body_count; id++) {
-        if (!game->entities.items[id].is_alive) continue;
-        EntityState state = game_entity_state(game, id);
-        begin_entry(buffer, is_first, id, &state);
-        put(buffer, state.awake ? ",\"awake\":true}" : ",\"awake\":false}");
-        is_first = false;
+static void put_body(Buffer *buffer, const EntityState *state) {
+    begin_entry(buffer, state->id, state);
+    put(buffer, state->awake ? ",\"awake\":true}" : ",\"awake\":false}");
+}
+
+static void put_shot(Buffer *buffer, uint64_t number, ShotType type, const EntityState *state) {
+    begin_entry(buffer, number, state);
+    put(buffer, ",\"type\":\"");
+    put(buffer, shot_spec(type)->name);
+    put(buffer, "\"}");
+}
+
+static void begin_list(Buffer *buffer, const char *opening) {
+    put(buffer, opening);
+    buffer->is_list_empty = true;
+}
+
+/// A tick of a game, or else of a viewer.
+typedef struct {
+    uint64_t tick;
+    const Game *game;
+    const Viewer *viewer;
+} Moment;
+
+static void put_bodies(Buffer *buffer, Moment moment) {
+    const Game *game = moment.game;
+    uint32_t count = game ? game->body_count : moment.viewer->reader->world.body_count;
+    for (EntityId id = 0; id < count; id++) {
+        EntityState state;
+        if (game ? !game->entities.items[id].is_alive
+                 : !viewer_entity_state(moment.viewer, id, &state))
+            continue;
+        if (game) state = game_entity_state(game, id);
+        put_body(buffer, &state);
     }
 }
 
-static void put_shots(Buffer *buffer, const Game *game) {
+static void put_live_shots(Buffer *buffer, const Game *game) {
     for (size_t i = 0; i < game->live_shots.count; i++) {
         EntityState state = game_entity_state(game, game->live_shots.items[i]);
         const Shot *shot = game_shot(game, state.id);
-        begin_entry(buffer, i == 0, shot->number, &state);
-        put(buffer, ",\"type\":\"");
-        put(buffer, shot_spec(shot->firing.type)->name);
-        put(buffer, "\"}");
+        put_shot(buffer, shot->number, shot->firing.type, &state);
+    }
+}
+
+static void put_viewed_shots(Buffer *buffer, const Viewer *viewer) {
+    for (EntityId id = viewer->reader->world.body_count; id < viewer->entities.count; id++) {
+        const ViewedEntity *shot = &viewer->entities.items[id];
+        EntityState state;
+        if (viewer_entity_state(viewer, id, &state))
+            put_shot(buffer, shot->number, shot->type, &state);
     }
 }
 
@@ -85,26 +119,29 @@ static bool cannot_write(const Trace *trace, Error *error) {
     return false;
 }
 
-static bool write_line(Trace *trace, const Game *game, Error *error) {
+static bool write_line(Trace *trace, Moment moment, Error *error) {
     Buffer buffer;
     buffer.file = trace->file;
     buffer.at = buffer.bytes;
     put(&buffer, "{\"tick\":");
-    put_count(&buffer, game->tick);
+    put_count(&buffer, moment.tick);
     if (trace->with_time)
         buffer.at += snprintf(buffer.at, 64, ",\"time\":%.6f", clock_unix_seconds());
-    put(&buffer, ",\"bodies\":[");
-    put_bodies(&buffer, game);
-    put(&buffer, "],\"shots\":[");
-    put_shots(&buffer, game);
+    begin_list(&buffer, ",\"bodies\":[");
+    put_bodies(&buffer, moment);
+    begin_list(&buffer, "],\"shots\":[");
+    if (moment.game)
+        put_live_shots(&buffer, moment.game);
+    else
+        put_viewed_shots(&buffer, moment.viewer);
     put(&buffer, "]}\n");
     flush(&buffer);
 
-    trace->next_tick = game->tick + 1;
+    trace->has_lines = true;
+    trace->last_tick = moment.tick;
     if (!ferror(trace->file)) return true;
     cannot_write(trace, error);
-    fclose(trace->file);
-    trace->file = NULL;
+    trace_abandon(trace);
     return false;
 }
 
@@ -117,14 +154,37 @@ bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, 
     return true;
 }
 
-bool trace_tick(Trace *trace, const Game *game, Error *error) {
-    return !trace->file || game->tick % trace->every != 0 || write_line(trace, game, error);
+static bool write_if_due(Trace *trace, Moment moment, Error *error) {
+    if (!trace->file || (trace->has_lines && moment.tick % trace->every != 0)) return true;
+    return write_line(trace, moment, error);
 }
 
-bool trace_finish(Trace *trace, const Game *game, Error *error) {
+static bool finish(Trace *trace, Moment moment, Error *error) {
     if (!trace->file) return true;
-    if (game->tick >= trace->next_tick && !write_line(trace, game, error)) return false;
+    bool is_written = trace->has_lines && trace->last_tick == moment.tick;
+    if (!is_written && !write_line(trace, moment, error)) return false;
     bool closed = fclose(trace->file) == 0;
     trace->file = NULL;
     return closed || cannot_write(trace, error);
+}
+
+bool trace_tick(Trace *trace, const Game *game, Error *error) {
+    return write_if_due(trace, (Moment){game->tick, .game = game}, error);
+}
+
+bool trace_finish(Trace *trace, const Game *game, Error *error) {
+    return finish(trace, (Moment){game->tick, .game = game}, error);
+}
+
+bool trace_viewed_tick(Trace *trace, const Viewer *viewer, Error *error) {
+    return write_if_due(trace, (Moment){viewer_game_tick(viewer), .viewer = viewer}, error);
+}
+
+bool trace_viewed_finish(Trace *trace, const Viewer *viewer, Error *error) {
+    return finish(trace, (Moment){viewer_game_tick(viewer), .viewer = viewer}, error);
+}
+
+void trace_abandon(Trace *trace) {
+    if (trace->file) fclose(trace->file);
+    trace->file = NULL;
 }

@@ -1,0 +1,198 @@
+#include "server/app/replay.h"
+
+#include <inttypes.h>
+
+#include "common/base/cli.h"
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/base/progress.h"
+#include "common/base/stop.h"
+#include "server/app/launch.h"
+#include "server/app/recording_file.h"
+#include "server/app/report.h"
+#include "server/app/trace.h"
+#include "server/recording/replayer.h"
+#include "server/recording/viewer.h"
+
+typedef struct {
+    LaunchFlags launch;
+    const char *path, *trace;
+    int64_t every, from;
+    bool keyframes;
+} ReplayFlags;
+
+typedef struct {
+    ReplayFlags flags;
+    RecordingFile file;
+    RecordingReader reader;
+    Trace trace;
+    Progress progress;
+
+    bool is_viewing;  // which of these two is at work
+    Replayer replayer;
+    Viewer viewer;
+    Durations steps;
+} Replay;
+
+static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *status) {
+    *flags = (ReplayFlags){.every = 1};
+    const CliOption options[] = {
+        {"FILE", .help = "a recording, from --record or the soak", .text = &flags->path,
+         .required = true},
+        LAUNCH_MACHINE_OPTIONS(&flags->launch),
+        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
+        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
+         .max = SCENE_MAX_TICK},
+        {"--from", "TICK", "begin the trace at this tick of the recording (default 0)",
+         .integer = &flags->from, .max = 1e15},
+        {"--keyframes", .help = "play the stored poses, with no physics and no check of hashes",
+         .toggle = &flags->keyframes},
+    };
+    CliCommand command = {
+        "topple-server replay",
+        "Steps a recording again, checks that it gives the same bits, and prints a report in JSON.",
+        options, COUNT_OF(options),
+        "Examples:\n"
+        "  topple-server replay game.topple\n"
+        "  topple-server replay game.topple --trace game.jsonl --every 6 --from 3600"};
+    return cli_read(&command, argc, argv, status);
+}
+
+static uint64_t current_tick(const Replay *replay) {
+    return replay->is_viewing ? replay->viewer.tick : replay->replayer.tick;
+}
+
+static bool has_reached_start(const Replay *replay) {
+    return current_tick(replay) >= (uint64_t)replay->flags.from;
+}
+
+static Playback advance(Replay *replay, Error *error) {
+    if (replay->is_viewing) return viewer_next(&replay->viewer, error);
+    Playback playback = replayer_next(&replay->replayer, error);
+    if (playback == PLAYBACK_TICK)
+        durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
+    return playback;
+}
+
+static bool write_trace(Replay *replay, Error *error) {
+    if (!has_reached_start(replay)) return true;
+    return replay->is_viewing ? trace_viewed_tick(&replay->trace, &replay->viewer, error)
+                              : trace_tick(&replay->trace, &replay->replayer.game, error);
+}
+
+static bool finish_trace(Replay *replay, Error *error) {
+    return replay->is_viewing ? trace_viewed_finish(&replay->trace, &replay->viewer, error)
+                              : trace_finish(&replay->trace, &replay->replayer.game, error);
+}
+
+static json_t *create_report(const Replay *replay, bool is_verified) {
+    const RecordingReader *reader = &replay->reader;
+    json_t *report =
+        replay->is_viewing ? json_object() : report_create(&replay->replayer.game, &replay->steps);
+    report_add_count(report, "ticks", current_tick(replay));
+    if (replay->is_viewing) report_add_count(report, "bodies", reader->world.body_count);
+    if (replay->is_viewing && reader->span.has_hash && reader->span.end == current_tick(replay))
+        json_object_set_new(report, "recorded_hash",
+                            json_sprintf("%016" PRIx64, reader->span.hash));
+    report_add_count(report, "worlds", reader->world_count);
+    report_add_count(report, "simulation", reader->simulation);
+    json_object_set_new(report, "complete", json_boolean(reader->is_complete));
+    json_object_set_new(report, "verified", json_boolean(is_verified));
+    return report;
+}
+
+static ExitStatus blame_file(const Replay *replay, Error *error, ExitStatus status) {
+    if (!recording_file_check(&replay->file, error)) status = EXIT_STATUS_BAD_INPUT;
+    error_prefix(error, "%s: ", replay->flags.path);
+    return error_report(error, status);
+}
+
+/// `error` has what the playback said, if it failed.
+static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
+    if (playback == PLAYBACK_BAD_FILE || replay->file.failure != 0)
+        return blame_file(replay, error, EXIT_STATUS_BAD_INPUT);
+    bool has_ended = playback == PLAYBACK_ENDED;
+    if (has_ended && !replay->reader.is_complete)
+        log_warning("%s: the end is missing, as after a kill or a full disk; all up to tick "
+                    "%" PRIu64 " is there",
+                    replay->flags.path, current_tick(replay));
+    if (has_ended && !has_reached_start(replay)) {
+        error_set(error, "ends at tick %" PRIu64 "; give --from an earlier one",
+                  current_tick(replay));
+        return blame_file(replay, error, EXIT_STATUS_BAD_INPUT);
+    }
+
+    Error output;
+    if (!finish_trace(replay, &output)
+        || !report_print(create_report(replay, has_ended && !replay->is_viewing), &output))
+        return error_report(&output, EXIT_STATUS_FAILED);
+    if (has_ended) return EXIT_STATUS_OK;
+    if (playback != PLAYBACK_DIFFERS)
+        error_set(error, "stopped at tick %" PRIu64, current_tick(replay));
+    return blame_file(replay, error, EXIT_STATUS_FAILED);
+}
+
+static ExitStatus play(Replay *replay) {
+    Error error;
+    Playback playback;
+    bool is_traced = true;
+    replay->progress = progress_start("replaying");
+    do {
+        playback = advance(replay, &error);
+        if (playback != PLAYBACK_NEW_WORLD && playback != PLAYBACK_TICK) break;
+        is_traced = write_trace(replay, &error);
+        if (replay->file.size > 0)
+            progress_update(&replay->progress,
+                            (double)replay->reader.offset / (double)replay->file.size);
+    } while (is_traced && !stop_is_requested());
+    progress_clear(&replay->progress);
+    return is_traced ? conclude(replay, playback, &error)
+                     : error_report(&error, EXIT_STATUS_FAILED);
+}
+
+static bool open_recording(Replay *replay, Error *error) {
+    const ReplayFlags *flags = &replay->flags;
+    RecordingReader *reader = &replay->reader;
+    if (launch_is_same_file(flags->path, flags->trace))
+        return error_fail(error, "the trace would overwrite this recording; name another file");
+    if (!recording_file_open(&replay->file, flags->path, error)
+        || !recording_open(reader, recording_file_source(&replay->file), error))
+        return false;
+
+    if (reader->simulation != SIMULATION_VERSION)
+        log_warning("%s: is of simulation version %" PRIu64 ", and this is %d, so its keyframes "
+                    "are played and no hash is checked; Topple %s can step it again",
+                    flags->path, reader->simulation, SIMULATION_VERSION, reader->release);
+    replay->is_viewing = flags->keyframes || reader->simulation != SIMULATION_VERSION;
+    bool can_seek = replay->is_viewing && flags->from > 0 && replay->file.size > 0;
+    return !can_seek || recording_seek(reader, (uint64_t)flags->from, error);
+}
+
+static ExitStatus run(Replay *replay) {
+    const ReplayFlags *flags = &replay->flags;
+    Error error;
+    GameOptions options;
+    if (!launch_options(&options, &flags->launch, &error))
+        return error_report(&error, EXIT_STATUS_BAD_INPUT);
+    if (!open_recording(replay, &error)) return blame_file(replay, &error, EXIT_STATUS_BAD_INPUT);
+    if (!trace_open(&replay->trace, flags->trace, (uint64_t)flags->every, false, &error))
+        return error_report(&error, EXIT_STATUS_BAD_INPUT);
+
+    replay->replayer = replayer_start(&replay->reader, options);
+    replay->viewer = viewer_start(&replay->reader);
+    stop_catch_signals();
+    return play(replay);
+}
+
+ExitStatus replay_main(int argc, char **argv) {
+    Replay replay = {0};
+    ExitStatus status;
+    if (!read_flags(&replay.flags, argc, argv, &status)) return status;
+    status = run(&replay);
+    trace_abandon(&replay.trace);
+    viewer_free(&replay.viewer);
+    replayer_free(&replay.replayer);
+    recording_close(&replay.reader);
+    recording_file_close(&replay.file);
+    return status;
+}

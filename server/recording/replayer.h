@@ -1,0 +1,27 @@
+// Steps a recording of this SIMULATION_VERSION again, and checks its hashes.
+#pragma once
+
+#include "server/game/game.h"
+#include "server/recording/playback.h"
+#include "server/recording/reader.h"
+
+typedef struct {
+    RecordingReader *reader;
+    GameOptions options;
+
+    Game game;              // from the first PLAYBACK_NEW_WORLD on
+    uint64_t tick;          // of the recording
+    uint64_t checked_tick;  // the last with a hash that matched
+    uint64_t step_time;     // of the last step, by the options' clock
+
+    bool has_unchecked_span;
+    GameCommands commands;
+} Replayer;
+
+/// Borrows an open reader. Of `options`, the recording overrides those that change the bits.
+Replayer replayer_start(RecordingReader *reader, GameOptions options);
+
+/// Do not call it again after the end or a bad file. The game stays as it was then.
+Playback replayer_next(Replayer *replayer, Error *error);
+
+void replayer_free(Replayer *replayer);

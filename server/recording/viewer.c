@@ -1,0 +1,130 @@
+#include "server/recording/viewer.h"
+
+#include <assert.h>
+
+#include "common/protocol/limits.h"
+
+/// The format's own limit, which leaves MAX_SHOTS room to change.
+enum { MAX_SHOT_IDS = 65536 };
+static_assert(MAX_SHOTS <= MAX_SHOT_IDS, "every shot can be in a keyframe");
+
+Viewer viewer_start(RecordingReader *reader) {
+    return (Viewer){.reader = reader};
+}
+
+static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, ViewedEntity *shot) {
+    *shot = (ViewedEntity){.exists = true};
+    shot->type = (ShotType)cursor_varint(in, SHOT_TYPE_COUNT - 1);
+    shot->owner = (uint32_t)cursor_varint(in, UINT32_MAX);
+    shot->number = cursor_varint(in, INT64_MAX);
+    shot->birth_tick = tick - cursor_varint(in, tick - world_start);
+    pose_take_change(in, &shot->to);
+}
+
+/// The entity had its last pose at the tick `start`.
+static void take_entry(RecordingReader *reader, EntityId id, uint64_t start, ViewedEntity *entity) {
+    Cursor *in = &reader->rest, after_kind = *in;
+    uint64_t kind = cursor_fixed(&after_kind, 1), tick = reader->head.tick;
+    bool is_shot = id >= reader->world.body_count, is_full = reader->head.type == CHUNK_FULL;
+    if (kind == ENTRY_GONE) {
+        *in = after_kind;
+        entity->exists = false;
+        return;
+    }
+    if (kind == ENTRY_NEW_SHOT && is_shot) {
+        *in = after_kind;
+        take_new_shot(in, tick, reader->world.start, entity);
+        if (!is_full) start = entity->birth_tick;
+    } else if (is_full && !is_shot) {
+        entity->exists = true;
+    }
+    if (!entity->exists) in->has_failed = true;
+    entity->from = entity->to;
+    entity->from_tick = start;
+    entity->to_tick = tick;
+    pose_take_change(in, &entity->to);
+}
+
+static bool take_keyframe(Viewer *viewer, uint64_t start, Error *error) {
+    RecordingReader *reader = viewer->reader;
+    Cursor *in = &reader->rest;
+    uint32_t id_count = reader->world.body_count + MAX_SHOT_IDS;
+    for (EntityId id = 0; in->left > 0 && !in->has_failed; id++) {
+        id += (EntityId)cursor_varint(in, id_count);
+        if (id >= id_count) in->has_failed = true;
+        if (in->has_failed) break;
+        if (id >= viewer->entities.count) array_resize(&viewer->entities, id + 1);
+        take_entry(reader, id, start, &viewer->entities.items[id]);
+    }
+    viewer->known_until = reader->head.tick;
+    if (!in->has_failed) return true;
+    error_set(error, "a keyframe is malformed, or needs a newer Topple; %s wrote it",
+              reader->release);
+    return recording_blame(reader, error);
+}
+
+Playback viewer_next(Viewer *viewer, Error *error) {
+    RecordingReader *reader = viewer->reader;
+    while (viewer->tick == viewer->known_until) {
+        if (viewer->has_waiting_moves) {
+            viewer->has_waiting_moves = false;
+            if (!take_keyframe(viewer, reader->moves_start, error)) return PLAYBACK_BAD_FILE;
+            continue;
+        }
+        bool is_new_world = reader->last_type == CHUNK_WORLD;
+        if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
+        switch (reader->head.type) {
+        case CHUNK_DONE: return PLAYBACK_ENDED;
+        case CHUNK_WORLD: array_clear(&viewer->entities); break;
+        case CHUNK_TICKS: viewer->known_until = reader->head.tick; break;
+        case CHUNK_MOVES:  // nothing moved until it starts, and those ticks come first
+            viewer->known_until = reader->moves_start;
+            viewer->has_waiting_moves = true;
+            break;
+        case CHUNK_FULL:  // any later one repeats what is known, for those who seek
+            if (!is_new_world) break;
+            viewer->tick = reader->head.tick;
+            return take_keyframe(viewer, viewer->tick, error) ? PLAYBACK_NEW_WORLD
+                                                              : PLAYBACK_BAD_FILE;
+        default: break;
+        }
+    }
+    viewer->tick++;
+    return PLAYBACK_TICK;
+}
+
+uint64_t viewer_game_tick(const Viewer *viewer) {
+    const RecordedWorld *world = &viewer->reader->world;
+    return world->first_tick + (viewer->tick - world->start);
+}
+
+/// The turn from one orientation to another, as its axis times its angle.
+static Vec3 turn_between(Quat from, Quat to) {
+    Quat q = quat_mul(to, quat_conjugate(from));
+    Vec3 axis = vec3_scale(vec3(q.x, q.y, q.z), q.w < 0 ? -1 : 1);
+    float sine = vec3_length(axis);
+    return sine > 0 ? vec3_scale(axis, 2 * atan2f(sine, fabsf(q.w)) / sine) : axis;
+}
+
+bool viewer_entity_state(const Viewer *viewer, EntityId id, EntityState *state) {
+    if (id >= viewer->entities.count) return false;
+    const ViewedEntity *entity = &viewer->entities.items[id];
+    if (!entity->exists || viewer->tick < entity->birth_tick) return false;
+    Pose from = pose_decode(&entity->from), to = pose_decode(&entity->to);
+    *state = (EntityState){.id = id, .pose = to};
+    if (viewer->tick > entity->to_tick || entity->from_tick == entity->to_tick) return true;
+
+    float ticks = (float)(entity->to_tick - entity->from_tick);
+    float fraction = (float)(viewer->tick - entity->from_tick) / ticks;
+    float rate = TICKS_PER_SECOND / ticks;
+    state->pose = (Pose){vec3_lerp(from.position, to.position, fraction),
+                         quat_nlerp(from.orientation, to.orientation, fraction)};
+    state->velocity = vec3_scale(vec3_sub(to.position, from.position), rate);
+    state->angular_velocity = vec3_scale(turn_between(from.orientation, to.orientation), rate);
+    state->awake = true;
+    return true;
+}
+
+void viewer_free(Viewer *viewer) {
+    array_free(&viewer->entities);
+}

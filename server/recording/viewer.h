@@ -1,0 +1,43 @@
+// Plays a recording's keyframes, with no physics, so it serves any simulation version.
+#pragma once
+
+#include "server/game/game.h"
+#include "server/recording/keyframe.h"
+#include "server/recording/playback.h"
+#include "server/recording/reader.h"
+
+/// An entity on its way from one keyframe to the next. Ticks are the recording's.
+typedef struct {
+    PoseCode from, to;
+    uint64_t from_tick, to_tick;
+    bool exists;
+
+    // Of a shot.
+    uint64_t birth_tick, number;
+    uint32_t owner;
+    ShotType type;
+} ViewedEntity;
+
+typedef struct {
+    RecordingReader *reader;
+    uint64_t tick;                 // of the recording
+    ARRAY(ViewedEntity) entities;  // by id; shots come after the world's `body_count`
+
+    uint64_t known_until;  // the tick up to which the entities hold
+    bool has_waiting_moves;
+} Viewer;
+
+/// Borrows an open reader, on which recording_seek may have been called.
+Viewer viewer_start(RecordingReader *reader);
+
+/// Do not call it again once it has ended or failed. It never gives PLAYBACK_DIFFERS.
+Playback viewer_next(Viewer *viewer, Error *error);
+
+/// The tick that the game had.
+uint64_t viewer_game_tick(const Viewer *viewer);
+
+/// Returns false when that entity is not in the world now. Between keyframes a pose is
+/// interpolated. The velocities are the mean between them, and `awake` means that it moves.
+bool viewer_entity_state(const Viewer *viewer, EntityId id, EntityState *state);
+
+void viewer_free(Viewer *viewer);
