@@ -184,13 +184,16 @@ static void finish_loading(Host *host) {
 
 static bool parse(const Request *request, const char *line, Order *order, Error *error) {
     const Host *host = request->host;
-    PlayerInfo infos[MAX_PLAYERS];
+    Name names[MAX_PLAYERS];
     OrderPlayer players[MAX_PLAYERS];
     OrderContext context = {players, .may_name_files = request->asker.is_console};
-    for (uint32_t id = 0; id < MAX_PLAYERS; id++)
-        if (sessions_player(host->sessions, id, &infos[id]))
-            players[context.player_count++] =
-                (OrderPlayer){id, gate_address(host->gate, infos[id].peer), infos[id].name.text};
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        PlayerInfo info;
+        if (!sessions_player(host->sessions, id, &info)) continue;
+        names[id] = info.name;
+        players[context.player_count++] =
+            (OrderPlayer){id, gate_address(host->gate, info.peer), names[id].text};
+    }
     return order_parse(order, line, &context, error);
 }
 

@@ -27,17 +27,17 @@ static bool has_same_letters(const char *a, const char *b) {
     return strspn(a, b) == strlen(a) && strspn(b, a) == strlen(b);
 }
 
-static bool find_kind(const char *word, OrderKind *kind, Error *error) {
+static bool find_kind(const char *typed, OrderKind *kind, Error *error) {
     const char *similar = NULL;
     for (*kind = 0; *kind < ORDER_NOTHING; ++*kind) {
         const char *name = order_specs[*kind].name;
-        if (strcasecmp(word, name) == 0) return true;
-        bool is_close = text_resembles(word, name) || strncasecmp(word, name, strlen(word)) == 0;
-        if (has_same_letters(word, name) || (!similar && is_close)) similar = name;
+        if (strcasecmp(typed, name) == 0) return true;
+        bool is_close = text_resembles(typed, name) || strncasecmp(typed, name, strlen(typed)) == 0;
+        if (has_same_letters(typed, name) || (!similar && is_close)) similar = name;
     }
     if (similar)
-        return error_fail(error, "\"%s\" is not a command; did you mean %s?", word, similar);
-    return error_fail(error, "\"%s\" is not a command; try help", word);
+        return error_fail(error, "\"%s\" is not a command; did you mean %s?", typed, similar);
+    return error_fail(error, "\"%s\" is not a command; try help", typed);
 }
 
 /// Digits are always a number, so that nobody can stand in for another by the name that they take.

@@ -6,4 +6,7 @@ target_compile_definitions(e2e_host_stage PUBLIC SERVER_PATH="$<TARGET_FILE:topp
                                                  BOTS_PATH="$<TARGET_FILE:topple-bots>")
 add_dependencies(e2e_host_stage topple-server topple-bots)
 
+topple_test(admin USES client_connection e2e_host_stage)
+topple_test(console USES e2e_host_stage)
 topple_test(host USES e2e_host_stage)
+topple_test(running USES e2e_host_stage)

@@ -1,0 +1,86 @@
+// Commands from the chat, by real clients on a real server.
+#include <string.h>
+
+#include "client/connection/connection.h"
+#include "tests/e2e/host/stage.h"
+
+static Connection *admin, *guest;
+
+static void service_both(Nanoseconds limit) {
+    assert_true(patience_lasts(limit));
+    connection_service(admin, clock_now());
+    connection_service(guest, clock_now());
+}
+
+static ClientState state_of(const Connection *connection) {
+    return client_session_state(connection_session(connection));
+}
+
+static int host_an_admin_and_a_guest(void **state) {
+    int status = stage_set(state);
+    Stage *stage = *state;
+    stage_host(stage, SERVER("--scene=classic", "--port=0"),
+               (const char *[]){"TOPPLE_ADMIN_PASSWORD=mellon", NULL});
+    Address address;
+    Error error;
+    assert_true(address_parse(stage->address, &address, &error));
+    admin = connection_open(&address, &(Joining){{"Ada"}, .password = {"mellon"}}, 1, &error);
+    guest = connection_open(&address, &(Joining){.name = {"Bo"}}, 2, &error);
+    for (Nanoseconds limit = patience_begin();
+         !strstr(process_output(&stage->server), "2 playing");)
+        service_both(limit);
+    return status;
+}
+
+static int leave(void **state) {
+    connection_close(admin);
+    connection_close(guest);
+    return stage_clear(state);
+}
+
+static void say(Connection *speaker, const char *text) {
+    assert_true(client_session_say(connection_session(speaker), text));
+}
+
+static void assert_hears_next(Connection *listener, const char *words) {
+    ChatLine heard;
+    for (Nanoseconds limit = patience_begin();
+         !client_session_take_chat(connection_session(listener), &heard);)
+        service_both(limit);
+    if (!strstr(heard.line.text, words)) fail_msg("no \"%s\" in: %s", words, heard.line.text);
+}
+
+static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
+    Stage *stage = *state;
+    write_file("empty.json", "{}");
+    say(admin, "/scene empty.json");
+    assert_hears_next(admin, "only the console may load a file");
+    say(admin, "/reset");
+    assert_hears_next(admin, "now playing classic");
+    say(admin, "/say hello");
+    assert_hears_next(guest, "hello");
+    process_wait_for(&stage->server, "\"Ada\": /reset");
+}
+
+static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
+    Stage *stage = *state;
+    say(guest, "/kick Ada");
+    say(guest, "still here?");
+    assert_hears_next(admin, "still here?");
+    process_wait_for(&stage->server, "\"Bo\": still here?");
+    say(admin, "/kick bo");
+    assert_hears_next(admin, "kicked #");
+    for (Nanoseconds limit = patience_begin(); state_of(guest) != CLIENT_ENDED;)
+        service_both(limit);
+    assert_int_equal(state_of(admin), CLIENT_PLAYING);
+}
+
+#define WITH_TWO(test) cmocka_unit_test_setup_teardown(test, host_an_admin_and_a_guest, leave)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_TWO(an_admin_alone_is_answered_and_may_not_load_a_file),
+        WITH_TWO(a_guest_cannot_command_and_an_admin_can_kick),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
