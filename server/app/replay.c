@@ -11,8 +11,8 @@
 #include "server/app/recording_file.h"
 #include "server/app/report.h"
 #include "server/app/trace.h"
+#include "server/recording/projector.h"
 #include "server/recording/replayer.h"
-#include "server/recording/viewer.h"
 
 typedef struct {
     LaunchFlags launch;
@@ -28,9 +28,9 @@ typedef struct {
     Trace trace;
     Progress progress;
 
-    bool is_viewing;  // which of these two is at work
+    bool is_projecting;  // which of these two is at work
     Replayer replayer;
-    Viewer viewer;
+    Projector projector;
     Durations steps;
 } Replay;
 
@@ -59,7 +59,7 @@ static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *st
 }
 
 static uint64_t current_tick(const Replay *replay) {
-    return replay->is_viewing ? replay->viewer.tick : replay->replayer.tick;
+    return replay->is_projecting ? replay->projector.tick : replay->replayer.tick;
 }
 
 static bool has_reached_start(const Replay *replay) {
@@ -67,7 +67,7 @@ static bool has_reached_start(const Replay *replay) {
 }
 
 static Playback advance(Replay *replay, Error *error) {
-    if (replay->is_viewing) return viewer_next(&replay->viewer, error);
+    if (replay->is_projecting) return projector_next(&replay->projector, error);
     Playback playback = replayer_next(&replay->replayer, error);
     if (playback == PLAYBACK_TICK)
         durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
@@ -76,22 +76,22 @@ static Playback advance(Replay *replay, Error *error) {
 
 static bool write_trace(Replay *replay, Error *error) {
     if (!has_reached_start(replay)) return true;
-    return replay->is_viewing ? trace_viewed_tick(&replay->trace, &replay->viewer, error)
-                              : trace_tick(&replay->trace, &replay->replayer.game, error);
+    return replay->is_projecting ? trace_projected_tick(&replay->trace, &replay->projector, error)
+                                 : trace_tick(&replay->trace, &replay->replayer.game, error);
 }
 
 static bool finish_trace(Replay *replay, Error *error) {
-    return replay->is_viewing ? trace_viewed_finish(&replay->trace, &replay->viewer, error)
-                              : trace_finish(&replay->trace, &replay->replayer.game, error);
+    return replay->is_projecting ? trace_projected_finish(&replay->trace, &replay->projector, error)
+                                 : trace_finish(&replay->trace, &replay->replayer.game, error);
 }
 
 static json_t *create_report(const Replay *replay, bool is_verified) {
     const RecordingReader *reader = &replay->reader;
-    json_t *report =
-        replay->is_viewing ? json_object() : report_create(&replay->replayer.game, &replay->steps);
+    json_t *report = replay->is_projecting ? json_object()
+                                           : report_create(&replay->replayer.game, &replay->steps);
     report_add_count(report, "ticks", current_tick(replay));
-    if (replay->is_viewing) report_add_count(report, "bodies", reader->world.body_count);
-    if (replay->is_viewing && reader->span.has_hash && reader->span.end == current_tick(replay))
+    if (replay->is_projecting) report_add_count(report, "bodies", reader->world.body_count);
+    if (replay->is_projecting && reader->span.has_hash && reader->span.end == current_tick(replay))
         json_object_set_new(report, "recorded_hash",
                             json_sprintf("%016" PRIx64, reader->span.hash));
     report_add_count(report, "worlds", reader->world_count);
@@ -124,7 +124,7 @@ static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
 
     Error output;
     if (!finish_trace(replay, &output)
-        || !report_print(create_report(replay, has_ended && !replay->is_viewing), &output))
+        || !report_print(create_report(replay, has_ended && !replay->is_projecting), &output))
         return error_report(&output, EXIT_STATUS_FAILED);
     if (has_ended) return EXIT_STATUS_OK;
     if (playback != PLAYBACK_DIFFERS)
@@ -163,8 +163,8 @@ static bool open_recording(Replay *replay, Error *error) {
         log_warning("%s: is of simulation version %" PRIu64 ", and this is %d, so its keyframes "
                     "are played and no hash is checked; Topple %s can step it again",
                     flags->path, reader->simulation, SIMULATION_VERSION, reader->release);
-    replay->is_viewing = flags->keyframes || reader->simulation != SIMULATION_VERSION;
-    bool can_seek = replay->is_viewing && flags->from > 0 && replay->file.size > 0;
+    replay->is_projecting = flags->keyframes || reader->simulation != SIMULATION_VERSION;
+    bool can_seek = replay->is_projecting && flags->from > 0 && replay->file.size > 0;
     return !can_seek || recording_seek(reader, (uint64_t)flags->from, error);
 }
 
@@ -179,7 +179,7 @@ static ExitStatus run(Replay *replay) {
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
 
     replay->replayer = replayer_start(&replay->reader, options);
-    replay->viewer = viewer_start(&replay->reader);
+    replay->projector = projector_start(&replay->reader);
     stop_catch_signals();
     return play(replay);
 }
@@ -190,7 +190,7 @@ ExitStatus replay_main(int argc, char **argv) {
     if (!read_flags(&replay.flags, argc, argv, &status)) return status;
     status = run(&replay);
     trace_abandon(&replay.trace);
-    viewer_free(&replay.viewer);
+    projector_free(&replay.projector);
     replayer_free(&replay.replayer);
     recording_close(&replay.reader);
     recording_file_close(&replay.file);

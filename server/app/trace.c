@@ -76,20 +76,20 @@ static void begin_list(Buffer *buffer, const char *opening) {
     buffer->is_list_empty = true;
 }
 
-/// A tick of a game, or else of a viewer.
+/// A tick of a game, or else of a projector.
 typedef struct {
     uint64_t tick;
     const Game *game;
-    const Viewer *viewer;
+    const Projector *projector;
 } Moment;
 
 static void put_bodies(Buffer *buffer, Moment moment) {
     const Game *game = moment.game;
-    uint32_t count = game ? game->body_count : moment.viewer->reader->world.body_count;
+    uint32_t count = game ? game->body_count : moment.projector->reader->world.body_count;
     for (EntityId id = 0; id < count; id++) {
         EntityState state;
         if (game ? !game->entities.items[id].is_alive
-                 : !viewer_entity_state(moment.viewer, id, &state))
+                 : !projector_entity_state(moment.projector, id, &state))
             continue;
         if (game) state = game_entity_state(game, id);
         put_body(buffer, &state);
@@ -104,11 +104,11 @@ static void put_live_shots(Buffer *buffer, const Game *game) {
     }
 }
 
-static void put_viewed_shots(Buffer *buffer, const Viewer *viewer) {
-    for (EntityId id = viewer->reader->world.body_count; id < viewer->entities.count; id++) {
-        const ViewedEntity *shot = &viewer->entities.items[id];
+static void put_projected_shots(Buffer *buffer, const Projector *projector) {
+    for (EntityId id = projector->reader->world.body_count; id < projector->entities.count; id++) {
+        const ProjectedEntity *shot = &projector->entities.items[id];
         EntityState state;
-        if (viewer_entity_state(viewer, id, &state))
+        if (projector_entity_state(projector, id, &state))
             put_shot(buffer, shot->number, shot->type, &state);
     }
 }
@@ -133,7 +133,7 @@ static bool write_line(Trace *trace, Moment moment, Error *error) {
     if (moment.game)
         put_live_shots(&buffer, moment.game);
     else
-        put_viewed_shots(&buffer, moment.viewer);
+        put_projected_shots(&buffer, moment.projector);
     put(&buffer, "]}\n");
     flush(&buffer);
 
@@ -176,12 +176,13 @@ bool trace_finish(Trace *trace, const Game *game, Error *error) {
     return finish(trace, (Moment){game->tick, .game = game}, error);
 }
 
-bool trace_viewed_tick(Trace *trace, const Viewer *viewer, Error *error) {
-    return write_if_due(trace, (Moment){viewer_game_tick(viewer), .viewer = viewer}, error);
+bool trace_projected_tick(Trace *trace, const Projector *projector, Error *error) {
+    return write_if_due(trace, (Moment){projector_game_tick(projector), .projector = projector},
+                        error);
 }
 
-bool trace_viewed_finish(Trace *trace, const Viewer *viewer, Error *error) {
-    return finish(trace, (Moment){viewer_game_tick(viewer), .viewer = viewer}, error);
+bool trace_projected_finish(Trace *trace, const Projector *projector, Error *error) {
+    return finish(trace, (Moment){projector_game_tick(projector), .projector = projector}, error);
 }
 
 void trace_abandon(Trace *trace) {

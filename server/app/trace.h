@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "server/game/game.h"
-#include "server/recording/viewer.h"
+#include "server/recording/projector.h"
 
 /// All zeroes is a trace that is off, on which every call does nothing and succeeds.
 typedef struct {
@@ -27,8 +27,8 @@ bool trace_tick(Trace *trace, const Game *game, Error *error);
 bool trace_finish(Trace *trace, const Game *game, Error *error);
 
 /// The same two, for a recording's keyframes.
-bool trace_viewed_tick(Trace *trace, const Viewer *viewer, Error *error);
-bool trace_viewed_finish(Trace *trace, const Viewer *viewer, Error *error);
+bool trace_projected_tick(Trace *trace, const Projector *projector, Error *error);
+bool trace_projected_finish(Trace *trace, const Projector *projector, Error *error);
 
 /// Closes the file as it is, if it is still open.
 void trace_abandon(Trace *trace);

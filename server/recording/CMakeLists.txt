@@ -1,6 +1,6 @@
 pkg_check_modules(recording_sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 
 topple_library(
-    SOURCES bytes.c chunk.c journal.c keyframe.c keyframe_writer.c reader.c replayer.c viewer.c
-            writer.c
+    SOURCES bytes.c chunk.c journal.c keyframe.c keyframe_writer.c projector.c reader.c
+            replayer.c writer.c
     USES common_base server_game PkgConfig::recording_sodium)

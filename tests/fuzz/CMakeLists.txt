@@ -1,0 +1,25 @@
+topple_library(
+    SOURCES duel.c file_targets.c packet_targets.c targets.c
+    USES client_gate server_gate server_scenes tests_server_recording)
+topple_embed(tests_fuzz scene_seeds FILES ../server/game/format1.json)
+
+topple_test(targets USES tests_fuzz)
+target_compile_definitions(fuzz_targets_test PRIVATE
+                           FINDINGS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/findings")
+
+add_executable(topple-fuzz-seeds seeds_main.c)
+target_link_libraries(topple-fuzz-seeds PRIVATE tests_fuzz)
+
+option(TOPPLE_FUZZ "Link the fuzzers with libFuzzer, as scripts/fuzz does; needs clang" OFF)
+mark_as_advanced(TOPPLE_FUZZ)
+
+foreach(name server client scene recording)
+    add_library(fuzz_${name}_entry OBJECT entry.c)
+    target_compile_definitions(fuzz_${name}_entry PRIVATE FUZZ_TARGET=fuzz_${name})
+    target_link_libraries(fuzz_${name}_entry PUBLIC tests_fuzz)
+    if(TOPPLE_FUZZ)
+        add_executable(topple-fuzz-${name})
+        target_link_libraries(topple-fuzz-${name} PRIVATE fuzz_${name}_entry)
+        target_link_options(topple-fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    endif()
+endforeach()

@@ -1,13 +1,10 @@
 // `topple-server sim` as a user runs it, in a folder of its own.
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <jansson.h>
-
 #include "common/base/memory.h"
-#include "tests/support/test.h"
+#include "tests/server/app/program.h"
 
 static const char SCENE[] =
     "{\"format\": 1, \"bodies\": ["
@@ -15,101 +12,11 @@ static const char SCENE[] =
     "{\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [0.1, 100, -1e-7]}],"
     "\"shots\": [{\"tick\": 4, \"type\": \"laser\", \"position\": [0, 2, 10]}]}";
 
-typedef struct {
-    int status;
-    char out[4096], err[4096];
-} Run;
-
-static void write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
-static void read_file(const char *path, char *text, size_t size) {
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, size - 1, file)] = '\0';
-    fclose(file);
-}
-
-static int enter_folder(void **state) {
-    char *folder = strdup("/tmp/topple-test-XXXXXX");
-    *state = folder;
-    if (!mkdtemp(folder) || chdir(folder) != 0) return -1;
+static int write_scenes(void **state) {
+    if (enter_folder(state) != 0) return -1;
     write_file("scene", SCENE);
     write_file("bad", "{\"bodies\": [{\"shape\": \"cube\"}]}");
     return 0;
-}
-
-static int leave_folder(void **state) {
-    static const char *const files[] = {"scene", "bad", "trace", "out", "err"};
-    for (size_t i = 0; i < COUNT_OF(files); i++) unlink(files[i]);
-    int result = rmdir(*state);
-    free(*state);
-    return result;
-}
-
-/// `arguments` is split at its spaces.
-static Run run_server(const char *arguments) {
-    pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        char line[256], *argv[16] = {strdup(SERVER_PATH)}, **next = argv + 1;
-        snprintf(line, sizeof line, "%s", arguments);
-        for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) *next++ = word;
-        if (freopen("out", "w", stdout) && freopen("err", "w", stderr)) execv(argv[0], argv);
-        _exit(127);
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFEXITED(status));
-    Run run = {.status = WEXITSTATUS(status)};
-    read_file("out", run.out, sizeof run.out);
-    read_file("err", run.err, sizeof run.err);
-    return run;
-}
-
-static json_t *report_of(const char *arguments) {
-    Run run = run_server(arguments);
-    assert_string_equal(run.err, "");
-    assert_int_equal(run.status, 0);
-    json_t *report = json_loads(run.out, 0, NULL);
-    assert_non_null(report);
-    return report;
-}
-
-static json_t *read_trace(void) {
-    char text[16384];
-    read_file("trace", text, sizeof text);
-    json_t *lines = json_array();
-    for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
-        assert_int_equal(json_array_append_new(lines, json_loads(line, 0, NULL)), 0);
-    return lines;
-}
-
-static double number_at(const json_t *object, const char *key) {
-    assert_true(json_is_number(json_object_get(object, key)));
-    return json_number_value(json_object_get(object, key));
-}
-
-static Vec3 vector_at(json_t *object, const char *key) {
-    double x, y, z;
-    assert_int_equal(json_unpack(object, "{s:[FFF!]}", key, &x, &y, &z), 0);
-    return vec3((float)x, (float)y, (float)z);
-}
-
-static json_t *entry(const json_t *lines, size_t line, const char *list, size_t index) {
-    return json_array_get(json_object_get(json_array_get(lines, line), list), index);
-}
-
-static void assert_refused(const char *arguments, int status, const char *cause) {
-    Run run = run_server(arguments);
-    if (!strstr(run.err, cause)) fail_msg("%s: wanted \"%s\" in: %s", arguments, cause, run.err);
-    assert_ptr_equal(strchr(run.err, '\n'), run.err + strlen(run.err) - 1);
-    assert_string_equal(run.out, "");
-    assert_int_equal(run.status, status);
 }
 
 static void the_report_says_what_was_run(void **state) {
@@ -234,20 +141,20 @@ static void help_and_version_go_to_standard_output(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(the_report_says_what_was_run, enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(the_report_says_what_was_run, write_scenes, leave_folder),
         cmocka_unit_test_setup_teardown(the_trace_has_the_first_every_kth_and_the_last_tick,
-                                        enter_folder, leave_folder),
+                                        write_scenes, leave_folder),
         cmocka_unit_test_setup_teardown(the_trace_has_exact_bodies_and_a_shot_at_its_muzzle,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(a_trace_line_of_many_bodies_is_whole, enter_folder,
+                                        write_scenes, leave_folder),
+        cmocka_unit_test_setup_teardown(a_trace_line_of_many_bodies_is_whole, write_scenes,
                                         leave_folder),
-        cmocka_unit_test_setup_teardown(bad_input_gets_one_line_and_status_2, enter_folder,
+        cmocka_unit_test_setup_teardown(bad_input_gets_one_line_and_status_2, write_scenes,
                                         leave_folder),
-        cmocka_unit_test_setup_teardown(a_refused_run_overwrites_nothing, enter_folder,
+        cmocka_unit_test_setup_teardown(a_refused_run_overwrites_nothing, write_scenes,
                                         leave_folder),
-        cmocka_unit_test_setup_teardown(a_full_disk_fails_the_run_with_status_1, enter_folder,
+        cmocka_unit_test_setup_teardown(a_full_disk_fails_the_run_with_status_1, write_scenes,
                                         leave_folder),
-        cmocka_unit_test_setup_teardown(help_and_version_go_to_standard_output, enter_folder,
+        cmocka_unit_test_setup_teardown(help_and_version_go_to_standard_output, write_scenes,
                                         leave_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

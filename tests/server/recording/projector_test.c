@@ -1,4 +1,4 @@
-#include "server/recording/viewer.h"
+#include "server/recording/projector.h"
 
 #include <string.h>
 
@@ -10,18 +10,18 @@ static void open_reader(RecordingReader *reader, const Bytes *file) {
     if (!recording_open(reader, recording_source_of(file), &error)) fail_msg("%s", error.message);
 }
 
-static void assert_next(Viewer *viewer, Playback expected) {
+static void assert_next(Projector *projector, Playback expected) {
     Error error;
-    Playback playback = viewer_next(viewer, &error);
+    Playback playback = projector_next(projector, &error);
     if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
     assert_int_equal(playback, expected);
 }
 
-static void assert_shows(const Viewer *viewer, const Game *game) {
-    assert_int_equal(viewer_game_tick(viewer), game->tick);
+static void assert_shows(const Projector *projector, const Game *game) {
+    assert_int_equal(projector_game_tick(projector), game->tick);
     for (EntityId id = 0; id < game->entities.count; id++) {
         EntityState shown;
-        bool is_shown = viewer_entity_state(viewer, id, &shown);
+        bool is_shown = projector_entity_state(projector, id, &shown);
         assert_int_equal(is_shown, game->entities.items[id].is_alive);
         if (!is_shown) continue;
         Pose pose = game_entity_state(game, id).pose;
@@ -30,7 +30,7 @@ static void assert_shows(const Viewer *viewer, const Game *game) {
                          quat_rotate(pose.orientation, vec3(0.6f, 0.8f, 0)), 0.001);
         const Shot *shot = game_shot(game, id);
         if (!shot) continue;
-        const ViewedEntity *viewed = &viewer->entities.items[id];
+        const ProjectedEntity *viewed = &projector->entities.items[id];
         assert_int_equal(viewed->number, shot->number);
         assert_int_equal(viewed->type, shot->firing.type);
         assert_int_equal(viewed->owner, shot->firing.owner);
@@ -45,20 +45,20 @@ static void every_keyframe_shows_the_game_in_each_of_two_worlds(void **state) {
     Bytes file = sample_finish(&writer);
     RecordingReader reader;
     open_reader(&reader, &file);
-    Viewer viewer = viewer_start(&reader);
+    Projector projector = projector_start(&reader);
     for (int i = 0; i < 2; i++) {
         Game game = sample_game(worlds[i]);
-        assert_next(&viewer, PLAYBACK_NEW_WORLD);
-        assert_shows(&viewer, &game);
+        assert_next(&projector, PLAYBACK_NEW_WORLD);
+        assert_shows(&projector, &game);
         for (int tick = 1; tick <= 703; tick++) {
             sample_step(&game, NULL);
-            assert_next(&viewer, PLAYBACK_TICK);
-            if (tick % KEYFRAME_INTERVAL == 0 || tick == 703) assert_shows(&viewer, &game);
+            assert_next(&projector, PLAYBACK_TICK);
+            if (tick % KEYFRAME_INTERVAL == 0 || tick == 703) assert_shows(&projector, &game);
         }
         game_destroy(&game);
     }
-    assert_next(&viewer, PLAYBACK_ENDED);
-    viewer_free(&viewer);
+    assert_next(&projector, PLAYBACK_ENDED);
+    projector_free(&projector);
     recording_close(&reader);
     array_free(&file);
 }
@@ -69,22 +69,22 @@ static void between_keyframes_things_fly_on_and_a_shot_leaves_its_muzzle(void **
     Bytes file = sample_recording(70);
     RecordingReader reader;
     open_reader(&reader, &file);
-    Viewer viewer = viewer_start(&reader);
-    assert_next(&viewer, PLAYBACK_NEW_WORLD);
+    Projector projector = projector_start(&reader);
+    assert_next(&projector, PLAYBACK_NEW_WORLD);
     for (int tick = 1; tick <= 65; tick++) {
-        assert_next(&viewer, PLAYBACK_TICK);
+        assert_next(&projector, PLAYBACK_TICK);
         float seconds = (float)tick / 60;
         EntityState shown;
-        assert_true(viewer_entity_state(&viewer, SAMPLE_RUNAWAY, &shown));
+        assert_true(projector_entity_state(&projector, SAMPLE_RUNAWAY, &shown));
         // A chord of 0.1 s is at most g t^2 / 8 from the parabola.
         assert_vec3_near(shown.pose.position,
                          vec3(3900 + 90 * seconds, 50 - 4.905f * seconds * seconds, 0), 0.03);
         assert_near(shown.velocity.x, 90, 0.02);
         assert_near(shown.angular_velocity.z, 3, 0.02);
-        assert_int_equal(viewer_entity_state(&viewer, LASER, &shown), tick >= 62);
+        assert_int_equal(projector_entity_state(&projector, LASER, &shown), tick >= 62);
         if (tick >= 62) assert_near(shown.pose.position.z, 30 - (tick - 62) * 100 / 60.0, 0.01);
     }
-    viewer_free(&viewer);
+    projector_free(&projector);
     recording_close(&reader);
     array_free(&file);
 }
@@ -134,17 +134,17 @@ static void seeking_begins_at_a_later_full_keyframe_and_shows_the_same(void **st
         assert_true(recording_open(&reader, (RecordingSource){read_metered, &meter}, &error));
         assert_true(recording_seek(&reader, wanted, &error));
         assert_at_most(meter.bytes_read, file.count / 2);
-        Viewer viewer = viewer_start(&reader);
-        assert_next(&viewer, PLAYBACK_NEW_WORLD);
-        assert_int_equal(viewer.tick, cases[i][1]);
+        Projector projector = projector_start(&reader);
+        assert_next(&projector, PLAYBACK_NEW_WORLD);
+        assert_int_equal(projector.tick, cases[i][1]);
         assert_int_equal(reader.world_count, world);
-        while (viewer.tick < wanted) assert_next(&viewer, PLAYBACK_TICK);
+        while (projector.tick < wanted) assert_next(&projector, PLAYBACK_TICK);
 
         Game game = sample_game((GameOptions){.first_tick = world == 2 ? 7 : 0});
         for (uint64_t tick = world == 2 ? 100 : 0; tick < wanted; tick++) sample_step(&game, NULL);
-        assert_shows(&viewer, &game);
+        assert_shows(&projector, &game);
         game_destroy(&game);
-        viewer_free(&viewer);
+        projector_free(&projector);
         recording_close(&reader);
     }
     array_free(&file);
@@ -157,12 +157,12 @@ static void a_malformed_keyframe_is_named(void **state) {
     sample_repair_checks(&file);
     RecordingReader reader;
     open_reader(&reader, &file);
-    Viewer viewer = viewer_start(&reader);
-    assert_next(&viewer, PLAYBACK_NEW_WORLD);
+    Projector projector = projector_start(&reader);
+    assert_next(&projector, PLAYBACK_NEW_WORLD);
     Error error;
-    assert_int_equal(viewer_next(&viewer, &error), PLAYBACK_BAD_FILE);
+    assert_int_equal(projector_next(&projector, &error), PLAYBACK_BAD_FILE);
     assert_non_null(strstr(error.message, "after tick 0: a keyframe is malformed"));
-    viewer_free(&viewer);
+    projector_free(&projector);
     recording_close(&reader);
     array_free(&file);
 }

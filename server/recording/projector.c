@@ -1,4 +1,4 @@
-#include "server/recording/viewer.h"
+#include "server/recording/projector.h"
 
 #include <assert.h>
 
@@ -8,12 +8,12 @@
 enum { MAX_SHOT_IDS = 65536 };
 static_assert(MAX_SHOTS <= MAX_SHOT_IDS, "every shot can be in a keyframe");
 
-Viewer viewer_start(RecordingReader *reader) {
-    return (Viewer){.reader = reader};
+Projector projector_start(RecordingReader *reader) {
+    return (Projector){.reader = reader};
 }
 
-static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, ViewedEntity *shot) {
-    *shot = (ViewedEntity){.exists = true};
+static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, ProjectedEntity *shot) {
+    *shot = (ProjectedEntity){.exists = true};
     shot->type = (ShotType)cursor_varint(in, SHOT_TYPE_COUNT - 1);
     shot->owner = (uint32_t)cursor_varint(in, UINT32_MAX);
     shot->number = cursor_varint(in, INT64_MAX);
@@ -22,7 +22,8 @@ static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, Viewe
 }
 
 /// The entity had its last pose at the tick `start`.
-static void take_entry(RecordingReader *reader, EntityId id, uint64_t start, ViewedEntity *entity) {
+static void take_entry(RecordingReader *reader, EntityId id, uint64_t start,
+                       ProjectedEntity *entity) {
     Cursor *in = &reader->rest, after_kind = *in;
     uint64_t kind = cursor_fixed(&after_kind, 1), tick = reader->head.tick;
     bool is_shot = id >= reader->world.body_count, is_full = reader->head.type == CHUNK_FULL;
@@ -45,57 +46,57 @@ static void take_entry(RecordingReader *reader, EntityId id, uint64_t start, Vie
     pose_take_change(in, &entity->to);
 }
 
-static bool take_keyframe(Viewer *viewer, uint64_t start, Error *error) {
-    RecordingReader *reader = viewer->reader;
+static bool take_keyframe(Projector *projector, uint64_t start, Error *error) {
+    RecordingReader *reader = projector->reader;
     Cursor *in = &reader->rest;
     uint32_t id_count = reader->world.body_count + MAX_SHOT_IDS;
     for (EntityId id = 0; in->left > 0 && !in->has_failed; id++) {
         id += (EntityId)cursor_varint(in, id_count);
         if (id >= id_count) in->has_failed = true;
         if (in->has_failed) break;
-        if (id >= viewer->entities.count) array_resize(&viewer->entities, id + 1);
-        take_entry(reader, id, start, &viewer->entities.items[id]);
+        if (id >= projector->entities.count) array_resize(&projector->entities, id + 1);
+        take_entry(reader, id, start, &projector->entities.items[id]);
     }
-    viewer->known_until = reader->head.tick;
+    projector->known_until = reader->head.tick;
     if (!in->has_failed) return true;
     error_set(error, "a keyframe is malformed, or needs a newer Topple; %s wrote it",
               reader->release);
     return recording_blame(reader, error);
 }
 
-Playback viewer_next(Viewer *viewer, Error *error) {
-    RecordingReader *reader = viewer->reader;
-    while (viewer->tick == viewer->known_until) {
-        if (viewer->has_waiting_moves) {
-            viewer->has_waiting_moves = false;
-            if (!take_keyframe(viewer, reader->moves_start, error)) return PLAYBACK_BAD_FILE;
+Playback projector_next(Projector *projector, Error *error) {
+    RecordingReader *reader = projector->reader;
+    while (projector->tick == projector->known_until) {
+        if (projector->has_waiting_moves) {
+            projector->has_waiting_moves = false;
+            if (!take_keyframe(projector, reader->moves_start, error)) return PLAYBACK_BAD_FILE;
             continue;
         }
         bool is_new_world = reader->last_type == CHUNK_WORLD;
         if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
         switch (reader->head.type) {
         case CHUNK_DONE: return PLAYBACK_ENDED;
-        case CHUNK_WORLD: array_clear(&viewer->entities); break;
-        case CHUNK_TICKS: viewer->known_until = reader->head.tick; break;
+        case CHUNK_WORLD: array_clear(&projector->entities); break;
+        case CHUNK_TICKS: projector->known_until = reader->head.tick; break;
         case CHUNK_MOVES:  // nothing moved until it starts, and those ticks come first
-            viewer->known_until = reader->moves_start;
-            viewer->has_waiting_moves = true;
+            projector->known_until = reader->moves_start;
+            projector->has_waiting_moves = true;
             break;
         case CHUNK_FULL:  // any later one repeats what is known, for those who seek
             if (!is_new_world) break;
-            viewer->tick = reader->head.tick;
-            return take_keyframe(viewer, viewer->tick, error) ? PLAYBACK_NEW_WORLD
-                                                              : PLAYBACK_BAD_FILE;
+            projector->tick = reader->head.tick;
+            return take_keyframe(projector, projector->tick, error) ? PLAYBACK_NEW_WORLD
+                                                                    : PLAYBACK_BAD_FILE;
         default: break;
         }
     }
-    viewer->tick++;
+    projector->tick++;
     return PLAYBACK_TICK;
 }
 
-uint64_t viewer_game_tick(const Viewer *viewer) {
-    const RecordedWorld *world = &viewer->reader->world;
-    return world->first_tick + (viewer->tick - world->start);
+uint64_t projector_game_tick(const Projector *projector) {
+    const RecordedWorld *world = &projector->reader->world;
+    return world->first_tick + (projector->tick - world->start);
 }
 
 /// The turn from one orientation to another, as its axis times its angle.
@@ -106,16 +107,16 @@ static Vec3 turn_between(Quat from, Quat to) {
     return sine > 0 ? vec3_scale(axis, 2 * atan2f(sine, fabsf(q.w)) / sine) : axis;
 }
 
-bool viewer_entity_state(const Viewer *viewer, EntityId id, EntityState *state) {
-    if (id >= viewer->entities.count) return false;
-    const ViewedEntity *entity = &viewer->entities.items[id];
-    if (!entity->exists || viewer->tick < entity->birth_tick) return false;
+bool projector_entity_state(const Projector *projector, EntityId id, EntityState *state) {
+    if (id >= projector->entities.count) return false;
+    const ProjectedEntity *entity = &projector->entities.items[id];
+    if (!entity->exists || projector->tick < entity->birth_tick) return false;
     Pose from = pose_decode(&entity->from), to = pose_decode(&entity->to);
     *state = (EntityState){.id = id, .pose = to};
-    if (viewer->tick > entity->to_tick || entity->from_tick == entity->to_tick) return true;
+    if (projector->tick > entity->to_tick || entity->from_tick == entity->to_tick) return true;
 
     float ticks = (float)(entity->to_tick - entity->from_tick);
-    float fraction = (float)(viewer->tick - entity->from_tick) / ticks;
+    float fraction = (float)(projector->tick - entity->from_tick) / ticks;
     float rate = TICKS_PER_SECOND / ticks;
     state->pose = (Pose){vec3_lerp(from.position, to.position, fraction),
                          quat_nlerp(from.orientation, to.orientation, fraction)};
@@ -125,6 +126,6 @@ bool viewer_entity_state(const Viewer *viewer, EntityId id, EntityState *state) 
     return true;
 }
 
-void viewer_free(Viewer *viewer) {
-    array_free(&viewer->entities);
+void projector_free(Projector *projector) {
+    array_free(&projector->entities);
 }

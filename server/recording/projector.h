@@ -16,28 +16,28 @@ typedef struct {
     uint64_t birth_tick, number;
     uint32_t owner;
     ShotType type;
-} ViewedEntity;
+} ProjectedEntity;
 
 typedef struct {
     RecordingReader *reader;
-    uint64_t tick;                 // of the recording
-    ARRAY(ViewedEntity) entities;  // by id; shots come after the world's `body_count`
+    uint64_t tick;                    // of the recording
+    ARRAY(ProjectedEntity) entities;  // by id; shots come after the world's `body_count`
 
     uint64_t known_until;  // the tick up to which the entities hold
     bool has_waiting_moves;
-} Viewer;
+} Projector;
 
 /// Borrows an open reader, on which recording_seek may have been called.
-Viewer viewer_start(RecordingReader *reader);
+Projector projector_start(RecordingReader *reader);
 
 /// Do not call it again once it has ended or failed. It never gives PLAYBACK_DIFFERS.
-Playback viewer_next(Viewer *viewer, Error *error);
+Playback projector_next(Projector *projector, Error *error);
 
 /// The tick that the game had.
-uint64_t viewer_game_tick(const Viewer *viewer);
+uint64_t projector_game_tick(const Projector *projector);
 
 /// Returns false when that entity is not in the world now. Between keyframes a pose is
 /// interpolated. The velocities are the mean between them, and `awake` means that it moves.
-bool viewer_entity_state(const Viewer *viewer, EntityId id, EntityState *state);
+bool projector_entity_state(const Projector *projector, EntityId id, EntityState *state);
 
-void viewer_free(Viewer *viewer);
+void projector_free(Projector *projector);

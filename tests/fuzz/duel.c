@@ -1,0 +1,216 @@
+#include "tests/fuzz/duel.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "tests/fuzz/targets.h"
+#include "tests/server/recording/sample.h"
+
+enum { PEER = 0, FIRST_COUNTER = UINT16_MAX - 5 };
+
+#define CLIENT_ADDRESS UINT32_C(0xc0000201)  // not loopback, so that its limits apply
+
+static void connect_client(Duel *duel) {
+    const uint8_t seed[SEED_BYTES] = {1};
+    duel->client = client_session_create(&(Identity){name_from("Ada"), {7}}, duel->now);
+    duel->has_seal = false;
+    if (duel->victim == VICTIM_CLIENT) {
+        duel->client_gate = client_gate_create(duel->client, duel->password, seed);
+        return;
+    }
+    Secret secret = secret_from(duel->password);
+    duel->offer = handshake_offer(&secret, seed);
+    gate_connect(duel->server_gate, PEER, CLIENT_ADDRESS, duel->now, &duel->down);
+}
+
+Duel *duel_create(Victim victim, bool is_locked, const char *password) {
+    Duel *duel = memory_allocate(1, sizeof *duel);
+    *duel = (Duel){victim, SECOND, password, .game = sample_game((GameOptions){0})};
+    duel->sessions = sessions_create(
+        &duel->game, (SessionsConfig){2, DEFAULT_BANDWIDTH_KBIT_S, FIRST_COUNTER, "Duel"});
+    const GateConfig config = {.password = is_locked ? DUEL_PASSWORD : NULL,
+                               .admin_password = DUEL_ADMIN_PASSWORD,
+                               .first_counter = FIRST_COUNTER};
+    if (victim == VICTIM_SERVER) duel->server_gate = gate_create(duel->sessions, &config);
+    connect_client(duel);
+    return duel;
+}
+
+static void destroy_client(Duel *duel) {
+    client_gate_destroy(duel->client_gate);
+    client_session_destroy(duel->client);
+}
+
+void duel_destroy(Duel *duel) {
+    destroy_client(duel);
+    gate_destroy(duel->server_gate);
+    sessions_destroy(duel->sessions);
+    game_destroy(&duel->game);
+    array_free(&duel->commands);
+    array_free(&duel->up);
+    array_free(&duel->down);
+    array_free(&duel->patch);
+    free(duel);
+}
+
+void duel_reconnect(Duel *duel) {
+    if (duel->victim == VICTIM_CLIENT && duel->has_seal) sessions_disconnect(duel->sessions, PEER);
+    destroy_client(duel);
+    connect_client(duel);
+}
+
+void duel_change_world(Duel *duel) {
+    game_destroy(&duel->game);
+    duel->game = sample_game((GameOptions){.first_tick = UINT32_MAX - 5});
+    sessions_change_world(duel->sessions, &duel->game, duel->now);
+}
+
+// ---- To the victim ----
+
+void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size) {
+    // A block of its own, so that ASan sees a read past the end.
+    uint8_t *copy = memory_allocate(size, 1);
+    if (size > 0) memcpy(copy, bytes, size);
+    if (duel->victim == VICTIM_SERVER)
+        gate_receive(duel->server_gate, PEER, copy, size, duel->now, &duel->down);
+    else
+        client_gate_receive(duel->client_gate, copy, size, duel->now);
+    free(copy);
+}
+
+static Datagram datagram_of(const void *bytes, size_t size) {
+    Datagram datagram = {.size = (uint32_t)(size < MAX_MESSAGE_BYTES ? size : MAX_MESSAGE_BYTES)};
+    if (size > 0) memcpy(datagram.bytes, bytes, datagram.size);
+    return datagram;
+}
+
+void duel_send_sealed(Duel *duel, const uint8_t *bytes, size_t size) {
+    if (!duel->has_seal) return;
+    Datagram datagram = datagram_of(bytes, size);
+    seal_close(&duel->seal, &datagram);
+    duel_send_raw(duel, datagram.bytes, datagram.size);
+}
+
+static Datagram patched(Duel *duel, const void *bytes, size_t size) {
+    Datagram datagram = datagram_of(bytes, size);
+    Datagram patch = datagram_of(duel->patch.items, duel->patch.count);
+    for (size_t i = 0; i < patch.size; i++) datagram.bytes[i] ^= patch.bytes[i];
+    if (patch.size > datagram.size) datagram.size = patch.size;
+    array_clear(&duel->patch);
+    return datagram;
+}
+
+static void send_handshake(Duel *duel, const void *bytes, size_t size) {
+    Datagram datagram = patched(duel, bytes, size);
+    duel_send_raw(duel, datagram.bytes, datagram.size);
+}
+
+static void send_messages(Duel *duel, Outbox *outbox) {
+    for (const Datagram *message = outbox->items; outbox->count > 0; message++, outbox->count--) {
+        if (duel->is_muted || !duel->has_seal || message->farewell != FAREWELL_NONE) continue;
+        if (duel->transcript) bytes_put_block(duel->transcript, message->bytes, message->size);
+        Datagram datagram = patched(duel, message->bytes, message->size);
+        duel_send_sealed(duel, datagram.bytes, datagram.size);
+    }
+}
+
+// ---- From the victim ----
+
+static void hear_server(Duel *duel, const Datagram *datagram) {
+    Datagram message;
+    HandshakeAnswer answer;
+    if (datagram->farewell != FAREWELL_NONE) {
+        client_session_disconnected(duel->client, datagram->farewell);
+    } else if (duel->has_seal) {
+        if (seal_open(&duel->seal, datagram->bytes, datagram->size, &message) == SEAL_OPENED)
+            client_session_receive(duel->client, message.bytes, message.size, duel->now);
+    } else if (datagram->size == sizeof answer) {
+        memcpy(&answer, datagram->bytes, sizeof answer);
+        Offer offer = duel->offer;
+        duel->has_seal = handshake_accept(&offer, &answer, &duel->seal) != TRUST_NONE;
+    }
+}
+
+static void hear_client(Duel *duel, const Datagram *datagram) {
+    Datagram message;
+    HandshakeHello hello;
+    if (duel->has_seal) {
+        if (seal_open(&duel->seal, datagram->bytes, datagram->size, &message) == SEAL_OPENED)
+            sessions_receive(duel->sessions, PEER, message.bytes, message.size, duel->now,
+                             &duel->down);
+    } else if (datagram->size == sizeof hello) {
+        memcpy(&hello, datagram->bytes, sizeof hello);
+        HandshakeAnswer answer = handshake_begin_answer(FIRST_COUNTER);
+        Secret secret = secret_from(duel->password);
+        duel->has_seal = handshake_answer_door(&hello, DOOR_PLAYER, &secret,
+                                               (uint8_t[SEED_BYTES]){2}, &answer, &duel->seal);
+        if (duel->has_seal) sessions_connect(duel->sessions, PEER, duel->now);
+        send_handshake(duel, &answer, sizeof answer);
+    }
+}
+
+// ---- A tick ----
+
+static void run_client(Duel *duel) {
+    if (duel->victim == VICTIM_SERVER) {
+        if (!duel->has_seal) send_handshake(duel, &duel->offer.hello, sizeof duel->offer.hello);
+        if (duel->has_seal) client_session_update(duel->client, duel->now, &duel->up);
+        send_messages(duel, &duel->up);
+        return;
+    }
+    client_gate_update(duel->client_gate, duel->now, &duel->up);
+    for (size_t i = 0; i < duel->up.count; i++) hear_client(duel, &duel->up.items[i]);
+    array_clear(&duel->up);
+}
+
+static void run_server(Duel *duel) {
+    if (duel->server_gate) gate_update(duel->server_gate, duel->now, &duel->down);
+    array_clear(&duel->commands);
+    sessions_take_commands(duel->sessions, &duel->game, &duel->commands);
+    for (size_t i = 0; i < duel->commands.count; i++)
+        fuzz_require(game_command_is_valid(&duel->commands.items[i]));
+    game_step(&duel->game, &duel->commands);
+    sessions_observe(duel->sessions, &duel->game, duel->now, &duel->down);
+    sessions_send(duel->sessions, 0, &duel->down);
+    for (SessionEvent event; sessions_take_event(duel->sessions, &event);) {
+        fuzz_require_safe_text(event.info.name.text);
+        fuzz_require_safe_text(event.line.text);
+    }
+    if (duel->victim == VICTIM_CLIENT) {
+        send_messages(duel, &duel->down);
+        return;
+    }
+    gate_seal(duel->server_gate, &duel->down);
+    for (size_t i = 0; i < duel->down.count; i++) hear_server(duel, &duel->down.items[i]);
+    array_clear(&duel->down);
+}
+
+static void look_at_client(Duel *duel) {
+    ClientSession *client = duel->client;
+    const View *view = client_session_view(client, client_session_view_tick(client, duel->now));
+    fuzz_require(isfinite(view->tick));
+    for (size_t i = 0; i < view->body_count; i++) fuzz_require_sound_pose(view->bodies[i].pose);
+    for (size_t i = 0; i < view->player_count; i++)
+        fuzz_require_sound_pose(view->players[i].camera);
+    for (size_t i = 0; i < view->shot_count; i++)
+        fuzz_require(vec3_is_finite(view->shots[i].position)
+                     && view->shots[i].type < SHOT_TYPE_COUNT);
+    if (client_session_world(client))
+        fuzz_require_sound_pose(client_session_world(client)->start_view);
+    for (ChatLine line; client_session_take_chat(client, &line);) {
+        fuzz_require_safe_text(line.name.text);
+        fuzz_require_safe_text(line.line.text);
+    }
+    const Company *company = client_session_company(client);
+    fuzz_require_safe_text(company->server_name.text);
+    for (size_t i = 0; i < MAX_PLAYERS; i++) {
+        if (company->players[i].name.text[0]) fuzz_require_safe_text(company->players[i].name.text);
+    }
+}
+
+void duel_tick(Duel *duel) {
+    duel->now += time_from_ticks(1) + 1;
+    run_client(duel);
+    run_server(duel);
+    look_at_client(duel);
+}

@@ -1,0 +1,52 @@
+// A server and a client on a perfect link. One, the victim, is whole, with its gate. The other has
+// a real session, but its gate is here, so that it can seal any bytes and alter what it says.
+#pragma once
+
+#include "client/gate/gate.h"
+#include "server/gate/gate.h"
+#include "server/recording/bytes.h"
+
+typedef enum { VICTIM_SERVER, VICTIM_CLIENT } Victim;
+
+typedef struct {
+    Victim victim;
+    Nanoseconds now;
+    const char *password;  // the client's
+
+    Game game;
+    GameCommands commands;
+    Sessions *sessions;
+    ClientSession *client;
+    Gate *server_gate;  // one of these two is NULL
+    ClientGate *client_gate;
+    Outbox up, down;
+
+    // The other side's gate.
+    Offer offer;
+    Seal seal;
+    bool has_seal;
+    bool is_muted;      // its session's messages are dropped
+    Bytes patch;        // XORed into the next that it sends, which grows to fit
+    Bytes *transcript;  // if set, gets each of its session's messages as a block
+} Duel;
+
+/// The server's passwords. With none, it is open.
+#define DUEL_PASSWORD "player"
+#define DUEL_ADMIN_PASSWORD "admin"
+
+Duel *duel_create(Victim victim, bool is_locked, const char *password);
+void duel_destroy(Duel *duel);
+
+/// Runs both sides for a tick, and checks what the victim shows.
+void duel_tick(Duel *duel);
+
+/// Gives the victim a datagram as it is.
+void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size);
+
+/// Gives the victim a message with a good seal, once there is one.
+void duel_send_sealed(Duel *duel, const uint8_t *bytes, size_t size);
+
+/// Drops the connection, and makes another with a new client.
+void duel_reconnect(Duel *duel);
+
+void duel_change_world(Duel *duel);

@@ -1,0 +1,133 @@
+// Scenes and recordings.
+#include "server/recording/projector.h"
+#include "server/recording/replayer.h"
+#include "server/scenes/built_in.h"
+#include "tests/fuzz/targets.h"
+#include "tests/server/recording/sample.h"
+
+/// Larger worlds are parsed but not stepped, since that would only slow the search.
+enum { MAX_STEPPED_BODIES = 40, MAX_STEPPED_ITERATIONS = 16, MAX_PLAYED_TICKS = 130 };
+
+extern const EmbeddedFiles scene_seeds;
+
+static void require_sound_world(const Game *game) {
+    for (EntityId id = 0; id < game->entities.count; id++)
+        if (game->entities.items[id].is_alive)
+            fuzz_require_sound_pose(game_entity_state(game, id).pose);
+}
+
+static bool run_scene(const uint8_t *data, size_t size) {
+    Scene scene;
+    Error error;
+    if (!scene_parse(&scene, "fuzz", (const char *)data, size, &error)) {
+        fuzz_require_safe_text(error.message);
+        return false;
+    }
+    fuzz_require_sound_pose(scene.start_view);
+    if (scene.bodies.count <= MAX_STEPPED_BODIES) {
+        Game game;
+        fuzz_require(game_create(&game, &scene, (GameOptions){0}, &error));
+        for (int tick = 0; tick < 3; tick++) game_step(&game, NULL);
+        require_sound_world(&game);
+        game_destroy(&game);
+    }
+    scene_free(&scene);
+    return true;
+}
+
+static void make_scene_seeds(Seeds *seeds) {
+    seeds_add(seeds, SAMPLE_SCENE.text, SAMPLE_SCENE.size);
+    seeds_add(seeds, scene_seeds.files[0].text, scene_seeds.files[0].size);
+    for (size_t i = 0; i < built_in_scenes.count; i++)
+        seeds_add(seeds, built_in_scenes.files[i].text, built_in_scenes.files[i].size);
+}
+
+const FuzzTarget fuzz_scene = {"scene", run_scene, make_scene_seeds};
+
+static bool is_quick_to_step(const RecordedWorld *world) {
+    Scene scene;
+    Error error;
+    if (!scene_parse(&scene, "", world->scene.text, world->scene.size, &error)) return true;
+    bool is_small = scene.bodies.count <= MAX_STEPPED_BODIES;
+    scene_free(&scene);
+    return is_small && world->iterations <= MAX_STEPPED_ITERATIONS;
+}
+
+static bool has_only_quick_worlds(const Bytes *file) {
+    RecordingReader reader;
+    Error error;
+    bool is_quick = true, is_open = recording_open(&reader, recording_source_of(file), &error);
+    while (is_open && is_quick && recording_next(&reader, &error) && reader.head.type != CHUNK_DONE)
+        if (reader.head.type == CHUNK_WORLD) is_quick = is_quick_to_step(&reader.world);
+    recording_close(&reader);
+    return is_quick;
+}
+
+/// It goes on past a hash that differs, which nearly every mutation causes.
+static bool replay(RecordingReader *reader) {
+    Replayer replayer = replayer_start(reader, (GameOptions){0});
+    Error error = {""};
+    Playback playback;
+    do playback = replayer_next(&replayer, &error);
+    while (playback != PLAYBACK_ENDED && playback != PLAYBACK_BAD_FILE
+           && replayer.tick < MAX_PLAYED_TICKS);
+    fuzz_require_safe_text(error.message);
+    require_sound_world(&replayer.game);
+    replayer_free(&replayer);
+    return playback == PLAYBACK_ENDED && !error.message[0];
+}
+
+static bool view(RecordingReader *reader) {
+    Projector projector = projector_start(reader);
+    Error error = {""};
+    Playback playback = projector_next(&projector, &error);
+    for (int i = 0; i < MAX_PLAYED_TICKS; i++, playback = projector_next(&projector, &error)) {
+        if (playback == PLAYBACK_ENDED || playback == PLAYBACK_BAD_FILE) break;
+        EntityState state;
+        for (EntityId id = 0; id < projector.entities.count && id < MAX_STEPPED_BODIES; id++) {
+            if (!projector_entity_state(&projector, id, &state)) continue;
+            fuzz_require_sound_pose(state.pose);
+            fuzz_require(vec3_is_finite(state.velocity) && vec3_is_finite(state.angular_velocity));
+        }
+    }
+    fuzz_require_safe_text(error.message);
+    projector_free(&projector);
+    return playback == PLAYBACK_ENDED;
+}
+
+static bool seek_and_view(RecordingReader *reader) {
+    Error error;
+    return recording_seek(reader, 64, &error) && view(reader);
+}
+
+static bool play(const Bytes *file, bool (*player)(RecordingReader *)) {
+    RecordingReader reader;
+    Error error;
+    bool is_played = recording_open(&reader, recording_source_of(file), &error) && player(&reader);
+    recording_close(&reader);
+    return is_played;
+}
+
+static bool run_recording(const uint8_t *data, size_t size) {
+    Bytes file = {0};
+    bytes_put(&file, data, size);
+    play(&file, seek_and_view);
+    sample_repair_checks(&file);  // or no mutation would reach a parser
+    bool is_viewed = play(&file, view), is_sought = play(&file, seek_and_view);
+    bool is_replayed = has_only_quick_worlds(&file) && play(&file, replay);
+    array_free(&file);
+    return is_viewed && is_sought && is_replayed;
+}
+
+static void make_recording_seeds(Seeds *seeds) {
+    array_push(seeds, sample_recording(7));
+    array_push(seeds, sample_recording(70));
+    RecordingWriter writer = recording_begin(0);
+    sample_add_world(&writer, (GameOptions){0}, 1);
+    chunk_put(&writer.out, CHUNK_TYPE('n', 'o', 't', 'e'), 1, NULL, 0);
+    sample_add_world(&writer, (GameOptions){.iterations = 1, .first_tick = UINT32_MAX}, 61);
+    chunk_put(&writer.out, CHUNK_FULL, 62, (const uint8_t *)"\0\1\2", 3);
+    array_push(seeds, sample_finish(&writer));
+}
+
+const FuzzTarget fuzz_recording = {"recording", run_recording, make_recording_seeds};
