@@ -1,4 +1,4 @@
-// The others on a server: their names, and what they say.
+// The others on a server: their names and scores, and what they say.
 #pragma once
 
 #include "common/protocol/note.h"
@@ -9,6 +9,7 @@ enum { KEPT_CHAT_LINES = 256 };
 typedef struct {
     Name name;  // empty for a place that is free
     bool is_admin;
+    uint32_t score;
 } Companion;
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
 /// All zeroes is the start.
 typedef struct {
     Name server_name;
+    Line scene_name;
+    Round round;
     Companion players[MAX_PLAYERS];  // by id, with the client's own
     ChatLine lines[KEPT_CHAT_LINES];
     uint64_t lines_taken, lines_heard;

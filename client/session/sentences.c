@@ -29,7 +29,8 @@ const char *sentence_for_verdict(Verdict verdict) {
     switch (verdict) {
     case VERDICT_TOO_SOON: return "the shot came too soon after the last";
     case VERDICT_TOO_FAR: return "the camera moved faster than the server allows";
-    case VERDICT_TOO_MANY_SHOTS: return "the world has no room for another shot";
+    case VERDICT_TOO_MANY_SHOTS:
+        return "the world has no room for another shot, or the round is not on";
     case VERDICT_FIRED: break;
     }
     return NULL;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "client/session/impact_queue.h"
 #include "client/session/sentences.h"
 #include "client/session/view_clock.h"
 #include "client/session/viewer.h"
@@ -19,6 +20,7 @@ enum { TIMED_INPUTS = 64, STRAINED_LEVEL = 6 };
 struct ClientSession {
     ClientState state;
     const char *ending;
+    uint32_t farewell;
     Identity identity;
     bool has_joined;
     Nanoseconds heard_at;  // or when it began to join
@@ -34,7 +36,7 @@ struct ClientSession {
     int64_t acked_tick;  // of the newest update that an input has acknowledged
     Nanoseconds newest_update_at;
     int64_t timed_input;
-    float round_trip, loss, pace;
+    float round_trip, loss, pace, silence;
 
     // To the server.
     Bucket uplink;
@@ -46,6 +48,7 @@ struct ClientSession {
     OwnShots own_shots;
     Nanoseconds ready_at;  // to fire
 
+    ImpactQueue impacts;
     NoteChannel notes;
     Company company;
     Viewer viewer;
@@ -93,6 +96,7 @@ static void receive_welcome(ClientSession *session, const Welcome *welcome, Nano
     session->heard_at = session->newest_update_at = now;
     replica_destroy(&session->replica);
     replica_create(&session->replica, &welcome->world);
+    session->impacts.taken = session->impacts.added;
     own_shots_hide(&session->own_shots);
     session->clock = view_clock_start((int64_t)welcome->tick, now);
     session->acked_tick = 0;
@@ -154,6 +158,7 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
     view_clock_observe(&session->clock, tick, (double)session->pace, strain_of(update), now);
+    impact_queue_add(&session->impacts, update, tick);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
 
@@ -178,6 +183,7 @@ void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t
 void client_session_disconnected(ClientSession *session, uint32_t reason) {
     if (session->state == CLIENT_ENDED) return;
     session->state = CLIENT_ENDED;
+    session->farewell = reason;
     session->ending = sentence_for_ending(reason, session->has_joined);
 }
 
@@ -231,6 +237,7 @@ static void send_notes(ClientSession *session, Nanoseconds now, Outbox *outbox) 
 }
 
 void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    session->silence = (float)time_to_seconds(now - session->heard_at);
     int patience = session->has_joined ? SILENCE_TIMEOUT_SECONDS : CONNECT_TIMEOUT_SECONDS;
     if (now - session->heard_at >= patience * SECOND)
         client_session_disconnected(session, FAREWELL_NONE);
@@ -252,6 +259,10 @@ ClientState client_session_state(const ClientSession *session) {
 
 const char *client_session_ending(const ClientSession *session) {
     return session->ending;
+}
+
+uint32_t client_session_farewell(const ClientSession *session) {
+    return session->farewell;
 }
 
 const WorldInfo *client_session_world(const ClientSession *session) {
@@ -286,7 +297,9 @@ void client_session_set_lens(ClientSession *session, float field_of_view, float 
 }
 
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {
-    if (session->state != CLIENT_PLAYING || now < session->ready_at) return false;
+    if (session->state != CLIENT_PLAYING || now < session->ready_at
+        || session->company.round.phase != PHASE_PLAYING)
+        return false;
     if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
     double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;
     if (!own_shots_fire(&session->own_shots, (Fire){type, session->camera},
@@ -310,7 +323,8 @@ ClientStats client_session_stats(const ClientSession *session) {
                          .round_trip = session->round_trip,
                          .view_delay = (float)session->clock.delay / TICKS_PER_SECOND,
                          .loss = session->loss,
-                         .server_pace = session->pace};
+                         .server_pace = session->pace,
+                         .silence = session->silence};
 }
 
 // ---- Talking ----
@@ -347,6 +361,10 @@ const View *client_session_view(ClientSession *session, double tick) {
     if (session->has_joined)
         viewer_look(&session->viewer, &session->replica, &session->own_shots, tick);
     return &session->viewer.view;
+}
+
+bool client_session_take_impact(ClientSession *session, double tick, Impact *impact) {
+    return impact_queue_take(&session->impacts, tick, impact);
 }
 
 bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {

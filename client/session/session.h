@@ -4,6 +4,7 @@
 
 #include "client/session/company.h"
 #include "client/session/view.h"
+#include "common/protocol/impact.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/time.h"
@@ -23,6 +24,7 @@ typedef struct {
     float view_delay;          // s by which the view trails the newest updates
     float loss;                // the fraction of the server's recent updates that never came
     float server_pace;         // the fraction of its tick rate that the server achieves
+    float silence;  // s since the server was last heard, as of the last update of the session
 } ClientStats;
 
 /// Begins to join. `identity` may be NULL, for no name and no token. The caller owns the session.
@@ -52,6 +54,9 @@ ClientState client_session_state(const ClientSession *session);
 /// case and without a full stop, to follow an address and a colon. NULL until then.
 const char *client_session_ending(const ClientSession *session);
 
+/// The Farewell with which it ended: FAREWELL_NONE until then, and for a server that fell silent.
+uint32_t client_session_farewell(const ClientSession *session);
+
 /// NULL until the server has let the player in. The camera should then move to `start_view`.
 const WorldInfo *client_session_world(const ClientSession *session);
 
@@ -71,7 +76,7 @@ void client_session_set_camera(ClientSession *session, Pose camera);
 void client_session_set_lens(ClientSession *session, float field_of_view, float aspect);
 
 /// Fires from the camera; the shot is in the very next view. Returns false, and does nothing, while
-/// the last shot's cooldown runs or the session is not playing.
+/// the last shot's cooldown runs, between rounds, or while the session is not playing.
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now);
 
 /// Seconds until the player may fire again; 0 when they may now.
@@ -89,7 +94,7 @@ bool client_session_rename(ClientSession *session, const char *name);
 /// Gives the oldest line that was not given yet, the player's own included, or returns false.
 bool client_session_take_chat(ClientSession *session, ChatLine *line);
 
-/// The server's name and the players'. They arrive a little after the player is let in.
+/// The names, the scores and the round. They arrive a little after the player is let in.
 const Company *client_session_company(const ClientSession *session);
 
 // ---- For drawing ----
@@ -101,6 +106,9 @@ double client_session_view_tick(const ClientSession *session, Nanoseconds now);
 /// The world at `tick`, which is client_session_view_tick or a little before, from what has arrived
 /// so far. The session owns the view, which is valid until the next call. Empty while joining.
 const View *client_session_view(ClientSession *session, double tick);
+
+/// Gives the next impact that has happened by the view's `tick`, once, or returns false.
+bool client_session_take_impact(ClientSession *session, double tick, Impact *impact);
 
 /// Where one body was last said to be, which costs far less than a view.
 /// Returns false for a body that has not arrived or is gone.

@@ -26,6 +26,7 @@
 #define UPLINK_KBIT_S 24  // from each client
 
 #define MAX_ENTRIES 320       // in one update
+#define MAX_IMPACTS 7         // in one update
 #define MAX_PENDING_FIRES 16  // fire commands that await an answer
 #define KEPT_STATES 8         // of each slot, on a client
 

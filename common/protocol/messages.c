@@ -62,6 +62,16 @@ static bool wire_verdicts(Wire *wire, uint32_t *verdicts) {
     return wire_bool(wire, &any_refused) && (!any_refused || wire_bits(wire, verdicts, 32));
 }
 
+static bool wire_impacts(Wire *wire, Update *update) {
+    if (!wire_below(wire, &update->impact_count, MAX_IMPACTS + 1)) return false;
+    for (ImpactCode *code = update->impacts; code < update->impacts + update->impact_count; code++)
+        if (!wire_below(wire, &code->kind, IMPACT_KIND_COUNT) || !wire_bits(wire, &code->age, 1)
+            || !wire_bits(wire, &code->strength, IMPACT_STRENGTH_BITS)
+            || !wire_steps(wire, &code->position, IMPACT_POSITION_BITS))
+            return false;
+    return true;
+}
+
 static bool wire_update(Wire *wire, Update *update) {
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
            && wire_small(wire, &update->settled_age, 3)
@@ -69,7 +79,7 @@ static bool wire_update(Wire *wire, Update *update) {
            && wire_u16(wire, &update->newest_input)
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_fire) && wire_verdicts(wire, &update->verdicts)
-           && wire_entries(wire, update);
+           && wire_impacts(wire, update) && wire_entries(wire, update);
 }
 
 static bool wire_message(Wire *wire, Message *message) {

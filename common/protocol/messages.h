@@ -63,7 +63,7 @@ typedef enum {
     VERDICT_FIRED,
     VERDICT_TOO_SOON,
     VERDICT_TOO_FAR,
-    VERDICT_TOO_MANY_SHOTS,
+    VERDICT_TOO_MANY_SHOTS,  // or no round is being played
 } Verdict;
 
 typedef struct {
@@ -100,6 +100,8 @@ typedef struct {
     uint32_t held_ms;    // since that input came, at most MAX_HELD_MS
     uint16_t next_fire;  // the first command that has no verdict yet
     uint32_t verdicts;   // two bits for each command before it, the latest lowest
+    uint32_t impact_count;
+    ImpactCode impacts[MAX_IMPACTS];
     uint32_t entry_count;
     Entry entries[MAX_ENTRIES];  // in rising order of slot
 } Update;

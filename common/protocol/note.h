@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "common/protocol/round.h"
 #include "common/protocol/words.h"
 
 typedef enum {
@@ -10,10 +11,12 @@ typedef enum {
     NOTE_SAY,     // line
     NOTE_RENAME,  // name
     // To a client.
-    NOTE_SERVER,  // name
+    NOTE_SERVER,  // name, and the scene's in `line`
     NOTE_PLAYER,  // player, name, is_admin; an empty name for one who has left
     NOTE_CHAT,    // player, name, line
     NOTE_NOTICE,  // line
+    NOTE_ROUND,   // round
+    NOTE_SCORE,   // player, score
 } NoteKind;
 
 typedef struct {
@@ -22,4 +25,6 @@ typedef struct {
     bool is_admin;
     Name name;
     Line line;
+    uint32_t score;
+    Round round;
 } Note;

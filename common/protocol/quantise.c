@@ -249,3 +249,20 @@ Pose camera_decode(const CameraCode *code) {
     return (Pose){clamp_each(from_steps(code->position, FINEST_STEP), CAMERA_RANGE),
                   quat_normalize(turn_from_steps(code->turn, CAMERA_TURN_STEP))};
 }
+
+// ---- Impacts ----
+
+#define IMPACT_STEP (1.0f / 16)  // m
+#define IMPACT_RANGE 4095.0f
+
+ImpactCode impact_encode(const Impact *impact) {
+    float strength = 3 * (log2f(impact->impulse) + 4) + 0.5f;
+    return (ImpactCode){impact->kind, 0,
+                        (uint32_t)float_clamp(strength, 0, (1 << IMPACT_STRENGTH_BITS) - 1),
+                        to_steps(clamp_each(impact->position, IMPACT_RANGE), IMPACT_STEP)};
+}
+
+Impact impact_decode(const ImpactCode *code, int64_t update_tick) {
+    return (Impact){code->kind, from_steps(code->position, IMPACT_STEP),
+                    exp2f((float)code->strength / 3 - 4), update_tick - code->age};
+}

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "common/protocol/impact.h"
 #include "common/protocol/motion.h"
 
 enum {
@@ -73,3 +74,17 @@ typedef struct {
 /// `camera` must be finite. It is first moved to within CAMERA_RANGE.
 CameraCode camera_encode(Pose camera);
 Pose camera_decode(const CameraCode *code);
+
+enum { IMPACT_POSITION_BITS = 17, IMPACT_STRENGTH_BITS = 6 };
+
+/// An impact, to 3 cm along each axis and an eighth of its impulse.
+typedef struct {
+    uint32_t kind;
+    uint32_t age;  // ticks before the update's: 0 or 1
+    uint32_t strength;
+    Steps position;
+} ImpactCode;
+
+/// `impact` must be finite, with an impulse above 0. The code's age is 0.
+ImpactCode impact_encode(const Impact *impact);
+Impact impact_decode(const ImpactCode *code, int64_t update_tick);

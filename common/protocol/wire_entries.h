@@ -108,10 +108,11 @@ static inline bool wire_steps(Wire *wire, Steps *steps, uint32_t width) {
     return true;
 }
 
-/// The same, after the least width that holds them.
+/// The same, after a width that holds them. To go one narrower and back costs more than it saves.
 static inline bool wire_sized_steps(Wire *wire, Steps *steps, uint32_t *last_width) {
     uint32_t width =
         wire->is_reading ? 0 : bit_width(zigzag(steps->x) | zigzag(steps->y) | zigzag(steps->z));
+    width += width + 1 == *last_width;
     return wire_near(wire, &width, last_width, CODE_BITS) && wire_steps(wire, steps, width);
 }
 

@@ -34,6 +34,21 @@ static inline bool wire_line(Wire *wire, Line *line) {
     return true;
 }
 
+static inline bool wire_count(Wire *wire, uint32_t *count) {
+    return wire_small(wire, count, 4) && *count <= MAX_ROUND_COUNT;
+}
+
+static inline bool wire_round(Wire *wire, Round *round) {
+    uint32_t mode = round->mode, phase = round->phase;
+    if (!wire_below(wire, &mode, MODE_COUNT) || !wire_below(wire, &phase, PHASE_COUNT))
+        return false;
+    round->mode = (Mode)mode;
+    round->phase = (RoundPhase)phase;
+    return wire_wide_bits(wire, &round->phase_ends_at, 40) && wire_count(wire, &round->fallen)
+           && wire_count(wire, &round->goal) && wire_count(wire, &round->shots)
+           && wire_count(wire, &round->par) && wire_count(wire, &round->best);
+}
+
 static inline bool wire_note(Wire *wire, Note *note) {
     if (wire->is_reading) *note = (Note){0};
     uint32_t kind = note->kind;
@@ -42,8 +57,11 @@ static inline bool wire_note(Wire *wire, Note *note) {
     switch (kind) {
     case NOTE_SAY:
     case NOTE_NOTICE: return wire_line(wire, &note->line);
-    case NOTE_RENAME:
-    case NOTE_SERVER: return wire_name(wire, &note->name);
+    case NOTE_RENAME: return wire_name(wire, &note->name);
+    case NOTE_SERVER: return wire_name(wire, &note->name) && wire_line(wire, &note->line);
+    case NOTE_ROUND: return wire_round(wire, &note->round);
+    case NOTE_SCORE:
+        return wire_below(wire, &note->player, MAX_PLAYERS) && wire_count(wire, &note->score);
     case NOTE_CHAT:
         return wire_below(wire, &note->player, MAX_PLAYERS) && wire_name(wire, &note->name)
                && wire_line(wire, &note->line);

@@ -138,6 +138,7 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
     tp_world_def def = scene->world;
     if (options.threads) def.threads = options.threads;
     if (options.iterations) def.iterations = options.iterations;
+    def.contact_events = true;
     def.simd = options.simd;
     def.clock = options.clock;
     tp_problem problem = tp_world_def_check(&def);

@@ -53,6 +53,13 @@ typedef struct {
 
 typedef ARRAY(EntityState) EntityStates;
 
+/// A fireball that burst.
+typedef struct {
+    EntityId shot;
+    Vec3 centre;
+    float radius, impulse;  // as for tp_world_blast
+} Blast;
+
 typedef enum { GAME_COMMAND_FIRE } GameCommandKind;
 
 /// A change to the world. It is plain data, checked by whoever took it from outside.
@@ -91,6 +98,7 @@ typedef struct {
     // What the last step did. A shot that left the world in its first step is in both. Before the
     // first step, `spawned` has the scene's shots of tick 0, and never its bodies.
     EntityIds spawned, removed;
+    ARRAY(Blast) blasts;
 
     tp_world *world;
     ARRAY(Shot) shots;  // by id - body_count

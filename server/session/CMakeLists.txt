@@ -1,4 +1,4 @@
-topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c ledger.c mirror.c
+topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c impacts.c ledger.c mirror.c
                        player.c roster.c sessions.c stream.c
                USES common_base common_protocol server_game)
 

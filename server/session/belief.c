@@ -13,7 +13,7 @@ enum { MAX_REST = 11, BATCH = 8 };
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
 #define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
 
-#define LEAST_SHARE 0.85f    // of the threshold, to be a candidate
+#define LEAST_SHARE 0.79f    // of the threshold, to be a candidate; takes in the next coarse shell
 #define UNSEEN_WEIGHT 0.01f  // of an error off the screen
 #define EDGE_FALL 32.0f      // of the weight, for each radian past the screen's edge
 #define SHOT_WEIGHT 0.2f     // shots are fast, and nothing rests against them

@@ -6,7 +6,6 @@
 #include "common/protocol/prefetch.h"
 #include "server/game/convert.h"
 
-#define NO_SLOT UINT32_MAX
 #define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
 
 enum { AHEAD = 8 };  // bodies, to prefetch
@@ -148,7 +147,7 @@ void mirror_destroy(Mirror *mirror) {
     array_free(&mirror->moved);
 }
 
-static uint32_t slot_of(const Mirror *mirror, EntityId id) {
+uint32_t mirror_slot_of(const Mirror *mirror, EntityId id) {
     uint32_t bodies = mirror->world.body_count;
     return id < bodies ? FIRST_BODY_SLOT + id : mirror->shot_slots[id - bodies];
 }
@@ -190,14 +189,14 @@ void mirror_update(Mirror *mirror, Game *game) {
     for (size_t i = 0; i < game->spawned.count; i++)
         mirror->shot_slots[game->spawned.items[i] - game->body_count] = NO_SLOT;
     for (size_t i = 0; i < game->removed.count; i++) {
-        uint32_t slot = slot_of(mirror, game->removed.items[i]);
+        uint32_t slot = mirror_slot_of(mirror, game->removed.items[i]);
         if (slot != NO_SLOT) set_gone(mirror, slot);
     }
     game_list_moved(game, &mirror->moved);
     for (size_t i = 0; i < mirror->moved.count; i++) {
         if (i + AHEAD < mirror->moved.count)
             prefetch_body(mirror, mirror->moved.items[i + AHEAD].id);
-        uint32_t slot = slot_of(mirror, mirror->moved.items[i].id);
+        uint32_t slot = mirror_slot_of(mirror, mirror->moved.items[i].id);
         if (slot != NO_SLOT) set_state(mirror, slot, &mirror->moved.items[i]);
     }
     vacate_spent_slots(mirror);

@@ -8,6 +8,8 @@
 /// Ticks for which poses are kept.
 enum { HISTORY = 4 };
 
+#define NO_SLOT UINT32_MAX
+
 /// Slots are compared a block at a time.
 typedef struct {
     float presence[LANES];    // 1 or 0
@@ -61,6 +63,9 @@ void mirror_destroy(Mirror *mirror);
 
 /// Call it after every step of the game.
 void mirror_update(Mirror *mirror, Game *game);
+
+/// NO_SLOT for a shot that goes unseen. The entity was there at the last update.
+uint32_t mirror_slot_of(const Mirror *mirror, EntityId id);
 
 /// Call one of these for a player after each update. Cameras come in fits and starts, so the one
 /// that others see follows the real one smoothly.

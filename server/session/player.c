@@ -4,6 +4,10 @@
 
 #define WELCOME_INTERVAL (100 * MILLISECOND)  // to a player who has not heard of a new world
 
+// When errors of a few pixels go unsent, the bits are better spent on those.
+#define STRAINED_THRESHOLD 0.002f  // rad
+enum { STRAINED_IMPACTS = 1 };
+
 Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
                       Nanoseconds now) {
     Player *player = memory_allocate(1, sizeof *player);
@@ -64,7 +68,7 @@ const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now
 static bool send_notes(Player *player, const Broadcast *broadcast, Message *scratch,
                        Outbox *outbox) {
     Stream *stream = &player->stream;
-    listener_catch_up(&player->listener, broadcast->roster, &player->notes);
+    listener_catch_up(&player->listener, broadcast->roster, &player->notes, broadcast->now);
     if (!notes_are_due(&player->notes, broadcast->now) || stream_is_stalled(stream, broadcast->now))
         return true;
     NoteLink link = {stream->peer, &stream->budget, stream->congestion.round_trip};
@@ -79,9 +83,14 @@ static void send_updates(Player *player, const Broadcast *broadcast, StreamScrat
     update->held_ms = held_ms(broadcast->now - player->heard_at);
     update->next_fire = (uint16_t)player->controls.next_verdict;
     update->verdicts = player->controls.verdicts;
-    if (stream_send(&player->stream, broadcast->mirror,
-                    &(Sight){player->controls.camera, player->lens}, player->awaits_verdict,
-                    scratch, broadcast->now, outbox))
+    Stream *stream = &player->stream;
+    Witness witness = {stream->player, player->controls.camera.position, broadcast->mirror->tick};
+    impacts_choose(broadcast->impacts, witness,
+                   stream->threshold > STRAINED_THRESHOLD ? STRAINED_IMPACTS : MAX_IMPACTS, update);
+    if (stream_is_stalled(stream, broadcast->now)) update->impact_count = 0;
+    if (stream_send(stream, broadcast->mirror, &(Sight){player->controls.camera, player->lens},
+                    player->awaits_verdict || update->impact_count > 0, scratch, broadcast->now,
+                    outbox))
         player->awaits_verdict = false;
 }
 

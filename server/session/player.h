@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/session/controls.h"
+#include "server/session/impacts.h"
 #include "server/session/roster.h"
 #include "server/session/stream.h"
 
@@ -28,6 +29,7 @@ typedef struct {
 /// What a tick's sends have in common.
 typedef struct {
     const Mirror *mirror;
+    const Impacts *impacts;
     const Roster *roster;
     uint16_t world_number;
     uint32_t pace;

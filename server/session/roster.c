@@ -5,6 +5,8 @@
 /// Nobody may pass for the server, whose lines have no name but are often shown under this one.
 static const char RESERVED_NAME[] = "server";
 
+#define COUNTS_INTERVAL (250 * MILLISECOND)  // scores change with every brick that falls
+
 static bool is_taken(const Roster *roster, uint32_t player, const Name *name) {
     for (uint32_t other = 0; other < MAX_PLAYERS; other++)
         if (other != player && strcasecmp(roster->members[other].name.text, name->text) == 0)
@@ -17,7 +19,7 @@ void roster_enter(Roster *roster, uint32_t player, const Name *wish, bool is_adm
     for (unsigned number = 2; is_taken(roster, player, &name); number++)
         name = name_numbered(&base, number);
     Member *member = &roster->members[player];
-    *member = (Member){name, is_admin, member->revision + 1};
+    *member = (Member){name, is_admin, member->revision + 1, member->score};
 }
 
 void roster_remove(Roster *roster, uint32_t player) {
@@ -39,7 +41,9 @@ void roster_add_notice(Roster *roster, uint32_t audience, const Line *line) {
 }
 
 Listener listener_start(const Roster *roster, uint32_t player) {
-    Listener listener = {.player = player, .next_line = roster->line_count};
+    Listener listener = {.player = player,
+                         .server_revision = roster->server_revision - 1,
+                         .next_line = roster->line_count};
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
         listener.revisions[id] = member->revision - (member->name.text[0] != '\0');
@@ -47,11 +51,51 @@ Listener listener_start(const Roster *roster, uint32_t player) {
     return listener;
 }
 
-void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel) {
-    if (!listener->knows_server)
-        notes_post(channel, &(Note){NOTE_SERVER, .name = roster->server_name});
-    listener->knows_server = true;
+static bool is_same_phase(const Round *a, const Round *b) {
+    return a->mode == b->mode && a->phase == b->phase && a->phase_ends_at == b->phase_ends_at;
+}
 
+static bool is_same_round(const Round *a, const Round *b) {
+    return is_same_phase(a, b) && a->fallen == b->fallen && a->goal == b->goal
+           && a->shots == b->shots && a->par == b->par && a->best == b->best;
+}
+
+static void post_round(Listener *listener, const Roster *roster, NoteChannel *channel) {
+    if (is_same_round(&listener->round, &roster->round) || !notes_have_room(channel)) return;
+    listener->round = roster->round;
+    notes_post(channel, &(Note){NOTE_ROUND, .round = roster->round});
+}
+
+static void post_scores(Listener *listener, const Roster *roster, NoteChannel *channel) {
+    for (uint32_t n = 0, first = listener->next_score; n < MAX_PLAYERS; n++) {
+        uint32_t id = (first + n) % MAX_PLAYERS, score = roster->members[id].score;
+        if (listener->scores[id] == score) continue;
+        listener->next_score = id;
+        if (!notes_have_room(channel)) return;
+        listener->scores[id] = score;
+        notes_post(channel, &(Note){NOTE_SCORE, id, .score = score});
+    }
+}
+
+/// A new phase goes at once, while mere counts wait their turn. The round goes ahead of the scores,
+/// lest they crowd it out, but for its end, which must not be seen with the wrong winner.
+static void post_standings(Listener *listener, const Roster *roster, NoteChannel *channel,
+                           Nanoseconds now) {
+    bool is_turn = now >= listener->counts_due_at && channel->sent == channel->next;
+    if (!is_turn && is_same_phase(&listener->round, &roster->round)) return;
+    if (roster->round.phase != PHASE_OVER) post_round(listener, roster, channel);
+    listener->counts_due_at = now + COUNTS_INTERVAL;
+    post_scores(listener, roster, channel);
+    post_round(listener, roster, channel);
+}
+
+void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel,
+                       Nanoseconds now) {
+    if (listener->server_revision != roster->server_revision && notes_have_room(channel)) {
+        listener->server_revision = roster->server_revision;
+        notes_post(channel,
+                   &(Note){NOTE_SERVER, .name = roster->server_name, .line = roster->scene_name});
+    }
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
         if (listener->revisions[id] == member->revision || !notes_have_room(channel)) continue;
@@ -65,4 +109,5 @@ void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *ch
         if (line->audience == EVERYONE || line->audience == listener->player)
             notes_post(channel, &line->note);
     }
+    post_standings(listener, roster, channel, now);
 }

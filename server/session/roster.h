@@ -1,4 +1,5 @@
-// Who is playing, under which name, and what was lately said: all that clients are sent as notes.
+// Who is playing, under which name, how the round stands and what was lately said: all that clients
+// are sent as notes.
 #pragma once
 
 #include "common/protocol/notes.h"
@@ -11,7 +12,8 @@ enum { KEPT_LINES = 256 };
 typedef struct {
     Name name;  // empty for a place that is free
     bool is_admin;
-    uint32_t revision;  // counts the changes
+    uint32_t revision;  // counts the changes of those
+    uint32_t score;
 } Member;
 
 typedef struct {
@@ -22,6 +24,9 @@ typedef struct {
 /// All zeroes but for the name is an empty roster.
 typedef struct {
     Name server_name;
+    Line scene_name;
+    uint32_t server_revision;  // counts the changes of those
+    Round round;
     Member members[MAX_PLAYERS];
     SaidLine lines[KEPT_LINES];  // by number
     uint64_t line_count;
@@ -30,8 +35,11 @@ typedef struct {
 /// How much of the roster one player has been told.
 typedef struct {
     uint32_t player;
-    bool knows_server;
-    uint32_t revisions[MAX_PLAYERS];
+    uint32_t server_revision;
+    Round round;
+    uint32_t revisions[MAX_PLAYERS], scores[MAX_PLAYERS];
+    uint32_t next_score;  // where the last pass ran out of room
+    Nanoseconds counts_due_at;
     uint64_t next_line;
 } Listener;
 
@@ -46,4 +54,5 @@ void roster_add_notice(Roster *roster, uint32_t audience, const Line *line);
 Listener listener_start(const Roster *roster, uint32_t player);
 
 /// Posts what the listener has yet to be told, as far as there is room.
-void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel);
+void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel,
+                       Nanoseconds now);

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 #include "server/session/player.h"
@@ -18,6 +19,7 @@ struct Sessions {
     SessionsConfig config;
     SessionsStats stats;
     Mirror mirror;
+    Impacts impacts;
     uint16_t world_number;
     Roster roster;
     Peer peers[MAX_PLAYERS + SPARE_PEERS];
@@ -61,8 +63,8 @@ SessionsStats sessions_stats(const Sessions *sessions) {
 }
 
 static Broadcast broadcast_at(const Sessions *sessions, Nanoseconds now) {
-    return (Broadcast){&sessions->mirror, &sessions->roster, sessions->world_number,
-                       sessions->stats.pace, now};
+    return (Broadcast){&sessions->mirror,      &sessions->impacts,   &sessions->roster,
+                       sessions->world_number, sessions->stats.pace, now};
 }
 
 // ---- For the host ----
@@ -70,6 +72,7 @@ static Broadcast broadcast_at(const Sessions *sessions, Nanoseconds now) {
 void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now) {
     mirror_destroy(&sessions->mirror);
     mirror_create(&sessions->mirror, game);
+    sessions->impacts = (Impacts){0};
     sessions->world_number++;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++)
         if (sessions->players[id])
@@ -90,7 +93,27 @@ bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info
                          .joined_at = found->joined_at,
                          .round_trip = found->stream.congestion.round_trip,
                          .shots_fired = found->shots_fired};
+    memcpy(info->token, found->identity.token, TOKEN_BYTES);
     return true;
+}
+
+void sessions_set_scene_name(Sessions *sessions, const char *name) {
+    sessions->roster.scene_name = line_from(name);
+    sessions->roster.server_revision++;
+}
+
+static uint32_t bounded(uint32_t count) {
+    return count < MAX_ROUND_COUNT ? count : MAX_ROUND_COUNT;
+}
+
+void sessions_set_round(Sessions *sessions, const Round *round) {
+    sessions->roster.round = (Round){
+        round->mode,          round->phase,          round->phase_ends_at, bounded(round->fallen),
+        bounded(round->goal), bounded(round->shots), bounded(round->par),  bounded(round->best)};
+}
+
+void sessions_set_score(Sessions *sessions, uint32_t player, uint32_t score) {
+    if (find_playing(sessions, player)) sessions->roster.members[player].score = bounded(score);
 }
 
 static SessionEvent *add_event(Sessions *sessions, SessionEventKind kind, uint32_t player) {
@@ -252,7 +275,7 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 }
 
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands) {
-    size_t room = game->player_shot_room;
+    size_t room = sessions->roster.round.phase == PHASE_PLAYING ? game->player_shot_room : 0;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Player *player = sessions->players[id];
         Firing firing = {.owner = id};
@@ -304,6 +327,7 @@ static void mirror_players(Sessions *sessions) {
 void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
+    impacts_gather(&sessions->impacts, game, &sessions->mirror);
     mirror_update(&sessions->mirror, game);
     mirror_players(sessions);
     atomic_store(&sessions->next_player, 0);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "common/protocol/outbox.h"
+#include "common/protocol/round.h"
 #include "common/protocol/time.h"
 #include "common/protocol/words.h"
 #include "server/game/game.h"
@@ -34,6 +35,7 @@ typedef struct {
 
 typedef struct {
     Name name;
+    uint8_t token[TOKEN_BYTES];  // secret; the same for a player who comes back, or all zeroes
     uint32_t peer;
     bool is_admin;
     Nanoseconds joined_at, round_trip;
@@ -95,6 +97,14 @@ SessionsStats sessions_stats(const Sessions *sessions);
 /// Call it when the game has been replaced, between ticks. The players stay, and are sent the new
 /// world, which has at most MAX_BODIES bodies.
 void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now);
+
+/// What the players are told that the scene is called.
+void sessions_set_scene_name(Sessions *sessions, const char *name);
+
+/// These may be called on every tick: clients hear of a new phase at once, and of counts a few
+/// times a second. Shots are refused outside PHASE_PLAYING. A place's score is 0 once it is left.
+void sessions_set_round(Sessions *sessions, const Round *round);
+void sessions_set_score(Sessions *sessions, uint32_t player, uint32_t score);
 
 /// Gives the oldest event, or returns false. Carry a command out before the next tick's input.
 bool sessions_take_event(Sessions *sessions, SessionEvent *event);

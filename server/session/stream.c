@@ -178,6 +178,7 @@ bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool 
         size_t count = candidates->count - done;
         if (!send_update(stream, mirror, candidates->items + done, &count, scratch, now, outbox))
             break;
+        scratch->message.update.impact_count = 0;
         done += count;
         updates++;
     } while (done < candidates->count && updates < MAX_UPDATES_PER_SEND

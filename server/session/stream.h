@@ -60,8 +60,8 @@ void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now);
 /// Call it after every update of the mirror.
 void stream_forget_vacated(Stream *stream, const Mirror *mirror);
 
-/// Sends what the client most needs and the cap allows. The caller has filled in the pace and the
-/// fields about input of the update in `scratch`. With `has_answer`, that alone is worth a message.
-/// Returns whether anything was sent.
+/// Sends what the client most needs and the cap allows. The caller has filled in the pace, the
+/// impacts and the fields about input of the update in `scratch`. With `has_answer`, that alone is
+/// worth a message. Returns whether anything was sent.
 bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool has_answer,
                  StreamScratch *scratch, Nanoseconds now, Outbox *outbox);

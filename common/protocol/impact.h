@@ -1,0 +1,21 @@
+// A blow that is worth a spark or a sound. One that is lost is not sent again.
+#pragma once
+
+#include <stdint.h>
+
+#include "common/protocol/shots.h"
+
+/// A shot's hit has its ShotType for a kind.
+typedef enum {
+    IMPACT_BODIES = SHOT_TYPE_COUNT,
+    IMPACT_GROUND,  // a body on the ground
+    IMPACT_BLAST,
+    IMPACT_KIND_COUNT
+} ImpactKind;
+
+typedef struct {
+    uint32_t kind;
+    Vec3 position;
+    float impulse;  // N s
+    int64_t tick;
+} Impact;

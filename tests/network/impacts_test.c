@@ -1,0 +1,73 @@
+#include "tests/network/worlds.h"
+
+/// Returns how many the client is given in that time, with the first of them.
+static size_t listen(Rig *rig, RigClient *client, int ticks, Impact *first) {
+    size_t count = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        rig_run(rig, 1);
+        double view_tick = client_session_view_tick(client->session, rig->now);
+        for (Impact impact; client_session_take_impact(client->session, view_tick, &impact);) {
+            assert_between(view_tick - (double)impact.tick, 0, 2);
+            if (count++ == 0) *first = impact;
+        }
+    }
+    return count;
+}
+
+static void a_falling_cube_is_heard_where_when_and_as_hard_as_it_lands(void **state) {
+    (void)state;
+    Scene scene = empty_scene();
+    add_cube(&scene, vec3(3, 20.5f, -2))->mass = 5;
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    Impact impact = {0};
+    assert_at_least(listen(rig, client, SECONDS(4), &impact), 1);
+    assert_int_equal(impact.kind, IMPACT_GROUND);
+    assert_vec3_near(impact.position, vec3(3, 0, -2), 0.8);
+    assert_near(impact.tick, 60 * sqrt(2 * 20 / 9.81), 1.5);
+    assert_near(impact.impulse, 5 * sqrt(2 * 9.81 * 20), 15);
+    rig_destroy(rig);
+}
+
+static void a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named(void **state) {
+    (void)state;
+    Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
+    RigClient *client = rig_join(rig, GOOD_LINK);
+    Impact impact = {0};
+    assert_int_equal(listen(rig, client, SECONDS(2), &impact), 0);
+    Vec3 before_a_cube = vec3_add(game_entity_state(&rig->game, 20).pose.position, vec3(0, 0, 9));
+    client_session_set_camera(client->session, (Pose){before_a_cube, quat_identity()});
+    assert_true(client_session_fire(client->session, SHOT_LASER, rig->now));
+    assert_at_least(listen(rig, client, SECONDS(1), &impact), 1);
+    assert_int_equal(impact.kind, SHOT_LASER);
+    assert_near(impact.impulse, 0.1 * 100 * 1.1, 2);
+    rig_destroy(rig);
+}
+
+static void a_player_hears_their_own_hit_in_a_din_on_a_full_link(void **state) {
+    (void)state;
+    Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = 128}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    Quat down = quat_from_axis_angle(vec3(1, 0, 0), -PI / 2);
+    client_session_set_camera(client->session, (Pose){{0, 30, 40}, down});
+    rig_run(rig, SECONDS(3));
+    assert_true(client_session_fire(client->session, SHOT_LASER, rig->now));
+    size_t hits = 0;
+    for (int tick = 0; tick < SECONDS(1); tick++) {
+        rig_run(rig, 1);
+        for (Impact impact;
+             client_session_take_impact(client->session, (double)rig->game.tick, &impact);)
+            hits += impact.kind == SHOT_LASER;
+    }
+    assert_at_least(hits, 1);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_falling_cube_is_heard_where_when_and_as_hard_as_it_lands),
+        cmocka_unit_test(a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named),
+        cmocka_unit_test(a_player_hears_their_own_hit_in_a_din_on_a_full_link),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
