@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/protocol/messages.h"
 #include "tests/fuzz/targets.h"
 #include "tests/server/recording/sample.h"
 
@@ -67,10 +68,14 @@ void duel_change_world(Duel *duel) {
 
 // ---- To the victim ----
 
-void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size) {
-    // A block of its own, so that ASan sees a read past the end.
+/// A block of their own, so that ASan sees a read past the end.
+static uint8_t *isolate(const uint8_t *bytes, size_t size) {
     uint8_t *copy = memory_allocate(size, 1);
-    if (size > 0) memcpy(copy, bytes, size);
+    return size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size) {
+    uint8_t *copy = isolate(bytes, size);
     if (duel->victim == VICTIM_SERVER)
         gate_receive(duel->server_gate, PEER, copy, size, duel->now, &duel->down);
     else
@@ -85,6 +90,12 @@ static Datagram datagram_of(const void *bytes, size_t size) {
 }
 
 void duel_send_sealed(Duel *duel, const uint8_t *bytes, size_t size) {
+    // A gate opens a message into a larger buffer, where such a read would go unseen.
+    uint8_t *copy = isolate(bytes, size);
+    Message message;
+    message_read(&message, copy, size);
+    free(copy);
+
     if (!duel->has_seal) return;
     Datagram datagram = datagram_of(bytes, size);
     seal_close(&duel->seal, &datagram);
@@ -185,7 +196,7 @@ static void run_server(Duel *duel) {
     array_clear(&duel->down);
 }
 
-static void look_at_client(Duel *duel) {
+void duel_check_client(Duel *duel) {
     ClientSession *client = duel->client;
     const View *view = client_session_view(client, client_session_view_tick(client, duel->now));
     fuzz_require(isfinite(view->tick));
@@ -212,5 +223,4 @@ void duel_tick(Duel *duel) {
     duel->now += time_from_ticks(1) + 1;
     run_client(duel);
     run_server(duel);
-    look_at_client(duel);
 }

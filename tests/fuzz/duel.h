@@ -37,8 +37,11 @@ typedef struct {
 Duel *duel_create(Victim victim, bool is_locked, const char *password);
 void duel_destroy(Duel *duel);
 
-/// Runs both sides for a tick, and checks what the victim shows.
+/// Runs both sides for a tick, and checks the server's commands and events.
 void duel_tick(Duel *duel);
+
+/// Checks what the client shows, which costs far more than a tick.
+void duel_check_client(Duel *duel);
 
 /// Gives the victim a datagram as it is.
 void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size);

@@ -35,8 +35,11 @@ static Duel *create_duel(Victim victim, uint64_t setup) {
 }
 
 static void run_ticks(Script *script, int count) {
-    for (; count > 0 && script->ticks < MAX_TICKS; count--, script->ticks++)
+    for (; count > 0 && script->ticks < MAX_TICKS; count--, script->ticks++) {
         duel_tick(script->duel);
+        if (script->duel->victim == VICTIM_CLIENT && script->ticks % 8 == 7)
+            duel_check_client(script->duel);
+    }
 }
 
 static void make_move(Script *script, Move move, Cursor *in) {
@@ -72,6 +75,7 @@ static bool run(Victim victim, const uint8_t *data, size_t size) {
     for (int moves = 0; moves < MAX_MOVES && in.left > 0; moves++)
         make_move(&script, (Move)(cursor_fixed(&in, 1) % MOVE_COUNT), &in);
     duel_tick(script.duel);
+    if (victim == VICTIM_CLIENT) duel_check_client(script.duel);
     bool has_played = victim == VICTIM_SERVER
                           ? sessions_stats(script.duel->sessions).players == 1
                           : client_session_state(script.duel->client) == CLIENT_PLAYING;

@@ -133,7 +133,7 @@ static void seeking_begins_at_a_later_full_keyframe_and_shows_the_same(void **st
         Error error;
         assert_true(recording_open(&reader, (RecordingSource){read_metered, &meter}, &error));
         assert_true(recording_seek(&reader, wanted, &error));
-        assert_at_most(meter.bytes_read, file.count / 2);
+        assert_at_most(meter.bytes_read, (double)file.count / 2);
         Projector projector = projector_start(&reader);
         assert_next(&projector, PLAYBACK_NEW_WORLD);
         assert_int_equal(projector.tick, cases[i][1]);
