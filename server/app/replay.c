@@ -27,6 +27,7 @@ typedef struct {
     RecordingReader reader;
     Trace trace;
     Progress progress;
+    uint64_t first_offset;  // from which progress is counted
 
     bool is_projecting;  // which of these two is at work
     Replayer replayer;
@@ -132,6 +133,15 @@ static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
     return blame_file(replay, error, EXIT_STATUS_FAILED);
 }
 
+/// Bytes follow what moves, as the work does, but for those of the first scene.
+static void show_progress(Replay *replay) {
+    uint64_t offset = replay->reader.next_offset, size = replay->file.size;
+    if (replay->first_offset == 0) replay->first_offset = offset;
+    if (size <= replay->first_offset) return;
+    progress_update(&replay->progress, (double)(offset - replay->first_offset)
+                                           / (double)(size - replay->first_offset));
+}
+
 static ExitStatus play(Replay *replay) {
     Error error;
     Playback playback;
@@ -141,9 +151,7 @@ static ExitStatus play(Replay *replay) {
         playback = advance(replay, &error);
         if (playback != PLAYBACK_NEW_WORLD && playback != PLAYBACK_TICK) break;
         is_traced = write_trace(replay, &error);
-        if (replay->file.size > 0)
-            progress_update(&replay->progress,
-                            (double)replay->reader.offset / (double)replay->file.size);
+        show_progress(replay);
     } while (is_traced && !stop_is_requested());
     progress_clear(&replay->progress);
     return is_traced ? conclude(replay, playback, &error)
