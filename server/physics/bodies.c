@@ -52,6 +52,7 @@ void world_remove(tp_world *world, BodyId id) {
     for (size_t i = 0; world->flags.items[id] & BODY_STATIC && i < world->fell_asleep.count; i++)
         sleep_wake(world, world->fell_asleep.items[i]);
     broad_phase_remove(world, id);
+    world->removed_energy += world_body_energy(world, id);
     world->flags.items[id] = BODY_GONE | BODY_REBOUNDED;
     world->body_count--;
     array_push(&world->retired_ids, id);

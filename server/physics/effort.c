@@ -31,6 +31,10 @@ static const float MEMORY = 0.95f;
 /// A load of more than this many times an island's weight is a blow or a jam, and will not last.
 static const float MOST_WEIGHTS = 2;
 
+/// A load is a strain above this many m/s^2, and this many times that at the foot of a stack of the
+/// island's height.
+static const float LEAST_STRAIN = 500, STRAIN_OVER_STACK = 4;
+
 /// m: a body as part of a column.
 typedef struct {
     float height, width;
@@ -93,19 +97,24 @@ static float coming_load(const tp_world *world, const Contact *contact) {
     return FORESIGHT * weight * (a->inverse_mass + b->inverse_mass);
 }
 
-/// The greatest load on any contact.
-static float find_load(const tp_world *world, const Island *island) {
+/// m/s^2: the greatest on any contact.
+typedef struct {
+    float lasting;  // to be expected, impacts apart
+    float last;     // in the last step
+    bool has_impact;
+} Loads;
+
+static Loads find_loads(const tp_world *world, const Island *island) {
     const uint32_t *indices = &world->islands.contacts.items[island->first_contact];
     const Contact *contacts = world->narrow_phase.contacts.items;
-    float most = 0;
+    Loads most = {0};
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = &contacts[indices[i]];
         float load = contact->closing ? 0 : contact->load;
         if (island->contact_count <= CROWD) load = float_max(load, coming_load(world, contact));
-
-        most = float_max(most, load);
+        most = (Loads){float_max(most.lasting, load), float_max(most.last, contact->load),
+                       most.has_impact || contact->closing};
     }
-
     return most;
 }
 
@@ -125,14 +134,17 @@ static float stiffness_of(int substeps) {
     return frequency * frequency;
 }
 
-int effort_choose_substeps(tp_world *world, const Island *island) {
+void effort_choose(tp_world *world, Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
     if (island->contact_count == 0) {
         world->solver.efforts.items[ids[0]].load = 0;
-        return 1;
+        island->substeps = 1;
+        island->is_strained = island->is_struck = false;
+        return;
     }
     Survey survey = survey_bodies(world, island);
-    float load = find_load(world, island);
+    Loads loads = find_loads(world, island);
+    float load = loads.lasting;
     if (island->contact_count <= CROWD) load = float_max(load, MEMORY * survey.last.load);
     load = float_min(load, MOST_WEIGHTS * survey.weight * 2 * survey.most_inverse_mass);
 
@@ -151,5 +163,8 @@ int effort_choose_substeps(tp_world *world, const Island *island) {
     }
     for (size_t i = 0; i < island->body_count; i++)
         world->solver.efforts.items[ids[i]] = (Effort){substeps, load};
-    return substeps;
+    island->substeps = substeps;
+    island->is_struck = loads.has_impact;
+    float foot_load = 2 * gravity * survey.height / survey.block.height;
+    island->is_strained = loads.last > float_max(LEAST_STRAIN, STRAIN_OVER_STACK * foot_load);
 }

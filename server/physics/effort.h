@@ -12,5 +12,6 @@ typedef struct {
     float load;  // m/s^2: a recent peak
 } Effort;
 
-/// Also remembers the choice on the island's bodies, so that it does not flicker.
-int effort_choose_substeps(tp_world *world, const Island *island);
+/// Sets the island's `substeps`, `is_strained` and `is_struck`. Also remembers the choice on its
+/// bodies, so that it does not flicker.
+void effort_choose(tp_world *world, Island *island);

@@ -43,21 +43,21 @@ static bool expects_impact(const Batch *batch, const Link *link) {
     return link->contact->closing && is_worth_striking(batch, link);
 }
 
-static bool is_sooner(Impact a, Impact b) {
+static bool is_sooner(DueImpact a, DueImpact b) {
     return a.when < b.when || (a.when == b.when && a.link < b.link);
 }
 
-static void queue_add(Impacts *impacts, Impact impact) {
+static void queue_add(Impacts *impacts, DueImpact impact) {
     array_push(&impacts->queue, impact);
-    Impact *heap = impacts->queue.items;
+    DueImpact *heap = impacts->queue.items;
     size_t i = impacts->queue.count - 1;
     for (; i > 0 && is_sooner(impact, heap[(i - 1) / 2]); i = (i - 1) / 2)
         heap[i] = heap[(i - 1) / 2];
     heap[i] = impact;
 }
 
-static Impact queue_take(Impacts *impacts) {
-    Impact *heap = impacts->queue.items, soonest = heap[0], last = array_pop(&impacts->queue);
+static DueImpact queue_take(Impacts *impacts) {
+    DueImpact *heap = impacts->queue.items, soonest = heap[0], last = array_pop(&impacts->queue);
     size_t i = 0, count = impacts->queue.count;
     for (size_t child = 1; child < count; i = child, child = 2 * i + 1) {
         if (child + 1 < count && is_sooner(heap[child + 1], heap[child])) child++;
@@ -81,7 +81,7 @@ static float time_of_impact(const Batch *batch, const Link *link, float now) {
 
 static void schedule(Impacts *impacts, const Batch *batch, uint32_t link, float now) {
     float when = time_of_impact(batch, &batch->links[link], now);
-    if (when < NO_IMPACT) queue_add(impacts, (Impact){when, link});
+    if (when < NO_IMPACT) queue_add(impacts, (DueImpact){when, link});
 }
 
 static uint32_t next_link(const Impacts *impacts, const Batch *batch, uint32_t link, uint32_t row) {
@@ -123,7 +123,8 @@ static bool shares_in(const Impacts *impacts, const Batch *batch, const Link *se
     return false;
 }
 
-static void gather_group(Group *group, const Impacts *impacts, const Batch *batch, Impact impact) {
+static void gather_group(Group *group, const Impacts *impacts, const Batch *batch,
+                         DueImpact impact) {
     const Link *seed = &batch->links[impact.link];
     group->count = group->row_count = 0;
     group_add(group, seed);
@@ -192,7 +193,7 @@ void impacts_resolve(Impacts *impacts, const Batch *batch) {
     }
     while (impacts->queue.count > 0) {
         // An entry is out of date if an earlier impact has changed its time; it has another then.
-        Impact impact = queue_take(impacts);
+        DueImpact impact = queue_take(impacts);
         LinkState *state = &impacts->links.items[impact.link];
         if (state->strikes_left == 0
             || time_of_impact(batch, &batch->links[impact.link], impact.when) != impact.when)

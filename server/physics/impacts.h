@@ -10,7 +10,7 @@
 typedef struct {
     float when;  // a fraction of the substep
     uint32_t link;
-} Impact;
+} DueImpact;
 
 typedef struct {
     uint32_t next[2];      // in the lists of its two rows
@@ -19,8 +19,8 @@ typedef struct {
 } LinkState;
 
 typedef struct {
-    Ids watched;          // the links that may have an impact
-    ARRAY(Impact) queue;  // a binary heap, soonest first
+    Ids watched;             // the links that may have an impact
+    ARRAY(DueImpact) queue;  // a binary heap, soonest first
     ARRAY(LinkState) links;
     Ids first_link;     // by row
     ARRAY(bool) tired;  // by row: it has had its one costly impact of this step

@@ -8,7 +8,10 @@ typedef struct {
     uint32_t first_body, body_count;
     uint32_t first_contact, contact_count;
     int substeps;
+    bool is_strained;  // some contact bore far more in the last step than a stack would
+    bool is_struck;    // some contact closes at the speed of an impact
     bool drowsy;
+    double start_energy, start_power;  // J and W, of one that is either; see surplus.h
 } Island;
 
 typedef struct {

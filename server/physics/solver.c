@@ -1,6 +1,7 @@
 #include "server/physics/solver.h"
 
 #include "server/physics/sleep.h"
+#include "server/physics/surplus.h"
 #include "server/physics/world.h"
 
 enum {
@@ -100,16 +101,24 @@ static int next_substeps(const Island *islands, size_t count, int done) {
     return next;
 }
 
+static bool may_make_energy(const Island *island) {
+    return island->is_strained || island->is_struck;
+}
+
 static void solve_task(tp_world *world, Task task, Workbench *bench, Pool *pool) {
     Island *islands = &world->islands.list.items[task.first_island];
     size_t count = task.island_count;
-    for (size_t i = 0; i < count; i++)
-        islands[i].substeps = effort_choose_substeps(world, &islands[i]);
+    for (size_t i = 0; i < count; i++) {
+        effort_choose(world, &islands[i]);
+        if (may_make_energy(&islands[i])) surplus_note_start(world, &islands[i]);
+        if (islands[i].is_strained) warm_start_temper(world, &islands[i], &bench->wrenches);
+    }
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
         packing_fill(&bench->packing, world, islands, count, substeps);
         solve_batch(bench, world->kernels, pool);
     }
     for (size_t i = 0; i < count; i++) {
+        if (may_make_energy(&islands[i])) surplus_take_back(world, &islands[i]);
         islands[i].drowsy = sleep_is_due(world, &islands[i]);
         backstop_mark(world, &islands[i]);
     }
@@ -127,6 +136,7 @@ void solver_free(Solver *solver) {
     for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
         packing_free(&solver->benches[thread].packing);
         impacts_free(&solver->benches[thread].impacts);
+        array_free(&solver->benches[thread].wrenches);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "server/physics/effort.h"
 #include "server/physics/impacts.h"
 #include "server/physics/packing.h"
+#include "server/physics/warm_start.h"
 
 typedef struct {
     size_t first_island, island_count;
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     alignas(64) Packing packing;
     Impacts impacts;
+    Wrenches wrenches;
 } Workbench;
 
 typedef struct {

@@ -85,19 +85,27 @@ static void add_to(double sum[3], Vec3 v, double factor) {
     sum[2] += (double)v.z * factor;
 }
 
-tp_totals tp_world_totals(const tp_world *world) {
+static void add_body(tp_totals *totals, const tp_world *world, BodyId id) {
+    if (world->flags.items[id] & (BODY_GONE | BODY_STATIC)) return;
+    const Body *body = &world->bodies.items[id];
+    double mass = 1 / (double)body->inverse_mass;
+    Vec3 spin = body_apply_inertia(body, body->angular_velocity);
+    totals->kinetic_energy += 0.5 * mass * (double)vec3_dot(body->velocity, body->velocity)
+                              + 0.5 * (double)vec3_dot(body->angular_velocity, spin);
+    totals->potential_energy -= mass * (double)vec3_dot(body->acceleration, body->position);
+    add_to(totals->momentum, body->velocity, mass);
+    add_to(totals->angular_momentum, vec3_cross(body->position, body->velocity), mass);
+    add_to(totals->angular_momentum, spin, 1);
+}
+
+double world_body_energy(const tp_world *world, BodyId id) {
     tp_totals totals = {0};
-    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
-        const Body *body = &world->bodies.items[id];
-        if (world->flags.items[id] & (BODY_GONE | BODY_STATIC)) continue;
-        double mass = 1 / (double)body->inverse_mass;
-        Vec3 spin = body_apply_inertia(body, body->angular_velocity);
-        totals.kinetic_energy += 0.5 * mass * (double)vec3_dot(body->velocity, body->velocity)
-                                 + 0.5 * (double)vec3_dot(body->angular_velocity, spin);
-        totals.potential_energy -= mass * (double)vec3_dot(body->acceleration, body->position);
-        add_to(totals.momentum, body->velocity, mass);
-        add_to(totals.angular_momentum, vec3_cross(body->position, body->velocity), mass);
-        add_to(totals.angular_momentum, spin, 1);
-    }
+    add_body(&totals, world, id);
+    return totals.kinetic_energy + totals.potential_energy;
+}
+
+tp_totals tp_world_totals(const tp_world *world) {
+    tp_totals totals = {.removed_energy = world->removed_energy};
+    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) add_body(&totals, world, id);
     return totals;
 }

@@ -38,6 +38,7 @@ struct tp_world {
 
     ARRAY(tp_contact_event) contact_events;
     ARRAY(tp_body_state) lost_bodies;
+    double removed_energy;  // J
     uint64_t phase_time[TP_PHASE_COUNT];
 };
 
@@ -51,6 +52,7 @@ static inline tp_vec3 vec3_to_public(Vec3 v) {
 /// Null for the ground.
 tp_body world_handle(const tp_world *world, BodyId id);
 tp_body_state world_body_state(const tp_world *world, BodyId id);
+double world_body_energy(const tp_world *world, BodyId id);
 void world_remove(tp_world *world, BodyId id);
 
 /// `point` is in world axes. Leaves the tree to be refitted.

@@ -156,6 +156,44 @@ static void a_frictionless_body_keeps_its_energy_as_it_topples(Lab *lab) {
     }
 }
 
+/// A ball that is 500 times as heavy as each brick drives some of them into the ground.
+static void no_step_of_a_violent_pinch_makes_energy(Lab *lab) {
+    while (lab_next(lab)) {
+        float speed = choose(lab, "speed", 15, 50), spin = choose(lab, "spin", 0, 50);
+        choose_below(lab, "trial", 12);
+        lab_begin(lab, earth());
+        for (int i = 0; i < 36; i++) {
+            int column = i % 3, row = i / 3 % 3, course = i / 9;
+            lab_add(lab, tp_box(0.98f, 0.5f, 0.5f),
+                    {(float)column - 1, 0.25f + 0.5f * (float)course, 0.51f * (float)(row - 1)},
+                    .mass = 0.4f, .friction = ROUGH);
+        }
+        Vec3 way = vec3_add(random_point(&lab->random, 0.5f), vec3(0, -1, 0));
+        Vec3 aim = vec3_add(random_point(&lab->random, 0.4f), vec3(0, 1, 0));
+        Vec3 axis = random_direction(&lab->random);
+        lab_add(lab, tp_sphere(0.4f), vec3_add_scaled(aim, way, -4),
+                .velocity = vec3_scale(way, speed), .spin = vec3_scale(axis, spin), .mass = 200,
+                .friction = ROUGH, .restitution = 0.1f);
+        for (int tick = 0; tick < SECOND; tick++) {
+            double before = lab_energy(lab);
+            lab_step(lab, 1);
+            // The most that being pushed out of an overlap at 2 m/s can lift them all.
+            assert_at_most(lab_energy(lab) - before, (200 + 36 * 0.4f) * G * 2 * TICK);
+        }
+    }
+}
+
+static void removed_bodies_take_their_energy_with_them(Lab *lab) {
+    lab_begin(lab, earth());
+    tp_body ball = lab_add(lab, tp_sphere(0.5f), {0, 10, 0}, .velocity = {3, 0, 0}, .mass = 2);
+    lab_add(lab, tp_sphere(0.5f), {TP_WORLD_EXTENT - 1, 20, 0}, .velocity = {100, 0, 0});
+    tp_world_remove_body(lab->world, ball);
+    assert_near(tp_world_totals(lab->world).removed_energy, 9 + 20 * G, 1e-3);
+    lab_step(lab, 2);
+    assert_near(tp_world_totals(lab->world).removed_energy, 9 + 20 * G + 5000 + 20 * G, 1e-2);
+    assert_near(lab_energy(lab), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_lossless_body_keeps_its_height),
@@ -166,6 +204,8 @@ int main(void) {
         lab_test(a_box_flips_over_when_it_is_spun_about_its_middle_axis_alone),
         lab_test(a_spinning_capsule_precesses_at_the_textbook_rate),
         lab_test(a_frictionless_body_keeps_its_energy_as_it_topples),
+        lab_test(no_step_of_a_violent_pinch_makes_energy),
+        lab_test(removed_bodies_take_their_energy_with_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

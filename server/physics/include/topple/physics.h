@@ -242,6 +242,7 @@ typedef struct {
     double potential_energy;     // J, in gravity and the bodies' own accelerations; 0 at the origin
     double momentum[3];          // kg m/s
     double angular_momentum[3];  // kg m^2/s, about the origin
+    double removed_energy;       // J of both kinds that all the bodies removed so far took away
 } tp_totals;
 
 tp_totals tp_world_totals(const tp_world *world);
