@@ -1,0 +1,234 @@
+// Each check fires on a fault that is put into a real run. The linker sends the soak's calls of
+// some of the product's functions through the wrappers here.
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "server/physics/world.h"
+#include "tests/soak/soak.h"
+#include "tests/support/test.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+#define WRAPS(function) extern __typeof__(function) __real_##function, __wrap_##function
+
+typedef enum {
+    NO_FAULT,
+    FIRES_TWICE,
+    DROPS_A_SHOT,
+    SERVER_FLOODS,
+    CLIENT_FLOODS,
+    DRAWS_NAN,
+    HIDES_A_BODY,
+    HIDES_PLAYERS,
+    DRAWS_A_SHOT,
+} Fault;
+
+static Fault fault;
+
+WRAPS(sessions_take_commands);
+void __wrap_sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands) {
+    __real_sessions_take_commands(sessions, game, commands);
+    if (commands->count == 0) return;
+    GameCommand again = commands->items[0];
+    again.fire.camera.position.y += 2;
+    if (fault == FIRES_TWICE) array_push(commands, again);
+    if (fault == DROPS_A_SHOT) commands->count--;
+}
+
+WRAPS(sessions_send);
+void __wrap_sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+    __real_sessions_send(sessions, sender, outbox);
+    if (fault == SERVER_FLOODS) array_push(outbox, (Datagram){.size = 480});  // 257 kbit/s
+}
+
+WRAPS(client_session_update);
+void __wrap_client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    __real_client_session_update(session, now, outbox);
+    if (fault == CLIENT_FLOODS) array_push(outbox, (Datagram){.size = 1});  // 27 kbit/s
+}
+
+WRAPS(client_session_view);
+const View *__wrap_client_session_view(ClientSession *session, double tick) {
+    static View view;
+    static ViewShot shot;
+    view = *__real_client_session_view(session, tick);
+    shot.position.x = fault == DRAWS_NAN ? NAN : 0;
+    if (fault == DRAWS_NAN || fault == DRAWS_A_SHOT) {
+        view.shots = &shot;
+        view.shot_count = 1;
+    }
+    if (fault == HIDES_A_BODY && view.body_count > 0) view.body_count--;
+    if (fault == HIDES_PLAYERS) view.player_count = 0;
+    return &view;
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
+/// The first body is too heavy for any shot to move far.
+static char scene_json[] =
+    "{\"format\": 1, \"bodies\": ["
+    "{\"shape\": \"box\", \"size\": [2, 1, 2], \"position\": [0, 0.5, 0], \"mass\": 100000},"
+    "{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [5, 0.5, 0], \"mass\": 500}]}";
+static char scene_name[] = "two boxes";
+static const SceneText scene = {scene_name, scene_json, sizeof scene_json - 1};
+
+static Soak *start(Fault with, uint32_t players, uint64_t seconds) {
+    fault = with;
+    Error error;
+    Soak *soak = soak_create(
+        (SoakConfig){&scene, players, seconds * TICKS_PER_SECOND, .seed = 1, .threads = 1}, &error);
+    if (!soak) fail_msg("%s", error.message);
+    return soak;
+}
+
+static void run_until(Soak *soak, uint64_t tick) {
+    while (!soak_is_over(soak) && soak->findings.tick < tick) soak_tick(soak);
+}
+
+static SoakResult finish(Soak *soak) {
+    SoakResult result;
+    run_until(soak, UINT64_MAX);
+    soak_finish(soak, &result);
+    return result;
+}
+
+/// Returns the violation's tick.
+static uint64_t assert_finds(Soak *soak, Check check, const char *words) {
+    SoakResult result = finish(soak);
+    const Violation *violation = findings_of(&result.findings, check);
+    if (violation && strstr(violation->cause.message, words)) return violation->tick;
+    fail_msg("wanted \"%s\", and found \"%s\"", words, result.findings.items[0].cause.message);
+    return 0;
+}
+
+/// A run that is one second from its end, with everything at rest.
+static Soak *start_settled(void) {
+    Soak *soak = start(NO_FAULT, 2, 16);
+    crowd_begin_storm(&soak->crowd, 0);
+    run_until(soak, soak->judge_at - TICKS_PER_SECOND);
+    assert_int_equal(soak->findings.count, 0);
+    return soak;
+}
+
+static Body *first_body(const Soak *soak) {
+    return &soak->game.world->bodies.items[GROUND + 1];
+}
+
+static void a_sound_run_is_clean_and_meets_every_kind_of_trouble(void **state) {
+    (void)state;
+    SoakResult result = finish(start(NO_FAULT, 8, 90));
+    assert_string_equal(result.findings.items[0].cause.message, "");
+    assert_int_equal(result.findings.tick, 90 * TICKS_PER_SECOND);
+    const CrowdCounts *crowd = &result.crowd;
+    assert_true(crowd->leaves && crowd->vanishes && crowd->returns && crowd->stalls
+                && crowd->blackouts && crowd->lines_heard);
+    assert_true(result.counts.shots_fired && result.counts.poses_compared);
+}
+
+static void state_that_is_not_finite_is_found_on_both_sides(void **state) {
+    (void)state;
+    Soak *soak = start_settled();
+    first_body(soak)->angular_velocity.x = NAN;
+    assert_finds(soak, CHECK_FINITE, "not finite");
+    soak = start(NO_FAULT, 0, 1);  // and in a body that is awake
+    first_body(soak)->angular_velocity.x = NAN;
+    assert_finds(soak, CHECK_FINITE, "body 0");
+    assert_finds(start(DRAWS_NAN, 1, 5), CHECK_FINITE, "draws a shot");
+}
+
+static void a_body_that_falls_through_the_ground_is_found(void **state) {
+    (void)state;
+    Soak *soak = start(NO_FAULT, 0, 3);
+    soak->game.world->def.has_ground = false;
+    // Half a metre takes 0.319 s.
+    assert_int_equal(assert_finds(soak, CHECK_GROUND, "through the ground"), 20);
+}
+
+static void a_push_from_nowhere_is_found_in_its_tick(void **state) {
+    (void)state;
+    Soak *soak = start(NO_FAULT, 0, 3);
+    run_until(soak, 100);
+    tp_body_apply_impulse(soak->game.world, soak->game.entities.items[1].body, (tp_vec3){0, 200, 0},
+                          (tp_vec3){5, 0.5f, 0});  // 40 J
+    assert_int_equal(assert_finds(soak, CHECK_ENERGY, "from nothing"), 101);
+}
+
+static void memory_that_is_never_freed_is_found(void **state) {
+    (void)state;
+    Soak *soak = start(NO_FAULT, 1, 2);
+    void *volatile leak = memory_allocate(30000, 1);
+    assert_finds(soak, CHECK_MEMORY, "never freed");
+    free(leak);
+}
+
+static void memory_that_grows_is_found_even_if_it_would_be_freed(void **state) {
+    (void)state;
+    Soak *soak = start(NO_FAULT, 0, 1200);
+    ARRAY(void *) hoard = {0};
+    while (!soak_is_over(soak)) {
+        soak_tick(soak);
+        array_push(&hoard, memory_allocate(200, 1));
+    }
+    while (hoard.count > 0) free(array_pop(&hoard));
+    array_free(&hoard);
+    assert_finds(soak, CHECK_MEMORY, "at the end of a calm");
+}
+
+static void a_shot_that_is_fired_twice_or_never_is_found(void **state) {
+    (void)state;
+    assert_finds(start(FIRES_TWICE, 2, 20), CHECK_SHOTS, "twice");
+    assert_finds(start(DROPS_A_SHOT, 2, 20), CHECK_SHOTS, "the game has had 0");
+}
+
+static void a_second_over_the_cap_is_found_either_way(void **state) {
+    (void)state;
+    assert_finds(start(SERVER_FLOODS, 1, 5), CHECK_CAP, "was sent");
+    assert_finds(start(CLIENT_FLOODS, 1, 5), CHECK_CAP, "1 sent");
+}
+
+static void a_body_that_is_drawn_6_mm_out_is_found(void **state) {
+    (void)state;
+    Soak *soak = start_settled();
+    first_body(soak)->position.x += 0.006f;
+    assert_finds(soak, CHECK_CONVERGENCE, "from where it rests");
+}
+
+static void ghosts_are_found(void **state) {
+    (void)state;
+    Soak *soak = start_settled();
+    tp_world_remove_body(soak->game.world, soak->game.entities.items[0].body);
+    soak->game.entities.items[0].is_alive = false;
+    assert_finds(soak, CHECK_CONVERGENCE, "which is gone");
+    assert_finds(start(DRAWS_A_SHOT, 1, 16), CHECK_CONVERGENCE, "there are none");
+}
+
+static void what_is_not_drawn_is_found(void **state) {
+    (void)state;
+    assert_finds(start(HIDES_A_BODY, 1, 16), CHECK_CONVERGENCE, "does not draw body 1");
+    assert_finds(start(HIDES_PLAYERS, 2, 16), CHECK_CONVERGENCE, "every other player");
+}
+
+static void a_player_who_is_thrown_out_for_nothing_is_found(void **state) {
+    (void)state;
+    Soak *soak = start_settled();
+    sessions_dismiss(soak->sessions, client_session_player(soak->crowd.guests[0].session),
+                     FAREWELL_SILENCE, &soak->outbox);
+    assert_finds(soak, CHECK_CONNECTION, "lost a working connection");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sound_run_is_clean_and_meets_every_kind_of_trouble),
+        cmocka_unit_test(state_that_is_not_finite_is_found_on_both_sides),
+        cmocka_unit_test(a_body_that_falls_through_the_ground_is_found),
+        cmocka_unit_test(a_push_from_nowhere_is_found_in_its_tick),
+        cmocka_unit_test(memory_that_is_never_freed_is_found),
+        cmocka_unit_test(memory_that_grows_is_found_even_if_it_would_be_freed),
+        cmocka_unit_test(a_shot_that_is_fired_twice_or_never_is_found),
+        cmocka_unit_test(a_second_over_the_cap_is_found_either_way),
+        cmocka_unit_test(a_body_that_is_drawn_6_mm_out_is_found),
+        cmocka_unit_test(ghosts_are_found),
+        cmocka_unit_test(what_is_not_drawn_is_found),
+        cmocka_unit_test(a_player_who_is_thrown_out_for_nothing_is_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,253 @@
+#include "tests/soak/crowd.h"
+
+#include <stdio.h>
+
+#include "common/base/memory.h"
+
+#define FIRST_ADDRESS UINT32_C(0x0a000001)  // only ever a number: nothing is sent anywhere
+#define CHAT_CHANCE 0.002f                  // in each tick
+
+static const LinkFaults SOUND_LINK = {.lag = 60, .jitter = 5}, DARK_LINK = {.loss = 100};
+
+void fill_with_random(uint8_t *bytes, size_t size, Random *random) {
+    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)random_bits(random);
+}
+
+static double between(Crowd *crowd, float low, float high) {
+    return (double)random_between(&crowd->random, low, high);
+}
+
+static bool one_in(Crowd *crowd, uint32_t count) {
+    return random_below(&crowd->random, count) == 0;
+}
+
+void crowd_start(Crowd *crowd, uint32_t guests) {
+    crowd->guest_count = guests;
+    for (uint32_t i = 0; i < guests; i++) {
+        Guest *guest = &crowd->guests[i];
+        snprintf(guest->identity.name.text, sizeof guest->identity.name.text, "player %u", i + 1);
+        guest->is_regular = i % 4 == 0;
+        guest->next_whim_at = crowd->now + time_from_seconds(between(crowd, 0, 1));
+    }
+}
+
+// ---- Coming and going ----
+
+/// The client is gone, and the server is not told.
+static void end_client(Guest *guest) {
+    client_gate_destroy(guest->gate);
+    client_session_destroy(guest->session);
+    *guest = (Guest){.identity = guest->identity,
+                     .is_regular = guest->is_regular,
+                     .next_whim_at = guest->next_whim_at};
+}
+
+static void leave(Crowd *crowd, Guest *guest) {
+    gate_disconnect(crowd->gate, guest->peer);
+    wire_close(&crowd->wires[guest->peer]);
+    end_client(guest);
+}
+
+void crowd_free(Crowd *crowd) {
+    for (uint32_t i = 0; i < crowd->guest_count; i++) end_client(&crowd->guests[i]);
+    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++) wire_close(&crowd->wires[peer]);
+    array_free(&crowd->outbox);
+}
+
+static double choose_fire_rate(Crowd *crowd) {
+    return crowd->is_calm ? 0 : crowd->fire_rate * between(crowd, 0.25f, 1.75f);
+}
+
+static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
+    uint8_t *token = guest->identity.token, seed[SEED_BYTES];
+    if (token[0] != 0 && one_in(crowd, 2)) {
+        crowd->counts.returns++;
+    } else {
+        fill_with_random(token, TOKEN_BYTES, &crowd->random);
+        token[0] |= 1;
+    }
+    fill_with_random(seed, sizeof seed, &crowd->random);
+    guest->session = client_session_create(&guest->identity, crowd->now);
+    guest->gate = client_gate_create(guest->session, CROWD_PASSWORD, seed);
+    BotOrders orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
+    guest->bot = bot_create(orders, random_bits(&crowd->random));
+
+    guest->peer = 0;
+    while (crowd->wires[guest->peer].is_open) guest->peer++;
+    wire_open(&crowd->wires[guest->peer], guest->identity.name, &crowd->random);
+    wire_set_faults(&crowd->wires[guest->peer], SOUND_LINK, SOUND_LINK);
+    uint32_t address = FIRST_ADDRESS + (uint32_t)(crowd->counts.joins++ % 4096);
+    gate_connect(crowd->gate, guest->peer, address, crowd->now, server_outbox);
+}
+
+/// One who vanishes holds a place until the server gives up, and nobody should find it full.
+static bool has_room_for_ghost(const Crowd *crowd) {
+    uint32_t places = crowd->guest_count;
+    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++)
+        places += crowd->wires[peer].is_open;
+    for (uint32_t i = 0; i < crowd->guest_count; i++) places -= crowd->guests[i].session != NULL;
+    return places < MAX_PLAYERS;
+}
+
+// ---- Whims ----
+
+static LinkFaults choose_faults(Crowd *crowd) {
+    float worst = one_in(crowd, 4) ? 1 : 0.2f;
+    LinkFaults faults;  // one at a time, since an initialiser's order is the compiler's choice
+    faults.lag = between(crowd, 0, 500 * worst);
+    faults.jitter = between(crowd, 0, 100 * worst);
+    faults.loss = between(crowd, 0, 40 * worst);
+    faults.duplicates = between(crowd, 0, 20 * worst);
+    return faults;
+}
+
+/// Most are short, and some outlast the patience of both sides.
+static double choose_outage(Crowd *crowd, Guest *guest) {
+    bool is_long = !guest->is_regular && one_in(crowd, 4);
+    guest->was_cut_off |= is_long;
+    return between(crowd, 0.1f, is_long ? 1.5f * SILENCE_TIMEOUT_SECONDS : 3);
+}
+
+/// Returns the seconds until the next.
+static double indulge_whim(Crowd *crowd, Guest *guest) {
+    Wire *wire = &crowd->wires[guest->peer];
+    LinkFaults up = choose_faults(crowd), down = choose_faults(crowd);
+    bool was_out = guest->is_stalled || wire->ways[UP].link.faults.loss == DARK_LINK.loss
+                   || wire->ways[DOWN].link.faults.loss == DARK_LINK.loss;
+    wire_set_faults(wire, up, down);
+    guest->is_stalled = false;
+
+    enum { LEAVE, VANISH, STALL, BLACKOUT, WHIM_COUNT = 10 };
+    uint32_t whim = was_out ? WHIM_COUNT : random_below(&crowd->random, WHIM_COUNT);
+    if (whim == STALL) {
+        crowd->counts.stalls++;
+        guest->is_stalled = true;
+        return choose_outage(crowd, guest);
+    }
+    if (whim == BLACKOUT) {
+        crowd->counts.blackouts++;
+        uint32_t spared = random_below(&crowd->random, DIRECTION_COUNT + 1);
+        wire_set_faults(wire, spared == UP ? up : DARK_LINK, spared == DOWN ? down : DARK_LINK);
+        return choose_outage(crowd, guest);
+    }
+    if (guest->is_regular || whim > VANISH) return between(crowd, 1, 8);
+    if (whim == VANISH && has_room_for_ghost(crowd)) {
+        crowd->counts.vanishes++;
+        end_client(guest);
+    } else {
+        crowd->counts.leaves++;
+        leave(crowd, guest);
+    }
+    return between(crowd, 0, 4);
+}
+
+void crowd_begin_storm(Crowd *crowd, double fire_rate) {
+    crowd->is_calm = false;
+    crowd->fire_rate = fire_rate;
+    for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
+        if (!guest->session) continue;
+        guest->was_cut_off = false;
+        guest->bot.orders.fire_rate = choose_fire_rate(crowd);
+        guest->bot.fire_at = guest->next_whim_at =
+            crowd->now + time_from_seconds(between(crowd, 0, 2));
+    }
+}
+
+void crowd_begin_calm(Crowd *crowd) {
+    crowd->is_calm = true;
+    for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
+        guest->is_stalled = false;
+        guest->bot.orders.fire_rate = 0;
+        if (guest->session) wire_set_faults(&crowd->wires[guest->peer], SOUND_LINK, SOUND_LINK);
+    }
+}
+
+// ---- A tick ----
+
+void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox) {
+    crowd->now = now;
+    for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
+        bool is_due = now >= guest->next_whim_at;
+        if (!guest->session && (is_due || crowd->is_calm))
+            join(crowd, guest, server_outbox);
+        else if (is_due && !crowd->is_calm)
+            guest->next_whim_at = now + time_from_seconds(indulge_whim(crowd, guest));
+    }
+    for (uint32_t peer = 0; peer < COUNT_OF(crowd->wires); peer++) {
+        Wire *wire = &crowd->wires[peer];
+        if (!wire->is_open) continue;
+        wire_begin_tick(wire, crowd->findings->tick);
+        for (Datagram datagram; bad_link_receive(&wire->ways[UP].link, now, &datagram);)
+            gate_receive(crowd->gate, peer, datagram.bytes, datagram.size, now, server_outbox);
+    }
+}
+
+static void send_over(Crowd *crowd, Wire *wire, Way way, const Datagram *datagram) {
+    wire_send(wire, way, datagram, crowd->now, crowd->findings);
+    uint64_t *fullest = &crowd->counts.fullest_second[way];
+    if (wire->ways[way].second > *fullest) *fullest = wire->ways[way].second;
+}
+
+/// Only silence may end a connection, and only after a long outage or while joining.
+static void lose_connection(Crowd *crowd, Guest *guest, Farewell farewell) {
+    bool is_silence = farewell == FAREWELL_SILENCE || farewell == FAREWELL_NONE;
+    client_session_disconnected(guest->session, farewell);
+    if (!is_silence || (crowd->wires[guest->peer].has_joined && !guest->was_cut_off))
+        findings_add(crowd->findings, CHECK_CONNECTION, "%s lost a working connection: %s",
+                     guest->identity.name.text, client_session_ending(guest->session));
+    crowd->counts.timeouts++;
+    leave(crowd, guest);
+}
+
+void crowd_transmit(Crowd *crowd, Outbox *server_outbox) {
+    for (size_t i = 0; i < server_outbox->count; i++) {
+        const Datagram *datagram = &server_outbox->items[i];
+        Wire *wire = &crowd->wires[datagram->peer];
+        if (!wire->is_open) continue;
+        if (datagram->farewell == FAREWELL_NONE) {
+            send_over(crowd, wire, DOWN, datagram);
+            continue;
+        }
+        // The transport repeats a farewell until it is heard.
+        for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++)
+            if (guest->session && guest->peer == datagram->peer)
+                lose_connection(crowd, guest, datagram->farewell);
+        wire_close(wire);
+    }
+    array_clear(server_outbox);
+}
+
+static void chat(Crowd *crowd, const Guest *guest) {
+    for (ChatLine line; client_session_take_chat(guest->session, &line);)
+        crowd->counts.lines_heard++;
+    if (crowd->is_calm || between(crowd, 0, 1) >= (double)CHAT_CHANCE) return;
+    char text[MAX_LINE_BYTES + 20] = "";
+    fill_with_random((uint8_t *)text, random_below(&crowd->random, sizeof text), &crowd->random);
+    crowd->counts.lines_said += client_session_say(guest->session, text);
+}
+
+static void play(Crowd *crowd, Guest *guest) {
+    Wire *wire = &crowd->wires[guest->peer];
+    ClientStats before = client_session_stats(guest->session);
+    for (Datagram datagram; bad_link_receive(&wire->ways[DOWN].link, crowd->now, &datagram);)
+        client_gate_receive(guest->gate, datagram.bytes, datagram.size, crowd->now);
+    bot_play(&guest->bot, guest->session, crowd->now);
+    chat(crowd, guest);
+    client_gate_update(guest->gate, crowd->now, &crowd->outbox);
+    for (size_t i = 0; i < crowd->outbox.count; i++)
+        send_over(crowd, wire, UP, &crowd->outbox.items[i]);
+    array_clear(&crowd->outbox);
+
+    ClientStats after = client_session_stats(guest->session);
+    wire->shots_sent = after.shots_sent;
+    crowd->counts.shots_sent += after.shots_sent - before.shots_sent;
+    crowd->counts.shots_refused += after.shots_refused - before.shots_refused;
+    wire_check_shots(wire, after, false, crowd->findings);
+    if (client_session_state(guest->session) == CLIENT_ENDED)
+        lose_connection(crowd, guest, FAREWELL_NONE);
+}
+
+void crowd_play(Crowd *crowd) {
+    for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++)
+        if (guest->session && !guest->is_stalled) play(crowd, guest);
+}

@@ -1,0 +1,65 @@
+#include "tests/soak/series.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/base/memory.h"
+
+#define FIRST_COLUMNS "seed,seconds,calm,"
+
+static bool cannot_write(const Series *series, Error *error) {
+    return error_fail(error, "%s: cannot write the series: %s", series->path, strerror(errno));
+}
+
+static bool holds_something_else(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return false;
+    char start[sizeof FIRST_COLUMNS] = "";
+    FILE *file = fopen(path, "rbe");
+    bool is_series = file && fgets(start, sizeof start, file) && strcmp(start, FIRST_COLUMNS) == 0;
+    if (file) fclose(file);
+    return !is_series;
+}
+
+bool series_open(Series *series, const char *path, Error *error) {
+    *series = (Series){.path = path};
+    if (!path) return true;
+    if (holds_something_else(path))
+        return error_fail(error, "%s: exists, and is not a soak's series; name another file", path);
+    series->file = fopen(path, "we");
+    if (!series->file) return cannot_write(series, error);
+    fputs(FIRST_COLUMNS "players,moving,shots,kinetic_j,potential_j,worst_gain_j,heap_bytes,"
+                        "down_kbit,up_kbit,shots_fired,resets\n",
+          series->file);
+    return true;
+}
+
+/// Of the busiest wire, over the last second.
+static double kbit_sent(const Crowd *crowd, Way way) {
+    uint32_t most = 0;
+    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++)
+        if (crowd->wires[peer].ways[way].second > most) most = crowd->wires[peer].ways[way].second;
+    return 8e-3 * most;
+}
+
+bool series_tick(Series *series, const Soak *soak, Error *error) {
+    if (!series->file) return true;
+    const WorldWatch *watch = &soak->watch;
+    series->worst_gain = series->steps++ ? fmax(series->worst_gain, watch->gain) : watch->gain;
+    if (soak->findings.tick % TICKS_PER_SECOND != 0 && !soak_is_over(soak)) return true;
+    series->steps = 0;
+    fprintf(series->file,
+            "%" PRIu64 ",%.2f,%d,%u,%zu,%zu,%.6g,%.6g,%.4g,%zu,%.1f,%.1f,%" PRIu64 ",%" PRIu64 "\n",
+            soak->config.seed, (double)soak->findings.tick / TICKS_PER_SECOND, soak->crowd.is_calm,
+            sessions_stats(soak->sessions).players, watch->moved.count, soak->game.live_shots.count,
+            watch->totals.kinetic_energy, watch->totals.potential_energy, series->worst_gain,
+            soak_heap(soak), kbit_sent(&soak->crowd, DOWN), kbit_sent(&soak->crowd, UP),
+            soak->counts.shots_fired, soak->counts.resets);
+    return (fflush(series->file) == 0 && !ferror(series->file)) || cannot_write(series, error);
+}
+
+bool series_close(Series *series, Error *error) {
+    return !series->file || fclose(series->file) == 0 || cannot_write(series, error);
+}

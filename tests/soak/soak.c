@@ -1,0 +1,264 @@
+#include "tests/soak/soak.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "tests/soak/heap.h"
+
+#define NEVER UINT64_MAX
+
+enum {
+    CALM_SECONDS = 12,  // for the last shots to end, and most of what they hit to settle
+    BODIES_PER_CALM_SECOND = 1000,  // more, since a late joiner must be sent them all
+    SHORTEST_STORM_SECONDS = 3,
+    LEARNING_CALMS = 4,  // that set the level of the heap
+    // Bytes that the C library keeps for itself once it has been used, and for each thread.
+    LIBRARY_HEAP = 16 << 10,
+    THREAD_HEAP = 4 << 10,
+};
+
+/// Lists keep the room of their busiest moment, and a later storm may be busier. The server may
+/// also still hold a few players who vanished just before the calm.
+#define HEAP_HEADROOM 1.1
+#define HEAP_SLACK 4e6  // bytes
+
+static uint64_t ticks_of(uint64_t seconds) {
+    return seconds * TICKS_PER_SECOND;
+}
+
+// ---- Worlds and rounds ----
+
+/// Its tick passes 2^32, and so 2^16, within 20 s.
+static void make_world(Soak *soak) {
+    uint64_t first_tick = UINT32_MAX - random_below(&soak->random, 20 * TICKS_PER_SECOND);
+    GameOptions options = {.threads = soak->config.threads, .first_tick = first_tick};
+    Error error;
+    if (!game_create(&soak->game, &soak->scene, options, &error))
+        exit((int)error_report(&error, EXIT_STATUS_FAILED));
+    world_watch_start(&soak->watch, &soak->game, &soak->scene);
+    evidence_begin_world(&soak->evidence, soak->config.scene, &soak->game);
+}
+
+static void reset_world(Soak *soak) {
+    game_destroy(&soak->game);
+    make_world(soak);
+    sessions_change_world(soak->sessions, &soak->game, soak->now);
+    soak->counts.resets++;
+}
+
+/// The last calm ends with the run. A run that is too short for one is all storm.
+static void begin_round(Soak *soak) {
+    static const double fire_rates[] = {2, 2, 0.2, 4};
+    uint64_t tick = soak->findings.tick, left = soak->config.ticks - tick;
+    uint64_t calm = ticks_of(CALM_SECONDS + soak->game.body_count / BODIES_PER_CALM_SECOND);
+    uint64_t shortest = ticks_of(SHORTEST_STORM_SECONDS) + calm;
+    uint64_t storm = ticks_of(15) + random_below(&soak->random, 45 * TICKS_PER_SECOND);
+    if (left < storm + calm + shortest) storm = left < shortest ? left : left - calm;
+    soak->calm_at = tick + storm;
+    soak->judge_at = soak->calm_at + calm;
+    soak->reset_at = NEVER;
+    if (random_below(&soak->random, 3) > 0)
+        soak->reset_at = tick + 1 + random_below(&soak->random, (uint32_t)storm);
+    crowd_begin_storm(&soak->crowd, fire_rates[random_below(&soak->random, COUNT_OF(fire_rates))]);
+}
+
+static void open_server(Soak *soak) {
+    soak->first_counter = (uint16_t)(UINT16_MAX - random_below(&soak->random, 40));
+    soak->sessions = sessions_create(&soak->game, (SessionsConfig){
+                                                      .max_players = MAX_PLAYERS,
+                                                      .kbit_s = DEFAULT_BANDWIDTH_KBIT_S,
+                                                      .first_counter = soak->first_counter,
+                                                  });
+    GateConfig gate = {.password = CROWD_PASSWORD, .first_counter = soak->first_counter};
+    fill_with_random(gate.seed, sizeof gate.seed, &soak->random);
+    soak->gate = gate_create(soak->sessions, &gate);
+}
+
+static bool load_scene(Soak *soak, Error *error) {
+    const SceneText *text = soak->config.scene;
+    if (!scene_parse(&soak->scene, text->name, text->text, text->size, error)) return false;
+    if (soak->scene.bodies.count <= MAX_BODIES) return true;
+    error_set(error, "%s: has %zu bodies, and a server hosts at most %d; use a smaller scene",
+              text->name, soak->scene.bodies.count, MAX_BODIES);
+    scene_free(&soak->scene);
+    return false;
+}
+
+Soak *soak_create(SoakConfig config, Error *error) {
+    size_t heap_before = heap_in_use();
+    Soak *soak = memory_allocate(1, sizeof *soak);
+    soak->config = config;
+    soak->heap_before = heap_before;
+    soak->random.state = config.seed;
+    soak->now = 1000 * SECOND;
+    if (!load_scene(soak, error)) {
+        free(soak);
+        return NULL;
+    }
+    if (config.recordings
+        && !evidence_open(&soak->evidence, config.recordings, config.seed, error)) {
+        scene_free(&soak->scene);
+        free(soak);
+        return NULL;
+    }
+    make_world(soak);
+    open_server(soak);
+    soak->crowd.gate = soak->gate;
+    soak->crowd.findings = &soak->findings;
+    soak->crowd.random.state = random_bits(&soak->random);
+    soak->crowd.now = soak->now;
+    crowd_start(&soak->crowd, config.players);
+    begin_round(soak);
+    return soak;
+}
+
+// ---- Checks ----
+
+size_t soak_heap(const Soak *soak) {
+    size_t others = soak->heap_before, heap = heap_in_use();
+    for (size_t peer = 0; peer < COUNT_OF(soak->crowd.wires); peer++)
+        others += wire_heap(&soak->crowd.wires[peer]);
+    return heap > others ? heap - others : 0;
+}
+
+static void check_heap_level(Soak *soak) {
+    SoakCounts *counts = &soak->counts;
+    size_t heap = counts->last_heap = soak_heap(soak);
+    if (counts->calms == 1) counts->first_heap = heap;
+    if (heap > counts->peak_heap) counts->peak_heap = heap;
+    if (counts->calms <= LEARNING_CALMS)
+        soak->heap_level = counts->peak_heap;
+    else if ((double)heap > HEAP_HEADROOM * (double)soak->heap_level + HEAP_SLACK)
+        findings_add(&soak->findings, CHECK_MEMORY,
+                     "the heap holds %zu kB at the end of a calm, and held at most %zu kB at the "
+                     "first %d",
+                     heap / 1000, soak->heap_level / 1000, LEARNING_CALMS);
+}
+
+static const View *view_of(const Soak *soak, const Guest *guest) {
+    return client_session_view(guest->session, client_session_view_tick(guest->session, soak->now));
+}
+
+static void judge_calm(Soak *soak) {
+    Crowd *crowd = &soak->crowd;
+    Findings *findings = &soak->findings;
+    const Guest *end = crowd->guests + crowd->guest_count;
+    memset(soak->attendance.is_live, 0, sizeof soak->attendance.is_live);
+    for (const Guest *guest = crowd->guests; guest < end; guest++)
+        if (guest_is_playing(guest))
+            soak->attendance.is_live[client_session_player(guest->session)] = true;
+
+    for (const Guest *guest = crowd->guests; guest < end; guest++) {
+        const char *name = guest->identity.name.text;
+        if (!guest_is_playing(guest)) {
+            findings_add(findings, CHECK_CONNECTION, "%s cannot join over a sound link", name);
+            continue;
+        }
+        const View *view = view_of(soak, guest);
+        view_check_finite(view, name, findings);
+        view_check_players(view, name, client_session_player(guest->session), &soak->attendance,
+                           findings);
+        soak->counts.poses_compared +=
+            view_check_convergence(view, name, &soak->game, &soak->watch, findings);
+        wire_check_shots(&crowd->wires[guest->peer], client_session_stats(guest->session), true,
+                         findings);
+    }
+    soak->counts.calms++;
+    check_heap_level(soak);
+}
+
+/// A view costs about as much as all else that a client does, so the guests take turns.
+static void check_one_view(Soak *soak) {
+    if (soak->crowd.guest_count == 0) return;
+    const Guest *guest = &soak->crowd.guests[soak->findings.tick % soak->crowd.guest_count];
+    if (guest_is_playing(guest) && !guest->is_stalled)
+        view_check_finite(view_of(soak, guest), guest->identity.name.text, &soak->findings);
+}
+
+static void count_shots(Soak *soak) {
+    for (size_t i = 0; i < soak->game.spawned.count; i++) {
+        const Firing *firing = &game_shot(&soak->game, soak->game.spawned.items[i])->firing;
+        PlayerInfo owner;
+        if (firing->owner == NO_PLAYER) continue;
+        soak->counts.shots_fired++;
+        if (sessions_player(soak->sessions, firing->owner, &owner))
+            wire_note_shot(&soak->crowd.wires[owner.peer], firing->fire_id - soak->first_counter,
+                           &soak->findings);
+        else
+            findings_add(&soak->findings, CHECK_SHOTS, "a shot was fired for nobody");
+    }
+}
+
+static void take_attendance(Soak *soak) {
+    for (SessionEvent event; sessions_take_event(soak->sessions, &event);) continue;
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        PlayerInfo player;
+        if (!sessions_player(soak->sessions, id, &player)) continue;
+        soak->attendance.seen[id] = soak->findings.tick;
+        soak->crowd.wires[player.peer].has_joined = true;
+    }
+}
+
+// ---- Running ----
+
+bool soak_is_over(const Soak *soak) {
+    return soak->findings.tick == soak->config.ticks || soak->findings.count > 0;
+}
+
+static void step_world(Soak *soak) {
+    array_clear(&soak->commands);
+    sessions_take_commands(soak->sessions, &soak->game, &soak->commands);
+    game_step(&soak->game, &soak->commands);
+    evidence_tick(&soak->evidence, &soak->game, &soak->commands);
+    world_watch_step(&soak->watch, &soak->game, &soak->findings);
+    count_shots(soak);
+}
+
+void soak_tick(Soak *soak) {
+    if (soak->findings.tick == soak->judge_at) begin_round(soak);
+    if (soak->findings.tick == soak->calm_at) crowd_begin_calm(&soak->crowd);
+    if (++soak->findings.tick == soak->reset_at) reset_world(soak);
+    soak->now += time_from_ticks(1) + 1;  // rounded up, so that 60 are a full second
+
+    crowd_arrive(&soak->crowd, soak->now, &soak->outbox);
+    gate_update(soak->gate, soak->now, &soak->outbox);
+    step_world(soak);
+    if (findings_of(&soak->findings, CHECK_FINITE)) return;  // it cannot be replicated
+    sessions_observe(soak->sessions, &soak->game, soak->now, &soak->outbox);
+    sessions_send(soak->sessions, 0, &soak->outbox);
+    gate_seal(soak->gate, &soak->outbox);
+    take_attendance(soak);
+    crowd_transmit(&soak->crowd, &soak->outbox);
+    crowd_play(&soak->crowd);
+
+    check_one_view(soak);
+    if (soak->findings.tick == soak->judge_at) judge_calm(soak);
+}
+
+void soak_finish(Soak *soak, SoakResult *result) {
+    *result = (SoakResult){.findings = soak->findings,
+                           .hash = game_hash(&soak->game),
+                           .counts = soak->counts,
+                           .crowd = soak->crowd.counts};
+    Evidence evidence = soak->evidence;
+    size_t before = soak->heap_before;
+    size_t slack = LIBRARY_HEAP + THREAD_HEAP * (size_t)soak->game.threads;
+    evidence_close(&evidence, &soak->game);
+    crowd_free(&soak->crowd);
+    gate_destroy(soak->gate);
+    sessions_destroy(soak->sessions);
+    game_destroy(&soak->game);
+    world_watch_free(&soak->watch);
+    scene_free(&soak->scene);
+    array_free(&soak->commands);
+    array_free(&soak->outbox);
+    free(soak);
+
+    size_t after = heap_in_use();
+    if (after > before + slack)
+        findings_add(&result->findings, CHECK_MEMORY,
+                     "%zu bytes were never freed, of which the C library explains %zu",
+                     after - before, slack);
+    if (result->findings.count == 0) evidence_discard(&evidence);
+    memcpy(result->recording, evidence.path, sizeof evidence.path);
+}

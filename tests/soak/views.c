@@ -1,0 +1,69 @@
+#include "tests/soak/views.h"
+
+#define RESTING_ERROR 0.003f  // m
+#define LEVER 0.5f            // m from the centre, at which an error of orientation is measured
+
+void view_check_finite(const View *view, const char *name, Findings *findings) {
+    const char *what = isfinite(view->tick) ? NULL : "a tick";
+    for (size_t i = 0; i < view->body_count; i++)
+        if (!pose_is_finite(view->bodies[i].pose)) what = "a body";
+    for (size_t i = 0; i < view->shot_count; i++)
+        if (!vec3_is_finite(view->shots[i].position)) what = "a shot";
+    for (size_t i = 0; i < view->player_count; i++)
+        if (!pose_is_finite(view->players[i].camera)) what = "a player";
+    if (what) findings_add(findings, CHECK_FINITE, "%s draws %s that is not finite", name, what);
+}
+
+void view_check_players(const View *view, const char *name, uint32_t own_id,
+                        const Attendance *attendance, Findings *findings) {
+    bool is_drawn[MAX_PLAYERS] = {0};
+    for (size_t i = 0; i < view->player_count; i++) is_drawn[view->players[i].id] = true;
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        uint64_t absence = findings->tick - attendance->seen[id];
+        if (is_drawn[id] && (id == own_id || absence >= SETTLED_TICKS))
+            findings_add(findings, CHECK_CONVERGENCE, "%s draws a player who is not there", name);
+        if (!is_drawn[id] && id != own_id && attendance->is_live[id])
+            findings_add(findings, CHECK_CONVERGENCE, "%s does not draw every other player", name);
+    }
+}
+
+static bool has_settled(const Game *game, uint64_t changed) {
+    return game->tick - changed >= SETTLED_TICKS;
+}
+
+static float pose_error(Pose a, Pose b) {
+    Quat turn = quat_mul(a.orientation, quat_conjugate(b.orientation));
+    float chord = 2 * LEVER * vec3_length(vec3(turn.x, turn.y, turn.z));
+    return float_max(vec3_distance(a.position, b.position), chord);
+}
+
+size_t view_check_convergence(const View *view, const char *name, const Game *game,
+                              const WorldWatch *watch, Findings *findings) {
+    size_t next = 0, compared = 0;
+    for (EntityId id = 0; id < game->body_count; id++) {
+        const ViewBody *drawn =
+            next < view->body_count && view->bodies[next].id == id ? &view->bodies[next++] : NULL;
+        bool is_settled = has_settled(game, watch->entities.items[id].changed);
+        if (!game->entities.items[id].is_alive) {
+            if (drawn && is_settled)
+                findings_add(findings, CHECK_CONVERGENCE, "%s draws body %u, which is gone", name,
+                             id);
+        } else if (!drawn) {
+            findings_add(findings, CHECK_CONVERGENCE, "%s does not draw body %u", name, id);
+        } else if (is_settled) {
+            compared++;
+            float error = pose_error(drawn->pose, game_entity_state(game, id).pose);
+            if (error > RESTING_ERROR)
+                findings_add(findings, CHECK_CONVERGENCE,
+                             "%s draws body %u %.1f mm from where it rests", name, id,
+                             1000 * (double)error);
+        }
+    }
+    if (next < view->body_count)
+        findings_add(findings, CHECK_CONVERGENCE, "%s draws body %u, which the world never had",
+                     name, view->bodies[next].id);
+    if (view->shot_count > 0 && has_settled(game, watch->shot_seen))
+        findings_add(findings, CHECK_CONVERGENCE, "%s draws %zu shots, and there are none", name,
+                     view->shot_count);
+    return compared;
+}
