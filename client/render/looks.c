@@ -108,9 +108,13 @@ static const Part PLAYER_PARTS[] = {
     {{0.54f, -0.06f, 0.14f}, LENGTHWISE, 0.2f, 0.15f, 0xe9e9e4, 0},
 };
 
-void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
+Color player_color(uint32_t id) {
     static const uint32_t colors[] = {0xe5484d, 0x2f7fe8, 0xf7b916, 0xa14fe0,
                                       0x12b8a6, 0xf2762e, 0xee5fae, 0x8fd130};
+    return color_from_hex(colors[id % COUNT_OF(colors)]);
+}
+
+void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
     float scale = scale_near_eye(picture, camera.position, 3);
     if (scale == 0) return;
 
@@ -122,7 +126,7 @@ void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
                      quat_mul(camera.orientation, part->orientation)},
             .half_extents = {0, part->half_length * scale, 0},
             .radius = part->radius * scale,
-            .color = color_from_hex(part->color ? part->color : colors[id % COUNT_OF(colors)]),
+            .color = part->color ? color_from_hex(part->color) : player_color(id),
             .finish = {.gloss = 200, .glow = part->glow},
         };
         array_push(&picture->rounds, instance);

@@ -14,3 +14,4 @@ void picture_add_shot(Picture *picture, ShotType type, Vec3 position);
 void picture_add_player(Picture *picture, uint32_t id, Pose camera);
 
 Color shot_color(ShotType type);
+Color player_color(uint32_t id);

@@ -49,6 +49,7 @@ typedef ARRAY(Instance) Instances;
 typedef struct {
     int width, height;  // pixels
     Pose camera;
+    float field_of_view;  // radians from the bottom to the top; 0 for PICTURE_FIELD_OF_VIEW
     bool has_ground;
     Instances boxes;
     Instances rounds;  // spheres and capsules
@@ -60,6 +61,13 @@ typedef struct {
 void picture_clear(Picture *picture);
 
 void picture_free(Picture *picture);
+
+/// The tangent of half the field of view.
+float picture_lens(const Picture *picture);
+
+/// Where a point of the world lands, which may be outside the picture. False for one behind the
+/// eye.
+bool picture_project(const Picture *picture, Vec3 point, Point *pixel);
 
 /// An opaque colour from 0xRRGGBB.
 static inline Color color_from_hex(uint32_t hex) {

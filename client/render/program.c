@@ -15,22 +15,22 @@ static const char *source_of(const char *name) {
     return file->text;
 }
 
-static bool report_rejection(const char *const files[2], char *log, Error *error) {
+/// One stage's source, in pieces.
+typedef struct {
+    GLenum kind;
+    const char *name;
+    GLsizei count;
+    const char *texts[4];
+} Stage;
+
+static bool report_rejection(const char *name, char *log, Error *error) {
     log[strcspn(log, "\n")] = '\0';
-    return error_fail(error, "the graphics driver rejects %s (%s); try updating it",
-                      files[1] ? files[1] : files[0], log);
+    return error_fail(error, "the graphics driver rejects %s (%s); try updating it", name, log);
 }
 
-static bool attach_stage(GLuint program, GLenum stage, const char *const files[2],
-                         const Quality *quality, Error *error) {
-    char settings[128];
-    snprintf(settings, sizeof settings, "#version 330 core\n#define FINE %d\n#define CASCADES %d\n",
-             quality->is_fine, quality->cascade_count);
-    const char *sources[] = {settings, source_of("frame.glsl"), source_of(files[0]),
-                             source_of(files[1])};
-
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 4, sources, NULL);
+static bool attach_stage(GLuint program, const Stage *stage, Error *error) {
+    GLuint shader = glCreateShader(stage->kind);
+    glShaderSource(shader, stage->count, stage->texts, NULL);
     glCompileShader(shader);
     GLint compiled = GL_FALSE;
     char log[512] = "";
@@ -38,16 +38,31 @@ static bool attach_stage(GLuint program, GLenum stage, const char *const files[2
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);  // it lasts as long as the program
-    return compiled || report_rejection(files, log, error);
+    return compiled || report_rejection(stage->name, log, error);
 }
 
-static bool link_stages(GLuint program, const ProgramFiles *files, Error *error) {
+static bool link_stages(GLuint program, const char *name, Error *error) {
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     char log[512] = "";
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || report_rejection(files->fragment, log, error);
+    return linked || report_rejection(name, log, error);
+}
+
+static GLuint build(Stage vertex, Stage fragment, Error *error) {
+    GLuint program = glCreateProgram();
+    if (attach_stage(program, &vertex, error) && attach_stage(program, &fragment, error)
+        && link_stages(program, fragment.name, error))
+        return program;
+    glDeleteProgram(program);
+    return 0;
+}
+
+GLuint program_create_from_text(const char *name, const char *vertex, const char *fragment,
+                                Error *error) {
+    return build((Stage){GL_VERTEX_SHADER, name, 1, {vertex}},
+                 (Stage){GL_FRAGMENT_SHADER, name, 1, {fragment}}, error);
 }
 
 // GLSL 3.30 cannot state these itself. OpenGL ignores a sampler that the program does not have.
@@ -58,14 +73,19 @@ static void bind_shared_inputs(GLuint program) {
     glUniform1i(glGetUniformLocation(program, "patterns"), NOISE_TEXTURE_UNIT);
 }
 
+static Stage stage_of_files(GLenum kind, const char *settings, const char *const files[2]) {
+    return (Stage){kind,
+                   files[1] ? files[1] : files[0],
+                   4,
+                   {settings, source_of("frame.glsl"), source_of(files[0]), source_of(files[1])}};
+}
+
 GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error) {
-    GLuint program = glCreateProgram();
-    if (!attach_stage(program, GL_VERTEX_SHADER, files->vertex, quality, error)
-        || !attach_stage(program, GL_FRAGMENT_SHADER, files->fragment, quality, error)
-        || !link_stages(program, files, error)) {
-        glDeleteProgram(program);
-        return 0;
-    }
-    bind_shared_inputs(program);
+    char settings[128];
+    snprintf(settings, sizeof settings, "#version 330 core\n#define FINE %d\n#define CASCADES %d\n",
+             quality->is_fine, quality->cascade_count);
+    GLuint program = build(stage_of_files(GL_VERTEX_SHADER, settings, files->vertex),
+                           stage_of_files(GL_FRAGMENT_SHADER, settings, files->fragment), error);
+    if (program) bind_shared_inputs(program);
     return program;
 }

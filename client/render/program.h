@@ -15,5 +15,10 @@ typedef struct {
     const char *vertex[2], *fragment[2];
 } ProgramFiles;
 
+/// Builds a program from two whole GLSL texts, each with its own #version. `name` is for the error.
+/// Returns 0 when the driver rejects it.
+GLuint program_create_from_text(const char *name, const char *vertex, const char *fragment,
+                                Error *error);
+
 /// Returns 0 when the driver rejects it.
 GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error);

@@ -18,7 +18,7 @@ static void place_camera(FrameUniforms *frame, const Picture *picture) {
 
     mat4 view, projection;
     glm_quat_look((float[]){at.x, at.y, at.z}, (versor){turn.x, turn.y, turn.z, turn.w}, view);
-    glm_perspective(PICTURE_FIELD_OF_VIEW, aspect, NEAR_PLANE, 1, projection);
+    glm_perspective(2 * atanf(picture_lens(picture)), aspect, NEAR_PLANE, 1, projection);
 
     // No far plane, so that the ground reaches the horizon. The margin keeps rounding from clipping
     // a point at infinity (Lengyel, "Projection Matrix Tricks").

@@ -1,0 +1,31 @@
+// Turns what a player knows of the world into a picture: bodies, shots and their trails, sparks,
+// dust and blasts, the other players, and the arc of the next shot. It is free of OpenGL and I/O.
+// Its clock is the view's tick, so effects look the same at any frame rate, and pause with the
+// world.
+#pragma once
+
+#include "client/render/picture.h"
+#include "client/session/view.h"
+#include "common/protocol/impact.h"
+
+typedef struct Effects Effects;
+
+typedef struct {
+    bool shows_arc;
+    ShotType chosen;
+} Aim;
+
+/// The caller owns the result.
+Effects *effects_create(void);
+
+/// Accepts NULL.
+void effects_destroy(Effects *effects);
+
+/// Forgets all trails and impacts, as a new world needs.
+void effects_reset(Effects *effects);
+
+/// It shows from its own tick on.
+void effects_add_impact(Effects *effects, const Impact *impact);
+
+/// Replaces the picture's lists. First set its size, camera, field of view and ground.
+void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture);
