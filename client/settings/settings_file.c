@@ -1,0 +1,101 @@
+#include <pwd.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/settings/settings.h"
+#include "client/settings/settings_json.h"
+#include "client/settings/small_file.h"
+#include "common/base/memory.h"
+
+enum { MAX_FILE_BYTES = 64 << 10 };
+
+/// The XDG specification has a relative path ignored.
+static bool is_absolute(const char *path) {
+    return path && path[0] == '/';
+}
+
+static const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    if (is_absolute(home)) return home;
+    const struct passwd *user = getpwuid(getuid());
+    return user ? user->pw_dir : NULL;
+}
+
+static void find_path(char path[PATH_MAX]) {
+    const char *folder = getenv("XDG_CONFIG_HOME"), *below = "";
+    if (!is_absolute(folder)) {
+        folder = home_folder();
+        below = "/.config";
+    }
+    if (!is_absolute(folder)
+        || snprintf(path, PATH_MAX, "%s%s/topple/settings.json", folder, below) >= PATH_MAX)
+        path[0] = '\0';
+}
+
+static bool read_settings(const char *path, Settings *settings, Error *error) {
+    *settings = settings_default();
+    char *text = memory_allocate(MAX_FILE_BYTES, 1);
+    size_t size;
+    bool is_read = small_file_read(path, text, MAX_FILE_BYTES, &size, error)
+                   && settings_parse(text, size, settings, error);
+    free(text);
+    return is_read;
+}
+
+bool settings_load(SettingsFile *file, Settings *settings, Error *error) {
+    find_path(file->path);
+    *settings = settings_default();
+    bool is_read = file->path[0] == '\0' || read_settings(file->path, settings, error);
+    file->known = *settings;
+    if (is_read) return true;
+    Error cause = *error;
+    return error_fail(error, "%s: %s (the file is kept; mend it, or delete it to start afresh)",
+                      file->path, cause.message);
+}
+
+/// The keys whose values differ, as they are `after`.
+static json_t *changes_between(const Settings *before, const Settings *after) {
+    json_t *old = settings_to_json(before), *changes = settings_to_json(after), *value;
+    const char *key;
+    json_object_foreach(old, key, value) {
+        if (json_equal(value, json_object_get(changes, key))) json_object_del(changes, key);
+    }
+    json_decref(old);
+    return changes;
+}
+
+/// The file is read again, since an editor or another window may have changed or broken it.
+static bool apply_changes(const char *path, json_t *changes, Error *error) {
+    Settings stored;
+    if (!read_settings(path, &stored, error)) return false;
+    json_t *root = settings_to_json(&stored);
+    json_object_update(root, changes);
+    char *text = memory_allocate(MAX_FILE_BYTES, 1);
+    size_t size =
+        json_dumpb(root, text, MAX_FILE_BYTES - 2, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    json_decref(root);
+    text[size] = '\n';
+    bool is_written = size > 0 ? small_file_replace(path, text, error)
+                               : error_fail(error, "cannot be written: out of memory");
+    free(text);
+    return is_written;
+}
+
+static bool save_changes(const char *path, json_t *changes, Error *error) {
+    if (json_object_size(changes) == 0) return true;
+    if (path[0] == '\0')
+        return error_fail(error, "settings are not saved: there is no folder for them; set HOME or "
+                                 "XDG_CONFIG_HOME to an absolute path");
+    if (apply_changes(path, changes, error)) return true;
+    error_prefix(error, "settings are not saved: %s: ", path);
+    return false;
+}
+
+bool settings_save(SettingsFile *file, const Settings *settings, Error *error) {
+    json_t *changes = changes_between(&file->known, settings);
+    bool is_saved = save_changes(file->path, changes, error);
+    json_decref(changes);
+    if (is_saved) file->known = *settings;
+    return is_saved;
+}
