@@ -19,6 +19,10 @@ static double dot(Vec3 a, Vec3 b) {
     return (double)a.x * (double)b.x + (double)a.y * (double)b.y + (double)a.z * (double)b.z;
 }
 
+static float undo(float kept) {
+    return kept > 0 ? 1 / kept : 0;
+}
+
 /// Counts what the solver sees: velocities after half of the step's damping, and before the rest.
 static Tally tally_island(const tp_world *world, const Island *island, bool is_solved) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
@@ -27,8 +31,8 @@ static Tally tally_island(const tp_world *world, const Island *island, bool is_s
         const Body *body = &world->bodies.items[ids[i]];
         float linear = body->linear_kept, angular = body->angular_kept;
         if (is_solved) {
-            linear = linear > 0 ? 1 / linear : 0;
-            angular = angular > 0 ? 1 / angular : 0;
+            linear = undo(linear);
+            angular = undo(angular);
         }
         double mass = (double)(1 / body->inverse_mass);
         Vec3 velocity = vec3_scale(body->velocity, linear);
@@ -59,7 +63,8 @@ static bool touches_static(const tp_world *world, const Island *island) {
     return false;
 }
 
-/// Returns the velocity of the centre of mass, and takes the energy of that motion from `energy`.
+/// Returns the undamped velocity of the centre of mass, and takes the energy of that motion from
+/// `energy`.
 static Vec3 find_drift(const tp_world *world, const Island *island, double *energy) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
     double mass = 0, x = 0, y = 0, z = 0;
@@ -67,9 +72,10 @@ static Vec3 find_drift(const tp_world *world, const Island *island, double *ener
         const Body *body = &world->bodies.items[ids[i]];
         double own = 1 / (double)body->inverse_mass;
         mass += own;
-        x += own * (double)body->velocity.x;
-        y += own * (double)body->velocity.y;
-        z += own * (double)body->velocity.z;
+        Vec3 velocity = vec3_scale(body->velocity, undo(body->linear_kept));
+        x += own * (double)velocity.x;
+        y += own * (double)velocity.y;
+        z += own * (double)velocity.z;
     }
     *energy -= 0.5 * (x * x + y * y + z * z) / mass;
     return vec3((float)(x / mass), (float)(y / mass), (float)(z / mass));
@@ -89,7 +95,7 @@ void surplus_take_back(tp_world *world, const Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &world->bodies.items[ids[i]];
-        body->velocity = vec3_lerp(drift, body->velocity, share);
+        body->velocity = vec3_lerp(vec3_scale(drift, body->linear_kept), body->velocity, share);
         body->angular_velocity = vec3_scale(body->angular_velocity, share);
     }
 }

@@ -5,9 +5,12 @@
 
 #define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
 
-/// Of the energy in the world. A velocity is rounded to 6e-8 in each of a step's substeps, and the
-/// errors of many bodies mostly cancel.
-#define ROUNDING 1e-6
+/// Of a body's energy, in one substep: its velocity is rounded by up to half of that share, and
+/// the same way each time while it gains the same.
+#define ROUNDING 1.2e-7
+
+/// The whole world is allowed the usual number, and its most energetic body the most.
+enum { USUAL_SUBSTEPS = 8, MOST_SUBSTEPS = 1024 };
 
 /// m/s: the fastest that contacts push overlapping bodies apart.
 #define PARTING_SPEED 2.0
@@ -145,19 +148,22 @@ static double energy_of(const tp_totals *totals) {
 void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
     tp_totals before = watch->totals, after = watch->totals = tp_world_totals(game->world);
     watch->gain = energy_of(&after) - energy_of(&before);
-    watch->allowance = ROUNDING
+    watch->allowance = USUAL_SUBSTEPS * ROUNDING
                        * (fmax(before.kinetic_energy, after.kinetic_energy)
                           + fmax(fabs(before.potential_energy), fabs(after.potential_energy)));
     for (size_t i = 0; i < game->spawned.count; i++)
         watch->gain -= add_shot(watch, game, game->spawned.items[i]);
     if (game->live_shots.count > 0) watch->shot_seen = game->tick;
 
+    double most_energy = 0;
     game_list_moved(game, &watch->moved);
     for (size_t i = 0; i < watch->moved.count; i++) {
         const EntityState *state = &watch->moved.items[i];
         check_state(game, &watch->entities.items[state->id], state, findings);
         follow(watch, state, game->tick);
+        most_energy = fmax(most_energy, kinetic_energy(&watch->entities.items[state->id]));
     }
+    watch->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
     check_removed(watch, game, findings);
 
     if (!isfinite(watch->gain))
