@@ -34,6 +34,8 @@ struct Transport {
     TransportStats stats;
     size_t slots_per_address;
     Nanoseconds *waiting_since;  // for each slot that is half open or closing
+    TransportAnswer *answer;
+    void *answer_context;
 
     // A round is a run of calls to transport_poll.
     bool is_in_round;
@@ -79,12 +81,24 @@ static void prepare_for_request(ENetHost *host) {
     }
 }
 
+static bool answer_stranger(ENetHost *host) {
+    if (!reader->answer) return false;
+    uint8_t reply[MAX_DATAGRAM_BYTES];
+    size_t size = reader->answer(reader->answer_context, ipv4_of(host->receivedAddress),
+                                 host->receivedData, host->receivedDataLength, reply);
+    if (size == 0) return false;
+    assert(size <= host->receivedDataLength);
+    ENetBuffer buffer = {.data = reply, .dataLength = size};
+    reader->stats.errors += enet_socket_send(host->socket, &host->receivedAddress, &buffer, 1) < 0;
+    return true;
+}
+
 /// Returns 1 to drop the datagram.
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
     DatagramKind kind = screen_datagram(host->receivedData, host->receivedDataLength);
     if (kind == DATAGRAM_FOREIGN || (kind == DATAGRAM_REQUEST && !reader->is_listener)) {
-        reader->stats.strays++;
+        reader->stats.strays += !answer_stranger(host);
         return 1;
     }
     if (kind == DATAGRAM_REQUEST) prepare_for_request(host);
@@ -171,6 +185,12 @@ Transport *transport_listen(Address *address, size_t peer_count, Error *error) {
 
 void transport_limit_per_address(Transport *transport, uint32_t connections) {
     transport->slots_per_address = (size_t)connections + SPARE_SLOTS_PER_ADDRESS;
+}
+
+void transport_answer_with(Transport *transport, TransportAnswer *answer, void *context) {
+    assert(transport->is_listener);
+    transport->answer = answer;
+    transport->answer_context = context;
 }
 
 TransportStats transport_stats(const Transport *transport) {

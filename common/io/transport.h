@@ -21,7 +21,7 @@ typedef struct {
 } TransportEvent;
 
 typedef struct {
-    uint64_t strays;  // datagrams that none of our programs would send
+    uint64_t strays;  // datagrams that were no part of a connection, and got no answer
     uint64_t errors;  // datagrams of over 4,096 bytes, and sends that failed
 } TransportStats;
 
@@ -35,6 +35,14 @@ Transport *transport_listen(Address *address, size_t peer_count, Error *error);
 /// Keeps each address but loopback's to a few more slots than `connections`, counting those that
 /// are half open or closing. Further requests get no reply.
 void transport_limit_per_address(Transport *transport, uint32_t connections);
+
+/// Returns the size of the `reply` to a datagram from the address `source`, or 0 for none. A reply
+/// is at most as long as the datagram, so that a forged source gains nothing.
+typedef size_t TransportAnswer(void *context, uint32_t source, const uint8_t *bytes, size_t size,
+                               uint8_t reply[MAX_DATAGRAM_BYTES]);
+
+/// Has a listener offer `answer` each datagram that is no part of a connection.
+void transport_answer_with(Transport *transport, TransportAnswer *answer, void *context);
 
 /// Begins to connect to a resolved address, as peer 0. Returns NULL on failure.
 Transport *transport_dial(const Address *address, Error *error);
