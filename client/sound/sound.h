@@ -1,5 +1,5 @@
-// The game's sound. No call waits for the audio device or fails: until one is open, and where there
-// is none, nothing is heard. One thread at a time may use a Sound.
+// The game's sound. No call fails, and no frame waits for the audio device: until one is open, and
+// where there is none, nothing is heard. One thread at a time may use a Sound.
 #pragma once
 
 #include "client/session/view.h"
@@ -21,7 +21,7 @@ typedef enum {
 /// so call it before any other thread starts.
 Sound *sound_open(void);
 
-/// Accepts NULL.
+/// Waits up to 2 s for a device that is still opening. Accepts NULL.
 void sound_close(Sound *sound);
 
 /// From 0 to 1; at first it is 1. Cheap enough for every frame.
