@@ -24,7 +24,7 @@ typedef struct {
     Color color;
 } Mark;
 
-/// All zeroes but for `fonts` is a canvas that takes nothing until canvas_begin.
+/// Start with all zeroes but for `fonts`, and call canvas_begin.
 typedef struct {
     Fonts *fonts;
     int pixel_width, pixel_height;
