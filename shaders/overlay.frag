@@ -1,3 +1,5 @@
+#version 330 core
+
 in vec2 mark_offset;
 flat in vec4 mark_shape;  // half the size of its core, its radius and its border
 flat in vec2 mark_texel;  // of a glyph's centre; negative for a plain shape

@@ -1,3 +1,5 @@
+#version 330 core
+
 // A rounded rectangle or a glyph, in pixels from the top left. The inputs mirror Mark in
 // client/ui/canvas.h.
 

@@ -7,7 +7,8 @@
 enum { MAX_FACES = 256, WEIGHTS = 2 };  // of each weight
 
 // The system's own order follows these, and supplies the scripts that they lack.
-#define WANTED "Inter,Noto Sans,Roboto,Open Sans,Nimbus Sans,DejaVu Sans,NanumBarunGothic,sans-serif"
+#define WANTED                                                                                     \
+    "Inter,Noto Sans,Roboto,Open Sans,Nimbus Sans,DejaVu Sans,NanumBarunGothic,sans-serif"
 
 typedef struct {
     FT_Face face;

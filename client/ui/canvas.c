@@ -7,8 +7,8 @@
 #include "client/text/layout.h"
 #include "common/base/text.h"
 
-#define CAP_HEIGHT 0.72f   // of an em
-#define LINE_HEIGHT 1.4f   // of an em
+#define CAP_HEIGHT 0.72f     // of an em
+#define LINE_HEIGHT 1.4f     // of an em
 #define ROUNDING_SLACK 0.5f  // pixels, so that text fits in the width that it was measured at
 
 void canvas_begin(Canvas *canvas, int pixel_width, int pixel_height) {

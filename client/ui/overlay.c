@@ -1,7 +1,10 @@
 #include "client/ui/overlay.h"
 
 #include "client/render/program.h"
+#include "common/base/embedded.h"
 #include "common/base/memory.h"
+
+extern const EmbeddedFiles shader_files;
 
 enum { ATLAS_TEXTURE_UNIT = 7 };
 
@@ -28,8 +31,9 @@ static GLenum bind_atlas(const Overlay *overlay) {
 }
 
 Overlay *overlay_create(Error *error) {
-    static const ProgramFiles files = {{"overlay.vert"}, {"overlay.frag"}};
-    GLuint program = program_create(&files, quality_find("low"), error);
+    GLuint program =
+        program_create_from_text("the overlay", embedded_find(&shader_files, "overlay.vert")->text,
+                                 embedded_find(&shader_files, "overlay.frag")->text, error);
     if (!program) return NULL;
     Overlay *overlay = memory_allocate(1, sizeof *overlay);
     overlay->program = program;

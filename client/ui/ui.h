@@ -8,88 +8,10 @@
 // Positions and sizes are in the framebuffer's pixels, from its top left.
 #pragma once
 
-#include "client/session/session.h"
-#include "client/settings/settings.h"
 #include "client/ui/canvas.h"
-
-enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_MAX_SERVERS = 64, UI_MAX_BOTS = 16 };
+#include "client/ui/model.h"
 
 typedef struct Ui Ui;
-
-typedef enum {
-    UI_OFFLINE,  // the menu is open, and stays so
-    UI_JOINING,  // or starting a server
-    UI_PLAYING,
-    UI_REJOINING,
-} UiLink;
-
-typedef struct {
-    uint32_t player;
-    float x, y;      // just above the avatar
-    float distance;  // m
-} NameTag;
-
-typedef struct {
-    const char *name, *description;
-} UiScene;
-
-/// A server on the LAN.
-typedef struct {
-    char address[32];  // with its port
-    Name name;
-    Line scene;
-    Mode mode;
-    uint32_t players, max_players;
-    bool has_password, is_other_version;
-} UiServer;
-
-/// How things stand. Only `scenes` is kept past ui_draw.
-typedef struct {
-    int width, height;
-    Nanoseconds now;
-    const Settings *settings;
-    const char *(*key_label)(int key);  // its result need last only until the next call
-    const UiScene *scenes;
-    size_t scene_count;
-    const UiServer *servers;
-    size_t server_count;
-
-    UiLink link;
-    const char *address;     // of the server, or NULL for one's own
-    const Company *company;  // NULL when there is none; then the rest is not read
-    ClientStats stats;
-    uint32_t player;
-    double tick;  // of the view
-    ShotType chosen;
-    float cooldown;  // s left
-    bool is_aiming;  // the window holds the mouse; if not, the player is told to click
-    const NameTag *tags;
-    size_t tag_count;
-} UiModel;
-
-typedef enum {
-    UI_HOST,      // `scene`, `mode`, `bots`, `password`, `is_public`
-    UI_JOIN,      // `address`, `password`
-    UI_RETRY,     // join the last server again, with `password` unless that is empty
-    UI_LEAVE,     // or give up joining
-    UI_SAY,       // `line`
-    UI_SETTINGS,  // `settings`: apply and save them
-    UI_RESUME,    // the menu has closed: take the mouse
-    UI_QUIT,
-} UiRequestKind;
-
-/// What the player asks for.
-typedef struct {
-    UiRequestKind kind;
-    const char *scene;  // one of the model's
-    Mode mode;
-    int bots;
-    bool is_public;  // others may join from the network
-    char address[UI_ADDRESS_BYTES + 1];
-    char password[UI_PASSWORD_BYTES + 1];  // empty for none
-    Line line;
-    Settings settings;
-} UiRequest;
 
 /// Borrows the fonts.
 Ui *ui_create(Fonts *fonts);
@@ -100,7 +22,8 @@ void ui_destroy(Ui *ui);
 // ---- Events ----
 
 /// Give it every key first, with GLFW's action and modifiers. Returns true when the game should not
-/// see it, which is never so for a release. Escape and the keys for chat, help and players are ours.
+/// see it, which is never so for a release. Escape and the keys for chat, help and players are
+/// ours.
 bool ui_on_key(Ui *ui, int key, int action, int modifiers);
 void ui_on_character(Ui *ui, uint32_t code);
 

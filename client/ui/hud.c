@@ -1,0 +1,223 @@
+#include "client/ui/hud.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "client/render/looks.h"
+#include "client/ui/theme.h"
+#include "common/base/memory.h"
+
+#define SLOT_WIDTH 92.0f
+#define TAG_RANGE 150.0f         // m
+#define TAG_NEAREST 1.5f         // m; avatars that are nearer are not drawn
+#define NOTICEABLE_SILENCE 1.0f  // s
+#define NOTICEABLE_PACE 0.9f
+#define NOTICEABLE_LOSS 0.01f
+
+void hud_observe(Hud *hud, const UiModel *model) {
+    if (!model->company) {
+        *hud = (Hud){0};
+        return;
+    }
+    if (model->cooldown > hud->cooldown) hud->full_cooldown = model->cooldown;
+    hud->cooldown = model->cooldown;
+    if (model->stats.shots_refused > hud->shots_refused)
+        hud->refusal_shows_until = model->now + 3 * SECOND;
+    hud->shots_refused = model->stats.shots_refused;
+}
+
+static float readiness(const Hud *hud) {
+    return hud->cooldown > 0 ? 1 - hud->cooldown / hud->full_cooldown : 1;
+}
+
+// ---- Aiming ----
+
+static void draw_cross(Canvas *canvas, float spread, float edge, Color color) {
+    static const float arms[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    // Whole pixels either side of the middle keep the four arms alike.
+    float pixel = 1 / canvas->scale, thickness = 2 * float_max(roundf(canvas->scale), 1) * pixel;
+    float x = roundf((float)canvas->pixel_width / 2) * pixel;
+    float y = roundf((float)canvas->pixel_height / 2) * pixel;
+    for (size_t i = 0; i < COUNT_OF(arms); i++)
+        canvas_line(canvas, x + spread * arms[i][0], y + spread * arms[i][1],
+                    x + (spread + 6) * arms[i][0], y + (spread + 6) * arms[i][1], thickness + edge,
+                    color);
+}
+
+static void draw_crosshair(const Hud *hud, Canvas *canvas) {
+    float spread = 6 + 6 * (1 - readiness(hud));
+    draw_cross(canvas, spread, 2.2f, color_with_opacity(COLOR_GLASS, 150));
+    draw_cross(canvas, spread, 0, hud->cooldown > 0 ? COLOR_ACCENT : COLOR_TEXT);
+}
+
+static void draw_ball(Canvas *canvas, float x, float y, ShotType type) {
+    float radius = 4 + 12 * shot_spec(type)->radius;
+    Color color = shot_color(type);
+    bool is_dark = color.r + color.g + color.b < 3 * 80;
+    canvas_disc(canvas, x, y, radius + (is_dark ? 1.5f : 3),
+                is_dark ? COLOR_DIM : color_with_opacity(color, 60));
+    canvas_disc(canvas, x, y, radius, color);
+    canvas_disc(canvas, x - 0.33f * radius, y - 0.33f * radius, 0.27f * radius,
+                (Color){255, 255, 255, 170});
+}
+
+static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, ShotType type,
+                      Rect slot) {
+    static const char *const titles[SHOT_TYPE_COUNT] = {"Pistol", "Artillery", "Fireball", "Laser"};
+    bool is_chosen = type == model->chosen;
+    theme_glass(canvas, slot);
+    if (is_chosen) {
+        Rect charge = slot;
+        charge.width *= readiness(hud);
+        canvas_fill(canvas, charge, GLASS_RADIUS, color_with_opacity(COLOR_ACCENT, 56));
+        canvas_outline(canvas, slot, GLASS_RADIUS, 2, hud->cooldown > 0 ? COLOR_DIM : COLOR_ACCENT);
+    }
+    draw_ball(canvas, slot.x + slot.width / 2, slot.y + 21, type);
+    const char *key = action_caption(model, (Action)(ACTION_PISTOL + (int)type));
+    if (key)
+        canvas_text(canvas, (Rect){slot.x + 9, slot.y + 6, 24, 16},
+                    style_bold(12, is_chosen ? COLOR_ACCENT : COLOR_DIM), key);
+    TextStyle style =
+        is_chosen ? style_bold(TEXT_SMALL, COLOR_TEXT) : style_plain(TEXT_SMALL, COLOR_DIM);
+    canvas_text(canvas, rect_cut_bottom(&slot, 28), style_centred(style), titles[type]);
+}
+
+static void draw_shot_bar(const Hud *hud, const UiModel *model, Canvas *canvas) {
+    const float pitch = SLOT_WIDTH + 6;
+    float left = (canvas->width - SHOT_TYPE_COUNT * pitch + 6) / 2;
+    canvas->opacity = model->company->round.phase == PHASE_PLAYING ? 1 : 0.6f;
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
+        draw_slot(hud, model, canvas, type,
+                  (Rect){left + (float)type * pitch, canvas->height - MARGIN - SHOT_BAR_HEIGHT,
+                         SLOT_WIDTH, SHOT_BAR_HEIGHT});
+    canvas->opacity = 1;
+}
+
+// ---- Names ----
+
+static int compare_distances(const void *left, const void *right) {
+    const NameTag *a = left, *b = right;
+    return (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+static bool overlaps_any(Rect a, const Rect *others, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Rect b = others[i];
+        if (a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height
+            && b.y < a.y + a.height)
+            return true;
+    }
+    return false;
+}
+
+// In a crowd, the nearer name wins.
+static void draw_name_tags(const UiModel *model, Canvas *canvas) {
+    NameTag tags[MAX_PLAYERS];
+    Rect drawn[MAX_PLAYERS], screen = {0, 0, (float)model->width, (float)model->height};
+    size_t count = 0, drawn_count = 0;
+    for (size_t i = 0; i < model->tag_count && count < MAX_PLAYERS; i++) {
+        NameTag tag = model->tags[i];
+        if (tag.player < MAX_PLAYERS && tag.distance > TAG_NEAREST && tag.distance < TAG_RANGE
+            && rect_holds(screen, tag.x, tag.y))
+            tags[count++] = tag;
+    }
+    qsort(tags, count, sizeof *tags, compare_distances);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = model->company->players[tags[i].player].name.text;
+        TextStyle style = style_centred(style_bold(TEXT_SMALL, theme_player_color(tags[i].player)));
+        float width = float_min(canvas_text_width(canvas, style, name), 180) + 2 * GAP;
+        Rect rect = {tags[i].x / canvas->scale - width / 2, tags[i].y / canvas->scale - 24, width,
+                     22};
+        if (!*name || overlaps_any(rect, drawn, drawn_count)) continue;
+        drawn[drawn_count++] = rect;
+        canvas->opacity = 4 * (1 - tags[i].distance / TAG_RANGE);
+        canvas_fill(canvas, rect, CONTROL_RADIUS, COLOR_GLASS);
+        canvas_text(canvas, rect_inset(rect, GAP - 1, 0), style, name);
+    }
+    canvas->opacity = 1;
+}
+
+// ---- The link ----
+
+static int signal_bars(const UiModel *model) {
+    const ClientStats *stats = &model->stats;
+    if (model->link != UI_PLAYING || stats->silence > NOTICEABLE_SILENCE) return 0;
+    if (stats->round_trip > 0.25f || stats->loss > 0.1f) return 1;
+    return stats->round_trip > 0.1f || stats->loss > 0.02f ? 2 : 3;
+}
+
+static void draw_link(const UiModel *model, Canvas *canvas) {
+    const Color colors[] = {COLOR_BAD, COLOR_BAD, COLOR_ACCENT, COLOR_GOOD};
+    int bars = signal_bars(model);
+    char text[64] = "No signal";
+    if (bars > 0) {
+        int used = snprintf(text, sizeof text, "%.0f ms",
+                            (double)float_clamp(1000 * model->stats.round_trip, 0, 9999));
+        if (model->stats.loss >= NOTICEABLE_LOSS)
+            snprintf(text + used, sizeof text - (size_t)used, "  \u00b7  %.0f%% lost",
+                     (double)(100 * model->stats.loss));
+    }
+    TextStyle style = style_plain(TEXT_SMALL, bars ? COLOR_TEXT : COLOR_BAD);
+    float width = canvas_text_width(canvas, style, text) + 43;
+    Rect rect = {canvas->width - MARGIN - width, MARGIN, width, 30};
+    theme_glass(canvas, rect);
+    for (int i = 0; i < 3; i++) {
+        float height = 5 + 3.5f * (float)i;
+        canvas_fill(canvas, (Rect){rect.x + 11 + 5 * (float)i, rect.y + 21 - height, 3, height}, 1,
+                    i < bars ? colors[bars] : COLOR_LINE);
+    }
+    rect_cut_left(&rect, 31);
+    canvas_text(canvas, rect, style, text);
+}
+
+static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas) {
+    const ClientStats *stats = &model->stats;
+    char text[160];
+    if (model->link == UI_REJOINING || !model->company)
+        snprintf(text, sizeof text, "The connection was lost. Rejoining\u2026");
+    else if (stats->silence > NOTICEABLE_SILENCE)
+        snprintf(text, sizeof text, "Waiting for the server\u2026 %.0f s", (double)stats->silence);
+    else if (model->now < hud->refusal_shows_until && stats->last_refusal)
+        snprintf(text, sizeof text, "Shot refused: %s", stats->last_refusal);
+    else if (stats->server_pace > 0 && stats->server_pace < NOTICEABLE_PACE)
+        snprintf(text, sizeof text, "The server is running at %.0f%% speed",
+                 (double)(100 * stats->server_pace));
+    else
+        return;
+    theme_banner(canvas, canvas->width / 2, 92, style_bold(TEXT_BODY, COLOR_ACCENT), text);
+}
+
+// ---- Hints ----
+
+static void draw_hints(const UiModel *model, Canvas *canvas) {
+    TextStyle style = style_plain(TEXT_SMALL, COLOR_DIM);
+    const char *keys[] = {action_caption(model, ACTION_HELP), "Esc"}, *words[] = {"Keys", "Menu"};
+    float width = GAP;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i])
+            width += theme_keycap_width(canvas, keys[i])
+                     + canvas_text_width(canvas, style, words[i]) + 17;
+    Rect rect = {canvas->width - MARGIN - width, canvas->height - MARGIN - 30, width, 30};
+    theme_glass(canvas, rect);
+    rect_cut_left(&rect, GAP);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (!keys[i]) continue;
+        theme_keycap(canvas, &rect, ALIGN_LEFT, keys[i]);
+        rect_cut_left(&rect, 6);
+        rect_cut_left(&rect, canvas_text(canvas, rect, style, words[i]) + 11);
+    }
+}
+
+void hud_draw(const Hud *hud, const UiModel *model, Canvas *canvas) {
+    if (model->company) {
+        draw_name_tags(model, canvas);
+        bool is_on = model->company->round.phase != PHASE_OVER;
+        if (is_on && model->is_aiming) draw_crosshair(hud, canvas);
+        draw_shot_bar(hud, model, canvas);
+        round_panels_draw(model, canvas);
+    }
+    draw_link(model, canvas);
+    draw_warning(hud, model, canvas);
+    draw_hints(model, canvas);
+}

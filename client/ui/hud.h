@@ -1,0 +1,25 @@
+// What stays on the screen during play. All but hud_observe and hud_draw need a model with a
+// company.
+#pragma once
+
+#include "client/ui/canvas.h"
+#include "client/ui/model.h"
+
+#define SHOT_BAR_HEIGHT 58.0f
+
+/// What must be remembered from frame to frame. All zeroes is the start.
+typedef struct {
+    float cooldown, full_cooldown;  // s
+    uint64_t shots_refused;
+    Nanoseconds refusal_shows_until;
+} Hud;
+
+/// Call it each frame, whether or not the HUD is drawn.
+void hud_observe(Hud *hud, const UiModel *model);
+void hud_draw(const Hud *hud, const UiModel *model, Canvas *canvas);
+
+/// The score, the clock and the leaders along the top; the countdown or the result in the middle.
+void round_panels_draw(const UiModel *model, Canvas *canvas);
+
+void sheet_draw_players(const UiModel *model, Canvas *canvas);
+void sheet_draw_keys(const UiModel *model, Canvas *canvas);

@@ -1,0 +1,71 @@
+// The menu that Esc opens: a column of items, and beside it the page of the one that is chosen.
+#pragma once
+
+#include "client/ui/form.h"
+#include "client/ui/model.h"
+
+typedef enum {
+    ITEM_RESUME,
+    ITEM_HOST,
+    ITEM_JOIN,
+    ITEM_LAN,
+    ITEM_SETTINGS,
+    ITEM_KEYS,
+    ITEM_LEAVE,
+    ITEM_QUIT,
+    ITEM_COUNT
+} MenuItem;
+
+typedef struct {
+    bool is_open;
+    MenuItem item;
+    Form form;  // of the page; idle while the keys are the column's
+    UiRequests *requests;
+
+    List scenes, servers;
+    int mode;
+    float bots;
+    bool is_public;
+    Field host_password, address, join_password;
+    const UiServer *locked_server;  // was chosen in this run, and needs a password
+
+    Settings settings;
+    bool has_unsent_settings;
+    Field name;
+    bool is_naming, is_binding;
+    Action bound_action;
+    int bound_slot;
+    Action displaced;  // lost its key to the last binding; or ACTION_COUNT
+} Menu;
+
+void menu_init(Menu *menu, UiRequests *requests);
+void menu_open(Menu *menu, MenuItem item);
+
+/// Draws it, and acts on the event.
+void menu_run(Menu *menu, const UiModel *model, Canvas *canvas, Event *event);
+
+/// Takes on the game's settings, unless the player is in the middle of changing them.
+void menu_follow_settings(Menu *menu, const Settings *settings);
+
+/// Asks for any changes to be applied and saved.
+void menu_send_settings(Menu *menu);
+
+/// While `is_binding`, the next key or button goes here.
+void menu_bind(Menu *menu, Key key);
+
+// ---- For the pages ----
+
+#define BUTTON_WIDTH 150.0f
+
+/// Makes the request, and closes the menu.
+void menu_finish(Menu *menu, const UiRequest *request);
+
+/// Cuts off the strip for a page's buttons.
+Rect menu_footer(Rect *area);
+
+void page_game(Menu *menu, const UiModel *model, Rect area);
+void page_host(Menu *menu, const UiModel *model, Rect area);
+void page_join(Menu *menu, const UiModel *model, Rect area);
+void page_lan(Menu *menu, const UiModel *model, Rect area);
+void page_settings(Menu *menu, const UiModel *model, Rect area);
+void page_keys(Menu *menu, const UiModel *model, Rect area);

@@ -1,0 +1,198 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "client/ui/hud.h"
+#include "client/ui/standings.h"
+#include "client/ui/theme.h"
+
+#define FIGURE_WIDTH 88.0f
+#define HURRY_SECONDS 10
+#define LEADER_HEIGHT 24.0f
+
+enum { LEADERS = 4, PODIUM = 5 };
+
+/// A number over its caption.
+typedef struct {
+    const char *caption;
+    Color color;
+    char text[32];
+} Figure;
+
+static Figure figure_of(const char *caption, uint32_t number) {
+    Figure figure = {.caption = caption, .color = COLOR_TEXT};
+    snprintf(figure.text, sizeof figure.text, "%u", number);
+    return figure;
+}
+
+static void draw_figures(Canvas *canvas, Rect rect, const Figure *figures, int count) {
+    float width = rect.width / (float)count;
+    for (int i = 0; i < count; i++) {
+        Rect cell = rect_cut_left(&rect, width);
+        if (i > 0) canvas_fill(canvas, (Rect){cell.x, cell.y + 12, 1, 30}, 0, COLOR_LINE);
+        canvas_text(canvas, (Rect){cell.x, cell.y + 8, width, 24},
+                    style_centred(style_bold(TEXT_HEADING, figures[i].color)), figures[i].text);
+        canvas_text(canvas, (Rect){cell.x, cell.y + 31, width, 16},
+                    style_centred(style_plain(12, COLOR_DIM)), figures[i].caption);
+    }
+}
+
+static int seconds_left(const UiModel *model) {
+    double ticks = (double)model->company->round.phase_ends_at - model->tick;
+    return (int)fmin(fmax(ceil(ticks / TICKS_PER_SECOND), 0), 99 * 60 + 59);
+}
+
+// ---- Along the top ----
+
+static int par_figures(const Round *round, Figure figures[3]) {
+    figures[0] = figure_of("Shots", round->shots);
+    if (round->shots > round->par) figures[0].color = COLOR_BAD;
+    figures[1] = figure_of("Par", round->par);
+    figures[2] = figure_of("Best", round->best);
+    if (round->best == 0) figures[2] = (Figure){"Best", COLOR_FAINT, "\u2013"};
+    return 3;
+}
+
+static int versus_figures(const UiModel *model, const Standings *standings, Figure figures[3]) {
+    const Round *round = &model->company->round;
+    figures[0] = figure_of("Your score", model->company->players[model->player].score);
+    figures[1] = (Figure){"Time", COLOR_FAINT, "\u2013"};
+    if (round->phase == PHASE_PLAYING && round->phase_ends_at) {
+        int left = seconds_left(model);
+        figures[1].color = left <= HURRY_SECONDS ? COLOR_BAD : COLOR_TEXT;
+        snprintf(figures[1].text, sizeof figures[1].text, "%d:%02d", left / 60, left % 60);
+    }
+    figures[2] = (Figure){"Rank", COLOR_FAINT, "\u2013"};
+    int own = standings_find(standings, model->player);
+    if (own >= 0) {
+        Standing row = standings->rows[own];
+        figures[2].color = row.rank == 1 && row.score > 0 ? COLOR_ACCENT : COLOR_TEXT;
+        snprintf(figures[2].text, sizeof figures[2].text, "%d/%d", row.rank, standings->count);
+    }
+    return 3;
+}
+
+static void draw_score(const UiModel *model, const Standings *standings, Canvas *canvas) {
+    const Round *round = &model->company->round;
+    Figure figures[3] = {figure_of("Fallen", round->fallen)};
+    int count = 1;
+    if (round->mode == MODE_PAR) count = par_figures(round, figures);
+    if (round->mode == MODE_VERSUS) count = versus_figures(model, standings, figures);
+    if (round->mode == MODE_SANDBOX && standings->count > 1)
+        figures[count++] = figure_of("By you", model->company->players[model->player].score);
+
+    bool has_goal = round->mode == MODE_PAR && round->goal > 0;
+    float width = (FIGURE_WIDTH + (round->mode == MODE_VERSUS ? 10.0f : 0.0f)) * (float)count;
+    Rect rect = {(canvas->width - width) / 2, MARGIN, width, has_goal ? 72 : 54};
+    theme_glass(canvas, rect);
+    draw_figures(canvas, rect, figures, count);
+    if (!has_goal) return;
+    Rect strip = rect_inset(rect_cut_bottom(&rect, 26), 14, 0);
+    float used = canvas_print(canvas, strip, style_right(style_plain(12, COLOR_TEXT)),
+                              "%u / %u down", round->fallen, round->goal);
+    rect_cut_right(&strip, used + 10);
+    theme_bar(canvas, rect_inset(strip, 0, 10), (float)round->fallen / (float)round->goal,
+              round->fallen >= round->goal ? COLOR_GOOD : COLOR_ACCENT);
+}
+
+static void draw_leaders(const UiModel *model, Standings standings, Canvas *canvas) {
+    standings_keep_leaders(&standings, LEADERS, model->player);
+    if (standings.count == 0) return;
+    Rect rect = {MARGIN, MARGIN, 220, LEADER_HEIGHT * (float)standings.count + 12};
+    theme_glass(canvas, rect);
+    rect = rect_inset(rect, 6, 6);
+    for (int i = 0; i < standings.count; i++)
+        standing_draw(canvas, rect_cut_top(&rect, LEADER_HEIGHT), model, standings.rows[i]);
+}
+
+// ---- Between rounds ----
+
+static void draw_countdown(const UiModel *model, Canvas *canvas) {
+    const Round *round = &model->company->round;
+    TextStyle body = style_plain(TEXT_BODY, COLOR_DIM);
+    float width = canvas_text_width(canvas, body, mode_summary(round->mode)) + 124;
+    Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
+    theme_glass(canvas, rect);
+
+    int left = seconds_left(model);
+    Rect dial = rect_inset(rect_cut_left(&rect, 92), 16, 12);
+    canvas_fill(canvas, dial, dial.width, COLOR_ACCENT);
+    TextStyle number = style_centred(style_bold(left < 100 ? 36 : TEXT_HEADING, COLOR_ON_ACCENT));
+    if (round->phase_ends_at)
+        canvas_print(canvas, dial, number, "%d", left > 1 ? left : 1);
+    else
+        canvas_text(canvas, dial, number, "\u2026");
+    rect = rect_inset(rect, 0, 16);
+    canvas_print(canvas, rect_cut_top(&rect, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+                 "Get ready: %s", mode_title(round->mode));
+    canvas_text(canvas, rect, body, mode_summary(round->mode));
+}
+
+static void draw_par_verdict(const Round *round, Canvas *canvas, Rect rect, TextStyle style) {
+    style.color = round->shots <= round->par ? COLOR_GOOD : COLOR_TEXT;
+    if (round->fallen < round->goal)
+        canvas_text(canvas, rect, style_centred(style_bold(style.size, COLOR_TEXT)),
+                    "Still standing");
+    else if (round->shots == round->par)
+        canvas_text(canvas, rect, style, "On par");
+    else if (round->shots < round->par)
+        canvas_print(canvas, rect, style, "%u under par!", round->par - round->shots);
+    else
+        canvas_print(canvas, rect, style, "%u over par", round->shots - round->par);
+}
+
+static void draw_winner(const UiModel *model, const Standings *standings, Canvas *canvas, Rect rect,
+                        TextStyle style) {
+    const Standing *rows = standings->rows;
+    if (standings->count == 0 || rows[0].score == 0) {
+        canvas_text(canvas, rect, style, "Nobody scored");
+    } else if (standings->count > 1 && rows[1].rank == 1) {
+        canvas_text(canvas, rect, style, "A draw");
+    } else if (rows[0].player == model->player) {
+        style.color = COLOR_ACCENT;
+        canvas_text(canvas, rect, style, "You win!");
+    } else {
+        const char *name = model->company->players[rows[0].player].name.text;
+        if (canvas_text_width(canvas, style, name) > 0.7f * rect.width) style.size = TEXT_BODY;
+        canvas_print(canvas, rect, style, "%s wins", name);
+    }
+}
+
+static void draw_result(const UiModel *model, const Standings *standings, Canvas *canvas) {
+    const Round *round = &model->company->round;
+    Standings podium = *standings;
+    standings_keep_leaders(&podium, PODIUM, model->player);
+    float body = round->mode == MODE_PAR ? 54 : 28 * (float)podium.count;
+    Rect rect = canvas_middle(canvas, 380, body + 124);
+    rect.y = float_max(rect.y - 20, 128);
+    theme_panel(canvas, rect);
+    rect = rect_inset(rect, PADDING, 18);
+
+    TextStyle verdict = style_centred(style_bold(TEXT_DISPLAY, COLOR_TEXT));
+    Rect head = rect_cut_top(&rect, 44);
+    rect_cut_top(&rect, 10);
+    if (round->mode == MODE_PAR) {
+        Figure figures[3];
+        draw_par_verdict(round, canvas, head, verdict);
+        draw_figures(canvas, rect, figures, par_figures(round, figures));
+    } else {
+        draw_winner(model, standings, canvas, head, verdict);
+        for (int i = 0; i < podium.count; i++)
+            standing_draw(canvas, rect_cut_top(&rect, 28), model, podium.rows[i]);
+    }
+    if (round->phase_ends_at)
+        canvas_print(canvas, rect_cut_bottom(&rect, 20),
+                     style_centred(style_plain(TEXT_SMALL, COLOR_DIM)), "Next round in %d s",
+                     seconds_left(model));
+}
+
+void round_panels_draw(const UiModel *model, Canvas *canvas) {
+    const Round *round = &model->company->round;
+    Standings standings = standings_of(model->company);
+    if (round->phase == PHASE_OVER) {
+        draw_result(model, &standings, canvas);
+        return;
+    }
+    draw_score(model, &standings, canvas);
+    if (round->mode == MODE_VERSUS) draw_leaders(model, standings, canvas);
+    if (round->phase == PHASE_COUNTDOWN) draw_countdown(model, canvas);
+}

@@ -1,0 +1,119 @@
+// The menu's pages for the settings and the keys.
+
+#include <GLFW/glfw3.h>
+
+#include "client/ui/menu.h"
+#include "client/ui/theme.h"
+
+#define LABEL_WIDTH 168.0f
+
+void page_settings(Menu *menu, const UiModel *model, Rect area) {
+    static const Range sensitivity = {MIN_SENSITIVITY, MAX_SENSITIVITY, 0.1f, true, 1, 1, "\u00d7"};
+    static const Range view = {MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW, 1, false, 1, 0, "\u00b0"};
+    static const Range volume = {0, 1, 0.05f, false, 100, 0, "%"};
+    static const char *const qualities[QUALITY_CHOICE_COUNT] = {"Automatic", "Low", "High"};
+    Form *form = &menu->form;
+    Settings *settings = &menu->settings;
+    Rect footer = menu_footer(&area);
+
+    const char *known = model->company ? model->company->players[model->player].name.text : "";
+    bool is_changed = form_field(form, form_row(form, &area, LABEL_WIDTH, "Name"), &menu->name,
+                                 *known && !settings->name.text[0] ? known : "Your login name");
+    if (is_changed) settings->name = name_from(menu->name.text);
+    if (form_has_focus(form) && event_take_key(form->event, GLFW_KEY_ENTER)) form->is_idle = true;
+
+    is_changed |= form_slider(form, form_row(form, &area, LABEL_WIDTH, "Mouse sensitivity"),
+                              &sensitivity, &settings->sensitivity);
+    is_changed |= form_switch(form, form_row(form, &area, LABEL_WIDTH, "Inverted look"),
+                              &settings->invert_look);
+    is_changed |= form_slider(form, form_row(form, &area, LABEL_WIDTH, "Field of view"), &view,
+                              &settings->field_of_view);
+    is_changed |=
+        form_slider(form, form_row(form, &area, LABEL_WIDTH, "Volume"), &volume, &settings->volume);
+    int quality = (int)settings->quality;
+    is_changed |= form_choice(form, form_row(form, &area, LABEL_WIDTH, "Quality"), qualities,
+                              QUALITY_CHOICE_COUNT, &quality);
+    settings->quality = (QualityChoice)quality;
+    is_changed |= form_switch(form, form_row(form, &area, LABEL_WIDTH, "Full screen"),
+                              &settings->full_screen);
+
+    if (form_button(form, rect_cut_right(&footer, BUTTON_WIDTH), BUTTON_PLAIN,
+                    "Use the defaults")) {
+        Settings defaults = settings_default();
+        settings->sensitivity = defaults.sensitivity;
+        settings->invert_look = defaults.invert_look;
+        settings->field_of_view = defaults.field_of_view;
+        settings->volume = defaults.volume;
+        settings->quality = defaults.quality;
+        settings->full_screen = defaults.full_screen;
+        is_changed = true;
+    }
+    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+                "Changes are saved as you make them.");
+    menu->has_unsent_settings |= is_changed;
+}
+
+// ---- Keys ----
+
+void menu_bind(Menu *menu, Key key) {
+    Bindings *keys = &menu->settings.keys;
+    if (key != GLFW_KEY_ESCAPE) {
+        if (key == GLFW_KEY_BACKSPACE || key == GLFW_KEY_DELETE) key = KEY_NONE;
+        Action owner = key == KEY_NONE ? ACTION_COUNT : bindings_action(keys, key);
+        if (!bindings_set(keys, menu->bound_action, menu->bound_slot, key)) return;
+        menu->displaced = owner == menu->bound_action ? ACTION_COUNT : owner;
+        menu->has_unsent_settings = true;
+    }
+    menu->is_binding = false;
+}
+
+static void run_binding(Menu *menu, const UiModel *model, Action action, Rect row) {
+    Form *form = &menu->form;
+    const Key *keys = menu->settings.keys.of[action];
+    bool is_bound = false;
+    Rect slots = rect_cut_right(&row, KEYS_PER_ACTION * 88);
+    for (int slot = 0; slot < KEYS_PER_ACTION; slot++) {
+        rect_cut_left(&slots, 6);
+        bool is_awaited =
+            menu->is_binding && menu->bound_action == action && menu->bound_slot == slot;
+        const char *label = keys[slot] == KEY_NONE ? "" : key_caption(model, keys[slot]);
+        is_bound |= keys[slot] != KEY_NONE;
+        if (!form_button(form, rect_cut_left(&slots, 82),
+                         is_awaited ? BUTTON_PRIMARY : BUTTON_PLAIN, is_awaited ? "\u2026" : label))
+            continue;
+        menu->is_binding = true;
+        menu->bound_action = action;
+        menu->bound_slot = slot;
+    }
+    canvas_text(form->canvas, row, style_plain(TEXT_SMALL, is_bound ? COLOR_DIM : COLOR_BAD),
+                action_label(action));
+}
+
+void page_keys(Menu *menu, const UiModel *model, Rect area) {
+    enum { ROWS = (ACTION_COUNT + 1) / 2 };
+    Form *form = &menu->form;
+    Rect footer = menu_footer(&area);
+    Rect columns[2] = {area, area};
+    columns[0].width = columns[1].width = area.width / 2 - GAP;
+    columns[1].x += area.width / 2 + GAP;
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        Rect row = rect_cut_top(&columns[action / ROWS], area.height / ROWS);
+        run_binding(menu, model, action, rect_cut_top(&row, float_min(30, row.height - 6)));
+    }
+    if (form_button(form, rect_cut_right(&footer, BUTTON_WIDTH), BUTTON_PLAIN,
+                    "Use the defaults")) {
+        menu->settings.keys = bindings_default();
+        menu->displaced = ACTION_COUNT;
+        menu->has_unsent_settings = true;
+    }
+    TextStyle warning = style_plain(TEXT_SMALL, COLOR_ACCENT);
+    if (menu->is_binding)
+        canvas_text(form->canvas, footer, warning,
+                    "Press a key or a button. Delete clears it; Esc keeps it.");
+    else if (menu->displaced != ACTION_COUNT)
+        canvas_print(form->canvas, footer, warning, "That key was taken from \u201c%s\u201d.",
+                     action_label(menu->displaced));
+    else
+        canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+                    "Choose a key to change it.");
+}

@@ -1,0 +1,84 @@
+// The lists of the players and of the keys.
+
+#include "client/ui/hud.h"
+#include "client/ui/standings.h"
+#include "client/ui/theme.h"
+
+#define HEAD_HEIGHT 56.0f
+
+typedef struct {
+    int rows, columns;
+    float row_height, column_width;
+} Grid;
+
+/// With the largest rows that leave room for everyone.
+static Grid grid_for(int count, float width, float height) {
+    Grid grid = {0};
+    for (int row_height = 30; row_height >= 16; row_height--) {
+        int most_rows = (int)(height / (float)row_height);
+        grid.columns = count > most_rows ? (count + most_rows - 1) / most_rows : 1;
+        grid.rows = (count + grid.columns - 1) / grid.columns;
+        grid.row_height = (float)row_height;
+        grid.column_width = float_min(width / (float)grid.columns, grid.columns > 1 ? 290 : 400);
+        if (grid.column_width >= 9.5f * grid.row_height) break;
+    }
+    return grid;
+}
+
+void sheet_draw_players(const UiModel *model, Canvas *canvas) {
+    const Company *company = model->company;
+    Standings standings = standings_of(company);
+    const float inset = 14, frame = 2 * (GAP + inset);
+    Grid grid =
+        grid_for(standings.count, canvas->width - frame, canvas->height - frame - HEAD_HEIGHT);
+    Rect area = canvas_middle(canvas, (float)grid.columns * grid.column_width + 2 * inset,
+                              (float)grid.rows * grid.row_height + HEAD_HEIGHT + 2 * inset);
+    theme_panel(canvas, area);
+    area = rect_inset(area, inset, inset);
+
+    Rect head = rect_inset(rect_cut_top(&area, HEAD_HEIGHT), GAP, 0);
+    canvas_print(canvas, rect_cut_top(&head, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+                 "%d player%s", standings.count, standings.count == 1 ? "" : "s");
+    Rect line = rect_cut_top(&head, 20);
+    TextStyle note = style_plain(TEXT_SMALL, COLOR_DIM);
+    if (grid.columns == 1)
+        rect_cut_right(&line, canvas_text(canvas, line, style_right(note), "Score") + GAP);
+    canvas_print(canvas, line, note, "%s  \u00b7  %s", mode_title(company->round.mode),
+                 company->scene_name.text);
+
+    for (int i = 0; i < standings.count; i++) {
+        int column = i / grid.rows, place = i % grid.rows;
+        Rect row = {area.x + (float)column * grid.column_width,
+                    area.y + (float)place * grid.row_height, grid.column_width, grid.row_height};
+        row = rect_inset(row, 2, 0);
+        if (place % 2 == 0) canvas_fill(canvas, row, 5, color_with_opacity(COLOR_CONTROL, 9));
+        standing_draw(canvas, row, model, standings.rows[i]);
+    }
+}
+
+void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
+    const float rows = ACTION_COUNT + 2, top = MARGIN + 30 + GAP, width = 264, head = 32;
+    float row_height = float_min(25, (canvas->height - 2 * top - head - 16) / rows);
+    Rect area = {canvas->width - MARGIN - width, top, width, rows * row_height + head + 16};
+    theme_panel(canvas, area);
+    area = rect_inset(area, 14, GAP);
+    canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT), "Keys");
+
+    TextStyle style = style_plain(TEXT_SMALL, COLOR_DIM);
+    Rect row = rect_cut_top(&area, row_height);
+    theme_keycap(canvas, &row, ALIGN_RIGHT, "Mouse");
+    canvas_text(canvas, row, style, "Look around");
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        row = rect_cut_top(&area, row_height);
+        for (int slot = KEYS_PER_ACTION - 1; slot >= 0; slot--) {
+            Key key = model->settings->keys.of[action][slot];
+            if (key == KEY_NONE) continue;
+            theme_keycap(canvas, &row, ALIGN_RIGHT, key_caption(model, key));
+            rect_cut_right(&row, 4);
+        }
+        canvas_text(canvas, row, style, action_label(action));
+    }
+    row = rect_cut_top(&area, row_height);
+    theme_keycap(canvas, &row, ALIGN_RIGHT, "Esc");
+    canvas_text(canvas, row, style, "Menu");
+}

@@ -1,0 +1,76 @@
+// The colours, sizes and small parts that every screen shares. Sizes are in a canvas's units.
+#pragma once
+
+#include "client/ui/canvas.h"
+#include "client/ui/model.h"
+
+#define COLOR_TEXT ((Color){243, 245, 249, 255})
+#define COLOR_DIM ((Color){176, 186, 202, 255})
+#define COLOR_FAINT ((Color){122, 133, 152, 255})
+#define COLOR_ACCENT ((Color){255, 184, 66, 255})
+#define COLOR_ON_ACCENT ((Color){34, 24, 6, 255})
+#define COLOR_GOOD ((Color){108, 219, 148, 255})
+#define COLOR_BAD ((Color){255, 122, 108, 255})
+#define COLOR_PANEL ((Color){19, 23, 33, 246})  // for what takes the player's attention
+#define COLOR_GLASS ((Color){13, 17, 26, 200})  // for what stays up during play
+#define COLOR_WELL ((Color){0, 0, 0, 90})
+#define COLOR_CONTROL ((Color){255, 255, 255, 18})
+#define COLOR_LINE ((Color){255, 255, 255, 36})
+
+#define TEXT_SMALL 13.0f
+#define TEXT_BODY 15.0f
+#define TEXT_HEADING 22.0f
+#define TEXT_DISPLAY 30.0f
+
+#define MARGIN 16.0f   // from the window's edge
+#define PADDING 24.0f  // within a panel
+#define GAP 8.0f
+#define CONTROL_HEIGHT 34.0f
+#define CONTROL_RADIUS 7.0f
+#define GLASS_RADIUS 10.0f
+
+static inline TextStyle style_plain(float size, Color color) {
+    return (TextStyle){.size = size, .color = color};
+}
+
+static inline TextStyle style_bold(float size, Color color) {
+    return (TextStyle){.size = size, .color = color, .is_bold = true};
+}
+
+static inline TextStyle style_centred(TextStyle style) {
+    style.align = ALIGN_CENTRE;
+    return style;
+}
+
+static inline TextStyle style_right(TextStyle style) {
+    style.align = ALIGN_RIGHT;
+    return style;
+}
+
+static inline Color color_with_opacity(Color color, uint8_t opacity) {
+    color.a = opacity;
+    return color;
+}
+
+/// That of the player's avatar, made pale enough to read on a panel.
+Color theme_player_color(uint32_t player);
+
+void theme_panel(Canvas *canvas, Rect rect);
+void theme_glass(Canvas *canvas, Rect rect);
+void theme_bar(Canvas *canvas, Rect rect, float fraction, Color color);
+
+/// A line of text on glass, centred on `x`. Returns its height.
+float theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text);
+
+/// Draws a key at the left of `rect`, or the right, and cuts it off.
+void theme_keycap(Canvas *canvas, Rect *rect, Align side, const char *label);
+float theme_keycap_width(const Canvas *canvas, const char *label);
+
+/// As printed on the player's keyboard. Valid until the next call.
+const char *key_caption(const UiModel *model, Key key);
+
+/// The caption of the action's first key, or NULL when it has none.
+const char *action_caption(const UiModel *model, Action action);
+
+const char *mode_title(Mode mode);
+const char *mode_summary(Mode mode);
