@@ -97,7 +97,7 @@ static void draw_shot_bar(const Hud *hud, const UiModel *model, Canvas *canvas) 
 // ---- Names ----
 
 static int compare_distances(const void *left, const void *right) {
-    const NameTag *a = left, *b = right;
+    const UiTag *a = left, *b = right;
     return (a->distance > b->distance) - (a->distance < b->distance);
 }
 
@@ -113,11 +113,11 @@ static bool overlaps_any(Rect a, const Rect *others, size_t count) {
 
 // In a crowd, the nearer name wins.
 static void draw_name_tags(const UiModel *model, Canvas *canvas) {
-    NameTag tags[MAX_PLAYERS];
+    UiTag tags[MAX_PLAYERS];
     Rect drawn[MAX_PLAYERS], screen = {0, 0, (float)model->width, (float)model->height};
     size_t count = 0, drawn_count = 0;
     for (size_t i = 0; i < model->tag_count && count < MAX_PLAYERS; i++) {
-        NameTag tag = model->tags[i];
+        UiTag tag = model->tags[i];
         if (tag.player < MAX_PLAYERS && tag.distance > TAG_NEAREST && tag.distance < TAG_RANGE
             && rect_holds(screen, tag.x, tag.y))
             tags[count++] = tag;
@@ -174,8 +174,8 @@ static void draw_link(const UiModel *model, Canvas *canvas) {
 static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas) {
     const ClientStats *stats = &model->stats;
     char text[160];
-    if (model->link == UI_REJOINING || !model->company)
-        snprintf(text, sizeof text, "The connection was lost. Rejoining\u2026");
+    if (model->link == UI_REJOINING)
+        snprintf(text, sizeof text, "Rejoining\u2026 %s", model->trouble ? model->trouble : "");
     else if (stats->silence > NOTICEABLE_SILENCE)
         snprintf(text, sizeof text, "Waiting for the server\u2026 %.0f s", (double)stats->silence);
     else if (model->now < hud->refusal_shows_until && stats->last_refusal)

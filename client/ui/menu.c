@@ -13,15 +13,16 @@
 static const struct {
     const char *label, *title;
     void (*page)(Menu *, const UiModel *, Rect);
+    const char *word;
 } ITEMS[ITEM_COUNT] = {
-    [ITEM_RESUME] = {"Resume", NULL, page_game},
-    [ITEM_HOST] = {"Host a game", "Host a game", page_host},
-    [ITEM_JOIN] = {"Join by address", "Join by address", page_join},
-    [ITEM_LAN] = {"LAN servers", "Servers on your network", page_lan},
-    [ITEM_SETTINGS] = {"Settings", "Settings", page_settings},
-    [ITEM_KEYS] = {"Keys", "Keys", page_keys},
-    [ITEM_LEAVE] = {"Leave the game", NULL, page_game},
-    [ITEM_QUIT] = {"Quit", NULL, page_game},
+    [ITEM_RESUME] = {"Resume", NULL, page_game, NULL},
+    [ITEM_HOST] = {"Host a game", "Host a game", page_host, "Host"},
+    [ITEM_JOIN] = {"Join by address", "Join by address", page_join, "Join"},
+    [ITEM_LAN] = {"LAN servers", "Servers on your network", page_lan, "LAN"},
+    [ITEM_SETTINGS] = {"Settings", "Settings", page_settings, "Settings"},
+    [ITEM_KEYS] = {"Keys", "Keys", page_keys, "Keys"},
+    [ITEM_LEAVE] = {"Leave the game", NULL, page_game, NULL},
+    [ITEM_QUIT] = {"Quit", NULL, page_game, NULL},
 };
 
 void menu_init(Menu *menu, UiRequests *requests) {
@@ -49,6 +50,10 @@ static void choose(Menu *menu, MenuItem item) {
 void menu_open(Menu *menu, MenuItem item) {
     menu->is_open = true;
     choose(menu, item);
+}
+
+const char *menu_place(const Menu *menu) {
+    return menu->form.is_idle ? "Menu" : ITEMS[menu->item].word;
 }
 
 void menu_follow_settings(Menu *menu, const Settings *settings) {

@@ -41,6 +41,9 @@ typedef struct {
 void menu_init(Menu *menu, UiRequests *requests);
 void menu_open(Menu *menu, MenuItem item);
 
+/// A word for the page that has the keys, or "Menu".
+const char *menu_place(const Menu *menu);
+
 /// Draws it, and acts on the event.
 void menu_run(Menu *menu, const UiModel *model, Canvas *canvas, Event *event);
 

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t player;
     float x, y;      // just above the avatar
     float distance;  // m
-} NameTag;
+} UiTag;
 
 typedef struct {
     const char *name, *description;
@@ -47,6 +47,7 @@ typedef struct {
 
     UiLink link;
     const char *address;     // of the server, or NULL for one's own
+    const char *trouble;     // why it is rejoining, worded as client_session_ending; may be NULL
     const Company *company;  // NULL when there is none; then the rest is not read
     ClientStats stats;
     uint32_t player;
@@ -54,7 +55,7 @@ typedef struct {
     ShotType chosen;
     float cooldown;  // s left
     bool is_aiming;  // the window holds the mouse; if not, the player is told to click
-    const NameTag *tags;
+    const UiTag *tags;
     size_t tag_count;
 } UiModel;
 

@@ -90,7 +90,7 @@ void ui_show_problem(Ui *ui, const char *title, const char *sentence) {
 }
 
 void ui_open_menu(Ui *ui) {
-    if (screen_of(ui) == SCREEN_MENU) return;
+    if (ui->menu.is_open) return;
     ui->chat.is_open = false;
     menu_open(&ui->menu, ITEM_RESUME);
 }
@@ -263,6 +263,16 @@ bool ui_wants_servers(const Ui *ui) {
     return screen_of(ui) == SCREEN_MENU && ui->menu.item == ITEM_LAN;
 }
 
+const char *ui_screen_name(const Ui *ui) {
+    switch (screen_of(ui)) {
+    case SCREEN_CHAT: return "Chat";
+    case SCREEN_JOINING: return "Joining";
+    case SCREEN_MENU: return menu_place(&ui->menu);
+    case SCREEN_DIALOG: return ui->dialogs[0].title;
+    default: return "";
+    }
+}
+
 // ---- Drawing ----
 
 // The selection stays on its server when one above it goes.
@@ -277,6 +287,7 @@ static size_t remember_servers(Ui *ui, const UiModel *model) {
 }
 
 static void remember(Ui *ui, const UiModel *model) {
+    if (model->link == UI_PLAYING && ui->known.link < UI_PLAYING) ui->menu.is_open = false;
     if (model->link != ui->known.link) ui->link_changed_at = model->now;
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
     if (model->link != UI_OFFLINE)

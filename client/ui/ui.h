@@ -66,5 +66,9 @@ bool ui_wants_keys(const Ui *ui);
 /// The LAN's servers are on the screen, so they should be searched for.
 bool ui_wants_servers(const Ui *ui);
 
+/// "" in the game, "Chat", "Joining", "Menu", "Host", "Join", "LAN", "Settings" or "Keys" within a
+/// page, or a dialog's title.
+const char *ui_screen_name(const Ui *ui);
+
 /// The Ui owns the canvas, which is valid until its next call. More may be drawn on it.
 Canvas *ui_draw(Ui *ui, const UiModel *model);
