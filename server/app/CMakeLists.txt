@@ -1,6 +1,6 @@
 topple_library(
-    SOURCES launch.c recorder.c recording_file.c replay.c report.c scene_file.c sim.c
-            spool.c trace.c
+    SOURCES launch.c recorder.c recording_file.c replay.c report.c scene_file.c scene_list.c
+            sim.c spool.c trace.c
     USES common_base common_io server_game server_recording server_scenes Threads::Threads)
 
 add_executable(topple-server main.c)

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "common/protocol/limits.h"
+#include "server/game/blast.h"
 #include "server/game/convert.h"
 
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
@@ -13,6 +14,7 @@ static void add_entity(Game *game, EntityId id, tp_body_def def, uint32_t colour
     Entity *entity = &game->entities.items[id];
     *entity = (Entity){.shape = def.shape,
                        .body = tp_world_add_body(game->world, &def),
+                       .mass = def.mass,
                        .generation = entity->generation + 1,
                        .colour = colour,
                        .is_static = def.is_static,
@@ -99,6 +101,8 @@ static void forget_last_step(Game *game) {
             array_push(&game->free_ids, game->removed.items[i]);
     array_clear(&game->removed);
     array_clear(&game->spawned);
+    array_clear(&game->blasts);
+    array_clear(&game->pushes);
 }
 
 static void remove_lost_bodies(Game *game) {
@@ -107,17 +111,51 @@ static void remove_lost_bodies(Game *game) {
     for (size_t i = 0; i < count; i++) mark_removed(game, (EntityId)lost[i].user_data);
 }
 
+static void remove_shot(Game *game, EntityId id) {
+    tp_world_remove_body(game->world, game->entities.items[id].body);
+    mark_removed(game, id);
+}
+
+static void note_if_fireball(Game *game, uint64_t id) {
+    const Shot *shot = game_shot(game, (EntityId)id);
+    if (shot && shot->firing.type == SHOT_FIREBALL) array_push(&game->struck, (EntityId)id);
+}
+
+static int by_id(const void *first, const void *second) {
+    const EntityId *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+static void burst_fireballs(Game *game) {
+    size_t count;
+    const tp_contact_event *events = tp_world_contact_events(game->world, &count);
+    array_clear(&game->struck);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].a.generation != 0) note_if_fireball(game, events[i].user_data_a);
+        note_if_fireball(game, events[i].user_data_b);
+    }
+    if (game->struck.count == 0) return;
+    qsort(game->struck.items, game->struck.count, sizeof(EntityId), by_id);
+    for (size_t i = 0; i < game->struck.count && game->blasts.count < MAX_BLASTS_PER_STEP; i++) {
+        EntityId id = game->struck.items[i];
+        if (!game->entities.items[id].is_alive) continue;
+        Blast blast = {id, game_entity_state(game, id).pose.position, game->blast.radius,
+                       game->blast.impulse};
+        remove_shot(game, id);
+        array_push(&game->blasts, blast);
+        blast_push_bodies(game, &blast);
+    }
+}
+
 static void remove_spent_shots(Game *game) {
     size_t kept = 0;
     for (size_t i = 0; i < game->live_shots.count; i++) {
         EntityId id = game->live_shots.items[i];
         if (!game->entities.items[id].is_alive) continue;
-        if (game->tick - game_shot(game, id)->birth_tick < SHOT_LIFETIME_TICKS) {
+        if (game->tick - game_shot(game, id)->birth_tick < SHOT_LIFETIME_TICKS)
             game->live_shots.items[kept++] = id;
-        } else {
-            tp_world_remove_body(game->world, game->entities.items[id].body);
-            mark_removed(game, id);
-        }
+        else
+            remove_shot(game, id);
     }
     game->live_shots.count = kept;
 }
@@ -129,6 +167,7 @@ void game_step(Game *game, const GameCommands *commands) {
     tp_world_step(game->world);
     game->tick++;
     remove_lost_bodies(game);
+    if (game->blast.radius > 0) burst_fireballs(game);
     remove_spent_shots(game);
     fire_scripted_shots(game);
 }
@@ -149,6 +188,8 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                    .gravity = vec3_from_physics(def.gravity),
                    .has_ground = def.has_ground,
                    .start_view = scene->start_view,
+                   .challenge = scene->challenge,
+                   .blast = scene->blast,
                    .threads = def.threads,
                    .iterations = def.iterations,
                    .body_count = (uint32_t)scene->bodies.count,
@@ -178,10 +219,14 @@ void game_destroy(Game *game) {
     array_free(&game->live_shots);
     array_free(&game->spawned);
     array_free(&game->removed);
+    array_free(&game->blasts);
+    array_free(&game->pushes);
     array_free(&game->shots);
     array_free(&game->free_ids);
     array_free(&game->script);
     array_free(&game->moved);
+    array_free(&game->reached);
+    array_free(&game->struck);
     *game = (Game){0};
 }
 

@@ -12,6 +12,12 @@
 /// Leaves room to count for longer than any game lasts, in a signed number too.
 #define GAME_MAX_FIRST_TICK (UINT64_C(1) << 62)
 
+/// m/s: the most that one blast adds to a body's speed, however light it is.
+#define BLAST_MAX_SPEED 20.0f
+
+/// Bounds a step's work. Any more fireballs that hit in the same step bounce, and burst later.
+#define MAX_BLASTS_PER_STEP 16
+
 /// Small and dense. A scene's bodies have the ids below `body_count`, in the scene's order, and
 /// these are never reused. Shots have the MAX_SHOTS ids above, which are reused, but not in the
 /// step that freed them.
@@ -22,6 +28,7 @@ typedef ARRAY(EntityId) EntityIds;
 typedef struct {
     tp_shape shape;
     tp_body body;
+    float mass;
     uint32_t generation;  // 1 at the id's first use, and one more at each reuse
     uint32_t colour;      // 0xRRGGBB or NO_COLOUR
     bool is_static;
@@ -57,8 +64,15 @@ typedef ARRAY(EntityState) EntityStates;
 typedef struct {
     EntityId shot;
     Vec3 centre;
-    float radius, impulse;  // as for tp_world_blast
+    float radius, impulse;  // m, and N s at the centre
 } Blast;
+
+/// What a blast did to one of the scene's bodies, as the step ended.
+typedef struct {
+    EntityId shot;
+    Vec3 impulse, point;  // world axes
+    EntityState before, after;
+} Push;
 
 typedef enum { GAME_COMMAND_FIRE } GameCommandKind;
 
@@ -88,6 +102,8 @@ typedef struct {
     Vec3 gravity;
     bool has_ground;
     Pose start_view;
+    Challenge challenge;
+    BlastSpec blast;
     int threads, iterations;
 
     uint32_t body_count;      // the scene's, with any that have left the world
@@ -99,6 +115,7 @@ typedef struct {
     // first step, `spawned` has the scene's shots of tick 0, and never its bodies.
     EntityIds spawned, removed;
     ARRAY(Blast) blasts;
+    ARRAY(Push) pushes;
 
     tp_world *world;
     ARRAY(Shot) shots;  // by id - body_count
@@ -107,6 +124,8 @@ typedef struct {
     size_t script_fired;
     uint64_t player_shots_fired;
     ARRAY(tp_body_state) moved;  // scratch
+    ARRAY(tp_body) reached;      // scratch
+    EntityIds struck;            // scratch
 } Game;
 
 /// The game keeps nothing of `scene`. It fails only on options that the physics refuses.

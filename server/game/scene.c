@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "server/game/builder.h"
 #include "server/game/fields.h"
 #include "server/game/json_stream.h"
@@ -74,6 +75,55 @@ static bool read_camera(json_t *item, void *context, Error *error) {
     return start_view_read(item, &loader->scene->start_view, error);
 }
 
+static bool read_description(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    char *description = loader->scene->challenge.description;
+    const char *text = json_string_value(item);
+    if (!text) return error_fail(error, ": must be text");
+    size_t size = json_string_length(item);
+    if (size > SCENE_MAX_DESCRIPTION)
+        return error_fail(error, ": has %zu bytes, and the limit is %d; shorten it", size,
+                          SCENE_MAX_DESCRIPTION);
+    memcpy(description, text, size + 1);
+    text_make_safe(description);
+    if (strcmp(description, text) == 0) return true;
+    return error_fail(error, ": must be one line, without control characters");
+}
+
+static bool read_par(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    Field field = {.whole = &loader->scene->challenge.par, .min = 1, .max = SCENE_MAX_PAR};
+    return field_read(item, &field, error);
+}
+
+static bool read_goal(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    float *goal = &loader->scene->challenge.goal;
+    if (!field_read(item, &(Field){.number = goal}, error)) return false;
+    if (*goal > 0 && *goal <= 1) return true;
+    return error_fail(error, ": must be above 0 and at most 1, such as 0.5 for half of the bodies");
+}
+
+static bool read_blast(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    BlastSpec *blast = &loader->scene->blast;
+    if (json_is_false(item)) return true;
+    if (!json_is_object(item))
+        return error_fail(error, ": must be an object with a radius and an impulse, or false");
+    const Field fields[] = {
+        {"radius", .number = &blast->radius, .required = true},
+        {"impulse", .number = &blast->impulse, .required = true},
+    };
+    if (!fields_read(item, fields, COUNT_OF(fields), error)) return false;
+    float least = shot_spec(SHOT_FIREBALL)->radius;
+    if (blast->radius < least || blast->radius > SCENE_MAX_BLAST_RADIUS)
+        return error_fail(error, ".radius: must be from %g m, the fireball's own, to %g m",
+                          (double)least, (double)SCENE_MAX_BLAST_RADIUS);
+    if (blast->impulse > 0 && blast->impulse <= SCENE_MAX_BLAST_IMPULSE) return true;
+    return error_fail(error, ".impulse: must be above 0 and at most %.0f N s",
+                      (double)SCENE_MAX_BLAST_IMPULSE);
+}
+
 static bool read_body(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     SceneBody body;
@@ -109,10 +159,18 @@ static bool read_member(JsonStream *stream, const char *key, void *context, Erro
         JsonItemReader *read;
         bool is_list;
     } members[] = {
-        {"format", read_format, false},   {"gravity", read_gravity, false},
-        {"ground", read_ground, false},   {"sleep", read_sleep, false},
-        {"camera", read_camera, false},   {"bodies", read_body, true},
-        {"builders", read_builder, true}, {"shots", read_shot, true},
+        {"format", read_format, false},
+        {"gravity", read_gravity, false},
+        {"ground", read_ground, false},
+        {"sleep", read_sleep, false},
+        {"camera", read_camera, false},
+        {"bodies", read_body, true},
+        {"builders", read_builder, true},
+        {"shots", read_shot, true},
+        {"description", read_description, false},
+        {"par", read_par, false},
+        {"goal", read_goal, false},
+        {"blast", read_blast, false},
     };
     const char *keys[COUNT_OF(members)];
     for (size_t i = 0; i < COUNT_OF(members); i++) keys[i] = members[i].key;
@@ -185,7 +243,7 @@ static bool load(Loader *loader, const char *text, size_t size, Error *error) {
 }
 
 bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error) {
-    *scene = (Scene){.world = tp_world_def_default()};
+    *scene = (Scene){.world = tp_world_def_default(), .challenge.goal = SCENE_DEFAULT_GOAL};
     Loader loader = {.scene = scene};
     bool loaded = load(&loader, text, size, error);
     array_free(&loader.builders);

@@ -16,6 +16,11 @@
 #define SCENE_MAX_BODIES 500000    // once the builders are expanded
 #define SCENE_MAX_SHOTS 1000000    // of which at most MAX_SHOTS may be in flight at once
 #define SCENE_MAX_TICK 1000000000
+#define SCENE_MAX_DESCRIPTION 120  // bytes of UTF-8
+#define SCENE_MAX_PAR 10000
+#define SCENE_DEFAULT_GOAL 0.5f
+#define SCENE_MAX_BLAST_RADIUS 20.0f  // m
+#define SCENE_MAX_BLAST_IMPULSE 1e6f  // N s
 
 /// Stands for a colour that the scene leaves to the client. All others are 0xRRGGBB, in sRGB.
 #define NO_COLOUR UINT32_MAX
@@ -35,10 +40,24 @@ typedef struct {
 typedef ARRAY(SceneBody) SceneBodies;
 typedef ARRAY(SceneShot) SceneShots;
 
+/// What a scene sets its players. None of it changes the simulation.
+typedef struct {
+    char description[SCENE_MAX_DESCRIPTION + 1];  // one line that is safe to show; may be empty
+    uint32_t par;                                 // shots; 0 when the scene names none
+    float goal;  // the share of the movable bodies that must fall: above 0, and at most 1
+} Challenge;
+
+/// All zeroes when fireballs do not burst.
+typedef struct {
+    float radius, impulse;  // m, and N s at the centre
+} BlastSpec;
+
 /// Every value in a parsed scene is within the ranges of the physics.
 typedef struct {
     tp_world_def world;
     Pose start_view;  // the file's "camera", or else a view that takes in the bodies
+    Challenge challenge;
+    BlastSpec blast;
     SceneBodies bodies;
     SceneShots shots;  // ordered by tick, then by index
 } Scene;

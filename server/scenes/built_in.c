@@ -5,16 +5,14 @@
 
 #include "common/base/text.h"
 
-enum { NAME_SIZE = 64 };
-
-static void name_of(const EmbeddedFile *file, char name[NAME_SIZE]) {
-    snprintf(name, NAME_SIZE, "%.*s", (int)strcspn(file->name, "."), file->name);
+void built_in_scene_name(const EmbeddedFile *file, char name[BUILT_IN_NAME_SIZE]) {
+    snprintf(name, BUILT_IN_NAME_SIZE, "%.*s", (int)strcspn(file->name, "."), file->name);
 }
 
 const EmbeddedFile *built_in_scene_find(const char *name) {
     for (size_t i = 0; i < built_in_scenes.count; i++) {
-        char known[NAME_SIZE];
-        name_of(&built_in_scenes.files[i], known);
+        char known[BUILT_IN_NAME_SIZE];
+        built_in_scene_name(&built_in_scenes.files[i], known);
         if (strcmp(name, known) == 0) return &built_in_scenes.files[i];
     }
     return NULL;
@@ -22,8 +20,8 @@ const EmbeddedFile *built_in_scene_find(const char *name) {
 
 void built_in_scene_list(char *list, size_t size) {
     for (size_t i = 0; i < built_in_scenes.count; i++) {
-        char name[NAME_SIZE];
-        name_of(&built_in_scenes.files[i], name);
+        char name[BUILT_IN_NAME_SIZE];
+        built_in_scene_name(&built_in_scenes.files[i], name);
         text_append_choice(list, size, name, i, built_in_scenes.count);
     }
 }

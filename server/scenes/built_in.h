@@ -5,10 +5,14 @@
 
 #define DEFAULT_SCENE "castle"
 
+enum { BUILT_IN_NAME_SIZE = 64 };
+
 extern const EmbeddedFiles built_in_scenes;
+
+void built_in_scene_name(const EmbeddedFile *file, char name[BUILT_IN_NAME_SIZE]);
 
 /// NULL when no built-in scene has that name.
 const EmbeddedFile *built_in_scene_find(const char *name);
 
-/// Writes their names, as "castle or classic".
+/// Writes their names, as "castle, planks or classic".
 void built_in_scene_list(char *list, size_t size);

@@ -1,0 +1,31 @@
+#include "server/app/scene_list.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/cli.h"
+#include "server/app/scene_file.h"
+#include "server/scenes/built_in.h"
+
+static bool print_scenes(Error *error) {
+    for (size_t i = 0; i < built_in_scenes.count; i++) {
+        char name[BUILT_IN_NAME_SIZE];
+        built_in_scene_name(&built_in_scenes.files[i], name);
+        Scene scene;
+        if (!scene_file_load(&scene, name, error)) return false;
+        printf("%-9s %s\n", name, scene.challenge.description);
+        scene_free(&scene);
+    }
+    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+    return error_fail(error, "cannot write the list: %s", strerror(errno));
+}
+
+ExitStatus scene_list_main(int argc, char **argv) {
+    CliCommand command = {.name = "topple-server scenes",
+                          .summary = "Lists the built-in scenes, each with its description."};
+    ExitStatus status;
+    if (!cli_read(&command, argc, argv, &status)) return status;
+    Error error;
+    return print_scenes(&error) ? status : error_report(&error, EXIT_STATUS_FAILED);
+}
