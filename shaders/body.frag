@@ -64,7 +64,7 @@ void main() {
     vec3 to_eye = (eye() - world) / distance;
 
     float sun = sunshine(world, rotate(body_orientation, local_normal));
-    vec3 color = surface.color * mottling() * daylight(normal, sun);
+    vec3 color = surface.color * mottling() * (daylight(normal, sun) + flashlight(world, normal));
     color += body_finish.x * reflection(normal, to_eye, sun);
     color = mix(color, glow(normal, to_eye), body_finish.y);
     pixel = to_screen(through_haze(color, distance));

@@ -7,9 +7,19 @@ layout(std140) uniform Frame {
     mat4 sun_from_world;  // x and y in metres across the light, z from -1 to 1 along it
     vec4 cascades[3];     // each shadow map's centre (xy), half width (z) and texel (w), m
     vec4 to_sun;
+    vec4 flash;   // its position and reach
     vec2 lens;    // the tangents of half the field of view, across and up
     vec2 screen;  // pixels
+    bool has_ground;
 } frame;
+
+const float HAZE_DISTANCE = 520.0;  // m at which haze is half of what is seen
+
+// The share of a thing's light that comes through the haze.
+float clearness(float distance) {
+    float thickness = distance / HAZE_DISTANCE;
+    return 1.0 / (1.0 + thickness * sqrt(thickness));
+}
 
 vec3 eye() {
     return frame.world_from_camera[3].xyz;
@@ -25,5 +35,11 @@ vec3 linear_from_srgb(vec3 c) {
 }
 
 vec3 srgb_from_linear(vec3 c) {
+#if FINE
     return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+#else
+    // A fit by roots, which a CPU takes far faster than powers.
+    vec3 root = sqrt(c);
+    return min(c * 12.92, max(0.8188 * root + 0.311 * sqrt(root) - 0.0505 * c - 0.0797, 0.04));
+#endif
 }

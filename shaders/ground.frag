@@ -29,6 +29,6 @@ vec3 grass(vec2 at) {
 void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
     vec3 world = homogeneous.xyz / max(homogeneous.w, 1e-6);
-    vec3 color = grass(world.xz) * daylight(UP, sunshine(world, UP));
+    vec3 color = grass(world.xz) * (daylight(UP, sunshine(world, UP)) + flashlight(world, UP));
     pixel = to_screen(through_haze(color, distance(eye(), world)));
 }

@@ -8,7 +8,7 @@ const vec3 SKYLIGHT = vec3(0.33, 0.42, 0.58);
 const vec3 GROUNDLIGHT = vec3(0.20, 0.20, 0.15);
 const vec3 ZENITH = vec3(0.05, 0.23, 0.62);
 const vec3 HORIZON = vec3(0.54, 0.69, 0.80);
-const float HAZE_DISTANCE = 520.0;  // m at which haze is half of what is seen
+const vec3 FLASHLIGHT = vec3(2.6, 1.3, 0.45);
 
 vec3 clear_sky(vec3 direction) {
     float low = 1.0 - abs(direction.y);
@@ -56,10 +56,15 @@ vec3 daylight(vec3 normal, float sun) {
     return ambient + SUNLIGHT * sun * max(dot(normal, frame.to_sun.xyz), 0.0);
 }
 
+vec3 flashlight(vec3 point, vec3 normal) {
+    vec3 to_flash = frame.flash.xyz - point;
+    float squared = dot(to_flash, to_flash) + 1e-4, reach = frame.flash.w * frame.flash.w;
+    float facing = max(0.25 + 0.75 * dot(normal, to_flash) * inversesqrt(squared), 0.0);
+    return FLASHLIGHT * (facing * reach / (squared + 0.4 * reach));
+}
+
 vec3 through_haze(vec3 color, float distance) {
-    float thickness = distance / HAZE_DISTANCE;
-    thickness *= sqrt(thickness);
-    return mix(HORIZON, color, 1.0 / (1.0 + thickness));
+    return mix(HORIZON, color, clearness(distance));
 }
 
 // Rolls highlights off, leaving all below the knee as it is, and encodes for the screen.

@@ -1,10 +1,16 @@
 #include "client/effects/effects.h"
 
+#include <string.h>
+
+#include "client/effects/arc.h"
+#include "client/effects/bursts.h"
+#include "client/effects/trails.h"
 #include "client/render/looks.h"
 #include "common/base/memory.h"
 
 struct Effects {
-    Impact latest;
+    Trails trails;
+    Bursts bursts;
 };
 
 Effects *effects_create(void) {
@@ -16,20 +22,34 @@ void effects_destroy(Effects *effects) {
 }
 
 void effects_reset(Effects *effects) {
-    *effects = (Effects){0};
+    memset(effects, 0, sizeof *effects);
 }
 
 void effects_add_impact(Effects *effects, const Impact *impact) {
-    effects->latest = *impact;
+    bursts_add(&effects->bursts, impact);
+}
+
+// What matters most comes first, while the limits are far off.
+static void add_particles(const Effects *effects, double tick, Particles *particles) {
+    trails_draw(&effects->trails, true, tick, particles);
+    bursts_draw(&effects->bursts, BURST_BLAST, tick, particles);
+    bursts_draw(&effects->bursts, BURST_HIT, tick, particles);
+    trails_draw(&effects->trails, false, tick, particles);
+    bursts_draw(&effects->bursts, BURST_THUD, tick, particles);
 }
 
 void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture) {
-    (void)effects, (void)aim;
     picture_clear(picture);
     for (size_t i = 0; i < view->body_count; i++)
         picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].look);
-    for (size_t i = 0; i < view->shot_count; i++)
-        picture_add_shot(picture, view->shots[i].type, view->shots[i].position);
+    // Before the shots and the players are added, which it should not meet.
+    Landing landing = aim.shows_arc ? landing_find(picture, aim.chosen) : (Landing){0};
+
     for (size_t i = 0; i < view->player_count; i++)
         picture_add_player(picture, view->players[i].id, view->players[i].camera);
+    trails_follow(&effects->trails, view, picture);
+
+    Particles particles = particles_begin(picture);
+    add_particles(effects, view->tick, &particles);
+    if (aim.shows_arc) arc_draw(aim.chosen, landing, view->tick, &particles);
 }

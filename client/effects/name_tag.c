@@ -6,7 +6,7 @@
 #define NEAREST 1.5f     // m
 #define FURTHEST 200.0f  // m
 
-bool name_tag_place(const Picture *picture, const ViewPlayer *player, NameTag *tag) {
+bool name_tag_place(const Picture *picture, const ViewPlayer *player, TagPlace *tag) {
     Vec3 position = player->camera.position;
     Vec3 above = quat_rotate(picture->camera.orientation, vec3(0, HEIGHT, 0));
     Point at;
@@ -16,6 +16,6 @@ bool name_tag_place(const Picture *picture, const ViewPlayer *player, NameTag *t
     float distance = vec3_distance(position, picture->camera.position);
     float opacity = float_min(distance / NEAREST - 1, 4 * (1 - distance / FURTHEST));
     *tag =
-        (NameTag){at.x, height - at.y, distance, float_min(opacity, 1), player_color(player->id)};
+        (TagPlace){at.x, height - at.y, distance, float_min(opacity, 1), player_color(player->id)};
     return opacity > 0 && at.x >= 0 && at.x <= width && at.y >= 0 && at.y <= height;
 }

@@ -9,7 +9,7 @@ typedef struct {
     float distance;  // m
     float opacity;   // from 0 to 1: it fades for one who is very near or far
     Color color;     // of their avatar
-} NameTag;
+} TagPlace;
 
 /// Returns false for a player who is out of the picture, or too near or far to be named.
-bool name_tag_place(const Picture *picture, const ViewPlayer *player, NameTag *tag);
+bool name_tag_place(const Picture *picture, const ViewPlayer *player, TagPlace *tag);

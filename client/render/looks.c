@@ -5,22 +5,25 @@
 
 // ---- Bodies ----
 
-static uint32_t default_color(const Look *look, Random *random) {
+static uint32_t default_color(const Look *look, uint32_t pick) {
     static const uint32_t bright[] = {0xd9483b, 0xf0a830, 0x3d8fd9, 0x3fae7a, 0x9a62c9};
     if (look->is_static) return 0x8d9096;
     if (look->shape == SHAPE_BOX) return 0xc8935a;
-    return bright[random_below(random, COUNT_OF(bright))];
+    return bright[pick % COUNT_OF(bright)];
 }
 
-static uint8_t scale_channel(uint8_t value, float factor) {
-    return (uint8_t)float_min((float)value * factor + 0.5f, 255);
+/// `factor` is in 1024ths.
+static uint8_t scale_channel(uint8_t value, int factor) {
+    int scaled = (value * factor + 512) >> 10;
+    return (uint8_t)(scaled < 255 ? scaled : 255);
 }
 
+// From 9% darker to 7% lighter, and a little warmer or cooler.
 static Color body_color(uint32_t id, const Look *look) {
-    Random random = {id};
-    Color color = color_from_hex(look->has_color ? look->color : default_color(look, &random));
-    float light = random_between(&random, 0.91f, 1.07f);
-    float warmth = random_between(&random, -0.025f, 0.025f);
+    uint64_t bits = random_bits(&(Random){id});
+    Color color =
+        color_from_hex(look->has_color ? look->color : default_color(look, (uint32_t)(bits >> 32)));
+    int light = 932 + (int)((bits & 255) * 164 >> 8), warmth = (int)((bits >> 8 & 255) / 5) - 25;
     return (Color){scale_channel(color.r, light + warmth), scale_channel(color.g, light),
                    scale_channel(color.b, light - warmth), color.a};
 }
@@ -51,34 +54,42 @@ static float scale_near_eye(const Picture *picture, Vec3 position, float whole) 
 typedef struct {
     uint32_t color;
     Finish finish;
-    float halo;  // in radii of the shot; 0 for none
+    float halo;      // in radii of the shot; 0 for none
+    uint8_t billow;  // of the halo
 } ShotLook;
 
 static const ShotLook SHOT_LOOKS[SHOT_TYPE_COUNT] = {
-    [SHOT_PISTOL] = {0xf5c63c, {.gloss = 255, .glow = 16}, 0},
-    [SHOT_ARTILLERY] = {0x24262c, {.gloss = 255}, 0},
-    [SHOT_FIREBALL] = {0xff6410, {.glow = 255}, 2.4f},
-    [SHOT_LASER] = {0x28d8ff, {.glow = 255}, 4.5f},
+    [SHOT_PISTOL] = {0xf5c63c, {.gloss = 255, .glow = 16}, 0, 0},
+    [SHOT_ARTILLERY] = {0x24262c, {.gloss = 255}, 0, 0},
+    [SHOT_FIREBALL] = {0xff6410, {.glow = 255}, 1.8f, 255},
+    [SHOT_LASER] = {0x28d8ff, {.glow = 255}, 4.5f, 0},
 };
 
 Color shot_color(ShotType type) {
     return color_from_hex(SHOT_LOOKS[type].color);
 }
 
-void picture_add_shot(Picture *picture, ShotType type, Vec3 position) {
+void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest) {
     const ShotLook *look = &SHOT_LOOKS[type];
-    float radius = shot_spec(type)->radius;
-    radius *= scale_near_eye(picture, position, 7 * radius);
-    if (radius == 0) return;
+    float radius = float_min(shot_spec(type)->radius, largest);
+    if (radius > 0) radius *= scale_near_eye(picture, position, 7 * radius);
+    if (radius <= 0) return;
 
-    Instance instance = {.pose = {position, quat_identity()},
-                         .radius = radius,
-                         .color = shot_color(type),
-                         .finish = look->finish};
-    array_push(&picture->rounds, instance);
+    Color color = shot_color(type);
+    array_push(&picture->rounds, (Instance){{position, quat_identity()},
+                                            .radius = radius,
+                                            .color = color,
+                                            .finish = look->finish});
     if (look->halo == 0) return;
-    instance.radius *= look->halo;
-    array_push(&picture->halos, instance);
+    float halo = radius * look->halo, distance = vec3_distance(position, picture->camera.position);
+    // Flames churn as the shot moves.
+    float turn = 40 * (position.x + position.y + position.z);
+    array_push(&picture->puffs, (Puff){position, halo, color_fade(color, 0.14f * distance / halo),
+                                       255, look->billow, (uint8_t)lrintf(turn)});
+}
+
+void picture_add_shot(Picture *picture, ShotType type, Vec3 position) {
+    picture_add_small_shot(picture, type, position, INFINITY);
 }
 
 // ---- Players ----
@@ -88,9 +99,11 @@ typedef struct {
     Vec3 centre;
     Quat orientation;
     float half_length, radius;
-    uint32_t color;  // 0 for the player's own
+    uint32_t color;  // or HULL or TRIM, which are the player's own
     uint8_t glow;
 } Part;
+
+enum { HULL, TRIM };
 
 // clang-format off
 #define UPRIGHT {0, 0, 0, 1}
@@ -99,19 +112,32 @@ typedef struct {
 // clang-format on
 
 static const Part PLAYER_PARTS[] = {
-    {{0, 0, 0}, UPRIGHT, 0, 0.46f, 0, 0},                             // hull
+    {{0, 0, 0}, UPRIGHT, 0, 0.46f, HULL, 0},                          // hull
     {{0, 0.08f, -0.27f}, ACROSS, 0.15f, 0.21f, 0x14171d, 0},          // visor
     {{-0.13f, 0.1f, -0.44f}, UPRIGHT, 0.025f, 0.05f, 0xd8f6ff, 255},  // eyes
     {{0.13f, 0.1f, -0.44f}, UPRIGHT, 0.025f, 0.05f, 0xd8f6ff, 255},
-    {{0, -0.27f, -0.5f}, LENGTHWISE, 0.34f, 0.085f, 0x3a3e46, 0},     // barrel
-    {{-0.54f, -0.06f, 0.14f}, LENGTHWISE, 0.2f, 0.15f, 0xe9e9e4, 0},  // engines
-    {{0.54f, -0.06f, 0.14f}, LENGTHWISE, 0.2f, 0.15f, 0xe9e9e4, 0},
+    {{0, -0.27f, -0.5f}, LENGTHWISE, 0.34f, 0.085f, 0x3a3e46, 0},  // barrel
+    {{-0.54f, -0.06f, 0.14f}, LENGTHWISE, 0.2f, 0.15f, TRIM, 0},   // engines
+    {{0.54f, -0.06f, 0.14f}, LENGTHWISE, 0.2f, 0.15f, TRIM, 0},
+    {{-0.54f, -0.06f, 0.43f}, UPRIGHT, 0, 0.1f, 0x58b8ff, 255},  // their jets
+    {{0.54f, -0.06f, 0.43f}, UPRIGHT, 0, 0.1f, 0x58b8ff, 255},
+    {{0, 0.4f, 0.08f}, LENGTHWISE, 0.17f, 0.11f, TRIM, 0},  // crest
 };
 
+static const uint32_t PLAYER_COLORS[] = {0xe5484d, 0x2f7fe8, 0xf7b916, 0xa14fe0,
+                                         0x12b8a6, 0xf2762e, 0xee5fae, 0x8fd130,
+                                         0x5fd4f4, 0x1d7a3a, 0x8a5230, 0x2b3190};
+
 Color player_color(uint32_t id) {
-    static const uint32_t colors[] = {0xe5484d, 0x2f7fe8, 0xf7b916, 0xa14fe0,
-                                      0x12b8a6, 0xf2762e, 0xee5fae, 0x8fd130};
-    return color_from_hex(colors[id % COUNT_OF(colors)]);
+    return color_from_hex(PLAYER_COLORS[id % COUNT_OF(PLAYER_COLORS)]);
+}
+
+// Players whose hulls are alike differ in their trim.
+static Color part_color(const Part *part, uint32_t id) {
+    uint32_t lap = id / COUNT_OF(PLAYER_COLORS);
+    if (part->color == HULL) return player_color(id);
+    if (part->color != TRIM) return color_from_hex(part->color);
+    return lap == 0 ? color_from_hex(0xe9e9e4) : player_color(id + lap);
 }
 
 void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
@@ -126,7 +152,7 @@ void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
                      quat_mul(camera.orientation, part->orientation)},
             .half_extents = {0, part->half_length * scale, 0},
             .radius = part->radius * scale,
-            .color = part->color ? color_from_hex(part->color) : player_color(id),
+            .color = part_color(part, id),
             .finish = {.gloss = 200, .glow = part->glow},
         };
         array_push(&picture->rounds, instance);

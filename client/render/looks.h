@@ -10,7 +10,10 @@ void picture_add_body(Picture *picture, uint32_t id, Pose pose, const Look *look
 
 void picture_add_shot(Picture *picture, ShotType type, Vec3 position);
 
-/// A small flying machine that faces where its player's camera does. `id` picks its colour.
+/// The same, but of no more than `largest` metres in radius.
+void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest);
+
+/// A small flying machine that faces where its player's camera does. `id` picks its colours.
 void picture_add_player(Picture *picture, uint32_t id, Pose camera);
 
 Color shot_color(ShotType type);

@@ -103,6 +103,26 @@ static const Layout INSTANCE_LAYOUT = {
                    {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}},
 };
 
+static const Layout PUFF_LAYOUT = {
+    .first_location = 2,
+    .divisor = 1,
+    .stride = sizeof(Puff),
+    .attributes = {{4, GL_FLOAT, offsetof(Puff, position)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Puff, color)},
+                   {3, GL_UNSIGNED_BYTE, offsetof(Puff, glow)}},
+};
+
+static const Layout LINE_LAYOUT = {
+    .first_location = 2,
+    .divisor = 1,
+    .stride = sizeof(WorldLine),
+    .attributes = {{4, GL_FLOAT, offsetof(WorldLine, from.position)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, from.color)},
+                   {4, GL_FLOAT, offsetof(WorldLine, to.position)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, to.color)},
+                   {2, GL_FLOAT, offsetof(WorldLine, least_width)}},
+};
+
 static const Layout STROKE_LAYOUT = {
     .first_location = 2,
     .divisor = 1,
@@ -153,8 +173,12 @@ Mesh mesh_create_box(GLuint instances) {
     return mesh_create(box_shape(), instances, &INSTANCE_LAYOUT);
 }
 
-Mesh mesh_create_halo(GLuint instances) {
-    return mesh_create(square_shape(), instances, &INSTANCE_LAYOUT);
+Mesh mesh_create_puff(GLuint puffs) {
+    return mesh_create(square_shape(), puffs, &PUFF_LAYOUT);
+}
+
+Mesh mesh_create_line(GLuint lines) {
+    return mesh_create(square_shape(), lines, &LINE_LAYOUT);
 }
 
 Mesh mesh_create_round(GLuint instances, int segments) {
@@ -172,6 +196,7 @@ void mesh_destroy(Mesh *mesh) {
 }
 
 void mesh_draw(const Mesh *mesh, size_t count) {
+    if (count == 0) return;
     glBindVertexArray(mesh->vertex_array);
     glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_SHORT, NULL,
                             (GLsizei)count);

@@ -13,10 +13,13 @@ typedef struct {
 
 /// `instances` is a buffer of Instance.
 Mesh mesh_create_box(GLuint instances);
-Mesh mesh_create_halo(GLuint instances);
 
 /// A capsule, or a sphere, with `segments` around it: a multiple of 4.
 Mesh mesh_create_round(GLuint instances, int segments);
+
+/// Of a buffer of Puff, and of one of WorldLine.
+Mesh mesh_create_puff(GLuint puffs);
+Mesh mesh_create_line(GLuint lines);
 
 /// `strokes` is a buffer of Stroke.
 Mesh mesh_create_stroke(GLuint strokes);

@@ -3,15 +3,22 @@
 void picture_clear(Picture *picture) {
     array_clear(&picture->boxes);
     array_clear(&picture->rounds);
-    array_clear(&picture->halos);
+    array_clear(&picture->puffs);
+    array_clear(&picture->lines);
+    picture->flash = (Flash){0};
     array_clear(&picture->strokes);
 }
 
 void picture_free(Picture *picture) {
     array_free(&picture->boxes);
     array_free(&picture->rounds);
-    array_free(&picture->halos);
+    array_free(&picture->puffs);
+    array_free(&picture->lines);
     array_free(&picture->strokes);
+}
+
+void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color) {
+    array_push(&picture->lines, (WorldLine){{from, 0, color}, {to, 0, color}, width, 0});
 }
 
 float picture_lens(const Picture *picture) {

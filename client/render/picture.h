@@ -9,7 +9,7 @@
 
 #define PICTURE_FIELD_OF_VIEW (PI / 3)  // radians, from the bottom to the top
 
-/// In sRGB. `a` is opacity, which only strokes have.
+/// In sRGB. `a` is opacity, which bodies ignore.
 typedef struct {
     uint8_t r, g, b, a;
 } Color;
@@ -43,6 +43,35 @@ typedef struct {
     Color color;
 } Stroke;
 
+/// A soft ball of smoke, fire or light. The GPU reads it as it is: see shaders/puff.vert.
+typedef struct {
+    Vec3 position;
+    float radius;
+    Color color;
+    uint8_t glow;    // from 0 for smoke to 255 for fire
+    uint8_t billow;  // from 0 for an even halo to 255 for a lumpy cloud
+    uint8_t turn;    // in 256ths of a circle, so that no two look alike
+} Puff;
+
+typedef struct {
+    Vec3 position;
+    float radius;  // m
+    Color color;
+} LineEnd;
+
+/// A translucent line, which bodies hide. The GPU reads it as it is: see shaders/line.vert.
+typedef struct {
+    LineEnd from, to;
+    float least_width;  // pixels, however thin or far it is
+    float glow;         // from 0 for flat colour to 1 for a white-hot core
+} WorldLine;
+
+/// A brief light on what is near it, which casts no shadow.
+typedef struct {
+    Vec3 position;
+    float reach;  // m at which it is about as bright as the sun; 0 for none
+} Flash;
+
 typedef ARRAY(Instance) Instances;
 
 /// All zeroes is an empty picture. Each list is drawn in one call.
@@ -52,8 +81,10 @@ typedef struct {
     float field_of_view;  // radians from the bottom to the top; 0 for PICTURE_FIELD_OF_VIEW
     bool has_ground;
     Instances boxes;
-    Instances rounds;  // spheres and capsules
-    Instances halos;   // light around a point: only the position, radius and colour count
+    Instances rounds;   // spheres and capsules
+    ARRAY(Puff) puffs;  // later ones cover earlier ones
+    ARRAY(WorldLine) lines;
+    Flash flash;
     ARRAY(Stroke) strokes;
 } Picture;
 
@@ -61,6 +92,9 @@ typedef struct {
 void picture_clear(Picture *picture);
 
 void picture_free(Picture *picture);
+
+/// A line of one colour, `width` pixels wide.
+void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color);
 
 /// The tangent of half the field of view.
 float picture_lens(const Picture *picture);
@@ -72,4 +106,17 @@ bool picture_project(const Picture *picture, Vec3 point, Point *pixel);
 /// An opaque colour from 0xRRGGBB.
 static inline Color color_from_hex(uint32_t hex) {
     return (Color){(uint8_t)(hex >> 16), (uint8_t)(hex >> 8), (uint8_t)hex, 255};
+}
+
+/// With its opacity multiplied by `opacity`, which is clamped to between 0 and 1.
+static inline Color color_fade(Color color, float opacity) {
+    color.a = (uint8_t)((float)color.a * float_clamp(opacity, 0, 1));
+    return color;
+}
+
+static inline Color color_mix(Color from, Color to, float fraction) {
+    int b = (int)(256 * float_clamp(fraction, 0, 1)), a = 256 - b;
+    return (Color){(uint8_t)((from.r * a + to.r * b) >> 8), (uint8_t)((from.g * a + to.g * b) >> 8),
+                   (uint8_t)((from.b * a + to.b * b) >> 8),
+                   (uint8_t)((from.a * a + to.a * b) >> 8)};
 }

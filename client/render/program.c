@@ -68,7 +68,9 @@ GLuint program_create_from_text(const char *name, const char *vertex, const char
 // GLSL 3.30 cannot state these itself. OpenGL ignores a sampler that the program does not have.
 static void bind_shared_inputs(GLuint program) {
     glUseProgram(program);
-    glUniformBlockBinding(program, glGetUniformBlockIndex(program, "Frame"), FRAME_BLOCK_BINDING);
+    GLuint frame = glGetUniformBlockIndex(program, "Frame");
+    if (frame != GL_INVALID_INDEX) glUniformBlockBinding(program, frame, FRAME_BLOCK_BINDING);
+    glUniform1i(glGetUniformLocation(program, "samples"), SAMPLES_TEXTURE_UNIT);
     glUniform1i(glGetUniformLocation(program, "shadow_maps"), SHADOW_TEXTURE_UNIT);
     glUniform1i(glGetUniformLocation(program, "patterns"), NOISE_TEXTURE_UNIT);
 }

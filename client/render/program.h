@@ -8,7 +8,7 @@
 
 /// Where every program looks for what they share.
 enum { FRAME_BLOCK_BINDING = 0 };
-enum { SHADOW_TEXTURE_UNIT = 0, NOISE_TEXTURE_UNIT = 1 };
+enum { SHADOW_TEXTURE_UNIT = 0, NOISE_TEXTURE_UNIT = 1, SAMPLES_TEXTURE_UNIT = 2 };
 
 /// Each stage's files, in the order in which they follow frame.glsl. The second may be NULL.
 typedef struct {

@@ -7,7 +7,7 @@ enum { MAX_CASCADES = 3 };
 /// How much work a frame is given.
 typedef struct {
     const char *name;
-    int samples;         // per pixel, for the window to ask for; 0 for no multisampling
+    int samples;         // per pixel; 0 for no multisampling
     bool is_fine;        // soft shadows, textures, clouds and hills
     int round_segments;  // around a sphere
     int shadow_texels;   // along a shadow map's edge

@@ -1,6 +1,7 @@
 #include "client/render/renderer.h"
 
 #include "client/render/mesh.h"
+#include "client/render/multisample.h"
 #include "client/render/noise.h"
 #include "client/render/program.h"
 #include "client/render/shadow_maps.h"
@@ -9,27 +10,31 @@
 
 enum { SHADOW_SEGMENTS = 16 };  // around a sphere that casts a shadow
 
-typedef enum { SHADOW, BODY, GROUND, SKY, HALO, STROKE, PROGRAM_COUNT } Program;
+typedef enum { SHADOW, BODY, GROUND, SKY, PUFF, LINE, RESOLVE, STROKE, PROGRAM_COUNT } Program;
 
 static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [SHADOW] = {{"instance.glsl", "shadow.vert"}, {"shadow.frag"}},
     [BODY] = {{"instance.glsl", "body.vert"}, {"light.glsl", "body.frag"}},
     [GROUND] = {{"ground.vert"}, {"light.glsl", "ground.frag"}},
     [SKY] = {{"sky.vert"}, {"light.glsl", "sky.frag"}},
-    [HALO] = {{"instance.glsl", "halo.vert"}, {"halo.frag"}},
+    [PUFF] = {{"puff.vert"}, {"puff.frag"}},
+    [LINE] = {{"line.vert"}, {"line.frag"}},
+    [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
     [STROKE] = {{"stroke.vert"}, {"stroke.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, HALOS, STROKES, BUFFER_COUNT } Buffer;
+typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, STROKES, BUFFER_COUNT } Buffer;
 
 struct Renderer {
     const Quality *quality;
     GLuint programs[PROGRAM_COUNT];
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
-    Mesh box, round, shadow_round, halo, stroke;
+    Mesh box, round, shadow_round, puff, line, stroke;
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint noise;
     ShadowMaps shadow_maps;
+    Multisample multisample;
+    GLuint target;
 };
 
 // ---- Setting up ----
@@ -37,11 +42,11 @@ struct Renderer {
 static void create_geometry(Renderer *renderer) {
     GLuint *buffers = renderer->buffers;
     glGenBuffers(BUFFER_COUNT, buffers);
-    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BLOCK_BINDING, buffers[FRAME]);
     renderer->box = mesh_create_box(buffers[BOXES]);
     renderer->round = mesh_create_round(buffers[ROUNDS], renderer->quality->round_segments);
     renderer->shadow_round = mesh_create_round(buffers[ROUNDS], SHADOW_SEGMENTS);
-    renderer->halo = mesh_create_halo(buffers[HALOS]);
+    renderer->puff = mesh_create_puff(buffers[PUFFS]);
+    renderer->line = mesh_create_line(buffers[LINES]);
     renderer->stroke = mesh_create_stroke(buffers[STROKES]);
     glGenVertexArrays(1, &renderer->no_vertices);
 }
@@ -64,11 +69,6 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
     }
     create_geometry(renderer);
     create_textures(renderer);
-
-    glEnable(GL_CULL_FACE);
-    glDepthFunc(GL_LEQUAL);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glPolygonOffset(1, 4);
     return renderer;
 }
 
@@ -79,12 +79,18 @@ void renderer_destroy(Renderer *renderer) {
     mesh_destroy(&renderer->box);
     mesh_destroy(&renderer->round);
     mesh_destroy(&renderer->shadow_round);
-    mesh_destroy(&renderer->halo);
+    mesh_destroy(&renderer->puff);
+    mesh_destroy(&renderer->line);
     mesh_destroy(&renderer->stroke);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     glDeleteTextures(1, &renderer->noise);
     shadow_maps_destroy(&renderer->shadow_maps);
+    multisample_destroy(&renderer->multisample);
     free(renderer);
+}
+
+void renderer_set_target(Renderer *renderer, unsigned framebuffer) {
+    renderer->target = framebuffer;
 }
 
 // ---- Drawing ----
@@ -95,14 +101,31 @@ static void refill(GLuint buffer, const void *items, size_t count, size_t size) 
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
 }
 
-static void upload(const Renderer *renderer, const Picture *picture) {
+void renderer_upload(Renderer *renderer, const Picture *picture) {
     const GLuint *buffers = renderer->buffers;
     FrameUniforms frame = frame_uniforms(picture, renderer->quality);
     refill(buffers[FRAME], &frame, 1, sizeof frame);
     refill(buffers[BOXES], picture->boxes.items, picture->boxes.count, sizeof(Instance));
     refill(buffers[ROUNDS], picture->rounds.items, picture->rounds.count, sizeof(Instance));
-    refill(buffers[HALOS], picture->halos.items, picture->halos.count, sizeof(Instance));
+    refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
+    refill(buffers[LINES], picture->lines.items, picture->lines.count, sizeof(WorldLine));
     refill(buffers[STROKES], picture->strokes.items, picture->strokes.count, sizeof(Stroke));
+}
+
+static void set_state(const Renderer *renderer) {
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BLOCK_BINDING, renderer->buffers[FRAME]);
+    glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
+    glBindTexture(GL_TEXTURE_2D, renderer->noise);
+    glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, renderer->shadow_maps.texture);
+    glEnable(GL_CULL_FACE);
+    glEnable(GL_DEPTH_TEST);
+    glDisable(GL_BLEND);
+    glDisable(GL_SCISSOR_TEST);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_LEQUAL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glPolygonOffset(1, 4);
 }
 
 static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
@@ -123,7 +146,6 @@ static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
 
 // From near to far, so that what is hidden is not shaded.
 static void draw_world(const Renderer *renderer, const Picture *picture) {
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, picture->width, picture->height);
     glClear(GL_DEPTH_BUFFER_BIT);
 
@@ -140,11 +162,14 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void draw_overlays(const Renderer *renderer, const Picture *picture) {
+static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
     glDepthMask(GL_FALSE);
-    glUseProgram(renderer->programs[HALO]);
-    mesh_draw(&renderer->halo, picture->halos.count);
+    glUseProgram(renderer->programs[PUFF]);
+    mesh_draw(&renderer->puff, picture->puffs.count);
+    glUseProgram(renderer->programs[LINE]);
+    mesh_draw(&renderer->line, picture->lines.count);
 
     glDisable(GL_DEPTH_TEST);
     glUseProgram(renderer->programs[STROKE]);
@@ -153,11 +178,28 @@ static void draw_overlays(const Renderer *renderer, const Picture *picture) {
     glDisable(GL_BLEND);
 }
 
+// By a shader, since a blit would need the target's format to be ours, and would ignore gamma.
+static void resolve(const Renderer *renderer) {
+    GLuint program = renderer->programs[RESOLVE];
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->target);
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "sample_count"), renderer->multisample.samples);
+    glBindVertexArray(renderer->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 void renderer_draw(Renderer *renderer, const Picture *picture) {
     if (picture->width <= 0 || picture->height <= 0) return;
-    upload(renderer, picture);
-    glEnable(GL_DEPTH_TEST);
+    renderer_upload(renderer, picture);
+    glActiveTexture(GL_TEXTURE0 + SAMPLES_TEXTURE_UNIT);
+    Multisample *multisample = &renderer->multisample;
+    bool is_multisampled =
+        multisample_fit(multisample, picture->width, picture->height, renderer->quality->samples);
+    set_state(renderer);
     draw_shadow_maps(renderer, picture);
+    glBindFramebuffer(GL_FRAMEBUFFER,
+                      is_multisampled ? multisample->framebuffer : renderer->target);
     draw_world(renderer, picture);
-    draw_overlays(renderer, picture);
+    draw_translucent(renderer, picture);
+    if (is_multisampled) resolve(renderer);
 }

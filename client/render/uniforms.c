@@ -55,7 +55,9 @@ static Cascade place_cascade(FrameUniforms *frame, Pose camera, float half_width
 }
 
 FrameUniforms frame_uniforms(const Picture *picture, const Quality *quality) {
-    FrameUniforms frame = {.screen = {(float)picture->width, (float)picture->height}};
+    FrameUniforms frame = {.flash = picture->flash,
+                           .screen = {(float)picture->width, (float)picture->height},
+                           .has_ground = picture->has_ground};
     place_camera(&frame, picture);
     place_sun(&frame, picture->camera.position);
     for (int i = 0; i < quality->cascade_count; i++)

@@ -14,7 +14,9 @@ typedef struct {
     float clip_from_world[4][4], world_from_camera[4][4], sun_from_world[4][4];
     Cascade cascades[MAX_CASCADES];
     float to_sun[4];
+    Flash flash;
     float lens[2], screen[2];
+    uint32_t has_ground, padding[3];
 } FrameUniforms;
 
 /// The picture must be at least a pixel wide and high.

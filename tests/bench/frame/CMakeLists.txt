@@ -1,0 +1,2 @@
+add_executable(topple-bench-frame main.c)
+target_link_libraries(topple-bench-frame PRIVATE client_effects server_app tests_desktop tests_network)

@@ -5,12 +5,10 @@
 #include <glad/gl.h>
 #include <string.h>
 
-#include "client/app/window.h"
-#include "client/render/hud.h"
 #include "client/render/looks.h"
 #include "client/render/renderer.h"
 #include "client/render/uniforms.h"
-#include "tests/desktop/desktop.h"
+#include "tests/desktop/stage.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 400, HEIGHT = 240, MAGENTA = 0xff00ff };
@@ -21,7 +19,6 @@ static const Vec3 AHEAD = {0, 100, -10}, Y_AXIS = {0, 1, 0};
 typedef struct {
     Desktop desktop;
     const Quality *quality;
-    Window *window;
     Renderer *renderer;
     Picture picture;
     Image image, earlier;  // the last two that were drawn
@@ -31,11 +28,10 @@ static int open_studio(void **state, const char *quality) {
     static Studio studio;
     *state = &studio;
     desktop_start(&studio.desktop);
-    putenv(studio.desktop.setting);
+    stage_open(&studio.desktop, WIDTH, HEIGHT);
     Error error;
     studio.quality = quality_find(quality);
-    studio.window = window_open(studio.quality->samples, &error);
-    studio.renderer = studio.window ? renderer_create(studio.quality, &error) : NULL;
+    studio.renderer = renderer_create(studio.quality, &error);
     if (!studio.renderer) fail_msg("%s", error.message);
     return 0;
 }
@@ -51,7 +47,7 @@ static int open_low_studio(void **state) {
 static int close_studio(void **state) {
     Studio *studio = *state;
     renderer_destroy(studio->renderer);
-    window_close(studio->window);
+    stage_close();
     desktop_dispose(&studio->desktop);
     picture_free(&studio->picture);
     image_free(&studio->image);
@@ -65,6 +61,7 @@ static Picture *begin(Studio *studio) {
     picture->width = WIDTH;
     picture->height = HEIGHT;
     picture->camera = (Pose){{0, 100, 0}, quat_identity()};
+    picture->field_of_view = PI / 3;
     picture->has_ground = true;
     return picture;
 }
@@ -74,11 +71,7 @@ static const Image *draw(Studio *studio) {
     image_free(&studio->earlier);
     studio->earlier = studio->image;
     studio->image = (Image){0};
-    image_reset(&studio->image, WIDTH, HEIGHT);
-    for (ptrdiff_t y = 0; y < HEIGHT; y++)
-        glReadPixels(0, HEIGHT - 1 - (int)y, WIDTH, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     studio->image.pixels + y * WIDTH);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
+    stage_read(&studio->image, WIDTH, HEIGHT);
     return &studio->image;
 }
 
@@ -225,42 +218,149 @@ static void a_player_points_the_way_that_they_face(void **state) {
     }
 }
 
-static void the_hud_marks_the_centre_and_the_chosen_shot(void **state) {
-    picture_add_hud(begin(*state), (Hud){SHOT_PISTOL, false});
-    draw(*state);
-    picture_add_hud(begin(*state), (Hud){SHOT_PISTOL, true});
-    Patch crosshair = draw_change(*state);
-    assert_int_equal(crosshair.left + crosshair.right + 1, WIDTH);
-    assert_int_equal(crosshair.top + crosshair.bottom + 1, HEIGHT);
-
-    int last_left = 0;
-    for (ShotType type = 1; type < SHOT_TYPE_COUNT; type++) {
-        picture_add_hud(begin(*state), (Hud){type, true});
-        Patch moved_mark = draw_change(*state);
-        assert_at_least(moved_mark.left, last_left + 30);
-        last_left = moved_mark.left;
-    }
+static void a_wider_field_of_view_shrinks_things_as_the_projection_says(void **state) {
+    Picture *picture = begin(*state);
+    picture->field_of_view = PI / 2;  // so a metre at 10 m is 12 pixels
+    add_magenta(picture, vec3(3, 102, -10.05f), quat_identity(),
+                (Look){SHAPE_BOX, .size = {4, 2, 0.1f}});
+    Patch box = image_find_magenta(draw(*state));
+    assert_near(box.right + 1, 200 + 5 * 12, 1.5);
+    assert_near(box.top, 120 - 3 * 12, 1.5);
+    Point corner;
+    assert_true(picture_project(picture, vec3(5, 103, -10), &corner));
+    assert_near(corner.x, 200 + 5 * 12, 0.01);
+    assert_near(corner.y, 120 + 3 * 12, 0.01);
 }
 
-static void count_instanced_draw(GLenum mode, GLsizei count, GLenum type, const void *indices,
-                                 GLsizei instances) {
-    (void)mode, (void)count, (void)type, (void)indices, (void)instances;
-    function_called();
+static void a_line_has_its_width_and_is_hidden_by_bodies(void **state) {
+    Picture *picture = begin(*state);
+    picture_add_line(picture, vec3(-4, 100, -10), vec3(4, 100, -10), 4, color_from_hex(MAGENTA));
+    Patch line = image_find_magenta(draw(*state));
+    assert_near(line.left, 200 - 4 * METRE, 1);
+    assert_near(line.right + 1, 200 + 4 * METRE, 1);
+    assert_int_equal(line.bottom + 1 - line.top, 4);
+
+    add_plain_box(picture, vec3(2, 100, -5), quat_identity(), vec3(2, 1, 0.1f));
+    assert_near(image_find_magenta(draw(*state)).right + 1, 200, 1);
+}
+
+static void a_line_from_behind_the_eye_is_cut_and_not_mirrored(void **state) {
+    const Vec3 ends[] = {{1, 100, 10}, {1, 100, -10}};
+    for (int first = 0; first < 2; first++) {
+        picture_add_line(begin(*state), ends[first], ends[!first], 4, color_from_hex(MAGENTA));
+        Patch line = image_find_magenta(draw(*state));
+        assert_near(line.left, 200 + METRE, 1);
+        assert_int_equal(line.right + 1, WIDTH);
+    }
+    picture_add_line(begin(*state), ends[0], vec3(-1, 100, 5), 4, color_from_hex(MAGENTA));
+    assert_int_equal(image_find_magenta(draw(*state)).count, 0);
+}
+
+static void a_translucent_line_and_a_puff_blend_with_what_is_behind(void **state) {
+    const Color half_black = {0, 0, 0, 128};
+    add_plain_box(begin(*state), vec3(0, 100, -20), quat_identity(), vec3(9, 9, 1));
+    int behind = image_at(draw(*state), 200, 120).g;
+    Picture *picture = &((Studio *)*state)->picture;
+    array_push(&picture->puffs, (Puff){AHEAD, 2, half_black, .glow = 0});
+    Patch puff = draw_change(*state);
+    assert_between(puff.right + 1 - puff.left, 2.5 * METRE, 4 * METRE);
+    assert_near(image_at(draw(*state), 200, 120).g, behind / 2.0, 3);
+    picture_add_line(picture, vec3(-4, 100, -10), vec3(4, 100, -10), 6, half_black);
+    assert_near(image_at(draw(*state), 200, 120).g, behind / 4.0, 3);
+}
+
+static void a_flash_lights_what_is_near_it(void **state) {
+    Studio *studio = *state;
+    Picture *picture = begin(studio);
+    add_plain_box(picture, vec3(0, 100, -11), quat_identity(), vec3(20, 20, 1));
+    draw(studio);
+    picture->flash = (Flash){{-5, 100, -9}, 1};
+    draw(studio);
+    assert_at_least(image_at(&studio->image, 96, 120).r - image_at(&studio->earlier, 96, 120).r,
+                    30);
+    assert_at_most(image_at(&studio->image, 350, 120).r - image_at(&studio->earlier, 350, 120).r,
+                   3);
+}
+
+static void edges_are_smooth_just_when_the_quality_has_samples(void **state) {
+    Studio *studio = *state;
+    Picture *picture = begin(studio);
+    array_push(&picture->boxes,
+               (Instance){{{0, 100, -10}, quat_from_axis_angle(vec3(0, 0, 1), 0.1f)},
+                          {4, 3, 0.01f},
+                          .color = {0, 0, 0, 255}});
+    const Image *image = draw(studio);
+    int greys = 0;  // between the black box and the blue sky, along its upper edge
+    for (int x = 150; x < 250; x++)
+        for (int y = 40; y < 80; y++)
+            greys += image_at(image, x, y).b > 60 && image_at(image, x, y).b < 195;
+    if (studio->quality->samples > 0)
+        assert_at_least(greys, 50);
+    else
+        assert_int_equal(greys, 0);
+}
+
+static void another_framebuffer_gets_the_same_picture(void **state) {
+    Studio *studio = *state;
+    add_magenta(begin(studio), AHEAD, quat_identity(), (Look){SHAPE_SPHERE, .radius = 2});
+    draw(studio);
+    glClear(GL_COLOR_BUFFER_BIT);
+
+    GLuint framebuffer, buffers[2];
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glGenRenderbuffers(2, buffers);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, WIDTH, HEIGHT);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, buffers[i]);
+    }
+    renderer_set_target(studio->renderer, framebuffer);
+    Patch change = draw_change(studio);
+    renderer_set_target(studio->renderer, 0);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(2, buffers);
+
+    // A window's rows may run the other way, which moves its samples and its dither.
+    if (!studio->quality->is_fine) assert_at_most(change.count, 200);
+    assert_near(image_find_magenta(&studio->image).count,
+                image_find_magenta(&studio->earlier).count, 30);
+    stage_read(&studio->image, WIDTH, HEIGHT);
+    assert_int_equal(image_find_magenta(&studio->image).count, 0);  // the window was left alone
+}
+
+static void state_that_others_leave_changes_nothing(void **state) {
+    Studio *studio = *state;
+    Picture *picture = begin(studio);
+    picture->camera.position.y = 2;
+    add_plain_box(picture, vec3(0, 1, -8), quat_identity(), vec3(1, 1, 1));
+    draw(studio);
+    Error error;
+    renderer_destroy(renderer_create(quality_find("low"), &error));
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ZERO, GL_ONE);
+    glDepthMask(GL_FALSE);
+    assert_int_equal(draw_change(studio).count, 0);
 }
 
 static void draw_calls_do_not_grow_with_the_bodies(void **state) {
-    Studio *studio = *state;
-    Picture *picture = begin(studio);
-    for (uint32_t i = 0; i < 3000; i++) {
-        add_magenta(picture, AHEAD, quat_identity(), (Look){i % 3, {1, 1, 1}, .radius = 1});
-        picture_add_shot(picture, i % SHOT_TYPE_COUNT, AHEAD);
+    for (uint32_t count = 4; count <= 400; count *= 100) {
+        Picture *picture = begin(*state);
+        for (uint32_t i = 0; i < count; i++) {
+            Vec3 place = {(float)i, 100, -200};
+            add_magenta(picture, place, quat_identity(), (Look){i % 3, {1, 1, 1}, .radius = 1});
+            picture_add_shot(picture, i % SHOT_TYPE_COUNT, place);
+            picture_add_line(picture, AHEAD, place, 1, color_from_hex(i));
+        }
+        stage_start_counting();
+        draw(*state);
+        // Boxes and round shapes for the eye and for each shadow map; the ground, the sky, puffs
+        // and lines; and the resolve.
+        const Quality *quality = ((Studio *)*state)->quality;
+        assert_int_equal(stage_stop_counting(),
+                         2 * (1 + quality->cascade_count) + 4 + (quality->samples > 0));
     }
-    // Boxes and round shapes for the eye and for each shadow map, then halos and strokes.
-    expect_function_calls(count_instanced_draw, 2 * (1 + studio->quality->cascade_count) + 2);
-    PFNGLDRAWELEMENTSINSTANCEDPROC real = glDrawElementsInstanced;
-    glDrawElementsInstanced = count_instanced_draw;
-    renderer_draw(studio->renderer, picture);
-    glDrawElementsInstanced = real;
 }
 
 static void a_picture_with_no_pixels_is_skipped(void **state) {
@@ -286,7 +386,14 @@ int main(void) {
         cmocka_unit_test(each_shot_has_its_own_colour),
         cmocka_unit_test(a_shot_or_a_player_at_the_eye_does_not_block_the_view),
         cmocka_unit_test(a_player_points_the_way_that_they_face),
-        cmocka_unit_test(the_hud_marks_the_centre_and_the_chosen_shot),
+        cmocka_unit_test(a_wider_field_of_view_shrinks_things_as_the_projection_says),
+        cmocka_unit_test(a_line_has_its_width_and_is_hidden_by_bodies),
+        cmocka_unit_test(a_line_from_behind_the_eye_is_cut_and_not_mirrored),
+        cmocka_unit_test(a_translucent_line_and_a_puff_blend_with_what_is_behind),
+        cmocka_unit_test(a_flash_lights_what_is_near_it),
+        cmocka_unit_test(edges_are_smooth_just_when_the_quality_has_samples),
+        cmocka_unit_test(another_framebuffer_gets_the_same_picture),
+        cmocka_unit_test(state_that_others_leave_changes_nothing),
         cmocka_unit_test(draw_calls_do_not_grow_with_the_bodies),
         cmocka_unit_test(a_picture_with_no_pixels_is_skipped),
     };

@@ -1,0 +1,87 @@
+#include "client/effects/arc.h"
+
+#include "client/render/looks.h"
+
+enum { DASHES = 44, RING_SIDES = 28 };
+
+// The true path lies in a plane through the eye, so it would show as an upright line. The preview
+// starts from here instead, in the camera's axes, and closes in on the true path by the landing.
+static const Vec3 START = {1.3f, -1.5f, 0};
+
+#define DASH_TICKS 40.0  // in which a dash moves up to the next one's place
+
+static const Color LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
+
+// The dark edge keeps it readable against both the sky and pale stone.
+static void add_outlined(Particles *particles, const Vec3 (*ends)[2], int count, float width,
+                         Color color) {
+    const Color colors[] = {color_fade(OUTLINE, (float)color.a / 255), color};
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < count; i++)
+            picture_add_line(particles->picture, ends[i][0], ends[i][1],
+                             (pass ? width : width + 2) * particles->pixel, colors[pass]);
+}
+
+/// `along` is from 0 to 1. Its cube crowds the dashes near the eye, where they look longest.
+static Vec3 point_on_arc(ShotType type, Pose camera, float ticks, float along) {
+    float fraction = along * along * (0.35f + 0.65f * along);
+    Vec3 point = shot_position_after(type, camera, fraction * ticks);
+    float spread = float_min(ticks / 20, 1) * (1 - fraction);
+    return vec3_add_scaled(point, quat_rotate(camera.orientation, START), spread);
+}
+
+static void draw_path(ShotType type, Landing landing, double tick, Particles *particles) {
+    Pose camera = particles->picture->camera;
+    float phase = (float)(tick / DASH_TICKS - floor(tick / DASH_TICKS));
+    Vec3 ends[DASHES + 1][2];
+    for (int i = 0; i <= DASHES; i++)
+        for (int end = 0; end < 2; end++) {
+            float along = ((float)i - 1 + phase + 0.6f * (float)end) / DASHES;
+            ends[i][end] = point_on_arc(type, camera, landing.ticks, float_clamp(along, 0, 1));
+        }
+    add_outlined(particles, (const Vec3(*)[2])ends, DASHES + 1, 3.4f, LOB);
+}
+
+static void draw_ring(Landing landing, float radius, float width, Color color,
+                      Particles *particles) {
+    Vec3 u = vec3_normalize_or(vec3_cross(landing.normal, vec3(0, 1, 0)), vec3(1, 0, 0));
+    Vec3 v = vec3_cross(landing.normal, u);
+    Vec3 centre = vec3_add_scaled(landing.point, landing.normal, 0.06f * radius);
+    Vec3 ends[RING_SIDES][2];
+    for (int i = 0; i < RING_SIDES; i++) {
+        SinCos turn = float_sin_cos(2 * PI * (float)i / RING_SIDES);
+        ends[i][0] =
+            vec3_add_scaled(vec3_add_scaled(centre, u, radius * turn.cos), v, radius * turn.sin);
+        ends[(i + RING_SIDES - 1) % RING_SIDES][1] = ends[i][0];
+    }
+    add_outlined(particles, (const Vec3(*)[2])ends, RING_SIDES, width, color);
+
+    // A fainter copy, just before the eye, shows the mark through whatever hides it.
+    Vec3 eye = particles->picture->camera.position;
+    for (int i = 0; i < RING_SIDES; i++) {
+        for (int end = 0; end < 2; end++)
+            ends[i][end] = vec3_add(eye, vec3_normalize_or(vec3_sub(ends[i][end], eye), u));
+        picture_add_line(particles->picture, ends[i][0], ends[i][1], width * particles->pixel,
+                         color_fade(color, 0.5f));
+    }
+}
+
+void arc_draw(ShotType type, Landing landing, double tick, Particles *particles) {
+    const ShotSpec *spec = shot_spec(type);
+    bool is_lobbed = spec->muzzle_velocity.y > -0.2f * spec->muzzle_velocity.z;
+    if (landing.ticks < 1) return;
+    if (is_lobbed) draw_path(type, landing, tick, particles);
+    if (!landing.is_hit) return;
+
+    // Far away a mark keeps its size on the screen.
+    float distance = vec3_distance(landing.point, particles->picture->camera.position);
+    float least = distance * particles->lens_y * (is_lobbed ? 0.07f : 0.022f);
+    if (is_lobbed) {
+        float radius = float_max(2 * spec->radius, least);
+        draw_ring(landing, radius, 2.6f, LOB, particles);
+        draw_ring(landing, 0.35f * radius, 2, LOB, particles);
+    } else {
+        Color color = color_fade(shot_color(type), 0.8f);
+        draw_ring(landing, float_max(spec->radius, least), 1.6f, color, particles);
+    }
+}

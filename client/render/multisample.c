@@ -1,0 +1,41 @@
+#include "client/render/multisample.h"
+
+static Multisample create(int width, int height, int samples) {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &most);
+    Multisample target = {.width = width, .height = height};
+    target.samples = samples < most ? samples : most;
+    if (target.samples < 2) return target;
+
+    const GLenum kind = GL_TEXTURE_2D_MULTISAMPLE;
+    glGenTextures(1, &target.color_texture);
+    glBindTexture(kind, target.color_texture);
+    glTexImage2DMultisample(kind, target.samples, GL_RGBA8, width, height, GL_TRUE);
+    glGenRenderbuffers(1, &target.depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, target.samples, GL_DEPTH_COMPONENT24, width,
+                                     height);
+
+    glGenFramebuffers(1, &target.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, target.color_texture, 0);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
+    target.is_usable = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    return target;
+}
+
+bool multisample_fit(Multisample *target, int width, int height, int samples) {
+    if (target->width != width || target->height != height) {
+        multisample_destroy(target);
+        *target = create(width, height, samples);
+    }
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->color_texture);
+    return target->is_usable;
+}
+
+void multisample_destroy(Multisample *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->color_texture);
+    glDeleteRenderbuffers(1, &target->depth);
+    *target = (Multisample){0};
+}
