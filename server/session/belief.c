@@ -16,8 +16,11 @@ enum { MAX_REST = 11, BATCH = 8 };
 #define LEAST_SHARE 0.79f    // of the threshold, to be a candidate; takes in the next coarse shell
 #define UNSEEN_WEIGHT 0.01f  // of an error off the screen
 #define EDGE_FALL 32.0f      // of the weight, for each radian past the screen's edge
-#define SHOT_WEIGHT 0.2f     // shots are fast, and nothing rests against them
+#define FLIER_WEIGHT 0.2f    // shots and players are fast, and nothing rests against them
 #define AGEING_RATE 0.2f     // 1/s: a wrong pose at rest gains priority, so that none starves
+
+/// Radians of error that a moving player is allowed, or a crowd alone would fill the cap.
+#define PLAYER_SLACK 0.004f
 
 /// Radians. Each such turn of the camera between surveys shortens the blocks' rests by one more.
 #define HASTY_TURN 0.05f
@@ -122,19 +125,25 @@ static inline void compare(const BeliefBlock *restrict belief, const TruthBlock 
 
 static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *restrict truth,
                          const PoseLanes *restrict poses, const Viewpoint *restrict view,
-                         float is_shot, Findings *restrict findings) {
+                         uint32_t first_slot, Findings *restrict findings) {
+    float is_shot = (float)slot_is_shot(first_slot);
+    float kind_weight = slot_is_body(first_slot) ? 1 : FLIER_WEIGHT;
+    float slack = slot_is_player(first_slot) ? PLAYER_SLACK : 0;
     for (uint32_t i = 0; i < LANES; i++) {
         Vec3 offset = vec3_sub(lanes_vec3(&poses->position, i), view->eye);
         float nearness = 1 / sqrtf(vec3_dot(offset, offset) + 1);
-        float urgency = nearness * view_weight(view, vec3_scale(offset, nearness));
+        float in_view = view_weight(view, vec3_scale(offset, nearness));
+        float urgency = nearness * in_view;
 
         uint32_t mode = belief->motion.mode[i];
         float still_for = ticks_to_seconds(view->tick - truth->changed[i]);
-        float weight = (1 + AGEING_RATE * still_for) * (1 - is_shot * (1 - SHOT_WEIGHT));
+        float weight = (1 + AGEING_RATE * still_for) * kind_weight;
         float is_astray = fabsf((float)(mode != MOTION_GONE) - truth->presence[i]);
         float astray_urgency = is_shot * urgency + (1 - is_shot) * coarsen(nearness);
-        findings->priority[i] = is_astray * MAX_ERROR * astray_urgency
-                                + (1 - is_astray) * findings->error[i] * weight * urgency;
+        float is_excused = (float)((still_for == 0) & (belief->doubt[i] == 0));
+        float seen = float_max(findings->error[i] * nearness - slack * is_excused, 0) * in_view;
+        findings->priority[i] =
+            is_astray * MAX_ERROR * astray_urgency + (1 - is_astray) * seen * weight;
         // While things are missing the threshold soon falls, which is as urgent as a rising error.
         findings->urgency[i] = urgency * truth->presence[i] + is_astray * findings->priority[i];
         findings->error[i] = float_max(findings->error[i], is_astray * MAX_ERROR);
@@ -202,7 +211,7 @@ static inline size_t examine(const Belief *belief, const Mirror *mirror, const V
             prefetch((char *)&belief->blocks[due[n + BATCH]] + sizeof(BeliefBlock) / 2,
                      sizeof(BeliefBlock) / 2);
         weigh(&belief->blocks[due[n]], &mirror->blocks[due[n]], &view->poses[due[n]], view,
-              (float)slot_is_shot(due[n] * LANES), &findings[n]);
+              due[n] * LANES, &findings[n]);
     }
     return batch;
 }

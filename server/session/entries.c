@@ -5,6 +5,8 @@
 #define STEP_PER_ERROR 1.1f   // a code's step, against the least error that is worth sending
 #define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels
 
+#define MOVING_PLAYER_SHARE 0.4f  // of its error, for a step: it will soon be off again
+
 enum { STILL_LEVEL = 3 };  // at which 7 cm/s counts as rest
 
 static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const MotionCode *code) {
@@ -26,6 +28,8 @@ static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Cand
         && motion_mode_at_level(&truth->motion, &truth->traits, STILL_LEVEL) == MOTION_RESTING)
         return 0;
     float share = float_min(float_min(stream->threshold, MAX_THRESHOLD) / candidate->priority, 1);
+    if (slot_is_player(candidate->slot) && truth->motion.mode != MOTION_RESTING)
+        share = MOVING_PLAYER_SHARE;
     return level_for_step(STEP_PER_ERROR * share * candidate->error);
 }
 

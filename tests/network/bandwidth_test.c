@@ -33,6 +33,16 @@ static void a_world_at_rest_costs_under_three_kilobits_a_second(void **state) {
     rig_destroy(rig);
 }
 
+static void a_crowd_that_flies_about_leaves_room_in_the_cap(void **state) {
+    (void)state;
+    Rig *rig = rig_from(wall_scene(), (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
+    RigClient *client = join_and_wait(rig, BAD_LINK);
+    for (int i = 1; i < MAX_PLAYERS; i++) rig_join_bot(rig, GOOD_LINK, (BotOrders){0});
+    rig_run(rig, SECONDS(2));
+    assert_at_most(kbit_s_over(rig, &client->down_meter, 2), 0.7 * DEFAULT_BANDWIDTH_KBIT_S);
+    rig_destroy(rig);
+}
+
 static float error_seen_by(Rig *rig, const RigClient *client, Pose camera) {
     ViewError error = {.camera = camera};
     for (int tick = 0; tick < SECONDS(2); tick++) {
@@ -165,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_busy_world_fills_the_cap_and_never_passes_it),
         cmocka_unit_test(a_world_at_rest_costs_under_three_kilobits_a_second),
+        cmocka_unit_test(a_crowd_that_flies_about_leaves_room_in_the_cap),
         cmocka_unit_test(what_is_on_the_screen_is_drawn_far_better_than_what_is_not),
         cmocka_unit_test(a_wider_lens_spreads_the_updates_over_more_of_the_world),
         cmocka_unit_test(a_body_at_rest_behind_the_camera_is_put_right_though_the_link_stays_full),
