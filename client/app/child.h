@@ -1,20 +1,35 @@
-// A program that runs no longer than this one, and whose standard error we read.
+// A program that runs no longer than the thread that started it, and whose lines we read.
 #pragma once
 
-#include <stdio.h>
+#include <stdatomic.h>
+#include <stddef.h>
 #include <sys/types.h>
 
 #include "common/base/error.h"
 
+enum { CHILD_LINE_BYTES = 2048 };
+
+typedef struct {
+    const char *const *arguments;  // the first names a program in this one's folder; NULL ends them
+    const char *const *settings;   // "NAME=value" for the environment, or "NAME" to remove one
+    int stream;                    // STDOUT_FILENO or STDERR_FILENO; the other is thrown away
+} ChildPlan;
+
 typedef struct {
     pid_t id;
-    FILE *errors;  // its standard error; its standard output is thrown away
+    int pipe;
+    char line[CHILD_LINE_BYTES];
 } Child;
 
-/// Runs `arguments`, which end with NULL, without a shell. Call it from the main thread: the child
-/// gets SIGTERM when the thread that started it ends, however that happens.
-bool child_start(Child *child, const char *const *arguments, Error *error);
+/// Runs it without a shell. It gets SIGTERM when the calling thread ends, however that happens.
+bool child_start(Child *child, const ChildPlan *plan, Error *error);
+
+/// Waits for a line, and leaves it in `line` without its break; a long one comes in parts. Returns
+/// false when there are no more, or soon after `gives_up` is raised.
+bool child_read_line(Child *child, const atomic_bool *gives_up);
 
 /// Asks it to end, kills it if it has not within a few seconds, and returns its status as waitpid
-/// gives it. The caller still has to close `errors`.
+/// gives it. Its last lines can still be read.
 int child_stop(const Child *child);
+
+void child_close(const Child *child);

@@ -1,25 +1,22 @@
-// Turns the window's events into what the player asks for. It uses GLFW's codes and calls none of
-// its functions. Keys are bound by their place on the keyboard, whatever the layout.
+// Turns keys and the mouse into what the player asks of the game. It calls nothing of GLFW's.
 #pragma once
 
-#include <GLFW/glfw3.h>
-
 #include "client/app/camera.h"
+#include "client/settings/settings.h"
 #include "common/protocol/shots.h"
 
-#define RADIANS_PER_PIXEL 0.002f
+#define RADIANS_PER_PIXEL 0.002f  // at a sensitivity of 1
 
 /// A press is remembered until it is taken, because a tap can begin and end between two frames.
 typedef struct {
     bool is_down, was_pressed;
 } Button;
 
-/// All zeroes is the start, with the mouse free.
+/// All zeroes is the start.
 typedef struct {
-    Button keys[GLFW_KEY_LAST + 1];
-    Button trigger;
+    Button keys[KEY_LIMIT];
     ShotType chosen;
-    bool is_aiming;  // the window should hold the mouse
+    float wheel;  // what is left of a notch, from a touchpad
     bool knows_cursor;
     double cursor_x, cursor_y;
     double moved_x, moved_y;  // pixels, since the last frame
@@ -29,19 +26,24 @@ typedef struct {
 typedef struct {
     Flight flight;
     float turn_right, turn_up;  // radians
-    bool was_clicked;           // the trigger went down
+    ShotType chosen;
+    bool was_clicked;  // the trigger went down
     bool is_trigger_held;
 } Controls;
 
-void input_on_key(Input *input, int key, int action);
-void input_on_button(Input *input, int button, int action);
+/// Takes any number for a key.
+void input_on_key(Input *input, const Bindings *bindings, Key key, bool is_down);
+
+/// Each notch towards the player chooses the next shot.
+void input_on_wheel(Input *input, float up);
+
+/// Where the cursor is while the window holds it.
 void input_on_cursor(Input *input, double x, double y);
-void input_on_focus_lost(Input *input);
 
 /// The next position of the cursor says nothing about the player's hand.
 void input_expect_cursor_jump(Input *input);
 
-/// From now until Esc or a loss of focus, the mouse turns the camera and a click fires.
-void input_start_aiming(Input *input);
+/// For when the releases will go elsewhere.
+void input_let_go(Input *input);
 
-Controls input_take(Input *input);
+Controls input_take(Input *input, const Settings *settings);

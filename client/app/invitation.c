@@ -33,14 +33,14 @@ static bool invite_by_each_interface(FILE *out, int port, const struct ifaddrs *
     return has_invited;
 }
 
-void invitation_print(FILE *out, const LocalServer *server, const struct ifaddrs *interfaces) {
+void invitation_print(FILE *out, const Listening *server, const struct ifaddrs *interfaces) {
     int port = server->address.port;
     if (server->default_port_was_taken)
         fprintf(out, "Port %d is taken, so this world is on port %d.\n", DEFAULT_PORT, port);
 
     bool is_everywhere = strcmp(server->address.host, EVERY_INTERFACE) == 0;
     if (is_everywhere && invite_by_each_interface(out, port, interfaces)) return;
-    Address own = local_server_address(server);
+    Address own = listening_own_address(server);
     bool is_loopback = strncmp(own.host, "127.", 4) == 0;
     fputs(is_loopback ? "Only this machine can join, with:\n" : "A friend can join with:\n", out);
     print_command(out, own.host, port);

@@ -1,19 +1,29 @@
-// The connection to the server, kept alive by a thread of its own: a slow frame, or a window that
-// is out of sight, can hold up the main thread for longer than the server would wait.
+// One connection to a server, opened and kept alive by a thread of its own: looking a name up can
+// take long, and a slow frame or a hidden window can hold up the main thread for longer than the
+// server would wait.
 #pragma once
 
 #include "client/connection/connection.h"
 
 typedef struct Link Link;
 
-/// Begins to join. Returns NULL when connection_open does, or when there is no thread to be had.
-Link *link_open(const Address *server, const Joining *joining, Error *error);
+/// Why a link ended.
+typedef struct {
+    uint32_t farewell;
+    Error reason;  // without the server's address
+} Ending;
 
-/// Says goodbye to the server. Accepts NULL.
+/// Begins to join. Any failure shows later, in link_state.
+Link *link_open(const Address *server, const Joining *joining);
+
+/// Says goodbye to the server, without waiting for a look-up. Accepts NULL.
 void link_close(Link *link);
 
-/// The session is the caller's until link_release. Read the clock after this call, so that the
-/// session never sees time run backwards.
+/// Fills in `ending` for CLIENT_ENDED.
+ClientState link_state(Link *link, Ending *ending);
+
+/// For a link that has been CLIENT_PLAYING. The session is the caller's until link_release. Read
+/// the clock after this call, so that the session never sees time run backwards.
 ClientSession *link_acquire(Link *link);
 
 /// Also sends what is due, so that a shot leaves at once.
@@ -21,6 +31,3 @@ void link_release(Link *link);
 
 /// As connection_is_unproven.
 bool link_is_unproven(Link *link);
-
-/// Returns false, with the server's address and the reason, once the session has ended.
-bool link_check(Link *link, Error *error);

@@ -1,35 +1,45 @@
 #include "client/app/options.h"
 
-#include <pwd.h>
-#include <unistd.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 
 static const char EPILOGUE[] = "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
-                               "Keys:\n"
+                               "Keys, until you change them:\n"
                                "  mouse        look          click    fire\n"
                                "  W A S D      fly           1 to 4   choose the shot\n"
-                               "  Space, C     up, down      Esc      free the mouse\n"
-                               "  Shift        fast\n";
+                               "  Space, C     up, down      Enter    chat\n"
+                               "  Shift        fast          Esc      the menu\n"
+                               "  F1           all keys      F11      full screen\n";
+
+static const char *first_game_flag(const Hosting *hosting) {
+    if (hosting->scene) return "--scene";
+    if (hosting->mode) return "--mode";
+    return hosting->bots != NOT_GIVEN ? "--bots" : NULL;
+}
 
 static const char *first_hosting_flag(const Hosting *hosting) {
-    if (hosting->scene) return "--scene";
+    if (first_game_flag(hosting)) return first_game_flag(hosting);
     if (hosting->bind) return "--bind";
-    return hosting->port != PORT_NOT_GIVEN ? "--port" : NULL;
+    return hosting->port != NOT_GIVEN ? "--port" : NULL;
 }
 
-static const char *login_name(void) {
-    const struct passwd *user = getpwuid(getuid());
-    return user ? user->pw_name : "";
+static bool read_quality(const char *name, QualityChoice *choice, Error *error) {
+    for (*choice = 0; *choice < QUALITY_CHOICE_COUNT; ++*choice)
+        if (name && strcmp(name, quality_choice_name(*choice)) == 0) return true;
+    return !name
+           || error_fail(error, "--quality: \"%s\" is not a quality; use high, low or auto", name);
 }
 
-static bool interpret(Options *options, const char *server, const char *quality, Error *error) {
-    options->quality = quality ? quality_find(quality) : NULL;
-    if (quality && !options->quality)
-        return error_fail(error, "--quality: \"%s\" is not a quality; use high or low", quality);
+static bool read_destination(Options *options, const char *server, Error *error) {
+    const char *game = server ? server : first_game_flag(&options->hosting);
+    if (options->starts_in_menu && game)
+        return error_fail(error, "--menu starts no game; leave out either it or %s", game);
 
     options->is_hosting = !server;
-    if (options->is_hosting) return true;
+    if (options->is_hosting)
+        return password_read(&options->hosting.admin_password, NULL, ADMIN_PASSWORD_VARIABLE,
+                             error);
     const char *flag = first_hosting_flag(&options->hosting);
     if (flag)
         return error_fail(error, "%s is for hosting; leave it out to join %s, or give no address",
@@ -38,31 +48,39 @@ static bool interpret(Options *options, const char *server, const char *quality,
 }
 
 bool options_read(Options *options, int argc, char *const *argv, ExitStatus *status) {
-    *options = (Options){.hosting.port = PORT_NOT_GIVEN};
+    *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     Hosting *hosting = &options->hosting;
-    const char *server = NULL, *quality = NULL, *name = NULL, *password_file = NULL;
+    const char *server = NULL, *quality = NULL, *password_file = NULL;
     const CliOption table[] = {
         {"HOST[:PORT]", .help = "the server to join; without one, host a world", .text = &server},
-        {"--name", "NAME", "what other players see (default: your login name)", .text = &name},
+        {"--menu", .help = "start in the menu, with no game", .toggle = &options->starts_in_menu},
+        {"--name", "NAME", "what other players see (default: the setting, or your login name)",
+         .text = &options->overrides.name},
         PASSWORD_OPTION(&password_file),
         {"--scene", "SCENE", "the world to host: a file or a built-in name (default castle)",
          .text = &hosting->scene},
+        {"--mode", "MODE", "the game to host: sandbox, par or versus (default sandbox)",
+         .text = &hosting->mode},
+        {"--bots", "N", "host with this many opponents (default 0)", .integer = &hosting->bots,
+         .max = MAX_PLAYERS},
         {"--bind", "ADDRESS", "host on this address only (default: all of them)",
          .text = &hosting->bind},
         {"--port", "N", "host on this UDP port, or 0 for a free one (default 7447)",
          .integer = &hosting->port, .max = UINT16_MAX},
-        {"--quality", "LEVEL", "high or low (default: high with a GPU, and low without)",
+        {"--quality", "LEVEL", "high, low, or auto for high with a GPU (default: the setting)",
          .text = &quality},
-        LINK_FAULT_OPTIONS(&options->joining.faults),
+        {"--max-fps", "N", "draw at most this many frames a second (default: the screen's rate)",
+         .integer = &options->max_fps, .min = 5, .max = 1000},
+        LINK_FAULT_OPTIONS(&options->faults),
     };
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
                           COUNT_OF(table), EPILOGUE};
     if (!cli_read(&command, argc, argv, status)) return false;
 
-    options->joining.name = name_from(name ? name : login_name());
     Error error;
-    if (interpret(options, server, quality, &error)
-        && password_read(&options->joining.password, password_file, PASSWORD_VARIABLE, &error))
+    if (read_quality(quality, &options->overrides.quality, &error)
+        && read_destination(options, server, &error)
+        && password_read(&hosting->password, password_file, PASSWORD_VARIABLE, &error))
         return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
     return false;

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "client/app/local_server.h"
+#include "client/app/preferences.h"
 #include "client/connection/connection.h"
-#include "client/render/quality.h"
 
 typedef struct {
-    bool is_hosting;
-    Hosting hosting;         // when hosting
-    Address server;          // otherwise
-    const Quality *quality;  // NULL for the one that suits the machine
-    Joining joining;
+    bool starts_in_menu, is_hosting;
+    Hosting hosting;  // its password is also the one to join with
+    Address server;   // when not hosting
+    LinkFaults faults;
+    Overrides overrides;
+    int64_t max_fps;  // 0 for the screen's rate
 } Options;
 
 /// Returns true when the game should start. Otherwise it has printed the help, the version or an

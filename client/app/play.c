@@ -2,143 +2,107 @@
 
 #include <stdio.h>
 
-#include "client/app/notices.h"
-#include "client/render/hud.h"
-#include "client/render/looks.h"
+#include "client/effects/name_tag.h"
 #include "common/base/log.h"
-#include "common/base/stop.h"
 
-#define JOIN_POLL_PERIOD 5000000  // ns
-#define EARLY_CLICK 0.2f          // s before a cooldown ends, in which a click waits for it
+#define REFUSAL_LOG_PAUSE (4 * SECOND)
 
-typedef struct {
-    Window *window;
-    Input *input;
-    uint32_t world_number;  // that the camera is in
-    Camera camera;
-    Nanoseconds last_frame;
-    bool owes_shot;  // for a click that came a little early
-    Picture picture;
-    Notices notices;
-    size_t player_count, body_count;
-} Play;
+static void show_backdrop(App *app, Nanoseconds now, bool is_visible) {
+    app->picture.camera = backdrop_camera(time_to_seconds(now));
+    app->picture.has_ground = true;
+    sound_update(app->sound, app->picture.camera, NULL);
+    if (!is_visible) return;
+    View view = {.bodies = app->backdrop.items, .body_count = app->backdrop.count};
+    effects_reset(app->effects);
+    effects_compose(app->effects, &view, (Aim){0}, &app->picture);
+}
 
-static bool wait_to_be_let_in(Link *link, Error *error) {
-    while (!stop_is_requested() && link_check(link, error)) {
-        bool is_in = client_session_world(link_acquire(link)) != NULL;
-        link_release(link);
-        if (is_in) return true;
-        clock_sleep_until(clock_now() + JOIN_POLL_PERIOD);
+static void place_tags(App *app, const View *view, UiModel *model) {
+    model->tags = app->game.tags;
+    for (size_t i = 0; i < view->player_count; i++) {
+        TagPlace tag;
+        if (!name_tag_place(&app->picture, &view->players[i], &tag)) continue;
+        app->game.tags[model->tag_count++] =
+            (UiTag){view->players[i].id, tag.x, tag.y, tag.distance};
     }
-    return false;
 }
 
-static void follow_world(Play *play, const ClientSession *session) {
-    if (play->world_number == client_session_world_number(session)) return;
-    play->world_number = client_session_world_number(session);
-    const WorldInfo *world = client_session_world(session);
-    play->camera = (Camera){.pose = world->start_view, .has_ground = world->has_ground};
-    play->picture.has_ground = world->has_ground;
+static void show_world(App *app, ClientSession *session, UiModel *model, bool is_visible) {
+    Picture *picture = &app->picture;
+    picture->camera = app->game.pilot.camera.pose;
+    picture->has_ground = app->game.pilot.camera.has_ground;
+    const View *view = client_session_view(session, model->tick);
+    app->game.player_count = view->player_count + 1;
+    app->game.body_count = view->body_count;
+    sound_update(app->sound, picture->camera, view);
+    for (Impact impact; client_session_take_impact(session, model->tick, &impact);) {
+        effects_add_impact(app->effects, &impact);
+        sound_play_impact(app->sound, &impact);
+    }
+    if (!is_visible) return;
+
+    float aspect = (float)picture->width / (float)picture->height;
+    client_session_set_lens(session, picture->field_of_view, aspect);
+    bool shows_arc = app->visit.state == VISIT_PLAYING && !ui_wants_mouse(app->ui);
+    effects_compose(app->effects, view, (Aim){shows_arc, model->chosen}, picture);
+    place_tags(app, view, model);
 }
 
-static void obey_player(Play *play, ClientSession *session, Nanoseconds now) {
-    Controls controls = input_take(play->input);
-    camera_turn(&play->camera, controls.turn_right, controls.turn_up);
-    camera_fly(&play->camera, controls.flight, (float)(now - play->last_frame) * 1e-9f);
-    play->last_frame = now;
-    client_session_set_camera(session, play->camera.pose);
-
-    if (controls.was_clicked) play->owes_shot = client_session_cooldown(session, now) < EARLY_CLICK;
-    bool wants_shot = play->owes_shot || controls.is_trigger_held;
-    if (wants_shot && client_session_fire(session, play->input->chosen, now))
-        play->owes_shot = false;
-}
-
-// A window that has no size, before its first frame or while minimised, leaves the lens as it was.
-static void report_lens(const Picture *picture, ClientSession *session) {
-    if (picture->width <= 0 || picture->height <= 0) return;
-    client_session_set_lens(session, PICTURE_FIELD_OF_VIEW,
-                            (float)picture->width / (float)picture->height);
-}
-
-static void compose_world(Play *play, const View *view) {
-    Picture *picture = &play->picture;
-    picture_clear(picture);
-    picture->camera = play->camera.pose;
-    for (size_t i = 0; i < view->body_count; i++)
-        picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].look);
-    for (size_t i = 0; i < view->shot_count; i++)
-        picture_add_shot(picture, view->shots[i].type, view->shots[i].position);
-    for (size_t i = 0; i < view->player_count; i++)
-        picture_add_player(picture, view->players[i].id, view->players[i].camera);
-    play->player_count = view->player_count + 1;
-    play->body_count = view->body_count;
-}
-
-static void advance(Play *play, Link *link) {
-    ClientSession *session = link_acquire(link);
+static void advance(App *app, Controls controls, UiModel *model, bool is_visible) {
+    Game *game = &app->game;
+    ClientSession *session = link_acquire(app->visit.link);
     Nanoseconds now = clock_now();
-    follow_world(play, session);
-    obey_player(play, session, now);
-    report_lens(&play->picture, session);
-    double tick = client_session_view_tick(session, now);
-    compose_world(play, client_session_view(session, tick));
-    ClientStats stats = client_session_stats(session);
-    link_release(link);
-    if (notices_update(&play->notices, stats, tick, now))
+    if (pilot_follow_world(&game->pilot, session)) effects_reset(app->effects);
+    pilot_obey(&game->pilot, session, controls, now);
+
+    game->company = *client_session_company(session);
+    model->company = &game->company;
+    model->stats = client_session_stats(session);
+    model->player = client_session_player(session);
+    model->tick = client_session_view_tick(session, now);
+    model->cooldown = client_session_cooldown(session, now);
+    show_world(app, session, model, is_visible);
+    link_release(app->visit.link);
+}
+
+static void note_refusal(App *app, ClientStats stats, Nanoseconds now) {
+    Game *game = &app->game;
+    ClientStats last = game->stats;
+    game->stats = stats;
+    if (stats.shots_refused == last.shots_refused || !stats.last_refusal) return;
+    sound_play_cue(app->sound, CUE_REFUSED);
+    if (stats.last_refusal != last.last_refusal || now - game->refused_at > REFUSAL_LOG_PAUSE)
         log_warning("shot refused: %s", stats.last_refusal);
+    game->refused_at = now;
 }
 
 // The link is not held while printing, which can block.
-static void print_chat(Link *link) {
+static void pass_chat_on(App *app) {
     for (;;) {
         ChatLine chat;
-        bool has_line = client_session_take_chat(link_acquire(link), &chat);
-        link_release(link);
+        bool has_line = client_session_take_chat(link_acquire(app->visit.link), &chat);
+        link_release(app->visit.link);
         if (!has_line) return;
-        if (chat.is_notice)
+        ui_add_chat(app->ui, &chat);
+        if (chat.is_notice) {
             printf("* %s\n", chat.line.text);
-        else
+        } else {
             printf("<%s> %s\n", chat.name.text, chat.line.text);
+            sound_play_cue(app->sound, CUE_CHAT);
+        }
         fflush(stdout);
     }
 }
 
-static void draw(Play *play, Renderer *renderer) {
-    Picture *picture = &play->picture;
-    if (!window_drawable_size(play->window, &picture->width, &picture->height)) return;
-    picture_add_hud(picture, (Hud){play->input->chosen, window_holds_mouse(play->window)});
-    renderer_draw(renderer, picture);
-    window_end_frame(play->window);
-}
-
-static void show_title(const Play *play) {
-    char hint[96] = "click to play", title[WINDOW_TITLE_SIZE];
-    if (window_holds_mouse(play->window))
-        snprintf(hint, sizeof hint, "%s%s%s%s flies, click fires, Esc frees the mouse",
-                 window_key_label(GLFW_KEY_W).text, window_key_label(GLFW_KEY_A).text,
-                 window_key_label(GLFW_KEY_S).text, window_key_label(GLFW_KEY_D).text);
-    snprintf(title, sizeof title, "Topple | %s%s | %zu %s | %zu %s | %s", play->notices.text,
-             shot_spec(play->input->chosen)->name, play->player_count,
-             play->player_count == 1 ? "player" : "players", play->body_count,
-             play->body_count == 1 ? "body" : "bodies", hint);
-    window_set_title(play->window, title);
-}
-
-bool play(Window *window, Renderer *renderer, Link *link, Error *error) {
-    if (!wait_to_be_let_in(link, error)) return stop_is_requested();
-    if (link_is_unproven(link)) log_warning(UNPROVEN_WARNING);
-
-    Play play = {.window = window, .input = window_input(window), .last_frame = clock_now()};
-    window_show(window);
-    bool is_connected = true;
-    while (is_connected && window_begin_frame(window) && !stop_is_requested()) {
-        advance(&play, link);
-        print_chat(link);
-        draw(&play, renderer);
-        show_title(&play);
-        is_connected = link_check(link, error);
+void play_frame(App *app, UiModel *model, bool is_visible) {
+    Controls controls = input_take(&app->input, &app->preferences.current);
+    if (!app->visit.link) {
+        show_backdrop(app, model->now, is_visible);
+        return;
     }
-    picture_free(&play.picture);
-    return is_connected;
+    advance(app, controls, model, is_visible);
+    note_refusal(app, model->stats, model->now);
+    pass_chat_on(app);
+    Cue cue = cues_update(&app->game.cues, &app->game.company.round, model->tick);
+    if (cue != CUE_COUNT) sound_play_cue(app->sound, cue);
 }

@@ -1,10 +1,8 @@
-// The game, from joining until the player leaves.
+// One frame of the game, or of the backdrop while there is none.
 #pragma once
 
-#include "client/app/link.h"
-#include "client/app/window.h"
-#include "client/render/renderer.h"
+#include "client/app/app.h"
 
-/// Shows the window once the server has let the player in. Returns true when the player closes it
-/// or a signal asks us to stop, and false when the session ends.
-bool play(Window *window, Renderer *renderer, Link *link, Error *error);
+/// Obeys the player, plays the sounds, and fills in the game's part of `model`. If the window is
+/// visible, it composes the app's picture too.
+void play_frame(App *app, UiModel *model, bool is_visible);

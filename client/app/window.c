@@ -1,21 +1,29 @@
 #include "client/app/window.h"
 
-#include <ctype.h>
 #include <glad/gl.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/memory.h"
 #include "common/io/clock.h"
 
 enum { WIDTH = 1280, HEIGHT = 720 };
-enum { DEFAULT_REFRESH_RATE = 60, BACKGROUND_FRAME_RATE = 30 };  // Hz
+enum { DEFAULT_REFRESH_RATE = 60, BACKGROUND_FRAME_RATE = 30, MINIMISED_FRAME_RATE = 10 };  // Hz
+
+/// In the desktop's units.
+typedef struct {
+    int x, y, width, height;
+} Area;
 
 struct Window {
     GLFWwindow *handle;
-    Input input;
-    bool holds_mouse;
+    ARRAY(WindowEvent) events;
+    size_t events_taken;
+    bool holds_mouse, needs_click, knows_pointer;
     bool has_focus, has_had_focus;
+    bool is_full;
+    Area windowed;  // to go back to from the full screen
     Nanoseconds frame_began;
     int refresh_rate;  // Hz
     char title[WINDOW_TITLE_SIZE];
@@ -23,42 +31,72 @@ struct Window {
 
 // ---- Events ----
 
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    input_on_key(window_input(glfwGetWindowUserPointer(handle)), key, action);
-}
-
-// A click that brings the window to the front takes the mouse, and fires nothing.
-static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
-    (void)modifiers;
+static void post(GLFWwindow *handle, WindowEvent event) {
     Window *window = glfwGetWindowUserPointer(handle);
-    if (window->holds_mouse)
-        input_on_button(&window->input, button, action);
-    else if (action == GLFW_PRESS)
-        input_start_aiming(&window->input);
+    array_push(&window->events, event);
 }
 
-// Between the click that asks for the mouse and our taking it, positions are still the desktop's.
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode;
+    post(handle,
+         (WindowEvent){.kind = ON_KEY, .code = key, .action = action, .modifiers = modifiers});
+}
+
+static void on_character(GLFWwindow *handle, unsigned code) {
+    post(handle, (WindowEvent){.kind = ON_CHARACTER, .code = (int)code});
+}
+
+static void on_wheel(GLFWwindow *handle, double x, double y) {
+    post(handle, (WindowEvent){.kind = ON_WHEEL, .x = x, .y = y});
+}
+
+static void post_pointer(Window *window, double x, double y) {
+    int width, height, pixel_width, pixel_height;
+    glfwGetWindowSize(window->handle, &width, &height);
+    if (!window_drawable_size(window, &pixel_width, &pixel_height) || !width || !height) return;
+    post(window->handle, (WindowEvent){.kind = ON_POINTER,
+                                       .x = x * pixel_width / width,
+                                       .y = y * pixel_height / height});
+    window->knows_pointer = true;
+}
+
 static void on_cursor(GLFWwindow *handle, double x, double y) {
     Window *window = glfwGetWindowUserPointer(handle);
-    if (window->holds_mouse) input_on_cursor(&window->input, x, y);
+    if (window->holds_mouse)
+        post(handle, (WindowEvent){.kind = ON_CURSOR, .x = x, .y = y});
+    else
+        post_pointer(window, x, y);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    Window *window = glfwGetWindowUserPointer(handle);
+    if (action == GLFW_PRESS) window->needs_click = false;
+    if (!window->holds_mouse && !window->knows_pointer) {
+        double x, y;
+        glfwGetCursorPos(handle, &x, &y);
+        post_pointer(window, x, y);
+    }
+    post(handle, (WindowEvent){
+                     .kind = ON_BUTTON, .code = button, .action = action, .modifiers = modifiers});
 }
 
 static void on_focus(GLFWwindow *handle, int has_focus) {
     Window *window = glfwGetWindowUserPointer(handle);
     window->has_focus = has_focus;
-    if (!has_focus) input_on_focus_lost(&window->input);
+    post(handle, (WindowEvent){.kind = has_focus ? ON_CURSOR_JUMP : ON_FOCUS_LOST});
 }
 
 // The desktop pushes a held cursor along to keep it inside the window.
 static void on_reshape(GLFWwindow *handle, int x, int y) {
     (void)x, (void)y;
-    input_expect_cursor_jump(window_input(glfwGetWindowUserPointer(handle)));
+    post(handle, (WindowEvent){.kind = ON_CURSOR_JUMP});
 }
 
 static void listen_to_events(Window *window) {
     glfwSetWindowUserPointer(window->handle, window);
     glfwSetKeyCallback(window->handle, on_key);
+    glfwSetCharCallback(window->handle, on_character);
+    glfwSetScrollCallback(window->handle, on_wheel);
     glfwSetMouseButtonCallback(window->handle, on_button);
     glfwSetCursorPosCallback(window->handle, on_cursor);
     glfwSetWindowFocusCallback(window->handle, on_focus);
@@ -66,6 +104,15 @@ static void listen_to_events(Window *window) {
     glfwSetWindowPosCallback(window->handle, on_reshape);
     if (glfwRawMouseMotionSupported())
         glfwSetInputMode(window->handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
+}
+
+bool window_take_event(Window *window, WindowEvent *event) {
+    if (window->events_taken < window->events.count) {
+        *event = window->events.items[window->events_taken++];
+        return true;
+    }
+    window->events_taken = window->events.count = 0;
+    return false;
 }
 
 // ---- Opening and closing ----
@@ -76,12 +123,12 @@ static const char *last_glfw_error(void) {
     return description ? description : "no reason given";
 }
 
-static GLFWwindow *create_handle(int samples) {
+static GLFWwindow *create_handle(void) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    glfwWindowHint(GLFW_SAMPLES, samples);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // a full screen stays while another is used
     glfwWindowHint(GLFW_ALPHA_BITS, 0);  // or a compositor may show the desktop through us
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -100,8 +147,8 @@ static int fastest_refresh_rate(void) {
     return rate;
 }
 
-static Window *create_window(int samples, Error *error) {
-    GLFWwindow *handle = create_handle(samples);
+static Window *create_window(Error *error) {
+    GLFWwindow *handle = create_handle();
     if (handle) glfwMakeContextCurrent(handle);
     if (!handle || !gladLoadGL(glfwGetProcAddress) || !GLAD_GL_VERSION_3_3) {
         error_set(error, "this display has no OpenGL 3.3 (%s); install a graphics driver or Mesa",
@@ -118,24 +165,17 @@ static Window *create_window(int samples, Error *error) {
     return window;
 }
 
-Window *window_open(int samples, Error *error) {
-    if (glfwInit()) return create_window(samples, error);
+Window *window_open(Error *error) {
+    if (glfwInit()) return create_window(error);
     error_set(error, "there is no display (%s); play from a desktop, or host with topple-server",
               last_glfw_error());
     return NULL;
 }
 
-// The display stays open: an X server resets when its last client leaves, and meanwhile lets no one
-// in.
-Window *window_reopen(Window *window, int samples, Error *error) {
-    glfwDestroyWindow(window->handle);
-    free(window);
-    return create_window(samples, error);
-}
-
 void window_close(Window *window) {
     if (!window) return;
     glfwTerminate();
+    array_free(&window->events);
     free(window);
 }
 
@@ -152,28 +192,20 @@ void window_show(Window *window) {
 
 // Not every driver waits for the screen. The cap is a little faster than the screen, so that it
 // stays out of the way of one that does.
-static void wait_for_frame(Window *window) {
-    int rate = window->has_focus ? window->refresh_rate + 3 : BACKGROUND_FRAME_RATE;
-    clock_sleep_until(window->frame_began + 1000000000 / rate);
+static int frame_rate(const Window *window, int max_rate) {
+    if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED)) return MINIMISED_FRAME_RATE;
+    int rate = max_rate > 0 ? max_rate : window->refresh_rate + 3;
+    return window->has_focus || rate < BACKGROUND_FRAME_RATE ? rate : BACKGROUND_FRAME_RATE;
+}
+
+bool window_begin_frame(Window *window, int max_rate) {
+    clock_sleep_until(window->frame_began + SECOND / frame_rate(window, max_rate));
     window->frame_began = clock_now();
-}
-
-// A new window can gain and lose focus in one breath, so what counts is how each poll leaves it.
-static void hold_or_free_mouse(Window *window) {
-    if (window->has_focus && !window->has_had_focus) input_start_aiming(&window->input);
-    window->has_had_focus |= window->has_focus;
-
-    bool should_hold = window->input.is_aiming && window->has_focus;
-    if (should_hold == window->holds_mouse) return;
-    window->holds_mouse = should_hold;
-    glfwSetInputMode(window->handle, GLFW_CURSOR,
-                     should_hold ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
-}
-
-bool window_begin_frame(Window *window) {
-    wait_for_frame(window);
     glfwPollEvents();
-    hold_or_free_mouse(window);
+
+    // A window can gain and lose focus in one breath, so what counts is how each poll leaves it.
+    if (window->has_had_focus && !window->has_focus) window->needs_click = true;
+    window->has_had_focus |= window->has_focus;
     return !glfwWindowShouldClose(window->handle);
 }
 
@@ -181,8 +213,15 @@ void window_end_frame(Window *window) {
     glfwSwapBuffers(window->handle);
 }
 
-Input *window_input(Window *window) {
-    return &window->input;
+void window_want_mouse(Window *window, bool wants) {
+    if (!wants) window->needs_click = false;
+    bool should_hold = wants && window->has_focus && !window->needs_click;
+    if (should_hold == window->holds_mouse) return;
+    window->holds_mouse = should_hold;
+    window->knows_pointer = false;
+    post(window->handle, (WindowEvent){.kind = ON_CURSOR_JUMP});
+    glfwSetInputMode(window->handle, GLFW_CURSOR,
+                     should_hold ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
 }
 
 bool window_holds_mouse(const Window *window) {
@@ -194,16 +233,50 @@ bool window_drawable_size(const Window *window, int *width, int *height) {
     return *width > 0 && *height > 0 && !glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED);
 }
 
+// ---- The desktop ----
+
+static GLFWmonitor *monitor_under(Area area) {
+    int count = 0, x = area.x + area.width / 2, y = area.y + area.height / 2;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        int left, top;
+        glfwGetMonitorPos(monitors[i], &left, &top);
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode && x >= left && x < left + mode->width && y >= top && y < top + mode->height)
+            return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+void window_set_full_screen(Window *window, bool is_full) {
+    if (is_full == window->is_full) return;
+    window->is_full = is_full;
+    Area *area = &window->windowed;
+    if (!is_full) {
+        glfwSetWindowMonitor(window->handle, NULL, area->x, area->y, area->width, area->height, 0);
+        return;
+    }
+    glfwGetWindowPos(window->handle, &area->x, &area->y);
+    glfwGetWindowSize(window->handle, &area->width, &area->height);
+    GLFWmonitor *monitor = monitor_under(*area);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (!mode) return;
+    glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
+                         mode->refreshRate);
+}
+
 void window_set_title(Window *window, const char *title) {
     if (strcmp(title, window->title) == 0) return;
     snprintf(window->title, sizeof window->title, "%s", title);
     glfwSetWindowTitle(window->handle, title);
 }
 
-KeyLabel window_key_label(int key) {
-    KeyLabel label = {{(char)key}};  // a letter key's code is its capital on a US keyboard
-    const char *name = glfwGetKeyName(key, 0);
-    if (name) snprintf(label.text, sizeof label.text, "%s", name);
-    label.text[0] = (char)toupper((unsigned char)label.text[0]);
-    return label;
+const char *window_clipboard(Window *window) {
+    const char *text = glfwGetClipboardString(window->handle);
+    return text ? text : "";
+}
+
+const char *window_key_name(int key) {
+    bool may_vary = key > GLFW_KEY_SPACE && key <= GLFW_KEY_WORLD_2;
+    return may_vary ? glfwGetKeyName(key, 0) : NULL;
 }

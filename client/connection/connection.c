@@ -15,6 +15,15 @@ struct Connection {
     BadLink uplink, downlink;  // without faults, they pass everything on at once
 };
 
+static Identity identity_of(const Joining *joining) {
+    Identity identity = {.name = joining->name};
+    if (memcmp(joining->token, identity.token, TOKEN_BYTES) == 0)
+        entropy_fill(identity.token, TOKEN_BYTES);
+    else
+        memcpy(identity.token, joining->token, TOKEN_BYTES);
+    return identity;
+}
+
 Connection *connection_open(const Address *server, const Joining *joining, uint64_t seed,
                             Error *error) {
     Address address = *server;
@@ -22,9 +31,8 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
     Transport *transport = transport_dial(&address, error);
     if (!transport) return NULL;
 
-    Identity identity = {.name = joining->name};
+    Identity identity = identity_of(joining);
     uint8_t key_seed[SEED_BYTES];
-    entropy_fill(identity.token, sizeof identity.token);
     entropy_fill(key_seed, sizeof key_seed);
     ClientSession *session = client_session_create(&identity, clock_now());
 

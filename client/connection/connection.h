@@ -32,6 +32,7 @@
 typedef struct {
     Name name;
     Password password;
+    uint8_t token[TOKEN_BYTES];  // as an Identity's, to rejoin with; all zeroes for a random one
     LinkFaults faults;
 } Joining;
 

@@ -19,7 +19,7 @@ static const struct {
 
 enum { NO_NETWORK = 3, ONE_NETWORK, TWO_NETWORKS };  // how many of those a machine has
 
-static void assert_invitation(LocalServer server, int interface_count, const char *expected) {
+static void assert_invitation(Listening server, int interface_count, const char *expected) {
     struct sockaddr_in addresses[TWO_NETWORKS] = {0};
     struct ifaddrs list[TWO_NETWORKS] = {0};
     for (int i = 0; i < interface_count; i++) {
@@ -39,7 +39,7 @@ static void assert_invitation(LocalServer server, int interface_count, const cha
 
 static void names_each_address_that_a_friend_could_reach(void **state) {
     (void)state;
-    LocalServer server = {.address = {"0.0.0.0", 7447}};
+    Listening server = {.address = {"0.0.0.0", 7447}};
     assert_invitation(server, TWO_NETWORKS,
                       "A friend can join with:\n    scripts/play 192.0.2.7\n"
                       "or:\n    scripts/play 198.51.100.9\n");
@@ -50,7 +50,7 @@ static void names_each_address_that_a_friend_could_reach(void **state) {
 
 static void says_when_the_default_port_was_taken(void **state) {
     (void)state;
-    assert_invitation((LocalServer){.address = {"0.0.0.0", 40001}, .default_port_was_taken = true},
+    assert_invitation((Listening){.address = {"0.0.0.0", 40001}, .default_port_was_taken = true},
                       ONE_NETWORK,
                       "Port 7447 is taken, so this world is on port 40001.\n"
                       "A friend can join with:\n    scripts/play 192.0.2.7:40001\n");
@@ -59,8 +59,8 @@ static void says_when_the_default_port_was_taken(void **state) {
 static void says_when_no_other_machine_can_join(void **state) {
     (void)state;
     const char *expected = "Only this machine can join, with:\n    scripts/play 127.0.0.1\n";
-    assert_invitation((LocalServer){.address = {"0.0.0.0", 7447}}, NO_NETWORK, expected);
-    assert_invitation((LocalServer){.address = {"127.0.0.1", 7447}}, TWO_NETWORKS, expected);
+    assert_invitation((Listening){.address = {"0.0.0.0", 7447}}, NO_NETWORK, expected);
+    assert_invitation((Listening){.address = {"127.0.0.1", 7447}}, TWO_NETWORKS, expected);
 }
 
 int main(void) {

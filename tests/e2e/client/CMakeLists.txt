@@ -1,9 +1,11 @@
-topple_library(SOURCES stage.c USES common_protocol tests_desktop)
+topple_library(SOURCES stage.c typing.c USES common_protocol tests_desktop)
 target_compile_definitions(tests_e2e_client PUBLIC
     TOPPLE_PATH="$<TARGET_FILE:topple>"
     SERVER_PATH="$<TARGET_FILE:topple-server>"
+    SKITTLE_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/skittle.json"
     TARGET_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/target.json")
 add_dependencies(tests_e2e_client topple topple-server)
 
+topple_test(errors USES tests_e2e_client)
 topple_test(lifetime USES tests_e2e_client)
 topple_test(picture USES tests_e2e_client)

@@ -1,0 +1,156 @@
+#include "client/app/app.h"
+
+#include <stdio.h>
+
+#include "client/app/events.h"
+#include "client/app/news.h"
+#include "client/app/play.h"
+#include "client/app/requests.h"
+#include "client/app/title.h"
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/base/stop.h"
+
+static void fail(App *app, const Error *error) {
+    app->status = error_report(error, EXIT_STATUS_FAILED);
+    app->is_quitting = true;
+}
+
+static void apply_settings(App *app) {
+    const Settings *settings = &app->preferences.current;
+    window_set_full_screen(app->window, settings->full_screen);
+    sound_set_volume(app->sound, settings->volume);
+    app->picture.field_of_view = settings->field_of_view * PI / 180;
+    Error error;
+    if (!painter_prepare(&app->painter, settings->quality, &error)) fail(app, &error);
+}
+
+static void save_settings(App *app, Nanoseconds now) {
+    Error error;
+    if (preferences_save(&app->preferences, now, &error) || app->has_failed_to_save) return;
+    app->has_failed_to_save = true;
+    news_tell_problem(app, "Your settings were not saved", &error);
+}
+
+static void look_for_servers(App *app, Nanoseconds now) {
+    Error error;
+    if (!nearby_update(&app->nearby, ui_wants_servers(app->ui), now, &error))
+        news_tell_problem(app, "Cannot search the LAN", &error);
+}
+
+static UiModel describe(const App *app, Nanoseconds now) {
+    static const UiLink links[] = {
+        [VISIT_NONE] = UI_OFFLINE,        [VISIT_STARTING] = UI_JOINING,
+        [VISIT_JOINING] = UI_JOINING,     [VISIT_PLAYING] = UI_PLAYING,
+        [VISIT_REJOINING] = UI_REJOINING,
+    };
+    const Visit *visit = &app->visit;
+    UiModel model = {
+        .width = app->picture.width,
+        .height = app->picture.height,
+        .now = now,
+        .settings = &app->preferences.current,
+        .key_label = events_key_label,
+        .servers = app->nearby.servers,
+        .server_count = app->nearby.count,
+        .link = links[visit->state],
+        .address = visit->is_hosting ? NULL : visit->place,
+        .trouble = visit->state == VISIT_REJOINING ? visit->ending.reason.message : NULL,
+        .chosen = app->input.chosen,
+        .is_aiming = window_holds_mouse(app->window),
+    };
+    model.scenes = catalogue_scenes(app->catalogue, &model.scene_count);
+    return model;
+}
+
+static void run_frame(App *app) {
+    Nanoseconds now = clock_now();
+    events_dispatch(app);
+    requests_serve(app);
+    news_follow(app, visit_update(&app->visit, now));
+    apply_settings(app);
+    save_settings(app, now);
+    look_for_servers(app, now);
+    window_want_mouse(app->window, app->visit.link && !ui_wants_mouse(app->ui));
+    if (app->is_quitting) return;
+
+    bool is_visible = window_drawable_size(app->window, &app->picture.width, &app->picture.height);
+    UiModel model = describe(app, now);
+    play_frame(app, &model, is_visible);
+    if (is_visible) {
+        painter_draw(&app->painter, &app->picture, ui_draw(app->ui, &model));
+        window_end_frame(app->window);
+    }
+    title_show(app);
+}
+
+static bool open_window(App *app, Error *error) {
+    QualityChoice quality = app->preferences.current.quality;
+    app->window = window_open(error);
+    if (!app->window || !painter_prepare(&app->painter, quality, error)) return false;
+    if (quality == QUALITY_AUTO && window_lacks_gpu()) {
+        puts("There is no GPU, so the picture is plain. --quality high is finer, but slow.");
+        fflush(stdout);
+    }
+    window_show(app->window);
+    return true;
+}
+
+// A bad scene or flag is a fault in what was typed, so it is told before a lack of this machine's.
+static void fail_without_window(App *app, const Error *error) {
+    const LocalServer *server = app->visit.server;
+    while (server && local_server_state(server) == SERVER_STARTING && !stop_is_requested())
+        clock_sleep_until(clock_now() + 5 * MILLISECOND);
+    if (server && local_server_state(server) == SERVER_ENDED)
+        news_follow(app, NEWS_CANNOT_HOST);
+    else
+        fail(app, error);
+}
+
+static void assemble(App *app, const Options *options) {
+    app->options = options;
+    app->sound = sound_open();
+    app->fonts = fonts_create();
+    app->ui = ui_create(app->fonts);
+    app->effects = effects_create();
+    app->backdrop = backdrop_build();
+    app->catalogue = catalogue_open();
+
+    Error error;
+    if (!fonts_check(app->fonts, &error)) log_warning("%s", error.message);
+    if (!preferences_load(&app->preferences, options->overrides, &error))
+        news_tell_problem(app, "Your settings could not be read", &error);
+}
+
+static void take_apart(App *app) {
+    Error ignored;
+    save_settings(app, INT64_MAX);
+    visit_leave(&app->visit);
+    painter_dispose(&app->painter);
+    window_close(app->window);
+    visit_dispose(&app->visit);
+    nearby_update(&app->nearby, false, 0, &ignored);
+    catalogue_close(app->catalogue);
+    array_free(&app->backdrop);
+    picture_free(&app->picture);
+    effects_destroy(app->effects);
+    ui_destroy(app->ui);
+    fonts_destroy(app->fonts);
+    sound_close(app->sound);
+}
+
+ExitStatus app_run(const Options *options) {
+    App *app = memory_allocate(1, sizeof *app);
+    assemble(app, options);
+    requests_begin(app);
+    Error error;
+    if (!open_window(app, &error)) fail_without_window(app, &error);
+    while (!app->is_quitting && !stop_is_requested()
+           && window_begin_frame(app->window, (int)options->max_fps))
+        run_frame(app);
+
+    take_apart(app);
+    ExitStatus status = app->status;
+    free(app);
+    return status;
+}

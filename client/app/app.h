@@ -1,0 +1,50 @@
+// The program's parts, and its loop. docs/playing.md says what the player meets.
+#pragma once
+
+#include "client/app/backdrop.h"
+#include "client/app/catalogue.h"
+#include "client/app/cues.h"
+#include "client/app/nearby.h"
+#include "client/app/options.h"
+#include "client/app/painter.h"
+#include "client/app/pilot.h"
+#include "client/app/visit.h"
+#include "client/app/window.h"
+#include "client/effects/effects.h"
+
+/// What is known of the game as of this frame, and can be read without holding the link.
+typedef struct {
+    Pilot pilot;
+    Cues cues;
+    Company company;
+    ClientStats stats;
+    Nanoseconds refused_at;
+    size_t player_count, body_count;
+    UiTag tags[MAX_PLAYERS];
+} Game;
+
+typedef struct {
+    const Options *options;
+    Preferences preferences;
+    Window *window;
+    Painter painter;
+    Sound *sound;
+    Fonts *fonts;
+    Ui *ui;
+    Input input;
+    Effects *effects;
+    Picture picture;
+    Backdrop backdrop;
+    Catalogue *catalogue;
+    Nearby nearby;
+
+    Visit visit;
+    Game game;
+    bool is_as_launched;  // the visit is the one that the command line asked for
+    bool has_failed_to_save;
+    bool is_quitting;
+    ExitStatus status;  // were the program to end now
+} App;
+
+/// Plays until the player quits or a signal asks us to stop. Errors have been reported.
+ExitStatus app_run(const Options *options);

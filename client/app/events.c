@@ -1,0 +1,80 @@
+#include "client/app/events.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *events_key_label(Key key) {
+    static char label[16];
+    const char *name = window_key_name(key);
+    // The top row has its digits printed on it even where they need Shift, as on AZERTY.
+    if (!name || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9))
+        return key_name(key) ? key_name(key) : "";
+    snprintf(label, sizeof label, "%s", name);
+    label[0] = (char)toupper((unsigned char)label[0]);
+    return label;
+}
+
+// Ctrl+V goes by the letter, unless the layout's alphabet has none.
+static bool is_paste(const WindowEvent *event) {
+    if (event->action == GLFW_RELEASE) return false;
+    if (event->code == GLFW_KEY_INSERT) return event->modifiers & GLFW_MOD_SHIFT;
+    if (!(event->modifiers & GLFW_MOD_CONTROL)) return false;
+    const char *name = window_key_name(event->code);
+    return name && isascii(name[0]) ? strcmp(name, "v") == 0 : event->code == GLFW_KEY_V;
+}
+
+static void toggle_full_screen(App *app) {
+    Settings settings = app->preferences.current;
+    settings.full_screen = !settings.full_screen;
+    preferences_change(&app->preferences, &settings, clock_now());
+}
+
+static void give_to_game(App *app, Key key, int action) {
+    const Bindings *bindings = &app->preferences.current.keys;
+    if (action == GLFW_REPEAT) return;
+    if (action == GLFW_PRESS && bindings_action(bindings, key) == ACTION_FULL_SCREEN)
+        toggle_full_screen(app);
+    else
+        input_on_key(&app->input, bindings, key, action == GLFW_PRESS);
+}
+
+static void on_key(App *app, const WindowEvent *event) {
+    if (ui_wants_keys(app->ui) && is_paste(event))
+        ui_on_paste(app->ui, window_clipboard(app->window));
+    else if (!ui_on_key(app->ui, event->code, event->action, event->modifiers))
+        give_to_game(app, event->code, event->action);
+}
+
+// The click that takes the mouse fires nothing.
+static void on_button(App *app, const WindowEvent *event) {
+    if (!ui_on_button(app->ui, event->code, event->action)
+        && (window_holds_mouse(app->window) || event->action == GLFW_RELEASE))
+        give_to_game(app, KEY_MOUSE + event->code, event->action);
+}
+
+static void dispatch(App *app, const WindowEvent *event) {
+    switch (event->kind) {
+    case ON_KEY: on_key(app, event); break;
+    case ON_BUTTON: on_button(app, event); break;
+    case ON_CHARACTER: ui_on_character(app->ui, (uint32_t)event->code); break;
+    case ON_WHEEL:
+        if (!ui_on_wheel(app->ui, (float)event->y)) input_on_wheel(&app->input, (float)event->y);
+        break;
+    case ON_POINTER: ui_on_pointer(app->ui, (float)event->x, (float)event->y); break;
+    case ON_CURSOR: input_on_cursor(&app->input, event->x, event->y); break;
+    case ON_CURSOR_JUMP: input_expect_cursor_jump(&app->input); break;
+    case ON_FOCUS_LOST:
+        ui_on_focus_lost(app->ui);
+        input_let_go(&app->input);
+        break;
+    }
+}
+
+void events_dispatch(App *app) {
+    for (WindowEvent event; window_take_event(app->window, &event);) {
+        dispatch(app, &event);
+        if (ui_wants_keys(app->ui)) input_let_go(&app->input);
+    }
+    if (ui_wants_keys(app->ui)) input_let_go(&app->input);  // a dialog needs no event to open
+}

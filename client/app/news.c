@@ -1,0 +1,68 @@
+#include "client/app/news.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "client/app/invitation.h"
+#include "common/base/log.h"
+
+void news_tell_problem(App *app, const char *title, const Error *error) {
+    log_warning("%s", error->message);
+    ui_show_problem(app->ui, title, error->message);
+}
+
+static void invite_friends(App *app) {
+    struct ifaddrs *interfaces = NULL;
+    if (getifaddrs(&interfaces) != 0) interfaces = NULL;
+    invitation_print(stdout, local_server_listening(app->visit.server), interfaces);
+    if (app->visit.hosting.password.text[0])
+        puts("They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".");
+    fflush(stdout);
+    freeifaddrs(interfaces);
+}
+
+// A command line that cannot be obeyed ends the program, as a script expects.
+static void tell_cannot_host(App *app) {
+    Error error;
+    ExitStatus status = local_server_failure(app->visit.server, &error);
+    app->status = error_report(&error, app->is_as_launched ? status : EXIT_STATUS_FAILED);
+    app->is_quitting |= app->is_as_launched;
+    ui_show_problem(app->ui, "Cannot host", error.message);
+}
+
+static void report_ending(App *app, const char *sequel) {
+    Error error;
+    error_set(&error, "%s: %s%s", app->visit.place, app->visit.ending.reason.message, sequel);
+    app->status = error_report(&error, EXIT_STATUS_FAILED);
+}
+
+static void welcome(App *app, bool is_back) {
+    Pilot pilot = app->game.pilot;
+    pilot_return(&pilot);
+    memset(&app->game, 0, sizeof app->game);
+    if (is_back) app->game.pilot = pilot;
+    app->status = EXIT_STATUS_OK;
+    if (is_back) log_info("rejoined %s", app->visit.place);
+    if (!link_is_unproven(app->visit.link)) return;
+    log_warning(UNPROVEN_WARNING);
+    ui_add_notice(app->ui, "Take care: " UNPROVEN_WARNING ".");
+}
+
+void news_follow(App *app, VisitNews news) {
+    const Ending *ending = &app->visit.ending;
+    switch (news) {
+    case NEWS_NONE: break;
+    case NEWS_LISTENING:
+        app->is_as_launched = false;
+        invite_friends(app);
+        break;
+    case NEWS_CANNOT_HOST: tell_cannot_host(app); break;
+    case NEWS_JOINED: welcome(app, false); break;
+    case NEWS_REJOINED: welcome(app, true); break;
+    case NEWS_LOST: report_ending(app, "; trying to rejoin"); break;
+    case NEWS_ENDED:
+        report_ending(app, "");
+        ui_show_ending(app->ui, ending->farewell, ending->reason.message);
+        break;
+    }
+}
