@@ -122,6 +122,8 @@ bool form_button(Form *form, Rect rect, ButtonKind kind, const char *label) {
         style = style_bold(size, COLOR_ON_ACCENT);
     }
     canvas_fill(form->canvas, rect, CONTROL_RADIUS, fill);
+    float needed = canvas_text_width(form->canvas, style, label) + GAP;
+    if (needed > rect.width) style.size *= float_max(rect.width / needed, 0.75f);
     canvas_text(form->canvas, rect_inset(rect, 2, 0), style_centred(style), label);
     draw_focus(form, rect);
     return is_pressed && kind != BUTTON_DISABLED;

@@ -47,8 +47,8 @@ static void draw_cross(Canvas *canvas, float spread, float edge, Color color) {
 
 static void draw_crosshair(const Hud *hud, Canvas *canvas) {
     float spread = 6 + 6 * (1 - readiness(hud));
-    draw_cross(canvas, spread, 2.2f, color_with_opacity(COLOR_GLASS, 150));
-    draw_cross(canvas, spread, 0, hud->cooldown > 0 ? COLOR_ACCENT : COLOR_TEXT);
+    draw_cross(canvas, spread, 2.2f, COLOR_GLASS);
+    draw_cross(canvas, spread, 0, COLOR_TEXT);
 }
 
 static void draw_ball(Canvas *canvas, float x, float y, ShotType type) {

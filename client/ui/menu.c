@@ -57,8 +57,10 @@ const char *menu_place(const Menu *menu) {
 }
 
 void menu_follow_settings(Menu *menu, const Settings *settings) {
-    if (menu->has_unsent_settings) return;
+    if (menu->has_unsent_settings && !menu->is_naming) return;
+    Name typed = menu->settings.name;
     menu->settings = *settings;
+    if (menu->has_unsent_settings) menu->settings.name = typed;
     if (!menu->is_naming) menu->name = field_with(settings->name.text, MAX_NAME_BYTES);
 }
 

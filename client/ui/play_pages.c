@@ -133,7 +133,7 @@ static void draw_lock(Canvas *canvas, Rect rect) {
 }
 
 static void draw_server(Canvas *canvas, Rect row, const UiServer *server) {
-    row = rect_inset(row, 12, 5);
+    row = rect_inset(row, 12, 3);
     bool is_full = server->players >= server->max_players;
     Rect figure = rect_cut_right(&row, server->is_other_version ? 130 : 80);
     if (server->is_other_version)
@@ -155,7 +155,7 @@ void page_lan(Menu *menu, const UiModel *model, Rect area) {
     Form *form = &menu->form;
     List *list = &menu->servers;
     Rect footer = menu_footer(&area);
-    form_list(form, area, 48, (int)model->server_count, list);
+    form_list(form, area, 44, (int)model->server_count, list);
     for (int i = list->first; i < list->first + list->shown; i++)
         draw_server(form->canvas, list_row(list, i), &model->servers[i]);
     if (model->server_count == 0) {

@@ -111,7 +111,7 @@ static void draw_countdown(const UiModel *model, Canvas *canvas) {
     TextStyle body = style_plain(TEXT_BODY, COLOR_DIM);
     float width = canvas_text_width(canvas, body, mode_summary(round->mode)) + 124;
     Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
-    theme_glass(canvas, rect);
+    theme_panel(canvas, rect);
 
     int left = seconds_left(model);
     Rect dial = rect_inset(rect_cut_left(&rect, 92), 16, 12);
@@ -152,8 +152,14 @@ static void draw_winner(const UiModel *model, const Standings *standings, Canvas
         canvas_text(canvas, rect, style, "You win!");
     } else {
         const char *name = model->company->players[rows[0].player].name.text;
-        if (canvas_text_width(canvas, style, name) > 0.7f * rect.width) style.size = TEXT_BODY;
-        canvas_print(canvas, rect, style, "%s wins", name);
+        if (canvas_text_width(canvas, style, name) > 0.7f * rect.width) style.size = TEXT_HEADING;
+        style.align = ALIGN_LEFT;
+        float verb = canvas_text_width(canvas, style, " wins");
+        float width = float_min(canvas_text_width(canvas, style, name), rect.width - verb);
+        rect = rect_inset(rect, (rect.width - width - verb) / 2, 0);
+        rect_cut_left(&rect,
+                      canvas_text(canvas, (Rect){rect.x, rect.y, width, rect.height}, style, name));
+        canvas_text(canvas, rect, style, " wins");
     }
 }
 

@@ -49,7 +49,7 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
         is_changed = true;
     }
     canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
-                "Changes are saved as you make them.");
+                "Changes take effect at once.");
     menu->has_unsent_settings |= is_changed;
 }
 
@@ -109,7 +109,7 @@ void page_keys(Menu *menu, const UiModel *model, Rect area) {
     TextStyle warning = style_plain(TEXT_SMALL, COLOR_ACCENT);
     if (menu->is_binding)
         canvas_text(form->canvas, footer, warning,
-                    "Press a key or a button. Delete clears it; Esc keeps it.");
+                    "Press a key or a button. Delete clears; Esc cancels.");
     else if (menu->displaced != ACTION_COUNT)
         canvas_print(form->canvas, footer, warning, "That key was taken from \u201c%s\u201d.",
                      action_label(menu->displaced));

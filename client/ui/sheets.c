@@ -51,18 +51,22 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
         Rect row = {area.x + (float)column * grid.column_width,
                     area.y + (float)place * grid.row_height, grid.column_width, grid.row_height};
         row = rect_inset(row, 2, 0);
-        if (place % 2 == 0) canvas_fill(canvas, row, 5, color_with_opacity(COLOR_CONTROL, 9));
+        if (grid.columns == 1 && place % 2 == 0)
+            canvas_fill(canvas, row, 5, color_with_opacity(COLOR_CONTROL, 9));
         standing_draw(canvas, row, model, standings.rows[i]);
     }
 }
 
 void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
-    const float rows = ACTION_COUNT + 2, top = MARGIN + 30 + GAP, width = 264, head = 32;
-    float row_height = float_min(25, (canvas->height - 2 * top - head - 16) / rows);
+    const float rows = ACTION_COUNT + 2, top = MARGIN + 30 + GAP, width = 280;
+    float room = canvas->height - top - MARGIN - SHOT_BAR_HEIGHT - GAP - 16;
+    float head = room > 22 * rows ? 32 : 0, row_height = float_min(25, (room - head) / rows);
     Rect area = {canvas->width - MARGIN - width, top, width, rows * row_height + head + 16};
     theme_panel(canvas, area);
     area = rect_inset(area, 14, GAP);
-    canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT), "Keys");
+    if (head > 0)
+        canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT),
+                    "Keys");
 
     TextStyle style = style_plain(TEXT_SMALL, COLOR_DIM);
     Rect row = rect_cut_top(&area, row_height);

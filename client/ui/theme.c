@@ -45,7 +45,7 @@ float theme_keycap_width(const Canvas *canvas, const char *label) {
 void theme_keycap(Canvas *canvas, Rect *rect, Align side, const char *label) {
     float width = float_min(theme_keycap_width(canvas, label), rect->width);
     Rect cap = side == ALIGN_RIGHT ? rect_cut_right(rect, width) : rect_cut_left(rect, width);
-    cap = rect_inset(cap, 0, (cap.height - KEYCAP_HEIGHT) / 2);
+    cap = rect_inset(cap, 0, float_max((cap.height - KEYCAP_HEIGHT) / 2, 1));
     canvas_fill(canvas, cap, 4, COLOR_LINE);
     canvas_text(canvas, cap, KEYCAP_STYLE, label);
 }

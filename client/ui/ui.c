@@ -1,6 +1,7 @@
 #include "client/ui/ui.h"
 
 #include <GLFW/glfw3.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +34,7 @@ struct Ui {
     UiModel known;
     UiServer servers[UI_MAX_SERVERS];
     char address[UI_ADDRESS_BYTES + 1];  // of the last server; empty for one's own
-    Nanoseconds link_changed_at;
+    Nanoseconds link_changed_at, dialog_opened_at;
 
     float pointer_x, pointer_y;  // pixels
     float wheel;                 // what is left of a step
@@ -76,6 +77,7 @@ void ui_add_notice(Ui *ui, const char *text) {
 static void add_dialog(Ui *ui, Dialog dialog) {
     for (size_t i = 0; i < ui->dialog_count; i++)
         if (strcmp(ui->dialogs[i].text, dialog.text) == 0) return;
+    if (ui->dialog_count == 0) ui->dialog_opened_at = ui->known.now;
     if (ui->dialog_count < MAX_DIALOGS) ui->dialog_count++;
     ui->dialogs[ui->dialog_count - 1] = dialog;
     ui->menu.is_binding = false;
@@ -98,6 +100,9 @@ void ui_open_menu(Ui *ui) {
 // ---- Running the screens ----
 
 static void run_dialog(Ui *ui, Event *event) {
+    // A player who was flying up should still get to read it.
+    bool is_new = ui->known.now - ui->dialog_opened_at < SECOND;
+    if (is_new && event->kind == EVENT_KEY && event->key == GLFW_KEY_SPACE) return;
     DialogOutcome outcome = dialog_run(&ui->dialogs[0], &ui->canvas, event);
     if (outcome == DIALOG_OPEN) return;
     if (outcome == DIALOG_ACCEPTED) {
@@ -175,6 +180,14 @@ static bool may_repeat(int key) {
            && key != GLFW_KEY_SPACE;
 }
 
+// Shortcuts such as Ctrl+A go by the letter on the key, and not by its place.
+static int by_letter(const Ui *ui, int key, int modifiers) {
+    if (!(modifiers & GLFW_MOD_CONTROL) || !key_name(key)) return key;
+    const char *caption = key_caption(&ui->known, key);
+    return isalpha((unsigned char)caption[0]) && !caption[1] ? toupper((unsigned char)caption[0])
+                                                             : key;
+}
+
 bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
     bool is_repeat = action == GLFW_REPEAT, is_taken = true, is_used = false;
     if (action == GLFW_RELEASE) {
@@ -187,7 +200,9 @@ bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
     } else if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) {
         is_taken = bindings_action(&ui->menu.settings.keys, key) != ACTION_FULL_SCREEN;
     } else if (!is_repeat || may_repeat(key)) {
-        is_used = handle(ui, (Event){.kind = EVENT_KEY, .key = key, .modifiers = modifiers});
+        is_used = handle(ui, (Event){.kind = EVENT_KEY,
+                                     .key = by_letter(ui, key, modifiers),
+                                     .modifiers = modifiers});
     }
     bool is_typing_key = key < GLFW_KEY_ESCAPE || (key >= GLFW_KEY_KP_0 && key < GLFW_KEY_KP_ENTER);
     ui->drops_character = is_used && is_typing_key;
@@ -311,8 +326,9 @@ static void draw_game(Ui *ui, const UiModel *model) {
         sheet_draw_players(model, canvas);
         return;
     }
-    chat_draw(&ui->chat, model->now, canvas);
+    if (!ui->chat.is_open) chat_draw(&ui->chat, model->now, canvas);
     hud_draw(&ui->hud, model, canvas);
+    if (ui->chat.is_open) chat_draw(&ui->chat, model->now, canvas);
     if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
         theme_banner(canvas, canvas->width / 2, canvas->height - SHOT_BAR_HEIGHT - 62,
                      style_bold(TEXT_BODY, COLOR_TEXT), "Click to play");

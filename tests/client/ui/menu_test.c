@@ -1,0 +1,277 @@
+// The menu and the dialogs. At 1280 by 720 the menu's panel spans 224 to 1056 and 130 to 590.
+
+#include "common/base/memory.h"
+#include "common/math/random.h"
+#include "tests/client/ui/player.h"
+
+enum { HOST = 1, JOIN, LAN, SETTINGS, KEYS, LEAVE };  // presses of Down
+
+static void open_page(Player *player, int item) {
+    player_press(player, GLFW_KEY_ESCAPE);
+    for (int i = 0; i < item; i++) player_press(player, GLFW_KEY_DOWN);
+    player_press(player, GLFW_KEY_ENTER);
+}
+
+static void end_game(Player *player, Farewell farewell, const char *sentence) {
+    player->model.link = UI_OFFLINE;
+    player->model.company = NULL;
+    ui_show_ending(player->ui, farewell, sentence);
+    player_look(player);
+}
+
+static void escape_opens_the_menu_and_backs_out_of_it(void **state) {
+    Player *player = *state;
+    assert_false(ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_PRESS));
+    open_page(player, SETTINGS);
+    assert_true(ui_wants_mouse(player->ui));
+    assert_true(ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_PRESS));
+    assert_false(ui_on_key(player->ui, GLFW_KEY_F11, GLFW_PRESS, 0));
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_string_equal(ui_screen_name(player->ui), "Menu");
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_false(ui_wants_mouse(player->ui));
+    assert_int_equal(player->counts[UI_RESUME], 1);
+    assert_int_equal(player->counts[UI_SETTINGS], 0);
+}
+
+static void with_no_game_the_menu_stays_and_can_quit(void **state) {
+    Player *player = *state;
+    open_page(player, LEAVE);
+    assert_int_equal(player->counts[UI_LEAVE], 1);
+    player->model.link = UI_OFFLINE;
+    player->model.company = NULL;
+    assert_hides(player, "Resume");
+    player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_UP, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_QUIT], 1);
+}
+
+static void a_game_is_hosted_by_keyboard(void **state) {
+    Player *player = *state;
+    open_page(player, HOST);
+    player_press(player, GLFW_KEY_DOWN);
+    assert_shows(player, "Tall and thin.");
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_RIGHT, GLFW_KEY_RIGHT, GLFW_KEY_DOWN,
+                 GLFW_KEY_RIGHT, GLFW_KEY_RIGHT, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_SPACE,
+                 GLFW_KEY_TAB);
+    player_type(player, "open sesame");
+    assert_hides(player, "sesame");
+    player_press(player, GLFW_KEY_ENTER);
+    const UiRequest *request = &player->last[UI_HOST];
+    assert_string_equal(request->scene, "tower");
+    assert_int_equal(request->mode, MODE_VERSUS);
+    assert_int_equal(request->bots, 3);
+    assert_true(request->is_public);
+    assert_string_equal(request->password, "open sesame");
+}
+
+static void a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private(void **state) {
+    Player *player = *state;
+    player->model.width *= 2;
+    player->model.height *= 2;
+    player_press(player, GLFW_KEY_ESCAPE);
+    player_click(player, 2 * 300, 2 * 257);  // Host a game
+    player_click(player, 2 * 500, 2 * 252);  // the second scene
+    player_click(player, 2 * 878, 2 * 293);  // Par
+    player_click(player, 2 * 956, 2 * 552);  // Start
+    assert_string_equal(player->last[UI_HOST].scene, "tower");
+    assert_int_equal(player->last[UI_HOST].mode, MODE_PAR);
+    assert_false(player->last[UI_HOST].is_public);
+}
+
+static void joining_needs_an_address_and_forgets_the_password(void **state) {
+    Player *player = *state;
+    open_page(player, JOIN);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_JOIN], 0);
+    ui_on_paste(player->ui, " 127.0.0.1:9 \n");
+    player_press(player, GLFW_KEY_TAB);
+    player_type(player, "비밀");
+    assert_shows(player, "\n\u2022\u2022\n");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_JOIN].address, "127.0.0.1:9");
+    assert_string_equal(player->last[UI_JOIN].password, "비밀");
+
+    open_page(player, JOIN);
+    player_type(player, "localhost");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_JOIN].address, "localhost");
+    assert_string_equal(player->last[UI_JOIN].password, "");
+
+    player->model.link = UI_JOINING;
+    assert_shows(player, "Joining");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_LEAVE], 0);
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_int_equal(player->counts[UI_LEAVE], 1);
+}
+
+static void the_chosen_server_stays_chosen_and_a_locked_one_asks_first(void **state) {
+    static const UiServer servers[] = {
+        {.address = "127.0.0.1:1", .name = {"One"}, .players = 2, .max_players = 8},
+        {.address = "127.0.0.1:2", .name = {"Two"}, .max_players = 8, .has_password = true},
+        {.address = "127.0.0.1:3", .mode = MODE_COUNT, .is_other_version = true},
+    };
+    Player *player = *state;
+    assert_false(ui_wants_servers(player->ui));
+    open_page(player, LAN);
+    assert_true(ui_wants_servers(player->ui));
+    assert_shows(player, "Looking for servers");
+    player_press(player, GLFW_KEY_ENTER);
+    player->model.servers = servers;
+    player->model.server_count = 3;
+    assert_shows(player, "2 / 8\nOne\n");
+    assert_shows(player, "Another version");
+
+    player_press(player, GLFW_KEY_DOWN);
+    player->model.servers++;
+    player->model.server_count--;
+    player_look(player);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_JOIN], 0);
+    player_type(player, "a b");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_JOIN].address, "127.0.0.1:2");
+    assert_string_equal(player->last[UI_JOIN].password, "a b");
+}
+
+static void every_setting_can_be_changed_and_put_back(void **state) {
+    Player *player = *state;
+    const Settings *settings = &player->settings, defaults = settings_default();
+    open_page(player, SETTINGS);
+    player_type(player, "김민");
+    player_type(player, "준");
+    assert_int_equal(player->counts[UI_SETTINGS], 0);
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_ENTER,
+                 GLFW_KEY_DOWN, GLFW_KEY_END, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_HOME,
+                 GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_SPACE);
+    assert_string_equal(settings->name.text, "김민준");
+    assert_near(settings->sensitivity, defaults.sensitivity + 0.1f, 1e-5);
+    assert_true(settings->invert_look && settings->full_screen);
+    assert_near(settings->field_of_view, MAX_FIELD_OF_VIEW, 0);
+    assert_near(settings->volume, 0, 0);
+    assert_int_equal(settings->quality, QUALITY_LOW);
+
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_ENTER);
+    assert_near(settings->volume, defaults.volume, 0);
+    assert_false(settings->invert_look || settings->full_screen);
+    assert_string_equal(settings->name.text, "김민준");
+}
+
+static void a_dragged_slider_is_saved_once_when_it_is_let_go(void **state) {
+    Player *player = *state;
+    open_page(player, SETTINGS);
+    ui_on_pointer(player->ui, 700, 385);  // the volume
+    ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_PRESS);
+    ui_on_pointer(player->ui, 5000, 0);
+    assert_shows(player, "100%");
+    assert_int_equal(player->counts[UI_SETTINGS], 0);
+    ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_RELEASE);
+    ui_on_pointer(player->ui, 0, 0);
+    player_look(player);
+    assert_int_equal(player->counts[UI_SETTINGS], 1);
+    assert_near(player->settings.volume, 1, 0);
+}
+
+static void keys_are_bound_taken_cleared_and_put_back(void **state) {
+    Player *player = *state;
+    const Key *forward = player->settings.keys.of[ACTION_FORWARD];
+    open_page(player, KEYS);
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_ESCAPE);
+    assert_int_equal(forward[0], GLFW_KEY_W);
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_UNKNOWN, GLFW_KEY_S);
+    assert_int_equal(forward[0], GLFW_KEY_S);
+    assert_int_equal(player->settings.keys.of[ACTION_BACK][0], KEY_NONE);
+    assert_shows(player, "taken from \u201cFly back");
+
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_ENTER);
+    ui_on_button(player->ui, GLFW_MOUSE_BUTTON_RIGHT, GLFW_PRESS);
+    player_look(player);
+    assert_int_equal(forward[1], KEY_MOUSE + GLFW_MOUSE_BUTTON_RIGHT);
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_DELETE);
+    assert_int_equal(forward[1], KEY_NONE);
+    for (int i = 0; i < ACTION_COUNT; i++) player_press(player, GLFW_KEY_DOWN);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(forward[0], GLFW_KEY_W);
+}
+
+// ---- Dialogs ----
+
+static void a_wrong_password_asks_for_one(void **state) {
+    Player *player = *state;
+    end_game(player, FAREWELL_WRONG_PASSWORD, "the password is missing or wrong");
+    assert_shows(player, "Password needed\n127.0.0.1:7447\nThe password is missing or wrong.\n");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_RETRY], 0);
+    player_type(player, "swordfish");
+    assert_hides(player, "swordfish");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_RETRY].password, "swordfish");
+}
+
+static void another_try_is_offered_only_where_it_could_help(void **state) {
+    static const Farewell final[] = {FAREWELL_KICKED, FAREWELL_BANNED, FAREWELL_CLIENT_TOO_OLD};
+    Player *player = *state;
+    for (size_t i = 0; i < COUNT_OF(final); i++) {
+        end_game(player, final[i], "it is over");
+        player_press(player, GLFW_KEY_SPACE);  // still flying
+        assert_shows(player, "It is over.");
+        player_press(player, GLFW_KEY_ENTER);
+        assert_shows(player, "Host a game");
+    }
+    assert_int_equal(player->counts[UI_RETRY], 0);
+    end_game(player, FAREWELL_SERVER_FULL, "the server is full");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_RETRY], 1);
+}
+
+static void problems_wait_their_turn_and_paths_keep_their_case(void **state) {
+    Player *player = *state;
+    ui_show_problem(player->ui, "Settings", "settings.json: line 3 is broken");
+    ui_show_problem(player->ui, "Settings", "settings.json: line 3 is broken");
+    ui_show_problem(player->ui, "Sound", "no device");
+    assert_shows(player, "settings.json: line 3 is broken.");
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_shows(player, "No device.");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_RESUME], 1);
+}
+
+static void random_input_keeps_the_settings_within_their_ranges(void **state) {
+    static const int keys[] = {GLFW_KEY_ESCAPE, GLFW_KEY_ENTER, GLFW_KEY_TAB,       GLFW_KEY_UP,
+                               GLFW_KEY_DOWN,   GLFW_KEY_LEFT,  GLFW_KEY_RIGHT,     GLFW_KEY_END,
+                               GLFW_KEY_HOME,   GLFW_KEY_SPACE, GLFW_KEY_BACKSPACE, GLFW_KEY_A};
+    Player *player = *state;
+    Random random = {1};
+    for (int i = 0; i < 2000; i++) {
+        if (i % 3 == 0)
+            player_click(player, random_between(&random, 200, 1100),
+                         random_between(&random, 100, 600));
+        if (i % 7 == 0) ui_on_paste(player->ui, "한글 \xff\xe2\x82 and more");
+        if (i % 11 == 0) ui_on_wheel(player->ui, random_between(&random, -3, 3));
+        if (i % 50 == 0) player->model.link = (UiLink)random_below(&random, UI_REJOINING + 1);
+        player_press(player, keys[random_below(&random, COUNT_OF(keys))]);
+        assert_between(player->settings.sensitivity, MIN_SENSITIVITY, MAX_SENSITIVITY);
+        assert_between(player->settings.field_of_view, MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW);
+        assert_in_range(player->settings.quality, 0, QUALITY_CHOICE_COUNT - 1);
+    }
+    assert_at_least(player->counts[UI_SETTINGS], 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PLAYER_TEST(escape_opens_the_menu_and_backs_out_of_it),
+        PLAYER_TEST(with_no_game_the_menu_stays_and_can_quit),
+        PLAYER_TEST(a_game_is_hosted_by_keyboard),
+        PLAYER_TEST(a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private),
+        PLAYER_TEST(joining_needs_an_address_and_forgets_the_password),
+        PLAYER_TEST(the_chosen_server_stays_chosen_and_a_locked_one_asks_first),
+        PLAYER_TEST(every_setting_can_be_changed_and_put_back),
+        PLAYER_TEST(a_dragged_slider_is_saved_once_when_it_is_let_go),
+        PLAYER_TEST(keys_are_bound_taken_cleared_and_put_back),
+        PLAYER_TEST(a_wrong_password_asks_for_one),
+        PLAYER_TEST(another_try_is_offered_only_where_it_could_help),
+        PLAYER_TEST(problems_wait_their_turn_and_paths_keep_their_case),
+        PLAYER_TEST(random_input_keeps_the_settings_within_their_ranges),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
