@@ -156,6 +156,6 @@ void field_draw(Field *field, Canvas *canvas, Rect rect, const char *hint, bool 
     rect.width += GAP;  // it fits already, but for the kerning at its start
     canvas_text(canvas, rect, STYLE, shown.text + shown.offsets[field->first]);
 
-    Rect caret = {rect.x + shown.edges[shown.cursor] - start - 1, band.y, 1.5f, band.height};
+    Rect caret = {rect.x + shown.edges[shown.cursor] - start, band.y, 1.5f, band.height};
     if (has_focus) canvas_fill(canvas, caret, 0, COLOR_ACCENT);
 }

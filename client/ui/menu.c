@@ -73,6 +73,7 @@ void menu_send_settings(Menu *menu) {
 void menu_finish(Menu *menu, const UiRequest *request) {
     menu_send_settings(menu);
     array_push(menu->requests, *request);
+    menu->has_just_finished = true;
     menu->is_open = false;
 }
 

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
     bool is_open;
+    bool has_just_finished;  // since the last frame
     MenuItem item;
     Form form;  // of the page; idle while the keys are the column's
     UiRequests *requests;

@@ -45,6 +45,7 @@ void page_game(Menu *menu, const UiModel *model, Rect area) {
     draw_fact(menu, &area, "Scene", company->scene_name.text);
     draw_fact(menu, &area, "Mode", mode_title(company->round.mode));
     draw_fact(menu, &area, "Server", model->address ? model->address : "This computer");
+    if (model->invitation) draw_fact(menu, &area, "Friends join", model->invitation);
     draw_fact(menu, &area, "Players", players);
     draw_fact(menu, &area, "Your name", company->players[model->player].name.text);
 }
@@ -63,7 +64,7 @@ static void run_scene_list(Menu *menu, const UiModel *model, Rect area) {
 
 void page_host(Menu *menu, const UiModel *model, Rect area) {
     static const Range bots = {0, UI_MAX_BOTS, 1, .shown_times = 1, .unit = ""};
-    const float label = 104;
+    const float label = 112;
     const char *modes[MODE_COUNT];
     for (Mode mode = 0; mode < MODE_COUNT; mode++) modes[mode] = mode_title(mode);
     Form *form = &menu->form;
@@ -104,7 +105,7 @@ void page_host(Menu *menu, const UiModel *model, Rect area) {
 
 void page_join(Menu *menu, const UiModel *model, Rect area) {
     (void)model;
-    const float label = 104;
+    const float label = 112;
     Form *form = &menu->form;
     Rect footer = menu_footer(&area);
     form_field(form, form_row(form, &area, label, "Address"), &menu->address,

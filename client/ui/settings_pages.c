@@ -93,9 +93,9 @@ void page_keys(Menu *menu, const UiModel *model, Rect area) {
     enum { ROWS = (ACTION_COUNT + 1) / 2 };
     Form *form = &menu->form;
     Rect footer = menu_footer(&area);
-    Rect columns[2] = {area, area};
-    columns[0].width = columns[1].width = area.width / 2 - GAP;
-    columns[1].x += area.width / 2 + GAP;
+    Rect first = rect_cut_left(&area, 0.45f * area.width);
+    rect_cut_left(&area, 20);
+    Rect columns[] = {first, area};
     for (Action action = 0; action < ACTION_COUNT; action++) {
         Rect row = rect_cut_top(&columns[action / ROWS], area.height / ROWS);
         run_binding(menu, model, action, rect_cut_top(&row, float_min(30, row.height - 6)));

@@ -71,9 +71,9 @@ const char *mode_title(Mode mode) {
 
 const char *mode_summary(Mode mode) {
     static const char *const summaries[MODE_COUNT] = {
-        "No clock and no goal: just knock things down.",
+        "No clock, no goal: just knock it down.",
         "Bring it down in as few shots as you can.",
-        "Topple more than the others before time is up.",
+        "Topple the most before the time is up.",
     };
     return mode < MODE_COUNT ? summaries[mode] : "";
 }

@@ -81,6 +81,8 @@ static void add_dialog(Ui *ui, Dialog dialog) {
     if (ui->dialog_count < MAX_DIALOGS) ui->dialog_count++;
     ui->dialogs[ui->dialog_count - 1] = dialog;
     ui->menu.is_binding = false;
+    // What was asked for has been refused at once, so the player will want to mend it.
+    if (ui->menu.has_just_finished) ui->menu.is_open = true;
 }
 
 void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence) {
@@ -307,6 +309,7 @@ static void remember(Ui *ui, const UiModel *model) {
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
     if (model->link != UI_OFFLINE)
         text_copy_trimmed(ui->address, sizeof ui->address, model->address ? model->address : "");
+    ui->menu.has_just_finished = false;
     menu_follow_settings(&ui->menu, model->settings);
     ui->known = (UiModel){.width = model->width,
                           .height = model->height,

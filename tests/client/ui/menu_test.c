@@ -105,6 +105,17 @@ static void joining_needs_an_address_and_forgets_the_password(void **state) {
     assert_int_equal(player->counts[UI_LEAVE], 1);
 }
 
+static void an_address_that_is_refused_can_be_mended(void **state) {
+    Player *player = *state;
+    open_page(player, JOIN);
+    player_type(player, "localhost:99999");
+    ui_on_key(player->ui, GLFW_KEY_ENTER, GLFW_PRESS, 0);
+    ui_show_problem(player->ui, "Not an address", "the port is too high");
+    player_look(player);
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_BACKSPACE, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_JOIN].address, "localhost:9999");
+}
+
 static void the_chosen_server_stays_chosen_and_a_locked_one_asks_first(void **state) {
     static const UiServer servers[] = {
         {.address = "127.0.0.1:1", .name = {"One"}, .players = 2, .max_players = 8},
@@ -264,6 +275,7 @@ int main(void) {
         PLAYER_TEST(a_game_is_hosted_by_keyboard),
         PLAYER_TEST(a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private),
         PLAYER_TEST(joining_needs_an_address_and_forgets_the_password),
+        PLAYER_TEST(an_address_that_is_refused_can_be_mended),
         PLAYER_TEST(the_chosen_server_stays_chosen_and_a_locked_one_asks_first),
         PLAYER_TEST(every_setting_can_be_changed_and_put_back),
         PLAYER_TEST(a_dragged_slider_is_saved_once_when_it_is_let_go),
