@@ -32,8 +32,8 @@ static bool parse_camera(const char *text, Pose *camera, Error *error) {
 }
 
 bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (BotFlags){.seed = 1, .every = 1, .orders = {.fire_rate = 2, .fire_for = MAX_SECONDS}};
-    const char *server = NULL, *camera = NULL, *name = "bot", *password_file = NULL;
+    *flags = (BotFlags){.seed = 1, .every = 1, .orders = {.fire_rate = -1, .fire_for = -1}};
+    const char *server = NULL, *camera = NULL, *name = NULL, *password_file = NULL;
     const CliOption options[] = {
         {"ADDRESS[:PORT]", .help = "the server (default port " SPELL(DEFAULT_PORT) ")",
          .text = &server, .required = true},
@@ -41,6 +41,8 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
          .required = true},
         {"--duration", "SECONDS", "how long they play", .number = &flags->duration,
          .max = MAX_SECONDS, .required = true},
+        {"--opponents", .help = "play like people, under names of their own",
+         .toggle = &flags->are_opponents},
         {"--name", "NAME", "call them NAME 1, NAME 2 and so on (default bot)", .text = &name},
         PASSWORD_OPTION(&password_file),
         {"--seed", "N", "decides where they fly and aim (default 1)", .integer = &flags->seed,
@@ -65,10 +67,19 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
         "  topple-bots localhost:7000 --count 1 --duration 10 --lag 100 --loss 5"};
     if (!cli_read(&command, argc, argv, status)) return false;
 
+    Error error;
+    if (flags->are_opponents
+        && (name || camera || flags->orders.fire_rate >= 0 || flags->orders.fire_for >= 0)) {
+        error_set(&error, "--opponents choose for themselves; leave out --name, --camera, "
+                          "--fire-rate and --fire-for");
+        *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+        return false;
+    }
+    if (flags->orders.fire_rate < 0) flags->orders.fire_rate = 2;
+    if (flags->orders.fire_for < 0) flags->orders.fire_for = MAX_SECONDS;
     if (flags->orders.fire_rate < MIN_FIRE_RATE) flags->orders.fire_rate = 0;
     flags->orders.holds_camera = camera != NULL;
-    flags->joining.name = name_from(name);
-    Error error;
+    flags->joining.name = name_from(name ? name : "bot");
     if (address_parse(server, &flags->server, &error)
         && password_read(&flags->joining.password, password_file, PASSWORD_VARIABLE, &error)
         && (!camera || parse_camera(camera, &flags->orders.camera, &error)))

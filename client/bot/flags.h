@@ -11,6 +11,7 @@ typedef struct {
     int64_t count, seed, every;
     double duration;  // s
     BotOrders orders;
+    bool are_opponents;  // who take no orders, and have names of their own
     Joining joining;  // each bot's number is added to the name
     const char *trace;
 } BotFlags;

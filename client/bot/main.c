@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "client/bot/flags.h"
+#include "client/bot/opponent.h"
 #include "client/bot/view_trace.h"
 #include "common/base/log.h"
 #include "common/base/stop.h"
@@ -18,6 +19,7 @@ enum { GROUPS = 4, ROUNDS_PER_SECOND = 30 * GROUPS };
 typedef struct {
     Connection *connections[MAX_BOTS];
     Bot bots[MAX_BOTS];
+    Opponent opponents[MAX_BOTS];  // who play instead, if asked for
     size_t count;
     FILE *trace_claim;
     ViewTrace trace;  // off until the first bot is let in
@@ -60,6 +62,10 @@ static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
         crowd->bots[crowd->count] = bot_create(flags->orders, random_bits(&random));
         Joining joining = flags->joining;
         joining.name = name_for_bot(&joining.name, crowd->count + 1);
+        if (flags->are_opponents) {
+            crowd->opponents[crowd->count] = opponent_create(random_bits(&random));
+            joining.name = opponent_name((uint64_t)flags->seed + crowd->count);
+        }
         Connection *connection = connection_open(&server, &joining, random_bits(&random), error);
         if (!connection) return false;
         crowd->connections[crowd->count] = connection;
@@ -99,8 +105,11 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
             // The first may be traced, and keeps time as closely as a player's window does.
             if (i > 0 && i % GROUPS != round % GROUPS) continue;
             Nanoseconds now = clock_now();
-            if (now < end)
-                bot_play(&crowd->bots[i], connection_session(crowd->connections[i]), now);
+            ClientSession *session = connection_session(crowd->connections[i]);
+            if (now < end && flags->are_opponents)
+                opponent_play(&crowd->opponents[i], session, now);
+            else if (now < end)
+                bot_play(&crowd->bots[i], session, now);
             connection_service(crowd->connections[i], now);
         }
         if (!trace_first_bot(crowd, flags, error)) return false;
@@ -139,7 +148,10 @@ int main(int argc, char **argv) {
                      && report(&crowd, &flags.server, &error);
     status = succeeded ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_FAILED);
 
-    for (size_t i = 0; i < crowd.count; i++) connection_close(crowd.connections[i]);
+    for (size_t i = 0; i < crowd.count; i++) {
+        connection_close(crowd.connections[i]);
+        opponent_destroy(&crowd.opponents[i]);
+    }
     if (crowd.trace_claim) fclose(crowd.trace_claim);
     if (!view_trace_close(&crowd.trace, &error) && succeeded)
         status = error_report(&error, EXIT_STATUS_FAILED);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "server/rules/referee.h"
+
 #define LONGEST_HEALTHY_PAUSE (3 * SECOND)
 
 /// In microseconds. A tick that takes more than 16,667 is late.
@@ -75,6 +77,19 @@ static void print_recording(FILE *out, RecordingState recording) {
                 state == recording);
 }
 
+static void print_round(FILE *out, const Figures *figures) {
+    static const char *const phases[PHASE_COUNT] = {"playing", "countdown", "over"};
+    const Round *round = &figures->round;
+    describe(out, "topple_mode", "gauge", "1 for the mode that is played.");
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        fprintf(out, "topple_mode{mode=\"%s\"} %d\n", mode_name(mode), mode == round->mode);
+    describe(out, "topple_round_phase", "gauge", "1 for the phase that the round is in.");
+    for (RoundPhase phase = 0; phase < PHASE_COUNT; phase++)
+        fprintf(out, "topple_round_phase{phase=\"%s\"} %d\n", phases[phase], phase == round->phase);
+    print_gauge(out, "topple_bodies_fallen", round->fallen, "Bodies brought down in this round.");
+    print_counter(out, "topple_rounds_total", figures->rounds_finished, "Rounds with a result.");
+}
+
 void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out) {
     print_info(out, figures->name);
     print_gauge(out, "topple_uptime_seconds",
@@ -95,6 +110,7 @@ void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out) {
                   "Messages to clients, with headers.");
     print_counter(out, "topple_ignored_datagrams_total", figures->datagrams_ignored,
                   "Stray, forged and repeated datagrams.");
+    print_round(out, figures);
     print_refusals(out, figures->refusals);
     print_recording(out, figures->recording);
     print_gauge(out, "process_resident_memory_bytes", (double)resident_bytes, "Resident memory.");

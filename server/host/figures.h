@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "common/protocol/round.h"
 #include "common/protocol/time.h"
 #include "server/host/reasons.h"
 
@@ -27,6 +28,8 @@ typedef struct {
     size_t bodies, bodies_awake, shots;
     uint64_t bytes_received, bytes_sent, datagrams_ignored;
     uint64_t refusals[REASON_COUNT];
+    Round round;
+    uint64_t rounds_finished;
     RecordingState recording;
 } Figures;
 

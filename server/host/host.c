@@ -13,6 +13,7 @@
 #include "server/host/ban_file.h"
 #include "server/host/console.h"
 #include "server/host/host_loop.h"
+#include "server/host/host_rounds.h"
 
 enum { REPORT_PATIENCE_MS = 100 };
 
@@ -88,6 +89,10 @@ static ExitStatus prepare(Host *host, Error *error) {
     host->chronicle = chronicle_start(host->started_at);
     create_sessions(host);
     create_gate(host);
+    referee_create(&host->referee, host->flags.mode,
+                   (uint32_t)lround(host->flags.round * TICKS_PER_SECOND));
+    rounds_begin(host);
+    if (host->flags.bots > 0 && !opponents_check_program(error)) return EXIT_STATUS_FAILED;
     // The ports come first, so that a server that cannot start leaves the files of another alone.
     if (!open_ports(host, error)) return EXIT_STATUS_FAILED;
     return open_files(host, error) ? EXIT_STATUS_OK : EXIT_STATUS_BAD_INPUT;
@@ -107,6 +112,14 @@ static void announce(const Host *host) {
     if (host->recorder) log_info("recording to %s", flags->record);
     log_debug("%d threads, %s", host->world.game.threads,
               tp_simd_name(tp_world_simd(host->world.game.world)));
+}
+
+static void invite_opponents(Host *host) {
+    const HostFlags *flags = &host->flags;
+    Error error;
+    if (!opponents_set_count(&host->opponents, (uint32_t)flags->bots, &flags->address,
+                             &flags->password, &error))
+        host_fail(host, &error);
 }
 
 // ---- Stopping ----
@@ -134,6 +147,8 @@ static bool print_report(const Host *host, Error *error) {
     report_add_count(report, "ticks", host->steps.count);
     report_add_durations(report, "tick_ms", &host->ticks);
     report_add_durations(report, "replication_ms", &host->replication);
+    report_add_durations(report, "rules_ms", &host->rulings);
+    report_add_count(report, "rounds", host->referee.rounds_finished);
     report_add_count(report, "players_joined", stats.players_joined);
     report_add_count(report, "shots_fired", stats.shots_fired);
     return report_print(report, error);
@@ -149,6 +164,8 @@ static void destroy(Host *host) {
     if (host->sessions) senders_stop(&host->senders);
     sessions_destroy(host->sessions);
     array_free(&host->commands);
+    opponents_destroy(&host->opponents);
+    referee_destroy(&host->referee);
     world_destroy(&host->world);
     free(host);
 }
@@ -158,7 +175,9 @@ static ExitStatus serve(Host *host) {
     log_start_writer();
     console_start();
     recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
+    rounds_advertise(host);
     announce(host);
+    invite_opponents(host);
     host_trace(host);
     host_run(host);
     finish(host);

@@ -8,13 +8,15 @@
 #include "common/io/transport.h"
 #include "server/gate/limits.h"
 #include "server/host/metrics.h"
+#include "server/host/opponents.h"
+#include "server/rules/referee.h"
 #include "server/scenes/built_in.h"
 
 #define DEFAULT_NAME "Topple"
 
 /// The flags that need more than the table's checks.
 typedef struct {
-    const char *bind, *metrics, *log_level, *password_file, *admin_password_file;
+    const char *mode, *bind, *metrics, *log_level, *password_file, *admin_password_file;
     int64_t port;
 } RawFlags;
 
@@ -27,6 +29,7 @@ static const char epilogue[] =
     "\n"
     "Examples:\n"
     "  topple-server\n"
+    "  topple-server --mode versus --bots 3\n"
     "  topple-server --scene my.json --port 7000 --max-players 8\n"
     "  topple-server --password-file secret --ban-file bans --metrics 9447";
 
@@ -34,6 +37,11 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
     const CliOption options[] = {
         {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
          .text = &flags->launch.scene},
+        {"--mode", "MODE", "sandbox, par or versus (default sandbox)", .text = &raw->mode},
+        {"--round", "SECONDS", "how long Versus is played (default " SPELL(DEFAULT_ROUND_SECONDS) ")",
+         .number = &flags->round, .min = 1, .max = MAX_ROUND_SECONDS},
+        {"--bots", "N", "add this many opponents (default 0)", .integer = &flags->bots,
+         .max = MAX_OPPONENTS},
         {"--name", "NAME", "what players see the server called (default " DEFAULT_NAME ")",
          .text = &flags->name},
         {"--bind", "ADDRESS", "listen on this address alone (default: on all)", .text = &raw->bind},
@@ -114,14 +122,17 @@ bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status
                          .max_players = DEFAULT_MAX_PLAYERS,
                          .max_per_address = DEFAULT_MAX_PER_ADDRESS,
                          .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
-                         .duration = -1,
+                         .round = DEFAULT_ROUND_SECONDS,
+.duration = -1,
                          .every = 1};
-    RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
+    RawFlags raw = {.mode = "sandbox", .bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
     if (!read_table(flags, &raw, argc, argv, status)) return false;
 
     Error error;
     flags->has_metrics = raw.metrics != NULL;
     if (of_flag("--log-level", log_set_level(raw.log_level, &error), &error)
+        && of_flag("--mode", mode_parse(raw.mode, &flags->mode, &error), &error)
+        && of_flag("--bots", opponents_check_count(flags->bots, flags->max_players, &error), &error)
         && of_flag("--bind", resolve_bind(&raw, &flags->address, &error), &error)
         && of_flag("--metrics",
                    !raw.metrics

@@ -3,6 +3,7 @@
 
 #include "common/io/address.h"
 #include "common/io/password.h"
+#include "common/protocol/round.h"
 #include "server/app/launch.h"
 
 typedef struct {
@@ -10,6 +11,9 @@ typedef struct {
     const char *name;
     const char *trace, *record, *ban_file;  // NULL for none
     int64_t max_players, max_per_address, bandwidth, every;
+    Mode mode;
+    double round;  // s
+    int64_t bots;
     double duration;  // s, or negative for no end
     Address address, metrics_address;
     bool has_metrics;

@@ -3,6 +3,7 @@
 #include "common/base/stop.h"
 #include "common/io/clock.h"
 #include "server/host/host_orders.h"
+#include "server/host/host_rounds.h"
 
 /// A late server makes up this much by ticking without a pause, and lets the rest go.
 #define MAX_DEBT (100 * MILLISECOND)
@@ -51,6 +52,7 @@ static void record(Host *host) {
 static void follow_players(Host *host, Nanoseconds now) {
     for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
         chronicle_event(&host->chronicle, &event, gate_address(host->gate, event.info.peer), now);
+        rounds_follow_player(host, &event);
         if (event.kind == SESSION_COMMAND)
             orders_obey(host, (Asker){.player = event.player, .joined_at = event.info.joined_at},
                         event.line.text);
@@ -71,6 +73,7 @@ static void tick(Host *host) {
     Nanoseconds start = clock_now();
     receive(host, start);
     step(host);
+    rounds_observe(host);
     replicate(host);
     host_send(host, start);
     record(host);
@@ -79,6 +82,8 @@ static void tick(Host *host) {
     host_trace(host);
     orders_attend(host);
     follow_players(host, start);
+    rounds_advertise(host);
+    if (host->ticks.count % TICKS_PER_SECOND == 0) opponents_attend(&host->opponents);
 }
 
 void host_run(Host *host) {

@@ -63,6 +63,7 @@ static void show_status(const Request *request) {
     answer(request, "scene %s at tick %" PRIu64 ": %zu bodies, %zu awake, %zu shots in flight",
            host->world.scene.name, host->world.game.tick, figures.bodies, figures.bodies_awake,
            figures.shots);
+    answer(request, "mode %s", referee_describe(&host->referee, &host->world.game).text);
     answer(request, "pace %u%%, tick %.2f ms mean and %.2f ms p99, memory %.1f MiB, recording %s",
            figures.pace, ms.mean, ms.p99, (double)metrics_resident_bytes() / (1 << 20),
            recording_state_name(figures.recording));
@@ -73,10 +74,11 @@ static void show_players(const Request *request) {
     PlayerInfo info;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++)
         if (sessions_player(host->sessions, id, &info))
-            answer(request, "#%-3u %-15s %s %4d ms %5" PRIu64 " shots  %-6s  %s", id,
+            answer(request, "#%-3u %-15s %s %4d ms %5" PRIu64 " shots %5u down  %-6s  %s", id,
                    ip_text(gate_address(host->gate, info.peer)).text,
                    span_of(request->now - info.joined_at).text,
                    (int)(info.round_trip / MILLISECOND), info.shots_fired,
+scoreboard_score(&host->referee.board, id),
                    info.is_admin ? "admin" : "player", info.name.text);
     answer(request, "%u of %d players", sessions_stats(host->sessions).players,
            (int)host->flags.max_players);
@@ -149,6 +151,17 @@ static void say(const Request *request, const char *text) {
     log_info("chat: the server: %s", text);
 }
 
+static void set_bots(const Request *request, uint32_t count) {
+    Host *host = request->host;
+    const HostFlags *flags = &host->flags;
+    Error error;
+    if (opponents_check_count(count, flags->max_players, &error)
+        && opponents_set_count(&host->opponents, count, &flags->address, &flags->password, &error))
+        answer(request, "playing with %u bot%s", count, count == 1 ? "" : "s");
+    else
+        answer(request, "%s", error.message);
+}
+
 // ---- Worlds ----
 
 /// `name` is NULL for the present scene.
@@ -178,6 +191,13 @@ static void finish_loading(Host *host) {
     host_change_world(host, &world);
     log_info("new world: %s, with %u bodies", world.scene.name, world.game.body_count);
     answer(&request, "now playing %s", world.scene.name);
+}
+
+static void set_mode(const Request *request, Mode mode) {
+    Host *host = request->host;
+    referee_set_mode(&host->referee, mode);
+    log_info("new mode: %s", mode_name(mode));
+    answer(request, "the mode is now %s", mode_name(mode));
 }
 
 // ---- Orders ----
@@ -215,6 +235,8 @@ void orders_obey(Host *host, Asker asker, const char *line) {
     case ORDER_SAY: say(request, order.text); break;
     case ORDER_SCENE: begin_loading(request, order.text); break;
     case ORDER_RESET: begin_loading(request, NULL); break;
+    case ORDER_MODE: set_mode(request, order.mode); break;
+    case ORDER_BOTS: set_bots(request, order.bots); break;
     case ORDER_QUIT: stop_request(); break;
     case ORDER_HELP: show_help(request); break;
     case ORDER_NOTHING: break;
@@ -225,6 +247,10 @@ void orders_attend(Host *host) {
     if (host->loader) {
         if (loader_is_done(host->loader)) finish_loading(host);
         return;
+    }
+    if (host->referee.wants_reset) {
+        begin_loading(&(Request){.host = host}, NULL);
+        if (host->loader) return;
     }
     TypedLine line;
     if (!console_take_line(&line)) return;

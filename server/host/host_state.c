@@ -5,6 +5,7 @@
 
 #include "common/base/log.h"
 #include "common/io/clock.h"
+#include "server/host/host_rounds.h"
 
 static void send_outbox(Host *host, Outbox *outbox, Nanoseconds now) {
     gate_seal(host->gate, outbox);
@@ -42,6 +43,7 @@ void host_change_world(Host *host, const World *world) {
     host->world = *world;
     recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
     sessions_change_world(host->sessions, &host->world.game, clock_now());
+    rounds_begin(host);
     host_trace(host);
 #ifdef __GLIBC__
     malloc_trim(0);  // or a large world's memory would stay with us for good
@@ -69,7 +71,9 @@ Figures host_figures(const Host *host, Nanoseconds now) {
                        .bytes_sent = gate.bytes_out,
                        .datagrams_ignored =
                            gate.forged + gate.dropped + transport_stats(host->transport).strays,
-                       .recording = host->recording};
+                       .round = host->referee.round,
+.rounds_finished = host->referee.rounds_finished,
+.recording = host->recording};
     memcpy(figures.refusals, host->chronicle.refusals, sizeof figures.refusals);
     return figures;
 }

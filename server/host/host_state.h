@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/durations.h"
+#include "common/discovery/beacon.h"
 #include "common/io/transport.h"
 #include "server/app/recorder.h"
 #include "server/app/trace.h"
@@ -11,8 +12,10 @@
 #include "server/host/host_senders.h"
 #include "server/host/loader.h"
 #include "server/host/metrics.h"
+#include "server/host/opponents.h"
+#include "server/rules/referee.h"
 
-/// Whom an order came from.
+/// Whom an order came from. All zeroes is nobody.
 typedef struct {
     bool is_console;
     uint32_t player;
@@ -21,8 +24,11 @@ typedef struct {
 
 typedef struct {
     HostFlags flags;
-    Name name;
+    Name name, scene_name;
     World world;
+    Referee referee;
+    Opponents opponents;
+    Beacon beacon;
 
     Transport *transport;
     Gate *gate;
@@ -40,7 +46,7 @@ typedef struct {
     Chronicle chronicle;
 
     Nanoseconds started_at;
-    Durations ticks, steps, replication;  // over all worlds
+    Durations ticks, steps, rulings, replication;  // over all worlds
     TickTimes tick_times;
     bool has_failed;  // something went wrong that was logged, and did not stop the game
 } Host;

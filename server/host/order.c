@@ -6,6 +6,8 @@
 
 #include "common/base/text.h"
 #include "server/host/ip.h"
+#include "server/host/opponents.h"
+#include "server/rules/referee.h"
 #include "server/scenes/built_in.h"
 
 const OrderSpec order_specs[ORDER_NOTHING] = {
@@ -18,6 +20,8 @@ const OrderSpec order_specs[ORDER_NOTHING] = {
     [ORDER_SAY] = {"say", "TEXT", "send a line to every player"},
     [ORDER_SCENE] = {"scene", "NAME|PATH", "change to another scene; the players stay"},
     [ORDER_RESET] = {"reset", NULL, "start this scene again"},
+    [ORDER_MODE] = {"mode", "MODE", "start again in sandbox, par or versus"},
+    [ORDER_BOTS] = {"bots", "N", "play with this many opponents"},
     [ORDER_QUIT] = {"quit", NULL, "tell the players, and stop"},
     [ORDER_HELP] = {"help", NULL, "show this list"},
 };
@@ -75,6 +79,15 @@ static bool check_scene(const char *name, const OrderContext *context, Error *er
     return error_fail(error, "only the console may load a file; use %s", names);
 }
 
+static bool read_bots(Order *order, Error *error) {
+    unsigned long count = strtoul(order->text, NULL, 10);
+    if (order->text[strspn(order->text, "0123456789")] || count > MAX_OPPONENTS)
+        return error_fail(error, "\"%.40s\" is not a number of bots; use 0 to %d", order->text,
+                          MAX_OPPONENTS);
+    order->bots = (uint32_t)count;
+    return true;
+}
+
 static bool read_argument(Order *order, const OrderContext *context, Error *error) {
     const OrderSpec *spec = &order_specs[order->kind];
     if (!spec->argument)
@@ -89,6 +102,8 @@ static bool read_argument(Order *order, const OrderContext *context, Error *erro
         return ip_parse(order->text, &order->ip)
                || error_fail(error, "\"%.40s\" is not an IPv4 address; see bans", order->text);
     case ORDER_SCENE: return check_scene(order->text, context, error);
+    case ORDER_MODE: return mode_parse(order->text, &order->mode, error);
+    case ORDER_BOTS: return read_bots(order, error);
     default: return true;
     }
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "common/base/error.h"
+#include "common/protocol/round.h"
 #include "server/host/typed_line.h"
 
 typedef enum {
@@ -16,6 +17,8 @@ typedef enum {
     ORDER_SAY,
     ORDER_SCENE,
     ORDER_RESET,
+    ORDER_MODE,
+    ORDER_BOTS,
     ORDER_QUIT,
     ORDER_HELP,
     ORDER_NOTHING,  // a blank line; also how many others there are
@@ -33,6 +36,8 @@ typedef struct {
     OrderKind kind;
     uint32_t player;                 // to kick
     uint32_t ip;                     // to ban or unban
+    Mode mode;
+    uint32_t bots;
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed
 } Order;
 

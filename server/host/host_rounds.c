@@ -1,0 +1,54 @@
+#include "server/host/host_rounds.h"
+
+#include <string.h>
+
+#include "common/base/log.h"
+#include "common/io/clock.h"
+
+static void publish(Host *host) {
+    sessions_set_round(host->sessions, &host->referee.round);
+    for (uint32_t player = 0; player < MAX_PLAYERS; player++)
+        sessions_set_score(host->sessions, player, scoreboard_score(&host->referee.board, player));
+}
+
+void rounds_begin(Host *host) {
+    // The folders of a path are nobody's business but the host's.
+    const char *name = host->world.scene.name, *slash = strrchr(name, '/');
+    host->scene_name = name_from(slash ? slash + 1 : name);
+    sessions_set_scene_name(host->sessions, host->scene_name.text);
+    referee_begin(&host->referee, &host->world.game, &host->scene_name);
+    publish(host);
+}
+
+void rounds_observe(Host *host) {
+    Nanoseconds start = clock_now();
+    referee_observe(&host->referee, &host->world.game);
+    publish(host);
+    durations_add(&host->rulings, clock_now() - start);
+
+    Line news;
+    if (!referee_take_news(&host->referee, &news)) return;
+    sessions_say(host->sessions, news.text);
+    log_info("result: %s on %s, %u of %u down: %s", mode_name(host->referee.round.mode),
+             host->scene_name.text, host->referee.round.fallen, host->referee.falls.total,
+             news.text);
+}
+
+void rounds_follow_player(Host *host, const SessionEvent *event) {
+    Scoreboard *board = &host->referee.board;
+    Identity identity = {.name = event->info.name};
+    memcpy(identity.token, event->info.token, TOKEN_BYTES);
+    if (event->kind == SESSION_JOINED) scoreboard_join(board, event->player, &identity);
+    if (event->kind == SESSION_LEFT) scoreboard_leave(board, event->player);
+    if (event->kind == SESSION_RENAMED) scoreboard_rename(board, event->player, &identity.name);
+}
+
+void rounds_advertise(Host *host) {
+    beacon_set(&host->beacon, host->transport,
+               &(ServerStatus){.name = host->name,
+                               .scene = host->scene_name,
+                               .mode = host->referee.round.mode,
+                               .players = sessions_stats(host->sessions).players,
+                               .max_players = (uint32_t)host->flags.max_players,
+                               .has_password = host->flags.password.text[0] != '\0'});
+}

@@ -1,0 +1,278 @@
+#include "server/rules/falls.h"
+
+#include <assert.h>
+
+#include "common/base/memory.h"
+#include "server/game/convert.h"
+
+#define STIRRING_SPEED 0.05f   // m/s, or rad/s
+#define SPENT_SHOT_SPEED 1.0f  // m/s; a slower shot is only in the way
+#define COS_TOPPLED 0.766f     // of 40 degrees
+#define COS_HALF_TOPPLED 0.94f
+
+enum {
+    MAX_NEIGHBOURS = 8,
+    FRESH_TICKS = 30,  // for which a claim outlasts its body's motion
+    BLOW_PASSES = 4,   // a blow can cross several bodies in one step, in any order
+};
+
+static_assert(MAX_BODIES - 1 <= UINT16_MAX, "a neighbour's id has 16 bits");
+
+typedef enum {
+    PIECE_STANDING,
+    PIECE_FALLEN,  // what stood on it may still follow
+    PIECE_RUBBLE,  // fallen, and claimed again since
+    PIECE_IGNORED,  // static, or lost by itself, or one of the scene's own shots
+    PIECE_SHOT,
+} PieceState;
+
+struct Piece {
+    uint32_t hit;  // that the claim stems from, counted from 1; 0 for no claim
+    uint32_t fresh_until, stirred_at;
+    Culprit culprit;
+    uint8_t state, next_neighbour;
+    Pose home;    // follows the body until it is claimed, so that settling is no fall
+    float slack;  // m; a shorter way from home is never a fall
+    uint16_t neighbours[MAX_NEIGHBOURS];  // that it last pressed on; its own id for none
+};
+
+// ---- What a fall is ----
+
+/// From end to end, along a unit `direction` in the shape's own axes.
+static float extent_along(const tp_shape *shape, Vec3 direction) {
+    if (shape->kind == TP_BOX) return vec3_dot(vec3_abs(direction), vec3_from_physics(shape->size));
+    return 2 * shape->radius + (shape->kind == TP_CAPSULE ? shape->length * fabsf(direction.y) : 0);
+}
+
+static Vec3 extents_of(const tp_shape *shape) {
+    return vec3(extent_along(shape, vec3(1, 0, 0)), extent_along(shape, vec3(0, 1, 0)),
+                extent_along(shape, vec3(0, 0, 1)));
+}
+
+static bool has_fallen(const Piece *piece, const tp_shape *shape, Pose pose, Vec3 up) {
+    Vec3 way = vec3_sub(pose.position, piece->home.position);
+    if (vec3_dot(way, way) < piece->slack * piece->slack
+        && fabsf(quat_dot(pose.orientation, piece->home.orientation)) > COS_HALF_TOPPLED)
+        return false;
+
+    Vec3 own_up = quat_unrotate(piece->home.orientation, up), size = extents_of(shape);
+    if (-vec3_dot(way, up) > 0.5f * extent_along(shape, own_up)) return true;
+    if (vec3_length(way) > float_max(size.x, float_max(size.y, size.z))) return true;
+    if (shape->kind == TP_SPHERE) return false;
+    Vec3 axis = shape->kind == TP_CAPSULE ? vec3(0, 1, 0) : own_up;  // rolling is not toppling
+    return vec3_dot(quat_rotate(pose.orientation, axis), quat_rotate(piece->home.orientation, axis))
+           < COS_TOPPLED;
+}
+
+static void count_fall(Falls *falls, Piece *piece) {
+    piece->state = PIECE_FALLEN;
+    falls->count++;
+    array_push(&falls->latest, piece->culprit);
+}
+
+// ---- Claims ----
+
+static bool is_fresh(const Falls *falls, const Piece *piece) {
+    return piece->fresh_until >= falls->now;
+}
+
+/// A fresh claim beats a stale one, and otherwise the later hit wins.
+static bool outranks(const Falls *falls, const Piece *giver, const Piece *taker) {
+    if (giver->hit == 0 || taker->hit == 0) return giver->hit > 0;
+    bool is_giver_fresh = is_fresh(falls, giver);
+    return is_giver_fresh != is_fresh(falls, taker) ? is_giver_fresh : giver->hit > taker->hit;
+}
+
+static void hand_over(Falls *falls, const Piece *giver, EntityId id) {
+    Piece *taker = &falls->pieces[id];
+    if (taker->state == PIECE_FALLEN && taker->culprit != giver->culprit)
+        taker->state = PIECE_RUBBLE;
+    taker->hit = giver->hit;
+    taker->culprit = giver->culprit;
+    if (is_fresh(falls, giver) && !is_fresh(falls, taker)) taker->fresh_until = falls->now;
+    if (taker->state == PIECE_STANDING) array_push(&falls->spreading, id);
+}
+
+/// Returns whether the claim passed.
+static bool strike(Falls *falls, EntityId from, EntityId to) {
+    Piece *giver = &falls->pieces[from], *taker = &falls->pieces[to];
+    if (!is_fresh(falls, giver) || taker->state > PIECE_RUBBLE) return false;
+    if (giver->state == PIECE_SHOT && giver->hit == 0) giver->hit = ++falls->hits;
+    if (!outranks(falls, giver, taker)) return false;
+    hand_over(falls, giver, to);
+    return true;
+}
+
+/// Between neighbours, with no blow. Of what is on the move already, a hit takes only what is above.
+static void lean(Falls *falls, EntityId from, EntityId to) {
+    const Piece *giver = &falls->pieces[from], *taker = &falls->pieces[to];
+    if (taker->state != PIECE_STANDING || taker->stirred_at != falls->now
+        || giver->state == PIECE_RUBBLE || !outranks(falls, giver, taker))
+        return;
+    float rise = vec3_dot(vec3_sub(taker->home.position, giver->home.position), falls->up);
+    if (!is_fresh(falls, taker) || rise > 0.5f * taker->slack) hand_over(falls, giver, to);
+}
+
+static void add_neighbour(Piece *piece, EntityId id) {
+    for (int i = 0; i < MAX_NEIGHBOURS; i++)
+        if (piece->neighbours[i] == id) return;
+    piece->neighbours[piece->next_neighbour++ % MAX_NEIGHBOURS] = (uint16_t)id;
+}
+
+// ---- One step ----
+
+static void arm_shots(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
+    for (size_t i = 0; i < game->spawned.count; i++) {
+        EntityId id = game->spawned.items[i];
+        uint32_t owner = game_shot(game, id)->firing.owner;
+        falls->pieces[id] =
+            owner < MAX_PLAYERS
+                ? (Piece){.state = PIECE_SHOT, .culprit = culprits[owner], .fresh_until = falls->now}
+                : (Piece){.state = PIECE_IGNORED};
+    }
+}
+
+static void follow_blows(Falls *falls, const Game *game) {
+    size_t count;
+    const tp_contact_event *events = tp_world_contact_events(game->world, &count);
+    bool has_passed = true;
+    for (int pass = 0; pass < BLOW_PASSES && has_passed; pass++) {
+        has_passed = false;
+        for (size_t i = 0; i < count; i++) {
+            const tp_contact_event *event = &events[pass % 2 ? count - 1 - i : i];
+            if (event->a.generation == 0) continue;  // the ground
+            EntityId a = (EntityId)event->user_data_a, b = (EntityId)event->user_data_b;
+            has_passed |= strike(falls, a, b) || strike(falls, b, a);
+            if (pass > 0 || falls->pieces[a].state != PIECE_STANDING
+                || falls->pieces[b].state != PIECE_STANDING)
+                continue;
+            add_neighbour(&falls->pieces[a], b);
+            add_neighbour(&falls->pieces[b], a);
+        }
+    }
+}
+
+static void follow_blast(Falls *falls, const Game *game, const Blast *blast) {
+    const Piece *shot = &falls->pieces[blast->shot];
+    if (shot->state != PIECE_SHOT) return;
+    Piece burst = {.hit = ++falls->hits, .culprit = shot->culprit, .fresh_until = falls->now};
+    array_reserve(&falls->blasted, game->entities.count);
+    size_t count =
+        tp_world_overlap(game->world, tp_sphere(blast->radius), vec3_to_physics(blast->centre),
+                         (tp_quat){0, 0, 0, 1}, falls->blasted.items, game->entities.count);
+    for (size_t i = 0; i < count; i++) {
+        tp_body_state body;
+        tp_body_get_state(game->world, falls->blasted.items[i], &body);
+        Piece *piece = &falls->pieces[body.user_data];
+        if (piece->state > PIECE_RUBBLE) continue;
+        hand_over(falls, &burst, (EntityId)body.user_data);
+        piece->fresh_until = falls->now + 1;  // it moves in the next step
+    }
+}
+
+static bool exceeds(tp_vec3 v, float speed) {
+    return v.x * v.x + v.y * v.y + v.z * v.z > speed * speed;
+}
+
+/// What starts to move looks among its neighbours for the cause.
+static void find_stirring(Falls *falls) {
+    for (size_t i = 0; i < falls->moved.count; i++) {
+        const tp_body_state *body = &falls->moved.items[i];
+        EntityId id = (EntityId)body->user_data;
+        Piece *piece = &falls->pieces[id];
+        if (piece->state == PIECE_SHOT && exceeds(body->velocity, SPENT_SHOT_SPEED))
+            piece->fresh_until = falls->now + 1;
+        if (piece->state > PIECE_RUBBLE
+            || !(exceeds(body->velocity, STIRRING_SPEED)
+                 || exceeds(body->angular_velocity, STIRRING_SPEED)))
+            continue;
+        bool has_cause = piece->hit > 0 && piece->stirred_at + 1 == falls->now;
+        piece->stirred_at = falls->now;
+        if (has_cause || piece->state != PIECE_STANDING || falls->hits == 0) continue;
+        for (int n = 0; n < MAX_NEIGHBOURS; n++) lean(falls, piece->neighbours[n], id);
+        if (piece->hit > 0) array_push(&falls->spreading, id);
+    }
+}
+
+/// It ends, because a claim only ever gives way to a higher one.
+static void spread_claims(Falls *falls) {
+    while (falls->spreading.count > 0) {
+        EntityId id = array_pop(&falls->spreading);
+        if (falls->pieces[id].stirred_at != falls->now) continue;
+        for (int n = 0; n < MAX_NEIGHBOURS; n++) lean(falls, id, falls->pieces[id].neighbours[n]);
+    }
+}
+
+static void judge_moved(Falls *falls, const Game *game) {
+    for (size_t i = 0; i < falls->moved.count; i++) {
+        const tp_body_state *body = &falls->moved.items[i];
+        Piece *piece = &falls->pieces[body->user_data];
+        if (piece->hit > 0 && piece->stirred_at == falls->now)
+            piece->fresh_until = falls->now + FRESH_TICKS;
+        if (piece->state != PIECE_STANDING) continue;
+        Pose pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)};
+        if (piece->hit == 0)
+            piece->home = pose;
+        else if (has_fallen(piece, &game->entities.items[body->user_data].shape, pose, falls->up))
+            count_fall(falls, piece);
+    }
+}
+
+static void judge_lost(Falls *falls, const Game *game) {
+    for (size_t i = 0; i < game->removed.count; i++) {
+        Piece *piece = &falls->pieces[game->removed.items[i]];
+        if (piece->state != PIECE_STANDING) continue;
+        if (piece->hit > 0) {
+            count_fall(falls, piece);
+        } else {
+            piece->state = PIECE_IGNORED;
+            falls->total--;
+        }
+    }
+}
+
+void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
+    falls->now++;
+    array_clear(&falls->latest);
+    array_reserve(&falls->moved, game->entities.count);
+    falls->moved.count =
+        tp_world_moved_bodies(game->world, falls->moved.items, game->entities.count);
+
+    arm_shots(falls, game, culprits);
+    follow_blows(falls, game);
+    for (size_t i = 0; i < game->blasts.count; i++)
+        follow_blast(falls, game, &game->blasts.items[i]);
+    find_stirring(falls);
+    spread_claims(falls);
+    judge_moved(falls, game);
+    judge_lost(falls, game);
+}
+
+void falls_create(Falls *falls, const Game *game) {
+    assert(game->body_count <= MAX_BODIES);
+    *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_SHOTS, sizeof(Piece)),
+                     .up = vec3_normalize_or(vec3_negate(game->gravity), vec3(0, 1, 0)),
+                     .now = 1};
+    for (EntityId id = 0; id < game->entities.count; id++) {
+        const Entity *entity = &game->entities.items[id];
+        Piece *piece = &falls->pieces[id];
+        if (entity->is_static || game_shot(game, id)) {
+            piece->state = PIECE_IGNORED;
+            continue;
+        }
+        Vec3 size = extents_of(&entity->shape);
+        piece->home = game_entity_state(game, id).pose;
+        piece->slack = 0.5f * float_min(size.x, float_min(size.y, size.z));
+        for (int n = 0; n < MAX_NEIGHBOURS; n++) piece->neighbours[n] = (uint16_t)id;
+        falls->total++;
+    }
+}
+
+void falls_destroy(Falls *falls) {
+    free(falls->pieces);
+    array_free(&falls->latest);
+    array_free(&falls->moved);
+    array_free(&falls->blasted);
+    array_free(&falls->spreading);
+    *falls = (Falls){0};
+}

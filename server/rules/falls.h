@@ -1,0 +1,37 @@
+// Which of a scene's bodies have fallen, and who made them. docs/modes.md states the rules.
+//
+// A shot lays a claim on what it hits. The claim travels with each blow, and to what starts to move
+// beside a claimed body. A claimed body falls when it gets far enough from where it stood. The cost
+// follows what moves, and not the world's size.
+#pragma once
+
+#include "common/protocol/limits.h"
+#include "server/game/game.h"
+
+/// The caller's number for whoever fired a shot.
+typedef uint16_t Culprit;
+
+typedef struct Piece Piece;
+
+/// Others read the first three fields.
+typedef struct {
+    uint32_t count;         // of the bodies that have fallen
+    uint32_t total;         // those, and all that still can
+    ARRAY(Culprit) latest;  // one for each body that fell in the last step
+
+    Piece *pieces;  // by entity
+    Vec3 up;
+    uint32_t now, hits;  // count the steps, and the shots that have struck
+    ARRAY(tp_body_state) moved;
+    ARRAY(tp_body) blasted;
+    EntityIds spreading;  // whose claims have yet to be offered to their neighbours
+} Falls;
+
+/// The game has at most MAX_BODIES bodies, and has not been stepped.
+void falls_create(Falls *falls, const Game *game);
+
+/// Accepts all zeroes.
+void falls_destroy(Falls *falls);
+
+/// Call it after every step. `culprits` says who is in each player's place.
+void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);

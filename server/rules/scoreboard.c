@@ -1,0 +1,90 @@
+#include "server/rules/scoreboard.h"
+
+#include <stdio.h>
+
+enum { MOST_NAMED = 3 };  // so many of the longest names fit in a line
+
+void scoreboard_destroy(Scoreboard *board) {
+    array_free(&board->contenders);
+}
+
+/// Takes as long wherever two tokens differ. All zeroes is no token, and matches none.
+static bool has_same_token(const Identity *a, const Identity *b) {
+    unsigned difference = 0, any = 0;
+    for (size_t i = 0; i < TOKEN_BYTES; i++) {
+        difference |= (unsigned)(a->token[i] ^ b->token[i]);
+        any |= a->token[i];
+    }
+    return any && !difference;
+}
+
+static Culprit enrol(Scoreboard *board, const Identity *identity) {
+    for (size_t i = 0; i < board->contenders.count; i++)
+        if (has_same_token(&board->contenders.items[i].identity, identity))
+            return (Culprit)(i + 1);
+    if (board->contenders.count == MAX_CONTENDERS) return NO_CONTENDER;
+    array_push(&board->contenders, (Contender){.identity = *identity});
+    return (Culprit)board->contenders.count;
+}
+
+void scoreboard_join(Scoreboard *board, uint32_t player, const Identity *identity) {
+    board->players += !board->is_taken[player];
+    board->is_taken[player] = true;
+    board->identities[player] = *identity;
+    board->culprits[player] = enrol(board, identity);
+    scoreboard_rename(board, player, &identity->name);
+}
+
+void scoreboard_leave(Scoreboard *board, uint32_t player) {
+    board->players -= board->is_taken[player];
+    board->is_taken[player] = false;
+    board->culprits[player] = NO_CONTENDER;
+}
+
+void scoreboard_rename(Scoreboard *board, uint32_t player, const Name *name) {
+    board->identities[player].name = *name;
+    Culprit culprit = board->culprits[player];
+    if (culprit != NO_CONTENDER) board->contenders.items[culprit - 1].identity.name = *name;
+}
+
+void scoreboard_clear(Scoreboard *board) {
+    array_clear(&board->contenders);
+    for (uint32_t player = 0; player < MAX_PLAYERS; player++)
+        if (board->is_taken[player])
+            board->culprits[player] = enrol(board, &board->identities[player]);
+}
+
+void scoreboard_credit(Scoreboard *board, Culprit culprit) {
+    if (culprit != NO_CONTENDER) board->contenders.items[culprit - 1].score++;
+}
+
+uint32_t scoreboard_score(const Scoreboard *board, uint32_t player) {
+    Culprit culprit = board->culprits[player];
+    return culprit == NO_CONTENDER ? 0 : board->contenders.items[culprit - 1].score;
+}
+
+Line scoreboard_result(const Scoreboard *board) {
+    const char *names[MOST_NAMED] = {0};
+    uint32_t top = 0, leaders = 0;
+    for (size_t i = 0; i < board->contenders.count; i++) {
+        const Contender *contender = &board->contenders.items[i];
+        if (contender->score < top) continue;
+        if (contender->score > top) leaders = 0;
+        top = contender->score;
+        if (leaders < MOST_NAMED) names[leaders] = contender->identity.name.text;
+        leaders++;
+    }
+    Line line;
+    size_t size = sizeof line.text;
+    if (top == 0)
+        snprintf(line.text, size, "Nothing fell, so nobody wins");
+    else if (leaders == 1)
+        snprintf(line.text, size, "%s wins with %u", names[0], top);
+    else if (leaders == 2)
+        snprintf(line.text, size, "%s and %s tie with %u", names[0], names[1], top);
+    else if (leaders == MOST_NAMED)
+        snprintf(line.text, size, "%s, %s and %s tie with %u", names[0], names[1], names[2], top);
+    else
+        snprintf(line.text, size, "%u players tie with %u", leaders, top);
+    return line;
+}
