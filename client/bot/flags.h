@@ -12,7 +12,7 @@ typedef struct {
     double duration;  // s
     BotOrders orders;
     bool are_opponents;  // who take no orders, and have names of their own
-    Joining joining;  // each bot's number is added to the name
+    Joining joining;     // each bot's number is added to the name
     const char *trace;
 } BotFlags;
 

@@ -2,9 +2,9 @@
 
 #include "common/base/memory.h"
 
-#define FLYING_SPEED 6.0f     // m/s
-#define TURNING_RATE 6.0f     // of what is left to turn, per second
-#define SHORTEST_PAUSE 1.2f   // s between shots, and before the first
+#define FLYING_SPEED 6.0f    // m/s
+#define TURNING_RATE 6.0f    // of what is left to turn, per second
+#define SHORTEST_PAUSE 1.2f  // s between shots, and before the first
 #define LONGEST_PAUSE 2.6f
 #define WORST_AIM 0.07f       // m off the target for each m of range
 #define STANDING_WITHIN 0.2f  // m of where a body was first seen
@@ -95,8 +95,9 @@ static void plan_shot(Opponent *opponent, const ClientSession *session) {
     Vec3 back = vec3_sub(opponent->camera.position, opponent->target);
     float bearing = atan2f(back.z, back.x) + random_between(random, -0.4f, 0.4f);
     float range = random_between(random, 12, 18);
-    Vec3 place = vec3_add(opponent->target, vec3(range * cosf(bearing), random_between(random, 2, 6),
-                                                 range * sinf(bearing)));
+    Vec3 place =
+        vec3_add(opponent->target,
+                 vec3(range * cosf(bearing), random_between(random, 2, 6), range * sinf(bearing)));
     Vec3 edge = vec3(CAMERA_RANGE, CAMERA_RANGE, CAMERA_RANGE);
     opponent->destination = vec3_min(vec3_max(place, vec3_negate(edge)), edge);
 

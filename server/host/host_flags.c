@@ -25,6 +25,7 @@ static const char epilogue[] =
     "\n"
     "Subcommands:\n"
     "  sim       step a scene with no network; see topple-server sim --help\n"
+    "  scenes    list the built-in scenes\n"
     "  replay    step a recording again, and check it; see topple-server replay --help\n"
     "\n"
     "Examples:\n"
@@ -38,7 +39,8 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
          .text = &flags->launch.scene},
         {"--mode", "MODE", "sandbox, par or versus (default sandbox)", .text = &raw->mode},
-        {"--round", "SECONDS", "how long Versus is played (default " SPELL(DEFAULT_ROUND_SECONDS) ")",
+        {"--round", "SECONDS",
+         "how long Versus is played (default " SPELL(DEFAULT_ROUND_SECONDS) ")",
          .number = &flags->round, .min = 1, .max = MAX_ROUND_SECONDS},
         {"--bots", "N", "add this many opponents (default 0)", .integer = &flags->bots,
          .max = MAX_OPPONENTS},
@@ -123,9 +125,10 @@ bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status
                          .max_per_address = DEFAULT_MAX_PER_ADDRESS,
                          .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
                          .round = DEFAULT_ROUND_SECONDS,
-.duration = -1,
+                         .duration = -1,
                          .every = 1};
-    RawFlags raw = {.mode = "sandbox", .bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
+    RawFlags raw = {
+        .mode = "sandbox", .bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
     if (!read_table(flags, &raw, argc, argv, status)) return false;
 
     Error error;

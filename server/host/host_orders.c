@@ -78,8 +78,8 @@ static void show_players(const Request *request) {
                    ip_text(gate_address(host->gate, info.peer)).text,
                    span_of(request->now - info.joined_at).text,
                    (int)(info.round_trip / MILLISECOND), info.shots_fired,
-scoreboard_score(&host->referee.board, id),
-                   info.is_admin ? "admin" : "player", info.name.text);
+                   scoreboard_score(&host->referee.board, id), info.is_admin ? "admin" : "player",
+                   info.name.text);
     answer(request, "%u of %d players", sessions_stats(host->sessions).players,
            (int)host->flags.max_players);
 }

@@ -72,8 +72,8 @@ Figures host_figures(const Host *host, Nanoseconds now) {
                        .datagrams_ignored =
                            gate.forged + gate.dropped + transport_stats(host->transport).strays,
                        .round = host->referee.round,
-.rounds_finished = host->referee.rounds_finished,
-.recording = host->recording};
+                       .rounds_finished = host->referee.rounds_finished,
+                       .recording = host->recording};
     memcpy(figures.refusals, host->chronicle.refusals, sizeof figures.refusals);
     return figures;
 }

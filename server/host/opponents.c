@@ -40,9 +40,9 @@ bool opponents_check_program(Error *error) {
 /// After a fork among threads, so it allocates nothing and takes no lock.
 static _Noreturn void become(char *const *arguments, char *const *environment, pid_t parent) {
     signal(SIGTERM, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);                     // there is nobody left to say goodbye to
+    prctl(PR_SET_PDEATHSIG, SIGKILL);                    // there is nobody left to say goodbye to
     if (getppid() != parent) _exit(EXIT_STATUS_FAILED);  // it ended before we could ask
-    setpgid(0, 0);                                        // Ctrl-C is for the server
+    setpgid(0, 0);                                       // Ctrl-C is for the server
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
     closefrom(STDERR_FILENO + 1);
@@ -57,8 +57,8 @@ static bool start(pid_t *id, uint32_t number, const Address *server, const Passw
     snprintf(address, sizeof address, "%s:%u",
              strcmp(server->host, "0.0.0.0") == 0 ? "127.0.0.1" : server->host, server->port);
     snprintf(seed, sizeof seed, "--seed=%u", number);
-    const char *arguments[] = {path, address, "--opponents", "--count=1", "--duration=1e8", seed,
-                               NULL};
+    const char *arguments[] = {path, address, "--opponents", "--count=1", "--duration=1e8",
+                               seed, NULL};
 
     char setting[sizeof PASSWORD_VARIABLE + sizeof password->text];
     snprintf(setting, sizeof setting, PASSWORD_VARIABLE "=%s", password->text);

@@ -34,8 +34,8 @@ extern const OrderSpec order_specs[ORDER_NOTHING];
 
 typedef struct {
     OrderKind kind;
-    uint32_t player;                 // to kick
-    uint32_t ip;                     // to ban or unban
+    uint32_t player;  // to kick
+    uint32_t ip;      // to ban or unban
     Mode mode;
     uint32_t bots;
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed

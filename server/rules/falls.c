@@ -20,8 +20,8 @@ static_assert(MAX_BODIES - 1 <= UINT16_MAX, "a neighbour's id has 16 bits");
 
 typedef enum {
     PIECE_STANDING,
-    PIECE_FALLEN,  // what stood on it may still follow
-    PIECE_RUBBLE,  // fallen, and claimed again since
+    PIECE_FALLEN,   // what stood on it may still follow
+    PIECE_RUBBLE,   // fallen, and claimed again since
     PIECE_IGNORED,  // static, or lost by itself, or one of the scene's own shots
     PIECE_SHOT,
 } PieceState;
@@ -103,7 +103,8 @@ static bool strike(Falls *falls, EntityId from, EntityId to) {
     return true;
 }
 
-/// Between neighbours, with no blow. Of what is on the move already, a hit takes only what is above.
+/// Between neighbours, with no blow. Of what is on the move already, a hit takes only what is
+/// above.
 static void lean(Falls *falls, EntityId from, EntityId to) {
     const Piece *giver = &falls->pieces[from], *taker = &falls->pieces[to];
     if (taker->state != PIECE_STANDING || taker->stirred_at != falls->now
@@ -125,10 +126,10 @@ static void arm_shots(Falls *falls, const Game *game, const Culprit culprits[MAX
     for (size_t i = 0; i < game->spawned.count; i++) {
         EntityId id = game->spawned.items[i];
         uint32_t owner = game_shot(game, id)->firing.owner;
-        falls->pieces[id] =
-            owner < MAX_PLAYERS
-                ? (Piece){.state = PIECE_SHOT, .culprit = culprits[owner], .fresh_until = falls->now}
-                : (Piece){.state = PIECE_IGNORED};
+        falls->pieces[id] = owner < MAX_PLAYERS ? (Piece){.state = PIECE_SHOT,
+                                                          .culprit = culprits[owner],
+                                                          .fresh_until = falls->now}
+                                                : (Piece){.state = PIECE_IGNORED};
     }
 }
 
@@ -152,21 +153,15 @@ static void follow_blows(Falls *falls, const Game *game) {
     }
 }
 
-static void follow_blast(Falls *falls, const Game *game, const Blast *blast) {
-    const Piece *shot = &falls->pieces[blast->shot];
-    if (shot->state != PIECE_SHOT) return;
-    Piece burst = {.hit = ++falls->hits, .culprit = shot->culprit, .fresh_until = falls->now};
-    array_reserve(&falls->blasted, game->entities.count);
-    size_t count =
-        tp_world_overlap(game->world, tp_sphere(blast->radius), vec3_to_physics(blast->centre),
-                         (tp_quat){0, 0, 0, 1}, falls->blasted.items, game->entities.count);
-    for (size_t i = 0; i < count; i++) {
-        tp_body_state body;
-        tp_body_get_state(game->world, falls->blasted.items[i], &body);
-        Piece *piece = &falls->pieces[body.user_data];
-        if (piece->state > PIECE_RUBBLE) continue;
-        hand_over(falls, &burst, (EntityId)body.user_data);
-        piece->fresh_until = falls->now + 1;  // it moves in the next step
+static void follow_blasts(Falls *falls, const Game *game) {
+    for (size_t i = 0; i < game->blasts.count; i++)
+        falls->pieces[game->blasts.items[i].shot].hit = ++falls->hits;
+    for (size_t i = 0; i < game->pushes.count; i++) {
+        EntityId id = game->pushes.items[i].before.id;
+        const Piece *shot = &falls->pieces[game->pushes.items[i].shot];
+        if (shot->state != PIECE_SHOT || falls->pieces[id].state > PIECE_RUBBLE) continue;
+        hand_over(falls, shot, id);
+        falls->pieces[id].fresh_until = falls->now + 1;  // it moves in the next step
     }
 }
 
@@ -240,8 +235,7 @@ void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PL
 
     arm_shots(falls, game, culprits);
     follow_blows(falls, game);
-    for (size_t i = 0; i < game->blasts.count; i++)
-        follow_blast(falls, game, &game->blasts.items[i]);
+    follow_blasts(falls, game);
     find_stirring(falls);
     spread_claims(falls);
     judge_moved(falls, game);
@@ -272,7 +266,6 @@ void falls_destroy(Falls *falls) {
     free(falls->pieces);
     array_free(&falls->latest);
     array_free(&falls->moved);
-    array_free(&falls->blasted);
     array_free(&falls->spreading);
     *falls = (Falls){0};
 }

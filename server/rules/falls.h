@@ -23,7 +23,6 @@ typedef struct {
     Vec3 up;
     uint32_t now, hits;  // count the steps, and the shots that have struck
     ARRAY(tp_body_state) moved;
-    ARRAY(tp_body) blasted;
     EntityIds spreading;  // whose claims have yet to be offered to their neighbours
 } Falls;
 

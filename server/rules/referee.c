@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define VERSUS_GOAL 0.9f  // of the bodies that can fall
-#define DEFAULT_PAR_GOAL 0.5f
 
 const char *mode_name(Mode mode) {
     return (const char *const[MODE_COUNT]){"sandbox", "par", "versus"}[mode];
@@ -36,16 +35,15 @@ static const char *plural(uint32_t count) {
 // ---- What a scene asks ----
 
 static uint32_t goal_of(const Referee *referee, const Game *game) {
-    (void)game;
     if (referee->round.mode == MODE_SANDBOX) return 0;
-    float share = referee->round.mode == MODE_VERSUS ? VERSUS_GOAL : DEFAULT_PAR_GOAL;
+    float share = referee->round.mode == MODE_VERSUS ? VERSUS_GOAL : game->challenge.goal;
     // Less a hair, because a share such as 0.6 is a little more as a float.
     double bodies = ceil((double)share * referee->falls.total * (1 - 1e-6));
     return bodies < 1 ? 1 : (uint32_t)bodies;
 }
 
 static uint32_t par_of(const Referee *referee, const Game *game) {
-    (void)game;
+    if (game->challenge.par > 0) return game->challenge.par;
     return 2 + (uint32_t)(sqrtf((float)referee->falls.total) / 2);
 }
 

@@ -11,10 +11,10 @@
 enum {
     COUNTDOWN_TICKS = 3 * TICKS_PER_SECOND,
     RESULT_TICKS = 6 * TICKS_PER_SECOND,
-    CALM_TICKS = 2 * TICKS_PER_SECOND,           // without a fall, after which things have settled
+    CALM_TICKS = 2 * TICKS_PER_SECOND,            // without a fall, after which things have settled
     MOST_SETTLING_TICKS = 10 * TICKS_PER_SECOND,  // from reaching the goal
-    DESERTED_TICKS = 30 * TICKS_PER_SECOND,      // for which a round waits for someone to return
-    KEPT_BESTS = 256,                            // scenes; then the oldest is forgotten
+    DESERTED_TICKS = 30 * TICKS_PER_SECOND,       // for which a round waits for someone to return
+    KEPT_BESTS = 256,                             // scenes; then the oldest is forgotten
 };
 
 typedef struct {

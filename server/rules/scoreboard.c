@@ -20,8 +20,7 @@ static bool has_same_token(const Identity *a, const Identity *b) {
 
 static Culprit enrol(Scoreboard *board, const Identity *identity) {
     for (size_t i = 0; i < board->contenders.count; i++)
-        if (has_same_token(&board->contenders.items[i].identity, identity))
-            return (Culprit)(i + 1);
+        if (has_same_token(&board->contenders.items[i].identity, identity)) return (Culprit)(i + 1);
     if (board->contenders.count == MAX_CONTENDERS) return NO_CONTENDER;
     array_push(&board->contenders, (Contender){.identity = *identity});
     return (Culprit)board->contenders.count;
