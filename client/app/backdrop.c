@@ -5,7 +5,7 @@
 
 #define TOWER_RADIUS 3.0f  // m
 #define BRICK_HEIGHT 0.5f
-#define ORBIT_RADIUS 17.0f
+#define ORBIT_RADIUS 28.0f
 #define ORBIT_SECONDS 180
 
 enum { COURSES = 17, BRICKS_AROUND = 16, FALLEN_BRICKS = 24 };
@@ -52,6 +52,6 @@ Backdrop backdrop_build(void) {
 // It looks past the tower, which so stands beside the menu.
 Pose backdrop_camera(double seconds) {
     float angle = -2 * PI * (float)fmod(seconds / ORBIT_SECONDS, 1);
-    Quat heading = quat_from_axis_angle(UP, angle + 0.5f);
+    Quat heading = quat_from_axis_angle(UP, angle + 0.68f);
     return (Pose){around(angle, ORBIT_RADIUS, 4), heading};
 }

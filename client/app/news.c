@@ -14,10 +14,19 @@ void news_tell_problem(App *app, const char *title, const Error *error) {
 static void invite_friends(App *app) {
     struct ifaddrs *interfaces = NULL;
     if (getifaddrs(&interfaces) != 0) interfaces = NULL;
-    invitation_print(stdout, local_server_listening(app->visit.server), interfaces);
+    const Listening *listening = local_server_listening(app->visit.server);
+    invitation_print(stdout, listening, interfaces);
     if (app->visit.hosting.password.text[0])
         puts("They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".");
     fflush(stdout);
+
+    Address address;
+    if (invitation_address(listening, interfaces, &address)) {
+        char notice[80];
+        snprintf(notice, sizeof notice, "Friends can join you at %.15s:%d", address.host,
+                 address.port);
+        ui_add_notice(app->ui, notice);
+    }
     freeifaddrs(interfaces);
 }
 

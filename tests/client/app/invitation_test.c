@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <net/if.h>
+#include <string.h>
 
 #include "client/app/invitation.h"
 #include "tests/support/test.h"
@@ -35,6 +36,13 @@ static void assert_invitation(Listening server, int interface_count, const char 
     invitation_print(out, &server, list);
     fclose(out);
     assert_string_equal(text, expected);
+
+    // The screen gives the first of the same addresses.
+    Address address;
+    bool is_open = invitation_address(&server, list, &address);
+    assert_int_equal(is_open, strstr(expected, "A friend") != NULL);
+    const char *first = strstr(expected, "play ") + strlen("play ");
+    if (is_open) assert_memory_equal(first, address.host, strlen(address.host));
 }
 
 static void names_each_address_that_a_friend_could_reach(void **state) {
