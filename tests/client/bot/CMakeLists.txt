@@ -1,4 +1,5 @@
 topple_test(bot USES tests_network)
+topple_test(opponent USES tests_network)
 
 # The helper for processes is built in, because its own library needs the graphical client's.
 topple_test(trace SOURCES ../../desktop/process.c USES common_io)

@@ -1,0 +1,162 @@
+// The rounds of each mode.
+#include "tests/server/rules/table.h"
+
+static void push_row(Table *table, uint32_t player, float x) {
+    table_fire(table, player, SHOT_LASER, vec3(x, 0.8f, 3));
+}
+
+static void leave_all(Table *table) {
+    scoreboard_leave(&table->referee.board, ADA);
+    scoreboard_leave(&table->referee.board, BO);
+}
+
+static void sandbox_has_no_clock_no_end_and_no_long_cooldown(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 5);
+    table_open(table, MODE_SANDBOX);
+    push_row(table, ADA, 0);
+    table_run(table, 2 * ROUND_TICKS);
+    const Round *round = &table->referee.round;
+    assert_int_equal(round->fallen, 5);
+    assert_int_equal(round->phase, PHASE_PLAYING);
+    assert_int_equal(round->phase_ends_at, 0);
+    assert_int_equal(table->resets, 0);
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
+        assert_at_most(shot_spec(type)->cooldown_ticks, SECONDS(0.5));
+}
+
+/// One shot fells the row, and another is fired once the goal is reached.
+static void play_par(Table *table, int misses) {
+    for (int i = 0; i < misses; i++) push_row(table, BO, 100 + (float)i);
+    push_row(table, ADA, 0);
+    for (int tick = 0; table->referee.round.fallen < table->referee.round.goal; tick++) {
+        assert_true(tick < ROUND_TICKS);
+        table_run(table, 1);
+    }
+    push_row(table, BO, 100);
+    table_run_until(table, PHASE_OVER);
+}
+
+static void par_counts_everyones_shots_waits_for_the_rest_and_keeps_the_best(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 20);
+    table->scene.challenge.par = 2;
+    table->scene.challenge.goal = 0.6f;
+    table_open(table, MODE_PAR);
+    assert_int_equal(table->referee.round.goal, 12);
+
+    const char *results[] = {"Down in 2 shots, on par; a new best",
+                             "Down in 5 shots, 3 over par; the best is 2",
+                             "Down in 1 shot, 1 under par; a new best"};
+    for (int i = 0; i < 3; i++) {
+        play_par(table, (int[]){1, 4, 0}[i]);
+        assert_int_equal(table->referee.round.fallen, 20);
+        assert_string_equal(table->news.text, results[i]);
+        assert_int_equal(table_run_until(table, PHASE_PLAYING), RESULT_TICKS);
+        assert_int_equal(table->referee.round.shots, 0);
+    }
+
+    add_dominoes(table, 9, 1);
+    table_reset(table);
+    assert_int_equal(table->referee.round.best, 0);
+    table->scene.bodies.count--;
+    table_reset(table);
+    assert_int_equal(table->referee.round.best, 1);
+}
+
+static void versus_counts_down_runs_its_time_names_the_winner_and_starts_again(void **state) {
+    Table *table = *state;
+    for (int row = 0; row < 3; row++) add_dominoes(table, 20 * (float)row, 4 + row);
+    table_open(table, MODE_VERSUS);
+    assert_near(table_run_until(table, PHASE_PLAYING), COUNTDOWN_TICKS, 1);
+    push_row(table, ADA, 0);
+    push_row(table, BO, 20);
+    assert_int_equal(table_run_until(table, PHASE_OVER), ROUND_TICKS);
+    assert_string_equal(table->news.text, "Bo wins with 5");
+
+    push_row(table, ADA, 40);  // as if it had been in flight at the whistle
+    table_run(table, RESULT_TICKS - 1);
+    assert_int_equal(score_of(table, ADA), 4);
+    table_run(table, 1);
+    assert_int_equal(table->resets, 1);
+    assert_int_equal(table->referee.round.phase, PHASE_COUNTDOWN);
+    assert_int_equal(score_of(table, BO), 0);
+}
+
+static void versus_ends_early_when_all_is_down_and_may_be_a_tie(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 10);
+    add_dominoes(table, 20, 10);
+    table_open(table, MODE_VERSUS);
+    table_run_until(table, PHASE_PLAYING);
+    push_row(table, ADA, 0);
+    push_row(table, BO, 20);
+    assert_at_most(table_run_until(table, PHASE_OVER), ROUND_TICKS / 2.0);
+    assert_string_equal(table->news.text, "Ada and Bo tie with 10");
+}
+
+static void an_empty_server_runs_no_round_until_someone_comes(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 3);
+    table_open(table, MODE_VERSUS);
+    table_run(table, 10);
+    leave_all(table);
+    table_run(table, 3 * DESERTED_TICKS);
+    assert_int_equal(table->referee.round.phase, PHASE_COUNTDOWN);
+    assert_int_equal(table->referee.round.phase_ends_at, 0);
+    assert_int_equal(table->resets, 0);
+    table_join(table, ADA, "Ada");
+    assert_near(table_run_until(table, PHASE_PLAYING), COUNTDOWN_TICKS, 1);
+}
+
+static void a_deserted_round_waits_a_while_and_is_then_dropped_without_a_result(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 3);
+    add_dominoes(table, 20, 3);
+    table_open(table, MODE_VERSUS);
+    table_run_until(table, PHASE_PLAYING);
+    push_row(table, ADA, 0);
+    table_run(table, 1);
+    leave_all(table);
+    table_run(table, SECONDS(10));
+    table_join(table, BO, "Ada");
+    assert_int_equal(score_of(table, BO), 3);
+    leave_all(table);
+    table_run(table, 3 * DESERTED_TICKS);
+    assert_int_equal(table->resets, 1);
+    assert_int_equal(table->referee.rounds_finished, 0);
+}
+
+static void a_new_mode_begins_in_a_fresh_world(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 4);
+    table_open(table, MODE_SANDBOX);
+    push_row(table, ADA, 0);
+    table_run(table, SECONDS(4));
+    referee_set_mode(&table->referee, MODE_PAR);
+    table_run(table, 2);
+    assert_int_equal(score_of(table, ADA), 0);
+    assert_string_equal(referee_describe(&table->referee, &table->game).text,
+                        "par: 0 of 2 down after 0 shots; par 3");
+}
+
+static void a_scene_with_nothing_to_fell_is_not_won_over_and_over(void **state) {
+    Table *table = *state;
+    table_open(table, MODE_PAR);
+    table_run(table, ROUND_TICKS);
+    assert_int_equal(table->referee.rounds_finished, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_TABLE(sandbox_has_no_clock_no_end_and_no_long_cooldown),
+        ON_TABLE(par_counts_everyones_shots_waits_for_the_rest_and_keeps_the_best),
+        ON_TABLE(versus_counts_down_runs_its_time_names_the_winner_and_starts_again),
+        ON_TABLE(versus_ends_early_when_all_is_down_and_may_be_a_tie),
+        ON_TABLE(an_empty_server_runs_no_round_until_someone_comes),
+        ON_TABLE(a_deserted_round_waits_a_while_and_is_then_dropped_without_a_result),
+        ON_TABLE(a_new_mode_begins_in_a_fresh_world),
+        ON_TABLE(a_scene_with_nothing_to_fell_is_not_won_over_and_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
