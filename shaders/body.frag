@@ -16,7 +16,7 @@ struct Surface {
 // Worn, darker edges show each brick of a wall. `blur` is a pixel's size on each axis, in metres.
 Surface box_surface(vec3 blur) {
     vec3 half_size = body_extents.xyz;
-    float bevel = min(0.14 * min(half_size.x, min(half_size.y, half_size.z)), 0.06);
+    float bevel = bevel_of(half_size);
     vec3 width = max(vec3(bevel), blur);
     vec3 edge = clamp(1.0 - (half_size - abs(local)) / width, 0.0, 1.0);
     edge *= (1.0 - abs(local_normal)) * sqrt(bevel / width);

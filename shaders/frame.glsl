@@ -1,5 +1,6 @@
 // What every stage knows about the frame. It is compiled ahead of each of them, after the settings
-// FINE (0 or 1) and CASCADES. The block mirrors FrameUniforms in client/render/uniforms.h.
+// FINE and IS_FRAGMENT (0 or 1) and CASCADES. The block mirrors FrameUniforms in
+// client/render/uniforms.h.
 
 layout(std140) uniform Frame {
     mat4 clip_from_world;
@@ -42,4 +43,14 @@ vec3 srgb_from_linear(vec3 c) {
     vec3 root = sqrt(c);
     return min(c * 12.92, max(0.8188 * root + 0.311 * sqrt(root) - 0.0505 * c - 0.0797, 0.04));
 #endif
+}
+
+// Cheaper again, for light from 0.02 to 1.
+vec3 srgb_from_midtone(vec3 c) {
+    return 1.1638 * sqrt(c) - 0.1626 * c - 0.0046;
+}
+
+// The width of a box's worn edges.
+float bevel_of(vec3 half_size) {
+    return min(0.14 * min(half_size.x, min(half_size.y, half_size.z)), 0.06);
 }

@@ -1,6 +1,7 @@
 // A lawn, mown in squares of a known size, which give the eye scale and distance.
 
 in vec4 homogeneous;
+flat in vec3 light;  // for when shadows are drawn flat, and not looked up
 
 out vec4 pixel;
 
@@ -29,6 +30,14 @@ vec3 grass(vec2 at) {
 void main() {
     const vec3 UP = vec3(0.0, 1.0, 0.0);
     vec3 world = homogeneous.xyz / max(homogeneous.w, 1e-6);
+#if FINE
     vec3 color = grass(world.xz) * (daylight(UP, sunshine(world, UP)) + flashlight(world, UP));
     pixel = to_screen(through_haze(color, distance(eye(), world)));
+#else
+    vec3 to_flash = frame.flash.xyz - world;
+    float reach = frame.flash.w * frame.flash.w;
+    float flash = 0.4 * reach / (dot(to_flash, to_flash) + 0.4 * reach + 1e-4);
+    vec3 color = through_haze(grass(world.xz) * (light + FLASHLIGHT * flash), distance(eye(), world));
+    pixel = vec4(srgb_from_midtone(color), 1.0);
+#endif
 }

@@ -1,4 +1,4 @@
-// Daylight, for the fragment stages that draw the world. All colours are linear.
+// Daylight, for the stages that draw the world. All colours are linear.
 
 uniform sampler2DArrayShadow shadow_maps;
 uniform sampler2D patterns;  // tiles; each channel is unrelated noise around 0.5
@@ -72,7 +72,7 @@ vec4 to_screen(vec3 color) {
     const float KNEE = 0.75;
     vec3 over = max(color - KNEE, 0.0);
     color = srgb_from_linear(min(color, KNEE) + over / (1.0 + over / (1.0 - KNEE)));
-#if FINE
+#if FINE && IS_FRAGMENT
     // Half a step of noise hides the bands in slow gradients (Jimenez's interleaved gradient).
     float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     color += (grain - 0.5) / 255.0;

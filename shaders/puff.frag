@@ -8,9 +8,11 @@ out vec4 pixel;  // premultiplied
 // From -1 to 1: waves that bend each other, which costs less than a texture without a GPU.
 float lumps(vec2 at) {
     vec2 wave = abs(fract(at * 0.83 + 0.31) - 0.5) * 2.0;
+#if FINE
     wave = wave * wave * (3.0 - 2.0 * wave);
     wave = abs(fract(at * vec2(1.13, 0.91) + 0.45 * wave.yx) - 0.5) * 2.0;
     wave = wave * wave * (3.0 - 2.0 * wave);
+#endif
     return wave.x + wave.y - 1.0;
 }
 

@@ -34,6 +34,8 @@ void main() {
     color = with_clouds(color, direction);
     color = with_hills(color, direction, 0.83, 0.17, vec3(0.36, 0.52, 0.68));
     color = with_hills(color, direction, 0.59, 0.11, vec3(0.28, 0.44, 0.53));
-#endif
     pixel = to_screen(color);
+#else
+    pixel = vec4(srgb_from_midtone(min(color, 1.0)), 1.0);
+#endif
 }

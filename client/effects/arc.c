@@ -2,12 +2,13 @@
 
 #include "client/render/looks.h"
 
-enum { DASHES = 44, RING_SIDES = 28 };
+enum { DASHES = 44, RING_SIDES = 24 };
 
 // The true path lies in a plane through the eye, so it would show as an upright line. The preview
 // starts from here instead, in the camera's axes, and closes in on the true path by the landing.
 static const Vec3 START = {1.3f, -1.5f, 0};
 
+#define PANE 0.5f        // m from the eye
 #define DASH_TICKS 40.0  // in which a dash moves up to the next one's place
 
 static const Color LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
@@ -22,7 +23,7 @@ static void add_outlined(Particles *particles, const Vec3 (*ends)[2], int count,
                              (pass ? width : width + 2) * particles->pixel, colors[pass]);
 }
 
-/// `along` is from 0 to 1. Its cube crowds the dashes near the eye, where they look longest.
+/// `along` is from 0 to 1. The dashes crowd near the eye, where they look longest.
 static Vec3 point_on_arc(ShotType type, Pose camera, float ticks, float along) {
     float fraction = along * along * (0.35f + 0.65f * along);
     Vec3 point = shot_position_after(type, camera, fraction * ticks);
@@ -42,12 +43,10 @@ static void draw_path(ShotType type, Landing landing, double tick, Particles *pa
     add_outlined(particles, (const Vec3(*)[2])ends, DASHES + 1, 3.4f, LOB);
 }
 
-static void draw_ring(Landing landing, float radius, float width, Color color,
+static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Color color,
                       Particles *particles) {
-    Vec3 u = vec3_normalize_or(vec3_cross(landing.normal, vec3(0, 1, 0)), vec3(1, 0, 0));
-    Vec3 v = vec3_cross(landing.normal, u);
-    Vec3 centre = vec3_add_scaled(landing.point, landing.normal, 0.06f * radius);
-    Vec3 ends[RING_SIDES][2];
+    Vec3 u = vec3_normalize_or(vec3_cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
+    Vec3 v = vec3_cross(normal, u), ends[RING_SIDES][2];
     for (int i = 0; i < RING_SIDES; i++) {
         SinCos turn = float_sin_cos(2 * PI * (float)i / RING_SIDES);
         ends[i][0] =
@@ -55,33 +54,50 @@ static void draw_ring(Landing landing, float radius, float width, Color color,
         ends[(i + RING_SIDES - 1) % RING_SIDES][1] = ends[i][0];
     }
     add_outlined(particles, (const Vec3(*)[2])ends, RING_SIDES, width, color);
+}
 
-    // A fainter copy, just before the eye, shows the mark through whatever hides it.
-    Vec3 eye = particles->picture->camera.position;
-    for (int i = 0; i < RING_SIDES; i++) {
-        for (int end = 0; end < 2; end++)
-            ends[i][end] = vec3_add(eye, vec3_normalize_or(vec3_sub(ends[i][end], eye), u));
-        picture_add_line(particles->picture, ends[i][0], ends[i][1], width * particles->pixel,
-                         color_fade(color, 0.5f));
-    }
+/// The point at `x` and `y` on a pane just before the eye, in halves of the picture's height. What
+/// is drawn there shows through everything.
+static Vec3 on_pane(const Particles *particles, float x, float y) {
+    Vec3 centre = vec3_add_scaled(particles->picture->camera.position, particles->ahead, PANE);
+    float unit = PANE * particles->lens_y;
+    return vec3_add_scaled(vec3_add_scaled(centre, particles->right, x * unit), particles->up,
+                           y * unit);
+}
+
+// A near target is hit by looking well below it, so the landing is often above the picture.
+static void draw_arrow_up(Particles *particles) {
+    Vec3 tip = on_pane(particles, 0, 0.975f);
+    const Vec3 ends[2][2] = {{on_pane(particles, -0.04f, 0.93f), tip},
+                             {tip, on_pane(particles, 0.04f, 0.93f)}};
+    add_outlined(particles, ends, 2, 4, LOB);
+}
+
+static void draw_sight(Vec3 point, float radius, float width, Color color, Particles *particles) {
+    Vec3 offset = vec3_sub(point, particles->picture->camera.position);
+    float unit = vec3_dot(offset, particles->ahead) * particles->lens_y;
+    if (unit <= 0) return;
+    Vec3 centre = on_pane(particles, vec3_dot(offset, particles->right) / unit,
+                          vec3_dot(offset, particles->up) / unit);
+    draw_ring(centre, particles->ahead, radius * PANE * particles->lens_y, width, color, particles);
 }
 
 void arc_draw(ShotType type, Landing landing, double tick, Particles *particles) {
     const ShotSpec *spec = shot_spec(type);
     bool is_lobbed = spec->muzzle_velocity.y > -0.2f * spec->muzzle_velocity.z;
-    if (landing.ticks < 1) return;
+    if (landing.ticks <= 0) return;
     if (is_lobbed) draw_path(type, landing, tick, particles);
     if (!landing.is_hit) return;
-
-    // Far away a mark keeps its size on the screen.
-    float distance = vec3_distance(landing.point, particles->picture->camera.position);
-    float least = distance * particles->lens_y * (is_lobbed ? 0.07f : 0.022f);
-    if (is_lobbed) {
-        float radius = float_max(2 * spec->radius, least);
-        draw_ring(landing, radius, 2.6f, LOB, particles);
-        draw_ring(landing, 0.35f * radius, 2, LOB, particles);
-    } else {
-        Color color = color_fade(shot_color(type), 0.8f);
-        draw_ring(landing, float_max(spec->radius, least), 1.6f, color, particles);
+    if (!is_lobbed) {
+        draw_sight(landing.point, 0.016f, 1.6f, color_fade(shot_color(type), 0.85f), particles);
+        return;
     }
+
+    Vec3 offset = vec3_sub(landing.point, particles->picture->camera.position);
+    float radius = float_max(3 * spec->radius, 0.05f * vec3_length(offset));
+    draw_ring(vec3_add_scaled(landing.point, landing.normal, 0.06f * radius), landing.normal,
+              radius, 2.6f, LOB, particles);
+    draw_sight(landing.point, 0.028f, 2.6f, LOB, particles);
+    if (vec3_dot(offset, particles->up) > vec3_dot(offset, particles->ahead) * particles->lens_y)
+        draw_arrow_up(particles);
 }

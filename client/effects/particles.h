@@ -6,7 +6,7 @@
 enum { MAX_PUFFS = 3072, MAX_LINES = 4096 };
 
 /// How many times over puffs may cover the picture. Without a GPU, each time takes milliseconds.
-#define MAX_PUFF_COVER 2.5f
+#define MAX_PUFF_COVER 1.5f
 
 typedef struct {
     Picture *picture;

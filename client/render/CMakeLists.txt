@@ -14,8 +14,8 @@ target_include_directories(glad SYSTEM PUBLIC "${glad}/include")
 target_compile_options(glad PRIVATE -w)
 
 topple_library(
-    SOURCES hud.c looks.c mesh.c multisample.c noise.c picture.c program.c quality.c renderer.c
-            shadow_maps.c uniforms.c
+    SOURCES looks.c mesh.c multisample.c near_first.c noise.c picture.c program.c quality.c
+            renderer.c shadow_maps.c uniforms.c
     USES common_base common_protocol glad PkgConfig::cglm PkgConfig::stb)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")

@@ -103,6 +103,8 @@ typedef struct {
     uint8_t glow;
 } Part;
 
+#define SMALLEST_PART 0.002f  // its radius over its distance: about a pixel
+
 enum { HULL, TRIM };
 
 // clang-format off
@@ -143,9 +145,11 @@ static Color part_color(const Part *part, uint32_t id) {
 void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
     float scale = scale_near_eye(picture, camera.position, 3);
     if (scale == 0) return;
+    float distance = vec3_distance(camera.position, picture->camera.position);
 
     for (size_t i = 0; i < COUNT_OF(PLAYER_PARTS); i++) {
         const Part *part = &PLAYER_PARTS[i];
+        if (part->radius < SMALLEST_PART * distance && part->color != HULL) continue;
         Vec3 offset = quat_rotate(camera.orientation, part->centre);
         Instance instance = {
             .pose = {vec3_add_scaled(camera.position, offset, scale),

@@ -39,13 +39,13 @@ static Shape square_shape(void) {
     return shape;
 }
 
-static Shape box_shape(void) {
+static Shape box_shape(bool is_whole) {
     static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     Shape shape = {0};
     for (int i = 0; i < 3; i++) {
         Vec3 u = axes[(i + 1) % 3], v = axes[(i + 2) % 3];
         shape_add_square(&shape, axes[i], u, v);
-        shape_add_square(&shape, vec3_negate(axes[i]), v, u);
+        if (is_whole) shape_add_square(&shape, vec3_negate(axes[i]), v, u);
     }
     return shape;
 }
@@ -68,6 +68,36 @@ static Shape round_shape(size_t segments) {
             shape_add_quad(&shape, here - segments, next - segments, next, here);
         }
     }
+    return shape;
+}
+
+// Joins an even number of vertices, which go around a convex polygon.
+static void shape_fill(Shape *shape) {
+    size_t last = shape->vertices.count - 1;
+    for (size_t i = 0; i + 1 < last - i - 1; i++)
+        shape_add_quad(shape, i, i + 1, last - i - 1, last - i);
+}
+
+// The six corners that ring the box, seen from beyond its corner (1, 1, 1).
+static Shape box_outline_shape(void) {
+    static const Vec3 ring[] = {{1, 1, -1},  {1, -1, -1}, {1, -1, 1},
+                                {-1, -1, 1}, {-1, 1, 1},  {-1, 1, -1}};
+    Shape shape = {0};
+    for (size_t i = 0; i < COUNT_OF(ring); i++)
+        array_push(&shape.vertices, (Vertex){.corner = ring[i]});
+    shape_fill(&shape);
+    return shape;
+}
+
+// Two half circles, one about each end of the core.
+static Shape round_outline_shape(int segments) {
+    Shape shape = {0};
+    for (int i = 0; i < segments + 2; i++) {
+        bool is_lower = i > segments / 2;
+        SinCos turn = float_sin_cos(2 * PI * (float)(i - is_lower) / (float)segments);
+        array_push(&shape.vertices, (Vertex){{0, is_lower ? -1 : 1, 0}, {turn.cos, turn.sin, 0}});
+    }
+    shape_fill(&shape);
     return shape;
 }
 
@@ -123,15 +153,6 @@ static const Layout LINE_LAYOUT = {
                    {2, GL_FLOAT, offsetof(WorldLine, least_width)}},
 };
 
-static const Layout STROKE_LAYOUT = {
-    .first_location = 2,
-    .divisor = 1,
-    .stride = sizeof(Stroke),
-    .attributes = {{4, GL_FLOAT, offsetof(Stroke, from)},
-                   {1, GL_FLOAT, offsetof(Stroke, radius)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Stroke, color)}},
-};
-
 static void attach(GLuint buffer, const Layout *layout) {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     GLuint location = layout->first_location;
@@ -170,7 +191,19 @@ static Mesh mesh_create(Shape shape, GLuint instances, const Layout *layout) {
 }
 
 Mesh mesh_create_box(GLuint instances) {
-    return mesh_create(box_shape(), instances, &INSTANCE_LAYOUT);
+    return mesh_create(box_shape(true), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_half_box(GLuint instances) {
+    return mesh_create(box_shape(false), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_box_outline(GLuint instances) {
+    return mesh_create(box_outline_shape(), instances, &INSTANCE_LAYOUT);
+}
+
+Mesh mesh_create_round_outline(GLuint instances, int segments) {
+    return mesh_create(round_outline_shape(segments), instances, &INSTANCE_LAYOUT);
 }
 
 Mesh mesh_create_puff(GLuint puffs) {
@@ -183,10 +216,6 @@ Mesh mesh_create_line(GLuint lines) {
 
 Mesh mesh_create_round(GLuint instances, int segments) {
     return mesh_create(round_shape((size_t)segments), instances, &INSTANCE_LAYOUT);
-}
-
-Mesh mesh_create_stroke(GLuint strokes) {
-    return mesh_create(square_shape(), strokes, &STROKE_LAYOUT);
 }
 
 void mesh_destroy(Mesh *mesh) {

@@ -14,15 +14,19 @@ typedef struct {
 /// `instances` is a buffer of Instance.
 Mesh mesh_create_box(GLuint instances);
 
+/// The three faces about one corner, which a shader turns to the eye.
+Mesh mesh_create_half_box(GLuint instances);
+
+/// Sheets for casting shadows: see outline_point in shaders/instance.glsl. They face either way.
+Mesh mesh_create_box_outline(GLuint instances);
+Mesh mesh_create_round_outline(GLuint instances, int segments);
+
 /// A capsule, or a sphere, with `segments` around it: a multiple of 4.
 Mesh mesh_create_round(GLuint instances, int segments);
 
 /// Of a buffer of Puff, and of one of WorldLine.
 Mesh mesh_create_puff(GLuint puffs);
 Mesh mesh_create_line(GLuint lines);
-
-/// `strokes` is a buffer of Stroke.
-Mesh mesh_create_stroke(GLuint strokes);
 
 void mesh_destroy(Mesh *mesh);
 

@@ -6,7 +6,6 @@ void picture_clear(Picture *picture) {
     array_clear(&picture->puffs);
     array_clear(&picture->lines);
     picture->flash = (Flash){0};
-    array_clear(&picture->strokes);
 }
 
 void picture_free(Picture *picture) {
@@ -14,7 +13,6 @@ void picture_free(Picture *picture) {
     array_free(&picture->rounds);
     array_free(&picture->puffs);
     array_free(&picture->lines);
-    array_free(&picture->strokes);
 }
 
 void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color) {

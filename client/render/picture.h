@@ -36,13 +36,6 @@ typedef struct {
     float x, y;
 } Point;
 
-/// A line with round ends, over the world. One of no length is a disc.
-typedef struct {
-    Point from, to;
-    float radius;  // pixels
-    Color color;
-} Stroke;
-
 /// A soft ball of smoke, fire or light. The GPU reads it as it is: see shaders/puff.vert.
 typedef struct {
     Vec3 position;
@@ -85,7 +78,6 @@ typedef struct {
     ARRAY(Puff) puffs;  // later ones cover earlier ones
     ARRAY(WorldLine) lines;
     Flash flash;
-    ARRAY(Stroke) strokes;
 } Picture;
 
 /// Empties the lists, and keeps their memory.

@@ -9,7 +9,6 @@
 extern const EmbeddedFiles shader_files;
 
 static const char *source_of(const char *name) {
-    if (!name) return "";
     const EmbeddedFile *file = embedded_find(&shader_files, name);
     assert(file);
     return file->text;
@@ -20,7 +19,7 @@ typedef struct {
     GLenum kind;
     const char *name;
     GLsizei count;
-    const char *texts[4];
+    const char *texts[6];
 } Stage;
 
 static bool report_rejection(const char *name, char *log, Error *error) {
@@ -75,11 +74,19 @@ static void bind_shared_inputs(GLuint program) {
     glUniform1i(glGetUniformLocation(program, "patterns"), NOISE_TEXTURE_UNIT);
 }
 
-static Stage stage_of_files(GLenum kind, const char *settings, const char *const files[2]) {
-    return (Stage){kind,
-                   files[1] ? files[1] : files[0],
-                   4,
-                   {settings, source_of("frame.glsl"), source_of(files[0]), source_of(files[1])}};
+static Stage stage_of_files(GLenum kind, const char *settings, const char *const files[3]) {
+    Stage stage = {
+        kind,
+        NULL,
+        3,
+        {settings,
+         kind == GL_FRAGMENT_SHADER ? "#define IS_FRAGMENT 1\n" : "#define IS_FRAGMENT 0\n",
+         source_of("frame.glsl")}};
+    for (int i = 0; i < 3 && files[i]; i++) {
+        stage.name = files[i];
+        stage.texts[stage.count++] = source_of(files[i]);
+    }
+    return stage;
 }
 
 GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error) {

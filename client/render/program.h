@@ -10,9 +10,9 @@
 enum { FRAME_BLOCK_BINDING = 0 };
 enum { SHADOW_TEXTURE_UNIT = 0, NOISE_TEXTURE_UNIT = 1, SAMPLES_TEXTURE_UNIT = 2 };
 
-/// Each stage's files, in the order in which they follow frame.glsl. The second may be NULL.
+/// Each stage's files, in the order in which they follow frame.glsl. Those at the end may be NULL.
 typedef struct {
-    const char *vertex[2], *fragment[2];
+    const char *vertex[3], *fragment[3];
 } ProgramFiles;
 
 /// Builds a program from two whole GLSL texts, each with its own #version. `name` is for the error.

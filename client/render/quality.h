@@ -8,7 +8,7 @@ enum { MAX_CASCADES = 3 };
 typedef struct {
     const char *name;
     int samples;         // per pixel; 0 for no multisampling
-    bool is_fine;        // soft shadows, textures, clouds and hills
+    bool is_fine;        // soft shadows, textures, clouds, hills, and boxes lit at every pixel
     int round_segments;  // around a sphere
     int shadow_texels;   // along a shadow map's edge
     int cascade_count;

@@ -2,39 +2,52 @@
 
 #include "client/render/mesh.h"
 #include "client/render/multisample.h"
+#include "client/render/near_first.h"
 #include "client/render/noise.h"
 #include "client/render/program.h"
 #include "client/render/shadow_maps.h"
 #include "client/render/uniforms.h"
 #include "common/base/memory.h"
 
-enum { SHADOW_SEGMENTS = 16 };  // around a sphere that casts a shadow
-
-typedef enum { SHADOW, BODY, GROUND, SKY, PUFF, LINE, RESOLVE, STROKE, PROGRAM_COUNT } Program;
+typedef enum {
+    SHADOW,
+    BODY,
+    PLAIN_BOX,
+    FLAT_SHADOW,
+    GROUND,
+    SKY,
+    PUFF,
+    LINE,
+    RESOLVE,
+    PROGRAM_COUNT
+} Program;
 
 static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [SHADOW] = {{"instance.glsl", "shadow.vert"}, {"shadow.frag"}},
     [BODY] = {{"instance.glsl", "body.vert"}, {"light.glsl", "body.frag"}},
-    [GROUND] = {{"ground.vert"}, {"light.glsl", "ground.frag"}},
+    [PLAIN_BOX] = {{"instance.glsl", "light.glsl", "plain_box.vert"}, {"plain_box.frag"}},
+    [FLAT_SHADOW] = {{"instance.glsl", "light.glsl", "flat_shadow.vert"},
+                     {"light.glsl", "ground.frag"}},
+    [GROUND] = {{"light.glsl", "ground.vert"}, {"light.glsl", "ground.frag"}},
     [SKY] = {{"sky.vert"}, {"light.glsl", "sky.frag"}},
     [PUFF] = {{"puff.vert"}, {"puff.frag"}},
     [LINE] = {{"line.vert"}, {"line.frag"}},
     [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
-    [STROKE] = {{"stroke.vert"}, {"stroke.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, STROKES, BUFFER_COUNT } Buffer;
+typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, BUFFER_COUNT } Buffer;
 
 struct Renderer {
     const Quality *quality;
     GLuint programs[PROGRAM_COUNT];
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
-    Mesh box, round, shadow_round, puff, line, stroke;
+    Mesh box, round, box_outline, round_outline, puff, line;
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint noise;
     ShadowMaps shadow_maps;
     Multisample multisample;
     GLuint target;
+    Instances sorted;  // scratch
 };
 
 // ---- Setting up ----
@@ -42,12 +55,14 @@ struct Renderer {
 static void create_geometry(Renderer *renderer) {
     GLuint *buffers = renderer->buffers;
     glGenBuffers(BUFFER_COUNT, buffers);
-    renderer->box = mesh_create_box(buffers[BOXES]);
+    renderer->box = renderer->quality->is_fine ? mesh_create_box(buffers[BOXES])
+                                               : mesh_create_half_box(buffers[BOXES]);
     renderer->round = mesh_create_round(buffers[ROUNDS], renderer->quality->round_segments);
-    renderer->shadow_round = mesh_create_round(buffers[ROUNDS], SHADOW_SEGMENTS);
+    renderer->box_outline = mesh_create_box_outline(buffers[BOXES]);
+    renderer->round_outline =
+        mesh_create_round_outline(buffers[ROUNDS], renderer->quality->round_segments);
     renderer->puff = mesh_create_puff(buffers[PUFFS]);
     renderer->line = mesh_create_line(buffers[LINES]);
-    renderer->stroke = mesh_create_stroke(buffers[STROKES]);
     glGenVertexArrays(1, &renderer->no_vertices);
 }
 
@@ -78,14 +93,15 @@ void renderer_destroy(Renderer *renderer) {
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
     mesh_destroy(&renderer->box);
     mesh_destroy(&renderer->round);
-    mesh_destroy(&renderer->shadow_round);
+    mesh_destroy(&renderer->box_outline);
+    mesh_destroy(&renderer->round_outline);
     mesh_destroy(&renderer->puff);
     mesh_destroy(&renderer->line);
-    mesh_destroy(&renderer->stroke);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     glDeleteTextures(1, &renderer->noise);
     shadow_maps_destroy(&renderer->shadow_maps);
     multisample_destroy(&renderer->multisample);
+    array_free(&renderer->sorted);
     free(renderer);
 }
 
@@ -101,15 +117,21 @@ static void refill(GLuint buffer, const void *items, size_t count, size_t size) 
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
 }
 
+static void refill_near_first(Renderer *renderer, Buffer buffer, const Instances *instances,
+                              Vec3 eye) {
+    array_reserve(&renderer->sorted, instances->count);
+    copy_near_first(instances, eye, renderer->sorted.items);
+    refill(renderer->buffers[buffer], renderer->sorted.items, instances->count, sizeof(Instance));
+}
+
 void renderer_upload(Renderer *renderer, const Picture *picture) {
     const GLuint *buffers = renderer->buffers;
     FrameUniforms frame = frame_uniforms(picture, renderer->quality);
     refill(buffers[FRAME], &frame, 1, sizeof frame);
-    refill(buffers[BOXES], picture->boxes.items, picture->boxes.count, sizeof(Instance));
-    refill(buffers[ROUNDS], picture->rounds.items, picture->rounds.count, sizeof(Instance));
+    refill_near_first(renderer, BOXES, &picture->boxes, picture->camera.position);
+    refill_near_first(renderer, ROUNDS, &picture->rounds, picture->camera.position);
     refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
     refill(buffers[LINES], picture->lines.items, picture->lines.count, sizeof(WorldLine));
-    refill(buffers[STROKES], picture->strokes.items, picture->strokes.count, sizeof(Stroke));
 }
 
 static void set_state(const Renderer *renderer) {
@@ -118,7 +140,7 @@ static void set_state(const Renderer *renderer) {
     glBindTexture(GL_TEXTURE_2D, renderer->noise);
     glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
     glBindTexture(GL_TEXTURE_2D_ARRAY, renderer->shadow_maps.texture);
-    glEnable(GL_CULL_FACE);
+    glDisable(GL_CULL_FACE);
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
@@ -126,6 +148,11 @@ static void set_state(const Renderer *renderer) {
     glDepthFunc(GL_LEQUAL);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glPolygonOffset(1, 4);
+}
+
+static void draw_outlines(const Renderer *renderer, const Picture *picture) {
+    mesh_draw(&renderer->box_outline, picture->boxes.count);
+    mesh_draw(&renderer->round_outline, picture->rounds.count);
 }
 
 static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
@@ -138,8 +165,7 @@ static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
         glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_maps.framebuffers[i]);
         glClear(GL_DEPTH_BUFFER_BIT);
         glUniform1i(glGetUniformLocation(program, "cascade"), i);
-        mesh_draw(&renderer->box, picture->boxes.count);
-        mesh_draw(&renderer->shadow_round, picture->rounds.count);
+        draw_outlines(renderer, picture);
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
@@ -148,32 +174,39 @@ static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
 static void draw_world(const Renderer *renderer, const Picture *picture) {
     glViewport(0, 0, picture->width, picture->height);
     glClear(GL_DEPTH_BUFFER_BIT);
+    bool has_ground = picture->has_ground && picture->camera.position.y > 0;
 
+    glEnable(GL_CULL_FACE);
     glUseProgram(renderer->programs[BODY]);
     mesh_draw(&renderer->round, picture->rounds.count);
+    if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
     mesh_draw(&renderer->box, picture->boxes.count);
+    glDisable(GL_CULL_FACE);
+    if (!renderer->quality->is_fine && has_ground) {
+        glUseProgram(renderer->programs[FLAT_SHADOW]);
+        glDepthFunc(GL_LESS);
+        draw_outlines(renderer, picture);
+        glDepthFunc(GL_LEQUAL);
+    }
 
     glBindVertexArray(renderer->no_vertices);
-    if (picture->has_ground) {
+    if (has_ground) {
         glUseProgram(renderer->programs[GROUND]);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 6);
     }
+    glDepthMask(GL_FALSE);
     glUseProgram(renderer->programs[SKY]);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-    glDepthMask(GL_FALSE);
     glUseProgram(renderer->programs[PUFF]);
     mesh_draw(&renderer->puff, picture->puffs.count);
     glUseProgram(renderer->programs[LINE]);
     mesh_draw(&renderer->line, picture->lines.count);
 
     glDisable(GL_DEPTH_TEST);
-    glUseProgram(renderer->programs[STROKE]);
-    mesh_draw(&renderer->stroke, picture->strokes.count);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

@@ -11,6 +11,7 @@ string(JOIN "" peer_paths ${peer_paths})
 target_compile_definitions(topple-bench PRIVATE
     SERVER_PATH="$<TARGET_FILE:topple-server>"
     REPLICATION_PATH="$<TARGET_FILE:topple-bench-replication>"
+    FRAME_PATH="$<TARGET_FILE_DIR:topple-bench>/topple-bench-frame"
     BUILT_PEERS=${peer_paths}
     DEFAULT_FOLDER="${PROJECT_BINARY_DIR}/bench")
 

@@ -23,6 +23,20 @@ static bool measure_replication(const Bench *bench, Error *error) {
                           error);
 }
 
+// The program is there only in a build with the client.
+static bool measure_frame(const Bench *bench, Error *error) {
+    if (access(FRAME_PATH, X_OK) != 0)
+        return error_fail(error, "%s is not built; run scripts/bench --run frame", FRAME_PATH);
+    Path siege;
+    Cost cost;
+    return bench_scene_write(BENCH_SIEGE, bench->folder, &siege, error)
+           && process_run((const char *[]){FRAME_PATH, siege.text, NULL}, stdout, &cost, error);
+}
+
+static void print_frame_heading(void) {
+    puts("the client's frames");
+}
+
 static void print_replication_heading(void) {
     puts("replication of the siege");
 }
@@ -44,6 +58,7 @@ static const Part PARTS[] = {
     {"size", scaling_print_heading, .measure = scaling_measure_size},
     {"asleep", scaling_print_heading, .measure = scaling_measure_sleep},
     {"replication", print_replication_heading, .measure = measure_replication},
+    {"frame", print_frame_heading, .measure = measure_frame},
 };
 
 enum { PART_COUNT = COUNT_OF(PARTS) };
@@ -136,7 +151,7 @@ int main(int argc, char **argv) {
                           COUNT_OF(options),
                           "Parts:\n"
                           "  by default  pyramid, islands, pile, siege, replication\n"
-                          "  on request  threads, busy, size, asleep"};
+                          "  on request  threads, busy, size, asleep, frame"};
     ExitStatus status;
     if (!cli_read(&command, argc, argv, &status)) return (int)status;
 

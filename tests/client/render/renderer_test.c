@@ -272,7 +272,10 @@ static void a_translucent_line_and_a_puff_blend_with_what_is_behind(void **state
 static void a_flash_lights_what_is_near_it(void **state) {
     Studio *studio = *state;
     Picture *picture = begin(studio);
-    add_plain_box(picture, vec3(0, 100, -11), quat_identity(), vec3(20, 20, 1));
+    // A wall of bricks, since the low quality lights a box at its corners.
+    for (int x = -9; x <= 9; x++)
+        add_plain_box(picture, vec3((float)x, 100, -10.5f), quat_identity(),
+                      vec3(0.5f, 0.5f, 0.5f));
     draw(studio);
     picture->flash = (Flash){{-5, 100, -9}, 1};
     draw(studio);
@@ -355,11 +358,11 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
         }
         stage_start_counting();
         draw(*state);
-        // Boxes and round shapes for the eye and for each shadow map; the ground, the sky, puffs
-        // and lines; and the resolve.
+        // Boxes and round shapes for the eye, for each shadow map and as flat shadows; the
+        // ground, the sky, puffs and lines; and the resolve.
         const Quality *quality = ((Studio *)*state)->quality;
-        assert_int_equal(stage_stop_counting(),
-                         2 * (1 + quality->cascade_count) + 4 + (quality->samples > 0));
+        assert_int_equal(stage_stop_counting(), 2 * (1 + quality->cascade_count + !quality->is_fine)
+                                                    + 4 + (quality->samples > 0));
     }
 }
 
