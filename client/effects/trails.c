@@ -10,7 +10,7 @@ enum { OWN_TRAILS = 64, INDEX_SIZE = 4 * MAX_TRAILS };
 // MERGE_DISTANCE.
 static const Vec3 MUZZLE = {0.55f, -0.5f, 0};
 #define MERGE_DISTANCE 9.0f  // m
-#define LEAVING_SIZE 0.065f  // its radius over the way that it has come
+#define LEAVING_SIZE 0.06f   // its radius over the way that it has come
 
 #define SHORTEST_STEP 0.06f    // m between points; a shot that is slower leaves nothing
 #define DETAIL_DISTANCE 60.0f  // m, beyond which a trail is drawn with fewer points

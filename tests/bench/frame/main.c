@@ -6,6 +6,8 @@
 
 #include "client/effects/effects.h"
 #include "client/render/renderer.h"
+#include "client/ui/overlay.h"
+#include "client/ui/ui.h"
 #include "common/base/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
@@ -28,6 +30,8 @@ typedef struct {
     Effects *effects;
     Renderer *renderer;
     Picture picture;
+    Ui *ui;
+    Overlay *overlay;
     Durations preparing, viewing, frames, frame_cpu;
     size_t bodies;
     int most_calls;
@@ -72,9 +76,28 @@ static void prepare(Run *run) {
     run->bodies = view->body_count;
 }
 
+static void draw_hud(Run *run) {
+    Settings settings = settings_default();
+    Nanoseconds now = run->rig->now;
+    UiModel model = {WIDTH,
+                     HEIGHT,
+                     now,
+                     &settings,
+                     .link = UI_PLAYING,
+                     .company = client_session_company(run->session),
+                     .stats = client_session_stats(run->session),
+                     .player = client_session_player(run->session),
+                     .tick = client_session_view_tick(run->session, now),
+                     .chosen = SHOT_ARTILLERY,
+                     .cooldown = client_session_cooldown(run->session, now),
+                     .is_aiming = true};
+    overlay_draw(run->overlay, ui_draw(run->ui, &model));
+}
+
 static void draw(Run *run) {
     stage_start_counting();
     renderer_draw(run->renderer, &run->picture);
+    draw_hud(run);
     int calls = stage_stop_counting();
     if (calls > run->most_calls) run->most_calls = calls;
     stage_swap();
@@ -110,13 +133,19 @@ static bool measure(const Trial *trial, Error *error) {
     Run *run = memory_allocate(1, sizeof *run);
     run->effects = effects_create();
     run->renderer = renderer_create(quality_find(trial->quality), error);
-    bool can_run = run->renderer && start_game(run, trial->scene, error);
+    run->overlay = overlay_create(error);
+    Fonts *fonts = fonts_create();
+    run->ui = ui_create(fonts);
+    bool can_run = run->renderer && run->overlay && start_game(run, trial->scene, error);
     if (can_run) {
         play(run, trial);
         print_row(run, trial);
         rig_destroy(run->rig);
     }
     picture_free(&run->picture);
+    ui_destroy(run->ui);
+    fonts_destroy(fonts);
+    overlay_destroy(run->overlay);
     renderer_destroy(run->renderer);
     effects_destroy(run->effects);
     free(run);
@@ -139,9 +168,9 @@ int main(int argc, char **argv) {
     printf("%d by %d, on %s\n", WIDTH, HEIGHT, (const char *)glGetString(GL_RENDERER));
     puts("scene   quality bodies  calls  prepare ms  p99 ms  view ms  frame CPU ms  frame ms  p99 "
          "ms  frames/s");
-    const Trial trials[] = {{"siege", siege, "low", 600, 30},
-                            {"castle", "castle", "low", 600, 2},
-                            {"castle", "castle", "high", 600, 60}};
+    const Trial trials[] = {{"siege", siege, "low", 600, 60},
+                            {"castle", "castle", "low", 600, 5},
+                            {"castle", "castle", "high", 300, 60}};
     Error error;
     bool is_done = true;
     for (size_t i = 0; i < COUNT_OF(trials) && is_done; i++) is_done = measure(&trials[i], &error);
