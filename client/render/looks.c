@@ -62,7 +62,7 @@ static const ShotLook SHOT_LOOKS[SHOT_TYPE_COUNT] = {
     [SHOT_PISTOL] = {0xf5c63c, {.gloss = 255, .glow = 16}, 0, 0},
     [SHOT_ARTILLERY] = {0x24262c, {.gloss = 255}, 0, 0},
     [SHOT_FIREBALL] = {0xff6410, {.glow = 255}, 1.8f, 255},
-    [SHOT_LASER] = {0x28d8ff, {.glow = 255}, 4.5f, 0},
+    [SHOT_LASER] = {0x28d8ff, {.glow = 255}, 3.8f, 0},
 };
 
 Color shot_color(ShotType type) {
