@@ -1,5 +1,5 @@
 topple_library(
-    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c progress.c
+    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c output.c progress.c
             stop.c text.c
             thread.c
     USES Threads::Threads)

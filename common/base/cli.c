@@ -30,7 +30,7 @@ static bool store_number(const CliOption *option, const char *value, Error *erro
     }
     bool in_range = errno == 0 && number >= option->min && number <= option->max;
     if (end == value || *end || !in_range)
-        return error_fail(error, "%s: \"%.80s\" is not a %s from %.19g to %.19g", option->name,
+        return error_fail(error, "%s: \"%.80s\" is not a %s from %.15g to %.15g", option->name,
                           value, option->number ? "number" : "whole number", option->min,
                           option->max);
     if (option->number)

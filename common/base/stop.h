@@ -1,4 +1,4 @@
-// SIGINT and SIGTERM, as a flag for a main loop to poll.
+// SIGINT, SIGTERM and SIGHUP, as a flag for a main loop to poll.
 #pragma once
 
 #include <stdbool.h>

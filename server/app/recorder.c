@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
@@ -68,12 +69,18 @@ static void hand_over(Recorder *recorder) {
         spool_write(recorder->spool, &recorder->writer.out, recorder->pace == RECORDER_PATIENT);
 }
 
+static bool is_empty(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
 static bool report_failure_once(Recorder *recorder, Error *error) {
     if (!recorder || recorder->failure == 0 || recorder->has_reported) return true;
     recorder->has_reported = true;
-    error_set(error, "the recording has stopped: %s; what was written still replays",
+    error_set(error, "the recording has stopped: %s; %s",
               recorder->failure == SPOOL_TOO_SLOW ? "the disk does not keep up"
-                                                  : strerror(recorder->failure));
+                                                  : strerror(recorder->failure),
+              is_empty(recorder->path) ? "nothing was written" : "what was written still replays");
     error_prefix(error, "%s: ", recorder->path);
     return false;
 }
@@ -115,8 +122,8 @@ bool recorder_close(Recorder *recorder, Error *error) {
     }
     recorder->failure = spool_finish(
         recorder->spool, recorder->pace == RECORDER_LIVE ? LIVE_PATIENCE : SPOOL_FOREVER);
-    if (!recorder->has_world) unlink(recorder->path);  // an empty file would bar the next try
     bool is_whole = report_failure_once(recorder, error);
+    if (is_empty(recorder->path)) unlink(recorder->path);  // it would bar the next try
     recording_writer_free(&recorder->writer);
     free(recorder);
     return is_whole;

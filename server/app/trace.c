@@ -1,24 +1,49 @@
 #include "server/app/trace.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/base/decimal.h"
+#include "common/base/output.h"
+#include "common/base/stop.h"
 #include "common/io/clock.h"
+
+/// With a pipe that is full: for each line of a hosted game, and for any once a stop is requested.
+#define PATIENCE (500 * MILLISECOND)
 
 enum { MAX_ENTRY_BYTES = 512 };
 
 /// Gathers a line's pieces, so that the file sees few and large writes.
 typedef struct {
-    FILE *file;
+    int descriptor;
+    Nanoseconds deadline;  // for a reader that does not keep up
+    int failure;
     char *at;
     bool is_list_empty;
     char bytes[1 << 16];
 } Buffer;
 
+static void await_reader(Buffer *buffer) {
+    Nanoseconds now = clock_now();
+    if (stop_is_requested() && buffer->deadline > now + PATIENCE) buffer->deadline = now + PATIENCE;
+    if (now >= buffer->deadline) buffer->failure = EAGAIN;
+    poll(&(struct pollfd){buffer->descriptor, .events = POLLOUT}, 1, 20);
+}
+
 static void flush(Buffer *buffer) {
-    fwrite(buffer->bytes, 1, (size_t)(buffer->at - buffer->bytes), buffer->file);
+    for (char *next = buffer->bytes; next < buffer->at && !buffer->failure;) {
+        ssize_t written = write(buffer->descriptor, next, (size_t)(buffer->at - next));
+        if (written >= 0)
+            next += written;
+        else if (errno == EAGAIN || errno == EINTR)
+            await_reader(buffer);
+        else
+            buffer->failure = errno;
+    }
     buffer->at = buffer->bytes;
 }
 
@@ -114,14 +139,17 @@ static void put_projected_shots(Buffer *buffer, const Projector *projector) {
 }
 
 static bool cannot_write(const Trace *trace, Error *error) {
-    error_set(error, "cannot write the trace: %s", strerror(errno));
+    error_set(error, "cannot write the trace: %s",
+              errno == EAGAIN ? "its reader does not keep up" : strerror(errno));
     error_prefix(error, "%s: ", trace->path);
     return false;
 }
 
 static bool write_line(Trace *trace, Moment moment, Error *error) {
     Buffer buffer;
-    buffer.file = trace->file;
+    buffer.descriptor = fileno(trace->file);
+    buffer.deadline = trace->with_time ? clock_now() + PATIENCE : INT64_MAX;
+    buffer.failure = 0;
     buffer.at = buffer.bytes;
     put(&buffer, "{\"tick\":");
     put_count(&buffer, moment.tick);
@@ -139,7 +167,8 @@ static bool write_line(Trace *trace, Moment moment, Error *error) {
 
     trace->has_lines = true;
     trace->last_tick = moment.tick;
-    if (!ferror(trace->file)) return true;
+    if (!buffer.failure) return true;
+    errno = buffer.failure;
     cannot_write(trace, error);
     trace_abandon(trace);
     return false;
@@ -148,9 +177,10 @@ static bool write_line(Trace *trace, Moment moment, Error *error) {
 bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, Error *error) {
     *trace = (Trace){.path = path, .every = every, .with_time = with_time};
     if (!path) return true;
+    if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
     trace->file = fopen(path, "we");
     if (!trace->file) return cannot_write(trace, error);
-    setbuf(trace->file, NULL);  // a line is in the file as soon as it is written
+    fcntl(fileno(trace->file), F_SETFL, O_NONBLOCK);
     return true;
 }
 

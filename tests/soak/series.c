@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/base/memory.h"
+#include "common/base/output.h"
 
 #define FIRST_COLUMNS "seed,seconds,calm,"
 
@@ -13,21 +13,10 @@ static bool cannot_write(const Series *series, Error *error) {
     return error_fail(error, "%s: cannot write the series: %s", series->path, strerror(errno));
 }
 
-static bool holds_something_else(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return false;
-    char start[sizeof FIRST_COLUMNS] = "";
-    FILE *file = fopen(path, "rbe");
-    bool is_series = file && fgets(start, sizeof start, file) && strcmp(start, FIRST_COLUMNS) == 0;
-    if (file) fclose(file);
-    return !is_series;
-}
-
 bool series_open(Series *series, const char *path, Error *error) {
     *series = (Series){.path = path};
     if (!path) return true;
-    if (holds_something_else(path))
-        return error_fail(error, "%s: exists, and is not a soak's series; name another file", path);
+    if (!output_may_replace(path, FIRST_COLUMNS, "soak's series", error)) return false;
     series->file = fopen(path, "we");
     if (!series->file) return cannot_write(series, error);
     fputs(FIRST_COLUMNS "players,moving,shots,kinetic_j,potential_j,worst_gain_j,heap_bytes,"

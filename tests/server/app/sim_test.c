@@ -1,6 +1,8 @@
 // `topple-server sim` as a user runs it, in a folder of its own.
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
@@ -121,9 +123,21 @@ static void a_refused_run_overwrites_nothing(void **state) {
     (void)state;
     assert_refused("sim scene --ticks 1 --trace ./scene", 2, "would overwrite the scene");
     assert_refused("sim bad --ticks 1 --trace scene", 2, "is not a shape");
+    assert_refused("sim classic --ticks 1 --trace scene", 2, "other than a trace");
     char text[1024];
     read_file("scene", text, sizeof text);
     assert_string_equal(text, SCENE);
+}
+
+static void a_hosted_game_gives_up_a_trace_that_nobody_reads(void **state) {
+    (void)state;
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    int idle_reader = open("pipe", O_RDWR | O_CLOEXEC);
+    Run run = run_server("--bind 127.0.0.1 --port 0 --duration 0.7 --trace pipe");
+    close(idle_reader);
+    assert_int_equal(run.status, 1);
+    assert_non_null(strstr(run.err, "its reader does not keep up"));
+    assert_non_null(strstr(run.out, "\"ticks\""));
 }
 
 static void a_full_disk_fails_the_run_with_status_1(void **state) {
@@ -152,6 +166,7 @@ int main(void) {
                                         leave_folder),
         cmocka_unit_test_setup_teardown(a_refused_run_overwrites_nothing, write_scenes,
                                         leave_folder),
+        cmocka_unit_test_setup_teardown(a_hosted_game_gives_up_a_trace_that_nobody_reads, write_scenes, leave_folder),
         cmocka_unit_test_setup_teardown(a_full_disk_fails_the_run_with_status_1, write_scenes,
                                         leave_folder),
         cmocka_unit_test_setup_teardown(help_and_version_go_to_standard_output, write_scenes,

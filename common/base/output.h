@@ -1,0 +1,8 @@
+// Files that a run writes anew.
+#pragma once
+
+#include "common/base/error.h"
+
+/// Refuses an ordinary file that holds anything but an earlier output of the same `kind`, which is
+/// known by its `beginning`. One mistyped flag should not cost a scene or weeks of recording.
+bool output_may_replace(const char *path, const char *beginning, const char *kind, Error *error);
