@@ -16,6 +16,8 @@ bool output_may_replace(const char *path, const char *beginning, const char *kin
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || begins_with(path, beginning))
         return true;
-    return error_fail(error, "%s: this file holds something other than a %s; name another, or "
-                             "remove it", path, kind);
+    return error_fail(error,
+                      "%s: this file holds something other than a %s; name another, or "
+                      "remove it",
+                      path, kind);
 }

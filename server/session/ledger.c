@@ -2,6 +2,9 @@
 
 #include <assert.h>
 
+/// Any more are what a stall left behind, and would be held for as long as the client stays.
+enum { MAX_SPARES = 4 };
+
 static size_t place_of(int64_t sequence) {
     return (uint64_t)sequence % LEDGER_CAPACITY;
 }
@@ -25,6 +28,8 @@ SentUpdate *ledger_add(Ledger *ledger, uint64_t tick, Nanoseconds now) {
     assert(ledger_room(ledger) > 0);
     SentUpdate *update = &ledger->ring[place_of(ledger->next++)];
     *update = (SentUpdate){.tick = tick, .sent_at = now};
+    for (; ledger->spares.count > MAX_SPARES; ledger->spares.count--)
+        array_free(&ledger->spares.items[ledger->spares.count - 1]);
     if (ledger->spares.count > 0) update->motions = array_pop(&ledger->spares);
     array_clear(&update->motions);
     return update;
