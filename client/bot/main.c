@@ -7,6 +7,7 @@
 #include "client/bot/view_trace.h"
 #include "common/base/log.h"
 #include "common/base/stop.h"
+#include "common/base/text.h"
 #include "common/io/transport.h"
 
 // Each bot has a turn 30 times a second, which is as often as updates come. They take their turns
@@ -49,8 +50,10 @@ static bool trace_first_bot(Crowd *crowd, const BotFlags *flags, Error *error) {
 }
 
 static Name name_for_bot(const Name *stem, size_t number) {
-    char text[sizeof stem->text + 24];
-    snprintf(text, sizeof text, "%s %zu", stem->text, number);
+    char suffix[24], text[sizeof stem->text];
+    size_t length = (size_t)snprintf(suffix, sizeof suffix, " %zu", number);
+    text_copy_trimmed(text, sizeof text - length, stem->text);
+    memcpy(text + strlen(text), suffix, length + 1);
     return name_from(text);
 }
 

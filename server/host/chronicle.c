@@ -12,6 +12,7 @@
 #define STRANGER_LINES_AT_ONCE 20
 
 #define SUMMING_UP_INTERVAL (60 * SECOND)
+#define LONGEST_UNLOGGED_PAUSE SECOND
 #define OVERLOAD_WARNING_INTERVAL (10 * SECOND)
 
 Chronicle chronicle_start(Nanoseconds now) {
@@ -44,6 +45,20 @@ void chronicle_dismissed(Chronicle *chronicle, uint32_t peer, uint32_t ip, Farew
         log_info("refused %s: %s", ip_text(ip).text, reason_of(farewell)->words);
 }
 
+typedef struct {
+    char text[2 * MAX_NAME_BYTES + 1];
+} Escaped;
+
+/// So that a name cannot end its quotes early.
+static Escaped escaped(const char *name) {
+    Escaped result = {0};
+    for (size_t from = 0, to = 0; from < MAX_NAME_BYTES && name[from]; from++) {
+        if (name[from] == '"' || name[from] == '\\') result.text[to++] = '\\';
+        result.text[to++] = name[from];
+    }
+    return result;
+}
+
 void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t ip,
                      Nanoseconds now) {
     ChroniclePeer *peer = &chronicle->peers[event->info.peer];
@@ -54,9 +69,9 @@ void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t i
     if (!may_log(&chronicle->of_players, now)) return;
 
     // The address comes before anything that a player chose, so that none can forge it.
-    char who[128];
+    char who[sizeof(Escaped) + 40];
     snprintf(who, sizeof who, "#%u %s \"%s\"", event->player, ip_text(ip).text,
-             event->info.name.text);
+             escaped(event->info.name.text).text);
     Farewell farewell = event->farewell == FAREWELL_LEFT ? peer->ending : event->farewell;
     switch (event->kind) {
     case SESSION_JOINED:
@@ -66,7 +81,7 @@ void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t i
     case SESSION_LEFT:
         log_info("left (%s): %s; %u playing", reason_of(farewell)->words, who, chronicle->players);
         break;
-    case SESSION_RENAMED: log_info("renamed: %s, who was \"%s\"", who, event->line.text); break;
+    case SESSION_RENAMED: log_info("renamed: %s, who was \"%s\"", who, escaped(event->line.text).text); break;
     case SESSION_CHAT: log_info("chat: %s: %s", who, event->line.text); break;
     case SESSION_COMMAND: log_info("command: %s: /%s", who, event->line.text); break;
     }
@@ -95,6 +110,12 @@ static void watch_pace(Chronicle *chronicle, uint32_t pace, Nanoseconds now) {
         log_info("the world runs at full speed again");
         chronicle->is_overloaded = false;
     }
+}
+
+void chronicle_woke(Nanoseconds lateness) {
+    if (lateness > LONGEST_UNLOGGED_PAUSE)
+        log_warning("the server did not run for %.1f s; it was stopped, suspended or starved",
+                    time_to_seconds(lateness));
 }
 
 void chronicle_tick(Chronicle *chronicle, uint32_t pace, Nanoseconds now) {

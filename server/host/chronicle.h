@@ -36,6 +36,9 @@ void chronicle_dismissed(Chronicle *chronicle, uint32_t peer, uint32_t ip, Farew
 
 void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t ip, Nanoseconds now);
 
+/// Call it before each tick, with how far the server is behind its time.
+void chronicle_woke(Nanoseconds lateness);
+
 /// Call it after each tick. `pace` is in percent.
 void chronicle_tick(Chronicle *chronicle, uint32_t pace, Nanoseconds now);
 

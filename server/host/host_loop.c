@@ -93,6 +93,7 @@ void host_run(Host *host) {
     for (int64_t ticks = 0; !stop_is_requested(); ticks++) {
         due += time_from_ticks(ticks + 1) - time_from_ticks(ticks);
         Nanoseconds now = clock_now();
+        chronicle_woke(now - due);
         if (due < now - MAX_DEBT) due = now - MAX_DEBT;
         if (due > end) return;
         clock_sleep_until(due);

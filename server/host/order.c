@@ -72,6 +72,15 @@ static bool read_player(Order *order, const OrderContext *context, Error *error)
     return true;
 }
 
+static bool read_ban(Order *order, const OrderContext *context, Error *error) {
+    if (ip_parse(order->text, &order->ip) || read_player(order, context, error)) return true;
+    const char *text = order->text;
+    if (strpbrk(text, ".:") && !text[strspn(text, "0123456789abcdefABCDEF.:/*-")])
+        error_set(error, "\"%.40s\" is no player, and a ban takes one IPv4 address, such as %s",
+                  text, "192.0.2.7");
+    return false;
+}
+
 static bool check_scene(const char *name, const OrderContext *context, Error *error) {
     if (context->may_name_files || built_in_scene_find(name)) return true;
     char names[256];
@@ -97,7 +106,7 @@ static bool read_argument(Order *order, const OrderContext *context, Error *erro
         return error_fail(error, "%s needs more: %s %s", spec->name, spec->name, spec->argument);
     switch (order->kind) {
     case ORDER_KICK: return read_player(order, context, error);
-    case ORDER_BAN: return ip_parse(order->text, &order->ip) || read_player(order, context, error);
+    case ORDER_BAN: return read_ban(order, context, error);
     case ORDER_UNBAN:
         return ip_parse(order->text, &order->ip)
                || error_fail(error, "\"%.40s\" is not an IPv4 address; see bans", order->text);

@@ -44,6 +44,16 @@ static void a_kicked_player_is_told_so_and_may_return(void **state) {
     process_wait_for(&stage->server, "left (quit): #0");
 }
 
+static void a_long_name_is_cut_to_leave_room_for_the_bots_number(void **state) {
+    Stage *stage = *state;
+    stage_host(stage, SERVER("--scene=classic", "--port=0"), NULL);
+    process_start(&stage->bots,
+                  BOTS(stage->address, "--count=2", "--duration=600",
+                       "--name=abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz"),
+                  NULL);
+    process_wait_for(&stage->server, "zabcdefghijklmnopqrst 2\"");
+}
+
 static void a_ban_outlasts_a_restart_until_it_is_lifted(void **state) {
     Stage *stage = *state;
     const char **server = SERVER("--scene=classic", "--port=0", "--ban-file=bans");
@@ -100,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAGE(a_mistake_is_answered_and_the_report_stays_alone_on_standard_output),
         ON_STAGE(a_kicked_player_is_told_so_and_may_return),
+        ON_STAGE(a_long_name_is_cut_to_leave_room_for_the_bots_number),
         ON_STAGE(a_ban_outlasts_a_restart_until_it_is_lifted),
         ON_STAGE(bots_play_on_through_new_worlds_and_the_replay_agrees),
     };

@@ -62,11 +62,29 @@ static void a_client_cannot_choose_the_reason_for_its_leaving(void **state) {
     assert_int_equal(count_logged("left (the connection was lost)"), 1);
 }
 
+static void a_name_cannot_end_its_quotes(void **state) {
+    (void)state;
+    Chronicle chronicle = chronicle_start(0);
+    chronicle_event(&chronicle,
+                    &(SessionEvent){SESSION_RENAMED, .info.name = {"a\": b"}, .line = {"c\\"}}, 1, 0);
+    assert_int_equal(count_logged("\"a\\\": b\", who was \"c\\\\\"\n"), 1);
+}
+
+static void a_pause_of_over_a_second_is_logged(void **state) {
+    (void)state;
+    chronicle_woke(900 * MILLISECOND);
+    chronicle_woke(2500 * MILLISECOND);
+    assert_int_equal(count_logged("did not run"), 1);
+    assert_int_equal(count_logged("did not run for 2.5 s"), 1);
+}
+
 #define CAPTURED(test) cmocka_unit_test_setup_teardown(test, capture, release)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         CAPTURED(a_flood_of_refusals_is_counted_and_leaves_room_for_the_players),
+        CAPTURED(a_name_cannot_end_its_quotes),
+        CAPTURED(a_pause_of_over_a_second_is_logged),
         CAPTURED(endless_chat_is_logged_at_two_lines_a_second),
         CAPTURED(a_client_cannot_choose_the_reason_for_its_leaving),
     };

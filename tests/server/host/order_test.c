@@ -45,6 +45,9 @@ static void a_missing_or_a_spare_argument_is_refused(void **state) {
     (void)state;
     assert_refused("kick ", &console, "kick PLAYER");
     assert_refused("quit smoking", &console, "takes nothing");
+    assert_refused("ban 192.0.2.0/24", &console, "one IPv4 address");
+    assert_refused("ban 1.2.3", &console, "one IPv4 address");
+    assert_refused("bots 17", &console, "0 to 16");
     assert_refused("unban 192.0.2", &console, "not an IPv4 address");
 }
 
