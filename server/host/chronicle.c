@@ -81,7 +81,9 @@ void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t i
     case SESSION_LEFT:
         log_info("left (%s): %s; %u playing", reason_of(farewell)->words, who, chronicle->players);
         break;
-    case SESSION_RENAMED: log_info("renamed: %s, who was \"%s\"", who, escaped(event->line.text).text); break;
+    case SESSION_RENAMED:
+        log_info("renamed: %s, who was \"%s\"", who, escaped(event->line.text).text);
+        break;
     case SESSION_CHAT: log_info("chat: %s: %s", who, event->line.text); break;
     case SESSION_COMMAND: log_info("command: %s: /%s", who, event->line.text); break;
     }

@@ -66,7 +66,8 @@ static void a_name_cannot_end_its_quotes(void **state) {
     (void)state;
     Chronicle chronicle = chronicle_start(0);
     chronicle_event(&chronicle,
-                    &(SessionEvent){SESSION_RENAMED, .info.name = {"a\": b"}, .line = {"c\\"}}, 1, 0);
+                    &(SessionEvent){SESSION_RENAMED, .info.name = {"a\": b"}, .line = {"c\\"}}, 1,
+                    0);
     assert_int_equal(count_logged("\"a\\\": b\", who was \"c\\\\\"\n"), 1);
 }
 

@@ -70,6 +70,21 @@ static void a_graze_just_before_does_not_take_the_tower_from_whoever_fells_it(vo
     assert_scores(table, 0, 7);
 }
 
+static void a_later_hit_takes_over_what_is_moving_but_has_not_fallen(void **state) {
+    Table *table = *state;
+    tp_body_def *crate = add_body(table, tp_box(1, 1, 1), vec3(0, 0.5f, 0));
+    crate->mass = 50;
+    crate->friction = 0;
+    open_and_settle(table);
+    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.5f, 3));
+    table_run(table, SECONDS(1));
+    // 10 N s on 50 kg: alone, it would slide its own length in 5 s.
+    assert_between(game_entity_state(&table->game, 0).velocity.z, -0.25, -0.15);
+    table_fire(table, BO, SHOT_LASER, vec3(0, 0.5f, 3));
+    table_run(table, SECONDS(6));
+    assert_scores(table, 0, 1);
+}
+
 static void an_old_nudge_gives_way_to_the_chain_that_arrives_later(void **state) {
     Table *table = *state;
     add_dominoes(table, 0, 40);
@@ -159,6 +174,7 @@ int main(void) {
         ON_TABLE(a_row_is_shared_by_two_who_push_it_and_nothing_counts_twice),
         ON_TABLE(a_tower_counts_for_whoever_shot_out_its_base),
         ON_TABLE(a_graze_just_before_does_not_take_the_tower_from_whoever_fells_it),
+        ON_TABLE(a_later_hit_takes_over_what_is_moving_but_has_not_fallen),
         ON_TABLE(an_old_nudge_gives_way_to_the_chain_that_arrives_later),
         ON_TABLE(a_blast_counts_for_whoever_threw_the_fireball),
         ON_TABLE(a_ball_and_a_pin_fall_but_a_nudged_crate_does_not),
