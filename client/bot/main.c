@@ -6,6 +6,7 @@
 #include "client/bot/opponent.h"
 #include "client/bot/view_trace.h"
 #include "common/base/log.h"
+#include "common/base/output.h"
 #include "common/base/stop.h"
 #include "common/base/text.h"
 #include "common/io/transport.h"
@@ -36,6 +37,7 @@ typedef struct {
 // the reader of a named pipe would see it end before the trace begins.
 static bool claim_trace(Crowd *crowd, const char *path, Error *error) {
     if (!path) return true;
+    if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
     crowd->trace_claim = fopen(path, "ae");
     return crowd->trace_claim
            || error_fail(error, "%s: cannot write the trace: %s", path, strerror(errno));

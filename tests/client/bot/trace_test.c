@@ -30,16 +30,25 @@ static void assert_bots_fail(const char *trace, int status, const char *words) {
     close(silent);
 }
 
-static void an_absent_server_leaves_an_old_trace_as_it_was(void **state) {
-    (void)state;
+static void assert_file_is_spared(const char *old, int status, const char *words) {
     char path[] = "/tmp/topple-trace-XXXXXX", text[16] = "";
     int file = mkstemp(path);
-    assert_int_equal(write(file, "old\n", 4), 4);
-    assert_bots_fail(path, 1, "did not answer");
+    assert_int_equal(write(file, old, strlen(old)), strlen(old));
+    assert_bots_fail(path, status, words);
     unlink(path);
-    assert_int_equal(pread(file, text, sizeof text - 1, 0), 4);
-    assert_string_equal(text, "old\n");
+    assert_int_equal(pread(file, text, sizeof text - 1, 0), strlen(old));
+    assert_string_equal(text, old);
     close(file);
+}
+
+static void an_absent_server_leaves_an_old_trace_as_it_was(void **state) {
+    (void)state;
+    assert_file_is_spared("{\"tick\":0}\n", 1, "did not answer");
+}
+
+static void a_file_that_is_no_trace_is_refused(void **state) {
+    (void)state;
+    assert_file_is_spared("my notes\n", 2, "/tmp/topple-trace-");
 }
 
 static void a_path_that_cannot_be_written_is_refused_before_joining(void **state) {
@@ -50,6 +59,7 @@ static void a_path_that_cannot_be_written_is_refused_before_joining(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_absent_server_leaves_an_old_trace_as_it_was),
+        cmocka_unit_test(a_file_that_is_no_trace_is_refused),
         cmocka_unit_test(a_path_that_cannot_be_written_is_refused_before_joining),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
