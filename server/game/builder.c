@@ -1,6 +1,5 @@
 #include "server/game/builder.h"
 
-#include "common/math/random.h"
 #include "server/game/convert.h"
 #include "server/game/scene_body.h"
 
@@ -9,29 +8,30 @@ typedef enum { WHOLE, HALF } Cut;
 typedef struct {
     const Builder *builder;
     SceneBodies *bodies;
-    Vec3 size;    // of the body
-    float pitch;  // m from one brick of a course to the next
-    float half;   // m: the length of a half brick
-    Quat turn;    // of the side that is being laid, about the structure's axis
+    Pose pose;              // of the copy that is being laid
+    uint64_t first, count;  // its first body's id, and how many it has
+    float rise;             // m from the centres of the first course to those of the last
+    Vec3 size;              // of the body
+    float pitch;            // m from one brick of a course to the next
+    float half;             // m: the length of a half brick
+    Quat turn;              // of the side that is being laid, about the structure's axis
 } Mason;
 
-static uint32_t vary_colour(uint32_t colour, float variation, uint64_t seed) {
-    if (colour == NO_COLOUR) return colour;
-    float factor = 1 + variation * random_between(&(Random){seed}, -1, 1);
-    uint32_t varied = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        varied |= (uint32_t)float_min((float)(colour >> shift & 0xff) * factor, 255) << shift;
-    return varied;
+/// Its place in the gradient: by height, or in a structure of one course, by the order of laying.
+static float along_gradient(const Mason *mason, float y) {
+    if (mason->rise > 0) return (y - mason->size.y / 2) / mason->rise;
+    return (float)(mason->bodies->count - mason->first) / float_max((float)mason->count - 1, 1);
 }
 
 static void lay(const Mason *mason, Vec3 centre, Cut cut) {
     const Builder *builder = mason->builder;
-    Quat orientation = quat_mul(builder->pose.orientation, mason->turn);
+    Quat orientation = quat_mul(mason->pose.orientation, mason->turn);
     SceneBody body = builder->body;
     body.def.position =
-        vec3_to_physics(vec3_add(builder->pose.position, quat_rotate(orientation, centre)));
+        vec3_to_physics(vec3_add(mason->pose.position, quat_rotate(orientation, centre)));
     body.def.orientation = quat_to_physics(orientation);
-    body.colour = vary_colour(body.colour, builder->colour_variation, mason->bodies->count);
+    body.colour = paint_colour(&builder->paint, body.colour, along_gradient(mason, centre.y),
+                               mason->bodies->count);
     if (cut == HALF) {
         body.def.shape.size.x = mason->half;
         body.def.mass *= mason->half / mason->size.x;
@@ -128,14 +128,35 @@ static void build_pyramid(const Mason *mason) {
                   course_height(mason, course));
 }
 
-static void build_grid(const Mason *mason) {
+static void build_grid(Mason *mason) {
     const Builder *grid = mason->builder;
-    for (uint32_t course = 0; course < grid->courses; course++)
+    for (uint32_t course = 0; course < grid->courses; course++) {
+        if (grid->is_crossed) face_side(mason, (float)(course % 2) / 4);
         lay_layer(mason, grid->columns, grid->rows, grid->spacing,
                   mason->size.y / 2 + (float)course * grid->spacing.y);
+    }
 }
 
-uint64_t builder_count(const Builder *builder) {
+static void build_arc(Mason *mason) {
+    const Builder *row = mason->builder;
+    for (uint32_t i = 0; i < row->columns; i++) {
+        face_side(mason, centred(i, row->columns, row->spacing.x) / (2 * PI * row->radius));
+        lay(mason, vec3(0, mason->size.y / 2, row->radius), WHOLE);
+    }
+}
+
+/// Equilateral, with its tip towards +Z.
+static void build_triangle(const Mason *mason) {
+    const Builder *triangle = mason->builder;
+    float spacing = triangle->spacing.x;
+    for (uint32_t row = 0; row < triangle->rows; row++) {
+        float z = -centred(row, triangle->rows, spacing * sqrtf(0.75f));
+        for (uint32_t i = 0; i <= row; i++)
+            lay(mason, vec3(centred(i, row + 1, spacing), mason->size.y / 2, z), WHOLE);
+    }
+}
+
+static uint64_t count_one_copy(const Builder *builder) {
     uint64_t columns = builder->columns, courses = builder->courses, count = 0;
     switch (builder->kind) {
     case BUILD_WALL: return columns * courses + courses / 2 + builder->battlements * (columns + 1);
@@ -145,28 +166,59 @@ uint64_t builder_count(const Builder *builder) {
         for (uint32_t course = 0; course < pyramid_courses(builder); course++)
             count += (uint64_t)tapered(builder->columns, course) * tapered(builder->rows, course);
         return count;
+    case BUILD_TRIANGLE: return (uint64_t)builder->rows * (builder->rows + 1) / 2;
     default: return columns * courses * builder->rows;
     }
 }
 
-void builder_expand(const Builder *builder, SceneBodies *bodies) {
-    Vec3 size = shape_extent(builder->body.def.shape);
-    Mason mason = {.builder = builder,
-                   .bodies = bodies,
-                   .size = size,
-                   .pitch = size.x + builder->gap,
-                   .half = (size.x - builder->gap) / 2,
-                   .turn = quat_identity()};
+// One copy that is past the limit is refused anyway, and the product might overflow.
+uint64_t builder_count(const Builder *builder) {
+    uint64_t count = count_one_copy(builder);
+    return count > SCENE_MAX_BODIES ? count : count * builder->copies;
+}
+
+static void build(Mason *mason) {
+    const Builder *builder = mason->builder;
     switch (builder->kind) {
-    case BUILD_WALL: build_wall(&mason); break;
+    case BUILD_WALL: build_wall(mason); break;
     case BUILD_TOWER:
         if (builder->is_round)
-            build_round_tower(&mason);
+            build_round_tower(mason);
         else
-            build_square_tower(&mason);
+            build_square_tower(mason);
         break;
-    case BUILD_PYRAMID: build_pyramid(&mason); break;
+    case BUILD_PYRAMID: build_pyramid(mason); break;
     case BUILD_ROW:
-    case BUILD_GRID: build_grid(&mason); break;
+    case BUILD_GRID:
+        if (builder->radius > 0)
+            build_arc(mason);
+        else
+            build_grid(mason);
+        break;
+    case BUILD_TRIANGLE: build_triangle(mason); break;
     }
+}
+
+static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
+    if (copy == 0) return builder->pose;
+    Quat turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * (float)copy / (float)builder->copies);
+    return (Pose){quat_rotate(turn, builder->pose.position),
+                  quat_mul(turn, builder->pose.orientation)};
+}
+
+void builder_expand(const Builder *builder, SceneBodies *bodies) {
+    Vec3 size = shape_extent(builder->body.def.shape);
+    uint32_t courses = builder->kind == BUILD_PYRAMID ? pyramid_courses(builder)
+                                                      : builder->courses + builder->battlements;
+    for (uint32_t copy = 0; copy < builder->copies; copy++)
+        build(&(Mason){.builder = builder,
+                       .bodies = bodies,
+                       .pose = pose_of_copy(builder, copy),
+                       .first = bodies->count,
+                       .count = count_one_copy(builder),
+                       .rise = (float)(courses - 1) * builder->spacing.y,
+                       .size = size,
+                       .pitch = size.x + builder->gap,
+                       .half = (size.x - builder->gap) / 2,
+                       .turn = quat_identity()});
 }

@@ -3,9 +3,17 @@
 
 #include <jansson.h>
 
+#include "server/game/paint.h"
 #include "server/game/scene.h"
 
-typedef enum { BUILD_WALL, BUILD_TOWER, BUILD_PYRAMID, BUILD_ROW, BUILD_GRID } BuilderKind;
+typedef enum {
+    BUILD_WALL,
+    BUILD_TOWER,
+    BUILD_PYRAMID,
+    BUILD_ROW,
+    BUILD_GRID,
+    BUILD_TRIANGLE
+} BuilderKind;
 
 /// In its own axes a structure stands on y = 0, centred on the Y axis, with its columns along X.
 typedef struct {
@@ -15,8 +23,10 @@ typedef struct {
     uint32_t columns, courses, rows;  // along X, Y and Z
     Vec3 spacing;                     // m between the centres in a row or a grid
     float gap;                        // m between the bricks of a course
-    float colour_variation;           // how far a body's brightness may stray, as a fraction
-    bool battlements, is_round;
+    float radius;                     // m, of the circle that a row is bent round; 0 for none
+    uint32_t copies;                  // evenly spaced about the world's Y axis
+    Paint paint;
+    bool battlements, is_round, is_crossed;
 } Builder;
 
 /// Errors begin with the rest of their place, as in fields.h.

@@ -22,7 +22,8 @@ static bool read_body(json_t *object, Builder *builder, Error *error) {
     if (!scene_body_read(body, BODY_WITHOUT_POSE, &builder->body, error))
         return field_blame("body", error);
     if (is_masonry(builder->kind) && builder->body.def.shape.kind != TP_BOX)
-        return error_fail(error, ".body.shape: must be box; only a row or a grid takes the others");
+        return error_fail(
+            error, ".body.shape: must be box; only a row, a grid or a triangle takes the others");
     return true;
 }
 
@@ -32,7 +33,7 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
     tp_vec3 position = {0}, spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
     tp_quat orientation = {0, 0, 0, 1};
     uint32_t counts[3] = {1, 1, 1};
-    json_t *already_read;
+    json_t *already_read, *gradient = NULL, *palette = NULL;
     const Field none = {0};
     const Field grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
                               .required = true};
@@ -41,7 +42,10 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
         {"body", .other = &already_read},
         {"position", .vector = &position},
         {"orientation", .rotation = &orientation},
-        {"colour_variation", .number = &builder->colour_variation},
+        {"colour_variation", .number = &builder->paint.variation},
+        {"gradient", .other = &gradient},
+        {"palette", .other = &palette},
+        count_field("around", &builder->copies, false),
         is_masonry(kind) ? count_field("columns", &counts[0], true) : none,
         is_masonry(kind) ? (Field){"gap", .number = &builder->gap} : none,
         has_courses ? count_field("courses", &counts[1], true) : none,
@@ -50,6 +54,10 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
         kind == BUILD_PYRAMID ? count_field("rows", &counts[2], false) : none,
         kind == BUILD_ROW ? count_field("count", &counts[0], true) : none,
         kind == BUILD_ROW ? (Field){"spacing", .number = &spacing.x} : none,
+        kind == BUILD_ROW ? (Field){"radius", .number = &builder->radius} : none,
+        kind == BUILD_TRIANGLE ? count_field("rows", &counts[2], true) : none,
+        kind == BUILD_TRIANGLE ? (Field){"spacing", .number = &spacing.x, .required = true} : none,
+        kind == BUILD_GRID ? (Field){"crossed", .flag = &builder->is_crossed} : none,
         kind == BUILD_GRID ? grid_count : none,
         kind == BUILD_GRID ? (Field){"spacing", .vector = &spacing} : none,
     };
@@ -59,13 +67,32 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
     builder->columns = counts[0];
     builder->courses = counts[1];
     builder->rows = counts[2];
-    return true;
+    return paint_read(gradient, palette, &builder->paint, error);
+}
+
+/// Neighbours are nearest at their inner edges, and so are the two ends of a full circle.
+static bool check_arc(const Builder *row, Vec3 size, Error *error) {
+    if (row->radius == 0) return true;
+    if (row->radius < 0 || row->radius > TP_WORLD_EXTENT)
+        return error_fail(error, ".radius: must be from 0, for a straight row, to %g m",
+                          (double)TP_WORLD_EXTENT);
+    float angle = row->spacing.x / row->radius;
+    float closing = 2 * PI - angle * (float)(row->columns - 1);
+    if (float_min(angle, closing) * (row->radius - size.z / 2) >= size.x) return true;
+    return error_fail(error, ".radius: would make the bodies overlap; widen it%s",
+                      closing < angle ? ", or lower the count" : " or the spacing");
+}
+
+static bool check_triangle(const Builder *triangle, Vec3 size, Error *error) {
+    bool is_box = triangle->body.def.shape.kind == TP_BOX;
+    float least = is_box ? float_min(size.z / sqrtf(0.75f), 2 * size.x) : 0;
+    if (triangle->spacing.x >= least) return true;
+    return error_fail(error, ".spacing: would make the rows overlap; they need %g m",
+                      (double)least);
 }
 
 static bool check_layout(const Builder *builder, Error *error) {
     Vec3 size = shape_extent(builder->body.def.shape), spacing = builder->spacing;
-    if (builder->colour_variation < 0 || builder->colour_variation > 1)
-        return error_fail(error, ".colour_variation: must be from 0 to 1");
     if (builder->gap < 0 || builder->gap > size.x / 2)
         return error_fail(error, ".gap: must be from 0 to %g m, which is half of a brick's length",
                           (double)size.x / 2);
@@ -78,20 +105,19 @@ static bool check_layout(const Builder *builder, Error *error) {
                                  "is thick (z)");
     if (builder->is_round && builder->columns < MIN_ROUND_COLUMNS)
         return error_fail(error, ".columns: a round tower needs at least %d", MIN_ROUND_COLUMNS);
-    return true;
+    if (builder->kind == BUILD_TRIANGLE) return check_triangle(builder, size, error);
+    return check_arc(builder, size, error);
 }
 
 bool builder_read(json_t *object, Builder *builder, Error *error) {
-    static const char *const names[] = {[BUILD_WALL] = "wall",
-                                        [BUILD_TOWER] = "tower",
-                                        [BUILD_PYRAMID] = "pyramid",
-                                        [BUILD_ROW] = "row",
-                                        [BUILD_GRID] = "grid"};
+    static const char *const names[] = {
+        [BUILD_WALL] = "wall", [BUILD_TOWER] = "tower", [BUILD_PYRAMID] = "pyramid",
+        [BUILD_ROW] = "row",   [BUILD_GRID] = "grid",   [BUILD_TRIANGLE] = "triangle"};
     size_t kind;
     if (!field_read_choice(object, "build", (Choices){"builder", names, COUNT_OF(names)}, &kind,
                            error))
         return false;
-    *builder = (Builder){.kind = (BuilderKind)kind};
+    *builder = (Builder){.kind = (BuilderKind)kind, .copies = 1};
     if (!read_body(object, builder, error)) return false;
     builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);
     return read_keys(object, builder, error) && check_layout(builder, error);

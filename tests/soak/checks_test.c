@@ -152,6 +152,46 @@ static void a_push_from_nowhere_is_found_in_its_tick(void **state) {
     assert_int_equal(assert_finds(soak, CHECK_ENERGY, "from nothing"), 101);
 }
 
+/// Returns whether the ledger objects to a step in which a fireball bursts on a wall.
+static bool objects_to_a_blast(float stray_impulse) {
+    static const char json[] =
+        "{\"blast\": {\"radius\": 4, \"impulse\": 50},"
+        " \"shots\": [{\"type\": \"fireball\", \"position\": [0, 1, 3]}],"
+        " \"builders\": [{\"build\": \"wall\", \"columns\": 2, \"courses\": 2, \"body\":"
+        " {\"shape\": \"box\", \"size\": [1, 1, 1], \"mass\": 5, \"linear_damping\": 0.2}}]}";
+    Scene wall;
+    Game game;
+    Error error;
+    assert_true(scene_parse(&wall, "wall", json, sizeof json - 1, &error));
+    assert_true(game_create(&game, &wall, (GameOptions){0}, &error));
+    WorldWatch watch = {0};
+    Findings findings = {0};
+    world_watch_start(&watch, &game, &wall);
+    size_t pushes = 0;
+    while (game.tick < 60) {
+        game_step(&game, NULL);
+        pushes += game.pushes.count;
+        Vec3 centre = game_entity_state(&game, 3).pose.position;
+        if (game.blasts.count > 0)
+            tp_body_apply_impulse(game.world, game.entities.items[3].body,
+                                  (tp_vec3){0, 0, -stray_impulse},
+                                  (tp_vec3){centre.x, centre.y, centre.z});
+        world_watch_step(&watch, &game, &findings);
+    }
+    assert_int_equal(pushes, 5);
+    world_watch_free(&watch);
+    game_destroy(&game);
+    scene_free(&wall);
+    return findings_of(&findings, CHECK_ENERGY) != NULL;
+}
+
+static void a_blast_is_granted_its_own_energy_and_no_more(void **state) {
+    (void)state;
+    assert_false(objects_to_a_blast(0));
+    assert_true(
+        objects_to_a_blast(20));  // gives more than the impact loses, and less than the blast
+}
+
 static void memory_that_is_never_freed_is_found(void **state) {
     (void)state;
     Soak *soak = start(NO_FAULT, 1, 2);
@@ -221,6 +261,7 @@ int main(void) {
         cmocka_unit_test(state_that_is_not_finite_is_found_on_both_sides),
         cmocka_unit_test(a_body_that_falls_through_the_ground_is_found),
         cmocka_unit_test(a_push_from_nowhere_is_found_in_its_tick),
+        cmocka_unit_test(a_blast_is_granted_its_own_energy_and_no_more),
         cmocka_unit_test(memory_that_is_never_freed_is_found),
         cmocka_unit_test(memory_that_grows_is_found_even_if_it_would_be_freed),
         cmocka_unit_test(a_shot_that_is_fired_twice_or_never_is_found),

@@ -113,12 +113,40 @@ static double energy_in_springs(const Watched *before, const Watched *after) {
 static void follow(WorldWatch *watch, const EntityState *state, uint64_t tick) {
     Watched *entity = &watch->entities.items[state->id], before = *entity;
     entity->position = state->pose.position;
-    entity->velocity = state->velocity;
+    entity->velocity = vec3_sub(state->velocity, entity->kick);
     entity->changed = tick;
     if (entity->drag < 0.5)
         watch->gain +=
             entity->drag * (kinetic_energy(&before) + kinetic_energy(entity) / (1 - entity->drag));
     watch->allowance += work_of_lifting(&before, entity) + energy_in_springs(&before, entity);
+}
+
+static Vec3 velocity_at(const EntityState *state, Vec3 point) {
+    return vec3_add(state->velocity,
+                    vec3_cross(state->angular_velocity, vec3_sub(point, state->pose.position)));
+}
+
+/// An impulse does the work of itself times the mean velocity of the point that it acts on. Only
+/// that is granted, so a body that gains more than its push explains is still found.
+static void count_pushes(WorldWatch *watch, const Game *game) {
+    for (size_t i = 0; i < game->pushes.count; i++) {
+        const Push *push = &game->pushes.items[i];
+        Watched *entity = &watch->entities.items[push->before.id];
+        watch->gain -= (dot(push->impulse, velocity_at(&push->before, push->point))
+                        + dot(push->impulse, velocity_at(&push->after, push->point)))
+                       / 2;
+        entity->kick = vec3_add_scaled(entity->kick, push->impulse, (float)(1 / entity->mass));
+    }
+}
+
+static void follow_pushes(WorldWatch *watch, const Game *game) {
+    for (size_t i = 0; i < game->pushes.count; i++) {
+        const EntityState *state = &game->pushes.items[i].after;
+        Watched *entity = &watch->entities.items[state->id];
+        entity->velocity = state->velocity;
+        entity->kick = vec3(0, 0, 0);
+        entity->changed = game->tick;
+    }
 }
 
 static void check_removed(WorldWatch *watch, const Game *game, Findings *findings) {
@@ -155,6 +183,8 @@ void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
         watch->gain -= add_shot(watch, game, game->spawned.items[i]);
     if (game->live_shots.count > 0) watch->shot_seen = game->tick;
 
+    count_pushes(watch, game);
+
     double most_energy = 0;
     game_list_moved(game, &watch->moved);
     for (size_t i = 0; i < watch->moved.count; i++) {
@@ -163,6 +193,7 @@ void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
         follow(watch, state, game->tick);
         most_energy = fmax(most_energy, kinetic_energy(&watch->entities.items[state->id]));
     }
+    follow_pushes(watch, game);
     watch->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
     check_removed(watch, game, findings);
 

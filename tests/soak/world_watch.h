@@ -7,6 +7,7 @@
 /// An entity as the last step left it.
 typedef struct {
     Vec3 position, velocity, acceleration;
+    Vec3 kick;  // what blasts added to the velocity as the step ended, until that is counted
     double mass;
     double drag;       // the share of kinetic energy that damping takes in half a step
     uint64_t changed;  // the tick at which it last moved or was removed

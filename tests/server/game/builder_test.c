@@ -20,6 +20,10 @@ static const struct {
     {"'build': 'pyramid', 'columns': 2, 'rows': 3", 6 + 2 + 1},
     {"'build': 'row', 'count': 3", 3},
     {"'build': 'grid', 'count': [2, 3, 4], 'spacing': [1.5, 0.5, 1]", 24},
+    {"'build': 'grid', 'count': [1, 4, 2], 'crossed': true", 8},
+    {"'build': 'row', 'count': 12, 'spacing': 1.5, 'radius': 3", 12},
+    {"'build': 'triangle', 'rows': 4, 'spacing': 1", 10},
+    {"'build': 'pyramid', 'columns': 2, 'position': [0, 0, 5], 'around': 3", 9},
 };
 
 static Scene build(const char *keys) {
@@ -98,6 +102,51 @@ static void colours_vary_in_brightness_as_far_as_asked(void **state) {
     scene_free(&scene);
 }
 
+static void a_row_bends_round_its_position(void **state) {
+    (void)state;
+    Scene scene = build("'build': 'row', 'count': 3, 'spacing': 3.14159265, 'radius': 2");
+    const Vec3 centres[] = {{-2, 0.25f, 0}, {0, 0.25f, 2}, {2, 0.25f, 0}};
+    for (size_t i = 0; i < 3; i++) assert_vec3_near(centre(&scene, i), centres[i], 1e-5);
+    assert_near(scene.bodies.items[2].def.orientation.y, sqrt(0.5), 1e-5);
+    scene_free(&scene);
+}
+
+static void copies_go_round_the_worlds_axis_and_turn_with_it(void **state) {
+    (void)state;
+    Scene scene =
+        build("'build': 'row', 'count': 2, 'spacing': 2, 'position': [0, 0, 5], 'around': 4");
+    assert_vec3_near(centre(&scene, 2), vec3(5, 0.25f, 1), 1e-5);
+    assert_vec3_near(centre(&scene, 5), vec3(-1, 0.25f, -5), 1e-5);
+    scene_free(&scene);
+}
+
+static void a_gradient_runs_up_the_courses_or_along_a_row(void **state) {
+    (void)state;
+    const uint32_t colours[] = {0x000000, 0x402010, 0x804020, 0x402080, 0x0000e0};
+    Scene row = build("'build': 'row', 'count': 5, 'gradient': ['#000000', '#804020', '#0000e0']");
+    Scene grid =
+        build("'build': 'grid', 'count': [2, 5, 1], 'gradient': ['#000000', '#804020', '#0000e0']");
+    for (size_t i = 0; i < 10; i++) {
+        assert_int_equal(row.bodies.items[i / 2].colour, colours[i / 2]);
+        assert_int_equal(grid.bodies.items[i].colour, colours[i / 2]);
+    }
+    scene_free(&row);
+    scene_free(&grid);
+}
+
+static void a_palette_is_drawn_from_evenly(void **state) {
+    (void)state;
+    Scene scene =
+        build("'build': 'row', 'count': 300, 'palette': ['#000000', '#000001', '#000002']");
+    int counts[3] = {0};
+    for (size_t i = 0; i < scene.bodies.count; i++) {
+        assert_between(scene.bodies.items[i].colour, 0, 2);
+        counts[scene.bodies.items[i].colour]++;
+    }
+    for (size_t i = 0; i < 3; i++) assert_between(counts[i], 70, 130);
+    scene_free(&scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_structure_has_the_bodies_that_were_counted_beforehand),
@@ -105,6 +154,10 @@ int main(void) {
         cmocka_unit_test(a_wall_is_bonded_with_half_bricks_at_its_ends),
         cmocka_unit_test(a_structure_is_turned_about_its_base_and_then_placed),
         cmocka_unit_test(colours_vary_in_brightness_as_far_as_asked),
+        cmocka_unit_test(a_row_bends_round_its_position),
+        cmocka_unit_test(copies_go_round_the_worlds_axis_and_turn_with_it),
+        cmocka_unit_test(a_gradient_runs_up_the_courses_or_along_a_row),
+        cmocka_unit_test(a_palette_is_drawn_from_evenly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,6 +185,16 @@ static void values_out_of_range_are_refused_by_name(void **state) {
         {"{'shots': [{'type': 'laser', 'position': [0, 1e9, 0]}]}", "shots[0].position: must"},
         {"{'camera': {'position': [0, 3000, 0]}}", "camera.position: must be within 2000 m"},
         {"{'camera': {'position': [1, 1, 1], 'look_at': [1, 1, 1]}}", "camera.look_at: must"},
+        {"{'description': 7}", "description: must be text"},
+        {"{'description': 'two\\nlines'}", "description: must be one line"},
+        {"{'description': '\\u001b[2J'}", "description: must be one line"},
+        {"{'par': 0}", "par: must be a whole number from 1 to 10000"},
+        {"{'goal': 0}", "goal: must be above 0 and at most 1"},
+        {"{'goal': 50}", "goal: must be above 0 and at most 1"},
+        {"{'blast': true}", "blast: must be an object with a radius and an impulse"},
+        {"{'blast': {'radius': 3}}", "blast.impulse: is missing"},
+        {"{'blast': {'radius': 21, 'impulse': 1}}", "blast.radius: must be from 0.6 m"},
+        {"{'blast': {'radius': 3, 'impulse': -1}}", "blast.impulse: must be above 0"},
     };
     assert_refusals(cases, COUNT_OF(cases));
 }
@@ -221,8 +231,47 @@ static void a_builder_that_cannot_be_built_is_refused(void **state) {
          "builders[0].columns: a round tower needs at least 6"},
         {"{'builders': [{'build': 'row', 'count': 9000, " BRICK "}]}",
          "builders[0]: makes a body out of range: its position must"},
+        {"{'builders': [{'build': 'row', 'count': 9, 'spacing': 2, 'radius': 2, " BRICK "}]}",
+         "builders[0].radius: would make the bodies overlap; widen it, or lower the count"},
+        {"{'builders': [{'build': 'row', 'count': 2, 'radius': 9, " BRICK "}]}",
+         "builders[0].radius: would make the bodies overlap; widen it or the spacing"},
+        {"{'builders': [{'build': 'row', 'count': 2, 'radius': -9, " BRICK "}]}",
+         "builders[0].radius: must be from 0"},
+        {"{'builders': [{'build': 'triangle', 'rows': 2, 'spacing': 1, 'body': {'shape': 'box', "
+         "'size': [1, 1, 1]}}]}",
+         "builders[0].spacing: would make the rows overlap"},
+        {"{'builders': [{'build': 'row', 'count': 2, 'around': 0, " BRICK "}]}",
+         "builders[0].around: must be a whole number from 1"},
+        {"{'builders': [{'build': 'row', 'count': 2, 'palette': ['#000000'], " BRICK "}]}",
+         "builders[0].palette: must be a list of 2 to 16 colours"},
+        {"{'builders': [{'build': 'row', 'count': 2, 'gradient': ['#000000', 1], " BRICK "}]}",
+         "builders[0].gradient[1]: must be \"#rrggbb\""},
+        {"{'builders': [{'build': 'row', 'count': 2, 'gradient': 1, 'palette': 1, " BRICK "}]}",
+         "builders[0]: has both"},
     };
     assert_refusals(cases, COUNT_OF(cases));
+}
+
+static void a_challenge_is_optional_and_reaches_the_game(void **state) {
+    (void)state;
+    Game game = load_game("{'description': '성 한 채', 'par': 3, 'goal': 0.25}");
+    assert_string_equal(game.challenge.description, "성 한 채");
+    assert_true(game.challenge.par == 3 && game.challenge.goal == 0.25f);
+    game_destroy(&game);
+    game = load_game("{}");
+    assert_true(!game.challenge.description[0] && !game.challenge.par
+                && game.challenge.goal == 0.5f);
+    game_destroy(&game);
+
+    char *longest = repeated("{'description': '", "a", 120, "'}");
+    char *longer = repeated("{'description': '", "a", 121, "'}");
+    Scene scene = load_scene(longest);
+    assert_int_equal(strlen(scene.challenge.description), 120);
+    const char *const cases[][2] = {{longer, "description: has 121 bytes, and the limit is 120"}};
+    assert_refusals(cases, COUNT_OF(cases));
+    scene_free(&scene);
+    free(longest);
+    free(longer);
 }
 
 static void past_a_limit_comes_a_refusal(void **state) {
@@ -266,6 +315,7 @@ int main(void) {
         cmocka_unit_test(values_out_of_range_are_refused_by_name),
         cmocka_unit_test(a_newer_format_is_named_before_what_it_added),
         cmocka_unit_test(a_builder_that_cannot_be_built_is_refused),
+        cmocka_unit_test(a_challenge_is_optional_and_reaches_the_game),
         cmocka_unit_test(past_a_limit_comes_a_refusal),
         cmocka_unit_test(two_hundred_thousand_bodies_are_admitted),
     };

@@ -65,6 +65,26 @@ static void the_default_is_a_castle_of_about_a_thousand_bricks(void **state) {
     assert_null(built_in_scene_find("cast"));
 }
 
+static void siege_has_ten_thousand_bricks(void **state) {
+    (void)state;
+    Scene scene = load_built_in("siege");
+    assert_int_equal(scene.bodies.count, 10000);
+    for (size_t i = 0; i < scene.bodies.count; i++)
+        assert_false(scene.bodies.items[i].def.is_static);
+    scene_free(&scene);
+}
+
+static void every_scene_has_a_description_a_par_and_its_own_colours(void **state) {
+    (void)state;
+    for (size_t i = 0; i < built_in_scenes.count; i++) {
+        Scene scene = load_scene(built_in_scenes.files[i].text);
+        assert_true(scene.challenge.description[0] && scene.challenge.par > 0);
+        for (size_t id = 0; id < scene.bodies.count; id++)
+            assert_int_not_equal(scene.bodies.items[id].colour, NO_COLOUR);
+        scene_free(&scene);
+    }
+}
+
 static void classic_is_the_shooting_range_of_the_book(void **state) {
     (void)state;
     Scene scene = load_built_in("classic");
@@ -88,6 +108,8 @@ int main(void) {
         cmocka_unit_test(no_two_bodies_start_inside_each_other),
         cmocka_unit_test(the_first_pistol_shot_from_the_start_view_moves_something),
         cmocka_unit_test(the_default_is_a_castle_of_about_a_thousand_bricks),
+        cmocka_unit_test(siege_has_ten_thousand_bricks),
+        cmocka_unit_test(every_scene_has_a_description_a_par_and_its_own_colours),
         cmocka_unit_test(classic_is_the_shooting_range_of_the_book),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
