@@ -6,9 +6,9 @@
 
 enum { MAX_FACES = 256, WEIGHTS = 2 };  // of each weight
 
-// The system's own order follows these, and supplies the scripts that they lack.
-#define WANTED                                                                                     \
-    "Inter,Noto Sans,Roboto,Open Sans,Nimbus Sans,DejaVu Sans,NanumBarunGothic,sans-serif"
+// DejaVu is on nearly every desktop, and keeps its kerning where FreeType can read it. The system's
+// own order follows these, and supplies the scripts that they lack.
+#define WANTED "DejaVu Sans,NanumBarunGothic,sans-serif"
 
 typedef struct {
     FT_Face face;

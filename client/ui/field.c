@@ -152,7 +152,8 @@ void field_draw(Field *field, Canvas *canvas, Rect rect, const char *hint, bool 
     band.width = shown.edges[last] - start;
     if (has_focus && field->is_selected)
         canvas_fill(canvas, band, 2, color_with_opacity(COLOR_ACCENT, 80));
-    if (shown.count == 0) canvas_text(canvas, rect, style_plain(TEXT_BODY, COLOR_FAINT), hint);
+    if (shown.count == 0)
+        canvas_text(canvas, rect_inset(rect, 3, 0), style_plain(TEXT_BODY, COLOR_FAINT), hint);
     rect.width += GAP;  // it fits already, but for the kerning at its start
     canvas_text(canvas, rect, STYLE, shown.text + shown.offsets[field->first]);
 

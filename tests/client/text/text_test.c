@@ -1,4 +1,4 @@
-// Uses the system's fonts, which must include one with Hangul, such as fonts-nanum.
+// Uses the system's fonts, which must include DejaVu and one with Hangul, such as Nanum.
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,7 +109,6 @@ static void the_pen_kerns_as_the_font_says(void **state) {
     const Font font = {100, false};
     Glyph a = fonts_glyph(*state, font, 'A'), v = fonts_glyph(*state, font, 'V');
     float kerning = fonts_kerning(*state, font, &a, &v);
-    if (kerning == 0) skip();  // the font keeps its kerning where FreeType does not look
     assert_between(kerning, -20, -1);
     assert_near(layout_width(*state, font, "AV", 2), a.advance + v.advance + kerning, 0);
 }
