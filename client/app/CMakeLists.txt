@@ -13,4 +13,4 @@ endif()
 
 add_executable(topple main.c)
 target_link_libraries(topple PRIVATE client_app)
-add_dependencies(topple topple-server)
+add_dependencies(topple topple-server topple-bots)

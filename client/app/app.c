@@ -56,6 +56,7 @@ static UiModel describe(const App *app, Nanoseconds now) {
         .link = links[visit->state],
         .address = visit->is_hosting ? NULL : visit->place,
         .trouble = visit->state == VISIT_REJOINING ? visit->ending.reason.message : NULL,
+        .invitation = visit->is_hosting && app->invitation[0] ? app->invitation : NULL,
         .chosen = app->input.chosen,
         .is_aiming = window_holds_mouse(app->window),
     };

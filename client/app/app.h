@@ -40,6 +40,7 @@ typedef struct {
 
     Visit visit;
     Game game;
+    char invitation[24];  // where friends can join the last hosted game; empty if they cannot
     bool is_as_launched;  // the visit is the one that the command line asked for
     bool has_failed_to_save;
     bool is_quitting;

@@ -21,10 +21,11 @@ static void invite_friends(App *app) {
     fflush(stdout);
 
     Address address;
+    app->invitation[0] = '\0';
     if (invitation_address(listening, interfaces, &address)) {
         char notice[80];
-        snprintf(notice, sizeof notice, "Friends can join you at %.15s:%d", address.host,
-                 address.port);
+        snprintf(app->invitation, sizeof app->invitation, "%.15s:%d", address.host, address.port);
+        snprintf(notice, sizeof notice, "Friends can join you at %s", app->invitation);
         ui_add_notice(app->ui, notice);
     }
     freeifaddrs(interfaces);

@@ -7,5 +7,6 @@ target_compile_definitions(tests_e2e_client PUBLIC
 add_dependencies(tests_e2e_client topple topple-server)
 
 topple_test(errors USES tests_e2e_client)
+topple_test(evening USES tests_e2e_client)
 topple_test(lifetime USES tests_e2e_client)
 topple_test(picture USES tests_e2e_client)
