@@ -6,7 +6,7 @@ flat out vec3 light;
 
 void main() {
     vec3 world = outline_point();
-    world.y = max(world.y, 0.0);  // what is under the ground casts nothing
+    world.y = max(world.y, 0.0);  // or a sunken part would cast towards the sun
     world -= frame.to_sun.xyz * (world.y / frame.to_sun.y);
     homogeneous = vec4(world, 1.0);
     light = daylight(vec3(0.0, 1.0, 0.0), 0.0);

@@ -145,7 +145,7 @@ static const struct {
 } SORTS[BURST_SORT_COUNT] = {
     [BURST_THUD] = {6, 0.5f, 3, 1.3f, 2, draw_thud},
     [BURST_HIT] = {10, 0.2f, 2.5f, 1.8f, 10, draw_hit},
-    [BURST_BLAST] = {20, 0.5f, 2, 2, 20, draw_blast},
+    [BURST_BLAST] = {6, 0.5f, 2, 2, 20, draw_blast},
 };
 
 static BurstSort sort_of(uint32_t kind) {
