@@ -33,7 +33,7 @@ static const struct {
 };
 
 #define PLAIN(key) [GLFW_KEY_##key] = #key
-#define KEYPAD(digit) [GLFW_KEY_KP_##digit] = "Keypad " #digit
+#define KEYPAD(digit) [GLFW_KEY_KP_##digit] = ("Keypad " #digit)
 
 // Stored files hold these names, so none may change.
 // clang-format off

@@ -241,7 +241,8 @@ static json_t *bindings_to_json(const Bindings *bindings) {
 
 static json_t *entry_to_json(const Entry *entry) {
     if (entry->flag) return json_boolean(*entry->flag);
-    if (entry->number) return json_real(float_clamp(*entry->number, entry->min, entry->max));
+    if (entry->number)
+        return json_real((double)float_clamp(*entry->number, entry->min, entry->max));
     if (entry->name) return json_string(name_from(entry->name->text).text);
     if (entry->quality) return json_string(quality_choice_name(*entry->quality));
     if (entry->bindings) return bindings_to_json(entry->bindings);

@@ -86,7 +86,7 @@ static const Recipe RECIPES[CLIP_COUNT] = {
     [CLIP_CUE + CUE_ROUND_START] = {1, 0, 0.5f, {
         TONE(1.0f, 1046.5f, 0.16f, .attack = 0.004f),
         TONE(0.5f, 523.25f, 0.16f, .attack = 0.004f)}},
-    [CLIP_CUE + CUE_ROUND_OVER] = {1, 0, 0.3f, {
+    [CLIP_CUE + CUE_ROUND_OVER] = {1, 0, 0, {
         TONE(0.8f, 523.25f, 0.14f, .attack = 0.004f),
         TONE(0.8f, 659.26f, 0.14f, .start = 0.12f, .attack = 0.004f),
         TONE(0.8f, 783.99f, 0.2f, .start = 0.24f, .attack = 0.004f),

@@ -8,7 +8,8 @@
 #include "common/math/random.h"
 
 #define INAUDIBLE 0.002f     // of full scale
-#define CROWD_POWER 0.6f     // the sum of squared gains at which new sounds are 3 dB down
+#define MOST_POWER 0.4f      // the sum of the voices' squared peaks
+#define RECOVERY 1.04f       // the factor by which the restraint may ease, each frame
 #define AIR_ABSORPTION 2.0f  // times that of real air, so that distance is heard as dullness
 #define UNPLACED_PRIORITY 8  // the player's own shots and the cues are the last to give way
 
@@ -25,6 +26,7 @@ typedef struct {
     const Buffer *buffer;  // NULL while it is free
     Playing playing;
     float loudness;  // at the listener, as of the last frame
+    bool is_fresh;   // it began in this frame
 } Voice;
 
 struct Mixer {
@@ -33,6 +35,8 @@ struct Mixer {
     int last_variants[CLIP_COUNT];
     Voice voices[MAX_VOICES];
     Vec3 listener;
+    float volume;
+    float restraint;  // the gain, up to 1, that keeps all the voices together within full scale
     Random random;
 };
 
@@ -65,6 +69,7 @@ Mixer *mixer_create(ALCdevice *device, const ALCint *format) {
     alcMakeContextCurrent(context);
     Mixer *mixer = memory_allocate(1, sizeof *mixer);
     mixer->context = context;
+    mixer->volume = mixer->restraint = 1;
     for (Clip clip = 0; clip < CLIP_COUNT; clip++)
         for (int variant = 0; variant < clip_variant_count(clip); variant++)
             load(&mixer->buffers[clip][variant], clip_render(clip, variant));
@@ -101,10 +106,28 @@ static void follow(Voice *voice, Vec3 listener) {
     alGetSourcei(voice->source, AL_SOURCE_STATE, &state);
     size_t step = (size_t)offset * OUTLINE_STEPS / voice->buffer->sample_count;
     if (state == AL_PLAYING && step < OUTLINE_STEPS) {
+        voice->is_fresh = false;
         voice->loudness = gain_at(listener, &voice->playing) * voice->buffer->outline[step];
     } else {
         *voice = (Voice){.source = voice->source};
     }
+}
+
+/// A collapse is many blows at once. The device's limiter would flatten their peaks, so all are
+/// turned down before they sound, and the limiter is left with a rare coincidence.
+static void restrain(Mixer *mixer) {
+    float power = 0, fresh[CLIP_COUNT] = {0};
+    for (const Voice *voice = mixer->voices; voice < mixer->voices + MAX_VOICES; voice++) {
+        power += voice->loudness * voice->loudness;
+        if (!voice->is_fresh) continue;
+        // Like sounds that begin together are partly in step, and so add up to more.
+        power += voice->loudness * fresh[voice->playing.clip];
+        fresh[voice->playing.clip] += voice->loudness;
+    }
+    mixer->restraint =
+        float_min(mixer->restraint, sqrtf(MOST_POWER / float_max(power, MOST_POWER)));
+    // Squared, so that a slider's steps sound about even.
+    alListenerf(AL_GAIN, mixer->volume * mixer->volume * mixer->restraint);
 }
 
 void mixer_listen(Mixer *mixer, Pose listener, float volume) {
@@ -112,10 +135,12 @@ void mixer_listen(Mixer *mixer, Pose listener, float volume) {
          up = quat_rotate(listener.orientation, vec3(0, 1, 0));
     alListener3f(AL_POSITION, at.x, at.y, at.z);
     alListenerfv(AL_ORIENTATION, (ALfloat[]){ahead.x, ahead.y, ahead.z, up.x, up.y, up.z});
-    alListenerf(AL_GAIN, volume * volume);  // so that a slider's steps sound about even
     mixer->listener = at;
     for (Voice *voice = mixer->voices; voice < mixer->voices + MAX_VOICES; voice++)
         if (voice->buffer) follow(voice, at);
+    mixer->volume = volume;
+    mixer->restraint *= RECOVERY;
+    restrain(mixer);
 }
 
 static float priority(const Playing *playing, float loudness) {
@@ -129,15 +154,6 @@ static Voice *quietest_voice(Mixer *mixer) {
             < priority(&quietest->playing, quietest->loudness))
             quietest = voice;
     return quietest;
-}
-
-/// A collapse is many blows at once. Each makes room for the rest, so that the device's limiter,
-/// which flattens everything, has little to do.
-static float share_of_crowd(const Mixer *mixer) {
-    float power = 0;
-    for (size_t i = 0; i < MAX_VOICES; i++)
-        power += mixer->voices[i].loudness * mixer->voices[i].loudness;
-    return 1 / sqrtf(1 + power / CROWD_POWER);
 }
 
 /// Never the same variant twice running, if there is a choice.
@@ -164,14 +180,14 @@ static void start(const Voice *voice) {
 
 bool mixer_play(Mixer *mixer, const Playing *playing) {
     Playing heard = *playing;
-    if (heard.reach > 0) heard.gain *= share_of_crowd(mixer);
     float loudness = gain_at(mixer->listener, &heard);
     Voice *voice = quietest_voice(mixer);
     if (!(loudness >= INAUDIBLE)
         || priority(&heard, loudness) <= priority(&voice->playing, voice->loudness))
         return false;
     heard.pitch *= 1 + random_between(&mixer->random, -heard.scatter, heard.scatter);
-    *voice = (Voice){voice->source, next_buffer(mixer, heard.clip), heard, loudness};
+    *voice = (Voice){voice->source, next_buffer(mixer, heard.clip), heard, loudness, true};
+    restrain(mixer);
     start(voice);
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#define HEAVY_IMPULSE 60.0f  // N s, from which a knock is a thud
+#define HEAVY_IMPULSE 15.0f  // N s, from which a knock is a thud
 
 Playing playing_of_firing(const ViewShot *shot) {
     static const struct {
@@ -36,10 +36,10 @@ Playing playing_of_impact(const Impact *impact) {
     static const struct {
         float impulse, gain, reach;
     } typical[IMPACT_KIND_COUNT] = {
-        [SHOT_PISTOL] = {25, 0.55f, 14},   [SHOT_ARTILLERY] = {1500, 0.7f, 28},
-        [SHOT_FIREBALL] = {25, 0.55f, 14}, [SHOT_LASER] = {10, 0.4f, 14},
-        [IMPACT_BODIES] = {40, 0.4f, 14},  [IMPACT_GROUND] = {40, 0.4f, 14},
-        [IMPACT_BLAST] = {100, 0.85f, 36},
+        [SHOT_PISTOL] = {12, 0.55f, 14},   [SHOT_ARTILLERY] = {500, 0.7f, 28},
+        [SHOT_FIREBALL] = {15, 0.55f, 14}, [SHOT_LASER] = {6, 0.4f, 14},
+        [IMPACT_BODIES] = {12, 0.4f, 14},  [IMPACT_GROUND] = {12, 0.4f, 14},
+        [IMPACT_BLAST] = {8, 0.85f, 36},
     };
     assert(impact->kind < IMPACT_KIND_COUNT);
     // Impulses span a million to one, so they are compressed into what a room can take.

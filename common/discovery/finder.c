@@ -24,7 +24,7 @@ typedef struct {
 
 struct Finder {
     int socket;
-    Targets named;  // none for those of the interfaces, which may come and go
+    Targets named;                // none for those of the interfaces, which may come and go
     Query queries[KEPT_QUERIES];  // the newest first
     size_t query_count;
     ServerList list;

@@ -1,0 +1,2 @@
+topple_test(mixer USES client_sound)
+topple_test(sound USES client_sound)
