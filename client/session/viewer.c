@@ -1,9 +1,23 @@
 #include "client/session/viewer.h"
 
+// A frame finds the tracks out of the cache, and too far apart for the CPU to guess the next. Each
+// one's head is fetched first, since it says which states will be read.
+static void fetch_ahead(const Replica *replica, uint32_t id) {
+    enum { AHEAD = 8 };
+    if (id + 2 * AHEAD >= replica->world.body_count) return;
+    const Track *track = &replica->tracks[FIRST_BODY_SLOT + id + AHEAD];
+    __builtin_prefetch(track + AHEAD);
+    for (uint32_t age = 0; age < 2; age++) {
+        __builtin_prefetch(track_state(track, age));
+        __builtin_prefetch(&track_state(track, age)->warning);
+    }
+}
+
 static void list_bodies(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->bodies);
     array_reserve(&viewer->bodies, replica->world.body_count);
     for (uint32_t id = 0; id < replica->world.body_count; id++) {
+        fetch_ahead(replica, id);
         ViewBody *body = &viewer->bodies.items[viewer->bodies.count];
         if (!replica_body_at(replica, id, tick, &body->pose)) continue;
         body->id = id;

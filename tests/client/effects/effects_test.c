@@ -123,7 +123,7 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
         show(tick, shots, MAX_SHOTS);
         assert_int_equal(picture.rounds.count, MAX_SHOTS);
         assert_at_most(picture.lines.count, MAX_LINES);
-        assert_at_most(picture.puffs.count, MAX_SHOTS / 2 + MAX_PUFFS);  // half of them have a halo
+        assert_at_most(picture.puffs.count, 0.5 * MAX_SHOTS + MAX_PUFFS);  // half have a halo
     }
     assert_int_equal(picture.lines.count, MAX_LINES);
 }
