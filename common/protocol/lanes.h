@@ -6,10 +6,17 @@
 
 enum { LANES = 8 };
 
+/// Inlines all that a function calls. Instrumented, that takes a minute to compile.
+#if defined(TOPPLE_SANITIZE)
+#define FLATTEN
+#else
+#define FLATTEN __attribute__((flatten))
+#endif
+
 /// A function with WIDE_VECTORS is compiled, with all that it calls, for wider vectors than every
 /// CPU has, and for the instructions on bits that came with them. Call it only if has_wide_vectors.
 #if defined(__x86_64__)
-#define WIDE_VECTORS __attribute__((flatten, target("avx2,bmi,bmi2,lzcnt")))
+#define WIDE_VECTORS FLATTEN __attribute__((target("avx2,bmi,bmi2,lzcnt")))
 #define has_wide_vectors() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
 #else
 #define WIDE_VECTORS

@@ -99,16 +99,14 @@ static bool wire_message(Wire *wire, Message *message) {
 // Flattening makes one copy of the description for reading and one for writing, with no test of
 // the direction left in either.
 
-__attribute__((flatten)) static bool read_plain(Message *message, const uint8_t *bytes,
-                                                size_t size) {
+FLATTEN static bool read_plain(Message *message, const uint8_t *bytes, size_t size) {
     if (size == 0 || size > MAX_MESSAGE_BYTES) return false;
     WireBuffer buffer;
     Wire wire = wire_reader(&buffer, bytes, (uint32_t)size);
     return wire_message(&wire, message);
 }
 
-__attribute__((flatten)) static bool write_plain(Message *message, Datagram *datagram,
-                                                 size_t capacity) {
+FLATTEN static bool write_plain(Message *message, Datagram *datagram, size_t capacity) {
     WireBuffer buffer;
     Wire wire =
         wire_writer(&buffer, capacity < MAX_MESSAGE_BYTES ? (uint32_t)capacity : MAX_MESSAGE_BYTES);

@@ -201,8 +201,7 @@ static void store_code(const Batch *restrict batch, uint32_t i, MotionCode *code
 }
 
 /// Spare lanes repeat the last coding. That of a thing that is gone is worked on, and thrown away.
-__attribute__((flatten)) static void code_all(const Coding *codings, size_t count, bool encodes,
-                                              Motion *decoded) {
+FLATTEN static void code_all(const Coding *codings, size_t count, bool encodes, Motion *decoded) {
     for (size_t first = 0; first < count; first += LANES) {
         Batch batch;
         uint32_t used = count - first < LANES ? (uint32_t)(count - first) : LANES;

@@ -232,9 +232,8 @@ static inline Candidate *conclude(Belief *belief, const Mirror *mirror, uint32_t
     return out;
 }
 
-__attribute__((flatten)) static size_t survey(Belief *belief, const Mirror *mirror,
-                                              const Viewpoint *view, float threshold,
-                                              Candidate *out) {
+FLATTEN static size_t survey(Belief *belief, const Mirror *mirror, const Viewpoint *view,
+                             float threshold, Candidate *out) {
     uint32_t due[MAX_SLOTS / LANES + 1];
     size_t count = list_due_blocks(belief, mirror, view->haste, due);
     Candidate *end = out;
