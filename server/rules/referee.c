@@ -80,9 +80,14 @@ static Line judge_par(Referee *referee) {
                    is_best ? "a new best" : line_of("the best is %u", round->best).text);
 }
 
+static Line judge_versus(Referee *referee) {
+    Line result = scoreboard_result(&referee->board);
+    uint32_t wins = scoreboard_award(&referee->board);
+    return wins > 1 ? line_of("%s, and has won %u rounds", result.text, wins) : result;
+}
+
 static void finish(Referee *referee, const Game *game) {
-    referee->news =
-        referee->round.mode == MODE_PAR ? judge_par(referee) : scoreboard_result(&referee->board);
+    referee->news = referee->round.mode == MODE_PAR ? judge_par(referee) : judge_versus(referee);
     referee->rounds_finished++;
     enter(referee, PHASE_OVER, game->tick + RESULT_TICKS);
 }

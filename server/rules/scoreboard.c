@@ -47,10 +47,17 @@ void scoreboard_rename(Scoreboard *board, uint32_t player, const Name *name) {
 }
 
 void scoreboard_clear(Scoreboard *board) {
-    array_clear(&board->contenders);
+    uint32_t wins[MAX_PLAYERS] = {0};
     for (uint32_t player = 0; player < MAX_PLAYERS; player++)
-        if (board->is_taken[player])
-            board->culprits[player] = enrol(board, &board->identities[player]);
+        if (board->culprits[player] != NO_CONTENDER)
+            wins[player] = board->contenders.items[board->culprits[player] - 1].wins;
+    array_clear(&board->contenders);
+    for (uint32_t player = 0; player < MAX_PLAYERS; player++) {
+        if (!board->is_taken[player]) continue;
+        array_push(&board->contenders,
+                   (Contender){board->identities[player], .wins = wins[player]});
+        board->culprits[player] = (Culprit)board->contenders.count;
+    }
 }
 
 void scoreboard_credit(Scoreboard *board, Culprit culprit) {
@@ -60,6 +67,18 @@ void scoreboard_credit(Scoreboard *board, Culprit culprit) {
 uint32_t scoreboard_score(const Scoreboard *board, uint32_t player) {
     Culprit culprit = board->culprits[player];
     return culprit == NO_CONTENDER ? 0 : board->contenders.items[culprit - 1].score;
+}
+
+uint32_t scoreboard_award(Scoreboard *board) {
+    Contender *leader = NULL;
+    uint32_t top = 0;
+    for (size_t i = 0; i < board->contenders.count; i++) {
+        Contender *contender = &board->contenders.items[i];
+        if (contender->score < top) continue;
+        leader = contender->score > top ? contender : NULL;
+        top = contender->score;
+    }
+    return leader ? ++leader->wins : 0;
 }
 
 Line scoreboard_result(const Scoreboard *board) {

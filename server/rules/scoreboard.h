@@ -12,6 +12,7 @@ enum { NO_CONTENDER = 0 };  // stands in every free place
 typedef struct {
     Identity identity;
     uint32_t score;
+    uint32_t wins;  // of rounds, since they came
 } Contender;
 
 /// All zeroes is empty.
@@ -30,13 +31,16 @@ void scoreboard_join(Scoreboard *board, uint32_t player, const Identity *identit
 void scoreboard_leave(Scoreboard *board, uint32_t player);
 void scoreboard_rename(Scoreboard *board, uint32_t player, const Name *name);
 
-/// Forgets the scores, and those who have left.
+/// Forgets the scores, and those who have left. The others keep their wins.
 void scoreboard_clear(Scoreboard *board);
 
 void scoreboard_credit(Scoreboard *board, Culprit culprit);
 
 /// 0 for a free place.
 uint32_t scoreboard_score(const Scoreboard *board, uint32_t player);
+
+/// Gives a win to whoever leads alone. Returns how many they have now, or 0 if nobody does.
+uint32_t scoreboard_award(Scoreboard *board);
 
 /// Such as "Ada wins with 12", or "Ada and Bo tie with 7".
 Line scoreboard_result(const Scoreboard *board);

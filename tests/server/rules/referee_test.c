@@ -81,6 +81,11 @@ static void versus_counts_down_runs_its_time_names_the_winner_and_starts_again(v
     assert_int_equal(table->resets, 1);
     assert_int_equal(table->referee.round.phase, PHASE_COUNTDOWN);
     assert_int_equal(score_of(table, BO), 0);
+
+    table_run_until(table, PHASE_PLAYING);
+    push_row(table, BO, 40);
+    table_run_until(table, PHASE_OVER);
+    assert_string_equal(table->news.text, "Bo wins with 6, and has won 2 rounds");
 }
 
 static void versus_ends_early_when_all_is_down_and_may_be_a_tie(void **state) {

@@ -14,6 +14,7 @@ static void a_tie_names_up_to_three_and_counts_more(void **state) {
     for (uint32_t i = 0; i < 4; i++) {
         scoreboard_credit(&board, board.culprits[i]);
         assert_string_equal(scoreboard_result(&board).text, results[i]);
+        assert_int_equal(scoreboard_award(&board), i == 0);
     }
     scoreboard_credit(&board, board.culprits[3]);
     assert_string_equal(scoreboard_result(&board).text, "100%s wins with 2");
