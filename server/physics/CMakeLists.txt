@@ -1,9 +1,10 @@
 # The library's own headers are seen by `server_physics`, which only its tests link.
 # Everyone else links `topple_physics`, and sees the public header alone.
 topple_library(
-    SOURCES arrays.c backends.c backstop.c bodies.c body.c broad_phase.c definitions.c effort.c
-            events.c impacts.c islands.c motion.c narrow_phase.c packing.c pairs.c pool.c queries.c
-            seams.c sleep.c solver.c step.c strike.c surplus.c tree.c warm_start.c world.c
+    SOURCES arrays.c backends.c backstop.c bodies.c body.c broad_phase.c copy.c definitions.c
+            effort.c events.c impacts.c inspection.c islands.c motion.c narrow_phase.c packing.c pairs.c pool.c
+            queries.c seams.c sleep.c solver.c step.c strike.c surplus.c tree.c tuning.c
+            warm_start.c world.c
     USES common_base common_math Threads::Threads)
 target_include_directories(server_physics PUBLIC include)
 

@@ -7,8 +7,7 @@ tp_body world_handle(const tp_world *world, BodyId id) {
     return id == GROUND ? (tp_body){0} : (tp_body){id - 1, world->bodies.items[id].generation};
 }
 
-/// Returns GROUND for a handle that is null or stale.
-static BodyId find_body(const tp_world *world, tp_body handle) {
+BodyId world_find(const tp_world *world, tp_body handle) {
     if (handle.index >= world->bodies.count - 1) return GROUND;
     BodyId id = handle.index + 1;
     bool live = !(world->flags.items[id] & BODY_GONE)
@@ -37,20 +36,25 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
 
     world->body_count++;
     world->flags.items[id] = def->is_static ? BODY_STATIC : BODY_AWAKE;
+    if (!def->is_static && !def->feels_gravity) world->flags.items[id] |= BODY_WEIGHTLESS;
     world->solver.efforts.items[id] = (Effort){0};
     if (!def->is_static) array_push(&world->awake, id);
     broad_phase_add(world, id);
     return world_handle(world, id);
 }
 
-/// Its pairs are left active, and the next step drops them because its bounds are empty.
-void world_remove(tp_world *world, BodyId id) {
+void world_wake_around(tp_world *world, BodyId id) {
     sleep_wake(world, id);
     for (const Pair *pair; (pair = pairs_revive_one(&world->pairs, world->bodies.items, id));)
         if (pair->touched) sleep_wake(world, pair->a == id ? pair->b : pair->a);
     // The pairs of those that have only just fallen asleep are not dormant yet.
     for (size_t i = 0; world->flags.items[id] & BODY_STATIC && i < world->fell_asleep.count; i++)
         sleep_wake(world, world->fell_asleep.items[i]);
+}
+
+/// Its pairs are left active, and the next step drops them because its bounds are empty.
+void world_remove(tp_world *world, BodyId id) {
+    world_wake_around(world, id);
     broad_phase_remove(world, id);
     world->removed_energy += world_body_energy(world, id);
     world->flags.items[id] = BODY_GONE | BODY_REBOUNDED;
@@ -59,13 +63,13 @@ void world_remove(tp_world *world, BodyId id) {
 }
 
 bool tp_world_remove_body(tp_world *world, tp_body body) {
-    BodyId id = find_body(world, body);
+    BodyId id = world_find(world, body);
     if (id != GROUND) world_remove(world, id);
     return id != GROUND;
 }
 
 bool tp_world_has_body(const tp_world *world, tp_body body) {
-    return find_body(world, body) != GROUND;
+    return world_find(world, body) != GROUND;
 }
 
 tp_body_state world_body_state(const tp_world *world, BodyId id) {
@@ -83,13 +87,13 @@ tp_body_state world_body_state(const tp_world *world, BodyId id) {
 }
 
 bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state) {
-    BodyId id = find_body(world, body);
+    BodyId id = world_find(world, body);
     if (id != GROUND) *state = world_body_state(world, id);
     return id != GROUND;
 }
 
 bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia) {
-    BodyId id = find_body(world, body);
+    BodyId id = world_find(world, body);
     if (id == GROUND) return false;
     static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (int column = 0; column < 3; column++) {
@@ -119,7 +123,7 @@ void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point) {
 }
 
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point) {
-    BodyId id = find_body(world, body);
+    BodyId id = world_find(world, body);
     if (world->flags.items[id] & BODY_STATIC) return false;
     if (!vec3_is_finite(vec3_from_public(impulse)) || !vec3_is_finite(vec3_from_public(point)))
         return false;

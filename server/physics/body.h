@@ -59,6 +59,7 @@ enum {
     BODY_REBOUNDED = 8,   // its bounds changed since its pairs were last checked
     BODY_FAST = 16,       // moves far enough in this step to get deep into something
     BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
+    BODY_WEIGHTLESS = 64,
 };
 
 static inline tp_shape_kind body_shape_kind(const Body *body) {

@@ -2,8 +2,6 @@
 
 #include "server/physics/kernels.h"
 
-#define NO_LINK UINT32_MAX
-
 void pairs_free(Pairs *pairs) {
     for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_free(&pairs->active[kind]);
     array_free(&pairs->manifolds);
@@ -70,24 +68,25 @@ void pairs_make_dormant(Pairs *pairs, Pair pair) {
     dormant[pair.slot].pair = pair;
     for (uint32_t side = 0; side < 2; side++) {
         BodyId body = body_on_side(&pair, side);
-        while (pairs->first_dormant.count <= body) array_push(&pairs->first_dormant, NO_LINK);
+        while (pairs->first_dormant.count <= body)
+            array_push(&pairs->first_dormant, NO_DORMANT_LINK);
         uint32_t link = 2 * pair.slot + side, next = pairs->first_dormant.items[body];
         dormant[pair.slot].next[side] = next;
-        dormant[pair.slot].previous[side] = NO_LINK;
-        if (next != NO_LINK) dormant[next / 2].previous[next % 2] = link;
+        dormant[pair.slot].previous[side] = NO_DORMANT_LINK;
+        if (next != NO_DORMANT_LINK) dormant[next / 2].previous[next % 2] = link;
         pairs->first_dormant.items[body] = link;
     }
 }
 
 const Pair *pairs_revive_one(Pairs *pairs, const Body *bodies, BodyId body) {
-    if (body >= pairs->first_dormant.count || pairs->first_dormant.items[body] == NO_LINK)
+    if (body >= pairs->first_dormant.count || pairs->first_dormant.items[body] == NO_DORMANT_LINK)
         return NULL;
     DormantPair *dormant = pairs->dormant.items,
                 *revived = &dormant[pairs->first_dormant.items[body] / 2];
     for (uint32_t side = 0; side < 2; side++) {
         uint32_t next = revived->next[side], previous = revived->previous[side];
-        if (next != NO_LINK) dormant[next / 2].previous[next % 2] = previous;
-        if (previous != NO_LINK)
+        if (next != NO_DORMANT_LINK) dormant[next / 2].previous[next % 2] = previous;
+        if (previous != NO_DORMANT_LINK)
             dormant[previous / 2].next[previous % 2] = next;
         else
             pairs->first_dormant.items[body_on_side(&revived->pair, side)] = next;

@@ -17,6 +17,8 @@ typedef struct {
 
 typedef ARRAY(PairChunk) PairChunks;
 
+#define NO_DORMANT_LINK UINT32_MAX
+
 /// A link is twice a slot, plus one on the side of body B.
 typedef struct {
     Pair pair;

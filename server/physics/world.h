@@ -51,6 +51,13 @@ static inline tp_vec3 vec3_to_public(Vec3 v) {
 
 /// Null for the ground.
 tp_body world_handle(const tp_world *world, BodyId id);
+
+/// GROUND for a handle that is null or stale.
+BodyId world_find(const tp_world *world, tp_body handle);
+
+/// Wakes the body, and whatever touches it even if it is static.
+void world_wake_around(tp_world *world, BodyId id);
+
 tp_body_state world_body_state(const tp_world *world, BodyId id);
 double world_body_energy(const tp_world *world, BodyId id);
 void world_remove(tp_world *world, BodyId id);

@@ -1,6 +1,6 @@
 topple_library(SOURCES lab.c reference.c USES topple_physics tests_support)
 
-foreach(topic IN ITEMS allocation bodies degenerate energy events flight friction ghost impact
+foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight friction ghost impact
                        property queries ranges rest sleep tunnelling)
     topple_test(${topic} USES tests_server_physics)
 endforeach()

@@ -109,6 +109,16 @@ tp_world *tp_world_create(const tp_world_def *def);
 /// Accepts NULL.
 void tp_world_destroy(tp_world *world);
 
+/// Makes `to` the same as `from` in all but its threads, back end and clock: the same handles, and
+/// the same bits from here on. A spare world so holds a snapshot, and reuses its memory.
+void tp_world_copy(tp_world *to, const tp_world *from);
+
+tp_world_def tp_world_get_def(const tp_world *world);
+
+/// Takes over the gravity, the ground's friction and restitution, `sleep` and `iterations`, and
+/// wakes every body. Returns false, and changes nothing, when one of those is out of range.
+bool tp_world_tune(tp_world *world, const tp_world_def *def);
+
 /// Advances the world by 1 / TP_STEPS_PER_SECOND.
 void tp_world_step(tp_world *world);
 
@@ -170,6 +180,9 @@ bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state
 /// The inertia tensor about the body's centre, in world axes: R I R^T. Zero for a static body.
 bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 
+/// Wakes the body and whatever it touches. Also returns false for a value that is out of range.
+bool tp_body_set_material(tp_world *world, tp_body body, float friction, float restitution);
+
 /// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
 /// Also returns false for a static body, and for a value that is not finite.
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point);
@@ -216,6 +229,48 @@ const char *tp_phase_name(tp_phase phase);
 
 /// The time that all steps so far have spent in a phase, by the world's `clock`.
 uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase);
+
+// ---- What the solver works with ----
+
+typedef struct {
+    tp_vec3 position;
+    float gap;    // m at the start of the contact's last step; negative for an overlap
+    float force;  // N along the normal, at the end of that step
+} tp_contact_point;
+
+/// Two bodies that touch, or nearly. The numbers are from the last step in which they were awake.
+typedef struct {
+    tp_body a, b;  // `a` is null for the ground
+    uint64_t user_data_a, user_data_b;
+    tp_vec3 normal;    // from `a` to `b`
+    float impulse;     // N s along the normal, over the step, impacts included
+    tp_vec3 friction;  // N, on `b`
+    int point_count;
+    tp_contact_point points[4];
+} tp_contact;
+
+typedef void tp_contact_visitor(void *context, const tp_contact *contact);
+
+/// Calls `visit`, which must not change the world, for each contact. Without `sleeping_too`, the
+/// cost follows the bodies that are awake.
+void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contact_visitor *visit,
+                             void *context);
+
+typedef struct {
+    float mass;  // 0 for a static body
+    float friction, restitution;
+    tp_vec3 low, high;  // the broad phase's loose bounds, around the next step's path
+    tp_vec3 move;       // m: what the solver chose for the last step
+    float allowed;      // the share of that which the guard against tunnelling let it make
+} tp_body_details;
+
+bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *details);
+
+#define TP_NO_ISLAND UINT32_MAX
+
+/// Writes, for each body's `index` below `capacity`, the lowest index in its island: the bodies
+/// that were last solved together, and sleep together. TP_NO_ISLAND is for static and unused ones.
+void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capacity);
 
 // ---- Queries ----
 
