@@ -10,6 +10,7 @@
 #define DEFAULT_MAX_PLAYERS 72
 #define MAX_BODIES 65536  // in a hosted scene, static ones included
 #define MAX_SHOTS 8192    // in flight at once
+#define MAX_PROPS 256     // bodies that the lab has spawned, at once
 
 #define CAMERA_RANGE 2000.0f     // m from the origin along each axis
 #define CAMERA_MAX_SPEED 100.0f  // m/s

@@ -12,6 +12,8 @@ enum {
     MAX_SLOTS = FIRST_BODY_SLOT + MAX_BODIES,
 };
 
+#define NO_SLOT UINT32_MAX
+
 static inline bool slot_is_player(uint32_t slot) {
     return slot < FIRST_SHOT_SLOT;
 }

@@ -8,8 +8,6 @@
 /// Ticks for which poses are kept.
 enum { HISTORY = 4 };
 
-#define NO_SLOT UINT32_MAX
-
 /// Slots are compared a block at a time.
 typedef struct {
     float presence[LANES];    // 1 or 0

@@ -1,0 +1,97 @@
+// What a client asks of the lab, and what everyone is told of it. docs/lab.md is the tour.
+#pragma once
+
+#include <stdint.h>
+
+#include "common/protocol/slots.h"
+#include "common/protocol/words.h"
+#include "common/protocol/world.h"
+
+enum {
+    REWIND_TICKS = 30 * TICKS_PER_SECOND,
+    MAX_SLOWNESS = 32,
+    MAX_CAPTION_BYTES = 600,
+    LAB_REQUESTS_PER_SECOND = 20,  // from each player; more wait their turn
+};
+
+/// What may be changed of a world as it runs.
+typedef struct {
+    Vec3 gravity;
+    float friction, restitution;  // of the ground and every body; negative for the scene's own
+    uint32_t iterations;
+} Laws;
+
+typedef enum {
+    // Time.
+    LAB_PAUSE,
+    LAB_PLAY,
+    LAB_STEP,  // pauses, and moves by `ticks`, which is negative to go back
+    LAB_SEEK,  // pauses, and goes to `tick`, or as near as it can
+    LAB_SLOW,  // `slowness`
+    // The world. Each of these ends the future that a rewind left.
+    LAB_SET_LAWS,     // `laws`
+    LAB_SPAWN,        // `look`, at `point` and at rest
+    LAB_DELETE,       // `slot`
+    LAB_GRAB,         // `slot` by `point` in its own axes, which then follows the camera
+    LAB_RELEASE,      //
+    LAB_REPEAT_SHOT,  // fires the last shot again, to the bit
+    LAB_RETAKE_SHOT,  // first rewinds to the tick of that shot, and keeps the present laws
+    // The scene.
+    LAB_RESTART,
+    LAB_SAVE,  // to a new file on the server
+    LAB_REQUEST_KIND_COUNT
+} LabRequestKind;
+
+typedef struct {
+    LabRequestKind kind;
+    int32_t ticks;
+    uint64_t tick;      // on the timeline of LabTime
+    uint32_t slowness;  // from 1 to MAX_SLOWNESS: real ticks to one of the world's
+    Laws laws;
+    Look look;
+    uint32_t slot;
+    Vec3 point;
+} LabRequest;
+
+/// What the lab can show. They are bits of a set.
+typedef enum {
+    SHOW_CONTACTS = 1 << 0,
+    SHOW_BOUNDS = 1 << 1,
+    SHOW_ISLANDS = 1 << 2,
+    SHOW_VELOCITIES = 1 << 3,
+    SHOW_SWEEPS = 1 << 4,
+    SHOW_LEDGER = 1 << 5,
+    SHOW_TIME = 1 << 6,
+    SHOW_EVERYTHING = (1 << 7) - 1,
+} Show;
+
+/// What a client wants readings of. It rides on every input, and all zeroes is nothing.
+typedef struct {
+    uint32_t shows;
+    bool inspects;
+    uint32_t slot;  // if it does: a body's or a shot's
+} Interest;
+
+/// Where the world is in time. Ticks count from the world's start, or from a recording's.
+typedef struct {
+    uint64_t tick;
+    uint64_t first, last;  // what can be sought; `last` is ahead of `tick` after a rewind
+} LabTime;
+
+/// Changes seldom, and reaches every client as a note. All zeroes is a lab that nobody has used.
+typedef struct {
+    bool is_open_to_all;  // otherwise only admins may make requests
+    bool is_recording;    // a recording is being shown: time may be changed, and the world may not
+    bool is_paused;
+    bool is_seeking;    // it is on its way to a tick that was asked for
+    uint32_t slowness;  // 0 stands for 1
+    bool has_laws;      // as soon as anyone may make requests
+    Laws laws;
+} LabStatus;
+
+/// The part of a lesson that the world has reached. It reaches every client as a note.
+typedef struct {
+    uint32_t number, count;  // from 1; both 0 outside a lesson
+    char caption[MAX_CAPTION_BYTES + 1];
+    Interest interest;  // what a client should show with it
+} LessonPart;

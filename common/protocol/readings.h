@@ -1,0 +1,92 @@
+// The server's own data about its world, which a client gets on request. All is in world axes and
+// SI units, unless it says otherwise.
+#pragma once
+
+#include <stddef.h>
+
+#include "common/base/array.h"
+#include "common/protocol/lab.h"
+
+/// A point where two things touch. The normal points at the second of them.
+typedef struct {
+    Vec3 position, normal;
+    float impulse;  // N s along the normal, over the step
+    float gap;      // negative for an overlap
+} ContactMark;
+
+typedef struct {
+    Vec3 low, high;  // the broad phase's
+} BoundsMark;
+
+typedef struct {
+    uint32_t slot;
+    uint32_t island;  // the same for bodies that are solved together; a few bits of a hash
+    bool is_asleep;
+} IslandMark;
+
+typedef struct {
+    uint32_t slot;
+    Vec3 velocity, spin;
+} VelocityMark;
+
+/// The path that a fast body was to take in the last step.
+typedef struct {
+    uint32_t slot;
+    Vec3 from, to;
+    float allowed;  // the share of it that the guard against tunnelling let it take
+} SweepMark;
+
+/// The overlays of one tick. What is nearest to the crosshair comes first, as far as the cap pays.
+typedef struct {
+    uint64_t tick;  // of LabTime
+    ARRAY(ContactMark) contacts;
+    ARRAY(BoundsMark) bounds;
+    ARRAY(IslandMark) islands;
+    ARRAY(VelocityMark) velocities;
+    ARRAY(SweepMark) sweeps;
+    uint32_t mark_count, left_out;  // how many are here, and how many more the world has
+} Survey;
+
+enum { INSPECTED_CONTACTS = 12 };
+
+typedef struct {
+    uint32_t other;  // a slot, or NO_SLOT for the ground
+    uint32_t point_count;
+    Vec3 position;  // the middle of its points
+    Vec3 normal;    // towards the inspected body
+    float impulse, gap;
+} InspectedContact;
+
+typedef struct {
+    uint32_t slot;
+    bool is_static, is_asleep;
+    float mass, friction, restitution;
+    Pose pose;
+    Vec3 velocity, spin;
+    Vec3 moments;           // the inertia tensor in the body's own axes, where it is diagonal
+    float inertia[3][3];    // the same in world axes, as the solver has it
+    Vec3 angular_momentum;  // about its centre
+    float kinetic_energy;
+    uint32_t contact_count;  // may be more than are listed
+    InspectedContact contacts[INSPECTED_CONTACTS];
+} Inspection;
+
+/// The whole world's sums after one step.
+typedef struct {
+    uint64_t tick;  // of LabTime
+    float kinetic_energy, potential_energy;
+    float unexplained_energy;  // J that this step gained beyond what shots, blasts and the lab gave
+    float allowance;           // J of that which rounding and the contacts' springs can account for
+    Vec3 momentum, angular_momentum;
+    float deepest_overlap;
+    float step_seconds;
+    uint32_t shots;  // that were fired in this step
+} LedgerEntry;
+
+enum { LEDGER_TICKS = 10 * TICKS_PER_SECOND };
+
+/// A part of the readings, as it travels. Each can be used without the others.
+typedef struct {
+    uint32_t size;
+    uint8_t bytes[MAX_MESSAGE_BYTES - 4];
+} Page;
