@@ -9,6 +9,7 @@
 #include "common/base/error.h"
 #include "common/math/quat.h"
 #include "common/protocol/shots.h"
+#include "server/game/lesson.h"
 
 #define SCENE_FORMAT 1
 #define SCENE_MAX_BYTES 268435456  // 256 MiB
@@ -58,6 +59,7 @@ typedef struct {
     Pose start_view;  // the file's "camera", or else a view that takes in the bodies
     Challenge challenge;
     BlastSpec blast;
+    Lesson lesson;
     SceneBodies bodies;
     SceneShots shots;  // ordered by tick, then by index
 } Scene;
