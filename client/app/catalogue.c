@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/app/child.h"
 #include "client/app/local_server.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
+#include "common/io/child.h"
 
 enum { MAX_SCENES = 64 };
 

@@ -6,11 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/app/child.h"
 #include "common/base/array.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
 #include "common/discovery/finder.h"
+#include "common/io/child.h"
 
 #define READY_MARK "listening on "
 
@@ -64,6 +64,9 @@ static bool start_child(Child *child, const Hosting *hosting, int64_t port, Erro
     if (hosting->scene) add_word(&arguments, "--scene=%s", hosting->scene);
     if (hosting->mode) add_word(&arguments, "--mode=%s", hosting->mode);
     if (hosting->bots != NOT_GIVEN) add_word(&arguments, "--bots=%d", (int)hosting->bots);
+    if (hosting->recording) add_word(&arguments, "--watch=%s", hosting->recording);
+    if (hosting->record_to) add_word(&arguments, "--record=%s", hosting->record_to);
+    if (hosting->is_lab) add_word(&arguments, "--lab");
     add_password(&settings, PASSWORD_VARIABLE, &hosting->password);
     add_password(&settings, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 

@@ -15,6 +15,9 @@ enum { NOT_GIVEN = -1 };
 /// The strings must outlive the server. NULL or NOT_GIVEN leaves the choice to it.
 typedef struct {
     const char *scene, *mode, *bind;
+    const char *recording;  // to watch, in place of a game
+    const char *record_to;  // a new file for the game's recording
+    bool is_lab;            // every player may use the lab
     Name name;
     int64_t bots;
     int64_t port;  // NOT_GIVEN for the default one, or another if that is taken

@@ -1,4 +1,4 @@
-#include "client/app/child.h"
+#include "common/io/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
