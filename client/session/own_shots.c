@@ -124,7 +124,7 @@ size_t own_shots_view(const OwnShots *shots, const Replica *replica, double tick
         Vec3 position;
         if (locate(shot, replica, tick, &position))
             out[count++] = (ViewShot){(uint32_t)number | OWN_ID_BIT, (ShotType)shot->fire.type,
-                                      position, true};
+                                      position, true, shot->is_matched ? shot->slot : NO_SLOT};
     }
     return count;
 }

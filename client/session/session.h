@@ -3,13 +3,16 @@
 #pragma once
 
 #include "client/session/company.h"
+#include "client/session/link_history.h"
 #include "client/session/view.h"
 #include "common/protocol/impact.h"
+#include "common/protocol/lab.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/time.h"
 
 typedef struct ClientSession ClientSession;
+typedef struct Readings Readings;
 
 typedef enum {
     CLIENT_JOINING,
@@ -75,8 +78,9 @@ void client_session_set_camera(ClientSession *session, Pose camera);
 /// it. Until this is called, they are 60 degrees and 16 by 9.
 void client_session_set_lens(ClientSession *session, float field_of_view, float aspect);
 
-/// Fires from the camera; the shot is in the very next view. Returns false, and does nothing, while
-/// the last shot's cooldown runs, between rounds, or while the session is not playing.
+/// Fires from the camera. While time runs normally, the shot is in the very next view. Returns
+/// false, and does nothing, while the last shot's cooldown runs, between rounds, while a recording
+/// is shown, or while the session is not playing.
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now);
 
 /// Seconds until the player may fire again; 0 when they may now.
@@ -96,6 +100,29 @@ bool client_session_take_chat(ClientSession *session, ChatLine *line);
 
 /// The names, the scores and the round. They arrive a little after the player is let in.
 const Company *client_session_company(const ClientSession *session);
+
+// ---- The lab ----
+
+/// Requests arrive once each and in order, and a refusal comes back as a notice in the chat.
+/// Returns false, and does nothing, for one that is not valid, while the session is not playing, or
+/// while NOTE_WINDOW notes wait for the server, which takes LAB_REQUESTS_PER_SECOND.
+bool client_session_ask(ClientSession *session, const LabRequest *request);
+
+/// What to be sent readings of. It may be called on every frame.
+void client_session_set_interest(ClientSession *session, Interest interest);
+
+/// Never NULL, and all zeroes until the server has said otherwise.
+const LabStatus *client_session_lab(const ClientSession *session);
+const LessonPart *client_session_lesson(const ClientSession *session);
+
+/// What has arrived of the readings of this world. Never NULL.
+const Readings *client_session_readings(const ClientSession *session);
+
+/// Each body and shot as the newest update of it has it, with its age at the view's `tick`. The
+/// session owns them, and they are valid until the next call.
+const Ghosts *client_session_ghosts(ClientSession *session, double tick);
+
+const LinkHistory *client_session_link_history(const ClientSession *session);
 
 // ---- For drawing ----
 

@@ -5,10 +5,12 @@
 #include <stdint.h>
 
 #include "common/protocol/shots.h"
+#include "common/protocol/slots.h"
 #include "common/protocol/world.h"
 
 typedef struct {
-    uint32_t id;  // its index in the scene
+    uint32_t
+        id;  // its slot less FIRST_BODY_SLOT: its index in the scene, or above those for a prop
     Pose pose;
     Look look;
 } ViewBody;
@@ -18,6 +20,7 @@ typedef struct {
     ShotType type;
     Vec3 position;
     bool is_own;
+    uint32_t slot;  // NO_SLOT for an own shot that is only predicted so far
 } ViewShot;
 
 typedef struct {
@@ -35,3 +38,17 @@ typedef struct {
     const ViewPlayer *players;
     size_t player_count;
 } View;
+
+/// A body or a shot as it was last received: neither moved on nor blended.
+typedef struct {
+    uint32_t slot;
+    Pose pose;
+    Look look;  // a shot's is a sphere of its radius
+    float age;  // s from its tick to the view's; negative while the view has yet to reach it
+    bool is_resting;
+} Ghost;
+
+typedef struct {
+    const Ghost *items;
+    size_t count;
+} Ghosts;

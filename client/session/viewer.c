@@ -36,7 +36,8 @@ static void list_shots(Viewer *viewer, const Replica *replica, const OwnShots *o
             continue;
         // The top bit is for the player's own shots.
         uint32_t id = ((uint32_t)shot->birth_tick * MAX_SHOTS + i) & INT32_MAX;
-        array_push(&viewer->shots, (ViewShot){id, shot->type, position, false});
+        array_push(&viewer->shots,
+                   (ViewShot){id, shot->type, position, false, FIRST_SHOT_SLOT + i});
     }
 }
 

@@ -12,7 +12,18 @@ enum {
     MAX_SLOWNESS = 32,
     MAX_CAPTION_BYTES = 600,
     LAB_REQUESTS_PER_SECOND = 20,  // from each player; more wait their turn
+    MAX_LAB_ITERATIONS = 256,
+    MAX_STEP_TICKS = 1 << 22,  // of one LAB_STEP, either way
 };
+
+#define MAX_LAB_TICK ((UINT64_C(1) << 40) - 1)
+
+// The bounds of a request. Those of the laws are the physics' own, and hold for a LabStatus too.
+#define MAX_LAB_GRAVITY 1000.0f  // m/s^2 along each axis
+#define MAX_LAB_FRICTION 10.0f
+#define MIN_PROP_SIZE 0.05f  // m: of an edge or a radius
+#define MAX_PROP_SIZE 100.0f
+#define MAX_LAB_POINT 4000.0f  // m along each axis
 
 /// What may be changed of a world as it runs.
 typedef struct {
@@ -52,6 +63,9 @@ typedef struct {
     uint32_t slot;
     Vec3 point;
 } LabRequest;
+
+/// Whether the fields that its kind uses are finite and within the bounds above.
+bool lab_request_is_valid(const LabRequest *request);
 
 /// What the lab can show. They are bits of a set.
 typedef enum {

@@ -12,7 +12,7 @@
 #include "common/protocol/round.h"
 #include "common/protocol/time.h"
 #include "common/protocol/words.h"
-#include "server/game/game.h"
+#include "server/game/showing.h"
 
 /// The transport should accept this many more connections than players, so that the one too many
 /// can be told so.
@@ -40,6 +40,7 @@ typedef struct {
     bool is_admin;
     Nanoseconds joined_at, round_trip;
     uint64_t shots_fired;
+    Pose camera;  // as checked; the start view until the player has sent one
 } PlayerInfo;
 
 typedef enum {
@@ -48,7 +49,12 @@ typedef enum {
     SESSION_RENAMED,  // `line` is the old name
     SESSION_CHAT,     // `line` has gone to everyone
     SESSION_COMMAND,  // from an admin: `line` is what followed the slash
+    SESSION_LAB,  // `request`, whose values are in range, but whose rights are yet to be checked
 } SessionEventKind;
+
+#ifndef NO_ENTITY
+#define NO_ENTITY UINT32_MAX
+#endif
 
 typedef struct {
     SessionEventKind kind;
@@ -56,6 +62,8 @@ typedef struct {
     PlayerInfo info;  // as it was then
     Farewell farewell;
     Line line;
+    LabRequest request;
+    EntityId entity;  // what was alive in the request's slot at the last showing, or NO_ENTITY
 } SessionEvent;
 
 /// Events that are not taken are kept up to this many, and then the oldest go.
@@ -83,7 +91,11 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 /// Adds the players' checked commands for this tick.
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands);
 
-/// Call it after every step. It also dismisses those who have fallen silent.
+/// Call it once for every tick of the host's clock. It also dismisses those who have fallen silent.
+/// The game must stay as it is until sessions_send has returned.
+void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox);
+
+/// The same, for a game that has just stepped and has no lab.
 void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox);
 
 /// Makes the updates for what was observed, until none is left to make. Several threads may call
@@ -105,6 +117,11 @@ void sessions_set_scene_name(Sessions *sessions, const char *name);
 /// times a second. Shots are refused outside PHASE_PLAYING. A place's score is 0 once it is left.
 void sessions_set_round(Sessions *sessions, const Round *round);
 void sessions_set_score(Sessions *sessions, uint32_t player, uint32_t score);
+
+/// These too may be called on every tick, with values within the bounds of lab.h. Shots are refused
+/// while the status says that a recording is shown.
+void sessions_set_lab(Sessions *sessions, const LabStatus *status);
+void sessions_set_lesson(Sessions *sessions, const LessonPart *part);
 
 /// Gives the oldest event, or returns false. Carry a command out before the next tick's input.
 bool sessions_take_event(Sessions *sessions, SessionEvent *event);
