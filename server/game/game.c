@@ -4,101 +4,29 @@
 
 #include "common/protocol/limits.h"
 #include "server/game/blast.h"
+#include "server/game/commands.h"
 #include "server/game/convert.h"
+#include "server/game/entities.h"
 
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
-static_assert(SCENE_MAX_BODIES + MAX_SHOTS <= TP_MAX_BODIES, "the physics has room for everything");
-
-static void add_entity(Game *game, EntityId id, tp_body_def def, uint32_t colour) {
-    def.user_data = id;
-    Entity *entity = &game->entities.items[id];
-    *entity = (Entity){.shape = def.shape,
-                       .body = tp_world_add_body(game->world, &def),
-                       .mass = def.mass,
-                       .generation = entity->generation + 1,
-                       .colour = colour,
-                       .is_static = def.is_static,
-                       .is_alive = true};
-    assert(tp_world_has_body(game->world, entity->body));
-}
-
-static void mark_removed(Game *game, EntityId id) {
-    game->entities.items[id].is_alive = false;
-    array_push(&game->removed, id);
-    const Shot *shot = game_shot(game, id);
-    if (shot && shot->firing.owner != NO_PLAYER) game->player_shot_room++;
-}
-
-static tp_body_def shot_body(const Firing *firing) {
-    const ShotSpec *spec = shot_spec(firing->type);
-    tp_body_def def = tp_body_def_default();
-    def.shape = tp_sphere(spec->radius);
-    def.position = vec3_to_physics(firing->camera.position);
-    def.velocity = vec3_to_physics(shot_muzzle_velocity(firing->type, firing->camera.orientation));
-    def.acceleration = vec3_to_physics(spec->acceleration);
-    def.feels_gravity = false;
-    def.can_sleep = false;
-    def.mass = spec->mass;
-    def.friction = SHOT_FRICTION;
-    def.restitution = SHOT_RESTITUTION;
-    def.linear_damping = spec->linear_damping;
-    def.angular_damping = SHOT_ANGULAR_DAMPING;
-    return def;
-}
-
-static EntityId take_shot_id(Game *game) {
-    if (game->free_ids.count > 0) return array_pop(&game->free_ids);
-    array_push(&game->entities, (Entity){0});
-    array_push(&game->shots, (Shot){0});
-    return (EntityId)(game->entities.count - 1);
-}
-
-static void fire(Game *game, const Firing *firing, uint64_t number) {
-    EntityId id = take_shot_id(game);
-    add_entity(game, id, shot_body(firing), NO_COLOUR);
-    game->shots.items[id - game->body_count] = (Shot){*firing, game->tick, number};
-    array_push(&game->live_shots, id);
-    array_push(&game->spawned, id);
-}
+static_assert(SCENE_MAX_BODIES + MAX_REUSED_IDS <= TP_MAX_BODIES,
+              "the physics has room for everything");
 
 static void fire_scripted_shots(Game *game) {
     for (; game->script_fired < game->script.count; game->script_fired++) {
         const SceneShot *shot = &game->script.items[game->script_fired];
         if (shot->tick > game->tick - game->first_tick) break;
-        fire(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera}, shot->index);
-    }
-}
-
-static bool firing_is_valid(const Firing *firing) {
-    tp_body_def camera = tp_body_def_default();
-    camera.position = vec3_to_physics(firing->camera.position);
-    camera.orientation = quat_to_physics(firing->camera.orientation);
-    return (unsigned)firing->type < SHOT_TYPE_COUNT && firing->owner != NO_PLAYER
-           && !tp_body_def_check(&camera).field;
-}
-
-bool game_command_is_valid(const GameCommand *command) {
-    switch (command->kind) {
-    case GAME_COMMAND_FIRE: return firing_is_valid(&command->fire);
-    }
-    return false;
-}
-
-static void apply_command(Game *game, const GameCommand *command) {
-    switch (command->kind) {
-    case GAME_COMMAND_FIRE:
-        assert(command->fire.owner != NO_PLAYER);
-        if (game->player_shot_room == 0) break;
-        game->player_shot_room--;
-        fire(game, &command->fire, game->script.count + game->player_shots_fired++);
-        break;
+        entities_add_shot(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera},
+                          shot->index);
     }
 }
 
 static void forget_last_step(Game *game) {
-    for (size_t i = 0; i < game->removed.count; i++)
-        if (game_shot(game, game->removed.items[i]))
-            array_push(&game->free_ids, game->removed.items[i]);
+    for (size_t i = 0; i < game->removed.count; i++) {
+        EntityId id = game->removed.items[i];
+        if (id >= game->body_count) array_push(&game->free_ids, id);
+        game->prop_room += game->entities.items[id].is_prop;
+    }
     array_clear(&game->removed);
     array_clear(&game->spawned);
     array_clear(&game->blasts);
@@ -108,12 +36,7 @@ static void forget_last_step(Game *game) {
 static void remove_lost_bodies(Game *game) {
     size_t count;
     const tp_body_state *lost = tp_world_lost_bodies(game->world, &count);
-    for (size_t i = 0; i < count; i++) mark_removed(game, (EntityId)lost[i].user_data);
-}
-
-static void remove_shot(Game *game, EntityId id) {
-    tp_world_remove_body(game->world, game->entities.items[id].body);
-    mark_removed(game, id);
+    for (size_t i = 0; i < count; i++) entities_mark_removed(game, (EntityId)lost[i].user_data);
 }
 
 static void note_if_fireball(Game *game, uint64_t id) {
@@ -141,7 +64,7 @@ static void burst_fireballs(Game *game) {
         if (!game->entities.items[id].is_alive) continue;
         Blast blast = {id, game_entity_state(game, id).pose.position, game->blast.radius,
                        game->blast.impulse};
-        remove_shot(game, id);
+        entities_remove(game, id);
         array_push(&game->blasts, blast);
         blast_push_bodies(game, &blast);
     }
@@ -155,17 +78,29 @@ static void remove_spent_shots(Game *game) {
         if (game->tick - game_shot(game, id)->birth_tick < SHOT_LIFETIME_TICKS)
             game->live_shots.items[kept++] = id;
         else
-            remove_shot(game, id);
+            entities_remove(game, id);
     }
     game->live_shots.count = kept;
 }
 
+static void open_tick(Game *game) {
+    if (!game->is_tick_open) forget_last_step(game);
+    game->is_tick_open = true;
+}
+
+void game_apply(Game *game, const GameCommand *command) {
+    open_tick(game);
+    command_carry_out(game, command);
+}
+
 void game_step(Game *game, const GameCommands *commands) {
-    forget_last_step(game);
+    open_tick(game);
     for (size_t i = 0; commands && i < commands->count; i++)
-        apply_command(game, &commands->items[i]);
+        command_carry_out(game, &commands->items[i]);
     tp_world_step(game->world);
+    game->is_tick_open = false;
     game->tick++;
+    game->steps_run++;
     remove_lost_bodies(game);
     if (game->blast.radius > 0) burst_fireballs(game);
     remove_spent_shots(game);
@@ -192,13 +127,18 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                    .blast = scene->blast,
                    .threads = def.threads,
                    .iterations = def.iterations,
+                   .laws = {vec3_from_physics(def.gravity), -1, -1, (uint32_t)def.iterations},
+                   .ground = {def.ground_friction, def.ground_restitution, 1, 1},
+                   .prop_room = MAX_PROPS,
                    .body_count = (uint32_t)scene->bodies.count,
                    .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
                    .world = tp_world_create(&def)};
-    array_reserve(&game->entities, scene->bodies.count + MAX_SHOTS);
+    array_reserve(&game->entities, scene->bodies.count + MAX_REUSED_IDS);
+    array_reserve(&game->materials, scene->bodies.count + MAX_REUSED_IDS);
+    array_resize(&game->materials, scene->bodies.count);
     array_resize(&game->entities, scene->bodies.count);
     for (EntityId id = 0; id < game->body_count; id++)
-        add_entity(game, id, scene->bodies.items[id].def, scene->bodies.items[id].colour);
+        entities_add(game, id, scene->bodies.items[id].def, scene->bodies.items[id].colour);
     for (size_t i = 0; i < scene->shots.count; i++)
         array_push(&game->script, scene->shots.items[i]);
     fire_scripted_shots(game);
@@ -217,6 +157,8 @@ void game_destroy(Game *game) {
     tp_world_destroy(game->world);
     array_free(&game->entities);
     array_free(&game->live_shots);
+    array_free(&game->live_props);
+    array_free(&game->materials);
     array_free(&game->spawned);
     array_free(&game->removed);
     array_free(&game->blasts);
@@ -262,7 +204,12 @@ EntityState game_entity_state(const Game *game, EntityId id) {
 
 const Shot *game_shot(const Game *game, EntityId id) {
     assert(id < game->entities.count);
-    return id < game->body_count ? NULL : &game->shots.items[id - game->body_count];
+    if (id < game->body_count || game->entities.items[id].is_prop) return NULL;
+    return &game->shots.items[id - game->body_count];
+}
+
+bool game_has_body(const Game *game, EntityId id) {
+    return id < game->entities.count && game->entities.items[id].is_alive && !game_shot(game, id);
 }
 
 uint64_t game_hash(const Game *game) {

@@ -2,6 +2,7 @@
 // It does no I/O, and a scene and the commands of each tick decide every bit of it.
 #pragma once
 
+#include "common/protocol/lab.h"
 #include "server/game/scene.h"
 #include "server/game/scene_text.h"
 
@@ -19,10 +20,12 @@
 #define MAX_BLASTS_PER_STEP 16
 
 /// Small and dense. A scene's bodies have the ids below `body_count`, in the scene's order, and
-/// these are never reused. Shots have the MAX_SHOTS ids above, which are reused, but not in the
-/// step that freed them.
+/// these are never reused. Shots and props share the MAX_REUSED_IDS above, which are reused, but
+/// not in the step that freed them.
 typedef uint32_t EntityId;
 typedef ARRAY(EntityId) EntityIds;
+
+#define MAX_REUSED_IDS (MAX_SHOTS + MAX_PROPS)
 
 /// What never changes in an entity's life. It stays readable after removal, until the id is reused.
 typedef struct {
@@ -33,7 +36,14 @@ typedef struct {
     uint32_t colour;      // 0xRRGGBB or NO_COLOUR
     bool is_static;
     bool is_alive;
+    bool is_prop;  // a body that a command spawned
 } Entity;
+
+/// A body's own, which the laws may override.
+typedef struct {
+    float friction, restitution;
+    float linear_damping, angular_damping;
+} Material;
 
 /// The owner of the shots that a scene fires.
 #define NO_PLAYER UINT32_MAX
@@ -67,20 +77,47 @@ typedef struct {
     float radius, impulse;  // m, and N s at the centre
 } Blast;
 
-/// What a blast did to one of the scene's bodies, as the step ended.
+/// What a blast did to a body, as the step ended.
 typedef struct {
     EntityId shot;
     Vec3 impulse, point;  // world axes
     EntityState before, after;
 } Push;
 
-typedef enum { GAME_COMMAND_FIRE } GameCommandKind;
+/// It starts unturned and at rest, and is of the material that a scene's body has by default.
+typedef struct {
+    tp_shape shape;
+    Vec3 position;
+    float mass;
+    uint32_t colour;  // 0xRRGGBB or NO_COLOUR
+    bool is_static;
+} Prop;
+
+/// One tick's pull on a body. Whoever holds the body gives one on each tick.
+typedef struct {
+    EntityId id;
+    Vec3 point;   // in the body's own axes
+    Vec3 target;  // where that point should be
+} Grip;
+
+/// The last two do nothing to a shot, or to what is not in the world.
+typedef enum {
+    GAME_COMMAND_FIRE,
+    GAME_COMMAND_SET_LAWS,  // shots keep their own flight and material
+    GAME_COMMAND_SPAWN,
+    GAME_COMMAND_DELETE,
+    GAME_COMMAND_GRIP,
+} GameCommandKind;
 
 /// A change to the world. It is plain data, checked by whoever took it from outside.
 typedef struct {
     GameCommandKind kind;
     union {
         Firing fire;
+        Laws laws;
+        Prop prop;
+        EntityId deleted;
+        Grip grip;
     };
 } GameCommand;
 
@@ -95,7 +132,7 @@ typedef struct {
     uint64_t first_tick;      // where the count begins; the scene's shots are timed from it
 } GameOptions;
 
-/// Others read these fields, and only game.c writes them.
+/// Others read these fields, and only this folder writes them.
 typedef struct {
     uint64_t tick;  // `first_tick`, and one more for each step that has run
     uint64_t first_tick;
@@ -105,20 +142,33 @@ typedef struct {
     Challenge challenge;
     BlastSpec blast;
     int threads, iterations;
+    Laws laws;  // `gravity` and `iterations` follow them
+
+    // J that laws, props and grips have put in so far. What a deleted body took away is in the
+    // physics' `removed_energy`.
+    double lab_energy;
 
     uint32_t body_count;      // the scene's, with any that have left the world
     ARRAY(Entity) entities;   // by id
     EntityIds live_shots;     // oldest first
     size_t player_shot_room;  // how many more shots players may have in flight
+    EntityIds live_props;     // oldest first
+    size_t prop_room;         // a removed prop's place is free after the next step
 
     // What the last step did. A shot that left the world in its first step is in both. Before the
-    // first step, `spawned` has the scene's shots of tick 0, and never its bodies.
+    // first step, `spawned` has the scene's shots of tick 0, and never its bodies. The first
+    // game_apply of a tick empties these, and they then gather until the end of that tick's step.
     EntityIds spawned, removed;
     ARRAY(Blast) blasts;
     ARRAY(Push) pushes;
 
+    bool is_tick_open;  // game_apply has been called since the last step
+
     tp_world *world;
-    ARRAY(Shot) shots;  // by id - body_count
+    uint64_t steps_run;  // in this world's own memory, whatever has been copied over it
+    Material ground;
+    ARRAY(Material) materials;  // by id
+    ARRAY(Shot) shots;          // by id - body_count
     EntityIds free_ids;
     SceneShots script;  // the scene's shots
     size_t script_fired;
@@ -136,11 +186,21 @@ bool game_create_from_text(Game *game, const SceneText *text, GameOptions option
 
 void game_destroy(Game *game);
 
-/// Whether game_step may be given this command.
+/// Makes `game` a copy of `from` that steps on `threads` threads.
+void game_create_copy(Game *game, const Game *from, int threads);
+
+/// Gives `to` the state of `from`, and the same bits from here on. It keeps its own threads and
+/// reuses its memory. If it is all zeroes it is created, with one thread.
+void game_copy(Game *to, const Game *from);
+
+/// Whether game_apply and game_step may be given this command.
 bool game_command_is_valid(const GameCommand *command);
 
-/// Applies the commands in order at the current tick, and advances by one tick. `commands` may be
-/// NULL. A fire command beyond `player_shot_room` does nothing.
+/// Applies a command at the current tick, with the same bits as if game_step had been given it.
+/// A shot beyond `player_shot_room` does nothing, and nor does a prop beyond `prop_room`.
+void game_apply(Game *game, const GameCommand *command);
+
+/// Applies the commands in order, and advances by one tick. `commands` may be NULL.
 void game_step(Game *game, const GameCommands *commands);
 
 /// Replaces `states` with those of the living entities that the last step moved. One that came to
@@ -150,8 +210,16 @@ void game_list_moved(Game *game, EntityStates *states);
 /// The entity must be alive.
 EntityState game_entity_state(const Game *game, EntityId id);
 
-/// NULL for one of the scene's bodies.
+/// NULL for one of the scene's bodies, and for a prop.
 const Shot *game_shot(const Game *game, EntityId id);
+
+/// Whether this is a scene's body or a prop that is in the world. Any number may be asked for.
+bool game_has_body(const Game *game, EntityId id);
+
+/// What the present laws make of a body's or the ground's own material.
+Material game_lawful_material(const Game *game, Material own);
+
+bool laws_are_equal(const Laws *a, const Laws *b);
 
 /// Covers every bit of every pose and velocity.
 uint64_t game_hash(const Game *game);

@@ -30,6 +30,7 @@ static GameCommand take_fire(Cursor *in) {
 void journal_put(Bytes *out, const GameCommand *command) {
     switch (command->kind) {
     case GAME_COMMAND_FIRE: put_fire(out, &command->fire); break;
+    default: break;
     }
 }
 

@@ -12,8 +12,12 @@ typedef struct {
     uint64_t from_tick, to_tick;
     bool exists;
 
+    uint64_t birth_tick;  // of a shot or a prop
+    bool is_prop;
+    Prop prop;  // its look, without a position or a mass
+
     // Of a shot.
-    uint64_t birth_tick, number;
+    uint64_t number;
     uint32_t owner;
     ShotType type;
 } ProjectedEntity;
@@ -21,7 +25,7 @@ typedef struct {
 typedef struct {
     RecordingReader *reader;
     uint64_t tick;                    // of the recording
-    ARRAY(ProjectedEntity) entities;  // by id; shots come after the world's `body_count`
+    ARRAY(ProjectedEntity) entities;  // by id; shots and props come after the world's `body_count`
 
     uint64_t known_until;  // the tick up to which the entities hold
     bool has_waiting_moves;

@@ -1,0 +1,108 @@
+#include "server/game/grip.h"
+
+#include "server/game/convert.h"
+#include "server/game/scene_body.h"
+
+#define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
+
+/// The share of its spin that a held body loses in a tick. It would swing for ever without.
+#define SPIN_LOSS 0.1f
+
+static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+typedef struct {
+    tp_body body;
+    float mass;
+    Vec3 moments;  // of inertia, about its own axes
+    Vec3 half;     // of its extent along those
+    Pose pose;
+} Held;
+
+static Vec3 principal_moments(const Game *game, tp_body body, Quat orientation) {
+    tp_mat3 tensor;
+    tp_body_get_inertia(game->world, body, &tensor);
+    float moments[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        Vec3 axis = quat_rotate(orientation, axes[i]);
+        for (int row = 0; row < 3; row++) {
+            const float *m = tensor.m[row];
+            moments[i] += vec3_dot(axis, axes[row]) * vec3_dot(vec3(m[0], m[1], m[2]), axis);
+        }
+    }
+    // Rounding can swamp a needle's least moment.
+    float least = 1e-6f * (moments[0] + moments[1] + moments[2]);
+    return vec3_max(vec3(moments[0], moments[1], moments[2]), vec3(least, least, least));
+}
+
+static double kinetic_energy(const Game *game, const Held *held, EntityId id) {
+    EntityState state = game_entity_state(game, id);
+    Vec3 spin = quat_unrotate(held->pose.orientation, state.angular_velocity);
+    return 0.5 * (double)held->mass * (double)vec3_dot(state.velocity, state.velocity)
+           + 0.5 * (double)vec3_dot(spin, vec3_mul(held->moments, spin));
+}
+
+static void push(Game *game, const Held *held, Vec3 impulse, Vec3 arm) {
+    tp_body_apply_impulse(game->world, held->body, vec3_to_physics(impulse),
+                          vec3_to_physics(vec3_add(held->pose.position, arm)));
+}
+
+/// By a couple: two opposite impulses, a body's length apart.
+static void calm_spin(Game *game, const Held *held, Vec3 spin) {
+    Quat q = held->pose.orientation;
+    Vec3 twist =
+        vec3_scale(quat_rotate(q, vec3_mul(held->moments, quat_unrotate(q, spin))), -SPIN_LOSS);
+    Vec3 across = vec3_cross(twist, fabsf(twist.x) < fabsf(twist.y) ? axes[0] : axes[1]);
+    across = vec3_normalize_or(across, vec3(0, 0, 0));
+    float reach = vec3_length(held->half);
+    Vec3 impulse = vec3_scale(vec3_cross(twist, across), 1 / reach);
+    push(game, held, impulse, vec3_scale(across, reach));
+    push(game, held, vec3_negate(impulse), vec3(0, 0, 0));
+}
+
+/// The impulse at `arm` that changes that point's velocity by `change`, all in the body's axes.
+static Vec3 impulse_for(const Held *held, Vec3 arm, Vec3 change) {
+    Vec3 ease = vec3(held->mass / held->moments.x, held->mass / held->moments.y,
+                     held->mass / held->moments.z);
+    Vec3 k[3];  // what an impulse of `mass` along each axis does to the point
+    for (int i = 0; i < 3; i++)
+        k[i] = vec3_add(axes[i], vec3_cross(vec3_mul(ease, vec3_cross(arm, axes[i])), arm));
+    Vec3 cramer =
+        vec3(vec3_dot(change, vec3_cross(k[1], k[2])), vec3_dot(change, vec3_cross(k[2], k[0])),
+             vec3_dot(change, vec3_cross(k[0], k[1])));
+    return vec3_scale(cramer, held->mass / vec3_dot(k[0], vec3_cross(k[1], k[2])));
+}
+
+/// One implicit step of the spring, which cannot overshoot, and then what undoes the tick's fall.
+static Vec3 wanted_change(Vec3 gap, Vec3 velocity, Vec3 gravity) {
+    const float stiffness = GRIP_RATE * TICK_SECONDS, most = GRIP_MAX_ACCELERATION * TICK_SECONDS;
+    Vec3 mean = vec3_add_scaled(velocity, gravity, -0.5f * TICK_SECONDS);  // over the last tick
+    Vec3 next = vec3_scale(vec3_add_scaled(mean, gap, stiffness * GRIP_RATE),
+                           1 / ((1 + stiffness) * (1 + stiffness)));
+    // No faster than it can stop from, or a long way would end in an overshoot.
+    float speed = vec3_length(next), safe = sqrtf(GRIP_MAX_ACCELERATION * vec3_length(gap));
+    if (speed > safe) next = vec3_scale(next, safe / speed);
+    Vec3 change = vec3_sub(next, mean);
+    float size = vec3_length(change);
+    if (size > most) change = vec3_scale(change, most / size);
+    return vec3_add_scaled(change, gravity, -TICK_SECONDS);
+}
+
+void grip_pull(Game *game, const Grip *grip) {
+    if (!game_has_body(game, grip->id) || game->entities.items[grip->id].is_static) return;
+    const Entity *entity = &game->entities.items[grip->id];
+    EntityState state = game_entity_state(game, grip->id);
+    Quat q = state.pose.orientation;
+    Held held = {entity->body, entity->mass, principal_moments(game, entity->body, q),
+                 vec3_scale(shape_extent(entity->shape), 0.5f), state.pose};
+    double before = kinetic_energy(game, &held, grip->id);
+
+    calm_spin(game, &held, state.angular_velocity);
+    state = game_entity_state(game, grip->id);
+    Vec3 point = vec3_min(vec3_max(grip->point, vec3_negate(held.half)), held.half);
+    Vec3 arm = quat_rotate(q, point);
+    Vec3 change = wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
+                                vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)),
+                                game->gravity);
+    push(game, &held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
+    game->lab_energy += kinetic_energy(game, &held, grip->id) - before;
+}

@@ -1,0 +1,1 @@
+topple_library(SOURCES history.c pace.c USES server_game)
