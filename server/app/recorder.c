@@ -108,6 +108,19 @@ bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands,
     return report_failure_once(recorder, error);
 }
 
+void recorder_hold(Recorder *recorder, Game *game) {
+    if (!recorder_is_running(recorder) || recorder->writer.tick == recorder->writer.span_start)
+        return;
+    recording_end_span(&recorder->writer, game);
+    hand_over(recorder);
+}
+
+void recorder_go_back(Recorder *recorder, const Game *game, uint64_t ticks) {
+    if (!recorder_is_running(recorder)) return;
+    recording_go_back(&recorder->writer, game, ticks);
+    hand_over(recorder);
+}
+
 void recorder_end_world(Recorder *recorder, Game *game) {
     if (!recorder_is_running(recorder)) return;
     recording_end_span(&recorder->writer, game);

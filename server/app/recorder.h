@@ -34,6 +34,13 @@ void recorder_begin_world(Recorder *recorder, const SceneText *scene, Game *game
 /// then still replays.
 bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands, Error *error);
 
+/// Writes the poses and the hash after the last step, unless they are written. Call it before the
+/// game leaves that state other than by a step: by a rewind, or by game_apply.
+void recorder_hold(Recorder *recorder, Game *game);
+
+/// The game was held, and has been taken back by `ticks`. The next step goes on from there.
+void recorder_go_back(Recorder *recorder, const Game *game, uint64_t ticks);
+
 /// Writes the last poses and hash of a world. Call it before the game is destroyed.
 void recorder_end_world(Recorder *recorder, Game *game);
 

@@ -149,7 +149,10 @@ static ExitStatus play(Replay *replay) {
     replay->progress = progress_start("replaying");
     do {
         playback = advance(replay, &error);
-        if (playback != PLAYBACK_NEW_WORLD && playback != PLAYBACK_TICK) break;
+        if (playback == PLAYBACK_REWINDING) continue;
+        if (playback != PLAYBACK_NEW_WORLD && playback != PLAYBACK_TICK
+            && playback != PLAYBACK_REWOUND)
+            break;
         is_traced = write_trace(replay, &error);
         show_progress(replay);
     } while (is_traced && !stop_is_requested());

@@ -6,15 +6,15 @@
 
 static size_t count_awake_bodies(const Game *game) {
     size_t count = 0;
-    for (EntityId id = 0; id < game->body_count; id++)
-        count += game->entities.items[id].is_alive && game_entity_state(game, id).awake;
+    for (EntityId id = 0; id < game->entities.count; id++)
+        count += game_has_body(game, id) && game_entity_state(game, id).awake;
     return count;
 }
 
 /// The mean over all steps, in milliseconds.
 static json_t *phase_times(const Game *game) {
     json_t *phases = json_object();
-    uint64_t steps = game->tick - game->first_tick;
+    uint64_t steps = game->steps_run;
     for (tp_phase phase = 0; phase < TP_PHASE_COUNT; phase++) {
         double total = (double)tp_world_phase_time(game->world, phase) / 1e6;
         json_object_set_new(phases, tp_phase_name(phase),

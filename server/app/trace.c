@@ -108,17 +108,22 @@ typedef struct {
     const Projector *projector;
 } Moment;
 
+static bool find_body(Moment moment, EntityId id, EntityState *state) {
+    const Projector *projector = moment.projector;
+    if (!moment.game)
+        return (id < projector->reader->world.body_count || projector->entities.items[id].is_prop)
+               && projector_entity_state(projector, id, state);
+    if (!game_has_body(moment.game, id)) return false;
+    *state = game_entity_state(moment.game, id);
+    return true;
+}
+
+/// The scene's, and then the props.
 static void put_bodies(Buffer *buffer, Moment moment) {
-    const Game *game = moment.game;
-    uint32_t count = game ? game->body_count : moment.projector->reader->world.body_count;
-    for (EntityId id = 0; id < count; id++) {
-        EntityState state;
-        if (game ? !game->entities.items[id].is_alive
-                 : !projector_entity_state(moment.projector, id, &state))
-            continue;
-        if (game) state = game_entity_state(game, id);
-        put_body(buffer, &state);
-    }
+    size_t count = moment.game ? moment.game->entities.count : moment.projector->entities.count;
+    EntityState state;
+    for (EntityId id = 0; id < count; id++)
+        if (find_body(moment, id, &state)) put_body(buffer, &state);
 }
 
 static void put_live_shots(Buffer *buffer, const Game *game) {
@@ -133,7 +138,7 @@ static void put_projected_shots(Buffer *buffer, const Projector *projector) {
     for (EntityId id = projector->reader->world.body_count; id < projector->entities.count; id++) {
         const ProjectedEntity *shot = &projector->entities.items[id];
         EntityState state;
-        if (projector_entity_state(projector, id, &state))
+        if (!shot->is_prop && projector_entity_state(projector, id, &state))
             put_shot(buffer, shot->number, shot->type, &state);
     }
 }

@@ -125,6 +125,7 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                    .start_view = scene->start_view,
                    .challenge = scene->challenge,
                    .blast = scene->blast,
+                   .lesson = scene->lesson,
                    .threads = def.threads,
                    .iterations = def.iterations,
                    .laws = {vec3_from_physics(def.gravity), -1, -1, (uint32_t)def.iterations},

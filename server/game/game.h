@@ -25,6 +25,7 @@
 typedef uint32_t EntityId;
 typedef ARRAY(EntityId) EntityIds;
 
+#define NO_ENTITY UINT32_MAX
 #define MAX_REUSED_IDS (MAX_SHOTS + MAX_PROPS)
 
 /// What never changes in an entity's life. It stays readable after removal, until the id is reused.
@@ -176,6 +177,8 @@ typedef struct {
     ARRAY(tp_body_state) moved;  // scratch
     ARRAY(tp_body) reached;      // scratch
     EntityIds struck;            // scratch
+
+    Lesson lesson;  // the scene's, for the lab to carry out
 } Game;
 
 /// The game keeps nothing of `scene`. It fails only on options that the physics refuses.

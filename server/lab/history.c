@@ -6,11 +6,15 @@
 /// A body in a pile, with its share of the contacts.
 enum { SNAPSHOT_BYTES_PER_ENTITY = 2048 };
 
+size_t history_snapshot_bytes(const Game *game) {
+    return sizeof *game + game->entities.count * SNAPSHOT_BYTES_PER_ENTITY
+           + game->script.count * sizeof(SceneShot);
+}
+
 /// The window needs a snapshot for each gap and two more, and the scout is as large as one.
 static uint64_t affordable_spacing(const History *history, const Game *game) {
-    size_t bytes = (game->entities.count + 1) * SNAPSHOT_BYTES_PER_ENTITY
-                   + game->script.count * sizeof(SceneShot);
-    size_t copies = HISTORY_BYTES / bytes, gaps = copies > 3 ? copies - 3 : 1;
+    size_t copies = HISTORY_BYTES / history_snapshot_bytes(game),
+           gaps = copies > 3 ? copies - 3 : 1;
     uint64_t spacing = (REWIND_TICKS + gaps - 1) / gaps;
     return spacing > history->spacing ? spacing : history->spacing;
 }

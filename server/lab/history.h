@@ -26,6 +26,9 @@ typedef struct {
     GameCommands commands;  // scratch
 } History;
 
+/// About what one copy of the game takes.
+size_t history_snapshot_bytes(const Game *game);
+
 /// Begins at the game's present tick, which is not open. Snapshots are at least `spacing` ticks
 /// apart.
 void history_start(History *history, const Game *game, uint32_t spacing);

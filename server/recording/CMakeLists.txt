@@ -3,4 +3,4 @@ pkg_check_modules(recording_sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 topple_library(
     SOURCES bytes.c chunk.c journal.c keyframe.c keyframe_writer.c projector.c reader.c
             replayer.c writer.c
-    USES common_base server_game PkgConfig::recording_sodium)
+    USES common_base server_game server_lab PkgConfig::recording_sodium)

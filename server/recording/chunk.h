@@ -28,6 +28,7 @@ enum {
     CHUNK_TICKS = CHUNK_TYPE('T', 'I', 'C', 'K'),  // a span of ticks: its commands and its hash
     CHUNK_FULL = CHUNK_TYPE('F', 'U', 'L', 'L'),   // a keyframe of every pose
     CHUNK_MOVES = CHUNK_TYPE('M', 'O', 'V', 'E'),  // a keyframe of the poses that changed
+    CHUNK_BACK = CHUNK_TYPE('B', 'A', 'C', 'K'),   // the world returns to an earlier tick
     CHUNK_DONE = CHUNK_TYPE('D', 'O', 'N', 'E'),
 };
 

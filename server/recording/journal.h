@@ -4,6 +4,10 @@
 #include "server/game/game.h"
 #include "server/recording/bytes.h"
 
+/// All of a prop but its position, which keyframes store too. What is taken is not checked.
+void journal_put_look(Bytes *out, const Prop *prop);
+Prop journal_take_look(Cursor *in);
+
 void journal_put(Bytes *out, const GameCommand *command);
 
 /// Gives only a command that game_step can take. The error is the cause alone.

@@ -3,6 +3,7 @@
 //     ids skipped | ENTRY_GONE
 //     ids skipped | change
 //     ids skipped | ENTRY_NEW_SHOT | type, owner, number, age | change to the muzzle | change
+//     ids skipped | ENTRY_NEW_PROP | look | change
 //
 // A change is a byte with a bit for each part of a PoseCode that differs, and those differences.
 #pragma once
@@ -14,6 +15,7 @@ enum {
     KEYFRAME_INTERVAL = 6,  // ticks; a reader takes any
     ENTRY_GONE = 0x80,
     ENTRY_NEW_SHOT = 0x81,
+    ENTRY_NEW_PROP = 0x82,
     POSE_PARTS = 7,
 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/protocol/limits.h"
+#include "server/recording/journal.h"
 
 typedef struct {
     Bytes *out;
@@ -27,6 +27,12 @@ static PoseCode put_new_shot(Bytes *out, const Shot *shot, uint64_t tick) {
     return muzzle;
 }
 
+static void put_new_prop(Bytes *out, const Entity *entity) {
+    bytes_put_fixed(out, ENTRY_NEW_PROP, 1);
+    journal_put_look(out, &(Prop){entity->shape, .mass = entity->mass, .colour = entity->colour,
+                                  .is_static = entity->is_static});
+}
+
 /// Writes an entry if one is needed. Returns whether the entity may go on moving.
 static bool put_entity(KeyframeWriter *writer, const Game *game, EntityId id, Entries *entries) {
     const Entity *entity = &game->entities.items[id];
@@ -46,6 +52,7 @@ static bool put_entity(KeyframeWriter *writer, const Game *game, EntityId id, En
         const Shot *shot = game_shot(game, id);
         *written = (WrittenEntity){.generation = entity->generation};
         if (shot) written->code = put_new_shot(entries->out, shot, game->tick);
+        if (entity->is_prop) put_new_prop(entries->out, entity);
     }
     PoseCode code = pose_encode(state.pose, &written->code);
     if (!is_new && memcmp(&code, &written->code, sizeof code) == 0) return state.awake;
@@ -60,7 +67,7 @@ static void suspect(KeyframeWriter *writer, EntityId id) {
 }
 
 void keyframes_put_full(KeyframeWriter *writer, const Game *game, Bytes *out) {
-    size_t id_count = (size_t)game->body_count + MAX_SHOTS;
+    size_t id_count = (size_t)game->body_count + MAX_REUSED_IDS;
     array_clear(&writer->written);
     array_resize(&writer->written, id_count);
     array_clear(&writer->suspects);

@@ -2,11 +2,11 @@
 
 #include <assert.h>
 
-#include "common/protocol/limits.h"
+#include "server/recording/journal.h"
 
-/// The format's own limit, which leaves MAX_SHOTS room to change.
-enum { MAX_SHOT_IDS = 65536 };
-static_assert(MAX_SHOTS <= MAX_SHOT_IDS, "every shot can be in a keyframe");
+/// The format's own limit, which leaves MAX_REUSED_IDS room to change.
+enum { MAX_STORED_IDS = 65536 };
+static_assert(MAX_REUSED_IDS <= MAX_STORED_IDS, "every shot and prop can be in a keyframe");
 
 Projector projector_start(RecordingReader *reader) {
     return (Projector){.reader = reader};
@@ -21,22 +21,34 @@ static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, Proje
     pose_take_change(in, &shot->to);
 }
 
+/// It is shown from this keyframe on.
+static void take_new_prop(Cursor *in, uint64_t tick, ProjectedEntity *entity) {
+    *entity = (ProjectedEntity){.exists = true, .is_prop = true, .birth_tick = tick};
+    GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = journal_take_look(in)};
+    if (!game_command_is_valid(&spawn)) in->has_failed = true;
+    entity->prop = spawn.prop;
+}
+
 /// The entity had its last pose at the tick `start`.
 static void take_entry(RecordingReader *reader, EntityId id, uint64_t start,
                        ProjectedEntity *entity) {
     Cursor *in = &reader->rest, after_kind = *in;
     uint64_t kind = cursor_fixed(&after_kind, 1), tick = reader->head.tick;
-    bool is_shot = id >= reader->world.body_count, is_full = reader->head.type == CHUNK_FULL;
+    bool is_reused = id >= reader->world.body_count, is_full = reader->head.type == CHUNK_FULL;
     if (kind == ENTRY_GONE) {
         *in = after_kind;
         entity->exists = false;
         return;
     }
-    if (kind == ENTRY_NEW_SHOT && is_shot) {
+    if (kind == ENTRY_NEW_SHOT && is_reused) {
         *in = after_kind;
         take_new_shot(in, tick, reader->world.start, entity);
         if (!is_full) start = entity->birth_tick;
-    } else if (is_full && !is_shot) {
+    } else if (kind == ENTRY_NEW_PROP && is_reused) {
+        *in = after_kind;
+        take_new_prop(in, tick, entity);
+        start = tick;
+    } else if (is_full && !is_reused) {
         entity->exists = true;
     }
     if (!entity->exists) in->has_failed = true;
@@ -49,7 +61,7 @@ static void take_entry(RecordingReader *reader, EntityId id, uint64_t start,
 static bool take_keyframe(Projector *projector, uint64_t start, Error *error) {
     RecordingReader *reader = projector->reader;
     Cursor *in = &reader->rest;
-    uint32_t id_count = reader->world.body_count + MAX_SHOT_IDS;
+    uint32_t id_count = reader->world.body_count + MAX_STORED_IDS;
     for (EntityId id = 0; in->left > 0 && !in->has_failed; id++) {
         id += (EntityId)cursor_varint(in, id_count);
         if (id >= id_count) in->has_failed = true;
@@ -73,20 +85,26 @@ Playback projector_next(Projector *projector, Error *error) {
             continue;
         }
         bool is_new_world = reader->last_type == CHUNK_WORLD;
+        bool has_gone_back = reader->last_type == CHUNK_BACK;
         if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
         switch (reader->head.type) {
         case CHUNK_DONE: return PLAYBACK_ENDED;
-        case CHUNK_WORLD: array_clear(&projector->entities); break;
+        case CHUNK_WORLD:
+            array_clear(&projector->entities);
+            projector->undone = 0;
+            break;
         case CHUNK_TICKS: projector->known_until = reader->head.tick; break;
         case CHUNK_MOVES:  // nothing moved until it starts, and those ticks come first
             projector->known_until = reader->moves_start;
             projector->has_waiting_moves = true;
             break;
         case CHUNK_FULL:  // any later one repeats what is known, for those who seek
-            if (!is_new_world) break;
+            if (!is_new_world && !has_gone_back) break;
+            array_clear(&projector->entities);
             projector->tick = reader->head.tick;
-            return take_keyframe(projector, projector->tick, error) ? PLAYBACK_NEW_WORLD
-                                                                    : PLAYBACK_BAD_FILE;
+            projector->undone = reader->world.undone;
+            if (!take_keyframe(projector, projector->tick, error)) return PLAYBACK_BAD_FILE;
+            return is_new_world ? PLAYBACK_NEW_WORLD : PLAYBACK_REWOUND;
         default: break;
         }
     }
@@ -96,7 +114,7 @@ Playback projector_next(Projector *projector, Error *error) {
 
 uint64_t projector_game_tick(const Projector *projector) {
     const RecordedWorld *world = &projector->reader->world;
-    return world->first_tick + (projector->tick - world->start);
+    return world->first_tick + (projector->tick - world->start - projector->undone);
 }
 
 /// The turn from one orientation to another, as its axis times its angle.

@@ -14,7 +14,7 @@ typedef struct {
 
     uint64_t birth_tick;  // of a shot or a prop
     bool is_prop;
-    Prop prop;  // its look, without a position or a mass
+    Prop prop;  // without a position
 
     // Of a shot.
     uint64_t number;
@@ -27,6 +27,7 @@ typedef struct {
     uint64_t tick;                    // of the recording
     ARRAY(ProjectedEntity) entities;  // by id; shots and props come after the world's `body_count`
 
+    uint64_t undone;       // the world's, as of the keyframe that is shown
     uint64_t known_until;  // the tick up to which the entities hold
     bool has_waiting_moves;
 } Projector;

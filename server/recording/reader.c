@@ -144,16 +144,30 @@ static bool take_moves(RecordingReader *reader) {
     return ticks > 0;
 }
 
+/// It holds the sum of all so far, so that one who seeks need read only the last.
+static bool take_back(RecordingReader *reader) {
+    Cursor *in = &reader->rest;
+    RecordedWorld *world = &reader->world;
+    uint64_t tick = reader->head.tick, undone = cursor_varint(in, tick - world->start);
+    uint64_t hash = cursor_fixed(in, 8);
+    if (in->has_failed || tick != reader->span.end || undone <= world->undone) return false;
+    world->undone = undone;
+    reader->span = (RecordedSpan){tick, tick, true, hash};
+    return true;
+}
+
 /// Whether the chunk is sound, and may follow those before it.
 static bool take_chunk(RecordingReader *reader) {
     uint32_t type = reader->head.type;
     if (reader->head.tick < reader->last_tick) return false;
     if (reader->world_count == 0 && type != CHUNK_WORLD) return false;
-    if (reader->last_type == CHUNK_WORLD && type != CHUNK_FULL) return false;
+    bool needs_full = reader->last_type == CHUNK_WORLD || reader->last_type == CHUNK_BACK;
+    if (needs_full && type != CHUNK_FULL) return false;
     switch (type) {
     case CHUNK_WORLD: return take_world(reader);
     case CHUNK_TICKS: return take_span(reader);
     case CHUNK_MOVES: return take_moves(reader);
+    case CHUNK_BACK: return take_back(reader);
     case CHUNK_FULL:
     case CHUNK_DONE: return reader->head.tick == reader->span.end;
     default: return false;
@@ -161,8 +175,8 @@ static bool take_chunk(RecordingReader *reader) {
 }
 
 static bool is_known(uint32_t type) {
-    static const uint32_t known[] = {CHUNK_HEAD, CHUNK_WORLD, CHUNK_TICKS,
-                                     CHUNK_FULL, CHUNK_MOVES, CHUNK_DONE};
+    static const uint32_t known[] = {CHUNK_HEAD,  CHUNK_WORLD, CHUNK_TICKS, CHUNK_FULL,
+                                     CHUNK_MOVES, CHUNK_BACK,  CHUNK_DONE};
     for (size_t i = 0; i < COUNT_OF(known); i++)
         if (type == known[i]) return true;
     return false;
@@ -201,18 +215,31 @@ static bool is_whole(const RecordingReader *reader) {
     return read_exactly(reader, reader->next_offset - 1, (uint8_t[1]){0}, 1);
 }
 
+/// Notes how far the world had gone back by then. It is still taken to have only just begun.
+static bool read_undone(RecordingReader *reader, Place back, Error *error) {
+    reader->next_offset = back.offset;
+    reader->span.end = back.tick;
+    if (read_chunk(reader) != GOT_IT) return refuse_damage(reader, error);
+    return take_back(reader) || refuse(reader, "a chunk is malformed or out of order", error);
+}
+
 bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
     Place world = {reader->next_offset, 0}, latest_world = world, full = {0};
+    Place back = {0}, latest_back = {0};
     uint64_t worlds = 0, worlds_before = 0;
     Got got;
     while ((got = read_head(reader)) == GOT_IT && reader->head.tick <= tick) {
         reader->last_tick = reader->head.tick;
         if (reader->head.type == CHUNK_WORLD) {
             latest_world = (Place){reader->offset, reader->head.tick};
+            latest_back = (Place){0};
             worlds++;
+        } else if (reader->head.type == CHUNK_BACK) {
+            latest_back = (Place){reader->offset, reader->head.tick};
         } else if (reader->head.type == CHUNK_FULL && worlds > 0 && is_whole(reader)) {
             full = (Place){reader->offset, reader->head.tick};
             world = latest_world;
+            back = latest_back;
             worlds_before = worlds - 1;
         }
     }
@@ -223,8 +250,10 @@ bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
     if (!recording_next(reader, error)) return false;
     reader->world_count += worlds_before;
     if (full.offset == 0 || full.tick == world.tick) return true;
-    if (full.tick < world.tick || full.tick > GAME_MAX_FIRST_TICK)
+    if (full.tick < world.tick || full.tick > GAME_MAX_FIRST_TICK
+        || (back.offset != 0 && (back.tick < world.tick || back.tick > full.tick)))
         return refuse(reader, "a chunk is malformed or out of order", error);
+    if (back.offset != 0 && !read_undone(reader, back, error)) return false;
     reader->next_offset = full.offset;
     reader->head.tick = full.tick;
     reader->span = (RecordedSpan){.start = full.tick, .end = full.tick};

@@ -20,9 +20,15 @@ typedef struct {
     uint64_t first_tick;  // the game's
     uint32_t body_count;
     int iterations;
+    uint64_t undone;  // of its steps so far, by CHUNK_BACK
 } RecordedWorld;
 
-/// The last CHUNK_WORLD, as a span of no ticks, or the last CHUNK_TICKS.
+/// The game's tick at a tick of the recording that is not before the world's last CHUNK_BACK.
+static inline uint64_t recorded_game_tick(const RecordedWorld *world, uint64_t tick) {
+    return world->first_tick + (tick - world->start - world->undone);
+}
+
+/// The last CHUNK_WORLD or CHUNK_BACK, as a span of no ticks, or the last CHUNK_TICKS.
 typedef struct {
     uint64_t start, end;  // ticks of the recording
     bool has_hash;

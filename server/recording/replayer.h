@@ -1,7 +1,7 @@
 // Steps a recording of this SIMULATION_VERSION again, and checks its hashes.
 #pragma once
 
-#include "server/game/game.h"
+#include "server/lab/history.h"
 #include "server/recording/playback.h"
 #include "server/recording/reader.h"
 
@@ -14,7 +14,8 @@ typedef struct {
     uint64_t checked_tick;  // the last with a hash that matched
     uint64_t step_time;     // of the last step, by the options' clock
 
-    bool has_unchecked_span;
+    bool has_unchecked_span, is_rewinding;
+    History history;
     GameCommands commands;
 } Replayer;
 
@@ -23,5 +24,9 @@ Replayer replayer_start(RecordingReader *reader, GameOptions options);
 
 /// Do not call it again after the end or a bad file. The game stays as it was then.
 Playback replayer_next(Replayer *replayer, Error *error);
+
+/// Goes on from a copy of the game that it had at `tick` of the recording, at the end of a span.
+/// The caller has put the reader back there. The world cannot then go back further than that.
+void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick);
 
 void replayer_free(Replayer *replayer);

@@ -1,5 +1,6 @@
 #include "server/recording/writer.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "server/recording/chunk.h"
@@ -8,7 +9,7 @@
 // A full keyframe is a place to seek to. These keep them to a small part of the file.
 enum { MIN_TICKS_BETWEEN_FULL = 600, MOVE_BYTES_PER_FULL_BYTE = 16 };
 
-enum { MAX_NAME_BYTES = 4096 };
+enum { MAX_SCENE_NAME_BYTES = 4096 };
 
 static void put_chunk(RecordingWriter *writer, uint32_t type) {
     chunk_put(&writer->out, type, writer->tick, writer->body.items, writer->body.count);
@@ -51,11 +52,12 @@ RecordingWriter recording_begin(uint64_t unix_seconds) {
 void recording_begin_world(RecordingWriter *writer, const SceneText *scene, const Game *game) {
     recording_end_span(writer, NULL);
     writer->world_start = writer->tick;
+    writer->undone = 0;
     bytes_put_varint(&writer->body, game->first_tick);
     bytes_put_varint(&writer->body, (uint64_t)game->iterations);
     bytes_put_varint(&writer->body, game->body_count);
     bytes_put_fixed(&writer->body, game_hash(game), 8);
-    bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_NAME_BYTES));
+    bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_SCENE_NAME_BYTES));
     bytes_put_block(&writer->body, scene->text, scene->size);
     put_chunk(writer, CHUNK_WORLD);
     array_free(&writer->body);  // a scene may be far larger than any keyframe
@@ -88,6 +90,15 @@ void recording_end_span(RecordingWriter *writer, Game *game) {
     if (game && writer->tick - writer->full_tick >= MIN_TICKS_BETWEEN_FULL
         && writer->move_bytes > MOVE_BYTES_PER_FULL_BYTE * writer->full_bytes)
         put_full_keyframe(writer, game);
+}
+
+void recording_go_back(RecordingWriter *writer, const Game *game, uint64_t ticks) {
+    assert(writer->tick == writer->span_start && ticks > 0 && !game->is_tick_open);
+    writer->undone += ticks;
+    bytes_put_varint(&writer->body, writer->undone);
+    bytes_put_fixed(&writer->body, game_hash(game), 8);
+    put_chunk(writer, CHUNK_BACK);
+    put_full_keyframe(writer, game);
 }
 
 void recording_end(RecordingWriter *writer) {

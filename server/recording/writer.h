@@ -8,6 +8,7 @@ typedef struct {
 
     // Ticks of the recording.
     uint64_t tick, world_start, span_start, keyframe_tick, full_tick;
+    uint64_t undone;  // of this world's steps
 
     Bytes commands;  // of the open span
     Bytes body;      // scratch
@@ -27,6 +28,10 @@ void recording_add_tick(RecordingWriter *writer, Game *game, const GameCommands 
 /// Puts every tick so far into `out`, with the game's poses and hash. When the game is gone, pass
 /// NULL: those ticks will replay unchecked, and another world must begin before the next.
 void recording_end_span(RecordingWriter *writer, Game *game);
+
+/// The game has been taken back by `ticks` from its last recorded step, whose span has been ended,
+/// and goes on from there. It has been given no command since.
+void recording_go_back(RecordingWriter *writer, const Game *game, uint64_t ticks);
 
 /// Marks the recording as whole.
 void recording_end(RecordingWriter *writer);
