@@ -9,6 +9,7 @@ enum { DASHES = 44, RING_SIDES = 24 };
 static const Vec3 START = {1.3f, -1.5f, 0};
 
 #define PANE 0.5f        // m from the eye
+#define TOP 0.7f         // of half the picture's height; the score may cover what is above
 #define DASH_TICKS 40.0  // in which a dash moves up to the next one's place
 
 static const Color LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
@@ -67,9 +68,9 @@ static Vec3 on_pane(const Particles *particles, float x, float y) {
 
 // A near target is hit by looking well below it, so the landing is often above the picture.
 static void draw_arrow_up(Particles *particles) {
-    Vec3 tip = on_pane(particles, 0, 0.975f);
-    const Vec3 ends[2][2] = {{on_pane(particles, -0.04f, 0.93f), tip},
-                             {tip, on_pane(particles, 0.04f, 0.93f)}};
+    Vec3 tip = on_pane(particles, 0, TOP);
+    const Vec3 ends[2][2] = {{on_pane(particles, -0.04f, TOP - 0.045f), tip},
+                             {tip, on_pane(particles, 0.04f, TOP - 0.045f)}};
     add_outlined(particles, ends, 2, 4, LOB);
 }
 
@@ -97,7 +98,8 @@ void arc_draw(ShotType type, Landing landing, double tick, Particles *particles)
     float radius = float_max(3 * spec->radius, 0.05f * vec3_length(offset));
     draw_ring(vec3_add_scaled(landing.point, landing.normal, 0.06f * radius), landing.normal,
               radius, 2.6f, LOB, particles);
-    draw_sight(landing.point, 0.028f, 2.6f, LOB, particles);
-    if (vec3_dot(offset, particles->up) > vec3_dot(offset, particles->ahead) * particles->lens_y)
+    if (!landing.is_hidden) draw_sight(landing.point, 0.028f, 2.6f, LOB, particles);
+    if (vec3_dot(offset, particles->up)
+        > TOP * vec3_dot(offset, particles->ahead) * particles->lens_y)
         draw_arrow_up(particles);
 }

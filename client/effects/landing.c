@@ -12,7 +12,8 @@ typedef struct {
 
 static void keep_sooner(Landing *landing, float chords, Vec3 point, Vec3 normal) {
     float ticks = chords * CHORD_TICKS;
-    if (ticks < landing->ticks) *landing = (Landing){true, ticks, point, normal};
+    if (ticks < landing->ticks)
+        *landing = (Landing){true, .ticks = ticks, .point = point, .normal = normal};
 }
 
 static void meet_ground(const Path *path, Landing *landing) {
@@ -66,10 +67,22 @@ static void meet_bodies(const Path *path, const Instances *bodies, Landing *land
     }
 }
 
+static Vec3 side_of(Vec3 direction) {
+    return vec3_normalize_or(vec3_cross(direction, vec3(0, 1, 0)), vec3(1, 0, 0));
+}
+
+static bool is_in_sight(const Picture *picture, Vec3 point) {
+    Vec3 eye = picture->camera.position;
+    Path line = {.points = {eye, point}, .side = side_of(vec3_sub(point, eye))};
+    Landing obstacle = {.ticks = CHORD_TICKS};
+    meet_bodies(&line, &picture->boxes, &obstacle);
+    meet_bodies(&line, &picture->rounds, &obstacle);
+    return !obstacle.is_hit;
+}
+
 Landing landing_find(const Picture *picture, ShotType type) {
     Vec3 velocity = shot_muzzle_velocity(type, picture->camera.orientation);
-    Path path = {.side = vec3_normalize_or(vec3_cross(velocity, vec3(0, 1, 0)), vec3(1, 0, 0)),
-                 .radius = shot_spec(type)->radius};
+    Path path = {.side = side_of(velocity), .radius = shot_spec(type)->radius};
     for (int i = 0; i <= CHORDS; i++)
         path.points[i] = shot_position_after(type, picture->camera, (float)(i * CHORD_TICKS));
 
@@ -77,5 +90,7 @@ Landing landing_find(const Picture *picture, ShotType type) {
     if (picture->has_ground) meet_ground(&path, &landing);
     meet_bodies(&path, &picture->boxes, &landing);
     meet_bodies(&path, &picture->rounds, &landing);
+    Vec3 ball = vec3_add_scaled(landing.point, landing.normal, path.radius);
+    landing.is_hidden = landing.is_hit && !is_in_sight(picture, ball);
     return landing;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     bool is_hit;
+    bool is_hidden;      // from the eye, by a body
     float ticks;         // of flight: the shot's whole life if it hits nothing
     Vec3 point, normal;  // on the surface that it hits
 } Landing;

@@ -56,6 +56,20 @@ static void a_shot_is_as_wide_as_its_radius(void **state) {
     }
 }
 
+static void a_shell_that_clears_a_wall_lands_out_of_sight(void **state) {
+    (void)state;
+    Picture picture = {.camera = EYE, .has_ground = true};
+    Landing in_the_open = landing_find(&picture, SHOT_ARTILLERY);
+    assert_false(in_the_open.is_hidden);
+    picture_add_body(&picture, 0, (Pose){{0, 4, -40}, quat_identity()},
+                     &(Look){SHAPE_BOX, .size = {8, 8, 1}});
+    Landing behind = landing_find(&picture, SHOT_ARTILLERY);
+    assert_vec3_near(behind.point, in_the_open.point, 1e-6);
+    assert_true(behind.is_hidden);
+    assert_false(landing_find(&picture, SHOT_LASER).is_hidden);
+    picture_free(&picture);
+}
+
 static void a_shot_straight_down_lands_below_the_eye(void **state) {
     (void)state;
     Picture picture = {.camera = {EYE.position, quat_from_axis_angle(vec3(1, 0, 0), -PI / 2)}};
@@ -70,6 +84,7 @@ int main(void) {
         cmocka_unit_test(each_shot_lands_where_the_shot_table_takes_it),
         cmocka_unit_test(the_nearest_body_in_the_way_is_hit_on_its_turned_face),
         cmocka_unit_test(a_shot_is_as_wide_as_its_radius),
+        cmocka_unit_test(a_shell_that_clears_a_wall_lands_out_of_sight),
         cmocka_unit_test(a_shot_straight_down_lands_below_the_eye),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
