@@ -9,6 +9,9 @@
 #define WORST_AIM 0.07f       // m off the target for each m of range
 #define STANDING_WITHIN 0.2f  // m of where a body was first seen
 
+// A shell can fell a whole structure, and would end a round before the people had taken aim.
+#define ARTILLERY_HELD_FOR (30 * SECOND)
+
 enum { SURVEYED_PER_TURN = 512, MAX_DRAWS = 256, CANDIDATES = 3 };
 
 Name opponent_name(uint64_t number) {
@@ -36,7 +39,7 @@ static void pause_from(Opponent *opponent, Nanoseconds now) {
 static void enter_world(Opponent *opponent, const ClientSession *session, Nanoseconds now) {
     const WorldInfo *world = client_session_world(session);
     opponent->world_number = client_session_world_number(session);
-    opponent->played_at = now;
+    opponent->played_at = opponent->round_began_at = now;
     opponent->has_target = false;
     array_clear(&opponent->homes);
     array_resize(&opponent->homes, world->body_count);
@@ -84,13 +87,19 @@ static bool pick_target(Opponent *opponent, const ClientSession *session) {
     return isfinite(least);
 }
 
-static void plan_shot(Opponent *opponent, const ClientSession *session) {
+static ShotType pick_shot(Opponent *opponent, Nanoseconds now) {
     static const ShotType habits[] = {SHOT_PISTOL,    SHOT_PISTOL,   SHOT_PISTOL,   SHOT_ARTILLERY,
                                       SHOT_ARTILLERY, SHOT_FIREBALL, SHOT_FIREBALL, SHOT_LASER};
+    ShotType shot = habits[random_below(&opponent->random, COUNT_OF(habits))];
+    bool is_early = now - opponent->round_began_at < ARTILLERY_HELD_FOR;
+    return shot == SHOT_ARTILLERY && is_early ? SHOT_PISTOL : shot;
+}
+
+static void plan_shot(Opponent *opponent, const ClientSession *session, Nanoseconds now) {
     Random *random = &opponent->random;
     opponent->has_target = pick_target(opponent, session);
     if (!opponent->has_target) return;
-    opponent->shot = habits[random_below(random, COUNT_OF(habits))];
+    opponent->shot = pick_shot(opponent, now);
 
     Vec3 back = vec3_sub(opponent->camera.position, opponent->target);
     float bearing = atan2f(back.z, back.x) + random_between(random, -0.4f, 0.4f);
@@ -125,8 +134,9 @@ void opponent_play(Opponent *opponent, ClientSession *session, Nanoseconds now) 
 
     if (round->mode == MODE_PAR || round->phase != PHASE_PLAYING) {
         opponent->has_target = false;
+        opponent->round_began_at = now;
     } else if (!opponent->has_target) {
-        plan_shot(opponent, session);
+        plan_shot(opponent, session, now);
         pause_from(opponent, now);
     }
     if (opponent->has_target) move(opponent, (float)time_to_seconds(now - opponent->played_at));

@@ -14,6 +14,7 @@ typedef struct {
     Random random;
     uint32_t world_number;  // that it plays in; 0 until it has joined
     Nanoseconds played_at, fire_at;
+    Nanoseconds round_began_at;
     Pose camera;
     Vec3 destination, target;
     bool has_target;

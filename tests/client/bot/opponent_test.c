@@ -3,7 +3,7 @@
 #include "tests/network/worlds.h"
 
 typedef struct {
-    int shots, to_the_left;
+    int shots, shells, to_the_left;
 } Count;
 
 static Count play(Rig *rig, RigClient *client, Opponent *opponent, Round round, int ticks) {
@@ -16,6 +16,7 @@ static Count play(Rig *rig, RigClient *client, Opponent *opponent, Round round, 
         Pose camera = rig->commands.items[0].fire.camera;
         Vec3 ahead = quat_rotate(camera.orientation, vec3(0, 0, -1));
         count.shots++;
+        count.shells += rig->commands.items[0].fire.type == SHOT_ARTILLERY;
         count.to_the_left += vec3_dot(ahead, vec3_sub(vec3(-30, 0, 0), camera.position))
                              > vec3_dot(ahead, vec3_sub(vec3(30, 0, 0), camera.position));
     }
@@ -36,6 +37,8 @@ static void it_fires_at_a_human_pace_at_what_still_stands_and_never_in_par(void 
     Count count = play(rig, client, &opponent, (Round){.mode = MODE_VERSUS}, SECONDS(30));
     assert_between(count.shots, 11, 25);
     assert_int_equal(count.to_the_left, count.shots);
+    assert_int_equal(count.shells, 0);
+    assert_true(play(rig, client, &opponent, (Round){.mode = MODE_VERSUS}, SECONDS(60)).shells > 0);
     assert_int_equal(client_session_stats(client->session).shots_refused, 0);
     opponent_destroy(&opponent);
     rig_destroy(rig);
