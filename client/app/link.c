@@ -81,7 +81,11 @@ static ClientState state_of(const Link *link, Ending *ending) {
     const ClientSession *session = connection_session(link->connection);
     if (client_session_state(session) == CLIENT_ENDED) {
         ending->farewell = client_session_farewell(session);
-        error_set(&ending->reason, "%s", client_session_ending(session));
+        const char *reason = client_session_ending(session);
+        if (ending->farewell == FAREWELL_WRONG_PASSWORD)
+            reason = link->joining.password.text[0] ? "that password is wrong"
+                                                    : "the server needs a password";
+        error_set(&ending->reason, "%s", reason);
     }
     return client_session_state(session);
 }

@@ -55,7 +55,10 @@ static void a_password_is_asked_for_and_a_kicked_player_stays_out(void **state) 
     unsetenv("TOPPLE_PASSWORD");
     stage_read_invitation(stage);
     seat_launch(guest, stage->address, "--name=Bob");
-    process_wait_for(&guest->client, "password is missing or wrong");
+    process_wait_for(&guest->client, "the server needs a password");
+    seat_wait_for_title(guest, "Password needed");
+    seat_enter(guest, "barley");
+    process_wait_for(&guest->client, "that password is wrong");
     seat_wait_for_title(guest, "Password needed");
     seat_enter(guest, "sesame");
     seat_wait_for_game(guest, 2);
