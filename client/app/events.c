@@ -1,18 +1,19 @@
 #include "client/app/events.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "client/text/utf8.h"
+
 const char *events_key_label(Key key) {
-    static char label[16];
+    static Utf8 label;
     const char *name = window_key_name(key);
     // The top row has its digits printed on it even where they need Shift, as on AZERTY.
     if (!name || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9))
         return key_name(key) ? key_name(key) : "";
-    snprintf(label, sizeof label, "%s", name);
-    label[0] = (char)toupper((unsigned char)label[0]);
-    return label;
+    size_t at = 0;
+    label = utf8_encode(utf8_capital(utf8_next(name, &at)));
+    return name[at] ? name : label.text;
 }
 
 // Ctrl+V goes by the letter, unless the layout's alphabet has none.

@@ -1,8 +1,10 @@
 #include "client/text/utf8.h"
 
 #include <fontconfig/fontconfig.h>
+#include <locale.h>
 #include <stdbool.h>
 #include <string.h>
+#include <wctype.h>
 
 enum { REPLACEMENT = 0xfffd, LONGEST = 4 };
 
@@ -29,4 +31,11 @@ Utf8 utf8_encode(uint32_t code) {
     FcChar8 bytes[FC_UTF8_MAX_LEN];
     if (is_character(code)) memcpy(result.text, bytes, (size_t)FcUcs4ToUtf8(code, bytes));
     return result;
+}
+
+uint32_t utf8_capital(uint32_t code) {
+    // The program's own locale stays "C", which knows only ASCII.
+    static locale_t unicode;
+    if (!unicode) unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    return unicode ? towupper_l(code, unicode) : towupper(code);
 }

@@ -53,6 +53,13 @@ static void characters_are_stepped_over_whole(void **state) {
     assert_string_equal(utf8_encode(0x110000).text, "");
 }
 
+static void letters_of_any_alphabet_have_their_capitals(void **state) {
+    (void)state;
+    assert_int_equal(utf8_capital('z'), 'Z');
+    assert_int_equal(utf8_capital(U'ц'), U'Ц');
+    assert_int_equal(utf8_capital(U'한'), U'한');
+}
+
 static void hangul_shows_as_hangul_in_both_weights(void **state) {
     Fonts *fonts = *state;
     for (int is_bold = 0; is_bold < 2; is_bold++) {
@@ -149,6 +156,7 @@ static void no_font_at_all_is_reported_and_text_is_boxes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(characters_are_stepped_over_whole),
+        cmocka_unit_test(letters_of_any_alphabet_have_their_capitals),
         TEST(hangul_shows_as_hangul_in_both_weights),
         TEST(a_character_that_no_font_has_is_a_hollow_box),
         TEST(a_glyph_is_drawn_into_the_atlas_once),
