@@ -5,8 +5,6 @@
 
 #include "client/app/news.h"
 
-static const char *const MODE_FLAGS[MODE_COUNT] = {"sandbox", "par", "versus"};
-
 static void host(App *app, Hosting hosting) {
     hosting.name = app->visit.joining.name;  // by which friends know it on the LAN
     visit_host(&app->visit, &hosting);
@@ -34,7 +32,7 @@ static Password password_of(const UiRequest *request) {
 static void host_from_menu(App *app, const UiRequest *request) {
     Hosting hosting = app->options->hosting;
     hosting.scene = request->scene;
-    hosting.mode = MODE_FLAGS[request->mode];
+    hosting.mode = mode_name(request->mode);
     hosting.bots = request->bots;
     hosting.password = password_of(request);
     if (!request->is_public) hosting.bind = LOOPBACK;
@@ -59,7 +57,10 @@ static void say(App *app, const Line *line) {
     Link *link = app->visit.link;
     bool was_sent = link && client_session_say(link_acquire(link), line->text);
     if (link) link_release(link);
-    if (!was_sent) ui_add_notice(app->ui, "Your line was not sent: the server is not answering.");
+    if (!was_sent)
+        ui_add_notice(app->ui, "Your line was not sent: the server is not answering.");
+    else if (app->game.stats.silence > NOTICEABLE_SILENCE)
+        ui_add_notice(app->ui, "The server is not answering, so your line may not arrive.");
 }
 
 static void change_settings(App *app, const Settings *settings) {

@@ -9,9 +9,8 @@
 #include "common/base/memory.h"
 
 #define SLOT_WIDTH 92.0f
-#define TAG_RANGE 150.0f         // m
-#define TAG_NEAREST 1.5f         // m; avatars that are nearer are not drawn
-#define NOTICEABLE_SILENCE 1.0f  // s
+#define TAG_RANGE 150.0f  // m
+#define TAG_NEAREST 1.5f  // m; avatars that are nearer are not drawn
 #define NOTICEABLE_PACE 0.9f
 #define NOTICEABLE_LOSS 0.01f
 

@@ -7,6 +7,8 @@
 
 enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_MAX_SERVERS = 64, UI_MAX_BOTS = 16 };
 
+#define NOTICEABLE_SILENCE 1.0f  // s without a word from the server
+
 typedef enum {
     UI_OFFLINE,  // the menu is open, and stays so
     UI_JOINING,  // or starting a server

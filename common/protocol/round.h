@@ -5,6 +5,11 @@
 
 typedef enum { MODE_SANDBOX, MODE_PAR, MODE_VERSUS, MODE_COUNT } Mode;
 
+/// "sandbox", "par" or "versus".
+static inline const char *mode_name(Mode mode) {
+    return (const char *const[MODE_COUNT]){"sandbox", "par", "versus"}[mode];
+}
+
 /// Shots are fired only while a round is being played.
 typedef enum { PHASE_PLAYING, PHASE_COUNTDOWN, PHASE_OVER, PHASE_COUNT } RoundPhase;
 

@@ -5,6 +5,15 @@
 
 #include "common/base/text.h"
 
+bool identity_has_same_token(const Identity *a, const Identity *b) {
+    unsigned difference = 0, any = 0;
+    for (size_t i = 0; i < TOKEN_BYTES; i++) {
+        difference |= (unsigned)(a->token[i] ^ b->token[i]);
+        any |= a->token[i];
+    }
+    return difference == 0 && any != 0;
+}
+
 Name name_from(const char *typed) {
     Line visible = line_from(typed);
     text_drop_invisible(visible.text);

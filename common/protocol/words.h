@@ -2,6 +2,7 @@
 // nothing in it that a terminal would act on.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "common/protocol/limits.h"
@@ -21,6 +22,9 @@ typedef struct {
     // zeroes is no token.
     uint8_t token[TOKEN_BYTES];
 } Identity;
+
+/// Takes as long wherever two tokens differ. Having none matches nothing.
+bool identity_has_same_token(const Identity *a, const Identity *b);
 
 /// Drops blanks at both ends and whole characters past the limit, and puts '?' for what is unsafe.
 /// A name also loses the characters that cannot be seen. The result may be empty.

@@ -6,10 +6,6 @@
 
 #define VERSUS_GOAL 0.9f  // of the bodies that can fall
 
-const char *mode_name(Mode mode) {
-    return (const char *const[MODE_COUNT]){"sandbox", "par", "versus"}[mode];
-}
-
 bool mode_parse(const char *text, Mode *mode, Error *error) {
     for (Mode each = 0; each < MODE_COUNT; each++) {
         if (strcasecmp(text, mode_name(each)) != 0) continue;

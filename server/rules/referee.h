@@ -39,8 +39,6 @@ typedef struct {
     size_t bests_added, best_index;
 } Referee;
 
-/// "sandbox", "par" or "versus".
-const char *mode_name(Mode mode);
 bool mode_parse(const char *text, Mode *mode, Error *error);
 
 /// `round_ticks` is how long Versus is played. Call referee_begin next.

@@ -8,19 +8,10 @@ void scoreboard_destroy(Scoreboard *board) {
     array_free(&board->contenders);
 }
 
-/// Takes as long wherever two tokens differ. All zeroes is no token, and matches none.
-static bool has_same_token(const Identity *a, const Identity *b) {
-    unsigned difference = 0, any = 0;
-    for (size_t i = 0; i < TOKEN_BYTES; i++) {
-        difference |= (unsigned)(a->token[i] ^ b->token[i]);
-        any |= a->token[i];
-    }
-    return any && !difference;
-}
-
 static Culprit enrol(Scoreboard *board, const Identity *identity) {
     for (size_t i = 0; i < board->contenders.count; i++)
-        if (has_same_token(&board->contenders.items[i].identity, identity)) return (Culprit)(i + 1);
+        if (identity_has_same_token(&board->contenders.items[i].identity, identity))
+            return (Culprit)(i + 1);
     if (board->contenders.count == MAX_CONTENDERS) return NO_CONTENDER;
     array_push(&board->contenders, (Contender){.identity = *identity});
     return (Culprit)board->contenders.count;

@@ -181,22 +181,13 @@ void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Ou
     if (found) dismiss(sessions, found->stream.peer, farewell, outbox);
 }
 
-/// Takes as long wherever two tokens differ.
-static bool is_same_token(const Identity *a, const Identity *b) {
-    unsigned difference = 0, any = 0;
-    for (size_t i = 0; i < TOKEN_BYTES; i++) {
-        difference |= (unsigned)(a->token[i] ^ b->token[i]);
-        any |= a->token[i];
-    }
-    return difference == 0 && any != 0;
-}
-
 /// Returns NULL when the server is full.
 static Player *add_player(Sessions *sessions, uint32_t peer, const Identity *identity,
                           Nanoseconds now, Outbox *outbox) {
     const SessionsConfig *config = &sessions->config;
     for (uint32_t id = 0; id < config->max_players; id++)
-        if (sessions->players[id] && is_same_token(&sessions->players[id]->identity, identity))
+        if (sessions->players[id]
+            && identity_has_same_token(&sessions->players[id]->identity, identity))
             dismiss(sessions, sessions->players[id]->stream.peer, FAREWELL_REPLACED, outbox);
 
     uint32_t id = 0;
