@@ -21,5 +21,8 @@ void hud_draw(const Hud *hud, const UiModel *model, Canvas *canvas);
 /// The score, the clock and the leaders along the top; the countdown or the result in the middle.
 void round_panels_draw(const UiModel *model, Canvas *canvas);
 
+/// Of the present phase, rounded up; at most 99:59.
+int round_seconds_left(const UiModel *model);
+
 void sheet_draw_players(const UiModel *model, Canvas *canvas);
 void sheet_draw_keys(const UiModel *model, Canvas *canvas);

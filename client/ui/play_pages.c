@@ -31,7 +31,7 @@ void page_game(Menu *menu, const UiModel *model, Rect area) {
         canvas_text(canvas, rect_cut_top(&area, 36), heading,
                     is_offline ? "Not in a game" : "Rejoining\u2026");
         canvas_text(canvas, rect_cut_top(&area, 24), body,
-                    is_offline ? "Host one, or join a friend's." : "The connection was lost.");
+                    is_offline ? "Host one, or join a friend's." : "The server is not answering.");
         return;
     }
     const char *server = company->server_name.text;

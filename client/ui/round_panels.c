@@ -36,7 +36,7 @@ static void draw_figures(Canvas *canvas, Rect rect, const Figure *figures, int c
     }
 }
 
-static int seconds_left(const UiModel *model) {
+int round_seconds_left(const UiModel *model) {
     double ticks = (double)model->company->round.phase_ends_at - model->tick;
     return (int)fmin(fmax(ceil(ticks / TICKS_PER_SECOND), 0), 99 * 60 + 59);
 }
@@ -57,7 +57,7 @@ static int versus_figures(const UiModel *model, const Standings *standings, Figu
     figures[0] = figure_of("Your score", model->company->players[model->player].score);
     figures[1] = (Figure){"Time", COLOR_FAINT, "\u2013"};
     if (round->phase == PHASE_PLAYING && round->phase_ends_at) {
-        int left = seconds_left(model);
+        int left = round_seconds_left(model);
         figures[1].color = left <= HURRY_SECONDS ? COLOR_BAD : COLOR_TEXT;
         snprintf(figures[1].text, sizeof figures[1].text, "%d:%02d", left / 60, left % 60);
     }
@@ -87,8 +87,9 @@ static void draw_score(const UiModel *model, const Standings *standings, Canvas 
     draw_figures(canvas, rect, figures, count);
     if (!has_goal) return;
     Rect strip = rect_inset(rect_cut_bottom(&rect, 26), 14, 0);
-    float used = canvas_print(canvas, strip, style_right(style_plain(12, COLOR_TEXT)),
-                              "%u / %u down", round->fallen, round->goal);
+    float used =
+        canvas_print(canvas, strip, style_right(style_plain(12, COLOR_TEXT)), "%u / %u down",
+                     round->fallen < round->goal ? round->fallen : round->goal, round->goal);
     rect_cut_right(&strip, used + 10);
     theme_bar(canvas, rect_inset(strip, 0, 10), (float)round->fallen / (float)round->goal,
               round->fallen >= round->goal ? COLOR_GOOD : COLOR_ACCENT);
@@ -113,7 +114,7 @@ static void draw_countdown(const UiModel *model, Canvas *canvas) {
     Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
     theme_panel(canvas, rect);
 
-    int left = seconds_left(model);
+    int left = round_seconds_left(model);
     Rect dial = rect_inset(rect_cut_left(&rect, 92), 16, 12);
     canvas_fill(canvas, dial, dial.width, COLOR_ACCENT);
     TextStyle number = style_centred(style_bold(left < 100 ? 36 : TEXT_HEADING, COLOR_ON_ACCENT));
@@ -188,7 +189,7 @@ static void draw_result(const UiModel *model, const Standings *standings, Canvas
     if (round->phase_ends_at)
         canvas_print(canvas, rect_cut_bottom(&rect, 20),
                      style_centred(style_plain(TEXT_SMALL, COLOR_DIM)), "Next round in %d s",
-                     seconds_left(model));
+                     round_seconds_left(model));
 }
 
 void round_panels_draw(const UiModel *model, Canvas *canvas) {

@@ -37,8 +37,13 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
     area = rect_inset(area, inset, inset);
 
     Rect head = rect_inset(rect_cut_top(&area, HEAD_HEIGHT), GAP, 0);
-    canvas_print(canvas, rect_cut_top(&head, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
-                 "%d player%s", standings.count, standings.count == 1 ? "" : "s");
+    Rect top = rect_cut_top(&head, 28);
+    TextStyle heading = style_bold(TEXT_HEADING, COLOR_TEXT);
+    canvas_print(canvas, top, heading, "%d player%s", standings.count,
+                 standings.count == 1 ? "" : "s");
+    int left = round_seconds_left(model);
+    if (company->round.phase == PHASE_PLAYING && company->round.phase_ends_at)
+        canvas_print(canvas, top, style_right(heading), "%d:%02d", left / 60, left % 60);
     Rect line = rect_cut_top(&head, 20);
     TextStyle note = style_plain(TEXT_SMALL, COLOR_DIM);
     if (grid.columns == 1)

@@ -166,7 +166,7 @@ static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
         return false;
     if (is_repeat) return true;
     if (key == GLFW_KEY_ESCAPE) ui_open_menu(ui);
-    if (action == ACTION_CHAT && ui->known.link == UI_PLAYING) chat_open(&ui->chat);
+    if (action == ACTION_CHAT && ui->known.link >= UI_PLAYING) chat_open(&ui->chat);
     if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
     if (action == ACTION_PLAYERS) ui->shows_players = true;
     return true;

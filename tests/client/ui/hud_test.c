@@ -13,11 +13,16 @@ static void each_mode_shows_its_score(void **state) {
 
     player->company.round = (Round){MODE_PAR, .fallen = 30, .goal = 80, .shots = 3, .par = 5};
     assert_shows(player, "3\nShots\n5\nPar\n\u2013\nBest\n30 / 80 down\n");
+    player->company.round.fallen = 95;
+    assert_shows(player, "80 / 80 down");
 
     player->company.round = (Round){MODE_VERSUS, .phase_ends_at = 10000};
     player->model.tick = 10000 - 64.5 * TICKS_PER_SECOND;
     assert_shows(player, "5\nYour score\n1:05\nTime\n2/3\nRank\n");
     assert_shows(player, "1\n9\n민준\n2\n5\nAda\n2\n5\nGrace\n");
+    ui_on_key(player->ui, GLFW_KEY_TAB, GLFW_PRESS, 0);
+    assert_shows(player, "3 players\n1:05\n");
+    ui_on_key(player->ui, GLFW_KEY_TAB, GLFW_RELEASE, 0);
     player->model.tick = 20000;
     assert_shows(player, "0:00");
 }
@@ -62,6 +67,8 @@ static void trouble_with_the_link_is_told(void **state) {
     player->model.link = UI_REJOINING;
     player->model.company = NULL;
     assert_shows(player, "Rejoining");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(ui_screen_name(player->ui), "Chat");
 }
 
 static void of_names_that_overlap_the_nearer_shows(void **state) {
