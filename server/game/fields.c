@@ -124,6 +124,18 @@ bool field_read(json_t *value, const Field *field, Error *error) {
     return true;
 }
 
+bool field_read_line(const json_t *value, char *line, size_t limit, Error *error) {
+    const char *text = json_string_value(value);
+    if (!text) return error_fail(error, ": must be text");
+    size_t size = json_string_length(value);
+    if (size > limit)
+        return error_fail(error, ": has %zu bytes, and the limit is %zu; shorten it", size, limit);
+    memcpy(line, text, size + 1);
+    text_make_safe(line);
+    if (strcmp(line, text) == 0) return true;
+    return error_fail(error, ": must be one line, without control characters");
+}
+
 static void list_choices(Choices choices, char *list, size_t size) {
     for (size_t i = 0; i < choices.count; i++)
         text_append_choice(list, size, choices.names[i], i, choices.count);

@@ -34,6 +34,9 @@ bool fields_read(json_t *object, const Field *fields, size_t count, Error *error
 /// Reads one value, whatever the field's key.
 bool field_read(json_t *value, const Field *field, Error *error);
 
+/// Reads text that is safe to show. `line` has room for `limit` bytes and a terminator.
+bool field_read_line(const json_t *value, char *line, size_t limit, Error *error);
+
 typedef struct {
     const char *noun;  // such as "shape"
     const char *const *names;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/base/text.h"
 #include "server/game/builder.h"
 #include "server/game/fields.h"
 #include "server/game/json_stream.h"
+#include "server/game/lesson_read.h"
 #include "server/game/scene_body.h"
 #include "server/game/scene_shots.h"
 #include "server/game/start_view.h"
@@ -69,6 +69,16 @@ static bool read_sleep(json_t *item, void *context, Error *error) {
     return field_read(item, &(Field){.flag = &loader->scene->world.sleep}, error);
 }
 
+static bool read_iterations(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    uint32_t iterations = 0;
+    if (!field_read(item, &(Field){.whole = &iterations, .min = 1, .max = TP_MAX_ITERATIONS},
+                    error))
+        return false;
+    loader->scene->world.iterations = (int)iterations;
+    return true;
+}
+
 static bool read_camera(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     loader->has_camera = true;
@@ -77,17 +87,8 @@ static bool read_camera(json_t *item, void *context, Error *error) {
 
 static bool read_description(json_t *item, void *context, Error *error) {
     Loader *loader = context;
-    char *description = loader->scene->challenge.description;
-    const char *text = json_string_value(item);
-    if (!text) return error_fail(error, ": must be text");
-    size_t size = json_string_length(item);
-    if (size > SCENE_MAX_DESCRIPTION)
-        return error_fail(error, ": has %zu bytes, and the limit is %d; shorten it", size,
-                          SCENE_MAX_DESCRIPTION);
-    memcpy(description, text, size + 1);
-    text_make_safe(description);
-    if (strcmp(description, text) == 0) return true;
-    return error_fail(error, ": must be one line, without control characters");
+    return field_read_line(item, loader->scene->challenge.description, SCENE_MAX_DESCRIPTION,
+                           error);
 }
 
 static bool read_par(json_t *item, void *context, Error *error) {
@@ -148,6 +149,11 @@ static bool read_shot(json_t *item, void *context, Error *error) {
     return scene_shots_add(&loader->scene->shots, item, error);
 }
 
+static bool read_lesson_part(json_t *item, void *context, Error *error) {
+    Loader *loader = context;
+    return lesson_add_part(&loader->scene->lesson, item, error);
+}
+
 static bool blame_key(const char *key, Error *error) {
     error_prefix(error, "%s", key);
     return false;
@@ -171,6 +177,8 @@ static bool read_member(JsonStream *stream, const char *key, void *context, Erro
         {"par", read_par, false},
         {"goal", read_goal, false},
         {"blast", read_blast, false},
+        {"iterations", read_iterations, false},
+        {"lesson", read_lesson_part, true},
     };
     const char *keys[COUNT_OF(members)];
     for (size_t i = 0; i < COUNT_OF(members); i++) keys[i] = members[i].key;
@@ -238,6 +246,7 @@ static bool load(Loader *loader, const char *text, size_t size, Error *error) {
     }
     if (!scene_shots_finish(loader->scene, error)) return blame_key("shots", error);
     if (!expand_builders(loader, error)) return false;
+    if (!lesson_finish(loader->scene, error)) return blame_key("lesson", error);
     if (!loader->has_camera) loader->scene->start_view = start_view_around(&loader->scene->bodies);
     return true;
 }
