@@ -1,3 +1,4 @@
-topple_library(SOURCES company.c impact_queue.c own_shots.c replica.c sentences.c session.c track.c view_clock.c
+topple_library(SOURCES company.c impact_queue.c own_shots.c readings.c readings_survey.c
+                       replica.c sentences.c session.c track.c view_clock.c
                        viewer.c
                USES common_base common_protocol)

@@ -1,5 +1,5 @@
-topple_library(SOURCES acks.c bad_link.c messages.c motion.c notes.c outbox.c quantise.c shots.c
-                       words.c
+topple_library(SOURCES acks.c bad_link.c messages.c motion.c notes.c outbox.c quantise.c
+                       readings_page.c shots.c words.c
                USES common_base common_math)
 
 # Nothing reads the floating-point flags, and keeping them right would stop the vectors.

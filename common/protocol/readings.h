@@ -36,7 +36,7 @@ typedef struct {
     float allowed;  // the share of it that the guard against tunnelling let it take
 } SweepMark;
 
-/// The overlays of one tick. What is nearest to the crosshair comes first, as far as the cap pays.
+/// The overlays of one tick. What is nearest to the crosshair is sent, as far as the cap pays.
 typedef struct {
     uint64_t tick;  // of LabTime
     ARRAY(ContactMark) contacts;
@@ -67,7 +67,8 @@ typedef struct {
     float inertia[3][3];    // the same in world axes, as the solver has it
     Vec3 angular_momentum;  // about its centre
     float kinetic_energy;
-    uint32_t contact_count;  // may be more than are listed
+    uint32_t contact_count;
+    uint32_t listed_count;  // of those, hardest first: fewer when they are many or the link is thin
     InspectedContact contacts[INSPECTED_CONTACTS];
 } Inspection;
 
@@ -85,7 +86,11 @@ typedef struct {
 
 enum { LEDGER_TICKS = 10 * TICKS_PER_SECOND };
 
-/// A part of the readings, as it travels. Each can be used without the others.
+/// The least room that a page needs.
+enum { MIN_PAGE_BYTES = 140 };
+
+/// A part of the readings, as it travels. Each can be used without the others. readings_page.h
+/// says what is in it.
 typedef struct {
     uint32_t size;
     uint8_t bytes[MAX_MESSAGE_BYTES - 4];

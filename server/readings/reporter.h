@@ -4,9 +4,6 @@
 #include "common/protocol/messages.h"
 #include "server/readings/instruments.h"
 
-/// With less room than this there is never a page.
-enum { MIN_PAGE_BYTES = 256 };
-
 typedef struct {
     Interest interest;  // one of those that the instruments were last given
     Pose camera;
@@ -22,7 +19,7 @@ Reporter *reporter_create(void);
 void reporter_destroy(Reporter *reporter);
 
 /// Fills a page of at most `size` bytes, which is then taken as sent, or returns false when nothing
-/// is due. It paces itself, so call it whenever there is room. Pages may be lost or reordered.
+/// is due or `size` is below MIN_PAGE_BYTES. It paces itself, so call it whenever there is room.
 /// It never reads the game, and several reporters may run at once between two showings.
 bool reporter_fill(Reporter *reporter, Instruments *instruments, const Onlooker *onlooker,
                    uint32_t size, Page *page);

@@ -36,16 +36,18 @@ static double kbit_sent(const Crowd *crowd, Way way) {
 bool series_tick(Series *series, const Soak *soak, Error *error) {
     if (!series->file) return true;
     const WorldWatch *watch = &soak->watch;
-    series->worst_gain = series->steps++ ? fmax(series->worst_gain, watch->gain) : watch->gain;
+    series->worst_gain =
+        series->steps++ ? fmax(series->worst_gain, watch->audit.gain) : watch->audit.gain;
     if (soak->findings.tick % TICKS_PER_SECOND != 0 && !soak_is_over(soak)) return true;
     series->steps = 0;
     fprintf(series->file,
             "%" PRIu64 ",%.2f,%d,%u,%zu,%zu,%.6g,%.6g,%.4g,%zu,%.1f,%.1f,%" PRIu64 ",%" PRIu64 "\n",
             soak->config.seed, (double)soak->findings.tick / TICKS_PER_SECOND, soak->crowd.is_calm,
-            sessions_stats(soak->sessions).players, watch->moved.count, soak->game.live_shots.count,
-            watch->totals.kinetic_energy, watch->totals.potential_energy, series->worst_gain,
-            soak_heap(soak), kbit_sent(&soak->crowd, DOWN), kbit_sent(&soak->crowd, UP),
-            soak->counts.shots_fired, soak->counts.resets);
+            sessions_stats(soak->sessions).players, watch->audit.moved.count,
+            soak->game.live_shots.count, watch->audit.totals.kinetic_energy,
+            watch->audit.totals.potential_energy, series->worst_gain, soak_heap(soak),
+            kbit_sent(&soak->crowd, DOWN), kbit_sent(&soak->crowd, UP), soak->counts.shots_fired,
+            soak->counts.resets);
     return (fflush(series->file) == 0 && !ferror(series->file)) || cannot_write(series, error);
 }
 

@@ -1,0 +1,243 @@
+// A page, in the order of its bits:
+//
+//     stamp | four flags | time | inspection | ledger's tick | survey's header
+//           | inspected contacts | ledger's entries | sightings
+//
+// An inspection fits in MIN_PAGE_BYTES, as do the other headers together. The lists take the rest.
+#include "common/protocol/readings_page.h"
+
+#include "common/protocol/readings_numbers.h"
+
+enum { LIST_COUNT = 3, ALLOWED_STEPS = 255 };
+
+/// Bits of fraction: each halves the error, which is 0.8% at 6.
+enum { COARSE = 4, PLAIN = 6, FINE = 10 };
+
+/// What the last item of a list was, for the next to be coded against.
+typedef struct {
+    PageContents *contents;
+    uint32_t slot, age;
+    int32_t place[3];
+} Cursor;
+
+static bool wire_time(Wire *wire, LabTime *time) {
+    return wire_reading_tick(wire, &time->tick) && wire_reading_tick(wire, &time->first)
+           && wire_reading_tick(wire, &time->last);
+}
+
+/// A slot near `*last`, or NO_SLOT for the ground.
+static bool wire_other(Wire *wire, uint32_t *other, uint32_t last) {
+    bool is_ground = !wire->is_reading && *other == NO_SLOT;
+    if (!wire_bool(wire, &is_ground)) return false;
+    if (is_ground) *other = NO_SLOT;
+    return is_ground || wire_near(wire, other, &last, MAX_SLOTS - 1);
+}
+
+static bool wire_point_count(Wire *wire, uint32_t *count) {
+    uint32_t more = wire->is_reading ? 0 : *count - 1;
+    if (!wire_below(wire, &more, CONTACT_POINTS)) return false;
+    *count = more + 1;
+    return true;
+}
+
+// ---- The inspection ----
+
+static bool is_unit(Quat q) {
+    return fabsf(quat_dot(q, q) - 1) < 0.01f;
+}
+
+static bool wire_orientation(Wire *wire, Quat *orientation) {
+    Quat q = !wire->is_reading && is_unit(*orientation) ? *orientation : quat_identity();
+    if (!wire_exact(wire, &q.x) || !wire_exact(wire, &q.y) || !wire_exact(wire, &q.z)
+        || !wire_exact(wire, &q.w))
+        return false;
+    if (wire->is_reading) *orientation = q;
+    return is_unit(q);
+}
+
+static bool wire_tensor(Wire *wire, float tensor[3][3]) {
+    for (int i = 0; i < 9; i++)
+        if (!wire_exact(wire, &tensor[i / 3][i % 3])) return false;
+    return true;
+}
+
+static bool wire_inspection(Wire *wire, Inspection *body, bool *is_gone) {
+    if (!wire_below(wire, &body->slot, MAX_SLOTS) || !wire_bool(wire, is_gone)) return false;
+    return *is_gone
+           || (wire_bool(wire, &body->is_static) && wire_bool(wire, &body->is_asleep)
+               && wire_exact(wire, &body->mass) && wire_exact(wire, &body->friction)
+               && wire_exact(wire, &body->restitution)
+               && wire_exact_vec3(wire, &body->pose.position)
+               && wire_orientation(wire, &body->pose.orientation)
+               && wire_exact_vec3(wire, &body->velocity) && wire_exact_vec3(wire, &body->spin)
+               && wire_exact_vec3(wire, &body->moments) && wire_tensor(wire, body->inertia)
+               && wire_exact_vec3(wire, &body->angular_momentum)
+               && wire_exact(wire, &body->kinetic_energy)
+               && wire_tally(wire, &body->contact_count, MAX_SLOTS));
+}
+
+static bool wire_inspected_contact(Wire *wire, Cursor *cursor, uint32_t index) {
+    Inspection *body = &cursor->contents->inspection;
+    InspectedContact *contact = &body->contacts[index];
+    return index < body->contact_count && wire_other(wire, &contact->other, body->slot)
+           && wire_point_count(wire, &contact->point_count)
+           && wire_exact_vec3(wire, &contact->position) && wire_exact_vec3(wire, &contact->normal)
+           && wire_exact(wire, &contact->impulse) && wire_exact(wire, &contact->gap);
+}
+
+// ---- The ledger ----
+
+static bool wire_entry(Wire *wire, Cursor *cursor, uint32_t index) {
+    LedgerPart *ledger = &cursor->contents->ledger;
+    LedgerEntry *entry = &ledger->entries[index];
+    uint32_t age = wire->is_reading ? 0 : (uint32_t)(ledger->tick - entry->tick);
+    uint32_t before = cursor->age;
+    if (!wire_near(wire, &age, &cursor->age, LEDGER_TICKS) || age > ledger->tick
+        || (index > 0 && age >= before))
+        return false;
+    entry->tick = ledger->tick - age;
+    return wire_exact(wire, &entry->kinetic_energy) && wire_exact(wire, &entry->potential_energy)
+           && wire_rough(wire, &entry->unexplained_energy, FINE)
+           && wire_rough(wire, &entry->allowance, FINE)
+           && wire_rough_vec3(wire, &entry->momentum, FINE)
+           && wire_rough_vec3(wire, &entry->angular_momentum, FINE)
+           && wire_rough(wire, &entry->deepest_overlap, PLAIN)
+           && wire_rough(wire, &entry->step_seconds, PLAIN)
+           && wire_tally(wire, &entry->shots, MAX_SHOTS);
+}
+
+// ---- The survey ----
+
+static bool wire_survey_header(Wire *wire, SurveyPart *survey) {
+    return wire_u16(wire, &survey->edition) && wire_reading_tick(wire, &survey->tick)
+           && wire_tally(wire, &survey->core, MAX_SURVEY_SIGHTINGS)
+           && wire_tally(wire, &survey->mark_total, MAX_MARK_COUNT);
+}
+
+static bool wire_sighted_contact(Wire *wire, SightedContact *contact, Cursor *cursor) {
+    if (!wire_other(wire, &contact->other, cursor->slot) || !wire_direction(wire, &contact->normal)
+        || !wire_point_count(wire, &contact->point_count))
+        return false;
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        SightedPoint *point = &contact->points[i];
+        if (!wire_place(wire, &point->position, cursor->place)
+            || !wire_rough(wire, &point->impulse, PLAIN) || !wire_rough(wire, &point->gap, COARSE))
+            return false;
+    }
+    return true;
+}
+
+static bool wire_sweep(Wire *wire, SightedBody *body, Cursor *cursor) {
+    uint32_t allowed = 0;
+    if (!wire->is_reading)
+        allowed = (uint32_t)(ALLOWED_STEPS * fabsf(reading_within(body->allowed, 1)));
+    if (!wire_place(wire, &body->from, cursor->place) || !wire_place(wire, &body->to, cursor->place)
+        || !wire_below(wire, &allowed, ALLOWED_STEPS + 1))
+        return false;
+    if (wire->is_reading) body->allowed = (float)allowed / ALLOWED_STEPS;
+    return true;
+}
+
+static bool wire_sighted_body(Wire *wire, SightedBody *body, uint32_t shows, Cursor *cursor) {
+    return (!(shows & SHOW_BOUNDS)
+            || (wire_place(wire, &body->low, cursor->place)
+                && wire_place(wire, &body->high, cursor->place)))
+           && (!(shows & SHOW_ISLANDS)
+               || (wire_bits(wire, &body->island, ISLAND_BITS)
+                   && wire_bool(wire, &body->is_asleep)))
+           && (!(shows & SHOW_VELOCITIES)
+               || (wire_rough_vec3(wire, &body->velocity, PLAIN)
+                   && wire_rough_vec3(wire, &body->spin, PLAIN)))
+           && (!(shows & SHOW_SWEEPS) || wire_sweep(wire, body, cursor));
+}
+
+static bool wire_sighting(Wire *wire, Cursor *cursor, uint32_t index) {
+    Sighting *sighting = &cursor->contents->survey.sightings[index];
+    if (wire->is_reading) memset(sighting, 0, sizeof *sighting);
+    if (!wire_below(wire, &sighting->slot, MAX_SLOTS)
+        || !wire_below(wire, &sighting->shows, SURVEY_SHOWS + 1))
+        return false;
+    cursor->slot = sighting->slot;
+    if (sighting->shows == SHOW_CONTACTS)
+        return wire_sighted_contact(wire, &sighting->contact, cursor);
+    return sighting->shows != 0 && !(sighting->shows & SHOW_CONTACTS)
+           && wire_sighted_body(wire, &sighting->body, sighting->shows, cursor);
+}
+
+// ---- The page ----
+
+typedef bool ItemCoder(Wire *wire, Cursor *cursor, uint32_t index);
+
+/// A one bit comes before each item, and a zero bit after the last. A writer ends the list at the
+/// first item that would not leave room for every list's zero.
+static bool wire_list(Wire *wire, PageContents *contents, ItemCoder *code, uint32_t *count,
+                      uint32_t max) {
+    Cursor cursor = {.contents = contents};
+    for (uint32_t i = 0;; i++) {
+        Wire before = *wire;
+        bool has_more = !wire->is_reading && i < *count;
+        if (!wire_bool(wire, &has_more)) return false;
+        if (has_more && i < max && code(wire, &cursor, i)
+            && (wire->is_reading || wire->position + LIST_COUNT <= wire->limit))
+            continue;
+        *count = i;
+        if (!has_more) return true;
+        if (wire->is_reading) return false;
+        *wire = before;
+        has_more = false;
+        return wire_bool(wire, &has_more);
+    }
+}
+
+static bool wire_headers(Wire *wire, PageContents *page) {
+    return wire_u16(wire, &page->stamp) && wire_bool(wire, &page->has_time)
+           && wire_bool(wire, &page->has_inspection) && wire_bool(wire, &page->has_ledger)
+           && wire_bool(wire, &page->has_survey)
+           && (!page->has_time || wire_time(wire, &page->time))
+           && (!page->has_inspection || wire_inspection(wire, &page->inspection, &page->is_gone))
+           && (!page->has_ledger || wire_reading_tick(wire, &page->ledger.tick))
+           && (!page->has_survey || wire_survey_header(wire, &page->survey));
+}
+
+static bool wire_contacts_and_entries(Wire *wire, PageContents *page) {
+    return (!page->has_inspection || page->is_gone
+            || wire_list(wire, page, wire_inspected_contact, &page->inspection.listed_count,
+                         INSPECTED_CONTACTS))
+           && (!page->has_ledger
+               || wire_list(wire, page, wire_entry, &page->ledger.count, MAX_PAGE_ENTRIES));
+}
+
+static bool wire_sightings(Wire *wire, PageContents *page) {
+    return !page->has_survey
+           || wire_list(wire, page, wire_sighting, &page->survey.count, MAX_PAGE_SIGHTINGS);
+}
+
+uint32_t page_write(PageContents *contents, uint32_t size, Page *page) {
+    assert(size >= MIN_PAGE_BYTES && size <= sizeof page->bytes);
+    WireBuffer buffer;
+    Wire wire = wire_writer(&buffer, size);
+    bool fits = wire_headers(&wire, contents) && wire.position + LIST_COUNT <= wire.limit;
+    if (!fits) {
+        contents->has_time = contents->has_ledger = contents->has_survey = false;
+        wire = wire_writer(&buffer, size);
+        fits = wire_headers(&wire, contents);
+    }
+    fits = fits && wire_contacts_and_entries(&wire, contents);
+    uint32_t start = wire.position;
+    fits = fits && wire_sightings(&wire, contents) && wire_end(&wire);
+    assert(fits);
+    page->size = fits ? wire.position / 8 : 0;
+    memcpy(page->bytes, buffer.bytes, page->size);
+    return wire.position - start;
+}
+
+bool page_read(const Page *page, PageContents *contents) {
+    if (page->size > sizeof page->bytes) return false;
+    WireBuffer buffer;
+    Wire wire = wire_reader(&buffer, page->bytes, page->size);
+    contents->is_gone = false;
+    contents->inspection = (Inspection){0};
+    contents->ledger.count = contents->survey.count = 0;
+    return wire_headers(&wire, contents) && wire_contacts_and_entries(&wire, contents)
+           && wire_sightings(&wire, contents) && wire_end(&wire);
+}
