@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     LinkSample samples[LINK_SAMPLES];  // oldest first
     uint32_t count;
+    uint32_t cap_kbit_s;  // the server's, on what it sends; 0 until the player is let in
 
     Nanoseconds began_at;  // the sample that is being gathered
     uint64_t bytes_down, bytes_up;

@@ -30,6 +30,22 @@ bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expecte
     return true;
 }
 
+void own_shots_hide_newest(OwnShots *shots) {
+    shots->ring[place_of(shots->next - 1)].is_shown = false;
+}
+
+static bool is_in_its_slot(const OwnShot *shot, const Replica *replica) {
+    return replica->shots[shot->slot - FIRST_SHOT_SLOT].birth_tick == shot->birth_tick;
+}
+
+bool own_shots_cover(const OwnShots *shots, const Replica *replica, uint32_t slot) {
+    for (const OwnShot *shot = shots->ring; shot < shots->ring + OWN_SHOT_LIMIT; shot++)
+        if (shot->is_shown && shot->is_matched && shot->slot == slot
+            && is_in_its_slot(shot, replica))
+            return true;
+    return false;
+}
+
 void own_shots_list_pending(const OwnShots *shots, Input *input) {
     input->first_fire = (uint16_t)shots->first_pending;
     input->fire_count = 0;
@@ -64,7 +80,7 @@ static void match(OwnShots *shots, const Entry *entry, int64_t tick, double view
     shot->slot = entry->slot;
     shot->birth_tick = tick - entry->shot.age;
     shot->match_tick = view_tick;
-    shot->last_tick = (double)(shot->birth_tick + SHOT_LIFETIME_TICKS);
+    if (view_tick >= shot->last_tick) shot->is_shown = false;  // nothing is left to hand over
 }
 
 void own_shots_receive(OwnShots *shots, const Update *update, int64_t tick, double view_tick) {
@@ -102,13 +118,20 @@ static bool follow_server(const OwnShot *shot, const Replica *replica, double ti
     if (replica_shot_at(replica, shot->slot, birth + age, birth + age - tick, position))
         return true;
     const State *state = track_state_by(&replica->tracks[shot->slot], (int64_t)floor(birth + age));
+    if ((state && state->tick >= shot->birth_tick) || age >= SHOT_LIFETIME_TICKS) return false;
     *position = predict(shot, age);
-    return !state || state->tick < shot->birth_tick;
+    return true;
+}
+
+static bool has_ended(const OwnShot *shot, const Replica *replica, double tick) {
+    if (!shot->is_matched) return tick >= shot->last_tick;
+    return !is_in_its_slot(shot, replica) || replica_shot_is_spent(replica, shot->slot, tick);
 }
 
 static bool locate(const OwnShot *shot, const Replica *replica, double tick, Vec3 *position) {
-    if (!shot->is_shown || tick >= shot->last_tick) return false;
-    *position = predict(shot, eased_age(fmax(tick - shot->click_tick, 0), shot->expected_lead));
+    if (!shot->is_shown || has_ended(shot, replica, tick)) return false;
+    double since_click = fmin(fmax(tick - shot->click_tick, 0), 2 * SHOT_LIFETIME_TICKS);
+    *position = predict(shot, eased_age(since_click, shot->expected_lead));
     if (!shot->is_matched) return true;
     Vec3 served;
     if (!follow_server(shot, replica, tick, &served)) return false;

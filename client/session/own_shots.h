@@ -10,14 +10,14 @@ enum { OWN_SHOT_LIMIT = 128 };
 
 typedef struct {
     Fire fire;
-    bool is_shown;
+    bool is_shown;         // here; if not, the server's shot is drawn like anyone's
     double click_tick;     // of the view
     double expected_lead;  // ticks from then until the view should reach the server's firing
     bool is_matched;       // whether the rest is known
     uint32_t slot;
     int64_t birth_tick;
     double match_tick;  // of the view
-    double last_tick;   // of the view, when it ends
+    double last_tick;   // of the view, when it ends unless it is matched
 } OwnShot;
 
 typedef struct {
@@ -34,6 +34,12 @@ void own_shots_hide(OwnShots *shots);
 
 /// Returns false when too many commands await their verdicts.
 bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expected_lead);
+
+/// Leaves the newest shot unpredicted.
+void own_shots_hide_newest(OwnShots *shots);
+
+/// Whether own_shots_view draws the shot that is in this slot.
+bool own_shots_cover(const OwnShots *shots, const Replica *replica, uint32_t slot);
 
 void own_shots_list_pending(const OwnShots *shots, Input *input);
 

@@ -4,11 +4,14 @@
 #include "common/protocol/prefetch.h"
 
 void replica_create(Replica *replica, const WorldInfo *world) {
-    *replica = (Replica){
-        .world = *world,
-        .tracks = memory_allocate((size_t)FIRST_BODY_SLOT + world->body_count, sizeof(Track)),
-        .shots = memory_allocate(MAX_SHOTS, sizeof(KnownShot)),
-        .bodies = memory_allocate(world->body_count, sizeof(KnownBody))};
+    size_t bodies = (size_t)world->body_count + MAX_PROPS;
+    *replica = (Replica){.world = *world,
+                         .tracks = memory_allocate(FIRST_BODY_SLOT + bodies, sizeof(Track)),
+                         .shots = memory_allocate(MAX_SHOTS, sizeof(KnownShot)),
+                         .bodies = memory_allocate(bodies, sizeof(KnownBody)),
+                         .props = memory_allocate(MAX_PROPS, sizeof(KnownProp)),
+                         .body_end = world->body_count,
+                         .lasting_since = INT64_MAX};
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         replica->tracks[slot].traits = traits_of_player();
 }
@@ -17,6 +20,7 @@ void replica_destroy(Replica *replica) {
     free(replica->tracks);
     free(replica->shots);
     free(replica->bodies);
+    free(replica->props);
     *replica = (Replica){0};
 }
 
@@ -37,11 +41,27 @@ static bool can_apply(const Replica *replica, const Entry *entry, int64_t settle
     return (*baseline)->motion.mode != MOTION_GONE;
 }
 
+/// Returns whether the look is that of a new occupant.
+static bool introduce_prop(Replica *replica, uint32_t id, const Look *look, int64_t tick) {
+    const KnownBody *body = &replica->bodies[id];
+    KnownProp *prop = &replica->props[id - replica->world.body_count];
+    if (body->is_known && tick <= prop->introduced_at) return false;
+    prop->introduced_at = tick;
+    if (body->is_known && look_is_same(&body->look, look)) return false;
+    prop->first_tick = tick;
+    if (id >= replica->body_end) replica->body_end = id + 1;
+    return true;
+}
+
 static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
     Track *track = &replica->tracks[entry->slot];
     if (slot_is_body(entry->slot)) {
-        KnownBody *body = &replica->bodies[entry->slot - FIRST_BODY_SLOT];
-        if (body->is_known) return;
+        uint32_t id = entry->slot - FIRST_BODY_SLOT;
+        KnownBody *body = &replica->bodies[id];
+        bool is_new = id < replica->world.body_count
+                          ? !body->is_known
+                          : introduce_prop(replica, id, &entry->look, tick);
+        if (!is_new) return;
         *body = (KnownBody){true, entry->look};
         track->traits = traits_of_body(&entry->look, &replica->world);
         return;
@@ -57,8 +77,11 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
                    bool is_late) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
+    if (update->shots_last && replica->lasting_since == INT64_MAX)
+        replica->lasting_since = tick - update->lasting_age;
     if (count == 0) return true;
-    if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count) return false;
+    if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count + MAX_PROPS)
+        return false;
 
     // Nearly every track is out of cache, so ask for them all before waiting for any.
     for (uint32_t i = 0; i < count; i++)
@@ -95,6 +118,8 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
 
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose) {
     Sampling sampling = {.tick = tick, .first_tick = INT64_MIN, .appears_early = true};
+    if (id >= replica->world.body_count)
+        sampling.first_tick = replica->props[id - replica->world.body_count].first_tick;
     return replica->bodies[id].is_known
            && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
 }
@@ -107,7 +132,7 @@ bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *p
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
                      Vec3 *position) {
     const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
-    if (!shot->is_known || tick >= (double)(shot->birth_tick + SHOT_LIFETIME_TICKS)) return false;
+    if (!shot->is_known || replica_shot_is_spent(replica, slot, tick)) return false;
     Pose pose;
     Sampling sampling = {.tick = tick, .lead = lead, .first_tick = shot->birth_tick};
     if (!track_sample(&replica->tracks[slot], sampling, &pose)) return false;

@@ -9,6 +9,12 @@ typedef struct {
     Look look;
 } KnownBody;
 
+/// What tells the newest occupant of a prop's slot from the earlier ones.
+typedef struct {
+    int64_t first_tick;     // of its look
+    int64_t introduced_at;  // most lately
+} KnownProp;
+
 /// The newest occupant of a shot's slot.
 typedef struct {
     bool is_known, is_own;
@@ -18,9 +24,12 @@ typedef struct {
 
 typedef struct {
     WorldInfo world;
-    Track *tracks;      // by slot
-    KnownShot *shots;   // by slot - FIRST_SHOT_SLOT
-    KnownBody *bodies;  // by slot - FIRST_BODY_SLOT
+    Track *tracks;          // by slot
+    KnownShot *shots;       // by slot - FIRST_SHOT_SLOT
+    KnownBody *bodies;      // by slot - FIRST_BODY_SLOT
+    KnownProp *props;       // the same, less the scene's body count
+    uint32_t body_end;      // no body or prop has this id or a higher one
+    int64_t lasting_since;  // the tick from which no shot ends by itself, or INT64_MAX
 } Replica;
 
 void replica_create(Replica *replica, const WorldInfo *world);
@@ -36,6 +45,12 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
 /// These return false for a thing that is not to be seen at `tick`.
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
 bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
+
+/// Whether the slot's shot, which is known, has ended by itself by `tick`.
+static inline bool replica_shot_is_spent(const Replica *replica, uint32_t slot, double tick) {
+    int64_t end = replica->shots[slot - FIRST_SHOT_SLOT].birth_tick + SHOT_LIFETIME_TICKS;
+    return tick >= (double)end && end < replica->lasting_since;
+}
 
 /// `lead` is how far `tick` is ahead of the view.
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,

@@ -2,61 +2,20 @@
 
 #include <string.h>
 
-#include "client/session/impact_queue.h"
 #include "client/session/sentences.h"
-#include "client/session/view_clock.h"
-#include "client/session/viewer.h"
+#include "client/session/session_state.h"
 #include "common/base/memory.h"
-#include "common/protocol/acks.h"
-#include "common/protocol/notes.h"
 
 #define JOIN_INTERVAL (45 * MILLISECOND)
 #define INPUT_INTERVAL (45 * MILLISECOND)  // every third frame at 60 Hz
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
 #define UPLINK_DEPTH_BYTES 350  // holds an input with every pending command
 
-enum { TIMED_INPUTS = 64, STRAINED_LEVEL = 6 };
-
-struct ClientSession {
-    ClientState state;
-    const char *ending;
-    uint32_t farewell;
-    Identity identity;
-    bool has_joined;
-    Nanoseconds heard_at;  // or when it began to join
-
-    // From the server.
-    uint32_t player, worlds_seen;
-    uint16_t world_number;  // the server's own
-    Replica replica;
-    ViewClock clock;
-    int64_t first_counter;
-    Acks received;
-    Acks acks;           // of those, the ones that were not late
-    int64_t acked_tick;  // of the newest update that an input has acknowledged
-    Nanoseconds newest_update_at;
-    int64_t timed_input;
-    float round_trip, loss, pace, silence;
-
-    // To the server.
-    Bucket uplink;
-    int64_t next_input;
-    Nanoseconds sent_at, input_times[TIMED_INPUTS];
-    bool has_news, is_urgent, has_camera;
-    CameraCode camera;
-    Lens lens;
-    OwnShots own_shots;
-    Nanoseconds ready_at;  // to fire
-
-    ImpactQueue impacts;
-    NoteChannel notes;
-    Company company;
-    Viewer viewer;
-};
+enum { STRAINED_LEVEL = 6 };
 
 ClientSession *client_session_create(const Identity *identity, Nanoseconds now) {
     ClientSession *session = memory_allocate(1, sizeof *session);
-    session->heard_at = session->ready_at = now;
+    session->heard_at = session->ready_at = session->link.began_at = now;
     session->sent_at = now - JOIN_INTERVAL;
     session->uplink = bucket_for_cap(UPLINK_KBIT_S, UPLINK_DEPTH_BYTES, now);
     if (identity) session->identity = *identity;
@@ -79,6 +38,7 @@ static void begin_playing(ClientSession *session, const Welcome *welcome) {
     session->state = CLIENT_PLAYING;
     session->has_joined = true;
     session->player = welcome->player;
+    session->link.cap_kbit_s = welcome->kbit_s;
     session->next_input = welcome->first_counter;
     session->timed_input = session->next_input - 1;
     own_shots_start(&session->own_shots, welcome->first_counter);
@@ -164,12 +124,15 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
 
 static void receive_notes(ClientSession *session, const Notes *notes) {
     notes_receive(&session->notes, notes);
-    for (const Note *note; (note = notes_take(&session->notes, notes));)
+    for (const Note *note; (note = notes_take(&session->notes, notes));) {
         company_apply(&session->company, note);
+        lab_news_apply(&session->lab, note);
+    }
 }
 
 void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
                             Nanoseconds now) {
+    session->link.bytes_down += size + MESSAGE_OVERHEAD_BYTES;
     Message message;
     if (!message_read(&message, bytes, size)) return;
     if (session->state != CLIENT_ENDED && message.kind == MESSAGE_WELCOME)
@@ -215,7 +178,8 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
                             .held_ms = held_ms(now - session->newest_update_at),
                             .has_camera = session->has_camera,
                             .camera = session->camera,
-                            .lens = session->lens};
+                            .lens = session->lens,
+                            .interest = session->interest};
     own_shots_list_pending(&session->own_shots, &message.input);
     if (!send_message(session, &message, now, outbox)) return;
     session->input_times[session->next_input++ % TIMED_INPUTS] = now;
@@ -236,7 +200,18 @@ static void send_notes(ClientSession *session, Nanoseconds now, Outbox *outbox) 
     notes_send(&session->notes, link, &message, now, outbox);
 }
 
+static void keep_history(ClientSession *session, const Outbox *outbox, size_t first_sent,
+                         Nanoseconds now) {
+    for (size_t i = first_sent; i < outbox->count; i++)
+        session->link.bytes_up += outbox->items[i].size + MESSAGE_OVERHEAD_BYTES;
+    LinkSample state = {.loss = session->loss,
+                        .round_trip = session->round_trip,
+                        .view_delay = (float)session->clock.delay / TICKS_PER_SECOND};
+    link_history_advance(&session->link, state, now);
+}
+
 void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outbox) {
+    size_t first_sent = outbox->count;
     session->silence = (float)time_to_seconds(now - session->heard_at);
     int patience = session->has_joined ? SILENCE_TIMEOUT_SECONDS : CONNECT_TIMEOUT_SECONDS;
     if (now - session->heard_at >= patience * SECOND)
@@ -249,6 +224,7 @@ void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outb
         if (is_input_due(session, now)) send_input(session, now, outbox);
         if (notes_are_due(&session->notes, now)) send_notes(session, now, outbox);
     }
+    keep_history(session, outbox, first_sent, now);
 }
 
 // ---- Playing ----
@@ -298,13 +274,14 @@ void client_session_set_lens(ClientSession *session, float field_of_view, float 
 
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {
     if (session->state != CLIENT_PLAYING || now < session->ready_at
-        || session->company.round.phase != PHASE_PLAYING)
+        || session->company.round.phase != PHASE_PLAYING || session->lab.status.is_recording)
         return false;
     if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
     double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;
     if (!own_shots_fire(&session->own_shots, (Fire){type, session->camera},
                         view_clock_tick(&session->clock, now), lead))
         return false;
+    if (!lab_time_is_normal(&session->lab.status)) own_shots_hide_newest(&session->own_shots);
     session->ready_at = now + time_from_ticks(shot_spec(type)->cooldown_ticks);
     session->is_urgent = true;
     return true;
@@ -327,30 +304,6 @@ ClientStats client_session_stats(const ClientSession *session) {
                          .silence = session->silence};
 }
 
-// ---- Talking ----
-
-static bool post(ClientSession *session, const Note *note) {
-    if (session->state != CLIENT_PLAYING || !notes_have_room(&session->notes)) return false;
-    notes_post(&session->notes, note);
-    return true;
-}
-
-bool client_session_say(ClientSession *session, const char *text) {
-    return post(session, &(Note){NOTE_SAY, .line = line_from(text)});
-}
-
-bool client_session_rename(ClientSession *session, const char *name) {
-    return post(session, &(Note){NOTE_RENAME, .name = name_from(name)});
-}
-
-bool client_session_take_chat(ClientSession *session, ChatLine *line) {
-    return company_take_chat(&session->company, line);
-}
-
-const Company *client_session_company(const ClientSession *session) {
-    return &session->company;
-}
-
 // ---- Drawing ----
 
 double client_session_view_tick(const ClientSession *session, Nanoseconds now) {
@@ -369,7 +322,7 @@ bool client_session_take_impact(ClientSession *session, double tick, Impact *imp
 
 bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {
     const Replica *replica = &session->replica;
-    if (id >= replica->world.body_count || !replica->bodies[id].is_known) return false;
+    if (id >= replica->body_end || !replica->bodies[id].is_known) return false;
     const Motion *motion = &track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0)->motion;
     *body = (ViewBody){id, motion->pose, replica->bodies[id].look};
     return motion->mode != MOTION_GONE;

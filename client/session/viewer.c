@@ -15,8 +15,8 @@ static void fetch_ahead(const Replica *replica, uint32_t id) {
 
 static void list_bodies(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->bodies);
-    array_reserve(&viewer->bodies, replica->world.body_count);
-    for (uint32_t id = 0; id < replica->world.body_count; id++) {
+    array_reserve(&viewer->bodies, replica->body_end);
+    for (uint32_t id = 0; id < replica->body_end; id++) {
         fetch_ahead(replica, id);
         ViewBody *body = &viewer->bodies.items[viewer->bodies.count];
         if (!replica_body_at(replica, id, tick, &body->pose)) continue;
@@ -32,12 +32,15 @@ static void list_shots(Viewer *viewer, const Replica *replica, const OwnShots *o
     for (uint32_t i = 0; i < MAX_SHOTS; i++) {
         const KnownShot *shot = &replica->shots[i];
         Vec3 position;
-        if (shot->is_own || !replica_shot_at(replica, FIRST_SHOT_SLOT + i, tick, 0, &position))
+        uint32_t slot = FIRST_SHOT_SLOT + i;
+        if (!shot->is_known || !replica_shot_at(replica, slot, tick, 0, &position)
+            || (shot->is_own && own_shots_cover(own, replica, slot)))
             continue;
-        // The top bit is for the player's own shots.
+        // The top bit is for the shots that are predicted.
         uint32_t id = ((uint32_t)shot->birth_tick * MAX_SHOTS + i) & INT32_MAX;
-        array_push(&viewer->shots,
-                   (ViewShot){id, shot->type, position, false, FIRST_SHOT_SLOT + i});
+        // A recording has shots of whoever once had this player's place.
+        bool is_own = shot->is_own && own->sent > 0;
+        array_push(&viewer->shots, (ViewShot){id, shot->type, position, is_own, slot});
     }
 }
 
@@ -63,7 +66,31 @@ void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_sho
                           viewer->players.count};
 }
 
+static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, Look look,
+                      double tick) {
+    const State *state = track_state(&replica->tracks[slot], 0);
+    if (state->motion.mode == MOTION_GONE) return;
+    float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
+    array_push(&viewer->ghost_items,
+               (Ghost){slot, state->motion.pose, look, age, state->motion.mode == MOTION_RESTING});
+}
+
+void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
+    array_clear(&viewer->ghost_items);
+    for (uint32_t slot = FIRST_SHOT_SLOT; slot < FIRST_BODY_SLOT; slot++) {
+        const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
+        if (!shot->is_known || replica_shot_is_spent(replica, slot, tick)) continue;
+        Look ball = {SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius};
+        add_ghost(viewer, replica, slot, ball, tick);
+    }
+    for (uint32_t id = 0; id < replica->body_end; id++)
+        if (replica->bodies[id].is_known)
+            add_ghost(viewer, replica, FIRST_BODY_SLOT + id, replica->bodies[id].look, tick);
+    viewer->ghosts = (Ghosts){viewer->ghost_items.items, viewer->ghost_items.count};
+}
+
 void viewer_free(Viewer *viewer) {
+    array_free(&viewer->ghost_items);
     array_free(&viewer->bodies);
     array_free(&viewer->shots);
     array_free(&viewer->players);

@@ -10,9 +10,14 @@ typedef struct {
     ARRAY(ViewBody) bodies;
     ARRAY(ViewShot) shots;
     ARRAY(ViewPlayer) players;
+    Ghosts ghosts;
+    ARRAY(Ghost) ghost_items;
 } Viewer;
 
 /// Replaces `viewer->view`.
 void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick);
+
+/// Replaces `viewer->ghosts`.
+void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick);
 
 void viewer_free(Viewer *viewer);

@@ -12,6 +12,7 @@ enum {
     MAX_SLOWNESS = 32,
     MAX_CAPTION_BYTES = 600,
     LAB_REQUESTS_PER_SECOND = 20,  // from each player; more wait their turn
+    MAX_PART_NUMBER = 255,
     MAX_LAB_ITERATIONS = 256,
     MAX_STEP_TICKS = 1 << 22,  // of one LAB_STEP, either way
 };
@@ -86,6 +87,13 @@ typedef struct {
     uint32_t slot;  // if it does: a body's or a shot's
 } Interest;
 
+static inline bool interest_is_empty(Interest interest) {
+    return interest.shows == 0 && !interest.inspects;
+}
+
+/// Without the bits that show nothing, and without a slot that cannot be inspected.
+Interest interest_cleaned(Interest interest);
+
 /// Where the world is in time. Ticks count from the world's start, or from a recording's.
 typedef struct {
     uint64_t tick;
@@ -103,9 +111,18 @@ typedef struct {
     Laws laws;
 } LabStatus;
 
+bool lab_status_is_valid(const LabStatus *status);
+bool lab_status_is_same(const LabStatus *a, const LabStatus *b);
+
+static inline bool lab_time_is_normal(const LabStatus *status) {
+    return !status->is_paused && !status->is_seeking && status->slowness <= 1;
+}
+
 /// The part of a lesson that the world has reached. It reaches every client as a note.
 typedef struct {
     uint32_t number, count;  // from 1; both 0 outside a lesson
     char caption[MAX_CAPTION_BYTES + 1];
     Interest interest;  // what a client should show with it
 } LessonPart;
+
+bool lesson_part_is_same(const LessonPart *a, const LessonPart *b);

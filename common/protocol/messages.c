@@ -6,11 +6,6 @@
 
 #define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
 
-static bool wire_vec3(Wire *wire, Vec3 *v, float limit) {
-    return wire_float(wire, &v->x, -limit, limit) && wire_float(wire, &v->y, -limit, limit)
-           && wire_float(wire, &v->z, -limit, limit);
-}
-
 static bool wire_camera(Wire *wire, CameraCode *camera) {
     return wire_steps(wire, &camera->position, CAMERA_POSITION_BITS)
            && wire_steps(wire, &camera->turn, CAMERA_TURN_BITS);
@@ -33,7 +28,8 @@ static bool wire_world(Wire *wire, WorldInfo *world) {
 static bool wire_welcome(Wire *wire, Welcome *welcome) {
     return wire_below(wire, &welcome->player, MAX_PLAYERS) && wire_u16(wire, &welcome->world_number)
            && wire_u16(wire, &welcome->first_counter) && wire_wide_bits(wire, &welcome->tick, 40)
-           && wire_world(wire, &welcome->world);
+           && wire_world(wire, &welcome->world)
+           && wire_below(wire, &welcome->kbit_s, MAX_BANDWIDTH_KBIT_S + 1);
 }
 
 static bool wire_fires(Wire *wire, Input *input) {
@@ -53,7 +49,8 @@ static bool wire_input(Wire *wire, Input *input) {
            && wire_bool(wire, &input->has_camera)
            && (!input->has_camera || wire_camera(wire, &input->camera))
            && wire_below(wire, &input->lens.half_width, 91)
-           && wire_below(wire, &input->lens.half_height, 91) && wire_fires(wire, input);
+           && wire_below(wire, &input->lens.half_height, 91) && wire_fires(wire, input)
+           && wire_interest(wire, &input->interest);
 }
 
 static bool wire_verdicts(Wire *wire, uint32_t *verdicts) {
@@ -72,14 +69,35 @@ static bool wire_impacts(Wire *wire, Update *update) {
     return true;
 }
 
+/// A pace of 0 announces that shots last, so that the news costs nothing until there is any.
+static bool wire_pace(Wire *wire, Update *update) {
+    uint32_t first = wire->is_reading || update->shots_last ? 0 : update->pace;
+    if (!wire_below(wire, &first, FULL_PACE + 1)) return false;
+    update->shots_last = first == 0;
+    if (first > 0) {
+        update->pace = first;
+        return true;
+    }
+    return wire_small(wire, &update->lasting_age, 3) && update->lasting_age <= MAX_AGE_TICKS
+           && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0;
+}
+
 static bool wire_update(Wire *wire, Update *update) {
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
-           && wire_small(wire, &update->settled_age, 3)
-           && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
+           && wire_small(wire, &update->settled_age, 3) && wire_pace(wire, update)
            && wire_u16(wire, &update->newest_input)
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_fire) && wire_verdicts(wire, &update->verdicts)
            && wire_impacts(wire, update) && wire_entries(wire, update);
+}
+
+/// The page is the rest of the message.
+static bool wire_readings(Wire *wire, ReadingsMessage *readings) {
+    Page *page = &readings->page;
+    if (!wire_u16(wire, &readings->world_number)) return false;
+    if (wire->is_reading) page->size = (wire->limit - wire->position) / 8;
+    return page->size > 0 && page->size <= sizeof page->bytes
+           && wire_bytes(wire, page->bytes, page->size);
 }
 
 static bool wire_message(Wire *wire, Message *message) {
@@ -92,6 +110,7 @@ static bool wire_message(Wire *wire, Message *message) {
     case MESSAGE_INPUT: return wire_input(wire, &message->input) && wire_end(wire);
     case MESSAGE_UPDATE: return wire_update(wire, &message->update) && wire_end(wire);
     case MESSAGE_NOTES: return wire_notes(wire, &message->notes) && wire_end(wire);
+    case MESSAGE_READINGS: return wire_readings(wire, &message->readings);
     default: return false;
     }
 }

@@ -7,6 +7,7 @@
 #include "common/protocol/note.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/quantise.h"
+#include "common/protocol/readings.h"
 #include "common/protocol/slots.h"
 #include "common/protocol/time.h"
 
@@ -16,6 +17,7 @@ typedef enum {
     MESSAGE_INPUT = 3,
     MESSAGE_UPDATE = 4,
     MESSAGE_NOTES = 5,
+    MESSAGE_READINGS = 6,
 } MessageKind;
 
 /// Server to client, in answer to each join, and after a change of world until an input names it.
@@ -25,6 +27,7 @@ typedef struct {
     uint16_t first_counter;  // of the world's updates; at first, of inputs and fire commands too
     uint64_t tick;
     WorldInfo world;
+    uint32_t kbit_s;  // the cap on what the client is sent
 } Welcome;
 
 typedef struct {
@@ -57,6 +60,7 @@ typedef struct {
     uint32_t fire_count;  // every command that has no verdict yet, oldest first
     uint16_t first_fire;  // the number of the first of them
     Fire fires[MAX_PENDING_FIRES];
+    Interest interest;
 } Input;
 
 typedef enum {
@@ -66,9 +70,12 @@ typedef enum {
     VERDICT_TOO_MANY_SHOTS,  // or no round is being played
 } Verdict;
 
+/// An age in ticks is held to this, which is over a day.
+enum { MAX_AGE_TICKS = 1 << 23 };
+
 typedef struct {
     uint32_t type;  // a ShotType
-    uint32_t age;   // ticks since it was at the muzzle
+    uint32_t age;   // ticks since it came into its slot, which as a rule was at the muzzle
     bool is_own;
     uint16_t fire;  // if so, the number of the command that fired it
 } ShotOrigin;
@@ -96,6 +103,8 @@ typedef struct {
     uint16_t sequence, tick;
     uint32_t settled_age;  // a baseline is its slot's newest state that is at least this old
     uint32_t pace;         // percent of the full tick rate that the server achieves
+    bool shots_last;       // from `lasting_age` ticks ago, no shot of this world ends by itself
+    uint32_t lasting_age;
     uint16_t newest_input;
     uint32_t held_ms;    // since that input came, at most MAX_HELD_MS
     uint16_t next_fire;  // the first command that has no verdict yet
@@ -114,6 +123,15 @@ typedef struct {
     Note items[NOTE_WINDOW];
 } Notes;
 
+/// Server to client, while it is interested. None is acknowledged or repeated.
+typedef struct {
+    uint16_t world_number;
+    Page page;  // not empty
+} ReadingsMessage;
+
+/// What a page costs beyond its own bytes.
+enum { PAGE_OVERHEAD_BYTES = MESSAGE_OVERHEAD_BYTES + 3 };
+
 typedef struct {
     MessageKind kind;
     union {
@@ -122,6 +140,7 @@ typedef struct {
         Input input;
         Update update;
         Notes notes;
+        ReadingsMessage readings;
     };
 } Message;
 

@@ -20,11 +20,15 @@ void notes_receive(NoteChannel *channel, const Notes *notes) {
     channel->owes_ack |= notes->count > 0;
 }
 
-const Note *notes_take(NoteChannel *channel, const Notes *notes) {
+const Note *notes_peek(const NoteChannel *channel, const Notes *notes) {
     int64_t place = channel->expected - counter_expand(notes->first, channel->expected);
-    if (place < 0 || place >= notes->count) return NULL;
-    channel->expected++;
-    return &notes->items[place];
+    return place < 0 || place >= notes->count ? NULL : &notes->items[place];
+}
+
+const Note *notes_take(NoteChannel *channel, const Notes *notes) {
+    const Note *note = notes_peek(channel, notes);
+    if (note) channel->expected++;
+    return note;
 }
 
 static bool must_repeat(const NoteChannel *channel, Nanoseconds now) {

@@ -13,8 +13,12 @@ typedef struct {
     Nanoseconds quiet_until, repeat_at;
 } NoteChannel;
 
+static inline size_t notes_room(const NoteChannel *channel) {
+    return (size_t)(NOTE_WINDOW - (channel->next - channel->acked));
+}
+
 static inline bool notes_have_room(const NoteChannel *channel) {
-    return channel->next - channel->acked < NOTE_WINDOW;
+    return notes_room(channel) > 0;
 }
 
 /// There must be room.
@@ -25,6 +29,9 @@ void notes_receive(NoteChannel *channel, const Notes *notes);
 
 /// Gives the message's next note that is due, or NULL. One that is never taken will come again.
 const Note *notes_take(NoteChannel *channel, const Notes *notes);
+
+/// The same, but leaves it to be taken.
+const Note *notes_peek(const NoteChannel *channel, const Notes *notes);
 
 bool notes_are_due(const NoteChannel *channel, Nanoseconds now);
 

@@ -1,4 +1,5 @@
-// Everything that moves has a slot: first the players' cameras, then the shots, then the bodies.
+// Everything that moves has a slot: first the players' cameras, then the shots, then the bodies,
+// of which the last MAX_PROPS are props.
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +10,7 @@
 enum {
     FIRST_SHOT_SLOT = MAX_PLAYERS,
     FIRST_BODY_SLOT = FIRST_SHOT_SLOT + MAX_SHOTS,
-    MAX_SLOTS = FIRST_BODY_SLOT + MAX_BODIES,
+    MAX_SLOTS = FIRST_BODY_SLOT + MAX_BODIES + MAX_PROPS,
 };
 
 #define NO_SLOT UINT32_MAX

@@ -1,5 +1,5 @@
 // The list of entries that ends an update. Each is written with the help of those before it.
-// This is a header, for messages.c alone, so that the reader and the writer are each inlined whole.
+// This is a header, so that the reader and the writer are each inlined whole.
 #pragma once
 
 #include "common/protocol/messages.h"
@@ -27,16 +27,6 @@ typedef struct {
     Steps anchor;          // the last position that was no delta, in steps of level 0
     RecentLooks shapes, colors;
 } EntryContext;
-
-static inline bool same_shape(const Look *a, const Look *b) {
-    return a->shape == b->shape && a->is_static == b->is_static && a->size.x == b->size.x
-           && a->size.y == b->size.y && a->size.z == b->size.z && a->radius == b->radius
-           && a->length == b->length;
-}
-
-static inline bool same_color(const Look *a, const Look *b) {
-    return a->has_color == b->has_color && a->color == b->color;
-}
 
 static inline bool wire_size(Wire *wire, float *size) {
     return wire_float(wire, size, MIN_LOOK_SIZE, MAX_LOOK_SIZE);
@@ -81,8 +71,8 @@ static inline bool wire_recent(Wire *wire, RecentLooks *recent, const Look *look
 
 static inline bool wire_look(Wire *wire, Look *look, EntryContext *context) {
     if (wire->is_reading) *look = (Look){0};
-    if (!wire_recent(wire, &context->shapes, look, same_shape, wire_shape)
-        || !wire_recent(wire, &context->colors, look, same_color, wire_color))
+    if (!wire_recent(wire, &context->shapes, look, look_has_same_shape, wire_shape)
+        || !wire_recent(wire, &context->colors, look, look_has_same_color, wire_color))
         return false;
     *look = context->shapes.items[0];
     look->has_color = context->colors.items[0].has_color;
@@ -93,7 +83,7 @@ static inline bool wire_look(Wire *wire, Look *look, EntryContext *context) {
 static inline bool wire_shot_origin(Wire *wire, ShotOrigin *shot) {
     if (wire->is_reading) *shot = (ShotOrigin){0};
     return wire_below(wire, &shot->type, SHOT_TYPE_COUNT) && wire_small(wire, &shot->age, 1)
-           && shot->age < SHOT_LIFETIME_TICKS && wire_bool(wire, &shot->is_own)
+           && shot->age <= MAX_AGE_TICKS && wire_bool(wire, &shot->is_own)
            && (!shot->is_own || wire_u16(wire, &shot->fire));
 }
 

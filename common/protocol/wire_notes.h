@@ -1,8 +1,9 @@
-// Text, and the list of notes. Text is cleaned as it is read, so nothing past here sees any other.
+// Text, and the list of notes. Text is cleaned as it is read, so nothing past here sees any other,
+// but for the pieces of a caption.
 #pragma once
 
 #include "common/protocol/messages.h"
-#include "common/protocol/wire.h"
+#include "common/protocol/wire_lab.h"
 
 static inline bool wire_bytes(Wire *wire, uint8_t *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -50,7 +51,7 @@ static inline bool wire_round(Wire *wire, Round *round) {
 }
 
 static inline bool wire_note(Wire *wire, Note *note) {
-    if (wire->is_reading) *note = (Note){0};
+    if (wire->is_reading) memset(note, 0, sizeof *note);
     uint32_t kind = note->kind;
     if (!wire_bits(wire, &kind, 5)) return false;
     note->kind = (NoteKind)kind;
@@ -68,6 +69,10 @@ static inline bool wire_note(Wire *wire, Note *note) {
     case NOTE_PLAYER:
         return wire_below(wire, &note->player, MAX_PLAYERS) && wire_name(wire, &note->name)
                && wire_bool(wire, &note->is_admin);
+    case NOTE_REQUEST: return wire_request(wire, &note->request);
+    case NOTE_LAB: return wire_lab_status(wire, &note->lab);
+    case NOTE_CAPTION: return wire_text(wire, note->piece, CAPTION_PIECE_BYTES);
+    case NOTE_LESSON: return wire_lesson(wire, &note->lesson);
     default: return false;
     }
 }

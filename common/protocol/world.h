@@ -7,7 +7,7 @@
 #include "common/math/quat.h"
 
 typedef struct {
-    uint32_t body_count;  // bodies have the ids 0 to body_count - 1
+    uint32_t body_count;  // the scene's, which have the ids from 0; props have the ids above
     bool has_ground;      // the plane y = 0
     Vec3 gravity;
     Pose start_view;
@@ -25,3 +25,17 @@ typedef struct {
     bool has_color;  // without one, the client chooses
     bool is_static;
 } Look;
+
+static inline bool look_has_same_shape(const Look *a, const Look *b) {
+    return a->shape == b->shape && a->is_static == b->is_static && a->size.x == b->size.x
+           && a->size.y == b->size.y && a->size.z == b->size.z && a->radius == b->radius
+           && a->length == b->length;
+}
+
+static inline bool look_has_same_color(const Look *a, const Look *b) {
+    return a->has_color == b->has_color && a->color == b->color;
+}
+
+static inline bool look_is_same(const Look *a, const Look *b) {
+    return look_has_same_shape(a, b) && look_has_same_color(a, b);
+}

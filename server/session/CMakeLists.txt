@@ -1,5 +1,5 @@
-topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c impacts.c ledger.c mirror.c
-                       player.c roster.c sessions.c stream.c
+topple_library(SOURCES belief.c choose.c congestion.c controls.c entries.c glides.c impacts.c
+                       ledger.c mirror.c player.c roster.c sessions.c stream.c tenants.c
                USES common_base common_protocol server_game)
 
 # Nothing reads the floating-point flags, and keeping them right would stop the survey's vectors.

@@ -38,10 +38,11 @@ static void introduce(const Stream *stream, const Mirror *mirror, Entry *entry) 
         entry->look = mirror->looks[entry->slot - FIRST_BODY_SLOT];
         return;
     }
-    const Shot *shot = &mirror->shots[entry->slot - FIRST_SHOT_SLOT].shot;
-    bool is_own = shot->firing.owner == stream->player && shot->birth_tick >= stream->first_tick;
-    entry->shot = (ShotOrigin){shot->firing.type, (uint32_t)(mirror->tick - shot->birth_tick),
-                               is_own, (uint16_t)shot->firing.fire_id};
+    const ShotSlot *home = &mirror->shots[entry->slot - FIRST_SHOT_SLOT];
+    const Firing *firing = &home->shot.firing;
+    bool is_own = firing->owner == stream->player && home->birth_tick >= stream->first_tick;
+    entry->shot = (ShotOrigin){firing->type, mirror_age_of(mirror, home->birth_tick), is_own,
+                               (uint16_t)firing->fire_id};
 }
 
 static Coding prepare(const Stream *stream, const Mirror *mirror, uint32_t level, Entry *entry) {

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "server/game/convert.h"
+#include "server/session/tenants.h"
 
 #define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
 #define SHOT_WEIGHT 400.0f   // against a body's blow of the same impulse
@@ -30,9 +31,9 @@ static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
 /// Of the entity's material at `point`, before the step.
 static Vec3 velocity_before(const Mirror *mirror, const Game *game, EntityId id, Vec3 point) {
     const Shot *shot = game_shot(game, id);
-    if (shot && shot->birth_tick >= mirror->tick)
+    if (shot && shot->birth_tick >= mirror->game_tick)
         return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
-    uint32_t slot = mirror_slot_of(mirror, id);
+    uint32_t slot = tenants_slot_of(mirror, id);
     if (slot == NO_SLOT) return vec3(0, 0, 0);
     const Motion *motion = &mirror->truths[slot].motion;
     return vec3_add(motion->velocity,
@@ -58,8 +59,11 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
          shot ? shot->firing.owner : NO_PLAYER);
 }
 
-void impacts_gather(Impacts *impacts, const Game *game, const Mirror *mirror) {
-    Strongest kept = {.items = impacts->blows[game->tick % 2]};
+void impacts_gather(Impacts *impacts, const Showing *showing, const Mirror *mirror) {
+    impacts->counts[mirror->tick % 2] = 0;
+    if (showing->news != SHOWING_STEPPED) return;
+    const Game *game = showing->game;
+    Strongest kept = {.items = impacts->blows[mirror->tick % 2]};
     size_t count;
     const tp_contact_event *events = tp_world_contact_events(game->world, &count);
     for (size_t i = 0; i < count; i++) consider(&kept, &events[i], game, mirror);
@@ -69,7 +73,7 @@ void impacts_gather(Impacts *impacts, const Game *game, const Mirror *mirror) {
              blast->impulse * SHOT_WEIGHT * SHOT_WEIGHT,
              game_shot(game, blast->shot)->firing.owner);
     }
-    impacts->counts[game->tick % 2] = kept.count;
+    impacts->counts[mirror->tick % 2] = kept.count;
 }
 
 void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Update *update) {

@@ -20,8 +20,8 @@ typedef struct {
     uint32_t counts[2];
 } Impacts;
 
-/// Call it after every step, while the mirror still has the velocities from before it.
-void impacts_gather(Impacts *impacts, const Game *game, const Mirror *mirror);
+/// Call it between mirror_begin_tick and mirror_update, for the velocities from before the step.
+void impacts_gather(Impacts *impacts, const Showing *showing, const Mirror *mirror);
 
 /// Whom to choose for, and at which tick.
 typedef struct {

@@ -4,117 +4,50 @@
 
 #include "common/base/memory.h"
 #include "common/protocol/prefetch.h"
-#include "server/game/convert.h"
+#include "server/session/glides.h"
+#include "server/session/tenants.h"
+#include "server/session/truths.h"
 
 #define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
 
 enum { AHEAD = 8 };  // bodies, to prefetch
 
-#define BRISK_SPEED 2.0f   // m/s
 #define FOLLOW_RATE 20.0f  // 1/s
 
-static void set_motion(Mirror *mirror, uint32_t slot, Motion motion) {
-    TruthBlock *block = &mirror->blocks[slot / LANES];
-    uint32_t lane = slot % LANES;
-    if (motion.mode != MOTION_GONE) {
-        // A new thing is taken to have been where it starts.
-        uint64_t ticks = block->presence[lane] > 0 ? 1 : HISTORY;
-        for (uint64_t tick = mirror->tick; tick < mirror->tick + ticks; tick++)
-            lanes_set_pose(&mirror->poses[tick % HISTORY][slot / LANES], lane, motion.pose);
+static bool is_resting_at(const Motion *motion, const Pose *pose) {
+    Quat p = motion->pose.orientation, q = pose->orientation;
+    return motion->mode == MOTION_RESTING
+           && vec3_distance(motion->pose.position, pose->position) == 0 && p.x == q.x && p.y == q.y
+           && p.z == q.z && p.w == q.w;
+}
+
+/// Takes nothing from the game's lists. What is asleep where it was is left alone, so that no
+/// client has to be surveyed for it.
+static void compare_everything(Mirror *mirror, const Game *game) {
+    tenants_evict_strangers(mirror, game);
+    array_clear(&mirror->moved);
+    for (EntityId id = 0; id < game->entities.count; id++) {
+        uint32_t slot = tenants_slot_of(mirror, id);
+        if (!game->entities.items[id].is_alive) {
+            if (slot != NO_SLOT && truth_is_present(mirror, slot)) truth_set_gone(mirror, slot);
+            continue;
+        }
+        EntityState state = game_entity_state(game, id);
+        if (slot == NO_SLOT)
+            tenants_admit(mirror, game, &state);
+        else if (state.awake || !is_resting_at(&mirror->truths[slot].motion, &state.pose))
+            truth_set_state(mirror, slot, &state);
+        if (state.awake) array_push(&mirror->moved, state);
     }
-    block->presence[lane] = (float)(motion.mode != MOTION_GONE);
-    block->changed[lane] = (uint32_t)mirror->tick;
-    mirror->truths[slot].motion = motion;
-    mirror->revisions[slot / LANES] = mirror->revision;
-}
-
-static void set_gone(Mirror *mirror, uint32_t slot) {
-    set_motion(mirror, slot, (Motion){.mode = MOTION_GONE});
-}
-
-static void set_traits(Mirror *mirror, uint32_t slot, Traits traits) {
-    FlightBlock *flight = &mirror->flights[flight_index(slot / LANES)];
-    uint32_t lane = slot % LANES;
-    lanes_set_vec3(&flight->acceleration, lane, traits.acceleration);
-    flight->drag[lane] = traits.drag;
-    flight->horizon[lane] = traits.horizon;
-    mirror->blocks[slot / LANES].reach[lane] = traits.reach;
-    mirror->truths[slot].traits = traits;
-}
-
-/// Whether the last step changed a velocity by about what its acceleration alone would have. A body
-/// that goes briskly up or down has bounced or grazed, and will fly on.
-static bool is_flying(const Truth *before, Vec3 velocity) {
-    Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
-    Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
-    float gain_squared = vec3_dot(gain, gain), along = vec3_dot(velocity, gain);
-    float damping_squared = 4e-6f * vec3_dot(velocity, velocity);  // a fireball's, in one tick
-    return vec3_dot(surprise, surprise) < 0.25f * gain_squared + damping_squared
-           || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
-}
-
-static void set_state(Mirror *mirror, uint32_t slot, const EntityState *state) {
-    Motion motion = {.pose = state->pose, .mode = MOTION_RESTING};
-    if (state->awake) {
-        motion.velocity = state->velocity;
-        motion.spin = state->angular_velocity;
-        motion.mode =
-            is_flying(&mirror->truths[slot], state->velocity) ? MOTION_FLYING : MOTION_SLIDING;
-    }
-    if (slot_is_shot(slot)) {  // a shot looks the same however it is turned
-        motion.pose.orientation = quat_identity();
-        motion.spin = vec3(0, 0, 0);
-    }
-    set_motion(mirror, slot, motion);
-}
-
-static Look look_of(const Entity *entity) {
-    Look look = {.is_static = entity->is_static, .has_color = entity->colour != NO_COLOUR};
-    if (look.has_color) look.color = entity->colour;
-    if (entity->shape.kind == TP_BOX) {
-        look.shape = SHAPE_BOX;
-        look.size = vec3_from_physics(entity->shape.size);
-    } else {
-        look.shape = entity->shape.kind == TP_SPHERE ? SHAPE_SPHERE : SHAPE_CAPSULE;
-        look.radius = entity->shape.radius;
-        if (look.shape == SHAPE_CAPSULE) look.length = entity->shape.length;
-    }
-    return look;
-}
-
-static void add_body(Mirror *mirror, const Game *game, EntityId id) {
-    mirror->looks[id] = look_of(&game->entities.items[id]);
-    set_traits(mirror, FIRST_BODY_SLOT + id, traits_of_body(&mirror->looks[id], &mirror->world));
-    if (!game->entities.items[id].is_alive) return;
-    EntityState state = game_entity_state(game, id);
-    set_state(mirror, FIRST_BODY_SLOT + id, &state);
-}
-
-/// If so many shots have left the world early that every slot is taken, the new one goes unseen.
-static void add_shot(Mirror *mirror, const Game *game, EntityId id) {
-    uint32_t *slot = &mirror->shot_slots[id - game->body_count];
-    *slot = NO_SLOT;
-    if (!game->entities.items[id].is_alive
-        || mirror->shots_begun - mirror->shots_ended == MAX_SHOTS)
-        return;
-    uint32_t index = (uint32_t)(mirror->shots_begun++ % MAX_SHOTS);
-    *slot = FIRST_SHOT_SLOT + index;
-    const Shot *shot = game_shot(game, id);
-    mirror->shots[index].shot = *shot;
-    set_traits(mirror, *slot, traits_of_shot(shot->firing.type, &mirror->world));
-
-    EntityState state = game_entity_state(game, id);
-    set_motion(mirror, *slot,
-               (Motion){.pose = {state.pose.position, quat_identity()},
-                        .velocity = state.velocity,
-                        .mode = MOTION_FLYING});
 }
 
 void mirror_create(Mirror *mirror, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
-    uint32_t blocks = (FIRST_BODY_SLOT + game->body_count + LANES - 1) / LANES;
+    uint32_t bodies = game->body_count + MAX_PROPS;
+    uint32_t blocks = (FIRST_BODY_SLOT + bodies + LANES - 1) / LANES;
     *mirror =
         (Mirror){.tick = game->tick,
+                 .game_tick = game->tick,
                  .world = {game->body_count, game->has_ground, game->gravity, game->start_view},
                  .block_count = blocks,
                  .truths = memory_allocate((size_t)blocks * LANES, sizeof(Truth)),
@@ -122,16 +55,20 @@ void mirror_create(Mirror *mirror, const Game *game) {
                  .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
                  .revisions = memory_allocate(blocks, sizeof(uint32_t)),
                  .revision = 1,
-                 .looks = memory_allocate(game->body_count, sizeof(Look)),
-                 .shots = memory_allocate(MAX_SHOTS, sizeof(ShotSlot)),
-                 .shot_slots = memory_allocate(MAX_SHOTS, sizeof(uint32_t))};
+                 .looks = memory_allocate(bodies, sizeof(Look)),
+                 .shots = memory_allocate(MAX_SHOTS, sizeof(ShotSlot))};
     for (size_t i = 0; i < HISTORY; i++)
         mirror->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
-        set_traits(mirror, slot, traits_of_player());
-    for (EntityId id = 0; id < game->body_count; id++) add_body(mirror, game, id);
-    for (size_t i = 0; i < game->live_shots.count; i++)
-        add_shot(mirror, game, game->live_shots.items[i]);
+        truth_set_traits(mirror, slot, traits_of_player());
+    for (EntityId id = 0; id < game->body_count; id++)
+        truth_set_look(mirror, FIRST_BODY_SLOT + id, &game->entities.items[id]);
+    // Shots free their slots in the order that they took them, so the oldest must be first.
+    for (size_t i = 0; i < game->live_shots.count; i++) {
+        EntityState state = game_entity_state(game, game->live_shots.items[i]);
+        tenants_admit(mirror, game, &state);
+    }
+    compare_everything(mirror, game);
 }
 
 void mirror_destroy(Mirror *mirror) {
@@ -142,14 +79,10 @@ void mirror_destroy(Mirror *mirror) {
     free(mirror->revisions);
     free(mirror->looks);
     free(mirror->shots);
-    free(mirror->shot_slots);
-    array_free(&mirror->vacated);
     array_free(&mirror->moved);
-}
-
-uint32_t mirror_slot_of(const Mirror *mirror, EntityId id) {
-    uint32_t bodies = mirror->world.body_count;
-    return id < bodies ? FIRST_BODY_SLOT + id : mirror->shot_slots[id - bodies];
+    array_free(&mirror->tenant_slots);
+    array_free(&mirror->vacated);
+    array_free(&mirror->glides);
 }
 
 /// The physics lists bodies in its own order, so each is a miss of the cache.
@@ -161,17 +94,6 @@ static void prefetch_body(const Mirror *mirror, EntityId id) {
     prefetch(&mirror->poses[mirror->tick % HISTORY][slot / LANES], sizeof(PoseLanes));
 }
 
-static void vacate_spent_slots(Mirror *mirror) {
-    array_clear(&mirror->vacated);
-    for (; mirror->shots_ended < mirror->shots_begun; mirror->shots_ended++) {
-        uint32_t index = (uint32_t)(mirror->shots_ended % MAX_SHOTS);
-        if (mirror->tick - mirror->shots[index].shot.birth_tick < SHOT_LIFETIME_TICKS) break;
-        mirror->shots[index].vacated_tick = mirror->tick;
-        set_gone(mirror, FIRST_SHOT_SLOT + index);
-        array_push(&mirror->vacated, FIRST_SHOT_SLOT + index);
-    }
-}
-
 /// Brings the oldest poses up to date, to become the newest.
 static void advance_history(Mirror *mirror) {
     const PoseLanes *last = mirror->poses[(mirror->tick - 1) % HISTORY];
@@ -180,27 +102,63 @@ static void advance_history(Mirror *mirror) {
         if (mirror->revision - mirror->revisions[block] <= HISTORY) next[block] = last[block];
 }
 
-void mirror_update(Mirror *mirror, Game *game) {
-    mirror->tick = game->tick;
+static bool is_at_full_speed(const Showing *showing) {
+    return showing->speed >= 1 && showing->fraction >= 1;
+}
+
+void mirror_begin_tick(Mirror *mirror, const Showing *showing) {
+    mirror->tick++;
     if (++mirror->revision == 0) mirror->revision = 1;
     advance_history(mirror);
-
-    // A shot has no slot until the end of its first update, so the next two passes skip it.
-    for (size_t i = 0; i < game->spawned.count; i++)
-        mirror->shot_slots[game->spawned.items[i] - game->body_count] = NO_SLOT;
-    for (size_t i = 0; i < game->removed.count; i++) {
-        uint32_t slot = mirror_slot_of(mirror, game->removed.items[i]);
-        if (slot != NO_SLOT) set_gone(mirror, slot);
+    array_clear(&mirror->vacated);
+    if (!mirror->shots_last && (showing->news != SHOWING_STEPPED || !is_at_full_speed(showing))) {
+        mirror->shots_last = true;
+        mirror->lasting_since = mirror->tick;
     }
+    if (showing->news != SHOWING_STILL || is_at_full_speed(showing)) glides_land(mirror);
+}
+
+/// Where a thing that the step spawned was as the step began.
+static Pose first_pose(const Game *game, const EntityState *state) {
+    const Shot *shot = game_shot(game, state->id);
+    return shot ? (Pose){shot->firing.camera.position, quat_identity()} : state->pose;
+}
+
+static void admit_the_spawned(Mirror *mirror, const Game *game) {
+    for (size_t i = 0; i < game->spawned.count; i++) {
+        // What was spawned in a pause has been shown before its first step.
+        EntityId id = game->spawned.items[i];
+        if (!game->entities.items[id].is_alive || tenants_slot_of(mirror, id) != NO_SLOT) continue;
+        EntityState state = game_entity_state(game, id);
+        tenants_admit(mirror, game, &state);
+        array_push(&mirror->moved, state);
+        if (mirror->is_gliding) glides_add(mirror, id, first_pose(game, &state));
+    }
+}
+
+static void follow_step(Mirror *mirror, Game *game, bool glides) {
+    for (size_t i = 0; i < game->removed.count; i++) tenants_evict(mirror, game->removed.items[i]);
     game_list_moved(game, &mirror->moved);
+    if (glides) glides_begin(mirror);
+    // What the step spawned has no slot yet, so this skips it.
     for (size_t i = 0; i < mirror->moved.count; i++) {
         if (i + AHEAD < mirror->moved.count)
             prefetch_body(mirror, mirror->moved.items[i + AHEAD].id);
-        uint32_t slot = mirror_slot_of(mirror, mirror->moved.items[i].id);
-        if (slot != NO_SLOT) set_state(mirror, slot, &mirror->moved.items[i]);
+        uint32_t slot = tenants_slot_of(mirror, mirror->moved.items[i].id);
+        if (slot != NO_SLOT) truth_set_state(mirror, slot, &mirror->moved.items[i]);
     }
-    vacate_spent_slots(mirror);
-    for (size_t i = 0; i < game->spawned.count; i++) add_shot(mirror, game, game->spawned.items[i]);
+    if (!mirror->shots_last) tenants_end_spent_shots(mirror);
+    admit_the_spawned(mirror, game);
+}
+
+void mirror_update(Mirror *mirror, const Showing *showing) {
+    bool glides = !is_at_full_speed(showing);
+    mirror->game_tick = showing->game->tick;
+    if (showing->news == SHOWING_STEPPED) follow_step(mirror, showing->game, glides);
+    if (showing->news == SHOWING_JUMPED) compare_everything(mirror, showing->game);
+    if (!glides) return;
+    if (!mirror->is_gliding) glides_begin(mirror);
+    glides_show(mirror, showing->speed, showing->fraction);
 }
 
 void mirror_follow_player(Mirror *mirror, uint32_t player, Pose camera) {
@@ -210,7 +168,7 @@ void mirror_follow_player(Mirror *mirror, uint32_t player, Pose camera) {
                        && fabsf(quat_dot(camera.orientation, motion.pose.orientation)) > 0.999999f;
     if (motion.mode == MOTION_RESTING && has_arrived) return;
     if (motion.mode == MOTION_GONE || has_arrived) {
-        set_motion(mirror, player, (Motion){.pose = camera, .mode = MOTION_RESTING});
+        truth_set_motion(mirror, player, (Motion){.pose = camera, .mode = MOTION_RESTING});
         return;
     }
     // A critically damped spring.
@@ -220,9 +178,9 @@ void mirror_follow_player(Mirror *mirror, uint32_t player, Pose camera) {
     motion.pose.orientation =
         quat_nlerp(motion.pose.orientation, camera.orientation, FOLLOW_RATE * TICK_SECONDS);
     motion.mode = MOTION_SLIDING;
-    set_motion(mirror, player, motion);
+    truth_set_motion(mirror, player, motion);
 }
 
 void mirror_remove_player(Mirror *mirror, uint32_t player) {
-    if (mirror->truths[player].motion.mode != MOTION_GONE) set_gone(mirror, player);
+    if (mirror->truths[player].motion.mode != MOTION_GONE) truth_set_gone(mirror, player);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/protocol/lanes.h"
-#include "common/protocol/slots.h"
-#include "server/game/game.h"
+#include "common/protocol/messages.h"
+#include "server/game/showing.h"
 
 /// Ticks for which poses are kept.
 enum { HISTORY = 4 };
@@ -26,15 +26,30 @@ typedef struct {
     Traits traits;
 } Truth;
 
-/// A shot keeps its slot for its full lifetime, even if it leaves the world sooner.
+/// What is in a slot that is reused.
 typedef struct {
-    Shot shot;
+    EntityId entity;        // if the slot's motion is not MOTION_GONE
     uint64_t vacated_tick;  // what was sent before this was about an earlier occupant
+} Tenancy;
+
+/// Until shots last, one keeps its slot for its full lifetime, even if it leaves the world sooner.
+typedef struct {
+    Tenancy tenancy;
+    Shot shot;
+    uint64_t birth_tick;  // on the mirror's clock, where the shot's own is on the game's
 } ShotSlot;
 
+/// One thing's way through the last step.
 typedef struct {
-    uint64_t tick;
-    WorldInfo world;
+    uint32_t slot;
+    Pose from;
+    Motion to;
+} Glide;
+
+typedef struct {
+    uint64_t tick;       // the host's, which starts as the game's and never stops
+    uint64_t game_tick;  // as last shown
+    WorldInfo world;     // as it began: both sides predict by its gravity, whatever the laws become
     uint32_t block_count;
     Truth *truths;              // by slot
     TruthBlock *blocks;         // by slot / LANES
@@ -43,11 +58,23 @@ typedef struct {
     uint32_t *revisions;        // by block: the value of `revision` when it last changed, or 0
     uint32_t revision;          // counts the updates, and is never 0
     Look *looks;                // by slot - FIRST_BODY_SLOT
-    ShotSlot *shots;            // by slot - FIRST_SHOT_SLOT
-    uint32_t *shot_slots;       // by entity - body_count
+    EntityStates moved;         // by the last step, with those that it spawned
+
+    // Who has which slot: tenants.c.
+    ShotSlot *shots;                    // by slot - FIRST_SHOT_SLOT
+    Tenancy props[MAX_PROPS];           // by slot - first_prop_slot
+    ARRAY(uint32_t) tenant_slots;       // by entity - body_count
     uint64_t shots_begun, shots_ended;  // shots take the slots in turn, and free them in turn
-    ARRAY(uint32_t) vacated;            // the slots that the last update freed
-    EntityStates moved;                 // scratch
+    uint32_t props_begun;
+    ARRAY(uint32_t) vacated;  // the slots whose occupants the last update forgot
+    // Once time has been altered, a shot's age no longer says when it ends.
+    bool shots_last;
+    uint64_t lasting_since;
+
+    // While time is slowed or stopped, the truths show part of a step: glides.c.
+    bool is_gliding;
+    ARRAY(Glide) glides;
+    float speed, fraction;  // as last shown; the speed is negative when the glides are new
 } Mirror;
 
 /// All bodies fly alike, and share one block, which then stays in cache.
@@ -55,15 +82,22 @@ static inline uint32_t flight_index(uint32_t block) {
     return block < FIRST_BODY_SLOT / LANES ? block : FIRST_BODY_SLOT / LANES;
 }
 
+static inline uint32_t first_prop_slot(const Mirror *mirror) {
+    return FIRST_BODY_SLOT + mirror->world.body_count;
+}
+
+/// How long ago `tick` was, as far as a message can say.
+static inline uint32_t mirror_age_of(const Mirror *mirror, uint64_t tick) {
+    return mirror->tick - tick < MAX_AGE_TICKS ? (uint32_t)(mirror->tick - tick) : MAX_AGE_TICKS;
+}
+
 /// The game has at most MAX_BODIES bodies.
 void mirror_create(Mirror *mirror, const Game *game);
 void mirror_destroy(Mirror *mirror);
 
-/// Call it after every step of the game.
-void mirror_update(Mirror *mirror, Game *game);
-
-/// NO_SLOT for a shot that goes unseen. The entity was there at the last update.
-uint32_t mirror_slot_of(const Mirror *mirror, EntityId id);
+/// Each tick takes these two. Between them, the truths are as the game's were at the last showing.
+void mirror_begin_tick(Mirror *mirror, const Showing *showing);
+void mirror_update(Mirror *mirror, const Showing *showing);
 
 /// Call one of these for a player after each update. Cameras come in fits and starts, so the one
 /// that others see follows the real one smoothly.

@@ -17,6 +17,7 @@ Player *player_create(StreamConfig config, const Identity *identity, const Mirro
     player->controls = controls_start(mirror->world.start_view, config.first_sequence, now);
     player->newest_input = config.first_sequence - 1;
     player->talk = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
+    player->requests = bucket_full(LAB_REQUESTS_PER_SECOND, LAB_REQUESTS_PER_SECOND, now);
     return player;
 }
 
@@ -35,8 +36,8 @@ void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch
     Stream *stream = &player->stream;
     scratch->kind = MESSAGE_WELCOME;
     scratch->welcome =
-        (Welcome){stream->player, broadcast->world_number, (uint16_t)stream->ledger.next,
-                  broadcast->mirror->tick, broadcast->mirror->world};
+        (Welcome){stream->player,          broadcast->world_number,  (uint16_t)stream->ledger.next,
+                  broadcast->mirror->tick, broadcast->mirror->world, stream->kbit_s};
     bucket_fill(&stream->budget, broadcast->now);
     if (message_send(scratch, &stream->budget, stream->peer, outbox))
         stream->sent_at = broadcast->now;
@@ -58,10 +59,13 @@ bool player_receive_input(Player *player, const Input *input, uint16_t world_num
 }
 
 const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now) {
-    bucket_fill(&player->talk, now);
-    const Note *note = player->talk.tokens >= 1 ? notes_take(&player->notes, notes) : NULL;
-    if (note) player->talk.tokens--;
-    return note;
+    const Note *note = notes_peek(&player->notes, notes);
+    if (!note) return NULL;
+    Bucket *allowance = note->kind == NOTE_REQUEST ? &player->requests : &player->talk;
+    bucket_fill(allowance, now);
+    if (allowance->tokens < 1) return NULL;
+    allowance->tokens--;
+    return notes_take(&player->notes, notes);
 }
 
 /// Returns false while notes wait for the budget, which updates must then leave alone.

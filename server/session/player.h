@@ -23,7 +23,7 @@ typedef struct {
 
     NoteChannel notes;
     Listener listener;
-    Bucket talk;  // of notes
+    Bucket talk, requests;  // of notes
 } Player;
 
 /// What a tick's sends have in common.

@@ -1,5 +1,6 @@
 #include "server/session/roster.h"
 
+#include <string.h>
 #include <strings.h>
 
 /// Nobody may pass for the server, whose lines have no name but are often shown under this one.
@@ -40,9 +41,17 @@ void roster_add_notice(Roster *roster, uint32_t audience, const Line *line) {
     add_line(roster, audience, (Note){NOTE_NOTICE, .line = *line});
 }
 
+void roster_set_lesson(Roster *roster, const LessonPart *part) {
+    if (lesson_part_is_same(&roster->lesson, part)) return;
+    roster->lesson = *part;
+    roster->lesson_revision++;
+}
+
 Listener listener_start(const Roster *roster, uint32_t player) {
+    bool has_lesson = !lesson_part_is_same(&roster->lesson, &(LessonPart){0});
     Listener listener = {.player = player,
                          .server_revision = roster->server_revision - 1,
+                         .lesson_revision = roster->lesson_revision - has_lesson,
                          .next_line = roster->line_count};
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
@@ -89,6 +98,29 @@ static void post_standings(Listener *listener, const Roster *roster, NoteChannel
     post_round(listener, roster, channel);
 }
 
+static void post_lesson(Listener *listener, const Roster *roster, NoteChannel *channel) {
+    enum { MOST_NOTES = MAX_CAPTION_BYTES / CAPTION_PIECE_BYTES + 2 };
+    if (listener->lesson_revision == roster->lesson_revision || notes_room(channel) < MOST_NOTES)
+        return;
+    listener->lesson_revision = roster->lesson_revision;
+    const LessonPart *part = &roster->lesson;
+    for (const char *rest = part->caption; *rest;) {
+        Note note = {.kind = NOTE_CAPTION};
+        size_t size = strnlen(rest, CAPTION_PIECE_BYTES);
+        memcpy(note.piece, rest, size);
+        notes_post(channel, &note);
+        rest += size;
+    }
+    LessonHeading heading = {part->number, part->count, interest_cleaned(part->interest)};
+    notes_post(channel, &(Note){NOTE_LESSON, .lesson = heading});
+}
+
+static void post_lab(Listener *listener, const Roster *roster, NoteChannel *channel) {
+    if (lab_status_is_same(&listener->lab, &roster->lab) || !notes_have_room(channel)) return;
+    listener->lab = roster->lab;
+    notes_post(channel, &(Note){NOTE_LAB, .lab = roster->lab});
+}
+
 void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel,
                        Nanoseconds now) {
     if (listener->server_revision != roster->server_revision && notes_have_room(channel)) {
@@ -96,6 +128,8 @@ void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *ch
         notes_post(channel,
                    &(Note){NOTE_SERVER, .name = roster->server_name, .line = roster->scene_name});
     }
+    post_lab(listener, roster, channel);
+    post_lesson(listener, roster, channel);
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
         if (listener->revisions[id] == member->revision || !notes_have_room(channel)) continue;

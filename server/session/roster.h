@@ -1,5 +1,5 @@
-// Who is playing, under which name, how the round stands and what was lately said: all that clients
-// are sent as notes.
+// Who is playing, under which name, how the round and the lab stand and what was lately said: all
+// that clients are sent as notes.
 #pragma once
 
 #include "common/protocol/notes.h"
@@ -27,6 +27,9 @@ typedef struct {
     Line scene_name;
     uint32_t server_revision;  // counts the changes of those
     Round round;
+    LabStatus lab;
+    LessonPart lesson;
+    uint32_t lesson_revision;  // counts its changes
     Member members[MAX_PLAYERS];
     SaidLine lines[KEPT_LINES];  // by number
     uint64_t line_count;
@@ -37,6 +40,8 @@ typedef struct {
     uint32_t player;
     uint32_t server_revision;
     Round round;
+    LabStatus lab;
+    uint32_t lesson_revision;
     uint32_t revisions[MAX_PLAYERS], scores[MAX_PLAYERS];
     uint32_t next_score;  // where the last pass ran out of room
     Nanoseconds counts_due_at;
@@ -49,6 +54,8 @@ void roster_remove(Roster *roster, uint32_t player);
 
 void roster_add_chat(Roster *roster, uint32_t speaker, const Line *line);
 void roster_add_notice(Roster *roster, uint32_t audience, const Line *line);
+
+void roster_set_lesson(Roster *roster, const LessonPart *part);
 
 /// A newcomer is told who is here, and nothing that was said before.
 Listener listener_start(const Roster *roster, uint32_t player);

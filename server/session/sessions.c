@@ -6,6 +6,7 @@
 
 #include "common/base/memory.h"
 #include "server/session/player.h"
+#include "server/session/tenants.h"
 
 #define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
 
@@ -92,7 +93,8 @@ bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info
                          .is_admin = found->is_admin,
                          .joined_at = found->joined_at,
                          .round_trip = found->stream.congestion.round_trip,
-                         .shots_fired = found->shots_fired};
+                         .shots_fired = found->shots_fired,
+                         .camera = found->controls.camera};
     memcpy(info->token, found->identity.token, TOKEN_BYTES);
     return true;
 }
@@ -107,13 +109,30 @@ static uint32_t bounded(uint32_t count) {
 }
 
 void sessions_set_round(Sessions *sessions, const Round *round) {
-    sessions->roster.round = (Round){
-        round->mode,          round->phase,          round->phase_ends_at, bounded(round->fallen),
-        bounded(round->goal), bounded(round->shots), bounded(round->par),  bounded(round->best)};
+    uint64_t ends_at = round->phase_ends_at;
+    if (ends_at != 0) ends_at += sessions->mirror.tick - sessions->mirror.game_tick;
+    sessions->roster.round = (Round){round->mode,
+                                     round->phase,
+                                     ends_at,
+                                     bounded(round->fallen),
+                                     bounded(round->goal),
+                                     bounded(round->shots),
+                                     bounded(round->par),
+                                     bounded(round->best)};
 }
 
 void sessions_set_score(Sessions *sessions, uint32_t player, uint32_t score) {
     if (find_playing(sessions, player)) sessions->roster.members[player].score = bounded(score);
+}
+
+void sessions_set_lab(Sessions *sessions, const LabStatus *status) {
+    assert(lab_status_is_valid(status));
+    sessions->roster.lab = *status;
+}
+
+void sessions_set_lesson(Sessions *sessions, const LessonPart *part) {
+    assert(part->number <= part->count && part->count <= MAX_PART_NUMBER);
+    roster_set_lesson(&sessions->roster, part);
 }
 
 static SessionEvent *add_event(Sessions *sessions, SessionEventKind kind, uint32_t player) {
@@ -237,6 +256,13 @@ static void receive_line(Sessions *sessions, const Player *player, const Line *l
     }
 }
 
+static void receive_request(Sessions *sessions, uint32_t player, const LabRequest *request) {
+    SessionEvent *event = add_event(sessions, SESSION_LAB, player);
+    event->request = *request;
+    if (!tenants_entity_in(&sessions->mirror, request->slot, &event->entity))
+        event->entity = NO_ENTITY;
+}
+
 static void receive_notes(Sessions *sessions, Player *player, const Notes *notes, Nanoseconds now) {
     uint32_t id = player->stream.player;
     notes_receive(&player->notes, notes);
@@ -247,6 +273,8 @@ static void receive_notes(Sessions *sessions, Player *player, const Notes *notes
             Line old = line_from(sessions->roster.members[id].name.text);
             roster_enter(&sessions->roster, id, &note->name, player->is_admin);
             add_event(sessions, SESSION_RENAMED, id)->line = old;
+        } else if (note->kind == NOTE_REQUEST) {
+            receive_request(sessions, id, &note->request);
         }
     }
 }
@@ -266,7 +294,9 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 }
 
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands) {
-    size_t room = sessions->roster.round.phase == PHASE_PLAYING ? game->player_shot_room : 0;
+    const Roster *roster = &sessions->roster;
+    bool may_fire = roster->round.phase == PHASE_PLAYING && !roster->lab.is_recording;
+    size_t room = may_fire ? game->player_shot_room : 0;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Player *player = sessions->players[id];
         Firing firing = {.owner = id};
@@ -315,13 +345,19 @@ static void mirror_players(Sessions *sessions) {
     }
 }
 
-void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
+void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
-    impacts_gather(&sessions->impacts, game, &sessions->mirror);
-    mirror_update(&sessions->mirror, game);
+    mirror_begin_tick(&sessions->mirror, showing);
+    impacts_gather(&sessions->impacts, showing, &sessions->mirror);
+    mirror_update(&sessions->mirror, showing);
     mirror_players(sessions);
     atomic_store(&sessions->next_player, 0);
+}
+
+void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
+    Showing showing = showing_of(game);
+    sessions_show(sessions, &showing, now, outbox);
 }
 
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {

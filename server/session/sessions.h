@@ -4,7 +4,7 @@
 //     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
 //     sessions_take_commands(sessions, game, &commands);
 //     game_step(game, &commands);
-//     sessions_observe(sessions, game, now, &outbox);
+//     sessions_show(sessions, &showing, now, &outbox);
 //     sessions_send(sessions, 0, &outbox);
 #pragma once
 
@@ -51,10 +51,6 @@ typedef enum {
     SESSION_COMMAND,  // from an admin: `line` is what followed the slash
     SESSION_LAB,  // `request`, whose values are in range, but whose rights are yet to be checked
 } SessionEventKind;
-
-#ifndef NO_ENTITY
-#define NO_ENTITY UINT32_MAX
-#endif
 
 typedef struct {
     SessionEventKind kind;

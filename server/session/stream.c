@@ -4,6 +4,7 @@
 #include "common/protocol/prefetch.h"
 #include "server/session/choose.h"
 #include "server/session/entries.h"
+#include "server/session/tenants.h"
 
 #define HEARTBEAT_INTERVAL (190 * MILLISECOND)
 #define STALL_PATIENCE SECOND  // beyond the round trip, after which only heartbeats are sent
@@ -31,6 +32,7 @@ void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Na
     double depth = fmax(config.kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
     *stream = (Stream){.peer = config.peer,
                        .player = config.player,
+                       .kbit_s = config.kbit_s,
                        .congestion = congestion_start(now),
                        .budget = bucket_for_cap(config.kbit_s, depth, now)};
     stream->full_rate = stream->budget.rate;
@@ -59,12 +61,15 @@ void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now) {
         congestion_note_round_trip(&stream->congestion, sample - held, now);
 }
 
-/// The client drops a shot at the end of its lifetime by itself.
+/// The client drops a shot at the end of its lifetime by itself. Anything else it may hold until it
+/// is told what is in the slot now, even if that is nothing.
 void stream_forget_vacated(Stream *stream, const Mirror *mirror) {
     for (size_t i = 0; i < mirror->vacated.count; i++) {
-        Baseline *baseline = &stream->baselines[mirror->vacated.items[i]];
+        uint32_t slot = mirror->vacated.items[i];
+        Baseline *baseline = &stream->baselines[slot];
         *baseline = (Baseline){.in_flight = baseline->in_flight};
-        belief_set(&stream->belief, mirror->vacated.items[i], &baseline->motion, 0);
+        belief_set(&stream->belief, slot, &baseline->motion, 0);
+        if (mirror->shots_last || !slot_is_shot(slot)) belief_doubt(&stream->belief, slot);
     }
 }
 
@@ -72,9 +77,7 @@ static void settle_motion(Stream *stream, const Mirror *mirror, const SentUpdate
                           const SentMotion *sent) {
     Baseline *baseline = &stream->baselines[sent->slot];
     baseline->in_flight--;
-    if (slot_is_shot(sent->slot)
-        && update->tick < mirror->shots[sent->slot - FIRST_SHOT_SLOT].vacated_tick)
-        return;
+    if (update->tick < tenants_vacated_tick(mirror, sent->slot)) return;
     if (update->fate == FATE_ARRIVED) {
         *baseline = (Baseline){sent->motion, (uint32_t)update->tick, baseline->in_flight, 0};
         return;
@@ -131,6 +134,12 @@ static void record(Stream *stream, const Mirror *mirror, const StreamScratch *sc
     stream->sent_at = now;
 }
 
+/// Every update says so until one of them is acknowledged.
+static bool must_hear_that_shots_last(const Stream *stream, const Mirror *mirror) {
+    uint64_t heard = stream->ledger.newest_acked_tick;
+    return mirror->shots_last && (heard < mirror->lasting_since || heard == stream->first_tick);
+}
+
 /// Sends one update with as many of the candidates as fit, and says how many that was.
 static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *candidates,
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
@@ -139,6 +148,8 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
     update->sequence = (uint16_t)stream->ledger.next;
     update->tick = (uint16_t)mirror->tick;
     update->settled_age = (uint32_t)(mirror->tick - stream->ledger.settled_tick);
+    update->shots_last = must_hear_that_shots_last(stream, mirror);
+    update->lasting_age = mirror_age_of(mirror, mirror->lasting_since);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
     entries_code(stream, mirror, candidates, update, scratch->decoded);
 
@@ -163,8 +174,7 @@ bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool 
     settle(stream, mirror, now);
     stream->budget.rate = stream->congestion.share * stream->full_rate;
     bucket_fill(&stream->budget, now);
-    // On a thin link, fewer and fuller updates spend less on headers.
-    if (stream->budget.tokens < 0.5 * stream->budget.depth) return false;
+    if (stream->budget.tokens < stream_least_budget(stream)) return false;
 
     Candidates *candidates = &scratch->candidates;
     array_clear(candidates);

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     uint32_t peer, player;
+    uint32_t kbit_s;
     uint64_t first_tick;
     Belief belief;
     Baseline *baselines;  // by slot
@@ -51,6 +52,11 @@ void stream_destroy(Stream *stream);
 
 /// Forgets what the client has, for a new world. Sequence numbers and the budget run on.
 void stream_restart(Stream *stream, const Mirror *mirror, Nanoseconds now);
+
+/// The bytes that updates wait for. On a thin link, fewer and fuller ones spend less on headers.
+static inline double stream_least_budget(const Stream *stream) {
+    return 0.5 * stream->budget.depth;
+}
 
 /// Whether the client has acknowledged nothing for so long that it is sent only heartbeats.
 bool stream_is_stalled(const Stream *stream, Nanoseconds now);

@@ -5,7 +5,7 @@
 #include "common/protocol/messages.h"
 #include "tests/support/test.h"
 
-// Version 2, packed from the tables of docs/protocol.md without this code. If these have to change,
+// Version 3, packed from the tables of docs/protocol.md without this code. If these have to change,
 // so does PROTOCOL_VERSION.
 static const uint8_t JOIN_BYTES[] = {0x01, 0x01, 0x02, 0x00, 0x00, 0x00, 0x00, 0x00,
                                      0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
@@ -15,10 +15,10 @@ static const uint8_t NOTES_BYTES[] = {0x05, 0xff, 0xff, 0x07, 0x00, 0x81, 0x00, 
                                       0x60, 0x6c, 0x40, 0x1d, 0x16, 0x70, 0x19, 0x20, 0x03, 0x29,
                                       0x6b, 0x0c, 0x40, 0xbe, 0x40, 0x25, 0x60, 0x80, 0x94, 0x0d,
                                       0x01, 0x00, 0xe0, 0x03, 0x00, 0x3c, 0x09, 0xc8, 0x03};
-static const uint8_t WELCOME_BYTES[] = {0x02, 0x05, 0x81, 0x00, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95,
-                                        0x00, 0x88, 0x13, 0x01, 0x00, 0x00, 0x00, 0x86, 0xeb, 0x39,
-                                        0x82, 0x01, 0x00, 0x00, 0x00, 0x00, 0x10, 0x00, 0x00, 0x20,
-                                        0xe0, 0xff, 0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00};
+static const uint8_t WELCOME_BYTES[] = {
+    0x02, 0x05, 0x81, 0x00, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95, 0x00, 0x88, 0x13, 0x01,
+    0x00, 0x00, 0x00, 0x86, 0xeb, 0x39, 0x82, 0x01, 0x00, 0x00, 0x00, 0x00, 0x10, 0x00,
+    0x00, 0x20, 0xe0, 0xff, 0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x40, 0x00};
 static const uint8_t INPUT_BYTES[] = {
     0x03, 0xff, 0xff, 0x02, 0x01, 0xd2, 0x04, 0xf5, 0xff, 0xff, 0xff, 0x0c, 0x05, 0x00, 0x80, 0x01,
     0x00, 0x00, 0x00, 0xd0, 0xff, 0xff, 0xa7, 0x00, 0x80, 0x01, 0x80, 0x4b, 0x2b, 0xfe, 0xff, 0x73,
@@ -55,7 +55,7 @@ static Message notes(void) {
 
 static Message welcome(void) {
     WorldInfo world = {10000, true, {0, -9.81f, 0}, {{1, 8, -20}, {0, 0, 0, 1}}};
-    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 258, 65530, 5000000000, world}};
+    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 258, 65530, 5000000000, world, 256}};
 }
 
 static Message input(void) {
@@ -141,6 +141,7 @@ static void assert_same_welcome(const Welcome *a, const Welcome *b) {
     assert_same(a, b, world.has_ground);
     assert_same(a, b, world.gravity);
     assert_same(a, b, world.start_view);
+    assert_same(a, b, kbit_s);
 }
 
 static void assert_same_input(const Input *a, const Input *b) {
@@ -155,6 +156,9 @@ static void assert_same_input(const Input *a, const Input *b) {
     assert_same(a, b, fire_count);
     assert_same(a, b, first_fire);
     assert_same(a, b, fires);
+    assert_same(a, b, interest.shows);
+    assert_same(a, b, interest.inspects);
+    assert_same(a, b, interest.slot);
 }
 
 static void assert_same_entry(const Entry *a, const Entry *b) {
@@ -183,6 +187,8 @@ static void assert_same_update(const Update *a, const Update *b) {
     assert_same(a, b, tick);
     assert_same(a, b, settled_age);
     assert_same(a, b, pace);
+    assert_same(a, b, shots_last);
+    if (a->shots_last) assert_same(a, b, lasting_age);
     assert_same(a, b, newest_input);
     assert_same(a, b, held_ms);
     assert_same(a, b, next_fire);
@@ -226,6 +232,7 @@ static void assert_reads_as(const uint8_t *bytes, size_t size, const Message *ex
     case MESSAGE_WELCOME: assert_same_welcome(&message.welcome, &expected->welcome); break;
     case MESSAGE_INPUT: assert_same_input(&message.input, &expected->input); break;
     case MESSAGE_UPDATE: assert_same_update(&message.update, &expected->update); break;
+    case MESSAGE_READINGS: fail();  // lab_messages_test.c has those
     }
 }
 
