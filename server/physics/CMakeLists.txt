@@ -3,7 +3,7 @@
 topple_library(
     SOURCES arrays.c backends.c backstop.c bodies.c body.c broad_phase.c copy.c definitions.c
             effort.c events.c impacts.c inspection.c islands.c motion.c narrow_phase.c packing.c pairs.c pool.c
-            queries.c seams.c sleep.c solver.c step.c strike.c surplus.c tree.c tuning.c
+            posing.c queries.c seams.c sleep.c solver.c step.c strike.c surplus.c tree.c tuning.c
             warm_start.c world.c
     USES common_base common_math Threads::Threads)
 target_include_directories(server_physics PUBLIC include)

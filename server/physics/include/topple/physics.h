@@ -191,6 +191,11 @@ bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_ve
 /// falls evenly from `impulse` at the centre to none at `radius`. Returns how many were pushed.
 size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse);
 
+/// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere.
+/// These bodies, each listed once, take these states and count as moved, and all others are at
+/// rest. It skips a stale handle, a static body and a state that is out of range.
+void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count);
+
 // ---- What the last step did ----
 
 /// Writes the states of up to `capacity` bodies that the last step moved, and returns how many

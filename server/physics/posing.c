@@ -1,0 +1,54 @@
+// Showing, in a world that is never stepped, what was worked out elsewhere.
+
+#include "server/physics/world.h"
+
+static bool is_in_range(const tp_body_state *state) {
+    tp_body_def def = tp_body_def_default();
+    def.position = state->position;
+    def.orientation = state->orientation;
+    def.velocity = state->velocity;
+    def.angular_velocity = state->angular_velocity;
+    return !tp_body_def_check(&def).field;
+}
+
+static void stop_body(tp_world *world, BodyId id) {
+    Body *body = &world->bodies.items[id];
+    body->velocity = body->angular_velocity = vec3(0, 0, 0);
+    body->next_sleeper = id;
+    world->flags.items[id] &= (BodyFlags)~BODY_AWAKE;
+}
+
+static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
+    Body *body = &world->bodies.items[id];
+    tp_quat q = state->orientation;
+    body->position = vec3_from_public(state->position);
+    body->orientation = quat_normalize((Quat){q.x, q.y, q.z, q.w});
+    if (state->awake) {
+        body->velocity = vec3_from_public(state->velocity);
+        body->angular_velocity = vec3_from_public(state->angular_velocity);
+        world->flags.items[id] |= BODY_AWAKE;
+    }
+    Ids *list = state->awake ? &world->awake : &world->fell_asleep;
+    array_push(list, id);
+    broad_phase_follow(world, id);
+}
+
+void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
+    for (size_t i = 0; i < world->awake.count; i++) stop_body(world, world->awake.items[i]);
+    array_clear(&world->awake);
+    array_clear(&world->fell_asleep);
+    for (size_t i = 0; i < count; i++) {
+        BodyId id = world_find(world, states[i].body);
+        if (!(world->flags.items[id] & BODY_STATIC) && is_in_range(&states[i]))
+            pose_body(world, id, &states[i]);
+    }
+    world->still_awake = world->awake.count;
+    tree_refit(&world->broad_phase.tree);
+
+    // With no pairs to drop, the ids of removed bodies are free at once.
+    broad_phase_forget_changes(world);
+    while (world->retired_ids.count > 0) {
+        BodyId id = array_pop(&world->retired_ids);
+        array_push(&world->free_ids, id);
+    }
+}
