@@ -29,7 +29,7 @@ static UiScene split(char *line) {
 // A missing program is reported when the player tries to host.
 static void *ask(void *argument) {
     Catalogue *catalogue = argument;
-    ChildPlan plan = {(const char *[]){SERVER_PROGRAM, "scenes", NULL}, NULL, STDOUT_FILENO};
+    ChildPlan plan = {(const char *[]){SERVER_PROGRAM, "scenes", NULL}, .stream = STDOUT_FILENO};
     Child child;
     Error ignored;
     if (!child_start(&child, &plan, &ignored)) return NULL;

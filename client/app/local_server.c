@@ -70,7 +70,7 @@ static bool start_child(Child *child, const Hosting *hosting, int64_t port, Erro
     add_password(&settings, PASSWORD_VARIABLE, &hosting->password);
     add_password(&settings, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 
-    ChildPlan plan = {end_words(&arguments), end_words(&settings), STDERR_FILENO};
+    ChildPlan plan = {end_words(&arguments), end_words(&settings), .stream = STDERR_FILENO};
     bool has_started = child_start(child, &plan, error);
     free_words(&arguments);
     free_words(&settings);

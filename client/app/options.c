@@ -4,23 +4,37 @@
 
 #include "common/base/memory.h"
 
-static const char EPILOGUE[] = "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
-                               "Keys, until you change them:\n"
-                               "  mouse        look          click    fire\n"
-                               "  W A S D      fly           1 to 4   choose the shot\n"
-                               "  Space, C     up, down      Enter    chat\n"
-                               "  Shift        fast          Esc      the menu\n"
-                               "  F1           all keys      F11      full screen\n";
+static const char EPILOGUE[] =
+    "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
+    "Other commands, each with its own --help:\n"
+    "  topple watch RECORDING                      watch it, with a timeline and a free camera\n"
+    "  topple render SCENE_OR_RECORDING -o FILE    make a .gif, .mp4 or .png, with no window\n\n"
+    "Keys, until you change them:\n"
+    "  mouse        look          click    fire\n"
+    "  W A S D      fly           1 to 4   choose the shot\n"
+    "  Space, C     up, down      Enter    chat\n"
+    "  Shift        fast          Esc      the menu\n"
+    "  F1           all keys      F11      full screen\n";
+
+// clang-format off
+#define DRAWING_OPTIONS(options, quality)                                                          \
+    {"--quality", "LEVEL", "high, low, or auto for high with a GPU (default: the setting)",        \
+     .text = (quality)},                                                                           \
+    {"--max-fps", "N", "draw at most this many frames a second (default: the screen's rate)",      \
+     .integer = &(options)->max_fps, .min = 5, .max = 1000}
+// clang-format on
 
 static const char *first_game_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
     if (hosting->mode) return "--mode";
+    if (hosting->record_to) return "--record";
     return hosting->bots != NOT_GIVEN ? "--bots" : NULL;
 }
 
 static const char *first_hosting_flag(const Hosting *hosting) {
     if (first_game_flag(hosting)) return first_game_flag(hosting);
     if (hosting->bind) return "--bind";
+    if (hosting->is_lab) return "--lab";
     return hosting->port != NOT_GIVEN ? "--port" : NULL;
 }
 
@@ -47,8 +61,39 @@ static bool read_destination(Options *options, const char *server, Error *error)
     return address_parse(server, &options->server, error);
 }
 
+// It is served to this machine alone, unless --bind says otherwise.
+static bool read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
+    Hosting *hosting = &options->hosting;
+    hosting->bind = LOOPBACK;
+    hosting->port = 0;
+    const char *quality = NULL;
+    const CliOption table[] = {
+        {"RECORDING", .help = "a file from --record", .text = &hosting->recording,
+         .required = true},
+        {"--bind", "ADDRESS", "let others watch at this address (default 127.0.0.1)",
+         .text = &hosting->bind},
+        {"--port", "N", "on this UDP port (default 0, for a free one)", .integer = &hosting->port,
+         .max = UINT16_MAX},
+        DRAWING_OPTIONS(options, &quality),
+    };
+    CliCommand command = {"topple watch", "Plays a recording, with a timeline and a free camera.",
+                          table, COUNT_OF(table), "F1 lists the keys."};
+    if (!cli_read(&command, argc, argv, status)) return false;
+
+    Error error;
+    if (read_quality(quality, &options->overrides.quality, &error)
+        && read_destination(options, NULL, &error)
+        && password_read(&hosting->password, NULL, PASSWORD_VARIABLE, &error))
+        return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}
+
 bool options_read(Options *options, int argc, char *const *argv, ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
+    if (argc > 1 && strcmp(argv[1], "watch") == 0)
+        return read_watching(options, argc - 1, argv + 1, status);
+
     Hosting *hosting = &options->hosting;
     const char *server = NULL, *quality = NULL, *password_file = NULL;
     const CliOption table[] = {
@@ -63,14 +108,15 @@ bool options_read(Options *options, int argc, char *const *argv, ExitStatus *sta
          .text = &hosting->mode},
         {"--bots", "N", "host with this many opponents (default 0)", .integer = &hosting->bots,
          .max = MAX_PLAYERS},
+        {"--lab", .help = "let every player use the lab, and not only you",
+         .toggle = &hosting->is_lab},
+        {"--record", "FILE", "record the hosted game into this new file",
+         .text = &hosting->record_to},
         {"--bind", "ADDRESS", "host on this address only (default: all of them)",
          .text = &hosting->bind},
         {"--port", "N", "host on this UDP port, or 0 for a free one (default 7447)",
          .integer = &hosting->port, .max = UINT16_MAX},
-        {"--quality", "LEVEL", "high, low, or auto for high with a GPU (default: the setting)",
-         .text = &quality},
-        {"--max-fps", "N", "draw at most this many frames a second (default: the screen's rate)",
-         .integer = &options->max_fps, .min = 5, .max = 1000},
+        DRAWING_OPTIONS(options, &quality),
         LINK_FAULT_OPTIONS(&options->faults),
     };
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
