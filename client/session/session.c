@@ -21,6 +21,7 @@ ClientSession *client_session_create(const Identity *identity, Nanoseconds now) 
     if (identity) session->identity = *identity;
     session->identity.name = name_from(session->identity.name.text);
     session->pace = 1;
+    session->readings = readings_create();
     session->lens = lens_default();
     return session;
 }
@@ -29,6 +30,7 @@ void client_session_destroy(ClientSession *session) {
     if (!session) return;
     replica_destroy(&session->replica);
     viewer_free(&session->viewer);
+    readings_destroy(session->readings);
     free(session);
 }
 
@@ -58,6 +60,7 @@ static void receive_welcome(ClientSession *session, const Welcome *welcome, Nano
     replica_create(&session->replica, &welcome->world);
     session->impacts.taken = session->impacts.added;
     own_shots_hide(&session->own_shots);
+    readings_reset(session->readings);
     session->clock = view_clock_start((int64_t)welcome->tick, now);
     session->acked_tick = 0;
     session->first_counter = welcome->first_counter;
@@ -141,6 +144,9 @@ void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t
         receive_update(session, &message.update, now);
     else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_NOTES)
         receive_notes(session, &message.notes);
+    else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_READINGS
+             && message.readings.world_number == session->world_number)
+        readings_take(session->readings, &message.readings.page);
 }
 
 void client_session_disconnected(ClientSession *session, uint32_t reason) {

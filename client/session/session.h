@@ -4,6 +4,7 @@
 
 #include "client/session/company.h"
 #include "client/session/link_history.h"
+#include "client/session/readings.h"
 #include "client/session/view.h"
 #include "common/protocol/impact.h"
 #include "common/protocol/lab.h"
@@ -12,7 +13,6 @@
 #include "common/protocol/time.h"
 
 typedef struct ClientSession ClientSession;
-typedef struct Readings Readings;
 
 typedef enum {
     CLIENT_JOINING,

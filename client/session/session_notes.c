@@ -36,6 +36,7 @@ void client_session_set_interest(ClientSession *session, Interest interest) {
     Interest last = session->interest, next = interest_cleaned(interest);
     if (next.shows == last.shows && next.slot == last.slot) return;
     session->interest = next;
+    readings_set_interest(session->readings, next);
     session->has_news = true;
 }
 

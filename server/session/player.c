@@ -23,11 +23,14 @@ Player *player_create(StreamConfig config, const Identity *identity, const Mirro
 
 void player_destroy(Player *player) {
     stream_destroy(&player->stream);
+    pager_clear(&player->pager);
     free(player);
 }
 
 void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now) {
     stream_restart(&player->stream, mirror, now);
+    pager_clear(&player->pager);
+    player->interest = (Interest){0};
     player->controls.camera = mirror->world.start_view;
     player->controls.has_camera = player->knows_world = false;
 }
@@ -52,15 +55,17 @@ bool player_receive_input(Player *player, const Input *input, uint16_t world_num
     if (input->world_number != world_number) return true;
     player->knows_world = true;
     player->lens = input->lens;
+    player->interest = input->interest;
     player->awaits_verdict = input->fire_count > 0;
     stream_acknowledge(&player->stream, input, now);
     controls_receive(&player->controls, input, now);
     return true;
 }
 
-const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now) {
+const Note *player_take_note(Player *player, const Notes *notes, bool takes_requests,
+                             Nanoseconds now) {
     const Note *note = notes_peek(&player->notes, notes);
-    if (!note) return NULL;
+    if (!note || (note->kind == NOTE_REQUEST && !takes_requests)) return NULL;
     Bucket *allowance = note->kind == NOTE_REQUEST ? &player->requests : &player->talk;
     bucket_fill(allowance, now);
     if (allowance->tokens < 1) return NULL;
@@ -98,12 +103,30 @@ static void send_updates(Player *player, const Broadcast *broadcast, StreamScrat
         player->awaits_verdict = false;
 }
 
+static void send_updates_and_pages(Player *player, const Broadcast *broadcast,
+                                   StreamScratch *scratch, Outbox *outbox) {
+    PageTurn turn = {.instruments = broadcast->instruments,
+                     .onlooker = {player->interest, player->controls.camera, player->lens},
+                     .world_number = broadcast->world_number,
+                     .stream = &player->stream,
+                     .scratch = &scratch->message,
+                     .outbox = outbox,
+                     .now = broadcast->now};
+    if (!pager_send_share(&player->pager, &turn)) return;
+    send_updates(player, broadcast, scratch, outbox);
+    pager_send_leftovers(&player->pager, &turn);
+}
+
 void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
                  Outbox *outbox) {
     if (!player->knows_world) {
         if (broadcast->now - player->stream.sent_at >= WELCOME_INTERVAL)
             player_welcome(player, broadcast, &scratch->message, outbox);
     } else if (send_notes(player, broadcast, &scratch->message, outbox)) {
-        send_updates(player, broadcast, scratch, outbox);
+        if (interest_is_empty(player->interest)
+            || stream_is_stalled(&player->stream, broadcast->now))
+            send_updates(player, broadcast, scratch, outbox);
+        else
+            send_updates_and_pages(player, broadcast, scratch, outbox);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "server/session/controls.h"
 #include "server/session/impacts.h"
+#include "server/session/pager.h"
 #include "server/session/roster.h"
 #include "server/session/stream.h"
 
@@ -24,6 +25,9 @@ typedef struct {
     NoteChannel notes;
     Listener listener;
     Bucket talk, requests;  // of notes
+
+    Interest interest;  // in the present world
+    Pager pager;
 } Player;
 
 /// What a tick's sends have in common.
@@ -31,6 +35,7 @@ typedef struct {
     const Mirror *mirror;
     const Impacts *impacts;
     const Roster *roster;
+    Instruments *instruments;
     uint16_t world_number;
     uint32_t pace;
     Nanoseconds now;
@@ -50,8 +55,10 @@ void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch
 bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
                           Nanoseconds now);
 
-/// The message's next new note, or NULL. Notes beyond the rate limit wait with the client.
-const Note *player_take_note(Player *player, const Notes *notes, Nanoseconds now);
+/// The message's next new note, or NULL. Notes beyond the rate limits wait with the client, and so
+/// does a request without `takes_requests`.
+const Note *player_take_note(Player *player, const Notes *notes, bool takes_requests,
+                             Nanoseconds now);
 
 /// Sends whatever is due, in the player's turn. Several players may be served at once.
 void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,

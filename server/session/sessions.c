@@ -1,52 +1,22 @@
 #include "server/session/sessions.h"
 
 #include <assert.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/session/player.h"
+#include "server/session/sessions_state.h"
 #include "server/session/tenants.h"
-
-#define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
-
-typedef struct {
-    bool is_connected, is_admin;
-    Nanoseconds connected_at;
-    Player *player;  // once it has asked to join
-} Peer;
-
-struct Sessions {
-    SessionsConfig config;
-    SessionsStats stats;
-    Mirror mirror;
-    Impacts impacts;
-    uint16_t world_number;
-    Roster roster;
-    Peer peers[MAX_PLAYERS + SPARE_PEERS];
-    Player *players[MAX_PLAYERS];
-
-    SessionEvent events[KEPT_EVENTS];  // by number
-    uint64_t events_taken, events_added;
-
-    bool has_ticked;
-    Nanoseconds ticked_at;
-    double tick_seconds;  // the recent mean time from one tick to the next
-
-    Message message;          // scratch, for receiving and for welcomes
-    atomic_uint next_player;  // for a sender to take
-    StreamScratch scratch[MAX_SENDERS];
-};
 
 Sessions *sessions_create(const Game *game, SessionsConfig config) {
     assert(config.max_players <= MAX_PLAYERS && config.kbit_s >= MIN_BANDWIDTH_KBIT_S);
     Sessions *sessions = memory_allocate(1, sizeof *sessions);
     sessions->config = config;
     sessions->stats.pace = FULL_PACE;
-    sessions->tick_seconds = TICK_SECONDS;
+    sessions->tick_seconds = 1.0 / TICKS_PER_SECOND;
     sessions->roster.server_name = name_from(config.name ? config.name : "");
     sessions->config.name = NULL;  // the caller's
     mirror_create(&sessions->mirror, game);
+    sessions->instruments = instruments_create();
     return sessions;
 }
 
@@ -55,6 +25,7 @@ void sessions_destroy(Sessions *sessions) {
     for (uint32_t peer = 0; peer < COUNT_OF(sessions->peers); peer++)
         sessions_disconnect(sessions, peer);
     mirror_destroy(&sessions->mirror);
+    instruments_destroy(sessions->instruments);
     for (size_t i = 0; i < MAX_SENDERS; i++) array_free(&sessions->scratch[i].candidates);
     free(sessions);
 }
@@ -63,26 +34,18 @@ SessionsStats sessions_stats(const Sessions *sessions) {
     return sessions->stats;
 }
 
-static Broadcast broadcast_at(const Sessions *sessions, Nanoseconds now) {
-    return (Broadcast){&sessions->mirror,      &sessions->impacts,   &sessions->roster,
-                       sessions->world_number, sessions->stats.pace, now};
-}
-
 // ---- For the host ----
 
 void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now) {
     mirror_destroy(&sessions->mirror);
     mirror_create(&sessions->mirror, game);
     sessions->impacts = (Impacts){0};
+    instruments_destroy(sessions->instruments);
+    sessions->instruments = instruments_create();
     sessions->world_number++;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++)
         if (sessions->players[id])
             player_change_world(sessions->players[id], &sessions->mirror, now);
-}
-
-static Player *find_playing(const Sessions *sessions, uint32_t id) {
-    Player *player = id < MAX_PLAYERS ? sessions->players[id] : NULL;
-    return player && player->is_playing ? player : NULL;
 }
 
 bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info) {
@@ -190,14 +153,14 @@ void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
     sessions->peers[peer].is_admin = true;
 }
 
-static void dismiss(Sessions *sessions, uint32_t peer, Farewell farewell, Outbox *outbox) {
+void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, Farewell farewell, Outbox *outbox) {
     forget_peer(sessions, peer, farewell);
     outbox_add(outbox, peer)->farewell = farewell;
 }
 
 void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Outbox *outbox) {
     const Player *found = find_playing(sessions, player);
-    if (found) dismiss(sessions, found->stream.peer, farewell, outbox);
+    if (found) sessions_dismiss_peer(sessions, found->stream.peer, farewell, outbox);
 }
 
 /// Returns NULL when the server is full.
@@ -207,7 +170,8 @@ static Player *add_player(Sessions *sessions, uint32_t peer, const Identity *ide
     for (uint32_t id = 0; id < config->max_players; id++)
         if (sessions->players[id]
             && identity_has_same_token(&sessions->players[id]->identity, identity))
-            dismiss(sessions, sessions->players[id]->stream.peer, FAREWELL_REPLACED, outbox);
+            sessions_dismiss_peer(sessions, sessions->players[id]->stream.peer, FAREWELL_REPLACED,
+                                  outbox);
 
     uint32_t id = 0;
     while (id < config->max_players && sessions->players[id]) id++;
@@ -223,7 +187,7 @@ static void receive_join(Sessions *sessions, uint32_t number, Identity identity,
     Peer *peer = &sessions->peers[number];
     if (!peer->player) peer->player = add_player(sessions, number, &identity, now, outbox);
     if (!peer->player) {
-        dismiss(sessions, number, FAREWELL_SERVER_FULL, outbox);
+        sessions_dismiss_peer(sessions, number, FAREWELL_SERVER_FULL, outbox);
     } else if (!peer->player->is_playing) {
         Broadcast broadcast = broadcast_at(sessions, now);
         player_welcome(peer->player, &broadcast, &sessions->message, outbox);
@@ -256,6 +220,11 @@ static void receive_line(Sessions *sessions, const Player *player, const Line *l
     }
 }
 
+/// Lest a crowd's requests push out the other events.
+static bool has_room_for_requests(const Sessions *sessions) {
+    return sessions->events_added - sessions->events_taken < KEPT_EVENTS / 4;
+}
+
 static void receive_request(Sessions *sessions, uint32_t player, const LabRequest *request) {
     SessionEvent *event = add_event(sessions, SESSION_LAB, player);
     event->request = *request;
@@ -266,7 +235,8 @@ static void receive_request(Sessions *sessions, uint32_t player, const LabReques
 static void receive_notes(Sessions *sessions, Player *player, const Notes *notes, Nanoseconds now) {
     uint32_t id = player->stream.player;
     notes_receive(&player->notes, notes);
-    for (const Note *note; (note = player_take_note(player, notes, now));) {
+    for (const Note *note;
+         (note = player_take_note(player, notes, has_room_for_requests(sessions), now));) {
         if (note->kind == NOTE_SAY && note->line.text[0]) {
             receive_line(sessions, player, &note->line);
         } else if (note->kind == NOTE_RENAME) {
@@ -305,71 +275,5 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
         sessions->stats.shots_fired++;
         player->shots_fired++;
         room--;
-    }
-}
-
-// ---- Replication ----
-
-static void measure_pace(Sessions *sessions, Nanoseconds now) {
-    if (sessions->has_ticked) {
-        // One long pause says little about the ticks to come.
-        double seconds =
-            fmin(time_to_seconds(now - sessions->ticked_at), 3 * sessions->tick_seconds);
-        sessions->tick_seconds += (seconds - sessions->tick_seconds) / 30;
-        sessions->tick_seconds = fmax(sessions->tick_seconds, 0.9 * TICK_SECONDS);
-    }
-    sessions->has_ticked = true;
-    sessions->ticked_at = now;
-    double pace = FULL_PACE * TICK_SECONDS / sessions->tick_seconds;
-    sessions->stats.pace = pace > 96 ? FULL_PACE : (uint32_t)fmax(pace + 0.5, 1);
-}
-
-static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outbox) {
-    for (uint32_t number = 0; number < COUNT_OF(sessions->peers); number++) {
-        const Peer *peer = &sessions->peers[number];
-        bool is_playing = peer->player && peer->player->is_playing;
-        int patience = is_playing ? SILENCE_TIMEOUT_SECONDS : 2 * CONNECT_TIMEOUT_SECONDS;
-        Nanoseconds heard_at = is_playing ? peer->player->heard_at : peer->connected_at;
-        if (peer->is_connected && now - heard_at >= patience * SECOND)
-            dismiss(sessions, number, FAREWELL_SILENCE, outbox);
-    }
-}
-
-static void mirror_players(Sessions *sessions) {
-    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
-        const Player *player = sessions->players[id];
-        if (player && player->controls.has_camera)
-            mirror_follow_player(&sessions->mirror, id, player->controls.camera);
-        else
-            mirror_remove_player(&sessions->mirror, id);
-    }
-}
-
-void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox) {
-    measure_pace(sessions, now);
-    dismiss_the_silent(sessions, now, outbox);
-    mirror_begin_tick(&sessions->mirror, showing);
-    impacts_gather(&sessions->impacts, showing, &sessions->mirror);
-    mirror_update(&sessions->mirror, showing);
-    mirror_players(sessions);
-    atomic_store(&sessions->next_player, 0);
-}
-
-void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
-    Showing showing = showing_of(game);
-    sessions_show(sessions, &showing, now, outbox);
-}
-
-void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
-    assert(sender < MAX_SENDERS);
-    Broadcast broadcast = broadcast_at(sessions, sessions->ticked_at);
-    for (uint32_t id;
-         (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
-        Player *player = find_playing(sessions, id);
-        if (!player) continue;
-        stream_forget_vacated(&player->stream, &sessions->mirror);
-        // Players take turns, so that every tick has about the same work.
-        if ((sessions->mirror.tick + id) % SEND_INTERVAL_TICKS == 0)
-            player_send(player, &broadcast, &sessions->scratch[sender], outbox);
     }
 }

@@ -103,7 +103,7 @@ static void random_bytes_harm_neither_side_at_any_stage(void **state) {
         RigClient *client = rig_join(rig, GOOD_LINK);
         rig_run(rig, round % 8);  // from before the join to well into play
         for (int i = 0; i < 500; i++) {
-            uint8_t bytes[2 * MAX_MESSAGE_BYTES] = {(uint8_t)random_below(&random, 6)};
+            uint8_t bytes[2 * MAX_MESSAGE_BYTES] = {(uint8_t)random_below(&random, 7)};
             size_t size = random_below(&random, i % 50 == 0 ? sizeof bytes : 50);
             // Sparse bits get much further into a message than even ones do.
             for (size_t j = 1; j < size; j++)

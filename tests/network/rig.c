@@ -87,11 +87,15 @@ static void run_client(Rig *rig, uint32_t peer) {
     array_clear(&rig->outbox);
 }
 
-void rig_begin_tick(Rig *rig) {
+void rig_receive(Rig *rig) {
     for (uint32_t peer = 0; peer < COUNT_OF(rig->clients); peer++)
         for (Datagram datagram; bad_link_receive(&rig->clients[peer].up, rig->now, &datagram);)
             sessions_receive(rig->sessions, peer, datagram.bytes, datagram.size, rig->now,
                              &rig->outbox);
+}
+
+void rig_begin_tick(Rig *rig) {
+    rig_receive(rig);
     array_clear(&rig->commands);
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
     game_step(&rig->game, &rig->commands);

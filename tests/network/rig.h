@@ -55,6 +55,9 @@ void rig_begin_tick(Rig *rig);
 void rig_replicate(Rig *rig);
 void rig_end_tick(Rig *rig);
 
+/// What rig_begin_tick does before it steps the game.
+void rig_receive(Rig *rig);
+
 void rig_run(Rig *rig, int ticks);
 
 /// What the client draws now.

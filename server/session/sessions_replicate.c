@@ -1,0 +1,92 @@
+// The calls of sessions.h that show a tick, and send it.
+#include <assert.h>
+
+#include "common/base/memory.h"
+#include "server/session/sessions_state.h"
+#include "server/session/tenants.h"
+
+#define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
+
+static void measure_pace(Sessions *sessions, Nanoseconds now) {
+    if (sessions->has_ticked) {
+        // One long pause says little about the ticks to come.
+        double seconds =
+            fmin(time_to_seconds(now - sessions->ticked_at), 3 * sessions->tick_seconds);
+        sessions->tick_seconds += (seconds - sessions->tick_seconds) / 30;
+        sessions->tick_seconds = fmax(sessions->tick_seconds, 0.9 * TICK_SECONDS);
+    }
+    sessions->has_ticked = true;
+    sessions->ticked_at = now;
+    double pace = FULL_PACE * TICK_SECONDS / sessions->tick_seconds;
+    sessions->stats.pace = pace > 96 ? FULL_PACE : (uint32_t)fmax(pace + 0.5, 1);
+}
+
+static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outbox) {
+    for (uint32_t number = 0; number < COUNT_OF(sessions->peers); number++) {
+        const Peer *peer = &sessions->peers[number];
+        bool is_playing = peer->player && peer->player->is_playing;
+        int patience = is_playing ? SILENCE_TIMEOUT_SECONDS : 2 * CONNECT_TIMEOUT_SECONDS;
+        Nanoseconds heard_at = is_playing ? peer->player->heard_at : peer->connected_at;
+        if (peer->is_connected && now - heard_at >= patience * SECOND)
+            sessions_dismiss_peer(sessions, number, FAREWELL_SILENCE, outbox);
+    }
+}
+
+static void mirror_players(Sessions *sessions) {
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        const Player *player = sessions->players[id];
+        if (player && player->controls.has_camera)
+            mirror_follow_player(&sessions->mirror, id, player->controls.camera);
+        else
+            mirror_remove_player(&sessions->mirror, id);
+    }
+}
+
+static uint32_t slot_of(const void *mirror, EntityId id) {
+    return tenants_slot_of(mirror, id);
+}
+
+static bool entity_in(const void *mirror, uint32_t slot, EntityId *id) {
+    return tenants_entity_in(mirror, slot, id);
+}
+
+static void take_readings(Sessions *sessions, const Showing *showing) {
+    Interest interests[MAX_PLAYERS];
+    size_t count = 0;
+    for (uint32_t id = 0; id < sessions->config.max_players; id++) {
+        const Player *player = sessions->players[id];
+        if (player && !interest_is_empty(player->interest)) interests[count++] = player->interest;
+    }
+    instruments_show(sessions->instruments, showing, count > 0 ? interests : NULL, count,
+                     (SlotMap){&sessions->mirror, slot_of, entity_in});
+}
+
+void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox) {
+    measure_pace(sessions, now);
+    dismiss_the_silent(sessions, now, outbox);
+    mirror_begin_tick(&sessions->mirror, showing);
+    impacts_gather(&sessions->impacts, showing, &sessions->mirror);
+    mirror_update(&sessions->mirror, showing);
+    mirror_players(sessions);
+    take_readings(sessions, showing);
+    atomic_store(&sessions->next_player, 0);
+}
+
+void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
+    Showing showing = showing_of(game);
+    sessions_show(sessions, &showing, now, outbox);
+}
+
+void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+    assert(sender < MAX_SENDERS);
+    Broadcast broadcast = broadcast_at(sessions, sessions->ticked_at);
+    for (uint32_t id;
+         (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
+        Player *player = find_playing(sessions, id);
+        if (!player) continue;
+        stream_forget_vacated(&player->stream, &sessions->mirror);
+        // Players take turns, so that every tick has about the same work.
+        if ((sessions->mirror.tick + id) % SEND_INTERVAL_TICKS == 0)
+            player_send(player, &broadcast, &sessions->scratch[sender], outbox);
+    }
+}

@@ -1,0 +1,121 @@
+#include "tests/network/lab_rig.h"
+
+#include "server/game/convert.h"
+#include "tests/support/angles.h"
+
+LabRig lab_rig_from(Scene scene, SessionsConfig config, uint64_t seed) {
+    return (LabRig){.rig = rig_from(scene, config, seed)};
+}
+
+void lab_rig_destroy(LabRig *lab) {
+    if (lab->saved.world) game_destroy(&lab->saved);
+    rig_destroy(lab->rig);
+}
+
+static void run_tick(LabRig *lab) {
+    Rig *rig = lab->rig;
+    rig_receive(rig);
+    sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
+    bool steps = pace_tick(&lab->pace) || lab->steps_once;
+    if (steps) game_step(&rig->game, &rig->commands);
+    for (size_t i = 0; !steps && lab->pace.is_paused && i < rig->commands.count; i++)
+        lab_rig_apply(lab, rig->commands.items[i]);
+    if (steps || lab->pace.is_paused) array_clear(&rig->commands);
+
+    Showing showing = showing_of(&rig->game);
+    if (!steps) showing.news = SHOWING_STILL;
+    if (lab->has_jumped) showing.news = SHOWING_JUMPED;
+    lab->has_jumped = lab->steps_once = false;
+    pace_show(&lab->pace, &showing);
+    pace_tell(&lab->pace, &lab->status);
+    sessions_set_lab(rig->sessions, &lab->status);
+    sessions_show(rig->sessions, &showing, rig->now, &rig->outbox);
+    sessions_send(rig->sessions, 0, &rig->outbox);
+    rig_end_tick(rig);
+}
+
+void lab_rig_run(LabRig *lab, int ticks) {
+    for (int i = 0; i < ticks; i++) run_tick(lab);
+}
+
+void lab_rig_obey(LabRig *lab, LabRequestKind kind) {
+    pace_obey(&lab->pace, &(LabRequest){.kind = kind}, (LabTime){0}, 0);
+}
+
+void lab_rig_slow(LabRig *lab, uint32_t slowness) {
+    pace_obey(&lab->pace, &(LabRequest){LAB_SLOW, .slowness = slowness}, (LabTime){0}, 0);
+}
+
+void lab_rig_apply(LabRig *lab, GameCommand command) {
+    assert_true(game_command_is_valid(&command));
+    if (lab->pace.is_paused) {
+        game_apply(&lab->rig->game, &command);
+        lab->has_jumped = true;
+    } else {
+        array_push(&lab->rig->commands, command);
+    }
+}
+
+void lab_rig_save(LabRig *lab) {
+    game_copy(&lab->saved, &lab->rig->game);
+}
+
+void lab_rig_rewind(LabRig *lab) {
+    game_copy(&lab->rig->game, &lab->saved);
+    lab->has_jumped = true;
+}
+
+static const ViewBody *nearest_prop(const View *view, uint32_t first_id, Vec3 position) {
+    const ViewBody *nearest = NULL;
+    for (size_t i = 0; i < view->body_count; i++) {
+        const ViewBody *body = &view->bodies[i];
+        if (body->id >= first_id
+            && (!nearest
+                || vec3_distance(body->pose.position, position)
+                       < vec3_distance(nearest->pose.position, position)))
+            nearest = body;
+    }
+    return nearest;
+}
+
+static void assert_is_drawn_as(const ViewBody *body, const Game *game, EntityId id) {
+    if (!body) {
+        fail_msg("entity %u is not drawn", id);
+        return;
+    }
+    Pose truth = game_entity_state(game, id).pose;
+    assert_vec3_near(body->pose.position, truth.position, 0.003);
+    assert_at_most(0.5f * angle_between(body->pose.orientation, truth.orientation), 0.003);
+    const tp_shape *shape = &game->entities.items[id].shape;
+    assert_int_equal(body->look.shape == SHAPE_BOX, shape->kind == TP_BOX);
+    if (shape->kind == TP_BOX)
+        assert_vec3_near(body->look.size, vec3_from_physics(shape->size), 0);
+    else
+        assert_near(body->look.radius, shape->radius, 0);
+}
+
+void assert_sees_the_lab(const LabRig *lab, const RigClient *client) {
+    const Game *game = &lab->rig->game;
+    const View *view = rig_view(lab->rig, client);
+    size_t bodies = 0, props = 0, shots = 0;
+    for (EntityId id = 0; id < game->entities.count; id++) {
+        if (!game->entities.items[id].is_alive) continue;
+        Vec3 position = game_entity_state(game, id).pose.position;
+        if (id < game->body_count) {
+            assert_true(bodies < view->body_count);
+            assert_int_equal(view->bodies[bodies].id, id);
+            assert_is_drawn_as(&view->bodies[bodies++], game, id);
+        } else if (!game_shot(game, id)) {
+            assert_is_drawn_as(nearest_prop(view, game->body_count, position), game, id);
+            props++;
+        } else {
+            float gap = INFINITY;
+            for (size_t i = 0; i < view->shot_count; i++)
+                gap = float_min(gap, vec3_distance(view->shots[i].position, position));
+            assert_at_most(gap, 0.003);
+            shots++;
+        }
+    }
+    assert_int_equal(view->body_count, bodies + props);
+    assert_int_equal(view->shot_count, shots);
+}
