@@ -174,19 +174,42 @@ static void run_client(Duel *duel) {
     array_clear(&duel->up);
 }
 
+static void show_game(Duel *duel) {
+    for (size_t i = 0; i < duel->commands.count; i++) {
+        game_apply(&duel->game, &duel->commands.items[i]);
+        duel->has_jumped |= duel->is_paused;
+    }
+    if (!duel->is_paused) game_step(&duel->game, NULL);
+    Showing showing = showing_of(&duel->game);
+    if (duel->is_paused) {
+        showing.news = SHOWING_STILL;
+        showing.speed = 0;
+    }
+    if (duel->has_jumped) showing.news = SHOWING_JUMPED;
+    duel->has_jumped = false;
+    sessions_show(duel->sessions, &showing, duel->now, &duel->down);
+}
+
+static void check_event(const Duel *duel, const SessionEvent *event) {
+    fuzz_require_safe_text(event->info.name.text);
+    fuzz_require_safe_text(event->line.text);
+    if (event->kind != SESSION_LAB) return;
+    fuzz_require(lab_request_is_valid(&event->request));
+    fuzz_require_sound_pose(event->info.camera);
+    fuzz_require(event->entity == NO_ENTITY
+                 || event->entity < duel->game.body_count + MAX_REUSED_IDS);
+}
+
 static void run_server(Duel *duel) {
     if (duel->server_gate) gate_update(duel->server_gate, duel->now, &duel->down);
     array_clear(&duel->commands);
     sessions_take_commands(duel->sessions, &duel->game, &duel->commands);
     for (size_t i = 0; i < duel->commands.count; i++)
         fuzz_require(game_command_is_valid(&duel->commands.items[i]));
-    game_step(&duel->game, &duel->commands);
-    sessions_observe(duel->sessions, &duel->game, duel->now, &duel->down);
+    show_game(duel);
     sessions_send(duel->sessions, 0, &duel->down);
-    for (SessionEvent event; sessions_take_event(duel->sessions, &event);) {
-        fuzz_require_safe_text(event.info.name.text);
-        fuzz_require_safe_text(event.line.text);
-    }
+    for (SessionEvent event; sessions_take_event(duel->sessions, &event);)
+        check_event(duel, &event);
     if (duel->victim == VICTIM_CLIENT) {
         send_messages(duel, &duel->down);
         return;
@@ -196,10 +219,24 @@ static void run_server(Duel *duel) {
     array_clear(&duel->down);
 }
 
+static void check_clients_lab(ClientSession *client, double tick) {
+    fuzz_require(lab_status_is_valid(client_session_lab(client)));
+    fuzz_require_safe_text(client_session_lesson(client)->caption);
+    const Ghosts *ghosts = client_session_ghosts(client, tick);
+    for (size_t i = 0; i < ghosts->count; i++) fuzz_require_sound_pose(ghosts->items[i].pose);
+    const Readings *readings = client_session_readings(client);
+    const Survey *survey = readings_survey(readings);
+    for (size_t i = 0; i < survey->contacts.count; i++)
+        fuzz_require(vec3_is_finite(survey->contacts.items[i].position));
+    if (readings_inspection(readings))
+        fuzz_require(vec3_is_finite(readings_inspection(readings)->pose.position));
+}
+
 void duel_check_client(Duel *duel) {
     ClientSession *client = duel->client;
     const View *view = client_session_view(client, client_session_view_tick(client, duel->now));
     fuzz_require(isfinite(view->tick));
+    check_clients_lab(client, view->tick);
     for (size_t i = 0; i < view->body_count; i++) fuzz_require_sound_pose(view->bodies[i].pose);
     for (size_t i = 0; i < view->player_count; i++)
         fuzz_require_sound_pose(view->players[i].camera);

@@ -15,6 +15,7 @@ typedef struct {
 
     Game game;
     GameCommands commands;
+    bool is_paused, has_jumped;
     Sessions *sessions;
     ClientSession *client;
     Gate *server_gate;  // one of these two is NULL

@@ -15,6 +15,9 @@ typedef enum {
     MOVE_TALK,
     MOVE_CHANGE_WORLD,
     MOVE_RECONNECT,
+    MOVE_ASK,    // for readings too
+    MOVE_PAUSE,  // or play, with news of the lab
+    MOVE_SPAWN,
     MOVE_COUNT
 } Move;
 
@@ -42,10 +45,42 @@ static void run_ticks(Script *script, int count) {
     }
 }
 
+static void ask(Duel *duel) {
+    client_session_set_interest(duel->client, (Interest){SHOW_EVERYTHING, true, FIRST_BODY_SLOT});
+    LabRequest request = {.ticks = -1,
+                          .tick = 9,
+                          .slowness = 2,
+                          .laws = duel->game.laws,
+                          .look = {SHAPE_CAPSULE, .radius = 1, .length = 1},
+                          .slot = FIRST_BODY_SLOT};
+    for (int kind = 0; kind < LAB_REQUEST_KIND_COUNT; kind++) {
+        request.kind = (LabRequestKind)kind;
+        client_session_ask(duel->client, &request);
+    }
+}
+
+static void pause_or_play(Duel *duel) {
+    duel->is_paused = !duel->is_paused;
+    sessions_set_lab(
+        duel->sessions,
+        &(LabStatus){.is_paused = duel->is_paused, .has_laws = true, .laws = duel->game.laws});
+    sessions_set_lesson(
+        duel->sessions,
+        &(LessonPart){1 + duel->is_paused, 2, "Caf\xc3\xa9", {.shows = SHOW_CONTACTS}});
+}
+
+static void spawn(Duel *duel) {
+    float height = 5 + (float)duel->game.live_props.count;
+    Prop ball = {tp_sphere(0.3f), {0, height, 0}, 1, .colour = NO_COLOUR};
+    game_apply(&duel->game, &(GameCommand){GAME_COMMAND_SPAWN, .prop = ball});
+    duel->has_jumped = true;
+}
+
 static void make_move(Script *script, Move move, Cursor *in) {
     Duel *duel = script->duel;
     Cursor block = move <= MOVE_PATCH ? cursor_block(in) : (Cursor){0};
-    if (move >= MOVE_CHANGE_WORLD && script->restarts++ >= MAX_RESTARTS) return;
+    bool restarts = move == MOVE_CHANGE_WORLD || move == MOVE_RECONNECT;
+    if (restarts && script->restarts++ >= MAX_RESTARTS) return;
     switch (move) {
     case MOVE_RAW: duel_send_raw(duel, block.at, block.left); break;
     case MOVE_SEALED: duel_send_sealed(duel, block.at, block.left); break;
@@ -65,6 +100,9 @@ static void make_move(Script *script, Move move, Cursor *in) {
         sessions_say(duel->sessions, "welcome");
         break;
     case MOVE_CHANGE_WORLD: duel_change_world(duel); break;
+    case MOVE_ASK: ask(duel); break;
+    case MOVE_PAUSE: pause_or_play(duel); break;
+    case MOVE_SPAWN: spawn(duel); break;
     default: duel_reconnect(duel); break;
     }
 }
@@ -112,6 +150,10 @@ static void make_seeds(Victim victim, Seeds *seeds) {
                                    T, T, T, T, T, T};
     array_push(seeds, transcribe(victim, game, 5));
     array_push(seeds, transcribe(victim, game, sizeof game));
+
+    static const uint8_t lab[] = {T,        T,   T,          T,          T,   MOVE_FIRE,
+                                  MOVE_ASK, TEN, MOVE_PAUSE, MOVE_SPAWN, TEN, TEN};
+    array_push(seeds, transcribe(victim, lab, sizeof lab));
 
     static const uint8_t patches[] = {IS_LOCKED | GIVES_PASSWORD,
                                       MOVE_PATCH,
