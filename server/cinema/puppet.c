@@ -62,13 +62,18 @@ static EntityId add_double(Game *game, const ProjectedEntity *entity, uint64_t a
                            game->tick - (age < steps ? age : steps));
 }
 
+// A player's shot enters a game in the step after its birth, and a scene's in the one before.
+static bool is_in_flight(const ProjectedEntity *shot, uint64_t age) {
+    return age < SHOT_LIFETIME_TICKS && (age > 0 || shot->owner == NO_PLAYER);
+}
+
 static void follow_reused(Puppet *puppet, const Projector *projector, EntityId id) {
     const ProjectedEntity *entity = &projector->entities.items[id];
     Double *stand_in = &puppet->doubles.items[id - puppet->game.body_count];
     EntityState state;
     uint64_t age = projector->tick - entity->birth_tick;
     bool is_there = projector_entity_state(projector, id, &state)
-                    && (entity->is_prop || age < SHOT_LIFETIME_TICKS);
+                    && (entity->is_prop || is_in_flight(entity, age));
     bool is_same = stand_in->birth_tick == entity->birth_tick && stand_in->number == entity->number;
     if (stand_in->id != NO_ENTITY && !(is_there && is_same)) {
         posing_remove(&puppet->game, stand_in->id);

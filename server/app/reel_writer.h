@@ -1,0 +1,29 @@
+// Writes what a world shows, tick by tick, as common/protocol/reel.h has it.
+#pragma once
+
+#include <stdio.h>
+
+#include "common/protocol/reel.h"
+#include "server/session/impacts.h"
+
+/// All zeroes but for the file is ready to use.
+typedef struct {
+    FILE *file;
+    char notice[sizeof((ReelTick *)0)->notice];  // goes with the next tick
+
+    bool has_mirror;
+    Mirror mirror;  // for the looks and the impacts that a player would be sent
+    Impacts impacts;
+    Update update;  // scratch, as are the rest
+    ARRAY(ReelBody) bodies;
+    ARRAY(ReelShot) shots;
+} ReelWriter;
+
+/// These return false once the reader has gone.
+bool reel_write_start(ReelWriter *writer, uint64_t last_tick);
+bool reel_write_progress(ReelWriter *writer, uint64_t tick);
+
+/// The game has at most MAX_BODIES bodies. The first is a new world in any case.
+bool reel_write_tick(ReelWriter *writer, const Showing *showing, bool is_new_world);
+
+void reel_writer_free(ReelWriter *writer);

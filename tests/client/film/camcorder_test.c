@@ -1,0 +1,121 @@
+// The camcorder, with a framebuffer off the screen in place of the window's.
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "client/film/camcorder.h"
+#include "client/film/easel.h"
+#include "client/film/headless.h"
+#include "tests/client/film/studio.h"
+#include "tests/desktop/process.h"
+#include "tests/support/test.h"
+
+enum { WIDTH = 90, HEIGHT = 60 };
+
+static Headless headless;
+static Easel window;
+
+static int open_window(void **state) {
+    (void)state;
+    Error error;
+    return !headless_open(&headless, &error)
+           || !easel_open(&window, quality_find("low"), WIDTH, HEIGHT, &error);
+}
+
+static int close_window(void **state) {
+    (void)state;
+    easel_close(&window);
+    headless_close(&headless);
+    return 0;
+}
+
+/// A magenta box above the middle, which crosses from left to right in a second.
+static void show(Camcorder *camcorder, Nanoseconds now) {
+    float x = 4 * float_min((float)time_to_seconds(now), 1) - 2;
+    Instance box = {
+        {{x, 1.5f, -6}, quat_identity()}, {0.5f, 0.5f, 0.5f}, .color = {255, 0, 255, 255}};
+    Picture picture = {WIDTH, HEIGHT, {.orientation = quat_identity()}, .boxes = {&box, 1, 1}};
+    renderer_draw(window.renderer, &picture);
+    camcorder_frame(camcorder, &picture, quality_find("low"), now);
+}
+
+/// Returns what follows `start`, with which the next line must begin.
+static const char *wait_for_line(Camcorder *camcorder, Nanoseconds now, const char *start) {
+    static Error line;
+    for (Nanoseconds limit = patience_begin(); !camcorder_take_line(camcorder, &line);) {
+        assert_true(patience_lasts(limit));
+        show(camcorder, now);
+    }
+    if (strncmp(line.message, start, strlen(start)) != 0) fail_msg("%s", line.message);
+    return line.message + strlen(start);
+}
+
+static void photos_are_new_files_in_the_pictures_folder(void **state) {
+    (void)state;
+    assert_true(mkdir(".config", 0700) == 0 && mkdir("Bilder", 0700) == 0);
+    studio_write(".config/user-dirs.dirs", "# made by hand\nXDG_PICTURES_DIR=\"$HOME/Bilder\"\n");
+    Camcorder *camcorder = camcorder_create();
+    Image image = {0};
+    for (int i = 0; i < 3; i++) {
+        camcorder_want_photo(camcorder);
+        studio_read(wait_for_line(camcorder, 0, "Saved "), 0, &image);
+        Patch box = image_find_magenta(&image);
+        assert_true(image.width == WIDTH && image.height == HEIGHT && box.count > 0);
+        assert_true(box.right < WIDTH / 2 && box.bottom < HEIGHT / 2);
+    }
+    assert_int_equal(studio_count_files("Bilder"), 3);
+    image_free(&image);
+    camcorder_destroy(camcorder);
+}
+
+static void a_clip_shows_what_came_before_the_key(void **state) {
+    (void)state;
+    Camcorder *camcorder = camcorder_create();
+    for (int frame = 0; frame <= 30; frame++) show(camcorder, frame * SECOND / 30);
+    camcorder_want_clip(camcorder);
+    wait_for_line(camcorder, SECOND, "Saving");
+    const char *path = wait_for_line(camcorder, SECOND, "Saved ");
+    Image image = {0};
+    assert_int_equal(studio_read(path, 0, &image), CLIP_FPS + 1);
+    assert_between(image_find_magenta(&image).right, 1, WIDTH / 2.0);
+    studio_read(path, CLIP_FPS, &image);
+    assert_at_least(image_find_magenta(&image).left, WIDTH / 2.0);
+    image_free(&image);
+    camcorder_destroy(camcorder);
+}
+
+static void leaving_finishes_the_clip(void **state) {
+    (void)state;
+    Camcorder *camcorder = camcorder_create();
+    show(camcorder, 0);
+    camcorder_want_clip(camcorder);
+    show(camcorder, SECOND);
+    camcorder_destroy(camcorder);
+    assert_int_equal(studio_count_files("."), 1);
+}
+
+static void a_clip_without_ffmpeg_says_so(void **state) {
+    (void)state;
+    char path[4096];
+    snprintf(path, sizeof path, "%s", getenv("PATH"));
+    setenv("PATH", ".", 1);
+    Camcorder *camcorder = camcorder_create();
+    camcorder_want_clip(camcorder);
+    wait_for_line(camcorder, 0, "Not saved: ffmpeg is missing");
+    camcorder_destroy(camcorder);
+    setenv("PATH", path, 1);
+    assert_int_equal(studio_count_files("."), 0);
+}
+
+#define IN_STUDIO(test) cmocka_unit_test_setup_teardown(test, studio_enter, studio_leave)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_STUDIO(photos_are_new_files_in_the_pictures_folder),
+        IN_STUDIO(a_clip_shows_what_came_before_the_key),
+        IN_STUDIO(leaving_finishes_the_clip),
+        IN_STUDIO(a_clip_without_ffmpeg_says_so),
+    };
+    return cmocka_run_group_tests(tests, open_window, close_window);
+}

@@ -1,0 +1,1 @@
+topple_test(cinema USES server_cinema tests_server_recording)
