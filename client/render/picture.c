@@ -5,6 +5,7 @@ void picture_clear(Picture *picture) {
     array_clear(&picture->rounds);
     array_clear(&picture->puffs);
     array_clear(&picture->lines);
+    array_clear(&picture->xrays);
     picture->flash = (Flash){0};
 }
 
@@ -13,6 +14,7 @@ void picture_free(Picture *picture) {
     array_free(&picture->rounds);
     array_free(&picture->puffs);
     array_free(&picture->lines);
+    array_free(&picture->xrays);
 }
 
 void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color) {

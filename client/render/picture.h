@@ -52,7 +52,7 @@ typedef struct {
     Color color;
 } LineEnd;
 
-/// A translucent line, which bodies hide. The GPU reads it as it is: see shaders/line.vert.
+/// A translucent line. The GPU reads it as it is: see shaders/line.vert.
 typedef struct {
     LineEnd from, to;
     float least_width;  // pixels, however thin or far it is
@@ -66,6 +66,7 @@ typedef struct {
 } Flash;
 
 typedef ARRAY(Instance) Instances;
+typedef ARRAY(WorldLine) WorldLines;
 
 /// All zeroes is an empty picture. Each list is drawn in one call.
 typedef struct {
@@ -76,7 +77,8 @@ typedef struct {
     Instances boxes;
     Instances rounds;   // spheres and capsules
     ARRAY(Puff) puffs;  // later ones cover earlier ones
-    ARRAY(WorldLine) lines;
+    WorldLines lines;
+    WorldLines xrays;  // lines that nothing hides; later ones cover earlier ones
     Flash flash;
 } Picture;
 

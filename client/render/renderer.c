@@ -35,13 +35,13 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, BUFFER_COUNT } Buffer;
+typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, XRAYS, BUFFER_COUNT } Buffer;
 
 struct Renderer {
     const Quality *quality;
     GLuint programs[PROGRAM_COUNT];
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
-    Mesh box, round, box_outline, round_outline, puff, line;
+    Mesh box, round, box_outline, round_outline, puff, line, xray;
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint noise;
     ShadowMaps shadow_maps;
@@ -63,6 +63,7 @@ static void create_geometry(Renderer *renderer) {
         mesh_create_round_outline(buffers[ROUNDS], renderer->quality->round_segments);
     renderer->puff = mesh_create_puff(buffers[PUFFS]);
     renderer->line = mesh_create_line(buffers[LINES]);
+    renderer->xray = mesh_create_line(buffers[XRAYS]);
     glGenVertexArrays(1, &renderer->no_vertices);
 }
 
@@ -97,6 +98,7 @@ void renderer_destroy(Renderer *renderer) {
     mesh_destroy(&renderer->round_outline);
     mesh_destroy(&renderer->puff);
     mesh_destroy(&renderer->line);
+    mesh_destroy(&renderer->xray);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     glDeleteTextures(1, &renderer->noise);
     shadow_maps_destroy(&renderer->shadow_maps);
@@ -132,6 +134,8 @@ void renderer_upload(Renderer *renderer, const Picture *picture) {
     refill_near_first(renderer, ROUNDS, &picture->rounds, picture->camera.position);
     refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
     refill(buffers[LINES], picture->lines.items, picture->lines.count, sizeof(WorldLine));
+    if (picture->xrays.count > 0)
+        refill(buffers[XRAYS], picture->xrays.items, picture->xrays.count, sizeof(WorldLine));
 }
 
 static void set_state(const Renderer *renderer) {
@@ -205,8 +209,9 @@ static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     mesh_draw(&renderer->puff, picture->puffs.count);
     glUseProgram(renderer->programs[LINE]);
     mesh_draw(&renderer->line, picture->lines.count);
-
     glDisable(GL_DEPTH_TEST);
+    mesh_draw(&renderer->xray, picture->xrays.count);
+
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

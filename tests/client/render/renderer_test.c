@@ -269,6 +269,16 @@ static void a_translucent_line_and_a_puff_blend_with_what_is_behind(void **state
     assert_near(image_at(draw(*state), 200, 120).g, behind / 4.0, 3);
 }
 
+static void an_xray_shows_through_a_body(void **state) {
+    Picture *picture = begin(*state);
+    add_plain_box(picture, AHEAD, quat_identity(), vec3(3, 3, 3));
+    Color color = color_from_hex(MAGENTA);
+    array_push(&picture->xrays,
+               (WorldLine){{{-1, 100, -10}, 0, color}, {{1, 100, -10}, 0, color}, 6, 0});
+    Patch line = image_find_magenta(draw(*state));
+    assert_near(line.right + 1 - line.left, 2 * METRE, 2);
+}
+
 static void a_flash_lights_what_is_near_it(void **state) {
     Studio *studio = *state;
     Picture *picture = begin(studio);
@@ -355,14 +365,15 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
             add_magenta(picture, place, quat_identity(), (Look){i % 3, {1, 1, 1}, .radius = 1});
             picture_add_shot(picture, i % SHOT_TYPE_COUNT, place);
             picture_add_line(picture, AHEAD, place, 1, color_from_hex(i));
+            array_push(&picture->xrays, picture->lines.items[picture->lines.count - 1]);
         }
         stage_start_counting();
         draw(*state);
         // Boxes and round shapes for the eye, for each shadow map and as flat shadows; the
-        // ground, the sky, puffs and lines; and the resolve.
+        // ground, the sky, puffs and both kinds of line; and the resolve.
         const Quality *quality = ((Studio *)*state)->quality;
         assert_int_equal(stage_stop_counting(), 2 * (1 + quality->cascade_count + !quality->is_fine)
-                                                    + 4 + (quality->samples > 0));
+                                                    + 5 + (quality->samples > 0));
     }
 }
 
@@ -393,6 +404,7 @@ int main(void) {
         cmocka_unit_test(a_line_has_its_width_and_is_hidden_by_bodies),
         cmocka_unit_test(a_line_from_behind_the_eye_is_cut_and_not_mirrored),
         cmocka_unit_test(a_translucent_line_and_a_puff_blend_with_what_is_behind),
+        cmocka_unit_test(an_xray_shows_through_a_body),
         cmocka_unit_test(a_flash_lights_what_is_near_it),
         cmocka_unit_test(edges_are_smooth_just_when_the_quality_has_samples),
         cmocka_unit_test(another_framebuffer_gets_the_same_picture),
