@@ -64,6 +64,14 @@ static UiModel describe(const App *app, Nanoseconds now) {
     return model;
 }
 
+static void tell_of_pictures(App *app) {
+    for (Error line; camcorder_take_line(app->camcorder, &line);) {
+        ui_add_notice(app->ui, line.message);
+        printf("* %s\n", line.message);
+        fflush(stdout);
+    }
+}
+
 static void run_frame(App *app) {
     Nanoseconds now = clock_now();
     events_dispatch(app);
@@ -80,8 +88,10 @@ static void run_frame(App *app) {
     play_frame(app, &model, is_visible);
     if (is_visible) {
         painter_draw(&app->painter, &app->picture, ui_draw(app->ui, &model));
+        camcorder_frame(app->camcorder, &app->picture, app->painter.quality, now);
         window_end_frame(app->window);
     }
+    tell_of_pictures(app);
     title_show(app);
 }
 
@@ -114,6 +124,7 @@ static void assemble(App *app, const Options *options) {
     app->fonts = fonts_create();
     app->ui = ui_create(app->fonts);
     app->effects = effects_create();
+    app->camcorder = camcorder_create();
     app->backdrop = backdrop_build();
     app->catalogue = catalogue_open();
 
@@ -127,12 +138,14 @@ static void take_apart(App *app) {
     Error ignored;
     save_settings(app, INT64_MAX);
     visit_leave(&app->visit);
+    camcorder_destroy(app->camcorder);
     painter_dispose(&app->painter);
     window_close(app->window);
     visit_dispose(&app->visit);
     nearby_update(&app->nearby, false, 0, &ignored);
     catalogue_close(app->catalogue);
     array_free(&app->backdrop);
+    tinting_free(&app->tinting);
     picture_free(&app->picture);
     effects_destroy(app->effects);
     ui_destroy(app->ui);

@@ -4,6 +4,7 @@
 #include "client/app/backdrop.h"
 #include "client/app/catalogue.h"
 #include "client/app/cues.h"
+#include "client/app/lab.h"
 #include "client/app/nearby.h"
 #include "client/app/options.h"
 #include "client/app/painter.h"
@@ -11,11 +12,13 @@
 #include "client/app/visit.h"
 #include "client/app/window.h"
 #include "client/effects/effects.h"
+#include "client/film/camcorder.h"
 
 /// What is known of the game as of this frame, and can be read without holding the link.
 typedef struct {
     Pilot pilot;
     Cues cues;
+    Desk desk;
     Company company;
     ClientStats stats;
     Nanoseconds refused_at;
@@ -34,6 +37,8 @@ typedef struct {
     Input input;
     Effects *effects;
     Picture picture;
+    Tinting tinting;
+    Camcorder *camcorder;
     Backdrop backdrop;
     Catalogue *catalogue;
     Nearby nearby;

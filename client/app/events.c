@@ -34,10 +34,19 @@ static void toggle_full_screen(App *app) {
 static void give_to_game(App *app, Key key, int action) {
     const Bindings *bindings = &app->preferences.current.keys;
     if (action == GLFW_REPEAT) return;
-    if (action == GLFW_PRESS && bindings_action(bindings, key) == ACTION_FULL_SCREEN)
-        toggle_full_screen(app);
-    else
+    Action bound = bindings_action(bindings, key);
+    if (bound < ACTION_FULL_SCREEN)
         input_on_key(&app->input, bindings, key, action == GLFW_PRESS);
+    else if (action == GLFW_RELEASE)
+        desk_release(&app->game.desk, bound);
+    else if (bound == ACTION_FULL_SCREEN)
+        toggle_full_screen(app);
+    else if (bound == ACTION_PICTURE)
+        camcorder_want_photo(app->camcorder);
+    else if (bound == ACTION_CLIP)
+        camcorder_want_clip(app->camcorder);
+    else
+        desk_press(&app->game.desk, bound);
 }
 
 static void on_key(App *app, const WindowEvent *event) {
@@ -68,6 +77,7 @@ static void dispatch(App *app, const WindowEvent *event) {
     case ON_FOCUS_LOST:
         ui_on_focus_lost(app->ui);
         input_let_go(&app->input);
+        desk_let_go(&app->game.desk);
         break;
     }
 }
@@ -78,4 +88,5 @@ void events_dispatch(App *app) {
         if (ui_wants_keys(app->ui)) input_let_go(&app->input);
     }
     if (ui_wants_keys(app->ui)) input_let_go(&app->input);  // a dialog needs no event to open
+    if (!ui_shows_game(app->ui)) desk_let_go(&app->game.desk);
 }

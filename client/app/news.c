@@ -21,7 +21,6 @@ static void invite_friends(App *app) {
     fflush(stdout);
 
     Address address;
-    app->invitation[0] = '\0';
     if (invitation_address(listening, interfaces, &address)) {
         char notice[80];
         snprintf(app->invitation, sizeof app->invitation, "%.15s:%d", address.host, address.port);
@@ -64,7 +63,8 @@ void news_follow(App *app, VisitNews news) {
     case NEWS_NONE: break;
     case NEWS_LISTENING:
         app->is_as_launched = false;
-        invite_friends(app);
+        app->invitation[0] = '\0';
+        if (!app->visit.hosting.recording) invite_friends(app);
         break;
     case NEWS_CANNOT_HOST: tell_cannot_host(app); break;
     case NEWS_JOINED: welcome(app, false); break;

@@ -43,8 +43,12 @@ static void show_world(App *app, ClientSession *session, UiModel *model, bool is
 
     float aspect = (float)picture->width / (float)picture->height;
     client_session_set_lens(session, picture->field_of_view, aspect);
-    bool shows_arc = app->visit.state == VISIT_PLAYING && !ui_wants_mouse(app->ui);
-    effects_compose(app->effects, view, (Aim){shows_arc, model->chosen}, picture);
+    Desk *desk = &app->game.desk;
+    bool shows_arc = app->visit.state == VISIT_PLAYING && !ui_wants_mouse(app->ui)
+                     && !desk->facts.status.is_recording;
+    effects_compose(app->effects, lab_tint(desk, &app->tinting, session, view),
+                    (Aim){shows_arc, model->chosen}, picture);
+    lab_show(desk, session, view, picture);
     place_tags(app, view, model);
 }
 
@@ -54,9 +58,12 @@ static void advance(App *app, Controls controls, UiModel *model, bool is_visible
     Nanoseconds now = clock_now();
     if (pilot_follow_world(&game->pilot, session)) effects_reset(app->effects);
     pilot_obey(&game->pilot, session, controls, now);
+    if (!lab_exchange(&game->desk, session, now))
+        desk_remark(&game->desk, "The server is not answering");
 
     game->company = *client_session_company(session);
     model->company = &game->company;
+    model->desk = &game->desk;
     model->stats = client_session_stats(session);
     model->player = client_session_player(session);
     model->tick = client_session_view_tick(session, now);

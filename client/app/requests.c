@@ -34,6 +34,8 @@ static void host_from_menu(App *app, const UiRequest *request) {
     hosting.scene = request->scene;
     hosting.mode = mode_name(request->mode);
     hosting.bots = request->bots;
+    hosting.is_lab = request->is_lab;
+    hosting.recording = hosting.record_to = NULL;
     hosting.password = password_of(request);
     if (!request->is_public) hosting.bind = LOOPBACK;
     host(app, hosting);
@@ -90,6 +92,7 @@ static void serve(App *app, const UiRequest *request) {
     case UI_SAY: say(app, &request->line); break;
     case UI_SETTINGS: change_settings(app, &request->settings); break;
     case UI_RESUME: break;  // the mouse follows ui_wants_mouse
+    case UI_LAB: desk_ask(&app->game.desk, request->lab); break;
     case UI_QUIT: app->is_quitting = true; break;
     }
 }

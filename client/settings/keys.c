@@ -9,6 +9,8 @@ static_assert(GLFW_KEY_LAST < KEY_MOUSE && KEY_MOUSE + GLFW_MOUSE_BUTTON_LAST < 
               "keys and buttons share one range of numbers");
 
 #define LEFT_MOUSE (KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT)
+#define RIGHT_MOUSE (KEY_MOUSE + GLFW_MOUSE_BUTTON_RIGHT)
+#define MIDDLE_MOUSE (KEY_MOUSE + GLFW_MOUSE_BUTTON_MIDDLE)
 
 static const struct {
     const char *name, *label;
@@ -30,6 +32,34 @@ static const struct {
     [ACTION_PLAYERS] = {"players", "Show the players", {GLFW_KEY_TAB}},
     [ACTION_HELP] = {"help", "Show the keys", {GLFW_KEY_F1}},
     [ACTION_FULL_SCREEN] = {"full_screen", "Full screen", {GLFW_KEY_F11}},
+    [ACTION_PICTURE] = {"picture", "Save a picture", {GLFW_KEY_F12}},
+    [ACTION_CLIP] = {"clip", "Save a clip", {GLFW_KEY_F9}},
+    [ACTION_LAB] = {"lab", "The lab", {GLFW_KEY_L, GLFW_KEY_F2}},
+    [ACTION_PAUSE] = {"pause", "Pause", {GLFW_KEY_P}},
+    [ACTION_STEP_BACK] = {"step_back", "A tick back", {GLFW_KEY_COMMA}},
+    [ACTION_STEP] = {"step", "A tick on", {GLFW_KEY_PERIOD}},
+    [ACTION_REWIND] = {"rewind", "A second back", {GLFW_KEY_LEFT_BRACKET}},
+    [ACTION_SKIP] = {"skip", "A second on", {GLFW_KEY_RIGHT_BRACKET}},
+    [ACTION_SLOWER] = {"slower", "Slower", {GLFW_KEY_MINUS}},
+    [ACTION_FASTER] = {"faster", "Faster", {GLFW_KEY_EQUAL}},
+    [ACTION_SPAWN] = {"spawn", "Spawn a body", {GLFW_KEY_B}},
+    [ACTION_SHAPE] = {"shape", "Next shape", {GLFW_KEY_V}},
+    [ACTION_DRAG] = {"drag", "Drag a body", {RIGHT_MOUSE}},
+    [ACTION_DELETE] = {"delete", "Delete a body", {GLFW_KEY_X}},
+    [ACTION_REPEAT_SHOT] = {"repeat_shot", "Repeat the shot", {GLFW_KEY_R}},
+    [ACTION_RETAKE_SHOT] = {"retake_shot", "Retake the shot", {GLFW_KEY_T}},
+    [ACTION_RESTART] = {"restart", "Restart", {GLFW_KEY_F5}},
+    [ACTION_EXPERIMENTS] = {"experiments", "Experiments", {GLFW_KEY_M}},
+    [ACTION_CONTACTS] = {"contacts", "Contacts", {GLFW_KEY_5}},
+    [ACTION_BOUNDS] = {"bounds", "Bounds", {GLFW_KEY_6}},
+    [ACTION_ISLANDS] = {"islands", "Islands", {GLFW_KEY_7}},
+    [ACTION_VELOCITIES] = {"velocities", "Velocities", {GLFW_KEY_8}},
+    [ACTION_SWEEPS] = {"sweeps", "Sweeps", {GLFW_KEY_9}},
+    [ACTION_GHOSTS] = {"ghosts", "Ghosts", {GLFW_KEY_0}},
+    [ACTION_INSPECT] = {"inspect", "Inspect", {GLFW_KEY_I}},
+    [ACTION_PIN] = {"pin", "Pin the body", {GLFW_KEY_F, MIDDLE_MOUSE}},
+    [ACTION_LEDGER] = {"ledger", "Ledger", {GLFW_KEY_G}},
+    [ACTION_NETWORK] = {"network", "Network", {GLFW_KEY_N}},
 };
 
 #define PLAIN(key) [GLFW_KEY_##key] = #key

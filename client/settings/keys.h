@@ -26,8 +26,41 @@ typedef enum {
     ACTION_PLAYERS,
     ACTION_HELP,
     ACTION_FULL_SCREEN,
+    ACTION_PICTURE,
+    ACTION_CLIP,
+    ACTION_LAB,
+    // The rest are the lab's. First time,
+    ACTION_PAUSE,
+    ACTION_STEP_BACK,
+    ACTION_STEP,
+    ACTION_REWIND,
+    ACTION_SKIP,
+    ACTION_SLOWER,
+    ACTION_FASTER,
+    // then the world,
+    ACTION_SPAWN,
+    ACTION_SHAPE,
+    ACTION_DRAG,
+    ACTION_DELETE,
+    ACTION_REPEAT_SHOT,
+    ACTION_RETAKE_SHOT,
+    ACTION_RESTART,
+    ACTION_EXPERIMENTS,
+    // and then what is shown.
+    ACTION_CONTACTS,
+    ACTION_BOUNDS,
+    ACTION_ISLANDS,
+    ACTION_VELOCITIES,
+    ACTION_SWEEPS,
+    ACTION_GHOSTS,
+    ACTION_INSPECT,
+    ACTION_PIN,
+    ACTION_LEDGER,
+    ACTION_NETWORK,
     ACTION_COUNT
 } Action;
+
+enum { GAME_ACTION_COUNT = ACTION_PAUSE };
 
 /// No key has two actions.
 typedef struct {

@@ -24,7 +24,7 @@ typedef struct {
     size_t size;
 } Entry;
 
-enum { ENTRY_COUNT = 9 };
+enum { ENTRY_COUNT = 9, MOST_LISTED = 16 };
 
 typedef struct {
     Entry rows[ENTRY_COUNT];
@@ -70,6 +70,8 @@ static bool find_name(const char *typed, const char *noun, const char *const *na
                               names[i]);
         text_append_choice(list, sizeof list, names[i], i, count);
     }
+    if (count > MOST_LISTED)
+        return error_fail(error, "\"%.60s\" is not %s; docs/playing.md lists them", typed, noun);
     return error_fail(error, "\"%.60s\" is not %s; use %s", typed, noun, list);
 }
 

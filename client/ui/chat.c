@@ -117,10 +117,9 @@ static void draw_entry_field(Chat *chat, Canvas *canvas, Rect rect) {
     field_draw(&chat->field, canvas, rect, "Say something. Enter sends; Esc cancels.", true);
 }
 
-void chat_draw(Chat *chat, Nanoseconds now, Canvas *canvas) {
-    float floor = canvas->height - MARGIN - SHOT_BAR_HEIGHT - GAP;
+void chat_draw(Chat *chat, Nanoseconds now, Canvas *canvas, float left, float floor) {
     float height = chat->is_open ? floor - float_max(132, 0.3f * canvas->height) : 190;
-    Rect area = {MARGIN, floor - height, CHAT_WIDTH, height};
+    Rect area = {left, floor - height, CHAT_WIDTH, height};
     if (chat->is_open) {
         draw_entry_field(chat, canvas, rect_cut_bottom(&area, CONTROL_HEIGHT));
         rect_cut_bottom(&area, 6);
@@ -130,8 +129,8 @@ void chat_draw(Chat *chat, Nanoseconds now, Canvas *canvas) {
         ChatEntry *entry = &chat->entries[(chat->total - 1 - back) % CHAT_HISTORY];
         if (!entry->is_dated) entry->shown_at = now;
         entry->is_dated = true;
-        float left = CHAT_SHOWN_SECONDS - (float)time_to_seconds(now - entry->shown_at);
-        canvas->opacity = chat->is_open ? 1 : left;
+        float to_go = CHAT_SHOWN_SECONDS - (float)time_to_seconds(now - entry->shown_at);
+        canvas->opacity = chat->is_open ? 1 : to_go;
         if (has_room && canvas->opacity > 0) has_room = draw_entry(canvas, &area, &entry->said);
     }
     canvas->opacity = 1;

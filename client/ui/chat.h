@@ -35,4 +35,5 @@ void chat_open(Chat *chat);
 /// Returns true when the player has finished a line that is not empty.
 bool chat_on_event(Chat *chat, Event *event, Line *line);
 
-void chat_draw(Chat *chat, Nanoseconds now, Canvas *canvas);
+/// Upwards from `floor`.
+void chat_draw(Chat *chat, Nanoseconds now, Canvas *canvas, float left, float floor);

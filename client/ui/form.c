@@ -203,8 +203,12 @@ bool form_slider(Form *form, Rect rect, const Range *range, float *value) {
     theme_bar(form->canvas, track, fraction, COLOR_ACCENT);
     canvas_disc(form->canvas, track.x + fraction * track.width, track.y + track.height / 2, 8,
                 COLOR_TEXT);
-    canvas_print(form->canvas, figure, style_right(style_plain(TEXT_BODY, COLOR_TEXT)), "%.*f%s",
-                 range->decimals, (double)(*value * range->shown_times), range->unit);
+    TextStyle style = style_right(style_plain(TEXT_BODY, COLOR_TEXT));
+    if (*value < 0 && range->below_zero)
+        canvas_text(form->canvas, figure, style, range->below_zero);
+    else
+        canvas_print(form->canvas, figure, style, "%.*f%s", range->decimals,
+                     (double)(*value * range->shown_times), range->unit);
     draw_focus(form, rect);
     return *value != before;
 }

@@ -45,7 +45,8 @@ typedef struct {
     bool is_geometric;  // the track is spaced by ratios
     float shown_times;  // the value is written multiplied by this,
     int decimals;
-    const char *unit;  // and followed by this
+    const char *unit;        // and followed by this
+    const char *below_zero;  // is written in place of a negative value; may be NULL
 } Range;
 
 typedef enum { BUTTON_PLAIN, BUTTON_PRIMARY, BUTTON_DISABLED } ButtonKind;

@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 
 #define SLOT_WIDTH 92.0f
+#define SLOT_PITCH 98.0f
 #define TAG_RANGE 150.0f  // m
 #define TAG_NEAREST 1.5f  // m; avatars that are nearer are not drawn
 #define NOTICEABLE_PACE 0.9f
@@ -82,14 +83,18 @@ static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, Shot
     canvas_text(canvas, rect_cut_bottom(&slot, 28), style_centred(style), titles[type]);
 }
 
+Rect hud_shot_bar(const Canvas *canvas) {
+    const float width = SHOT_TYPE_COUNT * SLOT_PITCH - (SLOT_PITCH - SLOT_WIDTH);
+    return (Rect){(canvas->width - width) / 2, canvas->height - MARGIN - SHOT_BAR_HEIGHT, width,
+                  SHOT_BAR_HEIGHT};
+}
+
 static void draw_shot_bar(const Hud *hud, const UiModel *model, Canvas *canvas) {
-    const float pitch = SLOT_WIDTH + 6;
-    float left = (canvas->width - SHOT_TYPE_COUNT * pitch + 6) / 2;
+    Rect bar = hud_shot_bar(canvas);
     canvas->opacity = model->company->round.phase == PHASE_PLAYING ? 1 : 0.6f;
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
         draw_slot(hud, model, canvas, type,
-                  (Rect){left + (float)type * pitch, canvas->height - MARGIN - SHOT_BAR_HEIGHT,
-                         SLOT_WIDTH, SHOT_BAR_HEIGHT});
+                  (Rect){bar.x + (float)type * SLOT_PITCH, bar.y, SLOT_WIDTH, bar.height});
     canvas->opacity = 1;
 }
 
@@ -110,11 +115,29 @@ static bool overlaps_any(Rect a, const Rect *others, size_t count) {
     return false;
 }
 
+enum { MAX_PANELS = 96 };
+
+// A panel is a filled shape that is at least a line high.
+static size_t find_panels(const Canvas *canvas, Rect panels[MAX_PANELS]) {
+    size_t count = 0;
+    for (size_t i = 0; i < canvas->marks.count && count < MAX_PANELS; i++) {
+        const Mark *mark = &canvas->marks.items[i];
+        float width = 2 * mark->half_width / canvas->scale;
+        float height = 2 * mark->half_height / canvas->scale;
+        Rect rect = {mark->x / canvas->scale - width / 2, mark->y / canvas->scale - height / 2,
+                     width, height};
+        if (mark->atlas_x < 0 && height > 22 && width > 22) panels[count++] = rect;
+    }
+    return count;
+}
+
 // In a crowd, the nearer name wins.
-static void draw_name_tags(const UiModel *model, Canvas *canvas) {
+void hud_draw_name_tags(const UiModel *model, Canvas *canvas) {
+    if (model->tag_count == 0) return;
     UiTag tags[MAX_PLAYERS];
-    Rect drawn[MAX_PLAYERS], screen = {0, 0, (float)model->width, (float)model->height};
-    size_t count = 0, drawn_count = 0;
+    Rect drawn[MAX_PANELS + MAX_PLAYERS],
+        screen = {0, 0, (float)model->width, (float)model->height};
+    size_t count = 0, drawn_count = find_panels(canvas, drawn);
     for (size_t i = 0; i < model->tag_count && count < MAX_PLAYERS; i++) {
         UiTag tag = model->tags[i];
         if (tag.player < MAX_PLAYERS && tag.distance > TAG_NEAREST && tag.distance < TAG_RANGE
@@ -189,32 +212,47 @@ static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas) {
 
 // ---- Hints ----
 
-static void draw_hints(const UiModel *model, Canvas *canvas) {
-    TextStyle style = style_plain(TEXT_SMALL, COLOR_DIM);
-    const char *keys[] = {action_caption(model, ACTION_HELP), "Esc"}, *words[] = {"Keys", "Menu"};
+#define HINT_STYLE style_plain(TEXT_SMALL, COLOR_DIM)
+
+static const char *const HINTS[] = {"Lab", "Keys", "Menu"};
+
+/// NULL for a hint that does not show. The lab's needs more room than the smallest canvas has.
+static const char *hint_key(const UiModel *model, const Canvas *canvas, size_t hint) {
+    if (hint == 0) return canvas->width < 960 ? NULL : action_caption(model, ACTION_LAB);
+    return hint == 1 ? action_caption(model, ACTION_HELP) : "Esc";
+}
+
+Rect hud_hints(const UiModel *model, const Canvas *canvas) {
     float width = GAP;
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i])
-            width += theme_keycap_width(canvas, keys[i])
-                     + canvas_text_width(canvas, style, words[i]) + 17;
-    Rect rect = {canvas->width - MARGIN - width, canvas->height - MARGIN - 30, width, 30};
+    for (size_t i = 0; i < COUNT_OF(HINTS); i++) {
+        const char *key = hint_key(model, canvas, i);
+        if (key)
+            width += theme_keycap_width(canvas, key)
+                     + canvas_text_width(canvas, HINT_STYLE, HINTS[i]) + 17;
+    }
+    return (Rect){canvas->width - MARGIN - width, canvas->height - MARGIN - 30, width, 30};
+}
+
+static void draw_hints(const UiModel *model, Canvas *canvas) {
+    Rect rect = hud_hints(model, canvas);
     theme_glass(canvas, rect);
     rect_cut_left(&rect, GAP);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (!keys[i]) continue;
-        theme_keycap(canvas, &rect, ALIGN_LEFT, keys[i]);
+    for (size_t i = 0; i < COUNT_OF(HINTS); i++) {
+        const char *key = hint_key(model, canvas, i);
+        if (!key) continue;
+        theme_keycap(canvas, &rect, ALIGN_LEFT, key);
         rect_cut_left(&rect, 6);
-        rect_cut_left(&rect, canvas_text(canvas, rect, style, words[i]) + 11);
+        rect_cut_left(&rect, canvas_text(canvas, rect, HINT_STYLE, HINTS[i]) + 11);
     }
 }
 
-void hud_draw(const Hud *hud, const UiModel *model, Canvas *canvas) {
+void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *lab, Canvas *canvas) {
     if (model->company) {
-        draw_name_tags(model, canvas);
         bool is_on = model->company->round.phase != PHASE_OVER;
         if (is_on && model->is_aiming) draw_crosshair(hud, canvas);
-        draw_shot_bar(hud, model, canvas);
-        round_panels_draw(model, canvas);
+        if (!lab->hides_shot_bar) draw_shot_bar(hud, model, canvas);
+        if (!lab->hides_score) round_panels_draw(model, canvas);
+        if (model->desk) lab_draw(lab, model, canvas);
     }
     draw_link(model, canvas);
     draw_warning(hud, model, canvas);

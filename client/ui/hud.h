@@ -2,8 +2,7 @@
 // company.
 #pragma once
 
-#include "client/ui/canvas.h"
-#include "client/ui/model.h"
+#include "client/ui/lab.h"
 
 #define SHOT_BAR_HEIGHT 58.0f
 
@@ -16,7 +15,15 @@ typedef struct {
 
 /// Call it each frame, whether or not the HUD is drawn.
 void hud_observe(Hud *hud, const UiModel *model);
-void hud_draw(const Hud *hud, const UiModel *model, Canvas *canvas);
+void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *lab, Canvas *canvas);
+
+/// Call it last: a name that would meet a panel is left out.
+void hud_draw_name_tags(const UiModel *model, Canvas *canvas);
+
+Rect hud_shot_bar(const Canvas *canvas);
+
+/// The corner that names the keys for help and for the menu.
+Rect hud_hints(const UiModel *model, const Canvas *canvas);
 
 /// The score, the clock and the leaders along the top; the countdown or the result in the middle.
 void round_panels_draw(const UiModel *model, Canvas *canvas);

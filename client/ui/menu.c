@@ -19,6 +19,7 @@ static const struct {
     [ITEM_HOST] = {"Host a game", "Host a game", page_host, "Host"},
     [ITEM_JOIN] = {"Join by address", "Join by address", page_join, "Join"},
     [ITEM_LAN] = {"LAN servers", "Servers on your network", page_lan, "LAN"},
+    [ITEM_LESSONS] = {"Lessons", "Lessons in physics", page_lessons, "Lessons"},
     [ITEM_SETTINGS] = {"Settings", "Settings", page_settings, "Settings"},
     [ITEM_KEYS] = {"Keys", "Keys", page_keys, "Keys"},
     [ITEM_LEAVE] = {"Leave the game", NULL, page_game, NULL},

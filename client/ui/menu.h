@@ -9,6 +9,7 @@ typedef enum {
     ITEM_HOST,
     ITEM_JOIN,
     ITEM_LAN,
+    ITEM_LESSONS,
     ITEM_SETTINGS,
     ITEM_KEYS,
     ITEM_LEAVE,
@@ -23,10 +24,10 @@ typedef struct {
     Form form;  // of the page; idle while the keys are the column's
     UiRequests *requests;
 
-    List scenes, servers;
+    List scenes, servers, lessons;
     int mode;
     float bots;
-    bool is_public;
+    bool is_public, is_lab;
     Field host_password, address, join_password;
     const UiServer *locked_server;  // was chosen in this run, and needs a password
 
@@ -34,6 +35,7 @@ typedef struct {
     bool has_unsent_settings;
     Field name;
     bool is_naming, is_binding;
+    int key_group;
     Action bound_action;
     int bound_slot;
     Action displaced;  // lost its key to the last binding; or ACTION_COUNT
@@ -71,5 +73,6 @@ void page_game(Menu *menu, const UiModel *model, Rect area);
 void page_host(Menu *menu, const UiModel *model, Rect area);
 void page_join(Menu *menu, const UiModel *model, Rect area);
 void page_lan(Menu *menu, const UiModel *model, Rect area);
+void page_lessons(Menu *menu, const UiModel *model, Rect area);
 void page_settings(Menu *menu, const UiModel *model, Rect area);
 void page_keys(Menu *menu, const UiModel *model, Rect area);

@@ -1,6 +1,7 @@
 // What the screens are told, and what they ask for.
 #pragma once
 
+#include "client/lab/desk.h"
 #include "client/session/session.h"
 #include "client/settings/settings.h"
 #include "common/base/array.h"
@@ -36,7 +37,7 @@ typedef struct {
     bool has_password, is_other_version;
 } UiServer;
 
-/// How things stand. Only `scenes` and `key_label` are kept past ui_draw.
+/// How things stand. Only `scenes`, `key_label` and `desk` are kept past ui_draw.
 typedef struct {
     int width, height;
     Nanoseconds now;
@@ -60,16 +61,18 @@ typedef struct {
     bool is_aiming;  // the window holds the mouse; if not, the player is told to click
     const UiTag *tags;
     size_t tag_count;
+    const Desk *desk;  // may be NULL, for no lab
 } UiModel;
 
 typedef enum {
-    UI_HOST,      // `scene`, `mode`, `bots`, `password`, `is_public`
+    UI_HOST,      // `scene`, `mode`, `bots`, `password`, `is_public`, `is_lab`
     UI_JOIN,      // `address`, `password`
     UI_RETRY,     // join the last server again, with `password` unless that is empty
     UI_LEAVE,     // or give up joining
     UI_SAY,       // `line`
     UI_SETTINGS,  // `settings`: apply and save them
     UI_RESUME,    // the menu has closed: take the mouse
+    UI_LAB,       // `lab`
     UI_QUIT,
 } UiRequestKind;
 
@@ -80,10 +83,12 @@ typedef struct {
     Mode mode;
     int bots;
     bool is_public;  // others may join from the network
+    bool is_lab;     // and they may all use the lab
     char address[UI_ADDRESS_BYTES + 1];
     char password[UI_PASSWORD_BYTES + 1];  // empty for none
     Line line;
     Settings settings;
+    LabRequest lab;
 } UiRequest;
 
 typedef ARRAY(UiRequest) UiRequests;

@@ -84,9 +84,11 @@ void page_host(Menu *menu, const UiModel *model, Rect area) {
                 mode_summary((Mode)menu->mode));
     form_slider(form, form_row(form, &area, label, "Bots"), &bots, &menu->bots);
     form_switch(form, form_row(form, &area, label, "Let others in"), &menu->is_public);
-    if (menu->is_public)
+    if (menu->is_public) {
         form_field(form, form_row(form, &area, label, "Password"), &menu->host_password,
                    "None: anyone may join");
+        form_switch(form, form_row(form, &area, label, "Lab for all"), &menu->is_lab);
+    }
 
     if (!form_button(form, rect_cut_right(&footer, BUTTON_WIDTH),
                      scene ? BUTTON_PRIMARY : BUTTON_DISABLED, "Start")
@@ -96,9 +98,48 @@ void page_host(Menu *menu, const UiModel *model, Rect area) {
                          .scene = scene->name,
                          .mode = (Mode)menu->mode,
                          .bots = (int)menu->bots,
-                         .is_public = menu->is_public};
+                         .is_public = menu->is_public,
+                         .is_lab = menu->is_public && menu->is_lab};
     if (menu->is_public) memcpy(request.password, menu->host_password.text, UI_PASSWORD_BYTES);
     menu_finish(menu, &request);
+}
+
+// ---- Lessons ----
+
+#define LESSON_PREFIX "lesson"
+
+static const UiScene *find_lesson(const UiModel *model, int index) {
+    for (size_t i = 0; i < model->scene_count; i++)
+        if (strncmp(model->scenes[i].name, LESSON_PREFIX, strlen(LESSON_PREFIX)) == 0
+            && index-- == 0)
+            return &model->scenes[i];
+    return NULL;
+}
+
+void page_lessons(Menu *menu, const UiModel *model, Rect area) {
+    Form *form = &menu->form;
+    List *list = &menu->lessons;
+    Rect footer = menu_footer(&area);
+    int count = 0;
+    while (find_lesson(model, count)) count++;
+    form_list(form, area, 62, count, list);
+    for (int i = list->first; i < list->first + list->shown; i++) {
+        Rect row = rect_inset(list_row(list, i), 10, 0);
+        Color color = i == list->selected ? COLOR_ACCENT : COLOR_DIM;
+        canvas_print(form->canvas, rect_cut_left(&row, 36), style_bold(TEXT_HEADING, color), "%d",
+                     i + 1);
+        TextStyle style = style_plain(TEXT_BODY, COLOR_TEXT);
+        const char *about = find_lesson(model, i)->description;
+        float height = canvas_paragraph_height(form->canvas, row.width, style, about);
+        canvas_paragraph(form->canvas, rect_inset(row, 0, float_max(row.height - height, 0) / 2),
+                         style, about);
+    }
+    const UiScene *lesson = find_lesson(model, list->selected);
+    bool is_pressed = form_button(form, rect_cut_right(&footer, BUTTON_WIDTH),
+                                  lesson ? BUTTON_PRIMARY : BUTTON_DISABLED, "Start");
+    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+                "Each is a small world of its own, with the lab at hand.");
+    if (is_pressed && lesson) menu_finish(menu, &(UiRequest){UI_HOST, .scene = lesson->name});
 }
 
 // ---- Joining ----

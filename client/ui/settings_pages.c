@@ -4,13 +4,16 @@
 
 #include "client/ui/menu.h"
 #include "client/ui/theme.h"
+#include "common/base/memory.h"
 
 #define LABEL_WIDTH 168.0f
 
 void page_settings(Menu *menu, const UiModel *model, Rect area) {
-    static const Range sensitivity = {MIN_SENSITIVITY, MAX_SENSITIVITY, 0.1f, true, 1, 1, "\u00d7"};
-    static const Range view = {MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW, 1, false, 1, 0, "\u00b0"};
-    static const Range volume = {0, 1, 0.05f, false, 100, 0, "%"};
+    static const Range sensitivity = {
+        MIN_SENSITIVITY, MAX_SENSITIVITY, 0.1f, true, 1, 1, "\u00d7", NULL};
+    static const Range view = {
+        MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW, 1, false, 1, 0, "\u00b0", NULL};
+    static const Range volume = {0, 1, 0.05f, false, 100, 0, "%", NULL};
     static const char *const qualities[QUALITY_CHOICE_COUNT] = {"Automatic", "Low", "High"};
     Form *form = &menu->form;
     Settings *settings = &menu->settings;
@@ -90,15 +93,27 @@ static void run_binding(Menu *menu, const UiModel *model, Action action, Rect ro
 }
 
 void page_keys(Menu *menu, const UiModel *model, Rect area) {
-    enum { ROWS = (ACTION_COUNT + 1) / 2 };
+    static const char *const groups[] = {"Game", "Lab", "Readings"};
+    static const Action starts[] = {0, ACTION_PAUSE, ACTION_CONTACTS, ACTION_COUNT};
     Form *form = &menu->form;
+    Rect tabs = {area.x + area.width - 312, area.y - 49, 312, CONTROL_HEIGHT};  // beside the title
     Rect footer = menu_footer(&area);
-    Rect first = rect_cut_left(&area, 0.45f * area.width);
-    rect_cut_left(&area, 20);
+    Rect first = rect_cut_left(&area, 0.47f * area.width);
+    rect_cut_left(&area, 16);
     Rect columns[] = {first, area};
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        Rect row = rect_cut_top(&columns[action / ROWS], area.height / ROWS);
-        run_binding(menu, model, action, rect_cut_top(&row, float_min(30, row.height - 6)));
+    Action start = starts[menu->key_group], end = starts[menu->key_group + 1];
+    unsigned rows = (end - start + 1) / 2;
+    for (Action action = start; action < end; action++) {
+        Rect row = rect_cut_top(&columns[(action - start) / rows],
+                                float_min(area.height / (float)rows, 40));
+        run_binding(menu, model, action, rect_cut_top(&row, float_min(30, row.height - 5)));
+    }
+    bool is_turned = form_choice(form, tabs, groups, (int)COUNT_OF(groups), &menu->key_group);
+    if (is_turned) {  // the tabs come after the keys, whose number has changed
+        int count = KEYS_PER_ACTION * (int)(starts[menu->key_group + 1] - starts[menu->key_group]);
+        form->focus = count;
+        form->count = count + 1;
+        return;
     }
     if (form_button(form, rect_cut_right(&footer, BUTTON_WIDTH), BUTTON_PLAIN,
                     "Use the defaults")) {

@@ -62,32 +62,38 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
     }
 }
 
-void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
-    const float rows = ACTION_COUNT + 2, top = MARGIN + 30 + GAP, width = 280;
-    float room = canvas->height - top - MARGIN - SHOT_BAR_HEIGHT - GAP - 16;
-    float head = room > 22 * rows ? 32 : 0, row_height = float_min(25, (room - head) / rows);
-    Rect area = {canvas->width - MARGIN - width, top, width, rows * row_height + head + 16};
-    theme_panel(canvas, area);
-    area = rect_inset(area, 14, GAP);
-    if (head > 0)
-        canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT),
-                    "Keys");
-
-    TextStyle style = style_plain(TEXT_SMALL, COLOR_DIM);
-    Rect row = rect_cut_top(&area, row_height);
-    theme_keycap(canvas, &row, ALIGN_RIGHT, "Mouse");
-    canvas_text(canvas, row, style, "Look around");
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        row = rect_cut_top(&area, row_height);
-        for (int slot = KEYS_PER_ACTION - 1; slot >= 0; slot--) {
-            Key key = model->settings->keys.of[action][slot];
-            if (key == KEY_NONE) continue;
-            theme_keycap(canvas, &row, ALIGN_RIGHT, key_caption(model, key));
-            rect_cut_right(&row, 4);
-        }
-        canvas_text(canvas, row, style, action_label(action));
+static void draw_action(const UiModel *model, Canvas *canvas, Rect row, Action action) {
+    for (int slot = KEYS_PER_ACTION - 1; slot >= 0; slot--) {
+        Key key = model->settings->keys.of[action][slot];
+        if (key == KEY_NONE) continue;
+        theme_keycap(canvas, &row, ALIGN_RIGHT, key_caption(model, key));
+        rect_cut_right(&row, 4);
     }
-    row = rect_cut_top(&area, row_height);
-    theme_keycap(canvas, &row, ALIGN_RIGHT, "Esc");
-    canvas_text(canvas, row, style, "Menu");
+    canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOR_DIM), action_label(action));
+}
+
+// The lab lists its own keys.
+void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
+    enum { COUNT = GAME_ACTION_COUNT + 2 };
+    const float top = MARGIN + 30 + GAP, head = 32, column_width = 280;
+    float room = canvas->height - top - MARGIN - SHOT_BAR_HEIGHT - GAP - 16 - head;
+    int columns = room >= 20 * COUNT ? 1 : 2, rows = (COUNT + columns - 1) / columns;
+    float row_height = float_min(25, room / (float)rows), width = (float)columns * column_width;
+    Rect area = {canvas->width - MARGIN - width, top, width, (float)rows * row_height + head + 16};
+    canvas_fill(canvas, area, 14, color_with_opacity(COLOR_PANEL, 255));  // it may lie over the lab
+    area = rect_inset(area, 14, GAP);
+    canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT), "Keys");
+
+    for (int i = 0; i < COUNT; i++) {
+        int column = i / rows, place = i % rows;
+        Rect row = {area.x + (float)column * column_width, area.y + (float)place * row_height,
+                    column_width - 28, row_height};
+        if (i > 0 && i < COUNT - 1) {
+            draw_action(model, canvas, row, (Action)(i - 1));
+            continue;
+        }
+        theme_keycap(canvas, &row, ALIGN_RIGHT, i == 0 ? "Mouse" : "Esc");
+        canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOR_DIM),
+                    i == 0 ? "Look around" : "Menu");
+    }
 }

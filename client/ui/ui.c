@@ -8,6 +8,7 @@
 #include "client/text/utf8.h"
 #include "client/ui/chat.h"
 #include "client/ui/dialog.h"
+#include "client/ui/experiments.h"
 #include "client/ui/hud.h"
 #include "client/ui/menu.h"
 #include "client/ui/theme.h"
@@ -17,7 +18,14 @@
 enum { MAX_DIALOGS = 4 };
 
 /// What has the player's attention, and so takes the events.
-typedef enum { SCREEN_GAME, SCREEN_CHAT, SCREEN_JOINING, SCREEN_MENU, SCREEN_DIALOG } Screen;
+typedef enum {
+    SCREEN_GAME,
+    SCREEN_CHAT,
+    SCREEN_LAB,
+    SCREEN_JOINING,
+    SCREEN_MENU,
+    SCREEN_DIALOG
+} Screen;
 
 struct Ui {
     Canvas canvas;
@@ -25,6 +33,7 @@ struct Ui {
     Hud hud;
     Chat chat;
     Menu menu;
+    Experiments experiments;
     Dialog dialogs[MAX_DIALOGS];  // the first is the one that shows
     size_t dialog_count;
     bool shows_keys, shows_players;
@@ -45,6 +54,7 @@ Ui *ui_create(Fonts *fonts) {
     Ui *ui = memory_allocate(1, sizeof *ui);
     ui->canvas.fonts = fonts;
     menu_init(&ui->menu, &ui->requests);
+    ui->experiments.requests = &ui->requests;
     ui->known = (UiModel){.link = UI_PLAYING, .settings = &ui->menu.settings};
     ui->pointer_x = ui->pointer_y = -1;
     return ui;
@@ -61,6 +71,7 @@ static Screen screen_of(const Ui *ui) {
     if (ui->dialog_count > 0) return SCREEN_DIALOG;
     if (ui->menu.is_open || ui->known.link == UI_OFFLINE) return SCREEN_MENU;
     if (ui->known.link == UI_JOINING) return SCREEN_JOINING;
+    if (ui->experiments.is_open) return SCREEN_LAB;
     return ui->chat.is_open ? SCREEN_CHAT : SCREEN_GAME;
 }
 
@@ -119,6 +130,7 @@ static void run_screen(Ui *ui, const UiModel *model, Event *event) {
     event->x = ui->pointer_x / ui->canvas.scale;
     event->y = ui->pointer_y / ui->canvas.scale;
     Line line;
+    LabLayout layout;
     switch (screen_of(ui)) {
     case SCREEN_DIALOG: run_dialog(ui, event); break;
     case SCREEN_MENU:
@@ -133,6 +145,10 @@ static void run_screen(Ui *ui, const UiModel *model, Event *event) {
         if (dialog_run_joining(model, &ui->canvas, event))
             array_push(&ui->requests, (UiRequest){.kind = UI_LEAVE});
         ui->canvas.opacity = 1;
+        break;
+    case SCREEN_LAB:
+        layout = lab_layout(model, &ui->canvas, true);
+        experiments_run(&ui->experiments, model, &layout, &ui->canvas, event);
         break;
     case SCREEN_CHAT:
         if (chat_on_event(&ui->chat, event, &line))
@@ -161,20 +177,34 @@ static void settle(Ui *ui) {
 
 static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
     Action action = bindings_action(&ui->menu.settings.keys, key);
+    const Desk *desk = ui->known.desk;
+    bool frees_pointer = action == ACTION_EXPERIMENTS && desk && desk_is_in_use(desk);
     if (key != GLFW_KEY_ESCAPE && action != ACTION_CHAT && action != ACTION_HELP
-        && action != ACTION_PLAYERS)
+        && action != ACTION_PLAYERS && !frees_pointer)
         return false;
     if (is_repeat) return true;
     if (key == GLFW_KEY_ESCAPE) ui_open_menu(ui);
     if (action == ACTION_CHAT && ui->known.link >= UI_PLAYING) chat_open(&ui->chat);
     if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
     if (action == ACTION_PLAYERS) ui->shows_players = true;
+    if (frees_pointer) experiments_open(&ui->experiments, desk);
     return true;
+}
+
+// The lab's keys go on working, but for those that need the crosshair.
+static bool press_in_lab(Ui *ui, Key key, bool is_repeat) {
+    Action action = bindings_action(&ui->menu.settings.keys, key);
+    if (action == ACTION_EXPERIMENTS && !is_repeat) ui->experiments.is_open = false;
+    return action < ACTION_FULL_SCREEN || action == ACTION_SPAWN || action == ACTION_DRAG
+           || action == ACTION_DELETE;
 }
 
 static void release(Ui *ui, Key key) {
     if (bindings_action(&ui->menu.settings.keys, key) == ACTION_PLAYERS) ui->shows_players = false;
-    if (key == KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT) ui->menu.form.is_dragging = false;
+    bool is_button = key == KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT;
+    if (is_button) ui->menu.form.is_dragging = false;
+    if (is_button || !experiments_is_dragging(&ui->experiments))
+        experiments_let_go(&ui->experiments);
 }
 
 static bool may_repeat(int key) {
@@ -199,6 +229,10 @@ bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
         is_taken = is_used = press_in_game(ui, key, is_repeat);
     } else if (ui->menu.is_binding) {
         if (!is_repeat) menu_bind(&ui->menu, key);
+    } else if (screen_of(ui) == SCREEN_LAB) {
+        Event event = {.kind = EVENT_KEY, .key = key, .modifiers = modifiers};
+        is_taken = ((!is_repeat || may_repeat(key)) && handle(ui, event))
+                   || press_in_lab(ui, key, is_repeat);
     } else if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) {
         is_taken = bindings_action(&ui->menu.settings.keys, key) != ACTION_FULL_SCREEN;
     } else if (!is_repeat || may_repeat(key)) {
@@ -225,7 +259,8 @@ void ui_on_paste(Ui *ui, const char *text) {
 void ui_on_pointer(Ui *ui, float x, float y) {
     ui->pointer_x = x;
     ui->pointer_y = y;
-    if (ui->menu.form.is_dragging) handle(ui, (Event){.kind = EVENT_DRAG});
+    if (ui->menu.form.is_dragging || experiments_is_dragging(&ui->experiments))
+        handle(ui, (Event){.kind = EVENT_DRAG});
 }
 
 bool ui_on_button(Ui *ui, int button, int action) {
@@ -253,6 +288,7 @@ bool ui_on_wheel(Ui *ui, float up) {
 void ui_on_focus_lost(Ui *ui) {
     ui->shows_players = ui->menu.is_binding = ui->menu.form.is_dragging = false;
     menu_send_settings(&ui->menu);
+    experiments_let_go(&ui->experiments);
 }
 
 // ---- Results ----
@@ -276,6 +312,10 @@ bool ui_wants_keys(const Ui *ui) {
     return screen_of(ui) != SCREEN_GAME;
 }
 
+bool ui_shows_game(const Ui *ui) {
+    return screen_of(ui) == SCREEN_GAME || screen_of(ui) == SCREEN_LAB;
+}
+
 bool ui_wants_servers(const Ui *ui) {
     return screen_of(ui) == SCREEN_MENU && ui->menu.item == ITEM_LAN;
 }
@@ -283,6 +323,7 @@ bool ui_wants_servers(const Ui *ui) {
 const char *ui_screen_name(const Ui *ui) {
     switch (screen_of(ui)) {
     case SCREEN_CHAT: return "Chat";
+    case SCREEN_LAB: return "Experiments";
     case SCREEN_JOINING: return "Joining";
     case SCREEN_MENU: return menu_place(&ui->menu);
     case SCREEN_DIALOG: return ui->dialogs[0].title;
@@ -309,6 +350,7 @@ static void remember(Ui *ui, const UiModel *model) {
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
     if (model->link != UI_OFFLINE)
         text_copy_trimmed(ui->address, sizeof ui->address, model->address ? model->address : "");
+    if (!model->desk || !desk_is_in_use(model->desk)) ui->experiments.is_open = false;
     ui->menu.has_just_finished = false;
     menu_follow_settings(&ui->menu, model->settings);
     ui->known = (UiModel){.width = model->width,
@@ -320,7 +362,8 @@ static void remember(Ui *ui, const UiModel *model) {
                           .scene_count = model->scene_count,
                           .servers = ui->servers,
                           .server_count = remember_servers(ui, model),
-                          .link = model->link};
+                          .link = model->link,
+                          .desk = model->desk};
 }
 
 static void draw_game(Ui *ui, const UiModel *model) {
@@ -329,18 +372,21 @@ static void draw_game(Ui *ui, const UiModel *model) {
         sheet_draw_players(model, canvas);
         return;
     }
-    if (!ui->chat.is_open) chat_draw(&ui->chat, model->now, canvas);
-    hud_draw(&ui->hud, model, canvas);
-    if (ui->chat.is_open) chat_draw(&ui->chat, model->now, canvas);
-    if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
-        theme_banner(canvas, canvas->width / 2, canvas->height - SHOT_BAR_HEIGHT - 62,
+    LabLayout lab = lab_layout(model, canvas, ui->experiments.is_open);
+    hud_draw(&ui->hud, model, &lab, canvas);
+    chat_draw(&ui->chat, model->now, canvas, lab.chat_left, lab.chat_floor);
+    if (ui->experiments.is_open)
+        run_screen(ui, model, &(Event){0});
+    else if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
+        theme_banner(canvas, canvas->width / 2, lab.chat_floor - 38,
                      style_bold(TEXT_BODY, COLOR_TEXT), "Click to play");
-    if (ui->shows_keys) sheet_draw_keys(model, canvas);
+    if (ui->shows_keys && !ui->experiments.is_open) sheet_draw_keys(model, canvas);
+    if (model->company) hud_draw_name_tags(model, canvas);
 }
 
 static void draw_all(Ui *ui, const UiModel *model) {
     canvas_begin(&ui->canvas, model->width, model->height);
-    if (ui_wants_mouse(ui))
+    if (screen_of(ui) > SCREEN_LAB)
         run_screen(ui, model, &(Event){0});
     else
         draw_game(ui, model);

@@ -22,8 +22,8 @@ void ui_destroy(Ui *ui);
 // ---- Events ----
 
 /// Give it every key first, with GLFW's action and modifiers. Returns true when the game should not
-/// see it, which is never so for a release. Escape and the keys for chat, help and players are
-/// ours.
+/// see it, which is never so for a release. Escape and the keys for chat, help, players and
+/// experiments are ours.
 bool ui_on_key(Ui *ui, int key, int action, int modifiers);
 void ui_on_character(Ui *ui, uint32_t code);
 
@@ -57,16 +57,19 @@ void ui_open_menu(Ui *ui);
 /// Gives the oldest request, or returns false. Take them all before each ui_draw.
 bool ui_take_request(Ui *ui, UiRequest *request);
 
-/// The cursor should be free: the menu or a dialog is open.
+/// The cursor should be free: the menu, a dialog or the experiments are open.
 bool ui_wants_mouse(const Ui *ui);
 
 /// As ui_wants_mouse, or the chat is open: the game should let go of the keys that it holds.
 bool ui_wants_keys(const Ui *ui);
 
+/// The lab's keys work: nothing is open, or only the experiments.
+bool ui_shows_game(const Ui *ui);
+
 /// The LAN's servers are on the screen, so they should be searched for.
 bool ui_wants_servers(const Ui *ui);
 
-/// "" in the game, "Chat", "Joining", "Menu", "Host", "Join", "LAN", "Settings" or "Keys" within a
+/// "" in the game, "Chat", "Experiments", "Joining", "Menu", a word such as "Host" within a
 /// page, or a dialog's title.
 const char *ui_screen_name(const Ui *ui);
 

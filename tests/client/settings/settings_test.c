@@ -38,6 +38,10 @@ static void check_format1(const Settings *settings) {
                             {'H'},
                             {KEY_NONE}}};
     assert_memory_equal(&settings->keys, &keys, (ACTION_FULL_SCREEN + 1) * sizeof keys.of[0]);
+    // It was written before the lab, and has other uses for some of the lab's default keys.
+    assert_int_equal(bindings_action(&settings->keys, 'L'), ACTION_RIGHT);
+    assert_int_equal(bindings_action(&settings->keys, key_from_name("F2")), ACTION_LAB);
+    assert_int_equal(settings->keys.of[ACTION_DRAG][0], KEY_NONE);
 }
 
 static void format_1_is_read_and_survives_being_written(void **state) {
@@ -125,6 +129,16 @@ static void each_key_has_a_name_of_its_own(void **state) {
     assert_int_equal(named, 120 - 1 + 8);  // GLFW's keys but Esc, and its buttons
 }
 
+static void no_default_key_has_two_actions(void **state) {
+    (void)state;
+    Bindings keys = bindings_default();
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        assert_int_equal(bindings_action(&keys, keys.of[action][0]), action);
+        if (keys.of[action][1] != KEY_NONE)
+            assert_int_equal(bindings_action(&keys, keys.of[action][1]), action);
+    }
+}
+
 static void binding_a_key_takes_it_from_its_last_action(void **state) {
     (void)state;
     Bindings keys = bindings_default();
@@ -144,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_fault_is_named_with_its_place),
         cmocka_unit_test(one_bad_value_costs_only_itself),
         cmocka_unit_test(each_key_has_a_name_of_its_own),
+        cmocka_unit_test(no_default_key_has_two_actions),
         cmocka_unit_test(binding_a_key_takes_it_from_its_last_action),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@ add_compile_definitions(GLFW_INCLUDE_NONE)
 topple_library(SOURCES player.c USES client_ui tests_support PkgConfig::glfw_for_ui)
 
 topple_test(hud USES tests_client_ui)
+topple_test(lab USES tests_client_ui)
 topple_test(menu USES tests_client_ui)
 topple_test(overlay USES client_ui tests_desktop PkgConfig::glfw_for_ui)
 if(TOPPLE_SANITIZE)

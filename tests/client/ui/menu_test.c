@@ -4,7 +4,7 @@
 #include "common/math/random.h"
 #include "tests/client/ui/player.h"
 
-enum { HOST = 1, JOIN, LAN, SETTINGS, KEYS, LEAVE };  // presses of Down
+enum { HOST = 1, JOIN, LAN, LESSONS, SETTINGS, KEYS, LEAVE };  // presses of Down
 
 static void open_page(Player *player, int item) {
     player_press(player, GLFW_KEY_ESCAPE);
@@ -55,8 +55,9 @@ static void a_game_is_hosted_by_keyboard(void **state) {
                  GLFW_KEY_TAB);
     player_type(player, "open sesame");
     assert_hides(player, "sesame");
-    player_press(player, GLFW_KEY_ENTER);
+    player_press(player, GLFW_KEY_TAB, GLFW_KEY_SPACE, GLFW_KEY_TAB, GLFW_KEY_ENTER);
     const UiRequest *request = &player->last[UI_HOST];
+    assert_true(request->is_lab);
     assert_string_equal(request->scene, "tower");
     assert_int_equal(request->mode, MODE_VERSUS);
     assert_int_equal(request->bots, 3);
@@ -75,6 +76,16 @@ static void a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private(void **st
     player_click(player, 2 * 956, 2 * 552);  // Start
     assert_string_equal(player->last[UI_HOST].scene, "tower");
     assert_int_equal(player->last[UI_HOST].mode, MODE_PAR);
+    assert_false(player->last[UI_HOST].is_public);
+}
+
+static void a_lesson_is_hosted_in_private_from_its_own_page(void **state) {
+    Player *player = *state;
+    open_page(player, LESSONS);
+    assert_hides(player, "Tall and thin.");
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_HOST].scene, "lesson-2");
+    assert_int_equal(player->last[UI_HOST].mode, MODE_SANDBOX);
     assert_false(player->last[UI_HOST].is_public);
 }
 
@@ -205,6 +216,15 @@ static void keys_are_bound_taken_cleared_and_put_back(void **state) {
     assert_int_equal(forward[0], GLFW_KEY_W);
 }
 
+static void the_keys_of_the_lab_are_bound_on_tabs_of_their_own(void **state) {
+    Player *player = *state;
+    open_page(player, KEYS);
+    player_press(player, GLFW_KEY_UP, GLFW_KEY_RIGHT);
+    assert_shows(player, "Retake the shot");
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_TAB, GLFW_KEY_TAB, GLFW_KEY_ENTER, GLFW_KEY_K);
+    assert_int_equal(player->settings.keys.of[ACTION_CONTACTS][0], GLFW_KEY_K);
+}
+
 // ---- Dialogs ----
 
 static void a_wrong_password_asks_for_one(void **state) {
@@ -274,12 +294,14 @@ int main(void) {
         PLAYER_TEST(with_no_game_the_menu_stays_and_can_quit),
         PLAYER_TEST(a_game_is_hosted_by_keyboard),
         PLAYER_TEST(a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private),
+        PLAYER_TEST(a_lesson_is_hosted_in_private_from_its_own_page),
         PLAYER_TEST(joining_needs_an_address_and_forgets_the_password),
         PLAYER_TEST(an_address_that_is_refused_can_be_mended),
         PLAYER_TEST(the_chosen_server_stays_chosen_and_a_locked_one_asks_first),
         PLAYER_TEST(every_setting_can_be_changed_and_put_back),
         PLAYER_TEST(a_dragged_slider_is_saved_once_when_it_is_let_go),
         PLAYER_TEST(keys_are_bound_taken_cleared_and_put_back),
+        PLAYER_TEST(the_keys_of_the_lab_are_bound_on_tabs_of_their_own),
         PLAYER_TEST(a_wrong_password_asks_for_one),
         PLAYER_TEST(another_try_is_offered_only_where_it_could_help),
         PLAYER_TEST(problems_wait_their_turn_and_paths_keep_their_case),

@@ -4,7 +4,10 @@
 #include "common/base/memory.h"
 
 int player_sit_down(void **state) {
-    static const UiScene scenes[] = {{"castle", "A keep."}, {"tower", "Tall and thin."}};
+    static const UiScene scenes[] = {{"castle", "A keep."},
+                                     {"tower", "Tall and thin."},
+                                     {"lesson-1", "First things."},
+                                     {"lesson-2", "Second things."}};
     Player *player = memory_allocate(1, sizeof *player);
     *state = player;
     player->fonts = fonts_create();

@@ -71,7 +71,8 @@ static void settings_apply_at_once_and_are_saved_without_the_flags(void **state)
     seat_launch(seat, HOSTING, "--port=0");
     seat_wait_for_game(seat, 1);
 
-    seat_do(seat, "key", "Escape", "Down", "Down", "Down", "Down", "Return", "type", "Grace\t\t ");
+    seat_do(seat, "key", "Escape", "Down", "Down", "Down", "Down", "Down", "Return");
+    seat_do(seat, "type", "Grace\t\t ");
     process_wait_for(&seat->client, "\"Grace\"");
     seat_do(seat, "key", "Escape", "Down", "Return", "Return", "i", "Escape", "Escape");
     seat_wait_for_game(seat, 1);

@@ -1,0 +1,45 @@
+// Puts the server's survey into a picture.
+#pragma once
+
+#include "client/render/picture.h"
+#include "client/session/view.h"
+#include "common/protocol/readings.h"
+
+#define COLOR_PUSHING ((Color){255, 214, 64, 255})
+#define COLOR_NEAR ((Color){196, 222, 255, 255})
+#define COLOR_TOO_DEEP ((Color){255, 72, 64, 255})
+#define COLOR_BOUNDS ((Color){255, 255, 255, 215})
+#define COLOR_ASLEEP ((Color){66, 88, 140, 255})
+#define COLOR_UNMARKED ((Color){176, 178, 182, 255})
+#define COLOR_VELOCITY ((Color){96, 255, 150, 255})
+#define COLOR_SPIN ((Color){224, 140, 255, 255})
+#define COLOR_SWEEP ((Color){80, 226, 255, 255})
+#define COLOR_GHOST ((Color){255, 130, 214, 255})
+
+#define DEEP_OVERLAP 0.01f     // m
+#define SPEED_PER_METRE 5.0f   // m/s, of an arrow
+#define SPIN_PER_METRE 10.0f   // rad/s
+#define GHOST_DISTANCE 0.005f  // m; a ghost that is nearer to its body is not drawn
+
+/// The N s that a metre of a contact's normal stands for: the least of 1, 2, 5, 10 and so on, or of
+/// their tenths and hundredths, with which none is longer than a metre.
+float overlays_impulse_scale(const Survey *survey);
+
+/// Those of the set `shows`, but for the islands.
+void overlays_draw(const Survey *survey, uint32_t shows, const View *view, Picture *picture);
+
+/// Outlines each of `ghosts` that is not where the view has it.
+void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *picture);
+
+Color overlays_island_color(uint32_t island);
+
+/// All zeroes is the start.
+typedef struct {
+    View view;
+    ARRAY(ViewBody) bodies;
+} Tinting;
+
+/// A copy of the view, with each body in the colour of its island. Valid until the next call.
+const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view);
+
+void tinting_free(Tinting *tinting);

@@ -1,0 +1,30 @@
+// What the crosshair is on, and where the things of a view are.
+#pragma once
+
+#include "client/session/view.h"
+#include "common/protocol/slots.h"
+
+typedef struct {
+    bool is_hit;         // a body, a shot or the ground
+    uint32_t slot;       // NO_SLOT for the ground and the sky
+    bool is_static;      // of a body
+    float distance;      // m from the eye; INFINITY for the sky
+    Vec3 point, normal;  // on the surface
+    Vec3 local_point;    // the same point in the body's own axes
+} Target;
+
+/// Looks out through whatever the camera is inside of.
+Target pointing_find(const View *view, Pose camera, bool has_ground);
+
+/// NULL when the view has no body in that slot.
+const ViewBody *pointing_find_body(const View *view, uint32_t slot);
+
+/// A body or a shot as it is drawn. Returns false when the view does not have it.
+bool pointing_find_slot(const View *view, uint32_t slot, ViewBody *thing);
+
+/// A shape is a box of these half extents, grown by that radius.
+Vec3 look_core(const Look *look);
+float look_rounding(const Look *look);
+
+/// The radius of the smallest ball around it.
+float look_reach(const Look *look);

@@ -1,0 +1,145 @@
+#include "client/ui/experiments.h"
+
+#include <GLFW/glfw3.h>
+
+#include "client/ui/theme.h"
+
+#define LABEL_WIDTH 112.0f
+#define SEEK_INTERVAL (SECOND / 8)  // well under LAB_REQUESTS_PER_SECOND
+
+static void ask(Experiments *experiments, LabRequest request) {
+    array_push(experiments->requests, (UiRequest){.kind = UI_LAB, .lab = request});
+}
+
+void experiments_open(Experiments *experiments, const Desk *desk) {
+    Laws laws = desk->facts.status.laws;
+    *experiments = (Experiments){true, experiments->requests, .laws = laws, .told_laws = laws};
+}
+
+static void send_tick(Experiments *experiments) {
+    if (experiments->has_unsent_tick)
+        ask(experiments, (LabRequest){LAB_SEEK, .tick = experiments->tick});
+    experiments->has_unsent_tick = false;
+}
+
+void experiments_let_go(Experiments *experiments) {
+    experiments->is_scrubbing = experiments->form.is_dragging = false;
+    send_tick(experiments);
+    if (experiments->has_unsent_laws)
+        ask(experiments, (LabRequest){LAB_SET_LAWS, .laws = experiments->laws});
+    experiments->has_unsent_laws = false;
+}
+
+// ---- The timeline ----
+
+static void run_timeline(Experiments *experiments, const UiModel *model, Rect rect, Event *event) {
+    const Desk *desk = model->desk;
+    Rect track = lab_timeline_track(desk, rect);
+    if (!desk->has_time || rect.height == 0 || desk->time.last < desk->time.first) return;
+    bool is_pressed =
+        event->kind == EVENT_PRESS && rect_holds(rect_inset(track, -10, 0), event->x, event->y);
+    if (is_pressed || (event->kind == EVENT_DRAG && experiments->is_scrubbing)) {
+        double fraction = (double)float_clamp((event->x - track.x) / track.width, 0, 1);
+        double span = (double)(desk->time.last - desk->time.first);
+        experiments->tick = desk->time.first + (uint64_t)llround(fraction * span);
+        experiments->is_scrubbing = experiments->has_unsent_tick = true;
+        event->kind = EVENT_NONE;
+    }
+    if (!experiments->has_unsent_tick || model->now - experiments->sought_at < SEEK_INTERVAL)
+        return;
+    experiments->sought_at = model->now;
+    send_tick(experiments);
+}
+
+// ---- The page ----
+
+static bool are_same_laws(const Laws *a, const Laws *b) {
+    return vec3_distance(a->gravity, b->gravity) == 0 && a->friction == b->friction
+           && a->restitution == b->restitution && a->iterations == b->iterations;
+}
+
+static bool run_material(Form *form, Rect *area, const char *label, float most, float *value) {
+    const Range range = {-0.05f, most, 0.05f, false, 1, 2, "", "Own"};
+    float shown = *value < 0 ? range.low : *value;
+    if (!form_slider(form, form_row(form, area, LABEL_WIDTH, label), &range, &shown)) return false;
+    *value = shown;
+    return true;
+}
+
+/// Returns true when they were changed.
+static bool run_laws(Form *form, Rect *area, Vec3 down, Laws *laws) {
+    static const Range gravities = {0, 30, 0.1f, false, 1, 1, "", NULL};
+    static const Range passes = {1, 64, 1, true, 1, 0, "", NULL};
+    float gravity = vec3_length(laws->gravity), iterations = float_max((float)laws->iterations, 1);
+    bool is_changed = form_slider(form, form_row(form, area, LABEL_WIDTH, "Gravity, m/s\u00b2"),
+                                  &gravities, &gravity);
+    if (is_changed) laws->gravity = vec3_scale(vec3_normalize_or(laws->gravity, down), gravity);
+    is_changed |= run_material(form, area, "Friction", 2, &laws->friction);
+    is_changed |= run_material(form, area, "Restitution", 1, &laws->restitution);
+    is_changed |=
+        form_slider(form, form_row(form, area, LABEL_WIDTH, "Iterations"), &passes, &iterations);
+    laws->iterations = (uint32_t)iterations;
+    return is_changed;
+}
+
+static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, bool is_allowed) {
+    static const struct {
+        const char *label;
+        LabRequestKind kind;
+    } buttons[] = {{"Repeat the shot", LAB_REPEAT_SHOT},
+                   {"Retake the shot", LAB_RETAKE_SHOT},
+                   {"Restart", LAB_RESTART},
+                   {"Save as a scene", LAB_SAVE},
+                   {"Undo the laws", LAB_SET_LAWS}};
+    Rect cell = {.width = (area.width - GAP) / 2, .height = CONTROL_HEIGHT};
+    for (size_t i = 0; i < sizeof buttons / sizeof *buttons; i++) {
+        size_t column = i % 2, row = i / 2;
+        cell.x = area.x + (float)column * (cell.width + GAP);
+        cell.y = area.y + (float)row * (cell.height + GAP);
+        if (!form_button(&experiments->form, cell, is_allowed ? BUTTON_PLAIN : BUTTON_DISABLED,
+                         buttons[i].label))
+            continue;
+        if (buttons[i].kind == LAB_SET_LAWS) experiments->laws = desk->first_laws;
+        ask(experiments, (LabRequest){buttons[i].kind, .laws = experiments->laws});
+    }
+    cell.x += cell.width + GAP;
+    if (form_button(&experiments->form, cell, BUTTON_PRIMARY, "Done")) experiments->is_open = false;
+}
+
+static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas, Rect area) {
+    const LabStatus *status = &desk->facts.status;
+    if (!are_same_laws(&status->laws, &experiments->told_laws) && !experiments->has_unsent_laws)
+        experiments->laws = experiments->told_laws = status->laws;
+    const char *refusal = desk_world_refusal(desk);
+    bool is_allowed = !refusal && status->has_laws;
+
+    theme_panel(canvas, area);
+    area = rect_inset(area, 16, 14);
+    canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+                "Experiments");
+    canvas_text(canvas, rect_cut_top(&area, 24),
+                style_plain(TEXT_SMALL, refusal ? COLOR_ACCENT : COLOR_DIM),
+                refusal ? refusal : "\u201cOwn\u201d leaves each body its material.");
+    rect_cut_top(&area, 6);
+    Laws laws = experiments->laws;
+    canvas->opacity = is_allowed ? 1 : 0.4f;
+    Vec3 down = vec3_normalize_or(desk->first_laws.gravity, vec3(0, -1, 0));
+    if (status->has_laws && run_laws(&experiments->form, &area, down, &laws) && is_allowed) {
+        experiments->laws = laws;
+        experiments->has_unsent_laws = true;
+    }
+    canvas->opacity = 1;
+    run_buttons(experiments, desk, rect_cut_bottom(&area, 3 * CONTROL_HEIGHT + 2 * GAP),
+                is_allowed);
+}
+
+void experiments_run(Experiments *experiments, const UiModel *model, const LabLayout *layout,
+                     Canvas *canvas, Event *event) {
+    run_timeline(experiments, model, layout->timeline, event);
+    if (layout->experiments.height > 0) {
+        form_begin(&experiments->form, canvas, event);
+        run_page(experiments, model->desk, canvas, layout->experiments);
+        form_end(&experiments->form);
+    }
+    if (event_take_key(event, GLFW_KEY_ESCAPE)) experiments->is_open = false;
+}

@@ -1,0 +1,194 @@
+// The ledger and the network, plotted over ten seconds. Every graph rises from zero.
+
+#include <stdio.h>
+
+#include "client/lab/quantity.h"
+#include "client/ui/lab.h"
+#include "client/ui/theme.h"
+
+#define COLOR_KINETIC COLOR_ACCENT
+#define COLOR_POTENTIAL ((Color){110, 190, 255, 255})
+#define COLOR_TRACE ((Color){132, 222, 214, 255})
+#define COLOR_ALARM ((Color){226, 44, 40, 255})
+
+#define STACKED_ROW 42.0f  // a row this high has its words over its graph, and not beside it
+
+static float x_of(Rect plot, int point, int count) {
+    return plot.x + 2 + (plot.width - 4) * (float)point / (float)(count - 1);
+}
+
+static float y_of(Rect plot, float value, float top) {
+    return plot.y + plot.height - 2 - (plot.height - 4) * float_clamp(value / top, 0, 1);
+}
+
+static void draw_trace(Canvas *canvas, Rect plot, const Trace *trace, float top, Color color) {
+    float last_x = NAN, last_y = NAN;
+    for (int i = 0; i < trace->count; i++) {
+        if (isnan(trace->points[i])) continue;
+        float x = x_of(plot, i, trace->count), y = y_of(plot, trace->points[i], top);
+        if (!isnan(last_x)) canvas_line(canvas, last_x, last_y, x, y, 1.5f, color);
+        last_x = x;
+        last_y = y;
+    }
+    if (!isnan(last_x)) canvas_disc(canvas, last_x, last_y, 2.2f, color);
+}
+
+/// Room over the highest point, and at least `least`, so that noise does not fill the graph.
+static float top_for(float most, float least) {
+    return quantity_round_up(float_max(1.05f * most, least));
+}
+
+static void draw_well(Canvas *canvas, Rect plot, const bool *has_shot) {
+    canvas_fill(canvas, plot, 4, COLOR_WELL);
+    for (int i = 0; has_shot && i < TRACE_POINTS; i++)
+        if (has_shot[i])
+            canvas_fill(canvas, (Rect){x_of(plot, i, TRACE_POINTS), plot.y, 1, plot.height}, 0,
+                        color_with_opacity(COLOR_TEXT, 60));
+}
+
+static void draw_scale(Canvas *canvas, Rect plot, const char *top) {
+    if (plot.height < 20) return;
+    canvas_text(canvas, (Rect){plot.x + 4, plot.y + 1, plot.width, 12},
+                style_plain(10, COLOR_FAINT), top);
+}
+
+/// Writes a row's words, and returns the place of its graph.
+static Rect draw_words(Canvas *canvas, Rect row, const char *label, const char *value) {
+    TextStyle figure = style_bold(LAB_TEXT, COLOR_TEXT);
+    if (row.height >= STACKED_ROW) {
+        Rect line = rect_cut_top(&row, 19);
+        rect_cut_right(&line, canvas_text(canvas, line, style_right(figure), value));
+        canvas_text(canvas, line, style_plain(LAB_TEXT, COLOR_DIM), label);
+        return rect_cut_top(&row, row.height - 2);
+    }
+    Rect words = rect_cut_left(&row, 142);
+    words = rect_inset(words, 0, float_max(words.height - 28, 0) / 2);
+    canvas_text(canvas, rect_cut_top(&words, words.height / 2), style_plain(11, COLOR_DIM), label);
+    canvas_text(canvas, words, figure, value);
+    return rect_inset(row, 0, 2);
+}
+
+/// Draws the glass and the title, and cuts off the title's line, whose rest it returns.
+static Rect begin_panel(Canvas *canvas, Rect *area, const char *title) {
+    canvas_fill(canvas, *area, GLASS_RADIUS, LAB_GLASS);
+    *area = rect_inset(*area, LAB_INSET, GAP);
+    Rect head = rect_cut_top(area, GRAPHS_FRAME - 2 * GAP);
+    rect_cut_bottom(&head, 2);
+    rect_cut_left(&head, canvas_text(canvas, head, style_bold(TEXT_BODY, COLOR_TEXT), title) + GAP);
+    return head;
+}
+
+// ---- The ledger ----
+
+static void draw_verdict(const LedgerTraces *ledger, Canvas *canvas, Rect head) {
+    if (ledger->unexplained <= 0) {
+        TextStyle style = style_plain(LAB_TEXT, ledger->is_empty ? COLOR_DIM : COLOR_GOOD);
+        canvas_text(canvas, head, style_right(style),
+                    ledger->is_empty ? "No steps yet" : "No unexplained energy");
+        return;
+    }
+    char text[64];
+    snprintf(text, sizeof text, "%s unexplained",
+             quantity_with_prefix(ledger->unexplained, "J").text);
+    TextStyle style = style_centred(style_bold(LAB_TEXT, COLOR_TEXT));
+    Rect badge = rect_cut_right(&head, canvas_text_width(canvas, style, text) + 2 * GAP);
+    canvas_fill(canvas, badge, CONTROL_RADIUS, COLOR_ALARM);
+    canvas_text(canvas, badge, style, text);
+}
+
+static void draw_energy(const LedgerTraces *ledger, Canvas *canvas, Rect area) {
+    const Trace *traces[] = {&ledger->kinetic, &ledger->potential, &ledger->total};
+    const char *labels[] = {"Kinetic", "Potential", "Total"};
+    const Color colors[] = {COLOR_KINETIC, COLOR_POTENTIAL, COLOR_TEXT};
+    Rect words = rect_cut_top(&area, 33), plot = rect_cut_top(&area, area.height - 3);
+    float width = words.width / 3, top = top_for(ledger->total.most, 1);
+    draw_well(canvas, plot, ledger->has_shot);
+    for (int i = 0; i < TRACE_POINTS; i++) {
+        float x = x_of(plot, i, TRACE_POINTS);
+        if (ledger->is_unexplained[i])
+            canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOR_ALARM);
+        if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOR_DIM);
+    }
+    draw_scale(canvas, plot, quantity_with_prefix(top, "J").text);
+    for (int i = 2; i >= 0; i--) {
+        Rect cell = rect_cut_right(&words, width), line = rect_cut_top(&cell, 15);
+        lab_draw_swatch(canvas, &line, colors[i]);
+        canvas_text(canvas, line, style_plain(11, COLOR_DIM), labels[i]);
+        canvas_text(canvas, rect_cut_top(&cell, 15), style_bold(LAB_TEXT, COLOR_TEXT),
+                    quantity_with_prefix(traces[i]->latest, "J").text);
+        draw_trace(canvas, plot, traces[i], top, colors[i]);
+    }
+}
+
+void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
+    const struct {
+        const char *label, *unit;
+        const Trace *trace;
+        float least_top;
+        Quantity (*spell)(float, const char *);
+    } rows[] = {
+        {"Momentum", "kg m/s", &ledger->momentum, 1, quantity_plain},
+        {"Angular momentum", "kg m\u00b2/s", &ledger->angular_momentum, 1, quantity_plain},
+        {"Deepest overlap", "m", &ledger->overlap, 0.005f, quantity_with_prefix},
+        {"Step time", "s", &ledger->step_time, 0.001f, quantity_with_prefix},
+    };
+    Rect area = rect;
+    draw_verdict(ledger, canvas, begin_panel(canvas, &area, "Ledger"));
+    if (ledger->unexplained > 0) canvas_outline(canvas, rect, GLASS_RADIUS, 2, COLOR_ALARM);
+    float height = area.height / LEDGER_ROWS;
+    draw_energy(ledger, canvas, rect_cut_top(&area, 3 * height));
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const Trace *trace = rows[i].trace;
+        float top = top_for(trace->most, rows[i].least_top);
+        Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label,
+                               rows[i].spell(trace->latest, rows[i].unit).text);
+        draw_well(canvas, plot, ledger->has_shot);
+        draw_scale(canvas, plot, rows[i].spell(top, rows[i].unit).text);
+        draw_trace(canvas, plot, trace, top, COLOR_TRACE);
+    }
+}
+
+// ---- The network ----
+
+static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
+    char text[64];
+    snprintf(text, sizeof text, "%.0f, %.0f kbit/s", (double)link->down.latest / 1000,
+             (double)link->up.latest / 1000);
+    Rect plot = draw_words(canvas, row, "Down, up", text);
+    float top = 1.15f * float_max(float_max(link->down.most, link->cap), 1000 * UPLINK_KBIT_S);
+    draw_well(canvas, plot, NULL);
+    if (link->cap > 0) {
+        float y = y_of(plot, link->cap, top);
+        canvas_fill(canvas, (Rect){plot.x, y, plot.width, 1}, 0,
+                    color_with_opacity(COLOR_BAD, 170));
+        canvas_print(canvas, (Rect){plot.x + 4, y + 2, plot.width, 12}, style_plain(10, COLOR_BAD),
+                     "cap %.0f", (double)link->cap / 1000);
+    }
+    draw_trace(canvas, plot, &link->up, top, COLOR_ACCENT);
+    draw_trace(canvas, plot, &link->down, top, COLOR_TRACE);
+}
+
+void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
+    Rect head = begin_panel(canvas, &rect, "Network");
+    canvas_text(canvas, head, style_right(style_plain(LAB_TEXT, COLOR_DIM)), "The last 10 s");
+    float height = rect.height / NETWORK_ROWS;
+    draw_bandwidth(link, canvas, rect_cut_top(&rect, height));
+
+    char text[64];
+    snprintf(text, sizeof text, "%.1f%%", (double)(100 * link->loss.latest));
+    Rect plot = draw_words(canvas, rect_cut_top(&rect, height), "Loss", text);
+    float top = top_for(link->loss.most, 0.05f);
+    draw_well(canvas, plot, NULL);
+    snprintf(text, sizeof text, "%.0f%%", (double)(100 * top));
+    draw_scale(canvas, plot, text);
+    draw_trace(canvas, plot, &link->loss, top, COLOR_TRACE);
+
+    snprintf(text, sizeof text, "%.0f, %.0f ms", (double)(1000 * link->round_trip.latest),
+             (double)(1000 * link->view_delay.latest));
+    plot = draw_words(canvas, rect, "Round trip, view delay", text);
+    top = top_for(float_max(link->round_trip.most, link->view_delay.most), 0.05f);
+    draw_well(canvas, plot, NULL);
+    draw_scale(canvas, plot, quantity_with_prefix(top, "s").text);
+    draw_trace(canvas, plot, &link->view_delay, top, COLOR_ACCENT);
+    draw_trace(canvas, plot, &link->round_trip, top, COLOR_TRACE);
+}

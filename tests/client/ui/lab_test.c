@@ -1,0 +1,158 @@
+// The lab's panels, with made-up readings.
+
+#include "client/ui/lab.h"
+#include "common/base/memory.h"
+#include "tests/client/ui/player.h"
+
+static Desk *open_desk(Player *player) {
+    static Desk desk;
+    Laws laws = {{0, -9.81f, 0}, -1, -1, 8};
+    desk = (Desk){.facts = {.is_admin = true, .status = {.has_laws = true, .laws = laws}},
+                  .first_laws = laws,
+                  .is_open = true,
+                  .has_time = true,
+                  .time = {900, 600, 1200},
+                  .has_inspection = true,
+                  .inspection = {.slot = FIRST_BODY_SLOT + 12,
+                                 .mass = 8,
+                                 .moments = {2, 3, 4},
+                                 .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
+                                 .contact_count = 30,
+                                 .listed_count = INSPECTED_CONTACTS}};
+    traces_of_ledger(&desk.ledger, &(LedgerEntry){.tick = 900, .kinetic_energy = 1500}, 1);
+    traces_of_link(&desk.link, &(LinkHistory){.count = 2, .cap_kbit_s = 256});
+    player->model.desk = &desk;
+    player_wait(player, 1);
+    return &desk;
+}
+
+static void everyone_is_told_of_a_pause_and_of_slow_motion(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->is_open = false;
+    assert_hides(player, "Running");
+    desk->facts.status.slowness = 8;
+    assert_shows(player, "1/8 speed");
+    desk->facts.status.is_paused = true;
+    assert_shows(player, "Paused");
+    assert_hides(player, "Contacts");
+}
+
+static void the_panels_give_their_figures_with_units(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->shows = SHOW_CONTACTS | SHOW_LEDGER | SHOW_INSPECTION | SHOW_NETWORK;
+    desk->left_out = 4321;
+    const char *const expected[] = {
+        "15.00 s", "tick 900", "Box 12",        "8.00 kg",       "2.500\n\u22120.500\n0.000",
+        "1.50 kJ", "cap 256",  "left out 4321", "No unexplained"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
+    traces_of_ledger(&desk->ledger, &(LedgerEntry){.unexplained_energy = 13, .allowance = 1}, 1);
+    assert_shows(player, "12.0 J unexplained");
+}
+
+static bool overlap(Rect a, Rect b) {
+    return a.height > 0 && b.height > 0 && a.x < b.x + b.width && b.x < a.x + a.width
+           && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+static void check_layout(Player *player) {
+    player_look(player);
+    const Canvas *canvas = player->canvas;
+    LabLayout layout = lab_layout(&player->model, canvas, false);
+    const Rect rects[] = {
+        layout.keys,   layout.timeline, layout.caption, layout.inspector,
+        layout.ledger, layout.network,  layout.hints,   canvas_middle(canvas, 60, 60)};
+    for (size_t i = 0; i < COUNT_OF(rects); i++) {
+        assert_between(rects[i].x, 0, canvas->width - rects[i].width);
+        assert_between(rects[i].y, 0, canvas->height - rects[i].height);
+        for (size_t j = 0; j < i; j++)
+            if (overlap(rects[i], rects[j]))
+                fail_msg("panels %zu and %zu meet at a width of %d, showing %x", j, i,
+                         player->model.width, player->model.desk->shows);
+    }
+}
+
+static void no_panel_covers_another_or_the_crosshair_on_any_screen(void **state) {
+    static const int sizes[][2] = {{640, 360}, {960, 540}, {1280, 720}, {600, 1000}, {3840, 2160}};
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    for (size_t size = 0; size < COUNT_OF(sizes); size++)
+        for (uint32_t bits = 0; bits < 64; bits++) {
+            player->model.width = sizes[size][0];
+            player->model.height = sizes[size][1];
+            desk->shows = (bits & 1 ? SHOW_LEDGER : 0) | (bits & 2 ? SHOW_NETWORK : 0)
+                          | (bits & 4 ? SHOW_INSPECTION : 0);
+            desk->is_open = bits & 8;
+            desk->facts.status.is_recording = (bits & 48) == 16;
+            desk->facts.lesson = (LessonPart){1, bits & 32 ? 3 : 0, .caption = "Watch the crate."};
+            check_layout(player);
+        }
+}
+
+static void a_caption_says_which_key_goes_on(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->facts.lesson = (LessonPart){2, 3, .caption = "Watch the crate."};
+    desk->facts.status.is_paused = true;
+    bindings_set(&player->settings.keys, ACTION_PAUSE, 0, GLFW_KEY_K);
+    assert_shows(player, "Watch the crate.\nPart 2 of 3\nPress K to go on");
+    desk->facts.is_admin = false;
+    assert_hides(player, "to go on");
+}
+
+static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    player_press(player, GLFW_KEY_M, GLFW_KEY_END, GLFW_KEY_DOWN, GLFW_KEY_RIGHT);
+    assert_true(ui_wants_mouse(player->ui));
+    assert_int_equal(player->counts[UI_LAB], 2);
+    const Laws *laws = &player->last[UI_LAB].lab.laws;
+    assert_vec3_near(laws->gravity, vec3(0, -30, 0), 1e-4);
+    assert_near(laws->friction, 0, 0);
+    assert_true(laws->restitution < 0);
+    assert_int_equal(laws->iterations, 8);
+    assert_false(ui_on_key(player->ui, GLFW_KEY_P, GLFW_PRESS, 0));
+    assert_true(ui_on_key(player->ui, GLFW_KEY_X, GLFW_PRESS, 0));
+
+    desk->facts.is_admin = false;
+    assert_shows(player, "Only for admins");
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_DOWN, GLFW_KEY_DOWN,
+                 GLFW_KEY_SPACE, GLFW_KEY_ESCAPE);
+    assert_int_equal(player->counts[UI_LAB], 2);
+    assert_false(ui_wants_mouse(player->ui));
+}
+
+static void a_recording_has_a_timeline_to_drag_in_place_of_the_shot_bar(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->is_open = false;
+    desk->facts.status.is_recording = true;
+    assert_hides(player, "Pistol");
+    assert_shows(player, "15.00 of 20.0 s");
+    player_press(player, GLFW_KEY_M);
+    Rect track =
+        lab_timeline_track(desk, lab_layout(&player->model, player->canvas, true).timeline);
+    player_click(player, track.x + track.width / 4, track.y + 10);
+    assert_int_equal(player->last[UI_LAB].lab.kind, LAB_SEEK);
+    assert_int_equal(player->last[UI_LAB].lab.tick, 750);
+
+    ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_PRESS);
+    for (int x = 400; x < 1280; x++) ui_on_pointer(player->ui, (float)x, 100);
+    ui_on_button(player->ui, GLFW_MOUSE_BUTTON_LEFT, GLFW_RELEASE);
+    player_look(player);
+    assert_int_equal(player->last[UI_LAB].lab.tick, 1200);
+    assert_int_equal(player->counts[UI_LAB], 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PLAYER_TEST(everyone_is_told_of_a_pause_and_of_slow_motion),
+        PLAYER_TEST(the_panels_give_their_figures_with_units),
+        PLAYER_TEST(no_panel_covers_another_or_the_crosshair_on_any_screen),
+        PLAYER_TEST(a_caption_says_which_key_goes_on),
+        PLAYER_TEST(a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights),
+        PLAYER_TEST(a_recording_has_a_timeline_to_drag_in_place_of_the_shot_bar),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
