@@ -45,9 +45,10 @@ static void sight_contact(void *context, const tp_contact *contact) {
     const Visit *visit = context;
     SlotMap slots = visit->slots;
     if (!contact_touches(contact)) return;
-    Sighting sighting = {.slot = slots.slot_of(slots.context, (EntityId)contact->user_data_b),
-                         .shows = SHOW_CONTACTS,
-                         .contact = {NO_SLOT, vec3_from_physics(contact->normal)}};
+    Sighting sighting = {
+        .slot = slots.slot_of(slots.context, (EntityId)contact->user_data_b),
+        .shows = SHOW_CONTACTS,
+        .contact = {.other = NO_SLOT, .normal = vec3_from_physics(contact->normal)}};
     SightedContact *sighted = &sighting.contact;
     if (!contact_is_with_ground(contact)) {
         sighted->other = slots.slot_of(slots.context, (EntityId)contact->user_data_a);
