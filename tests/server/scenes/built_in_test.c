@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "server/game/convert.h"
 #include "server/scenes/built_in.h"
 #include "tests/server/game/load.h"
@@ -8,9 +10,15 @@ static Scene load_built_in(const char *name) {
     return load_scene(file->text);
 }
 
+/// A lesson moves by itself, and sets no challenge. lessons_test.c is about those.
+static bool is_lesson(size_t index) {
+    return strncmp(built_in_scenes.files[index].name, "lesson-", 7) == 0;
+}
+
 static void every_scene_stands_until_it_is_hit(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
+        if (is_lesson(i)) continue;
         Game game = load_game(built_in_scenes.files[i].text);
         assert_stands(&game);
         game_destroy(&game);
@@ -39,6 +47,7 @@ static void no_two_bodies_start_inside_each_other(void **state) {
 static void the_first_pistol_shot_from_the_start_view_moves_something(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
+        if (is_lesson(i)) continue;
         Scene scene = load_scene(built_in_scenes.files[i].text);
         array_push(&scene.shots, (SceneShot){0, 0, SHOT_PISTOL, scene.start_view});
         Game game = start_game(&scene);
@@ -78,7 +87,8 @@ static void every_scene_has_a_description_a_par_and_its_own_colours(void **state
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
         Scene scene = load_scene(built_in_scenes.files[i].text);
-        assert_true(scene.challenge.description[0] && scene.challenge.par > 0);
+        assert_true(scene.challenge.description[0] && (scene.challenge.par > 0 || is_lesson(i)));
+        assert_int_equal(scene.lesson.count > 0, is_lesson(i));
         for (size_t id = 0; id < scene.bodies.count; id++)
             assert_int_not_equal(scene.bodies.items[id].colour, NO_COLOUR);
         scene_free(&scene);
