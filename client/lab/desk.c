@@ -247,8 +247,11 @@ void desk_follow(Desk *desk, const LabFacts *facts, Nanoseconds now) {
 
 // The last body stays the subject while the crosshair is on none.
 void desk_aim(Desk *desk, const View *view, Pose camera, bool has_ground) {
+    // At full speed, each of the player's own shots would snatch the crosshair as it left.
+    View still = *view;
+    if (lab_time_is_normal(&desk->facts.status)) still.shot_count = 0;
     desk->camera = camera;
-    desk->target = pointing_find(view, camera, has_ground);
+    desk->target = pointing_find(&still, camera, has_ground);
     if (desk->is_pinned || desk->is_dragging || !points_at_something(desk)) return;
     desk->has_subject = true;
     desk->subject = desk->target.slot;

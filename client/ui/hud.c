@@ -193,7 +193,7 @@ static void draw_link(const UiModel *model, Canvas *canvas) {
     canvas_text(canvas, rect, style, text);
 }
 
-static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas) {
+static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas, float top) {
     const ClientStats *stats = &model->stats;
     char text[160];
     if (model->link == UI_REJOINING)
@@ -207,7 +207,7 @@ static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas) {
                  (double)(100 * stats->server_pace));
     else
         return;
-    theme_banner(canvas, canvas->width / 2, 92, style_bold(TEXT_BODY, COLOR_ACCENT), text);
+    theme_banner(canvas, canvas->width / 2, top, style_bold(TEXT_BODY, COLOR_ACCENT), text);
 }
 
 // ---- Hints ----
@@ -255,6 +255,6 @@ void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *lab, Canvas
         if (model->desk) lab_draw(lab, model, canvas);
     }
     draw_link(model, canvas);
-    draw_warning(hud, model, canvas);
+    draw_warning(hud, model, canvas, lab->legend.height > 0 ? lab->chat_floor - 76 : 92);
     draw_hints(model, canvas);
 }

@@ -29,7 +29,7 @@ void lab_draw(const LabLayout *layout, const UiModel *model, Canvas *canvas);
 enum { LAB_KEY_ROWS = 23, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
 
 #define GRAPHS_FRAME 40.0f       // what a panel of graphs takes besides its rows
-#define INSPECTOR_HEIGHT 248.0f  // with no contacts listed
+#define INSPECTOR_HEIGHT 252.0f  // with no contacts listed
 #define INSPECTOR_LINE 16.0f
 
 /// With only its heading if `rect` is no higher than LAB_STRIP.

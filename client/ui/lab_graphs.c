@@ -52,18 +52,26 @@ static void draw_scale(Canvas *canvas, Rect plot, const char *top) {
                 style_plain(10, COLOR_FAINT), top);
 }
 
+/// A graph of two traces names the second too, and gives each name its colour.
+static void draw_names(Canvas *canvas, Rect line, float size, const char *first, const char *second) {
+    TextStyle style = style_plain(size, second ? COLOR_TRACE : COLOR_DIM);
+    rect_cut_left(&line, canvas_print(canvas, line, style, "%s%s", first, second ? "," : "") + 4);
+    if (second) canvas_text(canvas, line, style_plain(size, COLOR_ACCENT), second);
+}
+
 /// Writes a row's words, and returns the place of its graph.
-static Rect draw_words(Canvas *canvas, Rect row, const char *label, const char *value) {
+static Rect draw_words(Canvas *canvas, Rect row, const char *first, const char *second, const char *value) {
     TextStyle figure = style_bold(LAB_TEXT, COLOR_TEXT);
     if (row.height >= STACKED_ROW) {
-        Rect line = rect_cut_top(&row, 19);
+        rect_cut_top(&row, 2);
+        Rect line = rect_cut_top(&row, 17);
         rect_cut_right(&line, canvas_text(canvas, line, style_right(figure), value));
-        canvas_text(canvas, line, style_plain(LAB_TEXT, COLOR_DIM), label);
+        draw_names(canvas, line, LAB_TEXT, first, second);
         return rect_cut_top(&row, row.height - 2);
     }
     Rect words = rect_cut_left(&row, 142);
     words = rect_inset(words, 0, float_max(words.height - 28, 0) / 2);
-    canvas_text(canvas, rect_cut_top(&words, words.height / 2), style_plain(11, COLOR_DIM), label);
+    draw_names(canvas, rect_cut_top(&words, words.height / 2), 11, first, second);
     canvas_text(canvas, words, figure, value);
     return rect_inset(row, 0, 2);
 }
@@ -140,7 +148,7 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         const Trace *trace = rows[i].trace;
         float top = top_for(trace->most, rows[i].least_top);
-        Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label,
+        Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label, NULL,
                                rows[i].spell(trace->latest, rows[i].unit).text);
         draw_well(canvas, plot, ledger->has_shot);
         draw_scale(canvas, plot, rows[i].spell(top, rows[i].unit).text);
@@ -154,7 +162,7 @@ static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
     char text[64];
     snprintf(text, sizeof text, "%.0f, %.0f kbit/s", (double)link->down.latest / 1000,
              (double)link->up.latest / 1000);
-    Rect plot = draw_words(canvas, row, "Down, up", text);
+    Rect plot = draw_words(canvas, row, "Down", "up", text);
     float top = 1.15f * float_max(float_max(link->down.most, link->cap), 1000 * UPLINK_KBIT_S);
     draw_well(canvas, plot, NULL);
     if (link->cap > 0) {
@@ -176,7 +184,7 @@ void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
 
     char text[64];
     snprintf(text, sizeof text, "%.1f%%", (double)(100 * link->loss.latest));
-    Rect plot = draw_words(canvas, rect_cut_top(&rect, height), "Loss", text);
+    Rect plot = draw_words(canvas, rect_cut_top(&rect, height), "Loss", NULL, text);
     float top = top_for(link->loss.most, 0.05f);
     draw_well(canvas, plot, NULL);
     snprintf(text, sizeof text, "%.0f%%", (double)(100 * top));
@@ -185,7 +193,7 @@ void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
 
     snprintf(text, sizeof text, "%.0f, %.0f ms", (double)(1000 * link->round_trip.latest),
              (double)(1000 * link->view_delay.latest));
-    plot = draw_words(canvas, rect, "Round trip, view delay", text);
+    plot = draw_words(canvas, rect, "Round trip", "view delay", text);
     top = top_for(float_max(link->round_trip.most, link->view_delay.most), 0.05f);
     draw_well(canvas, plot, NULL);
     draw_scale(canvas, plot, quantity_with_prefix(top, "s").text);

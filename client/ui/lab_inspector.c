@@ -156,7 +156,7 @@ static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
         body->is_static ? (Quantity){"\u221e"} : quantity_plain(body->mass, "kg"),
         quantity_with_prefix(body->kinetic_energy, "J"), quantity_plain(body->friction, ""),
         quantity_plain(body->restitution, "")};
-    Rect strip = rect_cut_top(area, 30);
+    Rect strip = rect_cut_top(area, 34);
     for (int i = 0; i < 4; i++) {
         Rect cell = rect_cut_left(&strip, i < 2 ? 84 : 64);
         canvas_text(canvas, rect_cut_top(&cell, 14), UNIT_STYLE, labels[i]);

@@ -12,10 +12,6 @@
 #define SHORT_CLOCK_WIDTH 68.0f
 #define WIDE 440.0f  // a timeline that has room for the tick's number
 
-static bool is_unusual(const LabStatus *status) {
-    return status->is_paused || status->is_seeking || status->slowness > 1;
-}
-
 static Quantity state_of(const LabStatus *status) {
     Quantity words = {"Running"};
     if (status->is_seeking)
@@ -28,7 +24,7 @@ static Quantity state_of(const LabStatus *status) {
 }
 
 static TextStyle state_style(const LabStatus *status) {
-    return style_bold(TEXT_SMALL, is_unusual(status) ? COLOR_ACCENT : COLOR_TEXT);
+    return style_bold(TEXT_SMALL, lab_time_is_normal(status) ? COLOR_TEXT : COLOR_ACCENT);
 }
 
 static void draw_state(const LabStatus *status, Canvas *canvas, Rect rect) {
@@ -47,7 +43,7 @@ static void draw_state(const LabStatus *status, Canvas *canvas, Rect rect) {
 
 void lab_draw_time_sign(const UiModel *model, Canvas *canvas) {
     const LabStatus *status = &model->desk->facts.status;
-    if (!is_unusual(status)) return;
+    if (lab_time_is_normal(status)) return;
     float width = canvas_text_width(canvas, state_style(status), state_of(status).text);
     Rect rect = {MARGIN, MARGIN, width + 17 + 2 * LAB_INSET, LAB_STRIP};
     theme_glass(canvas, rect);
