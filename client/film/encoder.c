@@ -100,7 +100,7 @@ bool encoder_finish(Encoder *encoder, Error *error) {
 
 void encoder_abandon(Encoder *encoder) {
     if (encoder->has_ffmpeg) {
-        child_finish(&encoder->ffmpeg, &(atomic_bool){true});
+        child_kill(&encoder->ffmpeg);
         child_close(&encoder->ffmpeg);
     }
     if (encoder->is_open) draft_discard(&encoder->draft);

@@ -10,7 +10,7 @@
 
 static void end_server(Reel *reel) {
     if (!reel->has_server) return;
-    child_finish(&reel->server, &(atomic_bool){true});
+    child_kill(&reel->server);
     child_close(&reel->server);
     reel->has_server = false;
 }

@@ -186,6 +186,11 @@ int child_stop(const Child *child) {
     return wait_for_end(child, clock_now() + PATIENCE, NULL);
 }
 
+void child_kill(const Child *child) {
+    kill(child->id, SIGKILL);
+    wait_for_end(child, 0, NULL);
+}
+
 void child_close(const Child *child) {
     close_pair((int[]){child->pipe, child->channel});
 }

@@ -51,4 +51,7 @@ int child_finish(const Child *child, const atomic_bool *gives_up);
 /// gives it. Its last lines can still be read.
 int child_stop(const Child *child);
 
+/// Ends it at once.
+void child_kill(const Child *child);
+
 void child_close(const Child *child);

@@ -5,7 +5,7 @@
 #define WIDEST_ANGLE 0.9f    // rad to either side of the scene's line of sight
 #define STANDING_SPEED 1.0f  // m/s
 
-enum { CANDIDATES = 12 };
+enum { CANDIDATES = 12, HOLD_TICKS = 30 };  // a film opens on the scene as it was built
 
 static const Vec3 RIGHT = {1, 0, 0}, UP = {0, 1, 0};
 
@@ -30,7 +30,7 @@ static bool choose_target(Gunner *gunner, const Game *game, Vec3 *target) {
 
 // The muzzle is put where the shot must start to arrive, which needs no aiming.
 bool gunner_fire(Gunner *gunner, const Game *game, GameCommand *command) {
-    double due = (double)(game->tick - game->first_tick) * gunner->shots_per_second;
+    double due = ((double)(game->tick - game->first_tick) - HOLD_TICKS) * gunner->shots_per_second;
     if (gunner->shots_per_second == 0 || due < (double)gunner->shots_fired * TICKS_PER_SECOND)
         return false;
     uint32_t number = gunner->shots_fired++;

@@ -12,8 +12,8 @@ enum { BACK_AT = 200, BACK_BY = 110, SECOND_WORLD = 330, LAST = 500, PROP_AT = 3
 
 typedef struct {
     uint64_t hash, game_tick;
-    Vec3 ball;
     size_t shots, props;
+    Vec3 ball;
     bool has_runaway;
 } Moment;
 
@@ -23,9 +23,10 @@ static Bytes whole;
 static Moment moment_of(const Game *game) {
     return (Moment){game_hash(game),
                     game->tick,
-                    game_entity_state(game, SAMPLE_BALL).pose.position,
+
                     game->live_shots.count,
                     game->live_props.count,
+                    game_entity_state(game, SAMPLE_BALL).pose.position,
                     game_has_body(game, SAMPLE_RUNAWAY)};
 }
 
@@ -50,7 +51,8 @@ static void record_first_world(RecordingWriter *writer) {
 static void record_second_world(RecordingWriter *writer) {
     Game game = sample_game((GameOptions){.first_tick = 7000});
     recording_begin_world(writer, &SAMPLE_SCENE, &game);
-    GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {40, 9, 0}, 2, 0xff00ff}};
+    GameCommand spawn = {GAME_COMMAND_SPAWN,
+                         .prop = {tp_sphere(1), {40, 9, 0}, 2, .colour = 0xff00ff}};
     for (int tick = SECOND_WORLD; tick < LAST; tick++) {
         played[tick] = moment_of(&game);
         GameCommands commands = {&spawn, tick == SECOND_WORLD + PROP_AT, 1};
