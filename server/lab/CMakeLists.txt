@@ -1,1 +1,3 @@
-topple_library(SOURCES history.c pace.c USES server_game)
+topple_library(
+    SOURCES hands.c history.c lab.c pace.c requests.c rights.c saved_scene.c
+    USES server_game)

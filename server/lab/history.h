@@ -4,7 +4,7 @@
 
 #include "server/game/game.h"
 
-/// For all snapshots together. A large world gets them further apart, and never fewer than two.
+/// For all snapshots together. A large world gets them further apart, and never fewer than three.
 #define HISTORY_BYTES (256 << 20)
 
 typedef struct {

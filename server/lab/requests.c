@@ -1,0 +1,157 @@
+#include "server/lab/requests.h"
+
+static bool change(Lab *lab, GameCommand command, Error *refusal) {
+    if (lab->changes >= MAX_CHANGES_PER_STEP)
+        return error_fail(refusal, "%d changes are the most for one tick; step, or play",
+                          MAX_CHANGES_PER_STEP);
+    lab->changes++;
+    lab_submit(lab, &(GameCommands){.items = &command, .count = 1});
+    return true;
+}
+
+// ---- Time ----
+
+static void abandon_retake(Lab *lab) {
+    if (lab->is_retaking) array_clear(&lab->waiting);
+    lab->is_retaking = false;
+}
+
+static bool control_time(Lab *lab, const LabRequest *request, Error *refusal) {
+    LabTime time = lab_time(lab);
+    if (request->kind == LAB_STEP && request->ticks < 0 && time.tick == time.first
+        && !lab->pace.is_seeking)
+        return error_fail(refusal, history_has_started(&lab->history)
+                                       ? "the history goes no further back"
+                                       : "no history has been kept so far; it begins now");
+    if (request->kind == LAB_STEP || request->kind == LAB_SEEK) abandon_retake(lab);
+    if (request->kind == LAB_PLAY) lab->is_paused_by_lesson = false;
+    pace_obey(&lab->pace, request, time, REWIND_TICKS);
+    return true;
+}
+
+// ---- Shots ----
+
+static bool has_last_shot(const Lab *lab, const GameCommands *commands) {
+    for (size_t i = 0; i < commands->count; i++) {
+        const GameCommand *command = &commands->items[i];
+        if (command->kind == GAME_COMMAND_FIRE && command->fire.owner == lab->last_shot.owner
+            && command->fire.fire_id == lab->last_shot.fire_id)
+            return true;
+    }
+    return false;
+}
+
+static bool repeat_shot(Lab *lab, Error *refusal) {
+    if (!lab->has_shot) return error_fail(refusal, "no player has fired in this world yet");
+    if (lab->game->player_shot_room == 0)
+        return error_fail(refusal, "too many shots are in flight; let some end");
+    return change(lab, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot}, refusal);
+}
+
+/// All else that was done at that tick is done again too, such as a prop that was set up for it.
+static bool retake_shot(Lab *lab, Error *refusal) {
+    if (!lab->has_shot) return error_fail(refusal, "no player has fired in this world yet");
+    LabTime time = lab_time(lab);
+    uint64_t tick = lab->last_shot_tick - lab->game->first_tick;
+    if (tick < time.first || tick > time.last)
+        return error_fail(refusal, "the last shot is not in the history; repeat it instead");
+
+    Laws laws = lab->is_retaking ? lab->retake_laws : lab_laws(lab);
+    abandon_retake(lab);
+    const GameCommands *commands = &lab->newest;
+    if (tick < time.last) {
+        commands = history_commands(&lab->history, lab->last_shot_tick);
+        lab_submit(lab, commands);
+    }
+    if (!has_last_shot(lab, commands))
+        array_push(&lab->waiting, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot});
+    lab->is_retaking = true;
+    lab->retake_laws = laws;
+    pace_obey(&lab->pace, &(LabRequest){LAB_SEEK, .tick = tick}, time, 0);
+    return control_time(lab, &(LabRequest){.kind = LAB_PLAY}, refusal);
+}
+
+// ---- The world ----
+
+static bool set_laws(Lab *lab, const Laws *laws, Error *refusal) {
+    GameCommand command = {GAME_COMMAND_SET_LAWS, .laws = *laws};
+    if (!game_command_is_valid(&command))
+        return error_fail(refusal, "gravity must be at most %g m/s^2", (double)TP_MAX_ACCELERATION);
+    if (lab->is_retaking) {
+        lab->retake_laws = *laws;
+        return true;
+    }
+    Laws present = lab_laws(lab);
+    return laws_are_equal(laws, &present) || change(lab, command, refusal);
+}
+
+static Prop prop_of(const Look *look, Vec3 position) {
+    float disc = PI * look->radius * look->radius;
+    tp_shape shape = tp_sphere(look->radius);
+    float volume = 4 * disc * look->radius / 3;
+    if (look->shape == SHAPE_CAPSULE) {
+        shape = tp_capsule(look->radius, look->length);
+        volume += disc * look->length;
+    } else if (look->shape == SHAPE_BOX) {
+        shape = tp_box(look->size.x, look->size.y, look->size.z);
+        volume = look->size.x * look->size.y * look->size.z;
+    }
+    return (Prop){shape, position, float_clamp(PROP_DENSITY * volume, TP_MIN_MASS, TP_MAX_MASS),
+                  look->has_color ? look->color : NO_COLOUR, look->is_static};
+}
+
+static size_t count_spawns(const GameCommands *commands, size_t from) {
+    size_t count = 0;
+    for (size_t i = from; i < commands->count; i++)
+        count += commands->items[i].kind == GAME_COMMAND_SPAWN;
+    return count;
+}
+
+static bool spawn(Lab *lab, const LabRequest *request, Error *refusal) {
+    GameCommand command = {GAME_COMMAND_SPAWN, .prop = prop_of(&request->look, request->point)};
+    if (!game_command_is_valid(&command))
+        return error_fail(refusal, "that body is too large, too small or too far away");
+    LabTime time = lab_time(lab);
+    size_t pending = count_spawns(&lab->waiting, 0)
+                     + (time.tick == time.last ? count_spawns(&lab->newest, lab->applied) : 0);
+    if (pending >= lab->game->prop_room)
+        return error_fail(refusal, "%d spawned bodies are the most; delete one, and let time run",
+                          MAX_PROPS);
+    return change(lab, command, refusal);
+}
+
+/// Where a seek is going, the id may be another body's.
+static bool check_body(const Lab *lab, EntityId id, Error *refusal) {
+    if (lab->pace.is_seeking) return error_fail(refusal, "time is on the move; try again");
+    if (game_has_body(lab->game, id)) return true;
+    bool is_shot = id < lab->game->entities.count && lab->game->entities.items[id].is_alive;
+    return error_fail(refusal, is_shot ? "that is a shot; point at a body" : "that body is gone");
+}
+
+static bool grab(Lab *lab, const LabOrder *order, Error *refusal) {
+    if (!check_body(lab, order->entity, refusal)) return false;
+    if (lab->game->entities.items[order->entity].is_static)
+        return error_fail(refusal, "that body is static, and cannot be dragged");
+    hands_grab(&lab->hands, order->player, lab->game, order->entity, order->request.point,
+               order->camera);
+    return true;
+}
+
+bool lab_obey(Lab *lab, const LabOrder *order, Error *refusal) {
+    const LabRequest *request = &order->request;
+    lab_settle(lab);
+    if (lab_request_is_about_time(request->kind)) return control_time(lab, request, refusal);
+    switch (request->kind) {
+    case LAB_SET_LAWS: return set_laws(lab, &request->laws, refusal);
+    case LAB_SPAWN: return spawn(lab, request, refusal);
+    case LAB_DELETE:
+        return check_body(lab, order->entity, refusal)
+               && change(lab, (GameCommand){GAME_COMMAND_DELETE, .deleted = order->entity},
+                         refusal);
+    case LAB_GRAB: return grab(lab, order, refusal);
+    case LAB_RELEASE: hands_release(&lab->hands, order->player); return true;
+    case LAB_REPEAT_SHOT: return repeat_shot(lab, refusal);
+    case LAB_RETAKE_SHOT: return retake_shot(lab, refusal);
+    default: return error_fail(refusal, "only the host can do that");
+    }
+}

@@ -1,0 +1,236 @@
+// Recordings of a lab. rewound.topple is of `experiment`, was written by simulation version 2, and
+// is never made again.
+#include <string.h>
+
+#include "common/base/embedded.h"
+#include "common/math/random.h"
+#include "server/recording/projector.h"
+#include "server/recording/replayer.h"
+#include "tests/server/lab/bench.h"
+#include "tests/server/recording/sample.h"
+
+extern const EmbeddedFiles fixtures;
+
+/// It runs 100 new steps, goes back to tick 40, and runs 70 more.
+enum { RECORDED_TICKS = 170, LAST_TICK = 110, UNDONE = 60 };
+
+static void experiment(Bench *bench) {
+    bench_spawn(bench, vec3(9, 3, 0));
+    bench_fire(bench, 0.3f);
+    bench_run(bench, 79);
+    bench_seek(bench, 10);
+    bench_play(bench, 90);
+    bench_seek(bench, 40);
+    bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = {{0, -2, 0}, 0.3f, 0.1f, 4}});
+    bench_ask(bench,
+              (LabRequest){LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}, .is_static = true},
+                           .point = {-9, 4, 0}});
+    assert_true(bench_try(bench, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
+    assert_true(bench_try(bench, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
+    bench_play(bench, 5);
+    bench_ask(bench, (LabRequest){.kind = LAB_RELEASE});
+    bench_run(bench, 64);
+}
+
+static Bytes finish(Bench *bench) {
+    recording_end_span(&bench->writer, &bench->game);
+    return sample_finish(&bench->writer);
+}
+
+typedef struct {
+    Playback playback;
+    uint64_t ticks, game_tick, hash, rewinds;
+    Error error;
+} Outcome;
+
+static bool goes_on(Playback playback) {
+    return playback != PLAYBACK_ENDED && playback != PLAYBACK_DIFFERS
+           && playback != PLAYBACK_BAD_FILE;
+}
+
+static Outcome replay(const Bytes *file, bool ignores_hashes) {
+    Outcome outcome = {.playback = PLAYBACK_BAD_FILE};
+    RecordingReader reader;
+    if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
+        Replayer replayer = replayer_start(&reader, (GameOptions){0});
+        do {
+            outcome.playback = replayer_next(&replayer, &outcome.error);
+            outcome.rewinds += outcome.playback == PLAYBACK_REWOUND;
+        } while (goes_on(outcome.playback)
+                 || (ignores_hashes && outcome.playback == PLAYBACK_DIFFERS));
+        outcome.ticks = replayer.tick;
+        outcome.game_tick = replayer.game.tick;
+        outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
+        replayer_free(&replayer);
+    }
+    recording_close(&reader);
+    return outcome;
+}
+
+/// Of the experiment, from that tick of the recording on.
+static void assert_projects(const Bytes *file, uint64_t from) {
+    RecordingReader reader;
+    Error error;
+    assert_true(recording_open(&reader, recording_source_of(file), &error));
+    if (from > 0) assert_true(recording_seek(&reader, from, &error));
+    Projector projector = projector_start(&reader);
+    bool has_gone_back = from >= 100;
+    EntityState shown;
+    for (Playback playback; (playback = projector_next(&projector, &error)) != PLAYBACK_ENDED;) {
+        if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
+        has_gone_back |= playback == PLAYBACK_REWOUND;
+        assert_int_equal(projector_game_tick(&projector),
+                         1000 + projector.tick - (has_gone_back ? UNDONE : 0));
+        if (playback != PLAYBACK_REWOUND) continue;
+        assert_true(projector_entity_state(&projector, WALL_BODIES, &shown));
+        assert_vec3_near(shown.pose.position, vec3(9, 3 - 9.81f / 2 * 4 / 9, 0), 0.01);
+    }
+    assert_int_equal(projector_game_tick(&projector), 1000 + LAST_TICK);
+    assert_false(projector_entity_state(&projector, 0, &shown));
+
+    const ProjectedEntity *capsule = &projector.entities.items[WALL_BODIES], *box = capsule + 2;
+    assert_true(capsule->is_prop && !capsule[1].is_prop && box->is_prop && box->prop.is_static);
+    assert_int_equal(capsule->prop.colour, 0xabcdef);
+    assert_near(capsule->prop.shape.radius, 0.25, 0);
+    assert_near(box->prop.shape.size.z, 3, 0);
+    assert_true(projector_entity_state(&projector, WALL_BODIES + 2, &shown));
+    assert_vec3_near(shown.pose.position, vec3(-9, 4, 0), 0);
+    projector_free(&projector);
+    recording_close(&reader);
+}
+
+static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
+    Bench *bench = *state;
+    experiment(bench);
+    Bytes file = finish(bench);
+    Outcome outcome = replay(&file, false);
+    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    assert_int_equal(outcome.ticks, RECORDED_TICKS);
+    assert_int_equal(outcome.rewinds, 1);
+    assert_int_equal(outcome.hash, game_hash(&bench->game));
+    for (uint64_t from = 0; from < RECORDED_TICKS; from += 50) assert_projects(&file, from);
+    array_free(&file);
+}
+
+static void the_fixture_still_replays_and_projects(void **state) {
+    (void)state;
+    Bytes file = {0};
+    bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
+    Outcome outcome = replay(&file, SIMULATION_VERSION != 2);
+    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    assert_int_equal(outcome.game_tick, 1000 + LAST_TICK);
+    assert_projects(&file, 0);
+    array_free(&file);
+}
+
+static void ask_at_random(Bench *bench, Random *random) {
+    Vec3 point = vec3_scale(random_direction(random), 3);
+    LabRequest request = {.kind = random_below(random, LAB_RESTART),
+                          .ticks = (int32_t)random_below(random, 60) - 40,
+                          .tick = random_below(random, (uint32_t)bench->showing.time.last + 9),
+                          .slowness = 1 + random_below(random, 2),
+                          .laws = {{point.x, -9, 0}, point.y / 3, -1, 1 + random_below(random, 9)},
+                          .look = {SHAPE_SPHERE, .radius = 0.3f},
+                          .slot = FIRST_BODY_SLOT,
+                          .point = point};
+    if (request.kind == LAB_SEEK && random_below(random, 8) > 0) request.kind = LAB_PLAY;
+    bench_try(bench, request, WALL_BODIES / 2 + random_below(random, 20));
+}
+
+static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state) {
+    Bench *bench = *state;
+    Random random = {7};
+    for (int tick = 0; tick < 12000; tick++) {
+        while (random_below(&random, 12) == 0) ask_at_random(bench, &random);
+        if (random_below(&random, 90) == 0) bench_fire(bench, random_between(&random, -1, 1));
+        bench->audience.wants_history = tick % 3000 > 200;
+        bench_run(bench, 1);
+    }
+    for (bench_play(bench, 1); !bench->lab.has_new_step;) bench_run(bench, 1);
+    Bytes file = finish(bench);
+    Outcome outcome = replay(&file, false);
+    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    assert_at_least(outcome.rewinds, 50);
+    assert_int_equal(outcome.hash, game_hash(&bench->game));
+    array_free(&file);
+}
+
+/// `undone` is at most 127.
+static Outcome replay_going_back(const Bytes *good, uint8_t undone) {
+    Bytes file = {0};
+    bytes_put(&file, good->items, good->count);
+    file.items[sample_find_chunk(&file, CHUNK_BACK, 0) + CHUNK_HEAD_BYTES] = undone;
+    sample_repair_checks(&file);
+    Outcome outcome = replay(&file, false);
+    array_free(&file);
+    return outcome;
+}
+
+static void going_back_to_the_wrong_tick_or_to_none_is_caught(void **state) {
+    Bench *bench = *state;
+    experiment(bench);
+    Bytes file = finish(bench);
+    assert_int_equal(replay_going_back(&file, UNDONE).playback, PLAYBACK_ENDED);
+    assert_int_equal(replay_going_back(&file, UNDONE + 1).playback, PLAYBACK_DIFFERS);
+    assert_int_equal(replay_going_back(&file, 0).playback, PLAYBACK_BAD_FILE);
+    assert_int_equal(replay_going_back(&file, 101).playback, PLAYBACK_BAD_FILE);
+    array_free(&file);
+}
+
+static void going_back_further_than_the_window_is_refused(void **state) {
+    Bench *bench = *state;
+    bench_run(bench, REWIND_TICKS + 60);
+    recording_go_back(&bench->writer, &bench->game, REWIND_TICKS + 1);
+    Bytes file = finish(bench);
+    Outcome outcome = replay(&file, false);
+    assert_int_equal(outcome.playback, PLAYBACK_BAD_FILE);
+    assert_non_null(strstr(outcome.error.message, "further than a rewind can"));
+    array_free(&file);
+}
+
+static Playback project(const Bytes *file, uint64_t from) {
+    RecordingReader reader;
+    Error error;
+    Playback playback = PLAYBACK_BAD_FILE;
+    if (recording_open(&reader, recording_source_of(file), &error)
+        && recording_seek(&reader, from, &error)) {
+        Projector projector = projector_start(&reader);
+        while (goes_on(playback = projector_next(&projector, &error))) continue;
+        projector_free(&projector);
+    }
+    recording_close(&reader);
+    return playback;
+}
+
+static void damage_with_sound_checks_is_played_or_refused(void **state) {
+    Bench *bench = *state;
+    experiment(bench);
+    Bytes good = finish(bench), file = {0};
+    size_t start = sample_find_chunk(&good, CHUNK_BACK, 0);
+    Random random = {1};
+    int refusals = 0;
+    for (int i = 0; i < 300; i++) {
+        array_clear(&file);
+        bytes_put(&file, good.items, good.count);
+        file.items[start + random_below(&random, (uint32_t)(good.count - start))] ^=
+            (uint8_t)(1 << random_below(&random, 8));
+        sample_repair_checks(&file);
+        refusals += replay(&file, true).playback == PLAYBACK_BAD_FILE;
+        refusals += project(&file, i % 2 ? 0 : 120) == PLAYBACK_BAD_FILE;
+    }
+    assert_at_least(refusals, 30);
+    array_free(&good);
+    array_free(&file);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_BENCH(a_rewind_is_replayed_and_no_step_is_recorded_twice),
+        cmocka_unit_test(the_fixture_still_replays_and_projects),
+        ON_BENCH(whatever_is_asked_in_any_order_replays_to_the_same_bits),
+        ON_BENCH(going_back_to_the_wrong_tick_or_to_none_is_caught),
+        ON_BENCH(going_back_further_than_the_window_is_refused),
+        ON_BENCH(damage_with_sound_checks_is_played_or_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
