@@ -22,7 +22,7 @@ typedef enum {
     PIECE_STANDING,
     PIECE_FALLEN,   // what stood on it may still follow
     PIECE_RUBBLE,   // fallen, and claimed again since
-    PIECE_IGNORED,  // static, or lost by itself, or one of the scene's own shots
+    PIECE_IGNORED,  // static, or lost by itself, or a prop, or one of the scene's own shots
     PIECE_SHOT,
 } PieceState;
 
@@ -67,6 +67,7 @@ static bool has_fallen(const Piece *piece, const tp_shape *shape, Pose pose, Vec
 static void count_fall(Falls *falls, Piece *piece) {
     piece->state = PIECE_FALLEN;
     falls->count++;
+    falls->credited[piece - falls->pieces] = piece->culprit;
     array_push(&falls->latest, piece->culprit);
 }
 
@@ -122,14 +123,16 @@ static void add_neighbour(Piece *piece, EntityId id) {
 
 // ---- One step ----
 
-static void arm_shots(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
-    for (size_t i = 0; i < game->spawned.count; i++) {
-        EntityId id = game->spawned.items[i];
-        uint32_t owner = game_shot(game, id)->firing.owner;
-        falls->pieces[id] = owner < MAX_PLAYERS ? (Piece){.state = PIECE_SHOT,
-                                                          .culprit = culprits[owner],
-                                                          .fresh_until = falls->now}
-                                                : (Piece){.state = PIECE_IGNORED};
+static void arm(Falls *falls, const Game *game, const EntityIds *ids,
+                const Culprit culprits[MAX_PLAYERS]) {
+    for (size_t i = 0; i < ids->count; i++) {
+        const Shot *shot = game_shot(game, ids->items[i]);
+        Piece *piece = &falls->pieces[ids->items[i]];
+        *piece = (Piece){.state = PIECE_IGNORED};
+        if (!shot || shot->firing.owner >= MAX_PLAYERS) continue;
+        *piece = (Piece){.state = PIECE_SHOT,
+                         .culprit = culprits[shot->firing.owner],
+                         .fresh_until = falls->now};
     }
 }
 
@@ -213,38 +216,72 @@ static void judge_moved(Falls *falls, const Game *game) {
     }
 }
 
-static void judge_lost(Falls *falls, const Game *game) {
-    for (size_t i = 0; i < game->removed.count; i++) {
-        Piece *piece = &falls->pieces[game->removed.items[i]];
-        if (piece->state != PIECE_STANDING) continue;
-        if (piece->hit > 0) {
-            count_fall(falls, piece);
-        } else {
-            piece->state = PIECE_IGNORED;
-            falls->total--;
-        }
+static void judge_lost(Falls *falls, Piece *piece) {
+    if (piece->state != PIECE_STANDING) return;
+    if (piece->hit > 0) {
+        count_fall(falls, piece);
+    } else {
+        piece->state = PIECE_IGNORED;
+        falls->total--;
     }
 }
 
 void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
     falls->now++;
     array_clear(&falls->latest);
+    array_clear(&falls->undone);
     array_reserve(&falls->moved, game->entities.count);
     falls->moved.count =
         tp_world_moved_bodies(game->world, falls->moved.items, game->entities.count);
 
-    arm_shots(falls, game, culprits);
+    arm(falls, game, &game->spawned, culprits);
     follow_blows(falls, game);
     follow_blasts(falls, game);
     find_stirring(falls);
     spread_claims(falls);
     judge_moved(falls, game);
-    judge_lost(falls, game);
+    for (size_t i = 0; i < game->removed.count; i++)
+        judge_lost(falls, &falls->pieces[game->removed.items[i]]);
+}
+
+// ---- After a jump ----
+
+static void review_body(Falls *falls, const Game *game, EntityId id) {
+    Piece *piece = &falls->pieces[id];
+    if (piece->state == PIECE_IGNORED) {
+        piece->state = PIECE_STANDING;
+        falls->total++;
+    }
+    Pose pose = game_entity_state(game, id).pose;
+    if (piece->hit == 0) piece->home = pose;
+    bool is_down = has_fallen(piece, &game->entities.items[id].shape, pose, falls->up);
+    if (is_down && piece->state == PIECE_STANDING) count_fall(falls, piece);
+    if (is_down || piece->state == PIECE_STANDING) return;
+    piece->state = PIECE_STANDING;
+    falls->count--;
+    array_push(&falls->undone, falls->credited[id]);
+}
+
+void falls_review(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
+    falls->now += FRESH_TICKS + 1;  // no claim stays fresh
+    array_clear(&falls->latest);
+    array_clear(&falls->undone);
+    arm(falls, game, &game->live_props, culprits);
+    arm(falls, game, &game->live_shots, culprits);
+    for (size_t i = 0; i < game->live_shots.count; i++)
+        falls->pieces[game->live_shots.items[i]].fresh_until++;
+    for (EntityId id = 0; id < game->body_count; id++) {
+        if (!game->entities.items[id].is_alive)
+            judge_lost(falls, &falls->pieces[id]);
+        else if (!game->entities.items[id].is_static)
+            review_body(falls, game, id);
+    }
 }
 
 void falls_create(Falls *falls, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
-    *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_SHOTS, sizeof(Piece)),
+    *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
+                     .credited = memory_allocate(game->body_count, sizeof(Culprit)),
                      .up = vec3_normalize_or(vec3_negate(game->gravity), vec3(0, 1, 0)),
                      .now = 1};
     for (EntityId id = 0; id < game->entities.count; id++) {
@@ -264,7 +301,9 @@ void falls_create(Falls *falls, const Game *game) {
 
 void falls_destroy(Falls *falls) {
     free(falls->pieces);
+    free(falls->credited);
     array_free(&falls->latest);
+    array_free(&falls->undone);
     array_free(&falls->moved);
     array_free(&falls->spreading);
     *falls = (Falls){0};

@@ -13,13 +13,15 @@ typedef uint16_t Culprit;
 
 typedef struct Piece Piece;
 
-/// Others read the first three fields.
+/// Others read the first four fields.
 typedef struct {
     uint32_t count;         // of the bodies that have fallen
     uint32_t total;         // those, and all that still can
     ARRAY(Culprit) latest;  // one for each body that fell in the last step
+    ARRAY(Culprit) undone;  // one for each fall that the last review took back
 
-    Piece *pieces;  // by entity
+    Piece *pieces;      // by entity
+    Culprit *credited;  // by body: with its fall
     Vec3 up;
     uint32_t now, hits;  // count the steps, and the shots that have struck
     ARRAY(tp_body_state) moved;
@@ -34,3 +36,8 @@ void falls_destroy(Falls *falls);
 
 /// Call it after every step. `culprits` says who is in each player's place.
 void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);
+
+/// Call it instead when the world has changed in any other way, as by a rewind. It judges every
+/// body by where it is now, and keeps the claims, so that the same fall is credited in the same
+/// way.
+void falls_review(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);

@@ -93,6 +93,8 @@ static void keep_score(Referee *referee, const Game *game) {
     Round *round = &referee->round;
     for (size_t i = 0; i < falls->latest.count; i++)
         scoreboard_credit(&referee->board, falls->latest.items[i]);
+    for (size_t i = 0; i < falls->undone.count; i++)
+        scoreboard_debit(&referee->board, falls->undone.items[i]);
     if (falls->latest.count > 0) referee->last_fall_at = game->tick;
     round->fallen = falls->count;
     round->goal = goal_of(referee, game);
@@ -175,6 +177,12 @@ void referee_observe(Referee *referee, const Game *game) {
         keep_score(referee, game);
     }
     if (referee->round.mode != MODE_SANDBOX) advance(referee, game);
+}
+
+void referee_review(Referee *referee, const Game *game) {
+    if (referee->wants_reset) return;
+    falls_review(&referee->falls, game, referee->board.culprits);
+    keep_score(referee, game);
 }
 
 bool referee_take_news(Referee *referee, Line *news) {

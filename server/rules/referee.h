@@ -56,6 +56,9 @@ void referee_set_mode(Referee *referee, Mode mode);
 /// Call it after every step.
 void referee_observe(Referee *referee, const Game *game);
 
+/// Call it instead when the lab has changed the world otherwise, which only a sandbox allows.
+void referee_review(Referee *referee, const Game *game);
+
 /// Gives what the last step gave cause to announce, once, or returns false.
 bool referee_take_news(Referee *referee, Line *news);
 

@@ -55,6 +55,10 @@ void scoreboard_credit(Scoreboard *board, Culprit culprit) {
     if (culprit != NO_CONTENDER) board->contenders.items[culprit - 1].score++;
 }
 
+void scoreboard_debit(Scoreboard *board, Culprit culprit) {
+    if (culprit != NO_CONTENDER) board->contenders.items[culprit - 1].score--;
+}
+
 uint32_t scoreboard_score(const Scoreboard *board, uint32_t player) {
     Culprit culprit = board->culprits[player];
     return culprit == NO_CONTENDER ? 0 : board->contenders.items[culprit - 1].score;

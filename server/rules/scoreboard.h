@@ -36,6 +36,9 @@ void scoreboard_clear(Scoreboard *board);
 
 void scoreboard_credit(Scoreboard *board, Culprit culprit);
 
+/// Takes back one that was credited.
+void scoreboard_debit(Scoreboard *board, Culprit culprit);
+
 /// 0 for a free place.
 uint32_t scoreboard_score(const Scoreboard *board, uint32_t player);
 

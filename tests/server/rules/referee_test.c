@@ -25,6 +25,33 @@ static void sandbox_has_no_clock_no_end_and_no_long_cooldown(void **state) {
         assert_at_most(shot_spec(type)->cooldown_ticks, SECONDS(0.5));
 }
 
+static void a_rewind_takes_falls_back_and_playing_on_counts_them_once(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 5);
+    table_open(table, MODE_SANDBOX);
+    push_row(table, ADA, 0);
+    table_run(table, 1);
+    Game before = {0}, after = {0};
+    game_copy(&before, &table->game);
+    table_run(table, SECONDS(4));
+    game_copy(&after, &table->game);
+
+    const Game *jumps[] = {&before, &after, &before};
+    for (int i = 0; i < 3; i++) {
+        game_copy(&table->game, jumps[i]);
+        referee_review(&table->referee, &table->game);
+        assert_int_equal(table->referee.round.fallen, i == 1 ? 5 : 0);
+        assert_int_equal(score_of(table, ADA), i == 1 ? 5 : 0);
+    }
+    Prop prop = {tp_sphere(0.5f), {5, 3, 0}, 1, NO_COLOUR, false};
+    array_push(&table->commands, (GameCommand){GAME_COMMAND_SPAWN, .prop = prop});
+    table_run(table, SECONDS(4));
+    assert_int_equal(score_of(table, ADA), 5);
+    assert_int_equal(table->referee.falls.total, 5);
+    game_destroy(&before);
+    game_destroy(&after);
+}
+
 /// One shot fells the row, and another is fired once the goal is reached.
 static void play_par(Table *table, int misses) {
     for (int i = 0; i < misses; i++) push_row(table, BO, 100 + (float)i);
@@ -154,6 +181,7 @@ static void a_scene_with_nothing_to_fell_is_not_won_over_and_over(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_TABLE(a_rewind_takes_falls_back_and_playing_on_counts_them_once),
         ON_TABLE(sandbox_has_no_clock_no_end_and_no_long_cooldown),
         ON_TABLE(par_counts_everyones_shots_waits_for_the_rest_and_keeps_the_best),
         ON_TABLE(versus_counts_down_runs_its_time_names_the_winner_and_starts_again),
