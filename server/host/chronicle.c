@@ -66,7 +66,7 @@ void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t i
         peer->is_playing = event->kind == SESSION_JOINED;
         chronicle->players = peer->is_playing ? chronicle->players + 1 : chronicle->players - 1;
     }
-    if (!may_log(&chronicle->of_players, now)) return;
+    if (event->kind == SESSION_LAB || !may_log(&chronicle->of_players, now)) return;
 
     // The address comes before anything that a player chose, so that none can forge it.
     char who[sizeof(Escaped) + 40];
@@ -86,6 +86,7 @@ void chronicle_event(Chronicle *chronicle, const SessionEvent *event, uint32_t i
         break;
     case SESSION_CHAT: log_info("chat: %s: %s", who, event->line.text); break;
     case SESSION_COMMAND: log_info("command: %s: /%s", who, event->line.text); break;
+    case SESSION_LAB: break;
     }
 }
 

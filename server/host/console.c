@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "common/base/log.h"
@@ -17,6 +18,7 @@
 static struct {
     TypedLine line;
     sem_t offered, taken;
+    atomic_bool has_ended;
 } handover;
 
 static void offer(void) {
@@ -48,6 +50,7 @@ static void *read_lines(void *unused) {
         clock_sleep_until(clock_now() + READ_PAUSE);
     }
     if (typed_line_add(line, '\n') && line->length > 0) offer();
+    atomic_store(&handover.has_ended, true);
     return unused;
 }
 
@@ -66,6 +69,10 @@ void console_start(void) {
         pthread_detach(reader);
     else
         log_warning("cannot start a thread for the console; the game goes on without it");
+}
+
+bool console_is_open(void) {
+    return !atomic_load(&handover.has_ended);
 }
 
 bool console_take_line(TypedLine *line) {

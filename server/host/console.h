@@ -10,5 +10,8 @@ void console_reserve_descriptors(void);
 /// Call it once.
 void console_start(void);
 
+/// Whether more lines may come.
+bool console_is_open(void);
+
 /// Gives the next line, if one is waiting. It never blocks.
 bool console_take_line(TypedLine *line);

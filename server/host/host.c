@@ -12,6 +12,8 @@
 #include "server/app/report.h"
 #include "server/host/ban_file.h"
 #include "server/host/console.h"
+#include "server/host/host_cinema.h"
+#include "server/host/host_lab.h"
 #include "server/host/host_loop.h"
 #include "server/host/host_rounds.h"
 
@@ -22,11 +24,11 @@ enum { REPORT_PATIENCE_MS = 100 };
 static void create_sessions(Host *host) {
     const HostFlags *flags = &host->flags;
     host->name = name_from(flags->name);
-    host->sessions = sessions_create(&host->world.game,
+    host->sessions = sessions_create(host_game(host),
                                      (SessionsConfig){.max_players = (uint32_t)flags->max_players,
                                                       .kbit_s = (uint32_t)flags->bandwidth,
                                                       .name = host->name.text});
-    senders_start(&host->senders, host->sessions, (uint32_t)host->world.game.threads);
+    senders_start(&host->senders, host->sessions, (uint32_t)host_game(host)->threads);
 }
 
 static void create_gate(Host *host) {
@@ -83,15 +85,25 @@ static bool open_files(Host *host, Error *error) {
            && trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, error);
 }
 
+static void begin_play(Host *host) {
+    referee_create(&host->referee, host->flags.mode,
+                   (uint32_t)lround(host->flags.round * TICKS_PER_SECOND));
+    rounds_begin(host);
+    desk_begin_world(host);
+}
+
 static ExitStatus prepare(Host *host, Error *error) {
-    if (!world_load(&host->world, &host->flags.launch, error)) return EXIT_STATUS_BAD_INPUT;
+    if (host->flags.watch ? !screening_open(host, error)
+                          : !world_load(&host->world, &host->flags.launch, error))
+        return EXIT_STATUS_BAD_INPUT;
     host->started_at = clock_now();
     host->chronicle = chronicle_start(host->started_at);
     create_sessions(host);
     create_gate(host);
-    referee_create(&host->referee, host->flags.mode,
-                   (uint32_t)lround(host->flags.round * TICKS_PER_SECOND));
-    rounds_begin(host);
+    if (host->cinema)
+        rounds_name_scene(host);
+    else
+        begin_play(host);
     if (host->flags.bots > 0 && !opponents_check_program(error)) return EXIT_STATUS_FAILED;
     // The ports come first, so that a server that cannot start leaves the files of another alone.
     if (!open_ports(host, error)) return EXIT_STATUS_FAILED;
@@ -104,14 +116,15 @@ static void announce(const Host *host) {
         log_always("metrics at http://%s:%u/metrics", flags->metrics_address.host,
                    flags->metrics_address.port);
     log_always("listening on %s:%u with %u bodies, %s", flags->address.host, flags->address.port,
-               host->world.game.body_count,
+               host_game(host)->body_count,
                flags->password.text[0] ? "for those with the password" : "for anyone");
     if (strcmp(host->name.text, flags->name) != 0)
         log_warning("--name must be plain text of at most %d bytes; it is now \"%s\"",
                     MAX_NAME_BYTES, host->name.text);
+    if (flags->is_lab_open) log_info("every player may use the lab");
     if (host->recorder) log_info("recording to %s", flags->record);
-    log_debug("%d threads, %s", host->world.game.threads,
-              tp_simd_name(tp_world_simd(host->world.game.world)));
+    log_debug("%d threads, %s", host_game(host)->threads,
+              tp_simd_name(tp_world_simd(host_game(host)->world)));
 }
 
 static void invite_opponents(Host *host) {
@@ -143,7 +156,7 @@ static bool print_report(const Host *host, Error *error) {
     if (poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, REPORT_PATIENCE_MS) == 0)
         return error_fail(error, "cannot write the report: nothing reads standard output");
     SessionsStats stats = sessions_stats(host->sessions);
-    json_t *report = report_create(&host->world.game, &host->steps);
+    json_t *report = report_create(host_game(host), &host->steps);
     report_add_count(report, "ticks", host->steps.count);
     report_add_durations(report, "tick_ms", &host->ticks);
     report_add_durations(report, "replication_ms", &host->replication);
@@ -158,6 +171,7 @@ static void destroy(Host *host) {
     Error ignored;
     recorder_close(host->recorder, &ignored);
     loader_abandon(host->loader);
+    saver_abandon(host->saver);
     metrics_stop(host->metrics);
     transport_close(host->transport, FAREWELL_SERVER_STOPPED);
     gate_destroy(host->gate);
@@ -166,7 +180,9 @@ static void destroy(Host *host) {
     array_free(&host->commands);
     opponents_destroy(&host->opponents);
     referee_destroy(&host->referee);
+    lab_destroy(&host->lab);
     world_destroy(&host->world);
+    screening_close(host);
     free(host);
 }
 

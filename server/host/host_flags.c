@@ -1,6 +1,8 @@
 #include "server/host/host_flags.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/base/cli.h"
 #include "common/base/log.h"
@@ -31,6 +33,7 @@ static const char epilogue[] =
     "Examples:\n"
     "  topple-server\n"
     "  topple-server --mode versus --bots 3\n"
+    "  topple-server --lab --record class.topple\n"
     "  topple-server --scene my.json --port 7000 --max-players 8\n"
     "  topple-server --password-file secret --ban-file bans --metrics 9447";
 
@@ -70,6 +73,12 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
          .text = &raw->metrics},
         {"--record", "FILE", "record the game into a new file, for replay", .text = &flags->record},
+        {"--lab", .help = "let every player pause, rewind and change the world, not admins alone",
+         .toggle = &flags->is_lab_open},
+        {"--save-folder", "FOLDER", "where saved worlds go (default: the working folder)",
+         .text = &flags->save_folder},
+        {"--watch", "FILE", "show that recording, instead of hosting a game",
+         .text = &flags->watch},
         LAUNCH_OPTIONS(&flags->launch),
         {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
@@ -118,9 +127,33 @@ static bool check_trace(const HostFlags *flags, const RawFlags *raw, Error *erro
     return launch_check_output(&flags->launch, flags->trace, error);
 }
 
+static bool check_folder(const char *path, Error *error) {
+    struct stat folder;
+    if (stat(path, &folder) != 0) return error_fail(error, "%s: %s", path, strerror(errno));
+    return S_ISDIR(folder.st_mode) || error_fail(error, "%s: not a folder", path);
+}
+
+static bool check_watch(const HostFlags *flags, Error *error) {
+    const char *other = flags->launch.scene           ? "--scene"
+                        : flags->launch.iterations    ? "--iterations"
+                        : flags->mode != MODE_SANDBOX ? "--mode"
+                        : flags->bots > 0             ? "--bots"
+                        : flags->record               ? "--record"
+                        : flags->trace                ? "--trace"
+                                                      : NULL;
+    return !flags->watch || !other
+           || error_fail(error, "shows a game that is over, so %s cannot go with it", other);
+}
+
+static bool settle_scene(HostFlags *flags, Error *error) {
+    if (!of_flag("--watch", check_watch(flags, error), error)) return false;
+    if (!flags->launch.scene) flags->launch.scene = DEFAULT_SCENE;
+    return true;
+}
+
 bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (HostFlags){.launch.scene = DEFAULT_SCENE,
-                         .name = DEFAULT_NAME,
+    *flags = (HostFlags){.name = DEFAULT_NAME,
+                         .save_folder = ".",
                          .max_players = DEFAULT_MAX_PLAYERS,
                          .max_per_address = DEFAULT_MAX_PER_ADDRESS,
                          .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
@@ -141,7 +174,9 @@ bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status
                    !raw.metrics
                        || metrics_parse_address(raw.metrics, &flags->metrics_address, &error),
                    &error)
-        && read_passwords(flags, &raw, &error) && check_trace(flags, &raw, &error))
+        && of_flag("--save-folder", check_folder(flags->save_folder, &error), &error)
+        && settle_scene(flags, &error) && read_passwords(flags, &raw, &error)
+        && check_trace(flags, &raw, &error))
         return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
     return false;

@@ -10,6 +10,9 @@ typedef struct {
     LaunchFlags launch;
     const char *name;
     const char *trace, *record, *ban_file;  // NULL for none
+    const char *watch;                      // a recording to show, or NULL
+    const char *save_folder;
+    bool is_lab_open;  // to players who are not admins
     int64_t max_players, max_per_address, bandwidth, every;
     Mode mode;
     double round;  // s

@@ -2,8 +2,11 @@
 
 #include "common/base/stop.h"
 #include "common/io/clock.h"
+#include "server/host/host_cinema.h"
+#include "server/host/host_lab.h"
 #include "server/host/host_orders.h"
 #include "server/host/host_rounds.h"
+#include "server/host/host_worlds.h"
 
 /// A late server makes up this much by ticking without a pause, and lets the rest go.
 #define MAX_DEBT (100 * MILLISECOND)
@@ -27,24 +30,18 @@ static void receive(Host *host, Nanoseconds now) {
     gate_update(host->gate, now, outbox);
 }
 
-static void step(Host *host) {
-    array_clear(&host->commands);
-    sessions_take_commands(host->sessions, &host->world.game, &host->commands);
+static void replicate(Host *host, const Showing *showing) {
     Nanoseconds start = clock_now();
-    game_step(&host->world.game, &host->commands);
-    durations_add(&host->steps, clock_now() - start);
-}
-
-static void replicate(Host *host) {
-    Nanoseconds start = clock_now();
-    sessions_observe(host->sessions, &host->world.game, start, host_outbox(host));
+    sessions_show(host->sessions, showing, start, host_outbox(host));
     senders_run(&host->senders);
     durations_add(&host->replication, clock_now() - start);
 }
 
 static void record(Host *host) {
     Error error;
-    if (recorder_tick(host->recorder, &host->world.game, &host->commands, &error)) return;
+    if (!host->lab.has_new_step
+        || recorder_tick(host->recorder, &host->world.game, &host->lab.new_step, &error))
+        return;
     host->recording = RECORDING_FAILED;
     host_fail(host, &error);
 }
@@ -53,9 +50,8 @@ static void follow_players(Host *host, Nanoseconds now) {
     for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
         chronicle_event(&host->chronicle, &event, gate_address(host->gate, event.info.peer), now);
         rounds_follow_player(host, &event);
-        if (event.kind == SESSION_COMMAND)
-            orders_obey(host, (Asker){.player = event.player, .joined_at = event.info.joined_at},
-                        event.line.text);
+        desk_follow_player(host, &event, now);
+        if (event.kind == SESSION_COMMAND) orders_obey(host, asker_of(&event), event.line.text);
     }
 }
 
@@ -72,16 +68,17 @@ static void measure(Host *host, Nanoseconds start) {
 static void tick(Host *host) {
     Nanoseconds start = clock_now();
     receive(host, start);
-    step(host);
-    rounds_observe(host);
-    replicate(host);
+    Showing showing = host->cinema ? screening_advance(host, start) : desk_advance(host, start);
+    rounds_observe(host, showing.news);
+    replicate(host, &showing);
     host_send(host, start);
     record(host);
     measure(host, start);
 
-    host_trace(host);
+    if (showing.news == SHOWING_STEPPED) host_trace(host);
     orders_attend(host);
     follow_players(host, start);
+    worlds_attend(host);  // last, since the players' requests are about the old world
     rounds_advertise(host);
     if (host->ticks.count % TICKS_PER_SECOND == 0) opponents_attend(&host->opponents);
 }

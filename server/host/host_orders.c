@@ -5,14 +5,15 @@
 
 #include "common/base/log.h"
 #include "common/base/stop.h"
-#include "common/base/text.h"
 #include "common/io/clock.h"
 #include "server/host/ban_file.h"
 #include "server/host/console.h"
+#include "server/host/host_lab.h"
+#include "server/host/host_worlds.h"
 #include "server/host/ip.h"
-#include "server/host/order.h"
+#include "server/host/lab_order.h"
 
-enum { BANS_PER_LINE = 8 };
+enum { BANS_PER_LINE = 8, BRIEF_LINE_BYTES = 72 };
 
 typedef struct {
     Host *host;
@@ -20,22 +21,7 @@ typedef struct {
     Nanoseconds now;
 } Request;
 
-__attribute__((format(printf, 2, 3))) static void answer(const Request *request, const char *format,
-                                                         ...) {
-    char text[sizeof(Error)];
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_safe(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    Asker asker = request->asker;
-    PlayerInfo info;
-    if (asker.is_console)
-        log_answer(text);
-    else if (sessions_player(request->host->sessions, asker.player, &info)
-             && info.joined_at == asker.joined_at)
-        sessions_tell(request->host->sessions, asker.player, text);
-}
+#define answer(request, ...) host_answer((request)->host, (request)->asker, __VA_ARGS__)
 
 // ---- Questions ----
 
@@ -61,9 +47,11 @@ static void show_status(const Request *request) {
            host->flags.address.port, span_of(request->now - host->started_at).text, figures.players,
            figures.max_players);
     answer(request, "scene %s at tick %" PRIu64 ": %zu bodies, %zu awake, %zu shots in flight",
-           host->world.scene.name, host->world.game.tick, figures.bodies, figures.bodies_awake,
+           host_scene_path(host), host_game(host)->tick, figures.bodies, figures.bodies_awake,
            figures.shots);
-    answer(request, "mode %s", referee_describe(&host->referee, &host->world.game).text);
+    if (!host->cinema)
+        answer(request, "mode %s", referee_describe(&host->referee, &host->world.game).text);
+    answer(request, "time %s", desk_describe(host).text);
     answer(request, "pace %u%%, tick %.2f ms mean and %.2f ms p99, memory %.1f MiB, recording %s",
            figures.pace, ms.mean, ms.p99, (double)metrics_resident_bytes() / (1 << 20),
            recording_state_name(figures.recording));
@@ -96,10 +84,37 @@ static void show_bans(const Request *request) {
     answer(request, "%zu banned", count);
 }
 
-static void show_help(const Request *request) {
-    for (const OrderSpec *spec = order_specs; spec < order_specs + ORDER_NOTHING; spec++)
-        answer(request, "%s %-*s %s", spec->name, 20 - (int)strlen(spec->name),
-               spec->argument ? spec->argument : "", spec->help);
+/// The chat shows only its last few lines.
+static void list_in_brief(const Request *request) {
+    char line[2 * BRIEF_LINE_BYTES];
+    size_t length = 0;
+    for (const OrderSpec *spec = order_specs; spec < order_specs + ORDER_NOTHING; spec++) {
+        length += (size_t)snprintf(line + length, sizeof line - length, "%s/%s%s%s",
+                                   length > 0 ? "  " : "", spec->name, spec->argument ? " " : "",
+                                   spec->argument ? spec->argument : "");
+        if (length < BRIEF_LINE_BYTES && spec + 1 < order_specs + ORDER_NOTHING) continue;
+        answer(request, "%s", line);
+        length = 0;
+    }
+}
+
+static void show_help(const Request *request, OrderKind topic) {
+    bool is_console = request->asker.is_console;
+    if (topic == ORDER_NOTHING && !is_console) {
+        list_in_brief(request);
+        return;
+    }
+    for (OrderKind kind = 0; kind < ORDER_NOTHING; kind++) {
+        const OrderSpec *spec = &order_specs[kind];
+        const char *argument = spec->argument ? spec->argument : "";
+        if (topic != ORDER_NOTHING && topic != kind) continue;
+        if (is_console)
+            answer(request, "%s %-*s %s", spec->name, 20 - (int)strlen(spec->name), argument,
+                   spec->help);
+        else
+            answer(request, "/%s%s%s: %s", spec->name, argument[0] ? " " : "", argument,
+                   spec->help);
+    }
 }
 
 // ---- Players ----
@@ -166,31 +181,26 @@ static void set_bots(const Request *request, uint32_t count) {
 
 /// `name` is NULL for the present scene.
 static void begin_loading(const Request *request, const char *name) {
-    Host *host = request->host;
-    if (host->loader) {
-        answer(request, "a scene is loading already; try again when it has");
-        return;
-    }
     Error error;
-    host->loader = name ? loader_start(name, &host->flags.launch, &error)
-                        : loader_restart(&host->world.scene, &host->flags.launch, &error);
-    host->loader_asker = request->asker;
-    if (!host->loader) answer(request, "%s", error.message);
+    if (!worlds_load(request->host, request->asker, name, &error))
+        answer(request, "%s", error.message);
 }
 
-static void finish_loading(Host *host) {
-    Request request = {host, host->loader_asker, clock_now()};
-    World world;
-    Error error;
-    bool is_loaded = loader_finish(host->loader, &world, &error);
-    host->loader = NULL;
-    if (!is_loaded) {
-        answer(&request, "%s; the game goes on", error.message);
-        return;
-    }
-    host_change_world(host, &world);
-    log_info("new world: %s, with %u bodies", world.scene.name, world.game.body_count);
-    answer(&request, "now playing %s", world.scene.name);
+static void use_lab(const Request *request, const Order *order) {
+    Host *host = request->host;
+    Laws laws = host->cinema ? host_game(host)->laws : lab_laws(&host->lab);
+    LabOrder asked = {lab_order_request(order, laws), NO_ENTITY,
+                      .camera = host_game(host)->start_view};
+    PlayerInfo info;
+    if (!request->asker.is_console && sessions_player(host->sessions, request->asker.player, &info))
+        asked.camera = info.camera;
+    Error refusal;
+    if (!desk_obey(host, request->asker, &asked, &refusal))
+        answer(request, "%s", refusal.message);
+    else if (asked.request.kind == LAB_SET_LAWS)
+        answer(request, "%s is now %s", order_specs[order->kind].name, order->text);
+    else if (lab_request_is_about_time(asked.request.kind) && request->asker.is_console)
+        host->desk.owes_console_time = true;
 }
 
 static void set_mode(const Request *request, Mode mode) {
@@ -225,6 +235,13 @@ void orders_obey(Host *host, Asker asker, const char *line) {
         answer(request, "%s", error.message);
         return;
     }
+    if (host->cinema && order.kind >= ORDER_SCENE && order.kind <= ORDER_BOTS) {
+        if (order.kind == ORDER_RESET)
+            use_lab(request, &order);
+        else
+            answer(request, "a recording is being shown, and its world cannot be changed");
+        return;
+    }
     switch (order.kind) {
     case ORDER_STATUS: show_status(request); break;
     case ORDER_PLAYERS: show_players(request); break;
@@ -238,20 +255,26 @@ void orders_obey(Host *host, Asker asker, const char *line) {
     case ORDER_MODE: set_mode(request, order.mode); break;
     case ORDER_BOTS: set_bots(request, order.bots); break;
     case ORDER_QUIT: stop_request(); break;
-    case ORDER_HELP: show_help(request); break;
+    case ORDER_HELP: show_help(request, order.topic); break;
     case ORDER_NOTHING: break;
+    default: use_lab(request, &order); break;
     }
 }
 
+/// Not for a seek that a player has taken over, who could keep it up for ever.
+static bool is_console_kept_waiting(Host *host) {
+    if (host->loader || (host->saver && host->saver_asker.is_console)) return true;
+    if (!host->desk.owes_console_time) return false;
+    bool is_seeking =
+        host->cinema ? cinema_status(host->cinema).is_seeking : host->lab.pace.is_seeking;
+    if (is_seeking && host->desk.has_console_asked_last) return true;
+    host->desk.owes_console_time = false;
+    log_answer(desk_describe(host).text);
+    return false;
+}
+
 void orders_attend(Host *host) {
-    if (host->loader) {
-        if (loader_is_done(host->loader)) finish_loading(host);
-        return;
-    }
-    if (host->referee.wants_reset) {
-        begin_loading(&(Request){.host = host}, NULL);
-        if (host->loader) return;
-    }
+    if (is_console_kept_waiting(host)) return;
     TypedLine line;
     if (!console_take_line(&line)) return;
     if (line.fault) {
@@ -259,5 +282,5 @@ void orders_attend(Host *host) {
         return;
     }
     log_debug("command: the console: %s", line.text);
-    orders_obey(host, (Asker){.is_console = true}, line.text);
+    orders_obey(host, (Asker){.is_console = true, .is_admin = true}, line.text);
 }

@@ -5,6 +5,6 @@
 
 void orders_obey(Host *host, Asker asker, const char *line);
 
-/// Changes to a world that has finished loading, or begins the one that the referee asks for, or
-/// else obeys the console's next line. So each line of a script sees the effect of the last.
+/// Obeys the console's next line, unless a load, or the console's own seek or save, is under way.
+/// So each line of a script sees the effect of the last.
 void orders_attend(Host *host);

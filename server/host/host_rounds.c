@@ -11,27 +11,33 @@ static void publish(Host *host) {
         sessions_set_score(host->sessions, player, scoreboard_score(&host->referee.board, player));
 }
 
-void rounds_begin(Host *host) {
+void rounds_name_scene(Host *host) {
     // The folders of a path are nobody's business but the host's.
-    const char *name = host->world.scene.name, *slash = strrchr(name, '/');
+    const char *name = host_scene_path(host), *slash = strrchr(name, '/');
     host->scene_name = name_from(slash ? slash + 1 : name);
     sessions_set_scene_name(host->sessions, host->scene_name.text);
+}
+
+void rounds_begin(Host *host) {
+    rounds_name_scene(host);
     referee_begin(&host->referee, &host->world.game, &host->scene_name);
     publish(host);
 }
 
-void rounds_observe(Host *host) {
+void rounds_observe(Host *host, ShowingNews news) {
+    if (host->cinema) return;
     Nanoseconds start = clock_now();
-    referee_observe(&host->referee, &host->world.game);
+    if (news == SHOWING_STEPPED) referee_observe(&host->referee, &host->world.game);
+    if (news == SHOWING_JUMPED) referee_review(&host->referee, &host->world.game);
     publish(host);
     durations_add(&host->rulings, clock_now() - start);
 
-    Line news;
-    if (!referee_take_news(&host->referee, &news)) return;
-    sessions_say(host->sessions, news.text);
+    Line result;
+    if (!referee_take_news(&host->referee, &result)) return;
+    sessions_say(host->sessions, result.text);
     log_info("result: %s on %s, %u of %u down: %s", mode_name(host->referee.round.mode),
              host->scene_name.text, host->referee.round.fallen, host->referee.falls.total,
-             news.text);
+             result.text);
 }
 
 void rounds_follow_player(Host *host, const SessionEvent *event) {

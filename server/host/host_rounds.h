@@ -3,11 +3,14 @@
 
 #include "server/host/host_state.h"
 
+/// Tells the players what the scene that is shown is called.
+void rounds_name_scene(Host *host);
+
 /// Call it with each new world, before its first step.
 void rounds_begin(Host *host);
 
-/// Call it after each step, before the clients are told of it.
-void rounds_observe(Host *host);
+/// Call it on each tick, before the clients are shown it.
+void rounds_observe(Host *host, ShowingNews news);
 
 void rounds_follow_player(Host *host, const SessionEvent *event);
 

@@ -4,8 +4,33 @@
 #include <string.h>
 
 #include "common/base/log.h"
+#include "common/base/text.h"
 #include "common/io/clock.h"
+#include "server/host/host_lab.h"
 #include "server/host/host_rounds.h"
+
+const Game *host_game(const Host *host) {
+    return host->cinema ? cinema_game(host->cinema) : &host->world.game;
+}
+
+const char *host_scene_path(const Host *host) {
+    return host->cinema ? cinema_scene_name(host->cinema) : host->world.scene.name;
+}
+
+void host_answer(Host *host, Asker asker, const char *format, ...) {
+    char text[sizeof(Error)];
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_safe(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    PlayerInfo info;
+    if (asker.is_console)
+        log_answer(text);
+    else if (sessions_player(host->sessions, asker.player, &info)
+             && info.joined_at == asker.joined_at)
+        sessions_tell(host->sessions, asker.player, text);
+}
 
 static void send_outbox(Host *host, Outbox *outbox, Nanoseconds now) {
     gate_seal(host->gate, outbox);
@@ -44,6 +69,7 @@ void host_change_world(Host *host, const World *world) {
     recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
     sessions_change_world(host->sessions, &host->world.game, clock_now());
     rounds_begin(host);
+    desk_begin_world(host);
     host_trace(host);
 #ifdef __GLIBC__
     malloc_trim(0);  // or a large world's memory would stay with us for good
@@ -51,7 +77,7 @@ void host_change_world(Host *host, const World *world) {
 }
 
 Figures host_figures(const Host *host, Nanoseconds now) {
-    const Game *game = &host->world.game;
+    const Game *game = host_game(host);
     SessionsStats sessions = sessions_stats(host->sessions);
     GateStats gate = gate_stats(host->gate);
     size_t moved = tp_world_moved_bodies(game->world, NULL, 0), shots = game->live_shots.count;

@@ -5,27 +5,52 @@
 #include "common/discovery/beacon.h"
 #include "common/io/transport.h"
 #include "server/app/recorder.h"
+#include "server/app/recording_file.h"
 #include "server/app/trace.h"
+#include "server/cinema/cinema.h"
 #include "server/gate/gate.h"
 #include "server/host/chronicle.h"
+#include "server/host/file_watch.h"
 #include "server/host/host_flags.h"
 #include "server/host/host_senders.h"
 #include "server/host/loader.h"
 #include "server/host/metrics.h"
 #include "server/host/opponents.h"
+#include "server/host/saver.h"
+#include "server/lab/lab.h"
 #include "server/rules/referee.h"
 
 /// Whom an order came from. All zeroes is nobody.
 typedef struct {
-    bool is_console;
+    bool is_console, is_admin;  // the console is one
     uint32_t player;
     Nanoseconds joined_at;  // tells that player from a later one with the same number
 } Asker;
+
+static inline Asker asker_of(const SessionEvent *event) {
+    return (Asker){false, event->info.is_admin, event->player, event->info.joined_at};
+}
+
+/// The lab's front desk: who may use it, and what has lately been said of that.
+typedef struct {
+    uint32_t admins;   // who are playing
+    bool is_in_reach;  // of players: it is open to all, or an admin is here
+    bool has_console_asked, has_console_asked_last;
+    bool owes_console_time;  // an answer, once its order about time has taken effect
+    Nanoseconds history_until;
+
+    Bucket notices, refusals[MAX_PLAYERS];
+    LabRequestKind noticed_kind;
+    Asker noticed_asker;
+    Nanoseconds noticed_until;
+} Desk;
 
 typedef struct {
     HostFlags flags;
     Name name, scene_name;
     World world;
+    Lab lab;
+    Desk desk;
     Referee referee;
     Opponents opponents;
     Beacon beacon;
@@ -38,6 +63,15 @@ typedef struct {
 
     Loader *loader;  // while the next world is being made
     Asker loader_asker;
+    FileWatch scene_watch;
+
+    Saver *saver;  // while a world is being saved
+    Asker saver_asker;
+    uint32_t saves;
+    uint64_t next_save_tick;
+
+    Cinema *cinema;  // with --watch; the world, the lab and the referee are then unused
+    RecordingFile watched;
 
     Trace trace;
     Recorder *recorder;  // NULL unless asked for, as are the metrics
@@ -48,13 +82,23 @@ typedef struct {
     Nanoseconds started_at;
     Durations ticks, steps, rulings, replication;  // over all worlds
     TickTimes tick_times;
-    bool has_failed;  // something went wrong that was logged, and did not stop the game
+    bool is_reloading;        // the loader was started by a change of the scene's file
+    bool is_awaiting_viewer;  // the cinema is held at its start
+    bool has_failed;          // something went wrong that was logged, and did not stop the game
 } Host;
 
 /// The main thread's.
 static inline Outbox *host_outbox(Host *host) {
     return &host->senders.items[0].outbox;
 }
+
+/// The one that the players are shown, and its scene's name or path.
+const Game *host_game(const Host *host);
+const char *host_scene_path(const Host *host);
+
+/// One line, for the asker alone.
+__attribute__((format(printf, 3, 4))) void host_answer(Host *host, Asker asker, const char *format,
+                                                       ...);
 
 /// Seals and sends what is in the outboxes.
 void host_send(Host *host, Nanoseconds now);

@@ -92,6 +92,12 @@ bool opponents_set_count(Opponents *opponents, uint32_t count, const Address *se
     return true;
 }
 
+uint32_t opponents_count(const Opponents *opponents) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < MAX_OPPONENTS; i++) count += opponents->ids[i] != 0;
+    return count;
+}
+
 void opponents_attend(Opponents *opponents) {
     for (uint32_t i = 0; i < MAX_OPPONENTS; i++) {
         int status = 0;

@@ -26,6 +26,8 @@ bool opponents_check_program(Error *error);
 bool opponents_set_count(Opponents *opponents, uint32_t count, const Address *server,
                          const Password *password, Error *error);
 
+uint32_t opponents_count(const Opponents *opponents);
+
 /// Waits for those that have ended, and logs any that was not told to. It does not block.
 void opponents_attend(Opponents *opponents);
 

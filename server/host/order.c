@@ -6,6 +6,7 @@
 
 #include "common/base/text.h"
 #include "server/host/ip.h"
+#include "server/host/lab_order.h"
 #include "server/host/opponents.h"
 #include "server/rules/referee.h"
 #include "server/scenes/built_in.h"
@@ -22,8 +23,18 @@ const OrderSpec order_specs[ORDER_NOTHING] = {
     [ORDER_RESET] = {"reset", NULL, "start this scene again"},
     [ORDER_MODE] = {"mode", "MODE", "start again in sandbox, par or versus"},
     [ORDER_BOTS] = {"bots", "N", "play with this many opponents"},
+    [ORDER_PAUSE] = {"pause", NULL, "stop the world's time"},
+    [ORDER_PLAY] = {"play", NULL, "let it run"},
+    [ORDER_STEP] = {"step", "[TICKS]", "pause, and go on by a tick or so many; back if negative"},
+    [ORDER_REWIND] = {"rewind", "SECONDS", "pause, and go back by up to 30 s"},
+    [ORDER_SLOW] = {"slow", "N", "run at 1/N of the full speed"},
+    [ORDER_GRAVITY] = {"gravity", "G", "set gravity in m/s^2: downwards, or as X Y Z"},
+    [ORDER_FRICTION] = {"friction", "F", "give everything this friction; \"scene\" undoes it"},
+    [ORDER_RESTITUTION] = {"restitution", "E", "give everything this bounce; \"scene\" undoes it"},
+    [ORDER_ITERATIONS] = {"iterations", "N", "set the contact solver's passes per tick"},
+    [ORDER_SAVE] = {"save", NULL, "write the world as a scene, to a new file"},
     [ORDER_QUIT] = {"quit", NULL, "tell the players, and stop"},
-    [ORDER_HELP] = {"help", NULL, "show this list"},
+    [ORDER_HELP] = {"help", "[NAME]", "list the commands, or explain one"},
 };
 
 static bool has_same_letters(const char *a, const char *b) {
@@ -100,9 +111,8 @@ static bool read_bots(Order *order, Error *error) {
 static bool read_argument(Order *order, const OrderContext *context, Error *error) {
     const OrderSpec *spec = &order_specs[order->kind];
     if (!spec->argument)
-        return !order->text[0] || order->kind == ORDER_HELP
-               || error_fail(error, "%s takes nothing after it", spec->name);
-    if (!order->text[0])
+        return !order->text[0] || error_fail(error, "%s takes nothing after it", spec->name);
+    if (!order->text[0] && spec->argument[0] != '[')
         return error_fail(error, "%s needs more: %s %s", spec->name, spec->name, spec->argument);
     switch (order->kind) {
     case ORDER_KICK: return read_player(order, context, error);
@@ -113,12 +123,16 @@ static bool read_argument(Order *order, const OrderContext *context, Error *erro
     case ORDER_SCENE: return check_scene(order->text, context, error);
     case ORDER_MODE: return mode_parse(order->text, &order->mode, error);
     case ORDER_BOTS: return read_bots(order, error);
-    default: return true;
+    case ORDER_HELP:
+        return !order->text[0]
+               || find_kind(order->text + (order->text[0] == '/' && order->text[1]), &order->topic,
+                            error);
+    default: return lab_order_read(order, error);
     }
 }
 
 bool order_parse(Order *order, const char *line, const OrderContext *context, Error *error) {
-    *order = (Order){.kind = ORDER_NOTHING};
+    *order = (Order){.kind = ORDER_NOTHING, .topic = ORDER_NOTHING};
     line += strspn(line, " /");
     size_t length = strcspn(line, " ");
     if (length == 0) return true;

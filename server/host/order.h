@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "common/base/error.h"
+#include "common/protocol/lab.h"
 #include "common/protocol/round.h"
 #include "server/host/typed_line.h"
 
@@ -19,6 +20,16 @@ typedef enum {
     ORDER_RESET,
     ORDER_MODE,
     ORDER_BOTS,
+    ORDER_PAUSE,
+    ORDER_PLAY,
+    ORDER_STEP,
+    ORDER_REWIND,
+    ORDER_SLOW,
+    ORDER_GRAVITY,
+    ORDER_FRICTION,
+    ORDER_RESTITUTION,
+    ORDER_ITERATIONS,
+    ORDER_SAVE,
     ORDER_QUIT,
     ORDER_HELP,
     ORDER_NOTHING,  // a blank line; also how many others there are
@@ -26,7 +37,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *argument;  // NULL when it takes none
+    const char *argument;  // NULL when it takes none, and in brackets when it may be left out
     const char *help;
 } OrderSpec;
 
@@ -38,6 +49,8 @@ typedef struct {
     uint32_t ip;      // to ban or unban
     Mode mode;
     uint32_t bots;
+    LabRequest request;              // see lab_order.h
+    OrderKind topic;                 // of help, or ORDER_NOTHING
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed
 } Order;
 

@@ -8,7 +8,7 @@ static Connection *admin, *guest;
 
 static void service_both(Nanoseconds limit) {
     assert_true(patience_lasts(limit));
-    connection_service(admin, clock_now());
+    if (admin) connection_service(admin, clock_now());
     connection_service(guest, clock_now());
 }
 
@@ -75,11 +75,46 @@ static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
     assert_int_equal(state_of(admin), CLIENT_PLAYING);
 }
 
+static void ask(Connection *asker, LabRequestKind kind) {
+    assert_true(client_session_ask(connection_session(asker), &(LabRequest){.kind = kind}));
+}
+
+static void await_pause(bool is_paused) {
+    for (Nanoseconds limit = patience_begin();
+         client_session_lab(connection_session(guest))->is_paused != is_paused;)
+        service_both(limit);
+}
+
+static void only_an_admin_may_pause_and_the_pause_ends_when_they_leave(void **state) {
+    (void)state;
+    ask(guest, LAB_PAUSE);
+    assert_hears_next(guest, "the lab is for admins");
+    ask(admin, LAB_PAUSE);
+    assert_hears_next(guest, "Ada paused the world");
+    await_pause(true);
+    connection_close(admin);
+    admin = NULL;
+    await_pause(false);
+}
+
+static void help_fits_the_chat(void **state) {
+    (void)state;
+    say(admin, "/help");
+    say(admin, "/help rewind");
+    assert_hears_next(admin, "/status  /players  /kick PLAYER");
+    assert_hears_next(admin, "/pause");
+    assert_hears_next(admin, "/gravity G");
+    assert_hears_next(admin, "/help [NAME]");
+    assert_hears_next(admin, "/rewind SECONDS: pause, and go back");
+}
+
 #define WITH_TWO(test) cmocka_unit_test_setup_teardown(test, host_an_admin_and_a_guest, leave)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_TWO(an_admin_alone_is_answered_and_may_not_load_a_file),
+        WITH_TWO(only_an_admin_may_pause_and_the_pause_ends_when_they_leave),
+        WITH_TWO(help_fits_the_chat),
         WITH_TWO(a_guest_cannot_command_and_an_admin_can_kick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

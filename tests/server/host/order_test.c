@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/host/order.h"
+#include "server/host/lab_order.h"
 #include "tests/support/test.h"
 
 static const OrderPlayer players[] = {
@@ -74,6 +74,34 @@ static void only_the_console_may_load_a_file(void **state) {
     assert_refused("/scene ./classic", &admin, "only the console");
 }
 
+static LabRequest requested(const char *line) {
+    Order order = parsed(line, &admin);
+    return lab_order_request(&order, (Laws){{1, 2, 3}, 0.5f, 0.25f, 8});
+}
+
+static void an_order_for_the_lab_changes_only_what_it_names(void **state) {
+    (void)state;
+    assert_int_equal(requested("step").ticks, 1);
+    assert_int_equal(requested("rewind 1.5").ticks, -90);
+    assert_vec3_near(requested("gravity 1.62").laws.gravity, vec3(0, -1.62f, 0), 0);
+    assert_vec3_near(requested("gravity 4  5 -6").laws.gravity, vec3(4, 5, -6), 0);
+    Laws laws = requested("friction scene").laws;
+    assert_true(laws.friction < 0 && laws.restitution == 0.25f && laws.iterations == 8);
+    assert_vec3_near(laws.gravity, vec3(1, 2, 3), 0);
+
+    const char *bad[] = {"step 1.5",    "step 1801",    "rewind 31",    "rewind 5s",
+                         "slow 0",      "gravity nan",  "gravity 1 2",  "gravity 1-2-3",
+                         "friction -1", "iterations 0", "restitution 2"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) assert_refused(bad[i], &admin, " takes ");
+}
+
+static void help_may_name_one_command(void **state) {
+    (void)state;
+    assert_int_equal(parsed("help", &admin).topic, ORDER_NOTHING);
+    assert_int_equal(parsed("/help /kick", &admin).topic, ORDER_KICK);
+    assert_refused("help kcik", &admin, "did you mean kick?");
+}
+
 static const char *fault_of(TypedLine *line, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) assert_false(typed_line_add(line, bytes[i]));
     assert_true(typed_line_add(line, '\n'));
@@ -101,6 +129,8 @@ int main(void) {
         cmocka_unit_test(a_missing_or_a_spare_argument_is_refused),
         cmocka_unit_test(a_player_is_found_by_number_or_by_a_name_that_only_they_have),
         cmocka_unit_test(a_name_cannot_pass_for_a_number_or_an_address),
+        cmocka_unit_test(an_order_for_the_lab_changes_only_what_it_names),
+        cmocka_unit_test(help_may_name_one_command),
         cmocka_unit_test(only_the_console_may_load_a_file),
         cmocka_unit_test(a_long_or_binary_line_is_refused_whole_and_the_next_is_read),
     };

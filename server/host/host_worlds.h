@@ -1,0 +1,19 @@
+// Loading the next world, saving the present one, and following the scene's file.
+#pragma once
+
+#include "server/host/host_state.h"
+
+enum {
+    MAX_SAVES = 1000,                        // in a run
+    MAX_PLAYER_SAVES = 100,                  // after so many, only admins may save
+    SAVE_INTERVAL_TICKS = TICKS_PER_SECOND,  // between the saves of players who are not admins
+};
+
+/// These two answer the asker when it is done. `name` is NULL for the present scene, as it was
+/// loaded.
+bool worlds_load(Host *host, Asker asker, const char *name, Error *error);
+bool worlds_save(Host *host, Asker asker, Pose camera, Error *error);
+
+/// Call it between ticks. It finishes what is done, and begins what the referee or a changed file
+/// calls for.
+void worlds_attend(Host *host);

@@ -1,0 +1,23 @@
+// Writes a scene to a new file on a thread of its own, while the world runs on.
+#pragma once
+
+#include "server/game/scene.h"
+
+typedef struct Saver Saver;
+
+typedef struct {
+    char text[48];
+} SavedName;
+
+/// Takes over `scene`, and borrows `folder`. The file is named after the time, and never replaces
+/// another. Returns NULL on failure.
+Saver *saver_start(Scene *scene, const char *folder, Error *error);
+
+bool saver_is_done(const Saver *saver);
+
+/// Waits for the file, and frees the saver. Neither the name nor the error has the folder. A
+/// failure leaves no file.
+bool saver_finish(Saver *saver, SavedName *name, Error *error);
+
+/// For a program that is about to end: it waits 0.5 s at most. Accepts NULL.
+void saver_abandon(Saver *saver);
