@@ -1,5 +1,6 @@
 #include "client/film/keepsakes.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "common/base/memory.h"
@@ -25,11 +26,15 @@ static void *copy_list(char **end, const void *items, size_t size) {
     return *end - size;
 }
 
+static_assert(sizeof(Picture) - offsetof(Picture, boxes) == 5 * sizeof(Instances) + sizeof(Flash),
+              "every list of a picture is copied");
+
 static void copy_lists(Picture *picture, char *block) {
     picture->boxes.items = copy_list(&block, picture->boxes.items, LIST_BYTES(picture->boxes));
     picture->rounds.items = copy_list(&block, picture->rounds.items, LIST_BYTES(picture->rounds));
     picture->puffs.items = copy_list(&block, picture->puffs.items, LIST_BYTES(picture->puffs));
     picture->lines.items = copy_list(&block, picture->lines.items, LIST_BYTES(picture->lines));
+    picture->xrays.items = copy_list(&block, picture->xrays.items, LIST_BYTES(picture->xrays));
 }
 
 void keepsakes_offer(Keepsakes *keepsakes, const Picture *picture, Nanoseconds now) {
@@ -37,7 +42,8 @@ void keepsakes_offer(Keepsakes *keepsakes, const Picture *picture, Nanoseconds n
     if (keepsakes->count > 0 && frame <= keepsake_at(keepsakes, keepsakes->count - 1)->frame)
         return;
     size_t size = LIST_BYTES(picture->boxes) + LIST_BYTES(picture->rounds)
-                  + LIST_BYTES(picture->puffs) + LIST_BYTES(picture->lines);
+                  + LIST_BYTES(picture->puffs) + LIST_BYTES(picture->lines)
+                  + LIST_BYTES(picture->xrays);
     if (size > CLIP_MAX_BYTES) return;
 
     char *block = NULL;  // the last that was dropped, so that its pages are used again
