@@ -5,14 +5,14 @@
 #include "tests/support/test.h"
 
 // Worked out from docs/security.md by a separate program, for the exchange below.
-static const char HELLO[] = "010200a9a0362c6de99bb1c86cb772317f9d42cd4883f9036c6768ed512c62620e"
+static const char HELLO[] = "010300a9a0362c6de99bb1c86cb772317f9d42cd4883f9036c6768ed512c62620e"
                             "265aa63d2b09329aae4fa8b1e00367ce292273b373617272cffd23bf5343a8f021"
                             "786ae13794ee4d3846f256f79f9dcccfdcfd449405cbcd9b0cda42979675e5873e";
 static const char ANSWER[] = "02feff9698abf0c2a13408d5f7c094183aaa481b338fdb800ddeaef633e06e720f"
-                             "b95140056be966865d6beeb6de4cb97012817ad470a8baede4116b73b8d13bd7b0"
-                             "485d1ffe203a5852bc087427a3842eb13ba4964a5d11f30a3871b6ff30bfb11472";
-static const char FIRST_UP[] = "feffb000ec56b6c02fe20fed15e96ad6eac71baa";
-static const char THIRD_DOWN[] = "0000522dfb82b9dde813f0e2ca6be474644943d533b1";
+                             "b951c2722d9ea881ba0978870271996a65fb7ad470a8baede4116b73b8d13bd7b0"
+                             "485d1ffe203a5852bc087427a3842eb13be97ee08b9d99d538d82c7abf78fd7217";
+static const char FIRST_UP[] = "feffa064b56b0989b617d76eff433c9c40d34cd5";
+static const char THIRD_DOWN[] = "0000f1173102fcf2d7802b79ad56a3d009c60ee97c40";
 
 typedef struct {
     Offer offer;
