@@ -82,6 +82,54 @@ static void slots_are_reused_with_other_looks_under_loss_and_reordering(void **s
     }
 }
 
+/// A weightless world with one free slot for props, which each new one must therefore take.
+static LabRig crowded_lab(void) {
+    Scene scene = empty_scene();
+    scene.world.gravity.y = 0;
+    LabRig lab = lab_rig_from(scene, (SessionsConfig){0}, 1);
+    join_and_wait(lab.rig, (LinkFaults){.lag = 200});
+    for (uint32_t number = 0; number < MAX_PROPS - 1; number++)
+        lab_rig_apply(&lab, prop(number, number));
+    lab_rig_run(&lab, SECONDS(3));
+    return lab;
+}
+
+static void replace_the_last_prop(LabRig *lab) {
+    assert_int_equal(lab->rig->game.live_props.count, MAX_PROPS);
+    lab_rig_apply(lab, deletion(lab->rig->game.live_props.items[MAX_PROPS - 1]));
+    lab_rig_run(lab, 1);
+    lab_rig_apply(lab, prop(600, MAX_PROPS + 1));
+}
+
+static void an_acknowledgement_of_the_last_prop_is_no_baseline_for_the_next(void **state) {
+    (void)state;
+    LabRig lab = crowded_lab();
+    RigClient *client = &lab.rig->clients[0];
+    lab_rig_apply(&lab, prop(1, MAX_PROPS));
+    lab_rig_run(&lab, 2);
+    client->down.faults.loss = 100;
+    replace_the_last_prop(&lab);
+    lab_rig_run(&lab, 4);
+    client->down.faults.loss = 0;
+    lab_rig_run(&lab, SECONDS(3));
+    assert_sees_the_lab(&lab, client);
+    lab_rig_destroy(&lab);
+}
+
+static void an_introduction_that_was_overtaken_leaves_the_new_look(void **state) {
+    (void)state;
+    LabRig lab = crowded_lab();
+    RigClient *client = &lab.rig->clients[0];
+    client->down.faults.lag = 1200;
+    lab_rig_apply(&lab, prop(1, MAX_PROPS));
+    lab_rig_run(&lab, 2);
+    client->down.faults.lag = 200;
+    replace_the_last_prop(&lab);
+    lab_rig_run(&lab, SECONDS(3));
+    assert_sees_the_lab(&lab, client);
+    lab_rig_destroy(&lab);
+}
+
 static void a_prop_whose_end_was_never_heard_of_does_not_linger(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
@@ -124,6 +172,8 @@ int main(void) {
         cmocka_unit_test(a_prop_is_a_body_after_the_scenes_own),
         cmocka_unit_test(what_is_made_in_a_pause_is_not_made_again_by_the_next_step),
         cmocka_unit_test(slots_are_reused_with_other_looks_under_loss_and_reordering),
+        cmocka_unit_test(an_acknowledgement_of_the_last_prop_is_no_baseline_for_the_next),
+        cmocka_unit_test(an_introduction_that_was_overtaken_leaves_the_new_look),
         cmocka_unit_test(a_prop_whose_end_was_never_heard_of_does_not_linger),
         cmocka_unit_test(a_jump_may_give_a_props_id_to_another_look_or_a_shot),
     };
