@@ -128,11 +128,14 @@ static int launch_on_some_port(LocalServer *server, Child *child) {
 }
 
 // That it stops when we tell it to is no news, and would bury the reason why we do.
+static void relay_line(const LocalServer *server, const char *line) {
+    if (!server->is_stopping || !strstr(line, " info: ")) fprintf(stderr, "%s\n", line);
+}
+
 static void relay_log_until_end(LocalServer *server, Child *child) {
-    while (child_read_line(child, &server->is_stopping)) fprintf(stderr, "%s\n", child->line);
+    while (child_read_line(child, &server->is_stopping)) relay_line(server, child->line);
     child_stop(child);
-    while (child_read_line(child, NULL))
-        if (!strstr(child->line, " info: ")) fprintf(stderr, "%s\n", child->line);
+    while (child_read_line(child, NULL)) relay_line(server, child->line);
     child_close(child);
     error_set(&server->error, "the server that you were hosting has ended");
 }

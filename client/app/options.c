@@ -14,6 +14,7 @@ static const char EPILOGUE[] =
     "  W A S D      fly           1 to 4   choose the shot\n"
     "  Space, C     up, down      Enter    chat\n"
     "  Shift        fast          Esc      the menu\n"
+    "  L            the lab       F12, F9  save a picture, a clip\n"
     "  F1           all keys      F11      full screen\n";
 
 // clang-format off

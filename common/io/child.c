@@ -119,18 +119,20 @@ bool child_start(Child *child, const ChildPlan *plan, Error *error) {
     return id > 0;
 }
 
-static bool wait_for_bytes(const Child *child, const atomic_bool *gives_up) {
+// The rest of a line that has begun is taken if it is there, so that giving up cuts none in two.
+static bool wait_for_bytes(const Child *child, bool has_begun, const atomic_bool *gives_up) {
+    struct pollfd ready = {.fd = child->pipe, .events = POLLIN};
     while (!gives_up || !*gives_up)
-        if (poll(&(struct pollfd){.fd = child->pipe, .events = POLLIN}, 1, POLL_MS) > 0)
-            return true;
-    return false;
+        if (poll(&ready, 1, POLL_MS) > 0) return true;
+    return has_begun && poll(&ready, 1, 0) > 0;
 }
 
 // Byte by byte, since a log is short and a buffer would hide lines from poll.
 bool child_read_line(Child *child, const atomic_bool *gives_up) {
     size_t length = 0;
     for (char byte; length < sizeof child->line - 1; child->line[length++] = byte) {
-        bool has_byte = wait_for_bytes(child, gives_up) && read(child->pipe, &byte, 1) == 1;
+        bool has_byte =
+            wait_for_bytes(child, length > 0, gives_up) && read(child->pipe, &byte, 1) == 1;
         if (!has_byte && length == 0) return false;
         if (!has_byte || byte == '\n') break;
     }

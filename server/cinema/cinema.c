@@ -43,12 +43,14 @@ Cinema *cinema_open(RecordingSource source, CinemaOptions options, Error *error)
     cinema->last_tick = deck->programme.last_tick;
     if (deck->is_projecting)
         error_set(add_notice(cinema),
-                  "it is of simulation version %" PRIu64 ", and this is %d, so its keyframes are "
+                  "this recording is of simulation version %" PRIu64
+                  ", not %d, so its keyframes are "
                   "shown, with no contacts or sparks",
                   deck->reader.simulation, SIMULATION_VERSION);
     if (!deck->programme.is_complete)
         error_set(add_notice(cinema),
-                  "its end is missing, as after a kill or a full disk; the first %.1f s are there",
+                  "this recording's end is missing, as after a kill or a full disk; the first %.1f "
+                  "s are there",
                   (double)cinema->last_tick / TICKS_PER_SECOND);
     return cinema;
 }
@@ -83,7 +85,7 @@ static void fail(Cinema *cinema, uint64_t goal, const Error *error) {
     uint64_t start = deck->programme.splices.items[world].tick;
     cinema->last_tick = start > deck->tick ? start - 1 : deck->tick;
     cinema->has_failed = true;
-    error_set(add_notice(cinema), "it cannot go on: %s", error->message);
+    error_set(add_notice(cinema), "this recording cannot go on: %s", error->message);
     obey(cinema, (LabRequest){LAB_SEEK, .tick = deck->tick});
 }
 
@@ -95,7 +97,8 @@ static void keep_goal(Cinema *cinema, uint64_t goal) {
 
 static void turn_to_keyframes(Cinema *cinema, uint64_t goal) {
     error_set(add_notice(cinema),
-              "stepping it again gave other bits by %.1f s, so its keyframes are shown, with no "
+              "stepping this recording again gave other bits by %.1f s, so its keyframes are "
+              "shown, with no "
               "contacts or sparks",
               (double)cinema->deck.tick / TICKS_PER_SECOND);
     keep_goal(cinema, goal);
