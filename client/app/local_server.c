@@ -53,12 +53,6 @@ static void add_password(Words *settings, const char *variable, const Password *
     add_word(settings, "%s%s%s", variable, password->text[0] ? "=" : "", password->text);
 }
 
-// Its link is shared with nobody, and the overlays show as much as the cap has room for.
-static bool is_private_lab(const Hosting *hosting) {
-    return (hosting->is_lab || hosting->recording) && hosting->bind
-           && strcmp(hosting->bind, LOOPBACK) == 0;
-}
-
 // Values are joined to their flags, so that one which begins with a dash stays a value. Passwords
 // are not among them, where every user of the machine could read them.
 static bool start_child(Child *child, const Hosting *hosting, int64_t port, Error *error) {
@@ -73,7 +67,6 @@ static bool start_child(Child *child, const Hosting *hosting, int64_t port, Erro
     if (hosting->recording) add_word(&arguments, "--watch=%s", hosting->recording);
     if (hosting->record_to) add_word(&arguments, "--record=%s", hosting->record_to);
     if (hosting->is_lab) add_word(&arguments, "--lab");
-    if (is_private_lab(hosting)) add_word(&arguments, "--bandwidth=%d", MAX_BANDWIDTH_KBIT_S);
     add_password(&settings, PASSWORD_VARIABLE, &hosting->password);
     add_password(&settings, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 

@@ -21,7 +21,6 @@ struct Camcorder {
     Keepsakes keepsakes;
     Easel easel;  // open while a clip is drawn
     size_t frames_drawn;
-    const Picture *last_drawn;
 
     Error lines[KEPT_LINES];  // by number
     uint64_t lines_taken, lines_added;
@@ -57,7 +56,7 @@ static void take_photo(Camcorder *camcorder, const Picture *picture) {
     uint8_t *tray = darkroom_tray(camcorder->photo);
     if (!tray) return;
     easel_read(picture->width, picture->height, tray);
-    darkroom_hand_over(camcorder->photo);
+    darkroom_hand_over(camcorder->photo, 1);
 }
 
 static Footage clip_footage(const Picture *picture) {
@@ -87,19 +86,21 @@ static void begin_clip(Camcorder *camcorder, const Picture *picture, const Quali
         error_set(line, "Saving the last %.1f s", (double)frames / CLIP_FPS);
         camcorder->clip = darkroom_begin(&footage, frames);
         camcorder->frames_drawn = 0;
-        camcorder->last_drawn = NULL;
     }
 }
 
 static void draw_clip_frame(Camcorder *camcorder) {
     uint8_t *tray = darkroom_tray(camcorder->clip);
     if (!tray) return;
-    const Picture *picture = keepsakes_picture(&camcorder->keepsakes, camcorder->frames_drawn++);
-    if (picture != camcorder->last_drawn) easel_draw(&camcorder->easel, picture, tray);
-    camcorder->last_drawn = picture;
-    darkroom_hand_over(camcorder->clip);
-    if (camcorder->frames_drawn == keepsakes_frame_count(&camcorder->keepsakes))
-        easel_close(&camcorder->easel);
+    const Keepsakes *keepsakes = &camcorder->keepsakes;
+    size_t first = camcorder->frames_drawn, end = first + 1,
+           count = keepsakes_frame_count(keepsakes);
+    const Picture *picture = keepsakes_picture(keepsakes, first);
+    while (end < count && keepsakes_picture(keepsakes, end) == picture) end++;
+    easel_draw(&camcorder->easel, picture, tray);
+    darkroom_hand_over(camcorder->clip, end - first);
+    camcorder->frames_drawn = end;
+    if (end == count) easel_close(&camcorder->easel);
 }
 
 static void collect(Camcorder *camcorder, Darkroom **darkroom, bool gives_up) {

@@ -8,19 +8,21 @@
 
 struct Darkroom {
     Footage footage;
-    size_t frame_count, frames_handed;
+    size_t frame_count;
     pthread_t thread;
     bool has_thread;
     atomic_bool gives_up;
-    atomic_bool is_full;  // the tray, which is then the thread's
+    size_t frames_handed;
+    atomic_size_t frames_waiting;  // in the tray, which is then the thread's
     uint8_t *tray;
     atomic_bool is_done;  // publishes the line
     Error line;
 };
 
 static bool wait_for_frame(Darkroom *darkroom) {
-    while (!darkroom->is_full && !darkroom->gives_up) clock_sleep_until(clock_now() + MILLISECOND);
-    return darkroom->is_full
+    while (darkroom->frames_waiting == 0 && !darkroom->gives_up)
+        clock_sleep_until(clock_now() + MILLISECOND);
+    return darkroom->frames_waiting > 0
            || error_fail(&darkroom->line, "stopped; %s was not written", darkroom->footage.path);
 }
 
@@ -34,7 +36,7 @@ static void *develop(void *argument) {
     bool is_well = encoder_open(&encoder, &darkroom->footage, &darkroom->gives_up, line);
     for (size_t i = 0; is_well && i < darkroom->frame_count; i++) {
         is_well = wait_for_frame(darkroom) && encoder_add(&encoder, darkroom->tray, line);
-        darkroom->is_full = !is_well;
+        if (is_well) darkroom->frames_waiting--;
     }
     if (is_well && encoder_finish(&encoder, line))
         error_set(line, "Saved %s", path);
@@ -60,12 +62,12 @@ Darkroom *darkroom_begin(const Footage *footage, size_t frame_count) {
 
 uint8_t *darkroom_tray(Darkroom *darkroom) {
     bool wants_more = darkroom->frames_handed < darkroom->frame_count && !darkroom->is_done;
-    return wants_more && !darkroom->is_full ? darkroom->tray : NULL;
+    return wants_more && darkroom->frames_waiting == 0 ? darkroom->tray : NULL;
 }
 
-void darkroom_hand_over(Darkroom *darkroom) {
-    darkroom->frames_handed++;
-    darkroom->is_full = true;
+void darkroom_hand_over(Darkroom *darkroom, size_t frames) {
+    darkroom->frames_handed += frames;
+    darkroom->frames_waiting = frames;
 }
 
 bool darkroom_is_done(const Darkroom *darkroom) {

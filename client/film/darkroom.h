@@ -15,8 +15,8 @@ Darkroom *darkroom_begin(const Footage *footage, size_t frame_count);
 /// Room for the next frame; NULL while it is busy, and when it wants no more.
 uint8_t *darkroom_tray(Darkroom *darkroom);
 
-/// The tray has been filled.
-void darkroom_hand_over(Darkroom *darkroom);
+/// The tray has been filled, with what lasts for so many frames.
+void darkroom_hand_over(Darkroom *darkroom, size_t frames);
 
 bool darkroom_is_done(const Darkroom *darkroom);
 

@@ -1,5 +1,6 @@
 // The camcorder, with a framebuffer off the screen in place of the window's.
 
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -93,6 +94,12 @@ static void leaving_finishes_the_clip(void **state) {
     show(camcorder, SECOND);
     camcorder_destroy(camcorder);
     assert_int_equal(studio_count_files("."), 1);
+    glob_t clips;
+    assert_int_equal(glob("topple-*.gif", 0, NULL, &clips), 0);
+    Image image = {0};
+    assert_int_equal(studio_read(clips.gl_pathv[0], 0, &image), CLIP_FPS + 1);
+    image_free(&image);
+    globfree(&clips);
 }
 
 static void a_clip_without_ffmpeg_says_so(void **state) {
