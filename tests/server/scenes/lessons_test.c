@@ -62,7 +62,9 @@ static void a_shot_from_behind_pushes_as_one_from_the_front_does(void **state) {
     read_that(&desk, 3, "slid 1.4 m. Now a laser comes at the red one from behind. It flies 1.7 m");
     assert_near(state_of(&desk, 0).pose.position.z, -1.4, 0.05);
     assert_near(state_of(&desk, 1).pose.position.z, 1.4, 0.05);
-    assert_near(state_of(&desk, 4).velocity.z / 60, 1.7, 0.05);
+    const Survey *flight = readings_survey(desk.readings);
+    assert_int_equal(flight->sweeps.count, 1);
+    assert_near(flight->sweeps.items[0].to.z - flight->sweeps.items[0].from.z, 1.7, 0.05);
     assert_at_most(desk.game.entities.items[1].shape.size.z, 1.6);
 
     read_that(&desk, 4, "did not pass through");
