@@ -1,7 +1,7 @@
 topple_library(
-    SOURCES crash.c crowd.c evidence.c findings.c heap.c program.c series.c soak.c summary.c
-            views.c wire.c world_watch.c
-    USES client_bot client_gate server_app server_gate server_readings)
+    SOURCES crash.c crowd.c evidence.c experiments.c findings.c heap.c program.c series.c soak.c
+            summary.c views.c wire.c world_watch.c
+    USES client_bot client_gate server_app server_gate server_lab server_readings)
 
 add_executable(topple-soak main.c)
 target_link_libraries(topple-soak PRIVATE tests_soak)
@@ -11,7 +11,8 @@ if(NOT TOPPLE_TESTS)
 endif()
 
 add_test(NAME soak/short COMMAND topple-soak --scene castle --players 3 --duration 17 --seed 1)
-set_tests_properties(soak/short PROPERTIES TIMEOUT 300)
+add_test(NAME soak/lab COMMAND topple-soak --lab --scene classic --players 3 --duration 90 --seed 1)
+set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT 300)
 
 topple_test(checks USES tests_soak server_physics)
 foreach(function client_session_update client_session_view sessions_send sessions_take_commands)

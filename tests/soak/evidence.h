@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "server/app/recorder.h"
+#include "server/lab/lab.h"
 
 /// Written as the run goes, so that it outlives a crash. All zeroes records nothing.
 typedef struct {
@@ -19,6 +20,9 @@ bool evidence_open(Evidence *evidence, const char *folder, uint64_t seed, Error 
 void evidence_begin_world(Evidence *evidence, const SceneText *scene, Game *game);
 
 void evidence_tick(Evidence *evidence, Game *game, const GameCommands *commands);
+
+/// Borrows the evidence.
+LabWitness evidence_witness(Evidence *evidence);
 
 /// Call it before the game is destroyed.
 void evidence_close(Evidence *evidence, Game *game);

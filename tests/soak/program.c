@@ -24,6 +24,7 @@ typedef struct {
     const char *program, *scene, *csv, *recordings;
     int64_t players, seed, seeds, threads;
     double duration;
+    bool uses_lab;
 } SoakFlags;
 
 typedef struct {
@@ -58,6 +59,8 @@ static bool read_flags(SoakFlags *flags, int argc, char **argv, ExitStatus *stat
          .integer = &flags->seeds, .min = 1, .max = 1e6},
         {"--threads", "N", "threads for the physics, which change no result (default 1)",
          .integer = &flags->threads, .min = 1, .max = TP_MAX_THREADS},
+        {"--lab", .help = "the players also pause, rewind and change the world",
+         .toggle = &flags->uses_lab},
         {"--csv", "FILE", "write a row there for each simulated second", .text = &flags->csv},
         {"--recordings", "FOLDER", "where a failed run leaves its recording (default: here)",
          .text = &flags->recordings},
@@ -90,6 +93,7 @@ static ShellLine command_for(const Job *job) {
     add_number(&line, "--duration", job->flags.duration);
     add_number(&line, "--seed", (double)job->config.seed);
     if (job->config.threads > 1) add_number(&line, "--threads", job->config.threads);
+    if (job->config.uses_lab) shell_line_add(&line, "--lab");
     return line;
 }
 
@@ -195,7 +199,8 @@ ExitStatus soak_main(int argc, char **argv) {
                               .players = (uint32_t)job.flags.players,
                               .ticks = (uint64_t)llround(job.flags.duration * TICKS_PER_SECOND),
                               .threads = (int)job.flags.threads,
-                              .recordings = job.flags.recordings};
+                              .recordings = job.flags.recordings,
+                              .uses_lab = job.flags.uses_lab};
     status = series_open(&job.series, job.flags.csv, &error)
                  ? run_job(&job)
                  : error_report(&error, EXIT_STATUS_BAD_INPUT);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "tests/soak/experiments.h"
 #include "tests/soak/heap.h"
 
 #define NEVER UINT64_MAX
@@ -37,6 +38,8 @@ static void make_world(Soak *soak) {
         exit((int)error_report(&error, EXIT_STATUS_FAILED));
     world_watch_start(&soak->watch, &soak->game, &soak->scene);
     evidence_begin_world(&soak->evidence, soak->config.scene, &soak->game);
+    lab_destroy(&soak->lab);
+    lab_create(&soak->lab, &soak->game, evidence_witness(&soak->evidence), false);
 }
 
 static void reset_world(Soak *soak) {
@@ -175,22 +178,30 @@ static void check_one_view(Soak *soak) {
         view_check_finite(view_of(soak, guest), guest->identity.name.text, &soak->findings);
 }
 
+static void count_shot(Soak *soak, const Firing *firing) {
+    PlayerInfo owner;
+    if (firing->owner == NO_PLAYER) return;
+    soak->counts.shots_fired++;
+    if (sessions_player(soak->sessions, firing->owner, &owner))
+        wire_note_shot(&soak->crowd.wires[owner.peer], firing->fire_id - soak->first_counter,
+                       &soak->findings);
+    else
+        findings_add(&soak->findings, CHECK_SHOTS, "a shot was fired for nobody");
+}
+
+/// The lab fires shots again, so with it they are counted on their way in.
 static void count_shots(Soak *soak) {
-    for (size_t i = 0; i < soak->game.spawned.count; i++) {
-        const Firing *firing = &game_shot(&soak->game, soak->game.spawned.items[i])->firing;
-        PlayerInfo owner;
-        if (firing->owner == NO_PLAYER) continue;
-        soak->counts.shots_fired++;
-        if (sessions_player(soak->sessions, firing->owner, &owner))
-            wire_note_shot(&soak->crowd.wires[owner.peer], firing->fire_id - soak->first_counter,
-                           &soak->findings);
-        else
-            findings_add(&soak->findings, CHECK_SHOTS, "a shot was fired for nobody");
-    }
+    const Game *game = &soak->game;
+    for (size_t i = 0; soak->config.uses_lab && i < soak->commands.count; i++)
+        count_shot(soak, &soak->commands.items[i].fire);
+    for (size_t i = 0; !soak->config.uses_lab && i < game->spawned.count; i++)
+        count_shot(soak, &game_shot(game, game->spawned.items[i])->firing);
 }
 
 static void take_attendance(Soak *soak) {
-    for (SessionEvent event; sessions_take_event(soak->sessions, &event);) continue;
+    for (SessionEvent event; sessions_take_event(soak->sessions, &event);)
+        if (!soak->crowd.is_calm)
+            soak->counts.lab_requests += experiments_follow(&soak->lab, &event);
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         PlayerInfo player;
         if (!sessions_player(soak->sessions, id, &player)) continue;
@@ -205,30 +216,48 @@ bool soak_is_over(const Soak *soak) {
     return soak->findings.tick == soak->config.ticks || soak->findings.count > 0;
 }
 
-static void step_world(Soak *soak) {
+/// In a calm the lab is left alone, so that time runs and the history is freed.
+static Showing run_world(Soak *soak) {
+    Lab *lab = &soak->lab;
+    bool is_used = soak->config.uses_lab && !soak->crowd.is_calm;
+    lab_attend(lab, (Audience){is_used, is_used, is_used});
+    experiments_move_hands(lab, soak->sessions);
     array_clear(&soak->commands);
     sessions_take_commands(soak->sessions, &soak->game, &soak->commands);
-    game_step(&soak->game, &soak->commands);
-    evidence_tick(&soak->evidence, &soak->game, &soak->commands);
-    world_watch_step(&soak->watch, &soak->game, &soak->findings);
+    lab_submit(lab, &soak->commands);
+    Showing showing = lab_tick(lab);
+
+    LabStatus status = {.is_open_to_all = soak->config.uses_lab};
+    pace_tell(&lab->pace, &status);
+    sessions_set_lab(soak->sessions, &status);
+    if (lab->has_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->new_step);
+    if (showing.news == SHOWING_STEPPED)
+        world_watch_step(&soak->watch, &soak->game, &soak->findings);
+    if (showing.news == SHOWING_JUMPED) world_watch_jump(&soak->watch, &soak->game);
     count_shots(soak);
+    return showing;
 }
 
 void soak_tick(Soak *soak) {
     if (soak->findings.tick == soak->judge_at) begin_round(soak);
-    if (soak->findings.tick == soak->calm_at) crowd_begin_calm(&soak->crowd);
+    if (soak->findings.tick == soak->calm_at) {
+        crowd_begin_calm(&soak->crowd);
+        experiments_end(&soak->lab);
+    }
     if (++soak->findings.tick == soak->reset_at) reset_world(soak);
     soak->now += time_from_ticks(1) + 1;  // rounded up, so that 60 are a full second
 
     crowd_arrive(&soak->crowd, soak->now, &soak->outbox);
     gate_update(soak->gate, soak->now, &soak->outbox);
-    step_world(soak);
+    Showing showing = run_world(soak);
     if (findings_of(&soak->findings, CHECK_FINITE)) return;  // it cannot be replicated
-    sessions_observe(soak->sessions, &soak->game, soak->now, &soak->outbox);
+    sessions_show(soak->sessions, &showing, soak->now, &soak->outbox);
     sessions_send(soak->sessions, 0, &soak->outbox);
     gate_seal(soak->gate, &soak->outbox);
     take_attendance(soak);
     crowd_transmit(&soak->crowd, &soak->outbox);
+    if (soak->config.uses_lab && !soak->crowd.is_calm)
+        experiments_ask(&soak->crowd, &soak->game, &soak->random);
     crowd_play(&soak->crowd);
 
     check_one_view(soak);
@@ -247,6 +276,7 @@ void soak_finish(Soak *soak, SoakResult *result) {
     crowd_free(&soak->crowd);
     gate_destroy(soak->gate);
     sessions_destroy(soak->sessions);
+    lab_destroy(&soak->lab);
     game_destroy(&soak->game);
     world_watch_free(&soak->watch);
     scene_free(&soak->scene);

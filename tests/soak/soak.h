@@ -2,6 +2,7 @@
 // decides everything. Storms of faults alternate with calms, at whose ends all must agree.
 #pragma once
 
+#include "server/lab/lab.h"
 #include "tests/soak/crowd.h"
 #include "tests/soak/evidence.h"
 #include "tests/soak/views.h"
@@ -12,10 +13,11 @@ typedef struct {
     uint64_t ticks, seed;
     int threads;
     const char *recordings;  // a folder, or NULL to record nothing
+    bool uses_lab;
 } SoakConfig;
 
 typedef struct {
-    uint64_t resets, shots_fired, calms, poses_compared;
+    uint64_t resets, shots_fired, calms, poses_compared, lab_requests;
     uint64_t first_heap, last_heap, peak_heap;  // bytes at the ends of calms
 } SoakCounts;
 
@@ -29,6 +31,7 @@ typedef struct {
     uint16_t first_counter;
 
     Game game;
+    Lab lab;
     Sessions *sessions;
     Gate *gate;
     GameCommands commands;

@@ -37,6 +37,27 @@ static float pose_error(Pose a, Pose b) {
     return float_max(vec3_distance(a.position, b.position), chord);
 }
 
+/// Their slots are the sessions' secret, so each is matched with the nearest that is drawn.
+static size_t check_props(const ViewBody *drawn, size_t count, const char *name, const Game *game,
+                          const WorldWatch *watch, Findings *findings) {
+    size_t compared = 0;
+    for (size_t i = 0; i < game->live_props.count; i++) {
+        EntityId id = game->live_props.items[i];
+        if (!has_settled(game, watch->entities.items[id].changed)) continue;
+        float error = INFINITY;
+        for (size_t k = 0; k < count; k++)
+            error = float_min(error, pose_error(drawn[k].pose, game_entity_state(game, id).pose));
+        if (error > RESTING_ERROR)
+            findings_add(findings, CHECK_CONVERGENCE, "%s draws no prop where %u rests", name, id);
+        compared++;
+    }
+    if (count > game->live_props.count)
+        findings_add(findings, CHECK_CONVERGENCE,
+                     "%s draws body %u, which the world never had or has lost", name,
+                     drawn[count - 1].id);
+    return compared;
+}
+
 size_t view_check_convergence(const View *view, const char *name, const Game *game,
                               const WorldWatch *watch, Findings *findings) {
     size_t next = 0, compared = 0;
@@ -59,9 +80,9 @@ size_t view_check_convergence(const View *view, const char *name, const Game *ga
                              1000 * (double)error);
         }
     }
-    if (next < view->body_count)
-        findings_add(findings, CHECK_CONVERGENCE, "%s draws body %u, which the world never had",
-                     name, view->bodies[next].id);
+    const ViewBody *props = next < view->body_count ? &view->bodies[next] : NULL;
+    compared +=
+        check_props(props, props ? view->body_count - next : 0, name, game, watch, findings);
     if (view->shot_count > 0 && has_settled(game, watch->shot_seen))
         findings_add(findings, CHECK_CONVERGENCE, "%s draws %zu shots, and there are none", name,
                      view->shot_count);

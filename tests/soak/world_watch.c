@@ -21,6 +21,16 @@ void world_watch_start(WorldWatch *watch, const Game *game, const Scene *scene) 
     watch->shot_seen = game->tick;
 }
 
+void world_watch_jump(WorldWatch *watch, const Game *game) {
+    for (EntityId id = 0; id < watch->entities.count; id++) {
+        bool is_alive = id < game->entities.count && game->entities.items[id].is_alive;
+        watch->entities.items[id] =
+            (Watched){is_alive ? game_entity_state(game, id).pose.position.y : 0, game->tick};
+    }
+    audit_start(&watch->audit, game);
+    watch->shot_seen = game->tick;
+}
+
 void world_watch_free(WorldWatch *watch) {
     array_free(&watch->entities);
     audit_free(&watch->audit);

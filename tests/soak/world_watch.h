@@ -23,6 +23,9 @@ void world_watch_start(WorldWatch *watch, const Game *game, const Scene *scene);
 /// Call it after each step.
 void world_watch_step(WorldWatch *watch, Game *game, Findings *findings);
 
+/// Call it instead when the lab has changed the world otherwise.
+void world_watch_jump(WorldWatch *watch, const Game *game);
+
 void world_watch_free(WorldWatch *watch);
 
 /// The physics flushes a NaN to zero, which leaves an orientation of no length.
