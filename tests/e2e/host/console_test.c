@@ -39,8 +39,7 @@ static void a_kicked_player_is_told_so_and_may_return(void **state) {
     stage_type(stage, "kick bot 1", "left (kicked): #0 127.0.0.1 \"bot 1\"; 0 playing");
     assert_int_equal(process_finish(&stage->bots), 1);
 
-    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=0.2"), NULL);
-    assert_int_equal(process_finish(&stage->bots), 0);
+    stage_visit(stage, "visitor", NULL);
     process_wait_for(&stage->server, "left (quit): #0");
 }
 
@@ -69,8 +68,7 @@ static void a_ban_outlasts_a_restart_until_it_is_lifted(void **state) {
     assert_ends_saying(&stage->bots, 1, "banned");
     process_wait_for(&stage->server, "refused 127.0.0.1: banned");
     stage_type(stage, "unban 127.0.0.1", "unbanned 127.0.0.1");
-    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=0.2"), NULL);
-    assert_int_equal(process_finish(&stage->bots), 0);
+    stage_visit(stage, "visitor", NULL);
     struct stat bans;
     assert_int_equal(stat("bans", &bans), 0);
     assert_int_equal(bans.st_size, 0);

@@ -14,7 +14,7 @@ static void a_password_keeps_others_out_and_the_admins_makes_an_admin(void **sta
     stage_host(stage,
                SERVER("--scene=classic", "--port=0", "--password-file=secret", "--metrics=0"),
                (const char *[]){"TOPPLE_ADMIN_PASSWORD=mellon", NULL});
-    const char **bot = BOTS(stage->address, "--count=1", "--duration=0.2");
+    const char **bot = BOTS(stage->address, "--count=1", "--duration=600");
     process_start(&stage->bots, bot, NULL);
     assert_ends_saying(&stage->bots, 1, "password");
     process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=barley", NULL});
@@ -22,11 +22,9 @@ static void a_password_keeps_others_out_and_the_admins_makes_an_admin(void **sta
     process_wait_for(&stage->server, "refused 127.0.0.1: wrong password");
     stage_await_metric(stage, "topple_refusals_total{reason=\"wrong_password\"} ", 2);
 
-    process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=sesame", NULL});
-    assert_int_equal(process_finish(&stage->bots), 0);
+    stage_visit(stage, "guest", (const char *[]){"TOPPLE_PASSWORD=sesame", NULL});
     process_wait_for(&stage->server, "joined: #0");
-    process_start(&stage->bots, bot, (const char *[]){"TOPPLE_PASSWORD=mellon", NULL});
-    assert_int_equal(process_finish(&stage->bots), 0);
+    stage_visit(stage, "keeper", (const char *[]){"TOPPLE_PASSWORD=mellon", NULL});
     process_wait_for(&stage->server, "joined as an admin: #");
     assert_null(strstr(process_output(&stage->server), "sesame"));
     assert_null(strstr(process_output(&stage->server), "mellon"));
@@ -100,8 +98,7 @@ static void a_full_disk_stops_the_recording_and_the_trace_but_not_the_game(void 
     process_wait_for(&stage->server, "error: trace: cannot write the trace");
     process_wait_for(&stage->server, "error: game: the recording has stopped");
     stage_await_metric(stage, "\ntopple_recording{state=\"failed\"} ", 1);
-    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=0.2"), NULL);
-    assert_int_equal(process_finish(&stage->bots), 0);
+    stage_visit(stage, "visitor", NULL);
     kill(stage->server.id, SIGTERM);
     assert_ends_saying(&stage->server, 1, "\"players_joined\": 1");
 }

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,6 +53,16 @@ void stage_host(Stage *stage, const char *const *arguments, const char *const *s
 void stage_type(Stage *stage, const char *lines, const char *words) {
     assert_true(dprintf(stage->console, "%s\n", lines) > 0);
     process_wait_for(&stage->server, words);
+}
+
+void stage_visit(Stage *stage, const char *name, const char *const *settings) {
+    char joined[64];
+    snprintf(joined, sizeof joined, "\"%s 1\"; ", name);
+    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=600", "--name", name),
+                  settings);
+    process_wait_for(&stage->server, joined);
+    kill(stage->bots.id, SIGTERM);
+    assert_int_equal(process_finish(&stage->bots), 0);
 }
 
 void stage_await_metric(Stage *stage, const char *words, double least) {

@@ -34,6 +34,10 @@ void stage_host(Stage *stage, const char *const *arguments, const char *const *s
 /// Types `lines` at the console, and waits until the server's output has `words`.
 void stage_type(Stage *stage, const char *lines, const char *words);
 
+/// A bot called "`name` 1" joins, and leaves once the server has logged that. `settings` are as for
+/// process_start.
+void stage_visit(Stage *stage, const char *name, const char *const *settings);
+
 /// Waits until the server's metrics have `words`, followed by a number of at least `least`.
 void stage_await_metric(Stage *stage, const char *words, double least);
 

@@ -11,7 +11,8 @@
     " 'body': {'shape': 'box', 'size': [1, 1, 1]}}]}"
 
 static GameCommand spawning(Vec3 position) {
-    return (GameCommand){GAME_COMMAND_SPAWN, .prop = {tp_sphere(0.5f), position, 3, 0x123456}};
+    return (GameCommand){GAME_COMMAND_SPAWN,
+                         .prop = {tp_sphere(0.5f), position, 3, 0x123456, false}};
 }
 
 static GameCommand deleting(EntityId id) {
@@ -126,8 +127,8 @@ static void a_grip_brings_any_mass_to_its_target_without_overshoot(void **state)
     static const float masses[] = {TP_MIN_MASS, 1, TP_MAX_MASS};
     for (size_t i = 0; i < COUNT_OF(masses); i++) {
         Game game = load_game("{}");
-        give(&game,
-             (GameCommand){GAME_COMMAND_SPAWN, .prop = {tp_box(1, 1, 1), {0, 5, 0}, masses[i]}});
+        give(&game, (GameCommand){GAME_COMMAND_SPAWN,
+                                  .prop = {tp_box(1, 1, 1), {0, 5, 0}, .mass = masses[i]}});
         for (int tick = 0; tick < 180; tick++) {
             float speed = game_entity_state(&game, 0).velocity.x;
             pull(&game, (Grip){0, .target = {40, 5, 0}});
@@ -189,10 +190,10 @@ static void commands_out_of_range_are_not_valid(void **state) {
         {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, NAN, -1, 8}},
         {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, -1, 1.1f, 8}},
         {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, -1, -1, 0}},
-        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(0), {0, 0, 0}, 1}},
-        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 0, 0}, 0}},
-        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 5000, 0}, 1}},
-        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 0, 0}, 1, 0x1000000}},
+        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(0), {0, 0, 0}, .mass = 1}},
+        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 0, 0}, .mass = 0}},
+        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 5000, 0}, .mass = 1}},
+        {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 0, 0}, 1, .colour = 0x1000000}},
         {GAME_COMMAND_GRIP, .grip = {0, .target = {INFINITY, 0, 0}}},
         {GAME_COMMAND_GRIP, .grip = {0, .point = {0, NAN, 0}}},
     };

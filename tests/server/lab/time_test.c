@@ -62,7 +62,8 @@ static void the_window_reaches_thirty_seconds_back_and_no_further(void **state) 
     enum { TICKS = 2 * REWIND_TICKS + 17, FIRST = TICKS - 30 * 60 };
     static uint64_t hashes[TICKS + 1];
     run_siege(bench, hashes, TICKS);
-    assert_at_most(bench->lab.history.snapshots.count, REWIND_TICKS / LAB_SNAPSHOT_SPACING + 3.0);
+    assert_at_most(bench->lab.history.snapshots.count,
+                   (double)REWIND_TICKS / LAB_SNAPSHOT_SPACING + 3);
     assert_at_most(bench->lab.history.journal.count, 40);
     bench_seek(bench, 0);
     assert_time(bench, FIRST, FIRST, TICKS);
