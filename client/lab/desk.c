@@ -7,9 +7,6 @@
 #define SECOND_REPEAT (SECOND / 5)
 #define REMARK_TIME (3 * SECOND)
 #define ANSWER_TIME SECOND
-#define SPAWN_RANGE 60.0f    // m; when nothing is pointed at within it,
-#define SPAWN_DISTANCE 8.0f  // a body appears this far ahead
-#define SPAWN_CLEARANCE 0.05f
 
 static const Look SPAWNED[SHAPE_KIND_COUNT] = {
     {SHAPE_BOX, .size = {1, 1, 1}},
@@ -82,9 +79,10 @@ static void expect(Desk *desk, const LabRequest *request) {
 
 bool desk_ask(Desk *desk, LabRequest request) {
     bool is_about_time = request.kind <= LAB_SLOW;
-    if (is_refused(desk, is_about_time ? desk_time_refusal(desk) : desk_world_refusal(desk))
-        || desk->request_count == DESK_REQUESTS)
-        return false;
+    const char *refusal = is_about_time ? desk_time_refusal(desk) : desk_world_refusal(desk);
+    // Anyone may go on where a lesson has stopped. Only the server knows whether an admin did.
+    if (request.kind == LAB_PLAY && desk->facts.lesson.count > 0) refusal = NULL;
+    if (is_refused(desk, refusal) || desk->request_count == DESK_REQUESTS) return false;
     if (is_about_time) expect(desk, &request);
     desk->requests[desk->request_count++] = request;
     desk->remark = NULL;
@@ -117,20 +115,6 @@ static void change_speed(Desk *desk, bool is_slower) {
 }
 
 // ---- The world ----
-
-static void spawn(Desk *desk) {
-    const Target *target = &desk->target;
-    LabRequest request = {LAB_SPAWN, .look = SPAWNED[desk->shape]};
-    if (target->is_hit && target->distance < SPAWN_RANGE) {
-        float depth = vec3_dot(vec3_abs(target->normal), look_core(&request.look))
-                      + look_rounding(&request.look);
-        request.point = vec3_add_scaled(target->point, target->normal, depth + SPAWN_CLEARANCE);
-    } else {
-        request.point = vec3_add(desk->camera.position, quat_rotate(desk->camera.orientation,
-                                                                    vec3(0, 0, -SPAWN_DISTANCE)));
-    }
-    desk_ask(desk, request);
-}
 
 static bool points_at_something(const Desk *desk) {
     return desk->target.is_hit && desk->target.slot != NO_SLOT;
@@ -187,7 +171,7 @@ void desk_press(Desk *desk, Action action) {
     case ACTION_SKIP: step(desk, action, false); break;
     case ACTION_SLOWER:
     case ACTION_FASTER: change_speed(desk, action == ACTION_SLOWER); break;
-    case ACTION_SPAWN: spawn(desk); break;
+    case ACTION_SPAWN: desk->wants_spawn = true; break;
     case ACTION_SHAPE: desk->shape = (desk->shape + 1) % SHAPE_KIND_COUNT; break;
     case ACTION_DRAG: grab(desk); break;
     case ACTION_DELETE:
@@ -252,6 +236,12 @@ void desk_aim(Desk *desk, const View *view, Pose camera, bool has_ground) {
     if (lab_time_is_normal(&desk->facts.status)) still.shot_count = 0;
     desk->camera = camera;
     desk->target = pointing_find(&still, camera, has_ground);
+    if (desk->wants_spawn) {
+        const Look *look = &SPAWNED[desk->shape];
+        desk_ask(desk, (LabRequest){LAB_SPAWN, .look = *look,
+                                    .point = pointing_find_room(view, camera, has_ground, look)});
+    }
+    desk->wants_spawn = false;
     if (desk->is_pinned || desk->is_dragging || !points_at_something(desk)) return;
     desk->has_subject = true;
     desk->subject = desk->target.slot;

@@ -42,6 +42,7 @@ typedef struct {
     Target target;
     bool has_subject, is_pinned;
     uint32_t subject;  // the slot to inspect
+    bool wants_spawn;  // which waits for a view to find room in
     bool is_dragging;
     Target grip;
 

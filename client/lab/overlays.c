@@ -5,6 +5,8 @@
 #include "client/lab/wires.h"
 #include "common/base/memory.h"
 
+enum { BOLD_CONTACTS = 400 };  // the others are faint, or a large heap would be all dots
+
 #define LEAST_IMPULSE_SCALE 0.01f
 #define SHORTEST_NORMAL 0.06f  // m, so that the direction of a light touch still shows
 #define SHORTEST_ARROW 0.02f   // m
@@ -31,10 +33,12 @@ static void draw_contacts(const Survey *survey, Picture *picture) {
         float nearness = 12 / vec3_distance(mark->position, picture->camera.position);
         Wire wire = {picture, contact_color(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
                      true};
+        if (i >= BOLD_CONTACTS)
+            wire = (Wire){picture, color_fade(wire.color, 0.55f), 1, .is_xray = true};
         float length = float_max(mark->impulse / scale, SHORTEST_NORMAL);
         if (mark->impulse > 0)
             wire_arrow(wire, mark->position, vec3_add_scaled(mark->position, mark->normal, length));
-        wire.width = float_clamp(6 * nearness, 3, 7);
+        wire.width = i < BOLD_CONTACTS ? float_clamp(6 * nearness, 3, 7) : 2.5f;
         wire_dot(wire, mark->position);
     }
 }

@@ -4,6 +4,7 @@
 
 enum { MAX_STEPS = 64 };
 #define TOUCH 0.001f  // m
+#define CLEARANCE 0.05f
 
 Vec3 look_core(const Look *look) {
     if (look->shape == SHAPE_BOX) return vec3_scale(look->size, 0.5f);
@@ -71,6 +72,36 @@ Target pointing_find(const View *view, Pose camera, bool has_ground) {
             meet(&ball, view->shots[i].slot, camera, ahead, &target);
     }
     return target;
+}
+
+static float gap_to(const ViewBody *body, Vec3 point) {
+    Vec3 at = quat_unrotate(body->pose.orientation, vec3_sub(point, body->pose.position));
+    Vec3 out = vec3_max(vec3_sub(vec3_abs(at), look_core(&body->look)), vec3(0, 0, 0));
+    return vec3_length(out) - look_rounding(&body->look);
+}
+
+// The target lies behind its own tangent plane. The others are kept off by the ball around the
+// look.
+Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const Look *look) {
+    Target target = pointing_find(view, camera, has_ground);
+    Vec3 back = quat_rotate(camera.orientation, vec3(0, 0, 1));
+    Vec3 point = vec3_add_scaled(camera.position, back, -SPAWN_DISTANCE);
+    bool is_on_target = target.is_hit && target.distance < SPAWN_RANGE;
+    if (is_on_target) {
+        float depth = vec3_dot(vec3_abs(target.normal), look_core(look)) + look_rounding(look);
+        point = vec3_add_scaled(target.point, target.normal, depth + CLEARANCE);
+    }
+    float reach = look_reach(look), lowest = look_core(look).y + look_rounding(look) + CLEARANCE;
+    for (int step = 0; step < MAX_STEPS; step++) {
+        if (has_ground) point.y = float_max(point.y, lowest);
+        float gap = INFINITY;
+        for (size_t i = 0; i < view->body_count; i++)
+            if (!is_on_target || FIRST_BODY_SLOT + view->bodies[i].id != target.slot)
+                gap = float_min(gap_to(&view->bodies[i], point), gap);
+        if (gap >= reach) break;
+        point = vec3_add_scaled(point, back, float_max(reach - gap, 0.2f));
+    }
+    return point;
 }
 
 static int compare_ids(const void *id, const void *body) {

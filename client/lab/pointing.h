@@ -4,6 +4,9 @@
 #include "client/session/view.h"
 #include "common/protocol/slots.h"
 
+#define SPAWN_RANGE 60.0f  // m
+#define SPAWN_DISTANCE 8.0f
+
 typedef struct {
     bool is_hit;         // a body, a shot or the ground
     uint32_t slot;       // NO_SLOT for the ground and the sky
@@ -15,6 +18,10 @@ typedef struct {
 
 /// Looks out through whatever the camera is inside of.
 Target pointing_find(const View *view, Pose camera, bool has_ground);
+
+/// Where a body of that look, unturned, is clear of everything: just off the target, or else nearer
+/// to the eye. With no target within SPAWN_RANGE, it starts from SPAWN_DISTANCE ahead.
+Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const Look *look);
 
 /// NULL when the view has no body in that slot.
 const ViewBody *pointing_find_body(const View *view, uint32_t slot);

@@ -69,7 +69,7 @@ static bool run_material(Form *form, Rect *area, const char *label, float most, 
 /// Returns true when they were changed.
 static bool run_laws(Form *form, Rect *area, Vec3 down, Laws *laws) {
     static const Range gravities = {0, 30, 0.1f, false, 1, 1, "", NULL};
-    static const Range passes = {1, 64, 1, true, 1, 0, "", NULL};
+    static const Range passes = {1, MAX_LAB_ITERATIONS, 1, true, 1, 0, "", NULL};
     float gravity = vec3_length(laws->gravity), iterations = float_max((float)laws->iterations, 1);
     bool is_changed = form_slider(form, form_row(form, area, LABEL_WIDTH, "Gravity, m/s\u00b2"),
                                   &gravities, &gravity);
@@ -111,7 +111,8 @@ static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas,
     if (!are_same_laws(&status->laws, &experiments->told_laws) && !experiments->has_unsent_laws)
         experiments->laws = experiments->told_laws = status->laws;
     const char *refusal = desk_world_refusal(desk);
-    bool is_allowed = !refusal && status->has_laws;
+    if (!refusal && !status->has_laws) refusal = "Waiting for the server";
+    bool is_allowed = !refusal;
 
     theme_panel(canvas, area);
     area = rect_inset(area, 16, 14);

@@ -58,8 +58,8 @@ static void place_strips(LabLayout *layout, const Desk *desk, const Canvas *canv
         layout->timeline = strip_between(canvas, left, canvas->width - MARGIN - LINK_ROOM, 520);
         layout->timeline.y = MARGIN;
         layout->timeline.height = LAB_STRIP;
-        layout->hides_score = true;
     }
+    layout->hides_score = layout->timeline.height > 0;
     bool is_lesson = desk->facts.lesson.count > 0, is_recording = desk->facts.status.is_recording;
     layout->hides_shot_bar = is_recording || (is_lesson && canvas->height < TALL);
     if (!is_lesson) return;
@@ -164,18 +164,20 @@ void lab_draw_swatch(Canvas *canvas, Rect *row, Color color) {
     canvas_disc(canvas, place.x + 4, place.y + place.height / 2, 4, color_with_opacity(color, 255));
 }
 
+void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const char *words) {
+    TextStyle style = style_plain(LAB_TEXT, COLOR_DIM);
+    float width = theme_keycap_width(canvas, key), space = *words ? 12 : 3;
+    if (*words) width += 5 + canvas_text_width(canvas, style, words);
+    if (width > row->width) return;
+    Rect (*cut)(Rect *, float) = side == ALIGN_RIGHT ? rect_cut_right : rect_cut_left;
+    Rect place = cut(row, width);
+    cut(row, space);
+    theme_keycap(canvas, &place, ALIGN_LEFT, key);
+    if (*words) canvas_text(canvas, place, style_right(style), words);
+}
+
 void lab_draw_hint(const UiModel *model, Canvas *canvas, Rect *row, Align side, Action action,
                    const char *words) {
     const char *key = action_caption(model, action);
-    if (!key) return;
-    TextStyle style = style_plain(LAB_TEXT, COLOR_DIM);
-    float gap = *words ? 5 : 3, rest = *words ? canvas_text_width(canvas, style, words) + 12 : 0;
-    float width = theme_keycap_width(canvas, key) + gap + rest;
-    if (width - 12 > row->width) return;
-    if (side == ALIGN_RIGHT) row->width += 12;
-    Rect place = side == ALIGN_RIGHT ? rect_cut_right(row, width) : rect_cut_left(row, width);
-    if (side == ALIGN_RIGHT) row->width -= 12;
-    theme_keycap(canvas, &place, ALIGN_LEFT, key);
-    rect_cut_left(&place, gap);
-    if (*words) canvas_text(canvas, place, style, words);
+    if (key) lab_draw_key(canvas, row, side, key, words);
 }

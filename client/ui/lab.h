@@ -53,7 +53,9 @@ void lab_draw_legend(const Desk *desk, Canvas *canvas, Rect room);
 float lab_caption_height(const Desk *desk, const Canvas *canvas, float width);
 void lab_draw_caption(const UiModel *model, Canvas *canvas, Rect rect);
 
-/// These draw at the left of `row` or its right, and cut off what they took.
+/// These draw at the left of `row` or its right, and cut off what they took. A key that has no
+/// room is left out.
 void lab_draw_swatch(Canvas *canvas, Rect *row, Color color);
+void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const char *words);
 void lab_draw_hint(const UiModel *model, Canvas *canvas, Rect *row, Align side, Action action,
                    const char *words);

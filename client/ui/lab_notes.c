@@ -94,11 +94,11 @@ static void run_legend(Flow *flow, const Desk *desk) {
     char text[64];
     TextStyle style = style_plain(LAB_TEXT, COLOR_ACCENT);
     new_line(flow);
-    snprintf(text, sizeof text, "%u marks shown;", desk->mark_count);
+    snprintf(text, sizeof text, "%u of %u marks left out:", desk->left_out,
+             desk->left_out + desk->mark_count);
     add(flow, NULL, 0, style, text);
     flow->x -= 6;
-    snprintf(text, sizeof text, "the cap left out %u", desk->left_out);
-    add(flow, NULL, 0, style, text);
+    add(flow, NULL, 0, style, "out of view, or over the cap");
 }
 
 void lab_draw_legend(const Desk *desk, Canvas *canvas, Rect room) {
@@ -133,11 +133,7 @@ static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
     const Desk *desk = model->desk;
     const LessonPart *part = &desk->facts.lesson;
     bool is_last = part->number == part->count, is_paused = desk->facts.status.is_paused;
-    if (desk_time_refusal(desk)) {
-        canvas_text(canvas, foot, style_right(style_plain(LAB_TEXT, COLOR_DIM)),
-                    "An admin leads this lesson");
-        return;
-    }
+    bool may_change_time = !desk_time_refusal(desk);
     const char *key = action_caption(model, ACTION_PAUSE);
     if (is_paused && key) {
         char text[64];
@@ -147,12 +143,16 @@ static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
         canvas_fill(canvas, rect_inset(button, 0, 2), CONTROL_RADIUS, COLOR_ACCENT);
         canvas_text(canvas, button, style, text);
         rect_cut_right(&foot, 12);
-    } else {
+    } else if (may_change_time) {
         lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_PAUSE, "Pause");
     }
-    if (is_last && !desk_world_refusal(desk))
-        lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_RESTART, "Start again");
-    lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_STEP, "One tick");
+    if (!may_change_time) return;
+    if (!is_last || desk_world_refusal(desk)) {
+        lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_STEP, "One tick");
+        return;
+    }
+    lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_RESTART, "Start again");
+    lab_draw_key(canvas, &foot, ALIGN_RIGHT, "Esc", "More lessons");
 }
 
 void lab_draw_caption(const UiModel *model, Canvas *canvas, Rect rect) {

@@ -7,7 +7,7 @@
 #include "client/ui/lab.h"
 #include "client/ui/theme.h"
 
-#define STATE_WIDTH 112.0f
+#define STATE_WIDTH 128.0f
 #define CLOCK_WIDTH 150.0f
 #define SHORT_CLOCK_WIDTH 68.0f
 #define WIDE 440.0f  // a timeline that has room for the tick's number
@@ -16,6 +16,8 @@ static Quantity state_of(const LabStatus *status) {
     Quantity words = {"Running"};
     if (status->is_seeking)
         words = (Quantity){"Seeking"};
+    else if (status->is_paused && status->slowness > 1)
+        snprintf(words.text, sizeof words.text, "Paused, 1/%u", status->slowness);
     else if (status->is_paused)
         words = (Quantity){"Paused"};
     else if (status->slowness > 1)
@@ -73,6 +75,8 @@ static void draw_track(const LabTime *time, Canvas *canvas, Rect track) {
     uint64_t span = time->last > time->first ? time->last - time->first : 1;
     uint64_t past = time->tick > time->first ? time->tick - time->first : 0;
     float fraction = float_clamp((float)past / (float)span, 0, 1), y = track.y + track.height / 2;
+    if (time->tick > 0 && time->tick >= time->last)
+        fraction = 1;  // even with no past to go back to
     theme_bar(canvas, (Rect){track.x, y - 2.5f, track.width, 5}, fraction, COLOR_ACCENT);
     uint64_t interval = TICKS_PER_SECOND;
     while ((float)span / (float)interval > float_max(track.width / 6, 1)) interval *= 10;

@@ -116,6 +116,18 @@ static const UiScene *find_lesson(const UiModel *model, int index) {
     return NULL;
 }
 
+// Its description is a title, a colon and a summary.
+static void draw_lesson(Canvas *canvas, Rect row, int index, const char *about, bool is_chosen) {
+    row = rect_inset(row, 14, 10);
+    canvas_print(canvas, rect_cut_left(&row, 34),
+                 style_bold(TEXT_HEADING, is_chosen ? COLOR_ACCENT : COLOR_DIM), "%d", index + 1);
+    size_t title = strcspn(about, ":");
+    canvas_print(canvas, rect_cut_top(&row, 22),
+                 style_bold(TEXT_BODY, is_chosen ? COLOR_ACCENT : COLOR_TEXT), "%.*s", (int)title,
+                 about);
+    canvas_text(canvas, row, NOTE_STYLE, about + title + strspn(about + title, ": "));
+}
+
 void page_lessons(Menu *menu, const UiModel *model, Rect area) {
     Form *form = &menu->form;
     List *list = &menu->lessons;
@@ -123,17 +135,9 @@ void page_lessons(Menu *menu, const UiModel *model, Rect area) {
     int count = 0;
     while (find_lesson(model, count)) count++;
     form_list(form, area, 62, count, list);
-    for (int i = list->first; i < list->first + list->shown; i++) {
-        Rect row = rect_inset(list_row(list, i), 10, 0);
-        Color color = i == list->selected ? COLOR_ACCENT : COLOR_DIM;
-        canvas_print(form->canvas, rect_cut_left(&row, 36), style_bold(TEXT_HEADING, color), "%d",
-                     i + 1);
-        TextStyle style = style_plain(TEXT_BODY, COLOR_TEXT);
-        const char *about = find_lesson(model, i)->description;
-        float height = canvas_paragraph_height(form->canvas, row.width, style, about);
-        canvas_paragraph(form->canvas, rect_inset(row, 0, float_max(row.height - height, 0) / 2),
-                         style, about);
-    }
+    for (int i = list->first; i < list->first + list->shown; i++)
+        draw_lesson(form->canvas, list_row(list, i), i, find_lesson(model, i)->description,
+                    i == list->selected);
     const UiScene *lesson = find_lesson(model, list->selected);
     bool is_pressed = form_button(form, rect_cut_right(&footer, BUTTON_WIDTH),
                                   lesson ? BUTTON_PRIMARY : BUTTON_DISABLED, "Start");

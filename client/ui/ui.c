@@ -1,54 +1,12 @@
 #include "client/ui/ui.h"
 
 #include <GLFW/glfw3.h>
-#include <ctype.h>
-#include <math.h>
 #include <string.h>
 
-#include "client/text/utf8.h"
-#include "client/ui/chat.h"
-#include "client/ui/dialog.h"
-#include "client/ui/experiments.h"
-#include "client/ui/hud.h"
-#include "client/ui/menu.h"
 #include "client/ui/theme.h"
+#include "client/ui/ui_state.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
-
-enum { MAX_DIALOGS = 4 };
-
-/// What has the player's attention, and so takes the events.
-typedef enum {
-    SCREEN_GAME,
-    SCREEN_CHAT,
-    SCREEN_LAB,
-    SCREEN_JOINING,
-    SCREEN_MENU,
-    SCREEN_DIALOG
-} Screen;
-
-struct Ui {
-    Canvas canvas;
-    UiRequests requests;
-    Hud hud;
-    Chat chat;
-    Menu menu;
-    Experiments experiments;
-    Dialog dialogs[MAX_DIALOGS];  // the first is the one that shows
-    size_t dialog_count;
-    bool shows_keys, shows_players;
-    bool had_mouse;
-
-    // The last model, for the events between frames. It points only to what we own or may keep.
-    UiModel known;
-    UiServer servers[UI_MAX_SERVERS];
-    char address[UI_ADDRESS_BYTES + 1];  // of the last server; empty for one's own
-    Nanoseconds link_changed_at, dialog_opened_at;
-
-    float pointer_x, pointer_y;  // pixels
-    float wheel;                 // what is left of a step
-    bool drops_character;        // the key that typed it has had another use
-};
 
 Ui *ui_create(Fonts *fonts) {
     Ui *ui = memory_allocate(1, sizeof *ui);
@@ -67,7 +25,7 @@ void ui_destroy(Ui *ui) {
     free(ui);
 }
 
-static Screen screen_of(const Ui *ui) {
+Screen ui_screen(const Ui *ui) {
     if (ui->dialog_count > 0) return SCREEN_DIALOG;
     if (ui->menu.is_open || ui->known.link == UI_OFFLINE) return SCREEN_MENU;
     if (ui->known.link == UI_JOINING) return SCREEN_JOINING;
@@ -126,12 +84,12 @@ static void run_dialog(Ui *ui, Event *event) {
     memmove(ui->dialogs, ui->dialogs + 1, ui->dialog_count * sizeof(Dialog));
 }
 
-static void run_screen(Ui *ui, const UiModel *model, Event *event) {
+void ui_run_screen(Ui *ui, const UiModel *model, Event *event) {
     event->x = ui->pointer_x / ui->canvas.scale;
     event->y = ui->pointer_y / ui->canvas.scale;
     Line line;
     LabLayout layout;
-    switch (screen_of(ui)) {
+    switch (ui_screen(ui)) {
     case SCREEN_DIALOG: run_dialog(ui, event); break;
     case SCREEN_MENU:
         menu_run(&ui->menu, model, &ui->canvas, event);
@@ -158,137 +116,12 @@ static void run_screen(Ui *ui, const UiModel *model, Event *event) {
     }
 }
 
-/// Returns true when a control took it.
-static bool handle(Ui *ui, Event event) {
-    canvas_begin(&ui->canvas, ui->known.width, ui->known.height);
-    run_screen(ui, &ui->known, &event);
-    return event.kind == EVENT_NONE;
-}
-
 // Saving waits for the disk, so a name or a slider is sent only once the player has done with it.
-static void settle(Ui *ui) {
+void ui_settle(Ui *ui) {
     if (!ui->menu.is_naming && !ui->menu.form.is_dragging) menu_send_settings(&ui->menu);
     bool has_mouse = ui_wants_mouse(ui);
     if (ui->had_mouse && !has_mouse) array_push(&ui->requests, (UiRequest){.kind = UI_RESUME});
     ui->had_mouse = has_mouse;
-}
-
-// ---- Events ----
-
-static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
-    Action action = bindings_action(&ui->menu.settings.keys, key);
-    const Desk *desk = ui->known.desk;
-    bool frees_pointer = action == ACTION_EXPERIMENTS && desk && desk_is_in_use(desk);
-    if (key != GLFW_KEY_ESCAPE && action != ACTION_CHAT && action != ACTION_HELP
-        && action != ACTION_PLAYERS && !frees_pointer)
-        return false;
-    if (is_repeat) return true;
-    if (key == GLFW_KEY_ESCAPE) ui_open_menu(ui);
-    if (action == ACTION_CHAT && ui->known.link >= UI_PLAYING) chat_open(&ui->chat);
-    if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
-    if (action == ACTION_PLAYERS) ui->shows_players = true;
-    if (frees_pointer) experiments_open(&ui->experiments, desk);
-    return true;
-}
-
-// The lab's keys go on working, but for those that need the crosshair.
-static bool press_in_lab(Ui *ui, Key key, bool is_repeat) {
-    Action action = bindings_action(&ui->menu.settings.keys, key);
-    if (action == ACTION_EXPERIMENTS && !is_repeat) ui->experiments.is_open = false;
-    return action < ACTION_FULL_SCREEN || action == ACTION_SPAWN || action == ACTION_DRAG
-           || action == ACTION_DELETE;
-}
-
-static void release(Ui *ui, Key key) {
-    if (bindings_action(&ui->menu.settings.keys, key) == ACTION_PLAYERS) ui->shows_players = false;
-    bool is_button = key == KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT;
-    if (is_button) ui->menu.form.is_dragging = false;
-    if (is_button || !experiments_is_dragging(&ui->experiments))
-        experiments_let_go(&ui->experiments);
-}
-
-static bool may_repeat(int key) {
-    return key != GLFW_KEY_ENTER && key != GLFW_KEY_KP_ENTER && key != GLFW_KEY_ESCAPE
-           && key != GLFW_KEY_SPACE;
-}
-
-// Shortcuts such as Ctrl+A go by the letter on the key, and not by its place.
-static int by_letter(const Ui *ui, int key, int modifiers) {
-    if (!(modifiers & GLFW_MOD_CONTROL) || !key_name(key)) return key;
-    const char *caption = key_caption(&ui->known, key);
-    return isalpha((unsigned char)caption[0]) && !caption[1] ? toupper((unsigned char)caption[0])
-                                                             : key;
-}
-
-bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
-    bool is_repeat = action == GLFW_REPEAT, is_taken = true, is_used = false;
-    if (action == GLFW_RELEASE) {
-        release(ui, key);
-        is_taken = false;
-    } else if (screen_of(ui) == SCREEN_GAME) {
-        is_taken = is_used = press_in_game(ui, key, is_repeat);
-    } else if (ui->menu.is_binding) {
-        if (!is_repeat) menu_bind(&ui->menu, key);
-    } else if (screen_of(ui) == SCREEN_LAB) {
-        Event event = {.kind = EVENT_KEY, .key = key, .modifiers = modifiers};
-        is_taken = ((!is_repeat || may_repeat(key)) && handle(ui, event))
-                   || press_in_lab(ui, key, is_repeat);
-    } else if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) {
-        is_taken = bindings_action(&ui->menu.settings.keys, key) != ACTION_FULL_SCREEN;
-    } else if (!is_repeat || may_repeat(key)) {
-        is_used = handle(ui, (Event){.kind = EVENT_KEY,
-                                     .key = by_letter(ui, key, modifiers),
-                                     .modifiers = modifiers});
-    }
-    bool is_typing_key = key < GLFW_KEY_ESCAPE || (key >= GLFW_KEY_KP_0 && key < GLFW_KEY_KP_ENTER);
-    ui->drops_character = is_used && is_typing_key;
-    if (!is_repeat) settle(ui);
-    return is_taken;
-}
-
-void ui_on_character(Ui *ui, uint32_t code) {
-    Utf8 character = utf8_encode(code);
-    if (!ui->drops_character) ui_on_paste(ui, character.text);
-    ui->drops_character = false;
-}
-
-void ui_on_paste(Ui *ui, const char *text) {
-    if (text && !ui->menu.is_binding) handle(ui, (Event){.kind = EVENT_TEXT, .text = text});
-}
-
-void ui_on_pointer(Ui *ui, float x, float y) {
-    ui->pointer_x = x;
-    ui->pointer_y = y;
-    if (ui->menu.form.is_dragging || experiments_is_dragging(&ui->experiments))
-        handle(ui, (Event){.kind = EVENT_DRAG});
-}
-
-bool ui_on_button(Ui *ui, int button, int action) {
-    bool is_taken = action != GLFW_RELEASE;
-    if (action == GLFW_RELEASE)
-        release(ui, KEY_MOUSE + button);
-    else if (screen_of(ui) == SCREEN_GAME)
-        is_taken = press_in_game(ui, KEY_MOUSE + button, false);
-    else if (ui->menu.is_binding)
-        menu_bind(&ui->menu, KEY_MOUSE + button);
-    else if (button == GLFW_MOUSE_BUTTON_LEFT)
-        handle(ui, (Event){.kind = EVENT_PRESS});
-    settle(ui);
-    return is_taken;
-}
-
-bool ui_on_wheel(Ui *ui, float up) {
-    if (screen_of(ui) == SCREEN_GAME) return false;
-    float steps;
-    ui->wheel = modff(float_clamp(ui->wheel + up, -100, 100), &steps);
-    if (steps != 0) handle(ui, (Event){.kind = EVENT_WHEEL, .steps = (int)steps});
-    return true;
-}
-
-void ui_on_focus_lost(Ui *ui) {
-    ui->shows_players = ui->menu.is_binding = ui->menu.form.is_dragging = false;
-    menu_send_settings(&ui->menu);
-    experiments_let_go(&ui->experiments);
 }
 
 // ---- Results ----
@@ -305,23 +138,23 @@ bool ui_take_request(Ui *ui, UiRequest *request) {
 }
 
 bool ui_wants_mouse(const Ui *ui) {
-    return screen_of(ui) > SCREEN_CHAT;
+    return ui_screen(ui) > SCREEN_CHAT;
 }
 
 bool ui_wants_keys(const Ui *ui) {
-    return screen_of(ui) != SCREEN_GAME;
+    return ui_screen(ui) != SCREEN_GAME;
 }
 
 bool ui_shows_game(const Ui *ui) {
-    return screen_of(ui) == SCREEN_GAME || screen_of(ui) == SCREEN_LAB;
+    return ui_screen(ui) == SCREEN_GAME || ui_screen(ui) == SCREEN_LAB;
 }
 
 bool ui_wants_servers(const Ui *ui) {
-    return screen_of(ui) == SCREEN_MENU && ui->menu.item == ITEM_LAN;
+    return ui_screen(ui) == SCREEN_MENU && ui->menu.item == ITEM_LAN;
 }
 
 const char *ui_screen_name(const Ui *ui) {
-    switch (screen_of(ui)) {
+    switch (ui_screen(ui)) {
     case SCREEN_CHAT: return "Chat";
     case SCREEN_LAB: return "Experiments";
     case SCREEN_JOINING: return "Joining";
@@ -376,7 +209,7 @@ static void draw_game(Ui *ui, const UiModel *model) {
     hud_draw(&ui->hud, model, &lab, canvas);
     chat_draw(&ui->chat, model->now, canvas, lab.chat_left, lab.chat_floor);
     if (ui->experiments.is_open)
-        run_screen(ui, model, &(Event){0});
+        ui_run_screen(ui, model, &(Event){0});
     else if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
         theme_banner(canvas, canvas->width / 2, lab.chat_floor - 38,
                      style_bold(TEXT_BODY, COLOR_TEXT), "Click to play");
@@ -386,8 +219,8 @@ static void draw_game(Ui *ui, const UiModel *model) {
 
 static void draw_all(Ui *ui, const UiModel *model) {
     canvas_begin(&ui->canvas, model->width, model->height);
-    if (screen_of(ui) > SCREEN_LAB)
-        run_screen(ui, model, &(Event){0});
+    if (ui_screen(ui) > SCREEN_LAB)
+        ui_run_screen(ui, model, &(Event){0});
     else
         draw_game(ui, model);
 }
@@ -396,7 +229,7 @@ Canvas *ui_draw(Ui *ui, const UiModel *model) {
     remember(ui, model);
     hud_observe(&ui->hud, model);
     chat_observe(&ui->chat, model);
-    if (ui->had_mouse != ui_wants_mouse(ui)) settle(ui);
+    if (ui->had_mouse != ui_wants_mouse(ui)) ui_settle(ui);
 
     UiModel shown = *model;
     shown.servers = ui->known.servers;

@@ -31,6 +31,8 @@ static void stand_at(Seat *seat, float x) {
 static void tap(Seat *seat, Action action) {
     desk_press(&seat->desk, action);
     desk_release(&seat->desk, action);
+    if (action == ACTION_SPAWN && desk_is_in_use(&seat->desk))
+        stand_at(seat, seat->desk.camera.position.x);
 }
 
 static LabRequest taken(Seat *seat, LabRequestKind kind) {
@@ -210,6 +212,8 @@ static void each_part_of_a_lesson_switches_on_its_own_readings(void **state) {
     wait_for(seat, 0);
     assert_int_equal(desk_interest(&seat->desk).shows, SHOW_LEDGER | SHOW_TIME);
     assert_false(desk_interest(&seat->desk).inspects);
+    seat->facts.is_admin = false;  // a guest may go on too
+    wait_for(seat, 0);
     tap(seat, ACTION_PAUSE);
     taken(seat, LAB_PLAY);
 }

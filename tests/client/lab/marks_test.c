@@ -59,6 +59,19 @@ static void the_ground_is_met_only_where_there_is_one(void **state) {
     assert_false(pointing_find(&(View){0}, EYE, true).is_hit);
 }
 
+static void room_for_a_body_is_clear_of_the_neighbours_and_the_ground(void **state) {
+    (void)state;
+    // The first is pointed at. The second stands just beside the line of sight, from z = -9 to -7.
+    ViewBody bodies[] = {{0, {{0, 2, -10}, quat_identity()}, CUBE},
+                         {1, {{1.2f, 2, -8}, quat_identity()}, CUBE}};
+    View view = {.bodies = bodies, .body_count = 2};
+    Look ball = {SHAPE_SPHERE, .radius = 0.5f}, tall = {SHAPE_CAPSULE, .radius = 0.5f, .length = 5};
+    Vec3 point = pointing_find_room(&view, EYE, true, &ball);
+    assert_between(point.z, -7 + sqrt(0.5 * 0.5 - 0.2 * 0.2), -6);
+    assert_near(point.x, 0, 1e-3);
+    assert_at_least(pointing_find_room(&view, EYE, true, &tall).y, 3);
+}
+
 static void normals_are_as_long_as_their_impulses_and_show_through_bodies(void **state) {
     (void)state;
     ContactMark marks[] = {{{0, 0, -5}, {0, 1, 0}, 40, 0},
@@ -151,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_crosshair_meets_the_nearest_surface),
         cmocka_unit_test(the_ground_is_met_only_where_there_is_one),
+        cmocka_unit_test(room_for_a_body_is_clear_of_the_neighbours_and_the_ground),
         cmocka_unit_test(normals_are_as_long_as_their_impulses_and_show_through_bodies),
         cmocka_unit_test(marks_hang_on_what_is_drawn_and_others_are_passed_over),
         cmocka_unit_test(an_island_has_one_colour_and_sleep_another),

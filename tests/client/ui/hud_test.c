@@ -82,6 +82,16 @@ static void of_names_that_overlap_the_nearer_shows(void **state) {
     assert_shows(player, "Grace");
 }
 
+static void a_name_does_not_show_through_a_panel(void **state) {
+    Player *player = *state;
+    UiTag tag = {7, 640, 300, 20};
+    player->model.tags = &tag;
+    player->model.tag_count = 1;
+    assert_shows(player, "Grace");
+    tag.y = 690;  // on the shot bar
+    assert_hides(player, "Grace");
+}
+
 static const char *azerty(int key) {
     if (key == GLFW_KEY_Q) return "A";
     return key == GLFW_KEY_W ? "Z" : NULL;
@@ -216,6 +226,7 @@ int main(void) {
         PLAYER_TEST(a_round_counts_down_and_ends_with_a_verdict),
         PLAYER_TEST(trouble_with_the_link_is_told),
         PLAYER_TEST(of_names_that_overlap_the_nearer_shows),
+        PLAYER_TEST(a_name_does_not_show_through_a_panel),
         PLAYER_TEST(the_keys_are_shown_as_the_keyboard_has_them),
         PLAYER_TEST(a_full_server_fits_on_any_screen_while_tab_is_held),
         PLAYER_TEST(a_window_with_no_pixels_does_no_harm),

@@ -43,9 +43,15 @@ static void the_panels_give_their_figures_with_units(void **state) {
     Desk *desk = open_desk(player);
     desk->shows = SHOW_CONTACTS | SHOW_LEDGER | SHOW_INSPECTION | SHOW_NETWORK;
     desk->left_out = 4321;
-    const char *const expected[] = {
-        "15.00 s", "tick 900", "Box 12",        "8.00 kg",       "2.500\n\u22120.500\n0.000",
-        "1.50 kJ", "cap 256",  "left out 4321", "No unexplained"};
+    const char *const expected[] = {"15.00 s",
+                                    "tick 900",
+                                    "Box 12",
+                                    "8.00 kg",
+                                    "2.500\n\u22120.500\n0.000",
+                                    "1.50 kJ",
+                                    "cap 256",
+                                    "4321 of 4321 marks left out",
+                                    "No unexplained"};
     for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
     traces_of_ledger(&desk->ledger, &(LedgerEntry){.unexplained_energy = 13, .allowance = 1}, 1);
     assert_shows(player, "12.0 J unexplained");
@@ -97,8 +103,10 @@ static void a_caption_says_which_key_goes_on(void **state) {
     desk->facts.status.is_paused = true;
     bindings_set(&player->settings.keys, ACTION_PAUSE, 0, GLFW_KEY_K);
     assert_shows(player, "Watch the crate.\nPart 2 of 3\nPress K to go on");
+    assert_shows(player, "One tick");
     desk->facts.is_admin = false;
-    assert_hides(player, "to go on");
+    assert_shows(player, "to go on");
+    assert_hides(player, "One tick");
 }
 
 static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void **state) {
