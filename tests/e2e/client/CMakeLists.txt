@@ -8,5 +8,6 @@ add_dependencies(tests_e2e_client topple topple-server)
 
 topple_test(errors USES tests_e2e_client)
 topple_test(evening USES tests_e2e_client)
+topple_test(lab USES client_ui tests_e2e_client)
 topple_test(lifetime USES tests_e2e_client)
 topple_test(picture USES tests_e2e_client)
