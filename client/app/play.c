@@ -46,6 +46,7 @@ static void show_world(App *app, ClientSession *session, UiModel *model, bool is
     Desk *desk = &app->game.desk;
     bool shows_arc = app->visit.state == VISIT_PLAYING && !ui_wants_mouse(app->ui)
                      && !desk->facts.status.is_recording;
+    effects_set_exact(app->effects, desk_is_in_use(desk));
     effects_compose(app->effects, lab_tint(desk, &app->tinting, session, view),
                     (Aim){shows_arc, model->chosen}, picture);
     lab_show(desk, session, view, picture);

@@ -25,6 +25,10 @@ void effects_reset(Effects *effects) {
     memset(effects, 0, sizeof *effects);
 }
 
+void effects_set_exact(Effects *effects, bool is_exact) {
+    effects->trails.is_exact = is_exact;
+}
+
 void effects_add_impact(Effects *effects, const Impact *impact) {
     bursts_add(&effects->bursts, impact);
 }

@@ -24,6 +24,10 @@ void effects_destroy(Effects *effects);
 /// Forgets all trails and impacts, as a new world needs.
 void effects_reset(Effects *effects);
 
+/// The player's own shots are drawn leaving from beside the eye, unless this is set. Readings need
+/// them where they truly are. effects_reset clears it.
+void effects_set_exact(Effects *effects, bool is_exact);
+
 /// It shows from its own tick on.
 void effects_add_impact(Effects *effects, const Impact *impact);
 

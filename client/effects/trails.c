@@ -106,6 +106,7 @@ void trails_follow(Trails *trails, const View *view, Picture *picture) {
             begin(&trails->items[trails->count], shot, view->tick, picture->camera);
             *entry = (uint16_t)++trails->count;
         }
+        if (*entry && trails->is_exact) trails->items[*entry - 1].muzzle = vec3(0, 0, 0);
         if (*entry)
             add_shot(&trails->items[*entry - 1], picture);
         else

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Trail items[MAX_TRAILS];
     size_t count;
+    bool is_exact;  // see effects_set_exact
 } Trails;
 
 /// Extends each shot's trail, and adds the shot itself to the picture.

@@ -35,7 +35,7 @@ static size_t show(double tick, const ViewShot *shots, size_t count) {
 }
 
 static size_t show_crossing(ShotType type, double tick) {
-    ViewShot shot = {7, type, {(float)tick / 4 - 15, 5, -30}, false};
+    ViewShot shot = {7, type, {(float)tick / 4 - 15, 5, -30}, .is_own = false};
     return show(tick, &shot, 1);
 }
 
@@ -116,8 +116,10 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
     static ViewShot shots[MAX_SHOTS];
     for (int tick = 0; tick < 30; tick++) {
         for (uint32_t i = 0; i < MAX_SHOTS; i++)
-            shots[i] = (ViewShot){
-                i * 4096, i % 4, {(float)tick / 2, (float)(i % 9), -15 - (float)(i % 80)}, false};
+            shots[i] = (ViewShot){i * 4096,
+                                  i % 4,
+                                  {(float)tick / 2, (float)(i % 9), -15 - (float)(i % 80)},
+                                  .is_own = false};
         for (uint32_t i = 0; i < 70; i++)
             effects_add_impact(effects, &(Impact){i % IMPACT_KIND_COUNT, AHEAD, 1e9f, tick});
         show(tick, shots, MAX_SHOTS);
@@ -141,11 +143,19 @@ static void blasts_cover_the_picture_only_so_many_times(void **state) {
     assert_between(cover, 1, MAX_PUFF_COVER);
 }
 
+static void for_the_lab_an_own_shot_is_on_its_true_path_from_the_start(void **state) {
+    (void)state;
+    ViewShot shot = {1, SHOT_PISTOL, {0, 5, -2}, .is_own = true};
+    effects_set_exact(effects, true);
+    show(0, &shot, 1);
+    assert_vec3_near(picture.rounds.items[0].pose.position, shot.position, 0);
+}
+
 static void the_players_own_shot_leaves_small_and_then_joins_its_true_path(void **state) {
     (void)state;
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
         effects_reset(effects);
-        ViewShot shot = {1, type, {0, 0, 0}, true};
+        ViewShot shot = {1, type, {0, 0, 0}, .is_own = true};
         for (int tick = 0; tick <= 80; tick++) {
             shot.position = shot_position_after(type, EYE, (float)tick);
             show(tick, &shot, 1);
@@ -216,6 +226,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(the_most_shots_and_any_impacts_stay_within_the_limits,
                                         begin, end),
         cmocka_unit_test_setup_teardown(blasts_cover_the_picture_only_so_many_times, begin, end),
+        cmocka_unit_test_setup_teardown(for_the_lab_an_own_shot_is_on_its_true_path_from_the_start,
+                                        begin, end),
         cmocka_unit_test_setup_teardown(
             the_players_own_shot_leaves_small_and_then_joins_its_true_path, begin, end),
         cmocka_unit_test_setup_teardown(
