@@ -24,6 +24,10 @@ static Vec3 unit_inertia(tp_shape shape) {
     return vec3(across, tube * r * r / 2 + caps * ball, across);
 }
 
+static float margin_of_shape(const Body *body) {
+    return float_min(MARGIN, 0.25f * body->thickness);
+}
+
 static void set_shape(Body *body, tp_shape shape) {
     if (shape.kind == TP_BOX)
         body->half = vec3_scale(vec3_from_public(shape.size), 0.5f);
@@ -31,8 +35,18 @@ static void set_shape(Body *body, tp_shape shape) {
         body->radius = shape.radius;
     if (shape.kind == TP_CAPSULE) body->half.y = 0.5f * shape.length;
     body->thickness = body->radius + float_min(body->half.x, float_min(body->half.y, body->half.z));
-    body->margin = float_min(MARGIN, 0.25f * body->thickness);
+    body->margin = margin_of_shape(body);
     body->graze = float_min(GRAZE, 0.02f * body->thickness);
+}
+
+void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep) {
+    body->acceleration = acceleration;
+    // Sweeps leave acceleration out, so the margin makes room for a step's fall.
+    float size = vec3_length(acceleration);
+    body->margin = float_max(margin_of_shape(body), 0.6f * size * STEP_SECONDS * STEP_SECONDS);
+    body->sleep_speed =
+        can_sleep ? float_clamp(SLEEP_SECONDS_OF_FALL * size, SLEEP_SPEED_LEAST, SLEEP_SPEED_MOST)
+                  : -1;
 }
 
 static void set_motion(Body *body, const tp_body_def *def, Vec3 gravity) {
@@ -41,17 +55,11 @@ static void set_motion(Body *body, const tp_body_def *def, Vec3 gravity) {
     body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
     body->velocity = vec3_from_public(def->velocity);
     body->angular_velocity = vec3_from_public(def->angular_velocity);
-    body->acceleration =
-        vec3_add_scaled(vec3_from_public(def->acceleration), gravity, def->feels_gravity ? 1 : 0);
     body->linear_kept = float_power(def->linear_damping, 0.5f * STEP_SECONDS);
     body->angular_kept = float_power(def->angular_damping, 0.5f * STEP_SECONDS);
-
-    // Sweeps leave acceleration out, so the margin makes room for a step's fall.
-    float acceleration = vec3_length(body->acceleration);
-    body->margin = float_max(body->margin, 0.6f * acceleration * STEP_SECONDS * STEP_SECONDS);
-    body->sleep_speed = def->can_sleep ? float_clamp(SLEEP_SECONDS_OF_FALL * acceleration,
-                                                     SLEEP_SPEED_LEAST, SLEEP_SPEED_MOST)
-                                       : -1;
+    Vec3 own = vec3_from_public(def->acceleration);
+    body_set_acceleration(body, vec3_add_scaled(own, gravity, def->feels_gravity ? 1 : 0),
+                          def->can_sleep);
 }
 
 Body body_from_def(const tp_body_def *def, Vec3 gravity) {

@@ -67,6 +67,9 @@ static inline tp_shape_kind body_shape_kind(const Body *body) {
     return body->half.y == 0 ? TP_SPHERE : TP_CAPSULE;
 }
 
+/// Also sets what follows from it: the margin, and the speed below which the body may sleep.
+void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep);
+
 /// Fills in a body from a definition that has been checked.
 Body body_from_def(const tp_body_def *def, Vec3 gravity);
 

@@ -24,7 +24,8 @@ bool tp_world_tune(tp_world *world, const tp_world_def *def) {
         if (world->flags.items[id] & (BODY_GONE | BODY_STATIC)) continue;
         Body *body = &world->bodies.items[id];
         if (!(world->flags.items[id] & BODY_WEIGHTLESS))
-            body->acceleration = vec3_add(vec3_sub(body->acceleration, before), after);
+            body_set_acceleration(body, vec3_add(vec3_sub(body->acceleration, before), after),
+                                  body->sleep_speed >= 0);
         sleep_wake(world, id);
         body->still_time = 0;
         world->solver.efforts.items[id] = (Effort){0};

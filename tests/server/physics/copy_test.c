@@ -77,6 +77,29 @@ static void new_gravity_wakes_and_moves_only_what_feels_it(Lab *lab) {
     assert_near(state.position.y, 5, 0);
 }
 
+static void a_tuned_world_steps_as_one_that_was_made_so(Lab *lab) {
+    static const float pulls[] = {0, -0.05f, -900};
+    for (size_t i = 0; i < sizeof pulls / sizeof *pulls; i++) {
+        tp_world_def def = tp_world_def_default();
+        lab_begin(lab, def);
+        def.gravity.y = pulls[i];
+        tp_world *made = tp_world_create(&def);
+        tp_body_def cube = tp_body_def_default();
+        cube.position.y = 3;
+        cube.velocity.x = 0.005f;
+        tp_world_add_body(made, &cube);
+        tp_world_add_body(lab->world, &cube);
+        assert_true(tp_world_tune(lab->world, &def));
+        for (int step = 0; step < 2 * SECOND; step++) {
+            tp_world_step(made);
+            tp_world_step(lab->world);
+        }
+        uint64_t hash = tp_world_hash(made);
+        tp_world_destroy(made);
+        assert_int_equal(tp_world_hash(lab->world), hash);
+    }
+}
+
 static void a_cube_that_loses_its_friction_slides_down_sideways_gravity(Lab *lab) {
     tp_world_def def = tp_world_def_default();
     def.gravity.x = 1;
@@ -134,6 +157,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         lab_test(a_copy_from_any_step_goes_on_to_the_same_bits),
         lab_test(new_gravity_wakes_and_moves_only_what_feels_it),
+        lab_test(a_tuned_world_steps_as_one_that_was_made_so),
         lab_test(a_cube_that_loses_its_friction_slides_down_sideways_gravity),
         lab_test(contacts_and_islands_are_those_of_the_towers_awake_or_asleep),
     };
