@@ -56,3 +56,5 @@ if(TOPPLE_TESTS)
 else()
     add_subdirectory(tests/soak)
 endif()
+
+include(cmake/Manuals.cmake)

@@ -29,6 +29,7 @@ add_subdirectory(client/bot)
 add_subdirectory(e2e/host)
 add_subdirectory(bench/replication)
 add_subdirectory(bench)
+add_subdirectory(commands)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(desktop)

@@ -1,16 +1,29 @@
 // topple: the graphical client.
 
-#include <string.h>
-
 #include "client/app/app.h"
 #include "client/film/render_command.h"
 #include "common/base/stop.h"
 
-int main(int argc, char **argv) {
-    if (argc > 1 && strcmp(argv[1], "render") == 0) return (int)render_main(argc - 1, argv + 1);
+static ExitStatus run(const Options *options) {
+    stop_catch_signals();
+    return app_run(options);
+}
+
+static ExitStatus watch_main(int argc, char **argv) {
     Options options;
     ExitStatus status;
-    if (!options_read(&options, argc, argv, &status)) return (int)status;
-    stop_catch_signals();
-    return (int)app_run(&options);
+    return options_read_watching(&options, argc, argv, &status) ? run(&options) : status;
+}
+
+int main(int argc, char **argv) {
+    static const CliSubcommand subcommands[] = {
+        {"watch", "play a recording, with a timeline and a free camera", watch_main},
+        {"render", "make a .gif, .mp4 or .png, with no window", render_main},
+        {0},
+    };
+    const CliSubcommand *subcommand = cli_find_subcommand(subcommands, argc, argv);
+    if (subcommand) return (int)subcommand->main(argc - 1, argv + 1);
+    Options options;
+    ExitStatus status;
+    return (int)(options_read(&options, subcommands, argc, argv, &status) ? run(&options) : status);
 }

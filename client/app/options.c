@@ -2,25 +2,14 @@
 
 #include <string.h>
 
+#include "client/app/manual.h"
 #include "common/base/memory.h"
-
-static const char EPILOGUE[] =
-    "--lag goes up to 2000, --jitter to 1000 and --loss to 90.\n\n"
-    "Other commands, each with its own --help:\n"
-    "  topple watch RECORDING                      watch it, with a timeline and a free camera\n"
-    "  topple render SCENE_OR_RECORDING -o FILE    make a .gif, .mp4 or .png, with no window\n\n"
-    "Keys, until you change them:\n"
-    "  mouse        look          click    fire\n"
-    "  W A S D      fly           1 to 4   choose the shot\n"
-    "  Space, C     up, down      Enter    chat\n"
-    "  Shift        fast          Esc      the menu\n"
-    "  L            the lab       F12, F9  save a picture, a clip\n"
-    "  F1           all keys      F11      full screen\n";
+#include "common/base/text.h"
 
 // clang-format off
 #define DRAWING_OPTIONS(options, quality)                                                          \
     {"--quality", "LEVEL", "high, low, or auto for high with a GPU (default: the setting)",        \
-     .text = (quality)},                                                                           \
+     .text = (quality), .words = "high low auto"},                                                 \
     {"--max-fps", "N", "draw at most this many frames a second (default: the screen's rate)",      \
      .integer = &(options)->max_fps, .min = 5, .max = 1000}
 // clang-format on
@@ -42,8 +31,22 @@ static const char *first_hosting_flag(const Hosting *hosting) {
 static bool read_quality(const char *name, QualityChoice *choice, Error *error) {
     for (*choice = 0; *choice < QUALITY_CHOICE_COUNT; ++*choice)
         if (name && strcmp(name, quality_choice_name(*choice)) == 0) return true;
+    static const char *const names[] = {"high", "low", "auto"};
     return !name
-           || error_fail(error, "--quality: \"%s\" is not a quality; use high, low or auto", name);
+           || error_fail(error, "--quality: \"%s\" is not a quality; %s", name,
+                         text_advise(name, names, COUNT_OF(names)).text);
+}
+
+// No host's name ends as these files do.
+static bool check_is_no_file(const char *server, Error *error) {
+    const char *ending = strrchr(server, '.');
+    const char *way = !ending                          ? NULL
+                      : strcmp(ending, ".json") == 0   ? "--scene"
+                      : strcmp(ending, ".topple") == 0 ? "watch"
+                                                       : NULL;
+    return !way
+           || error_fail(error, "\"%s\" is not an address; did you mean topple %s %s?", server, way,
+                         server);
 }
 
 static bool read_destination(Options *options, const char *server, Error *error) {
@@ -55,6 +58,7 @@ static bool read_destination(Options *options, const char *server, Error *error)
     if (options->is_hosting)
         return password_read(&options->hosting.admin_password, NULL, ADMIN_PASSWORD_VARIABLE,
                              error);
+    if (!check_is_no_file(server, error)) return false;
     const char *flag = first_hosting_flag(&options->hosting);
     if (flag)
         return error_fail(error, "%s is for hosting; leave it out to join %s, or give no address",
@@ -63,10 +67,9 @@ static bool read_destination(Options *options, const char *server, Error *error)
 }
 
 // It is served to this machine alone, unless --bind says otherwise.
-static bool read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
+bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
+    *options = (Options){.hosting = {.bind = LOOPBACK, .port = 0, .bots = NOT_GIVEN}};
     Hosting *hosting = &options->hosting;
-    hosting->bind = LOOPBACK;
-    hosting->port = 0;
     const char *quality = NULL;
     const CliOption table[] = {
         {"RECORDING", .help = "a file from --record", .text = &hosting->recording,
@@ -78,7 +81,7 @@ static bool read_watching(Options *options, int argc, char *const *argv, ExitSta
         DRAWING_OPTIONS(options, &quality),
     };
     CliCommand command = {"topple watch", "Plays a recording, with a timeline and a free camera.",
-                          table, COUNT_OF(table), "F1 lists the keys."};
+                          table, COUNT_OF(table), &watch_manual};
     if (!cli_read(&command, argc, argv, status)) return false;
 
     Error error;
@@ -90,11 +93,9 @@ static bool read_watching(Options *options, int argc, char *const *argv, ExitSta
     return false;
 }
 
-bool options_read(Options *options, int argc, char *const *argv, ExitStatus *status) {
+bool options_read(Options *options, const CliSubcommand *subcommands, int argc, char *const *argv,
+                  ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
-    if (argc > 1 && strcmp(argv[1], "watch") == 0)
-        return read_watching(options, argc - 1, argv + 1, status);
-
     Hosting *hosting = &options->hosting;
     const char *server = NULL, *quality = NULL, *password_file = NULL;
     const CliOption table[] = {
@@ -106,7 +107,7 @@ bool options_read(Options *options, int argc, char *const *argv, ExitStatus *sta
         {"--scene", "SCENE", "the world to host: a file or a built-in name (default castle)",
          .text = &hosting->scene},
         {"--mode", "MODE", "the game to host: sandbox, par or versus (default sandbox)",
-         .text = &hosting->mode},
+         .text = &hosting->mode, .words = "sandbox par versus"},
         {"--bots", "N", "host with this many opponents (default 0)", .integer = &hosting->bots,
          .max = MAX_PLAYERS},
         {"--lab", .help = "let every player use the lab, and not only you",
@@ -120,8 +121,10 @@ bool options_read(Options *options, int argc, char *const *argv, ExitStatus *sta
         DRAWING_OPTIONS(options, &quality),
         LINK_FAULT_OPTIONS(&options->faults),
     };
+    CliManual manual = play_manual;
+    manual.subcommands = subcommands;
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
-                          COUNT_OF(table), EPILOGUE};
+                          COUNT_OF(table), &manual};
     if (!cli_read(&command, argc, argv, status)) return false;
 
     Error error;

@@ -15,5 +15,9 @@ typedef struct {
 } Options;
 
 /// Returns true when the game should start. Otherwise it has printed the help, the version or an
-/// error, and the program should exit with `status`.
-bool options_read(Options *options, int argc, char *const *argv, ExitStatus *status);
+/// error, and the program should exit with `status`. `subcommands` are for the help and for typos.
+bool options_read(Options *options, const CliSubcommand *subcommands, int argc, char *const *argv,
+                  ExitStatus *status);
+
+/// The same for `topple watch`. argv[0] is "watch".
+bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status);

@@ -5,6 +5,28 @@
 #define MAX_SECONDS 1e8
 #define MIN_FIRE_RATE 1e-6
 
+static const CliManual MANUAL = {
+    .title = "join a Topple server with headless players",
+    .description = "Each runs the client's own session code, flies about, and fires all four shots "
+                   "at bodies. The report has connected, shots_sent, shots_accepted and "
+                   "shots_refused.",
+    .examples =
+        (const CliEntry[]){
+            {"topple-bots localhost --count 8 --duration 60",
+             "Load the topple-server on this machine for a minute."},
+            {"topple-bots localhost:7000 --count 1 --duration 10 --lag 100 --loss 5",
+             "Try one on another port, over a bad link."},
+            {0},
+        },
+    .environment =
+        (const CliEntry[]){
+            {PASSWORD_VARIABLE, "The server's password, or its admins', without --password-file."},
+            {0},
+        },
+    .failure = "A bot was refused or lost its connection, or the trace could not be written.",
+    .see_also = "topple-server topple-soak",
+};
+
 static bool parse_numbers(const char *text, float *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         char *end;
@@ -61,10 +83,7 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
     CliCommand command = {
         "topple-bots",
         "Joins a server with players that fly and fire, and prints a report in JSON.", options,
-        COUNT_OF(options),
-        "Examples:\n"
-        "  topple-bots localhost --count 8 --duration 60\n"
-        "  topple-bots localhost:7000 --count 1 --duration 10 --lag 100 --loss 5"};
+        COUNT_OF(options), &MANUAL};
     if (!cli_read(&command, argc, argv, status)) return false;
 
     Error error;

@@ -7,6 +7,7 @@
 #include "client/bot/view_trace.h"
 #include "common/base/log.h"
 #include "common/base/output.h"
+#include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/base/text.h"
 #include "common/io/transport.h"
@@ -105,7 +106,10 @@ static bool is_over(const Crowd *crowd, Nanoseconds overtime) {
 
 static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
     Nanoseconds due = clock_now(), end = due + time_from_seconds(flags->duration);
-    for (size_t round = 0; !stop_is_requested() && !is_over(crowd, due - end); round++) {
+    Progress progress = progress_start_beside("playing", flags->trace);
+    bool is_traced = true;
+    for (size_t round = 0; is_traced && !stop_is_requested() && !is_over(crowd, due - end);
+         round++) {
         for (size_t i = 0; i < crowd->count; i++) {
             // The first may be traced, and keeps time as closely as a player's window does.
             if (i > 0 && i % GROUPS != round % GROUPS) continue;
@@ -117,12 +121,15 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
                 bot_play(&crowd->bots[i], session, now);
             connection_service(crowd->connections[i], now);
         }
-        if (!trace_first_bot(crowd, flags, error)) return false;
+        is_traced = trace_first_bot(crowd, flags, error);
+        if (flags->duration > 0)
+            progress_update(&progress, 1 - time_to_seconds(end - due) / flags->duration);
         due += SECOND / ROUNDS_PER_SECOND;
         if (due < clock_now()) due = clock_now();
         clock_sleep_until(due);
     }
-    return true;
+    progress_clear(&progress);
+    return is_traced;
 }
 
 static bool report(const Crowd *crowd, const Address *server, Error *error) {

@@ -84,6 +84,14 @@ static bool check_source_is_spared(const RenderFlags *flags, Error *error) {
                          flags->footage.path);
 }
 
+static bool load(Film *film, Error *error) {
+    Waiting waiting;
+    waiting_begin(&waiting, "loading");
+    bool is_open = open_reel(film, error);
+    waiting_end(&waiting);
+    return is_open;
+}
+
 // All that can be wrong with what was typed comes before the first frame is drawn.
 static bool prepare(Film *film, Error *error) {
     const Footage *footage = &film->flags.footage;
@@ -92,7 +100,7 @@ static bool prepare(Film *film, Error *error) {
     if (footage->format != FORMAT_PNG && !ffmpeg_find(ffmpeg, error)) return false;
     film->failure = EXIT_STATUS_BAD_INPUT;
     if (!check_source_is_spared(&film->flags, error)
-        || !encoder_open(&film->encoder, footage, NULL, error) || !open_reel(film, error)
+        || !encoder_open(&film->encoder, footage, NULL, error) || !load(film, error)
         || !count_frames(film, error))
         return false;
 
@@ -157,6 +165,16 @@ static bool shoot_frames(Film *film, Error *error) {
     return true;
 }
 
+// A GIF is coded only once ffmpeg has all of its frames.
+static bool finish(Film *film, Error *error) {
+    progress_clear(&film->progress);
+    Waiting waiting;
+    waiting_begin(&waiting, "encoding");
+    bool is_whole = encoder_finish(&film->encoder, error);
+    waiting_end(&waiting);
+    return is_whole;
+}
+
 static void tell_result(const Film *film) {
     const Footage *footage = &film->flags.footage;
     struct stat file = {0};
@@ -179,14 +197,14 @@ static void take_apart(Film *film) {
     free(film->frame);
 }
 
-ExitStatus render_main(int argc, char *const *argv) {
+ExitStatus render_main(int argc, char **argv) {
     Film film = {0};
     ExitStatus status;
     if (!render_flags_read(&film.flags, argc, argv, &status)) return status;
     stop_catch_signals();
     Error error;
     bool is_made = prepare(&film, &error) && wind_to_start(&film, &error)
-                   && shoot_frames(&film, &error) && encoder_finish(&film.encoder, &error);
+                   && shoot_frames(&film, &error) && finish(&film, &error);
     take_apart(&film);
     if (is_made) {
         tell_result(&film);

@@ -4,4 +4,4 @@
 #include "common/base/error.h"
 
 /// argv[0] is "render". Errors have been reported.
-ExitStatus render_main(int argc, char *const *argv);
+ExitStatus render_main(int argc, char **argv);

@@ -4,18 +4,37 @@
 
 #include "common/base/cli.h"
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/protocol/limits.h"
 
 enum { MIN_SIDE = 16, MAX_SIDE = 4096, MAX_GIF_FPS = 50, MAX_FPS = 240 };
 
 #define DEFAULT_SHOTS_PER_SECOND 2.0
 
-static const char EXAMPLES[] =
-    "A GIF or an MP4 needs ffmpeg. No display or GPU is needed.\n\n"
-    "Examples:\n"
-    "  topple render castle --shoot -o castle.gif\n"
-    "  topple render game.topple --from 40 --seconds 3 --slow 4 --orbit 10 -o fall.mp4\n"
-    "  topple render my.json --camera 0,5,20 --target 0,2,0 -o my.png";
+static const CliManual MANUAL = {
+    .title = "make a picture or a film of Topple",
+    .description = "The file's ending chooses the format. On one machine, the same command gives "
+                   "the same frames. A film has no HUD, overlays or players' avatars.",
+    .notes = "A GIF or an MP4 needs ffmpeg. No display or GPU is needed.",
+    .examples =
+        (const CliEntry[]){
+            {"topple render castle --shoot -o castle.gif", "Film the castle under fire."},
+            {"topple render planks --camera 0,5,20 --target 0,2,0 -o planks.png",
+             "Take a picture from a place of your choice."},
+            {"topple render game.topple --from 1 --seconds 3 --slow 4 -o fall.mp4",
+             "Show three seconds of a recording in slow motion."},
+            {0},
+        },
+    .environment = (const CliEntry[]){{"PATH", "Where ffmpeg is looked for."}, {0}},
+    .files =
+        (const CliEntry[]){
+            {".topple-*.part", "The film until it is whole, beside its own name. It is removed "
+                               "after a failure or Ctrl+C."},
+            {0},
+        },
+    .failure = "ffmpeg is missing or failed, there is no OpenGL 3.3, or the run was stopped.",
+    .see_also = "topple topple-watch topple-server-scenes",
+};
 
 /// The flags that are read further once the table has been.
 typedef struct {
@@ -73,10 +92,11 @@ static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
     framing->has_target = raw->target;
     if (raw->shoots && flags->shots_per_second == 0)
         flags->shots_per_second = DEFAULT_SHOTS_PER_SECOND;
+    static const char *const qualities[] = {"high", "low"};
     flags->quality = quality_find(raw->quality);
     if (!flags->quality)
-        return error_fail(error, "--quality: \"%.80s\" is not a quality; use high or low",
-                          raw->quality);
+        return error_fail(error, "--quality: \"%.80s\" is not a quality; %s", raw->quality,
+                          text_advise(raw->quality, qualities, COUNT_OF(qualities)).text);
     if (!read_footage(&flags->footage, raw, error)
         || !read_point("--camera", raw->camera, &framing->position, error)
         || !read_point("--target", raw->target, &framing->target, error))
@@ -98,7 +118,8 @@ bool render_flags_read(RenderFlags *flags, int argc, char *const *argv, ExitStat
         {"--size", "WxH", "in pixels (default 1280x720, and 640x360 for a GIF)", .text = &raw.size},
         {"--fps", "N", "frames a second (default 30, and 20 for a GIF)", .integer = &raw.fps,
          .min = 1, .max = MAX_FPS},
-        {"--quality", "LEVEL", "high or low (default high)", .text = &raw.quality},
+        {"--quality", "LEVEL", "high or low (default high)", .text = &raw.quality,
+         .words = "high low"},
         {"--from", "SECONDS", "where to begin, or the moment of a PNG (default 0)",
          .number = &flags->from, .max = 1e7},
         {"--seconds", "SECONDS", "how much to show (default 6, or the rest of a recording)",
@@ -118,7 +139,7 @@ bool render_flags_read(RenderFlags *flags, int argc, char *const *argv, ExitStat
     };
     CliCommand command = {"topple render",
                           "Makes a picture or a film of a scene or a recording, with no window.",
-                          options, COUNT_OF(options), EXAMPLES};
+                          options, COUNT_OF(options), &MANUAL};
     if (!cli_read(&command, argc, argv, status)) return false;
     Error error;
     if (read_raw(flags, &raw, &error)) return true;

@@ -1,5 +1,4 @@
 topple_library(
-    SOURCES array.c cli.c decimal.c durations.c embedded.c error.c log.c memory.c output.c progress.c
-            stop.c text.c
-            thread.c
+    SOURCES array.c cli.c cli_completion.c cli_help.c cli_man.c decimal.c durations.c embedded.c
+            error.c log.c memory.c output.c progress.c stop.c text.c thread.c
     USES Threads::Threads)

@@ -6,10 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/cli_print.h"
 #include "common/base/text.h"
 
 typedef struct {
     const CliCommand *command;
+    char *const *first;
     char *const *next, *const *end;  // the arguments still to read
     bool given[CLI_MAX_OPTIONS];
     Error *error;
@@ -51,16 +53,43 @@ static bool store(Parser *parser, const CliOption *option, const char *value) {
     return true;
 }
 
+// Also for an argument that was taken as a value, since a host may be called anything: the mistake
+// then shows only at a later one.
+static bool blame_subcommand(const Parser *parser) {
+    const char *typed = *parser->first, *names[CLI_MAX_OPTIONS];
+    size_t count = cli_list_subcommands(parser->command, names);
+    const char *nearest = is_flag(typed) ? NULL : text_nearest(typed, names, count);
+    if (nearest)
+        error_set(parser->error, "\"%s\" is not a subcommand; did you mean %s?", typed, nearest);
+    return nearest;
+}
+
+static const char *nearest_flag(const CliCommand *command, const char *typed) {
+    const char *flags[CLI_MAX_OPTIONS + 2], *stems[CLI_MAX_OPTIONS + 2];
+    size_t count = 0;
+    for (size_t i = 0; i < command->option_count; i++)
+        if (is_flag(command->options[i].name)) flags[count++] = command->options[i].name;
+    flags[count++] = "--help";
+    flags[count++] = "--version";
+    for (size_t i = 0; i < count; i++) stems[i] = flags[i] + strspn(flags[i], "-");
+
+    const char *nearest = text_nearest(typed + strspn(typed, "-"), stems, count);
+    for (size_t i = 0; i < count; i++)
+        if (stems[i] == nearest) return flags[i];
+    return NULL;
+}
+
 static const CliOption *find_flag(const Parser *parser, const char *name) {
     const CliCommand *command = parser->command;
-    const char *similar = NULL;
-    for (size_t i = 0; i < command->option_count; i++) {
-        const CliOption *option = &command->options[i];
-        if (strcmp(name, option->name) == 0) return option;
-        if (!similar && text_resembles(name, option->name)) similar = option->name;
-    }
-    if (similar)
-        error_set(parser->error, "%s is not a flag; did you mean %s?", name, similar);
+    for (size_t i = 0; i < command->option_count; i++)
+        if (strcmp(name, command->options[i].name) == 0) return &command->options[i];
+    if (blame_subcommand(parser)) return NULL;
+
+    const char *nearest = nearest_flag(command, name);
+    if (nearest && strcmp(nearest, name) == 0)
+        error_set(parser->error, "%s takes no value", name);
+    else if (nearest)
+        error_set(parser->error, "%s is not a flag; did you mean %s?", name, nearest);
     else
         error_set(parser->error, "%s is not a flag; see %s --help", name, command->name);
     return NULL;
@@ -89,6 +118,13 @@ static bool read_positional(Parser *parser, const char *argument) {
     for (size_t i = 0; i < command->option_count; i++)
         if (!is_flag(command->options[i].name) && !parser->given[i])
             return store(parser, &command->options[i], argument);
+    if (blame_subcommand(parser)) return false;
+
+    const char *names[CLI_MAX_OPTIONS];
+    for (size_t i = cli_list_subcommands(command, names); i-- > 0;)
+        if (strcmp(argument, names[i]) == 0)
+            return error_fail(parser->error, "%s must come first: %s %s ...", argument,
+                              command->name, argument);
     return error_fail(parser->error, "\"%.80s\" was not expected here; see %s --help", argument,
                       command->name);
 }
@@ -104,7 +140,8 @@ static bool check_required(const Parser *parser) {
 
 CliOutcome cli_parse(const CliCommand *command, int argc, char *const *argv, Error *error) {
     assert(command->option_count <= CLI_MAX_OPTIONS);
-    Parser parser = {.command = command, .next = argv + 1, .end = argv + argc, .error = error};
+    Parser parser = {command, .first = argv + 1, .next = argv + 1, .end = argv + argc,
+                     .error = error};
     bool flags_ended = false;
     while (parser.next < parser.end) {
         const char *argument = *parser.next++;
@@ -124,41 +161,55 @@ CliOutcome cli_parse(const CliCommand *command, int argc, char *const *argv, Err
     return check_required(&parser) ? CLI_RUN : CLI_REFUSED;
 }
 
-/// Such as "--port N".
-static const char *label_of(const CliOption *option, char *label, size_t size) {
-    if (!option->value_name) return option->name;
-    snprintf(label, size, "%s %s", option->name, option->value_name);
-    return label;
+static bool begins_with(const char *word, int argc, char *const *argv) {
+    return argc > 1 && strcmp(argv[1], word) == 0;
 }
 
-static void print_help(const CliCommand *command) {
-    char label[80];
-    printf("Usage: %s", command->name);
-    for (size_t i = 0; i < command->option_count; i++) {
-        const CliOption *option = &command->options[i];
-        if (option->required)
-            printf(" %s", label_of(option, label, sizeof label));
-        else if (!is_flag(option->name))
-            printf(" [%s]", option->name);
+static ExitStatus finish_printing(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_STATUS_OK;
+    Error error;
+    error_set(&error, "cannot write to standard output: %s", strerror(errno));
+    return error_report(&error, EXIT_STATUS_FAILED);
+}
+
+/// `words` are the form, and then the built-in scenes.
+static ExitStatus describe(const CliCommand *command, int count, char *const *words) {
+    const char *form = count > 0 ? words[0] : "", *names[CLI_MAX_OPTIONS];
+    CliScenes scenes = {words + 1, count - 1};
+    if (strcmp(form, "subcommands") == 0) {
+        size_t subcommands = cli_list_subcommands(command, names);
+        for (size_t i = 0; i < subcommands; i++) puts(names[i]);
+    } else if (strcmp(form, "man") == 0) {
+        cli_print_man(command, scenes);
+    } else if (!cli_print_completion(command, form, scenes)) {
+        Error error;
+        error_set(&error, "--describe: use subcommands, man, bash, zsh or fish");
+        return error_report(&error, EXIT_STATUS_BAD_INPUT);
     }
-    printf(" [FLAGS]\n\n%s\n\n", command->summary);
-    for (size_t i = 0; i < command->option_count; i++) {
-        const CliOption *option = &command->options[i];
-        printf("  %-22s  %s\n", label_of(option, label, sizeof label), option->help);
-    }
-    printf("  %-22s  %s\n", "--help", "show this help");
-    printf("  %-22s  %s\n", "--version", "show the version");
-    if (command->epilogue) printf("\n%s\n", command->epilogue);
+    return finish_printing();
 }
 
 bool cli_read(const CliCommand *command, int argc, char *const *argv, ExitStatus *status) {
+    if (begins_with("--describe", argc, argv)) {
+        *status = describe(command, argc - 2, argv + 2);
+        return false;
+    }
+    bool parses_only = begins_with("--parse-only", argc, argv);
     Error error;
     *status = EXIT_STATUS_OK;
-    switch (cli_parse(command, argc, argv, &error)) {
-    case CLI_RUN: return true;
-    case CLI_HELP: print_help(command); break;
+    switch (cli_parse(command, argc - parses_only, argv + parses_only, &error)) {
+    case CLI_RUN: return !parses_only;
+    case CLI_REFUSED: *status = error_report(&error, EXIT_STATUS_BAD_INPUT); return false;
+    case CLI_HELP: cli_print_help(command); break;
     case CLI_VERSION: printf("%s %s\n", program_invocation_short_name, TOPPLE_VERSION); break;
-    case CLI_REFUSED: *status = error_report(&error, EXIT_STATUS_BAD_INPUT); break;
     }
+    *status = finish_printing();
     return false;
+}
+
+const CliSubcommand *cli_find_subcommand(const CliSubcommand *subcommands, int argc,
+                                         char *const *argv) {
+    for (; subcommands->name; subcommands++)
+        if (begins_with(subcommands->name, argc, argv)) return subcommands;
+    return NULL;
 }

@@ -6,12 +6,20 @@
 //         {"SCENE", .help = "a file or a built-in name", .text = &scene},
 //         {"--port", "N", "the UDP port (default 7777)", .integer = &port, .max = 65535},
 //     };
-//     CliCommand command = {"topple-server", "Hosts a world.", options, COUNT_OF(options)};
+//     CliCommand command = {"topple-server", "Hosts a world.", options, COUNT_OF(options), NULL};
 //     ExitStatus status;
 //     if (!cli_read(&command, argc, argv, &status)) return status;
 //
 // A flag takes `--name value` or `--name=value`, and the last use of it counts. After `--` there
 // are no more flags. What is not given keeps the value that it had.
+//
+// The same table gives the help, the man page and the shells' completion. The name of a value says
+// what completes it: FILE, RECORDING, FOLDER, SCENE or SCENE_OR_RECORDING. Two flags that no help
+// lists serve the build and the tests, and count only as a command's first argument:
+//
+//     --describe FORM [SCENE...]  prints `subcommands`, `man`, or the rows for `bash`, `zsh` or
+//                                 `fish`, given the names of the built-in scenes
+//     --parse-only ARGUMENT...    reads the arguments, and runs nothing
 #pragma once
 
 #include <stdbool.h>
@@ -35,14 +43,40 @@ typedef struct {
 
     double min, max;  // of an integer or a number, inclusive
     bool required;
+    const char *words;  // what completes a text, such as "high low"; the program checks the value
 } CliOption;
+
+typedef struct {
+    const char *name;     // such as "sim"
+    const char *summary;  // NULL for one that is not meant for people, and is listed nowhere
+    ExitStatus (*main)(int argc, char **argv);  // argv[0] is the name
+} CliSubcommand;
+
+typedef struct {
+    const char *name, *meaning;
+} CliEntry;
+
+/// What the help and the man page say besides the flags. Each list ends with {0}, and any member
+/// may be NULL. In a text, each line is a paragraph, or is kept as it is if it begins with a space.
+typedef struct {
+    const char *notes;
+    const CliSubcommand *subcommands;
+    const CliEntry *examples;  // each name is a whole command, with no quotes
+
+    // For the man page alone:
+    const char *title;  // such as "host a world"
+    const char *description;
+    const CliEntry *environment, *files;
+    const char *failure;   // what exit status 1 means
+    const char *see_also;  // such as "topple topple-server-sim"
+} CliManual;
 
 typedef struct {
     const char *name;  // as typed, such as "topple-server sim"
     const char *summary;
     const CliOption *options;
     size_t option_count;
-    const char *epilogue;  // examples and the like, printed as they are; may be NULL
+    const CliManual *manual;  // may be NULL
 } CliCommand;
 
 typedef enum { CLI_RUN, CLI_HELP, CLI_VERSION, CLI_REFUSED } CliOutcome;
@@ -53,3 +87,7 @@ CliOutcome cli_parse(const CliCommand *command, int argc, char *const *argv, Err
 /// Returns true when the program should run. Otherwise it has printed the help, the version or an
 /// error, and the program should exit with `status`.
 bool cli_read(const CliCommand *command, int argc, char *const *argv, ExitStatus *status);
+
+/// The subcommand that argv[1] names, or NULL.
+const CliSubcommand *cli_find_subcommand(const CliSubcommand *subcommands, int argc,
+                                         char *const *argv);

@@ -125,14 +125,13 @@ void log_answer(const char *text) {
 }
 
 bool log_set_level(const char *name, Error *error) {
-    char list[64] = "";
     for (size_t i = 0; i < COUNT_OF(level_names); i++) {
-        text_append_choice(list, sizeof list, level_names[i], i, COUNT_OF(level_names));
         if (strcmp(name, level_names[i]) != 0) continue;
         least_level = (LogLevel)i;
         return true;
     }
-    return error_fail(error, "\"%.80s\" is not a level; use %s", name, list);
+    return error_fail(error, "\"%.80s\" is not a level; %s", name,
+                      text_advise(name, level_names, COUNT_OF(level_names)).text);
 }
 
 void log_start_writer(void) {

@@ -1,8 +1,14 @@
 #include "common/base/progress.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "common/base/thread.h"
 
 #define DRAW_INTERVAL 0.2       // s
 #define MAX_SECONDS_LEFT 3.6e6  // beyond which a guess is not worth showing
@@ -36,21 +42,83 @@ void progress_describe(char *out, size_t size, double fraction, double elapsed) 
 
 Progress progress_start(const char *label) {
     double now = seconds_now();
-    return (Progress){label, now, now, .is_on = isatty(STDERR_FILENO)};
+    const char *terminal = getenv("TERM");
+    bool can_erase = !terminal || strcmp(terminal, "dumb") != 0;
+    return (Progress){label, now, now, .is_on = isatty(STDERR_FILENO) && can_erase};
+}
+
+Progress progress_start_beside(const char *label, const char *path) {
+    Progress progress = progress_start(label);
+    struct stat file;
+    if (path && stat(path, &file) == 0 && !S_ISREG(file.st_mode)) progress.is_on = false;
+    return progress;
+}
+
+// A line that wrapped could not be erased, so it is cut to the terminal's width.
+static void draw(Progress *progress, const char *state, double now) {
+    progress->drawn_at = now;
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    if (foreground > 0 && foreground != getpgrp()) {
+        progress->is_drawn = false;
+        return;
+    }
+    char line[160];
+    snprintf(line, sizeof line, "%s %s", progress->label, state);
+    struct winsize size = {0};
+    bool has_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    fprintf(stderr, ERASE_LINE "%.*s", has_width ? size.ws_col - 1 : (int)sizeof line, line);
+    progress->is_drawn = true;
 }
 
 void progress_update(Progress *progress, double fraction) {
     if (!progress->is_on) return;
     double now = seconds_now();
     if (now - progress->drawn_at < DRAW_INTERVAL) return;
-    char line[96];
-    progress_describe(line, sizeof line, fraction, now - progress->started_at);
-    fprintf(stderr, ERASE_LINE "%s %s", progress->label, line);
-    progress->drawn_at = now;
-    progress->is_drawn = true;
+    char state[96];
+    progress_describe(state, sizeof state, fraction, now - progress->started_at);
+    draw(progress, state, now);
 }
 
 void progress_clear(Progress *progress) {
     if (progress->is_drawn) fputs(ERASE_LINE, stderr);
     progress->is_drawn = false;
+}
+
+static void *count_seconds(void *argument) {
+    Waiting *waiting = argument;
+    struct timespec due;
+    clock_gettime(CLOCK_MONOTONIC, &due);
+    pthread_mutex_lock(&waiting->mutex);
+    while (!waiting->has_ended) {
+        due.tv_sec++;
+        while (!waiting->has_ended
+               && pthread_cond_clockwait(&waiting->ended, &waiting->mutex, CLOCK_MONOTONIC, &due)
+                      == 0)
+            continue;
+        if (waiting->has_ended) break;
+        char state[32];
+        double now = seconds_now();
+        snprintf(state, sizeof state, "for %.0f s", now - waiting->progress.started_at);
+        draw(&waiting->progress, state, now);
+    }
+    pthread_mutex_unlock(&waiting->mutex);
+    return NULL;
+}
+
+void waiting_begin(Waiting *waiting, const char *label) {
+    *waiting = (Waiting){progress_start(label), .mutex = PTHREAD_MUTEX_INITIALIZER,
+                         .ended = PTHREAD_COND_INITIALIZER};
+    if (waiting->progress.is_on)
+        waiting->has_thread = thread_start(&waiting->thread, count_seconds, waiting);
+}
+
+void waiting_end(Waiting *waiting) {
+    if (!waiting->has_thread) return;
+    pthread_mutex_lock(&waiting->mutex);
+    waiting->has_ended = true;
+    pthread_cond_signal(&waiting->ended);
+    pthread_mutex_unlock(&waiting->mutex);
+    pthread_join(waiting->thread, NULL);
+    waiting->has_thread = false;
+    progress_clear(&waiting->progress);
 }

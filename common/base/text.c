@@ -98,23 +98,63 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-bool text_resembles(const char *typed, const char *word) {
-    enum { LONGEST = 63 };
-    size_t length = strlen(word);
-    if (length > LONGEST || strlen(typed) > LONGEST) return false;
+enum { LONGEST_WORD = 63, SHORTEST_BEGINNING = 3 };
 
-    size_t edits[LONGEST + 1];  // one row of Levenshtein's table
-    for (size_t j = 0; j <= length; j++) edits[j] = j;
-    for (; *typed; typed++) {
-        size_t diagonal = edits[0]++;
+static bool is_same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/// How many letters were added, dropped, changed or swapped with the next, or else SIZE_MAX when
+/// that is too many for `word` to have been meant.
+static size_t count_slips(const char *typed, const char *word) {
+    size_t length = strlen(word), typed_length = strlen(typed);
+    if (length > LONGEST_WORD || typed_length > LONGEST_WORD) return SIZE_MAX;
+
+    uint8_t slips[LONGEST_WORD + 1][LONGEST_WORD + 1];  // between the first i and the first j
+    for (size_t i = 0; i <= typed_length; i++) slips[i][0] = (uint8_t)i;
+    for (size_t j = 0; j <= length; j++) slips[0][j] = (uint8_t)j;
+    for (size_t i = 1; i <= typed_length; i++) {
         for (size_t j = 1; j <= length; j++) {
-            bool differs = tolower((unsigned char)*typed) != tolower((unsigned char)word[j - 1]);
-            size_t replaced = diagonal + differs;
-            diagonal = edits[j];
-            edits[j] = least(replaced, least(edits[j], edits[j - 1]) + 1);
+            size_t changed =
+                slips[i - 1][j - 1] + (size_t)!is_same_letter(typed[i - 1], word[j - 1]);
+            size_t fewest = least(changed, least(slips[i - 1][j], slips[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && is_same_letter(typed[i - 1], word[j - 2])
+                && is_same_letter(typed[i - 2], word[j - 1]))
+                fewest = least(fewest, slips[i - 2][j - 2] + 1u);
+            slips[i][j] = (uint8_t)fewest;
         }
     }
-    return edits[length] <= (length > 4 ? 2 : 1);
+    size_t count = slips[typed_length][length];
+    return count <= (length > 4 ? 2 : 1) ? count : SIZE_MAX;
+}
+
+bool text_resembles(const char *typed, const char *word) {
+    return count_slips(typed, word) != SIZE_MAX;
+}
+
+const char *text_nearest(const char *typed, const char *const *words, size_t count) {
+    const char *nearest = NULL;
+    size_t length = strlen(typed), fewest = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        size_t slips = count_slips(typed, words[i]);
+        if (slips >= strlen(words[i])) slips = SIZE_MAX;  // nothing of it is left
+        if (length >= SHORTEST_BEGINNING && strncasecmp(typed, words[i], length) == 0)
+            slips = least(slips, 2);
+        if (slips >= fewest) continue;
+        fewest = slips;
+        nearest = words[i];
+    }
+    return nearest;
+}
+
+Advice text_advise(const char *typed, const char *const *words, size_t count) {
+    Advice advice = {"use "};
+    size_t used = strlen(advice.text);
+    const char *nearest = text_nearest(typed, words, count);
+    if (nearest) snprintf(advice.text, sizeof advice.text, "did you mean %s?", nearest);
+    for (size_t i = 0; i < count && !nearest; i++)
+        text_append_choice(advice.text + used, sizeof advice.text - used, words[i], i, count);
+    return advice;
 }
 
 void text_append_choice(char *list, size_t size, const char *choice, size_t index, size_t count) {

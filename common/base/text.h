@@ -19,8 +19,18 @@ void text_drop_invisible(char *text);
 __attribute__((format(printf, 3, 0))) void text_format_safe(char *out, size_t size,
                                                             const char *format, va_list arguments);
 
-/// Whether `typed` is `word` but for letter case and a slip or two.
+/// Whether `typed` is `word` but for letter case and a slip or two. Two swapped letters are one.
 bool text_resembles(const char *typed, const char *word);
+
+/// The word that `typed` most resembles, or else is the beginning of. NULL when there is none.
+const char *text_nearest(const char *typed, const char *const *words, size_t count);
+
+typedef struct {
+    char text[512];
+} Advice;
+
+/// For one who typed none of `words`: "did you mean b?", or else "use a, b or c".
+Advice text_advise(const char *typed, const char *const *words, size_t count);
 
 /// Appends choice number `index` of `count` to `list`, so that it comes to read "a, b or c".
 void text_append_choice(char *list, size_t size, const char *choice, size_t index, size_t count);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/io/clock.h"
 #include "server/app/scene_file.h"
@@ -23,19 +24,19 @@ static uint64_t read_clock(void) {
 }
 
 static bool find_simd(const char *name, tp_simd *simd, Error *error) {
-    const char *available[TP_SIMD_COUNT], *cause = "is not a back end";
+    const char *available[TP_SIMD_COUNT];
+    bool is_known = false;
     size_t count = 0;
     for (*simd = TP_SIMD_AUTO; *simd < TP_SIMD_COUNT; ++*simd) {
         bool works = *simd == TP_SIMD_AUTO || tp_simd_is_available(*simd);
         if (works) available[count++] = tp_simd_name(*simd);
         if (strcmp(name, tp_simd_name(*simd)) != 0) continue;
         if (works) return true;
-        cause = "does not run on this CPU";
+        is_known = true;
     }
-    char list[128] = "";
-    for (size_t i = 0; i < count; i++)
-        text_append_choice(list, sizeof list, available[i], i, count);
-    return error_fail(error, "--simd: \"%.80s\" %s; use %s", name, cause, list);
+    return error_fail(error, "--simd: \"%.80s\" %s; %s", name,
+                      is_known ? "does not run on this CPU" : "is not a back end",
+                      text_advise(is_known ? "" : name, available, count).text);
 }
 
 bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error) {
@@ -49,11 +50,13 @@ bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
     GameOptions options;
     Scene scene;
-    if (!launch_options(&options, flags, error)
-        || !scene_file_load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, error))
-        return false;
-    bool created = game_create(game, &scene, options, error);
-    scene_free(&scene);
+    if (!launch_options(&options, flags, error)) return false;
+    Waiting waiting;
+    waiting_begin(&waiting, "loading");
+    bool is_loaded = scene_file_load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, error);
+    bool created = is_loaded && game_create(game, &scene, options, error);
+    waiting_end(&waiting);
+    if (is_loaded) scene_free(&scene);
     return created;
 }
 

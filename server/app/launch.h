@@ -17,12 +17,12 @@ typedef struct {
     {"--threads", "N", "threads for the physics (default: one per CPU, at most 8)",                \
      .integer = &(flags)->threads, .min = 1, .max = TP_MAX_THREADS},                               \
     {"--simd", "NAME", "portable, sse2, avx2, avx512 or neon (default: the widest here)",          \
-     .text = &(flags)->simd}
+     .text = &(flags)->simd, .words = "portable sse2 avx2 avx512 neon"}
 
 /// Rows for every flag but the scene.
 #define LAUNCH_OPTIONS(flags)                                                                      \
     LAUNCH_MACHINE_OPTIONS(flags),                                                                 \
-    {"--iterations", "N", "the contact solver's passes per tick",                                  \
+    {"--iterations", "N", "the contact solver's substeps in a tick (default 8)",                   \
      .integer = &(flags)->iterations, .min = 1, .max = TP_MAX_ITERATIONS}
 // clang-format on
 

@@ -35,6 +35,22 @@ typedef struct {
     Durations steps;
 } Replay;
 
+static const CliManual MANUAL = {
+    .title = "step a recorded game of Topple again, and check it",
+    .description = "A recording holds a game's scenes and every command, with the world's hash "
+                   "each second, and needs no other file. It may come from a pipe. One of another "
+                   "simulation version is played from its stored poses, with a warning.",
+    .examples =
+        (const CliEntry[]){
+            {"topple-server replay game.topple", "Check what --record game.topple made."},
+            {"topple-server replay game.topple --trace game.jsonl --every 6 --from 60",
+             "Write down ten ticks a second, after the first second."},
+            {0},
+        },
+    .failure = "A hash differs, the run was stopped, or the trace could not be written.",
+    .see_also = "topple-server topple-server-sim topple-watch topple-render",
+};
+
 static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *status) {
     *flags = (ReplayFlags){.every = 1};
     const CliOption options[] = {
@@ -52,10 +68,7 @@ static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *st
     CliCommand command = {
         "topple-server replay",
         "Steps a recording again, checks that it gives the same bits, and prints a report in JSON.",
-        options, COUNT_OF(options),
-        "Examples:\n"
-        "  topple-server replay game.topple\n"
-        "  topple-server replay game.topple --trace game.jsonl --every 6 --from 3600"};
+        options, COUNT_OF(options), &MANUAL};
     return cli_read(&command, argc, argv, status);
 }
 
@@ -146,7 +159,7 @@ static ExitStatus play(Replay *replay) {
     Error error;
     Playback playback;
     bool is_traced = true;
-    replay->progress = progress_start("replaying");
+    replay->progress = progress_start_beside("replaying", replay->flags.trace);
     do {
         playback = advance(replay, &error);
         if (playback == PLAYBACK_REWINDING) continue;

@@ -20,9 +20,16 @@ static bool read_text(FILE *file, Text *text) {
 
 static bool cannot_read(const char *path, int cause, Error *error) {
     char names[256];
-    built_in_scene_list(names, sizeof names);
-    error_set(error, "cannot read this scene: %s; give a JSON file, or the built-in %s",
-              strerror(cause), names);
+    const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
+    if (nearest) {
+        built_in_scene_name(nearest, names);
+        error_set(error, "cannot read this scene: %s; did you mean the built-in %s?",
+                  strerror(cause), names);
+    } else {
+        built_in_scene_list(names, sizeof names);
+        error_set(error, "cannot read this scene: %s; give a JSON file, or the built-in %s",
+                  strerror(cause), names);
+    }
     error_prefix(error, "%s: ", path);
     return false;
 }

@@ -21,9 +21,19 @@ static bool print_scenes(Error *error) {
     return error_fail(error, "cannot write the list: %s", strerror(errno));
 }
 
+static const CliManual MANUAL = {
+    .title = "list Topple's built-in scenes",
+    .description = "A name will do wherever a scene is asked for. For a file of the same name, "
+                   "give a path, such as ./castle.",
+    .examples = (const CliEntry[]){{"topple-server scenes", "See what there is to play."}, {0}},
+    .failure = "The list could not be written.",
+    .see_also = "topple-server topple-server-sim topple",
+};
+
 ExitStatus scene_list_main(int argc, char **argv) {
     CliCommand command = {.name = "topple-server scenes",
-                          .summary = "Lists the built-in scenes, each with its description."};
+                          .summary = "Lists the built-in scenes, each with its description.",
+                          .manual = &MANUAL};
     ExitStatus status;
     if (!cli_read(&command, argc, argv, &status)) return status;
     Error error;

@@ -4,6 +4,7 @@
 
 #include "common/base/cli.h"
 #include "common/base/memory.h"
+#include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
 #include "server/app/launch.h"
@@ -15,6 +16,25 @@ typedef struct {
     int64_t ticks, every;
     const char *trace;
 } SimFlags;
+
+static const CliManual MANUAL = {
+    .title = "step a scene of Topple with no network",
+    .description =
+        "It runs the same code and defaults as a hosted world, and gives the same bits on any "
+        "number of threads and any back end. The report has ticks, bodies, awake, threads, simd, "
+        "step_ms, phase_ms, and a hash that covers every bit of the final state.\n"
+        "A trace has a line for tick 0, for every Kth tick and for the last. It replaces only an "
+        "earlier trace or an empty file.",
+    .examples =
+        (const CliEntry[]){
+            {"topple-server sim castle --ticks 600", "Time ten seconds of the castle."},
+            {"topple-server sim lesson-1 --ticks 120 --trace fall.jsonl --every 10",
+             "Write down every tenth tick."},
+            {0},
+        },
+    .failure = "It was stopped by SIGINT or SIGTERM, or the trace could not be written.",
+    .see_also = "topple-server topple-server-scenes topple-server-replay",
+};
 
 static bool read_flags(SimFlags *flags, int argc, char **argv, ExitStatus *status) {
     *flags = (SimFlags){.every = 1};
@@ -31,24 +51,31 @@ static bool read_flags(SimFlags *flags, int argc, char **argv, ExitStatus *statu
     CliCommand command = {
         "topple-server sim",
         "Steps a scene as fast as it can, with no network, and prints a report in JSON.", options,
-        COUNT_OF(options),
-        "Examples:\n"
-        "  topple-server sim castle --ticks 600\n"
-        "  topple-server sim my.json --ticks 120 --trace my.jsonl --every 10"};
+        COUNT_OF(options), &MANUAL};
     return cli_read(&command, argc, argv, status);
 }
 
-static bool run(Game *game, Trace *trace, uint64_t ticks, Error *error) {
-    Durations steps = {0};
-    if (!trace_tick(trace, game, error)) return false;
-    while (game->tick < ticks && !stop_is_requested()) {
+static bool step_all(Game *game, Trace *trace, const SimFlags *flags, Durations *steps,
+                     Error *error) {
+    Progress progress = progress_start_beside("stepping", flags->trace);
+    bool is_traced = trace_tick(trace, game, error);
+    while (is_traced && game->tick < (uint64_t)flags->ticks && !stop_is_requested()) {
         Nanoseconds start = clock_now();
         game_step(game, NULL);
-        durations_add(&steps, clock_now() - start);
-        if (!trace_tick(trace, game, error)) return false;
+        durations_add(steps, clock_now() - start);
+        is_traced = trace_tick(trace, game, error);
+        progress_update(&progress, (double)game->tick / (double)flags->ticks);
     }
-    if (!trace_finish(trace, game, error) || !report_print(report_create(game, &steps), error))
+    progress_clear(&progress);
+    return is_traced;
+}
+
+static bool run(Game *game, Trace *trace, const SimFlags *flags, Error *error) {
+    Durations steps = {0};
+    if (!step_all(game, trace, flags, &steps, error) || !trace_finish(trace, game, error)
+        || !report_print(report_create(game, &steps), error))
         return false;
+    uint64_t ticks = (uint64_t)flags->ticks;
     if (game->tick == ticks) return true;
     return error_fail(error, "stopped after %" PRIu64 " of %" PRIu64 " ticks", game->tick, ticks);
 }
@@ -67,8 +94,7 @@ ExitStatus sim_main(int argc, char **argv) {
     Trace trace;
     if (trace_open(&trace, flags.trace, (uint64_t)flags.every, false, &error)) {
         stop_catch_signals();
-        if (!run(&game, &trace, (uint64_t)flags.ticks, &error))
-            status = error_report(&error, EXIT_STATUS_FAILED);
+        if (!run(&game, &trace, &flags, &error)) status = error_report(&error, EXIT_STATUS_FAILED);
     } else {
         status = error_report(&error, EXIT_STATUS_BAD_INPUT);
     }

@@ -6,6 +6,7 @@
 
 #include "common/base/log.h"
 #include "common/base/memory.h"
+#include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
 #include "common/io/entropy.h"
@@ -92,10 +93,17 @@ static void begin_play(Host *host) {
     desk_begin_world(host);
 }
 
+static bool load(Host *host, Error *error) {
+    Waiting waiting;
+    waiting_begin(&waiting, "loading");
+    bool is_loaded = host->flags.watch ? screening_open(host, error)
+                                       : world_load(&host->world, &host->flags.launch, error);
+    waiting_end(&waiting);
+    return is_loaded;
+}
+
 static ExitStatus prepare(Host *host, Error *error) {
-    if (host->flags.watch ? !screening_open(host, error)
-                          : !world_load(&host->world, &host->flags.launch, error))
-        return EXIT_STATUS_BAD_INPUT;
+    if (!load(host, error)) return EXIT_STATUS_BAD_INPUT;
     host->started_at = clock_now();
     host->chronicle = chronicle_start(host->started_at);
     create_sessions(host);

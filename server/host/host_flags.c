@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 #include "common/io/transport.h"
 #include "server/gate/limits.h"
+#include "server/host/host_manual.h"
 #include "server/host/metrics.h"
 #include "server/host/opponents.h"
 #include "server/rules/referee.h"
@@ -22,26 +23,12 @@ typedef struct {
     int64_t port;
 } RawFlags;
 
-static const char epilogue[] =
-    "While it runs, type help for the console's commands.\n"
-    "\n"
-    "Subcommands:\n"
-    "  sim       step a scene with no network; see topple-server sim --help\n"
-    "  scenes    list the built-in scenes\n"
-    "  replay    step a recording again, and check it; see topple-server replay --help\n"
-    "\n"
-    "Examples:\n"
-    "  topple-server\n"
-    "  topple-server --mode versus --bots 3\n"
-    "  topple-server --lab --record class.topple\n"
-    "  topple-server --scene my.json --port 7000 --max-players 8\n"
-    "  topple-server --password-file secret --ban-file bans --metrics 9447";
-
 static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, ExitStatus *status) {
     const CliOption options[] = {
         {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
          .text = &flags->launch.scene},
-        {"--mode", "MODE", "sandbox, par or versus (default sandbox)", .text = &raw->mode},
+        {"--mode", "MODE", "sandbox, par or versus (default sandbox)", .text = &raw->mode,
+         .words = "sandbox par versus"},
         {"--round", "SECONDS",
          "how long Versus is played (default " SPELL(DEFAULT_ROUND_SECONDS) ")",
          .number = &flags->round, .min = 1, .max = MAX_ROUND_SECONDS},
@@ -52,24 +39,26 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--bind", "ADDRESS", "listen on this address alone (default: on all)", .text = &raw->bind},
         {"--port", "N", "the UDP port, or 0 for a free one (default " SPELL(DEFAULT_PORT) ")",
          .integer = &raw->port, .max = UINT16_MAX},
-        {"--max-players", "N", "refuse any more than this (default " SPELL(DEFAULT_MAX_PLAYERS) ")",
+        {"--max-players", "N",
+         "refuse any more players than this (default " SPELL(DEFAULT_MAX_PLAYERS) ")",
          .integer = &flags->max_players, .min = 1, .max = MAX_PLAYERS},
         {"--max-per-address", "N",
          "connections from one address but loopback (default " SPELL(DEFAULT_MAX_PER_ADDRESS) ")",
          .integer = &flags->max_per_address, .min = 1, .max = MAX_PLAYERS},
         {"--bandwidth", "KBIT_S",
-         "the most to send to each, with headers (default " SPELL(DEFAULT_BANDWIDTH_KBIT_S) ")",
+         "the most to send to each player, with headers (default " SPELL(
+             DEFAULT_BANDWIDTH_KBIT_S) ")",
          .integer = &flags->bandwidth, .min = MIN_BANDWIDTH_KBIT_S, .max = MAX_BANDWIDTH_KBIT_S},
         {"--password-file", "FILE", "holds the players' password (default: $" PASSWORD_VARIABLE ")",
          .text = &raw->password_file},
         {"--admin-password-file", "FILE",
-         "holds the admins' (default: $" ADMIN_PASSWORD_VARIABLE ")",
+         "holds the admins' password (default: $" ADMIN_PASSWORD_VARIABLE ")",
          .text = &raw->admin_password_file},
         {"--ban-file", "FILE", "keep bans there, over restarts", .text = &flags->ban_file},
         {"--duration", "SECONDS", "stop after this long (default: never)",
          .number = &flags->duration, .max = 1e9},
         {"--log-level", "LEVEL", "debug, info, warning or error (default info)",
-         .text = &raw->log_level},
+         .text = &raw->log_level, .words = "debug info warning error"},
         {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
          .text = &raw->metrics},
         {"--record", "FILE", "record the game into a new file, for replay", .text = &flags->record},
@@ -87,7 +76,7 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
     CliCommand command = {
         "topple-server",
         "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
-        options, COUNT_OF(options), epilogue};
+        options, COUNT_OF(options), &host_manual};
     return cli_read(&command, argc, argv, status);
 }
 

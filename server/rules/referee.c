@@ -4,15 +4,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/base/text.h"
+
 #define VERSUS_GOAL 0.9f  // of the bodies that can fall
 
 bool mode_parse(const char *text, Mode *mode, Error *error) {
+    const char *names[MODE_COUNT];
     for (Mode each = 0; each < MODE_COUNT; each++) {
-        if (strcasecmp(text, mode_name(each)) != 0) continue;
+        names[each] = mode_name(each);
+        if (strcasecmp(text, names[each]) != 0) continue;
         *mode = each;
         return true;
     }
-    return error_fail(error, "\"%.40s\" is not a mode; use sandbox, par or versus", text);
+    return error_fail(error, "\"%.40s\" is not a mode; %s", text,
+                      text_advise(text, names, MODE_COUNT).text);
 }
 
 __attribute__((format(printf, 1, 2))) static Line line_of(const char *format, ...) {

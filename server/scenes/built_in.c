@@ -1,5 +1,6 @@
 #include "server/scenes/built_in.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +17,19 @@ const EmbeddedFile *built_in_scene_find(const char *name) {
         if (strcmp(name, known) == 0) return &built_in_scenes.files[i];
     }
     return NULL;
+}
+
+const EmbeddedFile *built_in_scene_nearest(const char *typed) {
+    enum { MOST = 64 };
+    assert(built_in_scenes.count <= MOST);
+    char names[MOST][BUILT_IN_NAME_SIZE];
+    const char *words[MOST] = {NULL};
+    for (size_t i = 0; i < built_in_scenes.count; i++) {
+        built_in_scene_name(&built_in_scenes.files[i], names[i]);
+        words[i] = names[i];
+    }
+    const char *nearest = text_nearest(typed, words, built_in_scenes.count);
+    return nearest ? built_in_scene_find(nearest) : embedded_find(&built_in_scenes, typed);
 }
 
 void built_in_scene_list(char *list, size_t size) {

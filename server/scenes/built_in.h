@@ -14,5 +14,8 @@ void built_in_scene_name(const EmbeddedFile *file, char name[BUILT_IN_NAME_SIZE]
 /// NULL when no built-in scene has that name.
 const EmbeddedFile *built_in_scene_find(const char *name);
 
+/// The one whose name `typed` is nearest to, with or without ".json". NULL when none is near.
+const EmbeddedFile *built_in_scene_nearest(const char *typed);
+
 /// Writes their names, as "castle, planks or classic".
 void built_in_scene_list(char *list, size_t size);

@@ -64,14 +64,15 @@ static const Part PARTS[] = {
 enum { PART_COUNT = COUNT_OF(PARTS) };
 
 static bool choose_part(const char *name, bool *chosen, Error *error) {
-    char choices[256] = "";
+    const char *names[PART_COUNT + 1] = {[PART_COUNT] = "all"};
     bool found = false;
     for (size_t i = 0; i < PART_COUNT; i++) {
-        if (strcmp(name, PARTS[i].name) == 0 || strcmp(name, "all") == 0) chosen[i] = found = true;
-        text_append_choice(choices, sizeof choices, PARTS[i].name, i, PART_COUNT + 1);
+        names[i] = PARTS[i].name;
+        if (strcmp(name, names[i]) == 0 || strcmp(name, "all") == 0) chosen[i] = found = true;
     }
-    text_append_choice(choices, sizeof choices, "all", PART_COUNT, PART_COUNT + 1);
-    return found || error_fail(error, "--run: \"%s\" is not a part; use %s", name, choices);
+    return found
+           || error_fail(error, "--run: \"%s\" is not a part; %s", name,
+                         text_advise(name, names, COUNT_OF(names)).text);
 }
 
 static bool choose_parts(const char *list, bool *chosen, Error *error) {
@@ -126,6 +127,18 @@ static bool run(const Bench *bench, const bool *chosen, Error *error) {
     return error_fail(error, "cannot write the table to standard output");
 }
 
+static const CliManual MANUAL = {
+    .notes = "Parts:\n"
+             "  by default  pyramid, islands, pile, siege, replication\n"
+             "  on request  threads, busy, size, asleep, frame",
+    .examples =
+        (const CliEntry[]){
+            {"scripts/bench", "Time the default parts, against the peers that were built."},
+            {"scripts/bench --run pyramid,pile --alone --rounds 1", "Take a quick look."},
+            {0},
+        },
+};
+
 int main(int argc, char **argv) {
     Bench bench = {SERVER_PATH, .folder = DEFAULT_FOLDER, .rounds = 3, .ticks = 600, .threads = 2};
     const char *parts = "pyramid,islands,pile,siege,replication";
@@ -148,10 +161,7 @@ int main(int argc, char **argv) {
          .text = &bench.folder},
     };
     CliCommand command = {"scripts/bench", "Times Topple in turns with other engines.", options,
-                          COUNT_OF(options),
-                          "Parts:\n"
-                          "  by default  pyramid, islands, pile, siege, replication\n"
-                          "  on request  threads, busy, size, asleep, frame"};
+                          COUNT_OF(options), &MANUAL};
     ExitStatus status;
     if (!cli_read(&command, argc, argv, &status)) return (int)status;
 

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -31,6 +32,7 @@ bool process_run(const char *const *arguments, FILE *out, Cost *cost, Error *err
     if (!start_child(&child, error)) return false;
     if (child == 0) {
         dup2(fileno(out), STDOUT_FILENO);
+        setenv("TERM", "dumb", 1);  // so that it draws no progress while it is timed
         execv(arguments[0], (char *const *)arguments);
         error_set(error, "%s: cannot run this: %s", arguments[0], strerror(errno));
         _exit((int)error_report(error, EXIT_STATUS_FAILED));

@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 
+#include "common/base/progress.h"
 #include "tests/bench/process.h"
 
 static bool read_report(FILE *file, const Entrant *entrant, double *figures, Error *error) {
@@ -46,10 +47,15 @@ static bool take_turn(Entrant *entrant, Error *error) {
 }
 
 bool turns_take(Entrant *entrants, size_t count, int64_t rounds, Error *error) {
-    for (int64_t round = 0; round < rounds; round++)
-        for (size_t i = 0; i < count; i++)
-            if (!take_turn(&entrants[i], error)) return false;
-    return true;
+    Progress progress = progress_start("timing");
+    size_t turns = (size_t)rounds * count;
+    bool ran = true;
+    for (size_t turn = 0; ran && turn < turns; turn++) {
+        ran = take_turn(&entrants[turn % count], error);
+        progress_update(&progress, (double)(turn + 1) / (double)turns);
+    }
+    progress_clear(&progress);
+    return ran;
 }
 
 static int compare_numbers(const void *left, const void *right) {

@@ -38,6 +38,23 @@ typedef struct {
     int failed_seeds;
 } Job;
 
+static const CliManual MANUAL = {
+    .title = "test Topple's server and players on simulated time",
+    .description = "All runs in one process, with no sockets, and the seed decides all that "
+                   "happens. The report has ticks, hash and violations, a list that is empty when "
+                   "all held.",
+    .examples =
+        (const CliEntry[]){
+            {"topple-soak --players 3 --duration 20", "Make a short run."},
+            {"topple-soak --scene castle --players 16 --duration 3600 --csv hour.csv",
+             "Run an hour of play, and write down each second."},
+            {"topple-soak --duration 60 --seeds 200", "Look for a seed that fails."},
+            {0},
+        },
+    .failure = "There was a violation, the run was stopped, or a file could not be written.",
+    .see_also = "topple-server topple-server-replay topple-bots",
+};
+
 static bool read_flags(SoakFlags *flags, int argc, char **argv, ExitStatus *status) {
     *flags = (SoakFlags){.program = argv[0],
                          .scene = DEFAULT_SCENE,
@@ -67,12 +84,9 @@ static bool read_flags(SoakFlags *flags, int argc, char **argv, ExitStatus *stat
     };
     CliCommand command = {
         "topple-soak",
-        "Runs a server, its players and a faulty network on simulated time, checks them, and\n"
+        "Runs a server, its players and a faulty network on simulated time, checks them, and "
         "prints a report in JSON. A violation exits 1, and says how to reproduce it.",
-        options, COUNT_OF(options),
-        "Examples:\n"
-        "  topple-soak --scene castle --players 16 --duration 3600 --csv hour.csv\n"
-        "  topple-soak --duration 60 --seeds 200"};
+        options, COUNT_OF(options), &MANUAL};
     return cli_read(&command, argc, argv, status);
 }
 
@@ -170,7 +184,7 @@ static ExitStatus run_job(Job *job) {
     Error error;
     stop_catch_signals();
     job->summary = summary_create();
-    job->progress = progress_start("soak");
+    job->progress = progress_start_beside("soak", job->flags.csv);
     job->started_at = job->logged_at = clock_now();
     ExitStatus status = run_seeds(job, &error);
     progress_clear(&job->progress);

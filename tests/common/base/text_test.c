@@ -53,12 +53,30 @@ static void a_very_long_place_leaves_room_for_the_cause(void **state) {
     assert_non_null(strstr(error.message, "...the cause"));
 }
 
+static void the_nearest_word_wins_and_a_swap_is_one_slip(void **state) {
+    (void)state;
+    static const char *const words[] = {"seeds", "seed", "par", "o", "warning"};
+    static const char *const cases[][2] = {
+        {"sede", "did you mean seed?"},
+        {"seedss", "did you mean seeds?"},
+        {"PRA", "did you mean par?"},
+        {"warn", "did you mean warning?"},
+        {"x", "use seeds, seed, par, o or warning"},
+        {"", "use seeds, seed, par, o or warning"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Advice advice = text_advise(cases[i][0], words, sizeof words / sizeof *words);
+        assert_string_equal(advice.text, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_a_terminal_would_act_on_is_replaced),
         cmocka_unit_test(a_slip_resembles_its_word_and_another_word_does_not),
         cmocka_unit_test(choices_are_listed_as_in_a_sentence),
         cmocka_unit_test(a_very_long_place_leaves_room_for_the_cause),
+        cmocka_unit_test(the_nearest_word_wins_and_a_swap_is_one_slip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

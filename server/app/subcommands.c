@@ -1,0 +1,14 @@
+#include "server/app/subcommands.h"
+
+#include "server/app/reel.h"
+#include "server/app/replay.h"
+#include "server/app/scene_list.h"
+#include "server/app/sim.h"
+
+const CliSubcommand server_subcommands[] = {
+    {"scenes", "list the built-in scenes", scene_list_main},
+    {"sim", "step a scene with no network", sim_main},
+    {"replay", "step a recording again, and check it", replay_main},
+    {"reel", NULL, reel_main},
+    {0},
+};

@@ -1,0 +1,48 @@
+#!/bin/bash
+# A typo in any flag, subcommand, scene or other fixed word is answered with what was meant.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Swaps the second letter and the third.
+slip() { sed -E 's/^(-*.)(.)(.)/\1\3\2/' <<<"$1"; }
+
+mapfile -t commands < <(all_commands)
+for command in "${commands[@]}" topple-bench; do
+    for flag in $(flags_of "$command"); do
+        typo=$(slip "$flag")
+        if [[ $typo == "$flag" || ${#flag} -lt 4 ]]; then typo=-$flag; fi
+        refuses "$command $typo" "did you mean $flag?"
+    done
+done
+
+for program in "${programs[@]}"; do
+    for subcommand in $(subcommands_of "$program"); do
+        refuses "$program $(slip "$subcommand") castle" "did you mean $subcommand?"
+    done
+done
+refuses 'topple-server --threads 2 sim castle' 'sim must come first'
+refuses 'topple-server rel' 'was not expected'
+
+for scene in $(topple-server scenes | cut -d' ' -f1); do
+    refuses "topple-server sim $(slip "$scene") --ticks 1" "did you mean the built-in $scene?"
+done
+refuses 'topple-server sim castle.json --ticks 1' 'did you mean the built-in castle?'
+refuses 'topple-server sim fortress --ticks 1' 'or the built-in castle, planks'
+
+alone='--bind 127.0.0.1 --port 0'
+refuses "topple-server $alone --scene castel" 'did you mean the built-in castle?'
+refuses "topple-server $alone --mode pra" 'did you mean par?'
+refuses "topple-server $alone --mode golf" 'use sandbox, par or versus'
+refuses "topple-server $alone --log-level warn" 'did you mean warning?'
+refuses 'topple-server sim castle --ticks 1 --simd protable' 'did you mean portable?'
+refuses 'topple-soak --scene plnaks' 'did you mean the built-in planks?'
+refuses 'topple-bench --run pile,seige' 'did you mean siege?'
+if has_client; then
+    refuses "topple $alone --scene castel" 'did you mean the built-in castle?'
+    refuses "topple $alone --mode verus" 'did you mean versus?'
+    refuses "topple $alone --quality hihg" 'did you mean high?'
+    refuses 'topple my.json' 'did you mean topple --scene my.json?'
+    refuses 'topple game.topple' 'did you mean topple watch game.topple?'
+    refuses 'topple render castel -o a.png' 'did you mean the built-in castle?'
+    refuses 'topple render castle -o a.png --quality lwo' 'did you mean low?'
+fi
