@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(common/base)
 add_subdirectory(common/math)
+add_subdirectory(common/json)
 add_subdirectory(common/protocol)
 add_subdirectory(common/secure)
 add_subdirectory(common/io)

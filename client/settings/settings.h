@@ -40,7 +40,7 @@ typedef struct {
 /// failure, `file` and `settings` are fit for use: what could not be read has its default.
 bool settings_load(SettingsFile *file, Settings *settings, Error *error);
 
-/// Writes what differs from `file->known`, if anything does, and keeps the file's other values. It
-/// waits for the disk, so call it when a change is complete. While the file is broken or of a newer
-/// format, it fails and leaves the file alone.
+/// Writes what differs from `file->known`, if anything does, and keeps the rest of the file as it
+/// was typed, comments included. It waits for the disk, so call it when a change is complete. While
+/// the file is broken or of a newer format, it fails and leaves the file alone.
 bool settings_save(SettingsFile *file, const Settings *settings, Error *error);

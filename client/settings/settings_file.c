@@ -7,6 +7,7 @@
 #include "client/settings/settings_json.h"
 #include "client/settings/small_file.h"
 #include "common/base/memory.h"
+#include "common/json/edit.h"
 
 enum { MAX_FILE_BYTES = 64 << 10 };
 
@@ -65,19 +66,34 @@ static json_t *changes_between(const Settings *before, const Settings *after) {
     return changes;
 }
 
+/// The caller frees the new text, which is NULL on failure.
+static char *edited(const char *text, size_t size, json_t *changes, Error *error) {
+    Settings stored;
+    JsonSource source;
+    if (!settings_parse(text, size, &stored, error)
+        || !json_source_open(&source, text, size, error))
+        return NULL;
+    json_t *was = settings_to_json(&stored), *wanted = json_copy(was);
+    json_object_update(wanted, changes);
+    char *result = json_edit(&source, was, wanted, error);
+    json_decref(was);
+    json_decref(wanted);
+    json_source_free(&source);
+    return result;
+}
+
 /// The file is read again, since an editor or another window may have changed or broken it.
 static bool apply_changes(const char *path, json_t *changes, Error *error) {
-    Settings stored;
-    if (!read_settings(path, &stored, error)) return false;
-    json_t *root = settings_to_json(&stored);
-    json_object_update(root, changes);
-    char *text = memory_allocate(MAX_FILE_BYTES, 1);
-    size_t size =
-        json_dumpb(root, text, MAX_FILE_BYTES - 2, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    json_decref(root);
-    text[size] = '\n';
-    bool is_written = size > 0 ? small_file_replace(path, text, error)
-                               : error_fail(error, "cannot be written: out of memory");
+    char *old = memory_allocate(MAX_FILE_BYTES, 1), *text = NULL;
+    size_t size;
+    if (small_file_read(path, old, MAX_FILE_BYTES, &size, error))
+        text = edited(old, size, changes, error);
+    free(old);
+    if (!text) return false;
+    bool is_written =
+        strlen(text) < MAX_FILE_BYTES
+            ? small_file_replace(path, text, error)
+            : error_fail(error, "would grow past %d KiB; shorten it", MAX_FILE_BYTES >> 10);
     free(text);
     return is_written;
 }

@@ -7,6 +7,9 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/json/format.h"
+#include "common/json/meaning.h"
+#include "common/json/stream.h"
 #include "common/math/scalar.h"
 
 static const char *const QUALITIES[QUALITY_CHOICE_COUNT] = {"auto", "low", "high"};
@@ -24,7 +27,7 @@ typedef struct {
     size_t size;
 } Entry;
 
-enum { ENTRY_COUNT = 9, MOST_LISTED = 16 };
+enum { ENTRY_COUNT = 9 };
 
 typedef struct {
     Entry rows[ENTRY_COUNT];
@@ -57,23 +60,6 @@ const char *quality_choice_name(QualityChoice choice) {
 }
 
 // ---- Reading ----
-
-/// Finds `typed` among `names`, or else says which is nearest, or lists them.
-static bool find_name(const char *typed, const char *noun, const char *const *names, size_t count,
-                      size_t *index, Error *error) {
-    for (*index = 0; *index < count; ++*index)
-        if (strcmp(typed, names[*index]) == 0) return true;
-    char list[400];
-    for (size_t i = 0; i < count; i++) {
-        if (text_resembles(typed, names[i]))
-            return error_fail(error, "\"%s\" is not %s; did you mean \"%s\"?", typed, noun,
-                              names[i]);
-        text_append_choice(list, sizeof list, names[i], i, count);
-    }
-    if (count > MOST_LISTED)
-        return error_fail(error, "\"%.60s\" is not %s; docs/playing.md lists them", typed, noun);
-    return error_fail(error, "\"%.60s\" is not %s; use %s", typed, noun, list);
-}
 
 static bool read_key(const json_t *value, Key *key, Error *error) {
     const char *name = json_string_value(value);
@@ -121,7 +107,7 @@ static bool read_bindings(json_t *object, Bindings *bindings, Error *error) {
     json_t *value;
     json_object_foreach(object, name, value) {
         size_t action;
-        if (!find_name(name, "an action", names, ACTION_COUNT, &action, error)) {
+        if (!choices_find((Choices){"an action", names, ACTION_COUNT}, name, &action, error)) {
             error_prefix(error, ": ");
             return false;
         }
@@ -141,7 +127,8 @@ static bool read_text(const json_t *value, const Entry *entry, Error *error) {
     if (!text) return error_fail(error, "must be text in double quotes");
     if (entry->quality) {
         size_t index;
-        if (!find_name(text, "a quality", QUALITIES, COUNT_OF(QUALITIES), &index, error))
+        if (!choices_find((Choices){"a quality", QUALITIES, COUNT_OF(QUALITIES)}, text, &index,
+                          error))
             return false;
         *entry->quality = (QualityChoice)index;
         return true;
@@ -157,18 +144,16 @@ static bool read_text(const json_t *value, const Entry *entry, Error *error) {
 }
 
 static bool read_scalar(const json_t *value, const Entry *entry, Error *error) {
-    if (entry->flag) {
-        if (!json_is_boolean(value)) return error_fail(error, "must be true or false");
-        *entry->flag = json_is_true(value);
-        return true;
-    }
+    if (entry->flag)
+        return json_to_flag(value, entry->flag) || error_fail(error, "must be true or false");
     if (!entry->number) return read_text(value, entry, error);
-    double number = json_number_value(value);
+    double number;
     // The margin is for limits that a float cannot hold exactly.
-    if (!json_is_number(value) || number < (double)entry->min * (1 - 1e-7)
-        || number > (double)entry->max)
-        return error_fail(error, "must be a number from %g to %g", (double)entry->min,
-                          (double)entry->max);
+    if (!json_to_number(value, &number) || number < (double)entry->min * (1 - 1e-7)
+        || number > (double)entry->max) {
+        error_set(error, "must be a number from %g to %g", (double)entry->min, (double)entry->max);
+        return json_hint_decimal_comma(value, error);
+    }
     *entry->number = float_max((float)number, entry->min);
     return true;
 }
@@ -178,7 +163,8 @@ static bool read_entry(const char *key, json_t *value, Settings *settings, Error
     const char *keys[ENTRY_COUNT + 1] = {[ENTRY_COUNT] = "format"};
     for (size_t i = 0; i < ENTRY_COUNT; i++) keys[i] = entries.rows[i].key;
     size_t index;
-    if (!find_name(key, "a setting", keys, COUNT_OF(keys), &index, error)) return false;
+    if (!choices_find((Choices){"a setting", keys, COUNT_OF(keys)}, key, &index, error))
+        return false;
     if (index == ENTRY_COUNT) return true;
 
     const Entry *entry = &entries.rows[index];
@@ -189,32 +175,39 @@ static bool read_entry(const char *key, json_t *value, Settings *settings, Error
     return false;
 }
 
-static bool check_format(const json_t *root, Error *error) {
+static bool check_root(json_t *root, Error *error) {
     if (!json_is_object(root))
         return error_fail(error, "must hold an object, such as {\"format\": 1, \"volume\": 0.5}");
-    const json_t *format = json_object_get(root, "format");
-    double number = format ? json_number_value(format) : 1;
-    if (number > SETTINGS_FORMAT)
-        return error_fail(error,
-                          "format: %g is of a newer Topple, and this one reads up to %d; "
-                          "update Topple",
-                          number, SETTINGS_FORMAT);
-    return number == 1 || error_fail(error, "format: must be %d", SETTINGS_FORMAT);
+    const json_t *format = json_member(root, "format");
+    double number;
+    return !format || (json_to_number(format, &number) && number == SETTINGS_FORMAT)
+           || error_fail(error, "format: must be %d", SETTINGS_FORMAT);
 }
 
-/// The one place that knows the syntax. Returns NULL on failure.
-static json_t *parse_text(const char *text, size_t size, Error *error) {
-    if (size == 0) return json_object();
-    json_error_t fault;
-    json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
-    if (!root) error_set(error, "line %d, column %d: %s", fault.line, fault.column, fault.text);
-    return root;
+/// A blank text is an empty object. Returns NULL on failure.
+static json_t *parse_source(const JsonSource *source, Error *error) {
+    double format = json_find_format(source);
+    if (format > SETTINGS_FORMAT) {
+        error_set(error,
+                  "format: %g is of a newer Topple, and this one reads up to %d; update Topple",
+                  format, SETTINGS_FORMAT);
+        return NULL;
+    }
+    JsonStream stream = json_stream_open(source, source->size);
+    if (json_stream_is_at_end(&stream)) return json_object();
+    json_t *root = json_stream_parse(&stream, error);
+    if (root && check_root(root, error) && json_stream_finish(&stream, error)) return root;
+    json_decref(root);
+    return NULL;
 }
 
 bool settings_parse(const char *text, size_t size, Settings *settings, Error *error) {
     *settings = settings_default();
-    json_t *root = parse_text(text, size, error), *value;
-    bool is_sound = root && check_format(root, error);
+    JsonSource source;
+    if (!json_source_open(&source, text, size, error)) return false;
+    json_t *root = parse_source(&source, error), *value;
+    json_source_free(&source);
+    bool is_sound = root != NULL;
     if (is_sound) {
         const char *key;
         Error later;

@@ -1,6 +1,6 @@
 #include "common/math/scalar.h"
 
-// Both functions sum a series in doubles, with only the operations that IEEE 754 rounds exactly.
+// These functions sum a series in doubles, with only the operations that IEEE 754 rounds exactly.
 
 static const double LN_2 = 0.693147180559945309417;
 static const double TWO_PI = 6.283185307179586476925;
@@ -32,8 +32,8 @@ float float_power(float base, float exponent) {
     return (float)exponential((double)exponent * logarithm((double)base));
 }
 
-SinCos float_sin_cos(float angle) {
-    double x = (double)angle - TWO_PI * floor((double)angle / TWO_PI + 0.5);
+/// `x` is in radians, from -pi to pi.
+static DoubleSinCos sum_sin_cos(double x) {
     double term = 1, sine = 0, cosine = 0;
     for (int k = 1; k < 28; k += 2) {
         cosine += term;
@@ -41,5 +41,18 @@ SinCos float_sin_cos(float angle) {
         sine += term;
         term *= -x / (k + 1);
     }
-    return (SinCos){(float)sine, (float)cosine};
+    return (DoubleSinCos){sine, cosine};
+}
+
+SinCos float_sin_cos(float angle) {
+    DoubleSinCos sum = sum_sin_cos((double)angle - TWO_PI * floor((double)angle / TWO_PI + 0.5));
+    return (SinCos){(float)sum.sin, (float)sum.cos};
+}
+
+DoubleSinCos degrees_sin_cos(double degrees) {
+    double quarters = floor(degrees / 90 + 0.5);
+    DoubleSinCos turned = sum_sin_cos((degrees - 90 * quarters) * (TWO_PI / 360));
+    for (int i = (int)(quarters - 4 * floor(quarters / 4)); i > 0; i--)
+        turned = (DoubleSinCos){turned.cos, 0 - turned.sin};
+    return turned;
 }

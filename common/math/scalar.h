@@ -26,3 +26,10 @@ typedef struct {
 
 /// Right to a float's precision for angles of up to a million radians.
 SinCos float_sin_cos(float angle);
+
+typedef struct {
+    double sin, cos;
+} DoubleSinCos;
+
+/// Exact at every multiple of 90 degrees.
+DoubleSinCos degrees_sin_cos(double degrees);

@@ -1,7 +1,5 @@
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
-
 topple_library(
     SOURCES commands.c copy.c entities.c grip.c
-            blast.c builder.c builder_read.c fields.c game.c json_stream.c lesson_read.c paint.c posing.c scene.c
+            blast.c builder.c builder_read.c fields.c game.c lesson_read.c orientation_read.c paint.c posing.c scene.c
             scene_body.c scene_shots.c scene_text.c start_view.c
-    USES common_base common_math common_protocol topple_physics PkgConfig::jansson)
+    USES common_base common_json common_math common_protocol topple_physics)

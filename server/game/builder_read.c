@@ -17,10 +17,10 @@ static Field count_field(const char *key, uint32_t *count, bool required) {
 }
 
 static bool read_body(json_t *object, Builder *builder, Error *error) {
-    json_t *body = json_object_get(object, "body");
-    if (!body) return error_fail(error, ".body: is missing; add the body to build with");
+    json_t *body = json_member(object, "body");
+    if (!body) return field_fail_missing(object, "body", "add the body to build with", error);
     if (!scene_body_read(body, BODY_WITHOUT_POSE, &builder->body, error))
-        return field_blame("body", error);
+        return field_blame(json_typed_key(object, "body"), error);
     if (is_masonry(builder->kind) && builder->body.def.shape.kind != TP_BOX)
         return error_fail(
             error, ".body.shape: must be box; only a row, a grid or a triangle takes the others");
@@ -114,7 +114,7 @@ bool builder_read(json_t *object, Builder *builder, Error *error) {
         [BUILD_WALL] = "wall", [BUILD_TOWER] = "tower", [BUILD_PYRAMID] = "pyramid",
         [BUILD_ROW] = "row",   [BUILD_GRID] = "grid",   [BUILD_TRIANGLE] = "triangle"};
     size_t kind;
-    if (!field_read_choice(object, "build", (Choices){"builder", names, COUNT_OF(names)}, &kind,
+    if (!field_read_choice(object, "build", (Choices){"a builder", names, COUNT_OF(names)}, &kind,
                            error))
         return false;
     *builder = (Builder){.kind = (BuilderKind)kind, .copies = 1};

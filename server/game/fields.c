@@ -2,11 +2,12 @@
 
 #include <assert.h>
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/text.h"
-#include "server/game/convert.h"
+#include "server/game/orientation_read.h"
 
 enum { MAX_FIELDS = 24 };
 
@@ -23,7 +24,8 @@ static const char *describe(const json_t *value) {
 }
 
 static bool wrong_type(const json_t *value, const char *wanted, Error *error) {
-    return error_fail(error, ": must be %s, not %s", wanted, describe(value));
+    error_set(error, ": must be %s, not %s", wanted, describe(value));
+    return json_hint_decimal_comma(value, error);
 }
 
 static bool blame_element(size_t index, Error *error) {
@@ -37,58 +39,43 @@ bool field_blame(const char *key, Error *error) {
 }
 
 static bool read_flag(const json_t *value, bool *flag, Error *error) {
-    if (!json_is_boolean(value)) return wrong_type(value, "true or false", error);
-    *flag = json_is_true(value);
-    return true;
+    return json_to_flag(value, flag) || wrong_type(value, "true or false", error);
 }
 
 /// A number too large for a float becomes the largest float, which every range refuses.
 static bool read_number(const json_t *value, float *number, Error *error) {
-    if (!json_is_number(value)) return wrong_type(value, "a number", error);
-    *number = (float)fmax(fmin(json_number_value(value), (double)FLT_MAX), -(double)FLT_MAX);
+    double typed;
+    if (!json_to_number(value, &typed)) return wrong_type(value, "a number", error);
+    *number = (float)fmax(fmin(typed, (double)FLT_MAX), -(double)FLT_MAX);
     return true;
 }
 
 static bool check_list(const json_t *value, size_t count, const char *wanted, Error *error) {
     if (!json_is_array(value)) return wrong_type(value, wanted, error);
     if (json_array_size(value) == count) return true;
-    return error_fail(error, ": must be %s, but has %zu", wanted, json_array_size(value));
+    error_set(error, ": must be %s, but has %zu", wanted, json_array_size(value));
+    return json_array_size(value) > count && json_hint_decimal_comma(value, error);
 }
 
-static bool read_numbers(const json_t *list, float *numbers, size_t count, Error *error) {
+bool field_read_numbers(const json_t *value, float *numbers, size_t count, const char *wanted,
+                        Error *error) {
+    if (!check_list(value, count, wanted, error)) return false;
     for (size_t i = 0; i < count; i++)
-        if (!read_number(json_array_get(list, i), &numbers[i], error))
+        if (!read_number(json_array_get(value, i), &numbers[i], error))
             return blame_element(i, error);
     return true;
 }
 
 static bool read_vector(const json_t *value, tp_vec3 *vector, Error *error) {
     float v[3] = {0};
-    if (!check_list(value, 3, "3 numbers, [x, y, z]", error) || !read_numbers(value, v, 3, error))
-        return false;
+    if (!field_read_numbers(value, v, 3, "3 numbers, [x, y, z]", error)) return false;
     *vector = (tp_vec3){v[0], v[1], v[2]};
     return true;
 }
 
-static bool read_rotation(const json_t *value, tp_quat *rotation, Error *error) {
-    float v[4] = {0};
-    if (!check_list(value, 4, "4 numbers, [x, y, z, w]", error)
-        || !read_numbers(value, v, 4, error))
-        return false;
-    Quat q = {v[0], v[1], v[2], v[3]};
-    float length = sqrtf(quat_dot(q, q));
-    if (fabsf(length - 1) > 0.01f)
-        return error_fail(error,
-                          ": must be a quaternion of length 1, not %g; [0, 0, 0, 1] is "
-                          "no rotation",
-                          (double)length);
-    *rotation = quat_to_physics(quat_normalize(q));
-    return true;
-}
-
 static bool read_whole(const json_t *value, const Field *field, uint32_t *whole, Error *error) {
-    if (!json_is_number(value)) return wrong_type(value, "a whole number", error);
-    double number = json_number_value(value);
+    double number;
+    if (!json_to_number(value, &number)) return wrong_type(value, "a whole number", error);
     if (number < field->min || number > field->max || number != floor(number))
         return error_fail(error, ": must be a whole number from %u to %u, not %.12g", field->min,
                           field->max, number);
@@ -116,7 +103,7 @@ bool field_read(json_t *value, const Field *field, Error *error) {
     if (field->flag) return read_flag(value, field->flag, error);
     if (field->number) return read_number(value, field->number, error);
     if (field->vector) return read_vector(value, field->vector, error);
-    if (field->rotation) return read_rotation(value, field->rotation, error);
+    if (field->rotation) return orientation_read(value, field->rotation, error);
     if (field->whole) return read_whole(value, field, field->whole, error);
     if (field->wholes) return read_wholes(value, field, error);
     if (field->colour) return read_colour(value, field->colour, error);
@@ -136,35 +123,27 @@ bool field_read_line(const json_t *value, char *line, size_t limit, Error *error
     return error_fail(error, ": must be one line, without control characters");
 }
 
-static void list_choices(Choices choices, char *list, size_t size) {
-    for (size_t i = 0; i < choices.count; i++)
-        text_append_choice(list, size, choices.names[i], i, choices.count);
-}
-
-bool choices_find(Choices choices, const char *name, size_t *index, Error *error) {
-    for (*index = 0; *index < choices.count; ++*index)
-        if (strcmp(name, choices.names[*index]) == 0) return true;
-    for (size_t i = 0; i < choices.count; i++)
-        if (text_resembles(name, choices.names[i]))
-            return error_fail(error, "\"%s\" is not a %s; did you mean \"%s\"?", name, choices.noun,
-                              choices.names[i]);
-    char list[512] = "";
-    list_choices(choices, list, sizeof list);
-    return error_fail(error, "\"%.80s\" is not a %s; use %s", name, choices.noun, list);
+bool field_fail_missing(json_t *object, const char *key, const char *advice, Error *error) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        if (text_resembles(json_object_iter_key(at), key))
+            return error_fail(error, ": \"%s\" is not a key here; did you mean \"%s\"?",
+                              json_object_iter_key(at), key);
+    return error_fail(error, ".%s: is missing; %s", key, advice);
 }
 
 bool field_read_choice(json_t *object, const char *key, Choices choices, size_t *index,
                        Error *error) {
     if (!json_is_object(object)) return wrong_type(object, "an object", error);
-    const json_t *value = json_object_get(object, key);
-    if (!json_is_string(value)) {
-        char list[512] = "";
-        list_choices(choices, list, sizeof list);
-        return error_fail(error, ".%s: %s; use %s", key, value ? "must be text" : "is missing",
-                          list);
+    const char *typed = json_typed_key(object, key);
+    const char *name = typed ? json_string_value(json_object_get(object, typed)) : NULL;
+    if (!name) {
+        char advice[512] = "use ";
+        choices_list(choices, advice + strlen(advice), sizeof advice - strlen(advice));
+        if (!typed) return field_fail_missing(object, key, advice, error);
+        return error_fail(error, ".%s: must be text; %s", typed, advice);
     }
-    if (choices_find(choices, json_string_value(value), index, error)) return true;
-    error_prefix(error, ".%s: ", key);
+    if (choices_find(choices, name, index, error)) return true;
+    error_prefix(error, ".%s: ", typed);
     return false;
 }
 
@@ -173,7 +152,7 @@ bool fields_read(json_t *object, const Field *fields, size_t count, Error *error
     if (!json_is_object(object)) return wrong_type(object, "an object", error);
     const char *keys[MAX_FIELDS];
     const Field *rows[MAX_FIELDS];
-    Choices choices = {"key here", keys, 0};
+    Choices choices = {"a key here", keys, 0};
     for (size_t i = 0; i < count; i++) {
         if (!fields[i].key) continue;
         keys[choices.count] = fields[i].key;
@@ -187,10 +166,10 @@ bool fields_read(json_t *object, const Field *fields, size_t count, Error *error
             return false;
         }
         if (!field_read(json_object_iter_value(at), rows[row], error))
-            return field_blame(keys[row], error);
+            return field_blame(json_object_iter_key(at), error);
     }
     for (size_t i = 0; i < choices.count; i++)
-        if (rows[i]->required && !json_object_get(object, keys[i]))
+        if (rows[i]->required && !json_typed_key(object, keys[i]))
             return error_fail(error, ".%s: is missing; add it", keys[i]);
     return true;
 }

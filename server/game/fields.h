@@ -4,12 +4,11 @@
 // an object". Each caller puts its own part in front, so that a place costs nothing until needed.
 #pragma once
 
-#include <jansson.h>
 #include <stdint.h>
 
 #include <topple/physics.h>
 
-#include "common/base/error.h"
+#include "common/json/meaning.h"
 
 typedef struct {
     const char *key;  // NULL for a row that does not apply
@@ -18,7 +17,7 @@ typedef struct {
     bool *flag;
     float *number;
     tp_vec3 *vector;
-    tp_quat *rotation;  // of unit length to within 1%, and stored normalised
+    tp_quat *rotation;  // a quaternion, or an axis and degrees; stored normalised
     uint32_t *whole;    // from `min` to `max`
     uint32_t *wholes;   // three of those
     uint32_t *colour;   // "#rrggbb"
@@ -37,18 +36,16 @@ bool field_read(json_t *value, const Field *field, Error *error);
 /// Reads text that is safe to show. `line` has room for `limit` bytes and a terminator.
 bool field_read_line(const json_t *value, char *line, size_t limit, Error *error);
 
-typedef struct {
-    const char *noun;  // such as "shape"
-    const char *const *names;
-    size_t count;
-} Choices;
-
-/// Finds the index of `name`. The message names the nearest choice, or all of them, and no place.
-bool choices_find(Choices choices, const char *name, size_t *index, Error *error);
-
 /// Reads the required key that says what kind of thing `object` is.
 bool field_read_choice(json_t *object, const char *key, Choices choices, size_t *index,
                        Error *error);
+
+/// Reads a list of exactly `count` numbers. `wanted` describes it, as in "3 numbers, [x, y, z]".
+bool field_read_numbers(const json_t *value, float *numbers, size_t count, const char *wanted,
+                        Error *error);
+
+/// Names the key that `object` has misspelt for `key`, or else gives the advice. Returns false.
+bool field_fail_missing(json_t *object, const char *key, const char *advice, Error *error);
 
 /// Puts ".key" before the place, and returns false.
 bool field_blame(const char *key, Error *error);

@@ -14,7 +14,7 @@ static bool read_shows(json_t *list, uint32_t *shows, Error *error) {
         const char *name = json_string_value(json_array_get(list, i));
         size_t bit;
         if (!name) return error_fail(error, "[%zu]: must be text, such as \"contacts\"", i);
-        if (!choices_find((Choices){"reading", names, COUNT_OF(names)}, name, &bit, error)) {
+        if (!choices_find((Choices){"a reading", names, COUNT_OF(names)}, name, &bit, error)) {
             error_prefix(error, "[%zu]: ", i);
             return false;
         }

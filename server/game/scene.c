@@ -1,23 +1,26 @@
 #include "server/game/scene.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/json/format.h"
+#include "common/json/stream.h"
 #include "server/game/builder.h"
 #include "server/game/fields.h"
-#include "server/game/json_stream.h"
 #include "server/game/lesson_read.h"
 #include "server/game/scene_body.h"
 #include "server/game/scene_shots.h"
 #include "server/game/start_view.h"
 
+enum { MAX_KEYS = 16, MAX_KEY_BYTES = 16 };
+
 typedef struct {
     Scene *scene;
     ARRAY(Builder) builders;  // expanded last, so that a body's id is its index in "bodies"
     uint64_t body_total;      // with those of the builders
-    unsigned keys_seen;       // one bit each
+    char keys_seen[MAX_KEYS][MAX_KEY_BYTES];  // as they were typed, by their rows
     bool has_camera;
-    uint32_t format;
 } Loader;
 
 /// The physics' "ground_friction" is the scene's "ground.friction".
@@ -37,12 +40,15 @@ static bool count_bodies(Loader *loader, uint64_t more, Error *error) {
 }
 
 static bool read_format(json_t *item, void *context, Error *error) {
-    Loader *loader = context;
-    Field field = {.whole = &loader->format, .min = 1, .max = INT32_MAX};
-    if (!field_read(item, &field, error)) return false;
-    if (loader->format <= SCENE_FORMAT) return true;
-    return error_fail(error, ": is %u, but this release reads only up to %d; use a newer Topple",
-                      loader->format, SCENE_FORMAT);
+    (void)context;
+    uint32_t format;
+    return field_read(item, &(Field){.whole = &format, .min = 1, .max = SCENE_FORMAT}, error);
+}
+
+/// It tells an editor where the schema is.
+static bool read_schema(json_t *item, void *context, Error *error) {
+    (void)context;
+    return json_is_string(item) || error_fail(error, ": must be text");
 }
 
 static bool read_gravity(json_t *item, void *context, Error *error) {
@@ -54,8 +60,7 @@ static bool read_gravity(json_t *item, void *context, Error *error) {
 static bool read_ground(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     tp_world_def *world = &loader->scene->world;
-    world->has_ground = !json_is_false(item);
-    if (json_is_boolean(item)) return true;
+    if (json_to_flag(item, &world->has_ground)) return true;
     if (!json_is_object(item)) return error_fail(error, ": must be an object, or false for none");
     const Field fields[] = {
         {"friction", .number = &world->ground_friction},
@@ -108,7 +113,8 @@ static bool read_goal(json_t *item, void *context, Error *error) {
 static bool read_blast(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     BlastSpec *blast = &loader->scene->blast;
-    if (json_is_false(item)) return true;
+    bool is_on;
+    if (json_to_flag(item, &is_on) && !is_on) return true;
     if (!json_is_object(item))
         return error_fail(error, ": must be an object with a radius and an impulse, or false");
     const Field fields[] = {
@@ -179,17 +185,21 @@ static bool read_member(JsonStream *stream, const char *key, void *context, Erro
         {"blast", read_blast, false},
         {"iterations", read_iterations, false},
         {"lesson", read_lesson_part, true},
+        {"$schema", read_schema, false},
     };
+    _Static_assert(COUNT_OF(members) <= MAX_KEYS, "each is noted once seen");
     const char *keys[COUNT_OF(members)];
     for (size_t i = 0; i < COUNT_OF(members); i++) keys[i] = members[i].key;
     size_t row;
-    if (!choices_find((Choices){"key of a scene", keys, COUNT_OF(keys)}, key, &row, error))
+    if (!choices_find((Choices){"a key of a scene", keys, COUNT_OF(keys)}, key, &row, error))
         return false;
 
     Loader *loader = context;
-    if (loader->keys_seen & 1u << row)
-        return error_fail(error, "%s: is given twice; keep one", key);
-    loader->keys_seen |= 1u << row;
+    if (loader->keys_seen[row][0]) {
+        json_fail_twice(key, loader->keys_seen[row], error);
+        return json_locate(stream->start, stream->at - 1, error);
+    }
+    snprintf(loader->keys_seen[row], MAX_KEY_BYTES, "%s", key);
     bool accepted = members[row].is_list
                         ? json_stream_read_array(stream, members[row].read, loader, error)
                         : json_stream_read_item(stream, members[row].read, loader, error);
@@ -201,6 +211,7 @@ static bool expand_builders(const Loader *loader, Error *error) {
     array_reserve(bodies, loader->body_total);
     for (size_t i = 0; i < loader->builders.count; i++) {
         size_t first = bodies->count;
+        array_push(&loader->scene->builder_starts, (uint32_t)first);
         builder_expand(&loader->builders.items[i], bodies);
         for (size_t made = first; made < bodies->count; made++) {
             tp_problem problem = tp_body_def_check(&bodies->items[made].def);
@@ -212,38 +223,35 @@ static bool expand_builders(const Loader *loader, Error *error) {
     return true;
 }
 
-static bool ignore_item(json_t *item, void *context, Error *error) {
-    (void)item, (void)context, (void)error;
-    return true;
+static bool read_source(Loader *loader, const JsonSource *source, Error *error) {
+    JsonStream stream = json_stream_open(source, SCENE_MAX_ITEM_BYTES);
+    if (json_stream_is_at_end(&stream))
+        return error_fail(error, "is empty; a scene is a JSON object, such as {\"bodies\": "
+                                 "[{\"shape\": \"sphere\", \"radius\": 1}]}");
+    if (json_stream_read_object(&stream, read_member, loader, error)
+        && json_stream_finish(&stream, error))
+        return true;
+    // A newer format explains whatever else was refused, even when it is the file's last key.
+    double format = json_find_format(source);
+    if (format <= SCENE_FORMAT) return false;
+    return error_fail(error,
+                      "format: is %.12g, but this release reads only up to %d; use a newer Topple",
+                      format, SCENE_FORMAT);
 }
 
-static bool read_only_format(JsonStream *stream, const char *key, void *context, Error *error) {
-    if (strcmp(key, "format") == 0)
-        return json_stream_read_item(stream, read_format, context, error) || blame_key(key, error);
-    return json_stream_is_at_array(stream)
-               ? json_stream_read_array(stream, ignore_item, NULL, error)
-               : json_stream_read_item(stream, ignore_item, NULL, error);
-}
-
-/// A newer format explains whatever else was refused, even when it is the file's last key.
-static void prefer_newer_format(JsonStream stream, Error *error) {
-    Loader loader = {0};
-    Error found;
-    json_stream_read_document(&stream, read_only_format, &loader, &found);
-    if (loader.format > SCENE_FORMAT) *error = found;
+bool scene_check_size(size_t size, Error *error) {
+    if (size <= SCENE_MAX_BYTES) return true;
+    return error_fail(error, "is larger than the limit of %d MiB; builders make a scene smaller",
+                      SCENE_MAX_BYTES >> 20);
 }
 
 static bool load(Loader *loader, const char *text, size_t size, Error *error) {
-    if (size > SCENE_MAX_BYTES)
-        return error_fail(error,
-                          "is larger than the limit of %d MiB; builders make a scene smaller",
-                          SCENE_MAX_BYTES >> 20);
-    const JsonStream start = json_stream_open(text, size, SCENE_MAX_ITEM_BYTES);
-    JsonStream stream = start;
-    if (!json_stream_read_document(&stream, read_member, loader, error)) {
-        if (loader->format == 0) prefer_newer_format(start, error);
+    JsonSource source;
+    if (!scene_check_size(size, error) || !json_source_open(&source, text, size, error))
         return false;
-    }
+    bool is_read = read_source(loader, &source, error);
+    json_source_free(&source);
+    if (!is_read) return false;
     if (!scene_shots_finish(loader->scene, error)) return blame_key("shots", error);
     if (!expand_builders(loader, error)) return false;
     if (!lesson_finish(loader->scene, error)) return blame_key("lesson", error);
@@ -264,5 +272,6 @@ bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, 
 
 void scene_free(Scene *scene) {
     array_free(&scene->bodies);
+    array_free(&scene->builder_starts);
     array_free(&scene->shots);
 }

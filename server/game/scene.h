@@ -13,7 +13,7 @@
 
 #define SCENE_FORMAT 1
 #define SCENE_MAX_BYTES 268435456  // 256 MiB
-#define SCENE_MAX_ITEM_BYTES 8192  // for one body, builder, shot or setting
+#define SCENE_MAX_ITEM_BYTES 8192  // for one body, builder, shot or setting, without its comments
 #define SCENE_MAX_BODIES 500000    // once the builders are expanded
 #define SCENE_MAX_SHOTS 1000000    // of which at most MAX_SHOTS may be in flight at once
 #define SCENE_MAX_TICK 1000000000
@@ -61,11 +61,15 @@ typedef struct {
     BlastSpec blast;
     Lesson lesson;
     SceneBodies bodies;
-    SceneShots shots;  // ordered by tick, then by index
+    ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
+    SceneShots shots;                // ordered by tick, then by index
 } Scene;
 
 /// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.
 bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error);
+
+/// Whether a file of `size` bytes is within the limit. The error does not name the file.
+bool scene_check_size(size_t size, Error *error);
 
 /// The most of its own shots that the scene ever has in flight.
 size_t scene_peak_shots(const Scene *scene);

@@ -1,5 +1,7 @@
 #include "server/game/scene_body.h"
 
+#include <string.h>
+
 #include "common/base/memory.h"
 #include "server/game/convert.h"
 #include "server/game/fields.h"
@@ -12,7 +14,7 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     static const char *const shapes[] = {
         [TP_BOX] = "box", [TP_SPHERE] = "sphere", [TP_CAPSULE] = "capsule"};
     size_t kind;
-    if (!field_read_choice(object, "shape", (Choices){"shape", shapes, COUNT_OF(shapes)}, &kind,
+    if (!field_read_choice(object, "shape", (Choices){"a shape", shapes, COUNT_OF(shapes)}, &kind,
                            error))
         return false;
 
@@ -39,7 +41,12 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     };
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
     tp_problem problem = tp_body_def_check(def);
-    return !problem.field || error_fail(error, ".%s: %s", problem.field, problem.reason);
+    if (!problem.field) return true;
+    const char *typed = json_typed_key(object, problem.field);
+    error_set(error, ".%s: %s", typed ? typed : problem.field, problem.reason);
+    if (strcmp(problem.field, "mass") != 0 || def->mass > 0) return false;
+    return error_fail(error, "%s, not %s; a body that never moves has \"static\": true",
+                      error->message, def->mass < 0 ? "negative" : "zero");
 }
 
 Vec3 shape_extent(tp_shape shape) {

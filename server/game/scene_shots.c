@@ -12,7 +12,8 @@ bool scene_shots_add(SceneShots *shots, json_t *object, Error *error) {
     const char *names[SHOT_TYPE_COUNT];
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) names[type] = shot_spec(type)->name;
     size_t type;
-    if (!field_read_choice(object, "type", (Choices){"shot", names, SHOT_TYPE_COUNT}, &type, error))
+    if (!field_read_choice(object, "type", (Choices){"a shot", names, SHOT_TYPE_COUNT}, &type,
+                           error))
         return false;
 
     uint32_t tick = 0;

@@ -31,9 +31,9 @@ bool start_view_read(json_t *object, Pose *view, Error *error) {
     if (vec3_distance(within_camera_range(view->position), view->position) > 0)
         return error_fail(error, ".position: must be within %g m of the origin along each axis",
                           (double)CAMERA_RANGE);
-    if (!json_object_get(object, "look_at")) return true;
+    if (!json_member(object, "look_at")) return true;
 
-    if (json_object_get(object, "orientation"))
+    if (json_member(object, "orientation"))
         return error_fail(error, ": has both \"orientation\" and \"look_at\"; keep one");
     Vec3 way = vec3_sub(vec3_from_physics(target), view->position);
     if (vec3_length(way) == 0)

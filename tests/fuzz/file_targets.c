@@ -37,7 +37,12 @@ static bool run_scene(const uint8_t *data, size_t size) {
 
 static void make_scene_seeds(Seeds *seeds) {
     seeds_add(seeds, SAMPLE_SCENE.text, SAMPLE_SCENE.size);
-    seeds_add(seeds, scene_seeds.files[0].text, scene_seeds.files[0].size);
+    for (size_t i = 0; i < scene_seeds.count; i++)
+        seeds_add(seeds, scene_seeds.files[i].text, scene_seeds.files[i].size);
+    static const char marked[] = "\xef\xbb\xbf{\r\n\"par\": 1, // a\r\"goal\": 1\xc2\xa0}";
+    static const uint16_t wide[] = u"\ufeff{\"description\": \"\U0001f3f0\", /* a */}";
+    seeds_add(seeds, marked, sizeof marked - 1);
+    seeds_add(seeds, wide, sizeof wide - sizeof *wide);
     for (size_t i = 0; i < built_in_scenes.count; i++)
         seeds_add(seeds, built_in_scenes.files[i].text, built_in_scenes.files[i].size);
 }

@@ -95,6 +95,45 @@ static void edits_made_during_a_game_are_kept(void **state) {
     assert_string_equal(settings.name.text, "Ada");
 }
 
+static void saving_changes_one_value_and_keeps_what_was_typed(void **state) {
+    (void)state;
+    store("// mine\r\n{\r\n  \"Volume\": /* quiet */ 0.25, // at night\r\n"
+          "  \"Keys\": {\"Fire\": [\"f\", // or \"g\"\r\n], \"up\": \"u\",},\r\n"
+          "  \"SENSITIVITY\": \"2e0\" // last\r\n}\r\n/* the end */");
+    assert_true(settings_load(&file, &settings, &error));
+    settings.volume = 0.5f;
+    settings.full_screen = true;
+    bindings_set(&settings.keys, ACTION_FIRE, 0, 'W');
+    assert_true(settings_save(&file, &settings, &error));
+    static const char *const kept[] = {
+        "// mine\r\n{\r\n  \"Volume\": /* quiet */ 0.5, // at night\r\n",
+        "\"Fire\": // or \"g\"\r\n      [\"W\"], \"up\": \"u\",\r\n",
+        "\"SENSITIVITY\": \"2e0\", // last\r\n",
+        "\r\n}\r\n/* the end */",
+    };
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (!strstr(text_of(STORED), kept[i])) fail_msg("%s\nlacks %s", text_of(STORED), kept[i]);
+    Settings loaded;
+    assert_true(settings_load(&file, &loaded, &error));
+    assert_true(loaded.volume == 0.5f && loaded.sensitivity == 2 && loaded.full_screen);
+    assert_int_equal(bindings_action(&loaded.keys, 'W'), ACTION_FIRE);
+    assert_int_equal(bindings_action(&loaded.keys, 'F'), ACTION_COUNT);
+}
+
+static void a_file_of_comments_alone_keeps_them_too(void **state) {
+    (void)state;
+    const char *texts[] = {"// soon", "{// soon\n}", "\xef\xbb\xbf{\"keys\": {}} // soon"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        store(texts[i]);
+        assert_true(settings_load(&file, &settings, &error));
+        settings.volume = 0;
+        assert_true(settings_save(&file, &settings, &error));
+        assert_non_null(strstr(text_of(STORED), "// soon"));
+        assert_true(settings_load(&file, &settings, &error));
+        assert_near(settings.volume, 0, 0);
+    }
+}
+
 static void a_link_stays_a_link_and_its_file_keeps_its_mode(void **state) {
     (void)state;
     assert_int_equal(mkdir("topple", 0700) || symlink("../dotfiles/topple.json", STORED), 0);
@@ -167,6 +206,8 @@ int main(void) {
         IN_FOLDER(nothing_is_written_until_something_changes),
         IN_FOLDER(a_broken_or_newer_file_outlives_a_change),
         IN_FOLDER(edits_made_during_a_game_are_kept),
+        IN_FOLDER(saving_changes_one_value_and_keeps_what_was_typed),
+        IN_FOLDER(a_file_of_comments_alone_keeps_them_too),
         IN_FOLDER(a_link_stays_a_link_and_its_file_keeps_its_mode),
         IN_FOLDER(a_write_that_fails_leaves_the_old_file_and_no_other),
         IN_FOLDER(a_pipe_or_a_huge_file_is_refused),

@@ -48,7 +48,7 @@ static void format_1_is_read_and_survives_being_written(void **state) {
     (void)state;
     char text[4096] = "";
     size_t size;
-    assert_true(small_file_read(FORMAT1, text, sizeof text, &size, &(Error){0}));
+    assert_true(small_file_read(FIXTURES "/format1.json", text, sizeof text, &size, &(Error){0}));
     Settings settings = parse(text);
     check_format1(&settings);
 
@@ -58,6 +58,47 @@ static void format_1_is_read_and_survives_being_written(void **state) {
     check_format1(&settings);
     free(written);
     json_decref(root);
+}
+
+static void the_stored_file_with_every_key_keeps_its_meaning(void **state) {
+    (void)state;
+    char text[4096] = "";
+    size_t size;
+    assert_true(
+        small_file_read(FIXTURES "/format1_every_key.json", text, sizeof text, &size, &(Error){0}));
+    Settings settings = parse(text);
+    assert_string_equal(settings.name.text, "Ada");
+    assert_string_equal(settings.last_address, "192.0.2.7");
+    assert_true(settings.sensitivity == 2 && settings.field_of_view == 90 && settings.volume == 0);
+    assert_true(settings.invert_look && settings.full_screen && settings.quality == QUALITY_HIGH);
+    // Its actions have the letters, the digits and then F1 onwards, which is 290 to GLFW.
+    for (int i = 0; i <= ACTION_NETWORK; i++) {
+        Key later = i < 36 ? '0' + i - 26 : 290 + i - 36;
+        assert_int_equal(settings.keys.of[i][0], i < 26 ? 'A' + i : later);
+    }
+}
+
+static void settings_are_read_as_people_type_and_save_them(void **state) {
+    (void)state;
+#define TYPED                                                                                      \
+    "// mine\r\n{\"Format\": \"1\", \"NAME\": \"민준\", /* low */ \"volume\": \"2.5e-1\",\r"     \
+    "\"Quality\": \"Low\", \"invert_look\": True, \"Keys\": {\"Fire\": [\"f\",],},}"
+    static const char narrow[] = "\xef\xbb\xbf" TYPED;
+    static const uint16_t wide[] = u"\ufeff" TYPED;
+    uint16_t swapped[COUNT_OF(wide)];
+    for (size_t i = 0; i < COUNT_OF(wide); i++)
+        swapped[i] = (uint16_t)(wide[i] << 8 | wide[i] >> 8);
+    const void *files[] = {narrow, wide, swapped};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        Settings settings;
+        Error error;
+        size_t size = i == 0 ? sizeof narrow - 1 : sizeof wide - 2;
+        if (!settings_parse(files[i], size, &settings, &error)) fail_msg("%s", error.message);
+        assert_string_equal(settings.name.text, "민준");
+        assert_true(settings.volume == 0.25f && settings.quality == QUALITY_LOW);
+        assert_true(settings.invert_look && settings.keys.of[ACTION_FIRE][0] == 'F');
+    }
+    assert_near(parse("\n// nothing yet").volume, 0.8f, 0);
 }
 
 static void what_is_left_out_has_its_default(void **state) {
@@ -75,15 +116,22 @@ static void what_is_left_out_has_its_default(void **state) {
 static void a_fault_is_named_with_its_place(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"{\n  \"volume\" 1\n}", "line 2, column 12: ':' expected"},
-        {"{\"volume\": 1, \"volume\": 0}", "duplicate"},
+        {"{\n  \"volume\" 1\n}", "line 2, column 12: expected ':'"},
+        {"{\"volume\": 1, \"volume\": 0}", "column 23: \"volume\" is given twice"},
+        {"{\"keys\": {\"up\": [], \"UP\": []}}", "\"UP\" is given twice, once as \"up\""},
+        {"{\"volume\": 0,5}", "column 12: 0,5 looks like a decimal comma; write 0.5"},
+        {"{\"Volume\": \"0,5\"}", "Volume: must be a number from 0 to 1; \"0,5\" looks like a"},
+        {"{“volume”: 1}", "curly quotes"},
+        {"{'volume': 1}", "single quotes"},
+        {"{} {}", "expected nothing after"},
+        {"{\"new\": 1, \"new\": 1, \"Format\": \"2\"}", "format: 2 is of a newer Topple"},
         {"[]", "must hold an object"},
         {"{\"format\": 2, \"new\": 1}", "format: 2 is of a newer Topple"},
-        {"{\"format\": \"1\"}", "format: must be 1"},
+        {"{\"format\": \"one\"}", "format: must be 1"},
         {"{\"volum\": 1}", "\"volum\" is not a setting; did you mean \"volume\"?"},
         {"{\"fov\": 90}", "use name, sensitivity, invert_look, field_of_view"},
         {"{\"volume\": 80}", "volume: must be a number from 0 to 1"},
-        {"{\"volume\": \"0\"}", "volume: must be a number"},
+        {"{\"volume\": \"loud\"}", "volume: must be a number"},
         {"{\"sensitivity\": 0}", "sensitivity: must be a number from 0.1 to 10"},
         {"{\"field_of_view\": 1e300}", "field_of_view: must be a number from 40 to 110"},
         {"{\"invert_look\": 1}", "invert_look: must be true or false"},
@@ -154,6 +202,8 @@ static void binding_a_key_takes_it_from_its_last_action(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_is_read_and_survives_being_written),
+        cmocka_unit_test(the_stored_file_with_every_key_keeps_its_meaning),
+        cmocka_unit_test(settings_are_read_as_people_type_and_save_them),
         cmocka_unit_test(what_is_left_out_has_its_default),
         cmocka_unit_test(a_fault_is_named_with_its_place),
         cmocka_unit_test(one_bad_value_costs_only_itself),

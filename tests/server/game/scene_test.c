@@ -112,17 +112,19 @@ static void without_a_camera_the_view_takes_in_every_body(void **state) {
 static void broken_json_is_refused_with_its_line_and_column(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"", "line 1, column 1: expected the '{' that begins a JSON object, but the file ends"},
+        {"", "is empty; a scene is a JSON object"},
+        {"{", "line 1, column 2: expected a key in double quotes, but the file ends"},
         {"[]", "line 1, column 1: expected the '{'"},
         {"{sleep: true}", "line 1, column 2: expected a key in double quotes"},
         {"{'sleep' true}", "line 1, column 10: expected ':'"},
         {"{'sleep': true\n 'format': 1}", "line 2, column 2: expected ',' or '}'"},
         {"{} {}", "line 1, column 4: expected nothing after the last '}'"},
         {"{'bodies': [{" BALL "} {}]}", "bodies: line 1, column 46: expected ',' or ']'"},
-        {"{'bodies': [{" BALL "},\n{'mass': NaN}]}", "bodies[1]: line 2, column 12: invalid token"},
-        {"{'sleep': true, 'sleep': true}", "sleep: is given twice; keep one"},
+        {"{'bodies': [{" BALL "},\n{'mass': NaN}]}",
+         "bodies[1]: line 2, column 10: NaN is not a number"},
+        {"{'sleep': true, 'sleep': true}", "line 1, column 24: \"sleep\" is given twice; keep one"},
         {"{'bodies': [{'mass': 1, 'mass': 2}]}",
-         "bodies[0]: line 1, column 30: duplicate object key near '\"mass\"'; keep one"},
+         "bodies[0]: line 1, column 31: \"mass\" is given twice; keep one"},
     };
     assert_refusals(cases, COUNT_OF(cases));
 }
@@ -146,7 +148,7 @@ static void unknown_keys_and_wrong_types_are_refused_by_name(void **state) {
         {"{'\\u001b[2J': 1}", "\"?[2J\" is not a key of a scene; use format, gravity,"},
         {"{'gravity': 9.81}", "gravity: must be 3 numbers, [x, y, z], not a number"},
         {"{'gravity': [0, -9,81, 0]}", "gravity: must be 3 numbers, [x, y, z], but has 4"},
-        {"{'gravity': [0, '1', 0]}", "gravity[1]: must be a number, not text"},
+        {"{'gravity': [0, 'one', 0]}", "gravity[1]: must be a number, not text"},
         {"{'ground': 0}", "ground: must be an object, or false for none"},
         {"{'sleep': 1}", "sleep: must be true or false, not a number"},
         {"{'bodies': {}}", "bodies: must be a list"},
@@ -280,7 +282,8 @@ static void past_a_limit_comes_a_refusal(void **state) {
     char *padded = repeated("{'bodies': [{", " ", 9000, BALL "}]}");
     char *volley = repeated("{'shots': [", "{'type': 'laser'},", 8192, "{'type': 'laser'}]}");
     const char *const cases[][2] = {
-        {nested, "sleep: line 1, column"},
+        {nested,
+         "sleep: line 1, column 27: lists and objects are nested deeper than the limit of 16"},
         {padded, "bodies[0]: line 1, column 13: this is longer than the limit of 8192 bytes"},
         {volley, "shots: 8193 would be in flight at once, and the limit is 8192"},
         {"{'builders': [{'build': 'grid', 'count': [500000, 500000, 500000], " BRICK "}]}",

@@ -1,0 +1,91 @@
+#include "common/json/meaning.h"
+
+#include <string.h>
+
+#include "common/base/text.h"
+#include "common/json/tokens.h"
+
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool json_same_word(const char *a, const char *b) {
+    while (*a && lower(*a) == lower(*b)) a++, b++;
+    return !*a && !*b;
+}
+
+const char *json_typed_key(json_t *object, const char *key) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        if (json_same_word(json_object_iter_key(at), key)) return json_object_iter_key(at);
+    return NULL;
+}
+
+json_t *json_member(json_t *object, const char *key) {
+    const char *typed = json_typed_key(object, key);
+    return typed ? json_object_get(object, typed) : NULL;
+}
+
+bool json_to_number(const json_t *value, double *number) {
+    if (json_is_number(value)) {
+        *number = json_number_value(value);
+        return true;
+    }
+    const char *text = json_string_value(value);
+    if (!text) return false;
+    text += strspn(text, " ");
+    size_t size = strlen(text);
+    while (size > 0 && text[size - 1] == ' ') size--;
+    return token_to_number(text, size, number);
+}
+
+bool json_to_flag(const json_t *value, bool *flag) {
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    bool is_true = json_is_true(value) || json_same_word(text, "true");
+    if (!is_true && !json_is_false(value) && !json_same_word(text, "false")) return false;
+    *flag = is_true;
+    return true;
+}
+
+static void hint_for_text(const char *text, Error *error) {
+    const char *comma = strchr(text, ',');
+    if (!comma || comma == text || !is_digit(comma[-1]) || !is_digit(comma[1])
+        || strchr(comma + 1, ',') || strchr(text, '.'))
+        return;
+    error_set(error, "%s; \"%.40s\" looks like a decimal comma; write %.*s.%.20s", error->message,
+              text, (int)(comma - text), text, comma + 1);
+}
+
+bool json_hint_decimal_comma(const json_t *value, Error *error) {
+    if (json_is_string(value)) hint_for_text(json_string_value(value), error);
+    for (size_t i = 1; i < json_array_size(value); i++) {
+        double whole = json_number_value(json_array_get(value, i - 1));
+        json_int_t fraction = json_integer_value(json_array_get(value, i));
+        if (fraction == 0 || whole < -1e9 || whole > 1e9 || whole != (double)(int)whole) continue;
+        return error_fail(error, "%s; %.0f,%lld looks like a decimal comma; write %.0f.%lld",
+                          error->message, whole, fraction, whole, fraction);
+    }
+    return false;
+}
+
+bool json_fail_twice(const char *key, const char *earlier, Error *error) {
+    if (strcmp(key, earlier) == 0)
+        return error_fail(error, "\"%.80s\" is given twice; keep one", key);
+    return error_fail(error, "\"%.80s\" is given twice, once as \"%.80s\"; keep one", key, earlier);
+}
+
+void choices_list(Choices choices, char *list, size_t size) {
+    for (size_t i = 0; i < choices.count; i++)
+        text_append_choice(list, size, choices.names[i], i, choices.count);
+}
+
+bool choices_find(Choices choices, const char *typed, size_t *index, Error *error) {
+    for (*index = 0; *index < choices.count; ++*index)
+        if (json_same_word(typed, choices.names[*index])) return true;
+    const char *nearest = text_nearest(typed, choices.names, choices.count);
+    if (nearest)
+        return error_fail(error, "\"%.80s\" is not %s; did you mean \"%s\"?", typed, choices.noun,
+                          nearest);
+    char list[600] = "";
+    choices_list(choices, list, sizeof list);
+    return error_fail(error, "\"%.80s\" is not %s; use %s", typed, choices.noun, list);
+}

@@ -1,0 +1,54 @@
+#include "common/json/source.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+
+static bool begins_with(const JsonSource *source, const char *mark) {
+    return source->size >= strlen(mark) && memcmp(source->text, mark, strlen(mark)) == 0;
+}
+
+static bool convert(JsonSource *source, Error *error) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)  // NOLINT(performance-no-int-to-ptr): as iconv defines it
+        return error_fail(error, "cannot be converted from UTF-16: %s; save it as UTF-8",
+                          strerror(errno));
+    size_t left = source->size, room = left / 2 * 3;
+    char *in = (char *)source->text, *converted = memory_allocate(room, 1), *out = converted;
+    iconv(converter, &in, &left, &out, &room);
+    iconv_close(converter);
+    *source = (JsonSource){converted, (size_t)(out - converted), converted};
+    if (left == 0) return true;
+    error_set(error, "the UTF-16 is broken here; save the file as UTF-8");
+    json_locate(source->text, out, error);
+    json_source_free(source);
+    return false;
+}
+
+bool json_source_open(JsonSource *source, const char *bytes, size_t size, Error *error) {
+    *source = (JsonSource){.text = size > 0 ? bytes : "", .size = size};
+    if (begins_with(source, "\xff\xfe") || begins_with(source, "\xfe\xff"))
+        return convert(source, error);
+    if (begins_with(source, "\xef\xbb\xbf")) *source = (JsonSource){bytes + 3, size - 3, NULL};
+    return true;
+}
+
+void json_source_free(JsonSource *source) {
+    free(source->converted);
+    *source = (JsonSource){0};
+}
+
+bool json_locate(const char *text, const char *at, Error *error) {
+    size_t line = 1, column = 1;
+    for (const char *c = text; c < at; c++) {
+        if (*c == '\n' && c > text && c[-1] == '\r') continue;
+        if (*c == '\n' || *c == '\r')
+            line++, column = 1;
+        else if ((*c & 0xc0) != 0x80)
+            column++;
+    }
+    error_prefix(error, "line %zu, column %zu: ", line, column);
+    return false;
+}

@@ -1,0 +1,21 @@
+// The bytes of a JSON file, as UTF-8.
+#pragma once
+
+#include <stddef.h>
+
+#include "common/base/error.h"
+
+typedef struct {
+    const char *text;  // with no byte-order mark, and no terminator
+    size_t size;
+    char *converted;  // owned; NULL when `text` points into the file's own bytes
+} JsonSource;
+
+/// Takes UTF-8, or UTF-16 that begins with a byte-order mark. After a failure there is
+/// nothing to free.
+bool json_source_open(JsonSource *source, const char *bytes, size_t size, Error *error);
+
+void json_source_free(JsonSource *source);
+
+/// Puts the line and column of `at` before the message, and returns false.
+bool json_locate(const char *text, const char *at, Error *error);

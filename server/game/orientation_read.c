@@ -1,0 +1,78 @@
+#include "server/game/orientation_read.h"
+
+#include "common/base/memory.h"
+#include "server/game/convert.h"
+#include "server/game/fields.h"
+
+#define MAX_DEGREES 3600.0f
+
+static double length_of(const float *v, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) sum += (double)v[i] * (double)v[i];
+    return sqrt(sum);
+}
+
+/// Rounds once, so that the result is the quaternion as someone would type it in full. The sum
+/// turns a negative zero into the zero that they would type.
+static float scaled(float part, double factor) {
+    return (float)((double)part * factor + 0);
+}
+
+/// Whether a unit quaternion, rounded to one decimal, could give these four.
+static bool is_rounded_to_tenths(const float v[4]) {
+    float least[4], most[4];
+    for (int i = 0; i < 4; i++) {
+        float size = fabsf(v[i]);
+        if (size > 1 || fabsf(10 * size - floorf(10 * size + 0.5f)) > 1e-4f) return false;
+        least[i] = float_max(size - 0.05f, 0);
+        most[i] = size + 0.05f;
+    }
+    return length_of(least, 4) <= 1 && length_of(most, 4) >= 1;
+}
+
+static bool read_quaternion(const json_t *value, Quat *q, Error *error) {
+    float v[4] = {0};
+    if (!field_read_numbers(value, v, 4, "4 numbers, [x, y, z, w], or an \"axis\" and \"degrees\"",
+                            error))
+        return false;
+    *q = (Quat){v[0], v[1], v[2], v[3]};
+    if (fabsf(sqrtf(quat_dot(*q, *q)) - 1) <= 0.01f) return true;
+    double length = length_of(v, 4);
+    if (!is_rounded_to_tenths(v))
+        return error_fail(
+            error,
+            ": must be a quaternion of length 1, not %g; [0, 0, 0, 1] is no rotation, "
+            "and {\"axis\": [0, 1, 0], \"degrees\": 90} is a quarter turn",
+            length);
+    *q = (Quat){scaled(v[0], 1 / length), scaled(v[1], 1 / length), scaled(v[2], 1 / length),
+                scaled(v[3], 1 / length)};
+    return true;
+}
+
+static bool read_turn(json_t *object, Quat *q, Error *error) {
+    tp_vec3 axis = {0};
+    float degrees = 0;
+    const Field fields[] = {
+        {"axis", .vector = &axis, .required = true},
+        {"degrees", .number = &degrees, .required = true},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    double length = length_of((const float[]){axis.x, axis.y, axis.z}, 3);
+    if (length == 0) return error_fail(error, ".axis: must not be zero; [0, 1, 0] points up");
+    if (fabsf(degrees) > MAX_DEGREES)
+        return error_fail(error, ".degrees: must be from %g to %g", -(double)MAX_DEGREES,
+                          (double)MAX_DEGREES);
+    DoubleSinCos half = degrees_sin_cos((double)degrees / 2);
+    double factor = half.sin / length;
+    *q = (Quat){scaled(axis.x, factor), scaled(axis.y, factor), scaled(axis.z, factor),
+                (float)half.cos};
+    return true;
+}
+
+bool orientation_read(json_t *value, tp_quat *orientation, Error *error) {
+    Quat q;
+    if (!(json_is_object(value) ? read_turn(value, &q, error) : read_quaternion(value, &q, error)))
+        return false;
+    *orientation = quat_to_physics(quat_normalize(q));
+    return true;
+}
