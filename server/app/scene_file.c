@@ -3,20 +3,12 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "server/recording/chunk.h"
 #include "server/scenes/built_in.h"
 
 typedef ARRAY(char) Text;
-
-/// Stops just past the limit, which scene_parse then names. The file may be a pipe.
-static bool read_text(FILE *file, Text *text) {
-    enum { CHUNK = 1 << 16 };
-    while (text->count <= SCENE_MAX_BYTES && !feof(file) && !ferror(file)) {
-        array_reserve(text, text->count + CHUNK);
-        text->count += fread(text->items + text->count, 1, CHUNK, file);
-    }
-    return !ferror(file);
-}
 
 static bool cannot_read(const char *path, int cause, Error *error) {
     char names[256];
@@ -34,6 +26,31 @@ static bool cannot_read(const char *path, int cause, Error *error) {
     return false;
 }
 
+static bool is_recording(const Text *text) {
+    size_t size = strlen(RECORDING_SIGNATURE);
+    return text->count >= size && memcmp(text->items, RECORDING_SIGNATURE, size) == 0;
+}
+
+/// The file may be a pipe, whose size shows only as it is read.
+static bool read_text(FILE *file, const char *path, Text *text, Error *error) {
+    enum { CHUNK = 1 << 16 };
+    struct stat status;
+    size_t size = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
+    while (!feof(file)) {
+        array_reserve(text, text->count + CHUNK);
+        text->count += fread(text->items + text->count, 1, CHUNK, file);
+        if (ferror(file)) return cannot_read(path, errno, error);
+        if (is_recording(text))
+            error_set(error, "is a recording, not a scene; topple-server replay checks one, and "
+                             "--watch shows it");
+        else if (scene_check_size(size > text->count ? size : text->count, error))
+            continue;
+        error_prefix(error, "%s: ", path);
+        return false;
+    }
+    return true;
+}
+
 bool scene_file_read(SceneText *scene, const char *name, Error *error) {
     const EmbeddedFile *built_in = built_in_scene_find(name);
     *scene = (SceneText){0};
@@ -45,7 +62,7 @@ bool scene_file_read(SceneText *scene, const char *name, Error *error) {
     FILE *file = fopen(name, "rbe");
     if (!file) return cannot_read(name, errno, error);
     Text text = {0};
-    bool is_read = read_text(file, &text) || cannot_read(name, errno, error);
+    bool is_read = read_text(file, name, &text, error);
     fclose(file);
     if (!is_read) {
         array_free(&text);

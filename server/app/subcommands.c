@@ -1,5 +1,6 @@
 #include "server/app/subcommands.h"
 
+#include "server/app/check.h"
 #include "server/app/reel.h"
 #include "server/app/replay.h"
 #include "server/app/scene_list.h"
@@ -7,6 +8,7 @@
 
 const CliSubcommand server_subcommands[] = {
     {"scenes", "list the built-in scenes", scene_list_main},
+    {"check", "validate a scene, and warn of likely slips", check_main},
     {"sim", "step a scene with no network", sim_main},
     {"replay", "step a recording again, and check it", replay_main},
     {"reel", NULL, reel_main},

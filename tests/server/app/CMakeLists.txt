@@ -1,9 +1,10 @@
 topple_library(SOURCES program.c USES common_base tests_support PkgConfig::jansson)
 target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:topple-server>")
 
+topple_test(check USES server_scenes tests_server_app)
 topple_test(sim USES tests_server_app)
 topple_test(replay USES tests_server_app tests_server_recording)
 topple_test(recorder USES server_app tests_server_app tests_server_recording)
-foreach(name sim replay recorder)
+foreach(name check sim replay recorder)
     add_dependencies(server_app_${name}_test topple-server)
 endforeach()

@@ -1,0 +1,138 @@
+#include "server/app/check.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/base/cli.h"
+#include "common/base/memory.h"
+#include "common/base/progress.h"
+#include "common/base/text.h"
+#include "common/protocol/limits.h"
+#include "server/app/check_layout.h"
+#include "server/app/scene_file.h"
+
+static const CliManual MANUAL = {
+    .examples =
+        (const CliEntry[]){{"topple-server check my.json", "See what is wrong with a scene."},
+                           {"topple-server check castle --strict", "Fail on a warning too."},
+                           {0}},
+    .title = "validate a scene",
+    .description = "It loads the scene as every other command does, and prints a summary. Then it "
+                   "warns of movable bodies that overlap another body or the ground, of bodies at "
+                   "rest with nothing under them, and of a scene that is too large to host. It "
+                   "lists the first ten of each kind, and counts the rest.",
+    .failure = "There was a warning, with --strict, or the report could not be written.",
+    .see_also = "topple-server topple-server-scenes topple-server-sim",
+};
+
+static const char *plural(size_t count, const char *one, const char *many) {
+    return count == 1 ? one : many;
+}
+
+static void print_summary(const Scene *scene, const char *name) {
+    size_t bodies = scene->bodies.count, fixed = 0;
+    for (size_t i = 0; i < bodies; i++) fixed += scene->bodies.items[i].def.is_static;
+    size_t built = scene->builder_starts.count > 0 ? bodies - scene->builder_starts.items[0] : 0;
+    char safe_name[512];
+    text_copy_trimmed(safe_name, sizeof safe_name, name);
+    printf("%s: a valid scene of %zu %s (%zu static, %zu from builders) and %zu %s", safe_name,
+           bodies, plural(bodies, "body", "bodies"), fixed, built, scene->shots.count,
+           plural(scene->shots.count, "shot", "shots"));
+    if (scene->lesson.count > 0)
+        printf(", with a lesson in %u %s", scene->lesson.count,
+               plural(scene->lesson.count, "part", "parts"));
+    putchar('\n');
+}
+
+/// To the millimetre, and never as -0.
+static double rounded(float metres) {
+    return round((double)metres * 1000) / 1000 + 0;
+}
+
+static void print_body(const Scene *scene, uint32_t id) {
+    size_t builders = scene->builder_starts.count;
+    while (builders > 0 && scene->builder_starts.items[builders - 1] > id) builders--;
+    if (builders == 0)
+        printf("bodies[%u]", id);
+    else
+        printf("body %u of builders[%zu]", id - scene->builder_starts.items[builders - 1],
+               builders - 1);
+    tp_vec3 at = scene->bodies.items[id].def.position;
+    printf(" at [%.7g, %.7g, %.7g]", rounded(at.x), rounded(at.y), rounded(at.z));
+}
+
+static void print_overlaps(const Scene *scene, const LayoutFaults *faults) {
+    for (size_t i = 0; i < faults->overlap_count && i < LAYOUT_MAX_LISTED; i++) {
+        Overlap overlap = faults->overlaps[i];
+        printf("warning: ");
+        print_body(scene, overlap.body);
+        printf(" overlaps ");
+        if (overlap.other == LAYOUT_GROUND)
+            printf("the ground; a position is that of the centre");
+        else
+            print_body(scene, overlap.other);
+        putchar('\n');
+    }
+    if (faults->overlap_count > LAYOUT_MAX_LISTED)
+        printf("warning: and %s%zu more %s\n", faults->is_cut_short ? "at least " : "",
+               faults->overlap_count - LAYOUT_MAX_LISTED,
+               plural(faults->overlap_count - LAYOUT_MAX_LISTED, "overlap", "overlaps"));
+}
+
+static void print_hanging(const Scene *scene, const LayoutFaults *faults) {
+    for (size_t i = 0; i < faults->hanging_count && i < LAYOUT_MAX_LISTED; i++) {
+        printf("warning: ");
+        print_body(scene, faults->hanging[i].body);
+        puts(faults->hanging[i].is_on_another ? " rests only on bodies that hang in the air"
+                                              : " hangs in the air, and will fall");
+    }
+    if (faults->hanging_count > LAYOUT_MAX_LISTED)
+        printf("warning: and %zu more in the air\n", faults->hanging_count - LAYOUT_MAX_LISTED);
+}
+
+/// Returns whether there was anything to warn of.
+static bool print_warnings(const Scene *scene, LayoutFaults faults) {
+    bool is_too_large = scene->bodies.count > MAX_BODIES;
+    if (is_too_large)
+        printf("warning: too large to host or play, where the limit is %d bodies; sim runs it\n",
+               MAX_BODIES);
+    print_overlaps(scene, &faults);
+    print_hanging(scene, &faults);
+    if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
+    bool has_warned =
+        is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0 || faults.is_cut_short;
+    if (!has_warned) puts("no warnings");
+    return has_warned;
+}
+
+ExitStatus check_main(int argc, char **argv) {
+    const char *name = NULL;
+    bool is_strict = false;
+    const CliOption options[] = {
+        {"SCENE", .help = "a JSON file, or a built-in scene's name", .text = &name,
+         .required = true},
+        {"--strict", .help = "exit with status 1 if there is a warning", .toggle = &is_strict},
+    };
+    CliCommand command = {"topple-server check",
+                          "Validates a scene, and warns of bodies that overlap or hang in the air.",
+                          options, COUNT_OF(options), &MANUAL};
+    ExitStatus status;
+    if (!cli_read(&command, argc, argv, &status)) return status;
+
+    Scene scene;
+    Error error;
+    Waiting waiting;
+    waiting_begin(&waiting, "checking");
+    bool is_loaded = scene_file_load(&scene, name, &error);
+    LayoutFaults faults = is_loaded ? layout_check(&scene) : (LayoutFaults){0};
+    waiting_end(&waiting);
+    if (!is_loaded) return error_report(&error, EXIT_STATUS_BAD_INPUT);
+    print_summary(&scene, name);
+    bool has_warned = print_warnings(&scene, faults);
+    scene_free(&scene);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return has_warned && is_strict ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
+    error_set(&error, "cannot write the report: %s", strerror(errno));
+    return error_report(&error, EXIT_STATUS_FAILED);
+}

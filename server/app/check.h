@@ -1,0 +1,6 @@
+#pragma once
+
+#include "common/base/error.h"
+
+/// `topple-server check`: validates a scene, and warns of what is probably a slip.
+ExitStatus check_main(int argc, char **argv);

@@ -1,0 +1,219 @@
+#include "server/app/check_layout.h"
+
+#include "common/base/memory.h"
+#include "server/game/convert.h"
+#include "server/game/scene_body.h"
+
+#define MAX_SLACK 0.005f  // m by which bodies may overlap unremarked
+#define DROP_SLACKS 5     // how far a body is lowered to find what it rests on
+
+/// Bodies in one place make pairs by the square of their number, so the search has a budget.
+enum { MAX_OVERLAPS = 100000, MAX_SUPPORTS = 10000000 };
+
+#define NO_LOAD UINT32_MAX
+
+/// An entry in the list of the bodies that rest on one body.
+typedef struct {
+    uint32_t body, next;
+} Load;
+
+typedef struct {
+    uint32_t first_load;
+    bool is_on_another, is_held;
+} Standing;
+
+typedef struct {
+    const Scene *scene;
+    tp_world *world;  // a body's index in it is its id
+    tp_body *hits, *other_hits;
+    bool *is_marked;  // all false between uses
+    Standing *standings;
+    ARRAY(Load) loads;
+    ARRAY(uint32_t) newly_held;
+    LayoutFaults faults;
+} Search;
+
+static float slack_of(tp_shape shape) {
+    Vec3 extent = shape_extent(shape);
+    return float_min(MAX_SLACK, float_min(extent.x, float_min(extent.y, extent.z)) / 10);
+}
+
+static float lowest_point(const tp_body_def *def) {
+    Vec3 up = vec3_abs(quat_unrotate(quat_from_physics(def->orientation), vec3(0, 1, 0)));
+    if (def->shape.kind == TP_BOX)
+        return def->position.y - vec3_dot(up, vec3_from_physics(def->shape.size)) / 2;
+    return def->position.y - up.y * def->shape.length / 2 - def->shape.radius;
+}
+
+static size_t query(const Search *search, const tp_body_def *def, Vec3 shift, tp_body *hits) {
+    Vec3 corner = vec3(TP_WORLD_EXTENT, TP_WORLD_EXTENT, TP_WORLD_EXTENT);
+    Vec3 centre = vec3_add(vec3_from_physics(def->position), shift);
+    centre = vec3_min(vec3_max(centre, vec3_negate(corner)), corner);
+    return tp_world_overlap(search->world, def->shape, vec3_to_physics(centre), def->orientation,
+                            hits, search->scene->bodies.count);
+}
+
+/// Keeps those of the `count` hits that the body also meets at `shift`.
+static size_t keep_shared(Search *search, size_t count, const tp_body_def *def, Vec3 shift) {
+    size_t others = query(search, def, shift, search->other_hits), kept = 0;
+    for (size_t i = 0; i < others; i++) search->is_marked[search->other_hits[i].index] = true;
+    for (size_t i = 0; i < count; i++)
+        if (search->is_marked[search->hits[i].index]) search->hits[kept++] = search->hits[i];
+    for (size_t i = 0; i < others; i++) search->is_marked[search->other_hits[i].index] = false;
+    return kept;
+}
+
+/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its slack. For that it
+/// is shrunk. Along an axis on which it is already as thin as the physics allows, it is nudged both
+/// ways instead.
+static size_t find_hits(Search *search, tp_body_def def, Vec3 shift) {
+    float slack = slack_of(def.shape);
+    Vec3 extent = def.shape.kind == TP_BOX ? vec3_from_physics(def.shape.size)
+                                           : vec3_scale(vec3(2, 2, 2), def.shape.radius);
+    Vec3 wanted = vec3_sub(extent, vec3(2 * slack, 2 * slack, 2 * slack));
+    Vec3 shrunk = vec3_max(wanted, vec3(TP_MIN_SIZE, TP_MIN_SIZE, TP_MIN_SIZE));
+    def.shape.size = vec3_to_physics(shrunk);
+    def.shape.radius = def.shape.kind == TP_BOX ? 0 : shrunk.x / 2;
+    size_t count = query(search, &def, shift, search->hits);
+
+    Vec3 left = vec3_scale(vec3_sub(shrunk, wanted), 0.5f);
+    const Vec3 nudges[] = {{left.x, 0, 0}, {0, left.y, 0}, {0, 0, left.z}};
+    for (size_t i = 0; i < COUNT_OF(nudges); i++) {
+        if (vec3_dot(nudges[i], nudges[i]) == 0) continue;
+        Vec3 nudge = quat_rotate(quat_from_physics(def.orientation), nudges[i]);
+        count = keep_shared(search, count, &def, vec3_add(shift, nudge));
+        count = keep_shared(search, count, &def, vec3_sub(shift, nudge));
+    }
+    return count;
+}
+
+// ---- Overlaps ----
+
+static void add_overlap(LayoutFaults *faults, Overlap overlap) {
+    if (faults->overlap_count < LAYOUT_MAX_LISTED)
+        faults->overlaps[faults->overlap_count] = overlap;
+    faults->overlap_count++;
+}
+
+static int by_index(const void *first, const void *second) {
+    const tp_body *a = first, *b = second;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/// Static bodies may cross each other and the ground, as scenery does.
+static void find_overlaps(Search *search, uint32_t id) {
+    const SceneBody *bodies = search->scene->bodies.items;
+    const tp_body_def *def = &bodies[id].def;
+    if (def->is_static) return;
+    if (search->scene->world.has_ground && lowest_point(def) < -slack_of(def->shape))
+        add_overlap(&search->faults, (Overlap){id, LAYOUT_GROUND});
+    size_t count = find_hits(search, *def, vec3(0, 0, 0));
+    qsort(search->hits, count, sizeof *search->hits, by_index);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t other = search->hits[i].index;
+        if (other > id || bodies[other].def.is_static)
+            add_overlap(&search->faults, (Overlap){id, other});
+    }
+}
+
+// ---- Hanging ----
+
+static void hold(Search *search, uint32_t id) {
+    if (search->standings[id].is_held) return;
+    search->standings[id].is_held = true;
+    array_push(&search->newly_held, id);
+}
+
+/// Holds all that rests, directly or not, on what has just been held.
+static void pass_hold_upwards(Search *search) {
+    while (search->newly_held.count > 0) {
+        uint32_t link = search->standings[array_pop(&search->newly_held)].first_load;
+        for (; link != NO_LOAD; link = search->loads.items[link].next)
+            hold(search, search->loads.items[link].body);
+    }
+}
+
+static bool is_zero(tp_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static void find_supports(Search *search, uint32_t id, Vec3 down) {
+    const tp_body_def *def = &search->scene->bodies.items[id].def;
+    float slack = slack_of(def->shape);
+    Vec3 drop = vec3_scale(down, DROP_SLACKS * slack);
+    bool is_on_ground = search->scene->world.has_ground && lowest_point(def) + drop.y < -slack;
+    if (def->is_static || is_on_ground || !is_zero(def->velocity)
+        || !is_zero(def->angular_velocity)) {
+        hold(search, id);
+        return;
+    }
+    size_t count = find_hits(search, *def, drop);
+    for (size_t i = 0; i < count; i++) {
+        if (search->hits[i].index == id) continue;
+        Standing *below = &search->standings[search->hits[i].index];
+        if (below->is_held) {
+            hold(search, id);
+            return;
+        }
+        search->standings[id].is_on_another = true;
+        array_push(&search->loads, (Load){id, below->first_load});
+        below->first_load = (uint32_t)search->loads.count - 1;
+    }
+}
+
+static void find_hanging(Search *search) {
+    uint32_t count = (uint32_t)search->scene->bodies.count;
+    LayoutFaults *faults = &search->faults;
+    Vec3 down = vec3_normalize_or(vec3_from_physics(search->scene->world.gravity), vec3(0, 0, 0));
+    if (vec3_dot(down, down) == 0) return;
+    for (uint32_t id = 0; id < count; id++) search->standings[id].first_load = NO_LOAD;
+    for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {
+        find_supports(search, id, down);
+        pass_hold_upwards(search);
+        faults->is_cut_short = search->loads.count > MAX_SUPPORTS;
+    }
+    for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {
+        if (search->standings[id].is_held) continue;
+        if (faults->hanging_count < LAYOUT_MAX_LISTED)
+            faults->hanging[faults->hanging_count] =
+                (Hanging){id, search->standings[id].is_on_another};
+        faults->hanging_count++;
+    }
+}
+
+static tp_world *world_of(const Scene *scene) {
+    tp_world *world = tp_world_create(&scene->world);
+    tp_body movable = {0};
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        tp_body_def def = scene->bodies.items[i].def;
+        def.velocity = def.angular_velocity = (tp_vec3){0};  // which would widen its bounds
+        tp_body body = tp_world_add_body(world, &def);
+        if (!def.is_static) movable = body;
+    }
+    // This has the world sort its tree, as a first step would, but moves nothing.
+    tp_body_apply_impulse(world, movable, (tp_vec3){0}, (tp_vec3){0});
+    return world;
+}
+
+LayoutFaults layout_check(const Scene *scene) {
+    size_t count = scene->bodies.count;
+    Search search = {.scene = scene,
+                     .world = world_of(scene),
+                     .hits = memory_allocate(count, sizeof(tp_body)),
+                     .other_hits = memory_allocate(count, sizeof(tp_body)),
+                     .is_marked = memory_allocate(count, sizeof(bool)),
+                     .standings = memory_allocate(count, sizeof(Standing))};
+    for (uint32_t id = 0; id < count && !search.faults.is_cut_short; id++) {
+        find_overlaps(&search, id);
+        search.faults.is_cut_short = search.faults.overlap_count > MAX_OVERLAPS;
+    }
+    if (!search.faults.is_cut_short) find_hanging(&search);
+    tp_world_destroy(search.world);
+    free(search.hits);
+    free(search.other_hits);
+    free(search.is_marked);
+    free(search.standings);
+    array_free(&search.loads);
+    array_free(&search.newly_held);
+    return search.faults;
+}

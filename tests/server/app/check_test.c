@@ -1,0 +1,159 @@
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "server/scenes/built_in.h"
+#include "tests/server/app/program.h"
+
+#define CUBE "'shape': 'box', 'size': [1, 1, 1]"
+#define CRUMB "'shape': 'box', 'size': [0.01, 0.01, 0.01]"
+#define BEAD "'shape': 'sphere', 'radius': 0.005"
+#define AT(body, ...) "{" body ", 'position': [" #__VA_ARGS__ "]},"
+
+/// The scene has single quotes in place of double ones.
+static Run check(const char *scene) {
+    char *text = strdup(scene);
+    for (char *c = text; *c; c++)
+        if (*c == '\'') *c = '"';
+    write_file("s", text);
+    free(text);
+    Run run = run_server("check s");
+    assert_string_equal(run.err, "");
+    assert_int_equal(run.status, 0);
+    return run;
+}
+
+/// All that follows the summary.
+static void assert_warnings(const char *scene, const char *warnings) {
+    Run run = check(scene);
+    assert_string_equal(strchr(run.out, '\n') + 1, warnings);
+}
+
+static void a_sound_scene_gets_a_summary(void **state) {
+    (void)state;
+    Run run = check("{'bodies': [{" CUBE ", 'static': true}], 'shots': [{'type': 'laser'}],"
+                    " 'builders': [{'build': 'grid', 'position': [5, 0, 0], 'count': [2, 3, 2],"
+                    " 'body': {" CUBE "}}]}");
+    assert_string_equal(run.out, "s: a valid scene of 13 bodies (1 static, 12 from builders) and 1 "
+                                 "shot\nno warnings\n");
+    assert_int_equal(run_server("check s --strict").status, 0);
+    assert_warnings("{}", "no warnings\n");
+}
+
+static void overlaps_are_named_by_their_places_in_the_file(void **state) {
+    (void)state;
+    assert_warnings("{'builders': [{'build': 'row', 'count': 1, 'position': [9, 0, 0],"
+                    " 'body': {" CUBE "}}, {'build': 'row', 'count': 3, 'body': {" CUBE "}}],"
+                    " 'bodies': [" AT(CUBE, 1.9, 0.5, 0) AT(CUBE, 5, 0, 0) "]}",
+                    "warning: bodies[0] at [1.9, 0.5, 0] overlaps body 2 of builders[1] at "
+                    "[1, 0.5, 0]\n"
+                    "warning: bodies[1] at [5, 0, 0] overlaps the ground; a position is that of "
+                    "the centre\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+}
+
+static void an_overlap_follows_the_turned_shape(void **state) {
+    (void)state;
+#define LOG "'shape': 'capsule', 'radius': 0.2, 'length': 2"
+#define LYING LOG ", 'orientation': {'axis': [0, 0, 1], 'degrees': 90}"
+    assert_warnings("{'bodies': [" AT(LYING, 0, 0.2, 0) AT(LYING, 0, 0.2, 0.4) "]}",
+                    "no warnings\n");
+    assert_non_null(strstr(check("{'bodies': [" AT(LOG, 0, 1.1, 0) "]}").out, "the ground"));
+    assert_non_null(strstr(check("{'bodies': [" AT(LYING, 0, 0.2, 0) AT(LYING, 2, 0.2, 0) "]}").out,
+                           "overlaps bodies[1]"));
+}
+
+static void the_smallest_bodies_may_touch_but_not_overlap(void **state) {
+    (void)state;
+    assert_warnings("{'builders': [{'build': 'grid', 'count': [4, 4, 4], 'body': {" CRUMB "}},"
+                    " {'build': 'grid', 'count': [4, 4, 4], 'position': [1, 0, 0],"
+                    " 'body': {" BEAD "}}]}",
+                    "no warnings\n");
+    assert_non_null(
+        strstr(check("{'bodies': [" AT(CRUMB, 0, 0.005, 0) AT(BEAD, 0.006, 0.005, 0) "]}").out,
+               "overlaps bodies[1]"));
+}
+
+static void a_floating_stack_hangs_though_it_touches_a_wall(void **state) {
+    (void)state;
+    assert_warnings("{'bodies': [" AT(CUBE, 0, 4, 0) AT(CUBE, 0, 3, 0)
+                        AT("'shape': 'box', 'size': [1, 9, 9], 'static': true", 1, 4, 0) "]}",
+                    "warning: bodies[0] at [0, 4, 0] rests only on bodies that hang in the air\n"
+                    "warning: bodies[1] at [0, 3, 0] hangs in the air, and will fall\n");
+    assert_non_null(strstr(check("{'ground': false, 'bodies': [" AT(CUBE, 0, 0.5, 0) "]}").out,
+                           "hangs in the air"));
+    assert_non_null(
+        strstr(check("{'gravity': [0, 9, 0], 'bodies': [" AT(CUBE, 0, 0.5, 0) "]}").out, "hangs"));
+}
+
+static void what_is_held_or_thrown_or_weightless_does_not_hang(void **state) {
+    (void)state;
+    static const char *const scenes[] = {
+        "{'bodies': [" AT(CUBE, 0, 2.51, 0) AT(CUBE, 0, 1.51, 0) AT(CUBE, 0, 0.5, 0) "]}",
+        "{'bodies': [" AT(CUBE, 0, 6, 0) AT(CUBE ", 'static': true", 0, 5, 0) "]}",
+        "{'bodies': [" AT(CUBE ", 'velocity': [1, 0, 0]", 0, 5, 0) "]}",
+        "{'gravity': [0, 0, 0], 'bodies': [" AT(CUBE, 0, 5, 0) "]}",
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) assert_warnings(scenes[i], "no warnings\n");
+}
+
+static void the_report_of_a_huge_scene_is_short(void **state) {
+    (void)state;
+    Run run = check("{'gravity': [0, 0, 0], 'builders': [{'build': 'grid', 'count': [257, 1, 256],"
+                    " 'body': {" CUBE ", 'static': true}}]}");
+    assert_non_null(strstr(run.out, "too large to host or play, where the limit is 65536"));
+    run = check("{'builders': [{'build': 'grid', 'count': [5, 5, 5], 'position': [0, 1, 0],"
+                " 'body': {" CUBE "}}]}");
+    assert_non_null(strstr(run.out, "warning: and 115 more in the air\n"));
+    run = check("{'builders': [{'build': 'row', 'count': 1, 'around': 20000,"
+                " 'body': {'shape': 'sphere', 'radius': 1}}]}");
+    assert_non_null(strstr(run.out, "too crowded to check them all"));
+}
+
+/// The second lesson begins by dropping a box.
+static void the_built_in_scenes_raise_no_false_alarm(void **state) {
+    (void)state;
+    for (size_t i = 0; i < built_in_scenes.count; i++) {
+        char name[BUILT_IN_NAME_SIZE], command[100];
+        built_in_scene_name(&built_in_scenes.files[i], name);
+        snprintf(command, sizeof command, "check %s", name);
+        Run run = run_server(command);
+        assert_int_equal(run.status, 0);
+        assert_string_equal(strchr(run.out, '\n') + 1,
+                            strcmp(name, "lesson-2") != 0
+                                ? "no warnings\n"
+                                : "warning: bodies[0] at [0, 1.9, 0] hangs in the air, and will "
+                                  "fall\n");
+    }
+}
+
+static void what_is_no_scene_is_refused_as_what_it_is(void **state) {
+    (void)state;
+    write_file("s", "{\"gravty\": 1}");
+    assert_refused("check s", 2, "did you mean \"gravity\"?");
+    assert_int_equal(truncate("s", 0), 0);
+    assert_refused("check s", 2, "s: is empty");
+    assert_int_equal(truncate("s", 1L << 32), 0);
+    assert_refused("check s", 2, "s: is larger than the limit of 256 MiB");
+    assert_refused("check .", 2, "Is a directory; give a JSON file");
+    write_file("s", "\x89TOPPLE\n and so on");
+    assert_refused("check s", 2, "s: is a recording, not a scene");
+}
+
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(a_sound_scene_gets_a_summary),
+        IN_FOLDER(overlaps_are_named_by_their_places_in_the_file),
+        IN_FOLDER(an_overlap_follows_the_turned_shape),
+        IN_FOLDER(the_smallest_bodies_may_touch_but_not_overlap),
+        IN_FOLDER(a_floating_stack_hangs_though_it_touches_a_wall),
+        IN_FOLDER(what_is_held_or_thrown_or_weightless_does_not_hang),
+        IN_FOLDER(the_report_of_a_huge_scene_is_short),
+        IN_FOLDER(the_built_in_scenes_raise_no_false_alarm),
+        IN_FOLDER(what_is_no_scene_is_refused_as_what_it_is),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
