@@ -35,6 +35,11 @@ const CliManual host_manual = {
     .files =
         (const CliEntry[]){
             {"topple-DATE-TIME.json", "A world that was saved as a scene, in the --save-folder."},
+            {"/etc/topple/NAME.conf", "The settings of the systemd unit topple-server@NAME. "
+                                      "/usr/share/topple/world.conf is a sample."},
+            {"/var/lib/topple/NAME", "That unit's bans, saved worlds and recordings."},
+            {"/usr/share/topple/scene.schema.json", "The JSON Schema of a scene, for editors."},
+            {"/usr/share/doc/topple", "The whole manual, as the packages install it."},
             {0},
         },
     .failure = "The port is in use, or a trace, a recording or the ban file could not be written.",
