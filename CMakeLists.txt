@@ -1,17 +1,27 @@
 cmake_minimum_required(VERSION 3.20)
 project(topple VERSION 0.1.0 LANGUAGES C)
 
+include(cmake/Targets.cmake)
+find_package(Threads REQUIRED)
+
+# A project that takes Topple in with add_subdirectory gets the physics, and nothing else.
+if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    add_compile_options(-fno-fast-math)  # our options follow the parent's, and overrule them
+    include(cmake/Language.cmake)
+    add_subdirectory(server/physics EXCLUDE_FROM_ALL)
+    return()
+endif()
+
 option(TOPPLE_CLIENT "Build the graphical client; needs GLFW, glad and cglm" ON)
 option(TOPPLE_TESTS "Build the tests; needs cmocka" ON)
 option(TOPPLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TOPPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+include(cmake/Language.cmake)
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
-include(cmake/Targets.cmake)
 
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 
 add_subdirectory(common/base)
 add_subdirectory(common/math)

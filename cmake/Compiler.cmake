@@ -1,19 +1,13 @@
-# Language, warnings and floating-point rules for every target.
+# The build type, warnings and sanitisers, when Topple is the project being built.
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-add_compile_definitions(_GNU_SOURCE CGLM_ALL_UNALIGNED TOPPLE_VERSION="${PROJECT_VERSION}")
-
-# A fused multiply-add rounds differently, and the simulation must give the same bits everywhere.
-add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_definitions(CGLM_ALL_UNALIGNED TOPPLE_VERSION="${PROJECT_VERSION}")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wvla
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wwrite-strings)

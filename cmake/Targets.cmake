@@ -1,5 +1,17 @@
 # One folder is one library.
 
+# topple_include_root(FOLDER VARIABLE)
+#
+# Makes an include directory that holds a link to FOLDER alone, and puts its path in VARIABLE.
+function(topple_include_root folder variable)
+    string(REPLACE "/" "_" name "${folder}")
+    set(root "${PROJECT_BINARY_DIR}/include/${name}")
+    get_filename_component(parent "${root}/${folder}" DIRECTORY)
+    file(MAKE_DIRECTORY "${parent}")
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${root}/${folder}" SYMBOLIC)
+    set(${variable} "${root}" PARENT_SCOPE)
+endfunction()
+
 # topple_library(SOURCES a.c b.c [USES other_library...])
 #
 # Makes the current folder a library named after its path: common/base is `common_base`. Its headers
@@ -9,11 +21,7 @@ function(topple_library)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;USES")
     file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
     string(REPLACE "/" "_" name "${folder}")
-
-    set(root "${PROJECT_BINARY_DIR}/include/${name}")
-    get_filename_component(parent "${root}/${folder}" DIRECTORY)
-    file(MAKE_DIRECTORY "${parent}")
-    file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/${folder}" SYMBOLIC)
+    topple_include_root("${folder}" root)
 
     add_library(${name} STATIC ${arg_SOURCES})
     target_include_directories(${name} PUBLIC "${root}")

@@ -1,12 +1,16 @@
 #include "common/base/memory.h"
 
+#include <errno.h>
+#include <stdio.h>
+
 #include "common/base/error.h"
 
 static void *checked(void *block, size_t count, size_t size) {
     if (block) return block;
-    Error error;
-    error_set(&error, "out of memory, asking for %zu times %zu bytes", count, size);
-    exit((int)error_report(&error, EXIT_STATUS_FAILED));
+    // Not through an Error: the physics library carries this file, and none of the text's code.
+    fprintf(stderr, "%s: out of memory, asking for %zu times %zu bytes\n",
+            program_invocation_short_name, count, size);
+    exit(EXIT_STATUS_FAILED);
 }
 
 // A request for no bytes may be answered with NULL, so these never make one.

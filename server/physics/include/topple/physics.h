@@ -1,8 +1,24 @@
-// Topple's rigid-body library.
+// Topple's rigid-body library: boxes, spheres and capsules over an optional ground, for C and C++.
+//
+//     tp_world_def earth = tp_world_def_default();
+//     tp_world *world = tp_world_create(&earth);
+//
+//     tp_body_def crate = tp_body_def_default();
+//     crate.position.y = 3;
+//     tp_body body = tp_world_add_body(world, &crate);
+//
+//     for (int i = 0; i < TP_STEPS_PER_SECOND; i++) tp_world_step(world);
+//     tp_body_state state;
+//     tp_body_get_state(world, body, &state);  // it rests at y = 0.5
+//     tp_world_destroy(world);
 //
 // Units are metres, kilograms, seconds and radians. Axes are right-handed, with +Y up. The same
-// calls in the same order give the same bits on every thread count, back end and compiler.
-// One thread at a time may use a world. Running out of memory ends the program with a message.
+// calls in the same order give the same bits on every thread count, back end and compiler, as long
+// as the program leaves the CPU's rounding and subnormals alone; linking with -ffast-math does not.
+//
+// One thread at a time may use a world, and worlds share nothing. No pointer may be NULL unless
+// that is said, but an array with a `capacity` or `count` of 0 may. The library keeps no pointer
+// that it is given but a world's `clock`. Running out of memory ends the program with a message.
 #ifndef TOPPLE_PHYSICS_H
 #define TOPPLE_PHYSICS_H
 
@@ -16,11 +32,12 @@ extern "C" {
 
 // ---- Limits ----
 
-#define TP_STEPS_PER_SECOND 60
-#define TP_MAX_BODIES 1000000
+#define TP_STEPS_PER_SECOND 60  // a step's length is fixed
+#define TP_MAX_BODIES 1000000   // in one world
 #define TP_MAX_THREADS 32
 #define TP_MAX_ITERATIONS 256
 
+// A definition outside these is refused. A body that is driven faster is held to the top speeds.
 #define TP_MIN_SIZE 0.01f         // m: a box's edge, or the diameter of a round shape
 #define TP_MAX_SIZE 200.0f        // m: the same, and a capsule's length
 #define TP_MAX_STATIC_SIZE 4e3f   // m: for a static body
@@ -38,6 +55,7 @@ typedef struct {
     float x, y, z;
 } tp_vec3;
 
+/// A rotation from a body's own axes to the world's. {0, 0, 0, 1} is none.
 typedef struct {
     float x, y, z, w;
 } tp_quat;
@@ -48,6 +66,7 @@ typedef struct {
 
 typedef enum { TP_BOX, TP_SPHERE, TP_CAPSULE } tp_shape_kind;
 
+/// A solid, centred on its body's position. The fields that its kind does not use are ignored.
 typedef struct {
     tp_shape_kind kind;
     tp_vec3 size;  // a box's full edge lengths
@@ -55,6 +74,7 @@ typedef struct {
     float length;  // between a capsule's cap centres, along its local Y
 } tp_shape;
 
+/// These fill in a tp_shape. Its sizes are checked when it is used.
 tp_shape tp_box(float x, float y, float z);
 tp_shape tp_sphere(float radius);
 tp_shape tp_capsule(float radius, float length);
@@ -67,6 +87,7 @@ typedef struct {
 
 // ---- Back ends ----
 
+/// The instruction set that steps a world. It changes the speed, and never the result.
 typedef enum {
     TP_SIMD_AUTO,  // the widest that this CPU has
     TP_SIMD_PORTABLE,
@@ -87,42 +108,49 @@ bool tp_simd_is_available(tp_simd simd);
 
 typedef struct tp_world tp_world;
 
+/// Start from tp_world_def_default, and change what differs.
 typedef struct {
-    tp_vec3 gravity;
-    bool has_ground;  // the plane y = 0
-    float ground_friction, ground_restitution;
-    bool sleep;           // whether resting bodies may sleep
-    bool contact_events;  // whether steps gather tp_world_contact_events
-    int threads;          // the calling thread included
-    int iterations;       // the contact solver's substeps; an island under strain takes more
+    tp_vec3 gravity;                            // m/s^2
+    bool has_ground;                            // the plane y = 0, which is solid below
+    float ground_friction, ground_restitution;  // as a body's
+    bool sleep;                                 // whether resting bodies may sleep
+    bool contact_events;                        // whether steps gather tp_world_contact_events
+    int threads;     // that a step uses, the caller's included; the world starts the rest
+    int iterations;  // the contact solver's substeps; an island under strain takes more
     tp_simd simd;
-    uint64_t (*clock)(void);  // optional: times the phases of each step, in any unit
+    uint64_t (*clock)(void);  // NULL, or the time in any unit, for tp_world_phase_time
 } tp_world_def;
 
-/// Gravity of 9.81 downwards, a ground with friction 0.6, sleep, one thread.
+/// Gravity of 9.81 downwards, a ground with friction 0.6 and no bounce, sleep, no contact events,
+/// one thread, 8 iterations and TP_SIMD_AUTO.
 tp_world_def tp_world_def_default(void);
+
+/// Names the first field that is out of range.
 tp_problem tp_world_def_check(const tp_world_def *def);
 
 /// Returns NULL when tp_world_def_check finds a problem. The caller owns the world.
 tp_world *tp_world_create(const tp_world_def *def);
 
-/// Accepts NULL.
+/// Frees the world with its bodies, and ends its threads. Accepts NULL.
 void tp_world_destroy(tp_world *world);
 
 /// Makes `to` the same as `from` in all but its threads, back end and clock: the same handles, and
 /// the same bits from here on. A spare world so holds a snapshot, and reuses its memory.
 void tp_world_copy(tp_world *to, const tp_world *from);
 
+/// The definition in force: as created, copied or tuned, with the back end that was chosen.
 tp_world_def tp_world_get_def(const tp_world *world);
 
-/// Takes over the gravity, the ground's friction and restitution, `sleep` and `iterations`, and
-/// wakes every body. Returns false, and changes nothing, when one of those is out of range.
+/// Takes from `def` the gravity, the ground's friction and restitution, `sleep` and `iterations`,
+/// and wakes every body. Returns false, and changes nothing, when one of those is out of range.
 bool tp_world_tune(tp_world *world, const tp_world_def *def);
 
-/// Advances the world by 1 / TP_STEPS_PER_SECOND.
+/// Advances the world by 1 / TP_STEPS_PER_SECOND seconds. Bodies that have come to rest sleep: they
+/// cost nothing until something wakes them.
 void tp_world_step(tp_world *world);
 
-/// Covers every bit of every body's pose, velocities and sleep.
+/// A hash of every bit of every body's pose, velocities and sleep, to tell whether two runs agree.
+/// Another version of the library may give another.
 uint64_t tp_world_hash(const tp_world *world);
 
 /// The back end in use; never TP_SIMD_AUTO.
@@ -131,30 +159,36 @@ tp_simd tp_world_simd(const tp_world *world);
 // ---- Bodies ----
 
 /// A handle, which goes stale when its body is removed. A function that is given a stale or null
-/// handle changes nothing and returns false. All zeroes is the null handle.
+/// handle changes nothing and returns false. All zeroes is the null handle, and
+/// tp_world_has_body tells whether a handle is good. A handle means nothing in another world,
+/// unless that is a copy.
 typedef struct {
     uint32_t index;  // below TP_MAX_BODIES; reused after a removal
     uint32_t generation;
 } tp_body;
 
+/// Start from tp_body_def_default, and change what differs. All zeroes is not a valid definition.
 typedef struct {
     tp_shape shape;
-    tp_vec3 position;
+    tp_vec3 position;                    // of the centre
     tp_quat orientation;                 // of unit length, to within 1%
     tp_vec3 velocity, angular_velocity;  // world axes
     float mass;                          // spread evenly through the shape
     float friction;                      // a pair uses the geometric mean
     float restitution;  // 0 to 1; a pair uses the larger, and none below 1 m/s of approach
-    float linear_damping, angular_damping;  // the fraction of velocity kept per second
+    float linear_damping, angular_damping;  // the share of velocity KEPT per second: 1 is none
     bool is_static;                         // never moves; mass and velocities are ignored
-    bool can_sleep;
+    bool can_sleep;                         // if not, nor can the bodies that touch it
     bool feels_gravity;
     tp_vec3 acceleration;  // world axes, on top of any gravity
-    uint64_t user_data;
+    uint64_t user_data;    // yours; it comes back in states, events, contacts and hits
 } tp_body_def;
 
-/// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping.
+/// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping. It feels
+/// gravity, and may sleep.
 tp_body_def tp_body_def_default(void);
+
+/// Names the first field that is out of range.
 tp_problem tp_body_def_check(const tp_body_def *def);
 
 /// Returns a null handle when the world is full or tp_body_def_check finds a problem.
@@ -163,7 +197,10 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def);
 /// Wakes whatever the body touched.
 bool tp_world_remove_body(tp_world *world, tp_body body);
 
+/// False for a null handle, and for a body that was removed or lost.
 bool tp_world_has_body(const tp_world *world, tp_body body);
+
+/// Static bodies count, and the ground does not.
 size_t tp_world_body_count(const tp_world *world);
 
 typedef struct {
@@ -175,12 +212,14 @@ typedef struct {
     bool awake;                          // never true of a static body
 } tp_body_state;
 
+/// Reads where a body is, and how it moves.
 bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state);
 
 /// The inertia tensor about the body's centre, in world axes: R I R^T. Zero for a static body.
 bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 
-/// Wakes the body and whatever it touches. Also returns false for a value that is out of range.
+/// Sets both, and wakes the body and whatever it touches. Also returns false for a value that is
+/// out of range.
 bool tp_body_set_material(tp_world *world, tp_body body, float friction, float restitution);
 
 /// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
@@ -191,7 +230,8 @@ bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_ve
 /// falls evenly from `impulse` at the centre to none at `radius`. Returns how many were pushed.
 size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse);
 
-/// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere.
+/// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere,
+/// such as a recording. To move a body of a world that is stepped, remove it and add it again.
 /// These bodies, each listed once, take these states and count as moved, and all others are at
 /// rest. It skips a stale handle, a static body and a state that is out of range.
 void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count);
@@ -211,31 +251,32 @@ typedef struct {
     float impulse;   // N s along the normal, over the step
 } tp_contact_event;
 
-/// Empty unless the world's definition asked for them. The world owns the array, which is valid
-/// until the next step.
+/// Returns the last step's events, and writes how many to `count`: none unless the world's
+/// definition has `contact_events`. The world owns the array, which is valid until the next step.
 const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *count);
 
 /// The last states of the bodies that the step removed, because they passed TP_WORLD_EXTENT.
 /// The world owns the array, which is valid until the next step.
 const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count);
 
+/// The parts of a step, for profiling.
 typedef enum {
     TP_PHASE_PAIRS,     // the broad phase
     TP_PHASE_CONTACTS,  // the narrow phase and the sweeps
-    TP_PHASE_ISLANDS,
+    TP_PHASE_ISLANDS,   // grouping the bodies that touch
     TP_PHASE_SOLVE,
-    TP_PHASE_BACKSTOP,
-    TP_PHASE_MOVE,  // poses, bounds, sleep and events
+    TP_PHASE_BACKSTOP,  // the guard against tunnelling
+    TP_PHASE_MOVE,      // poses, bounds, sleep and events
     TP_PHASE_COUNT
 } tp_phase;
 
 /// "pairs", "contacts", "islands", "solve", "backstop" or "move".
 const char *tp_phase_name(tp_phase phase);
 
-/// The time that all steps so far have spent in a phase, by the world's `clock`.
+/// The time that all steps so far have spent in a phase, by the world's `clock`; 0 without one.
 uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase);
 
-// ---- What the solver works with ----
+// ---- What the solver works with, for drawing and debugging ----
 
 typedef struct {
     tp_vec3 position;
@@ -250,14 +291,14 @@ typedef struct {
     tp_vec3 normal;    // from `a` to `b`
     float impulse;     // N s along the normal, over the step, impacts included
     tp_vec3 friction;  // N, on `b`
-    int point_count;
+    int point_count;   // how many of `points` are filled in
     tp_contact_point points[4];
 } tp_contact;
 
 typedef void tp_contact_visitor(void *context, const tp_contact *contact);
 
-/// Calls `visit`, which must not change the world, for each contact. Without `sleeping_too`, the
-/// cost follows the bodies that are awake.
+/// Calls `visit`, which must not change the world, with `context` and each contact of a body that
+/// is awake, or with `sleeping_too` of any body. A contact is valid during its call alone.
 void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contact_visitor *visit,
                              void *context);
 
@@ -269,6 +310,7 @@ typedef struct {
     float allowed;      // the share of that which the guard against tunnelling let it make
 } tp_body_details;
 
+/// Reads a body's material, and what the last step made of it.
 bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *details);
 
 #define TP_NO_ISLAND UINT32_MAX
@@ -290,10 +332,13 @@ typedef struct {
 /// Returns false when there is none, or when an argument is not finite; `range` may be INFINITY.
 bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
                        tp_hit *hit);
+
+/// The same for a ball whose centre starts at `origin`.
 bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
                           float range, tp_hit *hit);
 
 /// Writes up to `capacity` of the bodies that overlap the shape, and returns how many there are.
+/// The ground is not among them. Returns 0 for a shape or a pose that a static body may not have.
 size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
                         tp_quat orientation, tp_body *bodies, size_t capacity);
 
@@ -305,6 +350,7 @@ typedef struct {
     double removed_energy;       // J of both kinds that all the bodies removed so far took away
 } tp_totals;
 
+/// Sums over the bodies that are not static, asleep or awake.
 tp_totals tp_world_totals(const tp_world *world);
 
 #ifdef __cplusplus

@@ -10,10 +10,7 @@ if(NOT TOPPLE_BACK_ENDS)
     return()
 endif()
 
-get_target_property(sources server_physics SOURCES)
-list(FILTER sources EXCLUDE REGEX TARGET_OBJECTS)
-list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/server/physics/")
-add_executable(topple-determinism main.c reference_world.c ${sources})
+add_executable(topple-determinism main.c reference_world.c $<TARGET_OBJECTS:server_physics_core>)
 target_include_directories(topple-determinism PRIVATE
     $<TARGET_PROPERTY:tests_server_physics_determinism,INCLUDE_DIRECTORIES>
     $<TARGET_PROPERTY:server_physics,INCLUDE_DIRECTORIES>)
@@ -32,5 +29,5 @@ if(TOPPLE_EMULATE_AVX512)
     target_compile_options(server_physics_avx512 PRIVATE -mno-avx -Wno-psabi)
     target_include_directories(server_physics_avx512 SYSTEM PRIVATE simde)
     target_precompile_headers(server_physics_avx512 PRIVATE <immintrin.h>)
-    target_compile_options(topple-determinism PRIVATE "-D__builtin_cpu_supports(feature)=1")
+    target_compile_options(server_physics_core PRIVATE "-D__builtin_cpu_supports(feature)=1")
 endif()

@@ -1,0 +1,11 @@
+# A project of its own, which uses an installed Topple.
+cmake_minimum_required(VERSION 3.20)
+project(tower LANGUAGES C CXX)
+
+find_package(Topple 0.1 REQUIRED)
+
+add_executable(tower tower.c)
+target_link_libraries(tower PRIVATE Topple::physics)
+
+add_executable(tower-cpp tower.cpp)
+target_link_libraries(tower-cpp PRIVATE Topple::physics_shared)

@@ -1,0 +1,18 @@
+# What other projects see of the physics. Nothing here links Topple's own code, or cmocka.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+foreach(library physics physics_shared)
+    add_executable(compatibility_${library}_test physics_0_1.c namesakes.c)
+    target_link_libraries(compatibility_${library}_test PRIVATE Topple::${library})
+    add_test(NAME compatibility/${library} COMMAND compatibility_${library}_test)
+endforeach()
+
+add_test(NAME compatibility/symbols
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/symbols_test.sh" "${CMAKE_NM}"
+                 "${PROJECT_SOURCE_DIR}/server/physics/include/topple/physics.h"
+                 $<TARGET_FILE:Topple::physics> $<TARGET_FILE:Topple::physics_shared>)
+
+add_executable(example_tower "${PROJECT_SOURCE_DIR}/examples/tower.c")
+target_link_libraries(example_tower PRIVATE Topple::physics)
+add_test(NAME compatibility/example COMMAND example_tower)
