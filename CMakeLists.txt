@@ -69,3 +69,4 @@ else()
 endif()
 
 include(cmake/Manuals.cmake)
+add_subdirectory(packaging)
