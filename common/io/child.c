@@ -23,7 +23,7 @@ enum { POLL_MS = 20 };
 
 typedef ARRAY(const char *) Environment;
 
-static bool find_beside_us(const char *name, char path[PATH_MAX], Error *error) {
+bool child_find_beside_us(const char *name, char path[PATH_MAX], Error *error) {
     ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - strlen(name) - 1);
     char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
     if (!slash)
@@ -68,9 +68,9 @@ static Environment environment_with(const char *const *settings) {
 }
 
 // Other threads may have held any lock at the fork, so this makes only system calls.
-static void leave_parent(pid_t parent, int pipe, int stream, int channel) {
+static void leave_parent(pid_t parent, int pipe, const ChildPlan *plan, int channel) {
     signal(SIGTERM, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, plan->is_killed_with_us ? SIGKILL : SIGTERM);
     if (getppid() != parent) _exit(EXIT_STATUS_FAILED);  // it ended before we could ask
 
     setpgid(0, 0);  // Ctrl+C is for the parent, which then ends us in its own time
@@ -79,7 +79,7 @@ static void leave_parent(pid_t parent, int pipe, int stream, int channel) {
     sigprocmask(SIG_SETMASK, &none, NULL);
     int others = channel >= 0 ? channel : open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int each = STDIN_FILENO; each <= STDERR_FILENO; each++)
-        dup2(each == stream ? pipe : others, each);
+        dup2(each == plan->stream ? pipe : others, each);
     closefrom(STDERR_FILENO + 1);  // our sockets, and the drivers' files
 }
 
@@ -99,13 +99,13 @@ static bool open_ends(const ChildPlan *plan, int lines[2], int channel[2]) {
 bool child_start(Child *child, const ChildPlan *plan, Error *error) {
     char beside_us[PATH_MAX];
     const char *path = plan->path ? plan->path : beside_us;
-    if (!plan->path && !find_beside_us(plan->arguments[0], beside_us, error)) return false;
+    if (!plan->path && !child_find_beside_us(plan->arguments[0], beside_us, error)) return false;
 
     int lines[2] = {-1, -1}, channel[2] = {-1, -1};
     Environment environment = environment_with(plan->settings);
     pid_t parent = getpid(), id = open_ends(plan, lines, channel) ? fork() : -1;
     if (id == 0) {
-        leave_parent(parent, lines[1], plan->stream, channel[1]);
+        leave_parent(parent, lines[1], plan, channel[1]);
         execve(path, (char *const *)plan->arguments, (char *const *)environment.items);
         _exit(127);
     }

@@ -8,17 +8,19 @@
 
 #include "common/base/error.h"
 
-enum { CHILD_LINE_BYTES = 2048 };
+enum { CHILD_LINE_BYTES = 2048, NO_STREAM = -1 };
 
 typedef struct {
     const char *const *arguments;  // the first names a program in this one's folder; NULL ends them
     const char *const *settings;   // "NAME=value" for the environment, or "NAME" to remove one
-    int stream;                    // STDOUT_FILENO or STDERR_FILENO; the other is thrown away
+    int stream;                    // STDOUT_FILENO, STDERR_FILENO or NO_STREAM; the rest is lost
     const char *path;              // of a program that is elsewhere; otherwise NULL
 
     /// Its standard input and output are joined to child_send and child_receive. `stream` is then
     /// STDERR_FILENO, and its lines are kept to be read once it has ended.
     bool has_channel;
+
+    bool is_killed_with_us;  // by SIGKILL and not SIGTERM, since it has nothing to finish
 } ChildPlan;
 
 typedef struct {
@@ -30,6 +32,8 @@ typedef struct {
 
 /// Looks for a program in the folders of PATH.
 bool child_find(const char *name, char path[PATH_MAX]);
+
+bool child_find_beside_us(const char *name, char path[PATH_MAX], Error *error);
 
 /// Runs it without a shell. It gets SIGTERM when the calling thread ends, however that happens.
 bool child_start(Child *child, const ChildPlan *plan, Error *error);
