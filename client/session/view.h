@@ -45,7 +45,6 @@ typedef struct {
     Pose pose;
     Look look;  // a shot's is a sphere of its radius
     float age;  // s from its tick to the view's; negative while the view has yet to reach it
-    bool is_resting;
 } Ghost;
 
 typedef struct {

@@ -71,8 +71,7 @@ static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, Loo
     const State *state = track_state(&replica->tracks[slot], 0);
     if (state->motion.mode == MOTION_GONE) return;
     float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
-    array_push(&viewer->ghost_items,
-               (Ghost){slot, state->motion.pose, look, age, state->motion.mode == MOTION_RESTING});
+    array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, look, age});
 }
 
 void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {

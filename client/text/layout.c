@@ -19,7 +19,8 @@ float layout_width(Fonts *fonts, Font font, const char *text, size_t length) {
     return pen.width;
 }
 
-size_t layout_fit(Fonts *fonts, Font font, const char *text, float width) {
+/// The length of as many whole characters as fit.
+static size_t layout_fit(Fonts *fonts, Font font, const char *text, float width) {
     Pen pen = {.fonts = fonts, .font = font, .text = text, .length = strlen(text)};
     size_t length = 0;
     while (pen_step(&pen) && pen.width <= width) length = pen.at;

@@ -24,9 +24,6 @@ bool pen_step(Pen *pen);
 
 float layout_width(Fonts *fonts, Font font, const char *text, size_t length);
 
-/// The length of as many whole characters as fit.
-size_t layout_fit(Fonts *fonts, Font font, const char *text, float width);
-
 /// All of the text's length if it fits, or else of what fits before an ELLIPSIS.
 size_t layout_elide(Fonts *fonts, Font font, const char *text, float width);
 

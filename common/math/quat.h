@@ -59,7 +59,3 @@ static inline Quat quat_nlerp(Quat from, Quat to, float fraction) {
     return quat_normalize((Quat){a * from.x + b * to.x, a * from.y + b * to.y,
                                  a * from.z + b * to.z, a * from.w + b * to.w});
 }
-
-static inline bool quat_is_finite(Quat q) {
-    return isfinite(q.x) && isfinite(q.y) && isfinite(q.z) && isfinite(q.w);
-}

@@ -1,7 +1,6 @@
 #include "common/protocol/shots.h"
 
 #include <assert.h>
-#include <string.h>
 
 #include "common/protocol/limits.h"
 
@@ -14,15 +13,6 @@ const ShotSpec *shot_spec(ShotType type) {
     };
     assert(type < SHOT_TYPE_COUNT);
     return &specs[type];
-}
-
-bool shot_type_from_name(const char *name, ShotType *type) {
-    for (ShotType each = 0; each < SHOT_TYPE_COUNT; each++) {
-        if (strcmp(name, shot_spec(each)->name) != 0) continue;
-        *type = each;
-        return true;
-    }
-    return false;
 }
 
 Vec3 shot_muzzle_velocity(ShotType type, Quat camera) {

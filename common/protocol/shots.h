@@ -25,9 +25,6 @@ typedef struct {
 
 const ShotSpec *shot_spec(ShotType type);
 
-/// Returns false when no shot has that name.
-bool shot_type_from_name(const char *name, ShotType *type);
-
 /// In world axes, when fired from a camera with this orientation.
 Vec3 shot_muzzle_velocity(ShotType type, Quat camera);
 

@@ -55,7 +55,8 @@ Recorder *recorder_open(const char *path, RecorderPace pace, Error *error) {
     return recorder;
 }
 
-bool recorder_is_running(const Recorder *recorder) {
+/// False for NULL, and once it has had to stop.
+static bool recorder_is_running(const Recorder *recorder) {
     return recorder && recorder->failure == 0;
 }
 

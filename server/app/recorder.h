@@ -44,9 +44,6 @@ void recorder_go_back(Recorder *recorder, const Game *game, uint64_t ticks);
 /// Writes the last poses and hash of a world. Call it before the game is destroyed.
 void recorder_end_world(Recorder *recorder, Game *game);
 
-/// False for NULL, and once it has had to stop.
-bool recorder_is_running(const Recorder *recorder);
-
 /// How many bytes have been passed on for writing.
 uint64_t recorder_size(const Recorder *recorder);
 

@@ -1,16 +1,13 @@
 #include "common/protocol/shots.h"
 #include "tests/support/test.h"
 
-static void every_shot_is_found_by_its_name_and_cools_down_within_half_a_second(void **state) {
+static void every_shot_has_its_name_and_cools_down_within_half_a_second(void **state) {
     (void)state;
     const char *names[] = {"pistol", "artillery", "fireball", "laser"};
-    ShotType type;
     for (ShotType each = 0; each < SHOT_TYPE_COUNT; each++) {
-        assert_true(shot_type_from_name(names[each], &type));
-        assert_int_equal(type, each);
-        assert_between(shot_spec(type)->cooldown_ticks, 1, 30);
+        assert_string_equal(shot_spec(each)->name, names[each]);
+        assert_between(shot_spec(each)->cooldown_ticks, 1, 30);
     }
-    assert_false(shot_type_from_name("Pistol", &type));
 }
 
 static void a_predicted_flight_agrees_with_many_small_steps(void **state) {
@@ -34,7 +31,7 @@ static void a_predicted_flight_agrees_with_many_small_steps(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_shot_is_found_by_its_name_and_cools_down_within_half_a_second),
+        cmocka_unit_test(every_shot_has_its_name_and_cools_down_within_half_a_second),
         cmocka_unit_test(a_predicted_flight_agrees_with_many_small_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
