@@ -8,10 +8,11 @@
 enum { MAX_VALUE_BYTES = 64 };
 
 static bool is_format_key(const char *quoted, size_t size) {
-    char key[] = "\"format\"";
-    if (size != strlen(key)) return false;
-    memcpy(key, quoted, size);
-    return json_same_word(key, "\"format\"");
+    char key[MAX_VALUE_BYTES];
+    if (size < 2 || size > sizeof key) return false;
+    memcpy(key, quoted + 1, size - 2);
+    key[size - 2] = '\0';
+    return json_same_word(key, "format");
 }
 
 static double read_number(JsonStream *stream) {

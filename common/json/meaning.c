@@ -9,9 +9,15 @@ static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+static const char *past_spaces(const char *text) {
+    while (*text == ' ') text++;
+    return text;
+}
+
 bool json_same_word(const char *a, const char *b) {
+    a = past_spaces(a), b = past_spaces(b);
     while (*a && lower(*a) == lower(*b)) a++, b++;
-    return !*a && !*b;
+    return !*past_spaces(a) && !*past_spaces(b);
 }
 
 const char *json_typed_key(json_t *object, const char *key) {
@@ -32,7 +38,7 @@ bool json_to_number(const json_t *value, double *number) {
     }
     const char *text = json_string_value(value);
     if (!text) return false;
-    text += strspn(text, " ");
+    text = past_spaces(text);
     size_t size = strlen(text);
     while (size > 0 && text[size - 1] == ' ') size--;
     return token_to_number(text, size, number);

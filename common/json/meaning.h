@@ -6,7 +6,7 @@
 
 #include "common/base/error.h"
 
-/// Whether they differ only in the case of ASCII letters, whatever the locale.
+/// Whether they differ only in the case of ASCII letters and in spaces at either end.
 bool json_same_word(const char *a, const char *b);
 
 /// The object's key that is the same word as `key`, or NULL.

@@ -88,6 +88,7 @@ static const char *likely_cause(const JsonStream *stream) {
         {"\xe2\x80\x93", "; this is a dash, and must be a plain -"},
         {"'", "; single quotes must be double ones: \""},
         {"#", "; a comment begins with //, and a colour needs double quotes"},
+        {"```", "; remove the lines of backticks, which belong to Markdown"},
         {"/*", "; this comment is never closed with */"},
     };
     if (stream->at == stream->end) return ", but the file ends";
@@ -142,6 +143,8 @@ static json_t *read_string(JsonStream *stream, Error *error) {
         error_set(error, "out of memory");
     else if (json_error_code(&report) == json_error_invalid_utf8)
         error_set(error, "this text is in an older encoding; save the file as UTF-8");
+    else if (json_error_code(&report) == json_error_null_character)
+        error_set(error, "this text has \\u0000 in it; remove that");
     else
         error_set(error, "%s; mend the JSON there", report.text);
     return refuse_here(stream, error);
@@ -183,7 +186,8 @@ static bool is_in_word(char c) {
 }
 
 static json_t *refuse_word(const JsonStream *stream, const char *word, Error *error) {
-    if (is_digit(*word) || strchr(".-+", *word))
+    if (is_digit(*word) || strchr(".-+", *word) || json_same_word(word, "nan")
+        || json_same_word(word, "infinity"))
         error_set(error, "%s is not a number; write one such as -0.5 or 2e3, with no unit", word);
     else
         error_set(error, "%s is not a number, true or false; text needs double quotes", word);

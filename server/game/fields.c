@@ -113,7 +113,7 @@ bool field_read(json_t *value, const Field *field, Error *error) {
 
 bool field_read_line(const json_t *value, char *line, size_t limit, Error *error) {
     const char *text = json_string_value(value);
-    if (!text) return error_fail(error, ": must be text");
+    if (!text) return wrong_type(value, "text", error);
     size_t size = json_string_length(value);
     if (size > limit)
         return error_fail(error, ": has %zu bytes, and the limit is %zu; shorten it", size, limit);

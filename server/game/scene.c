@@ -13,7 +13,7 @@
 #include "server/game/scene_shots.h"
 #include "server/game/start_view.h"
 
-enum { MAX_KEYS = 16, MAX_KEY_BYTES = 16 };
+enum { MAX_KEYS = 16, MAX_KEY_BYTES = 32 };
 
 typedef struct {
     Scene *scene;
