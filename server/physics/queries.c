@@ -111,6 +111,16 @@ bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction,
     return tp_world_cast_sphere(world, origin, 0, direction, range, hit);
 }
 
+/// Much tighter than the tree's, with room for rounding at the edge of the world.
+static Bounds resting_bounds(const Body *body) {
+    Quat q = body->orientation;
+    Vec3 reach = vec3_add(vec3_add(vec3_abs(quat_rotate(q, vec3(body->half.x, 0, 0))),
+                                   vec3_abs(quat_rotate(q, vec3(0, body->half.y, 0)))),
+                          vec3_abs(quat_rotate(q, vec3(0, 0, body->half.z))));
+    Bounds box = bounds_between(vec3_sub(body->position, reach), vec3_add(body->position, reach));
+    return bounds_grow(box, body->radius + 1e-3f + 1e-5f * bounds_longest_edge(&box));
+}
+
 size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
                         tp_quat orientation, tp_body *bodies, size_t capacity) {
     tp_body_def def = tp_body_def_default();
@@ -123,8 +133,11 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
     Body probe = body_from_def(&def, vec3(0, 0, 0));
     Ids found = {0};
     search_near(world, &probe, &found);
+    Bounds probe_bounds = resting_bounds(&probe);
     size_t count = 0;
     for (size_t i = 0; i < found.count; i++) {
+        Bounds bounds = resting_bounds(&world->bodies.items[found.items[i]]);
+        if (!bounds_overlap(&bounds, &probe_bounds)) continue;
         if (try_probe(world, found.items[i], &probe).distance >= 0) continue;
         if (count < capacity) bodies[count] = world_handle(world, found.items[i]);
         count++;
