@@ -1,5 +1,11 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# Seconds after which a test is taken to hang. The sanitisers slow the physics about tenfold.
+set(TOPPLE_TEST_TIMEOUT 300)
+if(TOPPLE_SANITIZE)
+    set(TOPPLE_TEST_TIMEOUT 1200)
+endif()
+
 add_subdirectory(support)
 
 add_subdirectory(common/base)

@@ -12,7 +12,7 @@ endif()
 
 add_test(NAME soak/short COMMAND topple-soak --scene castle --players 3 --duration 17 --seed 1)
 add_test(NAME soak/lab COMMAND topple-soak --lab --scene classic --players 3 --duration 90 --seed 1)
-set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT 300)
+set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
 
 topple_test(checks USES tests_soak server_physics)
 foreach(function client_session_update client_session_view sessions_send sessions_take_commands)
@@ -27,4 +27,4 @@ target_link_options(faulty_soak PRIVATE LINKER:--wrap=sessions_take_commands)
 add_test(NAME soak/program
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh" $<TARGET_FILE:topple-soak>
                  $<TARGET_FILE:faulty_soak> $<TARGET_FILE:topple-server>)
-set_tests_properties(soak/program PROPERTIES TIMEOUT 300)
+set_tests_properties(soak/program PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})

@@ -14,4 +14,4 @@ find_program(TOPPLE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME server/scenes/schema
          COMMAND "${TOPPLE_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py"
                  $<TARGET_FILE:topple-server> $<TARGET_FILE:server_scenes_save_scene>)
-set_tests_properties(server/scenes/schema PROPERTIES TIMEOUT 300)
+set_tests_properties(server/scenes/schema PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
