@@ -7,7 +7,7 @@
 #include "common/protocol/limits.h"
 
 static void print_command(FILE *out, const char *host, int port) {
-    fprintf(out, "    scripts/play %s", host);
+    fprintf(out, "    topple %s", host);
     if (port != DEFAULT_PORT) fprintf(out, ":%d", port);
     fputc('\n', out);
 }

@@ -49,11 +49,11 @@ static void names_each_address_that_a_friend_could_reach(void **state) {
     (void)state;
     Listening server = {.address = {"0.0.0.0", 7447}};
     assert_invitation(server, TWO_NETWORKS,
-                      "A friend can join with:\n    scripts/play 192.0.2.7\n"
-                      "or:\n    scripts/play 198.51.100.9\n");
+                      "A friend can join with:\n    topple 192.0.2.7\n"
+                      "or:\n    topple 198.51.100.9\n");
     server.address = (Address){"198.51.100.9", 9000};
     assert_invitation(server, TWO_NETWORKS,
-                      "A friend can join with:\n    scripts/play 198.51.100.9:9000\n");
+                      "A friend can join with:\n    topple 198.51.100.9:9000\n");
 }
 
 static void says_when_the_default_port_was_taken(void **state) {
@@ -61,12 +61,12 @@ static void says_when_the_default_port_was_taken(void **state) {
     assert_invitation((Listening){.address = {"0.0.0.0", 40001}, .default_port_was_taken = true},
                       ONE_NETWORK,
                       "Port 7447 is taken, so this world is on port 40001.\n"
-                      "A friend can join with:\n    scripts/play 192.0.2.7:40001\n");
+                      "A friend can join with:\n    topple 192.0.2.7:40001\n");
 }
 
 static void says_when_no_other_machine_can_join(void **state) {
     (void)state;
-    const char *expected = "Only this machine can join, with:\n    scripts/play 127.0.0.1\n";
+    const char *expected = "Only this machine can join, with:\n    topple 127.0.0.1\n";
     assert_invitation((Listening){.address = {"0.0.0.0", 7447}}, NO_NETWORK, expected);
     assert_invitation((Listening){.address = {"127.0.0.1", 7447}}, TWO_NETWORKS, expected);
 }

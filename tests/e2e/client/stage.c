@@ -81,7 +81,7 @@ void stage_run(Stage *stage, const char *const *arguments) {
 }
 
 int stage_read_invitation(Stage *stage) {
-    const char *rest = process_wait_for(&stage->seats[0].client, "scripts/play 127.0.0.1");
+    const char *rest = process_wait_for(&stage->seats[0].client, "    topple 127.0.0.1");
     int port = *rest == ':' ? (int)strtol(rest + 1, NULL, 10) : DEFAULT_PORT;
     set_address(stage, port);
     return port;
