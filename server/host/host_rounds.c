@@ -27,8 +27,10 @@ void rounds_begin(Host *host) {
 void rounds_observe(Host *host, ShowingNews news) {
     if (host->cinema) return;
     Nanoseconds start = clock_now();
-    if (news == SHOWING_STEPPED) referee_observe(&host->referee, &host->world.game);
-    if (news == SHOWING_JUMPED) referee_review(&host->referee, &host->world.game);
+    if (host->lab.has_new_step)
+        referee_observe(&host->referee, &host->world.game);
+    else if (news != SHOWING_STILL)
+        referee_review(&host->referee, &host->world.game);
     publish(host);
     durations_add(&host->rulings, clock_now() - start);
 

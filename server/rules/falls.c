@@ -36,6 +36,13 @@ struct Piece {
     uint16_t neighbours[MAX_NEIGHBOURS];  // that it last pressed on; its own id for none
 };
 
+/// How a body stopped standing.
+struct Fate {
+    uint64_t tick;  // 0 while it stands
+    Culprit culprit;
+    bool is_fall;  // or else it left the world by itself
+};
+
 // ---- What a fall is ----
 
 /// From end to end, along a unit `direction` in the shape's own axes.
@@ -64,11 +71,21 @@ static bool has_fallen(const Piece *piece, const tp_shape *shape, Pose pose, Vec
            < COS_TOPPLED;
 }
 
-static void count_fall(Falls *falls, Piece *piece) {
-    piece->state = PIECE_FALLEN;
+static void count_fate(Falls *falls, const Fate *fate) {
+    if (!fate->is_fall) {
+        falls->total--;
+        return;
+    }
     falls->count++;
-    falls->credited[piece - falls->pieces] = piece->culprit;
-    array_push(&falls->latest, piece->culprit);
+    array_push(&falls->latest, fate->culprit);
+}
+
+/// It is a fall if somebody has a claim.
+static void seal_fate(Falls *falls, Piece *piece) {
+    Fate *fate = &falls->fates[piece - falls->pieces];
+    *fate = (Fate){falls->tick, piece->culprit, piece->hit > 0};
+    piece->state = fate->is_fall ? PIECE_FALLEN : PIECE_IGNORED;
+    count_fate(falls, fate);
 }
 
 // ---- Claims ----
@@ -126,6 +143,7 @@ static void add_neighbour(Piece *piece, EntityId id) {
 static void arm(Falls *falls, const Game *game, const EntityIds *ids,
                 const Culprit culprits[MAX_PLAYERS]) {
     for (size_t i = 0; i < ids->count; i++) {
+        if (ids->items[i] < game->body_count) continue;
         const Shot *shot = game_shot(game, ids->items[i]);
         Piece *piece = &falls->pieces[ids->items[i]];
         *piece = (Piece){.state = PIECE_IGNORED};
@@ -212,22 +230,32 @@ static void judge_moved(Falls *falls, const Game *game) {
         if (piece->hit == 0)
             piece->home = pose;
         else if (has_fallen(piece, &game->entities.items[body->user_data].shape, pose, falls->up))
-            count_fall(falls, piece);
+            seal_fate(falls, piece);
     }
 }
 
-static void judge_lost(Falls *falls, Piece *piece) {
-    if (piece->state != PIECE_STANDING) return;
-    if (piece->hit > 0) {
-        count_fall(falls, piece);
-    } else {
-        piece->state = PIECE_IGNORED;
-        falls->total--;
+/// The step that has just run took another way than the one that was judged. The claims are kept,
+/// so that the same fall is credited in the same way.
+static void forget_future(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
+    falls->now += FRESH_TICKS + 1;  // no claim stays fresh
+    arm(falls, game, &game->live_props, culprits);
+    arm(falls, game, &game->live_shots, culprits);
+    arm(falls, game, &game->removed, culprits);
+    for (EntityId id = 0; id < game->body_count; id++) {
+        Piece *piece = &falls->pieces[id];
+        if (falls->fates[id].tick >= game->tick) {
+            falls->fates[id] = (Fate){0};
+            piece->state = PIECE_STANDING;
+        }
+        if (piece->hit == 0 && game->entities.items[id].is_alive)
+            piece->home = game_entity_state(game, id).pose;
     }
 }
 
 void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
     falls->now++;
+    if (game->tick <= falls->furthest) forget_future(falls, game, culprits);
+    falls->tick = falls->furthest = game->tick;
     array_clear(&falls->latest);
     array_clear(&falls->undone);
     array_reserve(&falls->moved, game->entities.count);
@@ -240,48 +268,38 @@ void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PL
     find_stirring(falls);
     spread_claims(falls);
     judge_moved(falls, game);
-    for (size_t i = 0; i < game->removed.count; i++)
-        judge_lost(falls, &falls->pieces[game->removed.items[i]]);
+    for (size_t i = 0; i < game->removed.count; i++) {
+        Piece *piece = &falls->pieces[game->removed.items[i]];
+        if (piece->state == PIECE_STANDING) seal_fate(falls, piece);
+    }
 }
 
 // ---- After a jump ----
 
-static void review_body(Falls *falls, const Game *game, EntityId id) {
-    Piece *piece = &falls->pieces[id];
-    if (piece->state == PIECE_IGNORED) {
-        piece->state = PIECE_STANDING;
+static void undo_fate(Falls *falls, const Fate *fate) {
+    if (!fate->is_fall) {
         falls->total++;
+        return;
     }
-    Pose pose = game_entity_state(game, id).pose;
-    if (piece->hit == 0) piece->home = pose;
-    bool is_down = has_fallen(piece, &game->entities.items[id].shape, pose, falls->up);
-    if (is_down && piece->state == PIECE_STANDING) count_fall(falls, piece);
-    if (is_down || piece->state == PIECE_STANDING) return;
-    piece->state = PIECE_STANDING;
     falls->count--;
-    array_push(&falls->undone, falls->credited[id]);
+    array_push(&falls->undone, fate->culprit);
 }
 
-void falls_review(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
-    falls->now += FRESH_TICKS + 1;  // no claim stays fresh
+void falls_review(Falls *falls, const Game *game) {
     array_clear(&falls->latest);
     array_clear(&falls->undone);
-    arm(falls, game, &game->live_props, culprits);
-    arm(falls, game, &game->live_shots, culprits);
-    for (size_t i = 0; i < game->live_shots.count; i++)
-        falls->pieces[game->live_shots.items[i]].fresh_until++;
-    for (EntityId id = 0; id < game->body_count; id++) {
-        if (!game->entities.items[id].is_alive)
-            judge_lost(falls, &falls->pieces[id]);
-        else if (!game->entities.items[id].is_static)
-            review_body(falls, game, id);
+    for (const Fate *fate = falls->fates; fate < falls->fates + game->body_count; fate++) {
+        if (fate->tick > falls->tick && fate->tick <= game->tick) count_fate(falls, fate);
+        if (fate->tick > game->tick && fate->tick <= falls->tick) undo_fate(falls, fate);
     }
+    falls->tick = game->tick;
 }
 
 void falls_create(Falls *falls, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
     *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
-                     .credited = memory_allocate(game->body_count, sizeof(Culprit)),
+                     .fates = memory_allocate(game->body_count, sizeof(Fate)),
+                     .tick = game->tick,
                      .up = vec3_normalize_or(vec3_negate(game->gravity), vec3(0, 1, 0)),
                      .now = 1};
     for (EntityId id = 0; id < game->entities.count; id++) {
@@ -301,7 +319,7 @@ void falls_create(Falls *falls, const Game *game) {
 
 void falls_destroy(Falls *falls) {
     free(falls->pieces);
-    free(falls->credited);
+    free(falls->fates);
     array_free(&falls->latest);
     array_free(&falls->undone);
     array_free(&falls->moved);

@@ -12,6 +12,7 @@
 typedef uint16_t Culprit;
 
 typedef struct Piece Piece;
+typedef struct Fate Fate;
 
 /// Others read the first four fields.
 typedef struct {
@@ -20,8 +21,9 @@ typedef struct {
     ARRAY(Culprit) latest;  // one for each body that fell in the last step
     ARRAY(Culprit) undone;  // one for each fall that the last review took back
 
-    Piece *pieces;      // by entity
-    Culprit *credited;  // by body: with its fall
+    Piece *pieces;            // by entity, as they were at `furthest`
+    Fate *fates;              // by body
+    uint64_t tick, furthest;  // the game's: that the counts are of, and that has been judged
     Vec3 up;
     uint32_t now, hits;  // count the steps, and the shots that have struck
     ARRAY(tp_body_state) moved;
@@ -34,10 +36,10 @@ void falls_create(Falls *falls, const Game *game);
 /// Accepts all zeroes.
 void falls_destroy(Falls *falls);
 
-/// Call it after every step. `culprits` says who is in each player's place.
+/// Call it after every new step. One from an earlier tick ends the future that was judged before.
+/// `culprits` says who is in each player's place.
 void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);
 
-/// Call it instead when the world has changed in any other way, as by a rewind. It judges every
-/// body by where it is now, and keeps the claims, so that the same fall is credited in the same
-/// way.
-void falls_review(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);
+/// Call it instead when the game has come to a tick that was observed before, by a jump or by a
+/// step that was played again. It gives that tick's counts and culprits, and judges nothing anew.
+void falls_review(Falls *falls, const Game *game);

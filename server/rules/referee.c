@@ -186,7 +186,7 @@ void referee_observe(Referee *referee, const Game *game) {
 
 void referee_review(Referee *referee, const Game *game) {
     if (referee->wants_reset) return;
-    falls_review(&referee->falls, game, referee->board.culprits);
+    falls_review(&referee->falls, game);
     keep_score(referee, game);
 }
 

@@ -53,10 +53,10 @@ void referee_begin(Referee *referee, const Game *game, const Name *scene);
 /// Drops the round, and asks for a fresh world to play that mode in.
 void referee_set_mode(Referee *referee, Mode mode);
 
-/// Call it after every step.
+/// Call it after every new step.
 void referee_observe(Referee *referee, const Game *game);
 
-/// Call it instead when the lab has changed the world otherwise, which only a sandbox allows.
+/// Call it instead when the lab has come to a tick again, which only a sandbox allows.
 void referee_review(Referee *referee, const Game *game);
 
 /// Gives what the last step gave cause to announce, once, or returns false.

@@ -179,6 +179,83 @@ static void a_scene_with_nothing_to_fell_is_not_won_over_and_over(void **state) 
     assert_int_equal(table->referee.rounds_finished, 0);
 }
 
+enum { COLLAPSE_TICKS = 200, REWOUND_AT = 40 };
+
+typedef struct {
+    uint32_t fallen, total, ada, bo;
+} Tally;
+
+static Tally tally_of(const Table *table) {
+    return (Tally){table->referee.round.fallen, table->referee.falls.total, score_of(table, ADA),
+                   score_of(table, BO)};
+}
+
+static void assert_tally(const Table *table, Tally expected) {
+    Tally tally = tally_of(table);
+    assert_memory_equal(&tally, &expected, sizeof tally);
+}
+
+static void push_both_rows(Table *table) {
+    push_row(table, ADA, 0);
+    push_row(table, BO, 3);
+}
+
+/// The ball drops by itself, which is no fall.
+static void a_tick_has_the_same_count_and_scores_however_it_is_reached(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 5);
+    add_dominoes(table, 3, 8);
+    add_body(table, tp_sphere(0.5f), vec3(-9, 4, 0));
+    table_open(table, MODE_SANDBOX);
+    push_both_rows(table);
+    Tally straight[COLLAPSE_TICKS + 1] = {tally_of(table)};
+    for (int tick = 1; tick <= COLLAPSE_TICKS; tick++) {
+        table_run(table, 1);
+        straight[tick] = tally_of(table);
+    }
+    assert_tally(table, (Tally){13, 14, 5, 8});
+    assert_in_range(straight[REWOUND_AT].fallen, 1, 12);
+
+    table_reset(table);
+    push_both_rows(table);
+    table_run(table, 1);
+    Game early = {0};
+    game_copy(&early, &table->game);
+    for (int head = REWOUND_AT; head <= COLLAPSE_TICKS; head += REWOUND_AT) {
+        while (table->game.tick < (uint64_t)head) {
+            table_run(table, 1);
+            assert_tally(table, straight[table->game.tick]);
+        }
+        game_copy(&table->game, &early);
+        for (int tick = 2; tick <= head; tick++) {
+            game_step(&table->game, NULL);
+            if (tick % 7 > 2 && tick < head) continue;  // some jumps, and some steps
+            referee_review(&table->referee, &table->game);
+            assert_tally(table, straight[tick]);
+        }
+    }
+    game_destroy(&early);
+}
+
+static void a_change_after_a_rewind_ends_the_falls_of_the_old_future(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 5);
+    table_open(table, MODE_SANDBOX);
+    Game start = {0};
+    game_copy(&start, &table->game);
+    push_row(table, ADA, 0);
+    table_run(table, SECONDS(4));
+    game_copy(&table->game, &start);
+    referee_review(&table->referee, &table->game);
+    table_run(table, SECONDS(4));
+    referee_review(&table->referee, &table->game);
+    assert_tally(table, (Tally){0, 5, 0, 0});
+    push_row(table, BO, 0);
+    table_run(table, SECONDS(4));
+    assert_tally(table, (Tally){5, 5, 0, 5});
+    game_destroy(&start);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_TABLE(a_rewind_takes_falls_back_and_playing_on_counts_them_once),
@@ -190,6 +267,8 @@ int main(void) {
         ON_TABLE(a_deserted_round_waits_a_while_and_is_then_dropped_without_a_result),
         ON_TABLE(a_new_mode_begins_in_a_fresh_world),
         ON_TABLE(a_scene_with_nothing_to_fell_is_not_won_over_and_over),
+        ON_TABLE(a_tick_has_the_same_count_and_scores_however_it_is_reached),
+        ON_TABLE(a_change_after_a_rewind_ends_the_falls_of_the_old_future),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
