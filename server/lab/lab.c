@@ -1,5 +1,7 @@
 #include "server/lab/lab.h"
 
+#include "server/lab/room.h"
+
 /// A seek can be kept up for ever, and shots wait for its end.
 enum { MAX_WAITING = MAX_SHOTS + MAX_CHANGES_PER_STEP };
 
@@ -92,11 +94,20 @@ static void end_future(Lab *lab) {
     if (lab->witness.went_back) lab->witness.went_back(lab->witness.context, lab->game, ticks);
 }
 
+/// A retake's props go where they went before.
+static void make_room(const Lab *lab, Prop *prop) {
+    if (lab->is_retaking) return;
+    size_t count = lab->newest.count - lab->applied;
+    const GameCommand *pending = count > 0 ? &lab->newest.items[lab->applied] : NULL;
+    prop->position = room_find(lab->game, *prop, pending, count);
+}
+
 static void take_waiting(Lab *lab) {
     if (lab->waiting.count == 0) return;
     end_future(lab);
     for (size_t i = 0; i < lab->waiting.count; i++) {
-        const GameCommand *command = &lab->waiting.items[i];
+        GameCommand *command = &lab->waiting.items[i];
+        if (command->kind == GAME_COMMAND_SPAWN) make_room(lab, &command->prop);
         array_push(&lab->newest, *command);
         if (command->kind != GAME_COMMAND_FIRE) continue;
         lab->has_shot = true;

@@ -132,6 +132,31 @@ static void a_pause_takes_only_so_many_props_and_changes(void **state) {
     assert_true(bench_try(bench, removal, 1));
 }
 
+static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) {
+    Bench *bench = *state;
+    const LabRequest spawn = {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 1, 1}},
+                              .point = {10, 0.55f, 0}};
+    bench_ask(bench, (LabRequest){.kind = LAB_PAUSE});
+    for (int i = 0; i < 3; i++) bench_ask(bench, spawn);
+    for (int i = 0; i < 5; i++) assert_true(bench_try(bench, spawn, NO_ENTITY));  // in one tick
+    bench_run(bench, 1);
+
+    const EntityIds *props = &bench->game.live_props;
+    assert_int_equal(props->count, 8);
+    Vec3 places[8];
+    for (size_t i = 0; i < 8; i++) {
+        places[i] = game_entity_state(&bench->game, props->items[i]).pose.position;
+        assert_at_most(vec3_distance(places[i], spawn.point), 2.2);
+        assert_true(places[i].y >= 0.5f);
+        for (size_t j = 0; j < i; j++) {
+            Vec3 apart = vec3_abs(vec3_sub(places[i], places[j]));
+            assert_true(apart.x >= 1 || apart.y >= 1 || apart.z >= 1);
+        }
+    }
+    assert_vec3_near(places[0], spawn.point, 0);
+    assert_vec3_near(places[1], vec3(10, 1.6f, 0), 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BENCH(a_retake_has_the_same_bits_with_what_was_set_up_for_it),
@@ -141,6 +166,7 @@ int main(void) {
         ON_BENCH(a_grabbed_body_follows_the_camera_until_it_is_deleted),
         ON_BENCH(a_rewind_lets_go_and_plays_the_drag_again),
         ON_BENCH(a_pause_takes_only_so_many_props_and_changes),
+        ON_BENCH(bodies_that_are_asked_for_at_one_place_do_not_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
