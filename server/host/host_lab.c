@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/base/log.h"
 #include "common/io/clock.h"
@@ -9,9 +10,6 @@
 #include "server/host/host_worlds.h"
 #include "server/host/lab_notice.h"
 #include "server/lab/rights.h"
-
-/// Holding a key down, or dragging a slider, is told once.
-#define SAME_NOTICE_INTERVAL (3 * SECOND)
 
 static void hold_recording(void *context, Game *game) {
     recorder_hold(((Host *)context)->recorder, game);
@@ -22,6 +20,7 @@ static void record_going_back(void *context, const Game *game, uint64_t ticks) {
 }
 
 void desk_begin_world(Host *host) {
+    memset(host->desk.crier.settings, 0, sizeof host->desk.crier.settings);  // the old world's
     lab_destroy(&host->lab);
     lab_create(&host->lab, &host->world.game, (LabWitness){host, hold_recording, record_going_back},
                host->referee.round.mode == MODE_SANDBOX);
@@ -74,34 +73,26 @@ Showing desk_advance(Host *host, Nanoseconds now) {
 
 // ---- Requests ----
 
-/// Lines to players share one queue, which the chat needs too.
-static bool may_speak(Bucket *lines, Nanoseconds now) {
-    if (lines->rate == 0) *lines = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
-    bucket_fill(lines, now);
-    if (lines->tokens < 1) return false;
-    lines->tokens--;
-    return true;
+static void announce(Host *host, const Notice *notice) {
+    if (notice->is_console)
+        log_info("lab: %s", notice->line.text);
+    else
+        log_info("lab: #%u: %s", notice->player, notice->line.text);
+    if (sessions_stats(host->sessions).players > !notice->is_console)
+        sessions_say(host->sessions, notice->line.text);
 }
 
 static void tell_others(Host *host, Asker asker, const LabRequest *request) {
-    Desk *desk = &host->desk;
-    Nanoseconds now = clock_now();
     PlayerInfo info = {.name = {"the server"}};
     if (!asker.is_console && !sessions_player(host->sessions, asker.player, &info)) return;
-    bool is_repeat = desk->noticed_kind == request->kind
-                     && desk->noticed_asker.joined_at == asker.joined_at
-                     && now < desk->noticed_until;
-    Line notice = lab_notice(&info.name, request);
-    if (!notice.text[0] || is_repeat || !may_speak(&desk->notices, now)) return;
-    desk->noticed_kind = request->kind;
-    desk->noticed_asker = asker;
-    desk->noticed_until = now + SAME_NOTICE_INTERVAL;
-    if (asker.is_console)
-        log_info("lab: %s", notice.text);
-    else
-        log_info("lab: #%u: %s", asker.player, notice.text);
-    if (sessions_stats(host->sessions).players > !asker.is_console)
-        sessions_say(host->sessions, notice.text);
+    Notice notice = {lab_notice(&info.name, request), request->kind, asker.is_console, asker.player,
+                     asker.joined_at};
+    if (crier_admit(&host->desk.crier, &notice, clock_now())) announce(host, &notice);
+}
+
+void desk_tell_settled(Host *host, Nanoseconds now) {
+    for (Notice notice; crier_take_settled(&host->desk.crier, now, &notice);)
+        announce(host, &notice);
 }
 
 static bool carry_out(Host *host, Asker asker, const LabOrder *order, Error *refusal) {
@@ -135,7 +126,7 @@ void desk_follow_player(Host *host, const SessionEvent *event, Nanoseconds now) 
     LabOrder order = {event->request, event->entity, event->player, event->info.camera};
     Error refusal;
     if (!desk_obey(host, asker_of(event), &order, &refusal)
-        && may_speak(&desk->refusals[event->player], now))
+        && lab_may_speak(&desk->refusals[event->player], now))
         host_answer(host, asker_of(event), "%s", refusal.message);
 }
 

@@ -18,6 +18,9 @@ Showing desk_advance(Host *host, Nanoseconds now);
 /// for the asker.
 bool desk_obey(Host *host, Asker asker, const LabOrder *order, Error *refusal);
 
+/// Call it on each tick. It tells of the settings that changed too fast to be told at once.
+void desk_tell_settled(Host *host, Nanoseconds now);
+
 void desk_follow_player(Host *host, const SessionEvent *event, Nanoseconds now);
 
 /// For the console, such as "paused at tick 90; the history has ticks 0 to 120".

@@ -78,6 +78,7 @@ static void tick(Host *host) {
     if (showing.news == SHOWING_STEPPED) host_trace(host);
     orders_attend(host);
     follow_players(host, start);
+    desk_tell_settled(host, start);
     worlds_attend(host);  // last, since the players' requests are about the old world
     rounds_advertise(host);
     if (host->ticks.count % TICKS_PER_SECOND == 0) opponents_attend(&host->opponents);

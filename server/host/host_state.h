@@ -13,6 +13,7 @@
 #include "server/host/file_watch.h"
 #include "server/host/host_flags.h"
 #include "server/host/host_senders.h"
+#include "server/host/lab_notice.h"
 #include "server/host/loader.h"
 #include "server/host/metrics.h"
 #include "server/host/opponents.h"
@@ -39,10 +40,8 @@ typedef struct {
     bool owes_console_time;  // an answer, once its order about time has taken effect
     Nanoseconds history_until;
 
-    Bucket notices, refusals[MAX_PLAYERS];
-    LabRequestKind noticed_kind;
-    Asker noticed_asker;
-    Nanoseconds noticed_until;
+    Crier crier;
+    Bucket refusals[MAX_PLAYERS];
 } Desk;
 
 typedef struct {

@@ -1,14 +1,26 @@
 #include "server/host/lab_notice.h"
 
 #include <stdio.h>
+#include <string.h>
+
+#include "server/lab/pace.h"
 
 typedef struct {
-    char text[16];
+    char text[40];
 } Amount;
 
 static Amount amount_of(float law) {
     Amount amount = {"as in the scene"};
-    if (law >= 0) snprintf(amount.text, sizeof amount.text, "%.3g", (double)law);
+    if (law >= 0) snprintf(amount.text, sizeof amount.text, "%.4g", (double)law);
+    return amount;
+}
+
+/// One number is downwards, as in the command.
+static Amount gravity_of(Vec3 gravity) {
+    if (gravity.x == 0 && gravity.y <= 0 && gravity.z == 0) return amount_of(fabsf(gravity.y));
+    Amount amount;
+    snprintf(amount.text, sizeof amount.text, "(%.4g, %.4g, %.4g)", (double)gravity.x,
+             (double)gravity.y, (double)gravity.z);
     return amount;
 }
 
@@ -29,8 +41,9 @@ Line lab_notice(const Name *asker, const LabRequest *request) {
     Line line = {0};
     size_t size = sizeof line.text;
     if (request->kind == LAB_SET_LAWS)
-        snprintf(line.text, size, "%s set gravity %.3g, friction %s, restitution %s, iterations %u",
-                 asker->text, (double)vec3_length(laws->gravity), amount_of(laws->friction).text,
+        snprintf(line.text, size,
+                 "%s set gravity %s, friction %.15s, restitution %.15s, iterations %u", asker->text,
+                 gravity_of(laws->gravity).text, amount_of(laws->friction).text,
                  amount_of(laws->restitution).text, laws->iterations);
     else if (request->kind == LAB_SLOW && request->slowness > 1)
         snprintf(line.text, size, "%s set the world to 1/%u speed", asker->text, request->slowness);
@@ -39,4 +52,55 @@ Line lab_notice(const Name *asker, const LabRequest *request) {
     else if (deeds[request->kind])
         snprintf(line.text, size, "%s %s", asker->text, deeds[request->kind]);
     return line;
+}
+
+// ---- When ----
+
+bool lab_may_speak(Bucket *lines, Nanoseconds now) {
+    if (lines->rate == 0) *lines = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
+    bucket_fill(lines, now);
+    if (lines->tokens < 1) return false;
+    lines->tokens--;
+    return true;
+}
+
+/// SETTING_COUNT for a deed that sets nothing. Steps and seeks pause the world, and a retake runs
+/// it.
+static LabSetting setting_of(LabRequestKind kind) {
+    if (kind == LAB_SLOW) return SETTING_SPEED;
+    if (kind == LAB_SET_LAWS) return SETTING_LAWS;
+    return lab_request_is_about_time(kind) || kind == LAB_RETAKE_SHOT ? SETTING_PAUSE
+                                                                      : SETTING_COUNT;
+}
+
+bool crier_admit(Crier *crier, const Notice *notice, Nanoseconds now) {
+    if (!notice->line.text[0]) return false;
+    bool is_repeat = crier->last.kind == notice->kind && crier->last.joined_at == notice->joined_at
+                     && now < crier->repeats_until;
+    bool is_told = !is_repeat && lab_may_speak(&crier->lines, now);
+    if (is_told) {
+        crier->last = *notice;
+        crier->repeats_until = now + SAME_NOTICE_INTERVAL;
+    }
+    LabSetting setting = setting_of(notice->kind);
+    if (setting == SETTING_COUNT) return is_told;
+    if (is_told) crier->settings[setting].told = notice->line;
+    bool is_known = strcmp(crier->settings[setting].told.text, notice->line.text) == 0;
+    crier->settings[setting].owed = is_known ? (Notice){0} : *notice;
+    crier->settings[setting].due = now + SETTLING_TIME;
+    return is_told;
+}
+
+bool crier_take_settled(Crier *crier, Nanoseconds now, Notice *notice) {
+    for (LabSetting setting = 0; setting < SETTING_COUNT; setting++) {
+        Notice *owed = &crier->settings[setting].owed;
+        if (!owed->line.text[0] || now < crier->settings[setting].due
+            || !lab_may_speak(&crier->lines, now))
+            continue;
+        *notice = *owed;
+        crier->settings[setting].told = owed->line;
+        *owed = (Notice){0};
+        return true;
+    }
+    return false;
 }
