@@ -41,14 +41,22 @@ Interest desk_interest(const Desk *desk) {
 
 // ---- Asking ----
 
+static const char *rights_refusal(const Desk *desk) {
+    return desk->facts.is_admin || desk->facts.status.is_open_to_all ? NULL
+                                                                     : "Only for admins here";
+}
+
 const char *desk_time_refusal(const Desk *desk) {
-    const LabFacts *facts = &desk->facts;
-    if (!facts->is_admin && !facts->status.is_open_to_all) return "Only for admins here";
-    return facts->mode == MODE_SANDBOX ? NULL : "Not in Par or Versus";
+    if (rights_refusal(desk)) return rights_refusal(desk);
+    return desk->facts.mode == MODE_SANDBOX ? NULL : "Not in Par or Versus";
 }
 
 const char *desk_world_refusal(const Desk *desk) {
     return desk->facts.status.is_recording ? "Not in a recording" : desk_time_refusal(desk);
+}
+
+const char *desk_save_refusal(const Desk *desk) {
+    return desk->facts.status.is_recording ? desk_world_refusal(desk) : rights_refusal(desk);
 }
 
 void desk_remark(Desk *desk, const char *text) {
@@ -80,6 +88,7 @@ static void expect(Desk *desk, const LabRequest *request) {
 bool desk_ask(Desk *desk, LabRequest request) {
     bool is_about_time = request.kind <= LAB_SLOW;
     const char *refusal = is_about_time ? desk_time_refusal(desk) : desk_world_refusal(desk);
+    if (request.kind == LAB_SAVE) refusal = desk_save_refusal(desk);
     // Anyone may go on where a lesson has stopped. Only the server knows whether an admin did.
     if (request.kind == LAB_PLAY && desk->facts.lesson.count > 0) refusal = NULL;
     if (is_refused(desk, refusal) || desk->request_count == DESK_REQUESTS) return false;

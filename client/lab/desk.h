@@ -80,6 +80,7 @@ uint32_t desk_bit_of(Action action);
 /// Why the player may not change time, or the world; NULL when they may.
 const char *desk_time_refusal(const Desk *desk);
 const char *desk_world_refusal(const Desk *desk);
+const char *desk_save_refusal(const Desk *desk);
 
 /// These take any action, and ignore those that are not the lab's.
 void desk_press(Desk *desk, Action action);

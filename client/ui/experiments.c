@@ -96,7 +96,8 @@ static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, b
         size_t column = i % 2, row = i / 2;
         cell.x = area.x + (float)column * (cell.width + GAP);
         cell.y = area.y + (float)row * (cell.height + GAP);
-        if (!form_button(&experiments->form, cell, is_allowed ? BUTTON_PLAIN : BUTTON_DISABLED,
+        bool is_enabled = buttons[i].kind == LAB_SAVE ? !desk_save_refusal(desk) : is_allowed;
+        if (!form_button(&experiments->form, cell, is_enabled ? BUTTON_PLAIN : BUTTON_DISABLED,
                          buttons[i].label))
             continue;
         if (buttons[i].kind == LAB_SET_LAWS) experiments->laws = desk->first_laws;
@@ -104,6 +105,19 @@ static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, b
     }
     cell.x += cell.width + GAP;
     if (form_button(&experiments->form, cell, BUTTON_PRIMARY, "Done")) experiments->is_open = false;
+}
+
+/// The slider has only the size of gravity.
+static void draw_note(Canvas *canvas, Rect line, const char *refusal, Vec3 gravity) {
+    TextStyle alert = style_plain(TEXT_SMALL, COLOR_ACCENT);
+    if (refusal)
+        canvas_text(canvas, line, alert, refusal);
+    else if (gravity.x != 0 || gravity.y > 0 || gravity.z != 0)
+        canvas_print(canvas, line, alert, "Gravity is x %.3g, y %.3g, z %.3g; y is up.",
+                     (double)gravity.x, (double)gravity.y, (double)gravity.z);
+    else
+        canvas_text(canvas, line, style_plain(TEXT_SMALL, COLOR_DIM),
+                    "\u201cOwn\u201d leaves each body its material.");
 }
 
 static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas, Rect area) {
@@ -118,10 +132,13 @@ static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas,
     area = rect_inset(area, 16, 14);
     canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
                 "Experiments");
-    canvas_text(canvas, rect_cut_top(&area, 24),
-                style_plain(TEXT_SMALL, refusal ? COLOR_ACCENT : COLOR_DIM),
-                refusal ? refusal : "\u201cOwn\u201d leaves each body its material.");
+    draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->laws.gravity);
     rect_cut_top(&area, 6);
+    if (!status->has_laws && desk_save_refusal(desk))
+        canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOR_DIM),
+                         "Gravity, friction, restitution and iterations are set here. To change "
+                         "them, join with the admin password, or ask the host to open the lab to "
+                         "all. The overlays, the inspector and the graphs work for everyone.");
     Laws laws = experiments->laws;
     canvas->opacity = is_allowed ? 1 : 0.4f;
     Vec3 down = vec3_normalize_or(desk->first_laws.gravity, vec3(0, -1, 0));

@@ -12,6 +12,7 @@
 #define COLOR_ALARM ((Color){226, 44, 40, 255})
 
 #define STACKED_ROW 42.0f  // a row this high has its words over its graph, and not beside it
+#define SCALE_WIDTH 50.0f  // at the left of a graph, where no curve goes
 
 static float x_of(Rect plot, int point, int count) {
     return plot.x + 2 + (plot.width - 4) * (float)point / (float)(count - 1);
@@ -21,12 +22,20 @@ static float y_of(Rect plot, float value, float top) {
     return plot.y + plot.height - 2 - (plot.height - 4) * float_clamp(value / top, 0, 1);
 }
 
+static bool is_known(const Trace *trace, int point) {
+    return point >= 0 && point < trace->count && !isnan(trace->points[point]);
+}
+
+/// Only neighbours are joined, so what was not measured stays a gap.
 static void draw_trace(Canvas *canvas, Rect plot, const Trace *trace, float top, Color color) {
     float last_x = NAN, last_y = NAN;
     for (int i = 0; i < trace->count; i++) {
-        if (isnan(trace->points[i])) continue;
+        if (!is_known(trace, i)) continue;
         float x = x_of(plot, i, trace->count), y = y_of(plot, trace->points[i], top);
-        if (!isnan(last_x)) canvas_line(canvas, last_x, last_y, x, y, 1.5f, color);
+        if (is_known(trace, i - 1))
+            canvas_line(canvas, last_x, last_y, x, y, 1.5f, color);
+        else if (!is_known(trace, i + 1))
+            canvas_disc(canvas, x, y, 1.5f, color);
         last_x = x;
         last_y = y;
     }
@@ -38,29 +47,31 @@ static float top_for(float most, float least) {
     return quantity_round_up(float_max(1.05f * most, least));
 }
 
-static void draw_well(Canvas *canvas, Rect plot, const bool *has_shot) {
+/// Writes the figure of the graph's top beside it, and returns the place of its curves.
+static Rect draw_well(Canvas *canvas, Rect plot, const char *top, const bool *has_shot) {
+    Rect scale = rect_cut_left(&plot, SCALE_WIDTH);
+    if (top)
+        canvas_text(canvas, (Rect){scale.x - 4, scale.y, scale.width, 12},
+                    style_right(style_plain(10, COLOR_FAINT)), top);
     canvas_fill(canvas, plot, 4, COLOR_WELL);
     for (int i = 0; has_shot && i < TRACE_POINTS; i++)
         if (has_shot[i])
             canvas_fill(canvas, (Rect){x_of(plot, i, TRACE_POINTS), plot.y, 1, plot.height}, 0,
                         color_with_opacity(COLOR_TEXT, 60));
-}
-
-static void draw_scale(Canvas *canvas, Rect plot, const char *top) {
-    if (plot.height < 20) return;
-    canvas_text(canvas, (Rect){plot.x + 4, plot.y + 1, plot.width, 12},
-                style_plain(10, COLOR_FAINT), top);
+    return plot;
 }
 
 /// A graph of two traces names the second too, and gives each name its colour.
-static void draw_names(Canvas *canvas, Rect line, float size, const char *first, const char *second) {
+static void draw_names(Canvas *canvas, Rect line, float size, const char *first,
+                       const char *second) {
     TextStyle style = style_plain(size, second ? COLOR_TRACE : COLOR_DIM);
     rect_cut_left(&line, canvas_print(canvas, line, style, "%s%s", first, second ? "," : "") + 4);
     if (second) canvas_text(canvas, line, style_plain(size, COLOR_ACCENT), second);
 }
 
 /// Writes a row's words, and returns the place of its graph.
-static Rect draw_words(Canvas *canvas, Rect row, const char *first, const char *second, const char *value) {
+static Rect draw_words(Canvas *canvas, Rect row, const char *first, const char *second,
+                       const char *value) {
     TextStyle figure = style_bold(LAB_TEXT, COLOR_TEXT);
     if (row.height >= STACKED_ROW) {
         rect_cut_top(&row, 2);
@@ -110,14 +121,13 @@ static void draw_energy(const LedgerTraces *ledger, Canvas *canvas, Rect area) {
     const Color colors[] = {COLOR_KINETIC, COLOR_POTENTIAL, COLOR_TEXT};
     Rect words = rect_cut_top(&area, 33), plot = rect_cut_top(&area, area.height - 3);
     float width = words.width / 3, top = top_for(ledger->total.most, 1);
-    draw_well(canvas, plot, ledger->has_shot);
+    plot = draw_well(canvas, plot, quantity_with_prefix(top, "J").text, ledger->has_shot);
     for (int i = 0; i < TRACE_POINTS; i++) {
         float x = x_of(plot, i, TRACE_POINTS);
         if (ledger->is_unexplained[i])
             canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOR_ALARM);
         if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOR_DIM);
     }
-    draw_scale(canvas, plot, quantity_with_prefix(top, "J").text);
     for (int i = 2; i >= 0; i--) {
         Rect cell = rect_cut_right(&words, width), line = rect_cut_top(&cell, 15);
         lab_draw_swatch(canvas, &line, colors[i]);
@@ -150,8 +160,8 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
         float top = top_for(trace->most, rows[i].least_top);
         Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label, NULL,
                                rows[i].spell(trace->latest, rows[i].unit).text);
-        draw_well(canvas, plot, ledger->has_shot);
-        draw_scale(canvas, plot, rows[i].spell(top, rows[i].unit).text);
+        const char *unit = rows[i].spell == quantity_plain ? "" : rows[i].unit;  // if it is short
+        plot = draw_well(canvas, plot, quantity_with_prefix(top, unit).text, ledger->has_shot);
         draw_trace(canvas, plot, trace, top, COLOR_TRACE);
     }
 }
@@ -160,17 +170,17 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
 
 static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
     char text[64];
-    snprintf(text, sizeof text, "%.0f, %.0f kbit/s", (double)link->down.latest / 1000,
+    snprintf(text, sizeof text, "%.0f and %.0f kbit/s", (double)link->down.latest / 1000,
              (double)link->up.latest / 1000);
     Rect plot = draw_words(canvas, row, "Down", "up", text);
     float top = 1.15f * float_max(float_max(link->down.most, link->cap), 1000 * UPLINK_KBIT_S);
-    draw_well(canvas, plot, NULL);
+    plot = draw_well(canvas, plot, NULL, NULL);
     if (link->cap > 0) {
         float y = y_of(plot, link->cap, top);
         canvas_fill(canvas, (Rect){plot.x, y, plot.width, 1}, 0,
                     color_with_opacity(COLOR_BAD, 170));
-        canvas_print(canvas, (Rect){plot.x + 4, y + 2, plot.width, 12}, style_plain(10, COLOR_BAD),
-                     "cap %.0f", (double)link->cap / 1000);
+        canvas_print(canvas, (Rect){plot.x - SCALE_WIDTH - 4, y - 6, SCALE_WIDTH, 12},
+                     style_right(style_plain(10, COLOR_BAD)), "cap %.0f", (double)link->cap / 1000);
     }
     draw_trace(canvas, plot, &link->up, top, COLOR_ACCENT);
     draw_trace(canvas, plot, &link->down, top, COLOR_TRACE);
@@ -186,17 +196,15 @@ void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
     snprintf(text, sizeof text, "%.1f%%", (double)(100 * link->loss.latest));
     Rect plot = draw_words(canvas, rect_cut_top(&rect, height), "Loss", NULL, text);
     float top = top_for(link->loss.most, 0.05f);
-    draw_well(canvas, plot, NULL);
     snprintf(text, sizeof text, "%.0f%%", (double)(100 * top));
-    draw_scale(canvas, plot, text);
+    plot = draw_well(canvas, plot, text, NULL);
     draw_trace(canvas, plot, &link->loss, top, COLOR_TRACE);
 
-    snprintf(text, sizeof text, "%.0f, %.0f ms", (double)(1000 * link->round_trip.latest),
+    snprintf(text, sizeof text, "%.0f and %.0f ms", (double)(1000 * link->round_trip.latest),
              (double)(1000 * link->view_delay.latest));
     plot = draw_words(canvas, rect, "Round trip", "view delay", text);
     top = top_for(float_max(link->round_trip.most, link->view_delay.most), 0.05f);
-    draw_well(canvas, plot, NULL);
-    draw_scale(canvas, plot, quantity_with_prefix(top, "s").text);
+    plot = draw_well(canvas, plot, quantity_with_prefix(top, "s").text, NULL);
     draw_trace(canvas, plot, &link->view_delay, top, COLOR_ACCENT);
     draw_trace(canvas, plot, &link->round_trip, top, COLOR_TRACE);
 }

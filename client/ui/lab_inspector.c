@@ -54,8 +54,8 @@ static void draw_motion(const Inspection *body, Canvas *canvas, Rect *area) {
     Quat turn = body->pose.orientation;
     draw_vector(canvas, area, NO_SWATCH, "Position", "m", body->pose.position);
     Rect row = rect_cut_top(area, INSPECTOR_LINE);
-    draw_numbers(canvas, &row, (const float[]){turn.w, turn.x, turn.y, turn.z}, 4);
-    draw_label(canvas, row, NO_SWATCH, "Turn", "wxyz");
+    draw_numbers(canvas, &row, (const float[]){turn.x, turn.y, turn.z, turn.w}, 4);
+    draw_label(canvas, row, NO_SWATCH, "Turn", "xyzw");
     draw_vector(canvas, area, NO_SWATCH, "Velocity", "m/s", body->velocity);
     draw_vector(canvas, area, COLOR_SPIN, "Spin", "rad/s", body->spin);
     draw_vector(canvas, area, COLOR_ANGULAR_MOMENTUM, "Ang. mom.", "kg m\u00b2/s",

@@ -87,8 +87,11 @@ static void draw_group(const UiModel *model, Canvas *canvas, Rect *area, float h
     else
         canvas_fill(canvas, (Rect){head.x, head.y + head.height / 2, head.width, 1}, 0, COLOR_LINE);
     canvas->opacity = group->refusal ? 0.4f : 1;
-    for (size_t i = 0; i < group->count; i++)
+    for (size_t i = 0; i < group->count; i++) {
+        if (group->rows[i].action == ACTION_EXPERIMENTS && !desk_save_refusal(model->desk))
+            canvas->opacity = 1;  // the last row, whose page can save in any mode
         draw_row(model, canvas, rect_cut_top(area, height), &group->rows[i]);
+    }
     canvas->opacity = 1;
 }
 

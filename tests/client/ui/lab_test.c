@@ -153,6 +153,73 @@ static void a_recording_has_a_timeline_to_drag_in_place_of_the_shot_bar(void **s
     assert_int_equal(player->counts[UI_LAB], 2);
 }
 
+/// How far the longest slanting line in the panel reaches across, in pixels.
+static float widest_slope(Player *player, Rect panel) {
+    player_look(player);
+    float widest = 0;
+    for (size_t i = 0; i < player->canvas->marks.count; i++) {
+        const Mark *mark = &player->canvas->marks.items[i];
+        if (mark->sine != 0 && rect_holds(panel, mark->x, mark->y))
+            widest = float_max(widest, 2 * mark->half_width * fabsf(mark->cosine));
+    }
+    return widest;
+}
+
+static void no_line_crosses_the_ticks_that_were_not_measured(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->shows = SHOW_LEDGER;
+    const LedgerEntry entries[] = {{0, .kinetic_energy = 10},
+                                   {5, .kinetic_energy = 20},
+                                   {400, .kinetic_energy = 90},
+                                   {405, .kinetic_energy = 80}};
+    traces_of_ledger(&desk->ledger, entries, COUNT_OF(entries));
+    Rect panel = lab_layout(&player->model, player->canvas, false).ledger;
+    assert_between(widest_slope(player, panel), 1, 5);  // five ticks are about 2 pixels
+}
+
+static void pairs_and_quaternions_cannot_be_misread(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->shows = SHOW_NETWORK | SHOW_INSPECTION;
+    desk->inspection.pose.orientation = (Quat){.x = 0.1f, .y = 0.5f, .z = 0.7f, .w = -0.5f};
+    desk->link.down.latest = 171000;
+    desk->link.up.latest = 4000;
+    desk->link.round_trip.latest = 0.017f;
+    desk->link.view_delay.latest = 0.092f;
+    assert_shows(player, "171 and 4 kbit/s");
+    assert_shows(player, "17 and 92 ms");
+    assert_shows(player, "\u22120.500\n0.700\n0.500\n0.100\nTurn\nxyzw");  // from the right
+}
+
+static void the_experiments_say_where_gravity_points_and_what_a_guest_lacks(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    player_press(player, GLFW_KEY_M);
+    assert_hides(player, "Gravity is");
+    desk->facts.status.laws.gravity = vec3(0, 5, 3);
+    assert_shows(player, "Gravity is x 0, y 5, z 3");
+    assert_hides(player, "password");
+    desk->facts.is_admin = desk->facts.status.has_laws = false;
+    assert_shows(player, "password");
+}
+
+static void a_scene_can_be_saved_in_versus_with_the_rights(void **state) {
+    Player *player = *state;
+    Desk *desk = open_desk(player);
+    desk->facts.mode = MODE_VERSUS;
+    player_press(player, GLFW_KEY_M);
+    Rect page = lab_layout(&player->model, player->canvas, true).experiments;
+    float x = page.x + 0.75f * page.width, y = page.y + page.height - 74;
+    player_click(player, x, y);
+    assert_int_equal(player->counts[UI_LAB], 1);
+    assert_int_equal(player->last[UI_LAB].lab.kind, LAB_SAVE);
+    assert_true(desk_ask(desk, player->last[UI_LAB].lab));
+    desk->facts.is_admin = false;
+    player_click(player, x, y);
+    assert_int_equal(player->counts[UI_LAB], 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(everyone_is_told_of_a_pause_and_of_slow_motion),
@@ -161,6 +228,10 @@ int main(void) {
         PLAYER_TEST(a_caption_says_which_key_goes_on),
         PLAYER_TEST(a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights),
         PLAYER_TEST(a_recording_has_a_timeline_to_drag_in_place_of_the_shot_bar),
+        PLAYER_TEST(no_line_crosses_the_ticks_that_were_not_measured),
+        PLAYER_TEST(pairs_and_quaternions_cannot_be_misread),
+        PLAYER_TEST(the_experiments_say_where_gravity_points_and_what_a_guest_lacks),
+        PLAYER_TEST(a_scene_can_be_saved_in_versus_with_the_rights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
