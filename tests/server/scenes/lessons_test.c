@@ -59,7 +59,8 @@ static void a_shot_from_behind_pushes_as_one_from_the_front_does(void **state) {
     assert_struck(&desk, 0, -1, 29);
     assert_struck(&desk, 1, 1, 29);
 
-    read_that(&desk, 3, "slid 1.4 m. Now a laser comes at the red one from behind. It flies 1.7 m");
+    read_that(&desk, 3,
+              "slid 1.4 m. Now a laser comes at the red one from the right. It flies 1.7 m");
     assert_near(state_of(&desk, 0).pose.position.z, -1.4, 0.05);
     assert_near(state_of(&desk, 1).pose.position.z, 1.4, 0.05);
     const Survey *flight = readings_survey(desk.readings);
