@@ -2,4 +2,8 @@
 # Topple::physics_shared.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
-include("${CMAKE_CURRENT_LIST_DIR}/ToppleTargets.cmake")
+
+# Found through /lib, which is a link to /usr/lib, the targets would look for /include.
+get_filename_component(_topple_folder "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+include("${_topple_folder}/ToppleTargets.cmake")
+unset(_topple_folder)
