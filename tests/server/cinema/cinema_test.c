@@ -303,12 +303,12 @@ static void a_world_that_cannot_be_made_ends_the_timeline(void **state) {
     (void)state;
     Bytes file = copy_of_whole();
     size_t world = sample_find_chunk(&file, CHUNK_WORLD, 1);
-    *(char *)memmem(file.items + world, file.count - world, "bodies", 6) = 'B';
+    *(char *)memmem(file.items + world, file.count - world, "bodies", 6) = 'n';
     sample_repair_checks(&file);
     Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
     seek(cinema, 50);
     seek(cinema, LAST);
-    assert_notice(cinema, "Bodies");
+    assert_notice(cinema, "nodies");
     assert_true(cinema_has_failed(cinema));
     assert_int_equal(game_hash(tick_once(cinema).game), played[50].hash);
     seek(cinema, LAST);
