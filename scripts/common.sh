@@ -75,5 +75,8 @@ build() {
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {
-    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+    # ASan can misjudge the extent of a loaded driver's thread-local storage, and its leak check
+    # then crashes at random.
+    ASAN_OPTIONS=intercept_tls_get_addr=0${ASAN_OPTIONS:+:$ASAN_OPTIONS} \
+        ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
 }
