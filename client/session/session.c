@@ -6,6 +6,8 @@
 #include "client/session/session_state.h"
 #include "common/base/memory.h"
 
+#define LEAST_FIRING_PACE 0.05  // so that a cooldown does not long outlast the overload
+
 #define JOIN_INTERVAL (45 * MILLISECOND)
 #define INPUT_INTERVAL (45 * MILLISECOND)  // every third frame at 60 Hz
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
@@ -288,7 +290,9 @@ bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now)
                         view_clock_tick(&session->clock, now), lead))
         return false;
     if (!lab_time_is_normal(&session->lab.status)) own_shots_hide_newest(&session->own_shots);
-    session->ready_at = now + time_from_ticks(shot_spec(type)->cooldown_ticks);
+    // Or a slow server would get more shots in each tick, and grow slower still.
+    double ticks = shot_spec(type)->cooldown_ticks / fmax((double)session->pace, LEAST_FIRING_PACE);
+    session->ready_at = now + time_from_ticks(llround(ticks));
     session->is_urgent = true;
     return true;
 }

@@ -118,6 +118,8 @@ static void an_overloaded_server_says_so_drops_nobody_and_is_followed_evenly(voi
     assert_int_equal(sessions_stats(rig->sessions).pace, 25);
     assert_near(client_session_stats(rig->clients->session).server_pace, 0.25, 1e-6);
     assert_int_equal(sessions_stats(rig->sessions).players, 1);
+    assert_true(client_session_fire(rig->clients->session, SHOT_LASER, rig->now));
+    assert_near(client_session_cooldown(rig->clients->session, rig->now), 4 * 0.1, 1e-3);
     rig_destroy(rig);
 }
 
