@@ -23,7 +23,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOC
 
 if(TOPPLE_CLIENT)
     install(TARGETS topple COMPONENT client)
-    topple_install_manuals(client "topple(-render)?(\\.[^/]*)?")
+    topple_install_manuals(client "topple(-render|-watch)?(\\.[^/]*)?")
     install(FILES topple.desktop DESTINATION "${data}/applications" COMPONENT client)
     install(FILES topple.svg DESTINATION "${data}/icons/hicolor/scalable/apps" COMPONENT client)
 endif()

@@ -21,7 +21,7 @@ expect_files() {
 }
 
 check_debs() {
-    expect_files topple bin/topple share/man/man6/topple.6.gz \
+    expect_files topple bin/topple share/man/man6/topple{,-render,-watch}.6.gz \
         share/bash-completion/completions/topple share/applications/topple.desktop \
         share/icons/hicolor/scalable/apps/topple.svg
     expect_files topple-server bin/topple-{server,bots,soak} \
