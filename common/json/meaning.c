@@ -61,16 +61,27 @@ static void hint_for_text(const char *text, Error *error) {
               text, (int)(comma - text), text, comma + 1);
 }
 
+static bool could_be_one_number(const json_t *before, const json_t *after) {
+    double whole = json_number_value(before);
+    return json_integer_value(after) > 0 && whole >= -1e9 && whole <= 1e9
+           && whole == (double)(int)whole;
+}
+
 bool json_hint_decimal_comma(const json_t *value, Error *error) {
     if (json_is_string(value)) hint_for_text(json_string_value(value), error);
+    size_t pairs = 0, last = 0;
     for (size_t i = 1; i < json_array_size(value); i++) {
-        double whole = json_number_value(json_array_get(value, i - 1));
-        json_int_t fraction = json_integer_value(json_array_get(value, i));
-        if (fraction == 0 || whole < -1e9 || whole > 1e9 || whole != (double)(int)whole) continue;
-        return error_fail(error, "%s; %.0f,%lld looks like a decimal comma; write %.0f.%lld",
-                          error->message, whole, fraction, whole, fraction);
+        if (!could_be_one_number(json_array_get(value, i - 1), json_array_get(value, i))) continue;
+        pairs++;
+        last = i;
     }
-    return false;
+    if (pairs == 0) return false;
+    if (pairs > 1)
+        return error_fail(error, "%s; if one is a decimal comma, write a point", error->message);
+    double whole = json_number_value(json_array_get(value, last - 1));
+    json_int_t fraction = json_integer_value(json_array_get(value, last));
+    return error_fail(error, "%s; %.0f,%lld looks like a decimal comma; write %.0f.%lld",
+                      error->message, whole, fraction, whole, fraction);
 }
 
 bool json_fail_twice(const char *key, const char *earlier, Error *error) {
@@ -84,10 +95,28 @@ void choices_list(Choices choices, char *list, size_t size) {
         text_append_choice(list, size, choices.names[i], i, choices.count);
 }
 
+/// For what is no slip of the fingers, such as "body" or "is_static": the choice that begins or
+/// ends like most of the word.
+static const char *find_relative(Choices choices, const char *typed) {
+    const char *relative = NULL;
+    size_t length = strlen(typed), most = length < 4 ? 2 : length / 2;
+    for (size_t i = 0; i < choices.count; i++) {
+        const char *name = choices.names[i];
+        size_t size = strlen(name), shorter = size < length ? size : length, head = 0, tail = 0;
+        while (head < shorter && lower(typed[head]) == name[head]) head++;
+        while (tail < shorter && lower(typed[length - 1 - tail]) == name[size - 1 - tail]) tail++;
+        if (head <= most && tail <= most) continue;
+        most = head > tail ? head : tail;
+        relative = name;
+    }
+    return relative;
+}
+
 bool choices_find(Choices choices, const char *typed, size_t *index, Error *error) {
     for (*index = 0; *index < choices.count; ++*index)
         if (json_same_word(typed, choices.names[*index])) return true;
     const char *nearest = text_nearest(typed, choices.names, choices.count);
+    if (!nearest) nearest = find_relative(choices, typed);
     if (nearest)
         return error_fail(error, "\"%.80s\" is not %s; did you mean \"%s\"?", typed, choices.noun,
                           nearest);

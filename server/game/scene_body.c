@@ -41,6 +41,8 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     };
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
     tp_problem problem = tp_body_def_check(def);
+    // The physics ignores a static body's mass, but a negative one is surely a mistake.
+    if (!problem.field && def->mass < 0) return error_fail(error, ".mass: must not be negative");
     if (!problem.field) return true;
     const char *typed = json_typed_key(object, problem.field);
     error_set(error, ".%s: %s", typed ? typed : problem.field, problem.reason);
