@@ -41,7 +41,7 @@ static void assert_invitation(Listening server, int interface_count, const char 
     Address address;
     bool is_open = invitation_address(&server, list, &address);
     assert_int_equal(is_open, strstr(expected, "A friend") != NULL);
-    const char *first = strstr(expected, "play ") + strlen("play ");
+    const char *first = strstr(expected, "topple ") + strlen("topple ");
     if (is_open) assert_memory_equal(first, address.host, strlen(address.host));
 }
 
