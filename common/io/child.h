@@ -35,7 +35,7 @@ bool child_find(const char *name, char path[PATH_MAX]);
 
 bool child_find_beside_us(const char *name, char path[PATH_MAX], Error *error);
 
-/// Runs it without a shell. It gets SIGTERM when the calling thread ends, however that happens.
+/// Runs it without a shell. It gets a signal when the calling thread ends, however that happens.
 bool child_start(Child *child, const ChildPlan *plan, Error *error);
 
 /// Waits for a line, and leaves it in `line` without its break; a long one comes in parts. Returns
