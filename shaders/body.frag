@@ -4,12 +4,12 @@ in vec3 world;
 flat in vec4 body_orientation;
 flat in vec4 body_extents;
 flat in vec4 body_finish;
-flat in vec3 body_color;
+flat in vec3 body_colour;
 
 out vec4 pixel;
 
 struct Surface {
-    vec3 color;
+    vec3 colour;
     vec3 normal;  // body axes
 };
 
@@ -21,20 +21,20 @@ Surface box_surface(vec3 blur) {
     vec3 edge = clamp(1.0 - (half_size - abs(local)) / width, 0.0, 1.0);
     edge *= (1.0 - abs(local_normal)) * sqrt(bevel / width);
     float seam = max(edge.x, max(edge.y, edge.z));
-    return Surface(body_color * (1.0 - 0.62 * seam * seam), local_normal + sign(local) * edge);
+    return Surface(body_colour * (1.0 - 0.62 * seam * seam), local_normal + sign(local) * edge);
 }
 
 // A pale stripe shows how a round body spins.
 Surface round_surface(vec3 blur) {
     float stripe = clamp(0.5 + (0.2 * body_extents.w - abs(local.y)) / (blur.y + 1e-6), 0.0, 1.0);
-    return Surface(mix(body_color, vec3(0.85), stripe * body_finish.z), local_normal);
+    return Surface(mix(body_colour, vec3(0.85), stripe * body_finish.z), local_normal);
 }
 
 float mottling() {
 #if FINE
     vec3 facing = abs(local_normal);
     vec2 on_face = facing.x > 0.7 ? local.yz : facing.y > 0.7 ? local.zx : local.xy;
-    float grain = texture(patterns, 0.23 * on_face + 37.0 * body_color.rg).b - 0.5;
+    float grain = texture(patterns, 0.23 * on_face + 37.0 * body_colour.rg).b - 0.5;
     return 1.0 + 0.6 * grain * body_finish.w;
 #else
     return 1.0;
@@ -53,7 +53,7 @@ vec3 reflection(vec3 normal, vec3 to_eye, float sun) {
 vec3 glow(vec3 normal, vec3 to_eye) {
     float facing = clamp(dot(normal, to_eye), 0.0, 1.0);
     facing *= facing;
-    return body_color * (1.8 + 4.0 * facing) + 0.5 * facing * facing;
+    return body_colour * (1.8 + 4.0 * facing) + 0.5 * facing * facing;
 }
 
 void main() {
@@ -64,8 +64,8 @@ void main() {
     vec3 to_eye = (eye() - world) / distance;
 
     float sun = sunshine(world, rotate(body_orientation, local_normal));
-    vec3 color = surface.color * mottling() * (daylight(normal, sun) + flashlight(world, normal));
-    color += body_finish.x * reflection(normal, to_eye, sun);
-    color = mix(color, glow(normal, to_eye), body_finish.y);
-    pixel = to_screen(through_haze(color, distance));
+    vec3 colour = surface.colour * mottling() * (daylight(normal, sun) + flashlight(world, normal));
+    colour += body_finish.x * reflection(normal, to_eye, sun);
+    colour = mix(colour, glow(normal, to_eye), body_finish.y);
+    pixel = to_screen(through_haze(colour, distance));
 }

@@ -5,7 +5,7 @@ out vec3 world;
 flat out vec4 body_orientation;
 flat out vec4 body_extents;
 flat out vec4 body_finish;
-flat out vec3 body_color;
+flat out vec3 body_colour;
 
 void main() {
     local = local_point();
@@ -14,6 +14,6 @@ void main() {
     body_orientation = orientation;
     body_extents = extents;
     body_finish = finish;
-    body_color = linear_from_srgb(color.rgb);
+    body_colour = linear_from_srgb(colour.rgb);
     gl_Position = frame.clip_from_world * vec4(world, 1.0);
 }

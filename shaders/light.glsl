@@ -63,19 +63,19 @@ vec3 flashlight(vec3 point, vec3 normal) {
     return FLASHLIGHT * (facing * reach / (squared + 0.4 * reach));
 }
 
-vec3 through_haze(vec3 color, float distance) {
-    return mix(HORIZON, color, clearness(distance));
+vec3 through_haze(vec3 colour, float distance) {
+    return mix(HORIZON, colour, clearness(distance));
 }
 
 // Rolls highlights off, leaving all below the knee as it is, and encodes for the screen.
-vec4 to_screen(vec3 color) {
+vec4 to_screen(vec3 colour) {
     const float KNEE = 0.75;
-    vec3 over = max(color - KNEE, 0.0);
-    color = srgb_from_linear(min(color, KNEE) + over / (1.0 + over / (1.0 - KNEE)));
+    vec3 over = max(colour - KNEE, 0.0);
+    colour = srgb_from_linear(min(colour, KNEE) + over / (1.0 + over / (1.0 - KNEE)));
 #if FINE && IS_FRAGMENT
     // Half a step of noise hides the bands in slow gradients (Jimenez's interleaved gradient).
     float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-    color += (grain - 0.5) / 255.0;
+    colour += (grain - 0.5) / 255.0;
 #endif
-    return vec4(color, 1.0);
+    return vec4(colour, 1.0);
 }

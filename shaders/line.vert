@@ -2,15 +2,15 @@
 
 layout(location = 0) in vec3 corner;  // x picks the end, and y the side
 layout(location = 2) in vec4 from;    // the position and the radius
-layout(location = 3) in vec4 from_color;
+layout(location = 3) in vec4 from_colour;
 layout(location = 4) in vec4 to;
-layout(location = 5) in vec4 to_color;
+layout(location = 5) in vec4 to_colour;
 layout(location = 6) in vec2 style;  // the least width in pixels, and the glow
 
 // Pixels from the middle and to the edge, and 1, each times w. That undoes perspective, as
 // `noperspective` would, but Mesa gets that wrong in a clipped triangle.
 out vec3 scaled_across;
-out vec4 line_color;
+out vec4 line_colour;
 flat out float line_glow;
 
 const float NEAREST = 0.2;  // m, just beyond the near plane
@@ -35,7 +35,7 @@ void main() {
 
     vec2 across = vec2(corner.y * (radius + 1.0), radius);
     scaled_across = vec3(across, 1.0) * here.w;
-    line_color = mix(from_color, to_color, fraction);
+    line_colour = mix(from_colour, to_colour, fraction);
     line_glow = style.y;
     here.xy += vec2(-along.y, along.x) * across.x * 2.0 / frame.screen * here.w;
     gl_Position = max(a.w, b.w) < NEAREST ? vec4(2.0, 2.0, 2.0, 1.0) : here;

@@ -3,7 +3,7 @@
 in vec2 mark_offset;
 flat in vec4 mark_shape;  // half the size of its core, its radius and its border
 flat in vec2 mark_texel;  // of a glyph's centre; negative for a plain shape
-flat in vec4 mark_color;
+flat in vec4 mark_colour;
 
 uniform sampler2D atlas;
 
@@ -16,7 +16,7 @@ void main() {
     if (mark_texel.x >= 0.0) {
         // Blending in sRGB thins pale strokes on dark, so their edges are given a little more.
         float ink = texelFetch(atlas, ivec2(mark_texel + mark_offset), 0).r;
-        cover = ink + 0.5 * mark_color.g * ink * (1.0 - ink);
+        cover = ink + 0.5 * mark_colour.g * ink * (1.0 - ink);
     }
-    pixel = mark_color * cover;
+    pixel = mark_colour * cover;
 }

@@ -15,7 +15,7 @@ void main() {
     vec3 local = (normal + place.x * across + place.y * along) * sides * extents.xyz;
     vec3 world = position + rotate(orientation, local), facing = rotate(orientation, normal * sides);
 
-    vec3 albedo = linear_from_srgb(color.rgb), flash = flashlight(world, facing);
+    vec3 albedo = linear_from_srgb(colour.rgb), flash = flashlight(world, facing);
     float away = distance(eye(), world);
     in_shade = to_screen(through_haze(albedo * (daylight(facing, 0.0) + flash), away)).rgb;
     in_sun = to_screen(through_haze(albedo * (daylight(facing, 1.0) + flash), away)).rgb;

@@ -1,6 +1,6 @@
 in vec2 from_centre;
 in float clearance;
-flat in vec4 puff_color;
+flat in vec4 puff_colour;
 flat in vec4 puff_style;
 
 out vec4 pixel;  // premultiplied
@@ -22,10 +22,10 @@ void main() {
     float lump = billow * lumps(turned + puff_style.zw);
     float depth = max(1.0 - dot(from_centre, from_centre) * (1.25 - 0.25 * lump), 0.0);
     float cover = mix(depth * depth * depth, smoothstep(0.0, 0.75, depth), billow);
-    cover *= puff_color.a * clamp(4.0 * clearance, 0.0, 1.0);
+    cover *= puff_colour.a * clamp(4.0 * clearance, 0.0, 1.0);
 
     // Smoke is lit from above, and fire is hottest in the middle.
-    vec3 smoke = puff_color.rgb * (1.0 + billow * 0.16 * from_centre.y + 0.06 * lump);
-    vec3 fire = puff_color.rgb + vec3(0.3, 0.3, 0.16) * depth * depth * (1.0 + 0.6 * lump);
+    vec3 smoke = puff_colour.rgb * (1.0 + billow * 0.16 * from_centre.y + 0.06 * lump);
+    vec3 fire = puff_colour.rgb + vec3(0.3, 0.3, 0.16) * depth * depth * (1.0 + 0.6 * lump);
     pixel = vec4(mix(smoke, fire, glow), 1.0 - 0.2 * glow) * cover;
 }

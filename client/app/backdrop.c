@@ -11,7 +11,7 @@
 enum { COURSES = 17, BRICKS_AROUND = 16, FALLEN_BRICKS = 24 };
 
 static const Vec3 UP = {0, 1, 0};
-static const uint32_t COLORS[] = {0xb5573a, 0xc4683f, 0xa84d36, 0xcf7f52};
+static const uint32_t COLOURS[] = {0xb5573a, 0xc4683f, 0xa84d36, 0xcf7f52};
 
 static Vec3 around(float angle, float radius, float height) {
     return vec3(radius * sinf(angle), height, radius * cosf(angle));
@@ -23,8 +23,8 @@ static void add_brick(Backdrop *bricks, Random *random, Vec3 position, float hea
         .pose = {position, quat_from_axis_angle(UP, heading)},
         .look = {.shape = SHAPE_BOX,
                  .size = {1.04f, BRICK_HEIGHT, 0.55f},
-                 .color = COLORS[random_bits(random) % COUNT_OF(COLORS)],
-                 .has_color = true},
+                 .colour = COLOURS[random_bits(random) % COUNT_OF(COLOURS)],
+                 .has_colour = true},
     };
     array_push(bricks, brick);
 }

@@ -49,7 +49,7 @@ static bool parse_camera(const char *text, Pose *camera, Error *error) {
                           (double)CAMERA_RANGE);
     if (!isnormal(quat_dot(camera->orientation, camera->orientation)))
         return error_fail(error, "--camera: QX,QY,QZ,QW is no rotation; 0,0,0,1 looks along -Z");
-    camera->orientation = quat_normalize(camera->orientation);
+    camera->orientation = quat_normalise(camera->orientation);
     return true;
 }
 

@@ -12,16 +12,16 @@ static const Vec3 START = {1.3f, -1.5f, 0};
 #define TOP 0.7f         // of half the picture's height; the score may cover what is above
 #define DASH_TICKS 40.0  // in which a dash moves up to the next one's place
 
-static const Color LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
+static const Colour LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
 
 // The dark edge keeps it readable against both the sky and pale stone.
 static void add_outlined(Particles *particles, const Vec3 (*ends)[2], int count, float width,
-                         Color color) {
-    const Color colors[] = {color_fade(OUTLINE, (float)color.a / 255), color};
+                         Colour colour) {
+    const Colour colours[] = {colour_fade(OUTLINE, (float)colour.a / 255), colour};
     for (int pass = 0; pass < 2; pass++)
         for (int i = 0; i < count; i++)
             picture_add_line(particles->picture, ends[i][0], ends[i][1],
-                             (pass ? width : width + 2) * particles->pixel, colors[pass]);
+                             (pass ? width : width + 2) * particles->pixel, colours[pass]);
 }
 
 /// `along` is from 0 to 1. The dashes crowd near the eye, where they look longest.
@@ -44,7 +44,7 @@ static void draw_path(ShotType type, Landing landing, double tick, Particles *pa
     add_outlined(particles, (const Vec3(*)[2])ends, DASHES + 1, 3.4f, LOB);
 }
 
-static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Color color,
+static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Colour colour,
                       Particles *particles) {
     Vec3 u = vec3_normalize_or(vec3_cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
     Vec3 v = vec3_cross(normal, u), ends[RING_SIDES][2];
@@ -54,7 +54,7 @@ static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Color
             vec3_add_scaled(vec3_add_scaled(centre, u, radius * turn.cos), v, radius * turn.sin);
         ends[(i + RING_SIDES - 1) % RING_SIDES][1] = ends[i][0];
     }
-    add_outlined(particles, (const Vec3(*)[2])ends, RING_SIDES, width, color);
+    add_outlined(particles, (const Vec3(*)[2])ends, RING_SIDES, width, colour);
 }
 
 /// The point at `x` and `y` on a pane just before the eye, in halves of the picture's height. What
@@ -74,13 +74,14 @@ static void draw_arrow_up(Particles *particles) {
     add_outlined(particles, ends, 2, 4, LOB);
 }
 
-static void draw_sight(Vec3 point, float radius, float width, Color color, Particles *particles) {
+static void draw_sight(Vec3 point, float radius, float width, Colour colour, Particles *particles) {
     Vec3 offset = vec3_sub(point, particles->picture->camera.position);
     float unit = vec3_dot(offset, particles->ahead) * particles->lens_y;
     if (unit <= 0) return;
     Vec3 centre = on_pane(particles, vec3_dot(offset, particles->right) / unit,
                           vec3_dot(offset, particles->up) / unit);
-    draw_ring(centre, particles->ahead, radius * PANE * particles->lens_y, width, color, particles);
+    draw_ring(centre, particles->ahead, radius * PANE * particles->lens_y, width, colour,
+              particles);
 }
 
 void arc_draw(ShotType type, Landing landing, double tick, Particles *particles) {
@@ -90,7 +91,7 @@ void arc_draw(ShotType type, Landing landing, double tick, Particles *particles)
     if (is_lobbed) draw_path(type, landing, tick, particles);
     if (!landing.is_hit) return;
     if (!is_lobbed) {
-        draw_sight(landing.point, 0.016f, 1.6f, color_fade(shot_color(type), 0.85f), particles);
+        draw_sight(landing.point, 0.016f, 1.6f, colour_fade(shot_colour(type), 0.85f), particles);
         return;
     }
 

@@ -6,9 +6,9 @@
 
 #define LIGHTEST_THUD 1.5f  // N s
 
-static const Color WHITE_HOT = {255, 246, 214, 255}, FLAME = {255, 168, 36, 255},
-                   EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255},
-                   DUST = {205, 193, 168, 255};
+static const Colour WHITE_HOT = {255, 246, 214, 255}, FLAME = {255, 168, 36, 255},
+                    EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255},
+                    DUST = {205, 193, 168, 255};
 
 /// One burst at one moment.
 typedef struct {
@@ -38,12 +38,12 @@ static Vec3 above_ground(const Moment *moment, Vec3 point) {
 
 // ---- Parts ----
 
-static void add_glare(const Moment *moment, float radius, float life, Color color) {
+static void add_glare(const Moment *moment, float radius, float life, Colour colour) {
     float spent = moment->age / life;
     if (spent >= 1) return;
     particles_add_puff(moment->particles,
                        (Puff){moment->centre, radius * (0.7f + 0.3f * eased(spent)),
-                              color_fade(color, 1 - spent * spent), .glow = 255});
+                              colour_fade(colour, 1 - spent * spent), .glow = 255});
 }
 
 static Vec3 spark_at(const Moment *moment, Vec3 velocity, float age) {
@@ -52,17 +52,17 @@ static Vec3 spark_at(const Moment *moment, Vec3 velocity, float age) {
     return above_ground(moment, point);
 }
 
-static void add_sparks(const Moment *moment, int count, float speed, float life, Color color) {
+static void add_sparks(const Moment *moment, int count, float speed, float life, Colour colour) {
     for (int i = 0; i < count && moment->age < life; i++) {
         Random dice = dice_of(moment, 0, i);
         float spent = moment->age / (life * random_between(&dice, 0.5f, 1));
         if (spent >= 1) continue;
         Vec3 velocity = vec3_scale(random_direction(&dice), speed * random_between(&dice, 0.4f, 1));
         velocity.y += 0.25f * speed;
-        Color now = color_fade(color_mix(WHITE_HOT, color, 0.4f + 2 * spent), 3 * (1 - spent));
+        Colour now = colour_fade(colour_mix(WHITE_HOT, colour, 0.4f + 2 * spent), 3 * (1 - spent));
         LineEnd head = {spark_at(moment, velocity, moment->age), 0.03f, now};
         LineEnd tail = {spark_at(moment, velocity, float_max(moment->age - 0.09f, 0)), 0.01f,
-                        color_fade(now, 0.2f)};
+                        colour_fade(now, 0.2f)};
         particles_add_line(moment->particles, (WorldLine){tail, head, 2.8f, 0.6f});
     }
 }
@@ -78,7 +78,7 @@ static void add_dust(const Moment *moment, int count, float reach, float life) {
         float opacity = 0.5f * float_min(0.3f + 12 * spent, 1) * (1 - spent) * (1 - 0.5f * spent);
         particles_add_puff(moment->particles,
                            (Puff){above_ground(moment, position),
-                                  reach * (0.3f + 0.5f * eased(spent)), color_fade(DUST, opacity),
+                                  reach * (0.3f + 0.5f * eased(spent)), colour_fade(DUST, opacity),
                                   .billow = 200, .turn = (uint8_t)random_bits(&dice)});
     }
 }
@@ -94,11 +94,11 @@ static void add_flames(const Moment *moment, int count, float reach, float life)
                                         reach * (0.85f - 0.55f * inner) * (grown + 0.3f * spent));
         position = above_ground(moment, position);
         position.y += reach * spent * spent * (0.8f + inner);
-        Color color =
-            color_mix(color_mix(FLAME, EMBER, 1.6f * cooled - 0.2f), SOOT, 2.2f * cooled - 1.3f);
+        Colour colour =
+            colour_mix(colour_mix(FLAME, EMBER, 1.6f * cooled - 0.2f), SOOT, 2.2f * cooled - 1.3f);
         particles_add_puff(moment->particles,
                            (Puff){position, reach * (0.5f * grown + 0.2f * spent),
-                                  color_fade(color, 1.7f * (1 - spent) * (1 - spent)),
+                                  colour_fade(colour, 1.7f * (1 - spent) * (1 - spent)),
                                   .glow = (uint8_t)(255 * float_clamp(1.6f - 1.6f * cooled, 0, 1)),
                                   .billow = 255, .turn = (uint8_t)random_bits(&dice)});
     }
@@ -113,12 +113,12 @@ static void draw_thud(const Moment *moment) {
 static void draw_hit(const Moment *moment) {
     float size = moment->size;
     bool is_heavy = moment->kind == SHOT_ARTILLERY;
-    Color color = is_heavy ? FLAME : shot_color((ShotType)moment->kind);
+    Colour colour = is_heavy ? FLAME : shot_colour((ShotType)moment->kind);
     if (is_heavy) add_dust(moment, 7, 1.5f * size, 1.8f);
     if (moment->kind == SHOT_PISTOL) add_dust(moment, 3, 0.7f * size, 0.8f);
     if (moment->kind == SHOT_FIREBALL) add_flames(moment, 6, 1.1f * size, 1);
-    add_glare(moment, 1.5f * size, 0.16f, color_mix(color, WHITE_HOT, 0.4f));
-    add_sparks(moment, (int)(26 * size), 7 + 7 * size, 0.7f, color);
+    add_glare(moment, 1.5f * size, 0.16f, colour_mix(colour, WHITE_HOT, 0.4f));
+    add_sparks(moment, (int)(26 * size), 7 + 7 * size, 0.7f, colour);
 }
 
 static void draw_blast(const Moment *moment) {

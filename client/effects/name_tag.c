@@ -16,6 +16,6 @@ bool name_tag_place(const Picture *picture, const ViewPlayer *player, TagPlace *
     float distance = vec3_distance(position, picture->camera.position);
     float opacity = float_min(distance / NEAREST - 1, 4 * (1 - distance / FURTHEST));
     *tag =
-        (TagPlace){at.x, height - at.y, distance, float_min(opacity, 1), player_color(player->id)};
+        (TagPlace){at.x, height - at.y, distance, float_min(opacity, 1), player_colour(player->id)};
     return opacity > 0 && at.x >= 0 && at.x <= width && at.y >= 0 && at.y <= height;
 }

@@ -8,7 +8,7 @@ typedef struct {
     float x, y;      // the middle of the tag's lower edge, in pixels from the TOP left
     float distance;  // m
     float opacity;   // from 0 to 1: it fades for one who is very near or far
-    Color color;     // of their avatar
+    Colour colour;   // of their avatar
 } TagPlace;
 
 /// Returns false for a player who is out of the picture, or too near or far to be named.

@@ -33,10 +33,10 @@ void particles_add_puff(Particles *particles, Puff puff) {
     if (puff.radius >= LARGEST_SIZE * depth) return;
 
     float size = puff.radius / depth, cover = size * size / (particles->lens_x * particles->lens_y);
-    puff.color = color_fade(puff.color, (LARGEST_SIZE - size) / (LARGEST_SIZE - FADING_SIZE));
+    puff.colour = colour_fade(puff.colour, (LARGEST_SIZE - size) / (LARGEST_SIZE - FADING_SIZE));
     // One that would take much of what is left fades, so that none pops out, and small ones stay.
-    puff.color = color_fade(puff.color, 0.25f * particles->cover / cover - 1);
-    if (puff.color.a < 3) return;
+    puff.colour = colour_fade(puff.colour, 0.25f * particles->cover / cover - 1);
+    if (puff.colour.a < 3) return;
     particles->cover -= cover;
     array_push(&picture->puffs, puff);
 }

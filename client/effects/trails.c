@@ -16,12 +16,12 @@ static const Vec3 MUZZLE = {0.55f, -0.5f, 0};
 #define DETAIL_DISTANCE 60.0f  // m, beyond which a trail is drawn with fewer points
 
 typedef struct {
-    int interval;       // ticks between points
-    float ribbon;       // its radius in m; 0 for none
-    float glow;         // of the ribbon
-    float young, old;   // the radii of puffs in m; 0 for none
-    float rise;         // m, of a puff over its life
-    Color first, last;  // at the shot, and at the trail's end
+    int interval;        // ticks between points
+    float ribbon;        // its radius in m; 0 for none
+    float glow;          // of the ribbon
+    float young, old;    // the radii of puffs in m; 0 for none
+    float rise;          // m, of a puff over its life
+    Colour first, last;  // at the shot, and at the trail's end
 } TrailLook;
 
 static const TrailLook LOOKS[SHOT_TYPE_COUNT] = {
@@ -123,7 +123,7 @@ static LineEnd ribbon_end(const Trail *trail, Vec3 position, float spent, Vec3 h
     float opacity = float_min(distance - 0.6f, look->glow + vec3_distance(position, head));
     float radius = float_min(look->ribbon * (1 - 0.6f * spent), 0.018f * distance);
     return (LineEnd){position, radius,
-                     color_fade(color_mix(look->first, look->last, spent), opacity)};
+                     colour_fade(colour_mix(look->first, look->last, spent), opacity)};
 }
 
 static float centred_byte(uint64_t bits, int byte) {
@@ -138,13 +138,13 @@ static void add_puff(const Trail *trail, Vec3 position, int64_t seed, float spen
     float radius = look->young + (look->old - look->young) * spent;
     Puff puff = {
         vec3_add_scaled(position, drift, spent), radius * (1 + 0.5f * centred_byte(bits, 3)),
-        color_mix(look->first, look->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
+        colour_mix(look->first, look->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
     if (trail->type == SHOT_FIREBALL) puff.glow = (uint8_t)(255 * float_max(1 - 2 * spent, 0));
     // Seen from behind, the player's own puffs lie on top of each other and of the target.
     if (trail->is_own) {
         float distance = vec3_distance(puff.position, particles->picture->camera.position);
         puff.radius = float_min(puff.radius, 0.07f * distance);
-        puff.color = color_fade(puff.color, float_min(distance / 8, 0.6f));
+        puff.colour = colour_fade(puff.colour, float_min(distance / 8, 0.6f));
     }
     particles_add_puff(particles, puff);
 }

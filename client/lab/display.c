@@ -4,7 +4,7 @@
 #include "client/lab/specimen.h"
 #include "client/lab/wires.h"
 
-static const Color POINTED_AT = {255, 255, 255, 150}, HELD = {255, 184, 66, 255};
+static const Colour POINTED_AT = {255, 255, 255, 150}, HELD = {255, 184, 66, 255};
 
 // The last body's readings stay until the next one's come, so that the panel does not blink.
 static void read_inspection(Desk *desk, const Inspection *inspection, const View *view) {

@@ -20,9 +20,9 @@ float overlays_impulse_scale(const Survey *survey) {
     return quantity_round_up(most);
 }
 
-static Color contact_color(const ContactMark *mark) {
-    if (mark->gap < -DEEP_OVERLAP) return COLOR_TOO_DEEP;
-    return mark->impulse > 0 ? COLOR_PUSHING : COLOR_NEAR;
+static Colour contact_colour(const ContactMark *mark) {
+    if (mark->gap < -DEEP_OVERLAP) return COLOUR_TOO_DEEP;
+    return mark->impulse > 0 ? COLOUR_PUSHING : COLOUR_NEAR;
 }
 
 // Backwards, so that those nearest to the crosshair lie on top.
@@ -31,10 +31,10 @@ static void draw_contacts(const Survey *survey, Picture *picture) {
     for (size_t i = survey->contacts.count; i-- > 0;) {
         const ContactMark *mark = &survey->contacts.items[i];
         float nearness = 12 / vec3_distance(mark->position, picture->camera.position);
-        Wire wire = {picture, contact_color(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
+        Wire wire = {picture, contact_colour(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
                      true};
         if (i >= BOLD_CONTACTS)
-            wire = (Wire){picture, color_fade(wire.color, 0.55f), 1, .is_xray = true};
+            wire = (Wire){picture, colour_fade(wire.colour, 0.55f), 1, .is_xray = true};
         float length = float_max(mark->impulse / scale, SHORTEST_NORMAL);
         if (mark->impulse > 0)
             wire_arrow(wire, mark->position, vec3_add_scaled(mark->position, mark->normal, length));
@@ -48,7 +48,7 @@ static void draw_contacts(const Survey *survey, Picture *picture) {
 static void draw_bounds(const Survey *survey, Picture *picture) {
     for (size_t i = 0; i < survey->bounds.count; i++) {
         const BoundsMark *mark = &survey->bounds.items[i];
-        wire_box((Wire){picture, COLOR_BOUNDS, .width = 1.3f},
+        wire_box((Wire){picture, COLOUR_BOUNDS, .width = 1.3f},
                  (Pose){vec3_lerp(mark->low, mark->high, 0.5f), quat_identity()},
                  vec3_scale(vec3_sub(mark->high, mark->low), 0.5f));
     }
@@ -65,9 +65,9 @@ static void draw_velocities(const Survey *survey, const View *view, Picture *pic
         ViewBody thing;
         if (!pointing_find_slot(view, mark->slot, &thing)) continue;
         Vec3 from = thing.pose.position;
-        draw_vector((Wire){picture, COLOR_SPIN, 1.6f, true, true}, from, mark->spin,
+        draw_vector((Wire){picture, COLOUR_SPIN, 1.6f, true, true}, from, mark->spin,
                     SPIN_PER_METRE);
-        draw_vector((Wire){picture, COLOR_VELOCITY, 2, true, true}, from, mark->velocity,
+        draw_vector((Wire){picture, COLOUR_VELOCITY, 2, true, true}, from, mark->velocity,
                     SPEED_PER_METRE);
     }
 }
@@ -77,11 +77,11 @@ static void draw_sweeps(const Survey *survey, const View *view, Picture *picture
         const SweepMark *mark = &survey->sweeps.items[i];
         Vec3 end = vec3_lerp(mark->from, mark->to, mark->allowed);
         if (mark->allowed < 1)
-            wire_arrow((Wire){picture, COLOR_TOO_DEEP, 3, true, true}, end, mark->to);
-        wire_arrow((Wire){picture, COLOR_SWEEP, 3, true, true}, mark->from, end);
+            wire_arrow((Wire){picture, COLOUR_TOO_DEEP, 3, true, true}, end, mark->to);
+        wire_arrow((Wire){picture, COLOUR_SWEEP, 3, true, true}, mark->from, end);
         ViewBody thing;
         if (pointing_find_slot(view, mark->slot, &thing))
-            wire_outline((Wire){picture, COLOR_SWEEP, 1.4f, true, false},
+            wire_outline((Wire){picture, COLOUR_SWEEP, 1.4f, true, false},
                          (Pose){mark->from, thing.pose.orientation}, &thing.look);
     }
 }
@@ -109,21 +109,21 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
         if (!pointing_find_slot(view, ghost->slot, &drawn)
             || drift_between(ghost->pose, drawn.pose, &drawn.look) < GHOST_DISTANCE)
             continue;
-        wire_outline((Wire){picture, COLOR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
+        wire_outline((Wire){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
     }
 }
 
 // ---- Islands ----
 
-Color overlays_island_color(uint32_t island) {
-    static const uint32_t colors[] = {0xf2762e, 0x8fd130, 0xee5fae, 0xf7cf26,
-                                      0x12c8b0, 0xe5484d, 0xb86af0, 0x5fd4f4};
-    return color_from_hex(colors[island % COUNT_OF(colors)]);
+Colour overlays_island_colour(uint32_t island) {
+    static const uint32_t colours[] = {0xf2762e, 0x8fd130, 0xee5fae, 0xf7cf26,
+                                       0x12c8b0, 0xe5484d, 0xb86af0, 0x5fd4f4};
+    return colour_from_hex(colours[island % COUNT_OF(colours)]);
 }
 
-static void paint(ViewBody *body, Color color) {
-    body->look.has_color = true;
-    body->look.color = (uint32_t)color.r << 16 | (uint32_t)color.g << 8 | color.b;
+static void paint(ViewBody *body, Colour colour) {
+    body->look.has_colour = true;
+    body->look.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
 }
 
 const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view) {
@@ -131,14 +131,14 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
     ViewBody *bodies = tinting->bodies.items;
     for (size_t i = 0; i < view->body_count; i++) {
         bodies[i] = view->bodies[i];
-        paint(&bodies[i], COLOR_UNMARKED);
+        paint(&bodies[i], COLOUR_UNMARKED);
     }
     for (size_t i = 0; i < survey->islands.count; i++) {
         const IslandMark *mark = &survey->islands.items[i];
         const ViewBody *body = pointing_find_body(view, mark->slot);
         if (body)
             paint(&bodies[body - view->bodies],
-                  mark->is_asleep ? COLOR_ASLEEP : overlays_island_color(mark->island));
+                  mark->is_asleep ? COLOUR_ASLEEP : overlays_island_colour(mark->island));
     }
     tinting->view = *view;
     tinting->view.bodies = bodies;

@@ -5,16 +5,16 @@
 #include "client/session/view.h"
 #include "common/protocol/readings.h"
 
-#define COLOR_PUSHING ((Color){255, 214, 64, 255})
-#define COLOR_NEAR ((Color){196, 222, 255, 255})
-#define COLOR_TOO_DEEP ((Color){255, 72, 64, 255})
-#define COLOR_BOUNDS ((Color){255, 255, 255, 215})
-#define COLOR_ASLEEP ((Color){66, 88, 140, 255})
-#define COLOR_UNMARKED ((Color){176, 178, 182, 255})
-#define COLOR_VELOCITY ((Color){96, 255, 150, 255})
-#define COLOR_SPIN ((Color){224, 140, 255, 255})
-#define COLOR_SWEEP ((Color){80, 226, 255, 255})
-#define COLOR_GHOST ((Color){255, 130, 214, 255})
+#define COLOUR_PUSHING ((Colour){255, 214, 64, 255})
+#define COLOUR_NEAR ((Colour){196, 222, 255, 255})
+#define COLOUR_TOO_DEEP ((Colour){255, 72, 64, 255})
+#define COLOUR_BOUNDS ((Colour){255, 255, 255, 215})
+#define COLOUR_ASLEEP ((Colour){66, 88, 140, 255})
+#define COLOUR_UNMARKED ((Colour){176, 178, 182, 255})
+#define COLOUR_VELOCITY ((Colour){96, 255, 150, 255})
+#define COLOUR_SPIN ((Colour){224, 140, 255, 255})
+#define COLOUR_SWEEP ((Colour){80, 226, 255, 255})
+#define COLOUR_GHOST ((Colour){255, 130, 214, 255})
 
 #define DEEP_OVERLAP 0.01f     // m
 #define SPEED_PER_METRE 5.0f   // m/s, of an arrow
@@ -31,7 +31,7 @@ void overlays_draw(const Survey *survey, uint32_t shows, const View *view, Pictu
 /// Outlines each of `ghosts` that is not where the view has it.
 void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *picture);
 
-Color overlays_island_color(uint32_t island);
+Colour overlays_island_colour(uint32_t island);
 
 /// All zeroes is the start.
 typedef struct {

@@ -32,8 +32,8 @@ static void draw_ellipsoid(Pose pose, Vec3 semi_axes, Picture *picture) {
     Vec3 z = quat_rotate(pose.orientation, vec3(0, 0, semi_axes.z));
     const Vec3 axes[] = {x, y, z, x, y};
     // The halves behind the body show faintly, which gives the eye the depth.
-    const Wire wires[] = {{picture, color_fade(COLOR_ELLIPSOID, 0.45f), 1.4f, .is_xray = true},
-                          {picture, COLOR_ELLIPSOID, .width = 2.2f}};
+    const Wire wires[] = {{picture, colour_fade(COLOUR_ELLIPSOID, 0.45f), 1.4f, .is_xray = true},
+                          {picture, COLOUR_ELLIPSOID, .width = 2.2f}};
     for (int pass = 0; pass < 2; pass++)
         for (int i = 0; i < 3; i++) wire_ring(wires[pass], pose.position, axes[i], axes[i + 1]);
 
@@ -53,8 +53,8 @@ static void draw_direction(Wire wire, Vec3 from, Vec3 vector, float length) {
 }
 
 void specimen_draw(const Inspection *inspection, const ViewBody *drawn, Picture *picture) {
-    const Color white = {255, 255, 255, 255};
-    wire_outline((Wire){picture, color_fade(white, 0.4f), 1.2f, .is_xray = true}, drawn->pose,
+    const Colour white = {255, 255, 255, 255};
+    wire_outline((Wire){picture, colour_fade(white, 0.4f), 1.2f, .is_xray = true}, drawn->pose,
                  &drawn->look);
     wire_outline((Wire){picture, white, .width = 2.4f}, drawn->pose, &drawn->look);
     if (inspection->is_static) return;
@@ -63,8 +63,8 @@ void specimen_draw(const Inspection *inspection, const ViewBody *drawn, Picture 
     Vec3 centre = drawn->pose.position;
     draw_ellipsoid(drawn->pose, specimen_ellipsoid(inspection, 1.15f * reach), picture);
     if (vec3_length(inspection->spin) < LEAST_SPIN) return;
-    draw_direction((Wire){picture, COLOR_ANGULAR_MOMENTUM, 3, true, true}, centre,
+    draw_direction((Wire){picture, COLOUR_ANGULAR_MOMENTUM, 3, true, true}, centre,
                    inspection->angular_momentum, 1.8f * reach);
-    draw_direction((Wire){picture, COLOR_SPIN, 3, true, true}, centre, inspection->spin,
+    draw_direction((Wire){picture, COLOUR_SPIN, 3, true, true}, centre, inspection->spin,
                    1.45f * reach);
 }

@@ -5,8 +5,8 @@
 #include "client/session/view.h"
 #include "common/protocol/readings.h"
 
-#define COLOR_ELLIPSOID ((Color){110, 214, 255, 255})
-#define COLOR_ANGULAR_MOMENTUM ((Color){255, 160, 70, 255})
+#define COLOUR_ELLIPSOID ((Colour){110, 214, 255, 255})
+#define COLOUR_ANGULAR_MOMENTUM ((Colour){255, 160, 70, 255})
 
 /// The semi-axes of the inertia ellipsoid along the body's own axes. Each goes as one over the root
 /// of the solver's moment about that axis, and the longest is `reach`. All zero for a static body.

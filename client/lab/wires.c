@@ -5,13 +5,13 @@
 enum { RING_SIDES = 32 };
 #define HEAD_PIXELS 10.0f
 
-static const Color EDGE = {14, 16, 22, 170};
+static const Colour EDGE = {14, 16, 22, 170};
 
 void wire_line(Wire wire, Vec3 from, Vec3 to) {
     WorldLines *lines = wire.is_xray ? &wire.picture->xrays : &wire.picture->lines;
     if (lines->count >= MAX_WIRES || !vec3_is_finite(from) || !vec3_is_finite(to)) return;
     float width = float_max(wire.width * (float)wire.picture->height / 720, 1);
-    array_push(lines, (WorldLine){{from, 0, wire.color}, {to, 0, wire.color}, width, 0});
+    array_push(lines, (WorldLine){{from, 0, wire.colour}, {to, 0, wire.colour}, width, 0});
 }
 
 /// What one pixel of a picture 720 high spans at `point`, in m.
@@ -22,7 +22,7 @@ static float pixel_at(const Picture *picture, Vec3 point) {
 }
 
 static Wire edge_of(Wire wire) {
-    return (Wire){wire.picture, color_fade(EDGE, (float)wire.color.a / 255), wire.width + 2,
+    return (Wire){wire.picture, colour_fade(EDGE, (float)wire.colour.a / 255), wire.width + 2,
                   wire.is_xray, false};
 }
 

@@ -9,7 +9,7 @@ enum { MAX_WIRES = 60000 };
 
 typedef struct {
     Picture *picture;
-    Color color;
+    Colour colour;
     float width;    // pixels of a picture 720 high
     bool is_xray;   // it shows through bodies
     bool has_edge;  // a dark one, which sets a dot or an arrow off from any background

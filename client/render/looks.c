@@ -5,7 +5,7 @@
 
 // ---- Bodies ----
 
-static uint32_t default_color(const Look *look, uint32_t pick) {
+static uint32_t default_colour(const Look *look, uint32_t pick) {
     static const uint32_t bright[] = {0xd9483b, 0xf0a830, 0x3d8fd9, 0x3fae7a, 0x9a62c9};
     if (look->is_static) return 0x8d9096;
     if (look->shape == SHAPE_BOX) return 0xc8935a;
@@ -19,17 +19,17 @@ static uint8_t scale_channel(uint8_t value, int factor) {
 }
 
 // From 9% darker to 7% lighter, and a little warmer or cooler.
-static Color body_color(uint32_t id, const Look *look) {
+static Colour body_colour(uint32_t id, const Look *look) {
     uint64_t bits = random_bits(&(Random){id});
-    Color color =
-        color_from_hex(look->has_color ? look->color : default_color(look, (uint32_t)(bits >> 32)));
+    Colour colour = colour_from_hex(
+        look->has_colour ? look->colour : default_colour(look, (uint32_t)(bits >> 32)));
     int light = 932 + (int)((bits & 255) * 164 >> 8), warmth = (int)((bits >> 8 & 255) / 5) - 25;
-    return (Color){scale_channel(color.r, light + warmth), scale_channel(color.g, light),
-                   scale_channel(color.b, light - warmth), color.a};
+    return (Colour){scale_channel(colour.r, light + warmth), scale_channel(colour.g, light),
+                    scale_channel(colour.b, light - warmth), colour.a};
 }
 
 void picture_add_body(Picture *picture, uint32_t id, Pose pose, const Look *look) {
-    Instance instance = {.pose = pose, .color = body_color(id, look)};
+    Instance instance = {.pose = pose, .colour = body_colour(id, look)};
     if (look->shape == SHAPE_BOX) {
         instance.half_extents = vec3_scale(look->size, 0.5f);
         instance.finish = (Finish){.gloss = 16, .grain = 255};
@@ -52,7 +52,7 @@ static float scale_near_eye(const Picture *picture, Vec3 position, float whole) 
 }
 
 typedef struct {
-    uint32_t color;
+    uint32_t colour;
     Finish finish;
     float halo;      // in radii of the shot; 0 for none
     uint8_t billow;  // of the halo
@@ -65,8 +65,8 @@ static const ShotLook SHOT_LOOKS[SHOT_TYPE_COUNT] = {
     [SHOT_LASER] = {0x28d8ff, {.glow = 255}, 3.8f, 0},
 };
 
-Color shot_color(ShotType type) {
-    return color_from_hex(SHOT_LOOKS[type].color);
+Colour shot_colour(ShotType type) {
+    return colour_from_hex(SHOT_LOOKS[type].colour);
 }
 
 void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest) {
@@ -75,16 +75,16 @@ void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, floa
     if (radius > 0) radius *= scale_near_eye(picture, position, 7 * radius);
     if (radius <= 0) return;
 
-    Color color = shot_color(type);
+    Colour colour = shot_colour(type);
     array_push(&picture->rounds, (Instance){{position, quat_identity()},
                                             .radius = radius,
-                                            .color = color,
+                                            .colour = colour,
                                             .finish = look->finish});
     if (look->halo == 0) return;
     float halo = radius * look->halo, distance = vec3_distance(position, picture->camera.position);
     // Flames churn as the shot moves.
     float turn = 40 * (position.x + position.y + position.z);
-    array_push(&picture->puffs, (Puff){position, halo, color_fade(color, 0.14f * distance / halo),
+    array_push(&picture->puffs, (Puff){position, halo, colour_fade(colour, 0.14f * distance / halo),
                                        255, look->billow, (uint8_t)lrintf(turn)});
 }
 
@@ -99,7 +99,7 @@ typedef struct {
     Vec3 centre;
     Quat orientation;
     float half_length, radius;
-    uint32_t color;  // or HULL or TRIM, which are the player's own
+    uint32_t colour;  // or HULL or TRIM, which are the player's own
     uint8_t glow;
 } Part;
 
@@ -126,20 +126,20 @@ static const Part PLAYER_PARTS[] = {
     {{0, 0.4f, 0.08f}, LENGTHWISE, 0.17f, 0.11f, TRIM, 0},  // crest
 };
 
-static const uint32_t PLAYER_COLORS[] = {0xe5484d, 0x2f7fe8, 0xf7b916, 0xa14fe0,
-                                         0x12b8a6, 0xf2762e, 0xee5fae, 0x8fd130,
-                                         0x5fd4f4, 0x1d7a3a, 0x8a5230, 0x2b3190};
+static const uint32_t PLAYER_COLOURS[] = {0xe5484d, 0x2f7fe8, 0xf7b916, 0xa14fe0,
+                                          0x12b8a6, 0xf2762e, 0xee5fae, 0x8fd130,
+                                          0x5fd4f4, 0x1d7a3a, 0x8a5230, 0x2b3190};
 
-Color player_color(uint32_t id) {
-    return color_from_hex(PLAYER_COLORS[id % COUNT_OF(PLAYER_COLORS)]);
+Colour player_colour(uint32_t id) {
+    return colour_from_hex(PLAYER_COLOURS[id % COUNT_OF(PLAYER_COLOURS)]);
 }
 
 // Players whose hulls are alike differ in their trim.
-static Color part_color(const Part *part, uint32_t id) {
-    uint32_t lap = id / COUNT_OF(PLAYER_COLORS);
-    if (part->color == HULL) return player_color(id);
-    if (part->color != TRIM) return color_from_hex(part->color);
-    return lap == 0 ? color_from_hex(0xe9e9e4) : player_color(id + lap);
+static Colour part_colour(const Part *part, uint32_t id) {
+    uint32_t lap = id / COUNT_OF(PLAYER_COLOURS);
+    if (part->colour == HULL) return player_colour(id);
+    if (part->colour != TRIM) return colour_from_hex(part->colour);
+    return lap == 0 ? colour_from_hex(0xe9e9e4) : player_colour(id + lap);
 }
 
 void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
@@ -149,14 +149,14 @@ void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
 
     for (size_t i = 0; i < COUNT_OF(PLAYER_PARTS); i++) {
         const Part *part = &PLAYER_PARTS[i];
-        if (part->radius < SMALLEST_PART * distance && part->color != HULL) continue;
+        if (part->radius < SMALLEST_PART * distance && part->colour != HULL) continue;
         Vec3 offset = quat_rotate(camera.orientation, part->centre);
         Instance instance = {
             .pose = {vec3_add_scaled(camera.position, offset, scale),
                      quat_mul(camera.orientation, part->orientation)},
             .half_extents = {0, part->half_length * scale, 0},
             .radius = part->radius * scale,
-            .color = part_color(part, id),
+            .colour = part_colour(part, id),
             .finish = {.gloss = 200, .glow = part->glow},
         };
         array_push(&picture->rounds, instance);

@@ -16,5 +16,5 @@ void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, floa
 /// A small flying machine that faces where its player's camera does. `id` picks its colours.
 void picture_add_player(Picture *picture, uint32_t id, Pose camera);
 
-Color shot_color(ShotType type);
-Color player_color(uint32_t id);
+Colour shot_colour(ShotType type);
+Colour player_colour(uint32_t id);

@@ -129,7 +129,7 @@ static const Layout INSTANCE_LAYOUT = {
     .attributes = {{3, GL_FLOAT, offsetof(Instance, pose.position)},
                    {4, GL_FLOAT, offsetof(Instance, pose.orientation)},
                    {4, GL_FLOAT, offsetof(Instance, half_extents)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, color)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, colour)},
                    {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}},
 };
 
@@ -138,7 +138,7 @@ static const Layout PUFF_LAYOUT = {
     .divisor = 1,
     .stride = sizeof(Puff),
     .attributes = {{4, GL_FLOAT, offsetof(Puff, position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Puff, color)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(Puff, colour)},
                    {3, GL_UNSIGNED_BYTE, offsetof(Puff, glow)}},
 };
 
@@ -147,9 +147,9 @@ static const Layout LINE_LAYOUT = {
     .divisor = 1,
     .stride = sizeof(WorldLine),
     .attributes = {{4, GL_FLOAT, offsetof(WorldLine, from.position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, from.color)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, from.colour)},
                    {4, GL_FLOAT, offsetof(WorldLine, to.position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, to.color)},
+                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, to.colour)},
                    {2, GL_FLOAT, offsetof(WorldLine, least_width)}},
 };
 

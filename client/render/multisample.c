@@ -8,8 +8,8 @@ static Multisample create(int width, int height, int samples) {
     if (target.samples < 2) return target;
 
     const GLenum kind = GL_TEXTURE_2D_MULTISAMPLE;
-    glGenTextures(1, &target.color_texture);
-    glBindTexture(kind, target.color_texture);
+    glGenTextures(1, &target.colour_texture);
+    glBindTexture(kind, target.colour_texture);
     glTexImage2DMultisample(kind, target.samples, GL_RGBA8, width, height, GL_TRUE);
     glGenRenderbuffers(1, &target.depth);
     glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
@@ -18,7 +18,7 @@ static Multisample create(int width, int height, int samples) {
 
     glGenFramebuffers(1, &target.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, target.color_texture, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, target.colour_texture, 0);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
     target.is_usable = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     return target;
@@ -29,13 +29,13 @@ bool multisample_fit(Multisample *target, int width, int height, int samples) {
         multisample_destroy(target);
         *target = create(width, height, samples);
     }
-    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->color_texture);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->colour_texture);
     return target->is_usable;
 }
 
 void multisample_destroy(Multisample *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteTextures(1, &target->color_texture);
+    glDeleteTextures(1, &target->colour_texture);
     glDeleteRenderbuffers(1, &target->depth);
     *target = (Multisample){0};
 }

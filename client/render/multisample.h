@@ -6,7 +6,7 @@
 
 /// All zeroes is none.
 typedef struct {
-    GLuint framebuffer, color_texture, depth;
+    GLuint framebuffer, colour_texture, depth;
     int width, height, samples;
     bool is_usable;
 } Multisample;

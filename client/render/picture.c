@@ -17,8 +17,8 @@ void picture_free(Picture *picture) {
     array_free(&picture->xrays);
 }
 
-void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color) {
-    array_push(&picture->lines, (WorldLine){{from, 0, color}, {to, 0, color}, width, 0});
+void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Colour colour) {
+    array_push(&picture->lines, (WorldLine){{from, 0, colour}, {to, 0, colour}, width, 0});
 }
 
 float picture_lens(const Picture *picture) {

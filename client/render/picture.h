@@ -12,7 +12,7 @@
 /// In sRGB. `a` is opacity, which bodies ignore.
 typedef struct {
     uint8_t r, g, b, a;
-} Color;
+} Colour;
 
 /// Each from 0 to 255.
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     Pose pose;
     Vec3 half_extents;
     float radius;
-    Color color;
+    Colour colour;
     Finish finish;
 } Instance;
 
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     Vec3 position;
     float radius;
-    Color color;
+    Colour colour;
     uint8_t glow;    // from 0 for smoke to 255 for fire
     uint8_t billow;  // from 0 for an even halo to 255 for a lumpy cloud
     uint8_t turn;    // in 256ths of a circle, so that no two look alike
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     Vec3 position;
     float radius;  // m
-    Color color;
+    Colour colour;
 } LineEnd;
 
 /// A translucent line. The GPU reads it as it is: see shaders/line.vert.
@@ -88,7 +88,7 @@ void picture_clear(Picture *picture);
 void picture_free(Picture *picture);
 
 /// A line of one colour, `width` pixels wide.
-void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Color color);
+void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Colour colour);
 
 /// The tangent of half the field of view.
 float picture_lens(const Picture *picture);
@@ -98,19 +98,19 @@ float picture_lens(const Picture *picture);
 bool picture_project(const Picture *picture, Vec3 point, Point *pixel);
 
 /// An opaque colour from 0xRRGGBB.
-static inline Color color_from_hex(uint32_t hex) {
-    return (Color){(uint8_t)(hex >> 16), (uint8_t)(hex >> 8), (uint8_t)hex, 255};
+static inline Colour colour_from_hex(uint32_t hex) {
+    return (Colour){(uint8_t)(hex >> 16), (uint8_t)(hex >> 8), (uint8_t)hex, 255};
 }
 
 /// With its opacity multiplied by `opacity`, which is clamped to between 0 and 1.
-static inline Color color_fade(Color color, float opacity) {
-    color.a = (uint8_t)((float)color.a * float_clamp(opacity, 0, 1));
-    return color;
+static inline Colour colour_fade(Colour colour, float opacity) {
+    colour.a = (uint8_t)((float)colour.a * float_clamp(opacity, 0, 1));
+    return colour;
 }
 
-static inline Color color_mix(Color from, Color to, float fraction) {
+static inline Colour colour_mix(Colour from, Colour to, float fraction) {
     int b = (int)(256 * float_clamp(fraction, 0, 1)), a = 256 - b;
-    return (Color){(uint8_t)((from.r * a + to.r * b) >> 8), (uint8_t)((from.g * a + to.g * b) >> 8),
-                   (uint8_t)((from.b * a + to.b * b) >> 8),
-                   (uint8_t)((from.a * a + to.a * b) >> 8)};
+    return (Colour){
+        (uint8_t)((from.r * a + to.r * b) >> 8), (uint8_t)((from.g * a + to.g * b) >> 8),
+        (uint8_t)((from.b * a + to.b * b) >> 8), (uint8_t)((from.a * a + to.a * b) >> 8)};
 }

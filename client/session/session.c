@@ -264,7 +264,7 @@ uint32_t client_session_player(const ClientSession *session) {
 void client_session_set_camera(ClientSession *session, Pose camera) {
     float squared = quat_dot(camera.orientation, camera.orientation);
     if (!session->has_joined || !vec3_is_finite(camera.position) || !isnormal(squared)) return;
-    CameraCode code = camera_encode((Pose){camera.position, quat_normalize(camera.orientation)});
+    CameraCode code = camera_encode((Pose){camera.position, quat_normalise(camera.orientation)});
     if (!session->has_camera || memcmp(&code, &session->camera, sizeof code) != 0)
         session->has_news = true;
     session->has_camera = true;

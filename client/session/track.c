@@ -45,7 +45,7 @@ static Pose pose_at(const State *state, const Traits *traits, double tick) {
     if (state->motion.mode == MOTION_RESTING) return state->motion.pose;
     float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);
     Pose pose = motion_pose_after(&state->motion, traits, seconds);
-    pose.orientation = quat_normalize(pose.orientation);
+    pose.orientation = quat_normalise(pose.orientation);
     return pose;
 }
 

@@ -32,38 +32,38 @@ void canvas_free(Canvas *canvas) {
 // ---- Shapes ----
 
 static void add(Canvas *canvas, Mark mark) {
-    mark.color.a = (uint8_t)((float)mark.color.a * float_clamp(canvas->opacity, 0, 1));
-    if (mark.color.a > 0 && mark.half_width > 0 && mark.half_height > 0)
+    mark.colour.a = (uint8_t)((float)mark.colour.a * float_clamp(canvas->opacity, 0, 1));
+    if (mark.colour.a > 0 && mark.half_width > 0 && mark.half_height > 0)
         array_push(&canvas->marks, mark);
 }
 
-static Mark mark_over(Rect pixels, Color color) {
+static Mark mark_over(Rect pixels, Colour colour) {
     return (Mark){.x = pixels.x + pixels.width / 2,
                   .y = pixels.y + pixels.height / 2,
                   .half_width = pixels.width / 2,
                   .half_height = pixels.height / 2,
                   .cosine = 1,
                   .atlas_x = -1,
-                  .color = color};
+                  .colour = colour};
 }
 
-void canvas_outline(Canvas *canvas, Rect rect, float radius, float thickness, Color color) {
+void canvas_outline(Canvas *canvas, Rect rect, float radius, float thickness, Colour colour) {
     if (rect.width <= 0 || rect.height <= 0) return;
     float scale = canvas->scale, left = roundf(rect.x * scale), top = roundf(rect.y * scale);
     float width = float_max(roundf((rect.x + rect.width) * scale) - left, 1);
     float height = float_max(roundf((rect.y + rect.height) * scale) - top, 1);
-    Mark mark = mark_over((Rect){left, top, width, height}, color);
+    Mark mark = mark_over((Rect){left, top, width, height}, colour);
     mark.radius = float_min(radius * scale, float_min(width, height) / 2);
     mark.border = thickness > 0 ? float_max(roundf(thickness * scale), 1) : 0;
     add(canvas, mark);
 }
 
-void canvas_fill(Canvas *canvas, Rect rect, float radius, Color color) {
-    canvas_outline(canvas, rect, radius, 0, color);
+void canvas_fill(Canvas *canvas, Rect rect, float radius, Colour colour) {
+    canvas_outline(canvas, rect, radius, 0, colour);
 }
 
 void canvas_line(Canvas *canvas, float x0, float y0, float x1, float y1, float thickness,
-                 Color color) {
+                 Colour colour) {
     float half = canvas->scale / 2, length = hypotf(x1 - x0, y1 - y0);
     add(canvas, (Mark){.x = (x0 + x1) * half,
                        .y = (y0 + y1) * half,
@@ -73,11 +73,11 @@ void canvas_line(Canvas *canvas, float x0, float y0, float x1, float y1, float t
                        .sine = length > 0 ? (y1 - y0) / length : 0,
                        .radius = thickness * half,
                        .atlas_x = -1,
-                       .color = color});
+                       .colour = colour});
 }
 
-void canvas_disc(Canvas *canvas, float x, float y, float radius, Color color) {
-    canvas_line(canvas, x, y, x, y, 2 * radius, color);
+void canvas_disc(Canvas *canvas, float x, float y, float radius, Colour colour) {
+    canvas_line(canvas, x, y, x, y, 2 * radius, colour);
 }
 
 // ---- Text ----
@@ -93,12 +93,12 @@ float canvas_text_width(const Canvas *canvas, TextStyle style, const char *text)
 }
 
 /// `x` and `baseline` are whole pixels.
-static void add_glyphs(Canvas *canvas, Pen pen, float x, float baseline, Color color) {
+static void add_glyphs(Canvas *canvas, Pen pen, float x, float baseline, Colour colour) {
     while (pen_step(&pen)) {
         const Glyph *glyph = &pen.glyph;
         Mark mark = mark_over((Rect){x + roundf(pen.x) + (float)glyph->left,
                                      baseline - (float)glyph->top, glyph->width, glyph->height},
-                              color);
+                              colour);
         mark.atlas_x = glyph->x;
         mark.atlas_y = glyph->y;
         add(canvas, mark);
@@ -126,12 +126,12 @@ static float add_line(Canvas *canvas, Rect rect, TextStyle style, const char *te
     float y = roundf((rect.y + rect.height / 2) * scale + CAP_HEIGHT * (float)font.pixels / 2);
     if (style.has_shadow) {
         float drop = ceilf((float)font.pixels / 24);
-        Color shadow = {0, 0, 0, (uint8_t)(style.color.a * 2 / 3)};
+        Colour shadow = {0, 0, 0, (uint8_t)(style.colour.a * 2 / 3)};
         add_glyphs(canvas, body, x + drop, y + drop, shadow);
         add_glyphs(canvas, tail, x + body_width + drop, y + drop, shadow);
     }
-    add_glyphs(canvas, body, x, y, style.color);
-    add_glyphs(canvas, tail, x + body_width, y, style.color);
+    add_glyphs(canvas, body, x, y, style.colour);
+    add_glyphs(canvas, tail, x + body_width, y, style.colour);
     return width / scale;
 }
 

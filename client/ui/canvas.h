@@ -21,7 +21,7 @@ typedef struct {
     float radius;                         // of the corners
     float border;                         // the width of an outline; 0 to fill it
     float atlas_x, atlas_y;               // of a glyph's top left; negative for a plain shape
-    Color color;
+    Colour colour;
 } Mark;
 
 /// Start with all zeroes but for `fonts`, and call canvas_begin.
@@ -39,7 +39,7 @@ typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 
 typedef struct {
     float size;  // units to the em
-    Color color;
+    Colour colour;
     bool is_bold;
     bool has_shadow;  // for text with no panel behind it
     Align align;
@@ -50,13 +50,13 @@ void canvas_begin(Canvas *canvas, int pixel_width, int pixel_height);
 void canvas_free(Canvas *canvas);
 
 /// Rectangles are moved to whole pixels, so that their edges are sharp.
-void canvas_fill(Canvas *canvas, Rect rect, float radius, Color color);
-void canvas_outline(Canvas *canvas, Rect rect, float radius, float thickness, Color color);
-void canvas_disc(Canvas *canvas, float x, float y, float radius, Color color);
+void canvas_fill(Canvas *canvas, Rect rect, float radius, Colour colour);
+void canvas_outline(Canvas *canvas, Rect rect, float radius, float thickness, Colour colour);
+void canvas_disc(Canvas *canvas, float x, float y, float radius, Colour colour);
 
 /// With round ends.
 void canvas_line(Canvas *canvas, float x0, float y0, float x1, float y1, float thickness,
-                 Color color);
+                 Colour colour);
 
 /// One line, midway up `rect`, ending in an ellipsis if it is too wide. Returns its width.
 float canvas_text(Canvas *canvas, Rect rect, TextStyle style, const char *text);

@@ -83,8 +83,8 @@ bool chat_on_event(Chat *chat, Event *event, Line *line) {
 /// Cuts its room off the bottom of `area`. Returns false when there is not enough.
 static bool draw_entry(Canvas *canvas, Rect *area, const ChatLine *said) {
     const float inset = 9, size = TEXT_BODY - 1;
-    TextStyle name = style_bold(size, theme_player_color(said->player));
-    TextStyle body = style_plain(size, said->is_notice ? COLOR_DIM : COLOR_TEXT);
+    TextStyle name = style_bold(size, theme_player_colour(said->player));
+    TextStyle body = style_plain(size, said->is_notice ? COLOUR_DIM : COLOUR_TEXT);
     float indent = 0;
     if (!said->is_notice)
         indent = float_min(canvas_text_width(canvas, name, said->name.text), NAME_WIDTH) + GAP;
@@ -95,7 +95,7 @@ static bool draw_entry(Canvas *canvas, Rect *area, const ChatLine *said) {
     Rect rect = rect_cut_bottom(area, height);
     rect_cut_bottom(area, 3);
     rect.width -= float_max(room - canvas_text_width(canvas, body, said->line.text), 0);
-    canvas_fill(canvas, rect, CONTROL_RADIUS, COLOR_GLASS);
+    canvas_fill(canvas, rect, CONTROL_RADIUS, COLOUR_GLASS);
     rect = rect_inset(rect, inset, 3);
     Rect speaker = rect_cut_left(&rect, indent);
     speaker.width -= GAP;
@@ -106,13 +106,13 @@ static bool draw_entry(Canvas *canvas, Rect *area, const ChatLine *said) {
 }
 
 static void draw_entry_field(Chat *chat, Canvas *canvas, Rect rect) {
-    canvas_fill(canvas, rect, CONTROL_RADIUS, COLOR_PANEL);
-    canvas_outline(canvas, rect, CONTROL_RADIUS, 2, COLOR_ACCENT);
+    canvas_fill(canvas, rect, CONTROL_RADIUS, COLOUR_PANEL);
+    canvas_outline(canvas, rect, CONTROL_RADIUS, 2, COLOUR_ACCENT);
     rect = rect_inset(rect, 10, 0);
     size_t left = chat->field.limit - strlen(chat->field.text);
     if (left < 40)
         canvas_print(canvas, rect_cut_right(&rect, 52),
-                     style_right(style_plain(12, left < 4 ? COLOR_BAD : COLOR_DIM)), "%zu left",
+                     style_right(style_plain(12, left < 4 ? COLOUR_BAD : COLOUR_DIM)), "%zu left",
                      left);
     field_draw(&chat->field, canvas, rect, "Say something. Enter sends; Esc cancels.", true);
 }

@@ -86,7 +86,7 @@ static DialogOutcome run_buttons(Dialog *dialog, Rect row) {
 }
 
 DialogOutcome dialog_run(Dialog *dialog, Canvas *canvas, Event *event) {
-    TextStyle body = style_plain(TEXT_BODY, COLOR_TEXT);
+    TextStyle body = style_plain(TEXT_BODY, COLOUR_TEXT);
     float width = strlen(dialog->text) > 400 ? 1.6f * DIALOG_WIDTH : DIALOG_WIDTH;
     float head = dialog->address[0] ? 60 : 40, field = dialog->asks_password ? 48 : 0;
     float rest = 2 * PADDING + head + field + 20 + BUTTON_HEIGHT;
@@ -97,9 +97,9 @@ DialogOutcome dialog_run(Dialog *dialog, Canvas *canvas, Event *event) {
     area = rect_inset(area, PADDING, PADDING);
 
     Rect top = rect_cut_top(&area, head);
-    canvas_text(canvas, rect_cut_top(&top, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+    canvas_text(canvas, rect_cut_top(&top, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
                 dialog->title);
-    canvas_text(canvas, rect_cut_top(&top, 20), style_plain(TEXT_SMALL, COLOR_DIM),
+    canvas_text(canvas, rect_cut_top(&top, 20), style_plain(TEXT_SMALL, COLOUR_DIM),
                 dialog->address);
     canvas_paragraph(canvas, rect_cut_top(&area, text), body, dialog->text);
 
@@ -119,16 +119,16 @@ bool dialog_run_joining(const UiModel *model, Canvas *canvas, Event *event) {
     theme_panel(canvas, area);
     area = rect_inset(area, PADDING, PADDING);
     canvas_text(canvas, rect_cut_top(&area, 28),
-                style_centred(style_bold(TEXT_HEADING, COLOR_TEXT)),
+                style_centred(style_bold(TEXT_HEADING, COLOUR_TEXT)),
                 model->address ? "Joining" : "Starting the game");
-    canvas_text(canvas, rect_cut_top(&area, 24), style_centred(style_plain(TEXT_BODY, COLOR_DIM)),
+    canvas_text(canvas, rect_cut_top(&area, 24), style_centred(style_plain(TEXT_BODY, COLOUR_DIM)),
                 model->address ? model->address : "Stacking the bricks");
 
     float turn = (float)time_to_seconds(model->now % SECOND);
     for (int i = 0; i < DOTS; i++) {
         float swell = 0.5f + 0.5f * sinf(2 * PI * (turn - (float)i / (2 * DOTS)));
         canvas_disc(canvas, canvas->width / 2 + 16 * ((float)i - (DOTS - 1) / 2.0f), area.y + 20,
-                    2.5f + 2 * swell, COLOR_ACCENT);
+                    2.5f + 2 * swell, COLOUR_ACCENT);
     }
     Form form = {.is_idle = true};  // so that a second Enter does not undo the first
     form_begin(&form, canvas, event);

@@ -109,14 +109,14 @@ static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, b
 
 /// The slider has only the size of gravity.
 static void draw_note(Canvas *canvas, Rect line, const char *refusal, Vec3 gravity) {
-    TextStyle alert = style_plain(TEXT_SMALL, COLOR_ACCENT);
+    TextStyle alert = style_plain(TEXT_SMALL, COLOUR_ACCENT);
     if (refusal)
         canvas_text(canvas, line, alert, refusal);
     else if (gravity.x != 0 || gravity.y > 0 || gravity.z != 0)
         canvas_print(canvas, line, alert, "Gravity is x %.3g, y %.3g, z %.3g; y is up.",
                      (double)gravity.x, (double)gravity.y, (double)gravity.z);
     else
-        canvas_text(canvas, line, style_plain(TEXT_SMALL, COLOR_DIM),
+        canvas_text(canvas, line, style_plain(TEXT_SMALL, COLOUR_DIM),
                     "\u201cOwn\u201d leaves each body its material.");
 }
 
@@ -130,12 +130,12 @@ static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas,
 
     theme_panel(canvas, area);
     area = rect_inset(area, 16, 14);
-    canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+    canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
                 "Experiments");
     draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->laws.gravity);
     rect_cut_top(&area, 6);
     if (!status->has_laws && desk_save_refusal(desk))
-        canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOR_DIM),
+        canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOUR_DIM),
                          "Gravity, friction, restitution and iterations are set here. To change "
                          "them, join with the admin password, or ask the host to open the lab to "
                          "all. The overlays, the inspector and the graphs work for everyone.");

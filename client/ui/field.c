@@ -9,7 +9,7 @@
 #include "client/ui/theme.h"
 #include "common/base/text.h"
 
-#define STYLE style_plain(TEXT_BODY, COLOR_TEXT)
+#define STYLE style_plain(TEXT_BODY, COLOUR_TEXT)
 #define BULLET "\u2022"
 
 Field field_with(const char *text, size_t limit) {
@@ -151,12 +151,12 @@ void field_draw(Field *field, Canvas *canvas, Rect rect, const char *hint, bool 
     Rect band = rect_inset(rect, 0, (rect.height - 20) / 2);
     band.width = shown.edges[last] - start;
     if (has_focus && field->is_selected)
-        canvas_fill(canvas, band, 2, color_with_opacity(COLOR_ACCENT, 80));
+        canvas_fill(canvas, band, 2, colour_with_opacity(COLOUR_ACCENT, 80));
     if (shown.count == 0)
-        canvas_text(canvas, rect_inset(rect, 3, 0), style_plain(TEXT_BODY, COLOR_FAINT), hint);
+        canvas_text(canvas, rect_inset(rect, 3, 0), style_plain(TEXT_BODY, COLOUR_FAINT), hint);
     rect.width += GAP;  // it fits already, but for the kerning at its start
     canvas_text(canvas, rect, STYLE, shown.text + shown.offsets[field->first]);
 
     Rect caret = {rect.x + shown.edges[shown.cursor] - start, band.y, 1.5f, band.height};
-    if (has_focus) canvas_fill(canvas, caret, 0, COLOR_ACCENT);
+    if (has_focus) canvas_fill(canvas, caret, 0, COLOUR_ACCENT);
 }

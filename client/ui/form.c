@@ -89,7 +89,7 @@ static int take_step(Form *form) {
 
 static void draw_focus(Form *form, Rect rect) {
     if (!form_has_focus(form)) return;
-    canvas_outline(form->canvas, rect_inset(rect, -3, -3), CONTROL_RADIUS + 3, 2, COLOR_TEXT);
+    canvas_outline(form->canvas, rect_inset(rect, -3, -3), CONTROL_RADIUS + 3, 2, COLOUR_TEXT);
 }
 
 static int clamp(int value, int low, int high) {
@@ -102,7 +102,7 @@ static int clamp(int value, int low, int high) {
 Rect form_row(Form *form, Rect *area, float label_width, const char *label) {
     Rect row = rect_cut_top(area, CONTROL_HEIGHT);
     rect_cut_top(area, GAP);
-    canvas_text(form->canvas, rect_cut_left(&row, label_width), style_plain(TEXT_BODY, COLOR_DIM),
+    canvas_text(form->canvas, rect_cut_left(&row, label_width), style_plain(TEXT_BODY, COLOUR_DIM),
                 label);
     return row;
 }
@@ -114,12 +114,12 @@ bool form_button(Form *form, Rect rect, ButtonKind kind, const char *label) {
                           && event_take_key(form->event, GLFW_KEY_ENTER));
 
     bool is_lit = is_hovered(form, rect);
-    Color fill = is_lit && kind == BUTTON_PLAIN ? COLOR_LINE : COLOR_CONTROL;
+    Colour fill = is_lit && kind == BUTTON_PLAIN ? COLOUR_LINE : COLOUR_CONTROL;
     float size = rect.height < CONTROL_HEIGHT - 1 ? TEXT_SMALL : TEXT_BODY;
-    TextStyle style = style_plain(size, kind == BUTTON_DISABLED ? COLOR_FAINT : COLOR_TEXT);
+    TextStyle style = style_plain(size, kind == BUTTON_DISABLED ? COLOUR_FAINT : COLOUR_TEXT);
     if (kind == BUTTON_PRIMARY) {
-        fill = is_lit ? (Color){255, 203, 112, 255} : COLOR_ACCENT;
-        style = style_bold(size, COLOR_ON_ACCENT);
+        fill = is_lit ? (Colour){255, 203, 112, 255} : COLOUR_ACCENT;
+        style = style_bold(size, COLOUR_ON_ACCENT);
     }
     canvas_fill(form->canvas, rect, CONTROL_RADIUS, fill);
     float needed = canvas_text_width(form->canvas, style, label) + GAP;
@@ -136,11 +136,11 @@ bool form_switch(Form *form, Rect rect, bool *value) {
 
     Rect rest = rect_inset(rect, GAP, 0);
     Rect track = rect_inset(rect_cut_left(&rest, 42), 0, (rect.height - 22) / 2);
-    if (is_hovered(form, rect)) canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOR_CONTROL);
-    canvas_fill(form->canvas, track, 11, *value ? COLOR_ACCENT : COLOR_LINE);
+    if (is_hovered(form, rect)) canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOUR_CONTROL);
+    canvas_fill(form->canvas, track, 11, *value ? COLOUR_ACCENT : COLOUR_LINE);
     canvas_fill(form->canvas, (Rect){track.x + (*value ? 23.0f : 3.0f), track.y + 3, 16, 16}, 8,
-                *value ? COLOR_ON_ACCENT : COLOR_DIM);
-    canvas_text(form->canvas, rect_inset(rest, 10, 0), style_plain(TEXT_BODY, COLOR_TEXT),
+                *value ? COLOUR_ON_ACCENT : COLOUR_DIM);
+    canvas_text(form->canvas, rect_inset(rest, 10, 0), style_plain(TEXT_BODY, COLOUR_TEXT),
                 *value ? "On" : "Off");
     draw_focus(form, rect);
     return is_changed;
@@ -153,13 +153,13 @@ bool form_choice(Form *form, Rect rect, const char *const *labels, int count, in
     *value = clamp(*value + take_step(form), 0, count - 1);
     if (take_key(form, GLFW_KEY_SPACE)) *value = (*value + 1) % count;
 
-    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOR_WELL);
+    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOUR_WELL);
     for (int i = 0; i < count; i++) {
         Rect part = rect_inset((Rect){rect.x + (float)i * width, rect.y, width, rect.height}, 3, 3);
-        TextStyle style = style_plain(TEXT_BODY, is_hovered(form, part) ? COLOR_TEXT : COLOR_DIM);
+        TextStyle style = style_plain(TEXT_BODY, is_hovered(form, part) ? COLOUR_TEXT : COLOUR_DIM);
         if (i == *value) {
-            canvas_fill(form->canvas, part, 5, color_with_opacity(COLOR_ACCENT, 44));
-            style = style_bold(TEXT_BODY, COLOR_ACCENT);
+            canvas_fill(form->canvas, part, 5, colour_with_opacity(COLOUR_ACCENT, 44));
+            style = style_bold(TEXT_BODY, COLOUR_ACCENT);
         }
         canvas_text(form->canvas, part, style_centred(style), labels[i]);
     }
@@ -199,11 +199,11 @@ bool form_slider(Form *form, Rect rect, const Range *range, float *value) {
     if (take_key(form, GLFW_KEY_END)) *value = range->high;
 
     float fraction = float_clamp(range_fraction(range, *value), 0, 1);
-    if (is_hovered(form, rect)) canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOR_CONTROL);
-    theme_bar(form->canvas, track, fraction, COLOR_ACCENT);
+    if (is_hovered(form, rect)) canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOUR_CONTROL);
+    theme_bar(form->canvas, track, fraction, COLOUR_ACCENT);
     canvas_disc(form->canvas, track.x + fraction * track.width, track.y + track.height / 2, 8,
-                COLOR_TEXT);
-    TextStyle style = style_right(style_plain(TEXT_BODY, COLOR_TEXT));
+                COLOUR_TEXT);
+    TextStyle style = style_right(style_plain(TEXT_BODY, COLOUR_TEXT));
     if (*value < 0 && range->below_zero)
         canvas_text(form->canvas, figure, style, range->below_zero);
     else
@@ -225,8 +225,8 @@ bool form_field(Form *form, Rect rect, Field *field, const char *hint) {
         is_edited =
             field_on_key(field, event->key, event->modifiers) && event_take(event, EVENT_KEY);
     }
-    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOR_WELL);
-    canvas_outline(form->canvas, rect, CONTROL_RADIUS, 1, COLOR_LINE);
+    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOUR_WELL);
+    canvas_outline(form->canvas, rect, CONTROL_RADIUS, 1, COLOUR_LINE);
     field_draw(field, form->canvas, inside, hint, form_has_focus(form));
     draw_focus(form, rect);
     return is_edited;
@@ -266,19 +266,19 @@ void form_list(Form *form, Rect rect, float row_height, int count, List *list) {
         list->first -= form->event->steps;
     list->first = clamp(list->first, 0, count - list->shown);
 
-    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOR_WELL);
+    canvas_fill(form->canvas, rect, CONTROL_RADIUS, COLOUR_WELL);
     for (int i = list->first; i < list->first + list->shown; i++) {
         Rect row = list_row(list, i);
         if (is_clicked && is_hovered(form, row)) list->selected = i;
         if (i == list->selected)
-            canvas_fill(form->canvas, row, 5, color_with_opacity(COLOR_ACCENT, 44));
+            canvas_fill(form->canvas, row, 5, colour_with_opacity(COLOUR_ACCENT, 44));
         else if (is_hovered(form, row))
-            canvas_fill(form->canvas, row, 5, COLOR_CONTROL);
+            canvas_fill(form->canvas, row, 5, COLOUR_CONTROL);
     }
     if (list->shown < count) {
         float each = rail.height / (float)count;
         Rect thumb = {rail.x + 4, rail.y + each * (float)list->first, 4, each * (float)list->shown};
-        canvas_fill(form->canvas, thumb, 2, COLOR_FAINT);
+        canvas_fill(form->canvas, thumb, 2, COLOUR_FAINT);
     }
     draw_focus(form, rect);
 }

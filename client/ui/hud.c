@@ -33,7 +33,7 @@ static float readiness(const Hud *hud) {
 
 // ---- Aiming ----
 
-static void draw_cross(Canvas *canvas, float spread, float edge, Color color) {
+static void draw_cross(Canvas *canvas, float spread, float edge, Colour colour) {
     static const float arms[][2] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     // Whole pixels either side of the middle keep the four arms alike.
     float pixel = 1 / canvas->scale, thickness = 2 * float_max(roundf(canvas->scale), 1) * pixel;
@@ -42,24 +42,24 @@ static void draw_cross(Canvas *canvas, float spread, float edge, Color color) {
     for (size_t i = 0; i < COUNT_OF(arms); i++)
         canvas_line(canvas, x + spread * arms[i][0], y + spread * arms[i][1],
                     x + (spread + 6) * arms[i][0], y + (spread + 6) * arms[i][1], thickness + edge,
-                    color);
+                    colour);
 }
 
 static void draw_crosshair(const Hud *hud, Canvas *canvas) {
     float spread = 6 + 6 * (1 - readiness(hud));
-    draw_cross(canvas, spread, 2.2f, COLOR_GLASS);
-    draw_cross(canvas, spread, 0, COLOR_TEXT);
+    draw_cross(canvas, spread, 2.2f, COLOUR_GLASS);
+    draw_cross(canvas, spread, 0, COLOUR_TEXT);
 }
 
 static void draw_ball(Canvas *canvas, float x, float y, ShotType type) {
     float radius = 4 + 12 * shot_spec(type)->radius;
-    Color color = shot_color(type);
-    bool is_dark = color.r + color.g + color.b < 3 * 80;
+    Colour colour = shot_colour(type);
+    bool is_dark = colour.r + colour.g + colour.b < 3 * 80;
     canvas_disc(canvas, x, y, radius + (is_dark ? 1.5f : 3),
-                is_dark ? COLOR_DIM : color_with_opacity(color, 60));
-    canvas_disc(canvas, x, y, radius, color);
+                is_dark ? COLOUR_DIM : colour_with_opacity(colour, 60));
+    canvas_disc(canvas, x, y, radius, colour);
     canvas_disc(canvas, x - 0.33f * radius, y - 0.33f * radius, 0.27f * radius,
-                (Color){255, 255, 255, 170});
+                (Colour){255, 255, 255, 170});
 }
 
 static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, ShotType type,
@@ -70,16 +70,17 @@ static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, Shot
     if (is_chosen) {
         Rect charge = slot;
         charge.width *= readiness(hud);
-        canvas_fill(canvas, charge, GLASS_RADIUS, color_with_opacity(COLOR_ACCENT, 56));
-        canvas_outline(canvas, slot, GLASS_RADIUS, 2, hud->cooldown > 0 ? COLOR_DIM : COLOR_ACCENT);
+        canvas_fill(canvas, charge, GLASS_RADIUS, colour_with_opacity(COLOUR_ACCENT, 56));
+        canvas_outline(canvas, slot, GLASS_RADIUS, 2,
+                       hud->cooldown > 0 ? COLOUR_DIM : COLOUR_ACCENT);
     }
     draw_ball(canvas, slot.x + slot.width / 2, slot.y + 21, type);
     const char *key = action_caption(model, (Action)(ACTION_PISTOL + (int)type));
     if (key)
         canvas_text(canvas, (Rect){slot.x + 9, slot.y + 6, 24, 16},
-                    style_bold(12, is_chosen ? COLOR_ACCENT : COLOR_DIM), key);
+                    style_bold(12, is_chosen ? COLOUR_ACCENT : COLOUR_DIM), key);
     TextStyle style =
-        is_chosen ? style_bold(TEXT_SMALL, COLOR_TEXT) : style_plain(TEXT_SMALL, COLOR_DIM);
+        is_chosen ? style_bold(TEXT_SMALL, COLOUR_TEXT) : style_plain(TEXT_SMALL, COLOUR_DIM);
     canvas_text(canvas, rect_cut_bottom(&slot, 28), style_centred(style), titles[type]);
 }
 
@@ -147,14 +148,15 @@ void hud_draw_name_tags(const UiModel *model, Canvas *canvas) {
     qsort(tags, count, sizeof *tags, compare_distances);
     for (size_t i = 0; i < count; i++) {
         const char *name = model->company->players[tags[i].player].name.text;
-        TextStyle style = style_centred(style_bold(TEXT_SMALL, theme_player_color(tags[i].player)));
+        TextStyle style =
+            style_centred(style_bold(TEXT_SMALL, theme_player_colour(tags[i].player)));
         float width = float_min(canvas_text_width(canvas, style, name), 180) + 2 * GAP;
         Rect rect = {tags[i].x / canvas->scale - width / 2, tags[i].y / canvas->scale - 24, width,
                      22};
         if (!*name || overlaps_any(rect, drawn, drawn_count)) continue;
         drawn[drawn_count++] = rect;
         canvas->opacity = 4 * (1 - tags[i].distance / TAG_RANGE);
-        canvas_fill(canvas, rect, CONTROL_RADIUS, COLOR_GLASS);
+        canvas_fill(canvas, rect, CONTROL_RADIUS, COLOUR_GLASS);
         canvas_text(canvas, rect_inset(rect, GAP - 1, 0), style, name);
     }
     canvas->opacity = 1;
@@ -170,7 +172,7 @@ static int signal_bars(const UiModel *model) {
 }
 
 static void draw_link(const UiModel *model, Canvas *canvas) {
-    const Color colors[] = {COLOR_BAD, COLOR_BAD, COLOR_ACCENT, COLOR_GOOD};
+    const Colour colours[] = {COLOUR_BAD, COLOUR_BAD, COLOUR_ACCENT, COLOUR_GOOD};
     int bars = signal_bars(model);
     char text[64] = "No signal";
     if (bars > 0) {
@@ -180,14 +182,14 @@ static void draw_link(const UiModel *model, Canvas *canvas) {
             snprintf(text + used, sizeof text - (size_t)used, "  \u00b7  %.0f%% lost",
                      (double)(100 * model->stats.loss));
     }
-    TextStyle style = style_plain(TEXT_SMALL, bars ? COLOR_TEXT : COLOR_BAD);
+    TextStyle style = style_plain(TEXT_SMALL, bars ? COLOUR_TEXT : COLOUR_BAD);
     float width = canvas_text_width(canvas, style, text) + 43;
     Rect rect = {canvas->width - MARGIN - width, MARGIN, width, 30};
     theme_glass(canvas, rect);
     for (int i = 0; i < 3; i++) {
         float height = 5 + 3.5f * (float)i;
         canvas_fill(canvas, (Rect){rect.x + 11 + 5 * (float)i, rect.y + 21 - height, 3, height}, 1,
-                    i < bars ? colors[bars] : COLOR_LINE);
+                    i < bars ? colours[bars] : COLOUR_LINE);
     }
     rect_cut_left(&rect, 31);
     canvas_text(canvas, rect, style, text);
@@ -207,12 +209,12 @@ static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas, f
                  (double)(100 * stats->server_pace));
     else
         return;
-    theme_banner(canvas, canvas->width / 2, top, style_bold(TEXT_BODY, COLOR_ACCENT), text);
+    theme_banner(canvas, canvas->width / 2, top, style_bold(TEXT_BODY, COLOUR_ACCENT), text);
 }
 
 // ---- Hints ----
 
-#define HINT_STYLE style_plain(TEXT_SMALL, COLOR_DIM)
+#define HINT_STYLE style_plain(TEXT_SMALL, COLOUR_DIM)
 
 static const char *const HINTS[] = {"Lab", "Keys", "Menu"};
 

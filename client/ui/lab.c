@@ -156,16 +156,17 @@ void lab_draw(const LabLayout *layout, const UiModel *model, Canvas *canvas) {
     if (layout->caption.height > 0) lab_draw_caption(model, canvas, layout->caption);
     if (desk->remark)
         theme_banner(canvas, canvas->width / 2, canvas->height / 2 + 36,
-                     style_bold(TEXT_SMALL, COLOR_ACCENT), desk->remark);
+                     style_bold(TEXT_SMALL, COLOUR_ACCENT), desk->remark);
 }
 
-void lab_draw_swatch(Canvas *canvas, Rect *row, Color color) {
+void lab_draw_swatch(Canvas *canvas, Rect *row, Colour colour) {
     Rect place = rect_cut_left(row, 13);
-    canvas_disc(canvas, place.x + 4, place.y + place.height / 2, 4, color_with_opacity(color, 255));
+    canvas_disc(canvas, place.x + 4, place.y + place.height / 2, 4,
+                colour_with_opacity(colour, 255));
 }
 
 void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const char *words) {
-    TextStyle style = style_plain(LAB_TEXT, COLOR_DIM);
+    TextStyle style = style_plain(LAB_TEXT, COLOUR_DIM);
     float width = theme_keycap_width(canvas, key), space = *words ? 12 : 3;
     if (*words) width += 5 + canvas_text_width(canvas, style, words);
     if (width > row->width) return;

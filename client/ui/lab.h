@@ -22,9 +22,9 @@ void lab_draw(const LabLayout *layout, const UiModel *model, Canvas *canvas);
 // ---- The panels ----
 
 #define LAB_TEXT 12.0f
-#define LAB_INSET 12.0f                       // from a panel's sides
-#define LAB_STRIP 30.0f                       // the height of a panel of one line
-#define LAB_GLASS ((Color){13, 17, 26, 222})  // darker than COLOR_GLASS, for small figures
+#define LAB_INSET 12.0f                        // from a panel's sides
+#define LAB_STRIP 30.0f                        // the height of a panel of one line
+#define LAB_GLASS ((Colour){13, 17, 26, 222})  // darker than COLOUR_GLASS, for small figures
 
 enum { LAB_KEY_ROWS = 23, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
 
@@ -55,7 +55,7 @@ void lab_draw_caption(const UiModel *model, Canvas *canvas, Rect rect);
 
 /// These draw at the left of `row` or its right, and cut off what they took. A key that has no
 /// room is left out.
-void lab_draw_swatch(Canvas *canvas, Rect *row, Color color);
+void lab_draw_swatch(Canvas *canvas, Rect *row, Colour colour);
 void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const char *words);
 void lab_draw_hint(const UiModel *model, Canvas *canvas, Rect *row, Align side, Action action,
                    const char *words);

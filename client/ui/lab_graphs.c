@@ -6,10 +6,10 @@
 #include "client/ui/lab.h"
 #include "client/ui/theme.h"
 
-#define COLOR_KINETIC COLOR_ACCENT
-#define COLOR_POTENTIAL ((Color){110, 190, 255, 255})
-#define COLOR_TRACE ((Color){132, 222, 214, 255})
-#define COLOR_ALARM ((Color){226, 44, 40, 255})
+#define COLOUR_KINETIC COLOUR_ACCENT
+#define COLOUR_POTENTIAL ((Colour){110, 190, 255, 255})
+#define COLOUR_TRACE ((Colour){132, 222, 214, 255})
+#define COLOUR_ALARM ((Colour){226, 44, 40, 255})
 
 #define STACKED_ROW 42.0f  // a row this high has its words over its graph, and not beside it
 #define SCALE_WIDTH 50.0f  // at the left of a graph, where no curve goes
@@ -27,19 +27,19 @@ static bool is_known(const Trace *trace, int point) {
 }
 
 /// Only neighbours are joined, so what was not measured stays a gap.
-static void draw_trace(Canvas *canvas, Rect plot, const Trace *trace, float top, Color color) {
+static void draw_trace(Canvas *canvas, Rect plot, const Trace *trace, float top, Colour colour) {
     float last_x = NAN, last_y = NAN;
     for (int i = 0; i < trace->count; i++) {
         if (!is_known(trace, i)) continue;
         float x = x_of(plot, i, trace->count), y = y_of(plot, trace->points[i], top);
         if (is_known(trace, i - 1))
-            canvas_line(canvas, last_x, last_y, x, y, 1.5f, color);
+            canvas_line(canvas, last_x, last_y, x, y, 1.5f, colour);
         else if (!is_known(trace, i + 1))
-            canvas_disc(canvas, x, y, 1.5f, color);
+            canvas_disc(canvas, x, y, 1.5f, colour);
         last_x = x;
         last_y = y;
     }
-    if (!isnan(last_x)) canvas_disc(canvas, last_x, last_y, 2.2f, color);
+    if (!isnan(last_x)) canvas_disc(canvas, last_x, last_y, 2.2f, colour);
 }
 
 /// Room over the highest point, and at least `least`, so that noise does not fill the graph.
@@ -52,27 +52,27 @@ static Rect draw_well(Canvas *canvas, Rect plot, const char *top, const bool *ha
     Rect scale = rect_cut_left(&plot, SCALE_WIDTH);
     if (top)
         canvas_text(canvas, (Rect){scale.x - 4, scale.y, scale.width, 12},
-                    style_right(style_plain(10, COLOR_FAINT)), top);
-    canvas_fill(canvas, plot, 4, COLOR_WELL);
+                    style_right(style_plain(10, COLOUR_FAINT)), top);
+    canvas_fill(canvas, plot, 4, COLOUR_WELL);
     for (int i = 0; has_shot && i < TRACE_POINTS; i++)
         if (has_shot[i])
             canvas_fill(canvas, (Rect){x_of(plot, i, TRACE_POINTS), plot.y, 1, plot.height}, 0,
-                        color_with_opacity(COLOR_TEXT, 60));
+                        colour_with_opacity(COLOUR_TEXT, 60));
     return plot;
 }
 
 /// A graph of two traces names the second too, and gives each name its colour.
 static void draw_names(Canvas *canvas, Rect line, float size, const char *first,
                        const char *second) {
-    TextStyle style = style_plain(size, second ? COLOR_TRACE : COLOR_DIM);
+    TextStyle style = style_plain(size, second ? COLOUR_TRACE : COLOUR_DIM);
     rect_cut_left(&line, canvas_print(canvas, line, style, "%s%s", first, second ? "," : "") + 4);
-    if (second) canvas_text(canvas, line, style_plain(size, COLOR_ACCENT), second);
+    if (second) canvas_text(canvas, line, style_plain(size, COLOUR_ACCENT), second);
 }
 
 /// Writes a row's words, and returns the place of its graph.
 static Rect draw_words(Canvas *canvas, Rect row, const char *first, const char *second,
                        const char *value) {
-    TextStyle figure = style_bold(LAB_TEXT, COLOR_TEXT);
+    TextStyle figure = style_bold(LAB_TEXT, COLOUR_TEXT);
     if (row.height >= STACKED_ROW) {
         rect_cut_top(&row, 2);
         Rect line = rect_cut_top(&row, 17);
@@ -93,7 +93,8 @@ static Rect begin_panel(Canvas *canvas, Rect *area, const char *title) {
     *area = rect_inset(*area, LAB_INSET, GAP);
     Rect head = rect_cut_top(area, GRAPHS_FRAME - 2 * GAP);
     rect_cut_bottom(&head, 2);
-    rect_cut_left(&head, canvas_text(canvas, head, style_bold(TEXT_BODY, COLOR_TEXT), title) + GAP);
+    rect_cut_left(&head,
+                  canvas_text(canvas, head, style_bold(TEXT_BODY, COLOUR_TEXT), title) + GAP);
     return head;
 }
 
@@ -101,7 +102,7 @@ static Rect begin_panel(Canvas *canvas, Rect *area, const char *title) {
 
 static void draw_verdict(const LedgerTraces *ledger, Canvas *canvas, Rect head) {
     if (ledger->unexplained <= 0) {
-        TextStyle style = style_plain(LAB_TEXT, ledger->is_empty ? COLOR_DIM : COLOR_GOOD);
+        TextStyle style = style_plain(LAB_TEXT, ledger->is_empty ? COLOUR_DIM : COLOUR_GOOD);
         canvas_text(canvas, head, style_right(style),
                     ledger->is_empty ? "No steps yet" : "No unexplained energy");
         return;
@@ -109,32 +110,32 @@ static void draw_verdict(const LedgerTraces *ledger, Canvas *canvas, Rect head) 
     char text[64];
     snprintf(text, sizeof text, "%s unexplained",
              quantity_with_prefix(ledger->unexplained, "J").text);
-    TextStyle style = style_centred(style_bold(LAB_TEXT, COLOR_TEXT));
+    TextStyle style = style_centred(style_bold(LAB_TEXT, COLOUR_TEXT));
     Rect badge = rect_cut_right(&head, canvas_text_width(canvas, style, text) + 2 * GAP);
-    canvas_fill(canvas, badge, CONTROL_RADIUS, COLOR_ALARM);
+    canvas_fill(canvas, badge, CONTROL_RADIUS, COLOUR_ALARM);
     canvas_text(canvas, badge, style, text);
 }
 
 static void draw_energy(const LedgerTraces *ledger, Canvas *canvas, Rect area) {
     const Trace *traces[] = {&ledger->kinetic, &ledger->potential, &ledger->total};
     const char *labels[] = {"Kinetic", "Potential", "Total"};
-    const Color colors[] = {COLOR_KINETIC, COLOR_POTENTIAL, COLOR_TEXT};
+    const Colour colours[] = {COLOUR_KINETIC, COLOUR_POTENTIAL, COLOUR_TEXT};
     Rect words = rect_cut_top(&area, 33), plot = rect_cut_top(&area, area.height - 3);
     float width = words.width / 3, top = top_for(ledger->total.most, 1);
     plot = draw_well(canvas, plot, quantity_with_prefix(top, "J").text, ledger->has_shot);
     for (int i = 0; i < TRACE_POINTS; i++) {
         float x = x_of(plot, i, TRACE_POINTS);
         if (ledger->is_unexplained[i])
-            canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOR_ALARM);
-        if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOR_DIM);
+            canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOUR_ALARM);
+        if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOUR_DIM);
     }
     for (int i = 2; i >= 0; i--) {
         Rect cell = rect_cut_right(&words, width), line = rect_cut_top(&cell, 15);
-        lab_draw_swatch(canvas, &line, colors[i]);
-        canvas_text(canvas, line, style_plain(11, COLOR_DIM), labels[i]);
-        canvas_text(canvas, rect_cut_top(&cell, 15), style_bold(LAB_TEXT, COLOR_TEXT),
+        lab_draw_swatch(canvas, &line, colours[i]);
+        canvas_text(canvas, line, style_plain(11, COLOUR_DIM), labels[i]);
+        canvas_text(canvas, rect_cut_top(&cell, 15), style_bold(LAB_TEXT, COLOUR_TEXT),
                     quantity_with_prefix(traces[i]->latest, "J").text);
-        draw_trace(canvas, plot, traces[i], top, colors[i]);
+        draw_trace(canvas, plot, traces[i], top, colours[i]);
     }
 }
 
@@ -152,7 +153,7 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
     };
     Rect area = rect;
     draw_verdict(ledger, canvas, begin_panel(canvas, &area, "Ledger"));
-    if (ledger->unexplained > 0) canvas_outline(canvas, rect, GLASS_RADIUS, 2, COLOR_ALARM);
+    if (ledger->unexplained > 0) canvas_outline(canvas, rect, GLASS_RADIUS, 2, COLOUR_ALARM);
     float height = area.height / LEDGER_ROWS;
     draw_energy(ledger, canvas, rect_cut_top(&area, 3 * height));
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
@@ -162,7 +163,7 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
                                rows[i].spell(trace->latest, rows[i].unit).text);
         const char *unit = rows[i].spell == quantity_plain ? "" : rows[i].unit;  // if it is short
         plot = draw_well(canvas, plot, quantity_with_prefix(top, unit).text, ledger->has_shot);
-        draw_trace(canvas, plot, trace, top, COLOR_TRACE);
+        draw_trace(canvas, plot, trace, top, COLOUR_TRACE);
     }
 }
 
@@ -178,17 +179,18 @@ static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
     if (link->cap > 0) {
         float y = y_of(plot, link->cap, top);
         canvas_fill(canvas, (Rect){plot.x, y, plot.width, 1}, 0,
-                    color_with_opacity(COLOR_BAD, 170));
+                    colour_with_opacity(COLOUR_BAD, 170));
         canvas_print(canvas, (Rect){plot.x - SCALE_WIDTH - 4, y - 6, SCALE_WIDTH, 12},
-                     style_right(style_plain(10, COLOR_BAD)), "cap %.0f", (double)link->cap / 1000);
+                     style_right(style_plain(10, COLOUR_BAD)), "cap %.0f",
+                     (double)link->cap / 1000);
     }
-    draw_trace(canvas, plot, &link->up, top, COLOR_ACCENT);
-    draw_trace(canvas, plot, &link->down, top, COLOR_TRACE);
+    draw_trace(canvas, plot, &link->up, top, COLOUR_ACCENT);
+    draw_trace(canvas, plot, &link->down, top, COLOUR_TRACE);
 }
 
 void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
     Rect head = begin_panel(canvas, &rect, "Network");
-    canvas_text(canvas, head, style_right(style_plain(LAB_TEXT, COLOR_DIM)), "The last 10 s");
+    canvas_text(canvas, head, style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "The last 10 s");
     float height = rect.height / NETWORK_ROWS;
     draw_bandwidth(link, canvas, rect_cut_top(&rect, height));
 
@@ -198,13 +200,13 @@ void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
     float top = top_for(link->loss.most, 0.05f);
     snprintf(text, sizeof text, "%.0f%%", (double)(100 * top));
     plot = draw_well(canvas, plot, text, NULL);
-    draw_trace(canvas, plot, &link->loss, top, COLOR_TRACE);
+    draw_trace(canvas, plot, &link->loss, top, COLOUR_TRACE);
 
     snprintf(text, sizeof text, "%.0f and %.0f ms", (double)(1000 * link->round_trip.latest),
              (double)(1000 * link->view_delay.latest));
     plot = draw_words(canvas, rect, "Round trip", "view delay", text);
     top = top_for(float_max(link->round_trip.most, link->view_delay.most), 0.05f);
     plot = draw_well(canvas, plot, quantity_with_prefix(top, "s").text, NULL);
-    draw_trace(canvas, plot, &link->view_delay, top, COLOR_ACCENT);
-    draw_trace(canvas, plot, &link->round_trip, top, COLOR_TRACE);
+    draw_trace(canvas, plot, &link->view_delay, top, COLOUR_ACCENT);
+    draw_trace(canvas, plot, &link->round_trip, top, COLOUR_TRACE);
 }

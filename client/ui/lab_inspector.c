@@ -9,9 +9,9 @@
 #include "client/ui/theme.h"
 
 #define NUMBER_WIDTH 52.0f
-#define LABEL_STYLE style_plain(LAB_TEXT, COLOR_DIM)
-#define UNIT_STYLE style_plain(11, COLOR_FAINT)
-#define NO_SWATCH ((Color){0})
+#define LABEL_STYLE style_plain(LAB_TEXT, COLOUR_DIM)
+#define UNIT_STYLE style_plain(11, COLOUR_FAINT)
+#define NO_SWATCH ((Colour){0})
 
 static Quantity name_of(uint32_t slot, const char *noun) {
     Quantity name = {"Ground"};
@@ -28,7 +28,7 @@ static float largest_of(const float *values, int count) {
     return largest;
 }
 
-static void draw_label(Canvas *canvas, Rect row, Color swatch, const char *label,
+static void draw_label(Canvas *canvas, Rect row, Colour swatch, const char *label,
                        const char *unit) {
     rect_cut_left(&row, canvas_text(canvas, row, LABEL_STYLE, label) + 4);
     if (*unit) rect_cut_left(&row, canvas_text(canvas, row, UNIT_STYLE, unit) + 4);
@@ -39,11 +39,11 @@ static void draw_numbers(Canvas *canvas, Rect *row, const float *values, int cou
     float largest = largest_of(values, count);
     for (int i = count - 1; i >= 0; i--)
         canvas_text(canvas, rect_cut_right(row, NUMBER_WIDTH),
-                    style_right(style_plain(LAB_TEXT, COLOR_TEXT)),
+                    style_right(style_plain(LAB_TEXT, COLOUR_TEXT)),
                     quantity_among(values[i], largest).text);
 }
 
-static void draw_vector(Canvas *canvas, Rect *area, Color swatch, const char *label,
+static void draw_vector(Canvas *canvas, Rect *area, Colour swatch, const char *label,
                         const char *unit, Vec3 vector) {
     Rect row = rect_cut_top(area, INSPECTOR_LINE);
     draw_numbers(canvas, &row, (const float[]){vector.x, vector.y, vector.z}, 3);
@@ -57,20 +57,20 @@ static void draw_motion(const Inspection *body, Canvas *canvas, Rect *area) {
     draw_numbers(canvas, &row, (const float[]){turn.x, turn.y, turn.z, turn.w}, 4);
     draw_label(canvas, row, NO_SWATCH, "Turn", "xyzw");
     draw_vector(canvas, area, NO_SWATCH, "Velocity", "m/s", body->velocity);
-    draw_vector(canvas, area, COLOR_SPIN, "Spin", "rad/s", body->spin);
-    draw_vector(canvas, area, COLOR_ANGULAR_MOMENTUM, "Ang. mom.", "kg m\u00b2/s",
+    draw_vector(canvas, area, COLOUR_SPIN, "Spin", "rad/s", body->spin);
+    draw_vector(canvas, area, COLOUR_ANGULAR_MOMENTUM, "Ang. mom.", "kg m\u00b2/s",
                 body->angular_momentum);
 }
 
 // ---- Inertia ----
 
 static void draw_bracket(Canvas *canvas, Rect area, float x, float lip) {
-    canvas_fill(canvas, (Rect){x, area.y + 1, 1, area.height - 2}, 0, COLOR_FAINT);
+    canvas_fill(canvas, (Rect){x, area.y + 1, 1, area.height - 2}, 0, COLOUR_FAINT);
     for (int end = 0; end < 2; end++)
         canvas_fill(
             canvas,
             (Rect){x + float_min(lip, 0), area.y + 1 + (float)end * (area.height - 3), 4, 1}, 0,
-            COLOR_FAINT);
+            COLOUR_FAINT);
 }
 
 /// `entries` are row by row. Zeroes are faint, so that what lies off the diagonal stands out.
@@ -83,11 +83,11 @@ static void draw_matrix(Canvas *canvas, Rect area, const char *label, const floa
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++) {
             float entry = entries[3 * row + column];
-            Color color = row == column ? COLOR_TEXT : COLOR_ELLIPSOID;
-            if (fabsf(entry) < 5e-4f * largest && row != column) color = COLOR_FAINT;
+            Colour colour = row == column ? COLOUR_TEXT : COLOUR_ELLIPSOID;
+            if (fabsf(entry) < 5e-4f * largest && row != column) colour = COLOUR_FAINT;
             Rect cell = {area.x + 2 + (float)column * width, area.y + (float)row * height, width,
                          height};
-            canvas_text(canvas, cell, style_right(style_plain(11, color)),
+            canvas_text(canvas, cell, style_right(style_plain(11, colour)),
                         quantity_among(entry / scale, largest / scale).text);
         }
 }
@@ -102,7 +102,7 @@ static void draw_inertia(const Inspection *body, Canvas *canvas, Rect *area) {
         scale = powf(1000, floorf(log10f(largest) / 3));
         snprintf(unit, sizeof unit, "\u00d7 %g kg m\u00b2", (double)scale);
     }
-    draw_label(canvas, rect_cut_top(area, INSPECTOR_LINE), COLOR_ELLIPSOID, "Inertia", unit);
+    draw_label(canvas, rect_cut_top(area, INSPECTOR_LINE), COLOUR_ELLIPSOID, "Inertia", unit);
     Rect pair = rect_cut_top(area, 61);
     float width = (pair.width - GAP) / 2;
     draw_matrix(canvas, rect_cut_left(&pair, width), "in body axes", own, scale, largest);
@@ -128,7 +128,7 @@ static void draw_contacts(const Inspection *body, Canvas *canvas, Rect area, uin
     for (uint32_t i = 0; i < listed; i++) {
         const InspectedContact *contact = &body->contacts[i];
         Rect row = rect_cut_top(&area, INSPECTOR_LINE);
-        TextStyle style = style_plain(LAB_TEXT, COLOR_TEXT);
+        TextStyle style = style_plain(LAB_TEXT, COLOUR_TEXT);
         char points[16];
         snprintf(points, sizeof points, "%u", contact->point_count);
         draw_columns(canvas, &row, style, points, quantity_plain(contact->impulse, "N s").text,
@@ -145,7 +145,7 @@ static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
     const Inspection *body = &desk->inspection;
     Rect head = rect_cut_top(area, 22);
     lab_draw_hint(model, canvas, &head, ALIGN_RIGHT, ACTION_PIN, desk->is_pinned ? "Unpin" : "Pin");
-    TextStyle title = style_bold(TEXT_BODY, desk->is_pinned ? COLOR_ACCENT : COLOR_TEXT);
+    TextStyle title = style_bold(TEXT_BODY, desk->is_pinned ? COLOUR_ACCENT : COLOUR_TEXT);
     Quantity name = name_of(body->slot, nouns[desk->inspected_look.shape]);
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
@@ -160,7 +160,7 @@ static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
     for (int i = 0; i < 4; i++) {
         Rect cell = rect_cut_left(&strip, i < 2 ? 84 : 64);
         canvas_text(canvas, rect_cut_top(&cell, 14), UNIT_STYLE, labels[i]);
-        canvas_text(canvas, rect_cut_top(&cell, 14), style_bold(LAB_TEXT, COLOR_TEXT),
+        canvas_text(canvas, rect_cut_top(&cell, 14), style_bold(LAB_TEXT, COLOUR_TEXT),
                     values[i].text);
     }
 }
@@ -171,7 +171,7 @@ void lab_draw_inspector(const UiModel *model, Canvas *canvas, Rect rect) {
     if (!desk->has_inspection) {
         rect.height = LAB_STRIP;
         canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
-        canvas_text(canvas, rect_inset(rect, LAB_INSET, 0), style_plain(TEXT_SMALL, COLOR_DIM),
+        canvas_text(canvas, rect_inset(rect, LAB_INSET, 0), style_plain(TEXT_SMALL, COLOUR_DIM),
                     desk->is_pinned ? "The pinned body is not here"
                                     : "Point at a body to inspect it");
         return;

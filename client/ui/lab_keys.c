@@ -62,11 +62,12 @@ static void draw_row(const UiModel *model, Canvas *canvas, Rect row, const KeyRo
                                                          "Spawn capsule, next"};
     bool is_lit = is_on(model->desk, keys->action);
     if (is_lit)
-        canvas_fill(canvas, rect_inset(row, -6, 0.5f), 5, color_with_opacity(COLOR_ACCENT, 44));
+        canvas_fill(canvas, rect_inset(row, -6, 0.5f), 5, colour_with_opacity(COLOUR_ACCENT, 44));
     if (keys->partner != ACTION_FORWARD) draw_key(model, canvas, &row, keys->partner);
     draw_key(model, canvas, &row, keys->action);
     canvas_text(canvas, row,
-                is_lit ? style_bold(TEXT_SMALL, COLOR_ACCENT) : style_plain(TEXT_SMALL, COLOR_TEXT),
+                is_lit ? style_bold(TEXT_SMALL, COLOUR_ACCENT)
+                       : style_plain(TEXT_SMALL, COLOUR_TEXT),
                 keys->label ? keys->label : spawns[model->desk->shape]);
 }
 
@@ -81,11 +82,12 @@ static void draw_group(const UiModel *model, Canvas *canvas, Rect *area, float h
     Rect head = rect_cut_top(area, height);
     rect_cut_top(&head, 3);
     rect_cut_left(&head,
-                  canvas_text(canvas, head, style_bold(11, COLOR_FAINT), group->heading) + 6);
+                  canvas_text(canvas, head, style_bold(11, COLOUR_FAINT), group->heading) + 6);
     if (group->refusal)
-        canvas_text(canvas, head, style_right(style_plain(11, COLOR_ACCENT)), group->refusal);
+        canvas_text(canvas, head, style_right(style_plain(11, COLOUR_ACCENT)), group->refusal);
     else
-        canvas_fill(canvas, (Rect){head.x, head.y + head.height / 2, head.width, 1}, 0, COLOR_LINE);
+        canvas_fill(canvas, (Rect){head.x, head.y + head.height / 2, head.width, 1}, 0,
+                    COLOUR_LINE);
     canvas->opacity = group->refusal ? 0.4f : 1;
     for (size_t i = 0; i < group->count; i++) {
         if (group->rows[i].action == ACTION_EXPERIMENTS && !desk_save_refusal(model->desk))
@@ -103,7 +105,7 @@ void lab_draw_keys(const UiModel *model, Canvas *canvas, Rect rect) {
     float height = is_folded ? rect.height : rect.height / LAB_KEY_ROWS;
     Rect title = rect_cut_top(&rect, height);
     lab_draw_hint(model, canvas, &title, ALIGN_RIGHT, ACTION_LAB, "Close");
-    canvas_text(canvas, title, style_bold(TEXT_BODY, COLOR_TEXT), "Lab");
+    canvas_text(canvas, title, style_bold(TEXT_BODY, COLOUR_TEXT), "Lab");
     if (is_folded) return;
 
     const Group groups[] = {

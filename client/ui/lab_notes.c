@@ -24,7 +24,7 @@ static void new_line(Flow *flow) {
     flow->y += LEGEND_LINE;
 }
 
-static void add(Flow *flow, const Color *swatches, int count, TextStyle style, const char *text) {
+static void add(Flow *flow, const Colour *swatches, int count, TextStyle style, const char *text) {
     float width = 13 * (float)count + canvas_text_width(flow->canvas, style, text);
     if (flow->x > 0 && flow->x + width > flow->room.width) new_line(flow);
     width = float_min(width, flow->room.width);
@@ -38,52 +38,52 @@ static void add(Flow *flow, const Color *swatches, int count, TextStyle style, c
 
 static void add_title(Flow *flow, const char *title) {
     if (flow->x > 0) new_line(flow);
-    add(flow, NULL, 0, style_bold(LAB_TEXT, COLOR_TEXT), title);
+    add(flow, NULL, 0, style_bold(LAB_TEXT, COLOUR_TEXT), title);
 }
 
-static void add_meaning(Flow *flow, Color color, const char *text) {
-    add(flow, &color, 1, style_plain(LAB_TEXT, COLOR_DIM), text);
+static void add_meaning(Flow *flow, Colour colour, const char *text) {
+    add(flow, &colour, 1, style_plain(LAB_TEXT, COLOUR_DIM), text);
 }
 
-static void add_scale(Flow *flow, Color color, const char *noun, float per_metre,
+static void add_scale(Flow *flow, Colour colour, const char *noun, float per_metre,
                       const char *unit) {
     char text[64];
     snprintf(text, sizeof text, "%s1 m = %g %s", noun, (double)per_metre, unit);
-    add_meaning(flow, color, text);
+    add_meaning(flow, colour, text);
 }
 
 static void add_overlays(Flow *flow, const Desk *desk, uint32_t shown) {
     if (shown & SHOW_CONTACTS) {
         add_title(flow, "Contacts");
-        add_scale(flow, COLOR_PUSHING, "impulse, ", desk->impulse_scale, "N s");
-        add_meaning(flow, COLOR_NEAR, "no push");
-        add_meaning(flow, COLOR_TOO_DEEP, "over 1 cm deep");
+        add_scale(flow, COLOUR_PUSHING, "impulse, ", desk->impulse_scale, "N s");
+        add_meaning(flow, COLOUR_NEAR, "no push");
+        add_meaning(flow, COLOUR_TOO_DEEP, "over 1 cm deep");
     }
     if (shown & SHOW_BOUNDS) {
         add_title(flow, "Bounds");
-        add_meaning(flow, COLOR_BOUNDS, "of the broad phase");
+        add_meaning(flow, COLOUR_BOUNDS, "of the broad phase");
     }
     if (shown & SHOW_ISLANDS) {
-        const Color some[] = {overlays_island_color(0), overlays_island_color(1),
-                              overlays_island_color(2)};
+        const Colour some[] = {overlays_island_colour(0), overlays_island_colour(1),
+                               overlays_island_colour(2)};
         add_title(flow, "Islands");
-        add(flow, some, 3, style_plain(LAB_TEXT, COLOR_DIM), "solved together");
-        add_meaning(flow, COLOR_ASLEEP, "asleep");
-        add_meaning(flow, COLOR_UNMARKED, "static or left out");
+        add(flow, some, 3, style_plain(LAB_TEXT, COLOUR_DIM), "solved together");
+        add_meaning(flow, COLOUR_ASLEEP, "asleep");
+        add_meaning(flow, COLOUR_UNMARKED, "static or left out");
     }
     if (shown & SHOW_VELOCITIES) {
         add_title(flow, "Velocities");
-        add_scale(flow, COLOR_VELOCITY, "", SPEED_PER_METRE, "m/s");
-        add_scale(flow, COLOR_SPIN, "spin, ", SPIN_PER_METRE, "rad/s");
+        add_scale(flow, COLOUR_VELOCITY, "", SPEED_PER_METRE, "m/s");
+        add_scale(flow, COLOUR_SPIN, "spin, ", SPIN_PER_METRE, "rad/s");
     }
     if (shown & SHOW_SWEEPS) {
         add_title(flow, "Sweeps");
-        add_meaning(flow, COLOR_SWEEP, "a fast body's last step");
-        add_meaning(flow, COLOR_TOO_DEEP, "cut short");
+        add_meaning(flow, COLOUR_SWEEP, "a fast body's last step");
+        add_meaning(flow, COLOUR_TOO_DEEP, "cut short");
     }
     if (shown & SHOW_GHOSTS) {
         add_title(flow, "Ghosts");
-        add_meaning(flow, COLOR_GHOST, "the last pose received");
+        add_meaning(flow, COLOUR_GHOST, "the last pose received");
     }
 }
 
@@ -92,7 +92,7 @@ static void run_legend(Flow *flow, const Desk *desk) {
     add_overlays(flow, desk, shown);
     if (!(shown & SURVEYED) || desk->left_out == 0) return;
     char text[64];
-    TextStyle style = style_plain(LAB_TEXT, COLOR_ACCENT);
+    TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);
     new_line(flow);
     snprintf(text, sizeof text, "%u of %u marks left out:", desk->left_out,
              desk->left_out + desk->mark_count);
@@ -120,7 +120,7 @@ void lab_draw_legend(const Desk *desk, Canvas *canvas, Rect room) {
 #define CAPTION_FOOT 26.0f
 
 static TextStyle caption_style(const Canvas *canvas) {
-    return style_plain(canvas->height < 600 ? TEXT_SMALL : TEXT_BODY, COLOR_TEXT);
+    return style_plain(canvas->height < 600 ? TEXT_SMALL : TEXT_BODY, COLOUR_TEXT);
 }
 
 float lab_caption_height(const Desk *desk, const Canvas *canvas, float width) {
@@ -138,9 +138,9 @@ static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
     if (is_paused && key) {
         char text[64];
         snprintf(text, sizeof text, "Press %s to go on", key);
-        TextStyle style = style_centred(style_bold(LAB_TEXT, COLOR_ON_ACCENT));
+        TextStyle style = style_centred(style_bold(LAB_TEXT, COLOUR_ON_ACCENT));
         Rect button = rect_cut_right(&foot, canvas_text_width(canvas, style, text) + 20);
-        canvas_fill(canvas, rect_inset(button, 0, 2), CONTROL_RADIUS, COLOR_ACCENT);
+        canvas_fill(canvas, rect_inset(button, 0, 2), CONTROL_RADIUS, COLOUR_ACCENT);
         canvas_text(canvas, button, style, text);
         rect_cut_right(&foot, 12);
     } else if (may_change_time) {
@@ -162,7 +162,7 @@ void lab_draw_caption(const UiModel *model, Canvas *canvas, Rect rect) {
                   rect.height - 18};
     Rect foot = rect_cut_bottom(&rect, CAPTION_FOOT);
     canvas_paragraph(canvas, rect, caption_style(canvas), part->caption);
-    rect_cut_left(&foot, canvas_print(canvas, foot, style_bold(LAB_TEXT, COLOR_ACCENT),
+    rect_cut_left(&foot, canvas_print(canvas, foot, style_bold(LAB_TEXT, COLOUR_ACCENT),
                                       "Part %u of %u", part->number, part->count)
                              + GAP);
     draw_ways_on(model, canvas, foot);

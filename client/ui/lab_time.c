@@ -26,19 +26,19 @@ static Quantity state_of(const LabStatus *status) {
 }
 
 static TextStyle state_style(const LabStatus *status) {
-    return style_bold(TEXT_SMALL, lab_time_is_normal(status) ? COLOR_TEXT : COLOR_ACCENT);
+    return style_bold(TEXT_SMALL, lab_time_is_normal(status) ? COLOUR_TEXT : COLOUR_ACCENT);
 }
 
 static void draw_state(const LabStatus *status, Canvas *canvas, Rect rect) {
     TextStyle style = state_style(status);
     float x = rect_cut_left(&rect, 17).x, y = rect.y + rect.height / 2;
     if (status->is_paused) {
-        canvas_fill(canvas, (Rect){x, y - 5.5f, 3.5f, 11}, 1, style.color);
-        canvas_fill(canvas, (Rect){x + 6, y - 5.5f, 3.5f, 11}, 1, style.color);
+        canvas_fill(canvas, (Rect){x, y - 5.5f, 3.5f, 11}, 1, style.colour);
+        canvas_fill(canvas, (Rect){x + 6, y - 5.5f, 3.5f, 11}, 1, style.colour);
     } else {
         for (int i = -2; i <= 2; i++)  // a triangle, as a fan of lines
-            canvas_line(canvas, x + 1.5f, y + 2.1f * (float)i, x + 8.5f, y, 2.6f, style.color);
-        canvas_line(canvas, x + 1.5f, y - 4.2f, x + 1.5f, y + 4.2f, 2.6f, style.color);
+            canvas_line(canvas, x + 1.5f, y + 2.1f * (float)i, x + 8.5f, y, 2.6f, style.colour);
+        canvas_line(canvas, x + 1.5f, y - 4.2f, x + 1.5f, y + 4.2f, 2.6f, style.colour);
     }
     canvas_text(canvas, rect, style, state_of(status).text);
 }
@@ -77,13 +77,13 @@ static void draw_track(const LabTime *time, Canvas *canvas, Rect track) {
     float fraction = float_clamp((float)past / (float)span, 0, 1), y = track.y + track.height / 2;
     if (time->tick > 0 && time->tick >= time->last)
         fraction = 1;  // even with no past to go back to
-    theme_bar(canvas, (Rect){track.x, y - 2.5f, track.width, 5}, fraction, COLOR_ACCENT);
+    theme_bar(canvas, (Rect){track.x, y - 2.5f, track.width, 5}, fraction, COLOUR_ACCENT);
     uint64_t interval = TICKS_PER_SECOND;
     while ((float)span / (float)interval > float_max(track.width / 6, 1)) interval *= 10;
     for (uint64_t at = interval - time->first % interval; at < span; at += interval)
         canvas_fill(canvas, (Rect){track.x + track.width * (float)at / (float)span, y - 2.5f, 1, 5},
-                    0, COLOR_WELL);
-    canvas_disc(canvas, track.x + fraction * track.width, y, 6, COLOR_TEXT);
+                    0, COLOUR_WELL);
+    canvas_disc(canvas, track.x + fraction * track.width, y, 6, COLOUR_TEXT);
 }
 
 static void draw_recording_row(const UiModel *model, Canvas *canvas, Rect row) {
@@ -91,7 +91,7 @@ static void draw_recording_row(const UiModel *model, Canvas *canvas, Rect row) {
     draw_state(&desk->facts.status, canvas, rect_cut_left(&row, STATE_WIDTH));
     Rect clock = rect_cut_right(&row, 124);
     if (desk->has_time)
-        canvas_print(canvas, clock, style_right(style_plain(LAB_TEXT, COLOR_TEXT)),
+        canvas_print(canvas, clock, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)),
                      "%.2f of %.1f s", seconds_of(desk->time.tick), seconds_of(desk->time.last));
     lab_draw_hint(model, canvas, &row, ALIGN_LEFT, ACTION_PAUSE,
                   desk->facts.status.is_paused ? "Play" : "Pause");
@@ -116,10 +116,10 @@ void lab_draw_timeline(const UiModel *model, Canvas *canvas, Rect rect) {
     draw_state(&desk->facts.status, canvas, row);
     if (!desk->has_time) return;
     Rect seconds = rect_cut_right(&row, SHORT_CLOCK_WIDTH);
-    canvas_print(canvas, seconds, style_right(style_plain(LAB_TEXT, COLOR_TEXT)), "%.2f s",
+    canvas_print(canvas, seconds, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)), "%.2f s",
                  seconds_of(desk->time.tick));
     if (rect.width >= WIDE)
         canvas_print(canvas, rect_cut_right(&row, CLOCK_WIDTH - SHORT_CLOCK_WIDTH - 6),
-                     style_right(style_plain(LAB_TEXT, COLOR_DIM)), "tick %" PRIu64,
+                     style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "tick %" PRIu64,
                      desk->time.tick);
 }

@@ -133,10 +133,10 @@ static void take_keys(Menu *menu, const UiModel *model, Event *event) {
 static void draw_logo(Canvas *canvas, Rect rect) {
     Rect mark = rect_cut_left(&rect, 42);
     float floor = mark.y + mark.height / 2 + 11;
-    canvas_line(canvas, mark.x + 3, floor - 3, mark.x + 3, floor - 19, 6, COLOR_TEXT);
-    canvas_line(canvas, mark.x + 12, floor - 3, mark.x + 15, floor - 18.7f, 6, COLOR_TEXT);
-    canvas_line(canvas, mark.x + 21, floor - 3, mark.x + 31, floor - 15.5f, 6, COLOR_ACCENT);
-    canvas_text(canvas, rect, style_bold(TEXT_DISPLAY - 2, COLOR_TEXT), "Topple");
+    canvas_line(canvas, mark.x + 3, floor - 3, mark.x + 3, floor - 19, 6, COLOUR_TEXT);
+    canvas_line(canvas, mark.x + 12, floor - 3, mark.x + 15, floor - 18.7f, 6, COLOUR_TEXT);
+    canvas_line(canvas, mark.x + 21, floor - 3, mark.x + 31, floor - 15.5f, 6, COLOUR_ACCENT);
+    canvas_text(canvas, rect, style_bold(TEXT_DISPLAY - 2, COLOUR_TEXT), "Topple");
 }
 
 static void run_item(Menu *menu, MenuItem item, Canvas *canvas, Event *event, Rect rect) {
@@ -146,18 +146,18 @@ static void run_item(Menu *menu, MenuItem item, Canvas *canvas, Event *event, Re
         choose(menu, item);
         activate(menu);
     }
-    TextStyle style = style_plain(TEXT_BODY + 1, is_hovered ? COLOR_TEXT : COLOR_DIM);
-    Color fill = is_hovered ? COLOR_CONTROL : (Color){0};
+    TextStyle style = style_plain(TEXT_BODY + 1, is_hovered ? COLOUR_TEXT : COLOUR_DIM);
+    Colour fill = is_hovered ? COLOUR_CONTROL : (Colour){0};
     if (item == menu->item) {
-        style = style_bold(style.size, menu->form.is_idle ? COLOR_ON_ACCENT : COLOR_ACCENT);
-        fill = color_with_opacity(COLOR_ACCENT, menu->form.is_idle ? 255 : 44);
+        style = style_bold(style.size, menu->form.is_idle ? COLOUR_ON_ACCENT : COLOUR_ACCENT);
+        fill = colour_with_opacity(COLOUR_ACCENT, menu->form.is_idle ? 255 : 44);
     }
     canvas_fill(canvas, rect_inset(rect, 0, 1), CONTROL_RADIUS, fill);
     canvas_text(canvas, rect_inset(rect, 12, 0), style, ITEMS[item].label);
 }
 
 static void run_column(Menu *menu, const UiModel *model, Canvas *canvas, Event *event, Rect area) {
-    canvas_fill(canvas, rect_cut_right(&area, 1), 0, COLOR_CONTROL);
+    canvas_fill(canvas, rect_cut_right(&area, 1), 0, COLOUR_CONTROL);
     area = rect_inset(area, 12, 12);
     draw_logo(canvas, rect_inset(rect_cut_top(&area, 52), 12, 0));
     rect_cut_top(&area, 6);
@@ -178,7 +178,7 @@ void menu_run(Menu *menu, const UiModel *model, Canvas *canvas, Event *event) {
     area = rect_inset(area, PADDING, PADDING - 4);
     const char *title = ITEMS[menu->item].title;
     if (title) {
-        canvas_text(canvas, rect_cut_top(&area, 36), style_bold(TEXT_HEADING, COLOR_TEXT), title);
+        canvas_text(canvas, rect_cut_top(&area, 36), style_bold(TEXT_HEADING, COLOUR_TEXT), title);
         rect_cut_top(&area, 14);
     }
     form_begin(&menu->form, canvas, event);

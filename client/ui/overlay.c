@@ -48,7 +48,7 @@ Overlay *overlay_create(Error *error) {
     describe_input(0, 4, GL_FLOAT, offsetof(Mark, x));
     describe_input(1, 4, GL_FLOAT, offsetof(Mark, cosine));
     describe_input(2, 2, GL_FLOAT, offsetof(Mark, atlas_x));
-    describe_input(3, 4, GL_UNSIGNED_BYTE, offsetof(Mark, color));
+    describe_input(3, 4, GL_UNSIGNED_BYTE, offsetof(Mark, colour));
 
     glGenTextures(1, &overlay->atlas);
     GLenum unit = bind_atlas(overlay);

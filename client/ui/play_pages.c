@@ -8,23 +8,23 @@
 #include "client/ui/theme.h"
 #include "common/base/text.h"
 
-#define NOTE_STYLE style_plain(TEXT_SMALL, COLOR_DIM)
+#define NOTE_STYLE style_plain(TEXT_SMALL, COLOUR_DIM)
 
 // ---- This game ----
 
 static void draw_fact(Menu *menu, Rect *area, const char *label, const char *value) {
     Canvas *canvas = menu->form.canvas;
-    canvas_fill(canvas, (Rect){area->x, area->y - GAP / 2, area->width, 1}, 0, COLOR_CONTROL);
-    canvas_text(canvas, form_row(&menu->form, area, 120, label), style_plain(TEXT_BODY, COLOR_TEXT),
-                value);
+    canvas_fill(canvas, (Rect){area->x, area->y - GAP / 2, area->width, 1}, 0, COLOUR_CONTROL);
+    canvas_text(canvas, form_row(&menu->form, area, 120, label),
+                style_plain(TEXT_BODY, COLOUR_TEXT), value);
 }
 
 void page_game(Menu *menu, const UiModel *model, Rect area) {
     Canvas *canvas = menu->form.canvas;
     const Company *company = model->company;
-    TextStyle heading = style_bold(TEXT_HEADING, COLOR_TEXT);
-    TextStyle body = style_plain(TEXT_BODY, COLOR_DIM);
-    canvas_text(canvas, rect_cut_bottom(&area, 24), style_plain(TEXT_SMALL, COLOR_FAINT),
+    TextStyle heading = style_bold(TEXT_HEADING, COLOUR_TEXT);
+    TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
+    canvas_text(canvas, rect_cut_bottom(&area, 24), style_plain(TEXT_SMALL, COLOUR_FAINT),
                 "The arrow keys move, Enter chooses, and Esc goes back.");
     if (model->link != UI_PLAYING || !company) {
         bool is_offline = model->link == UI_OFFLINE;
@@ -57,8 +57,8 @@ static void run_scene_list(Menu *menu, const UiModel *model, Rect area) {
     form_list(&menu->form, area, 32, (int)model->scene_count, list);
     for (int i = list->first; i < list->first + list->shown; i++)
         canvas_text(menu->form.canvas, rect_inset(list_row(list, i), 10, 0),
-                    i == list->selected ? style_bold(TEXT_BODY, COLOR_ACCENT)
-                                        : style_plain(TEXT_BODY, COLOR_TEXT),
+                    i == list->selected ? style_bold(TEXT_BODY, COLOUR_ACCENT)
+                                        : style_plain(TEXT_BODY, COLOUR_TEXT),
                     model->scenes[i].name);
 }
 
@@ -74,7 +74,7 @@ void page_host(Menu *menu, const UiModel *model, Rect area) {
     Rect footer = menu_footer(&area), about = rect_cut_top(&area, 76);
     const UiScene *scene = model->scene_count ? &model->scenes[menu->scenes.selected] : NULL;
     if (scene && scene->description)
-        canvas_paragraph(form->canvas, about, style_plain(TEXT_BODY, COLOR_TEXT),
+        canvas_paragraph(form->canvas, about, style_plain(TEXT_BODY, COLOUR_TEXT),
                          scene->description);
 
     form_choice(form, form_row(form, &area, label, "Mode"), modes, MODE_COUNT, &menu->mode);
@@ -120,10 +120,10 @@ static const UiScene *find_lesson(const UiModel *model, int index) {
 static void draw_lesson(Canvas *canvas, Rect row, int index, const char *about, bool is_chosen) {
     row = rect_inset(row, 14, 10);
     canvas_print(canvas, rect_cut_left(&row, 34),
-                 style_bold(TEXT_HEADING, is_chosen ? COLOR_ACCENT : COLOR_DIM), "%d", index + 1);
+                 style_bold(TEXT_HEADING, is_chosen ? COLOUR_ACCENT : COLOUR_DIM), "%d", index + 1);
     size_t title = strcspn(about, ":");
     canvas_print(canvas, rect_cut_top(&row, 22),
-                 style_bold(TEXT_BODY, is_chosen ? COLOR_ACCENT : COLOR_TEXT), "%.*s", (int)title,
+                 style_bold(TEXT_BODY, is_chosen ? COLOUR_ACCENT : COLOUR_TEXT), "%.*s", (int)title,
                  about);
     canvas_text(canvas, row, NOTE_STYLE, about + title + strspn(about + title, ": "));
 }
@@ -141,7 +141,7 @@ void page_lessons(Menu *menu, const UiModel *model, Rect area) {
     const UiScene *lesson = find_lesson(model, list->selected);
     bool is_pressed = form_button(form, rect_cut_right(&footer, BUTTON_WIDTH),
                                   lesson ? BUTTON_PRIMARY : BUTTON_DISABLED, "Start");
-    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
                 "Each is a small world of its own, with the lab at hand.");
     if (is_pressed && lesson) menu_finish(menu, &(UiRequest){UI_HOST, .scene = lesson->name});
 }
@@ -174,8 +174,8 @@ void page_join(Menu *menu, const UiModel *model, Rect area) {
 
 static void draw_lock(Canvas *canvas, Rect rect) {
     float x = rect.x + rect.width / 2, y = rect.y + rect.height / 2;
-    canvas_outline(canvas, (Rect){x - 4, y - 8, 8, 12}, 4, 1.6f, COLOR_DIM);
-    canvas_fill(canvas, (Rect){x - 6, y - 2, 12, 9}, 2, COLOR_DIM);
+    canvas_outline(canvas, (Rect){x - 4, y - 8, 8, 12}, 4, 1.6f, COLOUR_DIM);
+    canvas_fill(canvas, (Rect){x - 6, y - 2, 12, 9}, 2, COLOUR_DIM);
 }
 
 static void draw_server(Canvas *canvas, Rect row, const UiServer *server) {
@@ -183,15 +183,15 @@ static void draw_server(Canvas *canvas, Rect row, const UiServer *server) {
     bool is_full = server->players >= server->max_players;
     Rect figure = rect_cut_right(&row, server->is_other_version ? 130 : 80);
     if (server->is_other_version)
-        canvas_text(canvas, figure, style_right(style_plain(TEXT_SMALL, COLOR_BAD)),
+        canvas_text(canvas, figure, style_right(style_plain(TEXT_SMALL, COLOUR_BAD)),
                     "Another version");
     else
         canvas_print(canvas, figure,
-                     style_right(style_plain(TEXT_BODY, is_full ? COLOR_BAD : COLOR_TEXT)),
+                     style_right(style_plain(TEXT_BODY, is_full ? COLOUR_BAD : COLOUR_TEXT)),
                      "%u / %u", server->players, server->max_players);
     if (server->has_password) draw_lock(canvas, rect_cut_right(&row, 24));
 
-    canvas_text(canvas, rect_cut_top(&row, 20), style_bold(TEXT_BODY, COLOR_TEXT),
+    canvas_text(canvas, rect_cut_top(&row, 20), style_bold(TEXT_BODY, COLOUR_TEXT),
                 server->name.text[0] ? server->name.text : server->address);
     canvas_print(canvas, row, NOTE_STYLE, "%s  \u00b7  %s  \u00b7  %s", mode_title(server->mode),
                  server->scene.text, server->address);
@@ -207,7 +207,7 @@ void page_lan(Menu *menu, const UiModel *model, Rect area) {
     if (model->server_count == 0) {
         Rect middle = rect_inset(area, PADDING, area.height / 2 - 26);
         canvas_text(form->canvas, rect_cut_top(&middle, 26),
-                    style_centred(style_bold(TEXT_BODY, COLOR_TEXT)), "Looking for servers\u2026");
+                    style_centred(style_bold(TEXT_BODY, COLOUR_TEXT)), "Looking for servers\u2026");
         canvas_text(form->canvas, middle, style_centred(NOTE_STYLE),
                     "A game shows here when its host lets others in.");
     }

@@ -14,12 +14,12 @@ enum { LEADERS = 4, PODIUM = 5 };
 /// A number over its caption.
 typedef struct {
     const char *caption;
-    Color color;
+    Colour colour;
     char text[32];
 } Figure;
 
 static Figure figure_of(const char *caption, uint32_t number) {
-    Figure figure = {.caption = caption, .color = COLOR_TEXT};
+    Figure figure = {.caption = caption, .colour = COLOUR_TEXT};
     snprintf(figure.text, sizeof figure.text, "%u", number);
     return figure;
 }
@@ -28,11 +28,11 @@ static void draw_figures(Canvas *canvas, Rect rect, const Figure *figures, int c
     float width = rect.width / (float)count;
     for (int i = 0; i < count; i++) {
         Rect cell = rect_cut_left(&rect, width);
-        if (i > 0) canvas_fill(canvas, (Rect){cell.x, cell.y + 12, 1, 30}, 0, COLOR_LINE);
+        if (i > 0) canvas_fill(canvas, (Rect){cell.x, cell.y + 12, 1, 30}, 0, COLOUR_LINE);
         canvas_text(canvas, (Rect){cell.x, cell.y + 8, width, 24},
-                    style_centred(style_bold(TEXT_HEADING, figures[i].color)), figures[i].text);
+                    style_centred(style_bold(TEXT_HEADING, figures[i].colour)), figures[i].text);
         canvas_text(canvas, (Rect){cell.x, cell.y + 31, width, 16},
-                    style_centred(style_plain(12, COLOR_DIM)), figures[i].caption);
+                    style_centred(style_plain(12, COLOUR_DIM)), figures[i].caption);
     }
 }
 
@@ -45,27 +45,27 @@ int round_seconds_left(const UiModel *model) {
 
 static int par_figures(const Round *round, Figure figures[3]) {
     figures[0] = figure_of("Shots", round->shots);
-    if (round->shots > round->par) figures[0].color = COLOR_BAD;
+    if (round->shots > round->par) figures[0].colour = COLOUR_BAD;
     figures[1] = figure_of("Par", round->par);
     figures[2] = figure_of("Best", round->best);
-    if (round->best == 0) figures[2] = (Figure){"Best", COLOR_FAINT, "\u2013"};
+    if (round->best == 0) figures[2] = (Figure){"Best", COLOUR_FAINT, "\u2013"};
     return 3;
 }
 
 static int versus_figures(const UiModel *model, const Standings *standings, Figure figures[3]) {
     const Round *round = &model->company->round;
     figures[0] = figure_of("Your score", model->company->players[model->player].score);
-    figures[1] = (Figure){"Time", COLOR_FAINT, "\u2013"};
+    figures[1] = (Figure){"Time", COLOUR_FAINT, "\u2013"};
     if (round->phase == PHASE_PLAYING && round->phase_ends_at) {
         int left = round_seconds_left(model);
-        figures[1].color = left <= HURRY_SECONDS ? COLOR_BAD : COLOR_TEXT;
+        figures[1].colour = left <= HURRY_SECONDS ? COLOUR_BAD : COLOUR_TEXT;
         snprintf(figures[1].text, sizeof figures[1].text, "%d:%02d", left / 60, left % 60);
     }
-    figures[2] = (Figure){"Rank", COLOR_FAINT, "\u2013"};
+    figures[2] = (Figure){"Rank", COLOUR_FAINT, "\u2013"};
     int own = standings_find(standings, model->player);
     if (own >= 0) {
         Standing row = standings->rows[own];
-        figures[2].color = row.rank == 1 && row.score > 0 ? COLOR_ACCENT : COLOR_TEXT;
+        figures[2].colour = row.rank == 1 && row.score > 0 ? COLOUR_ACCENT : COLOUR_TEXT;
         snprintf(figures[2].text, sizeof figures[2].text, "%d/%d", row.rank, standings->count);
     }
     return 3;
@@ -88,11 +88,11 @@ static void draw_score(const UiModel *model, const Standings *standings, Canvas 
     if (!has_goal) return;
     Rect strip = rect_inset(rect_cut_bottom(&rect, 26), 14, 0);
     float used =
-        canvas_print(canvas, strip, style_right(style_plain(12, COLOR_TEXT)), "%u / %u down",
+        canvas_print(canvas, strip, style_right(style_plain(12, COLOUR_TEXT)), "%u / %u down",
                      round->fallen < round->goal ? round->fallen : round->goal, round->goal);
     rect_cut_right(&strip, used + 10);
     theme_bar(canvas, rect_inset(strip, 0, 10), (float)round->fallen / (float)round->goal,
-              round->fallen >= round->goal ? COLOR_GOOD : COLOR_ACCENT);
+              round->fallen >= round->goal ? COLOUR_GOOD : COLOUR_ACCENT);
 }
 
 static void draw_leaders(const UiModel *model, Standings standings, Canvas *canvas) {
@@ -109,29 +109,29 @@ static void draw_leaders(const UiModel *model, Standings standings, Canvas *canv
 
 static void draw_countdown(const UiModel *model, Canvas *canvas) {
     const Round *round = &model->company->round;
-    TextStyle body = style_plain(TEXT_BODY, COLOR_DIM);
+    TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
     float width = canvas_text_width(canvas, body, mode_summary(round->mode)) + 124;
     Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
     theme_panel(canvas, rect);
 
     int left = round_seconds_left(model);
     Rect dial = rect_inset(rect_cut_left(&rect, 92), 16, 12);
-    canvas_fill(canvas, dial, dial.width, COLOR_ACCENT);
-    TextStyle number = style_centred(style_bold(left < 100 ? 36 : TEXT_HEADING, COLOR_ON_ACCENT));
+    canvas_fill(canvas, dial, dial.width, COLOUR_ACCENT);
+    TextStyle number = style_centred(style_bold(left < 100 ? 36 : TEXT_HEADING, COLOUR_ON_ACCENT));
     if (round->phase_ends_at)
         canvas_print(canvas, dial, number, "%d", left > 1 ? left : 1);
     else
         canvas_text(canvas, dial, number, "\u2026");
     rect = rect_inset(rect, 0, 16);
-    canvas_print(canvas, rect_cut_top(&rect, 28), style_bold(TEXT_HEADING, COLOR_TEXT),
+    canvas_print(canvas, rect_cut_top(&rect, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
                  "Get ready: %s", mode_title(round->mode));
     canvas_text(canvas, rect, body, mode_summary(round->mode));
 }
 
 static void draw_par_verdict(const Round *round, Canvas *canvas, Rect rect, TextStyle style) {
-    style.color = round->shots <= round->par ? COLOR_GOOD : COLOR_TEXT;
+    style.colour = round->shots <= round->par ? COLOUR_GOOD : COLOUR_TEXT;
     if (round->fallen < round->goal)
-        canvas_text(canvas, rect, style_centred(style_bold(style.size, COLOR_TEXT)),
+        canvas_text(canvas, rect, style_centred(style_bold(style.size, COLOUR_TEXT)),
                     "Still standing");
     else if (round->shots == round->par)
         canvas_text(canvas, rect, style, "On par");
@@ -149,7 +149,7 @@ static void draw_winner(const UiModel *model, const Standings *standings, Canvas
     } else if (standings->count > 1 && rows[1].rank == 1) {
         canvas_text(canvas, rect, style, "A draw");
     } else if (rows[0].player == model->player) {
-        style.color = COLOR_ACCENT;
+        style.colour = COLOUR_ACCENT;
         canvas_text(canvas, rect, style, "You win!");
     } else {
         const char *name = model->company->players[rows[0].player].name.text;
@@ -174,7 +174,7 @@ static void draw_result(const UiModel *model, const Standings *standings, Canvas
     theme_panel(canvas, rect);
     rect = rect_inset(rect, PADDING, 18);
 
-    TextStyle verdict = style_centred(style_bold(TEXT_DISPLAY, COLOR_TEXT));
+    TextStyle verdict = style_centred(style_bold(TEXT_DISPLAY, COLOUR_TEXT));
     Rect head = rect_cut_top(&rect, 44);
     rect_cut_top(&rect, 10);
     if (round->mode == MODE_PAR) {
@@ -188,7 +188,7 @@ static void draw_result(const UiModel *model, const Standings *standings, Canvas
     }
     if (round->phase_ends_at)
         canvas_print(canvas, rect_cut_bottom(&rect, 20),
-                     style_centred(style_plain(TEXT_SMALL, COLOR_DIM)), "Next round in %d s",
+                     style_centred(style_plain(TEXT_SMALL, COLOUR_DIM)), "Next round in %d s",
                      round_seconds_left(model));
 }
 

@@ -51,7 +51,7 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
         settings->full_screen = defaults.full_screen;
         is_changed = true;
     }
-    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
                 "Changes take effect at once.");
     menu->has_unsent_settings |= is_changed;
 }
@@ -88,7 +88,7 @@ static void run_binding(Menu *menu, const UiModel *model, Action action, Rect ro
         menu->bound_action = action;
         menu->bound_slot = slot;
     }
-    canvas_text(form->canvas, row, style_plain(TEXT_SMALL, is_bound ? COLOR_DIM : COLOR_BAD),
+    canvas_text(form->canvas, row, style_plain(TEXT_SMALL, is_bound ? COLOUR_DIM : COLOUR_BAD),
                 action_label(action));
 }
 
@@ -121,7 +121,7 @@ void page_keys(Menu *menu, const UiModel *model, Rect area) {
         menu->displaced = ACTION_COUNT;
         menu->has_unsent_settings = true;
     }
-    TextStyle warning = style_plain(TEXT_SMALL, COLOR_ACCENT);
+    TextStyle warning = style_plain(TEXT_SMALL, COLOUR_ACCENT);
     if (menu->is_binding)
         canvas_text(form->canvas, footer, warning,
                     "Press a key or a button. Delete clears; Esc cancels.");
@@ -129,6 +129,6 @@ void page_keys(Menu *menu, const UiModel *model, Rect area) {
         canvas_print(form->canvas, footer, warning, "That key was taken from \u201c%s\u201d.",
                      action_label(menu->displaced));
     else
-        canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOR_FAINT),
+        canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
                     "Choose a key to change it.");
 }

@@ -38,14 +38,14 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
 
     Rect head = rect_inset(rect_cut_top(&area, HEAD_HEIGHT), GAP, 0);
     Rect top = rect_cut_top(&head, 28);
-    TextStyle heading = style_bold(TEXT_HEADING, COLOR_TEXT);
+    TextStyle heading = style_bold(TEXT_HEADING, COLOUR_TEXT);
     canvas_print(canvas, top, heading, "%d player%s", standings.count,
                  standings.count == 1 ? "" : "s");
     int left = round_seconds_left(model);
     if (company->round.phase == PHASE_PLAYING && company->round.phase_ends_at)
         canvas_print(canvas, top, style_right(heading), "%d:%02d", left / 60, left % 60);
     Rect line = rect_cut_top(&head, 20);
-    TextStyle note = style_plain(TEXT_SMALL, COLOR_DIM);
+    TextStyle note = style_plain(TEXT_SMALL, COLOUR_DIM);
     if (grid.columns == 1)
         rect_cut_right(&line, canvas_text(canvas, line, style_right(note), "Score") + GAP);
     canvas_print(canvas, line, note, "%s  \u00b7  %s", mode_title(company->round.mode),
@@ -57,7 +57,7 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
                     area.y + (float)place * grid.row_height, grid.column_width, grid.row_height};
         row = rect_inset(row, 2, 0);
         if (grid.columns == 1 && place % 2 == 0)
-            canvas_fill(canvas, row, 5, color_with_opacity(COLOR_CONTROL, 9));
+            canvas_fill(canvas, row, 5, colour_with_opacity(COLOUR_CONTROL, 9));
         standing_draw(canvas, row, model, standings.rows[i]);
     }
 }
@@ -69,7 +69,7 @@ static void draw_action(const UiModel *model, Canvas *canvas, Rect row, Action a
         theme_keycap(canvas, &row, ALIGN_RIGHT, key_caption(model, key));
         rect_cut_right(&row, 4);
     }
-    canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOR_DIM), action_label(action));
+    canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOUR_DIM), action_label(action));
 }
 
 // The lab lists its own keys.
@@ -80,9 +80,10 @@ void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
     int columns = room >= 20 * COUNT ? 1 : 2, rows = (COUNT + columns - 1) / columns;
     float row_height = float_min(25, room / (float)rows), width = (float)columns * column_width;
     Rect area = {canvas->width - MARGIN - width, top, width, (float)rows * row_height + head + 16};
-    canvas_fill(canvas, area, 14, color_with_opacity(COLOR_PANEL, 255));  // it may lie over the lab
+    canvas_fill(canvas, area, 14,
+                colour_with_opacity(COLOUR_PANEL, 255));  // it may lie over the lab
     area = rect_inset(area, 14, GAP);
-    canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOR_TEXT), "Keys");
+    canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOUR_TEXT), "Keys");
 
     for (int i = 0; i < COUNT; i++) {
         int column = i / rows, place = i % rows;
@@ -93,7 +94,7 @@ void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
             continue;
         }
         theme_keycap(canvas, &row, ALIGN_RIGHT, i == 0 ? "Mouse" : "Esc");
-        canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOR_DIM),
+        canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOUR_DIM),
                     i == 0 ? "Look around" : "Menu");
     }
 }

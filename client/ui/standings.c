@@ -39,16 +39,16 @@ void standing_draw(Canvas *canvas, Rect row, const UiModel *model, Standing stan
     const Companion *companion = &model->company->players[standing.player];
     bool is_own = standing.player == model->player;
     float size = float_min(TEXT_BODY, 0.68f * row.height);
-    TextStyle style = is_own ? style_bold(size, COLOR_ACCENT) : style_plain(size, COLOR_TEXT);
-    TextStyle aside = style_right(style_plain(size - 2, is_own ? COLOR_ACCENT : COLOR_DIM));
-    if (is_own) canvas_fill(canvas, row, 5, color_with_opacity(COLOR_ACCENT, 40));
+    TextStyle style = is_own ? style_bold(size, COLOUR_ACCENT) : style_plain(size, COLOUR_TEXT);
+    TextStyle aside = style_right(style_plain(size - 2, is_own ? COLOUR_ACCENT : COLOUR_DIM));
+    if (is_own) canvas_fill(canvas, row, 5, colour_with_opacity(COLOUR_ACCENT, 40));
 
     row = rect_inset(row, size / 3, 0);
     canvas_print(canvas, rect_cut_left(&row, (standing.rank < 100 ? 1.4f : 1.9f) * size), aside,
                  "%d", standing.rank);
     Rect dot = rect_cut_left(&row, 1.4f * size);
     canvas_disc(canvas, dot.x + dot.width / 2, dot.y + dot.height / 2, 0.27f * size,
-                theme_player_color(standing.player));
+                theme_player_colour(standing.player));
     float used = canvas_print(canvas, row, style_right(style), "%u", standing.score);
     rect_cut_right(&row, used + size / 2);
     if (companion->is_admin && row.width > 10 * size)

@@ -4,29 +4,29 @@
 
 #define PANEL_RADIUS 14.0f
 #define KEYCAP_HEIGHT 18.0f
-#define KEYCAP_STYLE style_centred(style_bold(12, COLOR_TEXT))
+#define KEYCAP_STYLE style_centred(style_bold(12, COLOUR_TEXT))
 
 static uint8_t pale(uint8_t channel) {
     return (uint8_t)(channel + (255 - channel) * 2 / 5);
 }
 
-Color theme_player_color(uint32_t player) {
-    Color color = player_color(player);
-    return (Color){pale(color.r), pale(color.g), pale(color.b), 255};
+Colour theme_player_colour(uint32_t player) {
+    Colour colour = player_colour(player);
+    return (Colour){pale(colour.r), pale(colour.g), pale(colour.b), 255};
 }
 
 void theme_panel(Canvas *canvas, Rect rect) {
-    canvas_fill(canvas, rect, PANEL_RADIUS, COLOR_PANEL);
+    canvas_fill(canvas, rect, PANEL_RADIUS, COLOUR_PANEL);
 }
 
 void theme_glass(Canvas *canvas, Rect rect) {
-    canvas_fill(canvas, rect, GLASS_RADIUS, COLOR_GLASS);
+    canvas_fill(canvas, rect, GLASS_RADIUS, COLOUR_GLASS);
 }
 
-void theme_bar(Canvas *canvas, Rect rect, float fraction, Color color) {
-    canvas_fill(canvas, rect, rect.height, COLOR_LINE);
+void theme_bar(Canvas *canvas, Rect rect, float fraction, Colour colour) {
+    canvas_fill(canvas, rect, rect.height, COLOUR_LINE);
     rect.width *= float_clamp(fraction, 0, 1);
-    canvas_fill(canvas, rect, rect.height, color);
+    canvas_fill(canvas, rect, rect.height, colour);
 }
 
 float theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text) {
@@ -46,7 +46,7 @@ void theme_keycap(Canvas *canvas, Rect *rect, Align side, const char *label) {
     float width = float_min(theme_keycap_width(canvas, label), rect->width);
     Rect cap = side == ALIGN_RIGHT ? rect_cut_right(rect, width) : rect_cut_left(rect, width);
     cap = rect_inset(cap, 0, float_max((cap.height - KEYCAP_HEIGHT) / 2, 1));
-    canvas_fill(canvas, cap, 4, COLOR_LINE);
+    canvas_fill(canvas, cap, 4, COLOUR_LINE);
     canvas_text(canvas, cap, KEYCAP_STYLE, label);
 }
 

@@ -4,18 +4,18 @@
 #include "client/ui/canvas.h"
 #include "client/ui/model.h"
 
-#define COLOR_TEXT ((Color){243, 245, 249, 255})
-#define COLOR_DIM ((Color){176, 186, 202, 255})
-#define COLOR_FAINT ((Color){122, 133, 152, 255})
-#define COLOR_ACCENT ((Color){255, 184, 66, 255})
-#define COLOR_ON_ACCENT ((Color){34, 24, 6, 255})
-#define COLOR_GOOD ((Color){108, 219, 148, 255})
-#define COLOR_BAD ((Color){255, 122, 108, 255})
-#define COLOR_PANEL ((Color){19, 23, 33, 246})  // for what takes the player's attention
-#define COLOR_GLASS ((Color){13, 17, 26, 200})  // for what stays up during play
-#define COLOR_WELL ((Color){0, 0, 0, 90})
-#define COLOR_CONTROL ((Color){255, 255, 255, 18})
-#define COLOR_LINE ((Color){255, 255, 255, 36})
+#define COLOUR_TEXT ((Colour){243, 245, 249, 255})
+#define COLOUR_DIM ((Colour){176, 186, 202, 255})
+#define COLOUR_FAINT ((Colour){122, 133, 152, 255})
+#define COLOUR_ACCENT ((Colour){255, 184, 66, 255})
+#define COLOUR_ON_ACCENT ((Colour){34, 24, 6, 255})
+#define COLOUR_GOOD ((Colour){108, 219, 148, 255})
+#define COLOUR_BAD ((Colour){255, 122, 108, 255})
+#define COLOUR_PANEL ((Colour){19, 23, 33, 246})  // for what takes the player's attention
+#define COLOUR_GLASS ((Colour){13, 17, 26, 200})  // for what stays up during play
+#define COLOUR_WELL ((Colour){0, 0, 0, 90})
+#define COLOUR_CONTROL ((Colour){255, 255, 255, 18})
+#define COLOUR_LINE ((Colour){255, 255, 255, 36})
 
 #define TEXT_SMALL 13.0f
 #define TEXT_BODY 15.0f
@@ -29,12 +29,12 @@
 #define CONTROL_RADIUS 7.0f
 #define GLASS_RADIUS 10.0f
 
-static inline TextStyle style_plain(float size, Color color) {
-    return (TextStyle){.size = size, .color = color};
+static inline TextStyle style_plain(float size, Colour colour) {
+    return (TextStyle){.size = size, .colour = colour};
 }
 
-static inline TextStyle style_bold(float size, Color color) {
-    return (TextStyle){.size = size, .color = color, .is_bold = true};
+static inline TextStyle style_bold(float size, Colour colour) {
+    return (TextStyle){.size = size, .colour = colour, .is_bold = true};
 }
 
 static inline TextStyle style_centred(TextStyle style) {
@@ -47,17 +47,17 @@ static inline TextStyle style_right(TextStyle style) {
     return style;
 }
 
-static inline Color color_with_opacity(Color color, uint8_t opacity) {
-    color.a = opacity;
-    return color;
+static inline Colour colour_with_opacity(Colour colour, uint8_t opacity) {
+    colour.a = opacity;
+    return colour;
 }
 
 /// That of the player's avatar, made pale enough to read on a panel.
-Color theme_player_color(uint32_t player);
+Colour theme_player_colour(uint32_t player);
 
 void theme_panel(Canvas *canvas, Rect rect);
 void theme_glass(Canvas *canvas, Rect rect);
-void theme_bar(Canvas *canvas, Rect rect, float fraction, Color color);
+void theme_bar(Canvas *canvas, Rect rect, float fraction, Colour colour);
 
 /// A line of text on glass, centred on `x`. Returns its height.
 float theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text);

@@ -212,7 +212,7 @@ static void draw_game(Ui *ui, const UiModel *model) {
         ui_run_screen(ui, model, &(Event){0});
     else if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
         theme_banner(canvas, canvas->width / 2, lab.chat_floor - 38,
-                     style_bold(TEXT_BODY, COLOR_TEXT), "Click to play");
+                     style_bold(TEXT_BODY, COLOUR_TEXT), "Click to play");
     if (ui->shows_keys && !ui->experiments.is_open) sheet_draw_keys(model, canvas);
     if (model->company) hud_draw_name_tags(model, canvas);
 }

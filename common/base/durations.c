@@ -33,7 +33,7 @@ static uint64_t percentile(const Durations *durations, uint64_t percent) {
     return middle < durations->longest ? middle : durations->longest;
 }
 
-DurationSummary durations_summarize(const Durations *durations) {
+DurationSummary durations_summarise(const Durations *durations) {
     if (durations->count == 0) return (DurationSummary){0};
     return (DurationSummary){.mean = (double)durations->total / (double)durations->count / 1e6,
                              .p50 = (double)percentile(durations, 50) / 1e6,

@@ -20,4 +20,4 @@ typedef struct {
 void durations_add(Durations *durations, int64_t nanoseconds);
 
 /// All zeroes when nothing was added.
-DurationSummary durations_summarize(const Durations *durations);
+DurationSummary durations_summarise(const Durations *durations);

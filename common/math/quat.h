@@ -38,7 +38,7 @@ static inline float quat_dot(Quat a, Quat b) {
 }
 
 /// `q` must be finite and not zero.
-static inline Quat quat_normalize(Quat q) {
+static inline Quat quat_normalise(Quat q) {
     float factor = 1 / sqrtf(quat_dot(q, q));
     return (Quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
@@ -56,6 +56,6 @@ static inline Vec3 quat_unrotate(Quat q, Vec3 v) {
 /// Blends along the shorter way round.
 static inline Quat quat_nlerp(Quat from, Quat to, float fraction) {
     float a = 1 - fraction, b = quat_dot(from, to) < 0 ? -fraction : fraction;
-    return quat_normalize((Quat){a * from.x + b * to.x, a * from.y + b * to.y,
+    return quat_normalise((Quat){a * from.x + b * to.x, a * from.y + b * to.y,
                                  a * from.z + b * to.z, a * from.w + b * to.w});
 }

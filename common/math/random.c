@@ -27,5 +27,5 @@ Quat random_orientation(Random *random) {
     float share = random_between(random, 0, 1), a = sqrtf(share), b = sqrtf(1 - share);
     SinCos first = float_sin_cos(random_between(random, -PI, PI));
     SinCos second = float_sin_cos(random_between(random, -PI, PI));
-    return quat_normalize((Quat){a * first.sin, a * first.cos, b * second.sin, b * second.cos});
+    return quat_normalise((Quat){a * first.sin, a * first.cos, b * second.sin, b * second.cos});
 }

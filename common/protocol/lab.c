@@ -19,7 +19,7 @@ static bool is_prop_size(float size) {
 }
 
 static bool is_prop_look(const Look *look) {
-    if (look->has_color && look->color > 0xffffff) return false;
+    if (look->has_colour && look->colour > 0xffffff) return false;
     switch (look->shape) {
     case SHAPE_BOX:
         return is_prop_size(look->size.x) && is_prop_size(look->size.y)

@@ -126,7 +126,7 @@ static void make_guesses(Batch *batch) {
         Vec3 velocity = vec3_add_scaled(motion.velocity, traits.acceleration, flies * p.flown);
         velocity.y *= 1 - has_landed;
         lanes_set_pose(&batch->guess.pose, i,
-                       (Pose){pose.position, quat_normalize(pose.orientation)});
+                       (Pose){pose.position, quat_normalise(pose.orientation)});
         lanes_set_vec3(&batch->guess.velocity, i, vec3_scale(velocity, kept));
         lanes_set_vec3(&batch->guess.spin, i, vec3_scale(motion.spin, kept));
         batch->rate[i] = batch->is_delta[i] * 1.5f / (seconds + 0.1f);
@@ -174,7 +174,7 @@ static void make_motions(Batch *batch) {
         float max_rate = MAX_RATE * (float)(batch->mode[i] != MOTION_RESTING);
         Motion motion = {
             .pose = {add_steps(guess.position, position, sizes.position, MAX_COORDINATE),
-                     quat_normalize(
+                     quat_normalise(
                          quat_mul(turn_from_steps(turn, sizes.turn), guess.orientation))},
             .velocity = add_steps(guess_velocity(batch, i, position, &sizes),
                                   lanes_steps(&batch->velocity, i), sizes.velocity, max_rate),
@@ -246,7 +246,7 @@ CameraCode camera_encode(Pose camera) {
 
 Pose camera_decode(const CameraCode *code) {
     return (Pose){clamp_each(from_steps(code->position, FINEST_STEP), CAMERA_RANGE),
-                  quat_normalize(turn_from_steps(code->turn, CAMERA_TURN_STEP))};
+                  quat_normalise(turn_from_steps(code->turn, CAMERA_TURN_STEP))};
 }
 
 // ---- Impacts ----

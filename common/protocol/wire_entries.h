@@ -25,7 +25,7 @@ typedef struct {
     uint32_t delta_order;  // of the code for the positions of deltas
     Widths widths;         // of the last entry that was no delta
     Steps anchor;          // the last position that was no delta, in steps of level 0
-    RecentLooks shapes, colors;
+    RecentLooks shapes, colours;
 } EntryContext;
 
 static inline bool wire_size(Wire *wire, float *size) {
@@ -44,9 +44,9 @@ static inline bool wire_shape(Wire *wire, Look *look) {
            && (shape == SHAPE_SPHERE || wire_float(wire, &look->length, 0, MAX_LOOK_SIZE));
 }
 
-static inline bool wire_color(Wire *wire, Look *look) {
-    return wire_bool(wire, &look->has_color)
-           && (!look->has_color || wire_bits(wire, &look->color, 24));
+static inline bool wire_colour(Wire *wire, Look *look) {
+    return wire_bool(wire, &look->has_colour)
+           && (!look->has_colour || wire_bits(wire, &look->colour, 24));
 }
 
 /// One part of `look`, by its place among the recent ones, or spelt out. It ends up first of them.
@@ -72,11 +72,11 @@ static inline bool wire_recent(Wire *wire, RecentLooks *recent, const Look *look
 static inline bool wire_look(Wire *wire, Look *look, EntryContext *context) {
     if (wire->is_reading) *look = (Look){0};
     if (!wire_recent(wire, &context->shapes, look, look_has_same_shape, wire_shape)
-        || !wire_recent(wire, &context->colors, look, look_has_same_color, wire_color))
+        || !wire_recent(wire, &context->colours, look, look_has_same_colour, wire_colour))
         return false;
     *look = context->shapes.items[0];
-    look->has_color = context->colors.items[0].has_color;
-    look->color = context->colors.items[0].color;
+    look->has_colour = context->colours.items[0].has_colour;
+    look->colour = context->colours.items[0].colour;
     return true;
 }
 

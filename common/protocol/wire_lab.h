@@ -43,7 +43,7 @@ static inline bool wire_request_fields(Wire *wire, LabRequest *request) {
     case LAB_SLOW: return wire_below(wire, &request->slowness, MAX_SLOWNESS + 1);
     case LAB_SET_LAWS: return wire_laws(wire, &request->laws);
     case LAB_SPAWN:
-        return wire_shape(wire, &request->look) && wire_color(wire, &request->look)
+        return wire_shape(wire, &request->look) && wire_colour(wire, &request->look)
                && wire_vec3(wire, &request->point, MAX_LAB_POINT);
     case LAB_DELETE: return wire_entity_slot(wire, &request->slot);
     case LAB_GRAB:

@@ -18,11 +18,11 @@ typedef enum { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_KIND_COUNT } ShapeK
 /// All that is needed to draw a body, but for its pose.
 typedef struct {
     ShapeKind shape;
-    Vec3 size;       // a box's full edge lengths
-    float radius;    // of a sphere or a capsule
-    float length;    // between a capsule's cap centres, along its local Y
-    uint32_t color;  // 0xRRGGBB, in sRGB
-    bool has_color;  // without one, the client chooses
+    Vec3 size;        // a box's full edge lengths
+    float radius;     // of a sphere or a capsule
+    float length;     // between a capsule's cap centres, along its local Y
+    uint32_t colour;  // 0xRRGGBB, in sRGB
+    bool has_colour;  // without one, the client chooses
     bool is_static;
 } Look;
 
@@ -32,10 +32,10 @@ static inline bool look_has_same_shape(const Look *a, const Look *b) {
            && a->length == b->length;
 }
 
-static inline bool look_has_same_color(const Look *a, const Look *b) {
-    return a->has_color == b->has_color && a->color == b->color;
+static inline bool look_has_same_colour(const Look *a, const Look *b) {
+    return a->has_colour == b->has_colour && a->colour == b->colour;
 }
 
 static inline bool look_is_same(const Look *a, const Look *b) {
-    return look_has_same_shape(a, b) && look_has_same_color(a, b);
+    return look_has_same_shape(a, b) && look_has_same_colour(a, b);
 }

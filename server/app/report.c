@@ -37,7 +37,7 @@ json_t *report_create(const Game *game, const Durations *steps) {
 }
 
 void report_add_durations(json_t *report, const char *key, const Durations *durations) {
-    DurationSummary ms = durations_summarize(durations);
+    DurationSummary ms = durations_summarise(durations);
     json_object_set_new(report, key,
                         json_pack("{s:f, s:f, s:f, s:f}", "mean", ms.mean, "p50", ms.p50, "p99",
                                   ms.p99, "max", ms.max));

@@ -73,6 +73,6 @@ bool orientation_read(json_t *value, tp_quat *orientation, Error *error) {
     Quat q;
     if (!(json_is_object(value) ? read_turn(value, &q, error) : read_quaternion(value, &q, error)))
         return false;
-    *orientation = quat_to_physics(quat_normalize(q));
+    *orientation = quat_to_physics(quat_normalise(q));
     return true;
 }

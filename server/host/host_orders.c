@@ -42,7 +42,7 @@ static Span span_of(Nanoseconds time) {
 static void show_status(const Request *request) {
     const Host *host = request->host;
     Figures figures = host_figures(host, request->now);
-    DurationSummary ms = durations_summarize(&host->ticks);
+    DurationSummary ms = durations_summarise(&host->ticks);
     answer(request, "%s on %s:%u, up %s, %u of %u players", figures.name, host->flags.address.host,
            host->flags.address.port, span_of(request->now - host->started_at).text, figures.players,
            figures.max_players);

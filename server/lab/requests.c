@@ -97,7 +97,7 @@ static Prop prop_of(const Look *look, Vec3 position) {
         volume = look->size.x * look->size.y * look->size.z;
     }
     return (Prop){shape, position, float_clamp(PROP_DENSITY * volume, TP_MIN_MASS, TP_MAX_MASS),
-                  look->has_color ? look->color : NO_COLOUR, look->is_static};
+                  look->has_colour ? look->colour : NO_COLOUR, look->is_static};
 }
 
 static size_t count_spawns(const GameCommands *commands, size_t from) {

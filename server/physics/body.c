@@ -66,7 +66,7 @@ Body body_from_def(const tp_body_def *def, Vec3 gravity) {
     tp_quat q = def->orientation;
     Body body = {
         .position = vec3_from_public(def->position),
-        .orientation = quat_normalize((Quat){q.x, q.y, q.z, q.w}),
+        .orientation = quat_normalise((Quat){q.x, q.y, q.z, q.w}),
         .friction = def->friction,
         .restitution = def->restitution,
         .allowed = 1,

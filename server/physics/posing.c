@@ -22,7 +22,7 @@ static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
     Body *body = &world->bodies.items[id];
     tp_quat q = state->orientation;
     body->position = vec3_from_public(state->position);
-    body->orientation = quat_normalize((Quat){q.x, q.y, q.z, q.w});
+    body->orientation = quat_normalise((Quat){q.x, q.y, q.z, q.w});
     if (state->awake) {
         body->velocity = vec3_from_public(state->velocity);
         body->angular_velocity = vec3_from_public(state->angular_velocity);

@@ -26,7 +26,7 @@ Pose pose_decode(const PoseCode *code) {
     Vec3 steps = vec3((float)code->parts[0], (float)code->parts[1], (float)code->parts[2]);
     Quat q = code_quat(code);
     return (Pose){vec3_scale(steps, 1 / STEPS_PER_METRE),
-                  quat_dot(q, q) > 0 ? quat_normalize(q) : quat_identity()};
+                  quat_dot(q, q) > 0 ? quat_normalise(q) : quat_identity()};
 }
 
 void pose_put_change(Bytes *out, const PoseCode *from, const PoseCode *to) {

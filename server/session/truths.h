@@ -67,8 +67,8 @@ static inline void truth_set_state(Mirror *mirror, uint32_t slot, const EntitySt
 }
 
 static inline Look look_of(const Entity *entity) {
-    Look look = {.is_static = entity->is_static, .has_color = entity->colour != NO_COLOUR};
-    if (look.has_color) look.color = entity->colour;
+    Look look = {.is_static = entity->is_static, .has_colour = entity->colour != NO_COLOUR};
+    if (look.has_colour) look.colour = entity->colour;
     if (entity->shape.kind == TP_BOX) {
         look.shape = SHAPE_BOX;
         look.size = vec3_from_physics(entity->shape.size);

@@ -120,7 +120,7 @@ bool scaling_measure_sleep(const Bench *bench, Error *error) {
     bool slept = time_steps_asleep(&game, &steps, error);
     game_destroy(&game);
     if (!slept) return false;
-    DurationSummary ms = durations_summarize(&steps);
+    DurationSummary ms = durations_summarise(&steps);
     printf("%-56s %9.4f\n", "100,000 asleep and one shot: step ms", ms.mean);
     printf("%-56s %9.4f\n", "100,000 asleep and one shot: p99 ms", ms.p99);
     return true;

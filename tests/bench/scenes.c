@@ -188,7 +188,7 @@ static void put_towers(Writer *writer) {
 
 /// The turn about X that takes -Z to `way`, which has no X.
 static Quat pitch_towards(Vec3 way) {
-    return quat_normalize((Quat){way.y, 0, 0, vec3_length(way) - way.z});
+    return quat_normalise((Quat){way.y, 0, 0, vec3_length(way) - way.z});
 }
 
 /// From 9 m away and 7 to 10 m up, at a point 1 to 4 m up a tower.

@@ -27,10 +27,10 @@ static void a_client_learns_the_world_and_how_each_body_looks(void **state) {
     assert_int_equal(view->body_count, 3);
     const Look *box = &view->bodies[0].look, *ball = &view->bodies[1].look,
                *capsule = &view->bodies[2].look;
-    assert_true(box->shape == SHAPE_BOX && box->is_static && !box->has_color);
+    assert_true(box->shape == SHAPE_BOX && box->is_static && !box->has_colour);
     assert_vec3_near(box->size, vec3(1000, 2, 0.01f), 0);
     assert_true(ball->shape == SHAPE_SPHERE && ball->radius == 0.3f && !ball->is_static);
-    assert_true(ball->has_color && ball->color == 0x102030);
+    assert_true(ball->has_colour && ball->colour == 0x102030);
     assert_true(capsule->shape == SHAPE_CAPSULE && capsule->radius == 0.25f
                 && capsule->length == 2);
     rig_destroy(rig);

@@ -7,7 +7,7 @@ typedef struct {
     Wide half_length;
 } Local;
 
-WIDE_INLINE Local localize(const ShapePair *pair) {
+WIDE_INLINE Local localise(const ShapePair *pair) {
     return (Local){pair->a.half, to_local(&pair->a.frame, pair->offset),
                    to_local(&pair->a.frame, pair->b.frame.axis[1]), pair->b.half.y};
 }
@@ -62,7 +62,7 @@ WIDE_INLINE Gap way_out(const Local *local) {
 }
 
 static Gap find_gap(const ShapePair *pair) {
-    Local local = localize(pair);
+    Local local = localise(pair);
     Gap gap = box_to_point(local.half, add_scaled(local.centre, local.axis, nearest_along(&local)));
     Mask inside = wide_less(gap.distance, 0.1f * pair->graze);
     if (mask_any(inside)) {
@@ -90,7 +90,7 @@ WIDE_INLINE void find_stretch(const Local *local, Wide3 normal, Wide ends[2]) {
 }
 
 static Patch find_patch(const ShapePair *pair, const Gap *gap, Wide reach) {
-    Local local = localize(pair);
+    Local local = localise(pair);
     Wide3 normal = to_local(&pair->a.frame, gap->normal);
     Wide along[2], surface = dot(local.half, abs3(normal));
     find_stretch(&local, normal, along);

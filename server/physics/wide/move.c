@@ -47,7 +47,7 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     Wide share = energy_product(last, mean, inverse)
                  / wide_max(energy_product(mean, mean, inverse), wide(1e-30f));
     Wide3 rest = add_scaled(last, mean, -share);
-    WideQuat turn = renormalize_quat(spin_freely(&mean, inverse, time));
+    WideQuat turn = renormalise_quat(spin_freely(&mean, inverse, time));
 
     // The rest stays put in the world, unless that would spin a thin body up about its length.
     Wide3 left_behind = unrotate(turn, rest);
@@ -61,7 +61,7 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     momentum = select3(differs, scale(momentum, wide_sqrt(before / wide_max(after, wide(1e-30f)))),
                        momentum);
 
-    orientation = renormalize_quat(compose(orientation, turn));
+    orientation = renormalise_quat(compose(orientation, turn));
     wide_scatter(ROWS(bodies, orientation, ids),
                  xyzw(flush3(xyz(orientation)), flush(orientation.w)));
     wide_scatter(ROWS(bodies, angular_velocity, ids),

@@ -33,7 +33,7 @@ WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide ti
             middle.y = start.y + rate.y * middle.z * middle.x;
             middle.z = start.z + rate.z * middle.x * middle.y;
         }
-        WideQuat cayley = normalize_quat(xyzw(scale(mul(inverse_inertia, middle), half), wide(1)));
+        WideQuat cayley = normalise_quat(xyzw(scale(mul(inverse_inertia, middle), half), wide(1)));
         turn = select4(turning, compose(turn, cayley), turn);
         *momentum = select3(turning, add(middle, sub(middle, start)), start);
         time = time - piece;
@@ -49,7 +49,7 @@ WIDE_INLINE void spin_body(WideQuat *orientation, Wide3 *angular_velocity, Wide3
     if (!mask_any(turning)) return;
     Wide3 momentum = mul(unrotate(*orientation, *angular_velocity), invert3(inverse_inertia));
     WideQuat turned =
-        renormalize_quat(compose(*orientation, spin_freely(&momentum, inverse_inertia, time)));
+        renormalise_quat(compose(*orientation, spin_freely(&momentum, inverse_inertia, time)));
     *orientation = select4(turning, turned, *orientation);
     *angular_velocity =
         select3(turning, rotate(turned, mul(inverse_inertia, momentum)), *angular_velocity);

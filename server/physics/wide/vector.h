@@ -91,14 +91,14 @@ WIDE_INLINE WideQuat compose(WideQuat a, WideQuat b) {
     return xyzw(axis, a.w * b.w - dot(xyz(a), xyz(b)));
 }
 
-WIDE_INLINE WideQuat normalize_quat(WideQuat q) {
+WIDE_INLINE WideQuat normalise_quat(WideQuat q) {
     Wide factor = 1.0f / wide_sqrt(dot(xyz(q), xyz(q)) + q.w * q.w);
     return xyzw(scale(xyz(q), factor), q.w * factor);
 }
 
-/// For a quaternion that is of unit length but for rounding. normalize_quat leaves those a little
+/// For a quaternion that is of unit length but for rounding. normalise_quat leaves those a little
 /// long on average, which over an hour would add to every spin.
-WIDE_INLINE WideQuat renormalize_quat(WideQuat q) {
+WIDE_INLINE WideQuat renormalise_quat(WideQuat q) {
     Wide excess = 0.5f * ((dot(xyz(q), xyz(q)) + q.w * q.w) - 1.0f);
     return xyzw(add_scaled(xyz(q), xyz(q), -excess), q.w - q.w * excess);
 }

@@ -120,11 +120,11 @@ static void play(Run *run, const Trial *trial) {
 }
 
 static void print_row(const Run *run, const Trial *trial) {
-    DurationSummary preparing = durations_summarize(&run->preparing);
-    DurationSummary frames = durations_summarize(&run->frames);
+    DurationSummary preparing = durations_summarise(&run->preparing);
+    DurationSummary frames = durations_summarise(&run->frames);
     printf("%-7s %-7s %6zu %6d %11.2f %7.2f %8.2f %13.1f %9.1f %7.1f %9.1f\n", trial->label,
            trial->quality, run->bodies, run->most_calls, preparing.mean, preparing.p99,
-           durations_summarize(&run->viewing).mean, durations_summarize(&run->frame_cpu).mean,
+           durations_summarise(&run->viewing).mean, durations_summarise(&run->frame_cpu).mean,
            frames.mean, frames.p99, 1000 / frames.mean);
     fflush(stdout);
 }

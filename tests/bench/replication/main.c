@@ -77,7 +77,7 @@ static void print_row(const Rig *rig, Figures *figures, int count) {
             array_push(&all->pixels, each->pixels.items[i]);
         if (each->longest_delay > all->longest_delay) all->longest_delay = each->longest_delay;
     }
-    DurationSummary time = durations_summarize(&figures->replication);
+    DurationSummary time = durations_summarise(&figures->replication);
     printf("%7d %7.0f %8.2f %7.2f %12.0f %10.1f %7.1f %7.1f %9.0f\n", count,
            (double)figures->moving / PLAY_TICKS, time.mean, time.p99, down, up,
            (double)view_error_percentile(all, 0.5), (double)view_error_percentile(all, 0.95),

@@ -202,14 +202,14 @@ static void a_name_tag_stands_above_a_player_in_sight(void **state) {
 
 static void no_two_players_have_the_same_colours(void **state) {
     (void)state;
-    static Color colors[MAX_PLAYERS][16];
+    static Colour colours[MAX_PLAYERS][16];
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         picture_clear(&picture);
         picture_add_player(&picture, id, (Pose){AHEAD, quat_identity()});
         for (size_t i = 0; i < picture.rounds.count; i++)
-            colors[id][i] = picture.rounds.items[i].color;
+            colours[id][i] = picture.rounds.items[i].colour;
         for (uint32_t other = 0; other < id; other++)
-            assert_memory_not_equal(colors[id], colors[other], sizeof colors[id]);
+            assert_memory_not_equal(colours[id], colours[other], sizeof colours[id]);
     }
 }
 

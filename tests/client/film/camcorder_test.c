@@ -35,7 +35,7 @@ static int close_window(void **state) {
 static void show(Camcorder *camcorder, Nanoseconds now) {
     float x = 4 * float_min((float)time_to_seconds(now), 1) - 2;
     Instance box = {
-        {{x, 1.5f, -6}, quat_identity()}, {0.5f, 0.5f, 0.5f}, .color = {255, 0, 255, 255}};
+        {{x, 1.5f, -6}, quat_identity()}, {0.5f, 0.5f, 0.5f}, .colour = {255, 0, 255, 255}};
     Picture picture = {WIDTH, HEIGHT, {.orientation = quat_identity()}, .boxes = {&box, 1, 1}};
     renderer_draw(window.renderer, &picture);
     camcorder_frame(camcorder, &picture, quality_find("low"), now);

@@ -14,16 +14,16 @@ static Picture blank(void) {
     return (Picture){.width = 1280, .height = 720, .camera = EYE};
 }
 
-static const WorldLine *first_of(const WorldLines *lines, Color color) {
+static const WorldLine *first_of(const WorldLines *lines, Colour colour) {
     for (size_t i = 0; i < lines->count; i++) {
-        Color each = lines->items[i].from.color;
-        if (each.r == color.r && each.g == color.g && each.b == color.b) return &lines->items[i];
+        Colour each = lines->items[i].from.colour;
+        if (each.r == colour.r && each.g == colour.g && each.b == colour.b) return &lines->items[i];
     }
     return NULL;
 }
 
-static void assert_first_line(const WorldLines *lines, Color color, Vec3 from, Vec3 to) {
-    const WorldLine *line = first_of(lines, color);
+static void assert_first_line(const WorldLines *lines, Colour colour, Vec3 from, Vec3 to) {
+    const WorldLine *line = first_of(lines, colour);
     WorldLine found = line ? *line : (WorldLine){.from.position.x = NAN};
     assert_vec3_near(found.from.position, from, 1e-4);
     assert_vec3_near(found.to.position, to, 1e-4);
@@ -83,9 +83,9 @@ static void normals_are_as_long_as_their_impulses_and_show_through_bodies(void *
     assert_int_equal(picture.xrays.count, 0);
     overlays_draw(&survey, SHOW_CONTACTS, &(View){0}, &picture);
     assert_near(overlays_impulse_scale(&survey), 50, 1e-4);
-    assert_first_line(&picture.xrays, COLOR_PUSHING, vec3(0, 0, -5), vec3(0, 0.8f, -5));
-    assert_first_line(&picture.xrays, COLOR_TOO_DEEP, vec3(1, 0, -5), vec3(1.2f, 0, -5));
-    assert_non_null(first_of(&picture.xrays, COLOR_NEAR));
+    assert_first_line(&picture.xrays, COLOUR_PUSHING, vec3(0, 0, -5), vec3(0, 0.8f, -5));
+    assert_first_line(&picture.xrays, COLOUR_TOO_DEEP, vec3(1, 0, -5), vec3(1.2f, 0, -5));
+    assert_non_null(first_of(&picture.xrays, COLOUR_NEAR));
     assert_int_equal(picture.lines.count, 0);
     picture_free(&picture);
 }
@@ -100,10 +100,10 @@ static void marks_hang_on_what_is_drawn_and_others_are_passed_over(void **state)
     Survey survey = {.velocities = {velocities, .count = 3}, .sweeps = {&sweep, .count = 1}};
     Picture picture = blank();
     overlays_draw(&survey, SHOW_EVERYTHING, &(View){.bodies = &body, .body_count = 1}, &picture);
-    assert_first_line(&picture.xrays, COLOR_VELOCITY, vec3(1, 1, -9), vec3(3, 1, -9));
-    assert_first_line(&picture.xrays, COLOR_SPIN, vec3(1, 1, -9), vec3(1, 1.5f, -9));
-    assert_first_line(&picture.xrays, COLOR_SWEEP, vec3(0, 1, -4), vec3(0, 1, -5));
-    assert_first_line(&picture.xrays, COLOR_TOO_DEEP, vec3(0, 1, -5), vec3(0, 1, -8));
+    assert_first_line(&picture.xrays, COLOUR_VELOCITY, vec3(1, 1, -9), vec3(3, 1, -9));
+    assert_first_line(&picture.xrays, COLOUR_SPIN, vec3(1, 1, -9), vec3(1, 1.5f, -9));
+    assert_first_line(&picture.xrays, COLOUR_SWEEP, vec3(0, 1, -4), vec3(0, 1, -5));
+    assert_first_line(&picture.xrays, COLOUR_TOO_DEEP, vec3(0, 1, -5), vec3(0, 1, -8));
     picture_free(&picture);
 }
 
@@ -120,10 +120,10 @@ static void an_island_has_one_colour_and_sleep_another(void **state) {
     Tinting tinting = {0};
     const ViewBody *tinted =
         overlays_tint(&tinting, &survey, &(View){.bodies = bodies, .body_count = 5})->bodies;
-    assert_int_equal(tinted[0].look.color, tinted[2].look.color);
+    assert_int_equal(tinted[0].look.colour, tinted[2].look.colour);
     for (int i = 1; i < 5; i++)
         for (int j = i + 1; j < 5; j++)
-            assert_int_not_equal(tinted[i].look.color, tinted[j].look.color);
+            assert_int_not_equal(tinted[i].look.colour, tinted[j].look.colour);
     tinting_free(&tinting);
 }
 
@@ -138,7 +138,7 @@ static void a_ghost_shows_only_when_it_is_off_its_body(void **state) {
     ghost.pose.position.x = 3;
     overlays_draw_ghosts(&(Ghosts){&ghost, 1}, &view, &picture);
     assert_int_equal(picture.lines.count, 12);
-    assert_first_line(&picture.lines, COLOR_GHOST, vec3(2, 0, -10), vec3(4, 0, -10));
+    assert_first_line(&picture.lines, COLOUR_GHOST, vec3(2, 0, -10), vec3(4, 0, -10));
     picture_free(&picture);
 }
 
@@ -155,7 +155,7 @@ static void lines_stop_at_their_bound(void **state) {
     (void)state;
     Picture picture = blank();
     for (int i = 0; i < MAX_WIRES; i++)
-        wire_box((Wire){&picture, COLOR_BOUNDS, .width = 1}, EYE, vec3(1, 1, 1));
+        wire_box((Wire){&picture, COLOUR_BOUNDS, .width = 1}, EYE, vec3(1, 1, 1));
     assert_int_equal(picture.lines.count, MAX_WIRES);
     picture_free(&picture);
 }

@@ -81,8 +81,8 @@ static Patch draw_change(Studio *studio) {
 }
 
 static void add_magenta(Picture *picture, Vec3 position, Quat orientation, Look look) {
-    look.color = MAGENTA;
-    look.has_color = true;
+    look.colour = MAGENTA;
+    look.has_colour = true;
     picture_add_body(picture, 0, (Pose){position, orientation}, &look);
 }
 
@@ -90,7 +90,7 @@ static void add_magenta(Picture *picture, Vec3 position, Quat orientation, Look 
 static void add_plain_box(Picture *picture, Vec3 position, Quat orientation, Vec3 half_extents) {
     array_push(&picture->boxes, (Instance){.pose = {position, orientation},
                                            .half_extents = half_extents,
-                                           .color = color_from_hex(0xa0a0a0)});
+                                           .colour = colour_from_hex(0xa0a0a0)});
 }
 
 /// The light in a pixel's green, by the sRGB standard.
@@ -188,14 +188,14 @@ static void a_seam_shows_between_bricks_that_touch(void **state) {
 }
 
 static void each_shot_has_its_own_colour(void **state) {
-    Vec3 colors[SHOT_TYPE_COUNT];
+    Vec3 colours[SHOT_TYPE_COUNT];
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
         picture_add_shot(begin(*state), type, vec3(0, 100, -5));
         int off_centre = (int)(1.6 * METRE * (double)shot_spec(type)->radius);
         Pixel pixel = image_at(draw(*state), 200 + off_centre, 120);
-        colors[type] = vec3(pixel.r, pixel.g, pixel.b);
+        colours[type] = vec3(pixel.r, pixel.g, pixel.b);
         for (ShotType other = 0; other < type; other++)
-            assert_at_least(vec3_distance(colors[type], colors[other]), 60);
+            assert_at_least(vec3_distance(colours[type], colours[other]), 60);
     }
 }
 
@@ -234,7 +234,7 @@ static void a_wider_field_of_view_shrinks_things_as_the_projection_says(void **s
 
 static void a_line_has_its_width_and_is_hidden_by_bodies(void **state) {
     Picture *picture = begin(*state);
-    picture_add_line(picture, vec3(-4, 100, -10), vec3(4, 100, -10), 4, color_from_hex(MAGENTA));
+    picture_add_line(picture, vec3(-4, 100, -10), vec3(4, 100, -10), 4, colour_from_hex(MAGENTA));
     Patch line = image_find_magenta(draw(*state));
     assert_near(line.left, 200 - 4 * METRE, 1);
     assert_near(line.right + 1, 200 + 4 * METRE, 1);
@@ -247,17 +247,17 @@ static void a_line_has_its_width_and_is_hidden_by_bodies(void **state) {
 static void a_line_from_behind_the_eye_is_cut_and_not_mirrored(void **state) {
     const Vec3 ends[] = {{1, 100, 10}, {1, 100, -10}};
     for (int first = 0; first < 2; first++) {
-        picture_add_line(begin(*state), ends[first], ends[!first], 4, color_from_hex(MAGENTA));
+        picture_add_line(begin(*state), ends[first], ends[!first], 4, colour_from_hex(MAGENTA));
         Patch line = image_find_magenta(draw(*state));
         assert_near(line.left, 200 + METRE, 1);
         assert_int_equal(line.right + 1, WIDTH);
     }
-    picture_add_line(begin(*state), ends[0], vec3(-1, 100, 5), 4, color_from_hex(MAGENTA));
+    picture_add_line(begin(*state), ends[0], vec3(-1, 100, 5), 4, colour_from_hex(MAGENTA));
     assert_int_equal(image_find_magenta(draw(*state)).count, 0);
 }
 
 static void a_translucent_line_and_a_puff_blend_with_what_is_behind(void **state) {
-    const Color half_black = {0, 0, 0, 128};
+    const Colour half_black = {0, 0, 0, 128};
     add_plain_box(begin(*state), vec3(0, 100, -20), quat_identity(), vec3(9, 9, 1));
     int behind = image_at(draw(*state), 200, 120).g;
     Picture *picture = &((Studio *)*state)->picture;
@@ -272,9 +272,9 @@ static void a_translucent_line_and_a_puff_blend_with_what_is_behind(void **state
 static void an_xray_shows_through_a_body(void **state) {
     Picture *picture = begin(*state);
     add_plain_box(picture, AHEAD, quat_identity(), vec3(3, 3, 3));
-    Color color = color_from_hex(MAGENTA);
+    Colour colour = colour_from_hex(MAGENTA);
     array_push(&picture->xrays,
-               (WorldLine){{{-1, 100, -10}, 0, color}, {{1, 100, -10}, 0, color}, 6, 0});
+               (WorldLine){{{-1, 100, -10}, 0, colour}, {{1, 100, -10}, 0, colour}, 6, 0});
     Patch line = image_find_magenta(draw(*state));
     assert_near(line.right + 1 - line.left, 2 * METRE, 2);
 }
@@ -301,7 +301,7 @@ static void edges_are_smooth_just_when_the_quality_has_samples(void **state) {
     array_push(&picture->boxes,
                (Instance){{{0, 100, -10}, quat_from_axis_angle(vec3(0, 0, 1), 0.1f)},
                           {4, 3, 0.01f},
-                          .color = {0, 0, 0, 255}});
+                          .colour = {0, 0, 0, 255}});
     const Image *image = draw(studio);
     int greys = 0;  // between the black box and the blue sky, along its upper edge
     for (int x = 150; x < 250; x++)
@@ -364,7 +364,7 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
             Vec3 place = {(float)i, 100, -200};
             add_magenta(picture, place, quat_identity(), (Look){i % 3, {1, 1, 1}, .radius = 1});
             picture_add_shot(picture, i % SHOT_TYPE_COUNT, place);
-            picture_add_line(picture, AHEAD, place, 1, color_from_hex(i));
+            picture_add_line(picture, AHEAD, place, 1, colour_from_hex(i));
             array_push(&picture->xrays, picture->lines.items[picture->lines.count - 1]);
         }
         stage_start_counting();

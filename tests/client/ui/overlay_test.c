@@ -10,7 +10,7 @@
 
 enum { WIDTH = 1280, HEIGHT = 720 };
 
-static const Color WHITE = {255, 255, 255, 255};
+static const Colour WHITE = {255, 255, 255, 255};
 
 static Desktop desktop;
 static Overlay *overlay;
@@ -59,7 +59,7 @@ static void shapes_land_on_their_pixels_from_back_to_front(void **state) {
     (void)state;
     canvas_begin(&canvas, WIDTH, HEIGHT);
     canvas_fill(&canvas, (Rect){10, 20, 100, 50}, 12, WHITE);
-    canvas_fill(&canvas, (Rect){50, 30, 10, 10}, 0, (Color){0, 0, 0, 128});
+    canvas_fill(&canvas, (Rect){50, 30, 10, 10}, 0, (Colour){0, 0, 0, 128});
     canvas_outline(&canvas, (Rect){200, 20, 100, 50}, 0, 2, WHITE);
     canvas_line(&canvas, 400, 100, 500, 200, 4, WHITE);
     glEnable(GL_CULL_FACE);
@@ -84,7 +84,7 @@ static void glyphs_reach_the_screen_as_the_atlas_has_them(void **state) {
     for (int i = 0; i < 2; i++) {
         canvas_begin(&canvas, WIDTH, HEIGHT);
         canvas_text(&canvas, (Rect){100, 100, 200, 60},
-                    (TextStyle){.size = 40, .color = {255, 0, 0, 255}}, letters[i]);
+                    (TextStyle){.size = 40, .colour = {255, 0, 0, 255}}, letters[i]);
         draw();
         const Mark *mark = &canvas.marks.items[0];
         int left = (int)(mark->x - mark->half_width), top = (int)(mark->y - mark->half_height);

@@ -53,7 +53,7 @@ static void percentiles_are_within_one_percent_at_every_scale(void **state) {
     for (int64_t unit = 1; unit < 10000000000; unit = 3 * unit + 1) {
         Durations durations = {0};
         for (int64_t i = 1000; i > 0; i--) durations_add(&durations, i * unit);
-        DurationSummary summary = durations_summarize(&durations);
+        DurationSummary summary = durations_summarise(&durations);
         double ms = (double)unit / 1e6;
         assert_near(summary.mean / ms, 500.5, 1e-9);
         assert_near(summary.p50 / ms, 500, 5);
@@ -65,11 +65,11 @@ static void percentiles_are_within_one_percent_at_every_scale(void **state) {
 static void no_percentile_exceeds_the_maximum(void **state) {
     (void)state;
     Durations durations = {0};
-    assert_near(durations_summarize(&durations).mean, 0, 0);
+    assert_near(durations_summarise(&durations).mean, 0, 0);
     durations_add(&durations, 1 << 20);
-    assert_near(durations_summarize(&durations).p99, 1.048576, 1e-12);
+    assert_near(durations_summarise(&durations).p99, 1.048576, 1e-12);
     durations_add(&durations, INT64_MAX);
-    assert_at_most(durations_summarize(&durations).p99, durations_summarize(&durations).max);
+    assert_at_most(durations_summarise(&durations).p99, durations_summarise(&durations).max);
 }
 
 int main(void) {

@@ -41,8 +41,8 @@ static void assert_is_coded_as(Message *message, const uint8_t *bytes, size_t si
 
 static void requests_have_their_stored_bytes(void **state) {
     (void)state;
-    Look capsule = {SHAPE_CAPSULE, .radius = 0.25f, .length = 3, .color = 0xc08040,
-                    .has_color = true};
+    Look capsule = {SHAPE_CAPSULE, .radius = 0.25f, .length = 3, .colour = 0xc08040,
+                    .has_colour = true};
     const LabRequest requests[] = {{.kind = LAB_PAUSE},
                                    {LAB_STEP, .ticks = -60},
                                    {LAB_SEEK, .tick = 5000000000},

@@ -75,9 +75,9 @@ static Message input(void) {
 }
 
 static Message update(void) {
-    Look box = {SHAPE_BOX, {1, 0.5f, 2}, .color = 0xc08040, .has_color = true};
-    Look capsule = {SHAPE_CAPSULE,     .radius = 0.25f,   .length = 3,
-                    .color = 0xc08040, .has_color = true, .is_static = true};
+    Look box = {SHAPE_BOX, {1, 0.5f, 2}, .colour = 0xc08040, .has_colour = true};
+    Look capsule = {SHAPE_CAPSULE,      .radius = 0.25f,    .length = 3,
+                    .colour = 0xc08040, .has_colour = true, .is_static = true};
     Look plain_box = {SHAPE_BOX, .size = {1, 0.5f, 2}};
     const Entry entries[] = {
         {3, ENTRY_WHOLE,
@@ -177,8 +177,8 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
     assert_same(a, b, look.size);
     assert_same(a, b, look.radius);
     assert_same(a, b, look.length);
-    assert_same(a, b, look.color);
-    assert_same(a, b, look.has_color);
+    assert_same(a, b, look.colour);
+    assert_same(a, b, look.has_colour);
     assert_same(a, b, look.is_static);
 }
 
@@ -339,8 +339,8 @@ static Entry random_body_entry(Random *random, uint32_t slot) {
     entry.code.spin = random_steps(random);
     // More looks than the lists of recent ones can hold.
     entry.look =
-        (Look){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40), .has_color = true};
-    entry.look.color = random_below(random, 40);
+        (Look){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40), .has_colour = true};
+    entry.look.colour = random_below(random, 40);
     if (random_below(random, 2))
         entry.code.position = entry.code.turn = entry.code.spin = (Steps){0};
     return entry;

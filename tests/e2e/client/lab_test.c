@@ -11,19 +11,20 @@
 enum { LESSON_PARTS = 4 };  // of lesson-1
 
 // In the middle of the picture, where no legend has a sample of it.
-static int count_pixels(Seat *seat, Color color) {
+static int count_pixels(Seat *seat, Colour colour) {
     const Image *image = seat_capture(seat);
     int count = 0;
     for (int y = 150; y < 500; y++)
         for (int x = 340; x < 940; x++)
-            count += abs(image_at(image, x, y).r - color.r) + abs(image_at(image, x, y).g - color.g)
-                         + abs(image_at(image, x, y).b - color.b)
+            count += abs(image_at(image, x, y).r - colour.r)
+                         + abs(image_at(image, x, y).g - colour.g)
+                         + abs(image_at(image, x, y).b - colour.b)
                      < 12;
     return count;
 }
 
-static void wait_for_marks(Seat *seat, Color color, bool are_wanted) {
-    for (Nanoseconds limit = patience_begin(); (count_pixels(seat, color) > 8) != are_wanted;)
+static void wait_for_marks(Seat *seat, Colour colour, bool are_wanted) {
+    for (Nanoseconds limit = patience_begin(); (count_pixels(seat, colour) > 8) != are_wanted;)
         if (!patience_lasts(limit)) fail_msg("the marks never %s", are_wanted ? "came" : "went");
 }
 
@@ -40,19 +41,19 @@ static void a_lesson_is_found_in_the_menu_and_walked_through(void **state) {
     seat_wait_for_title(seat, "not connected . Menu$");
     seat_do(seat, "key", "Down", "Down", "Down", "Return");
     seat_wait_for_title(seat, "Lessons$");
-    wait_for_marks(seat, COLOR_ACCENT, true);  // the chosen row, once the list has come
+    wait_for_marks(seat, COLOUR_ACCENT, true);  // the chosen row, once the list has come
     seat_do(seat, "key", "Return");
     wait_for_part(seat, 1);
-    wait_for_marks(seat, COLOR_PUSHING, false);
+    wait_for_marks(seat, COLOUR_PUSHING, false);
 
     // The second part shows the shots' contacts by itself, and the third hides them again.
     for (int part = 2; part <= LESSON_PARTS; part++) {
         seat_do(seat, "key", "p");
         wait_for_part(seat, part);
-        wait_for_marks(seat, COLOR_PUSHING, part != 3);
+        wait_for_marks(seat, COLOUR_PUSHING, part != 3);
     }
     seat_do(seat, "key", "5");
-    wait_for_marks(seat, COLOR_PUSHING, false);
+    wait_for_marks(seat, COLOUR_PUSHING, false);
 
     seat_do(seat, "key", "comma");
     wait_for_part(seat, LESSON_PARTS - 1);

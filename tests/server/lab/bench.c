@@ -77,6 +77,7 @@ void bench_play(Bench *bench, int ticks) {
 }
 
 void bench_spawn(Bench *bench, Vec3 position) {
-    Look look = {SHAPE_CAPSULE, .radius = 0.25f, .length = 1, .color = 0xabcdef, .has_color = true};
+    Look look = {SHAPE_CAPSULE, .radius = 0.25f, .length = 1, .colour = 0xabcdef,
+                 .has_colour = true};
     bench_ask(bench, (LabRequest){LAB_SPAWN, .look = look, .point = position});
 }

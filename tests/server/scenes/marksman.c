@@ -48,7 +48,7 @@ static Vec3 choose_target(const Marksman *marksman) {
 /// The shortest turn between two unit vectors that are not opposite.
 static Quat turn_between(Vec3 from, Vec3 to) {
     Vec3 axis = vec3_cross(from, to);
-    return quat_normalize((Quat){axis.x, axis.y, axis.z, 1 + vec3_dot(from, to)});
+    return quat_normalise((Quat){axis.x, axis.y, axis.z, 1 + vec3_dot(from, to)});
 }
 
 Pose marksman_aim(const Marksman *marksman, ShotType type) {
