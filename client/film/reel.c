@@ -40,16 +40,16 @@ static bool refuse_other_build(Error *error) {
 
 static bool receive_next(Reel *reel, Error *error) {
     ReelFrame *frame = &reel->next;
-    ReelTick *head = &frame->head;
+    FeedTick *head = &frame->head;
     if (!receive(reel, head, sizeof *head, error)) return false;
-    if (head->body_count > REEL_MAX_BODIES || head->shot_count > MAX_SHOTS
+    if (head->body_count > FEED_MAX_BODIES || head->shot_count > MAX_SHOTS
         || head->impact_count > MAX_IMPACTS)
         return refuse_other_build(error);
     head->notice[sizeof head->notice - 1] = '\0';
     array_resize(&frame->bodies, head->body_count);
     array_resize(&frame->shots, head->shot_count);
-    return receive(reel, frame->bodies.items, head->body_count * sizeof(ReelBody), error)
-           && receive(reel, frame->shots.items, head->shot_count * sizeof(ReelShot), error)
+    return receive(reel, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
+           && receive(reel, frame->shots.items, head->shot_count * sizeof(FeedShot), error)
            && receive(reel, frame->impacts, head->impact_count * sizeof(Impact), error);
 }
 
@@ -61,9 +61,9 @@ bool reel_open(Reel *reel, const ReelOrder *order, Error *error) {
     const char *arguments[] = {SERVER, "reel", from, shoot, "--", order->source, NULL};
     ChildPlan plan = {arguments, .stream = STDERR_FILENO, .has_channel = true};
     reel->has_server = child_start(&reel->server, &plan, error);
-    ReelStart start;
+    FeedStart start;
     if (!reel->has_server || !receive(reel, &start, sizeof start, error)) return false;
-    if (strncmp(start.signature, REEL_SIGNATURE, sizeof start.signature) != 0)
+    if (strncmp(start.signature, FEED_SIGNATURE, sizeof start.signature) != 0)
         return refuse_other_build(error);
     reel->last_tick = start.last_tick;
     return receive_next(reel, error);
@@ -89,11 +89,11 @@ bool reel_advance(Reel *reel, Error *error) {
 }
 
 static void blend_bodies(Reel *reel, float fraction) {
-    const ReelBody *later = reel->next.bodies.items;
+    const FeedBody *later = reel->next.bodies.items;
     size_t count = fraction > 0 ? reel->next.bodies.count : 0, at = 0;
     array_clear(&reel->bodies);
     for (size_t i = 0; i < reel->now.bodies.count; i++) {
-        ReelBody body = reel->now.bodies.items[i];
+        FeedBody body = reel->now.bodies.items[i];
         while (at < count && later[at].id < body.id) at++;
         if (at < count && later[at].id == body.id)
             body.pose =
@@ -104,11 +104,11 @@ static void blend_bodies(Reel *reel, float fraction) {
 }
 
 static void blend_shots(Reel *reel, float fraction) {
-    const ReelShot *later = reel->next.shots.items;
+    const FeedShot *later = reel->next.shots.items;
     size_t count = fraction > 0 ? reel->next.shots.count : 0, at = 0;
     array_clear(&reel->shots);
     for (size_t i = 0; i < reel->now.shots.count; i++) {
-        ReelShot shot = reel->now.shots.items[i];
+        FeedShot shot = reel->now.shots.items[i];
         if (at < count && later[at].id == shot.id)
             shot.position = vec3_lerp(shot.position, later[at++].position, fraction);
         array_push(&reel->shots,

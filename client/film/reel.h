@@ -4,7 +4,7 @@
 #include "client/session/view.h"
 #include "common/base/array.h"
 #include "common/io/child.h"
-#include "common/protocol/reel.h"
+#include "common/protocol/tick_feed.h"
 
 typedef struct {
     const char *source;  // a scene or a recording
@@ -13,15 +13,15 @@ typedef struct {
 } ReelOrder;
 
 typedef struct {
-    ReelTick head;
-    ARRAY(ReelBody) bodies;
-    ARRAY(ReelShot) shots;
+    FeedTick head;
+    ARRAY(FeedBody) bodies;
+    ARRAY(FeedShot) shots;
     Impact impacts[MAX_IMPACTS];
 } ReelFrame;
 
 /// All zeroes is none.
 typedef struct {
-    uint64_t last_tick;  // or REEL_ENDLESS
+    uint64_t last_tick;  // or FEED_ENDLESS
     ReelFrame now;       // after the first reel_advance
     ExitStatus failure;  // once a call has failed
 

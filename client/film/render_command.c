@@ -56,7 +56,7 @@ static bool count_frames(Film *film, Error *error) {
     const RenderFlags *flags = &film->flags;
     const Footage *footage = &flags->footage;
     double seconds = flags->seconds > 0 ? flags->seconds : SCENE_FILM_SECONDS;
-    if (film->reel.last_tick != REEL_ENDLESS) {
+    if (film->reel.last_tick != FEED_ENDLESS) {
         double left = ((double)film->reel.last_tick - film->first_tick) / TICKS_PER_SECOND;
         if (left < 0)
             return error_fail(error, "%s: ends at %.2f s; give --from an earlier time",

@@ -51,7 +51,7 @@ static bool is_recording(const char *path) {
 // ---- A scene ----
 
 static void film_game(Reel *reel, Game *game) {
-    for (bool is_read = reel_write_start(&reel->writer, REEL_ENDLESS); is_read;) {
+    for (bool is_read = reel_write_start(&reel->writer, FEED_ENDLESS); is_read;) {
         Showing showing = showing_of(game);
         if (game->tick >= (uint64_t)reel->from)
             is_read = reel_write_tick(&reel->writer, &showing, false);

@@ -1,4 +1,5 @@
-// `topple-server reel`, which `topple render` runs: common/protocol/reel.h says what it writes.
+// `topple-server reel`, which `topple render` runs: common/protocol/tick_feed.h says what it
+// writes.
 #pragma once
 
 #include "common/base/error.h"

@@ -9,19 +9,19 @@ static bool put(ReelWriter *writer, const void *items, size_t count, size_t size
     return count == 0 || fwrite(items, size, count, writer->file) == count;
 }
 
-static bool put_head(ReelWriter *writer, ReelTick *head) {
+static bool put_head(ReelWriter *writer, FeedTick *head) {
     memcpy(head->notice, writer->notice, sizeof head->notice);
     writer->notice[0] = '\0';
     return put(writer, head, 1, sizeof *head);
 }
 
 bool reel_write_start(ReelWriter *writer, uint64_t last_tick) {
-    return put(writer, &(ReelStart){REEL_SIGNATURE, last_tick}, 1, sizeof(ReelStart))
+    return put(writer, &(FeedStart){FEED_SIGNATURE, last_tick}, 1, sizeof(FeedStart))
            && fflush(writer->file) == 0;
 }
 
 bool reel_write_progress(ReelWriter *writer, uint64_t tick) {
-    return put_head(writer, &(ReelTick){.tick = tick}) && fflush(writer->file) == 0;
+    return put_head(writer, &(FeedTick){.tick = tick}) && fflush(writer->file) == 0;
 }
 
 static uint32_t observe(ReelWriter *writer, const Showing *showing, Impact *impacts) {
@@ -45,20 +45,20 @@ static void list_things(ReelWriter *writer, const Game *game) {
     for (uint32_t id = 0; id < game->body_count + MAX_PROPS; id++) {
         const Motion *motion = &mirror->truths[FIRST_BODY_SLOT + id].motion;
         if (motion->mode != MOTION_GONE)
-            array_push(&writer->bodies, (ReelBody){id, motion->pose, mirror->looks[id]});
+            array_push(&writer->bodies, (FeedBody){id, motion->pose, mirror->looks[id]});
     }
     array_clear(&writer->shots);
     for (size_t i = 0; i < game->live_shots.count; i++) {
         EntityId id = game->live_shots.items[i];
         const Shot *shot = game_shot(game, id);
-        array_push(&writer->shots, (ReelShot){(uint32_t)shot->number, shot->firing.type,
+        array_push(&writer->shots, (FeedShot){(uint32_t)shot->number, shot->firing.type,
                                               game_entity_state(game, id).pose.position});
     }
 }
 
 bool reel_write_tick(ReelWriter *writer, const Showing *showing, bool is_new_world) {
     const Game *game = showing->game;
-    ReelTick head = {.tick = showing->time.tick,
+    FeedTick head = {.tick = showing->time.tick,
                      .is_new_world = is_new_world || !writer->has_mirror,
                      .has_ground = game->has_ground,
                      .start_view = game->start_view};
@@ -75,8 +75,8 @@ bool reel_write_tick(ReelWriter *writer, const Showing *showing, bool is_new_wor
     head.body_count = (uint32_t)writer->bodies.count;
     head.shot_count = (uint32_t)writer->shots.count;
     return put_head(writer, &head)
-           && put(writer, writer->bodies.items, head.body_count, sizeof(ReelBody))
-           && put(writer, writer->shots.items, head.shot_count, sizeof(ReelShot))
+           && put(writer, writer->bodies.items, head.body_count, sizeof(FeedBody))
+           && put(writer, writer->shots.items, head.shot_count, sizeof(FeedShot))
            && put(writer, impacts, head.impact_count, sizeof(Impact)) && fflush(writer->file) == 0;
 }
 

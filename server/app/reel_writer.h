@@ -1,22 +1,22 @@
-// Writes what a world shows, tick by tick, as common/protocol/reel.h has it.
+// Writes what a world shows, tick by tick, as common/protocol/tick_feed.h has it.
 #pragma once
 
 #include <stdio.h>
 
-#include "common/protocol/reel.h"
+#include "common/protocol/tick_feed.h"
 #include "server/session/impacts.h"
 
 /// All zeroes but for the file is ready to use.
 typedef struct {
     FILE *file;
-    char notice[sizeof((ReelTick *)0)->notice];  // goes with the next tick
+    char notice[sizeof((FeedTick *)0)->notice];  // goes with the next tick
 
     bool has_mirror;
     Mirror mirror;  // for the looks and the impacts that a player would be sent
     Impacts impacts;
     Update update;  // scratch, as are the rest
-    ARRAY(ReelBody) bodies;
-    ARRAY(ReelShot) shots;
+    ARRAY(FeedBody) bodies;
+    ARRAY(FeedShot) shots;
 } ReelWriter;
 
 /// These return false once the reader has gone.
