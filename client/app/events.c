@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "client/text/utf8.h"
+#include "common/base/utf8.h"
 
 const char *events_key_label(Key key) {
     static Utf8 label;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/text/utf8.h"
+#include "common/base/utf8.h"
 
 bool pen_step(Pen *pen) {
     if (pen->at >= pen->length) return false;

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "client/text/layout.h"
-#include "client/text/utf8.h"
 #include "client/ui/theme.h"
 #include "common/base/text.h"
+#include "common/base/utf8.h"
 
 #define STYLE style_plain(TEXT_BODY, COLOUR_TEXT)
 #define BULLET "\u2022"

@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "client/text/utf8.h"
 #include "client/ui/theme.h"
 #include "client/ui/ui_state.h"
+#include "common/base/utf8.h"
 
 /// Returns true when a control took it.
 static bool handle(Ui *ui, Event event) {

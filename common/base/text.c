@@ -5,22 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/// The length in bytes of the UTF-8 character at `text`, or 0 if it is not a valid one.
-static size_t decode(const unsigned char *text, uint32_t *code) {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = text[0];
-    if (text[0] < 0x80) return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8) return 0;
-
-    size_t length = 2 + (size_t)(text[0] >= 0xe0) + (size_t)(text[0] >= 0xf0);
-    *code &= 0x7fu >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        *code = *code << 6 | (text[i] & 0x3fu);
-    }
-    bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < lowest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
-}
+#include "common/base/utf8.h"
 
 static bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f)
@@ -31,7 +16,7 @@ static bool is_control(uint32_t code) {
 void text_make_safe(char *text) {
     while (*text) {
         uint32_t code;
-        size_t length = decode((const unsigned char *)text, &code);
+        size_t length = utf8_decode(text, &code);
         if (length == 0 || is_control(code))
             *text++ = '?';
         else
@@ -45,7 +30,7 @@ void text_copy_trimmed(char *out, size_t size, const char *text) {
     size_t used = 0;
     while (text[used]) {
         uint32_t code;
-        size_t length = decode((const unsigned char *)text + used, &code);
+        size_t length = utf8_decode(text + used, &code);
         if (length == 0) length = 1;
         if (used + length >= size) break;
         used += length;
@@ -72,7 +57,7 @@ void text_drop_invisible(char *text) {
     bool follows_ascii = true;  // where a joiner has nothing to join
     while (*text) {
         uint32_t code;
-        size_t length = decode((const unsigned char *)text, &code);
+        size_t length = utf8_decode(text, &code);
         if (length == 0) length = 1;
         bool is_joiner = code == 0x200c || code == 0x200d;
         if (length == 1 || !(is_invisible(code) || (is_joiner && follows_ascii))) {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "client/text/layout.h"
-#include "client/text/utf8.h"
 #include "tests/support/test.h"
 
 enum { FIRST_SYLLABLE = 0xac00, UNASSIGNED = 0xefffd };
@@ -35,29 +34,6 @@ static uint64_t fingerprint(const Fonts *fonts, Glyph glyph) {
 
 static float width_of(Fonts *fonts, const char *text) {
     return layout_width(fonts, BODY, text, strlen(text));
-}
-
-static void characters_are_stepped_over_whole(void **state) {
-    (void)state;
-    const char *text = "a\xc3\xa9\xed\x95\x9c\xf0\x9f\x98\x80\xed\xa0\x80\xe2\x82";
-    size_t at = 0;
-    assert_int_equal(utf8_next(text, &at), 'a');
-    assert_int_equal(utf8_next(text, &at), 0xe9);
-    assert_int_equal(utf8_next(text, &at), 0xd55c);
-    assert_int_equal(utf8_next(text, &at), 0x1f600);
-    assert_int_equal(utf8_previous(text, at), 6);
-    while (text[at]) assert_int_equal(utf8_next(text, &at), 0xfffd);  // a surrogate, and a stump
-    assert_int_equal(at, strlen(text));
-    assert_string_equal(utf8_encode(0xd55c).text, "\xed\x95\x9c");
-    assert_string_equal(utf8_encode(0xd800).text, "");
-    assert_string_equal(utf8_encode(0x110000).text, "");
-}
-
-static void letters_of_any_alphabet_have_their_capitals(void **state) {
-    (void)state;
-    assert_int_equal(utf8_capital('z'), 'Z');
-    assert_int_equal(utf8_capital(U'ц'), U'Ц');
-    assert_int_equal(utf8_capital(U'한'), U'한');
 }
 
 static void hangul_shows_as_hangul_in_both_weights(void **state) {
@@ -155,8 +131,6 @@ static void no_font_at_all_is_reported_and_text_is_boxes(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(characters_are_stepped_over_whole),
-        cmocka_unit_test(letters_of_any_alphabet_have_their_capitals),
         TEST(hangul_shows_as_hangul_in_both_weights),
         TEST(a_character_that_no_font_has_is_a_hollow_box),
         TEST(a_glyph_is_drawn_into_the_atlas_once),

@@ -1,7 +1,7 @@
 #include "tests/client/ui/player.h"
 
-#include "client/text/utf8.h"
 #include "common/base/memory.h"
+#include "common/base/utf8.h"
 
 int player_sit_down(void **state) {
     static const UiScene scenes[] = {{"castle", "A keep."},
