@@ -58,6 +58,8 @@ if(TOPPLE_CLIENT)
     add_subdirectory(client/lab)
     add_subdirectory(client/ui)
     add_subdirectory(client/sound)
+    add_subdirectory(client/controls)
+    add_subdirectory(client/visit)
     add_subdirectory(client/app)
 endif()
 

@@ -1,11 +1,10 @@
 pkg_check_modules(glfw REQUIRED IMPORTED_TARGET GLOBAL glfw3>=3.3)
 
 topple_library(
-    SOURCES app.c backdrop.c camera.c catalogue.c cues.c events.c input.c invitation.c lab.c
-            link.c local_server.c manual.c nearby.c news.c options.c painter.c pilot.c play.c
-            preferences.c rejoin.c requests.c title.c visit.c window.c
-    USES client_connection client_effects client_film client_render client_settings client_sound client_ui
-         common_base common_discovery common_io PkgConfig::glfw Threads::Threads)
+    SOURCES app.c backdrop.c events.c lan_list.c manual.c news.c options.c painter.c play.c
+            requests.c scene_list.c title.c window.c
+    USES client_controls client_effects client_film client_lab client_render client_settings
+         client_sound client_ui client_visit common_base common_discovery common_io PkgConfig::glfw)
 target_compile_definitions(client_app PUBLIC GLFW_INCLUDE_NONE)
 if(TOPPLE_SANITIZE)
     target_sources(client_app INTERFACE keep_drivers.c)

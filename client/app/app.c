@@ -34,7 +34,7 @@ static void save_settings(App *app, Nanoseconds now) {
 
 static void look_for_servers(App *app, Nanoseconds now) {
     Error error;
-    if (!nearby_update(&app->nearby, ui_wants_servers(app->ui), now, &error))
+    if (!lan_list_update(&app->lan, ui_wants_servers(app->ui), now, &error))
         news_tell_problem(app, "Cannot search the LAN", &error);
 }
 
@@ -51,8 +51,8 @@ static UiModel describe(const App *app, Nanoseconds now) {
         .now = now,
         .settings = &app->preferences.current,
         .key_label = events_key_label,
-        .servers = app->nearby.servers,
-        .server_count = app->nearby.count,
+        .servers = app->lan.servers,
+        .server_count = app->lan.count,
         .link = links[visit->state],
         .address = visit->is_hosting ? NULL : visit->place,
         .trouble = visit->state == VISIT_REJOINING ? visit->ending.reason.message : NULL,
@@ -60,12 +60,12 @@ static UiModel describe(const App *app, Nanoseconds now) {
         .chosen = app->input.chosen,
         .is_aiming = window_holds_mouse(app->window),
     };
-    model.scenes = catalogue_scenes(app->catalogue, &model.scene_count);
+    model.scenes = scene_list_items(app->scene_list, &model.scene_count);
     return model;
 }
 
 static void tell_of_pictures(App *app) {
-    for (Error line; camcorder_take_line(app->camcorder, &line);) {
+    for (Error line; capture_take_line(app->capture, &line);) {
         ui_add_notice(app->ui, line.message);
         printf("* %s\n", line.message);
         fflush(stdout);
@@ -88,7 +88,7 @@ static void run_frame(App *app) {
     play_frame(app, &model, is_visible);
     if (is_visible) {
         painter_draw(&app->painter, &app->picture, ui_draw(app->ui, &model));
-        camcorder_frame(app->camcorder, &app->picture, app->painter.quality, now);
+        capture_frame(app->capture, &app->picture, app->painter.quality, now);
         window_end_frame(app->window);
     }
     tell_of_pictures(app);
@@ -124,9 +124,9 @@ static void assemble(App *app, const Options *options) {
     app->fonts = fonts_create();
     app->ui = ui_create(app->fonts);
     app->effects = effects_create();
-    app->camcorder = camcorder_create();
+    app->capture = capture_create();
     app->backdrop = backdrop_build();
-    app->catalogue = catalogue_open();
+    app->scene_list = scene_list_open();
 
     Error error;
     if (!fonts_check(app->fonts, &error)) log_warning("%s", error.message);
@@ -138,12 +138,12 @@ static void take_apart(App *app) {
     Error ignored;
     save_settings(app, INT64_MAX);
     visit_leave(&app->visit);
-    camcorder_destroy(app->camcorder);
+    capture_destroy(app->capture);
     painter_dispose(&app->painter);
     window_close(app->window);
     visit_dispose(&app->visit);
-    nearby_update(&app->nearby, false, 0, &ignored);
-    catalogue_close(app->catalogue);
+    lan_list_update(&app->lan, false, 0, &ignored);
+    scene_list_close(app->scene_list);
     array_free(&app->backdrop);
     tinting_free(&app->tinting);
     picture_free(&app->picture);

@@ -2,23 +2,23 @@
 #pragma once
 
 #include "client/app/backdrop.h"
-#include "client/app/catalogue.h"
-#include "client/app/cues.h"
-#include "client/app/lab.h"
-#include "client/app/nearby.h"
+#include "client/app/lan_list.h"
 #include "client/app/options.h"
 #include "client/app/painter.h"
-#include "client/app/pilot.h"
-#include "client/app/visit.h"
+#include "client/app/scene_list.h"
 #include "client/app/window.h"
+#include "client/controls/pilot.h"
 #include "client/effects/effects.h"
-#include "client/film/camcorder.h"
+#include "client/film/capture.h"
+#include "client/lab/frame.h"
+#include "client/sound/cues.h"
+#include "client/visit/visit.h"
 
 /// What is known of the game as of this frame, and can be read without holding the link.
 typedef struct {
     Pilot pilot;
     Cues cues;
-    Desk desk;
+    ClientLab lab;
     Company company;
     ClientStats stats;
     Nanoseconds refused_at;
@@ -38,10 +38,10 @@ typedef struct {
     Effects *effects;
     Picture picture;
     Tinting tinting;
-    Camcorder *camcorder;
+    Capture *capture;
     Backdrop backdrop;
-    Catalogue *catalogue;
-    Nearby nearby;
+    SceneList *scene_list;
+    LanList lan;
 
     Visit visit;
     Game game;

@@ -38,15 +38,15 @@ static void give_to_game(App *app, Key key, int action) {
     if (bound < ACTION_FULL_SCREEN)
         input_on_key(&app->input, bindings, key, action == GLFW_PRESS);
     else if (action == GLFW_RELEASE)
-        desk_release(&app->game.desk, bound);
+        client_lab_release(&app->game.lab, bound);
     else if (bound == ACTION_FULL_SCREEN)
         toggle_full_screen(app);
     else if (bound == ACTION_PICTURE)
-        camcorder_want_photo(app->camcorder);
+        capture_want_screenshot(app->capture);
     else if (bound == ACTION_CLIP)
-        camcorder_want_clip(app->camcorder);
+        capture_want_clip(app->capture);
     else
-        desk_press(&app->game.desk, bound);
+        client_lab_press(&app->game.lab, bound);
 }
 
 static void on_key(App *app, const WindowEvent *event) {
@@ -77,7 +77,7 @@ static void dispatch(App *app, const WindowEvent *event) {
     case ON_FOCUS_LOST:
         ui_on_focus_lost(app->ui);
         input_let_go(&app->input);
-        desk_let_go(&app->game.desk);
+        client_lab_let_go(&app->game.lab);
         break;
     }
 }
@@ -88,5 +88,5 @@ void events_dispatch(App *app) {
         if (ui_wants_keys(app->ui)) input_let_go(&app->input);
     }
     if (ui_wants_keys(app->ui)) input_let_go(&app->input);  // a dialog needs no event to open
-    if (!ui_shows_game(app->ui)) desk_let_go(&app->game.desk);
+    if (!ui_shows_game(app->ui)) client_lab_let_go(&app->game.lab);
 }

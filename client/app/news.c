@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/app/invitation.h"
+#include "client/visit/invitation.h"
 #include "common/base/log.h"
 
 void news_tell_problem(App *app, const char *title, const Error *error) {

@@ -1,9 +1,9 @@
 // The command line of `topple`.
 #pragma once
 
-#include "client/app/local_server.h"
-#include "client/app/preferences.h"
 #include "client/connection/connection.h"
+#include "client/settings/preferences.h"
+#include "client/visit/local_server.h"
 
 typedef struct {
     bool starts_in_menu, is_hosting;

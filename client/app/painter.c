@@ -9,17 +9,18 @@ bool painter_prepare(Painter *painter, QualityChoice choice, Error *error) {
     painter->quality = quality;
     renderer_destroy(painter->renderer);
     painter->renderer = renderer_create(quality, error);
-    if (painter->renderer && !painter->overlay) painter->overlay = overlay_create(error);
-    return painter->renderer && painter->overlay;
+    if (painter->renderer && !painter->canvas_renderer)
+        painter->canvas_renderer = canvas_renderer_create(error);
+    return painter->renderer && painter->canvas_renderer;
 }
 
 void painter_draw(Painter *painter, const Picture *picture, const Canvas *canvas) {
     renderer_draw(painter->renderer, picture);
-    overlay_draw(painter->overlay, canvas);
+    canvas_renderer_draw(painter->canvas_renderer, canvas);
 }
 
 void painter_dispose(Painter *painter) {
-    overlay_destroy(painter->overlay);
+    canvas_renderer_destroy(painter->canvas_renderer);
     renderer_destroy(painter->renderer);
     *painter = (Painter){0};
 }

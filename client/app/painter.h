@@ -3,13 +3,13 @@
 
 #include "client/render/renderer.h"
 #include "client/settings/settings.h"
-#include "client/ui/overlay.h"
+#include "client/ui/canvas_renderer.h"
 
 /// All zeroes is one that has not been prepared.
 typedef struct {
     const Quality *quality;
     Renderer *renderer;
-    Overlay *overlay;
+    CanvasRenderer *canvas_renderer;
 } Painter;
 
 /// Needs the window's context. It does nothing unless the quality changes.

@@ -43,13 +43,13 @@ static void show_world(App *app, ClientSession *session, UiModel *model, bool is
 
     float aspect = (float)picture->width / (float)picture->height;
     client_session_set_lens(session, picture->field_of_view, aspect);
-    Desk *desk = &app->game.desk;
+    ClientLab *lab = &app->game.lab;
     bool shows_arc = app->visit.state == VISIT_PLAYING && !ui_wants_mouse(app->ui)
-                     && !desk->facts.status.is_recording;
-    effects_set_exact(app->effects, desk_is_in_use(desk));
-    effects_compose(app->effects, lab_tint(desk, &app->tinting, session, view),
+                     && !lab->facts.status.is_recording;
+    effects_set_exact(app->effects, client_lab_is_in_use(lab));
+    effects_compose(app->effects, lab_frame_tint(lab, &app->tinting, session, view),
                     (Aim){shows_arc, model->chosen}, picture);
-    lab_show(desk, session, view, picture);
+    lab_frame_show(lab, session, view, picture);
     place_tags(app, view, model);
 }
 
@@ -59,12 +59,12 @@ static void advance(App *app, Controls controls, UiModel *model, bool is_visible
     Nanoseconds now = clock_now();
     if (pilot_follow_world(&game->pilot, session)) effects_reset(app->effects);
     pilot_obey(&game->pilot, session, controls, now);
-    if (!lab_exchange(&game->desk, session, now))
-        desk_remark(&game->desk, "The server is not answering");
+    if (!lab_frame_exchange(&game->lab, session, now))
+        client_lab_remark(&game->lab, "The server is not answering");
 
     game->company = *client_session_company(session);
     model->company = &game->company;
-    model->desk = &game->desk;
+    model->lab = &game->lab;
     model->stats = client_session_stats(session);
     model->player = client_session_player(session);
     model->tick = client_session_view_tick(session, now);

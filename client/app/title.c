@@ -13,16 +13,16 @@ typedef struct {
     char text[96];
 } LabWords;
 
-static LabWords lab_words(const Desk *desk) {
-    const LabStatus *status = &desk->facts.status;
-    const LessonPart *lesson = &desk->facts.lesson;
+static LabWords lab_words(const ClientLab *lab) {
+    const LabStatus *status = &lab->facts.status;
+    const LessonPart *lesson = &lab->facts.lesson;
     char part[40] = "", speed[32] = "";
     if (lesson->count > 0)
         snprintf(part, sizeof part, "part %u of %u | ", lesson->number, lesson->count);
     if (status->slowness > 1) snprintf(speed, sizeof speed, "1/%u speed | ", status->slowness);
     LabWords words;
     snprintf(words.text, sizeof words.text, "%s%s%s%s", status->is_recording ? "recording | " : "",
-             desk->is_open ? "lab | " : "", part, status->is_paused ? "paused | " : speed);
+             lab->is_open ? "lab | " : "", part, status->is_paused ? "paused | " : speed);
     return words;
 }
 
@@ -30,7 +30,7 @@ static void describe_game(const App *app, char state[STATE_SIZE]) {
     const Game *game = &app->game;
     const char *scene = game->company.scene_name.text;
     snprintf(state, STATE_SIZE, "%s%s%s%s%s | %zu %s | %zu %s", scene, scene[0] ? " | " : "",
-             lab_words(&game->desk).text, round_words(&game->company.round),
+             lab_words(&game->lab).text, round_words(&game->company.round),
              shot_spec(app->input.chosen)->name, game->player_count,
              game->player_count == 1 ? "player" : "players", game->body_count,
              game->body_count == 1 ? "body" : "bodies");

@@ -18,52 +18,51 @@ typedef struct {
 static bool start_ffmpeg(Encoder *encoder, Error *error) {
     char path[PATH_MAX];
     FfmpegCall call;
-    ffmpeg_compose(&call, &encoder->footage, encoder->draft.hidden);
+    ffmpeg_compose(&call, &encoder->output, encoder->partial.hidden);
     ChildPlan plan = {call.arguments, .stream = STDERR_FILENO, .path = path, .has_channel = true};
     encoder->has_ffmpeg = ffmpeg_find(path, error) && child_start(&encoder->ffmpeg, &plan, error);
     return encoder->has_ffmpeg;
 }
 
-bool encoder_open(Encoder *encoder, const Footage *footage, const atomic_bool *gives_up,
+bool encoder_open(Encoder *encoder, const FilmFile *output, const atomic_bool *gives_up,
                   Error *error) {
-    *encoder = (Encoder){*footage, gives_up, .is_open = false};
-    encoder->is_open = draft_begin(&encoder->draft, footage->path, footage->may_replace, error);
-    if (encoder->is_open && footage->format != FORMAT_PNG && !start_ffmpeg(encoder, error))
+    *encoder = (Encoder){*output, gives_up, .is_open = false};
+    encoder->is_open =
+        partial_file_begin(&encoder->partial, output->path, output->may_replace, error);
+    if (encoder->is_open && output->format != FORMAT_PNG && !start_ffmpeg(encoder, error))
         encoder_abandon(encoder);
     return encoder->is_open;
 }
 
 static void write_png_bytes(void *context, void *data, int size) {
-    PngOutput *output = context;
-    for (char *at = data, *end = at + size; at < end && !output->failure;) {
-        ssize_t written = write(output->file, at, (size_t)(end - at));
+    PngOutput *png = context;
+    for (char *at = data, *end = at + size; at < end && !png->failure;) {
+        ssize_t written = write(png->file, at, (size_t)(end - at));
         if (written > 0) at += written;
-        if (written < 0 && errno != EINTR) output->failure = errno;
+        if (written < 0 && errno != EINTR) png->failure = errno;
     }
 }
 
 static bool write_png(const Encoder *encoder, const uint8_t *frame, Error *error) {
-    const Footage *footage = &encoder->footage;
-    PngOutput output = {encoder->draft.file, 0};
-    int row = 3 * footage->width;
-    const uint8_t *top = frame + footage_frame_bytes(footage) - row;
-    if (!stbi_write_png_to_func(write_png_bytes, &output, footage->width, footage->height, 3, top,
-                                -row))
-        output.failure = ENOMEM;
-    return !output.failure
-           || error_fail(error, "%s: cannot be written: %s", footage->path,
-                         strerror(output.failure));
+    const FilmFile *output = &encoder->output;
+    PngOutput png = {encoder->partial.file, 0};
+    int row = 3 * output->width;
+    const uint8_t *top = frame + film_file_frame_bytes(output) - row;
+    if (!stbi_write_png_to_func(write_png_bytes, &png, output->width, output->height, 3, top, -row))
+        png.failure = ENOMEM;
+    return !png.failure
+           || error_fail(error, "%s: cannot be written: %s", output->path, strerror(png.failure));
 }
 
 // It can end with status 0 after failing to write, but not without a word: it logs only errors.
 static bool end_ffmpeg(Encoder *encoder, bool has_taken_all, Error *error) {
-    const char *path = encoder->footage.path;
+    const char *path = encoder->output.path;
     int status = child_finish(&encoder->ffmpeg, encoder->gives_up);
     bool has_complained = child_read_line(&encoder->ffmpeg, NULL);
     child_close(&encoder->ffmpeg);
     encoder->has_ffmpeg = false;
     struct stat file;
-    if (has_taken_all && status == 0 && !has_complained && stat(encoder->draft.hidden, &file) == 0
+    if (has_taken_all && status == 0 && !has_complained && stat(encoder->partial.hidden, &file) == 0
         && file.st_size > 0)
         return true;
     if (stop_is_requested() || (encoder->gives_up && *encoder->gives_up))
@@ -78,8 +77,8 @@ static bool end_ffmpeg(Encoder *encoder, bool has_taken_all, Error *error) {
 }
 
 bool encoder_add(Encoder *encoder, const uint8_t *frame, Error *error) {
-    size_t size = footage_frame_bytes(&encoder->footage);
-    if (encoder->footage.format == FORMAT_PNG) {
+    size_t size = film_file_frame_bytes(&encoder->output);
+    if (encoder->output.format == FORMAT_PNG) {
         if (write_png(encoder, frame, error)) return true;
     } else {
         if (child_send(&encoder->ffmpeg, frame, size, encoder->gives_up)) return true;
@@ -95,7 +94,7 @@ bool encoder_finish(Encoder *encoder, Error *error) {
         return false;
     }
     encoder->is_open = false;
-    return draft_publish(&encoder->draft, error);
+    return partial_file_publish(&encoder->partial, error);
 }
 
 void encoder_abandon(Encoder *encoder) {
@@ -103,6 +102,6 @@ void encoder_abandon(Encoder *encoder) {
         child_kill(&encoder->ffmpeg);
         child_close(&encoder->ffmpeg);
     }
-    if (encoder->is_open) draft_discard(&encoder->draft);
+    if (encoder->is_open) partial_file_discard(&encoder->partial);
     encoder->is_open = encoder->has_ffmpeg = false;
 }

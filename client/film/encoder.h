@@ -4,20 +4,20 @@
 
 #include <stdint.h>
 
-#include "client/film/draft.h"
-#include "client/film/footage.h"
+#include "client/film/film_file.h"
+#include "client/film/partial_file.h"
 #include "common/io/child.h"
 
 typedef struct {
-    Footage footage;
+    FilmFile output;
     const atomic_bool *gives_up;
-    Draft draft;
+    PartialFile partial;
     Child ffmpeg;
     bool is_open, has_ffmpeg;
 } Encoder;
 
 /// It waits for ffmpeg until `gives_up`, which may be NULL, is raised or stop_is_requested.
-bool encoder_open(Encoder *encoder, const Footage *footage, const atomic_bool *gives_up,
+bool encoder_open(Encoder *encoder, const FilmFile *output, const atomic_bool *gives_up,
                   Error *error);
 
 /// A PNG takes one frame. After a failure it is closed.

@@ -32,10 +32,10 @@ static const char **append(const char **end, const char *const *words) {
 }
 
 // "file:" keeps a name from being taken for an option or a protocol, and "-f" for a pattern.
-void ffmpeg_compose(FfmpegCall *call, const Footage *footage, const char *file) {
+void ffmpeg_compose(FfmpegCall *call, const FilmFile *output, const char *file) {
     *call = (FfmpegCall){0};
-    snprintf(call->size, sizeof call->size, "%dx%d", footage->width, footage->height);
-    snprintf(call->rate, sizeof call->rate, "%d", footage->fps);
+    snprintf(call->size, sizeof call->size, "%dx%d", output->width, output->height);
+    snprintf(call->rate, sizeof call->rate, "%d", output->fps);
     snprintf(call->output, sizeof call->output, "file:%s", file);
     const char **end = call->arguments;
     end =
@@ -43,6 +43,6 @@ void ffmpeg_compose(FfmpegCall *call, const Footage *footage, const char *file) 
     end = append(end, (const char *[]){"-f", "rawvideo", "-pixel_format", "rgb24", NULL});
     end = append(end, (const char *[]){"-video_size", call->size, "-framerate", call->rate, NULL});
     end = append(end, (const char *[]){"-i", "pipe:0", NULL});
-    end = append(end, footage->format == FORMAT_GIF ? GIF_ARGUMENTS : MP4_ARGUMENTS);
-    append(end, (const char *[]){"-f", format_name(footage->format), "-y", call->output, NULL});
+    end = append(end, output->format == FORMAT_GIF ? GIF_ARGUMENTS : MP4_ARGUMENTS);
+    append(end, (const char *[]){"-f", format_name(output->format), "-y", call->output, NULL});
 }

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "client/film/footage.h"
+#include "client/film/film_file.h"
 #include "common/base/error.h"
 
 /// The arguments point into it, so it is not to be copied.
@@ -16,4 +16,4 @@ typedef struct {
 bool ffmpeg_find(char path[PATH_MAX], Error *error);
 
 /// It is to read frames from its standard input, and write over `file`, whatever that is called.
-void ffmpeg_compose(FfmpegCall *call, const Footage *footage, const char *file);
+void ffmpeg_compose(FfmpegCall *call, const FilmFile *output, const char *file);

@@ -43,32 +43,31 @@ typedef struct {
     bool shoots;
 } Raw;
 
-static bool read_size(const char *text, Footage *footage, Error *error) {
+static bool read_size(const char *text, FilmFile *output, Error *error) {
     char *end;
     long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
     if (*end || width < MIN_SIDE || width > MAX_SIDE || height < MIN_SIDE || height > MAX_SIDE)
         return error_fail(error, "--size: \"%.80s\" is not like 640x360, with sides from %d to %d",
                           text, MIN_SIDE, MAX_SIDE);
-    if (footage->format == FORMAT_MP4 && (width % 2 || height % 2))
+    if (output->format == FORMAT_MP4 && (width % 2 || height % 2))
         return error_fail(error, "--size: an MP4's sides must be even; use %ldx%ld",
                           width - width % 2, height - height % 2);
-    footage->width = (int)width;
-    footage->height = (int)height;
+    output->width = (int)width;
+    output->height = (int)height;
     return true;
 }
 
-static bool read_footage(Footage *footage, const Raw *raw, Error *error) {
-    if (!format_of_path(footage->path, &footage->format))
-        return error_fail(error, "-o: \"%.200s\" does not end in .gif, .mp4 or .png",
-                          footage->path);
-    bool is_gif = footage->format == FORMAT_GIF;
+static bool read_output(FilmFile *output, const Raw *raw, Error *error) {
+    if (!format_of_path(output->path, &output->format))
+        return error_fail(error, "-o: \"%.200s\" does not end in .gif, .mp4 or .png", output->path);
+    bool is_gif = output->format == FORMAT_GIF;
     int default_fps = is_gif ? 20 : 30;
     const char *default_size = is_gif ? "640x360" : "1280x720";
-    footage->fps = raw->fps ? (int)raw->fps : default_fps;
-    if (is_gif && footage->fps > MAX_GIF_FPS)
+    output->fps = raw->fps ? (int)raw->fps : default_fps;
+    if (is_gif && output->fps > MAX_GIF_FPS)
         return error_fail(error, "--fps: a GIF has at most %d; use fewer, or make an MP4",
                           MAX_GIF_FPS);
-    return read_size(raw->size ? raw->size : default_size, footage, error);
+    return read_size(raw->size ? raw->size : default_size, output, error);
 }
 
 static bool read_point(const char *flag, const char *text, Vec3 *point, Error *error) {
@@ -97,7 +96,7 @@ static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
     if (!flags->quality)
         return error_fail(error, "--quality: \"%.80s\" is not a quality; %s", raw->quality,
                           text_advise(raw->quality, qualities, COUNT_OF(qualities)).text);
-    if (!read_footage(&flags->footage, raw, error)
+    if (!read_output(&flags->output, raw, error)
         || !read_point("--camera", raw->camera, &framing->position, error)
         || !read_point("--target", raw->target, &framing->target, error))
         return false;
@@ -111,10 +110,9 @@ bool render_flags_read(RenderFlags *flags, int argc, char *const *argv, ExitStat
     const CliOption options[] = {
         {"SCENE_OR_RECORDING", .help = "a built-in scene's name, a JSON file or a recording",
          .text = &flags->source, .required = true},
-        {"-o", "FILE", "the .gif, .mp4 or .png to write", .text = &flags->footage.path,
+        {"-o", "FILE", "the .gif, .mp4 or .png to write", .text = &flags->output.path,
          .required = true},
-        {"--force", .help = "replace that file if it exists",
-         .toggle = &flags->footage.may_replace},
+        {"--force", .help = "replace that file if it exists", .toggle = &flags->output.may_replace},
         {"--size", "WxH", "in pixels (default 1280x720, and 640x360 for a GIF)", .text = &raw.size},
         {"--fps", "N", "frames a second (default 30, and 20 for a GIF)", .integer = &raw.fps,
          .min = 1, .max = MAX_FPS},

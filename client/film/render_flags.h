@@ -1,8 +1,8 @@
 // The command line of `topple render`.
 #pragma once
 
-#include "client/film/footage.h"
-#include "client/film/tripod.h"
+#include "client/film/film_file.h"
+#include "client/film/framing.h"
 #include "client/render/quality.h"
 #include "common/base/error.h"
 
@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *source;
-    Footage footage;
+    FilmFile output;
     const Quality *quality;
     double from, seconds;  // of the world's time; `seconds` is 0 when it was not given
     double slowness;

@@ -1,2 +1,3 @@
-topple_library(SOURCES desk.c display.c overlays.c pointing.c quantity.c specimen.c traces.c wires.c
-               USES client_render client_session client_settings common_base common_protocol)
+topple_library(
+    SOURCES curves.c frame.c inspected.c lab.c overlays.c pointing.c quantity.c strokes.c
+    USES client_render client_session client_settings common_base common_protocol)

@@ -2,7 +2,7 @@
 
 #include "client/lab/pointing.h"
 #include "client/lab/quantity.h"
-#include "client/lab/wires.h"
+#include "client/lab/strokes.h"
 #include "common/base/memory.h"
 
 enum { BOLD_CONTACTS = 400 };  // the others are faint, or a large heap would be all dots
@@ -31,15 +31,16 @@ static void draw_contacts(const Survey *survey, Picture *picture) {
     for (size_t i = survey->contacts.count; i-- > 0;) {
         const ContactMark *mark = &survey->contacts.items[i];
         float nearness = 12 / vec3_distance(mark->position, picture->camera.position);
-        Wire wire = {picture, contact_colour(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
-                     true};
+        Stroke stroke = {picture, contact_colour(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
+                         true};
         if (i >= BOLD_CONTACTS)
-            wire = (Wire){picture, colour_fade(wire.colour, 0.55f), 1, .is_xray = true};
+            stroke = (Stroke){picture, colour_fade(stroke.colour, 0.55f), 1, .is_xray = true};
         float length = float_max(mark->impulse / scale, SHORTEST_NORMAL);
         if (mark->impulse > 0)
-            wire_arrow(wire, mark->position, vec3_add_scaled(mark->position, mark->normal, length));
-        wire.width = i < BOLD_CONTACTS ? float_clamp(6 * nearness, 3, 7) : 2.5f;
-        wire_dot(wire, mark->position);
+            stroke_arrow(stroke, mark->position,
+                         vec3_add_scaled(mark->position, mark->normal, length));
+        stroke.width = i < BOLD_CONTACTS ? float_clamp(6 * nearness, 3, 7) : 2.5f;
+        stroke_dot(stroke, mark->position);
     }
 }
 
@@ -48,15 +49,15 @@ static void draw_contacts(const Survey *survey, Picture *picture) {
 static void draw_bounds(const Survey *survey, Picture *picture) {
     for (size_t i = 0; i < survey->bounds.count; i++) {
         const BoundsMark *mark = &survey->bounds.items[i];
-        wire_box((Wire){picture, COLOUR_BOUNDS, .width = 1.3f},
-                 (Pose){vec3_lerp(mark->low, mark->high, 0.5f), quat_identity()},
-                 vec3_scale(vec3_sub(mark->high, mark->low), 0.5f));
+        stroke_box((Stroke){picture, COLOUR_BOUNDS, .width = 1.3f},
+                   (Pose){vec3_lerp(mark->low, mark->high, 0.5f), quat_identity()},
+                   vec3_scale(vec3_sub(mark->high, mark->low), 0.5f));
     }
 }
 
-static void draw_vector(Wire wire, Vec3 from, Vec3 vector, float per_metre) {
+static void draw_vector(Stroke stroke, Vec3 from, Vec3 vector, float per_metre) {
     if (vec3_length(vector) < SHORTEST_ARROW * per_metre) return;
-    wire_arrow(wire, from, vec3_add_scaled(from, vector, 1 / per_metre));
+    stroke_arrow(stroke, from, vec3_add_scaled(from, vector, 1 / per_metre));
 }
 
 static void draw_velocities(const Survey *survey, const View *view, Picture *picture) {
@@ -65,9 +66,9 @@ static void draw_velocities(const Survey *survey, const View *view, Picture *pic
         ViewBody thing;
         if (!pointing_find_slot(view, mark->slot, &thing)) continue;
         Vec3 from = thing.pose.position;
-        draw_vector((Wire){picture, COLOUR_SPIN, 1.6f, true, true}, from, mark->spin,
+        draw_vector((Stroke){picture, COLOUR_SPIN, 1.6f, true, true}, from, mark->spin,
                     SPIN_PER_METRE);
-        draw_vector((Wire){picture, COLOUR_VELOCITY, 2, true, true}, from, mark->velocity,
+        draw_vector((Stroke){picture, COLOUR_VELOCITY, 2, true, true}, from, mark->velocity,
                     SPEED_PER_METRE);
     }
 }
@@ -77,12 +78,12 @@ static void draw_sweeps(const Survey *survey, const View *view, Picture *picture
         const SweepMark *mark = &survey->sweeps.items[i];
         Vec3 end = vec3_lerp(mark->from, mark->to, mark->allowed);
         if (mark->allowed < 1)
-            wire_arrow((Wire){picture, COLOUR_TOO_DEEP, 3, true, true}, end, mark->to);
-        wire_arrow((Wire){picture, COLOUR_SWEEP, 3, true, true}, mark->from, end);
+            stroke_arrow((Stroke){picture, COLOUR_TOO_DEEP, 3, true, true}, end, mark->to);
+        stroke_arrow((Stroke){picture, COLOUR_SWEEP, 3, true, true}, mark->from, end);
         ViewBody thing;
         if (pointing_find_slot(view, mark->slot, &thing))
-            wire_outline((Wire){picture, COLOUR_SWEEP, 1.4f, true, false},
-                         (Pose){mark->from, thing.pose.orientation}, &thing.look);
+            stroke_outline((Stroke){picture, COLOUR_SWEEP, 1.4f, true, false},
+                           (Pose){mark->from, thing.pose.orientation}, &thing.look);
     }
 }
 
@@ -109,7 +110,7 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
         if (!pointing_find_slot(view, ghost->slot, &drawn)
             || drift_between(ghost->pose, drawn.pose, &drawn.look) < GHOST_DISTANCE)
             continue;
-        wire_outline((Wire){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
+        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
     }
 }
 

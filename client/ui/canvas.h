@@ -14,7 +14,7 @@ typedef struct {
     float x, y, width, height;
 } Rect;
 
-/// In pixels. The GPU reads it as it is: see shaders/overlay.vert.
+/// In pixels. The GPU reads it as it is: see shaders/canvas.vert.
 typedef struct {
     float x, y, half_width, half_height;  // around its centre
     float cosine, sine;                   // of its turn

@@ -11,8 +11,8 @@ static void ask(Experiments *experiments, LabRequest request) {
     array_push(experiments->requests, (UiRequest){.kind = UI_LAB, .lab = request});
 }
 
-void experiments_open(Experiments *experiments, const Desk *desk) {
-    Laws laws = desk->facts.status.laws;
+void experiments_open(Experiments *experiments, const ClientLab *lab) {
+    Laws laws = lab->facts.status.laws;
     *experiments = (Experiments){true, experiments->requests, .laws = laws, .told_laws = laws};
 }
 
@@ -33,15 +33,15 @@ void experiments_let_go(Experiments *experiments) {
 // ---- The timeline ----
 
 static void run_timeline(Experiments *experiments, const UiModel *model, Rect rect, Event *event) {
-    const Desk *desk = model->desk;
-    Rect track = lab_timeline_track(desk, rect);
-    if (!desk->has_time || rect.height == 0 || desk->time.last < desk->time.first) return;
+    const ClientLab *lab = model->lab;
+    Rect track = lab_timeline_track(lab, rect);
+    if (!lab->has_time || rect.height == 0 || lab->time.last < lab->time.first) return;
     bool is_pressed =
         event->kind == EVENT_PRESS && rect_holds(rect_inset(track, -10, 0), event->x, event->y);
     if (is_pressed || (event->kind == EVENT_DRAG && experiments->is_scrubbing)) {
         double fraction = (double)float_clamp((event->x - track.x) / track.width, 0, 1);
-        double span = (double)(desk->time.last - desk->time.first);
-        experiments->tick = desk->time.first + (uint64_t)llround(fraction * span);
+        double span = (double)(lab->time.last - lab->time.first);
+        experiments->tick = lab->time.first + (uint64_t)llround(fraction * span);
         experiments->is_scrubbing = experiments->has_unsent_tick = true;
         event->kind = EVENT_NONE;
     }
@@ -82,7 +82,8 @@ static bool run_laws(Form *form, Rect *area, Vec3 down, Laws *laws) {
     return is_changed;
 }
 
-static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, bool is_allowed) {
+static void run_buttons(Experiments *experiments, const ClientLab *lab, Rect area,
+                        bool is_allowed) {
     static const struct {
         const char *label;
         LabRequestKind kind;
@@ -96,11 +97,11 @@ static void run_buttons(Experiments *experiments, const Desk *desk, Rect area, b
         size_t column = i % 2, row = i / 2;
         cell.x = area.x + (float)column * (cell.width + GAP);
         cell.y = area.y + (float)row * (cell.height + GAP);
-        bool is_enabled = buttons[i].kind == LAB_SAVE ? !desk_save_refusal(desk) : is_allowed;
+        bool is_enabled = buttons[i].kind == LAB_SAVE ? !client_lab_save_refusal(lab) : is_allowed;
         if (!form_button(&experiments->form, cell, is_enabled ? BUTTON_PLAIN : BUTTON_DISABLED,
                          buttons[i].label))
             continue;
-        if (buttons[i].kind == LAB_SET_LAWS) experiments->laws = desk->first_laws;
+        if (buttons[i].kind == LAB_SET_LAWS) experiments->laws = lab->first_laws;
         ask(experiments, (LabRequest){buttons[i].kind, .laws = experiments->laws});
     }
     cell.x += cell.width + GAP;
@@ -120,11 +121,11 @@ static void draw_note(Canvas *canvas, Rect line, const char *refusal, Vec3 gravi
                     "\u201cOwn\u201d leaves each body its material.");
 }
 
-static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas, Rect area) {
-    const LabStatus *status = &desk->facts.status;
+static void run_page(Experiments *experiments, const ClientLab *lab, Canvas *canvas, Rect area) {
+    const LabStatus *status = &lab->facts.status;
     if (!are_same_laws(&status->laws, &experiments->told_laws) && !experiments->has_unsent_laws)
         experiments->laws = experiments->told_laws = status->laws;
-    const char *refusal = desk_world_refusal(desk);
+    const char *refusal = client_lab_world_refusal(lab);
     if (!refusal && !status->has_laws) refusal = "Waiting for the server";
     bool is_allowed = !refusal;
 
@@ -134,21 +135,20 @@ static void run_page(Experiments *experiments, const Desk *desk, Canvas *canvas,
                 "Experiments");
     draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->laws.gravity);
     rect_cut_top(&area, 6);
-    if (!status->has_laws && desk_save_refusal(desk))
+    if (!status->has_laws && client_lab_save_refusal(lab))
         canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOUR_DIM),
                          "Gravity, friction, restitution and iterations are set here. To change "
                          "them, join with the admin password, or ask the host to open the lab to "
                          "all. The overlays, the inspector and the graphs work for everyone.");
     Laws laws = experiments->laws;
     canvas->opacity = is_allowed ? 1 : 0.4f;
-    Vec3 down = vec3_normalize_or(desk->first_laws.gravity, vec3(0, -1, 0));
+    Vec3 down = vec3_normalize_or(lab->first_laws.gravity, vec3(0, -1, 0));
     if (status->has_laws && run_laws(&experiments->form, &area, down, &laws) && is_allowed) {
         experiments->laws = laws;
         experiments->has_unsent_laws = true;
     }
     canvas->opacity = 1;
-    run_buttons(experiments, desk, rect_cut_bottom(&area, 3 * CONTROL_HEIGHT + 2 * GAP),
-                is_allowed);
+    run_buttons(experiments, lab, rect_cut_bottom(&area, 3 * CONTROL_HEIGHT + 2 * GAP), is_allowed);
 }
 
 void experiments_run(Experiments *experiments, const UiModel *model, const LabLayout *layout,
@@ -156,7 +156,7 @@ void experiments_run(Experiments *experiments, const UiModel *model, const LabLa
     run_timeline(experiments, model, layout->timeline, event);
     if (layout->experiments.height > 0) {
         form_begin(&experiments->form, canvas, event);
-        run_page(experiments, model->desk, canvas, layout->experiments);
+        run_page(experiments, model->lab, canvas, layout->experiments);
         form_end(&experiments->form);
     }
     if (event_take_key(event, GLFW_KEY_ESCAPE)) experiments->is_open = false;

@@ -2,7 +2,7 @@
 // can be clicked and dragged. A recording has only the last.
 #pragma once
 
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 
 /// All zeroes but for `requests` is the start.
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
     Nanoseconds sought_at;
 } Experiments;
 
-void experiments_open(Experiments *experiments, const Desk *desk);
+void experiments_open(Experiments *experiments, const ClientLab *lab);
 
-/// Draws its page, and acts on the event. Of the model, it needs the desk and the time.
+/// Draws its page, and acts on the event. Of the model, it needs the lab and the time.
 void experiments_run(Experiments *experiments, const UiModel *model, const LabLayout *layout,
                      Canvas *canvas, Event *event);
 

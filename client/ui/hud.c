@@ -248,15 +248,15 @@ static void draw_hints(const UiModel *model, Canvas *canvas) {
     }
 }
 
-void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *lab, Canvas *canvas) {
+void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *layout, Canvas *canvas) {
     if (model->company) {
         bool is_on = model->company->round.phase != PHASE_OVER;
         if (is_on && model->is_aiming) draw_crosshair(hud, canvas);
-        if (!lab->hides_shot_bar) draw_shot_bar(hud, model, canvas);
-        if (!lab->hides_score) round_panels_draw(model, canvas);
-        if (model->desk) lab_draw(lab, model, canvas);
+        if (!layout->hides_shot_bar) draw_shot_bar(hud, model, canvas);
+        if (!layout->hides_score) round_panels_draw(model, canvas);
+        if (model->lab) lab_draw(layout, model, canvas);
     }
     draw_link(model, canvas);
-    draw_warning(hud, model, canvas, lab->legend.height > 0 ? lab->chat_floor - 76 : 92);
+    draw_warning(hud, model, canvas, layout->legend.height > 0 ? layout->chat_floor - 76 : 92);
     draw_hints(model, canvas);
 }

@@ -2,7 +2,7 @@
 // company.
 #pragma once
 
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 
 #define SHOT_BAR_HEIGHT 58.0f
 
@@ -15,7 +15,7 @@ typedef struct {
 
 /// Call it each frame, whether or not the HUD is drawn.
 void hud_observe(Hud *hud, const UiModel *model);
-void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *lab, Canvas *canvas);
+void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *layout, Canvas *canvas);
 
 /// Call it last: a name that would meet a panel is left out.
 void hud_draw_name_tags(const UiModel *model, Canvas *canvas);

@@ -3,12 +3,12 @@
 #include <stdio.h>
 
 #include "client/lab/quantity.h"
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 
 #define COLOUR_KINETIC COLOUR_ACCENT
 #define COLOUR_POTENTIAL ((Colour){110, 190, 255, 255})
-#define COLOUR_TRACE ((Colour){132, 222, 214, 255})
+#define COLOUR_CURVE ((Colour){132, 222, 214, 255})
 #define COLOUR_ALARM ((Colour){226, 44, 40, 255})
 
 #define STACKED_ROW 42.0f  // a row this high has its words over its graph, and not beside it
@@ -22,19 +22,19 @@ static float y_of(Rect plot, float value, float top) {
     return plot.y + plot.height - 2 - (plot.height - 4) * float_clamp(value / top, 0, 1);
 }
 
-static bool is_known(const Trace *trace, int point) {
-    return point >= 0 && point < trace->count && !isnan(trace->points[point]);
+static bool is_known(const Curve *curve, int point) {
+    return point >= 0 && point < curve->count && !isnan(curve->points[point]);
 }
 
 /// Only neighbours are joined, so what was not measured stays a gap.
-static void draw_trace(Canvas *canvas, Rect plot, const Trace *trace, float top, Colour colour) {
+static void draw_curve(Canvas *canvas, Rect plot, const Curve *curve, float top, Colour colour) {
     float last_x = NAN, last_y = NAN;
-    for (int i = 0; i < trace->count; i++) {
-        if (!is_known(trace, i)) continue;
-        float x = x_of(plot, i, trace->count), y = y_of(plot, trace->points[i], top);
-        if (is_known(trace, i - 1))
+    for (int i = 0; i < curve->count; i++) {
+        if (!is_known(curve, i)) continue;
+        float x = x_of(plot, i, curve->count), y = y_of(plot, curve->points[i], top);
+        if (is_known(curve, i - 1))
             canvas_line(canvas, last_x, last_y, x, y, 1.5f, colour);
-        else if (!is_known(trace, i + 1))
+        else if (!is_known(curve, i + 1))
             canvas_disc(canvas, x, y, 1.5f, colour);
         last_x = x;
         last_y = y;
@@ -54,17 +54,17 @@ static Rect draw_well(Canvas *canvas, Rect plot, const char *top, const bool *ha
         canvas_text(canvas, (Rect){scale.x - 4, scale.y, scale.width, 12},
                     style_right(style_plain(10, COLOUR_FAINT)), top);
     canvas_fill(canvas, plot, 4, COLOUR_WELL);
-    for (int i = 0; has_shot && i < TRACE_POINTS; i++)
+    for (int i = 0; has_shot && i < CURVE_POINTS; i++)
         if (has_shot[i])
-            canvas_fill(canvas, (Rect){x_of(plot, i, TRACE_POINTS), plot.y, 1, plot.height}, 0,
+            canvas_fill(canvas, (Rect){x_of(plot, i, CURVE_POINTS), plot.y, 1, plot.height}, 0,
                         colour_with_opacity(COLOUR_TEXT, 60));
     return plot;
 }
 
-/// A graph of two traces names the second too, and gives each name its colour.
+/// A graph of two curves names the second too, and gives each name its colour.
 static void draw_names(Canvas *canvas, Rect line, float size, const char *first,
                        const char *second) {
-    TextStyle style = style_plain(size, second ? COLOUR_TRACE : COLOUR_DIM);
+    TextStyle style = style_plain(size, second ? COLOUR_CURVE : COLOUR_DIM);
     rect_cut_left(&line, canvas_print(canvas, line, style, "%s%s", first, second ? "," : "") + 4);
     if (second) canvas_text(canvas, line, style_plain(size, COLOUR_ACCENT), second);
 }
@@ -100,7 +100,7 @@ static Rect begin_panel(Canvas *canvas, Rect *area, const char *title) {
 
 // ---- The ledger ----
 
-static void draw_verdict(const LedgerTraces *ledger, Canvas *canvas, Rect head) {
+static void draw_verdict(const LedgerCurves *ledger, Canvas *canvas, Rect head) {
     if (ledger->unexplained <= 0) {
         TextStyle style = style_plain(LAB_TEXT, ledger->is_empty ? COLOUR_DIM : COLOUR_GOOD);
         canvas_text(canvas, head, style_right(style),
@@ -116,15 +116,15 @@ static void draw_verdict(const LedgerTraces *ledger, Canvas *canvas, Rect head) 
     canvas_text(canvas, badge, style, text);
 }
 
-static void draw_energy(const LedgerTraces *ledger, Canvas *canvas, Rect area) {
-    const Trace *traces[] = {&ledger->kinetic, &ledger->potential, &ledger->total};
+static void draw_energy(const LedgerCurves *ledger, Canvas *canvas, Rect area) {
+    const Curve *curves[] = {&ledger->kinetic, &ledger->potential, &ledger->total};
     const char *labels[] = {"Kinetic", "Potential", "Total"};
     const Colour colours[] = {COLOUR_KINETIC, COLOUR_POTENTIAL, COLOUR_TEXT};
     Rect words = rect_cut_top(&area, 33), plot = rect_cut_top(&area, area.height - 3);
     float width = words.width / 3, top = top_for(ledger->total.most, 1);
     plot = draw_well(canvas, plot, quantity_with_prefix(top, "J").text, ledger->has_shot);
-    for (int i = 0; i < TRACE_POINTS; i++) {
-        float x = x_of(plot, i, TRACE_POINTS);
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        float x = x_of(plot, i, CURVE_POINTS);
         if (ledger->is_unexplained[i])
             canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOUR_ALARM);
         if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOUR_DIM);
@@ -134,15 +134,15 @@ static void draw_energy(const LedgerTraces *ledger, Canvas *canvas, Rect area) {
         lab_draw_swatch(canvas, &line, colours[i]);
         canvas_text(canvas, line, style_plain(11, COLOUR_DIM), labels[i]);
         canvas_text(canvas, rect_cut_top(&cell, 15), style_bold(LAB_TEXT, COLOUR_TEXT),
-                    quantity_with_prefix(traces[i]->latest, "J").text);
-        draw_trace(canvas, plot, traces[i], top, colours[i]);
+                    quantity_with_prefix(curves[i]->latest, "J").text);
+        draw_curve(canvas, plot, curves[i], top, colours[i]);
     }
 }
 
-void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
+void lab_draw_ledger(const LedgerCurves *ledger, Canvas *canvas, Rect rect) {
     const struct {
         const char *label, *unit;
-        const Trace *trace;
+        const Curve *curve;
         float least_top;
         Quantity (*spell)(float, const char *);
     } rows[] = {
@@ -157,19 +157,19 @@ void lab_draw_ledger(const LedgerTraces *ledger, Canvas *canvas, Rect rect) {
     float height = area.height / LEDGER_ROWS;
     draw_energy(ledger, canvas, rect_cut_top(&area, 3 * height));
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        const Trace *trace = rows[i].trace;
-        float top = top_for(trace->most, rows[i].least_top);
+        const Curve *curve = rows[i].curve;
+        float top = top_for(curve->most, rows[i].least_top);
         Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label, NULL,
-                               rows[i].spell(trace->latest, rows[i].unit).text);
+                               rows[i].spell(curve->latest, rows[i].unit).text);
         const char *unit = rows[i].spell == quantity_plain ? "" : rows[i].unit;  // if it is short
         plot = draw_well(canvas, plot, quantity_with_prefix(top, unit).text, ledger->has_shot);
-        draw_trace(canvas, plot, trace, top, COLOUR_TRACE);
+        draw_curve(canvas, plot, curve, top, COLOUR_CURVE);
     }
 }
 
 // ---- The network ----
 
-static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
+static void draw_bandwidth(const LinkCurves *link, Canvas *canvas, Rect row) {
     char text[64];
     snprintf(text, sizeof text, "%.0f and %.0f kbit/s", (double)link->down.latest / 1000,
              (double)link->up.latest / 1000);
@@ -184,11 +184,11 @@ static void draw_bandwidth(const LinkTraces *link, Canvas *canvas, Rect row) {
                      style_right(style_plain(10, COLOUR_BAD)), "cap %.0f",
                      (double)link->cap / 1000);
     }
-    draw_trace(canvas, plot, &link->up, top, COLOUR_ACCENT);
-    draw_trace(canvas, plot, &link->down, top, COLOUR_TRACE);
+    draw_curve(canvas, plot, &link->up, top, COLOUR_ACCENT);
+    draw_curve(canvas, plot, &link->down, top, COLOUR_CURVE);
 }
 
-void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
+void lab_draw_network(const LinkCurves *link, Canvas *canvas, Rect rect) {
     Rect head = begin_panel(canvas, &rect, "Network");
     canvas_text(canvas, head, style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "The last 10 s");
     float height = rect.height / NETWORK_ROWS;
@@ -200,13 +200,13 @@ void lab_draw_network(const LinkTraces *link, Canvas *canvas, Rect rect) {
     float top = top_for(link->loss.most, 0.05f);
     snprintf(text, sizeof text, "%.0f%%", (double)(100 * top));
     plot = draw_well(canvas, plot, text, NULL);
-    draw_trace(canvas, plot, &link->loss, top, COLOUR_TRACE);
+    draw_curve(canvas, plot, &link->loss, top, COLOUR_CURVE);
 
     snprintf(text, sizeof text, "%.0f and %.0f ms", (double)(1000 * link->round_trip.latest),
              (double)(1000 * link->view_delay.latest));
     plot = draw_words(canvas, rect, "Round trip", "view delay", text);
     top = top_for(float_max(link->round_trip.most, link->view_delay.most), 0.05f);
     plot = draw_well(canvas, plot, quantity_with_prefix(top, "s").text, NULL);
-    draw_trace(canvas, plot, &link->view_delay, top, COLOUR_ACCENT);
-    draw_trace(canvas, plot, &link->round_trip, top, COLOUR_TRACE);
+    draw_curve(canvas, plot, &link->view_delay, top, COLOUR_ACCENT);
+    draw_curve(canvas, plot, &link->round_trip, top, COLOUR_CURVE);
 }

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
+#include "client/lab/inspected.h"
 #include "client/lab/overlays.h"
 #include "client/lab/quantity.h"
-#include "client/lab/specimen.h"
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 
 #define NUMBER_WIDTH 52.0f
@@ -141,12 +141,12 @@ static void draw_contacts(const Inspection *body, Canvas *canvas, Rect area, uin
 
 static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
     static const char *const nouns[SHAPE_KIND_COUNT] = {"Box", "Sphere", "Capsule"};
-    const Desk *desk = model->desk;
-    const Inspection *body = &desk->inspection;
+    const ClientLab *lab = model->lab;
+    const Inspection *body = &lab->inspection;
     Rect head = rect_cut_top(area, 22);
-    lab_draw_hint(model, canvas, &head, ALIGN_RIGHT, ACTION_PIN, desk->is_pinned ? "Unpin" : "Pin");
-    TextStyle title = style_bold(TEXT_BODY, desk->is_pinned ? COLOUR_ACCENT : COLOUR_TEXT);
-    Quantity name = name_of(body->slot, nouns[desk->inspected_look.shape]);
+    lab_draw_hint(model, canvas, &head, ALIGN_RIGHT, ACTION_PIN, lab->is_pinned ? "Unpin" : "Pin");
+    TextStyle title = style_bold(TEXT_BODY, lab->is_pinned ? COLOUR_ACCENT : COLOUR_TEXT);
+    Quantity name = name_of(body->slot, nouns[lab->inspected_look.shape]);
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
     canvas_text(canvas, head, LABEL_STYLE, body->is_static ? "static" : state);
@@ -166,14 +166,14 @@ static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
 }
 
 void lab_draw_inspector(const UiModel *model, Canvas *canvas, Rect rect) {
-    const Desk *desk = model->desk;
-    const Inspection *body = &desk->inspection;
-    if (!desk->has_inspection) {
+    const ClientLab *lab = model->lab;
+    const Inspection *body = &lab->inspection;
+    if (!lab->has_inspection) {
         rect.height = LAB_STRIP;
         canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
         canvas_text(canvas, rect_inset(rect, LAB_INSET, 0), style_plain(TEXT_SMALL, COLOUR_DIM),
-                    desk->is_pinned ? "The pinned body is not here"
-                                    : "Point at a body to inspect it");
+                    lab->is_pinned ? "The pinned body is not here"
+                                   : "Point at a body to inspect it");
         return;
     }
     uint32_t listed = (uint32_t)lroundf((rect.height - INSPECTOR_HEIGHT) / INSPECTOR_LINE);

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 #include "common/base/memory.h"
 
@@ -43,12 +43,12 @@ static const KeyRow WORLD_ROWS[] = {
 static_assert(COUNT_OF(TIME_ROWS) + COUNT_OF(SHOW_ROWS) + COUNT_OF(WORLD_ROWS) + 4 == LAB_KEY_ROWS,
               "the rows, three headings and the title");
 
-static bool is_on(const Desk *desk, Action action) {
-    const LabStatus *status = &desk->facts.status;
+static bool is_on(const ClientLab *lab, Action action) {
+    const LabStatus *status = &lab->facts.status;
     if (action == ACTION_PAUSE) return status->is_paused;
     if (action == ACTION_SLOWER) return status->slowness > 1;
-    if (action == ACTION_DRAG) return desk->is_dragging;
-    return desk->shows & desk_bit_of(action);
+    if (action == ACTION_DRAG) return lab->is_dragging;
+    return lab->shows & client_lab_bit_of(action);
 }
 
 static void draw_key(const UiModel *model, Canvas *canvas, Rect *row, Action action) {
@@ -60,7 +60,7 @@ static void draw_key(const UiModel *model, Canvas *canvas, Rect *row, Action act
 static void draw_row(const UiModel *model, Canvas *canvas, Rect row, const KeyRow *keys) {
     static const char *const spawns[SHAPE_KIND_COUNT] = {"Spawn box, next", "Spawn sphere, next",
                                                          "Spawn capsule, next"};
-    bool is_lit = is_on(model->desk, keys->action);
+    bool is_lit = is_on(model->lab, keys->action);
     if (is_lit)
         canvas_fill(canvas, rect_inset(row, -6, 0.5f), 5, colour_with_opacity(COLOUR_ACCENT, 44));
     if (keys->partner != ACTION_FORWARD) draw_key(model, canvas, &row, keys->partner);
@@ -68,7 +68,7 @@ static void draw_row(const UiModel *model, Canvas *canvas, Rect row, const KeyRo
     canvas_text(canvas, row,
                 is_lit ? style_bold(TEXT_SMALL, COLOUR_ACCENT)
                        : style_plain(TEXT_SMALL, COLOUR_TEXT),
-                keys->label ? keys->label : spawns[model->desk->shape]);
+                keys->label ? keys->label : spawns[model->lab->shape]);
 }
 
 typedef struct {
@@ -90,7 +90,7 @@ static void draw_group(const UiModel *model, Canvas *canvas, Rect *area, float h
                     COLOUR_LINE);
     canvas->opacity = group->refusal ? 0.4f : 1;
     for (size_t i = 0; i < group->count; i++) {
-        if (group->rows[i].action == ACTION_EXPERIMENTS && !desk_save_refusal(model->desk))
+        if (group->rows[i].action == ACTION_EXPERIMENTS && !client_lab_save_refusal(model->lab))
             canvas->opacity = 1;  // the last row, whose page can save in any mode
         draw_row(model, canvas, rect_cut_top(area, height), &group->rows[i]);
     }
@@ -98,7 +98,7 @@ static void draw_group(const UiModel *model, Canvas *canvas, Rect *area, float h
 }
 
 void lab_draw_keys(const UiModel *model, Canvas *canvas, Rect rect) {
-    const Desk *desk = model->desk;
+    const ClientLab *lab = model->lab;
     bool is_folded = rect.height <= LAB_STRIP;
     canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
     rect = rect_inset(rect, LAB_INSET, is_folded ? 0 : GAP);
@@ -109,9 +109,9 @@ void lab_draw_keys(const UiModel *model, Canvas *canvas, Rect rect) {
     if (is_folded) return;
 
     const Group groups[] = {
-        {"TIME", desk_time_refusal(desk), TIME_ROWS, COUNT_OF(TIME_ROWS)},
+        {"TIME", client_lab_time_refusal(lab), TIME_ROWS, COUNT_OF(TIME_ROWS)},
         {"SHOW", NULL, SHOW_ROWS, COUNT_OF(SHOW_ROWS)},
-        {"CHANGE", desk_world_refusal(desk), WORLD_ROWS, COUNT_OF(WORLD_ROWS)},
+        {"CHANGE", client_lab_world_refusal(lab), WORLD_ROWS, COUNT_OF(WORLD_ROWS)},
     };
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         draw_group(model, canvas, &rect, height, &groups[i]);

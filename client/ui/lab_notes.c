@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "client/lab/overlays.h"
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 
 // ---- The legend ----
@@ -52,10 +52,10 @@ static void add_scale(Flow *flow, Colour colour, const char *noun, float per_met
     add_meaning(flow, colour, text);
 }
 
-static void add_overlays(Flow *flow, const Desk *desk, uint32_t shown) {
+static void add_overlays(Flow *flow, const ClientLab *lab, uint32_t shown) {
     if (shown & SHOW_CONTACTS) {
         add_title(flow, "Contacts");
-        add_scale(flow, COLOUR_PUSHING, "impulse, ", desk->impulse_scale, "N s");
+        add_scale(flow, COLOUR_PUSHING, "impulse, ", lab->impulse_scale, "N s");
         add_meaning(flow, COLOUR_NEAR, "no push");
         add_meaning(flow, COLOUR_TOO_DEEP, "over 1 cm deep");
     }
@@ -87,23 +87,23 @@ static void add_overlays(Flow *flow, const Desk *desk, uint32_t shown) {
     }
 }
 
-static void run_legend(Flow *flow, const Desk *desk) {
-    uint32_t shown = desk_shown(desk);
-    add_overlays(flow, desk, shown);
-    if (!(shown & SURVEYED) || desk->left_out == 0) return;
+static void run_legend(Flow *flow, const ClientLab *lab) {
+    uint32_t shown = client_lab_shown(lab);
+    add_overlays(flow, lab, shown);
+    if (!(shown & SURVEYED) || lab->left_out == 0) return;
     char text[64];
     TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);
     new_line(flow);
-    snprintf(text, sizeof text, "%u of %u marks left out:", desk->left_out,
-             desk->left_out + desk->mark_count);
+    snprintf(text, sizeof text, "%u of %u marks left out:", lab->left_out,
+             lab->left_out + lab->mark_count);
     add(flow, NULL, 0, style, text);
     flow->x -= 6;
     add(flow, NULL, 0, style, "out of view, or over the cap");
 }
 
-void lab_draw_legend(const Desk *desk, Canvas *canvas, Rect room) {
+void lab_draw_legend(const ClientLab *lab, Canvas *canvas, Rect room) {
     Flow measured = {canvas, .room = rect_inset(room, LAB_INSET, 6)};
-    run_legend(&measured, desk);
+    run_legend(&measured, lab);
     if (measured.widest == 0) return;
     float width = measured.widest + 2 * LAB_INSET;
     float x = float_clamp((canvas->width - width) / 2, room.x, room.x + room.width - width);
@@ -111,7 +111,7 @@ void lab_draw_legend(const Desk *desk, Canvas *canvas, Rect room) {
                 LAB_GLASS);
     Flow drawn = {canvas, true, .room = measured.room};
     drawn.room.x = x + LAB_INSET;
-    run_legend(&drawn, desk);
+    run_legend(&drawn, lab);
 }
 
 // ---- A lesson's caption ----
@@ -123,17 +123,17 @@ static TextStyle caption_style(const Canvas *canvas) {
     return style_plain(canvas->height < 600 ? TEXT_SMALL : TEXT_BODY, COLOUR_TEXT);
 }
 
-float lab_caption_height(const Desk *desk, const Canvas *canvas, float width) {
+float lab_caption_height(const ClientLab *lab, const Canvas *canvas, float width) {
     float text = canvas_paragraph_height(canvas, width - 2 * CAPTION_INSET, caption_style(canvas),
-                                         desk->facts.lesson.caption);
+                                         lab->facts.lesson.caption);
     return float_min(text + CAPTION_FOOT + 20, 0.45f * canvas->height);
 }
 
 static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
-    const Desk *desk = model->desk;
-    const LessonPart *part = &desk->facts.lesson;
-    bool is_last = part->number == part->count, is_paused = desk->facts.status.is_paused;
-    bool may_change_time = !desk_time_refusal(desk);
+    const ClientLab *lab = model->lab;
+    const LessonPart *part = &lab->facts.lesson;
+    bool is_last = part->number == part->count, is_paused = lab->facts.status.is_paused;
+    bool may_change_time = !client_lab_time_refusal(lab);
     const char *key = action_caption(model, ACTION_PAUSE);
     if (is_paused && key) {
         char text[64];
@@ -147,7 +147,7 @@ static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
         lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_PAUSE, "Pause");
     }
     if (!may_change_time) return;
-    if (!is_last || desk_world_refusal(desk)) {
+    if (!is_last || client_lab_world_refusal(lab)) {
         lab_draw_hint(model, canvas, &foot, ALIGN_RIGHT, ACTION_STEP, "One tick");
         return;
     }
@@ -156,7 +156,7 @@ static void draw_ways_on(const UiModel *model, Canvas *canvas, Rect foot) {
 }
 
 void lab_draw_caption(const UiModel *model, Canvas *canvas, Rect rect) {
-    const LessonPart *part = &model->desk->facts.lesson;
+    const LessonPart *part = &model->lab->facts.lesson;
     theme_panel(canvas, rect);
     rect = (Rect){rect.x + CAPTION_INSET, rect.y + 10, rect.width - 2 * CAPTION_INSET,
                   rect.height - 18};

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "client/lab/quantity.h"
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 
 #define STATE_WIDTH 128.0f
@@ -44,7 +44,7 @@ static void draw_state(const LabStatus *status, Canvas *canvas, Rect rect) {
 }
 
 void lab_draw_time_sign(const UiModel *model, Canvas *canvas) {
-    const LabStatus *status = &model->desk->facts.status;
+    const LabStatus *status = &model->lab->facts.status;
     if (lab_time_is_normal(status)) return;
     float width = canvas_text_width(canvas, state_style(status), state_of(status).text);
     Rect rect = {MARGIN, MARGIN, width + 17 + 2 * LAB_INSET, LAB_STRIP};
@@ -58,9 +58,9 @@ static float clock_width(Rect rect) {
 }
 
 // A recording's has a line of its own.
-Rect lab_timeline_track(const Desk *desk, Rect rect) {
+Rect lab_timeline_track(const ClientLab *lab, Rect rect) {
     Rect track = rect_inset(rect, LAB_INSET + 4, 0);
-    if (desk->facts.status.is_recording) return rect_cut_top(&track, 28);
+    if (lab->facts.status.is_recording) return rect_cut_top(&track, 28);
     rect_cut_left(&track, STATE_WIDTH);
     rect_cut_right(&track, clock_width(rect));
     return track;
@@ -87,14 +87,14 @@ static void draw_track(const LabTime *time, Canvas *canvas, Rect track) {
 }
 
 static void draw_recording_row(const UiModel *model, Canvas *canvas, Rect row) {
-    const Desk *desk = model->desk;
-    draw_state(&desk->facts.status, canvas, rect_cut_left(&row, STATE_WIDTH));
+    const ClientLab *lab = model->lab;
+    draw_state(&lab->facts.status, canvas, rect_cut_left(&row, STATE_WIDTH));
     Rect clock = rect_cut_right(&row, 124);
-    if (desk->has_time)
+    if (lab->has_time)
         canvas_print(canvas, clock, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)),
-                     "%.2f of %.1f s", seconds_of(desk->time.tick), seconds_of(desk->time.last));
+                     "%.2f of %.1f s", seconds_of(lab->time.tick), seconds_of(lab->time.last));
     lab_draw_hint(model, canvas, &row, ALIGN_LEFT, ACTION_PAUSE,
-                  desk->facts.status.is_paused ? "Play" : "Pause");
+                  lab->facts.status.is_paused ? "Play" : "Pause");
     lab_draw_hint(model, canvas, &row, ALIGN_LEFT, ACTION_EXPERIMENTS, "Pointer");
     if (row.width < 110) return;
     lab_draw_hint(model, canvas, &row, ALIGN_LEFT, ACTION_REWIND, "");
@@ -105,21 +105,21 @@ static void draw_recording_row(const UiModel *model, Canvas *canvas, Rect row) {
 }
 
 void lab_draw_timeline(const UiModel *model, Canvas *canvas, Rect rect) {
-    const Desk *desk = model->desk;
+    const ClientLab *lab = model->lab;
     canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
-    if (desk->has_time) draw_track(&desk->time, canvas, lab_timeline_track(desk, rect));
+    if (lab->has_time) draw_track(&lab->time, canvas, lab_timeline_track(lab, rect));
     Rect row = rect_inset(rect, LAB_INSET, 0);
-    if (desk->facts.status.is_recording) {
+    if (lab->facts.status.is_recording) {
         draw_recording_row(model, canvas, (Rect){row.x, row.y + 26, row.width, 24});
         return;
     }
-    draw_state(&desk->facts.status, canvas, row);
-    if (!desk->has_time) return;
+    draw_state(&lab->facts.status, canvas, row);
+    if (!lab->has_time) return;
     Rect seconds = rect_cut_right(&row, SHORT_CLOCK_WIDTH);
     canvas_print(canvas, seconds, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)), "%.2f s",
-                 seconds_of(desk->time.tick));
+                 seconds_of(lab->time.tick));
     if (rect.width >= WIDE)
         canvas_print(canvas, rect_cut_right(&row, CLOCK_WIDTH - SHORT_CLOCK_WIDTH - 6),
                      style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "tick %" PRIu64,
-                     desk->time.tick);
+                     lab->time.tick);
 }

@@ -1,7 +1,7 @@
 // What the screens are told, and what they ask for.
 #pragma once
 
-#include "client/lab/desk.h"
+#include "client/lab/lab.h"
 #include "client/session/session.h"
 #include "client/settings/settings.h"
 #include "common/base/array.h"
@@ -37,7 +37,7 @@ typedef struct {
     bool has_password, is_other_version;
 } UiServer;
 
-/// How things stand. Only `scenes`, `key_label` and `desk` are kept past ui_draw.
+/// How things stand. Only `scenes`, `key_label` and `lab` are kept past ui_draw.
 typedef struct {
     int width, height;
     Nanoseconds now;
@@ -61,7 +61,7 @@ typedef struct {
     bool is_aiming;  // the window holds the mouse; if not, the player is told to click
     const UiTag *tags;
     size_t tag_count;
-    const Desk *desk;  // may be NULL, for no lab
+    const ClientLab *lab;  // may be NULL, for no lab
 } UiModel;
 
 typedef enum {

@@ -183,7 +183,7 @@ static void remember(Ui *ui, const UiModel *model) {
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
     if (model->link != UI_OFFLINE)
         text_copy_trimmed(ui->address, sizeof ui->address, model->address ? model->address : "");
-    if (!model->desk || !desk_is_in_use(model->desk)) ui->experiments.is_open = false;
+    if (!model->lab || !client_lab_is_in_use(model->lab)) ui->experiments.is_open = false;
     ui->menu.has_just_finished = false;
     menu_follow_settings(&ui->menu, model->settings);
     ui->known = (UiModel){.width = model->width,
@@ -196,7 +196,7 @@ static void remember(Ui *ui, const UiModel *model) {
                           .servers = ui->servers,
                           .server_count = remember_servers(ui, model),
                           .link = model->link,
-                          .desk = model->desk};
+                          .lab = model->lab};
 }
 
 static void draw_game(Ui *ui, const UiModel *model) {
@@ -205,13 +205,13 @@ static void draw_game(Ui *ui, const UiModel *model) {
         sheet_draw_players(model, canvas);
         return;
     }
-    LabLayout lab = lab_layout(model, canvas, ui->experiments.is_open);
-    hud_draw(&ui->hud, model, &lab, canvas);
-    chat_draw(&ui->chat, model->now, canvas, lab.chat_left, lab.chat_floor);
+    LabLayout layout = lab_layout(model, canvas, ui->experiments.is_open);
+    hud_draw(&ui->hud, model, &layout, canvas);
+    chat_draw(&ui->chat, model->now, canvas, layout.chat_left, layout.chat_floor);
     if (ui->experiments.is_open)
         ui_run_screen(ui, model, &(Event){0});
     else if (!model->is_aiming && !ui->chat.is_open && model->link == UI_PLAYING)
-        theme_banner(canvas, canvas->width / 2, lab.chat_floor - 38,
+        theme_banner(canvas, canvas->width / 2, layout.chat_floor - 38,
                      style_bold(TEXT_BODY, COLOUR_TEXT), "Click to play");
     if (ui->shows_keys && !ui->experiments.is_open) sheet_draw_keys(model, canvas);
     if (model->company) hud_draw_name_tags(model, canvas);

@@ -3,7 +3,7 @@
 //
 //     ui_on_key(ui, ...), and the like, as events come
 //     while (ui_take_request(ui, &request)) ...;
-//     overlay_draw(overlay, ui_draw(ui, &model));
+//     canvas_renderer_draw(renderer, ui_draw(ui, &model));
 //
 // Positions and sizes are in the framebuffer's pixels, from its top left.
 #pragma once

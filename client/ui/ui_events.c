@@ -17,8 +17,8 @@ static bool handle(Ui *ui, Event event) {
 
 static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
     Action action = bindings_action(&ui->menu.settings.keys, key);
-    const Desk *desk = ui->known.desk;
-    bool frees_pointer = action == ACTION_EXPERIMENTS && desk && desk_is_in_use(desk);
+    const ClientLab *lab = ui->known.lab;
+    bool frees_pointer = action == ACTION_EXPERIMENTS && lab && client_lab_is_in_use(lab);
     if (key != GLFW_KEY_ESCAPE && action != ACTION_CHAT && action != ACTION_HELP
         && action != ACTION_PLAYERS && !frees_pointer)
         return false;
@@ -27,7 +27,7 @@ static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
     if (action == ACTION_CHAT && ui->known.link >= UI_PLAYING) chat_open(&ui->chat);
     if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
     if (action == ACTION_PLAYERS) ui->shows_players = true;
-    if (frees_pointer) experiments_open(&ui->experiments, desk);
+    if (frees_pointer) experiments_open(&ui->experiments, lab);
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 #include "client/effects/effects.h"
 #include "client/render/renderer.h"
-#include "client/ui/overlay.h"
+#include "client/ui/canvas_renderer.h"
 #include "client/ui/ui.h"
 #include "common/base/cli.h"
 #include "common/base/durations.h"
@@ -31,7 +31,7 @@ typedef struct {
     Renderer *renderer;
     Picture picture;
     Ui *ui;
-    Overlay *overlay;
+    CanvasRenderer *canvas_renderer;
     Durations preparing, viewing, frames, frame_cpu;
     size_t bodies;
     int most_calls;
@@ -91,7 +91,7 @@ static void draw_hud(Run *run) {
                      .chosen = SHOT_ARTILLERY,
                      .cooldown = client_session_cooldown(run->session, now),
                      .is_aiming = true};
-    overlay_draw(run->overlay, ui_draw(run->ui, &model));
+    canvas_renderer_draw(run->canvas_renderer, ui_draw(run->ui, &model));
 }
 
 static void draw(Run *run) {
@@ -133,10 +133,10 @@ static bool measure(const Trial *trial, Error *error) {
     Run *run = memory_allocate(1, sizeof *run);
     run->effects = effects_create();
     run->renderer = renderer_create(quality_find(trial->quality), error);
-    run->overlay = overlay_create(error);
+    run->canvas_renderer = canvas_renderer_create(error);
     Fonts *fonts = fonts_create();
     run->ui = ui_create(fonts);
-    bool can_run = run->renderer && run->overlay && start_game(run, trial->scene, error);
+    bool can_run = run->renderer && run->canvas_renderer && start_game(run, trial->scene, error);
     if (can_run) {
         play(run, trial);
         print_row(run, trial);
@@ -145,7 +145,7 @@ static bool measure(const Trial *trial, Error *error) {
     picture_free(&run->picture);
     ui_destroy(run->ui);
     fonts_destroy(fonts);
-    overlay_destroy(run->overlay);
+    canvas_renderer_destroy(run->canvas_renderer);
     renderer_destroy(run->renderer);
     effects_destroy(run->effects);
     free(run);

@@ -1,13 +1,13 @@
 topple_library(SOURCES studio.c USES client_film tests_desktop)
 
 topple_test(parts USES client_film)
-topple_test(camcorder USES tests_client_film)
+topple_test(capture USES tests_client_film)
 topple_test(render USES tests_client_film)
 target_compile_definitions(client_film_render_test PRIVATE
     TOPPLE_PATH="$<TARGET_FILE:topple>"
     RECORDING="${PROJECT_SOURCE_DIR}/tests/server/recording/format1.topple")
 add_dependencies(client_film_render_test topple)
 if(TOPPLE_SANITIZE)
-    target_sources(client_film_camcorder_test PRIVATE
+    target_sources(client_film_capture_test PRIVATE
                    "${PROJECT_SOURCE_DIR}/client/app/keep_drivers.c")
 endif()

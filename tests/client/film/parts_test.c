@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "client/film/clip_history.h"
 #include "client/film/ffmpeg.h"
-#include "client/film/keepsakes.h"
-#include "client/film/tripod.h"
+#include "client/film/framing.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
 
@@ -13,7 +13,7 @@ static void a_name_reaches_ffmpeg_only_as_a_file_of_a_stated_format(void **state
     static const char *const names[] = {"-y.gif", "a:b.mp4", "50%d.gif", "pipe:1", "a b;c.gif"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         FfmpegCall call;
-        ffmpeg_compose(&call, &(Footage){names[i], FORMAT_GIF, 64, 48, .fps = 20}, names[i]);
+        ffmpeg_compose(&call, &(FilmFile){names[i], FORMAT_GIF, 64, 48, .fps = 20}, names[i]);
         size_t count = 0, mentions = 0;
         for (; call.arguments[count]; count++)
             mentions += !!strstr(call.arguments[count], names[i]);
@@ -34,36 +34,36 @@ static void the_format_is_the_end_of_the_name(void **state) {
 
 static void a_slow_clients_pictures_last_as_long_as_they_were_shown(void **state) {
     (void)state;
-    Keepsakes *keepsakes = memory_allocate(1, sizeof *keepsakes);
+    ClipHistory *history = memory_allocate(1, sizeof *history);
     Picture picture = {0};
     for (int frame = 0; frame <= 50; frame++) {  // five a second, for ten seconds
         array_push(&picture.boxes, (Instance){.radius = (float)frame});
-        keepsakes_offer(keepsakes, &picture, frame * SECOND / 5 + MILLISECOND);
+        clip_history_offer(history, &picture, frame * SECOND / 5 + MILLISECOND);
     }
     picture_free(&picture);
-    size_t count = keepsakes_frame_count(keepsakes);
+    size_t count = clip_history_frame_count(history);
     assert_between(count, CLIP_FRAMES - 2, CLIP_FRAMES);
     for (size_t ago = 0; ago < count; ago++) {
-        const Picture *kept = keepsakes_picture(keepsakes, count - 1 - ago);
+        const Picture *kept = clip_history_picture(history, count - 1 - ago);
         size_t frame = 50 - (ago + 2) / 3;
         assert_int_equal(kept->boxes.count, frame + 1);
         assert_near(kept->boxes.items[frame].radius, frame, 0);
     }
-    keepsakes_free(keepsakes);
-    free(keepsakes);
+    clip_history_free(history);
+    free(history);
 }
 
 static void a_large_world_has_a_shorter_clip(void **state) {
     (void)state;
-    Keepsakes *keepsakes = memory_allocate(1, sizeof *keepsakes);
+    ClipHistory *history = memory_allocate(1, sizeof *history);
     Picture picture = {0};
     array_resize(&picture.boxes, CLIP_MAX_BYTES / 10 / sizeof(Instance));
     for (int frame = 0; frame < 14; frame++)
-        keepsakes_offer(keepsakes, &picture, frame * SECOND / CLIP_FPS + MILLISECOND);
-    assert_int_equal(keepsakes_frame_count(keepsakes), 10);
+        clip_history_offer(history, &picture, frame * SECOND / CLIP_FPS + MILLISECOND);
+    assert_int_equal(clip_history_frame_count(history), 10);
     picture_free(&picture);
-    keepsakes_free(keepsakes);
-    free(keepsakes);
+    clip_history_free(history);
+    free(history);
 }
 
 static void the_camera_circles_what_the_scenes_view_looks_at(void **state) {
@@ -71,9 +71,9 @@ static void the_camera_circles_what_the_scenes_view_looks_at(void **state) {
     const ViewBody bodies[] = {{.pose.position = {1, 0, -1}},
                                {.pose.position = {0, 0, 0}},
                                {.pose.position = {0, 0, 900}}};
-    Framing framing = tripod_set_up((Framing){.orbit = 45}, (Pose){{0, 2, 10}, quat_identity()},
-                                    &(View){.bodies = bodies, .body_count = COUNT_OF(bodies)});
-    Pose camera = tripod_camera(&framing, 2);
+    Framing framing = framing_complete((Framing){.orbit = 45}, (Pose){{0, 2, 10}, quat_identity()},
+                                       &(View){.bodies = bodies, .body_count = COUNT_OF(bodies)});
+    Pose camera = framing_camera(&framing, 2);
     assert_vec3_near(camera.position, vec3(10, 2, 0), 1e-4);
     assert_vec3_near(quat_rotate(camera.orientation, vec3(0, 0, -1)), vec3(-1, 0, 0), 1e-5);
 }

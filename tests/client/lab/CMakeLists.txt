@@ -1,3 +1,3 @@
-topple_test(desk USES client_lab)
+topple_test(lab USES client_lab)
 topple_test(marks USES client_lab)
-topple_test(traces USES client_lab)
+topple_test(curves USES client_lab)

@@ -1,9 +1,9 @@
 // Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
 
+#include "client/lab/inspected.h"
 #include "client/lab/overlays.h"
 #include "client/lab/pointing.h"
-#include "client/lab/specimen.h"
-#include "client/lab/wires.h"
+#include "client/lab/strokes.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
 
@@ -147,16 +147,16 @@ static void the_ellipsoid_is_that_of_the_tensor_in_world_axes(void **state) {
     // A quarter turn about Z lays the body's X along the world's Y.
     Inspection body = {.pose.orientation = quat_from_axis_angle(vec3(0, 0, 1), PI / 2),
                        .inertia = {{4, 0, 0}, {0, 1, 0}, {0, 0, 16}}};
-    assert_vec3_near(specimen_ellipsoid(&body, 2), vec3(2, 1, 0.5f), 1e-4);
-    assert_vec3_near(specimen_ellipsoid(&(Inspection){.pose = EYE}, 2), vec3(0, 0, 0), 0);
+    assert_vec3_near(inspected_ellipsoid(&body, 2), vec3(2, 1, 0.5f), 1e-4);
+    assert_vec3_near(inspected_ellipsoid(&(Inspection){.pose = EYE}, 2), vec3(0, 0, 0), 0);
 }
 
 static void lines_stop_at_their_bound(void **state) {
     (void)state;
     Picture picture = blank();
-    for (int i = 0; i < MAX_WIRES; i++)
-        wire_box((Wire){&picture, COLOUR_BOUNDS, .width = 1}, EYE, vec3(1, 1, 1));
-    assert_int_equal(picture.lines.count, MAX_WIRES);
+    for (int i = 0; i < MAX_STROKES; i++)
+        stroke_box((Stroke){&picture, COLOUR_BOUNDS, .width = 1}, EYE, vec3(1, 1, 1));
+    assert_int_equal(picture.lines.count, MAX_STROKES);
     picture_free(&picture);
 }
 

@@ -1,48 +1,48 @@
 // The lab's panels, with made-up readings.
 
-#include "client/ui/lab.h"
+#include "client/ui/lab_panels.h"
 #include "common/base/memory.h"
 #include "tests/client/ui/player.h"
 
-static Desk *open_desk(Player *player) {
-    static Desk desk;
+static ClientLab *open_lab(Player *player) {
+    static ClientLab lab;
     Laws laws = {{0, -9.81f, 0}, -1, -1, 8};
-    desk = (Desk){.facts = {.is_admin = true, .status = {.has_laws = true, .laws = laws}},
-                  .first_laws = laws,
-                  .is_open = true,
-                  .has_time = true,
-                  .time = {900, 600, 1200},
-                  .has_inspection = true,
-                  .inspection = {.slot = FIRST_BODY_SLOT + 12,
-                                 .mass = 8,
-                                 .moments = {2, 3, 4},
-                                 .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
-                                 .contact_count = 30,
-                                 .listed_count = INSPECTED_CONTACTS}};
-    traces_of_ledger(&desk.ledger, &(LedgerEntry){.tick = 900, .kinetic_energy = 1500}, 1);
-    traces_of_link(&desk.link, &(LinkHistory){.count = 2, .cap_kbit_s = 256});
-    player->model.desk = &desk;
+    lab = (ClientLab){.facts = {.is_admin = true, .status = {.has_laws = true, .laws = laws}},
+                      .first_laws = laws,
+                      .is_open = true,
+                      .has_time = true,
+                      .time = {900, 600, 1200},
+                      .has_inspection = true,
+                      .inspection = {.slot = FIRST_BODY_SLOT + 12,
+                                     .mass = 8,
+                                     .moments = {2, 3, 4},
+                                     .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
+                                     .contact_count = 30,
+                                     .listed_count = INSPECTED_CONTACTS}};
+    curves_of_ledger(&lab.ledger, &(LedgerEntry){.tick = 900, .kinetic_energy = 1500}, 1);
+    curves_of_link(&lab.link, &(LinkHistory){.count = 2, .cap_kbit_s = 256});
+    player->model.lab = &lab;
     player_wait(player, 1);
-    return &desk;
+    return &lab;
 }
 
 static void everyone_is_told_of_a_pause_and_of_slow_motion(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->is_open = false;
+    ClientLab *lab = open_lab(player);
+    lab->is_open = false;
     assert_hides(player, "Running");
-    desk->facts.status.slowness = 8;
+    lab->facts.status.slowness = 8;
     assert_shows(player, "1/8 speed");
-    desk->facts.status.is_paused = true;
+    lab->facts.status.is_paused = true;
     assert_shows(player, "Paused");
     assert_hides(player, "Contacts");
 }
 
 static void the_panels_give_their_figures_with_units(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->shows = SHOW_CONTACTS | SHOW_LEDGER | SHOW_INSPECTION | SHOW_NETWORK;
-    desk->left_out = 4321;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_CONTACTS | SHOW_LEDGER | SHOW_INSPECTION | SHOW_NETWORK;
+    lab->left_out = 4321;
     const char *const expected[] = {"15.00 s",
                                     "tick 900",
                                     "Box 12",
@@ -53,7 +53,7 @@ static void the_panels_give_their_figures_with_units(void **state) {
                                     "4321 of 4321 marks left out",
                                     "No unexplained"};
     for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
-    traces_of_ledger(&desk->ledger, &(LedgerEntry){.unexplained_energy = 13, .allowance = 1}, 1);
+    curves_of_ledger(&lab->ledger, &(LedgerEntry){.unexplained_energy = 13, .allowance = 1}, 1);
     assert_shows(player, "12.0 J unexplained");
 }
 
@@ -75,43 +75,43 @@ static void check_layout(Player *player) {
         for (size_t j = 0; j < i; j++)
             if (overlap(rects[i], rects[j]))
                 fail_msg("panels %zu and %zu meet at a width of %d, showing %x", j, i,
-                         player->model.width, player->model.desk->shows);
+                         player->model.width, player->model.lab->shows);
     }
 }
 
 static void no_panel_covers_another_or_the_crosshair_on_any_screen(void **state) {
     static const int sizes[][2] = {{640, 360}, {960, 540}, {1280, 720}, {600, 1000}, {3840, 2160}};
     Player *player = *state;
-    Desk *desk = open_desk(player);
+    ClientLab *lab = open_lab(player);
     for (size_t size = 0; size < COUNT_OF(sizes); size++)
         for (uint32_t bits = 0; bits < 64; bits++) {
             player->model.width = sizes[size][0];
             player->model.height = sizes[size][1];
-            desk->shows = (bits & 1 ? SHOW_LEDGER : 0) | (bits & 2 ? SHOW_NETWORK : 0)
-                          | (bits & 4 ? SHOW_INSPECTION : 0);
-            desk->is_open = bits & 8;
-            desk->facts.status.is_recording = (bits & 48) == 16;
-            desk->facts.lesson = (LessonPart){1, bits & 32 ? 3 : 0, .caption = "Watch the crate."};
+            lab->shows = (bits & 1 ? SHOW_LEDGER : 0) | (bits & 2 ? SHOW_NETWORK : 0)
+                         | (bits & 4 ? SHOW_INSPECTION : 0);
+            lab->is_open = bits & 8;
+            lab->facts.status.is_recording = (bits & 48) == 16;
+            lab->facts.lesson = (LessonPart){1, bits & 32 ? 3 : 0, .caption = "Watch the crate."};
             check_layout(player);
         }
 }
 
 static void a_caption_says_which_key_goes_on(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->facts.lesson = (LessonPart){2, 3, .caption = "Watch the crate."};
-    desk->facts.status.is_paused = true;
+    ClientLab *lab = open_lab(player);
+    lab->facts.lesson = (LessonPart){2, 3, .caption = "Watch the crate."};
+    lab->facts.status.is_paused = true;
     bindings_set(&player->settings.keys, ACTION_PAUSE, 0, GLFW_KEY_K);
     assert_shows(player, "Watch the crate.\nPart 2 of 3\nPress K to go on");
     assert_shows(player, "One tick");
-    desk->facts.is_admin = false;
+    lab->facts.is_admin = false;
     assert_shows(player, "to go on");
     assert_hides(player, "One tick");
 }
 
 static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
+    ClientLab *lab = open_lab(player);
     player_press(player, GLFW_KEY_M, GLFW_KEY_END, GLFW_KEY_DOWN, GLFW_KEY_RIGHT);
     assert_true(ui_wants_mouse(player->ui));
     assert_int_equal(player->counts[UI_LAB], 2);
@@ -123,7 +123,7 @@ static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void *
     assert_false(ui_on_key(player->ui, GLFW_KEY_P, GLFW_PRESS, 0));
     assert_true(ui_on_key(player->ui, GLFW_KEY_X, GLFW_PRESS, 0));
 
-    desk->facts.is_admin = false;
+    lab->facts.is_admin = false;
     assert_shows(player, "Only for admins");
     player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_DOWN, GLFW_KEY_DOWN,
                  GLFW_KEY_SPACE, GLFW_KEY_ESCAPE);
@@ -133,14 +133,13 @@ static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void *
 
 static void a_recording_has_a_timeline_to_drag_in_place_of_the_shot_bar(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->is_open = false;
-    desk->facts.status.is_recording = true;
+    ClientLab *lab = open_lab(player);
+    lab->is_open = false;
+    lab->facts.status.is_recording = true;
     assert_hides(player, "Pistol");
     assert_shows(player, "15.00 of 20.0 s");
     player_press(player, GLFW_KEY_M);
-    Rect track =
-        lab_timeline_track(desk, lab_layout(&player->model, player->canvas, true).timeline);
+    Rect track = lab_timeline_track(lab, lab_layout(&player->model, player->canvas, true).timeline);
     player_click(player, track.x + track.width / 4, track.y + 10);
     assert_int_equal(player->last[UI_LAB].lab.kind, LAB_SEEK);
     assert_int_equal(player->last[UI_LAB].lab.tick, 750);
@@ -167,26 +166,26 @@ static float widest_slope(Player *player, Rect panel) {
 
 static void no_line_crosses_the_ticks_that_were_not_measured(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->shows = SHOW_LEDGER;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_LEDGER;
     const LedgerEntry entries[] = {{0, .kinetic_energy = 10},
                                    {5, .kinetic_energy = 20},
                                    {400, .kinetic_energy = 90},
                                    {405, .kinetic_energy = 80}};
-    traces_of_ledger(&desk->ledger, entries, COUNT_OF(entries));
+    curves_of_ledger(&lab->ledger, entries, COUNT_OF(entries));
     Rect panel = lab_layout(&player->model, player->canvas, false).ledger;
     assert_between(widest_slope(player, panel), 1, 5);  // five ticks are about 2 pixels
 }
 
 static void pairs_and_quaternions_cannot_be_misread(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->shows = SHOW_NETWORK | SHOW_INSPECTION;
-    desk->inspection.pose.orientation = (Quat){.x = 0.1f, .y = 0.5f, .z = 0.7f, .w = -0.5f};
-    desk->link.down.latest = 171000;
-    desk->link.up.latest = 4000;
-    desk->link.round_trip.latest = 0.017f;
-    desk->link.view_delay.latest = 0.092f;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_NETWORK | SHOW_INSPECTION;
+    lab->inspection.pose.orientation = (Quat){.x = 0.1f, .y = 0.5f, .z = 0.7f, .w = -0.5f};
+    lab->link.down.latest = 171000;
+    lab->link.up.latest = 4000;
+    lab->link.round_trip.latest = 0.017f;
+    lab->link.view_delay.latest = 0.092f;
     assert_shows(player, "171 and 4 kbit/s");
     assert_shows(player, "17 and 92 ms");
     assert_shows(player, "\u22120.500\n0.700\n0.500\n0.100\nTurn\nxyzw");  // from the right
@@ -194,28 +193,28 @@ static void pairs_and_quaternions_cannot_be_misread(void **state) {
 
 static void the_experiments_say_where_gravity_points_and_what_a_guest_lacks(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
+    ClientLab *lab = open_lab(player);
     player_press(player, GLFW_KEY_M);
     assert_hides(player, "Gravity is");
-    desk->facts.status.laws.gravity = vec3(0, 5, 3);
+    lab->facts.status.laws.gravity = vec3(0, 5, 3);
     assert_shows(player, "Gravity is x 0, y 5, z 3");
     assert_hides(player, "password");
-    desk->facts.is_admin = desk->facts.status.has_laws = false;
+    lab->facts.is_admin = lab->facts.status.has_laws = false;
     assert_shows(player, "password");
 }
 
 static void a_scene_can_be_saved_in_versus_with_the_rights(void **state) {
     Player *player = *state;
-    Desk *desk = open_desk(player);
-    desk->facts.mode = MODE_VERSUS;
+    ClientLab *lab = open_lab(player);
+    lab->facts.mode = MODE_VERSUS;
     player_press(player, GLFW_KEY_M);
     Rect page = lab_layout(&player->model, player->canvas, true).experiments;
     float x = page.x + 0.75f * page.width, y = page.y + page.height - 74;
     player_click(player, x, y);
     assert_int_equal(player->counts[UI_LAB], 1);
     assert_int_equal(player->last[UI_LAB].lab.kind, LAB_SAVE);
-    assert_true(desk_ask(desk, player->last[UI_LAB].lab));
-    desk->facts.is_admin = false;
+    assert_true(client_lab_ask(lab, player->last[UI_LAB].lab));
+    lab->facts.is_admin = false;
     player_click(player, x, y);
     assert_int_equal(player->counts[UI_LAB], 1);
 }

@@ -1,0 +1,23 @@
+// The player's hand in a session: it flies the camera and fires. It is free of I/O.
+#pragma once
+
+#include "client/controls/input.h"
+#include "client/session/session.h"
+
+/// All zeroes is the start of a game.
+typedef struct {
+    Camera camera;
+    WorldInfo world;        // that the camera is in
+    uint32_t world_number;  // the session's for it
+    bool is_returning;
+    bool owes_shot;  // for a click that came a little early
+    Nanoseconds last_frame;
+} Pilot;
+
+/// The next session is with the same server. If its world is the same too, the camera stays.
+void pilot_return(Pilot *pilot);
+
+/// Moves the camera to the start of a world that is new to the session, and then returns true.
+bool pilot_follow_world(Pilot *pilot, const ClientSession *session);
+
+void pilot_obey(Pilot *pilot, ClientSession *session, Controls controls, Nanoseconds now);

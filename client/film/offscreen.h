@@ -1,0 +1,25 @@
+// Draws pictures off the screen, and reads their pixels back. It needs a current context.
+#pragma once
+
+#include <stdint.h>
+
+#include "client/render/renderer.h"
+
+/// All zeroes is none.
+typedef struct {
+    int width, height;
+    Renderer *renderer;
+    unsigned framebuffer, colour, depth;
+} Offscreen;
+
+/// Close it whether this fails or not.
+bool offscreen_open(Offscreen *offscreen, const Quality *quality, int width, int height,
+                    Error *error);
+void offscreen_close(Offscreen *offscreen);
+
+/// Draws at its own size, whatever the picture's is, and fills a frame as film_file.h has it.
+/// These all leave framebuffer 0 bound.
+void offscreen_draw(Offscreen *offscreen, const Picture *picture, uint8_t *frame);
+
+/// Fills a frame from the framebuffer that is bound.
+void offscreen_read(int width, int height, uint8_t *frame);

@@ -1,0 +1,58 @@
+// The player's stay on a server, their own or another's, which outlives its connections. No call
+// but visit_dispose waits for the network or the child server.
+//
+//     NONE -> STARTING -> JOINING -> PLAYING <-> REJOINING, and from each of them back to NONE
+#pragma once
+
+#include "client/visit/link.h"
+#include "client/visit/local_server.h"
+#include "client/visit/rejoin.h"
+
+typedef enum {
+    VISIT_NONE,
+    VISIT_STARTING,  // the player's own server
+    VISIT_JOINING,
+    VISIT_PLAYING,
+    VISIT_REJOINING,
+} VisitState;
+
+typedef enum {
+    NEWS_NONE,
+    NEWS_LISTENING,    // the player's own server is ready
+    NEWS_CANNOT_HOST,  // local_server_failure says why
+    NEWS_JOINED,
+    NEWS_LOST,  // `ending` says why, and rejoining has begun
+    NEWS_REJOINED,
+    NEWS_ENDED,  // `ending` says why
+} VisitNews;
+
+/// All zeroes is none. Callers read it, and set `joining`'s name and faults.
+typedef struct {
+    VisitState state;
+    bool is_hosting;
+    Hosting hosting;
+    LocalServer *server;  // may be the last one, which is ending or has ended
+    Address address;
+    char place[sizeof(Address) + 8];  // the address as HOST:PORT
+    Joining joining;
+    Link *link;     // the game, which stays on show while rejoining; otherwise NULL
+    Link *attempt;  // to join or to rejoin
+    Rejoin rejoin;
+    Ending ending;
+} Visit;
+
+/// These two leave the last server first. A host joins as an admin, with a random password if
+/// `hosting` has none for admins.
+void visit_host(Visit *visit, const Hosting *hosting);
+void visit_join(Visit *visit, const Address *address, const Password *password);
+
+/// Hosts or joins as last time, with `password` unless that is empty.
+void visit_retry(Visit *visit, const Password *password);
+
+void visit_leave(Visit *visit);
+
+/// Call it every frame.
+VisitNews visit_update(Visit *visit, Nanoseconds now);
+
+/// Leaves, and waits for the player's own server to end.
+void visit_dispose(Visit *visit);

@@ -1,6 +1,0 @@
-topple_test(camera USES client_app)
-topple_test(cues USES client_app)
-topple_test(input USES client_app)
-topple_test(invitation USES client_app)
-topple_test(preferences USES client_app)
-topple_test(rejoin USES client_app)

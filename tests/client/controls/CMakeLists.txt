@@ -1,0 +1,5 @@
+pkg_check_modules(glfw_for_controls REQUIRED IMPORTED_TARGET glfw3>=3.3)
+add_compile_definitions(GLFW_INCLUDE_NONE)
+
+topple_test(camera USES client_controls)
+topple_test(input USES client_controls PkgConfig::glfw_for_controls)

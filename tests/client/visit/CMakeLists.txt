@@ -1,0 +1,2 @@
+topple_test(invitation USES client_visit)
+topple_test(rejoin USES client_visit)
