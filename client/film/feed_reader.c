@@ -58,7 +58,7 @@ bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error
     char from[40], shoot[40];
     snprintf(from, sizeof from, "--from=%" PRIu64, options->first_tick);
     snprintf(shoot, sizeof shoot, "--shoot=%.9g", options->shots_per_second);
-    const char *arguments[] = {SERVER, "reel", from, shoot, "--", options->source, NULL};
+    const char *arguments[] = {SERVER, "feed", from, shoot, "--", options->source, NULL};
     ChildPlan plan = {arguments, .stream = STDERR_FILENO, .has_channel = true};
     feed->has_server = child_start(&feed->server, &plan, error);
     FeedStart start;

@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 
 static const CliManual MANUAL = {
     .examples =

@@ -7,11 +7,11 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
-#include "server/app/launch.h"
-#include "server/app/recording_file.h"
-#include "server/app/report.h"
-#include "server/app/trace.h"
-#include "server/recording/projector.h"
+#include "server/files/launch.h"
+#include "server/files/recording_file.h"
+#include "server/files/report.h"
+#include "server/files/trace.h"
+#include "server/recording/keyframe_player.h"
 #include "server/recording/replayer.h"
 
 typedef struct {
@@ -29,9 +29,9 @@ typedef struct {
     Progress progress;
     uint64_t first_offset;  // from which progress is counted
 
-    bool is_projecting;  // which of these two is at work
+    bool uses_keyframes;  // which of these two is at work
     Replayer replayer;
-    Projector projector;
+    KeyframePlayer player;
     Durations steps;
 } Replay;
 
@@ -73,7 +73,7 @@ static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *st
 }
 
 static uint64_t current_tick(const Replay *replay) {
-    return replay->is_projecting ? replay->projector.tick : replay->replayer.tick;
+    return replay->uses_keyframes ? replay->player.tick : replay->replayer.tick;
 }
 
 static bool has_reached_start(const Replay *replay) {
@@ -81,7 +81,7 @@ static bool has_reached_start(const Replay *replay) {
 }
 
 static Playback advance(Replay *replay, Error *error) {
-    if (replay->is_projecting) return projector_next(&replay->projector, error);
+    if (replay->uses_keyframes) return keyframe_player_next(&replay->player, error);
     Playback playback = replayer_next(&replay->replayer, error);
     if (playback == PLAYBACK_TICK)
         durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
@@ -90,22 +90,22 @@ static Playback advance(Replay *replay, Error *error) {
 
 static bool write_trace(Replay *replay, Error *error) {
     if (!has_reached_start(replay)) return true;
-    return replay->is_projecting ? trace_projected_tick(&replay->trace, &replay->projector, error)
-                                 : trace_tick(&replay->trace, &replay->replayer.game, error);
+    return replay->uses_keyframes ? trace_keyframe_tick(&replay->trace, &replay->player, error)
+                                  : trace_tick(&replay->trace, &replay->replayer.game, error);
 }
 
 static bool finish_trace(Replay *replay, Error *error) {
-    return replay->is_projecting ? trace_projected_finish(&replay->trace, &replay->projector, error)
-                                 : trace_finish(&replay->trace, &replay->replayer.game, error);
+    return replay->uses_keyframes ? trace_keyframe_finish(&replay->trace, &replay->player, error)
+                                  : trace_finish(&replay->trace, &replay->replayer.game, error);
 }
 
 static json_t *create_report(const Replay *replay, bool is_verified) {
     const RecordingReader *reader = &replay->reader;
-    json_t *report = replay->is_projecting ? json_object()
-                                           : report_create(&replay->replayer.game, &replay->steps);
+    json_t *report = replay->uses_keyframes ? json_object()
+                                            : report_create(&replay->replayer.game, &replay->steps);
     report_add_count(report, "ticks", current_tick(replay));
-    if (replay->is_projecting) report_add_count(report, "bodies", reader->world.body_count);
-    if (replay->is_projecting && reader->span.has_hash && reader->span.end == current_tick(replay))
+    if (replay->uses_keyframes) report_add_count(report, "bodies", reader->world.body_count);
+    if (replay->uses_keyframes && reader->span.has_hash && reader->span.end == current_tick(replay))
         json_object_set_new(report, "recorded_hash",
                             json_sprintf("%016" PRIx64, reader->span.hash));
     report_add_count(report, "worlds", reader->world_count);
@@ -138,7 +138,7 @@ static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
 
     Error output;
     if (!finish_trace(replay, &output)
-        || !report_print(create_report(replay, has_ended && !replay->is_projecting), &output))
+        || !report_print(create_report(replay, has_ended && !replay->uses_keyframes), &output))
         return error_report(&output, EXIT_STATUS_FAILED);
     if (has_ended) return EXIT_STATUS_OK;
     if (playback != PLAYBACK_DIFFERS)
@@ -187,8 +187,8 @@ static bool open_recording(Replay *replay, Error *error) {
         log_warning("%s: is of simulation version %" PRIu64 ", and this is %d, so its keyframes "
                     "are played and no hash is checked; Topple %s can step it again",
                     flags->path, reader->simulation, SIMULATION_VERSION, reader->release);
-    replay->is_projecting = flags->keyframes || reader->simulation != SIMULATION_VERSION;
-    bool can_seek = replay->is_projecting && flags->from > 0 && replay->file.size > 0;
+    replay->uses_keyframes = flags->keyframes || reader->simulation != SIMULATION_VERSION;
+    bool can_seek = replay->uses_keyframes && flags->from > 0 && replay->file.size > 0;
     return !can_seek || recording_seek(reader, (uint64_t)flags->from, error);
 }
 
@@ -203,7 +203,7 @@ static ExitStatus run(Replay *replay) {
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
 
     replay->replayer = replayer_start(&replay->reader, options);
-    replay->projector = projector_start(&replay->reader);
+    replay->player = keyframe_player_start(&replay->reader);
     stop_catch_signals();
     return play(replay);
 }
@@ -214,7 +214,7 @@ ExitStatus replay_main(int argc, char **argv) {
     if (!read_flags(&replay.flags, argc, argv, &status)) return status;
     status = run(&replay);
     trace_abandon(&replay.trace);
-    projector_free(&replay.projector);
+    keyframe_player_free(&replay.player);
     replayer_free(&replay.replayer);
     recording_close(&replay.reader);
     recording_file_close(&replay.file);

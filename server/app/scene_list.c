@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/base/cli.h"
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
 
 static bool print_scenes(Error *error) {

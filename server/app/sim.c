@@ -7,9 +7,9 @@
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
-#include "server/app/launch.h"
-#include "server/app/report.h"
-#include "server/app/trace.h"
+#include "server/files/launch.h"
+#include "server/files/report.h"
+#include "server/files/trace.h"
 
 typedef struct {
     LaunchFlags launch;

@@ -1,7 +1,7 @@
 #include "server/app/subcommands.h"
 
 #include "server/app/check.h"
-#include "server/app/reel.h"
+#include "server/app/feed_command.h"
 #include "server/app/replay.h"
 #include "server/app/scene_list.h"
 #include "server/app/sim.h"
@@ -11,6 +11,6 @@ const CliSubcommand server_subcommands[] = {
     {"check", "validate a scene, and warn of likely slips", check_main},
     {"sim", "step a scene with no network", sim_main},
     {"replay", "step a recording again, and check it", replay_main},
-    {"reel", NULL, reel_main},
+    {"feed", NULL, feed_main},
     {0},
 };

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/host/ip.h"
-#include "server/host/typed_line.h"
+#include "common/io/ip.h"
+#include "server/console/typed_line.h"
 
 static bool add_address(TypedLine *line, size_t limit, Ips *ips, Error *error) {
     char *rest, *word = strtok_r(line->text, " ", &rest);

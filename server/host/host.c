@@ -10,9 +10,9 @@
 #include "common/base/stop.h"
 #include "common/io/clock.h"
 #include "common/io/entropy.h"
-#include "server/app/report.h"
+#include "server/console/console.h"
+#include "server/files/report.h"
 #include "server/host/ban_file.h"
-#include "server/host/console.h"
 #include "server/host/host_cinema.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_loop.h"
@@ -90,13 +90,13 @@ static void begin_play(Host *host) {
     referee_create(&host->referee, host->flags.mode,
                    (uint32_t)lround(host->flags.round * TICKS_PER_SECOND));
     rounds_begin(host);
-    desk_begin_world(host);
+    host_lab_begin_world(host);
 }
 
 static bool load(Host *host, Error *error) {
     Waiting waiting;
     waiting_begin(&waiting, "loading");
-    bool is_loaded = host->flags.watch ? screening_open(host, error)
+    bool is_loaded = host->flags.watch ? host_cinema_open(host, error)
                                        : world_load(&host->world, &host->flags.launch, error);
     waiting_end(&waiting);
     return is_loaded;
@@ -105,7 +105,7 @@ static bool load(Host *host, Error *error) {
 static ExitStatus prepare(Host *host, Error *error) {
     if (!load(host, error)) return EXIT_STATUS_BAD_INPUT;
     host->started_at = clock_now();
-    host->chronicle = chronicle_start(host->started_at);
+    host->event_log = event_log_start(host->started_at);
     create_sessions(host);
     create_gate(host);
     if (host->cinema)
@@ -147,7 +147,7 @@ static void invite_opponents(Host *host) {
 
 /// The recording's last part is on its way to the disk while the clients are told.
 static void finish(Host *host) {
-    chronicle_sum_up(&host->chronicle);
+    event_log_sum_up(&host->event_log);
     log_info("stopping, with %u playing", sessions_stats(host->sessions).players);
     recorder_end_world(host->recorder, &host->world.game);
     transport_close(host->transport, FAREWELL_SERVER_STOPPED);
@@ -190,7 +190,7 @@ static void destroy(Host *host) {
     referee_destroy(&host->referee);
     lab_destroy(&host->lab);
     world_destroy(&host->world);
-    screening_close(host);
+    host_cinema_close(host);
     free(host);
 }
 
@@ -214,15 +214,13 @@ static ExitStatus serve(Host *host) {
     return host->has_failed ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
 }
 
-ExitStatus host_main(int argc, char **argv) {
+ExitStatus host_serve(const HostFlags *flags) {
     console_reserve_descriptors();
     Host *host = memory_allocate(1, sizeof *host);
-    ExitStatus status;
-    if (host_flags_read(&host->flags, argc, argv, &status)) {
-        Error error;
-        status = prepare(host, &error);
-        status = status == EXIT_STATUS_OK ? serve(host) : error_report(&error, status);
-    }
+    host->flags = *flags;
+    Error error;
+    ExitStatus status = prepare(host, &error);
+    status = status == EXIT_STATUS_OK ? serve(host) : error_report(&error, status);
     destroy(host);
     return status;
 }

@@ -1,6 +1,7 @@
+// A hosted server, from its start to its report.
 #pragma once
 
-#include "common/base/error.h"
+#include "server/host/host_flags.h"
 
-/// `topple-server` with no subcommand: hosts a world until it is told to stop.
-ExitStatus host_main(int argc, char **argv);
+/// Hosts a world until it is told to stop. It logs or prints whatever goes wrong.
+ExitStatus host_serve(const HostFlags *flags);

@@ -15,7 +15,7 @@ static bool open_cinema(Host *host, GameOptions options, Error *error) {
     return recording_file_check(file, error) && host->cinema;
 }
 
-bool screening_open(Host *host, Error *error) {
+bool host_cinema_open(Host *host, Error *error) {
     GameOptions options;
     if (!launch_options(&options, &host->flags.launch, error)) return false;
     if (!open_cinema(host, options, error)) {
@@ -27,7 +27,7 @@ bool screening_open(Host *host, Error *error) {
     return true;
 }
 
-void screening_close(Host *host) {
+void host_cinema_close(Host *host) {
     cinema_close(host->cinema);
     recording_file_close(&host->watched);
 }
@@ -41,7 +41,7 @@ static void pass_on_notices(Host *host) {
     host->has_failed |= cinema_has_failed(host->cinema);
 }
 
-Showing screening_advance(Host *host, Nanoseconds now) {
+Showing host_cinema_advance(Host *host, Nanoseconds now) {
     if (host->is_awaiting_viewer && sessions_stats(host->sessions).players > 0) {
         host->is_awaiting_viewer = false;
         ask(host, LAB_PLAY);

@@ -5,10 +5,10 @@
 
 /// Opens the file of --watch, and holds it at its start until someone joins. A failure is bad
 /// input.
-bool screening_open(Host *host, Error *error);
+bool host_cinema_open(Host *host, Error *error);
 
 /// Accepts a host that has none.
-void screening_close(Host *host);
+void host_cinema_close(Host *host);
 
 /// Plays the recording for one of the host's ticks.
-Showing screening_advance(Host *host, Nanoseconds now);
+Showing host_cinema_advance(Host *host, Nanoseconds now);

@@ -4,7 +4,7 @@
 #include "common/io/address.h"
 #include "common/io/password.h"
 #include "common/protocol/round.h"
-#include "server/app/launch.h"
+#include "server/files/launch.h"
 
 typedef struct {
     LaunchFlags launch;
@@ -22,6 +22,3 @@ typedef struct {
     bool has_metrics;
     Password password, admin_password;
 } HostFlags;
-
-/// As cli_read. It also sets the log's level.
-bool host_flags_read(HostFlags *flags, int argc, char **argv, ExitStatus *status);

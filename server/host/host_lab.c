@@ -6,9 +6,9 @@
 
 #include "common/base/log.h"
 #include "common/io/clock.h"
-#include "server/host/console.h"
+#include "server/console/console.h"
 #include "server/host/host_worlds.h"
-#include "server/host/lab_notice.h"
+#include "server/lab/notices.h"
 #include "server/lab/rights.h"
 
 static void hold_recording(void *context, Game *game) {
@@ -19,49 +19,50 @@ static void record_going_back(void *context, const Game *game, uint64_t ticks) {
     recorder_go_back(((Host *)context)->recorder, game, ticks);
 }
 
-void desk_begin_world(Host *host) {
-    memset(host->desk.crier.settings, 0, sizeof host->desk.crier.settings);  // the old world's
+void host_lab_begin_world(Host *host) {
+    memset(host->lab_use.notices.settings, 0,
+           sizeof host->lab_use.notices.settings);  // the old world's
     lab_destroy(&host->lab);
-    lab_create(&host->lab, &host->world.game, (LabWitness){host, hold_recording, record_going_back},
+    lab_create(&host->lab, &host->world.game, (LabHooks){host, hold_recording, record_going_back},
                host->referee.round.mode == MODE_SANDBOX);
 }
 
 // ---- Each tick ----
 
 static Audience count_audience(Host *host, Nanoseconds now) {
-    Desk *desk = &host->desk;
+    LabUse *use = &host->lab_use;
     bool has_people = sessions_stats(host->sessions).players > opponents_count(&host->opponents);
-    bool has_console = desk->has_console_asked && console_is_open();
-    if (desk->admins > 0) desk->history_until = now + HISTORY_LINGER;
-    desk->is_in_reach = host->flags.is_lab_open || desk->admins > 0;
-    return (Audience){
-        .wants_history = (desk->is_in_reach || has_console || now < desk->history_until)
-                         && host->referee.round.mode == MODE_SANDBOX,
-        .can_end_pause = has_console || desk->admins > 0 || (host->flags.is_lab_open && has_people),
-        .is_anyone_here = has_people || desk->admins > 0 || desk->has_console_asked};
+    bool has_console = use->has_console_asked && console_is_open();
+    if (use->admins > 0) use->history_until = now + HISTORY_LINGER;
+    use->is_in_reach = host->flags.is_lab_open || use->admins > 0;
+    return (Audience){.wants_history = (use->is_in_reach || has_console || now < use->history_until)
+                                       && host->referee.round.mode == MODE_SANDBOX,
+                      .can_end_pause =
+                          has_console || use->admins > 0 || (host->flags.is_lab_open && has_people),
+                      .is_anyone_here = has_people || use->admins > 0 || use->has_console_asked};
 }
 
-static void move_hands(Host *host) {
-    Hands *hands = &host->lab.hands;
+static void move_grabs(Host *host) {
+    Grabs *grabs = &host->lab.grabs;
     PlayerInfo info;
-    for (uint32_t player = 0; hands->count > 0 && player < MAX_PLAYERS; player++)
-        if (hands->items[player].is_holding && sessions_player(host->sessions, player, &info))
-            hands_move(hands, player, info.camera);
+    for (uint32_t player = 0; grabs->count > 0 && player < MAX_PLAYERS; player++)
+        if (grabs->items[player].is_holding && sessions_player(host->sessions, player, &info))
+            grabs_move(grabs, player, info.camera);
 }
 
 static void publish(Host *host) {
     LabStatus status = {.is_open_to_all = host->flags.is_lab_open,
-                        .has_laws = host->desk.is_in_reach};
+                        .has_laws = host->lab_use.is_in_reach};
     if (status.has_laws) status.laws = lab_laws(&host->lab);
     pace_tell(&host->lab.pace, &status);
     sessions_set_lab(host->sessions, &status);
     sessions_set_lesson(host->sessions, lab_lesson_part(&host->lab));
 }
 
-Showing desk_advance(Host *host, Nanoseconds now) {
+Showing host_lab_advance(Host *host, Nanoseconds now) {
     Lab *lab = &host->lab;
     lab_attend(lab, count_audience(host, now));
-    move_hands(host);
+    move_grabs(host);
     array_clear(&host->commands);
     sessions_take_commands(host->sessions, lab->game, &host->commands);
     lab_submit(lab, &host->commands);
@@ -87,50 +88,50 @@ static void tell_others(Host *host, Asker asker, const LabRequest *request) {
     if (!asker.is_console && !sessions_player(host->sessions, asker.player, &info)) return;
     Notice notice = {lab_notice(&info.name, request), request->kind, asker.is_console, asker.player,
                      asker.joined_at};
-    if (crier_admit(&host->desk.crier, &notice, clock_now())) announce(host, &notice);
+    if (notices_admit(&host->lab_use.notices, &notice, clock_now())) announce(host, &notice);
 }
 
-void desk_tell_settled(Host *host, Nanoseconds now) {
-    for (Notice notice; crier_take_settled(&host->desk.crier, now, &notice);)
+void host_lab_tell_settled(Host *host, Nanoseconds now) {
+    for (Notice notice; notices_take_settled(&host->lab_use.notices, now, &notice);)
         announce(host, &notice);
 }
 
-static bool carry_out(Host *host, Asker asker, const LabOrder *order, Error *refusal) {
-    LabRequestKind kind = order->request.kind;
-    if (host->cinema) return cinema_ask(host->cinema, &order->request, refusal);
+static bool carry_out(Host *host, Asker asker, const LabAction *action, Error *refusal) {
+    LabRequestKind kind = action->request.kind;
+    if (host->cinema) return cinema_ask(host->cinema, &action->request, refusal);
     Standing standing = {asker.is_admin, host->flags.is_lab_open, host->lab.is_paused_by_lesson,
                          host->referee.round.mode};
     if (!rights_allow(standing, kind, refusal)) return false;
     if (kind == LAB_RESTART) return worlds_load(host, asker, NULL, refusal);
-    if (kind == LAB_SAVE) return worlds_save(host, asker, order->camera, refusal);
-    return lab_obey(&host->lab, order, refusal);
+    if (kind == LAB_SAVE) return worlds_save(host, asker, action->camera, refusal);
+    return lab_obey(&host->lab, action, refusal);
 }
 
-bool desk_obey(Host *host, Asker asker, const LabOrder *order, Error *refusal) {
-    host->desk.has_console_asked |= asker.is_console;
-    if (!carry_out(host, asker, order, refusal)) return false;
-    host->desk.has_console_asked_last = asker.is_console;
+bool host_lab_obey(Host *host, Asker asker, const LabAction *action, Error *refusal) {
+    host->lab_use.has_console_asked |= asker.is_console;
+    if (!carry_out(host, asker, action, refusal)) return false;
+    host->lab_use.has_console_asked_last = asker.is_console;
     host->is_awaiting_viewer = false;
-    tell_others(host, asker, &order->request);
+    tell_others(host, asker, &action->request);
     return true;
 }
 
-void desk_follow_player(Host *host, const SessionEvent *event, Nanoseconds now) {
-    Desk *desk = &host->desk;
-    if (event->kind == SESSION_JOINED) desk->admins += event->info.is_admin;
+void host_lab_follow_player(Host *host, const SessionEvent *event, Nanoseconds now) {
+    LabUse *use = &host->lab_use;
+    if (event->kind == SESSION_JOINED) use->admins += event->info.is_admin;
     if (event->kind == SESSION_LEFT) {
-        if (event->info.is_admin && desk->admins > 0) desk->admins--;
-        hands_release(&host->lab.hands, event->player);
+        if (event->info.is_admin && use->admins > 0) use->admins--;
+        grabs_release(&host->lab.grabs, event->player);
     }
     if (event->kind != SESSION_LAB) return;
-    LabOrder order = {event->request, event->entity, event->player, event->info.camera};
+    LabAction action = {event->request, event->entity, event->player, event->info.camera};
     Error refusal;
-    if (!desk_obey(host, asker_of(event), &order, &refusal)
-        && lab_may_speak(&desk->refusals[event->player], now))
+    if (!host_lab_obey(host, asker_of(event), &action, &refusal)
+        && lab_may_speak(&use->refusals[event->player], now))
         host_answer(host, asker_of(event), "%s", refusal.message);
 }
 
-Line desk_describe(const Host *host) {
+Line host_lab_describe(const Host *host) {
     LabStatus status = {0};
     if (host->cinema)
         status = cinema_status(host->cinema);

@@ -9,19 +9,19 @@
 #define HISTORY_LINGER (60 * SECOND)
 
 /// Call it with each new world, before its first step.
-void desk_begin_world(Host *host);
+void host_lab_begin_world(Host *host);
 
 /// Runs the world for one of the host's ticks, with the players' shots and grips.
-Showing desk_advance(Host *host, Nanoseconds now);
+Showing host_lab_advance(Host *host, Nanoseconds now);
 
 /// Checks the asker's rights, carries the order out, and tells the others. A refusal is a sentence
 /// for the asker.
-bool desk_obey(Host *host, Asker asker, const LabOrder *order, Error *refusal);
+bool host_lab_obey(Host *host, Asker asker, const LabAction *action, Error *refusal);
 
 /// Call it on each tick. It tells of the settings that changed too fast to be told at once.
-void desk_tell_settled(Host *host, Nanoseconds now);
+void host_lab_tell_settled(Host *host, Nanoseconds now);
 
-void desk_follow_player(Host *host, const SessionEvent *event, Nanoseconds now);
+void host_lab_follow_player(Host *host, const SessionEvent *event, Nanoseconds now);
 
 /// For the console, such as "paused at tick 90; the history has ticks 0 to 120".
-Line desk_describe(const Host *host);
+Line host_lab_describe(const Host *host);

@@ -19,7 +19,7 @@ static void receive(Host *host, Nanoseconds now) {
             gate_connect(host->gate, event.peer, event.address, now, outbox);
             break;
         case TRANSPORT_DISCONNECTED:
-            chronicle_disconnected(&host->chronicle, event.peer, event.reason);
+            event_log_disconnected(&host->event_log, event.peer, event.reason);
             gate_disconnect(host->gate, event.peer);
             break;
         case TRANSPORT_MESSAGE:
@@ -48,9 +48,9 @@ static void record(Host *host) {
 
 static void follow_players(Host *host, Nanoseconds now) {
     for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
-        chronicle_event(&host->chronicle, &event, gate_address(host->gate, event.info.peer), now);
+        event_log_event(&host->event_log, &event, gate_address(host->gate, event.info.peer), now);
         rounds_follow_player(host, &event);
-        desk_follow_player(host, &event, now);
+        host_lab_follow_player(host, &event, now);
         if (event.kind == SESSION_COMMAND) orders_obey(host, asker_of(&event), event.line.text);
     }
 }
@@ -59,7 +59,7 @@ static void measure(Host *host, Nanoseconds start) {
     Nanoseconds now = clock_now();
     durations_add(&host->ticks, now - start);
     tick_times_add(&host->tick_times, now - start);
-    chronicle_tick(&host->chronicle, sessions_stats(host->sessions).pace, now);
+    event_log_tick(&host->event_log, sessions_stats(host->sessions).pace, now);
     if (!host->metrics) return;
     Figures figures = host_figures(host, now);
     metrics_publish(host->metrics, &figures);
@@ -68,7 +68,8 @@ static void measure(Host *host, Nanoseconds start) {
 static void tick(Host *host) {
     Nanoseconds start = clock_now();
     receive(host, start);
-    Showing showing = host->cinema ? screening_advance(host, start) : desk_advance(host, start);
+    Showing showing =
+        host->cinema ? host_cinema_advance(host, start) : host_lab_advance(host, start);
     rounds_observe(host, showing.news);
     replicate(host, &showing);
     host_send(host, start);
@@ -78,7 +79,7 @@ static void tick(Host *host) {
     if (showing.news == SHOWING_STEPPED) host_trace(host);
     orders_attend(host);
     follow_players(host, start);
-    desk_tell_settled(host, start);
+    host_lab_tell_settled(host, start);
     worlds_attend(host);  // last, since the players' requests are about the old world
     rounds_advertise(host);
     if (host->ticks.count % TICKS_PER_SECOND == 0) opponents_attend(&host->opponents);
@@ -91,7 +92,7 @@ void host_run(Host *host) {
     for (int64_t ticks = 0; !stop_is_requested(); ticks++) {
         due += time_from_ticks(ticks + 1) - time_from_ticks(ticks);
         Nanoseconds now = clock_now();
-        chronicle_woke(now - due);
+        event_log_woke(now - due);
         if (due < now - MAX_DEBT) due = now - MAX_DEBT;
         if (due > end) return;
         clock_sleep_until(due);

@@ -6,12 +6,12 @@
 #include "common/base/log.h"
 #include "common/base/stop.h"
 #include "common/io/clock.h"
+#include "common/io/ip.h"
+#include "server/console/console.h"
+#include "server/console/lab_order.h"
 #include "server/host/ban_file.h"
-#include "server/host/console.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_worlds.h"
-#include "server/host/ip.h"
-#include "server/host/lab_order.h"
 
 enum { BANS_PER_LINE = 8, BRIEF_LINE_BYTES = 72 };
 
@@ -51,7 +51,7 @@ static void show_status(const Request *request) {
            figures.shots);
     if (!host->cinema)
         answer(request, "mode %s", referee_describe(&host->referee, &host->world.game).text);
-    answer(request, "time %s", desk_describe(host).text);
+    answer(request, "time %s", host_lab_describe(host).text);
     answer(request, "pace %u%%, tick %.2f ms mean and %.2f ms p99, memory %.1f MiB, recording %s",
            figures.pace, ms.mean, ms.p99, (double)metrics_resident_bytes() / (1 << 20),
            recording_state_name(figures.recording));
@@ -189,18 +189,18 @@ static void begin_loading(const Request *request, const char *name) {
 static void use_lab(const Request *request, const Order *order) {
     Host *host = request->host;
     Laws laws = host->cinema ? host_game(host)->laws : lab_laws(&host->lab);
-    LabOrder asked = {lab_order_request(order, laws), NO_ENTITY,
-                      .camera = host_game(host)->start_view};
+    LabAction asked = {lab_order_request(order, laws), NO_ENTITY,
+                       .camera = host_game(host)->start_view};
     PlayerInfo info;
     if (!request->asker.is_console && sessions_player(host->sessions, request->asker.player, &info))
         asked.camera = info.camera;
     Error refusal;
-    if (!desk_obey(host, request->asker, &asked, &refusal))
+    if (!host_lab_obey(host, request->asker, &asked, &refusal))
         answer(request, "%s", refusal.message);
     else if (asked.request.kind == LAB_SET_LAWS)
         answer(request, "%s is now %s", order_specs[order->kind].name, order->text);
     else if (lab_request_is_about_time(asked.request.kind) && request->asker.is_console)
-        host->desk.owes_console_time = true;
+        host->lab_use.owes_console_time = true;
 }
 
 static void set_mode(const Request *request, Mode mode) {
@@ -264,12 +264,12 @@ void orders_obey(Host *host, Asker asker, const char *line) {
 /// Not for a seek that a player has taken over, who could keep it up for ever.
 static bool is_console_kept_waiting(Host *host) {
     if (host->loader || (host->saver && host->saver_asker.is_console)) return true;
-    if (!host->desk.owes_console_time) return false;
+    if (!host->lab_use.owes_console_time) return false;
     bool is_seeking =
         host->cinema ? cinema_status(host->cinema).is_seeking : host->lab.pace.is_seeking;
-    if (is_seeking && host->desk.has_console_asked_last) return true;
-    host->desk.owes_console_time = false;
-    log_answer(desk_describe(host).text);
+    if (is_seeking && host->lab_use.has_console_asked_last) return true;
+    host->lab_use.owes_console_time = false;
+    log_answer(host_lab_describe(host).text);
     return false;
 }
 

@@ -37,7 +37,7 @@ static void send_outbox(Host *host, Outbox *outbox, Nanoseconds now) {
     for (size_t i = 0; i < outbox->count; i++) {
         const Datagram *datagram = &outbox->items[i];
         if (datagram->farewell != FAREWELL_NONE)
-            chronicle_dismissed(&host->chronicle, datagram->peer,
+            event_log_dismissed(&host->event_log, datagram->peer,
                                 gate_address(host->gate, datagram->peer), datagram->farewell, now);
         transport_send(host->transport, datagram);
     }
@@ -69,7 +69,7 @@ void host_change_world(Host *host, const World *world) {
     recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
     sessions_change_world(host->sessions, &host->world.game, clock_now());
     rounds_begin(host);
-    desk_begin_world(host);
+    host_lab_begin_world(host);
     host_trace(host);
 #ifdef __GLIBC__
     malloc_trim(0);  // or a large world's memory would stay with us for good
@@ -100,6 +100,6 @@ Figures host_figures(const Host *host, Nanoseconds now) {
                        .round = host->referee.round,
                        .rounds_finished = host->referee.rounds_finished,
                        .recording = host->recording};
-    memcpy(figures.refusals, host->chronicle.refusals, sizeof figures.refusals);
+    memcpy(figures.refusals, host->event_log.refusals, sizeof figures.refusals);
     return figures;
 }

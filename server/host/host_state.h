@@ -4,21 +4,21 @@
 #include "common/base/durations.h"
 #include "common/discovery/beacon.h"
 #include "common/io/transport.h"
-#include "server/app/recorder.h"
-#include "server/app/recording_file.h"
-#include "server/app/trace.h"
 #include "server/cinema/cinema.h"
+#include "server/files/file_watch.h"
+#include "server/files/recorder.h"
+#include "server/files/recording_file.h"
+#include "server/files/saver.h"
+#include "server/files/trace.h"
 #include "server/gate/gate.h"
-#include "server/host/chronicle.h"
-#include "server/host/file_watch.h"
 #include "server/host/host_flags.h"
 #include "server/host/host_senders.h"
-#include "server/host/lab_notice.h"
 #include "server/host/loader.h"
-#include "server/host/metrics.h"
 #include "server/host/opponents.h"
-#include "server/host/saver.h"
 #include "server/lab/lab.h"
+#include "server/lab/notices.h"
+#include "server/monitor/event_log.h"
+#include "server/monitor/metrics.h"
 #include "server/rules/referee.h"
 
 /// Whom an order came from. All zeroes is nobody.
@@ -32,7 +32,7 @@ static inline Asker asker_of(const SessionEvent *event) {
     return (Asker){false, event->info.is_admin, event->player, event->info.joined_at};
 }
 
-/// The lab's front desk: who may use it, and what has lately been said of that.
+/// Who may use the lab, and what has lately been said of that.
 typedef struct {
     uint32_t admins;   // who are playing
     bool is_in_reach;  // of players: it is open to all, or an admin is here
@@ -40,16 +40,16 @@ typedef struct {
     bool owes_console_time;  // an answer, once its order about time has taken effect
     Nanoseconds history_until;
 
-    Crier crier;
+    Notices notices;
     Bucket refusals[MAX_PLAYERS];
-} Desk;
+} LabUse;
 
 typedef struct {
     HostFlags flags;
     Name name, scene_name;
     World world;
     Lab lab;
-    Desk desk;
+    LabUse lab_use;
     Referee referee;
     Opponents opponents;
     Beacon beacon;
@@ -76,7 +76,7 @@ typedef struct {
     Recorder *recorder;  // NULL unless asked for, as are the metrics
     RecordingState recording;
     Metrics *metrics;
-    Chronicle chronicle;
+    EventLog event_log;
 
     Nanoseconds started_at;
     Durations ticks, steps, rulings, replication;  // over all worlds

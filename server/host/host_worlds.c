@@ -50,7 +50,7 @@ static void finish_loading(Host *host) {
 
 static void follow_file(Host *host) {
     const char *name = host->world.scene.name;
-    if (!host->desk.is_in_reach || host->referee.round.mode != MODE_SANDBOX) {
+    if (!host->lab_use.is_in_reach || host->referee.round.mode != MODE_SANDBOX) {
         host->scene_watch.has_looked = false;
         return;
     }

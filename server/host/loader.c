@@ -7,7 +7,7 @@
 #include "common/base/memory.h"
 #include "common/base/thread.h"
 #include "common/protocol/limits.h"
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
 
 struct Loader {

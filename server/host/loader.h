@@ -1,7 +1,7 @@
 // Makes the next world on a thread of its own, while the present one is played.
 #pragma once
 
-#include "server/app/launch.h"
+#include "server/files/launch.h"
 #include "server/game/scene_text.h"
 
 /// A game that can be hosted, and the scene that it was made from.

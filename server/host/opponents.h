@@ -6,8 +6,7 @@
 #include "common/base/array.h"
 #include "common/io/address.h"
 #include "common/io/password.h"
-
-#define MAX_OPPONENTS 16
+#include "server/rules/referee.h"
 
 /// All zeroes is none.
 typedef struct {

@@ -1,3 +1,3 @@
 topple_library(
-    SOURCES hands.c history.c lab.c pace.c requests.c rights.c room.c saved_scene.c
+    SOURCES grabs.c history.c lab.c notices.c pace.c placement.c requests.c rights.c saved_scene.c
     USES server_game)

@@ -1,6 +1,6 @@
 #include "server/lab/lab.h"
 
-#include "server/lab/room.h"
+#include "server/lab/placement.h"
 
 /// A seek can be kept up for ever, and shots wait for its end.
 enum { MAX_WAITING = MAX_SHOTS + MAX_CHANGES_PER_STEP };
@@ -91,7 +91,7 @@ static void end_future(Lab *lab) {
     uint64_t ticks = lab->history.last - lab->game->tick;
     history_cut(&lab->history, lab->game->tick);
     begin_newest(lab);
-    if (lab->witness.went_back) lab->witness.went_back(lab->witness.context, lab->game, ticks);
+    if (lab->hooks.went_back) lab->hooks.went_back(lab->hooks.context, lab->game, ticks);
 }
 
 /// A retake's props go where they went before.
@@ -99,7 +99,7 @@ static void make_room(const Lab *lab, Prop *prop) {
     if (lab->is_retaking) return;
     size_t count = lab->newest.count - lab->applied;
     const GameCommand *pending = count > 0 ? &lab->newest.items[lab->applied] : NULL;
-    prop->position = room_find(lab->game, *prop, pending, count);
+    prop->position = placement_find(lab->game, *prop, pending, count);
 }
 
 static void take_waiting(Lab *lab) {
@@ -142,11 +142,11 @@ static bool apply_newest(Lab *lab) {
 // ---- Time ----
 
 static void hold(Lab *lab) {
-    if (lab->witness.holds) lab->witness.holds(lab->witness.context, lab->game);
+    if (lab->hooks.holds) lab->hooks.holds(lab->hooks.context, lab->game);
 }
 
 static ShowingNews step(Lab *lab) {
-    hands_pull(&lab->hands, lab->game, &lab->waiting);
+    grabs_pull(&lab->grabs, lab->game, &lab->waiting);
     take_waiting(lab);
     lab->has_new_step = is_at_head(lab);
     lab->changes = 0;
@@ -176,7 +176,7 @@ static ShowingNews jump(Lab *lab, uint64_t tick) {
         if (lab->clock ? read_clock(lab) - start >= LAB_SEEK_TIME : steps == LAB_SEEK_STEPS)
             return SHOWING_STILL;
     lab->applied = 0;
-    lab->hands = (Hands){0};
+    lab->grabs = (Grabs){0};
     follow_lesson(lab, true);
     return SHOWING_JUMPED;
 }
@@ -236,9 +236,9 @@ void lab_attend(Lab *lab, Audience audience) {
     }
 }
 
-void lab_create(Lab *lab, Game *game, LabWitness witness, bool may_teach) {
+void lab_create(Lab *lab, Game *game, LabHooks hooks, bool may_teach) {
     *lab = (Lab){.game = game,
-                 .witness = witness,
+                 .hooks = hooks,
                  .clock = tp_world_get_def(game->world).clock,
                  .is_teaching = may_teach && game->lesson.count > 0};
     follow_lesson(lab, false);

@@ -10,7 +10,7 @@
 // After a rewind the journal is played again. Any command ends that future.
 #pragma once
 
-#include "server/lab/hands.h"
+#include "server/lab/grabs.h"
 #include "server/lab/history.h"
 #include "server/lab/pace.h"
 
@@ -28,7 +28,7 @@ typedef struct {
     void (*holds)(void *context, Game *game);
     /// The game is `ticks` behind its last new step, and its next step will be a new one.
     void (*went_back)(void *context, const Game *game, uint64_t ticks);
-} LabWitness;
+} LabHooks;
 
 typedef struct {
     bool wants_history;   // somebody may come to rewind
@@ -36,15 +36,15 @@ typedef struct {
     bool is_anyone_here;  // a lesson waits for that
 } Audience;
 
-/// Others read the first five fields, and move and release the hands.
+/// Others read the first five fields, and move and release the grabs.
 typedef struct {
     Game *game;
     Pace pace;
-    Hands hands;
+    Grabs grabs;
     bool has_new_step;      // in the last lab_tick: one that had not been run before
     GameCommands new_step;  // all that it was given
 
-    LabWitness witness;
+    LabHooks hooks;
     uint64_t (*clock)(void);
     uint64_t step_time;
     History history;
@@ -67,7 +67,7 @@ typedef struct {
 
 /// Borrows a game that has not stepped, and must not move. `may_teach` says whether to carry out
 /// the scene's lesson, if it has one.
-void lab_create(Lab *lab, Game *game, LabWitness witness, bool may_teach);
+void lab_create(Lab *lab, Game *game, LabHooks hooks, bool may_teach);
 
 /// Accepts all zeroes.
 void lab_destroy(Lab *lab);

@@ -128,28 +128,28 @@ static bool check_body(const Lab *lab, EntityId id, Error *refusal) {
     return error_fail(refusal, is_shot ? "that is a shot; point at a body" : "that body is gone");
 }
 
-static bool grab(Lab *lab, const LabOrder *order, Error *refusal) {
-    if (!check_body(lab, order->entity, refusal)) return false;
-    if (lab->game->entities.items[order->entity].is_static)
+static bool grab(Lab *lab, const LabAction *action, Error *refusal) {
+    if (!check_body(lab, action->entity, refusal)) return false;
+    if (lab->game->entities.items[action->entity].is_static)
         return error_fail(refusal, "that body is static, and cannot be dragged");
-    hands_grab(&lab->hands, order->player, lab->game, order->entity, order->request.point,
-               order->camera);
+    grabs_take(&lab->grabs, action->player, lab->game, action->entity, action->request.point,
+               action->camera);
     return true;
 }
 
-bool lab_obey(Lab *lab, const LabOrder *order, Error *refusal) {
-    const LabRequest *request = &order->request;
+bool lab_obey(Lab *lab, const LabAction *action, Error *refusal) {
+    const LabRequest *request = &action->request;
     lab_settle(lab);
     if (lab_request_is_about_time(request->kind)) return control_time(lab, request, refusal);
     switch (request->kind) {
     case LAB_SET_LAWS: return set_laws(lab, &request->laws, refusal);
     case LAB_SPAWN: return spawn(lab, request, refusal);
     case LAB_DELETE:
-        return check_body(lab, order->entity, refusal)
-               && change(lab, (GameCommand){GAME_COMMAND_DELETE, .deleted = order->entity},
+        return check_body(lab, action->entity, refusal)
+               && change(lab, (GameCommand){GAME_COMMAND_DELETE, .deleted = action->entity},
                          refusal);
-    case LAB_GRAB: return grab(lab, order, refusal);
-    case LAB_RELEASE: hands_release(&lab->hands, order->player); return true;
+    case LAB_GRAB: return grab(lab, action, refusal);
+    case LAB_RELEASE: grabs_release(&lab->grabs, action->player); return true;
     case LAB_REPEAT_SHOT: return repeat_shot(lab, refusal);
     case LAB_RETAKE_SHOT: return retake_shot(lab, refusal);
     default: return error_fail(refusal, "only the host can do that");

@@ -1,4 +1,4 @@
-// What moving on in a recording came to, for the replayer and the projector alike.
+// What moving on in a recording came to, for the replayer and the keyframe player alike.
 #pragma once
 
 typedef enum {

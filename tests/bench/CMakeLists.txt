@@ -1,6 +1,6 @@
 add_subdirectory(peers)
 
-topple_library(SOURCES end_state.c process.c scaling.c scenes.c turns.c versus.c USES server_app)
+topple_library(SOURCES end_state.c process.c scaling.c scenes.c turns.c versus.c USES server_files)
 
 add_executable(topple-bench main.c)
 target_link_libraries(topple-bench PRIVATE tests_bench)

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 #include "tests/bench/end_state.h"
 #include "tests/bench/process.h"
 #include "tests/bench/turns.h"

@@ -5,7 +5,7 @@
 #include "common/base/durations.h"
 #include "common/base/memory.h"
 #include "common/io/clock.h"
-#include "server/app/launch.h"
+#include "server/files/launch.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/process.h"
 #include "tests/bench/turns.h"

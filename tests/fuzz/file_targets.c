@@ -1,5 +1,5 @@
 // Scenes and recordings.
-#include "server/recording/projector.h"
+#include "server/recording/keyframe_player.h"
 #include "server/recording/replayer.h"
 #include "server/scenes/built_in.h"
 #include "tests/fuzz/targets.h"
@@ -83,20 +83,20 @@ static bool replay(RecordingReader *reader) {
 }
 
 static bool view(RecordingReader *reader) {
-    Projector projector = projector_start(reader);
+    KeyframePlayer player = keyframe_player_start(reader);
     Error error = {""};
-    Playback playback = projector_next(&projector, &error);
-    for (int i = 0; i < MAX_PLAYED_TICKS; i++, playback = projector_next(&projector, &error)) {
+    Playback playback = keyframe_player_next(&player, &error);
+    for (int i = 0; i < MAX_PLAYED_TICKS; i++, playback = keyframe_player_next(&player, &error)) {
         if (playback == PLAYBACK_ENDED || playback == PLAYBACK_BAD_FILE) break;
         EntityState state;
-        for (EntityId id = 0; id < projector.entities.count && id < MAX_STEPPED_BODIES; id++) {
-            if (!projector_entity_state(&projector, id, &state)) continue;
+        for (EntityId id = 0; id < player.entities.count && id < MAX_STEPPED_BODIES; id++) {
+            if (!keyframe_player_entity_state(&player, id, &state)) continue;
             fuzz_require_sound_pose(state.pose);
             fuzz_require(vec3_is_finite(state.velocity) && vec3_is_finite(state.angular_velocity));
         }
     }
     fuzz_require_safe_text(error.message);
-    projector_free(&projector);
+    keyframe_player_free(&player);
     return playback == PLAYBACK_ENDED;
 }
 

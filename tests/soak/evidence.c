@@ -64,8 +64,8 @@ static void go_back(void *evidence, const Game *game, uint64_t ticks) {
     recorder_go_back(((Evidence *)evidence)->recorder, game, ticks);
 }
 
-LabWitness evidence_witness(Evidence *evidence) {
-    return (LabWitness){evidence, hold, go_back};
+LabHooks evidence_witness(Evidence *evidence) {
+    return (LabHooks){evidence, hold, go_back};
 }
 
 void evidence_close(Evidence *evidence, Game *game) {

@@ -49,18 +49,18 @@ void experiments_ask(Crowd *crowd, const Game *game, Random *random) {
 }
 
 bool experiments_follow(Lab *lab, const SessionEvent *event) {
-    if (event->kind == SESSION_LEFT) hands_release(&lab->hands, event->player);
-    LabOrder order = {event->request, event->entity, event->player, event->info.camera};
+    if (event->kind == SESSION_LEFT) grabs_release(&lab->grabs, event->player);
+    LabAction order = {event->request, event->entity, event->player, event->info.camera};
     return event->kind == SESSION_LAB && lab_obey(lab, &order, &(Error){0});
 }
 
 void experiments_move_hands(Lab *lab, const Sessions *sessions) {
     PlayerInfo info;
-    for (uint32_t player = 0; lab->hands.count > 0 && player < MAX_PLAYERS; player++)
-        if (sessions_player(sessions, player, &info)) hands_move(&lab->hands, player, info.camera);
+    for (uint32_t player = 0; lab->grabs.count > 0 && player < MAX_PLAYERS; player++)
+        if (sessions_player(sessions, player, &info)) grabs_move(&lab->grabs, player, info.camera);
 }
 
 void experiments_end(Lab *lab) {
-    lab->hands = (Hands){0};
-    lab_obey(lab, &(LabOrder){.request = {LAB_SEEK, .tick = MAX_LAB_TICK}}, &(Error){0});
+    lab->grabs = (Grabs){0};
+    lab_obey(lab, &(LabAction){.request = {LAB_SEEK, .tick = MAX_LAB_TICK}}, &(Error){0});
 }

@@ -11,7 +11,7 @@
 #include "common/base/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 #include "tests/desktop/stage.h"
 #include "tests/network/rig.h"
 

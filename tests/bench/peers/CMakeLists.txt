@@ -4,7 +4,7 @@ set(TOPPLE_BOX3D_INCLUDE "" CACHE PATH "The folder that holds box3d/box3d.h")
 set(TOPPLE_BOX3D_LIBRARY "" CACHE FILEPATH "A built libbox3d.a")
 set(TOPPLE_JOLT_PREFIX "" CACHE PATH "Where a built Jolt Physics was installed")
 
-topple_library(SOURCES sim.c USES server_app)
+topple_library(SOURCES sim.c USES server_files)
 
 set(peers)
 macro(topple_peer name source)

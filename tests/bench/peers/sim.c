@@ -7,9 +7,9 @@
 #include "common/base/cli.h"
 #include "common/base/memory.h"
 #include "common/io/clock.h"
-#include "server/app/launch.h"
-#include "server/app/report.h"
-#include "server/app/scene_file.h"
+#include "server/files/launch.h"
+#include "server/files/report.h"
+#include "server/files/scene_file.h"
 #include "server/game/convert.h"
 #include "tests/bench/peers/peer.h"
 

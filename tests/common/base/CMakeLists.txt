@@ -1,5 +1,6 @@
 topple_test(array USES common_base)
 topple_test(cli USES common_base)
+topple_test(log USES common_base)
 topple_test(numbers USES common_base)
 topple_test(progress USES common_base)
 topple_test(stop USES common_base)

@@ -4,7 +4,6 @@ target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:t
 topple_test(check USES server_scenes tests_server_app)
 topple_test(sim USES tests_server_app)
 topple_test(replay USES tests_server_app tests_server_recording)
-topple_test(recorder USES server_app tests_server_app tests_server_recording)
-foreach(name check sim replay recorder)
+foreach(name check sim replay)
     add_dependencies(server_app_${name}_test topple-server)
 endforeach()

@@ -148,12 +148,12 @@ static void playing_shows_every_tick_and_pauses_at_the_end(void **state) {
     (void)state;
     Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
     for (uint64_t tick = 1; tick <= LAST; tick++) {
-        bool is_new_world, is_spliced = tick == BACK_AT || tick == SECOND_WORLD;
+        bool is_new_world, begins_segment = tick == BACK_AT || tick == SECOND_WORLD;
         Showing showing = cinema_tick(cinema, &is_new_world);
         assert_int_equal(showing.time.tick, tick);
         assert_int_equal(game_hash(showing.game), played[tick].hash);
         assert_int_equal(is_new_world, tick == SECOND_WORLD);
-        assert_int_equal(showing.news, is_spliced ? SHOWING_JUMPED : SHOWING_STEPPED);
+        assert_int_equal(showing.news, begins_segment ? SHOWING_JUMPED : SHOWING_STEPPED);
     }
     Showing end = tick_once(cinema);
     assert_true(end.news == SHOWING_STILL && end.speed == 0 && cinema_status(cinema).is_paused);

@@ -1,7 +1,1 @@
 topple_test(ban_file USES server_host)
-topple_test(chronicle USES server_host)
-topple_test(lab_notice USES server_host)
-topple_test(log USES common_base)
-topple_test(metrics SOURCES http.c USES server_host)
-topple_test(order USES server_host)
-target_include_directories(server_host_metrics_test PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -1,6 +1,7 @@
 topple_library(SOURCES bench.c USES server_lab server_recording tests_server_game)
 
 topple_test(changes USES tests_server_lab)
+topple_test(notices USES server_lab)
 topple_test(recording USES tests_server_lab tests_server_recording)
 topple_embed(server_lab_recording_test fixtures FILES rewound.topple)
 topple_test(rights USES server_lab)

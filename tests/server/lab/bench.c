@@ -24,7 +24,7 @@ int bench_set(void **state) {
     bench->audience = (Audience){true, true, true};
     bench->writer = recording_begin(0);
     recording_begin_world(&bench->writer, &scene, &bench->game);
-    lab_create(&bench->lab, &bench->game, (LabWitness){&bench->writer, hold, go_back}, true);
+    lab_create(&bench->lab, &bench->game, (LabHooks){&bench->writer, hold, go_back}, true);
     return 0;
 }
 
@@ -54,8 +54,8 @@ void bench_fire(Bench *bench, float x) {
 
 bool bench_try(Bench *bench, LabRequest request, EntityId entity) {
     assert_true(lab_request_is_valid(&request));
-    LabOrder order = {request, entity, .camera = {{0, 2, 10}, {0, 0, 0, 1}}};
-    return lab_obey(&bench->lab, &order, &bench->refusal);
+    LabAction action = {request, entity, .camera = {{0, 2, 10}, {0, 0, 0, 1}}};
+    return lab_obey(&bench->lab, &action, &bench->refusal);
 }
 
 void bench_ask(Bench *bench, LabRequest request) {

@@ -83,7 +83,7 @@ static void a_grabbed_body_follows_the_camera_until_it_is_deleted(void **state) 
     bench_spawn(bench, vec3(8, 2, 10));  // 8 m to the camera's right
     const LabRequest grab = {LAB_GRAB, .slot = FIRST_BODY_SLOT};
     assert_true(bench_try(bench, grab, WALL_BODIES));
-    hands_move(&bench->lab.hands, 0,
+    grabs_move(&bench->lab.grabs, 0,
                (Pose){vec3(20, 9, 0), quat_from_axis_angle(vec3(0, 1, 0), PI / 2)});
     bench_run(bench, 120);
     assert_vec3_near(game_entity_state(&bench->game, WALL_BODIES).pose.position, vec3(20, 9, -8),
@@ -91,7 +91,7 @@ static void a_grabbed_body_follows_the_camera_until_it_is_deleted(void **state) 
 
     assert_true(bench_try(bench, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
     bench_run(bench, 2);
-    assert_int_equal(bench->lab.hands.count, 0);
+    assert_int_equal(bench->lab.grabs.count, 0);
     assert_refused(bench, grab, WALL_BODIES, "gone");
     assert_refused(bench, grab, NO_ENTITY, "gone");
     bench_fire(bench, 20);
@@ -102,7 +102,7 @@ static void a_grabbed_body_follows_the_camera_until_it_is_deleted(void **state) 
 static void a_rewind_lets_go_and_plays_the_drag_again(void **state) {
     Bench *bench = *state;
     assert_true(bench_try(bench, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, 0));
-    hands_move(&bench->lab.hands, 0, (Pose){vec3(0, 5, 14), quat_identity()});
+    grabs_move(&bench->lab.grabs, 0, (Pose){vec3(0, 5, 14), quat_identity()});
     bench_run(bench, 60);
     uint64_t hash = game_hash(&bench->game);
     bench_seek(bench, 7);

@@ -4,7 +4,7 @@
 
 #include "common/base/embedded.h"
 #include "common/math/random.h"
-#include "server/recording/projector.h"
+#include "server/recording/keyframe_player.h"
 #include "server/recording/replayer.h"
 #include "tests/server/lab/bench.h"
 #include "tests/server/recording/sample.h"
@@ -68,34 +68,34 @@ static Outcome replay(const Bytes *file, bool ignores_hashes) {
 }
 
 /// Of the experiment, from that tick of the recording on.
-static void assert_projects(const Bytes *file, uint64_t from) {
+static void assert_keyframes(const Bytes *file, uint64_t from) {
     RecordingReader reader;
     Error error;
     assert_true(recording_open(&reader, recording_source_of(file), &error));
     if (from > 0) assert_true(recording_seek(&reader, from, &error));
-    Projector projector = projector_start(&reader);
+    KeyframePlayer player = keyframe_player_start(&reader);
     bool has_gone_back = from >= 100;
     EntityState shown;
-    for (Playback playback; (playback = projector_next(&projector, &error)) != PLAYBACK_ENDED;) {
+    for (Playback playback; (playback = keyframe_player_next(&player, &error)) != PLAYBACK_ENDED;) {
         if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
         has_gone_back |= playback == PLAYBACK_REWOUND;
-        assert_int_equal(projector_game_tick(&projector),
-                         1000 + projector.tick - (has_gone_back ? UNDONE : 0));
+        assert_int_equal(keyframe_player_game_tick(&player),
+                         1000 + player.tick - (has_gone_back ? UNDONE : 0));
         if (playback != PLAYBACK_REWOUND) continue;
-        assert_true(projector_entity_state(&projector, WALL_BODIES, &shown));
+        assert_true(keyframe_player_entity_state(&player, WALL_BODIES, &shown));
         assert_vec3_near(shown.pose.position, vec3(9, 3 - 9.81f / 2 * 4 / 9, 0), 0.01);
     }
-    assert_int_equal(projector_game_tick(&projector), 1000 + LAST_TICK);
-    assert_false(projector_entity_state(&projector, 0, &shown));
+    assert_int_equal(keyframe_player_game_tick(&player), 1000 + LAST_TICK);
+    assert_false(keyframe_player_entity_state(&player, 0, &shown));
 
-    const ProjectedEntity *capsule = &projector.entities.items[WALL_BODIES], *box = capsule + 2;
+    const KeyframeEntity *capsule = &player.entities.items[WALL_BODIES], *box = capsule + 2;
     assert_true(capsule->is_prop && !capsule[1].is_prop && box->is_prop && box->prop.is_static);
     assert_int_equal(capsule->prop.colour, 0xabcdef);
     assert_near(capsule->prop.shape.radius, 0.25, 0);
     assert_near(box->prop.shape.size.z, 3, 0);
-    assert_true(projector_entity_state(&projector, WALL_BODIES + 2, &shown));
+    assert_true(keyframe_player_entity_state(&player, WALL_BODIES + 2, &shown));
     assert_vec3_near(shown.pose.position, vec3(-9, 4, 0), 0);
-    projector_free(&projector);
+    keyframe_player_free(&player);
     recording_close(&reader);
 }
 
@@ -108,18 +108,18 @@ static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
     assert_int_equal(outcome.ticks, RECORDED_TICKS);
     assert_int_equal(outcome.rewinds, 1);
     assert_int_equal(outcome.hash, game_hash(&bench->game));
-    for (uint64_t from = 0; from < RECORDED_TICKS; from += 50) assert_projects(&file, from);
+    for (uint64_t from = 0; from < RECORDED_TICKS; from += 50) assert_keyframes(&file, from);
     array_free(&file);
 }
 
-static void the_fixture_still_replays_and_projects(void **state) {
+static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     (void)state;
     Bytes file = {0};
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
     Outcome outcome = replay(&file, SIMULATION_VERSION != 2);
     if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.game_tick, 1000 + LAST_TICK);
-    assert_projects(&file, 0);
+    assert_keyframes(&file, 0);
     array_free(&file);
 }
 
@@ -188,15 +188,15 @@ static void going_back_further_than_the_window_is_refused(void **state) {
     array_free(&file);
 }
 
-static Playback project(const Bytes *file, uint64_t from) {
+static Playback play_keyframes(const Bytes *file, uint64_t from) {
     RecordingReader reader;
     Error error;
     Playback playback = PLAYBACK_BAD_FILE;
     if (recording_open(&reader, recording_source_of(file), &error)
         && recording_seek(&reader, from, &error)) {
-        Projector projector = projector_start(&reader);
-        while (goes_on(playback = projector_next(&projector, &error))) continue;
-        projector_free(&projector);
+        KeyframePlayer player = keyframe_player_start(&reader);
+        while (goes_on(playback = keyframe_player_next(&player, &error))) continue;
+        keyframe_player_free(&player);
     }
     recording_close(&reader);
     return playback;
@@ -216,7 +216,7 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
             (uint8_t)(1 << random_below(&random, 8));
         sample_repair_checks(&file);
         refusals += replay(&file, true).playback == PLAYBACK_BAD_FILE;
-        refusals += project(&file, i % 2 ? 0 : 120) == PLAYBACK_BAD_FILE;
+        refusals += play_keyframes(&file, i % 2 ? 0 : 120) == PLAYBACK_BAD_FILE;
     }
     assert_at_least(refusals, 30);
     array_free(&good);
@@ -226,7 +226,7 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BENCH(a_rewind_is_replayed_and_no_step_is_recorded_twice),
-        cmocka_unit_test(the_fixture_still_replays_and_projects),
+        cmocka_unit_test(the_fixture_still_replays_and_shows_its_keyframes),
         ON_BENCH(whatever_is_asked_in_any_order_replays_to_the_same_bits),
         ON_BENCH(going_back_to_the_wrong_tick_or_to_none_is_caught),
         ON_BENCH(going_back_further_than_the_window_is_refused),

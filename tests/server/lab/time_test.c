@@ -177,7 +177,7 @@ static void a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time(void **st
                                   {{0, .part.number = 1},
                                    {10, .part.number = 2, .pauses = true, .iterations = 2},
                                    {12, .part.number = 3, .slowness = 4}}};
-    lab_create(&bench->lab, &bench->game, bench->lab.witness, true);
+    lab_create(&bench->lab, &bench->game, bench->lab.hooks, true);
     bench->audience = (Audience){.wants_history = true};
     bench_run(bench, 30);
     assert_time(bench, 0, 0, 0);

@@ -3,7 +3,7 @@
 
 #include "common/base/embedded.h"
 #include "common/base/memory.h"
-#include "server/recording/projector.h"
+#include "server/recording/keyframe_player.h"
 #include "server/recording/replayer.h"
 #include "tests/server/physics/determinism/stored_hash.h"
 #include "tests/server/recording/sample.h"
@@ -66,28 +66,28 @@ static void the_fixture_is_shown_from_its_keyframes(void **state) {
     Bytes file;
     RecordingReader reader;
     open_fixture(&reader, &file);
-    Projector projector = projector_start(&reader);
+    KeyframePlayer player = keyframe_player_start(&reader);
     Error error;
     EntityState shown;
-    for (Playback playback; (playback = projector_next(&projector, &error)) != PLAYBACK_ENDED;) {
+    for (Playback playback; (playback = keyframe_player_next(&player, &error)) != PLAYBACK_ENDED;) {
         if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
-        assert_true(projector_entity_state(&projector, SAMPLE_BALL, &shown));
-        if (projector.tick == 60) assert_vec3_near(shown.pose.position, vec3(-9, 15.095f, 0), 0.02);
+        assert_true(keyframe_player_entity_state(&player, SAMPLE_BALL, &shown));
+        if (player.tick == 60) assert_vec3_near(shown.pose.position, vec3(-9, 15.095f, 0), 0.02);
     }
     assert_true(reader.is_complete);
-    assert_int_equal(projector.tick, SAMPLE_TICKS);
+    assert_int_equal(player.tick, SAMPLE_TICKS);
     assert_string_equal(reader.world.scene.name, "sample");
-    assert_true(projector_entity_state(&projector, SAMPLE_BALL, &shown));
+    assert_true(keyframe_player_entity_state(&player, SAMPLE_BALL, &shown));
     assert_vec3_near(shown.pose.position, vec3(-9, 0.5f, 0), 0.01);
-    assert_true(projector_entity_state(&projector, SAMPLE_PILLAR, &shown));
+    assert_true(keyframe_player_entity_state(&player, SAMPLE_PILLAR, &shown));
     assert_vec3_near(shown.pose.position, vec3(9, 2, 0), 0);
-    assert_false(projector_entity_state(&projector, SAMPLE_RUNAWAY, &shown));
+    assert_false(keyframe_player_entity_state(&player, SAMPLE_RUNAWAY, &shown));
 
     // The last shot has flown for 99 ticks at about 20 m/s.
-    assert_true(projector_entity_state(&projector, SAMPLE_BODIES, &shown));
-    assert_int_equal(projector.entities.items[SAMPLE_BODIES].number, SAMPLE_SHOTS - 1);
+    assert_true(keyframe_player_entity_state(&player, SAMPLE_BODIES, &shown));
+    assert_int_equal(player.entities.items[SAMPLE_BODIES].number, SAMPLE_SHOTS - 1);
     assert_vec3_near(shown.pose.position, vec3(-30, 8.32f, -32.73f), 0.05);
-    projector_free(&projector);
+    keyframe_player_free(&player);
     recording_close(&reader);
     array_free(&file);
 }

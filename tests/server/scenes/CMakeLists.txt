@@ -7,7 +7,7 @@ topple_test(lessons USES server_scenes tests_server_readings)
 add_executable(server_scenes_save_scene save_scene.c)
 set_target_properties(server_scenes_save_scene PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
-target_link_libraries(server_scenes_save_scene PRIVATE server_app server_lab)
+target_link_libraries(server_scenes_save_scene PRIVATE server_files server_lab)
 
 # The system's own Python is the one that has the python3-jsonschema package.
 find_program(TOPPLE_PYTHON python3 HINTS /usr/bin REQUIRED)

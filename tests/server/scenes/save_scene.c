@@ -1,5 +1,5 @@
 // Prints a scene as the lab would save it after a few ticks, for schema_test.py.
-#include "server/app/scene_file.h"
+#include "server/files/scene_file.h"
 #include "server/lab/saved_scene.h"
 
 int main(int argc, char **argv) {

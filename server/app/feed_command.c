@@ -1,0 +1,152 @@
+#include "server/app/feed_command.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/cli.h"
+#include "common/base/memory.h"
+#include "server/app/auto_fire.h"
+#include "server/app/feed_writer.h"
+#include "server/cinema/cinema.h"
+#include "server/files/launch.h"
+#include "server/files/recording_file.h"
+#include "server/scenes/built_in.h"
+
+typedef struct {
+    LaunchFlags launch;
+    int64_t from;
+    AutoFire auto_fire;
+    FeedWriter writer;
+} Feed;
+
+static bool read_flags(Feed *feed, int argc, char **argv, ExitStatus *status) {
+    const CliOption options[] = {
+        {"SCENE_OR_RECORDING", .help = "what to play", .text = &feed->launch.scene,
+         .required = true},
+        {"--from", "TICK", "the first to write", .integer = &feed->from, .max = SCENE_MAX_TICK},
+        {"--shoot", "N", "shots a second to fire at a scene",
+         .number = &feed->auto_fire.shots_per_second, .max = TICKS_PER_SECOND},
+    };
+    CliCommand command = {"topple-server feed",
+                          "For topple render alone: writes each tick's poses to standard output.",
+                          options, COUNT_OF(options), NULL};
+    return cli_read(&command, argc, argv, status);
+}
+
+// Only an ordinary file is looked into, since a pipe can be read once.
+static bool is_recording(const char *path) {
+    struct stat status;
+    if (built_in_scene_find(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    FILE *file = fopen(path, "rbe");
+    if (!file) return false;
+    bool has_first_byte = fgetc(file) == (uint8_t)RECORDING_SIGNATURE[0];  // no JSON has
+    fclose(file);
+    return has_first_byte;
+}
+
+// ---- A scene ----
+
+static void feed_game(Feed *feed, Game *game) {
+    for (bool is_read = feed_write_start(&feed->writer, FEED_ENDLESS); is_read;) {
+        Showing showing = showing_of(game);
+        if (game->tick >= (uint64_t)feed->from)
+            is_read = feed_write_tick(&feed->writer, &showing, false);
+        else if (game->tick % TICKS_PER_SECOND == 0)
+            is_read = feed_write_progress(&feed->writer, game->tick);
+        GameCommand shot;
+        if (auto_fire_next(&feed->auto_fire, game, &shot)) game_apply(game, &shot);
+        game_step(game, NULL);
+    }
+}
+
+static bool feed_scene(Feed *feed, Error *error) {
+    Game game;
+    if (!launch_game(&game, &feed->launch, error)) return false;
+    bool fits = game.body_count <= MAX_BODIES
+                || error_fail(error, "%s: has %" PRIu32 " bodies, and at most %d are shown",
+                              feed->launch.scene, game.body_count, MAX_BODIES);
+    if (fits) feed_game(feed, &game);
+    game_destroy(&game);
+    return fits;
+}
+
+// ---- A recording ----
+
+static void ask(Cinema *cinema, LabRequest request) {
+    Error never;
+    cinema_ask(cinema, &request, &never);
+}
+
+static bool pass_on_notices(Feed *feed, Cinema *cinema, Error *error) {
+    char *notice = feed->writer.notice;
+    while (cinema_take_notice(cinema, error)) {
+        size_t length = strlen(notice);
+        snprintf(notice + length, sizeof feed->writer.notice - length, "%s%.190s",
+                 length > 0 ? "; and " : "", error->message);
+    }
+    return !cinema_has_failed(cinema);
+}
+
+// Each tick is sought, so that it is whole however many of the cinema's own ticks that takes.
+static bool feed_cinema(Feed *feed, Cinema *cinema, Error *error) {
+    uint64_t last = cinema_time(cinema).last;
+    uint64_t first = (uint64_t)feed->from < last ? (uint64_t)feed->from : last;
+    bool is_read = feed_write_start(&feed->writer, last);
+    for (uint64_t tick = first; tick <= last && is_read; tick++) {
+        ask(cinema, (LabRequest){LAB_SEEK, .tick = tick});
+        Showing showing;
+        bool is_new_world = false, has_jumped = false, is_seeking = true;
+        while (is_seeking && is_read) {
+            bool has_changed;
+            showing = cinema_tick(cinema, &has_changed);
+            if (!pass_on_notices(feed, cinema, error)) return false;
+            is_seeking = cinema_status(cinema).is_seeking;
+            is_new_world |= has_changed;
+            has_jumped |= is_seeking;
+            if (is_seeking && tick == first && showing.time.tick < first)
+                is_read = feed_write_progress(&feed->writer, showing.time.tick);
+        }
+        if (has_jumped) showing.news = SHOWING_JUMPED;
+        showing.speed = 1;
+        is_read = is_read && feed_write_tick(&feed->writer, &showing, is_new_world);
+    }
+    return true;
+}
+
+static bool feed_recording(Feed *feed, Error *error) {
+    const char *path = feed->launch.scene;
+    if (feed->auto_fire.shots_per_second > 0)
+        return error_fail(error, "%s: is a recording, which cannot be shot at; leave out --shoot",
+                          path);
+    CinemaOptions options = {.snapshot_bytes = 1};  // it never goes back
+    RecordingFile file = {0};
+    Cinema *cinema = NULL;
+    if (launch_options(&options.game, &feed->launch, error)
+        && recording_file_open(&file, path, error))
+        cinema = cinema_open(recording_file_source(&file), options, error);
+    bool is_fed = cinema && feed_cinema(feed, cinema, error);
+    is_fed = recording_file_check(&file, error) && is_fed;
+    if (!is_fed) error_prefix(error, "%s: ", path);
+    cinema_close(cinema);
+    recording_file_close(&file);
+    return is_fed;
+}
+
+ExitStatus feed_main(int argc, char **argv) {
+    Feed feed = {.writer.file = stdout};
+    ExitStatus status;
+    if (!read_flags(&feed, argc, argv, &status)) return status;
+    signal(SIGPIPE, SIG_IGN);
+    Error error;
+    bool is_fed = false;
+    if (isatty(STDOUT_FILENO))
+        error_set(&error, "a feed is not text; use topple render");
+    else
+        is_fed = (is_recording(feed.launch.scene) ? feed_recording : feed_scene)(&feed, &error);
+    feed_writer_free(&feed.writer);
+    return is_fed ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_BAD_INPUT);
+}

@@ -1,0 +1,180 @@
+#include "server/app/hosting.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/base/cli.h"
+#include "common/base/log.h"
+#include "common/base/memory.h"
+#include "common/io/transport.h"
+#include "server/app/hosting_manual.h"
+#include "server/gate/limits.h"
+#include "server/host/host.h"
+#include "server/host/opponents.h"
+#include "server/monitor/metrics.h"
+#include "server/rules/referee.h"
+#include "server/scenes/built_in.h"
+
+#define DEFAULT_NAME "Topple"
+
+/// The flags that need more than the table's checks.
+typedef struct {
+    const char *mode, *bind, *metrics, *log_level, *password_file, *admin_password_file;
+    int64_t port;
+} RawFlags;
+
+static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, ExitStatus *status) {
+    const CliOption options[] = {
+        {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
+         .text = &flags->launch.scene},
+        {"--mode", "MODE", "sandbox, par or versus (default sandbox)", .text = &raw->mode,
+         .words = "sandbox par versus"},
+        {"--round", "SECONDS",
+         "how long Versus is played (default " SPELL(DEFAULT_ROUND_SECONDS) ")",
+         .number = &flags->round, .min = 1, .max = MAX_ROUND_SECONDS},
+        {"--bots", "N", "add this many opponents (default 0)", .integer = &flags->bots,
+         .max = MAX_OPPONENTS},
+        {"--name", "NAME", "what players see the server called (default " DEFAULT_NAME ")",
+         .text = &flags->name},
+        {"--bind", "ADDRESS", "listen on this address alone (default: on all)", .text = &raw->bind},
+        {"--port", "N", "the UDP port, or 0 for a free one (default " SPELL(DEFAULT_PORT) ")",
+         .integer = &raw->port, .max = UINT16_MAX},
+        {"--max-players", "N",
+         "refuse any more players than this (default " SPELL(DEFAULT_MAX_PLAYERS) ")",
+         .integer = &flags->max_players, .min = 1, .max = MAX_PLAYERS},
+        {"--max-per-address", "N",
+         "connections from one address but loopback (default " SPELL(DEFAULT_MAX_PER_ADDRESS) ")",
+         .integer = &flags->max_per_address, .min = 1, .max = MAX_PLAYERS},
+        {"--bandwidth", "KBIT_S",
+         "the most to send to each player, with headers (default " SPELL(
+             DEFAULT_BANDWIDTH_KBIT_S) ")",
+         .integer = &flags->bandwidth, .min = MIN_BANDWIDTH_KBIT_S, .max = MAX_BANDWIDTH_KBIT_S},
+        {"--password-file", "FILE", "holds the players' password (default: $" PASSWORD_VARIABLE ")",
+         .text = &raw->password_file},
+        {"--admin-password-file", "FILE",
+         "holds the admins' password (default: $" ADMIN_PASSWORD_VARIABLE ")",
+         .text = &raw->admin_password_file},
+        {"--ban-file", "FILE", "keep bans there, over restarts", .text = &flags->ban_file},
+        {"--duration", "SECONDS", "stop after this long (default: never)",
+         .number = &flags->duration, .max = 1e9},
+        {"--log-level", "LEVEL", "debug, info, warning or error (default info)",
+         .text = &raw->log_level, .words = "debug info warning error"},
+        {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
+         .text = &raw->metrics},
+        {"--record", "FILE", "record the game into a new file, for replay", .text = &flags->record},
+        {"--lab", .help = "let every player pause, rewind and change the world, not admins alone",
+         .toggle = &flags->is_lab_open},
+        {"--save-folder", "FOLDER", "where saved worlds go (default: the working folder)",
+         .text = &flags->save_folder},
+        {"--watch", "FILE", "show that recording, instead of hosting a game",
+         .text = &flags->watch},
+        LAUNCH_OPTIONS(&flags->launch),
+        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
+        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
+         .max = SCENE_MAX_TICK},
+    };
+    CliCommand command = {
+        "topple-server",
+        "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
+        options, COUNT_OF(options), &hosting_manual};
+    return cli_read(&command, argc, argv, status);
+}
+
+/// Passes on `succeeded`, and names the flag in the error.
+static bool of_flag(const char *flag, bool succeeded, Error *error) {
+    if (!succeeded) error_prefix(error, "%s: ", flag);
+    return succeeded;
+}
+
+static bool resolve_bind(const RawFlags *raw, Address *address, Error *error) {
+    if (strchr(raw->bind, ':'))
+        return error_fail(error, "\"%s\" is not an IPv4 address; give the port with --port",
+                          raw->bind);
+    if (!address_parse(raw->bind, address, error) || !transport_resolve(address, error))
+        return false;
+    address->port = (uint16_t)raw->port;
+    return true;
+}
+
+static bool read_passwords(HostFlags *flags, const RawFlags *raw, Error *error) {
+    if (!password_read(&flags->password, raw->password_file, PASSWORD_VARIABLE, error)
+        || !password_read(&flags->admin_password, raw->admin_password_file, ADMIN_PASSWORD_VARIABLE,
+                          error))
+        return false;
+    if (!flags->password.text[0] || strcmp(flags->password.text, flags->admin_password.text) != 0)
+        return true;
+    return error_fail(error, "the two passwords are the same, which would make every player an "
+                             "admin; change one");
+}
+
+static bool check_trace(const HostFlags *flags, const RawFlags *raw, Error *error) {
+    const char *kept[] = {raw->password_file, raw->admin_password_file};
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (launch_is_same_file(flags->trace, kept[i]))
+            return error_fail(error, "%s: the trace would overwrite a password; name another file",
+                              flags->trace);
+    return launch_check_output(&flags->launch, flags->trace, error);
+}
+
+static bool check_folder(const char *path, Error *error) {
+    struct stat folder;
+    if (stat(path, &folder) != 0) return error_fail(error, "%s: %s", path, strerror(errno));
+    return S_ISDIR(folder.st_mode) || error_fail(error, "%s: not a folder", path);
+}
+
+static bool check_watch(const HostFlags *flags, Error *error) {
+    const char *other = flags->launch.scene           ? "--scene"
+                        : flags->launch.iterations    ? "--iterations"
+                        : flags->mode != MODE_SANDBOX ? "--mode"
+                        : flags->bots > 0             ? "--bots"
+                        : flags->record               ? "--record"
+                        : flags->trace                ? "--trace"
+                                                      : NULL;
+    return !flags->watch || !other
+           || error_fail(error, "shows a game that is over, so %s cannot go with it", other);
+}
+
+static bool settle_scene(HostFlags *flags, Error *error) {
+    if (!of_flag("--watch", check_watch(flags, error), error)) return false;
+    if (!flags->launch.scene) flags->launch.scene = DEFAULT_SCENE;
+    return true;
+}
+
+/// As cli_read. It also sets the log's level.
+static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *status) {
+    *flags = (HostFlags){.name = DEFAULT_NAME,
+                         .save_folder = ".",
+                         .max_players = DEFAULT_MAX_PLAYERS,
+                         .max_per_address = DEFAULT_MAX_PER_ADDRESS,
+                         .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
+                         .round = DEFAULT_ROUND_SECONDS,
+                         .duration = -1,
+                         .every = 1};
+    RawFlags raw = {
+        .mode = "sandbox", .bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
+    if (!read_table(flags, &raw, argc, argv, status)) return false;
+
+    Error error;
+    flags->has_metrics = raw.metrics != NULL;
+    if (of_flag("--log-level", log_set_level(raw.log_level, &error), &error)
+        && of_flag("--mode", mode_parse(raw.mode, &flags->mode, &error), &error)
+        && of_flag("--bots", opponents_check_count(flags->bots, flags->max_players, &error), &error)
+        && of_flag("--bind", resolve_bind(&raw, &flags->address, &error), &error)
+        && of_flag("--metrics",
+                   !raw.metrics
+                       || metrics_parse_address(raw.metrics, &flags->metrics_address, &error),
+                   &error)
+        && of_flag("--save-folder", check_folder(flags->save_folder, &error), &error)
+        && settle_scene(flags, &error) && read_passwords(flags, &raw, &error)
+        && check_trace(flags, &raw, &error))
+        return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}
+
+ExitStatus hosting_main(int argc, char **argv) {
+    HostFlags flags;
+    ExitStatus status;
+    return read_flags(&flags, argc, argv, &status) ? host_serve(&flags) : status;
+}

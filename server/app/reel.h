@@ -1,8 +1,0 @@
-// `topple-server reel`, which `topple render` runs: common/protocol/tick_feed.h says what it
-// writes.
-#pragma once
-
-#include "common/base/error.h"
-
-/// argv[0] is "reel".
-ExitStatus reel_main(int argc, char **argv);

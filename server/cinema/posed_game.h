@@ -1,0 +1,30 @@
+// A game that takes its poses from a keyframe player, so that keyframes can be shown as any game
+// is.
+#pragma once
+
+#include "server/recording/keyframe_player.h"
+
+/// What stands for one of the keyframe player's shots or props.
+typedef struct {
+    EntityId id;  // or NO_ENTITY
+    uint64_t birth_tick, number;
+} StandIn;
+
+/// All zeroes is none.
+typedef struct {
+    Game game;
+    Game fresh;                // as the scene made it
+    ARRAY(StandIn) stand_ins;  // by the keyframe player's id - body_count
+    EntityStates moved;        // scratch
+} PosedGame;
+
+/// After a failure there is nothing to free.
+bool posed_game_create(PosedGame *posed, const RecordedWorld *world, GameOptions options,
+                       Error *error);
+void posed_game_destroy(PosedGame *posed);
+
+/// Call it when the keyframe player has done anything but move on within the world.
+void posed_game_reset(PosedGame *posed);
+
+/// If the keyframe player is one tick on, the game looks as if it had stepped.
+void posed_game_follow(PosedGame *posed, const KeyframePlayer *player);

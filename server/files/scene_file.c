@@ -1,0 +1,84 @@
+#include "server/files/scene_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "server/recording/chunk.h"
+#include "server/scenes/built_in.h"
+
+typedef ARRAY(char) Text;
+
+static bool cannot_read(const char *path, int cause, Error *error) {
+    char names[256];
+    const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
+    if (nearest) {
+        built_in_scene_name(nearest, names);
+        error_set(error, "cannot read this scene: %s; did you mean the built-in %s?",
+                  strerror(cause), names);
+    } else {
+        built_in_scene_list(names, sizeof names);
+        error_set(error, "cannot read this scene: %s; give a JSON file, or the built-in %s",
+                  strerror(cause), names);
+    }
+    error_prefix(error, "%s: ", path);
+    return false;
+}
+
+static bool is_recording(const Text *text) {
+    size_t size = strlen(RECORDING_SIGNATURE);
+    return text->count >= size && memcmp(text->items, RECORDING_SIGNATURE, size) == 0;
+}
+
+/// The file may be a pipe, whose size shows only as it is read.
+static bool read_text(FILE *file, const char *path, Text *text, Error *error) {
+    enum { CHUNK = 1 << 16 };
+    struct stat status;
+    size_t size = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
+    while (!feof(file)) {
+        array_reserve(text, text->count + CHUNK);
+        text->count += fread(text->items + text->count, 1, CHUNK, file);
+        if (ferror(file)) return cannot_read(path, errno, error);
+        if (is_recording(text))
+            error_set(error, "is a recording, not a scene; topple-server replay checks one, and "
+                             "--watch shows it");
+        else if (scene_check_size(size > text->count ? size : text->count, error))
+            continue;
+        error_prefix(error, "%s: ", path);
+        return false;
+    }
+    return true;
+}
+
+bool scene_file_read(SceneText *scene, const char *name, Error *error) {
+    const EmbeddedFile *built_in = built_in_scene_find(name);
+    *scene = (SceneText){0};
+    if (built_in) {
+        *scene = scene_text_copy(name, built_in->text, built_in->size);
+        return true;
+    }
+
+    FILE *file = fopen(name, "rbe");
+    if (!file) return cannot_read(name, errno, error);
+    Text text = {0};
+    bool is_read = read_text(file, name, &text, error);
+    fclose(file);
+    if (!is_read) {
+        array_free(&text);
+        return false;
+    }
+    *scene = scene_text_copy(name, "", 0);
+    free(scene->text);
+    scene->text = text.items;  // which may be too large to copy
+    scene->size = text.count;
+    return true;
+}
+
+bool scene_file_load(Scene *scene, const char *name, Error *error) {
+    SceneText text;
+    if (!scene_file_read(&text, name, error)) return false;
+    bool loaded = scene_parse(scene, name, text.text, text.size, error);
+    scene_text_free(&text);
+    return loaded;
+}

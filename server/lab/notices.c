@@ -1,0 +1,107 @@
+#include "server/lab/notices.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "server/lab/pace.h"
+
+typedef struct {
+    char text[40];
+} Amount;
+
+static Amount amount_of(float law) {
+    Amount amount = {"as in the scene"};
+    if (law >= 0) snprintf(amount.text, sizeof amount.text, "%.4g", (double)law);
+    return amount;
+}
+
+/// One number is downwards, as in the command.
+static Amount gravity_of(Vec3 gravity) {
+    if (gravity.x == 0 && gravity.y <= 0 && gravity.z == 0) return amount_of(fabsf(gravity.y));
+    Amount amount;
+    snprintf(amount.text, sizeof amount.text, "(%.4g, %.4g, %.4g)", (double)gravity.x,
+             (double)gravity.y, (double)gravity.z);
+    return amount;
+}
+
+Line lab_notice(const Name *asker, const LabRequest *request) {
+    static const char *const deeds[LAB_REQUEST_KIND_COUNT] = {
+        [LAB_PAUSE] = "paused the world",
+        [LAB_PLAY] = "let the world run",
+        [LAB_STEP] = "stepped the world on",
+        [LAB_SEEK] = "went to another moment",
+        [LAB_SLOW] = "set the world to full speed",
+        [LAB_SPAWN] = "added a body",
+        [LAB_DELETE] = "deleted a body",
+        [LAB_REPEAT_SHOT] = "repeated the last shot",
+        [LAB_RETAKE_SHOT] = "went back to take the last shot again",
+        [LAB_RESTART] = "started the scene again",
+    };
+    const Laws *laws = &request->laws;
+    Line line = {0};
+    size_t size = sizeof line.text;
+    if (request->kind == LAB_SET_LAWS)
+        snprintf(line.text, size,
+                 "%s set gravity %s, friction %.15s, restitution %.15s, iterations %u", asker->text,
+                 gravity_of(laws->gravity).text, amount_of(laws->friction).text,
+                 amount_of(laws->restitution).text, laws->iterations);
+    else if (request->kind == LAB_SLOW && request->slowness > 1)
+        snprintf(line.text, size, "%s set the world to 1/%u speed", asker->text, request->slowness);
+    else if (request->kind == LAB_STEP && request->ticks < 0)
+        snprintf(line.text, size, "%s rewound the world", asker->text);
+    else if (deeds[request->kind])
+        snprintf(line.text, size, "%s %s", asker->text, deeds[request->kind]);
+    return line;
+}
+
+// ---- When ----
+
+bool lab_may_speak(Bucket *lines, Nanoseconds now) {
+    if (lines->rate == 0) *lines = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
+    bucket_fill(lines, now);
+    if (lines->tokens < 1) return false;
+    lines->tokens--;
+    return true;
+}
+
+/// SETTING_COUNT for a deed that sets nothing. Steps and seeks pause the world, and a retake runs
+/// it.
+static LabSetting setting_of(LabRequestKind kind) {
+    if (kind == LAB_SLOW) return SETTING_SPEED;
+    if (kind == LAB_SET_LAWS) return SETTING_LAWS;
+    return lab_request_is_about_time(kind) || kind == LAB_RETAKE_SHOT ? SETTING_PAUSE
+                                                                      : SETTING_COUNT;
+}
+
+bool notices_admit(Notices *notices, const Notice *notice, Nanoseconds now) {
+    if (!notice->line.text[0]) return false;
+    bool is_repeat = notices->last.kind == notice->kind
+                     && notices->last.joined_at == notice->joined_at
+                     && now < notices->repeats_until;
+    bool is_told = !is_repeat && lab_may_speak(&notices->lines, now);
+    if (is_told) {
+        notices->last = *notice;
+        notices->repeats_until = now + SAME_NOTICE_INTERVAL;
+    }
+    LabSetting setting = setting_of(notice->kind);
+    if (setting == SETTING_COUNT) return is_told;
+    if (is_told) notices->settings[setting].told = notice->line;
+    bool is_known = strcmp(notices->settings[setting].told.text, notice->line.text) == 0;
+    notices->settings[setting].owed = is_known ? (Notice){0} : *notice;
+    notices->settings[setting].due = now + SETTLING_TIME;
+    return is_told;
+}
+
+bool notices_take_settled(Notices *notices, Nanoseconds now, Notice *notice) {
+    for (LabSetting setting = 0; setting < SETTING_COUNT; setting++) {
+        Notice *owed = &notices->settings[setting].owed;
+        if (!owed->line.text[0] || now < notices->settings[setting].due
+            || !lab_may_speak(&notices->lines, now))
+            continue;
+        *notice = *owed;
+        notices->settings[setting].told = owed->line;
+        *owed = (Notice){0};
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,1 @@
+topple_test(order USES server_console)

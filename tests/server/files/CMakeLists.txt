@@ -1,0 +1,2 @@
+topple_test(recorder USES server_files tests_server_app tests_server_recording)
+add_dependencies(server_files_recorder_test topple-server)
