@@ -7,6 +7,7 @@ if(TOPPLE_SANITIZE)
 endif()
 
 add_subdirectory(support)
+add_subdirectory(process)
 
 add_subdirectory(common/base)
 add_subdirectory(common/math)

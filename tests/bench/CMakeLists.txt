@@ -1,6 +1,7 @@
 add_subdirectory(peers)
 
-topple_library(SOURCES end_state.c process.c scaling.c scenes.c turns.c versus.c USES server_files)
+topple_library(SOURCES cost.c end_state.c scaling.c scenes.c turns.c versus.c
+               USES server_files tests_process)
 
 add_executable(topple-bench main.c)
 target_link_libraries(topple-bench PRIVATE tests_bench)

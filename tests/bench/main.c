@@ -12,15 +12,15 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "tests/bench/bench.h"
-#include "tests/bench/process.h"
+#include "tests/bench/cost.h"
 #include "tests/bench/turns.h"
 
 static bool measure_replication(const Bench *bench, Error *error) {
     Path siege;
     Cost cost;
     return bench_scene_write(BENCH_SIEGE, bench->folder, &siege, error)
-           && process_run((const char *[]){REPLICATION_PATH, siege.text, NULL}, stdout, &cost,
-                          error);
+           && cost_measure((const char *[]){REPLICATION_PATH, siege.text, NULL}, stdout, &cost,
+                           error);
 }
 
 // The program is there only in a build with the client.
@@ -30,7 +30,7 @@ static bool measure_frame(const Bench *bench, Error *error) {
     Path siege;
     Cost cost;
     return bench_scene_write(BENCH_SIEGE, bench->folder, &siege, error)
-           && process_run((const char *[]){FRAME_PATH, siege.text, NULL}, stdout, &cost, error);
+           && cost_measure((const char *[]){FRAME_PATH, siege.text, NULL}, stdout, &cost, error);
 }
 
 static void print_frame_heading(void) {

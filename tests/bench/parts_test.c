@@ -3,8 +3,8 @@
 #include "common/base/memory.h"
 #include "server/files/scene_file.h"
 #include "tests/bench/end_state.h"
-#include "tests/bench/process.h"
 #include "tests/bench/turns.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 static Scene load(BenchScene which) {
@@ -52,10 +52,7 @@ static void the_siege_fires_twice_a_second_and_aims_at_its_towers(void **state) 
 #define FIRST_LINE "{\"bodies\": [" BODY(0, "0,1,0", "0,0,0") "," BODY(1, "2,1,0", "0,0,0") "]}\n"
 
 static bool judge(EndState *end, BenchScene scene, const char *trace) {
-    FILE *file = fopen(FOLDER "/trace.jsonl", "w");
-    assert_non_null(file);
-    fputs(trace, file);
-    fclose(file);
+    write_file(FOLDER "/trace.jsonl", trace);
     Error error;
     return end_state_read(end, scene, FOLDER "/trace.jsonl", &error);
 }

@@ -1,14 +1,18 @@
 #include <errno.h>
 #include <sched.h>
+#include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "common/base/durations.h"
 #include "common/base/memory.h"
 #include "common/io/clock.h"
 #include "server/files/launch.h"
 #include "tests/bench/bench.h"
-#include "tests/bench/process.h"
 #include "tests/bench/turns.h"
+#include "tests/process/spawn.h"
 
 enum {
     SIZE_TICKS = 120,  // nothing changes after these, and they are slow
@@ -57,6 +61,26 @@ static bool keep_to_two_cpus(const cpu_set_t *usable, size_t *kept, Error *error
     return error_fail(error, "busy: cannot keep to two CPUs: %s", strerror(errno));
 }
 
+static void stop_spinner(pid_t spinner) {
+    kill(spinner, SIGKILL);
+    waitpid(spinner, NULL, 0);
+}
+
+/// Starts a process that keeps one CPU busy.
+static bool start_spinner(pid_t *spinner, size_t cpu, Error *error) {
+    const char *spin[] = {"sh", "-c", "while :; do :; done", NULL};
+    *spinner = spawn(spin, NULL, STDOUT_FILENO, STDERR_FILENO);
+    if (*spinner < 0) return error_fail(error, "busy: cannot start a process: %s", strerror(errno));
+
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    if (sched_setaffinity(*spinner, sizeof one, &one) == 0) return true;
+    error_set(error, "busy: cannot hold a process to CPU %zu: %s", cpu, strerror(errno));
+    stop_spinner(*spinner);
+    return false;
+}
+
 /// The pyramid is the harder case: its threads share one island, and often wait for each other.
 bool scaling_measure_busy_core(const Bench *bench, Error *error) {
     cpu_set_t usable;
@@ -64,12 +88,11 @@ bool scaling_measure_busy_core(const Bench *bench, Error *error) {
         return error_fail(error, "busy: cannot list the CPUs: %s", strerror(errno));
     size_t cpu = 0;
     pid_t spinner;
-    bool measured =
-        keep_to_two_cpus(&usable, &cpu, error) && process_start_spinner(&spinner, cpu, error);
+    bool measured = keep_to_two_cpus(&usable, &cpu, error) && start_spinner(&spinner, cpu, error);
     if (measured) {
         measured = compare_threads(bench, BENCH_ISLANDS, 2, 1, ", one core busy", error)
                    && compare_threads(bench, BENCH_PYRAMID, 2, 1, ", one core busy", error);
-        process_stop(spinner);
+        stop_spinner(spinner);
     }
     sched_setaffinity(0, sizeof usable, &usable);
     return measured;

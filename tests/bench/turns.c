@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "common/base/progress.h"
-#include "tests/bench/process.h"
+#include "tests/bench/cost.h"
 
 static bool read_report(FILE *file, const Entrant *entrant, double *figures, Error *error) {
     rewind(file);
@@ -38,7 +38,7 @@ static bool take_turn(Entrant *entrant, Error *error) {
     if (entrant->trace) remove(entrant->trace);
     double *figures = entrant->figures[entrant->rounds++];
     Cost cost = {0};
-    bool ran = process_run(arguments, report, &cost, error)
+    bool ran = cost_measure(arguments, report, &cost, error)
                && read_report(report, entrant, figures, error);
     figures[PEAK_MB] = cost.peak_mb;
     figures[TOTAL_SECONDS] = cost.seconds;

@@ -1,9 +1,9 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/text.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/end_state.h"
-#include "tests/bench/process.h"
 #include "tests/bench/turns.h"
 
 enum { MAX_ENGINES = 1 + MAX_PEERS };

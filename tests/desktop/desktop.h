@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tests/desktop/image.h"
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
 
 /// All zeroes is none.
 typedef struct {

@@ -1,1 +1,1 @@
-topple_library(SOURCES test.c USES common_math PkgConfig::cmocka)
+topple_library(SOURCES folder.c test.c USES common_math PkgConfig::cmocka)

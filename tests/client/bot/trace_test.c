@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
 #include "tests/support/test.h"
 
 static void assert_bots_fail(const char *trace, int status, const char *words) {

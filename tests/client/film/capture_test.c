@@ -9,7 +9,7 @@
 #include "client/film/headless.h"
 #include "client/film/offscreen.h"
 #include "tests/client/film/studio.h"
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 90, HEIGHT = 60 };

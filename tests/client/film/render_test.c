@@ -7,7 +7,7 @@
 
 #include "common/base/memory.h"
 #include "tests/client/film/studio.h"
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 96, HEIGHT = 64 };

@@ -75,13 +75,6 @@ void stage_await_metric(Stage *stage, const char *words, double least) {
     }
 }
 
-void write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "we");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-}
-
 void assert_ends_saying(Process *process, int status, const char *words) {
     assert_int_equal(process_finish(process), status);
     if (!strstr(process_output(process), words))

@@ -3,7 +3,8 @@
 
 #include <jansson.h>
 
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 #define SERVER(...)                                                                                \
@@ -40,8 +41,6 @@ void stage_visit(Stage *stage, const char *name, const char *const *settings);
 
 /// Waits until the server's metrics have `words`, followed by a number of at least `least`.
 void stage_await_metric(Stage *stage, const char *words, double least);
-
-void write_file(const char *path, const char *text);
 
 void assert_ends_saying(Process *process, int status, const char *words);
 

@@ -1,4 +1,4 @@
-topple_library(SOURCES program.c USES common_base tests_support PkgConfig::jansson)
+topple_library(SOURCES program.c USES tests_process PkgConfig::jansson)
 target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:topple-server>")
 
 topple_test(check USES server_scenes tests_server_app)

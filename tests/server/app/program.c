@@ -1,53 +1,30 @@
 #include "tests/server/app/program.h"
 
-#include <dirent.h>
+#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-int enter_folder(void **state) {
-    char *folder = strdup("/tmp/topple-test-XXXXXX");
-    *state = folder;
-    return mkdtemp(folder) && chdir(folder) == 0 ? 0 : -1;
-}
-
-int leave_folder(void **state) {
-    DIR *folder = opendir(*state);
-    if (!folder) return -1;
-    for (const struct dirent *file; (file = readdir(folder));)
-        unlinkat(dirfd(folder), file->d_name, 0);
-    closedir(folder);
-    int result = rmdir(*state);
-    free(*state);
-    return result;
-}
-
-void write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
-void read_file(const char *path, char *text, size_t size) {
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, size - 1, file)] = '\0';
-    fclose(file);
-}
+#include "common/base/memory.h"
+#include "tests/process/spawn.h"
 
 Run run_server(const char *arguments) {
-    pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        char line[256], *argv[16] = {strdup(SERVER_PATH)}, **next = argv + 1;
-        snprintf(line, sizeof line, "%s", arguments);
-        for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) *next++ = word;
-        if (freopen("out", "w", stdout) && freopen("err", "w", stderr)) execv(argv[0], argv);
-        _exit(127);
+    char line[256];
+    assert_at_most(snprintf(line, sizeof line, "%s", arguments), sizeof line - 1);
+    const char *words[16] = {SERVER_PATH};
+    size_t count = 1;
+    for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) {
+        assert_at_most(count, COUNT_OF(words) - 2);
+        words[count++] = word;
     }
+
+    int out = creat("out", 0600), err = creat("err", 0600);
+    assert_true(out >= 0 && err >= 0);
+    pid_t child = spawn(words, NULL, out, err);
+    close(out);
+    close(err);
+    assert_true(child > 0);
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_true(WIFEXITED(status));

@@ -1,21 +1,15 @@
-// `topple-server` as a user runs it, in a folder of its own.
+// `topple-server` as a user runs it, in the folder that enter_folder made.
 #pragma once
 
 #include <jansson.h>
 
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 typedef struct {
     int status;
     char out[4096], err[4096];
 } Run;
-
-/// A cmocka setup, and its teardown.
-int enter_folder(void **state);
-int leave_folder(void **state);
-
-void write_file(const char *path, const char *text);
-void read_file(const char *path, char *text, size_t size);
 
 /// `arguments` is split at its spaces.
 Run run_server(const char *arguments);

@@ -1,4 +1,4 @@
-#include "tests/desktop/stage.h"
+#include "tests/desktop/canvas.h"
 
 #include <glad/gl.h>
 #include <stdlib.h>
@@ -8,28 +8,28 @@
 
 #include "tests/support/test.h"
 
-void stage_open(Desktop *desktop, int width, int height) {
+void canvas_open(Desktop *desktop, int width, int height) {
     putenv(desktop->setting);
     assert_true(glfwInit());
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
-    GLFWwindow *window = glfwCreateWindow(width, height, "Stage", NULL, NULL);
+    GLFWwindow *window = glfwCreateWindow(width, height, "Canvas", NULL, NULL);
     assert_non_null(window);
     glfwMakeContextCurrent(window);
     assert_true(gladLoadGL(glfwGetProcAddress));
 }
 
-void stage_close(void) {
+void canvas_close(void) {
     glfwTerminate();
 }
 
-void stage_swap(void) {
+void canvas_swap(void) {
     glfwSwapBuffers(glfwGetCurrentContext());
 }
 
-void stage_read(Image *image, int width, int height) {
+void canvas_read(Image *image, int width, int height) {
     image_reset(image, width, height);
     for (ptrdiff_t y = 0; y < height; y++)
         glReadPixels(0, height - 1 - (int)y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
@@ -69,7 +69,7 @@ static void count_elements_instanced(GLenum mode, GLsizei count, GLenum type, co
     real.elements_instanced(mode, count, type, indices, instances);
 }
 
-void stage_start_counting(void) {
+void canvas_start_counting(void) {
     calls = 0;
     real.arrays = glDrawArrays;
     real.arrays_instanced = glDrawArraysInstanced;
@@ -81,7 +81,7 @@ void stage_start_counting(void) {
     glDrawElementsInstanced = count_elements_instanced;
 }
 
-int stage_stop_counting(void) {
+int canvas_stop_counting(void) {
     glDrawArrays = real.arrays;
     glDrawArraysInstanced = real.arrays_instanced;
     glDrawElements = real.elements;

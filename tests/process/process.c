@@ -1,18 +1,16 @@
-#include "tests/desktop/process.h"
+#include "tests/process/process.h"
 
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/process/spawn.h"
 #include "tests/support/test.h"
 
-#define PATIENCE 60000000000  // ns
-#define PAUSE 25000000        // ns
+#define PATIENCE (60 * SECOND)
+#define PAUSE (25 * MILLISECOND)
 
 Nanoseconds patience_begin(void) {
     return clock_now() + PATIENCE;
@@ -27,18 +25,8 @@ void process_start(Process *process, const char *const *arguments, const char *c
     process_dispose(process);
     process->output = memfd_create("output", MFD_CLOEXEC);
     assert_true(process->output > 0);
-    pid_t id = fork();
-    assert_true(id >= 0);
-    process->id = id;
-    if (id > 0) return;
-
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(process->output, STDOUT_FILENO);
-    dup2(process->output, STDERR_FILENO);
-    for (; settings && *settings; settings++) putenv((char *)*settings);
-    execvp(arguments[0], (char *const *)arguments);
-    perror(arguments[0]);
-    _exit(127);
+    process->id = spawn(arguments, settings, process->output, process->output);
+    assert_true(process->id > 0);
 }
 
 const char *process_output(Process *process) {

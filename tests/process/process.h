@@ -13,8 +13,7 @@ typedef struct {
     char text[16384];
 } Process;
 
-/// `arguments` and `settings` end with NULL. A setting is "NAME=value", for the environment, or
-/// "NAME" to remove one; `settings` may be NULL. The program does not outlive the test.
+/// `arguments` and `settings` are as for `spawn`. It first disposes of what `process` held.
 void process_start(Process *process, const char *const *arguments, const char *const *settings);
 
 /// All that it has written so far.
