@@ -46,7 +46,7 @@ static void draw_path(ShotType type, Landing landing, double tick, Particles *pa
 
 static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Colour colour,
                       Particles *particles) {
-    Vec3 u = vec3_normalize_or(vec3_cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
+    Vec3 u = vec3_normalise_or(vec3_cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
     Vec3 v = vec3_cross(normal, u), ends[RING_SIDES][2];
     for (int i = 0; i < RING_SIDES; i++) {
         SinCos turn = float_sin_cos(2 * PI * (float)i / RING_SIDES);

@@ -37,7 +37,7 @@ static void meet_on_chord(const Path *path, int chord, const Instance *body, Lan
     for (int step = 0; step < MAX_STEPS && fraction <= 1; step++) {
         Vec3 at = vec3_add_scaled(from, way, fraction);
         Vec3 core = vec3_min(vec3_max(at, vec3_negate(body->half_extents)), body->half_extents);
-        Vec3 normal = vec3_normalize_or(vec3_sub(at, core), vec3(0, 1, 0));
+        Vec3 normal = vec3_normalise_or(vec3_sub(at, core), vec3(0, 1, 0));
         float gap = vec3_distance(at, core) - body->radius - path->radius;
         if (gap < TOUCH) {
             Vec3 point = quat_rotate(pose.orientation, vec3_add_scaled(core, normal, body->radius));
@@ -68,7 +68,7 @@ static void meet_bodies(const Path *path, const Instances *bodies, Landing *land
 }
 
 static Vec3 side_of(Vec3 direction) {
-    return vec3_normalize_or(vec3_cross(direction, vec3(0, 1, 0)), vec3(1, 0, 0));
+    return vec3_normalise_or(vec3_cross(direction, vec3(0, 1, 0)), vec3(1, 0, 0));
 }
 
 static bool is_in_sight(const Picture *picture, Vec3 point) {

@@ -50,7 +50,7 @@ static void draw_ellipsoid(Pose pose, Vec3 semi_axes, Picture *picture) {
 }
 
 static void draw_direction(Stroke stroke, Vec3 from, Vec3 vector, float length) {
-    stroke_arrow(stroke, from, vec3_add_scaled(from, vec3_normalize_or(vector, vector), length));
+    stroke_arrow(stroke, from, vec3_add_scaled(from, vec3_normalise_or(vector, vector), length));
 }
 
 void inspected_draw(const Inspection *inspection, const ViewBody *drawn, Picture *picture) {

@@ -44,11 +44,11 @@ static void meet(const ViewBody *body, uint32_t slot, Pose camera, Vec3 ahead, T
                                .is_static = body->look.is_static,
                                .distance = distance,
                                .point = vec3_add_scaled(camera.position, ahead, distance),
-                               .normal = quat_rotate(turn, vec3_normalize_or(out, normal)),
+                               .normal = quat_rotate(turn, vec3_normalise_or(out, normal)),
                                .local_point = at};
             return;
         }
-        normal = vec3_normalize_or(out, normal);
+        normal = vec3_normalise_or(out, normal);
         float closing = -vec3_dot(way, normal);
         if (closing <= 0) return;
         distance += (gap - TOUCH) / closing;  // just short of it, where a box still has a normal

@@ -43,8 +43,8 @@ static void add_arrow(Stroke stroke, Vec3 from, Vec3 to) {
     float pixel = pixel_at(stroke.picture, to);
     float head = float_min(HEAD_PIXELS * pixel, 0.4f * vec3_length(shaft));
     if (head < 3 * pixel) return;
-    Vec3 neck = vec3_add_scaled(to, vec3_normalize_or(shaft, shaft), -head);
-    Vec3 side = vec3_normalize_or(vec3_cross(shaft, sight), vec3(1, 0, 0));
+    Vec3 neck = vec3_add_scaled(to, vec3_normalise_or(shaft, shaft), -head);
+    Vec3 side = vec3_normalise_or(vec3_cross(shaft, sight), vec3(1, 0, 0));
     stroke_line(stroke, vec3_add_scaled(neck, side, 0.5f * head), to);
     stroke_line(stroke, vec3_add_scaled(neck, side, -0.5f * head), to);
 }
@@ -93,7 +93,7 @@ void stroke_outline(Stroke stroke, Pose pose, const Look *look) {
 
     Vec3 axis = quat_rotate(pose.orientation, vec3(0, 1, 0));
     Vec3 side = vec3_cross(axis, sight);
-    side = vec3_normalize_or(side, quat_rotate(pose.orientation, vec3(1, 0, 0)));
+    side = vec3_normalise_or(side, quat_rotate(pose.orientation, vec3(1, 0, 0)));
     Vec3 up = vec3_scale(vec3_cross(sight, side), radius / distance);
     side = vec3_scale(side, radius);
     Vec3 top = vec3_add_scaled(pose.position, axis, look_core(look).y);

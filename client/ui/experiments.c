@@ -73,7 +73,7 @@ static bool run_laws(Form *form, Rect *area, Vec3 down, Laws *laws) {
     float gravity = vec3_length(laws->gravity), iterations = float_max((float)laws->iterations, 1);
     bool is_changed = form_slider(form, form_row(form, area, LABEL_WIDTH, "Gravity, m/s\u00b2"),
                                   &gravities, &gravity);
-    if (is_changed) laws->gravity = vec3_scale(vec3_normalize_or(laws->gravity, down), gravity);
+    if (is_changed) laws->gravity = vec3_scale(vec3_normalise_or(laws->gravity, down), gravity);
     is_changed |= run_material(form, area, "Friction", 2, &laws->friction);
     is_changed |= run_material(form, area, "Restitution", 1, &laws->restitution);
     is_changed |=
@@ -142,7 +142,7 @@ static void run_page(Experiments *experiments, const ClientLab *lab, Canvas *can
                          "all. The overlays, the inspector and the graphs work for everyone.");
     Laws laws = experiments->laws;
     canvas->opacity = is_allowed ? 1 : 0.4f;
-    Vec3 down = vec3_normalize_or(lab->first_laws.gravity, vec3(0, -1, 0));
+    Vec3 down = vec3_normalise_or(lab->first_laws.gravity, vec3(0, -1, 0));
     if (status->has_laws && run_laws(&experiments->form, &area, down, &laws) && is_allowed) {
         experiments->laws = laws;
         experiments->has_unsent_laws = true;

@@ -67,7 +67,7 @@ static inline float vec3_distance(Vec3 a, Vec3 b) {
 }
 
 /// The unit vector along `v`, or `fallback` when `v` is too short to have a direction.
-static inline Vec3 vec3_normalize_or(Vec3 v, Vec3 fallback) {
+static inline Vec3 vec3_normalise_or(Vec3 v, Vec3 fallback) {
     float length = vec3_length(v);
     return length > 1e-12f ? vec3_scale(v, 1 / length) : fallback;
 }

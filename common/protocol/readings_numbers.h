@@ -102,6 +102,6 @@ static inline bool wire_direction(Wire *wire, Vec3 *direction) {
     if (!wire->is_reading) return true;
     float x = (float)across / HALF - 1, z = (float)along / HALF - 1;
     *direction =
-        vec3_normalize_or(octahedron_fold(vec3(x, 1 - fabsf(x) - fabsf(z), z)), vec3(0, 1, 0));
+        vec3_normalise_or(octahedron_fold(vec3(x, 1 - fabsf(x) - fabsf(z), z)), vec3(0, 1, 0));
     return true;
 }

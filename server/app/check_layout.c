@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 #define MAX_SLACK 0.005f  // m by which bodies may overlap unremarked
 #define DROP_SLACKS 5     // how far a body is lowered to find what it rests on
@@ -164,7 +164,7 @@ static void find_supports(Search *search, uint32_t id, Vec3 down) {
 static void find_hanging(Search *search) {
     uint32_t count = (uint32_t)search->scene->bodies.count;
     LayoutFaults *faults = &search->faults;
-    Vec3 down = vec3_normalize_or(vec3_from_physics(search->scene->world.gravity), vec3(0, 0, 0));
+    Vec3 down = vec3_normalise_or(vec3_from_physics(search->scene->world.gravity), vec3(0, 0, 0));
     if (vec3_dot(down, down) == 0) return;
     for (uint32_t id = 0; id < count; id++) search->standings[id].first_load = NO_LOAD;
     for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {

@@ -14,7 +14,7 @@
 #pragma once
 
 #include "server/game/game.h"
-#include "server/game/scene_text.h"
+#include "server/game/scene/text.h"
 
 typedef struct Recorder Recorder;
 

@@ -1,7 +1,7 @@
 // Writes a scene to a new file on a thread of its own, while the world runs on.
 #pragma once
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 typedef struct Saver Saver;
 

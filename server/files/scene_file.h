@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/game/scene.h"
-#include "server/game/scene_text.h"
+#include "server/game/scene/scene.h"
+#include "server/game/scene/text.h"
 
 /// `name` is a built-in scene's, or else a path: "./castle" is a file.
 bool scene_file_load(Scene *scene, const char *name, Error *error);

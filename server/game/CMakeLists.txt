@@ -1,5 +1,6 @@
 topple_library(
-    SOURCES commands.c copy.c entities.c grip.c
-            blast.c builder.c builder_read.c fields.c game.c lesson_read.c orientation_read.c paint.c posing.c scene.c
-            scene_body.c scene_shots.c scene_text.c start_view.c
+    SOURCES blast.c commands.c copy.c entities.c game.c grip.c posing.c
+            scene/body.c scene/builder.c scene/builder_read.c scene/fields.c scene/lesson_read.c
+            scene/orientation.c scene/paint.c scene/scene.c scene/shots.c scene/start_view.c
+            scene/text.c
     USES common_base common_json common_math common_protocol topple_physics)

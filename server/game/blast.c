@@ -3,7 +3,7 @@
 #include "server/game/blast.h"
 
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 /// From `point` to the shape's nearest point, in the shape's own axes. Zero inside it.
 static Vec3 way_to_shape(tp_shape shape, Vec3 point) {
@@ -32,7 +32,7 @@ static void push_body(Game *game, const Blast *blast, EntityId id) {
 
     float impulse = share * float_min(blast->impulse, entity->mass * BLAST_MAX_SPEED);
     Vec3 nearest = vec3_add(blast->centre, quat_rotate(pose.orientation, way));
-    push.impulse = vec3_scale(vec3_normalize_or(outwards, vec3(0, 1, 0)), impulse);
+    push.impulse = vec3_scale(vec3_normalise_or(outwards, vec3(0, 1, 0)), impulse);
     push.point = vec3_lerp(pose.position, nearest, leverage(entity->shape));
     tp_body_apply_impulse(game->world, entity->body, vec3_to_physics(push.impulse),
                           vec3_to_physics(push.point));

@@ -84,13 +84,11 @@ static void set_laws(Game *game, const Laws *laws) {
     bool changes_materials = !is_same_override(laws->friction, game->laws.friction)
                              || !is_same_override(laws->restitution, game->laws.restitution);
     game->laws = *laws;
-    game->gravity = laws->gravity;
-    game->iterations = (int)laws->iterations;
 
     tp_world_def def = tp_world_get_def(game->world);
     Material ground = game_lawful_material(game, game->ground);
     def.gravity = vec3_to_physics(laws->gravity);
-    def.iterations = game->iterations;
+    def.iterations = (int)laws->iterations;
     def.ground_friction = ground.friction;
     def.ground_restitution = ground.restitution;
     double before = tp_world_totals(game->world).potential_energy;
@@ -115,7 +113,8 @@ static void spawn(Game *game, const Prop *prop) {
     game->prop_room--;
     enforce_material(game, entities_add_prop(game, prop_body(prop), prop->colour));
     if (!prop->is_static)
-        game->lab_energy -= (double)prop->mass * (double)vec3_dot(game->gravity, prop->position);
+        game->lab_energy -=
+            (double)prop->mass * (double)vec3_dot(game->laws.gravity, prop->position);
 }
 
 void command_carry_out(Game *game, const GameCommand *command) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/protocol/lab.h"
-#include "server/game/scene.h"
-#include "server/game/scene_text.h"
+#include "server/game/scene/scene.h"
+#include "server/game/scene/text.h"
 
 /// Names the bits that a scene and its commands give. Raise it with any change to them, in the
 /// physics, the shots or the builders: a recording is stepped again only by its own version.
@@ -137,13 +137,12 @@ typedef struct {
 typedef struct {
     uint64_t tick;  // `first_tick`, and one more for each step that has run
     uint64_t first_tick;
-    Vec3 gravity;
     bool has_ground;
     Pose start_view;
     Challenge challenge;
     BlastSpec blast;
-    int threads, iterations;
-    Laws laws;  // `gravity` and `iterations` follow them
+    int threads;
+    Laws laws;
 
     // J that laws, props and grips have put in so far. What a deleted body took away is in the
     // physics' `removed_energy`.

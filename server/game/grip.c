@@ -1,7 +1,7 @@
 #include "server/game/grip.h"
 
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 #define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
 
@@ -52,7 +52,7 @@ static void calm_spin(Game *game, const Held *held, Vec3 spin) {
     Vec3 twist =
         vec3_scale(quat_rotate(q, vec3_mul(held->moments, quat_unrotate(q, spin))), -SPIN_LOSS);
     Vec3 across = vec3_cross(twist, fabsf(twist.x) < fabsf(twist.y) ? axes[0] : axes[1]);
-    across = vec3_normalize_or(across, vec3(0, 0, 0));
+    across = vec3_normalise_or(across, vec3(0, 0, 0));
     float reach = vec3_length(held->half);
     Vec3 impulse = vec3_scale(vec3_cross(twist, across), 1 / reach);
     push(game, held, impulse, vec3_scale(across, reach));
@@ -102,7 +102,7 @@ void grip_pull(Game *game, const Grip *grip) {
     Vec3 arm = quat_rotate(q, point);
     Vec3 change = wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
                                 vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)),
-                                game->gravity);
+                                game->laws.gravity);
     push(game, &held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
     game->lab_energy += kinetic_energy(game, &held, grip->id) - before;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/files/launch.h"
-#include "server/game/scene_text.h"
+#include "server/game/scene/text.h"
 
 /// A game that can be hosted, and the scene that it was made from.
 typedef struct {

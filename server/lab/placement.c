@@ -2,7 +2,7 @@
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 #define CLEARANCE 0.05f  // m
 

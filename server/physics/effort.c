@@ -62,7 +62,7 @@ static Block as_block(const Body *body, Vec3 down) {
 
 static Survey survey_bodies(const tp_world *world, const Island *island) {
     const BodyId *ids = &world->islands.bodies.items[island->first_body];
-    Vec3 down = vec3_normalize_or(vec3_from_public(world->def.gravity), vec3(0, 0, 0));
+    Vec3 down = vec3_normalise_or(vec3_from_public(world->def.gravity), vec3(0, 0, 0));
     float top = INFINITY, bottom = -INFINITY;
     Survey survey = {0};
     for (size_t i = 0; i < island->body_count; i++) {

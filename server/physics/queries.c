@@ -80,7 +80,7 @@ static bool is_near_world(Vec3 point) {
 static Vec3 unit_direction(Vec3 v) {
     float largest = largest_excess(vec3_abs(v), vec3(0, 0, 0));
     if (!vec3_is_finite(v) || largest == 0) return vec3(0, 0, 0);
-    return vec3_normalize_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
+    return vec3_normalise_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
 }
 
 bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,

@@ -53,7 +53,7 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     if (game_shot(game, id)) {
         add_shot(audit, game, id);
     } else {
-        audited->acceleration = game->gravity;
+        audited->acceleration = game->laws.gravity;
         audited->mass = (double)entity->mass;
         audited->drag = drag_of(game->materials.items[id].linear_damping);
     }
@@ -68,7 +68,7 @@ void audit_start(Audit *audit, const Game *game) {
     for (EntityId id = 0; id < game->entities.count; id++) add_as_it_is(audit, game, id);
     array_clear(&audit->moved);
     audit->totals = tp_world_totals(game->world);
-    audit->gravity = game->gravity;
+    audit->gravity = game->laws.gravity;
     audit->lab_energy = game->lab_energy;
     audit->gain = audit->allowance = 0;
 }
@@ -159,10 +159,10 @@ static void count_spawned(Audit *audit, const Game *game) {
 static void count_lab(Audit *audit, const Game *game) {
     audit->gain -= game->lab_energy - audit->lab_energy;
     audit->lab_energy = game->lab_energy;
-    if (vec3_distance(game->gravity, audit->gravity) == 0) return;
-    audit->gravity = game->gravity;
+    if (vec3_distance(game->laws.gravity, audit->gravity) == 0) return;
+    audit->gravity = game->laws.gravity;
     for (EntityId id = 0; id < audit->entities.count; id++)
-        if (!game_shot(game, id)) audit->entities.items[id].acceleration = game->gravity;
+        if (!game_shot(game, id)) audit->entities.items[id].acceleration = game->laws.gravity;
 }
 
 static double energy_of(const tp_totals *totals) {

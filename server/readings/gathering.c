@@ -1,7 +1,7 @@
 #include "server/readings/gathering.h"
 
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 #include "server/readings/touch.h"
 
 /// A body is swept when a step takes it further than this share of its least extent.

@@ -7,7 +7,7 @@
 // and so that a reader can seek by the heads alone.
 #pragma once
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 #include "server/recording/bytes.h"
 
 #define RECORDING_FORMAT 1

@@ -1,7 +1,7 @@
 // Reads a recording a chunk at a time, and checks each one's sums and its place in the order.
 #pragma once
 
-#include "server/game/scene_text.h"
+#include "server/game/scene/text.h"
 #include "server/recording/chunk.h"
 
 /// Where the bytes come from. Reads follow one another, unless someone seeks.

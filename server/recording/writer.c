@@ -54,7 +54,7 @@ void recording_begin_world(RecordingWriter *writer, const SceneText *scene, cons
     writer->world_start = writer->tick;
     writer->undone = 0;
     bytes_put_varint(&writer->body, game->first_tick);
-    bytes_put_varint(&writer->body, (uint64_t)game->iterations);
+    bytes_put_varint(&writer->body, game->laws.iterations);
     bytes_put_varint(&writer->body, game->body_count);
     bytes_put_fixed(&writer->body, game_hash(game), 8);
     bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_SCENE_NAME_BYTES));

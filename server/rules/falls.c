@@ -300,7 +300,7 @@ void falls_create(Falls *falls, const Game *game) {
     *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
                      .fates = memory_allocate(game->body_count, sizeof(Fate)),
                      .tick = game->tick,
-                     .up = vec3_normalize_or(vec3_negate(game->gravity), vec3(0, 1, 0)),
+                     .up = vec3_normalise_or(vec3_negate(game->laws.gravity), vec3(0, 1, 0)),
                      .now = 1};
     for (EntityId id = 0; id < game->entities.count; id++) {
         const Entity *entity = &game->entities.items[id];

@@ -73,7 +73,7 @@ static void the_same_laws_again_leave_the_future_alone(void **state) {
     assert_int_equal(bench->showing.time.last, 50);
     bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = moon});
     assert_int_equal(bench->showing.time.last, 20);
-    assert_vec3_near(bench->game.gravity, moon.gravity, 0);
+    assert_vec3_near(bench->game.laws.gravity, moon.gravity, 0);
     assert_refused(bench, (LabRequest){LAB_SET_LAWS, .laws = {{900, 900, 0}, -1, -1, 8}}, NO_ENTITY,
                    "at most 1000");
 }

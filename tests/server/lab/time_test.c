@@ -191,11 +191,11 @@ static void a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time(void **st
         assert_int_equal(lab_lesson_part(&bench->lab)->number, 2);
         bench_play(bench, 2 + 8);
         assert_time(bench, 14, 0, 14);
-        assert_int_equal(bench->game.iterations, 2);
+        assert_int_equal(bench->game.laws.iterations, 2);
 
         bench_seek(bench, 3);
         assert_int_equal(lab_lesson_part(&bench->lab)->number, 1);
-        assert_int_equal(bench->game.iterations, 8);
+        assert_int_equal(bench->game.laws.iterations, 8);
     }
 }
 

@@ -132,7 +132,7 @@ static void a_spinning_capsule_precesses_at_the_textbook_rate(Lab *lab) {
         lab_step(lab, SECOND);
         Vec3 momentum = angular_momentum_of(top);
         float angle = vec3_length(momentum) / moments_of(top).x;
-        Quat precession = quat_from_axis_angle(vec3_normalize_or(momentum, ZERO), angle);
+        Quat precession = quat_from_axis_angle(vec3_normalise_or(momentum, ZERO), angle);
         assert_vec3_near(quat_rotate(orientation_of(lab, body), Y_AXIS),
                          quat_rotate(precession, Y_AXIS), 0.01f * angle);
     }

@@ -36,7 +36,7 @@ static void check_shot_moves_cube(Lab *lab, ShotType type, Quat camera, float ti
     // The most slanting hit on a cube, at its corner, still gives well over a tenth of a square
     // one.
     float square_hit = vec3_length(shot.velocity) * shot.mass / (shot.mass + cube.mass);
-    assert_at_least(vec3_dot(velocity_of(lab, target), vec3_normalize_or(shot.velocity, ZERO)),
+    assert_at_least(vec3_dot(velocity_of(lab, target), vec3_normalise_or(shot.velocity, ZERO)),
                     0.1f * square_hit);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 #include "server/scenes/built_in.h"
 #include "tests/server/readings/desk.h"
 
@@ -179,7 +179,7 @@ static void the_same_hit_gives_the_same_energy_at_any_iterations(void **state) {
     read_that(&desk, 1, "300 J");
     const int iterations[] = {1, 16, 256};
     for (uint32_t i = 0; i < 3; i++) {
-        assert_int_equal(desk.game.iterations, iterations[i]);
+        assert_int_equal(desk.game.laws.iterations, iterations[i]);
         read_that(&desk, i + 2, "68 J");
         const Inspection *cube = readings_inspection(desk.readings);
         assert_near(cube->kinetic_energy, 68, 0.5);

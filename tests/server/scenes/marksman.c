@@ -54,13 +54,13 @@ static Quat turn_between(Vec3 from, Vec3 to) {
 Pose marksman_aim(const Marksman *marksman, ShotType type) {
     Vec3 target = choose_target(marksman), ahead = vec3(0, 0, -1);
     Vec3 side = marksman->game->start_view.position;
-    Vec3 back = vec3_normalize_or(vec3(side.x - target.x, 0, side.z - target.z), ahead);
-    back = vec3_normalize_or(vec3(back.x, 0.1f, back.z), ahead);
+    Vec3 back = vec3_normalise_or(vec3(side.x - target.x, 0, side.z - target.z), ahead);
+    back = vec3_normalise_or(vec3(back.x, 0.1f, back.z), ahead);
     Vec3 position = vec3_add_scaled(target, back, RANGE);
     while (tp_world_overlap(marksman->game->world, tp_sphere(1), vec3_to_physics(position),
                             quat_to_physics(quat_identity()), NULL, 0))
         position = vec3_add(position, back);
-    Vec3 muzzle = vec3_normalize_or(shot_spec(type)->muzzle_velocity, ahead);
+    Vec3 muzzle = vec3_normalise_or(shot_spec(type)->muzzle_velocity, ahead);
     return (Pose){position, turn_between(muzzle, vec3_negate(back))};
 }
 

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 /// Reads a scene's "camera". Errors begin with the rest of their place, as in fields.h.
 bool start_view_read(json_t *object, Pose *view, Error *error);

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 /// Appends one element of "shots".
 bool scene_shots_add(SceneShots *shots, json_t *object, Error *error);

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 enum { MAX_PAINT_COLOURS = 16 };
 

@@ -1,8 +1,8 @@
-#include "server/game/orientation_read.h"
+#include "server/game/scene/orientation.h"
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 #define MAX_DEGREES 3600.0f
 

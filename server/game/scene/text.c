@@ -1,4 +1,4 @@
-#include "server/game/scene_text.h"
+#include "server/game/scene/text.h"
 
 #include <string.h>
 

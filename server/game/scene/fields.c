@@ -1,4 +1,4 @@
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 #include <assert.h>
 #include <float.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "server/game/orientation_read.h"
+#include "server/game/scene/orientation.h"
 
 enum { MAX_FIELDS = 24 };
 

@@ -1,7 +1,7 @@
-#include "server/game/lesson_read.h"
+#include "server/game/scene/lesson_read.h"
 
 #include "common/base/memory.h"
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 static bool read_shows(json_t *list, uint32_t *shows, Error *error) {
     // In the order of their bits.

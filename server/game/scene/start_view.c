@@ -1,10 +1,10 @@
-#include "server/game/start_view.h"
+#include "server/game/scene/start_view.h"
 
 #include "common/base/memory.h"
 #include "common/protocol/limits.h"
 #include "server/game/convert.h"
-#include "server/game/fields.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
+#include "server/game/scene/fields.h"
 
 /// With the horizon level. No simulation depends on it, so libm's atan2f will do.
 static Quat looking_along(Vec3 way) {

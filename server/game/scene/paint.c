@@ -1,7 +1,7 @@
-#include "server/game/paint.h"
+#include "server/game/scene/paint.h"
 
 #include "common/math/random.h"
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 static bool read_colours(json_t *list, Paint *paint, Error *error) {
     size_t count = json_array_size(list);

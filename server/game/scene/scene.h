@@ -9,7 +9,7 @@
 #include "common/base/error.h"
 #include "common/math/quat.h"
 #include "common/protocol/shots.h"
-#include "server/game/lesson.h"
+#include "server/game/scene/lesson.h"
 
 #define SCENE_FORMAT 1
 #define SCENE_MAX_BYTES 268435456  // 256 MiB

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "server/game/paint.h"
-#include "server/game/scene.h"
+#include "server/game/scene/paint.h"
+#include "server/game/scene/scene.h"
 
 typedef enum {
     BUILD_WALL,

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 typedef enum { BODY_WITH_POSE, BODY_WITHOUT_POSE } BodyPose;
 

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 bool lesson_add_part(Lesson *lesson, json_t *object, Error *error);
 

@@ -1,4 +1,4 @@
-#include "server/game/scene.h"
+#include "server/game/scene/scene.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 #include "common/base/memory.h"
 #include "common/json/format.h"
 #include "common/json/stream.h"
-#include "server/game/builder.h"
-#include "server/game/fields.h"
-#include "server/game/lesson_read.h"
-#include "server/game/scene_body.h"
-#include "server/game/scene_shots.h"
-#include "server/game/start_view.h"
+#include "server/game/scene/body.h"
+#include "server/game/scene/builder.h"
+#include "server/game/scene/fields.h"
+#include "server/game/scene/lesson_read.h"
+#include "server/game/scene/shots.h"
+#include "server/game/scene/start_view.h"
 
 enum { MAX_KEYS = 16, MAX_KEY_BYTES = 32 };
 

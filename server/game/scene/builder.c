@@ -1,7 +1,7 @@
-#include "server/game/builder.h"
+#include "server/game/scene/builder.h"
 
 #include "server/game/convert.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 typedef enum { WHOLE, HALF } Cut;
 

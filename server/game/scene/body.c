@@ -1,10 +1,10 @@
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
 
 #include <string.h>
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 static const char *only_if(bool applies, const char *key) {
     return applies ? key : NULL;

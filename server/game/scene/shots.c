@@ -1,9 +1,9 @@
-#include "server/game/scene_shots.h"
+#include "server/game/scene/shots.h"
 
 #include "common/base/memory.h"
 #include "common/protocol/limits.h"
 #include "server/game/convert.h"
-#include "server/game/fields.h"
+#include "server/game/scene/fields.h"
 
 bool scene_shots_add(SceneShots *shots, json_t *object, Error *error) {
     if (shots->count == SCENE_MAX_SHOTS)

@@ -1,9 +1,9 @@
-#include "server/game/builder.h"
+#include "server/game/scene/builder.h"
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
-#include "server/game/fields.h"
-#include "server/game/scene_body.h"
+#include "server/game/scene/body.h"
+#include "server/game/scene/fields.h"
 
 #define DEFAULT_GAP 0.02f    // m
 #define MIN_ROUND_COLUMNS 6  // with fewer, a brick would not lie on the two below it
