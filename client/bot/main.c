@@ -1,3 +1,4 @@
+// topple-bots: joins a server with headless players, and reports how their shots fared.
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +10,6 @@
 #include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
-#include "common/base/text.h"
 #include "common/io/transport.h"
 
 // Each bot has a turn 30 times a second, which is as often as updates come. They take their turns
@@ -53,11 +53,9 @@ static bool trace_first_bot(Crowd *crowd, const BotFlags *flags, Error *error) {
 }
 
 static Name name_for_bot(const Name *stem, size_t number) {
-    char suffix[24], text[sizeof stem->text];
-    size_t length = (size_t)snprintf(suffix, sizeof suffix, " %zu", number);
-    text_copy_trimmed(text, sizeof text - length, stem->text);
-    memcpy(text + strlen(text), suffix, length + 1);
-    return name_from(text);
+    char suffix[24];
+    snprintf(suffix, sizeof suffix, " %zu", number);
+    return name_with_suffix(stem, suffix);
 }
 
 static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {

@@ -12,7 +12,7 @@
 // A shell can fell a whole structure, and would end a round before the people had taken aim.
 #define ARTILLERY_HELD_FOR (30 * SECOND)
 
-enum { SURVEYED_PER_TURN = 512, MAX_DRAWS = 256, CANDIDATES = 3 };
+enum { HOMES_PER_TURN = 512, MAX_DRAWS = 256, CANDIDATES = 3 };
 
 Name opponent_name(uint64_t number) {
     static const char *const names[] = {
@@ -55,14 +55,14 @@ static void enter_world(Opponent *opponent, const ClientSession *session, Nanose
 }
 
 /// Notes where some more of the bodies stand. Before a round, they may yet be settling.
-static void survey(Opponent *opponent, const ClientSession *session, bool is_settling) {
+static void note_homes(Opponent *opponent, const ClientSession *session, bool is_settling) {
     uint32_t count = (uint32_t)opponent->homes.count;
-    for (uint32_t i = 0; i < SURVEYED_PER_TURN && i < count; i++) {
-        uint32_t id = opponent->next_to_survey++ % count;
-        Sighting *home = &opponent->homes.items[id];
+    for (uint32_t i = 0; i < HOMES_PER_TURN && i < count; i++) {
+        uint32_t id = opponent->next_home++ % count;
+        Home *home = &opponent->homes.items[id];
         ViewBody body;
         if ((is_settling || !home->is_known) && client_session_find_body(session, id, &body))
-            *home = (Sighting){body.pose.position, true};
+            *home = (Home){body.pose.position, true};
     }
 }
 
@@ -74,7 +74,7 @@ static bool pick_target(Opponent *opponent, const ClientSession *session) {
         uint32_t id = random_below(&opponent->random, count);
         ViewBody body;
         if (!client_session_find_body(session, id, &body) || body.look.is_static) continue;
-        const Sighting *home = &opponent->homes.items[id];
+        const Home *home = &opponent->homes.items[id];
         bool stands =
             !home->is_known || vec3_distance(body.pose.position, home->position) < STANDING_WITHIN;
         found += stands;
@@ -130,7 +130,7 @@ void opponent_play(Opponent *opponent, ClientSession *session, Nanoseconds now) 
     if (opponent->world_number != client_session_world_number(session))
         enter_world(opponent, session, now);
     const Round *round = &client_session_company(session)->round;
-    survey(opponent, session, round->phase == PHASE_COUNTDOWN);
+    note_homes(opponent, session, round->phase == PHASE_COUNTDOWN);
 
     if (round->mode == MODE_PAR || round->phase != PHASE_PLAYING) {
         opponent->has_target = false;

@@ -5,10 +5,11 @@
 #include "client/bot/bot.h"
 #include "common/base/array.h"
 
+/// Where a body stood at first.
 typedef struct {
     Vec3 position;
     bool is_known;
-} Sighting;
+} Home;
 
 typedef struct {
     Random random;
@@ -19,8 +20,8 @@ typedef struct {
     Vec3 destination, target;
     bool has_target;
     ShotType shot;
-    ARRAY(Sighting) homes;  // by body: where it stood
-    uint32_t next_to_survey;
+    ARRAY(Home) homes;  // by body
+    uint32_t next_home;
 } Opponent;
 
 /// Sixteen numbers in a row have different names.

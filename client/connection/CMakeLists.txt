@@ -1,1 +1,2 @@
-topple_library(SOURCES connection.c USES client_gate client_session common_base common_io)
+topple_library(SOURCES bad_link.c connection.c
+               USES client_gate client_session common_base common_io)

@@ -6,12 +6,12 @@
 //     draw(client_session_view(session, client_session_view_tick(session, now)));
 #pragma once
 
+#include "client/connection/bad_link.h"
 #include "client/gate/gate.h"
 #include "common/base/cli.h"
 #include "common/io/address.h"
 #include "common/io/clock.h"
 #include "common/io/password.h"
-#include "common/protocol/bad_link.h"
 
 /// Rows for a table of CliOption, which fill in the LinkFaults that `faults` points to.
 // clang-format off

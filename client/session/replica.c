@@ -1,7 +1,7 @@
 #include "client/session/replica.h"
 
 #include "common/base/memory.h"
-#include "common/protocol/prefetch.h"
+#include "common/base/prefetch.h"
 
 void replica_create(Replica *replica, const WorldInfo *world) {
     size_t bodies = (size_t)world->body_count + MAX_PROPS;
@@ -30,14 +30,14 @@ static bool has_traits(const Track *track) {
 
 /// Sets `baseline` to the state that a delta is coded against, and to NULL for any other entry.
 static bool can_apply(const Replica *replica, const Entry *entry, int64_t settled_tick,
-                      const State **baseline) {
+                      const TrackState **baseline) {
     const Track *track = &replica->tracks[entry->slot];
     *baseline = NULL;
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
     if (entry->kind == ENTRY_WHOLE) return has_traits(track);
     *baseline = track_baseline(track, settled_tick);
     if (!*baseline) return false;
-    prefetch(*baseline, sizeof(State));
+    prefetch(*baseline, sizeof(TrackState));
     return (*baseline)->motion.mode != MOTION_GONE;
 }
 
@@ -88,11 +88,11 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
         prefetch(&replica->tracks[entries[i].slot], offsetof(Track, states));
     for (uint32_t i = 0; i < count; i++) {
         const Track *track = &replica->tracks[entries[i].slot];
-        prefetch(track_state(track, 0), sizeof(State));
-        prefetch(track_state(track, KEPT_STATES - 1), sizeof(State));
+        prefetch(track_state(track, 0), sizeof(TrackState));
+        prefetch(track_state(track, KEPT_STATES - 1), sizeof(TrackState));
     }
 
-    const State *baselines[MAX_ENTRIES];
+    const TrackState *baselines[MAX_ENTRIES];
     for (uint32_t i = 0; i < count; i++)
         if (!can_apply(replica, &entries[i], tick - update->settled_age, &baselines[i]))
             return false;
@@ -112,7 +112,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     motions_decode(codings, count, motions);
     for (uint32_t i = 0; i < count; i++)
         track_add(&replica->tracks[entries[i].slot],
-                  &(State){motions[i], tick, (float)((double)tick - view_tick), is_late});
+                  &(TrackState){motions[i], tick, (float)((double)tick - view_tick), is_late});
     return true;
 }
 

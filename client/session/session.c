@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/session/sentences.h"
+#include "client/session/reasons.h"
 #include "client/session/session_state.h"
 #include "common/base/memory.h"
 
@@ -13,6 +13,7 @@
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
 #define UPLINK_DEPTH_BYTES 350  // holds an input with every pending command
 
+/// The mean level of its codes at which an update shows the most strain.
 enum { STRAINED_LEVEL = 6 };
 
 ClientSession *client_session_create(const Identity *identity, Nanoseconds now) {
@@ -155,7 +156,7 @@ void client_session_disconnected(ClientSession *session, uint32_t reason) {
     if (session->state == CLIENT_ENDED) return;
     session->state = CLIENT_ENDED;
     session->farewell = reason;
-    session->ending = sentence_for_ending(reason, session->has_joined);
+    session->ending = reason_for_ending(reason, session->has_joined);
 }
 
 // ---- Sending ----
@@ -306,7 +307,7 @@ ClientStats client_session_stats(const ClientSession *session) {
     return (ClientStats){.shots_sent = shots->sent,
                          .shots_accepted = shots->accepted,
                          .shots_refused = shots->refused,
-                         .last_refusal = sentence_for_verdict(shots->last_refusal),
+                         .last_refusal = reason_for_verdict(shots->last_refusal),
                          .round_trip = session->round_trip,
                          .view_delay = (float)session->clock.delay / TICKS_PER_SECOND,
                          .loss = session->loss,

@@ -7,7 +7,7 @@
 #include "client/session/view_clock.h"
 #include "client/session/viewer.h"
 #include "common/protocol/acks.h"
-#include "common/protocol/notes.h"
+#include "common/protocol/note_channel.h"
 
 enum { TIMED_INPUTS = 64 };
 

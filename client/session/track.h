@@ -9,28 +9,28 @@ typedef struct {
     int64_t tick;
     float warning;  // ticks by which the view was still short of `tick` when this arrived
     bool is_late;   // it came after the server was told that it had not
-} State;
+} TrackState;
 
 /// All zeroes is an empty track.
 typedef struct {
     uint32_t count, newest;
     Traits traits;
-    State states[KEPT_STATES];  // a ring, in order of tick
+    TrackState states[KEPT_STATES];  // a ring, in order of tick
 } Track;
 
 /// The state that is `age` places before the newest; `age` is below the track's count.
-static inline const State *track_state(const Track *track, uint32_t age) {
+static inline const TrackState *track_state(const Track *track, uint32_t age) {
     return &track->states[(track->newest + KEPT_STATES - age) % KEPT_STATES];
 }
 
 /// States may come in any order. The track keeps the newest.
-void track_add(Track *track, const State *state);
+void track_add(Track *track, const TrackState *state);
 
 /// The newest state from `tick` or before, or NULL.
-const State *track_state_by(const Track *track, int64_t tick);
+const TrackState *track_state_by(const Track *track, int64_t tick);
 
 /// The same, of those that were not late: the one that the server codes a delta against.
-const State *track_baseline(const Track *track, int64_t settled_tick);
+const TrackState *track_baseline(const Track *track, int64_t settled_tick);
 
 typedef struct {
     double tick;

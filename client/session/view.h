@@ -9,8 +9,7 @@
 #include "common/protocol/world.h"
 
 typedef struct {
-    uint32_t
-        id;  // its slot less FIRST_BODY_SLOT: its index in the scene, or above those for a prop
+    uint32_t id;  // its slot less FIRST_BODY_SLOT: for a scene's body, its index there
     Pose pose;
     Look look;
 } ViewBody;
@@ -30,7 +29,7 @@ typedef struct {
 
 /// Holds what has arrived so far. `players` leaves out the viewer.
 typedef struct {
-    double tick;  // of the server's world, with a fraction
+    double tick;  // of the server's clock, with a fraction
     const ViewBody *bodies;
     size_t body_count;
     const ViewShot *shots;

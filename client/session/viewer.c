@@ -68,7 +68,7 @@ void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_sho
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, Look look,
                       double tick) {
-    const State *state = track_state(&replica->tracks[slot], 0);
+    const TrackState *state = track_state(&replica->tracks[slot], 0);
     if (state->motion.mode == MOTION_GONE) return;
     float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
     array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, look, age});

@@ -17,10 +17,7 @@ static bool is_nearby(uint32_t address) {
 /// A bucket of all zeroes starts full.
 static bool take_token(Bucket *bucket, double rate, Nanoseconds now) {
     if (bucket->rate == 0) *bucket = bucket_full(rate, rate, now);
-    bucket_fill(bucket, now);
-    if (bucket->tokens < 1) return false;
-    bucket->tokens--;
-    return true;
+    return bucket_take(bucket, now);
 }
 
 size_t beacon_answer(Beacon *beacon, uint32_t source, const uint8_t *bytes, size_t size,

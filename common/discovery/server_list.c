@@ -11,23 +11,23 @@ void server_list_note(ServerList *list, const FoundServer *server, uint64_t id, 
     for (size_t i = 0; i < list->count; i++) {
         if (is_same_address(&list->servers[i].address, &server->address)) {
             row = i;
-        } else if (list->traces[i].id == id) {
+        } else if (list->heard[i].id == id) {
             return;
         }
     }
     if (row == MAX_FOUND_SERVERS) return;
     if (row == list->count) list->count++;
     list->servers[row] = *server;
-    list->traces[row].id = id;
-    list->traces[row].heard_at = now;
+    list->heard[row].id = id;
+    list->heard[row].at = now;
 }
 
 void server_list_forget(ServerList *list, Nanoseconds now) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
-        if (now - list->traces[i].heard_at >= FORGET_SERVER_SECONDS * SECOND) continue;
+        if (now - list->heard[i].at >= FORGET_SERVER_SECONDS * SECOND) continue;
         list->servers[kept] = list->servers[i];
-        list->traces[kept++] = list->traces[i];
+        list->heard[kept++] = list->heard[i];
     }
     list->count = kept;
 }

@@ -7,8 +7,8 @@ typedef struct {
     FoundServer servers[MAX_FOUND_SERVERS];
     struct {
         uint64_t id;
-        Nanoseconds heard_at;
-    } traces[MAX_FOUND_SERVERS];
+        Nanoseconds at;
+    } heard[MAX_FOUND_SERVERS];
     size_t count;
 } ServerList;
 

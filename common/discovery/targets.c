@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/protocol/ipv4.h"
+#include "common/base/ipv4.h"
 
 #define SEPARATORS ", "
 

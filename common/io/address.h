@@ -1,3 +1,4 @@
+// A server's address, as people type it.
 #pragma once
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+// The system's clocks.
 #pragma once
 
 #include "common/protocol/time.h"

@@ -1,4 +1,4 @@
-// IPv4 addresses, as in common/protocol/ipv4.h, to and from text.
+// IPv4 addresses, as in common/base/ipv4.h, to and from text.
 #pragma once
 
 #include <arpa/inet.h>

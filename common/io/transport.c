@@ -9,7 +9,7 @@
 
 #include "common/base/memory.h"
 #include "common/io/clock.h"
-#include "common/io/screen.h"
+#include "common/io/enet_filter.h"
 
 enum {
     // Below this ENet would split a message, and send it reliably.
@@ -96,7 +96,7 @@ static bool answer_stranger(ENetHost *host) {
 /// Returns 1 to drop the datagram.
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
-    DatagramKind kind = screen_datagram(host->receivedData, host->receivedDataLength);
+    DatagramKind kind = classify_datagram(host->receivedData, host->receivedDataLength);
     if (kind == DATAGRAM_FOREIGN || (kind == DATAGRAM_REQUEST && !reader->is_listener)) {
         reader->stats.strays += !answer_stranger(host);
         return 1;

@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
+#include "common/base/ipv4.h"
 #include "common/io/address.h"
-#include "common/protocol/ipv4.h"
 #include "common/protocol/outbox.h"
 
 typedef struct Transport Transport;

@@ -1,4 +1,4 @@
-topple_library(SOURCES acks.c bad_link.c lab.c messages.c motion.c notes.c outbox.c quantise.c
+topple_library(SOURCES acks.c lab.c messages.c motion.c note_channel.c outbox.c quantise.c
                        readings_page.c shots.c words.c
                USES common_base common_math)
 

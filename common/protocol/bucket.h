@@ -1,6 +1,8 @@
 // A token bucket. In any one second it gives out at most `rate` + `depth`.
 #pragma once
 
+#include <stdbool.h>
+
 #include "common/protocol/time.h"
 
 typedef struct {
@@ -26,4 +28,17 @@ static inline void bucket_fill(Bucket *bucket, Nanoseconds now) {
     bucket->tokens += bucket->rate * time_to_seconds(now - bucket->filled_at);
     if (bucket->tokens > bucket->depth) bucket->tokens = bucket->depth;
     bucket->filled_at = now;
+}
+
+/// Fills it, and says whether it then holds a whole token.
+static inline bool bucket_has_token(Bucket *bucket, Nanoseconds now) {
+    bucket_fill(bucket, now);
+    return bucket->tokens >= 1;
+}
+
+/// The same, and takes that token.
+static inline bool bucket_take(Bucket *bucket, Nanoseconds now) {
+    if (!bucket_has_token(bucket, now)) return false;
+    bucket->tokens--;
+    return true;
 }

@@ -82,7 +82,7 @@ typedef struct {
 
 typedef enum {
     ENTRY_DELTA,         // coded against a guess from the slot's baseline
-    ENTRY_WHOLE,         // coded against guess_nothing
+    ENTRY_WHOLE,         // coded with no guess
     ENTRY_INTRODUCTION,  // the same, and says what is in the slot; never for a player
 } EntryKind;
 

@@ -67,21 +67,22 @@ typedef struct {
     float braked;      // the share of the slide that is over
     float slid;        // s at the first speed that would cover the distance slid
     float has_flight;  // 1 or 0
-} Progress;
+} MotionProgress;
 
 /// `seconds` is at least 0.
-static inline Progress motion_progress(const Motion *motion, const Traits *traits, float seconds) {
+static inline MotionProgress motion_progress(const Motion *motion, const Traits *traits,
+                                             float seconds) {
     float t = float_min(seconds, traits->horizon), flown = float_min(t, motion->flight);
     float sliding = float_min(t - flown, motion->slide), braked = sliding / (motion->slide + 1e-9f);
     float has_flight = (float)(motion->mode == MOTION_FLYING);
     float share = 1 - has_flight * (1 - LANDING_SHARE);
-    return (Progress){flown, 1 / (1 + traits->drag * flown), braked,
-                      share * sliding * (1 - 0.5f * braked), has_flight};
+    return (MotionProgress){flown, 1 / (1 + traits->drag * flown), braked,
+                            share * sliding * (1 - 0.5f * braked), has_flight};
 }
 
 /// Its orientation is not of unit length.
 static inline Pose motion_pose_after(const Motion *motion, const Traits *traits, float seconds) {
-    Progress p = motion_progress(motion, traits, seconds);
+    MotionProgress p = motion_progress(motion, traits, seconds);
     float glide = p.flown * p.drag_share, level = glide + p.slid;
     Vec3 travel = vec3_mul(motion->velocity, vec3(level, level - p.has_flight * p.slid, level));
     travel = vec3_add_scaled(travel, traits->acceleration, 0.5f * p.flown * glide);

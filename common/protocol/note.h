@@ -1,4 +1,4 @@
-// One thing that must arrive, once and in its turn. notes.h sees to that.
+// One thing that must arrive, once and in its turn. note_channel.h sees to that.
 #pragma once
 
 #include <stdbool.h>

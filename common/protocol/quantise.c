@@ -119,7 +119,7 @@ static void make_guesses(Batch *batch) {
         Traits traits = lanes_traits(&batch->traits, i);
         float seconds = batch->age[i] / TICKS_PER_SECOND;
         Pose pose = motion_pose_after(&motion, &traits, seconds);
-        Progress p = motion_progress(&motion, &traits, seconds);
+        MotionProgress p = motion_progress(&motion, &traits, seconds);
         float flies = (float)(seconds < motion.flight), has_landed = p.has_flight - flies;
         float kept =
             p.drag_share * p.drag_share * (1 - p.braked) * (1 - has_landed * (1 - LANDING_SHARE));

@@ -6,7 +6,7 @@
 // An inspection fits in MIN_PAGE_BYTES, as do the other headers together. The lists take the rest.
 #include "common/protocol/readings_page.h"
 
-#include "common/protocol/readings_numbers.h"
+#include "common/protocol/wire_readings.h"
 
 enum { LIST_COUNT = 3, ALLOWED_STEPS = 255 };
 
@@ -87,7 +87,7 @@ static bool wire_inspected_contact(Wire *wire, Cursor *cursor, uint32_t index) {
 
 // ---- The ledger ----
 
-static bool wire_entry(Wire *wire, Cursor *cursor, uint32_t index) {
+static bool wire_ledger_entry(Wire *wire, Cursor *cursor, uint32_t index) {
     LedgerPart *ledger = &cursor->contents->ledger;
     LedgerEntry *entry = &ledger->entries[index];
     uint32_t age = wire->is_reading ? 0 : (uint32_t)(ledger->tick - entry->tick);
@@ -204,7 +204,7 @@ static bool wire_contacts_and_entries(Wire *wire, PageContents *page) {
             || wire_list(wire, page, wire_inspected_contact, &page->inspection.listed_count,
                          INSPECTED_CONTACTS))
            && (!page->has_ledger
-               || wire_list(wire, page, wire_entry, &page->ledger.count, MAX_PAGE_ENTRIES));
+               || wire_list(wire, page, wire_ledger_entry, &page->ledger.count, MAX_PAGE_ENTRIES));
 }
 
 static bool wire_sightings(Wire *wire, PageContents *page) {

@@ -19,7 +19,7 @@ enum { MAX_ROUND_COUNT = (1 << 20) - 1 };  // of each count here, and of a score
 typedef struct {
     Mode mode;
     RoundPhase phase;
-    uint64_t phase_ends_at;     // the world's tick; 0 when no clock runs
+    uint64_t phase_ends_at;     // the game's tick, or in a note the host's; 0 when no clock runs
     uint32_t fallen, goal;      // bodies that are down, and how many end the round
     uint32_t shots, par, best;  // in Par: fired by all, to beat, and the fewest so far or 0
 } Round;

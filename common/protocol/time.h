@@ -1,3 +1,4 @@
+// The unit of time that everything is passed, and its conversions. The clock is in common/io.
 #pragma once
 
 #include <stdint.h>

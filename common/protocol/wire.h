@@ -3,6 +3,7 @@
 //
 // Each function writes the value that it is pointed to, or reads into it, and returns false at the
 // end of the bytes or for a value that is out of range. After that the stream is of no more use.
+// The wire_*.h headers build on this one, and are private to this folder.
 #pragma once
 
 #include <assert.h>
@@ -11,6 +12,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "common/math/vec3.h"
 #include "common/protocol/limits.h"
 
 /// The padding lets the stream load and store eight bytes at a time.
@@ -83,6 +85,15 @@ static inline bool wire_u16(Wire *wire, uint16_t *value) {
     return true;
 }
 
+static inline bool wire_bytes(Wire *wire, uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t byte = wire->is_reading ? 0 : bytes[i];
+        if (!wire_bits(wire, &byte, 8)) return false;
+        bytes[i] = (uint8_t)byte;
+    }
+    return true;
+}
+
 /// How many bits it takes to write `value`; none for 0.
 static inline uint32_t bit_width(uint32_t value) {
     return 63 - (uint32_t)__builtin_clzll((uint64_t)value << 1 | 1);
@@ -100,6 +111,11 @@ static inline bool wire_float(Wire *wire, float *value, float low, float high) {
     if (!wire_bits(wire, &bits, 32)) return false;
     memcpy(value, &bits, 4);
     return *value >= low && *value <= high;
+}
+
+static inline bool wire_vec3(Wire *wire, Vec3 *v, float limit) {
+    return wire_float(wire, &v->x, -limit, limit) && wire_float(wire, &v->y, -limit, limit)
+           && wire_float(wire, &v->z, -limit, limit);
 }
 
 /// A number below 2^24 that is usually small, in the exponential Golomb code of an order up to 7:

@@ -5,11 +5,6 @@
 
 #include "common/protocol/wire_entries.h"
 
-static inline bool wire_vec3(Wire *wire, Vec3 *v, float limit) {
-    return wire_float(wire, &v->x, -limit, limit) && wire_float(wire, &v->y, -limit, limit)
-           && wire_float(wire, &v->z, -limit, limit);
-}
-
 static inline bool wire_entity_slot(Wire *wire, uint32_t *slot) {
     return wire_below(wire, slot, MAX_SLOTS) && !slot_is_player(*slot);
 }

@@ -5,15 +5,6 @@
 #include "common/protocol/messages.h"
 #include "common/protocol/wire_lab.h"
 
-static inline bool wire_bytes(Wire *wire, uint8_t *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t byte = wire->is_reading ? 0 : bytes[i];
-        if (!wire_bits(wire, &byte, 8)) return false;
-        bytes[i] = (uint8_t)byte;
-    }
-    return true;
-}
-
 /// `text` has room for `limit` bytes and a terminator.
 static inline bool wire_text(Wire *wire, char *text, uint32_t limit) {
     uint32_t length = wire->is_reading ? 0 : (uint32_t)strlen(text);

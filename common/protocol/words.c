@@ -28,11 +28,16 @@ Line line_from(const char *typed) {
     return line;
 }
 
-Name name_numbered(const Name *name, unsigned number) {
-    char suffix[16];
-    size_t length = (size_t)snprintf(suffix, sizeof suffix, " (%u)", number);
+Name name_with_suffix(const Name *name, const char *suffix) {
+    size_t length = strlen(suffix);
     Name result = {0};
     text_copy_trimmed(result.text, sizeof result.text - length, name->text);
     memcpy(result.text + strlen(result.text), suffix, length + 1);
     return result;
+}
+
+Name name_numbered(const Name *name, unsigned number) {
+    char suffix[16];
+    snprintf(suffix, sizeof suffix, " (%u)", number);
+    return name_with_suffix(name, suffix);
 }

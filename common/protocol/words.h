@@ -31,5 +31,8 @@ bool identity_has_same_token(const Identity *a, const Identity *b);
 Name name_from(const char *typed);
 Line line_from(const char *typed);
 
-/// `name` with " (number)" at its end, shortened if that needs the room.
+/// `name` with a short ASCII `suffix` at its end, shortened if that needs the room.
+Name name_with_suffix(const Name *name, const char *suffix);
+
+/// The same, with " (number)".
 Name name_numbered(const Name *name, unsigned number);

@@ -1,1 +1,1 @@
-topple_library(SOURCES gate.c guest_book.c USES common_base common_secure server_session)
+topple_library(SOURCES address_book.c gate.c USES common_base common_secure server_session)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/gate/guest_book.h"
+#include "server/gate/address_book.h"
 
 typedef enum {
     STAGE_ABSENT,    // or dismissed
@@ -34,7 +34,7 @@ struct Gate {
     uint32_t max_per_address;
     uint16_t first_counter;
     Bucket handshakes;
-    GuestBook book;
+    AddressBook book;
     GateStats stats;
     Visitor visitors[MAX_PLAYERS + SPARE_PEERS];
 };
@@ -49,7 +49,7 @@ Gate *gate_create(Sessions *sessions, const GateConfig *config) {
         config->max_per_address ? config->max_per_address : DEFAULT_MAX_PER_ADDRESS;
     gate->first_counter = config->first_counter;
     gate->handshakes = bucket_full(HANDSHAKES_PER_SECOND, HANDSHAKE_BURST, 0);
-    guest_book_start(&gate->book, gate->max_per_address);
+    address_book_start(&gate->book, gate->max_per_address);
     return gate;
 }
 
@@ -86,14 +86,14 @@ static bool is_at(const Visitor *visitor, uint32_t address) {
 }
 
 static Farewell judge_address(Gate *gate, uint32_t address, Nanoseconds now) {
-    if (guest_book_is_banned(&gate->book, address)) return FAREWELL_BANNED;
+    if (address_book_is_banned(&gate->book, address)) return FAREWELL_BANNED;
     uint32_t present = 0;
     for (size_t i = 0; i < COUNT_OF(gate->visitors); i++)
         present += is_at(&gate->visitors[i], address);
     if (present >= gate->max_per_address && !ipv4_is_loopback(address))
         return FAREWELL_CROWDED_ADDRESS;
-    return guest_book_take_join(&gate->book, address, now) ? FAREWELL_NONE
-                                                           : FAREWELL_TOO_MANY_JOINS;
+    return address_book_take_join(&gate->book, address, now) ? FAREWELL_NONE
+                                                             : FAREWELL_TOO_MANY_JOINS;
 }
 
 static void take_out_datagrams(Outbox *outbox, uint32_t peer) {
@@ -127,14 +127,14 @@ void gate_update(Gate *gate, Nanoseconds now, Outbox *outbox) {
 }
 
 bool gate_ban(Gate *gate, uint32_t address, Outbox *outbox) {
-    if (!guest_book_ban(&gate->book, address)) return false;
+    if (!address_book_ban(&gate->book, address)) return false;
     for (uint32_t peer = 0; peer < COUNT_OF(gate->visitors); peer++)
         if (is_at(&gate->visitors[peer], address)) dismiss(gate, peer, FAREWELL_BANNED, outbox);
     return true;
 }
 
 bool gate_unban(Gate *gate, uint32_t address) {
-    return guest_book_unban(&gate->book, address);
+    return address_book_unban(&gate->book, address);
 }
 
 const uint32_t *gate_bans(const Gate *gate, size_t *count) {
@@ -162,7 +162,7 @@ static Farewell answer_hello(Gate *gate, Visitor *visitor, Nanoseconds now) {
     bool has_password = handshake_offers_password(&visitor->hello);
     if (is_locked && !has_password) return FAREWELL_WRONG_PASSWORD;
     bool may_guess = has_password && (is_locked || has_admins)
-                     && guest_book_take_guess(&gate->book, visitor->address, now);
+                     && address_book_take_guess(&gate->book, visitor->address, now);
     if (is_locked && !may_guess) return FAREWELL_TOO_MANY_JOINS;
 
     gate->handshakes.tokens--;
@@ -180,8 +180,8 @@ static Farewell receive_first_hello(Gate *gate, Visitor *visitor, const uint8_t 
     if (!handshake_read_version(bytes, size, &version)) return drop(gate);
     if (version < PROTOCOL_VERSION) return FAREWELL_CLIENT_TOO_OLD;
     if (version > PROTOCOL_VERSION) return FAREWELL_SERVER_TOO_OLD;
-    bucket_fill(&gate->handshakes, now);
-    if (size != sizeof visitor->hello || gate->handshakes.tokens < 1) return drop(gate);
+    if (size != sizeof visitor->hello || !bucket_has_token(&gate->handshakes, now))
+        return drop(gate);
     memcpy(&visitor->hello, bytes, size);
     return answer_hello(gate, visitor, now);
 }
@@ -207,7 +207,7 @@ static void admit(Gate *gate, uint32_t peer, Door door, Nanoseconds now) {
     visitor->awaits_answer = false;
     visitor->has_seal[door == DOOR_ADMIN ? DOOR_PLAYER : DOOR_ADMIN] = false;
     visitor->messages = bucket_full(MESSAGES_PER_SECOND, MESSAGE_BURST, now);
-    if (gate->secrets[door].is_set) guest_book_return_guess(&gate->book, visitor->address, now);
+    if (gate->secrets[door].is_set) address_book_return_guess(&gate->book, visitor->address, now);
     gate->stats.admitted++;
     sessions_connect(gate->sessions, peer, now);
     if (door == DOOR_ADMIN) sessions_grant_admin(gate->sessions, peer);

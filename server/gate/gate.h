@@ -7,10 +7,10 @@
 //     ... the sessions fill outboxes ...
 //     gate_seal(gate, &outbox), for each, and send it
 //
-// Addresses are as in common/protocol/ipv4.h, and peers are below MAX_PLAYERS + SPARE_PEERS.
+// Addresses are as in common/base/ipv4.h, and peers are below MAX_PLAYERS + SPARE_PEERS.
 #pragma once
 
-#include "common/protocol/ipv4.h"
+#include "common/base/ipv4.h"
 #include "common/secure/handshake.h"
 #include "server/gate/limits.h"
 #include "server/session/sessions.h"

@@ -58,10 +58,7 @@ Line lab_notice(const Name *asker, const LabRequest *request) {
 
 bool lab_may_speak(Bucket *lines, Nanoseconds now) {
     if (lines->rate == 0) *lines = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
-    bucket_fill(lines, now);
-    if (lines->tokens < 1) return false;
-    lines->tokens--;
-    return true;
+    return bucket_take(lines, now);
 }
 
 /// SETTING_COUNT for a deed that sets nothing. Steps and seeks pause the world, and a retake runs

@@ -24,12 +24,8 @@ EventLog event_log_start(Nanoseconds now) {
 }
 
 static bool may_log(Ration *ration, Nanoseconds now) {
-    bucket_fill(&ration->lines, now);
-    bool has_room = ration->lines.tokens >= 1;
-    if (has_room)
-        ration->lines.tokens--;
-    else
-        ration->left_out++;
+    bool has_room = bucket_take(&ration->lines, now);
+    ration->left_out += !has_room;
     return has_room;
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/protocol/prefetch.h"
+#include "common/base/prefetch.h"
 
 enum { MAX_REST = 11, BATCH = 8 };
 
@@ -11,7 +11,7 @@ enum { MAX_REST = 11, BATCH = 8 };
 #define TOLERANCE 0.0022f  // just above what the finest code may leave, in place and turn together
 #define DOUBT_ERROR 0.05f
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
-#define SUDDEN_ERROR 0.2f  // what a blow may add between two surveys
+#define SUDDEN_ERROR 0.2f  // what a blow may add between two scans
 
 #define LEAST_SHARE 0.79f    // of the threshold, to be a candidate; takes in the next coarse shell
 #define UNSEEN_WEIGHT 0.01f  // of an error off the screen
@@ -22,7 +22,7 @@ enum { MAX_REST = 11, BATCH = 8 };
 /// Radians of error that a moving player is allowed, or a crowd alone would fill the cap.
 #define PLAYER_SLACK 0.004f
 
-/// Radians. Each such turn of the camera between surveys shortens the blocks' rests by one more.
+/// Radians. Each such turn of the camera between scans shortens the blocks' rests by one more.
 #define HASTY_TURN 0.05f
 
 /// The threshold, in radians, that earns each tick of hindsight.
@@ -32,7 +32,7 @@ typedef struct {
     Vec3 eye, right, up, forward;
     SinCos side, top;  // of the angles to the screen's edges
     uint32_t tick;
-    uint32_t haste;  // how many surveys of a block's rest this one counts for
+    uint32_t haste;  // how many scans of a block's rest this one counts for
     // A client draws some ticks behind its updates, and blends in each correction meanwhile. So
     // when there is too much to send, what counts is the error of that long ago.
     float hindsight;         // s
@@ -161,11 +161,11 @@ static inline float greatest(const float values[LANES]) {
     return result;
 }
 
-/// How many surveys a block can miss before even a sudden blow would make it worth sending, rounded
+/// How many scans a block can miss before even a sudden blow would make it worth sending, rounded
 /// up: hindsight has seen most blows coming.
 static inline uint32_t rest_for(const Findings *findings, float worst, float threshold) {
-    float surveys = (threshold - worst) / (SUDDEN_ERROR * greatest(findings->urgency) + 1e-9f);
-    int32_t whole = (int32_t)float_min(fabsf(surveys) + 1, MAX_REST);
+    float scans = (threshold - worst) / (SUDDEN_ERROR * greatest(findings->urgency) + 1e-9f);
+    int32_t whole = (int32_t)float_min(fabsf(scans) + 1, MAX_REST);
     return (uint32_t)(whole * (worst < threshold));
 }
 
@@ -232,8 +232,8 @@ static inline Candidate *conclude(Belief *belief, const Mirror *mirror, uint32_t
     return out;
 }
 
-FLATTEN static size_t survey(Belief *belief, const Mirror *mirror, const Viewpoint *view,
-                             float threshold, Candidate *out) {
+FLATTEN static size_t scan(Belief *belief, const Mirror *mirror, const Viewpoint *view,
+                           float threshold, Candidate *out) {
     uint32_t due[MAX_SLOTS / LANES + 1];
     size_t count = list_due_blocks(belief, mirror, view->haste, due);
     Candidate *end = out;
@@ -246,9 +246,9 @@ FLATTEN static size_t survey(Belief *belief, const Mirror *mirror, const Viewpoi
     return (size_t)(end - out);
 }
 
-WIDE_VECTORS static size_t survey_wide(Belief *belief, const Mirror *mirror, const Viewpoint *view,
-                                       float threshold, Candidate *out) {
-    return survey(belief, mirror, view, threshold, out);
+WIDE_VECTORS static size_t scan_wide(Belief *belief, const Mirror *mirror, const Viewpoint *view,
+                                     float threshold, Candidate *out) {
+    return scan(belief, mirror, view, threshold, out);
 }
 
 static Viewpoint viewpoint(const Mirror *mirror, const Sight *sight, float threshold) {
@@ -265,12 +265,12 @@ static Viewpoint viewpoint(const Mirror *mirror, const Sight *sight, float thres
                        .poses = mirror->poses[(mirror->tick + HISTORY - hindsight) % HISTORY]};
 }
 
-void belief_survey(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
-                   Candidates *candidates) {
+void belief_scan(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
+                 Candidates *candidates) {
     Viewpoint view = viewpoint(mirror, sight, threshold);
     view.haste = 1 + (uint32_t)(vec3_distance(view.forward, belief->forward) / HASTY_TURN);
     belief->forward = view.forward;
     array_reserve(candidates, (size_t)mirror->block_count * LANES);
-    candidates->count = (has_wide_vectors() ? survey_wide : survey)(belief, mirror, &view,
-                                                                    threshold, candidates->items);
+    candidates->count = (has_wide_vectors() ? scan_wide : scan)(belief, mirror, &view, threshold,
+                                                                candidates->items);
 }

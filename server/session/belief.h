@@ -12,14 +12,14 @@ typedef struct {
 
 typedef struct {
     uint32_t right_at;  // the revision of the mirror's block at which nothing was owed, or would be
-    uint32_t rest;      // surveys to sit out
+    uint32_t rest;      // scans to sit out
 } BlockStatus;
 
 typedef struct {
     void *memory;
     BeliefBlock *blocks;  // in it, each on whole cache lines
     BlockStatus *statuses;
-    Vec3 forward;  // of the camera, at the last survey
+    Vec3 forward;  // of the camera, at the last scan
 } Belief;
 
 typedef struct {
@@ -57,5 +57,5 @@ void belief_doubt(Belief *belief, uint32_t slot);
 
 /// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
 /// be sent: slots far below it are left out, and are looked at less often.
-void belief_survey(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
-                   Candidates *candidates);
+void belief_scan(Belief *belief, const Mirror *mirror, const Sight *sight, float threshold,
+                 Candidates *candidates);

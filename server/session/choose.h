@@ -1,3 +1,4 @@
+// Picks the slots that go into an update.
 #pragma once
 
 #include "server/session/belief.h"

@@ -1,6 +1,6 @@
 #include "server/session/entries.h"
 
-#include "common/protocol/prefetch.h"
+#include "common/base/prefetch.h"
 
 #define STEP_PER_ERROR 1.1f   // a code's step, against the least error that is worth sending
 #define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels

@@ -11,7 +11,7 @@
 #define NEAR_DISTANCE_SQUARED 9.0f  // m^2, within which nearer is no louder
 
 typedef struct {
-    Blow *items;
+    KeptImpact *items;
     uint32_t count, weakest;
 } Strongest;
 
@@ -22,7 +22,7 @@ static bool would_keep(const Strongest *kept, float weight) {
 static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
     if (!would_keep(kept, weight)) return;
     kept->items[kept->count < KEPT_IMPACTS ? kept->count++ : kept->weakest] =
-        (Blow){impact_encode(&impact), impact.position, weight, owner};
+        (KeptImpact){impact_encode(&impact), impact.position, weight, owner};
     if (kept->count < KEPT_IMPACTS) return;
     for (uint32_t i = 0; i < KEPT_IMPACTS; i++)
         if (kept->items[i].weight < kept->items[kept->weakest].weight) kept->weakest = i;
@@ -83,7 +83,7 @@ void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Upd
     for (uint32_t age = 0; age < 2; age++) {
         size_t list = (witness.tick + age) % 2;
         for (uint32_t i = 0; i < impacts->counts[list]; i++) {
-            const Blow *blow = &impacts->blows[list][i];
+            const KeptImpact *blow = &impacts->blows[list][i];
             Vec3 offset = vec3_sub(blow->position, witness.position);
             float heard = blow->weight * (blow->owner == witness.player ? OWN_WEIGHT : 1)
                           / (vec3_dot(offset, offset) + NEAR_DISTANCE_SQUARED);

@@ -12,11 +12,11 @@ typedef struct {
     Vec3 position;
     float weight;
     uint32_t owner;  // of the shot, or NO_PLAYER
-} Blow;
+} KeptImpact;
 
 /// All zeroes is ready to use.
 typedef struct {
-    Blow blows[2][KEPT_IMPACTS];  // by tick % 2
+    KeptImpact blows[2][KEPT_IMPACTS];  // by tick % 2
     uint32_t counts[2];
 } Impacts;
 

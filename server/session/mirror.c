@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "common/base/memory.h"
-#include "common/protocol/prefetch.h"
+#include "common/base/prefetch.h"
 #include "server/session/glides.h"
 #include "server/session/tenants.h"
 #include "server/session/truths.h"
@@ -22,7 +22,7 @@ static bool is_resting_at(const Motion *motion, const Pose *pose) {
 }
 
 /// Takes nothing from the game's lists. What is asleep where it was is left alone, so that no
-/// client has to be surveyed for it.
+/// client has to be scanned for it.
 static void compare_everything(Mirror *mirror, const Game *game) {
     tenants_evict_strangers(mirror, game);
     array_clear(&mirror->moved);

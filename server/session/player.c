@@ -23,27 +23,27 @@ Player *player_create(StreamConfig config, const Identity *identity, const Mirro
 
 void player_destroy(Player *player) {
     stream_destroy(&player->stream);
-    pager_clear(&player->pager);
+    page_sender_clear(&player->page_sender);
     free(player);
 }
 
 void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now) {
     stream_restart(&player->stream, mirror, now);
-    pager_clear(&player->pager);
+    page_sender_clear(&player->page_sender);
     player->interest = (Interest){0};
     player->controls.camera = mirror->world.start_view;
     player->controls.has_camera = player->knows_world = false;
 }
 
-void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch, Outbox *outbox) {
+void player_welcome(Player *player, const SendContext *context, Message *scratch, Outbox *outbox) {
     Stream *stream = &player->stream;
     scratch->kind = MESSAGE_WELCOME;
     scratch->welcome =
-        (Welcome){stream->player,          broadcast->world_number,  (uint16_t)stream->ledger.next,
-                  broadcast->mirror->tick, broadcast->mirror->world, stream->kbit_s};
-    bucket_fill(&stream->budget, broadcast->now);
+        (Welcome){stream->player,        context->world_number,  (uint16_t)stream->sent_log.next,
+                  context->mirror->tick, context->mirror->world, stream->kbit_s};
+    bucket_fill(&stream->budget, context->now);
     if (message_send(scratch, &stream->budget, stream->peer, outbox))
-        stream->sent_at = broadcast->now;
+        stream->sent_at = context->now;
 }
 
 bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
@@ -67,66 +67,62 @@ const Note *player_take_note(Player *player, const Notes *notes, bool takes_requ
     const Note *note = notes_peek(&player->notes, notes);
     if (!note || (note->kind == NOTE_REQUEST && !takes_requests)) return NULL;
     Bucket *allowance = note->kind == NOTE_REQUEST ? &player->requests : &player->talk;
-    bucket_fill(allowance, now);
-    if (allowance->tokens < 1) return NULL;
-    allowance->tokens--;
-    return notes_take(&player->notes, notes);
+    return bucket_take(allowance, now) ? notes_take(&player->notes, notes) : NULL;
 }
 
 /// Returns false while notes wait for the budget, which updates must then leave alone.
-static bool send_notes(Player *player, const Broadcast *broadcast, Message *scratch,
+static bool send_notes(Player *player, const SendContext *context, Message *scratch,
                        Outbox *outbox) {
     Stream *stream = &player->stream;
-    listener_catch_up(&player->listener, broadcast->roster, &player->notes, broadcast->now);
-    if (!notes_are_due(&player->notes, broadcast->now) || stream_is_stalled(stream, broadcast->now))
+    roster_cursor_catch_up(&player->roster_cursor, context->roster, &player->notes, context->now);
+    if (!notes_are_due(&player->notes, context->now) || stream_is_stalled(stream, context->now))
         return true;
     NoteLink link = {stream->peer, &stream->budget, stream->congestion.round_trip};
-    return notes_send(&player->notes, link, scratch, broadcast->now, outbox);
+    return notes_send(&player->notes, link, scratch, context->now, outbox);
 }
 
-static void send_updates(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+static void send_updates(Player *player, const SendContext *context, StreamScratch *scratch,
                          Outbox *outbox) {
     Update *update = &scratch->message.update;
-    update->pace = broadcast->pace;
+    update->pace = context->pace;
     update->newest_input = (uint16_t)player->newest_input;
-    update->held_ms = held_ms(broadcast->now - player->heard_at);
+    update->held_ms = held_ms(context->now - player->heard_at);
     update->next_fire = (uint16_t)player->controls.next_verdict;
     update->verdicts = player->controls.verdicts;
     Stream *stream = &player->stream;
-    Witness witness = {stream->player, player->controls.camera.position, broadcast->mirror->tick};
-    impacts_choose(broadcast->impacts, witness,
+    Witness witness = {stream->player, player->controls.camera.position, context->mirror->tick};
+    impacts_choose(context->impacts, witness,
                    stream->threshold > STRAINED_THRESHOLD ? STRAINED_IMPACTS : MAX_IMPACTS, update);
-    if (stream_is_stalled(stream, broadcast->now)) update->impact_count = 0;
-    if (stream_send(stream, broadcast->mirror, &(Sight){player->controls.camera, player->lens},
-                    player->awaits_verdict || update->impact_count > 0, scratch, broadcast->now,
+    if (stream_is_stalled(stream, context->now)) update->impact_count = 0;
+    if (stream_send(stream, context->mirror, &(Sight){player->controls.camera, player->lens},
+                    player->awaits_verdict || update->impact_count > 0, scratch, context->now,
                     outbox))
         player->awaits_verdict = false;
 }
 
-static void send_updates_and_pages(Player *player, const Broadcast *broadcast,
+static void send_updates_and_pages(Player *player, const SendContext *context,
                                    StreamScratch *scratch, Outbox *outbox) {
-    PageTurn turn = {.instruments = broadcast->instruments,
+    PageTurn turn = {.instruments = context->instruments,
                      .onlooker = {player->interest, player->controls.camera, player->lens},
-                     .world_number = broadcast->world_number,
+                     .world_number = context->world_number,
                      .stream = &player->stream,
                      .scratch = &scratch->message,
                      .outbox = outbox,
-                     .now = broadcast->now};
-    if (!pager_send_share(&player->pager, &turn)) return;
-    send_updates(player, broadcast, scratch, outbox);
-    pager_send_leftovers(&player->pager, &turn);
+                     .now = context->now};
+    if (!page_sender_spend_share(&player->page_sender, &turn)) return;
+    send_updates(player, context, scratch, outbox);
+    page_sender_spend_leftovers(&player->page_sender, &turn);
 }
 
-void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+void player_send(Player *player, const SendContext *context, StreamScratch *scratch,
                  Outbox *outbox) {
     if (!player->knows_world) {
-        if (broadcast->now - player->stream.sent_at >= WELCOME_INTERVAL)
-            player_welcome(player, broadcast, &scratch->message, outbox);
-    } else if (send_notes(player, broadcast, &scratch->message, outbox)) {
-        if (interest_is_empty(player->interest)
-            || stream_is_stalled(&player->stream, broadcast->now))
-            send_updates(player, broadcast, scratch, outbox);
+        if (context->now - player->stream.sent_at >= WELCOME_INTERVAL)
+            player_welcome(player, context, &scratch->message, outbox);
+    } else if (send_notes(player, context, &scratch->message, outbox)) {
+        if (interest_is_empty(player->interest) || stream_is_stalled(&player->stream, context->now))
+            send_updates(player, context, scratch, outbox);
         else
-            send_updates_and_pages(player, broadcast, scratch, outbox);
+            send_updates_and_pages(player, context, scratch, outbox);
     }
 }

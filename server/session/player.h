@@ -3,7 +3,7 @@
 
 #include "server/session/controls.h"
 #include "server/session/impacts.h"
-#include "server/session/pager.h"
+#include "server/session/page_sender.h"
 #include "server/session/roster.h"
 #include "server/session/stream.h"
 
@@ -23,11 +23,11 @@ typedef struct {
     bool awaits_verdict;
 
     NoteChannel notes;
-    Listener listener;
+    RosterCursor roster_cursor;
     Bucket talk, requests;  // of notes
 
     Interest interest;  // in the present world
-    Pager pager;
+    PageSender page_sender;
 } Player;
 
 /// What a tick's sends have in common.
@@ -39,7 +39,7 @@ typedef struct {
     uint16_t world_number;
     uint32_t pace;
     Nanoseconds now;
-} Broadcast;
+} SendContext;
 
 /// The caller owns the player.
 Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
@@ -49,7 +49,7 @@ void player_destroy(Player *player);
 /// Starts again with the bodies. The numbers of messages and shots, and the cap, run on.
 void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now);
 
-void player_welcome(Player *player, const Broadcast *broadcast, Message *scratch, Outbox *outbox);
+void player_welcome(Player *player, const SendContext *context, Message *scratch, Outbox *outbox);
 
 /// Returns false for an input that is older than the newest.
 bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
@@ -61,5 +61,5 @@ const Note *player_take_note(Player *player, const Notes *notes, bool takes_requ
                              Nanoseconds now);
 
 /// Sends whatever is due, in the player's turn. Several players may be served at once.
-void player_send(Player *player, const Broadcast *broadcast, StreamScratch *scratch,
+void player_send(Player *player, const SendContext *context, StreamScratch *scratch,
                  Outbox *outbox);

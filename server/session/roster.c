@@ -47,17 +47,17 @@ void roster_set_lesson(Roster *roster, const LessonPart *part) {
     roster->lesson_revision++;
 }
 
-Listener listener_start(const Roster *roster, uint32_t player) {
+RosterCursor roster_cursor_start(const Roster *roster, uint32_t player) {
     bool has_lesson = !lesson_part_is_same(&roster->lesson, &(LessonPart){0});
-    Listener listener = {.player = player,
-                         .server_revision = roster->server_revision - 1,
-                         .lesson_revision = roster->lesson_revision - has_lesson,
-                         .next_line = roster->line_count};
+    RosterCursor cursor = {.player = player,
+                           .server_revision = roster->server_revision - 1,
+                           .lesson_revision = roster->lesson_revision - has_lesson,
+                           .next_line = roster->line_count};
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
-        listener.revisions[id] = member->revision - (member->name.text[0] != '\0');
+        cursor.revisions[id] = member->revision - (member->name.text[0] != '\0');
     }
-    return listener;
+    return cursor;
 }
 
 static bool is_same_phase(const Round *a, const Round *b) {
@@ -69,40 +69,40 @@ static bool is_same_round(const Round *a, const Round *b) {
            && a->shots == b->shots && a->par == b->par && a->best == b->best;
 }
 
-static void post_round(Listener *listener, const Roster *roster, NoteChannel *channel) {
-    if (is_same_round(&listener->round, &roster->round) || !notes_have_room(channel)) return;
-    listener->round = roster->round;
+static void post_round(RosterCursor *cursor, const Roster *roster, NoteChannel *channel) {
+    if (is_same_round(&cursor->round, &roster->round) || !notes_have_room(channel)) return;
+    cursor->round = roster->round;
     notes_post(channel, &(Note){NOTE_ROUND, .round = roster->round});
 }
 
-static void post_scores(Listener *listener, const Roster *roster, NoteChannel *channel) {
-    for (uint32_t n = 0, first = listener->next_score; n < MAX_PLAYERS; n++) {
+static void post_scores(RosterCursor *cursor, const Roster *roster, NoteChannel *channel) {
+    for (uint32_t n = 0, first = cursor->next_score; n < MAX_PLAYERS; n++) {
         uint32_t id = (first + n) % MAX_PLAYERS, score = roster->members[id].score;
-        if (listener->scores[id] == score) continue;
-        listener->next_score = id;
+        if (cursor->scores[id] == score) continue;
+        cursor->next_score = id;
         if (!notes_have_room(channel)) return;
-        listener->scores[id] = score;
+        cursor->scores[id] = score;
         notes_post(channel, &(Note){NOTE_SCORE, id, .score = score});
     }
 }
 
 /// A new phase goes at once, while mere counts wait their turn. The round goes ahead of the scores,
 /// lest they crowd it out, but for its end, which must not be seen with the wrong winner.
-static void post_standings(Listener *listener, const Roster *roster, NoteChannel *channel,
+static void post_standings(RosterCursor *cursor, const Roster *roster, NoteChannel *channel,
                            Nanoseconds now) {
-    bool is_turn = now >= listener->counts_due_at && channel->sent == channel->next;
-    if (!is_turn && is_same_phase(&listener->round, &roster->round)) return;
-    if (roster->round.phase != PHASE_OVER) post_round(listener, roster, channel);
-    listener->counts_due_at = now + COUNTS_INTERVAL;
-    post_scores(listener, roster, channel);
-    post_round(listener, roster, channel);
+    bool is_turn = now >= cursor->counts_due_at && channel->sent == channel->next;
+    if (!is_turn && is_same_phase(&cursor->round, &roster->round)) return;
+    if (roster->round.phase != PHASE_OVER) post_round(cursor, roster, channel);
+    cursor->counts_due_at = now + COUNTS_INTERVAL;
+    post_scores(cursor, roster, channel);
+    post_round(cursor, roster, channel);
 }
 
-static void post_lesson(Listener *listener, const Roster *roster, NoteChannel *channel) {
+static void post_lesson(RosterCursor *cursor, const Roster *roster, NoteChannel *channel) {
     enum { MOST_NOTES = MAX_CAPTION_BYTES / CAPTION_PIECE_BYTES + 2 };
-    if (listener->lesson_revision == roster->lesson_revision || notes_room(channel) < MOST_NOTES)
+    if (cursor->lesson_revision == roster->lesson_revision || notes_room(channel) < MOST_NOTES)
         return;
-    listener->lesson_revision = roster->lesson_revision;
+    cursor->lesson_revision = roster->lesson_revision;
     const LessonPart *part = &roster->lesson;
     for (const char *rest = part->caption; *rest;) {
         Note note = {.kind = NOTE_CAPTION};
@@ -115,33 +115,33 @@ static void post_lesson(Listener *listener, const Roster *roster, NoteChannel *c
     notes_post(channel, &(Note){NOTE_LESSON, .lesson = heading});
 }
 
-static void post_lab(Listener *listener, const Roster *roster, NoteChannel *channel) {
-    if (lab_status_is_same(&listener->lab, &roster->lab) || !notes_have_room(channel)) return;
-    listener->lab = roster->lab;
+static void post_lab(RosterCursor *cursor, const Roster *roster, NoteChannel *channel) {
+    if (lab_status_is_same(&cursor->lab, &roster->lab) || !notes_have_room(channel)) return;
+    cursor->lab = roster->lab;
     notes_post(channel, &(Note){NOTE_LAB, .lab = roster->lab});
 }
 
-void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel,
-                       Nanoseconds now) {
-    if (listener->server_revision != roster->server_revision && notes_have_room(channel)) {
-        listener->server_revision = roster->server_revision;
+void roster_cursor_catch_up(RosterCursor *cursor, const Roster *roster, NoteChannel *channel,
+                            Nanoseconds now) {
+    if (cursor->server_revision != roster->server_revision && notes_have_room(channel)) {
+        cursor->server_revision = roster->server_revision;
         notes_post(channel,
                    &(Note){NOTE_SERVER, .name = roster->server_name, .line = roster->scene_name});
     }
-    post_lab(listener, roster, channel);
-    post_lesson(listener, roster, channel);
+    post_lab(cursor, roster, channel);
+    post_lesson(cursor, roster, channel);
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         const Member *member = &roster->members[id];
-        if (listener->revisions[id] == member->revision || !notes_have_room(channel)) continue;
-        listener->revisions[id] = member->revision;
+        if (cursor->revisions[id] == member->revision || !notes_have_room(channel)) continue;
+        cursor->revisions[id] = member->revision;
         notes_post(channel, &(Note){NOTE_PLAYER, id, member->is_admin, .name = member->name});
     }
-    if (roster->line_count - listener->next_line > KEPT_LINES)
-        listener->next_line = roster->line_count - KEPT_LINES;
-    while (listener->next_line < roster->line_count && notes_have_room(channel)) {
-        const SaidLine *line = &roster->lines[listener->next_line++ % KEPT_LINES];
-        if (line->audience == EVERYONE || line->audience == listener->player)
+    if (roster->line_count - cursor->next_line > KEPT_LINES)
+        cursor->next_line = roster->line_count - KEPT_LINES;
+    while (cursor->next_line < roster->line_count && notes_have_room(channel)) {
+        const SaidLine *line = &roster->lines[cursor->next_line++ % KEPT_LINES];
+        if (line->audience == EVERYONE || line->audience == cursor->player)
             notes_post(channel, &line->note);
     }
-    post_standings(listener, roster, channel, now);
+    post_standings(cursor, roster, channel, now);
 }

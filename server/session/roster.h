@@ -2,9 +2,9 @@
 // that clients are sent as notes.
 #pragma once
 
-#include "common/protocol/notes.h"
+#include "common/protocol/note_channel.h"
 
-/// A listener that falls this many lines behind misses the oldest.
+/// A player who falls this many lines behind misses the oldest.
 enum { KEPT_LINES = 256 };
 
 #define EVERYONE UINT32_MAX
@@ -46,7 +46,7 @@ typedef struct {
     uint32_t next_score;  // where the last pass ran out of room
     Nanoseconds counts_due_at;
     uint64_t next_line;
-} Listener;
+} RosterCursor;
 
 /// Enters or renames a player, under the nearest name to `wish` that nobody else has.
 void roster_enter(Roster *roster, uint32_t player, const Name *wish, bool is_admin);
@@ -58,8 +58,8 @@ void roster_add_notice(Roster *roster, uint32_t audience, const Line *line);
 void roster_set_lesson(Roster *roster, const LessonPart *part);
 
 /// A newcomer is told who is here, and nothing that was said before.
-Listener listener_start(const Roster *roster, uint32_t player);
+RosterCursor roster_cursor_start(const Roster *roster, uint32_t player);
 
-/// Posts what the listener has yet to be told, as far as there is room.
-void listener_catch_up(Listener *listener, const Roster *roster, NoteChannel *channel,
-                       Nanoseconds now);
+/// Posts what the player has yet to be told, as far as there is room.
+void roster_cursor_catch_up(RosterCursor *cursor, const Roster *roster, NoteChannel *channel,
+                            Nanoseconds now);

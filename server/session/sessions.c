@@ -189,8 +189,8 @@ static void receive_join(Sessions *sessions, uint32_t number, Identity identity,
     if (!peer->player) {
         sessions_dismiss_peer(sessions, number, FAREWELL_SERVER_FULL, outbox);
     } else if (!peer->player->is_playing) {
-        Broadcast broadcast = broadcast_at(sessions, now);
-        player_welcome(peer->player, &broadcast, &sessions->message, outbox);
+        SendContext context = send_context_at(sessions, now);
+        player_welcome(peer->player, &context, &sessions->message, outbox);
     }
 }
 
@@ -204,7 +204,7 @@ static void receive_input(Sessions *sessions, Player *player, const Input *input
     sessions->stats.players++;
     sessions->stats.players_joined++;
     roster_enter(&sessions->roster, id, &player->identity.name, player->is_admin);
-    player->listener = listener_start(&sessions->roster, id);
+    player->roster_cursor = roster_cursor_start(&sessions->roster, id);
     add_event(sessions, SESSION_JOINED, id);
 }
 

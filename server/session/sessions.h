@@ -91,10 +91,7 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
 /// The game must stay as it is until sessions_send has returned.
 void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox);
 
-/// The same, for a game that has just stepped and has no lab.
-void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox);
-
-/// Makes the updates for what was observed, until none is left to make. Several threads may call
+/// Makes the updates for what was shown, until none is left to make. Several threads may call
 /// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox);
 

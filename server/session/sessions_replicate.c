@@ -72,14 +72,9 @@ void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, 
     atomic_store(&sessions->next_player, 0);
 }
 
-void sessions_observe(Sessions *sessions, Game *game, Nanoseconds now, Outbox *outbox) {
-    Showing showing = showing_of(game);
-    sessions_show(sessions, &showing, now, outbox);
-}
-
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
     assert(sender < MAX_SENDERS);
-    Broadcast broadcast = broadcast_at(sessions, sessions->ticked_at);
+    SendContext context = send_context_at(sessions, sessions->ticked_at);
     for (uint32_t id;
          (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
         Player *player = find_playing(sessions, id);
@@ -87,6 +82,6 @@ void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
         stream_forget_vacated(&player->stream, &sessions->mirror);
         // Players take turns, so that every tick has about the same work.
         if ((sessions->mirror.tick + id) % SEND_INTERVAL_TICKS == 0)
-            player_send(player, &broadcast, &sessions->scratch[sender], outbox);
+            player_send(player, &context, &sessions->scratch[sender], outbox);
     }
 }

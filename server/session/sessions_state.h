@@ -35,14 +35,14 @@ struct Sessions {
     StreamScratch scratch[MAX_SENDERS];
 };
 
-static inline Broadcast broadcast_at(const Sessions *sessions, Nanoseconds now) {
-    return (Broadcast){&sessions->mirror,
-                       &sessions->impacts,
-                       &sessions->roster,
-                       sessions->instruments,
-                       sessions->world_number,
-                       sessions->stats.pace,
-                       now};
+static inline SendContext send_context_at(const Sessions *sessions, Nanoseconds now) {
+    return (SendContext){&sessions->mirror,
+                         &sessions->impacts,
+                         &sessions->roster,
+                         sessions->instruments,
+                         sessions->world_number,
+                         sessions->stats.pace,
+                         now};
 }
 
 static inline Player *find_playing(const Sessions *sessions, uint32_t id) {

@@ -1,7 +1,7 @@
 #include "server/session/stream.h"
 
 #include "common/base/memory.h"
-#include "common/protocol/prefetch.h"
+#include "common/base/prefetch.h"
 #include "server/session/choose.h"
 #include "server/session/entries.h"
 #include "server/session/tenants.h"
@@ -24,7 +24,7 @@ static void begin_world(Stream *stream, const Mirror *mirror, int64_t sequence, 
     stream->threshold = 0;
     stream->entry_bits = 100;
     belief_create(&stream->belief, mirror);
-    ledger_start(&stream->ledger, sequence, mirror->tick, now);
+    sent_log_start(&stream->sent_log, sequence, mirror->tick, now);
 }
 
 void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Nanoseconds now) {
@@ -40,22 +40,23 @@ void stream_create(Stream *stream, StreamConfig config, const Mirror *mirror, Na
 }
 
 void stream_restart(Stream *stream, const Mirror *mirror, Nanoseconds now) {
-    int64_t sequence = stream->ledger.next;
+    int64_t sequence = stream->sent_log.next;
     stream_destroy(stream);
     begin_world(stream, mirror, sequence, now);
 }
 
 void stream_destroy(Stream *stream) {
     belief_destroy(&stream->belief);
-    ledger_free(&stream->ledger);
+    sent_log_free(&stream->sent_log);
     free(stream->baselines);
 }
 
 // ---- Learning what arrived ----
 
 void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now) {
-    Acks acks = {counter_expand(input->newest_update, stream->ledger.next), input->earlier_updates};
-    Nanoseconds sample = ledger_acknowledge(&stream->ledger, &acks, now);
+    Acks acks = {counter_expand(input->newest_update, stream->sent_log.next),
+                 input->earlier_updates};
+    Nanoseconds sample = sent_log_acknowledge(&stream->sent_log, &acks, now);
     Nanoseconds held = input->held_ms * MILLISECOND;
     if (sample > held && input->held_ms < MAX_HELD_MS)
         congestion_note_round_trip(&stream->congestion, sample - held, now);
@@ -90,8 +91,8 @@ static void settle_motion(Stream *stream, const Mirror *mirror, const SentUpdate
 }
 
 static void settle(Stream *stream, const Mirror *mirror, Nanoseconds now) {
-    for (size_t n = ledger_count_settled(&stream->ledger, MAX_UPDATES_PER_SEND); n > 0; n--) {
-        const SentUpdate *update = ledger_take(&stream->ledger);
+    for (size_t n = sent_log_count_settled(&stream->sent_log, MAX_UPDATES_PER_SEND); n > 0; n--) {
+        const SentUpdate *update = sent_log_take(&stream->sent_log);
         const SentMotions *sent = &update->motions;
         congestion_note_update(&stream->congestion, update->fate == FATE_ARRIVED, now);
         for (size_t i = 0; i < sent->count; i++)
@@ -114,7 +115,7 @@ static void choose(Stream *stream, const Mirror *mirror, const Sight *sight,
     // Nobody is sent their own camera.
     belief_set(&stream->belief, stream->player, &mirror->truths[stream->player].motion,
                (uint32_t)mirror->tick);
-    belief_survey(&stream->belief, mirror, sight, stream->threshold, candidates);
+    belief_scan(&stream->belief, mirror, sight, stream->threshold, candidates);
     float cut = candidates_keep_best(candidates, entries_for(stream, FILL * stream->budget.tokens));
     stream->threshold += 0.25f * (cut - stream->threshold);
     if (stream->threshold < 1e-7f) stream->threshold = 0;
@@ -123,7 +124,7 @@ static void choose(Stream *stream, const Mirror *mirror, const Sight *sight,
 static void record(Stream *stream, const Mirror *mirror, const StreamScratch *scratch,
                    Nanoseconds now) {
     const Update *update = &scratch->message.update;
-    SentMotions *sent = &ledger_add(&stream->ledger, mirror->tick, now)->motions;
+    SentMotions *sent = &sent_log_add(&stream->sent_log, mirror->tick, now)->motions;
     array_reserve(sent, update->entry_count);
     for (uint32_t i = 0; i < update->entry_count; i++) {
         uint32_t slot = update->entries[i].slot;
@@ -136,7 +137,7 @@ static void record(Stream *stream, const Mirror *mirror, const StreamScratch *sc
 
 /// Every update says so until one of them is acknowledged.
 static bool must_hear_that_shots_last(const Stream *stream, const Mirror *mirror) {
-    uint64_t heard = stream->ledger.newest_acked_tick;
+    uint64_t heard = stream->sent_log.newest_acked_tick;
     return mirror->shots_last && (heard < mirror->lasting_since || heard == stream->first_tick);
 }
 
@@ -145,9 +146,9 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     Update *update = &scratch->message.update;
     scratch->message.kind = MESSAGE_UPDATE;
-    update->sequence = (uint16_t)stream->ledger.next;
+    update->sequence = (uint16_t)stream->sent_log.next;
     update->tick = (uint16_t)mirror->tick;
-    update->settled_age = (uint32_t)(mirror->tick - stream->ledger.settled_tick);
+    update->settled_age = (uint32_t)(mirror->tick - stream->sent_log.settled_tick);
     update->shots_last = must_hear_that_shots_last(stream, mirror);
     update->lasting_age = mirror_age_of(mirror, mirror->lasting_since);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
@@ -165,8 +166,8 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
 }
 
 bool stream_is_stalled(const Stream *stream, Nanoseconds now) {
-    return now - stream->ledger.acked_at > STALL_PATIENCE + stream->congestion.round_trip
-           || ledger_room(&stream->ledger) < (size_t)2 * MAX_UPDATES_PER_SEND;
+    return now - stream->sent_log.acked_at > STALL_PATIENCE + stream->congestion.round_trip
+           || sent_log_room(&stream->sent_log) < (size_t)2 * MAX_UPDATES_PER_SEND;
 }
 
 bool stream_send(Stream *stream, const Mirror *mirror, const Sight *sight, bool has_answer,

@@ -4,7 +4,7 @@
 #include "common/protocol/messages.h"
 #include "server/session/belief.h"
 #include "server/session/congestion.h"
-#include "server/session/ledger.h"
+#include "server/session/sent_log.h"
 
 /// Each client is sent updates on one tick in this many.
 enum { SEND_INTERVAL_TICKS = 2 };
@@ -25,7 +25,7 @@ typedef struct {
     uint64_t first_tick;
     Belief belief;
     Baseline *baselines;  // by slot
-    Ledger ledger;
+    SentLog sent_log;
     Congestion congestion;
     Bucket budget;  // of bytes
     double full_rate;

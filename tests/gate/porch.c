@@ -75,7 +75,8 @@ static void run_server(Porch *porch) {
     array_clear(&rig->commands);
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
     game_step(&rig->game, &rig->commands);
-    sessions_observe(rig->sessions, &rig->game, rig->now, outbox);
+    Showing showing = showing_of(&rig->game);
+    sessions_show(rig->sessions, &showing, rig->now, outbox);
     sessions_send(rig->sessions, 0, outbox);
     gate_seal(porch->gate, outbox);
     for (size_t i = 0; i < outbox->count; i++) {

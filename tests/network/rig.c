@@ -102,7 +102,8 @@ void rig_begin_tick(Rig *rig) {
 }
 
 void rig_replicate(Rig *rig) {
-    sessions_observe(rig->sessions, &rig->game, rig->now, &rig->outbox);
+    Showing showing = showing_of(&rig->game);
+    sessions_show(rig->sessions, &showing, rig->now, &rig->outbox);
     sessions_send(rig->sessions, 0, &rig->outbox);
 }
 

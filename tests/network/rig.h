@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bot/bot.h"
-#include "common/protocol/bad_link.h"
+#include "client/connection/bad_link.h"
 #include "server/session/sessions.h"
 
 /// Bytes, with headers.

@@ -1,8 +1,8 @@
 // One connection's two directions, and the checks on what goes over it.
 #pragma once
 
+#include "client/connection/bad_link.h"
 #include "client/session/session.h"
-#include "common/protocol/bad_link.h"
 #include "tests/soak/findings.h"
 
 typedef struct {

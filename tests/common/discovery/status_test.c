@@ -4,7 +4,7 @@
 #include "common/discovery/beacon.h"
 #include "common/discovery/server_list.h"
 #include "common/discovery/targets.h"
-#include "common/io/screen.h"
+#include "common/io/enet_filter.h"
 #include "tests/support/test.h"
 
 // The example of docs/discovery.md.
@@ -19,7 +19,7 @@ static void the_datagrams_are_as_documented(void **state) {
     uint8_t bytes[STATUS_QUERY_BYTES];
     status_query_write(NONCE, bytes);
     assert_memory_equal(bytes, QUERY, 256);
-    assert_int_equal(screen_datagram(bytes, sizeof bytes), DATAGRAM_FOREIGN);
+    assert_int_equal(classify_datagram(bytes, sizeof bytes), DATAGRAM_FOREIGN);
 
     StatusReply reply = {
         NONCE, UINT64_C(0xa0a1a2a3a4a5a6a7), 2, {{"den"}, {"castle"}, MODE_VERSUS, 3, 72, true}};

@@ -12,7 +12,7 @@
 #include <enet/enet.h>
 
 #include "common/io/clock.h"
-#include "common/io/screen.h"
+#include "common/io/enet_filter.h"
 #include "common/io/transport.h"
 #include "tests/support/test.h"
 
@@ -165,9 +165,9 @@ static void a_heap_of_pings_is_not_acknowledged(void **state) {
     uint8_t bytes[4 + 5 * sizeof(ENetProtocolPing)] = {0x80};
     for (size_t at = 4; at < sizeof bytes; at += sizeof(ENetProtocolPing))
         bytes[at] = ENET_PROTOCOL_COMMAND_PING | ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE;
-    assert_int_equal(screen_datagram(bytes, sizeof bytes - sizeof(ENetProtocolPing)),
+    assert_int_equal(classify_datagram(bytes, sizeof bytes - sizeof(ENetProtocolPing)),
                      DATAGRAM_ORDINARY);
-    assert_int_equal(screen_datagram(bytes, sizeof bytes), DATAGRAM_FOREIGN);
+    assert_int_equal(classify_datagram(bytes, sizeof bytes), DATAGRAM_FOREIGN);
 }
 
 #define lobby_test(test) cmocka_unit_test_setup_teardown(test, open_lobby, close_lobby)

@@ -1,5 +1,4 @@
 topple_test(acks USES common_protocol)
-topple_test(bad_link USES common_protocol)
 topple_test(lab_messages USES common_protocol)
 topple_test(messages USES common_protocol)
 topple_test(quantise USES common_protocol)

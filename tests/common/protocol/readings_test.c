@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "common/math/random.h"
-#include "common/protocol/readings_numbers.h"
 #include "common/protocol/readings_page.h"
+#include "common/protocol/wire_readings.h"
 #include "tests/support/test.h"
 
 enum { FULL = MAX_MESSAGE_BYTES - 4 };

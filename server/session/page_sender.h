@@ -10,7 +10,7 @@ typedef struct {
     Reporter *reporter;
     Bucket share;        // of bytes
     bool had_leftovers;  // on the last turn
-} Pager;
+} PageSender;
 
 /// What one turn's pages are made from, and where they go.
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
 } PageTurn;
 
 /// Makes it all zeroes again, as it must be for another world.
-void pager_clear(Pager *pager);
+void page_sender_clear(PageSender *sender);
 
 /// Call it before the turn's updates. Returns false while a page waits for the budget, which the
 /// updates must then leave alone.
-bool pager_send_share(Pager *pager, const PageTurn *turn);
+bool page_sender_spend_share(PageSender *sender, const PageTurn *turn);
 
 /// Call it after them.
-void pager_send_leftovers(Pager *pager, const PageTurn *turn);
+void page_sender_spend_leftovers(PageSender *sender, const PageTurn *turn);

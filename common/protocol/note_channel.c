@@ -1,4 +1,4 @@
-#include "common/protocol/notes.h"
+#include "common/protocol/note_channel.h"
 
 #include <assert.h>
 

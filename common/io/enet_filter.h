@@ -1,4 +1,4 @@
-// Looks a datagram over before ENet reads it.
+// Sorts datagrams before ENet reads them, so that it sees only the commands that we send.
 #pragma once
 
 #include <stddef.h>
@@ -12,4 +12,4 @@ typedef enum {
 
 /// Foreign ones include any with a reliable, a sequenced or a split message, which ENet would queue
 /// in memory that none of its limits count, and any that would draw a heap of acknowledgements.
-DatagramKind screen_datagram(const uint8_t *bytes, size_t size);
+DatagramKind classify_datagram(const uint8_t *bytes, size_t size);

@@ -1,4 +1,4 @@
-#include "common/protocol/bad_link.h"
+#include "client/connection/bad_link.h"
 
 enum { MAX_QUEUED = 1024 };
 

@@ -1,4 +1,4 @@
-#include "common/protocol/bad_link.h"
+#include "client/connection/bad_link.h"
 #include "tests/support/test.h"
 
 enum { SENT = 20000 };

@@ -6,7 +6,7 @@
 #include "common/protocol/motion.h"
 #include "common/protocol/time.h"
 
-enum { LEDGER_CAPACITY = 128 };
+enum { SENT_LOG_CAPACITY = 128 };
 
 typedef struct {
     uint32_t slot;
@@ -29,31 +29,31 @@ typedef struct {
 } SentUpdate;
 
 typedef struct {
-    SentUpdate ring[LEDGER_CAPACITY];  // by sequence number
-    int64_t oldest, next;              // the sequence numbers that it holds
+    SentUpdate ring[SENT_LOG_CAPACITY];  // by sequence number
+    int64_t oldest, next;                // the sequence numbers that it holds
     int64_t newest_acked;
     uint64_t newest_acked_tick;
     Nanoseconds acked_at;
     uint64_t settled_tick;      // it holds no update from this tick or before
     ARRAY(SentMotions) spares;  // the last to be freed is the likeliest to be in cache
-} Ledger;
+} SentLog;
 
-void ledger_start(Ledger *ledger, int64_t first_sequence, uint64_t tick, Nanoseconds now);
-void ledger_free(Ledger *ledger);
+void sent_log_start(SentLog *sent, int64_t first_sequence, uint64_t tick, Nanoseconds now);
+void sent_log_free(SentLog *sent);
 
-static inline size_t ledger_room(const Ledger *ledger) {
-    return LEDGER_CAPACITY - (size_t)(ledger->next - ledger->oldest);
+static inline size_t sent_log_room(const SentLog *sent) {
+    return SENT_LOG_CAPACITY - (size_t)(sent->next - sent->oldest);
 }
 
-/// Enters the update numbered `ledger->next`, with no motions yet. There must be room.
-SentUpdate *ledger_add(Ledger *ledger, uint64_t tick, Nanoseconds now);
+/// Enters the update numbered `sent->next`, with no motions yet. There must be room.
+SentUpdate *sent_log_add(SentLog *sent, uint64_t tick, Nanoseconds now);
 
 /// Returns the time since the newest of them was sent, or 0 if that one is no news.
-Nanoseconds ledger_acknowledge(Ledger *ledger, const Acks *acks, Nanoseconds now);
+Nanoseconds sent_log_acknowledge(SentLog *sent, const Acks *acks, Nanoseconds now);
 
 /// How many of the oldest updates have a known fate, or must be given up to leave room for
 /// `room` more. The updates of one tick are settled together or not at all.
-size_t ledger_count_settled(const Ledger *ledger, size_t room);
+size_t sent_log_count_settled(const SentLog *sent, size_t room);
 
 /// Removes the oldest update, which is valid until the next is added.
-const SentUpdate *ledger_take(Ledger *ledger);
+const SentUpdate *sent_log_take(SentLog *sent);

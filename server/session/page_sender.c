@@ -1,4 +1,4 @@
-#include "server/session/pager.h"
+#include "server/session/page_sender.h"
 
 #define SHARE_OF_BUDGET 0.4
 
@@ -8,19 +8,19 @@ enum {
     MAX_PAGES_PER_SEND = 4,
 };
 
-void pager_clear(Pager *pager) {
-    reporter_destroy(pager->reporter);
-    *pager = (Pager){0};
+void page_sender_clear(PageSender *sender) {
+    reporter_destroy(sender->reporter);
+    *sender = (PageSender){0};
 }
 
 /// Spends at most `bytes`, which the budget has.
-static void send_pages(Pager *pager, const PageTurn *turn, double bytes) {
-    if (!pager->reporter) pager->reporter = reporter_create();
+static void send_pages(PageSender *sender, const PageTurn *turn, double bytes) {
+    if (!sender->reporter) sender->reporter = reporter_create();
     Bucket *budget = &turn->stream->budget;
     ReadingsMessage *readings = &turn->scratch->readings;
     for (int pages = 0; pages < MAX_PAGES_PER_SEND && bytes >= LEAST_PAGE_COST; pages++) {
         uint32_t size = (uint32_t)fmin(bytes - PAGE_OVERHEAD_BYTES, sizeof readings->page.bytes);
-        if (!reporter_fill(pager->reporter, turn->instruments, &turn->onlooker, size,
+        if (!reporter_fill(sender->reporter, turn->instruments, &turn->onlooker, size,
                            &readings->page))
             return;
         turn->scratch->kind = MESSAGE_READINGS;
@@ -28,28 +28,28 @@ static void send_pages(Pager *pager, const PageTurn *turn, double bytes) {
         message_send(turn->scratch, budget, turn->stream->peer, turn->outbox);
         double cost = readings->page.size + PAGE_OVERHEAD_BYTES;
         bytes -= cost;
-        pager->share.tokens = fmax(pager->share.tokens - cost, 0);
+        sender->share.tokens = fmax(sender->share.tokens - cost, 0);
     }
 }
 
-bool pager_send_share(Pager *pager, const PageTurn *turn) {
-    Bucket *budget = &turn->stream->budget, *share = &pager->share;
+bool page_sender_spend_share(PageSender *sender, const PageTurn *turn) {
+    Bucket *budget = &turn->stream->budget, *share = &sender->share;
     share->rate = SHARE_OF_BUDGET * budget->rate;
     share->depth = budget->depth;
     bucket_fill(share, turn->now);
     // While the updates leave room, one large page after them is cheaper than two small ones.
-    if (pager->had_leftovers || share->tokens < LEAST_PAGE_COST) return true;
+    if (sender->had_leftovers || share->tokens < LEAST_PAGE_COST) return true;
     bucket_fill(budget, turn->now);
     if (budget->tokens < LEAST_PAGE_COST) return false;
     // If the link is wide enough, the updates do not lose their turn.
     double room = fmax(budget->tokens - stream_least_budget(turn->stream), LEAST_PAGE_COST);
-    send_pages(pager, turn, fmin(share->tokens, room));
+    send_pages(sender, turn, fmin(share->tokens, room));
     return true;
 }
 
-void pager_send_leftovers(Pager *pager, const PageTurn *turn) {
+void page_sender_spend_leftovers(PageSender *sender, const PageTurn *turn) {
     // With less, the updates may have been waiting for more.
     double bytes = turn->stream->budget.tokens;
-    pager->had_leftovers = bytes >= fmax(stream_least_budget(turn->stream), LEAST_PAGE_COST);
-    if (pager->had_leftovers) send_pages(pager, turn, bytes);
+    sender->had_leftovers = bytes >= fmax(stream_least_budget(turn->stream), LEAST_PAGE_COST);
+    if (sender->had_leftovers) send_pages(sender, turn, bytes);
 }

@@ -4,7 +4,7 @@
 #include "common/protocol/messages.h"
 
 /// `reason` is any number that a server gave, and FAREWELL_NONE when it just fell silent.
-const char *sentence_for_ending(uint32_t reason, bool had_joined);
+const char *reason_for_ending(uint32_t reason, bool had_joined);
 
 /// NULL for VERDICT_FIRED.
-const char *sentence_for_verdict(Verdict verdict);
+const char *reason_for_verdict(Verdict verdict);

@@ -1,6 +1,6 @@
-#include "client/session/sentences.h"
+#include "client/session/reasons.h"
 
-const char *sentence_for_ending(uint32_t reason, bool had_joined) {
+const char *reason_for_ending(uint32_t reason, bool had_joined) {
     switch (reason) {
     case FAREWELL_NONE:
         if (had_joined) return "the connection to the server was lost";
@@ -25,7 +25,7 @@ const char *sentence_for_ending(uint32_t reason, bool had_joined) {
     }
 }
 
-const char *sentence_for_verdict(Verdict verdict) {
+const char *reason_for_verdict(Verdict verdict) {
     switch (verdict) {
     case VERDICT_TOO_SOON: return "the shot came too soon after the last";
     case VERDICT_TOO_FAR: return "the camera moved faster than the server allows";

@@ -1,4 +1,4 @@
-#include "common/io/screen.h"
+#include "common/io/enet_filter.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static size_t allowed_command_size(const uint8_t *bytes, size_t available) {
     }
 }
 
-DatagramKind screen_datagram(const uint8_t *bytes, size_t size) {
+DatagramKind classify_datagram(const uint8_t *bytes, size_t size) {
     if (size < 2) return DATAGRAM_FOREIGN;
     size_t at = (bytes[0] << 8) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? 4 : 2;
     size_t commands = 0, acknowledged = 0;

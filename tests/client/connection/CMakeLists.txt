@@ -1,0 +1,1 @@
+topple_test(bad_link USES client_connection)
