@@ -4,12 +4,12 @@
 
 #include "common/base/memory.h"
 #include "common/protocol/messages.h"
-#include "tests/gate/porch.h"
+#include "tests/gate/harness.h"
 
 #define LOCKED ((GateConfig){.password = "sesame", .admin_password = "crown"})
 
-static void assert_sees_the_wall(const Porch *porch, const Caller *caller) {
-    assert_sees_the_world(porch->rig, &(RigClient){.session = caller->session});
+static void assert_sees_the_wall(const Harness *harness, const Caller *caller) {
+    assert_sees_the_world(harness->rig, &(RigClient){.session = caller->session});
 }
 
 static void each_password_opens_its_own_door_and_no_other(void **state) {
@@ -32,67 +32,67 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
         {"sesame", "crown", "sesam", TRUST_NONE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Porch *porch = porch_create(
+        Harness *harness = harness_create(
             (GateConfig){.password = cases[i].players, .admin_password = cases[i].admins});
-        Caller *caller = porch_call(porch, ADDRESS(1), cases[i].given, BAD_LINK);
+        Caller *caller = harness_call(harness, ADDRESS(1), cases[i].given, BAD_LINK);
         bool is_in = cases[i].trust != TRUST_NONE;
-        assert_int_equal(porch_settle(porch, caller),
+        assert_int_equal(harness_settle(harness, caller),
                          is_in ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
         assert_int_equal(client_gate_trust(caller->gate), cases[i].trust);
-        porch_run(porch, SECONDS(1));
+        harness_run(harness, SECONDS(1));
         PlayerInfo info = {0};
-        assert_int_equal(sessions_player(porch->rig->sessions, 0, &info), is_in);
+        assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
         assert_int_equal(info.is_admin, cases[i].trust == TRUST_ADMIN);
-        assert_int_equal(gate_stats(porch->gate).farewells[FAREWELL_WRONG_PASSWORD], !is_in);
-        porch_destroy(porch);
+        assert_int_equal(gate_stats(harness->gate).farewells[FAREWELL_WRONG_PASSWORD], !is_in);
+        harness_destroy(harness);
     }
 }
 
 static void the_handshake_adds_one_round_trip(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    porch_settle(porch, porch_call(porch, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
-    assert_between(time_to_seconds(porch->rig->now), 0.2, 0.22);
-    porch_destroy(porch);
+    Harness *harness = harness_create(LOCKED);
+    harness_settle(harness, harness_call(harness, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
+    assert_between(time_to_seconds(harness->rig->now), 0.2, 0.22);
+    harness_destroy(harness);
 }
 
 static void handshakes_survive_loss_repeats_and_reordering(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
+    Harness *harness = harness_create(LOCKED);
     for (int i = 0; i < 60; i++)
-        porch_call(porch, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
-    porch_run(porch, SECONDS(4));
+        harness_call(harness, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
+    harness_run(harness, SECONDS(4));
     for (int i = 0; i < 60; i++)
-        assert_int_equal(porch->callers[i].farewell,
+        assert_int_equal(harness->callers[i].farewell,
                          i % 3 ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
-    assert_int_equal(sessions_stats(porch->rig->sessions).players, 40);
-    assert_int_equal(gate_stats(porch->gate).forged, 0);
-    porch_destroy(porch);
+    assert_int_equal(sessions_stats(harness->rig->sessions).players, 40);
+    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    harness_destroy(harness);
 }
 
 static void play_goes_on_as_the_counters_wrap(void **state) {
     (void)state;
-    Porch *porch = porch_create((GateConfig){.first_counter = UINT16_MAX - 3});
-    Caller *caller = porch_call(porch, ADDRESS(1), NULL, AWFUL_LINK);
-    porch_run(porch, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
+    Harness *harness = harness_create((GateConfig){.first_counter = UINT16_MAX - 3});
+    Caller *caller = harness_call(harness, ADDRESS(1), NULL, AWFUL_LINK);
+    harness_run(harness, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
     assert_int_equal(client_session_state(caller->session), CLIENT_PLAYING);
     assert_int_equal(caller->last_sent.bytes[1], 0);
-    assert_int_equal(gate_stats(porch->gate).forged, 0);
-    assert_sees_the_wall(porch, caller);
-    porch_destroy(porch);
+    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    assert_sees_the_wall(harness, caller);
+    harness_destroy(harness);
 }
 
 static void another_version_is_told_which_side_is_old(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Caller *older = porch_call(porch, ADDRESS(1), NULL, DEAD_LINK);
-    Caller *newer = porch_call(porch, ADDRESS(1), NULL, DEAD_LINK);
-    porch_deliver(porch, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
-    porch_deliver(porch, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
-    porch_run(porch, 1);
+    Harness *harness = harness_create(LOCKED);
+    Caller *older = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
+    Caller *newer = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
+    harness_deliver(harness, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
+    harness_deliver(harness, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
+    harness_run(harness, 1);
     assert_int_equal(older->farewell, FAREWELL_CLIENT_TOO_OLD);
     assert_int_equal(newer->farewell, FAREWELL_SERVER_TOO_OLD);
-    porch_destroy(porch);
+    harness_destroy(harness);
 }
 
 typedef struct {
@@ -110,37 +110,55 @@ static void forget(Heard *heard) {
     array_free(&heard->down);
 }
 
-static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
-    (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Heard heard = {0};
-    porch->rig->tap = listen_in;
-    porch->rig->tap_context = &heard;
-    Caller *caller = porch_call(porch, ADDRESS(1), "crown", GOOD_LINK);
-    porch_settle(porch, caller);
-    assert_true(client_session_say(caller->session, "attack at dawn"));
-    porch_run(porch, SECONDS(1));
-    porch->rig->tap = NULL;
+/// Text in a message may begin at any bit.
+static bool holds_text(const Datagram *datagram, const char *text) {
+    for (int shift = 0; shift < 8; shift++) {
+        uint8_t shifted[MAX_DATAGRAM_BYTES] = {0};
+        for (size_t i = 0; i + 1 < datagram->size; i++)
+            shifted[i] = (uint8_t)((datagram->bytes[i] | datagram->bytes[i + 1] << 8) >> shift);
+        if (memmem(shifted, datagram->size, text, strlen(text))) return true;
+    }
+    return false;
+}
 
-    // Only the first datagram each way is not sealed.
+/// All but the first, which is of the handshake.
+static void assert_is_sealed(const Outbox *heard) {
+    assert_at_least(heard->count, 3);
     Message message;
-    for (size_t i = 1; i < heard.up.count; i++) {
-        const Datagram *datagram = &heard.up.items[i];
-        assert_null(memmem(datagram->bytes, datagram->size, "dawn", 4));
+    for (size_t i = 1; i < heard->count; i++) {
+        const Datagram *datagram = &heard->items[i];
+        assert_false(holds_text(datagram, "attack"));
         assert_false(message_read(&message, datagram->bytes + 2, datagram->size - SEAL_BYTES));
     }
+}
 
-    uint64_t dropped = gate_stats(porch->gate).dropped;
-    for (size_t i = 0; i < heard.up.count; i++) porch_deliver(porch, caller, &heard.up.items[i]);
-    assert_int_equal(gate_stats(porch->gate).dropped - dropped, heard.up.count);
+static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Heard heard = {0};
+    harness->rig->tap = listen_in;
+    harness->rig->tap_context = &heard;
+    Caller *caller = harness_call(harness, ADDRESS(1), "crown", GOOD_LINK);
+    harness_settle(harness, caller);
+    assert_true(client_session_say(caller->session, "attack at dawn"));
+    harness_run(harness, SECONDS(1));
+    harness->rig->tap = NULL;
 
-    Caller *mimic = porch_call(porch, ADDRESS(2), NULL, DEAD_LINK);
-    for (size_t i = 0; i < heard.up.count; i++) porch_deliver(porch, mimic, &heard.up.items[i]);
-    assert_int_equal(gate_stats(porch->gate).forged, heard.up.count - 1);
-    assert_int_equal(porch_settle(porch, mimic), FAREWELL_SILENCE);
-    assert_int_equal(gate_stats(porch->gate).admitted, 1);
+    assert_is_sealed(&heard.up);
+    assert_is_sealed(&heard.down);
+
+    uint64_t dropped = gate_stats(harness->gate).dropped;
+    for (size_t i = 0; i < heard.up.count; i++)
+        harness_deliver(harness, caller, &heard.up.items[i]);
+    assert_int_equal(gate_stats(harness->gate).dropped - dropped, heard.up.count);
+
+    Caller *mimic = harness_call(harness, ADDRESS(2), NULL, DEAD_LINK);
+    for (size_t i = 0; i < heard.up.count; i++) harness_deliver(harness, mimic, &heard.up.items[i]);
+    assert_int_equal(gate_stats(harness->gate).forged, heard.up.count - 1);
+    assert_int_equal(harness_settle(harness, mimic), FAREWELL_SILENCE);
+    assert_int_equal(gate_stats(harness->gate).admitted, 1);
     forget(&heard);
-    porch_destroy(porch);
+    harness_destroy(harness);
 }
 
 typedef struct {
@@ -159,24 +177,24 @@ static bool spoil_a_third(void *context, Datagram *datagram, bool is_from_server
 
 static void altered_datagrams_are_counted_and_act_as_losses(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
-    porch_settle(porch, caller);
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, caller);
     Vandal vandal = {.random = {1}};
-    porch->rig->tap = spoil_a_third;
-    porch->rig->tap_context = &vandal;
-    porch_run(porch, SECONDS(10));
+    harness->rig->tap = spoil_a_third;
+    harness->rig->tap_context = &vandal;
+    harness_run(harness, SECONDS(10));
     assert_at_least(vandal.spoiled_up, 10);
-    assert_int_equal(gate_stats(porch->gate).forged, vandal.spoiled_up);
-    assert_sees_the_wall(porch, caller);
-    porch_destroy(porch);
+    assert_int_equal(gate_stats(harness->gate).forged, vandal.spoiled_up);
+    assert_sees_the_wall(harness, caller);
+    harness_destroy(harness);
 }
 
 static void a_false_server_has_one_answer_to_guess_with(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", DEAD_LINK);
-    porch_run(porch, 1);
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", DEAD_LINK);
+    harness_run(harness, 1);
     HandshakeHello hello;
     memcpy(&hello, caller->last_sent.bytes, sizeof hello);
     const char *guesses[] = {"barley", "sesame"};
@@ -186,40 +204,40 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
         Seal seal;
         uint8_t seed[SEED_BYTES] = {0};
         assert_true(handshake_answer_door(&hello, DOOR_PLAYER, &secret, seed, &answer, &seal));
-        client_gate_receive(caller->gate, (uint8_t *)&answer, sizeof answer, porch->rig->now);
+        client_gate_receive(caller->gate, (uint8_t *)&answer, sizeof answer, harness->rig->now);
         assert_int_equal(client_gate_trust(caller->gate), TRUST_NONE);
     }
-    porch_destroy(porch);
+    harness_destroy(harness);
 }
 
 static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Caller *deaf = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
+    Harness *harness = harness_create(LOCKED);
+    Caller *deaf = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
     deaf->down.faults = DEAD_LINK;
-    assert_int_equal(porch_settle(porch, deaf), FAREWELL_SILENCE);
-    assert_near(time_to_seconds(porch->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
-    GateStats stats = gate_stats(porch->gate);
+    assert_int_equal(harness_settle(harness, deaf), FAREWELL_SILENCE);
+    assert_near(time_to_seconds(harness->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
+    GateStats stats = gate_stats(harness->gate);
     assert_between(stats.bytes_out, 1, stats.bytes_in);
     assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000.0 / 8);
     assert_int_equal(stats.admitted, 0);
-    porch_destroy(porch);
+    harness_destroy(harness);
 }
 
 static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
     (void)state;
-    Porch *porch = porch_create(LOCKED);
-    Caller *caller = porch_call(porch, ADDRESS(1), "sesame", GOOD_LINK);
-    porch_settle(porch, caller);
-    outbox_add(&porch->outbox, caller->peer)->farewell = FAREWELL_KICKED;
-    porch_hang_up(porch, caller);
-    caller = porch_call(porch, ADDRESS(2), "sesame", GOOD_LINK);
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, caller);
+    outbox_add(&harness->outbox, caller->peer)->farewell = FAREWELL_KICKED;
+    harness_hang_up(harness, caller);
+    caller = harness_call(harness, ADDRESS(2), "sesame", GOOD_LINK);
 
-    outbox_add(&porch->outbox, caller->peer)->size = 10;
-    gate_seal(porch->gate, &porch->outbox);
-    assert_int_equal(porch->outbox.count, 0);
-    assert_int_equal(porch_settle(porch, caller), FAREWELL_NONE);
-    porch_destroy(porch);
+    outbox_add(&harness->outbox, caller->peer)->size = 10;
+    gate_seal(harness->gate, &harness->outbox);
+    assert_int_equal(harness->outbox.count, 0);
+    assert_int_equal(harness_settle(harness, caller), FAREWELL_NONE);
+    harness_destroy(harness);
 }
 
 int main(void) {

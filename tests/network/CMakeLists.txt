@@ -1,5 +1,5 @@
 topple_library(SOURCES lab_rig.c rig.c view_error.c worlds.c
-               USES client_bot server_lab server_session tests_support)
+               USES client_bot client_connection server_lab server_session tests_support)
 
 foreach(name bandwidth converging firing garbage impacts joining lab_notes lab_time link_view pages
              props resetting rounds smoothness talking)

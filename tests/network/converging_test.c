@@ -148,8 +148,7 @@ a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot(void 
 
 /// Picks on the first update that has an entry.
 typedef struct {
-    bool
-        holds_it_back;  // until an input has reported it missing; or else keeps its ack from coming
+    bool holds_it_back;  // until an input has reported it missing; or else its ack is held back
     bool has_victim, is_reported;
     uint16_t sequence;
     Datagram victim;

@@ -119,7 +119,7 @@ static bool turn_lasers_into_artillery(void *context, Datagram *datagram, bool i
     (void)context;
     Message message;
     if (is_from_server || !message_read(&message, datagram->bytes, datagram->size)) return true;
-    for (uint32_t i = 0; i < message.input.fire_count; i++)
+    for (uint32_t i = 0; message.kind == MESSAGE_INPUT && i < message.input.fire_count; i++)
         message.input.fires[i].type = SHOT_ARTILLERY;
     return message_write(&message, datagram, MAX_MESSAGE_BYTES);
 }

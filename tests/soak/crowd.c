@@ -44,13 +44,14 @@ static void end_client(Guest *guest) {
 
 static void leave(Crowd *crowd, Guest *guest) {
     gate_disconnect(crowd->gate, guest->peer);
-    wire_close(&crowd->wires[guest->peer]);
+    peer_link_close(&crowd->links[guest->peer]);
     end_client(guest);
 }
 
 void crowd_free(Crowd *crowd) {
     for (uint32_t i = 0; i < crowd->guest_count; i++) end_client(&crowd->guests[i]);
-    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++) wire_close(&crowd->wires[peer]);
+    for (size_t peer = 0; peer < COUNT_OF(crowd->links); peer++)
+        peer_link_close(&crowd->links[peer]);
     array_free(&crowd->outbox);
 }
 
@@ -73,9 +74,9 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
     guest->bot = bot_create(orders, random_bits(&crowd->random));
 
     guest->peer = 0;
-    while (crowd->wires[guest->peer].is_open) guest->peer++;
-    wire_open(&crowd->wires[guest->peer], guest->identity.name, &crowd->random);
-    wire_set_faults(&crowd->wires[guest->peer], SOUND_LINK, SOUND_LINK);
+    while (crowd->links[guest->peer].is_open) guest->peer++;
+    peer_link_open(&crowd->links[guest->peer], guest->identity.name, &crowd->random);
+    peer_link_set_faults(&crowd->links[guest->peer], SOUND_LINK, SOUND_LINK);
     uint32_t address = FIRST_ADDRESS + (uint32_t)(crowd->counts.joins++ % 4096);
     gate_connect(crowd->gate, guest->peer, address, crowd->now, server_outbox);
 }
@@ -83,8 +84,8 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
 /// One who vanishes holds a place until the server gives up, and nobody should find it full.
 static bool has_room_for_ghost(const Crowd *crowd) {
     uint32_t places = crowd->guest_count;
-    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++)
-        places += crowd->wires[peer].is_open;
+    for (size_t peer = 0; peer < COUNT_OF(crowd->links); peer++)
+        places += crowd->links[peer].is_open;
     for (uint32_t i = 0; i < crowd->guest_count; i++) places -= crowd->guests[i].session != NULL;
     return places < MAX_PLAYERS;
 }
@@ -110,11 +111,11 @@ static double choose_outage(Crowd *crowd, Guest *guest) {
 
 /// Returns the seconds until the next.
 static double indulge_whim(Crowd *crowd, Guest *guest) {
-    Wire *wire = &crowd->wires[guest->peer];
+    PeerLink *link = &crowd->links[guest->peer];
     LinkFaults up = choose_faults(crowd), down = choose_faults(crowd);
-    bool was_out = guest->is_stalled || wire->ways[UP].link.faults.loss == DARK_LINK.loss
-                   || wire->ways[DOWN].link.faults.loss == DARK_LINK.loss;
-    wire_set_faults(wire, up, down);
+    bool was_out = guest->is_stalled || link->ways[UP].carrier.faults.loss == DARK_LINK.loss
+                   || link->ways[DOWN].carrier.faults.loss == DARK_LINK.loss;
+    peer_link_set_faults(link, up, down);
     guest->is_stalled = false;
 
     enum { LEAVE, VANISH, STALL, BLACKOUT, WHIM_COUNT = 10 };
@@ -127,7 +128,8 @@ static double indulge_whim(Crowd *crowd, Guest *guest) {
     if (whim == BLACKOUT) {
         crowd->counts.blackouts++;
         uint32_t spared = random_below(&crowd->random, DIRECTION_COUNT + 1);
-        wire_set_faults(wire, spared == UP ? up : DARK_LINK, spared == DOWN ? down : DARK_LINK);
+        peer_link_set_faults(link, spared == UP ? up : DARK_LINK,
+                             spared == DOWN ? down : DARK_LINK);
         return choose_outage(crowd, guest);
     }
     if (guest->is_regular || whim > VANISH) return between(crowd, 1, 8);
@@ -158,7 +160,8 @@ void crowd_begin_calm(Crowd *crowd) {
     for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
         guest->is_stalled = false;
         guest->bot.orders.fire_rate = 0;
-        if (guest->session) wire_set_faults(&crowd->wires[guest->peer], SOUND_LINK, SOUND_LINK);
+        if (guest->session)
+            peer_link_set_faults(&crowd->links[guest->peer], SOUND_LINK, SOUND_LINK);
     }
 }
 
@@ -173,26 +176,26 @@ void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox) {
         else if (is_due && !crowd->is_calm)
             guest->next_whim_at = now + time_from_seconds(indulge_whim(crowd, guest));
     }
-    for (uint32_t peer = 0; peer < COUNT_OF(crowd->wires); peer++) {
-        Wire *wire = &crowd->wires[peer];
-        if (!wire->is_open) continue;
-        wire_begin_tick(wire, crowd->findings->tick);
-        for (Datagram datagram; bad_link_receive(&wire->ways[UP].link, now, &datagram);)
+    for (uint32_t peer = 0; peer < COUNT_OF(crowd->links); peer++) {
+        PeerLink *link = &crowd->links[peer];
+        if (!link->is_open) continue;
+        peer_link_begin_tick(link, crowd->findings->tick);
+        for (Datagram datagram; bad_link_receive(&link->ways[UP].carrier, now, &datagram);)
             gate_receive(crowd->gate, peer, datagram.bytes, datagram.size, now, server_outbox);
     }
 }
 
-static void send_over(Crowd *crowd, Wire *wire, Way way, const Datagram *datagram) {
-    wire_send(wire, way, datagram, crowd->now, crowd->findings);
+static void send_over(Crowd *crowd, PeerLink *link, Way way, const Datagram *datagram) {
+    peer_link_send(link, way, datagram, crowd->now, crowd->findings);
     uint64_t *fullest = &crowd->counts.fullest_second[way];
-    if (wire->ways[way].second > *fullest) *fullest = wire->ways[way].second;
+    if (link->ways[way].second > *fullest) *fullest = link->ways[way].second;
 }
 
 /// Only silence may end a connection, and only after a long outage or while joining.
 static void lose_connection(Crowd *crowd, Guest *guest, Farewell farewell) {
     bool is_silence = farewell == FAREWELL_SILENCE || farewell == FAREWELL_NONE;
     client_session_disconnected(guest->session, farewell);
-    if (!is_silence || (crowd->wires[guest->peer].has_joined && !guest->was_cut_off))
+    if (!is_silence || (crowd->links[guest->peer].has_joined && !guest->was_cut_off))
         findings_add(crowd->findings, CHECK_CONNECTION, "%s lost a working connection: %s",
                      guest->identity.name.text, client_session_ending(guest->session));
     crowd->counts.timeouts++;
@@ -202,17 +205,17 @@ static void lose_connection(Crowd *crowd, Guest *guest, Farewell farewell) {
 void crowd_transmit(Crowd *crowd, Outbox *server_outbox) {
     for (size_t i = 0; i < server_outbox->count; i++) {
         const Datagram *datagram = &server_outbox->items[i];
-        Wire *wire = &crowd->wires[datagram->peer];
-        if (!wire->is_open) continue;
+        PeerLink *link = &crowd->links[datagram->peer];
+        if (!link->is_open) continue;
         if (datagram->farewell == FAREWELL_NONE) {
-            send_over(crowd, wire, DOWN, datagram);
+            send_over(crowd, link, DOWN, datagram);
             continue;
         }
         // The transport repeats a farewell until it is heard.
         for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++)
             if (guest->session && guest->peer == datagram->peer)
                 lose_connection(crowd, guest, datagram->farewell);
-        wire_close(wire);
+        peer_link_close(link);
     }
     array_clear(server_outbox);
 }
@@ -227,22 +230,22 @@ static void chat(Crowd *crowd, const Guest *guest) {
 }
 
 static void play(Crowd *crowd, Guest *guest) {
-    Wire *wire = &crowd->wires[guest->peer];
+    PeerLink *link = &crowd->links[guest->peer];
     ClientStats before = client_session_stats(guest->session);
-    for (Datagram datagram; bad_link_receive(&wire->ways[DOWN].link, crowd->now, &datagram);)
+    for (Datagram datagram; bad_link_receive(&link->ways[DOWN].carrier, crowd->now, &datagram);)
         client_gate_receive(guest->gate, datagram.bytes, datagram.size, crowd->now);
     bot_play(&guest->bot, guest->session, crowd->now);
     chat(crowd, guest);
     client_gate_update(guest->gate, crowd->now, &crowd->outbox);
     for (size_t i = 0; i < crowd->outbox.count; i++)
-        send_over(crowd, wire, UP, &crowd->outbox.items[i]);
+        send_over(crowd, link, UP, &crowd->outbox.items[i]);
     array_clear(&crowd->outbox);
 
     ClientStats after = client_session_stats(guest->session);
-    wire->shots_sent = after.shots_sent;
+    link->shots_sent = after.shots_sent;
     crowd->counts.shots_sent += after.shots_sent - before.shots_sent;
     crowd->counts.shots_refused += after.shots_refused - before.shots_refused;
-    wire_check_shots(wire, after, false, crowd->findings);
+    peer_link_check_shots(link, after, false, crowd->findings);
     if (client_session_state(guest->session) == CLIENT_ENDED)
         lose_connection(crowd, guest, FAREWELL_NONE);
 }

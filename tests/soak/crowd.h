@@ -4,7 +4,7 @@
 #include "client/bot/bot.h"
 #include "client/gate/gate.h"
 #include "server/gate/gate.h"
-#include "tests/soak/wire.h"
+#include "tests/soak/peer_link.h"
 
 #define CROWD_PASSWORD "let us in"
 
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t joins, returns, leaves, vanishes, timeouts, stalls, blackouts;
     uint64_t shots_sent, shots_refused, lines_said, lines_heard;
-    uint64_t fullest_second[DIRECTION_COUNT];  // bytes on one wire
+    uint64_t fullest_second[DIRECTION_COUNT];  // bytes on one link
 } CrowdCounts;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 
     Guest guests[MAX_PLAYERS];
     uint32_t guest_count;
-    Wire wires[MAX_PLAYERS + SPARE_PEERS];  // by peer
+    PeerLink links[MAX_PLAYERS + SPARE_PEERS];  // by peer
     CrowdCounts counts;
     Outbox outbox;
 } Crowd;

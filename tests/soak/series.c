@@ -25,11 +25,11 @@ bool series_open(Series *series, const char *path, Error *error) {
     return true;
 }
 
-/// Of the busiest wire, over the last second.
+/// Of the busiest link, over the last second.
 static double kbit_sent(const Crowd *crowd, Way way) {
     uint32_t most = 0;
-    for (size_t peer = 0; peer < COUNT_OF(crowd->wires); peer++)
-        if (crowd->wires[peer].ways[way].second > most) most = crowd->wires[peer].ways[way].second;
+    for (size_t peer = 0; peer < COUNT_OF(crowd->links); peer++)
+        if (crowd->links[peer].ways[way].second > most) most = crowd->links[peer].ways[way].second;
     return 8e-3 * most;
 }
 

@@ -119,8 +119,8 @@ Soak *soak_create(SoakConfig config, Error *error) {
 
 size_t soak_heap(const Soak *soak) {
     size_t others = soak->heap_before, heap = heap_in_use();
-    for (size_t peer = 0; peer < COUNT_OF(soak->crowd.wires); peer++)
-        others += wire_heap(&soak->crowd.wires[peer]);
+    for (size_t peer = 0; peer < COUNT_OF(soak->crowd.links); peer++)
+        others += peer_link_heap(&soak->crowd.links[peer]);
     return heap > others ? heap - others : 0;
 }
 
@@ -163,8 +163,8 @@ static void judge_calm(Soak *soak) {
                            findings);
         soak->counts.poses_compared +=
             view_check_convergence(view, name, &soak->game, &soak->watch, findings);
-        wire_check_shots(&crowd->wires[guest->peer], client_session_stats(guest->session), true,
-                         findings);
+        peer_link_check_shots(&crowd->links[guest->peer], client_session_stats(guest->session),
+                              true, findings);
     }
     soak->counts.calms++;
     check_heap_level(soak);
@@ -183,8 +183,8 @@ static void count_shot(Soak *soak, const Firing *firing) {
     if (firing->owner == NO_PLAYER) return;
     soak->counts.shots_fired++;
     if (sessions_player(soak->sessions, firing->owner, &owner))
-        wire_note_shot(&soak->crowd.wires[owner.peer], firing->fire_id - soak->first_counter,
-                       &soak->findings);
+        peer_link_note_shot(&soak->crowd.links[owner.peer], firing->fire_id - soak->first_counter,
+                            &soak->findings);
     else
         findings_add(&soak->findings, CHECK_SHOTS, "a shot was fired for nobody");
 }
@@ -206,7 +206,7 @@ static void take_attendance(Soak *soak) {
         PlayerInfo player;
         if (!sessions_player(soak->sessions, id, &player)) continue;
         soak->attendance.seen[id] = soak->findings.tick;
-        soak->crowd.wires[player.peer].has_joined = true;
+        soak->crowd.links[player.peer].has_joined = true;
     }
 }
 

@@ -6,7 +6,7 @@
 #include "tests/soak/findings.h"
 
 typedef struct {
-    BadLink link;
+    BadLink carrier;
     uint32_t bytes[TICKS_PER_SECOND];  // by tick: sent, lost or not, with headers
     uint32_t second;                   // their sum
 } Direction;
@@ -22,23 +22,25 @@ typedef struct {
     uint64_t shots_sent;   // by the client's count
     uint64_t shots_fired;  // that have appeared in the game
     uint64_t next_shot;    // the lowest number, from 0, that has not been passed
-} Wire;
+} PeerLink;
 
-void wire_open(Wire *wire, Name name, Random *random);
-void wire_close(Wire *wire);
-void wire_set_faults(Wire *wire, LinkFaults up, LinkFaults down);
+void peer_link_open(PeerLink *link, Name name, Random *random);
+void peer_link_close(PeerLink *link);
+void peer_link_set_faults(PeerLink *link, LinkFaults up, LinkFaults down);
 
 /// Call it at the start of each tick.
-void wire_begin_tick(Wire *wire, uint64_t tick);
+void peer_link_begin_tick(PeerLink *link, uint64_t tick);
 
 /// Checks the cap over the second that ends with the findings' tick.
-void wire_send(Wire *wire, Way way, const Datagram *datagram, Nanoseconds now, Findings *findings);
+void peer_link_send(PeerLink *link, Way way, const Datagram *datagram, Nanoseconds now,
+                    Findings *findings);
 
 /// The player's shot of this number, counted from 0, has appeared in the game.
-void wire_note_shot(Wire *wire, uint64_t number, Findings *findings);
+void peer_link_note_shot(PeerLink *link, uint64_t number, Findings *findings);
 
 /// Holds the client's count of shots against the game's. Once `is_settled`, none may be pending.
-void wire_check_shots(const Wire *wire, ClientStats client, bool is_settled, Findings *findings);
+void peer_link_check_shots(const PeerLink *link, ClientStats client, bool is_settled,
+                           Findings *findings);
 
 /// Bytes of heap that its queues hold, which are no part of the product.
-size_t wire_heap(const Wire *wire);
+size_t peer_link_heap(const PeerLink *link);

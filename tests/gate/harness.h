@@ -22,22 +22,22 @@ typedef struct {
     Gate *gate;
     Caller callers[MAX_PLAYERS + SPARE_PEERS];
     Outbox outbox;
-} Porch;
+} Harness;
 
-Porch *porch_create(GateConfig config);
-void porch_destroy(Porch *porch);
+Harness *harness_create(GateConfig config);
+void harness_destroy(Harness *harness);
 
 /// Connects a new client as the first free peer.
-Caller *porch_call(Porch *porch, uint32_t address, const char *password, LinkFaults faults);
-void porch_hang_up(Porch *porch, Caller *caller);
+Caller *harness_call(Harness *harness, uint32_t address, const char *password, LinkFaults faults);
+void harness_hang_up(Harness *harness, Caller *caller);
 
-void porch_run(Porch *porch, int ticks);
+void harness_run(Harness *harness, int ticks);
 
 /// Runs until the caller plays, which gives FAREWELL_NONE, or is dismissed.
-Farewell porch_settle(Porch *porch, Caller *caller);
+Farewell harness_settle(Harness *harness, Caller *caller);
 
 /// Calls over a good link, settles and hangs up.
-Farewell porch_visit(Porch *porch, uint32_t address, const char *password);
+Farewell harness_visit(Harness *harness, uint32_t address, const char *password);
 
 /// Hands the server a datagram as if from the caller.
-void porch_deliver(Porch *porch, const Caller *caller, const Datagram *datagram);
+void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram);
