@@ -12,7 +12,8 @@
 #include "common/io/clock.h"
 #include "common/io/transport.h"
 
-enum { MAX_CONNECTIONS = 32, MAX_CONNECTIONS_PER_ADDRESS = 16, IDLE_SECONDS = 5 };
+/// The library's own limit only has to leave room for those that are being closed.
+enum { KEPT_CONNECTIONS = 16, MAX_CONNECTIONS = 2 * KEPT_CONNECTIONS, IDLE_SECONDS = 5 };
 
 #define CONNECTION_BYTES ((size_t)16 << 10)
 #define PLAIN_TEXT "text/plain; charset=utf-8"
@@ -22,6 +23,9 @@ struct Metrics {
     struct MHD_Daemon *daemon;
     pthread_mutex_t mutex;
     Figures figures;
+
+    int sockets[KEPT_CONNECTIONS];  // oldest first; for the serving thread alone
+    size_t socket_count;
 };
 
 uint64_t metrics_resident_bytes(void) {
@@ -79,6 +83,31 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
     return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN_TEXT, "ticks have stopped\n");
 }
 
+static void forget_socket(Metrics *metrics, int socket) {
+    size_t kept = 0;
+    for (size_t i = 0; i < metrics->socket_count; i++)
+        if (metrics->sockets[i] != socket) metrics->sockets[kept++] = metrics->sockets[i];
+    metrics->socket_count = kept;
+}
+
+/// The library times out only on silence, so clients that trickle bytes could hold every place for
+/// ever. Here the oldest makes way for a new one.
+static void follow_connection(void *context, struct MHD_Connection *connection, void **own,
+                              enum MHD_ConnectionNotificationCode event) {
+    (void)own;
+    Metrics *metrics = context;
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
+        forget_socket(metrics, socket);
+        return;
+    }
+    if (metrics->socket_count == KEPT_CONNECTIONS) {
+        shutdown(metrics->sockets[0], SHUT_RDWR);  // the library then closes it
+        forget_socket(metrics, metrics->sockets[0]);
+    }
+    metrics->sockets[metrics->socket_count++] = socket;
+}
+
 bool metrics_parse_address(const char *text, Address *address, Error *error) {
     *address = (Address){.host = "127.0.0.1"};
     const char *colon = strchr(text, ':'), *port = colon ? colon + 1 : text;
@@ -119,13 +148,14 @@ Metrics *metrics_start(Address *address, const Figures *first, Error *error) {
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
-        {MHD_OPTION_PER_IP_CONNECTION_LIMIT, MAX_CONNECTIONS_PER_ADDRESS, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    metrics->daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-                                       answer, metrics, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    metrics->daemon =
+        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer, metrics,
+                         MHD_OPTION_NOTIFY_CONNECTION, follow_connection, metrics, MHD_OPTION_ARRAY,
+                         options, MHD_OPTION_END);
     if (metrics->daemon) return metrics;
     error_set(error, "cannot start the thread that serves metrics: %s", strerror(errno));
     metrics_stop(metrics);

@@ -1,4 +1,4 @@
-// Why a connection ended, as the host reads it.
+// Why a connection ended, as the log and the metrics name it.
 #pragma once
 
 #include "common/protocol/outbox.h"

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
@@ -70,6 +71,17 @@ static void other_requests_are_refused_and_a_stalled_one_holds_up_nobody(void **
     close(stalled);
 }
 
+static void slow_clients_make_way_for_a_new_one(void **state) {
+    Served *served = *state;
+    int slow[40];
+    for (size_t i = 0; i < COUNT_OF(slow); i++) {
+        slow[i] = http_connect(served->address.port);
+        assert_int_equal(send(slow[i], "GET /metr", 9, MSG_NOSIGNAL), 9);
+        assert_answers(served, "GET /healthz", "HTTP/1.1 200");
+    }
+    for (size_t i = 0; i < COUNT_OF(slow); i++) close(slow[i]);
+}
+
 static void an_address_is_loopback_unless_given_and_a_bad_one_is_refused(void **state) {
     Served *served = *state;
     Error error;
@@ -94,6 +106,7 @@ int main(void) {
         SERVED(a_name_cannot_leave_its_label),
         SERVED(health_fails_once_ticks_have_stopped),
         SERVED(other_requests_are_refused_and_a_stalled_one_holds_up_nobody),
+        SERVED(slow_clients_make_way_for_a_new_one),
         SERVED(an_address_is_loopback_unless_given_and_a_bad_one_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
