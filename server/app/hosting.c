@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 #include "common/io/transport.h"
 #include "server/app/hosting_manual.h"
+#include "server/files/disk.h"
 #include "server/gate/limits.h"
 #include "server/host/host.h"
 #include "server/host/opponents.h"
@@ -111,7 +112,7 @@ static bool read_passwords(HostFlags *flags, const RawFlags *raw, Error *error) 
 static bool check_trace(const HostFlags *flags, const RawFlags *raw, Error *error) {
     const char *kept[] = {raw->password_file, raw->admin_password_file};
     for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (launch_is_same_file(flags->trace, kept[i]))
+        if (disk_is_same_file(flags->trace, kept[i]))
             return error_fail(error, "%s: the trace would overwrite a password; name another file",
                               flags->trace);
     return launch_check_output(&flags->launch, flags->trace, error);

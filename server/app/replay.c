@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
+#include "server/files/disk.h"
 #include "server/files/launch.h"
 #include "server/files/recording_file.h"
 #include "server/files/report.h"
@@ -177,7 +178,7 @@ static ExitStatus play(Replay *replay) {
 static bool open_recording(Replay *replay, Error *error) {
     const ReplayFlags *flags = &replay->flags;
     RecordingReader *reader = &replay->reader;
-    if (launch_is_same_file(flags->path, flags->trace))
+    if (disk_is_same_file(flags->path, flags->trace))
         return error_fail(error, "the trace would overwrite this recording; name another file");
     if (!recording_file_open(&replay->file, flags->path, error)
         || !recording_open(reader, recording_file_source(&replay->file), error))

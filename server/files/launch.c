@@ -2,11 +2,11 @@
 
 #include <sched.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/io/clock.h"
+#include "server/files/disk.h"
 #include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
 
@@ -42,8 +42,7 @@ static bool find_simd(const char *name, tp_simd *simd, Error *error) {
 bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error) {
     *options = (GameOptions){.threads = flags->threads ? (int)flags->threads : default_threads(),
                              .iterations = (int)flags->iterations,
-                             .clock = read_clock,
-                             .first_tick = flags->first_tick};
+                             .clock = read_clock};
     return !flags->simd || find_simd(flags->simd, &options->simd, error);
 }
 
@@ -66,13 +65,7 @@ bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *fla
            && game_create_from_text(game, scene, options, error);
 }
 
-bool launch_is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return path && other && stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode)
-           && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error) {
-    if (!launch_is_same_file(flags->scene, path)) return true;
+    if (!disk_is_same_file(flags->scene, path)) return true;
     return error_fail(error, "%s: writing here would overwrite the scene; name another file", path);
 }

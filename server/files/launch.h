@@ -8,7 +8,6 @@ typedef struct {
     const char *scene;  // a built-in scene's name, or a path
     int64_t threads, iterations;
     const char *simd;
-    uint64_t first_tick;  // as in GameOptions; no flag sets it
 } LaunchFlags;
 
 // clang-format off
@@ -22,7 +21,7 @@ typedef struct {
 /// Rows for every flag but the scene.
 #define LAUNCH_OPTIONS(flags)                                                                      \
     LAUNCH_MACHINE_OPTIONS(flags),                                                                 \
-    {"--iterations", "N", "the contact solver's substeps in a tick (default 8)",                   \
+    {"--iterations", "N", "the contact solver's substeps in a tick (default: the scene's, or 8)",  \
      .integer = &(flags)->iterations, .min = 1, .max = TP_MAX_ITERATIONS}
 // clang-format on
 
@@ -34,9 +33,6 @@ bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *fla
 
 /// What the flags ask of a game. A failure is bad input.
 bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error);
-
-/// Whether both paths lead to one regular file. Either may be NULL.
-bool launch_is_same_file(const char *path, const char *other);
 
 /// Refuses an output file, which may be NULL, that would overwrite the scene. That is bad input.
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error);

@@ -6,8 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/io/clock.h"
+#include "server/files/disk.h"
 #include "server/files/spool.h"
 #include "server/recording/writer.h"
 
@@ -46,6 +48,7 @@ Recorder *recorder_open(const char *path, RecorderPace pace, Error *error) {
         if (descriptor >= 0 && close(descriptor) == 0) unlink(path);
         return NULL;
     }
+    disk_sync_name(path);
     size_t path_size = strlen(path) + 1;
     Recorder *recorder = memory_allocate(1, sizeof *recorder + path_size);
     memcpy(recorder->path, path, path_size);
@@ -136,6 +139,10 @@ bool recorder_close(Recorder *recorder, Error *error) {
     }
     recorder->failure = spool_finish(
         recorder->spool, recorder->pace == RECORDER_LIVE ? LIVE_PATIENCE : SPOOL_FOREVER);
+    if (recorder->failure == SPOOL_UNSYNCED) {
+        log_warning("%s: is complete, but the disk has not yet stored all of it", recorder->path);
+        recorder->failure = 0;
+    }
     bool is_whole = report_failure_once(recorder, error);
     if (is_empty(recorder->path)) unlink(recorder->path);  // it would bar the next try
     recording_writer_free(&recorder->writer);

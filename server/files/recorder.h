@@ -47,6 +47,7 @@ void recorder_end_world(Recorder *recorder, Game *game);
 /// How many bytes have been passed on for writing.
 uint64_t recorder_size(const Recorder *recorder);
 
-/// Finishes the file and frees the recorder. A live one waits 0.7 s at most. It returns false
-/// for a failure that recorder_tick has not reported.
+/// Finishes the file, syncs it and frees the recorder. A live one waits 0.7 s at most, and logs a
+/// warning if only the sync is left by then. It returns false for a failure that recorder_tick has
+/// not reported.
 bool recorder_close(Recorder *recorder, Error *error);

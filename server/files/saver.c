@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
@@ -10,9 +11,8 @@
 #include "common/base/memory.h"
 #include "common/base/thread.h"
 #include "common/io/clock.h"
+#include "server/files/disk.h"
 #include "server/lab/saved_scene.h"
-
-#define PATIENCE (500 * MILLISECOND)
 
 enum { MOST_IN_A_SECOND = 99 };
 
@@ -25,8 +25,8 @@ struct Saver {
     atomic_bool is_done;
 };
 
-/// Returns a descriptor, or -1 with errno set.
-static int create_file(int folder, SavedName *name) {
+/// Fills in `name` and `path`. Returns a descriptor, or -1 with errno set.
+static int create_file(const char *folder, SavedName *name, char path[PATH_MAX]) {
     time_t now = time(NULL);
     struct tm local;
     size_t stem =
@@ -37,7 +37,11 @@ static int create_file(int folder, SavedName *name) {
             snprintf(end, sizeof name->text - stem, ".json");
         else
             snprintf(end, sizeof name->text - stem, "-%d.json", number);
-        int file = openat(folder, name->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (snprintf(path, PATH_MAX, "%s/%s", folder, name->text) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file >= 0 || errno != EEXIST || number == MOST_IN_A_SECOND) return file;
     }
 }
@@ -50,17 +54,19 @@ static int fill_file(int file, const Scene *scene) {
         return ENOMEM;
     }
     scene_write(scene, out);
-    int failure = fflush(out) != 0 || ferror(out) ? errno : 0;
+    int failure = fflush(out) != 0 || ferror(out) ? errno : disk_sync(file);
     return fclose(out) != 0 ? errno : failure;
 }
 
 static void *save(void *argument) {
     Saver *saver = argument;
-    int folder = open(saver->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    int file = folder < 0 ? -1 : create_file(folder, &saver->name);
+    char path[PATH_MAX];
+    int file = create_file(saver->folder, &saver->name, path);
     saver->failure = file < 0 ? errno : fill_file(file, &saver->scene);
-    if (file >= 0 && saver->failure != 0) unlinkat(folder, saver->name.text, 0);
-    if (folder >= 0) close(folder);
+    if (saver->failure == 0)
+        disk_sync_name(path);
+    else if (file >= 0)
+        unlink(path);
     scene_free(&saver->scene);
     atomic_store(&saver->is_done, true);
     return NULL;
@@ -91,9 +97,8 @@ bool saver_finish(Saver *saver, SavedName *name, Error *error) {
                          strerror(failure));
 }
 
-void saver_abandon(Saver *saver) {
-    if (!saver) return;
-    for (Nanoseconds end = clock_now() + PATIENCE; !saver_is_done(saver) && clock_now() < end;)
+bool saver_wait(const Saver *saver, Nanoseconds patience) {
+    for (Nanoseconds end = clock_now() + patience; !saver_is_done(saver) && clock_now() < end;)
         clock_sleep_until(clock_now() + MILLISECOND);
-    if (saver_is_done(saver)) saver_finish(saver, &(SavedName){0}, &(Error){0});
+    return saver_is_done(saver);
 }

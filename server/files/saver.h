@@ -1,6 +1,7 @@
 // Writes a scene to a new file on a thread of its own, while the world runs on.
 #pragma once
 
+#include "common/protocol/time.h"
 #include "server/game/scene/scene.h"
 
 typedef struct Saver Saver;
@@ -15,9 +16,9 @@ Saver *saver_start(Scene *scene, const char *folder, Error *error);
 
 bool saver_is_done(const Saver *saver);
 
-/// Waits for the file, and frees the saver. Neither the name nor the error has the folder. A
-/// failure leaves no file.
-bool saver_finish(Saver *saver, SavedName *name, Error *error);
+/// Returns whether it is done, after `patience` at most.
+bool saver_wait(const Saver *saver, Nanoseconds patience);
 
-/// For a program that is about to end: it waits 0.5 s at most. Accepts NULL.
-void saver_abandon(Saver *saver);
+/// Waits until the file is on the disk, and frees the saver. Neither the name nor the error has the
+/// folder. A failure leaves no file.
+bool saver_finish(Saver *saver, SavedName *name, Error *error);

@@ -1,14 +1,19 @@
 #include "server/files/spool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
+#include "server/files/disk.h"
 
-enum { MAX_IDLE_BYTES = 4 << 20 };  // kept in a buffer for its next use
+enum {
+    MAX_IDLE_BYTES = 4 << 20,   // kept in a buffer for its next use
+    WRITEBACK_BYTES = 1 << 20,  // after which the disk is set to work, so the last sync is short
+};
 
 struct Spool {
     int descriptor;
@@ -62,13 +67,25 @@ static bool take_waiting(Spool *spool, Bytes *taken) {
     return taken->count > 0;
 }
 
-static void *run(void *argument) {
-    Spool *spool = argument;
+/// Returns 0 when no more will come, or else an errno.
+static int write_until_finished(Spool *spool) {
     Bytes taken = {0};
     int failure = 0;
-    while (failure == 0 && take_waiting(spool, &taken))
+    for (size_t cached = 0; failure == 0 && take_waiting(spool, &taken);) {
         failure = write_all(spool->descriptor, &taken);
+        cached += taken.count;
+        if (cached < WRITEBACK_BYTES) continue;
+        sync_file_range(spool->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+        cached = 0;
+    }
     array_free(&taken);
+    return failure;
+}
+
+static void *run(void *argument) {
+    Spool *spool = argument;
+    int failure = write_until_finished(spool);
+    if (failure == 0) failure = disk_sync(spool->descriptor);
     if (close(spool->descriptor) != 0 && failure == 0) failure = errno;
 
     pthread_mutex_lock(&spool->lock);
@@ -131,10 +148,12 @@ int spool_finish(Spool *spool, Nanoseconds patience) {
                                                                   CLOCK_MONOTONIC, &deadline);
     bool is_finished = spool->is_finished;
     int failure = spool->failure;
+    if (!is_finished && failure == 0)
+        failure = spool->unwritten > 0 ? SPOOL_TOO_SLOW : SPOOL_UNSYNCED;
     spool->is_abandoned = !is_finished;
     if (!is_finished) pthread_detach(spool->thread);
     pthread_mutex_unlock(&spool->lock);
-    if (!is_finished) return SPOOL_TOO_SLOW;
+    if (!is_finished) return failure;
 
     pthread_join(spool->thread, NULL);
     destroy(spool);

@@ -9,6 +9,9 @@ typedef struct Spool Spool;
 /// The failure of a spool whose disk did not keep up. All others are values of errno.
 #define SPOOL_TOO_SLOW (-1)
 
+/// No failure: all was written, but the disk had yet to say that it is stored.
+#define SPOOL_UNSYNCED (-2)
+
 #define SPOOL_FOREVER (-1)
 
 /// Takes over `descriptor`. It accepts bytes while fewer than `limit` are unwritten. When it cannot
@@ -19,6 +22,6 @@ Spool *spool_start(int descriptor, size_t limit);
 /// fails. Returns 0, or the spool's first failure, after which it accepts nothing more.
 int spool_write(Spool *spool, Bytes *bytes, bool may_wait);
 
-/// Waits for the rest to be written, for `patience` at most, closes the file and frees the spool.
-/// Returns 0 or the first failure.
+/// Waits for the rest to be written and synced, for `patience` at most, closes the file and frees
+/// the spool. Returns 0, SPOOL_UNSYNCED or the first failure.
 int spool_finish(Spool *spool, Nanoseconds patience);

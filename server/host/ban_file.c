@@ -9,6 +9,7 @@
 
 #include "common/io/ip.h"
 #include "server/console/typed_line.h"
+#include "server/files/disk.h"
 
 static bool add_address(TypedLine *line, size_t limit, Ips *ips, Error *error) {
     char *rest, *word = strtok_r(line->text, " ", &rest);
@@ -57,7 +58,7 @@ static bool write_list(int descriptor, const uint32_t *ips, size_t count) {
         return false;
     }
     for (size_t i = 0; i < count; i++) fprintf(file, "%s\n", ip_text(ips[i]).text);
-    bool is_written = fflush(file) == 0 && !ferror(file) && fsync(descriptor) == 0;
+    bool is_written = fflush(file) == 0 && !ferror(file) && disk_sync(descriptor) == 0;
     return fclose(file) == 0 && is_written;
 }
 
@@ -68,8 +69,10 @@ bool ban_file_write(const char *path, const uint32_t *ips, size_t count, Error *
     int descriptor = mkstemp(draft);
     struct stat old;
     if (descriptor >= 0 && stat(target, &old) == 0) fchmod(descriptor, old.st_mode & 0777);
-    if (descriptor >= 0 && write_list(descriptor, ips, count) && rename(draft, target) == 0)
+    if (descriptor >= 0 && write_list(descriptor, ips, count) && rename(draft, target) == 0) {
+        disk_sync_name(target);
         return true;
+    }
     error_set(error, "%s: cannot save the bans: %s", path, strerror(errno));
     if (descriptor >= 0) unlink(draft);
     return false;

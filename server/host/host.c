@@ -11,12 +11,14 @@
 #include "common/io/clock.h"
 #include "common/io/entropy.h"
 #include "server/console/console.h"
+#include "server/files/disk.h"
 #include "server/files/report.h"
 #include "server/host/ban_file.h"
 #include "server/host/host_cinema.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_loop.h"
 #include "server/host/host_rounds.h"
+#include "server/host/host_worlds.h"
 
 enum { REPORT_PATIENCE_MS = 100 };
 
@@ -67,7 +69,7 @@ static bool restore_bans(Host *host, Error *error) {
 }
 
 static bool check_apart(const char *path, const char *other, Error *error) {
-    if (!launch_is_same_file(path, other)) return true;
+    if (!disk_is_same_file(path, other)) return true;
     return error_fail(error, "%s: --trace, --record and --ban-file each need a file of their own",
                       path);
 }
@@ -155,6 +157,7 @@ static void finish(Host *host) {
     Error error;
     if (!recorder_close(host->recorder, &error)) host_fail(host, &error);
     host->recorder = NULL;
+    worlds_stop(host);
     if (!trace_finish(&host->trace, &host->world.game, &error)) host_fail(host, &error);
     log_flush();
 }
@@ -179,7 +182,6 @@ static void destroy(Host *host) {
     Error ignored;
     recorder_close(host->recorder, &ignored);
     loader_abandon(host->loader);
-    saver_abandon(host->saver);
     metrics_stop(host->metrics);
     transport_close(host->transport, FAREWELL_SERVER_STOPPED);
     gate_destroy(host->gate);

@@ -235,11 +235,13 @@ void orders_obey(Host *host, Asker asker, const char *line) {
         answer(request, "%s", error.message);
         return;
     }
-    if (host->cinema && order.kind >= ORDER_SCENE && order.kind <= ORDER_BOTS) {
-        if (order.kind == ORDER_RESET)
-            use_lab(request, &order);
-        else
-            answer(request, "a recording is being shown, and its world cannot be changed");
+    if (host->cinema && order.kind == ORDER_RESET) {
+        use_lab(request, &order);
+        return;
+    }
+    if (host->cinema
+        && (order.kind == ORDER_SCENE || order.kind == ORDER_MODE || order.kind == ORDER_BOTS)) {
+        answer(request, "a recording is being shown, and its world cannot be changed");
         return;
     }
     switch (order.kind) {

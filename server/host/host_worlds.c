@@ -6,6 +6,8 @@
 #include "server/lab/saved_scene.h"
 #include "server/scenes/built_in.h"
 
+#define SAVE_PATIENCE (500 * MILLISECOND)  // when the server stops
+
 enum { LOOK_INTERVAL_TICKS = TICKS_PER_SECOND / 4 };
 
 // ---- Loading ----
@@ -82,6 +84,7 @@ static void finish_saving(Host *host) {
     bool is_saved = saver_finish(host->saver, &name, &error);
     host->saver = NULL;
     if (!is_saved) {
+        log_warning("%s", error.message);
         host_answer(host, host->saver_asker, "%s", error.message);
         return;
     }
@@ -100,4 +103,12 @@ void worlds_attend(Host *host) {
     } else {
         follow_file(host);
     }
+}
+
+void worlds_stop(Host *host) {
+    if (!host->saver) return;
+    if (saver_wait(host->saver, SAVE_PATIENCE))
+        finish_saving(host);
+    else
+        log_warning("a world was still being saved, so its file may be incomplete");
 }

@@ -17,3 +17,6 @@ bool worlds_save(Host *host, Asker asker, Pose camera, Error *error);
 /// Call it between ticks. It finishes what is done, and begins what the referee or a changed file
 /// calls for.
 void worlds_attend(Host *host);
+
+/// For a server that is stopping: gives a save that is under way a moment, and logs how it went.
+void worlds_stop(Host *host);

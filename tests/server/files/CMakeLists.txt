@@ -1,2 +1,3 @@
 topple_test(recorder USES server_files tests_server_app tests_server_recording)
 add_dependencies(server_files_recorder_test topple-server)
+topple_test(sync USES server_files tests_server_app tests_server_recording)
