@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/cli.h"
@@ -36,16 +35,8 @@ static bool read_flags(Feed *feed, int argc, char **argv, ExitStatus *status) {
     return cli_read(&command, argc, argv, status);
 }
 
-// Only an ordinary file is looked into, since a pipe can be read once.
-static bool is_recording(const char *path) {
-    struct stat status;
-    if (built_in_scene_find(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    FILE *file = fopen(path, "rbe");
-    if (!file) return false;
-    bool has_first_byte = fgetc(file) == (uint8_t)RECORDING_SIGNATURE[0];  // no JSON has
-    fclose(file);
-    return has_first_byte;
+static bool is_recording(const char *name) {
+    return !built_in_scene_find(name) && recording_file_is_one(name);
 }
 
 // ---- A scene ----

@@ -1,5 +1,4 @@
-// `topple-server feed`, which `topple render` runs: common/protocol/tick_feed.h says what it
-// writes.
+// `topple-server feed`, which `topple render` runs. It writes common/protocol/tick_feed.h.
 #pragma once
 
 #include "common/base/error.h"

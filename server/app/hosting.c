@@ -10,6 +10,8 @@
 #include "common/io/transport.h"
 #include "server/app/hosting_manual.h"
 #include "server/files/disk.h"
+#include "server/files/recording_file.h"
+#include "server/files/scene_file.h"
 #include "server/gate/limits.h"
 #include "server/host/host.h"
 #include "server/host/opponents.h"
@@ -25,7 +27,22 @@ typedef struct {
     int64_t port;
 } RawFlags;
 
+/// Refuses a scene or a recording that came without its flag. The last option of `lenient` takes
+/// such a word into `stray`.
+static bool check_stray(const CliCommand *lenient, const char *const *stray, int argc, char **argv,
+                        Error *error) {
+    if (cli_parse(lenient, argc, argv, error) != CLI_RUN || !*stray) return true;
+    const char *word = *stray, *dot = strrchr(word, '.');
+    if (recording_file_is_one(word))
+        return error_fail(error, "to show that recording, use --watch %s; replay checks it", word);
+    if (built_in_scene_find(word) || (dot && strcasecmp(dot, ".json") == 0))
+        return error_fail(error, "to host that scene, use --scene %s", word);
+    return !scene_file_lacks_ending(word)
+           || error_fail(error, "to host that scene, use --scene %s.json", word);
+}
+
 static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, ExitStatus *status) {
+    const char *stray = NULL;
     const CliOption options[] = {
         {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
          .text = &flags->launch.scene},
@@ -74,11 +91,18 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
          .max = SCENE_MAX_TICK},
+        {"STRAY", .text = &stray},
     };
     CliCommand command = {
         "topple-server",
         "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
         options, COUNT_OF(options), &hosting_manual};
+    Error error;
+    if (!check_stray(&command, &stray, argc, argv, &error)) {
+        *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+        return false;
+    }
+    command.option_count--;  // no help lists the last, and any other stray word is refused as usual
     return cli_read(&command, argc, argv, status);
 }
 

@@ -44,13 +44,12 @@ Cinema *cinema_open(RecordingSource source, CinemaOptions options, Error *error)
     if (seeker->uses_keyframes)
         error_set(add_notice(cinema),
                   "this recording is of simulation version %" PRIu64
-                  ", not %d, so its keyframes are "
-                  "shown, with no contacts or sparks",
+                  ", not %d, so its keyframes are shown, with no contacts or sparks",
                   seeker->reader.simulation, SIMULATION_VERSION);
     if (!seeker->timeline.is_complete)
         error_set(add_notice(cinema),
-                  "this recording's end is missing, as after a kill or a full disk; the first %.1f "
-                  "s are there",
+                  "this recording's end is missing, as after a kill or a full disk; the first "
+                  "%.1f s are there",
                   (double)cinema->last_tick / TICKS_PER_SECOND);
     return cinema;
 }
@@ -98,8 +97,7 @@ static void keep_goal(Cinema *cinema, uint64_t goal) {
 static void turn_to_keyframes(Cinema *cinema, uint64_t goal) {
     error_set(add_notice(cinema),
               "stepping this recording again gave other bits by %.1f s, so its keyframes are "
-              "shown, with no "
-              "contacts or sparks",
+              "shown, with no contacts or sparks",
               (double)cinema->seeker.tick / TICKS_PER_SECOND);
     keep_goal(cinema, goal);
 }

@@ -1,5 +1,4 @@
-// A game that takes its poses from a keyframe player, so that keyframes can be shown as any game
-// is.
+// A game that takes its poses from a keyframe player, to be shown as any other game is.
 #pragma once
 
 #include "server/recording/keyframe_player.h"

@@ -30,25 +30,21 @@ const OrderSpec order_specs[ORDER_NOTHING] = {
     [ORDER_GRAVITY] = {"gravity", "G", "set gravity in m/s^2: downwards, or as X Y Z"},
     [ORDER_FRICTION] = {"friction", "F", "give everything this friction; \"scene\" undoes it"},
     [ORDER_RESTITUTION] = {"restitution", "E", "give everything this bounce; \"scene\" undoes it"},
-    [ORDER_ITERATIONS] = {"iterations", "N", "set the contact solver's passes per tick"},
+    [ORDER_ITERATIONS] = {"iterations", "N", "set the contact solver's substeps in a tick"},
     [ORDER_SAVE] = {"save", NULL, "write the world as a scene, to a new file"},
     [ORDER_QUIT] = {"quit", NULL, "tell the players, and stop"},
     [ORDER_HELP] = {"help", "[NAME]", "list the commands, or explain one"},
 };
 
-static bool has_same_letters(const char *a, const char *b) {
-    if (strlen(a) != strlen(b)) return false;
-    return strspn(a, b) == strlen(a) && strspn(b, a) == strlen(b);
-}
-
 static bool find_kind(const char *typed, OrderKind *kind, Error *error) {
-    const char *similar = NULL;
+    const char *names[ORDER_NOTHING], *begun = NULL;
     for (*kind = 0; *kind < ORDER_NOTHING; ++*kind) {
-        const char *name = order_specs[*kind].name;
+        const char *name = names[*kind] = order_specs[*kind].name;
         if (strcasecmp(typed, name) == 0) return true;
-        bool is_close = text_resembles(typed, name) || strncasecmp(typed, name, strlen(typed)) == 0;
-        if (has_same_letters(typed, name) || (!similar && is_close)) similar = name;
+        if (!begun && strncasecmp(typed, name, strlen(typed)) == 0) begun = name;
     }
+    const char *similar = text_nearest(typed, names, ORDER_NOTHING);
+    if (!similar) similar = begun;  // even by a letter or two
     if (similar)
         return error_fail(error, "\"%s\" is not a command; did you mean %s?", typed, similar);
     return error_fail(error, "\"%s\" is not a command; try help", typed);

@@ -4,6 +4,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool recording_file_is_one(const char *path) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file) return false;
+    bool has_first_byte = fgetc(file) == (uint8_t)RECORDING_SIGNATURE[0];
+    fclose(file);
+    return has_first_byte;
+}
+
 bool recording_file_open(RecordingFile *file, const char *path, Error *error) {
     *file = (RecordingFile){.file = fopen(path, "rbe")};
     struct stat status;

@@ -11,6 +11,9 @@ typedef struct {
     int failure;              // the errno of a read that failed, which the reader took for the end
 } RecordingFile;
 
+/// By its first byte, which no JSON has. It does not look into a pipe, which can be read only once.
+bool recording_file_is_one(const char *path);
+
 /// A failure is bad input.
 bool recording_file_open(RecordingFile *file, const char *path, Error *error);
 void recording_file_close(RecordingFile *file);

@@ -1,19 +1,30 @@
 #include "server/files/scene_file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "server/recording/chunk.h"
 #include "server/scenes/built_in.h"
 
 typedef ARRAY(char) Text;
 
+bool scene_file_lacks_ending(const char *name) {
+    char whole[PATH_MAX];
+    return snprintf(whole, sizeof whole, "%s.json", name) < PATH_MAX && access(name, F_OK) != 0
+           && access(whole, F_OK) == 0;
+}
+
 static bool cannot_read(const char *path, int cause, Error *error) {
     char names[256];
     const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
-    if (nearest) {
+    if (scene_file_lacks_ending(path)) {
+        error_set(error, "cannot read this scene: %s; did you mean %s.json?", strerror(cause),
+                  path);
+    } else if (nearest) {
         built_in_scene_name(nearest, names);
         error_set(error, "cannot read this scene: %s; did you mean the built-in %s?",
                   strerror(cause), names);
