@@ -60,11 +60,21 @@ static void an_experiment_is_rewound_saved_and_replayed(void **state) {
 
     stage_host(stage, SERVER("--scene", second, "--port=0", "--duration=0"), NULL);
     assert_int_equal(process_finish(&stage->server), 0);
-    assert_true(unlink(first) == 0 && unlink(second) == 0 && rmdir("kept") == 0);
+    assert_true(unlink(first) == 0 && unlink(second) == 0 && rmdir("kept") == 0);  // no other
 
     stage_host(stage, SERVER("--watch=game", "--port=0"), NULL);
     stage_type(stage, "step 7", "paused at tick 7;");
     stage_type(stage, "scene classic", "cannot be changed");
+    stage_type(stage, "quit", "stopping");
+    assert_int_equal(process_finish(&stage->server), 0);
+}
+
+static void a_save_that_fails_is_logged_and_the_game_goes_on(void **state) {
+    Stage *stage = *state;
+    assert_int_equal(mkdir("gone", 0700), 0);
+    stage_host(stage, SERVER("--scene=classic", "--port=0", "--save-folder=gone"), NULL);
+    assert_int_equal(rmdir("gone"), 0);
+    stage_type(stage, "save", "warning: cannot save the world: No such file");
     stage_type(stage, "quit", "stopping");
     assert_int_equal(process_finish(&stage->server), 0);
 }
@@ -96,6 +106,7 @@ static void a_contest_cannot_be_paused_and_a_pause_ends_with_its_console(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAGE(an_experiment_is_rewound_saved_and_replayed),
+        ON_STAGE(a_save_that_fails_is_logged_and_the_game_goes_on),
         ON_STAGE(a_changed_file_is_loaded_and_a_broken_one_is_told),
         ON_STAGE(a_contest_cannot_be_paused_and_a_pause_ends_with_its_console),
     };

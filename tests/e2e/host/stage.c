@@ -1,6 +1,5 @@
 #include "tests/e2e/host/stage.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,12 +12,10 @@
 int stage_set(void **state) {
     Stage *stage = *state = memory_allocate(1, sizeof(Stage));
     stage->console = -1;
-    snprintf(stage->folder, sizeof stage->folder, "/tmp/topple-host-XXXXXX");
-    assert_non_null(mkdtemp(stage->folder));
     unsetenv("TOPPLE_PASSWORD");
     unsetenv("TOPPLE_ADMIN_PASSWORD");
     assert_non_null(freopen("/dev/null", "r", stdin));
-    return chdir(stage->folder);
+    return enter_folder(state);
 }
 
 int stage_clear(void **state) {
@@ -27,12 +24,8 @@ int stage_clear(void **state) {
     process_dispose(&stage->bots);
     process_dispose(&stage->server);
     if (stage->console >= 0) close(stage->console);
-    DIR *folder = opendir(stage->folder);
-    for (struct dirent *file; (file = readdir(folder));) unlinkat(dirfd(folder), file->d_name, 0);
-    closedir(folder);
-    int status = rmdir(stage->folder);
     free(stage);
-    return status;
+    return leave_folder(state);
 }
 
 void stage_host(Stage *stage, const char *const *arguments, const char *const *settings) {

@@ -22,7 +22,7 @@
 typedef struct {
     Process server, bots, other;
     int console;  // writes to the server's standard input
-    char folder[32], port[8], address[32];
+    char port[8], address[32];
 } Stage;
 
 /// Changes to a new, empty folder.

@@ -23,7 +23,6 @@ static Bytes whole;
 static Moment moment_of(const Game *game) {
     return (Moment){game_hash(game),
                     game->tick,
-
                     game->live_shots.count,
                     game->live_props.count,
                     game_entity_state(game, SAMPLE_BALL).pose.position,

@@ -1,36 +1,23 @@
+#include <glob.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "server/host/ban_file.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
-static char folder[32], path[48];
+static const char path[] = "bans";
 static Ips ips;
 static Error error;
 
-static int make_folder(void **state) {
-    (void)state;
-    snprintf(folder, sizeof folder, "/tmp/topple-bans-XXXXXX");
-    assert_non_null(mkdtemp(folder));
-    snprintf(path, sizeof path, "%s/bans", folder);
-    return 0;
-}
-
 /// It fails if a draft was left behind.
-static int remove_folder(void **state) {
-    (void)state;
+static int check_and_leave_folder(void **state) {
     array_free(&ips);
-    unlink(path);
-    return rmdir(folder);
-}
-
-static void write_text(const char *text) {
-    FILE *file = fopen(path, "we");
-    fputs(text, file);
-    fclose(file);
+    glob_t drafts = {0};
+    int found = glob("bans?*", 0, NULL, &drafts);
+    globfree(&drafts);
+    return leave_folder(state) == 0 && found == GLOB_NOMATCH ? 0 : -1;
 }
 
 static void a_missing_file_is_empty_and_what_is_written_reads_back(void **state) {
@@ -45,19 +32,19 @@ static void a_missing_file_is_empty_and_what_is_written_reads_back(void **state)
 
 static void a_bad_line_or_one_too_many_is_named(void **state) {
     (void)state;
-    write_text(" 192.0.2.7\r\n\n192.0.2.8 192.0.2.9");
+    write_file(path, " 192.0.2.7\r\n\n192.0.2.8 192.0.2.9");
     assert_false(ban_file_read(path, 9, &ips, &error));
     assert_non_null(strstr(error.message, "bans: line 3: each line must be one IPv4 address"));
     array_clear(&ips);
-    write_text("192.0.2.7\n192.0.2.8\n");
+    write_file(path, "192.0.2.7\n192.0.2.8\n");
     assert_false(ban_file_read(path, 1, &ips, &error));
     assert_non_null(strstr(error.message, "line 2: at most 1"));
-    assert_false(ban_file_read(folder, 1, &ips, &error));
+    assert_false(ban_file_read(".", 1, &ips, &error));
 }
 
 static void a_full_disk_leaves_the_old_list(void **state) {
     (void)state;
-    write_text("192.0.2.7\n");
+    write_file(path, "192.0.2.7\n");
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, SIG_IGN);
@@ -70,7 +57,7 @@ static void a_full_disk_leaves_the_old_list(void **state) {
     assert_int_equal(ips.items[0], 0xc0000207);
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_folder, remove_folder)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, check_and_leave_folder)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,4 +1,4 @@
-topple_library(SOURCES bench.c USES server_lab server_recording tests_server_game)
+topple_library(SOURCES rig.c USES server_lab server_recording tests_server_game)
 
 topple_test(changes USES tests_server_lab)
 topple_test(notices USES server_lab)

@@ -1,151 +1,150 @@
 // The requests that change the world.
 #include <string.h>
 
-#include "tests/server/lab/bench.h"
+#include "tests/server/lab/rig.h"
 
 static const Laws moon = {{0, -1.62f, 0}, -1, -1, 8};
 
-static void assert_refused(Bench *bench, LabRequest request, EntityId entity, const char *words) {
-    assert_false(bench_try(bench, request, entity));
-    if (!strstr(bench->refusal.message, words))
-        fail_msg("no \"%s\" in: %s", words, bench->refusal.message);
+static void assert_refused(Rig *rig, LabRequest request, EntityId entity, const char *words) {
+    assert_false(rig_try(rig, request, entity));
+    if (!strstr(rig->refusal.message, words))
+        fail_msg("no \"%s\" in: %s", words, rig->refusal.message);
 }
 
-static void run_to(Bench *bench, uint64_t tick) {
-    while (bench->showing.time.tick < tick) bench_run(bench, 1);
+static void run_to(Rig *rig, uint64_t tick) {
+    while (rig->showing.time.tick < tick) rig_run(rig, 1);
 }
 
 static void a_retake_has_the_same_bits_with_what_was_set_up_for_it(void **state) {
-    Bench *bench = *state;
-    assert_refused(bench, (LabRequest){.kind = LAB_RETAKE_SHOT}, NO_ENTITY, "no player has fired");
-    bench_ask(bench, (LabRequest){LAB_STEP, .ticks = 50});
-    bench_spawn(bench, vec3(0.3f, 1.7f, 3));
-    bench_fire(bench, 0.3f);
-    bench_play(bench, 100);
-    uint64_t hash = game_hash(&bench->game);
+    Rig *rig = *state;
+    assert_refused(rig, (LabRequest){.kind = LAB_RETAKE_SHOT}, NO_ENTITY, "no player has fired");
+    rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 50});
+    rig_spawn(rig, vec3(0.3f, 1.7f, 3));
+    rig_fire(rig, 0.3f);
+    rig_play(rig, 100);
+    uint64_t hash = game_hash(&rig->game);
     for (int take = 0; take < 2; take++) {
-        bench_ask(bench, (LabRequest){.kind = LAB_RETAKE_SHOT});
-        assert_int_equal(bench->showing.time.tick, 50);
-        run_to(bench, 150);
-        assert_true(bench->lab.has_new_step);
-        assert_int_equal(game_hash(&bench->game), hash);
+        rig_ask(rig, (LabRequest){.kind = LAB_RETAKE_SHOT});
+        assert_int_equal(rig->showing.time.tick, 50);
+        run_to(rig, 150);
+        assert_true(rig->lab.has_new_step);
+        assert_int_equal(game_hash(&rig->game), hash);
     }
 }
 
 static void a_retake_keeps_the_present_laws(void **state) {
-    Bench *bench = *state;
-    bench_run(bench, 50);
+    Rig *rig = *state;
+    rig_run(rig, 50);
     Game expected = {0};
-    game_copy(&expected, &bench->game);
-    bench_fire(bench, 0.3f);
-    bench_run(bench, 1);
-    game_apply(&expected, &bench->lab.new_step.items[0]);
+    game_copy(&expected, &rig->game);
+    rig_fire(rig, 0.3f);
+    rig_run(rig, 1);
+    game_apply(&expected, &rig->lab.new_step.items[0]);
     game_apply(&expected, &(GameCommand){GAME_COMMAND_SET_LAWS, .laws = moon});
     run_ticks(&expected, 100);
 
-    bench_run(bench, 70);
-    assert_true(bench_try(bench, (LabRequest){LAB_SET_LAWS, .laws = moon}, NO_ENTITY));
-    bench_ask(bench, (LabRequest){.kind = LAB_RETAKE_SHOT});
-    run_to(bench, 150);
-    assert_int_equal(game_hash(&bench->game), game_hash(&expected));
+    rig_run(rig, 70);
+    assert_true(rig_try(rig, (LabRequest){LAB_SET_LAWS, .laws = moon}, NO_ENTITY));
+    rig_ask(rig, (LabRequest){.kind = LAB_RETAKE_SHOT});
+    run_to(rig, 150);
+    assert_int_equal(game_hash(&rig->game), game_hash(&expected));
     game_destroy(&expected);
 }
 
 static void a_shot_that_is_too_old_to_retake_can_be_repeated(void **state) {
-    Bench *bench = *state;
-    bench_fire(bench, 20);
-    bench_run(bench, 10);
-    EntityState first = game_entity_state(&bench->game, WALL_BODIES);
-    bench_run(bench, REWIND_TICKS);
-    assert_refused(bench, (LabRequest){.kind = LAB_RETAKE_SHOT}, NO_ENTITY, "repeat it instead");
-    bench_ask(bench, (LabRequest){.kind = LAB_REPEAT_SHOT});
-    bench_run(bench, 9);
-    EntityState again = game_entity_state(&bench->game, WALL_BODIES);
+    Rig *rig = *state;
+    rig_fire(rig, 20);
+    rig_run(rig, 10);
+    EntityState first = game_entity_state(&rig->game, WALL_BODIES);
+    rig_run(rig, REWIND_TICKS);
+    assert_refused(rig, (LabRequest){.kind = LAB_RETAKE_SHOT}, NO_ENTITY, "repeat it instead");
+    rig_ask(rig, (LabRequest){.kind = LAB_REPEAT_SHOT});
+    rig_run(rig, 9);
+    EntityState again = game_entity_state(&rig->game, WALL_BODIES);
     assert_vec3_near(again.pose.position, first.pose.position, 0);
     assert_vec3_near(again.velocity, first.velocity, 0);
 }
 
 static void the_same_laws_again_leave_the_future_alone(void **state) {
-    Bench *bench = *state;
-    bench_run(bench, 50);
-    bench_seek(bench, 20);
-    bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = lab_laws(&bench->lab)});
-    assert_int_equal(bench->showing.time.last, 50);
-    bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = moon});
-    assert_int_equal(bench->showing.time.last, 20);
-    assert_vec3_near(bench->game.laws.gravity, moon.gravity, 0);
-    assert_refused(bench, (LabRequest){LAB_SET_LAWS, .laws = {{900, 900, 0}, -1, -1, 8}}, NO_ENTITY,
+    Rig *rig = *state;
+    rig_run(rig, 50);
+    rig_seek(rig, 20);
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = lab_laws(&rig->lab)});
+    assert_int_equal(rig->showing.time.last, 50);
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = moon});
+    assert_int_equal(rig->showing.time.last, 20);
+    assert_vec3_near(rig->game.laws.gravity, moon.gravity, 0);
+    assert_refused(rig, (LabRequest){LAB_SET_LAWS, .laws = {{900, 900, 0}, -1, -1, 8}}, NO_ENTITY,
                    "at most 1000");
 }
 
 static void a_grabbed_body_follows_the_camera_until_it_is_deleted(void **state) {
-    Bench *bench = *state;
-    bench_spawn(bench, vec3(8, 2, 10));  // 8 m to the camera's right
+    Rig *rig = *state;
+    rig_spawn(rig, vec3(8, 2, 10));  // 8 m to the camera's right
     const LabRequest grab = {LAB_GRAB, .slot = FIRST_BODY_SLOT};
-    assert_true(bench_try(bench, grab, WALL_BODIES));
-    grabs_move(&bench->lab.grabs, 0,
+    assert_true(rig_try(rig, grab, WALL_BODIES));
+    grabs_move(&rig->lab.grabs, 0,
                (Pose){vec3(20, 9, 0), quat_from_axis_angle(vec3(0, 1, 0), PI / 2)});
-    bench_run(bench, 120);
-    assert_vec3_near(game_entity_state(&bench->game, WALL_BODIES).pose.position, vec3(20, 9, -8),
+    rig_run(rig, 120);
+    assert_vec3_near(game_entity_state(&rig->game, WALL_BODIES).pose.position, vec3(20, 9, -8),
                      0.02);
 
-    assert_true(bench_try(bench, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
-    bench_run(bench, 2);
-    assert_int_equal(bench->lab.grabs.count, 0);
-    assert_refused(bench, grab, WALL_BODIES, "gone");
-    assert_refused(bench, grab, NO_ENTITY, "gone");
-    bench_fire(bench, 20);
-    bench_run(bench, 1);
-    assert_refused(bench, grab, WALL_BODIES, "a shot");
+    assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
+    rig_run(rig, 2);
+    assert_int_equal(rig->lab.grabs.count, 0);
+    assert_refused(rig, grab, WALL_BODIES, "gone");
+    assert_refused(rig, grab, NO_ENTITY, "gone");
+    rig_fire(rig, 20);
+    rig_run(rig, 1);
+    assert_refused(rig, grab, WALL_BODIES, "a shot");
 }
 
 static void a_rewind_lets_go_and_plays_the_drag_again(void **state) {
-    Bench *bench = *state;
-    assert_true(bench_try(bench, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, 0));
-    grabs_move(&bench->lab.grabs, 0, (Pose){vec3(0, 5, 14), quat_identity()});
-    bench_run(bench, 60);
-    uint64_t hash = game_hash(&bench->game);
-    bench_seek(bench, 7);
-    bench_play(bench, 53);
-    assert_false(bench->lab.has_new_step);
-    assert_int_equal(game_hash(&bench->game), hash);
+    Rig *rig = *state;
+    assert_true(rig_try(rig, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, 0));
+    grabs_move(&rig->lab.grabs, 0, (Pose){vec3(0, 5, 14), quat_identity()});
+    rig_run(rig, 60);
+    uint64_t hash = game_hash(&rig->game);
+    rig_seek(rig, 7);
+    rig_play(rig, 53);
+    assert_false(rig->lab.has_new_step);
+    assert_int_equal(game_hash(&rig->game), hash);
 }
 
 static void a_pause_takes_only_so_many_props_and_changes(void **state) {
-    Bench *bench = *state;
-    bench_ask(bench, (LabRequest){.kind = LAB_PAUSE});
+    Rig *rig = *state;
+    rig_ask(rig, (LabRequest){.kind = LAB_PAUSE});
     LabRequest spawn = {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}}};
     for (int i = 0; i < MAX_PROPS; i++) {
         spawn.point = vec3(5 + 2 * (float)i, 1, 0);
-        assert_true(bench_try(bench, spawn, NO_ENTITY));
-        if (i % 100 == 0) bench_run(bench, 1);
+        assert_true(rig_try(rig, spawn, NO_ENTITY));
+        if (i % 100 == 0) rig_run(rig, 1);
     }
-    assert_refused(bench, spawn, NO_ENTITY, "256 spawned bodies");
-    bench_run(bench, 1);
-    assert_near(bench->game.entities.items[WALL_BODIES].mass, 6 * PROP_DENSITY, 0);
+    assert_refused(rig, spawn, NO_ENTITY, "256 spawned bodies");
+    rig_run(rig, 1);
+    assert_near(rig->game.entities.items[WALL_BODIES].mass, 6 * PROP_DENSITY, 0);
 
     const LabRequest removal = {LAB_DELETE, .slot = FIRST_BODY_SLOT};
-    for (int i = MAX_PROPS; i < MAX_CHANGES_PER_STEP; i++)
-        assert_true(bench_try(bench, removal, 0));
-    assert_refused(bench, removal, 0, "the most for one tick");
-    bench_ask(bench, (LabRequest){LAB_STEP, .ticks = 1});
-    assert_true(bench_try(bench, removal, 1));
+    for (int i = MAX_PROPS; i < MAX_CHANGES_PER_STEP; i++) assert_true(rig_try(rig, removal, 0));
+    assert_refused(rig, removal, 0, "the most for one tick");
+    rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 1});
+    assert_true(rig_try(rig, removal, 1));
 }
 
 static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     const LabRequest spawn = {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 1, 1}},
                               .point = {10, 0.55f, 0}};
-    bench_ask(bench, (LabRequest){.kind = LAB_PAUSE});
-    for (int i = 0; i < 3; i++) bench_ask(bench, spawn);
-    for (int i = 0; i < 5; i++) assert_true(bench_try(bench, spawn, NO_ENTITY));  // in one tick
-    bench_run(bench, 1);
+    rig_ask(rig, (LabRequest){.kind = LAB_PAUSE});
+    for (int i = 0; i < 3; i++) rig_ask(rig, spawn);
+    for (int i = 0; i < 5; i++) assert_true(rig_try(rig, spawn, NO_ENTITY));  // in one tick
+    rig_run(rig, 1);
 
-    const EntityIds *props = &bench->game.live_props;
+    const EntityIds *props = &rig->game.live_props;
     assert_int_equal(props->count, 8);
     Vec3 places[8];
     for (size_t i = 0; i < 8; i++) {
-        places[i] = game_entity_state(&bench->game, props->items[i]).pose.position;
+        places[i] = game_entity_state(&rig->game, props->items[i]).pose.position;
         assert_at_most(vec3_distance(places[i], spawn.point), 2.2);
         assert_true(places[i].y >= 0.5f);
         for (size_t j = 0; j < i; j++) {
@@ -159,14 +158,14 @@ static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(a_retake_has_the_same_bits_with_what_was_set_up_for_it),
-        ON_BENCH(a_retake_keeps_the_present_laws),
-        ON_BENCH(a_shot_that_is_too_old_to_retake_can_be_repeated),
-        ON_BENCH(the_same_laws_again_leave_the_future_alone),
-        ON_BENCH(a_grabbed_body_follows_the_camera_until_it_is_deleted),
-        ON_BENCH(a_rewind_lets_go_and_plays_the_drag_again),
-        ON_BENCH(a_pause_takes_only_so_many_props_and_changes),
-        ON_BENCH(bodies_that_are_asked_for_at_one_place_do_not_overlap),
+        ON_RIG(a_retake_has_the_same_bits_with_what_was_set_up_for_it),
+        ON_RIG(a_retake_keeps_the_present_laws),
+        ON_RIG(a_shot_that_is_too_old_to_retake_can_be_repeated),
+        ON_RIG(the_same_laws_again_leave_the_future_alone),
+        ON_RIG(a_grabbed_body_follows_the_camera_until_it_is_deleted),
+        ON_RIG(a_rewind_lets_go_and_plays_the_drag_again),
+        ON_RIG(a_pause_takes_only_so_many_props_and_changes),
+        ON_RIG(bodies_that_are_asked_for_at_one_place_do_not_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

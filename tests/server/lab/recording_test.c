@@ -6,7 +6,7 @@
 #include "common/math/random.h"
 #include "server/recording/keyframe_player.h"
 #include "server/recording/replayer.h"
-#include "tests/server/lab/bench.h"
+#include "tests/server/lab/rig.h"
 #include "tests/server/recording/sample.h"
 
 extern const EmbeddedFiles fixtures;
@@ -14,27 +14,26 @@ extern const EmbeddedFiles fixtures;
 /// It runs 100 new steps, goes back to tick 40, and runs 70 more.
 enum { RECORDED_TICKS = 170, LAST_TICK = 110, UNDONE = 60 };
 
-static void experiment(Bench *bench) {
-    bench_spawn(bench, vec3(9, 3, 0));
-    bench_fire(bench, 0.3f);
-    bench_run(bench, 79);
-    bench_seek(bench, 10);
-    bench_play(bench, 90);
-    bench_seek(bench, 40);
-    bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = {{0, -2, 0}, 0.3f, 0.1f, 4}});
-    bench_ask(bench,
-              (LabRequest){LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}, .is_static = true},
-                           .point = {-9, 4, 0}});
-    assert_true(bench_try(bench, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
-    assert_true(bench_try(bench, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
-    bench_play(bench, 5);
-    bench_ask(bench, (LabRequest){.kind = LAB_RELEASE});
-    bench_run(bench, 64);
+static void experiment(Rig *rig) {
+    rig_spawn(rig, vec3(9, 3, 0));
+    rig_fire(rig, 0.3f);
+    rig_run(rig, 79);
+    rig_seek(rig, 10);
+    rig_play(rig, 90);
+    rig_seek(rig, 40);
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = {{0, -2, 0}, 0.3f, 0.1f, 4}});
+    rig_ask(rig, (LabRequest){LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}, .is_static = true},
+                              .point = {-9, 4, 0}});
+    assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
+    assert_true(rig_try(rig, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
+    rig_play(rig, 5);
+    rig_ask(rig, (LabRequest){.kind = LAB_RELEASE});
+    rig_run(rig, 64);
 }
 
-static Bytes finish(Bench *bench) {
-    recording_end_span(&bench->writer, &bench->game);
-    return sample_finish(&bench->writer);
+static Bytes finish(Rig *rig) {
+    recording_end_span(&rig->writer, &rig->game);
+    return sample_finish(&rig->writer);
 }
 
 typedef struct {
@@ -100,14 +99,14 @@ static void assert_keyframes(const Bytes *file, uint64_t from) {
 }
 
 static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
-    Bench *bench = *state;
-    experiment(bench);
-    Bytes file = finish(bench);
+    Rig *rig = *state;
+    experiment(rig);
+    Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
     if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.ticks, RECORDED_TICKS);
     assert_int_equal(outcome.rewinds, 1);
-    assert_int_equal(outcome.hash, game_hash(&bench->game));
+    assert_int_equal(outcome.hash, game_hash(&rig->game));
     for (uint64_t from = 0; from < RECORDED_TICKS; from += 50) assert_keyframes(&file, from);
     array_free(&file);
 }
@@ -123,35 +122,35 @@ static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     array_free(&file);
 }
 
-static void ask_at_random(Bench *bench, Random *random) {
+static void ask_at_random(Rig *rig, Random *random) {
     Vec3 point = vec3_scale(random_direction(random), 3);
     LabRequest request = {.kind = random_below(random, LAB_RESTART),
                           .ticks = (int32_t)random_below(random, 60) - 40,
-                          .tick = random_below(random, (uint32_t)bench->showing.time.last + 9),
+                          .tick = random_below(random, (uint32_t)rig->showing.time.last + 9),
                           .slowness = 1 + random_below(random, 2),
                           .laws = {{point.x, -9, 0}, point.y / 3, -1, 1 + random_below(random, 9)},
                           .look = {SHAPE_SPHERE, .radius = 0.3f},
                           .slot = FIRST_BODY_SLOT,
                           .point = point};
     if (request.kind == LAB_SEEK && random_below(random, 8) > 0) request.kind = LAB_PLAY;
-    bench_try(bench, request, WALL_BODIES / 2 + random_below(random, 20));
+    rig_try(rig, request, WALL_BODIES / 2 + random_below(random, 20));
 }
 
 static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     Random random = {7};
     for (int tick = 0; tick < 12000; tick++) {
-        while (random_below(&random, 12) == 0) ask_at_random(bench, &random);
-        if (random_below(&random, 90) == 0) bench_fire(bench, random_between(&random, -1, 1));
-        bench->audience.wants_history = tick % 3000 > 200;
-        bench_run(bench, 1);
+        while (random_below(&random, 12) == 0) ask_at_random(rig, &random);
+        if (random_below(&random, 90) == 0) rig_fire(rig, random_between(&random, -1, 1));
+        rig->audience.wants_history = tick % 3000 > 200;
+        rig_run(rig, 1);
     }
-    for (bench_play(bench, 1); !bench->lab.has_new_step;) bench_run(bench, 1);
-    Bytes file = finish(bench);
+    for (rig_play(rig, 1); !rig->lab.has_new_step;) rig_run(rig, 1);
+    Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
     if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
     assert_at_least(outcome.rewinds, 50);
-    assert_int_equal(outcome.hash, game_hash(&bench->game));
+    assert_int_equal(outcome.hash, game_hash(&rig->game));
     array_free(&file);
 }
 
@@ -167,9 +166,9 @@ static Outcome replay_going_back(const Bytes *good, uint8_t undone) {
 }
 
 static void going_back_to_the_wrong_tick_or_to_none_is_caught(void **state) {
-    Bench *bench = *state;
-    experiment(bench);
-    Bytes file = finish(bench);
+    Rig *rig = *state;
+    experiment(rig);
+    Bytes file = finish(rig);
     assert_int_equal(replay_going_back(&file, UNDONE).playback, PLAYBACK_ENDED);
     assert_int_equal(replay_going_back(&file, UNDONE + 1).playback, PLAYBACK_DIFFERS);
     assert_int_equal(replay_going_back(&file, 0).playback, PLAYBACK_BAD_FILE);
@@ -178,10 +177,10 @@ static void going_back_to_the_wrong_tick_or_to_none_is_caught(void **state) {
 }
 
 static void going_back_further_than_the_window_is_refused(void **state) {
-    Bench *bench = *state;
-    bench_run(bench, REWIND_TICKS + 60);
-    recording_go_back(&bench->writer, &bench->game, REWIND_TICKS + 1);
-    Bytes file = finish(bench);
+    Rig *rig = *state;
+    rig_run(rig, REWIND_TICKS + 60);
+    recording_go_back(&rig->writer, &rig->game, REWIND_TICKS + 1);
+    Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
     assert_int_equal(outcome.playback, PLAYBACK_BAD_FILE);
     assert_non_null(strstr(outcome.error.message, "further than a rewind can"));
@@ -203,9 +202,9 @@ static Playback play_keyframes(const Bytes *file, uint64_t from) {
 }
 
 static void damage_with_sound_checks_is_played_or_refused(void **state) {
-    Bench *bench = *state;
-    experiment(bench);
-    Bytes good = finish(bench), file = {0};
+    Rig *rig = *state;
+    experiment(rig);
+    Bytes good = finish(rig), file = {0};
     size_t start = sample_find_chunk(&good, CHUNK_BACK, 0);
     Random random = {1};
     int refusals = 0;
@@ -225,12 +224,12 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(a_rewind_is_replayed_and_no_step_is_recorded_twice),
+        ON_RIG(a_rewind_is_replayed_and_no_step_is_recorded_twice),
         cmocka_unit_test(the_fixture_still_replays_and_shows_its_keyframes),
-        ON_BENCH(whatever_is_asked_in_any_order_replays_to_the_same_bits),
-        ON_BENCH(going_back_to_the_wrong_tick_or_to_none_is_caught),
-        ON_BENCH(going_back_further_than_the_window_is_refused),
-        ON_BENCH(damage_with_sound_checks_is_played_or_refused),
+        ON_RIG(whatever_is_asked_in_any_order_replays_to_the_same_bits),
+        ON_RIG(going_back_to_the_wrong_tick_or_to_none_is_caught),
+        ON_RIG(going_back_further_than_the_window_is_refused),
+        ON_RIG(damage_with_sound_checks_is_played_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

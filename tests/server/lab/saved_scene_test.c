@@ -1,6 +1,6 @@
 #include "server/lab/saved_scene.h"
 
-#include "tests/server/lab/bench.h"
+#include "tests/server/lab/rig.h"
 
 static const Pose camera = {{1.25f, 7, -3}, {0, 0.6f, 0, 0.8f}};
 
@@ -34,20 +34,19 @@ static void assert_same_body(const Game *a, EntityId in_a, const Game *b, Entity
 }
 
 static void a_world_in_mid_fall_loads_with_its_props_and_laws(void **state) {
-    Bench *bench = *state;
-    bench_fire(bench, 0.3f);
-    bench_spawn(bench, vec3(0.2f, 6, 0));
-    bench_ask(bench, (LabRequest){LAB_SET_LAWS, .laws = {{0.1f, -7, 0}, 0.123f, -1, 5}});
-    assert_true(bench_try(bench, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
-    bench_run(bench, 50);
+    Rig *rig = *state;
+    rig_fire(rig, 0.3f);
+    rig_spawn(rig, vec3(0.2f, 6, 0));
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = {{0.1f, -7, 0}, 0.123f, -1, 5}});
+    assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
+    rig_run(rig, 50);
 
-    Game loaded = save_and_load(&bench->game);
+    Game loaded = save_and_load(&rig->game);
     assert_int_equal(loaded.body_count, WALL_BODIES);
-    for (EntityId id = 1; id < WALL_BODIES; id++)
-        assert_same_body(&bench->game, id, &loaded, id - 1);
-    assert_same_body(&bench->game, bench->game.live_props.items[0], &loaded, WALL_BODIES - 1);
-    assert_vec3_near(loaded.gravity, vec3(0.1f, -7, 0), 0);
-    assert_int_equal(loaded.iterations, 5);
+    for (EntityId id = 1; id < WALL_BODIES; id++) assert_same_body(&rig->game, id, &loaded, id - 1);
+    assert_same_body(&rig->game, rig->game.live_props.items[0], &loaded, WALL_BODIES - 1);
+    assert_vec3_near(loaded.laws.gravity, vec3(0.1f, -7, 0), 0);
+    assert_int_equal(loaded.laws.iterations, 5);
     assert_near(loaded.ground.friction, 0.123f, 0);
     for (EntityId id = 0; id < WALL_BODIES; id++)
         assert_near(loaded.materials.items[id].friction, 0.123f, 0);
@@ -92,7 +91,7 @@ static void an_empty_world_loads_too(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(a_world_in_mid_fall_loads_with_its_props_and_laws),
+        ON_RIG(a_world_in_mid_fall_loads_with_its_props_and_laws),
         cmocka_unit_test(the_scenes_own_settings_and_coming_shots_are_kept),
         cmocka_unit_test(an_empty_world_loads_too),
     };

@@ -1,75 +1,75 @@
 // Pausing, slow motion, rewinding and lessons.
-#include "tests/server/lab/bench.h"
+#include "tests/server/lab/rig.h"
 
-#define assert_time(bench, at, from, to)                                                           \
+#define assert_time(rig, at, from, to)                                                             \
     do {                                                                                           \
-        assert_int_equal((bench)->showing.time.tick, at);                                          \
-        assert_int_equal((bench)->showing.time.first, from);                                       \
-        assert_int_equal((bench)->showing.time.last, to);                                          \
+        assert_int_equal((rig)->showing.time.tick, at);                                            \
+        assert_int_equal((rig)->showing.time.first, from);                                         \
+        assert_int_equal((rig)->showing.time.last, to);                                            \
     } while (0)
 
 /// Keeps the wall on the move, and notes the hash at each tick.
-static void run_siege(Bench *bench, uint64_t *hashes, int ticks) {
-    hashes[0] = game_hash(&bench->game);
+static void run_siege(Rig *rig, uint64_t *hashes, int ticks) {
+    hashes[0] = game_hash(&rig->game);
     for (int tick = 0; tick < ticks; tick++) {
-        if (tick % 47 == 10) bench_fire(bench, (float)(tick % 5) * 0.3f - 0.6f);
-        bench_run(bench, 1);
-        hashes[tick + 1] = game_hash(&bench->game);
+        if (tick % 47 == 10) rig_fire(rig, (float)(tick % 5) * 0.3f - 0.6f);
+        rig_run(rig, 1);
+        hashes[tick + 1] = game_hash(&rig->game);
     }
 }
 
 static void an_unused_lab_only_steps_and_keeps_nothing(void **state) {
-    Bench *bench = *state;
-    bench->audience = (Audience){0};
+    Rig *rig = *state;
+    rig->audience = (Audience){0};
     Game plain = {0};
-    game_copy(&plain, &bench->game);
+    game_copy(&plain, &rig->game);
     run_ticks(&plain, 100);
-    bench_run(bench, 100);
-    assert_int_equal(game_hash(&bench->game), game_hash(&plain));
-    assert_time(bench, 100, 100, 100);
-    assert_int_equal(bench->lab.history.snapshots.capacity, 0);
-    assert_false(bench_try(bench, (LabRequest){LAB_STEP, .ticks = -1}, NO_ENTITY));
+    rig_run(rig, 100);
+    assert_int_equal(game_hash(&rig->game), game_hash(&plain));
+    assert_time(rig, 100, 100, 100);
+    assert_int_equal(rig->lab.history.snapshots.capacity, 0);
+    assert_false(rig_try(rig, (LabRequest){LAB_STEP, .ticks = -1}, NO_ENTITY));
     game_destroy(&plain);
 }
 
 static void every_tick_has_the_same_bits_backwards_and_forwards(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     uint64_t hashes[201];
-    run_siege(bench, hashes, 200);
+    run_siege(rig, hashes, 200);
     for (int tick = 199; tick >= 0; tick--) {
-        bench_ask(bench, (LabRequest){LAB_STEP, .ticks = -1});
-        assert_int_equal(bench->showing.news, SHOWING_JUMPED);
-        assert_int_equal(game_hash(&bench->game), hashes[tick]);
+        rig_ask(rig, (LabRequest){LAB_STEP, .ticks = -1});
+        assert_int_equal(rig->showing.news, SHOWING_JUMPED);
+        assert_int_equal(game_hash(&rig->game), hashes[tick]);
     }
-    bench_ask(bench, (LabRequest){LAB_STEP, .ticks = 1});
-    assert_int_equal(bench->showing.news, SHOWING_STEPPED);
-    assert_near(bench->showing.speed, 0, 0);
-    bench_seek(bench, 133);
-    assert_int_equal(game_hash(&bench->game), hashes[133]);
-    bench_seek(bench, 5);
+    rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 1});
+    assert_int_equal(rig->showing.news, SHOWING_STEPPED);
+    assert_near(rig->showing.speed, 0, 0);
+    rig_seek(rig, 133);
+    assert_int_equal(game_hash(&rig->game), hashes[133]);
+    rig_seek(rig, 5);
     for (int tick = 6; tick <= 200; tick++) {
-        bench_play(bench, 1);
-        assert_false(bench->lab.has_new_step);
-        assert_int_equal(game_hash(&bench->game), hashes[tick]);
+        rig_play(rig, 1);
+        assert_false(rig->lab.has_new_step);
+        assert_int_equal(game_hash(&rig->game), hashes[tick]);
     }
-    bench_run(bench, 1);
-    assert_true(bench->lab.has_new_step);
-    assert_time(bench, 201, 0, 201);
+    rig_run(rig, 1);
+    assert_true(rig->lab.has_new_step);
+    assert_time(rig, 201, 0, 201);
 }
 
 static void the_window_reaches_thirty_seconds_back_and_no_further(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     enum { TICKS = 2 * REWIND_TICKS + 17, FIRST = TICKS - 30 * 60 };
     static uint64_t hashes[TICKS + 1];
-    run_siege(bench, hashes, TICKS);
-    assert_at_most(bench->lab.history.snapshots.count,
+    run_siege(rig, hashes, TICKS);
+    assert_at_most(rig->lab.history.snapshots.count,
                    (double)REWIND_TICKS / LAB_SNAPSHOT_SPACING + 3);
-    assert_at_most(bench->lab.history.journal.count, 40);
-    bench_seek(bench, 0);
-    assert_time(bench, FIRST, FIRST, TICKS);
-    assert_int_equal(game_hash(&bench->game), hashes[FIRST]);
-    bench_seek(bench, MAX_LAB_TICK);
-    assert_int_equal(game_hash(&bench->game), hashes[TICKS]);
+    assert_at_most(rig->lab.history.journal.count, 40);
+    rig_seek(rig, 0);
+    assert_time(rig, FIRST, FIRST, TICKS);
+    assert_int_equal(game_hash(&rig->game), hashes[FIRST]);
+    rig_seek(rig, MAX_LAB_TICK);
+    assert_int_equal(game_hash(&rig->game), hashes[TICKS]);
 }
 
 static void a_large_world_keeps_within_the_budget_and_the_whole_window(void **state) {
@@ -91,70 +91,69 @@ static void a_large_world_keeps_within_the_budget_and_the_whole_window(void **st
 }
 
 static void a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     uint64_t hashes[101];
-    run_siege(bench, hashes, 100);
-    assert_true(bench_try(bench, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
-    bench_run(bench, 1);
-    assert_true(bench->lab.pace.is_seeking);
-    assert_int_equal(bench->showing.news, SHOWING_STILL);
-    assert_int_equal(game_hash(&bench->game), hashes[100]);
-    bench_fire(bench, 30);  // it waits
-    bench_run(bench, 1);
-    assert_int_equal(game_hash(&bench->game), hashes[59]);
-    bench_run(bench, 1);
-    assert_time(bench, 59, 0, 59);
+    run_siege(rig, hashes, 100);
+    assert_true(rig_try(rig, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
+    rig_run(rig, 1);
+    assert_true(rig->lab.pace.is_seeking);
+    assert_int_equal(rig->showing.news, SHOWING_STILL);
+    assert_int_equal(game_hash(&rig->game), hashes[100]);
+    rig_fire(rig, 30);  // it waits
+    rig_run(rig, 1);
+    assert_int_equal(game_hash(&rig->game), hashes[59]);
+    rig_run(rig, 1);
+    assert_time(rig, 59, 0, 59);
 }
 
 static void a_shot_after_a_rewind_ends_the_future(void **state) {
-    Bench *bench = *state;
+    Rig *rig = *state;
     uint64_t hashes[151];
-    run_siege(bench, hashes, 150);
-    bench_seek(bench, 95);
-    bench_seek(bench, 40);
+    run_siege(rig, hashes, 150);
+    rig_seek(rig, 95);
+    rig_seek(rig, 40);
     Game expected = {0};
-    game_copy(&expected, &bench->game);
-    bench_fire(bench, 0.5f);
-    bench_play(bench, 1);
-    assert_time(bench, 41, 0, 41);
-    game_step(&expected, &bench->lab.new_step);
+    game_copy(&expected, &rig->game);
+    rig_fire(rig, 0.5f);
+    rig_play(rig, 1);
+    assert_time(rig, 41, 0, 41);
+    game_step(&expected, &rig->lab.new_step);
     run_ticks(&expected, 57);
 
-    bench_run(bench, 100);
-    bench_seek(bench, 98);
-    assert_int_equal(game_hash(&bench->game), game_hash(&expected));
-    assert_int_not_equal(game_hash(&bench->game), hashes[98]);
+    rig_run(rig, 100);
+    rig_seek(rig, 98);
+    assert_int_equal(game_hash(&rig->game), game_hash(&expected));
+    assert_int_not_equal(game_hash(&rig->game), hashes[98]);
     game_destroy(&expected);
 }
 
 static void a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind(void **state) {
-    Bench *bench = *state;
-    bench_ask(bench, (LabRequest){LAB_STEP, .ticks = 20});
-    assert_time(bench, 20, 0, 20);
-    bench_fire(bench, 0);
-    bench_run(bench, 1);
-    assert_int_equal(bench->showing.news, SHOWING_JUMPED);
-    bench_run(bench, 9);
-    assert_int_equal(bench->showing.news, SHOWING_STILL);
-    assert_vec3_near(game_entity_state(&bench->game, WALL_BODIES).pose.position, vec3(0, 1.7f, 6),
-                     0);
+    Rig *rig = *state;
+    rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 20});
+    assert_time(rig, 20, 0, 20);
+    rig_fire(rig, 0);
+    rig_run(rig, 1);
+    assert_int_equal(rig->showing.news, SHOWING_JUMPED);
+    rig_run(rig, 9);
+    assert_int_equal(rig->showing.news, SHOWING_STILL);
+    assert_vec3_near(game_entity_state(&rig->game, WALL_BODIES).pose.position, vec3(0, 1.7f, 6), 0);
 
-    bench_seek(bench, 10);
-    assert_int_equal(bench->game.live_shots.count, 0);
-    bench_seek(bench, 20);
-    bench_run(bench, 2);
-    assert_int_equal(bench->game.live_shots.count, 1);
-    bench_play(bench, 1);
-    assert_int_equal(bench->game.live_shots.count, 1);
-    assert_int_equal(bench->lab.new_step.count, 1);
+    rig_seek(rig, 10);
+    assert_int_equal(rig->game.live_shots.count, 0);
+    rig_seek(rig, 20);
+    rig_run(rig, 2);
+    assert_int_equal(rig->game.live_shots.count, 1);
+    rig_play(rig, 1);
+    assert_int_equal(rig->game.live_shots.count, 1);
+    assert_int_equal(rig->lab.new_step.count, 1);
 }
 
 static void slow_motion_shows_each_step_in_equal_parts(void **state) {
-    Bench *bench = *state;
-    assert_true(bench_try(bench, (LabRequest){LAB_SLOW, .slowness = 4}, NO_ENTITY));
+    Rig *rig = *state;
+    assert_true(rig_try(rig, (LabRequest){LAB_SLOW, .slowness = 4}, NO_ENTITY));
     for (int i = 0; i < 10; i++) {
-        bench_run(bench, 1);
-        const Showing *shown = &bench->showing;
+        rig_run(rig, 1);
+        const Showing *shown = &rig->showing;
         assert_int_equal(shown->news, i % 4 == 0 ? SHOWING_STEPPED : SHOWING_STILL);
         assert_near((float)shown->time.tick - 1 + shown->fraction, (i + 1) / 4.0, 1e-6);
         assert_near(shown->speed, 0.25, 0);
@@ -162,55 +161,55 @@ static void slow_motion_shows_each_step_in_equal_parts(void **state) {
 }
 
 static void a_pause_and_its_history_end_when_nobody_is_left_to_use_them(void **state) {
-    Bench *bench = *state;
-    bench_run(bench, 50);
-    bench_ask(bench, (LabRequest){LAB_SLOW, .slowness = 8});
-    bench_seek(bench, 20);
-    bench->audience = (Audience){0};
-    bench_run(bench, 40);
-    assert_time(bench, 60, 60, 60);
+    Rig *rig = *state;
+    rig_run(rig, 50);
+    rig_ask(rig, (LabRequest){LAB_SLOW, .slowness = 8});
+    rig_seek(rig, 20);
+    rig->audience = (Audience){0};
+    rig_run(rig, 40);
+    assert_time(rig, 60, 60, 60);
 }
 
 static void a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time(void **state) {
-    Bench *bench = *state;
-    bench->game.lesson = (Lesson){3,
-                                  {{0, .part.number = 1},
-                                   {10, .part.number = 2, .pauses = true, .iterations = 2},
-                                   {12, .part.number = 3, .slowness = 4}}};
-    lab_create(&bench->lab, &bench->game, bench->lab.hooks, true);
-    bench->audience = (Audience){.wants_history = true};
-    bench_run(bench, 30);
-    assert_time(bench, 0, 0, 0);
-    assert_int_equal(lab_lesson_part(&bench->lab)->number, 1);
+    Rig *rig = *state;
+    rig->game.lesson = (Lesson){3,
+                                {{0, .part.number = 1},
+                                 {10, .part.number = 2, .pauses = true, .iterations = 2},
+                                 {12, .part.number = 3, .slowness = 4}}};
+    lab_create(&rig->lab, &rig->game, rig->lab.hooks, true);
+    rig->audience = (Audience){.wants_history = true};
+    rig_run(rig, 30);
+    assert_time(rig, 0, 0, 0);
+    assert_int_equal(lab_lesson_part(&rig->lab)->number, 1);
 
-    bench->audience.is_anyone_here = true;
+    rig->audience.is_anyone_here = true;
     for (int round = 0; round < 2; round++) {
-        bench_play(bench, 30);
-        assert_int_equal(bench->showing.time.tick, 10);
-        assert_true(bench->lab.is_paused_by_lesson);
-        assert_int_equal(lab_lesson_part(&bench->lab)->number, 2);
-        bench_play(bench, 2 + 8);
-        assert_time(bench, 14, 0, 14);
-        assert_int_equal(bench->game.laws.iterations, 2);
+        rig_play(rig, 30);
+        assert_int_equal(rig->showing.time.tick, 10);
+        assert_true(rig->lab.is_paused_by_lesson);
+        assert_int_equal(lab_lesson_part(&rig->lab)->number, 2);
+        rig_play(rig, 2 + 8);
+        assert_time(rig, 14, 0, 14);
+        assert_int_equal(rig->game.laws.iterations, 2);
 
-        bench_seek(bench, 3);
-        assert_int_equal(lab_lesson_part(&bench->lab)->number, 1);
-        assert_int_equal(bench->game.laws.iterations, 8);
+        rig_seek(rig, 3);
+        assert_int_equal(lab_lesson_part(&rig->lab)->number, 1);
+        assert_int_equal(rig->game.laws.iterations, 8);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(an_unused_lab_only_steps_and_keeps_nothing),
-        ON_BENCH(every_tick_has_the_same_bits_backwards_and_forwards),
-        ON_BENCH(the_window_reaches_thirty_seconds_back_and_no_further),
+        ON_RIG(an_unused_lab_only_steps_and_keeps_nothing),
+        ON_RIG(every_tick_has_the_same_bits_backwards_and_forwards),
+        ON_RIG(the_window_reaches_thirty_seconds_back_and_no_further),
         cmocka_unit_test(a_large_world_keeps_within_the_budget_and_the_whole_window),
-        ON_BENCH(a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile),
-        ON_BENCH(a_shot_after_a_rewind_ends_the_future),
-        ON_BENCH(a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind),
-        ON_BENCH(slow_motion_shows_each_step_in_equal_parts),
-        ON_BENCH(a_pause_and_its_history_end_when_nobody_is_left_to_use_them),
-        ON_BENCH(a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time),
+        ON_RIG(a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile),
+        ON_RIG(a_shot_after_a_rewind_ends_the_future),
+        ON_RIG(a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind),
+        ON_RIG(slow_motion_shows_each_step_in_equal_parts),
+        ON_RIG(a_pause_and_its_history_end_when_nobody_is_left_to_use_them),
+        ON_RIG(a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

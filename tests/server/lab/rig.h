@@ -5,7 +5,7 @@
 #include "server/recording/writer.h"
 #include "tests/server/game/load.h"
 
-#define ON_BENCH(test) cmocka_unit_test_setup_teardown(test, bench_set, bench_clear)
+#define ON_RIG(test) cmocka_unit_test_setup_teardown(test, rig_set, rig_clear)
 
 enum { WALL_BODIES = 6 };
 
@@ -17,22 +17,22 @@ typedef struct {
     RecordingWriter writer;
     uint32_t fire_count;
     Error refusal;
-} Bench;
+} Rig;
 
-int bench_set(void **state);
-int bench_clear(void **state);
+int rig_set(void **state);
+int rig_clear(void **state);
 
 /// Ticks of the host's clock.
-void bench_run(Bench *bench, int ticks);
+void rig_run(Rig *rig, int ticks);
 
 /// From in front of the wall and at it, before the next tick.
-void bench_fire(Bench *bench, float x);
+void rig_fire(Rig *rig, float x);
 
-bool bench_try(Bench *bench, LabRequest request, EntityId entity);
+bool rig_try(Rig *rig, LabRequest request, EntityId entity);
 
 /// Fails the test on a refusal, and otherwise runs until it has taken effect.
-void bench_ask(Bench *bench, LabRequest request);
+void rig_ask(Rig *rig, LabRequest request);
 
-void bench_seek(Bench *bench, uint64_t tick);
-void bench_play(Bench *bench, int ticks);
-void bench_spawn(Bench *bench, Vec3 position);
+void rig_seek(Rig *rig, uint64_t tick);
+void rig_play(Rig *rig, int ticks);
+void rig_spawn(Rig *rig, Vec3 position);
