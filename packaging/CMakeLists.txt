@@ -3,6 +3,7 @@
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(Docs.cmake)
 
 set(data "${CMAKE_INSTALL_DATADIR}")
 
@@ -18,8 +19,9 @@ topple_install_manuals(server "topple-(server|bots|soak)[^/]*")
 install(FILES topple-server@.service DESTINATION lib/systemd/system COMPONENT server)
 install(FILES world.conf "${PROJECT_SOURCE_DIR}/docs/scene.schema.json"
         DESTINATION "${data}/topple" COMPONENT server)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOCDIR}"
-        COMPONENT server PATTERN "*.gif" EXCLUDE)
+file(GLOB docs RELATIVE "${PROJECT_SOURCE_DIR}/docs" CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*")
+list(FILTER docs INCLUDE REGEX "^[^.].*\\.(md|json|jpg|png)$")  # the GIF is the README's alone
+topple_install_docs(server "${CMAKE_INSTALL_DOCDIR}" ${docs})
 
 if(TOPPLE_CLIENT)
     install(TARGETS topple COMPONENT client)
@@ -36,6 +38,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/server/physics/include/" TYPE INCLUDE
         COMPONENT development)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" DESTINATION "${data}/topple"
         COMPONENT development)
+topple_install_docs(development "${data}/doc/libtopple-physics-dev" library.md physics.md)
 
 set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Topple")
 install(EXPORT physics NAMESPACE Topple:: FILE ToppleTargets.cmake DESTINATION "${cmake_folder}"

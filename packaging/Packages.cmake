@@ -65,7 +65,8 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SHLIBDEPS OFF)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
     "libtopple-physics0 (= ${PROJECT_VERSION}), libc6-dev | libc-dev")
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "deterministic rigid-body physics: the header
-The header, the static library, an example, and files for CMake and pkg-config.")
+The header, the static library, examples in C and C++, the manual, and files
+for CMake and pkg-config.")
 
 include(CPack)
 cpack_add_component(library GROUP physics)

@@ -1,5 +1,8 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# The system's own Python is the one that has the python3-jsonschema package.
+find_program(TOPPLE_PYTHON python3 HINTS /usr/bin REQUIRED)
+
 # Seconds after which a test is taken to hang. The sanitisers slow the physics about tenfold.
 set(TOPPLE_TEST_TIMEOUT 300)
 if(TOPPLE_SANITIZE)
@@ -42,6 +45,7 @@ add_subdirectory(e2e/host)
 add_subdirectory(bench/replication)
 add_subdirectory(bench)
 add_subdirectory(commands)
+add_subdirectory(docs)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(desktop)

@@ -42,10 +42,11 @@ clean_up() {
 }
 
 try_debs() {
-    local prefix=$work/unpacked/usr reasons
+    local prefix=$work/unpacked/usr docs reasons
     check_debs
     unpack_debs "$work/unpacked"
     if grep -rlF "$root/" "$prefix"/{bin,lib*}; then fail "those hold the checkout's path"; fi
+    for docs in "$prefix"/share/doc/*; do python3 "$root/tests/docs/links_test.py" "$docs"; done
 
     reasons=$(obstacle "$work/unpacked")
     if [[ $reasons ]]; then

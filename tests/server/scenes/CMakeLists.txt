@@ -9,8 +9,6 @@ set_target_properties(server_scenes_save_scene PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 target_link_libraries(server_scenes_save_scene PRIVATE server_files server_lab)
 
-# The system's own Python is the one that has the python3-jsonschema package.
-find_program(TOPPLE_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME server/scenes/schema
          COMMAND "${TOPPLE_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py"
                  $<TARGET_FILE:topple-server> $<TARGET_FILE:server_scenes_save_scene>)
