@@ -57,7 +57,7 @@ function(write_completion shell output)
 endfunction()
 
 write_completion(bash "bash-completion/completions/${program}")
-write_completion(zsh "zsh/vendor-completions/_${program}")
+write_completion(zsh "zsh/site-functions/_${program}")
 write_completion(fish "fish/vendor_completions.d/${program}.fish")
 
 foreach(name IN LISTS names)

@@ -26,10 +26,12 @@ check_debs() {
         share/icons/hicolor/scalable/apps/topple.svg
     expect_files topple-server bin/topple-{server,bots,soak} \
         share/man/man6/topple-{server,bots,soak}.6.gz \
-        share/bash-completion/completions/topple-server lib/systemd/system/topple-server@.service \
-        share/topple/{world.conf,scene.schema.json}
+        share/bash-completion/completions/topple-server share/zsh/vendor-completions/_topple-server \
+        share/fish/vendor_completions.d/topple-server.fish lib/systemd/system/topple-server@.service \
+        share/topple/{world.conf,scene.schema.json} share/doc/topple/{README,hosting}.md
     expect_files libtopple-physics0 'lib.*/libtopple-physics.so.0'
-    expect_files libtopple-physics-dev include/topple/physics.h 'lib.*/libtopple-physics.a'
+    expect_files libtopple-physics-dev include/topple/physics.h 'lib.*/libtopple-physics.a' \
+        share/doc/libtopple-physics-dev/library.md
 
     [[ $(field topple Depends) == *"topple-server (= $(field topple-server Version))"*libglfw* ]] \
         || fail "topple depends on $(field topple Depends)"
