@@ -15,9 +15,14 @@ if(TOPPLE_WERROR)
     add_compile_options(-Werror)
 endif()
 
+# The table of a program's imported functions is read-only once it has started.
+add_link_options(LINKER:-z,relro,-z,now)
+
 if(TOPPLE_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -fno-omit-frame-pointer -g -UNDEBUG)
+    # A report needs only the lines. For a debugger's variables too, choose the Debug build type.
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG
+                        $<IF:$<CONFIG:Release>,-g1,-g>)
     add_compile_definitions(TOPPLE_SANITIZE)
     add_link_options(${sanitizers})
 endif()
