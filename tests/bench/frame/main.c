@@ -12,7 +12,7 @@
 #include "common/base/durations.h"
 #include "common/base/memory.h"
 #include "server/files/scene_file.h"
-#include "tests/desktop/canvas.h"
+#include "tests/desktop/gl_window.h"
 #include "tests/network/rig.h"
 
 enum { WIDTH = 1280, HEIGHT = 720 };
@@ -95,12 +95,12 @@ static void draw_hud(Run *run) {
 }
 
 static void draw(Run *run) {
-    canvas_start_counting();
+    gl_window_start_counting();
     renderer_draw(run->renderer, &run->picture);
     draw_hud(run);
-    int calls = canvas_stop_counting();
+    int calls = gl_window_stop_counting();
     if (calls > run->most_calls) run->most_calls = calls;
-    canvas_swap();
+    gl_window_swap();
     glFinish();
 }
 
@@ -164,7 +164,7 @@ int main(int argc, char **argv) {
 
     static Desktop desktop;
     desktop_start(&desktop);
-    canvas_open(&desktop, WIDTH, HEIGHT);
+    gl_window_open(&desktop, WIDTH, HEIGHT);
     printf("%d by %d, on %s\n", WIDTH, HEIGHT, (const char *)glGetString(GL_RENDERER));
     puts("scene   quality bodies  calls  prepare ms  p99 ms  view ms  frame CPU ms  frame ms  p99 "
          "ms  frames/s");
@@ -174,7 +174,7 @@ int main(int argc, char **argv) {
     Error error;
     bool is_done = true;
     for (size_t i = 0; i < COUNT_OF(trials) && is_done; i++) is_done = measure(&trials[i], &error);
-    canvas_close();
+    gl_window_close();
     desktop_dispose(&desktop);
     return (int)(is_done ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_FAILED));
 }

@@ -8,7 +8,7 @@
 #include "client/render/looks.h"
 #include "client/render/renderer.h"
 #include "client/render/uniforms.h"
-#include "tests/desktop/canvas.h"
+#include "tests/desktop/gl_window.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 400, HEIGHT = 240, MAGENTA = 0xff00ff };
@@ -28,7 +28,7 @@ static int open_studio(void **state, const char *quality) {
     static Studio studio;
     *state = &studio;
     desktop_start(&studio.desktop);
-    canvas_open(&studio.desktop, WIDTH, HEIGHT);
+    gl_window_open(&studio.desktop, WIDTH, HEIGHT);
     Error error;
     studio.quality = quality_find(quality);
     studio.renderer = renderer_create(studio.quality, &error);
@@ -47,7 +47,7 @@ static int open_low_studio(void **state) {
 static int close_studio(void **state) {
     Studio *studio = *state;
     renderer_destroy(studio->renderer);
-    canvas_close();
+    gl_window_close();
     desktop_dispose(&studio->desktop);
     picture_free(&studio->picture);
     image_free(&studio->image);
@@ -71,7 +71,7 @@ static const Image *draw(Studio *studio) {
     image_free(&studio->earlier);
     studio->earlier = studio->image;
     studio->image = (Image){0};
-    canvas_read(&studio->image, WIDTH, HEIGHT);
+    gl_window_read(&studio->image, WIDTH, HEIGHT);
     return &studio->image;
 }
 
@@ -339,7 +339,7 @@ static void another_framebuffer_gets_the_same_picture(void **state) {
     if (!studio->quality->is_fine) assert_at_most(change.count, 200);
     assert_near(image_find_magenta(&studio->image).count,
                 image_find_magenta(&studio->earlier).count, 30);
-    canvas_read(&studio->image, WIDTH, HEIGHT);
+    gl_window_read(&studio->image, WIDTH, HEIGHT);
     assert_int_equal(image_find_magenta(&studio->image).count, 0);  // the window was left alone
 }
 
@@ -367,12 +367,12 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
             picture_add_line(picture, AHEAD, place, 1, colour_from_hex(i));
             array_push(&picture->xrays, picture->lines.items[picture->lines.count - 1]);
         }
-        canvas_start_counting();
+        gl_window_start_counting();
         draw(*state);
         // Boxes and round shapes for the eye, for each shadow map and as flat shadows; the
         // ground, the sky, puffs and both kinds of line; and the resolve.
         const Quality *quality = ((Studio *)*state)->quality;
-        assert_int_equal(canvas_stop_counting(),
+        assert_int_equal(gl_window_stop_counting(),
                          2 * (1 + quality->cascade_count + !quality->is_fine) + 5
                              + (quality->samples > 0));
     }

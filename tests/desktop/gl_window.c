@@ -1,4 +1,4 @@
-#include "tests/desktop/canvas.h"
+#include "tests/desktop/gl_window.h"
 
 #include <glad/gl.h>
 #include <stdlib.h>
@@ -8,28 +8,28 @@
 
 #include "tests/support/test.h"
 
-void canvas_open(Desktop *desktop, int width, int height) {
+void gl_window_open(Desktop *desktop, int width, int height) {
     putenv(desktop->setting);
     assert_true(glfwInit());
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
-    GLFWwindow *window = glfwCreateWindow(width, height, "Canvas", NULL, NULL);
+    GLFWwindow *window = glfwCreateWindow(width, height, "Test", NULL, NULL);
     assert_non_null(window);
     glfwMakeContextCurrent(window);
     assert_true(gladLoadGL(glfwGetProcAddress));
 }
 
-void canvas_close(void) {
+void gl_window_close(void) {
     glfwTerminate();
 }
 
-void canvas_swap(void) {
+void gl_window_swap(void) {
     glfwSwapBuffers(glfwGetCurrentContext());
 }
 
-void canvas_read(Image *image, int width, int height) {
+void gl_window_read(Image *image, int width, int height) {
     image_reset(image, width, height);
     for (ptrdiff_t y = 0; y < height; y++)
         glReadPixels(0, height - 1 - (int)y, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
@@ -69,7 +69,7 @@ static void count_elements_instanced(GLenum mode, GLsizei count, GLenum type, co
     real.elements_instanced(mode, count, type, indices, instances);
 }
 
-void canvas_start_counting(void) {
+void gl_window_start_counting(void) {
     calls = 0;
     real.arrays = glDrawArrays;
     real.arrays_instanced = glDrawArraysInstanced;
@@ -81,7 +81,7 @@ void canvas_start_counting(void) {
     glDrawElementsInstanced = count_elements_instanced;
 }
 
-int canvas_stop_counting(void) {
+int gl_window_stop_counting(void) {
     glDrawArrays = real.arrays;
     glDrawArraysInstanced = real.arrays_instanced;
     glDrawElements = real.elements;
