@@ -113,6 +113,8 @@ static void a_program_that_fails_or_prints_no_report_is_an_error(void **state) {
     assert_non_null(strstr(error.message, "status 1"));
     assert_false(turns_take(&(Entrant){.program = "/bin/true", .scene = ""}, 1, 1, &error));
     assert_non_null(strstr(error.message, "no report"));
+    assert_false(turns_take(&(Entrant){.program = "true", .scene = ""}, 1, 1, &error));
+    assert_non_null(strstr(error.message, "./true: failed with status 127"));
 }
 
 int main(void) {

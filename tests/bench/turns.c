@@ -27,9 +27,12 @@ static bool take_turn(Entrant *entrant, Error *error) {
     char ticks[24], threads[24];
     snprintf(ticks, sizeof ticks, "%" PRId64, entrant->ticks);
     snprintf(threads, sizeof threads, "%" PRId64, entrant->threads);
+    Path program;  // a bare name is a file in this folder, as the check of the peers took it
+    snprintf(program.text, sizeof program.text, "%s%s", strchr(entrant->program, '/') ? "" : "./",
+             entrant->program);
     // clang-format off
     const char *const arguments[] = {
-        entrant->program, "sim", entrant->scene, "--ticks", ticks, "--threads", threads,
+        program.text, "sim", entrant->scene, "--ticks", ticks, "--threads", threads,
         entrant->trace ? "--trace" : NULL, entrant->trace, "--every", ticks, NULL};
     // clang-format on
 
