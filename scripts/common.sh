@@ -7,6 +7,11 @@ say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
 }
 
+# Announces a step of a long script, with the time so far.
+stage() {
+    say "[$SECONDS s] $*"
+}
+
 # packages_of GROUP...
 packages_of() {
     local group package

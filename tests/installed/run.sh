@@ -20,10 +20,6 @@ source "$here/games.sh"
 # shellcheck source=tests/installed/library.sh
 source "$here/library.sh"
 
-stage() {
-    say "[$SECONDS s] $*"
-}
-
 fail() {
     say "FAILED: $*"
     exit 1

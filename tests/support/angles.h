@@ -1,3 +1,4 @@
+// How far apart two orientations are, for tests that compare them.
 #pragma once
 
 #include "common/math/quat.h"

@@ -166,8 +166,8 @@ int main(int argc, char **argv) {
     desktop_start(&desktop);
     gl_window_open(&desktop, WIDTH, HEIGHT);
     printf("%d by %d, on %s\n", WIDTH, HEIGHT, (const char *)glGetString(GL_RENDERER));
-    puts("scene   quality bodies  calls  prepare ms  p99 ms  view ms  frame CPU ms  frame ms  p99 "
-         "ms  frames/s");
+    puts("scene   quality bodies  calls  prepare ms  p99 ms  view ms  frame CPU ms  frame ms"
+         "  p99 ms  frames/s");
     const Trial trials[] = {{"siege", siege, "low", 600, 60},
                             {"castle", "castle", "low", 600, 5},
                             {"castle", "castle", "high", 300, 60}};

@@ -15,7 +15,7 @@ Run run_server(const char *arguments) {
     const char *words[16] = {SERVER_PATH};
     size_t count = 1;
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " ")) {
-        assert_at_most(count, COUNT_OF(words) - 2);
+        assert_true(count + 1 < COUNT_OF(words));
         words[count++] = word;
     }
 
