@@ -1,13 +1,5 @@
 #include "tests/network/worlds.h"
 
-static void change_world(Rig *rig, Scene scene) {
-    Error error;
-    game_destroy(&rig->game);
-    assert_true(game_create(&rig->game, &scene, (GameOptions){.threads = 1}, &error));
-    scene_free(&scene);
-    sessions_change_world(rig->sessions, &rig->game, rig->now);
-}
-
 static void players_follow_a_run_of_new_worlds_within_the_cap(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 8; seed++) {

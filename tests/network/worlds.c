@@ -64,6 +64,14 @@ Rig *rig_from(Scene scene, SessionsConfig config, uint64_t seed) {
     return rig;
 }
 
+void change_world(Rig *rig, Scene scene) {
+    Error error;
+    game_destroy(&rig->game);
+    assert_true(game_create(&rig->game, &scene, (GameOptions){.threads = 1}, &error));
+    scene_free(&scene);
+    sessions_change_world(rig->sessions, &rig->game, rig->now);
+}
+
 RigClient *join_and_wait(Rig *rig, LinkFaults faults) {
     RigClient *client = rig_join(rig, faults);
     while (client_session_state(client->session) == CLIENT_JOINING) rig_run(rig, 1);

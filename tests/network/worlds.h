@@ -29,6 +29,9 @@ Scene bouncing_scene(uint32_t side);
 /// Frees the scene.
 Rig *rig_from(Scene scene, SessionsConfig config, uint64_t seed);
 
+/// Replaces the game, and frees the scene.
+void change_world(Rig *rig, Scene scene);
+
 /// A client that has been let in, and has its camera at the start view.
 RigClient *join_and_wait(Rig *rig, LinkFaults faults);
 

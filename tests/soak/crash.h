@@ -1,3 +1,4 @@
+// Tells how to reproduce a crash.
 #pragma once
 
 /// If the program crashes or an assertion fails, it first says that `command` reproduces that.

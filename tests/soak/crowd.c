@@ -82,7 +82,7 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
 }
 
 /// One who vanishes holds a place until the server gives up, and nobody should find it full.
-static bool has_room_for_ghost(const Crowd *crowd) {
+static bool has_room_to_vanish(const Crowd *crowd) {
     uint32_t places = crowd->guest_count;
     for (size_t peer = 0; peer < COUNT_OF(crowd->links); peer++)
         places += crowd->links[peer].is_open;
@@ -133,7 +133,7 @@ static double indulge_whim(Crowd *crowd, Guest *guest) {
         return choose_outage(crowd, guest);
     }
     if (guest->is_regular || whim > VANISH) return between(crowd, 1, 8);
-    if (whim == VANISH && has_room_for_ghost(crowd)) {
+    if (whim == VANISH && has_room_to_vanish(crowd)) {
         crowd->counts.vanishes++;
         end_client(guest);
     } else {

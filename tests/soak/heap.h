@@ -1,3 +1,4 @@
+// Measures the program's heap.
 #pragma once
 
 #include <stddef.h>

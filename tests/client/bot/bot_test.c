@@ -43,11 +43,7 @@ static void a_bot_moves_to_a_new_worlds_start_view_and_fires_on(void **state) {
     rig_run(rig, SECONDS(3));
     Scene scene = empty_scene();
     scene.start_view.position.x = 1500;
-    Error error;
-    game_destroy(&rig->game);
-    assert_true(game_create(&rig->game, &scene, (GameOptions){.threads = 1}, &error));
-    sessions_change_world(rig->sessions, &rig->game, rig->now);
-    scene_free(&scene);
+    change_world(rig, scene);
     uint64_t fired_before = sessions_stats(rig->sessions).shots_fired;
     rig_run(rig, SECONDS(10));
     assert_near(client->bot.camera.position.x, 1500, 14);

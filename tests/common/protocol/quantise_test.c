@@ -144,7 +144,7 @@ static void a_motion_is_held_still_past_its_horizon(void **state) {
     assert_vec3_near(guess_from(&drifting, &traits, 6000).pose.position, vec3(0, -3, 0), 1e-5);
 }
 
-/// Worked by hand from the formulas of docs/protocol.md.
+/// Worked out from the formulas of docs/protocol.md.
 static void a_delta_decodes_as_the_protocol_says(void **state) {
     (void)state;
     Traits traits = cube(1);
