@@ -198,10 +198,22 @@ static int frame_rate(const Window *window, int max_rate) {
     return window->has_focus || rate < BACKGROUND_FRAME_RATE ? rate : BACKGROUND_FRAME_RATE;
 }
 
+// GLFW can miss the change of focus when a full screen is minimised or restored. It would then
+// think that it still holds the mouse, and the keys that were down would stay so.
+static void follow_minimising(Window *window) {
+    bool is_minimised = glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED);
+    if (window->has_focus && is_minimised)
+        on_focus(window->handle, false);
+    else if (!window->has_focus && !is_minimised
+             && glfwGetWindowAttrib(window->handle, GLFW_FOCUSED))
+        on_focus(window->handle, true);
+}
+
 bool window_begin_frame(Window *window, int max_rate) {
     clock_sleep_until(window->frame_began + SECOND / frame_rate(window, max_rate));
     window->frame_began = clock_now();
     glfwPollEvents();
+    follow_minimising(window);
 
     // A window can gain and lose focus in one breath, so what counts is how each poll leaves it.
     if (window->has_had_focus && !window->has_focus) window->needs_click = true;
@@ -261,6 +273,11 @@ void window_set_full_screen(Window *window, bool is_full) {
     GLFWmonitor *monitor = monitor_under(*area);
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     if (!mode) return;
+    // The desktop's own key for a full screen leaves no smaller place to go back to.
+    if (area->width == mode->width && area->height == mode->height && mode->width > WIDTH
+        && mode->height > HEIGHT)
+        *area = (Area){area->x + (mode->width - WIDTH) / 2, area->y + (mode->height - HEIGHT) / 2,
+                       WIDTH, HEIGHT};
     glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
                          mode->refreshRate);
 }

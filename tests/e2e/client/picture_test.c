@@ -1,7 +1,10 @@
 // Real input events go in, and pixels come out.
 
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/e2e/client/stage.h"
 #include "tests/support/test.h"
@@ -75,6 +78,32 @@ static void the_mouse_turns_the_view_and_the_picture_follows_the_window_s_size(v
     seat_leave(seat);
 }
 
+/// As a window manager marks the window that it minimises or restores, but with no change of focus.
+static void set_window_state(Seat *seat, long state) {
+    Display *display = XOpenDisplay(strchr(seat->desktop.setting, ':'));
+    assert_non_null(display);
+    Window window;
+    XGetInputFocus(display, &window, &(int){0});
+    Atom name = XInternAtom(display, "WM_STATE", False);
+    XChangeProperty(display, window, name, name, 32, PropModeReplace,
+                    (const unsigned char *)(long[]){state, None}, 2);
+    XCloseDisplay(display);
+}
+
+static void a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back(void **state) {
+    Stage *stage = *state;
+    Seat *seat = &stage->seats[0];
+    seat_players(stage, 1);
+    set_window_state(seat, IconicState);
+    seat_wait_for_title(seat, "click to play");
+    set_window_state(seat, NormalState);
+    seat_do(seat, "click", "1");
+    seat_wait_for_game(seat, 1);
+    seat_turn(seat, "100", "0");
+    seat_wait_for_plate_at(seat, 640 - LENS * tan(0.2), 360);
+    seat_leave(seat);
+}
+
 static void without_a_gpu_the_quality_is_low_unless_high_is_asked_for(void **state) {
     Stage *stage = *state;
     Seat *seat = &stage->seats[0];
@@ -115,6 +144,7 @@ int main(void) {
         stage_test(a_shot_from_one_client_moves_a_body_in_the_other_s_picture),
         stage_test(a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_leave),
         stage_test(the_mouse_turns_the_view_and_the_picture_follows_the_window_s_size),
+        stage_test(a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back),
         stage_test(without_a_gpu_the_quality_is_low_unless_high_is_asked_for),
         stage_test(the_settings_file_sets_the_lens_the_mouse_and_the_keys),
     };
