@@ -1,8 +1,11 @@
 #include "client/app/options.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "client/app/manual.h"
+#include "client/app/scene_list.h"
+#include "client/ui/model.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 
@@ -37,16 +40,26 @@ static bool read_quality(const char *name, QualityChoice *choice, Error *error) 
                          text_advise(name, names, COUNT_OF(names)).text);
 }
 
-// No host's name ends as these files do.
-static bool check_is_no_file(const char *server, Error *error) {
-    const char *ending = strrchr(server, '.');
-    const char *way = !ending                          ? NULL
-                      : strcmp(ending, ".json") == 0   ? "--scene"
-                      : strcmp(ending, ".topple") == 0 ? "watch"
-                                                       : NULL;
-    return !way
-           || error_fail(error, "\"%s\" is not an address; did you mean topple %s %s?", server, way,
-                         server);
+static bool has_ending(const char *name, const char *ending) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+// No host's name has a slash, or ends as these files do.
+static bool check_is_address(const char *word, Error *error) {
+    if (has_ending(word, ".json") || has_ending(word, ".topple"))
+        return error_fail(error, "\"%s\" is not an address; did you mean topple %s %s?", word,
+                          has_ending(word, ".json") ? "--scene" : "watch", word);
+    if (strchr(word, '/') && !strchr(word, ':'))
+        return error_fail(error,
+                          "\"%s\" is not an address; use topple --scene FILE for a scene, or "
+                          "topple watch FILE for a recording",
+                          word);
+    return strpbrk(word, ".:") || !scene_is_built_in(word)
+           || error_fail(error,
+                         "\"%s\" is a scene; did you mean topple --scene %s? For a host of that "
+                         "name, write %s:%d",
+                         word, word, word, DEFAULT_PORT);
 }
 
 static bool read_destination(Options *options, const char *server, Error *error) {
@@ -58,7 +71,7 @@ static bool read_destination(Options *options, const char *server, Error *error)
     if (options->is_hosting)
         return password_read(&options->hosting.admin_password, NULL, ADMIN_PASSWORD_VARIABLE,
                              error);
-    if (!check_is_no_file(server, error)) return false;
+    if (!check_is_address(server, error)) return false;
     const char *flag = first_hosting_flag(&options->hosting);
     if (flag)
         return error_fail(error, "%s is for hosting; leave it out to join %s, or give no address",
@@ -66,9 +79,8 @@ static bool read_destination(Options *options, const char *server, Error *error)
     return address_parse(server, &options->server, error);
 }
 
-// It is served to this machine alone, unless --bind says otherwise.
 bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
-    *options = (Options){.hosting = {.bind = LOOPBACK, .port = 0, .bots = NOT_GIVEN}};
+    *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     Hosting *hosting = &options->hosting;
     const char *quality = NULL;
     const CliOption table[] = {
@@ -109,7 +121,7 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
         {"--mode", "MODE", "the game to host: sandbox, par or versus (default sandbox)",
          .text = &hosting->mode, .words = "sandbox par versus"},
         {"--bots", "N", "host with this many opponents (default 0)", .integer = &hosting->bots,
-         .max = MAX_PLAYERS},
+         .max = UI_MAX_BOTS},
         {"--lab", .help = "let every player use the lab, and not only you",
          .toggle = &hosting->is_lab},
         {"--record", "FILE", "record the hosted game into this new file",

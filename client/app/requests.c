@@ -6,6 +6,9 @@
 #include "client/app/news.h"
 
 static void host(App *app, Hosting hosting) {
+    // A recording is for this machine alone, unless the flags say otherwise.
+    if (hosting.recording && !hosting.bind) hosting.bind = LOOPBACK;
+    if (hosting.recording && hosting.port == NOT_GIVEN) hosting.port = 0;
     hosting.name = app->visit.joining.name;  // by which friends know it on the LAN
     visit_host(&app->visit, &hosting);
 }

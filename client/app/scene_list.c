@@ -28,36 +28,44 @@ static UiScene split(char *line) {
 
 // A missing program is reported when the player tries to host.
 static void *ask(void *argument) {
-    SceneList *scene_list = argument;
+    SceneList *list = argument;
     ChildPlan plan = {(const char *[]){SERVER_PROGRAM, "scenes", NULL}, .stream = STDOUT_FILENO};
     Child child;
     Error ignored;
     if (!child_start(&child, &plan, &ignored)) return NULL;
     size_t count = 0;
-    for (; count < MAX_SCENES && child_read_line(&child, &scene_list->is_closing); count++) {
-        child.line[strcspn(child.line, "\t")] = strchr(child.line, '\t') ? ' ' : '\0';
-        scene_list->lines[count] = line_from(child.line);
-        scene_list->scenes[count] = split(scene_list->lines[count].text);
+    for (; count < MAX_SCENES && child_read_line(&child, &list->is_closing); count++) {
+        list->lines[count] = line_from(child.line);
+        list->scenes[count] = split(list->lines[count].text);
     }
-    scene_list->count = count;
+    list->count = count;
     child_stop(&child);
     child_close(&child);
     return NULL;
 }
 
+bool scene_is_built_in(const char *name) {
+    SceneList *list = memory_allocate(1, sizeof *list);
+    ask(list);
+    bool is_found = false;
+    for (size_t i = 0; i < list->count; i++) is_found |= strcmp(list->scenes[i].name, name) == 0;
+    free(list);
+    return is_found;
+}
+
 SceneList *scene_list_open(void) {
-    SceneList *scene_list = memory_allocate(1, sizeof *scene_list);
-    scene_list->has_thread = thread_start(&scene_list->thread, ask, scene_list);
-    return scene_list;
+    SceneList *list = memory_allocate(1, sizeof *list);
+    list->has_thread = thread_start(&list->thread, ask, list);
+    return list;
 }
 
-void scene_list_close(SceneList *scene_list) {
-    scene_list->is_closing = true;
-    if (scene_list->has_thread) pthread_join(scene_list->thread, NULL);
-    free(scene_list);
+void scene_list_close(SceneList *list) {
+    list->is_closing = true;
+    if (list->has_thread) pthread_join(list->thread, NULL);
+    free(list);
 }
 
-const UiScene *scene_list_items(const SceneList *scene_list, size_t *count) {
-    *count = scene_list->count;
-    return scene_list->scenes;
+const UiScene *scene_list_items(const SceneList *list, size_t *count) {
+    *count = list->count;
+    return list->scenes;
 }

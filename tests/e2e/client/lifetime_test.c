@@ -9,6 +9,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/limits.h"
 #include "tests/e2e/client/stage.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 static void assert_fails_with(Process *client, int status, const char *words) {
@@ -41,12 +42,17 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
         {{TOPPLE_PATH, "127.0.0.1", "--jitter", "-1"}, "--jitter"},
         {{TOPPLE_PATH, "127.0.0.1", "--password-file", "/dev/null"}, "password is empty"},
         {{TOPPLE_PATH, "127.0.0.1:70000"}, "70000"},
+        {{TOPPLE_PATH, "castle"}, "did you mean topple --scene castle?"},
+        {{TOPPLE_PATH, "lesson-5"}, "write lesson-5:7447"},
+        {{TOPPLE_PATH, "Fort.JSON"}, "did you mean topple --scene Fort.JSON?"},
+        {{TOPPLE_PATH, "old/game.topple"}, "did you mean topple watch old/game.topple?"},
+        {{TOPPLE_PATH, "./fort"}, "--scene FILE for a scene, or topple watch FILE"},
         {{TOPPLE_PATH, "127.0.0.1", "--scene", "castle"}, "--scene is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--port", "9000"}, "--port is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--mode", "par"}, "--mode is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--menu"}, "--menu starts no game"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--mode", "golf"}, "golf"},
-        {{TOPPLE_PATH, "--bind", "127.0.0.1", "--bots", "-1"}, "--bots"},
+        {{TOPPLE_PATH, "--bind", "127.0.0.1", "--bots", "-1"}, "0 to 16"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--port", "65536"}, "--port"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--scene", "no-such-scene"}, "no-such-scene"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--scene", "$(exit 7); *"}, "$(exit 7); *"},
@@ -113,26 +119,66 @@ static void a_taken_port_is_avoided_unless_it_was_asked_for(void **state) {
     close(taken);
 }
 
-// A copy of the client, first alone and then beside a stand-in that opens no socket.
+/// A copy of the client in a folder of its own, where a script that opens no socket can stand in
+/// for the server.
+typedef struct {
+    char folder[sizeof TOPPLE_PATH + 8], client[sizeof TOPPLE_PATH + 24],
+        server[sizeof TOPPLE_PATH + 24];
+} Copy;
+
+static Copy copy_client(void) {
+    Copy copy = {.folder = TOPPLE_PATH "-XXXXXX"};
+    assert_non_null(mkdtemp(copy.folder));
+    snprintf(copy.client, sizeof copy.client, "%s/topple", copy.folder);
+    snprintf(copy.server, sizeof copy.server, "%s/topple-server", copy.folder);
+    assert_int_equal(link(TOPPLE_PATH, copy.client), 0);
+    return copy;
+}
+
+static void write_server(const Copy *copy, const char *script) {
+    write_file(copy->server, script);
+    assert_int_equal(chmod(copy->server, S_IRWXU), 0);
+}
+
+static void remove_copy(const Copy *copy) {
+    assert_int_equal(unlink(copy->server) || unlink(copy->client) || rmdir(copy->folder), 0);
+}
+
+#define TELL_ARGUMENTS "echo \"topple-server: got $*\" >&2; exit 2\n"
+
 static void the_server_beside_the_client_is_asked_for_every_interface(void **state) {
     Seat *seat = &((Stage *)*state)->seats[0];
-    char folder[] = TOPPLE_PATH "-XXXXXX", client[sizeof folder + 16], server[sizeof client];
-    assert_non_null(mkdtemp(folder));
-    snprintf(client, sizeof client, "%s/topple", folder);
-    snprintf(server, sizeof server, "%s/topple-server", folder);
-    assert_int_equal(link(TOPPLE_PATH, client), 0);
-
-    seat_run_without_display(seat, (const char *[]){client, HOSTING, NULL});
+    Copy copy = copy_client();
+    seat_run_without_display(seat, (const char *[]){copy.client, HOSTING, NULL});
     assert_fails_with(&seat->client, 1, "topple-server: No such file");
 
-    FILE *script = fopen(server, "we");
-    assert_non_null(script);
-    fputs("#!/bin/sh\necho \"topple-server: got $*\" >&2\nexit 2\n", script);
-    fclose(script);
-    chmod(server, S_IRWXU);
-    seat_run_without_display(seat, (const char *[]){client, "--name=Ada", NULL});
+    write_server(&copy, "#!/bin/sh\n" TELL_ARGUMENTS);
+    seat_run_without_display(seat, (const char *[]){copy.client, "--name=Ada", NULL});
     assert_fails_with(&seat->client, 2, "topple: got --bind=0.0.0.0 --port=7447 --name=Ada\n");
-    assert_int_equal(unlink(server) | unlink(client) | rmdir(folder), 0);
+    remove_copy(&copy);
+}
+
+static void a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in(void **state) {
+    Stage *stage = *state;
+    Seat *seat = &stage->seats[0];
+    Copy copy = copy_client();
+    char script[400];
+    snprintf(
+        script, sizeof script,
+        "#!/bin/sh\n"
+        "case \"$*\" in\n"
+        "scenes) echo 'castle  A keep'; exit ;;\n"
+        "'--bind=127.0.0.1 --port=0 '*--watch=*) echo 'listening on %s' >&2; exec sleep 600 ;;\n"
+        "esac\n" TELL_ARGUMENTS,
+        stage->address);
+    write_server(&copy, script);
+    seat_run(seat, (const char *[]){copy.client, "watch", "game.topple", "--max-fps=20", NULL});
+    seat_wait_for_title(seat, "joining|No connection");
+    seat_press_until_title(seat, "Escape", "not connected . Menu$");
+
+    seat_do(seat, "key", "Return", "Tab", "Tab", "Tab", "space", "Tab", "Return");
+    seat_leave_from_error(seat, "Cannot host", "topple: got --bind=0.0.0.0 --port=7447 ");
+    remove_copy(&copy);
 }
 
 int main(void) {
@@ -143,6 +189,7 @@ int main(void) {
         stage_test(the_hosted_server_ends_even_if_the_client_is_killed),
         stage_test(a_taken_port_is_avoided_unless_it_was_asked_for),
         stage_test(the_server_beside_the_client_is_asked_for_every_interface),
+        stage_test(a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
