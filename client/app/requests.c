@@ -94,7 +94,6 @@ static void serve(App *app, const UiRequest *request) {
         break;
     case UI_SAY: say(app, &request->line); break;
     case UI_SETTINGS: change_settings(app, &request->settings); break;
-    case UI_RESUME: break;  // the mouse follows ui_wants_mouse
     case UI_LAB: client_lab_ask(&app->game.lab, request->lab); break;
     case UI_QUIT: app->is_quitting = true; break;
     }

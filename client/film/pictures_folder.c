@@ -1,10 +1,11 @@
 #include "client/film/pictures_folder.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+
+#include "client/settings/user_folders.h"
 
 enum { FOLDER_BYTES = PATH_MAX - 128, MOST_IN_A_SECOND = 100 };
 
@@ -15,12 +16,8 @@ static bool is_folder(const char *path) {
 
 // The line is XDG_PICTURES_DIR="$HOME/Pictures", or has a whole path.
 static bool read_desktop_folder(const char *home, char folder[FOLDER_BYTES]) {
-    const char *config = getenv("XDG_CONFIG_HOME");
-    bool has_config = config && config[0] == '/';
     char line[PATH_MAX], value[1024];
-    snprintf(line, sizeof line, "%s%s/user-dirs.dirs", has_config ? config : home,
-             has_config ? "" : "/.config");
-    FILE *file = fopen(line, "re");
+    FILE *file = user_config_path("user-dirs.dirs", line) ? fopen(line, "re") : NULL;
     if (!file) return false;
     bool is_found = false;
     for (int i = 0; i < 256 && !is_found && fgets(line, sizeof line, file); i++)
@@ -33,8 +30,8 @@ static bool read_desktop_folder(const char *home, char folder[FOLDER_BYTES]) {
 }
 
 static bool find_folder(char folder[FOLDER_BYTES]) {
-    const char *home = getenv("HOME");
-    if (!home || !home[0]) return false;
+    const char *home = user_home_folder();
+    if (!home) return false;
     if (read_desktop_folder(home, folder)) return true;
     snprintf(folder, FOLDER_BYTES, "%s/Pictures", home);
     return is_folder(folder);

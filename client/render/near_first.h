@@ -1,3 +1,4 @@
+// Sorts bodies for drawing.
 #pragma once
 
 #include "client/render/picture.h"

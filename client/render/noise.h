@@ -1,3 +1,4 @@
+// The one texture, which is made at start-up.
 #pragma once
 
 #include <glad/gl.h>

@@ -1,3 +1,4 @@
+// The levels of quality that a picture can be drawn at.
 #pragma once
 
 #include <stdbool.h>

@@ -1,38 +1,15 @@
-#include <pwd.h>
-#include <stdio.h>
+// Loading and saving the settings.
+
 #include <string.h>
-#include <unistd.h>
 
 #include "client/settings/settings.h"
 #include "client/settings/settings_json.h"
 #include "client/settings/small_file.h"
+#include "client/settings/user_folders.h"
 #include "common/base/memory.h"
 #include "common/json/edit.h"
 
 enum { MAX_FILE_BYTES = 64 << 10 };
-
-/// The XDG specification has a relative path ignored.
-static bool is_absolute(const char *path) {
-    return path && path[0] == '/';
-}
-
-static const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    if (is_absolute(home)) return home;
-    const struct passwd *user = getpwuid(getuid());
-    return user ? user->pw_dir : NULL;
-}
-
-static void find_path(char path[PATH_MAX]) {
-    const char *folder = getenv("XDG_CONFIG_HOME"), *below = "";
-    if (!is_absolute(folder)) {
-        folder = home_folder();
-        below = "/.config";
-    }
-    if (!is_absolute(folder)
-        || snprintf(path, PATH_MAX, "%s%s/topple/settings.json", folder, below) >= PATH_MAX)
-        path[0] = '\0';
-}
 
 static bool read_settings(const char *path, Settings *settings, Error *error) {
     *settings = settings_default();
@@ -45,7 +22,7 @@ static bool read_settings(const char *path, Settings *settings, Error *error) {
 }
 
 bool settings_load(SettingsFile *file, Settings *settings, Error *error) {
-    find_path(file->path);
+    if (!user_config_path("topple/settings.json", file->path)) file->path[0] = '\0';
     *settings = settings_default();
     bool is_read = file->path[0] == '\0' || read_settings(file->path, settings, error);
     file->known = *settings;

@@ -3,8 +3,8 @@ pkg_check_modules(glfw_codes REQUIRED glfw3>=3.3)
 topple_library(
     SOURCES canvas.c canvas_renderer.c chat.c dialog.c experiments.c field.c form.c hud.c
             lab_graphs.c lab_inspector.c lab_keys.c lab_notes.c lab_panels.c lab_time.c menu.c
-            play_pages.c round_panels.c settings_pages.c sheets.c standings.c theme.c ui.c
-            ui_events.c
+            name_tags.c play_pages.c round_panels.c settings_pages.c sheets.c standings.c theme.c
+            ui.c ui_events.c
     USES client_lab client_render client_session client_settings client_text common_base)
 
 # GLFW's numbers for keys, and none of its functions.

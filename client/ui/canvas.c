@@ -124,12 +124,6 @@ static float add_line(Canvas *canvas, Rect rect, TextStyle style, const char *te
     float scale = canvas->scale, spare = rect.width * scale - width;
     float x = roundf(rect.x * scale + spare * (float)style.align / ALIGN_RIGHT);
     float y = roundf((rect.y + rect.height / 2) * scale + CAP_HEIGHT * (float)font.pixels / 2);
-    if (style.has_shadow) {
-        float drop = ceilf((float)font.pixels / 24);
-        Colour shadow = {0, 0, 0, (uint8_t)(style.colour.a * 2 / 3)};
-        add_glyphs(canvas, body, x + drop, y + drop, shadow);
-        add_glyphs(canvas, tail, x + body_width + drop, y + drop, shadow);
-    }
     add_glyphs(canvas, body, x, y, style.colour);
     add_glyphs(canvas, tail, x + body_width, y, style.colour);
     return width / scale;

@@ -41,7 +41,6 @@ typedef struct {
     float size;  // units to the em
     Colour colour;
     bool is_bold;
-    bool has_shadow;  // for text with no panel behind it
     Align align;
 } TextStyle;
 
@@ -72,7 +71,7 @@ float canvas_paragraph_height(const Canvas *canvas, float width, TextStyle style
 /// The font that a style comes to on this canvas, for the functions of client/text/layout.h.
 Font canvas_font(const Canvas *canvas, TextStyle style);
 
-/// All the text on the canvas, a line for each piece.
+/// All the text on the canvas, a line for each piece. The tests read the screens by it.
 const char *canvas_words(const Canvas *canvas);
 
 static inline Rect rect_inset(Rect rect, float x, float y) {

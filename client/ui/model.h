@@ -71,7 +71,6 @@ typedef enum {
     UI_LEAVE,     // or give up joining
     UI_SAY,       // `line`
     UI_SETTINGS,  // `settings`: apply and save them
-    UI_RESUME,    // the menu has closed: take the mouse
     UI_LAB,       // `lab`
     UI_QUIT,
 } UiRequestKind;

@@ -1,3 +1,5 @@
+// The score, the leaders, the countdown and the result of a round.
+
 #include <math.h>
 #include <stdio.h>
 

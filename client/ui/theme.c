@@ -29,13 +29,12 @@ void theme_bar(Canvas *canvas, Rect rect, float fraction, Colour colour) {
     canvas_fill(canvas, rect, rect.height, colour);
 }
 
-float theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text) {
+void theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text) {
     float width = canvas_text_width(canvas, style, text) + 2 * style.size;
     width = float_min(width, canvas->width - 2 * MARGIN);
     Rect rect = {x - width / 2, top, width, 2.1f * style.size};
     theme_glass(canvas, rect);
     canvas_text(canvas, rect_inset(rect, style.size / 2, 0), style_centred(style), text);
-    return rect.height;
 }
 
 float theme_keycap_width(const Canvas *canvas, const char *label) {

@@ -59,8 +59,8 @@ void theme_panel(Canvas *canvas, Rect rect);
 void theme_glass(Canvas *canvas, Rect rect);
 void theme_bar(Canvas *canvas, Rect rect, float fraction, Colour colour);
 
-/// A line of text on glass, centred on `x`. Returns its height.
-float theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text);
+/// A line of text on glass, centred on `x`.
+void theme_banner(Canvas *canvas, float x, float top, TextStyle style, const char *text);
 
 /// Draws a key at the left of `rect`, or the right, and cuts it off.
 void theme_keycap(Canvas *canvas, Rect *rect, Align side, const char *label);

@@ -62,12 +62,6 @@ void ui_show_problem(Ui *ui, const char *title, const char *sentence) {
     add_dialog(ui, dialog_for_problem(title, sentence));
 }
 
-void ui_open_menu(Ui *ui) {
-    if (ui->menu.is_open) return;
-    ui->chat.is_open = false;
-    menu_open(&ui->menu, ITEM_RESUME);
-}
-
 // ---- Running the screens ----
 
 static void run_dialog(Ui *ui, Event *event) {
@@ -114,14 +108,6 @@ void ui_run_screen(Ui *ui, const UiModel *model, Event *event) {
         break;
     case SCREEN_GAME: break;
     }
-}
-
-// Saving waits for the disk, so a name or a slider is sent only once the player has done with it.
-void ui_settle(Ui *ui) {
-    if (!ui->menu.is_naming && !ui->menu.form.is_dragging) menu_send_settings(&ui->menu);
-    bool has_mouse = ui_wants_mouse(ui);
-    if (ui->had_mouse && !has_mouse) array_push(&ui->requests, (UiRequest){.kind = UI_RESUME});
-    ui->had_mouse = has_mouse;
 }
 
 // ---- Results ----
@@ -229,7 +215,6 @@ Canvas *ui_draw(Ui *ui, const UiModel *model) {
     remember(ui, model);
     hud_observe(&ui->hud, model);
     chat_observe(&ui->chat, model);
-    if (ui->had_mouse != ui_wants_mouse(ui)) ui_settle(ui);
 
     UiModel shown = *model;
     shown.servers = ui->known.servers;

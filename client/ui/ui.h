@@ -50,8 +50,6 @@ void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence);
 /// A dialog for anything else, such as a broken settings file. Up to four wait their turn.
 void ui_show_problem(Ui *ui, const char *title, const char *sentence);
 
-void ui_open_menu(Ui *ui);
-
 // ---- Results ----
 
 /// Gives the oldest request, or returns false. Take them all before each ui_draw.

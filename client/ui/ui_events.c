@@ -15,6 +15,17 @@ static bool handle(Ui *ui, Event event) {
     return event.kind == EVENT_NONE;
 }
 
+// Saving waits for the disk, so a name or a slider is sent only once the player has done with it.
+static void send_finished_settings(Ui *ui) {
+    if (!ui->menu.is_naming && !ui->menu.form.is_dragging) menu_send_settings(&ui->menu);
+}
+
+static void open_menu(Ui *ui) {
+    if (ui->menu.is_open) return;
+    ui->chat.is_open = false;
+    menu_open(&ui->menu, ITEM_RESUME);
+}
+
 static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
     Action action = bindings_action(&ui->menu.settings.keys, key);
     const ClientLab *lab = ui->known.lab;
@@ -23,7 +34,7 @@ static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
         && action != ACTION_PLAYERS && !frees_pointer)
         return false;
     if (is_repeat) return true;
-    if (key == GLFW_KEY_ESCAPE) ui_open_menu(ui);
+    if (key == GLFW_KEY_ESCAPE) open_menu(ui);
     if (action == ACTION_CHAT && ui->known.link >= UI_PLAYING) chat_open(&ui->chat);
     if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
     if (action == ACTION_PLAYERS) ui->shows_players = true;
@@ -82,7 +93,7 @@ bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
     }
     bool is_typing_key = key < GLFW_KEY_ESCAPE || (key >= GLFW_KEY_KP_0 && key < GLFW_KEY_KP_ENTER);
     ui->drops_character = is_used && is_typing_key;
-    if (!is_repeat) ui_settle(ui);
+    if (!is_repeat) send_finished_settings(ui);
     return is_taken;
 }
 
@@ -113,7 +124,7 @@ bool ui_on_button(Ui *ui, int button, int action) {
         menu_bind(&ui->menu, KEY_MOUSE + button);
     else if (button == GLFW_MOUSE_BUTTON_LEFT)
         handle(ui, (Event){.kind = EVENT_PRESS});
-    ui_settle(ui);
+    send_finished_settings(ui);
     return is_taken;
 }
 

@@ -30,7 +30,6 @@ struct Ui {
     Dialog dialogs[MAX_DIALOGS];  // the first is the one that shows
     size_t dialog_count;
     bool shows_keys, shows_players;
-    bool had_mouse;
 
     // The last model, for the events between frames. It points only to what we own or may keep.
     UiModel known;
@@ -47,6 +46,3 @@ Screen ui_screen(const Ui *ui);
 
 /// Draws that screen, and lets it act on the event.
 void ui_run_screen(Ui *ui, const UiModel *model, Event *event);
-
-/// Makes the requests that follow from what the player has just done.
-void ui_settle(Ui *ui);

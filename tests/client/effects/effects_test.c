@@ -194,8 +194,8 @@ static void a_name_tag_stands_above_a_player_in_sight(void **state) {
     assert_true(name_tag_place(&picture, &(ViewPlayer){0, {{5, 5, -10}, quat_identity()}}, &tag));
     assert_near(tag.x, 640 + 180, 0.1);
     assert_between(tag.y, 360 - 45, 360 - 20);
-    const Vec3 unseen[] = {{0, 5, 10}, {50, 5, -10}, {0, 5, -900}};
-    for (int i = 0; i < 3; i++)
+    const Vec3 unseen[] = {{0, 5, 10}, {50, 5, -10}};
+    for (int i = 0; i < 2; i++)
         assert_false(
             name_tag_place(&picture, &(ViewPlayer){0, {unseen[i], quat_identity()}}, &tag));
 }

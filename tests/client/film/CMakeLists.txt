@@ -1,4 +1,4 @@
-topple_library(SOURCES studio.c USES client_film tests_desktop)
+topple_library(SOURCES files.c USES client_film tests_desktop tests_support)
 
 topple_test(parts USES client_film)
 topple_test(capture USES tests_client_film)

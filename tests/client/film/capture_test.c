@@ -8,7 +8,7 @@
 #include "client/film/capture.h"
 #include "client/film/headless.h"
 #include "client/film/offscreen.h"
-#include "tests/client/film/studio.h"
+#include "tests/client/film/files.h"
 #include "tests/process/process.h"
 #include "tests/support/test.h"
 
@@ -55,17 +55,17 @@ static const char *wait_for_line(Capture *capture, Nanoseconds now, const char *
 static void screenshots_are_new_files_in_the_pictures_folder(void **state) {
     (void)state;
     assert_true(mkdir(".config", 0700) == 0 && mkdir("Bilder", 0700) == 0);
-    studio_write(".config/user-dirs.dirs", "# made by hand\nXDG_PICTURES_DIR=\"$HOME/Bilder\"\n");
+    write_file(".config/user-dirs.dirs", "# made by hand\nXDG_PICTURES_DIR=\"$HOME/Bilder\"\n");
     Capture *capture = capture_create();
     Image image = {0};
     for (int i = 0; i < 3; i++) {
         capture_want_screenshot(capture);
-        studio_read(wait_for_line(capture, 0, "Saved "), 0, &image);
+        read_frame(wait_for_line(capture, 0, "Saved "), 0, &image);
         Patch box = image_find_magenta(&image);
         assert_true(image.width == WIDTH && image.height == HEIGHT && box.count > 0);
         assert_true(box.right < WIDTH / 2 && box.bottom < HEIGHT / 2);
     }
-    assert_int_equal(studio_count_files("Bilder"), 3);
+    assert_int_equal(count_files("Bilder"), 3);
     image_free(&image);
     capture_destroy(capture);
 }
@@ -78,9 +78,9 @@ static void a_clip_shows_what_came_before_the_key(void **state) {
     wait_for_line(capture, SECOND, "Saving");
     const char *path = wait_for_line(capture, SECOND, "Saved ");
     Image image = {0};
-    assert_int_equal(studio_read(path, 0, &image), CLIP_FPS + 1);
+    assert_int_equal(read_frame(path, 0, &image), CLIP_FPS + 1);
     assert_between(image_find_magenta(&image).right, 1, WIDTH / 2.0);
-    studio_read(path, CLIP_FPS, &image);
+    read_frame(path, CLIP_FPS, &image);
     assert_at_least(image_find_magenta(&image).left, WIDTH / 2.0);
     image_free(&image);
     capture_destroy(capture);
@@ -93,11 +93,11 @@ static void leaving_finishes_the_clip(void **state) {
     capture_want_clip(capture);
     show(capture, SECOND);
     capture_destroy(capture);
-    assert_int_equal(studio_count_files("."), 1);
+    assert_int_equal(count_files("."), 1);
     glob_t clips;
     assert_int_equal(glob("topple-*.gif", 0, NULL, &clips), 0);
     Image image = {0};
-    assert_int_equal(studio_read(clips.gl_pathv[0], 0, &image), CLIP_FPS + 1);
+    assert_int_equal(read_frame(clips.gl_pathv[0], 0, &image), CLIP_FPS + 1);
     image_free(&image);
     globfree(&clips);
 }
@@ -112,17 +112,17 @@ static void a_clip_without_ffmpeg_says_so(void **state) {
     wait_for_line(capture, 0, "Not saved: ffmpeg is missing");
     capture_destroy(capture);
     setenv("PATH", path, 1);
-    assert_int_equal(studio_count_files("."), 0);
+    assert_int_equal(count_files("."), 0);
 }
 
-#define IN_STUDIO(test) cmocka_unit_test_setup_teardown(test, studio_enter, studio_leave)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_home, leave_folder)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_STUDIO(screenshots_are_new_files_in_the_pictures_folder),
-        IN_STUDIO(a_clip_shows_what_came_before_the_key),
-        IN_STUDIO(leaving_finishes_the_clip),
-        IN_STUDIO(a_clip_without_ffmpeg_says_so),
+        IN_FOLDER(screenshots_are_new_files_in_the_pictures_folder),
+        IN_FOLDER(a_clip_shows_what_came_before_the_key),
+        IN_FOLDER(leaving_finishes_the_clip),
+        IN_FOLDER(a_clip_without_ffmpeg_says_so),
     };
     return cmocka_run_group_tests(tests, open_window, close_window);
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "tests/client/film/studio.h"
+#include "tests/client/film/files.h"
 #include "tests/process/process.h"
 #include "tests/support/test.h"
 
@@ -29,14 +29,14 @@ static Process topple;
 #define RENDER(...) (START(NULL, __VA_ARGS__), process_finish(&topple))
 
 static int begin(void **state) {
-    if (studio_enter(state) != 0) return 1;
-    studio_write("scene.json", DRIFTER);
+    if (enter_home(state) != 0) return 1;
+    write_file("scene.json", DRIFTER);
     return 0;
 }
 
 static int end(void **state) {
     process_dispose(&topple);
-    return studio_leave(state);
+    return leave_folder(state);
 }
 
 static void assert_said(const char *words) {
@@ -47,7 +47,7 @@ static void assert_said(const char *words) {
 static void assert_cube_at(const char *name, int frame, double x) {
     const double pixels_per_metre = HEIGHT / 6.928;
     Image image = {0};
-    studio_read(name, frame, &image);
+    read_frame(name, frame, &image);
     Patch cube = image_find_magenta(&image);
     assert_true(image.width == WIDTH && image.height == HEIGHT);
     assert_near((cube.left + cube.right + 1) / 2.0, WIDTH / 2.0 + x * pixels_per_metre, 1);
@@ -78,8 +78,8 @@ static void awkward_names_are_names(void **state) {
         assert_int_equal(access(names[i], R_OK), 0);
     }
     assert_cube_at(names[2], 0, -2);
-    assert_int_equal(studio_count_files("."), 3);
-    assert_int_equal(studio_count_files("-i %d: x"), 1);
+    assert_int_equal(count_files("."), 3);
+    assert_int_equal(count_files("-i %d: x"), 1);
 }
 
 static void a_recording_is_rendered_to_its_end(void **state) {
@@ -92,7 +92,7 @@ static void a_recording_is_rendered_to_its_end(void **state) {
 
 static void a_file_is_replaced_only_by_force(void **state) {
     (void)state;
-    studio_write("a.png", "mine");
+    write_file("a.png", "mine");
     assert_int_equal(RENDER("scene.json", "-o", "a.png"), 2);
     assert_said("--force");
     assert_int_equal(RENDER("missing.json", "--force", "-o", "a.png"), 2);
@@ -101,7 +101,7 @@ static void a_file_is_replaced_only_by_force(void **state) {
     assert_true(stat("a.png", &file) == 0 && file.st_size == 4);
     assert_int_equal(RENDER("scene.json", "--force", "-o", "a.png"), 0);
     assert_cube_at("a.png", 0, -2);
-    assert_int_equal(studio_count_files("."), 2);
+    assert_int_equal(count_files("."), 2);
 }
 
 static void a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file(void **state) {
@@ -110,23 +110,23 @@ static void a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file(void **state
     assert_int_equal(process_finish(&topple), 1);
     assert_said("ffmpeg is missing");
 
-    studio_write("ffmpeg", "#!/bin/sh\necho 'No space left on device' >&2\nexit 1\n");
+    write_file("ffmpeg", "#!/bin/sh\necho 'No space left on device' >&2\nexit 1\n");
     assert_int_equal(chmod("ffmpeg", 0700), 0);
     START("PATH=.", "scene.json", "-o", "a.gif");
     assert_int_equal(process_finish(&topple), 1);
     assert_said("a.gif was not written; ffmpeg says: No space left");
-    assert_int_equal(studio_count_files("."), 2);
+    assert_int_equal(count_files("."), 2);
 }
 
 static void an_interruption_leaves_no_file(void **state) {
     (void)state;
     START(NULL, "scene.json", "--seconds=80000", "-o", "a.mp4");
-    for (Nanoseconds limit = patience_begin(); studio_count_files(".") < 2;)
+    for (Nanoseconds limit = patience_begin(); count_files(".") < 2;)
         assert_true(patience_lasts(limit));
     kill(topple.id, SIGINT);
     assert_int_equal(process_finish(&topple), 1);
     assert_said("stopped; a.mp4 was not written");
-    assert_int_equal(studio_count_files("."), 1);
+    assert_int_equal(count_files("."), 1);
 }
 
 static void bad_flags_are_refused_by_name(void **state) {
@@ -143,21 +143,21 @@ static void bad_flags_are_refused_by_name(void **state) {
         assert_int_equal(RENDER("scene.json", cases[i][0], "-o", cases[i][1]), 2);
         assert_said(cases[i][2]);
     }
-    assert_int_equal(studio_count_files("."), 1);
+    assert_int_equal(count_files("."), 1);
 }
 
-#define IN_STUDIO(test) cmocka_unit_test_setup_teardown(test, begin, end)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, begin, end)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_STUDIO(a_png_shows_the_moment_and_needs_no_ffmpeg),
-        IN_STUDIO(a_gif_has_each_frame_at_its_time),
-        IN_STUDIO(awkward_names_are_names),
-        IN_STUDIO(a_recording_is_rendered_to_its_end),
-        IN_STUDIO(a_file_is_replaced_only_by_force),
-        IN_STUDIO(a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file),
-        IN_STUDIO(an_interruption_leaves_no_file),
-        IN_STUDIO(bad_flags_are_refused_by_name),
+        IN_FOLDER(a_png_shows_the_moment_and_needs_no_ffmpeg),
+        IN_FOLDER(a_gif_has_each_frame_at_its_time),
+        IN_FOLDER(awkward_names_are_names),
+        IN_FOLDER(a_recording_is_rendered_to_its_end),
+        IN_FOLDER(a_file_is_replaced_only_by_force),
+        IN_FOLDER(a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file),
+        IN_FOLDER(an_interruption_leaves_no_file),
+        IN_FOLDER(bad_flags_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

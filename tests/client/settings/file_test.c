@@ -1,4 +1,3 @@
-#include <ftw.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,45 +8,29 @@
 
 #include "client/settings/settings.h"
 #include "common/base/memory.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 #define STORED "topple/settings.json"
 
-static char folder[64];
+static char folder[256];
 static SettingsFile file;
 static Settings settings;
 static Error error;
 
-static int enter_folder(void **state) {
-    (void)state;
-    snprintf(folder, sizeof folder, "/tmp/topple-settings-XXXXXX");
-    return !mkdtemp(folder) || chdir(folder) || setenv("XDG_CONFIG_HOME", folder, 1);
-}
-
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static int remove_folder(void **state) {
-    (void)state;
-    return nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+static int enter_config_folder(void **state) {
+    return enter_folder(state) || !getcwd(folder, sizeof folder)
+           || setenv("XDG_CONFIG_HOME", folder, 1);
 }
 
 static void store(const char *text) {
     mkdir("topple", 0700);
-    FILE *out = fopen(STORED, "w");
-    assert_non_null(out);
-    fputs(text, out);
-    fclose(out);
+    write_file(STORED, text);
 }
 
 static const char *text_of(const char *path) {
     static char text[4096];
-    FILE *in = fopen(path, "r");
-    assert_non_null(in);
-    text[fread(text, 1, sizeof text - 1, in)] = '\0';
-    fclose(in);
+    read_file(path, text, sizeof text);
     return text;
 }
 
@@ -199,7 +182,7 @@ static void an_unusable_config_folder_gives_way_to_home(void **state) {
     assert_string_equal(file.path, user ? expected : "");
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, remove_folder)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_config_folder, leave_folder)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

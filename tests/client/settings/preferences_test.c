@@ -1,9 +1,9 @@
 #include "client/settings/preferences.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 static Settings saved_settings(void) {
@@ -15,8 +15,8 @@ static Settings saved_settings(void) {
 
 static void a_flag_is_not_saved_but_a_change_of_the_same_setting_is(void **state) {
     (void)state;
-    char folder[] = "/tmp/topple-preferences-XXXXXX";
-    assert_non_null(mkdtemp(folder));
+    char folder[PATH_MAX];
+    assert_non_null(getcwd(folder, sizeof folder));
     setenv("XDG_CONFIG_HOME", folder, 1);
     Preferences preferences;
     Error error;
@@ -40,16 +40,12 @@ static void a_flag_is_not_saved_but_a_change_of_the_same_setting_is(void **state
     assert_true(preferences_save(&preferences, 4 * SECOND, &error));
     assert_string_equal(saved_settings().name.text, "Ada");
     assert_int_equal(saved_settings().quality, QUALITY_HIGH);
-
-    char *path = preferences.file.path;
-    assert_int_equal(unlink(path), 0);
-    *strrchr(path, '/') = '\0';
-    assert_int_equal(rmdir(path) | rmdir(folder), 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_flag_is_not_saved_but_a_change_of_the_same_setting_is),
+        cmocka_unit_test_setup_teardown(a_flag_is_not_saved_but_a_change_of_the_same_setting_is,
+                                        enter_folder, leave_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

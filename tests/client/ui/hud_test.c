@@ -82,6 +82,18 @@ static void of_names_that_overlap_the_nearer_shows(void **state) {
     assert_shows(player, "Grace");
 }
 
+static void a_name_shows_only_between_arms_length_and_the_far_distance(void **state) {
+    Player *player = *state;
+    UiTag tag = {7, 640, 300, 100};
+    player->model.tags = &tag;
+    player->model.tag_count = 1;
+    assert_shows(player, "Grace");
+    tag.distance = 900;
+    assert_hides(player, "Grace");
+    tag.distance = 1;
+    assert_hides(player, "Grace");
+}
+
 static void a_name_does_not_show_through_a_panel(void **state) {
     Player *player = *state;
     UiTag tag = {7, 640, 300, 20};
@@ -226,6 +238,7 @@ int main(void) {
         PLAYER_TEST(a_round_counts_down_and_ends_with_a_verdict),
         PLAYER_TEST(trouble_with_the_link_is_told),
         PLAYER_TEST(of_names_that_overlap_the_nearer_shows),
+        PLAYER_TEST(a_name_shows_only_between_arms_length_and_the_far_distance),
         PLAYER_TEST(a_name_does_not_show_through_a_panel),
         PLAYER_TEST(the_keys_are_shown_as_the_keyboard_has_them),
         PLAYER_TEST(a_full_server_fits_on_any_screen_while_tab_is_held),

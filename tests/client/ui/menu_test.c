@@ -30,7 +30,6 @@ static void escape_opens_the_menu_and_backs_out_of_it(void **state) {
     assert_string_equal(ui_screen_name(player->ui), "Menu");
     player_press(player, GLFW_KEY_ESCAPE);
     assert_false(ui_wants_mouse(player->ui));
-    assert_int_equal(player->counts[UI_RESUME], 1);
     assert_int_equal(player->counts[UI_SETTINGS], 0);
 }
 
@@ -264,7 +263,7 @@ static void problems_wait_their_turn_and_paths_keep_their_case(void **state) {
     player_press(player, GLFW_KEY_ESCAPE);
     assert_shows(player, "No device.");
     player_press(player, GLFW_KEY_ENTER);
-    assert_int_equal(player->counts[UI_RESUME], 1);
+    assert_false(ui_wants_mouse(player->ui));
 }
 
 static void random_input_keeps_the_settings_within_their_ranges(void **state) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 enum { PATH_SIZE = 96 };
@@ -105,10 +106,7 @@ void seat_run_without_display(Seat *seat, const char *const *arguments) {
 
 void seat_write_settings(const Seat *seat, const char *text) {
     char path[PATH_SIZE];
-    FILE *file = fopen(path_in(seat, "settings.json", path), "we");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
+    write_file(path_in(seat, "settings.json", path), text);
 }
 
 const char *seat_read_settings(const Seat *seat) {

@@ -1,7 +1,7 @@
-#include "tests/client/film/studio.h"
+#include "tests/client/film/files.h"
 
 #include <dirent.h>
-#include <ftw.h>
+#include <limits.h>
 #include <stb_image.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,33 +10,13 @@
 
 #include "tests/support/test.h"
 
-static char studio[64];
-
-int studio_enter(void **state) {
-    (void)state;
-    snprintf(studio, sizeof studio, "/tmp/topple-studio-XXXXXX");
-    return !mkdtemp(studio) || chdir(studio) || setenv("HOME", studio, 1)
+int enter_home(void **state) {
+    char folder[PATH_MAX];
+    return enter_folder(state) || !getcwd(folder, sizeof folder) || setenv("HOME", folder, 1)
            || unsetenv("XDG_CONFIG_HOME") || setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-int studio_leave(void **state) {
-    (void)state;
-    return chdir("/") || nftw(studio, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-void studio_write(const char *name, const char *text) {
-    FILE *file = fopen(name, "we");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
-int studio_count_files(const char *folder) {
+int count_files(const char *folder) {
     DIR *listing = opendir(folder);
     int count = 0;
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
@@ -45,7 +25,7 @@ int studio_count_files(const char *folder) {
     return count;
 }
 
-int studio_read(const char *name, int frame, Image *image) {
+int read_frame(const char *name, int frame, Image *image) {
     static uint8_t bytes[1 << 22];
     FILE *file = fopen(name, "rbe");
     assert_non_null(file);
