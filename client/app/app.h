@@ -19,7 +19,7 @@ typedef struct {
     Pilot pilot;
     Cues cues;
     ClientLab lab;
-    Company company;
+    ClientRoster roster;
     ClientStats stats;
     Nanoseconds refused_at;
     size_t player_count, body_count;

@@ -62,8 +62,8 @@ static void advance(App *app, Controls controls, UiModel *model, bool is_visible
     if (!lab_frame_exchange(&game->lab, session, now))
         client_lab_remark(&game->lab, "The server is not answering");
 
-    game->company = *client_session_company(session);
-    model->company = &game->company;
+    game->roster = *client_session_roster(session);
+    model->roster = &game->roster;
     model->lab = &game->lab;
     model->stats = client_session_stats(session);
     model->player = client_session_player(session);
@@ -111,6 +111,6 @@ void play_frame(App *app, UiModel *model, bool is_visible) {
     advance(app, controls, model, is_visible);
     note_refusal(app, model->stats, model->now);
     pass_chat_on(app);
-    Cue cue = cues_update(&app->game.cues, &app->game.company.round, model->tick);
+    Cue cue = cues_update(&app->game.cues, &app->game.roster.round, model->tick);
     if (cue != CUE_COUNT) sound_play_cue(app->sound, cue);
 }

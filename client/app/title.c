@@ -28,9 +28,9 @@ static LabWords lab_words(const ClientLab *lab) {
 
 static void describe_game(const App *app, char state[STATE_SIZE]) {
     const Game *game = &app->game;
-    const char *scene = game->company.scene_name.text;
+    const char *scene = game->roster.scene_name.text;
     snprintf(state, STATE_SIZE, "%s%s%s%s%s | %zu %s | %zu %s", scene, scene[0] ? " | " : "",
-             lab_words(&game->lab).text, round_words(&game->company.round),
+             lab_words(&game->lab).text, round_words(&game->roster.round),
              shot_spec(app->input.chosen)->name, game->player_count,
              game->player_count == 1 ? "player" : "players", game->body_count,
              game->body_count == 1 ? "body" : "bodies");

@@ -129,7 +129,7 @@ void opponent_play(Opponent *opponent, ClientSession *session, Nanoseconds now) 
     if (client_session_state(session) != CLIENT_PLAYING) return;
     if (opponent->world_number != client_session_world_number(session))
         enter_world(opponent, session, now);
-    const Round *round = &client_session_company(session)->round;
+    const Round *round = &client_session_roster(session)->round;
     note_homes(opponent, session, round->phase == PHASE_COUNTDOWN);
 
     if (round->mode == MODE_PAR || round->phase != PHASE_PLAYING) {

@@ -7,12 +7,12 @@
 static const Colour POINTED_AT = {255, 255, 255, 150}, HELD = {255, 184, 66, 255};
 
 bool lab_frame_exchange(ClientLab *lab, ClientSession *session, Nanoseconds now) {
-    const Company *company = client_session_company(session);
+    const ClientRoster *roster = client_session_roster(session);
     LabFacts facts = {.world_number = client_session_world_number(session),
                       .status = *client_session_lab(session),
                       .lesson = *client_session_lesson(session),
-                      .is_admin = company->players[client_session_player(session)].is_admin,
-                      .mode = company->round.mode};
+                      .is_admin = roster->players[client_session_player(session)].is_admin,
+                      .mode = roster->round.mode};
     client_lab_follow(lab, &facts, now);
     client_session_set_interest(session, client_lab_interest(lab));
     bool is_all_sent = true;

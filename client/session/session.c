@@ -131,7 +131,7 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
 static void receive_notes(ClientSession *session, const Notes *notes) {
     notes_receive(&session->notes, notes);
     for (const Note *note; (note = notes_take(&session->notes, notes));) {
-        company_apply(&session->company, note);
+        client_roster_apply(&session->roster, note);
         lab_news_apply(&session->lab, note);
     }
 }
@@ -283,7 +283,7 @@ void client_session_set_lens(ClientSession *session, float field_of_view, float 
 
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {
     if (session->state != CLIENT_PLAYING || now < session->ready_at
-        || session->company.round.phase != PHASE_PLAYING || session->lab.status.is_recording)
+        || session->roster.round.phase != PHASE_PLAYING || session->lab.status.is_recording)
         return false;
     if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
     double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;

@@ -2,9 +2,9 @@
 // and sends what is put in the outbox. Times come from any clock that never runs backwards.
 #pragma once
 
-#include "client/session/company.h"
 #include "client/session/link_history.h"
 #include "client/session/readings.h"
+#include "client/session/roster.h"
 #include "client/session/view.h"
 #include "common/protocol/impact.h"
 #include "common/protocol/lab.h"
@@ -99,7 +99,7 @@ bool client_session_rename(ClientSession *session, const char *name);
 bool client_session_take_chat(ClientSession *session, ChatLine *line);
 
 /// The names, the scores and the round. They arrive a little after the player is let in.
-const Company *client_session_company(const ClientSession *session);
+const ClientRoster *client_session_roster(const ClientSession *session);
 
 // ---- The lab ----
 

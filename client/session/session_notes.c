@@ -18,11 +18,11 @@ bool client_session_rename(ClientSession *session, const char *name) {
 }
 
 bool client_session_take_chat(ClientSession *session, ChatLine *line) {
-    return company_take_chat(&session->company, line);
+    return client_roster_take_chat(&session->roster, line);
 }
 
-const Company *client_session_company(const ClientSession *session) {
-    return &session->company;
+const ClientRoster *client_session_roster(const ClientSession *session) {
+    return &session->roster;
 }
 
 // ---- The lab ----

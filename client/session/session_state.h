@@ -44,7 +44,7 @@ struct ClientSession {
 
     ImpactQueue impacts;
     NoteChannel notes;
-    Company company;
+    ClientRoster roster;
     Viewer viewer;
 
     LabNews lab;

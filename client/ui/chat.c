@@ -32,14 +32,14 @@ static void note_change(Chat *chat, const char *was, const char *is) {
 }
 
 void chat_observe(Chat *chat, const UiModel *model) {
-    const Company *company = model->company;
+    const ClientRoster *roster = model->roster;
     bool was_in_game = chat->is_in_game;
     chat->is_in_game =
-        model->link == UI_PLAYING && company && company->players[model->player].name.text[0];
+        model->link == UI_PLAYING && roster && roster->players[model->player].name.text[0];
     if (!chat->is_in_game) return;
     if (!was_in_game) chat->entered_at = model->now;
     for (size_t i = 0; i < MAX_PLAYERS; i++) {
-        const Name *name = &company->players[i].name;
+        const Name *name = &roster->players[i].name;
         if (strcmp(name->text, chat->names[i].text) == 0) continue;
         if (model->now - chat->entered_at >= ROSTER_TIME)
             note_change(chat, chat->names[i].text, name->text);

@@ -14,7 +14,7 @@
 #define NOTICEABLE_LOSS 0.01f
 
 void hud_observe(Hud *hud, const UiModel *model) {
-    if (!model->company) {
+    if (!model->roster) {
         *hud = (Hud){0};
         return;
     }
@@ -90,7 +90,7 @@ Rect hud_shot_bar(const Canvas *canvas) {
 
 static void draw_shot_bar(const Hud *hud, const UiModel *model, Canvas *canvas) {
     Rect bar = hud_shot_bar(canvas);
-    canvas->opacity = model->company->round.phase == PHASE_PLAYING ? 1 : 0.6f;
+    canvas->opacity = model->roster->round.phase == PHASE_PLAYING ? 1 : 0.6f;
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
         draw_slot(hud, model, canvas, type,
                   (Rect){bar.x + (float)type * SLOT_PITCH, bar.y, SLOT_WIDTH, bar.height});
@@ -184,8 +184,8 @@ static void draw_hints(const UiModel *model, Canvas *canvas) {
 }
 
 void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *layout, Canvas *canvas) {
-    if (model->company) {
-        bool is_on = model->company->round.phase != PHASE_OVER;
+    if (model->roster) {
+        bool is_on = model->roster->round.phase != PHASE_OVER;
         if (is_on && model->is_aiming) draw_crosshair(hud, canvas);
         if (!layout->hides_shot_bar) draw_shot_bar(hud, model, canvas);
         if (!layout->hides_score) round_panels_draw(model, canvas);

@@ -1,5 +1,5 @@
 // What stays on the screen during play. All but hud_observe and hud_draw need a model with a
-// company.
+// roster.
 #pragma once
 
 #include "client/ui/lab_panels.h"

@@ -52,7 +52,7 @@ typedef struct {
     const char *address;     // of the server, or NULL for one's own
     const char *invitation;  // where friends can join one's own server, or NULL
     const char *trouble;     // why it is rejoining, worded as client_session_ending; may be NULL
-    const Company *company;  // NULL when there is none; then the rest is not read
+    const ClientRoster *roster;  // NULL when there is none; then the rest is not read
     ClientStats stats;
     uint32_t player;
     double tick;  // of the view

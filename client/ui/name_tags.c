@@ -54,7 +54,7 @@ void hud_draw_name_tags(const UiModel *model, Canvas *canvas) {
     }
     qsort(tags, count, sizeof *tags, compare_distances);
     for (size_t i = 0; i < count; i++) {
-        const char *name = model->company->players[tags[i].player].name.text;
+        const char *name = model->roster->players[tags[i].player].name.text;
         TextStyle style =
             style_centred(style_bold(TEXT_SMALL, theme_player_colour(tags[i].player)));
         float width = float_min(canvas_text_width(canvas, style, name), 180) + 2 * GAP;

@@ -21,12 +21,12 @@ static void draw_fact(Menu *menu, Rect *area, const char *label, const char *val
 
 void page_game(Menu *menu, const UiModel *model, Rect area) {
     Canvas *canvas = menu->form.canvas;
-    const Company *company = model->company;
+    const ClientRoster *roster = model->roster;
     TextStyle heading = style_bold(TEXT_HEADING, COLOUR_TEXT);
     TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
     canvas_text(canvas, rect_cut_bottom(&area, 24), style_plain(TEXT_SMALL, COLOUR_FAINT),
                 "The arrow keys move, Enter chooses, and Esc goes back.");
-    if (model->link != UI_PLAYING || !company) {
+    if (model->link != UI_PLAYING || !roster) {
         bool is_offline = model->link == UI_OFFLINE;
         canvas_text(canvas, rect_cut_top(&area, 36), heading,
                     is_offline ? "Not in a game" : "Rejoining\u2026");
@@ -34,20 +34,20 @@ void page_game(Menu *menu, const UiModel *model, Rect area) {
                     is_offline ? "Host one, or join a friend's." : "The server is not answering.");
         return;
     }
-    const char *server = company->server_name.text;
+    const char *server = roster->server_name.text;
     canvas_text(canvas, rect_cut_top(&area, 36), heading,
                 model->address && *server ? server : "This game");
-    canvas_text(canvas, rect_cut_top(&area, 24), body, mode_summary(company->round.mode));
+    canvas_text(canvas, rect_cut_top(&area, 24), body, mode_summary(roster->round.mode));
     rect_cut_top(&area, PADDING);
 
     char players[16];
-    snprintf(players, sizeof players, "%d", standings_of(company).count);
-    draw_fact(menu, &area, "Scene", company->scene_name.text);
-    draw_fact(menu, &area, "Mode", mode_title(company->round.mode));
+    snprintf(players, sizeof players, "%d", standings_of(roster).count);
+    draw_fact(menu, &area, "Scene", roster->scene_name.text);
+    draw_fact(menu, &area, "Mode", mode_title(roster->round.mode));
     draw_fact(menu, &area, "Server", model->address ? model->address : "This computer");
     if (model->invitation) draw_fact(menu, &area, "Friends join", model->invitation);
     draw_fact(menu, &area, "Players", players);
-    draw_fact(menu, &area, "Your name", company->players[model->player].name.text);
+    draw_fact(menu, &area, "Your name", roster->players[model->player].name.text);
 }
 
 // ---- Hosting ----

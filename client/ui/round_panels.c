@@ -39,7 +39,7 @@ static void draw_figures(Canvas *canvas, Rect rect, const Figure *figures, int c
 }
 
 int round_seconds_left(const UiModel *model) {
-    double ticks = (double)model->company->round.phase_ends_at - model->tick;
+    double ticks = (double)model->roster->round.phase_ends_at - model->tick;
     return (int)fmin(fmax(ceil(ticks / TICKS_PER_SECOND), 0), 99 * 60 + 59);
 }
 
@@ -55,8 +55,8 @@ static int par_figures(const Round *round, Figure figures[3]) {
 }
 
 static int versus_figures(const UiModel *model, const Standings *standings, Figure figures[3]) {
-    const Round *round = &model->company->round;
-    figures[0] = figure_of("Your score", model->company->players[model->player].score);
+    const Round *round = &model->roster->round;
+    figures[0] = figure_of("Your score", model->roster->players[model->player].score);
     figures[1] = (Figure){"Time", COLOUR_FAINT, "\u2013"};
     if (round->phase == PHASE_PLAYING && round->phase_ends_at) {
         int left = round_seconds_left(model);
@@ -74,13 +74,13 @@ static int versus_figures(const UiModel *model, const Standings *standings, Figu
 }
 
 static void draw_score(const UiModel *model, const Standings *standings, Canvas *canvas) {
-    const Round *round = &model->company->round;
+    const Round *round = &model->roster->round;
     Figure figures[3] = {figure_of("Fallen", round->fallen)};
     int count = 1;
     if (round->mode == MODE_PAR) count = par_figures(round, figures);
     if (round->mode == MODE_VERSUS) count = versus_figures(model, standings, figures);
     if (round->mode == MODE_SANDBOX && standings->count > 1)
-        figures[count++] = figure_of("By you", model->company->players[model->player].score);
+        figures[count++] = figure_of("By you", model->roster->players[model->player].score);
 
     bool has_goal = round->mode == MODE_PAR && round->goal > 0;
     float width = (FIGURE_WIDTH + (round->mode == MODE_VERSUS ? 10.0f : 0.0f)) * (float)count;
@@ -110,7 +110,7 @@ static void draw_leaders(const UiModel *model, Standings standings, Canvas *canv
 // ---- Between rounds ----
 
 static void draw_countdown(const UiModel *model, Canvas *canvas) {
-    const Round *round = &model->company->round;
+    const Round *round = &model->roster->round;
     TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
     float width = canvas_text_width(canvas, body, mode_summary(round->mode)) + 124;
     Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
@@ -154,7 +154,7 @@ static void draw_winner(const UiModel *model, const Standings *standings, Canvas
         style.colour = COLOUR_ACCENT;
         canvas_text(canvas, rect, style, "You win!");
     } else {
-        const char *name = model->company->players[rows[0].player].name.text;
+        const char *name = model->roster->players[rows[0].player].name.text;
         if (canvas_text_width(canvas, style, name) > 0.7f * rect.width) style.size = TEXT_HEADING;
         style.align = ALIGN_LEFT;
         float verb = canvas_text_width(canvas, style, " wins");
@@ -167,7 +167,7 @@ static void draw_winner(const UiModel *model, const Standings *standings, Canvas
 }
 
 static void draw_result(const UiModel *model, const Standings *standings, Canvas *canvas) {
-    const Round *round = &model->company->round;
+    const Round *round = &model->roster->round;
     Standings podium = *standings;
     standings_keep_leaders(&podium, PODIUM, model->player);
     float body = round->mode == MODE_PAR ? 54 : 28 * (float)podium.count;
@@ -195,8 +195,8 @@ static void draw_result(const UiModel *model, const Standings *standings, Canvas
 }
 
 void round_panels_draw(const UiModel *model, Canvas *canvas) {
-    const Round *round = &model->company->round;
-    Standings standings = standings_of(model->company);
+    const Round *round = &model->roster->round;
+    Standings standings = standings_of(model->roster);
     if (round->phase == PHASE_OVER) {
         draw_result(model, &standings, canvas);
         return;

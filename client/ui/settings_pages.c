@@ -19,7 +19,7 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
     Settings *settings = &menu->settings;
     Rect footer = menu_footer(&area);
 
-    const char *known = model->company ? model->company->players[model->player].name.text : "";
+    const char *known = model->roster ? model->roster->players[model->player].name.text : "";
     bool is_changed = form_field(form, form_row(form, &area, LABEL_WIDTH, "Name"), &menu->name,
                                  *known && !settings->name.text[0] ? known : "Your login name");
     if (is_changed) settings->name = name_from(menu->name.text);

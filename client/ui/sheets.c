@@ -26,8 +26,8 @@ static Grid grid_for(int count, float width, float height) {
 }
 
 void sheet_draw_players(const UiModel *model, Canvas *canvas) {
-    const Company *company = model->company;
-    Standings standings = standings_of(company);
+    const ClientRoster *roster = model->roster;
+    Standings standings = standings_of(roster);
     const float inset = 14, frame = 2 * (GAP + inset);
     Grid grid =
         grid_for(standings.count, canvas->width - frame, canvas->height - frame - HEAD_HEIGHT);
@@ -42,14 +42,14 @@ void sheet_draw_players(const UiModel *model, Canvas *canvas) {
     canvas_print(canvas, top, heading, "%d player%s", standings.count,
                  standings.count == 1 ? "" : "s");
     int left = round_seconds_left(model);
-    if (company->round.phase == PHASE_PLAYING && company->round.phase_ends_at)
+    if (roster->round.phase == PHASE_PLAYING && roster->round.phase_ends_at)
         canvas_print(canvas, top, style_right(heading), "%d:%02d", left / 60, left % 60);
     Rect line = rect_cut_top(&head, 20);
     TextStyle note = style_plain(TEXT_SMALL, COLOUR_DIM);
     if (grid.columns == 1)
         rect_cut_right(&line, canvas_text(canvas, line, style_right(note), "Score") + GAP);
-    canvas_print(canvas, line, note, "%s  \u00b7  %s", mode_title(company->round.mode),
-                 company->scene_name.text);
+    canvas_print(canvas, line, note, "%s  \u00b7  %s", mode_title(roster->round.mode),
+                 roster->scene_name.text);
 
     for (int i = 0; i < standings.count; i++) {
         int column = i / grid.rows, place = i % grid.rows;

@@ -10,12 +10,12 @@ static int compare(const void *left, const void *right) {
     return (int)a->player - (int)b->player;
 }
 
-Standings standings_of(const Company *company) {
+Standings standings_of(const ClientRoster *roster) {
     Standings standings = {0};
     Standing *rows = standings.rows;
     for (uint32_t player = 0; player < MAX_PLAYERS; player++)
-        if (company->players[player].name.text[0])
-            rows[standings.count++] = (Standing){player, company->players[player].score, 0};
+        if (roster->players[player].name.text[0])
+            rows[standings.count++] = (Standing){player, roster->players[player].score, 0};
     qsort(rows, (size_t)standings.count, sizeof *rows, compare);
     for (int i = 0; i < standings.count; i++)
         rows[i].rank = i > 0 && rows[i].score == rows[i - 1].score ? rows[i - 1].rank : i + 1;
@@ -36,7 +36,7 @@ void standings_keep_leaders(Standings *standings, int count, uint32_t player) {
 }
 
 void standing_draw(Canvas *canvas, Rect row, const UiModel *model, Standing standing) {
-    const Companion *companion = &model->company->players[standing.player];
+    const RosterPlayer *member = &model->roster->players[standing.player];
     bool is_own = standing.player == model->player;
     float size = float_min(TEXT_BODY, 0.68f * row.height);
     TextStyle style = is_own ? style_bold(size, COLOUR_ACCENT) : style_plain(size, COLOUR_TEXT);
@@ -51,8 +51,8 @@ void standing_draw(Canvas *canvas, Rect row, const UiModel *model, Standing stan
                 theme_player_colour(standing.player));
     float used = canvas_print(canvas, row, style_right(style), "%u", standing.score);
     rect_cut_right(&row, used + size / 2);
-    if (companion->is_admin && row.width > 10 * size)
+    if (member->is_admin && row.width > 10 * size)
         rect_cut_right(&row,
                        canvas_text(canvas, rect_inset(row, GAP, 0), aside, "admin") + 2 * GAP);
-    canvas_text(canvas, row, style, companion->name.text);
+    canvas_text(canvas, row, style, member->name.text);
 }

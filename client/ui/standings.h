@@ -14,7 +14,7 @@ typedef struct {
     int count;
 } Standings;
 
-Standings standings_of(const Company *company);
+Standings standings_of(const ClientRoster *roster);
 
 /// The player's row, or -1.
 int standings_find(const Standings *standings, uint32_t player);

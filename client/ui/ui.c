@@ -187,7 +187,7 @@ static void remember(Ui *ui, const UiModel *model) {
 
 static void draw_game(Ui *ui, const UiModel *model) {
     Canvas *canvas = &ui->canvas;
-    if (ui->shows_players && model->company) {
+    if (ui->shows_players && model->roster) {
         sheet_draw_players(model, canvas);
         return;
     }
@@ -200,7 +200,7 @@ static void draw_game(Ui *ui, const UiModel *model) {
         theme_banner(canvas, canvas->width / 2, layout.chat_floor - 38,
                      style_bold(TEXT_BODY, COLOUR_TEXT), "Click to play");
     if (ui->shows_keys && !ui->experiments.is_open) sheet_draw_keys(model, canvas);
-    if (model->company) hud_draw_name_tags(model, canvas);
+    if (model->roster) hud_draw_name_tags(model, canvas);
 }
 
 static void draw_all(Ui *ui, const UiModel *model) {

@@ -249,10 +249,10 @@ void duel_check_client(Duel *duel) {
         fuzz_require_safe_text(line.name.text);
         fuzz_require_safe_text(line.line.text);
     }
-    const Company *company = client_session_company(client);
-    fuzz_require_safe_text(company->server_name.text);
+    const ClientRoster *roster = client_session_roster(client);
+    fuzz_require_safe_text(roster->server_name.text);
     for (size_t i = 0; i < MAX_PLAYERS; i++) {
-        if (company->players[i].name.text[0]) fuzz_require_safe_text(company->players[i].name.text);
+        if (roster->players[i].name.text[0]) fuzz_require_safe_text(roster->players[i].name.text);
     }
 }
 

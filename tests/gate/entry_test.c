@@ -144,6 +144,10 @@ static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
     harness_run(harness, SECONDS(1));
     harness->rig->tap = NULL;
 
+    Message chat = {MESSAGE_NOTES, .notes = {.count = 1, .items = {{.line = {"attack at dawn"}}}}};
+    Datagram unsealed;
+    assert_true(message_write(&chat, &unsealed, MAX_MESSAGE_BYTES));
+    assert_true(holds_text(&unsealed, "attack"));
     assert_is_sealed(&heard.up);
     assert_is_sealed(&heard.down);
 

@@ -285,7 +285,7 @@ static void the_end_of_a_phase_is_told_on_the_clock_that_clients_draw_by(void **
     Round round = {MODE_VERSUS, PHASE_COUNTDOWN, .phase_ends_at = lab.rig->game.tick + SECONDS(3)};
     sessions_set_round(lab.rig->sessions, &round);
     lab_rig_run(&lab, SECONDS(1));
-    double ends_at = (double)client_session_company(client->session)->round.phase_ends_at;
+    double ends_at = (double)client_session_roster(client->session)->round.phase_ends_at;
     assert_near(ends_at - rig_view(lab.rig, client)->tick, SECONDS(2), 10);
     lab_rig_destroy(&lab);
 }

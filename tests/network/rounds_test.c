@@ -6,7 +6,7 @@ static void a_round_is_seen_to_end_only_with_its_final_scores(void **state) {
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(rig, AWFUL_LINK);
     for (int i = 1; i < PLAYERS; i++) rig_join(rig, GOOD_LINK);
-    const Company *company = client_session_company(client->session);
+    const ClientRoster *roster = client_session_roster(client->session);
     Round round = {.mode = MODE_VERSUS, .phase_ends_at = 900};
     for (uint32_t tick = 1; tick <= SECONDS(10); tick++) {
         round.fallen = tick;
@@ -14,18 +14,18 @@ static void a_round_is_seen_to_end_only_with_its_final_scores(void **state) {
         for (uint32_t id = 0; id < PLAYERS; id++) sessions_set_score(rig->sessions, id, tick + id);
         rig_run(rig, 1);
     }
-    assert_at_least(company->round.fallen, SECONDS(6));
+    assert_at_least(roster->round.fallen, SECONDS(6));
     for (uint32_t id = 0; id < PLAYERS; id++)
-        assert_at_least(company->players[id].score, SECONDS(5));
+        assert_at_least(roster->players[id].score, SECONDS(5));
 
     round.phase = PHASE_OVER;
     sessions_set_round(rig->sessions, &round);
-    for (int tick = 0; company->round.phase != PHASE_OVER; tick++) {
+    for (int tick = 0; roster->round.phase != PHASE_OVER; tick++) {
         assert_at_most(tick, SECONDS(10));
         rig_run(rig, 1);
     }
     for (uint32_t id = 0; id < PLAYERS; id++)
-        assert_int_equal(company->players[id].score, SECONDS(10) + id);
+        assert_int_equal(roster->players[id].score, SECONDS(10) + id);
     rig_destroy(rig);
 }
 

@@ -11,7 +11,7 @@ static RigClient *join_as(Rig *rig, const char *name, uint8_t token, LinkFaults 
 }
 
 static const char *name_seen_by(const RigClient *client, uint32_t player) {
-    return client_session_company(client->session)->players[player].name.text;
+    return client_session_roster(client->session)->players[player].name.text;
 }
 
 static SessionEvent last_event(Rig *rig) {
@@ -34,7 +34,7 @@ static void everyone_learns_the_names_which_are_kept_apart(void **state) {
         assert_string_equal(name_seen_by(first, id), expected[id]);
         assert_string_equal(name_seen_by(last, id), expected[id]);
     }
-    assert_string_equal(client_session_company(last->session)->server_name.text, "Yard?2");
+    assert_string_equal(client_session_roster(last->session)->server_name.text, "Yard?2");
 
     assert_true(client_session_rename(last->session, "보라"));
     rig_leave(rig, second);
@@ -87,7 +87,7 @@ static void only_an_admin_gives_commands_and_nobody_else_hears_them(void **state
     sessions_grant_admin(rig->sessions, 0);
     RigClient *other = join_as(rig, "b", 0, GOOD_LINK);
     assert_int_equal(last_event(rig).kind, SESSION_JOINED);
-    assert_true(client_session_company(other->session)->players[0].is_admin);
+    assert_true(client_session_roster(other->session)->players[0].is_admin);
 
     client_session_say(admin->session, "/kick b");
     rig_run(rig, SECONDS(0.5));

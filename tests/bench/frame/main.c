@@ -84,7 +84,7 @@ static void draw_hud(Run *run) {
                      now,
                      &settings,
                      .link = UI_PLAYING,
-                     .company = client_session_company(run->session),
+                     .roster = client_session_roster(run->session),
                      .stats = client_session_stats(run->session),
                      .player = client_session_player(run->session),
                      .tick = client_session_view_tick(run->session, now),

@@ -8,15 +8,15 @@
 
 static void each_mode_shows_its_score(void **state) {
     Player *player = *state;
-    player->company.round = (Round){.fallen = 137};
+    player->roster.round = (Round){.fallen = 137};
     assert_shows(player, "137\nFallen\n");
 
-    player->company.round = (Round){MODE_PAR, .fallen = 30, .goal = 80, .shots = 3, .par = 5};
+    player->roster.round = (Round){MODE_PAR, .fallen = 30, .goal = 80, .shots = 3, .par = 5};
     assert_shows(player, "3\nShots\n5\nPar\n\u2013\nBest\n30 / 80 down\n");
-    player->company.round.fallen = 95;
+    player->roster.round.fallen = 95;
     assert_shows(player, "80 / 80 down");
 
-    player->company.round = (Round){MODE_VERSUS, .phase_ends_at = 10000};
+    player->roster.round = (Round){MODE_VERSUS, .phase_ends_at = 10000};
     player->model.tick = 10000 - 64.5 * TICKS_PER_SECOND;
     assert_shows(player, "5\nYour score\n1:05\nTime\n2/3\nRank\n");
     assert_shows(player, "1\n9\n민준\n2\n5\nAda\n2\n5\nGrace\n");
@@ -29,15 +29,15 @@ static void each_mode_shows_its_score(void **state) {
 
 static void a_round_counts_down_and_ends_with_a_verdict(void **state) {
     Player *player = *state;
-    Round *round = &player->company.round;
+    Round *round = &player->roster.round;
     *round = (Round){MODE_VERSUS, PHASE_COUNTDOWN, .phase_ends_at = 170};
     assert_shows(player, "3\nGet ready: Versus");
     round->phase = PHASE_OVER;
     assert_shows(player, "민준\n wins");
     assert_shows(player, "Next round in 3 s");
-    player->company.players[0].score = 9;
+    player->roster.players[0].score = 9;
     assert_shows(player, "A draw");
-    player->company.players[0].score = 10;
+    player->roster.players[0].score = 10;
     assert_shows(player, "You win!");
 
     *round = (Round){MODE_PAR, PHASE_OVER, .fallen = 8, .goal = 8, .shots = 3, .par = 5};
@@ -65,7 +65,7 @@ static void trouble_with_the_link_is_told(void **state) {
     assert_shows(player, "Waiting for the server");
     assert_hides(player, "23 ms");
     player->model.link = UI_REJOINING;
-    player->model.company = NULL;
+    player->model.roster = NULL;
     assert_shows(player, "Rejoining");
     player_press(player, GLFW_KEY_ENTER);
     assert_string_equal(ui_screen_name(player->ui), "Chat");
@@ -137,7 +137,7 @@ static void a_full_server_fits_on_any_screen_while_tab_is_held(void **state) {
     static const int sizes[][2] = {{640, 360}, {1280, 720}, {600, 1000}, {3840, 2160}};
     Player *player = *state;
     for (uint32_t i = 0; i < MAX_PLAYERS; i++)
-        player->company.players[i] = (Companion){name_numbered(&(Name){"Guest"}, i), false, i};
+        player->roster.players[i] = (RosterPlayer){name_numbered(&(Name){"Guest"}, i), false, i};
     assert_true(ui_on_key(player->ui, GLFW_KEY_TAB, GLFW_PRESS, 0));
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         player->model.width = sizes[i][0];
@@ -222,13 +222,13 @@ static void lines_fade_and_can_be_scrolled_back_to(void **state) {
 
 static void comings_and_goings_are_told_but_not_who_was_there_first(void **state) {
     Player *player = *state;
-    player->company.players[2].name = name_from("Early");
+    player->roster.players[2].name = name_from("Early");
     player_wait(player, 0.1);
     player_wait(player, 2);
     assert_hides(player, "joined");
-    player->company.players[3].name = name_from("Late");
-    player->company.players[7].name = name_from("");
-    player->company.players[0].name = name_from("Lovelace");
+    player->roster.players[3].name = name_from("Late");
+    player->roster.players[7].name = name_from("");
+    player->roster.players[0].name = name_from("Lovelace");
     assert_shows(player, "Grace left\nLate joined\nAda is now Lovelace\n");
 }
 

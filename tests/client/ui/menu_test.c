@@ -14,7 +14,7 @@ static void open_page(Player *player, int item) {
 
 static void end_game(Player *player, Farewell farewell, const char *sentence) {
     player->model.link = UI_OFFLINE;
-    player->model.company = NULL;
+    player->model.roster = NULL;
     ui_show_ending(player->ui, farewell, sentence);
     player_look(player);
 }
@@ -38,7 +38,7 @@ static void with_no_game_the_menu_stays_and_can_quit(void **state) {
     open_page(player, LEAVE);
     assert_int_equal(player->counts[UI_LEAVE], 1);
     player->model.link = UI_OFFLINE;
-    player->model.company = NULL;
+    player->model.roster = NULL;
     assert_hides(player, "Resume");
     player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_UP, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_QUIT], 1);

@@ -13,9 +13,9 @@ int player_sit_down(void **state) {
     player->fonts = fonts_create();
     player->ui = ui_create(player->fonts);
     player->settings = settings_default();
-    player->company.players[0] = (Companion){name_from("Ada"), false, 5};
-    player->company.players[1] = (Companion){name_from("민준"), false, 9};
-    player->company.players[7] = (Companion){name_from("Grace"), false, 5};
+    player->roster.players[0] = (RosterPlayer){name_from("Ada"), false, 5};
+    player->roster.players[1] = (RosterPlayer){name_from("민준"), false, 9};
+    player->roster.players[7] = (RosterPlayer){name_from("Grace"), false, 5};
     player->model = (UiModel){.width = 1280,
                               .height = 720,
                               .settings = &player->settings,
@@ -23,7 +23,7 @@ int player_sit_down(void **state) {
                               .scene_count = COUNT_OF(scenes),
                               .link = UI_PLAYING,
                               .address = "127.0.0.1:7447",
-                              .company = &player->company,
+                              .roster = &player->roster,
                               .stats = {.round_trip = 0.023f, .server_pace = 1},
                               .is_aiming = true};
     player_look(player);

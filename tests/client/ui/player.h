@@ -11,7 +11,7 @@ typedef struct {
     Fonts *fonts;
     Ui *ui;
     UiModel model;
-    Company company;
+    ClientRoster roster;
     Settings settings;  // follows the requests
     const Canvas *canvas;
     UiRequest last[UI_QUIT + 1];  // by kind

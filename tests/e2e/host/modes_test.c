@@ -16,7 +16,7 @@
     " \"body\": {\"shape\": \"box\", \"size\": [1, 0.8, 0.3], \"mass\": 0.1}}]}"
 
 static void watch_until(Connection *connection, RoundPhase phase) {
-    const Round *round = &client_session_company(connection_session(connection))->round;
+    const Round *round = &client_session_roster(connection_session(connection))->round;
     for (Nanoseconds limit = patience_begin(); round->mode != MODE_VERSUS || round->phase != phase;
          assert_true(patience_lasts(limit)))
         connection_service(connection, clock_now());
@@ -40,24 +40,24 @@ static void opponents_play_a_round_of_versus_and_a_player_sees_the_result(void *
     watch_until(connection, PHASE_OVER);
 
     // Scores may come a little after the phase.
-    const Company *company = client_session_company(session);
+    const ClientRoster *roster = client_session_roster(session);
     uint32_t sum = 0, top = 0;
     ChatLine heard = {0};
     for (Nanoseconds limit = patience_begin();
-         sum != company->round.fallen || !strstr(heard.line.text, " with ");
+         sum != roster->round.fallen || !strstr(heard.line.text, " with ");
          assert_true(patience_lasts(limit))) {
         connection_service(connection, clock_now());
         if (!strstr(heard.line.text, " with ")) client_session_take_chat(session, &heard);
         sum = 0;
         for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
-            sum += company->players[id].score;
-            if (company->players[id].score > top) top = company->players[id].score;
+            sum += roster->players[id].score;
+            if (roster->players[id].score > top) top = roster->players[id].score;
         }
     }
     assert_at_least(top, 1);
     assert_int_equal(strtoul(strrchr(heard.line.text, ' '), NULL, 10), top);
-    assert_int_equal(company->players[client_session_player(session)].score, 0);
-    assert_string_equal(company->scene_name.text, "wall.json");
+    assert_int_equal(roster->players[client_session_player(session)].score, 0);
+    assert_string_equal(roster->scene_name.text, "wall.json");
     process_wait_for(&stage->server, heard.line.text);
 
     watch_until(connection, PHASE_COUNTDOWN);

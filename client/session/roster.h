@@ -1,4 +1,4 @@
-// The others on a server: their names and scores, and what they say.
+// A client's copy of the server's roster: the players' names and scores, the round and the chat.
 #pragma once
 
 #include "common/protocol/note.h"
@@ -10,7 +10,7 @@ typedef struct {
     Name name;  // empty for a place that is free
     bool is_admin;
     uint32_t score;
-} Companion;
+} RosterPlayer;
 
 typedef struct {
     bool is_notice;   // from the server itself, with no player or name
@@ -24,12 +24,12 @@ typedef struct {
     Name server_name;
     Line scene_name;
     Round round;
-    Companion players[MAX_PLAYERS];  // by id, with the client's own
+    RosterPlayer players[MAX_PLAYERS];  // by id, with the client's own
     ChatLine lines[KEPT_CHAT_LINES];
     uint64_t lines_taken, lines_heard;
-} Company;
+} ClientRoster;
 
-void company_apply(Company *company, const Note *note);
+void client_roster_apply(ClientRoster *roster, const Note *note);
 
 /// Returns false when there is no line that has not been taken.
-bool company_take_chat(Company *company, ChatLine *line);
+bool client_roster_take_chat(ClientRoster *roster, ChatLine *line);
