@@ -18,3 +18,10 @@ void *array_set_count(void *items, size_t *count, size_t *capacity, size_t wante
     *count = wanted;
     return bytes;
 }
+
+void *array_copy_items(void *items, size_t *capacity, const void *from, size_t count,
+                       size_t item_size) {
+    void *room = array_grow(items, capacity, count, item_size);
+    if (count > 0) memcpy(room, from, count * item_size);
+    return room;
+}

@@ -34,6 +34,12 @@
     ((array)->items = array_set_count((array)->items, &(array)->count, &(array)->capacity,         \
                                       (wanted), sizeof(__typeof__(*(array)->items))))
 
+/// Gives `array` the items of `from`, which is another.
+#define array_assign(array, from)                                                                  \
+    ((array)->items = array_copy_items((array)->items, &(array)->capacity, (from)->items,          \
+                                       (from)->count, sizeof(__typeof__(*(array)->items))),        \
+     (void)((array)->count = (from)->count))
+
 /// Removes and gives the last item, which must exist.
 #define array_pop(array) ((array)->items[--(array)->count])
 
@@ -48,3 +54,5 @@ __attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity,
                                                   size_t item_size);
 __attribute__((returns_nonnull)) void *array_set_count(void *items, size_t *count, size_t *capacity,
                                                        size_t wanted, size_t item_size);
+__attribute__((returns_nonnull)) void *
+array_copy_items(void *items, size_t *capacity, const void *from, size_t count, size_t item_size);

@@ -1,19 +1,10 @@
 // Copying a game: all that decides its next steps, and what its last one did.
 
-#include <string.h>
-
 #include "server/game/game.h"
 
 /// `copy` has the fields of `from`, and gets the items of one array in the memory of `to`.
 #define copy_array(copy, to, from, field)                                                          \
-    ((copy)->field = (to)->field, array_reserve(&(copy)->field, (from)->field.count),              \
-     (copy)->field.count = copy_items((copy)->field.items, (from)->field.items,                    \
-                                      (from)->field.count, sizeof *(from)->field.items))
-
-static size_t copy_items(void *to, const void *from, size_t count, size_t item_size) {
-    if (count > 0) memcpy(to, from, count * item_size);
-    return count;
-}
+    ((copy)->field = (to)->field, array_assign(&(copy)->field, &(from)->field))
 
 static void copy_state(Game *to, const Game *from) {
     Game copy = *from;

@@ -81,3 +81,17 @@ EntityId entities_add_prop(Game *game, tp_body_def def, uint32_t colour) {
     array_push(&game->spawned, id);
     return id;
 }
+
+void entities_open_tick(Game *game) {
+    if (game->is_tick_open) return;
+    game->is_tick_open = true;
+    for (size_t i = 0; i < game->removed.count; i++) {
+        EntityId id = game->removed.items[i];
+        if (id >= game->body_count) array_push(&game->free_ids, id);
+        game->prop_room += game->entities.items[id].is_prop;
+    }
+    array_clear(&game->removed);
+    array_clear(&game->spawned);
+    array_clear(&game->blasts);
+    array_clear(&game->pushes);
+}

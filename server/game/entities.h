@@ -13,3 +13,6 @@ void entities_remove(Game *game, EntityId id);
 
 /// For one that the physics has removed by itself.
 void entities_mark_removed(Game *game, EntityId id);
+
+/// Before a tick's first change: frees the ids that the last step removed, and forgets what it did.
+void entities_open_tick(Game *game);

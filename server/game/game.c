@@ -21,18 +21,6 @@ static void fire_scripted_shots(Game *game) {
     }
 }
 
-static void forget_last_step(Game *game) {
-    for (size_t i = 0; i < game->removed.count; i++) {
-        EntityId id = game->removed.items[i];
-        if (id >= game->body_count) array_push(&game->free_ids, id);
-        game->prop_room += game->entities.items[id].is_prop;
-    }
-    array_clear(&game->removed);
-    array_clear(&game->spawned);
-    array_clear(&game->blasts);
-    array_clear(&game->pushes);
-}
-
 static void remove_lost_bodies(Game *game) {
     size_t count;
     const tp_body_state *lost = tp_world_lost_bodies(game->world, &count);
@@ -83,18 +71,13 @@ static void remove_spent_shots(Game *game) {
     game->live_shots.count = kept;
 }
 
-static void open_tick(Game *game) {
-    if (!game->is_tick_open) forget_last_step(game);
-    game->is_tick_open = true;
-}
-
 void game_apply(Game *game, const GameCommand *command) {
-    open_tick(game);
+    entities_open_tick(game);
     command_carry_out(game, command);
 }
 
 void game_step(Game *game, const GameCommands *commands) {
-    open_tick(game);
+    entities_open_tick(game);
     for (size_t i = 0; commands && i < commands->count; i++)
         command_carry_out(game, &commands->items[i]);
     tp_world_step(game->world);
@@ -138,8 +121,7 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
     array_resize(&game->entities, scene->bodies.count);
     for (EntityId id = 0; id < game->body_count; id++)
         entities_add(game, id, scene->bodies.items[id].def, scene->bodies.items[id].colour);
-    for (size_t i = 0; i < scene->shots.count; i++)
-        array_push(&game->script, scene->shots.items[i]);
+    array_assign(&game->script, &scene->shots);
     fire_scripted_shots(game);
     return true;
 }

@@ -4,8 +4,7 @@
 #include "server/game/entities.h"
 
 void posing_begin(Game *game, uint64_t tick) {
-    // Any command opens the tick, and this one does nothing else.
-    game_apply(game, &(GameCommand){GAME_COMMAND_DELETE, .deleted = NO_ENTITY});
+    entities_open_tick(game);
     game->tick = tick;
 }
 

@@ -15,7 +15,7 @@ void backstop_free(Backstop *backstop) {
 }
 
 void backstop_mark(tp_world *world, const Island *island) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &world->bodies.items[ids[i]];
         BodyFlags *flags = &world->flags.items[ids[i]];

@@ -57,9 +57,14 @@ void world_remove(tp_world *world, BodyId id) {
     world_wake_around(world, id);
     broad_phase_remove(world, id);
     world->removed_energy += world_body_energy(world, id);
-    world->flags.items[id] = BODY_GONE | BODY_REBOUNDED;
+    world->flags.items[id] = BODY_GONE | BODY_NEW_BOUNDS;
     world->body_count--;
     array_push(&world->retired_ids, id);
+}
+
+void world_free_retired_ids(tp_world *world) {
+    while (world->retired_ids.count > 0)
+        array_push(&world->free_ids, array_pop(&world->retired_ids));
 }
 
 bool tp_world_remove_body(tp_world *world, tp_body body) {

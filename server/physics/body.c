@@ -63,10 +63,9 @@ static void set_motion(Body *body, const tp_body_def *def, Vec3 gravity) {
 }
 
 Body body_from_def(const tp_body_def *def, Vec3 gravity) {
-    tp_quat q = def->orientation;
     Body body = {
         .position = vec3_from_public(def->position),
-        .orientation = quat_normalise((Quat){q.x, q.y, q.z, q.w}),
+        .orientation = quat_normalise(quat_from_public(def->orientation)),
         .friction = def->friction,
         .restitution = def->restitution,
         .allowed = 1,

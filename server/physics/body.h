@@ -1,4 +1,5 @@
 // A body as the kernels see it: rows of four floats, which they gather a row at a time.
+// A kernel names a row by its first field and finds the fourth as `.w`, so the order matters.
 #pragma once
 
 #include <stdalign.h>
@@ -56,7 +57,7 @@ enum {
     BODY_AWAKE = 1,
     BODY_STATIC = 2,
     BODY_GONE = 4,        // removed; its id is free or soon will be
-    BODY_REBOUNDED = 8,   // its bounds changed since its pairs were last checked
+    BODY_NEW_BOUNDS = 8,  // its bounds changed since its pairs were last checked
     BODY_FAST = 16,       // moves far enough in this step to get deep into something
     BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
     BODY_WEIGHTLESS = 64,

@@ -33,8 +33,8 @@ static Bounds next_path(const tp_world *world, BodyId id) {
 }
 
 static void note_change(tp_world *world, BodyId id) {
-    if (world->flags.items[id] & BODY_REBOUNDED) return;
-    world->flags.items[id] |= BODY_REBOUNDED;
+    if (world->flags.items[id] & BODY_NEW_BOUNDS) return;
+    world->flags.items[id] |= BODY_NEW_BOUNDS;
     array_push(&world->broad_phase.changed, id);
 }
 
@@ -114,7 +114,7 @@ static void search_for(const tp_world *world, BodyId id, PairSearch *search) {
         BodyId other = search->found.items[i];
         if (bounds_overlap(&searched[id], &searched[other])) continue;
         if (flags[id] & flags[other] & BODY_STATIC) continue;
-        if (flags[other] & BODY_REBOUNDED) {
+        if (flags[other] & BODY_NEW_BOUNDS) {
             if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
             if (!(flags[other] & BODY_STATIC) && ++rivals > LEAST_RIVALS
                 && rivals * broad_phase->changed.count > ALL_RIVALS)
@@ -138,7 +138,7 @@ static void search_chunk(void *context, size_t chunk, int thread) {
 static void add_pair(tp_world *world, BodyId a, BodyId b) {
     pairs_add(&world->pairs, world->bodies.items, a, b);
     // A static body that appears among sleepers may be inside them.
-    const BodyFlags new_static = BODY_STATIC | BODY_REBOUNDED;
+    const BodyFlags new_static = BODY_STATIC | BODY_NEW_BOUNDS;
     if (world->flags.items[a] == new_static) sleep_wake(world, b);
     if (world->flags.items[b] == new_static) sleep_wake(world, a);
 }
@@ -166,6 +166,6 @@ void broad_phase_find_pairs(tp_world *world) {
 void broad_phase_forget_changes(tp_world *world) {
     Ids *changed = &world->broad_phase.changed;
     for (size_t i = 0; i < changed->count; i++)
-        world->flags.items[changed->items[i]] &= (BodyFlags)~BODY_REBOUNDED;
+        world->flags.items[changed->items[i]] &= (BodyFlags)~BODY_NEW_BOUNDS;
     array_clear(changed);
 }

@@ -47,6 +47,6 @@ void broad_phase_find_pairs(tp_world *world);
 /// Whether a pair's bodies still have overlapping bounds.
 bool broad_phase_overlap(const tp_world *world, BodyId a, BodyId b);
 
-/// To be called once every pair of a BODY_REBOUNDED body has been checked, or when bounds have only
-/// grown.
+/// To be called once every pair of a BODY_NEW_BOUNDS body has been checked, or when bounds have
+/// only grown.
 void broad_phase_forget_changes(tp_world *world);

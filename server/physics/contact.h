@@ -34,7 +34,7 @@ enum { MANIFOLD_POINTS = 4 };
 #define BOUNCE_SPEED 1.0f
 
 /// Where two bodies touch, or will within the step, in world axes. It outlives the step, so that
-/// the solver starts the next from the forces that it found.
+/// the solver starts the next from the forces that it found. Like a Body, it is in rows of four.
 typedef struct {
     alignas(64) Vec3 normal;  // from A to B
     float friction;

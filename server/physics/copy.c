@@ -1,19 +1,10 @@
 // Copying a world: all that outlives a step, and none of a phase's scratch.
 
-#include <string.h>
-
 #include "server/physics/world.h"
 
 // Everything is kept on cache lines, since some arrays must be.
 #define copy_array(to, from)                                                                       \
-    (array_clear(to), array_reserve_aligned(to, (from)->count),                                    \
-     (to)->count =                                                                                 \
-         copy_items((to)->items, (from)->items, (from)->count, sizeof(__typeof__(*(to)->items))))
-
-static size_t copy_items(void *to, const void *from, size_t count, size_t item_size) {
-    if (count > 0) memcpy(to, from, count * item_size);
-    return count;
-}
+    (array_clear(to), array_reserve_aligned(to, (from)->count), array_assign(to, from))
 
 static void copy_tree(Tree *to, const Tree *from) {
     for (int level = 0; level < TREE_MAX_HEIGHT; level++)

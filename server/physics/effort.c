@@ -61,7 +61,7 @@ static Block as_block(const Body *body, Vec3 down) {
 }
 
 static Survey survey_bodies(const tp_world *world, const Island *island) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     Vec3 down = vec3_normalise_or(vec3_from_public(world->def.gravity), vec3(0, 0, 0));
     float top = INFINITY, bottom = -INFINITY;
     Survey survey = {0};
@@ -105,11 +105,9 @@ typedef struct {
 } Loads;
 
 static Loads find_loads(const tp_world *world, const Island *island) {
-    const uint32_t *indices = &world->islands.contacts.items[island->first_contact];
-    const Contact *contacts = world->narrow_phase.contacts.items;
     Loads most = {0};
     for (size_t i = 0; i < island->contact_count; i++) {
-        const Contact *contact = &contacts[indices[i]];
+        const Contact *contact = island_contact(world, island, i);
         float load = contact->closing ? 0 : contact->load;
         if (island->contact_count <= CROWD) load = float_max(load, coming_load(world, contact));
         most = (Loads){float_max(most.lasting, load), float_max(most.last, contact->load),
@@ -135,7 +133,7 @@ static float stiffness_of(int substeps) {
 }
 
 void effort_choose(tp_world *world, Island *island) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     if (island->contact_count == 0) {
         world->solver.efforts.items[ids[0]].load = 0;
         island->substeps = 1;

@@ -69,7 +69,7 @@ static void label(uint32_t *labels, size_t capacity, BodyId id, BodyId least) {
 
 static void label_awake_island(const tp_world *world, const Island *island, uint32_t *labels,
                                size_t capacity) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     BodyId least = ids[0];
     for (size_t i = 1; i < island->body_count; i++) least = ids[i] < least ? ids[i] : least;
     for (size_t i = 0; i < island->body_count; i++)

@@ -14,7 +14,7 @@ void narrow_phase_free(NarrowPhase *narrow_phase) {
 
 static bool has_parted(const tp_world *world, const Pair *pair) {
     BodyFlags either = world->flags.items[pair->a] | world->flags.items[pair->b];
-    return either & BODY_REBOUNDED && !broad_phase_overlap(world, pair->a, pair->b);
+    return either & BODY_NEW_BOUNDS && !broad_phase_overlap(world, pair->a, pair->b);
 }
 
 /// Moves the pairs that have parted or gone to sleep behind the rest, and returns how many stay.

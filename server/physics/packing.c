@@ -47,11 +47,6 @@ static uint32_t join_row(Batch *batch, const tp_world *world, BodyId id, const C
     return row;
 }
 
-static const Contact *island_contact(const tp_world *world, const Island *island, size_t i) {
-    return &world->narrow_phase.contacts
-                .items[world->islands.contacts.items[island->first_contact + i]];
-}
-
 /// The speeds of a row of overlaps add up, so an island with many undoes each more slowly.
 static float push_for(const tp_world *world, const Island *island) {
     size_t deep = 0;
@@ -64,7 +59,7 @@ static float push_for(const tp_world *world, const Island *island) {
 static void add_island(Batch *batch, tp_world *world, const Island *island) {
     for (size_t i = 0; i < island->body_count; i++) {
         size_t row = batch->body_count++;
-        batch->ids[row] = world->islands.bodies.items[island->first_body + i];
+        batch->ids[row] = island_bodies(world, island)[i];
         batch->first_touch[row] = island->contact_count > 0 ? NEVER : 0;
         batch->airborne[row] = 1;
         world->solver.row_of.items[batch->ids[row]] = (uint32_t)row;

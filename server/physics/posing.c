@@ -20,9 +20,8 @@ static void stop_body(tp_world *world, BodyId id) {
 
 static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
     Body *body = &world->bodies.items[id];
-    tp_quat q = state->orientation;
     body->position = vec3_from_public(state->position);
-    body->orientation = quat_normalise((Quat){q.x, q.y, q.z, q.w});
+    body->orientation = quat_normalise(quat_from_public(state->orientation));
     if (state->awake) {
         body->velocity = vec3_from_public(state->velocity);
         body->angular_velocity = vec3_from_public(state->angular_velocity);
@@ -47,8 +46,5 @@ void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
 
     // With no pairs to drop, the ids of removed bodies are free at once.
     broad_phase_forget_changes(world);
-    while (world->retired_ids.count > 0) {
-        BodyId id = array_pop(&world->retired_ids);
-        array_push(&world->free_ids, id);
-    }
+    world_free_retired_ids(world);
 }

@@ -17,14 +17,14 @@ void sleep_wake(tp_world *world, BodyId id) {
 
 bool sleep_is_due(const tp_world *world, const Island *island) {
     if (!world->def.sleep) return false;
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     for (size_t i = 0; i < island->body_count; i++)
         if (world->bodies.items[ids[i]].still_time < SECONDS_TO_SLEEP) return false;
     return true;
 }
 
 static void put_to_sleep(tp_world *world, const Island *island) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &world->bodies.items[ids[i]];
         body->velocity = body->angular_velocity = body->shift = body->turn = vec3(0, 0, 0);

@@ -24,11 +24,6 @@ static void tidy_awake_list(tp_world *world) {
     world->awake.count = world->still_awake = kept;
 }
 
-static void free_retired_ids(tp_world *world) {
-    while (world->retired_ids.count > 0)
-        array_push(&world->free_ids, array_pop(&world->retired_ids));
-}
-
 static void remove_lost_bodies(tp_world *world) {
     array_clear(&world->lost_bodies);
     for (size_t i = 0; i < world->motion.lost.count; i++) {
@@ -45,7 +40,7 @@ void tp_world_step(tp_world *world) {
 
     narrow_phase_run(world);
     broad_phase_forget_changes(world);
-    free_retired_ids(world);
+    world_free_retired_ids(world);
     end_phase(world, TP_PHASE_CONTACTS, &since);
 
     islands_build(world);

@@ -25,7 +25,7 @@ static float undo(float kept) {
 
 /// Counts what the solver sees: velocities after half of the step's damping, and before the rest.
 static Tally tally_island(const tp_world *world, const Island *island, bool is_solved) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     Tally tally = {0};
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &world->bodies.items[ids[i]];
@@ -54,9 +54,8 @@ void surplus_note_start(const tp_world *world, Island *island) {
 }
 
 static bool touches_static(const tp_world *world, const Island *island) {
-    const uint32_t *indices = &world->islands.contacts.items[island->first_contact];
     for (size_t i = 0; i < island->contact_count; i++) {
-        const Contact *contact = &world->narrow_phase.contacts.items[indices[i]];
+        const Contact *contact = island_contact(world, island, i);
         if ((world->flags.items[contact->a] | world->flags.items[contact->b]) & BODY_STATIC)
             return true;
     }
@@ -66,7 +65,7 @@ static bool touches_static(const tp_world *world, const Island *island) {
 /// Returns the undamped velocity of the centre of mass, and takes the energy of that motion from
 /// `energy`.
 static Vec3 find_drift(const tp_world *world, const Island *island, double *energy) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     double mass = 0, x = 0, y = 0, z = 0;
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &world->bodies.items[ids[i]];
@@ -92,7 +91,7 @@ void surplus_take_back(tp_world *world, const Island *island) {
     double spare = end.energy;
     Vec3 drift = touches_static(world, island) ? vec3(0, 0, 0) : find_drift(world, island, &spare);
     float share = spare > surplus ? sqrtf((float)(1 - surplus / spare)) : 0;
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &world->bodies.items[ids[i]];
         body->velocity = vec3_lerp(vec3_scale(drift, body->linear_kept), body->velocity, share);

@@ -24,14 +24,9 @@ static void add_wrench(const tp_world *world, Wrench *sums, BodyId id, Wrench wr
         vec3_add_scaled(sum->torque, vec3_add(wrench.torque, vec3_cross(arm, wrench.force)), sign);
 }
 
-static const Contact *contact_of(const tp_world *world, const Island *island, size_t i) {
-    uint32_t index = world->islands.contacts.items[island->first_contact + i];
-    return &world->narrow_phase.contacts.items[index];
-}
-
 /// Scaled by s, the forces change the energy over a substep h by h (s power + s^2 h growth / 2).
 static float share_to_keep(const tp_world *world, const Island *island, const Wrench *sums) {
-    const BodyId *ids = &world->islands.bodies.items[island->first_body];
+    const BodyId *ids = island_bodies(world, island);
     float substep = STEP_SECONDS / (float)island->substeps;
     double power = 0, growth = 0, mass = 0;
     for (size_t i = 0; i < island->body_count; i++) {
@@ -54,9 +49,9 @@ void warm_start_temper(tp_world *world, const Island *island, Wrenches *scratch)
     array_clear(scratch);
     Wrench *sums = array_resize(scratch, island->body_count);
     for (uint32_t i = 0; i < island->body_count; i++)
-        world->solver.row_of.items[world->islands.bodies.items[island->first_body + i]] = i;
+        world->solver.row_of.items[island_bodies(world, island)[i]] = i;
     for (size_t i = 0; i < island->contact_count; i++) {
-        const Contact *contact = contact_of(world, island, i);
+        const Contact *contact = island_contact(world, island, i);
         const Manifold *manifold = &world->pairs.manifolds.items[contact->slot];
         Wrench wrench = wrench_of(manifold);
         add_wrench(world, sums, contact->a, wrench, manifold->arm_a, -1);
@@ -65,7 +60,7 @@ void warm_start_temper(tp_world *world, const Island *island, Wrenches *scratch)
 
     float share = share_to_keep(world, island, sums);
     for (size_t i = 0; share < 1 && i < island->contact_count; i++) {
-        Manifold *manifold = &world->pairs.manifolds.items[contact_of(world, island, i)->slot];
+        Manifold *manifold = &world->pairs.manifolds.items[island_contact(world, island, i)->slot];
         for (int j = 0; j < MANIFOLD_POINTS; j++) manifold->force[j] *= share;
         manifold->friction_force = vec3_scale(manifold->friction_force, share);
         manifold->twist *= share;

@@ -49,6 +49,19 @@ static inline tp_vec3 vec3_to_public(Vec3 v) {
     return (tp_vec3){v.x, v.y, v.z};
 }
 
+static inline Quat quat_from_public(tp_quat q) {
+    return (Quat){q.x, q.y, q.z, q.w};
+}
+
+static inline const BodyId *island_bodies(const tp_world *world, const Island *island) {
+    return &world->islands.bodies.items[island->first_body];
+}
+
+static inline const Contact *island_contact(const tp_world *world, const Island *island, size_t i) {
+    uint32_t index = world->islands.contacts.items[island->first_contact + i];
+    return &world->narrow_phase.contacts.items[index];
+}
+
 /// Null for the ground.
 tp_body world_handle(const tp_world *world, BodyId id);
 
@@ -61,6 +74,9 @@ void world_wake_around(tp_world *world, BodyId id);
 tp_body_state world_body_state(const tp_world *world, BodyId id);
 double world_body_energy(const tp_world *world, BodyId id);
 void world_remove(tp_world *world, BodyId id);
+
+/// Call it once no pair names a removed body.
+void world_free_retired_ids(tp_world *world);
 
 /// `point` is in world axes. Leaves the tree to be refitted.
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);

@@ -33,10 +33,25 @@ static void reserved_room_is_kept_through_clearing_and_pushing(void **state) {
     array_free(&points);
 }
 
+static void assigning_replaces_the_items_and_shares_no_memory(void **state) {
+    (void)state;
+    ARRAY(int) many = {0}, copy = {0}, none = {0};
+    for (int i = 0; i < 100; i++) array_push(&many, i);
+    array_push(&copy, -1);
+    array_assign(&copy, &many);
+    array_free(&many);
+    assert_int_equal(copy.count, 100);
+    for (int i = 0; i < 100; i++) assert_int_equal(copy.items[i], i);
+    array_assign(&copy, &none);
+    assert_int_equal(copy.count, 0);
+    array_free(&copy);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(items_survive_growth_and_pop_in_reverse),
         cmocka_unit_test(resizing_zeroes_only_the_added_items),
+        cmocka_unit_test(assigning_replaces_the_items_and_shares_no_memory),
         cmocka_unit_test(reserved_room_is_kept_through_clearing_and_pushing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
