@@ -6,10 +6,6 @@
 #include "server/game/convert.h"
 #include "server/game/scene/fields.h"
 
-static const char *only_if(bool applies, const char *key) {
-    return applies ? key : NULL;
-}
-
 bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *error) {
     static const char *const shapes[] = {
         [TP_BOX] = "box", [TP_SPHERE] = "sphere", [TP_CAPSULE] = "capsule"};
@@ -22,13 +18,18 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     tp_body_def *def = &body->def;
     def->shape = (tp_shape){.kind = (tp_shape_kind)kind};
     json_t *shape;
+    bool has_pose = pose == BODY_WITH_POSE;
+    const char *builder = "the builder itself, beside \"build\"";
     const Field fields[] = {
         {"shape", .other = &shape},
-        {only_if(kind == TP_BOX, "size"), .vector = &def->shape.size, .required = true},
-        {only_if(kind != TP_BOX, "radius"), .number = &def->shape.radius, .required = true},
-        {only_if(kind == TP_CAPSULE, "length"), .number = &def->shape.length, .required = true},
-        {only_if(pose == BODY_WITH_POSE, "position"), .vector = &def->position},
-        {only_if(pose == BODY_WITH_POSE, "orientation"), .rotation = &def->orientation},
+        field_if(kind == TP_BOX, "a box, and this shape has a \"radius\"",
+                 (Field){"size", .vector = &def->shape.size, .required = true}),
+        field_if(kind != TP_BOX, "a sphere or a capsule, and a box has a \"size\"",
+                 (Field){"radius", .number = &def->shape.radius, .required = true}),
+        field_if(kind == TP_CAPSULE, "a capsule",
+                 (Field){"length", .number = &def->shape.length, .required = true}),
+        field_if(has_pose, builder, (Field){"position", .vector = &def->position}),
+        field_if(has_pose, builder, (Field){"orientation", .rotation = &def->orientation}),
         {"mass", .number = &def->mass},
         {"velocity", .vector = &def->velocity},
         {"angular_velocity", .vector = &def->angular_velocity},

@@ -8,6 +8,8 @@
 #define DEFAULT_GAP 0.02f    // m
 #define MIN_ROUND_COLUMNS 6  // with fewer, a brick would not lie on the two below it
 
+static const char MASONRY[] = "a wall, a tower or a pyramid", COURSED[] = "a wall or a tower";
+
 static bool is_masonry(BuilderKind kind) {
     return kind == BUILD_WALL || kind == BUILD_TOWER || kind == BUILD_PYRAMID;
 }
@@ -30,11 +32,13 @@ static bool read_body(json_t *object, Builder *builder, Error *error) {
 static bool read_keys(json_t *object, Builder *builder, Error *error) {
     BuilderKind kind = builder->kind;
     bool has_courses = kind == BUILD_WALL || kind == BUILD_TOWER;
+    bool is_grid = kind == BUILD_GRID, is_triangle = kind == BUILD_TRIANGLE;
     tp_vec3 position = {0}, spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
     tp_quat orientation = {0, 0, 0, 1};
     uint32_t counts[3] = {1, 1, 1};
     json_t *already_read, *gradient = NULL, *palette = NULL;
-    const Field none = {0};
+    const Field grid_spacing = {"spacing", .vector = &spacing};
+    const Field even_spacing = {"spacing", .number = &spacing.x, .required = is_triangle};
     const Field grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
                               .required = true};
     const Field fields[] = {
@@ -46,20 +50,19 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
         {"gradient", .other = &gradient},
         {"palette", .other = &palette},
         count_field("around", &builder->copies, false),
-        is_masonry(kind) ? count_field("columns", &counts[0], true) : none,
-        is_masonry(kind) ? (Field){"gap", .number = &builder->gap} : none,
-        has_courses ? count_field("courses", &counts[1], true) : none,
-        has_courses ? (Field){"battlements", .flag = &builder->battlements} : none,
-        kind == BUILD_TOWER ? (Field){"round", .flag = &builder->is_round} : none,
-        kind == BUILD_PYRAMID ? count_field("rows", &counts[2], false) : none,
-        kind == BUILD_ROW ? count_field("count", &counts[0], true) : none,
-        kind == BUILD_ROW ? (Field){"spacing", .number = &spacing.x} : none,
-        kind == BUILD_ROW ? (Field){"radius", .number = &builder->radius} : none,
-        kind == BUILD_TRIANGLE ? count_field("rows", &counts[2], true) : none,
-        kind == BUILD_TRIANGLE ? (Field){"spacing", .number = &spacing.x, .required = true} : none,
-        kind == BUILD_GRID ? (Field){"crossed", .flag = &builder->is_crossed} : none,
-        kind == BUILD_GRID ? grid_count : none,
-        kind == BUILD_GRID ? (Field){"spacing", .vector = &spacing} : none,
+        field_if(is_masonry(kind), MASONRY, count_field("columns", &counts[0], true)),
+        field_if(is_masonry(kind), MASONRY, (Field){"gap", .number = &builder->gap}),
+        field_if(has_courses, COURSED, count_field("courses", &counts[1], true)),
+        field_if(has_courses, COURSED, (Field){"battlements", .flag = &builder->battlements}),
+        field_if(kind == BUILD_TOWER, "a tower", (Field){"round", .flag = &builder->is_round}),
+        field_if(kind == BUILD_PYRAMID || is_triangle, "a pyramid or a triangle",
+                 count_field("rows", &counts[2], is_triangle)),
+        field_if(is_grid || kind == BUILD_ROW, "a row or a grid",
+                 is_grid ? grid_count : count_field("count", &counts[0], true)),
+        field_if(!is_masonry(kind), "a row, a grid or a triangle; bricks have a \"gap\"",
+                 is_grid ? grid_spacing : even_spacing),
+        field_if(kind == BUILD_ROW, "a row", (Field){"radius", .number = &builder->radius}),
+        field_if(is_grid, "a grid", (Field){"crossed", .flag = &builder->is_crossed}),
     };
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
     builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};

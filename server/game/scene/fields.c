@@ -147,6 +147,16 @@ bool field_read_choice(json_t *object, const char *key, Choices choices, size_t 
     return false;
 }
 
+/// `error` has the advice for a key that is unknown. One that applies elsewhere gets better.
+static bool refuse_key(const char *typed, const Field *fields, size_t count, Error *error) {
+    for (const Field *field = fields; field < fields + count; field++)
+        if (field->only_for && json_same_word(typed, field->key))
+            return error_fail(error, ": \"%.80s\" is not a key here; it is for %s", typed,
+                              field->only_for);
+    error_prefix(error, ": ");
+    return false;
+}
+
 bool fields_read(json_t *object, const Field *fields, size_t count, Error *error) {
     assert(count <= MAX_FIELDS);
     if (!json_is_object(object)) return wrong_type(object, "an object", error);
@@ -154,17 +164,15 @@ bool fields_read(json_t *object, const Field *fields, size_t count, Error *error
     const Field *rows[MAX_FIELDS];
     Choices choices = {"a key here", keys, 0};
     for (size_t i = 0; i < count; i++) {
-        if (!fields[i].key) continue;
+        if (fields[i].only_for) continue;
         keys[choices.count] = fields[i].key;
         rows[choices.count++] = &fields[i];
     }
 
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         size_t row;
-        if (!choices_find(choices, json_object_iter_key(at), &row, error)) {
-            error_prefix(error, ": ");
-            return false;
-        }
+        if (!choices_find(choices, json_object_iter_key(at), &row, error))
+            return refuse_key(json_object_iter_key(at), fields, count, error);
         if (!field_read(json_object_iter_value(at), rows[row], error))
             return field_blame(json_object_iter_key(at), error);
     }

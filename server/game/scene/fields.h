@@ -11,7 +11,7 @@
 #include "common/json/meaning.h"
 
 typedef struct {
-    const char *key;  // NULL for a row that does not apply
+    const char *key;
 
     // Where the value goes: set exactly one. What is not given keeps the value that it had.
     bool *flag;
@@ -25,7 +25,14 @@ typedef struct {
 
     uint32_t min, max;
     bool required;
+    const char *only_for;  // if set, the key does not apply here, but to this: "a box"
 } Field;
+
+/// `field`, which unless it `applies` is refused as being only for `others`.
+static inline Field field_if(bool applies, const char *others, Field field) {
+    if (!applies) field.only_for = others;
+    return field;
+}
 
 /// Refuses a key that is not in the table.
 bool fields_read(json_t *object, const Field *fields, size_t count, Error *error);

@@ -47,7 +47,7 @@ uint32_t paint_colour(const Paint *paint, uint32_t own, float along, uint64_t id
     float factor = 1 + paint->variation * random_between(&random, -1, 1);
     uint32_t colour = own, varied = 0;
     if (paint->is_gradient)
-        colour = blend(paint, float_min(float_max(along, 0), 1));
+        colour = blend(paint, float_clamp(along, 0, 1));
     else if (paint->count > 0)
         colour = paint->colours[random_below(&random, paint->count)];
     if (colour == NO_COLOUR) return colour;
