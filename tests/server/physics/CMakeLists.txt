@@ -1,4 +1,4 @@
-topple_library(SOURCES lab.c reference.c USES topple_physics tests_support)
+topple_library(SOURCES rig.c reference.c USES common_base topple_physics tests_support)
 
 foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight friction ghost impact
                        property queries ranges rest sleep tunnelling)

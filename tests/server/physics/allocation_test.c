@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "tests/server/physics/lab.h"
+#include "tests/server/physics/rig.h"
 
 static atomic_size_t allocations;
 
@@ -25,35 +25,35 @@ COUNTED(int, posix_memalign, (void **block, size_t alignment, size_t size),
 enum { STACKS = 100, HEIGHT = 3 };
 
 /// A ball drops on each stack and is removed, and the stacks go back to sleep.
-static void play_round(Lab *lab) {
+static void play_round(Rig *rig) {
     tp_body balls[STACKS];
     for (int i = 0; i < STACKS; i++)
-        balls[i] = lab_add(lab, tp_sphere(0.2f), {2 * (float)i, HEIGHT + 2, 0},
+        balls[i] = rig_add(rig, tp_sphere(0.2f), {2 * (float)i, HEIGHT + 2, 0},
                            .velocity = {0, -30, 0}, .mass = 0.1f, .restitution = 0.3f);
-    lab_step(lab, SECOND / 4);
-    for (int i = 0; i < STACKS; i++) tp_world_remove_body(lab->world, balls[i]);
-    lab_step(lab, SECOND);
-    assert_int_equal(tp_world_moved_bodies(lab->world, NULL, 0), 0);
+    rig_step(rig, SECOND / 4);
+    for (int i = 0; i < STACKS; i++) tp_world_remove_body(rig->world, balls[i]);
+    rig_step(rig, SECOND);
+    assert_int_equal(tp_world_moved_bodies(rig->world, NULL, 0), 0);
 }
 
-static void a_world_that_has_seen_it_all_before_allocates_nothing(Lab *lab) {
+static void a_world_that_has_seen_it_all_before_allocates_nothing(Rig *rig) {
     tp_world_def def = tp_world_def_default();
     def.contact_events = true;
-    lab_begin(lab, def);
+    rig_begin(rig, def);
     for (int i = 0; i < STACKS; i++)
         for (int level = 0; level < HEIGHT; level++)
-            lab_add(lab, tp_box(1, 1, 1), {2 * (float)i, 0.5f + (float)level, 0},
+            rig_add(rig, tp_box(1, 1, 1), {2 * (float)i, 0.5f + (float)level, 0},
                     .friction = ROUGH);
-    for (int round = 0; round < 3; round++) play_round(lab);
+    for (int round = 0; round < 3; round++) play_round(rig);
     size_t warm = allocations;
     assert_at_least(warm, 1);
-    for (int round = 0; round < 5; round++) play_round(lab);
+    for (int round = 0; round < 5; round++) play_round(rig);
     assert_int_equal(allocations, warm);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(a_world_that_has_seen_it_all_before_allocates_nothing),
+        rig_test(a_world_that_has_seen_it_all_before_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,27 +2,27 @@
 
 #include "tests/server/physics/pair.h"
 
-static void no_direction_beats_the_reference_separation(Lab *lab) {
-    while (lab_next(lab)) {
-        Couple couple = random_couple(&lab->random, choose_below(lab, "pair", KINDS_OF_PAIR));
-        choose_below(lab, "pose", 100);
+static void no_direction_beats_the_reference_separation(Rig *rig) {
+    while (rig_next(rig)) {
+        Couple couple = random_couple(&rig->random, choose_below(rig, "pair", KINDS_OF_PAIR));
+        choose_below(rig, "pose", 100);
         Separation best = separation(couple.a, couple.b);
         for (int j = 0; j < 200; j++) {
-            Vec3 nudge = random_direction(&lab->random);
-            Vec3 other = vec3_add_scaled(best.normal, nudge, random_scale(&lab->random, 1e-3f, 30));
+            Vec3 nudge = random_direction(&rig->random);
+            Vec3 other = vec3_add_scaled(best.normal, nudge, random_scale(&rig->random, 1e-3f, 30));
             assert_at_most(gap_along(couple.a, couple.b, other), best.distance + 1e-9);
         }
     }
 }
 
 /// Calls `check` on pairs that overlap as slightly as bodies in a world do.
-static void for_touching_couples(Lab *lab, void (*check)(Couple, Collision, double tolerance)) {
-    while (lab_next(lab)) {
-        Couple couple = random_couple(&lab->random, choose_below(lab, "pair", KINDS_OF_PAIR));
-        choose_below(lab, "pose", 1500);
+static void for_touching_couples(Rig *rig, void (*check)(Couple, Collision, double tolerance)) {
+    while (rig_next(rig)) {
+        Couple couple = random_couple(&rig->random, choose_below(rig, "pair", KINDS_OF_PAIR));
+        choose_below(rig, "pose", 1500);
         float thickness = float_min(inner_radius(couple.a.shape), inner_radius(couple.b.shape));
         couple =
-            couple_at_distance(couple, -1e-3f - random_between(&lab->random, 0, 0.1f) * thickness);
+            couple_at_distance(couple, -1e-3f - random_between(&rig->random, 0, 0.1f) * thickness);
         float size =
             outer_radius(couple.b.shape) + (couple.on_ground ? 0 : outer_radius(couple.a.shape));
         check(couple, collide(couple, 0.25f * thickness), 1e-3 * (double)size);
@@ -45,8 +45,8 @@ static void check_on_surfaces(Couple couple, Collision found, double tolerance) 
     }
 }
 
-static void each_point_is_on_one_surface_and_its_gap_from_the_other(Lab *lab) {
-    for_touching_couples(lab, check_on_surfaces);
+static void each_point_is_on_one_surface_and_its_gap_from_the_other(Rig *rig) {
+    for_touching_couples(rig, check_on_surfaces);
 }
 
 static void check_deepest(Couple couple, Collision found, double tolerance) {
@@ -58,14 +58,14 @@ static void check_deepest(Couple couple, Collision found, double tolerance) {
     assert_near(deepest, distance, tolerance);
 }
 
-static void the_deepest_point_is_among_them(Lab *lab) {
-    for_touching_couples(lab, check_deepest);
+static void the_deepest_point_is_among_them(Rig *rig) {
+    for_touching_couples(rig, check_deepest);
 }
 
 /// Turns the couple as a whole, and checks that its points are those given, in any order.
-static void check_points(Lab *lab, Couple couple, const Vec3 *points, int count) {
+static void check_points(Rig *rig, Couple couple, const Vec3 *points, int count) {
     for (int trial = 0; trial < 50; trial++) {
-        Quat turn = trial ? random_orientation(&lab->random) : quat_identity();
+        Quat turn = trial ? random_orientation(&rig->random) : quat_identity();
         if (couple.on_ground) turn = quat_from_axis_angle(Y_AXIS, (float)trial);
         Couple turned = couple;
         turned.a.turn = quat_mul(turn, solid_turn(couple.a));
@@ -84,33 +84,33 @@ static void check_points(Lab *lab, Couple couple, const Vec3 *points, int count)
     }
 }
 
-static void a_lying_capsule_touches_at_both_ends_of_the_stretch_that_is_held(Lab *lab) {
+static void a_lying_capsule_touches_at_both_ends_of_the_stretch_that_is_held(Rig *rig) {
     Solid log = {.shape = tp_capsule(0.25f, 2), {0.5f, 0.25f, 0}, lying()};
-    check_points(lab, (Couple){.b = log, .on_ground = true}, (Vec3[]){{-0.5f, 0, 0}, {1.5f, 0, 0}},
+    check_points(rig, (Couple){.b = log, .on_ground = true}, (Vec3[]){{-0.5f, 0, 0}, {1.5f, 0, 0}},
                  2);
     log.at.y = 0.75f;
     const Vec3 whole[] = {{-0.5f, 0.5f, 0}, {1.5f, 0.5f, 0}}, part[] = {whole[0], {1, 0.5f, 0}},
                middle[] = {{-0.2f, 0.5f, 0}, {0.2f, 0.5f, 0}};
-    check_points(lab, (Couple){.a = {.shape = tp_box(4, 1, 4)}, log}, whole, 2);
-    check_points(lab, (Couple){.a = {.shape = tp_box(2, 1, 4)}, log}, part, 2);
-    check_points(lab, (Couple){.a = {.shape = tp_box(0.4f, 1, 4)}, log}, middle, 2);
-    check_points(lab, (Couple){.a = {.shape = tp_capsule(0.5f, 4), .turn = lying()}, log}, whole,
+    check_points(rig, (Couple){.a = {.shape = tp_box(4, 1, 4)}, log}, whole, 2);
+    check_points(rig, (Couple){.a = {.shape = tp_box(2, 1, 4)}, log}, part, 2);
+    check_points(rig, (Couple){.a = {.shape = tp_box(0.4f, 1, 4)}, log}, middle, 2);
+    check_points(rig, (Couple){.a = {.shape = tp_capsule(0.5f, 4), .turn = lying()}, log}, whole,
                  2);
-    check_points(lab, (Couple){.a = {.shape = tp_capsule(0.5f, 2), .turn = lying()}, log}, part, 2);
+    check_points(rig, (Couple){.a = {.shape = tp_capsule(0.5f, 2), .turn = lying()}, log}, part, 2);
 }
 
-static void crossed_capsules_and_an_upright_one_touch_at_one_point(Lab *lab) {
+static void crossed_capsules_and_an_upright_one_touch_at_one_point(Rig *rig) {
     const Solid log = {.shape = tp_capsule(0.5f, 2), .turn = lying()};
     const Solid upright = {.shape = tp_capsule(0.25f, 2), {0.3f, 1.75f, 0}};
     const Solid across = {
         .shape = upright.shape, {0.3f, 0.75f, 0.4f}, quat_from_axis_angle(X_AXIS, PI / 2)};
     const Vec3 point = {0.3f, 0.5f, 0};
-    check_points(lab, (Couple){.a = log, across}, &point, 1);
-    check_points(lab, (Couple){.a = log, upright}, &point, 1);
-    check_points(lab, (Couple){.a = {.shape = tp_box(1, 1, 1)}, upright}, &point, 1);
+    check_points(rig, (Couple){.a = log, across}, &point, 1);
+    check_points(rig, (Couple){.a = log, upright}, &point, 1);
+    check_points(rig, (Couple){.a = {.shape = tp_box(1, 1, 1)}, upright}, &point, 1);
 }
 
-static void two_faces_touch_at_the_corners_of_their_overlap(Lab *lab) {
+static void two_faces_touch_at_the_corners_of_their_overlap(Rig *rig) {
     const Solid cube = {.shape = tp_box(1, 1, 1)};
     for (int i = 0; i < 4; i++) {
         float x = 0.3f * (float)i, z = 0.1f * (float)i;
@@ -118,18 +118,18 @@ static void two_faces_touch_at_the_corners_of_their_overlap(Lab *lab) {
                                 {x - 0.5f, 0.5f, 0.5f},
                                 {0.5f, 0.5f, z - 0.5f},
                                 {0.5f, 0.5f, 0.5f}};
-        check_points(lab, (Couple){.a = cube, {.shape = cube.shape, {x, 1, z}}}, corners, 4);
+        check_points(rig, (Couple){.a = cube, {.shape = cube.shape, {x, 1, z}}}, corners, 4);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(no_direction_beats_the_reference_separation),
-        lab_test(each_point_is_on_one_surface_and_its_gap_from_the_other),
-        lab_test(the_deepest_point_is_among_them),
-        lab_test(a_lying_capsule_touches_at_both_ends_of_the_stretch_that_is_held),
-        lab_test(crossed_capsules_and_an_upright_one_touch_at_one_point),
-        lab_test(two_faces_touch_at_the_corners_of_their_overlap),
+        rig_test(no_direction_beats_the_reference_separation),
+        rig_test(each_point_is_on_one_surface_and_its_gap_from_the_other),
+        rig_test(the_deepest_point_is_among_them),
+        rig_test(a_lying_capsule_touches_at_both_ends_of_the_stretch_that_is_held),
+        rig_test(crossed_capsules_and_an_upright_one_touch_at_one_point),
+        rig_test(two_faces_touch_at_the_corners_of_their_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "server/physics/pool.h"
-#include "tests/server/physics/lab.h"
+#include "tests/server/physics/rig.h"
 
 enum { MOST_ITEMS = 1000 };
 
@@ -28,13 +28,13 @@ static void count_run(void *context, size_t item, int thread) {
     tally->busy[thread]--;
 }
 
-static void each_item_runs_once_under_a_thread_number_that_no_other_has(Lab *lab) {
-    while (lab_next(lab)) {
-        int threads = (int)choose(lab, "threads", 1, 2, 3, 8, TP_MAX_THREADS);
+static void each_item_runs_once_under_a_thread_number_that_no_other_has(Rig *rig) {
+    while (rig_next(rig)) {
+        int threads = (int)choose(rig, "threads", 1, 2, 3, 8, TP_MAX_THREADS);
         Pool *pool = pool_create(threads);
         for (int job = 0; job < 300; job++) {
             Tally tally = {.threads = threads};
-            size_t items = random_below(&lab->random, job % 2 ? 4 : MOST_ITEMS);
+            size_t items = random_below(&rig->random, job % 2 ? 4 : MOST_ITEMS);
             pool_run(pool, items, count_run, &tally);
             assert_int_equal(tally.clashes, 0);
             for (size_t i = 0; i < MOST_ITEMS; i++) assert_int_equal(tally.runs[i], i < items);
@@ -52,9 +52,9 @@ static void wait_for_the_rest(void *context, size_t item, int thread) {
     tally->runs[item] = tally->arrived;
 }
 
-static void idle_workers_wake_for_a_job_and_the_caller_waits_for_them(Lab *lab) {
-    while (lab_next(lab)) {
-        int threads = (int)choose(lab, "threads", 2, 4);
+static void idle_workers_wake_for_a_job_and_the_caller_waits_for_them(Rig *rig) {
+    while (rig_next(rig)) {
+        int threads = (int)choose(rig, "threads", 2, 4);
         Pool *pool = pool_create(threads);
         for (int job = 0; job < 3; job++) {
             Tally tally = {.threads = threads};
@@ -68,8 +68,8 @@ static void idle_workers_wake_for_a_job_and_the_caller_waits_for_them(Lab *lab) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(each_item_runs_once_under_a_thread_number_that_no_other_has),
-        lab_test(idle_workers_wake_for_a_job_and_the_caller_waits_for_them),
+        rig_test(each_item_runs_once_under_a_thread_number_that_no_other_has),
+        rig_test(idle_workers_wake_for_a_job_and_the_caller_waits_for_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,23 +13,23 @@ typedef struct {
 } Clutter;
 
 /// Its bodies have moved since they were added, and some others have been removed.
-static void begin_clutter(Lab *lab, Clutter *clutter, Vec3 centre) {
-    lab_begin(lab, space());
+static void begin_clutter(Rig *rig, Clutter *clutter, Vec3 centre) {
+    rig_begin(rig, space());
     for (int i = 0; i < BODIES; i++) {
-        Solid solid = {.shape = random_shape(&lab->random, i % SHAPE_KINDS, 0.1f, 4),
+        Solid solid = {.shape = random_shape(&rig->random, i % SHAPE_KINDS, 0.1f, 4),
                        .fixed = i % 4 == 0};
-        solid.at = vec3_add(centre, random_point(&lab->random, 8));
-        solid.turn = i % 5 ? random_orientation(&lab->random) : quat_identity();
-        solid.velocity = random_point(&lab->random, 5);
+        solid.at = vec3_add(centre, random_point(&rig->random, 8));
+        solid.turn = i % 5 ? random_orientation(&rig->random) : quat_identity();
+        solid.velocity = random_point(&rig->random, 5);
         tp_body_def def = solid_def(clutter->solids[i] = solid);
         def.user_data = (uint64_t)i;
-        clutter->bodies[i] = lab_add_def(lab, def);
+        clutter->bodies[i] = rig_add_def(rig, def);
     }
-    tp_body gone = lab_add(lab, tp_sphere(1), centre);
-    lab_step(lab, 20);
-    tp_world_remove_body(lab->world, gone);
+    tp_body gone = rig_add(rig, tp_sphere(1), centre);
+    rig_step(rig, 20);
+    tp_world_remove_body(rig->world, gone);
     for (int i = 0; i < BODIES; i++)
-        clutter->solids[i] = solid_now(lab, clutter->bodies[i], clutter->solids[i]);
+        clutter->solids[i] = solid_now(rig, clutter->bodies[i], clutter->solids[i]);
 }
 
 /// Walks by the distance to the solid until a ball of that radius touches it.
@@ -42,7 +42,7 @@ static double walk_to(Solid solid, Vec3 origin, Vec3 way, double radius, double 
     return HUGE_VAL;
 }
 
-static void check_cast(const Lab *lab, const Clutter *clutter, Vec3 origin, Vec3 way, float radius,
+static void check_cast(const Rig *rig, const Clutter *clutter, Vec3 origin, Vec3 way, float radius,
                        float range) {
     double latest = HUGE_VAL;
     for (int i = 0; i < BODIES; i++)
@@ -51,8 +51,8 @@ static void check_cast(const Lab *lab, const Clutter *clutter, Vec3 origin, Vec3
     tp_hit hit;
     tp_vec3 direction = to_tp(vec3_scale(way, 7));
     if (!(radius == 0
-              ? tp_world_cast_ray(lab->world, to_tp(origin), direction, range, &hit)
-              : tp_world_cast_sphere(lab->world, to_tp(origin), radius, direction, range, &hit))) {
+              ? tp_world_cast_ray(rig->world, to_tp(origin), direction, range, &hit)
+              : tp_world_cast_sphere(rig->world, to_tp(origin), radius, direction, range, &hit))) {
         assert_true(latest == HUGE_VAL);
         return;
     }
@@ -68,35 +68,35 @@ static void check_cast(const Lab *lab, const Clutter *clutter, Vec3 origin, Vec3
         assert_vec3_near(vec3_add_scaled(point, from_tp(hit.normal), radius), centre, 2 * FUZZ);
 }
 
-static void casts_find_the_first_body_on_their_way(Lab *lab) {
+static void casts_find_the_first_body_on_their_way(Rig *rig) {
     Clutter clutter;
-    while (lab_next(lab)) {
-        Vec3 centre = vec3(choose(lab, "place", 0, 500), 0, 0);
-        float radius = choose(lab, "radius", 0, 0.05f, 1), away = choose(lab, "from", 5, 300);
-        begin_clutter(lab, &clutter, centre);
+    while (rig_next(rig)) {
+        Vec3 centre = vec3(choose(rig, "place", 0, 500), 0, 0);
+        float radius = choose(rig, "radius", 0, 0.05f, 1), away = choose(rig, "from", 5, 300);
+        begin_clutter(rig, &clutter, centre);
         for (int i = 0; i < 150; i++) {
-            Vec3 way = i % 5 ? random_direction(&lab->random)
+            Vec3 way = i % 5 ? random_direction(&rig->random)
                              : quat_rotate(cube_turn(i % CUBE_TURNS), X_AXIS);
             Vec3 origin =
-                vec3_add_scaled(vec3_add(centre, random_point(&lab->random, 6)), way, -away);
-            check_cast(lab, &clutter, origin, way, radius,
-                       away + random_between(&lab->random, 0, 15));
+                vec3_add_scaled(vec3_add(centre, random_point(&rig->random, 6)), way, -away);
+            check_cast(rig, &clutter, origin, way, radius,
+                       away + random_between(&rig->random, 0, 15));
         }
     }
 }
 
-static void a_cast_hits_the_ground_if_there_is_one_within_range(Lab *lab) {
-    while (lab_next(lab)) {
-        float radius = choose(lab, "radius", 0, 0.5f), run = choose(lab, "run", 0, 4, 1000);
+static void a_cast_hits_the_ground_if_there_is_one_within_range(Rig *rig) {
+    while (rig_next(rig)) {
+        float radius = choose(rig, "radius", 0, 0.5f), run = choose(rig, "run", 0, 4, 1000);
         const tp_vec3 origin = {0, 3 + radius, 0}, way = {run, -3, 0};
         float distance = hypotf(run, 3);
         tp_hit hit;
-        lab_begin(lab, space());
-        assert_false(tp_world_cast_sphere(lab->world, origin, radius, way, 2000, &hit));
-        lab_begin(lab, earth());
-        assert_false(tp_world_cast_sphere(lab->world, origin, radius, way, 0.99f * distance, &hit));
-        assert_false(tp_world_cast_sphere(lab->world, origin, radius, to_tp(X_AXIS), 2000, &hit));
-        assert_true(tp_world_cast_sphere(lab->world, origin, radius, way, 2000, &hit));
+        rig_begin(rig, space());
+        assert_false(tp_world_cast_sphere(rig->world, origin, radius, way, 2000, &hit));
+        rig_begin(rig, earth());
+        assert_false(tp_world_cast_sphere(rig->world, origin, radius, way, 0.99f * distance, &hit));
+        assert_false(tp_world_cast_sphere(rig->world, origin, radius, to_tp(X_AXIS), 2000, &hit));
+        assert_true(tp_world_cast_sphere(rig->world, origin, radius, way, 2000, &hit));
         assert_true(same_body(hit.body, (tp_body){0}));
         assert_near(hit.distance, distance, 1e-4f * distance);
         assert_vec3_near(from_tp(hit.point), vec3(run, 0, 0), 1e-4f * distance);
@@ -104,51 +104,51 @@ static void a_cast_hits_the_ground_if_there_is_one_within_range(Lab *lab) {
     }
 }
 
-static void a_cast_takes_any_direction_and_refuses_nonsense(Lab *lab) {
-    lab_begin(lab, space());
-    lab_add(lab, tp_box(2, 2, 2), {5, 0, 0});
+static void a_cast_takes_any_direction_and_refuses_nonsense(Rig *rig) {
+    rig_begin(rig, space());
+    rig_add(rig, tp_box(2, 2, 2), {5, 0, 0});
     const tp_vec3 origin = {0, 0, 0}, way = {1, 0, 0};
     tp_hit hit;
-    while (lab_next(lab)) {
-        assert_true(tp_world_cast_ray(lab->world, origin,
-                                      (tp_vec3){choose(lab, "length", 1e-40f, 1, 3e38f), 0, 0},
+    while (rig_next(rig)) {
+        assert_true(tp_world_cast_ray(rig->world, origin,
+                                      (tp_vec3){choose(rig, "length", 1e-40f, 1, 3e38f), 0, 0},
                                       3e38f, &hit));
         assert_near(hit.distance, 4, 1e-4);
     }
-    assert_true(tp_world_cast_ray(lab->world, (tp_vec3){5.5f, 0, 0}, way, 0, &hit));
+    assert_true(tp_world_cast_ray(rig->world, (tp_vec3){5.5f, 0, 0}, way, 0, &hit));
     assert_true(hit.distance == 0);
-    assert_false(tp_world_cast_ray(lab->world, origin, origin, 9, &hit));
-    while (lab_next(lab)) {
-        float bad = choose(lab, "value", NAN, INFINITY, -INFINITY);
-        assert_false(tp_world_cast_ray(lab->world, (tp_vec3){bad, 0, 0}, way, 9, &hit));
-        assert_false(tp_world_cast_ray(lab->world, origin, (tp_vec3){1, bad, 0}, 9, &hit));
-        assert_false(tp_world_cast_ray(lab->world, origin, way, -fabsf(bad), &hit));
-        assert_false(tp_world_cast_sphere(lab->world, origin, bad, way, 9, &hit));
+    assert_false(tp_world_cast_ray(rig->world, origin, origin, 9, &hit));
+    while (rig_next(rig)) {
+        float bad = choose(rig, "value", NAN, INFINITY, -INFINITY);
+        assert_false(tp_world_cast_ray(rig->world, (tp_vec3){bad, 0, 0}, way, 9, &hit));
+        assert_false(tp_world_cast_ray(rig->world, origin, (tp_vec3){1, bad, 0}, 9, &hit));
+        assert_false(tp_world_cast_ray(rig->world, origin, way, -fabsf(bad), &hit));
+        assert_false(tp_world_cast_sphere(rig->world, origin, bad, way, 9, &hit));
         assert_int_equal(
-            tp_world_overlap(lab->world, tp_sphere(bad), origin, (tp_quat){0, 0, 0, 1}, NULL, 0),
+            tp_world_overlap(rig->world, tp_sphere(bad), origin, (tp_quat){0, 0, 0, 1}, NULL, 0),
             0);
-        assert_int_equal(tp_world_blast(lab->world, origin, bad, 1), 0);
-        assert_int_equal(tp_world_blast(lab->world, origin, 9, bad), 0);
-        assert_int_equal(tp_world_blast(lab->world, (tp_vec3){bad, 0, 0}, 9, 1), 0);
+        assert_int_equal(tp_world_blast(rig->world, origin, bad, 1), 0);
+        assert_int_equal(tp_world_blast(rig->world, origin, 9, bad), 0);
+        assert_int_equal(tp_world_blast(rig->world, (tp_vec3){bad, 0, 0}, 9, 1), 0);
     }
 }
 
-static void an_overlap_lists_just_the_bodies_that_the_shape_reaches_into(Lab *lab) {
+static void an_overlap_lists_just_the_bodies_that_the_shape_reaches_into(Rig *rig) {
     Clutter clutter;
-    begin_clutter(lab, &clutter, ZERO);
+    begin_clutter(rig, &clutter, ZERO);
     size_t total = 0;
-    while (lab_next(lab)) {
-        Solid probe = {.shape = random_shape(&lab->random, choose_kind(lab), 0.1f, 12)};
-        choose_below(lab, "trial", 100);
-        probe.at = random_point(&lab->random, 8);
-        probe.turn = random_orientation(&lab->random);
+    while (rig_next(rig)) {
+        Solid probe = {.shape = random_shape(&rig->random, choose_kind(rig), 0.1f, 12)};
+        choose_below(rig, "trial", 100);
+        probe.at = random_point(&rig->random, 8);
+        probe.turn = random_orientation(&rig->random);
         tp_body_def def = solid_def(probe);
         tp_body found[BODIES];
-        size_t count = tp_world_overlap(lab->world, def.shape, def.position, def.orientation, found,
+        size_t count = tp_world_overlap(rig->world, def.shape, def.position, def.orientation, found,
                                         BODIES),
                known = 0;
         assert_int_equal(
-            tp_world_overlap(lab->world, def.shape, def.position, def.orientation, NULL, 0), count);
+            tp_world_overlap(rig->world, def.shape, def.position, def.orientation, NULL, 0), count);
         for (int i = 0; i < BODIES; i++) {
             size_t listed = 0;
             for (size_t j = 0; j < count; j++) listed += same_body(found[j], clutter.bodies[i]);
@@ -162,14 +162,14 @@ static void an_overlap_lists_just_the_bodies_that_the_shape_reaches_into(Lab *la
     assert_at_least(total, 100);
 }
 
-static void a_blast_pushes_each_body_in_reach_at_its_nearest_point(Lab *lab) {
+static void a_blast_pushes_each_body_in_reach_at_its_nearest_point(Rig *rig) {
     const Vec3 centre = {1, 2, 3};
     const float radius = 7, strength = 2;
     Clutter clutter;
-    begin_clutter(lab, &clutter, ZERO);
-    size_t pushed = tp_world_blast(lab->world, to_tp(centre), radius, strength), in_reach = 0;
+    begin_clutter(rig, &clutter, ZERO);
+    size_t pushed = tp_world_blast(rig->world, to_tp(centre), radius, strength), in_reach = 0;
     for (int i = 0; i < BODIES; i++) {
-        Solid before = clutter.solids[i], after = solid_now(lab, clutter.bodies[i], before);
+        Solid before = clutter.solids[i], after = solid_now(rig, clutter.bodies[i], before);
         Separation gap = separation((Solid){.at = centre}, before);
         float distance = float_max((float)gap.distance, 0);
         bool reached = distance < radius && !before.fixed;
@@ -183,27 +183,27 @@ static void a_blast_pushes_each_body_in_reach_at_its_nearest_point(Lab *lab) {
     assert_between(pushed, 5, 0.5 * BODIES);
 }
 
-static void a_blast_wakes_sleepers_and_is_whole_at_its_centre(Lab *lab) {
-    while (lab_next(lab)) {
-        lab_begin(lab, tp_world_def_default());
+static void a_blast_wakes_sleepers_and_is_whole_at_its_centre(Rig *rig) {
+    while (rig_next(rig)) {
+        rig_begin(rig, tp_world_def_default());
         tp_body body =
-            lab_add(lab, shape_of_kind(choose_kind(lab), 1), {0, 0.5f, 0}, lying(), .mass = 2);
-        tp_body beyond = lab_add(lab, tp_box(1, 1, 1), {0, 0.5f, 3.6f});
-        lab_step(lab, 2 * SECOND);
-        assert_int_equal(tp_world_blast(lab->world, to_tp(position_of(lab, body)), 3, 10), 1);
-        assert_true(is_awake(lab, body) && !is_awake(lab, beyond));
-        assert_near(speed_of(lab, body), 5, 1e-4);
+            rig_add(rig, shape_of_kind(choose_kind(rig), 1), {0, 0.5f, 0}, lying(), .mass = 2);
+        tp_body beyond = rig_add(rig, tp_box(1, 1, 1), {0, 0.5f, 3.6f});
+        rig_step(rig, 2 * SECOND);
+        assert_int_equal(tp_world_blast(rig->world, to_tp(position_of(rig, body)), 3, 10), 1);
+        assert_true(is_awake(rig, body) && !is_awake(rig, beyond));
+        assert_near(speed_of(rig, body), 5, 1e-4);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(casts_find_the_first_body_on_their_way),
-        lab_test(a_cast_hits_the_ground_if_there_is_one_within_range),
-        lab_test(a_cast_takes_any_direction_and_refuses_nonsense),
-        lab_test(an_overlap_lists_just_the_bodies_that_the_shape_reaches_into),
-        lab_test(a_blast_pushes_each_body_in_reach_at_its_nearest_point),
-        lab_test(a_blast_wakes_sleepers_and_is_whole_at_its_centre),
+        rig_test(casts_find_the_first_body_on_their_way),
+        rig_test(a_cast_hits_the_ground_if_there_is_one_within_range),
+        rig_test(a_cast_takes_any_direction_and_refuses_nonsense),
+        rig_test(an_overlap_lists_just_the_bodies_that_the_shape_reaches_into),
+        rig_test(a_blast_pushes_each_body_in_reach_at_its_nearest_point),
+        rig_test(a_blast_wakes_sleepers_and_is_whole_at_its_centre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

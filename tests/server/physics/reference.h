@@ -1,7 +1,7 @@
 // Slow geometry and mechanics in doubles, which share no code with the library.
 #pragma once
 
-#include "tests/server/physics/lab.h"
+#include "tests/server/physics/rig.h"
 
 typedef struct {
     double distance;  // negative for solids that overlap: the shortest way out

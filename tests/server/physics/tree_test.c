@@ -1,7 +1,7 @@
 // The bounding volume hierarchy, against brute force.
 
 #include "server/physics/kernels.h"
-#include "tests/server/physics/lab.h"
+#include "tests/server/physics/rig.h"
 
 enum { MOST_ITEMS = 5000 };
 
@@ -55,25 +55,25 @@ static void check_searches(Model *model, Random *random) {
     }
 }
 
-static void searches_find_just_the_items_that_overlap_through_any_changes(Lab *lab) {
-    while (lab_next(lab)) {
+static void searches_find_just_the_items_that_overlap_through_any_changes(Rig *rig) {
+    while (rig_next(rig)) {
         Model *model = test_calloc(1, sizeof *model);
-        model->count = (uint32_t)choose(lab, "items", 1, 16, 17, 256, 257, 4097, MOST_ITEMS);
-        check_searches(model, &lab->random);
+        model->count = (uint32_t)choose(rig, "items", 1, 16, 17, 256, 257, 4097, MOST_ITEMS);
+        check_searches(model, &rig->random);
         // Fills the tree and empties it twice, with changes of every size in between.
         for (int fill = 0; fill < 4; fill++) {
             for (uint32_t item = 0; item < model->count; item++)
-                set_item(model, &lab->random, item, fill % 2 == 0);
-            check_searches(model, &lab->random);
+                set_item(model, &rig->random, item, fill % 2 == 0);
+            check_searches(model, &rig->random);
             for (int round = 0; round < 30; round++) {
-                int changes = (int)random_scale(&lab->random, 1, (float)model->count + 1);
+                int changes = (int)random_scale(&rig->random, 1, (float)model->count + 1);
                 for (int i = 0; i < changes; i++) {
-                    uint32_t item = random_below(&lab->random, model->count);
-                    set_item(model, &lab->random, item,
-                             random_below(&lab->random, 8) ? model->present[item]
+                    uint32_t item = random_below(&rig->random, model->count);
+                    set_item(model, &rig->random, item,
+                             random_below(&rig->random, 8) ? model->present[item]
                                                            : !model->present[item]);
                 }
-                check_searches(model, &lab->random);
+                check_searches(model, &rig->random);
             }
         }
         tree_free(&model->tree);
@@ -83,7 +83,7 @@ static void searches_find_just_the_items_that_overlap_through_any_changes(Lab *l
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        lab_test(searches_find_just_the_items_that_overlap_through_any_changes),
+        rig_test(searches_find_just_the_items_that_overlap_through_any_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

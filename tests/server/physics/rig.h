@@ -1,12 +1,11 @@
-// A bench for experiments on one world at a time, through the public header alone.
+// A rig for experiments on one world at a time, through the public header alone.
 #pragma once
 
 #include <topple/physics.h>
 
+#include "common/base/memory.h"
 #include "common/math/random.h"
 #include "tests/support/test.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 #define SECOND TP_STEPS_PER_SECOND
 #define TICK (1.0f / TP_STEPS_PER_SECOND)
@@ -18,33 +17,33 @@
 #define Z_AXIS vec3(0, 0, 1)
 #define ZERO vec3(0, 0, 0)
 
-typedef struct Lab {
-    void (*test)(struct Lab *lab);
+typedef struct Rig {
+    void (*test)(struct Rig *rig);
     tp_world *world;
     Random random;                  // every test starts from the same seed
     char name[160];                 // of the present case, printed if the test fails
     int combination, combinations;  // the present one, and how many its choices so far allow
     bool passed;
-} Lab;
+} Rig;
 
-/// An entry in cmocka's list, for a function that takes a Lab.
-#define lab_test(function)                                                                         \
-    ((struct CMUnitTest){#function, lab_run, NULL, lab_finish, &(Lab){.test = (function)}})
+/// An entry in cmocka's list, for a function that takes a Rig.
+#define rig_test(function)                                                                         \
+    ((struct CMUnitTest){#function, rig_run, NULL, rig_finish, &(Rig){.test = (function)}})
 
-void lab_run(void **state);
-int lab_finish(void **state);
+void rig_run(void **state);
+int rig_finish(void **state);
 
-/// `while (lab_next(lab))` runs its body once for every combination of the choices made in it.
+/// `while (rig_next(rig))` runs its body once for every combination of the choices made in it.
 /// Each choice is added to the name of the case.
-bool lab_next(Lab *lab);
-int choose_below(Lab *lab, const char *what, int limit);
-int choose_kind(Lab *lab);
-#define choose(lab, what, ...)                                                                     \
-    choose_among(lab, what, (const float[]){__VA_ARGS__}, COUNT(((const float[]){__VA_ARGS__})))
-float choose_among(Lab *lab, const char *what, const float *values, size_t count);
+bool rig_next(Rig *rig);
+int choose_below(Rig *rig, const char *what, int limit);
+int choose_kind(Rig *rig);
+#define choose(rig, what, ...)                                                                     \
+    choose_among(rig, what, (const float[]){__VA_ARGS__}, COUNT_OF(((const float[]){__VA_ARGS__})))
+float choose_among(Rig *rig, const char *what, const float *values, size_t count);
 
-/// Replaces the world with an empty one, which the lab owns.
-void lab_begin(Lab *lab, tp_world_def def);
+/// Replaces the world with an empty one, which the rig owns.
+void rig_begin(Rig *rig, tp_world_def def);
 
 /// No gravity, no ground and no sleep.
 tp_world_def space(void);
@@ -66,31 +65,31 @@ tp_body_def solid_def(Solid solid);
 Quat solid_turn(Solid solid);
 
 /// The solid, with the pose and the velocities that `body` has now.
-Solid solid_now(const Lab *lab, tp_body body, Solid solid);
+Solid solid_now(const Rig *rig, tp_body body, Solid solid);
 
 /// Takes the shape, the position, and then any of the other fields by name.
-#define lab_add(lab, ...) lab_add_solid(lab, (Solid){.shape = __VA_ARGS__})
-tp_body lab_add_solid(Lab *lab, Solid solid);
-tp_body lab_add_def(Lab *lab, tp_body_def def);
+#define rig_add(rig, ...) rig_add_solid(rig, (Solid){.shape = __VA_ARGS__})
+tp_body rig_add_solid(Rig *rig, Solid solid);
+tp_body rig_add_def(Rig *rig, tp_body_def def);
 
 /// Six fixed walls around a cube of air that is centred on the origin.
-void lab_add_room(Lab *lab, float width, float wall, float friction);
+void rig_add_room(Rig *rig, float width, float wall, float friction);
 
-void lab_step(Lab *lab, int steps);
-void lab_push(Lab *lab, tp_body body, Vec3 impulse, Vec3 point);
+void rig_step(Rig *rig, int steps);
+void rig_push(Rig *rig, tp_body body, Vec3 impulse, Vec3 point);
 
 /// These fail the test if the body is gone.
-Vec3 position_of(const Lab *lab, tp_body body);
-Quat orientation_of(const Lab *lab, tp_body body);
-Vec3 velocity_of(const Lab *lab, tp_body body);
-Vec3 spin_of(const Lab *lab, tp_body body);
-float speed_of(const Lab *lab, tp_body body);
-bool is_awake(const Lab *lab, tp_body body);
+Vec3 position_of(const Rig *rig, tp_body body);
+Quat orientation_of(const Rig *rig, tp_body body);
+Vec3 velocity_of(const Rig *rig, tp_body body);
+Vec3 spin_of(const Rig *rig, tp_body body);
+float speed_of(const Rig *rig, tp_body body);
+bool is_awake(const Rig *rig, tp_body body);
 
 /// Kinetic and potential.
-double lab_energy(const Lab *lab);
-Vec3 lab_momentum(const Lab *lab);
-Vec3 lab_angular_momentum(const Lab *lab);
+double rig_energy(const Rig *rig);
+Vec3 rig_momentum(const Rig *rig);
+Vec3 rig_angular_momentum(const Rig *rig);
 
 /// A shape of each kind that is `size` thick. The capsule is twice as long as that.
 enum { SHAPE_KINDS = 3 };

@@ -1,60 +1,60 @@
-#include "tests/server/physics/lab.h"
+#include "tests/server/physics/rig.h"
 
 #include <stdio.h>
 #include <string.h>
 
-void lab_run(void **state) {
-    Lab *lab = *state;
-    lab->test(lab);
-    lab->passed = true;
+void rig_run(void **state) {
+    Rig *rig = *state;
+    rig->test(rig);
+    rig->passed = true;
 }
 
-int lab_finish(void **state) {
-    Lab *lab = *state;
-    if (!lab->passed) print_error("The case that failed: %s\n", lab->name);
-    tp_world_destroy(lab->world);
+int rig_finish(void **state) {
+    Rig *rig = *state;
+    if (!rig->passed) print_error("The case that failed: %s\n", rig->name);
+    tp_world_destroy(rig->world);
     return 0;
 }
 
-bool lab_next(Lab *lab) {
-    bool first = lab->combinations == 0, more = first || lab->combination + 1 < lab->combinations;
-    lab->combination = first ? 0 : lab->combination + 1;
-    lab->combinations = more ? 1 : 0;
-    lab->name[0] = 0;
+bool rig_next(Rig *rig) {
+    bool first = rig->combinations == 0, more = first || rig->combination + 1 < rig->combinations;
+    rig->combination = first ? 0 : rig->combination + 1;
+    rig->combinations = more ? 1 : 0;
+    rig->name[0] = 0;
     return more;
 }
 
-static int next_choice(Lab *lab, int limit) {
-    int choice = lab->combination / lab->combinations % limit;
-    lab->combinations *= limit;
+static int next_choice(Rig *rig, int limit) {
+    int choice = rig->combination / rig->combinations % limit;
+    rig->combinations *= limit;
     return choice;
 }
 
-static void name_choice(Lab *lab, const char *what, double value) {
-    size_t used = strlen(lab->name);
-    snprintf(lab->name + used, sizeof lab->name - used, "%s%s %g", used ? ", " : "", what, value);
+static void name_choice(Rig *rig, const char *what, double value) {
+    size_t used = strlen(rig->name);
+    snprintf(rig->name + used, sizeof rig->name - used, "%s%s %g", used ? ", " : "", what, value);
 }
 
-int choose_below(Lab *lab, const char *what, int limit) {
-    int choice = next_choice(lab, limit);
-    name_choice(lab, what, choice);
+int choose_below(Rig *rig, const char *what, int limit) {
+    int choice = next_choice(rig, limit);
+    name_choice(rig, what, choice);
     return choice;
 }
 
-int choose_kind(Lab *lab) {
-    return choose_below(lab, "shape kind", SHAPE_KINDS);
+int choose_kind(Rig *rig) {
+    return choose_below(rig, "shape kind", SHAPE_KINDS);
 }
 
-float choose_among(Lab *lab, const char *what, const float *values, size_t count) {
-    float value = values[next_choice(lab, (int)count)];
-    name_choice(lab, what, (double)value);
+float choose_among(Rig *rig, const char *what, const float *values, size_t count) {
+    float value = values[next_choice(rig, (int)count)];
+    name_choice(rig, what, (double)value);
     return value;
 }
 
-void lab_begin(Lab *lab, tp_world_def def) {
-    tp_world_destroy(lab->world);
-    lab->world = tp_world_create(&def);
-    assert_non_null(lab->world);
+void rig_begin(Rig *rig, tp_world_def def) {
+    tp_world_destroy(rig->world);
+    rig->world = tp_world_create(&def);
+    assert_non_null(rig->world);
 }
 
 tp_world_def space(void) {
@@ -89,77 +89,77 @@ tp_body_def solid_def(Solid solid) {
     return def;
 }
 
-Solid solid_now(const Lab *lab, tp_body body, Solid solid) {
-    solid.at = position_of(lab, body);
-    solid.turn = orientation_of(lab, body);
-    solid.velocity = velocity_of(lab, body);
-    solid.spin = spin_of(lab, body);
+Solid solid_now(const Rig *rig, tp_body body, Solid solid) {
+    solid.at = position_of(rig, body);
+    solid.turn = orientation_of(rig, body);
+    solid.velocity = velocity_of(rig, body);
+    solid.spin = spin_of(rig, body);
     return solid;
 }
 
-tp_body lab_add_solid(Lab *lab, Solid solid) {
-    return lab_add_def(lab, solid_def(solid));
+tp_body rig_add_solid(Rig *rig, Solid solid) {
+    return rig_add_def(rig, solid_def(solid));
 }
 
-tp_body lab_add_def(Lab *lab, tp_body_def def) {
+tp_body rig_add_def(Rig *rig, tp_body_def def) {
     tp_problem problem = tp_body_def_check(&def);
     if (problem.field) fail_msg("%s %s", problem.field, problem.reason);
-    return tp_world_add_body(lab->world, &def);
+    return tp_world_add_body(rig->world, &def);
 }
 
-void lab_add_room(Lab *lab, float width, float wall, float friction) {
+void rig_add_room(Rig *rig, float width, float wall, float friction) {
     const Vec3 axes[] = {X_AXIS, Y_AXIS, Z_AXIS};
     const float outer = width + 2 * wall;
     for (int i = 0; i < 6; i++) {
-        lab_add(
-            lab,
+        rig_add(
+            rig,
             tp_box(i / 2 == 0 ? wall : outer, i / 2 == 1 ? wall : outer, i / 2 == 2 ? wall : outer),
             vec3_scale(axes[i / 2], (i % 2 ? 0.5f : -0.5f) * (width + wall)), .friction = friction,
             .fixed = true);
     }
 }
 
-void lab_step(Lab *lab, int steps) {
-    for (int i = 0; i < steps; i++) tp_world_step(lab->world);
+void rig_step(Rig *rig, int steps) {
+    for (int i = 0; i < steps; i++) tp_world_step(rig->world);
 }
 
-void lab_push(Lab *lab, tp_body body, Vec3 impulse, Vec3 point) {
-    assert_true(tp_body_apply_impulse(lab->world, body, to_tp(impulse), to_tp(point)));
+void rig_push(Rig *rig, tp_body body, Vec3 impulse, Vec3 point) {
+    assert_true(tp_body_apply_impulse(rig->world, body, to_tp(impulse), to_tp(point)));
 }
 
-static tp_body_state state_of(const Lab *lab, tp_body body) {
+static tp_body_state state_of(const Rig *rig, tp_body body) {
     tp_body_state state = {0};
-    assert_true(tp_body_get_state(lab->world, body, &state));
+    assert_true(tp_body_get_state(rig->world, body, &state));
     return state;
 }
 
-Vec3 position_of(const Lab *lab, tp_body body) {
-    return from_tp(state_of(lab, body).position);
+Vec3 position_of(const Rig *rig, tp_body body) {
+    return from_tp(state_of(rig, body).position);
 }
 
-Quat orientation_of(const Lab *lab, tp_body body) {
-    tp_quat q = state_of(lab, body).orientation;
+Quat orientation_of(const Rig *rig, tp_body body) {
+    tp_quat q = state_of(rig, body).orientation;
     return (Quat){q.x, q.y, q.z, q.w};
 }
 
-Vec3 velocity_of(const Lab *lab, tp_body body) {
-    return from_tp(state_of(lab, body).velocity);
+Vec3 velocity_of(const Rig *rig, tp_body body) {
+    return from_tp(state_of(rig, body).velocity);
 }
 
-Vec3 spin_of(const Lab *lab, tp_body body) {
-    return from_tp(state_of(lab, body).angular_velocity);
+Vec3 spin_of(const Rig *rig, tp_body body) {
+    return from_tp(state_of(rig, body).angular_velocity);
 }
 
-float speed_of(const Lab *lab, tp_body body) {
-    return vec3_length(velocity_of(lab, body));
+float speed_of(const Rig *rig, tp_body body) {
+    return vec3_length(velocity_of(rig, body));
 }
 
-bool is_awake(const Lab *lab, tp_body body) {
-    return state_of(lab, body).awake;
+bool is_awake(const Rig *rig, tp_body body) {
+    return state_of(rig, body).awake;
 }
 
-double lab_energy(const Lab *lab) {
-    tp_totals totals = tp_world_totals(lab->world);
+double rig_energy(const Rig *rig) {
+    tp_totals totals = tp_world_totals(rig->world);
     return totals.kinetic_energy + totals.potential_energy;
 }
 
@@ -167,13 +167,13 @@ static Vec3 from_doubles(const double v[3]) {
     return vec3((float)v[0], (float)v[1], (float)v[2]);
 }
 
-Vec3 lab_momentum(const Lab *lab) {
-    tp_totals totals = tp_world_totals(lab->world);
+Vec3 rig_momentum(const Rig *rig) {
+    tp_totals totals = tp_world_totals(rig->world);
     return from_doubles(totals.momentum);
 }
 
-Vec3 lab_angular_momentum(const Lab *lab) {
-    tp_totals totals = tp_world_totals(lab->world);
+Vec3 rig_angular_momentum(const Rig *rig) {
+    tp_totals totals = tp_world_totals(rig->world);
     return from_doubles(totals.angular_momentum);
 }
 
