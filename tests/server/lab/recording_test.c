@@ -115,6 +115,7 @@ static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     (void)state;
     Bytes file = {0};
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
+    // Version 3 gives the bits of version 2 for this scene.
     Outcome outcome = replay(&file, SIMULATION_VERSION > 3);
     if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.game_tick, 1000 + LAST_TICK);
