@@ -2,16 +2,13 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/base/memory.h"
 #include "common/discovery/server_list.h"
 #include "common/discovery/targets.h"
-#include "common/io/clock.h"
 #include "common/io/entropy.h"
 
 enum { KEPT_QUERIES = 2, MAX_READS_PER_UPDATE = 256 };
@@ -19,7 +16,6 @@ enum { KEPT_QUERIES = 2, MAX_READS_PER_UPDATE = 256 };
 typedef struct {
     uint64_t nonce;
     Nanoseconds sent_at;
-    double sent_at_unix;  // s, by the clock that the kernel stamps arrivals with
 } Query;
 
 struct Finder {
@@ -43,8 +39,6 @@ Finder *finder_open(Error *error) {
         return NULL;
     }
     setsockopt(descriptor, SOL_SOCKET, SO_BROADCAST, &yes, sizeof yes);
-    // So that a round trip leaves out the wait for the next frame.
-    setsockopt(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, &yes, sizeof yes);
     Finder *finder = memory_allocate(1, sizeof *finder);
     finder->socket = descriptor;
     finder->named = named;
@@ -64,7 +58,6 @@ static void ask(Finder *finder, Nanoseconds now) {
     if (finder->query_count < KEPT_QUERIES) finder->query_count++;
     entropy_fill(&query->nonce, sizeof query->nonce);
     query->sent_at = now;
-    query->sent_at_unix = clock_unix_seconds();
 
     uint8_t bytes[STATUS_QUERY_BYTES];
     status_query_write(query->nonce, bytes);
@@ -79,17 +72,7 @@ static void ask(Finder *finder, Nanoseconds now) {
     }
 }
 
-/// In Unix seconds.
-static double arrival_of(struct msghdr *message) {
-    const struct cmsghdr *note = CMSG_FIRSTHDR(message);
-    if (!note || note->cmsg_type != SCM_TIMESTAMPNS) return clock_unix_seconds();
-    struct timespec stamp;
-    memcpy(&stamp, CMSG_DATA(note), sizeof stamp);
-    return (double)stamp.tv_sec + time_to_seconds(stamp.tv_nsec);
-}
-
-static void note_reply(Finder *finder, const StatusReply *reply, const struct sockaddr_in *from,
-                       double arrival) {
+static void note_reply(Finder *finder, const StatusReply *reply, const struct sockaddr_in *from) {
     for (size_t i = 0; i < finder->query_count; i++) {
         const Query *query = &finder->queries[i];
         if (query->nonce != reply->nonce) continue;
@@ -97,8 +80,6 @@ static void note_reply(Finder *finder, const StatusReply *reply, const struct so
             .address.port = ntohs(from->sin_port),
             .protocol_version = reply->protocol_version,
             .status = reply->status,
-            // That clock may have been set meanwhile.
-            .round_trip = (float)fmin(fmax(arrival - query->sent_at_unix, 0), KEPT_QUERIES),
         };
         inet_ntop(AF_INET, &from->sin_addr, server.address.host, sizeof server.address.host);
         server_list_note(&finder->list, &server, reply->server_id, query->sent_at);
@@ -108,19 +89,13 @@ static void note_reply(Finder *finder, const StatusReply *reply, const struct so
 /// Returns false when nothing waits.
 static bool receive(Finder *finder) {
     uint8_t bytes[STATUS_QUERY_BYTES];
-    _Alignas(struct cmsghdr) char notes[CMSG_SPACE(sizeof(struct timespec))];
-    struct sockaddr_in from;
-    struct msghdr message = {.msg_name = &from,
-                             .msg_namelen = sizeof from,
-                             .msg_iov = &(struct iovec){bytes, sizeof bytes},
-                             .msg_iovlen = 1,
-                             .msg_control = notes,
-                             .msg_controllen = sizeof notes};
-    ssize_t size = recvmsg(finder->socket, &message, 0);
+    struct sockaddr_in from = {0};
+    socklen_t from_size = sizeof from;
+    ssize_t size =
+        recvfrom(finder->socket, bytes, sizeof bytes, 0, (struct sockaddr *)&from, &from_size);
     if (size < 0) return false;
     StatusReply reply;
-    if (status_reply_read(bytes, (size_t)size, &reply))
-        note_reply(finder, &reply, &from, arrival_of(&message));
+    if (status_reply_read(bytes, (size_t)size, &reply)) note_reply(finder, &reply, &from);
     return true;
 }
 

@@ -21,7 +21,6 @@ typedef struct {
     Address address;            // with an IPv4 address for a host
     uint32_t protocol_version;  // it can be joined if this is PROTOCOL_VERSION
     ServerStatus status;
-    float round_trip;  // s
 } FoundServer;
 
 /// Looks where LAN_VARIABLE says: at IPv4 addresses with commas between, each with a :PORT or else

@@ -8,7 +8,6 @@
 
 #include "common/discovery/beacon.h"
 #include "common/discovery/finder.h"
-#include "common/io/clock.h"
 #include "tests/support/test.h"
 
 enum { PATIENCE = 5000 };  // steps of a millisecond
@@ -71,11 +70,7 @@ static void a_full_server_is_found_followed_and_forgotten(void **state) {
     Finder *finder = finder_open(&error);
     assert_non_null(finder);
 
-    Nanoseconds before = clock_now();
-    finder_update(finder, 0);
-    usleep(20000);
     const FoundServer *found = await(finder, &server, "민준의 성", 0);
-    assert_between(found->round_trip, 0.02, time_to_seconds(clock_now() - before));
     assert_string_equal(found->address.host, "127.0.0.1");
     assert_int_equal(found->address.port, server.address.port);
     assert_int_equal(found->protocol_version, PROTOCOL_VERSION);
