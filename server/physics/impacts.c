@@ -9,6 +9,10 @@
 /// A link that rattles more often than this in one substep is left to the springs.
 enum { MOST_STRIKES = 16, MOST_CROWD_STRIKES = 3 };
 
+/// A step allows it the strikes of this many substeps. An island in a jam takes hundreds, and would
+/// be struck in each, though its springs are then stiff enough to do without.
+enum { RATIONED_SUBSTEPS = 8 };
+
 /// Later than any substep's end.
 static const float NO_IMPACT = 2;
 
@@ -175,7 +179,9 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
     memset(first_link, 0xff, batch->body_count * sizeof *first_link);
     for (uint32_t link = 0; link < batch->link_count; link++) {
         const uint32_t rows[2] = {batch->links[link].row_a, batch->links[link].row_b};
-        states[link] = (LinkState){.strikes_left = most_strikes(&batch->links[link]),
+        uint8_t strikes = most_strikes(&batch->links[link]);
+        states[link] = (LinkState){.strikes_left = strikes,
+                                   .ration = (uint8_t)(RATIONED_SUBSTEPS * strikes),
                                    .watched = expects_impact(batch, &batch->links[link])};
         for (int side = 0; side < 2; side++) {
             if (rows[side] == NO_ROW) continue;
@@ -188,8 +194,10 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
 void impacts_resolve(Impacts *impacts, const Batch *batch) {
     for (size_t i = 0; i < impacts->watched.count; i++) {
         uint32_t link = impacts->watched.items[i];
-        impacts->links.items[link].strikes_left = most_strikes(&batch->links[link]);
-        schedule(impacts, batch, link, 0);
+        LinkState *state = &impacts->links.items[link];
+        uint8_t strikes = most_strikes(&batch->links[link]);
+        state->strikes_left = strikes < state->ration ? strikes : state->ration;
+        if (state->strikes_left > 0) schedule(impacts, batch, link, 0);
     }
     while (impacts->queue.count > 0) {
         // An entry is out of date if an earlier impact has changed its time; it has another then.
@@ -199,6 +207,7 @@ void impacts_resolve(Impacts *impacts, const Batch *batch) {
             || time_of_impact(batch, &batch->links[impact.link], impact.when) != impact.when)
             continue;
         state->strikes_left--;
+        state->ration--;
 
         Group group;
         gather_group(&group, impacts, batch, impact);

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     uint32_t next[2];      // in the lists of its two rows
     uint8_t strikes_left;  // in this substep
+    uint8_t ration;        // of strikes, for the rest of the step
     bool watched;
 } LinkState;
 

@@ -18,7 +18,7 @@ static const struct {
 } VERSIONS[] = {
     {UINT64_C(0xf47b57f998e14bb3), UINT64_C(0x0376eca48189876c)},
     {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},
-    {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},  // but for rounded quaternions
+    {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},  // differs in neither of these
 };
 
 static void the_simulation_version_names_these_bits(void **state) {
