@@ -21,13 +21,13 @@ static const char *first_game_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
     if (hosting->mode) return "--mode";
     if (hosting->record_to) return "--record";
+    if (hosting->is_lab) return "--lab";
     return hosting->bots != NOT_GIVEN ? "--bots" : NULL;
 }
 
 static const char *first_hosting_flag(const Hosting *hosting) {
     if (first_game_flag(hosting)) return first_game_flag(hosting);
     if (hosting->bind) return "--bind";
-    if (hosting->is_lab) return "--lab";
     return hosting->port != NOT_GIVEN ? "--port" : NULL;
 }
 

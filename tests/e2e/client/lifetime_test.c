@@ -50,6 +50,7 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
         {{TOPPLE_PATH, "127.0.0.1", "--scene", "castle"}, "--scene is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--port", "9000"}, "--port is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--mode", "par"}, "--mode is for hosting"},
+        {{TOPPLE_PATH, "--menu", "--lab"}, "--menu starts no game; leave out either it or --lab"},
         {{TOPPLE_PATH, "127.0.0.1", "--menu"}, "--menu starts no game"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--mode", "golf"}, "golf"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--bots", "-1"}, "0 to 16"},
