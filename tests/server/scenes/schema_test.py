@@ -1,4 +1,4 @@
-"""Holds docs/scene.schema.json to the loader. Arguments: topple-server, and save_scene.c's program."""
+"""Holds docs/scene.schema.json to the loader. Arguments: topple-server, and save_scene."""
 
 import copy
 import json
@@ -74,7 +74,8 @@ class SchemaTest(unittest.TestCase):
         for _, part in objects_in(SCHEMA):
             if part.get("additionalProperties") is False:
                 for key, rule in part["properties"].items():
-                    rule = SCHEMA["definitions"][rule["$ref"].split("/")[-1]] if "$ref" in rule else rule
+                    if "$ref" in rule:
+                        rule = SCHEMA["definitions"][rule["$ref"].split("/")[-1]]
                     self.assertIn("description", rule, key)
 
     def test_the_built_in_and_stored_scenes_pass(self):
