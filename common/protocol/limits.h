@@ -5,6 +5,7 @@
 #define DEFAULT_PORT 7447
 
 #define TICKS_PER_SECOND 60
+#define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
 
 #define MAX_PLAYERS 128  // the most that --max-players may ask for
 #define DEFAULT_MAX_PLAYERS 72

@@ -3,8 +3,6 @@
 #include "server/game/convert.h"
 #include "server/game/scene/body.h"
 
-#define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
-
 /// The share of its spin that a held body loses in a tick. It would swing for ever without.
 #define SPIN_LOSS 0.1f
 

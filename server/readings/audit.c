@@ -1,7 +1,5 @@
 #include "server/readings/audit.h"
 
-#define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
-
 /// Of a body's energy, in one substep: its velocity is rounded by up to half of that share, and
 /// the same way each time while it gains the same.
 #define ROUNDING 1.2e-7
@@ -28,7 +26,7 @@ static double potential_energy(const Audited *entity) {
 }
 
 static double drag_of(float damping) {
-    return 1 - pow((double)damping, TICK_SECONDS);
+    return 1 - pow((double)damping, 1.0 / TICKS_PER_SECOND);
 }
 
 /// Returns the energy that the shot brings, which comes from the shot table and not the physics.
@@ -82,16 +80,17 @@ void audit_free(Audit *audit) {
 /// holds one still that would tunnel. Either may leave it higher than its velocities account for.
 /// In free flight this is nothing.
 static double work_of_lifting(const Audited *before, const Audited *after) {
-    Vec3 flown = vec3_scale(vec3_add(before->velocity, after->velocity), (float)TICK_SECONDS / 2);
+    Vec3 flown = vec3_scale(vec3_add(before->velocity, after->velocity), TICK_SECONDS / 2);
     Vec3 surprise = vec3_sub(vec3_sub(after->position, before->position), flown);
     double speed = (double)float_max(vec3_length(before->velocity), vec3_length(after->velocity));
-    double most = (double)vec3_length(after->acceleration) * (speed + PARTING_SPEED) * TICK_SECONDS;
+    double most =
+        (double)vec3_length(after->acceleration) * (speed + PARTING_SPEED) / TICKS_PER_SECOND;
     return after->mass * fmin(fabs(dot(after->acceleration, surprise)), most);
 }
 
 /// Nothing, for a body whose velocity changed by about its acceleration alone.
 static double energy_in_springs(const Audited *before, const Audited *after) {
-    Vec3 fall = vec3_scale(after->acceleration, (float)TICK_SECONDS);
+    Vec3 fall = vec3_scale(after->acceleration, TICK_SECONDS);
     Vec3 kept = vec3_scale(before->velocity, (float)(1 - after->drag));
     bool is_pressed =
         vec3_distance(vec3_add(kept, fall), after->velocity) > 0.01f * vec3_length(fall);

@@ -73,7 +73,7 @@ void belief_doubt(Belief *belief, uint32_t slot) {
 }
 
 static inline float ticks_to_seconds(uint32_t ticks) {
-    return (float)(int32_t)(ticks & INT32_MAX) * (1.0f / TICKS_PER_SECOND);
+    return (float)(int32_t)(ticks & INT32_MAX) * TICK_SECONDS;
 }
 
 /// 1 on the screen, and falling off beyond its edges. `direction` is about of unit length.

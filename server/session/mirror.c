@@ -8,8 +8,6 @@
 #include "server/session/tenants.h"
 #include "server/session/truths.h"
 
-#define TICK_SECONDS (1.0f / TICKS_PER_SECOND)
-
 enum { AHEAD = 8 };  // bodies, to prefetch
 
 #define FOLLOW_RATE 20.0f  // 1/s

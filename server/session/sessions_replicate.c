@@ -5,19 +5,17 @@
 #include "server/session/sessions_state.h"
 #include "server/session/tenants.h"
 
-#define TICK_SECONDS (1.0 / TICKS_PER_SECOND)
-
 static void measure_pace(Sessions *sessions, Nanoseconds now) {
     if (sessions->has_ticked) {
         // One long pause says little about the ticks to come.
         double seconds =
             fmin(time_to_seconds(now - sessions->ticked_at), 3 * sessions->tick_seconds);
         sessions->tick_seconds += (seconds - sessions->tick_seconds) / 30;
-        sessions->tick_seconds = fmax(sessions->tick_seconds, 0.9 * TICK_SECONDS);
+        sessions->tick_seconds = fmax(sessions->tick_seconds, 0.9 / TICKS_PER_SECOND);
     }
     sessions->has_ticked = true;
     sessions->ticked_at = now;
-    double pace = FULL_PACE * TICK_SECONDS / sessions->tick_seconds;
+    double pace = FULL_PACE / (TICKS_PER_SECOND * sessions->tick_seconds);
     sessions->stats.pace = pace > 96 ? FULL_PACE : (uint32_t)fmax(pace + 0.5, 1);
 }
 

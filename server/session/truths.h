@@ -43,7 +43,7 @@ static inline void truth_set_traits(Mirror *mirror, uint32_t slot, Traits traits
 /// Whether the last step changed a velocity by about what its acceleration alone would have. A body
 /// that goes briskly up or down has bounced or grazed, and will fly on.
 static inline bool is_flying(const Truth *before, Vec3 velocity) {
-    Vec3 gain = vec3_scale(before->traits.acceleration, 1.0f / TICKS_PER_SECOND);
+    Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
     Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
     float gain_squared = vec3_dot(gain, gain), along = vec3_dot(velocity, gain);
     float damping_squared = 4e-6f * vec3_dot(velocity, velocity);  // a fireball's, in one tick
