@@ -1,9 +1,10 @@
 #include "client/settings/keys.h"
 
 #include <assert.h>
-#include <strings.h>
 
 #include <GLFW/glfw3.h>
+
+#include "common/json/meaning.h"
 
 static_assert(GLFW_KEY_LAST < KEY_MOUSE && KEY_MOUSE + GLFW_MOUSE_BUTTON_LAST < KEY_LIMIT,
               "keys and buttons share one range of numbers");
@@ -124,7 +125,7 @@ const char *key_name(Key key) {
 
 Key key_from_name(const char *name) {
     for (Key key = 0; key < KEY_LIMIT; key++)
-        if (KEY_NAMES[key] && strcasecmp(name, KEY_NAMES[key]) == 0) return key;
+        if (KEY_NAMES[key] && json_same_word(name, KEY_NAMES[key])) return key;
     return KEY_NONE;
 }
 

@@ -76,7 +76,7 @@ const char *action_label(Action action);
 /// Such as "W", "Left Shift" or "Left Mouse". NULL for any number that cannot be bound.
 const char *key_name(Key key);
 
-/// Ignores letter case. KEY_NONE when no key has that name.
+/// Ignores letter case, and spaces around the name. KEY_NONE when no key has that name.
 Key key_from_name(const char *name);
 
 Bindings bindings_default(void);

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -63,10 +62,12 @@ const char *quality_choice_name(QualityChoice choice) {
 
 static bool read_key(const json_t *value, Key *key, Error *error) {
     const char *name = json_string_value(value);
-    if (!name) return error_fail(error, "must be a list of keys' names, such as [\"W\", \"Up\"]");
+    if (!name)
+        return error_fail(error,
+                          "must be a list of keys' names in quotes, such as [\"Up\", \"1\"]");
     *key = key_from_name(name);
     if (*key != KEY_NONE) return true;
-    if (strcasecmp(name, "Esc") == 0 || strcasecmp(name, "Escape") == 0)
+    if (json_same_word(name, "Esc") || json_same_word(name, "Escape"))
         return error_fail(error, "Esc always opens the menu; choose another key");
     // Any one letter resembles any other.
     for (Key near = 0; strlen(name) > 2 && near < KEY_LIMIT; near++)

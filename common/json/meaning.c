@@ -1,5 +1,6 @@
 #include "common/json/meaning.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/text.h"
@@ -52,13 +53,18 @@ bool json_to_flag(const json_t *value, bool *flag) {
     return true;
 }
 
+const char *json_thousands_hint(size_t digits) {
+    return digits == 3 ? ", or thousands with no comma" : "";
+}
+
 static void hint_for_text(const char *text, Error *error) {
     const char *comma = strchr(text, ',');
     if (!comma || comma == text || !is_digit(comma[-1]) || !is_digit(comma[1])
         || strchr(comma + 1, ',') || strchr(text, '.'))
         return;
-    error_set(error, "%s; \"%.40s\" looks like a decimal comma; write %.*s.%.20s", error->message,
-              text, (int)(comma - text), text, comma + 1);
+    error_set(error, "%s; \"%.40s\" looks like a decimal comma; write %.*s.%.20s%s", error->message,
+              text, (int)(comma - text), text, comma + 1,
+              json_thousands_hint(strspn(comma + 1, "0123456789")));
 }
 
 static bool could_be_one_number(const json_t *before, const json_t *after) {
@@ -80,8 +86,10 @@ bool json_hint_decimal_comma(const json_t *value, Error *error) {
         return error_fail(error, "%s; if one is a decimal comma, write a point", error->message);
     double whole = json_number_value(json_array_get(value, last - 1));
     json_int_t fraction = json_integer_value(json_array_get(value, last));
-    return error_fail(error, "%s; %.0f,%lld looks like a decimal comma; write %.0f.%lld",
-                      error->message, whole, fraction, whole, fraction);
+    size_t digits = (size_t)snprintf(NULL, 0, "%lld", fraction);
+    return error_fail(error, "%s; %.0f,%lld looks like a decimal comma; write %.0f.%lld%s",
+                      error->message, whole, fraction, whole, fraction,
+                      json_thousands_hint(digits));
 }
 
 bool json_fail_twice(const char *key, const char *earlier, Error *error) {

@@ -23,6 +23,9 @@ bool json_to_flag(const json_t *value, bool *flag);
 /// decimal comma. Returns false.
 bool json_hint_decimal_comma(const json_t *value, Error *error);
 
+/// What to add to such advice when `digits` follow the comma, as 1,000 may be a thousand.
+const char *json_thousands_hint(size_t digits);
+
 /// Says that `key` was given before, as `earlier`. Returns false.
 bool json_fail_twice(const char *key, const char *earlier, Error *error);
 

@@ -40,7 +40,7 @@ void json_source_free(JsonSource *source) {
     *source = (JsonSource){0};
 }
 
-bool json_locate(const char *text, const char *at, Error *error) {
+JsonPlace json_place(const char *text, const char *at) {
     size_t line = 1, column = 1;
     for (const char *c = text; c < at; c++) {
         if (*c == '\n' && c > text && c[-1] == '\r') continue;
@@ -49,6 +49,11 @@ bool json_locate(const char *text, const char *at, Error *error) {
         else if ((*c & 0xc0) != 0x80)
             column++;
     }
-    error_prefix(error, "line %zu, column %zu: ", line, column);
+    return (JsonPlace){line, column};
+}
+
+bool json_locate(const char *text, const char *at, Error *error) {
+    JsonPlace place = json_place(text, at);
+    error_prefix(error, "line %zu, column %zu: ", place.line, place.column);
     return false;
 }

@@ -17,5 +17,12 @@ bool json_source_open(JsonSource *source, const char *bytes, size_t size, Error 
 
 void json_source_free(JsonSource *source);
 
+/// As an editor shows it: from 1, and in characters.
+typedef struct {
+    size_t line, column;
+} JsonPlace;
+
+JsonPlace json_place(const char *text, const char *at);
+
 /// Puts the line and column of `at` before the message, and returns false.
 bool json_locate(const char *text, const char *at, Error *error);

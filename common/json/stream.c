@@ -36,7 +36,7 @@ static bool refuse_key(JsonStream *stream, Error *error) {
     int before = (int)(comma - first), after = 0;
     while (at + after < stream->end && after < MOST_DIGITS && is_digit(at[after])) after++;
     error_set(error, "%.*s looks like a decimal comma; write %.*s.%.*s%s", before + 1 + after,
-              first, before, first, after, at, after == 3 ? ", or thousands with no comma" : "");
+              first, before, first, after, at, json_thousands_hint((size_t)after));
     return json_locate(stream->start, first, error);
 }
 
@@ -142,6 +142,7 @@ bool json_stream_read_item(JsonStream *stream, JsonItemReader *read, void *conte
                         && stream->at[0] == ',' && is_digit(stream->at[1]);
     bool accepted = !is_cut_short && read(item, context, error);
     json_decref(item);
+    if (!is_cut_short && !accepted) stream->refused_item = stream->item_start;
     if (!is_cut_short) return accepted;
     stream->at++;
     refuse_key(stream, error);

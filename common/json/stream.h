@@ -14,7 +14,8 @@ enum { JSON_MAX_DEPTH = 16 };  // of lists and objects within one item
 
 typedef struct {
     const char *start, *at, *end;
-    size_t max_item_bytes;  // comments do not count
+    size_t max_item_bytes;     // comments do not count
+    const char *refused_item;  // where the item begins that a JsonItemReader refused, or NULL
 
     // For the reader's own use.
     size_t comment_bytes;  // passed so far

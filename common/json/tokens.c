@@ -211,7 +211,8 @@ static json_t *read_word(JsonStream *stream, Error *error) {
         bool may_be_fraction = text - stream->start >= 2 && text[-1] == ',' && is_digit(text[-2])
                                && skip_digits(text, end) == end;
         if (may_be_fraction && size > 1 && text[0] == '0') {
-            error_set(error, "the comma before %s looks like a decimal comma; write a point", word);
+            error_set(error, "the comma before %s looks like a decimal comma; write a point%s",
+                      word, json_thousands_hint(size));
             return refuse_here(stream, error);
         }
         value = may_be_fraction && size < 16 ? json_integer((json_int_t)number) : json_real(number);

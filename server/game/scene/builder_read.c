@@ -55,7 +55,9 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
         field_if(has_courses, COURSED, count_field("courses", &counts[1], true)),
         field_if(has_courses, COURSED, (Field){"battlements", .flag = &builder->battlements}),
         field_if(kind == BUILD_TOWER, "a tower", (Field){"round", .flag = &builder->is_round}),
-        field_if(kind == BUILD_PYRAMID || is_triangle, "a pyramid or a triangle",
+        field_if(kind == BUILD_PYRAMID || is_triangle,
+                 has_courses ? "a pyramid or a triangle, and this has \"courses\""
+                             : "a pyramid or a triangle",
                  count_field("rows", &counts[2], is_triangle)),
         field_if(is_grid || kind == BUILD_ROW, "a row or a grid",
                  is_grid ? grid_count : count_field("count", &counts[0], true)),

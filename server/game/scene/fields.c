@@ -76,6 +76,8 @@ static bool read_vector(const json_t *value, tp_vec3 *vector, Error *error) {
 static bool read_whole(const json_t *value, const Field *field, uint32_t *whole, Error *error) {
     double number;
     if (!json_to_number(value, &number)) return wrong_type(value, "a whole number", error);
+    if (field->min == field->max && number != field->min)
+        return error_fail(error, ": must be %u, not %.12g", field->min, number);
     if (number < field->min || number > field->max || number != floor(number))
         return error_fail(error, ": must be a whole number from %u to %u, not %.12g", field->min,
                           field->max, number);
@@ -92,8 +94,10 @@ static bool read_wholes(const json_t *value, const Field *field, Error *error) {
 }
 
 static bool read_colour(const json_t *value, uint32_t *colour, Error *error) {
-    const char *text = json_string_value(value);
-    if (!text || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7])
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    text += strspn(text, " ");
+    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6
+        || text[7 + strspn(text + 7, " ")])
         return error_fail(error, ": must be \"#rrggbb\" in hexadecimal, such as \"#b5651d\"");
     *colour = (uint32_t)strtoul(text + 1, NULL, 16);
     return true;
@@ -123,11 +127,24 @@ bool field_read_line(const json_t *value, char *line, size_t limit, Error *error
     return error_fail(error, ": must be one line, without control characters");
 }
 
+static bool fail_mistaken(const char *typed, const char *key, Error *error) {
+    return error_fail(error, ": \"%.80s\" is not a key here; did you mean \"%s\"?", typed, key);
+}
+
+/// The key under which `object` has one of the choices, as in "type": "box", or NULL.
+static const char *key_with_choice(json_t *object, Choices choices) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *word = json_string_value(json_object_iter_value(at));
+        for (size_t i = 0; word && i < choices.count; i++)
+            if (json_same_word(word, choices.names[i])) return json_object_iter_key(at);
+    }
+    return NULL;
+}
+
 bool field_fail_missing(json_t *object, const char *key, const char *advice, Error *error) {
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         if (text_resembles(json_object_iter_key(at), key))
-            return error_fail(error, ": \"%s\" is not a key here; did you mean \"%s\"?",
-                              json_object_iter_key(at), key);
+            return fail_mistaken(json_object_iter_key(at), key, error);
     return error_fail(error, ".%s: is missing; %s", key, advice);
 }
 
@@ -136,6 +153,8 @@ bool field_read_choice(json_t *object, const char *key, Choices choices, size_t 
     if (!json_is_object(object)) return wrong_type(object, "an object", error);
     const char *typed = json_typed_key(object, key);
     const char *name = typed ? json_string_value(json_object_get(object, typed)) : NULL;
+    const char *mistaken = typed ? NULL : key_with_choice(object, choices);
+    if (mistaken) return fail_mistaken(mistaken, key, error);
     if (!name) {
         char advice[512] = "use ";
         choices_list(choices, advice + strlen(advice), sizeof advice - strlen(advice));

@@ -134,6 +134,8 @@ static bool read_blast(json_t *item, void *context, Error *error) {
 static bool read_body(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     SceneBody body;
+    if (json_member(item, "build"))
+        return error_fail(error, ": is a builder, and belongs in \"builders\"");
     if (!count_bodies(loader, 1, error) || !scene_body_read(item, BODY_WITH_POSE, &body, error))
         return false;
     array_push(&loader->scene->bodies, body);
@@ -143,6 +145,8 @@ static bool read_body(json_t *item, void *context, Error *error) {
 static bool read_builder(json_t *item, void *context, Error *error) {
     Loader *loader = context;
     Builder builder;
+    if (json_member(item, "shape") && !json_member(item, "build"))
+        return error_fail(error, ": is a body, and belongs in \"bodies\" or a builder's \"body\"");
     if (!builder_read(item, &builder, error)
         || !count_bodies(loader, builder_count(&builder), error))
         return false;
@@ -231,6 +235,8 @@ static bool read_source(Loader *loader, const JsonSource *source, Error *error) 
     if (json_stream_read_object(&stream, read_member, loader, error)
         && json_stream_finish(&stream, error))
         return true;
+    size_t line = stream.refused_item ? json_place(stream.start, stream.refused_item).line : 1;
+    if (line > 1) error_prefix(error, "line %zu: ", line);
     // A newer format explains whatever else was refused, even when it is the file's last key.
     double format = json_find_format(source);
     if (format <= SCENE_FORMAT) return false;

@@ -82,7 +82,7 @@ static void settings_are_read_as_people_type_and_save_them(void **state) {
     (void)state;
 #define TYPED                                                                                      \
     "// mine\r\n{\"Format\": \"1\", \"NAME\": \"민준\", /* low */ \"volume\": \"2.5e-1\",\r"     \
-    "\"Quality\": \"Low\", \"invert_look\": True, \"Keys\": {\"Fire\": [\"f\",],},}"
+    "\"Quality\": \"Low\", \"invert_look\": True, \"Keys\": {\"Fire\": [\" f \",],},}"
     static const char narrow[] = "\xef\xbb\xbf" TYPED;
     static const uint16_t wide[] = u"\ufeff" TYPED;
     uint16_t swapped[COUNT_OF(wide)];

@@ -207,7 +207,7 @@ static void a_newer_format_is_named_before_what_it_added(void **state) {
         {"{'format': 2, 'joints': []}", "format: is 2, but this release reads only up to 1"},
         {"{'bodies': [{'shape': 'hull'}], 'wind': {}, 'format': 2}", "format: is 2, but"},
         {"{'wind': {}, 'format': 1}", "\"wind\" is not a key"},
-        {"{'format': 0}", "format: must be a whole number from 1"},
+        {"{'format': 0}", "format: must be 1, not 0"},
     };
     assert_refusals(cases, COUNT_OF(cases));
 }

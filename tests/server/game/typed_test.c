@@ -80,7 +80,18 @@ static void a_place_is_the_one_that_an_editor_shows(void **state) {
         assert_file_refused(saved_as("{/* a\nb */\n/* 성 */ \"par\" 1}", way[0], way[1], way[2]),
                             "s: line 3, column 15: expected ':'");
         assert_file_refused(saved_as("{x}", way[0], way[1], way[2]), "s: line 1, column 2: ");
+        assert_file_refused(saved_as("{\"bodies\": [\n{\"shape\": \"sphere\", \"radius\": 1},\n"
+                                     "// the next\n{\"shape\":\n\"cube\"}]}",
+                                     way[0], way[1], way[2]),
+                            "s: line 4: bodies[1].shape: ");
     }
+}
+
+static void a_colour_may_have_spaces_around_it(void **state) {
+    (void)state;
+    Scene scene = load_scene("{'bodies': [{" BALL ", 'colour': ' #FF8000 '}]}");
+    assert_int_equal(scene.bodies.items[0].colour, 0xff8000);
+    scene_free(&scene);
 }
 
 static void an_encoding_that_cannot_be_known_is_named(void **state) {
@@ -198,6 +209,17 @@ static void a_quaternion_that_no_whole_degree_rounds_to_is_only_scaled(void **st
     assert_near(orientation_of("[0, 0.1, 0, 1]").y, 0.1 / hypot(0.1, 1), 1e-7);
 }
 
+/// A case is a scene, and a part of its message.
+static void assert_each_refused(const char *const cases[][2], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Scene scene;
+        Error error;
+        if (try_scene(&scene, cases[i][0], &error)) fail_msg("accepted %s", cases[i][0]);
+        if (!strstr(error.message, cases[i][1]))
+            fail_msg("got: %s\nwanted: %s", error.message, cases[i][1]);
+    }
+}
+
 static void a_slip_is_refused_with_its_place_and_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -212,22 +234,21 @@ static void a_slip_is_refused_with_its_place_and_cause(void **state) {
          "builders[0]: \"columns\" is not a key here; it is for a wall, a tower or a pyramid"},
         {"{'bodies': [{" BALL ", 'texture': 1}]}",
          "is not a key here; use shape, radius, position,"},
+        {"{'bodies': [{'Type': 'box'}]}", "\"Type\" is not a key here; did you mean \"shape\"?"},
+        {"{'builders': [{'type': 'wall'}]}", "did you mean \"build\"?"},
+        {"{'shots': [{'shot': 'laser'}]}", "did you mean \"type\"?"},
+        {"{'bodies': [{'build': 'row'}]}", "bodies[0]: is a builder, and belongs in \"builders\""},
+        {"{'builders': [{" BALL "}]}", "builders[0]: is a body, and belongs in \"bodies\""},
+        {"{'builders': [{'build': 'wall', 'body': {'shape': 'box', 'size': [1, 1, 1]}, 'rows': "
+         "3}]}",
+         "and this has \"courses\""},
+        {"{'bodies': [{" BALL ", 'colour': '#ff0000             0'}]}", "must be \"#rrggbb\""},
         {"{'body': []}", "did you mean \"bodies\"?"},
         {"{'bodies': [{" BALL ", 'is_static': true}]}", "did you mean \"static\"?"},
         {"{'bodies': [{" BALL ", 'rotation': 1}]}", "did you mean \"orientation\"?"},
         {"{'bodies': [{" BALL ", 'static': true, 'mass': -5}]}", "mass: must not be negative"},
         {"{'Par': 1, 'par': 1}", "line 1, column 17: \"par\" is given twice, once as \"Par\""},
         {"{'bodies': [{'mass': 1, 'MASS': 1}]}", "\"MASS\" is given twice, once as \"mass\""},
-        {"{'bodies': [{'mass': 1,5}]}",
-         "bodies[0]: line 1, column 22: 1,5 looks like a decimal comma; write 1.5"},
-        {"{'goal': 0,5}", "goal: line 1, column 10: 0,5 looks like a decimal comma; write 0.5"},
-        {"{'bodies': [{" BALL ", 'mass': '1,5'}]}",
-         "bodies[0].mass: must be a number, not text; \"1,5\" looks like a decimal comma"},
-        {"{'gravity': [0,5, 1, 2]}", "but has 4; 0,5 looks like a decimal comma; write 0.5"},
-        {"{'gravity': [0,1,5,0]}", "but has 4; if one is a decimal comma, write a point"},
-        {"{'gravity': [0, -9,81, 0]}", "but has 4; -9,81 looks like a decimal comma; write -9.81"},
-        {"{'gravity': [0, -0,5, 2]}", "-0,5 looks like a decimal comma; write -0.5"},
-        {"{'gravity': [1,05, 2]}", "column 16: the comma before 05 looks like a decimal comma"},
         {"{'bodies': [{" BALL ", 'Mass': -2}]}",
          "bodies[0].Mass: must be from 0.001 to 1000000 kg, not negative"},
         {"{'bodies': [{" BALL ", 'mass': 2kg}]}", "2kg is not a number"},
@@ -258,14 +279,29 @@ static void a_slip_is_refused_with_its_place_and_cause(void **state) {
          "s: format: is 2, but"},
         {"{'wind': {'format': 2}, /* 'format': 2 */ 'par': 'format'}", "\"wind\" is not a key"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Scene scene;
-        Error error;
-        if (try_scene(&scene, cases[i][0], &error)) fail_msg("accepted %s", cases[i][0]);
-        if (!strstr(error.message, cases[i][1]))
-            fail_msg("got: %s\nwanted: %s", error.message, cases[i][1]);
-    }
+    assert_each_refused(cases, COUNT_OF(cases));
     assert_file_refused(saved_as("{'par': 1}", "", "\n", "UTF-8"), "single quotes must be double");
+}
+
+static void a_decimal_comma_is_named(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{'bodies': [{'mass': 1,5}]}",
+         "bodies[0]: line 1, column 22: 1,5 looks like a decimal comma; write 1.5"},
+        {"{'goal': 0,5}", "goal: line 1, column 10: 0,5 looks like a decimal comma; write 0.5"},
+        {"{'bodies': [{" BALL ", 'mass': '1,5'}]}",
+         "bodies[0].mass: must be a number, not text; \"1,5\" looks like a decimal comma"},
+        {"{'bodies': [{" BALL ", 'mass': '1,000'}]}", "write 1.000, or thousands with no comma"},
+        {"{'bodies': [{" BALL ", 'mass': 1,000}]}", "write 1.000, or thousands with no comma"},
+        {"{'gravity': [0, 1,500, 2]}", "write 1.500, or thousands with no comma"},
+        {"{'gravity': [1,000, 0, 2]}", "thousands"},
+        {"{'gravity': [0,5, 1, 2]}", "but has 4; 0,5 looks like a decimal comma; write 0.5"},
+        {"{'gravity': [0,1,5,0]}", "but has 4; if one is a decimal comma, write a point"},
+        {"{'gravity': [0, -9,81, 0]}", "but has 4; -9,81 looks like a decimal comma; write -9.81"},
+        {"{'gravity': [0, -0,5, 2]}", "-0,5 looks like a decimal comma; write -0.5"},
+        {"{'gravity': [1,05, 2]}", "column 16: the comma before 05 looks like a decimal comma"},
+    };
+    assert_each_refused(cases, COUNT_OF(cases));
 
     Scene scene;
     Error error;
@@ -309,7 +345,9 @@ int main(void) {
         cmocka_unit_test(any_turn_may_be_in_degrees_or_rounded),
         cmocka_unit_test(a_rounded_turn_of_whole_degrees_has_the_bits_of_the_full_one),
         cmocka_unit_test(a_quaternion_that_no_whole_degree_rounds_to_is_only_scaled),
+        cmocka_unit_test(a_colour_may_have_spaces_around_it),
         cmocka_unit_test(a_slip_is_refused_with_its_place_and_cause),
+        cmocka_unit_test(a_decimal_comma_is_named),
         cmocka_unit_test(the_stored_scene_with_every_key_keeps_its_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
