@@ -64,6 +64,8 @@ if(TOPPLE_CLIENT)
     add_subdirectory(client/controls)
     add_subdirectory(client/visit)
     add_subdirectory(client/app)
+else()
+    message(STATUS "The client is left out of this build; -DTOPPLE_CLIENT=ON adds it")
 endif()
 
 if(TOPPLE_TESTS)
