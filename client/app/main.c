@@ -15,15 +15,18 @@ static ExitStatus watch_main(int argc, char **argv) {
     return options_read_watching(&options, argc, argv, &status) ? run(&options) : status;
 }
 
-int main(int argc, char **argv) {
-    static const CliSubcommand subcommands[] = {
-        {"watch", "play a recording, with a timeline and a free camera", watch_main},
-        {"render", "make a .gif, .mp4 or .png, with no window", render_main},
-        {0},
-    };
-    const CliSubcommand *subcommand = cli_find_subcommand(subcommands, argc, argv);
-    if (subcommand) return (int)subcommand->main(argc - 1, argv + 1);
+static const CliSubcommand SUBCOMMANDS[] = {
+    {"watch", "play a recording, with a timeline and a free camera", watch_main},
+    {"render", "make a .gif, .mp4 or .png, with no window", render_main},
+    {0},
+};
+
+static ExitStatus play_main(int argc, char **argv) {
     Options options;
     ExitStatus status;
-    return (int)(options_read(&options, subcommands, argc, argv, &status) ? run(&options) : status);
+    return options_read(&options, SUBCOMMANDS, argc, argv, &status) ? run(&options) : status;
+}
+
+int main(int argc, char **argv) {
+    return (int)cli_dispatch(SUBCOMMANDS, play_main, argc, argv);
 }

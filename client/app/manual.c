@@ -39,6 +39,7 @@ const CliManual play_manual = {
             {"~/.config/topple/settings.json", "The settings and keys. The menu saves them."},
             {"~/Pictures/topple-*", "Pictures and clips. The desktop's own pictures folder comes "
                                     "first, and the working folder last."},
+            {"/usr/share/doc/topple", "The whole manual. Its scenes.md says how to write a scene."},
             {0},
         },
     .failure = "There is no display or no OpenGL 3.3, or the game could not be hosted or joined.",

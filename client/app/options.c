@@ -1,7 +1,10 @@
 #include "client/app/options.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "client/app/manual.h"
 #include "client/app/scene_list.h"
@@ -45,6 +48,18 @@ static bool has_ending(const char *name, const char *ending) {
     return dot && strcasecmp(dot, ending) == 0;
 }
 
+/// A word with no dot and no port may be a host's name, but is more likely a scene's.
+static bool check_bare_word(const char *word, Error *error) {
+    char file[PATH_MAX];
+    bool is_file =
+        snprintf(file, sizeof file, "%s.json", word) < PATH_MAX && access(file, F_OK) == 0;
+    return (!is_file && !scene_is_built_in(word))
+           || error_fail(error,
+                         "\"%s\" is a scene; did you mean topple --scene %s? For a host of that "
+                         "name, write %s:%d",
+                         word, is_file ? file : word, word, DEFAULT_PORT);
+}
+
 // No host's name has a slash, or ends as these files do.
 static bool check_is_address(const char *word, Error *error) {
     if (has_ending(word, ".json") || has_ending(word, ".topple"))
@@ -55,11 +70,17 @@ static bool check_is_address(const char *word, Error *error) {
                           "\"%s\" is not an address; use topple --scene FILE for a scene, or "
                           "topple watch FILE for a recording",
                           word);
-    return strpbrk(word, ".:") || !scene_is_built_in(word)
-           || error_fail(error,
-                         "\"%s\" is a scene; did you mean topple --scene %s? For a host of that "
-                         "name, write %s:%d",
-                         word, word, word, DEFAULT_PORT);
+    return strpbrk(word, ".:") || check_bare_word(word, error);
+}
+
+static bool check_is_for_us(const char *word, Error *error) {
+    static const char *const servers[] = {"scenes", "check", "sim", "replay"};
+    for (size_t i = 0; i < COUNT_OF(servers); i++)
+        if (strcmp(word, servers[i]) == 0)
+            return error_fail(error,
+                              "did you mean topple-server %s? For a host of that name, write %s:%d",
+                              word, word, DEFAULT_PORT);
+    return true;
 }
 
 static bool read_destination(Options *options, const char *server, Error *error) {
@@ -137,9 +158,13 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
     manual.subcommands = subcommands;
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
                           COUNT_OF(table), &manual};
+    Error error;
+    if (argc > 1 && !check_is_for_us(argv[1], &error)) {
+        *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+        return false;
+    }
     if (!cli_read(&command, argc, argv, status)) return false;
 
-    Error error;
     if (read_quality(quality, &options->overrides.quality, &error)
         && read_destination(options, server, &error)
         && password_read(&hosting->password, password_file, PASSWORD_VARIABLE, &error))

@@ -1,6 +1,7 @@
 #include "common/base/cli.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,13 @@ static bool blame_subcommand(const Parser *parser) {
     return nearest;
 }
 
+/// As "players" is to "max-players", and "output" to "o".
+static bool is_related(const char *typed, const char *stem) {
+    const char *last_word = strrchr(stem, '-');
+    if (last_word) return strcmp(typed, last_word + 1) == 0;
+    return strcmp(stem, "o") == 0 && strncmp(typed, "out", 3) == 0;
+}
+
 static const char *nearest_flag(const CliCommand *command, const char *typed) {
     const char *flags[CLI_MAX_OPTIONS + 2], *stems[CLI_MAX_OPTIONS + 2];
     size_t count = 0;
@@ -73,9 +81,22 @@ static const char *nearest_flag(const CliCommand *command, const char *typed) {
     flags[count++] = "--version";
     for (size_t i = 0; i < count; i++) stems[i] = flags[i] + strspn(flags[i], "-");
 
-    const char *nearest = text_nearest(typed + strspn(typed, "-"), stems, count);
+    typed += strspn(typed, "-");
+    const char *nearest = text_nearest(typed, stems, count);
     for (size_t i = 0; i < count; i++)
-        if (stems[i] == nearest) return flags[i];
+        if (nearest ? stems[i] == nearest : is_related(typed, stems[i])) return flags[i];
+    return NULL;
+}
+
+/// The positional argument that a flag such as --scene was meant for, or NULL.
+static const char *positional_called(const CliCommand *command, const char *flag) {
+    const char *stem = flag + strspn(flag, "-");
+    for (size_t i = 0; i < command->option_count; i++) {
+        const char *name = command->options[i].name, *word = strcasestr(name, stem);
+        if (!word || !*stem || is_flag(name)) continue;
+        if ((word == name || word[-1] == '_') && !isalpha((unsigned char)word[strlen(stem)]))
+            return name;
+    }
     return NULL;
 }
 
@@ -86,7 +107,11 @@ static const CliOption *find_flag(const Parser *parser, const char *name) {
     if (blame_subcommand(parser)) return NULL;
 
     const char *nearest = nearest_flag(command, name);
-    if (nearest && strcmp(nearest, name) == 0)
+    const char *positional = positional_called(command, name);
+    if (positional)
+        error_set(parser->error, "%s is not a flag here; leave it out, as in %s %s", name,
+                  command->name, positional);
+    else if (nearest && strcmp(nearest, name) == 0)
         error_set(parser->error, "%s takes no value", name);
     else if (nearest)
         error_set(parser->error, "%s is not a flag; did you mean %s?", name, nearest);
@@ -125,6 +150,12 @@ static bool read_positional(Parser *parser, const char *argument) {
         if (strcmp(argument, names[i]) == 0)
             return error_fail(parser->error, "%s must come first: %s %s ...", argument,
                               command->name, argument);
+    for (size_t i = 0; i < command->option_count; i++)
+        if (is_flag(command->options[i].name) && cli_takes_scene(&command->options[i]))
+            return error_fail(parser->error,
+                              "\"%.80s\" was not expected here; give a scene with %s, or see %s "
+                              "--help",
+                              argument, command->options[i].name, command->name);
     return error_fail(parser->error, "\"%.80s\" was not expected here; see %s --help", argument,
                       command->name);
 }
@@ -205,11 +236,4 @@ bool cli_read(const CliCommand *command, int argc, char *const *argv, ExitStatus
     }
     *status = finish_printing();
     return false;
-}
-
-const CliSubcommand *cli_find_subcommand(const CliSubcommand *subcommands, int argc,
-                                         char *const *argv) {
-    for (; subcommands->name; subcommands++)
-        if (begins_with(subcommands->name, argc, argv)) return subcommands;
-    return NULL;
 }

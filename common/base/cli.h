@@ -46,10 +46,12 @@ typedef struct {
     const char *words;  // what completes a text, such as "high low"; the program checks the value
 } CliOption;
 
+typedef ExitStatus CliMain(int argc, char **argv);
+
 typedef struct {
     const char *name;     // such as "sim"
     const char *summary;  // NULL for one that is not meant for people, and is listed nowhere
-    ExitStatus (*main)(int argc, char **argv);  // argv[0] is the name
+    CliMain *main;        // argv[0] is the name
 } CliSubcommand;
 
 typedef struct {
@@ -88,6 +90,6 @@ CliOutcome cli_parse(const CliCommand *command, int argc, char *const *argv, Err
 /// error, and the program should exit with `status`.
 bool cli_read(const CliCommand *command, int argc, char *const *argv, ExitStatus *status);
 
-/// The subcommand that argv[1] names, or NULL.
-const CliSubcommand *cli_find_subcommand(const CliSubcommand *subcommands, int argc,
-                                         char *const *argv);
+/// Runs the subcommand that argv[1] names, or else `plain`. `help` stands for `--help`, and
+/// `help sim` for `sim --help`.
+ExitStatus cli_dispatch(const CliSubcommand *subcommands, CliMain *plain, int argc, char **argv);

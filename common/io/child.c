@@ -31,7 +31,7 @@ bool child_find_beside_us(const char *name, char path[PATH_MAX], Error *error) {
                           strerror(errno), name);
     memcpy(slash + 1, name, strlen(name) + 1);
     return access(path, X_OK) == 0
-           || error_fail(error, "cannot run %s: %s; it must be built and kept beside %s", path,
+           || error_fail(error, "cannot run %s: %s; build, install or unpack it beside %s", path,
                          strerror(errno), program_invocation_short_name);
 }
 

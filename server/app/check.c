@@ -13,6 +13,7 @@
 #include "server/files/scene_file.h"
 
 static const CliManual MANUAL = {
+    .notes = "The format is in scenes.md of the manual, in /usr/share/doc/topple.",
     .examples =
         (const CliEntry[]){{"topple-server check my.json", "See what is wrong with a scene."},
                            {"topple-server check castle --strict", "Fail on a warning too."},
@@ -22,6 +23,9 @@ static const CliManual MANUAL = {
                    "warns of movable bodies that overlap another body or the ground, of bodies at "
                    "rest with nothing under them, and of a scene that is too large to host. It "
                    "lists the first ten of each kind, and counts the rest.",
+    .files = (const CliEntry[]){{"/usr/share/topple/scene.schema.json",
+                                 "The JSON Schema of a scene, for editors."},
+                                {0}},
     .failure = "There was a warning, with --strict, or the report could not be written.",
     .see_also = "topple-server topple-server-scenes topple-server-sim",
 };

@@ -55,7 +55,7 @@ static const CliManual MANUAL = {
 static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *status) {
     *flags = (ReplayFlags){.every = 1};
     const CliOption options[] = {
-        {"FILE", .help = "a recording, from --record or the soak", .text = &flags->path,
+        {"RECORDING", .help = "a file from --record or the soak", .text = &flags->path,
          .required = true},
         LAUNCH_MACHINE_OPTIONS(&flags->launch),
         {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},

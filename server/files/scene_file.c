@@ -1,5 +1,6 @@
 #include "server/files/scene_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -7,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/text.h"
 #include "server/recording/chunk.h"
 #include "server/scenes/built_in.h"
 
@@ -18,12 +20,35 @@ bool scene_file_lacks_ending(const char *name) {
            && access(whole, F_OK) == 0;
 }
 
+/// Finds a JSON file in the same folder whose name `path` misses by a slip or two.
+static bool find_neighbour(const char *path, char neighbour[PATH_MAX]) {
+    enum { MOST_ENTRIES = 10000 };
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    int folder_length = (int)(name - path);
+    if (snprintf(neighbour, PATH_MAX, "%.*s.", folder_length, path) >= PATH_MAX) return false;
+    DIR *folder = opendir(neighbour);
+    if (!folder) return false;
+    bool is_found = false;
+    const struct dirent *entry;
+    for (int i = 0; i < MOST_ENTRIES && !is_found && (entry = readdir(folder)); i++) {
+        const char *each = entry->d_name, *dot = strrchr(each, '.');
+        is_found = dot && strcmp(dot, ".json") == 0 && strcmp(name, each) != 0
+                   && text_resembles(name, each)
+                   && snprintf(neighbour, PATH_MAX, "%.*s%s", folder_length, path, each) < PATH_MAX;
+    }
+    closedir(folder);
+    return is_found;
+}
+
 static bool cannot_read(const char *path, int cause, Error *error) {
-    char names[256];
+    char names[256], neighbour[PATH_MAX];
     const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
     if (scene_file_lacks_ending(path)) {
         error_set(error, "cannot read this scene: %s; did you mean %s.json?", strerror(cause),
                   path);
+    } else if (cause == ENOENT && find_neighbour(path, neighbour)) {
+        error_set(error, "cannot read this scene: %s; did you mean %s?", strerror(cause),
+                  neighbour);
     } else if (nearest) {
         built_in_scene_name(nearest, names);
         error_set(error, "cannot read this scene: %s; did you mean the built-in %s?",

@@ -23,7 +23,7 @@ bool worlds_load(Host *host, Asker asker, const char *name, Error *error) {
 
 /// Whoever is editing the file may be any of the players, who are not told its folder.
 static void tell_of_bad_file(Host *host, const Error *error) {
-    log_warning("%s; the game goes on", error->message);
+    log_warning("%s (the game goes on)", error->message);
     const char *path = host->world.scene.name, *slash = strrchr(path, '/');
     size_t folder = slash ? (size_t)(slash + 1 - path) : 0;
     sessions_say(host->sessions, strncmp(error->message, path, folder) == 0
@@ -38,7 +38,7 @@ static void finish_loading(Host *host) {
     host->loader = NULL;
     if (!is_loaded) {
         if (host->is_reloading) tell_of_bad_file(host, &error);
-        host_answer(host, host->loader_asker, "%s; the game goes on", error.message);
+        host_answer(host, host->loader_asker, "%s (the game goes on)", error.message);
         return;
     }
     if (strcmp(world.scene.name, host->world.scene.name) != 0) host->scene_watch = (FileWatch){0};

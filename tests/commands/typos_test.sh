@@ -22,6 +22,10 @@ for program in "${programs[@]}"; do
 done
 refuses 'topple-server --threads 2 sim castle' 'sim must come first'
 refuses 'topple-server rel' 'was not expected'
+refuses 'topple-server --players 3' 'did you mean --max-players?'
+refuses 'topple-server check --scene castle' 'leave it out, as in topple-server check SCENE'
+refuses 'topple-server check --sc castle' 'see topple-server check --help'
+refuses 'topple-soak castle' 'give a scene with --scene'
 
 for scene in $(topple-server scenes | cut -d' ' -f1); do
     refuses "topple-server sim $(slip "$scene") --ticks 1" "did you mean the built-in $scene?"
@@ -42,6 +46,16 @@ if has_client; then
     refuses "topple $alone --mode verus" 'did you mean versus?'
     refuses "topple $alone --quality hihg" 'did you mean high?'
     refuses 'topple my.json' 'did you mean topple --scene my.json?'
+    echo '{}' >mine.json
+    refuses 'topple mine' 'did you mean topple --scene mine.json?'
+    for subcommand in $(subcommands_of topple-server); do
+        refuses "topple $subcommand castle" "did you mean topple-server $subcommand?"
+    done
+    [[ $(topple help) == "$(topple --help)" && $(topple help render) == "$(topple render -h)" ]]
+    refuses 'topple help rendre' 'did you mean render?'
+    refuses 'topple watch --recording a' 'leave it out, as in topple watch RECORDING'
+    refuses 'topple render --scene castle -o a.png' 'leave it out'
+    refuses 'topple render castle --output a.png' 'did you mean -o?'
     refuses 'topple game.topple' 'did you mean topple watch game.topple?'
     refuses 'topple render castel -o a.png' 'did you mean the built-in castle?'
     refuses 'topple render castle -o a.png --quality lwo' 'did you mean low?'

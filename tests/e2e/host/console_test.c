@@ -82,7 +82,7 @@ static void bots_play_on_through_new_worlds_and_the_replay_agrees(void **state) 
     stage_host(stage, SERVER("--scene=classic", "--port=0", "--record=game", "--metrics=0"), NULL);
     process_start(&stage->bots, BOTS(stage->address, "--count=3", "--duration=600"), NULL);
     process_wait_for(&stage->server, "3 playing");
-    stage_type(stage, "scene bad.json", "; the game goes on");
+    stage_type(stage, "scene bad.json", " (the game goes on)");
     stage_type(stage, "scene pipe", "not an ordinary file");
     stage_type(stage, "scene my box.json\nstatus", "scene my box.json at tick");
     unlink("my box.json");

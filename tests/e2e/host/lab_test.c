@@ -85,7 +85,7 @@ static void a_changed_file_is_loaded_and_a_broken_one_is_told(void **state) {
     stage_host(stage, SERVER("--scene=box.json", "--port=0", "--lab"), NULL);
     stage_type(stage, "status", "time running");
     write_file("box.json", "{\"bodies\": [" BOX);
-    process_wait_for(&stage->server, "; the game goes on");
+    process_wait_for(&stage->server, " (the game goes on)");
     write_file("box.json", "{\"bodies\": [" BOX ", " BOX "]}");
     process_wait_for(&stage->server, "new world: box.json, with 2 bodies");
 }

@@ -106,7 +106,7 @@ static void bad_input_gets_one_line_and_status_2(void **state) {
     (void)state;
     write_file("text", "{\"bodies\": []}");
     save(sample_recording(5));
-    assert_refused("replay", 2, "FILE");
+    assert_refused("replay", 2, "RECORDING");
     assert_refused("replay absent", 2, "absent: cannot read this recording: No such file");
     assert_refused("replay .", 2, "Is a directory");
     assert_refused("replay text", 2, "text: is not a recording");

@@ -49,12 +49,21 @@ static void a_scene_without_its_ending_is_told_its_file(void **state) {
     assert_refused("check castel", 2, "did you mean the built-in castle?");
 }
 
+static void a_mistyped_file_is_told_its_neighbour(void **state) {
+    (void)state;
+    write_file("fortress.json", "{}");
+    assert_refused("check fortres.json", 2, "did you mean fortress.json?");
+    assert_refused("check ./Fortress.jsn", 2, "did you mean ./fortress.json?");
+    assert_refused("check nowhere/fortres.json", 2, "give a JSON file, or the built-in");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_is_a_word_too),
         cmocka_unit_test(a_scene_or_a_recording_without_its_flag_is_told_the_flag),
         cmocka_unit_test(any_other_stray_word_keeps_its_own_advice),
         cmocka_unit_test(a_scene_without_its_ending_is_told_its_file),
+        cmocka_unit_test(a_mistyped_file_is_told_its_neighbour),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
