@@ -1,12 +1,12 @@
 #include "server/physics/solver.h"
 
+#include <stdatomic.h>
+
 #include "server/physics/sleep.h"
 #include "server/physics/surplus.h"
 #include "server/physics/world.h"
 
 enum {
-    TASK_SIZE = 768,      // bodies and contacts: about 200 kB, to stay in the L2 cache
-    SHARED_SIZE = 4096,   // the least for which an island is worth sharing between threads
     LEAST_CONTACTS = 64,  // in one thread's piece of a shared island
     LEAST_BODIES = 256,
     BOOST_LIFE = 16,  // substeps, after which a boost has gathered enough rounding to be made anew
@@ -124,13 +124,27 @@ static void solve_task(tp_world *world, Task task, Workbench *bench, Pool *pool)
     }
 }
 
+typedef struct {
+    tp_world *world;
+    atomic_size_t next_early;
+} TaskStage;
+
+/// Whatever its item, a thread first takes early tasks until none is left.
 static void run_task(void *context, size_t item, int thread) {
-    tp_world *world = context;
-    solve_task(world, world->solver.tasks.items[item], &world->solver.benches[thread], NULL);
+    TaskStage *stage = context;
+    const Schedule *schedule = &stage->world->solver.schedule;
+    Workbench *bench = &stage->world->solver.benches[thread];
+    while (atomic_load(&stage->next_early) < schedule->early.count) {
+        size_t next = atomic_fetch_add(&stage->next_early, 1);
+        if (next < schedule->early.count)
+            solve_task(stage->world, *schedule->early.items[next], bench, NULL);
+    }
+    Task task = schedule->tasks.items[item];
+    if (!task.is_early) solve_task(stage->world, task, bench, NULL);
 }
 
 void solver_free(Solver *solver) {
-    array_free(&solver->tasks);
+    schedule_free(&solver->schedule);
     array_free(&solver->row_of);
     array_free(&solver->efforts);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
@@ -142,24 +156,11 @@ void solver_free(Solver *solver) {
 
 void solver_run(tp_world *world) {
     Solver *solver = &world->solver;
+    Schedule *schedule = &solver->schedule;
     array_reserve(&solver->row_of, world->bodies.count);
-    array_clear(&solver->tasks);
-    size_t room = 0;
-    for (size_t i = 0; i < world->islands.list.count; i++) {
-        const Island *island = &world->islands.list.items[i];
-        size_t size = (size_t)island->body_count + island->contact_count;
-        if (size >= SHARED_SIZE) {
-            solve_task(world, (Task){i, 1}, &solver->benches[0],
-                       world->def.threads > 1 ? world->pool : NULL);
-            room = 0;
-            continue;
-        }
-        if (size > room) {
-            array_push(&solver->tasks, (Task){i, 0});
-            room = size > TASK_SIZE ? size : TASK_SIZE;
-        }
-        solver->tasks.items[solver->tasks.count - 1].island_count++;
-        room -= size;
-    }
-    pool_run(world->pool, solver->tasks.count, run_task, world);
+    schedule_make(schedule, &world->islands, solver->efforts.items, pool_threads(world->pool));
+    for (size_t i = 0; i < schedule->shared_count; i++)
+        solve_task(world, *schedule->early.items[i], &solver->benches[0], world->pool);
+    TaskStage stage = {world, schedule->shared_count};
+    pool_run(world->pool, schedule->tasks.count, run_task, &stage);
 }

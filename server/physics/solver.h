@@ -1,17 +1,13 @@
 // Takes the islands through their substeps, and leaves each body's new velocity and its move.
 //
-// Small islands are grouped into tasks, which threads take whole. All threads share each large one,
-// as packing.h describes.
+// Threads take whole tasks, as schedule.h decides, or share a large island, as packing.h describes.
 #pragma once
 
 #include "server/physics/effort.h"
 #include "server/physics/impacts.h"
 #include "server/physics/packing.h"
+#include "server/physics/schedule.h"
 #include "server/physics/warm_start.h"
-
-typedef struct {
-    size_t first_island, island_count;
-} Task;
 
 typedef struct {
     alignas(64) Packing packing;
@@ -20,7 +16,7 @@ typedef struct {
 } Workbench;
 
 typedef struct {
-    ARRAY(Task) tasks;
+    Schedule schedule;
     Ids row_of;             // by body: its row in its batch
     ARRAY(Effort) efforts;  // by body
     Workbench benches[TP_MAX_THREADS];
