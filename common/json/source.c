@@ -10,8 +10,22 @@ static bool begins_with(const JsonSource *source, const char *mark) {
     return source->size >= strlen(mark) && memcmp(source->text, mark, strlen(mark)) == 0;
 }
 
-static bool convert(JsonSource *source, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+static bool can_begin_a_file(char character) {
+    return character && strchr("{/ \t\r\n", character);
+}
+
+/// Its name for iconv, or NULL for other text. Without a mark, the zero byte beside the first
+/// character gives the order, as in RFC 4627.
+static const char *kind_of_utf16(const JsonSource *source) {
+    if (begins_with(source, "\xff\xfe") || begins_with(source, "\xfe\xff")) return "UTF-16";
+    if (source->size < 2) return NULL;
+    if (can_begin_a_file(source->text[0]) && !source->text[1]) return "UTF-16LE";
+    if (!source->text[0] && can_begin_a_file(source->text[1])) return "UTF-16BE";
+    return NULL;
+}
+
+static bool convert(JsonSource *source, const char *encoding, Error *error) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
     if (converter == (iconv_t)-1)  // NOLINT(performance-no-int-to-ptr): as iconv defines it
         return error_fail(error, "cannot be converted from UTF-16: %s; save it as UTF-8",
                           strerror(errno));
@@ -29,8 +43,8 @@ static bool convert(JsonSource *source, Error *error) {
 
 bool json_source_open(JsonSource *source, const char *bytes, size_t size, Error *error) {
     *source = (JsonSource){.text = size > 0 ? bytes : "", .size = size};
-    if (begins_with(source, "\xff\xfe") || begins_with(source, "\xfe\xff"))
-        return convert(source, error);
+    const char *utf16 = kind_of_utf16(source);
+    if (utf16) return convert(source, utf16, error);
     if (begins_with(source, "\xef\xbb\xbf")) *source = (JsonSource){bytes + 3, size - 3, NULL};
     return true;
 }

@@ -11,8 +11,7 @@ typedef struct {
     char *converted;  // owned; NULL when `text` points into the file's own bytes
 } JsonSource;
 
-/// Takes UTF-8, or UTF-16 that begins with a byte-order mark. After a failure there is
-/// nothing to free.
+/// Takes UTF-8 or UTF-16, with or without a byte-order mark. A failure leaves nothing to free.
 bool json_source_open(JsonSource *source, const char *bytes, size_t size, Error *error);
 
 void json_source_free(JsonSource *source);

@@ -93,7 +93,7 @@ static const char *likely_cause(const JsonStream *stream) {
     };
     if (stream->at == stream->end) return ", but the file ends";
     if (!stream->at[0] || (stream->at + 1 < stream->end && !stream->at[1]))
-        return "; this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8";
+        return "; this is not text, or is in an encoding such as UTF-32; save it as UTF-8";
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
         if (begins_with(stream->at, stream->end, causes[i][0])) return causes[i][1];
     return line_has_curly_quote(stream, stream->at) ? CURLY : "";

@@ -37,9 +37,9 @@ static File saved_as(const char *text, const char *mark, const char *newline,
 
 #define MARK "\xef\xbb\xbf"
 static const char *const WAYS_TO_SAVE[][3] = {
-    {"", "\n", "UTF-8"},           {MARK, "\n", "UTF-8"},      {"", "\r\n", "UTF-8"},
-    {"", "\r", "UTF-8"},           {MARK, "\r\n", "UTF-16LE"}, {MARK, "\n", "UTF-16BE"},
-    {"", "\xc2\xa0\n\t", "UTF-8"},
+    {"", "\n", "UTF-8"},    {MARK, "\n", "UTF-8"},      {"", "\r\n", "UTF-8"},
+    {"", "\r", "UTF-8"},    {MARK, "\r\n", "UTF-16LE"}, {MARK, "\n", "UTF-16BE"},
+    {"", "\n", "UTF-16LE"}, {"", "\r\n", "UTF-16BE"},   {"", "\xc2\xa0\n\t", "UTF-8"},
 };
 
 /// Long enough for every shot to be fired and every material to count.
@@ -94,12 +94,13 @@ static void a_colour_may_have_spaces_around_it(void **state) {
     scene_free(&scene);
 }
 
-static void an_encoding_that_cannot_be_known_is_named(void **state) {
+static void an_encoding_that_is_not_read_is_named(void **state) {
     (void)state;
-    const char *cause = "is UTF-16 with no byte-order mark; save it as UTF-8";
-    assert_file_refused(saved_as("{}", "", "\n", "UTF-16LE"), cause);
-    assert_file_refused(saved_as("{}", "", "\n", "UTF-16BE"), cause);
-    assert_file_refused(saved_as("// a\n{}", "", "\n", "UTF-16LE"), cause);
+    const char *cause = "is in an encoding such as UTF-32; save it as UTF-8";
+    assert_file_refused(saved_as("{}", "", "\n", "UTF-32LE"), cause);
+    assert_file_refused(saved_as("{}", "", "\n", "UTF-32BE"), cause);
+    assert_file_refused(saved_as("{}", MARK, "\n", "UTF-32LE"), cause);
+    assert_file_refused(saved_as("// a\n{}", "", "\n", "UTF-32LE"), cause);
     assert_file_refused(saved_as("{\"description\": \"é\"}", "", "\n", "LATIN1"),
                         "line 1, column 17: this text is in an older encoding");
     File cut = saved_as("{}", MARK, "\n", "UTF-16LE");
@@ -339,7 +340,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(however_it_is_typed_and_saved_it_is_the_same_world),
         cmocka_unit_test(a_place_is_the_one_that_an_editor_shows),
-        cmocka_unit_test(an_encoding_that_cannot_be_known_is_named),
+        cmocka_unit_test(an_encoding_that_is_not_read_is_named),
         cmocka_unit_test(a_comment_is_neither_text_nor_part_of_an_items_size),
         cmocka_unit_test(right_angles_have_the_bits_of_their_quaternions),
         cmocka_unit_test(any_turn_may_be_in_degrees_or_rounded),
