@@ -58,6 +58,10 @@ void gate_destroy(Gate *gate) {
     free(gate);
 }
 
+void gate_set_password(Gate *gate, const char *password) {
+    gate->secrets[DOOR_PLAYER] = secret_from(password);
+}
+
 GateStats gate_stats(const Gate *gate) {
     return gate->stats;
 }

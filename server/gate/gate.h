@@ -42,6 +42,9 @@ Gate *gate_create(Sessions *sessions, const GateConfig *config);
 /// Accepts NULL.
 void gate_destroy(Gate *gate);
 
+/// The players' password for handshakes from now on; NULL or "" for none. Whoever is in stays.
+void gate_set_password(Gate *gate, const char *password);
+
 /// Also takes out of `outbox` whatever was meant for the number's last holder.
 void gate_connect(Gate *gate, uint32_t peer, uint32_t address, Nanoseconds now, Outbox *outbox);
 void gate_disconnect(Gate *gate, uint32_t peer);

@@ -48,6 +48,22 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
     }
 }
 
+static void a_new_password_is_for_newcomers_and_whoever_is_in_stays(void **state) {
+    (void)state;
+    Harness *harness = harness_create((GateConfig){0});
+    Caller *first = harness_call(harness, ADDRESS(1), NULL, GOOD_LINK);
+    harness_settle(harness, first);
+    gate_set_password(harness->gate, "sesame");
+    assert_int_equal(harness_visit(harness, ADDRESS(2), NULL), FAREWELL_WRONG_PASSWORD);
+    assert_int_equal(harness_visit(harness, ADDRESS(3), "sesame"), FAREWELL_NONE);
+    gate_set_password(harness->gate, "");
+    assert_int_equal(harness_visit(harness, ADDRESS(4), NULL), FAREWELL_NONE);
+    harness_run(harness, SECONDS(1));
+    assert_int_equal(first->farewell, FAREWELL_NONE);
+    assert_sees_the_wall(harness, first);
+    harness_destroy(harness);
+}
+
 static void the_handshake_adds_one_round_trip(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
@@ -247,6 +263,7 @@ static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_password_opens_its_own_door_and_no_other),
+        cmocka_unit_test(a_new_password_is_for_newcomers_and_whoever_is_in_stays),
         cmocka_unit_test(the_handshake_adds_one_round_trip),
         cmocka_unit_test(handshakes_survive_loss_repeats_and_reordering),
         cmocka_unit_test(play_goes_on_as_the_counters_wrap),
