@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "client/settings/user_folders.h"
+#include "common/io/user_folders.h"
 
 enum { FOLDER_BYTES = PATH_MAX - 128, MOST_IN_A_SECOND = 100 };
 

@@ -5,8 +5,8 @@
 #include "client/settings/settings.h"
 #include "client/settings/settings_json.h"
 #include "client/settings/small_file.h"
-#include "client/settings/user_folders.h"
 #include "common/base/memory.h"
+#include "common/io/user_folders.h"
 #include "common/json/edit.h"
 
 enum { MAX_FILE_BYTES = 64 << 10 };

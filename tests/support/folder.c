@@ -12,7 +12,11 @@ static char folder[32];
 int enter_folder(void **state) {
     (void)state;
     snprintf(folder, sizeof folder, "/tmp/topple-test-XXXXXX");
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    if (!mkdtemp(folder)) return -1;
+    char state_home[sizeof folder + 8];
+    snprintf(state_home, sizeof state_home, "%s/.state", folder);
+    setenv("XDG_STATE_HOME", state_home, 1);
+    return chdir(folder);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

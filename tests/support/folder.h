@@ -5,6 +5,7 @@
 
 /// A cmocka setup, and the teardown that removes the folder with all that it holds. They leave the
 /// state alone, so another setup and teardown can call them. There is one folder at a time.
+/// XDG_STATE_HOME is `.state` in it, so that no server shares its bans with a later test's.
 int enter_folder(void **state);
 int leave_folder(void **state);
 
