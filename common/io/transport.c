@@ -5,104 +5,101 @@
 #include <poll.h>
 #include <string.h>
 
-#include <enet/enet.h>
-
 #include "common/base/memory.h"
 #include "common/io/clock.h"
+#include "common/io/endpoints.h"
 #include "common/io/enet_filter.h"
+#include "common/io/enet_slots.h"
+#include "common/io/wildcard.h"
 
 enum {
     // Below this ENet would split a message, and send it reliably.
     MIN_MTU = MAX_DATAGRAM_BYTES + 28,
     // Beyond an address's limit, so that the one too many can be told so.
     SPARE_SLOTS_PER_ADDRESS = 4,
-    SOCKET_BUFFER_BYTES = 2 << 20,
-    MAX_WAITING_BYTES = 64 << 10,  // for each peer
-    MAX_DATAGRAMS_PER_ROUND = 2048,
+    MAX_DATAGRAMS_PER_ROUND = 2048,  // from the hosts together, and as many from 0.0.0.0
     MAX_EMPTY_READS_PER_ROUND = 256,
-    PING_INTERVAL_MS = 2000,
-    HANDSHAKE_TIMEOUT_MS = 3000,
-    // The sessions notice silence first, and say why.
-    CONNECTED_TIMEOUT_MS = 2 * SILENCE_TIMEOUT_SECONDS * 1000,
+    MAX_NEW_HOSTS_PER_ROUND = 16,
     FAREWELL_WAIT_MS = 500,
 };
 
+/// A run of calls to transport_poll.
+typedef struct {
+    bool has_begun;
+    size_t hosts_left;
+    uint32_t datagrams, empty_reads;
+} Round;
+
 struct Transport {
-    ENetHost *host;
+    Endpoints endpoints;
+    Slots slots;
     bool is_listener;
     ENetPacket *packet;  // of the last event
     TransportStats stats;
-    size_t slots_per_address;
-    Nanoseconds *waiting_since;  // for each slot that is half open or closing
     TransportAnswer *answer;
     void *answer_context;
-
-    // A round is a run of calls to transport_poll.
-    bool is_in_round;
-    uint32_t datagrams_before_round, empty_reads;
+    Round round;
+    size_t turn;  // the host to read, modulo their count
 };
 
-/// The one whose host is reading: ENet's callback has no argument for it.
-static _Thread_local Transport *reader;
+/// What `intercept` needs, since ENet's callback has no argument for it.
+static _Thread_local struct {
+    Transport *transport;
+    ENetSocket socket;  // the host's own
+} reader;
 
 static uint32_t ipv4_of(ENetAddress address) {
     return ENET_NET_TO_HOST_32(address.host);
 }
 
-/// Requests from forged addresses are never completed, and would soon hold every slot. So when none
-/// is free, the one that has waited longest gives way, unless ENet is going to ignore this request.
-static void make_room_for_request(ENetHost *host) {
-    ENetPeer *oldest = NULL;
-    size_t from_address = 0;
-    for (ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++) {
-        if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
-        if (peer->address.host == host->receivedAddress.host
-            && (peer->address.port == host->receivedAddress.port
-                || ++from_address >= host->duplicatePeers))
-            return;
-        if (peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
-            && (!oldest
-                || reader->waiting_since[peer->incomingPeerID]
-                       < reader->waiting_since[oldest->incomingPeerID]))
-            oldest = peer;
-    }
-    if (oldest) enet_peer_reset(oldest);
-}
-
-static void prepare_for_request(ENetHost *host) {
-    bool is_exempt = ipv4_is_loopback(ipv4_of(host->receivedAddress));
-    host->duplicatePeers = is_exempt ? host->peerCount + 1 : reader->slots_per_address;
-    make_room_for_request(host);
-    // ENet takes the first free slot.
-    for (size_t i = 0; i < host->peerCount; i++) {
-        if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) continue;
-        reader->waiting_since[i] = clock_now();
-        return;
-    }
-}
-
-static bool answer_stranger(ENetHost *host) {
-    if (!reader->answer) return false;
-    uint8_t reply[MAX_DATAGRAM_BYTES];
-    size_t size = reader->answer(reader->answer_context, ipv4_of(host->receivedAddress),
-                                 host->receivedData, host->receivedDataLength, reply);
-    if (size == 0) return false;
-    assert(size <= host->receivedDataLength);
-    ENetBuffer buffer = {.data = reply, .dataLength = size};
-    reader->stats.errors += enet_socket_send(host->socket, &host->receivedAddress, &buffer, 1) < 0;
-    return true;
+/// Returns the size of the reply to a datagram that is no part of a connection, or 0 for none.
+static size_t answer_stranger(Transport *transport, uint32_t source, const uint8_t *bytes,
+                              size_t size, uint8_t reply[MAX_DATAGRAM_BYTES]) {
+    size_t reply_size =
+        transport->answer ? transport->answer(transport->answer_context, source, bytes, size, reply)
+                          : 0;
+    assert(reply_size <= size);
+    transport->stats.strays += reply_size == 0;
+    return reply_size;
 }
 
 /// Returns 1 to drop the datagram.
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
+    Transport *transport = reader.transport;
+    host->socket = reader.socket;
+    transport->round.datagrams++;
     DatagramKind kind = classify_datagram(host->receivedData, host->receivedDataLength);
-    if (kind == DATAGRAM_FOREIGN || (kind == DATAGRAM_REQUEST && !reader->is_listener)) {
-        reader->stats.strays += !answer_stranger(host);
+    if (kind == DATAGRAM_ORDINARY) return 0;
+    if (!transport->is_listener || !endpoints_accepts(&transport->endpoints, host)) {
+        transport->stats.strays++;
         return 1;
     }
-    if (kind == DATAGRAM_REQUEST) prepare_for_request(host);
-    return 0;
+    if (kind == DATAGRAM_REQUEST) return !slots_reserve(&transport->slots, host, clock_now());
+    uint8_t reply[MAX_DATAGRAM_BYTES];
+    ENetBuffer buffer = {.data = reply};
+    buffer.dataLength = answer_stranger(transport, ipv4_of(host->receivedAddress),
+                                        host->receivedData, host->receivedDataLength, reply);
+    if (buffer.dataLength > 0
+        && enet_socket_send(host->socket, &host->receivedAddress, &buffer, 1) < 0)
+        transport->stats.errors++;
+    return 1;
+}
+
+/// Runs `host`, which reads its first datagram from `socket` and any more from its own. With no
+/// `event`, the events wait for a later call.
+static int service(Transport *transport, ENetHost *host, ENetSocket socket, ENetEvent *event) {
+    reader.transport = transport;
+    reader.socket = host->socket;
+    host->socket = socket;
+    host->intercept = intercept;
+    // Or ENet would tell every peer its bandwidth, reliably, whenever one joins or leaves. Those
+    // commands pile up in an outage, until the filter drops the datagram that repeats them.
+    host->recalculateBandwidthLimits = 0;
+    int status = enet_host_service(host, event, 0);
+    host->socket = reader.socket;
+    transport->stats.errors += status < 0;
+    return status;
 }
 
 /// ENet reads the wall clock, whose steps would set off its time-outs.
@@ -111,28 +108,18 @@ static void follow_monotonic_clock(void) {
     if (drift > 100 && drift < (uint32_t)-100) enet_time_set(now);
 }
 
-static Transport *create(size_t peer_count, Error *error) {
-    // On POSIX, enet_initialize and enet_deinitialize do nothing, so they need no pairing.
-    ENetHost *host = enet_initialize() == 0 ? enet_host_create(NULL, peer_count, 1, 0, 0) : NULL;
-    if (!host) {
-        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
-        return NULL;
-    }
-    host->maximumPacketSize = MAX_DATAGRAM_BYTES;
-    host->maximumWaitingData = MAX_WAITING_BYTES;
-    host->intercept = intercept;
+static Transport *create(size_t peer_count) {
     follow_monotonic_clock();
     Transport *transport = memory_allocate(1, sizeof *transport);
-    transport->host = host;
-    transport->slots_per_address = peer_count;
-    transport->waiting_since = memory_allocate(peer_count, sizeof *transport->waiting_since);
+    transport->endpoints = (Endpoints){.peer_count = peer_count, .wildcard = -1};
+    transport->slots = (Slots){memory_allocate(peer_count, sizeof(Slot)), peer_count, peer_count};
     return transport;
 }
 
 static void destroy(Transport *transport) {
     enet_packet_destroy(transport->packet);
-    enet_host_destroy(transport->host);
-    free(transport->waiting_since);
+    endpoints_close(&transport->endpoints);
+    free(transport->slots.items);
     free(transport);
 }
 
@@ -164,27 +151,35 @@ static const char *bind_advice(int cause) {
     }
 }
 
+bool transport_move(Transport *transport, const Address *address, Error *error) {
+    assert(transport->is_listener);
+    Endpoints *endpoints = &transport->endpoints;
+    if (!endpoints_listen(endpoints, ipv4_of(to_enet(address))))
+        return error_fail(error, "cannot listen on %s:%u: %s", address->host, endpoints->port,
+                          bind_advice(errno));
+    for (size_t i = 0; i < transport->slots.count; i++) {
+        const Slot *slot = &transport->slots.items[i];
+        if (slot_state(slot) == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
+            && !endpoints_accepts(endpoints, slot->peer->host))
+            enet_peer_reset(slot->peer);
+    }
+    return true;
+}
+
 Transport *transport_listen(Address *address, size_t peer_count, Error *error) {
-    Transport *transport = create(peer_count, error);
-    if (!transport) return NULL;
-    ENetSocket socket = transport->host->socket;
-    ENetAddress local = to_enet(address);
-    if (enet_socket_bind(socket, &local) != 0 || enet_socket_get_address(socket, &local) != 0) {
-        error_set(error, "cannot listen on %s:%u: %s", address->host, address->port,
-                  bind_advice(errno));
+    Transport *transport = create(peer_count);
+    transport->is_listener = true;
+    transport->endpoints.port = address->port;
+    if (!transport_move(transport, address, error)) {
         destroy(transport);
         return NULL;
     }
-    address->port = local.port;
-    transport->is_listener = true;
-    enet_socket_set_option(socket, ENET_SOCKOPT_BROADCAST, 0);
-    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    address->port = transport->endpoints.port;
     return transport;
 }
 
 void transport_limit_per_address(Transport *transport, uint32_t connections) {
-    transport->slots_per_address = (size_t)connections + SPARE_SLOTS_PER_ADDRESS;
+    transport->slots.per_address = (size_t)connections + SPARE_SLOTS_PER_ADDRESS;
 }
 
 void transport_answer_with(Transport *transport, TransportAnswer *answer, void *context) {
@@ -197,43 +192,39 @@ TransportStats transport_stats(const Transport *transport) {
     return transport->stats;
 }
 
-static void set_timeout(ENetPeer *peer, uint32_t milliseconds) {
-    enet_peer_timeout(peer, 0, milliseconds, milliseconds);
-}
-
 Transport *transport_dial(const Address *address, Error *error) {
-    Transport *transport = create(1, error);
-    if (!transport) return NULL;
+    Transport *transport = create(1);
+    ENetHost *host = endpoints_add_unbound(&transport->endpoints);
+    if (!host) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        destroy(transport);
+        return NULL;
+    }
     ENetAddress remote = to_enet(address);
-    set_timeout(enet_host_connect(transport->host, &remote, 1, 0), CONNECTED_TIMEOUT_MS);
+    slot_assign(transport->slots.items, enet_host_connect(host, &remote, 1, 0));
     return transport;
 }
 
-static void say_farewell(Transport *transport, ENetPeer *peer, Farewell farewell) {
-    transport->waiting_since[peer->incomingPeerID] = clock_now();
-    enet_peer_disconnect(peer, farewell);
+static void say_farewell(Slot *slot, Farewell farewell) {
+    slot->waiting_since = clock_now();
+    if (slot->peer) enet_peer_disconnect(slot->peer, farewell);
 }
 
-static bool is_readable(const Transport *transport, int wait_ms) {
-    struct pollfd socket = {.fd = transport->host->socket, .events = POLLIN};
-    return poll(&socket, 1, wait_ms) > 0;
-}
-
-static bool is_closing_any(const ENetHost *host) {
-    for (size_t i = 0; i < host->peerCount; i++)
-        if (host->peers[i].state == ENET_PEER_STATE_DISCONNECTING) return true;
+static bool is_closing_any(const Slots *slots) {
+    for (size_t i = 0; i < slots->count; i++)
+        if (slot_state(&slots->items[i]) == ENET_PEER_STATE_DISCONNECTING) return true;
     return false;
 }
 
 static void dismiss_everyone(Transport *transport, Farewell farewell) {
-    ENetHost *host = transport->host;
-    for (size_t i = 0; i < host->peerCount; i++) say_farewell(transport, &host->peers[i], farewell);
+    Slots *slots = &transport->slots;
+    for (size_t i = 0; i < slots->count; i++) say_farewell(&slots->items[i], farewell);
     Nanoseconds deadline = clock_now() + FAREWELL_WAIT_MS * MILLISECOND;
-    while (is_closing_any(host) && clock_now() < deadline) {
+    while (is_closing_any(slots) && clock_now() < deadline) {
         for (TransportEvent event; transport_poll(transport, &event);)
             if (event.kind == TRANSPORT_CONNECTED)
-                say_farewell(transport, &host->peers[event.peer], farewell);
-        is_readable(transport, 10);
+                say_farewell(&slots->items[event.peer], farewell);
+        clock_sleep_until(clock_now() + MILLISECOND);
     }
 }
 
@@ -242,56 +233,101 @@ void transport_close(Transport *transport, Farewell farewell) {
     if (transport->is_listener) {
         dismiss_everyone(transport, farewell);
     } else {
-        enet_peer_disconnect_now(&transport->host->peers[0], farewell);
+        enet_peer_disconnect_now(transport->slots.items[0].peer, farewell);
     }
     destroy(transport);
 }
 
-/// ENet's own time-outs would let one request hold a slot for half a minute, and a peer can stretch
-/// them with false acknowledgements.
-static void free_lingering_slots(Transport *transport) {
-    ENetHost *host = transport->host;
-    Nanoseconds now = clock_now();
-    for (size_t i = 0; i < host->peerCount; i++) {
-        ENetPeer *peer = &host->peers[i];
-        bool is_waiting = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
-                          || peer->state == ENET_PEER_STATE_DISCONNECTING;
-        if (is_waiting && now - transport->waiting_since[i] >= HANDSHAKE_TIMEOUT_MS * MILLISECOND)
-            enet_peer_reset(peer);
+/// Has the host at the request's destination read it from 0.0.0.0. The system sends that host all
+/// that follows. Returns false if there can be no such host.
+static bool pass_on_request(Transport *transport, const Arrival *request) {
+    Endpoints *endpoints = &transport->endpoints;
+    ENetHost *host = request->is_unicast ? endpoints_host_at(endpoints, request->local) : NULL;
+    if (!host) return false;
+    enet_host_flush(host);  // or what is queued would leave by the wrong socket
+    service(transport, host, endpoints->wildcard, NULL);
+    return true;
+}
+
+static void read_wildcard(Transport *transport) {
+    const Endpoints *endpoints = &transport->endpoints;
+    size_t max_hosts = endpoints->hosts.count + MAX_NEW_HOSTS_PER_ROUND;
+    for (int i = 0; i < MAX_DATAGRAMS_PER_ROUND && endpoints->hosts.count < max_hosts; i++) {
+        Arrival arrival;
+        if (!wildcard_peek(endpoints->wildcard, &arrival)) return;
+        DatagramKind kind = classify_datagram(arrival.bytes, arrival.size);
+        if (kind == DATAGRAM_REQUEST && pass_on_request(transport, &arrival)) continue;
+        wildcard_discard(endpoints->wildcard);
+        if (kind == DATAGRAM_ORDINARY) continue;
+        uint8_t reply[MAX_DATAGRAM_BYTES];
+        size_t size = answer_stranger(transport, ntohl(arrival.source.sin_addr.s_addr),
+                                      arrival.bytes, arrival.size, reply);
+        if (size > 0 && !wildcard_reply(endpoints->wildcard, &arrival, reply, size))
+            transport->stats.errors++;
     }
 }
 
 static void begin_round(Transport *transport) {
-    transport->is_in_round = true;
-    transport->datagrams_before_round = transport->host->totalReceivedPackets;
-    transport->empty_reads = 0;
     follow_monotonic_clock();
-    if (transport->is_listener) free_lingering_slots(transport);
+    if (transport->is_listener) slots_expire(&transport->slots, clock_now());
+    if (transport->endpoints.wildcard >= 0) read_wildcard(transport);
+    transport->round = (Round){.has_begun = true, .hosts_left = transport->endpoints.hosts.count};
+}
+
+/// Only a host that holds a slot outlasts its round, which bounds their number. The one that we
+/// listen at stays too, as does a client's: both have the endpoints' own address.
+static void end_round(Transport *transport) {
+    Endpoints *endpoints = &transport->endpoints;
+    for (size_t i = endpoints->hosts.count; i-- > 0;) {
+        const ENetHost *host = endpoints->hosts.items[i];
+        if (ipv4_of(host->address) != endpoints->address
+            && slots_release_host(&transport->slots, host))
+            endpoints_remove(endpoints, i);
+    }
+    transport->round.has_begun = false;
+}
+
+static bool is_readable(const ENetHost *host) {
+    return poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
+}
+
+static bool is_spent(const Round *round) {
+    return round->datagrams >= MAX_DATAGRAMS_PER_ROUND
+           || round->empty_reads >= MAX_EMPTY_READS_PER_ROUND;
 }
 
 /// ENet gives up its read at an empty or an oversized datagram, and after 256 of any kind, so only
 /// the socket can say that there is no more. Its errors concern one datagram, and are never fatal.
-static bool next_enet_event(Transport *transport, ENetEvent *event) {
-    ENetHost *host = transport->host;
-    reader = transport;
-    while (host->totalReceivedPackets - transport->datagrams_before_round < MAX_DATAGRAMS_PER_ROUND
-           && transport->empty_reads < MAX_EMPTY_READS_PER_ROUND) {
-        int status = enet_host_service(host, event, 0);
+static bool next_host_event(Transport *transport, ENetHost *host, ENetEvent *event) {
+    for (; !is_spent(&transport->round); transport->round.empty_reads++) {
+        int status = service(transport, host, host->socket, event);
         if (status > 0) return true;
-        if (status == 0 && !is_readable(transport, 0)) return false;
-        transport->stats.errors += status < 0;
-        transport->empty_reads++;
+        if (status == 0 && !is_readable(host)) return false;
     }
     return enet_host_check_events(host, event) > 0;
 }
 
-static bool admit(Transport *transport, ENetPeer *peer) {
+/// A host that uses up a round comes last in the next, so a flood at one address starves no other.
+static bool next_enet_event(Transport *transport, ENetEvent *event) {
+    const Endpoints *endpoints = &transport->endpoints;
+    for (Round *round = &transport->round; round->hosts_left > 0; round->hosts_left--) {
+        ENetHost *host = endpoints->hosts.items[transport->turn % endpoints->hosts.count];
+        if (next_host_event(transport, host, event)) return true;
+        transport->turn++;
+        if (is_spent(round)) break;
+    }
+    return false;
+}
+
+static bool admit(Slot *slot) {
+    ENetPeer *peer = slot->peer;
     if (peer->mtu < MIN_MTU) {
-        say_farewell(transport, peer, FAREWELL_SMALL_MTU);
+        say_farewell(slot, FAREWELL_SMALL_MTU);
         return false;
     }
-    set_timeout(peer, CONNECTED_TIMEOUT_MS);
-    enet_peer_ping_interval(peer, PING_INTERVAL_MS);
+    // No pings. ENet adds one to each datagram of a burst, which the filter would drop, and repeats
+    // a lost one so seldom that it can end a connection long after an outage.
+    enet_peer_ping_interval(peer, UINT32_MAX);
     // Or ENet would silently discard our messages whenever the round trip grows.
     peer->packetThrottleDeceleration = 0;
     return true;
@@ -300,10 +336,11 @@ static bool admit(Transport *transport, ENetPeer *peer) {
 bool transport_poll(Transport *transport, TransportEvent *event) {
     enet_packet_destroy(transport->packet);
     transport->packet = NULL;
-    if (!transport->is_in_round) begin_round(transport);
+    if (!transport->round.has_begun) begin_round(transport);
 
     for (ENetEvent next; next_enet_event(transport, &next);) {
-        *event = (TransportEvent){.peer = next.peer->incomingPeerID};
+        Slot *slot = next.peer->data;
+        *event = (TransportEvent){.peer = (uint32_t)(slot - transport->slots.items)};
         if (next.type == ENET_EVENT_TYPE_RECEIVE) {
             transport->packet = next.packet;
             event->kind = TRANSPORT_MESSAGE;
@@ -312,7 +349,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
         } else if (next.type == ENET_EVENT_TYPE_DISCONNECT) {
             event->kind = TRANSPORT_DISCONNECTED;
             event->reason = next.data;
-        } else if (admit(transport, next.peer)) {
+        } else if (admit(slot)) {
             event->kind = TRANSPORT_CONNECTED;
             event->address = ipv4_of(next.peer->address);
         } else {
@@ -320,30 +357,36 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
         }
         return true;
     }
-    transport->is_in_round = false;
+    end_round(transport);
     return false;
 }
 
 void transport_send(Transport *transport, const Datagram *datagram) {
-    assert(datagram->peer < transport->host->peerCount && datagram->size <= MAX_DATAGRAM_BYTES);
-    ENetPeer *peer = &transport->host->peers[datagram->peer];
-    if (peer->state != ENET_PEER_STATE_CONNECTED) return;
+    assert(datagram->peer < transport->slots.count);
+    Slot *slot = &transport->slots.items[datagram->peer];
+    if (slot_state(slot) != ENET_PEER_STATE_CONNECTED) return;
     if (datagram->farewell != FAREWELL_NONE) {
-        say_farewell(transport, peer, datagram->farewell);
+        say_farewell(slot, datagram->farewell);
         return;
     }
+    assert(datagram->size > 0 && datagram->size <= MAX_DATAGRAM_BYTES);
     ENetPacket *packet =
         enet_packet_create(datagram->bytes, datagram->size, ENET_PACKET_FLAG_UNSEQUENCED);
-    if (enet_peer_send(peer, 0, packet) != 0) enet_packet_destroy(packet);
+    if (enet_peer_send(slot->peer, 0, packet) != 0) enet_packet_destroy(packet);
 }
 
-// ENet stops at a peer that it cannot send to, and only errno shows it. That peer's datagram is
-// gone by then, so the next pass gets further.
-void transport_flush(Transport *transport) {
-    for (size_t pass = 0; pass < transport->host->peerCount; pass++) {
+/// ENet stops at a peer that it cannot send to, and only errno shows it. That peer's datagram is
+/// gone by then, so the next pass gets further.
+static void flush_host(Transport *transport, ENetHost *host) {
+    for (size_t pass = 0; pass < host->peerCount; pass++) {
         errno = 0;
-        enet_host_flush(transport->host);
+        enet_host_flush(host);
         if (errno == 0 || errno == EWOULDBLOCK) return;
         transport->stats.errors++;
     }
+}
+
+void transport_flush(Transport *transport) {
+    for (size_t i = 0; i < transport->endpoints.hosts.count; i++)
+        flush_host(transport, transport->endpoints.hosts.items[i]);
 }

@@ -1,4 +1,5 @@
 // Connections that carry unreliable messages, over ENet. One thread at a time may use a transport.
+// A silent connection never ends by itself: the sessions notice silence, and say why.
 #pragma once
 
 #include <stddef.h>
@@ -22,7 +23,7 @@ typedef struct {
 
 typedef struct {
     uint64_t strays;  // datagrams that were no part of a connection, and got no answer
-    uint64_t errors;  // datagrams of over 4,096 bytes, and sends that failed
+    uint64_t errors;  // reads and sends that failed
 } TransportStats;
 
 /// Looks `address` up, which may block, and replaces its host with the IPv4 address that it has.
@@ -31,6 +32,12 @@ bool transport_resolve(Address *address, Error *error);
 /// Accepts up to `peer_count` connections at a resolved address. A port of 0 is replaced with the
 /// free one that was picked. Returns NULL on failure.
 Transport *transport_listen(Address *address, size_t peer_count, Error *error);
+
+/// From now on a listener accepts connections and answers strangers only at `address->host`, which
+/// is resolved, on the port that it has. Connections that exist stay, and a socket at another
+/// address closes in the first poll after its last one ends. On failure nothing changes. Call it
+/// between runs of transport_poll.
+bool transport_move(Transport *transport, const Address *address, Error *error);
 
 /// Keeps each address but loopback's to a few more slots than `connections`, counting those that
 /// are half open or closing. Further requests get no reply.
@@ -55,8 +62,8 @@ void transport_close(Transport *transport, Farewell farewell);
 /// bounded amount of work however much arrives.
 bool transport_poll(Transport *transport, TransportEvent *event);
 
-/// Queues a message or a farewell. One for a peer that is not connected is dropped. After a
-/// farewell that goes unanswered, the peer's number is freed with no event.
+/// Queues a farewell, or a message that is not empty. One for a peer that is not connected is
+/// dropped. After a farewell that goes unanswered, the peer's number is freed with no event.
 void transport_send(Transport *transport, const Datagram *datagram);
 
 /// Sends what is queued.
