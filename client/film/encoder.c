@@ -10,15 +10,25 @@
 #include "client/film/ffmpeg.h"
 #include "common/base/stop.h"
 
-typedef struct {
-    int file;
-    int failure;  // an errno
-} PngOutput;
+static bool cannot_write(const char *path, Error *error) {
+    return error_fail(error, "%s: cannot be written: %s", path, strerror(errno));
+}
+
+static bool open_file(AtomicFile *file, const FilmFile *output, Error *error) {
+    const char *path = output->path;
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return error_fail(error, "%s: exists, and is not an ordinary file; name another", path);
+    if (atomic_file_open(file, path, output->may_replace ? ATOMIC_FILE_REPLACE : ATOMIC_FILE_NEW))
+        return true;
+    if (errno != EEXIST) return cannot_write(path, error);
+    return error_fail(error, "%s: exists; name another file, or replace it with --force", path);
+}
 
 static bool start_ffmpeg(Encoder *encoder, Error *error) {
     char path[PATH_MAX];
     FfmpegCall call;
-    ffmpeg_compose(&call, &encoder->output, encoder->partial.hidden);
+    ffmpeg_compose(&call, &encoder->output, encoder->file.draft);
     ChildPlan plan = {call.arguments, .stream = STDERR_FILENO, .path = path, .has_channel = true};
     encoder->has_ffmpeg = ffmpeg_find(path, error) && child_start(&encoder->ffmpeg, &plan, error);
     return encoder->has_ffmpeg;
@@ -27,31 +37,25 @@ static bool start_ffmpeg(Encoder *encoder, Error *error) {
 bool encoder_open(Encoder *encoder, const FilmFile *output, const atomic_bool *gives_up,
                   Error *error) {
     *encoder = (Encoder){*output, gives_up, .is_open = false};
-    encoder->is_open =
-        partial_file_begin(&encoder->partial, output->path, output->may_replace, error);
+    encoder->is_open = open_file(&encoder->file, output, error);
     if (encoder->is_open && output->format != FORMAT_PNG && !start_ffmpeg(encoder, error))
         encoder_abandon(encoder);
     return encoder->is_open;
 }
 
-static void write_png_bytes(void *context, void *data, int size) {
-    PngOutput *png = context;
-    for (char *at = data, *end = at + size; at < end && !png->failure;) {
-        ssize_t written = write(png->file, at, (size_t)(end - at));
-        if (written > 0) at += written;
-        if (written < 0 && errno != EINTR) png->failure = errno;
-    }
+static void put_png_bytes(void *stream, void *data, int size) {
+    fwrite(data, 1, (size_t)size, stream);
 }
 
 static bool write_png(const Encoder *encoder, const uint8_t *frame, Error *error) {
     const FilmFile *output = &encoder->output;
-    PngOutput png = {encoder->partial.file, 0};
+    FILE *stream = encoder->file.stream;
     int row = 3 * output->width;
     const uint8_t *top = frame + film_file_frame_bytes(output) - row;
-    if (!stbi_write_png_to_func(write_png_bytes, &png, output->width, output->height, 3, top, -row))
-        png.failure = ENOMEM;
-    return !png.failure
-           || error_fail(error, "%s: cannot be written: %s", output->path, strerror(png.failure));
+    return (stbi_write_png_to_func(put_png_bytes, stream, output->width, output->height, 3, top,
+                                   -row)
+            && !ferror(stream))
+           || cannot_write(output->path, error);
 }
 
 // It can end with status 0 after failing to write, but not without a word: it logs only errors.
@@ -62,7 +66,7 @@ static bool end_ffmpeg(Encoder *encoder, bool has_taken_all, Error *error) {
     child_close(&encoder->ffmpeg);
     encoder->has_ffmpeg = false;
     struct stat file;
-    if (has_taken_all && status == 0 && !has_complained && stat(encoder->partial.hidden, &file) == 0
+    if (has_taken_all && status == 0 && !has_complained && stat(encoder->file.draft, &file) == 0
         && file.st_size > 0)
         return true;
     if (stop_is_requested() || (encoder->gives_up && *encoder->gives_up))
@@ -88,13 +92,29 @@ bool encoder_add(Encoder *encoder, const uint8_t *frame, Error *error) {
     return false;
 }
 
+/// A film may have taken hours, so it is kept if its name was taken in that time.
+static bool commit(Encoder *encoder, Error *error) {
+    const char *path = encoder->output.path;
+    AtomicFile *file = &encoder->file;
+    if (atomic_file_commit(file)) return true;
+    int cause = errno;
+    cannot_write(path, error);
+    if (cause != EEXIST && cause != EISDIR) return false;
+    file->mode = ATOMIC_FILE_NEW;
+    if (snprintf(file->path, PATH_MAX, "%s.%d.%s", path, getpid(),
+                 format_name(encoder->output.format))
+            < PATH_MAX
+        && atomic_file_commit(file))
+        error_set(error, "%s: cannot take this name: %s; the finished file is %s", path,
+                  strerror(cause), file->path);
+    return false;
+}
+
 bool encoder_finish(Encoder *encoder, Error *error) {
-    if (encoder->has_ffmpeg && !end_ffmpeg(encoder, true, error)) {
-        encoder_abandon(encoder);
-        return false;
-    }
-    encoder->is_open = false;
-    return partial_file_publish(&encoder->partial, error);
+    bool is_written =
+        (!encoder->has_ffmpeg || end_ffmpeg(encoder, true, error)) && commit(encoder, error);
+    encoder_abandon(encoder);
+    return is_written;
 }
 
 void encoder_abandon(Encoder *encoder) {
@@ -102,6 +122,6 @@ void encoder_abandon(Encoder *encoder) {
         child_kill(&encoder->ffmpeg);
         child_close(&encoder->ffmpeg);
     }
-    if (encoder->is_open) partial_file_discard(&encoder->partial);
+    if (encoder->is_open) atomic_file_close(&encoder->file);
     encoder->is_open = encoder->has_ffmpeg = false;
 }

@@ -5,17 +5,18 @@
 #include <stdint.h>
 
 #include "client/film/film_file.h"
-#include "client/film/partial_file.h"
+#include "common/io/atomic_file.h"
 #include "common/io/child.h"
 
 typedef struct {
     FilmFile output;
     const atomic_bool *gives_up;
-    PartialFile partial;
+    AtomicFile file;
     Child ffmpeg;
     bool is_open, has_ffmpeg;
 } Encoder;
 
+/// Refuses a path that is taken, unless it is an ordinary file that may be replaced.
 /// It waits for ffmpeg until `gives_up`, which may be NULL, is raised or stop_is_requested.
 bool encoder_open(Encoder *encoder, const FilmFile *output, const atomic_bool *gives_up,
                   Error *error);
@@ -23,7 +24,8 @@ bool encoder_open(Encoder *encoder, const FilmFile *output, const atomic_bool *g
 /// A PNG takes one frame. After a failure it is closed.
 bool encoder_add(Encoder *encoder, const uint8_t *frame, Error *error);
 
-/// Closes it, and gives the file its name.
+/// Closes it, and gives the file its name. If that has been taken since, the error says where
+/// the finished file is.
 bool encoder_finish(Encoder *encoder, Error *error);
 
 /// Closes it, if it is open, and leaves no file.

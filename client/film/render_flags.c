@@ -26,12 +26,6 @@ static const CliManual MANUAL = {
             {0},
         },
     .environment = (const CliEntry[]){{"PATH", "Where ffmpeg is looked for."}, {0}},
-    .files =
-        (const CliEntry[]){
-            {".topple-*.part", "The film until it is whole, beside its own name. It is removed "
-                               "after a failure or Ctrl+C."},
-            {0},
-        },
     .failure = "ffmpeg is missing or failed, there is no OpenGL 3.3, or the run was stopped.",
     .see_also = "topple topple-watch topple-server-scenes",
 };

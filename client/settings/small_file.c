@@ -1,15 +1,10 @@
 #include "client/settings/small_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-enum { MAX_LINKS = 40 };
+#include "common/io/atomic_file.h"
 
 bool small_file_read(const char *path, char *bytes, size_t capacity, size_t *size, Error *error) {
     *size = 0;
@@ -25,26 +20,6 @@ bool small_file_read(const char *path, char *bytes, size_t capacity, size_t *siz
     return *size < capacity || error_fail(error, "must be smaller than %zu KiB", capacity >> 10);
 }
 
-// The functions below leave the cause of a failure in errno.
-
-static bool fail_with(int cause) {
-    errno = cause;
-    return false;
-}
-
-/// Unlike realpath, this follows a link to a file that does not exist yet.
-static bool follow_links(char path[PATH_MAX]) {
-    for (int i = 0; i < MAX_LINKS; i++) {
-        char target[PATH_MAX] = "";
-        ssize_t length = readlink(path, target, sizeof target - 1);
-        if (length < 0) return errno == EINVAL || errno == ENOENT;
-        size_t kept = target[0] == '/' ? 0 : (size_t)(strrchr(path, '/') + 1 - path);
-        if (kept + (size_t)length >= PATH_MAX) return fail_with(ENAMETOOLONG);
-        memcpy(path + kept, target, (size_t)length + 1);
-    }
-    return fail_with(ELOOP);
-}
-
 static bool make_folders_above(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -55,37 +30,19 @@ static bool make_folders_above(char *path) {
     return true;
 }
 
-static bool write_all(int descriptor, const char *text) {
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = write(descriptor, text, left);
-        if (written < 0) return false;
-        text += written;
-        left -= (size_t)written;
-    }
-    return fsync(descriptor) == 0;
-}
-
-static bool replace(const char *path, const char *text) {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    // A rename would get round the protection.
-    if (exists && !(old.st_mode & S_IWUSR)) return fail_with(EACCES);
-
-    char draft[PATH_MAX + 8];
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
-    int descriptor = mkostemp(draft, O_CLOEXEC);
-    if (descriptor < 0) return false;
-    if (exists) fchmod(descriptor, old.st_mode & 0777);
-    bool is_replaced = write_all(descriptor, text) && rename(draft, path) == 0;
-    int cause = errno;
-    close(descriptor);
-    if (!is_replaced) unlink(draft);
-    return is_replaced || fail_with(cause);
+static bool put_text(FILE *stream, const void *text) {
+    fputs(text, stream);
+    return true;
 }
 
 bool small_file_replace(const char *path, const char *text, Error *error) {
+    struct stat old;
     char target[PATH_MAX];
     snprintf(target, sizeof target, "%s", path);
-    return (follow_links(target) && make_folders_above(target) && replace(target, text))
-           || error_fail(error, "cannot be written: %s", strerror(errno));
+    if (stat(path, &old) == 0 && !(old.st_mode & S_IWUSR))
+        errno = EACCES;  // a rename would get round the protection
+    else if (atomic_file_follow_links(target) && make_folders_above(target)
+             && atomic_file_write(target, ATOMIC_FILE_REPLACE, put_text, text))
+        return true;
+    return error_fail(error, "cannot be written: %s", strerror(errno));
 }

@@ -26,8 +26,7 @@ static bool path_beside(const char *path, const char *name, char result[PATH_MAX
     return true;
 }
 
-/// Unlike realpath, this follows a link to a file that does not exist yet.
-static bool follow_links(char path[PATH_MAX]) {
+bool atomic_file_follow_links(char path[PATH_MAX]) {
     for (int i = 0; i < MAX_LINKS; i++) {
         char target[PATH_MAX] = "";
         if (readlink(path, target, sizeof target - 1) < 0)
@@ -70,7 +69,7 @@ static int open_draft(AtomicFile *file, mode_t permissions) {
 bool atomic_file_open(AtomicFile *file, const char *path, AtomicFileMode mode) {
     *file = (AtomicFile){.mode = mode};
     if (snprintf(file->path, PATH_MAX, "%s", path) >= PATH_MAX) return fail_with(ENAMETOOLONG);
-    if (mode == ATOMIC_FILE_REPLACE && !follow_links(file->path)) return false;
+    if (mode == ATOMIC_FILE_REPLACE && !atomic_file_follow_links(file->path)) return false;
     struct stat old;
     bool exists = lstat(file->path, &old) == 0;
     if (!exists && errno != ENOENT) return false;

@@ -39,5 +39,9 @@ bool atomic_file_commit(AtomicFile *file);
 /// Discards a draft that was not committed. It leaves errno alone.
 void atomic_file_close(AtomicFile *file);
 
+/// Turns `path` into that of the file which would be replaced. Unlike realpath, it follows a link
+/// to a file that does not exist yet.
+bool atomic_file_follow_links(char path[PATH_MAX]);
+
 /// Stores the name of a new file on the disk. It does its best, since a folder may be unreadable.
 void atomic_file_sync_name(const char *path);

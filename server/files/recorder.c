@@ -8,8 +8,8 @@
 
 #include "common/base/log.h"
 #include "common/base/memory.h"
+#include "common/io/atomic_file.h"
 #include "common/io/clock.h"
-#include "server/files/disk.h"
 #include "server/files/spool.h"
 #include "server/recording/writer.h"
 
@@ -48,7 +48,7 @@ Recorder *recorder_open(const char *path, RecorderPace pace, Error *error) {
         if (descriptor >= 0 && close(descriptor) == 0) unlink(path);
         return NULL;
     }
-    disk_sync_name(path);
+    atomic_file_sync_name(path);
     size_t path_size = strlen(path) + 1;
     Recorder *recorder = memory_allocate(1, sizeof *recorder + path_size);
     memcpy(recorder->path, path, path_size);

@@ -1,17 +1,15 @@
 #include "server/files/saver.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
+#include "common/io/atomic_file.h"
 #include "common/io/clock.h"
-#include "server/files/disk.h"
 #include "server/lab/saved_scene.h"
 
 enum { MOST_IN_A_SECOND = 99 };
@@ -25,48 +23,32 @@ struct Saver {
     atomic_bool is_done;
 };
 
-/// Fills in `name` and `path`. Returns a descriptor, or -1 with errno set.
-static int create_file(const char *folder, SavedName *name, char path[PATH_MAX]) {
+static bool put_scene(FILE *stream, const void *scene) {
+    scene_write(scene, stream);
+    return true;
+}
+
+/// Returns 0 or an errno.
+static int write_under_free_name(const Scene *scene, const char *folder, SavedName *name) {
     time_t now = time(NULL);
     struct tm local;
     size_t stem =
         strftime(name->text, sizeof name->text, "topple-%Y%m%d-%H%M%S", localtime_r(&now, &local));
     for (int number = 1;; number++) {
-        char *end = name->text + stem;
+        char *end = name->text + stem, path[PATH_MAX];
         if (number == 1)
             snprintf(end, sizeof name->text - stem, ".json");
         else
             snprintf(end, sizeof name->text - stem, "-%d.json", number);
-        if (snprintf(path, PATH_MAX, "%s/%s", folder, name->text) >= PATH_MAX) {
-            errno = ENAMETOOLONG;
-            return -1;
-        }
-        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0 || errno != EEXIST || number == MOST_IN_A_SECOND) return file;
+        if (snprintf(path, PATH_MAX, "%s/%s", folder, name->text) >= PATH_MAX) return ENAMETOOLONG;
+        if (atomic_file_write(path, ATOMIC_FILE_NEW, put_scene, scene)) return 0;
+        if (errno != EEXIST || number == MOST_IN_A_SECOND) return errno;
     }
-}
-
-/// Closes the file, and returns 0 or an errno.
-static int fill_file(int file, const Scene *scene) {
-    FILE *out = fdopen(file, "w");
-    if (!out) {
-        close(file);
-        return ENOMEM;
-    }
-    scene_write(scene, out);
-    int failure = fflush(out) != 0 || ferror(out) ? errno : disk_sync(file);
-    return fclose(out) != 0 ? errno : failure;
 }
 
 static void *save(void *argument) {
     Saver *saver = argument;
-    char path[PATH_MAX];
-    int file = create_file(saver->folder, &saver->name, path);
-    saver->failure = file < 0 ? errno : fill_file(file, &saver->scene);
-    if (saver->failure == 0)
-        disk_sync_name(path);
-    else if (file >= 0)
-        unlink(path);
+    saver->failure = write_under_free_name(&saver->scene, saver->folder, &saver->name);
     scene_free(&saver->scene);
     atomic_store(&saver->is_done, true);
     return NULL;

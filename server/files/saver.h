@@ -20,5 +20,5 @@ bool saver_is_done(const Saver *saver);
 bool saver_wait(const Saver *saver, Nanoseconds patience);
 
 /// Waits until the file is on the disk, and frees the saver. Neither the name nor the error has the
-/// folder. A failure leaves no file.
+/// folder. Neither a failure nor a kill leaves a file.
 bool saver_finish(Saver *saver, SavedName *name, Error *error);

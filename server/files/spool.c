@@ -8,7 +8,6 @@
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
-#include "server/files/disk.h"
 
 enum {
     MAX_IDLE_BYTES = 4 << 20,   // kept in a buffer for its next use
@@ -85,7 +84,7 @@ static int write_until_finished(Spool *spool) {
 static void *run(void *argument) {
     Spool *spool = argument;
     int failure = write_until_finished(spool);
-    if (failure == 0) failure = disk_sync(spool->descriptor);
+    if (failure == 0 && fsync(spool->descriptor) != 0 && errno != EINVAL) failure = errno;
     if (close(spool->descriptor) != 0 && failure == 0) failure = errno;
 
     pthread_mutex_lock(&spool->lock);

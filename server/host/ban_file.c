@@ -1,15 +1,13 @@
 #include "server/host/ban_file.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "common/io/atomic_file.h"
 #include "common/io/ip.h"
 #include "server/console/typed_line.h"
-#include "server/files/disk.h"
 
 static bool add_address(TypedLine *line, size_t limit, Ips *ips, Error *error) {
     char *rest, *word = strtok_r(line->text, " ", &rest);
@@ -50,30 +48,18 @@ bool ban_file_read(const char *path, size_t limit, Ips *ips, Error *error) {
     return is_read;
 }
 
-/// Closes `descriptor`.
-static bool write_list(int descriptor, const uint32_t *ips, size_t count) {
-    FILE *file = fdopen(descriptor, "w");
-    if (!file) {
-        close(descriptor);
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) fprintf(file, "%s\n", ip_text(ips[i]).text);
-    bool is_written = fflush(file) == 0 && !ferror(file) && disk_sync(descriptor) == 0;
-    return fclose(file) == 0 && is_written;
+typedef struct {
+    const uint32_t *ips;
+    size_t count;
+} BanList;
+
+static bool put_list(FILE *stream, const void *context) {
+    const BanList *list = context;
+    for (size_t i = 0; i < list->count; i++) fprintf(stream, "%s\n", ip_text(list->ips[i]).text);
+    return true;
 }
 
 bool ban_file_write(const char *path, const uint32_t *ips, size_t count, Error *error) {
-    char resolved[PATH_MAX], draft[PATH_MAX + 8];
-    const char *target = realpath(path, resolved) ? resolved : path;  // a link stays a link
-    snprintf(draft, sizeof draft, "%s.XXXXXX", target);
-    int descriptor = mkstemp(draft);
-    struct stat old;
-    if (descriptor >= 0 && stat(target, &old) == 0) fchmod(descriptor, old.st_mode & 0777);
-    if (descriptor >= 0 && write_list(descriptor, ips, count) && rename(draft, target) == 0) {
-        disk_sync_name(target);
-        return true;
-    }
-    error_set(error, "%s: cannot save the bans: %s", path, strerror(errno));
-    if (descriptor >= 0) unlink(draft);
-    return false;
+    return atomic_file_write(path, ATOMIC_FILE_REPLACE, put_list, &(BanList){ips, count})
+           || error_fail(error, "%s: cannot save the bans: %s", path, strerror(errno));
 }

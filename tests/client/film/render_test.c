@@ -1,6 +1,7 @@
 // `topple render`, run as a user would, with no display.
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -118,15 +119,53 @@ static void a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file(void **state
     assert_int_equal(count_files("."), 2);
 }
 
+/// Whether the film is open, as a file of this file system that has no name yet.
+static bool has_draft(void) {
+    struct stat here, file;
+    assert_int_equal(stat(".", &here), 0);
+    for (int descriptor = STDERR_FILENO + 1; descriptor < 32; descriptor++) {
+        char path[64];
+        snprintf(path, sizeof path, "/proc/%d/fd/%d", topple.id, descriptor);
+        if (stat(path, &file) == 0 && file.st_dev == here.st_dev && file.st_nlink == 0) return true;
+    }
+    return false;
+}
+
+static void await_draft(void) {
+    for (Nanoseconds limit = patience_begin(); !has_draft();) assert_true(patience_lasts(limit));
+}
+
 static void an_interruption_leaves_no_file(void **state) {
     (void)state;
     START(NULL, "scene.json", "--seconds=80000", "-o", "a.mp4");
-    for (Nanoseconds limit = patience_begin(); count_files(".") < 2;)
-        assert_true(patience_lasts(limit));
+    await_draft();
     kill(topple.id, SIGINT);
     assert_int_equal(process_finish(&topple), 1);
     assert_said("stopped; a.mp4 was not written");
     assert_int_equal(count_files("."), 1);
+}
+
+static void a_kill_leaves_no_file(void **state) {
+    (void)state;
+    START(NULL, "scene.json", "--seconds=80000", "-o", "a.mp4");
+    await_draft();
+    kill(topple.id, SIGKILL);
+    process_finish(&topple);
+    assert_int_equal(count_files("."), 1);
+}
+
+static void a_film_whose_name_was_taken_meanwhile_is_kept(void **state) {
+    (void)state;
+    START(NULL, "scene.json", "--seconds=1", "--size=64x36", "-o", "a.mp4");
+    await_draft();
+    write_file("a.mp4", "theirs");
+    char kept[64], text[8];
+    snprintf(kept, sizeof kept, "a.mp4.%d.mp4", topple.id);
+    assert_int_equal(process_finish(&topple), 1);
+    assert_said(kept);
+    assert_int_equal(access(kept, R_OK), 0);
+    read_file("a.mp4", text, sizeof text);
+    assert_string_equal(text, "theirs");
 }
 
 static void bad_flags_are_refused_by_name(void **state) {
@@ -157,6 +196,8 @@ int main(void) {
         IN_FOLDER(a_file_is_replaced_only_by_force),
         IN_FOLDER(a_missing_or_failing_ffmpeg_is_named_and_leaves_no_file),
         IN_FOLDER(an_interruption_leaves_no_file),
+        IN_FOLDER(a_kill_leaves_no_file),
+        IN_FOLDER(a_film_whose_name_was_taken_meanwhile_is_kept),
         IN_FOLDER(bad_flags_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

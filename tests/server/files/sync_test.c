@@ -1,9 +1,12 @@
 // Success is reported only for what the disk has stored. This program's fsync stands for the disk.
 #include <errno.h>
+#include <glob.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "server/files/recorder.h"
@@ -14,7 +17,7 @@
 
 static atomic_long stored_bytes;
 static atomic_int folders_synced, disk_failure;
-static atomic_bool is_hanging;
+static atomic_bool is_hanging, is_fatal;
 static sem_t release;
 
 int fsync(int fd) {
@@ -25,6 +28,7 @@ int fsync(int fd) {
         return 0;
     }
     stored_bytes = file.st_size;
+    if (is_fatal) raise(SIGKILL);
     if (is_hanging) sem_wait(&release);
     errno = disk_failure;
     return errno == 0 ? 0 : -1;
@@ -89,6 +93,20 @@ static void a_disk_that_cannot_store_them_fails_both(void **state) {
     assert_int_equal(access(name.text, F_OK), -1);
 }
 
+static void a_kill_during_a_save_leaves_no_scene(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("killed", 0700), 0);
+    pid_t server = fork();
+    if (server == 0) {
+        is_fatal = true;
+        _exit(chdir("killed") == 0 && save(&(SavedName){0}, &(Error){0}));
+    }
+    int status;
+    assert_int_equal(waitpid(server, &status, 0), server);
+    assert_true(WIFSIGNALED(status));
+    assert_int_equal(glob("killed/*", 0, NULL, &(glob_t){0}), GLOB_NOMATCH);
+}
+
 static void a_sync_that_hangs_neither_holds_up_nor_fails_a_server(void **state) {
     (void)state;
     sem_init(&release, 0, 0);
@@ -102,6 +120,7 @@ int main(void) {
         cmocka_unit_test_setup(a_recording_is_stored_whole_with_its_name, reset_disk),
         cmocka_unit_test_setup(a_saved_scene_is_stored_whole_with_its_name, reset_disk),
         cmocka_unit_test_setup(a_disk_that_cannot_store_them_fails_both, reset_disk),
+        cmocka_unit_test_setup(a_kill_during_a_save_leaves_no_scene, reset_disk),
         cmocka_unit_test_setup(a_sync_that_hangs_neither_holds_up_nor_fails_a_server, reset_disk),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
