@@ -52,9 +52,6 @@ static void welcome(App *app, bool is_back) {
     if (is_back) app->game.pilot = pilot;
     app->status = EXIT_STATUS_OK;
     if (is_back) log_info("rejoined %s", app->visit.place);
-    if (!link_is_unproven(app->visit.link)) return;
-    log_warning(UNPROVEN_WARNING);
-    ui_add_notice(app->ui, "Take care: " UNPROVEN_WARNING ".");
 }
 
 void news_follow(App *app, VisitNews news) {
@@ -72,7 +69,10 @@ void news_follow(App *app, VisitNews news) {
     case NEWS_LOST: report_ending(app, "; trying to rejoin"); break;
     case NEWS_ENDED:
         report_ending(app, "");
-        ui_show_ending(app->ui, ending->farewell, ending->reason.message);
+        if (ending->is_server_open)
+            ui_show_open_server(app->ui);
+        else
+            ui_show_ending(app->ui, ending->farewell, ending->reason.message);
         break;
     }
 }

@@ -87,7 +87,8 @@ static void serve(App *app, const UiRequest *request) {
         host_from_menu(app, request);
         break;
     case UI_JOIN: join_from_menu(app, request); break;
-    case UI_RETRY: visit_retry(&app->visit, &password); break;
+    case UI_RETRY: visit_retry(&app->visit, password.text[0] ? &password : NULL); break;
+    case UI_RETRY_OPEN: visit_retry(&app->visit, &(Password){0}); break;
     case UI_LEAVE:
         if (app->visit.state != VISIT_NONE) app->status = EXIT_STATUS_OK;
         visit_leave(&app->visit);

@@ -23,7 +23,8 @@ static const CliManual MANUAL = {
             {PASSWORD_VARIABLE, "The server's password, or its admins', without --password-file."},
             {0},
         },
-    .failure = "A bot was refused or lost its connection, or the trace could not be written.",
+    .failure = "A bot was refused or lost its connection, the server could not prove the password, "
+               "or the trace could not be written.",
     .see_also = "topple-server topple-soak",
 };
 

@@ -6,7 +6,6 @@
 #include "client/bot/flags.h"
 #include "client/bot/opponent.h"
 #include "client/bot/view_trace.h"
-#include "common/base/log.h"
 #include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
@@ -24,6 +23,7 @@ typedef struct {
     Bot bots[MAX_BOTS];
     Opponent opponents[MAX_BOTS];  // who play instead, if asked for
     size_t count;
+    Connection *refusing;  // the first to find that the server cannot prove the password
     FILE *trace_claim;
     ViewTrace trace;  // off until the first bot is let in
 } Crowd;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     size_t connected, joining, playing;
     uint64_t sent, accepted, refused, pending;
-    const char *ending;  // of the first session that has one
+    const Connection *ended;  // the first that has
 } Tally;
 
 // Appending shows that the path can be written, and spares what is there. The file is held open, or
@@ -91,15 +91,31 @@ static Tally count_up(const Crowd *crowd) {
         tally.refused += stats.shots_refused;
         if (state == CLIENT_PLAYING)
             tally.pending += stats.shots_sent - stats.shots_accepted - stats.shots_refused;
-        if (!tally.ending) tally.ending = client_session_ending(session);
+        if (!tally.ended && state == CLIENT_ENDED) tally.ended = crowd->connections[i];
     }
     return tally;
 }
 
 static bool is_over(const Crowd *crowd, Nanoseconds overtime) {
+    if (crowd->refusing)
+        return client_session_state(connection_session(crowd->refusing)) == CLIENT_ENDED;
     Tally tally = count_up(crowd);
     if (tally.joining > 0) return false;
     return tally.playing == 0 || overtime >= (tally.pending > 0 ? LINGER : 0);
+}
+
+static void take_turn(Crowd *crowd, size_t bot, const BotFlags *flags, Nanoseconds end) {
+    Connection *connection = crowd->connections[bot];
+    // Each further answer that a bot read would be one more guess for a false server.
+    if (crowd->refusing && crowd->refusing != connection) return;
+    Nanoseconds now = clock_now();
+    ClientSession *session = connection_session(connection);
+    if (now < end && flags->are_opponents)
+        opponent_play(&crowd->opponents[bot], session, now);
+    else if (now < end)
+        bot_play(&crowd->bots[bot], session, now);
+    connection_service(connection, now);
+    if (client_gate_has_refused(connection_gate(connection))) crowd->refusing = connection;
 }
 
 static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
@@ -108,17 +124,9 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
     bool is_traced = true;
     for (size_t round = 0; is_traced && !stop_is_requested() && !is_over(crowd, due - end);
          round++) {
-        for (size_t i = 0; i < crowd->count; i++) {
-            // The first may be traced, and keeps time as closely as a player's window does.
-            if (i > 0 && i % GROUPS != round % GROUPS) continue;
-            Nanoseconds now = clock_now();
-            ClientSession *session = connection_session(crowd->connections[i]);
-            if (now < end && flags->are_opponents)
-                opponent_play(&crowd->opponents[i], session, now);
-            else if (now < end)
-                bot_play(&crowd->bots[i], session, now);
-            connection_service(crowd->connections[i], now);
-        }
+        // The first may be traced, and keeps time as closely as a player's window does.
+        for (size_t i = 0; i < crowd->count; i++)
+            if (i == 0 || i % GROUPS == round % GROUPS) take_turn(crowd, i, flags, end);
         is_traced = trace_first_bot(crowd, flags, error);
         if (flags->duration > 0)
             progress_update(&progress, 1 - time_to_seconds(end - due) / flags->duration);
@@ -131,15 +139,19 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
 }
 
 static bool report(const Crowd *crowd, const Address *server, Error *error) {
-    if (connection_is_unproven(crowd->connections[0])) log_warning(UNPROVEN_WARNING);
     Tally tally = count_up(crowd);
     printf("{\"connected\": %zu, \"shots_sent\": %" PRIu64 ", \"shots_accepted\": %" PRIu64
            ", \"shots_refused\": %" PRIu64 "}\n",
            tally.connected, tally.sent, tally.accepted, tally.refused);
     if (fflush(stdout) != 0) return error_fail(error, "cannot write the report to standard output");
-    if (!tally.ending) return true;
-    error_set(error, "%s:%u: %s", server->host, server->port, tally.ending);
-    size_t ended = crowd->count - tally.playing - tally.joining;
+    const Connection *cause = crowd->refusing ? crowd->refusing : tally.ended;
+    if (!cause) return true;
+    Ending ending = client_gate_ending(connection_gate(cause));
+    error_set(error, "%s:%u: %s%s", server->host, server->port, ending.reason.message,
+              ending.is_server_open ? "; to join it all the same, leave out --password-file "
+                                      "and " PASSWORD_VARIABLE
+                                    : "");
+    size_t ended = crowd->refusing ? crowd->count : crowd->count - tally.playing - tally.joining;
     if (ended < crowd->count) error_prefix(error, "%zu of %zu bots: ", ended, crowd->count);
     return false;
 }

@@ -10,7 +10,6 @@ struct Connection {
     Transport *transport;
     ClientSession *session;
     ClientGate *gate;
-    bool has_password;
     Outbox outbox;
     BadLink uplink, downlink;  // without faults, they pass everything on at once
 };
@@ -42,10 +41,10 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
         (Connection){.transport = transport,
                      .session = session,
                      .gate = client_gate_create(session, joining->password.text, key_seed),
-                     .has_password = joining->password.text[0] != '\0',
                      .uplink = {.faults = joining->faults, .random = {random_bits(&random)}},
                      .downlink = {.faults = joining->faults}};
     secret_wipe(key_seed, sizeof key_seed);
+    client_gate_require(connection->gate, joining->least_trust);
     connection->downlink.random.state = random_bits(&random);
     return connection;
 }
@@ -65,8 +64,8 @@ ClientSession *connection_session(const Connection *connection) {
     return connection->session;
 }
 
-bool connection_is_unproven(const Connection *connection) {
-    return connection->has_password && client_gate_trust(connection->gate) == TRUST_OPEN;
+const ClientGate *connection_gate(const Connection *connection) {
+    return connection->gate;
 }
 
 static void receive_message(Connection *connection, const TransportEvent *event, Nanoseconds now) {

@@ -33,6 +33,7 @@ typedef struct {
     Name name;
     Password password;
     uint8_t token[TOKEN_BYTES];  // as an Identity's, to rejoin with; all zeroes for a random one
+    Trust least_trust;           // what the server proved at the first join, for a rejoin
     LinkFaults faults;
 } Joining;
 
@@ -47,14 +48,9 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
 /// Says goodbye to the server, and destroys the session. Accepts NULL.
 void connection_close(Connection *connection);
 
-/// The connection owns it.
+/// The connection owns these two.
 ClientSession *connection_session(const Connection *connection);
-
-/// Whether a password was given, and the server let the client in without showing that it knows it.
-bool connection_is_unproven(const Connection *connection);
-
-/// For the player, when it is.
-#define UNPROVEN_WARNING "the server lets anyone in, and has not shown that it knows your password"
+const ClientGate *connection_gate(const Connection *connection);
 
 /// Receives, updates the session and sends, without blocking. `now` is from clock_now.
 /// Call it every frame, and at least 30 times a second while there are none.

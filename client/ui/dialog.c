@@ -44,10 +44,24 @@ Dialog dialog_for_ending(uint32_t farewell, const char *sentence, const char *ad
     Dialog dialog = dialog_for_problem(title, sentence);
     if (!strstr(dialog.text, address))
         text_copy_trimmed(dialog.address, sizeof dialog.address, address);
-    dialog.asks_password = farewell == FAREWELL_WRONG_PASSWORD;
-    dialog.go_on = *address || dialog.asks_password ? go_on : NULL;
+    dialog.asks_password = *address && farewell == FAREWELL_WRONG_PASSWORD;
+    dialog.go_on = *address ? go_on : NULL;
     dialog.dismiss = "To the menu";
     dialog.request = UI_RETRY;
+    return dialog;
+}
+
+Dialog dialog_for_open_server(const char *address) {
+    Dialog dialog = dialog_for_problem(
+        "Password not known",
+        "This server lets anyone in, and does not know the password that you gave. If you expected "
+        "it to, check the password and the address: this may be another server.");
+    text_copy_trimmed(dialog.address, sizeof dialog.address, address);
+    dialog.go_on = "Join without it";
+    dialog.dismiss = "To the menu";
+    dialog.request = UI_RETRY_OPEN;
+    dialog.is_risky = true;
+    dialog.form.focus = 1;
     return dialog;
 }
 
@@ -72,14 +86,15 @@ static DialogOutcome run_buttons(Dialog *dialog, Rect row) {
     Form *form = &dialog->form;
     DialogOutcome outcome = DIALOG_OPEN;
     Rect last = rect_cut_right(&row, BUTTON_WIDTH);
+    bool leads_on = dialog->go_on && !dialog->is_risky;
     if (dialog->go_on) {
         rect_cut_right(&row, GAP + 2);
-        bool is_ready = !dialog->asks_password || dialog->password.text[0];
-        if (form_button(form, rect_cut_right(&row, BUTTON_WIDTH),
-                        is_ready ? BUTTON_PRIMARY : BUTTON_DISABLED, dialog->go_on))
+        ButtonKind kind = leads_on ? BUTTON_PRIMARY : BUTTON_PLAIN;
+        if (dialog->asks_password && !dialog->password.text[0]) kind = BUTTON_DISABLED;
+        if (form_button(form, rect_cut_right(&row, BUTTON_WIDTH), kind, dialog->go_on))
             outcome = DIALOG_ACCEPTED;
     }
-    if (form_button(form, last, dialog->go_on ? BUTTON_PLAIN : BUTTON_PRIMARY, dialog->dismiss)
+    if (form_button(form, last, leads_on ? BUTTON_PLAIN : BUTTON_PRIMARY, dialog->dismiss)
         || event_take_key(form->event, GLFW_KEY_ESCAPE))
         outcome = DIALOG_DISMISSED;
     return outcome;

@@ -10,6 +10,7 @@ typedef struct {
     const char *go_on, *dismiss;         // the buttons; `go_on` may be NULL
     UiRequestKind request;               // that `go_on` makes
     bool asks_password;
+    bool is_risky;  // so Enter dismisses it
     Field password;
     Form form;
 } Dialog;
@@ -20,6 +21,7 @@ Dialog dialog_for_problem(const char *title, const char *sentence);
 
 /// `address` is empty for one's own server.
 Dialog dialog_for_ending(uint32_t farewell, const char *sentence, const char *address);
+Dialog dialog_for_open_server(const char *address);
 Dialog dialog_for_locked_server(const UiServer *server);
 
 /// Draws it, and acts on the event.

@@ -65,13 +65,14 @@ typedef struct {
 } UiModel;
 
 typedef enum {
-    UI_HOST,      // `scene`, `mode`, `bots`, `password`, `is_public`, `is_lab`
-    UI_JOIN,      // `address`, `password`
-    UI_RETRY,     // join the last server again, with `password` unless that is empty
-    UI_LEAVE,     // or give up joining
-    UI_SAY,       // `line`
-    UI_SETTINGS,  // `settings`: apply and save them
-    UI_LAB,       // `lab`
+    UI_HOST,        // `scene`, `mode`, `bots`, `password`, `is_public`, `is_lab`
+    UI_JOIN,        // `address`, `password`
+    UI_RETRY,       // join the last server again, with `password` unless that is empty
+    UI_RETRY_OPEN,  // the same, with no password
+    UI_LEAVE,       // or give up joining
+    UI_SAY,         // `line`
+    UI_SETTINGS,    // `settings`: apply and save them
+    UI_LAB,         // `lab`
     UI_QUIT,
 } UiRequestKind;
 

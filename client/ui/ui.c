@@ -58,6 +58,10 @@ void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence) {
     add_dialog(ui, dialog_for_ending(farewell, sentence, ui->address));
 }
 
+void ui_show_open_server(Ui *ui) {
+    add_dialog(ui, dialog_for_open_server(ui->address));
+}
+
 void ui_show_problem(Ui *ui, const char *title, const char *sentence) {
     add_dialog(ui, dialog_for_problem(title, sentence));
 }

@@ -47,6 +47,9 @@ void ui_add_notice(Ui *ui, const char *text);
 /// Farewell. `sentence` is client_session_ending's, or an Error's message.
 void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence);
 
+/// A dialog for a server that could not prove the player's password, and asks for none.
+void ui_show_open_server(Ui *ui);
+
 /// A dialog for anything else, such as a broken settings file. Up to four wait their turn.
 void ui_show_problem(Ui *ui, const char *title, const char *sentence);
 

@@ -75,19 +75,12 @@ void link_close(Link *link) {
 static ClientState state_of(const Link *link, Ending *ending) {
     if (link->is_opening) return CLIENT_JOINING;
     if (!link->connection) {
-        *ending = (Ending){FAREWELL_NONE, link->failure};
+        *ending = (Ending){.reason = link->failure};
         return CLIENT_ENDED;
     }
-    const ClientSession *session = connection_session(link->connection);
-    if (client_session_state(session) == CLIENT_ENDED) {
-        ending->farewell = client_session_farewell(session);
-        const char *reason = client_session_ending(session);
-        if (ending->farewell == FAREWELL_WRONG_PASSWORD)
-            reason = link->joining.password.text[0] ? "that password is wrong"
-                                                    : "the server needs a password";
-        error_set(&ending->reason, "%s", reason);
-    }
-    return client_session_state(session);
+    ClientState state = client_session_state(connection_session(link->connection));
+    if (state == CLIENT_ENDED) *ending = client_gate_ending(connection_gate(link->connection));
+    return state;
 }
 
 ClientState link_state(Link *link, Ending *ending) {
@@ -107,9 +100,9 @@ void link_release(Link *link) {
     pthread_mutex_unlock(&link->lock);
 }
 
-bool link_is_unproven(Link *link) {
-    link_acquire(link);
-    bool is_unproven = connection_is_unproven(link->connection);
-    link_release(link);
-    return is_unproven;
+Trust link_trust(Link *link) {
+    pthread_mutex_lock(&link->lock);
+    Trust trust = client_gate_trust(connection_gate(link->connection));
+    pthread_mutex_unlock(&link->lock);
+    return trust;
 }

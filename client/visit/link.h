@@ -7,12 +7,6 @@
 
 typedef struct Link Link;
 
-/// Why a link ended.
-typedef struct {
-    uint32_t farewell;
-    Error reason;  // without the server's address
-} Ending;
-
 /// Begins to join. Any failure shows later, in link_state.
 Link *link_open(const Address *server, const Joining *joining);
 
@@ -29,5 +23,5 @@ ClientSession *link_acquire(Link *link);
 /// Also sends what is due, so that a shot leaves at once.
 void link_release(Link *link);
 
-/// As connection_is_unproven.
-bool link_is_unproven(Link *link);
+/// For a link that has been CLIENT_PLAYING.
+Trust link_trust(Link *link);

@@ -42,6 +42,7 @@ static void begin_joining(Visit *visit, Address address, Password password) {
     visit->address = address;
     snprintf(visit->place, sizeof visit->place, "%s:%d", address.host, address.port);
     visit->joining.password = password;
+    visit->joining.least_trust = TRUST_NONE;
     entropy_fill(visit->joining.token, sizeof visit->joining.token);
     visit->attempt = link_open(&visit->address, &visit->joining);
     visit->state = VISIT_JOINING;
@@ -54,11 +55,7 @@ void visit_join(Visit *visit, const Address *address, const Password *password) 
 }
 
 void visit_retry(Visit *visit, const Password *password) {
-    Hosting hosting = visit->hosting;
-    if (visit->is_hosting)
-        visit_host(visit, &hosting);
-    else
-        visit_join(visit, &visit->address, password->text[0] ? password : &visit->joining.password);
+    visit_join(visit, &visit->address, password ? password : &visit->joining.password);
 }
 
 static VisitNews end(Visit *visit, VisitNews news) {
@@ -79,6 +76,7 @@ static VisitNews enter(Visit *visit, VisitNews news) {
     link_close(visit->link);
     visit->link = visit->attempt;
     visit->attempt = NULL;
+    visit->joining.least_trust = link_trust(visit->link);
     visit->state = VISIT_PLAYING;
     return news;
 }
@@ -120,7 +118,7 @@ static VisitNews update_rejoining(Visit *visit, Nanoseconds now) {
 VisitNews visit_update(Visit *visit, Nanoseconds now) {
     bool is_on_own_server = visit->is_hosting && visit->state > VISIT_STARTING;
     if (is_on_own_server && local_server_state(visit->server) == SERVER_ENDED) {
-        visit->ending.farewell = FAREWELL_SERVER_STOPPED;
+        visit->ending = (Ending){.farewell = FAREWELL_SERVER_STOPPED};
         local_server_failure(visit->server, &visit->ending.reason);
         return end(visit, NEWS_ENDED);
     }

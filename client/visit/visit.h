@@ -46,7 +46,7 @@ typedef struct {
 void visit_host(Visit *visit, const Hosting *hosting);
 void visit_join(Visit *visit, const Address *address, const Password *password);
 
-/// Hosts or joins as last time, with `password` unless that is empty.
+/// Joins the last server again, with `password`, or as last time if that is NULL.
 void visit_retry(Visit *visit, const Password *password);
 
 void visit_leave(Visit *visit);

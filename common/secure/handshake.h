@@ -47,7 +47,7 @@ typedef struct {
     uint8_t open_scalar[32], password_scalar[32];
 } Offer;
 
-/// What the server has shown that it knows.
+/// What the server has shown that it knows, from the least to the most.
 typedef enum {
     TRUST_NONE,    // there is no seal
     TRUST_OPEN,    // no password: the seal keeps listeners out, but the server could be anyone
@@ -59,7 +59,8 @@ typedef enum {
 Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]);
 
 /// Fills in `seal` unless it returns TRUST_NONE. Wipes the offer's scalars, since every further
-/// answer would give a false server more guesses.
+/// answer would give a false server more guesses. Anyone can earn TRUST_OPEN, so a caller that gave
+/// a password must not use that seal.
 Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Seal *seal);
 
 // ---- The server ----

@@ -165,14 +165,14 @@ static Farewell answer_hello(Gate *gate, Visitor *visitor, Nanoseconds now) {
     bool has_admins = gate->secrets[DOOR_ADMIN].is_set;
     bool has_password = handshake_offers_password(&visitor->hello);
     if (is_locked && !has_password) return FAREWELL_WRONG_PASSWORD;
-    bool may_guess = has_password && (is_locked || has_admins)
-                     && address_book_take_guess(&gate->book, visitor->address, now);
-    if (is_locked && !may_guess) return FAREWELL_TOO_MANY_JOINS;
+    bool is_guess = has_password && (is_locked || has_admins);
+    if (is_guess && !address_book_take_guess(&gate->book, visitor->address, now))
+        return FAREWELL_TOO_MANY_JOINS;
 
     gate->handshakes.tokens--;
     visitor->answer = handshake_begin_answer(gate->first_counter);
     answer_door(gate, visitor, DOOR_PLAYER);
-    if (has_admins && may_guess) answer_door(gate, visitor, DOOR_ADMIN);
+    if (has_admins && is_guess) answer_door(gate, visitor, DOOR_ADMIN);
     visitor->stage = STAGE_ANSWERED;
     visitor->awaits_answer = true;
     return FAREWELL_NONE;

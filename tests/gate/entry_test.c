@@ -19,9 +19,9 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
         Trust trust;
     } cases[] = {
         {NULL, NULL, NULL, TRUST_OPEN},
-        {"", "", "stale", TRUST_OPEN},
+        {"", "", "stale", TRUST_NONE},
         {NULL, "crown", NULL, TRUST_OPEN},
-        {NULL, "crown", "clown", TRUST_OPEN},
+        {NULL, "crown", "clown", TRUST_NONE},
         {NULL, "crown", "crown", TRUST_ADMIN},
         {"sesame", NULL, "sesame", TRUST_PLAYER},
         {"sesame", NULL, NULL, TRUST_NONE},
@@ -230,6 +230,36 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
     harness_destroy(harness);
 }
 
+static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **state) {
+    (void)state;
+    const struct {
+        GateConfig server;
+        Trust least;
+        bool is_open;
+    } cases[] = {
+        {{0}, TRUST_NONE, true},
+        {{.admin_password = "crown"}, TRUST_ADMIN, true},
+        {{.password = "barley"}, TRUST_NONE, false},
+        {{.password = "sesame"}, TRUST_ADMIN, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Harness *harness = harness_create(cases[i].server);
+        Heard heard = {0};
+        harness->rig->tap = listen_in;
+        harness->rig->tap_context = &heard;
+        Caller *caller = harness_call(harness, ADDRESS(1), "sesame", BAD_LINK);
+        client_gate_require(caller->gate, cases[i].least);
+        assert_int_equal(harness_settle(harness, caller), FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(client_gate_ending(caller->gate).is_server_open, cases[i].is_open);
+        assert_at_least(heard.up.count, 2);
+        for (size_t j = 0; j < heard.up.count; j++)
+            assert_memory_equal(heard.up.items[j].bytes, heard.up.items[0].bytes,
+                                offsetof(HandshakeHello, password_share));
+        forget(&heard);
+        harness_destroy(harness);
+    }
+}
+
 static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
@@ -271,6 +301,7 @@ int main(void) {
         cmocka_unit_test(a_listener_reads_no_chat_and_can_replay_nothing),
         cmocka_unit_test(altered_datagrams_are_counted_and_act_as_losses),
         cmocka_unit_test(a_false_server_has_one_answer_to_guess_with),
+        cmocka_unit_test(a_server_that_proves_too_little_is_sent_nothing_but_hellos),
         cmocka_unit_test(a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed),
         cmocka_unit_test(what_was_meant_for_one_peer_never_reaches_the_next),
     };

@@ -117,9 +117,10 @@ static void an_open_door_gives_no_free_guesses_at_the_admins(void **state) {
     (void)state;
     Harness *harness = harness_create((GateConfig){.admin_password = "crown"});
     for (int i = 0; i < 16; i++)
-        assert_int_equal(trust_after_joining(harness, "clown"), TRUST_OPEN);
+        assert_int_equal(harness_visit(harness, ADDRESS(1), "clown"), FAREWELL_WRONG_PASSWORD);
     harness->rig->now += 4 * SECOND;
-    assert_int_equal(trust_after_joining(harness, "crown"), TRUST_OPEN);
+    assert_int_equal(harness_visit(harness, ADDRESS(1), "crown"), FAREWELL_TOO_MANY_JOINS);
+    assert_int_equal(trust_after_joining(harness, NULL), TRUST_OPEN);
     harness->rig->now += 6 * SECOND;
     assert_int_equal(trust_after_joining(harness, "crown"), TRUST_ADMIN);
     harness_destroy(harness);

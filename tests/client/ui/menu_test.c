@@ -238,6 +238,19 @@ static void a_wrong_password_asks_for_one(void **state) {
     assert_string_equal(player->last[UI_RETRY].password, "swordfish");
 }
 
+static void going_on_without_the_password_takes_more_than_enter(void **state) {
+    Player *player = *state;
+    player->model.link = UI_OFFLINE;
+    ui_show_open_server(player->ui);
+    assert_shows(player, "Password not known\n127.0.0.1:7447\n");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_hides(player, "Password not known");
+    assert_int_equal(player->counts[UI_RETRY_OPEN], 0);
+    ui_show_open_server(player->ui);
+    player_press(player, GLFW_KEY_LEFT, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_RETRY_OPEN], 1);
+}
+
 static void another_try_is_offered_only_where_it_could_help(void **state) {
     static const Farewell final[] = {FAREWELL_KICKED, FAREWELL_BANNED, FAREWELL_CLIENT_TOO_OLD};
     Player *player = *state;
@@ -302,6 +315,7 @@ int main(void) {
         PLAYER_TEST(keys_are_bound_taken_cleared_and_put_back),
         PLAYER_TEST(the_keys_of_the_lab_are_bound_on_tabs_of_their_own),
         PLAYER_TEST(a_wrong_password_asks_for_one),
+        PLAYER_TEST(going_on_without_the_password_takes_more_than_enter),
         PLAYER_TEST(another_try_is_offered_only_where_it_could_help),
         PLAYER_TEST(problems_wait_their_turn_and_paths_keep_their_case),
         PLAYER_TEST(random_input_keeps_the_settings_within_their_ranges),

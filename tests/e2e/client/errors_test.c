@@ -71,6 +71,19 @@ static void a_password_is_asked_for_and_a_kicked_player_stays_out(void **state) 
     assert_null(strstr(host->client.text, "sesame"));
 }
 
+static void an_open_server_is_joined_with_a_password_only_by_giving_it_up(void **state) {
+    Stage *stage = *state;
+    Seat *seat = &stage->seats[0];
+    stage_host(stage, "--max-players=1");
+    setenv("TOPPLE_PASSWORD", "sesame", 1);
+    seat_launch(seat, stage->address);
+    seat_wait_for_title(seat, "not connected . Password not known");
+    assert_null(strstr(process_output(&stage->server), "joined"));
+    seat_do(seat, "key", "Left", "Return");
+    seat_wait_for_game(seat, 1);
+    seat_leave(seat);
+}
+
 static void restart_server(Stage *stage, int signal_number) {
     char port[32];
     snprintf(port, sizeof port, "--port=%s", strchr(stage->address, ':') + 1);
@@ -149,6 +162,7 @@ int main(void) {
         stage_test(a_server_of_another_version_is_told_apart),
         stage_test(a_full_server_says_so),
         stage_test(a_password_is_asked_for_and_a_kicked_player_stays_out),
+        stage_test(an_open_server_is_joined_with_a_password_only_by_giving_it_up),
         stage_test(after_a_restart_the_player_is_back_with_their_name_and_camera),
         stage_test(silence_from_the_server_ends_a_connection_and_a_frozen_screen_does_not),
         stage_test(broken_settings_are_reported_and_kept),
