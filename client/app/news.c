@@ -45,6 +45,16 @@ static void report_ending(App *app, const char *sequel) {
     app->status = error_report(&error, EXIT_STATUS_FAILED);
 }
 
+static void tell_of_end(App *app) {
+    const Ending *ending = &app->visit.ending;
+    const char *address = app->visit.is_hosting ? "" : app->visit.place;
+    report_ending(app, "");
+    if (ending->is_server_open)
+        ui_show_open_server(app->ui, address);
+    else
+        ui_show_ending(app->ui, address, ending->farewell, ending->reason.message);
+}
+
 static void welcome(App *app, bool is_back) {
     Pilot pilot = app->game.pilot;
     pilot_return(&pilot);
@@ -55,7 +65,6 @@ static void welcome(App *app, bool is_back) {
 }
 
 void news_follow(App *app, VisitNews news) {
-    const Ending *ending = &app->visit.ending;
     switch (news) {
     case NEWS_NONE: break;
     case NEWS_LISTENING:
@@ -67,12 +76,6 @@ void news_follow(App *app, VisitNews news) {
     case NEWS_JOINED: welcome(app, false); break;
     case NEWS_REJOINED: welcome(app, true); break;
     case NEWS_LOST: report_ending(app, "; trying to rejoin"); break;
-    case NEWS_ENDED:
-        report_ending(app, "");
-        if (ending->is_server_open)
-            ui_show_open_server(app->ui);
-        else
-            ui_show_ending(app->ui, ending->farewell, ending->reason.message);
-        break;
+    case NEWS_ENDED: tell_of_end(app); break;
     }
 }

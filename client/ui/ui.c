@@ -6,7 +6,6 @@
 #include "client/ui/theme.h"
 #include "client/ui/ui_state.h"
 #include "common/base/memory.h"
-#include "common/base/text.h"
 
 Ui *ui_create(Fonts *fonts) {
     Ui *ui = memory_allocate(1, sizeof *ui);
@@ -54,12 +53,12 @@ static void add_dialog(Ui *ui, Dialog dialog) {
     if (ui->menu.has_just_finished) ui->menu.is_open = true;
 }
 
-void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence) {
-    add_dialog(ui, dialog_for_ending(farewell, sentence, ui->address));
+void ui_show_ending(Ui *ui, const char *address, uint32_t farewell, const char *sentence) {
+    add_dialog(ui, dialog_for_ending(farewell, sentence, address));
 }
 
-void ui_show_open_server(Ui *ui) {
-    add_dialog(ui, dialog_for_open_server(ui->address));
+void ui_show_open_server(Ui *ui, const char *address) {
+    add_dialog(ui, dialog_for_open_server(address));
 }
 
 void ui_show_problem(Ui *ui, const char *title, const char *sentence) {
@@ -121,9 +120,6 @@ bool ui_take_request(Ui *ui, UiRequest *request) {
     if (requests->count == 0) return false;
     *request = requests->items[0];
     memmove(requests->items, requests->items + 1, --requests->count * sizeof *request);
-    // A join can fail before any model has told of it.
-    if (request->kind == UI_JOIN || request->kind == UI_HOST)
-        memcpy(ui->address, request->address, sizeof ui->address);
     return true;
 }
 
@@ -171,8 +167,6 @@ static void remember(Ui *ui, const UiModel *model) {
     if (model->link == UI_PLAYING && ui->known.link < UI_PLAYING) ui->menu.is_open = false;
     if (model->link != ui->known.link) ui->link_changed_at = model->now;
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
-    if (model->link != UI_OFFLINE)
-        text_copy_trimmed(ui->address, sizeof ui->address, model->address ? model->address : "");
     if (!model->lab || !client_lab_is_in_use(model->lab)) ui->experiments.is_open = false;
     ui->menu.has_just_finished = false;
     menu_follow_settings(&ui->menu, model->settings);

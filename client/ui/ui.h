@@ -44,11 +44,12 @@ void ui_add_chat(Ui *ui, const ChatLine *line);
 void ui_add_notice(Ui *ui, const char *text);
 
 /// A dialog for a game that ended or could not be joined, with the way forward that suits the
-/// Farewell. `sentence` is client_session_ending's, or an Error's message.
-void ui_show_ending(Ui *ui, uint32_t farewell, const char *sentence);
+/// Farewell. `sentence` is client_session_ending's, or an Error's message. `address` is empty for
+/// one's own server.
+void ui_show_ending(Ui *ui, const char *address, uint32_t farewell, const char *sentence);
 
 /// A dialog for a server that could not prove the player's password, and asks for none.
-void ui_show_open_server(Ui *ui);
+void ui_show_open_server(Ui *ui, const char *address);
 
 /// A dialog for anything else, such as a broken settings file. Up to four wait their turn.
 void ui_show_problem(Ui *ui, const char *title, const char *sentence);

@@ -34,7 +34,6 @@ struct Ui {
     // The last model, for the events between frames. It points only to what we own or may keep.
     UiModel known;
     UiServer servers[UI_MAX_SERVERS];
-    char address[UI_ADDRESS_BYTES + 1];  // of the last server; empty for one's own
     Nanoseconds link_changed_at, dialog_opened_at;
 
     float pointer_x, pointer_y;  // pixels

@@ -15,7 +15,7 @@ static void open_page(Player *player, int item) {
 static void end_game(Player *player, Farewell farewell, const char *sentence) {
     player->model.link = UI_OFFLINE;
     player->model.roster = NULL;
-    ui_show_ending(player->ui, farewell, sentence);
+    ui_show_ending(player->ui, player->model.address, farewell, sentence);
     player_look(player);
 }
 
@@ -241,12 +241,12 @@ static void a_wrong_password_asks_for_one(void **state) {
 static void going_on_without_the_password_takes_more_than_enter(void **state) {
     Player *player = *state;
     player->model.link = UI_OFFLINE;
-    ui_show_open_server(player->ui);
+    ui_show_open_server(player->ui, player->model.address);
     assert_shows(player, "Password not known\n127.0.0.1:7447\n");
     player_press(player, GLFW_KEY_ENTER);
     assert_hides(player, "Password not known");
     assert_int_equal(player->counts[UI_RETRY_OPEN], 0);
-    ui_show_open_server(player->ui);
+    ui_show_open_server(player->ui, player->model.address);
     player_press(player, GLFW_KEY_LEFT, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_RETRY_OPEN], 1);
 }
