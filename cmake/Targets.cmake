@@ -41,5 +41,6 @@ function(topple_test name)
                           RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
     target_link_libraries(${target} PRIVATE tests_support ${arg_USES})
     add_test(NAME ${folder}/${name} COMMAND ${target})
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
+    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT}
+                         ENVIRONMENT "XDG_STATE_HOME=${PROJECT_BINARY_DIR}/tests/state")
 endfunction()

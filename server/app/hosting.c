@@ -73,7 +73,12 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--admin-password-file", "FILE",
          "holds the admins' password (default: $" ADMIN_PASSWORD_VARIABLE ")",
          .text = &raw->admin_password_file},
-        {"--ban-file", "FILE", "keep bans there, over restarts", .text = &flags->ban_file},
+        {"--state", "FOLDER",
+         "keep the game, records and bans there (default: under $XDG_STATE_HOME)",
+         .text = &flags->state},
+        {"--resume", .help = "go on with the game that was last saved there",
+         .toggle = &flags->is_resuming},
+        {"--ban-file", "FILE", "keep the bans there instead", .text = &flags->ban_file},
         {"--duration", "SECONDS", "stop after this long (default: never)",
          .number = &flags->duration, .max = 1e9},
         {"--log-level", "LEVEL", "debug, info, warning or error (default info)",
@@ -162,6 +167,7 @@ static bool check_watch(const HostFlags *flags, Error *error) {
 
 static bool settle_scene(HostFlags *flags, Error *error) {
     if (!of_flag("--watch", check_watch(flags, error), error)) return false;
+    flags->names_scene = flags->launch.scene != NULL;
     if (!flags->launch.scene) flags->launch.scene = DEFAULT_SCENE;
     return true;
 }
@@ -174,16 +180,20 @@ static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *stat
                          .max_per_address = DEFAULT_MAX_PER_ADDRESS,
                          .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
                          .round = DEFAULT_ROUND_SECONDS,
+                         .bots = -1,
                          .duration = -1,
                          .every = 1};
-    RawFlags raw = {
-        .mode = "sandbox", .bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
+    RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
     if (!read_table(flags, &raw, argc, argv, status)) return false;
 
     Error error;
     flags->has_metrics = raw.metrics != NULL;
+    flags->asked_port = (uint16_t)raw.port;
+    flags->names_mode = raw.mode != NULL;
+    flags->names_bots = flags->bots >= 0;
+    if (!flags->names_bots) flags->bots = 0;
     if (of_flag("--log-level", log_set_level(raw.log_level, &error), &error)
-        && of_flag("--mode", mode_parse(raw.mode, &flags->mode, &error), &error)
+        && of_flag("--mode", !raw.mode || mode_parse(raw.mode, &flags->mode, &error), &error)
         && of_flag("--bots", opponents_check_count(flags->bots, flags->max_players, &error), &error)
         && of_flag("--bind", resolve_bind(&raw, &flags->address, &error), &error)
         && of_flag("--metrics",

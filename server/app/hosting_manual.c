@@ -21,8 +21,8 @@ const CliManual hosting_manual = {
              "Let everyone experiment, and record it."},
             {"topple-server --scene planks --port 7000 --max-players 8",
              "Host a second world, on another port."},
-            {"topple-server --password-file secret --ban-file bans --metrics 9447",
-             "Admit only those who know what the file secret holds."},
+            {"topple-server --password-file secret --resume --metrics 9447",
+             "Go on with the last game, for those who know what the file secret holds."},
             {0},
         },
     .environment =
@@ -30,18 +30,22 @@ const CliManual hosting_manual = {
             {PASSWORD_VARIABLE, "The players' password, without --password-file."},
             {ADMIN_PASSWORD_VARIABLE,
              "The admins', without --admin-password-file. The two must differ."},
+            {"XDG_STATE_HOME", "Where the state folders are, instead of ~/.local/state."},
             {0},
         },
     .files =
         (const CliEntry[]){
+            {"~/.local/state/topple/port-N",
+             "The game, the records and the bans of the server on that port, without --state."},
             {"topple-DATE-TIME.json", "A world that was saved as a scene, in the --save-folder."},
             {"/etc/topple/NAME.conf", "The settings of the systemd unit topple-server@NAME. "
                                       "/usr/share/topple/world.conf is a sample."},
-            {"/var/lib/topple/NAME", "That unit's bans, saved worlds and recordings."},
+            {"/var/lib/topple/NAME", "That unit's state, saved worlds and recordings."},
             {"/usr/share/topple/scene.schema.json", "The JSON Schema of a scene, for editors."},
             {"/usr/share/doc/topple", "The whole manual, as the packages install it."},
             {0},
         },
-    .failure = "The port is in use, or a trace, a recording or the ban file could not be written.",
+    .failure = "The port or the state folder is in use, or a trace, a recording, the state or the "
+               "bans could not be written.",
     .see_also = "topple topple-bots topple-soak",
 };

@@ -32,6 +32,9 @@ const OrderSpec order_specs[ORDER_NOTHING] = {
     [ORDER_RESTITUTION] = {"restitution", "E", "give everything this bounce; \"scene\" undoes it"},
     [ORDER_ITERATIONS] = {"iterations", "N", "set the contact solver's substeps in a tick"},
     [ORDER_SAVE] = {"save", NULL, "write the world as a scene, to a new file"},
+    [ORDER_RESUME] = {"resume", NULL, "go back to the game that was saved before this start", true},
+    [ORDER_LISTEN] = {"listen", "ADDRESS", "admit newcomers there alone; 0.0.0.0 is all", true},
+    [ORDER_PASSWORD] = {"password", "[TEXT]", "set the newcomers' password, or remove it", true},
     [ORDER_QUIT] = {"quit", NULL, "tell the players, and stop"},
     [ORDER_HELP] = {"help", "[NAME]", "list the commands, or explain one"},
 };
@@ -88,7 +91,7 @@ static bool read_ban(Order *order, const OrderContext *context, Error *error) {
 }
 
 static bool check_scene(const char *name, const OrderContext *context, Error *error) {
-    if (context->may_name_files || built_in_scene_find(name)) return true;
+    if (context->is_console || built_in_scene_find(name)) return true;
     char names[256];
     built_in_scene_list(names, sizeof names);
     return error_fail(error, "only the console may load a file; use %s", names);
@@ -105,6 +108,8 @@ static bool read_bots(Order *order, Error *error) {
 
 static bool read_argument(Order *order, const OrderContext *context, Error *error) {
     const OrderSpec *spec = &order_specs[order->kind];
+    if (spec->is_for_console && !context->is_console)
+        return error_fail(error, "%s is for the server's console alone", spec->name);
     if (!spec->argument)
         return !order->text[0] || error_fail(error, "%s takes nothing after it", spec->name);
     if (!order->text[0] && spec->argument[0] != '[')
@@ -115,6 +120,10 @@ static bool read_argument(Order *order, const OrderContext *context, Error *erro
     case ORDER_UNBAN:
         return ip_parse(order->text, &order->ip)
                || error_fail(error, "\"%.40s\" is not an IPv4 address; see bans", order->text);
+    case ORDER_LISTEN:
+        return ip_parse(order->text, &order->ip)
+               || error_fail(error, "\"%.40s\" is not an IPv4 address, such as 0.0.0.0",
+                             order->text);
     case ORDER_SCENE: return check_scene(order->text, context, error);
     case ORDER_MODE: return mode_parse(order->text, &order->mode, error);
     case ORDER_BOTS: return read_bots(order, error);
@@ -134,8 +143,19 @@ bool order_parse(Order *order, const char *line, const OrderContext *context, Er
     char word[40];
     snprintf(word, sizeof word, "%.*s", (int)length, line);
 
-    line += length + strspn(line + length, " ");
-    for (length = strlen(line); length > 0 && line[length - 1] == ' ';) length--;
+    if (!find_kind(word, &order->kind, error)) return false;
+
+    bool is_exact = order->kind == ORDER_PASSWORD;  // whose blanks count
+    line += length;
+    line += is_exact ? *line != '\0' : strspn(line, " ");
+    for (length = strlen(line); !is_exact && length > 0 && line[length - 1] == ' ';) length--;
     snprintf(order->text, sizeof order->text, "%.*s", (int)length, line);
-    return find_kind(word, &order->kind, error) && read_argument(order, context, error);
+    return read_argument(order, context, error);
+}
+
+void order_hide_secret(char *line) {
+    line += strspn(line, " /");
+    char *end = line + strcspn(line, " "), next = *end;
+    *end = '\0';
+    if (!text_resembles(line, order_specs[ORDER_PASSWORD].name)) *end = next;
 }

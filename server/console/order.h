@@ -31,6 +31,9 @@ typedef enum {
     ORDER_RESTITUTION,
     ORDER_ITERATIONS,
     ORDER_SAVE,
+    ORDER_RESUME,
+    ORDER_LISTEN,
+    ORDER_PASSWORD,
     ORDER_QUIT,
     ORDER_HELP,
     ORDER_NOTHING,  // a blank line; also how many others there are
@@ -40,6 +43,7 @@ typedef struct {
     const char *name;
     const char *argument;  // NULL when it takes none, and in brackets when it may be left out
     const char *help;
+    bool is_for_console;  // and not for admins
 } OrderSpec;
 
 extern const OrderSpec order_specs[ORDER_NOTHING];
@@ -47,7 +51,7 @@ extern const OrderSpec order_specs[ORDER_NOTHING];
 typedef struct {
     OrderKind kind;
     uint32_t player;  // to kick
-    uint32_t ip;      // to ban or unban
+    uint32_t ip;      // to ban, unban or listen on
     Mode mode;
     uint32_t bots;
     LabRequest request;              // see lab_order.h
@@ -63,8 +67,11 @@ typedef struct {
 typedef struct {
     const OrderPlayer *players;
     size_t player_count;
-    bool may_name_files;  // the console may, and an admin may not
+    bool is_console;  // which may name files, as an admin may not
 } OrderContext;
 
 /// A slash before the command, and the case of its letters, make no difference.
 bool order_parse(Order *order, const char *line, const OrderContext *context, Error *error);
+
+/// Cuts a password off a line that is going to the log.
+void order_hide_secret(char *line);

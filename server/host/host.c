@@ -14,6 +14,7 @@
 #include "server/files/disk.h"
 #include "server/files/report.h"
 #include "server/host/ban_file.h"
+#include "server/host/host_autosave.h"
 #include "server/host/host_cinema.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_loop.h"
@@ -44,23 +45,28 @@ static void create_gate(Host *host) {
     secret_wipe(&config, sizeof config);
 }
 
-static bool open_ports(Host *host, Error *error) {
+static bool open_port(Host *host, Error *error) {
     HostFlags *flags = &host->flags;
     host->transport =
         transport_listen(&flags->address, (size_t)flags->max_players + SPARE_PEERS, error);
     if (!host->transport) return false;
     transport_limit_per_address(host->transport, (uint32_t)flags->max_per_address);
-    if (!flags->has_metrics) return true;
+    return true;
+}
+
+static bool open_metrics(Host *host, Error *error) {
+    if (!host->flags.has_metrics) return true;
     Figures figures = host_figures(host, host->started_at);
-    host->metrics = metrics_start(&flags->metrics_address, &figures, error);
+    host->metrics = metrics_start(&host->flags.metrics_address, &figures, error);
     return host->metrics != NULL;
 }
 
 /// A missing file is made now, so that a path that cannot be written is not found at the first ban.
 static bool restore_bans(Host *host, Error *error) {
-    const char *path = host->flags.ban_file;
-    if (!path) return true;
-    if (access(path, F_OK) != 0) return ban_file_write(path, NULL, 0, error);
+    const char *path = host->ban_file.text;
+    if (host->flags.ban_file && access(path, F_OK) != 0)
+        return ban_file_write(path, NULL, 0, error);
+    if (!path[0]) return true;
     Ips ips = {0};
     bool is_read = ban_file_read(path, MAX_BANS, &ips, error);
     for (size_t i = 0; i < ips.count; i++) gate_ban(host->gate, ips.items[i], host_outbox(host));
@@ -74,9 +80,20 @@ static bool check_apart(const char *path, const char *other, Error *error) {
                       path);
 }
 
+/// The saved game would replace it.
+static bool check_is_not_saved_game(const Host *host, const char *path, Error *error) {
+    const Store *store = host->autosave.store;
+    return !store || !disk_is_same_file(path, store_path(store, STATE_GAME_FILE).text)
+           || error_fail(error, "%s: the state folder needs that name; choose another", path);
+}
+
 /// The trace comes last, because opening it empties it.
 static bool open_files(Host *host, Error *error) {
     const HostFlags *flags = &host->flags;
+    if (flags->ban_file)
+        snprintf(host->ban_file.text, sizeof host->ban_file.text, "%s", flags->ban_file);
+    else if (host->autosave.store)
+        host->ban_file = store_path(host->autosave.store, "bans");
     if (flags->record) {
         host->recorder = recorder_open(flags->record, RECORDER_LIVE, error);
         if (!host->recorder) return false;
@@ -84,28 +101,37 @@ static bool open_files(Host *host, Error *error) {
     }
     return check_apart(flags->record, flags->ban_file, error) && restore_bans(host, error)
            && check_apart(flags->trace, flags->record, error)
-           && check_apart(flags->trace, flags->ban_file, error)
-           && trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, error);
+           && check_apart(flags->trace, host->ban_file.text, error)
+           && trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, error)
+           && check_is_not_saved_game(host, flags->record, error)
+           && check_is_not_saved_game(host, flags->trace, error);
 }
 
 static void begin_play(Host *host) {
-    referee_create(&host->referee, host->flags.mode,
-                   (uint32_t)lround(host->flags.round * TICKS_PER_SECOND));
     rounds_begin(host);
     host_lab_begin_world(host);
+    host->autosave.has_changed = true;
 }
 
 static bool load(Host *host, Error *error) {
     Waiting waiting;
     waiting_begin(&waiting, "loading");
-    bool is_loaded = host->flags.watch ? host_cinema_open(host, error)
-                                       : world_load(&host->world, &host->flags.launch, error);
+    bool is_loaded =
+        host->flags.watch ? host_cinema_open(host, error) : worlds_load_first(host, error);
     waiting_end(&waiting);
     return is_loaded;
 }
 
 static ExitStatus prepare(Host *host, Error *error) {
-    if (!load(host, error)) return EXIT_STATUS_BAD_INPUT;
+    const HostFlags *flags = &host->flags;
+    referee_create(&host->referee, flags->mode, (uint32_t)lround(flags->round * TICKS_PER_SECOND));
+    if (!flags->is_resuming && !load(host, error)) return EXIT_STATUS_BAD_INPUT;
+    // The ports come first, so that a server that cannot start leaves the files of another alone.
+    if (!open_port(host, error)) return EXIT_STATUS_FAILED;
+    ExitStatus status = host_autosave_open(host, error);
+    if (status != EXIT_STATUS_OK) return status;
+    if (flags->is_resuming && !load(host, error)) return EXIT_STATUS_BAD_INPUT;
+
     host->started_at = clock_now();
     host->event_log = event_log_start(host->started_at);
     create_sessions(host);
@@ -114,9 +140,8 @@ static ExitStatus prepare(Host *host, Error *error) {
         rounds_name_scene(host);
     else
         begin_play(host);
-    if (host->flags.bots > 0 && !opponents_check_program(error)) return EXIT_STATUS_FAILED;
-    // The ports come first, so that a server that cannot start leaves the files of another alone.
-    if (!open_ports(host, error)) return EXIT_STATUS_FAILED;
+    if (flags->bots > 0 && !opponents_check_program(error)) return EXIT_STATUS_FAILED;
+    if (!open_metrics(host, error)) return EXIT_STATUS_FAILED;
     return open_files(host, error) ? EXIT_STATUS_OK : EXIT_STATUS_BAD_INPUT;
 }
 
@@ -125,13 +150,17 @@ static void announce(const Host *host) {
     if (host->metrics)
         log_always("metrics at http://%s:%u/metrics", flags->metrics_address.host,
                    flags->metrics_address.port);
-    log_always("listening on %s:%u with %u bodies, %s", flags->address.host, flags->address.port,
-               host_game(host)->body_count,
-               flags->password.text[0] ? "for those with the password" : "for anyone");
+    host_log_address(host);
     if (strcmp(host->name.text, flags->name) != 0)
         log_warning("--name must be plain text of at most %d bytes; it is now \"%s\"",
                     MAX_NAME_BYTES, host->name.text);
     if (flags->is_lab_open) log_info("every player may use the lab");
+    Store *store = host->autosave.store;
+    if (store && !host->cinema)
+        log_info("keeping the state in %s%s", store_folder(store),
+                 store_holds_earlier_play(store) && !flags->is_resuming
+                     ? "; it has a saved game, which the command resume brings back"
+                     : "");
     if (host->recorder) log_info("recording to %s", flags->record);
     log_debug("%d threads, %s", host_game(host)->threads,
               tp_simd_name(tp_world_simd(host_game(host)->world)));
@@ -152,6 +181,7 @@ static void finish(Host *host) {
     event_log_sum_up(&host->event_log);
     log_info("stopping, with %u playing", sessions_stats(host->sessions).players);
     recorder_end_world(host->recorder, &host->world.game);
+    host_autosave_finish(host);
     transport_close(host->transport, FAREWELL_SERVER_STOPPED);
     host->transport = NULL;
     Error error;
@@ -182,6 +212,8 @@ static void destroy(Host *host) {
     Error ignored;
     recorder_close(host->recorder, &ignored);
     loader_abandon(host->loader);
+    stored_game_free(&host->resumed);
+    store_close(host->autosave.store);
     metrics_stop(host->metrics);
     transport_close(host->transport, FAREWELL_SERVER_STOPPED);
     gate_destroy(host->gate);
@@ -204,6 +236,7 @@ static ExitStatus serve(Host *host) {
     rounds_advertise(host);
     announce(host);
     invite_opponents(host);
+    worlds_finish_resuming(host);
     host_trace(host);
     host_run(host);
     finish(host);

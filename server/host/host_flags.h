@@ -12,13 +12,17 @@ typedef struct {
     const char *trace, *record, *ban_file;  // NULL for none
     const char *watch;                      // a recording to show, or NULL
     const char *save_folder;
-    bool is_lab_open;  // to players who are not admins
+    const char *state;  // the folder, or NULL for the user's own
+    bool is_resuming;
+    bool names_scene, names_mode, names_bots;  // those flags were given
+    bool is_lab_open;                          // to players who are not admins
     int64_t max_players, max_per_address, bandwidth, every;
     Mode mode;
     double round;  // s
     int64_t bots;
     double duration;  // s, or negative for no end
     Address address, metrics_address;
+    uint16_t asked_port;  // which stays 0 when a free one is picked
     bool has_metrics;
     Password password, admin_password;
 } HostFlags;

@@ -2,6 +2,8 @@
 
 #include "common/base/stop.h"
 #include "common/io/clock.h"
+#include "server/console/order.h"
+#include "server/host/host_autosave.h"
 #include "server/host/host_cinema.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_orders.h"
@@ -48,7 +50,9 @@ static void record(Host *host) {
 
 static void follow_players(Host *host, Nanoseconds now) {
     for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
-        event_log_event(&host->event_log, &event, gate_address(host->gate, event.info.peer), now);
+        SessionEvent logged = event;
+        if (event.kind == SESSION_COMMAND) order_hide_secret(logged.line.text);
+        event_log_event(&host->event_log, &logged, gate_address(host->gate, event.info.peer), now);
         rounds_follow_player(host, &event);
         host_lab_follow_player(host, &event, now);
         if (event.kind == SESSION_COMMAND) orders_obey(host, asker_of(&event), event.line.text);
@@ -77,6 +81,7 @@ static void tick(Host *host) {
     measure(host, start);
 
     if (showing.news == SHOWING_STEPPED) host_trace(host);
+    host_autosave_attend(host, showing.news, start);
     orders_attend(host);
     follow_players(host, start);
     host_lab_tell_settled(host, start);

@@ -89,6 +89,7 @@ static void list_in_brief(const Request *request) {
     char line[2 * BRIEF_LINE_BYTES];
     size_t length = 0;
     for (const OrderSpec *spec = order_specs; spec < order_specs + ORDER_NOTHING; spec++) {
+        if (spec->is_for_console) continue;
         length += (size_t)snprintf(line + length, sizeof line - length, "%s/%s%s%s",
                                    length > 0 ? "  " : "", spec->name, spec->argument ? " " : "",
                                    spec->argument ? spec->argument : "");
@@ -133,15 +134,22 @@ static void save_bans(const Request *request, const char *change, uint32_t ip) {
     size_t count;
     const uint32_t *bans = gate_bans(host->gate, &count);
     Error error;
-    bool is_saved =
-        host->flags.ban_file && ban_file_write(host->flags.ban_file, bans, count, &error);
-    if (host->flags.ban_file && !is_saved) host_fail(host, &error);
+    const char *path = host->ban_file.text;
+    bool is_saved = path[0] && ban_file_write(path, bans, count, &error);
+    if (path[0] && !is_saved) host_fail(host, &error);
     log_info("%s: %s; %zu banned", change, ip_text(ip).text, count);
     answer(request, "%s %s%s", change, ip_text(ip).text, is_saved ? "" : " until the server stops");
 }
 
 static void ban(const Request *request, uint32_t ip) {
     Host *host = request->host;
+    PlayerInfo info;
+    if (!request->asker.is_console && sessions_player(host->sessions, request->asker.player, &info)
+        && gate_address(host->gate, info.peer) == ip) {
+        answer(request, "%s is your own address too, so you would be locked out; use kick",
+               ip_text(ip).text);
+        return;
+    }
     if (!gate_ban(host->gate, ip, host_outbox(host))) {
         answer(request, "%d addresses are banned, which is the most; unban one first", MAX_BANS);
         return;
@@ -170,11 +178,41 @@ static void set_bots(const Request *request, uint32_t count) {
     Host *host = request->host;
     const HostFlags *flags = &host->flags;
     Error error;
+    host->autosave.has_changed = true;
     if (opponents_check_count(count, flags->max_players, &error)
         && opponents_set_count(&host->opponents, count, &flags->address, &flags->password, &error))
         answer(request, "playing with %u bot%s", count, count == 1 ? "" : "s");
     else
         answer(request, "%s", error.message);
+}
+
+// ---- Who may join ----
+
+static void listen_on(const Request *request, uint32_t ip) {
+    Host *host = request->host;
+    Address address = {.port = host->flags.address.port};
+    snprintf(address.host, sizeof address.host, "%s", ip_text(ip).text);
+    Error error;
+    if (!transport_move(host->transport, &address, &error)) {
+        answer(request, "%s", error.message);
+        return;
+    }
+    host->flags.address = address;
+    host_log_address(host);
+}
+
+static void set_password(const Request *request, const char *text) {
+    HostFlags *flags = &request->host->flags;
+    if (strlen(text) > MAX_PASSWORD_BYTES) {
+        answer(request, "the password is too long; use at most %d bytes", MAX_PASSWORD_BYTES);
+    } else if (text[0] && strcmp(text, flags->admin_password.text) == 0) {
+        answer(request, "that is the admins' password; choose another for the players");
+    } else {
+        flags->password = (Password){0};
+        memcpy(flags->password.text, text, strlen(text));
+        gate_set_password(request->host->gate, text);
+        host_log_address(request->host);
+    }
 }
 
 // ---- Worlds ----
@@ -184,6 +222,11 @@ static void begin_loading(const Request *request, const char *name) {
     Error error;
     if (!worlds_load(request->host, request->asker, name, &error))
         answer(request, "%s", error.message);
+}
+
+static void resume(const Request *request) {
+    Error error;
+    if (!worlds_resume(request->host, request->asker, &error)) answer(request, "%s", error.message);
 }
 
 static void use_lab(const Request *request, const Order *order) {
@@ -216,7 +259,7 @@ static bool parse(const Request *request, const char *line, Order *order, Error 
     const Host *host = request->host;
     Name names[MAX_PLAYERS];
     OrderPlayer players[MAX_PLAYERS];
-    OrderContext context = {players, .may_name_files = request->asker.is_console};
+    OrderContext context = {players, .is_console = request->asker.is_console};
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         PlayerInfo info;
         if (!sessions_player(host->sessions, id, &info)) continue;
@@ -240,7 +283,8 @@ void orders_obey(Host *host, Asker asker, const char *line) {
         return;
     }
     if (host->cinema
-        && (order.kind == ORDER_SCENE || order.kind == ORDER_MODE || order.kind == ORDER_BOTS)) {
+        && (order.kind == ORDER_SCENE || order.kind == ORDER_MODE || order.kind == ORDER_BOTS
+            || order.kind == ORDER_RESUME)) {
         answer(request, "a recording is being shown, and its world cannot be changed");
         return;
     }
@@ -256,6 +300,9 @@ void orders_obey(Host *host, Asker asker, const char *line) {
     case ORDER_RESET: begin_loading(request, NULL); break;
     case ORDER_MODE: set_mode(request, order.mode); break;
     case ORDER_BOTS: set_bots(request, order.bots); break;
+    case ORDER_RESUME: resume(request); break;
+    case ORDER_LISTEN: listen_on(request, order.ip); break;
+    case ORDER_PASSWORD: set_password(request, order.text); break;
     case ORDER_QUIT: stop_request(); break;
     case ORDER_HELP: show_help(request, order.topic); break;
     case ORDER_NOTHING: break;
@@ -283,6 +330,8 @@ void orders_attend(Host *host) {
         log_answer(line.fault);
         return;
     }
-    log_debug("command: the console: %s", line.text);
+    TypedLine logged = line;
+    order_hide_secret(logged.text);
+    log_debug("command: the console: %s", logged.text);
     orders_obey(host, (Asker){.is_console = true, .is_admin = true}, line.text);
 }

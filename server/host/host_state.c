@@ -62,6 +62,13 @@ void host_trace(Host *host) {
     host_fail(host, &error);
 }
 
+void host_log_address(const Host *host) {
+    const HostFlags *flags = &host->flags;
+    log_always("listening on %s:%u with %u bodies, %s", flags->address.host, flags->address.port,
+               host_game(host)->body_count,
+               flags->password.text[0] ? "for those with the password" : "for anyone");
+}
+
 void host_change_world(Host *host, const World *world) {
     recorder_end_world(host->recorder, &host->world.game);
     world_destroy(&host->world);
@@ -70,6 +77,7 @@ void host_change_world(Host *host, const World *world) {
     sessions_change_world(host->sessions, &host->world.game, clock_now());
     rounds_begin(host);
     host_lab_begin_world(host);
+    host->autosave.has_changed = true;
     host_trace(host);
 #ifdef __GLIBC__
     malloc_trim(0);  // or a large world's memory would stay with us for good

@@ -20,6 +20,7 @@
 #include "server/monitor/event_log.h"
 #include "server/monitor/metrics.h"
 #include "server/rules/referee.h"
+#include "server/state/autosave.h"
 
 /// Whom an order came from. All zeroes is nobody.
 typedef struct {
@@ -62,12 +63,16 @@ typedef struct {
 
     Loader *loader;  // while the next world is being made
     Asker loader_asker;
+    StoredGame resumed;  // while the next world is a saved game's; otherwise all zeroes
     FileWatch scene_watch;
 
     Saver *saver;  // while a world is being saved
     Asker saver_asker;
     uint32_t saves;
     uint64_t next_save_tick;
+
+    Autosave autosave;
+    StorePath ban_file;  // --ban-file, or else the state folder's; empty for none
 
     Cinema *cinema;  // with --watch; the world, the lab and the referee are then unused
     RecordingFile watched;
@@ -107,6 +112,9 @@ void host_fail(Host *host, const Error *error);
 
 /// Writes the trace's line for this tick, if one is due.
 void host_trace(Host *host);
+
+/// Logs where it listens, and for whom. Scripts and the hosting client read that line.
+void host_log_address(const Host *host);
 
 /// Takes over `world`, in place of the present one.
 void host_change_world(Host *host, const World *world);

@@ -14,6 +14,16 @@ enum {
 bool worlds_load(Host *host, Asker asker, const char *name, Error *error);
 bool worlds_save(Host *host, Asker asker, Pose camera, Error *error);
 
+/// As worlds_load, for the game that the state folder held when the server started.
+bool worlds_resume(Host *host, Asker asker, Error *error);
+
+/// Makes the first world: that game's if the flags ask for it, and otherwise the scene's.
+bool worlds_load_first(Host *host, Error *error);
+
+/// Call it once a world has begun, with the referee's and the recorder's knowledge. If it is a
+/// saved game's, this brings back the rest of that game.
+void worlds_finish_resuming(Host *host);
+
 /// Call it between ticks. It finishes what is done, and begins what the referee or a changed file
 /// calls for.
 void worlds_attend(Host *host);

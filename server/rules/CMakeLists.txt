@@ -1,1 +1,1 @@
-topple_library(SOURCES falls.c referee.c scoreboard.c USES server_game)
+topple_library(SOURCES falls.c progress.c records.c referee.c scoreboard.c USES server_game)

@@ -4,6 +4,7 @@
 
 #include "common/base/memory.h"
 #include "server/game/convert.h"
+#include "server/rules/piece.h"
 
 #define STIRRING_SPEED 0.05f   // m/s, or rad/s
 #define SPENT_SHOT_SPEED 1.0f  // m/s; a slower shot is only in the way
@@ -11,37 +12,11 @@
 #define COS_HALF_TOPPLED 0.94f
 
 enum {
-    MAX_NEIGHBOURS = 8,
     FRESH_TICKS = 30,  // for which a claim outlasts its body's motion
     BLOW_PASSES = 4,   // a blow can cross several bodies in one step, in any order
 };
 
 static_assert(MAX_BODIES - 1 <= UINT16_MAX, "a neighbour's id has 16 bits");
-
-typedef enum {
-    PIECE_STANDING,
-    PIECE_FALLEN,   // what stood on it may still follow
-    PIECE_RUBBLE,   // fallen, and claimed again since
-    PIECE_IGNORED,  // static, or lost by itself, or a prop, or one of the scene's own shots
-    PIECE_SHOT,
-} PieceState;
-
-struct Piece {
-    uint32_t hit;  // that the claim stems from, counted from 1; 0 for no claim
-    uint32_t fresh_until, stirred_at;
-    Culprit culprit;
-    uint8_t state, next_neighbour;
-    Pose home;    // follows the body until it is claimed, so that settling is no fall
-    float slack;  // m; a shorter way from home is never a fall
-    uint16_t neighbours[MAX_NEIGHBOURS];  // that it last pressed on; its own id for none
-};
-
-/// How a body stopped standing.
-struct Fate {
-    uint64_t tick;  // 0 while it stands
-    Culprit culprit;
-    bool is_fall;  // or else it left the world by itself
-};
 
 // ---- What a fall is ----
 
@@ -299,6 +274,7 @@ void falls_create(Falls *falls, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
     *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
                      .fates = memory_allocate(game->body_count, sizeof(Fate)),
+                     .first_prop = game->body_count,
                      .tick = game->tick,
                      .up = vec3_normalise_or(vec3_negate(game->laws.gravity), vec3(0, 1, 0)),
                      .now = 1};

@@ -23,6 +23,7 @@ typedef struct {
 
     Piece *pieces;            // by entity, as they were at `furthest`
     Fate *fates;              // by body
+    EntityId first_prop;      // a resumed game has its earlier props among its bodies
     uint64_t tick, furthest;  // the game's: that the counts are of, and that has been judged
     Vec3 up;
     uint32_t now, hits;  // count the steps, and the shots that have struck

@@ -48,16 +48,6 @@ static uint32_t par_of(const Referee *referee, const Game *game) {
     return 2 + (uint32_t)(sqrtf((float)referee->falls.total) / 2);
 }
 
-static size_t find_best(Referee *referee, const Name *scene, uint64_t layout) {
-    for (size_t i = 0; i < referee->bests_added && i < KEPT_BESTS; i++)
-        if (referee->bests[i].layout == layout
-            && strcmp(referee->bests[i].scene.text, scene->text) == 0)
-            return i;
-    size_t index = referee->bests_added++ % KEPT_BESTS;
-    referee->bests[index] = (Best){.scene = *scene, .layout = layout};
-    return index;
-}
-
 // ---- Phases ----
 
 static void enter(Referee *referee, RoundPhase phase, uint64_t ends_at) {
@@ -76,7 +66,10 @@ static Line judge_par(Referee *referee) {
                    : round->shots > round->par ? line_of("%u over par", round->shots - round->par)
                                                : line_of("on par");
     bool is_best = round->best == 0 || round->shots < round->best;
-    if (is_best) round->best = referee->bests[referee->best_index].shots = round->shots;
+    if (is_best) {
+        round->best = round->shots;
+        records_set(&referee->records, &(Record){referee->scene, referee->layout, round->shots});
+    }
     return line_of("Down in %u shot%s, %s; %s", round->shots, plural(round->shots), against.text,
                    is_best ? "a new best" : line_of("the best is %u", round->best).text);
 }
@@ -104,7 +97,8 @@ static void keep_score(Referee *referee, const Game *game) {
     round->fallen = falls->count;
     round->goal = goal_of(referee, game);
     if (round->mode == MODE_SANDBOX || referee->has_reached_goal) return;
-    if (round->mode == MODE_PAR) round->shots = (uint32_t)game->player_shots_fired;
+    if (round->mode == MODE_PAR)
+        round->shots = referee->earlier_shots + (uint32_t)game->player_shots_fired;
     referee->has_reached_goal = round->fallen >= round->goal;
     referee->reached_goal_at = game->tick;
 }
@@ -136,7 +130,7 @@ static void advance(Referee *referee, const Game *game) {
     if (round->phase == PHASE_COUNTDOWN && round->phase_ends_at == 0)
         enter(referee, PHASE_COUNTDOWN, game->tick + COUNTDOWN_TICKS);
     else if (round->phase == PHASE_COUNTDOWN && is_due)
-        enter(referee, PHASE_PLAYING, game->tick + referee->round_ticks);
+        enter(referee, PHASE_PLAYING, game->tick + referee->ticks_left);
     else if (round->phase == PHASE_PLAYING && (is_due || has_settled(referee, game)))
         finish(referee, game);
     else if (round->phase == PHASE_OVER && is_due)
@@ -159,14 +153,17 @@ void referee_begin(Referee *referee, const Game *game, const Name *scene) {
     falls_create(&referee->falls, game);
     scoreboard_clear(&referee->board);
     referee->wants_reset = referee->has_reached_goal = false;
-    referee->attended_at = game->tick;
+    referee->attended_at = referee->last_fall_at = game->tick;
+    referee->scene = *scene;
+    referee->earlier_shots = 0;
+    referee->ticks_left = referee->round_ticks;
 
     Round *round = &referee->round;
     *round = (Round){.mode = round->mode, .goal = goal_of(referee, game)};
     if (round->mode == MODE_VERSUS) round->phase = PHASE_COUNTDOWN;
     if (round->mode != MODE_PAR) return;
-    referee->best_index = find_best(referee, scene, game_hash(game) + round->goal);
-    round->best = referee->bests[referee->best_index].shots;
+    referee->layout = records_layout(game, round->goal);
+    round->best = records_find(&referee->records, scene, referee->layout);
     round->par = par_of(referee, game);
 }
 
@@ -208,10 +205,10 @@ Line referee_describe(const Referee *referee, const Game *game) {
     if (round->phase == PHASE_COUNTDOWN)
         return round->phase_ends_at ? line_of("%s: the round starts in %u s", mode, seconds)
                                     : line_of("%s: waiting for a player", mode);
-    if (round->mode == MODE_SANDBOX)
-        return line_of("%s: %u of %u down", mode, round->fallen, referee->falls.total);
+    Line down = line_of("%s: %u of %u down", mode, round->fallen, referee->falls.total);
+    if (round->mode == MODE_SANDBOX) return down;
     if (round->mode == MODE_VERSUS)
-        return line_of("%s: %u of %u down, %u s left", mode, round->fallen, round->goal, seconds);
-    return line_of("%s: %u of %u down after %u shot%s; par %u", mode, round->fallen, round->goal,
-                   round->shots, plural(round->shots), round->par);
+        return line_of("%s; goal %u, %u s left", down.text, round->goal, seconds);
+    return line_of("%s after %u shot%s; goal %u, par %u", down.text, round->shots,
+                   plural(round->shots), round->goal, round->par);
 }

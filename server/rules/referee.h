@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/protocol/round.h"
+#include "server/rules/records.h"
 #include "server/rules/scoreboard.h"
 
 #define DEFAULT_ROUND_SECONDS 90
@@ -15,29 +16,25 @@ enum {
     CALM_TICKS = 2 * TICKS_PER_SECOND,            // without a fall, after which things have settled
     MOST_SETTLING_TICKS = 10 * TICKS_PER_SECOND,  // from reaching the goal
     DESERTED_TICKS = 30 * TICKS_PER_SECOND,       // for which a round waits for someone to return
-    KEPT_BESTS = 256,                             // scenes; then the oldest is forgotten
 };
 
-typedef struct {
-    Name scene;
-    uint64_t layout;  // tells scenes of one name apart
-    uint32_t shots;   // 0 for none yet
-} Best;
-
-/// Others read the first five fields, and tell `board` who comes and goes.
+/// Others read the first six fields, and tell `board` who comes and goes.
 typedef struct {
     Round round;  // waits in PHASE_COUNTDOWN with no clock, for a player or for the fresh world
     Scoreboard board;
     Falls falls;
     bool wants_reset;  // until referee_begin
     uint64_t rounds_finished;
+    Records records;
 
     uint32_t round_ticks;
     bool has_reached_goal;
     uint64_t reached_goal_at, last_fall_at, attended_at;  // ticks
     Line news;
-    Best bests[KEPT_BESTS];
-    size_t bests_added, best_index;
+    Name scene;
+    uint64_t layout;         // as a Record's
+    uint32_t earlier_shots;  // of a round that was resumed
+    uint32_t ticks_left;     // of Versus, once its countdown is over
 } Referee;
 
 bool mode_parse(const char *text, Mode *mode, Error *error);
@@ -63,5 +60,5 @@ void referee_review(Referee *referee, const Game *game);
 /// Gives what the last step gave cause to announce, once, or returns false.
 bool referee_take_news(Referee *referee, Line *news);
 
-/// How the round stands, for a host, such as "par: 12 of 40 down after 3 shots; par 5".
+/// How the round stands, for a host, such as "par: 12 of 80 down after 3 shots; goal 40, par 5".
 Line referee_describe(const Referee *referee, const Game *game);

@@ -1,6 +1,7 @@
 #include "server/rules/scoreboard.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { MOST_NAMED = 3 };  // so many of the longest names fit in a line
 
@@ -8,10 +9,24 @@ void scoreboard_destroy(Scoreboard *board) {
     array_free(&board->contenders);
 }
 
+static Contender *find(Scoreboard *board, const Identity *identity) {
+    Contender *namesake = NULL;
+    for (size_t i = 0; i < board->contenders.count; i++) {
+        Contender *each = &board->contenders.items[i];
+        if (identity_has_same_token(&each->identity, identity)) return each;
+        if (each->is_awaited && strcmp(each->identity.name.text, identity->name.text) == 0)
+            namesake = each;
+    }
+    return namesake;
+}
+
 static Culprit enrol(Scoreboard *board, const Identity *identity) {
-    for (size_t i = 0; i < board->contenders.count; i++)
-        if (identity_has_same_token(&board->contenders.items[i].identity, identity))
-            return (Culprit)(i + 1);
+    Contender *known = find(board, identity);
+    if (known) {
+        known->identity = *identity;
+        known->is_awaited = false;
+        return (Culprit)(known - board->contenders.items + 1);
+    }
     if (board->contenders.count == MAX_CONTENDERS) return NO_CONTENDER;
     array_push(&board->contenders, (Contender){.identity = *identity});
     return (Culprit)board->contenders.count;
@@ -22,7 +37,6 @@ void scoreboard_join(Scoreboard *board, uint32_t player, const Identity *identit
     board->is_taken[player] = true;
     board->identities[player] = *identity;
     board->culprits[player] = enrol(board, identity);
-    scoreboard_rename(board, player, &identity->name);
 }
 
 void scoreboard_leave(Scoreboard *board, uint32_t player) {
@@ -49,6 +63,14 @@ void scoreboard_clear(Scoreboard *board) {
                    (Contender){board->identities[player], .wins = wins[player]});
         board->culprits[player] = (Culprit)board->contenders.count;
     }
+}
+
+void scoreboard_restore(Scoreboard *board, const Contenders *contenders) {
+    array_assign(&board->contenders, contenders);
+    for (size_t i = 0; i < contenders->count; i++) board->contenders.items[i].is_awaited = true;
+    for (uint32_t player = 0; player < MAX_PLAYERS; player++)
+        if (board->is_taken[player])
+            board->culprits[player] = enrol(board, &board->identities[player]);
 }
 
 void scoreboard_credit(Scoreboard *board, Culprit culprit) {

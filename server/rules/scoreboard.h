@@ -12,12 +12,15 @@ enum { NO_CONTENDER = 0 };  // stands in every free place
 typedef struct {
     Identity identity;
     uint32_t score;
-    uint32_t wins;  // of rounds, since they came
+    uint32_t wins;    // of rounds, since they came
+    bool is_awaited;  // restored, and not back yet
 } Contender;
+
+typedef ARRAY(Contender) Contenders;
 
 /// All zeroes is empty.
 typedef struct {
-    ARRAY(Contender) contenders;  // by Culprit - 1
+    Contenders contenders;  // by Culprit - 1
     Culprit culprits[MAX_PLAYERS];
     Identity identities[MAX_PLAYERS];
     bool is_taken[MAX_PLAYERS];
@@ -33,6 +36,10 @@ void scoreboard_rename(Scoreboard *board, uint32_t player, const Name *name);
 
 /// Forgets the scores, and those who have left. The others keep their wins.
 void scoreboard_clear(Scoreboard *board);
+
+/// Replaces the contenders with those of a saved game. A client's token ends with its program, so
+/// the first to come with one's name is that contender too.
+void scoreboard_restore(Scoreboard *board, const Contenders *contenders);
 
 void scoreboard_credit(Scoreboard *board, Culprit culprit);
 

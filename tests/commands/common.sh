@@ -9,7 +9,8 @@ programs=("${@:2}")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder" || exit
-export PATH=$build/bin:$PATH XDG_CONFIG_HOME=$folder TOPPLE_LAN=127.0.0.1 TERM=xterm
+export PATH=$build/bin:$PATH XDG_CONFIG_HOME=$folder XDG_STATE_HOME=$folder
+export TOPPLE_LAN=127.0.0.1 TERM=xterm
 unset DISPLAY WAYLAND_DISPLAY TOPPLE_PASSWORD TOPPLE_ADMIN_PASSWORD
 
 fail() {

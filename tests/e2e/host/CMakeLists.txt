@@ -11,3 +11,6 @@ topple_test(host USES e2e_host_stage)
 topple_test(lab USES e2e_host_stage)
 topple_test(modes USES client_connection e2e_host_stage)
 topple_test(running USES e2e_host_stage)
+topple_test(state USES client_connection e2e_host_stage)
+target_compile_definitions(e2e_host_state_test
+                           PRIVATE FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/state1")

@@ -75,6 +75,17 @@ static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
     assert_int_equal(state_of(admin), CLIENT_PLAYING);
 }
 
+static void an_admin_can_neither_lock_themselves_out_nor_let_others_in(void **state) {
+    Stage *stage = *state;
+    say(admin, "/ban Bo");
+    assert_hears_next(admin, "127.0.0.1 is your own address too");
+    say(admin, "/listen 127.0.0.2");
+    assert_hears_next(admin, "for the server's console alone");
+    say(admin, "/password sesame");
+    assert_hears_next(admin, "for the server's console alone");
+    process_wait_for(&stage->server, "\"Ada\": /password\n");
+}
+
 static void ask(Connection *asker, LabRequestKind kind) {
     assert_true(client_session_ask(connection_session(asker), &(LabRequest){.kind = kind}));
 }
@@ -114,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_TWO(an_admin_alone_is_answered_and_may_not_load_a_file),
         WITH_TWO(only_an_admin_may_pause_and_the_pause_ends_when_they_leave),
+        WITH_TWO(an_admin_can_neither_lock_themselves_out_nor_let_others_in),
         WITH_TWO(help_fits_the_chat),
         WITH_TWO(a_guest_cannot_command_and_an_admin_can_kick),
     };

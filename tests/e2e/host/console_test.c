@@ -104,12 +104,32 @@ static void bots_play_on_through_new_worlds_and_the_replay_agrees(void **state) 
     json_decref(replay);
 }
 
+static void the_address_and_the_password_change_for_newcomers_alone(void **state) {
+    Stage *stage = *state;
+    stage_host(stage, SERVER("--scene=classic", "--port=0", "--log-level=debug"), NULL);
+    process_start(&stage->other, BOTS(stage->address, "--count=1", "--duration=600"), NULL);
+    process_wait_for(&stage->server, "1 playing");
+    stage_type(stage, "pasword open sesame", "did you mean password?");
+    stage_type(stage, "password  open sesame ", "for those with the password");
+    stage_type(stage, "listen 127.0.0.2", "listening on 127.0.0.2:");
+    stage_type(stage, "listen here", "not an IPv4 address");
+    snprintf(stage->address, sizeof stage->address, "127.0.0.2:%s", stage->port);
+    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=600"), NULL);
+    assert_ends_saying(&stage->bots, 1, "password");
+    stage_visit(stage, "friend", (const char *[]){"TOPPLE_PASSWORD= open sesame ", NULL});
+    stage_type(stage, "password\nsay open", "chat: the server: open");
+    stage_visit(stage, "stranger", NULL);
+    stage_type(stage, "players", "player  bot 1");
+    assert_null(strstr(process_output(&stage->server), "sesame"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_STAGE(a_mistake_is_answered_and_the_report_stays_alone_on_standard_output),
         ON_STAGE(a_kicked_player_is_told_so_and_may_return),
         ON_STAGE(a_long_name_is_cut_to_leave_room_for_the_bots_number),
         ON_STAGE(a_ban_outlasts_a_restart_until_it_is_lifted),
+        ON_STAGE(the_address_and_the_password_change_for_newcomers_alone),
         ON_STAGE(bots_play_on_through_new_worlds_and_the_replay_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

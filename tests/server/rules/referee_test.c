@@ -159,6 +159,16 @@ static void a_deserted_round_waits_a_while_and_is_then_dropped_without_a_result(
     assert_int_equal(table->referee.rounds_finished, 0);
 }
 
+static void the_status_counts_out_of_all_bodies_when_the_goal_is_passed(void **state) {
+    Table *table = *state;
+    add_dominoes(table, 0, 4);
+    table_open(table, MODE_PAR);
+    push_row(table, ADA, 0);
+    while (table->referee.round.fallen < 4) table_run(table, 1);
+    assert_string_equal(referee_describe(&table->referee, &table->game).text,
+                        "par: 4 of 4 down after 1 shot; goal 2, par 3");
+}
+
 static void a_new_mode_begins_in_a_fresh_world(void **state) {
     Table *table = *state;
     add_dominoes(table, 0, 4);
@@ -169,7 +179,7 @@ static void a_new_mode_begins_in_a_fresh_world(void **state) {
     table_run(table, 2);
     assert_int_equal(score_of(table, ADA), 0);
     assert_string_equal(referee_describe(&table->referee, &table->game).text,
-                        "par: 0 of 2 down after 0 shots; par 3");
+                        "par: 0 of 4 down after 0 shots; goal 2, par 3");
 }
 
 static void a_scene_with_nothing_to_fell_is_not_won_over_and_over(void **state) {
@@ -265,6 +275,7 @@ int main(void) {
         ON_TABLE(versus_ends_early_when_all_is_down_and_may_be_a_tie),
         ON_TABLE(an_empty_server_runs_no_round_until_someone_comes),
         ON_TABLE(a_deserted_round_waits_a_while_and_is_then_dropped_without_a_result),
+        ON_TABLE(the_status_counts_out_of_all_bodies_when_the_goal_is_passed),
         ON_TABLE(a_new_mode_begins_in_a_fresh_world),
         ON_TABLE(a_scene_with_nothing_to_fell_is_not_won_over_and_over),
         ON_TABLE(a_tick_has_the_same_count_and_scores_however_it_is_reached),
