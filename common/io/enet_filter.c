@@ -7,10 +7,11 @@
 
 #include "common/protocol/limits.h"
 
-/// One each of a connection's opening, a ping, a setting and its closing.
+/// One each of a connection's opening, a ping, a setting and its closing. We send only the first
+/// and the last, but a client that leaves ENet as it comes sends the others too.
 enum { MAX_ACKNOWLEDGED_COMMANDS = 4 };
 
-/// The size of the command at `bytes` with its payload, or 0 if it is none that we send.
+/// The size of the command at `bytes` with its payload, or 0 if it is none that we allow.
 static size_t allowed_command_size(const uint8_t *bytes, size_t available) {
     uint8_t number = bytes[0] & ENET_PROTOCOL_COMMAND_MASK;
     switch (number) {

@@ -1,4 +1,4 @@
-// Sorts datagrams before ENet reads them, so that it sees only the commands that we send.
+// Sorts datagrams before ENet reads them, so that it sees only the commands that we need.
 #pragma once
 
 #include <stddef.h>

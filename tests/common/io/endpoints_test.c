@@ -209,6 +209,21 @@ static void requests_to_many_addresses_leave_one_socket_for_each_slot(void **sta
     assert_all_can_talk(site);
 }
 
+static void strays_and_a_broadcast_request_open_no_socket_and_hold_nothing_up(void **state) {
+    Site *site = *state;
+    transport_answer_with(site->server, NULL, NULL);
+    const uint8_t zeroes[5000] = {0};
+    const size_t sizes[] = {0, 1, REQUEST_BYTES, sizeof zeroes};
+    for (size_t i = 0; i < 4; i++) send_plain(site, SECOND_ADDRESS, zeroes, sizes[i]);
+    setsockopt(site->stranger, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
+    send_request(site, UINT32_C(0x7fffffff));  // loopback's broadcast address
+    int before = count_open_files();
+    assert_int_equal(replier(site), 0);
+    assert_int_equal(count_open_files(), before);
+    assert_int_equal(transport_stats(site->server).strays, 5);
+    join(site, SECOND_ADDRESS);
+}
+
 static void a_flood_at_one_address_starves_no_other(void **state) {
     Site *site = *state;
     join(site, IPV4_LOOPBACK);
@@ -301,6 +316,7 @@ int main(void) {
         site_test(first_requests_that_come_together_are_each_answered_at_once),
         site_test(a_stranger_is_answered_from_the_address_that_it_asked),
         site_test(requests_to_many_addresses_leave_one_socket_for_each_slot),
+        site_test(strays_and_a_broadcast_request_open_no_socket_and_hold_nothing_up),
         site_test(a_flood_at_one_address_starves_no_other),
         site_test(no_other_program_can_share_the_port),
         site_test(a_move_to_loopback_keeps_connections_and_shuts_out_strangers),

@@ -140,7 +140,8 @@ static void stray_datagrams_do_not_hold_up_the_message_behind_them(void **state)
 static void a_client_whose_packets_are_too_small_for_a_message_is_told(void **state) {
     Pair *pair = *state;
     ENetAddress address = enet_address_of(pair);
-    pair->host->peers[0].mtu = 576;
+    pair->host->peers[0].mtu = 576;  // where ENet 1.3.17 takes it from
+    pair->host->mtu = 576;           // and 1.3.18
     enet_host_connect(pair->host, &address, 1, 0);
     for (Nanoseconds end = clock_now() + PATIENCE; !pair->farewell && clock_now() < end;) {
         for (TransportEvent event; transport_poll(pair->server, &event);)
@@ -150,21 +151,68 @@ static void a_client_whose_packets_are_too_small_for_a_message_is_told(void **st
     assert_int_equal(pair->farewell, FAREWELL_SMALL_MTU);
 }
 
+/// Polls the server alone, as if the link were dark, while others join and leave. It outlasts
+/// ENet's intervals between pings and between notices of bandwidth.
+static void suffer_outage(Pair *pair) {
+    Error error;
+    for (Nanoseconds end = clock_now() + 2500 * MILLISECOND; clock_now() < end;) {
+        Transport *other = transport_dial(&pair->address, &error);
+        TransportEvent event;
+        do {
+            for (TransportEvent ignored; transport_poll(other, &ignored);) continue;
+        } while (!transport_poll(pair->server, &event) && clock_now() < end + PATIENCE);
+        transport_close(other, FAREWELL_LEFT);
+        clock_sleep_until(clock_now() + 100 * MILLISECOND);
+        while (transport_poll(pair->server, &event)) continue;
+    }
+}
+
+static void an_outage_leaves_enet_nothing_to_repeat(void **state) {
+    Pair *pair = *state;
+    connect_bare_client(pair);
+    suffer_outage(pair);
+    uint8_t bytes[ENET_PROTOCOL_MAXIMUM_MTU];
+    ENetBuffer buffer = {bytes, sizeof bytes};
+    for (ENetAddress from; enet_socket_receive(pair->host->socket, &from, &buffer, 1) > 0;) {
+        // Only a command that wants an acknowledgement has the time of sending before it.
+        bool is_reliable = (bytes[0] << 8) & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME;
+        if (is_reliable)
+            assert_int_equal(bytes[4] & ENET_PROTOCOL_COMMAND_MASK,
+                             ENET_PROTOCOL_COMMAND_VERIFY_CONNECT);
+    }
+    send_bare(pair, 12, ENET_PACKET_FLAG_UNSEQUENCED);
+    assert_int_equal(await(pair, pair->server, NULL).size, 12);
+}
+
+static void a_burst_of_large_or_of_many_messages_passes_the_filter(void **state) {
+    Pair *pair = *state;
+    Error error;
+    Transport *client = transport_dial(&pair->address, &error);
+    uint32_t peer = await(pair, pair->server, client).peer;
+    clock_sleep_until(clock_now() + 2100 * MILLISECOND);  // until ENet would ping
+    enum { LARGE = 12, ALL = 100 };
+    for (uint32_t i = 0; i < ALL; i++)
+        transport_send(pair->server,
+                       &(Datagram){.peer = peer, .size = i < LARGE ? MAX_DATAGRAM_BYTES : 1});
+    transport_flush(pair->server);
+    for (int i = 0; i < ALL; i++)
+        assert_int_equal(await(pair, client, NULL).kind, TRANSPORT_MESSAGE);
+    assert_int_equal(transport_stats(client).strays, 0);
+    transport_close(client, FAREWELL_LEFT);
+}
+
+#define pair_test(test) cmocka_unit_test_setup_teardown(test, listen_on_loopback, close_both)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(
-            the_largest_message_arrives_and_then_a_farewell_with_its_reason, listen_on_loopback,
-            close_both),
-        cmocka_unit_test_setup_teardown(a_client_that_closes_says_goodbye, listen_on_loopback,
-                                        close_both),
-        cmocka_unit_test_setup_teardown(a_port_in_use_gets_a_plain_message, listen_on_loopback,
-                                        close_both),
-        cmocka_unit_test_setup_teardown(messages_that_enet_would_queue_are_dropped,
-                                        listen_on_loopback, close_both),
-        cmocka_unit_test_setup_teardown(stray_datagrams_do_not_hold_up_the_message_behind_them,
-                                        listen_on_loopback, close_both),
-        cmocka_unit_test_setup_teardown(a_client_whose_packets_are_too_small_for_a_message_is_told,
-                                        listen_on_loopback, close_both),
+        pair_test(the_largest_message_arrives_and_then_a_farewell_with_its_reason),
+        pair_test(a_client_that_closes_says_goodbye),
+        pair_test(a_port_in_use_gets_a_plain_message),
+        pair_test(messages_that_enet_would_queue_are_dropped),
+        pair_test(stray_datagrams_do_not_hold_up_the_message_behind_them),
+        pair_test(a_client_whose_packets_are_too_small_for_a_message_is_told),
+        pair_test(an_outage_leaves_enet_nothing_to_repeat),
+        pair_test(a_burst_of_large_or_of_many_messages_passes_the_filter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
