@@ -1,6 +1,5 @@
 #include "server/app/feed_command.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "server/cinema/cinema.h"
 #include "server/files/launch.h"
 #include "server/files/recording_file.h"
+#include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
 
 typedef struct {
@@ -56,13 +56,14 @@ static void feed_game(Feed *feed, Game *game) {
 
 static bool feed_scene(Feed *feed, Error *error) {
     Game game;
-    if (!launch_game(&game, &feed->launch, error)) return false;
-    bool fits = game.body_count <= MAX_BODIES
-                || error_fail(error, "%s: has %" PRIu32 " bodies, and at most %d are shown",
-                              feed->launch.scene, game.body_count, MAX_BODIES);
-    if (fits) feed_game(feed, &game);
+    SceneText scene;
+    if (!scene_file_read(&scene, feed->launch.scene, error)) return false;
+    bool is_made = launch_game_from(&game, &scene, &feed->launch, error);
+    scene_text_free(&scene);
+    if (!is_made) return false;
+    feed_game(feed, &game);
     game_destroy(&game);
-    return fits;
+    return true;
 }
 
 // ---- A recording ----

@@ -8,6 +8,7 @@ enum { LONG_WAY = 10 * TICKS_PER_SECOND };
 
 bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, size_t snapshot_bytes,
                  Error *error) {
+    options.max_bodies = MAX_BODIES;  // a world may hold more than it says
     *seeker = (Seeker){.is_lost = true, .options = options, .bookmarks.budget = snapshot_bytes};
     seeker->game = &seeker->last_game;
     seeker->replayer = replayer_start(&seeker->reader, options);
@@ -59,7 +60,7 @@ static void set_game_aside(Seeker *seeker) {
 
 static bool take_game(Seeker *seeker, Game *game, size_t world, Error *error) {
     const RecordedWorld *recorded = &seeker->reader.world;
-    if (game->body_count != recorded->body_count || game->body_count > MAX_BODIES)
+    if (game->body_count != recorded->body_count)
         return error_fail(
             error, "its scene %s now makes %" PRIu32 " bodies, and had %" PRIu32 "; use Topple %s",
             recorded->scene.name, game->body_count, recorded->body_count, seeker->reader.release);

@@ -6,6 +6,7 @@
 #include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/io/clock.h"
+#include "common/protocol/limits.h"
 #include "server/files/disk.h"
 #include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
@@ -61,8 +62,9 @@ bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
 
 bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *flags, Error *error) {
     GameOptions options;
-    return launch_options(&options, flags, error)
-           && game_create_from_text(game, scene, options, error);
+    if (!launch_options(&options, flags, error)) return false;
+    options.max_bodies = MAX_BODIES;
+    return game_create_from_text(game, scene, options, error);
 }
 
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error) {

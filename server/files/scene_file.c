@@ -72,6 +72,7 @@ static bool read_text(FILE *file, const char *path, Text *text, Error *error) {
     enum { CHUNK = 1 << 16 };
     struct stat status;
     size_t size = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
+    if (size <= SCENE_MAX_BYTES) array_reserve(text, size + CHUNK);
     while (!feof(file)) {
         array_reserve(text, text->count + CHUNK);
         text->count += fread(text->items + text->count, 1, CHUNK, file);

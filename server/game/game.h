@@ -131,6 +131,7 @@ typedef struct {
     tp_simd simd;
     uint64_t (*clock)(void);  // times the phases of each step
     uint64_t first_tick;      // where the count begins; the scene's shots are timed from it
+    uint32_t max_bodies;  // game_create_from_text refuses a larger scene before it builds any of it
 } GameOptions;
 
 /// Others read these fields, and only this folder writes them.

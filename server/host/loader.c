@@ -2,11 +2,11 @@
 
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
-#include "common/protocol/limits.h"
 #include "server/files/scene_file.h"
 #include "server/scenes/built_in.h"
 
@@ -23,15 +23,17 @@ struct Loader {
 /// Reads the scene too, unless the world has one.
 static bool make_game(World *world, const LaunchFlags *flags, Error *error) {
     if (!world->scene.text && !scene_file_read(&world->scene, flags->scene, error)) return false;
-    if (!launch_game_from(&world->game, &world->scene, flags, error)) {
-        scene_text_free(&world->scene);
-        return false;
-    }
-    if (world->game.body_count <= MAX_BODIES) return true;
-    error_set(error, "%s: %u bodies are too many to host; use at most %d", flags->scene,
-              world->game.body_count, MAX_BODIES);
-    world_destroy(world);
+    if (launch_game_from(&world->game, &world->scene, flags, error)) return true;
+    scene_text_free(&world->scene);
     return false;
+}
+
+/// A scene's text may be far larger than its world, and running out of memory would end the game.
+static bool check_memory(const char *name, size_t bytes, Error *error) {
+    if (bytes == 0) return true;
+    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (trial != MAP_FAILED) return munmap(trial, bytes) == 0;
+    return error_fail(error, "%s: the server has too little memory for so large a file; builders make a scene smaller", name);
 }
 
 bool world_load(World *world, const LaunchFlags *flags, Error *error) {
@@ -46,7 +48,11 @@ void world_destroy(World *world) {
 
 static void *load(void *argument) {
     Loader *loader = argument;
-    loader->has_succeeded = make_game(&loader->world, &loader->flags, &loader->error);
+    World *world = &loader->world;
+    // A recording makes two copies of the text.
+    loader->has_succeeded = make_game(world, &loader->flags, &loader->error)
+                            && check_memory(loader->name, 2 * world->scene.size, &loader->error);
+    if (!loader->has_succeeded) world_destroy(world);
     atomic_store(&loader->is_done, true);
     return NULL;
 }
@@ -66,15 +72,20 @@ static Loader *start(const char *name, SceneText scene, const LaunchFlags *flags
 }
 
 Loader *loader_start(const char *name, const LaunchFlags *flags, Error *error) {
-    // A pipe or a terminal could keep the loader waiting for ever.
     struct stat file;
-    if (built_in_scene_find(name) || stat(name, &file) != 0 || S_ISREG(file.st_mode))
-        return start(name, (SceneText){0}, flags, error);
-    error_set(error, "%s: not an ordinary file; give a JSON file or a built-in name", name);
-    return NULL;
+    if (!built_in_scene_find(name) && stat(name, &file) == 0) {
+        if (!S_ISREG(file.st_mode)) {  // a pipe or a terminal could keep the loader waiting for ever
+            error_set(error, "%s: not an ordinary file; give a JSON file or a built-in name", name);
+            return NULL;
+        }
+        size_t size = (size_t)file.st_size;  // UTF-16 takes 1.5 times that again, as UTF-8
+        if (size <= SCENE_MAX_BYTES && !check_memory(name, size + size / 2 * 3, error)) return NULL;
+    }
+    return start(name, (SceneText){0}, flags, error);
 }
 
 Loader *loader_restart(const SceneText *scene, const LaunchFlags *flags, Error *error) {
+    if (!check_memory(scene->name, scene->size, error)) return NULL;
     return start(scene->name, scene_text_copy(scene->name, scene->text, scene->size), flags, error);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     Scene *scene;
     ARRAY(Builder) builders;  // expanded last, so that a body's id is its index in "bodies"
     uint64_t body_total;      // with those of the builders
+    uint32_t max_hosted;      // or 0
     char keys_seen[MAX_KEYS][MAX_KEY_BYTES];  // as they were typed, by their rows
     bool has_camera;
 } Loader;
@@ -34,6 +35,11 @@ static bool check_world(const Loader *loader, Error *error) {
 
 static bool count_bodies(Loader *loader, uint64_t more, Error *error) {
     loader->body_total += more;
+    if (loader->max_hosted > 0 && loader->body_total > loader->max_hosted)
+        return error_fail(error,
+                          ": brings the scene to %llu bodies, which are too many to host or show; "
+                          "use at most %u",
+                          (unsigned long long)loader->body_total, loader->max_hosted);
     if (loader->body_total <= SCENE_MAX_BODIES) return true;
     return error_fail(error, ": brings the scene to %llu bodies, and the limit is %d",
                       (unsigned long long)loader->body_total, SCENE_MAX_BODIES);
@@ -266,8 +272,12 @@ static bool load(Loader *loader, const char *text, size_t size, Error *error) {
 }
 
 bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error) {
+    return scene_parse_within(scene, name, text, size, 0, error);
+}
+
+bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size, uint32_t max_hosted, Error *error) {
     *scene = (Scene){.world = tp_world_def_default(), .challenge.goal = SCENE_DEFAULT_GOAL};
-    Loader loader = {.scene = scene};
+    Loader loader = {.scene = scene, .max_hosted = max_hosted};
     bool loaded = load(&loader, text, size, error);
     array_free(&loader.builders);
     if (loaded) return true;

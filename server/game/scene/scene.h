@@ -68,6 +68,10 @@ typedef struct {
 /// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.
 bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error);
 
+/// The same for a scene that is to be hosted or shown. It stops reading at the body or the builder
+/// that passes `max_hosted` bodies, unless that is 0.
+bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size, uint32_t max_hosted, Error *error);
+
 /// Whether a file of `size` bytes is within the limit. The error does not name the file.
 bool scene_check_size(size_t size, Error *error);
 
