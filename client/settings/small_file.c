@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "common/io/atomic_file.h"
+#include "common/io/folder.h"
 
 bool small_file_read(const char *path, char *bytes, size_t capacity, size_t *size, Error *error) {
     *size = 0;
@@ -20,16 +21,6 @@ bool small_file_read(const char *path, char *bytes, size_t capacity, size_t *siz
     return *size < capacity || error_fail(error, "must be smaller than %zu KiB", capacity >> 10);
 }
 
-static bool make_folders_above(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        bool exists = mkdir(path, 0700) == 0 || errno == EEXIST;
-        *slash = '/';
-        if (!exists) return false;
-    }
-    return true;
-}
-
 static bool put_text(FILE *stream, const void *text) {
     fputs(text, stream);
     return true;
@@ -41,7 +32,7 @@ bool small_file_replace(const char *path, const char *text, Error *error) {
     snprintf(target, sizeof target, "%s", path);
     if (stat(path, &old) == 0 && !(old.st_mode & S_IWUSR))
         errno = EACCES;  // a rename would get round the protection
-    else if (atomic_file_follow_links(target) && make_folders_above(target)
+    else if (atomic_file_follow_links(target) && folder_make_above(target, 0700)
              && atomic_file_write(target, ATOMIC_FILE_REPLACE, put_text, text))
         return true;
     return error_fail(error, "cannot be written: %s", strerror(errno));

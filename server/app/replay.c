@@ -30,6 +30,11 @@ typedef struct {
     Progress progress;
     uint64_t first_offset;  // from which progress is counted
 
+    bool may_step;  // a world that the file has from its start
+    bool began_with_keyframes;
+    bool has_sought_world;  // which the replayer has yet to begin
+    uint64_t stepped_from;  // a tick of the recording
+
     bool uses_keyframes;  // which of these two is at work
     Replayer replayer;
     KeyframePlayer player;
@@ -40,7 +45,8 @@ static const CliManual MANUAL = {
     .title = "step a recorded game of Topple again, and check it",
     .description = "A recording holds a game's scenes and every command, with the world's hash "
                    "each second, and needs no other file. It may come from a pipe. One of another "
-                   "simulation version is played from its stored poses, with a warning.",
+                   "simulation version is played from its stored poses, with a warning. So is a "
+                   "world that began before the file did.",
     .examples =
         (const CliEntry[]){
             {"topple-server replay game.topple", "Check what --record game.topple made."},
@@ -61,7 +67,7 @@ static bool read_flags(ReplayFlags *flags, int argc, char **argv, ExitStatus *st
         {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
          .max = SCENE_MAX_TICK},
-        {"--from", "TICK", "begin the trace at this tick of the recording (default 0)",
+        {"--from", "TICK", "skip the worlds before this tick, and trace from it (default 0)",
          .integer = &flags->from, .max = 1e15},
         {"--keyframes", .help = "play the stored poses, with no physics and no check of hashes",
          .toggle = &flags->keyframes},
@@ -81,8 +87,21 @@ static bool has_reached_start(const Replay *replay) {
     return current_tick(replay) >= (uint64_t)replay->flags.from;
 }
 
+static Playback begin_stepping(Replay *replay, Error *error) {
+    replay->uses_keyframes = replay->has_sought_world = false;
+    replay->stepped_from = replay->reader.world.start;
+    return replayer_begin_world(&replay->replayer, error);
+}
+
 static Playback advance(Replay *replay, Error *error) {
-    if (replay->uses_keyframes) return keyframe_player_next(&replay->player, error);
+    if (replay->has_sought_world) return begin_stepping(replay, error);
+    if (replay->uses_keyframes) {
+        Playback playback = keyframe_player_next(&replay->player, error);
+        if (playback != PLAYBACK_NEW_WORLD || !replay->may_step
+            || replay->reader.world.is_continued)
+            return playback;
+        return begin_stepping(replay, error);
+    }
     Playback playback = replayer_next(&replay->replayer, error);
     if (playback == PLAYBACK_TICK)
         durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
@@ -100,7 +119,7 @@ static bool finish_trace(Replay *replay, Error *error) {
                                   : trace_finish(&replay->trace, &replay->replayer.game, error);
 }
 
-static json_t *create_report(const Replay *replay, bool is_verified) {
+static json_t *create_report(const Replay *replay, bool has_ended) {
     const RecordingReader *reader = &replay->reader;
     json_t *report = replay->uses_keyframes ? json_object()
                                             : report_create(&replay->replayer.game, &replay->steps);
@@ -112,7 +131,10 @@ static json_t *create_report(const Replay *replay, bool is_verified) {
     report_add_count(report, "worlds", reader->world_count);
     report_add_count(report, "simulation", reader->simulation);
     json_object_set_new(report, "complete", json_boolean(reader->is_complete));
-    json_object_set_new(report, "verified", json_boolean(is_verified));
+    bool has_matched = has_ended && !replay->uses_keyframes;
+    json_object_set_new(report, "verified",
+                        json_boolean(has_matched && !replay->began_with_keyframes));
+    if (has_matched) report_add_count(report, "verified_from", replay->stepped_from);
     return report;
 }
 
@@ -138,8 +160,7 @@ static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
     }
 
     Error output;
-    if (!finish_trace(replay, &output)
-        || !report_print(create_report(replay, has_ended && !replay->uses_keyframes), &output))
+    if (!finish_trace(replay, &output) || !report_print(create_report(replay, has_ended), &output))
         return error_report(&output, EXIT_STATUS_FAILED);
     if (has_ended) return EXIT_STATUS_OK;
     if (playback != PLAYBACK_DIFFERS)
@@ -175,6 +196,27 @@ static ExitStatus play(Replay *replay) {
                      : error_report(&error, EXIT_STATUS_FAILED);
 }
 
+/// A pipe cannot be sought in, so all of it is played.
+static bool find_start(Replay *replay, Error *error) {
+    RecordingReader *reader = &replay->reader;
+    uint64_t from = replay->file.size > 0 ? (uint64_t)replay->flags.from : 0;
+    replay->may_step = !replay->flags.keyframes && reader->simulation == SIMULATION_VERSION;
+    replay->uses_keyframes = !replay->may_step || reader->begins_mid_world;
+    if (from > 0 && replay->may_step) {
+        if (!recording_seek_world(reader, from, error)) return false;
+        replay->uses_keyframes = reader->world.is_continued;
+        replay->has_sought_world = !replay->uses_keyframes;
+    } else if (from > 0 && !recording_seek(reader, from, error)) {
+        return false;
+    }
+    replay->began_with_keyframes = replay->uses_keyframes;
+    if (replay->may_step && replay->uses_keyframes)
+        log_warning("%s: begins in the middle of a world, so its keyframes are played and no hash "
+                    "is checked until the next new world",
+                    replay->flags.path);
+    return true;
+}
+
 static bool open_recording(Replay *replay, Error *error) {
     const ReplayFlags *flags = &replay->flags;
     RecordingReader *reader = &replay->reader;
@@ -188,9 +230,7 @@ static bool open_recording(Replay *replay, Error *error) {
         log_warning("%s: is of simulation version %" PRIu64 ", and this is %d, so its keyframes "
                     "are played and no hash is checked; Topple %s can step it again",
                     flags->path, reader->simulation, SIMULATION_VERSION, reader->release);
-    replay->uses_keyframes = flags->keyframes || reader->simulation != SIMULATION_VERSION;
-    bool can_seek = replay->uses_keyframes && flags->from > 0 && replay->file.size > 0;
-    return !can_seek || recording_seek(reader, (uint64_t)flags->from, error);
+    return find_start(replay, error);
 }
 
 static ExitStatus run(Replay *replay) {

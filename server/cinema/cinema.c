@@ -41,11 +41,14 @@ Cinema *cinema_open(RecordingSource source, CinemaOptions options, Error *error)
     seeker_show(seeker);
     cinema->shown_world = seeker->world;
     cinema->last_tick = seeker->timeline.last_tick;
-    if (seeker->uses_keyframes)
+    if (seeker->has_other_bits)
         error_set(add_notice(cinema),
                   "this recording is of simulation version %" PRIu64
                   ", not %d, so its keyframes are shown, with no contacts or sparks",
                   seeker->reader.simulation, SIMULATION_VERSION);
+    else if (seeker->reader.begins_mid_world)
+        error_set(add_notice(cinema), "this recording begins in the middle of a world, so that "
+                                      "world's keyframes are shown, with no contacts or sparks");
     if (!seeker->timeline.is_complete)
         error_set(add_notice(cinema),
                   "this recording's end is missing, as after a kill or a full disk; the first "

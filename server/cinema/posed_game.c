@@ -73,7 +73,7 @@ static void follow_reused(PosedGame *posed, const KeyframePlayer *player, Entity
     const KeyframeEntity *entity = &player->entities.items[id];
     StandIn *stand_in = &posed->stand_ins.items[id - posed->game.body_count];
     EntityState state;
-    uint64_t age = player->tick - entity->birth_tick;
+    uint64_t age = player->tick - (uint64_t)entity->birth_tick;
     bool is_there = keyframe_player_entity_state(player, id, &state)
                     && (entity->is_prop || is_in_flight(entity, age));
     bool is_same = stand_in->birth_tick == entity->birth_tick && stand_in->number == entity->number;
@@ -89,9 +89,11 @@ static void follow_reused(PosedGame *posed, const KeyframePlayer *player, Entity
     if (stand_in->id != NO_ENTITY) move(posed, stand_in->id, state, is_new);
 }
 
-void posed_game_follow(PosedGame *posed, const KeyframePlayer *player) {
+void posed_game_follow(PosedGame *posed, const KeyframePlayer *player, const Laws *laws) {
     Game *game = &posed->game;
     posing_begin(game, keyframe_player_game_tick(player));
+    if (laws && !laws_are_equal(laws, &game->laws))
+        game_apply(game, &(GameCommand){GAME_COMMAND_SET_LAWS, .laws = *laws});
     array_clear(&posed->moved);
     for (EntityId id = 0; id < game->body_count; id++) follow_body(posed, player, id);
     for (EntityId id = game->body_count; id < player->entities.count; id++) {

@@ -6,7 +6,8 @@
 /// What stands for one of the keyframe player's shots or props.
 typedef struct {
     EntityId id;  // or NO_ENTITY
-    uint64_t birth_tick, number;
+    int64_t birth_tick;
+    uint64_t number;
 } StandIn;
 
 /// All zeroes is none.
@@ -25,5 +26,6 @@ void posed_game_destroy(PosedGame *posed);
 /// Call it when the keyframe player has done anything but move on within the world.
 void posed_game_reset(PosedGame *posed);
 
-/// If the keyframe player is one tick on, the game looks as if it had stepped.
-void posed_game_follow(PosedGame *posed, const KeyframePlayer *player);
+/// If the keyframe player is one tick on, the game looks as if it had stepped. `laws` is NULL for
+/// the scene's own.
+void posed_game_follow(PosedGame *posed, const KeyframePlayer *player, const Laws *laws);

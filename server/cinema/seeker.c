@@ -13,7 +13,7 @@ bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, si
     seeker->game = &seeker->last_game;
     seeker->replayer = replayer_start(&seeker->reader, options);
     if (!recording_open(&seeker->reader, source, error)) return false;
-    seeker->uses_keyframes = seeker->reader.simulation != SIMULATION_VERSION;
+    seeker->has_other_bits = seeker->reader.simulation != SIMULATION_VERSION;
     return timeline_read(&seeker->timeline, &seeker->reader, error);
 }
 
@@ -83,6 +83,7 @@ static bool jump_by_replayer(Seeker *seeker, const Segment *segment, uint64_t go
     const Bookmark *mark = bookmarks_find(&seeker->bookmarks, start, goal);
     if (!mark || seeker->is_lost || segment->world != seeker->world) {
         set_game_aside(seeker);
+        posed_game_destroy(&seeker->posed);
         replayer_free(replayer);
         *replayer = replayer_start(&seeker->reader, seeker->options);
         replayer->tick = start;
@@ -120,6 +121,13 @@ static bool jump_by_keyframes(Seeker *seeker, const Segment *segment, uint64_t g
     return true;
 }
 
+static bool jump(Seeker *seeker, const Segment *segment, uint64_t goal, Error *error) {
+    seeker->uses_keyframes =
+        seeker->has_other_bits || (seeker->reader.begins_mid_world && segment->world == 0);
+    return (seeker->uses_keyframes ? jump_by_keyframes : jump_by_replayer)(seeker, segment, goal,
+                                                                           error);
+}
+
 static bool should_jump(const Seeker *seeker, const Segment *segment, uint64_t goal) {
     if (seeker->is_lost || segment->world != seeker->world || goal < seeker->tick) return true;
     if (seeker->uses_keyframes) return goal - seeker->tick > LONG_WAY && seeker->jumped_for != goal;
@@ -129,7 +137,7 @@ static bool should_jump(const Seeker *seeker, const Segment *segment, uint64_t g
 // ---- Playing on ----
 
 static SeekerResult turn_to_keyframes(Seeker *seeker) {
-    seeker->uses_keyframes = seeker->is_lost = true;
+    seeker->has_other_bits = seeker->uses_keyframes = seeker->is_lost = true;
     bookmarks_free(&seeker->bookmarks);
     return SEEKER_DIFFERS;
 }
@@ -162,8 +170,7 @@ SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error) {
     SeekerResult result = SEEKER_OK;
     if (!should_jump(seeker, segment, goal)) {
         result = play_on(seeker, error);
-    } else if ((seeker->uses_keyframes ? jump_by_keyframes : jump_by_replayer)(seeker, segment,
-                                                                               goal, error)) {
+    } else if (jump(seeker, segment, goal, error)) {
         seeker->is_lost = false;
         seeker->news = SHOWING_JUMPED;
     } else {
@@ -179,6 +186,8 @@ ShowingNews seeker_show(Seeker *seeker) {
     seeker->news = SHOWING_STILL;
     if (news == SHOWING_STILL || !seeker->uses_keyframes) return news;
     if (seeker->is_lost) return SHOWING_JUMPED;
-    posed_game_follow(&seeker->posed, &seeker->player);
+    bool is_continued = seeker->reader.world.is_continued;
+    posed_game_follow(&seeker->posed, &seeker->player,
+                      is_continued ? timeline_laws_at(&seeker->timeline, seeker->tick) : NULL);
     return news;
 }

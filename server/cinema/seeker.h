@@ -11,10 +11,11 @@
 typedef struct {
     Timeline timeline;
     RecordingReader reader;
-    bool uses_keyframes;
-    uint64_t tick;  // of the recording
-    size_t world;   // as in a Segment
-    Game *game;     // of that world, whatever has failed since
+    bool has_other_bits;  // than this program gives, so no world can be stepped again
+    bool uses_keyframes;  // in this world
+    uint64_t tick;        // of the recording
+    size_t world;         // as in a Segment
+    Game *game;           // of that world, whatever has failed since
     char scene_name[256];
 
     ShowingNews news;     // since seeker_show

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/protocol/limits.h"
+#include "server/recording/journal.h"
 
 static void find_reaches(Timeline *timeline) {
     Segment *segments = timeline->segments.items;
@@ -13,6 +14,18 @@ static void find_reaches(Timeline *timeline) {
         segment->reach = reach;
         if (steps < reach) reach = steps;
         if (segment->world == i) reach = UINT64_MAX;
+    }
+}
+
+static void note_laws(Timeline *timeline, RecordingReader *reader) {
+    uint32_t type = reader->head.type;
+    if (type == CHUNK_WORLD || type == CHUNK_BACK)
+        array_push(&timeline->laws, (LawsChange){reader->head.tick, reader->world.laws});
+    for (Cursor *in = &reader->rest; type == CHUNK_TICKS && in->left > 0 && !in->has_failed;) {
+        uint64_t due = cursor_varint(in, reader->span.end - reader->span.start - 1);
+        GameCommand command;
+        if (journal_take(in, &command, &(Error){0}) && command.kind == GAME_COMMAND_SET_LAWS)
+            array_push(&timeline->laws, (LawsChange){reader->span.start + due + 1, command.laws});
     }
 }
 
@@ -30,6 +43,7 @@ bool timeline_read(Timeline *timeline, RecordingReader *reader, Error *error) {
             segment = (Segment){.world = timeline->segments.count,
                                 .offset = reader->offset,
                                 .worlds_before = reader->world_count - 1};
+        if (reader->world.is_continued) note_laws(timeline, reader);
         segment.tick = reader->head.tick;
         segment.undone = reader->world.undone;
         if (type == CHUNK_FULL && is_waiting) array_push(&timeline->segments, segment);
@@ -43,6 +57,7 @@ bool timeline_read(Timeline *timeline, RecordingReader *reader, Error *error) {
 
 void timeline_free(Timeline *timeline) {
     array_free(&timeline->segments);
+    array_free(&timeline->laws);
 }
 
 const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick) {
@@ -55,6 +70,12 @@ const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick) {
             high = middle;
     }
     return &timeline->segments.items[low];
+}
+
+const Laws *timeline_laws_at(const Timeline *timeline, uint64_t tick) {
+    size_t last = timeline->laws.count - 1;
+    while (last > 0 && timeline->laws.items[last].tick > tick) last--;
+    return &timeline->laws.items[last].laws;
 }
 
 void timeline_find_world(const Timeline *timeline, const Segment *segment,

@@ -15,7 +15,13 @@ typedef struct {
 } Segment;
 
 typedef struct {
+    uint64_t tick;
+    Laws laws;
+} LawsChange;
+
+typedef struct {
     ARRAY(Segment) segments;  // at least one
+    ARRAY(LawsChange) laws;   // of a first world that is continued, whose commands nobody applies
     uint64_t last_tick;
     bool is_complete;
 } Timeline;
@@ -26,6 +32,9 @@ void timeline_free(Timeline *timeline);
 
 /// The last that is not after `tick`.
 const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick);
+
+/// Those of a continued world at that tick.
+const Laws *timeline_laws_at(const Timeline *timeline, uint64_t tick);
 
 /// Puts the reader where the next chunk begins the world of that segment.
 void timeline_find_world(const Timeline *timeline, const Segment *segment, RecordingReader *reader);

@@ -13,8 +13,11 @@
 // A NULL recorder is one that is off: every call on it does nothing and succeeds.
 #pragma once
 
+#include "common/protocol/time.h"
 #include "server/game/game.h"
 #include "server/game/scene/text.h"
+
+#define RECORDER_PERIOD (3600 * SECOND)
 
 typedef struct Recorder Recorder;
 
@@ -25,6 +28,11 @@ typedef enum {
 
 /// Makes a new file, and refuses one that exists. A failure gives NULL, and is bad input.
 Recorder *recorder_open(const char *path, RecorderPace pace, Error *error);
+
+/// A live recorder that makes the folder if need be, and begins a new file there after each
+/// `period`. With a `limit` in bytes other than 0, it deletes the folder's oldest recordings to
+/// stay within that.
+Recorder *recorder_open_folder(const char *path, uint64_t limit, Nanoseconds period, Error *error);
 
 /// `game` was just made from `scene`, and has not stepped. The recorder keeps neither.
 void recorder_begin_world(Recorder *recorder, const SceneText *scene, Game *game);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/sendfile.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,14 +16,19 @@ enum {
 };
 
 struct Spool {
-    int descriptor;
+    int descriptor;  // the thread's, as is the folder
+    RecordingFolder folder;
+    bool has_folder;
     size_t limit;
     pthread_t thread;
 
     pthread_mutex_t lock;  // over all that follows
     pthread_cond_t changed;
     Bytes waiting;
-    size_t unwritten;  // those waiting, and those that the thread has taken
+    bool is_rotating;
+    Bytes ending;              // while it rotates: what was waiting for the old file
+    RecordingOpening opening;  // which stays as it is until that is done
+    size_t unwritten;          // those waiting, and those that the thread has taken
     int failure;
     bool is_finishing, is_finished;
     bool is_abandoned;  // the thread frees the spool, if the disk ever answers
@@ -32,6 +38,8 @@ static void destroy(Spool *spool) {
     pthread_cond_destroy(&spool->changed);
     pthread_mutex_destroy(&spool->lock);
     array_free(&spool->waiting);
+    array_free(&spool->ending);
+    array_free(&spool->opening.head);
     free(spool);
 }
 
@@ -41,17 +49,57 @@ static void swap(Bytes *a, Bytes *b) {
     *b = kept;
 }
 
-static int write_all(int descriptor, const Bytes *bytes) {
+// These functions return 0 or an errno.
+
+static int write_all(Spool *spool, const Bytes *bytes) {
+    recording_folder_make_room(&spool->folder, bytes->count);
     for (size_t done = 0; done < bytes->count;) {
-        ssize_t written = write(descriptor, bytes->items + done, bytes->count - done);
+        ssize_t written = write(spool->descriptor, bytes->items + done, bytes->count - done);
         if (written < 0 && errno != EINTR) return errno;
         if (written > 0) done += (size_t)written;
     }
     return 0;
 }
 
-/// Waits for bytes. Returns false when no more will come.
-static bool take_waiting(Spool *spool, Bytes *taken) {
+static int copy_scene(Spool *spool, int from) {
+    off_t offset = (off_t)spool->opening.scene_offset;
+    recording_folder_make_room(&spool->folder, spool->opening.scene_size);
+    for (size_t left = spool->opening.scene_size; left > 0;) {
+        ssize_t copied = sendfile(spool->descriptor, from, &offset, left);
+        if (copied <= 0) return copied < 0 ? errno : ENODATA;
+        left -= (size_t)copied;
+    }
+    return 0;
+}
+
+/// Closes the file even after a `failure`, and gives the first.
+static int sync_and_close(int descriptor, int failure) {
+    if (failure == 0 && fsync(descriptor) != 0 && errno != EINVAL) failure = errno;
+    return close(descriptor) != 0 && failure == 0 ? errno : failure;
+}
+
+static int rotate(Spool *spool) {
+    int old = spool->descriptor, failure = write_all(spool, &spool->ending);
+    if (failure != 0) return failure;
+    int next = recording_folder_add_file(&spool->folder);
+    if (next < 0) return errno;
+    spool->descriptor = next;
+    failure = write_all(spool, &spool->opening.head);
+    failure = sync_and_close(old, failure != 0 ? failure : copy_scene(spool, old));
+    spool->folder.room = 0;  // the old file can now be deleted
+
+    pthread_mutex_lock(&spool->lock);
+    spool->unwritten -= spool->ending.count;
+    array_free(&spool->ending);
+    array_free(&spool->opening.head);
+    spool->is_rotating = false;
+    pthread_mutex_unlock(&spool->lock);
+    return failure;
+}
+
+/// Waits for bytes, which `is_new_file` may have to come before. Returns false when no more will
+/// come.
+static bool take_waiting(Spool *spool, Bytes *taken, bool *is_new_file) {
     size_t written = taken->count;
     array_clear(taken);
     if (taken->capacity > MAX_IDLE_BYTES) array_free(taken);
@@ -59,19 +107,22 @@ static bool take_waiting(Spool *spool, Bytes *taken) {
     pthread_mutex_lock(&spool->lock);
     spool->unwritten -= written;
     pthread_cond_broadcast(&spool->changed);
-    while (spool->waiting.count == 0 && !spool->is_finishing)
+    while (spool->waiting.count == 0 && !spool->is_rotating && !spool->is_finishing)
         pthread_cond_wait(&spool->changed, &spool->lock);
     swap(taken, &spool->waiting);
+    *is_new_file = spool->is_rotating;
     pthread_mutex_unlock(&spool->lock);
-    return taken->count > 0;
+    return taken->count > 0 || *is_new_file;
 }
 
 /// Returns 0 when no more will come, or else an errno.
 static int write_until_finished(Spool *spool) {
     Bytes taken = {0};
     int failure = 0;
-    for (size_t cached = 0; failure == 0 && take_waiting(spool, &taken);) {
-        failure = write_all(spool->descriptor, &taken);
+    bool is_new_file;
+    for (size_t cached = 0; failure == 0 && take_waiting(spool, &taken, &is_new_file);) {
+        if (is_new_file) failure = rotate(spool);
+        if (failure == 0) failure = write_all(spool, &taken);
         cached += taken.count;
         if (cached < WRITEBACK_BYTES) continue;
         sync_file_range(spool->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
@@ -84,8 +135,7 @@ static int write_until_finished(Spool *spool) {
 static void *run(void *argument) {
     Spool *spool = argument;
     int failure = write_until_finished(spool);
-    if (failure == 0 && fsync(spool->descriptor) != 0 && errno != EINVAL) failure = errno;
-    if (close(spool->descriptor) != 0 && failure == 0) failure = errno;
+    failure = sync_and_close(spool->descriptor, failure);
 
     pthread_mutex_lock(&spool->lock);
     if (spool->failure == 0) spool->failure = failure;
@@ -97,9 +147,10 @@ static void *run(void *argument) {
     return NULL;
 }
 
-Spool *spool_start(int descriptor, size_t limit) {
+Spool *spool_start(int descriptor, size_t limit, const RecordingFolder *folder) {
     Spool *spool = memory_allocate(1, sizeof *spool);
-    *spool = (Spool){.descriptor = descriptor, .limit = limit};
+    *spool = (Spool){.descriptor = descriptor, .has_folder = folder != NULL, .limit = limit};
+    if (folder) spool->folder = *folder;
     pthread_mutex_init(&spool->lock, NULL);
     pthread_cond_init(&spool->changed, NULL);
 
@@ -130,6 +181,22 @@ int spool_write(Spool *spool, Bytes *bytes, bool may_wait) {
     pthread_mutex_unlock(&spool->lock);
     array_clear(bytes);
     return failure;
+}
+
+bool spool_can_rotate(Spool *spool) {
+    pthread_mutex_lock(&spool->lock);
+    bool can_rotate = spool->has_folder && !spool->is_rotating;
+    pthread_mutex_unlock(&spool->lock);
+    return can_rotate;
+}
+
+void spool_rotate(Spool *spool, RecordingOpening opening) {
+    pthread_mutex_lock(&spool->lock);
+    swap(&spool->ending, &spool->waiting);
+    spool->opening = opening;
+    spool->is_rotating = true;
+    pthread_cond_broadcast(&spool->changed);
+    pthread_mutex_unlock(&spool->lock);
 }
 
 int spool_finish(Spool *spool, Nanoseconds patience) {

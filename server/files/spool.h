@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/protocol/time.h"
-#include "server/recording/bytes.h"
+#include "server/files/recording_folder.h"
+#include "server/recording/writer.h"
 
 typedef struct Spool Spool;
 
@@ -15,8 +16,16 @@ typedef struct Spool Spool;
 #define SPOOL_FOREVER (-1)
 
 /// Takes over `descriptor`. It accepts bytes while fewer than `limit` are unwritten. When it cannot
-/// start, it returns NULL with errno set, and the descriptor is still the caller's.
-Spool *spool_start(int descriptor, size_t limit);
+/// start, it returns NULL with errno set, and the descriptor is still the caller's. If the file is
+/// the newest of a `folder`, the spool keeps a copy of that, and keeps it within its limit.
+Spool *spool_start(int descriptor, size_t limit, const RecordingFolder *folder);
+
+/// Whether it has a folder, and has done with the last spool_rotate.
+bool spool_can_rotate(Spool *spool);
+
+/// Ends the file after the bytes so far. Those to come go to a new one, after `opening`, which it
+/// takes over and which may be empty.
+void spool_rotate(Spool *spool, RecordingOpening opening);
 
 /// Takes all of `bytes`, and leaves it empty. When the spool is full, it waits if it may, and else
 /// fails. Returns 0, or the spool's first failure, after which it accepts nothing more.

@@ -128,7 +128,8 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
 
 bool game_create_from_text(Game *game, const SceneText *text, GameOptions options, Error *error) {
     Scene scene;
-    if (!scene_parse_within(&scene, text->name, text->text, text->size, options.max_bodies, error)) return false;
+    if (!scene_parse_within(&scene, text->name, text->text, text->size, options.max_bodies, error))
+        return false;
     bool created = game_create(game, &scene, options, error);
     scene_free(&scene);
     return created;

@@ -33,7 +33,10 @@ static bool check_memory(const char *name, size_t bytes, Error *error) {
     if (bytes == 0) return true;
     void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (trial != MAP_FAILED) return munmap(trial, bytes) == 0;
-    return error_fail(error, "%s: the server has too little memory for so large a file; builders make a scene smaller", name);
+    return error_fail(
+        error,
+        "%s: the server has too little memory for so large a file; builders make a scene smaller",
+        name);
 }
 
 bool world_load(World *world, const LaunchFlags *flags, Error *error) {
@@ -74,7 +77,8 @@ static Loader *start(const char *name, SceneText scene, const LaunchFlags *flags
 Loader *loader_start(const char *name, const LaunchFlags *flags, Error *error) {
     struct stat file;
     if (!built_in_scene_find(name) && stat(name, &file) == 0) {
-        if (!S_ISREG(file.st_mode)) {  // a pipe or a terminal could keep the loader waiting for ever
+        if (!S_ISREG(
+                file.st_mode)) {  // a pipe or a terminal could keep the loader waiting for ever
             error_set(error, "%s: not an ordinary file; give a JSON file or a built-in name", name);
             return NULL;
         }

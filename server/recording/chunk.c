@@ -13,14 +13,18 @@ uint32_t chunk_check(const uint8_t *bytes, size_t size) {
     return (uint32_t)cursor_fixed(&(Cursor){.at = hash, .left = sizeof hash}, CHECK_BYTES);
 }
 
+void chunk_put_head(Bytes *out, const ChunkHead *head) {
+    size_t start = out->count;
+    bytes_put_fixed(out, head->type, 4);
+    bytes_put_fixed(out, head->size, 4);
+    bytes_put_fixed(out, head->tick, 8);
+    bytes_put_fixed(out, head->body_check, CHECK_BYTES);
+    bytes_put_fixed(out, chunk_check(out->items + start, out->count - start), CHECK_BYTES);
+}
+
 void chunk_put(Bytes *out, uint32_t type, uint64_t tick, const uint8_t *body, size_t size) {
     assert(size <= CHUNK_MAX_BYTES);
-    size_t start = out->count;
-    bytes_put_fixed(out, type, 4);
-    bytes_put_fixed(out, size, 4);
-    bytes_put_fixed(out, tick, 8);
-    bytes_put_fixed(out, chunk_check(body, size), CHECK_BYTES);
-    bytes_put_fixed(out, chunk_check(out->items + start, out->count - start), CHECK_BYTES);
+    chunk_put_head(out, &(ChunkHead){type, (uint32_t)size, tick, chunk_check(body, size)});
     bytes_put(out, body, size);
 }
 

@@ -10,7 +10,11 @@
 #include "server/game/scene/scene.h"
 #include "server/recording/bytes.h"
 
-#define RECORDING_FORMAT 1
+/// A file that begins in the middle of a world has the second. Any other keeps the first, which
+/// every release reads.
+#define RECORDING_FORMAT_FRESH 1
+#define RECORDING_FORMAT 2
+
 #define RECORDING_SIGNATURE "\x89TOPPLE\n"
 
 enum {
@@ -43,6 +47,7 @@ typedef struct {
     uint32_t body_check;
 } ChunkHead;
 
+void chunk_put_head(Bytes *out, const ChunkHead *head);
 void chunk_put(Bytes *out, uint32_t type, uint64_t tick, const uint8_t *body, size_t size);
 
 /// Returns false when the head is damaged.

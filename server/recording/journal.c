@@ -39,7 +39,7 @@ static GameCommand take_fire(Cursor *in) {
     return (GameCommand){GAME_COMMAND_FIRE, .fire = firing};
 }
 
-static void put_laws(Bytes *out, const Laws *laws) {
+void journal_put_laws(Bytes *out, const Laws *laws) {
     put_vector(out, laws->gravity);
     bytes_put_float(out, laws->friction);
     bytes_put_float(out, laws->restitution);
@@ -52,6 +52,12 @@ static GameCommand take_laws(Cursor *in) {
     laws.restitution = cursor_float(in);
     laws.iterations = (uint32_t)cursor_fixed(in, 4);
     return (GameCommand){GAME_COMMAND_SET_LAWS, .laws = laws};
+}
+
+Laws journal_take_laws(Cursor *in) {
+    GameCommand command = take_laws(in);
+    if (!game_command_is_valid(&command)) in->has_failed = true;
+    return command.laws;
 }
 
 void journal_put_look(Bytes *out, const Prop *prop) {
@@ -124,7 +130,7 @@ void journal_put(Bytes *out, const GameCommand *command) {
     size_t start = out->count;
     switch (command->kind) {
     case GAME_COMMAND_FIRE: put_fire(out, &command->fire); break;
-    case GAME_COMMAND_SET_LAWS: put_laws(out, &command->laws); break;
+    case GAME_COMMAND_SET_LAWS: journal_put_laws(out, &command->laws); break;
     case GAME_COMMAND_SPAWN: put_spawn(out, &command->prop); break;
     case GAME_COMMAND_DELETE: bytes_put_fixed(out, command->deleted, 4); break;
     case GAME_COMMAND_GRIP: put_grip(out, &command->grip); break;

@@ -8,6 +8,10 @@
 void journal_put_look(Bytes *out, const Prop *prop);
 Prop journal_take_look(Cursor *in);
 
+/// Laws that a game would refuse fail the cursor.
+void journal_put_laws(Bytes *out, const Laws *laws);
+Laws journal_take_laws(Cursor *in);
+
 void journal_put(Bytes *out, const GameCommand *command);
 
 /// Gives only a command that game_step can take. The error is the cause alone.

@@ -12,18 +12,18 @@ KeyframePlayer keyframe_player_start(RecordingReader *reader) {
     return (KeyframePlayer){.reader = reader};
 }
 
-static void take_new_shot(Cursor *in, uint64_t tick, uint64_t world_start, KeyframeEntity *shot) {
+static void take_new_shot(Cursor *in, uint64_t tick, uint64_t max_age, KeyframeEntity *shot) {
     *shot = (KeyframeEntity){.exists = true};
     shot->type = (ShotType)cursor_varint(in, SHOT_TYPE_COUNT - 1);
     shot->owner = (uint32_t)cursor_varint(in, UINT32_MAX);
     shot->number = cursor_varint(in, INT64_MAX);
-    shot->birth_tick = tick - cursor_varint(in, tick - world_start);
+    shot->birth_tick = (int64_t)(tick - cursor_varint(in, max_age));
     pose_take_change(in, &shot->to);
 }
 
 /// It is shown from this keyframe on.
 static void take_new_prop(Cursor *in, uint64_t tick, KeyframeEntity *entity) {
-    *entity = (KeyframeEntity){.exists = true, .is_prop = true, .birth_tick = tick};
+    *entity = (KeyframeEntity){.exists = true, .is_prop = true, .birth_tick = (int64_t)tick};
     GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = journal_take_look(in)};
     if (!game_command_is_valid(&spawn)) in->has_failed = true;
     entity->prop = spawn.prop;
@@ -42,8 +42,9 @@ static void take_entry(RecordingReader *reader, EntityId id, uint64_t start,
     }
     if (kind == ENTRY_NEW_SHOT && is_reused) {
         *in = after_kind;
-        take_new_shot(in, tick, reader->world.start, entity);
-        if (!is_full) start = entity->birth_tick;
+        uint64_t earlier_steps = is_full ? reader->world.steps_before : 0;
+        take_new_shot(in, tick, tick - reader->world.start + earlier_steps, entity);
+        if (!is_full) start = (uint64_t)entity->birth_tick;
     } else if (kind == ENTRY_NEW_PROP && is_reused) {
         *in = after_kind;
         take_new_prop(in, tick, entity);
@@ -114,7 +115,7 @@ Playback keyframe_player_next(KeyframePlayer *player, Error *error) {
 
 uint64_t keyframe_player_game_tick(const KeyframePlayer *player) {
     const RecordedWorld *world = &player->reader->world;
-    return world->first_tick + (player->tick - world->start - player->undone);
+    return world->first_tick + world->steps_before + (player->tick - world->start - player->undone);
 }
 
 /// The turn from one orientation to another, as its axis times its angle.
@@ -128,7 +129,7 @@ static Vec3 turn_between(Quat from, Quat to) {
 bool keyframe_player_entity_state(const KeyframePlayer *player, EntityId id, EntityState *state) {
     if (id >= player->entities.count) return false;
     const KeyframeEntity *entity = &player->entities.items[id];
-    if (!entity->exists || player->tick < entity->birth_tick) return false;
+    if (!entity->exists || (int64_t)player->tick < entity->birth_tick) return false;
     Pose from = pose_decode(&entity->from), to = pose_decode(&entity->to);
     *state = (EntityState){.id = id, .pose = to};
     if (player->tick > entity->to_tick || entity->from_tick == entity->to_tick) return true;

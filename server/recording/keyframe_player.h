@@ -12,7 +12,7 @@ typedef struct {
     uint64_t from_tick, to_tick;
     bool exists;
 
-    uint64_t birth_tick;  // of a shot or a prop
+    int64_t birth_tick;  // of a shot or a prop; negative for a shot from before the file began
     bool is_prop;
     Prop prop;  // without a position
 

@@ -5,7 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
-#include "server/game/game.h"
+#include "server/recording/journal.h"
 
 typedef enum { GOT_IT, GOT_THE_END, GOT_DAMAGE } Got;
 
@@ -95,6 +95,11 @@ bool recording_open(RecordingReader *reader, RecordingSource source, Error *erro
     reader->simulation = cursor_varint(in, UINT32_MAX);
     reader->unix_seconds = cursor_varint(in, INT64_MAX);
     copy_safe_text(reader->release, sizeof reader->release, cursor_block(in));
+    reader->begins_mid_world = format > RECORDING_FORMAT_FRESH;
+    if (reader->begins_mid_world) {
+        reader->first_steps = cursor_varint(in, GAME_MAX_FIRST_TICK / 2);
+        reader->first_laws = journal_take_laws(in);
+    }
     if (is_head && format > 0 && !in->has_failed) return true;
     error_set(error, "its first chunk is damaged; use another copy");
     return recording_blame(reader, error);
@@ -117,11 +122,16 @@ static bool take_world(RecordingReader *reader) {
     Cursor text = cursor_block(in);
     if (in->has_failed || world.iterations == 0 || world.start != reader->span.end) return false;
 
+    world.is_continued = reader->begins_mid_world && reader->world_count == 0;
+    if (world.is_continued) {
+        world.steps_before = reader->first_steps;
+        world.laws = reader->first_laws;
+    }
     world.scene = scene_text_copy(name, (const char *)text.at, text.left);
     scene_text_free(&reader->world.scene);
     reader->world = world;
     reader->world_count++;
-    reader->span = (RecordedSpan){world.start, world.start, true, hash};
+    reader->span = (RecordedSpan){world.start, world.start, !world.is_continued, hash};
     return true;
 }
 
@@ -148,8 +158,10 @@ static bool take_moves(RecordingReader *reader) {
 static bool take_back(RecordingReader *reader) {
     Cursor *in = &reader->rest;
     RecordedWorld *world = &reader->world;
-    uint64_t tick = reader->head.tick, undone = cursor_varint(in, tick - world->start);
+    uint64_t tick = reader->head.tick;
+    uint64_t undone = cursor_varint(in, world->steps_before + tick - world->start);
     uint64_t hash = cursor_fixed(in, 8);
+    if (world->is_continued) world->laws = journal_take_laws(in);
     if (in->has_failed || tick != reader->span.end || undone <= world->undone) return false;
     world->undone = undone;
     reader->span = (RecordedSpan){tick, tick, true, hash};
@@ -223,9 +235,10 @@ static bool read_undone(RecordingReader *reader, Place back, Error *error) {
     return take_back(reader) || refuse(reader, "a chunk is malformed or out of order", error);
 }
 
-bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
-    Place world = {reader->next_offset, 0}, latest_world = world, full = {0};
-    Place back = {0}, latest_back = {0};
+/// Reads the world that has `tick`, and finds its last full keyframe and the rewind before that.
+static bool find_world(RecordingReader *reader, uint64_t tick, Place *full, Place *back,
+                       Error *error) {
+    Place world = {reader->next_offset, 0}, latest_world = world, latest_back = {0};
     uint64_t worlds = 0, worlds_before = 0;
     Got got;
     while ((got = read_head(reader)) == GOT_IT && reader->head.tick <= tick) {
@@ -237,9 +250,9 @@ bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
         } else if (reader->head.type == CHUNK_BACK) {
             latest_back = (Place){reader->offset, reader->head.tick};
         } else if (reader->head.type == CHUNK_FULL && worlds > 0 && is_whole(reader)) {
-            full = (Place){reader->offset, reader->head.tick};
+            *full = (Place){reader->offset, reader->head.tick};
             world = latest_world;
-            back = latest_back;
+            *back = latest_back;
             worlds_before = worlds - 1;
         }
     }
@@ -247,11 +260,21 @@ bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
 
     reader->next_offset = world.offset;
     reader->last_tick = reader->span.end = world.tick;
-    if (!recording_next(reader, error)) return false;
     reader->world_count += worlds_before;
-    if (full.offset == 0 || full.tick == world.tick) return true;
-    if (full.tick < world.tick || full.tick > GAME_MAX_FIRST_TICK
-        || (back.offset != 0 && (back.tick < world.tick || back.tick > full.tick)))
+    return recording_next(reader, error);
+}
+
+bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error) {
+    return find_world(reader, tick, &(Place){0}, &(Place){0}, error);
+}
+
+bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
+    Place full = {0}, back = {0};
+    if (!find_world(reader, tick, &full, &back, error)) return false;
+    uint64_t start = reader->world.start;
+    if (full.offset == 0 || full.tick == start) return true;
+    if (full.tick < start || full.tick > GAME_MAX_FIRST_TICK
+        || (back.offset != 0 && (back.tick < start || back.tick > full.tick)))
         return refuse(reader, "a chunk is malformed or out of order", error);
     if (back.offset != 0 && !read_undone(reader, back, error)) return false;
     reader->next_offset = full.offset;

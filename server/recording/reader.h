@@ -1,6 +1,7 @@
 // Reads a recording a chunk at a time, and checks each one's sums and its place in the order.
 #pragma once
 
+#include "common/protocol/lab.h"
 #include "server/game/scene/text.h"
 #include "server/recording/chunk.h"
 
@@ -21,11 +22,17 @@ typedef struct {
     uint32_t body_count;
     int iterations;
     uint64_t undone;  // of its steps so far, by CHUNK_BACK
+
+    // The file begins in the middle of it. Stepping it again would need the physics' hidden state,
+    // so only its keyframes can be played.
+    bool is_continued;
+    uint64_t steps_before;  // `start`
+    Laws laws;              // at `start`, or at the last CHUNK_BACK
 } RecordedWorld;
 
 /// The game's tick at a tick of the recording that is not before the world's last CHUNK_BACK.
 static inline uint64_t recorded_game_tick(const RecordedWorld *world, uint64_t tick) {
-    return world->first_tick + (tick - world->start - world->undone);
+    return world->first_tick + world->steps_before + (tick - world->start - world->undone);
 }
 
 /// The last CHUNK_WORLD or CHUNK_BACK, as a span of no ticks, or the last CHUNK_TICKS.
@@ -40,6 +47,9 @@ typedef struct {
     uint64_t simulation;  // the SIMULATION_VERSION that wrote it
     uint64_t unix_seconds;
     char release[32];  // of Topple; safe for a terminal
+    bool begins_mid_world;
+    uint64_t first_steps;  // that this world had run by then
+    Laws first_laws;
 
     uint64_t world_count;  // so far
     RecordedWorld world;
@@ -67,6 +77,9 @@ bool recording_next(RecordingReader *reader, Error *error);
 /// On a reader that was just opened: reads the world that has `tick` of the recording, so that the
 /// next chunk is the last full keyframe up to that tick. It reads only the heads on the way.
 bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error);
+
+/// The same, but it stops at the start of that world.
+bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error);
 
 /// Puts the place of the last chunk before the cause that `error` has, and returns false.
 bool recording_blame(const RecordingReader *reader, Error *error);

@@ -35,8 +35,13 @@ void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick) {
     restart_history(replayer);
 }
 
-static Playback begin_world(Replayer *replayer, Error *error) {
+Playback replayer_begin_world(Replayer *replayer, Error *error) {
     const RecordedWorld *world = &replayer->reader->world;
+    if (world->is_continued) {
+        error_set(error, "it begins in the middle of this world; play it with --keyframes");
+        return bad_file(replayer, error);
+    }
+    replayer->tick = world->start;
     GameOptions options = replayer->options;
     options.iterations = world->iterations;
     options.first_tick = world->first_tick;
@@ -121,7 +126,7 @@ Playback replayer_next(Replayer *replayer, Error *error) {
         if (replayer->has_unchecked_span && !check_hash(replayer, error)) return PLAYBACK_DIFFERS;
         if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
         if (reader->head.type == CHUNK_DONE) return PLAYBACK_ENDED;
-        if (reader->head.type == CHUNK_WORLD) return begin_world(replayer, error);
+        if (reader->head.type == CHUNK_WORLD) return replayer_begin_world(replayer, error);
         if (reader->head.type == CHUNK_BACK) return go_back(replayer, error);
     }
     return step(replayer, error);

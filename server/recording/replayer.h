@@ -25,6 +25,9 @@ Replayer replayer_start(RecordingReader *reader, GameOptions options);
 /// Do not call it again after the end or a bad file. The game stays as it was then.
 Playback replayer_next(Replayer *replayer, Error *error);
 
+/// In place of the first replayer_next, when another has read as far as the start of a world.
+Playback replayer_begin_world(Replayer *replayer, Error *error);
+
 /// Goes on from a copy of the game that it had at `tick` of the recording, at the end of a span.
 /// The caller has put the reader back there. The world cannot then go back further than that.
 void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick);

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "server/recording/chunk.h"
 #include "server/recording/journal.h"
 
 // A full keyframe is a place to seek to. These keep them to a small part of the file.
@@ -13,6 +12,7 @@ enum { MAX_SCENE_NAME_BYTES = 4096 };
 
 static void put_chunk(RecordingWriter *writer, uint32_t type) {
     chunk_put(&writer->out, type, writer->tick, writer->body.items, writer->body.count);
+    writer->size += CHUNK_HEAD_BYTES + writer->body.count;
     array_clear(&writer->body);
 }
 
@@ -38,15 +38,42 @@ static void put_moves(RecordingWriter *writer, Game *game) {
     put_chunk(writer, CHUNK_MOVES);
 }
 
+static void begin_head(RecordingWriter *writer, uint64_t format, uint64_t unix_seconds) {
+    bytes_put(&writer->out, RECORDING_SIGNATURE, SIGNATURE_BYTES);
+    writer->size = SIGNATURE_BYTES;
+    bytes_put_varint(&writer->body, format);
+    bytes_put_varint(&writer->body, SIMULATION_VERSION);
+    bytes_put_varint(&writer->body, unix_seconds);
+    bytes_put_block(&writer->body, TOPPLE_VERSION, strlen(TOPPLE_VERSION));
+}
+
 RecordingWriter recording_begin(uint64_t unix_seconds) {
     RecordingWriter writer = {0};
-    bytes_put(&writer.out, RECORDING_SIGNATURE, SIGNATURE_BYTES);
-    bytes_put_varint(&writer.body, RECORDING_FORMAT);
-    bytes_put_varint(&writer.body, SIMULATION_VERSION);
-    bytes_put_varint(&writer.body, unix_seconds);
-    bytes_put_block(&writer.body, TOPPLE_VERSION, strlen(TOPPLE_VERSION));
+    begin_head(&writer, RECORDING_FORMAT_FRESH, unix_seconds);
     put_chunk(&writer, CHUNK_HEAD);
     return writer;
+}
+
+RecordingOpening recording_continue(RecordingWriter *writer, const Game *game,
+                                    uint64_t unix_seconds) {
+    assert(writer->out.count == 0 && writer->tick == writer->span_start && !game->is_tick_open);
+    RecordingOpening opening = {.scene_offset = writer->world_offset + CHUNK_HEAD_BYTES,
+                                .scene_size = writer->world_head.size};
+    writer->tick = writer->world_start = writer->span_start = writer->undone = 0;
+    writer->is_world_continued = true;
+    begin_head(writer, RECORDING_FORMAT, unix_seconds);
+    bytes_put_varint(&writer->body, game->tick - game->first_tick);
+    journal_put_laws(&writer->body, &game->laws);
+    put_chunk(writer, CHUNK_HEAD);
+
+    writer->world_offset = writer->size;
+    writer->world_head.tick = 0;
+    chunk_put_head(&writer->out, &writer->world_head);
+    writer->size += CHUNK_HEAD_BYTES + opening.scene_size;
+    array_assign(&opening.head, &writer->out);
+    array_clear(&writer->out);
+    put_full_keyframe(writer, game);
+    return opening;
 }
 
 void recording_begin_world(RecordingWriter *writer, const SceneText *scene, const Game *game) {
@@ -59,7 +86,11 @@ void recording_begin_world(RecordingWriter *writer, const SceneText *scene, cons
     bytes_put_fixed(&writer->body, game_hash(game), 8);
     bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_SCENE_NAME_BYTES));
     bytes_put_block(&writer->body, scene->text, scene->size);
+    size_t start = writer->out.count;
+    writer->world_offset = writer->size;
+    writer->is_world_continued = false;
     put_chunk(writer, CHUNK_WORLD);
+    chunk_read_head(writer->out.items + start, &writer->world_head);
     array_free(&writer->body);  // a scene may be far larger than any keyframe
     put_full_keyframe(writer, game);
 }
@@ -97,6 +128,7 @@ void recording_go_back(RecordingWriter *writer, const Game *game, uint64_t ticks
     writer->undone += ticks;
     bytes_put_varint(&writer->body, writer->undone);
     bytes_put_fixed(&writer->body, game_hash(game), 8);
+    if (writer->is_world_continued) journal_put_laws(&writer->body, &game->laws);
     put_chunk(writer, CHUNK_BACK);
     put_full_keyframe(writer, game);
 }

@@ -1,6 +1,7 @@
 // Turns games into the bytes of a recording. docs/recordings.md has the format.
 #pragma once
 
+#include "server/recording/chunk.h"
 #include "server/recording/keyframe_writer.h"
 
 typedef struct {
@@ -10,11 +11,24 @@ typedef struct {
     uint64_t tick, world_start, span_start, keyframe_tick, full_tick;
     uint64_t undone;  // of this world's steps
 
+    uint64_t size;          // of the file, with `out`
+    uint64_t world_offset;  // in it, of this world's chunk
+    ChunkHead world_head;
+    bool is_world_continued;  // from an earlier file
+
     Bytes commands;  // of the open span
     Bytes body;      // scratch
     KeyframeWriter keyframes;
     size_t full_bytes, move_bytes;  // of the last full keyframe, and of those since
 } RecordingWriter;
+
+/// How a file begins that takes up a world from the last: with `head`, and then the scene, which
+/// may be large, and so is left for the caller to copy from that file.
+typedef struct {
+    Bytes head;
+    uint64_t scene_offset;
+    size_t scene_size;
+} RecordingOpening;
 
 /// `unix_seconds` is when the recording begins.
 RecordingWriter recording_begin(uint64_t unix_seconds);
@@ -35,5 +49,11 @@ void recording_go_back(RecordingWriter *writer, const Game *game, uint64_t ticks
 
 /// Marks the recording as whole.
 void recording_end(RecordingWriter *writer);
+
+/// After recording_end, once `out` has been taken: begins a file that needs no other, with the game
+/// as its last recorded step left it. The file is the opening, whose head the caller frees, and
+/// then `out`.
+RecordingOpening recording_continue(RecordingWriter *writer, const Game *game,
+                                    uint64_t unix_seconds);
 
 void recording_writer_free(RecordingWriter *writer);

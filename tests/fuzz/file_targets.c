@@ -70,12 +70,14 @@ static bool has_only_quick_worlds(const Bytes *file) {
 
 /// It goes on past a hash that differs, which nearly every mutation causes.
 static bool replay(RecordingReader *reader) {
-    Replayer replayer = replayer_start(reader, (GameOptions){0});
     Error error = {""};
-    Playback playback;
-    do playback = replayer_next(&replayer, &error);
+    if (reader->begins_mid_world && !recording_seek_world(reader, UINT64_MAX, &error)) return false;
+    Replayer replayer = replayer_start(reader, (GameOptions){0});
+    Playback playback =
+        reader->begins_mid_world ? replayer_begin_world(&replayer, &error) : PLAYBACK_TICK;
     while (playback != PLAYBACK_ENDED && playback != PLAYBACK_BAD_FILE
-           && replayer.tick < MAX_PLAYED_TICKS);
+           && replayer.tick < MAX_PLAYED_TICKS)
+        playback = replayer_next(&replayer, &error);
     fuzz_require_safe_text(error.message);
     require_sound_world(&replayer.game);
     replayer_free(&replayer);
@@ -127,6 +129,7 @@ static bool run_recording(const uint8_t *data, size_t size) {
 static void make_recording_seeds(Seeds *seeds) {
     array_push(seeds, sample_recording(7));
     array_push(seeds, sample_recording(70));
+    array_push(seeds, sample_continued_recording(63, 7, 1));
     RecordingWriter writer = recording_begin(0);
     sample_add_world(&writer, (GameOptions){0}, 1);
     chunk_put(&writer.out, CHUNK_TYPE('n', 'o', 't', 'e'), 1, NULL, 0);

@@ -275,7 +275,8 @@ bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, 
     return scene_parse_within(scene, name, text, size, 0, error);
 }
 
-bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size, uint32_t max_hosted, Error *error) {
+bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size,
+                        uint32_t max_hosted, Error *error) {
     *scene = (Scene){.world = tp_world_def_default(), .challenge.goal = SCENE_DEFAULT_GOAL};
     Loader loader = {.scene = scene, .max_hosted = max_hosted};
     bool loaded = load(&loader, text, size, error);

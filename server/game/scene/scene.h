@@ -70,7 +70,8 @@ bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, 
 
 /// The same for a scene that is to be hosted or shown. It stops reading at the body or the builder
 /// that passes `max_hosted` bodies, unless that is 0.
-bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size, uint32_t max_hosted, Error *error);
+bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size,
+                        uint32_t max_hosted, Error *error);
 
 /// Whether a file of `size` bytes is within the limit. The error does not name the file.
 bool scene_check_size(size_t size, Error *error);

@@ -102,6 +102,48 @@ static void another_simulation_version_is_played_from_its_keyframes(void **state
     json_decref(report);
 }
 
+static void assert_verified_from(json_t *report, bool is_verified, int tick) {
+    assert_near(number_at(report, "ticks"), 135, 0);
+    assert_near(number_at(report, "worlds"), 2, 0);
+    assert_int_equal(json_is_true(json_object_get(report, "verified")), is_verified);
+    assert_near(number_at(report, "verified_from"), tick, 0);
+    json_decref(report);
+}
+
+static void worlds_before_from_are_not_stepped(void **state) {
+    (void)state;
+    RecordingWriter writer = recording_begin(0);
+    sample_add_world(&writer, (GameOptions){0}, 70);
+    sample_add_world(&writer, (GameOptions){0}, 65);
+    Bytes file = sample_finish(&writer);
+    file.items[sample_find_chunk(&file, CHUNK_TICKS, 0) + CHUNK_HEAD_BYTES + 2] ^= 1;
+    sample_repair_checks(&file);
+    save(file);
+    json_decref(report_with_message("replay game --from 69", 1, "the hash differs at tick 60 "));
+    assert_verified_from(report_of("replay game --from 70"), true, 70);
+    assert_verified_from(report_of("replay game --from 100 --trace trace --every 99"), true, 70);
+    json_t *lines = read_trace();
+    assert_near(number_at(json_array_get(lines, 0), "tick"), 30, 0);
+    json_decref(lines);
+}
+
+static void a_file_that_begins_mid_world_is_verified_from_its_next_world(void **state) {
+    (void)state;
+    save(sample_continued_recording(100, 70, 65));
+    const char *warning = "begins in the middle of a world";
+    assert_verified_from(report_with_message("replay game --trace trace --every 999", 0, warning),
+                         false, 70);
+    json_t *lines = read_trace();
+    assert_near(number_at(json_array_get(lines, 0), "tick"), 100, 0);
+    assert_int_equal(json_array_size(json_object_get(json_array_get(lines, 0), "shots")), 4);
+    json_decref(lines);
+    assert_verified_from(report_with_message("replay game --from 69", 0, warning), false, 70);
+    assert_verified_from(report_of("replay game --from 70"), true, 70);
+    json_t *report = report_of("replay game --keyframes --from 80");
+    assert_null(json_object_get(report, "verified_from"));
+    json_decref(report);
+}
+
 static void bad_input_gets_one_line_and_status_2(void **state) {
     (void)state;
     write_file("text", "{\"bodies\": []}");
@@ -127,6 +169,8 @@ int main(void) {
         cmocka_unit_test(a_hash_that_differs_is_named_with_status_1),
         cmocka_unit_test(a_missing_end_is_said_and_is_no_failure),
         cmocka_unit_test(another_simulation_version_is_played_from_its_keyframes),
+        cmocka_unit_test(worlds_before_from_are_not_stepped),
+        cmocka_unit_test(a_file_that_begins_mid_world_is_verified_from_its_next_world),
         cmocka_unit_test(bad_input_gets_one_line_and_status_2),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

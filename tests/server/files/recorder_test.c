@@ -126,7 +126,7 @@ static void a_disk_that_hangs_holds_up_neither_a_write_nor_the_end(void **state)
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     assert_true(fcntl(ends[1], F_SETPIPE_SZ, 4096) > 0);
-    Spool *spool = spool_start(ends[1], 4 << 16);
+    Spool *spool = spool_start(ends[1], 4 << 16, NULL);
     size_t accepted = 0;
     while (accepted < 100 && spool_block(spool, false) == 0) accepted++;
     assert_in_range(accepted, 4, 5);  // a pipe may hold one

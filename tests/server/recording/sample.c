@@ -61,6 +61,33 @@ Bytes sample_finish(RecordingWriter *writer) {
     return file;
 }
 
+Bytes sample_continue(RecordingWriter *writer, Game *game) {
+    recording_end_span(writer, game);
+    recording_end(writer);
+    Bytes ended = writer->out;
+    writer->out = (Bytes){0};
+    RecordingOpening opening = recording_continue(writer, game, 0);
+    bytes_put(&opening.head, ended.items + opening.scene_offset, opening.scene_size);
+    bytes_put(&opening.head, writer->out.items, writer->out.count);
+    array_free(&writer->out);
+    writer->out = opening.head;
+    return ended;
+}
+
+Bytes sample_continued_recording(int ticks_before, int ticks, int new_ticks) {
+    RecordingWriter writer = recording_begin(0);
+    Game game = sample_game((GameOptions){0});
+    recording_begin_world(&writer, &SAMPLE_SCENE, &game);
+    for (int i = 0; i < ticks_before; i++) sample_step(&game, &writer);
+    Bytes ended = sample_continue(&writer, &game);
+    array_free(&ended);
+    for (int i = 0; i < ticks; i++) sample_step(&game, &writer);
+    recording_end_span(&writer, &game);
+    game_destroy(&game);
+    sample_add_world(&writer, (GameOptions){0}, new_ticks);
+    return sample_finish(&writer);
+}
+
 Bytes sample_recording(int ticks) {
     RecordingWriter writer = recording_begin(0);
     sample_add_world(&writer, (GameOptions){0}, ticks);

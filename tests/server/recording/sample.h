@@ -22,8 +22,15 @@ uint64_t sample_add_world(RecordingWriter *writer, GameOptions options, int tick
 /// Ends the recording, frees the writer, and gives the bytes to the caller.
 Bytes sample_finish(RecordingWriter *writer);
 
+/// Ends the file and gives it to the caller. The writer then holds the start of the next, whole.
+Bytes sample_continue(RecordingWriter *writer, Game *game);
+
 /// A whole recording of one world.
 Bytes sample_recording(int ticks);
+
+/// One that begins after `ticks_before` of a world, and has `ticks` more of it and then a new
+/// world.
+Bytes sample_continued_recording(int ticks_before, int ticks, int new_ticks);
 
 /// The offset of the chunk number `index` of that type, or 0.
 size_t sample_find_chunk(const Bytes *file, uint32_t type, int index);
