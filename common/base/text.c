@@ -24,19 +24,25 @@ void text_make_safe(char *text) {
     }
 }
 
+/// Unicode's space separators.
+static bool is_space(uint32_t code) {
+    return code == ' ' || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a)
+           || code == 0x202f || code == 0x205f || code == 0x3000;
+}
+
 void text_copy_trimmed(char *out, size_t size, const char *text) {
     static const char blanks[] = " \t\r\n";
-    text += strspn(text, blanks);
     size_t used = 0;
-    while (text[used]) {
-        uint32_t code;
-        size_t length = utf8_decode(text + used, &code);
-        if (length == 0) length = 1;
+    for (size_t at = 0; text[at];) {
+        const char *character = text + at;
+        if (is_space(utf8_next(text, &at))) character = " ";
+        size_t length = *character == ' ' ? 1 : (size_t)(text + at - character);
+        if (used == 0 && strchr(blanks, *character)) continue;
         if (used + length >= size) break;
+        memcpy(out + used, character, length);
         used += length;
     }
-    while (used > 0 && strchr(blanks, text[used - 1])) used--;
-    memcpy(out, text, used);
+    while (used > 0 && strchr(blanks, out[used - 1])) used--;
     out[used] = '\0';
     text_make_safe(out);
 }
@@ -44,12 +50,16 @@ void text_copy_trimmed(char *out, size_t size, const char *text) {
 /// The joiners, 200C and 200D, are not among them: some scripts and emoji need those.
 static bool is_invisible(uint32_t code) {
     static const uint32_t ranges[][2] = {
-        {0xa0, 0xa0},     {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x115f, 0x1160},
-        {0x180e, 0x180e}, {0x2000, 0x200b}, {0x200e, 0x200f}, {0x202f, 0x202f}, {0x205f, 0x206f},
-        {0x2800, 0x2800}, {0x3164, 0x3164}, {0xfeff, 0xfeff}, {0xffa0, 0xffa0}, {0xe0000, 0xe007f}};
+        {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x115f, 0x1160}, {0x180e, 0x180e},
+        {0x200b, 0x200b}, {0x200e, 0x200f}, {0x2060, 0x206f}, {0xfeff, 0xfeff}, {0xe0000, 0xe007f}};
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
         if (code >= ranges[i][0] && code <= ranges[i][1]) return true;
     return false;
+}
+
+/// The blank Braille pattern and the Hangul fillers.
+static bool looks_like_space(uint32_t code) {
+    return code == 0x2800 || code == 0x3164 || code == 0xffa0;
 }
 
 void text_drop_invisible(char *text) {
@@ -60,7 +70,10 @@ void text_drop_invisible(char *text) {
         size_t length = utf8_decode(text, &code);
         if (length == 0) length = 1;
         bool is_joiner = code == 0x200c || code == 0x200d;
-        if (length == 1 || !(is_invisible(code) || (is_joiner && follows_ascii))) {
+        if (length > 1 && looks_like_space(code)) {
+            *kept++ = ' ';
+            follows_ascii = true;
+        } else if (length == 1 || !(is_invisible(code) || (is_joiner && follows_ascii))) {
             memmove(kept, text, length);
             kept += length;
             follows_ascii = length == 1;

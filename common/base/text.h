@@ -10,9 +10,10 @@
 void text_make_safe(char *text);
 
 /// Copies as many whole characters as fit in `size`, made safe, without blanks at either end.
+/// Every kind of space becomes a plain one.
 void text_copy_trimmed(char *out, size_t size, const char *text);
 
-/// Removes the characters that take up no room, or look like a space and are none.
+/// Removes the characters that take up no room. Those that only look like a space become one.
 void text_drop_invisible(char *text);
 
 /// As vsnprintf, then made safe. Text that had to be cut ends in "...". `size` is at least 4.

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/memory.h"
@@ -37,10 +38,28 @@ static void long_text_is_cut_between_characters(void **state) {
     assert_null(strchr(line.text, '?'));
 }
 
+static void every_kind_of_space_keeps_words_apart(void **state) {
+    (void)state;
+    static const char *const spaces[] = {"\u00a0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003",
+                                         "\u2004", "\u2005", "\u2006", "\u2007", "\u2008", "\u2009",
+                                         "\u200a", "\u202f", "\u205f", "\u3000"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
+        char typed[32];
+        snprintf(typed, sizeof typed, "%sAda%sKing%s", spaces[i], spaces[i], spaces[i]);
+        Name name = name_from(typed);
+        Line line = line_from(typed);
+        assert_string_equal(name.text, "Ada King");
+        assert_string_equal(line.text, "Ada King");
+    }
+    Name name = name_from("a\u2800b\u3164c");  // these only look like spaces
+    assert_string_equal(name.text, "a b c");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_lose_blanks_controls_and_what_cannot_be_seen),
         cmocka_unit_test(long_text_is_cut_between_characters),
+        cmocka_unit_test(every_kind_of_space_keeps_words_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
