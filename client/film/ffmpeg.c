@@ -13,8 +13,10 @@ static const char *const GIF_ARGUMENTS[] = {
     "[b][palette]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle",
     NULL};
 
-// The pixel format and the colours are those that every player takes.
+// The pixel format and the colours are those that every player takes. Left to choose, an
+// ffmpeg without libx264 would write MPEG-4 Part 2 at 200 kbit/s, and say nothing.
 static const char *const MP4_ARGUMENTS[] = {
+    "-c:v", "libx264",
     "-vf", "vflip,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace", "bt709",
     "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-crf", "20",
     "-movflags", "+faststart", NULL};

@@ -78,6 +78,16 @@ static void the_camera_circles_what_the_scenes_view_looks_at(void **state) {
     assert_vec3_near(quat_rotate(camera.orientation, vec3(0, 0, -1)), vec3(-1, 0, 0), 1e-5);
 }
 
+static void an_mp4_names_its_encoder_so_that_ffmpeg_cannot_choose_a_poorer_one(void **state) {
+    (void)state;
+    FfmpegCall call;
+    ffmpeg_compose(&call, &(FilmFile){"a.mp4", FORMAT_MP4, 64, 48, .fps = 30}, "a.mp4");
+    const char *const *word = call.arguments;
+    while (*word && strcmp(*word, "-c:v") != 0) word++;
+    assert_non_null(*word);
+    assert_string_equal(word[1], "libx264");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_name_reaches_ffmpeg_only_as_a_file_of_a_stated_format),
@@ -85,6 +95,7 @@ int main(void) {
         cmocka_unit_test(a_slow_clients_pictures_last_as_long_as_they_were_shown),
         cmocka_unit_test(a_large_world_has_a_shorter_clip),
         cmocka_unit_test(the_camera_circles_what_the_scenes_view_looks_at),
+        cmocka_unit_test(an_mp4_names_its_encoder_so_that_ffmpeg_cannot_choose_a_poorer_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
