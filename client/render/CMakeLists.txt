@@ -1,6 +1,21 @@
 pkg_check_modules(cglm REQUIRED IMPORTED_TARGET GLOBAL cglm)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+
+# Most systems ship stb as headers alone.
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+add_library(stb STATIC stb.c)
+target_include_directories(stb SYSTEM PUBLIC "${STB_INCLUDE_DIR}")
+target_compile_options(stb PRIVATE -w)
+
+# Both versions of glad have that name, and only the second has --merge.
 find_program(GLAD_PROGRAM glad REQUIRED)
+execute_process(COMMAND "${GLAD_PROGRAM}" --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
+if(NOT glad_help MATCHES "--merge")
+    set(wrong_glad "${GLAD_PROGRAM}")
+    unset(GLAD_PROGRAM CACHE)
+    message(FATAL_ERROR "${wrong_glad} is not glad 2, which the client needs. Install that, as with "
+                        "`pipx install glad2`, and put it first in PATH or name it with "
+                        "-DGLAD_PROGRAM=FILE. -DTOPPLE_CLIENT=OFF builds the server alone.")
+endif()
 
 # Without --reproducible, glad would download the OpenGL registry.
 set(glad "${CMAKE_CURRENT_BINARY_DIR}/glad")
@@ -16,7 +31,7 @@ target_compile_options(glad PRIVATE -w)
 topple_library(
     SOURCES looks.c mesh.c multisample.c near_first.c noise.c picture.c program.c quality.c
             renderer.c shadow_maps.c uniforms.c
-    USES common_base common_protocol glad PkgConfig::cglm PkgConfig::stb)
+    USES common_base common_protocol glad PkgConfig::cglm stb)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 topple_embed(client_render shader_files FILES ${shaders})

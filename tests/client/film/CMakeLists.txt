@@ -1,4 +1,5 @@
-topple_library(SOURCES files.c USES client_film tests_desktop tests_support)
+topple_library(SOURCES files.c stb_image.c USES client_film tests_desktop tests_support)
+set_source_files_properties(stb_image.c PROPERTIES COMPILE_OPTIONS -w)
 
 topple_test(parts USES client_film)
 topple_test(capture USES tests_client_film)
