@@ -1,6 +1,8 @@
 #include "client/sound/sound.h"
 
+#include <AL/alext.h>
 #include <dlfcn.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
@@ -12,13 +14,15 @@
 
 #define LOG_VARIABLE "ALSOFT_LOGLEVEL"
 
-enum { CLOSING_WAIT_SECONDS = 2 };
+enum { CLOSING_WAIT_SECONDS = 2, RETRY_SECONDS = 2 };
 
 struct Sound {
     bool has_opener;
     pthread_t opener;
+    sem_t release;  // the game has let go of the mixer, or is closing
+    atomic_bool is_closing;
     ALCdevice *device;
-    Mixer *_Atomic opened;  // the opener's last word
+    Mixer *_Atomic opened;  // set by the opener, and cleared by the game when its device is lost
     Mixer *mixer;           // the same, once it has been told where the listener is
     float volume;
     ShotWatch watch;
@@ -44,10 +48,26 @@ static void hush_libraries(void) {
     dlclose(alsa);
 }
 
-static void *open_device(void *argument) {
+static struct timespec time_after(int seconds) {
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_sec += seconds;
+    return time;
+}
+
+// Opening and closing a device can both block, so the game does neither.
+static void *keep_device_open(void *argument) {
     Sound *sound = argument;
-    sound->device = alcOpenDevice(NULL);
-    if (sound->device) sound->opened = mixer_create(sound->device, NULL);
+    while (!sound->is_closing) {
+        sound->device = alcOpenDevice(NULL);
+        Mixer *mixer = sound->device ? mixer_create(sound->device, NULL) : NULL;
+        sound->opened = mixer;
+        while (mixer && sem_wait(&sound->release) != 0) continue;
+        mixer_destroy(mixer);
+        if (sound->device) alcCloseDevice(sound->device);
+        struct timespec retry = time_after(RETRY_SECONDS);
+        if (!sound->is_closing) sem_timedwait(&sound->release, &retry);
+    }
     return NULL;
 }
 
@@ -55,27 +75,27 @@ Sound *sound_open(void) {
     Sound *sound = memory_allocate(1, sizeof *sound);
     sound->volume = 1;
     hush_libraries();
-    sound->has_opener = thread_start(&sound->opener, open_device, sound);
+    sem_init(&sound->release, 0, 0);
+    sound->has_opener = thread_start(&sound->opener, keep_device_open, sound);
     return sound;
 }
 
 static bool has_opener_ended(const Sound *sound) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += CLOSING_WAIT_SECONDS;
+    struct timespec deadline = time_after(CLOSING_WAIT_SECONDS);
     return !sound->has_opener || pthread_timedjoin_np(sound->opener, NULL, &deadline) == 0;
 }
 
 void sound_close(Sound *sound) {
     if (!sound) return;
     shot_watch_free(&sound->watch);
+    sound->is_closing = true;
+    sem_post(&sound->release);
     // A sound server that hangs must not keep the player from quitting. The thread keeps the rest.
     if (!has_opener_ended(sound)) {
         pthread_detach(sound->opener);
         return;
     }
-    mixer_destroy(sound->opened);
-    if (sound->device) alcCloseDevice(sound->device);
+    sem_destroy(&sound->release);
     free(sound);
 }
 
@@ -87,8 +107,17 @@ static void play(Sound *sound, Playing playing) {
     if (sound->mixer && sound->volume > 0) mixer_play(sound->mixer, &playing);
 }
 
-void sound_update(Sound *sound, Pose listener, const View *view) {
+static void follow_device(Sound *sound) {
     sound->mixer = sound->opened;
+    ALCint is_connected = ALC_TRUE;
+    if (sound->mixer) alcGetIntegerv(sound->device, ALC_CONNECTED, 1, &is_connected);
+    if (is_connected) return;
+    sound->opened = sound->mixer = NULL;
+    sem_post(&sound->release);
+}
+
+void sound_update(Sound *sound, Pose listener, const View *view) {
+    follow_device(sound);
     if (sound->mixer) mixer_listen(sound->mixer, listener, sound->volume);
     shot_watch_update(&sound->watch, view);
     for (size_t i = 0; i < sound->watch.fired.count; i++)

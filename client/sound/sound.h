@@ -17,8 +17,9 @@ typedef enum {
     CUE_COUNT
 } Cue;
 
-/// Returns at once, and opens the default device on a thread. It sets variables of the environment,
-/// so call it before any other thread starts.
+/// Returns at once, and opens the default device on a thread, which tries again every 2 s while
+/// there is none or after it is unplugged. This sets variables of the environment, so call it
+/// before any other thread starts.
 Sound *sound_open(void);
 
 /// Waits up to 2 s for a device that is still opening. Accepts NULL.

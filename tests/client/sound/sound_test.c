@@ -1,8 +1,10 @@
 // OpenAL reads its configuration once, so each device is tried in a process of its own.
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,7 +56,7 @@ static void no_device_is_no_error_and_prints_nothing(void **state) {
     assert_int_equal(run("drivers = alsa\n[alsa]\ndevice = no-such-card\n", play_one_of_each), 0);
 }
 
-static char recording[] = "/tmp/topple-sound-XXXXXX";
+static char folder[32], recording[48];
 
 static bool is_recording_loud(void) {
     FILE *file = fopen(recording, "rb");
@@ -75,14 +77,54 @@ static bool fire_until_heard(Sound *sound) {
     return is_recording_loud();
 }
 
-static void another_players_shot_reaches_the_device(void **state) {
-    (void)state;
-    close(mkstemp(recording));
+/// The device is a file, which can be opened only while its folder exists.
+static void run_with_recording(bool (*game)(Sound *), bool is_plugged_in) {
+    strcpy(folder, "/tmp/topple-sound-XXXXXX");
+    assert_non_null(mkdtemp(folder));
+    if (!is_plugged_in) rmdir(folder);
+    snprintf(recording, sizeof recording, "%s/out.wav", folder);
     char configuration[128];
     snprintf(configuration, sizeof configuration,
              "drivers = wave\nsample-type = int16\n[wave]\nfile = %s\n", recording);
-    assert_int_equal(run(configuration, fire_until_heard), 0);
+    assert_int_equal(run(configuration, game), 0);
     unlink(recording);
+    rmdir(folder);
+}
+
+static void another_players_shot_reaches_the_device(void **state) {
+    (void)state;
+    run_with_recording(fire_until_heard, true);
+}
+
+static bool plug_in_late(Sound *sound) {
+    sleep(1);
+    return mkdir(folder, 0700) == 0 && fire_until_heard(sound);
+}
+
+static void a_device_that_comes_after_the_start_is_used(void **state) {
+    (void)state;
+    run_with_recording(plug_in_late, false);
+}
+
+// OpenAL takes a file that it cannot write to for a device that was unplugged.
+static bool unplug_and_plug_in(Sound *sound) {
+    if (!fire_until_heard(sound)) return false;
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1024, limit.rlim_max});
+    unlink(recording);
+    for (int frame = 0; frame < 1000 && access(recording, F_OK) != 0; frame++) {
+        sound_update(sound, LISTENER, NULL);
+        usleep(20000);
+    }
+    setrlimit(RLIMIT_FSIZE, &limit);
+    return fire_until_heard(sound);
+}
+
+static void sound_comes_back_after_its_device_was_unplugged(void **state) {
+    (void)state;
+    run_with_recording(unplug_and_plug_in, true);
 }
 
 static void a_device_that_never_opens_holds_up_neither_play_nor_quitting(void **state) {
@@ -127,6 +169,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_device_is_no_error_and_prints_nothing),
         cmocka_unit_test(another_players_shot_reaches_the_device),
+        cmocka_unit_test(a_device_that_comes_after_the_start_is_used),
+        cmocka_unit_test(sound_comes_back_after_its_device_was_unplugged),
         cmocka_unit_test(a_device_that_never_opens_holds_up_neither_play_nor_quitting),
         cmocka_unit_test(a_shot_is_heard_once_and_not_if_it_was_in_flight_before),
     };
