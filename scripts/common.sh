@@ -20,44 +20,68 @@ packages_of() {
     done <"$root/scripts/packages.txt"
 }
 
-is_debian_12() {
-    grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
-}
-
 is_installed() {
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
 }
 
+# Prints those of the packages that apt's lists offer.
+offered_of() {
+    local package
+    for package; do
+        if [[ $(LC_ALL=C apt-cache policy "$package") == *Candidate:\ [0-9]* ]]; then
+            echo "$package"
+        fi
+    done
+}
+
+# apt_install PACKAGE...
+# Installs those that apt offers, once its lists are up to date.
+apt_install() {
+    local sudo=() offered
+    if ((EUID != 0)); then
+        sudo=(sudo)
+        if ! command -v sudo >/dev/null; then
+            say "packages are missing, and there is no sudo. As root, run:"
+            say "apt-get update && apt-get install $*"
+            exit 1
+        fi
+    fi
+
+    say "installing $*"
+    local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    # One broken source fails the update, though the system's own lists may have arrived.
+    "${apt[@]}" update >&2 || true
+    mapfile -t offered < <(offered_of "$@")
+    if ((${#offered[@]} == 0)) \
+        || ! "${apt[@]}" install --yes --no-install-recommends "${offered[@]}" </dev/null >&2; then
+        say "could not install them. As root, run: apt-get update && apt-get install $*"
+        exit 1
+    fi
+}
+
 # install_packages GROUP...
-# On Debian 12, installs those that are missing. Elsewhere it names them, and the build may go on.
+# With apt, installs those that are missing. It names what it cannot get, and the build may go on.
 install_packages() {
-    local package missing=() sudo=()
+    local package missing=() absent=()
     for package in $(packages_of "$@"); do
         is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
 
-    if ! is_debian_12; then
-        say "this is not Debian 12, so nothing is installed for you."
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        say "this system has no apt, so nothing is installed for you."
         say "the build needs what Debian calls: ${missing[*]}"
         return 0
     fi
-    if ((EUID != 0)); then
-        sudo=(sudo)
-        if ! command -v sudo >/dev/null; then
-            say "packages are missing, and there is no sudo. As root, run:"
-            say "apt-get update && apt-get install ${missing[*]}"
-            exit 1
-        fi
+    # A new system has no lists yet. With them, what apt lacks is no reason to ask for root.
+    if [[ -z $(apt-get indextargets) || -n $(offered_of "${missing[@]}") ]]; then
+        apt_install "${missing[@]}"
     fi
-
-    say "installing ${missing[*]}"
-    local apt=("${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
-    # One broken source fails the update, though Debian's own lists may have arrived.
-    "${apt[@]}" update >&2 || true
-    if ! "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2; then
-        say "could not install them. As root, run: apt-get install ${missing[*]}"
-        exit 1
+    for package in "${missing[@]}"; do
+        is_installed "$package" || absent+=("$package")
+    done
+    if ((${#absent[@]})); then
+        say "apt has no ${absent[*]} here. If the build fails, install this system's equivalent."
     fi
 }
 

@@ -47,6 +47,7 @@ add_subdirectory(bench/replication)
 add_subdirectory(bench)
 add_subdirectory(commands)
 add_subdirectory(docs)
+add_subdirectory(scripts)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(desktop)

@@ -1,0 +1,1 @@
+add_test(NAME scripts/packages COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packages_test.sh")
