@@ -54,6 +54,7 @@ add_subdirectory(client/connection)
 add_subdirectory(client/bot)
 
 if(TOPPLE_CLIENT)
+    add_subdirectory(client/aim)
     add_subdirectory(client/render)
     add_subdirectory(client/effects)
     add_subdirectory(client/film)

@@ -51,6 +51,7 @@ add_subdirectory(scripts)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(desktop)
+    add_subdirectory(client/aim)
     add_subdirectory(client/render)
     add_subdirectory(client/effects)
     add_subdirectory(client/film)

@@ -19,6 +19,7 @@ static void fail(App *app, const Error *error) {
 static void apply_settings(App *app) {
     const Settings *settings = &app->preferences.current;
     window_set_full_screen(app->window, settings->full_screen);
+    window_set_mouse_mode(app->window, settings->mouse);
     sound_set_volume(app->sound, settings->volume);
     app->picture.field_of_view = settings->field_of_view * PI / 180;
     Error error;

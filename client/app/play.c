@@ -27,11 +27,11 @@ static void place_tags(App *app, const View *view, UiModel *model) {
     }
 }
 
-static void show_world(App *app, ClientSession *session, UiModel *model, bool is_visible) {
+static void show_world(App *app, ClientSession *session, const View *view, Aim aim, UiModel *model,
+                       bool is_visible) {
     Picture *picture = &app->picture;
     picture->camera = app->game.pilot.camera.pose;
     picture->has_ground = app->game.pilot.camera.has_ground;
-    const View *view = client_session_view(session, model->tick);
     app->game.player_count = view->player_count + 1;
     app->game.body_count = view->body_count;
     sound_update(app->sound, picture->camera, view);
@@ -48,7 +48,7 @@ static void show_world(App *app, ClientSession *session, UiModel *model, bool is
                      && !lab->facts.status.is_recording;
     effects_set_exact(app->effects, client_lab_is_in_use(lab));
     effects_compose(app->effects, lab_frame_tint(lab, &app->tinting, session, view),
-                    (Aim){shows_arc, model->chosen}, picture);
+                    shows_arc ? aim : (Aim){0}, picture);
     lab_frame_show(lab, session, view, picture);
     place_tags(app, view, model);
 }
@@ -58,7 +58,12 @@ static void advance(App *app, Controls controls, UiModel *model, bool is_visible
     ClientSession *session = link_acquire(app->visit.link);
     Nanoseconds now = clock_now();
     if (pilot_follow_world(&game->pilot, session)) effects_reset(app->effects);
-    pilot_obey(&game->pilot, session, controls, now);
+    pilot_fly(&game->pilot, session, controls, now);
+    model->tick = client_session_view_tick(session, now);
+    const View *view = client_session_view(session, model->tick);
+    Aim aim = pilot_aim(&game->pilot, session, view, controls.chosen, model->settings);
+    if (pilot_fire(&game->pilot, session, controls, &aim, now))
+        view = client_session_view(session, model->tick);  // with the shot in it
     if (!lab_frame_exchange(&game->lab, session, now))
         client_lab_remark(&game->lab, "The server is not answering");
 
@@ -67,9 +72,9 @@ static void advance(App *app, Controls controls, UiModel *model, bool is_visible
     model->lab = &game->lab;
     model->stats = client_session_stats(session);
     model->player = client_session_player(session);
-    model->tick = client_session_view_tick(session, now);
+    model->aim = client_session_lab(session)->is_recording ? AIM_SKY : aim.status;
     model->cooldown = client_session_cooldown(session, now);
-    show_world(app, session, model, is_visible);
+    show_world(app, session, view, aim, model, is_visible);
     link_release(app->visit.link);
 }
 

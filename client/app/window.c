@@ -1,6 +1,7 @@
 #include "client/app/window.h"
 
 #include <glad/gl.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,20 @@
 
 enum { WIDTH = 1280, HEIGHT = 720 };
 enum { DEFAULT_REFRESH_RATE = 60, BACKGROUND_FRAME_RATE = 30, MINIMISED_FRAME_RATE = 10 };  // Hz
+
+// A build against GLFW 3.3 may run with 3.4. The older one ignores this hint.
+#ifndef GLFW_WAYLAND_APP_ID
+#define GLFW_WAYLAND_APP_ID 0x00026001
+#endif
+
+#define CLICK_SLOP 4.0  // of the desktop's units: a press that moves farther is a drag
+
+/// With MOUSE_DRAGGED.
+typedef struct {
+    unsigned buttons;  // a bit for each that is down
+    double x, y;       // of the pointer
+    double travel;     // since the first went down
+} Drag;
 
 /// In the desktop's units.
 typedef struct {
@@ -21,6 +36,8 @@ struct Window {
     ARRAY(WindowEvent) events;
     size_t events_taken;
     bool holds_mouse, needs_click, knows_pointer;
+    MouseMode mouse_mode;
+    Drag drag;
     bool has_focus, has_had_focus;
     bool is_full;
     Area windowed;  // to go back to from the full screen
@@ -60,17 +77,44 @@ static void post_pointer(Window *window, double x, double y) {
     window->knows_pointer = true;
 }
 
+static bool looks_by_dragging(const Window *window) {
+    return window->holds_mouse && window->mouse_mode == MOUSE_DRAGGED;
+}
+
 static void on_cursor(GLFWwindow *handle, double x, double y) {
     Window *window = glfwGetWindowUserPointer(handle);
-    if (window->holds_mouse)
-        post(handle, (WindowEvent){.kind = ON_CURSOR, .x = x, .y = y});
-    else
+    Drag *drag = &window->drag;
+    *drag = (Drag){drag->buttons, x, y, drag->travel + hypot(x - drag->x, y - drag->y)};
+    if (!window->holds_mouse)
         post_pointer(window, x, y);
+    else if (!looks_by_dragging(window) || (drag->buttons && drag->travel > CLICK_SLOP))
+        post(handle, (WindowEvent){.kind = ON_CURSOR, .x = x, .y = y});
+}
+
+/// Returns whether the game is to hear of this press or release.
+static bool follow_drag(Window *window, int button, int action) {
+    Drag *drag = &window->drag;
+    unsigned bit = 1U << button;
+    if (action == GLFW_PRESS) {
+        if (!drag->buttons) {
+            drag->travel = 0;
+            post(window->handle, (WindowEvent){.kind = ON_CURSOR_JUMP});
+            post(window->handle, (WindowEvent){.kind = ON_CURSOR, .x = drag->x, .y = drag->y});
+        }
+        drag->buttons |= bit;
+        return button != GLFW_MOUSE_BUTTON_LEFT;
+    }
+    if (button == GLFW_MOUSE_BUTTON_LEFT && (drag->buttons & bit) && drag->travel <= CLICK_SLOP)
+        post(window->handle,
+             (WindowEvent){.kind = ON_BUTTON, .code = button, .action = GLFW_PRESS});
+    drag->buttons &= ~bit;
+    return true;
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     Window *window = glfwGetWindowUserPointer(handle);
     if (action == GLFW_PRESS) window->needs_click = false;
+    if (looks_by_dragging(window) && !follow_drag(window, button, action)) return;
     if (!window->holds_mouse && !window->knows_pointer) {
         double x, y;
         glfwGetCursorPos(handle, &x, &y);
@@ -102,8 +146,6 @@ static void listen_to_events(Window *window) {
     glfwSetWindowFocusCallback(window->handle, on_focus);
     glfwSetWindowSizeCallback(window->handle, on_reshape);
     glfwSetWindowPosCallback(window->handle, on_reshape);
-    if (glfwRawMouseMotionSupported())
-        glfwSetInputMode(window->handle, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
 }
 
 bool window_take_event(Window *window, WindowEvent *event) {
@@ -134,6 +176,7 @@ static GLFWwindow *create_handle(void) {
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Topple");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "topple");
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "topple");  // names the desktop entry
     return glfwCreateWindow(WIDTH, HEIGHT, "Topple", NULL, NULL);
 }
 
@@ -147,6 +190,13 @@ static int fastest_refresh_rate(void) {
     return rate;
 }
 
+// Only there has a window no position. glfwGetPlatform would need GLFW 3.4 at build time.
+static bool is_on_wayland(GLFWwindow *handle) {
+    glfwGetError(NULL);
+    glfwGetWindowPos(handle, NULL, NULL);
+    return glfwGetError(NULL) != GLFW_NO_ERROR;
+}
+
 static Window *create_window(Error *error) {
     GLFWwindow *handle = create_handle();
     if (handle) glfwMakeContextCurrent(handle);
@@ -156,7 +206,9 @@ static Window *create_window(Error *error) {
         glfwTerminate();
         return NULL;
     }
-    glfwSwapInterval(1);
+    // On Wayland, a swap that waits for the screen blocks for as long as the window is out of
+    // sight. Nothing tears there, and window_begin_frame sets the pace.
+    glfwSwapInterval(is_on_wayland(handle) ? 0 : 1);
 
     Window *window = memory_allocate(1, sizeof *window);
     window->handle = handle;
@@ -225,15 +277,30 @@ void window_end_frame(Window *window) {
     glfwSwapBuffers(window->handle);
 }
 
+static void apply_mouse(Window *window) {
+    GLFWwindow *handle = window->handle;
+    bool is_captured = window->holds_mouse && !looks_by_dragging(window);
+    window->knows_pointer = false;
+    post(handle, (WindowEvent){.kind = ON_CURSOR_JUMP});
+    if (glfwRawMouseMotionSupported())
+        glfwSetInputMode(handle, GLFW_RAW_MOUSE_MOTION, window->mouse_mode == MOUSE_RAW);
+    glfwSetInputMode(handle, GLFW_CURSOR, is_captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    window->drag = (Drag){0};
+    glfwGetCursorPos(handle, &window->drag.x, &window->drag.y);
+}
+
+void window_set_mouse_mode(Window *window, MouseMode mode) {
+    if (mode == window->mouse_mode) return;
+    window->mouse_mode = mode;
+    apply_mouse(window);
+}
+
 void window_want_mouse(Window *window, bool wants) {
     if (!wants) window->needs_click = false;
     bool should_hold = wants && window->has_focus && !window->needs_click;
     if (should_hold == window->holds_mouse) return;
     window->holds_mouse = should_hold;
-    window->knows_pointer = false;
-    post(window->handle, (WindowEvent){.kind = ON_CURSOR_JUMP});
-    glfwSetInputMode(window->handle, GLFW_CURSOR,
-                     should_hold ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    apply_mouse(window);
 }
 
 bool window_holds_mouse(const Window *window) {
@@ -294,6 +361,9 @@ const char *window_clipboard(Window *window) {
 }
 
 const char *window_key_name(int key) {
+    // On Wayland, GLFW crashes if it is asked before a keyboard has given it a layout.
+    const Window *window = glfwGetWindowUserPointer(glfwGetCurrentContext());
+    if (!window->has_had_focus) return NULL;
     bool may_vary = key > GLFW_KEY_SPACE && key <= GLFW_KEY_WORLD_2;
     return may_vary ? glfwGetKeyName(key, 0) : NULL;
 }

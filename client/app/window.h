@@ -3,6 +3,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "client/settings/settings.h"
 #include "common/base/error.h"
 
 enum { WINDOW_TITLE_SIZE = 512 };  // bytes
@@ -46,8 +47,12 @@ bool window_begin_frame(Window *window, int max_rate);
 /// Gives the oldest event, or returns false.
 bool window_take_event(Window *window, WindowEvent *event);
 
-/// Shows what was drawn. On some desktops this blocks for as long as the window is out of sight.
+/// Shows what was drawn. Under XWayland this can be slow while the window is out of sight.
 void window_end_frame(Window *window);
+
+/// With MOUSE_DRAGGED a held mouse keeps its pointer, and ON_CURSOR comes only while a button is
+/// down. The left button is then passed on as it is released, and only if it was not dragged.
+void window_set_mouse_mode(Window *window, MouseMode mode);
 
 /// Call it every frame. A wanted mouse is held while the window has the focus; after the player has
 /// been in another window, that takes a click.
@@ -65,5 +70,6 @@ void window_set_title(Window *window, const char *title);
 /// Valid until the next call.
 const char *window_clipboard(Window *window);
 
-/// What the player's layout types with a key, in lower case; NULL for a key such as Shift.
+/// What the player's layout types with a key, in lower case; NULL for a key such as Shift, and
+/// until the window has had the focus.
 const char *window_key_name(int key);

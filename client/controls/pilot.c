@@ -1,5 +1,10 @@
 #include "client/controls/pilot.h"
 
+#include <string.h>
+
+// The book's demo, which is played as the book has it. Its name is all that a client is told.
+#define RAW_AIM_SCENE "classic"
+
 #define EARLY_CLICK 0.2f  // s before a cooldown ends, in which a click waits for it
 
 void pilot_return(Pilot *pilot) {
@@ -24,15 +29,33 @@ bool pilot_follow_world(Pilot *pilot, const ClientSession *session) {
     return true;
 }
 
-void pilot_obey(Pilot *pilot, ClientSession *session, Controls controls, Nanoseconds now) {
+void pilot_fly(Pilot *pilot, ClientSession *session, Controls controls, Nanoseconds now) {
     camera_turn(&pilot->camera, controls.turn_right, controls.turn_up);
     camera_fly(&pilot->camera, controls.flight, (float)time_to_seconds(now - pilot->last_frame));
     pilot->last_frame = now;
     client_session_set_camera(session, pilot->camera.pose);
+}
 
+Aim pilot_aim(const Pilot *pilot, const ClientSession *session, const View *view, ShotType type,
+              const Settings *settings) {
+    Obstacles obstacles = {view->bodies, view->body_count, pilot->camera.has_ground};
+    const char *scene = client_session_roster(session)->scene_name.text;
+    if (settings->raw_aim || strcmp(scene, RAW_AIM_SCENE) == 0)
+        return aim_raw(&obstacles, type, pilot->camera.pose);
+    return aim_at_crosshair(&obstacles, type, pilot->camera.pose);
+}
+
+bool pilot_fire(Pilot *pilot, ClientSession *session, Controls controls, const Aim *aim,
+                Nanoseconds now) {
     float cooldown = client_session_cooldown(session, now);
     if (controls.was_clicked) pilot->owes_shot = cooldown < EARLY_CLICK;
-    if (pilot->owes_shot || controls.is_trigger_held)
-        client_session_fire(session, controls.chosen, now);
+    bool is_asked = pilot->owes_shot || controls.is_trigger_held;
     if (cooldown == 0) pilot->owes_shot = false;  // a click between rounds is not kept for the next
+    if (!is_asked) return false;
+
+    // Only the fire command keeps the turned pose, so the avatar does not turn.
+    client_session_set_camera(session, aim->muzzle);
+    bool has_fired = client_session_fire(session, aim->type, now);
+    client_session_set_camera(session, pilot->camera.pose);
+    return has_fired;
 }

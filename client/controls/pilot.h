@@ -1,6 +1,7 @@
 // The player's hand in a session: it flies the camera and fires. It is free of I/O.
 #pragma once
 
+#include "client/aim/aim.h"
 #include "client/controls/input.h"
 #include "client/session/session.h"
 
@@ -17,7 +18,16 @@ typedef struct {
 /// The next session is with the same server. If its world is the same too, the camera stays.
 void pilot_return(Pilot *pilot);
 
-/// Moves the camera to the start of a world that is new to the session, and then returns true.
+/// Moves the camera to the start of a world that is new to the session, and then returns
+/// true.
 bool pilot_follow_world(Pilot *pilot, const ClientSession *session);
 
-void pilot_obey(Pilot *pilot, ClientSession *session, Controls controls, Nanoseconds now);
+void pilot_fly(Pilot *pilot, ClientSession *session, Controls controls, Nanoseconds now);
+
+/// At the crosshair, unless the settings or the scene ask for raw aim.
+Aim pilot_aim(const Pilot *pilot, const ClientSession *session, const View *view, ShotType type,
+              const Settings *settings);
+
+/// Fires as `aim` says if the controls ask for a shot, and returns whether one left.
+bool pilot_fire(Pilot *pilot, ClientSession *session, Controls controls, const Aim *aim,
+                Nanoseconds now);

@@ -1,2 +1,2 @@
-topple_library(SOURCES arc.c bursts.c effects.c landing.c name_tag.c particles.c trails.c
-               USES client_render client_session)
+topple_library(SOURCES arc.c bursts.c effects.c name_tag.c particles.c trails.c
+               USES client_aim client_render client_session)

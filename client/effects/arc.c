@@ -25,21 +25,22 @@ static void add_outlined(Particles *particles, const Vec3 (*ends)[2], int count,
 }
 
 /// `along` is from 0 to 1. The dashes crowd near the eye, where they look longest.
-static Vec3 point_on_arc(ShotType type, Pose camera, float ticks, float along) {
+static Vec3 point_on_arc(const Aim *aim, Quat camera, float along) {
+    float ticks = aim->landing.ticks;
     float fraction = along * along * (0.35f + 0.65f * along);
-    Vec3 point = shot_position_after(type, camera, fraction * ticks);
+    Vec3 point = shot_position_after(aim->type, aim->muzzle, fraction * ticks);
     float spread = float_min(ticks / 20, 1) * (1 - fraction);
-    return vec3_add_scaled(point, quat_rotate(camera.orientation, START), spread);
+    return vec3_add_scaled(point, quat_rotate(camera, START), spread);
 }
 
-static void draw_path(ShotType type, Landing landing, double tick, Particles *particles) {
-    Pose camera = particles->picture->camera;
+static void draw_path(const Aim *aim, double tick, Particles *particles) {
+    Quat camera = particles->picture->camera.orientation;
     float phase = (float)(tick / DASH_TICKS - floor(tick / DASH_TICKS));
     Vec3 ends[DASHES + 1][2];
     for (int i = 0; i <= DASHES; i++)
         for (int end = 0; end < 2; end++) {
             float along = ((float)i - 1 + phase + 0.6f * (float)end) / DASHES;
-            ends[i][end] = point_on_arc(type, camera, landing.ticks, float_clamp(along, 0, 1));
+            ends[i][end] = point_on_arc(aim, camera, float_clamp(along, 0, 1));
         }
     add_outlined(particles, (const Vec3(*)[2])ends, DASHES + 1, 3.4f, LOB);
 }
@@ -66,7 +67,7 @@ static Vec3 on_pane(const Particles *particles, float x, float y) {
                            y * unit);
 }
 
-// A near target is hit by looking well below it, so the landing is often above the picture.
+// With raw aim, a near target is hit by looking well below it, and so is often above the picture.
 static void draw_arrow_up(Particles *particles) {
     Vec3 tip = on_pane(particles, 0, TOP);
     const Vec3 ends[2][2] = {{on_pane(particles, -0.04f, TOP - 0.045f), tip},
@@ -84,14 +85,17 @@ static void draw_sight(Vec3 point, float radius, float width, Colour colour, Par
               particles);
 }
 
-void arc_draw(ShotType type, Landing landing, double tick, Particles *particles) {
-    const ShotSpec *spec = shot_spec(type);
+void arc_draw(const Aim *aim, double tick, Particles *particles) {
+    const ShotSpec *spec = shot_spec(aim->type);
+    Landing landing = aim->landing;
+    bool is_off_crosshair = aim->status != AIM_ON_TARGET;
     bool is_lobbed = spec->muzzle_velocity.y > -0.2f * spec->muzzle_velocity.z;
     if (landing.ticks <= 0) return;
-    if (is_lobbed) draw_path(type, landing, tick, particles);
+    if (is_lobbed) draw_path(aim, tick, particles);
     if (!landing.is_hit) return;
     if (!is_lobbed) {
-        draw_sight(landing.point, 0.016f, 1.6f, colour_fade(shot_colour(type), 0.85f), particles);
+        Colour colour = colour_fade(shot_colour(aim->type), 0.85f);
+        if (is_off_crosshair) draw_sight(landing.point, 0.016f, 1.6f, colour, particles);
         return;
     }
 
@@ -99,7 +103,8 @@ void arc_draw(ShotType type, Landing landing, double tick, Particles *particles)
     float radius = float_max(3 * spec->radius, 0.05f * vec3_length(offset));
     draw_ring(vec3_add_scaled(landing.point, landing.normal, 0.06f * radius), landing.normal,
               radius, 2.6f, LOB, particles);
-    if (!landing.is_hidden) draw_sight(landing.point, 0.028f, 2.6f, LOB, particles);
+    if (is_off_crosshair && !aim->is_landing_hidden)
+        draw_sight(landing.point, 0.028f, 2.6f, LOB, particles);
     if (vec3_dot(offset, particles->up)
         > TOP * vec3_dot(offset, particles->ahead) * particles->lens_y)
         draw_arrow_up(particles);

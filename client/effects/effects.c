@@ -46,14 +46,11 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     picture_clear(picture);
     for (size_t i = 0; i < view->body_count; i++)
         picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].look);
-    // Before the shots and the players are added, which it should not meet.
-    Landing landing = aim.shows_arc ? landing_find(picture, aim.chosen) : (Landing){0};
-
     for (size_t i = 0; i < view->player_count; i++)
         picture_add_player(picture, view->players[i].id, view->players[i].camera);
     trails_follow(&effects->trails, view, picture);
 
     Particles particles = particles_begin(picture);
     add_particles(effects, view->tick, &particles);
-    if (aim.shows_arc) arc_draw(aim.chosen, landing, view->tick, &particles);
+    arc_draw(&aim, view->tick, &particles);
 }

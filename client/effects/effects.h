@@ -4,16 +4,12 @@
 // lab has paused the world, so the dust clears from what is being studied.
 #pragma once
 
+#include "client/aim/aim.h"
 #include "client/render/picture.h"
 #include "client/session/view.h"
 #include "common/protocol/impact.h"
 
 typedef struct Effects Effects;
-
-typedef struct {
-    bool shows_arc;
-    ShotType chosen;
-} Aim;
 
 /// The caller owns the result.
 Effects *effects_create(void);

@@ -14,10 +14,19 @@
 
 typedef enum { QUALITY_AUTO, QUALITY_LOW, QUALITY_HIGH, QUALITY_CHOICE_COUNT } QualityChoice;
 
+typedef enum {
+    MOUSE_HELD,     // the window holds the pointer, and follows it
+    MOUSE_RAW,      // the same, but follows the device; a virtual machine's then spins the view
+    MOUSE_DRAGGED,  // the pointer stays free, for where it cannot be held
+    MOUSE_MODE_COUNT
+} MouseMode;
+
 typedef struct {
-    Name name;            // empty for the login name
-    float sensitivity;    // times the usual turn for a move of the mouse
-    bool invert_look;     // moving the mouse away looks down
+    Name name;          // empty for the login name
+    float sensitivity;  // times the usual turn for a move of the mouse
+    bool invert_look;   // moving the mouse away looks down
+    MouseMode mouse;
+    bool raw_aim;         // shots leave as the shot table has it, wherever they then land
     float field_of_view;  // DEGREES, from the bottom of the picture to the top
     float volume;         // from 0 to 1
     QualityChoice quality;

@@ -12,6 +12,7 @@
 #include "common/math/scalar.h"
 
 static const char *const QUALITIES[QUALITY_CHOICE_COUNT] = {"auto", "low", "high"};
+static const char *const MOUSE_MODES[MOUSE_MODE_COUNT] = {"hold", "raw", "drag"};
 
 /// One key of the file. Exactly one pointer is set.
 typedef struct {
@@ -21,12 +22,13 @@ typedef struct {
     Name *name;
     char *text;  // of `size` bytes
     QualityChoice *quality;
+    MouseMode *mouse;
     Bindings *bindings;
     float min, max;
     size_t size;
 } Entry;
 
-enum { ENTRY_COUNT = 9 };
+enum { ENTRY_COUNT = 11 };
 
 typedef struct {
     Entry rows[ENTRY_COUNT];
@@ -38,6 +40,8 @@ static Entries entries_of(Settings *settings) {
         {"sensitivity", .number = &settings->sensitivity, .min = MIN_SENSITIVITY,
          .max = MAX_SENSITIVITY},
         {"invert_look", .flag = &settings->invert_look},
+        {"mouse", .mouse = &settings->mouse},
+        {"raw_aim", .flag = &settings->raw_aim},
         {"field_of_view", .number = &settings->field_of_view, .min = MIN_FIELD_OF_VIEW,
          .max = MAX_FIELD_OF_VIEW},
         {"volume", .number = &settings->volume, .max = 1},
@@ -126,8 +130,15 @@ static bool read_bindings(json_t *object, Bindings *bindings, Error *error) {
 static bool read_text(const json_t *value, const Entry *entry, Error *error) {
     const char *text = json_string_value(value);
     if (!text) return error_fail(error, "must be text in double quotes");
+    size_t index;
+    if (entry->mouse) {
+        if (!choices_find((Choices){"a mouse mode", MOUSE_MODES, COUNT_OF(MOUSE_MODES)}, text,
+                          &index, error))
+            return false;
+        *entry->mouse = (MouseMode)index;
+        return true;
+    }
     if (entry->quality) {
-        size_t index;
         if (!choices_find((Choices){"a quality", QUALITIES, COUNT_OF(QUALITIES)}, text, &index,
                           error))
             return false;
@@ -241,6 +252,7 @@ static json_t *entry_to_json(const Entry *entry) {
         return json_real((double)float_clamp(*entry->number, entry->min, entry->max));
     if (entry->name) return json_string(name_from(entry->name->text).text);
     if (entry->quality) return json_string(quality_choice_name(*entry->quality));
+    if (entry->mouse) return json_string(MOUSE_MODES[*entry->mouse]);
     if (entry->bindings) return bindings_to_json(entry->bindings);
     text_make_safe(entry->text);
     return json_string(entry->text);

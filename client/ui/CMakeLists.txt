@@ -5,7 +5,7 @@ topple_library(
             lab_graphs.c lab_inspector.c lab_keys.c lab_notes.c lab_panels.c lab_time.c menu.c
             name_tags.c play_pages.c round_panels.c settings_pages.c sheets.c standings.c theme.c
             ui.c ui_events.c
-    USES client_lab client_render client_session client_settings client_text common_base)
+    USES client_aim client_lab client_render client_session client_settings client_text common_base)
 
 # GLFW's numbers for keys, and none of its functions.
 target_include_directories(client_ui PRIVATE ${glfw_codes_INCLUDE_DIRS})

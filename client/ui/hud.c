@@ -43,10 +43,21 @@ static void draw_cross(Canvas *canvas, float spread, float edge, Colour colour) 
                     colour);
 }
 
-static void draw_crosshair(const Hud *hud, Canvas *canvas) {
+static void draw_crosshair(const Hud *hud, AimStatus aim, Canvas *canvas) {
+    const char *trouble = aim == AIM_OUT_OF_RANGE ? "Out of range"
+                          : aim == AIM_BLOCKED    ? "Blocked"
+                                                  : NULL;
     float spread = 6 + 6 * (1 - readiness(hud));
     draw_cross(canvas, spread, 2.2f, COLOUR_GLASS);
-    draw_cross(canvas, spread, 0, COLOUR_TEXT);
+    draw_cross(canvas, spread, 0, trouble ? COLOUR_BAD : COLOUR_TEXT);
+    if (!trouble) return;
+
+    // To the left, since the arc comes from the right and a short shot lands below.
+    TextStyle style = style_bold(TEXT_SMALL, COLOUR_TEXT);
+    float width = canvas_text_width(canvas, style, trouble) + 2 * GAP;
+    Rect label = {canvas->width / 2 - 28 - width, canvas->height / 2 - 12, width, 24};
+    theme_glass(canvas, label);
+    canvas_text(canvas, label, style_centred(style), trouble);
 }
 
 static void draw_ball(Canvas *canvas, float x, float y, ShotType type) {
@@ -77,6 +88,9 @@ static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, Shot
     if (key)
         canvas_text(canvas, (Rect){slot.x + 9, slot.y + 6, 24, 16},
                     style_bold(12, is_chosen ? COLOUR_ACCENT : COLOUR_DIM), key);
+    if (is_chosen && model->aim == AIM_RAW)
+        canvas_text(canvas, (Rect){slot.x, slot.y + 6, slot.width - 7, 16},
+                    style_right(style_plain(11, COLOUR_ACCENT)), "raw");
     TextStyle style =
         is_chosen ? style_bold(TEXT_SMALL, COLOUR_TEXT) : style_plain(TEXT_SMALL, COLOUR_DIM);
     canvas_text(canvas, rect_cut_bottom(&slot, 28), style_centred(style), titles[type]);
@@ -186,7 +200,7 @@ static void draw_hints(const UiModel *model, Canvas *canvas) {
 void hud_draw(const Hud *hud, const UiModel *model, const LabLayout *layout, Canvas *canvas) {
     if (model->roster) {
         bool is_on = model->roster->round.phase != PHASE_OVER;
-        if (is_on && model->is_aiming) draw_crosshair(hud, canvas);
+        if (is_on && model->is_aiming) draw_crosshair(hud, model->aim, canvas);
         if (!layout->hides_shot_bar) draw_shot_bar(hud, model, canvas);
         if (!layout->hides_score) round_panels_draw(model, canvas);
         if (model->lab) lab_draw(layout, model, canvas);

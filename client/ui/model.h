@@ -1,6 +1,7 @@
 // What the screens are told, and what they ask for.
 #pragma once
 
+#include "client/aim/aim.h"
 #include "client/lab/lab.h"
 #include "client/session/session.h"
 #include "client/settings/settings.h"
@@ -57,6 +58,7 @@ typedef struct {
     uint32_t player;
     double tick;  // of the view
     ShotType chosen;
+    AimStatus aim;
     float cooldown;  // s left
     bool is_aiming;  // the window holds the mouse; if not, the player is told to click
     const UiTag *tags;

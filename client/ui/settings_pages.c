@@ -8,6 +8,12 @@
 
 #define LABEL_WIDTH 168.0f
 
+// A little lower than on other pages, so that all fit.
+static Rect setting_row(Form *form, Rect *area, const char *label) {
+    Rect row = rect_cut_top(area, CONTROL_HEIGHT + 2);
+    return rect_inset(form_row(form, &row, LABEL_WIDTH, label), 0, 1.5f);
+}
+
 void page_settings(Menu *menu, const UiModel *model, Rect area) {
     static const Range sensitivity = {
         MIN_SENSITIVITY, MAX_SENSITIVITY, 0.1f, true, 1, 1, "\u00d7", NULL};
@@ -15,30 +21,35 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
         MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW, 1, false, 1, 0, "\u00b0", NULL};
     static const Range volume = {0, 1, 0.05f, false, 100, 0, "%", NULL};
     static const char *const qualities[QUALITY_CHOICE_COUNT] = {"Automatic", "Low", "High"};
+    static const char *const mice[MOUSE_MODE_COUNT] = {"Hold", "Raw motion", "Drag to look"};
     Form *form = &menu->form;
     Settings *settings = &menu->settings;
     Rect footer = menu_footer(&area);
 
     const char *known = model->roster ? model->roster->players[model->player].name.text : "";
-    bool is_changed = form_field(form, form_row(form, &area, LABEL_WIDTH, "Name"), &menu->name,
+    bool is_changed = form_field(form, setting_row(form, &area, "Name"), &menu->name,
                                  *known && !settings->name.text[0] ? known : "Your login name");
     if (is_changed) settings->name = name_from(menu->name.text);
     if (form_has_focus(form) && event_take_key(form->event, GLFW_KEY_ENTER)) form->is_idle = true;
 
-    is_changed |= form_slider(form, form_row(form, &area, LABEL_WIDTH, "Mouse sensitivity"),
-                              &sensitivity, &settings->sensitivity);
-    is_changed |= form_switch(form, form_row(form, &area, LABEL_WIDTH, "Inverted look"),
-                              &settings->invert_look);
-    is_changed |= form_slider(form, form_row(form, &area, LABEL_WIDTH, "Field of view"), &view,
-                              &settings->field_of_view);
+    is_changed |= form_slider(form, setting_row(form, &area, "Mouse sensitivity"), &sensitivity,
+                              &settings->sensitivity);
     is_changed |=
-        form_slider(form, form_row(form, &area, LABEL_WIDTH, "Volume"), &volume, &settings->volume);
+        form_switch(form, setting_row(form, &area, "Inverted look"), &settings->invert_look);
+    int mouse = (int)settings->mouse;
+    is_changed |=
+        form_choice(form, setting_row(form, &area, "Mouse"), mice, MOUSE_MODE_COUNT, &mouse);
+    settings->mouse = (MouseMode)mouse;
+    is_changed |= form_slider(form, setting_row(form, &area, "Field of view"), &view,
+                              &settings->field_of_view);
+    is_changed |= form_slider(form, setting_row(form, &area, "Volume"), &volume, &settings->volume);
     int quality = (int)settings->quality;
-    is_changed |= form_choice(form, form_row(form, &area, LABEL_WIDTH, "Quality"), qualities,
+    is_changed |= form_choice(form, setting_row(form, &area, "Quality"), qualities,
                               QUALITY_CHOICE_COUNT, &quality);
     settings->quality = (QualityChoice)quality;
-    is_changed |= form_switch(form, form_row(form, &area, LABEL_WIDTH, "Full screen"),
-                              &settings->full_screen);
+    is_changed |=
+        form_switch(form, setting_row(form, &area, "Full screen"), &settings->full_screen);
+    is_changed |= form_switch(form, setting_row(form, &area, "Raw aim"), &settings->raw_aim);
 
     if (form_button(form, rect_cut_right(&footer, BUTTON_WIDTH), BUTTON_PLAIN,
                     "Use the defaults")) {
@@ -49,6 +60,8 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
         settings->volume = defaults.volume;
         settings->quality = defaults.quality;
         settings->full_screen = defaults.full_screen;
+        settings->raw_aim = defaults.raw_aim;
+        settings->mouse = defaults.mouse;
         is_changed = true;
     }
     canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),

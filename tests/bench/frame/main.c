@@ -70,7 +70,9 @@ static void prepare(Run *run) {
     durations_add(&run->viewing, time_by(CLOCK_THREAD_CPUTIME_ID) - start);
     for (Impact impact; client_session_take_impact(run->session, tick, &impact);)
         effects_add_impact(run->effects, &impact);
-    effects_compose(run->effects, view, (Aim){true, SHOT_ARTILLERY}, &run->picture);
+    Obstacles obstacles = {view->bodies, view->body_count, run->picture.has_ground};
+    Aim aim = aim_at_crosshair(&obstacles, SHOT_ARTILLERY, run->picture.camera);
+    effects_compose(run->effects, view, aim, &run->picture);
     renderer_upload(run->renderer, &run->picture);
     durations_add(&run->preparing, time_by(CLOCK_THREAD_CPUTIME_ID) - start);
     run->bodies = view->body_count;

@@ -1,2 +1,1 @@
 topple_test(effects USES client_effects)
-topple_test(landing USES client_effects)

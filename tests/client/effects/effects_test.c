@@ -177,15 +177,31 @@ static void the_players_own_shot_leaves_small_and_then_joins_its_true_path(void 
 // Level artillery rises at 30 m/s against 21 m/s^2: by 21.4 m, less a little for drag.
 static void the_arc_rises_as_high_as_the_shot_and_a_straight_shot_has_none(void **state) {
     (void)state;
-    effects_compose(effects, &(View){0}, (Aim){true, SHOT_ARTILLERY}, &picture);
+    const Obstacles lawn = {.has_ground = true};
+    effects_compose(effects, &(View){0}, aim_raw(&lawn, SHOT_ARTILLERY, EYE), &picture);
     float top = 0;
     for (size_t i = 0; i < picture.lines.count; i++)
         top = float_max(top, picture.lines.items[i].to.position.y);
     assert_near(top, 5 + 21.2, 1);
-    effects_compose(effects, &(View){0}, (Aim){true, SHOT_LASER}, &picture);
+    effects_compose(effects, &(View){0}, aim_raw(&lawn, SHOT_LASER, EYE), &picture);
     assert_int_equal(picture.lines.count, 0);
-    effects_compose(effects, &(View){0}, (Aim){false, SHOT_ARTILLERY}, &picture);
+    effects_compose(effects, &(View){0}, (Aim){0}, &picture);
     assert_int_equal(picture.lines.count, 0);
+}
+
+static void the_arc_and_its_ring_end_at_the_crosshair(void **state) {
+    (void)state;
+    const ViewBody wall = {0, {{0, 5, -30.5f}, quat_identity()}, {SHAPE_BOX, .size = {20, 10, 1}}};
+    Aim aim = aim_at_crosshair(&(Obstacles){&wall, 1, true}, SHOT_ARTILLERY, EYE);
+    effects_compose(effects, &(View){0}, aim, &picture);
+    float nearest = INFINITY;
+    for (size_t i = 0; i < picture.lines.count; i++) {
+        Vec3 end = picture.lines.items[i].to.position;
+        nearest = float_min(nearest, vec3_distance(end, AHEAD));
+        assert_between(end.y, 3, 7);
+        assert_at_least(end.z, -30);
+    }
+    assert_at_most(nearest, 1.5);
 }
 
 static void a_name_tag_stands_above_a_player_in_sight(void **state) {
@@ -232,6 +248,7 @@ int main(void) {
             the_players_own_shot_leaves_small_and_then_joins_its_true_path, begin, end),
         cmocka_unit_test_setup_teardown(
             the_arc_rises_as_high_as_the_shot_and_a_straight_shot_has_none, begin, end),
+        cmocka_unit_test_setup_teardown(the_arc_and_its_ring_end_at_the_crosshair, begin, end),
         cmocka_unit_test_setup_teardown(a_name_tag_stands_above_a_player_in_sight, begin, end),
         cmocka_unit_test_setup_teardown(no_two_players_have_the_same_colours, begin, end),
     };

@@ -129,7 +129,7 @@ static void a_fault_is_named_with_its_place(void **state) {
         {"{\"format\": 2, \"new\": 1}", "format: 2 is of a newer Topple"},
         {"{\"format\": \"one\"}", "format: must be 1"},
         {"{\"volum\": 1}", "\"volum\" is not a setting; did you mean \"volume\"?"},
-        {"{\"fov\": 90}", "use name, sensitivity, invert_look, field_of_view"},
+        {"{\"fov\": 90}", "use name, sensitivity, invert_look, mouse, raw_aim, field_of_view"},
         {"{\"volume\": 80}", "volume: must be a number from 0 to 1"},
         {"{\"volume\": \"loud\"}", "volume: must be a number"},
         {"{\"sensitivity\": 0}", "sensitivity: must be a number from 0.1 to 10"},
@@ -199,6 +199,18 @@ static void binding_a_key_takes_it_from_its_last_action(void **state) {
     assert_int_equal(keys.of[ACTION_CHAT][1], 'W');
 }
 
+static void raw_aim_and_raw_motion_are_off_unless_asked_for(void **state) {
+    (void)state;
+    Settings settings = parse("{\"format\": 1}");
+    assert_true(settings.mouse == MOUSE_HELD && !settings.raw_aim);
+    assert_int_equal(parse("{\"mouse\": \"raw\"}").mouse, MOUSE_RAW);
+    settings = parse("{\"mouse\": \"Drag\", \"raw_aim\": true}");
+    json_t *root = settings_to_json(&settings);
+    assert_string_equal(json_string_value(json_object_get(root, "mouse")), "drag");
+    assert_true(json_is_true(json_object_get(root, "raw_aim")));
+    json_decref(root);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_is_read_and_survives_being_written),
@@ -210,6 +222,7 @@ int main(void) {
         cmocka_unit_test(each_key_has_a_name_of_its_own),
         cmocka_unit_test(no_default_key_has_two_actions),
         cmocka_unit_test(binding_a_key_takes_it_from_its_last_action),
+        cmocka_unit_test(raw_aim_and_raw_motion_are_off_unless_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

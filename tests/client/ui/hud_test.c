@@ -232,6 +232,20 @@ static void comings_and_goings_are_told_but_not_who_was_there_first(void **state
     assert_shows(player, "Grace left\nLate joined\nAda is now Lovelace\n");
 }
 
+static void the_crosshair_says_when_a_shot_would_not_reach_it(void **state) {
+    Player *player = *state;
+    player->model.aim = AIM_OUT_OF_RANGE;
+    assert_shows(player, "Out of range");
+    player->model.aim = AIM_BLOCKED;
+    assert_shows(player, "Blocked");
+    player->model.aim = AIM_RAW;
+    assert_shows(player, "raw\n");
+    player->model.aim = AIM_ON_TARGET;
+    assert_hides(player, "Out of range");
+    assert_hides(player, "Blocked");
+    assert_hides(player, "raw\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(each_mode_shows_its_score),
@@ -249,6 +263,7 @@ int main(void) {
         PLAYER_TEST(the_letter_that_opens_the_chat_is_not_typed),
         PLAYER_TEST(lines_fade_and_can_be_scrolled_back_to),
         PLAYER_TEST(comings_and_goings_are_told_but_not_who_was_there_first),
+        PLAYER_TEST(the_crosshair_says_when_a_shot_would_not_reach_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -163,18 +163,22 @@ static void every_setting_can_be_changed_and_put_back(void **state) {
     player_type(player, "준");
     assert_int_equal(player->counts[UI_SETTINGS], 0);
     player_press(player, GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_ENTER,
-                 GLFW_KEY_DOWN, GLFW_KEY_END, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_HOME,
-                 GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_SPACE);
+                 GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN, GLFW_KEY_END, GLFW_KEY_RIGHT,
+                 GLFW_KEY_DOWN, GLFW_KEY_HOME, GLFW_KEY_DOWN, GLFW_KEY_RIGHT, GLFW_KEY_DOWN,
+                 GLFW_KEY_SPACE);
     assert_string_equal(settings->name.text, "김민준");
     assert_near(settings->sensitivity, defaults.sensitivity + 0.1f, 1e-5);
     assert_true(settings->invert_look && settings->full_screen);
     assert_near(settings->field_of_view, MAX_FIELD_OF_VIEW, 0);
     assert_near(settings->volume, 0, 0);
     assert_int_equal(settings->quality, QUALITY_LOW);
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_SPACE);
+    assert_true(settings->raw_aim && settings->mouse == MOUSE_RAW);
 
     player_press(player, GLFW_KEY_DOWN, GLFW_KEY_ENTER);
     assert_near(settings->volume, defaults.volume, 0);
-    assert_false(settings->invert_look || settings->full_screen);
+    assert_false(settings->invert_look || settings->full_screen || settings->raw_aim);
+    assert_int_equal(settings->mouse, MOUSE_HELD);
     assert_string_equal(settings->name.text, "김민준");
 }
 

@@ -6,6 +6,7 @@ target_compile_definitions(tests_e2e_client PUBLIC
     TARGET_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/target.json")
 add_dependencies(tests_e2e_client topple topple-server)
 
+topple_test(aiming USES tests_e2e_client)
 topple_test(errors USES tests_e2e_client)
 topple_test(evening USES tests_e2e_client)
 topple_test(lab USES client_ui tests_e2e_client)

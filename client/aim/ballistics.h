@@ -1,0 +1,16 @@
+// Which way to fire a shot, if nothing is in the way. Each result is an orientation to fire with.
+#pragma once
+
+#include "common/protocol/shots.h"
+
+enum { MAX_ARCS = 2 };
+
+/// The shot leaves in this direction, which need not be a unit vector.
+Quat ballistics_launch_along(ShotType type, Vec3 direction);
+
+/// Finds the arcs that take the shot's centre through the point at `offset` from the muzzle within
+/// its lifetime, the quickest first. Returns how many there are.
+int ballistics_solve(ShotType type, Vec3 offset, Quat arcs[MAX_ARCS]);
+
+/// The arc that crosses the line along the unit vector `direction` as far away as any can.
+Quat ballistics_farthest(ShotType type, Vec3 direction);
