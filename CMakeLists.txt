@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(topple VERSION 0.1.0 LANGUAGES C)
+project(topple VERSION 0.2.0 LANGUAGES C)
 
 include(cmake/Targets.cmake)
 find_package(Threads REQUIRED)
