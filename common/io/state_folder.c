@@ -3,21 +3,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <jansson.h>
 
+#include "common/io/folder.h"
 #include "common/io/user_folders.h"
 
 enum { MOST_NAMESAKES = 1000 };
 
 static int open_lock(const char *folder, int flags) {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/lock", folder) < PATH_MAX)
-        return open(path, flags | O_CLOEXEC, 0600);
-    errno = ENAMETOOLONG;
-    return -1;
+    if (snprintf(path, sizeof path, "%s/lock", folder) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    // The folders are private, since a saved game holds its players' tokens.
+    if (flags & O_CREAT && !folder_make_above(path, 0700)) return -1;
+    return open(path, flags | O_CLOEXEC, 0600);
 }
 
 /// It asks without taking the lock, which would turn a starting server away.
@@ -41,22 +44,10 @@ bool state_folder_choose(const char *name, char path[PATH_MAX], Error *error) {
     return error_fail(error, "%d servers are running; give this one a --state", MOST_NAMESAKES);
 }
 
-/// They are private, since a saved game holds its players' tokens.
-static void make_folders(const char *folder) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/", folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 int state_folder_hold(const char *folder, Error *error) {
-    make_folders(folder);
-    int cause = errno, file = open_lock(folder, O_RDWR | O_CREAT);
+    int file = open_lock(folder, O_RDWR | O_CREAT);
     if (file >= 0 && fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) return file;
-    if (errno != ENOENT) cause = errno;  // or else it is why the folder could not be made
+    int cause = errno;
     if (cause == EAGAIN)
         error_set(error, "%s: a running server keeps its state there; choose another --state",
                   folder);

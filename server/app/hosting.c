@@ -11,6 +11,7 @@
 #include "server/app/hosting_manual.h"
 #include "server/files/disk.h"
 #include "server/files/recording_file.h"
+#include "server/files/recording_folder.h"
 #include "server/files/scene_file.h"
 #include "server/gate/limits.h"
 #include "server/host/host.h"
@@ -24,6 +25,7 @@
 /// The flags that need more than the table's checks.
 typedef struct {
     const char *mode, *bind, *metrics, *log_level, *password_file, *admin_password_file;
+    const char *record_limit;
     int64_t port;
 } RawFlags;
 
@@ -85,7 +87,11 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
          .text = &raw->log_level, .words = "debug info warning error"},
         {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
          .text = &raw->metrics},
-        {"--record", "FILE", "record the game into a new file, for replay", .text = &flags->record},
+        {"--record", "FILE", "record into a new file, or hourly into a FOLDER/, for replay",
+         .text = &flags->record},
+        {"--record-limit", "SIZE",
+         "delete that folder's oldest recordings beyond this, such as 20G",
+         .text = &raw->record_limit},
         {"--lab", .help = "let every player pause, rewind and change the world, not admins alone",
          .toggle = &flags->is_lab_open},
         {"--save-folder", "FOLDER", "where saved worlds go (default: the working folder)",
@@ -153,6 +159,13 @@ static bool check_folder(const char *path, Error *error) {
     return S_ISDIR(folder.st_mode) || error_fail(error, "%s: not a folder", path);
 }
 
+static bool read_record_limit(HostFlags *flags, const char *text, Error *error) {
+    if (!text) return true;
+    if (!flags->record || !recording_folder_is_meant(flags->record))
+        return error_fail(error, "limits a folder of recordings; give one, as in --record games/");
+    return recording_folder_parse_limit(text, &flags->record_limit, error);
+}
+
 static bool check_watch(const HostFlags *flags, Error *error) {
     const char *other = flags->launch.scene           ? "--scene"
                         : flags->launch.iterations    ? "--iterations"
@@ -200,6 +213,7 @@ static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *stat
                    !raw.metrics
                        || metrics_parse_address(raw.metrics, &flags->metrics_address, &error),
                    &error)
+        && of_flag("--record-limit", read_record_limit(flags, raw.record_limit, &error), &error)
         && of_flag("--save-folder", check_folder(flags->save_folder, &error), &error)
         && settle_scene(flags, &error) && read_passwords(flags, &raw, &error)
         && check_trace(flags, &raw, &error))

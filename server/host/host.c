@@ -12,6 +12,7 @@
 #include "common/io/entropy.h"
 #include "server/console/console.h"
 #include "server/files/disk.h"
+#include "server/files/recording_folder.h"
 #include "server/files/report.h"
 #include "server/host/ban_file.h"
 #include "server/host/host_autosave.h"
@@ -95,7 +96,10 @@ static bool open_files(Host *host, Error *error) {
     else if (host->autosave.store)
         host->ban_file = store_path(host->autosave.store, "bans");
     if (flags->record) {
-        host->recorder = recorder_open(flags->record, RECORDER_LIVE, error);
+        host->recorder =
+            recording_folder_is_meant(flags->record)
+                ? recorder_open_folder(flags->record, flags->record_limit, RECORDER_PERIOD, error)
+                : recorder_open(flags->record, RECORDER_LIVE, error);
         if (!host->recorder) return false;
         host->recording = RECORDING_ON;
     }
@@ -161,7 +165,9 @@ static void announce(const Host *host) {
                  store_holds_earlier_play(store) && !flags->is_resuming
                      ? "; it has a saved game, which the command resume brings back"
                      : "");
-    if (host->recorder) log_info("recording to %s", flags->record);
+    if (host->recorder)
+        log_info("recording to %s%s", flags->record,
+                 recording_folder_is_meant(flags->record) ? ", in a new file each hour" : "");
     log_debug("%d threads, %s", host_game(host)->threads,
               tp_simd_name(tp_world_simd(host_game(host)->world)));
 }

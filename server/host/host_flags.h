@@ -10,6 +10,7 @@ typedef struct {
     LaunchFlags launch;
     const char *name;
     const char *trace, *record, *ban_file;  // NULL for none
+    uint64_t record_limit;                  // bytes, of a folder of recordings; 0 for none
     const char *watch;                      // a recording to show, or NULL
     const char *save_folder;
     const char *state;  // the folder, or NULL for the user's own

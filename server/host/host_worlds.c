@@ -216,5 +216,5 @@ void worlds_stop(Host *host) {
     if (saver_wait(host->saver, SAVE_PATIENCE))
         finish_saving(host);
     else
-        log_warning("a world was still being saved, so its file may be incomplete");
+        log_warning("a world was still being saved, so it may have no file");
 }

@@ -1,5 +1,6 @@
 // A real server left to itself: passwords, metrics, and the ways in which it ends.
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -89,6 +90,23 @@ static void a_killed_servers_recording_replays(void **state) {
     json_decref(report);
 }
 
+static void a_restart_records_into_the_same_folder_within_its_limit(void **state) {
+    Stage *stage = *state;
+    const char *limits[] = {"--record-limit=1G", "--record-limit=1G", "--record-limit=1K"};
+    const size_t counts[] = {1, 2, 1};
+    for (size_t i = 0; i < 3; i++) {
+        process_start(&stage->server,
+                      SERVER("--port=0", "--duration=0.1", "--record=a/b/", limits[i]), NULL);
+        assert_ends_saying(&stage->server, 0, "in a new file each hour");
+        glob_t files;
+        assert_int_equal(glob("a/b/*", 0, NULL, &files), 0);
+        assert_int_equal(files.gl_pathc, counts[i]);
+        globfree(&files);
+    }
+    process_start(&stage->server, SERVER("--port=0", "--record=game", limits[0]), NULL);
+    assert_ends_saying(&stage->server, 2, "--record-limit: limits a folder");
+}
+
 static void a_full_disk_stops_the_recording_and_the_trace_but_not_the_game(void **state) {
     Stage *stage = *state;
     stage_host(
@@ -110,6 +128,7 @@ int main(void) {
         ON_STAGE(it_runs_for_its_duration_whatever_its_input_is),
         ON_STAGE(a_log_that_nobody_reads_stops_neither_the_game_nor_its_end),
         ON_STAGE(a_killed_servers_recording_replays),
+        ON_STAGE(a_restart_records_into_the_same_folder_within_its_limit),
         ON_STAGE(a_full_disk_stops_the_recording_and_the_trace_but_not_the_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
