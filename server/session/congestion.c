@@ -7,6 +7,8 @@
 #define QUEUE_DELAY (60 * MILLISECOND)  // above the least round trip
 #define HEAVY_LOSS 0.1
 #define MIN_SHARE 0.1
+#define MIN_GROWTH 0.04
+#define RISING_DELAY (20 * MILLISECOND)  // from one judgement to the next
 
 Congestion congestion_start(Nanoseconds now) {
     return (Congestion){
@@ -32,12 +34,20 @@ static bool is_congested(const Congestion *congestion) {
            && congestion->lost > HEAVY_LOSS * (congestion->arrived + congestion->lost);
 }
 
+/// Doubles for as long as the link takes more without delaying it. At the least growth alone, a bad
+/// spell would slow a sound link for another 40 s.
+static double next_growth(const Congestion *congestion) {
+    if (congestion->round_trip - congestion->judged_round_trip > RISING_DELAY) return MIN_GROWTH;
+    return fmin(fmax(2 * congestion->growth, MIN_GROWTH), 1);
+}
+
 void congestion_note_update(Congestion *congestion, bool has_arrived, Nanoseconds now) {
     congestion->arrived += has_arrived;
     congestion->lost += !has_arrived;
     if (now - congestion->judged_at < JUDGING_INTERVAL) return;
-    congestion->share = is_congested(congestion) ? fmax(congestion->share * 0.7, MIN_SHARE)
-                                                 : fmin(congestion->share * 1.04 + 0.005, 1);
+    congestion->growth = is_congested(congestion) ? -0.3 : next_growth(congestion);
+    congestion->share = fmin(fmax(congestion->share * (1 + congestion->growth), MIN_SHARE), 1);
+    congestion->judged_round_trip = congestion->round_trip;
     congestion->arrived = congestion->lost = 0;
     congestion->judged_at = now;
 }

@@ -14,7 +14,8 @@ typedef struct {
     Nanoseconds least[2], period_began;
 
     uint32_t arrived, lost;  // updates, since `judged_at`
-    Nanoseconds judged_at;
+    Nanoseconds judged_at, judged_round_trip;
+    double growth;  // of the share, at the last judgement
 } Congestion;
 
 Congestion congestion_start(Nanoseconds now);

@@ -144,6 +144,22 @@ static void the_rate_comes_down_to_a_bottleneck_and_recovers_after_it(void **sta
     rig_destroy(rig);
 }
 
+/// A longer route that also loses packets looks just like a full queue.
+static void the_rate_is_back_within_ten_seconds_of_a_long_bad_spell(void **state) {
+    (void)state;
+    Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(1));
+    rig_set_faults(client, (LinkFaults){.lag = 400, .loss = 40});
+    rig_run(rig, SECONDS(12));
+    assert_at_most(kbit_s_over(rig, &client->down_meter, 1), 50);
+
+    rig_set_faults(client, (LinkFaults){.lag = 100, .jitter = 5});
+    rig_run(rig, SECONDS(9));
+    assert_at_least(kbit_s_over(rig, &client->down_meter, 1), 220);
+    rig_destroy(rig);
+}
+
 static void loss_without_a_queue_does_not_lower_the_rate(void **state) {
     (void)state;
     Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){0}, 1);
@@ -180,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_wider_lens_spreads_the_updates_over_more_of_the_world),
         cmocka_unit_test(a_body_at_rest_behind_the_camera_is_put_right_though_the_link_stays_full),
         cmocka_unit_test(the_rate_comes_down_to_a_bottleneck_and_recovers_after_it),
+        cmocka_unit_test(the_rate_is_back_within_ten_seconds_of_a_long_bad_spell),
         cmocka_unit_test(loss_without_a_queue_does_not_lower_the_rate),
         cmocka_unit_test(a_stalled_client_is_sent_almost_nothing_harms_nobody_and_catches_up),
     };
