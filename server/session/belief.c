@@ -33,6 +33,7 @@ typedef struct {
     SinCos side, top;  // of the angles to the screen's edges
     uint32_t tick;
     uint32_t haste;  // how many scans of a block's rest this one counts for
+    float has_room;  // 1 or 0: for the final poses of what is at rest
     // A client draws some ticks behind its updates, and blends in each correction meanwhile. So
     // when there is too much to send, what counts is the error of that long ago.
     float hindsight;         // s
@@ -45,18 +46,22 @@ typedef struct {
     float error[LANES], priority[LANES];
     float urgency[LANES];    // the priority that a metre of error would have
     int32_t is_busy[LANES];  // is wrong, or may become so while the truth stands still
+    int32_t is_overdue[LANES];
 } Findings;
 
 void belief_create(Belief *belief, const Mirror *mirror) {
+    *belief = (Belief){0};
     // An aligned allocation would be cleared by hand, and so take up memory for unused slots.
     belief->memory = memory_allocate(mirror->block_count + 1, sizeof(BeliefBlock));
     belief->blocks = (BeliefBlock *)((char *)belief->memory + -(uintptr_t)belief->memory % 64);
     belief->statuses = memory_allocate(mirror->block_count, sizeof(BlockStatus));
+    belief->overdue = memory_allocate(mirror->block_count, sizeof(Overdue));
 }
 
 void belief_destroy(Belief *belief) {
     free(belief->memory);
     free(belief->statuses);
+    free(belief->overdue);
 }
 
 void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t tick) {
@@ -70,6 +75,19 @@ void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t ti
 void belief_doubt(Belief *belief, uint32_t slot) {
     belief->blocks[slot / LANES].doubt[slot % LANES] = DOUBT_ERROR;
     belief->statuses[slot / LANES] = (BlockStatus){0};
+}
+
+void belief_promote(Belief *belief, const Mirror *mirror, int count) {
+    uint32_t block = belief->next_in_turn;
+    for (uint32_t left = mirror->block_count; left > 0 && count > 0; left--) {
+        if (belief->overdue[block].count > 0) {
+            count -= belief->overdue[block].count;
+            belief->overdue[block].is_promoted = true;
+            belief->statuses[block] = (BlockStatus){0};
+        }
+        if (++block == mirror->block_count) block = 0;
+    }
+    belief->next_in_turn = block;
 }
 
 static inline float ticks_to_seconds(uint32_t ticks) {
@@ -148,6 +166,10 @@ static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *r
         findings->urgency[i] = urgency * truth->presence[i] + is_astray * findings->priority[i];
         findings->error[i] = float_max(findings->error[i], is_astray * MAX_ERROR);
         findings->is_busy[i] |= (findings->error[i] > 0) | (still_for < view->hindsight);
+        int32_t is_missing = is_astray * truth->presence[i] > is_shot;
+        float owed = is_astray + view->has_room * findings->error[i];
+        findings->is_overdue[i] =
+            is_missing | ((still_for >= OVERDUE_TICKS * TICK_SECONDS) & (owed > 0));
     }
 }
 
@@ -216,6 +238,14 @@ static inline size_t examine(const Belief *belief, const Mirror *mirror, const V
     return batch;
 }
 
+static inline void note_overdue(Overdue *overdue, Findings *findings) {
+    int32_t count = 0;
+    for (uint32_t i = 0; i < LANES; i++) count += findings->is_overdue[i];
+    for (uint32_t i = 0; overdue->is_promoted && i < LANES; i++)
+        if (findings->is_overdue[i]) findings->priority[i] = PROMOTED_PRIORITY;
+    *overdue = (Overdue){.count = overdue->is_promoted ? 0 : (uint8_t)count};
+}
+
 /// Adds the block's candidates at `out`, and returns the end of them.
 static inline Candidate *conclude(Belief *belief, const Mirror *mirror, uint32_t block,
                                   const Findings *findings, float threshold, Candidate *out) {
@@ -240,8 +270,10 @@ FLATTEN static size_t scan(Belief *belief, const Mirror *mirror, const Viewpoint
     for (size_t first = 0; first < count; first += BATCH) {
         Findings findings[BATCH];
         size_t batch = examine(belief, mirror, view, due + first, count - first, findings);
-        for (size_t n = 0; n < batch; n++)
+        for (size_t n = 0; n < batch; n++) {
+            note_overdue(&belief->overdue[due[first + n]], &findings[n]);
             end = conclude(belief, mirror, due[first + n], &findings[n], threshold, end);
+        }
     }
     return (size_t)(end - out);
 }
@@ -261,6 +293,7 @@ static Viewpoint viewpoint(const Mirror *mirror, const Sight *sight, float thres
                        .side = float_sin_cos((float)sight->lens.half_width * PI / 180),
                        .top = float_sin_cos((float)sight->lens.half_height * PI / 180),
                        .tick = (uint32_t)mirror->tick,
+                       .has_room = (float)(threshold <= STRAINED_THRESHOLD),
                        .hindsight = ticks_to_seconds(hindsight),
                        .poses = mirror->poses[(mirror->tick + HISTORY - hindsight) % HISTORY]};
 }

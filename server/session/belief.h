@@ -15,11 +15,29 @@ typedef struct {
     uint32_t rest;      // scans to sit out
 } BlockStatus;
 
+/// A block's overdue slots, whose errors will not grow and so might never earn enough priority: a
+/// missing body or player, and whatever is still wrong when its truth has stood for OVERDUE_TICKS.
+/// On a strained stream, a wrong pose alone does not count.
+typedef struct {
+    uint8_t count;  // at the last scan
+    bool is_promoted;
+} Overdue;
+
+enum { OVERDUE_TICKS = TICKS_PER_SECOND };
+
+/// Radians. A stream with a higher threshold is strained: errors of a few pixels go unsent.
+#define STRAINED_THRESHOLD 0.002f
+
+/// Above that of any error.
+#define PROMOTED_PRIORITY 1e6f
+
 typedef struct {
     void *memory;
     BeliefBlock *blocks;  // in it, each on whole cache lines
     BlockStatus *statuses;
-    Vec3 forward;  // of the camera, at the last scan
+    Overdue *overdue;       // by block
+    uint32_t next_in_turn;  // the block at which promotion goes on
+    Vec3 forward;           // of the camera, at the last scan
 } Belief;
 
 typedef struct {
@@ -54,6 +72,9 @@ void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t ti
 /// The client may hold something other than what is believed, so the slot is owed an update even
 /// if it looks right. The next belief_set ends the doubt.
 void belief_doubt(Belief *belief, uint32_t slot);
+
+/// Has the next scan give PROMOTED_PRIORITY to about `count` overdue slots. They take turns.
+void belief_promote(Belief *belief, const Mirror *mirror, int count);
 
 /// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
 /// be sent: slots far below it are left out, and are looked at less often.

@@ -20,10 +20,18 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
     return (is_final | may_lack_baseline) ? ENTRY_WHOLE : ENTRY_DELTA;
 }
 
-/// There is no point in being much more exact than the errors that go unsent. But a new body that
-/// is all but still would only have to be sent again.
+static bool has_long_rested(const Mirror *mirror, uint32_t slot) {
+    return mirror->truths[slot].motion.mode == MOTION_RESTING
+           && (uint32_t)mirror->tick - mirror->blocks[slot / LANES].changed[slot % LANES]
+                  >= OVERDUE_TICKS;
+}
+
+/// There is no point in being much more exact than the errors that go unsent. But a body that has
+/// long rested, or a new one that is all but still, would only have to be sent again.
 static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Candidate *candidate) {
     const Truth *truth = &mirror->truths[candidate->slot];
+    if (stream->threshold <= STRAINED_THRESHOLD && has_long_rested(mirror, candidate->slot))
+        return 0;
     if (stream->baselines[candidate->slot].motion.mode == MOTION_GONE
         && motion_mode_at_level(&truth->motion, &truth->traits, STILL_LEVEL) == MOTION_RESTING)
         return 0;

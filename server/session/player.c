@@ -4,9 +4,7 @@
 
 #define WELCOME_INTERVAL (100 * MILLISECOND)  // to a player who has not heard of a new world
 
-// When errors of a few pixels go unsent, the bits are better spent on those.
-#define STRAINED_THRESHOLD 0.002f  // rad
-enum { STRAINED_IMPACTS = 1 };
+enum { STRAINED_IMPACTS = 1 };  // the bits are better spent on the errors that go unsent
 
 Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
                       Nanoseconds now) {

@@ -11,8 +11,10 @@
 
 #define MIN_DEPTH_BYTES 400
 #define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
+#define OVERDUE_SHARE 0.5  // of that, which overdue slots are sure of
 
 enum {
+    FINAL_ENTRY_BYTES = 12,  // about: a whole pose at the finest level
     HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13,
     MAX_UPDATES_PER_SEND = 16,
 };
@@ -110,13 +112,27 @@ static size_t entries_for(const Stream *stream, double bytes) {
     return (size_t)fmax(8 * (bytes - headers) / (double)stream->entry_bits, 1);
 }
 
+/// Introductions count towards the share of this send and the next few, so that a newcomer still
+/// gets the nearest bodies first.
+static void promote_overdue(Stream *stream, const Mirror *mirror, double bytes) {
+    double share = OVERDUE_SHARE * bytes / FINAL_ENTRY_BYTES;
+    belief_promote(&stream->belief, mirror, (int)(share - stream->introductions));
+    stream->introductions = fmin(fmax(stream->introductions - share, 0), 4 * share);
+}
+
 static void choose(Stream *stream, const Mirror *mirror, const Sight *sight,
                    Candidates *candidates) {
     // Nobody is sent their own camera.
     belief_set(&stream->belief, stream->player, &mirror->truths[stream->player].motion,
                (uint32_t)mirror->tick);
+    double bytes = FILL * stream->budget.tokens;
+    promote_overdue(stream, mirror, bytes);
     belief_scan(&stream->belief, mirror, sight, stream->threshold, candidates);
-    float cut = candidates_keep_best(candidates, entries_for(stream, FILL * stream->budget.tokens));
+    // The cut must fall below the promoted, or the threshold would follow it up there.
+    size_t promoted = 0, wanted = entries_for(stream, bytes);
+    for (size_t i = 0; i < candidates->count; i++)
+        promoted += candidates->items[i].priority == PROMOTED_PRIORITY;
+    float cut = candidates_keep_best(candidates, wanted > promoted ? wanted : promoted + 1);
     stream->threshold += 0.25f * (cut - stream->threshold);
     if (stream->threshold < 1e-7f) stream->threshold = 0;
 }
@@ -131,6 +147,8 @@ static void record(Stream *stream, const Mirror *mirror, const StreamScratch *sc
         sent->items[sent->count++] = (SentMotion){slot, scratch->decoded[i]};
         belief_set(&stream->belief, slot, &scratch->decoded[i], (uint32_t)mirror->tick);
         stream->baselines[slot].in_flight++;
+        stream->introductions +=
+            slot_is_body(slot) & (update->entries[i].kind == ENTRY_INTRODUCTION);
     }
     stream->sent_at = now;
 }

@@ -30,8 +30,9 @@ typedef struct {
     Bucket budget;  // of bytes
     double full_rate;
     Nanoseconds sent_at;
-    float threshold;   // the priority that it has lately taken to be sent
-    float entry_bits;  // the recent mean
+    float threshold;       // the priority that it has lately taken to be sent
+    float entry_bits;      // the recent mean
+    double introductions;  // of bodies, that the overdue slots' share has yet to pay for
 } Stream;
 
 /// Memory that streams share, one at a time. All zeroes is ready to use.
