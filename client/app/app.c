@@ -4,6 +4,7 @@
 
 #include "client/app/events.h"
 #include "client/app/news.h"
+#include "client/app/own_game.h"
 #include "client/app/play.h"
 #include "client/app/requests.h"
 #include "client/app/title.h"
@@ -57,10 +58,13 @@ static UiModel describe(const App *app, Nanoseconds now) {
         .link = links[visit->state],
         .address = visit->is_hosting ? NULL : visit->place,
         .trouble = visit->state == VISIT_REJOINING ? visit->ending.reason.message : NULL,
-        .invitation = visit->is_hosting && app->invitation[0] ? app->invitation : NULL,
+        .hosts_game = own_game_is_running(app),
+        .last_game = last_game_describe(&app->last_game),
         .chosen = app->input.chosen,
         .is_aiming = window_holds_mouse(app->window),
     };
+    if (visit_is_on_own_server(visit) && ui_wants_mouse(app->ui))
+        model.access = own_game_access(app);
     model.scenes = scene_list_items(app->scene_list, &model.scene_count);
     return model;
 }
@@ -77,7 +81,9 @@ static void run_frame(App *app) {
     Nanoseconds now = clock_now();
     events_dispatch(app);
     requests_serve(app);
-    news_follow(app, visit_update(&app->visit, now));
+    VisitNews news = visit_update(&app->visit, now);
+    last_game_follow(&app->last_game, &app->visit, news);
+    news_follow(app, news);
     apply_settings(app);
     save_settings(app, now);
     look_for_servers(app, now);
@@ -119,15 +125,24 @@ static void fail_without_window(App *app, const Error *error) {
         fail(app, error);
 }
 
+static UiHostFlags host_flags(const Hosting *hosting) {
+    return (UiHostFlags){.is_public = hosting->is_public,
+                         .is_bound_to_loopback = host_is_loopback(hosting->bind.text),
+                         .has_password = hosting->password.text[0] != '\0',
+                         .bots = hosting->bots == NOT_GIVEN ? 0 : (int)hosting->bots};
+}
+
 static void assemble(App *app, const Options *options) {
     app->options = options;
     app->sound = sound_open();
     app->fonts = fonts_create();
     app->ui = ui_create(app->fonts);
+    ui_set_host_flags(app->ui, host_flags(&options->hosting));
     app->effects = effects_create();
     app->capture = capture_create();
     app->backdrop = backdrop_build();
     app->scene_list = scene_list_open();
+    last_game_find(&app->last_game);
 
     Error error;
     if (!fonts_check(app->fonts, &error)) log_warning("%s", error.message);

@@ -3,6 +3,7 @@
 
 #include "client/app/backdrop.h"
 #include "client/app/lan_list.h"
+#include "client/app/last_game.h"
 #include "client/app/options.h"
 #include "client/app/painter.h"
 #include "client/app/scene_list.h"
@@ -45,7 +46,7 @@ typedef struct {
 
     Visit visit;
     Game game;
-    char invitation[24];  // where friends can join the last hosted game; empty if they cannot
+    LastGame last_game;
     bool is_as_launched;  // the visit is the one that the command line asked for
     bool has_failed_to_save;
     bool is_quitting;

@@ -6,9 +6,9 @@
 const CliManual play_manual = {
     .title = "fly about a world of bricks, and knock it down",
     .description =
-        "With no address, it starts the topple-server that lies beside it, and shows the address "
-        "at which a friend joins. Anyone who can reach the port can join, unless there is a "
-        "password; --bind 127.0.0.1 keeps the world to this machine. It needs OpenGL 3.3.",
+        "With no address, it starts the topple-server that lies beside it, for this machine alone. "
+        "With --public, or \"Let others in\" in the menu, anyone who can reach the port can join, "
+        "unless there is a password. It needs OpenGL 3.3.",
     .notes = "Keys, until you change them:\n"
              "  mouse        look          click    fire\n"
              "  W A S D      fly           1 to 4   choose the shot\n"
@@ -20,8 +20,9 @@ const CliManual play_manual = {
         (const CliEntry[]){
             {"topple", "Host the castle, and play in it."},
             {"topple --scene planks --mode versus --bots 3", "Play a match against three bots."},
+            {"topple --resume --public", "Continue your last game, and let friends in."},
             {"topple 192.0.2.7", "Join the game at that address."},
-            {"topple --bind 127.0.0.1 --record game.topple", "Play alone, and record it."},
+            {"topple --record game.topple", "Play alone, and record it."},
             {0},
         },
     .environment =
@@ -31,12 +32,14 @@ const CliManual play_manual = {
             {LAN_VARIABLE, "Up to 32 IPv4 addresses, with commas between, where the menu looks "
                            "for servers instead of broadcasting."},
             {"XDG_CONFIG_HOME", "The folder for settings, instead of ~/.config."},
+            {"XDG_STATE_HOME", "The folder for your last game, instead of ~/.local/state."},
             {"ALSOFT_LOGLEVEL", "At 3, shows why there is no sound."},
             {0},
         },
     .files =
         (const CliEntry[]){
             {"~/.config/topple/settings.json", "The settings and keys. The menu saves them."},
+            {"~/.local/state/topple/solo", "Your last game, your records and your bans."},
             {"~/Pictures/topple-*", "Pictures and clips. The desktop's own pictures folder comes "
                                     "first, and the working folder last."},
             {"/usr/share/doc/topple", "The whole manual. Its scenes.md says how to write a scene."},

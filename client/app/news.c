@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "client/app/own_game.h"
 #include "client/visit/invitation.h"
 #include "common/base/log.h"
 
@@ -11,23 +12,53 @@ void news_tell_problem(App *app, const char *title, const Error *error) {
     ui_show_problem(app->ui, title, error->message);
 }
 
-static void invite_friends(App *app) {
+static void print_access(const App *app) {
     struct ifaddrs *interfaces = NULL;
     if (getifaddrs(&interfaces) != 0) interfaces = NULL;
-    const Listening *listening = local_server_listening(app->visit.server);
-    invitation_print(stdout, listening, interfaces);
-    if (app->visit.hosting.password.text[0])
-        puts("They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".");
+    invitation_print(stdout, &app->visit.listening, interfaces);
     fflush(stdout);
+    freeifaddrs(interfaces);
+}
 
-    Address address;
-    if (invitation_address(listening, interfaces, &address)) {
-        char notice[80];
-        snprintf(app->invitation, sizeof app->invitation, "%.15s:%d", address.host, address.port);
-        snprintf(notice, sizeof notice, "Friends can join you at %s", app->invitation);
+static void tell_of_access(App *app) {
+    print_access(app);
+    ui_add_access_notice(app->ui, own_game_access(app));
+}
+
+static void tell_of_start(App *app) {
+    const Hosting *hosting = &app->visit.hosting;
+    const Address *address = &app->visit.listening.address;
+    if (hosting->port == NOT_GIVEN && address->port != DEFAULT_PORT)
+        printf("Port %d is taken, so this world is on port %d.\n", DEFAULT_PORT, address->port);
+    if (!host_is_loopback(address->host)) {
+        tell_of_access(app);
+    } else if (!hosting->recording) {
+        print_access(app);
+        if (!host_is_loopback(hosting->bind.text))
+            puts("To play with friends, press Esc and turn on \"Let others in\".");
+        fflush(stdout);
+    }
+    // Whoever started from the menu has seen the offer.
+    UiLastGame last = last_game_describe(&app->last_game);
+    if (app->is_as_launched && !hosting->recording && last.scene.text[0]) {
+        char notice[MAX_LINE_BYTES];
+        snprintf(notice, sizeof notice, "Your last game (%s, %s) is under Continue in the menu.",
+                 last.scene.text, last.age);
         ui_add_notice(app->ui, notice);
     }
-    freeifaddrs(interfaces);
+    app->is_as_launched = false;
+}
+
+static void tell_of_refusal(App *app) {
+    static const char *const titles[] = {
+        [COMMAND_SCENE] = "Cannot load the scene",
+        [COMMAND_MODE] = "Cannot change the mode",
+        [COMMAND_BOTS] = "Cannot change the bots",
+        [COMMAND_RESUME] = "Cannot continue",
+        [COMMAND_PASSWORD] = "Cannot set the password",
+        [COMMAND_LISTEN] = "Cannot change who may join",
+    };
+    ui_show_problem(app->ui, titles[app->visit.command], app->visit.answer.message);
 }
 
 // A command line that cannot be obeyed ends the program, as a script expects.
@@ -67,11 +98,12 @@ static void welcome(App *app, bool is_back) {
 void news_follow(App *app, VisitNews news) {
     switch (news) {
     case NEWS_NONE: break;
-    case NEWS_LISTENING:
-        app->is_as_launched = false;
-        app->invitation[0] = '\0';
-        if (!app->visit.hosting.recording) invite_friends(app);
+    case NEWS_LISTENING: tell_of_start(app); break;
+    case NEWS_ACCESS: tell_of_access(app); break;
+    case NEWS_DONE:  // bots are told of as they come and go
+        if (app->visit.command != COMMAND_BOTS) ui_add_notice(app->ui, app->visit.answer.message);
         break;
+    case NEWS_REFUSED: tell_of_refusal(app); break;
     case NEWS_CANNOT_HOST: tell_cannot_host(app); break;
     case NEWS_JOINED: welcome(app, false); break;
     case NEWS_REJOINED: welcome(app, true); break;

@@ -11,6 +11,7 @@
 #include "client/ui/model.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/io/transport.h"
 
 // clang-format off
 #define DRAWING_OPTIONS(options, quality)                                                          \
@@ -23,6 +24,7 @@
 static const char *first_game_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
     if (hosting->mode) return "--mode";
+    if (hosting->resumes) return "--resume";
     if (hosting->record_to) return "--record";
     if (hosting->is_lab) return "--lab";
     return hosting->bots != NOT_GIVEN ? "--bots" : NULL;
@@ -30,7 +32,8 @@ static const char *first_game_flag(const Hosting *hosting) {
 
 static const char *first_hosting_flag(const Hosting *hosting) {
     if (first_game_flag(hosting)) return first_game_flag(hosting);
-    if (hosting->bind) return "--bind";
+    if (hosting->bind.text[0]) return "--bind";
+    if (hosting->is_public) return "--public";
     return hosting->port != NOT_GIVEN ? "--port" : NULL;
 }
 
@@ -83,6 +86,33 @@ static bool check_is_for_us(const char *word, Error *error) {
     return true;
 }
 
+static bool read_bind(Hosting *hosting, const char *bind, Error *error) {
+    if (!bind) return true;
+    if (strchr(bind, ':'))
+        return error_fail(error, "--bind: \"%s\" is not an IPv4 address; give the port with --port",
+                          bind);
+    Address address;
+    if (!address_parse(bind, &address, error) || !transport_resolve(&address, error)) {
+        error_prefix(error, "--bind: ");
+        return false;
+    }
+    snprintf(hosting->bind.text, sizeof hosting->bind.text, "%.15s", address.host);
+    if (!host_is_loopback(address.host))
+        hosting->is_public = true;
+    else if (hosting->is_public)
+        return error_fail(error,
+                          "--bind %s keeps the game to this machine; leave out either it or "
+                          "--public",
+                          bind);
+    return true;
+}
+
+static bool check_resume(const Hosting *hosting, Error *error) {
+    return !hosting->resumes || (!hosting->scene && !hosting->mode)
+           || error_fail(error, "--resume continues your last game; leave out either it or %s",
+                         first_game_flag(hosting));
+}
+
 static bool read_destination(Options *options, const char *server, Error *error) {
     const char *game = server ? server : first_game_flag(&options->hosting);
     if (options->starts_in_menu && game)
@@ -103,12 +133,12 @@ static bool read_destination(Options *options, const char *server, Error *error)
 bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     Hosting *hosting = &options->hosting;
-    const char *quality = NULL;
+    const char *quality = NULL, *bind = NULL;
     const CliOption table[] = {
         {"RECORDING", .help = "a file from --record", .text = &hosting->recording,
          .required = true},
         {"--bind", "ADDRESS", "let others watch at this address (default 127.0.0.1)",
-         .text = &hosting->bind},
+         .text = &bind},
         {"--port", "N", "on this UDP port (default 0, for a free one)", .integer = &hosting->port,
          .max = UINT16_MAX},
         DRAWING_OPTIONS(options, &quality),
@@ -119,7 +149,7 @@ bool options_read_watching(Options *options, int argc, char *const *argv, ExitSt
 
     Error error;
     if (read_quality(quality, &options->overrides.quality, &error)
-        && read_destination(options, NULL, &error)
+        && read_bind(hosting, bind, &error) && read_destination(options, NULL, &error)
         && password_read(&hosting->password, NULL, PASSWORD_VARIABLE, &error))
         return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
@@ -130,25 +160,28 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
                   ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     Hosting *hosting = &options->hosting;
-    const char *server = NULL, *quality = NULL, *password_file = NULL;
+    const char *server = NULL, *quality = NULL, *bind = NULL, *password_file = NULL;
     const CliOption table[] = {
         {"HOST[:PORT]", .help = "the server to join; without one, host a world", .text = &server},
         {"--menu", .help = "start in the menu, with no game", .toggle = &options->starts_in_menu},
-        {"--name", "NAME", "what other players see (default: the setting, or your login name)",
+        {"--name", "NAME", "what other players see (default: the setting, or \"player\")",
          .text = &options->overrides.name},
         PASSWORD_OPTION(&password_file),
         {"--scene", "SCENE", "the world to host: a file or a built-in name (default castle)",
          .text = &hosting->scene},
         {"--mode", "MODE", "the game to host: sandbox, par or versus (default sandbox)",
          .text = &hosting->mode, .words = "sandbox par versus"},
+        {"--resume", .help = "host your last game again, as you left it",
+         .toggle = &hosting->resumes},
+        {"--public", .help = "let other machines join, and not only this one",
+         .toggle = &hosting->is_public},
         {"--bots", "N", "host with this many opponents (default 0)", .integer = &hosting->bots,
          .max = UI_MAX_BOTS},
         {"--lab", .help = "let every player use the lab, and not only you",
          .toggle = &hosting->is_lab},
         {"--record", "FILE", "record the hosted game into this new file",
          .text = &hosting->record_to},
-        {"--bind", "ADDRESS", "host on this address only (default: all of them)",
-         .text = &hosting->bind},
+        {"--bind", "ADDRESS", "host on this address only, for all who can reach it", .text = &bind},
         {"--port", "N", "host on this UDP port, or 0 for a free one (default 7447)",
          .integer = &hosting->port, .max = UINT16_MAX},
         DRAWING_OPTIONS(options, &quality),
@@ -166,6 +199,7 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
     if (!cli_read(&command, argc, argv, status)) return false;
 
     if (read_quality(quality, &options->overrides.quality, &error)
+        && read_bind(hosting, bind, &error) && check_resume(hosting, &error)
         && read_destination(options, server, &error)
         && password_read(&hosting->password, password_file, PASSWORD_VARIABLE, &error))
         return true;

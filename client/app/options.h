@@ -3,7 +3,7 @@
 
 #include "client/connection/connection.h"
 #include "client/settings/preferences.h"
-#include "client/visit/local_server.h"
+#include "client/visit/hosting.h"
 
 typedef struct {
     bool starts_in_menu, is_hosting;

@@ -2,25 +2,19 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "client/app/news.h"
-
-static void host(App *app, Hosting hosting) {
-    // A recording is for this machine alone, unless the flags say otherwise.
-    if (hosting.recording && !hosting.bind) hosting.bind = LOOPBACK;
-    if (hosting.recording && hosting.port == NOT_GIVEN) hosting.port = 0;
-    hosting.name = app->visit.joining.name;  // by which friends know it on the LAN
-    visit_host(&app->visit, &hosting);
-}
+#include "client/app/own_game.h"
 
 void requests_begin(App *app) {
     const Options *options = app->options;
-    app->visit.joining.name = preferences_name(&app->preferences);
+    app->visit.joining.name = app->preferences.current.name;
     app->visit.joining.faults = options->faults;
     app->is_as_launched = !options->starts_in_menu;
     if (options->starts_in_menu) return;
     if (options->is_hosting)
-        host(app, options->hosting);
+        own_game_start(app, options->hosting);
     else
         visit_join(&app->visit, &options->server, &options->hosting.password);
 }
@@ -29,19 +23,6 @@ static Password password_of(const UiRequest *request) {
     Password password;
     snprintf(password.text, sizeof password.text, "%s", request->password);
     return password;
-}
-
-// --bind and --port hold for the whole run.
-static void host_from_menu(App *app, const UiRequest *request) {
-    Hosting hosting = app->options->hosting;
-    hosting.scene = request->scene;
-    hosting.mode = mode_name(request->mode);
-    hosting.bots = request->bots;
-    hosting.is_lab = request->is_lab;
-    hosting.recording = hosting.record_to = NULL;
-    hosting.password = password_of(request);
-    if (!request->is_public) hosting.bind = LOOPBACK;
-    host(app, hosting);
 }
 
 static void join_from_menu(App *app, const UiRequest *request) {
@@ -58,7 +39,20 @@ static void join_from_menu(App *app, const UiRequest *request) {
     visit_join(&app->visit, &address, &password);
 }
 
+/// What follows the command, or NULL for any other line.
+static const char *scene_named_in(const Line *line) {
+    static const char command[] = "/scene ";
+    if (strncasecmp(line->text, command, strlen(command)) != 0) return NULL;
+    const char *rest = line->text + strlen(command);
+    return rest + strspn(rest, " ");
+}
+
 static void say(App *app, const Line *line) {
+    const char *scene = scene_named_in(line);
+    if (scene && own_game_is_running(app)) {  // only its console may load a file
+        own_game_change_scene(app, scene);
+        return;
+    }
     Link *link = app->visit.link;
     bool was_sent = link && client_session_say(link_acquire(link), line->text);
     if (link) link_release(link);
@@ -68,12 +62,22 @@ static void say(App *app, const Line *line) {
         ui_add_notice(app->ui, "The server is not answering, so your line may not arrive.");
 }
 
+static void change_scene(App *app, const char *scene) {
+    if (own_game_is_running(app)) {
+        own_game_change_scene(app, scene);
+        return;
+    }
+    Line line;
+    snprintf(line.text, sizeof line.text, "/scene %.*s", MAX_NAME_BYTES, scene);
+    say(app, &line);
+}
+
 static void change_settings(App *app, const Settings *settings) {
     bool is_renamed = strcmp(settings->name.text, app->preferences.current.name.text) != 0;
     preferences_change(&app->preferences, settings, clock_now());
     if (!is_renamed) return;
     Visit *visit = &app->visit;
-    visit->joining.name = preferences_name(&app->preferences);
+    visit->joining.name = settings->name;
     if (!visit->link) return;
     client_session_rename(link_acquire(visit->link), visit->joining.name.text);
     link_release(visit->link);
@@ -84,8 +88,16 @@ static void serve(App *app, const UiRequest *request) {
     switch (request->kind) {
     case UI_HOST:
         app->is_as_launched = false;
-        host_from_menu(app, request);
+        own_game_host(app, request);
         break;
+    case UI_CONTINUE:
+        app->is_as_launched = false;
+        own_game_continue(app);
+        break;
+    case UI_SCENE: change_scene(app, request->scene); break;
+    case UI_OPEN: own_game_open(app, request->password); break;
+    case UI_CLOSE: own_game_close(app); break;
+    case UI_PASSWORD: own_game_set_password(app, request->password); break;
     case UI_JOIN: join_from_menu(app, request); break;
     case UI_RETRY: visit_retry(&app->visit, password.text[0] ? &password : NULL); break;
     case UI_RETRY_OPEN: visit_retry(&app->visit, &(Password){0}); break;

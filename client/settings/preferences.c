@@ -1,8 +1,6 @@
 #include "client/settings/preferences.h"
 
-#include <pwd.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SAVE_DELAY (500 * MILLISECOND)
 
@@ -29,10 +27,4 @@ bool preferences_save(Preferences *preferences, Nanoseconds now, Error *error) {
     if (preferences->save_at == 0 || now < preferences->save_at) return true;
     preferences->save_at = 0;
     return settings_save(&preferences->file, &preferences->kept, error);
-}
-
-Name preferences_name(const Preferences *preferences) {
-    if (preferences->current.name.text[0]) return preferences->current.name;
-    const struct passwd *user = getpwuid(getuid());
-    return name_from(user ? user->pw_name : "");
 }

@@ -24,6 +24,3 @@ void preferences_change(Preferences *preferences, const Settings *settings, Nano
 
 /// Saves a change that is due by `now`. A failure is given once.
 bool preferences_save(Preferences *preferences, Nanoseconds now, Error *error);
-
-/// The player's name, or else their login name.
-Name preferences_name(const Preferences *preferences);

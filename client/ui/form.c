@@ -121,6 +121,10 @@ bool form_button(Form *form, Rect rect, ButtonKind kind, const char *label) {
         fill = is_lit ? (Colour){255, 203, 112, 255} : COLOUR_ACCENT;
         style = style_bold(size, COLOUR_ON_ACCENT);
     }
+    if (kind == BUTTON_CURRENT) {
+        fill = colour_with_opacity(COLOUR_ACCENT, 44);
+        style = style_bold(size, COLOUR_ACCENT);
+    }
     canvas_fill(form->canvas, rect, CONTROL_RADIUS, fill);
     float needed = canvas_text_width(form->canvas, style, label) + GAP;
     if (needed > rect.width) style.size *= float_max(rect.width / needed, 0.75f);
@@ -131,7 +135,8 @@ bool form_button(Form *form, Rect rect, ButtonKind kind, const char *label) {
 
 bool form_switch(Form *form, Rect rect, bool *value) {
     bool is_changed = add_control(form, rect) || take_key(form, GLFW_KEY_ENTER)
-                      || take_key(form, GLFW_KEY_SPACE) || take_step(form);
+                      || take_key(form, GLFW_KEY_SPACE)
+                      || take_key(form, *value ? GLFW_KEY_LEFT : GLFW_KEY_RIGHT);
     if (is_changed) *value = !*value;
 
     Rect rest = rect_inset(rect, GAP, 0);

@@ -49,7 +49,12 @@ typedef struct {
     const char *below_zero;  // is written in place of a negative value; may be NULL
 } Range;
 
-typedef enum { BUTTON_PLAIN, BUTTON_PRIMARY, BUTTON_DISABLED } ButtonKind;
+typedef enum {
+    BUTTON_PLAIN,
+    BUTTON_PRIMARY,
+    BUTTON_CURRENT,  // of several, the one that is in force
+    BUTTON_DISABLED,
+} ButtonKind;
 
 /// Takes the event if it is that key. Enter includes the keypad's.
 bool event_take_key(Event *event, int key);

@@ -6,6 +6,7 @@
 
 typedef enum {
     ITEM_RESUME,
+    ITEM_CONTINUE,
     ITEM_HOST,
     ITEM_JOIN,
     ITEM_LAN,
@@ -17,18 +18,24 @@ typedef enum {
     ITEM_COUNT
 } MenuItem;
 
+/// What shows in place of "This game".
+typedef enum { SUBPAGE_NONE, SUBPAGE_SCENE, SUBPAGE_KICK } Subpage;
+
 typedef struct {
     bool is_open;
-    bool has_just_finished;  // since the last frame
+    bool has_just_finished;  // and the player has pressed nothing in the game since
     MenuItem item;
+    Subpage subpage;
     Form form;  // of the page; idle while the keys are the column's
     UiRequests *requests;
 
-    List scenes, servers, lessons;
+    UiHostFlags flags;
+    List scenes, servers, lessons, players;
+    uint32_t chosen_player;  // whose row moves as others come and go
     int mode;
     float bots;
     bool is_public, is_lab;
-    Field host_password, address, join_password;
+    Field scene_file, host_password, new_password, address, join_password;
     const UiServer *locked_server;  // was chosen in this run, and needs a password
 
     Settings settings;
@@ -62,6 +69,8 @@ void menu_bind(Menu *menu, Key key);
 // ---- For the pages ----
 
 #define BUTTON_WIDTH 150.0f
+#define FACT_LABEL_WIDTH 120.0f
+#define NOTE_STYLE style_plain(TEXT_SMALL, COLOUR_DIM)
 
 /// Makes the request, and closes the menu.
 void menu_finish(Menu *menu, const UiRequest *request);
@@ -69,7 +78,22 @@ void menu_finish(Menu *menu, const UiRequest *request);
 /// Cuts off the strip for a page's buttons.
 Rect menu_footer(Rect *area);
 
+void menu_open_subpage(Menu *menu, Subpage subpage);
+
+/// As form_row, below a rule.
+Rect menu_fact_row(Menu *menu, Rect *area, const char *label);
+void menu_draw_fact(Menu *menu, Rect rect, const char *value);
+
+/// In place of a switch that --bind keeps off.
+void menu_explain_bind(Menu *menu, Rect rect);
+
+/// A sentence on who can join.
+Line access_summary(const UiAccess *access);
+
 void page_game(Menu *menu, const UiModel *model, Rect area);
+void page_scene(Menu *menu, const UiModel *model, Rect area);
+void page_kick(Menu *menu, const UiModel *model, Rect area);
+void page_continue(Menu *menu, const UiModel *model, Rect area);
 void page_host(Menu *menu, const UiModel *model, Rect area);
 void page_join(Menu *menu, const UiModel *model, Rect area);
 void page_lan(Menu *menu, const UiModel *model, Rect area);

@@ -7,7 +7,8 @@
 #include "client/settings/settings.h"
 #include "common/base/array.h"
 
-enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_MAX_SERVERS = 64, UI_MAX_BOTS = 16 };
+enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_PATH_BYTES = 260 };
+enum { UI_MAX_SERVERS = 64, UI_MAX_BOTS = 16 };
 
 #define NOTICEABLE_SILENCE 1.0f  // s without a word from the server
 
@@ -38,7 +39,27 @@ typedef struct {
     bool has_password, is_other_version;
 } UiServer;
 
-/// How things stand. Only `scenes`, `key_label` and `lab` are kept past ui_draw.
+/// Who can join one's own server, as it last reported.
+typedef struct {
+    bool is_open;  // to other machines
+    bool has_password;
+    char address[24];  // for friends, with its port; empty if private, or on no network
+} UiAccess;
+
+typedef struct {
+    Name scene;  // empty when there is none
+    Mode mode;
+    char age[24];  // such as "yesterday"
+} UiLastGame;
+
+/// What the command line says of the games that the player hosts.
+typedef struct {
+    bool is_public, is_bound_to_loopback, has_password;
+    int bots;
+} UiHostFlags;
+
+/// How things stand. Only `scenes`, `key_label`, `address`, `roster` and `lab` are kept past
+/// ui_draw.
 typedef struct {
     int width, height;
     Nanoseconds now;
@@ -50,9 +71,11 @@ typedef struct {
     size_t server_count;
 
     UiLink link;
-    const char *address;     // of the server, or NULL for one's own
-    const char *invitation;  // where friends can join one's own server, or NULL
-    const char *trouble;     // why it is rejoining, worded as client_session_ending; may be NULL
+    const char *address;   // of the server, or NULL for one's own
+    bool hosts_game;       // on one's own server, which shows no recording
+    UiAccess access;       // on one's own server, while the menu is open
+    UiLastGame last_game;  // that Continue brings back
+    const char *trouble;   // why it is rejoining, worded as client_session_ending; may be NULL
     const ClientRoster *roster;  // NULL when there is none; then the rest is not read
     ClientStats stats;
     uint32_t player;
@@ -67,7 +90,12 @@ typedef struct {
 } UiModel;
 
 typedef enum {
-    UI_HOST,        // `scene`, `mode`, `bots`, `password`, `is_public`, `is_lab`
+    UI_HOST,  // `scene`, `mode`, `bots`; unless `hosts_game`, `password`, `is_public`, `is_lab`
+    UI_CONTINUE,
+    UI_SCENE,  // `scene`, on the present server
+    UI_OPEN,   // one's own server to others, after setting `password` unless that is empty
+    UI_CLOSE,
+    UI_PASSWORD,    // `password`, of one's own server
     UI_JOIN,        // `address`, `password`
     UI_RETRY,       // join the last server again, with `password` unless that is empty
     UI_RETRY_OPEN,  // the same, with no password
@@ -81,7 +109,7 @@ typedef enum {
 /// What the player asks for.
 typedef struct {
     UiRequestKind kind;
-    const char *scene;  // one of the model's
+    char scene[UI_PATH_BYTES + 1];  // a name or a path
     Mode mode;
     int bots;
     bool is_public;  // others may join from the network

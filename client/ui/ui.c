@@ -24,6 +24,12 @@ void ui_destroy(Ui *ui) {
     free(ui);
 }
 
+void ui_set_host_flags(Ui *ui, UiHostFlags flags) {
+    ui->menu.flags = flags;
+    ui->menu.is_public = flags.is_public;
+    ui->menu.bots = (float)flags.bots;
+}
+
 Screen ui_screen(const Ui *ui) {
     if (ui->dialog_count > 0) return SCREEN_DIALOG;
     if (ui->menu.is_open || ui->known.link == UI_OFFLINE) return SCREEN_MENU;
@@ -42,6 +48,10 @@ void ui_add_notice(Ui *ui, const char *text) {
     chat_add_notice(&ui->chat, text);
 }
 
+void ui_add_access_notice(Ui *ui, UiAccess access) {
+    ui_add_notice(ui, access_summary(&access).text);
+}
+
 static void add_dialog(Ui *ui, Dialog dialog) {
     for (size_t i = 0; i < ui->dialog_count; i++)
         if (strcmp(ui->dialogs[i].text, dialog.text) == 0) return;
@@ -49,7 +59,7 @@ static void add_dialog(Ui *ui, Dialog dialog) {
     if (ui->dialog_count < MAX_DIALOGS) ui->dialog_count++;
     ui->dialogs[ui->dialog_count - 1] = dialog;
     ui->menu.is_binding = false;
-    // What was asked for has been refused at once, so the player will want to mend it.
+    // What was asked for has been refused, so the player will want to mend it.
     if (ui->menu.has_just_finished) ui->menu.is_open = true;
 }
 
@@ -168,7 +178,6 @@ static void remember(Ui *ui, const UiModel *model) {
     if (model->link != ui->known.link) ui->link_changed_at = model->now;
     if (model->link != UI_PLAYING && model->link != UI_REJOINING) ui->chat.is_open = false;
     if (!model->lab || !client_lab_is_in_use(model->lab)) ui->experiments.is_open = false;
-    ui->menu.has_just_finished = false;
     menu_follow_settings(&ui->menu, model->settings);
     ui->known = (UiModel){.width = model->width,
                           .height = model->height,
@@ -180,6 +189,12 @@ static void remember(Ui *ui, const UiModel *model) {
                           .servers = ui->servers,
                           .server_count = remember_servers(ui, model),
                           .link = model->link,
+                          .address = model->address,
+                          .hosts_game = model->hosts_game,
+                          .access = model->access,
+                          .last_game = model->last_game,
+                          .roster = model->roster,
+                          .player = model->player,
                           .lab = model->lab};
 }
 

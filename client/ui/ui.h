@@ -19,6 +19,8 @@ Ui *ui_create(Fonts *fonts);
 /// Accepts NULL.
 void ui_destroy(Ui *ui);
 
+void ui_set_host_flags(Ui *ui, UiHostFlags flags);
+
 // ---- Events ----
 
 /// Give it every key first, with GLFW's action and modifiers. Returns true when the game should not
@@ -42,6 +44,9 @@ void ui_add_chat(Ui *ui, const ChatLine *line);
 
 /// A line among the chat from the client itself, such as a warning.
 void ui_add_notice(Ui *ui, const char *text);
+
+/// The same, of who can now join the player's own server.
+void ui_add_access_notice(Ui *ui, UiAccess access);
 
 /// A dialog for a game that ended or could not be joined, with the way forward that suits the
 /// Farewell. `sentence` is client_session_ending's, or an Error's message. `address` is empty for

@@ -27,6 +27,7 @@ static void open_menu(Ui *ui) {
 }
 
 static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
+    if (!is_repeat) ui->menu.has_just_finished = false;
     Action action = bindings_action(&ui->menu.settings.keys, key);
     const ClientLab *lab = ui->known.lab;
     bool frees_pointer = action == ACTION_EXPERIMENTS && lab && client_lab_is_in_use(lab);

@@ -4,6 +4,7 @@
 #include <net/if.h>
 #include <string.h>
 
+#include "client/visit/hosting.h"
 #include "common/protocol/limits.h"
 
 static void print_command(FILE *out, const char *host, int port) {
@@ -23,10 +24,6 @@ static void host_of(const struct ifaddrs *interface, char host[INET_ADDRSTRLEN])
     inet_ntop(AF_INET, &address.sin_addr, host, INET_ADDRSTRLEN);
 }
 
-static bool is_loopback(const Address *address) {
-    return strncmp(address->host, "127.", 4) == 0;
-}
-
 // Returns false, having printed nothing, on a machine that is on no network.
 static bool invite_by_each_interface(FILE *out, int port, const struct ifaddrs *interfaces) {
     bool has_invited = false;
@@ -42,22 +39,29 @@ static bool invite_by_each_interface(FILE *out, int port, const struct ifaddrs *
 }
 
 void invitation_print(FILE *out, const Listening *server, const struct ifaddrs *interfaces) {
-    int port = server->address.port;
-    if (server->default_port_was_taken)
-        fprintf(out, "Port %d is taken, so this world is on port %d.\n", DEFAULT_PORT, port);
-
-    bool is_everywhere = strcmp(server->address.host, EVERY_INTERFACE) == 0;
-    if (is_everywhere && invite_by_each_interface(out, port, interfaces)) return;
-    Address own = listening_own_address(server);
-    fputs(is_loopback(&own) ? "Only this machine can join, with:\n" : "A friend can join with:\n",
+    const Address *address = &server->address;
+    if (host_is_loopback(address->host)) {
+        fputs("Only this machine can join, with:\n", out);
+        print_command(out, address->host, address->port);
+        return;
+    }
+    if (strcmp(address->host, EVERY_INTERFACE) != 0) {
+        fputs("A friend can join with:\n", out);
+        print_command(out, address->host, address->port);
+    } else if (!invite_by_each_interface(out, address->port, interfaces)) {
+        fprintf(out, "Friends can join on port %d, once this machine is on a network.\n",
+                address->port);
+    }
+    fputs(server->has_password
+              ? "They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".\n"
+              : "There is no password, so anyone who can reach this machine can join.\n",
           out);
-    print_command(out, own.host, port);
 }
 
 bool invitation_address(const Listening *server, const struct ifaddrs *interfaces,
                         Address *address) {
     *address = server->address;
-    if (strcmp(address->host, EVERY_INTERFACE) != 0) return !is_loopback(address);
+    if (strcmp(address->host, EVERY_INTERFACE) != 0) return !host_is_loopback(address->host);
     while (interfaces && !reaches_other_machines(interfaces)) interfaces = interfaces->ifa_next;
     if (interfaces) host_of(interfaces, address->host);
     return interfaces != NULL;

@@ -4,11 +4,11 @@
 #include <ifaddrs.h>
 #include <stdio.h>
 
-#include "client/visit/local_server.h"
+#include "client/visit/server_line.h"
 
 /// `interfaces` are this machine's, as getifaddrs lists them.
 void invitation_print(FILE *out, const Listening *server, const struct ifaddrs *interfaces);
 
-/// The first address to give a friend. Returns false when only this machine can join.
+/// The first address to give a friend. Returns false when no other machine can reach the server.
 bool invitation_address(const Listening *server, const struct ifaddrs *interfaces,
                         Address *address);

@@ -2,38 +2,24 @@
 // stops it, so only local_server_destroy waits.
 #pragma once
 
-#include "common/io/address.h"
-#include "common/io/password.h"
-#include "common/protocol/words.h"
+#include "client/visit/hosting.h"
+#include "client/visit/server_line.h"
 
 #define SERVER_PROGRAM "topple-server"
-#define EVERY_INTERFACE "0.0.0.0"
-#define LOOPBACK "127.0.0.1"
 
-enum { NOT_GIVEN = -1 };
-
-/// The strings must outlive the server. NULL or NOT_GIVEN leaves the choice to it.
+/// A line of the server's that is for its host.
 typedef struct {
-    const char *scene, *mode, *bind;
-    const char *recording;  // to watch, in place of a game
-    const char *record_to;  // a new file for the game's recording
-    bool is_lab;            // every player may use the lab
-    Name name;
-    int64_t bots;
-    int64_t port;  // NOT_GIVEN for the default one, or another if that is taken
-    Password password, admin_password;
-} Hosting;
-
-typedef struct {
-    Address address;
-    bool default_port_was_taken;
-} Listening;
+    bool is_answer;
+    Error answer;
+    Listening listening;  // otherwise
+} ServerReply;
 
 typedef enum { SERVER_STARTING, SERVER_LISTENING, SERVER_ENDED } LocalServerState;
 
 typedef struct LocalServer LocalServer;
 
-/// Takes `previous`, which may be NULL, and lets it end first so that its port is free.
+/// Takes `previous`, which may be NULL, and lets it end first so that its port and its state folder
+/// are free. The strings of `hosting`, but for its scene, must outlive the server.
 LocalServer *local_server_start(const Hosting *hosting, LocalServer *previous);
 
 /// Asks it to end.
@@ -44,11 +30,11 @@ void local_server_destroy(LocalServer *server);
 
 LocalServerState local_server_state(const LocalServer *server);
 
-/// Once it has listened.
-const Listening *local_server_listening(const LocalServer *server);
+/// Gives the oldest, or returns false. The first says where it listens.
+bool local_server_take_reply(LocalServer *server, ServerReply *reply);
+
+/// Writes a line to its console, if it listens. Wait for the reply before the next.
+void local_server_send(LocalServer *server, const char *line);
 
 /// Once it has ended. If it never listened, the status and the message are its own.
 ExitStatus local_server_failure(const LocalServer *server, Error *error);
-
-/// Where this machine reaches it.
-Address listening_own_address(const Listening *listening);

@@ -11,6 +11,7 @@ void visit_leave(Visit *visit) {
     link_close(visit->attempt);
     visit->link = visit->attempt = NULL;
     if (visit->server) local_server_stop(visit->server);
+    secret_wipe(&visit->commands, sizeof visit->commands);
     visit->state = VISIT_NONE;
 }
 
@@ -34,13 +35,26 @@ void visit_host(Visit *visit, const Hosting *hosting) {
     visit->hosting = *hosting;
     if (!hosting->admin_password.text[0]) visit->hosting.admin_password = random_password();
     visit->server = local_server_start(&visit->hosting, visit->server);
+    visit->hosting.scene = NULL;
     visit->state = VISIT_STARTING;
+}
+
+bool visit_is_on_own_server(const Visit *visit) {
+    return visit->is_hosting && visit->state > VISIT_STARTING;
+}
+
+bool visit_command(Visit *visit, const Command *commands, size_t count) {
+    return visit_is_on_own_server(visit) && command_queue_add(&visit->commands, commands, count);
+}
+
+static void set_address(Visit *visit, Address address) {
+    visit->address = address;
+    snprintf(visit->place, sizeof visit->place, "%s:%d", address.host, address.port);
 }
 
 // A token is for one server, or its host could take the player's place on another.
 static void begin_joining(Visit *visit, Address address, Password password) {
-    visit->address = address;
-    snprintf(visit->place, sizeof visit->place, "%s:%d", address.host, address.port);
+    set_address(visit, address);
     visit->joining.password = password;
     visit->joining.least_trust = TRUST_NONE;
     entropy_fill(visit->joining.token, sizeof visit->joining.token);
@@ -66,10 +80,41 @@ static VisitNews end(Visit *visit, VisitNews news) {
 static VisitNews update_starting(Visit *visit) {
     LocalServerState state = local_server_state(visit->server);
     if (state == SERVER_STARTING) return NEWS_NONE;
-    if (state == SERVER_ENDED) return end(visit, NEWS_CANNOT_HOST);
-    begin_joining(visit, listening_own_address(local_server_listening(visit->server)),
-                  visit->hosting.admin_password);
+    ServerReply first;
+    if (state == SERVER_ENDED || !local_server_take_reply(visit->server, &first))
+        return end(visit, NEWS_CANNOT_HOST);
+    visit->listening = first.listening;
+    begin_joining(visit, listening_own_address(&visit->listening), visit->hosting.admin_password);
     return NEWS_LISTENING;
+}
+
+static VisitNews hear_reply(Visit *visit, const ServerReply *reply) {
+    CommandOutcome outcome = {.is_last = true};
+    const char *answer = reply->is_answer ? reply->answer.message : NULL;
+    bool was_awaited = command_queue_settle(&visit->commands, answer, &outcome);
+    if (!answer) {
+        visit->listening = reply->listening;
+        set_address(visit, listening_own_address(&visit->listening));
+        return outcome.is_last ? NEWS_ACCESS : NEWS_NONE;
+    }
+    if (!was_awaited) return NEWS_NONE;
+    visit->command = outcome.kind;
+    visit->answer = reply->answer;
+    return outcome.has_failed ? NEWS_REFUSED : NEWS_DONE;
+}
+
+static VisitNews update_own_server(Visit *visit) {
+    if (local_server_state(visit->server) == SERVER_ENDED) {
+        visit->ending = (Ending){.farewell = FAREWELL_SERVER_STOPPED};
+        local_server_failure(visit->server, &visit->ending.reason);
+        return end(visit, NEWS_ENDED);
+    }
+    ServerReply reply;
+    VisitNews news =
+        local_server_take_reply(visit->server, &reply) ? hear_reply(visit, &reply) : NEWS_NONE;
+    const char *line = command_queue_take(&visit->commands);
+    if (line) local_server_send(visit->server, line);
+    return news;
 }
 
 static VisitNews enter(Visit *visit, VisitNews news) {
@@ -116,12 +161,8 @@ static VisitNews update_rejoining(Visit *visit, Nanoseconds now) {
 }
 
 VisitNews visit_update(Visit *visit, Nanoseconds now) {
-    bool is_on_own_server = visit->is_hosting && visit->state > VISIT_STARTING;
-    if (is_on_own_server && local_server_state(visit->server) == SERVER_ENDED) {
-        visit->ending = (Ending){.farewell = FAREWELL_SERVER_STOPPED};
-        local_server_failure(visit->server, &visit->ending.reason);
-        return end(visit, NEWS_ENDED);
-    }
+    VisitNews news = visit_is_on_own_server(visit) ? update_own_server(visit) : NEWS_NONE;
+    if (news != NEWS_NONE) return news;
     switch (visit->state) {
     case VISIT_STARTING: return update_starting(visit);
     case VISIT_JOINING: return update_joining(visit);

@@ -4,6 +4,7 @@
 //     NONE -> STARTING -> JOINING -> PLAYING <-> REJOINING, and from each of them back to NONE
 #pragma once
 
+#include "client/visit/command_queue.h"
 #include "client/visit/link.h"
 #include "client/visit/local_server.h"
 #include "client/visit/rejoin.h"
@@ -20,6 +21,9 @@ typedef enum {
     NEWS_NONE,
     NEWS_LISTENING,    // the player's own server is ready
     NEWS_CANNOT_HOST,  // local_server_failure says why
+    NEWS_ACCESS,       // the host has changed who may join, and `listening` says how
+    NEWS_DONE,         // the host's `command` was carried out, and `answer` says so
+    NEWS_REFUSED,      // it was not, and `answer` says why
     NEWS_JOINED,
     NEWS_LOST,  // `ending` says why, and rejoining has begun
     NEWS_REJOINED,
@@ -30,8 +34,13 @@ typedef enum {
 typedef struct {
     VisitState state;
     bool is_hosting;
-    Hosting hosting;
+    Hosting hosting;      // as it was asked for, without its scene
     LocalServer *server;  // may be the last one, which is ending or has ended
+    Listening listening;  // as it last reported
+    CommandQueue commands;
+    CommandKind command;  // the last that had an answer
+    Error answer;
+
     Address address;
     char place[sizeof(Address) + 8];  // the address as HOST:PORT
     Joining joining;
@@ -48,6 +57,12 @@ void visit_join(Visit *visit, const Address *address, const Password *password);
 
 /// Joins the last server again, with `password`, or as last time if that is NULL.
 void visit_retry(Visit *visit, const Password *password);
+
+/// The player's own server is ready, and they have not left it.
+bool visit_is_on_own_server(const Visit *visit);
+
+/// As command_queue_add, for that server. The outcomes come as news.
+bool visit_command(Visit *visit, const Command *commands, size_t count);
 
 void visit_leave(Visit *visit);
 

@@ -77,9 +77,10 @@ static void leave_parent(pid_t parent, int pipe, const ChildPlan *plan, int chan
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    int others = channel >= 0 ? channel : open("/dev/null", O_RDWR | O_CLOEXEC);
+    int others = plan->has_channel ? channel : open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int each = STDIN_FILENO; each <= STDERR_FILENO; each++)
         dup2(each == plan->stream ? pipe : others, each);
+    if (plan->has_input) dup2(channel, STDIN_FILENO);
     closefrom(STDERR_FILENO + 1);  // our sockets, and the drivers' files
 }
 
@@ -90,10 +91,13 @@ static void close_pair(const int ends[2]) {
 
 // Beside a channel the lines go to a file in memory, since a pipe that nobody reads would fill.
 static bool open_ends(const ChildPlan *plan, int lines[2], int channel[2]) {
+    if ((plan->has_channel || plan->has_input)
+        && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        return false;
     if (!plan->has_channel) return pipe2(lines, O_CLOEXEC) == 0;
     lines[0] = memfd_create("lines", MFD_CLOEXEC);
     lines[1] = lines[0] < 0 ? -1 : fcntl(lines[0], F_DUPFD_CLOEXEC, 0);
-    return lines[1] >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0;
+    return lines[1] >= 0;
 }
 
 bool child_start(Child *child, const ChildPlan *plan, Error *error) {

@@ -20,6 +20,7 @@ typedef struct {
     /// STDERR_FILENO, and its lines are kept to be read once it has ended.
     bool has_channel;
 
+    bool has_input;          // its standard input alone is joined to child_send
     bool is_killed_with_us;  // by SIGKILL and not SIGTERM, since it has nothing to finish
 } ChildPlan;
 

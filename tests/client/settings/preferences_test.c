@@ -21,7 +21,7 @@ static void a_flag_is_not_saved_but_a_change_of_the_same_setting_is(void **state
     Preferences preferences;
     Error error;
     assert_true(preferences_load(&preferences, (Overrides){"Guest", QUALITY_LOW}, &error));
-    assert_string_equal(preferences_name(&preferences).text, "Guest");
+    assert_string_equal(preferences.current.name.text, "Guest");
 
     Settings settings = preferences.current;
     settings.volume = 0.25f;

@@ -39,7 +39,7 @@ static void with_no_game_the_menu_stays_and_can_quit(void **state) {
     assert_int_equal(player->counts[UI_LEAVE], 1);
     player->model.link = UI_OFFLINE;
     player->model.roster = NULL;
-    assert_hides(player, "Resume");
+    assert_hides(player, "Back to play");
     player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_UP, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_QUIT], 1);
 }
@@ -70,7 +70,7 @@ static void a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private(void **st
     player->model.height *= 2;
     player_press(player, GLFW_KEY_ESCAPE);
     player_click(player, 2 * 300, 2 * 257);  // Host a game
-    player_click(player, 2 * 500, 2 * 252);  // the second scene
+    player_click(player, 2 * 500, 2 * 242);  // the second scene
     player_click(player, 2 * 878, 2 * 293);  // Par
     player_click(player, 2 * 956, 2 * 552);  // Start
     assert_string_equal(player->last[UI_HOST].scene, "tower");
@@ -228,6 +228,130 @@ static void the_keys_of_the_lab_are_bound_on_tabs_of_their_own(void **state) {
     assert_int_equal(player->settings.keys.of[ACTION_CONTACTS][0], GLFW_KEY_K);
 }
 
+// ---- This game ----
+
+/// Opens the menu on "This game", with the focus on its first control.
+static void open_game_as(Player *player, bool is_host) {
+    player->roster.players[0].is_admin = true;
+    player->roster.scene_name = line_from("castle");
+    player->model.hosts_game = is_host;
+    if (is_host) player->model.address = NULL;
+    player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_RIGHT);
+}
+
+static void a_guest_sees_the_facts_of_the_game_and_no_controls(void **state) {
+    Player *player = *state;
+    player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_RIGHT);
+    assert_shows(player, "Ada (you) and 2 others");
+    assert_hides(player, "Restart");
+    assert_hides(player, "Kick");
+    assert_hides(player, "Let others in");
+    assert_string_equal(ui_screen_name(player->ui), "Menu");
+}
+
+static void an_admin_restarts_and_changes_the_mode_and_the_scene_but_names_no_file(void **state) {
+    Player *player = *state;
+    open_game_as(player, false);
+    assert_hides(player, "Let others in");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_SAY].line.text, "/reset");
+
+    open_game_as(player, false);
+    player_press(player, GLFW_KEY_TAB, GLFW_KEY_TAB, GLFW_KEY_RIGHT, GLFW_KEY_RIGHT);
+    assert_int_equal(player->counts[UI_SAY], 1);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_SAY].line.text, "/mode versus");
+
+    open_game_as(player, false);
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_ENTER);
+    assert_hides(player, "Your own file");
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_SCENE].scene, "tower");
+    assert_int_equal(player->counts[UI_HOST], 0);
+}
+
+static void the_chosen_player_is_kicked_though_another_joins_above(void **state) {
+    Player *player = *state;
+    open_game_as(player, false);
+    player_click(player, 980, 348);  // Kick
+    player_press(player, GLFW_KEY_DOWN);
+    player->roster.players[3].name = name_from("Newcomer");
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_SAY].line.text, "/kick #7");
+    assert_int_equal(player->counts[UI_SAY], 1);
+}
+
+static void a_hosts_file_that_is_refused_can_be_mended(void **state) {
+    Player *player = *state;
+    open_game_as(player, true);
+    player_press(player, GLFW_KEY_RIGHT, GLFW_KEY_ENTER, GLFW_KEY_END);
+    player_type(player, "my fort.jsonn");
+    player_press(player, GLFW_KEY_ENTER);
+    player_wait(player, 0.2);
+    ui_show_problem(player->ui, "Cannot load the scene", "no such file");
+    player_press(player, GLFW_KEY_ENTER, GLFW_KEY_BACKSPACE, GLFW_KEY_ENTER);
+    assert_string_equal(player->last[UI_SCENE].scene, "my fort.json");
+
+    // Once play has gone on, a problem is about something else.
+    player_press(player, GLFW_KEY_W);
+    ui_show_problem(player->ui, "Cannot load the scene", "no such file");
+    player_press(player, GLFW_KEY_ENTER);
+    assert_false(ui_wants_mouse(player->ui));
+}
+
+static void the_screen_says_who_can_join_only_as_the_server_reports_it(void **state) {
+    Player *player = *state;
+    open_game_as(player, true);
+    player_click(player, 700, 400);  // Password
+    player_type(player, "sesame");
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_SPACE);
+    assert_string_equal(player->last[UI_OPEN].password, "sesame");
+    assert_shows(player, "Off\nPrivate: only this computer can join.");
+
+    player->model.access = (UiAccess){true, true, "192.0.2.7:7447"};
+    assert_shows(player, "On\nFriends with the password can join at");
+    player_click(player, 980, 400);  // Remove
+    assert_int_equal(player->counts[UI_PASSWORD], 1);
+    assert_string_equal(player->last[UI_PASSWORD].password, "");
+    player->model.access.has_password = false;
+    assert_shows(player, "Anyone can join at 192.0.2.7:7447");
+    player_click(player, 590, 440);  // the switch
+    assert_int_equal(player->counts[UI_CLOSE], 1);
+
+    // Left is the way back to the column, and must not open the game.
+    player->model.access = (UiAccess){0};
+    player_look(player);
+    player_press(player, GLFW_KEY_LEFT);
+    assert_int_equal(player->counts[UI_OPEN], 1);
+}
+
+static void a_loopback_bind_takes_the_place_of_the_switch(void **state) {
+    Player *player = *state;
+    ui_set_host_flags(player->ui, (UiHostFlags){.is_bound_to_loopback = true});
+    open_game_as(player, true);
+    assert_shows(player, "Let others in\nNo: --bind");
+    player_click(player, 590, 440);
+    assert_int_equal(player->counts[UI_OPEN], 0);
+}
+
+static void continue_names_its_game_and_asks_first_if_another_is_on(void **state) {
+    Player *player = *state;
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_hides(player, "Continue");
+    player->model.last_game = (UiLastGame){{"castle"}, MODE_PAR, "yesterday"};
+    assert_shows(player, "castle, yesterday");
+    player_press(player, GLFW_KEY_DOWN, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_CONTINUE], 0);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_CONTINUE], 1);
+
+    player_press(player, GLFW_KEY_ESCAPE);
+    player->model.link = UI_OFFLINE;
+    player_look(player);
+    player_press(player, GLFW_KEY_ENTER);
+    assert_int_equal(player->counts[UI_CONTINUE], 2);
+}
+
 // ---- Dialogs ----
 
 static void a_wrong_password_asks_for_one(void **state) {
@@ -295,6 +419,10 @@ static void random_input_keeps_the_settings_within_their_ranges(void **state) {
                          random_between(&random, 100, 600));
         if (i % 7 == 0) ui_on_paste(player->ui, "한글 \xff\xe2\x82 and more");
         if (i % 11 == 0) ui_on_wheel(player->ui, random_between(&random, -3, 3));
+        if (i == 1000) {
+            player->roster.players[0].is_admin = player->model.hosts_game = true;
+            player->model.address = NULL;
+        }
         if (i % 50 == 0) player->model.link = (UiLink)random_below(&random, UI_REJOINING + 1);
         player_press(player, keys[random_below(&random, COUNT_OF(keys))]);
         assert_between(player->settings.sensitivity, MIN_SENSITIVITY, MAX_SENSITIVITY);
@@ -318,6 +446,13 @@ int main(void) {
         PLAYER_TEST(a_dragged_slider_is_saved_once_when_it_is_let_go),
         PLAYER_TEST(keys_are_bound_taken_cleared_and_put_back),
         PLAYER_TEST(the_keys_of_the_lab_are_bound_on_tabs_of_their_own),
+        PLAYER_TEST(a_guest_sees_the_facts_of_the_game_and_no_controls),
+        PLAYER_TEST(an_admin_restarts_and_changes_the_mode_and_the_scene_but_names_no_file),
+        PLAYER_TEST(the_chosen_player_is_kicked_though_another_joins_above),
+        PLAYER_TEST(a_hosts_file_that_is_refused_can_be_mended),
+        PLAYER_TEST(the_screen_says_who_can_join_only_as_the_server_reports_it),
+        PLAYER_TEST(a_loopback_bind_takes_the_place_of_the_switch),
+        PLAYER_TEST(continue_names_its_game_and_asks_first_if_another_is_on),
         PLAYER_TEST(a_wrong_password_asks_for_one),
         PLAYER_TEST(going_on_without_the_password_takes_more_than_enter),
         PLAYER_TEST(another_try_is_offered_only_where_it_could_help),

@@ -41,41 +41,46 @@ static void assert_invitation(Listening server, int interface_count, const char 
     Address address;
     bool is_open = invitation_address(&server, list, &address);
     assert_int_equal(is_open, strstr(expected, "A friend") != NULL);
-    const char *first = strstr(expected, "topple ") + strlen("topple ");
-    if (is_open) assert_memory_equal(first, address.host, strlen(address.host));
+    if (is_open)
+        assert_memory_equal(strstr(expected, "topple ") + strlen("topple "), address.host,
+                            strlen(address.host));
 }
+
+#define NO_PASSWORD "There is no password, so anyone who can reach this machine can join.\n"
 
 static void names_each_address_that_a_friend_could_reach(void **state) {
     (void)state;
     Listening server = {.address = {"0.0.0.0", 7447}};
     assert_invitation(server, TWO_NETWORKS,
                       "A friend can join with:\n    topple 192.0.2.7\n"
-                      "or:\n    topple 198.51.100.9\n");
+                      "or:\n    topple 198.51.100.9\n" NO_PASSWORD);
     server.address = (Address){"198.51.100.9", 9000};
     assert_invitation(server, TWO_NETWORKS,
-                      "A friend can join with:\n    topple 198.51.100.9:9000\n");
+                      "A friend can join with:\n    topple 198.51.100.9:9000\n" NO_PASSWORD);
 }
 
-static void says_when_the_default_port_was_taken(void **state) {
+static void says_when_friends_need_a_password(void **state) {
     (void)state;
-    assert_invitation((Listening){.address = {"0.0.0.0", 40001}, .default_port_was_taken = true},
-                      ONE_NETWORK,
-                      "Port 7447 is taken, so this world is on port 40001.\n"
-                      "A friend can join with:\n    topple 192.0.2.7:40001\n");
+    assert_invitation((Listening){{"0.0.0.0", 40001}, .has_password = true}, ONE_NETWORK,
+                      "A friend can join with:\n    topple 192.0.2.7:40001\n"
+                      "They need the password too, in --password-file FILE or in "
+                      "TOPPLE_PASSWORD.\n");
 }
 
-static void says_when_no_other_machine_can_join(void **state) {
+static void calls_a_game_private_only_if_a_new_network_would_leave_it_so(void **state) {
     (void)state;
-    const char *expected = "Only this machine can join, with:\n    topple 127.0.0.1\n";
-    assert_invitation((Listening){.address = {"0.0.0.0", 7447}}, NO_NETWORK, expected);
-    assert_invitation((Listening){.address = {"127.0.0.1", 7447}}, TWO_NETWORKS, expected);
+    assert_invitation((Listening){.address = {"127.0.0.1", 7447}}, TWO_NETWORKS,
+                      "Only this machine can join, with:\n    topple 127.0.0.1\n");
+    assert_invitation(
+        (Listening){.address = {"0.0.0.0", 7447}}, NO_NETWORK,
+        "Friends can join on port 7447, once this machine is on a network.\n" NO_PASSWORD);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_each_address_that_a_friend_could_reach),
-        cmocka_unit_test(says_when_the_default_port_was_taken),
-        cmocka_unit_test(says_when_no_other_machine_can_join),
+        cmocka_unit_test(says_when_friends_need_a_password),
+        cmocka_unit_test(calls_a_game_private_only_if_a_new_network_would_leave_it_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "tests/e2e/client/stage.h"
 #include "tests/e2e/client/typing.h"
@@ -45,20 +44,18 @@ static void the_menu_joins_by_address_and_on_the_lan_leaves_and_quits(void **sta
     assert_int_equal(process_finish(&seat->client), 0);
 }
 
-static void the_menu_hosts_another_game_in_place_of_the_first(void **state) {
+static void the_menu_starts_another_game_on_the_same_server(void **state) {
     Stage *stage = *state;
     Seat *seat = &stage->seats[0];
     seat_launch(seat, HOSTING, "--port=0");
-    int first_port = stage_read_invitation(stage);
     seat_wait_for_game(seat, 1);
 
     // The first built-in scene, Versus, and one bot.
     seat_do(seat, "key", "Escape", "Down", "Return", "Tab", "Right", "Right", "Tab", "Right");
     seat_do(seat, "key", "Return");
     seat_wait_for_title(seat, "(get ready|round on) .* 2 players .* bodies . Esc for");
-    int freed = occupy_port(&first_port);
-    assert_true(freed >= 0);
-    close(freed);
+    assert_null(
+        strstr(process_wait_for(&seat->client, "joined as an admin"), "joined as an admin"));
 
     seat_say(seat, "/scene classic");
     seat_wait_for_title(seat, "Topple . classic");
@@ -122,7 +119,7 @@ static void a_round_of_par_is_won_by_knocking_the_skittle_down(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(the_menu_joins_by_address_and_on_the_lan_leaves_and_quits),
-        stage_test(the_menu_hosts_another_game_in_place_of_the_first),
+        stage_test(the_menu_starts_another_game_on_the_same_server),
         stage_test(settings_apply_at_once_and_are_saved_without_the_flags),
         stage_test(typed_and_pasted_hangul_reach_the_other_player_and_keys_stay_in_the_chat),
         stage_test(a_round_of_par_is_won_by_knocking_the_skittle_down),

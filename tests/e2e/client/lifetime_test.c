@@ -50,6 +50,11 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
         {{TOPPLE_PATH, "127.0.0.1", "--scene", "castle"}, "--scene is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--port", "9000"}, "--port is for hosting"},
         {{TOPPLE_PATH, "127.0.0.1", "--mode", "par"}, "--mode is for hosting"},
+        {{TOPPLE_PATH, "127.0.0.1", "--public"}, "--public is for hosting"},
+        {{TOPPLE_PATH, "127.0.0.1", "--resume"}, "--resume is for hosting"},
+        {{TOPPLE_PATH, "--resume", "--mode=par"}, "leave out either it or --mode"},
+        {{TOPPLE_PATH, "--public", "--bind=localhost"}, "keeps the game to this machine"},
+        {{TOPPLE_PATH, "--bind=127.0.0.1:9"}, "give the port with --port"},
         {{TOPPLE_PATH, "--menu", "--lab"}, "--menu starts no game; leave out either it or --lab"},
         {{TOPPLE_PATH, "127.0.0.1", "--menu"}, "--menu starts no game"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--mode", "golf"}, "golf"},
@@ -147,15 +152,26 @@ static void remove_copy(const Copy *copy) {
 
 #define TELL_ARGUMENTS "echo \"topple-server: got $*\" >&2; exit 2\n"
 
-static void the_server_beside_the_client_is_asked_for_every_interface(void **state) {
+static void the_server_beside_the_client_is_private_and_nameless_unless_asked(void **state) {
     Seat *seat = &((Stage *)*state)->seats[0];
     Copy copy = copy_client();
     seat_run_without_display(seat, (const char *[]){copy.client, HOSTING, NULL});
     assert_fails_with(&seat->client, 1, "topple-server: No such file");
 
     write_server(&copy, "#!/bin/sh\n" TELL_ARGUMENTS);
-    seat_run_without_display(seat, (const char *[]){copy.client, "--name=Ada", NULL});
-    assert_fails_with(&seat->client, 2, "topple: got --bind=0.0.0.0 --port=7447 --name=Ada\n");
+    const struct {
+        const char *flag, *words;
+    } cases[] = {
+        {NULL, "topple: got --bind=127.0.0.1 --port=7447 --state="},
+        {"--name=Ada", "topple: got --bind=127.0.0.1 --port=7447 --name=Ada --state="},
+        {"--public", "topple: got --bind=0.0.0.0 --port=7447 --state="},
+        {"--bind=192.0.2.7", "topple: got --bind=192.0.2.7 --port=7447 --state="},
+        {"--resume", "/topple/solo --resume\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        seat_run_without_display(seat, (const char *[]){copy.client, cases[i].flag, NULL});
+        assert_fails_with(&seat->client, 2, cases[i].words);
+    }
     remove_copy(&copy);
 }
 
@@ -164,14 +180,15 @@ static void a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in(
     Seat *seat = &stage->seats[0];
     Copy copy = copy_client();
     char script[400];
-    snprintf(
-        script, sizeof script,
-        "#!/bin/sh\n"
-        "case \"$*\" in\n"
-        "scenes) echo 'castle  A keep'; exit ;;\n"
-        "'--bind=127.0.0.1 --port=0 '*--watch=*) echo 'listening on %s' >&2; exec sleep 600 ;;\n"
-        "esac\n" TELL_ARGUMENTS,
-        stage->address);
+    snprintf(script, sizeof script,
+             "#!/bin/sh\n"
+             "case \"$*\" in\n"
+             "scenes) echo 'castle  A keep'; exit ;;\n"
+             "'--bind=127.0.0.1 --port=0 --watch=game.topple')\n"
+             "  echo '2031-05-04T18:02:11Z info: listening on %s with 1 bodies, for anyone' >&2\n"
+             "  exec sleep 600 ;;\n"
+             "esac\n" TELL_ARGUMENTS,
+             stage->address);
     write_server(&copy, script);
     seat_run(seat, (const char *[]){copy.client, "watch", "game.topple", "--max-fps=20", NULL});
     seat_wait_for_title(seat, "joining|No connection");
@@ -189,7 +206,7 @@ int main(void) {
         stage_test(a_friend_joins_the_hosted_world_which_ends_with_its_host),
         stage_test(the_hosted_server_ends_even_if_the_client_is_killed),
         stage_test(a_taken_port_is_avoided_unless_it_was_asked_for),
-        stage_test(the_server_beside_the_client_is_asked_for_every_interface),
+        stage_test(the_server_beside_the_client_is_private_and_nameless_unless_asked),
         stage_test(a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "tests/e2e/client/stage.h"
 
 #include <arpa/inet.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -52,23 +53,25 @@ int stage_set_up(void **state) {
         snprintf(seat->folder, sizeof seat->folder, "/tmp/topple-seat-XXXXXX");
         if (!mkdtemp(seat->folder) || mkdir(path_in(seat, "", path), S_IRWXU) != 0) return -1;
     }
-    return 0;
+    return setenv("XDG_STATE_HOME", stage->seats[0].folder, 1);  // for the stage's own server
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
 }
 
 int stage_tear_down(void **state) {
     Stage *stage = *state;
+    process_dispose(&stage->server);
     for (size_t i = 0; i < COUNT_OF(stage->seats); i++) {
         Seat *seat = &stage->seats[i];
         if (seat->desktop.server.id) kill(seat->desktop.server.id, SIGCONT);
         process_dispose(&seat->client);
         desktop_dispose(&seat->desktop);
         image_free(&seat->image);
-        char path[PATH_SIZE];
-        unlink(path_in(seat, "settings.json", path));
-        rmdir(path_in(seat, "", path));
-        rmdir(seat->folder);
+        nftw(seat->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     }
-    process_dispose(&stage->server);
     close(stage->silent_socket);
     image_free(&stage->baseline);
     free(stage);
@@ -89,10 +92,11 @@ int stage_read_invitation(Stage *stage) {
 }
 
 static void run_on(Seat *seat, const char *display, const char *const *arguments) {
-    char home[PATH_SIZE];
+    char home[PATH_SIZE], state[PATH_SIZE];
+    snprintf(state, sizeof state, "XDG_STATE_HOME=%s", seat->folder);
     snprintf(home, sizeof home, "XDG_CONFIG_HOME=%s", seat->folder);
     process_start(&seat->client, arguments,
-                  (const char *[]){display, home, "WAYLAND_DISPLAY", NULL});
+                  (const char *[]){display, home, state, "WAYLAND_DISPLAY", NULL});
 }
 
 void seat_run(Seat *seat, const char *const *arguments) {
@@ -119,14 +123,14 @@ const char *seat_read_settings(const Seat *seat) {
     return text;
 }
 
-static bool has_title(Seat *seat, const char *pattern) {
+bool seat_has_title(Seat *seat, const char *pattern) {
     const char *search[] = {"xdotool", "search", "--name", pattern, NULL};
     process_start(&seat->desktop.tool, search, (const char *[]){seat->desktop.setting, NULL});
     return process_finish(&seat->desktop.tool) == 0;
 }
 
 void seat_press_until_title(Seat *seat, const char *key, const char *pattern) {
-    for (Nanoseconds limit = patience_begin(); !has_title(seat, pattern);) {
+    for (Nanoseconds limit = patience_begin(); !seat_has_title(seat, pattern);) {
         if (!patience_lasts(limit)) fail_msg("%s never led to \"%s\"", key, pattern);
         seat_do(seat, "key", key);
     }

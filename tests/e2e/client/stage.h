@@ -1,6 +1,6 @@
 // Real servers and graphical clients on loopback, each client on a virtual screen of its own, with
-// settings of its own. The world is target.json: one magenta plate of 2 m, afloat 8 m straight
-// ahead of the start view.
+// settings and state of its own. The world is target.json: one magenta plate of 2 m, afloat 8 m
+// straight ahead of the start view.
 #pragma once
 
 #include "tests/desktop/desktop.h"
@@ -15,7 +15,7 @@ typedef struct {
     Desktop desktop;
     Process client;
     Image image;      // the last capture
-    char folder[32];  // its XDG_CONFIG_HOME
+    char folder[32];  // its XDG_CONFIG_HOME and XDG_STATE_HOME
 } Seat;
 
 typedef struct {
@@ -57,6 +57,8 @@ const char *seat_read_settings(const Seat *seat);
 
 #define seat_do(seat, ...) desktop_do(&(seat)->desktop, __VA_ARGS__)
 #define seat_wait_for_title(seat, pattern) desktop_wait_for_title(&(seat)->desktop, pattern)
+
+bool seat_has_title(Seat *seat, const char *pattern);
 
 /// For a key that does nothing until the client is ready for it, and nothing soon after.
 void seat_press_until_title(Seat *seat, const char *key, const char *pattern);
