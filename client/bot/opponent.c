@@ -1,5 +1,6 @@
 #include "client/bot/opponent.h"
 
+#include "client/session/spawn.h"
 #include "common/base/memory.h"
 
 #define FLYING_SPEED 6.0f    // m/s
@@ -45,13 +46,8 @@ static void enter_world(Opponent *opponent, const ClientSession *session, Nanose
     array_resize(&opponent->homes, world->body_count);
     pause_from(opponent, now);
 
-    // To one side, so as not to block the view of those who start there too.
-    float side = random_below(&opponent->random, 2) ? 1 : -1;
-    Vec3 aside = vec3(side * random_between(&opponent->random, 3, 8),
-                      random_between(&opponent->random, 1, 3), 0);
-    opponent->camera = world->start_view;
-    opponent->destination = opponent->camera.position =
-        vec3_add(world->start_view.position, quat_rotate(world->start_view.orientation, aside));
+    opponent->camera = spawn_pose(world, client_session_player(session));
+    opponent->destination = opponent->camera.position;
 }
 
 /// Notes where some more of the bodies stand. Before a round, they may yet be settling.

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "client/session/spawn.h"
+
 // The book's demo, which is played as the book has it. Its name is all that a client is told.
 #define RAW_AIM_SCENE "classic"
 
@@ -22,7 +24,8 @@ bool pilot_follow_world(Pilot *pilot, const ClientSession *session) {
     if (pilot->world_number == client_session_world_number(session)) return false;
     const WorldInfo *world = client_session_world(session);
     if (!pilot->is_returning || !is_same_world(world, &pilot->world))
-        pilot->camera = (Camera){.pose = world->start_view, .has_ground = world->has_ground};
+        pilot->camera = (Camera){.pose = spawn_pose(world, client_session_player(session)),
+                                 .has_ground = world->has_ground};
     pilot->world = *world;
     pilot->world_number = client_session_world_number(session);
     pilot->is_returning = false;

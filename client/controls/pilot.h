@@ -18,7 +18,7 @@ typedef struct {
 /// The next session is with the same server. If its world is the same too, the camera stays.
 void pilot_return(Pilot *pilot);
 
-/// Moves the camera to the start of a world that is new to the session, and then returns
+/// Moves the camera to the player's place in a world that is new to the session, and then returns
 /// true.
 bool pilot_follow_world(Pilot *pilot, const ClientSession *session);
 

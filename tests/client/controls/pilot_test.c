@@ -56,6 +56,24 @@ static void the_aim_is_raw_by_the_setting_and_in_classic(void **state) {
     }
 }
 
+static void players_start_apart_in_each_new_world(void **state) {
+    (void)state;
+    Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
+    Pilot pilots[2] = {0};
+    for (int i = 0; i < 2; i++) join_and_wait(rig, GOOD_LINK);
+    for (int world = 0; world < 2; world++) {
+        for (int i = 0; i < 2; i++) fly(&pilots[i], rig, &rig->clients[i]);
+        Vec3 start = rig->game.start_view.position;
+        assert_vec3_near(pilots[0].camera.pose.position, start, 0.001);
+        assert_between(vec3_distance(pilots[1].camera.pose.position, start), 2 * AVATAR_RADIUS, 3);
+        Scene next = empty_scene();
+        next.start_view.position.x = 50;
+        change_world(rig, next);
+        rig_run(rig, SECONDS(1));
+    }
+    rig_destroy(rig);
+}
+
 static void assert_all_have_room(const WorldInfo *world) {
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Vec3 place = spawn_pose(world, id).position;
@@ -108,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shell_hits_the_body_under_the_crosshair_and_the_avatar_does_not_turn),
         cmocka_unit_test(the_aim_is_raw_by_the_setting_and_in_classic),
+        cmocka_unit_test(players_start_apart_in_each_new_world),
         cmocka_unit_test(a_full_server_starts_clear_of_each_other_and_of_every_built_in_scene),
         cmocka_unit_test(a_start_view_under_the_ground_or_at_the_edge_leaves_room_for_all),
     };

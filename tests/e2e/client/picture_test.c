@@ -11,7 +11,10 @@
 
 static void seat_players(Stage *stage, int count) {
     stage_host(stage, "--max-players=2");
-    for (int i = 0; i < count; i++) seat_launch(&stage->seats[i], stage->address);
+    for (int i = 0; i < count; i++) {  // in turn, so that the first has the start view
+        seat_launch(&stage->seats[i], stage->address);
+        seat_wait_for_game(&stage->seats[i], i + 1);
+    }
     for (int i = 0; i < count; i++) seat_wait_for_game(&stage->seats[i], count);
     for (int i = 0; i < count; i++) seat_wait_for_plate_at(&stage->seats[i], 640, 360);
     desktop_capture(&stage->seats[0].desktop, &stage->baseline);
@@ -54,7 +57,7 @@ static void a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_lea
     int whole = image_find_magenta(&stage->baseline).count;
     while (image_find_magenta(seat_capture(watcher)).count > whole - 1000) {
         assert_true(patience_lasts(limit));
-        if (patch_width(image_find_magenta(seat_capture(flier))) < 1.15 * PLATE_WIDTH)
+        if (patch_width(image_find_magenta(seat_capture(flier))) < 3 * PLATE_WIDTH)
             seat_do(flier, "key", "w", "sleep", "0.3");
     }
 
