@@ -23,7 +23,7 @@
 static void open_menu(Seat *seat) {
     seat_wait_for_title(seat, "Esc for");
     seat_do(seat, "key", "Escape");
-    seat_wait_for_title(seat, "Menu$");
+    seat_wait_for_title(seat, "[|] Menu$");  // the match ignores case, so not "Esc for the menu"
 }
 
 static void click(Seat *seat, const char *x, const char *y) {
