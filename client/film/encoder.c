@@ -71,6 +71,9 @@ static bool end_ffmpeg(Encoder *encoder, bool has_taken_all, Error *error) {
         return true;
     if (stop_is_requested() || (encoder->gives_up && *encoder->gives_up))
         return error_fail(error, "stopped; %s was not written", path);
+    if (has_complained && strstr(encoder->ffmpeg.line, "Unknown encoder"))
+        return error_fail(
+            error, "%s was not written; install an ffmpeg with libx264, or make a GIF", path);
     if (has_complained)
         return error_fail(error, "%s was not written; ffmpeg says: %s", path, encoder->ffmpeg.line);
     if (WIFSIGNALED(status))

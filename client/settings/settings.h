@@ -22,7 +22,7 @@ typedef enum {
 } MouseMode;
 
 typedef struct {
-    Name name;          // empty for the login name
+    Name name;          // empty for the server's "player"
     float sensitivity;  // times the usual turn for a move of the mouse
     bool invert_look;   // moving the mouse away looks down
     MouseMode mouse;

@@ -28,7 +28,7 @@ void page_settings(Menu *menu, const UiModel *model, Rect area) {
 
     const char *known = model->roster ? model->roster->players[model->player].name.text : "";
     bool is_changed = form_field(form, setting_row(form, &area, "Name"), &menu->name,
-                                 *known && !settings->name.text[0] ? known : "Your login name");
+                                 *known && !settings->name.text[0] ? known : "player");
     if (is_changed) settings->name = name_from(menu->name.text);
     if (form_has_focus(form) && event_take_key(form->event, GLFW_KEY_ENTER)) form->is_idle = true;
 

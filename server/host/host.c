@@ -163,7 +163,7 @@ static void announce(const Host *host) {
     if (store && !host->cinema)
         log_info("keeping the state in %s%s", store_folder(store),
                  store_holds_earlier_play(store) && !flags->is_resuming
-                     ? "; it has a saved game, which the command resume brings back"
+                     ? "; its saved game is not resumed"
                      : "");
     if (host->recorder)
         log_info("recording to %s%s", flags->record,
