@@ -12,17 +12,22 @@ function(topple_include_root folder variable)
     set(${variable} "${root}" PARENT_SCOPE)
 endfunction()
 
-# topple_library(SOURCES a.c b.c [USES other_library...])
+# topple_library([SOURCES a.c b.c] [USES other_library...])
 #
 # Makes the current folder a library named after its path: common/base is `common_base`. Its headers
 # are included by that path, as "common/base/array.h", and only by targets that link it. The include
 # directory holds a link to this folder alone, so an #include across a boundary fails the build.
+# By default its sources are all the C files in and below the folder, but main.c.
 function(topple_library)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;USES")
     file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
     string(REPLACE "/" "_" name "${folder}")
     topple_include_root("${folder}" root)
 
+    if(NOT arg_SOURCES)
+        file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.c)
+        list(FILTER arg_SOURCES EXCLUDE REGEX "/main\\.c$")
+    endif()
     add_library(${name} STATIC ${arg_SOURCES})
     target_include_directories(${name} PUBLIC "${root}")
     target_link_libraries(${name} PUBLIC ${arg_USES})

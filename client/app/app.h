@@ -2,18 +2,18 @@
 #pragma once
 
 #include "client/app/backdrop.h"
+#include "client/app/controls/pilot.h"
 #include "client/app/lan_list.h"
 #include "client/app/last_game.h"
 #include "client/app/options.h"
 #include "client/app/painter.h"
 #include "client/app/scene_list.h"
 #include "client/app/window.h"
-#include "client/controls/pilot.h"
-#include "client/effects/effects.h"
-#include "client/film/capture.h"
-#include "client/lab/frame.h"
-#include "client/sound/cues.h"
-#include "client/visit/visit.h"
+#include "client/audio/cues.h"
+#include "client/capture/capture.h"
+#include "client/connection/visit.h"
+#include "client/render/effects/effects.h"
+#include "client/ui/lab/frame.h"
 
 /// What is known of the game as of this frame, and can be read without holding the link.
 typedef struct {

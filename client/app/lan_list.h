@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/ui/ui.h"
-#include "common/discovery/finder.h"
+#include "common/net/discovery/finder.h"
 
 /// All zeroes is not looking.
 typedef struct {

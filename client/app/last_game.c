@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "client/visit/saved_age.h"
+#include "client/connection/saved_age.h"
 
 static void peek(LastGame *last) {
     last->is_on_offer = last->folder[0] && state_folder_peek(last->folder, &last->saved);

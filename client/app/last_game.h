@@ -1,9 +1,9 @@
 // The game that Continue brings back, from the folder in which hosted games are saved.
 #pragma once
 
+#include "client/connection/visit.h"
 #include "client/ui/model.h"
-#include "client/visit/visit.h"
-#include "common/io/state_folder.h"
+#include "common/system/state_folder.h"
 
 typedef struct {
     char folder[PATH_MAX];  // empty when there is none to be had, which the server then reports

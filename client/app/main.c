@@ -1,7 +1,7 @@
 // topple: the graphical client.
 
 #include "client/app/app.h"
-#include "client/film/render_command.h"
+#include "client/capture/render_command.h"
 #include "common/base/stop.h"
 
 static ExitStatus run(const Options *options) {

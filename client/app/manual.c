@@ -1,7 +1,7 @@
 #include "client/app/manual.h"
 
-#include "common/discovery/finder.h"
-#include "common/io/password.h"
+#include "common/net/discovery/finder.h"
+#include "common/system/password.h"
 
 const CliManual play_manual = {
     .title = "fly about a world of bricks, and knock it down",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "client/app/own_game.h"
-#include "client/visit/invitation.h"
+#include "client/connection/invitation.h"
 #include "common/base/log.h"
 
 void news_tell_problem(App *app, const char *title, const Error *error) {

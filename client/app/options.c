@@ -11,7 +11,7 @@
 #include "client/ui/model.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
-#include "common/io/transport.h"
+#include "common/net/transport/transport.h"
 
 // clang-format off
 #define DRAWING_OPTIONS(options, quality)                                                          \

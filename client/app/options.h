@@ -2,8 +2,8 @@
 #pragma once
 
 #include "client/connection/connection.h"
+#include "client/connection/hosting.h"
 #include "client/settings/preferences.h"
-#include "client/visit/hosting.h"
 
 typedef struct {
     bool starts_in_menu, is_hosting;

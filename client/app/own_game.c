@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "client/visit/invitation.h"
+#include "client/connection/invitation.h"
 #include "common/base/memory.h"
-#include "common/io/user_folders.h"
+#include "common/system/user_folders.h"
 
 typedef struct {
     char text[PATH_MAX];

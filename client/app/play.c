@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "client/effects/name_tag.h"
+#include "client/render/effects/name_tag.h"
 #include "common/base/log.h"
 
 #define REFUSAL_LOG_PAUSE (4 * SECOND)

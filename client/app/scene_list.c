@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/visit/local_server.h"
+#include "client/connection/local_server.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
-#include "common/io/child.h"
+#include "common/system/child.h"
 
 enum { MAX_SCENES = 64 };
 

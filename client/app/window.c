@@ -7,7 +7,7 @@
 
 #include "common/base/array.h"
 #include "common/base/memory.h"
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 
 enum { WIDTH = 1280, HEIGHT = 720 };
 enum { DEFAULT_REFRESH_RATE = 60, BACKGROUND_FRAME_RATE = 30, MINIMISED_FRAME_RATE = 10 };  // Hz

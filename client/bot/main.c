@@ -9,7 +9,7 @@
 #include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
-#include "common/io/transport.h"
+#include "common/net/transport/transport.h"
 
 // Each bot has a turn 30 times a second, which is as often as updates come. They take their turns
 // in groups, so as not to hold up a server on the same machine for long.

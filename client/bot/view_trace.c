@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/base/decimal.h"
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 
 /// Ticks. A trace that cannot keep up skips lines, since the session soon forgets the past.
 enum { MAX_BACKLOG = 30 };

@@ -1,2 +1,1 @@
-topple_library(SOURCES bad_link.c connection.c
-               USES client_gate client_session common_base common_io)
+topple_library(USES client_session common_net)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/io/entropy.h"
-#include "common/io/transport.h"
+#include "common/net/transport/transport.h"
+#include "common/system/entropy.h"
 
 struct Connection {
     Transport *transport;

@@ -7,11 +7,11 @@
 #pragma once
 
 #include "client/connection/bad_link.h"
-#include "client/gate/gate.h"
+#include "client/connection/gate.h"
 #include "common/base/cli.h"
-#include "common/io/address.h"
-#include "common/io/clock.h"
-#include "common/io/password.h"
+#include "common/net/address.h"
+#include "common/system/clock.h"
+#include "common/system/password.h"
 
 /// Rows for a table of CliOption, which fill in the LinkFaults that `faults` points to.
 // clang-format off

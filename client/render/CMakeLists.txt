@@ -2,9 +2,6 @@ pkg_check_modules(cglm REQUIRED IMPORTED_TARGET GLOBAL cglm)
 
 # Most systems ship stb as headers alone.
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
-add_library(stb STATIC stb.c)
-target_include_directories(stb SYSTEM PUBLIC "${STB_INCLUDE_DIR}")
-target_compile_options(stb PRIVATE -w)
 
 # Both versions of glad have that name, and only the second has --merge.
 find_program(GLAD_PROGRAM glad REQUIRED)
@@ -28,10 +25,9 @@ add_library(glad STATIC "${glad}/src/gl.c")
 target_include_directories(glad SYSTEM PUBLIC "${glad}/include")
 target_compile_options(glad PRIVATE -w)
 
-topple_library(
-    SOURCES looks.c mesh.c multisample.c near_first.c noise.c picture.c program.c quality.c
-            renderer.c shadow_maps.c uniforms.c
-    USES common_base common_protocol glad PkgConfig::cglm stb)
+topple_library(USES client_session glad PkgConfig::cglm)
+target_include_directories(client_render SYSTEM PUBLIC "${STB_INCLUDE_DIR}")
+set_source_files_properties(stb.c PROPERTIES COMPILE_OPTIONS -w)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 topple_embed(client_render shader_files FILES ${shaders})

@@ -6,8 +6,8 @@
 #include "client/settings/settings_json.h"
 #include "client/settings/small_file.h"
 #include "common/base/memory.h"
-#include "common/io/user_folders.h"
 #include "common/json/edit.h"
+#include "common/system/user_folders.h"
 
 enum { MAX_FILE_BYTES = 64 << 10 };
 

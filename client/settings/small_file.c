@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/io/atomic_file.h"
-#include "common/io/folder.h"
+#include "common/system/atomic_file.h"
+#include "common/system/folder.h"
 
 bool small_file_read(const char *path, char *bytes, size_t capacity, size_t *size, Error *error) {
     *size = 0;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/text/layout.h"
+#include "client/ui/text/layout.h"
 #include "common/base/text.h"
 
 #define CAP_HEIGHT 0.72f     // of an em

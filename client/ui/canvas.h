@@ -4,7 +4,7 @@
 #pragma once
 
 #include "client/render/picture.h"
-#include "client/text/fonts.h"
+#include "client/ui/text/fonts.h"
 #include "common/base/array.h"
 
 #define CANVAS_MIN_WIDTH 853.0f
@@ -68,7 +68,7 @@ float canvas_paragraph(Canvas *canvas, Rect rect, TextStyle style, const char *t
 float canvas_text_width(const Canvas *canvas, TextStyle style, const char *text);
 float canvas_paragraph_height(const Canvas *canvas, float width, TextStyle style, const char *text);
 
-/// The font that a style comes to on this canvas, for the functions of client/text/layout.h.
+/// The font that a style comes to on this canvas, for the functions of client/ui/text/layout.h.
 Font canvas_font(const Canvas *canvas, TextStyle style);
 
 /// All the text on the canvas, a line for each piece. The tests read the screens by it.

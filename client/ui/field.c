@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "client/text/layout.h"
+#include "client/ui/text/layout.h"
 #include "client/ui/theme.h"
 #include "common/base/text.h"
 #include "common/base/utf8.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "client/lab/quantity.h"
+#include "client/ui/lab/quantity.h"
 #include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 

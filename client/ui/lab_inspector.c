@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "client/lab/inspected.h"
-#include "client/lab/overlays.h"
-#include "client/lab/quantity.h"
+#include "client/ui/lab/inspected.h"
+#include "client/ui/lab/overlays.h"
+#include "client/ui/lab/quantity.h"
 #include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 

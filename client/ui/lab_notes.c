@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "client/lab/overlays.h"
+#include "client/ui/lab/overlays.h"
 #include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 

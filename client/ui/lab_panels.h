@@ -1,8 +1,8 @@
 // The lab's panels. All but lab_layout need a model with a lab.
 #pragma once
 
-#include "client/lab/lab.h"
 #include "client/ui/form.h"
+#include "client/ui/lab/lab.h"
 #include "client/ui/model.h"
 
 /// Where each panel goes on this frame. One that does not show has no height.

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "client/lab/quantity.h"
+#include "client/ui/lab/quantity.h"
 #include "client/ui/lab_panels.h"
 #include "client/ui/theme.h"
 

@@ -1,10 +1,10 @@
 // What the screens are told, and what they ask for.
 #pragma once
 
-#include "client/aim/aim.h"
-#include "client/lab/lab.h"
+#include "client/session/aim/aim.h"
 #include "client/session/session.h"
 #include "client/settings/settings.h"
+#include "client/ui/lab/lab.h"
 #include "common/base/array.h"
 
 enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_PATH_BYTES = 260 };

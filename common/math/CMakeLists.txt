@@ -1,1 +1,1 @@
-topple_library(SOURCES random.c scalar.c USES m)
+topple_library(USES m)

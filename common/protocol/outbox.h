@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "common/base/array.h"
-#include "common/protocol/farewell.h"
+#include "common/protocol/disconnect_reason.h"
 #include "common/protocol/limits.h"
 
 typedef struct {

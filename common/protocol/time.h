@@ -1,4 +1,4 @@
-// The unit of time that everything is passed, and its conversions. The clock is in common/io.
+// The unit of time that everything is passed, and its conversions. The clock is in common/system.
 #pragma once
 
 #include <stdint.h>

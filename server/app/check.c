@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
-#include "server/files/scene_file.h"
+#include "server/scene/scene_file.h"
 
 static const CliManual MANUAL = {
     .notes = "The format is in scenes.md of the manual, in /usr/share/doc/topple.",

@@ -1,8 +1,8 @@
 #include "server/app/check_layout.h"
 
 #include "common/base/memory.h"
-#include "server/game/convert.h"
-#include "server/game/scene/body.h"
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
 
 #define MAX_SLACK 0.005f  // m by which bodies may overlap unremarked
 #define DROP_SLACKS 5     // how far a body is lowered to find what it rests on

@@ -1,7 +1,7 @@
 // Finds the bodies of a scene that overlap, and those that hang in the air, without stepping it.
 #pragma once
 
-#include "server/game/scene/scene.h"
+#include "server/scene/scene.h"
 
 enum { LAYOUT_MAX_LISTED = 10 };
 

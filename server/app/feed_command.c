@@ -8,11 +8,11 @@
 #include "common/base/memory.h"
 #include "server/app/auto_fire.h"
 #include "server/app/feed_writer.h"
-#include "server/cinema/cinema.h"
-#include "server/files/launch.h"
-#include "server/files/recording_file.h"
-#include "server/files/scene_file.h"
-#include "server/scenes/built_in.h"
+#include "server/host/launch.h"
+#include "server/scene/built_in.h"
+#include "server/scene/scene_file.h"
+#include "server/timeline/playback/cinema.h"
+#include "server/timeline/recording/recording_file.h"
 
 typedef struct {
     LaunchFlags launch;

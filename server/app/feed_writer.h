@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "common/protocol/tick_feed.h"
-#include "server/session/impacts.h"
+#include "server/replication/impacts.h"
 
 /// All zeroes but for the file is ready to use.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "server/app/hosting_manual.h"
 
-#include "common/io/password.h"
+#include "common/system/password.h"
 #include "server/app/subcommands.h"
 
 const CliManual hosting_manual = {

@@ -7,13 +7,13 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
-#include "server/files/disk.h"
-#include "server/files/launch.h"
-#include "server/files/recording_file.h"
-#include "server/files/report.h"
-#include "server/files/trace.h"
-#include "server/recording/keyframe_player.h"
-#include "server/recording/replayer.h"
+#include "common/system/disk.h"
+#include "server/host/launch.h"
+#include "server/host/report.h"
+#include "server/host/trace.h"
+#include "server/timeline/recording/keyframe_player.h"
+#include "server/timeline/recording/recording_file.h"
+#include "server/timeline/recording/replayer.h"
 
 typedef struct {
     LaunchFlags launch;

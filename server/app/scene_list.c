@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "common/base/cli.h"
-#include "server/files/scene_file.h"
-#include "server/scenes/built_in.h"
+#include "server/scene/built_in.h"
+#include "server/scene/scene_file.h"
 
 static bool print_scenes(Error *error) {
     for (size_t i = 0; i < built_in_scenes.count; i++) {

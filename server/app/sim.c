@@ -6,10 +6,10 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
-#include "common/io/clock.h"
-#include "server/files/launch.h"
-#include "server/files/report.h"
-#include "server/files/trace.h"
+#include "common/system/clock.h"
+#include "server/host/launch.h"
+#include "server/host/report.h"
+#include "server/host/trace.h"
 
 typedef struct {
     LaunchFlags launch;

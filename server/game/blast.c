@@ -2,8 +2,8 @@
 // each body's push is limited by its mass.
 #include "server/game/blast.h"
 
-#include "server/game/convert.h"
-#include "server/game/scene/body.h"
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
 
 /// From `point` to the shape's nearest point, in the shape's own axes. Zero inside it.
 static Vec3 way_to_shape(tp_shape shape, Vec3 point) {

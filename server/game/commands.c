@@ -2,9 +2,9 @@
 
 #include <assert.h>
 
-#include "server/game/convert.h"
 #include "server/game/entities.h"
 #include "server/game/grip.h"
+#include "server/scene/convert.h"
 
 static tp_body_def prop_body(const Prop *prop) {
     tp_body_def def = tp_body_def_default();

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "server/game/convert.h"
+#include "server/scene/convert.h"
 
 void entities_add(Game *game, EntityId id, tp_body_def def, uint32_t colour) {
     Material own = {def.friction, def.restitution, def.linear_damping, def.angular_damping};

@@ -5,8 +5,8 @@
 #include "common/protocol/limits.h"
 #include "server/game/blast.h"
 #include "server/game/commands.h"
-#include "server/game/convert.h"
 #include "server/game/entities.h"
+#include "server/scene/convert.h"
 
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
 static_assert(SCENE_MAX_BODIES + MAX_REUSED_IDS <= TP_MAX_BODIES,

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/protocol/lab.h"
-#include "server/game/scene/scene.h"
-#include "server/game/scene/text.h"
+#include "server/scene/scene.h"
+#include "server/scene/text.h"
 
 /// Names the bits that a scene and its commands give. Raise it with any change to them, in the
 /// physics, the shots or the builders: a recording is stepped again only by its own version.

@@ -1,7 +1,7 @@
 #include "server/game/grip.h"
 
-#include "server/game/convert.h"
-#include "server/game/scene/body.h"
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
 
 /// The share of its spin that a held body loses in a tick. It would swing for ever without.
 #define SPIN_LOSS 0.1f

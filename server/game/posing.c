@@ -1,7 +1,7 @@
 #include "server/game/posing.h"
 
-#include "server/game/convert.h"
 #include "server/game/entities.h"
+#include "server/scene/convert.h"
 
 void posing_begin(Game *game, uint64_t tick) {
     entities_open_tick(game);

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/io/atomic_file.h"
-#include "common/io/ip.h"
-#include "server/console/typed_line.h"
+#include "common/net/ip.h"
+#include "common/system/atomic_file.h"
+#include "server/host/console/typed_line.h"
 
 static bool add_address(TypedLine *line, size_t limit, Ips *ips, Error *error) {
     char *rest, *word = strtok_r(line->text, " ", &rest);

@@ -4,7 +4,7 @@
 
 #include "common/base/log.h"
 #include "common/base/text.h"
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 
 #define STOP_PATIENCE (3 * SECOND)
 

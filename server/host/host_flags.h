@@ -1,10 +1,10 @@
 // What the command line and the environment ask of a hosted server.
 #pragma once
 
-#include "common/io/address.h"
-#include "common/io/password.h"
+#include "common/net/address.h"
 #include "common/protocol/round.h"
-#include "server/files/launch.h"
+#include "common/system/password.h"
+#include "server/host/launch.h"
 
 typedef struct {
     LaunchFlags launch;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "common/base/log.h"
-#include "common/io/clock.h"
-#include "server/console/console.h"
+#include "common/system/clock.h"
+#include "server/host/console/console.h"
 #include "server/host/host_worlds.h"
 #include "server/lab/notices.h"
 #include "server/lab/rights.h"

@@ -1,8 +1,8 @@
 #include "server/host/host_loop.h"
 
 #include "common/base/stop.h"
-#include "common/io/clock.h"
-#include "server/console/order.h"
+#include "common/system/clock.h"
+#include "server/host/console/command.h"
 #include "server/host/host_autosave.h"
 #include "server/host/host_cinema.h"
 #include "server/host/host_lab.h"

@@ -5,11 +5,11 @@
 
 #include "common/base/log.h"
 #include "common/base/stop.h"
-#include "common/io/clock.h"
-#include "common/io/ip.h"
-#include "server/console/console.h"
-#include "server/console/lab_order.h"
+#include "common/net/ip.h"
+#include "common/system/clock.h"
 #include "server/host/ban_file.h"
+#include "server/host/console/console.h"
+#include "server/host/console/lab_command.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_worlds.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/log.h"
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 
 static void publish(Host *host) {
     sessions_set_round(host->sessions, &host->referee.round);

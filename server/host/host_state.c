@@ -5,7 +5,7 @@
 
 #include "common/base/log.h"
 #include "common/base/text.h"
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_rounds.h"
 

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "common/base/log.h"
-#include "server/files/scene_file.h"
+#include "server/game/saved_scene.h"
 #include "server/host/host_autosave.h"
-#include "server/lab/saved_scene.h"
-#include "server/scenes/built_in.h"
+#include "server/scene/built_in.h"
+#include "server/scene/scene_file.h"
 
 #define SAVE_PATIENCE (500 * MILLISECOND)  // when the server stops
 

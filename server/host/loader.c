@@ -7,8 +7,8 @@
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
-#include "server/files/scene_file.h"
-#include "server/scenes/built_in.h"
+#include "server/scene/built_in.h"
+#include "server/scene/scene_file.h"
 
 struct Loader {
     pthread_t thread;

@@ -1,8 +1,8 @@
 // Makes the next world on a thread of its own, while the present one is played.
 #pragma once
 
-#include "server/files/launch.h"
-#include "server/game/scene/text.h"
+#include "server/host/launch.h"
+#include "server/scene/text.h"
 
 /// A game that can be hosted, and the scene that it was made from.
 typedef struct {

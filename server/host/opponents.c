@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 
 #include "common/base/log.h"
-#include "common/io/child.h"
+#include "common/system/child.h"
 
 #define PROGRAM "topple-bots"
 

@@ -4,9 +4,9 @@
 #include <sys/types.h>
 
 #include "common/base/array.h"
-#include "common/io/address.h"
-#include "common/io/password.h"
-#include "server/rules/referee.h"
+#include "common/net/address.h"
+#include "common/system/password.h"
+#include "server/game/modes/referee.h"
 
 /// All zeroes is none.
 typedef struct {

@@ -11,8 +11,8 @@
 #pragma once
 
 #include "server/lab/grabs.h"
-#include "server/lab/history.h"
-#include "server/lab/pace.h"
+#include "server/timeline/history.h"
+#include "server/timeline/pace.h"
 
 enum {
     LAB_SNAPSHOT_SPACING = 30,    // ticks, unless the world is too large for that

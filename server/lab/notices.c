@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/lab/pace.h"
+#include "server/timeline/pace.h"
 
 typedef struct {
     char text[40];

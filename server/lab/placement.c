@@ -1,8 +1,8 @@
 #include "server/lab/placement.h"
 
 #include "common/base/memory.h"
-#include "server/game/convert.h"
-#include "server/game/scene/body.h"
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
 
 #define CLEARANCE 0.05f  // m
 

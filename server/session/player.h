@@ -1,11 +1,11 @@
 // All that the server keeps for one player, and the messages that concern that player alone.
 #pragma once
 
+#include "server/replication/impacts.h"
+#include "server/replication/page_sender.h"
+#include "server/replication/stream.h"
 #include "server/session/controls.h"
-#include "server/session/impacts.h"
-#include "server/session/page_sender.h"
 #include "server/session/roster.h"
-#include "server/session/stream.h"
 
 typedef struct {
     Identity identity;  // as claimed

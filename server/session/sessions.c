@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "server/replication/tenants.h"
 #include "server/session/sessions_state.h"
-#include "server/session/tenants.h"
 
 Sessions *sessions_create(const Game *game, SessionsConfig config) {
     assert(config.max_players <= MAX_PLAYERS && config.kbit_s >= MIN_BANDWIDTH_KBIT_S);

@@ -12,7 +12,7 @@
 #include "common/protocol/round.h"
 #include "common/protocol/time.h"
 #include "common/protocol/words.h"
-#include "server/game/showing.h"
+#include "server/game/tick_result.h"
 
 /// The transport should accept this many more connections than players, so that the one too many
 /// can be told so.

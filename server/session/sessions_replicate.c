@@ -2,8 +2,8 @@
 #include <assert.h>
 
 #include "common/base/memory.h"
+#include "server/replication/tenants.h"
 #include "server/session/sessions_state.h"
-#include "server/session/tenants.h"
 
 static void measure_pace(Sessions *sessions, Nanoseconds now) {
     if (sessions->has_ticked) {

@@ -1,7 +1,7 @@
 add_subdirectory(peers)
 
 topple_library(SOURCES cost.c end_state.c scaling.c scenes.c turns.c versus.c
-               USES server_files tests_process)
+               USES server_host tests_process)
 
 add_executable(topple-bench main.c)
 target_link_libraries(topple-bench PRIVATE tests_bench)

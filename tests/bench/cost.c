@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 #include "tests/process/spawn.h"
 
 bool cost_measure(const char *const *arguments, FILE *out, Cost *cost, Error *error) {

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/files/scene_file.h"
+#include "server/scene/scene_file.h"
 #include "tests/bench/end_state.h"
 #include "tests/bench/turns.h"
 #include "tests/support/folder.h"

@@ -8,8 +8,8 @@
 
 #include "common/base/durations.h"
 #include "common/base/memory.h"
-#include "common/io/clock.h"
-#include "server/files/launch.h"
+#include "common/system/clock.h"
+#include "server/host/launch.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/turns.h"
 #include "tests/process/spawn.h"

@@ -1,8 +1,8 @@
 topple_library(
     SOURCES duel.c file_targets.c packet_targets.c targets.c
-    USES client_gate server_gate server_scenes tests_server_recording)
-topple_embed(tests_fuzz scene_seeds FILES ../server/game/format1.json ../server/game/as_typed.json
-                                          ../server/game/format1_every_key.json)
+    USES client_connection server_session server_scene tests_server_timeline_recording)
+topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
+                                          ../server/scene/format1_every_key.json)
 
 topple_test(targets USES tests_fuzz)
 target_compile_definitions(fuzz_targets_test PRIVATE

@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/messages.h"
 #include "tests/fuzz/targets.h"
-#include "tests/server/recording/sample.h"
+#include "tests/server/timeline/recording/sample.h"
 
 enum { PEER = 0, FIRST_COUNTER = UINT16_MAX - 5 };
 

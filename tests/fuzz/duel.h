@@ -2,9 +2,9 @@
 // a real session, but its gate is here, so that it can seal any bytes and alter what it says.
 #pragma once
 
-#include "client/gate/gate.h"
-#include "server/gate/gate.h"
-#include "server/recording/bytes.h"
+#include "client/connection/gate.h"
+#include "server/session/admission/admission.h"
+#include "server/timeline/recording/bytes.h"
 
 typedef enum { VICTIM_SERVER, VICTIM_CLIENT } Victim;
 

@@ -1,9 +1,9 @@
 // Scenes and recordings.
-#include "server/recording/keyframe_player.h"
-#include "server/recording/replayer.h"
-#include "server/scenes/built_in.h"
+#include "server/scene/built_in.h"
+#include "server/timeline/recording/keyframe_player.h"
+#include "server/timeline/recording/replayer.h"
 #include "tests/fuzz/targets.h"
-#include "tests/server/recording/sample.h"
+#include "tests/server/timeline/recording/sample.h"
 
 /// Larger worlds are parsed but not stepped, since that would only slow the search.
 enum { MAX_STEPPED_BODIES = 40, MAX_STEPPED_ITERATIONS = 16, MAX_PLAYED_TICKS = 130 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/math/quat.h"
-#include "server/recording/bytes.h"
+#include "server/timeline/recording/bytes.h"
 
 typedef ARRAY(Bytes) Seeds;
 

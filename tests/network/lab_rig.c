@@ -1,6 +1,6 @@
 #include "tests/network/lab_rig.h"
 
-#include "server/game/convert.h"
+#include "server/scene/convert.h"
 #include "tests/support/angles.h"
 
 LabRig lab_rig_from(Scene scene, SessionsConfig config, uint64_t seed) {

@@ -1,7 +1,7 @@
 // A rig whose game can be paused, slowed, changed and turned back, as a lab would do it.
 #pragma once
 
-#include "server/lab/pace.h"
+#include "server/timeline/pace.h"
 #include "tests/network/worlds.h"
 
 /// Tests may change anything in it between ticks.

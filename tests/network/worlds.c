@@ -1,6 +1,6 @@
 #include "tests/network/worlds.h"
 
-#include "server/game/convert.h"
+#include "server/scene/convert.h"
 #include "tests/support/angles.h"
 
 Scene empty_scene(void) {

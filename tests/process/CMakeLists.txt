@@ -1,1 +1,1 @@
-topple_library(SOURCES process.c spawn.c USES common_io tests_support)
+topple_library(SOURCES process.c spawn.c USES common_system tests_support)

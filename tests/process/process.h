@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "common/io/clock.h"
+#include "common/system/clock.h"
 
 /// All zeroes is none.
 typedef struct {

@@ -1,8 +1,8 @@
 topple_library(
     SOURCES crash.c crowd.c evidence.c experiments.c findings.c heap.c peer_link.c program.c
             series.c soak.c summary.c views.c world_watch.c
-    USES client_bot client_connection client_gate server_files server_gate server_lab
-         server_readings)
+    USES client_bot client_connection server_host server_session server_lab
+         server_lab)
 
 add_executable(topple-soak main.c)
 target_link_libraries(topple-soak PRIVATE tests_soak)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "client/bot/bot.h"
-#include "client/gate/gate.h"
-#include "server/gate/gate.h"
+#include "client/connection/gate.h"
+#include "server/session/admission/admission.h"
 #include "tests/soak/peer_link.h"
 
 #define CROWD_PASSWORD "let us in"

@@ -3,8 +3,8 @@
 
 #include <limits.h>
 
-#include "server/files/recorder.h"
 #include "server/lab/lab.h"
+#include "server/timeline/recording/recorder.h"
 
 /// Written as the run goes, so that it outlives a crash. All zeroes records nothing.
 typedef struct {

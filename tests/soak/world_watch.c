@@ -1,6 +1,6 @@
 #include "tests/soak/world_watch.h"
 
-#include "server/game/convert.h"
+#include "server/scene/convert.h"
 
 /// A shot begins at its muzzle. Where a prop began is not known, and nothing is assumed of it.
 static void note_spawned(WorldWatch *watch, const Game *game) {

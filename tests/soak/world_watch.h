@@ -1,7 +1,7 @@
 // The checks on the server's world: finite state, a ground that holds, and the ledger of energy.
 #pragma once
 
-#include "server/readings/audit.h"
+#include "server/lab/measurement/audit.h"
 #include "tests/soak/findings.h"
 
 /// An entity as the last step left it.

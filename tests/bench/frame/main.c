@@ -4,14 +4,14 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "client/effects/effects.h"
+#include "client/render/effects/effects.h"
 #include "client/render/renderer.h"
 #include "client/ui/canvas_renderer.h"
 #include "client/ui/ui.h"
 #include "common/base/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
-#include "server/files/scene_file.h"
+#include "server/scene/scene_file.h"
 #include "tests/desktop/gl_window.h"
 #include "tests/network/rig.h"
 

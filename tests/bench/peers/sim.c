@@ -6,11 +6,11 @@
 
 #include "common/base/cli.h"
 #include "common/base/memory.h"
-#include "common/io/clock.h"
-#include "server/files/launch.h"
-#include "server/files/report.h"
-#include "server/files/scene_file.h"
-#include "server/game/convert.h"
+#include "common/system/clock.h"
+#include "server/host/launch.h"
+#include "server/host/report.h"
+#include "server/scene/convert.h"
+#include "server/scene/scene_file.h"
 #include "tests/bench/peers/peer.h"
 
 typedef struct {

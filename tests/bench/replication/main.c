@@ -6,7 +6,7 @@
 #include "common/base/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
-#include "server/files/scene_file.h"
+#include "server/scene/scene_file.h"
 #include "tests/network/view_error.h"
 
 enum {

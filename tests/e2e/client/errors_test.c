@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/io/transport.h"
+#include "common/net/transport/transport.h"
 #include "tests/e2e/client/stage.h"
 #include "tests/support/test.h"
 

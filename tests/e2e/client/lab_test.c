@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/lab/overlays.h"
+#include "client/ui/lab/overlays.h"
 #include "client/ui/theme.h"
 #include "tests/e2e/client/stage.h"
 #include "tests/support/test.h"

@@ -1,5 +1,5 @@
 add_library(e2e_host_stage STATIC stage.c)
-target_link_libraries(e2e_host_stage PUBLIC tests_process tests_server_monitor PkgConfig::jansson)
+target_link_libraries(e2e_host_stage PUBLIC tests_process tests_server_host_monitor PkgConfig::jansson)
 target_include_directories(e2e_host_stage PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(e2e_host_stage PUBLIC SERVER_PATH="$<TARGET_FILE:topple-server>"
                                                  BOTS_PATH="$<TARGET_FILE:topple-bots>")

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "tests/server/monitor/http.h"
+#include "tests/server/host/monitor/http.h"
 
 int stage_set(void **state) {
     Stage *stage = *state = memory_allocate(1, sizeof(Stage));

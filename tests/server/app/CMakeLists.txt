@@ -1,10 +1,10 @@
 topple_library(SOURCES program.c USES tests_process PkgConfig::jansson)
 target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:topple-server>")
 
-topple_test(check USES server_scenes tests_server_app)
+topple_test(check USES server_scene tests_server_app)
 topple_test(sim USES tests_server_app)
 topple_test(slips USES tests_server_app)
-topple_test(replay USES tests_server_app tests_server_recording)
+topple_test(replay USES tests_server_app tests_server_timeline_recording)
 foreach(name check sim slips replay)
     add_dependencies(server_app_${name}_test topple-server)
 endforeach()

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "server/scenes/built_in.h"
+#include "server/scene/built_in.h"
 #include "tests/server/app/program.h"
 
 #define CUBE "'shape': 'box', 'size': [1, 1, 1]"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tests/server/app/program.h"
-#include "tests/server/recording/sample.h"
+#include "tests/server/timeline/recording/sample.h"
 
 static void save(Bytes bytes) {
     FILE *file = fopen("game", "wb");

@@ -1,5 +1,5 @@
 #include "common/math/random.h"
-#include "server/game/convert.h"
+#include "server/scene/convert.h"
 #include "tests/server/game/load.h"
 
 /// The published table, apart from the one that the game reads.

@@ -4,10 +4,10 @@
 
 #include "common/base/embedded.h"
 #include "common/math/random.h"
-#include "server/recording/keyframe_player.h"
-#include "server/recording/replayer.h"
+#include "server/timeline/recording/keyframe_player.h"
+#include "server/timeline/recording/replayer.h"
 #include "tests/server/lab/rig.h"
-#include "tests/server/recording/sample.h"
+#include "tests/server/timeline/recording/sample.h"
 
 extern const EmbeddedFiles fixtures;
 

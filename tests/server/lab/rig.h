@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/lab/requests.h"
-#include "server/recording/writer.h"
+#include "server/timeline/recording/writer.h"
 #include "tests/server/game/load.h"
 
 #define ON_RIG(test) cmocka_unit_test_setup_teardown(test, rig_set, rig_clear)

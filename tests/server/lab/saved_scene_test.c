@@ -1,4 +1,4 @@
-#include "server/lab/saved_scene.h"
+#include "server/game/saved_scene.h"
 
 #include "tests/server/lab/rig.h"
 

@@ -1,0 +1,128 @@
+#include "client/capture/feed_reader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SERVER "topple-server"
+
+static void end_server(FeedReader *feed) {
+    if (!feed->has_server) return;
+    child_kill(&feed->server);
+    child_close(&feed->server);
+    feed->has_server = false;
+}
+
+static bool pass_on_last_words(FeedReader *feed, Error *error) {
+    static const char prefix[] = SERVER ": ";
+    int status = child_finish(&feed->server, NULL);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_STATUS_BAD_INPUT)
+        feed->failure = EXIT_STATUS_BAD_INPUT;
+    error_set(error, SERVER " ended early: %s",
+              WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason");
+    while (child_read_line(&feed->server, NULL))
+        if (strncmp(feed->server.line, prefix, strlen(prefix)) == 0)
+            error_set(error, "%s", feed->server.line + strlen(prefix));
+    child_close(&feed->server);
+    feed->has_server = false;
+    return false;
+}
+
+static bool receive(FeedReader *feed, void *bytes, size_t size, Error *error) {
+    return child_receive(&feed->server, bytes, size, NULL) || pass_on_last_words(feed, error);
+}
+
+static bool refuse_other_build(Error *error) {
+    return error_fail(error, "the " SERVER " beside this program is of another build; build both");
+}
+
+static bool receive_next(FeedReader *feed, Error *error) {
+    FeedFrame *frame = &feed->next;
+    FeedTick *head = &frame->head;
+    if (!receive(feed, head, sizeof *head, error)) return false;
+    if (head->body_count > FEED_MAX_BODIES || head->shot_count > MAX_SHOTS
+        || head->impact_count > MAX_IMPACTS)
+        return refuse_other_build(error);
+    head->notice[sizeof head->notice - 1] = '\0';
+    array_resize(&frame->bodies, head->body_count);
+    array_resize(&frame->shots, head->shot_count);
+    return receive(feed, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
+           && receive(feed, frame->shots.items, head->shot_count * sizeof(FeedShot), error)
+           && receive(feed, frame->impacts, head->impact_count * sizeof(Impact), error);
+}
+
+bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error) {
+    *feed = (FeedReader){.failure = EXIT_STATUS_FAILED};
+    char from[40], shoot[40];
+    snprintf(from, sizeof from, "--from=%" PRIu64, options->first_tick);
+    snprintf(shoot, sizeof shoot, "--shoot=%.9g", options->shots_per_second);
+    const char *arguments[] = {SERVER, "feed", from, shoot, "--", options->source, NULL};
+    ChildPlan plan = {arguments, .stream = STDERR_FILENO, .has_channel = true};
+    feed->has_server = child_start(&feed->server, &plan, error);
+    FeedStart start;
+    if (!feed->has_server || !receive(feed, &start, sizeof start, error)) return false;
+    if (strncmp(start.signature, FEED_SIGNATURE, sizeof start.signature) != 0)
+        return refuse_other_build(error);
+    feed->last_tick = start.last_tick;
+    return receive_next(feed, error);
+}
+
+void feed_reader_close(FeedReader *feed) {
+    end_server(feed);
+    array_free(&feed->now.bodies);
+    array_free(&feed->now.shots);
+    array_free(&feed->next.bodies);
+    array_free(&feed->next.shots);
+    array_free(&feed->bodies);
+    array_free(&feed->shots);
+}
+
+bool feed_reader_advance(FeedReader *feed, Error *error) {
+    FeedFrame spare = feed->now;
+    feed->now = feed->next;
+    feed->next = spare;
+    if (feed->now.head.tick < feed->last_tick) return receive_next(feed, error);
+    feed->next.head.is_cut = true;
+    return true;
+}
+
+static void blend_bodies(FeedReader *feed, float fraction) {
+    const FeedBody *later = feed->next.bodies.items;
+    size_t count = fraction > 0 ? feed->next.bodies.count : 0, at = 0;
+    array_clear(&feed->bodies);
+    for (size_t i = 0; i < feed->now.bodies.count; i++) {
+        FeedBody body = feed->now.bodies.items[i];
+        while (at < count && later[at].id < body.id) at++;
+        if (at < count && later[at].id == body.id)
+            body.pose =
+                (Pose){vec3_lerp(body.pose.position, later[at].pose.position, fraction),
+                       quat_nlerp(body.pose.orientation, later[at].pose.orientation, fraction)};
+        array_push(&feed->bodies, (ViewBody){.id = body.id, .pose = body.pose, .look = body.look});
+    }
+}
+
+static void blend_shots(FeedReader *feed, float fraction) {
+    const FeedShot *later = feed->next.shots.items;
+    size_t count = fraction > 0 ? feed->next.shots.count : 0, at = 0;
+    array_clear(&feed->shots);
+    for (size_t i = 0; i < feed->now.shots.count; i++) {
+        FeedShot shot = feed->now.shots.items[i];
+        if (at < count && later[at].id == shot.id)
+            shot.position = vec3_lerp(shot.position, later[at++].position, fraction);
+        array_push(&feed->shots,
+                   (ViewShot){.id = shot.id, .type = shot.type, .position = shot.position});
+    }
+}
+
+View feed_reader_view(FeedReader *feed, float fraction) {
+    if (feed->next.head.is_cut) fraction = 0;
+    blend_bodies(feed, fraction);
+    blend_shots(feed, fraction);
+    return (View){.tick = (double)feed->now.head.tick + (double)fraction,
+                  .bodies = feed->bodies.items,
+                  .body_count = feed->bodies.count,
+                  .shots = feed->shots.items,
+                  .shot_count = feed->shots.count};
+}

@@ -1,0 +1,43 @@
+// Runs topple-server for its tick feed, and gives the view at any moment between the ticks.
+#pragma once
+
+#include "client/session/view.h"
+#include "common/base/array.h"
+#include "common/protocol/tick_feed.h"
+#include "common/system/child.h"
+
+typedef struct {
+    const char *source;  // a scene or a recording
+    uint64_t first_tick;
+    double shots_per_second;  // to fire at a scene; 0 for none
+} FeedOptions;
+
+typedef struct {
+    FeedTick head;
+    ARRAY(FeedBody) bodies;
+    ARRAY(FeedShot) shots;
+    Impact impacts[MAX_IMPACTS];
+} FeedFrame;
+
+/// All zeroes is none.
+typedef struct {
+    uint64_t last_tick;  // or FEED_ENDLESS
+    FeedFrame now;       // after the first feed_reader_advance
+    ExitStatus failure;  // once a call has failed
+
+    Child server;
+    bool has_server;
+    FeedFrame next;
+    ARRAY(ViewBody) bodies;
+    ARRAY(ViewShot) shots;
+} FeedReader;
+
+/// Close it whether this fails or not. The errors here are mostly the server's own.
+bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error);
+void feed_reader_close(FeedReader *feed);
+
+/// Moves `now` on, which must not be the last tick.
+bool feed_reader_advance(FeedReader *feed, Error *error);
+
+/// The world at `fraction` of the way from `now` to the next tick. Valid until the next call.
+View feed_reader_view(FeedReader *feed, float fraction);

@@ -1,0 +1,50 @@
+#include "client/capture/ffmpeg.h"
+
+#include <stdio.h>
+
+#include "common/system/child.h"
+
+// clang-format off
+// One palette is made from the whole film. An ordered dither stays put from frame to frame, so what
+// does not move is not stored again.
+static const char *const GIF_ARGUMENTS[] = {
+    "-filter_complex",
+    "vflip,split[a][b];[a]palettegen[palette];"
+    "[b][palette]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle",
+    NULL};
+
+// The pixel format and the colours are those that every player takes. Left to choose, an
+// ffmpeg without libx264 would write MPEG-4 Part 2 at 200 kbit/s, and say nothing.
+static const char *const MP4_ARGUMENTS[] = {
+    "-c:v", "libx264",
+    "-vf", "vflip,scale=out_color_matrix=bt709,format=yuv420p", "-colorspace", "bt709",
+    "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-crf", "20",
+    "-movflags", "+faststart", NULL};
+// clang-format on
+
+bool ffmpeg_find(char path[PATH_MAX], Error *error) {
+    return child_find("ffmpeg", path)
+           || error_fail(error, "ffmpeg is missing, and a GIF or an MP4 needs it; install it "
+                                "(on Debian: sudo apt install ffmpeg), or make a PNG");
+}
+
+static const char **append(const char **end, const char *const *words) {
+    while (*words) *end++ = *words++;
+    return end;
+}
+
+// "file:" keeps a name from being taken for an option or a protocol, and "-f" for a pattern.
+void ffmpeg_compose(FfmpegCall *call, const FilmFile *output, const char *file) {
+    *call = (FfmpegCall){0};
+    snprintf(call->size, sizeof call->size, "%dx%d", output->width, output->height);
+    snprintf(call->rate, sizeof call->rate, "%d", output->fps);
+    snprintf(call->output, sizeof call->output, "file:%s", file);
+    const char **end = call->arguments;
+    end =
+        append(end, (const char *[]){"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", NULL});
+    end = append(end, (const char *[]){"-f", "rawvideo", "-pixel_format", "rgb24", NULL});
+    end = append(end, (const char *[]){"-video_size", call->size, "-framerate", call->rate, NULL});
+    end = append(end, (const char *[]){"-i", "pipe:0", NULL});
+    end = append(end, output->format == FORMAT_GIF ? GIF_ARGUMENTS : MP4_ARGUMENTS);
+    append(end, (const char *[]){"-f", format_name(output->format), "-y", call->output, NULL});
+}

@@ -1,0 +1,14 @@
+#include "client/connection/hosting.h"
+
+#include "common/base/ipv4.h"
+
+bool host_is_loopback(const char *host) {
+    uint32_t ip;
+    return ip_parse(host, &ip) && ipv4_is_loopback(ip);
+}
+
+const char *hosting_address(const Hosting *hosting, bool is_public) {
+    const char *bind = hosting->bind.text;
+    if (!is_public && !host_is_loopback(bind)) return LOOPBACK;
+    return bind[0] ? bind : EVERY_INTERFACE;
+}

@@ -1,0 +1,231 @@
+#include "client/connection/local_server.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/array.h"
+#include "common/base/memory.h"
+#include "common/base/thread.h"
+#include "common/net/discovery/finder.h"
+#include "common/system/child.h"
+#include "common/system/clock.h"
+
+enum { MAX_REPLIES = 8 };  // which wait to be taken; past it the oldest goes
+
+struct LocalServer {
+    Hosting hosting;
+    char scene[PATH_MAX];  // which `hosting` points to
+    LocalServer *previous;
+    pthread_t thread;
+    bool has_thread;
+    atomic_bool is_stopping;
+    _Atomic LocalServerState state;  // publishes what follows
+
+    ExitStatus status;
+    Error error;
+
+    pthread_mutex_t lock;  // guards the rest
+    const Child *console;  // NULL unless it listens
+    ServerReply replies[MAX_REPLIES];
+    size_t replies_heard;
+    atomic_size_t replies_taken;
+};
+
+/// Strings from malloc, for a command line or an environment.
+typedef ARRAY(char *) Words;
+
+__attribute__((format(printf, 2, 3))) static void add_word(Words *words, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *word = NULL;
+    if (vasprintf(&word, format, arguments) < 0) abort();
+    va_end(arguments);
+    array_push(words, word);
+}
+
+static const char *const *end_words(Words *words) {
+    array_push(words, NULL);
+    return (const char *const *)words->items;
+}
+
+static void free_words(Words *words) {
+    for (size_t i = 0; i < words->count; i++) free(words->items[i]);
+    array_free(words);
+}
+
+static void add_password(Words *settings, const char *variable, const Password *password) {
+    add_word(settings, "%s%s%s", variable, password->text[0] ? "=" : "", password->text);
+}
+
+// Values are joined to their flags, so that one which begins with a dash stays a value. Passwords
+// are not among them, where every user of the machine could read them.
+static bool start_child(Child *child, const Hosting *hosting, int64_t port, Error *error) {
+    Words arguments = {0}, settings = {0};
+    add_word(&arguments, SERVER_PROGRAM);
+    add_word(&arguments, "--bind=%s", hosting_address(hosting, hosting->is_public));
+    add_word(&arguments, "--port=%d", (int)port);
+    if (hosting->name.text[0]) add_word(&arguments, "--name=%s", hosting->name.text);
+    if (hosting->scene) add_word(&arguments, "--scene=%s", hosting->scene);
+    if (hosting->mode) add_word(&arguments, "--mode=%s", hosting->mode);
+    if (hosting->bots != NOT_GIVEN) add_word(&arguments, "--bots=%d", (int)hosting->bots);
+    if (hosting->recording) add_word(&arguments, "--watch=%s", hosting->recording);
+    if (hosting->record_to) add_word(&arguments, "--record=%s", hosting->record_to);
+    if (hosting->state) add_word(&arguments, "--state=%s", hosting->state);
+    if (hosting->resumes) add_word(&arguments, "--resume");
+    if (hosting->is_lab) add_word(&arguments, "--lab");
+    add_password(&settings, PASSWORD_VARIABLE, &hosting->password);
+    add_password(&settings, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
+
+    ChildPlan plan = {end_words(&arguments), end_words(&settings), .stream = STDERR_FILENO,
+                      .has_input = true};
+    bool has_started = child_start(child, &plan, error);
+    free_words(&arguments);
+    free_words(&settings);
+    return has_started;
+}
+
+static void add_reply(LocalServer *server, const ServerReply *reply) {
+    pthread_mutex_lock(&server->lock);
+    if (server->replies_heard - server->replies_taken == MAX_REPLIES) server->replies_taken++;
+    server->replies[server->replies_heard++ % MAX_REPLIES] = *reply;
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void set_console(LocalServer *server, const Child *child) {
+    pthread_mutex_lock(&server->lock);
+    server->console = child;
+    pthread_mutex_unlock(&server->lock);
+}
+
+// Passes its warnings on, and leaves the error that it ends with.
+static bool wait_until_listening(LocalServer *server, Child *child) {
+    static const char prefix[] = SERVER_PROGRAM ": ";
+    error_set(&server->error, "%s ended before it was ready", SERVER_PROGRAM);
+    while (child_read_line(child, &server->is_stopping)) {
+        ServerReply reply = {0};
+        ServerLineKind kind = server_line_read(child->line, &reply.listening);
+        if (kind == SERVER_LINE_LISTENING) {
+            add_reply(server, &reply);
+            return true;
+        }
+        bool has_prefix = strncmp(child->line, prefix, strlen(prefix)) == 0;
+        if (kind == SERVER_LINE_ANSWER)
+            error_set(&server->error, "%s", child->line + (has_prefix ? strlen(prefix) : 0));
+        else if (!strstr(child->line, " info: "))
+            fprintf(stderr, "%s\n", child->line);
+    }
+    return false;
+}
+
+// Returns 0 once it listens, and otherwise the status that it ended with, or -1 for none.
+static int launch(LocalServer *server, Child *child, int64_t port) {
+    if (!start_child(child, &server->hosting, port, &server->error)) return -1;
+    if (wait_until_listening(server, child)) return 0;
+
+    int status = child_stop(child);
+    child_close(child);
+    return WIFEXITED(status) && WEXITSTATUS(status) != 0 ? WEXITSTATUS(status) : -1;
+}
+
+static int launch_on_some_port(LocalServer *server, Child *child) {
+    if (server->hosting.port != NOT_GIVEN) return launch(server, child, server->hosting.port);
+    // If it runs on another port, then the port was what stopped it.
+    for (int port = DEFAULT_PORT; port < DEFAULT_PORT + LAN_PORT_COUNT; port++) {
+        int status = launch(server, child, port);
+        if (status != EXIT_STATUS_FAILED) return status;
+    }
+    return launch(server, child, 0);
+}
+
+// That it stops when we tell it to is no news, and would bury the reason why we do.
+static void relay_line(LocalServer *server, const char *line) {
+    if (!server->is_stopping || !strstr(line, " info: ")) fprintf(stderr, "%s\n", line);
+    ServerReply reply = {0};
+    ServerLineKind kind = server_line_read(line, &reply.listening);
+    if (kind == SERVER_LINE_LOG) return;
+    reply.is_answer = kind == SERVER_LINE_ANSWER;
+    error_set(&reply.answer, "%s", line);
+    add_reply(server, &reply);
+}
+
+static void relay_log_until_end(LocalServer *server, Child *child) {
+    set_console(server, child);
+    server->state = SERVER_LISTENING;
+    // The log waits for the game to begin, so that a client with no window gives only its error.
+    while (server->replies_taken == 0 && !server->is_stopping)
+        clock_sleep_until(clock_now() + 5 * MILLISECOND);
+    while (child_read_line(child, &server->is_stopping)) relay_line(server, child->line);
+    set_console(server, NULL);
+    child_stop(child);
+    while (child_read_line(child, NULL)) relay_line(server, child->line);
+    child_close(child);
+    error_set(&server->error, "the server that you were hosting has ended");
+}
+
+static void *supervise(void *argument) {
+    LocalServer *server = argument;
+    local_server_destroy(server->previous);
+    Child child;
+    int status = launch_on_some_port(server, &child);
+    if (status == 0) relay_log_until_end(server, &child);
+    if (status == EXIT_STATUS_BAD_INPUT) server->status = EXIT_STATUS_BAD_INPUT;
+    server->state = SERVER_ENDED;
+    return NULL;
+}
+
+LocalServer *local_server_start(const Hosting *hosting, LocalServer *previous) {
+    LocalServer *server = memory_allocate(1, sizeof *server);
+    server->hosting = *hosting;
+    if (hosting->scene) {
+        snprintf(server->scene, sizeof server->scene, "%s", hosting->scene);
+        server->hosting.scene = server->scene;
+    }
+    pthread_mutex_init(&server->lock, NULL);
+    server->previous = previous;
+    server->status = EXIT_STATUS_FAILED;
+    server->has_thread = thread_start(&server->thread, supervise, server);
+    if (server->has_thread) return server;
+
+    local_server_destroy(previous);
+    error_set(&server->error, "cannot start a thread for the server; close some programs");
+    server->state = SERVER_ENDED;
+    return server;
+}
+
+void local_server_stop(LocalServer *server) {
+    server->is_stopping = true;
+}
+
+void local_server_destroy(LocalServer *server) {
+    if (!server) return;
+    local_server_stop(server);
+    if (server->has_thread) pthread_join(server->thread, NULL);
+    pthread_mutex_destroy(&server->lock);
+    free(server);
+}
+
+LocalServerState local_server_state(const LocalServer *server) {
+    return server->state;
+}
+
+bool local_server_take_reply(LocalServer *server, ServerReply *reply) {
+    pthread_mutex_lock(&server->lock);
+    bool has_one = server->replies_taken < server->replies_heard;
+    if (has_one) *reply = server->replies[server->replies_taken++ % MAX_REPLIES];
+    pthread_mutex_unlock(&server->lock);
+    return has_one;
+}
+
+void local_server_send(LocalServer *server, const char *line) {
+    pthread_mutex_lock(&server->lock);
+    if (server->console) child_send(server->console, line, strlen(line), &server->is_stopping);
+    pthread_mutex_unlock(&server->lock);
+}
+
+ExitStatus local_server_failure(const LocalServer *server, Error *error) {
+    *error = server->error;
+    return server->status;
+}

@@ -1,1 +1,0 @@
-topple_library(SOURCES gate.c USES client_session common_base common_secure)

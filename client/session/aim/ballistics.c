@@ -1,0 +1,70 @@
+// With linear damping, a shot's place is linear in its muzzle velocity:
+//
+//     x(t) = v glide(t) + a fall(t)
+//
+// So the places that it can be at time t form a sphere about a fall(t), of radius |v| glide(t).
+// A point is hit at each t at which that sphere passes over it.
+#include "client/session/aim/ballistics.h"
+
+enum { BISECTIONS = 16 };
+
+typedef struct {
+    Vec3 centre;
+    float radius;
+} Reach;
+
+// The acceleration is upright, so an unturned shot's Z gives glide(t).
+static Reach reach_after(ShotType type, float ticks) {
+    Vec3 velocity = shot_spec(type)->muzzle_velocity;
+    Vec3 place = shot_position_after(type, (Pose){.orientation = quat_identity()}, ticks);
+    float glide = place.z / velocity.z;
+    return (Reach){vec3_add_scaled(place, velocity, -glide), vec3_length(velocity) * glide};
+}
+
+static bool is_within_reach(ShotType type, Vec3 offset, float ticks) {
+    Reach reach = reach_after(type, ticks);
+    return vec3_distance(offset, reach.centre) < reach.radius;
+}
+
+static float pitch_of(Vec3 direction) {
+    return atan2f(direction.y, hypotf(direction.x, direction.z));
+}
+
+Quat ballistics_launch_along(ShotType type, Vec3 direction) {
+    float pitch = pitch_of(direction) - pitch_of(shot_spec(type)->muzzle_velocity);
+    return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z)),
+                    quat_from_axis_angle(vec3(1, 0, 0), pitch));
+}
+
+int ballistics_solve(ShotType type, Vec3 offset, Quat arcs[MAX_ARCS]) {
+    int count = 0;
+    bool was_within = false;
+    for (int tick = 1; tick < SHOT_LIFETIME_TICKS && count < MAX_ARCS; tick++) {
+        if (is_within_reach(type, offset, (float)tick) == was_within) continue;
+        float before = (float)tick - 1, after = (float)tick;
+        for (int i = 0; i < BISECTIONS; i++) {
+            float middle = (before + after) / 2;
+            *(is_within_reach(type, offset, middle) == was_within ? &before : &after) = middle;
+        }
+        arcs[count++] =
+            ballistics_launch_along(type, vec3_sub(offset, reach_after(type, after).centre));
+        was_within = !was_within;
+    }
+    return count;
+}
+
+Quat ballistics_farthest(ShotType type, Vec3 direction) {
+    Vec3 launch = direction;
+    float farthest = 0;
+    for (int tick = 1; tick < SHOT_LIFETIME_TICKS; tick++) {
+        Reach reach = reach_after(type, (float)tick);
+        float aside = vec3_length(vec3_cross(reach.centre, direction));
+        if (aside > reach.radius) continue;
+        float distance =
+            vec3_dot(reach.centre, direction) + sqrtf(reach.radius * reach.radius - aside * aside);
+        if (distance <= farthest) continue;
+        farthest = distance;
+        launch = vec3_sub(vec3_scale(direction, distance), reach.centre);
+    }
+    return ballistics_launch_along(type, launch);
+}

@@ -1,0 +1,106 @@
+// The player's side of the lab: what is switched on, what its keys ask of the server, and the last
+// readings, which the screens show. It does no I/O. Each frame:
+//
+//     client_lab_press(lab, ...) and client_lab_release(lab, ...), as keys come
+//     client_lab_follow(lab, &facts, now);
+//     client_lab_aim(lab, view, camera, has_ground);
+//     while (client_lab_take_request(lab, &request)) ...;
+//     client_session_set_interest(session, client_lab_interest(lab));
+#pragma once
+
+#include "client/settings/keys.h"
+#include "client/ui/lab/curves.h"
+#include "client/ui/lab/pointing.h"
+#include "common/protocol/note.h"
+#include "common/protocol/time.h"
+
+/// They join Show's bits, and are not asked of the server as those are.
+enum { SHOW_GHOSTS = 1 << 16, SHOW_NETWORK = 1 << 17, SHOW_INSPECTION = 1 << 18 };
+
+enum { MAX_WAITING_REQUESTS = 16 };  // between two frames; more are dropped
+
+/// What the server has told everyone.
+typedef struct {
+    uint32_t world_number;
+    LabStatus status;
+    LessonPart lesson;
+    bool is_admin;
+    Mode mode;
+} LabFacts;
+
+/// All zeroes is the start. Callers read it, and fill in the readings.
+typedef struct {
+    LabFacts facts;
+    bool has_first_laws;
+    Laws first_laws;  // the first that were told of this world
+    Nanoseconds now;
+    bool is_open;
+    uint32_t shows;   // what is switched on, whether or not the lab is in use
+    ShapeKind shape;  // to spawn next
+
+    Pose camera;
+    Target target;
+    bool has_subject, is_pinned;
+    uint32_t subject;  // the slot to inspect
+    bool wants_spawn;  // which waits for a view to find room in
+    bool is_dragging;
+    Target grip;
+
+    // The readings.
+    bool has_time, has_inspection;
+    LabTime time;
+    Inspection inspection;
+    Look inspected_look;
+    uint32_t mark_count, left_out;
+    float impulse_scale;
+    LedgerCurves ledger;
+    LinkCurves link;
+
+    const char *remark;  // why a key did nothing
+    Nanoseconds remark_until;
+
+    bool is_repeating;
+    Action repeated;
+    Nanoseconds repeats_at;
+    LabStatus expected;  // what was asked for, until the server's answer can have come
+    Nanoseconds expected_until;
+    LabRequest requests[MAX_WAITING_REQUESTS];
+    size_t request_count;
+} ClientLab;
+
+/// Its keys work and its readings show while it is open, in a lesson, and with a recording.
+bool client_lab_is_in_use(const ClientLab *lab);
+
+/// What is on the screen, of Show's bits and ours.
+uint32_t client_lab_shown(const ClientLab *lab);
+
+/// The bit that an action switches, or 0.
+uint32_t client_lab_bit_of(Action action);
+
+/// Why the player may not change time, or the world; NULL when they may.
+const char *client_lab_time_refusal(const ClientLab *lab);
+const char *client_lab_world_refusal(const ClientLab *lab);
+const char *client_lab_save_refusal(const ClientLab *lab);
+
+/// These take any action, and ignore those that are not the lab's.
+void client_lab_press(ClientLab *lab, Action action);
+void client_lab_release(ClientLab *lab, Action action);
+
+/// For when the releases will go elsewhere.
+void client_lab_let_go(ClientLab *lab);
+
+/// Shows a static string for a few seconds.
+void client_lab_remark(ClientLab *lab, const char *text);
+
+/// Passes the request on, or remarks on why it may not. Returns true for the former.
+bool client_lab_ask(ClientLab *lab, LabRequest request);
+
+/// Also switches on what a lesson's part asks for, and repeats a held key.
+void client_lab_follow(ClientLab *lab, const LabFacts *facts, Nanoseconds now);
+
+void client_lab_aim(ClientLab *lab, const View *view, Pose camera, bool has_ground);
+
+Interest client_lab_interest(const ClientLab *lab);
+
+/// Gives the oldest request, or returns false.
+bool client_lab_take_request(ClientLab *lab, LabRequest *request);

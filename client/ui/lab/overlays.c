@@ -1,0 +1,151 @@
+#include "client/ui/lab/overlays.h"
+
+#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/quantity.h"
+#include "client/ui/lab/strokes.h"
+#include "common/base/memory.h"
+
+enum { BOLD_CONTACTS = 400 };  // the others are faint, or a large heap would be all dots
+
+#define LEAST_IMPULSE_SCALE 0.01f
+#define SHORTEST_NORMAL 0.06f  // m, so that the direction of a light touch still shows
+#define SHORTEST_ARROW 0.02f   // m
+
+// ---- Contacts ----
+
+float overlays_impulse_scale(const Survey *survey) {
+    float most = LEAST_IMPULSE_SCALE;
+    for (size_t i = 0; i < survey->contacts.count; i++)
+        most = float_max(survey->contacts.items[i].impulse, most);
+    return quantity_round_up(most);
+}
+
+static Colour contact_colour(const ContactMark *mark) {
+    if (mark->gap < -DEEP_OVERLAP) return COLOUR_TOO_DEEP;
+    return mark->impulse > 0 ? COLOUR_PUSHING : COLOUR_NEAR;
+}
+
+// Backwards, so that those nearest to the crosshair lie on top.
+static void draw_contacts(const Survey *survey, Picture *picture) {
+    float scale = overlays_impulse_scale(survey);
+    for (size_t i = survey->contacts.count; i-- > 0;) {
+        const ContactMark *mark = &survey->contacts.items[i];
+        float nearness = 12 / vec3_distance(mark->position, picture->camera.position);
+        Stroke stroke = {picture, contact_colour(mark), float_clamp(2 * nearness, 1.2f, 2.2f), true,
+                         true};
+        if (i >= BOLD_CONTACTS)
+            stroke = (Stroke){picture, colour_fade(stroke.colour, 0.55f), 1, .is_xray = true};
+        float length = float_max(mark->impulse / scale, SHORTEST_NORMAL);
+        if (mark->impulse > 0)
+            stroke_arrow(stroke, mark->position,
+                         vec3_add_scaled(mark->position, mark->normal, length));
+        stroke.width = i < BOLD_CONTACTS ? float_clamp(6 * nearness, 3, 7) : 2.5f;
+        stroke_dot(stroke, mark->position);
+    }
+}
+
+// ---- Bodies ----
+
+static void draw_bounds(const Survey *survey, Picture *picture) {
+    for (size_t i = 0; i < survey->bounds.count; i++) {
+        const BoundsMark *mark = &survey->bounds.items[i];
+        stroke_box((Stroke){picture, COLOUR_BOUNDS, .width = 1.3f},
+                   (Pose){vec3_lerp(mark->low, mark->high, 0.5f), quat_identity()},
+                   vec3_scale(vec3_sub(mark->high, mark->low), 0.5f));
+    }
+}
+
+static void draw_vector(Stroke stroke, Vec3 from, Vec3 vector, float per_metre) {
+    if (vec3_length(vector) < SHORTEST_ARROW * per_metre) return;
+    stroke_arrow(stroke, from, vec3_add_scaled(from, vector, 1 / per_metre));
+}
+
+static void draw_velocities(const Survey *survey, const View *view, Picture *picture) {
+    for (size_t i = survey->velocities.count; i-- > 0;) {
+        const VelocityMark *mark = &survey->velocities.items[i];
+        ViewBody thing;
+        if (!pointing_find_slot(view, mark->slot, &thing)) continue;
+        Vec3 from = thing.pose.position;
+        draw_vector((Stroke){picture, COLOUR_SPIN, 1.6f, true, true}, from, mark->spin,
+                    SPIN_PER_METRE);
+        draw_vector((Stroke){picture, COLOUR_VELOCITY, 2, true, true}, from, mark->velocity,
+                    SPEED_PER_METRE);
+    }
+}
+
+static void draw_sweeps(const Survey *survey, const View *view, Picture *picture) {
+    for (size_t i = 0; i < survey->sweeps.count; i++) {
+        const SweepMark *mark = &survey->sweeps.items[i];
+        Vec3 end = vec3_lerp(mark->from, mark->to, mark->allowed);
+        if (mark->allowed < 1)
+            stroke_arrow((Stroke){picture, COLOUR_TOO_DEEP, 3, true, true}, end, mark->to);
+        stroke_arrow((Stroke){picture, COLOUR_SWEEP, 3, true, true}, mark->from, end);
+        ViewBody thing;
+        if (pointing_find_slot(view, mark->slot, &thing))
+            stroke_outline((Stroke){picture, COLOUR_SWEEP, 1.4f, true, false},
+                           (Pose){mark->from, thing.pose.orientation}, &thing.look);
+    }
+}
+
+void overlays_draw(const Survey *survey, uint32_t shows, const View *view, Picture *picture) {
+    if (shows & SHOW_BOUNDS) draw_bounds(survey, picture);
+    if (shows & SHOW_SWEEPS) draw_sweeps(survey, view, picture);
+    if (shows & SHOW_VELOCITIES) draw_velocities(survey, view, picture);
+    if (shows & SHOW_CONTACTS) draw_contacts(survey, picture);
+}
+
+// ---- Ghosts ----
+
+/// About as far as any point of the shape is from itself in the other pose.
+static float drift_between(Pose a, Pose b, const Look *look) {
+    Quat turn = quat_mul(a.orientation, quat_conjugate(b.orientation));
+    return vec3_distance(a.position, b.position)
+           + 2 * vec3_length(vec3(turn.x, turn.y, turn.z)) * look_reach(look);
+}
+
+void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *picture) {
+    for (size_t i = 0; i < ghosts->count; i++) {
+        const Ghost *ghost = &ghosts->items[i];
+        ViewBody drawn;
+        if (!pointing_find_slot(view, ghost->slot, &drawn)
+            || drift_between(ghost->pose, drawn.pose, &drawn.look) < GHOST_DISTANCE)
+            continue;
+        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
+    }
+}
+
+// ---- Islands ----
+
+Colour overlays_island_colour(uint32_t island) {
+    static const uint32_t colours[] = {0xf2762e, 0x8fd130, 0xee5fae, 0xf7cf26,
+                                       0x12c8b0, 0xe5484d, 0xb86af0, 0x5fd4f4};
+    return colour_from_hex(colours[island % COUNT_OF(colours)]);
+}
+
+static void paint(ViewBody *body, Colour colour) {
+    body->look.has_colour = true;
+    body->look.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
+}
+
+const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view) {
+    array_resize(&tinting->bodies, view->body_count);
+    ViewBody *bodies = tinting->bodies.items;
+    for (size_t i = 0; i < view->body_count; i++) {
+        bodies[i] = view->bodies[i];
+        paint(&bodies[i], COLOUR_UNMARKED);
+    }
+    for (size_t i = 0; i < survey->islands.count; i++) {
+        const IslandMark *mark = &survey->islands.items[i];
+        const ViewBody *body = pointing_find_body(view, mark->slot);
+        if (body)
+            paint(&bodies[body - view->bodies],
+                  mark->is_asleep ? COLOUR_ASLEEP : overlays_island_colour(mark->island));
+    }
+    tinting->view = *view;
+    tinting->view.bodies = bodies;
+    return &tinting->view;
+}
+
+void tinting_free(Tinting *tinting) {
+    array_free(&tinting->bodies);
+}

@@ -1,0 +1,161 @@
+#include "common/net/handshake.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include <sodium.h>
+
+static_assert(sizeof(HandshakeHello) == 99 && sizeof(HandshakeAnswer) == 99,
+              "both travel as they lie in memory, and an answer is no larger than its hello");
+
+enum { HASH_BYTES = crypto_hash_sha512_BYTES };
+
+/// What both sides know of one door once they agree.
+typedef struct {
+    HandshakeHello hello;
+    uint8_t first_counter[2], door;
+    uint8_t server_share[SHARE_BYTES], shared_point[SHARE_BYTES];
+} Transcript;
+
+static void hash(uint8_t out[HASH_BYTES], const char *label, const void *bytes, size_t size) {
+    crypto_hash_sha512_state state;
+    crypto_hash_sha512_init(&state);
+    crypto_hash_sha512_update(&state, (const uint8_t *)label, strlen(label));
+    crypto_hash_sha512_update(&state, bytes, size);
+    crypto_hash_sha512_final(&state, out);
+}
+
+Secret secret_from(const char *password) {
+    // Every use of the library comes after this, which picks its code for the CPU.
+    if (sodium_init() < 0) abort();
+    if (!password) password = "";
+    Secret secret = {.is_set = password[0] != '\0'};
+    hash(secret.digest, "topple password", password, strlen(password));
+    return secret;
+}
+
+void secret_wipe(void *secret, size_t size) {
+    sodium_memzero(secret, size);
+}
+
+/// The seed is replaced, so that whoever reads it later cannot work out earlier keys.
+static void draw(uint8_t seed[SEED_BYTES], uint8_t out[HASH_BYTES]) {
+    uint8_t next[HASH_BYTES];
+    hash(out, "topple draw", seed, SEED_BYTES);
+    hash(next, "topple seed", seed, SEED_BYTES);
+    memcpy(seed, next, SEED_BYTES);
+    sodium_memzero(next, sizeof next);
+}
+
+/// A random multiple of a point that only those who know the password can find.
+static void make_share(const HandshakeHello *hello, const Secret *secret, uint8_t seed[SEED_BYTES],
+                       uint8_t scalar[32], uint8_t share[SHARE_BYTES]) {
+    uint8_t input[sizeof hello->nonce + HASH_BYTES], wide[HASH_BYTES], generator[SHARE_BYTES];
+    memcpy(input, hello->nonce, sizeof hello->nonce);
+    memcpy(input + sizeof hello->nonce, secret->digest, HASH_BYTES);
+    hash(wide, "topple generator", input, sizeof input);
+    crypto_core_ristretto255_from_hash(generator, wide);
+    draw(seed, wide);
+    crypto_core_ristretto255_scalar_reduce(scalar, wide);
+    sodium_memzero(wide, sizeof wide);
+    // It fails only if a hash comes out as zero.
+    if (crypto_scalarmult_ristretto255(share, scalar, generator) != 0) abort();
+}
+
+/// Gives the client's key and then the server's. Returns false for a share that is no point, or is
+/// the identity, whose multiples anyone knows.
+static bool agree(const HandshakeHello *hello, const HandshakeAnswer *answer, Door door,
+                  const uint8_t scalar[32], const uint8_t other_share[SHARE_BYTES],
+                  uint8_t keys[HASH_BYTES], uint8_t proof[HASH_BYTES]) {
+    Transcript transcript = {.hello = *hello, .door = (uint8_t)door};
+    memcpy(transcript.first_counter, answer->first_counter, sizeof transcript.first_counter);
+    memcpy(transcript.server_share, answer->doors[door].share, SHARE_BYTES);
+    if (crypto_scalarmult_ristretto255(transcript.shared_point, scalar, other_share) != 0)
+        return false;
+    hash(keys, "topple keys", &transcript, sizeof transcript);
+    hash(proof, "topple proof", &transcript, sizeof transcript);
+    sodium_memzero(&transcript, sizeof transcript);
+    return true;
+}
+
+static uint16_t read_u16(const uint8_t *bytes) {
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
+}
+
+// ---- The client ----
+
+Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]) {
+    Offer offer = {.hello = {.kind = HANDSHAKE_HELLO,
+                             .version = {PROTOCOL_VERSION & 0xff, PROTOCOL_VERSION >> 8}}};
+    HandshakeHello *hello = &offer.hello;
+    uint8_t state[SEED_BYTES], nonce[HASH_BYTES];
+    memcpy(state, seed, SEED_BYTES);
+    draw(state, nonce);
+    memcpy(hello->nonce, nonce, sizeof hello->nonce);
+    Secret none = secret_from(NULL);
+    make_share(hello, &none, state, offer.open_scalar, hello->open_share);
+    if (secret->is_set)
+        make_share(hello, secret, state, offer.password_scalar, hello->password_share);
+    sodium_memzero(state, sizeof state);
+    return offer;
+}
+
+static bool try_door(const Offer *offer, const HandshakeAnswer *answer, Door door,
+                     const uint8_t scalar[32], Seal *seal) {
+    uint8_t keys[HASH_BYTES], proof[HASH_BYTES];
+    bool opens = agree(&offer->hello, answer, door, scalar, answer->doors[door].share, keys, proof)
+                 && crypto_verify_16(proof, answer->doors[door].proof) == 0;
+    if (opens) *seal = seal_start(keys, keys + SEAL_KEY_BYTES, read_u16(answer->first_counter));
+    sodium_memzero(keys, sizeof keys);
+    return opens;
+}
+
+static Trust try_doors(const Offer *offer, const HandshakeAnswer *answer, Seal *seal) {
+    if (handshake_offers_password(&offer->hello)) {
+        if (try_door(offer, answer, DOOR_ADMIN, offer->password_scalar, seal)) return TRUST_ADMIN;
+        if (try_door(offer, answer, DOOR_PLAYER, offer->password_scalar, seal)) return TRUST_PLAYER;
+    }
+    return try_door(offer, answer, DOOR_PLAYER, offer->open_scalar, seal) ? TRUST_OPEN : TRUST_NONE;
+}
+
+Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Seal *seal) {
+    Trust trust = try_doors(offer, answer, seal);
+    sodium_memzero(offer->open_scalar, sizeof offer->open_scalar);
+    sodium_memzero(offer->password_scalar, sizeof offer->password_scalar);
+    return trust;
+}
+
+// ---- The server ----
+
+bool handshake_read_version(const uint8_t *bytes, size_t size, uint16_t *version) {
+    if (size < offsetof(HandshakeHello, nonce) || bytes[0] != HANDSHAKE_HELLO) return false;
+    *version = read_u16(bytes + 1);
+    return true;
+}
+
+bool handshake_offers_password(const HandshakeHello *hello) {
+    return !sodium_is_zero(hello->password_share, SHARE_BYTES);
+}
+
+HandshakeAnswer handshake_begin_answer(uint16_t first_counter) {
+    return (HandshakeAnswer){
+        .kind = HANDSHAKE_ANSWER,
+        .first_counter = {(uint8_t)first_counter, (uint8_t)(first_counter >> 8)}};
+}
+
+bool handshake_answer_door(const HandshakeHello *hello, Door door, const Secret *secret,
+                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Seal *seal) {
+    uint8_t scalar[32], keys[HASH_BYTES], proof[HASH_BYTES];
+    make_share(hello, secret, seed, scalar, answer->doors[door].share);
+    bool is_valid = agree(hello, answer, door, scalar,
+                          secret->is_set ? hello->password_share : hello->open_share, keys, proof);
+    if (is_valid) {
+        memcpy(answer->doors[door].proof, proof, PROOF_BYTES);
+        *seal = seal_start(keys + SEAL_KEY_BYTES, keys, read_u16(answer->first_counter));
+    } else {
+        memset(answer->doors[door].share, 0, SHARE_BYTES);
+    }
+    sodium_memzero(scalar, sizeof scalar);
+    sodium_memzero(keys, sizeof keys);
+    return is_valid;
+}

@@ -1,0 +1,79 @@
+// One round trip, by which a client and a server that share a password come to share a seal. The
+// method is CPace (Haase and Labrique, 2018) over ristretto255: what travels lets nobody test
+// guesses offline. docs/security.md gives every byte.
+#pragma once
+
+#include "common/net/cipher.h"
+
+enum { SEED_BYTES = 32, SHARE_BYTES = 32, PROOF_BYTES = 16 };
+
+enum { HANDSHAKE_HELLO = 1, HANDSHAKE_ANSWER = 2 };
+
+/// A server answers each hello twice over, once for each of its passwords.
+typedef enum { DOOR_PLAYER, DOOR_ADMIN, DOOR_COUNT } Door;
+
+/// Client to server, as it travels. Every version's begins with the first two fields.
+typedef struct {
+    uint8_t kind, version[2];
+    uint8_t nonce[32];
+    uint8_t open_share[SHARE_BYTES];      // for a server that has no password
+    uint8_t password_share[SHARE_BYTES];  // zeroes for none
+} HandshakeHello;
+
+/// Server to client, as it travels.
+typedef struct {
+    uint8_t kind, first_counter[2];
+    struct {
+        uint8_t share[SHARE_BYTES], proof[PROOF_BYTES];  // zeroes for a door that is shut
+    } doors[DOOR_COUNT];
+} HandshakeAnswer;
+
+/// All that is kept of a password.
+typedef struct {
+    bool is_set;
+    uint8_t digest[64];
+} Secret;
+
+/// NULL and "" are no password.
+Secret secret_from(const char *password);
+
+/// Overwrites keys that are no longer needed.
+void secret_wipe(void *secret, size_t size);
+
+// ---- The client ----
+
+typedef struct {
+    HandshakeHello hello;
+    uint8_t open_scalar[32], password_scalar[32];
+} Offer;
+
+/// What the server has shown that it knows, from the least to the most.
+typedef enum {
+    TRUST_NONE,    // there is no seal
+    TRUST_OPEN,    // no password: the seal keeps listeners out, but the server could be anyone
+    TRUST_PLAYER,  // the client's password, as its players'
+    TRUST_ADMIN,   // the client's password, as its admins'
+} Trust;
+
+/// A seed must be secret, and serve once.
+Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]);
+
+/// Fills in `seal` unless it returns TRUST_NONE. Wipes the offer's scalars, since every further
+/// answer would give a false server more guesses. Anyone can earn TRUST_OPEN, so a caller that gave
+/// a password must not use that seal.
+Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Seal *seal);
+
+// ---- The server ----
+
+/// Returns false when the bytes are no hello of any version.
+bool handshake_read_version(const uint8_t *bytes, size_t size, uint16_t *version);
+
+bool handshake_offers_password(const HandshakeHello *hello);
+
+/// An answer whose doors are shut.
+HandshakeAnswer handshake_begin_answer(uint16_t first_counter);
+
+/// Answers for one door, which anyone can pass if `secret` is not set, and moves `seed` on. Returns
+/// false, and leaves the door shut, when the hello has no valid share for it.
+bool handshake_answer_door(const HandshakeHello *hello, Door door, const Secret *secret,
+                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Seal *seal);

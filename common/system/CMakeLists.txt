@@ -1,0 +1,4 @@
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+
+topple_library(USES common_protocol)
+target_link_libraries(common_system PRIVATE PkgConfig::jansson PkgConfig::sodium)

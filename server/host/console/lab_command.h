@@ -1,0 +1,10 @@
+// The arguments of the orders that use the lab. No I/O.
+#pragma once
+
+#include "server/host/console/command.h"
+
+/// Reads `text` into `request`. For a law, it fills in only that one.
+bool lab_order_read(Order *order, Error *error);
+
+/// The request that the order stands for, in a world with these laws.
+LabRequest lab_order_request(const Order *order, Laws present);

@@ -1,0 +1,46 @@
+// What the log says about players and the pace. Whatever others can cause is rationed, so that they
+// cannot fill a disk.
+#pragma once
+
+#include "common/protocol/bucket.h"
+#include "server/host/monitor/reasons.h"
+#include "server/session/sessions.h"
+
+typedef struct {
+    Bucket lines;
+    uint64_t left_out;
+} Ration;
+
+typedef struct {
+    bool is_playing;
+    Farewell ending;  // of its last connection
+} EventLogPeer;
+
+typedef struct {
+    EventLogPeer peers[MAX_PLAYERS + SPARE_PEERS];
+    uint32_t players;
+    uint64_t refusals[REASON_COUNT];
+    Ration of_players, of_strangers;
+    Nanoseconds summed_up_at, warned_at;
+    bool is_overloaded;
+} EventLog;
+
+EventLog event_log_start(Nanoseconds now);
+
+/// The other side closed the connection with `farewell`, which may be any number, or it was lost.
+void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t farewell);
+
+/// The server closed it. Call these two before the event of the player's leaving is taken.
+void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip, Farewell farewell,
+                         Nanoseconds now);
+
+void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip, Nanoseconds now);
+
+/// Call it before each tick, with how far the server is behind its time.
+void event_log_woke(Nanoseconds lateness);
+
+/// Call it after each tick. `pace` is in percent.
+void event_log_tick(EventLog *event_log, uint32_t pace, Nanoseconds now);
+
+/// Says how many lines were left out since it last did. event_log_tick calls it once a minute.
+void event_log_sum_up(EventLog *event_log);

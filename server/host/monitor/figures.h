@@ -1,0 +1,44 @@
+// How the server is doing at one moment, and that in Prometheus's text format.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "common/protocol/round.h"
+#include "common/protocol/time.h"
+#include "server/host/monitor/reasons.h"
+
+enum { TICK_BOUNDS = 10 };
+
+/// All zeroes is empty.
+typedef struct {
+    uint64_t counts[TICK_BOUNDS + 1];  // of the ticks between one bound and the next
+    Nanoseconds total;
+} TickTimes;
+
+typedef enum { RECORDING_OFF, RECORDING_ON, RECORDING_FAILED } RecordingState;
+
+typedef struct {
+    const char *name;  // of the server, which outlives the figures
+    Nanoseconds started_at, ticked_at;
+    TickTimes tick_times;
+    uint32_t pace;  // percent
+    uint32_t players, max_players;
+    uint64_t players_joined, shots_fired;
+    size_t bodies, bodies_awake, shots;
+    uint64_t bytes_received, bytes_sent, datagrams_ignored;
+    uint64_t refusals[REASON_COUNT];
+    Round round;
+    uint64_t rounds_finished;
+    RecordingState recording;
+} Figures;
+
+/// "off", "on" or "failed".
+const char *recording_state_name(RecordingState state);
+
+void tick_times_add(TickTimes *times, Nanoseconds duration);
+
+/// False once no tick has ended for 3 s.
+bool figures_are_healthy(const Figures *figures, Nanoseconds now);
+
+void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out);

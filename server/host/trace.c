@@ -1,0 +1,226 @@
+#include "server/host/trace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/decimal.h"
+#include "common/base/output.h"
+#include "common/base/stop.h"
+#include "common/system/clock.h"
+
+/// With a pipe that is full: for each line of a hosted game, and for any once a stop is requested.
+#define PATIENCE (500 * MILLISECOND)
+
+enum { MAX_ENTRY_BYTES = 512 };
+
+/// Gathers a line's pieces, so that the file sees few and large writes.
+typedef struct {
+    int descriptor;
+    Nanoseconds deadline;  // for a reader that does not keep up
+    int failure;
+    char *at;
+    bool is_list_empty;
+    char bytes[1 << 16];
+} Buffer;
+
+static void await_reader(Buffer *buffer) {
+    Nanoseconds now = clock_now();
+    if (stop_is_requested() && buffer->deadline > now + PATIENCE) buffer->deadline = now + PATIENCE;
+    if (now >= buffer->deadline) buffer->failure = EAGAIN;
+    poll(&(struct pollfd){buffer->descriptor, .events = POLLOUT}, 1, 20);
+}
+
+static void flush(Buffer *buffer) {
+    for (char *next = buffer->bytes; next < buffer->at && !buffer->failure;) {
+        ssize_t written = write(buffer->descriptor, next, (size_t)(buffer->at - next));
+        if (written >= 0)
+            next += written;
+        else if (errno == EAGAIN || errno == EINTR)
+            await_reader(buffer);
+        else
+            buffer->failure = errno;
+    }
+    buffer->at = buffer->bytes;
+}
+
+static void put(Buffer *buffer, const char *text) {
+    buffer->at = mempcpy(buffer->at, text, strlen(text));
+}
+
+static void put_count(Buffer *buffer, uint64_t count) {
+    buffer->at += sprintf(buffer->at, "%" PRIu64, count);
+}
+
+static void put_numbers(Buffer *buffer, const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put(buffer, i == 0 ? "[" : ",");
+        buffer->at = decimal_write(buffer->at, numbers[i]);
+    }
+    put(buffer, "]");
+}
+
+static void put_vector(Buffer *buffer, Vec3 v) {
+    put_numbers(buffer, (const float[]){v.x, v.y, v.z}, 3);
+}
+
+/// All of an entry but for its own keys and its closing brace.
+static void begin_entry(Buffer *buffer, uint64_t id, const EntityState *state) {
+    if (buffer->bytes + sizeof buffer->bytes - buffer->at < MAX_ENTRY_BYTES) flush(buffer);
+    Quat q = state->pose.orientation;
+    put(buffer, buffer->is_list_empty ? "{\"id\":" : ",{\"id\":");
+    buffer->is_list_empty = false;
+    put_count(buffer, id);
+    put(buffer, ",\"position\":");
+    put_vector(buffer, state->pose.position);
+    put(buffer, ",\"orientation\":");
+    put_numbers(buffer, (const float[]){q.x, q.y, q.z, q.w}, 4);
+    put(buffer, ",\"velocity\":");
+    put_vector(buffer, state->velocity);
+    put(buffer, ",\"angular_velocity\":");
+    put_vector(buffer, state->angular_velocity);
+}
+
+static void put_body(Buffer *buffer, const EntityState *state) {
+    begin_entry(buffer, state->id, state);
+    put(buffer, state->awake ? ",\"awake\":true}" : ",\"awake\":false}");
+}
+
+static void put_shot(Buffer *buffer, uint64_t number, ShotType type, const EntityState *state) {
+    begin_entry(buffer, number, state);
+    put(buffer, ",\"type\":\"");
+    put(buffer, shot_spec(type)->name);
+    put(buffer, "\"}");
+}
+
+static void begin_list(Buffer *buffer, const char *opening) {
+    put(buffer, opening);
+    buffer->is_list_empty = true;
+}
+
+/// A tick of a game, or else of a keyframe player.
+typedef struct {
+    uint64_t tick;
+    const Game *game;
+    const KeyframePlayer *player;
+} Moment;
+
+static bool find_body(Moment moment, EntityId id, EntityState *state) {
+    const KeyframePlayer *player = moment.player;
+    if (!moment.game)
+        return (id < player->reader->world.body_count || player->entities.items[id].is_prop)
+               && keyframe_player_entity_state(player, id, state);
+    if (!game_has_body(moment.game, id)) return false;
+    *state = game_entity_state(moment.game, id);
+    return true;
+}
+
+/// The scene's, and then the props.
+static void put_bodies(Buffer *buffer, Moment moment) {
+    size_t count = moment.game ? moment.game->entities.count : moment.player->entities.count;
+    EntityState state;
+    for (EntityId id = 0; id < count; id++)
+        if (find_body(moment, id, &state)) put_body(buffer, &state);
+}
+
+static void put_live_shots(Buffer *buffer, const Game *game) {
+    for (size_t i = 0; i < game->live_shots.count; i++) {
+        EntityState state = game_entity_state(game, game->live_shots.items[i]);
+        const Shot *shot = game_shot(game, state.id);
+        put_shot(buffer, shot->number, shot->firing.type, &state);
+    }
+}
+
+static void put_keyframe_shots(Buffer *buffer, const KeyframePlayer *player) {
+    for (EntityId id = player->reader->world.body_count; id < player->entities.count; id++) {
+        const KeyframeEntity *shot = &player->entities.items[id];
+        EntityState state;
+        if (!shot->is_prop && keyframe_player_entity_state(player, id, &state))
+            put_shot(buffer, shot->number, shot->type, &state);
+    }
+}
+
+static bool cannot_write(const Trace *trace, Error *error) {
+    error_set(error, "cannot write the trace: %s",
+              errno == EAGAIN ? "its reader does not keep up" : strerror(errno));
+    error_prefix(error, "%s: ", trace->path);
+    return false;
+}
+
+static bool write_line(Trace *trace, Moment moment, Error *error) {
+    Buffer buffer;
+    buffer.descriptor = fileno(trace->file);
+    buffer.deadline = trace->with_time ? clock_now() + PATIENCE : INT64_MAX;
+    buffer.failure = 0;
+    buffer.at = buffer.bytes;
+    put(&buffer, "{\"tick\":");
+    put_count(&buffer, moment.tick);
+    if (trace->with_time)
+        buffer.at += snprintf(buffer.at, 64, ",\"time\":%.6f", clock_unix_seconds());
+    begin_list(&buffer, ",\"bodies\":[");
+    put_bodies(&buffer, moment);
+    begin_list(&buffer, "],\"shots\":[");
+    if (moment.game)
+        put_live_shots(&buffer, moment.game);
+    else
+        put_keyframe_shots(&buffer, moment.player);
+    put(&buffer, "]}\n");
+    flush(&buffer);
+
+    trace->has_lines = true;
+    trace->last_tick = moment.tick;
+    if (!buffer.failure) return true;
+    errno = buffer.failure;
+    cannot_write(trace, error);
+    trace_abandon(trace);
+    return false;
+}
+
+bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, Error *error) {
+    *trace = (Trace){.path = path, .every = every, .with_time = with_time};
+    if (!path) return true;
+    if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
+    trace->file = fopen(path, "we");
+    if (!trace->file) return cannot_write(trace, error);
+    fcntl(fileno(trace->file), F_SETFL, O_NONBLOCK);
+    return true;
+}
+
+static bool write_if_due(Trace *trace, Moment moment, Error *error) {
+    if (!trace->file || (trace->has_lines && moment.tick % trace->every != 0)) return true;
+    return write_line(trace, moment, error);
+}
+
+static bool finish(Trace *trace, Moment moment, Error *error) {
+    if (!trace->file) return true;
+    bool is_written = trace->has_lines && trace->last_tick == moment.tick;
+    if (!is_written && !write_line(trace, moment, error)) return false;
+    bool closed = fclose(trace->file) == 0;
+    trace->file = NULL;
+    return closed || cannot_write(trace, error);
+}
+
+bool trace_tick(Trace *trace, const Game *game, Error *error) {
+    return write_if_due(trace, (Moment){game->tick, .game = game}, error);
+}
+
+bool trace_finish(Trace *trace, const Game *game, Error *error) {
+    return finish(trace, (Moment){game->tick, .game = game}, error);
+}
+
+bool trace_keyframe_tick(Trace *trace, const KeyframePlayer *player, Error *error) {
+    return write_if_due(trace, (Moment){keyframe_player_game_tick(player), .player = player},
+                        error);
+}
+
+bool trace_keyframe_finish(Trace *trace, const KeyframePlayer *player, Error *error) {
+    return finish(trace, (Moment){keyframe_player_game_tick(player), .player = player}, error);
+}
+
+void trace_abandon(Trace *trace) {
+    if (trace->file) fclose(trace->file);
+    trace->file = NULL;
+}

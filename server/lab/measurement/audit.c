@@ -1,0 +1,191 @@
+#include "server/lab/measurement/audit.h"
+
+/// Of a body's energy, in one substep: its velocity is rounded by up to half of that share, and
+/// the same way each time while it gains the same.
+#define ROUNDING 1.2e-7
+
+/// The whole world is allowed the usual number, and its most energetic body the most.
+enum { USUAL_SUBSTEPS = 8, MOST_SUBSTEPS = 1024 };
+
+/// m/s: the fastest that contacts push overlapping bodies apart.
+#define PARTING_SPEED 2.0
+
+/// m: contacts are springs that sag by about this, and so hold energy that no total shows.
+#define SAG 0.001
+
+static double dot(Vec3 a, Vec3 b) {
+    return (double)a.x * (double)b.x + (double)a.y * (double)b.y + (double)a.z * (double)b.z;
+}
+
+static double kinetic_energy(const Audited *entity) {
+    return 0.5 * entity->mass * dot(entity->velocity, entity->velocity);
+}
+
+static double potential_energy(const Audited *entity) {
+    return -entity->mass * dot(entity->acceleration, entity->position);
+}
+
+static double drag_of(float damping) {
+    return 1 - pow((double)damping, 1.0 / TICKS_PER_SECOND);
+}
+
+/// Returns the energy that the shot brings, which comes from the shot table and not the physics.
+static double add_shot(Audit *audit, const Game *game, EntityId id) {
+    const Firing *firing = &game_shot(game, id)->firing;
+    const ShotSpec *spec = shot_spec(firing->type);
+    Audited *shot = &audit->entities.items[id];
+    *shot = (Audited){.position = firing->camera.position,
+                      .velocity = shot_muzzle_velocity(firing->type, firing->camera.orientation),
+                      .acceleration = spec->acceleration,
+                      .mass = (double)spec->mass,
+                      .drag = drag_of(spec->linear_damping),
+                      .generation = game->entities.items[id].generation};
+    return kinetic_energy(shot) + potential_energy(shot);
+}
+
+static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
+    const Entity *entity = &game->entities.items[id];
+    Audited *audited = &audit->entities.items[id];
+    *audited = (Audited){.generation = entity->generation};
+    if (!entity->is_alive || entity->is_static) return;
+    if (game_shot(game, id)) {
+        add_shot(audit, game, id);
+    } else {
+        audited->acceleration = game->laws.gravity;
+        audited->mass = (double)entity->mass;
+        audited->drag = drag_of(game->materials.items[id].linear_damping);
+    }
+    EntityState state = game_entity_state(game, id);
+    audited->position = state.pose.position;
+    audited->velocity = state.velocity;
+}
+
+void audit_start(Audit *audit, const Game *game) {
+    array_reserve(&audit->entities, game->body_count + MAX_REUSED_IDS);
+    array_resize(&audit->entities, game->entities.count);
+    for (EntityId id = 0; id < game->entities.count; id++) add_as_it_is(audit, game, id);
+    array_clear(&audit->moved);
+    audit->totals = tp_world_totals(game->world);
+    audit->gravity = game->laws.gravity;
+    audit->lab_energy = game->lab_energy;
+    audit->gain = audit->allowance = 0;
+}
+
+void audit_free(Audit *audit) {
+    array_free(&audit->entities);
+    array_free(&audit->moved);
+}
+
+/// The solver moves a body without a velocity to match when it pushes it out of an overlap, and
+/// holds one still that would tunnel. Either may leave it higher than its velocities account for.
+/// In free flight this is nothing.
+static double work_of_lifting(const Audited *before, const Audited *after) {
+    Vec3 flown = vec3_scale(vec3_add(before->velocity, after->velocity), TICK_SECONDS / 2);
+    Vec3 surprise = vec3_sub(vec3_sub(after->position, before->position), flown);
+    double speed = (double)float_max(vec3_length(before->velocity), vec3_length(after->velocity));
+    double most =
+        (double)vec3_length(after->acceleration) * (speed + PARTING_SPEED) / TICKS_PER_SECOND;
+    return after->mass * fmin(fabs(dot(after->acceleration, surprise)), most);
+}
+
+/// Nothing, for a body whose velocity changed by about its acceleration alone.
+static double energy_in_springs(const Audited *before, const Audited *after) {
+    Vec3 fall = vec3_scale(after->acceleration, TICK_SECONDS);
+    Vec3 kept = vec3_scale(before->velocity, (float)(1 - after->drag));
+    bool is_pressed =
+        vec3_distance(vec3_add(kept, fall), after->velocity) > 0.01f * vec3_length(fall);
+    return is_pressed ? after->mass * (double)vec3_length(after->acceleration) * SAG : 0;
+}
+
+/// Takes what damping must have taken as read, lest it hide a gain of the same size.
+static void follow(Audit *audit, const EntityState *state) {
+    Audited *entity = &audit->entities.items[state->id], before = *entity;
+    entity->position = state->pose.position;
+    entity->velocity = vec3_sub(state->velocity, entity->kick);
+    if (entity->drag < 0.5)
+        audit->gain +=
+            entity->drag * (kinetic_energy(&before) + kinetic_energy(entity) / (1 - entity->drag));
+    audit->allowance += work_of_lifting(&before, entity) + energy_in_springs(&before, entity);
+}
+
+static Vec3 velocity_at(const EntityState *state, Vec3 point) {
+    return vec3_add(state->velocity,
+                    vec3_cross(state->angular_velocity, vec3_sub(point, state->pose.position)));
+}
+
+/// An impulse does the work of itself times the mean velocity of the point that it acts on. Only
+/// that is granted, so a body that gains more than its push explains is still found.
+static void count_pushes(Audit *audit, const Game *game) {
+    for (size_t i = 0; i < game->pushes.count; i++) {
+        const Push *push = &game->pushes.items[i];
+        Audited *entity = &audit->entities.items[push->before.id];
+        audit->gain -= (dot(push->impulse, velocity_at(&push->before, push->point))
+                        + dot(push->impulse, velocity_at(&push->after, push->point)))
+                       / 2;
+        entity->kick = vec3_add_scaled(entity->kick, push->impulse, (float)(1 / entity->mass));
+    }
+}
+
+static void follow_pushes(Audit *audit, const Game *game) {
+    for (size_t i = 0; i < game->pushes.count; i++) {
+        const EntityState *state = &game->pushes.items[i].after;
+        Audited *entity = &audit->entities.items[state->id];
+        entity->velocity = state->velocity;
+        entity->kick = vec3(0, 0, 0);
+    }
+}
+
+/// For a body whose move is not known.
+static void allow_the_most(Audit *audit, EntityId id) {
+    Audited held = audit->entities.items[id];
+    audit->allowance += work_of_lifting(&held, &held);
+}
+
+/// What was spawned while the world was paused may be in the totals already. A prop's energy is
+/// part of the lab's.
+static void count_spawned(Audit *audit, const Game *game) {
+    array_resize(&audit->entities, game->entities.count);
+    for (size_t i = 0; i < game->spawned.count; i++) {
+        EntityId id = game->spawned.items[i];
+        if (audit->entities.items[id].generation == game->entities.items[id].generation) continue;
+        if (game_shot(game, id))
+            audit->gain -= add_shot(audit, game, id);
+        else
+            add_as_it_is(audit, game, id);
+    }
+}
+
+static void count_lab(Audit *audit, const Game *game) {
+    audit->gain -= game->lab_energy - audit->lab_energy;
+    audit->lab_energy = game->lab_energy;
+    if (vec3_distance(game->laws.gravity, audit->gravity) == 0) return;
+    audit->gravity = game->laws.gravity;
+    for (EntityId id = 0; id < audit->entities.count; id++)
+        if (!game_shot(game, id)) audit->entities.items[id].acceleration = game->laws.gravity;
+}
+
+static double energy_of(const tp_totals *totals) {
+    return totals->kinetic_energy + totals->potential_energy + totals->removed_energy;
+}
+
+void audit_step(Audit *audit, Game *game) {
+    tp_totals before = audit->totals, after = audit->totals = tp_world_totals(game->world);
+    audit->gain = energy_of(&after) - energy_of(&before);
+    audit->allowance = USUAL_SUBSTEPS * ROUNDING
+                       * (fmax(before.kinetic_energy, after.kinetic_energy)
+                          + fmax(fabs(before.potential_energy), fabs(after.potential_energy)));
+    count_spawned(audit, game);
+    count_lab(audit, game);
+    count_pushes(audit, game);
+
+    double most_energy = 0;
+    game_list_moved(game, &audit->moved);
+    for (size_t i = 0; i < audit->moved.count; i++) {
+        const EntityState *state = &audit->moved.items[i];
+        follow(audit, state);
+        most_energy = fmax(most_energy, kinetic_energy(&audit->entities.items[state->id]));
+    }
+    follow_pushes(audit, game);
+    audit->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
+    for (size_t i = 0; i < game->removed.count; i++) allow_the_most(audit, game->removed.items[i]);
+}

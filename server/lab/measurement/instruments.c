@@ -1,0 +1,100 @@
+#include "common/base/memory.h"
+#include "server/lab/measurement/instruments_state.h"
+
+// The least ticks between two gatherings, and between two inspections. Both visit the whole world,
+// so a large one gets a tick more for each so many of its entities.
+enum {
+    SURVEY_TICKS = 6,
+    ENTITIES_PER_SURVEY_TICK = 500,
+    INSPECTION_TICKS = 4,
+    ENTITIES_PER_INSPECTION_TICK = 1500,
+};
+
+#define LONG_AGO (-INT32_MAX)
+
+Instruments *instruments_create(void) {
+    Instruments *instruments = memory_allocate(1, sizeof *instruments);
+    instruments->gathered_at = instruments->inspected_at = LONG_AGO;
+    atomic_init(&instruments->ration_used, 0);
+    return instruments;
+}
+
+void instruments_destroy(Instruments *instruments) {
+    if (!instruments) return;
+    gathering_free(&instruments->gathering);
+    inspector_free(&instruments->inspector);
+    accounts_free(&instruments->accounts);
+    free(instruments);
+}
+
+static int64_t larger(int64_t a, size_t b) {
+    return a > (int64_t)b ? a : (int64_t)b;
+}
+
+static void note_changes(Instruments *instruments, const Showing *showing) {
+    const Game *game = showing->game;
+    if (showing->news == SHOWING_STEPPED)
+        instruments->has_moved = game->spawned.count > 0 || game->removed.count > 0
+                                 || tp_world_moved_bodies(game->world, NULL, 0) > 0;
+    if (showing->news == SHOWING_JUMPED) instruments->has_moved = true;
+    if (showing->news != SHOWING_STILL && instruments->has_moved)
+        instruments->changed_at = instruments->now;
+    instruments->is_still = showing->speed == 0 || !instruments->has_moved;
+    instruments->time = showing->time;
+}
+
+static void survey(Instruments *instruments, const Game *game, uint32_t shows, size_t onlookers,
+                   SlotMap slots) {
+    Gathering *gathering = &instruments->gathering;
+    bool is_stale = instruments->gathered_at < instruments->changed_at;
+    if ((is_stale || shows & ~gathering->shows)
+        && instruments->now - instruments->gathered_at >= instruments->survey_interval) {
+        gathering_gather(gathering, game, shows, slots);
+        instruments->gathered_at = instruments->now;
+        is_stale = false;
+        // The last reporter to get its turn should still have half of the interval to send in.
+        size_t turns = onlookers * gathering->spots.count / RANKED_PER_TICK;
+        instruments->survey_interval = larger(
+            larger(SURVEY_TICKS, game->entities.count / ENTITIES_PER_SURVEY_TICK), 2 * turns);
+    }
+    if (!is_stale) instruments->survey_tick = instruments->time.tick;
+    atomic_store(&instruments->ration_used, 0);
+}
+
+static void inspect(Instruments *instruments, const Game *game, const Interest *interests,
+                    size_t count, SlotMap slots) {
+    if (instruments->now - instruments->inspected_at
+        < larger(INSPECTION_TICKS, game->entities.count / ENTITIES_PER_INSPECTION_TICK))
+        return;
+    bool is_due = instruments->inspected_at < instruments->changed_at;
+    for (size_t i = 0; i < count && !is_due; i++)
+        is_due = interest_inspects(interests[i])
+                 && !inspector_find(&instruments->inspector, interests[i].slot);
+    if (!is_due) return;
+    inspector_inspect(&instruments->inspector, game, interests, count, slots);
+    instruments->inspected_at = instruments->now;
+}
+
+void instruments_show(Instruments *instruments, const Showing *showing, const Interest *interests,
+                      size_t count, SlotMap slots) {
+    instruments->now++;
+    uint32_t shows = 0;
+    size_t surveying = 0, inspecting = 0;
+    for (size_t i = 0; i < count; i++) {
+        shows |= interests[i].shows;
+        surveying += (interests[i].shows & SURVEY_SHOWS) != 0;
+        inspecting += interest_inspects(interests[i]);
+    }
+    if (shows & SHOW_LEDGER)
+        accounts_show(&instruments->accounts, showing);
+    else
+        accounts_close(&instruments->accounts);
+    if (shows == 0 && inspecting == 0) {
+        instruments->changed_at = instruments->now;
+        instruments->has_moved = true;
+        return;
+    }
+    note_changes(instruments, showing);
+    if (surveying > 0) survey(instruments, showing->game, shows & SURVEY_SHOWS, surveying, slots);
+    if (inspecting > 0) inspect(instruments, showing->game, interests, count, slots);
+}

@@ -1,0 +1,74 @@
+#include "server/lab/measurement/selection.h"
+
+#include <string.h>
+
+/// A metre from the camera counts for as much as this far from the crosshair's ray.
+#define DEPTH_WEIGHT 0.2f
+
+/// Beyond the edges of the screen, for the turn that the camera makes while a page travels.
+enum { MARGIN_DEGREES = 5 };
+
+// A float's top bits are its logarithm, near enough. The grades span 2^-4 to 2^12 m, 32 to an
+// octave, and one more is for what is left out.
+enum { GRADE_SHIFT = 18, LOWEST_GRADE = (127 - 4) << 5, GRADE_COUNT = 16 << 5 };
+#define LEAST_COST 0.0625f
+
+typedef struct {
+    Vec3 position, right, up, ahead;
+    SinCos side, top;
+} Frustum;
+
+static SinCos half_angle(uint32_t degrees) {
+    return float_sin_cos(float_min((float)degrees + MARGIN_DEGREES, 90) * PI / 180);
+}
+
+static Frustum frustum_of(const Onlooker *onlooker) {
+    Quat turn = onlooker->camera.orientation;
+    return (Frustum){onlooker->camera.position,
+                     quat_rotate(turn, vec3(1, 0, 0)),
+                     quat_rotate(turn, vec3(0, 1, 0)),
+                     quat_rotate(turn, vec3(0, 0, -1)),
+                     half_angle(onlooker->lens.half_width),
+                     half_angle(onlooker->lens.half_height)};
+}
+
+static uint16_t grade_of(const Frustum *view, const Spot *spot) {
+    Vec3 way = vec3_sub(spot->centre, view->position);
+    float x = fabsf(vec3_dot(way, view->right)), y = fabsf(vec3_dot(way, view->up));
+    float depth = vec3_dot(way, view->ahead);
+    float outside = float_max(x * view->side.cos - depth * view->side.sin,
+                              y * view->top.cos - depth * view->top.sin);
+    if (!(outside <= spot->radius)) return GRADE_COUNT;
+
+    float cost = LEAST_COST + float_max(sqrtf(x * x + y * y) - spot->radius, 0)
+                 + DEPTH_WEIGHT * float_max(depth - spot->radius, 0);
+    uint32_t bits;
+    memcpy(&bits, &cost, sizeof bits);
+    uint32_t grade = (bits >> GRADE_SHIFT) - LOWEST_GRADE;
+    return (uint16_t)(grade < GRADE_COUNT ? grade : GRADE_COUNT - 1);
+}
+
+void selection_make(Selection *selection, const Gathering *gathering, const Onlooker *onlooker,
+                    size_t wanted) {
+    Frustum view = frustum_of(onlooker);
+    size_t count = gathering->spots.count;
+    uint32_t next[GRADE_COUNT + 2] = {0};
+    array_resize(&selection->grades, count);
+    uint16_t *grades = selection->grades.items;
+    for (size_t i = 0; i < count; i++) {
+        const Spot *spot = &gathering->spots.items[i];
+        grades[i] = spot->shows & onlooker->interest.shows ? grade_of(&view, spot) : GRADE_COUNT;
+        next[grades[i] + 1]++;
+    }
+    for (size_t grade = 1; grade <= GRADE_COUNT; grade++) next[grade] += next[grade - 1];
+
+    size_t kept = next[GRADE_COUNT] < wanted ? next[GRADE_COUNT] : wanted;
+    array_resize(&selection->order, kept);
+    for (size_t i = 0; i < count; i++)
+        if (next[grades[i]] < kept) selection->order.items[next[grades[i]]++] = (uint32_t)i;
+}
+
+void selection_free(Selection *selection) {
+    array_free(&selection->order);
+    array_free(&selection->grades);
+}

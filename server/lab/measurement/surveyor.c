@@ -1,0 +1,107 @@
+#include "server/lab/measurement/surveyor.h"
+
+#define BITS_PER_TICK(kbit_s) ((kbit_s)*1000.0f / TICKS_PER_SECOND)
+
+enum {
+    CORE_KBIT_S = 100,     // what the cores come to, over time
+    SENDING_KBIT_S = 180,  // in the first rounds of a selection
+    MENDING_KBIT_S = 32,   // in the others
+    BRISK_ROUNDS = 2,
+    LEAST_CORE = 8,
+    FIRST_MEAN_BITS = 240,
+};
+
+// A camera that has gone this far, or turned by 4 degrees, gets a new selection.
+#define CAMERA_MOVE 0.5f            // m
+#define CAMERA_TURN_COSINE 0.9994f  // of half of that
+
+static uint32_t smaller(size_t a, size_t b) {
+    return (uint32_t)(a < b ? a : b);
+}
+
+static bool has_moved(Pose from, Pose to) {
+    return vec3_distance(from.position, to.position) > CAMERA_MOVE
+           || fabsf(quat_dot(from.orientation, to.orientation)) < CAMERA_TURN_COSINE;
+}
+
+/// A core that the link had no room for shrinks, and grows back to what its rate pays for.
+static void size_core(Surveyor *surveyor, int64_t interval) {
+    if (surveyor->core == 0) {
+        surveyor->core = MAX_SURVEY_SIGHTINGS;
+        surveyor->mean_bits = FIRST_MEAN_BITS;
+    } else if (surveyor->rounds == 0 && surveyor->next < surveyor->core && !surveyor->is_full) {
+        surveyor->core = (surveyor->core + surveyor->next) / 2;
+    } else {
+        surveyor->core += surveyor->core / 8 + 1;
+    }
+    float paid = BITS_PER_TICK(CORE_KBIT_S) * (float)interval / surveyor->mean_bits;
+    surveyor->core = smaller(smaller(surveyor->core, (size_t)paid), MAX_SURVEY_SIGHTINGS);
+    if (surveyor->core < LEAST_CORE) surveyor->core = LEAST_CORE;
+}
+
+/// Returns false while it has no selection of the present gathering.
+static bool select_anew(Surveyor *surveyor, Instruments *instruments, const Onlooker *onlooker) {
+    uint32_t shows = onlooker->interest.shows & SURVEY_SHOWS;
+    int64_t now = instruments->now;
+    bool is_new = surveyor->gathered_at != instruments->gathered_at || surveyor->shows != shows;
+    bool lasts = instruments_survey_lasts(instruments);
+    // However a client changes its mind, it gets about two turns in an interval.
+    bool may_choose = surveyor->gathered_at != instruments->gathered_at
+                      || now - surveyor->selected_at >= instruments->survey_interval;
+    bool wants =
+        is_new || (lasts && !surveyor->is_full) || has_moved(surveyor->camera, onlooker->camera);
+    if (!wants || !may_choose
+        || atomic_fetch_add(&instruments->ration_used, instruments->gathering.spots.count)
+               >= RANKED_PER_TICK)
+        return !is_new;
+
+    if (is_new) {
+        size_core(surveyor, instruments->survey_interval);
+        surveyor->edition = (uint16_t)now;
+        surveyor->gathered_at = instruments->gathered_at;
+        surveyor->shows = shows;
+    }
+    selection_make(&surveyor->selection, &instruments->gathering, onlooker,
+                   lasts ? MAX_SURVEY_SIGHTINGS : surveyor->core);
+    surveyor->selected_at = now;
+    surveyor->camera = onlooker->camera;
+    surveyor->is_full = lasts;
+    surveyor->next = surveyor->rounds = 0;
+    surveyor->resume_at = (double)now;
+    return true;
+}
+
+bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Onlooker *onlooker,
+                    SurveyPart *part) {
+    const Gathering *gathering = &instruments->gathering;
+    uint32_t shows = onlooker->interest.shows & SURVEY_SHOWS;
+    if (shows == 0 || shows & ~gathering->shows || !select_anew(surveyor, instruments, onlooker)
+        || surveyor->resume_at > (double)instruments->now)
+        return false;
+    const Selection *selection = &surveyor->selection;
+    part->edition = surveyor->edition;
+    part->tick = instruments->survey_tick;
+    part->core = smaller(surveyor->core, selection->order.count);
+    part->mark_total = gathering_mark_count(gathering, shows);
+    part->count = smaller(selection->order.count - surveyor->next, MAX_PAGE_SIGHTINGS);
+    for (uint32_t i = 0; i < part->count; i++) {
+        part->sightings[i] = gathering->sightings.items[selection->order.items[surveyor->next + i]];
+        part->sightings[i].shows &= shows;
+    }
+    return true;
+}
+
+void surveyor_note_sent(Surveyor *surveyor, int64_t now, uint32_t count, uint32_t bits) {
+    if (count > 0) surveyor->mean_bits += ((float)bits / (float)count - surveyor->mean_bits) / 4;
+    float rate = BITS_PER_TICK(surveyor->rounds < BRISK_ROUNDS ? SENDING_KBIT_S : MENDING_KBIT_S);
+    surveyor->resume_at = fmax(surveyor->resume_at, (double)now - 1) + (double)((float)bits / rate);
+    surveyor->next += count;
+    if (surveyor->next < surveyor->selection.order.count) return;
+    surveyor->next = 0;
+    surveyor->rounds++;
+    surveyor->resume_at = fmax(surveyor->resume_at, (double)(now + REPEAT_TICKS));
+}
+
+void surveyor_free(Surveyor *surveyor) {
+    selection_free(&surveyor->selection);
+}

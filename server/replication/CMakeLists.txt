@@ -1,0 +1,4 @@
+topple_library(USES server_lab)
+
+# Nothing reads the floating-point flags, and keeping them right would stop the scan's vectors.
+set_source_files_properties(belief.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

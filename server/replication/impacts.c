@@ -1,0 +1,102 @@
+#include "server/replication/impacts.h"
+
+#include <assert.h>
+
+#include "server/replication/tenants.h"
+#include "server/scene/convert.h"
+
+#define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
+#define SHOT_WEIGHT 400.0f   // against a body's blow of the same impulse
+#define OWN_WEIGHT 1e4f
+#define NEAR_DISTANCE_SQUARED 9.0f  // m^2, within which nearer is no louder
+
+typedef struct {
+    KeptImpact *items;
+    uint32_t count, weakest;
+} Strongest;
+
+static bool would_keep(const Strongest *kept, float weight) {
+    return kept->count < KEPT_IMPACTS || weight > kept->items[kept->weakest].weight;
+}
+
+static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
+    if (!would_keep(kept, weight)) return;
+    kept->items[kept->count < KEPT_IMPACTS ? kept->count++ : kept->weakest] =
+        (KeptImpact){impact_encode(&impact), impact.position, weight, owner};
+    if (kept->count < KEPT_IMPACTS) return;
+    for (uint32_t i = 0; i < KEPT_IMPACTS; i++)
+        if (kept->items[i].weight < kept->items[kept->weakest].weight) kept->weakest = i;
+}
+
+/// Of the entity's material at `point`, before the step.
+static Vec3 velocity_before(const Mirror *mirror, const Game *game, EntityId id, Vec3 point) {
+    const Shot *shot = game_shot(game, id);
+    if (shot && shot->birth_tick >= mirror->game_tick)
+        return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
+    uint32_t slot = tenants_slot_of(mirror, id);
+    if (slot == NO_SLOT) return vec3(0, 0, 0);
+    const Motion *motion = &mirror->truths[slot].motion;
+    return vec3_add(motion->velocity,
+                    vec3_cross(motion->spin, vec3_sub(point, motion->pose.position)));
+}
+
+static void consider(Strongest *kept, const tp_contact_event *event, const Game *game,
+                     const Mirror *mirror) {
+    bool is_on_ground = event->a.generation == 0;
+    EntityId a = (EntityId)event->user_data_a, b = (EntityId)event->user_data_b;
+    const Shot *shot = game_shot(game, b);
+    if (!shot && !is_on_ground) shot = game_shot(game, a);
+    float weight = event->impulse * (shot ? SHOT_WEIGHT : 1);
+    if (!would_keep(kept, weight)) return;
+
+    Vec3 point = vec3_from_physics(event->point);
+    Vec3 closing = vec3_sub(is_on_ground ? vec3(0, 0, 0) : velocity_before(mirror, game, a, point),
+                            velocity_before(mirror, game, b, point));
+    if (vec3_dot(closing, vec3_from_physics(event->normal)) < LEAST_APPROACH) return;
+    uint32_t kind = is_on_ground ? IMPACT_GROUND : IMPACT_BODIES;
+    if (shot) kind = shot->firing.type;
+    keep(kept, (Impact){kind, point, .impulse = event->impulse}, weight,
+         shot ? shot->firing.owner : NO_PLAYER);
+}
+
+void impacts_gather(Impacts *impacts, const Showing *showing, const Mirror *mirror) {
+    impacts->counts[mirror->tick % 2] = 0;
+    if (showing->news != SHOWING_STEPPED) return;
+    const Game *game = showing->game;
+    Strongest kept = {.items = impacts->blows[mirror->tick % 2]};
+    size_t count;
+    const tp_contact_event *events = tp_world_contact_events(game->world, &count);
+    for (size_t i = 0; i < count; i++) consider(&kept, &events[i], game, mirror);
+    for (size_t i = 0; i < game->blasts.count; i++) {
+        const Blast *blast = &game->blasts.items[i];
+        keep(&kept, (Impact){IMPACT_BLAST, blast->centre, .impulse = blast->impulse},
+             blast->impulse * SHOT_WEIGHT * SHOT_WEIGHT,
+             game_shot(game, blast->shot)->firing.owner);
+    }
+    impacts->counts[mirror->tick % 2] = kept.count;
+}
+
+void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Update *update) {
+    assert(limit > 0 && limit <= MAX_IMPACTS);
+    float loudness[MAX_IMPACTS] = {0};  // of those chosen, the loudest first
+    uint32_t count = 0;
+    for (uint32_t age = 0; age < 2; age++) {
+        size_t list = (witness.tick + age) % 2;
+        for (uint32_t i = 0; i < impacts->counts[list]; i++) {
+            const KeptImpact *blow = &impacts->blows[list][i];
+            Vec3 offset = vec3_sub(blow->position, witness.position);
+            float heard = blow->weight * (blow->owner == witness.player ? OWN_WEIGHT : 1)
+                          / (vec3_dot(offset, offset) + NEAR_DISTANCE_SQUARED);
+            if (heard <= loudness[limit - 1]) continue;
+            uint32_t place = count < limit ? count++ : count - 1;
+            for (; place > 0 && loudness[place - 1] < heard; place--) {
+                loudness[place] = loudness[place - 1];
+                update->impacts[place] = update->impacts[place - 1];
+            }
+            loudness[place] = heard;
+            update->impacts[place] = blow->code;
+            update->impacts[place].age = age;
+        }
+    }
+    update->impact_count = count;
+}

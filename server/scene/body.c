@@ -1,0 +1,59 @@
+#include "server/scene/body.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "server/scene/convert.h"
+#include "server/scene/fields.h"
+
+bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *error) {
+    static const char *const shapes[] = {
+        [TP_BOX] = "box", [TP_SPHERE] = "sphere", [TP_CAPSULE] = "capsule"};
+    size_t kind;
+    if (!field_read_choice(object, "shape", (Choices){"a shape", shapes, COUNT_OF(shapes)}, &kind,
+                           error))
+        return false;
+
+    *body = (SceneBody){tp_body_def_default(), NO_COLOUR};
+    tp_body_def *def = &body->def;
+    def->shape = (tp_shape){.kind = (tp_shape_kind)kind};
+    json_t *shape;
+    bool has_pose = pose == BODY_WITH_POSE;
+    const char *builder = "the builder itself, beside \"build\"";
+    const Field fields[] = {
+        {"shape", .other = &shape},
+        field_if(kind == TP_BOX, "a box, and this shape has a \"radius\"",
+                 (Field){"size", .vector = &def->shape.size, .required = true}),
+        field_if(kind != TP_BOX, "a sphere or a capsule, and a box has a \"size\"",
+                 (Field){"radius", .number = &def->shape.radius, .required = true}),
+        field_if(kind == TP_CAPSULE, "a capsule",
+                 (Field){"length", .number = &def->shape.length, .required = true}),
+        field_if(has_pose, builder, (Field){"position", .vector = &def->position}),
+        field_if(has_pose, builder, (Field){"orientation", .rotation = &def->orientation}),
+        {"mass", .number = &def->mass},
+        {"velocity", .vector = &def->velocity},
+        {"angular_velocity", .vector = &def->angular_velocity},
+        {"static", .flag = &def->is_static},
+        {"friction", .number = &def->friction},
+        {"restitution", .number = &def->restitution},
+        {"linear_damping", .number = &def->linear_damping},
+        {"angular_damping", .number = &def->angular_damping},
+        {"colour", .colour = &body->colour},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    tp_problem problem = tp_body_def_check(def);
+    // The physics ignores a static body's mass, but a negative one is surely a mistake.
+    if (!problem.field && def->mass < 0) return error_fail(error, ".mass: must not be negative");
+    if (!problem.field) return true;
+    const char *typed = json_typed_key(object, problem.field);
+    error_set(error, ".%s: %s", typed ? typed : problem.field, problem.reason);
+    if (strcmp(problem.field, "mass") != 0 || def->mass > 0) return false;
+    return error_fail(error, "%s, not %s; a body that never moves has \"static\": true",
+                      error->message, def->mass < 0 ? "negative" : "zero");
+}
+
+Vec3 shape_extent(tp_shape shape) {
+    if (shape.kind == TP_BOX) return vec3_from_physics(shape.size);
+    float diameter = 2 * shape.radius;
+    return vec3(diameter, diameter + (shape.kind == TP_CAPSULE ? shape.length : 0), diameter);
+}

@@ -1,0 +1,224 @@
+#include "server/scene/builder.h"
+
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
+
+typedef enum { WHOLE, HALF } Cut;
+
+typedef struct {
+    const Builder *builder;
+    SceneBodies *bodies;
+    Pose pose;              // of the copy that is being laid
+    uint64_t first, count;  // its first body's id, and how many it has
+    float rise;             // m from the centres of the first course to those of the last
+    Vec3 size;              // of the body
+    float pitch;            // m from one brick of a course to the next
+    float half;             // m: the length of a half brick
+    Quat turn;              // of the side that is being laid, about the structure's axis
+} Mason;
+
+/// Its place in the gradient: by height, or in a structure of one course, by the order of laying.
+static float along_gradient(const Mason *mason, float y) {
+    if (mason->rise > 0) return (y - mason->size.y / 2) / mason->rise;
+    return (float)(mason->bodies->count - mason->first) / float_max((float)mason->count - 1, 1);
+}
+
+static void lay(const Mason *mason, Vec3 centre, Cut cut) {
+    const Builder *builder = mason->builder;
+    Quat orientation = quat_mul(mason->pose.orientation, mason->turn);
+    SceneBody body = builder->body;
+    body.def.position =
+        vec3_to_physics(vec3_add(mason->pose.position, quat_rotate(orientation, centre)));
+    body.def.orientation = quat_to_physics(orientation);
+    body.colour = paint_colour(&builder->paint, body.colour, along_gradient(mason, centre.y),
+                               mason->bodies->count);
+    if (cut == HALF) {
+        body.def.shape.size.x = mason->half;
+        body.def.mass *= mason->half / mason->size.x;
+    }
+    array_push(mason->bodies, body);
+}
+
+/// The offset of number `index` of `count` things that are `spacing` apart and centred on zero.
+static float centred(uint32_t index, uint32_t count, float spacing) {
+    return ((float)index - (float)(count - 1) / 2) * spacing;
+}
+
+static float course_height(const Mason *mason, uint32_t course) {
+    return ((float)course + 0.5f) * mason->size.y;
+}
+
+static void face_side(Mason *mason, float turns) {
+    mason->turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * turns);
+}
+
+/// A running bond: every second course begins and ends with a half brick.
+static void build_wall(const Mason *mason) {
+    const Builder *wall = mason->builder;
+    float end = ((float)wall->columns - 0.5f) * mason->pitch / 2;  // a half brick's centre there
+    for (uint32_t course = 0; course < wall->courses; course++) {
+        float y = course_height(mason, course);
+        uint32_t wholes = wall->columns - course % 2;
+        if (course % 2) lay(mason, vec3(-end, y, 0), HALF);
+        for (uint32_t i = 0; i < wholes; i++)
+            lay(mason, vec3(centred(i, wholes, mason->pitch), y, 0), WHOLE);
+        if (course % 2) lay(mason, vec3(end, y, 0), HALF);
+    }
+    float top = course_height(mason, wall->courses), spacing = 2 * end / (float)wall->columns;
+    for (uint32_t i = 0; wall->battlements && i <= wall->columns; i++)
+        lay(mason, vec3(centred(i, wall->columns + 1, spacing), top, 0), HALF);
+}
+
+/// Each side takes one corner, and the next course takes the other, which bonds the sides.
+static void build_square_tower(Mason *mason) {
+    const Builder *tower = mason->builder;
+    float out = (float)tower->columns * mason->pitch / 2;
+    float shift = (mason->size.z + tower->gap) / 2;
+    for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
+        float y = course_height(mason, course);
+        for (int side = 0; side < 4; side++) {
+            face_side(mason, (float)side / 4);
+            for (uint32_t i = 0; i < tower->columns; i++) {
+                float x = centred(i, tower->columns, mason->pitch);
+                if (course == tower->courses)
+                    lay(mason, vec3(x - mason->pitch / 2, y, out), HALF);
+                else
+                    lay(mason, vec3(course % 2 ? x + shift : x - shift, y, out), WHOLE);
+            }
+        }
+    }
+}
+
+/// The bricks' inner faces make a regular polygon, which turns by half a brick with each course.
+static void build_round_tower(Mason *mason) {
+    const Builder *tower = mason->builder;
+    SinCos half_brick = float_sin_cos(PI / (float)tower->columns);
+    float out = mason->pitch / 2 * half_brick.cos / half_brick.sin + mason->size.z / 2;
+    for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
+        bool is_top = course == tower->courses;  // merlons stand on bricks, not over joints
+        float offset = (float)((course - is_top) % 2) / 2;
+        for (uint32_t i = 0; i < tower->columns; i++) {
+            face_side(mason, ((float)i + offset) / (float)tower->columns);
+            lay(mason, vec3(0, course_height(mason, course), out), is_top ? HALF : WHOLE);
+        }
+    }
+}
+
+static void lay_layer(const Mason *mason, uint32_t columns, uint32_t rows, Vec3 spacing, float y) {
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t i = 0; i < columns; i++)
+            lay(mason, vec3(centred(i, columns, spacing.x), y, centred(row, rows, spacing.z)),
+                WHOLE);
+}
+
+/// How many bricks are left along a pyramid's side at this course.
+static uint32_t tapered(uint32_t base, uint32_t course) {
+    return course < base ? base - course : 1;
+}
+
+static uint32_t pyramid_courses(const Builder *pyramid) {
+    return pyramid->columns > pyramid->rows ? pyramid->columns : pyramid->rows;
+}
+
+static void build_pyramid(const Mason *mason) {
+    const Builder *pyramid = mason->builder;
+    Vec3 spacing = vec3(mason->pitch, 0, mason->size.z + pyramid->gap);
+    for (uint32_t course = 0; course < pyramid_courses(pyramid); course++)
+        lay_layer(mason, tapered(pyramid->columns, course), tapered(pyramid->rows, course), spacing,
+                  course_height(mason, course));
+}
+
+static void build_grid(Mason *mason) {
+    const Builder *grid = mason->builder;
+    for (uint32_t course = 0; course < grid->courses; course++) {
+        if (grid->is_crossed) face_side(mason, (float)(course % 2) / 4);
+        lay_layer(mason, grid->columns, grid->rows, grid->spacing,
+                  mason->size.y / 2 + (float)course * grid->spacing.y);
+    }
+}
+
+static void build_arc(Mason *mason) {
+    const Builder *row = mason->builder;
+    for (uint32_t i = 0; i < row->columns; i++) {
+        face_side(mason, centred(i, row->columns, row->spacing.x) / (2 * PI * row->radius));
+        lay(mason, vec3(0, mason->size.y / 2, row->radius), WHOLE);
+    }
+}
+
+/// Equilateral, with its tip towards +Z.
+static void build_triangle(const Mason *mason) {
+    const Builder *triangle = mason->builder;
+    float spacing = triangle->spacing.x;
+    for (uint32_t row = 0; row < triangle->rows; row++) {
+        float z = -centred(row, triangle->rows, spacing * sqrtf(0.75f));
+        for (uint32_t i = 0; i <= row; i++)
+            lay(mason, vec3(centred(i, row + 1, spacing), mason->size.y / 2, z), WHOLE);
+    }
+}
+
+static uint64_t count_one_copy(const Builder *builder) {
+    uint64_t columns = builder->columns, courses = builder->courses, count = 0;
+    switch (builder->kind) {
+    case BUILD_WALL: return columns * courses + courses / 2 + builder->battlements * (columns + 1);
+    case BUILD_TOWER:
+        return (builder->is_round ? 1 : 4) * columns * (courses + builder->battlements);
+    case BUILD_PYRAMID:
+        for (uint32_t course = 0; course < pyramid_courses(builder); course++)
+            count += (uint64_t)tapered(builder->columns, course) * tapered(builder->rows, course);
+        return count;
+    case BUILD_TRIANGLE: return (uint64_t)builder->rows * (builder->rows + 1) / 2;
+    default: return columns * courses * builder->rows;
+    }
+}
+
+// One copy that is past the limit is refused anyway, and the product might overflow.
+uint64_t builder_count(const Builder *builder) {
+    uint64_t count = count_one_copy(builder);
+    return count > SCENE_MAX_BODIES ? count : count * builder->copies;
+}
+
+static void build(Mason *mason) {
+    const Builder *builder = mason->builder;
+    switch (builder->kind) {
+    case BUILD_WALL: build_wall(mason); break;
+    case BUILD_TOWER:
+        if (builder->is_round)
+            build_round_tower(mason);
+        else
+            build_square_tower(mason);
+        break;
+    case BUILD_PYRAMID: build_pyramid(mason); break;
+    case BUILD_ROW:
+    case BUILD_GRID:
+        if (builder->radius > 0)
+            build_arc(mason);
+        else
+            build_grid(mason);
+        break;
+    case BUILD_TRIANGLE: build_triangle(mason); break;
+    }
+}
+
+static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
+    if (copy == 0) return builder->pose;
+    Quat turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * (float)copy / (float)builder->copies);
+    return (Pose){quat_rotate(turn, builder->pose.position),
+                  quat_mul(turn, builder->pose.orientation)};
+}
+
+void builder_expand(const Builder *builder, SceneBodies *bodies) {
+    Vec3 size = shape_extent(builder->body.def.shape);
+    uint32_t courses = builder->kind == BUILD_PYRAMID ? pyramid_courses(builder)
+                                                      : builder->courses + builder->battlements;
+    for (uint32_t copy = 0; copy < builder->copies; copy++)
+        build(&(Mason){.builder = builder,
+                       .bodies = bodies,
+                       .pose = pose_of_copy(builder, copy),
+                       .first = bodies->count,
+                       .count = count_one_copy(builder),
+                       .rise = (float)(courses - 1) * builder->spacing.y,
+                       .size = size,
+                       .pitch = size.x + builder->gap,
+                       .half = (size.x - builder->gap) / 2,
+                       .turn = quat_identity()});
+}

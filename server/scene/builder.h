@@ -1,0 +1,39 @@
+// Builders: many copies of one body, laid out as a structure.
+#pragma once
+
+#include <jansson.h>
+
+#include "server/scene/paint.h"
+#include "server/scene/scene.h"
+
+typedef enum {
+    BUILD_WALL,
+    BUILD_TOWER,
+    BUILD_PYRAMID,
+    BUILD_ROW,
+    BUILD_GRID,
+    BUILD_TRIANGLE
+} BuilderKind;
+
+/// In its own axes a structure stands on y = 0, centred on the Y axis, with its columns along X.
+typedef struct {
+    BuilderKind kind;
+    SceneBody body;
+    Pose pose;
+    uint32_t columns, courses, rows;  // along X, Y and Z
+    Vec3 spacing;                     // m between the centres in a row or a grid
+    float gap;                        // m between the bricks of a course
+    float radius;                     // m, of the circle that a row is bent round; 0 for none
+    uint32_t copies;                  // evenly spaced about the world's Y axis
+    Paint paint;
+    bool battlements, is_round, is_crossed;
+} Builder;
+
+/// Errors begin with the rest of their place, as in fields.h.
+bool builder_read(json_t *object, Builder *builder, Error *error);
+
+/// Exactly how many bodies builder_expand adds, found without making them.
+uint64_t builder_count(const Builder *builder);
+
+/// The bodies may lie outside the ranges of the physics.
+void builder_expand(const Builder *builder, SceneBodies *bodies);

@@ -1,0 +1,71 @@
+#include "server/scene/lesson_read.h"
+
+#include "common/base/memory.h"
+#include "server/scene/fields.h"
+
+static bool read_shows(json_t *list, uint32_t *shows, Error *error) {
+    // In the order of their bits.
+    static const char *const names[] = {"contacts", "bounds", "islands", "velocities",
+                                        "sweeps",   "ledger", "time"};
+    _Static_assert((1 << COUNT_OF(names)) - 1 == SHOW_EVERYTHING, "each has a name");
+    if (!json_is_array(list))
+        return error_fail(error, ": must be a list, such as [\"contacts\", \"ledger\"]");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *name = json_string_value(json_array_get(list, i));
+        size_t bit;
+        if (!name) return error_fail(error, "[%zu]: must be text, such as \"contacts\"", i);
+        if (!choices_find((Choices){"a reading", names, COUNT_OF(names)}, name, &bit, error)) {
+            error_prefix(error, "[%zu]: ", i);
+            return false;
+        }
+        *shows |= 1U << bit;
+    }
+    return true;
+}
+
+static bool read_caption(const json_t *value, char *caption, Error *error) {
+    if (!field_read_line(value, caption, MAX_CAPTION_BYTES, error)) return false;
+    return caption[0] || error_fail(error, ": must not be empty");
+}
+
+bool lesson_add_part(Lesson *lesson, json_t *object, Error *error) {
+    if (lesson->count == MAX_LESSON_PARTS)
+        return error_fail(error, ": a lesson may have at most %d parts", MAX_LESSON_PARTS);
+    LessonCue cue = {0};
+    json_t *caption = NULL, *shows = NULL;
+    uint32_t body = UINT32_MAX;
+    const Field fields[] = {
+        {"tick", .whole = &cue.tick, .max = SCENE_MAX_TICK},
+        {"caption", .other = &caption, .required = true},
+        {"show", .other = &shows},
+        {"inspect", .whole = &body, .max = MAX_BODIES - 1},
+        {"pause", .flag = &cue.pauses},
+        {"slowness", .whole = &cue.slowness, .min = 1, .max = MAX_SLOWNESS},
+        {"iterations", .whole = &cue.iterations, .min = 1, .max = TP_MAX_ITERATIONS},
+    };
+    Interest *interest = &cue.part.interest;
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    if (!read_caption(caption, cue.part.caption, error)) return field_blame("caption", error);
+    if (shows && !read_shows(shows, &interest->shows, error)) return field_blame("show", error);
+    if (lesson->count > 0 && cue.tick <= lesson->cues[lesson->count - 1].tick)
+        return error_fail(error, ".tick: must be later than %u, that of the part before",
+                          lesson->cues[lesson->count - 1].tick);
+    interest->inspects = body != UINT32_MAX;
+    if (interest->inspects) interest->slot = FIRST_BODY_SLOT + body;
+    lesson->cues[lesson->count++] = cue;
+    return true;
+}
+
+bool lesson_finish(Scene *scene, Error *error) {
+    for (uint32_t i = 0; i < scene->lesson.count; i++) {
+        LessonPart *part = &scene->lesson.cues[i].part;
+        part->number = i + 1;
+        part->count = scene->lesson.count;
+        uint32_t body = part->interest.slot - FIRST_BODY_SLOT;
+        if (part->interest.inspects && body >= scene->bodies.count)
+            return error_fail(
+                error, "[%u].inspect: there is no body %u; the scene has %zu, counted from 0", i,
+                body, scene->bodies.count);
+    }
+    return true;
+}

@@ -1,0 +1,63 @@
+#include "server/scene/shots.h"
+
+#include "common/base/memory.h"
+#include "common/protocol/limits.h"
+#include "server/scene/convert.h"
+#include "server/scene/fields.h"
+
+bool scene_shots_add(SceneShots *shots, json_t *object, Error *error) {
+    if (shots->count == SCENE_MAX_SHOTS)
+        return error_fail(error, ": a scene may have at most %d shots", SCENE_MAX_SHOTS);
+
+    const char *names[SHOT_TYPE_COUNT];
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) names[type] = shot_spec(type)->name;
+    size_t type;
+    if (!field_read_choice(object, "type", (Choices){"a shot", names, SHOT_TYPE_COUNT}, &type,
+                           error))
+        return false;
+
+    uint32_t tick = 0;
+    tp_body_def muzzle = tp_body_def_default();
+    json_t *already_read;
+    const Field fields[] = {
+        {"type", .other = &already_read},
+        {"tick", .whole = &tick, .max = SCENE_MAX_TICK},
+        {"position", .vector = &muzzle.position},
+        {"orientation", .rotation = &muzzle.orientation},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    tp_problem problem = tp_body_def_check(&muzzle);
+    if (problem.field) return error_fail(error, ".%s: %s", problem.field, problem.reason);
+
+    Pose camera = {vec3_from_physics(muzzle.position), quat_from_physics(muzzle.orientation)};
+    array_push(shots, (SceneShot){tick, (uint32_t)shots->count, (ShotType)type, camera});
+    return true;
+}
+
+static int by_firing_order(const void *first, const void *second) {
+    const SceneShot *a = first, *b = second;
+    if (a->tick != b->tick) return a->tick < b->tick ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+bool scene_shots_finish(Scene *scene, Error *error) {
+    if (scene->shots.count == 0) return true;
+    qsort(scene->shots.items, scene->shots.count, sizeof(SceneShot), by_firing_order);
+    size_t peak = scene_peak_shots(scene);
+    if (peak <= MAX_SHOTS) return true;
+    return error_fail(error,
+                      ": %zu would be in flight at once, and the limit is %d; spread them over "
+                      "more than the %d ticks that each lasts",
+                      peak, MAX_SHOTS, SHOT_LIFETIME_TICKS);
+}
+
+// A shot's id is not free until the tick after its removal, so it counts for that tick too.
+size_t scene_peak_shots(const Scene *scene) {
+    const SceneShot *shots = scene->shots.items;
+    size_t peak = 0, oldest = 0;
+    for (size_t newest = 0; newest < scene->shots.count; newest++) {
+        while (shots[newest].tick - shots[oldest].tick > SHOT_LIFETIME_TICKS) oldest++;
+        if (newest - oldest + 1 > peak) peak = newest - oldest + 1;
+    }
+    return peak;
+}

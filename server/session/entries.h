@@ -1,9 +1,0 @@
-// Turns the chosen slots into the entries of an update.
-#pragma once
-
-#include "server/session/stream.h"
-
-/// Fills in as many entries of `update` as its count says, one for each candidate, and gives their
-/// motions as the client will decode them.
-void entries_code(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
-                  Update *update, Motion decoded[MAX_ENTRIES]);

@@ -1,0 +1,34 @@
+// How a world's clock runs against the host's: paused, slowed, or on its way to a tick. It knows
+// no game. On each of the host's ticks, its owner either works towards `goal` and calls pace_arrive
+// when it is there, or else steps if pace_tick says so. Then it calls pace_show.
+#pragma once
+
+#include "server/game/tick_result.h"
+
+/// All zeroes runs at full speed. Others read the first four fields.
+typedef struct {
+    bool is_paused;
+    bool is_seeking;    // that comes first, whether it is paused or not
+    uint64_t goal;      // a tick of LabTime
+    uint32_t slowness;  // 0 stands for 1
+    uint32_t waits;     // host ticks until all of the last step has been shown
+} Pace;
+
+static inline bool lab_request_is_about_time(LabRequestKind kind) {
+    return kind <= LAB_SLOW;
+}
+
+/// Takes a request about time. A goal stays within `time`, but LAB_STEP may pass its end by
+/// `beyond` ticks. Steps that are asked for on the way add up.
+void pace_obey(Pace *pace, const LabRequest *request, LabTime time, uint32_t beyond);
+
+void pace_arrive(Pace *pace);
+
+/// Whether the world should step on this tick of the host.
+bool pace_tick(Pace *pace);
+
+/// Fills in the speed and the fraction.
+void pace_show(const Pace *pace, Showing *showing);
+
+/// Fills in whether it is paused or seeking, and the slowness.
+void pace_tell(const Pace *pace, LabStatus *status);

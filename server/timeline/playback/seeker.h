@@ -1,0 +1,49 @@
+// Reaches any tick of a recording, a little at a time, by the replayer or else by the keyframe
+// player.
+#pragma once
+
+#include "server/game/tick_result.h"
+#include "server/timeline/playback/bookmarks.h"
+#include "server/timeline/playback/posed_game.h"
+#include "server/timeline/playback/timeline.h"
+
+/// Others read the first group of fields. It holds pointers to itself, so it is not to be copied.
+typedef struct {
+    Timeline timeline;
+    RecordingReader reader;
+    bool has_other_bits;  // than this program gives, so no world can be stepped again
+    bool uses_keyframes;  // in this world
+    uint64_t tick;        // of the recording
+    size_t world;         // as in a Segment
+    Game *game;           // of that world, whatever has failed since
+    char scene_name[256];
+
+    ShowingNews news;     // since seeker_show
+    bool is_lost;         // it must jump before it can go on
+    uint64_t jumped_for;  // the goal that the keyframe player last sought
+    GameOptions options;
+    Replayer replayer;
+    Bookmarks bookmarks;
+    KeyframePlayer player;
+    PosedGame posed;
+    Game last_game;  // shown until another has been made
+} Seeker;
+
+typedef enum {
+    SEEKER_OK,
+    SEEKER_DIFFERS,  // as the error says; it uses keyframes from now on
+    SEEKER_FAILED,   // as the error says; it may still be moved to other ticks
+} SeekerResult;
+
+/// It has no game until it has advanced. Close it whether this fails or not.
+bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, size_t snapshot_bytes,
+                 Error *error);
+void seeker_close(Seeker *seeker);
+
+bool seeker_is_at(const Seeker *seeker, uint64_t tick);
+
+/// Does one step's work, or one jump, towards a tick that it is not at, up to the last.
+SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error);
+
+/// Brings the game up to date, and says how it has changed since the last call.
+ShowingNews seeker_show(Seeker *seeker);

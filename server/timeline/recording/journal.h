@@ -1,0 +1,18 @@
+// A game's commands as bytes. Each has its kind and its size, so that kinds can be added.
+#pragma once
+
+#include "server/game/game.h"
+#include "server/timeline/recording/bytes.h"
+
+/// All of a prop but its position, which keyframes store too. What is taken is not checked.
+void journal_put_look(Bytes *out, const Prop *prop);
+Prop journal_take_look(Cursor *in);
+
+/// Laws that a game would refuse fail the cursor.
+void journal_put_laws(Bytes *out, const Laws *laws);
+Laws journal_take_laws(Cursor *in);
+
+void journal_put(Bytes *out, const GameCommand *command);
+
+/// Gives only a command that game_step can take. The error is the cause alone.
+bool journal_take(Cursor *in, GameCommand *command, Error *error);

@@ -1,0 +1,309 @@
+// Who gets in, and what someone on the path can do about it.
+
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "common/protocol/messages.h"
+#include "tests/admission/harness.h"
+
+#define LOCKED ((GateConfig){.password = "sesame", .admin_password = "crown"})
+
+static void assert_sees_the_wall(const Harness *harness, const Caller *caller) {
+    assert_sees_the_world(harness->rig, &(RigClient){.session = caller->session});
+}
+
+static void each_password_opens_its_own_door_and_no_other(void **state) {
+    (void)state;
+    const struct {
+        const char *players, *admins, *given;
+        Trust trust;
+    } cases[] = {
+        {NULL, NULL, NULL, TRUST_OPEN},
+        {"", "", "stale", TRUST_NONE},
+        {NULL, "crown", NULL, TRUST_OPEN},
+        {NULL, "crown", "clown", TRUST_NONE},
+        {NULL, "crown", "crown", TRUST_ADMIN},
+        {"sesame", NULL, "sesame", TRUST_PLAYER},
+        {"sesame", NULL, NULL, TRUST_NONE},
+        {"sesame", NULL, "Sesame", TRUST_NONE},
+        {"sesame", "crown", "", TRUST_NONE},
+        {"sesame", "crown", "sesame", TRUST_PLAYER},
+        {"sesame", "crown", "crown", TRUST_ADMIN},
+        {"sesame", "crown", "sesam", TRUST_NONE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Harness *harness = harness_create(
+            (GateConfig){.password = cases[i].players, .admin_password = cases[i].admins});
+        Caller *caller = harness_call(harness, ADDRESS(1), cases[i].given, BAD_LINK);
+        bool is_in = cases[i].trust != TRUST_NONE;
+        assert_int_equal(harness_settle(harness, caller),
+                         is_in ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(client_gate_trust(caller->gate), cases[i].trust);
+        harness_run(harness, SECONDS(1));
+        PlayerInfo info = {0};
+        assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
+        assert_int_equal(info.is_admin, cases[i].trust == TRUST_ADMIN);
+        assert_int_equal(gate_stats(harness->gate).farewells[FAREWELL_WRONG_PASSWORD], !is_in);
+        harness_destroy(harness);
+    }
+}
+
+static void a_new_password_is_for_newcomers_and_whoever_is_in_stays(void **state) {
+    (void)state;
+    Harness *harness = harness_create((GateConfig){0});
+    Caller *first = harness_call(harness, ADDRESS(1), NULL, GOOD_LINK);
+    harness_settle(harness, first);
+    gate_set_password(harness->gate, "sesame");
+    assert_int_equal(harness_visit(harness, ADDRESS(2), NULL), FAREWELL_WRONG_PASSWORD);
+    assert_int_equal(harness_visit(harness, ADDRESS(3), "sesame"), FAREWELL_NONE);
+    gate_set_password(harness->gate, "");
+    assert_int_equal(harness_visit(harness, ADDRESS(4), NULL), FAREWELL_NONE);
+    harness_run(harness, SECONDS(1));
+    assert_int_equal(first->farewell, FAREWELL_NONE);
+    assert_sees_the_wall(harness, first);
+    harness_destroy(harness);
+}
+
+static void the_handshake_adds_one_round_trip(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    harness_settle(harness, harness_call(harness, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
+    assert_between(time_to_seconds(harness->rig->now), 0.2, 0.22);
+    harness_destroy(harness);
+}
+
+static void handshakes_survive_loss_repeats_and_reordering(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    for (int i = 0; i < 60; i++)
+        harness_call(harness, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
+    harness_run(harness, SECONDS(4));
+    for (int i = 0; i < 60; i++)
+        assert_int_equal(harness->callers[i].farewell,
+                         i % 3 ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
+    assert_int_equal(sessions_stats(harness->rig->sessions).players, 40);
+    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    harness_destroy(harness);
+}
+
+static void play_goes_on_as_the_counters_wrap(void **state) {
+    (void)state;
+    Harness *harness = harness_create((GateConfig){.first_counter = UINT16_MAX - 3});
+    Caller *caller = harness_call(harness, ADDRESS(1), NULL, AWFUL_LINK);
+    harness_run(harness, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
+    assert_int_equal(client_session_state(caller->session), CLIENT_PLAYING);
+    assert_int_equal(caller->last_sent.bytes[1], 0);
+    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    assert_sees_the_wall(harness, caller);
+    harness_destroy(harness);
+}
+
+static void another_version_is_told_which_side_is_old(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Caller *older = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
+    Caller *newer = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
+    harness_deliver(harness, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
+    harness_deliver(harness, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
+    harness_run(harness, 1);
+    assert_int_equal(older->farewell, FAREWELL_CLIENT_TOO_OLD);
+    assert_int_equal(newer->farewell, FAREWELL_SERVER_TOO_OLD);
+    harness_destroy(harness);
+}
+
+typedef struct {
+    Outbox up, down;
+} Heard;
+
+static bool listen_in(void *context, Datagram *datagram, bool is_from_server) {
+    Heard *heard = context;
+    array_push(is_from_server ? &heard->down : &heard->up, *datagram);
+    return true;
+}
+
+static void forget(Heard *heard) {
+    array_free(&heard->up);
+    array_free(&heard->down);
+}
+
+/// Text in a message may begin at any bit.
+static bool holds_text(const Datagram *datagram, const char *text) {
+    for (int shift = 0; shift < 8; shift++) {
+        uint8_t shifted[MAX_DATAGRAM_BYTES] = {0};
+        for (size_t i = 0; i + 1 < datagram->size; i++)
+            shifted[i] = (uint8_t)((datagram->bytes[i] | datagram->bytes[i + 1] << 8) >> shift);
+        if (memmem(shifted, datagram->size, text, strlen(text))) return true;
+    }
+    return false;
+}
+
+/// All but the first, which is of the handshake.
+static void assert_is_sealed(const Outbox *heard) {
+    assert_at_least(heard->count, 3);
+    Message message;
+    for (size_t i = 1; i < heard->count; i++) {
+        const Datagram *datagram = &heard->items[i];
+        assert_false(holds_text(datagram, "attack"));
+        assert_false(message_read(&message, datagram->bytes + 2, datagram->size - SEAL_BYTES));
+    }
+}
+
+static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Heard heard = {0};
+    harness->rig->tap = listen_in;
+    harness->rig->tap_context = &heard;
+    Caller *caller = harness_call(harness, ADDRESS(1), "crown", GOOD_LINK);
+    harness_settle(harness, caller);
+    assert_true(client_session_say(caller->session, "attack at dawn"));
+    harness_run(harness, SECONDS(1));
+    harness->rig->tap = NULL;
+
+    Message chat = {MESSAGE_NOTES, .notes = {.count = 1, .items = {{.line = {"attack at dawn"}}}}};
+    Datagram unsealed;
+    assert_true(message_write(&chat, &unsealed, MAX_MESSAGE_BYTES));
+    assert_true(holds_text(&unsealed, "attack"));
+    assert_is_sealed(&heard.up);
+    assert_is_sealed(&heard.down);
+
+    uint64_t dropped = gate_stats(harness->gate).dropped;
+    for (size_t i = 0; i < heard.up.count; i++)
+        harness_deliver(harness, caller, &heard.up.items[i]);
+    assert_int_equal(gate_stats(harness->gate).dropped - dropped, heard.up.count);
+
+    Caller *mimic = harness_call(harness, ADDRESS(2), NULL, DEAD_LINK);
+    for (size_t i = 0; i < heard.up.count; i++) harness_deliver(harness, mimic, &heard.up.items[i]);
+    assert_int_equal(gate_stats(harness->gate).forged, heard.up.count - 1);
+    assert_int_equal(harness_settle(harness, mimic), FAREWELL_SILENCE);
+    assert_int_equal(gate_stats(harness->gate).admitted, 1);
+    forget(&heard);
+    harness_destroy(harness);
+}
+
+typedef struct {
+    Random random;
+    uint64_t spoiled_up;
+} Vandal;
+
+static bool spoil_a_third(void *context, Datagram *datagram, bool is_from_server) {
+    Vandal *vandal = context;
+    if (random_below(&vandal->random, 3) != 0) return true;
+    uint32_t bit = random_below(&vandal->random, 8 * datagram->size);
+    datagram->bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    vandal->spoiled_up += !is_from_server;
+    return true;
+}
+
+static void altered_datagrams_are_counted_and_act_as_losses(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, caller);
+    Vandal vandal = {.random = {1}};
+    harness->rig->tap = spoil_a_third;
+    harness->rig->tap_context = &vandal;
+    harness_run(harness, SECONDS(10));
+    assert_at_least(vandal.spoiled_up, 10);
+    assert_int_equal(gate_stats(harness->gate).forged, vandal.spoiled_up);
+    assert_sees_the_wall(harness, caller);
+    harness_destroy(harness);
+}
+
+static void a_false_server_has_one_answer_to_guess_with(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", DEAD_LINK);
+    harness_run(harness, 1);
+    HandshakeHello hello;
+    memcpy(&hello, caller->last_sent.bytes, sizeof hello);
+    const char *guesses[] = {"barley", "sesame"};
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        HandshakeAnswer answer = handshake_begin_answer(0);
+        Secret secret = secret_from(guesses[i]);
+        Seal seal;
+        uint8_t seed[SEED_BYTES] = {0};
+        assert_true(handshake_answer_door(&hello, DOOR_PLAYER, &secret, seed, &answer, &seal));
+        client_gate_receive(caller->gate, (uint8_t *)&answer, sizeof answer, harness->rig->now);
+        assert_int_equal(client_gate_trust(caller->gate), TRUST_NONE);
+    }
+    harness_destroy(harness);
+}
+
+static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **state) {
+    (void)state;
+    const struct {
+        GateConfig server;
+        Trust least;
+        bool is_open;
+    } cases[] = {
+        {{0}, TRUST_NONE, true},
+        {{.admin_password = "crown"}, TRUST_ADMIN, true},
+        {{.password = "barley"}, TRUST_NONE, false},
+        {{.password = "sesame"}, TRUST_ADMIN, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Harness *harness = harness_create(cases[i].server);
+        Heard heard = {0};
+        harness->rig->tap = listen_in;
+        harness->rig->tap_context = &heard;
+        Caller *caller = harness_call(harness, ADDRESS(1), "sesame", BAD_LINK);
+        client_gate_require(caller->gate, cases[i].least);
+        assert_int_equal(harness_settle(harness, caller), FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(client_gate_ending(caller->gate).is_server_open, cases[i].is_open);
+        assert_at_least(heard.up.count, 2);
+        for (size_t j = 0; j < heard.up.count; j++)
+            assert_memory_equal(heard.up.items[j].bytes, heard.up.items[0].bytes,
+                                offsetof(HandshakeHello, password_share));
+        forget(&heard);
+        harness_destroy(harness);
+    }
+}
+
+static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Caller *deaf = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    deaf->down.faults = DEAD_LINK;
+    assert_int_equal(harness_settle(harness, deaf), FAREWELL_SILENCE);
+    assert_near(time_to_seconds(harness->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
+    GateStats stats = gate_stats(harness->gate);
+    assert_between(stats.bytes_out, 1, stats.bytes_in);
+    assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000.0 / 8);
+    assert_int_equal(stats.admitted, 0);
+    harness_destroy(harness);
+}
+
+static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
+    (void)state;
+    Harness *harness = harness_create(LOCKED);
+    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, caller);
+    outbox_add(&harness->outbox, caller->peer)->farewell = FAREWELL_KICKED;
+    harness_hang_up(harness, caller);
+    caller = harness_call(harness, ADDRESS(2), "sesame", GOOD_LINK);
+
+    outbox_add(&harness->outbox, caller->peer)->size = 10;
+    gate_seal(harness->gate, &harness->outbox);
+    assert_int_equal(harness->outbox.count, 0);
+    assert_int_equal(harness_settle(harness, caller), FAREWELL_NONE);
+    harness_destroy(harness);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_password_opens_its_own_door_and_no_other),
+        cmocka_unit_test(a_new_password_is_for_newcomers_and_whoever_is_in_stays),
+        cmocka_unit_test(the_handshake_adds_one_round_trip),
+        cmocka_unit_test(handshakes_survive_loss_repeats_and_reordering),
+        cmocka_unit_test(play_goes_on_as_the_counters_wrap),
+        cmocka_unit_test(another_version_is_told_which_side_is_old),
+        cmocka_unit_test(a_listener_reads_no_chat_and_can_replay_nothing),
+        cmocka_unit_test(altered_datagrams_are_counted_and_act_as_losses),
+        cmocka_unit_test(a_false_server_has_one_answer_to_guess_with),
+        cmocka_unit_test(a_server_that_proves_too_little_is_sent_nothing_but_hellos),
+        cmocka_unit_test(a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed),
+        cmocka_unit_test(what_was_meant_for_one_peer_never_reaches_the_next),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

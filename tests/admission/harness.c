@@ -1,0 +1,119 @@
+#include "tests/admission/harness.h"
+
+#include "common/base/memory.h"
+
+Harness *harness_create(GateConfig config) {
+    Harness *harness = memory_allocate(1, sizeof *harness);
+    harness->rig = rig_from(wall_scene(), (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
+    harness->gate = gate_create(harness->rig->sessions, &config);
+    return harness;
+}
+
+void harness_destroy(Harness *harness) {
+    for (size_t i = 0; i < COUNT_OF(harness->callers); i++)
+        if (harness->callers[i].session) harness_hang_up(harness, &harness->callers[i]);
+    gate_destroy(harness->gate);
+    rig_destroy(harness->rig);
+    array_free(&harness->outbox);
+    free(harness);
+}
+
+Caller *harness_call(Harness *harness, uint32_t address, const char *password, LinkFaults faults) {
+    Rig *rig = harness->rig;
+    uint32_t peer = 0;
+    while (harness->callers[peer].session) peer++;
+    uint8_t seed[SEED_BYTES];
+    for (size_t i = 0; i < sizeof seed; i++) seed[i] = (uint8_t)random_bits(&rig->random);
+
+    Caller *caller = &harness->callers[peer];
+    caller->peer = peer;
+    caller->session = client_session_create(NULL, rig->now);
+    caller->gate = client_gate_create(caller->session, password, seed);
+    caller->up = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    caller->down = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    gate_connect(harness->gate, peer, address, rig->now, &harness->outbox);
+    return caller;
+}
+
+void harness_hang_up(Harness *harness, Caller *caller) {
+    gate_disconnect(harness->gate, caller->peer);
+    client_gate_destroy(caller->gate);
+    client_session_destroy(caller->session);
+    bad_link_free(&caller->up);
+    bad_link_free(&caller->down);
+    *caller = (Caller){0};
+}
+
+void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram) {
+    gate_receive(harness->gate, caller->peer, datagram->bytes, datagram->size, harness->rig->now,
+                 &harness->outbox);
+}
+
+static void transmit(Rig *rig, BadLink *link, Datagram *datagram, bool is_from_server) {
+    if (!rig->tap || rig->tap(rig->tap_context, datagram, is_from_server))
+        bad_link_send(link, datagram, rig->now);
+}
+
+static void run_caller(Harness *harness, Caller *caller) {
+    Rig *rig = harness->rig;
+    for (Datagram datagram; bad_link_receive(&caller->down, rig->now, &datagram);)
+        client_gate_receive(caller->gate, datagram.bytes, datagram.size, rig->now);
+    client_gate_update(caller->gate, rig->now, &rig->outbox);
+    for (size_t i = 0; i < rig->outbox.count; i++) {
+        caller->last_sent = rig->outbox.items[i];
+        transmit(rig, &caller->up, &rig->outbox.items[i], false);
+    }
+    array_clear(&rig->outbox);
+    for (Datagram datagram; bad_link_receive(&caller->up, rig->now, &datagram);)
+        harness_deliver(harness, caller, &datagram);
+}
+
+static void run_server(Harness *harness) {
+    Rig *rig = harness->rig;
+    Outbox *outbox = &harness->outbox;
+    gate_update(harness->gate, rig->now, outbox);
+    array_clear(&rig->commands);
+    sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
+    game_step(&rig->game, &rig->commands);
+    Showing showing = showing_of(&rig->game);
+    sessions_show(rig->sessions, &showing, rig->now, outbox);
+    sessions_send(rig->sessions, 0, outbox);
+    gate_seal(harness->gate, outbox);
+    for (size_t i = 0; i < outbox->count; i++) {
+        Datagram *datagram = &outbox->items[i];
+        Caller *caller = &harness->callers[datagram->peer];
+        if (!caller->session) continue;
+        if (datagram->farewell == FAREWELL_NONE) {
+            transmit(rig, &caller->down, datagram, true);
+        } else {
+            caller->farewell = datagram->farewell;
+            client_session_disconnected(caller->session, datagram->farewell);
+        }
+    }
+    array_clear(outbox);
+}
+
+void harness_run(Harness *harness, int ticks) {
+    for (int tick = 0; tick < ticks; tick++) {
+        for (size_t i = 0; i < COUNT_OF(harness->callers); i++)
+            if (harness->callers[i].session) run_caller(harness, &harness->callers[i]);
+        run_server(harness);
+        harness->rig->now += harness->rig->tick_length;
+    }
+}
+
+Farewell harness_settle(Harness *harness, Caller *caller) {
+    for (int tick = 0; !caller->farewell && client_session_state(caller->session) != CLIENT_PLAYING;
+         tick++) {
+        assert_true(tick < SECONDS(4 * CONNECT_TIMEOUT_SECONDS));
+        harness_run(harness, 1);
+    }
+    return caller->farewell;
+}
+
+Farewell harness_visit(Harness *harness, uint32_t address, const char *password) {
+    Caller *caller = harness_call(harness, address, password, GOOD_LINK);
+    Farewell farewell = harness_settle(harness, caller);
+    harness_hang_up(harness, caller);
+    return farewell;
+}

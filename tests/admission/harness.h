@@ -1,0 +1,43 @@
+// Both gates and both sessions, joined by bad links on simulated time. No socket is opened: the
+// addresses are only numbers.
+#pragma once
+
+#include "client/connection/gate.h"
+#include "server/session/admission/admission.h"
+#include "tests/network/worlds.h"
+
+#define ADDRESS(number) (UINT32_C(0x0a000000) + (uint32_t)(number))
+
+typedef struct {
+    uint32_t peer;
+    ClientSession *session;  // NULL for a peer that is not in use
+    ClientGate *gate;
+    BadLink up, down;
+    Farewell farewell;
+    Datagram last_sent;
+} Caller;
+
+typedef struct {
+    Rig *rig;  // for its game, sessions, time and tap
+    Gate *gate;
+    Caller callers[MAX_PLAYERS + SPARE_PEERS];
+    Outbox outbox;
+} Harness;
+
+Harness *harness_create(GateConfig config);
+void harness_destroy(Harness *harness);
+
+/// Connects a new client as the first free peer.
+Caller *harness_call(Harness *harness, uint32_t address, const char *password, LinkFaults faults);
+void harness_hang_up(Harness *harness, Caller *caller);
+
+void harness_run(Harness *harness, int ticks);
+
+/// Runs until the caller plays, which gives FAREWELL_NONE, or is dismissed.
+Farewell harness_settle(Harness *harness, Caller *caller);
+
+/// Calls over a good link, settles and hangs up.
+Farewell harness_visit(Harness *harness, uint32_t address, const char *password);
+
+/// Hands the server a datagram as if from the caller.
+void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram);

@@ -1,1 +1,0 @@
-topple_test(effects USES client_effects)

@@ -1,3 +1,0 @@
-topple_test(lab USES client_lab)
-topple_test(marks USES client_lab)
-topple_test(curves USES client_lab)

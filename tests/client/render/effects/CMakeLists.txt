@@ -1,0 +1,1 @@
+topple_test(effects USES client_render)

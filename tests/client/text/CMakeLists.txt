@@ -1,2 +1,0 @@
-topple_test(text USES client_text)
-target_compile_definitions(client_text_text_test PRIVATE TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

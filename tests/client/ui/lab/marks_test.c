@@ -1,0 +1,176 @@
+// Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
+
+#include "client/ui/lab/inspected.h"
+#include "client/ui/lab/overlays.h"
+#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/strokes.h"
+#include "common/base/memory.h"
+#include "tests/support/test.h"
+
+static const Pose EYE = {{0, 2, 0}, {0, 0, 0, 1}};
+static const Look CUBE = {SHAPE_BOX, .size = {2, 2, 2}};
+
+static Picture blank(void) {
+    return (Picture){.width = 1280, .height = 720, .camera = EYE};
+}
+
+static const WorldLine *first_of(const WorldLines *lines, Colour colour) {
+    for (size_t i = 0; i < lines->count; i++) {
+        Colour each = lines->items[i].from.colour;
+        if (each.r == colour.r && each.g == colour.g && each.b == colour.b) return &lines->items[i];
+    }
+    return NULL;
+}
+
+static void assert_first_line(const WorldLines *lines, Colour colour, Vec3 from, Vec3 to) {
+    const WorldLine *line = first_of(lines, colour);
+    WorldLine found = line ? *line : (WorldLine){.from.position.x = NAN};
+    assert_vec3_near(found.from.position, from, 1e-4);
+    assert_vec3_near(found.to.position, to, 1e-4);
+}
+
+static void the_crosshair_meets_the_nearest_surface(void **state) {
+    (void)state;
+    // The second shows an edge, which stands out by the root of 2. The third holds the eye.
+    ViewBody bodies[] = {{0, {{0, 2, -20}, quat_identity()}, CUBE},
+                         {1, {{0.2f, 2, -10}, quat_from_axis_angle(vec3(0, 1, 0), PI / 4)}, CUBE},
+                         {2, EYE, CUBE}};
+    ViewShot shot = {.type = SHOT_PISTOL, .position = {0, 2, -4}, .slot = FIRST_SHOT_SLOT + 3};
+    View view = {.bodies = bodies, .body_count = COUNT_OF(bodies)};
+    Target target = pointing_find(&view, EYE, true);
+    assert_int_equal(target.slot, FIRST_BODY_SLOT + 1);
+    assert_near(target.distance, 10 - sqrt(2) + 0.2, 0.004);
+    assert_vec3_near(target.normal, vec3(-sqrtf(0.5f), 0, sqrtf(0.5f)), 0.01);
+
+    view.shots = &shot;
+    view.shot_count = 1;
+    target = pointing_find(&view, EYE, true);
+    assert_int_equal(target.slot, shot.slot);
+    assert_near(target.distance, 4 - shot_spec(SHOT_PISTOL)->radius, 0.003);
+}
+
+static void the_ground_is_met_only_where_there_is_one(void **state) {
+    (void)state;
+    Pose down = {EYE.position, quat_from_axis_angle(vec3(1, 0, 0), -PI / 4)};
+    Target target = pointing_find(&(View){0}, down, true);
+    assert_int_equal(target.slot, NO_SLOT);
+    assert_vec3_near(target.point, vec3(0, 0, -2), 1e-4);
+    assert_false(pointing_find(&(View){0}, down, false).is_hit);
+    assert_false(pointing_find(&(View){0}, EYE, true).is_hit);
+}
+
+static void room_for_a_body_is_clear_of_the_neighbours_and_the_ground(void **state) {
+    (void)state;
+    // The first is pointed at. The second stands just beside the line of sight, from z = -9 to -7.
+    ViewBody bodies[] = {{0, {{0, 2, -10}, quat_identity()}, CUBE},
+                         {1, {{1.2f, 2, -8}, quat_identity()}, CUBE}};
+    View view = {.bodies = bodies, .body_count = 2};
+    Look ball = {SHAPE_SPHERE, .radius = 0.5f}, tall = {SHAPE_CAPSULE, .radius = 0.5f, .length = 5};
+    Vec3 point = pointing_find_room(&view, EYE, true, &ball);
+    assert_between(point.z, -7 + sqrt(0.5 * 0.5 - 0.2 * 0.2), -6);
+    assert_near(point.x, 0, 1e-3);
+    assert_at_least(pointing_find_room(&view, EYE, true, &tall).y, 3);
+}
+
+static void normals_are_as_long_as_their_impulses_and_show_through_bodies(void **state) {
+    (void)state;
+    ContactMark marks[] = {{{0, 0, -5}, {0, 1, 0}, 40, 0},
+                           {{1, 0, -5}, {1, 0, 0}, 10, -0.03f},
+                           {{2, 0, -5}, {0, 1, 0}, 0, 0.01f}};
+    Survey survey = {.contacts = {marks, .count = COUNT_OF(marks)}};
+    Picture picture = blank();
+    overlays_draw(&survey, SHOW_EVERYTHING & ~SHOW_CONTACTS, &(View){0}, &picture);
+    assert_int_equal(picture.xrays.count, 0);
+    overlays_draw(&survey, SHOW_CONTACTS, &(View){0}, &picture);
+    assert_near(overlays_impulse_scale(&survey), 50, 1e-4);
+    assert_first_line(&picture.xrays, COLOUR_PUSHING, vec3(0, 0, -5), vec3(0, 0.8f, -5));
+    assert_first_line(&picture.xrays, COLOUR_TOO_DEEP, vec3(1, 0, -5), vec3(1.2f, 0, -5));
+    assert_non_null(first_of(&picture.xrays, COLOUR_NEAR));
+    assert_int_equal(picture.lines.count, 0);
+    picture_free(&picture);
+}
+
+static void marks_hang_on_what_is_drawn_and_others_are_passed_over(void **state) {
+    (void)state;
+    ViewBody body = {7, {{1, 1, -9}, quat_identity()}, CUBE};
+    VelocityMark velocities[] = {{FIRST_BODY_SLOT + 7, {10, 0, 0}, {0, 5, 0}},
+                                 {FIRST_BODY_SLOT + 8, {0, 9, 0}, {9, 0, 0}},
+                                 {NO_SLOT, {0, 9, 0}, {9, 0, 0}}};
+    SweepMark sweep = {FIRST_SHOT_SLOT, {0, 1, -4}, {0, 1, -8}, 0.25f};
+    Survey survey = {.velocities = {velocities, .count = 3}, .sweeps = {&sweep, .count = 1}};
+    Picture picture = blank();
+    overlays_draw(&survey, SHOW_EVERYTHING, &(View){.bodies = &body, .body_count = 1}, &picture);
+    assert_first_line(&picture.xrays, COLOUR_VELOCITY, vec3(1, 1, -9), vec3(3, 1, -9));
+    assert_first_line(&picture.xrays, COLOUR_SPIN, vec3(1, 1, -9), vec3(1, 1.5f, -9));
+    assert_first_line(&picture.xrays, COLOUR_SWEEP, vec3(0, 1, -4), vec3(0, 1, -5));
+    assert_first_line(&picture.xrays, COLOUR_TOO_DEEP, vec3(0, 1, -5), vec3(0, 1, -8));
+    picture_free(&picture);
+}
+
+static void an_island_has_one_colour_and_sleep_another(void **state) {
+    (void)state;
+    ViewBody bodies[5];
+    for (uint32_t i = 0; i < 5; i++) bodies[i] = (ViewBody){2 * i, EYE, CUBE};
+    IslandMark marks[] = {{FIRST_BODY_SLOT + 4, 6, false},
+                          {FIRST_BODY_SLOT, 6, false},
+                          {FIRST_BODY_SLOT + 2, 7, false},
+                          {FIRST_BODY_SLOT + 6, 6, true},
+                          {FIRST_BODY_SLOT + 99, 6, false}};
+    Survey survey = {.islands = {marks, .count = COUNT_OF(marks)}};
+    Tinting tinting = {0};
+    const ViewBody *tinted =
+        overlays_tint(&tinting, &survey, &(View){.bodies = bodies, .body_count = 5})->bodies;
+    assert_int_equal(tinted[0].look.colour, tinted[2].look.colour);
+    for (int i = 1; i < 5; i++)
+        for (int j = i + 1; j < 5; j++)
+            assert_int_not_equal(tinted[i].look.colour, tinted[j].look.colour);
+    tinting_free(&tinting);
+}
+
+static void a_ghost_shows_only_when_it_is_off_its_body(void **state) {
+    (void)state;
+    ViewBody body = {0, {{0, 1, -9}, quat_identity()}, CUBE};
+    View view = {.bodies = &body, .body_count = 1};
+    Ghost ghost = {FIRST_BODY_SLOT, body.pose, .look = CUBE};
+    Picture picture = blank();
+    overlays_draw_ghosts(&(Ghosts){&ghost, 1}, &view, &picture);
+    assert_int_equal(picture.lines.count, 0);
+    ghost.pose.position.x = 3;
+    overlays_draw_ghosts(&(Ghosts){&ghost, 1}, &view, &picture);
+    assert_int_equal(picture.lines.count, 12);
+    assert_first_line(&picture.lines, COLOUR_GHOST, vec3(2, 0, -10), vec3(4, 0, -10));
+    picture_free(&picture);
+}
+
+static void the_ellipsoid_is_that_of_the_tensor_in_world_axes(void **state) {
+    (void)state;
+    // A quarter turn about Z lays the body's X along the world's Y.
+    Inspection body = {.pose.orientation = quat_from_axis_angle(vec3(0, 0, 1), PI / 2),
+                       .inertia = {{4, 0, 0}, {0, 1, 0}, {0, 0, 16}}};
+    assert_vec3_near(inspected_ellipsoid(&body, 2), vec3(2, 1, 0.5f), 1e-4);
+    assert_vec3_near(inspected_ellipsoid(&(Inspection){.pose = EYE}, 2), vec3(0, 0, 0), 0);
+}
+
+static void lines_stop_at_their_bound(void **state) {
+    (void)state;
+    Picture picture = blank();
+    for (int i = 0; i < MAX_STROKES; i++)
+        stroke_box((Stroke){&picture, COLOUR_BOUNDS, .width = 1}, EYE, vec3(1, 1, 1));
+    assert_int_equal(picture.lines.count, MAX_STROKES);
+    picture_free(&picture);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_crosshair_meets_the_nearest_surface),
+        cmocka_unit_test(the_ground_is_met_only_where_there_is_one),
+        cmocka_unit_test(room_for_a_body_is_clear_of_the_neighbours_and_the_ground),
+        cmocka_unit_test(normals_are_as_long_as_their_impulses_and_show_through_bodies),
+        cmocka_unit_test(marks_hang_on_what_is_drawn_and_others_are_passed_over),
+        cmocka_unit_test(an_island_has_one_colour_and_sleep_another),
+        cmocka_unit_test(a_ghost_shows_only_when_it_is_off_its_body),
+        cmocka_unit_test(the_ellipsoid_is_that_of_the_tensor_in_world_axes),
+        cmocka_unit_test(lines_stop_at_their_bound),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,2 +1,0 @@
-topple_test(status USES common_discovery)
-topple_test(finder USES common_discovery)

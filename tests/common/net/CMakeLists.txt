@@ -1,0 +1,6 @@
+topple_test(address USES common_net)
+topple_test(transport USES common_net PkgConfig::enet)
+topple_test(listener USES common_net PkgConfig::enet)
+topple_test(endpoints USES common_net)
+topple_test(handshake USES common_net)
+topple_test(cipher USES common_net)

@@ -1,3 +1,0 @@
-topple_test(cinema USES server_cinema tests_server_recording)
-topple_test(continued USES server_cinema tests_server_lab tests_server_recording)
-topple_embed(server_cinema_continued_test fixtures FILES format2.topple)

@@ -1,1 +1,0 @@
-topple_test(order USES server_console)

@@ -1,0 +1,1 @@
+topple_test(command USES server_host)

@@ -1,0 +1,53 @@
+// A game, its instruments, and one player's readings of them, joined by pages alone.
+#pragma once
+
+#include "client/session/readings.h"
+#include "common/math/random.h"
+#include "server/lab/measurement/reporter.h"
+#include "tests/server/game/load.h"
+
+typedef struct {
+    Game game;
+    Instruments *instruments;
+    Reporter *reporter;
+    Readings *readings;
+    Onlooker onlooker;
+
+    // The link, which a test may change.
+    uint32_t page_size;
+    int ticks_per_page;
+    float loss;
+
+    Random random;
+    int ticks;
+    size_t bytes_sent;
+} Desk;
+
+/// Entities have the slots from FIRST_BODY_SLOT, shots too.
+static inline uint32_t slot_of_entity(EntityId id) {
+    return FIRST_BODY_SLOT + id;
+}
+
+SlotMap desk_slots(void);
+
+/// The player is at the scene's start view, and has been shown the world before its first step.
+void desk_open(Desk *desk, const char *json, Interest interest);
+void desk_close(Desk *desk);
+
+void desk_set_interest(Desk *desk, Interest interest);
+
+/// One tick of the host. SHOWING_STEPPED steps the game, and the others are a pause.
+void desk_tick(Desk *desk, ShowingNews news);
+
+void desk_run(Desk *desk, int steps);
+void desk_pause(Desk *desk, int ticks);
+
+/// Runs up to `tick`, and pauses until the readings of that have had time to arrive.
+void desk_stop_at(Desk *desk, uint64_t tick);
+
+/// These fail the test when the player has none.
+const LedgerEntry *desk_entry(const Desk *desk, uint64_t tick);
+const Inspection *desk_inspect(Desk *desk, EntityId id);
+
+/// No entry that the player has may be above its allowance.
+void assert_no_energy_from_nothing(const Desk *desk);

@@ -1,0 +1,1 @@
+topple_test(choose USES server_replication)

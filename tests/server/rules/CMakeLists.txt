@@ -1,5 +1,0 @@
-topple_test(falls SOURCES table.c USES server_rules)
-topple_test(referee SOURCES table.c USES server_rules)
-topple_test(scoreboard USES server_rules)
-target_include_directories(server_rules_falls_test PRIVATE "${PROJECT_SOURCE_DIR}")
-target_include_directories(server_rules_referee_test PRIVATE "${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,6 @@
+topple_test(builder USES tests_server_game)
+topple_test(scene USES tests_server_game)
+topple_embed(server_scene_scene_test fixtures FILES format1.json)
+topple_test(typed USES tests_server_game)
+topple_embed(server_scene_typed_test typed_scenes FILES as_typed.json format1.json format1_every_key.json)
+topple_test(lesson USES tests_server_game)

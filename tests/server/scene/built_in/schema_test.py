@@ -1,0 +1,133 @@
+"""Holds docs/scene.schema.json to the loader. Arguments: topple-server, and save_scene."""
+
+import copy
+import json
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from jsonschema import Draft7Validator
+
+SERVER, SAVE_SCENE = sys.argv[1:3]
+ROOT = Path(__file__).resolve().parents[4]
+EVERY_KEY = ROOT / "tests/server/scene/format1_every_key.json"
+SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
+VALIDATOR = Draft7Validator(SCHEMA)
+BALL = {"shape": "sphere", "radius": 1}
+
+
+def faults(scene):
+    return [error.message for error in VALIDATOR.iter_errors(scene)]
+
+
+def refusal(scene):
+    run = subprocess.run([SERVER, "check", "/dev/stdin"], input=json.dumps(scene), text=True,
+                         capture_output=True, check=False)
+    return run.stderr if run.returncode == 2 else None
+
+
+def objects_in(value, path=()):
+    """Each object within a value, with the keys and indexes that lead to it."""
+    if isinstance(value, dict):
+        yield path, value
+    if isinstance(value, (dict, list)):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from objects_in(inner, path + (step,))
+
+
+def with_keys(scene, path, keys):
+    scene = place = copy.deepcopy(scene)
+    for step in path:
+        place = place[step]
+    place.update(keys)
+    return scene
+
+
+def loader_keys(scene, path):
+    """The loader lists them when it meets a key that resembles none."""
+    listed = refusal(with_keys(scene, path, {"zzzzzzzz": 0})).split("; use ")[1]
+    return set(re.split(", | or ", listed.strip()))
+
+
+def schema_keys(scene, path, candidates):
+    """Each key gets its own name as its value, by which an error about it is known."""
+    marked = {key: f"<{key}>" for key in candidates - {"shape", "build"}}
+    trial = with_keys(scene, path, {**dict.fromkeys(candidates, 0), **marked})
+    place = scene
+    for step in path:
+        place = place[step]
+    trial = with_keys(trial, path, {key: place[key] for key in ("shape", "build") if key in place})
+    known = set(candidates)
+    for error in VALIDATOR.iter_errors(trial):
+        if error.schema is False:
+            known.discard(error.instance.strip("<>"))
+        elif error.validator == "additionalProperties":
+            known &= set(error.schema["properties"])
+    return known
+
+
+class SchemaTest(unittest.TestCase):
+    def test_it_is_a_schema_that_describes_every_key(self):
+        Draft7Validator.check_schema(SCHEMA)
+        for _, part in objects_in(SCHEMA):
+            if part.get("additionalProperties") is False:
+                for key, rule in part["properties"].items():
+                    if "$ref" in rule:
+                        rule = SCHEMA["definitions"][rule["$ref"].split("/")[-1]]
+                    self.assertIn("description", rule, key)
+
+    def test_the_built_in_and_stored_scenes_pass(self):
+        built_in = list(ROOT.glob("server/scene/built_in/*.json"))
+        listed = subprocess.check_output([SERVER, "scenes"], text=True).splitlines()
+        self.assertEqual({file.stem for file in built_in}, {line.split()[0] for line in listed})
+        for file in built_in + list(ROOT.glob("tests/server/scene/format1*.json")):
+            self.assertEqual(faults(json.loads(file.read_bytes())), [], file)
+
+    def test_a_saved_scene_passes(self):
+        saved = json.loads(subprocess.check_output([SAVE_SCENE, EVERY_KEY]))
+        self.assertEqual(len(saved["bodies"]), 39)
+        self.assertEqual(faults(saved), [])
+
+    def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scene_uses_them(self):
+        scene = json.loads(EVERY_KEY.read_bytes())
+        in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
+        in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
+        for path, place in objects_in(scene):
+            keys = loader_keys(scene, path)
+            self.assertEqual(schema_keys(scene, path, in_schema | keys), keys, path)
+            in_loader |= keys
+            used |= set(place)
+        self.assertEqual(in_schema, in_loader)
+        self.assertEqual(used, in_loader)
+
+    def test_it_rejects_what_the_loader_rejects(self):
+        for scene in [
+            [],
+            {"format": 2},
+            {"gravty": [0, 0, 0]},
+            {"gravity": [0, -9, 81, 0]},
+            {"goal": 0},
+            {"blast": True},
+            {"blast": {"radius": 3}},
+            {"camera": {"position": [0, 0, 1], "look_at": [0, 0, 0], "orientation": [0, 0, 0, 1]}},
+            {"bodies": [{"shape": "cube"}]},
+            {"bodies": [{"shape": "box"}]},
+            {"bodies": [{**BALL, "mass": -1}]},
+            {"bodies": [{**BALL, "radius": 101}]},
+            {"bodies": [{**BALL, "colour": "red"}]},
+            {"bodies": [{**BALL, "orientation": [0, 90, 0]}]},
+            {"bodies": [{**BALL, "orientation": {"axis": [0, 1, 0]}}]},
+            {"builders": [{"build": "wall", "columns": 1, "courses": 1, "body": BALL}]},
+            {"builders": [{"build": "grid", "count": 3, "body": BALL}]},
+            {"builders": [{"build": "row", "body": BALL}]},
+            {"shots": [{"type": "bow"}]},
+            {"shots": [{"type": "laser", "tick": 1.5}]},
+            {"lesson": [{"caption": "a", "show": ["all"]}]},
+        ]:
+            self.assertTrue(faults(scene), scene)
+            self.assertTrue(refusal(scene), scene)
+
+
+unittest.main(argv=sys.argv[:1])

@@ -1,1 +1,0 @@
-topple_test(choose USES server_session)

@@ -1,0 +1,169 @@
+// A recording that begins in the middle of a world. format2.topple is the last file of
+// `experiment`, was written by simulation version 3, and is never made again.
+#include <string.h>
+
+#include "common/base/embedded.h"
+#include "common/base/memory.h"
+#include "server/timeline/playback/cinema.h"
+#include "tests/server/lab/rig.h"
+#include "tests/server/timeline/recording/sample.h"
+
+extern const EmbeddedFiles fixtures;
+
+// Ticks of the last file. Its first world goes back to before the file began, and then on.
+enum { STEPS_BEFORE = 90, BACK_AT = 30, BACK_TO = 50, LAWS_AT = 48, NEW_WORLD = 90, LAST = 160 };
+
+static const Laws MOON = {{0, -1.6f, 0}, 0.3f, 0.1f, 4}, MARS = {{0, -3.7f, 0}, -1, -1, 8};
+
+static Game *played;  // at each tick before NEW_WORLD
+static uint64_t last_hash;
+
+static uint64_t age_of(const Game *game) {
+    return game->tick - game->first_tick;
+}
+
+static void play_and_note(Rig *rig, uint64_t until) {
+    rig_ask(rig, (LabRequest){.kind = LAB_PLAY});
+    for (; rig->writer.tick < until; rig_run(rig, 1))
+        game_copy(&played[rig->writer.tick], &rig->game);
+}
+
+/// Gives the third file, so that its scene has been passed on twice.
+static Bytes experiment(Rig *rig) {
+    rig_spawn(rig, vec3(9, 3, 0));
+    rig_fire(rig, 0.3f);
+    rig_run(rig, 20);
+    Bytes ended = sample_continue(&rig->writer, &rig->game);
+    array_free(&ended);
+    rig_run(rig, 60 - (int)age_of(&rig->game));
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = MOON});
+    assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
+    rig_run(rig, STEPS_BEFORE - (int)age_of(&rig->game));
+    ended = sample_continue(&rig->writer, &rig->game);
+    array_free(&ended);
+
+    game_copy(&played[0], &rig->game);
+    play_and_note(rig, BACK_AT);
+    rig_seek(rig, BACK_TO);
+    rig_fire(rig, -0.3f);
+    play_and_note(rig, LAWS_AT);
+    game_copy(&played[LAWS_AT], &rig->game);
+    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = MARS});
+    for (; rig->writer.tick < NEW_WORLD; rig_run(rig, 1))
+        game_copy(&played[rig->writer.tick], &rig->game);
+    recording_end_span(&rig->writer, &rig->game);
+    last_hash = sample_add_world(&rig->writer, (GameOptions){0}, LAST - NEW_WORLD);
+    return sample_finish(&rig->writer);
+}
+
+static Cinema *open_cinema(const Bytes *file) {
+    Error error;
+    Cinema *cinema = cinema_open(recording_source_of(file), (CinemaOptions){0}, &error);
+    if (!cinema) fail_msg("%s", error.message);
+    return cinema;
+}
+
+static Game *seek(Cinema *cinema, uint64_t tick) {
+    assert_true(cinema_ask(cinema, &(LabRequest){LAB_SEEK, .tick = tick}, &(Error){0}));
+    for (int i = 0; cinema_status(cinema).is_seeking; i++) {
+        assert_at_most(i, 10 * LAST);
+        cinema_tick(cinema, &(bool){0});
+    }
+    assert_false(cinema_has_failed(cinema));
+    assert_int_equal(cinema_time(cinema).tick, tick);
+    return cinema_game(cinema);
+}
+
+static void assert_same_place(const Game *shown, EntityId id, const Game *truth, EntityId true_id) {
+    assert_vec3_near(game_entity_state(shown, id).pose.position,
+                     game_entity_state(truth, true_id).pose.position, 0.002);
+}
+
+/// At a keyframe.
+static void assert_as_played(const Game *shown, const Game *truth) {
+    assert_int_equal(shown->tick, truth->tick);
+    assert_true(laws_are_equal(&shown->laws, &truth->laws));
+    for (EntityId id = 0; id < WALL_BODIES; id++) {
+        assert_int_equal(game_has_body(shown, id), game_has_body(truth, id));
+        if (game_has_body(truth, id)) assert_same_place(shown, id, truth, id);
+    }
+    assert_int_equal(shown->live_props.count, 1);
+    assert_same_place(shown, shown->live_props.items[0], truth, truth->live_props.items[0]);
+    assert_int_equal(shown->live_shots.count, truth->live_shots.count);
+    for (size_t i = 0; i < truth->live_shots.count; i++) {
+        EntityId id = shown->live_shots.items[i], true_id = truth->live_shots.items[i];
+        assert_same_place(shown, id, truth, true_id);
+        assert_int_equal(game_shot(shown, id)->birth_tick, game_shot(truth, true_id)->birth_tick);
+    }
+}
+
+static void it_shows_what_was_played_and_steps_the_next_world(void **state) {
+    played = memory_allocate(NEW_WORLD, sizeof *played);
+    Bytes file = experiment(*state);
+    Cinema *cinema = open_cinema(&file);
+    Error notice;
+    assert_true(cinema_take_notice(cinema, &notice));
+    assert_non_null(strstr(notice.message, "begins in the middle of a world"));
+    assert_true(played[0].live_shots.count > 0 && !game_has_body(&played[0], 0));
+
+    const uint64_t stops[] = {0, 6, 24, 36, 48, 54, 84, LAST, 42, 12, LAST, 0};
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        if (stops[i] == LAST)
+            assert_int_equal(game_hash(seek(cinema, LAST)), last_hash);
+        else
+            assert_as_played(seek(cinema, stops[i]), &played[stops[i]]);
+
+    cinema_ask(cinema, &(LabRequest){.kind = LAB_PLAY}, &notice);
+    for (int i = 0; i < 2 * LAST; i++) cinema_tick(cinema, &(bool){0});
+    assert_int_equal(game_hash(cinema_game(cinema)), last_hash);
+    assert_false(cinema_take_notice(cinema, &notice));
+    cinema_close(cinema);
+    array_free(&file);
+    for (size_t i = 0; i < NEW_WORLD; i++) game_destroy(&played[i]);
+    free(played);
+}
+
+static void it_may_go_back_before_its_first_step(void **state) {
+    Rig *rig = *state;
+    rig_run(rig, 50);
+    Bytes file = sample_continue(&rig->writer, &rig->game);
+    array_free(&file);
+    rig_seek(rig, 20);
+    rig_fire(rig, 0);
+    rig_play(rig, 12);
+    recording_end_span(&rig->writer, &rig->game);
+    file = sample_finish(&rig->writer);
+    Cinema *cinema = open_cinema(&file);
+    assert_int_equal(seek(cinema, cinema_time(cinema).last)->tick, rig->game.tick);
+    assert_int_equal(age_of(seek(cinema, 0)), 20);
+    cinema_close(cinema);
+    array_free(&file);
+}
+
+static void the_fixture_opens_whole(void **state) {
+    (void)state;
+    Bytes file = {0};
+    bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
+    Cinema *cinema = open_cinema(&file);
+    assert_int_equal(cinema_time(cinema).last, LAST);
+    const Game *game = cinema_game(cinema);
+    assert_int_equal(age_of(game), STEPS_BEFORE);
+    assert_true(laws_are_equal(&game->laws, &MOON) && !game_has_body(game, 0));
+    assert_true(game->live_props.count == 1 && game->live_shots.count > 0);
+    game = seek(cinema, BACK_AT);
+    assert_int_equal(age_of(game), BACK_TO);
+    assert_true(!laws_are_equal(&game->laws, &MOON) && game_has_body(game, 0));
+    assert_true(laws_are_equal(&seek(cinema, LAWS_AT + 1)->laws, &MARS));
+    assert_int_equal(seek(cinema, LAST)->body_count, SAMPLE_BODIES);
+    cinema_close(cinema);
+    array_free(&file);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_RIG(it_shows_what_was_played_and_steps_the_next_world),
+        ON_RIG(it_may_go_back_before_its_first_step),
+        cmocka_unit_test(the_fixture_opens_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,12 @@
+topple_test(recorder USES server_host tests_server_app tests_server_timeline_recording)
+add_dependencies(server_timeline_recording_recorder_test topple-server)
+topple_test(sync USES server_host tests_server_app tests_server_timeline_recording)
+topple_test(folder USES server_host tests_server_app tests_server_timeline_recording)
+add_dependencies(server_timeline_recording_folder_test topple-server)
+topple_library(SOURCES sample.c USES server_timeline)
+
+topple_test(bytes USES server_timeline)
+topple_test(replayer USES tests_server_timeline_recording)
+topple_test(keyframe_player USES tests_server_timeline_recording)
+topple_test(versions USES tests_server_timeline_recording tests_server_physics_determinism)
+topple_embed(server_timeline_recording_versions_test fixtures FILES format1.topple)

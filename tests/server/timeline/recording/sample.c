@@ -1,0 +1,121 @@
+#include "tests/server/timeline/recording/sample.h"
+
+#include <string.h>
+
+static char name[] = "sample";
+static char text[] =
+    "{\"bodies\": ["
+    "{\"shape\": \"box\", \"size\": [1, 4, 1], \"position\": [9, 2, 0], \"static\": true},"
+    "{\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [-9, 20, 0]},"
+    "{\"shape\": \"capsule\", \"radius\": 0.2, \"length\": 1, \"position\": [3900, 50, 0],"
+    " \"velocity\": [90, 0, 0], \"angular_velocity\": [0, 0, 3]}],"
+    "\"builders\": [{\"build\": \"grid\", \"count\": [2, 2, 1],"
+    " \"body\": {\"shape\": \"box\", \"size\": [1, 1, 1]}}],"
+    "\"shots\": [{\"tick\": 0, \"type\": \"fireball\", \"position\": [20, 5, 0]}]}";
+
+const SceneText SAMPLE_SCENE = {name, text, sizeof text - 1};
+
+Game sample_game(GameOptions options) {
+    Game game;
+    Error error;
+    if (!game_create_from_text(&game, &SAMPLE_SCENE, options, &error))
+        exit((int)error_report(&error, EXIT_STATUS_FAILED));
+    return game;
+}
+
+void sample_step(Game *game, RecordingWriter *writer) {
+    // The first wakes the boxes, two share a tick, and the last takes the id of the scene's own.
+    static const struct {
+        uint64_t tick;
+        Firing firing;
+    } shots[] = {
+        {59, {SHOT_PISTOL, 0, 0, {{0.4f, 1.6f, 10}, {0, 0, 0, 1}}}},
+        {62, {SHOT_LASER, 1, 65535, {{-0.6f, 0.7f, 30}, {0, 0, 0, 1}}}},
+        {62, {SHOT_ARTILLERY, 71, 7, {{30, 2, 0}, {0, 0.6f, 0, 0.8f}}}},
+        {301, {SHOT_PISTOL, 0, 1, {{-30, 9, 0}, {0, 0, 0, 1}}}},
+    };
+    GameCommands commands = {0};
+    for (size_t i = 0; i < sizeof shots / sizeof *shots; i++)
+        if (shots[i].tick == game->tick - game->first_tick)
+            array_push(&commands, (GameCommand){GAME_COMMAND_FIRE, .fire = shots[i].firing});
+    game_step(game, &commands);
+    if (writer) recording_add_tick(writer, game, &commands);
+    array_free(&commands);
+}
+
+uint64_t sample_add_world(RecordingWriter *writer, GameOptions options, int ticks) {
+    Game game = sample_game(options);
+    recording_begin_world(writer, &SAMPLE_SCENE, &game);
+    for (int i = 0; i < ticks; i++) sample_step(&game, writer);
+    recording_end_span(writer, &game);
+    uint64_t hash = game_hash(&game);
+    game_destroy(&game);
+    return hash;
+}
+
+Bytes sample_finish(RecordingWriter *writer) {
+    recording_end(writer);
+    Bytes file = writer->out;
+    writer->out = (Bytes){0};
+    recording_writer_free(writer);
+    return file;
+}
+
+Bytes sample_continue(RecordingWriter *writer, Game *game) {
+    recording_end_span(writer, game);
+    recording_end(writer);
+    Bytes ended = writer->out;
+    writer->out = (Bytes){0};
+    RecordingOpening opening = recording_continue(writer, game, 0);
+    bytes_put(&opening.head, ended.items + opening.scene_offset, opening.scene_size);
+    bytes_put(&opening.head, writer->out.items, writer->out.count);
+    array_free(&writer->out);
+    writer->out = opening.head;
+    return ended;
+}
+
+Bytes sample_continued_recording(int ticks_before, int ticks, int new_ticks) {
+    RecordingWriter writer = recording_begin(0);
+    Game game = sample_game((GameOptions){0});
+    recording_begin_world(&writer, &SAMPLE_SCENE, &game);
+    for (int i = 0; i < ticks_before; i++) sample_step(&game, &writer);
+    Bytes ended = sample_continue(&writer, &game);
+    array_free(&ended);
+    for (int i = 0; i < ticks; i++) sample_step(&game, &writer);
+    recording_end_span(&writer, &game);
+    game_destroy(&game);
+    sample_add_world(&writer, (GameOptions){0}, new_ticks);
+    return sample_finish(&writer);
+}
+
+Bytes sample_recording(int ticks) {
+    RecordingWriter writer = recording_begin(0);
+    sample_add_world(&writer, (GameOptions){0}, ticks);
+    return sample_finish(&writer);
+}
+
+/// Reads the head at `offset`, whatever its checks, if the file has it and its whole body.
+static bool has_chunk(const Bytes *file, size_t offset, ChunkHead *head) {
+    if (offset + CHUNK_HEAD_BYTES > file->count) return false;
+    chunk_read_head(file->items + offset, head);
+    return head->size <= file->count - offset - CHUNK_HEAD_BYTES;
+}
+
+size_t sample_find_chunk(const Bytes *file, uint32_t type, int index) {
+    ChunkHead head;
+    for (size_t at = SIGNATURE_BYTES; has_chunk(file, at, &head);
+         at += CHUNK_HEAD_BYTES + head.size)
+        if (head.type == type && index-- == 0) return at;
+    return 0;
+}
+
+void sample_repair_checks(Bytes *file) {
+    Bytes chunk = {0};
+    ChunkHead head;
+    for (size_t at = SIGNATURE_BYTES; has_chunk(file, at, &head); at += chunk.count) {
+        array_clear(&chunk);
+        chunk_put(&chunk, head.type, head.tick, file->items + at + CHUNK_HEAD_BYTES, head.size);
+        memcpy(file->items + at, chunk.items, CHUNK_HEAD_BYTES);
+    }
+    array_free(&chunk);
+}
