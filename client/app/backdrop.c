@@ -21,7 +21,7 @@ static void add_brick(Backdrop *bricks, Random *random, Vec3 position, float hea
     ViewBody brick = {
         .id = (uint32_t)bricks->count,
         .pose = {position, quat_from_axis_angle(UP, heading)},
-        .look = {.shape = SHAPE_BOX,
+        .desc = {.shape = SHAPE_BOX,
                  .size = {1.04f, BRICK_HEIGHT, 0.55f},
                  .colour = COLOURS[random_bits(random) % COUNT_OF(COLOURS)],
                  .has_colour = true},

@@ -83,7 +83,7 @@ static void tell_of_end(App *app) {
     if (ending->is_server_open)
         ui_show_open_server(app->ui, address);
     else
-        ui_show_ending(app->ui, address, ending->farewell, ending->reason.message);
+        ui_show_ending(app->ui, address, ending->disconnect_reason, ending->reason.message);
 }
 
 static void welcome(App *app, bool is_back) {

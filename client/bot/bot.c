@@ -35,7 +35,7 @@ static bool pick_body(Bot *bot, const ClientSession *session, int samples, Vec3 
     for (int draw = 0; draw < MAX_DRAWS && samples > 0 && count > 0; draw++) {
         ViewBody body;
         if (!client_session_find_body(session, random_below(&bot->random, count), &body)
-            || body.look.is_static)
+            || body.desc.is_static)
             continue;
         samples--;
         float distance = vec3_distance(body.pose.position, bot->camera.position);

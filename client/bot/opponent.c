@@ -69,7 +69,7 @@ static bool pick_target(Opponent *opponent, const ClientSession *session) {
     for (int draw = 0, found = 0; draw < MAX_DRAWS && found < CANDIDATES && count > 0; draw++) {
         uint32_t id = random_below(&opponent->random, count);
         ViewBody body;
-        if (!client_session_find_body(session, id, &body) || body.look.is_static) continue;
+        if (!client_session_find_body(session, id, &body) || body.desc.is_static) continue;
         const Home *home = &opponent->homes.items[id];
         bool stands =
             !home->is_known || vec3_distance(body.pose.position, home->position) < STANDING_WITHIN;

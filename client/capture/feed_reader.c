@@ -99,7 +99,7 @@ static void blend_bodies(FeedReader *feed, float fraction) {
             body.pose =
                 (Pose){vec3_lerp(body.pose.position, later[at].pose.position, fraction),
                        quat_nlerp(body.pose.orientation, later[at].pose.orientation, fraction)};
-        array_push(&feed->bodies, (ViewBody){.id = body.id, .pose = body.pose, .look = body.look});
+        array_push(&feed->bodies, (ViewBody){.id = body.id, .pose = body.pose, .desc = body.desc});
     }
 }
 

@@ -15,7 +15,7 @@ static int by_value(const void *first, const void *second) {
 static float middle_depth(Vec3 eye, Vec3 forward, const View *view) {
     ARRAY(float) depths = {0};
     for (size_t i = 0; i < view->body_count; i++)
-        if (!view->bodies[i].look.is_static)
+        if (!view->bodies[i].desc.is_static)
             array_push(&depths, vec3_dot(vec3_sub(view->bodies[i].pose.position, eye), forward));
     if (depths.count == 0) return 0;
     qsort(depths.items, depths.count, sizeof(float), by_value);

@@ -51,7 +51,7 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
 
 void connection_close(Connection *connection) {
     if (!connection) return;
-    transport_close(connection->transport, FAREWELL_LEFT);
+    transport_close(connection->transport, DISCONNECT_LEFT);
     client_gate_destroy(connection->gate);
     client_session_destroy(connection->session);
     array_free(&connection->outbox);

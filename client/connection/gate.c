@@ -12,7 +12,7 @@ struct ClientGate {
     bool has_password, has_said_hello, was_answered;
     Nanoseconds said_hello_at;
     Trust least, shown;
-    Seal seal;
+    Cipher cipher;
     Outbox waiting;  // the session's messages, not yet sealed
 };
 
@@ -39,23 +39,23 @@ void client_gate_require(ClientGate *gate, Trust least) {
     if (least > gate->least) gate->least = least;
 }
 
-static bool has_seal(const ClientGate *gate) {
+static bool has_cipher(const ClientGate *gate) {
     return gate->shown >= gate->least;
 }
 
 Trust client_gate_trust(const ClientGate *gate) {
-    return has_seal(gate) ? gate->shown : TRUST_NONE;
+    return has_cipher(gate) ? gate->shown : TRUST_NONE;
 }
 
 bool client_gate_has_refused(const ClientGate *gate) {
-    return gate->has_password && gate->was_answered && !has_seal(gate);
+    return gate->has_password && gate->was_answered && !has_cipher(gate);
 }
 
 static const char *password_fault(const ClientGate *gate) {
     if (!gate->has_password) return "the server needs a password";
     if (gate->shown == TRUST_OPEN)
         return "the server does not know that password, and lets anyone in without one";
-    if (gate->shown == TRUST_PLAYER && !has_seal(gate))
+    if (gate->shown == TRUST_PLAYER && !has_cipher(gate))
         return "that password no longer makes you an admin; give it again to join as a player";
     return "that password is wrong";
 }
@@ -63,12 +63,14 @@ static const char *password_fault(const ClientGate *gate) {
 Ending client_gate_ending(const ClientGate *gate) {
     bool has_refused = client_gate_has_refused(gate);
     Ending ending = {
-        .farewell = has_refused ? FAREWELL_WRONG_PASSWORD : client_session_farewell(gate->session),
+        .disconnect_reason = has_refused ? DISCONNECT_WRONG_PASSWORD
+                                         : client_session_disconnect_reason(gate->session),
         .is_server_open = has_refused && gate->shown == TRUST_OPEN,
     };
     error_set(&ending.reason, "%s",
-              ending.farewell == FAREWELL_WRONG_PASSWORD ? password_fault(gate)
-                                                         : client_session_ending(gate->session));
+              ending.disconnect_reason == DISCONNECT_WRONG_PASSWORD
+                  ? password_fault(gate)
+                  : client_session_ending(gate->session));
     return ending;
 }
 
@@ -81,8 +83,8 @@ static void receive_answer(ClientGate *gate, const uint8_t *bytes, size_t size) 
     if (size != sizeof answer || bytes[0] != HANDSHAKE_ANSWER) return;
     memcpy(&answer, bytes, size);
     gate->was_answered = true;
-    gate->shown = handshake_accept(&gate->offer, &answer, &gate->seal);
-    if (has_seal(gate)) return;
+    gate->shown = handshake_accept(&gate->offer, &answer, &gate->cipher);
+    if (has_cipher(gate)) return;
     // A hello without its password tells the server, which then counts it and says farewell.
     memset(gate->offer.hello.password_share, 0, SHARE_BYTES);
     gate->has_said_hello = false;
@@ -92,7 +94,8 @@ void client_gate_receive(ClientGate *gate, const uint8_t *bytes, size_t size, Na
     Datagram message;
     if (!gate->was_answered)
         receive_answer(gate, bytes, size);
-    else if (has_seal(gate) && seal_open(&gate->seal, bytes, size, &message) == SEAL_OPENED)
+    else if (has_cipher(gate)
+             && cipher_decrypt(&gate->cipher, bytes, size, &message) == CIPHER_DECRYPTED)
         client_session_receive(gate->session, message.bytes, message.size, now);
 }
 
@@ -109,7 +112,7 @@ void client_gate_update(ClientGate *gate, Nanoseconds now, Outbox *outbox) {
     Outbox *waiting = &gate->waiting;
     client_session_update(gate->session, now, waiting);
     if (client_session_state(gate->session) == CLIENT_ENDED) return;
-    if (!has_seal(gate)) {
+    if (!has_cipher(gate)) {
         // The session repeats itself. Its newest message is kept, to go as soon as there is a seal.
         if (waiting->count > 1) {
             waiting->items[0] = waiting->items[waiting->count - 1];
@@ -119,7 +122,7 @@ void client_gate_update(ClientGate *gate, Nanoseconds now, Outbox *outbox) {
         return;
     }
     for (size_t i = 0; i < waiting->count; i++) {
-        seal_close(&gate->seal, &waiting->items[i]);
+        cipher_encrypt(&gate->cipher, &waiting->items[i]);
         array_push(outbox, waiting->items[i]);
     }
     array_clear(waiting);

@@ -10,7 +10,7 @@ typedef struct ClientGate ClientGate;
 
 /// Why a connection ended.
 typedef struct {
-    uint32_t farewell;
+    uint32_t disconnect_reason;
     bool is_server_open;  // it could not prove the password, and lets in those who give none
     Error reason;         // without the server's address
 } Ending;
@@ -44,5 +44,5 @@ Trust client_gate_trust(const ClientGate *gate);
 bool client_gate_has_refused(const ClientGate *gate);
 
 /// Once the session has ended, or the gate has refused. After a refusal the farewell is
-/// FAREWELL_WRONG_PASSWORD, whatever the server went on to say.
+/// DISCONNECT_WRONG_PASSWORD, whatever the server went on to say.
 Ending client_gate_ending(const ClientGate *gate);

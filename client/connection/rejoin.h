@@ -15,7 +15,7 @@ typedef struct {
 } Rejoin;
 
 /// For a game that ended with `farewell`. Returns false if coming back would be unwelcome or vain.
-bool rejoin_begin(Rejoin *rejoin, uint32_t farewell, Nanoseconds now);
+bool rejoin_begin(Rejoin *rejoin, uint32_t disconnect_reason, Nanoseconds now);
 
 /// For a try that ended with `farewell`. Returns false when it is time to give up.
-bool rejoin_continue(Rejoin *rejoin, uint32_t farewell, Nanoseconds now);
+bool rejoin_continue(Rejoin *rejoin, uint32_t disconnect_reason, Nanoseconds now);

@@ -105,7 +105,7 @@ static VisitNews hear_reply(Visit *visit, const ServerReply *reply) {
 
 static VisitNews update_own_server(Visit *visit) {
     if (local_server_state(visit->server) == SERVER_ENDED) {
-        visit->ending = (Ending){.farewell = FAREWELL_SERVER_STOPPED};
+        visit->ending = (Ending){.disconnect_reason = DISCONNECT_SERVER_STOPPED};
         local_server_failure(visit->server, &visit->ending.reason);
         return end(visit, NEWS_ENDED);
     }
@@ -134,9 +134,9 @@ static VisitNews update_joining(Visit *visit) {
 
 static VisitNews update_playing(Visit *visit, Nanoseconds now) {
     if (link_state(visit->link, &visit->ending) != CLIENT_ENDED) return NEWS_NONE;
-    uint32_t farewell = visit->ending.farewell;
-    bool has_own_stopped = visit->is_hosting && farewell == FAREWELL_SERVER_STOPPED;
-    if (has_own_stopped || !rejoin_begin(&visit->rejoin, farewell, now))
+    uint32_t disconnect_reason = visit->ending.disconnect_reason;
+    bool has_own_stopped = visit->is_hosting && disconnect_reason == DISCONNECT_SERVER_STOPPED;
+    if (has_own_stopped || !rejoin_begin(&visit->rejoin, disconnect_reason, now))
         return end(visit, NEWS_ENDED);
     visit->state = VISIT_REJOINING;
     return NEWS_LOST;
@@ -155,9 +155,10 @@ static VisitNews update_rejoining(Visit *visit, Nanoseconds now) {
 
     link_close(visit->attempt);
     visit->attempt = NULL;
-    if (ending.farewell != FAREWELL_NONE) visit->ending = ending;  // no answer is no news
-    return rejoin_continue(&visit->rejoin, ending.farewell, now) ? NEWS_NONE
-                                                                 : end(visit, NEWS_ENDED);
+    if (ending.disconnect_reason != DISCONNECT_NONE)
+        visit->ending = ending;  // no answer is no news
+    return rejoin_continue(&visit->rejoin, ending.disconnect_reason, now) ? NEWS_NONE
+                                                                          : end(visit, NEWS_ENDED);
 }
 
 VisitNews visit_update(Visit *visit, Nanoseconds now) {

@@ -5,10 +5,10 @@
 
 // ---- Bodies ----
 
-static uint32_t default_colour(const Look *look, uint32_t pick) {
+static uint32_t default_colour(const ShapeDesc *desc, uint32_t pick) {
     static const uint32_t bright[] = {0xd9483b, 0xf0a830, 0x3d8fd9, 0x3fae7a, 0x9a62c9};
-    if (look->is_static) return 0x8d9096;
-    if (look->shape == SHAPE_BOX) return 0xc8935a;
+    if (desc->is_static) return 0x8d9096;
+    if (desc->shape == SHAPE_BOX) return 0xc8935a;
     return bright[pick % COUNT_OF(bright)];
 }
 
@@ -19,26 +19,26 @@ static uint8_t scale_channel(uint8_t value, int factor) {
 }
 
 // From 9% darker to 7% lighter, and a little warmer or cooler.
-static Colour body_colour(uint32_t id, const Look *look) {
+static Colour body_colour(uint32_t id, const ShapeDesc *desc) {
     uint64_t bits = random_bits(&(Random){id});
     Colour colour = colour_from_hex(
-        look->has_colour ? look->colour : default_colour(look, (uint32_t)(bits >> 32)));
+        desc->has_colour ? desc->colour : default_colour(desc, (uint32_t)(bits >> 32)));
     int light = 932 + (int)((bits & 255) * 164 >> 8), warmth = (int)((bits >> 8 & 255) / 5) - 25;
     return (Colour){scale_channel(colour.r, light + warmth), scale_channel(colour.g, light),
                     scale_channel(colour.b, light - warmth), colour.a};
 }
 
-void picture_add_body(Picture *picture, uint32_t id, Pose pose, const Look *look) {
-    Instance instance = {.pose = pose, .colour = body_colour(id, look)};
-    if (look->shape == SHAPE_BOX) {
-        instance.half_extents = vec3_scale(look->size, 0.5f);
+void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc *desc) {
+    Instance instance = {.pose = pose, .colour = body_colour(id, desc)};
+    if (desc->shape == SHAPE_BOX) {
+        instance.half_extents = vec3_scale(desc->size, 0.5f);
         instance.finish = (Finish){.gloss = 16, .grain = 255};
         array_push(&picture->boxes, instance);
         return;
     }
-    instance.half_extents.y = look->shape == SHAPE_CAPSULE ? 0.5f * look->length : 0;
-    instance.radius = look->radius;
-    instance.finish = (Finish){.gloss = 150, .stripe = look->is_static ? 0 : 200};
+    instance.half_extents.y = desc->shape == SHAPE_CAPSULE ? 0.5f * desc->length : 0;
+    instance.radius = desc->radius;
+    instance.finish = (Finish){.gloss = 150, .stripe = desc->is_static ? 0 : 200};
     array_push(&picture->rounds, instance);
 }
 
@@ -70,7 +70,7 @@ Colour shot_colour(ShotType type) {
 }
 
 void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest) {
-    const ShotLook *look = &SHOT_LOOKS[type];
+    const ShotLook *desc = &SHOT_LOOKS[type];
     float radius = float_min(shot_spec(type)->radius, largest);
     if (radius > 0) radius *= scale_near_eye(picture, position, 7 * radius);
     if (radius <= 0) return;
@@ -79,13 +79,13 @@ void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, floa
     array_push(&picture->rounds, (Instance){{position, quat_identity()},
                                             .radius = radius,
                                             .colour = colour,
-                                            .finish = look->finish});
-    if (look->halo == 0) return;
-    float halo = radius * look->halo, distance = vec3_distance(position, picture->camera.position);
+                                            .finish = desc->finish});
+    if (desc->halo == 0) return;
+    float halo = radius * desc->halo, distance = vec3_distance(position, picture->camera.position);
     // Flames churn as the shot moves.
     float turn = 40 * (position.x + position.y + position.z);
     array_push(&picture->puffs, (Puff){position, halo, colour_fade(colour, 0.14f * distance / halo),
-                                       255, look->billow, (uint8_t)lrintf(turn)});
+                                       255, desc->billow, (uint8_t)lrintf(turn)});
 }
 
 void picture_add_shot(Picture *picture, ShotType type, Vec3 position) {

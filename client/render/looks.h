@@ -6,7 +6,7 @@
 #include "common/protocol/world.h"
 
 /// `id` picks a shade, so that neighbours of one colour can be told apart.
-void picture_add_body(Picture *picture, uint32_t id, Pose pose, const Look *look);
+void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc *desc);
 
 void picture_add_shot(Picture *picture, ShotType type, Vec3 position);
 

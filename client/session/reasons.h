@@ -3,7 +3,7 @@
 
 #include "common/protocol/messages.h"
 
-/// `reason` is any number that a server gave, and FAREWELL_NONE when it just fell silent.
+/// `reason` is any number that a server gave, and DISCONNECT_NONE when it just fell silent.
 const char *reason_for_ending(uint32_t reason, bool had_joined);
 
 /// NULL for VERDICT_FIRED.

@@ -42,12 +42,12 @@ static bool can_apply(const Replica *replica, const Entry *entry, int64_t settle
 }
 
 /// Returns whether the look is that of a new occupant.
-static bool introduce_prop(Replica *replica, uint32_t id, const Look *look, int64_t tick) {
+static bool introduce_prop(Replica *replica, uint32_t id, const ShapeDesc *desc, int64_t tick) {
     const KnownBody *body = &replica->bodies[id];
     KnownProp *prop = &replica->props[id - replica->world.body_count];
     if (body->is_known && tick <= prop->introduced_at) return false;
     prop->introduced_at = tick;
-    if (body->is_known && look_is_same(&body->look, look)) return false;
+    if (body->is_known && shape_desc_is_same(&body->desc, desc)) return false;
     prop->first_tick = tick;
     if (id >= replica->body_end) replica->body_end = id + 1;
     return true;
@@ -60,10 +60,10 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
         KnownBody *body = &replica->bodies[id];
         bool is_new = id < replica->world.body_count
                           ? !body->is_known
-                          : introduce_prop(replica, id, &entry->look, tick);
+                          : introduce_prop(replica, id, &entry->desc, tick);
         if (!is_new) return;
-        *body = (KnownBody){true, entry->look};
-        track->traits = traits_of_body(&entry->look, &replica->world);
+        *body = (KnownBody){true, entry->desc};
+        track->traits = traits_of_body(&entry->desc, &replica->world);
         return;
     }
     KnownShot *shot = &replica->shots[entry->slot - FIRST_SHOT_SLOT];
@@ -108,7 +108,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
         codings[i].baseline = &baselines[i]->motion;
         codings[i].age = (uint32_t)(tick - baselines[i]->tick);
     }
-    Motion motions[MAX_ENTRIES];
+    MotionState motions[MAX_ENTRIES];
     motions_decode(codings, count, motions);
     for (uint32_t i = 0; i < count; i++)
         track_add(&replica->tracks[entries[i].slot],

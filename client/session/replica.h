@@ -6,7 +6,7 @@
 
 typedef struct {
     bool is_known;
-    Look look;
+    ShapeDesc desc;
 } KnownBody;
 
 /// What tells the newest occupant of a prop's slot from the earlier ones.

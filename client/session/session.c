@@ -155,7 +155,7 @@ void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t
 void client_session_disconnected(ClientSession *session, uint32_t reason) {
     if (session->state == CLIENT_ENDED) return;
     session->state = CLIENT_ENDED;
-    session->farewell = reason;
+    session->disconnect_reason = reason;
     session->ending = reason_for_ending(reason, session->has_joined);
 }
 
@@ -224,7 +224,7 @@ void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outb
     session->silence = (float)time_to_seconds(now - session->heard_at);
     int patience = session->has_joined ? SILENCE_TIMEOUT_SECONDS : CONNECT_TIMEOUT_SECONDS;
     if (now - session->heard_at >= patience * SECOND)
-        client_session_disconnected(session, FAREWELL_NONE);
+        client_session_disconnected(session, DISCONNECT_NONE);
 
     if (session->state == CLIENT_JOINING) {
         if (now - session->sent_at >= JOIN_INTERVAL) send_join(session, now, outbox);
@@ -246,8 +246,8 @@ const char *client_session_ending(const ClientSession *session) {
     return session->ending;
 }
 
-uint32_t client_session_farewell(const ClientSession *session) {
-    return session->farewell;
+uint32_t client_session_disconnect_reason(const ClientSession *session) {
+    return session->disconnect_reason;
 }
 
 const WorldInfo *client_session_world(const ClientSession *session) {
@@ -323,7 +323,7 @@ double client_session_view_tick(const ClientSession *session, Nanoseconds now) {
 
 const View *client_session_view(ClientSession *session, double tick) {
     if (session->has_joined)
-        viewer_look(&session->viewer, &session->replica, &session->own_shots, tick);
+        viewer_shape(&session->viewer, &session->replica, &session->own_shots, tick);
     return &session->viewer.view;
 }
 
@@ -334,7 +334,7 @@ bool client_session_take_impact(ClientSession *session, double tick, Impact *imp
 bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {
     const Replica *replica = &session->replica;
     if (id >= replica->body_end || !replica->bodies[id].is_known) return false;
-    const Motion *motion = &track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0)->motion;
-    *body = (ViewBody){id, motion->pose, replica->bodies[id].look};
+    const MotionState *motion = &track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0)->motion;
+    *body = (ViewBody){id, motion->pose, replica->bodies[id].desc};
     return motion->mode != MOTION_GONE;
 }

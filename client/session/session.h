@@ -42,7 +42,7 @@ void client_session_destroy(ClientSession *session);
 void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
                             Nanoseconds now);
 
-/// The transport has lost the server, which gave `reason`: a Farewell, or 0 for none.
+/// The transport has lost the server, which gave `reason`: a DisconnectReason, or 0 for none.
 void client_session_disconnected(ClientSession *session, uint32_t reason);
 
 /// Steers the clock, notices silence, and adds any message that is due to `outbox`.
@@ -57,8 +57,9 @@ ClientState client_session_state(const ClientSession *session);
 /// case and without a full stop, to follow an address and a colon. NULL until then.
 const char *client_session_ending(const ClientSession *session);
 
-/// The Farewell with which it ended: FAREWELL_NONE until then, and for a server that fell silent.
-uint32_t client_session_farewell(const ClientSession *session);
+/// The DisconnectReason with which it ended: DISCONNECT_NONE until then, and for a server that fell
+/// silent.
+uint32_t client_session_disconnect_reason(const ClientSession *session);
 
 /// NULL until the server has let the player in. The camera should then move to `start_view`.
 const WorldInfo *client_session_world(const ClientSession *session);

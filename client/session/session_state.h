@@ -14,7 +14,7 @@ enum { TIMED_INPUTS = 64 };
 struct ClientSession {
     ClientState state;
     const char *ending;
-    uint32_t farewell;
+    uint32_t disconnect_reason;
     Identity identity;
     bool has_joined;
     Nanoseconds heard_at;  // or when it began to join

@@ -5,7 +5,7 @@
 #include "common/protocol/motion.h"
 
 typedef struct {
-    Motion motion;
+    MotionState motion;
     int64_t tick;
     float warning;  // ticks by which the view was still short of `tick` when this arrived
     bool is_late;   // it came after the server was told that it had not

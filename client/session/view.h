@@ -11,7 +11,7 @@
 typedef struct {
     uint32_t id;  // its slot less FIRST_BODY_SLOT: for a scene's body, its index there
     Pose pose;
-    Look look;
+    ShapeDesc desc;
 } ViewBody;
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
     uint32_t slot;
     Pose pose;
-    Look look;  // a shot's is a sphere of its radius
-    float age;  // s from its tick to the view's; negative while the view has yet to reach it
+    ShapeDesc desc;  // a shot's is a sphere of its radius
+    float age;       // s from its tick to the view's; negative while the view has yet to reach it
 } Ghost;
 
 typedef struct {

@@ -21,7 +21,7 @@ static void list_bodies(Viewer *viewer, const Replica *replica, double tick) {
         ViewBody *body = &viewer->bodies.items[viewer->bodies.count];
         if (!replica_body_at(replica, id, tick, &body->pose)) continue;
         body->id = id;
-        body->look = replica->bodies[id].look;
+        body->desc = replica->bodies[id].desc;
         viewer->bodies.count++;
     }
 }
@@ -53,7 +53,7 @@ static void list_players(Viewer *viewer, const Replica *replica, double tick) {
     }
 }
 
-void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick) {
+void viewer_shape(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick) {
     list_bodies(viewer, replica, tick);
     list_shots(viewer, replica, own_shots, tick);
     list_players(viewer, replica, tick);
@@ -66,12 +66,12 @@ void viewer_look(Viewer *viewer, const Replica *replica, const OwnShots *own_sho
                           viewer->players.count};
 }
 
-static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, Look look,
+static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,
                       double tick) {
     const TrackState *state = track_state(&replica->tracks[slot], 0);
     if (state->motion.mode == MOTION_GONE) return;
     float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
-    array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, look, age});
+    array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, desc, age});
 }
 
 void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
@@ -79,12 +79,12 @@ void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
     for (uint32_t slot = FIRST_SHOT_SLOT; slot < FIRST_BODY_SLOT; slot++) {
         const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
         if (!shot->is_known || replica_shot_is_spent(replica, slot, tick)) continue;
-        Look ball = {SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius};
+        ShapeDesc ball = {SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius};
         add_ghost(viewer, replica, slot, ball, tick);
     }
     for (uint32_t id = 0; id < replica->body_end; id++)
         if (replica->bodies[id].is_known)
-            add_ghost(viewer, replica, FIRST_BODY_SLOT + id, replica->bodies[id].look, tick);
+            add_ghost(viewer, replica, FIRST_BODY_SLOT + id, replica->bodies[id].desc, tick);
     viewer->ghosts = (Ghosts){viewer->ghost_items.items, viewer->ghost_items.count};
 }
 

@@ -26,25 +26,25 @@ Dialog dialog_for_problem(const char *title, const char *sentence) {
     return dialog;
 }
 
-Dialog dialog_for_ending(uint32_t farewell, const char *sentence, const char *address) {
+Dialog dialog_for_ending(uint32_t disconnect_reason, const char *sentence, const char *address) {
     const char *title = "Disconnected", *go_on = "Try again";
-    switch (farewell) {
-    case FAREWELL_NONE: title = *address ? "No connection" : "The game stopped"; break;
-    case FAREWELL_SERVER_STOPPED: title = "The game has ended"; break;
-    case FAREWELL_SERVER_FULL: title = "No room"; break;
-    case FAREWELL_WRONG_PASSWORD: title = "Password needed", go_on = "Join"; break;
-    case FAREWELL_CLIENT_TOO_OLD:
-    case FAREWELL_SERVER_TOO_OLD: title = "Another version", go_on = NULL; break;
-    case FAREWELL_KICKED: title = "Kicked", go_on = NULL; break;
-    case FAREWELL_BANNED: title = "Banned", go_on = NULL; break;
-    case FAREWELL_CROWDED_ADDRESS:
-    case FAREWELL_TOO_MANY_JOINS: title = "Turned away"; break;
+    switch (disconnect_reason) {
+    case DISCONNECT_NONE: title = *address ? "No connection" : "The game stopped"; break;
+    case DISCONNECT_SERVER_STOPPED: title = "The game has ended"; break;
+    case DISCONNECT_SERVER_FULL: title = "No room"; break;
+    case DISCONNECT_WRONG_PASSWORD: title = "Password needed", go_on = "Join"; break;
+    case DISCONNECT_CLIENT_TOO_OLD:
+    case DISCONNECT_SERVER_TOO_OLD: title = "Another version", go_on = NULL; break;
+    case DISCONNECT_KICKED: title = "Kicked", go_on = NULL; break;
+    case DISCONNECT_BANNED: title = "Banned", go_on = NULL; break;
+    case DISCONNECT_CROWDED_ADDRESS:
+    case DISCONNECT_TOO_MANY_JOINS: title = "Turned away"; break;
     default: break;
     }
     Dialog dialog = dialog_for_problem(title, sentence);
     if (!strstr(dialog.text, address))
         text_copy_trimmed(dialog.address, sizeof dialog.address, address);
-    dialog.asks_password = *address && farewell == FAREWELL_WRONG_PASSWORD;
+    dialog.asks_password = *address && disconnect_reason == DISCONNECT_WRONG_PASSWORD;
     dialog.go_on = *address ? go_on : NULL;
     dialog.dismiss = "To the menu";
     dialog.request = UI_RETRY;

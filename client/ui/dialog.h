@@ -20,7 +20,7 @@ typedef enum { DIALOG_OPEN, DIALOG_DISMISSED, DIALOG_ACCEPTED } DialogOutcome;
 Dialog dialog_for_problem(const char *title, const char *sentence);
 
 /// `address` is empty for one's own server.
-Dialog dialog_for_ending(uint32_t farewell, const char *sentence, const char *address);
+Dialog dialog_for_ending(uint32_t disconnect_reason, const char *sentence, const char *address);
 Dialog dialog_for_open_server(const char *address);
 Dialog dialog_for_locked_server(const UiServer *server);
 

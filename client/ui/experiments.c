@@ -12,8 +12,9 @@ static void ask(Experiments *experiments, LabRequest request) {
 }
 
 void experiments_open(Experiments *experiments, const ClientLab *lab) {
-    Laws laws = lab->facts.status.laws;
-    *experiments = (Experiments){true, experiments->requests, .laws = laws, .told_laws = laws};
+    WorldSettings world_settings = lab->facts.status.world_settings;
+    *experiments = (Experiments){true, experiments->requests, .world_settings = world_settings,
+                                 .told_world_settings = world_settings};
 }
 
 static void send_tick(Experiments *experiments) {
@@ -25,9 +26,10 @@ static void send_tick(Experiments *experiments) {
 void experiments_let_go(Experiments *experiments) {
     experiments->is_scrubbing = experiments->form.is_dragging = false;
     send_tick(experiments);
-    if (experiments->has_unsent_laws)
-        ask(experiments, (LabRequest){LAB_SET_LAWS, .laws = experiments->laws});
-    experiments->has_unsent_laws = false;
+    if (experiments->has_unsent_world_settings)
+        ask(experiments,
+            (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = experiments->world_settings});
+    experiments->has_unsent_world_settings = false;
 }
 
 // ---- The timeline ----
@@ -53,7 +55,7 @@ static void run_timeline(Experiments *experiments, const UiModel *model, Rect re
 
 // ---- The page ----
 
-static bool are_same_laws(const Laws *a, const Laws *b) {
+static bool are_same_settings(const WorldSettings *a, const WorldSettings *b) {
     return vec3_distance(a->gravity, b->gravity) == 0 && a->friction == b->friction
            && a->restitution == b->restitution && a->iterations == b->iterations;
 }
@@ -67,18 +69,21 @@ static bool run_material(Form *form, Rect *area, const char *label, float most, 
 }
 
 /// Returns true when they were changed.
-static bool run_laws(Form *form, Rect *area, Vec3 down, Laws *laws) {
+static bool run_world_settings(Form *form, Rect *area, Vec3 down, WorldSettings *world_settings) {
     static const Range gravities = {0, 30, 0.1f, false, 1, 1, "", NULL};
     static const Range passes = {1, MAX_LAB_ITERATIONS, 1, true, 1, 0, "", NULL};
-    float gravity = vec3_length(laws->gravity), iterations = float_max((float)laws->iterations, 1);
+    float gravity = vec3_length(world_settings->gravity),
+          iterations = float_max((float)world_settings->iterations, 1);
     bool is_changed = form_slider(form, form_row(form, area, LABEL_WIDTH, "Gravity, m/s\u00b2"),
                                   &gravities, &gravity);
-    if (is_changed) laws->gravity = vec3_scale(vec3_normalise_or(laws->gravity, down), gravity);
-    is_changed |= run_material(form, area, "Friction", 2, &laws->friction);
-    is_changed |= run_material(form, area, "Restitution", 1, &laws->restitution);
+    if (is_changed)
+        world_settings->gravity =
+            vec3_scale(vec3_normalise_or(world_settings->gravity, down), gravity);
+    is_changed |= run_material(form, area, "Friction", 2, &world_settings->friction);
+    is_changed |= run_material(form, area, "Restitution", 1, &world_settings->restitution);
     is_changed |=
         form_slider(form, form_row(form, area, LABEL_WIDTH, "Iterations"), &passes, &iterations);
-    laws->iterations = (uint32_t)iterations;
+    world_settings->iterations = (uint32_t)iterations;
     return is_changed;
 }
 
@@ -91,7 +96,7 @@ static void run_buttons(Experiments *experiments, const ClientLab *lab, Rect are
                    {"Retake the shot", LAB_RETAKE_SHOT},
                    {"Restart", LAB_RESTART},
                    {"Save as a scene", LAB_SAVE},
-                   {"Undo the laws", LAB_SET_LAWS}};
+                   {"Undo the laws", LAB_SET_WORLD_SETTINGS}};
     Rect cell = {.width = (area.width - GAP) / 2, .height = CONTROL_HEIGHT};
     for (size_t i = 0; i < sizeof buttons / sizeof *buttons; i++) {
         size_t column = i % 2, row = i / 2;
@@ -101,8 +106,10 @@ static void run_buttons(Experiments *experiments, const ClientLab *lab, Rect are
         if (!form_button(&experiments->form, cell, is_enabled ? BUTTON_PLAIN : BUTTON_DISABLED,
                          buttons[i].label))
             continue;
-        if (buttons[i].kind == LAB_SET_LAWS) experiments->laws = lab->first_laws;
-        ask(experiments, (LabRequest){buttons[i].kind, .laws = experiments->laws});
+        if (buttons[i].kind == LAB_SET_WORLD_SETTINGS)
+            experiments->world_settings = lab->first_world_settings;
+        ask(experiments,
+            (LabRequest){buttons[i].kind, .world_settings = experiments->world_settings});
     }
     cell.x += cell.width + GAP;
     if (form_button(&experiments->form, cell, BUTTON_PRIMARY, "Done")) experiments->is_open = false;
@@ -123,29 +130,31 @@ static void draw_note(Canvas *canvas, Rect line, const char *refusal, Vec3 gravi
 
 static void run_page(Experiments *experiments, const ClientLab *lab, Canvas *canvas, Rect area) {
     const LabStatus *status = &lab->facts.status;
-    if (!are_same_laws(&status->laws, &experiments->told_laws) && !experiments->has_unsent_laws)
-        experiments->laws = experiments->told_laws = status->laws;
+    if (!are_same_settings(&status->world_settings, &experiments->told_world_settings)
+        && !experiments->has_unsent_world_settings)
+        experiments->world_settings = experiments->told_world_settings = status->world_settings;
     const char *refusal = client_lab_world_refusal(lab);
-    if (!refusal && !status->has_laws) refusal = "Waiting for the server";
+    if (!refusal && !status->has_world_settings) refusal = "Waiting for the server";
     bool is_allowed = !refusal;
 
     theme_panel(canvas, area);
     area = rect_inset(area, 16, 14);
     canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
                 "Experiments");
-    draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->laws.gravity);
+    draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->world_settings.gravity);
     rect_cut_top(&area, 6);
-    if (!status->has_laws && client_lab_save_refusal(lab))
+    if (!status->has_world_settings && client_lab_save_refusal(lab))
         canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOUR_DIM),
                          "Gravity, friction, restitution and iterations are set here. To change "
                          "them, join with the admin password, or ask the host to open the lab to "
                          "all. The overlays, the inspector and the graphs work for everyone.");
-    Laws laws = experiments->laws;
+    WorldSettings world_settings = experiments->world_settings;
     canvas->opacity = is_allowed ? 1 : 0.4f;
-    Vec3 down = vec3_normalise_or(lab->first_laws.gravity, vec3(0, -1, 0));
-    if (status->has_laws && run_laws(&experiments->form, &area, down, &laws) && is_allowed) {
-        experiments->laws = laws;
-        experiments->has_unsent_laws = true;
+    Vec3 down = vec3_normalise_or(lab->first_world_settings.gravity, vec3(0, -1, 0));
+    if (status->has_world_settings
+        && run_world_settings(&experiments->form, &area, down, &world_settings) && is_allowed) {
+        experiments->world_settings = world_settings;
+        experiments->has_unsent_world_settings = true;
     }
     canvas->opacity = 1;
     run_buttons(experiments, lab, rect_cut_bottom(&area, 3 * CONTROL_HEIGHT + 2 * GAP), is_allowed);

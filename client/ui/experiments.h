@@ -9,8 +9,9 @@ typedef struct {
     bool is_open;
     UiRequests *requests;
     Form form;
-    Laws laws, told_laws;  // as the player has them, and as the server last told them
-    bool has_unsent_laws;
+    WorldSettings world_settings,
+        told_world_settings;  // as the player has them, and as the server last told them
+    bool has_unsent_world_settings;
     bool is_scrubbing, has_unsent_tick;
     uint64_t tick;  // that the pointer is on
     Nanoseconds sought_at;

@@ -146,7 +146,7 @@ static void draw_head(const UiModel *model, Canvas *canvas, Rect *area) {
     Rect head = rect_cut_top(area, 22);
     lab_draw_hint(model, canvas, &head, ALIGN_RIGHT, ACTION_PIN, lab->is_pinned ? "Unpin" : "Pin");
     TextStyle title = style_bold(TEXT_BODY, lab->is_pinned ? COLOUR_ACCENT : COLOUR_TEXT);
-    Quantity name = name_of(body->slot, nouns[lab->inspected_look.shape]);
+    Quantity name = name_of(body->slot, nouns[lab->inspected_shape.shape]);
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
     canvas_text(canvas, head, LABEL_STYLE, body->is_static ? "static" : state);

@@ -85,7 +85,7 @@ void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
     area = rect_inset(area, 14, GAP);
     canvas_text(canvas, rect_cut_top(&area, head), style_bold(TEXT_BODY + 1, COLOUR_TEXT), "Keys");
 
-    const char *look = model->settings->mouse == MOUSE_DRAGGED ? "Drag" : "Mouse";
+    const char *desc = model->settings->mouse == MOUSE_DRAGGED ? "Drag" : "Mouse";
     for (int i = 0; i < COUNT; i++) {
         int column = i / rows, place = i % rows;
         Rect row = {area.x + (float)column * column_width, area.y + (float)place * row_height,
@@ -94,7 +94,7 @@ void sheet_draw_keys(const UiModel *model, Canvas *canvas) {
             draw_action(model, canvas, row, (Action)(i - 1));
             continue;
         }
-        theme_keycap(canvas, &row, ALIGN_RIGHT, i == 0 ? look : "Esc");
+        theme_keycap(canvas, &row, ALIGN_RIGHT, i == 0 ? desc : "Esc");
         canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOUR_DIM),
                     i == 0 ? "Look around" : "Menu");
     }

@@ -63,8 +63,8 @@ static void add_dialog(Ui *ui, Dialog dialog) {
     if (ui->menu.has_just_finished) ui->menu.is_open = true;
 }
 
-void ui_show_ending(Ui *ui, const char *address, uint32_t farewell, const char *sentence) {
-    add_dialog(ui, dialog_for_ending(farewell, sentence, address));
+void ui_show_ending(Ui *ui, const char *address, uint32_t disconnect_reason, const char *sentence) {
+    add_dialog(ui, dialog_for_ending(disconnect_reason, sentence, address));
 }
 
 void ui_show_open_server(Ui *ui, const char *address) {

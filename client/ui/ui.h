@@ -49,9 +49,9 @@ void ui_add_notice(Ui *ui, const char *text);
 void ui_add_access_notice(Ui *ui, UiAccess access);
 
 /// A dialog for a game that ended or could not be joined, with the way forward that suits the
-/// Farewell. `sentence` is client_session_ending's, or an Error's message. `address` is empty for
-/// one's own server.
-void ui_show_ending(Ui *ui, const char *address, uint32_t farewell, const char *sentence);
+/// DisconnectReason. `sentence` is client_session_ending's, or an Error's message. `address` is
+/// empty for one's own server.
+void ui_show_ending(Ui *ui, const char *address, uint32_t disconnect_reason, const char *sentence);
 
 /// A dialog for a server that could not prove the player's password, and asks for none.
 void ui_show_open_server(Ui *ui, const char *address);

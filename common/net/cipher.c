@@ -7,7 +7,7 @@
 
 enum { COUNTER_BYTES = 2 };
 
-static_assert(SEAL_BYTES == COUNTER_BYTES + crypto_aead_chacha20poly1305_ietf_ABYTES,
+static_assert(CIPHER_OVERHEAD_BYTES == COUNTER_BYTES + crypto_aead_chacha20poly1305_ietf_ABYTES,
               "the bandwidth budget counts on this size");
 
 typedef struct {
@@ -21,35 +21,35 @@ static Nonce nonce_for(int64_t counter) {
     return nonce;
 }
 
-Seal seal_start(const uint8_t sending_key[SEAL_KEY_BYTES],
-                const uint8_t receiving_key[SEAL_KEY_BYTES], uint16_t first_counter) {
-    Seal seal = {.next = first_counter, .received = {first_counter - 1, UINT32_MAX}};
-    memcpy(seal.sending_key, sending_key, SEAL_KEY_BYTES);
-    memcpy(seal.receiving_key, receiving_key, SEAL_KEY_BYTES);
-    return seal;
+Cipher cipher_start(const uint8_t sending_key[CIPHER_KEY_BYTES],
+                    const uint8_t receiving_key[CIPHER_KEY_BYTES], uint16_t first_counter) {
+    Cipher cipher = {.next = first_counter, .received = {first_counter - 1, UINT32_MAX}};
+    memcpy(cipher.sending_key, sending_key, CIPHER_KEY_BYTES);
+    memcpy(cipher.receiving_key, receiving_key, CIPHER_KEY_BYTES);
+    return cipher;
 }
 
-void seal_close(Seal *seal, Datagram *datagram) {
+void cipher_encrypt(Cipher *cipher, Datagram *datagram) {
     assert(datagram->size <= MAX_MESSAGE_BYTES);
-    Nonce nonce = nonce_for(seal->next++);
+    Nonce nonce = nonce_for(cipher->next++);
     uint8_t *text = memmove(datagram->bytes + COUNTER_BYTES, datagram->bytes, datagram->size);
     memcpy(datagram->bytes, nonce.bytes, COUNTER_BYTES);
     crypto_aead_chacha20poly1305_ietf_encrypt(text, NULL, text, datagram->size, NULL, 0, NULL,
-                                              nonce.bytes, seal->sending_key);
-    datagram->size += SEAL_BYTES;
+                                              nonce.bytes, cipher->sending_key);
+    datagram->size += CIPHER_OVERHEAD_BYTES;
 }
 
-SealOutcome seal_open(Seal *seal, const uint8_t *bytes, size_t size, Datagram *message) {
-    if (size < SEAL_BYTES || size > MAX_DATAGRAM_BYTES) return SEAL_FORGED;
-    int64_t counter = counter_expand((uint16_t)(bytes[0] | bytes[1] << 8), seal->received.newest);
+CipherOutcome cipher_decrypt(Cipher *cipher, const uint8_t *bytes, size_t size, Datagram *message) {
+    if (size < CIPHER_OVERHEAD_BYTES || size > MAX_DATAGRAM_BYTES) return CIPHER_FORGED;
+    int64_t counter = counter_expand((uint16_t)(bytes[0] | bytes[1] << 8), cipher->received.newest);
     Nonce nonce = nonce_for(counter);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(message->bytes, NULL, NULL, bytes + COUNTER_BYTES,
                                                   size - COUNTER_BYTES, NULL, 0, nonce.bytes,
-                                                  seal->receiving_key)
+                                                  cipher->receiving_key)
         != 0)
-        return SEAL_FORGED;
-    if (!acks_is_new(&seal->received, counter)) return SEAL_STALE;
-    acks_add(&seal->received, counter);
-    message->size = (uint32_t)(size - SEAL_BYTES);
-    return SEAL_OPENED;
+        return CIPHER_FORGED;
+    if (!acks_is_new(&cipher->received, counter)) return CIPHER_STALE;
+    acks_add(&cipher->received, counter);
+    message->size = (uint32_t)(size - CIPHER_OVERHEAD_BYTES);
+    return CIPHER_DECRYPTED;
 }

@@ -8,26 +8,27 @@
 #include "common/protocol/acks.h"
 #include "common/protocol/outbox.h"
 
-enum { SEAL_KEY_BYTES = 32 };
+enum { CIPHER_KEY_BYTES = 32 };
 
 /// One side's view. Counters are kept whole, so no nonce comes twice however often the wire's wrap.
 typedef struct {
-    uint8_t sending_key[SEAL_KEY_BYTES], receiving_key[SEAL_KEY_BYTES];
+    uint8_t sending_key[CIPHER_KEY_BYTES], receiving_key[CIPHER_KEY_BYTES];
     int64_t next;
     Acks received;
-} Seal;
+} Cipher;
 
 typedef enum {
-    SEAL_OPENED,
-    SEAL_STALE,   // genuine, but a repeat or too old to tell
-    SEAL_FORGED,  // altered, or not made with this key
-} SealOutcome;
+    CIPHER_DECRYPTED,
+    CIPHER_STALE,   // genuine, but a repeat or too old to tell
+    CIPHER_FORGED,  // altered, or not made with this key
+} CipherOutcome;
 
-Seal seal_start(const uint8_t sending_key[SEAL_KEY_BYTES],
-                const uint8_t receiving_key[SEAL_KEY_BYTES], uint16_t first_counter);
+Cipher cipher_start(const uint8_t sending_key[CIPHER_KEY_BYTES],
+                    const uint8_t receiving_key[CIPHER_KEY_BYTES], uint16_t first_counter);
 
-/// Seals a message of at most MAX_MESSAGE_BYTES in place, which adds SEAL_BYTES.
-void seal_close(Seal *seal, Datagram *datagram);
+/// Seals a message of at most MAX_MESSAGE_BYTES in place, which adds CIPHER_OVERHEAD_BYTES.
+void cipher_encrypt(Cipher *cipher, Datagram *datagram);
 
-/// Takes any bytes. Only SEAL_OPENED changes the seal, and fills in `message`'s size and bytes.
-SealOutcome seal_open(Seal *seal, const uint8_t *bytes, size_t size, Datagram *message);
+/// Takes any bytes. Only CIPHER_DECRYPTED changes the seal, and fills in `message`'s size and
+/// bytes.
+CipherOutcome cipher_decrypt(Cipher *cipher, const uint8_t *bytes, size_t size, Datagram *message);

@@ -13,7 +13,7 @@ enum { HASH_BYTES = crypto_hash_sha512_BYTES };
 /// What both sides know of one door once they agree.
 typedef struct {
     HandshakeHello hello;
-    uint8_t first_counter[2], door;
+    uint8_t first_counter[2], role;
     uint8_t server_share[SHARE_BYTES], shared_point[SHARE_BYTES];
 } Transcript;
 
@@ -64,12 +64,12 @@ static void make_share(const HandshakeHello *hello, const Secret *secret, uint8_
 
 /// Gives the client's key and then the server's. Returns false for a share that is no point, or is
 /// the identity, whose multiples anyone knows.
-static bool agree(const HandshakeHello *hello, const HandshakeAnswer *answer, Door door,
+static bool agree(const HandshakeHello *hello, const HandshakeAnswer *answer, Role role,
                   const uint8_t scalar[32], const uint8_t other_share[SHARE_BYTES],
                   uint8_t keys[HASH_BYTES], uint8_t proof[HASH_BYTES]) {
-    Transcript transcript = {.hello = *hello, .door = (uint8_t)door};
+    Transcript transcript = {.hello = *hello, .role = (uint8_t)role};
     memcpy(transcript.first_counter, answer->first_counter, sizeof transcript.first_counter);
-    memcpy(transcript.server_share, answer->doors[door].share, SHARE_BYTES);
+    memcpy(transcript.server_share, answer->roles[role].share, SHARE_BYTES);
     if (crypto_scalarmult_ristretto255(transcript.shared_point, scalar, other_share) != 0)
         return false;
     hash(keys, "topple keys", &transcript, sizeof transcript);
@@ -100,26 +100,29 @@ Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]) {
     return offer;
 }
 
-static bool try_door(const Offer *offer, const HandshakeAnswer *answer, Door door,
-                     const uint8_t scalar[32], Seal *seal) {
+static bool try_role(const Offer *offer, const HandshakeAnswer *answer, Role role,
+                     const uint8_t scalar[32], Cipher *cipher) {
     uint8_t keys[HASH_BYTES], proof[HASH_BYTES];
-    bool opens = agree(&offer->hello, answer, door, scalar, answer->doors[door].share, keys, proof)
-                 && crypto_verify_16(proof, answer->doors[door].proof) == 0;
-    if (opens) *seal = seal_start(keys, keys + SEAL_KEY_BYTES, read_u16(answer->first_counter));
+    bool opens = agree(&offer->hello, answer, role, scalar, answer->roles[role].share, keys, proof)
+                 && crypto_verify_16(proof, answer->roles[role].proof) == 0;
+    if (opens)
+        *cipher = cipher_start(keys, keys + CIPHER_KEY_BYTES, read_u16(answer->first_counter));
     sodium_memzero(keys, sizeof keys);
     return opens;
 }
 
-static Trust try_doors(const Offer *offer, const HandshakeAnswer *answer, Seal *seal) {
+static Trust try_roles(const Offer *offer, const HandshakeAnswer *answer, Cipher *cipher) {
     if (handshake_offers_password(&offer->hello)) {
-        if (try_door(offer, answer, DOOR_ADMIN, offer->password_scalar, seal)) return TRUST_ADMIN;
-        if (try_door(offer, answer, DOOR_PLAYER, offer->password_scalar, seal)) return TRUST_PLAYER;
+        if (try_role(offer, answer, ROLE_ADMIN, offer->password_scalar, cipher)) return TRUST_ADMIN;
+        if (try_role(offer, answer, ROLE_PLAYER, offer->password_scalar, cipher))
+            return TRUST_PLAYER;
     }
-    return try_door(offer, answer, DOOR_PLAYER, offer->open_scalar, seal) ? TRUST_OPEN : TRUST_NONE;
+    return try_role(offer, answer, ROLE_PLAYER, offer->open_scalar, cipher) ? TRUST_OPEN
+                                                                            : TRUST_NONE;
 }
 
-Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Seal *seal) {
-    Trust trust = try_doors(offer, answer, seal);
+Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Cipher *cipher) {
+    Trust trust = try_roles(offer, answer, cipher);
     sodium_memzero(offer->open_scalar, sizeof offer->open_scalar);
     sodium_memzero(offer->password_scalar, sizeof offer->password_scalar);
     return trust;
@@ -143,17 +146,17 @@ HandshakeAnswer handshake_begin_answer(uint16_t first_counter) {
         .first_counter = {(uint8_t)first_counter, (uint8_t)(first_counter >> 8)}};
 }
 
-bool handshake_answer_door(const HandshakeHello *hello, Door door, const Secret *secret,
-                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Seal *seal) {
+bool handshake_answer_role(const HandshakeHello *hello, Role role, const Secret *secret,
+                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Cipher *cipher) {
     uint8_t scalar[32], keys[HASH_BYTES], proof[HASH_BYTES];
-    make_share(hello, secret, seed, scalar, answer->doors[door].share);
-    bool is_valid = agree(hello, answer, door, scalar,
+    make_share(hello, secret, seed, scalar, answer->roles[role].share);
+    bool is_valid = agree(hello, answer, role, scalar,
                           secret->is_set ? hello->password_share : hello->open_share, keys, proof);
     if (is_valid) {
-        memcpy(answer->doors[door].proof, proof, PROOF_BYTES);
-        *seal = seal_start(keys + SEAL_KEY_BYTES, keys, read_u16(answer->first_counter));
+        memcpy(answer->roles[role].proof, proof, PROOF_BYTES);
+        *cipher = cipher_start(keys + CIPHER_KEY_BYTES, keys, read_u16(answer->first_counter));
     } else {
-        memset(answer->doors[door].share, 0, SHARE_BYTES);
+        memset(answer->roles[role].share, 0, SHARE_BYTES);
     }
     sodium_memzero(scalar, sizeof scalar);
     sodium_memzero(keys, sizeof keys);

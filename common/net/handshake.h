@@ -10,7 +10,7 @@ enum { SEED_BYTES = 32, SHARE_BYTES = 32, PROOF_BYTES = 16 };
 enum { HANDSHAKE_HELLO = 1, HANDSHAKE_ANSWER = 2 };
 
 /// A server answers each hello twice over, once for each of its passwords.
-typedef enum { DOOR_PLAYER, DOOR_ADMIN, DOOR_COUNT } Door;
+typedef enum { ROLE_PLAYER, ROLE_ADMIN, ROLE_COUNT } Role;
 
 /// Client to server, as it travels. Every version's begins with the first two fields.
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     uint8_t kind, first_counter[2];
     struct {
         uint8_t share[SHARE_BYTES], proof[PROOF_BYTES];  // zeroes for a door that is shut
-    } doors[DOOR_COUNT];
+    } roles[ROLE_COUNT];
 } HandshakeAnswer;
 
 /// All that is kept of a password.
@@ -61,7 +61,7 @@ Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]);
 /// Fills in `seal` unless it returns TRUST_NONE. Wipes the offer's scalars, since every further
 /// answer would give a false server more guesses. Anyone can earn TRUST_OPEN, so a caller that gave
 /// a password must not use that seal.
-Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Seal *seal);
+Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Cipher *cipher);
 
 // ---- The server ----
 
@@ -75,5 +75,5 @@ HandshakeAnswer handshake_begin_answer(uint16_t first_counter);
 
 /// Answers for one door, which anyone can pass if `secret` is not set, and moves `seed` on. Returns
 /// false, and leaves the door shut, when the hello has no valid share for it.
-bool handshake_answer_door(const HandshakeHello *hello, Door door, const Secret *secret,
-                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Seal *seal);
+bool handshake_answer_role(const HandshakeHello *hello, Role role, const Secret *secret,
+                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Cipher *cipher);

@@ -8,25 +8,25 @@ static bool is_within(Vec3 v, float limit) {
     return fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit;
 }
 
-static bool laws_are_in_range(const Laws *laws) {
-    return is_within(laws->gravity, MAX_LAB_GRAVITY) && isfinite(laws->friction)
-           && laws->friction <= MAX_LAB_FRICTION && isfinite(laws->restitution)
-           && laws->restitution <= 1 && laws->iterations <= MAX_LAB_ITERATIONS;
+static bool world_settings_are_in_range(const WorldSettings *world_settings) {
+    return is_within(world_settings->gravity, MAX_LAB_GRAVITY) && isfinite(world_settings->friction)
+           && world_settings->friction <= MAX_LAB_FRICTION && isfinite(world_settings->restitution)
+           && world_settings->restitution <= 1 && world_settings->iterations <= MAX_LAB_ITERATIONS;
 }
 
 static bool is_prop_size(float size) {
     return size >= MIN_PROP_SIZE && size <= MAX_PROP_SIZE;
 }
 
-static bool is_prop_look(const Look *look) {
-    if (look->has_colour && look->colour > 0xffffff) return false;
-    switch (look->shape) {
+static bool is_prop_shape(const ShapeDesc *desc) {
+    if (desc->has_colour && desc->colour > 0xffffff) return false;
+    switch (desc->shape) {
     case SHAPE_BOX:
-        return is_prop_size(look->size.x) && is_prop_size(look->size.y)
-               && is_prop_size(look->size.z);
-    case SHAPE_SPHERE: return is_prop_size(look->radius);
+        return is_prop_size(desc->size.x) && is_prop_size(desc->size.y)
+               && is_prop_size(desc->size.z);
+    case SHAPE_SPHERE: return is_prop_size(desc->radius);
     case SHAPE_CAPSULE:
-        return is_prop_size(look->radius) && look->length >= 0 && look->length <= MAX_PROP_SIZE;
+        return is_prop_size(desc->radius) && desc->length >= 0 && desc->length <= MAX_PROP_SIZE;
     default: return false;
     }
 }
@@ -40,8 +40,11 @@ bool lab_request_is_valid(const LabRequest *request) {
     case LAB_STEP: return request->ticks >= -MAX_STEP_TICKS && request->ticks <= MAX_STEP_TICKS;
     case LAB_SEEK: return request->tick <= MAX_LAB_TICK;
     case LAB_SLOW: return request->slowness >= 1 && request->slowness <= MAX_SLOWNESS;
-    case LAB_SET_LAWS: return laws_are_in_range(&request->laws) && request->laws.iterations > 0;
-    case LAB_SPAWN: return is_prop_look(&request->look) && is_within(request->point, MAX_LAB_POINT);
+    case LAB_SET_WORLD_SETTINGS:
+        return world_settings_are_in_range(&request->world_settings)
+               && request->world_settings.iterations > 0;
+    case LAB_SPAWN:
+        return is_prop_shape(&request->desc) && is_within(request->point, MAX_LAB_POINT);
     case LAB_DELETE: return is_entity_slot(request->slot);
     case LAB_GRAB: return is_entity_slot(request->slot) && is_within(request->point, MAX_LAB_POINT);
     default: return (unsigned)request->kind < LAB_REQUEST_KIND_COUNT;
@@ -55,10 +58,10 @@ Interest interest_cleaned(Interest interest) {
 
 bool lab_status_is_valid(const LabStatus *status) {
     return status->slowness <= MAX_SLOWNESS
-           && (!status->has_laws || laws_are_in_range(&status->laws));
+           && (!status->has_world_settings || world_settings_are_in_range(&status->world_settings));
 }
 
-static bool laws_are_same(const Laws *a, const Laws *b) {
+static bool world_settings_are_same(const WorldSettings *a, const WorldSettings *b) {
     return a->gravity.x == b->gravity.x && a->gravity.y == b->gravity.y
            && a->gravity.z == b->gravity.z && a->friction == b->friction
            && a->restitution == b->restitution && a->iterations == b->iterations;
@@ -67,8 +70,9 @@ static bool laws_are_same(const Laws *a, const Laws *b) {
 bool lab_status_is_same(const LabStatus *a, const LabStatus *b) {
     return a->is_open_to_all == b->is_open_to_all && a->is_recording == b->is_recording
            && a->is_paused == b->is_paused && a->is_seeking == b->is_seeking
-           && a->slowness == b->slowness && a->has_laws == b->has_laws
-           && (!a->has_laws || laws_are_same(&a->laws, &b->laws));
+           && a->slowness == b->slowness && a->has_world_settings == b->has_world_settings
+           && (!a->has_world_settings
+               || world_settings_are_same(&a->world_settings, &b->world_settings));
 }
 
 bool lesson_part_is_same(const LessonPart *a, const LessonPart *b) {

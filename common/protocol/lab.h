@@ -31,7 +31,7 @@ typedef struct {
     Vec3 gravity;
     float friction, restitution;  // of the ground and every body; negative for the scene's own
     uint32_t iterations;
-} Laws;
+} WorldSettings;
 
 typedef enum {
     // Time.
@@ -41,13 +41,13 @@ typedef enum {
     LAB_SEEK,  // pauses, and goes to `tick`, or as near as it can
     LAB_SLOW,  // `slowness`
     // The world. Each of these ends the future that a rewind left.
-    LAB_SET_LAWS,     // `laws`
-    LAB_SPAWN,        // `look`, at `point` and at rest
-    LAB_DELETE,       // `slot`
-    LAB_GRAB,         // `slot` by `point` in its own axes, which then follows the camera
-    LAB_RELEASE,      //
-    LAB_REPEAT_SHOT,  // fires the last shot again, to the bit
-    LAB_RETAKE_SHOT,  // first rewinds to the tick of that shot, and keeps the present laws
+    LAB_SET_WORLD_SETTINGS,  // `laws`
+    LAB_SPAWN,               // `look`, at `point` and at rest
+    LAB_DELETE,              // `slot`
+    LAB_GRAB,                // `slot` by `point` in its own axes, which then follows the camera
+    LAB_RELEASE,             //
+    LAB_REPEAT_SHOT,         // fires the last shot again, to the bit
+    LAB_RETAKE_SHOT,         // first rewinds to the tick of that shot, and keeps the present laws
     // The scene.
     LAB_RESTART,
     LAB_SAVE,  // to a new file on the server
@@ -59,8 +59,8 @@ typedef struct {
     int32_t ticks;
     uint64_t tick;      // on the timeline of LabTime
     uint32_t slowness;  // from 1 to MAX_SLOWNESS: real ticks to one of the world's
-    Laws laws;
-    Look look;
+    WorldSettings world_settings;
+    ShapeDesc desc;
     uint32_t slot;
     Vec3 point;
 } LabRequest;
@@ -105,10 +105,10 @@ typedef struct {
     bool is_open_to_all;  // otherwise only admins may make requests
     bool is_recording;    // a recording is being shown: time may be changed, and the world may not
     bool is_paused;
-    bool is_seeking;    // it is on its way to a tick that was asked for
-    uint32_t slowness;  // 0 stands for 1
-    bool has_laws;      // as soon as anyone may make requests
-    Laws laws;
+    bool is_seeking;          // it is on its way to a tick that was asked for
+    uint32_t slowness;        // 0 stands for 1
+    bool has_world_settings;  // as soon as anyone may make requests
+    WorldSettings world_settings;
 } LabStatus;
 
 bool lab_status_is_valid(const LabStatus *status);

@@ -62,16 +62,16 @@ typedef struct {
     float flight[LANES], slide[LANES];
 } MotionLanes;
 
-static inline Motion lanes_motion(const MotionLanes *lanes, uint32_t lane) {
-    return (Motion){lanes_pose(&lanes->pose, lane),
-                    lanes_vec3(&lanes->velocity, lane),
-                    lanes_vec3(&lanes->spin, lane),
-                    (MotionMode)lanes->mode[lane],
-                    lanes->flight[lane],
-                    lanes->slide[lane]};
+static inline MotionState lanes_motion(const MotionLanes *lanes, uint32_t lane) {
+    return (MotionState){lanes_pose(&lanes->pose, lane),
+                         lanes_vec3(&lanes->velocity, lane),
+                         lanes_vec3(&lanes->spin, lane),
+                         (MotionMode)lanes->mode[lane],
+                         lanes->flight[lane],
+                         lanes->slide[lane]};
 }
 
-static inline void lanes_set_motion(MotionLanes *lanes, uint32_t lane, const Motion *motion) {
+static inline void lanes_set_motion(MotionLanes *lanes, uint32_t lane, const MotionState *motion) {
     lanes_set_pose(&lanes->pose, lane, motion->pose);
     lanes_set_vec3(&lanes->velocity, lane, motion->velocity);
     lanes_set_vec3(&lanes->spin, lane, motion->spin);

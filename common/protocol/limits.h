@@ -16,11 +16,11 @@
 #define CAMERA_RANGE 2000.0f     // m from the origin along each axis
 #define CAMERA_MAX_SPEED 100.0f  // m/s
 
-#define MAX_DATAGRAM_BYTES 1200  // so that ENet never splits one
-#define SEAL_BYTES 18            // what encryption adds to a message
-#define MAX_MESSAGE_BYTES (MAX_DATAGRAM_BYTES - SEAL_BYTES)
+#define MAX_DATAGRAM_BYTES 1200   // so that ENet never splits one
+#define CIPHER_OVERHEAD_BYTES 18  // what encryption adds to a message
+#define MAX_MESSAGE_BYTES (MAX_DATAGRAM_BYTES - CIPHER_OVERHEAD_BYTES)
 #define TRANSPORT_HEADER_BYTES 38  // ENet's, UDP's and IPv4's
-#define MESSAGE_OVERHEAD_BYTES (TRANSPORT_HEADER_BYTES + SEAL_BYTES)
+#define MESSAGE_OVERHEAD_BYTES (TRANSPORT_HEADER_BYTES + CIPHER_OVERHEAD_BYTES)
 
 #define DEFAULT_BANDWIDTH_KBIT_S 256  // to each client, headers included
 #define MIN_BANDWIDTH_KBIT_S 32

@@ -91,7 +91,7 @@ typedef struct {
     EntryKind kind;  // ENTRY_WHOLE when the thing is gone
     MotionCode code;
     union {
-        Look look;
+        ShapeDesc desc;
         ShotOrigin shot;
     };
 } Entry;

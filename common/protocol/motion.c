@@ -1,25 +1,25 @@
 #include "common/protocol/motion.h"
 
 /// The distances from the centre to the nearest and the farthest point of the surface.
-static void measure(const Look *look, float *nearest, float *farthest) {
-    if (look->shape == SHAPE_BOX) {
-        *nearest = 0.5f * float_min(look->size.x, float_min(look->size.y, look->size.z));
-        *farthest = 0.5f * vec3_length(look->size);
+static void measure(const ShapeDesc *desc, float *nearest, float *farthest) {
+    if (desc->shape == SHAPE_BOX) {
+        *nearest = 0.5f * float_min(desc->size.x, float_min(desc->size.y, desc->size.z));
+        *farthest = 0.5f * vec3_length(desc->size);
     } else {
-        *nearest = look->radius;
-        *farthest = look->radius + 0.5f * look->length;
+        *nearest = desc->radius;
+        *farthest = desc->radius + 0.5f * desc->length;
     }
 }
 
-Traits traits_of_body(const Look *look, const WorldInfo *world) {
+Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
     float nearest, farthest, reach = 0.5f;
-    measure(look, &nearest, &farthest);
+    measure(desc, &nearest, &farthest);
     while (reach < 16 && 2 * reach <= farthest) reach *= 2;
     return (Traits){.acceleration = world->gravity,
                     .horizon = 1.5f,
                     .reach = reach,
                     .floor = world->has_ground ? nearest : NO_FLOOR,
-                    .braking = look->shape == SHAPE_SPHERE ? 0.5f : 8};
+                    .braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8};
 }
 
 Traits traits_of_shot(ShotType type, const WorldInfo *world) {

@@ -19,7 +19,7 @@ typedef struct {
     Vec3 velocity, spin;  // world axes
     MotionMode mode;
     float flight, slide;  // s; motion_plan works them out from the rest
-} Motion;
+} MotionState;
 
 #define NO_FLOOR (-1e9f)  // farther down than anything can fall
 
@@ -33,7 +33,7 @@ typedef struct {
     float braking;      // m/s^2, while sliding
 } Traits;
 
-Traits traits_of_body(const Look *look, const WorldInfo *world);
+Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world);
 Traits traits_of_shot(ShotType type, const WorldInfo *world);
 Traits traits_of_player(void);
 
@@ -42,7 +42,7 @@ Traits traits_of_player(void);
 
 // None of the rest branches, so that it can be vectorised.
 
-static inline float time_to_land(const Motion *motion, const Traits *traits) {
+static inline float time_to_land(const MotionState *motion, const Traits *traits) {
     float height = float_max(motion->pose.position.y - traits->floor, 0);
     float rise = motion->velocity.y, pull = -traits->acceleration.y;
     float squared = rise * rise + 2 * pull * height, root = sqrtf(float_max(squared, 0));
@@ -52,7 +52,7 @@ static inline float time_to_land(const Motion *motion, const Traits *traits) {
     return float_min(lands ? above / float_max(below, 1e-20f) : traits->horizon, traits->horizon);
 }
 
-static inline void motion_plan(Motion *motion, const Traits *traits) {
+static inline void motion_plan(MotionState *motion, const Traits *traits) {
     float has_flight = (float)(motion->mode == MOTION_FLYING);
     float share = 1 - has_flight * (1 - LANDING_SHARE);
     Vec3 sliding = vec3_mul(motion->velocity, vec3(share, 1 - has_flight, share));
@@ -70,7 +70,7 @@ typedef struct {
 } MotionProgress;
 
 /// `seconds` is at least 0.
-static inline MotionProgress motion_progress(const Motion *motion, const Traits *traits,
+static inline MotionProgress motion_progress(const MotionState *motion, const Traits *traits,
                                              float seconds) {
     float t = float_min(seconds, traits->horizon), flown = float_min(t, motion->flight);
     float sliding = float_min(t - flown, motion->slide), braked = sliding / (motion->slide + 1e-9f);
@@ -81,7 +81,8 @@ static inline MotionProgress motion_progress(const Motion *motion, const Traits 
 }
 
 /// Its orientation is not of unit length.
-static inline Pose motion_pose_after(const Motion *motion, const Traits *traits, float seconds) {
+static inline Pose motion_pose_after(const MotionState *motion, const Traits *traits,
+                                     float seconds) {
     MotionProgress p = motion_progress(motion, traits, seconds);
     float glide = p.flown * p.drag_share, level = glide + p.slid;
     Vec3 travel = vec3_mul(motion->velocity, vec3(level, level - p.has_flight * p.slid, level));

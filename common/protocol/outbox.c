@@ -4,7 +4,7 @@ Datagram *outbox_add(Outbox *outbox, uint32_t peer) {
     array_reserve(outbox, outbox->count + 1);
     Datagram *datagram = &outbox->items[outbox->count++];
     datagram->peer = peer;
-    datagram->farewell = FAREWELL_NONE;
+    datagram->disconnect_reason = DISCONNECT_NONE;
     datagram->size = 0;
     return datagram;
 }

@@ -98,7 +98,7 @@ static Traits lanes_traits(const TraitLanes *lanes, uint32_t i) {
 }
 
 static void load(Batch *restrict batch, uint32_t i, const Coding *coding) {
-    static const Motion nothing = {.pose.orientation.w = 1, .mode = MOTION_RESTING};
+    static const MotionState nothing = {.pose.orientation.w = 1, .mode = MOTION_RESTING};
     const Traits *traits = coding->traits;
     lanes_set_vec3(&batch->traits.acceleration, i, traits->acceleration);
     batch->traits.drag[i] = traits->drag;
@@ -115,7 +115,7 @@ static void load(Batch *restrict batch, uint32_t i, const Coding *coding) {
 
 static void make_guesses(Batch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
-        Motion motion = lanes_motion(&batch->guess, i);
+        MotionState motion = lanes_motion(&batch->guess, i);
         Traits traits = lanes_traits(&batch->traits, i);
         float seconds = batch->age[i] / TICKS_PER_SECOND;
         Pose pose = motion_pose_after(&motion, &traits, seconds);
@@ -145,7 +145,7 @@ static Vec3 guess_spin(const Batch *batch, uint32_t i, Steps turn, const StepSiz
 
 static void make_codes(Batch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
-        Motion motion = lanes_motion(&batch->motion, i);
+        MotionState motion = lanes_motion(&batch->motion, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
         StepSizes sizes = step_sizes(batch->step[i], batch->traits.reach[i]);
         Steps position = to_steps(vec3_sub(motion.pose.position, guess.position), sizes.position);
@@ -172,7 +172,7 @@ static void make_motions(Batch *batch) {
         StepSizes sizes = step_sizes(batch->step[i], traits.reach);
         Steps position = lanes_steps(&batch->position, i), turn = lanes_steps(&batch->turn, i);
         float max_rate = MAX_RATE * (float)(batch->mode[i] != MOTION_RESTING);
-        Motion motion = {
+        MotionState motion = {
             .pose = {add_steps(guess.position, position, sizes.position, MAX_COORDINATE),
                      quat_normalise(
                          quat_mul(turn_from_steps(turn, sizes.turn), guess.orientation))},
@@ -201,7 +201,8 @@ static void store_code(const Batch *restrict batch, uint32_t i, MotionCode *code
 }
 
 /// Spare lanes repeat the last coding. That of a thing that is gone is worked on, and thrown away.
-FLATTEN static void code_all(const Coding *codings, size_t count, bool encodes, Motion *decoded) {
+FLATTEN static void code_all(const Coding *codings, size_t count, bool encodes,
+                             MotionState *decoded) {
     for (size_t first = 0; first < count; first += LANES) {
         Batch batch;
         uint32_t used = count - first < LANES ? (uint32_t)(count - first) : LANES;
@@ -219,21 +220,21 @@ FLATTEN static void code_all(const Coding *codings, size_t count, bool encodes, 
         for (uint32_t i = 0; i < used; i++) {
             if (encodes) store_code(&batch, i, codings[first + i].code);
             decoded[first + i] =
-                batch.mode[i] == MOTION_GONE ? (Motion){0} : lanes_motion(&batch.motion, i);
+                batch.mode[i] == MOTION_GONE ? (MotionState){0} : lanes_motion(&batch.motion, i);
         }
     }
 }
 
 WIDE_VECTORS static void code_all_wide(const Coding *codings, size_t count, bool encodes,
-                                       Motion *decoded) {
+                                       MotionState *decoded) {
     code_all(codings, count, encodes, decoded);
 }
 
-void motions_encode(const Coding *codings, size_t count, Motion *decoded) {
+void motions_encode(const Coding *codings, size_t count, MotionState *decoded) {
     (has_wide_vectors() ? code_all_wide : code_all)(codings, count, true, decoded);
 }
 
-void motions_decode(const Coding *codings, size_t count, Motion *decoded) {
+void motions_decode(const Coding *codings, size_t count, MotionState *decoded) {
     (has_wide_vectors() ? code_all_wide : code_all)(codings, count, false, decoded);
 }
 

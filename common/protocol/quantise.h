@@ -41,7 +41,7 @@ static inline uint32_t level_for_step(float step) {
 
 /// The motion's own mode, or MOTION_RESTING when a slide is too slow to tell from rest at this
 /// level.
-static inline MotionMode motion_mode_at_level(const Motion *motion, const Traits *traits,
+static inline MotionMode motion_mode_at_level(const MotionState *motion, const Traits *traits,
                                               uint32_t level) {
     Vec3 v = motion->velocity, w = vec3_scale(motion->spin, traits->reach);
     float step = RATE_PER_STEP * step_of(level);
@@ -53,16 +53,16 @@ static inline MotionMode motion_mode_at_level(const Motion *motion, const Traits
 typedef struct {
     MotionCode *code;
     const Traits *traits;
-    const Motion *baseline;  // to make the guess from, or NULL to guess nothing
-    uint32_t age;            // of the baseline, in ticks
-    const Motion *motion;    // only for coding
+    const MotionState *baseline;  // to make the guess from, or NULL to guess nothing
+    uint32_t age;                 // of the baseline, in ticks
+    const MotionState *motion;    // only for coding
 } Coding;
 
 /// Fills in the steps of codes whose modes and levels are set, and gives them decoded.
-void motions_encode(const Coding *codings, size_t count, Motion *decoded);
+void motions_encode(const Coding *codings, size_t count, MotionState *decoded);
 
 /// Leaves the codes as they are.
-void motions_decode(const Coding *codings, size_t count, Motion *decoded);
+void motions_decode(const Coding *codings, size_t count, MotionState *decoded);
 
 enum { CAMERA_POSITION_BITS = 22, CAMERA_TURN_BITS = 17 };
 

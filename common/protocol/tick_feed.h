@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t id;
     Pose pose;
-    Look look;
+    ShapeDesc desc;
 } FeedBody;
 
 /// The oldest come first.

@@ -7,14 +7,14 @@
 
 enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
 
-#define MIN_LOOK_SIZE 1e-3f  // m
-#define MAX_LOOK_SIZE 1e4f
+#define MIN_SHAPE_SIZE 1e-3f  // m
+#define MAX_SHAPE_SIZE 1e4f
 
 /// Looks that the message has spelt out, the last used first.
 typedef struct {
-    Look items[RECENT_LIMIT];
+    ShapeDesc items[RECENT_LIMIT];
     uint32_t count;
-} RecentLooks;
+} RecentShapes;
 
 typedef struct {
     uint32_t position, turn, velocity, spin;
@@ -25,40 +25,40 @@ typedef struct {
     uint32_t delta_order;  // of the code for the positions of deltas
     Widths widths;         // of the last entry that was no delta
     Steps anchor;          // the last position that was no delta, in steps of level 0
-    RecentLooks shapes, colours;
+    RecentShapes shapes, colours;
 } EntryContext;
 
 static inline bool wire_size(Wire *wire, float *size) {
-    return wire_float(wire, size, MIN_LOOK_SIZE, MAX_LOOK_SIZE);
+    return wire_float(wire, size, MIN_SHAPE_SIZE, MAX_SHAPE_SIZE);
 }
 
-static inline bool wire_shape(Wire *wire, Look *look) {
-    uint32_t shape = look->shape;
-    if (!wire_below(wire, &shape, SHAPE_KIND_COUNT) || !wire_bool(wire, &look->is_static))
+static inline bool wire_shape(Wire *wire, ShapeDesc *desc) {
+    uint32_t shape = desc->shape;
+    if (!wire_below(wire, &shape, SHAPE_KIND_COUNT) || !wire_bool(wire, &desc->is_static))
         return false;
-    look->shape = (ShapeKind)shape;
+    desc->shape = (ShapeKind)shape;
     if (shape == SHAPE_BOX)
-        return wire_size(wire, &look->size.x) && wire_size(wire, &look->size.y)
-               && wire_size(wire, &look->size.z);
-    return wire_size(wire, &look->radius)
-           && (shape == SHAPE_SPHERE || wire_float(wire, &look->length, 0, MAX_LOOK_SIZE));
+        return wire_size(wire, &desc->size.x) && wire_size(wire, &desc->size.y)
+               && wire_size(wire, &desc->size.z);
+    return wire_size(wire, &desc->radius)
+           && (shape == SHAPE_SPHERE || wire_float(wire, &desc->length, 0, MAX_SHAPE_SIZE));
 }
 
-static inline bool wire_colour(Wire *wire, Look *look) {
-    return wire_bool(wire, &look->has_colour)
-           && (!look->has_colour || wire_bits(wire, &look->colour, 24));
+static inline bool wire_colour(Wire *wire, ShapeDesc *desc) {
+    return wire_bool(wire, &desc->has_colour)
+           && (!desc->has_colour || wire_bits(wire, &desc->colour, 24));
 }
 
 /// One part of `look`, by its place among the recent ones, or spelt out. It ends up first of them.
-static inline bool wire_recent(Wire *wire, RecentLooks *recent, const Look *look,
-                               bool (*same)(const Look *, const Look *),
-                               bool (*spell)(Wire *, Look *)) {
+static inline bool wire_recent(Wire *wire, RecentShapes *recent, const ShapeDesc *desc,
+                               bool (*same)(const ShapeDesc *, const ShapeDesc *),
+                               bool (*spell)(Wire *, ShapeDesc *)) {
     uint32_t place = 0;
-    while (!wire->is_reading && place < recent->count && !same(&recent->items[place], look))
+    while (!wire->is_reading && place < recent->count && !same(&recent->items[place], desc))
         place++;
     if (!wire_small(wire, &place, 0) || place > recent->count) return false;
 
-    Look part = place < recent->count ? recent->items[place] : *look;
+    ShapeDesc part = place < recent->count ? recent->items[place] : *desc;
     if (place == recent->count) {
         if (!spell(wire, &part)) return false;
         if (recent->count < RECENT_LIMIT) recent->count++;
@@ -69,14 +69,14 @@ static inline bool wire_recent(Wire *wire, RecentLooks *recent, const Look *look
     return true;
 }
 
-static inline bool wire_look(Wire *wire, Look *look, EntryContext *context) {
-    if (wire->is_reading) *look = (Look){0};
-    if (!wire_recent(wire, &context->shapes, look, look_has_same_shape, wire_shape)
-        || !wire_recent(wire, &context->colours, look, look_has_same_colour, wire_colour))
+static inline bool wire_shape_desc(Wire *wire, ShapeDesc *desc, EntryContext *context) {
+    if (wire->is_reading) *desc = (ShapeDesc){0};
+    if (!wire_recent(wire, &context->shapes, desc, shape_desc_has_same_shape, wire_shape)
+        || !wire_recent(wire, &context->colours, desc, shape_desc_has_same_colour, wire_colour))
         return false;
-    *look = context->shapes.items[0];
-    look->has_colour = context->colours.items[0].has_colour;
-    look->colour = context->colours.items[0].colour;
+    *desc = context->shapes.items[0];
+    desc->has_colour = context->colours.items[0].has_colour;
+    desc->colour = context->colours.items[0].colour;
     return true;
 }
 
@@ -175,7 +175,7 @@ static inline bool wire_entry(Wire *wire, Entry *entry, EntryContext *context) {
     if (code->mode == MOTION_GONE) return true;
     if (entry->kind == ENTRY_INTRODUCTION
         && !(is_shot ? wire_shot_origin(wire, &entry->shot)
-                     : wire_look(wire, &entry->look, context)))
+                     : wire_shape_desc(wire, &entry->desc, context)))
         return false;
     if (!wire_near(wire, &code->level, &context->level, MAX_LEVEL)) return false;
     return entry->kind == ENTRY_DELTA

@@ -19,11 +19,11 @@ static inline bool wire_interest(Wire *wire, Interest *interest) {
                && (!interest->inspects || wire_entity_slot(wire, &interest->slot)));
 }
 
-static inline bool wire_laws(Wire *wire, Laws *laws) {
-    return wire_vec3(wire, &laws->gravity, MAX_LAB_GRAVITY)
-           && wire_float(wire, &laws->friction, -FLT_MAX, MAX_LAB_FRICTION)
-           && wire_float(wire, &laws->restitution, -FLT_MAX, 1)
-           && wire_below(wire, &laws->iterations, MAX_LAB_ITERATIONS + 1);
+static inline bool wire_world_settings(Wire *wire, WorldSettings *world_settings) {
+    return wire_vec3(wire, &world_settings->gravity, MAX_LAB_GRAVITY)
+           && wire_float(wire, &world_settings->friction, -FLT_MAX, MAX_LAB_FRICTION)
+           && wire_float(wire, &world_settings->restitution, -FLT_MAX, 1)
+           && wire_below(wire, &world_settings->iterations, MAX_LAB_ITERATIONS + 1);
 }
 
 static inline bool wire_request_fields(Wire *wire, LabRequest *request) {
@@ -36,9 +36,9 @@ static inline bool wire_request_fields(Wire *wire, LabRequest *request) {
     }
     case LAB_SEEK: return wire_wide_bits(wire, &request->tick, 40);
     case LAB_SLOW: return wire_below(wire, &request->slowness, MAX_SLOWNESS + 1);
-    case LAB_SET_LAWS: return wire_laws(wire, &request->laws);
+    case LAB_SET_WORLD_SETTINGS: return wire_world_settings(wire, &request->world_settings);
     case LAB_SPAWN:
-        return wire_shape(wire, &request->look) && wire_colour(wire, &request->look)
+        return wire_shape(wire, &request->desc) && wire_colour(wire, &request->desc)
                && wire_vec3(wire, &request->point, MAX_LAB_POINT);
     case LAB_DELETE: return wire_entity_slot(wire, &request->slot);
     case LAB_GRAB:
@@ -59,8 +59,8 @@ static inline bool wire_lab_status(Wire *wire, LabStatus *status) {
     return wire_bool(wire, &status->is_open_to_all) && wire_bool(wire, &status->is_recording)
            && wire_bool(wire, &status->is_paused) && wire_bool(wire, &status->is_seeking)
            && wire_below(wire, &status->slowness, MAX_SLOWNESS + 1)
-           && wire_bool(wire, &status->has_laws)
-           && (!status->has_laws || wire_laws(wire, &status->laws));
+           && wire_bool(wire, &status->has_world_settings)
+           && (!status->has_world_settings || wire_world_settings(wire, &status->world_settings));
 }
 
 static inline bool wire_lesson(Wire *wire, LessonHeading *lesson) {

@@ -24,18 +24,18 @@ typedef struct {
     uint32_t colour;  // 0xRRGGBB, in sRGB
     bool has_colour;  // without one, the client chooses
     bool is_static;
-} Look;
+} ShapeDesc;
 
-static inline bool look_has_same_shape(const Look *a, const Look *b) {
+static inline bool shape_desc_has_same_shape(const ShapeDesc *a, const ShapeDesc *b) {
     return a->shape == b->shape && a->is_static == b->is_static && a->size.x == b->size.x
            && a->size.y == b->size.y && a->size.z == b->size.z && a->radius == b->radius
            && a->length == b->length;
 }
 
-static inline bool look_has_same_colour(const Look *a, const Look *b) {
+static inline bool shape_desc_has_same_colour(const ShapeDesc *a, const ShapeDesc *b) {
     return a->has_colour == b->has_colour && a->colour == b->colour;
 }
 
-static inline bool look_is_same(const Look *a, const Look *b) {
-    return look_has_same_shape(a, b) && look_has_same_colour(a, b);
+static inline bool shape_desc_is_same(const ShapeDesc *a, const ShapeDesc *b) {
+    return shape_desc_has_same_shape(a, b) && shape_desc_has_same_colour(a, b);
 }

@@ -43,9 +43,9 @@ static bool is_recording(const char *name) {
 
 static void feed_game(Feed *feed, Game *game) {
     for (bool is_read = feed_write_start(&feed->writer, FEED_ENDLESS); is_read;) {
-        Showing showing = showing_of(game);
+        TickResult tick_result = tick_result_of(game);
         if (game->tick >= (uint64_t)feed->from)
-            is_read = feed_write_tick(&feed->writer, &showing, false);
+            is_read = feed_write_tick(&feed->writer, &tick_result, false);
         else if (game->tick % TICKS_PER_SECOND == 0)
             is_read = feed_write_progress(&feed->writer, game->tick);
         GameCommand shot;
@@ -90,21 +90,21 @@ static bool feed_cinema(Feed *feed, Cinema *cinema, Error *error) {
     bool is_read = feed_write_start(&feed->writer, last);
     for (uint64_t tick = first; tick <= last && is_read; tick++) {
         ask(cinema, (LabRequest){LAB_SEEK, .tick = tick});
-        Showing showing;
+        TickResult tick_result;
         bool is_new_world = false, has_jumped = false, is_seeking = true;
         while (is_seeking && is_read) {
             bool has_changed;
-            showing = cinema_tick(cinema, &has_changed);
+            tick_result = cinema_tick(cinema, &has_changed);
             if (!pass_on_notices(feed, cinema, error)) return false;
             is_seeking = cinema_status(cinema).is_seeking;
             is_new_world |= has_changed;
             has_jumped |= is_seeking;
-            if (is_seeking && tick == first && showing.time.tick < first)
-                is_read = feed_write_progress(&feed->writer, showing.time.tick);
+            if (is_seeking && tick == first && tick_result.time.tick < first)
+                is_read = feed_write_progress(&feed->writer, tick_result.time.tick);
         }
-        if (has_jumped) showing.news = SHOWING_JUMPED;
-        showing.speed = 1;
-        is_read = is_read && feed_write_tick(&feed->writer, &showing, is_new_world);
+        if (has_jumped) tick_result.news = TICK_JUMPED;
+        tick_result.speed = 1;
+        is_read = is_read && feed_write_tick(&feed->writer, &tick_result, is_new_world);
     }
     return true;
 }

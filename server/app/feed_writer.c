@@ -24,17 +24,17 @@ bool feed_write_progress(FeedWriter *writer, uint64_t tick) {
     return put_head(writer, &(FeedTick){.tick = tick}) && fflush(writer->file) == 0;
 }
 
-static uint32_t observe(FeedWriter *writer, const Showing *showing, Impact *impacts) {
+static uint32_t observe(FeedWriter *writer, const TickResult *tick_result, Impact *impacts) {
     Mirror *mirror = &writer->mirror;
     writer->impacts = (Impacts){0};
-    mirror_begin_tick(mirror, showing);
-    impacts_gather(&writer->impacts, showing, mirror);
-    mirror_update(mirror, showing);
-    Witness witness = {MAX_PLAYERS, showing->game->start_view.position, mirror->tick};
+    mirror_begin_tick(mirror, tick_result);
+    impacts_gather(&writer->impacts, tick_result, mirror);
+    mirror_update(mirror, tick_result);
+    Witness witness = {MAX_PLAYERS, tick_result->game->start_view.position, mirror->tick};
     impacts_choose(&writer->impacts, witness, IMPACTS_PER_TICK, &writer->update);
     for (uint32_t i = 0; i < writer->update.impact_count; i++) {
         impacts[i] = impact_decode(&writer->update.impacts[i], 0);
-        impacts[i].tick = (int64_t)showing->time.tick;
+        impacts[i].tick = (int64_t)tick_result->time.tick;
     }
     return writer->update.impact_count;
 }
@@ -43,7 +43,7 @@ static void list_things(FeedWriter *writer, const Game *game) {
     const Mirror *mirror = &writer->mirror;
     array_clear(&writer->bodies);
     for (uint32_t id = 0; id < game->body_count + MAX_PROPS; id++) {
-        const Motion *motion = &mirror->truths[FIRST_BODY_SLOT + id].motion;
+        const MotionState *motion = &mirror->truths[FIRST_BODY_SLOT + id].motion;
         if (motion->mode != MOTION_GONE)
             array_push(&writer->bodies, (FeedBody){id, motion->pose, mirror->looks[id]});
     }
@@ -56,20 +56,20 @@ static void list_things(FeedWriter *writer, const Game *game) {
     }
 }
 
-bool feed_write_tick(FeedWriter *writer, const Showing *showing, bool is_new_world) {
-    const Game *game = showing->game;
-    FeedTick head = {.tick = showing->time.tick,
+bool feed_write_tick(FeedWriter *writer, const TickResult *tick_result, bool is_new_world) {
+    const Game *game = tick_result->game;
+    FeedTick head = {.tick = tick_result->time.tick,
                      .is_new_world = is_new_world || !writer->has_mirror,
                      .has_ground = game->has_ground,
                      .start_view = game->start_view};
-    head.is_cut = head.is_new_world || showing->news == SHOWING_JUMPED;
+    head.is_cut = head.is_new_world || tick_result->news == TICK_JUMPED;
     Impact impacts[IMPACTS_PER_TICK];
     if (head.is_cut) {
         if (writer->has_mirror) mirror_destroy(&writer->mirror);
         mirror_create(&writer->mirror, game);
         writer->has_mirror = true;
     } else {
-        head.impact_count = observe(writer, showing, impacts);
+        head.impact_count = observe(writer, tick_result, impacts);
     }
     list_things(writer, game);
     head.body_count = (uint32_t)writer->bodies.count;

@@ -24,6 +24,6 @@ bool feed_write_start(FeedWriter *writer, uint64_t last_tick);
 bool feed_write_progress(FeedWriter *writer, uint64_t tick);
 
 /// The game has at most MAX_BODIES bodies. The first is a new world in any case.
-bool feed_write_tick(FeedWriter *writer, const Showing *showing, bool is_new_world);
+bool feed_write_tick(FeedWriter *writer, const TickResult *tick_result, bool is_new_world);
 
 void feed_writer_free(FeedWriter *writer);

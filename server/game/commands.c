@@ -30,12 +30,12 @@ static bool firing_is_valid(const Firing *firing) {
            && !tp_body_def_check(&camera).field;
 }
 
-static bool laws_are_valid(const Laws *laws) {
+static bool world_settings_are_valid(const WorldSettings *world_settings) {
     tp_world_def def = tp_world_def_default();
-    def.gravity = vec3_to_physics(laws->gravity);
-    return !tp_world_def_check(&def).field && laws->friction <= TP_MAX_FRICTION
-           && laws->restitution <= 1 && laws->iterations >= 1
-           && laws->iterations <= TP_MAX_ITERATIONS;
+    def.gravity = vec3_to_physics(world_settings->gravity);
+    return !tp_world_def_check(&def).field && world_settings->friction <= TP_MAX_FRICTION
+           && world_settings->restitution <= 1 && world_settings->iterations >= 1
+           && world_settings->iterations <= TP_MAX_ITERATIONS;
 }
 
 static bool prop_is_valid(const Prop *prop) {
@@ -47,7 +47,7 @@ static bool prop_is_valid(const Prop *prop) {
 bool game_command_is_valid(const GameCommand *command) {
     switch (command->kind) {
     case GAME_COMMAND_FIRE: return firing_is_valid(&command->fire);
-    case GAME_COMMAND_SET_LAWS: return laws_are_valid(&command->laws);
+    case GAME_COMMAND_SET_WORLD_SETTINGS: return world_settings_are_valid(&command->world_settings);
     case GAME_COMMAND_SPAWN: return prop_is_valid(&command->prop);
     case GAME_COMMAND_DELETE: return true;
     case GAME_COMMAND_GRIP:
@@ -56,39 +56,40 @@ bool game_command_is_valid(const GameCommand *command) {
     return false;
 }
 
-// ---- Laws ----
+// ---- WorldSettings ----
 
 static bool is_same_override(float a, float b) {
     return a == b || (a < 0 && b < 0);
 }
 
-bool laws_are_equal(const Laws *a, const Laws *b) {
+bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b) {
     return a->gravity.x == b->gravity.x && a->gravity.y == b->gravity.y
            && a->gravity.z == b->gravity.z && is_same_override(a->friction, b->friction)
            && is_same_override(a->restitution, b->restitution) && a->iterations == b->iterations;
 }
 
-Material game_lawful_material(const Game *game, Material own) {
-    if (game->laws.friction >= 0) own.friction = game->laws.friction;
-    if (game->laws.restitution >= 0) own.restitution = game->laws.restitution;
+Material game_effective_material(const Game *game, Material own) {
+    if (game->world_settings.friction >= 0) own.friction = game->world_settings.friction;
+    if (game->world_settings.restitution >= 0) own.restitution = game->world_settings.restitution;
     return own;
 }
 
 static void enforce_material(Game *game, EntityId id) {
-    Material material = game_lawful_material(game, game->materials.items[id]);
+    Material material = game_effective_material(game, game->materials.items[id]);
     tp_body_set_material(game->world, game->entities.items[id].body, material.friction,
                          material.restitution);
 }
 
-static void set_laws(Game *game, const Laws *laws) {
-    bool changes_materials = !is_same_override(laws->friction, game->laws.friction)
-                             || !is_same_override(laws->restitution, game->laws.restitution);
-    game->laws = *laws;
+static void set_world_settings(Game *game, const WorldSettings *world_settings) {
+    bool changes_materials =
+        !is_same_override(world_settings->friction, game->world_settings.friction)
+        || !is_same_override(world_settings->restitution, game->world_settings.restitution);
+    game->world_settings = *world_settings;
 
     tp_world_def def = tp_world_get_def(game->world);
-    Material ground = game_lawful_material(game, game->ground);
-    def.gravity = vec3_to_physics(laws->gravity);
-    def.iterations = (int)laws->iterations;
+    Material ground = game_effective_material(game, game->ground);
+    def.gravity = vec3_to_physics(world_settings->gravity);
+    def.iterations = (int)world_settings->iterations;
     def.ground_friction = ground.friction;
     def.ground_restitution = ground.restitution;
     double before = tp_world_totals(game->world).potential_energy;
@@ -114,13 +115,13 @@ static void spawn(Game *game, const Prop *prop) {
     enforce_material(game, entities_add_prop(game, prop_body(prop), prop->colour));
     if (!prop->is_static)
         game->lab_energy -=
-            (double)prop->mass * (double)vec3_dot(game->laws.gravity, prop->position);
+            (double)prop->mass * (double)vec3_dot(game->world_settings.gravity, prop->position);
 }
 
 void command_carry_out(Game *game, const GameCommand *command) {
     switch (command->kind) {
     case GAME_COMMAND_FIRE: fire(game, &command->fire); break;
-    case GAME_COMMAND_SET_LAWS: set_laws(game, &command->laws); break;
+    case GAME_COMMAND_SET_WORLD_SETTINGS: set_world_settings(game, &command->world_settings); break;
     case GAME_COMMAND_SPAWN: spawn(game, &command->prop); break;
     case GAME_COMMAND_DELETE:
         if (game_has_body(game, command->deleted)) entities_remove(game, command->deleted);

@@ -101,20 +101,21 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
     tp_problem problem = tp_world_def_check(&def);
     if (problem.field) return error_fail(error, "%s: %s", problem.field, problem.reason);
 
-    *game = (Game){.tick = options.first_tick,
-                   .first_tick = options.first_tick,
-                   .has_ground = def.has_ground,
-                   .start_view = scene->start_view,
-                   .challenge = scene->challenge,
-                   .blast = scene->blast,
-                   .lesson = scene->lesson,
-                   .threads = def.threads,
-                   .laws = {vec3_from_physics(def.gravity), -1, -1, (uint32_t)def.iterations},
-                   .ground = {def.ground_friction, def.ground_restitution, 1, 1},
-                   .prop_room = MAX_PROPS,
-                   .body_count = (uint32_t)scene->bodies.count,
-                   .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
-                   .world = tp_world_create(&def)};
+    *game =
+        (Game){.tick = options.first_tick,
+               .first_tick = options.first_tick,
+               .has_ground = def.has_ground,
+               .start_view = scene->start_view,
+               .challenge = scene->challenge,
+               .blast = scene->blast,
+               .lesson = scene->lesson,
+               .threads = def.threads,
+               .world_settings = {vec3_from_physics(def.gravity), -1, -1, (uint32_t)def.iterations},
+               .ground = {def.ground_friction, def.ground_restitution, 1, 1},
+               .prop_room = MAX_PROPS,
+               .body_count = (uint32_t)scene->bodies.count,
+               .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
+               .world = tp_world_create(&def)};
     array_reserve(&game->entities, scene->bodies.count + MAX_REUSED_IDS);
     array_reserve(&game->materials, scene->bodies.count + MAX_REUSED_IDS);
     array_resize(&game->materials, scene->bodies.count);

@@ -104,7 +104,7 @@ typedef struct {
 /// The last two do nothing to a shot, or to what is not in the world.
 typedef enum {
     GAME_COMMAND_FIRE,
-    GAME_COMMAND_SET_LAWS,  // shots keep their own flight and material
+    GAME_COMMAND_SET_WORLD_SETTINGS,  // shots keep their own flight and material
     GAME_COMMAND_SPAWN,
     GAME_COMMAND_DELETE,
     GAME_COMMAND_GRIP,
@@ -115,7 +115,7 @@ typedef struct {
     GameCommandKind kind;
     union {
         Firing fire;
-        Laws laws;
+        WorldSettings world_settings;
         Prop prop;
         EntityId deleted;
         Grip grip;
@@ -143,7 +143,7 @@ typedef struct {
     Challenge challenge;
     BlastSpec blast;
     int threads;
-    Laws laws;
+    WorldSettings world_settings;
 
     // J that laws, props and grips have put in so far. What a deleted body took away is in the
     // physics' `removed_energy`.
@@ -220,9 +220,9 @@ const Shot *game_shot(const Game *game, EntityId id);
 bool game_has_body(const Game *game, EntityId id);
 
 /// What the present laws make of a body's or the ground's own material.
-Material game_lawful_material(const Game *game, Material own);
+Material game_effective_material(const Game *game, Material own);
 
-bool laws_are_equal(const Laws *a, const Laws *b);
+bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b);
 
 /// Covers every bit of every pose and velocity.
 uint64_t game_hash(const Game *game);

@@ -100,7 +100,7 @@ void grip_pull(Game *game, const Grip *grip) {
     Vec3 arm = quat_rotate(q, point);
     Vec3 change = wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
                                 vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)),
-                                game->laws.gravity);
+                                game->world_settings.gravity);
     push(game, &held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
     game->lab_energy += kinetic_energy(game, &held, grip->id) - before;
 }

@@ -10,7 +10,7 @@
 static SceneBody body_of(const Game *game, EntityId id) {
     const Entity *entity = &game->entities.items[id];
     EntityState state = game_entity_state(game, id);
-    Material material = game_lawful_material(game, game->materials.items[id]);
+    Material material = game_effective_material(game, game->materials.items[id]);
     tp_body_def def = tp_body_def_default();
     def.shape = entity->shape;
     def.position = vec3_to_physics(state.pose.position);

@@ -7,22 +7,22 @@
 
 /// Since the last showing.
 typedef enum {
-    SHOWING_STEPPED,  // one game_step has run, and its lists are news
-    SHOWING_STILL,    // nothing has changed
-    SHOWING_JUMPED,   // anything may have: time moved otherwise, or a paused world was changed
-} ShowingNews;
+    TICK_STEPPED,  // one game_step has run, and its lists are news
+    TICK_STILL,    // nothing has changed
+    TICK_JUMPED,   // anything may have: time moved otherwise, or a paused world was changed
+} TickChange;
 
 typedef struct {
     Game *game;
-    ShowingNews news;
+    TickChange news;
     float speed;     // of the game's clock: 1, less in slow motion, and 0 in a pause
     float fraction;  // how much of the last step to show: below 1 only in slow motion
     LabTime time;
     uint64_t step_time;  // ns that the last step took
-} Showing;
+} TickResult;
 
 /// Of a game that has just stepped, with no lab.
-static inline Showing showing_of(Game *game) {
+static inline TickResult tick_result_of(Game *game) {
     uint64_t tick = game->tick - game->first_tick;
-    return (Showing){game, SHOWING_STEPPED, .speed = 1, .fraction = 1, .time = {tick, tick, tick}};
+    return (TickResult){game, TICK_STEPPED, .speed = 1, .fraction = 1, .time = {tick, tick, tick}};
 }

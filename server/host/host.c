@@ -36,13 +36,13 @@ static void create_sessions(Host *host) {
     senders_start(&host->senders, host->sessions, (uint32_t)host_game(host)->threads);
 }
 
-static void create_gate(Host *host) {
+static void create_admission(Host *host) {
     HostFlags *flags = &host->flags;
-    GateConfig config = {.password = flags->password.text,
-                         .admin_password = flags->admin_password.text,
-                         .max_per_address = (uint32_t)flags->max_per_address};
+    AdmissionConfig config = {.password = flags->password.text,
+                              .admin_password = flags->admin_password.text,
+                              .max_per_address = (uint32_t)flags->max_per_address};
     entropy_fill(config.seed, sizeof config.seed);
-    host->gate = gate_create(host->sessions, &config);
+    host->admission = admission_create(host->sessions, &config);
     secret_wipe(&config, sizeof config);
 }
 
@@ -70,7 +70,8 @@ static bool restore_bans(Host *host, Error *error) {
     if (!path[0]) return true;
     Ips ips = {0};
     bool is_read = ban_file_read(path, MAX_BANS, &ips, error);
-    for (size_t i = 0; i < ips.count; i++) gate_ban(host->gate, ips.items[i], host_outbox(host));
+    for (size_t i = 0; i < ips.count; i++)
+        admission_ban(host->admission, ips.items[i], host_outbox(host));
     array_free(&ips);
     return is_read;
 }
@@ -139,7 +140,7 @@ static ExitStatus prepare(Host *host, Error *error) {
     host->started_at = clock_now();
     host->event_log = event_log_start(host->started_at);
     create_sessions(host);
-    create_gate(host);
+    create_admission(host);
     if (host->cinema)
         rounds_name_scene(host);
     else
@@ -188,7 +189,7 @@ static void finish(Host *host) {
     log_info("stopping, with %u playing", sessions_stats(host->sessions).players);
     recorder_end_world(host->recorder, &host->world.game);
     host_autosave_finish(host);
-    transport_close(host->transport, FAREWELL_SERVER_STOPPED);
+    transport_close(host->transport, DISCONNECT_SERVER_STOPPED);
     host->transport = NULL;
     Error error;
     if (!recorder_close(host->recorder, &error)) host_fail(host, &error);
@@ -221,8 +222,8 @@ static void destroy(Host *host) {
     stored_game_free(&host->resumed);
     store_close(host->autosave.store);
     metrics_stop(host->metrics);
-    transport_close(host->transport, FAREWELL_SERVER_STOPPED);
-    gate_destroy(host->gate);
+    transport_close(host->transport, DISCONNECT_SERVER_STOPPED);
+    admission_destroy(host->admission);
     if (host->sessions) senders_stop(&host->senders);
     sessions_destroy(host->sessions);
     array_free(&host->commands);

@@ -49,12 +49,12 @@ static void attend(Host *host, Nanoseconds now, bool is_urgent) {
         host_fail(host, &error);
 }
 
-void host_autosave_attend(Host *host, ShowingNews news, Nanoseconds now) {
+void host_autosave_attend(Host *host, TickChange news, Nanoseconds now) {
     const Game *game = &host->world.game;
     if (host->cinema) return;
-    if (news != SHOWING_STILL && game->lesson.count == 0) {
+    if (news != TICK_STILL && game->lesson.count == 0) {
         bool was_changed =
-            news == SHOWING_JUMPED || (host->lab.has_new_step && host->lab.new_step.count > 0);
+            news == TICK_JUMPED || (host->lab.has_new_step && host->lab.new_step.count > 0);
         host->autosave.is_played |= was_changed;
         host->autosave.has_changed |= was_changed || host->referee.round.phase_ends_at > 0
                                       || tp_world_moved_bodies(game->world, NULL, 0) > 0;

@@ -8,7 +8,7 @@
 ExitStatus host_autosave_open(Host *host, Error *error);
 
 /// Call it on each tick, with what the tick did to the world.
-void host_autosave_attend(Host *host, ShowingNews news, Nanoseconds now);
+void host_autosave_attend(Host *host, TickChange news, Nanoseconds now);
 
 /// Saves the game now, unless a write is under way.
 void host_autosave_hurry(Host *host);

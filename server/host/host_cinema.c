@@ -41,7 +41,7 @@ static void pass_on_notices(Host *host) {
     host->has_failed |= cinema_has_failed(host->cinema);
 }
 
-Showing host_cinema_advance(Host *host, Nanoseconds now) {
+TickResult host_cinema_advance(Host *host, Nanoseconds now) {
     if (host->is_awaiting_viewer && sessions_stats(host->sessions).players > 0) {
         host->is_awaiting_viewer = false;
         ask(host, LAB_PLAY);
@@ -51,16 +51,16 @@ Showing host_cinema_advance(Host *host, Nanoseconds now) {
     sessions_take_commands(host->sessions, cinema_game(host->cinema), &host->commands);
 
     bool is_new_world = false;
-    Showing showing = cinema_tick(host->cinema, &is_new_world);
-    if (showing.news == SHOWING_STEPPED)
-        durations_add(&host->steps, (Nanoseconds)showing.step_time);
+    TickResult tick_result = cinema_tick(host->cinema, &is_new_world);
+    if (tick_result.news == TICK_STEPPED)
+        durations_add(&host->steps, (Nanoseconds)tick_result.step_time);
     if (is_new_world) {
-        sessions_change_world(host->sessions, showing.game, now);
+        sessions_change_world(host->sessions, tick_result.game, now);
         rounds_name_scene(host);
     }
     LabStatus status = cinema_status(host->cinema);
     status.is_open_to_all = true;
     sessions_set_lab(host->sessions, &status);
     pass_on_notices(host);
-    return showing;
+    return tick_result;
 }

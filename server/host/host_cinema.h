@@ -11,4 +11,4 @@ bool host_cinema_open(Host *host, Error *error);
 void host_cinema_close(Host *host);
 
 /// Plays the recording for one of the host's ticks.
-Showing host_cinema_advance(Host *host, Nanoseconds now);
+TickResult host_cinema_advance(Host *host, Nanoseconds now);

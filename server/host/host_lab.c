@@ -52,24 +52,24 @@ static void move_grabs(Host *host) {
 
 static void publish(Host *host) {
     LabStatus status = {.is_open_to_all = host->flags.is_lab_open,
-                        .has_laws = host->lab_use.is_in_reach};
-    if (status.has_laws) status.laws = lab_laws(&host->lab);
+                        .has_world_settings = host->lab_use.is_in_reach};
+    if (status.has_world_settings) status.world_settings = lab_world_settings(&host->lab);
     pace_tell(&host->lab.pace, &status);
     sessions_set_lab(host->sessions, &status);
     sessions_set_lesson(host->sessions, lab_lesson_part(&host->lab));
 }
 
-Showing host_lab_advance(Host *host, Nanoseconds now) {
+TickResult host_lab_advance(Host *host, Nanoseconds now) {
     Lab *lab = &host->lab;
     lab_attend(lab, count_audience(host, now));
     move_grabs(host);
     array_clear(&host->commands);
     sessions_take_commands(host->sessions, lab->game, &host->commands);
     lab_submit(lab, &host->commands);
-    Showing showing = lab_tick(lab);
-    if (lab->has_new_step) durations_add(&host->steps, (Nanoseconds)showing.step_time);
+    TickResult tick_result = lab_tick(lab);
+    if (lab->has_new_step) durations_add(&host->steps, (Nanoseconds)tick_result.step_time);
     publish(host);
-    return showing;
+    return tick_result;
 }
 
 // ---- Requests ----

@@ -12,7 +12,7 @@
 void host_lab_begin_world(Host *host);
 
 /// Runs the world for one of the host's ticks, with the players' shots and grips.
-Showing host_lab_advance(Host *host, Nanoseconds now);
+TickResult host_lab_advance(Host *host, Nanoseconds now);
 
 /// Checks the asker's rights, carries the order out, and tells the others. A refusal is a sentence
 /// for the asker.

@@ -18,23 +18,23 @@ static void receive(Host *host, Nanoseconds now) {
     for (TransportEvent event; transport_poll(host->transport, &event);) {
         switch (event.kind) {
         case TRANSPORT_CONNECTED:
-            gate_connect(host->gate, event.peer, event.address, now, outbox);
+            admission_connect(host->admission, event.peer, event.address, now, outbox);
             break;
         case TRANSPORT_DISCONNECTED:
             event_log_disconnected(&host->event_log, event.peer, event.reason);
-            gate_disconnect(host->gate, event.peer);
+            admission_disconnect(host->admission, event.peer);
             break;
         case TRANSPORT_MESSAGE:
-            gate_receive(host->gate, event.peer, event.bytes, event.size, now, outbox);
+            admission_receive(host->admission, event.peer, event.bytes, event.size, now, outbox);
             break;
         }
     }
-    gate_update(host->gate, now, outbox);
+    admission_update(host->admission, now, outbox);
 }
 
-static void replicate(Host *host, const Showing *showing) {
+static void replicate(Host *host, const TickResult *tick_result) {
     Nanoseconds start = clock_now();
-    sessions_show(host->sessions, showing, start, host_outbox(host));
+    sessions_show(host->sessions, tick_result, start, host_outbox(host));
     senders_run(&host->senders);
     durations_add(&host->replication, clock_now() - start);
 }
@@ -51,11 +51,12 @@ static void record(Host *host) {
 static void follow_players(Host *host, Nanoseconds now) {
     for (SessionEvent event; sessions_take_event(host->sessions, &event);) {
         SessionEvent logged = event;
-        if (event.kind == SESSION_COMMAND) order_hide_secret(logged.line.text);
-        event_log_event(&host->event_log, &logged, gate_address(host->gate, event.info.peer), now);
+        if (event.kind == SESSION_COMMAND) command_hide_secret(logged.line.text);
+        event_log_event(&host->event_log, &logged,
+                        admission_address(host->admission, event.info.peer), now);
         rounds_follow_player(host, &event);
         host_lab_follow_player(host, &event, now);
-        if (event.kind == SESSION_COMMAND) orders_obey(host, asker_of(&event), event.line.text);
+        if (event.kind == SESSION_COMMAND) commands_obey(host, asker_of(&event), event.line.text);
     }
 }
 
@@ -72,17 +73,17 @@ static void measure(Host *host, Nanoseconds start) {
 static void tick(Host *host) {
     Nanoseconds start = clock_now();
     receive(host, start);
-    Showing showing =
+    TickResult tick_result =
         host->cinema ? host_cinema_advance(host, start) : host_lab_advance(host, start);
-    rounds_observe(host, showing.news);
-    replicate(host, &showing);
+    rounds_observe(host, tick_result.news);
+    replicate(host, &tick_result);
     host_send(host, start);
     record(host);
     measure(host, start);
 
-    if (showing.news == SHOWING_STEPPED) host_trace(host);
-    host_autosave_attend(host, showing.news, start);
-    orders_attend(host);
+    if (tick_result.news == TICK_STEPPED) host_trace(host);
+    host_autosave_attend(host, tick_result.news, start);
+    commands_attend(host);
     follow_players(host, start);
     host_lab_tell_settled(host, start);
     worlds_attend(host);  // last, since the players' requests are about the old world

@@ -63,7 +63,7 @@ static void show_players(const Request *request) {
     for (uint32_t id = 0; id < MAX_PLAYERS; id++)
         if (sessions_player(host->sessions, id, &info))
             answer(request, "#%-3u %-15s %s %4d ms %5" PRIu64 " shots %5u down  %-6s  %s", id,
-                   ip_text(gate_address(host->gate, info.peer)).text,
+                   ip_text(admission_address(host->admission, info.peer)).text,
                    span_of(request->now - info.joined_at).text,
                    (int)(info.round_trip / MILLISECOND), info.shots_fired,
                    scoreboard_score(&host->referee.board, id), info.is_admin ? "admin" : "player",
@@ -74,7 +74,7 @@ static void show_players(const Request *request) {
 
 static void show_bans(const Request *request) {
     size_t count;
-    const uint32_t *bans = gate_bans(request->host->gate, &count);
+    const uint32_t *bans = admission_bans(request->host->admission, &count);
     for (size_t first = 0; first < count; first += BANS_PER_LINE) {
         char line[BANS_PER_LINE * sizeof(IpText) + 1], *end = line;
         for (size_t i = first; i < count && i < first + BANS_PER_LINE; i++)
@@ -88,27 +88,27 @@ static void show_bans(const Request *request) {
 static void list_in_brief(const Request *request) {
     char line[2 * BRIEF_LINE_BYTES];
     size_t length = 0;
-    for (const OrderSpec *spec = order_specs; spec < order_specs + ORDER_NOTHING; spec++) {
+    for (const CommandSpec *spec = command_specs; spec < command_specs + COMMAND_NOTHING; spec++) {
         if (spec->is_for_console) continue;
         length += (size_t)snprintf(line + length, sizeof line - length, "%s/%s%s%s",
                                    length > 0 ? "  " : "", spec->name, spec->argument ? " " : "",
                                    spec->argument ? spec->argument : "");
-        if (length < BRIEF_LINE_BYTES && spec + 1 < order_specs + ORDER_NOTHING) continue;
+        if (length < BRIEF_LINE_BYTES && spec + 1 < command_specs + COMMAND_NOTHING) continue;
         answer(request, "%s", line);
         length = 0;
     }
 }
 
-static void show_help(const Request *request, OrderKind topic) {
+static void show_help(const Request *request, CommandKind topic) {
     bool is_console = request->asker.is_console;
-    if (topic == ORDER_NOTHING && !is_console) {
+    if (topic == COMMAND_NOTHING && !is_console) {
         list_in_brief(request);
         return;
     }
-    for (OrderKind kind = 0; kind < ORDER_NOTHING; kind++) {
-        const OrderSpec *spec = &order_specs[kind];
+    for (CommandKind kind = 0; kind < COMMAND_NOTHING; kind++) {
+        const CommandSpec *spec = &command_specs[kind];
         const char *argument = spec->argument ? spec->argument : "";
-        if (topic != ORDER_NOTHING && topic != kind) continue;
+        if (topic != COMMAND_NOTHING && topic != kind) continue;
         if (is_console)
             answer(request, "%s %-*s %s", spec->name, 20 - (int)strlen(spec->name), argument,
                    spec->help);
@@ -125,14 +125,14 @@ static void kick(const Request *request, uint32_t player) {
     PlayerInfo info;
     if (!sessions_player(host->sessions, player, &info)) return;
     answer(request, "kicked #%u \"%s\"", player, info.name.text);
-    sessions_dismiss(host->sessions, player, FAREWELL_KICKED, host_outbox(host));
+    sessions_dismiss(host->sessions, player, DISCONNECT_KICKED, host_outbox(host));
     host_send(host, request->now);
 }
 
 static void save_bans(const Request *request, const char *change, uint32_t ip) {
     Host *host = request->host;
     size_t count;
-    const uint32_t *bans = gate_bans(host->gate, &count);
+    const uint32_t *bans = admission_bans(host->admission, &count);
     Error error;
     const char *path = host->ban_file.text;
     bool is_saved = path[0] && ban_file_write(path, bans, count, &error);
@@ -145,12 +145,12 @@ static void ban(const Request *request, uint32_t ip) {
     Host *host = request->host;
     PlayerInfo info;
     if (!request->asker.is_console && sessions_player(host->sessions, request->asker.player, &info)
-        && gate_address(host->gate, info.peer) == ip) {
+        && admission_address(host->admission, info.peer) == ip) {
         answer(request, "%s is your own address too, so you would be locked out; use kick",
                ip_text(ip).text);
         return;
     }
-    if (!gate_ban(host->gate, ip, host_outbox(host))) {
+    if (!admission_ban(host->admission, ip, host_outbox(host))) {
         answer(request, "%d addresses are banned, which is the most; unban one first", MAX_BANS);
         return;
     }
@@ -159,7 +159,7 @@ static void ban(const Request *request, uint32_t ip) {
 }
 
 static void unban(const Request *request, uint32_t ip) {
-    if (gate_unban(request->host->gate, ip))
+    if (admission_unban(request->host->admission, ip))
         save_bans(request, "unbanned", ip);
     else
         answer(request, "%s is not banned; see bans", ip_text(ip).text);
@@ -210,7 +210,7 @@ static void set_password(const Request *request, const char *text) {
     } else {
         flags->password = (Password){0};
         memcpy(flags->password.text, text, strlen(text));
-        gate_set_password(request->host->gate, text);
+        admission_set_password(request->host->admission, text);
         host_log_address(request->host);
     }
 }
@@ -229,10 +229,11 @@ static void resume(const Request *request) {
     if (!worlds_resume(request->host, request->asker, &error)) answer(request, "%s", error.message);
 }
 
-static void use_lab(const Request *request, const Order *order) {
+static void use_lab(const Request *request, const ConsoleCommand *command) {
     Host *host = request->host;
-    Laws laws = host->cinema ? host_game(host)->laws : lab_laws(&host->lab);
-    LabAction asked = {lab_order_request(order, laws), NO_ENTITY,
+    WorldSettings world_settings =
+        host->cinema ? host_game(host)->world_settings : lab_world_settings(&host->lab);
+    LabAction asked = {lab_command_request(command, world_settings), NO_ENTITY,
                        .camera = host_game(host)->start_view};
     PlayerInfo info;
     if (!request->asker.is_console && sessions_player(host->sessions, request->asker.player, &info))
@@ -240,8 +241,8 @@ static void use_lab(const Request *request, const Order *order) {
     Error refusal;
     if (!host_lab_obey(host, request->asker, &asked, &refusal))
         answer(request, "%s", refusal.message);
-    else if (asked.request.kind == LAB_SET_LAWS)
-        answer(request, "%s is now %s", order_specs[order->kind].name, order->text);
+    else if (asked.request.kind == LAB_SET_WORLD_SETTINGS)
+        answer(request, "%s is now %s", command_specs[command->kind].name, command->text);
     else if (lab_request_is_about_time(asked.request.kind) && request->asker.is_console)
         host->lab_use.owes_console_time = true;
 }
@@ -255,58 +256,58 @@ static void set_mode(const Request *request, Mode mode) {
 
 // ---- Orders ----
 
-static bool parse(const Request *request, const char *line, Order *order, Error *error) {
+static bool parse(const Request *request, const char *line, ConsoleCommand *command, Error *error) {
     const Host *host = request->host;
     Name names[MAX_PLAYERS];
-    OrderPlayer players[MAX_PLAYERS];
-    OrderContext context = {players, .is_console = request->asker.is_console};
+    CommandPlayer players[MAX_PLAYERS];
+    CommandContext context = {players, .is_console = request->asker.is_console};
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         PlayerInfo info;
         if (!sessions_player(host->sessions, id, &info)) continue;
         names[id] = info.name;
         players[context.player_count++] =
-            (OrderPlayer){id, gate_address(host->gate, info.peer), names[id].text};
+            (CommandPlayer){id, admission_address(host->admission, info.peer), names[id].text};
     }
-    return order_parse(order, line, &context, error);
+    return command_parse(command, line, &context, error);
 }
 
-void orders_obey(Host *host, Asker asker, const char *line) {
+void commands_obey(Host *host, Asker asker, const char *line) {
     const Request *request = &(Request){host, asker, clock_now()};
-    Order order;
+    ConsoleCommand command;
     Error error;
-    if (!parse(request, line, &order, &error)) {
+    if (!parse(request, line, &command, &error)) {
         answer(request, "%s", error.message);
         return;
     }
-    if (host->cinema && order.kind == ORDER_RESET) {
-        use_lab(request, &order);
+    if (host->cinema && command.kind == COMMAND_RESET) {
+        use_lab(request, &command);
         return;
     }
     if (host->cinema
-        && (order.kind == ORDER_SCENE || order.kind == ORDER_MODE || order.kind == ORDER_BOTS
-            || order.kind == ORDER_RESUME)) {
+        && (command.kind == COMMAND_SCENE || command.kind == COMMAND_MODE
+            || command.kind == COMMAND_BOTS || command.kind == COMMAND_RESUME)) {
         answer(request, "a recording is being shown, and its world cannot be changed");
         return;
     }
-    switch (order.kind) {
-    case ORDER_STATUS: show_status(request); break;
-    case ORDER_PLAYERS: show_players(request); break;
-    case ORDER_KICK: kick(request, order.player); break;
-    case ORDER_BAN: ban(request, order.ip); break;
-    case ORDER_UNBAN: unban(request, order.ip); break;
-    case ORDER_BANS: show_bans(request); break;
-    case ORDER_SAY: say(request, order.text); break;
-    case ORDER_SCENE: begin_loading(request, order.text); break;
-    case ORDER_RESET: begin_loading(request, NULL); break;
-    case ORDER_MODE: set_mode(request, order.mode); break;
-    case ORDER_BOTS: set_bots(request, order.bots); break;
-    case ORDER_RESUME: resume(request); break;
-    case ORDER_LISTEN: listen_on(request, order.ip); break;
-    case ORDER_PASSWORD: set_password(request, order.text); break;
-    case ORDER_QUIT: stop_request(); break;
-    case ORDER_HELP: show_help(request, order.topic); break;
-    case ORDER_NOTHING: break;
-    default: use_lab(request, &order); break;
+    switch (command.kind) {
+    case COMMAND_STATUS: show_status(request); break;
+    case COMMAND_PLAYERS: show_players(request); break;
+    case COMMAND_KICK: kick(request, command.player); break;
+    case COMMAND_BAN: ban(request, command.ip); break;
+    case COMMAND_UNBAN: unban(request, command.ip); break;
+    case COMMAND_BANS: show_bans(request); break;
+    case COMMAND_SAY: say(request, command.text); break;
+    case COMMAND_SCENE: begin_loading(request, command.text); break;
+    case COMMAND_RESET: begin_loading(request, NULL); break;
+    case COMMAND_MODE: set_mode(request, command.mode); break;
+    case COMMAND_BOTS: set_bots(request, command.bots); break;
+    case COMMAND_RESUME: resume(request); break;
+    case COMMAND_LISTEN: listen_on(request, command.ip); break;
+    case COMMAND_PASSWORD: set_password(request, command.text); break;
+    case COMMAND_QUIT: stop_request(); break;
+    case COMMAND_HELP: show_help(request, command.topic); break;
+    case COMMAND_NOTHING: break;
+    default: use_lab(request, &command); break;
     }
 }
 
@@ -322,7 +323,7 @@ static bool is_console_kept_waiting(Host *host) {
     return false;
 }
 
-void orders_attend(Host *host) {
+void commands_attend(Host *host) {
     if (is_console_kept_waiting(host)) return;
     TypedLine line;
     if (!console_take_line(&line)) return;
@@ -331,7 +332,7 @@ void orders_attend(Host *host) {
         return;
     }
     TypedLine logged = line;
-    order_hide_secret(logged.text);
+    command_hide_secret(logged.text);
     log_debug("command: the console: %s", logged.text);
-    orders_obey(host, (Asker){.is_console = true, .is_admin = true}, line.text);
+    commands_obey(host, (Asker){.is_console = true, .is_admin = true}, line.text);
 }

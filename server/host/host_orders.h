@@ -3,8 +3,8 @@
 
 #include "server/host/host_state.h"
 
-void orders_obey(Host *host, Asker asker, const char *line);
+void commands_obey(Host *host, Asker asker, const char *line);
 
 /// Obeys the console's next line, unless a load, or the console's own seek or save, is under way.
 /// So each line of a script sees the effect of the last.
-void orders_attend(Host *host);
+void commands_attend(Host *host);

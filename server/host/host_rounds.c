@@ -24,12 +24,12 @@ void rounds_begin(Host *host) {
     publish(host);
 }
 
-void rounds_observe(Host *host, ShowingNews news) {
+void rounds_observe(Host *host, TickChange news) {
     if (host->cinema) return;
     Nanoseconds start = clock_now();
     if (host->lab.has_new_step)
         referee_observe(&host->referee, &host->world.game);
-    else if (news != SHOWING_STILL)
+    else if (news != TICK_STILL)
         referee_review(&host->referee, &host->world.game);
     publish(host);
     durations_add(&host->rulings, clock_now() - start);

@@ -10,7 +10,7 @@ void rounds_name_scene(Host *host);
 void rounds_begin(Host *host);
 
 /// Call it on each tick, before the clients are shown it.
-void rounds_observe(Host *host, ShowingNews news);
+void rounds_observe(Host *host, TickChange news);
 
 void rounds_follow_player(Host *host, const SessionEvent *event);
 

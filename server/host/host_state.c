@@ -33,12 +33,13 @@ void host_answer(Host *host, Asker asker, const char *format, ...) {
 }
 
 static void send_outbox(Host *host, Outbox *outbox, Nanoseconds now) {
-    gate_seal(host->gate, outbox);
+    admission_encrypt(host->admission, outbox);
     for (size_t i = 0; i < outbox->count; i++) {
         const Datagram *datagram = &outbox->items[i];
-        if (datagram->farewell != FAREWELL_NONE)
+        if (datagram->disconnect_reason != DISCONNECT_NONE)
             event_log_dismissed(&host->event_log, datagram->peer,
-                                gate_address(host->gate, datagram->peer), datagram->farewell, now);
+                                admission_address(host->admission, datagram->peer),
+                                datagram->disconnect_reason, now);
         transport_send(host->transport, datagram);
     }
     array_clear(outbox);
@@ -87,7 +88,7 @@ void host_change_world(Host *host, const World *world) {
 Figures host_figures(const Host *host, Nanoseconds now) {
     const Game *game = host_game(host);
     SessionsStats sessions = sessions_stats(host->sessions);
-    GateStats gate = gate_stats(host->gate);
+    AdmissionStats admission = admission_stats(host->admission);
     size_t moved = tp_world_moved_bodies(game->world, NULL, 0), shots = game->live_shots.count;
     Figures figures = {.name = host->name.text,
                        .started_at = host->started_at,
@@ -101,10 +102,10 @@ Figures host_figures(const Host *host, Nanoseconds now) {
                        .bodies = game->body_count,
                        .bodies_awake = moved > shots ? moved - shots : 0,
                        .shots = shots,
-                       .bytes_received = gate.bytes_in,
-                       .bytes_sent = gate.bytes_out,
-                       .datagrams_ignored =
-                           gate.forged + gate.dropped + transport_stats(host->transport).strays,
+                       .bytes_received = admission.bytes_in,
+                       .bytes_sent = admission.bytes_out,
+                       .datagrams_ignored = admission.forged + admission.dropped
+                                            + transport_stats(host->transport).strays,
                        .round = host->referee.round,
                        .rounds_finished = host->referee.rounds_finished,
                        .recording = host->recording};

@@ -56,7 +56,7 @@ typedef struct {
     Beacon beacon;
 
     Transport *transport;
-    Gate *gate;
+    Admission *admission;
     Sessions *sessions;
     Senders senders;
     GameCommands commands;

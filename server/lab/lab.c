@@ -24,16 +24,17 @@ static bool is_travelling(const Lab *lab) {
     return lab->pace.is_seeking && !(is_at_head(lab) && lab->pace.goal > lab_time(lab).tick);
 }
 
-static void find_laws(const GameCommands *commands, Laws *laws) {
+static void find_world_settings(const GameCommands *commands, WorldSettings *world_settings) {
     for (size_t i = 0; i < commands->count; i++)
-        if (commands->items[i].kind == GAME_COMMAND_SET_LAWS) *laws = commands->items[i].laws;
+        if (commands->items[i].kind == GAME_COMMAND_SET_WORLD_SETTINGS)
+            *world_settings = commands->items[i].world_settings;
 }
 
-Laws lab_laws(const Lab *lab) {
-    Laws laws = lab->game->laws;
-    if (is_at_head(lab)) find_laws(&lab->newest, &laws);
-    find_laws(&lab->waiting, &laws);
-    return laws;
+WorldSettings lab_world_settings(const Lab *lab) {
+    WorldSettings world_settings = lab->game->world_settings;
+    if (is_at_head(lab)) find_world_settings(&lab->newest, &world_settings);
+    find_world_settings(&lab->waiting, &world_settings);
+    return world_settings;
 }
 
 // ---- Lessons ----
@@ -81,8 +82,9 @@ static void begin_newest(Lab *lab) {
     array_clear(&lab->newest);
     lab->applied = 0;
     if (!is_on_cue(lab) || lab->cue->iterations == 0) return;
-    GameCommand command = {GAME_COMMAND_SET_LAWS, .laws = lab->game->laws};
-    command.laws.iterations = lab->cue->iterations;
+    GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS,
+                           .world_settings = lab->game->world_settings};
+    command.world_settings.iterations = lab->cue->iterations;
     array_push(&lab->newest, command);
 }
 
@@ -122,9 +124,10 @@ void lab_settle(Lab *lab) {
     take_waiting(lab);
     if (!lab->is_retaking) return;
     lab->is_retaking = false;
-    Laws laws = lab_laws(lab);
-    if (laws_are_equal(&laws, &lab->retake_laws)) return;
-    array_push(&lab->newest, (GameCommand){GAME_COMMAND_SET_LAWS, .laws = lab->retake_laws});
+    WorldSettings world_settings = lab_world_settings(lab);
+    if (world_settings_are_equal(&world_settings, &lab->retake_world_settings)) return;
+    array_push(&lab->newest, (GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS,
+                                           .world_settings = lab->retake_world_settings});
 }
 
 void lab_submit(Lab *lab, const GameCommands *commands) {
@@ -145,7 +148,7 @@ static void hold(Lab *lab) {
     if (lab->hooks.holds) lab->hooks.holds(lab->hooks.context, lab->game);
 }
 
-static ShowingNews step(Lab *lab) {
+static TickChange step(Lab *lab) {
     grabs_pull(&lab->grabs, lab->game, &lab->waiting);
     take_waiting(lab);
     lab->has_new_step = is_at_head(lab);
@@ -157,7 +160,7 @@ static ShowingNews step(Lab *lab) {
               lab->has_new_step ? NULL : history_commands(&lab->history, lab->game->tick));
     lab->step_time = read_clock(lab) - start;
     follow_lesson(lab, false);
-    if (!lab->has_new_step) return SHOWING_STEPPED;
+    if (!lab->has_new_step) return TICK_STEPPED;
 
     GameCommands spare = lab->new_step;
     lab->new_step = lab->newest;
@@ -165,59 +168,60 @@ static ShowingNews step(Lab *lab) {
     begin_newest(lab);
     if (history_has_started(&lab->history))
         history_add_step(&lab->history, lab->game, &lab->new_step);
-    return SHOWING_STEPPED;
+    return TICK_STEPPED;
 }
 
 /// Leaves the game as it is until the history has got there.
-static ShowingNews jump(Lab *lab, uint64_t tick) {
+static TickChange jump(Lab *lab, uint64_t tick) {
     hold(lab);
     uint64_t start = read_clock(lab);
     for (int steps = 1; !history_seek(&lab->history, lab->game, tick); steps++)
         if (lab->clock ? read_clock(lab) - start >= LAB_SEEK_TIME : steps == LAB_SEEK_STEPS)
-            return SHOWING_STILL;
+            return TICK_STILL;
     lab->applied = 0;
     lab->grabs = (Grabs){0};
     follow_lesson(lab, true);
-    return SHOWING_JUMPED;
+    return TICK_JUMPED;
 }
 
 /// What lies beyond the history is stepped at the usual speed, so that all of it is seen.
-static ShowingNews seek(Lab *lab) {
+static TickChange seek(Lab *lab) {
     LabTime time = lab_time(lab);
     uint64_t goal = lab->pace.goal, known = goal < time.last ? goal : time.last;
-    ShowingNews news = is_travelling(lab) ? jump(lab, lab->game->first_tick + known) : step(lab);
+    TickChange news = is_travelling(lab) ? jump(lab, lab->game->first_tick + known) : step(lab);
     if (lab_time(lab).tick == goal) pace_arrive(&lab->pace);
     return news;
 }
 
 /// One step forward through the history is shown as a step, and not as a jump.
-static ShowingNews seek_or_replay(Lab *lab) {
+static TickChange seek_or_replay(Lab *lab) {
     if (lab->pace.goal != lab_time(lab).tick + 1 || lab->waiting.count > 0) return seek(lab);
     pace_arrive(&lab->pace);
     return step(lab);
 }
 
-static ShowingNews rest(Lab *lab) {
-    if (!lab->pace.is_paused) return SHOWING_STILL;
+static TickChange rest(Lab *lab) {
+    if (!lab->pace.is_paused) return TICK_STILL;
     hold(lab);
-    return is_at_head(lab) && apply_newest(lab) ? SHOWING_JUMPED : SHOWING_STILL;
+    return is_at_head(lab) && apply_newest(lab) ? TICK_JUMPED : TICK_STILL;
 }
 
-Showing lab_tick(Lab *lab) {
+TickResult lab_tick(Lab *lab) {
     lab->has_new_step = false;
     heed_cue(lab);
     lab_settle(lab);
 
-    Showing showing = {.game = lab->game};
+    TickResult tick_result = {.game = lab->game};
     if (lab->pace.is_seeking)
-        showing.news = seek_or_replay(lab);
+        tick_result.news = seek_or_replay(lab);
     else
-        showing.news = !lab->is_awaiting_audience && pace_tick(&lab->pace) ? step(lab) : rest(lab);
-    pace_show(&lab->pace, &showing);
-    if (lab->is_awaiting_audience) showing.speed = 0;
-    showing.time = lab_time(lab);
-    showing.step_time = lab->step_time;
-    return showing;
+        tick_result.news =
+            !lab->is_awaiting_audience && pace_tick(&lab->pace) ? step(lab) : rest(lab);
+    pace_show(&lab->pace, &tick_result);
+    if (lab->is_awaiting_audience) tick_result.speed = 0;
+    tick_result.time = lab_time(lab);
+    tick_result.step_time = lab->step_time;
+    return tick_result;
 }
 
 // ---- Upkeep ----

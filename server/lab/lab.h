@@ -3,7 +3,7 @@
 //
 //     lab_attend(&lab, audience);
 //     lab_submit(&lab, &shots);
-//     Showing showing = lab_tick(&lab);
+//     TickResult showing = lab_tick(&lab);
 //     if (lab.has_new_step) record(&lab.new_step);
 //     lab_obey, of requests.h, for whatever was asked
 //
@@ -58,7 +58,7 @@ typedef struct {
     Firing last_shot;
     uint64_t last_shot_tick;
     bool is_retaking;
-    Laws retake_laws;
+    WorldSettings retake_world_settings;
 
     bool is_teaching, is_awaiting_audience, is_paused_by_lesson;
     const LessonCue *cue;  // that the world has reached
@@ -79,12 +79,12 @@ void lab_attend(Lab *lab, Audience audience);
 /// they wait for its end.
 void lab_submit(Lab *lab, const GameCommands *commands);
 
-Showing lab_tick(Lab *lab);
+TickResult lab_tick(Lab *lab);
 
 LabTime lab_time(const Lab *lab);
 
 /// With any change that is still waiting.
-Laws lab_laws(const Lab *lab);
+WorldSettings lab_world_settings(const Lab *lab);
 
 /// All zeroes outside a lesson.
 const LessonPart *lab_lesson_part(const Lab *lab);

@@ -9,9 +9,9 @@ typedef struct {
     char text[40];
 } Amount;
 
-static Amount amount_of(float law) {
+static Amount amount_of(float setting) {
     Amount amount = {"as in the scene"};
-    if (law >= 0) snprintf(amount.text, sizeof amount.text, "%.4g", (double)law);
+    if (setting >= 0) snprintf(amount.text, sizeof amount.text, "%.4g", (double)setting);
     return amount;
 }
 
@@ -37,14 +37,14 @@ Line lab_notice(const Name *asker, const LabRequest *request) {
         [LAB_RETAKE_SHOT] = "went back to take the last shot again",
         [LAB_RESTART] = "started the scene again",
     };
-    const Laws *laws = &request->laws;
+    const WorldSettings *world_settings = &request->world_settings;
     Line line = {0};
     size_t size = sizeof line.text;
-    if (request->kind == LAB_SET_LAWS)
+    if (request->kind == LAB_SET_WORLD_SETTINGS)
         snprintf(line.text, size,
                  "%s set gravity %s, friction %.15s, restitution %.15s, iterations %u", asker->text,
-                 gravity_of(laws->gravity).text, amount_of(laws->friction).text,
-                 amount_of(laws->restitution).text, laws->iterations);
+                 gravity_of(world_settings->gravity).text, amount_of(world_settings->friction).text,
+                 amount_of(world_settings->restitution).text, world_settings->iterations);
     else if (request->kind == LAB_SLOW && request->slowness > 1)
         snprintf(line.text, size, "%s set the world to 1/%u speed", asker->text, request->slowness);
     else if (request->kind == LAB_STEP && request->ticks < 0)
@@ -65,7 +65,7 @@ bool lab_may_speak(Bucket *lines, Nanoseconds now) {
 /// it.
 static LabSetting setting_of(LabRequestKind kind) {
     if (kind == LAB_SLOW) return SETTING_SPEED;
-    if (kind == LAB_SET_LAWS) return SETTING_LAWS;
+    if (kind == LAB_SET_WORLD_SETTINGS) return SETTING_WORLD_SETTINGS;
     return lab_request_is_about_time(kind) || kind == LAB_RETAKE_SHOT ? SETTING_PAUSE
                                                                       : SETTING_COUNT;
 }

@@ -18,7 +18,7 @@ typedef struct {
     Nanoseconds joined_at;  // tells the askers apart
 } Notice;
 
-typedef enum { SETTING_PAUSE, SETTING_SPEED, SETTING_LAWS, SETTING_COUNT } LabSetting;
+typedef enum { SETTING_PAUSE, SETTING_SPEED, SETTING_WORLD_SETTINGS, SETTING_COUNT } LabSetting;
 
 /// Keeps the notices few, and the last word on each setting true. All zeroes has told nothing.
 typedef struct {

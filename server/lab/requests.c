@@ -56,7 +56,8 @@ static bool retake_shot(Lab *lab, Error *refusal) {
     if (tick < time.first || tick > time.last)
         return error_fail(refusal, "the last shot is not in the history; repeat it instead");
 
-    Laws laws = lab->is_retaking ? lab->retake_laws : lab_laws(lab);
+    WorldSettings world_settings =
+        lab->is_retaking ? lab->retake_world_settings : lab_world_settings(lab);
     abandon_retake(lab);
     const GameCommands *commands = &lab->newest;
     if (tick < time.last) {
@@ -66,38 +67,38 @@ static bool retake_shot(Lab *lab, Error *refusal) {
     if (!has_last_shot(lab, commands))
         array_push(&lab->waiting, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot});
     lab->is_retaking = true;
-    lab->retake_laws = laws;
+    lab->retake_world_settings = world_settings;
     pace_obey(&lab->pace, &(LabRequest){LAB_SEEK, .tick = tick}, time, 0);
     return control_time(lab, &(LabRequest){.kind = LAB_PLAY}, refusal);
 }
 
 // ---- The world ----
 
-static bool set_laws(Lab *lab, const Laws *laws, Error *refusal) {
-    GameCommand command = {GAME_COMMAND_SET_LAWS, .laws = *laws};
+static bool set_world_settings(Lab *lab, const WorldSettings *world_settings, Error *refusal) {
+    GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = *world_settings};
     if (!game_command_is_valid(&command))
         return error_fail(refusal, "gravity must be at most %g m/s^2", (double)TP_MAX_ACCELERATION);
     if (lab->is_retaking) {
-        lab->retake_laws = *laws;
+        lab->retake_world_settings = *world_settings;
         return true;
     }
-    Laws present = lab_laws(lab);
-    return laws_are_equal(laws, &present) || change(lab, command, refusal);
+    WorldSettings present = lab_world_settings(lab);
+    return world_settings_are_equal(world_settings, &present) || change(lab, command, refusal);
 }
 
-static Prop prop_of(const Look *look, Vec3 position) {
-    float disc = PI * look->radius * look->radius;
-    tp_shape shape = tp_sphere(look->radius);
-    float volume = 4 * disc * look->radius / 3;
-    if (look->shape == SHAPE_CAPSULE) {
-        shape = tp_capsule(look->radius, look->length);
-        volume += disc * look->length;
-    } else if (look->shape == SHAPE_BOX) {
-        shape = tp_box(look->size.x, look->size.y, look->size.z);
-        volume = look->size.x * look->size.y * look->size.z;
+static Prop prop_of(const ShapeDesc *desc, Vec3 position) {
+    float disc = PI * desc->radius * desc->radius;
+    tp_shape shape = tp_sphere(desc->radius);
+    float volume = 4 * disc * desc->radius / 3;
+    if (desc->shape == SHAPE_CAPSULE) {
+        shape = tp_capsule(desc->radius, desc->length);
+        volume += disc * desc->length;
+    } else if (desc->shape == SHAPE_BOX) {
+        shape = tp_box(desc->size.x, desc->size.y, desc->size.z);
+        volume = desc->size.x * desc->size.y * desc->size.z;
     }
     return (Prop){shape, position, float_clamp(PROP_DENSITY * volume, TP_MIN_MASS, TP_MAX_MASS),
-                  look->has_colour ? look->colour : NO_COLOUR, look->is_static};
+                  desc->has_colour ? desc->colour : NO_COLOUR, desc->is_static};
 }
 
 static size_t count_spawns(const GameCommands *commands, size_t from) {
@@ -108,7 +109,7 @@ static size_t count_spawns(const GameCommands *commands, size_t from) {
 }
 
 static bool spawn(Lab *lab, const LabRequest *request, Error *refusal) {
-    GameCommand command = {GAME_COMMAND_SPAWN, .prop = prop_of(&request->look, request->point)};
+    GameCommand command = {GAME_COMMAND_SPAWN, .prop = prop_of(&request->desc, request->point)};
     if (!game_command_is_valid(&command))
         return error_fail(refusal, "that body is too large, too small or too far away");
     LabTime time = lab_time(lab);
@@ -142,7 +143,7 @@ bool lab_obey(Lab *lab, const LabAction *action, Error *refusal) {
     lab_settle(lab);
     if (lab_request_is_about_time(request->kind)) return control_time(lab, request, refusal);
     switch (request->kind) {
-    case LAB_SET_LAWS: return set_laws(lab, &request->laws, refusal);
+    case LAB_SET_WORLD_SETTINGS: return set_world_settings(lab, &request->world_settings, refusal);
     case LAB_SPAWN: return spawn(lab, request, refusal);
     case LAB_DELETE:
         return check_body(lab, action->entity, refusal)

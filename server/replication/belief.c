@@ -64,7 +64,7 @@ void belief_destroy(Belief *belief) {
     free(belief->overdue);
 }
 
-void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t tick) {
+void belief_set(Belief *belief, uint32_t slot, const MotionState *motion, uint32_t tick) {
     BeliefBlock *block = &belief->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
     lanes_set_motion(&block->motion, lane, motion);
@@ -119,7 +119,7 @@ static inline float coarsen(float value) {
 static inline void predict(const BeliefBlock *restrict belief, const FlightBlock *restrict flight,
                            const Viewpoint *restrict view, Findings *restrict findings) {
     for (uint32_t i = 0; i < LANES; i++) {
-        Motion motion = lanes_motion(&belief->motion, i);
+        MotionState motion = lanes_motion(&belief->motion, i);
         Traits traits = {lanes_vec3(&flight->acceleration, i), .drag = flight->drag[i],
                          .horizon = flight->horizon[i]};
         float age = ticks_to_seconds(view->tick - belief->tick[i]) - view->hindsight;

@@ -67,7 +67,7 @@ static inline float pose_error(Pose truth, Pose drawn, float reach) {
 void belief_create(Belief *belief, const Mirror *mirror);
 void belief_destroy(Belief *belief);
 
-void belief_set(Belief *belief, uint32_t slot, const Motion *motion, uint32_t tick);
+void belief_set(Belief *belief, uint32_t slot, const MotionState *motion, uint32_t tick);
 
 /// The client may hold something other than what is believed, so the slot is owed an update even
 /// if it looks right. The next belief_set ends the doubt.

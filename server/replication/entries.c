@@ -43,7 +43,7 @@ static uint32_t level_for(const Stream *stream, const Mirror *mirror, const Cand
 
 static void introduce(const Stream *stream, const Mirror *mirror, Entry *entry) {
     if (slot_is_body(entry->slot)) {
-        entry->look = mirror->looks[entry->slot - FIRST_BODY_SLOT];
+        entry->desc = mirror->looks[entry->slot - FIRST_BODY_SLOT];
         return;
     }
     const ShotSlot *home = &mirror->shots[entry->slot - FIRST_SHOT_SLOT];
@@ -65,14 +65,15 @@ static Coding prepare(const Stream *stream, const Mirror *mirror, uint32_t level
 }
 
 /// A coarse code is a gamble, which is lost when its rounding leaves much of the error.
-static bool is_too_coarse(const Mirror *mirror, const Candidate *candidate, const Motion *decoded) {
+static bool is_too_coarse(const Mirror *mirror, const Candidate *candidate,
+                          const MotionState *decoded) {
     const Truth *truth = &mirror->truths[candidate->slot];
     return pose_error(truth->motion.pose, decoded->pose, truth->traits.reach)
            > 0.5f * candidate->error;
 }
 
 static void refine(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
-                   Update *update, Motion decoded[MAX_ENTRIES]) {
+                   Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint16_t places[MAX_ENTRIES] = {0};
     size_t count = 0;
     for (uint32_t i = 0; i < update->entry_count; i++) {
@@ -83,7 +84,7 @@ static void refine(const Stream *stream, const Mirror *mirror, const Candidate *
     if (count == 0) return;
 
     Coding codings[MAX_ENTRIES];
-    Motion finer[MAX_ENTRIES];
+    MotionState finer[MAX_ENTRIES];
     for (size_t n = 0; n < count; n++) {
         Entry *entry = &update->entries[places[n]];
         uint32_t level = entry->code.level;
@@ -94,7 +95,7 @@ static void refine(const Stream *stream, const Mirror *mirror, const Candidate *
 }
 
 void entries_code(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
-                  Update *update, Motion decoded[MAX_ENTRIES]) {
+                  Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint32_t count = update->entry_count;
     if (count == 0) return;
     for (uint32_t i = 0; i < count; i++) {

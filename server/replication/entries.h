@@ -6,4 +6,4 @@
 /// Fills in as many entries of `update` as its count says, one for each candidate, and gives their
 /// motions as the client will decode them.
 void entries_code(const Stream *stream, const Mirror *mirror, const Candidate *candidates,
-                  Update *update, Motion decoded[MAX_ENTRIES]);
+                  Update *update, MotionState decoded[MAX_ENTRIES]);

@@ -18,9 +18,10 @@ void glides_add(Mirror *mirror, EntityId id, Pose from) {
     if (slot != NO_SLOT) array_push(&mirror->glides, (Glide){slot, .from = from});
 }
 
-static Motion motion_along(const Glide *glide, const Traits *traits, float speed, float fraction) {
+static MotionState motion_along(const Glide *glide, const Traits *traits, float speed,
+                                float fraction) {
     const Pose *from = &glide->from, *to = &glide->to.pose;
-    Motion motion = {.pose = *to, .mode = MOTION_RESTING};
+    MotionState motion = {.pose = *to, .mode = MOTION_RESTING};
     if (fraction < 1)
         motion.pose = (Pose){vec3_lerp(from->position, to->position, fraction),
                              quat_nlerp(from->orientation, to->orientation, fraction)};

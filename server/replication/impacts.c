@@ -35,7 +35,7 @@ static Vec3 velocity_before(const Mirror *mirror, const Game *game, EntityId id,
         return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
     uint32_t slot = tenants_slot_of(mirror, id);
     if (slot == NO_SLOT) return vec3(0, 0, 0);
-    const Motion *motion = &mirror->truths[slot].motion;
+    const MotionState *motion = &mirror->truths[slot].motion;
     return vec3_add(motion->velocity,
                     vec3_cross(motion->spin, vec3_sub(point, motion->pose.position)));
 }
@@ -59,10 +59,10 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
          shot ? shot->firing.owner : NO_PLAYER);
 }
 
-void impacts_gather(Impacts *impacts, const Showing *showing, const Mirror *mirror) {
+void impacts_gather(Impacts *impacts, const TickResult *tick_result, const Mirror *mirror) {
     impacts->counts[mirror->tick % 2] = 0;
-    if (showing->news != SHOWING_STEPPED) return;
-    const Game *game = showing->game;
+    if (tick_result->news != TICK_STEPPED) return;
+    const Game *game = tick_result->game;
     Strongest kept = {.items = impacts->blows[mirror->tick % 2]};
     size_t count;
     const tp_contact_event *events = tp_world_contact_events(game->world, &count);

@@ -21,7 +21,7 @@ typedef struct {
 } Impacts;
 
 /// Call it between mirror_begin_tick and mirror_update, for the velocities from before the step.
-void impacts_gather(Impacts *impacts, const Showing *showing, const Mirror *mirror);
+void impacts_gather(Impacts *impacts, const TickResult *tick_result, const Mirror *mirror);
 
 /// Whom to choose for, and at which tick.
 typedef struct {

@@ -12,7 +12,7 @@ enum { AHEAD = 8 };  // bodies, to prefetch
 
 #define FOLLOW_RATE 20.0f  // 1/s
 
-static bool is_resting_at(const Motion *motion, const Pose *pose) {
+static bool is_resting_at(const MotionState *motion, const Pose *pose) {
     Quat p = motion->pose.orientation, q = pose->orientation;
     return motion->mode == MOTION_RESTING
            && vec3_distance(motion->pose.position, pose->position) == 0 && p.x == q.x && p.y == q.y
@@ -43,24 +43,24 @@ void mirror_create(Mirror *mirror, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
     uint32_t bodies = game->body_count + MAX_PROPS;
     uint32_t blocks = (FIRST_BODY_SLOT + bodies + LANES - 1) / LANES;
-    *mirror = (Mirror){
-        .tick = game->tick,
-        .game_tick = game->tick,
-        .world = {game->body_count, game->has_ground, game->laws.gravity, game->start_view},
-        .block_count = blocks,
-        .truths = memory_allocate((size_t)blocks * LANES, sizeof(Truth)),
-        .blocks = memory_allocate(blocks, sizeof(TruthBlock)),
-        .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
-        .revisions = memory_allocate(blocks, sizeof(uint32_t)),
-        .revision = 1,
-        .looks = memory_allocate(bodies, sizeof(Look)),
-        .shots = memory_allocate(MAX_SHOTS, sizeof(ShotSlot))};
+    *mirror = (Mirror){.tick = game->tick,
+                       .game_tick = game->tick,
+                       .world = {game->body_count, game->has_ground, game->world_settings.gravity,
+                                 game->start_view},
+                       .block_count = blocks,
+                       .truths = memory_allocate((size_t)blocks * LANES, sizeof(Truth)),
+                       .blocks = memory_allocate(blocks, sizeof(TruthBlock)),
+                       .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
+                       .revisions = memory_allocate(blocks, sizeof(uint32_t)),
+                       .revision = 1,
+                       .looks = memory_allocate(bodies, sizeof(ShapeDesc)),
+                       .shots = memory_allocate(MAX_SHOTS, sizeof(ShotSlot))};
     for (size_t i = 0; i < HISTORY; i++)
         mirror->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         truth_set_traits(mirror, slot, traits_of_player());
     for (EntityId id = 0; id < game->body_count; id++)
-        truth_set_look(mirror, FIRST_BODY_SLOT + id, &game->entities.items[id]);
+        truth_set_shape(mirror, FIRST_BODY_SLOT + id, &game->entities.items[id]);
     // Shots free their slots in the order that they took them, so the oldest must be first.
     for (size_t i = 0; i < game->live_shots.count; i++) {
         EntityState state = game_entity_state(game, game->live_shots.items[i]);
@@ -100,20 +100,21 @@ static void advance_history(Mirror *mirror) {
         if (mirror->revision - mirror->revisions[block] <= HISTORY) next[block] = last[block];
 }
 
-static bool is_at_full_speed(const Showing *showing) {
-    return showing->speed >= 1 && showing->fraction >= 1;
+static bool is_at_full_speed(const TickResult *tick_result) {
+    return tick_result->speed >= 1 && tick_result->fraction >= 1;
 }
 
-void mirror_begin_tick(Mirror *mirror, const Showing *showing) {
+void mirror_begin_tick(Mirror *mirror, const TickResult *tick_result) {
     mirror->tick++;
     if (++mirror->revision == 0) mirror->revision = 1;
     advance_history(mirror);
     array_clear(&mirror->vacated);
-    if (!mirror->shots_last && (showing->news != SHOWING_STEPPED || !is_at_full_speed(showing))) {
+    if (!mirror->shots_last
+        && (tick_result->news != TICK_STEPPED || !is_at_full_speed(tick_result))) {
         mirror->shots_last = true;
         mirror->lasting_since = mirror->tick;
     }
-    if (showing->news != SHOWING_STILL || is_at_full_speed(showing)) glides_land(mirror);
+    if (tick_result->news != TICK_STILL || is_at_full_speed(tick_result)) glides_land(mirror);
 }
 
 /// Where a thing that the step spawned was as the step began.
@@ -149,24 +150,24 @@ static void follow_step(Mirror *mirror, Game *game, bool glides) {
     admit_the_spawned(mirror, game);
 }
 
-void mirror_update(Mirror *mirror, const Showing *showing) {
-    bool glides = !is_at_full_speed(showing);
-    mirror->game_tick = showing->game->tick;
-    if (showing->news == SHOWING_STEPPED) follow_step(mirror, showing->game, glides);
-    if (showing->news == SHOWING_JUMPED) compare_everything(mirror, showing->game);
+void mirror_update(Mirror *mirror, const TickResult *tick_result) {
+    bool glides = !is_at_full_speed(tick_result);
+    mirror->game_tick = tick_result->game->tick;
+    if (tick_result->news == TICK_STEPPED) follow_step(mirror, tick_result->game, glides);
+    if (tick_result->news == TICK_JUMPED) compare_everything(mirror, tick_result->game);
     if (!glides) return;
     if (!mirror->is_gliding) glides_begin(mirror);
-    glides_show(mirror, showing->speed, showing->fraction);
+    glides_show(mirror, tick_result->speed, tick_result->fraction);
 }
 
 void mirror_follow_player(Mirror *mirror, uint32_t player, Pose camera) {
-    Motion motion = mirror->truths[player].motion;
+    MotionState motion = mirror->truths[player].motion;
     Vec3 gap = vec3_sub(camera.position, motion.pose.position);
     bool has_arrived = vec3_length(gap) < 1e-3f && vec3_length(motion.velocity) < 0.02f
                        && fabsf(quat_dot(camera.orientation, motion.pose.orientation)) > 0.999999f;
     if (motion.mode == MOTION_RESTING && has_arrived) return;
     if (motion.mode == MOTION_GONE || has_arrived) {
-        truth_set_motion(mirror, player, (Motion){.pose = camera, .mode = MOTION_RESTING});
+        truth_set_motion(mirror, player, (MotionState){.pose = camera, .mode = MOTION_RESTING});
         return;
     }
     // A critically damped spring.

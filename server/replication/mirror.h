@@ -22,7 +22,7 @@ typedef struct {
 } FlightBlock;
 
 typedef struct {
-    Motion motion;
+    MotionState motion;
     Traits traits;
 } Truth;
 
@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     uint32_t slot;
     Pose from;
-    Motion to;
+    MotionState to;
 } Glide;
 
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
     PoseLanes *poses[HISTORY];  // by tick % HISTORY, then by block
     uint32_t *revisions;        // by block: the value of `revision` when it last changed, or 0
     uint32_t revision;          // counts the updates, and is never 0
-    Look *looks;                // by slot - FIRST_BODY_SLOT
+    ShapeDesc *looks;           // by slot - FIRST_BODY_SLOT
     EntityStates moved;         // by the last step, with those that it spawned
 
     // Who has which slot: tenants.c.
@@ -96,8 +96,8 @@ void mirror_create(Mirror *mirror, const Game *game);
 void mirror_destroy(Mirror *mirror);
 
 /// Each tick takes these two. Between them, the truths are as the game's were at the last showing.
-void mirror_begin_tick(Mirror *mirror, const Showing *showing);
-void mirror_update(Mirror *mirror, const Showing *showing);
+void mirror_begin_tick(Mirror *mirror, const TickResult *tick_result);
+void mirror_update(Mirror *mirror, const TickResult *tick_result);
 
 /// Call one of these for a player after each update. Cameras come in fits and starts, so the one
 /// that others see follows the real one smoothly.

@@ -10,7 +10,7 @@ enum { SENT_LOG_CAPACITY = 128 };
 
 typedef struct {
     uint32_t slot;
-    Motion motion;  // as the client will decode it
+    MotionState motion;  // as the client will decode it
 } SentMotion;
 
 typedef ARRAY(SentMotion) SentMotions;

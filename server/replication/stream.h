@@ -11,8 +11,8 @@ enum { SEND_INTERVAL_TICKS = 2 };
 
 /// The newest state of a slot that the client has acknowledged.
 typedef struct {
-    Motion motion;  // MOTION_GONE when it has none
-    uint32_t tick;  // its low bits
+    MotionState motion;  // MOTION_GONE when it has none
+    uint32_t tick;       // its low bits
     uint8_t in_flight;
     // Later states that were given up, but that the client may keep all the same. KEPT_STATES
     // when it might even take one for the baseline.
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     Candidates candidates;
     Message message;
-    Motion decoded[MAX_ENTRIES];
+    MotionState decoded[MAX_ENTRIES];
 } StreamScratch;
 
 typedef struct {

@@ -65,9 +65,9 @@ static void move_shot_in(Mirror *mirror, uint32_t slot, const Shot *shot,
     home->birth_tick = birth_in_slot(mirror, slot, shot);
     truth_set_traits(mirror, slot, traits_of_shot(shot->firing.type, &mirror->world));
     truth_set_motion(mirror, slot,
-                     (Motion){.pose = {state->pose.position, quat_identity()},
-                              .velocity = state->velocity,
-                              .mode = MOTION_FLYING});
+                     (MotionState){.pose = {state->pose.position, quat_identity()},
+                                   .velocity = state->velocity,
+                                   .mode = MOTION_FLYING});
 }
 
 void tenants_admit(Mirror *mirror, const Game *game, const EntityState *state) {
@@ -81,7 +81,7 @@ void tenants_admit(Mirror *mirror, const Game *game, const EntityState *state) {
     if (shot) {
         move_shot_in(mirror, slot, shot, state);
     } else {
-        truth_set_look(mirror, slot, &game->entities.items[state->id]);
+        truth_set_shape(mirror, slot, &game->entities.items[state->id]);
         truth_set_state(mirror, slot, state);
     }
 }
@@ -105,8 +105,8 @@ static bool is_still_in(const Mirror *mirror, uint32_t slot, const Game *game, E
     const Shot *shot = game_shot(game, id);
     if (slot_is_shot(slot))
         return shot && is_same_shot(shot, &mirror->shots[slot - FIRST_SHOT_SLOT].shot);
-    Look look = look_of(&game->entities.items[id]);
-    return !shot && look_is_same(&look, &mirror->looks[slot - FIRST_BODY_SLOT]);
+    ShapeDesc desc = shape_desc_of(&game->entities.items[id]);
+    return !shot && shape_desc_is_same(&desc, &mirror->looks[slot - FIRST_BODY_SLOT]);
 }
 
 void tenants_evict_strangers(Mirror *mirror, const Game *game) {

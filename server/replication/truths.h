@@ -11,7 +11,7 @@ static inline bool truth_is_present(const Mirror *mirror, uint32_t slot) {
     return mirror->truths[slot].motion.mode != MOTION_GONE;
 }
 
-static inline void truth_set_motion(Mirror *mirror, uint32_t slot, Motion motion) {
+static inline void truth_set_motion(Mirror *mirror, uint32_t slot, MotionState motion) {
     TruthBlock *block = &mirror->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
     if (motion.mode != MOTION_GONE) {
@@ -27,7 +27,7 @@ static inline void truth_set_motion(Mirror *mirror, uint32_t slot, Motion motion
 }
 
 static inline void truth_set_gone(Mirror *mirror, uint32_t slot) {
-    truth_set_motion(mirror, slot, (Motion){.mode = MOTION_GONE});
+    truth_set_motion(mirror, slot, (MotionState){.mode = MOTION_GONE});
 }
 
 static inline void truth_set_traits(Mirror *mirror, uint32_t slot, Traits traits) {
@@ -52,7 +52,7 @@ static inline bool is_flying(const Truth *before, Vec3 velocity) {
 }
 
 static inline void truth_set_state(Mirror *mirror, uint32_t slot, const EntityState *state) {
-    Motion motion = {.pose = state->pose, .mode = MOTION_RESTING};
+    MotionState motion = {.pose = state->pose, .mode = MOTION_RESTING};
     if (state->awake) {
         motion.velocity = state->velocity;
         motion.spin = state->angular_velocity;
@@ -66,22 +66,22 @@ static inline void truth_set_state(Mirror *mirror, uint32_t slot, const EntitySt
     truth_set_motion(mirror, slot, motion);
 }
 
-static inline Look look_of(const Entity *entity) {
-    Look look = {.is_static = entity->is_static, .has_colour = entity->colour != NO_COLOUR};
-    if (look.has_colour) look.colour = entity->colour;
+static inline ShapeDesc shape_desc_of(const Entity *entity) {
+    ShapeDesc desc = {.is_static = entity->is_static, .has_colour = entity->colour != NO_COLOUR};
+    if (desc.has_colour) desc.colour = entity->colour;
     if (entity->shape.kind == TP_BOX) {
-        look.shape = SHAPE_BOX;
-        look.size = vec3_from_physics(entity->shape.size);
+        desc.shape = SHAPE_BOX;
+        desc.size = vec3_from_physics(entity->shape.size);
     } else {
-        look.shape = entity->shape.kind == TP_SPHERE ? SHAPE_SPHERE : SHAPE_CAPSULE;
-        look.radius = entity->shape.radius;
-        if (look.shape == SHAPE_CAPSULE) look.length = entity->shape.length;
+        desc.shape = entity->shape.kind == TP_SPHERE ? SHAPE_SPHERE : SHAPE_CAPSULE;
+        desc.radius = entity->shape.radius;
+        if (desc.shape == SHAPE_CAPSULE) desc.length = entity->shape.length;
     }
-    return look;
+    return desc;
 }
 
-static inline void truth_set_look(Mirror *mirror, uint32_t slot, const Entity *entity) {
-    Look *look = &mirror->looks[slot - FIRST_BODY_SLOT];
-    *look = look_of(entity);
-    truth_set_traits(mirror, slot, traits_of_body(look, &mirror->world));
+static inline void truth_set_shape(Mirror *mirror, uint32_t slot, const Entity *entity) {
+    ShapeDesc *desc = &mirror->looks[slot - FIRST_BODY_SLOT];
+    *desc = shape_desc_of(entity);
+    truth_set_traits(mirror, slot, traits_of_body(desc, &mirror->world));
 }

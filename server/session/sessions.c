@@ -124,14 +124,14 @@ void sessions_tell(Sessions *sessions, uint32_t player, const char *text) {
 
 // ---- Coming and going ----
 
-static void forget_peer(Sessions *sessions, uint32_t peer, Farewell farewell) {
+static void forget_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason) {
     assert(peer < COUNT_OF(sessions->peers));
     Player *player = sessions->peers[peer].player;
     sessions->peers[peer] = (Peer){0};
     if (!player) return;
     uint32_t id = player->stream.player;
     if (player->is_playing) {
-        add_event(sessions, SESSION_LEFT, id)->farewell = farewell;
+        add_event(sessions, SESSION_LEFT, id)->disconnect_reason = disconnect_reason;
         roster_remove(&sessions->roster, id);
         sessions->stats.players--;
     }
@@ -145,7 +145,7 @@ void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now) {
 }
 
 void sessions_disconnect(Sessions *sessions, uint32_t peer) {
-    forget_peer(sessions, peer, FAREWELL_LEFT);
+    forget_peer(sessions, peer, DISCONNECT_LEFT);
 }
 
 void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
@@ -153,14 +153,16 @@ void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
     sessions->peers[peer].is_admin = true;
 }
 
-void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, Farewell farewell, Outbox *outbox) {
-    forget_peer(sessions, peer, farewell);
-    outbox_add(outbox, peer)->farewell = farewell;
+void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason,
+                           Outbox *outbox) {
+    forget_peer(sessions, peer, disconnect_reason);
+    outbox_add(outbox, peer)->disconnect_reason = disconnect_reason;
 }
 
-void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Outbox *outbox) {
+void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason disconnect_reason,
+                      Outbox *outbox) {
     const Player *found = find_playing(sessions, player);
-    if (found) sessions_dismiss_peer(sessions, found->stream.peer, farewell, outbox);
+    if (found) sessions_dismiss_peer(sessions, found->stream.peer, disconnect_reason, outbox);
 }
 
 /// Returns NULL when the server is full.
@@ -170,7 +172,7 @@ static Player *add_player(Sessions *sessions, uint32_t peer, const Identity *ide
     for (uint32_t id = 0; id < config->max_players; id++)
         if (sessions->players[id]
             && identity_has_same_token(&sessions->players[id]->identity, identity))
-            sessions_dismiss_peer(sessions, sessions->players[id]->stream.peer, FAREWELL_REPLACED,
+            sessions_dismiss_peer(sessions, sessions->players[id]->stream.peer, DISCONNECT_REPLACED,
                                   outbox);
 
     uint32_t id = 0;
@@ -187,7 +189,7 @@ static void receive_join(Sessions *sessions, uint32_t number, Identity identity,
     Peer *peer = &sessions->peers[number];
     if (!peer->player) peer->player = add_player(sessions, number, &identity, now, outbox);
     if (!peer->player) {
-        sessions_dismiss_peer(sessions, number, FAREWELL_SERVER_FULL, outbox);
+        sessions_dismiss_peer(sessions, number, DISCONNECT_SERVER_FULL, outbox);
     } else if (!peer->player->is_playing) {
         SendContext context = send_context_at(sessions, now);
         player_welcome(peer->player, &context, &sessions->message, outbox);

@@ -45,7 +45,7 @@ typedef struct {
 
 typedef enum {
     SESSION_JOINED,
-    SESSION_LEFT,     // for `farewell`, which is FAREWELL_LEFT when the sessions were not told why
+    SESSION_LEFT,  // for `farewell`, which is DISCONNECT_LEFT when the sessions were not told why
     SESSION_RENAMED,  // `line` is the old name
     SESSION_CHAT,     // `line` has gone to everyone
     SESSION_COMMAND,  // from an admin: `line` is what followed the slash
@@ -56,7 +56,7 @@ typedef struct {
     SessionEventKind kind;
     uint32_t player;  // a place, which is free or another's once the player has left
     PlayerInfo info;  // as it was then
-    Farewell farewell;
+    DisconnectReason disconnect_reason;
     Line line;
     LabRequest request;
     EntityId entity;  // what was alive in the request's slot at the last showing, or NO_ENTITY
@@ -89,7 +89,8 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
 
 /// Call it once for every tick of the host's clock. It also dismisses those who have fallen silent.
 /// The game must stay as it is until sessions_send has returned.
-void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox);
+void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                   Outbox *outbox);
 
 /// Makes the updates for what was shown, until none is left to make. Several threads may call
 /// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.
@@ -123,7 +124,8 @@ bool sessions_take_event(Sessions *sessions, SessionEvent *event);
 bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info);
 
 /// These two do nothing when nobody plays under that id.
-void sessions_dismiss(Sessions *sessions, uint32_t player, Farewell farewell, Outbox *outbox);
+void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason disconnect_reason,
+                      Outbox *outbox);
 void sessions_tell(Sessions *sessions, uint32_t player, const char *text);
 
 /// One line from the server to everyone. Like a told one, it is cleaned and cut by line_from.

@@ -26,7 +26,7 @@ static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outb
         int patience = is_playing ? SILENCE_TIMEOUT_SECONDS : 2 * CONNECT_TIMEOUT_SECONDS;
         Nanoseconds heard_at = is_playing ? peer->player->heard_at : peer->connected_at;
         if (peer->is_connected && now - heard_at >= patience * SECOND)
-            sessions_dismiss_peer(sessions, number, FAREWELL_SILENCE, outbox);
+            sessions_dismiss_peer(sessions, number, DISCONNECT_SILENCE, outbox);
     }
 }
 
@@ -48,25 +48,26 @@ static bool entity_in(const void *mirror, uint32_t slot, EntityId *id) {
     return tenants_entity_in(mirror, slot, id);
 }
 
-static void take_readings(Sessions *sessions, const Showing *showing) {
+static void take_readings(Sessions *sessions, const TickResult *tick_result) {
     Interest interests[MAX_PLAYERS];
     size_t count = 0;
     for (uint32_t id = 0; id < sessions->config.max_players; id++) {
         const Player *player = sessions->players[id];
         if (player && !interest_is_empty(player->interest)) interests[count++] = player->interest;
     }
-    instruments_show(sessions->instruments, showing, count > 0 ? interests : NULL, count,
+    instruments_show(sessions->instruments, tick_result, count > 0 ? interests : NULL, count,
                      (SlotMap){&sessions->mirror, slot_of, entity_in});
 }
 
-void sessions_show(Sessions *sessions, const Showing *showing, Nanoseconds now, Outbox *outbox) {
+void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                   Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
-    mirror_begin_tick(&sessions->mirror, showing);
-    impacts_gather(&sessions->impacts, showing, &sessions->mirror);
-    mirror_update(&sessions->mirror, showing);
+    mirror_begin_tick(&sessions->mirror, tick_result);
+    impacts_gather(&sessions->impacts, tick_result, &sessions->mirror);
+    mirror_update(&sessions->mirror, tick_result);
     mirror_players(sessions);
-    take_readings(sessions, showing);
+    take_readings(sessions, tick_result);
     atomic_store(&sessions->next_player, 0);
 }
 

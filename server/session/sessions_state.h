@@ -51,4 +51,5 @@ static inline Player *find_playing(const Sessions *sessions, uint32_t id) {
 }
 
 /// Forgets a peer, and closes its connection.
-void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, Farewell farewell, Outbox *outbox);
+void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason,
+                           Outbox *outbox);

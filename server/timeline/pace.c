@@ -53,10 +53,10 @@ bool pace_tick(Pace *pace) {
     return is_due;
 }
 
-void pace_show(const Pace *pace, Showing *showing) {
+void pace_show(const Pace *pace, TickResult *tick_result) {
     float slowness = (float)slowness_of(pace);
-    showing->speed = pace->is_paused || pace->is_seeking ? 0 : 1 / slowness;
-    showing->fraction = 1 - (float)pace->waits / slowness;
+    tick_result->speed = pace->is_paused || pace->is_seeking ? 0 : 1 / slowness;
+    tick_result->fraction = 1 - (float)pace->waits / slowness;
 }
 
 void pace_tell(const Pace *pace, LabStatus *status) {

@@ -28,7 +28,7 @@ void pace_arrive(Pace *pace);
 bool pace_tick(Pace *pace);
 
 /// Fills in the speed and the fraction.
-void pace_show(const Pace *pace, Showing *showing);
+void pace_show(const Pace *pace, TickResult *tick_result);
 
 /// Fills in whether it is paused or seeking, and the slowness.
 void pace_tell(const Pace *pace, LabStatus *status);

@@ -6,7 +6,7 @@
 #include "common/protocol/messages.h"
 #include "tests/admission/harness.h"
 
-#define LOCKED ((GateConfig){.password = "sesame", .admin_password = "crown"})
+#define LOCKED ((AdmissionConfig){.password = "sesame", .admin_password = "crown"})
 
 static void assert_sees_the_wall(const Harness *harness, const Caller *caller) {
     assert_sees_the_world(harness->rig, &(RigClient){.session = caller->session});
@@ -33,33 +33,34 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Harness *harness = harness_create(
-            (GateConfig){.password = cases[i].players, .admin_password = cases[i].admins});
+            (AdmissionConfig){.password = cases[i].players, .admin_password = cases[i].admins});
         Caller *caller = harness_call(harness, ADDRESS(1), cases[i].given, BAD_LINK);
         bool is_in = cases[i].trust != TRUST_NONE;
         assert_int_equal(harness_settle(harness, caller),
-                         is_in ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
-        assert_int_equal(client_gate_trust(caller->gate), cases[i].trust);
+                         is_in ? DISCONNECT_NONE : DISCONNECT_WRONG_PASSWORD);
+        assert_int_equal(client_gate_trust(caller->admission), cases[i].trust);
         harness_run(harness, SECONDS(1));
         PlayerInfo info = {0};
         assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
         assert_int_equal(info.is_admin, cases[i].trust == TRUST_ADMIN);
-        assert_int_equal(gate_stats(harness->gate).farewells[FAREWELL_WRONG_PASSWORD], !is_in);
+        assert_int_equal(admission_stats(harness->admission).farewells[DISCONNECT_WRONG_PASSWORD],
+                         !is_in);
         harness_destroy(harness);
     }
 }
 
 static void a_new_password_is_for_newcomers_and_whoever_is_in_stays(void **state) {
     (void)state;
-    Harness *harness = harness_create((GateConfig){0});
+    Harness *harness = harness_create((AdmissionConfig){0});
     Caller *first = harness_call(harness, ADDRESS(1), NULL, GOOD_LINK);
     harness_settle(harness, first);
-    gate_set_password(harness->gate, "sesame");
-    assert_int_equal(harness_visit(harness, ADDRESS(2), NULL), FAREWELL_WRONG_PASSWORD);
-    assert_int_equal(harness_visit(harness, ADDRESS(3), "sesame"), FAREWELL_NONE);
-    gate_set_password(harness->gate, "");
-    assert_int_equal(harness_visit(harness, ADDRESS(4), NULL), FAREWELL_NONE);
+    admission_set_password(harness->admission, "sesame");
+    assert_int_equal(harness_visit(harness, ADDRESS(2), NULL), DISCONNECT_WRONG_PASSWORD);
+    assert_int_equal(harness_visit(harness, ADDRESS(3), "sesame"), DISCONNECT_NONE);
+    admission_set_password(harness->admission, "");
+    assert_int_equal(harness_visit(harness, ADDRESS(4), NULL), DISCONNECT_NONE);
     harness_run(harness, SECONDS(1));
-    assert_int_equal(first->farewell, FAREWELL_NONE);
+    assert_int_equal(first->disconnect_reason, DISCONNECT_NONE);
     assert_sees_the_wall(harness, first);
     harness_destroy(harness);
 }
@@ -79,21 +80,21 @@ static void handshakes_survive_loss_repeats_and_reordering(void **state) {
         harness_call(harness, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
     harness_run(harness, SECONDS(4));
     for (int i = 0; i < 60; i++)
-        assert_int_equal(harness->callers[i].farewell,
-                         i % 3 ? FAREWELL_NONE : FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(harness->callers[i].disconnect_reason,
+                         i % 3 ? DISCONNECT_NONE : DISCONNECT_WRONG_PASSWORD);
     assert_int_equal(sessions_stats(harness->rig->sessions).players, 40);
-    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    assert_int_equal(admission_stats(harness->admission).forged, 0);
     harness_destroy(harness);
 }
 
 static void play_goes_on_as_the_counters_wrap(void **state) {
     (void)state;
-    Harness *harness = harness_create((GateConfig){.first_counter = UINT16_MAX - 3});
+    Harness *harness = harness_create((AdmissionConfig){.first_counter = UINT16_MAX - 3});
     Caller *caller = harness_call(harness, ADDRESS(1), NULL, AWFUL_LINK);
     harness_run(harness, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
     assert_int_equal(client_session_state(caller->session), CLIENT_PLAYING);
     assert_int_equal(caller->last_sent.bytes[1], 0);
-    assert_int_equal(gate_stats(harness->gate).forged, 0);
+    assert_int_equal(admission_stats(harness->admission).forged, 0);
     assert_sees_the_wall(harness, caller);
     harness_destroy(harness);
 }
@@ -106,8 +107,8 @@ static void another_version_is_told_which_side_is_old(void **state) {
     harness_deliver(harness, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
     harness_deliver(harness, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
     harness_run(harness, 1);
-    assert_int_equal(older->farewell, FAREWELL_CLIENT_TOO_OLD);
-    assert_int_equal(newer->farewell, FAREWELL_SERVER_TOO_OLD);
+    assert_int_equal(older->disconnect_reason, DISCONNECT_CLIENT_TOO_OLD);
+    assert_int_equal(newer->disconnect_reason, DISCONNECT_SERVER_TOO_OLD);
     harness_destroy(harness);
 }
 
@@ -138,13 +139,14 @@ static bool holds_text(const Datagram *datagram, const char *text) {
 }
 
 /// All but the first, which is of the handshake.
-static void assert_is_sealed(const Outbox *heard) {
+static void assert_is_encrypted(const Outbox *heard) {
     assert_at_least(heard->count, 3);
     Message message;
     for (size_t i = 1; i < heard->count; i++) {
         const Datagram *datagram = &heard->items[i];
         assert_false(holds_text(datagram, "attack"));
-        assert_false(message_read(&message, datagram->bytes + 2, datagram->size - SEAL_BYTES));
+        assert_false(
+            message_read(&message, datagram->bytes + 2, datagram->size - CIPHER_OVERHEAD_BYTES));
     }
 }
 
@@ -164,19 +166,19 @@ static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
     Datagram unsealed;
     assert_true(message_write(&chat, &unsealed, MAX_MESSAGE_BYTES));
     assert_true(holds_text(&unsealed, "attack"));
-    assert_is_sealed(&heard.up);
-    assert_is_sealed(&heard.down);
+    assert_is_encrypted(&heard.up);
+    assert_is_encrypted(&heard.down);
 
-    uint64_t dropped = gate_stats(harness->gate).dropped;
+    uint64_t dropped = admission_stats(harness->admission).dropped;
     for (size_t i = 0; i < heard.up.count; i++)
         harness_deliver(harness, caller, &heard.up.items[i]);
-    assert_int_equal(gate_stats(harness->gate).dropped - dropped, heard.up.count);
+    assert_int_equal(admission_stats(harness->admission).dropped - dropped, heard.up.count);
 
     Caller *mimic = harness_call(harness, ADDRESS(2), NULL, DEAD_LINK);
     for (size_t i = 0; i < heard.up.count; i++) harness_deliver(harness, mimic, &heard.up.items[i]);
-    assert_int_equal(gate_stats(harness->gate).forged, heard.up.count - 1);
-    assert_int_equal(harness_settle(harness, mimic), FAREWELL_SILENCE);
-    assert_int_equal(gate_stats(harness->gate).admitted, 1);
+    assert_int_equal(admission_stats(harness->admission).forged, heard.up.count - 1);
+    assert_int_equal(harness_settle(harness, mimic), DISCONNECT_SILENCE);
+    assert_int_equal(admission_stats(harness->admission).admitted, 1);
     forget(&heard);
     harness_destroy(harness);
 }
@@ -205,7 +207,7 @@ static void altered_datagrams_are_counted_and_act_as_losses(void **state) {
     harness->rig->tap_context = &vandal;
     harness_run(harness, SECONDS(10));
     assert_at_least(vandal.spoiled_up, 10);
-    assert_int_equal(gate_stats(harness->gate).forged, vandal.spoiled_up);
+    assert_int_equal(admission_stats(harness->admission).forged, vandal.spoiled_up);
     assert_sees_the_wall(harness, caller);
     harness_destroy(harness);
 }
@@ -221,11 +223,12 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
     for (size_t i = 0; i < COUNT_OF(guesses); i++) {
         HandshakeAnswer answer = handshake_begin_answer(0);
         Secret secret = secret_from(guesses[i]);
-        Seal seal;
+        Cipher cipher;
         uint8_t seed[SEED_BYTES] = {0};
-        assert_true(handshake_answer_door(&hello, DOOR_PLAYER, &secret, seed, &answer, &seal));
-        client_gate_receive(caller->gate, (uint8_t *)&answer, sizeof answer, harness->rig->now);
-        assert_int_equal(client_gate_trust(caller->gate), TRUST_NONE);
+        assert_true(handshake_answer_role(&hello, ROLE_PLAYER, &secret, seed, &answer, &cipher));
+        client_gate_receive(caller->admission, (uint8_t *)&answer, sizeof answer,
+                            harness->rig->now);
+        assert_int_equal(client_gate_trust(caller->admission), TRUST_NONE);
     }
     harness_destroy(harness);
 }
@@ -233,7 +236,7 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
 static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **state) {
     (void)state;
     const struct {
-        GateConfig server;
+        AdmissionConfig server;
         Trust least;
         bool is_open;
     } cases[] = {
@@ -248,9 +251,9 @@ static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **st
         harness->rig->tap = listen_in;
         harness->rig->tap_context = &heard;
         Caller *caller = harness_call(harness, ADDRESS(1), "sesame", BAD_LINK);
-        client_gate_require(caller->gate, cases[i].least);
-        assert_int_equal(harness_settle(harness, caller), FAREWELL_WRONG_PASSWORD);
-        assert_int_equal(client_gate_ending(caller->gate).is_server_open, cases[i].is_open);
+        client_gate_require(caller->admission, cases[i].least);
+        assert_int_equal(harness_settle(harness, caller), DISCONNECT_WRONG_PASSWORD);
+        assert_int_equal(client_gate_ending(caller->admission).is_server_open, cases[i].is_open);
         assert_at_least(heard.up.count, 2);
         for (size_t j = 0; j < heard.up.count; j++)
             assert_memory_equal(heard.up.items[j].bytes, heard.up.items[0].bytes,
@@ -265,9 +268,9 @@ static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **st
     Harness *harness = harness_create(LOCKED);
     Caller *deaf = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
     deaf->down.faults = DEAD_LINK;
-    assert_int_equal(harness_settle(harness, deaf), FAREWELL_SILENCE);
+    assert_int_equal(harness_settle(harness, deaf), DISCONNECT_SILENCE);
     assert_near(time_to_seconds(harness->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
-    GateStats stats = gate_stats(harness->gate);
+    AdmissionStats stats = admission_stats(harness->admission);
     assert_between(stats.bytes_out, 1, stats.bytes_in);
     assert_at_most(stats.bytes_in, CONNECT_TIMEOUT_SECONDS * UPLINK_KBIT_S * 1000.0 / 8);
     assert_int_equal(stats.admitted, 0);
@@ -279,14 +282,14 @@ static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
     Harness *harness = harness_create(LOCKED);
     Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
     harness_settle(harness, caller);
-    outbox_add(&harness->outbox, caller->peer)->farewell = FAREWELL_KICKED;
+    outbox_add(&harness->outbox, caller->peer)->disconnect_reason = DISCONNECT_KICKED;
     harness_hang_up(harness, caller);
     caller = harness_call(harness, ADDRESS(2), "sesame", GOOD_LINK);
 
     outbox_add(&harness->outbox, caller->peer)->size = 10;
-    gate_seal(harness->gate, &harness->outbox);
+    admission_encrypt(harness->admission, &harness->outbox);
     assert_int_equal(harness->outbox.count, 0);
-    assert_int_equal(harness_settle(harness, caller), FAREWELL_NONE);
+    assert_int_equal(harness_settle(harness, caller), DISCONNECT_NONE);
     harness_destroy(harness);
 }
 

@@ -2,17 +2,17 @@
 
 #include "common/base/memory.h"
 
-Harness *harness_create(GateConfig config) {
+Harness *harness_create(AdmissionConfig config) {
     Harness *harness = memory_allocate(1, sizeof *harness);
     harness->rig = rig_from(wall_scene(), (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
-    harness->gate = gate_create(harness->rig->sessions, &config);
+    harness->admission = admission_create(harness->rig->sessions, &config);
     return harness;
 }
 
 void harness_destroy(Harness *harness) {
     for (size_t i = 0; i < COUNT_OF(harness->callers); i++)
         if (harness->callers[i].session) harness_hang_up(harness, &harness->callers[i]);
-    gate_destroy(harness->gate);
+    admission_destroy(harness->admission);
     rig_destroy(harness->rig);
     array_free(&harness->outbox);
     free(harness);
@@ -28,16 +28,16 @@ Caller *harness_call(Harness *harness, uint32_t address, const char *password, L
     Caller *caller = &harness->callers[peer];
     caller->peer = peer;
     caller->session = client_session_create(NULL, rig->now);
-    caller->gate = client_gate_create(caller->session, password, seed);
+    caller->admission = client_gate_create(caller->session, password, seed);
     caller->up = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
     caller->down = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
-    gate_connect(harness->gate, peer, address, rig->now, &harness->outbox);
+    admission_connect(harness->admission, peer, address, rig->now, &harness->outbox);
     return caller;
 }
 
 void harness_hang_up(Harness *harness, Caller *caller) {
-    gate_disconnect(harness->gate, caller->peer);
-    client_gate_destroy(caller->gate);
+    admission_disconnect(harness->admission, caller->peer);
+    client_gate_destroy(caller->admission);
     client_session_destroy(caller->session);
     bad_link_free(&caller->up);
     bad_link_free(&caller->down);
@@ -45,8 +45,8 @@ void harness_hang_up(Harness *harness, Caller *caller) {
 }
 
 void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram) {
-    gate_receive(harness->gate, caller->peer, datagram->bytes, datagram->size, harness->rig->now,
-                 &harness->outbox);
+    admission_receive(harness->admission, caller->peer, datagram->bytes, datagram->size,
+                      harness->rig->now, &harness->outbox);
 }
 
 static void transmit(Rig *rig, BadLink *link, Datagram *datagram, bool is_from_server) {
@@ -57,8 +57,8 @@ static void transmit(Rig *rig, BadLink *link, Datagram *datagram, bool is_from_s
 static void run_caller(Harness *harness, Caller *caller) {
     Rig *rig = harness->rig;
     for (Datagram datagram; bad_link_receive(&caller->down, rig->now, &datagram);)
-        client_gate_receive(caller->gate, datagram.bytes, datagram.size, rig->now);
-    client_gate_update(caller->gate, rig->now, &rig->outbox);
+        client_gate_receive(caller->admission, datagram.bytes, datagram.size, rig->now);
+    client_gate_update(caller->admission, rig->now, &rig->outbox);
     for (size_t i = 0; i < rig->outbox.count; i++) {
         caller->last_sent = rig->outbox.items[i];
         transmit(rig, &caller->up, &rig->outbox.items[i], false);
@@ -71,23 +71,23 @@ static void run_caller(Harness *harness, Caller *caller) {
 static void run_server(Harness *harness) {
     Rig *rig = harness->rig;
     Outbox *outbox = &harness->outbox;
-    gate_update(harness->gate, rig->now, outbox);
+    admission_update(harness->admission, rig->now, outbox);
     array_clear(&rig->commands);
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
     game_step(&rig->game, &rig->commands);
-    Showing showing = showing_of(&rig->game);
-    sessions_show(rig->sessions, &showing, rig->now, outbox);
+    TickResult tick_result = tick_result_of(&rig->game);
+    sessions_show(rig->sessions, &tick_result, rig->now, outbox);
     sessions_send(rig->sessions, 0, outbox);
-    gate_seal(harness->gate, outbox);
+    admission_encrypt(harness->admission, outbox);
     for (size_t i = 0; i < outbox->count; i++) {
         Datagram *datagram = &outbox->items[i];
         Caller *caller = &harness->callers[datagram->peer];
         if (!caller->session) continue;
-        if (datagram->farewell == FAREWELL_NONE) {
+        if (datagram->disconnect_reason == DISCONNECT_NONE) {
             transmit(rig, &caller->down, datagram, true);
         } else {
-            caller->farewell = datagram->farewell;
-            client_session_disconnected(caller->session, datagram->farewell);
+            caller->disconnect_reason = datagram->disconnect_reason;
+            client_session_disconnected(caller->session, datagram->disconnect_reason);
         }
     }
     array_clear(outbox);
@@ -102,18 +102,19 @@ void harness_run(Harness *harness, int ticks) {
     }
 }
 
-Farewell harness_settle(Harness *harness, Caller *caller) {
-    for (int tick = 0; !caller->farewell && client_session_state(caller->session) != CLIENT_PLAYING;
+DisconnectReason harness_settle(Harness *harness, Caller *caller) {
+    for (int tick = 0;
+         !caller->disconnect_reason && client_session_state(caller->session) != CLIENT_PLAYING;
          tick++) {
         assert_true(tick < SECONDS(4 * CONNECT_TIMEOUT_SECONDS));
         harness_run(harness, 1);
     }
-    return caller->farewell;
+    return caller->disconnect_reason;
 }
 
-Farewell harness_visit(Harness *harness, uint32_t address, const char *password) {
+DisconnectReason harness_visit(Harness *harness, uint32_t address, const char *password) {
     Caller *caller = harness_call(harness, address, password, GOOD_LINK);
-    Farewell farewell = harness_settle(harness, caller);
+    DisconnectReason disconnect_reason = harness_settle(harness, caller);
     harness_hang_up(harness, caller);
-    return farewell;
+    return disconnect_reason;
 }

@@ -11,20 +11,20 @@
 typedef struct {
     uint32_t peer;
     ClientSession *session;  // NULL for a peer that is not in use
-    ClientGate *gate;
+    ClientGate *admission;
     BadLink up, down;
-    Farewell farewell;
+    DisconnectReason disconnect_reason;
     Datagram last_sent;
 } Caller;
 
 typedef struct {
     Rig *rig;  // for its game, sessions, time and tap
-    Gate *gate;
+    Admission *admission;
     Caller callers[MAX_PLAYERS + SPARE_PEERS];
     Outbox outbox;
 } Harness;
 
-Harness *harness_create(GateConfig config);
+Harness *harness_create(AdmissionConfig config);
 void harness_destroy(Harness *harness);
 
 /// Connects a new client as the first free peer.
@@ -33,11 +33,11 @@ void harness_hang_up(Harness *harness, Caller *caller);
 
 void harness_run(Harness *harness, int ticks);
 
-/// Runs until the caller plays, which gives FAREWELL_NONE, or is dismissed.
-Farewell harness_settle(Harness *harness, Caller *caller);
+/// Runs until the caller plays, which gives DISCONNECT_NONE, or is dismissed.
+DisconnectReason harness_settle(Harness *harness, Caller *caller);
 
 /// Calls over a good link, settles and hangs up.
-Farewell harness_visit(Harness *harness, uint32_t address, const char *password);
+DisconnectReason harness_visit(Harness *harness, uint32_t address, const char *password);
 
 /// Hands the server a datagram as if from the caller.
 void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram);

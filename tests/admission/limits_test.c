@@ -2,27 +2,27 @@
 
 #include "tests/admission/harness.h"
 
-#define LOCKED ((GateConfig){.password = "sesame"})
-#define OPEN ((GateConfig){0})
+#define LOCKED ((AdmissionConfig){.password = "sesame"})
+#define OPEN ((AdmissionConfig){0})
 
 static void the_ninth_connection_from_an_address_waits_for_one_to_leave(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
     for (int i = 0; i < 8; i++)
         harness_call(harness, ADDRESS(1), "sesame", i % 2 ? GOOD_LINK : DEAD_LINK);
-    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), FAREWELL_CROWDED_ADDRESS);
-    assert_int_equal(harness_visit(harness, ADDRESS(2), "sesame"), FAREWELL_NONE);
+    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), DISCONNECT_CROWDED_ADDRESS);
+    assert_int_equal(harness_visit(harness, ADDRESS(2), "sesame"), DISCONNECT_NONE);
     harness_hang_up(harness, &harness->callers[0]);
-    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), FAREWELL_NONE);
+    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), DISCONNECT_NONE);
     harness_destroy(harness);
 }
 
 static void assert_all_get_in_at_once(uint32_t address, uint32_t max_per_address, uint32_t count) {
     Harness *harness =
-        harness_create((GateConfig){.password = "sesame", .max_per_address = max_per_address});
+        harness_create((AdmissionConfig){.password = "sesame", .max_per_address = max_per_address});
     for (uint32_t i = 0; i < count; i++) harness_call(harness, address, "sesame", GOOD_LINK);
     harness_run(harness, 1);
-    assert_int_equal(gate_stats(harness->gate).datagrams_out, HANDSHAKE_BURST);
+    assert_int_equal(admission_stats(harness->admission).datagrams_out, HANDSHAKE_BURST);
     harness_run(harness, SECONDS(1.5));
     assert_int_equal(sessions_stats(harness->rig->sessions).players, count);
     harness_destroy(harness);
@@ -35,37 +35,37 @@ static void a_crowd_gets_in_from_loopback_or_under_a_raised_limit(void **state) 
 }
 
 /// Connects and leaves in an instant.
-static Farewell knock(Harness *harness, uint32_t address) {
+static DisconnectReason knock(Harness *harness, uint32_t address) {
     Outbox *outbox = &harness->outbox;
-    gate_connect(harness->gate, 0, address, harness->rig->now, outbox);
-    gate_disconnect(harness->gate, 0);
-    return outbox->count > 0 ? array_pop(outbox).farewell : FAREWELL_NONE;
+    admission_connect(harness->admission, 0, address, harness->rig->now, outbox);
+    admission_disconnect(harness->admission, 0);
+    return outbox->count > 0 ? array_pop(outbox).disconnect_reason : DISCONNECT_NONE;
 }
 
 static void an_address_may_join_16_times_and_then_every_two_seconds(void **state) {
     (void)state;
     Harness *harness = harness_create(OPEN);
-    for (int i = 0; i < 16; i++) assert_int_equal(knock(harness, ADDRESS(1)), FAREWELL_NONE);
+    for (int i = 0; i < 16; i++) assert_int_equal(knock(harness, ADDRESS(1)), DISCONNECT_NONE);
     for (int i = 0; i < 1000; i++) {
-        assert_int_equal(knock(harness, ADDRESS(1)), FAREWELL_TOO_MANY_JOINS);
-        assert_int_equal(knock(harness, IPV4_LOOPBACK), FAREWELL_NONE);
+        assert_int_equal(knock(harness, ADDRESS(1)), DISCONNECT_TOO_MANY_JOINS);
+        assert_int_equal(knock(harness, IPV4_LOOPBACK), DISCONNECT_NONE);
     }
-    assert_int_equal(knock(harness, ADDRESS(2)), FAREWELL_NONE);
+    assert_int_equal(knock(harness, ADDRESS(2)), DISCONNECT_NONE);
     harness->rig->now += 2 * SECOND;
-    assert_int_equal(knock(harness, ADDRESS(1)), FAREWELL_NONE);
-    assert_int_equal(knock(harness, ADDRESS(1)), FAREWELL_TOO_MANY_JOINS);
+    assert_int_equal(knock(harness, ADDRESS(1)), DISCONNECT_NONE);
+    assert_int_equal(knock(harness, ADDRESS(1)), DISCONNECT_TOO_MANY_JOINS);
     harness_destroy(harness);
 }
 
 static void joins_from_everywhere_are_limited_but_a_regular_still_gets_in(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    assert_int_equal(harness_visit(harness, ADDRESS(0), "sesame"), FAREWELL_NONE);
+    assert_int_equal(harness_visit(harness, ADDRESS(0), "sesame"), DISCONNECT_NONE);
     harness->rig->now += SECOND;
     for (int i = 1; i <= 3 * REMEMBERED_ADDRESSES; i++)
         assert_int_equal(knock(harness, ADDRESS(i)),
-                         i <= 256 ? FAREWELL_NONE : FAREWELL_TOO_MANY_JOINS);
-    assert_int_equal(harness_visit(harness, ADDRESS(0), "sesame"), FAREWELL_NONE);
+                         i <= 256 ? DISCONNECT_NONE : DISCONNECT_TOO_MANY_JOINS);
+    assert_int_equal(harness_visit(harness, ADDRESS(0), "sesame"), DISCONNECT_NONE);
     harness_destroy(harness);
 }
 
@@ -73,7 +73,7 @@ static void joins_from_everywhere_are_limited_but_a_regular_still_gets_in(void *
 static bool guess(Harness *harness, uint32_t address) {
     Caller *caller = harness_call(harness, address, "barley", GOOD_LINK);
     harness_run(harness, 1);
-    bool was_answered = caller->farewell == FAREWELL_NONE;
+    bool was_answered = caller->disconnect_reason == DISCONNECT_NONE;
     harness_hang_up(harness, caller);
     return was_answered;
 }
@@ -82,13 +82,13 @@ static void an_address_has_16_wrong_guesses_and_then_one_in_ten_seconds(void **s
     (void)state;
     Harness *harness = harness_create(LOCKED);
     for (int i = 0; i < 40; i++) {
-        assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), FAREWELL_NONE);
+        assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), DISCONNECT_NONE);
         harness->rig->now += 2 * SECOND;
     }
     for (int i = 0; i < 16; i++) assert_true(guess(harness, ADDRESS(1)));
     harness->rig->now += 8 * SECOND;
-    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), FAREWELL_TOO_MANY_JOINS);
-    assert_int_equal(harness_visit(harness, ADDRESS(2), "sesame"), FAREWELL_NONE);
+    assert_int_equal(harness_visit(harness, ADDRESS(1), "sesame"), DISCONNECT_TOO_MANY_JOINS);
+    assert_int_equal(harness_visit(harness, ADDRESS(2), "sesame"), DISCONNECT_NONE);
     harness->rig->now += 2 * SECOND;
     assert_true(guess(harness, ADDRESS(1)));
     assert_false(guess(harness, ADDRESS(1)));
@@ -107,19 +107,19 @@ static void guesses_from_everywhere_are_limited_even_through_loopback(void **sta
 
 static Trust trust_after_joining(Harness *harness, const char *password) {
     Caller *caller = harness_call(harness, ADDRESS(1), password, GOOD_LINK);
-    assert_int_equal(harness_settle(harness, caller), FAREWELL_NONE);
-    Trust trust = client_gate_trust(caller->gate);
+    assert_int_equal(harness_settle(harness, caller), DISCONNECT_NONE);
+    Trust trust = client_gate_trust(caller->admission);
     harness_hang_up(harness, caller);
     return trust;
 }
 
 static void an_open_door_gives_no_free_guesses_at_the_admins(void **state) {
     (void)state;
-    Harness *harness = harness_create((GateConfig){.admin_password = "crown"});
+    Harness *harness = harness_create((AdmissionConfig){.admin_password = "crown"});
     for (int i = 0; i < 16; i++)
-        assert_int_equal(harness_visit(harness, ADDRESS(1), "clown"), FAREWELL_WRONG_PASSWORD);
+        assert_int_equal(harness_visit(harness, ADDRESS(1), "clown"), DISCONNECT_WRONG_PASSWORD);
     harness->rig->now += 4 * SECOND;
-    assert_int_equal(harness_visit(harness, ADDRESS(1), "crown"), FAREWELL_TOO_MANY_JOINS);
+    assert_int_equal(harness_visit(harness, ADDRESS(1), "crown"), DISCONNECT_TOO_MANY_JOINS);
     assert_int_equal(trust_after_joining(harness, NULL), TRUST_OPEN);
     harness->rig->now += 6 * SECOND;
     assert_int_equal(trust_after_joining(harness, "crown"), TRUST_ADMIN);
@@ -137,7 +137,7 @@ static void assert_floods_after(bool has_joined, uint32_t size, int allowed) {
     for (int i = 0; i < 100; i++) harness_deliver(harness, caller, &junk);
     assert_int_equal(harness->outbox.count, 1);
     harness_run(harness, 1);
-    assert_int_equal(caller->farewell, FAREWELL_FLOODING);
+    assert_int_equal(caller->disconnect_reason, DISCONNECT_FLOODING);
     assert_int_equal(sessions_stats(harness->rig->sessions).players, 0);
     harness_destroy(harness);
 }
@@ -180,14 +180,15 @@ static void a_ban_dismisses_an_address_and_holds_until_it_is_lifted(void **state
     Harness *harness = harness_create(OPEN);
     for (int i = 0; i < 3; i++) harness_call(harness, ADDRESS(i / 2), NULL, GOOD_LINK);
     harness_run(harness, SECONDS(0.5));
-    assert_true(gate_ban(harness->gate, ADDRESS(0), &harness->outbox));
-    assert_int_equal(harness_visit(harness, ADDRESS(0), NULL), FAREWELL_BANNED);
+    assert_true(admission_ban(harness->admission, ADDRESS(0), &harness->outbox));
+    assert_int_equal(harness_visit(harness, ADDRESS(0), NULL), DISCONNECT_BANNED);
     for (int i = 0; i < 3; i++)
-        assert_int_equal(harness->callers[i].farewell, i < 2 ? FAREWELL_BANNED : FAREWELL_NONE);
+        assert_int_equal(harness->callers[i].disconnect_reason,
+                         i < 2 ? DISCONNECT_BANNED : DISCONNECT_NONE);
     assert_int_equal(sessions_stats(harness->rig->sessions).players, 1);
-    assert_true(gate_unban(harness->gate, ADDRESS(0)));
-    assert_false(gate_unban(harness->gate, ADDRESS(0)));
-    assert_int_equal(harness_visit(harness, ADDRESS(0), NULL), FAREWELL_NONE);
+    assert_true(admission_unban(harness->admission, ADDRESS(0)));
+    assert_false(admission_unban(harness->admission, ADDRESS(0)));
+    assert_int_equal(harness_visit(harness, ADDRESS(0), NULL), DISCONNECT_NONE);
     harness_destroy(harness);
 }
 
@@ -195,11 +196,11 @@ static void bans_are_bounded_and_listed_oldest_first(void **state) {
     (void)state;
     Harness *harness = harness_create(OPEN);
     for (int i = 0; i <= 1024; i++)
-        assert_int_equal(gate_ban(harness->gate, ADDRESS(i), &harness->outbox), i < 1024);
-    assert_true(gate_ban(harness->gate, ADDRESS(5), &harness->outbox));
-    assert_true(gate_unban(harness->gate, ADDRESS(0)));
+        assert_int_equal(admission_ban(harness->admission, ADDRESS(i), &harness->outbox), i < 1024);
+    assert_true(admission_ban(harness->admission, ADDRESS(5), &harness->outbox));
+    assert_true(admission_unban(harness->admission, ADDRESS(0)));
     size_t count;
-    const uint32_t *bans = gate_bans(harness->gate, &count);
+    const uint32_t *bans = admission_bans(harness->admission, &count);
     assert_int_equal(count, 1023);
     for (size_t i = 0; i < count; i++) assert_int_equal(bans[i], ADDRESS(i + 1));
     harness_destroy(harness);

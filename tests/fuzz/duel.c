@@ -14,14 +14,14 @@ enum { PEER = 0, FIRST_COUNTER = UINT16_MAX - 5 };
 static void connect_client(Duel *duel) {
     const uint8_t seed[SEED_BYTES] = {1};
     duel->client = client_session_create(&(Identity){name_from("Ada"), {7}}, duel->now);
-    duel->has_seal = false;
+    duel->has_cipher = false;
     if (duel->victim == VICTIM_CLIENT) {
         duel->client_gate = client_gate_create(duel->client, duel->password, seed);
         return;
     }
     Secret secret = secret_from(duel->password);
     duel->offer = handshake_offer(&secret, seed);
-    gate_connect(duel->server_gate, PEER, CLIENT_ADDRESS, duel->now, &duel->down);
+    admission_connect(duel->server_admission, PEER, CLIENT_ADDRESS, duel->now, &duel->down);
 }
 
 Duel *duel_create(Victim victim, bool is_locked, const char *password) {
@@ -29,10 +29,10 @@ Duel *duel_create(Victim victim, bool is_locked, const char *password) {
     *duel = (Duel){victim, SECOND, password, .game = sample_game((GameOptions){0})};
     duel->sessions = sessions_create(
         &duel->game, (SessionsConfig){2, DEFAULT_BANDWIDTH_KBIT_S, FIRST_COUNTER, "Duel"});
-    const GateConfig config = {.password = is_locked ? DUEL_PASSWORD : NULL,
-                               .admin_password = DUEL_ADMIN_PASSWORD,
-                               .first_counter = FIRST_COUNTER};
-    if (victim == VICTIM_SERVER) duel->server_gate = gate_create(duel->sessions, &config);
+    const AdmissionConfig config = {.password = is_locked ? DUEL_PASSWORD : NULL,
+                                    .admin_password = DUEL_ADMIN_PASSWORD,
+                                    .first_counter = FIRST_COUNTER};
+    if (victim == VICTIM_SERVER) duel->server_admission = admission_create(duel->sessions, &config);
     connect_client(duel);
     return duel;
 }
@@ -44,7 +44,7 @@ static void destroy_client(Duel *duel) {
 
 void duel_destroy(Duel *duel) {
     destroy_client(duel);
-    gate_destroy(duel->server_gate);
+    admission_destroy(duel->server_admission);
     sessions_destroy(duel->sessions);
     game_destroy(&duel->game);
     array_free(&duel->commands);
@@ -55,7 +55,8 @@ void duel_destroy(Duel *duel) {
 }
 
 void duel_reconnect(Duel *duel) {
-    if (duel->victim == VICTIM_CLIENT && duel->has_seal) sessions_disconnect(duel->sessions, PEER);
+    if (duel->victim == VICTIM_CLIENT && duel->has_cipher)
+        sessions_disconnect(duel->sessions, PEER);
     destroy_client(duel);
     connect_client(duel);
 }
@@ -77,7 +78,7 @@ static uint8_t *isolate(const uint8_t *bytes, size_t size) {
 void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size) {
     uint8_t *copy = isolate(bytes, size);
     if (duel->victim == VICTIM_SERVER)
-        gate_receive(duel->server_gate, PEER, copy, size, duel->now, &duel->down);
+        admission_receive(duel->server_admission, PEER, copy, size, duel->now, &duel->down);
     else
         client_gate_receive(duel->client_gate, copy, size, duel->now);
     free(copy);
@@ -89,16 +90,16 @@ static Datagram datagram_of(const void *bytes, size_t size) {
     return datagram;
 }
 
-void duel_send_sealed(Duel *duel, const uint8_t *bytes, size_t size) {
+void duel_send_encrypted(Duel *duel, const uint8_t *bytes, size_t size) {
     // A gate opens a message into a larger buffer, where such a read would go unseen.
     uint8_t *copy = isolate(bytes, size);
     Message message;
     message_read(&message, copy, size);
     free(copy);
 
-    if (!duel->has_seal) return;
+    if (!duel->has_cipher) return;
     Datagram datagram = datagram_of(bytes, size);
-    seal_close(&duel->seal, &datagram);
+    cipher_encrypt(&duel->cipher, &datagram);
     duel_send_raw(duel, datagram.bytes, datagram.size);
 }
 
@@ -118,10 +119,11 @@ static void send_handshake(Duel *duel, const void *bytes, size_t size) {
 
 static void send_messages(Duel *duel, Outbox *outbox) {
     for (const Datagram *message = outbox->items; outbox->count > 0; message++, outbox->count--) {
-        if (duel->is_muted || !duel->has_seal || message->farewell != FAREWELL_NONE) continue;
+        if (duel->is_muted || !duel->has_cipher || message->disconnect_reason != DISCONNECT_NONE)
+            continue;
         if (duel->transcript) bytes_put_block(duel->transcript, message->bytes, message->size);
         Datagram datagram = patched(duel, message->bytes, message->size);
-        duel_send_sealed(duel, datagram.bytes, datagram.size);
+        duel_send_encrypted(duel, datagram.bytes, datagram.size);
     }
 }
 
@@ -130,32 +132,34 @@ static void send_messages(Duel *duel, Outbox *outbox) {
 static void hear_server(Duel *duel, const Datagram *datagram) {
     Datagram message;
     HandshakeAnswer answer;
-    if (datagram->farewell != FAREWELL_NONE) {
-        client_session_disconnected(duel->client, datagram->farewell);
-    } else if (duel->has_seal) {
-        if (seal_open(&duel->seal, datagram->bytes, datagram->size, &message) == SEAL_OPENED)
+    if (datagram->disconnect_reason != DISCONNECT_NONE) {
+        client_session_disconnected(duel->client, datagram->disconnect_reason);
+    } else if (duel->has_cipher) {
+        if (cipher_decrypt(&duel->cipher, datagram->bytes, datagram->size, &message)
+            == CIPHER_DECRYPTED)
             client_session_receive(duel->client, message.bytes, message.size, duel->now);
     } else if (datagram->size == sizeof answer) {
         memcpy(&answer, datagram->bytes, sizeof answer);
         Offer offer = duel->offer;
-        duel->has_seal = handshake_accept(&offer, &answer, &duel->seal) != TRUST_NONE;
+        duel->has_cipher = handshake_accept(&offer, &answer, &duel->cipher) != TRUST_NONE;
     }
 }
 
 static void hear_client(Duel *duel, const Datagram *datagram) {
     Datagram message;
     HandshakeHello hello;
-    if (duel->has_seal) {
-        if (seal_open(&duel->seal, datagram->bytes, datagram->size, &message) == SEAL_OPENED)
+    if (duel->has_cipher) {
+        if (cipher_decrypt(&duel->cipher, datagram->bytes, datagram->size, &message)
+            == CIPHER_DECRYPTED)
             sessions_receive(duel->sessions, PEER, message.bytes, message.size, duel->now,
                              &duel->down);
     } else if (datagram->size == sizeof hello) {
         memcpy(&hello, datagram->bytes, sizeof hello);
         HandshakeAnswer answer = handshake_begin_answer(FIRST_COUNTER);
         Secret secret = secret_from(duel->password);
-        duel->has_seal = handshake_answer_door(&hello, DOOR_PLAYER, &secret,
-                                               (uint8_t[SEED_BYTES]){2}, &answer, &duel->seal);
-        if (duel->has_seal) sessions_connect(duel->sessions, PEER, duel->now);
+        duel->has_cipher = handshake_answer_role(&hello, ROLE_PLAYER, &secret,
+                                                 (uint8_t[SEED_BYTES]){2}, &answer, &duel->cipher);
+        if (duel->has_cipher) sessions_connect(duel->sessions, PEER, duel->now);
         send_handshake(duel, &answer, sizeof answer);
     }
 }
@@ -164,8 +168,8 @@ static void hear_client(Duel *duel, const Datagram *datagram) {
 
 static void run_client(Duel *duel) {
     if (duel->victim == VICTIM_SERVER) {
-        if (!duel->has_seal) send_handshake(duel, &duel->offer.hello, sizeof duel->offer.hello);
-        if (duel->has_seal) client_session_update(duel->client, duel->now, &duel->up);
+        if (!duel->has_cipher) send_handshake(duel, &duel->offer.hello, sizeof duel->offer.hello);
+        if (duel->has_cipher) client_session_update(duel->client, duel->now, &duel->up);
         send_messages(duel, &duel->up);
         return;
     }
@@ -180,14 +184,14 @@ static void show_game(Duel *duel) {
         duel->has_jumped |= duel->is_paused;
     }
     if (!duel->is_paused) game_step(&duel->game, NULL);
-    Showing showing = showing_of(&duel->game);
+    TickResult tick_result = tick_result_of(&duel->game);
     if (duel->is_paused) {
-        showing.news = SHOWING_STILL;
-        showing.speed = 0;
+        tick_result.news = TICK_STILL;
+        tick_result.speed = 0;
     }
-    if (duel->has_jumped) showing.news = SHOWING_JUMPED;
+    if (duel->has_jumped) tick_result.news = TICK_JUMPED;
     duel->has_jumped = false;
-    sessions_show(duel->sessions, &showing, duel->now, &duel->down);
+    sessions_show(duel->sessions, &tick_result, duel->now, &duel->down);
 }
 
 static void check_event(const Duel *duel, const SessionEvent *event) {
@@ -201,7 +205,7 @@ static void check_event(const Duel *duel, const SessionEvent *event) {
 }
 
 static void run_server(Duel *duel) {
-    if (duel->server_gate) gate_update(duel->server_gate, duel->now, &duel->down);
+    if (duel->server_admission) admission_update(duel->server_admission, duel->now, &duel->down);
     array_clear(&duel->commands);
     sessions_take_commands(duel->sessions, &duel->game, &duel->commands);
     for (size_t i = 0; i < duel->commands.count; i++)
@@ -214,7 +218,7 @@ static void run_server(Duel *duel) {
         send_messages(duel, &duel->down);
         return;
     }
-    gate_seal(duel->server_gate, &duel->down);
+    admission_encrypt(duel->server_admission, &duel->down);
     for (size_t i = 0; i < duel->down.count; i++) hear_server(duel, &duel->down.items[i]);
     array_clear(&duel->down);
 }

@@ -18,14 +18,14 @@ typedef struct {
     bool is_paused, has_jumped;
     Sessions *sessions;
     ClientSession *client;
-    Gate *server_gate;  // one of these two is NULL
+    Admission *server_admission;  // one of these two is NULL
     ClientGate *client_gate;
     Outbox up, down;
 
     // The other side's gate.
     Offer offer;
-    Seal seal;
-    bool has_seal;
+    Cipher cipher;
+    bool has_cipher;
     bool is_muted;      // its session's messages are dropped
     Bytes patch;        // XORed into the next that it sends, which grows to fit
     Bytes *transcript;  // if set, gets each of its session's messages as a block
@@ -48,7 +48,7 @@ void duel_check_client(Duel *duel);
 void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size);
 
 /// Gives the victim a message with a good seal, once there is one.
-void duel_send_sealed(Duel *duel, const uint8_t *bytes, size_t size);
+void duel_send_encrypted(Duel *duel, const uint8_t *bytes, size_t size);
 
 /// Drops the connection, and makes another with a new client.
 void duel_reconnect(Duel *duel);

@@ -4,9 +4,9 @@
 #include "tests/fuzz/targets.h"
 
 typedef enum {
-    MOVE_RAW,     // a datagram
-    MOVE_SEALED,  // a message
-    MOVE_PATCH,   // bits to flip in the next genuine one
+    MOVE_RAW,        // a datagram
+    MOVE_ENCRYPTED,  // a message
+    MOVE_PATCH,      // bits to flip in the next genuine one
     MOVE_TICK,
     MOVE_TEN_TICKS,
     MOVE_STALL,  // for two seconds
@@ -50,8 +50,8 @@ static void ask(Duel *duel) {
     LabRequest request = {.ticks = -1,
                           .tick = 9,
                           .slowness = 2,
-                          .laws = duel->game.laws,
-                          .look = {SHAPE_CAPSULE, .radius = 1, .length = 1},
+                          .world_settings = duel->game.world_settings,
+                          .desc = {SHAPE_CAPSULE, .radius = 1, .length = 1},
                           .slot = FIRST_BODY_SLOT};
     for (int kind = 0; kind < LAB_REQUEST_KIND_COUNT; kind++) {
         request.kind = (LabRequestKind)kind;
@@ -61,9 +61,9 @@ static void ask(Duel *duel) {
 
 static void pause_or_play(Duel *duel) {
     duel->is_paused = !duel->is_paused;
-    sessions_set_lab(
-        duel->sessions,
-        &(LabStatus){.is_paused = duel->is_paused, .has_laws = true, .laws = duel->game.laws});
+    sessions_set_lab(duel->sessions, &(LabStatus){.is_paused = duel->is_paused,
+                                                  .has_world_settings = true,
+                                                  .world_settings = duel->game.world_settings});
     sessions_set_lesson(
         duel->sessions,
         &(LessonPart){1 + duel->is_paused, 2, "Caf\xc3\xa9", {.shows = SHOW_CONTACTS}});
@@ -83,7 +83,7 @@ static void make_move(Script *script, Move move, Cursor *in) {
     if (restarts && script->restarts++ >= MAX_RESTARTS) return;
     switch (move) {
     case MOVE_RAW: duel_send_raw(duel, block.at, block.left); break;
-    case MOVE_SEALED: duel_send_sealed(duel, block.at, block.left); break;
+    case MOVE_ENCRYPTED: duel_send_encrypted(duel, block.at, block.left); break;
     case MOVE_PATCH: bytes_put(&duel->patch, block.at, block.left); break;
     case MOVE_TICK: run_ticks(script, 1); break;
     case MOVE_TEN_TICKS: run_ticks(script, 10); break;
@@ -132,7 +132,7 @@ static Bytes transcribe(Victim victim, const uint8_t *moves, size_t count) {
         if (victim == VICTIM_CLIENT) array_push(&seed, moves[i]);
         for (Cursor in = {.at = heard.items, .left = heard.count}; in.left > 0;) {
             Cursor message = cursor_block(&in);
-            array_push(&seed, MOVE_SEALED);
+            array_push(&seed, MOVE_ENCRYPTED);
             bytes_put_block(&seed, message.at, message.left);
         }
         if (victim == VICTIM_SERVER) array_push(&seed, moves[i]);

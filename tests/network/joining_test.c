@@ -25,8 +25,8 @@ static void a_client_learns_the_world_and_how_each_body_looks(void **state) {
     assert_vec3_near(world->start_view.position, vec3(0, 3, 12), 0);
     const View *view = rig_view(rig, client);
     assert_int_equal(view->body_count, 3);
-    const Look *box = &view->bodies[0].look, *ball = &view->bodies[1].look,
-               *capsule = &view->bodies[2].look;
+    const ShapeDesc *box = &view->bodies[0].desc, *ball = &view->bodies[1].desc,
+                    *capsule = &view->bodies[2].desc;
     assert_true(box->shape == SHAPE_BOX && box->is_static && !box->has_colour);
     assert_vec3_near(box->size, vec3(1000, 2, 0.01f), 0);
     assert_true(ball->shape == SHAPE_SPHERE && ball->radius == 0.3f && !ball->is_static);

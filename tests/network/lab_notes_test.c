@@ -86,17 +86,18 @@ static void the_status_and_the_longest_caption_reach_early_and_late_on_a_thin_li
     part = (LessonPart){2, 3, .interest = {SHOW_CONTACTS, true, FIRST_BODY_SLOT}};
     for (size_t i = 0; i < MAX_CAPTION_BYTES; i++) part.caption[i] = "€"[i % 3];
     sessions_set_lesson(lab.rig->sessions, &part);
-    lab.status =
-        (LabStatus){.is_open_to_all = true, .has_laws = true, .laws = {{0, -1, 0}, -1, 0.5f, 9}};
+    lab.status = (LabStatus){.is_open_to_all = true,
+                             .has_world_settings = true,
+                             .world_settings = {{0, -1, 0}, -1, 0.5f, 9}};
     lab_rig_slow(&lab, 4);
     lab_rig_run(&lab, SECONDS(1));
     RigClient *clients[] = {early, rig_join(lab.rig, BAD_LINK)};
     lab_rig_run(&lab, SECONDS(8));
     for (size_t i = 0; i < 2; i++) {
         const LabStatus *status = client_session_lab(clients[i]->session);
-        assert_true(status->is_open_to_all && status->has_laws && !status->is_paused);
+        assert_true(status->is_open_to_all && status->has_world_settings && !status->is_paused);
         assert_int_equal(status->slowness, 4);
-        assert_int_equal(status->laws.iterations, 9);
+        assert_int_equal(status->world_settings.iterations, 9);
         const LessonPart *heard = client_session_lesson(clients[i]->session);
         assert_int_equal(heard->number, 2);
         assert_int_equal(heard->interest.slot, FIRST_BODY_SLOT);

@@ -22,14 +22,14 @@ static void run_tick(LabRig *lab) {
         lab_rig_apply(lab, rig->commands.items[i]);
     if (steps || lab->pace.is_paused) array_clear(&rig->commands);
 
-    Showing showing = showing_of(&rig->game);
-    if (!steps) showing.news = SHOWING_STILL;
-    if (lab->has_jumped) showing.news = SHOWING_JUMPED;
+    TickResult tick_result = tick_result_of(&rig->game);
+    if (!steps) tick_result.news = TICK_STILL;
+    if (lab->has_jumped) tick_result.news = TICK_JUMPED;
     lab->has_jumped = lab->steps_once = false;
-    pace_show(&lab->pace, &showing);
+    pace_show(&lab->pace, &tick_result);
     pace_tell(&lab->pace, &lab->status);
     sessions_set_lab(rig->sessions, &lab->status);
-    sessions_show(rig->sessions, &showing, rig->now, &rig->outbox);
+    sessions_show(rig->sessions, &tick_result, rig->now, &rig->outbox);
     sessions_send(rig->sessions, 0, &rig->outbox);
     rig_end_tick(rig);
 }
@@ -87,11 +87,11 @@ static void assert_is_drawn_as(const ViewBody *body, const Game *game, EntityId 
     assert_vec3_near(body->pose.position, truth.position, 0.003);
     assert_at_most(0.5f * angle_between(body->pose.orientation, truth.orientation), 0.003);
     const tp_shape *shape = &game->entities.items[id].shape;
-    assert_int_equal(body->look.shape == SHAPE_BOX, shape->kind == TP_BOX);
+    assert_int_equal(body->desc.shape == SHAPE_BOX, shape->kind == TP_BOX);
     if (shape->kind == TP_BOX)
-        assert_vec3_near(body->look.size, vec3_from_physics(shape->size), 0);
+        assert_vec3_near(body->desc.size, vec3_from_physics(shape->size), 0);
     else
-        assert_near(body->look.radius, shape->radius, 0);
+        assert_near(body->desc.radius, shape->radius, 0);
 }
 
 void assert_sees_the_lab(const LabRig *lab, const RigClient *client) {

@@ -251,9 +251,10 @@ static void clients_follow_a_world_whose_gravity_has_changed(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(bouncing_scene(8), (SessionsConfig){0}, 1);
     RigClient *early = join_and_wait(lab.rig, BAD_LINK);
-    Laws laws = lab.rig->game.laws;
-    laws.gravity = vec3(1, 2, 0);
-    lab_rig_apply(&lab, (GameCommand){GAME_COMMAND_SET_LAWS, .laws = laws});
+    WorldSettings world_settings = lab.rig->game.world_settings;
+    world_settings.gravity = vec3(1, 2, 0);
+    lab_rig_apply(&lab,
+                  (GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = world_settings});
     lab_rig_run(&lab, SECONDS(1));
     RigClient *clients[] = {early, rig_join(lab.rig, BAD_LINK)};
     lab_rig_run(&lab, SECONDS(2));

@@ -15,7 +15,7 @@ static void a_ghost_is_where_its_body_was_at_its_age(void **state) {
         double view_tick = client_session_view_tick(client->session, rig->now);
         const Ghosts *ghosts = client_session_ghosts(client->session, view_tick);
         assert_int_equal(ghosts->count, 2);
-        assert_near(ghosts->items[0].look.radius, 0.2, 1e-6);
+        assert_near(ghosts->items[0].desc.radius, 0.2, 1e-6);
         const Ghost *cube = &ghosts->items[1];
         assert_int_equal(cube->slot, FIRST_BODY_SLOT);
         assert_near(cube->pose.position.x, 2 * (view_tick / TICKS_PER_SECOND - (double)cube->age),

@@ -24,7 +24,7 @@ static void a_prop_is_a_body_after_the_scenes_own(void **state) {
     const View *view = rig_view(lab.rig, client);
     assert_int_equal(view->body_count, 49);
     assert_int_equal(view->bodies[48].id, 48);
-    assert_int_equal(view->bodies[48].look.colour, 1);
+    assert_int_equal(view->bodies[48].desc.colour, 1);
     assert_near(view->bodies[48].pose.position.y, 0.1, 0.01);
     assert_int_equal(client_session_world(client->session)->body_count, 48);
 

@@ -102,8 +102,8 @@ void rig_begin_tick(Rig *rig) {
 }
 
 void rig_replicate(Rig *rig) {
-    Showing showing = showing_of(&rig->game);
-    sessions_show(rig->sessions, &showing, rig->now, &rig->outbox);
+    TickResult tick_result = tick_result_of(&rig->game);
+    sessions_show(rig->sessions, &tick_result, rig->now, &rig->outbox);
     sessions_send(rig->sessions, 0, &rig->outbox);
 }
 
@@ -112,10 +112,10 @@ void rig_end_tick(Rig *rig) {
         Datagram *datagram = &rig->outbox.items[i];
         RigClient *client = &rig->clients[datagram->peer];
         if (!client->session) continue;
-        if (datagram->farewell == FAREWELL_NONE)
+        if (datagram->disconnect_reason == DISCONNECT_NONE)
             transmit(rig, client, datagram, true);
         else  // the transport repeats a farewell until it is heard
-            client_session_disconnected(client->session, datagram->farewell);
+            client_session_disconnected(client->session, datagram->disconnect_reason);
     }
     array_clear(&rig->outbox);
 

@@ -135,7 +135,7 @@ static void no_body_jumps_from_frame_to_frame_even_on_an_awful_link(void **state
         for (EntityId id = 0; id < 16; id++) {
             speed = float_max(speed, vec3_length(game_entity_state(&rig->game, id).velocity));
             // A ball's own stride, and a third of a correction as high as it bounces.
-            float height = speed * speed / (2 * -rig->game.laws.gravity.y);
+            float height = speed * speed / (2 * -rig->game.world_settings.gravity.y);
             if (tick > SECONDS(1))
                 assert_vec3_near(view->bodies[id].pose.position, last[id], speed / 60 + height / 3);
             last[id] = view->bodies[id].pose.position;

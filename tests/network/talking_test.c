@@ -102,11 +102,11 @@ static void only_an_admin_gives_commands_and_nobody_else_hears_them(void **state
     assert_true(line.is_notice && strstr(line.line.text, "only admins"));
     assert_false(client_session_take_chat(other->session, &line));
 
-    sessions_dismiss(rig->sessions, 1, FAREWELL_KICKED, &rig->outbox);
+    sessions_dismiss(rig->sessions, 1, DISCONNECT_KICKED, &rig->outbox);
     rig_end_tick(rig);
     assert_non_null(strstr(client_session_ending(other->session), "kicked"));
     event = last_event(rig);
-    assert_true(event.kind == SESSION_LEFT && event.farewell == FAREWELL_KICKED);
+    assert_true(event.kind == SESSION_LEFT && event.disconnect_reason == DISCONNECT_KICKED);
     assert_string_equal(event.info.name.text, "b");
     rig_destroy(rig);
 }

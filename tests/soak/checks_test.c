@@ -251,7 +251,7 @@ static void a_player_who_is_thrown_out_for_nothing_is_found(void **state) {
     (void)state;
     Soak *soak = start_settled();
     sessions_dismiss(soak->sessions, client_session_player(soak->crowd.guests[0].session),
-                     FAREWELL_SILENCE, &soak->outbox);
+                     DISCONNECT_SILENCE, &soak->outbox);
     assert_finds(soak, CHECK_CONNECTION, "lost a working connection");
 }
 

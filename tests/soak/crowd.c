@@ -35,7 +35,7 @@ void crowd_start(Crowd *crowd, uint32_t guests) {
 
 /// The client is gone, and the server is not told.
 static void end_client(Guest *guest) {
-    client_gate_destroy(guest->gate);
+    client_gate_destroy(guest->admission);
     client_session_destroy(guest->session);
     *guest = (Guest){.identity = guest->identity,
                      .is_regular = guest->is_regular,
@@ -43,7 +43,7 @@ static void end_client(Guest *guest) {
 }
 
 static void leave(Crowd *crowd, Guest *guest) {
-    gate_disconnect(crowd->gate, guest->peer);
+    admission_disconnect(crowd->admission, guest->peer);
     peer_link_close(&crowd->links[guest->peer]);
     end_client(guest);
 }
@@ -69,7 +69,7 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
     }
     fill_with_random(seed, sizeof seed, &crowd->random);
     guest->session = client_session_create(&guest->identity, crowd->now);
-    guest->gate = client_gate_create(guest->session, CROWD_PASSWORD, seed);
+    guest->admission = client_gate_create(guest->session, CROWD_PASSWORD, seed);
     BotOrders orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
     guest->bot = bot_create(orders, random_bits(&crowd->random));
 
@@ -78,7 +78,7 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
     peer_link_open(&crowd->links[guest->peer], guest->identity.name, &crowd->random);
     peer_link_set_faults(&crowd->links[guest->peer], SOUND_LINK, SOUND_LINK);
     uint32_t address = FIRST_ADDRESS + (uint32_t)(crowd->counts.joins++ % 4096);
-    gate_connect(crowd->gate, guest->peer, address, crowd->now, server_outbox);
+    admission_connect(crowd->admission, guest->peer, address, crowd->now, server_outbox);
 }
 
 /// One who vanishes holds a place until the server gives up, and nobody should find it full.
@@ -181,7 +181,8 @@ void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox) {
         if (!link->is_open) continue;
         peer_link_begin_tick(link, crowd->findings->tick);
         for (Datagram datagram; bad_link_receive(&link->ways[UP].carrier, now, &datagram);)
-            gate_receive(crowd->gate, peer, datagram.bytes, datagram.size, now, server_outbox);
+            admission_receive(crowd->admission, peer, datagram.bytes, datagram.size, now,
+                              server_outbox);
     }
 }
 
@@ -192,9 +193,10 @@ static void send_over(Crowd *crowd, PeerLink *link, Way way, const Datagram *dat
 }
 
 /// Only silence may end a connection, and only after a long outage or while joining.
-static void lose_connection(Crowd *crowd, Guest *guest, Farewell farewell) {
-    bool is_silence = farewell == FAREWELL_SILENCE || farewell == FAREWELL_NONE;
-    client_session_disconnected(guest->session, farewell);
+static void lose_connection(Crowd *crowd, Guest *guest, DisconnectReason disconnect_reason) {
+    bool is_silence =
+        disconnect_reason == DISCONNECT_SILENCE || disconnect_reason == DISCONNECT_NONE;
+    client_session_disconnected(guest->session, disconnect_reason);
     if (!is_silence || (crowd->links[guest->peer].has_joined && !guest->was_cut_off))
         findings_add(crowd->findings, CHECK_CONNECTION, "%s lost a working connection: %s",
                      guest->identity.name.text, client_session_ending(guest->session));
@@ -207,14 +209,14 @@ void crowd_transmit(Crowd *crowd, Outbox *server_outbox) {
         const Datagram *datagram = &server_outbox->items[i];
         PeerLink *link = &crowd->links[datagram->peer];
         if (!link->is_open) continue;
-        if (datagram->farewell == FAREWELL_NONE) {
+        if (datagram->disconnect_reason == DISCONNECT_NONE) {
             send_over(crowd, link, DOWN, datagram);
             continue;
         }
         // The transport repeats a farewell until it is heard.
         for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++)
             if (guest->session && guest->peer == datagram->peer)
-                lose_connection(crowd, guest, datagram->farewell);
+                lose_connection(crowd, guest, datagram->disconnect_reason);
         peer_link_close(link);
     }
     array_clear(server_outbox);
@@ -233,10 +235,10 @@ static void play(Crowd *crowd, Guest *guest) {
     PeerLink *link = &crowd->links[guest->peer];
     ClientStats before = client_session_stats(guest->session);
     for (Datagram datagram; bad_link_receive(&link->ways[DOWN].carrier, crowd->now, &datagram);)
-        client_gate_receive(guest->gate, datagram.bytes, datagram.size, crowd->now);
+        client_gate_receive(guest->admission, datagram.bytes, datagram.size, crowd->now);
     bot_play(&guest->bot, guest->session, crowd->now);
     chat(crowd, guest);
-    client_gate_update(guest->gate, crowd->now, &crowd->outbox);
+    client_gate_update(guest->admission, crowd->now, &crowd->outbox);
     for (size_t i = 0; i < crowd->outbox.count; i++)
         send_over(crowd, link, UP, &crowd->outbox.items[i]);
     array_clear(&crowd->outbox);
@@ -247,7 +249,7 @@ static void play(Crowd *crowd, Guest *guest) {
     crowd->counts.shots_refused += after.shots_refused - before.shots_refused;
     peer_link_check_shots(link, after, false, crowd->findings);
     if (client_session_state(guest->session) == CLIENT_ENDED)
-        lose_connection(crowd, guest, FAREWELL_NONE);
+        lose_connection(crowd, guest, DISCONNECT_NONE);
 }
 
 void crowd_play(Crowd *crowd) {

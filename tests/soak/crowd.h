@@ -14,7 +14,7 @@ typedef struct {
     Nanoseconds next_whim_at;
 
     ClientSession *session;  // NULL while away; the rest is then unused
-    ClientGate *gate;
+    ClientGate *admission;
     Bot bot;
     uint32_t peer;
     bool is_stalled;   // runs no code, while what is sent to it piles up
@@ -28,7 +28,7 @@ typedef struct {
 } CrowdCounts;
 
 typedef struct {
-    Gate *gate;
+    Admission *admission;
     Findings *findings;
     Random random;
     Nanoseconds now;

@@ -2,24 +2,24 @@
 
 #include "server/lab/requests.h"
 
-static Laws choose_laws(Random *random) {
-    Laws laws = {.friction = -1, .restitution = -1};
-    laws.gravity.y = -random_between(random, 2, 15);
-    if (random_below(random, 2)) laws.friction = random_between(random, 0.1f, 1);
-    if (random_below(random, 2)) laws.restitution = random_between(random, 0, 0.5f);
-    laws.iterations = 4 + random_below(random, 9);
-    return laws;
+static WorldSettings choose_world_settings(Random *random) {
+    WorldSettings world_settings = {.friction = -1, .restitution = -1};
+    world_settings.gravity.y = -random_between(random, 2, 15);
+    if (random_below(random, 2)) world_settings.friction = random_between(random, 0.1f, 1);
+    if (random_below(random, 2)) world_settings.restitution = random_between(random, 0, 0.5f);
+    world_settings.iterations = 4 + random_below(random, 9);
+    return world_settings;
 }
 
-static Look choose_look(Random *random) {
-    Look look = {.shape = (ShapeKind)random_below(random, SHAPE_KIND_COUNT)};
+static ShapeDesc choose_look(Random *random) {
+    ShapeDesc desc = {.shape = (ShapeKind)random_below(random, SHAPE_KIND_COUNT)};
     float size = random_between(random, 0.2f, 1);
-    if (look.shape == SHAPE_BOX)
-        look.size = vec3(size, 2 * size, 1);
+    if (desc.shape == SHAPE_BOX)
+        desc.size = vec3(size, 2 * size, 1);
     else
-        look.radius = size / 2;
-    if (look.shape == SHAPE_CAPSULE) look.length = 1;
-    return look;
+        desc.radius = size / 2;
+    if (desc.shape == SHAPE_CAPSULE) desc.length = 1;
+    return desc;
 }
 
 static LabRequest choose_request(const Game *game, Random *random) {
@@ -29,8 +29,8 @@ static LabRequest choose_request(const Game *game, Random *random) {
     request.ticks = (int32_t)random_below(random, 150) - 120;
     request.tick = random_below(random, (uint32_t)(game->tick - game->first_tick) + 300);
     request.slowness = random_below(random, 2) ? 1 : 2 + random_below(random, 6);
-    request.laws = choose_laws(random);
-    request.look = choose_look(random);
+    request.world_settings = choose_world_settings(random);
+    request.desc = choose_look(random);
     bool is_prop = game->body_count == 0 || random_below(random, 2);
     request.slot = FIRST_BODY_SLOT
                    + (is_prop ? game->body_count + random_below(random, 3)

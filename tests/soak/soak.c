@@ -72,9 +72,9 @@ static void open_server(Soak *soak) {
                                                       .kbit_s = DEFAULT_BANDWIDTH_KBIT_S,
                                                       .first_counter = soak->first_counter,
                                                   });
-    GateConfig gate = {.password = CROWD_PASSWORD, .first_counter = soak->first_counter};
-    fill_with_random(gate.seed, sizeof gate.seed, &soak->random);
-    soak->gate = gate_create(soak->sessions, &gate);
+    AdmissionConfig admission = {.password = CROWD_PASSWORD, .first_counter = soak->first_counter};
+    fill_with_random(admission.seed, sizeof admission.seed, &soak->random);
+    soak->admission = admission_create(soak->sessions, &admission);
 }
 
 static bool load_scene(Soak *soak, Error *error) {
@@ -106,7 +106,7 @@ Soak *soak_create(SoakConfig config, Error *error) {
     }
     make_world(soak);
     open_server(soak);
-    soak->crowd.gate = soak->gate;
+    soak->crowd.admission = soak->admission;
     soak->crowd.findings = &soak->findings;
     soak->crowd.random.state = random_bits(&soak->random);
     soak->crowd.now = soak->now;
@@ -217,7 +217,7 @@ bool soak_is_over(const Soak *soak) {
 }
 
 /// In a calm the lab is left alone, so that time runs and the history is freed.
-static Showing run_world(Soak *soak) {
+static TickResult run_world(Soak *soak) {
     Lab *lab = &soak->lab;
     bool is_used = soak->config.uses_lab && !soak->crowd.is_calm;
     lab_attend(lab, (Audience){is_used, is_used, is_used});
@@ -225,17 +225,17 @@ static Showing run_world(Soak *soak) {
     array_clear(&soak->commands);
     sessions_take_commands(soak->sessions, &soak->game, &soak->commands);
     lab_submit(lab, &soak->commands);
-    Showing showing = lab_tick(lab);
+    TickResult tick_result = lab_tick(lab);
 
     LabStatus status = {.is_open_to_all = soak->config.uses_lab};
     pace_tell(&lab->pace, &status);
     sessions_set_lab(soak->sessions, &status);
     if (lab->has_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->new_step);
-    if (showing.news == SHOWING_STEPPED)
+    if (tick_result.news == TICK_STEPPED)
         world_watch_step(&soak->watch, &soak->game, &soak->findings);
-    if (showing.news == SHOWING_JUMPED) world_watch_jump(&soak->watch, &soak->game);
+    if (tick_result.news == TICK_JUMPED) world_watch_jump(&soak->watch, &soak->game);
     count_shots(soak);
-    return showing;
+    return tick_result;
 }
 
 void soak_tick(Soak *soak) {
@@ -248,12 +248,12 @@ void soak_tick(Soak *soak) {
     soak->now += time_from_ticks(1) + 1;  // rounded up, so that 60 are a full second
 
     crowd_arrive(&soak->crowd, soak->now, &soak->outbox);
-    gate_update(soak->gate, soak->now, &soak->outbox);
-    Showing showing = run_world(soak);
+    admission_update(soak->admission, soak->now, &soak->outbox);
+    TickResult tick_result = run_world(soak);
     if (findings_of(&soak->findings, CHECK_FINITE)) return;  // it cannot be replicated
-    sessions_show(soak->sessions, &showing, soak->now, &soak->outbox);
+    sessions_show(soak->sessions, &tick_result, soak->now, &soak->outbox);
     sessions_send(soak->sessions, 0, &soak->outbox);
-    gate_seal(soak->gate, &soak->outbox);
+    admission_encrypt(soak->admission, &soak->outbox);
     take_attendance(soak);
     crowd_transmit(&soak->crowd, &soak->outbox);
     if (soak->config.uses_lab && !soak->crowd.is_calm)
@@ -274,7 +274,7 @@ void soak_finish(Soak *soak, SoakResult *result) {
     size_t slack = LIBRARY_HEAP + THREAD_HEAP * (size_t)soak->game.threads;
     evidence_close(&evidence, &soak->game);
     crowd_free(&soak->crowd);
-    gate_destroy(soak->gate);
+    admission_destroy(soak->admission);
     sessions_destroy(soak->sessions);
     lab_destroy(&soak->lab);
     game_destroy(&soak->game);

@@ -33,7 +33,7 @@ typedef struct {
     Game game;
     Lab lab;
     Sessions *sessions;
-    Gate *gate;
+    Admission *admission;
     GameCommands commands;
     Outbox outbox;
     Crowd crowd;

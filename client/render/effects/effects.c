@@ -45,7 +45,7 @@ static void add_particles(const Effects *effects, double tick, Particles *partic
 void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture) {
     picture_clear(picture);
     for (size_t i = 0; i < view->body_count; i++)
-        picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].look);
+        picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].desc);
     for (size_t i = 0; i < view->player_count; i++)
         picture_add_player(picture, view->players[i].id, view->players[i].camera);
     trails_follow(&effects->trails, view, picture);

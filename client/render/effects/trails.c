@@ -118,12 +118,12 @@ void trails_follow(Trails *trails, const View *view, Picture *picture) {
 
 /// `spent` is from 0 at the shot to 1 at the trail's end. A ribbon fades near the eye and the shot.
 static LineEnd ribbon_end(const Trail *trail, Vec3 position, float spent, Vec3 head, Vec3 eye) {
-    const TrailLook *look = &LOOKS[trail->type];
+    const TrailLook *desc = &LOOKS[trail->type];
     float distance = vec3_distance(position, eye);
-    float opacity = float_min(distance - 0.6f, look->glow + vec3_distance(position, head));
-    float radius = float_min(look->ribbon * (1 - 0.6f * spent), 0.018f * distance);
+    float opacity = float_min(distance - 0.6f, desc->glow + vec3_distance(position, head));
+    float radius = float_min(desc->ribbon * (1 - 0.6f * spent), 0.018f * distance);
     return (LineEnd){position, radius,
-                     colour_fade(colour_mix(look->first, look->last, spent), opacity)};
+                     colour_fade(colour_mix(desc->first, desc->last, spent), opacity)};
 }
 
 static float centred_byte(uint64_t bits, int byte) {
@@ -132,13 +132,13 @@ static float centred_byte(uint64_t bits, int byte) {
 
 static void add_puff(const Trail *trail, Vec3 position, int64_t seed, float spent,
                      Particles *particles) {
-    const TrailLook *look = &LOOKS[trail->type];
+    const TrailLook *desc = &LOOKS[trail->type];
     uint64_t bits = random_bits(&(Random){((uint64_t)trail->id << 32) + (uint64_t)seed});
-    Vec3 drift = {centred_byte(bits, 0), centred_byte(bits, 1) + look->rise, centred_byte(bits, 2)};
-    float radius = look->young + (look->old - look->young) * spent;
+    Vec3 drift = {centred_byte(bits, 0), centred_byte(bits, 1) + desc->rise, centred_byte(bits, 2)};
+    float radius = desc->young + (desc->old - desc->young) * spent;
     Puff puff = {
         vec3_add_scaled(position, drift, spent), radius * (1 + 0.5f * centred_byte(bits, 3)),
-        colour_mix(look->first, look->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
+        colour_mix(desc->first, desc->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
     if (trail->type == SHOT_FIREBALL) puff.glow = (uint8_t)(255 * float_max(1 - 2 * spent, 0));
     // Seen from behind, the player's own puffs lie on top of each other and of the target.
     if (trail->is_own) {
@@ -150,7 +150,7 @@ static void add_puff(const Trail *trail, Vec3 position, int64_t seed, float spen
 }
 
 static void draw_trail(const Trail *trail, double tick, Particles *particles) {
-    const TrailLook *look = &LOOKS[trail->type];
+    const TrailLook *desc = &LOOKS[trail->type];
     int64_t oldest = trail->newest - (TRAIL_POINTS - 1);
     if (oldest < trail->first) oldest = trail->first;
     Vec3 head = drawn_position(trail), eye = particles->picture->camera.position;
@@ -163,23 +163,23 @@ static void draw_trail(const Trail *trail, double tick, Particles *particles) {
     float pace = 1 / (float)life_of(trail);
     LineEnd last = {0};
     for (int64_t number = start; number <= trail->newest; number += stride) {
-        float spent = pace * (float)(tick - (double)(number * look->interval));
+        float spent = pace * (float)(tick - (double)(number * desc->interval));
         LineEnd end =
             ribbon_end(trail, trail->points[place_of(number)], float_min(spent, 1), head, eye);
         float step = number > start && spent < 1 ? vec3_distance(last.position, end.position) : 0;
-        if (step > SHORTEST_STEP && look->ribbon > 0)
-            particles_add_line(particles, (WorldLine){last, end, 1.5f, look->glow});
-        if (step > SHORTEST_STEP && look->young > 0) {
-            if (stride == 1 && step > look->young)  // or they would be beads on a string
+        if (step > SHORTEST_STEP && desc->ribbon > 0)
+            particles_add_line(particles, (WorldLine){last, end, 1.5f, desc->glow});
+        if (step > SHORTEST_STEP && desc->young > 0) {
+            if (stride == 1 && step > desc->young)  // or they would be beads on a string
                 add_puff(trail, vec3_lerp(last.position, end.position, 0.5f), ~number, spent,
                          particles);
             add_puff(trail, end.position, number, spent, particles);
         }
         last = end;
     }
-    if (start > trail->newest || look->ribbon == 0) return;
+    if (start > trail->newest || desc->ribbon == 0) return;
     LineEnd end = ribbon_end(trail, head, pace * (float)(tick - trail->tick), head, eye);
-    particles_add_line(particles, (WorldLine){last, end, 1.5f, look->glow});
+    particles_add_line(particles, (WorldLine){last, end, 1.5f, desc->glow});
 }
 
 void trails_draw(const Trails *trails, bool own, double tick, Particles *particles) {

@@ -18,9 +18,9 @@ typedef struct {
     float radius;
 } RoundedBox;
 
-static RoundedBox shape_of(const Look *look) {
-    if (look->shape == SHAPE_BOX) return (RoundedBox){vec3_scale(look->size, 0.5f), 0};
-    return (RoundedBox){{0, look->shape == SHAPE_CAPSULE ? look->length / 2 : 0, 0}, look->radius};
+static RoundedBox shape_of(const ShapeDesc *desc) {
+    if (desc->shape == SHAPE_BOX) return (RoundedBox){vec3_scale(desc->size, 0.5f), 0};
+    return (RoundedBox){{0, desc->shape == SHAPE_CAPSULE ? desc->length / 2 : 0, 0}, desc->radius};
 }
 
 static void keep_sooner(Landing *landing, float chords, Vec3 point, Vec3 normal) {
@@ -74,7 +74,7 @@ static Landing follow(const Path *path, const Obstacles *obstacles) {
     Vec3 side = vec3_normalise_or(vec3_cross(course, vec3(0, 1, 0)), vec3(1, 0, 0));
     for (size_t index = 0; index < obstacles->body_count; index++) {
         const ViewBody *body = &obstacles->bodies[index];
-        RoundedBox shape = shape_of(&body->look);
+        RoundedBox shape = shape_of(&body->desc);
         Vec3 half = shape.half_extents, centre = body->pose.position;
         float reach = half.x + half.y + half.z + shape.radius + path->radius;
         if (fabsf(vec3_dot(vec3_sub(centre, path->points[0]), side)) > reach) continue;

@@ -33,7 +33,7 @@ static void read_inspection(ClientLab *lab, const Inspection *inspection, const 
     ViewBody drawn = {0};
     lab->has_inspection = (inspection || lab->has_inspection) && client_lab_interest(lab).inspects
                           && pointing_find_slot(view, lab->inspection.slot, &drawn);
-    lab->inspected_look = drawn.look;
+    lab->inspected_shape = drawn.desc;
 }
 
 // The panels are drawn once the session is no longer at hand, so they get copies.
@@ -63,7 +63,7 @@ static void draw_grip(const ClientLab *lab, const View *view, Picture *picture) 
         vec3_add(body->pose.position, quat_rotate(body->pose.orientation, lab->grip.local_point));
     Vec3 hand = vec3_add(lab->camera.position,
                          quat_rotate(lab->camera.orientation, vec3(0, 0, -lab->grip.distance)));
-    stroke_outline((Stroke){picture, HELD, .width = 2.4f}, body->pose, &body->look);
+    stroke_outline((Stroke){picture, HELD, .width = 2.4f}, body->pose, &body->desc);
     stroke_line((Stroke){picture, HELD, 2.4f, .is_xray = true}, held, hand);
     stroke_dot((Stroke){picture, HELD, 7, true, true}, held);
 }
@@ -73,7 +73,7 @@ static void draw_chosen_bodies(const ClientLab *lab, const View *view, Picture *
     if (lab->is_dragging)
         draw_grip(lab, view, picture);
     else if (lab->is_open && pointing_find_slot(view, lab->target.slot, &thing))
-        stroke_outline((Stroke){picture, POINTED_AT, .width = 1.6f}, thing.pose, &thing.look);
+        stroke_outline((Stroke){picture, POINTED_AT, .width = 1.6f}, thing.pose, &thing.desc);
     if (lab->has_inspection && pointing_find_slot(view, lab->inspection.slot, &thing))
         inspected_draw(&lab->inspection, &thing, picture);
 }

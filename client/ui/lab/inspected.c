@@ -56,11 +56,11 @@ static void draw_direction(Stroke stroke, Vec3 from, Vec3 vector, float length) 
 void inspected_draw(const Inspection *inspection, const ViewBody *drawn, Picture *picture) {
     const Colour white = {255, 255, 255, 255};
     stroke_outline((Stroke){picture, colour_fade(white, 0.4f), 1.2f, .is_xray = true}, drawn->pose,
-                   &drawn->look);
-    stroke_outline((Stroke){picture, white, .width = 2.4f}, drawn->pose, &drawn->look);
+                   &drawn->desc);
+    stroke_outline((Stroke){picture, white, .width = 2.4f}, drawn->pose, &drawn->desc);
     if (inspection->is_static) return;
 
-    float reach = look_reach(&drawn->look);
+    float reach = shape_desc_reach(&drawn->desc);
     Vec3 centre = drawn->pose.position;
     draw_ellipsoid(drawn->pose, inspected_ellipsoid(inspection, 1.15f * reach), picture);
     if (vec3_length(inspection->spin) < LEAST_SPIN) return;

@@ -8,7 +8,7 @@
 #define REMARK_TIME (3 * SECOND)
 #define ANSWER_TIME SECOND
 
-static const Look SPAWNED[SHAPE_KIND_COUNT] = {
+static const ShapeDesc SPAWNED[SHAPE_KIND_COUNT] = {
     {SHAPE_BOX, .size = {1, 1, 1}},
     {SHAPE_SPHERE, .radius = 0.5f},
     {SHAPE_CAPSULE, .radius = 0.3f, .length = 1},
@@ -223,9 +223,9 @@ void client_lab_follow(ClientLab *lab, const LabFacts *facts, Nanoseconds now) {
     if (part->number != lab->facts.lesson.number || (is_new_world && part->count > 0)
         || strcmp(part->caption, lab->facts.lesson.caption) != 0)
         follow_lesson(lab, part);
-    if (is_new_world || !lab->has_first_laws) {
-        lab->has_first_laws = facts->status.has_laws;
-        lab->first_laws = facts->status.laws;
+    if (is_new_world || !lab->has_first_world_settings) {
+        lab->has_first_world_settings = facts->status.has_world_settings;
+        lab->first_world_settings = facts->status.world_settings;
     }
     lab->facts = *facts;
     lab->now = now;
@@ -246,10 +246,10 @@ void client_lab_aim(ClientLab *lab, const View *view, Pose camera, bool has_grou
     lab->camera = camera;
     lab->target = pointing_find(&still, camera, has_ground);
     if (lab->wants_spawn) {
-        const Look *look = &SPAWNED[lab->shape];
+        const ShapeDesc *desc = &SPAWNED[lab->shape];
         client_lab_ask(lab,
-                       (LabRequest){LAB_SPAWN, .look = *look,
-                                    .point = pointing_find_room(view, camera, has_ground, look)});
+                       (LabRequest){LAB_SPAWN, .desc = *desc,
+                                    .point = pointing_find_room(view, camera, has_ground, desc)});
     }
     lab->wants_spawn = false;
     if (lab->is_pinned || lab->is_dragging || !points_at_something(lab)) return;

@@ -31,8 +31,8 @@ typedef struct {
 /// All zeroes is the start. Callers read it, and fill in the readings.
 typedef struct {
     LabFacts facts;
-    bool has_first_laws;
-    Laws first_laws;  // the first that were told of this world
+    bool has_first_world_settings;
+    WorldSettings first_world_settings;  // the first that were told of this world
     Nanoseconds now;
     bool is_open;
     uint32_t shows;   // what is switched on, whether or not the lab is in use
@@ -50,7 +50,7 @@ typedef struct {
     bool has_time, has_inspection;
     LabTime time;
     Inspection inspection;
-    Look inspected_look;
+    ShapeDesc inspected_shape;
     uint32_t mark_count, left_out;
     float impulse_scale;
     LedgerCurves ledger;

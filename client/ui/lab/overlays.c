@@ -83,7 +83,7 @@ static void draw_sweeps(const Survey *survey, const View *view, Picture *picture
         ViewBody thing;
         if (pointing_find_slot(view, mark->slot, &thing))
             stroke_outline((Stroke){picture, COLOUR_SWEEP, 1.4f, true, false},
-                           (Pose){mark->from, thing.pose.orientation}, &thing.look);
+                           (Pose){mark->from, thing.pose.orientation}, &thing.desc);
     }
 }
 
@@ -97,10 +97,10 @@ void overlays_draw(const Survey *survey, uint32_t shows, const View *view, Pictu
 // ---- Ghosts ----
 
 /// About as far as any point of the shape is from itself in the other pose.
-static float drift_between(Pose a, Pose b, const Look *look) {
+static float drift_between(Pose a, Pose b, const ShapeDesc *desc) {
     Quat turn = quat_mul(a.orientation, quat_conjugate(b.orientation));
     return vec3_distance(a.position, b.position)
-           + 2 * vec3_length(vec3(turn.x, turn.y, turn.z)) * look_reach(look);
+           + 2 * vec3_length(vec3(turn.x, turn.y, turn.z)) * shape_desc_reach(desc);
 }
 
 void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *picture) {
@@ -108,9 +108,9 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
         const Ghost *ghost = &ghosts->items[i];
         ViewBody drawn;
         if (!pointing_find_slot(view, ghost->slot, &drawn)
-            || drift_between(ghost->pose, drawn.pose, &drawn.look) < GHOST_DISTANCE)
+            || drift_between(ghost->pose, drawn.pose, &drawn.desc) < GHOST_DISTANCE)
             continue;
-        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.look);
+        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.desc);
     }
 }
 
@@ -123,8 +123,8 @@ Colour overlays_island_colour(uint32_t island) {
 }
 
 static void paint(ViewBody *body, Colour colour) {
-    body->look.has_colour = true;
-    body->look.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
+    body->desc.has_colour = true;
+    body->desc.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
 }
 
 const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view) {

@@ -6,42 +6,42 @@ enum { MAX_STEPS = 64 };
 #define TOUCH 0.001f  // m
 #define CLEARANCE 0.05f
 
-Vec3 look_core(const Look *look) {
-    if (look->shape == SHAPE_BOX) return vec3_scale(look->size, 0.5f);
-    return vec3(0, look->shape == SHAPE_CAPSULE ? 0.5f * look->length : 0, 0);
+Vec3 shape_desc_core(const ShapeDesc *desc) {
+    if (desc->shape == SHAPE_BOX) return vec3_scale(desc->size, 0.5f);
+    return vec3(0, desc->shape == SHAPE_CAPSULE ? 0.5f * desc->length : 0, 0);
 }
 
-float look_rounding(const Look *look) {
-    return look->shape == SHAPE_BOX ? 0 : look->radius;
+float shape_desc_rounding(const ShapeDesc *desc) {
+    return desc->shape == SHAPE_BOX ? 0 : desc->radius;
 }
 
-float look_reach(const Look *look) {
-    return vec3_length(look_core(look)) + look_rounding(look);
+float shape_desc_reach(const ShapeDesc *desc) {
+    return vec3_length(shape_desc_core(desc)) + shape_desc_rounding(desc);
 }
 
 static ViewBody shot_as_body(const ViewShot *shot) {
     return (ViewBody){.pose = {shot->position, quat_identity()},
-                      .look = {.shape = SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius}};
+                      .desc = {.shape = SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius}};
 }
 
 // The shape is convex, so the ray can safely go as far as the plane through its nearest point.
 static void meet(const ViewBody *body, uint32_t slot, Pose camera, Vec3 ahead, Target *target) {
     Vec3 offset = vec3_sub(camera.position, body->pose.position);
-    if (vec3_length(vec3_cross(offset, ahead)) > look_reach(&body->look)) return;
+    if (vec3_length(vec3_cross(offset, ahead)) > shape_desc_reach(&body->desc)) return;
 
     Quat turn = body->pose.orientation;
     Vec3 from = quat_unrotate(turn, offset), way = quat_unrotate(turn, ahead);
-    Vec3 half = look_core(&body->look), normal = {0};
+    Vec3 half = shape_desc_core(&body->desc), normal = {0};
     float distance = 0;
     for (int step = 0; step < MAX_STEPS && distance < target->distance; step++) {
         Vec3 at = vec3_add_scaled(from, way, distance);
         Vec3 out = vec3_sub(at, vec3_min(vec3_max(at, vec3_negate(half)), half));
-        float gap = vec3_length(out) - look_rounding(&body->look);
+        float gap = vec3_length(out) - shape_desc_rounding(&body->desc);
         if (gap < 2 * TOUCH) {
             if (step == 0) return;
             *target = (Target){.is_hit = true,
                                .slot = slot,
-                               .is_static = body->look.is_static,
+                               .is_static = body->desc.is_static,
                                .distance = distance,
                                .point = vec3_add_scaled(camera.position, ahead, distance),
                                .normal = quat_rotate(turn, vec3_normalise_or(out, normal)),
@@ -76,22 +76,24 @@ Target pointing_find(const View *view, Pose camera, bool has_ground) {
 
 static float gap_to(const ViewBody *body, Vec3 point) {
     Vec3 at = quat_unrotate(body->pose.orientation, vec3_sub(point, body->pose.position));
-    Vec3 out = vec3_max(vec3_sub(vec3_abs(at), look_core(&body->look)), vec3(0, 0, 0));
-    return vec3_length(out) - look_rounding(&body->look);
+    Vec3 out = vec3_max(vec3_sub(vec3_abs(at), shape_desc_core(&body->desc)), vec3(0, 0, 0));
+    return vec3_length(out) - shape_desc_rounding(&body->desc);
 }
 
 // The target lies behind its own tangent plane. The others are kept off by the ball around the
 // look.
-Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const Look *look) {
+Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const ShapeDesc *desc) {
     Target target = pointing_find(view, camera, has_ground);
     Vec3 back = quat_rotate(camera.orientation, vec3(0, 0, 1));
     Vec3 point = vec3_add_scaled(camera.position, back, -SPAWN_DISTANCE);
     bool is_on_target = target.is_hit && target.distance < SPAWN_RANGE;
     if (is_on_target) {
-        float depth = vec3_dot(vec3_abs(target.normal), look_core(look)) + look_rounding(look);
+        float depth =
+            vec3_dot(vec3_abs(target.normal), shape_desc_core(desc)) + shape_desc_rounding(desc);
         point = vec3_add_scaled(target.point, target.normal, depth + CLEARANCE);
     }
-    float reach = look_reach(look), lowest = look_core(look).y + look_rounding(look) + CLEARANCE;
+    float reach = shape_desc_reach(desc),
+          lowest = shape_desc_core(desc).y + shape_desc_rounding(desc) + CLEARANCE;
     for (int step = 0; step < MAX_STEPS; step++) {
         if (has_ground) point.y = float_max(point.y, lowest);
         float gap = INFINITY;

@@ -21,7 +21,7 @@ Target pointing_find(const View *view, Pose camera, bool has_ground);
 
 /// Where a body of that look, unturned, is clear of everything: just off the target, or else nearer
 /// to the eye. With no target within SPAWN_RANGE, it starts from SPAWN_DISTANCE ahead.
-Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const Look *look);
+Vec3 pointing_find_room(const View *view, Pose camera, bool has_ground, const ShapeDesc *desc);
 
 /// NULL when the view has no body in that slot.
 const ViewBody *pointing_find_body(const View *view, uint32_t slot);
@@ -30,8 +30,8 @@ const ViewBody *pointing_find_body(const View *view, uint32_t slot);
 bool pointing_find_slot(const View *view, uint32_t slot, ViewBody *thing);
 
 /// A shape is a box of these half extents, grown by that radius.
-Vec3 look_core(const Look *look);
-float look_rounding(const Look *look);
+Vec3 shape_desc_core(const ShapeDesc *desc);
+float shape_desc_rounding(const ShapeDesc *desc);
 
 /// The radius of the smallest ball around it.
-float look_reach(const Look *look);
+float shape_desc_reach(const ShapeDesc *desc);

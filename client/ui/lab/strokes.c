@@ -81,13 +81,13 @@ void stroke_box(Stroke stroke, Pose pose, Vec3 half_extents) {
             if (!(i & axis)) stroke_line(stroke, corners[i], corners[i | axis]);
 }
 
-void stroke_outline(Stroke stroke, Pose pose, const Look *look) {
-    if (look->shape == SHAPE_BOX) {
-        stroke_box(stroke, pose, look_core(look));
+void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc) {
+    if (desc->shape == SHAPE_BOX) {
+        stroke_box(stroke, pose, shape_desc_core(desc));
         return;
     }
     Vec3 sight = vec3_sub(pose.position, stroke.picture->camera.position);
-    float distance = vec3_length(sight), radius = look->radius;
+    float distance = vec3_length(sight), radius = desc->radius;
     if (distance <= radius) return;
     radius *= distance / sqrtf(distance * distance - radius * radius);  // where the tangents pass
 
@@ -96,11 +96,11 @@ void stroke_outline(Stroke stroke, Pose pose, const Look *look) {
     side = vec3_normalise_or(side, quat_rotate(pose.orientation, vec3(1, 0, 0)));
     Vec3 up = vec3_scale(vec3_cross(sight, side), radius / distance);
     side = vec3_scale(side, radius);
-    Vec3 top = vec3_add_scaled(pose.position, axis, look_core(look).y);
-    Vec3 bottom = vec3_add_scaled(pose.position, axis, -look_core(look).y);
+    Vec3 top = vec3_add_scaled(pose.position, axis, shape_desc_core(desc).y);
+    Vec3 bottom = vec3_add_scaled(pose.position, axis, -shape_desc_core(desc).y);
     add_arc(stroke, top, side, up, RING_SIDES / 2);
     add_arc(stroke, bottom, side, vec3_negate(up), RING_SIDES / 2);
-    if (look->shape != SHAPE_CAPSULE) return;
+    if (desc->shape != SHAPE_CAPSULE) return;
     stroke_line(stroke, vec3_add(top, side), vec3_add(bottom, side));
     stroke_line(stroke, vec3_sub(top, side), vec3_sub(bottom, side));
 }

@@ -28,4 +28,4 @@ void stroke_ring(Stroke stroke, Vec3 centre, Vec3 u, Vec3 v);
 void stroke_box(Stroke stroke, Pose pose, Vec3 half_extents);
 
 /// A box's edges, or the silhouette of a round shape.
-void stroke_outline(Stroke stroke, Pose pose, const Look *look);
+void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc);

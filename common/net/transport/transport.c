@@ -20,7 +20,7 @@ enum {
     MAX_DATAGRAMS_PER_ROUND = 2048,  // from the hosts together, and as many from 0.0.0.0
     MAX_EMPTY_READS_PER_ROUND = 256,
     MAX_NEW_HOSTS_PER_ROUND = 16,
-    FAREWELL_WAIT_MS = 500,
+    DISCONNECT_WAIT_MS = 500,
 };
 
 /// A run of calls to transport_poll.
@@ -205,9 +205,9 @@ Transport *transport_dial(const Address *address, Error *error) {
     return transport;
 }
 
-static void say_farewell(Slot *slot, Farewell farewell) {
+static void disconnect_peer(Slot *slot, DisconnectReason disconnect_reason) {
     slot->waiting_since = clock_now();
-    if (slot->peer) enet_peer_disconnect(slot->peer, farewell);
+    if (slot->peer) enet_peer_disconnect(slot->peer, disconnect_reason);
 }
 
 static bool is_closing_any(const Slots *slots) {
@@ -216,24 +216,24 @@ static bool is_closing_any(const Slots *slots) {
     return false;
 }
 
-static void dismiss_everyone(Transport *transport, Farewell farewell) {
+static void dismiss_everyone(Transport *transport, DisconnectReason disconnect_reason) {
     Slots *slots = &transport->slots;
-    for (size_t i = 0; i < slots->count; i++) say_farewell(&slots->items[i], farewell);
-    Nanoseconds deadline = clock_now() + FAREWELL_WAIT_MS * MILLISECOND;
+    for (size_t i = 0; i < slots->count; i++) disconnect_peer(&slots->items[i], disconnect_reason);
+    Nanoseconds deadline = clock_now() + DISCONNECT_WAIT_MS * MILLISECOND;
     while (is_closing_any(slots) && clock_now() < deadline) {
         for (TransportEvent event; transport_poll(transport, &event);)
             if (event.kind == TRANSPORT_CONNECTED)
-                say_farewell(&slots->items[event.peer], farewell);
+                disconnect_peer(&slots->items[event.peer], disconnect_reason);
         clock_sleep_until(clock_now() + MILLISECOND);
     }
 }
 
-void transport_close(Transport *transport, Farewell farewell) {
+void transport_close(Transport *transport, DisconnectReason disconnect_reason) {
     if (!transport) return;
     if (transport->is_listener) {
-        dismiss_everyone(transport, farewell);
+        dismiss_everyone(transport, disconnect_reason);
     } else {
-        enet_peer_disconnect_now(transport->slots.items[0].peer, farewell);
+        enet_peer_disconnect_now(transport->slots.items[0].peer, disconnect_reason);
     }
     destroy(transport);
 }
@@ -322,7 +322,7 @@ static bool next_enet_event(Transport *transport, ENetEvent *event) {
 static bool admit(Slot *slot) {
     ENetPeer *peer = slot->peer;
     if (peer->mtu < MIN_MTU) {
-        say_farewell(slot, FAREWELL_SMALL_MTU);
+        disconnect_peer(slot, DISCONNECT_SMALL_MTU);
         return false;
     }
     // No pings. ENet adds one to each datagram of a burst, which the filter would drop, and repeats
@@ -365,8 +365,8 @@ void transport_send(Transport *transport, const Datagram *datagram) {
     assert(datagram->peer < transport->slots.count);
     Slot *slot = &transport->slots.items[datagram->peer];
     if (slot_state(slot) != ENET_PEER_STATE_CONNECTED) return;
-    if (datagram->farewell != FAREWELL_NONE) {
-        say_farewell(slot, datagram->farewell);
+    if (datagram->disconnect_reason != DISCONNECT_NONE) {
+        disconnect_peer(slot, datagram->disconnect_reason);
         return;
     }
     assert(datagram->size > 0 && datagram->size <= MAX_DATAGRAM_BYTES);

@@ -16,7 +16,7 @@ typedef struct {
     TransportEventKind kind;
     uint32_t peer;         // below the transport's count of peers, and reused
     uint32_t address;      // of a connection: the other side's, as in ipv4.h
-    uint32_t reason;       // of a disconnection: the other side's Farewell
+    uint32_t reason;       // of a disconnection: the other side's DisconnectReason
     const uint8_t *bytes;  // of a message; valid until the next event
     size_t size;           // at most MAX_DATAGRAM_BYTES
 } TransportEvent;
@@ -56,7 +56,7 @@ Transport *transport_dial(const Address *address, Error *error);
 
 /// Closes every connection with `farewell`. A listener waits up to half a second for that to be
 /// heard. Accepts NULL.
-void transport_close(Transport *transport, Farewell farewell);
+void transport_close(Transport *transport, DisconnectReason disconnect_reason);
 
 /// Gives the next event, without blocking. Call it until it returns false, which it does after a
 /// bounded amount of work however much arrives.

@@ -56,7 +56,7 @@ static void count_fate(Falls *falls, const Fate *fate) {
 }
 
 /// It is a fall if somebody has a claim.
-static void seal_fate(Falls *falls, Piece *piece) {
+static void record_fate(Falls *falls, Piece *piece) {
     Fate *fate = &falls->fates[piece - falls->pieces];
     *fate = (Fate){falls->tick, piece->culprit, piece->hit > 0};
     piece->state = fate->is_fall ? PIECE_FALLEN : PIECE_IGNORED;
@@ -205,7 +205,7 @@ static void judge_moved(Falls *falls, const Game *game) {
         if (piece->hit == 0)
             piece->home = pose;
         else if (has_fallen(piece, &game->entities.items[body->user_data].shape, pose, falls->up))
-            seal_fate(falls, piece);
+            record_fate(falls, piece);
     }
 }
 
@@ -245,7 +245,7 @@ void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PL
     judge_moved(falls, game);
     for (size_t i = 0; i < game->removed.count; i++) {
         Piece *piece = &falls->pieces[game->removed.items[i]];
-        if (piece->state == PIECE_STANDING) seal_fate(falls, piece);
+        if (piece->state == PIECE_STANDING) record_fate(falls, piece);
     }
 }
 
@@ -272,12 +272,13 @@ void falls_review(Falls *falls, const Game *game) {
 
 void falls_create(Falls *falls, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
-    *falls = (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
-                     .fates = memory_allocate(game->body_count, sizeof(Fate)),
-                     .first_prop = game->body_count,
-                     .tick = game->tick,
-                     .up = vec3_normalise_or(vec3_negate(game->laws.gravity), vec3(0, 1, 0)),
-                     .now = 1};
+    *falls =
+        (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
+                .fates = memory_allocate(game->body_count, sizeof(Fate)),
+                .first_prop = game->body_count,
+                .tick = game->tick,
+                .up = vec3_normalise_or(vec3_negate(game->world_settings.gravity), vec3(0, 1, 0)),
+                .now = 1};
     for (EntityId id = 0; id < game->entities.count; id++) {
         const Entity *entity = &game->entities.items[id];
         Piece *piece = &falls->pieces[id];

@@ -10,68 +10,69 @@
 #include "server/host/console/typed_line.h"
 
 typedef enum {
-    ORDER_STATUS,
-    ORDER_PLAYERS,
-    ORDER_KICK,
-    ORDER_BAN,
-    ORDER_UNBAN,
-    ORDER_BANS,
-    ORDER_SAY,
-    ORDER_SCENE,
-    ORDER_RESET,
-    ORDER_MODE,
-    ORDER_BOTS,
-    ORDER_PAUSE,
-    ORDER_PLAY,
-    ORDER_STEP,
-    ORDER_REWIND,
-    ORDER_SLOW,
-    ORDER_GRAVITY,
-    ORDER_FRICTION,
-    ORDER_RESTITUTION,
-    ORDER_ITERATIONS,
-    ORDER_SAVE,
-    ORDER_RESUME,
-    ORDER_LISTEN,
-    ORDER_PASSWORD,
-    ORDER_QUIT,
-    ORDER_HELP,
-    ORDER_NOTHING,  // a blank line; also how many others there are
-} OrderKind;
+    COMMAND_STATUS,
+    COMMAND_PLAYERS,
+    COMMAND_KICK,
+    COMMAND_BAN,
+    COMMAND_UNBAN,
+    COMMAND_BANS,
+    COMMAND_SAY,
+    COMMAND_SCENE,
+    COMMAND_RESET,
+    COMMAND_MODE,
+    COMMAND_BOTS,
+    COMMAND_PAUSE,
+    COMMAND_PLAY,
+    COMMAND_STEP,
+    COMMAND_REWIND,
+    COMMAND_SLOW,
+    COMMAND_GRAVITY,
+    COMMAND_FRICTION,
+    COMMAND_RESTITUTION,
+    COMMAND_ITERATIONS,
+    COMMAND_SAVE,
+    COMMAND_RESUME,
+    COMMAND_LISTEN,
+    COMMAND_PASSWORD,
+    COMMAND_QUIT,
+    COMMAND_HELP,
+    COMMAND_NOTHING,  // a blank line; also how many others there are
+} CommandKind;
 
 typedef struct {
     const char *name;
     const char *argument;  // NULL when it takes none, and in brackets when it may be left out
     const char *help;
     bool is_for_console;  // and not for admins
-} OrderSpec;
+} CommandSpec;
 
-extern const OrderSpec order_specs[ORDER_NOTHING];
+extern const CommandSpec command_specs[COMMAND_NOTHING];
 
 typedef struct {
-    OrderKind kind;
+    CommandKind kind;
     uint32_t player;  // to kick
     uint32_t ip;      // to ban, unban or listen on
     Mode mode;
     uint32_t bots;
-    LabRequest request;              // see lab_order.h
-    OrderKind topic;                 // of help, or ORDER_NOTHING
+    LabRequest request;              // see lab_command.h
+    CommandKind topic;               // of help, or COMMAND_NOTHING
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed
-} Order;
+} ConsoleCommand;
 
 typedef struct {
     uint32_t number, ip;
     const char *name;
-} OrderPlayer;
+} CommandPlayer;
 
 typedef struct {
-    const OrderPlayer *players;
+    const CommandPlayer *players;
     size_t player_count;
     bool is_console;  // which may name files, as an admin may not
-} OrderContext;
+} CommandContext;
 
 /// A slash before the command, and the case of its letters, make no difference.
-bool order_parse(Order *order, const char *line, const OrderContext *context, Error *error);
+bool command_parse(ConsoleCommand *command, const char *line, const CommandContext *context,
+                   Error *error);
 
 /// Cuts a password off a line that is going to the log.
-void order_hide_secret(char *line);
+void command_hide_secret(char *line);

@@ -4,7 +4,7 @@
 #include "server/host/console/command.h"
 
 /// Reads `text` into `request`. For a law, it fills in only that one.
-bool lab_order_read(Order *order, Error *error);
+bool lab_command_read(ConsoleCommand *command, Error *error);
 
 /// The request that the order stands for, in a world with these laws.
-LabRequest lab_order_request(const Order *order, Laws present);
+LabRequest lab_command_request(const ConsoleCommand *command, WorldSettings present);

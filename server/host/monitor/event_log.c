@@ -29,16 +29,17 @@ static bool may_log(Ration *ration, Nanoseconds now) {
     return has_room;
 }
 
-void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t farewell) {
-    event_log->peers[peer].ending = farewell == FAREWELL_LEFT ? FAREWELL_LEFT : FAREWELL_NONE;
+void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t disconnect_reason) {
+    event_log->peers[peer].ending =
+        disconnect_reason == DISCONNECT_LEFT ? DISCONNECT_LEFT : DISCONNECT_NONE;
 }
 
-void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip, Farewell farewell,
-                         Nanoseconds now) {
-    event_log->peers[peer].ending = farewell;
-    event_log->refusals[farewell]++;
+void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
+                         DisconnectReason disconnect_reason, Nanoseconds now) {
+    event_log->peers[peer].ending = disconnect_reason;
+    event_log->refusals[disconnect_reason]++;
     if (!event_log->peers[peer].is_playing && may_log(&event_log->of_strangers, now))
-        log_info("refused %s: %s", ip_text(ip).text, reason_of(farewell)->words);
+        log_info("refused %s: %s", ip_text(ip).text, reason_of(disconnect_reason)->words);
 }
 
 typedef struct {
@@ -67,14 +68,16 @@ void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip
     char who[sizeof(Escaped) + 40];
     snprintf(who, sizeof who, "#%u %s \"%s\"", event->player, ip_text(ip).text,
              escaped(event->info.name.text).text);
-    Farewell farewell = event->farewell == FAREWELL_LEFT ? peer->ending : event->farewell;
+    DisconnectReason disconnect_reason =
+        event->disconnect_reason == DISCONNECT_LEFT ? peer->ending : event->disconnect_reason;
     switch (event->kind) {
     case SESSION_JOINED:
         log_info("joined%s: %s; %u playing", event->info.is_admin ? " as an admin" : "", who,
                  event_log->players);
         break;
     case SESSION_LEFT:
-        log_info("left (%s): %s; %u playing", reason_of(farewell)->words, who, event_log->players);
+        log_info("left (%s): %s; %u playing", reason_of(disconnect_reason)->words, who,
+                 event_log->players);
         break;
     case SESSION_RENAMED:
         log_info("renamed: %s, who was \"%s\"", who, escaped(event->line.text).text);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     bool is_playing;
-    Farewell ending;  // of its last connection
+    DisconnectReason ending;  // of its last connection
 } EventLogPeer;
 
 typedef struct {
@@ -28,11 +28,11 @@ typedef struct {
 EventLog event_log_start(Nanoseconds now);
 
 /// The other side closed the connection with `farewell`, which may be any number, or it was lost.
-void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t farewell);
+void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t disconnect_reason);
 
 /// The server closed it. Call these two before the event of the player's leaving is taken.
-void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip, Farewell farewell,
-                         Nanoseconds now);
+void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
+                         DisconnectReason disconnect_reason, Nanoseconds now);
 
 void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip, Nanoseconds now);
 

@@ -63,9 +63,10 @@ static void print_tick_times(FILE *out, const TickTimes *times) {
 
 static void print_refusals(FILE *out, const uint64_t refusals[REASON_COUNT]) {
     describe(out, "topple_refusals_total", "counter", "Connections that the server turned away.");
-    for (uint32_t farewell = FAREWELL_SERVER_FULL; farewell < REASON_COUNT; farewell++)
+    for (uint32_t disconnect_reason = DISCONNECT_SERVER_FULL; disconnect_reason < REASON_COUNT;
+         disconnect_reason++)
         fprintf(out, "topple_refusals_total{reason=\"%s\"} %" PRIu64 "\n",
-                reason_of(farewell)->label, refusals[farewell]);
+                reason_of(disconnect_reason)->label, refusals[disconnect_reason]);
 }
 
 static void print_recording(FILE *out, RecordingState recording) {

@@ -3,7 +3,7 @@
 
 #include "common/protocol/outbox.h"
 
-enum { REASON_COUNT = FAREWELL_REPLACED + 1 };
+enum { REASON_COUNT = DISCONNECT_REPLACED + 1 };
 
 typedef struct {
     const char *label;  // in the metrics
@@ -11,4 +11,4 @@ typedef struct {
 } Reason;
 
 /// Takes any number, since a client may send any.
-const Reason *reason_of(uint32_t farewell);
+const Reason *reason_of(uint32_t disconnect_reason);

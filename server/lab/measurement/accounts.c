@@ -29,9 +29,9 @@ static Vec3 vec3_from_doubles(const double v[3]) {
     return vec3((float)v[0], (float)v[1], (float)v[2]);
 }
 
-static void post(Accounts *accounts, const Showing *showing) {
+static void post(Accounts *accounts, const TickResult *tick_result) {
     const Audit *audit = &accounts->audit;
-    measure_overlap(accounts, showing->game);
+    measure_overlap(accounts, tick_result->game);
     LedgerEntry entry = {.tick = accounts->tick,
                          .kinetic_energy = (float)audit->totals.kinetic_energy,
                          .potential_energy = (float)audit->totals.potential_energy,
@@ -40,8 +40,9 @@ static void post(Accounts *accounts, const Showing *showing) {
                          .momentum = vec3_from_doubles(audit->totals.momentum),
                          .angular_momentum = vec3_from_doubles(audit->totals.angular_momentum),
                          .deepest_overlap = accounts->overlap,
-                         .step_seconds = (float)showing->step_time * 1e-9f,
-                         .shots = showing->game->is_tick_open ? 0 : count_shots(showing->game)};
+                         .step_seconds = (float)tick_result->step_time * 1e-9f,
+                         .shots =
+                             tick_result->game->is_tick_open ? 0 : count_shots(tick_result->game)};
     array_push(&accounts->postings, (Posting){++accounts->last_serial, entry});
 }
 
@@ -55,19 +56,19 @@ static void trim(Accounts *accounts) {
     accounts->postings.count = end - first;
 }
 
-void accounts_show(Accounts *accounts, const Showing *showing) {
-    if (accounts->is_open && showing->news == SHOWING_STILL) return;
-    if (accounts->is_open && showing->news == SHOWING_STEPPED
-        && showing->time.tick == accounts->tick + 1)
-        audit_step(&accounts->audit, showing->game);
+void accounts_show(Accounts *accounts, const TickResult *tick_result) {
+    if (accounts->is_open && tick_result->news == TICK_STILL) return;
+    if (accounts->is_open && tick_result->news == TICK_STEPPED
+        && tick_result->time.tick == accounts->tick + 1)
+        audit_step(&accounts->audit, tick_result->game);
     else
-        audit_start(&accounts->audit, showing->game);
+        audit_start(&accounts->audit, tick_result->game);
     accounts->is_open = true;
-    accounts->tick = showing->time.tick;
+    accounts->tick = tick_result->time.tick;
     trim(accounts);
     size_t count = accounts->postings.count;
     if (count == 0 || accounts->postings.items[count - 1].entry.tick < accounts->tick)
-        post(accounts, showing);
+        post(accounts, tick_result);
 }
 
 void accounts_close(Accounts *accounts) {

@@ -21,7 +21,7 @@ typedef struct {
 } Accounts;
 
 /// Call it for every showing, or else close them.
-void accounts_show(Accounts *accounts, const Showing *showing);
+void accounts_show(Accounts *accounts, const TickResult *tick_result);
 
 /// Forgets the entries. The next showing opens them again.
 void accounts_close(Accounts *accounts);

@@ -51,7 +51,7 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     if (game_shot(game, id)) {
         add_shot(audit, game, id);
     } else {
-        audited->acceleration = game->laws.gravity;
+        audited->acceleration = game->world_settings.gravity;
         audited->mass = (double)entity->mass;
         audited->drag = drag_of(game->materials.items[id].linear_damping);
     }
@@ -66,7 +66,7 @@ void audit_start(Audit *audit, const Game *game) {
     for (EntityId id = 0; id < game->entities.count; id++) add_as_it_is(audit, game, id);
     array_clear(&audit->moved);
     audit->totals = tp_world_totals(game->world);
-    audit->gravity = game->laws.gravity;
+    audit->gravity = game->world_settings.gravity;
     audit->lab_energy = game->lab_energy;
     audit->gain = audit->allowance = 0;
 }
@@ -158,10 +158,11 @@ static void count_spawned(Audit *audit, const Game *game) {
 static void count_lab(Audit *audit, const Game *game) {
     audit->gain -= game->lab_energy - audit->lab_energy;
     audit->lab_energy = game->lab_energy;
-    if (vec3_distance(game->laws.gravity, audit->gravity) == 0) return;
-    audit->gravity = game->laws.gravity;
+    if (vec3_distance(game->world_settings.gravity, audit->gravity) == 0) return;
+    audit->gravity = game->world_settings.gravity;
     for (EntityId id = 0; id < audit->entities.count; id++)
-        if (!game_shot(game, id)) audit->entities.items[id].acceleration = game->laws.gravity;
+        if (!game_shot(game, id))
+            audit->entities.items[id].acceleration = game->world_settings.gravity;
 }
 
 static double energy_of(const tp_totals *totals) {

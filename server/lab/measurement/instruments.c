@@ -31,16 +31,16 @@ static int64_t larger(int64_t a, size_t b) {
     return a > (int64_t)b ? a : (int64_t)b;
 }
 
-static void note_changes(Instruments *instruments, const Showing *showing) {
-    const Game *game = showing->game;
-    if (showing->news == SHOWING_STEPPED)
+static void note_changes(Instruments *instruments, const TickResult *tick_result) {
+    const Game *game = tick_result->game;
+    if (tick_result->news == TICK_STEPPED)
         instruments->has_moved = game->spawned.count > 0 || game->removed.count > 0
                                  || tp_world_moved_bodies(game->world, NULL, 0) > 0;
-    if (showing->news == SHOWING_JUMPED) instruments->has_moved = true;
-    if (showing->news != SHOWING_STILL && instruments->has_moved)
+    if (tick_result->news == TICK_JUMPED) instruments->has_moved = true;
+    if (tick_result->news != TICK_STILL && instruments->has_moved)
         instruments->changed_at = instruments->now;
-    instruments->is_still = showing->speed == 0 || !instruments->has_moved;
-    instruments->time = showing->time;
+    instruments->is_still = tick_result->speed == 0 || !instruments->has_moved;
+    instruments->time = tick_result->time;
 }
 
 static void survey(Instruments *instruments, const Game *game, uint32_t shows, size_t onlookers,
@@ -75,8 +75,8 @@ static void inspect(Instruments *instruments, const Game *game, const Interest *
     instruments->inspected_at = instruments->now;
 }
 
-void instruments_show(Instruments *instruments, const Showing *showing, const Interest *interests,
-                      size_t count, SlotMap slots) {
+void instruments_show(Instruments *instruments, const TickResult *tick_result,
+                      const Interest *interests, size_t count, SlotMap slots) {
     instruments->now++;
     uint32_t shows = 0;
     size_t surveying = 0, inspecting = 0;
@@ -86,7 +86,7 @@ void instruments_show(Instruments *instruments, const Showing *showing, const In
         inspecting += interest_inspects(interests[i]);
     }
     if (shows & SHOW_LEDGER)
-        accounts_show(&instruments->accounts, showing);
+        accounts_show(&instruments->accounts, tick_result);
     else
         accounts_close(&instruments->accounts);
     if (shows == 0 && inspecting == 0) {
@@ -94,7 +94,8 @@ void instruments_show(Instruments *instruments, const Showing *showing, const In
         instruments->has_moved = true;
         return;
     }
-    note_changes(instruments, showing);
-    if (surveying > 0) survey(instruments, showing->game, shows & SURVEY_SHOWS, surveying, slots);
-    if (inspecting > 0) inspect(instruments, showing->game, interests, count, slots);
+    note_changes(instruments, tick_result);
+    if (surveying > 0)
+        survey(instruments, tick_result->game, shows & SURVEY_SHOWS, surveying, slots);
+    if (inspecting > 0) inspect(instruments, tick_result->game, interests, count, slots);
 }

@@ -26,5 +26,5 @@ void instruments_destroy(Instruments *instruments);
 
 /// Call it for every showing, with the interests of at most MAX_PLAYERS players. With none, or only
 /// empty ones, it does not look at the world.
-void instruments_show(Instruments *instruments, const Showing *showing, const Interest *interests,
-                      size_t count, SlotMap slots);
+void instruments_show(Instruments *instruments, const TickResult *tick_result,
+                      const Interest *interests, size_t count, SlotMap slots);

@@ -22,82 +22,83 @@ typedef struct {
     HandshakeHello hello;
     HandshakeAnswer answer;
     bool awaits_answer;
-    bool has_seal[DOOR_COUNT];
-    Seal seals[DOOR_COUNT];
-    Door door;  // by which it came inside
+    bool has_cipher[ROLE_COUNT];
+    Cipher seals[ROLE_COUNT];
+    Role role;  // by which it came inside
 } Visitor;
 
-struct Gate {
+struct Admission {
     Sessions *sessions;
-    Secret secrets[DOOR_COUNT];
+    Secret secrets[ROLE_COUNT];
     uint8_t seed[SEED_BYTES];
     uint32_t max_per_address;
     uint16_t first_counter;
     Bucket handshakes;
     AddressBook book;
-    GateStats stats;
+    AdmissionStats stats;
     Visitor visitors[MAX_PLAYERS + SPARE_PEERS];
 };
 
-Gate *gate_create(Sessions *sessions, const GateConfig *config) {
-    Gate *gate = memory_allocate(1, sizeof *gate);
-    gate->sessions = sessions;
-    gate->secrets[DOOR_PLAYER] = secret_from(config->password);
-    gate->secrets[DOOR_ADMIN] = secret_from(config->admin_password);
-    memcpy(gate->seed, config->seed, SEED_BYTES);
-    gate->max_per_address =
+Admission *admission_create(Sessions *sessions, const AdmissionConfig *config) {
+    Admission *admission = memory_allocate(1, sizeof *admission);
+    admission->sessions = sessions;
+    admission->secrets[ROLE_PLAYER] = secret_from(config->password);
+    admission->secrets[ROLE_ADMIN] = secret_from(config->admin_password);
+    memcpy(admission->seed, config->seed, SEED_BYTES);
+    admission->max_per_address =
         config->max_per_address ? config->max_per_address : DEFAULT_MAX_PER_ADDRESS;
-    gate->first_counter = config->first_counter;
-    gate->handshakes = bucket_full(HANDSHAKES_PER_SECOND, HANDSHAKE_BURST, 0);
-    address_book_start(&gate->book, gate->max_per_address);
-    return gate;
+    admission->first_counter = config->first_counter;
+    admission->handshakes = bucket_full(HANDSHAKES_PER_SECOND, HANDSHAKE_BURST, 0);
+    address_book_start(&admission->book, admission->max_per_address);
+    return admission;
 }
 
-void gate_destroy(Gate *gate) {
-    if (gate) secret_wipe(gate, sizeof *gate);
-    free(gate);
+void admission_destroy(Admission *admission) {
+    if (admission) secret_wipe(admission, sizeof *admission);
+    free(admission);
 }
 
-void gate_set_password(Gate *gate, const char *password) {
-    gate->secrets[DOOR_PLAYER] = secret_from(password);
+void admission_set_password(Admission *admission, const char *password) {
+    admission->secrets[ROLE_PLAYER] = secret_from(password);
 }
 
-GateStats gate_stats(const Gate *gate) {
-    return gate->stats;
+AdmissionStats admission_stats(const Admission *admission) {
+    return admission->stats;
 }
 
-uint32_t gate_address(const Gate *gate, uint32_t peer) {
-    assert(peer < COUNT_OF(gate->visitors));
-    return gate->visitors[peer].address;
+uint32_t admission_address(const Admission *admission, uint32_t peer) {
+    assert(peer < COUNT_OF(admission->visitors));
+    return admission->visitors[peer].address;
 }
 
 // ---- Coming and going ----
 
-void gate_disconnect(Gate *gate, uint32_t peer) {
-    assert(peer < COUNT_OF(gate->visitors));
-    Visitor *visitor = &gate->visitors[peer];
-    if (visitor->stage == STAGE_INSIDE) sessions_disconnect(gate->sessions, peer);
+void admission_disconnect(Admission *admission, uint32_t peer) {
+    assert(peer < COUNT_OF(admission->visitors));
+    Visitor *visitor = &admission->visitors[peer];
+    if (visitor->stage == STAGE_INSIDE) sessions_disconnect(admission->sessions, peer);
     *visitor = (Visitor){.address = visitor->address};
 }
 
-static void dismiss(Gate *gate, uint32_t peer, Farewell farewell, Outbox *outbox) {
-    gate_disconnect(gate, peer);
-    outbox_add(outbox, peer)->farewell = farewell;
+static void dismiss(Admission *admission, uint32_t peer, DisconnectReason disconnect_reason,
+                    Outbox *outbox) {
+    admission_disconnect(admission, peer);
+    outbox_add(outbox, peer)->disconnect_reason = disconnect_reason;
 }
 
 static bool is_at(const Visitor *visitor, uint32_t address) {
     return visitor->stage != STAGE_ABSENT && visitor->address == address;
 }
 
-static Farewell judge_address(Gate *gate, uint32_t address, Nanoseconds now) {
-    if (address_book_is_banned(&gate->book, address)) return FAREWELL_BANNED;
+static DisconnectReason judge_address(Admission *admission, uint32_t address, Nanoseconds now) {
+    if (address_book_is_banned(&admission->book, address)) return DISCONNECT_BANNED;
     uint32_t present = 0;
-    for (size_t i = 0; i < COUNT_OF(gate->visitors); i++)
-        present += is_at(&gate->visitors[i], address);
-    if (present >= gate->max_per_address && !ipv4_is_loopback(address))
-        return FAREWELL_CROWDED_ADDRESS;
-    return address_book_take_join(&gate->book, address, now) ? FAREWELL_NONE
-                                                             : FAREWELL_TOO_MANY_JOINS;
+    for (size_t i = 0; i < COUNT_OF(admission->visitors); i++)
+        present += is_at(&admission->visitors[i], address);
+    if (present >= admission->max_per_address && !ipv4_is_loopback(address))
+        return DISCONNECT_CROWDED_ADDRESS;
+    return address_book_take_join(&admission->book, address, now) ? DISCONNECT_NONE
+                                                                  : DISCONNECT_TOO_MANY_JOINS;
 }
 
 static void take_out_datagrams(Outbox *outbox, uint32_t peer) {
@@ -107,87 +108,89 @@ static void take_out_datagrams(Outbox *outbox, uint32_t peer) {
     outbox->count = kept;
 }
 
-void gate_connect(Gate *gate, uint32_t peer, uint32_t address, Nanoseconds now, Outbox *outbox) {
-    gate_disconnect(gate, peer);
+void admission_connect(Admission *admission, uint32_t peer, uint32_t address, Nanoseconds now,
+                       Outbox *outbox) {
+    admission_disconnect(admission, peer);
     take_out_datagrams(outbox, peer);
-    gate->stats.connections++;
-    Farewell refusal = judge_address(gate, address, now);
-    gate->visitors[peer] =
+    admission->stats.connections++;
+    DisconnectReason refusal = judge_address(admission, address, now);
+    admission->visitors[peer] =
         (Visitor){.stage = STAGE_SILENT,
                   .address = address,
                   .connected_at = now,
                   .messages = bucket_full(MESSAGES_PER_SECOND, STRANGER_MESSAGE_BURST, now),
                   .bytes = bucket_full(BYTES_PER_SECOND, BYTE_BURST, now)};
-    if (refusal != FAREWELL_NONE) dismiss(gate, peer, refusal, outbox);
+    if (refusal != DISCONNECT_NONE) dismiss(admission, peer, refusal, outbox);
 }
 
-void gate_update(Gate *gate, Nanoseconds now, Outbox *outbox) {
-    for (uint32_t peer = 0; peer < COUNT_OF(gate->visitors); peer++) {
-        const Visitor *visitor = &gate->visitors[peer];
+void admission_update(Admission *admission, Nanoseconds now, Outbox *outbox) {
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++) {
+        const Visitor *visitor = &admission->visitors[peer];
         bool is_stranger = visitor->stage == STAGE_SILENT || visitor->stage == STAGE_ANSWERED;
         if (is_stranger && now - visitor->connected_at >= CONNECT_TIMEOUT_SECONDS * SECOND)
-            dismiss(gate, peer, FAREWELL_SILENCE, outbox);
+            dismiss(admission, peer, DISCONNECT_SILENCE, outbox);
     }
 }
 
-bool gate_ban(Gate *gate, uint32_t address, Outbox *outbox) {
-    if (!address_book_ban(&gate->book, address)) return false;
-    for (uint32_t peer = 0; peer < COUNT_OF(gate->visitors); peer++)
-        if (is_at(&gate->visitors[peer], address)) dismiss(gate, peer, FAREWELL_BANNED, outbox);
+bool admission_ban(Admission *admission, uint32_t address, Outbox *outbox) {
+    if (!address_book_ban(&admission->book, address)) return false;
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++)
+        if (is_at(&admission->visitors[peer], address))
+            dismiss(admission, peer, DISCONNECT_BANNED, outbox);
     return true;
 }
 
-bool gate_unban(Gate *gate, uint32_t address) {
-    return address_book_unban(&gate->book, address);
+bool admission_unban(Admission *admission, uint32_t address) {
+    return address_book_unban(&admission->book, address);
 }
 
-const uint32_t *gate_bans(const Gate *gate, size_t *count) {
-    *count = gate->book.ban_count;
-    return gate->book.bans;
+const uint32_t *admission_bans(const Admission *admission, size_t *count) {
+    *count = admission->book.ban_count;
+    return admission->book.bans;
 }
 
 // ---- Receiving: each step returns the farewell that the peer has earned, if any ----
 
-static Farewell drop(Gate *gate) {
-    gate->stats.dropped++;
-    return FAREWELL_NONE;
+static DisconnectReason drop(Admission *admission) {
+    admission->stats.dropped++;
+    return DISCONNECT_NONE;
 }
 
-static void answer_door(Gate *gate, Visitor *visitor, Door door) {
-    visitor->has_seal[door] =
-        handshake_answer_door(&visitor->hello, door, &gate->secrets[door], gate->seed,
-                              &visitor->answer, &visitor->seals[door]);
+static void answer_role(Admission *admission, Visitor *visitor, Role role) {
+    visitor->has_cipher[role] =
+        handshake_answer_role(&visitor->hello, role, &admission->secrets[role], admission->seed,
+                              &visitor->answer, &visitor->seals[role]);
 }
 
 /// An answer tells its reader whether a password was right, so it counts as a guess from the start.
-static Farewell answer_hello(Gate *gate, Visitor *visitor, Nanoseconds now) {
-    bool is_locked = gate->secrets[DOOR_PLAYER].is_set;
-    bool has_admins = gate->secrets[DOOR_ADMIN].is_set;
+static DisconnectReason answer_hello(Admission *admission, Visitor *visitor, Nanoseconds now) {
+    bool is_locked = admission->secrets[ROLE_PLAYER].is_set;
+    bool has_admins = admission->secrets[ROLE_ADMIN].is_set;
     bool has_password = handshake_offers_password(&visitor->hello);
-    if (is_locked && !has_password) return FAREWELL_WRONG_PASSWORD;
+    if (is_locked && !has_password) return DISCONNECT_WRONG_PASSWORD;
     bool is_guess = has_password && (is_locked || has_admins);
-    if (is_guess && !address_book_take_guess(&gate->book, visitor->address, now))
-        return FAREWELL_TOO_MANY_JOINS;
+    if (is_guess && !address_book_take_guess(&admission->book, visitor->address, now))
+        return DISCONNECT_TOO_MANY_JOINS;
 
-    gate->handshakes.tokens--;
-    visitor->answer = handshake_begin_answer(gate->first_counter);
-    answer_door(gate, visitor, DOOR_PLAYER);
-    if (has_admins && is_guess) answer_door(gate, visitor, DOOR_ADMIN);
+    admission->handshakes.tokens--;
+    visitor->answer = handshake_begin_answer(admission->first_counter);
+    answer_role(admission, visitor, ROLE_PLAYER);
+    if (has_admins && is_guess) answer_role(admission, visitor, ROLE_ADMIN);
     visitor->stage = STAGE_ANSWERED;
     visitor->awaits_answer = true;
-    return FAREWELL_NONE;
+    return DISCONNECT_NONE;
 }
 
-static Farewell receive_first_hello(Gate *gate, Visitor *visitor, const uint8_t *bytes, size_t size,
-                                    Nanoseconds now) {
+static DisconnectReason receive_first_hello(Admission *admission, Visitor *visitor,
+                                            const uint8_t *bytes, size_t size, Nanoseconds now) {
     uint16_t version;
-    if (!handshake_read_version(bytes, size, &version)) return drop(gate);
-    if (version < PROTOCOL_VERSION) return FAREWELL_CLIENT_TOO_OLD;
-    if (version > PROTOCOL_VERSION) return FAREWELL_SERVER_TOO_OLD;
-    if (size != sizeof visitor->hello || !bucket_has_token(&gate->handshakes, now))
-        return drop(gate);
+    if (!handshake_read_version(bytes, size, &version)) return drop(admission);
+    if (version < PROTOCOL_VERSION) return DISCONNECT_CLIENT_TOO_OLD;
+    if (version > PROTOCOL_VERSION) return DISCONNECT_SERVER_TOO_OLD;
+    if (size != sizeof visitor->hello || !bucket_has_token(&admission->handshakes, now))
+        return drop(admission);
     memcpy(&visitor->hello, bytes, size);
-    return answer_hello(gate, visitor, now);
+    return answer_hello(admission, visitor, now);
 }
 
 /// A sealed message may begin with any bytes, so it is the nonce that marks a repeated hello.
@@ -197,41 +200,44 @@ static bool is_hello_again(const Visitor *visitor, const uint8_t *bytes, size_t 
 }
 
 /// A client whose password opened no door says so, by leaving it out.
-static Farewell receive_hello_again(Gate *gate, Visitor *visitor, const uint8_t *bytes) {
-    if (visitor->stage == STAGE_INSIDE) return drop(gate);
-    if (memcmp(bytes, &visitor->hello, sizeof visitor->hello) != 0) return FAREWELL_WRONG_PASSWORD;
+static DisconnectReason receive_hello_again(Admission *admission, Visitor *visitor,
+                                            const uint8_t *bytes) {
+    if (visitor->stage == STAGE_INSIDE) return drop(admission);
+    if (memcmp(bytes, &visitor->hello, sizeof visitor->hello) != 0)
+        return DISCONNECT_WRONG_PASSWORD;
     visitor->awaits_answer = true;
-    return FAREWELL_NONE;
+    return DISCONNECT_NONE;
 }
 
-static void admit(Gate *gate, uint32_t peer, Door door, Nanoseconds now) {
-    Visitor *visitor = &gate->visitors[peer];
+static void admit(Admission *admission, uint32_t peer, Role role, Nanoseconds now) {
+    Visitor *visitor = &admission->visitors[peer];
     visitor->stage = STAGE_INSIDE;
-    visitor->door = door;
+    visitor->role = role;
     visitor->awaits_answer = false;
-    visitor->has_seal[door == DOOR_ADMIN ? DOOR_PLAYER : DOOR_ADMIN] = false;
+    visitor->has_cipher[role == ROLE_ADMIN ? ROLE_PLAYER : ROLE_ADMIN] = false;
     visitor->messages = bucket_full(MESSAGES_PER_SECOND, MESSAGE_BURST, now);
-    if (gate->secrets[door].is_set) address_book_return_guess(&gate->book, visitor->address, now);
-    gate->stats.admitted++;
-    sessions_connect(gate->sessions, peer, now);
-    if (door == DOOR_ADMIN) sessions_grant_admin(gate->sessions, peer);
+    if (admission->secrets[role].is_set)
+        address_book_return_guess(&admission->book, visitor->address, now);
+    admission->stats.admitted++;
+    sessions_connect(admission->sessions, peer, now);
+    if (role == ROLE_ADMIN) sessions_grant_admin(admission->sessions, peer);
 }
 
-static Farewell receive_sealed(Gate *gate, uint32_t peer, const uint8_t *bytes, size_t size,
-                               Nanoseconds now, Outbox *outbox) {
-    Visitor *visitor = &gate->visitors[peer];
-    for (Door door = 0; door < DOOR_COUNT; door++) {
-        if (!visitor->has_seal[door]) continue;
+static DisconnectReason receive_encrypted(Admission *admission, uint32_t peer, const uint8_t *bytes,
+                                          size_t size, Nanoseconds now, Outbox *outbox) {
+    Visitor *visitor = &admission->visitors[peer];
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!visitor->has_cipher[role]) continue;
         Datagram message;
-        SealOutcome outcome = seal_open(&visitor->seals[door], bytes, size, &message);
-        if (outcome == SEAL_FORGED) continue;
-        if (outcome == SEAL_STALE) return drop(gate);
-        if (visitor->stage != STAGE_INSIDE) admit(gate, peer, door, now);
-        sessions_receive(gate->sessions, peer, message.bytes, message.size, now, outbox);
-        return FAREWELL_NONE;
+        CipherOutcome outcome = cipher_decrypt(&visitor->seals[role], bytes, size, &message);
+        if (outcome == CIPHER_FORGED) continue;
+        if (outcome == CIPHER_STALE) return drop(admission);
+        if (visitor->stage != STAGE_INSIDE) admit(admission, peer, role, now);
+        sessions_receive(admission->sessions, peer, message.bytes, message.size, now, outbox);
+        return DISCONNECT_NONE;
     }
-    gate->stats.forged++;
-    return FAREWELL_NONE;
+    admission->stats.forged++;
+    return DISCONNECT_NONE;
 }
 
 static bool charge(Bucket *bucket, double cost, Nanoseconds now) {
@@ -240,66 +246,67 @@ static bool charge(Bucket *bucket, double cost, Nanoseconds now) {
     return bucket->tokens >= 0;
 }
 
-static Farewell receive(Gate *gate, uint32_t peer, const uint8_t *bytes, size_t size,
-                        Nanoseconds now, Outbox *outbox) {
-    Visitor *visitor = &gate->visitors[peer];
-    if (visitor->stage == STAGE_ABSENT) return drop(gate);
+static DisconnectReason receive(Admission *admission, uint32_t peer, const uint8_t *bytes,
+                                size_t size, Nanoseconds now, Outbox *outbox) {
+    Visitor *visitor = &admission->visitors[peer];
+    if (visitor->stage == STAGE_ABSENT) return drop(admission);
     if (!charge(&visitor->messages, 1, now) || !charge(&visitor->bytes, (double)size, now))
-        return FAREWELL_FLOODING;
-    if (visitor->stage == STAGE_SILENT) return receive_first_hello(gate, visitor, bytes, size, now);
-    if (is_hello_again(visitor, bytes, size)) return receive_hello_again(gate, visitor, bytes);
-    return receive_sealed(gate, peer, bytes, size, now, outbox);
+        return DISCONNECT_FLOODING;
+    if (visitor->stage == STAGE_SILENT)
+        return receive_first_hello(admission, visitor, bytes, size, now);
+    if (is_hello_again(visitor, bytes, size)) return receive_hello_again(admission, visitor, bytes);
+    return receive_encrypted(admission, peer, bytes, size, now, outbox);
 }
 
-void gate_receive(Gate *gate, uint32_t peer, const uint8_t *bytes, size_t size, Nanoseconds now,
-                  Outbox *outbox) {
-    assert(peer < COUNT_OF(gate->visitors));
-    gate->stats.datagrams_in++;
-    gate->stats.bytes_in += size + TRANSPORT_HEADER_BYTES;
-    Farewell farewell = receive(gate, peer, bytes, size, now, outbox);
-    if (farewell != FAREWELL_NONE) dismiss(gate, peer, farewell, outbox);
+void admission_receive(Admission *admission, uint32_t peer, const uint8_t *bytes, size_t size,
+                       Nanoseconds now, Outbox *outbox) {
+    assert(peer < COUNT_OF(admission->visitors));
+    admission->stats.datagrams_in++;
+    admission->stats.bytes_in += size + TRANSPORT_HEADER_BYTES;
+    DisconnectReason disconnect_reason = receive(admission, peer, bytes, size, now, outbox);
+    if (disconnect_reason != DISCONNECT_NONE) dismiss(admission, peer, disconnect_reason, outbox);
 }
 
 // ---- Sending ----
 
-static void count_as_sent(Gate *gate, const Datagram *datagram) {
-    gate->stats.datagrams_out++;
-    gate->stats.bytes_out += datagram->size + TRANSPORT_HEADER_BYTES;
+static void count_as_sent(Admission *admission, const Datagram *datagram) {
+    admission->stats.datagrams_out++;
+    admission->stats.bytes_out += datagram->size + TRANSPORT_HEADER_BYTES;
 }
 
 /// Returns false for one that must not be sent.
-static bool seal_datagram(Gate *gate, Datagram *datagram) {
-    assert(datagram->peer < COUNT_OF(gate->visitors)
-           && (size_t)datagram->farewell < GATE_FAREWELL_KINDS);
-    if (datagram->farewell != FAREWELL_NONE) {
-        gate->stats.farewells[datagram->farewell]++;
-        gate_disconnect(gate, datagram->peer);
+static bool encrypt_datagram(Admission *admission, Datagram *datagram) {
+    assert(datagram->peer < COUNT_OF(admission->visitors)
+           && (size_t)datagram->disconnect_reason < DISCONNECT_REASON_COUNT);
+    if (datagram->disconnect_reason != DISCONNECT_NONE) {
+        admission->stats.farewells[datagram->disconnect_reason]++;
+        admission_disconnect(admission, datagram->peer);
         return true;
     }
-    Visitor *visitor = &gate->visitors[datagram->peer];
+    Visitor *visitor = &admission->visitors[datagram->peer];
     if (visitor->stage != STAGE_INSIDE) return false;
-    seal_close(&visitor->seals[visitor->door], datagram);
-    count_as_sent(gate, datagram);
+    cipher_encrypt(&visitor->seals[visitor->role], datagram);
+    count_as_sent(admission, datagram);
     return true;
 }
 
-static void add_answers(Gate *gate, Outbox *outbox) {
-    for (uint32_t peer = 0; peer < COUNT_OF(gate->visitors); peer++) {
-        Visitor *visitor = &gate->visitors[peer];
+static void add_answers(Admission *admission, Outbox *outbox) {
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++) {
+        Visitor *visitor = &admission->visitors[peer];
         if (!visitor->awaits_answer) continue;
         visitor->awaits_answer = false;
         Datagram *datagram = outbox_add(outbox, peer);
         datagram->size = sizeof visitor->answer;
         memcpy(datagram->bytes, &visitor->answer, datagram->size);
-        count_as_sent(gate, datagram);
+        count_as_sent(admission, datagram);
     }
 }
 
-void gate_seal(Gate *gate, Outbox *outbox) {
+void admission_encrypt(Admission *admission, Outbox *outbox) {
     size_t kept = 0;
     for (size_t i = 0; i < outbox->count; i++)
-        if (seal_datagram(gate, &outbox->items[i]) && kept++ < i)
+        if (encrypt_datagram(admission, &outbox->items[i]) && kept++ < i)
             outbox->items[kept - 1] = outbox->items[i];
     outbox->count = kept;
-    add_answers(gate, outbox);
+    add_answers(admission, outbox);
 }

@@ -2,10 +2,10 @@
 // limits, and seals what passes. The sessions hear of a peer only once it has proved itself.
 // Each tick, on one thread:
 //
-//     gate_connect, gate_receive and gate_disconnect, for whatever happened
-//     gate_update(gate, now, &outbox);
+//     admission_connect, admission_receive and admission_disconnect, for whatever happened
+//     admission_update(gate, now, &outbox);
 //     ... the sessions fill outboxes ...
-//     gate_seal(gate, &outbox), for each, and send it
+//     admission_encrypt(gate, &outbox), for each, and send it
 //
 // Addresses are as in common/base/ipv4.h, and peers are below MAX_PLAYERS + SPARE_PEERS.
 #pragma once
@@ -21,57 +21,59 @@ typedef struct {
     uint8_t seed[SEED_BYTES];    // decides every key: secret, and new for each run
     uint32_t max_per_address;    // connections, but for loopback; 0 for the default
     uint16_t first_counter;      // of each connection's sealed messages
-} GateConfig;
+} AdmissionConfig;
 
-enum { GATE_FAREWELL_KINDS = 32 };
+enum { DISCONNECT_REASON_COUNT = 32 };
 
 typedef struct {
     uint64_t connections, admitted;
-    uint64_t farewells[GATE_FAREWELL_KINDS];  // given by the gate or the sessions, by Farewell
-    uint64_t forged;                          // datagrams that no key opened
-    uint64_t dropped;                         // the other useless ones: repeats, or out of turn
+    uint64_t farewells[DISCONNECT_REASON_COUNT];  // given by the gate or the sessions, by
+                                                  // DisconnectReason
+    uint64_t forged;                              // datagrams that no key opened
+    uint64_t dropped;                             // the other useless ones: repeats, or out of turn
     uint64_t datagrams_in, datagrams_out;
     uint64_t bytes_in, bytes_out;  // with TRANSPORT_HEADER_BYTES for each datagram
-} GateStats;
+} AdmissionStats;
 
-typedef struct Gate Gate;
+typedef struct Admission Admission;
 
 /// Borrows the sessions, and keeps nothing of `config`. The caller owns the gate.
-Gate *gate_create(Sessions *sessions, const GateConfig *config);
+Admission *admission_create(Sessions *sessions, const AdmissionConfig *config);
 
 /// Accepts NULL.
-void gate_destroy(Gate *gate);
+void admission_destroy(Admission *admission);
 
 /// The players' password for handshakes from now on; NULL or "" for none. Whoever is in stays.
-void gate_set_password(Gate *gate, const char *password);
+void admission_set_password(Admission *admission, const char *password);
 
 /// Also takes out of `outbox` whatever was meant for the number's last holder.
-void gate_connect(Gate *gate, uint32_t peer, uint32_t address, Nanoseconds now, Outbox *outbox);
-void gate_disconnect(Gate *gate, uint32_t peer);
+void admission_connect(Admission *admission, uint32_t peer, uint32_t address, Nanoseconds now,
+                       Outbox *outbox);
+void admission_disconnect(Admission *admission, uint32_t peer);
 
 /// Takes one datagram, which may hold anything.
-void gate_receive(Gate *gate, uint32_t peer, const uint8_t *bytes, size_t size, Nanoseconds now,
-                  Outbox *outbox);
+void admission_receive(Admission *admission, uint32_t peer, const uint8_t *bytes, size_t size,
+                       Nanoseconds now, Outbox *outbox);
 
 /// Dismisses those who have not proved themselves in time.
-void gate_update(Gate *gate, Nanoseconds now, Outbox *outbox);
+void admission_update(Admission *admission, Nanoseconds now, Outbox *outbox);
 
 /// Makes an outbox ready to send, so call it once for each filling. It seals the messages, drops
 /// those for peers that are not in, and adds the gate's own answers. A farewell, from anyone, ends
 /// its peer's session.
-void gate_seal(Gate *gate, Outbox *outbox);
+void admission_encrypt(Admission *admission, Outbox *outbox);
 
 /// Of the peer that last had this number.
-uint32_t gate_address(const Gate *gate, uint32_t peer);
+uint32_t admission_address(const Admission *admission, uint32_t peer);
 
 /// Dismisses everyone at the address, and refuses it from now on. Returns false, and does nothing,
 /// when there are MAX_BANS already.
-bool gate_ban(Gate *gate, uint32_t address, Outbox *outbox);
+bool admission_ban(Admission *admission, uint32_t address, Outbox *outbox);
 
 /// Returns false when it was not banned.
-bool gate_unban(Gate *gate, uint32_t address);
+bool admission_unban(Admission *admission, uint32_t address);
 
 /// Oldest first, and valid until they next change.
-const uint32_t *gate_bans(const Gate *gate, size_t *count);
+const uint32_t *admission_bans(const Admission *admission, size_t *count);
 
-GateStats gate_stats(const Gate *gate);
+AdmissionStats admission_stats(const Admission *admission);

@@ -136,7 +136,7 @@ static void play(Cinema *cinema) {
     advance_towards(cinema, seeker->tick + 1);
 }
 
-Showing cinema_tick(Cinema *cinema, bool *is_new_world) {
+TickResult cinema_tick(Cinema *cinema, bool *is_new_world) {
     Seeker *seeker = &cinema->seeker;
     if (cinema->pace.is_seeking)
         advance_towards(cinema, cinema->pace.goal);
@@ -144,12 +144,12 @@ Showing cinema_tick(Cinema *cinema, bool *is_new_world) {
         play(cinema);
     *is_new_world = seeker->world != cinema->shown_world;
     cinema->shown_world = seeker->world;
-    Showing showing = {.news = seeker_show(seeker),
-                       .time = cinema_time(cinema),
-                       .step_time = seeker->uses_keyframes ? 0 : seeker->replayer.step_time};
-    showing.game = seeker->game;
-    pace_show(&cinema->pace, &showing);
-    return showing;
+    TickResult tick_result = {.news = seeker_show(seeker),
+                              .time = cinema_time(cinema),
+                              .step_time = seeker->uses_keyframes ? 0 : seeker->replayer.step_time};
+    tick_result.game = seeker->game;
+    pace_show(&cinema->pace, &tick_result);
+    return tick_result;
 }
 
 Game *cinema_game(Cinema *cinema) {
@@ -165,7 +165,9 @@ LabTime cinema_time(const Cinema *cinema) {
 }
 
 LabStatus cinema_status(const Cinema *cinema) {
-    LabStatus status = {.is_recording = true, .has_laws = true, .laws = cinema->seeker.game->laws};
+    LabStatus status = {.is_recording = true,
+                        .has_world_settings = true,
+                        .world_settings = cinema->seeker.game->world_settings};
     pace_tell(&cinema->pace, &status);
     return status;
 }

@@ -30,7 +30,7 @@ bool cinema_ask(Cinema *cinema, const LabRequest *request, Error *refusal);
 
 /// Call it once for each tick of the host's clock. When `is_new_world` comes back true, the
 /// showing's game is another world's, and must be sent afresh. It pauses at the end.
-Showing cinema_tick(Cinema *cinema, bool *is_new_world);
+TickResult cinema_tick(Cinema *cinema, bool *is_new_world);
 
 /// These two are valid until the next cinema_tick. Nobody else may step the game.
 Game *cinema_game(Cinema *cinema);

@@ -89,11 +89,13 @@ static void follow_reused(PosedGame *posed, const KeyframePlayer *player, Entity
     if (stand_in->id != NO_ENTITY) move(posed, stand_in->id, state, is_new);
 }
 
-void posed_game_follow(PosedGame *posed, const KeyframePlayer *player, const Laws *laws) {
+void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
+                       const WorldSettings *world_settings) {
     Game *game = &posed->game;
     posing_begin(game, keyframe_player_game_tick(player));
-    if (laws && !laws_are_equal(laws, &game->laws))
-        game_apply(game, &(GameCommand){GAME_COMMAND_SET_LAWS, .laws = *laws});
+    if (world_settings && !world_settings_are_equal(world_settings, &game->world_settings))
+        game_apply(game, &(GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS,
+                                        .world_settings = *world_settings});
     array_clear(&posed->moved);
     for (EntityId id = 0; id < game->body_count; id++) follow_body(posed, player, id);
     for (EntityId id = game->body_count; id < player->entities.count; id++) {

@@ -28,4 +28,5 @@ void posed_game_reset(PosedGame *posed);
 
 /// If the keyframe player is one tick on, the game looks as if it had stepped. `laws` is NULL for
 /// the scene's own.
-void posed_game_follow(PosedGame *posed, const KeyframePlayer *player, const Laws *laws);
+void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
+                       const WorldSettings *world_settings);

@@ -148,13 +148,13 @@ static SeekerResult play_on(Seeker *seeker, Error *error) {
     if (playback == PLAYBACK_REWINDING) return SEEKER_OK;
     if (playback == PLAYBACK_DIFFERS) return turn_to_keyframes(seeker);
     if (playback == PLAYBACK_REWOUND) {
-        seeker->news = SHOWING_JUMPED;
+        seeker->news = TICK_JUMPED;
         if (seeker->uses_keyframes) posed_game_reset(&seeker->posed);
         return SEEKER_OK;
     }
     if (!expect(playback, PLAYBACK_TICK, error)) return SEEKER_FAILED;
     seeker->tick++;
-    seeker->news = seeker->news == SHOWING_STILL ? SHOWING_STEPPED : SHOWING_JUMPED;
+    seeker->news = seeker->news == TICK_STILL ? TICK_STEPPED : TICK_JUMPED;
 
     // The replayer checks a hash as it moves on, which it will not from the last.
     const RecordedSpan *span = &seeker->reader.span;
@@ -172,7 +172,7 @@ SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error) {
         result = play_on(seeker, error);
     } else if (jump(seeker, segment, goal, error)) {
         seeker->is_lost = false;
-        seeker->news = SHOWING_JUMPED;
+        seeker->news = TICK_JUMPED;
     } else {
         result = SEEKER_FAILED;
     }
@@ -181,13 +181,14 @@ SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error) {
     return result;
 }
 
-ShowingNews seeker_show(Seeker *seeker) {
-    ShowingNews news = seeker->news;
-    seeker->news = SHOWING_STILL;
-    if (news == SHOWING_STILL || !seeker->uses_keyframes) return news;
-    if (seeker->is_lost) return SHOWING_JUMPED;
+TickChange seeker_show(Seeker *seeker) {
+    TickChange news = seeker->news;
+    seeker->news = TICK_STILL;
+    if (news == TICK_STILL || !seeker->uses_keyframes) return news;
+    if (seeker->is_lost) return TICK_JUMPED;
     bool is_continued = seeker->reader.world.is_continued;
     posed_game_follow(&seeker->posed, &seeker->player,
-                      is_continued ? timeline_laws_at(&seeker->timeline, seeker->tick) : NULL);
+                      is_continued ? timeline_world_settings_at(&seeker->timeline, seeker->tick)
+                                   : NULL);
     return news;
 }

@@ -18,7 +18,7 @@ typedef struct {
     Game *game;           // of that world, whatever has failed since
     char scene_name[256];
 
-    ShowingNews news;     // since seeker_show
+    TickChange news;      // since seeker_show
     bool is_lost;         // it must jump before it can go on
     uint64_t jumped_for;  // the goal that the keyframe player last sought
     GameOptions options;
@@ -46,4 +46,4 @@ bool seeker_is_at(const Seeker *seeker, uint64_t tick);
 SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error);
 
 /// Brings the game up to date, and says how it has changed since the last call.
-ShowingNews seeker_show(Seeker *seeker);
+TickChange seeker_show(Seeker *seeker);

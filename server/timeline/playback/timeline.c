@@ -17,15 +17,18 @@ static void find_reaches(Timeline *timeline) {
     }
 }
 
-static void note_laws(Timeline *timeline, RecordingReader *reader) {
+static void note_world_settings(Timeline *timeline, RecordingReader *reader) {
     uint32_t type = reader->head.type;
     if (type == CHUNK_WORLD || type == CHUNK_BACK)
-        array_push(&timeline->laws, (LawsChange){reader->head.tick, reader->world.laws});
+        array_push(&timeline->world_settings,
+                   (WorldSettingsChange){reader->head.tick, reader->world.world_settings});
     for (Cursor *in = &reader->rest; type == CHUNK_TICKS && in->left > 0 && !in->has_failed;) {
         uint64_t due = cursor_varint(in, reader->span.end - reader->span.start - 1);
         GameCommand command;
-        if (journal_take(in, &command, &(Error){0}) && command.kind == GAME_COMMAND_SET_LAWS)
-            array_push(&timeline->laws, (LawsChange){reader->span.start + due + 1, command.laws});
+        if (journal_take(in, &command, &(Error){0})
+            && command.kind == GAME_COMMAND_SET_WORLD_SETTINGS)
+            array_push(&timeline->world_settings,
+                       (WorldSettingsChange){reader->span.start + due + 1, command.world_settings});
     }
 }
 
@@ -43,7 +46,7 @@ bool timeline_read(Timeline *timeline, RecordingReader *reader, Error *error) {
             segment = (Segment){.world = timeline->segments.count,
                                 .offset = reader->offset,
                                 .worlds_before = reader->world_count - 1};
-        if (reader->world.is_continued) note_laws(timeline, reader);
+        if (reader->world.is_continued) note_world_settings(timeline, reader);
         segment.tick = reader->head.tick;
         segment.undone = reader->world.undone;
         if (type == CHUNK_FULL && is_waiting) array_push(&timeline->segments, segment);
@@ -57,7 +60,7 @@ bool timeline_read(Timeline *timeline, RecordingReader *reader, Error *error) {
 
 void timeline_free(Timeline *timeline) {
     array_free(&timeline->segments);
-    array_free(&timeline->laws);
+    array_free(&timeline->world_settings);
 }
 
 const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick) {
@@ -72,10 +75,10 @@ const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick) {
     return &timeline->segments.items[low];
 }
 
-const Laws *timeline_laws_at(const Timeline *timeline, uint64_t tick) {
-    size_t last = timeline->laws.count - 1;
-    while (last > 0 && timeline->laws.items[last].tick > tick) last--;
-    return &timeline->laws.items[last].laws;
+const WorldSettings *timeline_world_settings_at(const Timeline *timeline, uint64_t tick) {
+    size_t last = timeline->world_settings.count - 1;
+    while (last > 0 && timeline->world_settings.items[last].tick > tick) last--;
+    return &timeline->world_settings.items[last].world_settings;
 }
 
 void timeline_find_world(const Timeline *timeline, const Segment *segment,

@@ -16,12 +16,13 @@ typedef struct {
 
 typedef struct {
     uint64_t tick;
-    Laws laws;
-} LawsChange;
+    WorldSettings world_settings;
+} WorldSettingsChange;
 
 typedef struct {
     ARRAY(Segment) segments;  // at least one
-    ARRAY(LawsChange) laws;   // of a first world that is continued, whose commands nobody applies
+    ARRAY(WorldSettingsChange)
+    world_settings;  // of a first world that is continued, whose commands nobody applies
     uint64_t last_tick;
     bool is_complete;
 } Timeline;
@@ -34,7 +35,7 @@ void timeline_free(Timeline *timeline);
 const Segment *timeline_segment_at(const Timeline *timeline, uint64_t tick);
 
 /// Those of a continued world at that tick.
-const Laws *timeline_laws_at(const Timeline *timeline, uint64_t tick);
+const WorldSettings *timeline_world_settings_at(const Timeline *timeline, uint64_t tick);
 
 /// Puts the reader where the next chunk begins the world of that segment.
 void timeline_find_world(const Timeline *timeline, const Segment *segment, RecordingReader *reader);

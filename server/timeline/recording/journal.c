@@ -5,7 +5,7 @@
 #include "server/scene/convert.h"
 
 /// These numbers are in files, and never change.
-enum { STORED_FIRE = 1, STORED_LAWS, STORED_SPAWN, STORED_DELETE, STORED_GRIP };
+enum { STORED_FIRE = 1, STORED_WORLD_SETTINGS, STORED_SPAWN, STORED_DELETE, STORED_GRIP };
 enum { STORED_BOX, STORED_SPHERE, STORED_CAPSULE };
 
 static void put_vector(Bytes *out, Vec3 v) {
@@ -39,28 +39,28 @@ static GameCommand take_fire(Cursor *in) {
     return (GameCommand){GAME_COMMAND_FIRE, .fire = firing};
 }
 
-void journal_put_laws(Bytes *out, const Laws *laws) {
-    put_vector(out, laws->gravity);
-    bytes_put_float(out, laws->friction);
-    bytes_put_float(out, laws->restitution);
-    bytes_put_fixed(out, laws->iterations, 4);
+void journal_put_world_settings(Bytes *out, const WorldSettings *world_settings) {
+    put_vector(out, world_settings->gravity);
+    bytes_put_float(out, world_settings->friction);
+    bytes_put_float(out, world_settings->restitution);
+    bytes_put_fixed(out, world_settings->iterations, 4);
 }
 
-static GameCommand take_laws(Cursor *in) {
-    Laws laws = {.gravity = take_vector(in)};
-    laws.friction = cursor_float(in);
-    laws.restitution = cursor_float(in);
-    laws.iterations = (uint32_t)cursor_fixed(in, 4);
-    return (GameCommand){GAME_COMMAND_SET_LAWS, .laws = laws};
+static GameCommand take_world_settings(Cursor *in) {
+    WorldSettings world_settings = {.gravity = take_vector(in)};
+    world_settings.friction = cursor_float(in);
+    world_settings.restitution = cursor_float(in);
+    world_settings.iterations = (uint32_t)cursor_fixed(in, 4);
+    return (GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = world_settings};
 }
 
-Laws journal_take_laws(Cursor *in) {
-    GameCommand command = take_laws(in);
+WorldSettings journal_take_world_settings(Cursor *in) {
+    GameCommand command = take_world_settings(in);
     if (!game_command_is_valid(&command)) in->has_failed = true;
-    return command.laws;
+    return command.world_settings;
 }
 
-void journal_put_look(Bytes *out, const Prop *prop) {
+void journal_put_shape(Bytes *out, const Prop *prop) {
     const tp_shape *shape = &prop->shape;
     if (shape->kind == TP_BOX) {
         bytes_put_fixed(out, STORED_BOX, 1);
@@ -75,7 +75,7 @@ void journal_put_look(Bytes *out, const Prop *prop) {
     bytes_put_fixed(out, prop->is_static, 1);
 }
 
-Prop journal_take_look(Cursor *in) {
+Prop journal_take_shape(Cursor *in) {
     Prop prop = {0};
     uint64_t kind = cursor_varint(in, STORED_CAPSULE);
     if (kind == STORED_BOX) {
@@ -92,12 +92,12 @@ Prop journal_take_look(Cursor *in) {
 }
 
 static void put_spawn(Bytes *out, const Prop *prop) {
-    journal_put_look(out, prop);
+    journal_put_shape(out, prop);
     put_vector(out, prop->position);
 }
 
 static GameCommand take_spawn(Cursor *in) {
-    Prop prop = journal_take_look(in);
+    Prop prop = journal_take_shape(in);
     prop.position = take_vector(in);
     return (GameCommand){GAME_COMMAND_SPAWN, .prop = prop};
 }
@@ -121,7 +121,7 @@ static GameCommand take_grip(Cursor *in) {
 
 void journal_put(Bytes *out, const GameCommand *command) {
     static const uint8_t stored[] = {[GAME_COMMAND_FIRE] = STORED_FIRE,
-                                     [GAME_COMMAND_SET_LAWS] = STORED_LAWS,
+                                     [GAME_COMMAND_SET_WORLD_SETTINGS] = STORED_WORLD_SETTINGS,
                                      [GAME_COMMAND_SPAWN] = STORED_SPAWN,
                                      [GAME_COMMAND_DELETE] = STORED_DELETE,
                                      [GAME_COMMAND_GRIP] = STORED_GRIP};
@@ -130,7 +130,9 @@ void journal_put(Bytes *out, const GameCommand *command) {
     size_t start = out->count;
     switch (command->kind) {
     case GAME_COMMAND_FIRE: put_fire(out, &command->fire); break;
-    case GAME_COMMAND_SET_LAWS: journal_put_laws(out, &command->laws); break;
+    case GAME_COMMAND_SET_WORLD_SETTINGS:
+        journal_put_world_settings(out, &command->world_settings);
+        break;
     case GAME_COMMAND_SPAWN: put_spawn(out, &command->prop); break;
     case GAME_COMMAND_DELETE: bytes_put_fixed(out, command->deleted, 4); break;
     case GAME_COMMAND_GRIP: put_grip(out, &command->grip); break;
@@ -144,7 +146,7 @@ bool journal_take(Cursor *in, GameCommand *command, Error *error) {
     if (in->has_failed) return error_fail(error, "a command is cut short");
     switch (kind) {
     case STORED_FIRE: *command = take_fire(&fields); break;
-    case STORED_LAWS: *command = take_laws(&fields); break;
+    case STORED_WORLD_SETTINGS: *command = take_world_settings(&fields); break;
     case STORED_SPAWN: *command = take_spawn(&fields); break;
     case STORED_DELETE: *command = take_delete(&fields); break;
     case STORED_GRIP: *command = take_grip(&fields); break;

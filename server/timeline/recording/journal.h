@@ -5,12 +5,12 @@
 #include "server/timeline/recording/bytes.h"
 
 /// All of a prop but its position, which keyframes store too. What is taken is not checked.
-void journal_put_look(Bytes *out, const Prop *prop);
-Prop journal_take_look(Cursor *in);
+void journal_put_shape(Bytes *out, const Prop *prop);
+Prop journal_take_shape(Cursor *in);
 
-/// Laws that a game would refuse fail the cursor.
-void journal_put_laws(Bytes *out, const Laws *laws);
-Laws journal_take_laws(Cursor *in);
+/// WorldSettings that a game would refuse fail the cursor.
+void journal_put_world_settings(Bytes *out, const WorldSettings *world_settings);
+WorldSettings journal_take_world_settings(Cursor *in);
 
 void journal_put(Bytes *out, const GameCommand *command);
 

@@ -24,7 +24,7 @@ static void take_new_shot(Cursor *in, uint64_t tick, uint64_t max_age, KeyframeE
 /// It is shown from this keyframe on.
 static void take_new_prop(Cursor *in, uint64_t tick, KeyframeEntity *entity) {
     *entity = (KeyframeEntity){.exists = true, .is_prop = true, .birth_tick = (int64_t)tick};
-    GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = journal_take_look(in)};
+    GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = journal_take_shape(in)};
     if (!game_command_is_valid(&spawn)) in->has_failed = true;
     entity->prop = spawn.prop;
 }

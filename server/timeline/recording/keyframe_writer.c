@@ -29,8 +29,8 @@ static PoseCode put_new_shot(Bytes *out, const Shot *shot, uint64_t tick) {
 
 static void put_new_prop(Bytes *out, const Entity *entity) {
     bytes_put_fixed(out, ENTRY_NEW_PROP, 1);
-    journal_put_look(out, &(Prop){entity->shape, .mass = entity->mass, .colour = entity->colour,
-                                  .is_static = entity->is_static});
+    journal_put_shape(out, &(Prop){entity->shape, .mass = entity->mass, .colour = entity->colour,
+                                   .is_static = entity->is_static});
 }
 
 /// Writes an entry if one is needed. Returns whether the entity may go on moving.

@@ -98,7 +98,7 @@ bool recording_open(RecordingReader *reader, RecordingSource source, Error *erro
     reader->begins_mid_world = format > RECORDING_FORMAT_FRESH;
     if (reader->begins_mid_world) {
         reader->first_steps = cursor_varint(in, GAME_MAX_FIRST_TICK / 2);
-        reader->first_laws = journal_take_laws(in);
+        reader->first_world_settings = journal_take_world_settings(in);
     }
     if (is_head && format > 0 && !in->has_failed) return true;
     error_set(error, "its first chunk is damaged; use another copy");
@@ -125,7 +125,7 @@ static bool take_world(RecordingReader *reader) {
     world.is_continued = reader->begins_mid_world && reader->world_count == 0;
     if (world.is_continued) {
         world.steps_before = reader->first_steps;
-        world.laws = reader->first_laws;
+        world.world_settings = reader->first_world_settings;
     }
     world.scene = scene_text_copy(name, (const char *)text.at, text.left);
     scene_text_free(&reader->world.scene);
@@ -161,7 +161,7 @@ static bool take_back(RecordingReader *reader) {
     uint64_t tick = reader->head.tick;
     uint64_t undone = cursor_varint(in, world->steps_before + tick - world->start);
     uint64_t hash = cursor_fixed(in, 8);
-    if (world->is_continued) world->laws = journal_take_laws(in);
+    if (world->is_continued) world->world_settings = journal_take_world_settings(in);
     if (in->has_failed || tick != reader->span.end || undone <= world->undone) return false;
     world->undone = undone;
     reader->span = (RecordedSpan){tick, tick, true, hash};

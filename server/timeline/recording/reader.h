@@ -26,8 +26,8 @@ typedef struct {
     // The file begins in the middle of it. Stepping it again would need the physics' hidden state,
     // so only its keyframes can be played.
     bool is_continued;
-    uint64_t steps_before;  // `start`
-    Laws laws;              // at `start`, or at the last CHUNK_BACK
+    uint64_t steps_before;         // `start`
+    WorldSettings world_settings;  // at `start`, or at the last CHUNK_BACK
 } RecordedWorld;
 
 /// The game's tick at a tick of the recording that is not before the world's last CHUNK_BACK.
@@ -49,7 +49,7 @@ typedef struct {
     char release[32];  // of Topple; safe for a terminal
     bool begins_mid_world;
     uint64_t first_steps;  // that this world had run by then
-    Laws first_laws;
+    WorldSettings first_world_settings;
 
     uint64_t world_count;  // so far
     RecordedWorld world;

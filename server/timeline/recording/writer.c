@@ -63,7 +63,7 @@ RecordingOpening recording_continue(RecordingWriter *writer, const Game *game,
     writer->is_world_continued = true;
     begin_head(writer, RECORDING_FORMAT, unix_seconds);
     bytes_put_varint(&writer->body, game->tick - game->first_tick);
-    journal_put_laws(&writer->body, &game->laws);
+    journal_put_world_settings(&writer->body, &game->world_settings);
     put_chunk(writer, CHUNK_HEAD);
 
     writer->world_offset = writer->size;
@@ -81,7 +81,7 @@ void recording_begin_world(RecordingWriter *writer, const SceneText *scene, cons
     writer->world_start = writer->tick;
     writer->undone = 0;
     bytes_put_varint(&writer->body, game->first_tick);
-    bytes_put_varint(&writer->body, game->laws.iterations);
+    bytes_put_varint(&writer->body, game->world_settings.iterations);
     bytes_put_varint(&writer->body, game->body_count);
     bytes_put_fixed(&writer->body, game_hash(game), 8);
     bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_SCENE_NAME_BYTES));
@@ -128,7 +128,8 @@ void recording_go_back(RecordingWriter *writer, const Game *game, uint64_t ticks
     writer->undone += ticks;
     bytes_put_varint(&writer->body, writer->undone);
     bytes_put_fixed(&writer->body, game_hash(game), 8);
-    if (writer->is_world_continued) journal_put_laws(&writer->body, &game->laws);
+    if (writer->is_world_continued)
+        journal_put_world_settings(&writer->body, &game->world_settings);
     put_chunk(writer, CHUNK_BACK);
     put_full_keyframe(writer, game);
 }

@@ -15,7 +15,8 @@ enum { BOTS = 8 };
 /// Answers each connection's first hello with the wrong password.
 typedef struct {
     Transport *transport;
-    Farewell farewell;  // for a client that has read the answer; FAREWELL_NONE to say nothing
+    DisconnectReason
+        disconnect_reason;  // for a client that has read the answer; DISCONNECT_NONE to say nothing
     bool has_answered[BOTS], was_read[BOTS];
     int guesses;  // answers that were read
 } Impostor;
@@ -40,7 +41,7 @@ static int tear_down(void **state) {
     visit_dispose(&stage->visit);
     process_dispose(&stage->server);
     process_dispose(&stage->bots);
-    if (stage->impostor.transport) transport_close(stage->impostor.transport, FAREWELL_LEFT);
+    if (stage->impostor.transport) transport_close(stage->impostor.transport, DISCONNECT_LEFT);
     free(stage);
     return 0;
 }
@@ -60,10 +61,10 @@ static void stop_server(Stage *stage) {
     process_finish(&stage->server);
 }
 
-static void start_impostor(Stage *stage, Farewell farewell) {
+static void start_impostor(Stage *stage, DisconnectReason disconnect_reason) {
     Error error;
-    stage->impostor =
-        (Impostor){transport_listen(&stage->address, BOTS, &error), .farewell = farewell};
+    stage->impostor = (Impostor){transport_listen(&stage->address, BOTS, &error),
+                                 .disconnect_reason = disconnect_reason};
     assert_non_null(stage->impostor.transport);
 }
 
@@ -72,14 +73,15 @@ static void hear_hello(Impostor *impostor, uint32_t peer, const HandshakeHello *
     if (!handshake_offers_password(hello)) {
         impostor->guesses += !impostor->was_read[peer];
         impostor->was_read[peer] = true;
-        reply.farewell = impostor->farewell;
-        if (reply.farewell != FAREWELL_NONE) transport_send(impostor->transport, &reply);
+        reply.disconnect_reason = impostor->disconnect_reason;
+        if (reply.disconnect_reason != DISCONNECT_NONE) transport_send(impostor->transport, &reply);
     } else if (!impostor->has_answered[peer]) {
         impostor->has_answered[peer] = true;
         HandshakeAnswer answer = handshake_begin_answer(0);
         Secret guess = secret_from("barley");
-        Seal seal;
-        handshake_answer_door(hello, DOOR_PLAYER, &guess, (uint8_t[SEED_BYTES]){1}, &answer, &seal);
+        Cipher cipher;
+        handshake_answer_role(hello, ROLE_PLAYER, &guess, (uint8_t[SEED_BYTES]){1}, &answer,
+                              &cipher);
         reply.size = sizeof answer;
         memcpy(reply.bytes, &answer, sizeof answer);
         transport_send(impostor->transport, &reply);
@@ -118,20 +120,21 @@ static void join_and_lose_the_server(Stage *stage, const char *setting) {
     assert_int_equal(await_news(stage), NEWS_LOST);
 }
 
-static void assert_one_wrong_answer_ends_the_rejoining(Stage *stage, Farewell farewell) {
+static void assert_one_wrong_answer_ends_the_rejoining(Stage *stage,
+                                                       DisconnectReason disconnect_reason) {
     join_and_lose_the_server(stage, PASSWORD_VARIABLE "=sesame");
-    start_impostor(stage, farewell);
+    start_impostor(stage, disconnect_reason);
     assert_int_equal(await_news(stage), NEWS_ENDED);
     assert_int_equal(stage->impostor.guesses, 1);
     assert_string_equal(stage->visit.ending.reason.message, "that password is wrong");
 }
 
 static void a_wrong_answer_and_then_silence_ends_the_rejoining(void **state) {
-    assert_one_wrong_answer_ends_the_rejoining(*state, FAREWELL_NONE);
+    assert_one_wrong_answer_ends_the_rejoining(*state, DISCONNECT_NONE);
 }
 
 static void a_wrong_answer_and_then_no_room_ends_the_rejoining(void **state) {
-    assert_one_wrong_answer_ends_the_rejoining(*state, FAREWELL_SERVER_FULL);
+    assert_one_wrong_answer_ends_the_rejoining(*state, DISCONNECT_SERVER_FULL);
 }
 
 static void a_server_that_lost_its_password_is_joined_only_on_request(void **state) {
@@ -184,7 +187,7 @@ static void bots_with_a_password_refuse_an_open_server_and_say_why(void **state)
 
 static void a_crowd_of_bots_reads_one_wrong_answer_in_all(void **state) {
     Stage *stage = *state;
-    start_impostor(stage, FAREWELL_SERVER_FULL);
+    start_impostor(stage, DISCONNECT_SERVER_FULL);
     start_bots(stage);
     for (Nanoseconds limit = patience_begin(); !strstr(process_output(&stage->bots), "bots: ");) {
         assert_true(patience_lasts(limit));

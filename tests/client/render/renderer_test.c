@@ -80,10 +80,10 @@ static Patch draw_change(Studio *studio) {
     return image_find_change(&studio->earlier, &studio->image);
 }
 
-static void add_magenta(Picture *picture, Vec3 position, Quat orientation, Look look) {
-    look.colour = MAGENTA;
-    look.has_colour = true;
-    picture_add_body(picture, 0, (Pose){position, orientation}, &look);
+static void add_magenta(Picture *picture, Vec3 position, Quat orientation, ShapeDesc desc) {
+    desc.colour = MAGENTA;
+    desc.has_colour = true;
+    picture_add_body(picture, 0, (Pose){position, orientation}, &desc);
 }
 
 // Without the shade and the grain that a body gets.
@@ -100,7 +100,7 @@ static double light_at(const Image *image, int x, int y) {
 
 static void a_box_lands_where_perspective_puts_it(void **state) {
     add_magenta(begin(*state), vec3(3, 102, -10.05f), quat_identity(),
-                (Look){SHAPE_BOX, .size = {4, 2, 0.1f}});
+                (ShapeDesc){SHAPE_BOX, .size = {4, 2, 0.1f}});
     Patch box = image_find_magenta(draw(*state));
     assert_near(box.left, 200 + METRE, 1.5);
     assert_near(box.right + 1, 200 + 5 * METRE, 1.5);
@@ -112,7 +112,7 @@ static void bodies_and_the_camera_turn_by_their_quaternions(void **state) {
     Picture *picture = begin(*state);
     picture->camera.orientation = quat_from_axis_angle(Y_AXIS, PI / 2);  // to face -X
     add_magenta(picture, vec3(-10, 100, 0), quat_from_axis_angle(vec3(1, 0, 0), PI / 4),
-                (Look){SHAPE_BOX, .size = {0.1f, 0.5f, 6}});
+                (ShapeDesc){SHAPE_BOX, .size = {0.1f, 0.5f, 6}});
     const Image *image = draw(*state);
     assert_true(image_at(image, 230, 90).g < 80);  // its -Z end, on the right, has risen
     assert_true(image_at(image, 170, 90).g > 120);
@@ -121,9 +121,10 @@ static void bodies_and_the_camera_turn_by_their_quaternions(void **state) {
 static void spheres_and_capsules_cover_their_areas(void **state) {
     for (int length = 0; length <= 3; length += 3) {
         Picture *picture = begin(*state);
-        Look look = {length ? SHAPE_CAPSULE : SHAPE_SPHERE, .radius = 1, .length = (float)length};
-        look.is_static = true;  // so that it has no stripe
-        add_magenta(picture, AHEAD, quat_identity(), look);
+        ShapeDesc desc = {length ? SHAPE_CAPSULE : SHAPE_SPHERE, .radius = 1,
+                          .length = (float)length};
+        desc.is_static = true;  // so that it has no stripe
+        add_magenta(picture, AHEAD, quat_identity(), desc);
         Patch patch = image_find_magenta(draw(*state));
         assert_near(patch.count / ((M_PI + 2 * length) * METRE * METRE), 1, 0.06);
         assert_near(patch.bottom + 1 - patch.top, (2 + length) * METRE, 2.5);
@@ -133,7 +134,8 @@ static void spheres_and_capsules_cover_their_areas(void **state) {
 static void the_ground_hides_what_is_under_it(void **state) {
     Picture *picture = begin(*state);
     picture->camera.position.y = 2;
-    add_magenta(picture, vec3(0, -1.1f, -10), quat_identity(), (Look){SHAPE_SPHERE, .radius = 1});
+    add_magenta(picture, vec3(0, -1.1f, -10), quat_identity(),
+                (ShapeDesc){SHAPE_SPHERE, .radius = 1});
     assert_int_equal(image_find_magenta(draw(*state)).count, 0);
     picture->has_ground = false;
     assert_at_least(image_find_magenta(draw(*state)).count, 800);
@@ -148,7 +150,7 @@ static void a_shadow_falls_straight_away_from_the_sun(void **state) {
     FrameUniforms frame = frame_uniforms(picture, studio->quality);
     Vec3 to_sun = {frame.to_sun[0], frame.to_sun[1], frame.to_sun[2]};
     add_magenta(picture, vec3_add_scaled(vec3(302, 0, -500), to_sun, 40), quat_identity(),
-                (Look){SHAPE_SPHERE, .radius = 1});
+                (ShapeDesc){SHAPE_SPHERE, .radius = 1});
     Patch shadow = draw_change(studio);
     int x = (shadow.left + shadow.right) / 2, y = (shadow.top + shadow.bottom) / 2;
     assert_near(x, 200 + 2 * METRE, 3);
@@ -222,7 +224,7 @@ static void a_wider_field_of_view_shrinks_things_as_the_projection_says(void **s
     Picture *picture = begin(*state);
     picture->field_of_view = PI / 2;  // so a metre at 10 m is 12 pixels
     add_magenta(picture, vec3(3, 102, -10.05f), quat_identity(),
-                (Look){SHAPE_BOX, .size = {4, 2, 0.1f}});
+                (ShapeDesc){SHAPE_BOX, .size = {4, 2, 0.1f}});
     Patch box = image_find_magenta(draw(*state));
     assert_near(box.right + 1, 200 + 5 * 12, 1.5);
     assert_near(box.top, 120 - 3 * 12, 1.5);
@@ -315,7 +317,7 @@ static void edges_are_smooth_just_when_the_quality_has_samples(void **state) {
 
 static void another_framebuffer_gets_the_same_picture(void **state) {
     Studio *studio = *state;
-    add_magenta(begin(studio), AHEAD, quat_identity(), (Look){SHAPE_SPHERE, .radius = 2});
+    add_magenta(begin(studio), AHEAD, quat_identity(), (ShapeDesc){SHAPE_SPHERE, .radius = 2});
     draw(studio);
     glClear(GL_COLOR_BUFFER_BIT);
 
@@ -362,7 +364,8 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
         Picture *picture = begin(*state);
         for (uint32_t i = 0; i < count; i++) {
             Vec3 place = {(float)i, 100, -200};
-            add_magenta(picture, place, quat_identity(), (Look){i % 3, {1, 1, 1}, .radius = 1});
+            add_magenta(picture, place, quat_identity(),
+                        (ShapeDesc){i % 3, {1, 1, 1}, .radius = 1});
             picture_add_shot(picture, i % SHOT_TYPE_COUNT, place);
             picture_add_line(picture, AHEAD, place, 1, colour_from_hex(i));
             array_push(&picture->xrays, picture->lines.items[picture->lines.count - 1]);

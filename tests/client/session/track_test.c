@@ -3,14 +3,14 @@
 
 static Track new_track(void) {
     return (Track){.traits =
-                       traits_of_body(&(Look){SHAPE_BOX, .size = {1, 1, 1}}, &(WorldInfo){0})};
+                       traits_of_body(&(ShapeDesc){SHAPE_BOX, .size = {1, 1, 1}}, &(WorldInfo){0})};
 }
 
 /// A state at `x` that moves on by `per_tick`, and arrives when the view is at `view_tick`.
 static void add(Track *track, int64_t tick, float x, float per_tick, int64_t view_tick) {
-    Motion motion = {{{x, 0, 0}, quat_identity()},
-                     .velocity.x = 60 * per_tick,
-                     .mode = per_tick == 0 ? MOTION_RESTING : MOTION_FLYING};
+    MotionState motion = {{{x, 0, 0}, quat_identity()},
+                          .velocity.x = 60 * per_tick,
+                          .mode = per_tick == 0 ? MOTION_RESTING : MOTION_FLYING};
     motion_plan(&motion, &track->traits);
     track_add(track, &(TrackState){motion, tick, (float)(tick - view_tick), false});
 }

@@ -6,19 +6,21 @@
 
 static ClientLab *open_lab(Player *player) {
     static ClientLab lab;
-    Laws laws = {{0, -9.81f, 0}, -1, -1, 8};
-    lab = (ClientLab){.facts = {.is_admin = true, .status = {.has_laws = true, .laws = laws}},
-                      .first_laws = laws,
-                      .is_open = true,
-                      .has_time = true,
-                      .time = {900, 600, 1200},
-                      .has_inspection = true,
-                      .inspection = {.slot = FIRST_BODY_SLOT + 12,
-                                     .mass = 8,
-                                     .moments = {2, 3, 4},
-                                     .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
-                                     .contact_count = 30,
-                                     .listed_count = INSPECTED_CONTACTS}};
+    WorldSettings world_settings = {{0, -9.81f, 0}, -1, -1, 8};
+    lab = (ClientLab){
+        .facts = {.is_admin = true,
+                  .status = {.has_world_settings = true, .world_settings = world_settings}},
+        .first_world_settings = world_settings,
+        .is_open = true,
+        .has_time = true,
+        .time = {900, 600, 1200},
+        .has_inspection = true,
+        .inspection = {.slot = FIRST_BODY_SLOT + 12,
+                       .mass = 8,
+                       .moments = {2, 3, 4},
+                       .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
+                       .contact_count = 30,
+                       .listed_count = INSPECTED_CONTACTS}};
     curves_of_ledger(&lab.ledger, &(LedgerEntry){.tick = 900, .kinetic_energy = 1500}, 1);
     curves_of_link(&lab.link, &(LinkHistory){.count = 2, .cap_kbit_s = 256});
     player->model.lab = &lab;
@@ -115,11 +117,11 @@ static void a_law_is_sent_when_its_key_is_let_go_and_only_with_the_rights(void *
     player_press(player, GLFW_KEY_M, GLFW_KEY_END, GLFW_KEY_DOWN, GLFW_KEY_RIGHT);
     assert_true(ui_wants_mouse(player->ui));
     assert_int_equal(player->counts[UI_LAB], 2);
-    const Laws *laws = &player->last[UI_LAB].lab.laws;
-    assert_vec3_near(laws->gravity, vec3(0, -30, 0), 1e-4);
-    assert_near(laws->friction, 0, 0);
-    assert_true(laws->restitution < 0);
-    assert_int_equal(laws->iterations, 8);
+    const WorldSettings *world_settings = &player->last[UI_LAB].lab.world_settings;
+    assert_vec3_near(world_settings->gravity, vec3(0, -30, 0), 1e-4);
+    assert_near(world_settings->friction, 0, 0);
+    assert_true(world_settings->restitution < 0);
+    assert_int_equal(world_settings->iterations, 8);
     assert_false(ui_on_key(player->ui, GLFW_KEY_P, GLFW_PRESS, 0));
     assert_true(ui_on_key(player->ui, GLFW_KEY_X, GLFW_PRESS, 0));
 
@@ -196,10 +198,10 @@ static void the_experiments_say_where_gravity_points_and_what_a_guest_lacks(void
     ClientLab *lab = open_lab(player);
     player_press(player, GLFW_KEY_M);
     assert_hides(player, "Gravity is");
-    lab->facts.status.laws.gravity = vec3(0, 5, 3);
+    lab->facts.status.world_settings.gravity = vec3(0, 5, 3);
     assert_shows(player, "Gravity is x 0, y 5, z 3");
     assert_hides(player, "password");
-    lab->facts.is_admin = lab->facts.status.has_laws = false;
+    lab->facts.is_admin = lab->facts.status.has_world_settings = false;
     assert_shows(player, "password");
 }
 

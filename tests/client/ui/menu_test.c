@@ -12,10 +12,10 @@ static void open_page(Player *player, int item) {
     player_press(player, GLFW_KEY_ENTER);
 }
 
-static void end_game(Player *player, Farewell farewell, const char *sentence) {
+static void end_game(Player *player, DisconnectReason disconnect_reason, const char *sentence) {
     player->model.link = UI_OFFLINE;
     player->model.roster = NULL;
-    ui_show_ending(player->ui, player->model.address, farewell, sentence);
+    ui_show_ending(player->ui, player->model.address, disconnect_reason, sentence);
     player_look(player);
 }
 
@@ -356,7 +356,7 @@ static void continue_names_its_game_and_asks_first_if_another_is_on(void **state
 
 static void a_wrong_password_asks_for_one(void **state) {
     Player *player = *state;
-    end_game(player, FAREWELL_WRONG_PASSWORD, "the password is missing or wrong");
+    end_game(player, DISCONNECT_WRONG_PASSWORD, "the password is missing or wrong");
     assert_shows(player, "Password needed\n127.0.0.1:7447\nThe password is missing or wrong.\n");
     player_press(player, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_RETRY], 0);
@@ -380,7 +380,8 @@ static void going_on_without_the_password_takes_more_than_enter(void **state) {
 }
 
 static void another_try_is_offered_only_where_it_could_help(void **state) {
-    static const Farewell final[] = {FAREWELL_KICKED, FAREWELL_BANNED, FAREWELL_CLIENT_TOO_OLD};
+    static const DisconnectReason final[] = {DISCONNECT_KICKED, DISCONNECT_BANNED,
+                                             DISCONNECT_CLIENT_TOO_OLD};
     Player *player = *state;
     for (size_t i = 0; i < COUNT_OF(final); i++) {
         end_game(player, final[i], "it is over");
@@ -390,7 +391,7 @@ static void another_try_is_offered_only_where_it_could_help(void **state) {
         assert_shows(player, "Host a game");
     }
     assert_int_equal(player->counts[UI_RETRY], 0);
-    end_game(player, FAREWELL_SERVER_FULL, "the server is full");
+    end_game(player, DISCONNECT_SERVER_FULL, "the server is full");
     player_press(player, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_RETRY], 1);
 }

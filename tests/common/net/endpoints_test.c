@@ -45,8 +45,8 @@ static int listen_everywhere(void **state) {
 
 static int close_site(void **state) {
     Site *site = *state;
-    for (size_t i = 0; i < site->count; i++) transport_close(site->clients[i], FAREWELL_LEFT);
-    transport_close(site->server, FAREWELL_SERVER_STOPPED);
+    for (size_t i = 0; i < site->count; i++) transport_close(site->clients[i], DISCONNECT_LEFT);
+    transport_close(site->server, DISCONNECT_SERVER_STOPPED);
     close(site->stranger);
     test_free(site);
     return 0;
@@ -98,7 +98,7 @@ static uint32_t join(Site *site, uint32_t ip) {
 }
 
 static void leave(Site *site, size_t client) {
-    transport_close(site->clients[client], FAREWELL_LEFT);
+    transport_close(site->clients[client], DISCONNECT_LEFT);
     site->clients[client] = NULL;
     assert_int_equal(await(site->server, NULL, TRANSPORT_DISCONNECTED).peer, site->peers[client]);
 }

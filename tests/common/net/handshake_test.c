@@ -17,7 +17,7 @@ static const char THIRD_DOWN[] = "0000f1173102fcf2d7802b79ad56a3d009c60ee97c40";
 typedef struct {
     Offer offer;
     HandshakeAnswer answer;
-    Seal seals[DOOR_COUNT];
+    Cipher seals[ROLE_COUNT];
 } Exchange;
 
 static Exchange exchange_with(const char *password) {
@@ -25,9 +25,9 @@ static Exchange exchange_with(const char *password) {
     uint8_t client_seed[SEED_BYTES] = {1}, server_seed[SEED_BYTES] = {2};
     Exchange exchange = {.offer = handshake_offer(&given, client_seed),
                          .answer = handshake_begin_answer(65534)};
-    for (Door door = 0; door < DOOR_COUNT; door++)
-        assert_true(handshake_answer_door(&exchange.offer.hello, door, &secrets[door], server_seed,
-                                          &exchange.answer, &exchange.seals[door]));
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        assert_true(handshake_answer_role(&exchange.offer.hello, role, &secrets[role], server_seed,
+                                          &exchange.answer, &exchange.seals[role]));
     return exchange;
 }
 
@@ -43,14 +43,14 @@ static void a_handshake_and_its_first_messages_have_the_stored_bytes(void **stat
     Exchange exchange = exchange_with("sesame");
     assert_hex(&exchange.offer.hello, sizeof exchange.offer.hello, HELLO);
     assert_hex(&exchange.answer, sizeof exchange.answer, ANSWER);
-    Seal seal;
-    assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &seal), TRUST_PLAYER);
+    Cipher cipher;
+    assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &cipher), TRUST_PLAYER);
     Datagram datagram = {.size = 2, .bytes = "up"};
-    seal_close(&seal, &datagram);
+    cipher_encrypt(&cipher, &datagram);
     assert_hex(datagram.bytes, datagram.size, FIRST_UP);
     for (int i = 0; i < 3; i++) {
         datagram = (Datagram){.size = 4, .bytes = "down"};
-        seal_close(&exchange.seals[DOOR_PLAYER], &datagram);
+        cipher_encrypt(&exchange.seals[ROLE_PLAYER], &datagram);
     }
     assert_hex(datagram.bytes, datagram.size, THIRD_DOWN);
 }
@@ -58,28 +58,28 @@ static void a_handshake_and_its_first_messages_have_the_stored_bytes(void **stat
 static void a_players_seal_does_not_fit_the_admins_door(void **state) {
     (void)state;
     Exchange exchange = exchange_with("sesame");
-    Seal seal;
-    handshake_accept(&exchange.offer, &exchange.answer, &seal);
+    Cipher cipher;
+    handshake_accept(&exchange.offer, &exchange.answer, &cipher);
     Datagram datagram = {.size = 1}, message;
-    seal_close(&seal, &datagram);
+    cipher_encrypt(&cipher, &datagram);
     assert_int_equal(
-        seal_open(&exchange.seals[DOOR_ADMIN], datagram.bytes, datagram.size, &message),
-        SEAL_FORGED);
+        cipher_decrypt(&exchange.seals[ROLE_ADMIN], datagram.bytes, datagram.size, &message),
+        CIPHER_FORGED);
 }
 
 static void a_change_to_the_hello_or_to_the_door_spoils_the_proof(void **state) {
     (void)state;
     const Exchange original = exchange_with("sesame");
-    Seal seal;
+    Cipher cipher;
     for (size_t i = 0; i < sizeof(HandshakeHello); i++) {
         Exchange exchange = original;
         ((uint8_t *)&exchange.offer.hello)[i] ^= 4;
-        assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &seal), TRUST_NONE);
+        assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &cipher), TRUST_NONE);
     }
-    for (size_t i = 1; i < offsetof(HandshakeAnswer, doors[DOOR_ADMIN]); i++) {
+    for (size_t i = 1; i < offsetof(HandshakeAnswer, roles[ROLE_ADMIN]); i++) {
         Exchange exchange = original;
         ((uint8_t *)&exchange.answer)[i] ^= 4;
-        assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &seal), TRUST_NONE);
+        assert_int_equal(handshake_accept(&exchange.offer, &exchange.answer, &cipher), TRUST_NONE);
     }
 }
 
@@ -91,8 +91,8 @@ static void a_share_that_is_the_identity_or_no_point_leaves_the_door_shut(void *
         memset(hello.password_share, filler, SHARE_BYTES);
         HandshakeAnswer shut = handshake_begin_answer(0), answer = shut;
         uint8_t seed[SEED_BYTES] = {0};
-        Seal seal;
-        assert_false(handshake_answer_door(&hello, DOOR_PLAYER, &secret, seed, &answer, &seal));
+        Cipher cipher;
+        assert_false(handshake_answer_role(&hello, ROLE_PLAYER, &secret, seed, &answer, &cipher));
         assert_memory_equal(&answer, &shut, sizeof answer);
     }
 }

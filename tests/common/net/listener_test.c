@@ -64,7 +64,7 @@ static int open_lobby(void **state) {
 static int close_lobby(void **state) {
     Lobby *lobby = *state;
     for (size_t i = 0; i < lobby->count; i++) enet_host_destroy(lobby->clients[i]);
-    transport_close(lobby->server, FAREWELL_SERVER_STOPPED);
+    transport_close(lobby->server, DISCONNECT_SERVER_STOPPED);
     test_free(lobby);
     return 0;
 }
@@ -130,7 +130,8 @@ static void a_lone_request_draws_little_and_then_its_slot_is_freed(void **state)
     Lobby *lobby = *state;
     ENetHost *silent = request_from(lobby, IPV4_LOOPBACK);
     uint32_t deaf = complete(lobby, request_from(lobby, IPV4_LOOPBACK)).peer;
-    transport_send(lobby->server, &(Datagram){.peer = deaf, .farewell = FAREWELL_KICKED});
+    transport_send(lobby->server,
+                   &(Datagram){.peer = deaf, .disconnect_reason = DISCONNECT_KICKED});
     bool is_last = false;
     for (Nanoseconds end = clock_now() + 3 * SECOND; !is_last;) {
         clock_sleep_until(clock_now() + 10 * MILLISECOND);

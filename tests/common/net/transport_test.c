@@ -15,7 +15,7 @@ typedef struct {
     Transport *server;
     ENetHost *host;
     ENetPeer *peer;
-    uint32_t farewell;  // that the bare client was given
+    uint32_t disconnect_reason;  // that the bare client was given
 } Pair;
 
 static int listen_on_loopback(void **state) {
@@ -30,7 +30,7 @@ static int listen_on_loopback(void **state) {
 static int close_both(void **state) {
     Pair *pair = *state;
     enet_host_destroy(pair->host);
-    transport_close(pair->server, FAREWELL_SERVER_STOPPED);
+    transport_close(pair->server, DISCONNECT_SERVER_STOPPED);
     test_free(pair);
     return 0;
 }
@@ -42,7 +42,7 @@ static ENetAddress enet_address_of(const Pair *pair) {
 static void service_bare_client(Pair *pair) {
     ENetEvent event;
     if (enet_host_service(pair->host, &event, 1) > 0 && event.type == ENET_EVENT_TYPE_DISCONNECT)
-        pair->farewell = event.data;
+        pair->disconnect_reason = event.data;
 }
 
 /// The next event of `transport`, while the other side, ours or bare, keeps going too.
@@ -83,12 +83,12 @@ static void the_largest_message_arrives_and_then_a_farewell_with_its_reason(void
     assert_int_equal(event.size, MAX_DATAGRAM_BYTES);
     assert_memory_equal(event.bytes, datagram.bytes, event.size);
 
-    transport_send(pair->server,
-                   &(Datagram){.peer = connected.peer, .farewell = FAREWELL_SERVER_FULL});
+    transport_send(pair->server, &(Datagram){.peer = connected.peer,
+                                             .disconnect_reason = DISCONNECT_SERVER_FULL});
     event = await(pair, client, pair->server);
     assert_int_equal(event.kind, TRANSPORT_DISCONNECTED);
-    assert_int_equal(event.reason, FAREWELL_SERVER_FULL);
-    transport_close(client, FAREWELL_LEFT);
+    assert_int_equal(event.reason, DISCONNECT_SERVER_FULL);
+    transport_close(client, DISCONNECT_LEFT);
 }
 
 static void a_client_that_closes_says_goodbye(void **state) {
@@ -96,10 +96,10 @@ static void a_client_that_closes_says_goodbye(void **state) {
     Error error;
     Transport *client = transport_dial(&pair->address, &error);
     await(pair, pair->server, client);
-    transport_close(client, FAREWELL_LEFT);
+    transport_close(client, DISCONNECT_LEFT);
     TransportEvent event = await(pair, pair->server, NULL);
     assert_int_equal(event.kind, TRANSPORT_DISCONNECTED);
-    assert_int_equal(event.reason, FAREWELL_LEFT);
+    assert_int_equal(event.reason, DISCONNECT_LEFT);
 }
 
 static void a_port_in_use_gets_a_plain_message(void **state) {
@@ -143,12 +143,12 @@ static void a_client_whose_packets_are_too_small_for_a_message_is_told(void **st
     pair->host->peers[0].mtu = 576;  // where ENet 1.3.17 takes it from
     pair->host->mtu = 576;           // and 1.3.18
     enet_host_connect(pair->host, &address, 1, 0);
-    for (Nanoseconds end = clock_now() + PATIENCE; !pair->farewell && clock_now() < end;) {
+    for (Nanoseconds end = clock_now() + PATIENCE; !pair->disconnect_reason && clock_now() < end;) {
         for (TransportEvent event; transport_poll(pair->server, &event);)
             assert_int_equal(event.kind, TRANSPORT_DISCONNECTED);
         service_bare_client(pair);
     }
-    assert_int_equal(pair->farewell, FAREWELL_SMALL_MTU);
+    assert_int_equal(pair->disconnect_reason, DISCONNECT_SMALL_MTU);
 }
 
 /// Polls the server alone, as if the link were dark, while others join and leave. It outlasts
@@ -161,7 +161,7 @@ static void suffer_outage(Pair *pair) {
         do {
             for (TransportEvent ignored; transport_poll(other, &ignored);) continue;
         } while (!transport_poll(pair->server, &event) && clock_now() < end + PATIENCE);
-        transport_close(other, FAREWELL_LEFT);
+        transport_close(other, DISCONNECT_LEFT);
         clock_sleep_until(clock_now() + 100 * MILLISECOND);
         while (transport_poll(pair->server, &event)) continue;
     }
@@ -198,7 +198,7 @@ static void a_burst_of_large_or_of_many_messages_passes_the_filter(void **state)
     for (int i = 0; i < ALL; i++)
         assert_int_equal(await(pair, client, NULL).kind, TRANSPORT_MESSAGE);
     assert_int_equal(transport_stats(client).strays, 0);
-    transport_close(client, FAREWELL_LEFT);
+    transport_close(client, DISCONNECT_LEFT);
 }
 
 #define pair_test(test) cmocka_unit_test_setup_teardown(test, listen_on_loopback, close_both)

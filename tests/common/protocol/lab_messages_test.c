@@ -22,7 +22,7 @@ static const uint8_t LASTING_BYTES[] = {0x04, 0x01, 0x00, 0x02, 0x00, 0x01, 0x00
                                         0xc9, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00};
 static const uint8_t PAGE_BYTES[] = {0x06, 0x02, 0x01, 0xaa, 0x00, 0xbb};
 
-#define LAWS                                                                                       \
+#define WORLD_SETTINGS                                                                             \
     { {0, -1.5f, 0}, -1, 0.5f, 256 }
 
 /// Writing is checked against the bytes, and reading by writing again.
@@ -41,14 +41,14 @@ static void assert_is_coded_as(Message *message, const uint8_t *bytes, size_t si
 
 static void requests_have_their_stored_bytes(void **state) {
     (void)state;
-    Look capsule = {SHAPE_CAPSULE, .radius = 0.25f, .length = 3, .colour = 0xc08040,
-                    .has_colour = true};
+    ShapeDesc capsule = {SHAPE_CAPSULE, .radius = 0.25f, .length = 3, .colour = 0xc08040,
+                         .has_colour = true};
     const LabRequest requests[] = {{.kind = LAB_PAUSE},
                                    {LAB_STEP, .ticks = -60},
                                    {LAB_SEEK, .tick = 5000000000},
                                    {LAB_SLOW, .slowness = 32},
-                                   {LAB_SET_LAWS, .laws = LAWS},
-                                   {LAB_SPAWN, .look = capsule, .point = {1, 2, -3}},
+                                   {LAB_SET_WORLD_SETTINGS, .world_settings = WORLD_SETTINGS},
+                                   {LAB_SPAWN, .desc = capsule, .point = {1, 2, -3}},
                                    {LAB_DELETE, .slot = 8320},
                                    {LAB_GRAB, .slot = 128, .point = {0.5f, 0, 0}}};
     Message message = {MESSAGE_NOTES, .notes = {1, 2, .count = COUNT_OF(requests)}};
@@ -60,7 +60,8 @@ static void requests_have_their_stored_bytes(void **state) {
 static void the_status_and_a_lesson_have_their_stored_bytes(void **state) {
     (void)state;
     Message message = {MESSAGE_NOTES, .notes = {1, 2, .count = 3}};
-    message.notes.items[0] = (Note){NOTE_LAB, .lab = {true, false, true, false, 8, true, LAWS}};
+    message.notes.items[0] =
+        (Note){NOTE_LAB, .lab = {true, false, true, false, 8, true, WORLD_SETTINGS}};
     message.notes.items[1] = (Note){NOTE_CAPTION, .piece = " \xc3"};
     message.notes.items[2] =
         (Note){NOTE_LESSON, .lesson = {2, 5, {SHOW_CONTACTS | SHOW_LEDGER, true, 9000}}};
@@ -88,21 +89,22 @@ static void an_empty_page_and_one_that_is_too_long_are_refused(void **state) {
 
 static void requests_out_of_range_are_not_valid(void **state) {
     (void)state;
-    const Look ball = {SHAPE_SPHERE, .radius = 1};
-    const LabRequest requests[] = {{.kind = LAB_REQUEST_KIND_COUNT},
-                                   {LAB_STEP, .ticks = INT32_MIN},
-                                   {LAB_SEEK, .tick = UINT64_MAX},
-                                   {LAB_SLOW, .slowness = 0},
-                                   {LAB_SLOW, .slowness = 33},
-                                   {LAB_SET_LAWS, .laws = {{0, NAN, 0}, 0, 0, 4}},
-                                   {LAB_SET_LAWS, .laws = {{0, 0, 0}, -INFINITY, 0, 4}},
-                                   {LAB_SET_LAWS, .laws = {{0, 0, 0}, 0, 1.5f, 4}},
-                                   {LAB_SET_LAWS, .laws = {{0, 0, 0}, 0, 0, 0}},
-                                   {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 0, 1}}},
-                                   {LAB_SPAWN, .look = {SHAPE_CAPSULE, .radius = 1, .length = NAN}},
-                                   {LAB_SPAWN, .look = ball, .point = {0, 1e9f, 0}},
-                                   {LAB_DELETE, .slot = 3},
-                                   {LAB_GRAB, .slot = NO_SLOT}};
+    const ShapeDesc ball = {SHAPE_SPHERE, .radius = 1};
+    const LabRequest requests[] = {
+        {.kind = LAB_REQUEST_KIND_COUNT},
+        {LAB_STEP, .ticks = INT32_MIN},
+        {LAB_SEEK, .tick = UINT64_MAX},
+        {LAB_SLOW, .slowness = 0},
+        {LAB_SLOW, .slowness = 33},
+        {LAB_SET_WORLD_SETTINGS, .world_settings = {{0, NAN, 0}, 0, 0, 4}},
+        {LAB_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, -INFINITY, 0, 4}},
+        {LAB_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, 0, 1.5f, 4}},
+        {LAB_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, 0, 0, 0}},
+        {LAB_SPAWN, .desc = {SHAPE_BOX, .size = {1, 0, 1}}},
+        {LAB_SPAWN, .desc = {SHAPE_CAPSULE, .radius = 1, .length = NAN}},
+        {LAB_SPAWN, .desc = ball, .point = {0, 1e9f, 0}},
+        {LAB_DELETE, .slot = 3},
+        {LAB_GRAB, .slot = NO_SLOT}};
     for (size_t i = 0; i < COUNT_OF(requests); i++)
         assert_false(lab_request_is_valid(&requests[i]));
 }

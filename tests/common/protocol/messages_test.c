@@ -75,10 +75,10 @@ static Message input(void) {
 }
 
 static Message update(void) {
-    Look box = {SHAPE_BOX, {1, 0.5f, 2}, .colour = 0xc08040, .has_colour = true};
-    Look capsule = {SHAPE_CAPSULE,      .radius = 0.25f,    .length = 3,
-                    .colour = 0xc08040, .has_colour = true, .is_static = true};
-    Look plain_box = {SHAPE_BOX, .size = {1, 0.5f, 2}};
+    ShapeDesc box = {SHAPE_BOX, {1, 0.5f, 2}, .colour = 0xc08040, .has_colour = true};
+    ShapeDesc capsule = {SHAPE_CAPSULE,      .radius = 0.25f,    .length = 3,
+                         .colour = 0xc08040, .has_colour = true, .is_static = true};
+    ShapeDesc plain_box = {SHAPE_BOX, .size = {1, 0.5f, 2}};
     const Entry entries[] = {
         {3, ENTRY_WHOLE,
          .code = {MOTION_SLIDING, 2, {100, -200, 300}, {1, 2, 3}, {-4, 0, 0}, {0, 0, 0}}},
@@ -90,15 +90,15 @@ static Message update(void) {
         {8320,
          ENTRY_INTRODUCTION,
          {MOTION_RESTING, 0, {1000, 256, -3000}, .turn = {0, 848, 0}},
-         .look = box},
+         .desc = box},
         {8321,
          ENTRY_INTRODUCTION,
          {MOTION_RESTING, 0, .position = {1000, 256, -2999}},
-         .look = capsule},
+         .desc = capsule},
         {8322,
          ENTRY_INTRODUCTION,
          {MOTION_RESTING, 1, .position = {500, 128, -1501}},
-         .look = plain_box},
+         .desc = plain_box},
         {9000, ENTRY_DELTA,
          .code = {MOTION_FLYING, 10, {1, 0, -1}, {0, 0, 0}, {2, -3, 4}, {-1, 0, 0}}},
     };
@@ -173,13 +173,13 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
         assert_same(a, b, shot.fire);
         return;
     }
-    assert_same(a, b, look.shape);
-    assert_same(a, b, look.size);
-    assert_same(a, b, look.radius);
-    assert_same(a, b, look.length);
-    assert_same(a, b, look.colour);
-    assert_same(a, b, look.has_colour);
-    assert_same(a, b, look.is_static);
+    assert_same(a, b, desc.shape);
+    assert_same(a, b, desc.size);
+    assert_same(a, b, desc.radius);
+    assert_same(a, b, desc.length);
+    assert_same(a, b, desc.colour);
+    assert_same(a, b, desc.has_colour);
+    assert_same(a, b, desc.is_static);
 }
 
 static void assert_same_update(const Update *a, const Update *b) {
@@ -338,9 +338,9 @@ static Entry random_body_entry(Random *random, uint32_t slot) {
     entry.code.velocity = random_steps(random);
     entry.code.spin = random_steps(random);
     // More looks than the lists of recent ones can hold.
-    entry.look =
-        (Look){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40), .has_colour = true};
-    entry.look.colour = random_below(random, 40);
+    entry.desc = (ShapeDesc){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40),
+                             .has_colour = true};
+    entry.desc.colour = random_below(random, 40);
     if (random_below(random, 2))
         entry.code.position = entry.code.turn = entry.code.spin = (Steps){0};
     return entry;

@@ -7,11 +7,11 @@
 static const WorldInfo EARTH = {.has_ground = true, .gravity = {0, -10, 0}};
 
 static Traits cube(float edge) {
-    return traits_of_body(&(Look){SHAPE_BOX, .size = {edge, edge, edge}}, &EARTH);
+    return traits_of_body(&(ShapeDesc){SHAPE_BOX, .size = {edge, edge, edge}}, &EARTH);
 }
 
-static Motion random_motion(Random *random, float range) {
-    Motion motion = {.mode = MOTION_FLYING};
+static MotionState random_motion(Random *random, float range) {
+    MotionState motion = {.mode = MOTION_FLYING};
     motion.pose.position = vec3_scale(random_direction(random), range);
     motion.pose.orientation = random_orientation(random);
     motion.velocity = vec3_scale(random_direction(random), 30);
@@ -19,23 +19,24 @@ static Motion random_motion(Random *random, float range) {
     return motion;
 }
 
-static Motion decode(MotionCode code, const Motion *baseline, uint32_t age, const Traits *traits) {
-    Motion decoded;
+static MotionState decode(MotionCode code, const MotionState *baseline, uint32_t age,
+                          const Traits *traits) {
+    MotionState decoded;
     motions_decode(&(Coding){&code, traits, baseline, age, NULL}, 1, &decoded);
     return decoded;
 }
 
 /// What a delta of nothing decodes to.
-static Motion guess_from(const Motion *baseline, const Traits *traits, uint32_t age) {
+static MotionState guess_from(const MotionState *baseline, const Traits *traits, uint32_t age) {
     return decode((MotionCode){.mode = MOTION_FLYING}, baseline, age, traits);
 }
 
-static Motion through_code(const Motion *motion, const Motion *baseline, const Traits *traits,
-                           uint32_t level) {
+static MotionState through_code(const MotionState *motion, const MotionState *baseline,
+                                const Traits *traits, uint32_t level) {
     MotionCode code = {.mode = motion->mode, .level = level};
-    Motion believed;
+    MotionState believed;
     motions_encode(&(Coding){&code, traits, baseline, 30, motion}, 1, &believed);
-    Motion decoded = decode(code, baseline, 30, traits);
+    MotionState decoded = decode(code, baseline, 30, traits);
     assert_memory_equal(&believed, &decoded, sizeof decoded);
     return decoded;
 }
@@ -45,8 +46,8 @@ static void the_finest_code_is_within_a_millimetre_at_any_place_and_size(void **
     Random random = {1};
     for (int i = 0; i < 20000; i++) {
         Traits traits = cube(random_between(&random, 0.01f, 40));
-        Motion motion = random_motion(&random, i % 2 ? 3999 : 1);
-        Motion decoded = through_code(&motion, NULL, &traits, 0);
+        MotionState motion = random_motion(&random, i % 2 ? 3999 : 1);
+        MotionState decoded = through_code(&motion, NULL, &traits, 0);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.00087);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation)
                            * traits.reach,
@@ -61,9 +62,9 @@ static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
     for (uint32_t i = 0; i < 20000; i++) {
         uint32_t level = i % (MAX_LEVEL + 1);
         float step = (float)(1U << level) / 1024;
-        Motion motion = random_motion(&random, 100), other = random_motion(&random, 100);
+        MotionState motion = random_motion(&random, 100), other = random_motion(&random, 100);
         motion_plan(&other, &traits);
-        Motion decoded = through_code(&motion, &other, &traits, level);
+        MotionState decoded = through_code(&motion, &other, &traits, level);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
                        1.8f * step);
@@ -78,7 +79,7 @@ static void a_motion_codes_the_same_in_a_batch_of_any_length_as_alone(void **sta
     Random random = {4};
     Traits traits = cube(1);
     for (size_t count = 1; count <= MOST; count++) {
-        Motion motions[MOST], baselines[MOST], decoded[MOST];
+        MotionState motions[MOST], baselines[MOST], decoded[MOST];
         MotionCode codes[MOST];
         Coding codings[MOST];
         for (size_t i = 0; i < count; i++) {
@@ -92,7 +93,8 @@ static void a_motion_codes_the_same_in_a_batch_of_any_length_as_alone(void **sta
         }
         motions_encode(codings, count, decoded);
         for (size_t i = 0; i < count; i++) {
-            Motion alone = through_code(&motions[i], codings[i].baseline, &traits, codes[i].level);
+            MotionState alone =
+                through_code(&motions[i], codings[i].baseline, &traits, codes[i].level);
             assert_memory_equal(&decoded[i], &alone, sizeof alone);
         }
     }
@@ -104,7 +106,7 @@ static void a_chain_of_the_largest_codes_stays_finite(void **state) {
     Steps steps = {most, -most, most};
     MotionCode code = {MOTION_FLYING, MAX_LEVEL, steps, steps, steps, steps};
     Traits traits = traits_of_shot(SHOT_LASER, &EARTH);
-    Motion motion = {.pose.orientation = quat_identity(), .mode = MOTION_RESTING};
+    MotionState motion = {.pose.orientation = quat_identity(), .mode = MOTION_RESTING};
     for (uint32_t i = 0; i < 1000; i++) {
         motion = decode(code, &motion, i, &traits);
         assert_true(vec3_is_finite(motion.pose.position) && vec3_is_finite(motion.spin));
@@ -115,9 +117,10 @@ static void a_chain_of_the_largest_codes_stays_finite(void **state) {
 static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
     (void)state;
     Traits traits = cube(1);
-    Motion thrown = {{{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, .mode = MOTION_FLYING};
+    MotionState thrown = {
+        {{0, 20, 0}, quat_identity()}, {3, 4, 0}, {0, 0, 2}, .mode = MOTION_FLYING};
     motion_plan(&thrown, &traits);
-    Motion later = guess_from(&thrown, &traits, 60);
+    MotionState later = guess_from(&thrown, &traits, 60);
     assert_vec3_near(later.pose.position, vec3(3, 19, 0), 1e-4);
     assert_vec3_near(later.velocity, vec3(3, -6, 0), 1e-4);
     assert_at_most(angle_between(later.pose.orientation, (Quat){0, 0, sinf(1), cosf(1)}), 0.002);
@@ -126,19 +129,19 @@ static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
 static void a_fall_ends_on_the_ground_and_slides_to_a_halt(void **state) {
     (void)state;
     Traits traits = cube(1);
-    Motion thrown = {
+    MotionState thrown = {
         {{0, 1.75f, 0}, quat_identity()}, .velocity = {4, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&thrown, &traits);
     // It falls 1.25 m in 0.5 s, and then slows evenly from 2.8 m/s for 0.05 + 2.8 / 8 s.
-    Motion halted = guess_from(&thrown, &traits, 6000);
+    MotionState halted = guess_from(&thrown, &traits, 6000);
     assert_vec3_near(halted.pose.position, vec3(2 + 2.8f * 0.4f / 2, 0.5f, 0), 1e-5);
     assert_vec3_near(halted.velocity, vec3(0, 0, 0), 1e-5);
 }
 
 static void a_motion_is_held_still_past_its_horizon(void **state) {
     (void)state;
-    Traits traits = traits_of_body(&(Look){SHAPE_SPHERE, .radius = 1}, &(WorldInfo){0});
-    Motion drifting = {
+    Traits traits = traits_of_body(&(ShapeDesc){SHAPE_SPHERE, .radius = 1}, &(WorldInfo){0});
+    MotionState drifting = {
         .pose.orientation = quat_identity(), .velocity = {0, -2, 0}, .mode = MOTION_FLYING};
     motion_plan(&drifting, &traits);
     assert_vec3_near(guess_from(&drifting, &traits, 6000).pose.position, vec3(0, -3, 0), 1e-5);
@@ -148,11 +151,12 @@ static void a_motion_is_held_still_past_its_horizon(void **state) {
 static void a_delta_decodes_as_the_protocol_says(void **state) {
     (void)state;
     Traits traits = cube(1);
-    Motion baseline = {{{1, 20, 0}, quat_identity()}, .velocity = {5, 0, 0}, .mode = MOTION_FLYING};
+    MotionState baseline = {
+        {{1, 20, 0}, quat_identity()}, .velocity = {5, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&baseline, &traits);
     // After 24 ticks, x' = (3, 19.2, 0), v' = (5, -4, 0) and r = 3.
     MotionCode code = {MOTION_SLIDING, 7, {2, 0, -1}, {0, 4, 0}, {0, 1, 0}, {-1, 0, 0}};
-    Motion decoded = decode(code, &baseline, 24, &traits);  // e = 1/8, p = (0, 1/4, 0)
+    MotionState decoded = decode(code, &baseline, 24, &traits);  // e = 1/8, p = (0, 1/4, 0)
     assert_vec3_near(decoded.pose.position, vec3(3.25f, 19.2f, -0.125f), 1e-5);
     assert_at_most(angle_between(decoded.pose.orientation, (Quat){0, 8.0f / 17, 0, 15.0f / 17}),
                    1e-6);

@@ -31,10 +31,10 @@ static void a_server_of_another_version_is_told_apart(void **state) {
         assert_true(patience_lasts(limit));
         for (TransportEvent event; transport_poll(newer, &event);)
             if (event.kind == TRANSPORT_CONNECTED)
-                transport_send(newer, &(Datagram){.farewell = FAREWELL_CLIENT_TOO_OLD});
+                transport_send(newer, &(Datagram){.disconnect_reason = DISCONNECT_CLIENT_TOO_OLD});
         transport_flush(newer);
     }
-    transport_close(newer, FAREWELL_SERVER_STOPPED);
+    transport_close(newer, DISCONNECT_SERVER_STOPPED);
     seat_leave_from_error(seat, "Another version", "newer version");
 }
 

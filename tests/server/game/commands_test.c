@@ -24,9 +24,9 @@ static void give(Game *game, GameCommand command) {
     game_apply(game, &command);
 }
 
-static void set_laws(Game *game, float gravity, float friction, float restitution) {
-    give(game, (GameCommand){GAME_COMMAND_SET_LAWS,
-                             .laws = {{0, -gravity, 0}, friction, restitution, 8}});
+static void set_world_settings(Game *game, float gravity, float friction, float restitution) {
+    give(game, (GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS,
+                             .world_settings = {{0, -gravity, 0}, friction, restitution, 8}});
 }
 
 static double energy_of(const Game *game) {
@@ -37,7 +37,7 @@ static double energy_of(const Game *game) {
 static void a_prop_falls_by_the_present_gravity_and_is_no_shot(void **state) {
     (void)state;
     Game game = load_game("{}");
-    set_laws(&game, 2, -1, -1);
+    set_world_settings(&game, 2, -1, -1);
     give(&game, spawning(vec3(1, 50, 0)));
     assert_int_equal(game.spawned.count, 1);
     EntityId id = game.spawned.items[0];
@@ -47,7 +47,7 @@ static void a_prop_falls_by_the_present_gravity_and_is_no_shot(void **state) {
 
     run_ticks(&game, 6 * TICKS_PER_SECOND);  // longer than a shot lasts
     assert_vec3_near(game_entity_state(&game, id).pose.position, vec3(1, 50 - 6 * 6, 0), 0.05);
-    set_laws(&game, 5, -1, -1);
+    set_world_settings(&game, 5, -1, -1);
     assert_near(game.lab_energy, 3 * 2 * 50 + 3 * (5 - 2) * 14, 0.5);
     game_destroy(&game);
 }
@@ -61,9 +61,9 @@ static float slowing_over_a_second(Game *game) {
 static void friction_overrides_the_scenes_until_it_is_given_back(void **state) {
     (void)state;
     Game game = load_game(SLIDER);
-    set_laws(&game, 10, 0.1f, -1);
+    set_world_settings(&game, 10, 0.1f, -1);
     assert_near(slowing_over_a_second(&game), 1, 0.05);
-    set_laws(&game, 10, -1, -1);
+    set_world_settings(&game, 10, -1, -1);
     assert_near(slowing_over_a_second(&game), 5, 0.1);
     game_destroy(&game);
 }
@@ -72,7 +72,7 @@ static void restitution_holds_for_a_later_prop(void **state) {
     (void)state;
     Game game = load_game("{'ground': false, 'bodies': [{'shape': 'box', 'size': [9, 1, 9],"
                           " 'position': [0, -0.5, 0], 'static': true}]}");
-    set_laws(&game, 10, -1, 0.5f);
+    set_world_settings(&game, 10, -1, 0.5f);
     give(&game, spawning(vec3(0, 5.5f, 0)));
     tp_body_details details;
     tp_body_get_details(game.world, game.entities.items[1].body, &details);
@@ -159,7 +159,7 @@ static void commands_given_one_by_one_have_the_bits_of_one_step(void **state) {
         spawning(vec3(0, 4, 0)),
         deleting(1),
         {GAME_COMMAND_FIRE, .fire = {SHOT_PISTOL, 0, 0, {{0.3f, 1, 5}, {0, 0, 0, 1}}}},
-        {GAME_COMMAND_SET_LAWS, .laws = {{1, -5, 0}, 0.2f, 0.4f, 3}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{1, -5, 0}, 0.2f, 0.4f, 3}},
         {GAME_COMMAND_GRIP, .grip = {2, {0.5f, 0, 0}, {0, 9, 0}}},
     };
     Game together = load_game(STACK), apart = load_game(STACK), untouched = load_game(STACK);
@@ -185,11 +185,11 @@ static void commands_given_one_by_one_have_the_bits_of_one_step(void **state) {
 static void commands_out_of_range_are_not_valid(void **state) {
     (void)state;
     const GameCommand commands[] = {
-        {GAME_COMMAND_SET_LAWS, .laws = {{0, NAN, 0}, -1, -1, 8}},
-        {GAME_COMMAND_SET_LAWS, .laws = {{900, 900, 0}, -1, -1, 8}},
-        {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, NAN, -1, 8}},
-        {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, -1, 1.1f, 8}},
-        {GAME_COMMAND_SET_LAWS, .laws = {{0, 0, 0}, -1, -1, 0}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{0, NAN, 0}, -1, -1, 8}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{900, 900, 0}, -1, -1, 8}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, NAN, -1, 8}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, -1, 1.1f, 8}},
+        {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = {{0, 0, 0}, -1, -1, 0}},
         {GAME_COMMAND_SPAWN, .prop = {tp_sphere(0), {0, 0, 0}, .mass = 1}},
         {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 0, 0}, .mass = 0}},
         {GAME_COMMAND_SPAWN, .prop = {tp_sphere(1), {0, 5000, 0}, .mass = 1}},

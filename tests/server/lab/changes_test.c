@@ -3,7 +3,7 @@
 
 #include "tests/server/lab/rig.h"
 
-static const Laws moon = {{0, -1.62f, 0}, -1, -1, 8};
+static const WorldSettings moon = {{0, -1.62f, 0}, -1, -1, 8};
 
 static void assert_refused(Rig *rig, LabRequest request, EntityId entity, const char *words) {
     assert_false(rig_try(rig, request, entity));
@@ -12,7 +12,7 @@ static void assert_refused(Rig *rig, LabRequest request, EntityId entity, const 
 }
 
 static void run_to(Rig *rig, uint64_t tick) {
-    while (rig->showing.time.tick < tick) rig_run(rig, 1);
+    while (rig->tick_result.time.tick < tick) rig_run(rig, 1);
 }
 
 static void a_retake_has_the_same_bits_with_what_was_set_up_for_it(void **state) {
@@ -25,7 +25,7 @@ static void a_retake_has_the_same_bits_with_what_was_set_up_for_it(void **state)
     uint64_t hash = game_hash(&rig->game);
     for (int take = 0; take < 2; take++) {
         rig_ask(rig, (LabRequest){.kind = LAB_RETAKE_SHOT});
-        assert_int_equal(rig->showing.time.tick, 50);
+        assert_int_equal(rig->tick_result.time.tick, 50);
         run_to(rig, 150);
         assert_true(rig->lab.has_new_step);
         assert_int_equal(game_hash(&rig->game), hash);
@@ -40,11 +40,12 @@ static void a_retake_keeps_the_present_laws(void **state) {
     rig_fire(rig, 0.3f);
     rig_run(rig, 1);
     game_apply(&expected, &rig->lab.new_step.items[0]);
-    game_apply(&expected, &(GameCommand){GAME_COMMAND_SET_LAWS, .laws = moon});
+    game_apply(&expected, &(GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = moon});
     run_ticks(&expected, 100);
 
     rig_run(rig, 70);
-    assert_true(rig_try(rig, (LabRequest){LAB_SET_LAWS, .laws = moon}, NO_ENTITY));
+    assert_true(
+        rig_try(rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = moon}, NO_ENTITY));
     rig_ask(rig, (LabRequest){.kind = LAB_RETAKE_SHOT});
     run_to(rig, 150);
     assert_int_equal(game_hash(&rig->game), game_hash(&expected));
@@ -69,13 +70,15 @@ static void the_same_laws_again_leave_the_future_alone(void **state) {
     Rig *rig = *state;
     rig_run(rig, 50);
     rig_seek(rig, 20);
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = lab_laws(&rig->lab)});
-    assert_int_equal(rig->showing.time.last, 50);
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = moon});
-    assert_int_equal(rig->showing.time.last, 20);
-    assert_vec3_near(rig->game.laws.gravity, moon.gravity, 0);
-    assert_refused(rig, (LabRequest){LAB_SET_LAWS, .laws = {{900, 900, 0}, -1, -1, 8}}, NO_ENTITY,
-                   "at most 1000");
+    rig_ask(rig,
+            (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = lab_world_settings(&rig->lab)});
+    assert_int_equal(rig->tick_result.time.last, 50);
+    rig_ask(rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = moon});
+    assert_int_equal(rig->tick_result.time.last, 20);
+    assert_vec3_near(rig->game.world_settings.gravity, moon.gravity, 0);
+    assert_refused(
+        rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{900, 900, 0}, -1, -1, 8}},
+        NO_ENTITY, "at most 1000");
 }
 
 static void a_grabbed_body_follows_the_camera_until_it_is_deleted(void **state) {
@@ -114,7 +117,7 @@ static void a_rewind_lets_go_and_plays_the_drag_again(void **state) {
 static void a_pause_takes_only_so_many_props_and_changes(void **state) {
     Rig *rig = *state;
     rig_ask(rig, (LabRequest){.kind = LAB_PAUSE});
-    LabRequest spawn = {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}}};
+    LabRequest spawn = {LAB_SPAWN, .desc = {SHAPE_BOX, .size = {1, 2, 3}}};
     for (int i = 0; i < MAX_PROPS; i++) {
         spawn.point = vec3(5 + 2 * (float)i, 1, 0);
         assert_true(rig_try(rig, spawn, NO_ENTITY));
@@ -133,7 +136,7 @@ static void a_pause_takes_only_so_many_props_and_changes(void **state) {
 
 static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) {
     Rig *rig = *state;
-    const LabRequest spawn = {LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 1, 1}},
+    const LabRequest spawn = {LAB_SPAWN, .desc = {SHAPE_BOX, .size = {1, 1, 1}},
                               .point = {10, 0.55f, 0}};
     rig_ask(rig, (LabRequest){.kind = LAB_PAUSE});
     for (int i = 0; i < 3; i++) rig_ask(rig, spawn);

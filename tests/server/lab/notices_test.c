@@ -21,9 +21,12 @@ static void the_last_value_of_each_setting_is_told_once_it_settles(void **state)
     for (uint32_t slowness = 2; slowness <= 32; slowness *= 2)
         assert_int_equal(ask(&notices, (LabRequest){LAB_SLOW, .slowness = slowness}, SECOND),
                          slowness == 2);
-    assert_true(ask(&notices, (LabRequest){LAB_SET_LAWS, .laws = {{0, -4, 0}, 1, -1, 8}}, SECOND));
-    assert_false(
-        ask(&notices, (LabRequest){LAB_SET_LAWS, .laws = {{0, -4, 0}, 1, 0.5f, 8}}, SECOND));
+    assert_true(ask(&notices,
+                    (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{0, -4, 0}, 1, -1, 8}},
+                    SECOND));
+    assert_false(ask(
+        &notices, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{0, -4, 0}, 1, 0.5f, 8}},
+        SECOND));
     assert_false(notices_take_settled(&notices, 2 * SECOND - 1, &notice));
     assert_settles(&notices, 2 * SECOND, "Ada set the world to 1/32 speed");
     assert_settles(&notices, 2 * SECOND,
@@ -53,7 +56,8 @@ static void a_flood_of_pauses_ends_with_the_true_one(void **state) {
 
 static void gravity_that_is_not_downwards_is_told_by_its_parts(void **state) {
     (void)state;
-    Line line = lab_notice(&ada, &(LabRequest){LAB_SET_LAWS, .laws = {{0, 5, 3}, 1, 0, 8}});
+    Line line = lab_notice(
+        &ada, &(LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{0, 5, 3}, 1, 0, 8}});
     assert_string_equal(line.text,
                         "Ada set gravity (0, 5, 3), friction 1, restitution 0, iterations 8");
 }

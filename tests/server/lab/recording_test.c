@@ -21,8 +21,9 @@ static void experiment(Rig *rig) {
     rig_seek(rig, 10);
     rig_play(rig, 90);
     rig_seek(rig, 40);
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = {{0, -2, 0}, 0.3f, 0.1f, 4}});
-    rig_ask(rig, (LabRequest){LAB_SPAWN, .look = {SHAPE_BOX, .size = {1, 2, 3}, .is_static = true},
+    rig_ask(rig,
+            (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{0, -2, 0}, 0.3f, 0.1f, 4}});
+    rig_ask(rig, (LabRequest){LAB_SPAWN, .desc = {SHAPE_BOX, .size = {1, 2, 3}, .is_static = true},
                               .point = {-9, 4, 0}});
     assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
     assert_true(rig_try(rig, (LabRequest){LAB_GRAB, .slot = FIRST_BODY_SLOT}, WALL_BODIES));
@@ -125,14 +126,15 @@ static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
 
 static void ask_at_random(Rig *rig, Random *random) {
     Vec3 point = vec3_scale(random_direction(random), 3);
-    LabRequest request = {.kind = random_below(random, LAB_RESTART),
-                          .ticks = (int32_t)random_below(random, 60) - 40,
-                          .tick = random_below(random, (uint32_t)rig->showing.time.last + 9),
-                          .slowness = 1 + random_below(random, 2),
-                          .laws = {{point.x, -9, 0}, point.y / 3, -1, 1 + random_below(random, 9)},
-                          .look = {SHAPE_SPHERE, .radius = 0.3f},
-                          .slot = FIRST_BODY_SLOT,
-                          .point = point};
+    LabRequest request = {
+        .kind = random_below(random, LAB_RESTART),
+        .ticks = (int32_t)random_below(random, 60) - 40,
+        .tick = random_below(random, (uint32_t)rig->tick_result.time.last + 9),
+        .slowness = 1 + random_below(random, 2),
+        .world_settings = {{point.x, -9, 0}, point.y / 3, -1, 1 + random_below(random, 9)},
+        .desc = {SHAPE_SPHERE, .radius = 0.3f},
+        .slot = FIRST_BODY_SLOT,
+        .point = point};
     if (request.kind == LAB_SEEK && random_below(random, 8) > 0) request.kind = LAB_PLAY;
     rig_try(rig, request, WALL_BODIES / 2 + random_below(random, 20));
 }

@@ -40,7 +40,7 @@ int rig_clear(void **state) {
 void rig_run(Rig *rig, int ticks) {
     for (int i = 0; i < ticks; i++) {
         lab_attend(&rig->lab, rig->audience);
-        rig->showing = lab_tick(&rig->lab);
+        rig->tick_result = lab_tick(&rig->lab);
         if (rig->lab.has_new_step) recording_add_tick(&rig->writer, &rig->game, &rig->lab.new_step);
     }
 }
@@ -75,7 +75,7 @@ void rig_play(Rig *rig, int ticks) {
 }
 
 void rig_spawn(Rig *rig, Vec3 position) {
-    Look look = {SHAPE_CAPSULE, .radius = 0.25f, .length = 1, .colour = 0xabcdef,
-                 .has_colour = true};
-    rig_ask(rig, (LabRequest){LAB_SPAWN, .look = look, .point = position});
+    ShapeDesc desc = {SHAPE_CAPSULE, .radius = 0.25f, .length = 1, .colour = 0xabcdef,
+                      .has_colour = true};
+    rig_ask(rig, (LabRequest){LAB_SPAWN, .desc = desc, .point = position});
 }

@@ -12,8 +12,8 @@ enum { WALL_BODIES = 6 };
 typedef struct {
     Game game;
     Lab lab;
-    Audience audience;  // at first, someone who may do anything
-    Showing showing;    // the latest
+    Audience audience;       // at first, someone who may do anything
+    TickResult tick_result;  // the latest
     RecordingWriter writer;
     uint32_t fire_count;
     Error refusal;

@@ -37,7 +37,8 @@ static void a_world_in_mid_fall_loads_with_its_props_and_laws(void **state) {
     Rig *rig = *state;
     rig_fire(rig, 0.3f);
     rig_spawn(rig, vec3(0.2f, 6, 0));
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = {{0.1f, -7, 0}, 0.123f, -1, 5}});
+    rig_ask(rig,
+            (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = {{0.1f, -7, 0}, 0.123f, -1, 5}});
     assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
     rig_run(rig, 50);
 
@@ -45,8 +46,8 @@ static void a_world_in_mid_fall_loads_with_its_props_and_laws(void **state) {
     assert_int_equal(loaded.body_count, WALL_BODIES);
     for (EntityId id = 1; id < WALL_BODIES; id++) assert_same_body(&rig->game, id, &loaded, id - 1);
     assert_same_body(&rig->game, rig->game.live_props.items[0], &loaded, WALL_BODIES - 1);
-    assert_vec3_near(loaded.laws.gravity, vec3(0.1f, -7, 0), 0);
-    assert_int_equal(loaded.laws.iterations, 5);
+    assert_vec3_near(loaded.world_settings.gravity, vec3(0.1f, -7, 0), 0);
+    assert_int_equal(loaded.world_settings.iterations, 5);
     assert_near(loaded.ground.friction, 0.123f, 0);
     for (EntityId id = 0; id < WALL_BODIES; id++)
         assert_near(loaded.materials.items[id].friction, 0.123f, 0);

@@ -3,9 +3,9 @@
 
 #define assert_time(rig, at, from, to)                                                             \
     do {                                                                                           \
-        assert_int_equal((rig)->showing.time.tick, at);                                            \
-        assert_int_equal((rig)->showing.time.first, from);                                         \
-        assert_int_equal((rig)->showing.time.last, to);                                            \
+        assert_int_equal((rig)->tick_result.time.tick, at);                                        \
+        assert_int_equal((rig)->tick_result.time.first, from);                                     \
+        assert_int_equal((rig)->tick_result.time.last, to);                                        \
     } while (0)
 
 /// Keeps the wall on the move, and notes the hash at each tick.
@@ -38,12 +38,12 @@ static void every_tick_has_the_same_bits_backwards_and_forwards(void **state) {
     run_siege(rig, hashes, 200);
     for (int tick = 199; tick >= 0; tick--) {
         rig_ask(rig, (LabRequest){LAB_STEP, .ticks = -1});
-        assert_int_equal(rig->showing.news, SHOWING_JUMPED);
+        assert_int_equal(rig->tick_result.news, TICK_JUMPED);
         assert_int_equal(game_hash(&rig->game), hashes[tick]);
     }
     rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 1});
-    assert_int_equal(rig->showing.news, SHOWING_STEPPED);
-    assert_near(rig->showing.speed, 0, 0);
+    assert_int_equal(rig->tick_result.news, TICK_STEPPED);
+    assert_near(rig->tick_result.speed, 0, 0);
     rig_seek(rig, 133);
     assert_int_equal(game_hash(&rig->game), hashes[133]);
     rig_seek(rig, 5);
@@ -97,7 +97,7 @@ static void a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile(void **s
     assert_true(rig_try(rig, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
     rig_run(rig, 1);
     assert_true(rig->lab.pace.is_seeking);
-    assert_int_equal(rig->showing.news, SHOWING_STILL);
+    assert_int_equal(rig->tick_result.news, TICK_STILL);
     assert_int_equal(game_hash(&rig->game), hashes[100]);
     rig_fire(rig, 30);  // it waits
     rig_run(rig, 1);
@@ -133,9 +133,9 @@ static void a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind(void **s
     assert_time(rig, 20, 0, 20);
     rig_fire(rig, 0);
     rig_run(rig, 1);
-    assert_int_equal(rig->showing.news, SHOWING_JUMPED);
+    assert_int_equal(rig->tick_result.news, TICK_JUMPED);
     rig_run(rig, 9);
-    assert_int_equal(rig->showing.news, SHOWING_STILL);
+    assert_int_equal(rig->tick_result.news, TICK_STILL);
     assert_vec3_near(game_entity_state(&rig->game, WALL_BODIES).pose.position, vec3(0, 1.7f, 6), 0);
 
     rig_seek(rig, 10);
@@ -153,8 +153,8 @@ static void slow_motion_shows_each_step_in_equal_parts(void **state) {
     assert_true(rig_try(rig, (LabRequest){LAB_SLOW, .slowness = 4}, NO_ENTITY));
     for (int i = 0; i < 10; i++) {
         rig_run(rig, 1);
-        const Showing *shown = &rig->showing;
-        assert_int_equal(shown->news, i % 4 == 0 ? SHOWING_STEPPED : SHOWING_STILL);
+        const TickResult *shown = &rig->tick_result;
+        assert_int_equal(shown->news, i % 4 == 0 ? TICK_STEPPED : TICK_STILL);
         assert_near((float)shown->time.tick - 1 + shown->fraction, (i + 1) / 4.0, 1e-6);
         assert_near(shown->speed, 0.25, 0);
     }
@@ -185,16 +185,16 @@ static void a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time(void **st
     rig->audience.is_anyone_here = true;
     for (int round = 0; round < 2; round++) {
         rig_play(rig, 30);
-        assert_int_equal(rig->showing.time.tick, 10);
+        assert_int_equal(rig->tick_result.time.tick, 10);
         assert_true(rig->lab.is_paused_by_lesson);
         assert_int_equal(lab_lesson_part(&rig->lab)->number, 2);
         rig_play(rig, 2 + 8);
         assert_time(rig, 14, 0, 14);
-        assert_int_equal(rig->game.laws.iterations, 2);
+        assert_int_equal(rig->game.world_settings.iterations, 2);
 
         rig_seek(rig, 3);
         assert_int_equal(lab_lesson_part(&rig->lab)->number, 1);
-        assert_int_equal(rig->game.laws.iterations, 8);
+        assert_int_equal(rig->game.world_settings.iterations, 8);
     }
 }
 

@@ -46,7 +46,7 @@ static void a_lesson_alone_changes_nothing_and_the_key_iterations_does(void **st
     Game game;
     Error error;
     assert_true(game_create(&game, &scene, (GameOptions){.iterations = 30}, &error));
-    assert_int_equal(game.laws.iterations, 30);
+    assert_int_equal(game.world_settings.iterations, 30);
     game_destroy(&game);
     scene_free(&scene);
 }

@@ -30,7 +30,7 @@ static void each_shot_lands_where_the_shot_table_takes_it(void **state) {
 
 static void the_nearest_body_in_the_way_is_hit_on_its_turned_face(void **state) {
     (void)state;
-    const Look wall = {SHAPE_BOX, .size = {8, 8, 0.02f}};
+    const ShapeDesc wall = {SHAPE_BOX, .size = {8, 8, 0.02f}};
     const ViewBody walls[] = {{0, {{0, 5, -30}, quat_identity()}, wall},
                               {1, {{0, 5, -20}, quat_from_axis_angle(vec3(0, 1, 0), PI / 6)}, wall},
                               {2, {{0, 5, 10}, quat_identity()}, wall}};

@@ -141,14 +141,14 @@ static void a_body_is_spawned_just_clear_of_what_is_pointed_at(void **state) {
     Seat *seat = *state;
     tap(seat, ACTION_SPAWN);
     LabRequest box = taken(seat, LAB_SPAWN);
-    assert_int_equal(box.look.shape, SHAPE_BOX);
-    assert_between(box.point.z - box.look.size.z / 2, -9, -8.9);
+    assert_int_equal(box.desc.shape, SHAPE_BOX);
+    assert_between(box.point.z - box.desc.size.z / 2, -9, -8.9);
 
     stand_at(seat, -20);
     tap(seat, ACTION_SHAPE);
     tap(seat, ACTION_SPAWN);
     LabRequest ball = taken(seat, LAB_SPAWN);
-    assert_int_equal(ball.look.shape, SHAPE_SPHERE);
+    assert_int_equal(ball.desc.shape, SHAPE_SPHERE);
     assert_vec3_near(ball.point, vec3(-20, 2, -8), 1e-4);
 }
 

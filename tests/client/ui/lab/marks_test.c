@@ -8,7 +8,7 @@
 #include "tests/support/test.h"
 
 static const Pose EYE = {{0, 2, 0}, {0, 0, 0, 1}};
-static const Look CUBE = {SHAPE_BOX, .size = {2, 2, 2}};
+static const ShapeDesc CUBE = {SHAPE_BOX, .size = {2, 2, 2}};
 
 static Picture blank(void) {
     return (Picture){.width = 1280, .height = 720, .camera = EYE};
@@ -65,7 +65,8 @@ static void room_for_a_body_is_clear_of_the_neighbours_and_the_ground(void **sta
     ViewBody bodies[] = {{0, {{0, 2, -10}, quat_identity()}, CUBE},
                          {1, {{1.2f, 2, -8}, quat_identity()}, CUBE}};
     View view = {.bodies = bodies, .body_count = 2};
-    Look ball = {SHAPE_SPHERE, .radius = 0.5f}, tall = {SHAPE_CAPSULE, .radius = 0.5f, .length = 5};
+    ShapeDesc ball = {SHAPE_SPHERE, .radius = 0.5f},
+              tall = {SHAPE_CAPSULE, .radius = 0.5f, .length = 5};
     Vec3 point = pointing_find_room(&view, EYE, true, &ball);
     assert_between(point.z, -7 + sqrt(0.5 * 0.5 - 0.2 * 0.2), -6);
     assert_near(point.x, 0, 1e-3);
@@ -120,10 +121,10 @@ static void an_island_has_one_colour_and_sleep_another(void **state) {
     Tinting tinting = {0};
     const ViewBody *tinted =
         overlays_tint(&tinting, &survey, &(View){.bodies = bodies, .body_count = 5})->bodies;
-    assert_int_equal(tinted[0].look.colour, tinted[2].look.colour);
+    assert_int_equal(tinted[0].desc.colour, tinted[2].desc.colour);
     for (int i = 1; i < 5; i++)
         for (int j = i + 1; j < 5; j++)
-            assert_int_not_equal(tinted[i].look.colour, tinted[j].look.colour);
+            assert_int_not_equal(tinted[i].desc.colour, tinted[j].desc.colour);
     tinting_free(&tinting);
 }
 
@@ -131,7 +132,7 @@ static void a_ghost_shows_only_when_it_is_off_its_body(void **state) {
     (void)state;
     ViewBody body = {0, {{0, 1, -9}, quat_identity()}, CUBE};
     View view = {.bodies = &body, .body_count = 1};
-    Ghost ghost = {FIRST_BODY_SLOT, body.pose, .look = CUBE};
+    Ghost ghost = {FIRST_BODY_SLOT, body.pose, .desc = CUBE};
     Picture picture = blank();
     overlays_draw_ghosts(&(Ghosts){&ghost, 1}, &view, &picture);
     assert_int_equal(picture.lines.count, 0);

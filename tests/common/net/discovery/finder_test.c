@@ -80,8 +80,8 @@ static void a_full_server_is_found_followed_and_forgotten(void **state) {
     assert_int_equal(await(finder, &server, "den", SECOND)->status.players, 1);
     assert_int_equal(count_of(finder), 1);
 
-    transport_close(player, FAREWELL_NONE);
-    transport_close(server.transport, FAREWELL_NONE);
+    transport_close(player, DISCONNECT_NONE);
+    transport_close(server.transport, DISCONNECT_NONE);
     finder_update(finder, 6 * SECOND);
     assert_int_equal(count_of(finder), 0);
     finder_close(finder);
@@ -145,8 +145,8 @@ static void a_broadcast_finds_each_server_once(void **state) {
     await(finder, &other, "other", now + SECOND);
     assert_int_equal(count_of(finder), 2);
     finder_close(finder);
-    transport_close(own.transport, FAREWELL_NONE);
-    transport_close(other.transport, FAREWELL_NONE);
+    transport_close(own.transport, DISCONNECT_NONE);
+    transport_close(other.transport, DISCONNECT_NONE);
     close(near);
     close(far);
 }

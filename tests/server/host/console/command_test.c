@@ -4,32 +4,32 @@
 #include "server/host/console/lab_command.h"
 #include "tests/support/test.h"
 
-static const OrderPlayer players[] = {
+static const CommandPlayer players[] = {
     {0, 100, "Ada Byron"}, {1, 101, "twin"}, {2, 102, "Twin"}, {5, 105, "0"}, {6, 106, "192.0.2.7"},
 };
-static const OrderContext console = {players, COUNT_OF(players), true};
-static const OrderContext admin = {players, COUNT_OF(players), false};
+static const CommandContext console = {players, COUNT_OF(players), true};
+static const CommandContext admin = {players, COUNT_OF(players), false};
 
-static Order parsed(const char *line, const OrderContext *context) {
-    Order order;
+static ConsoleCommand parsed(const char *line, const CommandContext *context) {
+    ConsoleCommand command;
     Error error;
-    if (!order_parse(&order, line, context, &error)) fail_msg("%s: %s", line, error.message);
-    return order;
+    if (!command_parse(&command, line, context, &error)) fail_msg("%s: %s", line, error.message);
+    return command;
 }
 
-static void assert_refused(const char *line, const OrderContext *context, const char *words) {
-    Order order;
+static void assert_refused(const char *line, const CommandContext *context, const char *words) {
+    ConsoleCommand command;
     Error error;
-    assert_false(order_parse(&order, line, context, &error));
+    assert_false(command_parse(&command, line, context, &error));
     if (!strstr(error.message, words)) fail_msg("no \"%s\" in: %s", words, error.message);
 }
 
 static void spaces_case_and_a_slash_make_no_difference(void **state) {
     (void)state;
-    assert_int_equal(parsed("  /STATUS ", &console).kind, ORDER_STATUS);
-    assert_int_equal(parsed("  ", &console).kind, ORDER_NOTHING);
-    Order order = parsed("say   100%s  sure  ", &console);
-    assert_string_equal(order.text, "100%s  sure");
+    assert_int_equal(parsed("  /STATUS ", &console).kind, COMMAND_STATUS);
+    assert_int_equal(parsed("  ", &console).kind, COMMAND_NOTHING);
+    ConsoleCommand command = parsed("say   100%s  sure  ", &console);
+    assert_string_equal(command.text, "100%s  sure");
 }
 
 static void a_typo_names_the_nearest_command(void **state) {
@@ -63,31 +63,32 @@ static void a_player_is_found_by_number_or_by_a_name_that_only_they_have(void **
 static void a_name_cannot_pass_for_a_number_or_an_address(void **state) {
     (void)state;
     assert_int_equal(parsed("kick 0", &console).player, 0);
-    Order order = parsed("ban 192.0.2.7", &console);
-    assert_int_equal(order.ip, 0xc0000207);
+    ConsoleCommand command = parsed("ban 192.0.2.7", &console);
+    assert_int_equal(command.ip, 0xc0000207);
 }
 
 static void only_the_console_may_load_a_file(void **state) {
     (void)state;
-    assert_int_equal(parsed("scene my scenes/a.json", &console).kind, ORDER_SCENE);
-    assert_int_equal(parsed("/scene classic", &admin).kind, ORDER_SCENE);
+    assert_int_equal(parsed("scene my scenes/a.json", &console).kind, COMMAND_SCENE);
+    assert_int_equal(parsed("/scene classic", &admin).kind, COMMAND_SCENE);
     assert_refused("/scene ./classic", &admin, "only the console");
 }
 
 static LabRequest requested(const char *line) {
-    Order order = parsed(line, &admin);
-    return lab_order_request(&order, (Laws){{1, 2, 3}, 0.5f, 0.25f, 8});
+    ConsoleCommand command = parsed(line, &admin);
+    return lab_command_request(&command, (WorldSettings){{1, 2, 3}, 0.5f, 0.25f, 8});
 }
 
 static void an_order_for_the_lab_changes_only_what_it_names(void **state) {
     (void)state;
     assert_int_equal(requested("step").ticks, 1);
     assert_int_equal(requested("rewind 1.5").ticks, -90);
-    assert_vec3_near(requested("gravity 1.62").laws.gravity, vec3(0, -1.62f, 0), 0);
-    assert_vec3_near(requested("gravity 4  5 -6").laws.gravity, vec3(4, 5, -6), 0);
-    Laws laws = requested("friction scene").laws;
-    assert_true(laws.friction < 0 && laws.restitution == 0.25f && laws.iterations == 8);
-    assert_vec3_near(laws.gravity, vec3(1, 2, 3), 0);
+    assert_vec3_near(requested("gravity 1.62").world_settings.gravity, vec3(0, -1.62f, 0), 0);
+    assert_vec3_near(requested("gravity 4  5 -6").world_settings.gravity, vec3(4, 5, -6), 0);
+    WorldSettings world_settings = requested("friction scene").world_settings;
+    assert_true(world_settings.friction < 0 && world_settings.restitution == 0.25f
+                && world_settings.iterations == 8);
+    assert_vec3_near(world_settings.gravity, vec3(1, 2, 3), 0);
 
     const char *bad[] = {"step 1.5",    "step 1801",    "rewind 31",    "rewind 5s",
                          "slow 0",      "gravity nan",  "gravity 1 2",  "gravity 1-2-3",
@@ -97,8 +98,8 @@ static void an_order_for_the_lab_changes_only_what_it_names(void **state) {
 
 static void help_may_name_one_command(void **state) {
     (void)state;
-    assert_int_equal(parsed("help", &admin).topic, ORDER_NOTHING);
-    assert_int_equal(parsed("/help /kick", &admin).topic, ORDER_KICK);
+    assert_int_equal(parsed("help", &admin).topic, COMMAND_NOTHING);
+    assert_int_equal(parsed("/help /kick", &admin).topic, COMMAND_KICK);
     assert_refused("help kcik", &admin, "did you mean kick?");
 }
 

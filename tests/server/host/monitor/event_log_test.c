@@ -36,13 +36,13 @@ static void a_flood_of_refusals_is_counted_and_leaves_room_for_the_players(void 
     (void)state;
     EventLog event_log = event_log_start(0);
     for (int i = 0; i < 5000; i++)
-        event_log_dismissed(&event_log, 3, 0xc0000207, FAREWELL_BANNED, 0);
+        event_log_dismissed(&event_log, 3, 0xc0000207, DISCONNECT_BANNED, 0);
     event_log_event(&event_log, &(SessionEvent){SESSION_JOINED, .info.name = {"Ada"}}, 1, 0);
     event_log_tick(&event_log, 100, 60 * SECOND);
     assert_int_equal(count_logged("refused 192.0.2.7: banned\n"), 20);
     assert_int_equal(count_logged("warning: 4980 more refusals"), 1);
     assert_int_equal(count_logged("joined: #0 0.0.0.1 \"Ada\"; 1 playing\n"), 1);
-    assert_int_equal(event_log.refusals[FAREWELL_BANNED], 5000);
+    assert_int_equal(event_log.refusals[DISCONNECT_BANNED], 5000);
 }
 
 static void endless_chat_is_logged_at_two_lines_a_second(void **state) {
@@ -57,8 +57,9 @@ static void a_client_cannot_choose_the_reason_for_its_leaving(void **state) {
     (void)state;
     EventLog event_log = event_log_start(0);
     event_log_event(&event_log, &(SessionEvent){.kind = SESSION_JOINED}, 1, 0);
-    event_log_disconnected(&event_log, 0, FAREWELL_BANNED);
-    event_log_event(&event_log, &(SessionEvent){SESSION_LEFT, .farewell = FAREWELL_LEFT}, 1, 0);
+    event_log_disconnected(&event_log, 0, DISCONNECT_BANNED);
+    event_log_event(&event_log, &(SessionEvent){SESSION_LEFT, .disconnect_reason = DISCONNECT_LEFT},
+                    1, 0);
     assert_int_equal(count_logged("left (the connection was lost)"), 1);
 }
 

@@ -27,7 +27,7 @@ void desk_open(Desk *desk, const char *json, Interest interest) {
                    .random = {1}};
     desk->onlooker = (Onlooker){.camera = desk->game.start_view, .lens = lens_default()};
     desk_set_interest(desk, interest);
-    desk_tick(desk, SHOWING_STILL);
+    desk_tick(desk, TICK_STILL);
 }
 
 void desk_close(Desk *desk) {
@@ -42,13 +42,13 @@ void desk_set_interest(Desk *desk, Interest interest) {
     readings_set_interest(desk->readings, interest);
 }
 
-void desk_tick(Desk *desk, ShowingNews news) {
-    if (news == SHOWING_STEPPED) game_step(&desk->game, NULL);
-    Showing showing = showing_of(&desk->game);
-    showing.news = news;
-    showing.speed = news == SHOWING_STEPPED ? 1 : 0;
-    showing.step_time = STEP_NANOSECONDS;
-    instruments_show(desk->instruments, &showing, &desk->onlooker.interest, 1, desk_slots());
+void desk_tick(Desk *desk, TickChange news) {
+    if (news == TICK_STEPPED) game_step(&desk->game, NULL);
+    TickResult tick_result = tick_result_of(&desk->game);
+    tick_result.news = news;
+    tick_result.speed = news == TICK_STEPPED ? 1 : 0;
+    tick_result.step_time = STEP_NANOSECONDS;
+    instruments_show(desk->instruments, &tick_result, &desk->onlooker.interest, 1, desk_slots());
 
     Page page;
     if (desk->ticks++ % desk->ticks_per_page != 0
@@ -62,15 +62,15 @@ void desk_tick(Desk *desk, ShowingNews news) {
 }
 
 void desk_run(Desk *desk, int steps) {
-    for (int i = 0; i < steps; i++) desk_tick(desk, SHOWING_STEPPED);
+    for (int i = 0; i < steps; i++) desk_tick(desk, TICK_STEPPED);
 }
 
 void desk_pause(Desk *desk, int ticks) {
-    for (int i = 0; i < ticks; i++) desk_tick(desk, SHOWING_STILL);
+    for (int i = 0; i < ticks; i++) desk_tick(desk, TICK_STILL);
 }
 
 void desk_stop_at(Desk *desk, uint64_t tick) {
-    while (desk->game.tick < tick) desk_tick(desk, SHOWING_STEPPED);
+    while (desk->game.tick < tick) desk_tick(desk, TICK_STEPPED);
     desk_pause(desk, SETTLING_TICKS);
 }
 

@@ -36,8 +36,8 @@ void desk_close(Desk *desk);
 
 void desk_set_interest(Desk *desk, Interest interest);
 
-/// One tick of the host. SHOWING_STEPPED steps the game, and the others are a pause.
-void desk_tick(Desk *desk, ShowingNews news);
+/// One tick of the host. TICK_STEPPED steps the game, and the others are a pause.
+void desk_tick(Desk *desk, TickChange news);
 
 void desk_run(Desk *desk, int steps);
 void desk_pause(Desk *desk, int ticks);

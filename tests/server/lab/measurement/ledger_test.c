@@ -89,10 +89,10 @@ static void what_the_lab_does_is_explained_whether_or_not_the_world_is_paused(vo
     for (int pauses = 0; pauses < 2; pauses++) {
         Desk desk;
         desk_open(&desk, THROWN, LEDGER);
-        Laws heavy = desk.game.laws;
+        WorldSettings heavy = desk.game.world_settings;
         heavy.gravity.y = -20;
         const GameCommand commands[] = {
-            {GAME_COMMAND_SET_LAWS, .laws = heavy},
+            {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = heavy},
             {GAME_COMMAND_SPAWN, .prop = {tp_box(1, 1, 1), {9, 50, 0}, 3, NO_COLOUR, false}},
             {GAME_COMMAND_FIRE, .fire = {SHOT_PISTOL, 0, 0, {{0, 20, 0}, quat_identity()}}},
             {GAME_COMMAND_GRIP, .grip = {0, {0, 0, 0}, {0, 1005, 5}}},
@@ -100,7 +100,7 @@ static void what_the_lab_does_is_explained_whether_or_not_the_world_is_paused(vo
         };
         for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
             game_apply(&desk.game, &commands[i]);
-            if (pauses) desk_tick(&desk, SHOWING_JUMPED);
+            if (pauses) desk_tick(&desk, TICK_JUMPED);
             desk_run(&desk, 3);
         }
         desk_stop_at(&desk, 15);
@@ -135,7 +135,7 @@ static void a_rewind_cuts_the_ledger_back_and_a_new_future_replaces_the_old(void
     assert_int_equal(entry_count(&desk), LEDGER_TICKS);
 
     game_copy(&desk.game, &past);
-    desk_tick(&desk, SHOWING_JUMPED);
+    desk_tick(&desk, TICK_JUMPED);
     desk_stop_at(&desk, 30);
     assert_int_equal(entry_count(&desk), 31);
     game_apply(&desk.game, &(GameCommand){GAME_COMMAND_DELETE, .deleted = 0});

@@ -135,7 +135,7 @@ static void a_paused_or_sleeping_world_is_told_in_full_in_spite_of_loss(void **s
         uint32_t before = 0;
         for (int i = 0; i < 15 * TICKS_PER_SECOND; i++) {
             if (i == 14 * TICKS_PER_SECOND) desk.bytes_sent = 0;
-            desk_tick(&desk, sleeps ? SHOWING_STEPPED : SHOWING_STILL);
+            desk_tick(&desk, sleeps ? TICK_STEPPED : TICK_STILL);
             if (i > 30) assert_at_least(survey->mark_count, before);
             before = survey->mark_count;
         }
@@ -160,8 +160,8 @@ static void every_player_of_a_full_house_gets_a_survey_but_not_all_in_one_tick(v
     }
     for (int tick = 0; tick < 10; tick++) {
         game_step(&game, NULL);
-        Showing showing = showing_of(&game);
-        instruments_show(instruments, &showing, interests, MAX_PLAYERS, desk_slots());
+        TickResult tick_result = tick_result_of(&game);
+        instruments_show(instruments, &tick_result, interests, MAX_PLAYERS, desk_slots());
         Page page;
         for (int i = 0; i < MAX_PLAYERS; i++)
             pages[i] += reporter_fill(reporters[i], instruments, &onlooker, 600, &page);
@@ -182,7 +182,7 @@ static void with_no_interest_the_world_is_not_read_and_nothing_is_sent(void **st
     Onlooker onlooker = {0};
     Page page;
     for (int i = 0; i < 40; i++) {
-        instruments_show(instruments, &(Showing){.game = NULL}, &onlooker.interest, 1,
+        instruments_show(instruments, &(TickResult){.game = NULL}, &onlooker.interest, 1,
                          (SlotMap){0});
         assert_false(reporter_fill(reporter, instruments, &onlooker, 1000, &page));
     }

@@ -18,8 +18,9 @@ static const LessonCue *reach(Desk *desk, uint32_t number) {
     desk_set_interest(desk, interest);
     desk_stop_at(desk, cue->tick);
     if (cue->iterations > 0) {
-        GameCommand command = {GAME_COMMAND_SET_LAWS, .laws = desk->game.laws};
-        command.laws.iterations = cue->iterations;
+        GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS,
+                               .world_settings = desk->game.world_settings};
+        command.world_settings.iterations = cue->iterations;
         game_apply(&desk->game, &command);
     }
     return cue;
@@ -179,7 +180,7 @@ static void the_same_hit_gives_the_same_energy_at_any_iterations(void **state) {
     read_that(&desk, 1, "300 J");
     const int iterations[] = {1, 16, 256};
     for (uint32_t i = 0; i < 3; i++) {
-        assert_int_equal(desk.game.laws.iterations, iterations[i]);
+        assert_int_equal(desk.game.world_settings.iterations, iterations[i]);
         read_that(&desk, i + 2, "68 J");
         const Inspection *cube = readings_inspection(desk.readings);
         assert_near(cube->kinetic_energy, 68, 0.5);

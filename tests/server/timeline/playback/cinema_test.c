@@ -108,7 +108,7 @@ static void ask(Cinema *cinema, LabRequest request) {
     assert_true(cinema_ask(cinema, &request, &refusal));
 }
 
-static Showing tick_once(Cinema *cinema) {
+static TickResult tick_once(Cinema *cinema) {
     bool is_new_world;
     return cinema_tick(cinema, &is_new_world);
 }
@@ -148,14 +148,14 @@ static void playing_shows_every_tick_and_pauses_at_the_end(void **state) {
     Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
     for (uint64_t tick = 1; tick <= LAST; tick++) {
         bool is_new_world, begins_segment = tick == BACK_AT || tick == SECOND_WORLD;
-        Showing showing = cinema_tick(cinema, &is_new_world);
-        assert_int_equal(showing.time.tick, tick);
-        assert_int_equal(game_hash(showing.game), played[tick].hash);
+        TickResult tick_result = cinema_tick(cinema, &is_new_world);
+        assert_int_equal(tick_result.time.tick, tick);
+        assert_int_equal(game_hash(tick_result.game), played[tick].hash);
         assert_int_equal(is_new_world, tick == SECOND_WORLD);
-        assert_int_equal(showing.news, begins_segment ? SHOWING_JUMPED : SHOWING_STEPPED);
+        assert_int_equal(tick_result.news, begins_segment ? TICK_JUMPED : TICK_STEPPED);
     }
-    Showing end = tick_once(cinema);
-    assert_true(end.news == SHOWING_STILL && end.speed == 0 && cinema_status(cinema).is_paused);
+    TickResult end = tick_once(cinema);
+    assert_true(end.news == TICK_STILL && end.speed == 0 && cinema_status(cinema).is_paused);
     assert_false(cinema_take_notice(cinema, &(Error){0}));
 
     ask(cinema, (LabRequest){.kind = LAB_PLAY});
@@ -199,8 +199,8 @@ static void slow_motion_spreads_a_step_over_ticks(void **state) {
     Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
     ask(cinema, (LabRequest){LAB_SLOW, .slowness = 4});
     for (int i = 1; i <= 12; i++) {
-        Showing showing = tick_once(cinema);
-        assert_near((float)showing.time.tick - 1 + showing.fraction, i / 4.0, 1e-6);
+        TickResult tick_result = tick_once(cinema);
+        assert_near((float)tick_result.time.tick - 1 + tick_result.fraction, i / 4.0, 1e-6);
     }
     cinema_close(cinema);
 }
@@ -237,9 +237,9 @@ static void played_keyframes_list_what_moves_as_steps_do(void **state) {
     Vec3 ball = played[0].ball;
     size_t shots = played[0].shots;
     for (uint64_t tick = 1; tick < BACK_AT; tick++) {
-        Showing showing = tick_once(cinema);
-        Game *game = showing.game;
-        assert_int_equal(showing.news, SHOWING_STEPPED);
+        TickResult tick_result = tick_once(cinema);
+        Game *game = tick_result.game;
+        assert_int_equal(tick_result.news, TICK_STEPPED);
         game_list_moved(game, &moved);
         for (size_t i = 0; i < moved.count; i++)
             if (moved.items[i].id == SAMPLE_BALL) ball = moved.items[i].pose.position;

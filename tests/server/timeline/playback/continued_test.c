@@ -11,9 +11,16 @@
 extern const EmbeddedFiles fixtures;
 
 // Ticks of the last file. Its first world goes back to before the file began, and then on.
-enum { STEPS_BEFORE = 90, BACK_AT = 30, BACK_TO = 50, LAWS_AT = 48, NEW_WORLD = 90, LAST = 160 };
+enum {
+    STEPS_BEFORE = 90,
+    BACK_AT = 30,
+    BACK_TO = 50,
+    WORLD_SETTINGS_AT = 48,
+    NEW_WORLD = 90,
+    LAST = 160
+};
 
-static const Laws MOON = {{0, -1.6f, 0}, 0.3f, 0.1f, 4}, MARS = {{0, -3.7f, 0}, -1, -1, 8};
+static const WorldSettings MOON = {{0, -1.6f, 0}, 0.3f, 0.1f, 4}, MARS = {{0, -3.7f, 0}, -1, -1, 8};
 
 static Game *played;  // at each tick before NEW_WORLD
 static uint64_t last_hash;
@@ -36,7 +43,7 @@ static Bytes experiment(Rig *rig) {
     Bytes ended = sample_continue(&rig->writer, &rig->game);
     array_free(&ended);
     rig_run(rig, 60 - (int)age_of(&rig->game));
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = MOON});
+    rig_ask(rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = MOON});
     assert_true(rig_try(rig, (LabRequest){LAB_DELETE, .slot = FIRST_BODY_SLOT}, 0));
     rig_run(rig, STEPS_BEFORE - (int)age_of(&rig->game));
     ended = sample_continue(&rig->writer, &rig->game);
@@ -46,9 +53,9 @@ static Bytes experiment(Rig *rig) {
     play_and_note(rig, BACK_AT);
     rig_seek(rig, BACK_TO);
     rig_fire(rig, -0.3f);
-    play_and_note(rig, LAWS_AT);
-    game_copy(&played[LAWS_AT], &rig->game);
-    rig_ask(rig, (LabRequest){LAB_SET_LAWS, .laws = MARS});
+    play_and_note(rig, WORLD_SETTINGS_AT);
+    game_copy(&played[WORLD_SETTINGS_AT], &rig->game);
+    rig_ask(rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = MARS});
     for (; rig->writer.tick < NEW_WORLD; rig_run(rig, 1))
         game_copy(&played[rig->writer.tick], &rig->game);
     recording_end_span(&rig->writer, &rig->game);
@@ -82,7 +89,7 @@ static void assert_same_place(const Game *shown, EntityId id, const Game *truth,
 /// At a keyframe.
 static void assert_as_played(const Game *shown, const Game *truth) {
     assert_int_equal(shown->tick, truth->tick);
-    assert_true(laws_are_equal(&shown->laws, &truth->laws));
+    assert_true(world_settings_are_equal(&shown->world_settings, &truth->world_settings));
     for (EntityId id = 0; id < WALL_BODIES; id++) {
         assert_int_equal(game_has_body(shown, id), game_has_body(truth, id));
         if (game_has_body(truth, id)) assert_same_place(shown, id, truth, id);
@@ -148,12 +155,13 @@ static void the_fixture_opens_whole(void **state) {
     assert_int_equal(cinema_time(cinema).last, LAST);
     const Game *game = cinema_game(cinema);
     assert_int_equal(age_of(game), STEPS_BEFORE);
-    assert_true(laws_are_equal(&game->laws, &MOON) && !game_has_body(game, 0));
+    assert_true(world_settings_are_equal(&game->world_settings, &MOON) && !game_has_body(game, 0));
     assert_true(game->live_props.count == 1 && game->live_shots.count > 0);
     game = seek(cinema, BACK_AT);
     assert_int_equal(age_of(game), BACK_TO);
-    assert_true(!laws_are_equal(&game->laws, &MOON) && game_has_body(game, 0));
-    assert_true(laws_are_equal(&seek(cinema, LAWS_AT + 1)->laws, &MARS));
+    assert_true(!world_settings_are_equal(&game->world_settings, &MOON) && game_has_body(game, 0));
+    assert_true(
+        world_settings_are_equal(&seek(cinema, WORLD_SETTINGS_AT + 1)->world_settings, &MARS));
     assert_int_equal(seek(cinema, LAST)->body_count, SAMPLE_BODIES);
     cinema_close(cinema);
     array_free(&file);
