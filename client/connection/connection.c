@@ -31,8 +31,6 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
     if (!transport) return NULL;
 
     Identity identity = identity_of(joining);
-    uint8_t key_seed[SEED_BYTES];
-    entropy_fill(key_seed, sizeof key_seed);
     ClientSession *session = client_session_create(&identity, clock_now());
 
     Random random = {seed};
@@ -40,10 +38,9 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
     *connection =
         (Connection){.transport = transport,
                      .session = session,
-                     .gate = client_gate_create(session, joining->password.text, key_seed),
+                     .gate = client_gate_create(session, joining->password.text),
                      .uplink = {.faults = joining->faults, .random = {random_bits(&random)}},
                      .downlink = {.faults = joining->faults}};
-    secret_wipe(key_seed, sizeof key_seed);
     client_gate_require(connection->gate, joining->least_trust);
     connection->downlink.random.state = random_bits(&random);
     return connection;

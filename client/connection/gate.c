@@ -16,12 +16,11 @@ struct ClientGate {
     Outbox waiting;  // the session's messages, not yet sealed
 };
 
-ClientGate *client_gate_create(ClientSession *session, const char *password,
-                               const uint8_t seed[SEED_BYTES]) {
+ClientGate *client_gate_create(ClientSession *session, const char *password) {
     ClientGate *gate = memory_allocate(1, sizeof *gate);
     Secret secret = secret_from(password);
     gate->session = session;
-    gate->offer = handshake_offer(&secret, seed);
+    gate->offer = handshake_offer(&secret);
     gate->has_password = secret.is_set;
     gate->least = secret.is_set ? TRUST_PLAYER : TRUST_OPEN;
     secret_wipe(&secret, sizeof secret);

@@ -16,10 +16,8 @@ typedef struct {
 } Ending;
 
 /// Borrows the session. `password` is a player's or an admin's, or NULL or "" for none; a server
-/// that cannot prove it is sent nothing of the session's. `seed` decides the keys: secret, and new
-/// for each connection. The caller owns the gate.
-ClientGate *client_gate_create(ClientSession *session, const char *password,
-                               const uint8_t seed[SEED_BYTES]);
+/// that cannot prove it is sent nothing of the session's. The caller owns the gate.
+ClientGate *client_gate_create(ClientSession *session, const char *password);
 
 /// Accepts NULL.
 void client_gate_destroy(ClientGate *gate);

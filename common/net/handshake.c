@@ -10,7 +10,7 @@ static_assert(sizeof(HandshakeHello) == 99 && sizeof(HandshakeAnswer) == 99,
 
 enum { HASH_BYTES = crypto_hash_sha512_BYTES };
 
-/// What both sides know of one door once they agree.
+/// What both sides know of one role once they agree.
 typedef struct {
     HandshakeHello hello;
     uint8_t first_counter[2], role;
@@ -38,25 +38,15 @@ void secret_wipe(void *secret, size_t size) {
     sodium_memzero(secret, size);
 }
 
-/// The seed is replaced, so that whoever reads it later cannot work out earlier keys.
-static void draw(uint8_t seed[SEED_BYTES], uint8_t out[HASH_BYTES]) {
-    uint8_t next[HASH_BYTES];
-    hash(out, "topple draw", seed, SEED_BYTES);
-    hash(next, "topple seed", seed, SEED_BYTES);
-    memcpy(seed, next, SEED_BYTES);
-    sodium_memzero(next, sizeof next);
-}
-
 /// A random multiple of a point that only those who know the password can find.
-static void make_share(const HandshakeHello *hello, const Secret *secret, uint8_t seed[SEED_BYTES],
-                       uint8_t scalar[32], uint8_t share[SHARE_BYTES]) {
+static void make_share(const HandshakeHello *hello, const Secret *secret, uint8_t scalar[32],
+                       uint8_t share[SHARE_BYTES]) {
     uint8_t input[sizeof hello->nonce + HASH_BYTES], wide[HASH_BYTES], generator[SHARE_BYTES];
     memcpy(input, hello->nonce, sizeof hello->nonce);
     memcpy(input + sizeof hello->nonce, secret->digest, HASH_BYTES);
     hash(wide, "topple generator", input, sizeof input);
     crypto_core_ristretto255_from_hash(generator, wide);
-    draw(seed, wide);
-    crypto_core_ristretto255_scalar_reduce(scalar, wide);
+    crypto_core_ristretto255_scalar_random(scalar);
     sodium_memzero(wide, sizeof wide);
     // It fails only if a hash comes out as zero.
     if (crypto_scalarmult_ristretto255(share, scalar, generator) != 0) abort();
@@ -84,19 +74,14 @@ static uint16_t read_u16(const uint8_t *bytes) {
 
 // ---- The client ----
 
-Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]) {
+Offer handshake_offer(const Secret *secret) {
     Offer offer = {.hello = {.kind = HANDSHAKE_HELLO,
                              .version = {PROTOCOL_VERSION & 0xff, PROTOCOL_VERSION >> 8}}};
     HandshakeHello *hello = &offer.hello;
-    uint8_t state[SEED_BYTES], nonce[HASH_BYTES];
-    memcpy(state, seed, SEED_BYTES);
-    draw(state, nonce);
-    memcpy(hello->nonce, nonce, sizeof hello->nonce);
+    randombytes_buf(hello->nonce, sizeof hello->nonce);
     Secret none = secret_from(NULL);
-    make_share(hello, &none, state, offer.open_scalar, hello->open_share);
-    if (secret->is_set)
-        make_share(hello, secret, state, offer.password_scalar, hello->password_share);
-    sodium_memzero(state, sizeof state);
+    make_share(hello, &none, offer.open_scalar, hello->open_share);
+    if (secret->is_set) make_share(hello, secret, offer.password_scalar, hello->password_share);
     return offer;
 }
 
@@ -147,9 +132,9 @@ HandshakeAnswer handshake_begin_answer(uint16_t first_counter) {
 }
 
 bool handshake_answer_role(const HandshakeHello *hello, Role role, const Secret *secret,
-                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Cipher *cipher) {
+                           HandshakeAnswer *answer, Cipher *cipher) {
     uint8_t scalar[32], keys[HASH_BYTES], proof[HASH_BYTES];
-    make_share(hello, secret, seed, scalar, answer->roles[role].share);
+    make_share(hello, secret, scalar, answer->roles[role].share);
     bool is_valid = agree(hello, answer, role, scalar,
                           secret->is_set ? hello->password_share : hello->open_share, keys, proof);
     if (is_valid) {

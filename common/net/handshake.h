@@ -1,11 +1,11 @@
-// One round trip, by which a client and a server that share a password come to share a seal. The
+// One round trip, by which a client and a server that share a password come to share keys. The
 // method is CPace (Haase and Labrique, 2018) over ristretto255: what travels lets nobody test
-// guesses offline. docs/security.md gives every byte.
+// guesses offline. docs/protocol.md gives every byte.
 #pragma once
 
 #include "common/net/cipher.h"
 
-enum { SEED_BYTES = 32, SHARE_BYTES = 32, PROOF_BYTES = 16 };
+enum { SHARE_BYTES = 32, PROOF_BYTES = 16 };
 
 enum { HANDSHAKE_HELLO = 1, HANDSHAKE_ANSWER = 2 };
 
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     uint8_t kind, first_counter[2];
     struct {
-        uint8_t share[SHARE_BYTES], proof[PROOF_BYTES];  // zeroes for a door that is shut
+        uint8_t share[SHARE_BYTES], proof[PROOF_BYTES];  // zeroes for a role that is refused
     } roles[ROLE_COUNT];
 } HandshakeAnswer;
 
@@ -49,18 +49,18 @@ typedef struct {
 
 /// What the server has shown that it knows, from the least to the most.
 typedef enum {
-    TRUST_NONE,    // there is no seal
-    TRUST_OPEN,    // no password: the seal keeps listeners out, but the server could be anyone
+    TRUST_NONE,    // there are no keys
+    TRUST_OPEN,    // no password: the traffic is encrypted, but the server could be anyone
     TRUST_PLAYER,  // the client's password, as its players'
     TRUST_ADMIN,   // the client's password, as its admins'
 } Trust;
 
-/// A seed must be secret, and serve once.
-Offer handshake_offer(const Secret *secret, const uint8_t seed[SEED_BYTES]);
+/// Each connection needs a new offer.
+Offer handshake_offer(const Secret *secret);
 
-/// Fills in `seal` unless it returns TRUST_NONE. Wipes the offer's scalars, since every further
+/// Fills in `cipher` unless it returns TRUST_NONE. Wipes the offer's scalars, since every further
 /// answer would give a false server more guesses. Anyone can earn TRUST_OPEN, so a caller that gave
-/// a password must not use that seal.
+/// a password must not use that cipher.
 Trust handshake_accept(Offer *offer, const HandshakeAnswer *answer, Cipher *cipher);
 
 // ---- The server ----
@@ -70,10 +70,10 @@ bool handshake_read_version(const uint8_t *bytes, size_t size, uint16_t *version
 
 bool handshake_offers_password(const HandshakeHello *hello);
 
-/// An answer whose doors are shut.
+/// An answer that refuses both roles.
 HandshakeAnswer handshake_begin_answer(uint16_t first_counter);
 
-/// Answers for one door, which anyone can pass if `secret` is not set, and moves `seed` on. Returns
-/// false, and leaves the door shut, when the hello has no valid share for it.
+/// Answers for one role, which is open to anyone if `secret` is not set. Returns false, and leaves
+/// the role refused, when the hello has no valid share for it.
 bool handshake_answer_role(const HandshakeHello *hello, Role role, const Secret *secret,
-                           uint8_t seed[SEED_BYTES], HandshakeAnswer *answer, Cipher *cipher);
+                           HandshakeAnswer *answer, Cipher *cipher);

@@ -10,7 +10,6 @@
 #include "common/base/stop.h"
 #include "common/system/clock.h"
 #include "common/system/disk.h"
-#include "common/system/entropy.h"
 #include "server/host/ban_file.h"
 #include "server/host/console/console.h"
 #include "server/host/host_autosave.h"
@@ -41,7 +40,6 @@ static void create_admission(Host *host) {
     AdmissionConfig config = {.password = flags->password.text,
                               .admin_password = flags->admin_password.text,
                               .max_per_address = (uint32_t)flags->max_per_address};
-    entropy_fill(config.seed, sizeof config.seed);
     host->admission = admission_create(host->sessions, &config);
     secret_wipe(&config, sizeof config);
 }

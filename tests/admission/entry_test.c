@@ -43,8 +43,6 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
         PlayerInfo info = {0};
         assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
         assert_int_equal(info.is_admin, cases[i].trust == TRUST_ADMIN);
-        assert_int_equal(admission_stats(harness->admission).farewells[DISCONNECT_WRONG_PASSWORD],
-                         !is_in);
         harness_destroy(harness);
     }
 }
@@ -224,8 +222,7 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
         HandshakeAnswer answer = handshake_begin_answer(0);
         Secret secret = secret_from(guesses[i]);
         Cipher cipher;
-        uint8_t seed[SEED_BYTES] = {0};
-        assert_true(handshake_answer_role(&hello, ROLE_PLAYER, &secret, seed, &answer, &cipher));
+        assert_true(handshake_answer_role(&hello, ROLE_PLAYER, &secret, &answer, &cipher));
         client_gate_receive(caller->admission, (uint8_t *)&answer, sizeof answer,
                             harness->rig->now);
         assert_int_equal(client_gate_trust(caller->admission), TRUST_NONE);

@@ -22,13 +22,11 @@ Caller *harness_call(Harness *harness, uint32_t address, const char *password, L
     Rig *rig = harness->rig;
     uint32_t peer = 0;
     while (harness->callers[peer].session) peer++;
-    uint8_t seed[SEED_BYTES];
-    for (size_t i = 0; i < sizeof seed; i++) seed[i] = (uint8_t)random_bits(&rig->random);
 
     Caller *caller = &harness->callers[peer];
     caller->peer = peer;
     caller->session = client_session_create(NULL, rig->now);
-    caller->admission = client_gate_create(caller->session, password, seed);
+    caller->admission = client_gate_create(caller->session, password);
     caller->up = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
     caller->down = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
     admission_connect(harness->admission, peer, address, rig->now, &harness->outbox);

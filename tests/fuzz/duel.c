@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <sodium.h>
+
 #include "common/base/memory.h"
 #include "common/protocol/messages.h"
 #include "tests/fuzz/targets.h"
@@ -11,20 +13,37 @@ enum { PEER = 0, FIRST_COUNTER = UINT16_MAX - 5 };
 
 #define CLIENT_ADDRESS UINT32_C(0xc0000201)  // not loopback, so that its limits apply
 
+static uint64_t draws;
+
+/// Stands in for the system's randomness, so that an input always meets the same keys.
+static void draw_repeatably(void *bytes, size_t size) {
+    uint8_t seed[randombytes_SEEDBYTES] = {0};
+    memcpy(seed, &draws, sizeof draws);
+    draws++;
+    randombytes_buf_deterministic(bytes, size, seed);
+}
+
+static void restart_randomness(void) {
+    static randombytes_implementation repeatable = {.buf = draw_repeatably};
+    randombytes_set_implementation(&repeatable);
+    fuzz_require(sodium_init() >= 0);  // which draws, but only the first time
+    draws = 0;
+}
+
 static void connect_client(Duel *duel) {
-    const uint8_t seed[SEED_BYTES] = {1};
     duel->client = client_session_create(&(Identity){name_from("Ada"), {7}}, duel->now);
     duel->has_cipher = false;
     if (duel->victim == VICTIM_CLIENT) {
-        duel->client_gate = client_gate_create(duel->client, duel->password, seed);
+        duel->client_gate = client_gate_create(duel->client, duel->password);
         return;
     }
     Secret secret = secret_from(duel->password);
-    duel->offer = handshake_offer(&secret, seed);
+    duel->offer = handshake_offer(&secret);
     admission_connect(duel->server_admission, PEER, CLIENT_ADDRESS, duel->now, &duel->down);
 }
 
 Duel *duel_create(Victim victim, bool is_locked, const char *password) {
+    restart_randomness();
     Duel *duel = memory_allocate(1, sizeof *duel);
     *duel = (Duel){victim, SECOND, password, .game = sample_game((GameOptions){0})};
     duel->sessions = sessions_create(
@@ -157,8 +176,8 @@ static void hear_client(Duel *duel, const Datagram *datagram) {
         memcpy(&hello, datagram->bytes, sizeof hello);
         HandshakeAnswer answer = handshake_begin_answer(FIRST_COUNTER);
         Secret secret = secret_from(duel->password);
-        duel->has_cipher = handshake_answer_role(&hello, ROLE_PLAYER, &secret,
-                                                 (uint8_t[SEED_BYTES]){2}, &answer, &duel->cipher);
+        duel->has_cipher =
+            handshake_answer_role(&hello, ROLE_PLAYER, &secret, &answer, &duel->cipher);
         if (duel->has_cipher) sessions_connect(duel->sessions, PEER, duel->now);
         send_handshake(duel, &answer, sizeof answer);
     }

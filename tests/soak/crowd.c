@@ -9,7 +9,7 @@
 
 static const LinkFaults SOUND_LINK = {.lag = 60, .jitter = 5}, DARK_LINK = {.loss = 100};
 
-void fill_with_random(uint8_t *bytes, size_t size, Random *random) {
+static void fill_with_random(uint8_t *bytes, size_t size, Random *random) {
     for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)random_bits(random);
 }
 
@@ -60,16 +60,15 @@ static double choose_fire_rate(Crowd *crowd) {
 }
 
 static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
-    uint8_t *token = guest->identity.token, seed[SEED_BYTES];
+    uint8_t *token = guest->identity.token;
     if (token[0] != 0 && one_in(crowd, 2)) {
         crowd->counts.returns++;
     } else {
         fill_with_random(token, TOKEN_BYTES, &crowd->random);
         token[0] |= 1;
     }
-    fill_with_random(seed, sizeof seed, &crowd->random);
     guest->session = client_session_create(&guest->identity, crowd->now);
-    guest->admission = client_gate_create(guest->session, CROWD_PASSWORD, seed);
+    guest->admission = client_gate_create(guest->session, CROWD_PASSWORD);
     BotOrders orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
     guest->bot = bot_create(orders, random_bits(&crowd->random));
 

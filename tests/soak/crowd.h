@@ -58,5 +58,3 @@ void crowd_play(Crowd *crowd);
 static inline bool guest_is_playing(const Guest *guest) {
     return guest->session && client_session_state(guest->session) == CLIENT_PLAYING;
 }
-
-void fill_with_random(uint8_t *bytes, size_t size, Random *random);

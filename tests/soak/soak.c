@@ -73,7 +73,6 @@ static void open_server(Soak *soak) {
                                                       .first_counter = soak->first_counter,
                                                   });
     AdmissionConfig admission = {.password = CROWD_PASSWORD, .first_counter = soak->first_counter};
-    fill_with_random(admission.seed, sizeof admission.seed, &soak->random);
     soak->admission = admission_create(soak->sessions, &admission);
 }
 

@@ -30,7 +30,6 @@ typedef struct {
 struct Admission {
     Sessions *sessions;
     Secret secrets[ROLE_COUNT];
-    uint8_t seed[SEED_BYTES];
     uint32_t max_per_address;
     uint16_t first_counter;
     Bucket handshakes;
@@ -44,7 +43,6 @@ Admission *admission_create(Sessions *sessions, const AdmissionConfig *config) {
     admission->sessions = sessions;
     admission->secrets[ROLE_PLAYER] = secret_from(config->password);
     admission->secrets[ROLE_ADMIN] = secret_from(config->admin_password);
-    memcpy(admission->seed, config->seed, SEED_BYTES);
     admission->max_per_address =
         config->max_per_address ? config->max_per_address : DEFAULT_MAX_PER_ADDRESS;
     admission->first_counter = config->first_counter;
@@ -112,7 +110,6 @@ void admission_connect(Admission *admission, uint32_t peer, uint32_t address, Na
                        Outbox *outbox) {
     admission_disconnect(admission, peer);
     take_out_datagrams(outbox, peer);
-    admission->stats.connections++;
     DisconnectReason refusal = judge_address(admission, address, now);
     admission->visitors[peer] =
         (Visitor){.stage = STAGE_SILENT,
@@ -157,9 +154,8 @@ static DisconnectReason drop(Admission *admission) {
 }
 
 static void answer_role(Admission *admission, Visitor *visitor, Role role) {
-    visitor->has_cipher[role] =
-        handshake_answer_role(&visitor->hello, role, &admission->secrets[role], admission->seed,
-                              &visitor->answer, &visitor->seals[role]);
+    visitor->has_cipher[role] = handshake_answer_role(
+        &visitor->hello, role, &admission->secrets[role], &visitor->answer, &visitor->seals[role]);
 }
 
 /// An answer tells its reader whether a password was right, so it counts as a guess from the start.
@@ -261,7 +257,6 @@ static DisconnectReason receive(Admission *admission, uint32_t peer, const uint8
 void admission_receive(Admission *admission, uint32_t peer, const uint8_t *bytes, size_t size,
                        Nanoseconds now, Outbox *outbox) {
     assert(peer < COUNT_OF(admission->visitors));
-    admission->stats.datagrams_in++;
     admission->stats.bytes_in += size + TRANSPORT_HEADER_BYTES;
     DisconnectReason disconnect_reason = receive(admission, peer, bytes, size, now, outbox);
     if (disconnect_reason != DISCONNECT_NONE) dismiss(admission, peer, disconnect_reason, outbox);
@@ -276,10 +271,8 @@ static void count_as_sent(Admission *admission, const Datagram *datagram) {
 
 /// Returns false for one that must not be sent.
 static bool encrypt_datagram(Admission *admission, Datagram *datagram) {
-    assert(datagram->peer < COUNT_OF(admission->visitors)
-           && (size_t)datagram->disconnect_reason < DISCONNECT_REASON_COUNT);
+    assert(datagram->peer < COUNT_OF(admission->visitors));
     if (datagram->disconnect_reason != DISCONNECT_NONE) {
-        admission->stats.farewells[datagram->disconnect_reason]++;
         admission_disconnect(admission, datagram->peer);
         return true;
     }

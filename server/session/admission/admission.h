@@ -18,20 +18,15 @@
 typedef struct {
     const char *password;        // NULL or "" lets anyone in
     const char *admin_password;  // NULL or "" for no admins; if it equals the other, all are
-    uint8_t seed[SEED_BYTES];    // decides every key: secret, and new for each run
     uint32_t max_per_address;    // connections, but for loopback; 0 for the default
     uint16_t first_counter;      // of each connection's sealed messages
 } AdmissionConfig;
 
-enum { DISCONNECT_REASON_COUNT = 32 };
-
 typedef struct {
-    uint64_t connections, admitted;
-    uint64_t farewells[DISCONNECT_REASON_COUNT];  // given by the gate or the sessions, by
-                                                  // DisconnectReason
-    uint64_t forged;                              // datagrams that no key opened
-    uint64_t dropped;                             // the other useless ones: repeats, or out of turn
-    uint64_t datagrams_in, datagrams_out;
+    uint64_t admitted;
+    uint64_t forged;   // datagrams that no key opened
+    uint64_t dropped;  // the other useless ones: repeats, or out of turn
+    uint64_t datagrams_out;
     uint64_t bytes_in, bytes_out;  // with TRANSPORT_HEADER_BYTES for each datagram
 } AdmissionStats;
 

@@ -80,8 +80,7 @@ static void hear_hello(Impostor *impostor, uint32_t peer, const HandshakeHello *
         HandshakeAnswer answer = handshake_begin_answer(0);
         Secret guess = secret_from("barley");
         Cipher cipher;
-        handshake_answer_role(hello, ROLE_PLAYER, &guess, (uint8_t[SEED_BYTES]){1}, &answer,
-                              &cipher);
+        handshake_answer_role(hello, ROLE_PLAYER, &guess, &answer, &cipher);
         reply.size = sizeof answer;
         memcpy(reply.bytes, &answer, sizeof answer);
         transport_send(impostor->transport, &reply);

@@ -1,33 +1,41 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <sodium.h>
+
 #include "common/net/handshake.h"
 #include "tests/support/test.h"
 
-// Worked out from docs/security.md by a separate program, for the exchange below.
-static const char HELLO[] = "010300a9a0362c6de99bb1c86cb772317f9d42cd4883f9036c6768ed512c62620e"
-                            "265aa63d2b09329aae4fa8b1e00367ce292273b373617272cffd23bf5343a8f021"
-                            "786ae13794ee4d3846f256f79f9dcccfdcfd449405cbcd9b0cda42979675e5873e";
-static const char ANSWER[] = "02feff9698abf0c2a13408d5f7c094183aaa481b338fdb800ddeaef633e06e720f"
-                             "b951c2722d9ea881ba0978870271996a65fb7ad470a8baede4116b73b8d13bd7b0"
-                             "485d1ffe203a5852bc087427a3842eb13be97ee08b9d99d538d82c7abf78fd7217";
-static const char FIRST_UP[] = "feffa064b56b0989b617d76eff433c9c40d34cd5";
-static const char THIRD_DOWN[] = "0000f1173102fcf2d7802b79ad56a3d009c60ee97c40";
+// Worked out from docs/protocol.md by a separate program, for the exchange below.
+static const char HELLO[] = "010300010101010101010101010101010101010101010101010101010101010101"
+                            "01016a41fb3be6e100d686da14eb38dc25b25767606710c40255436879d68f2bdf"
+                            "1112f7818fb0c898e4ac0cc95e85d9762691409020dd4d1da22d8dc8087f48e56b";
+static const char ANSWER[] = "02fefff8ed0f392dbb5851e76bd2421cf11129bd55adcdcb38ab2a7c23827013db"
+                             "f62f6d009cb10ec92e80b36048f89bf58a447a81f4e4a7088391c4a1c5a1e7cc7f"
+                             "ef4bea3a233f4291e3f135e5218152761e935d0b7906243f8458e61a41dacb8a53";
+static const char FIRST_UP[] = "feff123c0a7e345ba445b3ac4fcd05228aa85da5";
+static const char THIRD_DOWN[] = "0000a36cc1252784de7838410ce12274a4f54f268add";
 
 typedef struct {
     Offer offer;
     HandshakeAnswer answer;
-    Cipher seals[ROLE_COUNT];
+    Cipher ciphers[ROLE_COUNT];
 } Exchange;
+
+static int draws;
+
+/// Every byte of the nonce is 1, those of the client's scalars 2 and 3, and the server's 4 and 5.
+static void draw_in_order(void *bytes, size_t size) {
+    memset(bytes, ++draws, size);
+}
 
 static Exchange exchange_with(const char *password) {
     Secret given = secret_from(password), secrets[] = {secret_from("sesame"), secret_from("crown")};
-    uint8_t client_seed[SEED_BYTES] = {1}, server_seed[SEED_BYTES] = {2};
-    Exchange exchange = {.offer = handshake_offer(&given, client_seed),
-                         .answer = handshake_begin_answer(65534)};
+    draws = 0;
+    Exchange exchange = {.offer = handshake_offer(&given), .answer = handshake_begin_answer(65534)};
     for (Role role = 0; role < ROLE_COUNT; role++)
-        assert_true(handshake_answer_role(&exchange.offer.hello, role, &secrets[role], server_seed,
-                                          &exchange.answer, &exchange.seals[role]));
+        assert_true(handshake_answer_role(&exchange.offer.hello, role, &secrets[role],
+                                          &exchange.answer, &exchange.ciphers[role]));
     return exchange;
 }
 
@@ -50,12 +58,12 @@ static void a_handshake_and_its_first_messages_have_the_stored_bytes(void **stat
     assert_hex(datagram.bytes, datagram.size, FIRST_UP);
     for (int i = 0; i < 3; i++) {
         datagram = (Datagram){.size = 4, .bytes = "down"};
-        cipher_encrypt(&exchange.seals[ROLE_PLAYER], &datagram);
+        cipher_encrypt(&exchange.ciphers[ROLE_PLAYER], &datagram);
     }
     assert_hex(datagram.bytes, datagram.size, THIRD_DOWN);
 }
 
-static void a_players_seal_does_not_fit_the_admins_door(void **state) {
+static void the_admins_key_does_not_decrypt_a_players_message(void **state) {
     (void)state;
     Exchange exchange = exchange_with("sesame");
     Cipher cipher;
@@ -63,11 +71,11 @@ static void a_players_seal_does_not_fit_the_admins_door(void **state) {
     Datagram datagram = {.size = 1}, message;
     cipher_encrypt(&cipher, &datagram);
     assert_int_equal(
-        cipher_decrypt(&exchange.seals[ROLE_ADMIN], datagram.bytes, datagram.size, &message),
+        cipher_decrypt(&exchange.ciphers[ROLE_ADMIN], datagram.bytes, datagram.size, &message),
         CIPHER_FORGED);
 }
 
-static void a_change_to_the_hello_or_to_the_door_spoils_the_proof(void **state) {
+static void a_change_to_the_hello_or_to_the_answer_spoils_the_proof(void **state) {
     (void)state;
     const Exchange original = exchange_with("sesame");
     Cipher cipher;
@@ -83,26 +91,27 @@ static void a_change_to_the_hello_or_to_the_door_spoils_the_proof(void **state) 
     }
 }
 
-static void a_share_that_is_the_identity_or_no_point_leaves_the_door_shut(void **state) {
+static void a_share_that_is_the_identity_or_no_point_is_refused(void **state) {
     (void)state;
     Secret secret = secret_from("sesame");
     for (int filler = 0; filler <= 255; filler += 255) {
         HandshakeHello hello = exchange_with("sesame").offer.hello;
         memset(hello.password_share, filler, SHARE_BYTES);
-        HandshakeAnswer shut = handshake_begin_answer(0), answer = shut;
-        uint8_t seed[SEED_BYTES] = {0};
+        HandshakeAnswer refusal = handshake_begin_answer(0), answer = refusal;
         Cipher cipher;
-        assert_false(handshake_answer_role(&hello, ROLE_PLAYER, &secret, seed, &answer, &cipher));
-        assert_memory_equal(&answer, &shut, sizeof answer);
+        assert_false(handshake_answer_role(&hello, ROLE_PLAYER, &secret, &answer, &cipher));
+        assert_memory_equal(&answer, &refusal, sizeof answer);
     }
 }
 
 int main(void) {
+    static randombytes_implementation in_order = {.buf = draw_in_order};
+    randombytes_set_implementation(&in_order);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handshake_and_its_first_messages_have_the_stored_bytes),
-        cmocka_unit_test(a_players_seal_does_not_fit_the_admins_door),
-        cmocka_unit_test(a_change_to_the_hello_or_to_the_door_spoils_the_proof),
-        cmocka_unit_test(a_share_that_is_the_identity_or_no_point_leaves_the_door_shut),
+        cmocka_unit_test(the_admins_key_does_not_decrypt_a_players_message),
+        cmocka_unit_test(a_change_to_the_hello_or_to_the_answer_spoils_the_proof),
+        cmocka_unit_test(a_share_that_is_the_identity_or_no_point_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
