@@ -1,1 +1,4 @@
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+
 topple_library(USES Threads::Threads)
+target_link_libraries(common_base PRIVATE PkgConfig::utf8proc)

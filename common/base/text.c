@@ -4,30 +4,35 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "common/base/utf8.h"
 
+static const utf8proc_property_t *properties_of(uint32_t code) {
+    return utf8proc_get_property((utf8proc_int32_t)code);
+}
+
 static bool is_control(uint32_t code) {
-    return code < 0x20 || (code >= 0x7f && code <= 0x9f)
-           || (code >= 0x2028 && code <= 0x202e)   // line separators, direction overrides
-           || (code >= 0x2066 && code <= 0x2069);  // direction isolates
+    int category = properties_of(code)->category;
+    return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL
+           || category == UTF8PROC_CATEGORY_ZP;
+}
+
+/// The embeddings, overrides and isolates, which reorder the text that follows them.
+static bool sets_direction(uint32_t code) {
+    int class = properties_of(code)->bidi_class;
+    return class == UTF8PROC_BIDI_CLASS_LRE || class == UTF8PROC_BIDI_CLASS_LRO
+           || (class >= UTF8PROC_BIDI_CLASS_RLE && class <= UTF8PROC_BIDI_CLASS_PDF)
+           || (class >= UTF8PROC_BIDI_CLASS_LRI && class <= UTF8PROC_BIDI_CLASS_PDI);
 }
 
 void text_make_safe(char *text) {
-    while (*text) {
-        uint32_t code;
-        size_t length = utf8_decode(text, &code);
-        if (length == 0 || is_control(code))
-            *text++ = '?';
-        else
-            text += length;
+    for (size_t start = 0, end = 0; text[start]; start = end) {
+        uint32_t code = utf8_next(text, &end);
+        bool is_invalid = code == UTF8_REPLACEMENT && end - start == 1;
+        if (is_invalid || is_control(code) || sets_direction(code))
+            memset(text + start, '?', end - start);
     }
-}
-
-/// Unicode's space separators.
-static bool is_space(uint32_t code) {
-    return code == ' ' || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a)
-           || code == 0x202f || code == 0x205f || code == 0x3000;
 }
 
 void text_copy_trimmed(char *out, size_t size, const char *text) {
@@ -35,7 +40,7 @@ void text_copy_trimmed(char *out, size_t size, const char *text) {
     size_t used = 0;
     for (size_t at = 0; text[at];) {
         const char *character = text + at;
-        if (is_space(utf8_next(text, &at))) character = " ";
+        if (properties_of(utf8_next(text, &at))->category == UTF8PROC_CATEGORY_ZS) character = " ";
         size_t length = *character == ' ' ? 1 : (size_t)(text + at - character);
         if (used == 0 && strchr(blanks, *character)) continue;
         if (used + length >= size) break;
@@ -47,38 +52,30 @@ void text_copy_trimmed(char *out, size_t size, const char *text) {
     text_make_safe(out);
 }
 
-/// The joiners, 200C and 200D, are not among them: some scripts and emoji need those.
-static bool is_invisible(uint32_t code) {
-    static const uint32_t ranges[][2] = {
-        {0xad, 0xad},     {0x34f, 0x34f},   {0x61c, 0x61c},   {0x115f, 0x1160}, {0x180e, 0x180e},
-        {0x200b, 0x200b}, {0x200e, 0x200f}, {0x2060, 0x206f}, {0xfeff, 0xfeff}, {0xe0000, 0xe007f}};
-    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
-        if (code >= ranges[i][0] && code <= ranges[i][1]) return true;
-    return false;
+/// The joiners and the variation selectors are invisible, but some scripts and emoji need them.
+static bool shapes_previous(uint32_t code) {
+    return code == 0x200c || code == 0x200d
+           || properties_of(code)->category == UTF8PROC_CATEGORY_MN;
 }
 
-/// The blank Braille pattern and the Hangul fillers.
+/// The blank Braille pattern and the Hangul fillers, for which Unicode has no class.
 static bool looks_like_space(uint32_t code) {
     return code == 0x2800 || code == 0x3164 || code == 0xffa0;
 }
 
 void text_drop_invisible(char *text) {
     char *kept = text;
-    bool follows_ascii = true;  // where a joiner has nothing to join
-    while (*text) {
-        uint32_t code;
-        size_t length = utf8_decode(text, &code);
-        if (length == 0) length = 1;
-        bool is_joiner = code == 0x200c || code == 0x200d;
-        if (length > 1 && looks_like_space(code)) {
+    bool follows_ascii = true;  // which nothing invisible shapes
+    for (size_t start = 0, end = 0; text[start]; start = end) {
+        uint32_t code = utf8_next(text, &end);
+        if (looks_like_space(code)) {
             *kept++ = ' ';
             follows_ascii = true;
-        } else if (length == 1 || !(is_invisible(code) || (is_joiner && follows_ascii))) {
-            memmove(kept, text, length);
-            kept += length;
-            follows_ascii = length == 1;
+        } else if (!properties_of(code)->ignorable || (shapes_previous(code) && !follows_ascii)) {
+            memmove(kept, text + start, end - start);
+            kept += end - start;
+            follows_ascii = end - start == 1;
         }
-        text += length;
     }
     *kept = '\0';
 }
@@ -102,44 +99,44 @@ static bool is_same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/// How many letters were added, dropped, changed or swapped with the next, or else SIZE_MAX when
-/// that is too many for `word` to have been meant.
-static size_t count_slips(const char *typed, const char *word) {
+/// The Damerau-Levenshtein distance: how many letters were added, dropped, changed or swapped with
+/// the next. SIZE_MAX when that is too many for `word` to have been meant.
+static size_t edit_distance(const char *typed, const char *word) {
     size_t length = strlen(word), typed_length = strlen(typed);
     if (length > LONGEST_WORD || typed_length > LONGEST_WORD) return SIZE_MAX;
 
-    uint8_t slips[LONGEST_WORD + 1][LONGEST_WORD + 1];  // between the first i and the first j
-    for (size_t i = 0; i <= typed_length; i++) slips[i][0] = (uint8_t)i;
-    for (size_t j = 0; j <= length; j++) slips[0][j] = (uint8_t)j;
+    uint8_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1];  // between the first i and the first j
+    for (size_t i = 0; i <= typed_length; i++) edits[i][0] = (uint8_t)i;
+    for (size_t j = 0; j <= length; j++) edits[0][j] = (uint8_t)j;
     for (size_t i = 1; i <= typed_length; i++) {
         for (size_t j = 1; j <= length; j++) {
             size_t changed =
-                slips[i - 1][j - 1] + (size_t)!is_same_letter(typed[i - 1], word[j - 1]);
-            size_t fewest = least(changed, least(slips[i - 1][j], slips[i][j - 1]) + 1);
+                edits[i - 1][j - 1] + (size_t)!is_same_letter(typed[i - 1], word[j - 1]);
+            size_t fewest = least(changed, least(edits[i - 1][j], edits[i][j - 1]) + 1);
             if (i > 1 && j > 1 && is_same_letter(typed[i - 1], word[j - 2])
                 && is_same_letter(typed[i - 2], word[j - 1]))
-                fewest = least(fewest, slips[i - 2][j - 2] + 1u);
-            slips[i][j] = (uint8_t)fewest;
+                fewest = least(fewest, edits[i - 2][j - 2] + 1u);
+            edits[i][j] = (uint8_t)fewest;
         }
     }
-    size_t count = slips[typed_length][length];
+    size_t count = edits[typed_length][length];
     return count <= (length > 4 ? 2 : 1) ? count : SIZE_MAX;
 }
 
 bool text_resembles(const char *typed, const char *word) {
-    return count_slips(typed, word) != SIZE_MAX;
+    return edit_distance(typed, word) != SIZE_MAX;
 }
 
 const char *text_nearest(const char *typed, const char *const *words, size_t count) {
     const char *nearest = NULL;
     size_t length = strlen(typed), fewest = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        size_t slips = count_slips(typed, words[i]);
-        if (slips >= strlen(words[i])) slips = SIZE_MAX;  // nothing of it is left
+        size_t edits = edit_distance(typed, words[i]);
+        if (edits >= strlen(words[i])) edits = SIZE_MAX;  // nothing of it is left
         if (length >= SHORTEST_BEGINNING && strncasecmp(typed, words[i], length) == 0)
-            slips = least(slips, 2);
-        if (slips >= fewest) continue;
-        fewest = slips;
+            edits = least(edits, 2);
+        if (edits >= fewest) continue;
+        fewest = edits;
         nearest = words[i];
     }
     return nearest;

@@ -20,7 +20,7 @@ void text_drop_invisible(char *text);
 __attribute__((format(printf, 3, 0))) void text_format_safe(char *out, size_t size,
                                                             const char *format, va_list arguments);
 
-/// Whether `typed` is `word` but for letter case and a slip or two. Two swapped letters are one.
+/// Whether `typed` is `word` but for letter case and a typo or two. Two swapped letters are one.
 bool text_resembles(const char *typed, const char *word);
 
 /// The word that `typed` most resembles, or else is the beginning of. NULL when there is none.

@@ -37,7 +37,7 @@ check_debs() {
         || fail "topple depends on $(field topple Depends)"
     local needs
     needs=$(field topple-server Depends)
-    [[ $needs == *libenet* && ! $needs =~ libe?gl|libx11|openal|font ]] \
+    [[ $needs == *libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font ]] \
         || fail "topple-server depends on $needs"
     needs=$(field libtopple-physics0 Depends)
     [[ $needs == libc6* && $needs != *,* ]] || fail "libtopple-physics0 depends on $needs"

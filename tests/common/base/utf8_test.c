@@ -25,6 +25,7 @@ static void letters_of_any_alphabet_have_their_capitals(void **state) {
     (void)state;
     assert_int_equal(utf8_capital('z'), 'Z');
     assert_int_equal(utf8_capital(U'ц'), U'Ц');
+    assert_int_equal(utf8_capital(U'ß'), U'ß');
     assert_int_equal(utf8_capital(U'한'), U'한');
 }
 
@@ -42,15 +43,15 @@ static void each_length_begins_and_ends_where_the_standard_says(void **state) {
         {0x10000, "\xf0\x90\x80\x80"},
         {0x10ffff, "\xf4\x8f\xbf\xbf"},
     };
-    uint32_t code;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        size_t at = 0;
         assert_string_equal(utf8_encode(cases[i].code).text, cases[i].text);
-        assert_int_equal(utf8_decode(cases[i].text, &code), strlen(cases[i].text));
-        assert_int_equal(code, cases[i].code);
+        assert_int_equal(utf8_next(cases[i].text, &at), cases[i].code);
+        assert_int_equal(at, strlen(cases[i].text));
     }
     static const char *const too_long[] = {"\xc1\xbf", "\xe0\x9f\xbf", "\xf0\x8f\xbf\xbf"};
     for (size_t i = 0; i < COUNT_OF(too_long); i++)
-        assert_int_equal(utf8_decode(too_long[i], &code), 0);
+        assert_int_equal(utf8_next(too_long[i], &(size_t){0}), 0xfffd);
 }
 
 int main(void) {

@@ -10,11 +10,13 @@ if(NOT TOPPLE_BACK_ENDS)
     return()
 endif()
 
-add_executable(topple-determinism main.c reference_world.c $<TARGET_OBJECTS:server_physics_core>)
+# It links no common_base, so that the build for another CPU needs only that CPU's C library.
+add_executable(topple-determinism main.c reference_world.c $<TARGET_OBJECTS:server_physics_core>
+               $<TARGET_OBJECTS:server_physics_common>)
 target_include_directories(topple-determinism PRIVATE
     $<TARGET_PROPERTY:tests_server_physics_determinism,INCLUDE_DIRECTORIES>
     $<TARGET_PROPERTY:server_physics,INCLUDE_DIRECTORIES>)
-target_link_libraries(topple-determinism PRIVATE common_base common_math Threads::Threads)
+target_link_libraries(topple-determinism PRIVATE common_math Threads::Threads)
 
 foreach(name portable sse2 avx2 avx512 neon)
     if(name IN_LIST TOPPLE_BACK_ENDS OR name STREQUAL portable)  # queries use the portable one
