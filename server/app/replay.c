@@ -9,8 +9,8 @@
 #include "common/base/stop.h"
 #include "common/system/disk.h"
 #include "server/host/launch.h"
-#include "server/host/report.h"
-#include "server/host/trace.h"
+#include "server/host/output/report.h"
+#include "server/host/output/trace.h"
 #include "server/timeline/recording/keyframe_player.h"
 #include "server/timeline/recording/recording_file.h"
 #include "server/timeline/recording/replayer.h"
@@ -87,25 +87,23 @@ static bool has_reached_start(const Replay *replay) {
     return current_tick(replay) >= (uint64_t)replay->flags.from;
 }
 
-static Playback begin_stepping(Replay *replay, Error *error) {
+static ReplayResult begin_stepping(Replay *replay, Error *error) {
     replay->uses_keyframes = replay->has_sought_world = false;
     replay->stepped_from = replay->reader.world.start;
     return replayer_begin_world(&replay->replayer, error);
 }
 
-static Playback advance(Replay *replay, Error *error) {
+static ReplayResult advance(Replay *replay, Error *error) {
     if (replay->has_sought_world) return begin_stepping(replay, error);
     if (replay->uses_keyframes) {
-        Playback playback = keyframe_player_next(&replay->player, error);
-        if (playback != PLAYBACK_NEW_WORLD || !replay->may_step
-            || replay->reader.world.is_continued)
-            return playback;
+        ReplayResult result = keyframe_player_next(&replay->player, error);
+        if (result != REPLAY_NEW_WORLD || !replay->may_step || replay->reader.world.is_continued)
+            return result;
         return begin_stepping(replay, error);
     }
-    Playback playback = replayer_next(&replay->replayer, error);
-    if (playback == PLAYBACK_TICK)
-        durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
-    return playback;
+    ReplayResult result = replayer_next(&replay->replayer, error);
+    if (result == REPLAY_TICK) durations_add(&replay->steps, (int64_t)replay->replayer.step_time);
+    return result;
 }
 
 static bool write_trace(Replay *replay, Error *error) {
@@ -145,10 +143,10 @@ static ExitStatus blame_file(const Replay *replay, Error *error, ExitStatus stat
 }
 
 /// `error` has what the playback said, if it failed.
-static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
-    if (playback == PLAYBACK_BAD_FILE || replay->file.failure != 0)
+static ExitStatus conclude(Replay *replay, ReplayResult result, Error *error) {
+    if (result == REPLAY_BAD_FILE || replay->file.failure != 0)
         return blame_file(replay, error, EXIT_STATUS_BAD_INPUT);
-    bool has_ended = playback == PLAYBACK_ENDED;
+    bool has_ended = result == REPLAY_ENDED;
     if (has_ended && !replay->reader.is_complete)
         log_warning("%s: the end is missing, as after a kill or a full disk; all up to tick "
                     "%" PRIu64 " is there",
@@ -163,7 +161,7 @@ static ExitStatus conclude(Replay *replay, Playback playback, Error *error) {
     if (!finish_trace(replay, &output) || !report_print(create_report(replay, has_ended), &output))
         return error_report(&output, EXIT_STATUS_FAILED);
     if (has_ended) return EXIT_STATUS_OK;
-    if (playback != PLAYBACK_DIFFERS)
+    if (result != REPLAY_DIFFERS)
         error_set(error, "stopped at tick %" PRIu64, current_tick(replay));
     return blame_file(replay, error, EXIT_STATUS_FAILED);
 }
@@ -179,21 +177,18 @@ static void show_progress(Replay *replay) {
 
 static ExitStatus play(Replay *replay) {
     Error error;
-    Playback playback;
+    ReplayResult result;
     bool is_traced = true;
     replay->progress = progress_start_beside("replaying", replay->flags.trace);
     do {
-        playback = advance(replay, &error);
-        if (playback == PLAYBACK_REWINDING) continue;
-        if (playback != PLAYBACK_NEW_WORLD && playback != PLAYBACK_TICK
-            && playback != PLAYBACK_REWOUND)
-            break;
+        result = advance(replay, &error);
+        if (result == REPLAY_REWINDING) continue;
+        if (result != REPLAY_NEW_WORLD && result != REPLAY_TICK && result != REPLAY_REWOUND) break;
         is_traced = write_trace(replay, &error);
         show_progress(replay);
     } while (is_traced && !stop_is_requested());
     progress_clear(&replay->progress);
-    return is_traced ? conclude(replay, playback, &error)
-                     : error_report(&error, EXIT_STATUS_FAILED);
+    return is_traced ? conclude(replay, result, &error) : error_report(&error, EXIT_STATUS_FAILED);
 }
 
 /// A pipe cannot be sought in, so all of it is played.

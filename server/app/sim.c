@@ -8,8 +8,8 @@
 #include "common/base/stop.h"
 #include "common/system/clock.h"
 #include "server/host/launch.h"
-#include "server/host/report.h"
-#include "server/host/trace.h"
+#include "server/host/output/report.h"
+#include "server/host/output/trace.h"
 
 typedef struct {
     LaunchFlags launch;

@@ -10,7 +10,6 @@
 #include "common/base/stop.h"
 #include "common/system/clock.h"
 #include "common/system/disk.h"
-#include "server/host/ban_file.h"
 #include "server/host/console/console.h"
 #include "server/host/host_autosave.h"
 #include "server/host/host_cinema.h"
@@ -18,7 +17,8 @@
 #include "server/host/host_loop.h"
 #include "server/host/host_rounds.h"
 #include "server/host/host_worlds.h"
-#include "server/host/report.h"
+#include "server/host/output/report.h"
+#include "server/host/state/ban_file.h"
 #include "server/timeline/recording/recording_folder.h"
 
 enum { REPORT_PATIENCE_MS = 100 };

@@ -6,10 +6,10 @@
 
 #include "common/base/log.h"
 #include "common/system/clock.h"
+#include "server/host/access/notices.h"
+#include "server/host/access/rights.h"
 #include "server/host/console/console.h"
 #include "server/host/host_worlds.h"
-#include "server/lab/notices.h"
-#include "server/lab/rights.h"
 
 static void hold_recording(void *context, Game *game) {
     recorder_hold(((Host *)context)->recorder, game);
@@ -54,7 +54,7 @@ static void publish(Host *host) {
     LabStatus status = {.is_open_to_all = host->flags.is_lab_open,
                         .has_world_settings = host->lab_use.is_in_reach};
     if (status.has_world_settings) status.world_settings = lab_world_settings(&host->lab);
-    pace_tell(&host->lab.pace, &status);
+    time_control_fill_status(&host->lab.control, &status);
     sessions_set_lab(host->sessions, &status);
     sessions_set_lesson(host->sessions, lab_lesson_part(&host->lab));
 }
@@ -136,7 +136,7 @@ Line host_lab_describe(const Host *host) {
     if (host->cinema)
         status = cinema_status(host->cinema);
     else
-        pace_tell(&host->lab.pace, &status);
+        time_control_fill_status(&host->lab.control, &status);
     LabTime time = host->cinema ? cinema_time(host->cinema) : lab_time(&host->lab);
     char speed[32] = "", window[80] = "";
     if (status.slowness > 1) snprintf(speed, sizeof speed, ", at 1/%u speed", status.slowness);

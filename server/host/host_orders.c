@@ -7,11 +7,11 @@
 #include "common/base/stop.h"
 #include "common/net/ip.h"
 #include "common/system/clock.h"
-#include "server/host/ban_file.h"
 #include "server/host/console/console.h"
 #include "server/host/console/lab_command.h"
 #include "server/host/host_lab.h"
 #include "server/host/host_worlds.h"
+#include "server/host/state/ban_file.h"
 
 enum { BANS_PER_LINE = 8, BRIEF_LINE_BYTES = 72 };
 
@@ -316,7 +316,7 @@ static bool is_console_kept_waiting(Host *host) {
     if (host->loader || (host->saver && host->saver_asker.is_console)) return true;
     if (!host->lab_use.owes_console_time) return false;
     bool is_seeking =
-        host->cinema ? cinema_status(host->cinema).is_seeking : host->lab.pace.is_seeking;
+        host->cinema ? cinema_status(host->cinema).is_seeking : host->lab.control.is_seeking;
     if (is_seeking && host->lab_use.has_console_asked_last) return true;
     host->lab_use.owes_console_time = false;
     log_answer(host_lab_describe(host).text);

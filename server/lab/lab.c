@@ -21,7 +21,7 @@ static bool is_at_head(const Lab *lab) {
 
 /// Whether it is seeking other than by new steps.
 static bool is_travelling(const Lab *lab) {
-    return lab->pace.is_seeking && !(is_at_head(lab) && lab->pace.goal > lab_time(lab).tick);
+    return lab->control.is_seeking && !(is_at_head(lab) && lab->control.goal > lab_time(lab).tick);
 }
 
 static void find_world_settings(const GameCommands *commands, WorldSettings *world_settings) {
@@ -59,18 +59,18 @@ static void follow_lesson(Lab *lab, bool has_jumped) {
     LabRequest slow = {LAB_SLOW, .slowness = 1};
     for (const LessonCue *cue = lesson->cues; lab->cue && cue <= lab->cue; cue++)
         if (cue->slowness > 0) slow.slowness = cue->slowness;
-    pace_obey(&lab->pace, &slow, lab_time(lab), 0);
+    time_control_request(&lab->control, &slow, lab_time(lab), 0);
 }
 
 /// It waits until slow motion has shown all of the step that led here.
 static void heed_cue(Lab *lab) {
-    if (!lab->is_cue_due || lab->pace.waits > 0) return;
+    if (!lab->is_cue_due || lab->control.waits > 0) return;
     lab->is_cue_due = false;
     if (lab->cue->slowness > 0)
-        pace_obey(&lab->pace, &(LabRequest){LAB_SLOW, .slowness = lab->cue->slowness},
-                  lab_time(lab), 0);
+        time_control_request(&lab->control, &(LabRequest){LAB_SLOW, .slowness = lab->cue->slowness},
+                             lab_time(lab), 0);
     if (!lab->cue->pauses) return;
-    pace_obey(&lab->pace, &(LabRequest){.kind = LAB_PAUSE}, lab_time(lab), 0);
+    time_control_request(&lab->control, &(LabRequest){.kind = LAB_PAUSE}, lab_time(lab), 0);
     lab->is_paused_by_lesson = true;
 }
 
@@ -187,21 +187,21 @@ static TickChange jump(Lab *lab, uint64_t tick) {
 /// What lies beyond the history is stepped at the usual speed, so that all of it is seen.
 static TickChange seek(Lab *lab) {
     LabTime time = lab_time(lab);
-    uint64_t goal = lab->pace.goal, known = goal < time.last ? goal : time.last;
+    uint64_t goal = lab->control.goal, known = goal < time.last ? goal : time.last;
     TickChange news = is_travelling(lab) ? jump(lab, lab->game->first_tick + known) : step(lab);
-    if (lab_time(lab).tick == goal) pace_arrive(&lab->pace);
+    if (lab_time(lab).tick == goal) time_control_arrive(&lab->control);
     return news;
 }
 
 /// One step forward through the history is shown as a step, and not as a jump.
 static TickChange seek_or_replay(Lab *lab) {
-    if (lab->pace.goal != lab_time(lab).tick + 1 || lab->waiting.count > 0) return seek(lab);
-    pace_arrive(&lab->pace);
+    if (lab->control.goal != lab_time(lab).tick + 1 || lab->waiting.count > 0) return seek(lab);
+    time_control_arrive(&lab->control);
     return step(lab);
 }
 
 static TickChange rest(Lab *lab) {
-    if (!lab->pace.is_paused) return TICK_STILL;
+    if (!lab->control.is_paused) return TICK_STILL;
     hold(lab);
     return is_at_head(lab) && apply_newest(lab) ? TICK_JUMPED : TICK_STILL;
 }
@@ -212,12 +212,12 @@ TickResult lab_tick(Lab *lab) {
     lab_settle(lab);
 
     TickResult tick_result = {.game = lab->game};
-    if (lab->pace.is_seeking)
+    if (lab->control.is_seeking)
         tick_result.news = seek_or_replay(lab);
     else
         tick_result.news =
-            !lab->is_awaiting_audience && pace_tick(&lab->pace) ? step(lab) : rest(lab);
-    pace_show(&lab->pace, &tick_result);
+            !lab->is_awaiting_audience && time_control_tick(&lab->control) ? step(lab) : rest(lab);
+    time_control_fill_result(&lab->control, &tick_result);
     if (lab->is_awaiting_audience) tick_result.speed = 0;
     tick_result.time = lab_time(lab);
     tick_result.step_time = lab->step_time;
@@ -227,15 +227,15 @@ TickResult lab_tick(Lab *lab) {
 // ---- Upkeep ----
 
 void lab_attend(Lab *lab, Audience audience) {
-    Pace *pace = &lab->pace;
+    TimeControl *control = &lab->control;
     lab->is_awaiting_audience = lab->is_teaching && !audience.is_anyone_here;
-    if (!audience.can_end_pause && !lab->is_paused_by_lesson) pace->is_paused = false;
-    if (!audience.can_end_pause && !lab->is_teaching) pace->slowness = pace->waits = 0;
+    if (!audience.can_end_pause && !lab->is_paused_by_lesson) control->is_paused = false;
+    if (!audience.can_end_pause && !lab->is_teaching) control->slowness = control->waits = 0;
 
     if (!history_has_started(&lab->history)) {
         if (audience.wants_history && !lab->game->is_tick_open)
             history_start(&lab->history, lab->game, LAB_SNAPSHOT_SPACING);
-    } else if (!audience.wants_history && is_at_head(lab) && !pace->is_seeking) {
+    } else if (!audience.wants_history && is_at_head(lab) && !control->is_seeking) {
         history_free(&lab->history);
     }
 }

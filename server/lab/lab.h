@@ -12,7 +12,7 @@
 
 #include "server/lab/grabs.h"
 #include "server/timeline/history.h"
-#include "server/timeline/pace.h"
+#include "server/timeline/time_control.h"
 
 enum {
     LAB_SNAPSHOT_SPACING = 30,    // ticks, unless the world is too large for that
@@ -39,7 +39,7 @@ typedef struct {
 /// Others read the first five fields, and move and release the grabs.
 typedef struct {
     Game *game;
-    Pace pace;
+    TimeControl control;
     Grabs grabs;
     bool has_new_step;      // in the last lab_tick: one that had not been run before
     GameCommands new_step;  // all that it was given

@@ -19,13 +19,13 @@ static void abandon_retake(Lab *lab) {
 static bool control_time(Lab *lab, const LabRequest *request, Error *refusal) {
     LabTime time = lab_time(lab);
     if (request->kind == LAB_STEP && request->ticks < 0 && time.tick == time.first
-        && !lab->pace.is_seeking)
+        && !lab->control.is_seeking)
         return error_fail(refusal, history_has_started(&lab->history)
                                        ? "the history goes no further back"
                                        : "no history has been kept so far; it begins now");
     if (request->kind == LAB_STEP || request->kind == LAB_SEEK) abandon_retake(lab);
     if (request->kind == LAB_PLAY) lab->is_paused_by_lesson = false;
-    pace_obey(&lab->pace, request, time, REWIND_TICKS);
+    time_control_request(&lab->control, request, time, REWIND_TICKS);
     return true;
 }
 
@@ -68,7 +68,7 @@ static bool retake_shot(Lab *lab, Error *refusal) {
         array_push(&lab->waiting, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot});
     lab->is_retaking = true;
     lab->retake_world_settings = world_settings;
-    pace_obey(&lab->pace, &(LabRequest){LAB_SEEK, .tick = tick}, time, 0);
+    time_control_request(&lab->control, &(LabRequest){LAB_SEEK, .tick = tick}, time, 0);
     return control_time(lab, &(LabRequest){.kind = LAB_PLAY}, refusal);
 }
 
@@ -123,7 +123,7 @@ static bool spawn(Lab *lab, const LabRequest *request, Error *refusal) {
 
 /// Where a seek is going, the id may be another body's.
 static bool check_body(const Lab *lab, EntityId id, Error *refusal) {
-    if (lab->pace.is_seeking) return error_fail(refusal, "time is on the move; try again");
+    if (lab->control.is_seeking) return error_fail(refusal, "time is on the move; try again");
     if (game_has_body(lab->game, id)) return true;
     bool is_shot = id < lab->game->entities.count && lab->game->entities.items[id].is_alive;
     return error_fail(refusal, is_shot ? "that is a shot; point at a body" : "that body is gone");

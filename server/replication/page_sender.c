@@ -20,7 +20,7 @@ static void send_pages(PageSender *sender, const PageTurn *turn, double bytes) {
     ReadingsMessage *readings = &turn->scratch->readings;
     for (int pages = 0; pages < MAX_PAGES_PER_SEND && bytes >= LEAST_PAGE_COST; pages++) {
         uint32_t size = (uint32_t)fmin(bytes - PAGE_OVERHEAD_BYTES, sizeof readings->page.bytes);
-        if (!reporter_fill(sender->reporter, turn->instruments, &turn->onlooker, size,
+        if (!reporter_fill(sender->reporter, turn->instruments, &turn->subscriber, size,
                            &readings->page))
             return;
         turn->scratch->kind = MESSAGE_READINGS;

@@ -15,7 +15,7 @@ typedef struct {
 /// What one turn's pages are made from, and where they go.
 typedef struct {
     Instruments *instruments;
-    Onlooker onlooker;
+    Subscriber subscriber;
     uint16_t world_number;
     Stream *stream;
     Message *scratch;

@@ -101,7 +101,7 @@ static void send_updates(Player *player, const SendContext *context, StreamScrat
 static void send_updates_and_pages(Player *player, const SendContext *context,
                                    StreamScratch *scratch, Outbox *outbox) {
     PageTurn turn = {.instruments = context->instruments,
-                     .onlooker = {player->interest, player->controls.camera, player->lens},
+                     .subscriber = {player->interest, player->controls.camera, player->lens},
                      .world_number = context->world_number,
                      .stream = &player->stream,
                      .scratch = &scratch->message,

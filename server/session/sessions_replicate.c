@@ -55,8 +55,8 @@ static void take_readings(Sessions *sessions, const TickResult *tick_result) {
         const Player *player = sessions->players[id];
         if (player && !interest_is_empty(player->interest)) interests[count++] = player->interest;
     }
-    instruments_show(sessions->instruments, tick_result, count > 0 ? interests : NULL, count,
-                     (SlotMap){&sessions->mirror, slot_of, entity_in});
+    instruments_update(sessions->instruments, tick_result, count > 0 ? interests : NULL, count,
+                       (SlotMap){&sessions->mirror, slot_of, entity_in});
 }
 
 void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,

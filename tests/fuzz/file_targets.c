@@ -73,23 +73,22 @@ static bool replay(RecordingReader *reader) {
     Error error = {""};
     if (reader->begins_mid_world && !recording_seek_world(reader, UINT64_MAX, &error)) return false;
     Replayer replayer = replayer_start(reader, (GameOptions){0});
-    Playback playback =
-        reader->begins_mid_world ? replayer_begin_world(&replayer, &error) : PLAYBACK_TICK;
-    while (playback != PLAYBACK_ENDED && playback != PLAYBACK_BAD_FILE
-           && replayer.tick < MAX_PLAYED_TICKS)
-        playback = replayer_next(&replayer, &error);
+    ReplayResult result =
+        reader->begins_mid_world ? replayer_begin_world(&replayer, &error) : REPLAY_TICK;
+    while (result != REPLAY_ENDED && result != REPLAY_BAD_FILE && replayer.tick < MAX_PLAYED_TICKS)
+        result = replayer_next(&replayer, &error);
     fuzz_require_safe_text(error.message);
     require_sound_world(&replayer.game);
     replayer_free(&replayer);
-    return playback == PLAYBACK_ENDED && !error.message[0];
+    return result == REPLAY_ENDED && !error.message[0];
 }
 
 static bool view(RecordingReader *reader) {
     KeyframePlayer player = keyframe_player_start(reader);
     Error error = {""};
-    Playback playback = keyframe_player_next(&player, &error);
-    for (int i = 0; i < MAX_PLAYED_TICKS; i++, playback = keyframe_player_next(&player, &error)) {
-        if (playback == PLAYBACK_ENDED || playback == PLAYBACK_BAD_FILE) break;
+    ReplayResult result = keyframe_player_next(&player, &error);
+    for (int i = 0; i < MAX_PLAYED_TICKS; i++, result = keyframe_player_next(&player, &error)) {
+        if (result == REPLAY_ENDED || result == REPLAY_BAD_FILE) break;
         EntityState state;
         for (EntityId id = 0; id < player.entities.count && id < MAX_STEPPED_BODIES; id++) {
             if (!keyframe_player_entity_state(&player, id, &state)) continue;
@@ -99,7 +98,7 @@ static bool view(RecordingReader *reader) {
     }
     fuzz_require_safe_text(error.message);
     keyframe_player_free(&player);
-    return playback == PLAYBACK_ENDED;
+    return result == REPLAY_ENDED;
 }
 
 static bool seek_and_view(RecordingReader *reader) {

@@ -16,18 +16,18 @@ static void run_tick(LabRig *lab) {
     Rig *rig = lab->rig;
     rig_receive(rig);
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
-    bool steps = pace_tick(&lab->pace) || lab->steps_once;
+    bool steps = time_control_tick(&lab->control) || lab->steps_once;
     if (steps) game_step(&rig->game, &rig->commands);
-    for (size_t i = 0; !steps && lab->pace.is_paused && i < rig->commands.count; i++)
+    for (size_t i = 0; !steps && lab->control.is_paused && i < rig->commands.count; i++)
         lab_rig_apply(lab, rig->commands.items[i]);
-    if (steps || lab->pace.is_paused) array_clear(&rig->commands);
+    if (steps || lab->control.is_paused) array_clear(&rig->commands);
 
     TickResult tick_result = tick_result_of(&rig->game);
     if (!steps) tick_result.news = TICK_STILL;
     if (lab->has_jumped) tick_result.news = TICK_JUMPED;
     lab->has_jumped = lab->steps_once = false;
-    pace_show(&lab->pace, &tick_result);
-    pace_tell(&lab->pace, &lab->status);
+    time_control_fill_result(&lab->control, &tick_result);
+    time_control_fill_status(&lab->control, &lab->status);
     sessions_set_lab(rig->sessions, &lab->status);
     sessions_show(rig->sessions, &tick_result, rig->now, &rig->outbox);
     sessions_send(rig->sessions, 0, &rig->outbox);
@@ -39,16 +39,17 @@ void lab_rig_run(LabRig *lab, int ticks) {
 }
 
 void lab_rig_obey(LabRig *lab, LabRequestKind kind) {
-    pace_obey(&lab->pace, &(LabRequest){.kind = kind}, (LabTime){0}, 0);
+    time_control_request(&lab->control, &(LabRequest){.kind = kind}, (LabTime){0}, 0);
 }
 
 void lab_rig_slow(LabRig *lab, uint32_t slowness) {
-    pace_obey(&lab->pace, &(LabRequest){LAB_SLOW, .slowness = slowness}, (LabTime){0}, 0);
+    time_control_request(&lab->control, &(LabRequest){LAB_SLOW, .slowness = slowness}, (LabTime){0},
+                         0);
 }
 
 void lab_rig_apply(LabRig *lab, GameCommand command) {
     assert_true(game_command_is_valid(&command));
-    if (lab->pace.is_paused) {
+    if (lab->control.is_paused) {
         game_apply(&lab->rig->game, &command);
         lab->has_jumped = true;
     } else {

@@ -1,14 +1,14 @@
 // A rig whose game can be paused, slowed, changed and turned back, as a lab would do it.
 #pragma once
 
-#include "server/timeline/pace.h"
+#include "server/timeline/time_control.h"
 #include "tests/network/worlds.h"
 
 /// Tests may change anything in it between ticks.
 typedef struct {
     Rig *rig;
-    Pace pace;
-    LabStatus status;  // but for what the pace says
+    TimeControl control;
+    LabStatus status;  // but for what the time control says
     bool has_jumped;   // since the last tick
     bool steps_once;   // on the next tick, though it is paused
     Game saved;

@@ -9,7 +9,7 @@
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/system/clock.h"
-#include "server/host/report.h"
+#include "server/host/output/report.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 #include "tests/soak/crash.h"

@@ -227,7 +227,7 @@ static TickResult run_world(Soak *soak) {
     TickResult tick_result = lab_tick(lab);
 
     LabStatus status = {.is_open_to_all = soak->config.uses_lab};
-    pace_tell(&lab->pace, &status);
+    time_control_fill_status(&lab->control, &status);
     sessions_set_lab(soak->sessions, &status);
     if (lab->has_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->new_step);
     if (tick_result.news == TICK_STEPPED)

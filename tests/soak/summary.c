@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/base/memory.h"
-#include "server/host/report.h"
+#include "server/host/output/report.h"
 
 json_t *summary_create(void) {
     return json_pack("{s:i, s:n, s:[]}", "ticks", 0, "hash", "violations");

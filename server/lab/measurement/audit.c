@@ -17,11 +17,11 @@ static double dot(Vec3 a, Vec3 b) {
     return (double)a.x * (double)b.x + (double)a.y * (double)b.y + (double)a.z * (double)b.z;
 }
 
-static double kinetic_energy(const Audited *entity) {
+static double kinetic_energy(const AuditedEntity *entity) {
     return 0.5 * entity->mass * dot(entity->velocity, entity->velocity);
 }
 
-static double potential_energy(const Audited *entity) {
+static double potential_energy(const AuditedEntity *entity) {
     return -entity->mass * dot(entity->acceleration, entity->position);
 }
 
@@ -33,20 +33,21 @@ static double drag_of(float damping) {
 static double add_shot(Audit *audit, const Game *game, EntityId id) {
     const Firing *firing = &game_shot(game, id)->firing;
     const ShotSpec *spec = shot_spec(firing->type);
-    Audited *shot = &audit->entities.items[id];
-    *shot = (Audited){.position = firing->camera.position,
-                      .velocity = shot_muzzle_velocity(firing->type, firing->camera.orientation),
-                      .acceleration = spec->acceleration,
-                      .mass = (double)spec->mass,
-                      .drag = drag_of(spec->linear_damping),
-                      .generation = game->entities.items[id].generation};
+    AuditedEntity *shot = &audit->entities.items[id];
+    *shot =
+        (AuditedEntity){.position = firing->camera.position,
+                        .velocity = shot_muzzle_velocity(firing->type, firing->camera.orientation),
+                        .acceleration = spec->acceleration,
+                        .mass = (double)spec->mass,
+                        .drag = drag_of(spec->linear_damping),
+                        .generation = game->entities.items[id].generation};
     return kinetic_energy(shot) + potential_energy(shot);
 }
 
 static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     const Entity *entity = &game->entities.items[id];
-    Audited *audited = &audit->entities.items[id];
-    *audited = (Audited){.generation = entity->generation};
+    AuditedEntity *audited = &audit->entities.items[id];
+    *audited = (AuditedEntity){.generation = entity->generation};
     if (!entity->is_alive || entity->is_static) return;
     if (game_shot(game, id)) {
         add_shot(audit, game, id);
@@ -79,17 +80,17 @@ void audit_free(Audit *audit) {
 /// The solver moves a body without a velocity to match when it pushes it out of an overlap, and
 /// holds one still that would tunnel. Either may leave it higher than its velocities account for.
 /// In free flight this is nothing.
-static double work_of_lifting(const Audited *before, const Audited *after) {
+static double work_of_lifting(const AuditedEntity *before, const AuditedEntity *after) {
     Vec3 flown = vec3_scale(vec3_add(before->velocity, after->velocity), TICK_SECONDS / 2);
-    Vec3 surprise = vec3_sub(vec3_sub(after->position, before->position), flown);
+    Vec3 excess = vec3_sub(vec3_sub(after->position, before->position), flown);
     double speed = (double)float_max(vec3_length(before->velocity), vec3_length(after->velocity));
     double most =
         (double)vec3_length(after->acceleration) * (speed + PARTING_SPEED) / TICKS_PER_SECOND;
-    return after->mass * fmin(fabs(dot(after->acceleration, surprise)), most);
+    return after->mass * fmin(fabs(dot(after->acceleration, excess)), most);
 }
 
 /// Nothing, for a body whose velocity changed by about its acceleration alone.
-static double energy_in_springs(const Audited *before, const Audited *after) {
+static double energy_in_springs(const AuditedEntity *before, const AuditedEntity *after) {
     Vec3 fall = vec3_scale(after->acceleration, TICK_SECONDS);
     Vec3 kept = vec3_scale(before->velocity, (float)(1 - after->drag));
     bool is_pressed =
@@ -97,11 +98,11 @@ static double energy_in_springs(const Audited *before, const Audited *after) {
     return is_pressed ? after->mass * (double)vec3_length(after->acceleration) * SAG : 0;
 }
 
-/// Takes what damping must have taken as read, lest it hide a gain of the same size.
+/// Adds back what damping must have taken, which could otherwise hide a gain of the same size.
 static void follow(Audit *audit, const EntityState *state) {
-    Audited *entity = &audit->entities.items[state->id], before = *entity;
+    AuditedEntity *entity = &audit->entities.items[state->id], before = *entity;
     entity->position = state->pose.position;
-    entity->velocity = vec3_sub(state->velocity, entity->kick);
+    entity->velocity = vec3_sub(state->velocity, entity->blast_delta);
     if (entity->drag < 0.5)
         audit->gain +=
             entity->drag * (kinetic_energy(&before) + kinetic_energy(entity) / (1 - entity->drag));
@@ -118,26 +119,27 @@ static Vec3 velocity_at(const EntityState *state, Vec3 point) {
 static void count_pushes(Audit *audit, const Game *game) {
     for (size_t i = 0; i < game->pushes.count; i++) {
         const Push *push = &game->pushes.items[i];
-        Audited *entity = &audit->entities.items[push->before.id];
+        AuditedEntity *entity = &audit->entities.items[push->before.id];
         audit->gain -= (dot(push->impulse, velocity_at(&push->before, push->point))
                         + dot(push->impulse, velocity_at(&push->after, push->point)))
                        / 2;
-        entity->kick = vec3_add_scaled(entity->kick, push->impulse, (float)(1 / entity->mass));
+        entity->blast_delta =
+            vec3_add_scaled(entity->blast_delta, push->impulse, (float)(1 / entity->mass));
     }
 }
 
 static void follow_pushes(Audit *audit, const Game *game) {
     for (size_t i = 0; i < game->pushes.count; i++) {
         const EntityState *state = &game->pushes.items[i].after;
-        Audited *entity = &audit->entities.items[state->id];
+        AuditedEntity *entity = &audit->entities.items[state->id];
         entity->velocity = state->velocity;
-        entity->kick = vec3(0, 0, 0);
+        entity->blast_delta = vec3(0, 0, 0);
     }
 }
 
 /// For a body whose move is not known.
 static void allow_the_most(Audit *audit, EntityId id) {
-    Audited held = audit->entities.items[id];
+    AuditedEntity held = audit->entities.items[id];
     audit->allowance += work_of_lifting(&held, &held);
 }
 

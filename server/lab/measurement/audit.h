@@ -1,6 +1,6 @@
 // Whether a step made energy from nothing. The lab plots the answer, and the soak fails on it.
 // Masses, accelerations and damping are taken from the game and the shot table, so that the physics
-// does not vouch for itself. docs/readings.md has the method.
+// does not vouch for itself.
 #pragma once
 
 #include "server/game/game.h"
@@ -8,16 +8,16 @@
 /// An entity as the last step left it.
 typedef struct {
     Vec3 position, velocity, acceleration;
-    Vec3 kick;  // what blasts added to the velocity as the step ended, until that is counted
+    Vec3 blast_delta;  // what blasts added to the velocity as the step ended, until that is counted
     double mass;
     double drag;          // the share of kinetic energy that damping takes in half a step
     uint32_t generation;  // of the entity that this is about
-} Audited;
+} AuditedEntity;
 
 /// All zeroes, before the first start.
 typedef struct {
-    ARRAY(Audited) entities;  // by id
-    EntityStates moved;       // in the last step
+    ARRAY(AuditedEntity) entities;  // by id
+    EntityStates moved;             // in the last step
     tp_totals totals;
     Vec3 gravity;
     double lab_energy;       // the game's, so far

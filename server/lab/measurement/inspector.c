@@ -10,7 +10,7 @@ static_assert(MAX_PLAYERS < UINT8_MAX, "a place fits in a byte");
 typedef struct {
     Inspector *inspector;
     SlotMap slots;
-} Visit;
+} InspectContext;
 
 static Vec3 tensor_times(const tp_mat3 *tensor, Vec3 v) {
     const float(*m)[3] = tensor->m;
@@ -76,15 +76,15 @@ static InspectedContact describe(const tp_contact *contact) {
     return described;
 }
 
-static void note_side(const Visit *visit, const tp_contact *contact, bool is_first) {
-    Inspector *inspector = visit->inspector;
+static void note_side(const InspectContext *pass, const tp_contact *contact, bool is_first) {
+    Inspector *inspector = pass->inspector;
     uint8_t place = inspector->places.items[is_first ? contact->user_data_a : contact->user_data_b];
     if (place == 0 || !contact_touches(contact)) return;
     InspectedContact described = describe(contact);
     if (is_first) described.normal = vec3_negate(described.normal);
     if (!contact_is_with_ground(contact)) {
         EntityId other = (EntityId)(is_first ? contact->user_data_b : contact->user_data_a);
-        described.other = visit->slots.slot_of(visit->slots.context, other);
+        described.other = pass->slots.slot_of(pass->slots.context, other);
         if (described.other == NO_SLOT) return;
     }
     list_contact(&inspector->bodies.items[place - 1].inspection, described);
@@ -120,7 +120,8 @@ void inspector_inspect(Inspector *inspector, const Game *game, const Interest *i
         has_resting |= body->inspection.is_asleep || body->inspection.is_static;
     }
     if (!has_any) return;
-    tp_world_visit_contacts(game->world, has_resting, note_contact, &(Visit){inspector, slots});
+    tp_world_visit_contacts(game->world, has_resting, note_contact,
+                            &(InspectContext){inspector, slots});
     for (size_t i = 0; i < inspector->bodies.count; i++)
         if (!inspector->bodies.items[i].is_gone)
             inspector->places.items[inspector->bodies.items[i].id] = 0;

@@ -1,7 +1,8 @@
 // The bodies that players point at, all inspected in one pass over the contacts.
 #pragma once
 
-#include "server/lab/measurement/instruments.h"
+#include "common/protocol/readings.h"
+#include "server/lab/measurement/subscriber.h"
 
 typedef struct {
     bool is_gone;  // and the inspection has only its slot

@@ -1,5 +1,6 @@
+#include "server/lab/measurement/instruments.h"
+
 #include "common/base/memory.h"
-#include "server/lab/measurement/instruments_state.h"
 
 // The least ticks between two gatherings, and between two inspections. Both visit the whole world,
 // so a large one gets a tick more for each so many of its entities.
@@ -15,15 +16,15 @@ enum {
 Instruments *instruments_create(void) {
     Instruments *instruments = memory_allocate(1, sizeof *instruments);
     instruments->gathered_at = instruments->inspected_at = LONG_AGO;
-    atomic_init(&instruments->ration_used, 0);
+    atomic_init(&instruments->ranked_count, 0);
     return instruments;
 }
 
 void instruments_destroy(Instruments *instruments) {
     if (!instruments) return;
-    gathering_free(&instruments->gathering);
+    world_marks_free(&instruments->marks);
     inspector_free(&instruments->inspector);
-    accounts_free(&instruments->accounts);
+    ledger_history_free(&instruments->ledger);
     free(instruments);
 }
 
@@ -43,22 +44,22 @@ static void note_changes(Instruments *instruments, const TickResult *tick_result
     instruments->time = tick_result->time;
 }
 
-static void survey(Instruments *instruments, const Game *game, uint32_t shows, size_t onlookers,
+static void survey(Instruments *instruments, const Game *game, uint32_t shows, size_t subscribers,
                    SlotMap slots) {
-    Gathering *gathering = &instruments->gathering;
+    WorldMarks *marks = &instruments->marks;
     bool is_stale = instruments->gathered_at < instruments->changed_at;
-    if ((is_stale || shows & ~gathering->shows)
+    if ((is_stale || shows & ~marks->shows)
         && instruments->now - instruments->gathered_at >= instruments->survey_interval) {
-        gathering_gather(gathering, game, shows, slots);
+        world_marks_gather(marks, game, shows, slots);
         instruments->gathered_at = instruments->now;
         is_stale = false;
         // The last reporter to get its turn should still have half of the interval to send in.
-        size_t turns = onlookers * gathering->spots.count / RANKED_PER_TICK;
+        size_t turns = subscribers * marks->spheres.count / RANKED_PER_TICK;
         instruments->survey_interval = larger(
             larger(SURVEY_TICKS, game->entities.count / ENTITIES_PER_SURVEY_TICK), 2 * turns);
     }
     if (!is_stale) instruments->survey_tick = instruments->time.tick;
-    atomic_store(&instruments->ration_used, 0);
+    atomic_store(&instruments->ranked_count, 0);
 }
 
 static void inspect(Instruments *instruments, const Game *game, const Interest *interests,
@@ -75,8 +76,8 @@ static void inspect(Instruments *instruments, const Game *game, const Interest *
     instruments->inspected_at = instruments->now;
 }
 
-void instruments_show(Instruments *instruments, const TickResult *tick_result,
-                      const Interest *interests, size_t count, SlotMap slots) {
+void instruments_update(Instruments *instruments, const TickResult *tick_result,
+                        const Interest *interests, size_t count, SlotMap slots) {
     instruments->now++;
     uint32_t shows = 0;
     size_t surveying = 0, inspecting = 0;
@@ -86,9 +87,9 @@ void instruments_show(Instruments *instruments, const TickResult *tick_result,
         inspecting += interest_inspects(interests[i]);
     }
     if (shows & SHOW_LEDGER)
-        accounts_show(&instruments->accounts, tick_result);
+        ledger_history_update(&instruments->ledger, tick_result);
     else
-        accounts_close(&instruments->accounts);
+        ledger_history_close(&instruments->ledger);
     if (shows == 0 && inspecting == 0) {
         instruments->changed_at = instruments->now;
         instruments->has_moved = true;

@@ -1,22 +1,45 @@
 // What is measured of one world, once for all the players who want it. On each tick of the host:
 //
-//     instruments_show(instruments, &showing, interests, count, slots);
+//     instruments_update(instruments, &tick_result, interests, count, slots);
 //     reporter_fill(...), for each of those players, on any threads
 #pragma once
 
-#include "common/protocol/readings.h"
-#include "server/game/tick_result.h"
+#include <stdatomic.h>
 
-/// How the wire names things. It is used only during the call that it is given to.
+#include "server/lab/measurement/inspector.h"
+#include "server/lab/measurement/ledger_history.h"
+#include "server/lab/measurement/world_marks.h"
+
+/// Sightings that all the reporters together may begin to rank in one tick. The others wait.
+enum { RANKED_PER_TICK = 100000 };
+
+/// Ticks after which what has not changed is said again, in case it was lost.
+enum { REPEAT_TICKS = 15 };
+
+/// Times are by `now`. The reporters read it, and between two updates change only `ranked_count`.
 typedef struct {
-    const void *context;
-    /// Of a living entity. NO_SLOT for one that goes unseen.
-    uint32_t (*slot_of)(const void *context, EntityId id);
-    /// Returns false when nothing is in `slot`, which may be any number. The entity may be dead.
-    bool (*entity_in)(const void *context, uint32_t slot, EntityId *id);
-} SlotMap;
+    int64_t now;  // counts the host's ticks
+    LabTime time;
+    int64_t changed_at;  // when the world last did, or went unwatched
+    bool is_still;       // it is paused, or nothing moved in its last step
+    bool has_moved;      // in its last step
 
-typedef struct Instruments Instruments;
+    WorldMarks marks;
+    int64_t gathered_at;
+    int64_t survey_interval;  // ticks from one gathering to the next, while the world changes
+    uint64_t survey_tick;     // of LabTime
+    atomic_size_t ranked_count;
+
+    Inspector inspector;
+    int64_t inspected_at;
+
+    LedgerHistory ledger;
+} Instruments;
+
+/// Whether what was gathered is likely to stay true, and is worth telling in full.
+static inline bool instruments_survey_lasts(const Instruments *instruments) {
+    return instruments->is_still && instruments->gathered_at >= instruments->changed_at;
+}
 
 /// The caller owns them. Another world needs new ones, and new reporters.
 Instruments *instruments_create(void);
@@ -24,7 +47,7 @@ Instruments *instruments_create(void);
 /// Accepts NULL.
 void instruments_destroy(Instruments *instruments);
 
-/// Call it for every showing, with the interests of at most MAX_PLAYERS players. With none, or only
+/// Call it on every tick, with the interests of at most MAX_PLAYERS players. With none, or only
 /// empty ones, it does not look at the world.
-void instruments_show(Instruments *instruments, const TickResult *tick_result,
-                      const Interest *interests, size_t count, SlotMap slots);
+void instruments_update(Instruments *instruments, const TickResult *tick_result,
+                        const Interest *interests, size_t count, SlotMap slots);

@@ -60,31 +60,30 @@ static bool offer_inspection(const Reporter *reporter, const Instruments *instru
 }
 
 /// The index of the first entry that has not been sent.
-static size_t first_unsent(const Reporter *reporter, const Accounts *accounts) {
-    size_t first = accounts->postings.count;
-    while (first > 0 && accounts->postings.items[first - 1].serial > reporter->serial) first--;
+static size_t first_unsent(const Reporter *reporter, const LedgerHistory *ledger) {
+    size_t first = ledger->entries.count;
+    while (first > 0 && ledger->entries.items[first - 1].serial > reporter->serial) first--;
     return first;
 }
 
 static bool ledger_is_due(const Reporter *reporter, const Instruments *instruments) {
-    const Accounts *accounts = &instruments->accounts;
-    bool is_news =
-        accounts->last_serial > reporter->serial || accounts->tick != reporter->ledger_tick;
-    int64_t patience = is_news ? LEDGER_PAGE_TICKS : REPEAT_TICKS;
-    return accounts->is_open
-           && instruments->now - reporter->ledger_at >= (reporter->is_behind ? 1 : patience);
+    const LedgerHistory *ledger = &instruments->ledger;
+    bool is_news = ledger->last_serial > reporter->serial || ledger->tick != reporter->ledger_tick;
+    int64_t interval = is_news ? LEDGER_PAGE_TICKS : REPEAT_TICKS;
+    return ledger->is_open
+           && instruments->now - reporter->ledger_at >= (reporter->is_behind ? 1 : interval);
 }
 
 /// Returns the index of the first entry in `part`.
-static size_t offer_entries(const Reporter *reporter, const Accounts *accounts, size_t room,
+static size_t offer_entries(const Reporter *reporter, const LedgerHistory *ledger, size_t room,
                             LedgerPart *part) {
-    size_t first = first_unsent(reporter, accounts), end = accounts->postings.count;
+    size_t first = first_unsent(reporter, ledger), end = ledger->entries.count;
     if (room > MAX_PAGE_ENTRIES) room = MAX_PAGE_ENTRIES;
     for (int again = 0; again < LEDGER_PAGE_TICKS && first > 0 && end - first < room; again++)
         first--;
-    part->tick = accounts->tick;
+    part->tick = ledger->tick;
     for (part->count = 0; part->count < room && first + part->count < end; part->count++)
-        part->entries[part->count] = accounts->postings.items[first + part->count].entry;
+        part->entries[part->count] = ledger->entries.items[first + part->count].entry;
     return first;
 }
 
@@ -98,14 +97,14 @@ static size_t room_for_entries(const PageContents *contents, uint32_t size) {
 
 static void note_entries_sent(Reporter *reporter, const Instruments *instruments, size_t first,
                               uint32_t count) {
-    const Accounts *accounts = &instruments->accounts;
+    const LedgerHistory *ledger = &instruments->ledger;
     reporter->ledger_at = instruments->now;
-    reporter->ledger_tick = accounts->tick;
-    reporter->is_behind = first + count < accounts->postings.count;
+    reporter->ledger_tick = ledger->tick;
+    reporter->is_behind = first + count < ledger->entries.count;
     if (!reporter->is_behind)
-        reporter->serial = accounts->last_serial;
+        reporter->serial = ledger->last_serial;
     else if (count > 0)
-        reporter->serial = accounts->postings.items[first + count - 1].serial;
+        reporter->serial = ledger->entries.items[first + count - 1].serial;
 }
 
 static void note_sent(Reporter *reporter, const Instruments *instruments,
@@ -120,11 +119,11 @@ static void note_sent(Reporter *reporter, const Instruments *instruments,
     }
 }
 
-bool reporter_fill(Reporter *reporter, Instruments *instruments, const Onlooker *onlooker,
+bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscriber *subscriber,
                    uint32_t size, Page *page) {
     if (size < MIN_PAGE_BYTES) return false;
     if (size > sizeof page->bytes) size = sizeof page->bytes;
-    Interest interest = onlooker->interest;
+    Interest interest = subscriber->interest;
     if (!(interest.shows & SHOW_LEDGER)) reporter->serial = 0;
 
     PageContents contents;  // too large to clear each time
@@ -133,7 +132,7 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Onlooker 
     contents.has_time = interest.shows & SHOW_TIME;
     contents.has_ledger = interest.shows & SHOW_LEDGER && ledger_is_due(reporter, instruments);
     contents.has_survey =
-        surveyor_offer(&reporter->surveyor, instruments, onlooker, &contents.survey);
+        surveyor_offer(&reporter->surveyor, instruments, subscriber, &contents.survey);
     bool others_wait = contents.has_ledger || contents.has_survey
                        || (contents.has_time && time_is_due(reporter, instruments));
     contents.has_inspection = !(others_wait && reporter->was_crowded)
@@ -142,7 +141,7 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Onlooker 
 
     size_t first = 0;
     if (contents.has_ledger)
-        first = offer_entries(reporter, &instruments->accounts, room_for_entries(&contents, size),
+        first = offer_entries(reporter, &instruments->ledger, room_for_entries(&contents, size),
                               &contents.ledger);
     uint32_t survey_bits = page_write(&contents, size, page);
     note_sent(reporter, instruments, &contents);

@@ -22,42 +22,43 @@ static SinCos half_angle(uint32_t degrees) {
     return float_sin_cos(float_min((float)degrees + MARGIN_DEGREES, 90) * PI / 180);
 }
 
-static Frustum frustum_of(const Onlooker *onlooker) {
-    Quat turn = onlooker->camera.orientation;
-    return (Frustum){onlooker->camera.position,
+static Frustum frustum_of(const Subscriber *subscriber) {
+    Quat turn = subscriber->camera.orientation;
+    return (Frustum){subscriber->camera.position,
                      quat_rotate(turn, vec3(1, 0, 0)),
                      quat_rotate(turn, vec3(0, 1, 0)),
                      quat_rotate(turn, vec3(0, 0, -1)),
-                     half_angle(onlooker->lens.half_width),
-                     half_angle(onlooker->lens.half_height)};
+                     half_angle(subscriber->lens.half_width),
+                     half_angle(subscriber->lens.half_height)};
 }
 
-static uint16_t grade_of(const Frustum *view, const Spot *spot) {
-    Vec3 way = vec3_sub(spot->centre, view->position);
+static uint16_t grade_of(const Frustum *view, const SightingSphere *sphere) {
+    Vec3 way = vec3_sub(sphere->centre, view->position);
     float x = fabsf(vec3_dot(way, view->right)), y = fabsf(vec3_dot(way, view->up));
     float depth = vec3_dot(way, view->ahead);
     float outside = float_max(x * view->side.cos - depth * view->side.sin,
                               y * view->top.cos - depth * view->top.sin);
-    if (!(outside <= spot->radius)) return GRADE_COUNT;
+    if (!(outside <= sphere->radius)) return GRADE_COUNT;
 
-    float cost = LEAST_COST + float_max(sqrtf(x * x + y * y) - spot->radius, 0)
-                 + DEPTH_WEIGHT * float_max(depth - spot->radius, 0);
+    float cost = LEAST_COST + float_max(sqrtf(x * x + y * y) - sphere->radius, 0)
+                 + DEPTH_WEIGHT * float_max(depth - sphere->radius, 0);
     uint32_t bits;
     memcpy(&bits, &cost, sizeof bits);
     uint32_t grade = (bits >> GRADE_SHIFT) - LOWEST_GRADE;
     return (uint16_t)(grade < GRADE_COUNT ? grade : GRADE_COUNT - 1);
 }
 
-void selection_make(Selection *selection, const Gathering *gathering, const Onlooker *onlooker,
+void selection_make(Selection *selection, const WorldMarks *marks, const Subscriber *subscriber,
                     size_t wanted) {
-    Frustum view = frustum_of(onlooker);
-    size_t count = gathering->spots.count;
+    Frustum view = frustum_of(subscriber);
+    size_t count = marks->spheres.count;
     uint32_t next[GRADE_COUNT + 2] = {0};
     array_resize(&selection->grades, count);
     uint16_t *grades = selection->grades.items;
     for (size_t i = 0; i < count; i++) {
-        const Spot *spot = &gathering->spots.items[i];
-        grades[i] = spot->shows & onlooker->interest.shows ? grade_of(&view, spot) : GRADE_COUNT;
+        const SightingSphere *sphere = &marks->spheres.items[i];
+        grades[i] =
+            sphere->shows & subscriber->interest.shows ? grade_of(&view, sphere) : GRADE_COUNT;
         next[grades[i] + 1]++;
     }
     for (size_t grade = 1; grade <= GRADE_COUNT; grade++) next[grade] += next[grade - 1];

@@ -3,10 +3,10 @@
 #define BITS_PER_TICK(kbit_s) ((kbit_s)*1000.0f / TICKS_PER_SECOND)
 
 enum {
-    CORE_KBIT_S = 100,     // what the cores come to, over time
-    SENDING_KBIT_S = 180,  // in the first rounds of a selection
-    MENDING_KBIT_S = 32,   // in the others
-    BRISK_ROUNDS = 2,
+    CORE_KBIT_S = 100,      // what the cores come to, over time
+    SENDING_KBIT_S = 180,   // in the first rounds of a selection
+    REPEATING_KBIT_S = 32,  // in the others
+    FAST_ROUNDS = 2,
     LEAST_CORE = 8,
     FIRST_MEAN_BITS = 240,
 };
@@ -40,8 +40,9 @@ static void size_core(Surveyor *surveyor, int64_t interval) {
 }
 
 /// Returns false while it has no selection of the present gathering.
-static bool select_anew(Surveyor *surveyor, Instruments *instruments, const Onlooker *onlooker) {
-    uint32_t shows = onlooker->interest.shows & SURVEY_SHOWS;
+static bool update_selection(Surveyor *surveyor, Instruments *instruments,
+                             const Subscriber *subscriber) {
+    uint32_t shows = subscriber->interest.shows & SURVEY_SHOWS;
     int64_t now = instruments->now;
     bool is_new = surveyor->gathered_at != instruments->gathered_at || surveyor->shows != shows;
     bool lasts = instruments_survey_lasts(instruments);
@@ -49,9 +50,9 @@ static bool select_anew(Surveyor *surveyor, Instruments *instruments, const Onlo
     bool may_choose = surveyor->gathered_at != instruments->gathered_at
                       || now - surveyor->selected_at >= instruments->survey_interval;
     bool wants =
-        is_new || (lasts && !surveyor->is_full) || has_moved(surveyor->camera, onlooker->camera);
+        is_new || (lasts && !surveyor->is_full) || has_moved(surveyor->camera, subscriber->camera);
     if (!wants || !may_choose
-        || atomic_fetch_add(&instruments->ration_used, instruments->gathering.spots.count)
+        || atomic_fetch_add(&instruments->ranked_count, instruments->marks.spheres.count)
                >= RANKED_PER_TICK)
         return !is_new;
 
@@ -61,31 +62,31 @@ static bool select_anew(Surveyor *surveyor, Instruments *instruments, const Onlo
         surveyor->gathered_at = instruments->gathered_at;
         surveyor->shows = shows;
     }
-    selection_make(&surveyor->selection, &instruments->gathering, onlooker,
+    selection_make(&surveyor->selection, &instruments->marks, subscriber,
                    lasts ? MAX_SURVEY_SIGHTINGS : surveyor->core);
     surveyor->selected_at = now;
-    surveyor->camera = onlooker->camera;
+    surveyor->camera = subscriber->camera;
     surveyor->is_full = lasts;
     surveyor->next = surveyor->rounds = 0;
     surveyor->resume_at = (double)now;
     return true;
 }
 
-bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Onlooker *onlooker,
+bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Subscriber *subscriber,
                     SurveyPart *part) {
-    const Gathering *gathering = &instruments->gathering;
-    uint32_t shows = onlooker->interest.shows & SURVEY_SHOWS;
-    if (shows == 0 || shows & ~gathering->shows || !select_anew(surveyor, instruments, onlooker)
+    const WorldMarks *marks = &instruments->marks;
+    uint32_t shows = subscriber->interest.shows & SURVEY_SHOWS;
+    if (shows == 0 || shows & ~marks->shows || !update_selection(surveyor, instruments, subscriber)
         || surveyor->resume_at > (double)instruments->now)
         return false;
     const Selection *selection = &surveyor->selection;
     part->edition = surveyor->edition;
     part->tick = instruments->survey_tick;
     part->core = smaller(surveyor->core, selection->order.count);
-    part->mark_total = gathering_mark_count(gathering, shows);
+    part->mark_total = world_marks_count(marks, shows);
     part->count = smaller(selection->order.count - surveyor->next, MAX_PAGE_SIGHTINGS);
     for (uint32_t i = 0; i < part->count; i++) {
-        part->sightings[i] = gathering->sightings.items[selection->order.items[surveyor->next + i]];
+        part->sightings[i] = marks->sightings.items[selection->order.items[surveyor->next + i]];
         part->sightings[i].shows &= shows;
     }
     return true;
@@ -93,7 +94,7 @@ bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Onlooker
 
 void surveyor_note_sent(Surveyor *surveyor, int64_t now, uint32_t count, uint32_t bits) {
     if (count > 0) surveyor->mean_bits += ((float)bits / (float)count - surveyor->mean_bits) / 4;
-    float rate = BITS_PER_TICK(surveyor->rounds < BRISK_ROUNDS ? SENDING_KBIT_S : MENDING_KBIT_S);
+    float rate = BITS_PER_TICK(surveyor->rounds < FAST_ROUNDS ? SENDING_KBIT_S : REPEATING_KBIT_S);
     surveyor->resume_at = fmax(surveyor->resume_at, (double)now - 1) + (double)((float)bits / rate);
     surveyor->next += count;
     if (surveyor->next < surveyor->selection.order.count) return;

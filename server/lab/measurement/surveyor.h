@@ -1,9 +1,9 @@
-// One player's way through the surveys. Each new gathering makes an edition. While the world moves,
-// only its core is sent. While it is still, all that is in view is, round after round, so that what
-// was lost is made good.
+// Chooses which of the world's marks one player is sent. Each time they are gathered makes a new
+// edition. While the world moves, only the edition's core is sent: those nearest the crosshair.
+// While it is still, all that is in view is sent again and again, in case a page was lost.
 #pragma once
 
-#include "server/lab/measurement/instruments_state.h"
+#include "server/lab/measurement/instruments.h"
 #include "server/lab/measurement/selection.h"
 
 /// All zeroes has sent nothing. Times are the instruments'.
@@ -25,7 +25,7 @@ typedef struct {
 } Surveyor;
 
 /// Fills `part` with more than a page can take. Returns false when nothing is due.
-bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Onlooker *onlooker,
+bool surveyor_offer(Surveyor *surveyor, Instruments *instruments, const Subscriber *subscriber,
                     SurveyPart *part);
 
 /// The first `count` of the last offer were sent, in so many bits.

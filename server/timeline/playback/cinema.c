@@ -3,14 +3,14 @@
 #include <inttypes.h>
 
 #include "common/base/memory.h"
-#include "server/timeline/pace.h"
 #include "server/timeline/playback/seeker.h"
+#include "server/timeline/time_control.h"
 
 enum { MAX_ADVANCES_PER_TICK = 3600, KEPT_NOTICES = 4 };
 
 struct Cinema {
     Seeker seeker;
-    Pace pace;
+    TimeControl control;
     uint64_t last_tick;  // the recording's, unless it failed before that
     bool has_failed;
     size_t shown_world;
@@ -64,11 +64,11 @@ void cinema_close(Cinema *cinema) {
 }
 
 static void obey(Cinema *cinema, LabRequest request) {
-    pace_obey(&cinema->pace, &request, cinema_time(cinema), 0);
+    time_control_request(&cinema->control, &request, cinema_time(cinema), 0);
 }
 
 bool cinema_ask(Cinema *cinema, const LabRequest *request, Error *refusal) {
-    uint64_t goal = cinema->pace.is_seeking ? cinema->pace.goal : cinema->seeker.tick;
+    uint64_t goal = cinema->control.is_seeking ? cinema->control.goal : cinema->seeker.tick;
     if (request->kind == LAB_RESTART || (request->kind == LAB_PLAY && goal >= cinema->last_tick)) {
         obey(cinema, (LabRequest){LAB_SEEK, .tick = 0});
         obey(cinema, (LabRequest){.kind = LAB_PLAY});
@@ -93,8 +93,8 @@ static void fail(Cinema *cinema, uint64_t goal, const Error *error) {
 
 // A seeker that is lost begins again some way before the goal, which must then outlast this tick.
 static void keep_goal(Cinema *cinema, uint64_t goal) {
-    cinema->pace.is_seeking = true;
-    cinema->pace.goal = goal;
+    cinema->control.is_seeking = true;
+    cinema->control.goal = goal;
 }
 
 static void turn_to_keyframes(Cinema *cinema, uint64_t goal) {
@@ -118,7 +118,7 @@ static void advance_towards(Cinema *cinema, uint64_t goal) {
         fail(cinema, goal, &error);
         return;
     }
-    if (seeker_is_at(seeker, goal)) pace_arrive(&cinema->pace);
+    if (seeker_is_at(seeker, goal)) time_control_arrive(&cinema->control);
 }
 
 static void play(Cinema *cinema) {
@@ -127,7 +127,7 @@ static void play(Cinema *cinema) {
         advance_towards(cinema, seeker->tick);  // a rewind in the recording takes its time
         return;
     }
-    if (!pace_tick(&cinema->pace)) return;
+    if (!time_control_tick(&cinema->control)) return;
     if (seeker->tick >= cinema->last_tick) {
         obey(cinema, (LabRequest){.kind = LAB_PAUSE});
         return;
@@ -138,8 +138,8 @@ static void play(Cinema *cinema) {
 
 TickResult cinema_tick(Cinema *cinema, bool *is_new_world) {
     Seeker *seeker = &cinema->seeker;
-    if (cinema->pace.is_seeking)
-        advance_towards(cinema, cinema->pace.goal);
+    if (cinema->control.is_seeking)
+        advance_towards(cinema, cinema->control.goal);
     else
         play(cinema);
     *is_new_world = seeker->world != cinema->shown_world;
@@ -148,7 +148,7 @@ TickResult cinema_tick(Cinema *cinema, bool *is_new_world) {
                               .time = cinema_time(cinema),
                               .step_time = seeker->uses_keyframes ? 0 : seeker->replayer.step_time};
     tick_result.game = seeker->game;
-    pace_show(&cinema->pace, &tick_result);
+    time_control_fill_result(&cinema->control, &tick_result);
     return tick_result;
 }
 
@@ -168,7 +168,7 @@ LabStatus cinema_status(const Cinema *cinema) {
     LabStatus status = {.is_recording = true,
                         .has_world_settings = true,
                         .world_settings = cinema->seeker.game->world_settings};
-    pace_tell(&cinema->pace, &status);
+    time_control_fill_status(&cinema->control, &status);
     return status;
 }
 

@@ -71,9 +71,9 @@ static bool take_game(Seeker *seeker, Game *game, size_t world, Error *error) {
     return true;
 }
 
-static bool expect(Playback playback, Playback expected, Error *error) {
-    if (playback == expected) return true;
-    if (playback != PLAYBACK_BAD_FILE) error_set(error, "it has changed since it was opened");
+static bool expect(ReplayResult result, ReplayResult expected, Error *error) {
+    if (result == expected) return true;
+    if (result != REPLAY_BAD_FILE) error_set(error, "it has changed since it was opened");
     return false;
 }
 
@@ -88,7 +88,7 @@ static bool jump_by_replayer(Seeker *seeker, const Segment *segment, uint64_t go
         *replayer = replayer_start(&seeker->reader, seeker->options);
         replayer->tick = start;
         timeline_find_world(&seeker->timeline, segment, &seeker->reader);
-        if (!expect(replayer_next(replayer, error), PLAYBACK_NEW_WORLD, error)
+        if (!expect(replayer_next(replayer, error), REPLAY_NEW_WORLD, error)
             || !take_game(seeker, &replayer->game, segment->world, error))
             return false;
     }
@@ -104,7 +104,7 @@ static bool jump_by_keyframes(Seeker *seeker, const Segment *segment, uint64_t g
     seeker->player = keyframe_player_start(reader);
     timeline_find_world(&seeker->timeline, segment, reader);
     if (!recording_seek(reader, goal, error)
-        || !expect(keyframe_player_next(&seeker->player, error), PLAYBACK_NEW_WORLD, error))
+        || !expect(keyframe_player_next(&seeker->player, error), REPLAY_NEW_WORLD, error))
         return false;
 
     if (seeker->game == &seeker->posed.game && segment->world == seeker->world) {
@@ -143,16 +143,16 @@ static SeekerResult turn_to_keyframes(Seeker *seeker) {
 }
 
 static SeekerResult play_on(Seeker *seeker, Error *error) {
-    Playback playback = seeker->uses_keyframes ? keyframe_player_next(&seeker->player, error)
-                                               : replayer_next(&seeker->replayer, error);
-    if (playback == PLAYBACK_REWINDING) return SEEKER_OK;
-    if (playback == PLAYBACK_DIFFERS) return turn_to_keyframes(seeker);
-    if (playback == PLAYBACK_REWOUND) {
+    ReplayResult result = seeker->uses_keyframes ? keyframe_player_next(&seeker->player, error)
+                                                 : replayer_next(&seeker->replayer, error);
+    if (result == REPLAY_REWINDING) return SEEKER_OK;
+    if (result == REPLAY_DIFFERS) return turn_to_keyframes(seeker);
+    if (result == REPLAY_REWOUND) {
         seeker->news = TICK_JUMPED;
         if (seeker->uses_keyframes) posed_game_reset(&seeker->posed);
         return SEEKER_OK;
     }
-    if (!expect(playback, PLAYBACK_TICK, error)) return SEEKER_FAILED;
+    if (!expect(result, REPLAY_TICK, error)) return SEEKER_FAILED;
     seeker->tick++;
     seeker->news = seeker->news == TICK_STILL ? TICK_STEPPED : TICK_JUMPED;
 

@@ -77,19 +77,19 @@ static bool take_keyframe(KeyframePlayer *player, uint64_t start, Error *error) 
     return recording_blame(reader, error);
 }
 
-Playback keyframe_player_next(KeyframePlayer *player, Error *error) {
+ReplayResult keyframe_player_next(KeyframePlayer *player, Error *error) {
     RecordingReader *reader = player->reader;
     while (player->tick == player->known_until) {
         if (player->has_waiting_moves) {
             player->has_waiting_moves = false;
-            if (!take_keyframe(player, reader->moves_start, error)) return PLAYBACK_BAD_FILE;
+            if (!take_keyframe(player, reader->moves_start, error)) return REPLAY_BAD_FILE;
             continue;
         }
         bool is_new_world = reader->last_type == CHUNK_WORLD;
         bool has_gone_back = reader->last_type == CHUNK_BACK;
-        if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
+        if (!recording_next(reader, error)) return REPLAY_BAD_FILE;
         switch (reader->head.type) {
-        case CHUNK_DONE: return PLAYBACK_ENDED;
+        case CHUNK_DONE: return REPLAY_ENDED;
         case CHUNK_WORLD:
             array_clear(&player->entities);
             player->undone = 0;
@@ -104,13 +104,13 @@ Playback keyframe_player_next(KeyframePlayer *player, Error *error) {
             array_clear(&player->entities);
             player->tick = reader->head.tick;
             player->undone = reader->world.undone;
-            if (!take_keyframe(player, player->tick, error)) return PLAYBACK_BAD_FILE;
-            return is_new_world ? PLAYBACK_NEW_WORLD : PLAYBACK_REWOUND;
+            if (!take_keyframe(player, player->tick, error)) return REPLAY_BAD_FILE;
+            return is_new_world ? REPLAY_NEW_WORLD : REPLAY_REWOUND;
         default: break;
         }
     }
     player->tick++;
-    return PLAYBACK_TICK;
+    return REPLAY_TICK;
 }
 
 uint64_t keyframe_player_game_tick(const KeyframePlayer *player) {

@@ -3,7 +3,6 @@
 
 #include "server/game/game.h"
 #include "server/timeline/recording/keyframe.h"
-#include "server/timeline/recording/playback.h"
 #include "server/timeline/recording/reader.h"
 
 /// An entity on its way from one keyframe to the next. Ticks are the recording's.
@@ -35,8 +34,8 @@ typedef struct {
 /// Borrows an open reader, on which recording_seek may have been called.
 KeyframePlayer keyframe_player_start(RecordingReader *reader);
 
-/// Do not call it again once it has ended or failed. It never gives PLAYBACK_DIFFERS.
-Playback keyframe_player_next(KeyframePlayer *player, Error *error);
+/// Do not call it again once it has ended or failed. It never gives REPLAY_DIFFERS.
+ReplayResult keyframe_player_next(KeyframePlayer *player, Error *error);
 
 /// The tick that the game had.
 uint64_t keyframe_player_game_tick(const KeyframePlayer *player);

@@ -66,6 +66,18 @@ typedef struct {
     Bytes body;
 } RecordingReader;
 
+/// The outcome of one move through a recording, by the replayer or by the keyframe player.
+typedef enum {
+    REPLAY_NEW_WORLD,  // at its first tick, or at the place that was sought
+    REPLAY_TICK,       // one tick later in the same world
+    REPLAY_ENDED,
+    REPLAY_DIFFERS,   // a hash is not the recorded one; the error says where
+    REPLAY_BAD_FILE,  // the error says where and why
+    // The lab took the world back. The game's tick falls, and the recording's stays.
+    REPLAY_REWINDING,  // one step of the work, which only the replayer has; nothing has changed
+    REPLAY_REWOUND,    // anything may have changed
+} ReplayResult;
+
 /// Reads as far as the versions. Close the reader whether this fails or not.
 bool recording_open(RecordingReader *reader, RecordingSource source, Error *error);
 void recording_close(RecordingReader *reader);

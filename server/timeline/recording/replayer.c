@@ -12,9 +12,9 @@ Replayer replayer_start(RecordingReader *reader, GameOptions options) {
     return (Replayer){.reader = reader, .options = options};
 }
 
-static Playback bad_file(const Replayer *replayer, Error *error) {
+static ReplayResult bad_file(const Replayer *replayer, Error *error) {
     recording_blame(replayer->reader, error);
-    return PLAYBACK_BAD_FILE;
+    return REPLAY_BAD_FILE;
 }
 
 static void restart_history(Replayer *replayer) {
@@ -35,7 +35,7 @@ void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick) {
     restart_history(replayer);
 }
 
-Playback replayer_begin_world(Replayer *replayer, Error *error) {
+ReplayResult replayer_begin_world(Replayer *replayer, Error *error) {
     const RecordedWorld *world = &replayer->reader->world;
     if (world->is_continued) {
         error_set(error, "it begins in the middle of this world; play it with --keyframes");
@@ -50,10 +50,10 @@ Playback replayer_begin_world(Replayer *replayer, Error *error) {
         return bad_file(replayer, error);
     restart_history(replayer);
     replayer->has_unchecked_span = true;
-    return PLAYBACK_NEW_WORLD;
+    return REPLAY_NEW_WORLD;
 }
 
-static Playback go_back(Replayer *replayer, Error *error) {
+static ReplayResult go_back(Replayer *replayer, Error *error) {
     History *history = &replayer->history;
     uint64_t goal = recorded_game_tick(&replayer->reader->world, replayer->tick);
     if (goal < history->first || goal > history->last) {
@@ -61,10 +61,10 @@ static Playback go_back(Replayer *replayer, Error *error) {
         return bad_file(replayer, error);
     }
     replayer->is_rewinding = !history_seek(history, &replayer->game, goal);
-    if (replayer->is_rewinding) return PLAYBACK_REWINDING;
+    if (replayer->is_rewinding) return REPLAY_REWINDING;
     history_cut(history, goal);
     replayer->has_unchecked_span = true;
-    return PLAYBACK_REWOUND;
+    return REPLAY_REWOUND;
 }
 
 /// Takes the span's commands for the coming step.
@@ -86,7 +86,7 @@ static bool take_commands(Replayer *replayer, Error *error) {
     return true;
 }
 
-static Playback step(Replayer *replayer, Error *error) {
+static ReplayResult step(Replayer *replayer, Error *error) {
     if (!take_commands(replayer, error)) return bad_file(replayer, error);
     uint64_t (*clock)(void) = replayer->options.clock;
     uint64_t start = clock ? clock() : 0;
@@ -95,7 +95,7 @@ static Playback step(Replayer *replayer, Error *error) {
     history_add_step(&replayer->history, &replayer->game, &replayer->commands);
     replayer->tick++;
     replayer->has_unchecked_span = true;
-    return PLAYBACK_TICK;
+    return REPLAY_TICK;
 }
 
 static bool check_hash(Replayer *replayer, Error *error) {
@@ -119,13 +119,13 @@ static bool check_hash(Replayer *replayer, Error *error) {
     return false;
 }
 
-Playback replayer_next(Replayer *replayer, Error *error) {
+ReplayResult replayer_next(Replayer *replayer, Error *error) {
     RecordingReader *reader = replayer->reader;
     if (replayer->is_rewinding) return go_back(replayer, error);
     while (replayer->tick == reader->span.end) {
-        if (replayer->has_unchecked_span && !check_hash(replayer, error)) return PLAYBACK_DIFFERS;
-        if (!recording_next(reader, error)) return PLAYBACK_BAD_FILE;
-        if (reader->head.type == CHUNK_DONE) return PLAYBACK_ENDED;
+        if (replayer->has_unchecked_span && !check_hash(replayer, error)) return REPLAY_DIFFERS;
+        if (!recording_next(reader, error)) return REPLAY_BAD_FILE;
+        if (reader->head.type == CHUNK_DONE) return REPLAY_ENDED;
         if (reader->head.type == CHUNK_WORLD) return replayer_begin_world(replayer, error);
         if (reader->head.type == CHUNK_BACK) return go_back(replayer, error);
     }

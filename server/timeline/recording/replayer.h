@@ -2,14 +2,13 @@
 #pragma once
 
 #include "server/timeline/history.h"
-#include "server/timeline/recording/playback.h"
 #include "server/timeline/recording/reader.h"
 
 typedef struct {
     RecordingReader *reader;
     GameOptions options;
 
-    Game game;              // from the first PLAYBACK_NEW_WORLD on
+    Game game;              // from the first REPLAY_NEW_WORLD on
     uint64_t tick;          // of the recording
     uint64_t checked_tick;  // the last with a hash that matched
     uint64_t step_time;     // of the last step, by the options' clock
@@ -23,10 +22,10 @@ typedef struct {
 Replayer replayer_start(RecordingReader *reader, GameOptions options);
 
 /// Do not call it again after the end or a bad file. The game stays as it was then.
-Playback replayer_next(Replayer *replayer, Error *error);
+ReplayResult replayer_next(Replayer *replayer, Error *error);
 
 /// In place of the first replayer_next, when another has read as far as the start of a world.
-Playback replayer_begin_world(Replayer *replayer, Error *error);
+ReplayResult replayer_begin_world(Replayer *replayer, Error *error);
 
 /// Goes on from a copy of the game that it had at `tick` of the recording, at the end of a span.
 /// The caller has put the reader back there. The world cannot then go back further than that.

@@ -8,7 +8,7 @@
 #include "common/base/memory.h"
 #include "common/system/clock.h"
 #include "server/host/launch.h"
-#include "server/host/report.h"
+#include "server/host/output/report.h"
 #include "server/scene/convert.h"
 #include "server/scene/scene_file.h"
 #include "tests/bench/peers/peer.h"

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "server/host/loader.h"
+#include "server/host/worlds/loader.h"
 #include "server/timeline/playback/cinema.h"
 #include "tests/server/timeline/recording/sample.h"
 #include "tests/support/folder.h"

@@ -38,26 +38,24 @@ static Bytes finish(Rig *rig) {
 }
 
 typedef struct {
-    Playback playback;
+    ReplayResult result;
     uint64_t ticks, game_tick, hash, rewinds;
     Error error;
 } Outcome;
 
-static bool goes_on(Playback playback) {
-    return playback != PLAYBACK_ENDED && playback != PLAYBACK_DIFFERS
-           && playback != PLAYBACK_BAD_FILE;
+static bool goes_on(ReplayResult result) {
+    return result != REPLAY_ENDED && result != REPLAY_DIFFERS && result != REPLAY_BAD_FILE;
 }
 
 static Outcome replay(const Bytes *file, bool ignores_hashes) {
-    Outcome outcome = {.playback = PLAYBACK_BAD_FILE};
+    Outcome outcome = {.result = REPLAY_BAD_FILE};
     RecordingReader reader;
     if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
         Replayer replayer = replayer_start(&reader, (GameOptions){0});
         do {
-            outcome.playback = replayer_next(&replayer, &outcome.error);
-            outcome.rewinds += outcome.playback == PLAYBACK_REWOUND;
-        } while (goes_on(outcome.playback)
-                 || (ignores_hashes && outcome.playback == PLAYBACK_DIFFERS));
+            outcome.result = replayer_next(&replayer, &outcome.error);
+            outcome.rewinds += outcome.result == REPLAY_REWOUND;
+        } while (goes_on(outcome.result) || (ignores_hashes && outcome.result == REPLAY_DIFFERS));
         outcome.ticks = replayer.tick;
         outcome.game_tick = replayer.game.tick;
         outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
@@ -76,12 +74,12 @@ static void assert_keyframes(const Bytes *file, uint64_t from) {
     KeyframePlayer player = keyframe_player_start(&reader);
     bool has_gone_back = from >= 100;
     EntityState shown;
-    for (Playback playback; (playback = keyframe_player_next(&player, &error)) != PLAYBACK_ENDED;) {
-        if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
-        has_gone_back |= playback == PLAYBACK_REWOUND;
+    for (ReplayResult result; (result = keyframe_player_next(&player, &error)) != REPLAY_ENDED;) {
+        if (result == REPLAY_BAD_FILE) fail_msg("%s", error.message);
+        has_gone_back |= result == REPLAY_REWOUND;
         assert_int_equal(keyframe_player_game_tick(&player),
                          1000 + player.tick - (has_gone_back ? UNDONE : 0));
-        if (playback != PLAYBACK_REWOUND) continue;
+        if (result != REPLAY_REWOUND) continue;
         assert_true(keyframe_player_entity_state(&player, WALL_BODIES, &shown));
         assert_vec3_near(shown.pose.position, vec3(9, 3 - 9.81f / 2 * 4 / 9, 0), 0.01);
     }
@@ -104,7 +102,7 @@ static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
     experiment(rig);
     Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
-    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.ticks, RECORDED_TICKS);
     assert_int_equal(outcome.rewinds, 1);
     assert_int_equal(outcome.hash, game_hash(&rig->game));
@@ -118,7 +116,7 @@ static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
     // Version 3 gives the bits of version 2 for this scene.
     Outcome outcome = replay(&file, SIMULATION_VERSION > 3);
-    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.game_tick, 1000 + LAST_TICK);
     assert_keyframes(&file, 0);
     array_free(&file);
@@ -151,7 +149,7 @@ static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state
     for (rig_play(rig, 1); !rig->lab.has_new_step;) rig_run(rig, 1);
     Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
-    if (outcome.playback != PLAYBACK_ENDED) fail_msg("%s", outcome.error.message);
+    if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_at_least(outcome.rewinds, 50);
     assert_int_equal(outcome.hash, game_hash(&rig->game));
     array_free(&file);
@@ -172,10 +170,10 @@ static void going_back_to_the_wrong_tick_or_to_none_is_caught(void **state) {
     Rig *rig = *state;
     experiment(rig);
     Bytes file = finish(rig);
-    assert_int_equal(replay_going_back(&file, UNDONE).playback, PLAYBACK_ENDED);
-    assert_int_equal(replay_going_back(&file, UNDONE + 1).playback, PLAYBACK_DIFFERS);
-    assert_int_equal(replay_going_back(&file, 0).playback, PLAYBACK_BAD_FILE);
-    assert_int_equal(replay_going_back(&file, 101).playback, PLAYBACK_BAD_FILE);
+    assert_int_equal(replay_going_back(&file, UNDONE).result, REPLAY_ENDED);
+    assert_int_equal(replay_going_back(&file, UNDONE + 1).result, REPLAY_DIFFERS);
+    assert_int_equal(replay_going_back(&file, 0).result, REPLAY_BAD_FILE);
+    assert_int_equal(replay_going_back(&file, 101).result, REPLAY_BAD_FILE);
     array_free(&file);
 }
 
@@ -185,23 +183,23 @@ static void going_back_further_than_the_window_is_refused(void **state) {
     recording_go_back(&rig->writer, &rig->game, REWIND_TICKS + 1);
     Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
-    assert_int_equal(outcome.playback, PLAYBACK_BAD_FILE);
+    assert_int_equal(outcome.result, REPLAY_BAD_FILE);
     assert_non_null(strstr(outcome.error.message, "further than a rewind can"));
     array_free(&file);
 }
 
-static Playback play_keyframes(const Bytes *file, uint64_t from) {
+static ReplayResult play_keyframes(const Bytes *file, uint64_t from) {
     RecordingReader reader;
     Error error;
-    Playback playback = PLAYBACK_BAD_FILE;
+    ReplayResult result = REPLAY_BAD_FILE;
     if (recording_open(&reader, recording_source_of(file), &error)
         && recording_seek(&reader, from, &error)) {
         KeyframePlayer player = keyframe_player_start(&reader);
-        while (goes_on(playback = keyframe_player_next(&player, &error))) continue;
+        while (goes_on(result = keyframe_player_next(&player, &error))) continue;
         keyframe_player_free(&player);
     }
     recording_close(&reader);
-    return playback;
+    return result;
 }
 
 static void damage_with_sound_checks_is_played_or_refused(void **state) {
@@ -217,8 +215,8 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
         file.items[start + random_below(&random, (uint32_t)(good.count - start))] ^=
             (uint8_t)(1 << random_below(&random, 8));
         sample_repair_checks(&file);
-        refusals += replay(&file, true).playback == PLAYBACK_BAD_FILE;
-        refusals += play_keyframes(&file, i % 2 ? 0 : 120) == PLAYBACK_BAD_FILE;
+        refusals += replay(&file, true).result == REPLAY_BAD_FILE;
+        refusals += play_keyframes(&file, i % 2 ? 0 : 120) == REPLAY_BAD_FILE;
     }
     assert_at_least(refusals, 30);
     array_free(&good);

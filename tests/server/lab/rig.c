@@ -59,7 +59,7 @@ bool rig_try(Rig *rig, LabRequest request, EntityId entity) {
 void rig_ask(Rig *rig, LabRequest request) {
     if (!rig_try(rig, request, NO_ENTITY)) fail_msg("%s", rig->refusal.message);
     rig_run(rig, 1);
-    for (int ticks = 0; rig->lab.pace.is_seeking; ticks++) {
+    for (int ticks = 0; rig->lab.control.is_seeking; ticks++) {
         assert_true(ticks <= REWIND_TICKS);
         rig_run(rig, 1);
     }

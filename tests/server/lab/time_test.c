@@ -96,7 +96,7 @@ static void a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile(void **s
     run_siege(rig, hashes, 100);
     assert_true(rig_try(rig, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
     rig_run(rig, 1);
-    assert_true(rig->lab.pace.is_seeking);
+    assert_true(rig->lab.control.is_seeking);
     assert_int_equal(rig->tick_result.news, TICK_STILL);
     assert_int_equal(game_hash(&rig->game), hashes[100]);
     rig_fire(rig, 30);  // it waits

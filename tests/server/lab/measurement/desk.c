@@ -25,7 +25,7 @@ void desk_open(Desk *desk, const char *json, Interest interest) {
                    .page_size = MAX_MESSAGE_BYTES,
                    .ticks_per_page = 1,
                    .random = {1}};
-    desk->onlooker = (Onlooker){.camera = desk->game.start_view, .lens = lens_default()};
+    desk->subscriber = (Subscriber){.camera = desk->game.start_view, .lens = lens_default()};
     desk_set_interest(desk, interest);
     desk_tick(desk, TICK_STILL);
 }
@@ -38,7 +38,7 @@ void desk_close(Desk *desk) {
 }
 
 void desk_set_interest(Desk *desk, Interest interest) {
-    desk->onlooker.interest = interest;
+    desk->subscriber.interest = interest;
     readings_set_interest(desk->readings, interest);
 }
 
@@ -48,11 +48,12 @@ void desk_tick(Desk *desk, TickChange news) {
     tick_result.news = news;
     tick_result.speed = news == TICK_STEPPED ? 1 : 0;
     tick_result.step_time = STEP_NANOSECONDS;
-    instruments_show(desk->instruments, &tick_result, &desk->onlooker.interest, 1, desk_slots());
+    instruments_update(desk->instruments, &tick_result, &desk->subscriber.interest, 1,
+                       desk_slots());
 
     Page page;
     if (desk->ticks++ % desk->ticks_per_page != 0
-        || !reporter_fill(desk->reporter, desk->instruments, &desk->onlooker, desk->page_size,
+        || !reporter_fill(desk->reporter, desk->instruments, &desk->subscriber, desk->page_size,
                           &page))
         return;
     assert_between(page.size, 1, desk->page_size);
@@ -83,7 +84,7 @@ const LedgerEntry *desk_entry(const Desk *desk, uint64_t tick) {
 }
 
 const Inspection *desk_inspect(Desk *desk, EntityId id) {
-    desk_set_interest(desk, (Interest){desk->onlooker.interest.shows, true, slot_of_entity(id)});
+    desk_set_interest(desk, (Interest){desk->subscriber.interest.shows, true, slot_of_entity(id)});
     desk_pause(desk, SETTLING_TICKS);
     const Inspection *inspection = readings_inspection(desk->readings);
     assert_non_null(inspection);

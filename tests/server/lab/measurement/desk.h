@@ -11,7 +11,7 @@ typedef struct {
     Instruments *instruments;
     Reporter *reporter;
     Readings *readings;
-    Onlooker onlooker;
+    Subscriber subscriber;
 
     // The link, which a test may change.
     uint32_t page_size;

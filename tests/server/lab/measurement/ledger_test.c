@@ -168,7 +168,7 @@ static void the_smallest_pages_still_carry_everything(void **state) {
     desk_open(&desk, THROWN, (Interest){0});
     desk.page_size = MIN_PAGE_BYTES;
     desk.ticks_per_page = 4;
-    desk.onlooker.camera = (Pose){vec3(0, 1000, 20), quat_identity()};
+    desk.subscriber.camera = (Pose){vec3(0, 1000, 20), quat_identity()};
     desk_set_interest(&desk, (Interest){SHOW_EVERYTHING, true, slot_of_entity(0)});
     desk_run(&desk, 60);
     assert_at_least(entry_count(&desk), 5);

@@ -98,10 +98,10 @@ static void a_moving_world_gets_what_is_at_the_crosshair_ten_times_a_second(void
     }
     assert_between(desk.bytes_sent * 8, 80000, 110000);
 
-    desk.onlooker.camera.position.x = 10;
+    desk.subscriber.camera.position.x = 10;
     desk_run(&desk, 12);
     assert_all_near(survey, vec3(10, 0, 0), 9);
-    desk.onlooker.camera.orientation = quat_identity();  // at the horizon
+    desk.subscriber.camera.orientation = quat_identity();  // at the horizon
     desk_run(&desk, 12);
     assert_true(survey->mark_count == 0 && survey->left_out == FIELD_POINTS);
     desk_close(&desk);
@@ -150,21 +150,21 @@ static void every_player_of_a_full_house_gets_a_survey_but_not_all_in_one_tick(v
     Game game = load_game("{'sleep': false, 'builders': [{'build': 'grid', 'count': [50, 1, 50],"
                           " 'spacing': [2, 1, 2], 'body': {'shape': 'sphere', 'radius': 0.5}}]}");
     Instruments *instruments = instruments_create();
-    Onlooker onlooker = {{.shows = SURVEY_SHOWS}, game.start_view, lens_default()};
+    Subscriber subscriber = {{.shows = SURVEY_SHOWS}, game.start_view, lens_default()};
     Interest interests[MAX_PLAYERS];
     Reporter *reporters[MAX_PLAYERS];
     int pages[MAX_PLAYERS] = {0};
     for (int i = 0; i < MAX_PLAYERS; i++) {
-        interests[i] = onlooker.interest;
+        interests[i] = subscriber.interest;
         reporters[i] = reporter_create();
     }
     for (int tick = 0; tick < 10; tick++) {
         game_step(&game, NULL);
         TickResult tick_result = tick_result_of(&game);
-        instruments_show(instruments, &tick_result, interests, MAX_PLAYERS, desk_slots());
+        instruments_update(instruments, &tick_result, interests, MAX_PLAYERS, desk_slots());
         Page page;
         for (int i = 0; i < MAX_PLAYERS; i++)
-            pages[i] += reporter_fill(reporters[i], instruments, &onlooker, 600, &page);
+            pages[i] += reporter_fill(reporters[i], instruments, &subscriber, 600, &page);
         if (tick == 0) assert_true(pages[0] == 1 && pages[MAX_PLAYERS / 4] == 0);
     }
     for (int i = 0; i < MAX_PLAYERS; i++) {
@@ -179,12 +179,12 @@ static void with_no_interest_the_world_is_not_read_and_nothing_is_sent(void **st
     (void)state;
     Instruments *instruments = instruments_create();
     Reporter *reporter = reporter_create();
-    Onlooker onlooker = {0};
+    Subscriber subscriber = {0};
     Page page;
     for (int i = 0; i < 40; i++) {
-        instruments_show(instruments, &(TickResult){.game = NULL}, &onlooker.interest, 1,
-                         (SlotMap){0});
-        assert_false(reporter_fill(reporter, instruments, &onlooker, 1000, &page));
+        instruments_update(instruments, &(TickResult){.game = NULL}, &subscriber.interest, 1,
+                           (SlotMap){0});
+        assert_false(reporter_fill(reporter, instruments, &subscriber, 1000, &page));
     }
     reporter_destroy(reporter);
     instruments_destroy(instruments);

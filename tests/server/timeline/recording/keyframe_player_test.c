@@ -10,11 +10,11 @@ static void open_reader(RecordingReader *reader, const Bytes *file) {
     if (!recording_open(reader, recording_source_of(file), &error)) fail_msg("%s", error.message);
 }
 
-static void assert_next(KeyframePlayer *player, Playback expected) {
+static void assert_next(KeyframePlayer *player, ReplayResult expected) {
     Error error;
-    Playback playback = keyframe_player_next(player, &error);
-    if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
-    assert_int_equal(playback, expected);
+    ReplayResult result = keyframe_player_next(player, &error);
+    if (result == REPLAY_BAD_FILE) fail_msg("%s", error.message);
+    assert_int_equal(result, expected);
 }
 
 static void assert_shows(const KeyframePlayer *player, const Game *game) {
@@ -48,16 +48,16 @@ static void every_keyframe_shows_the_game_in_each_of_two_worlds(void **state) {
     KeyframePlayer player = keyframe_player_start(&reader);
     for (int i = 0; i < 2; i++) {
         Game game = sample_game(worlds[i]);
-        assert_next(&player, PLAYBACK_NEW_WORLD);
+        assert_next(&player, REPLAY_NEW_WORLD);
         assert_shows(&player, &game);
         for (int tick = 1; tick <= 703; tick++) {
             sample_step(&game, NULL);
-            assert_next(&player, PLAYBACK_TICK);
+            assert_next(&player, REPLAY_TICK);
             if (tick % KEYFRAME_INTERVAL == 0 || tick == 703) assert_shows(&player, &game);
         }
         game_destroy(&game);
     }
-    assert_next(&player, PLAYBACK_ENDED);
+    assert_next(&player, REPLAY_ENDED);
     keyframe_player_free(&player);
     recording_close(&reader);
     array_free(&file);
@@ -70,9 +70,9 @@ static void between_keyframes_things_fly_on_and_a_shot_leaves_its_muzzle(void **
     RecordingReader reader;
     open_reader(&reader, &file);
     KeyframePlayer player = keyframe_player_start(&reader);
-    assert_next(&player, PLAYBACK_NEW_WORLD);
+    assert_next(&player, REPLAY_NEW_WORLD);
     for (int tick = 1; tick <= 65; tick++) {
-        assert_next(&player, PLAYBACK_TICK);
+        assert_next(&player, REPLAY_TICK);
         float seconds = (float)tick / 60;
         EntityState shown;
         assert_true(keyframe_player_entity_state(&player, SAMPLE_RUNAWAY, &shown));
@@ -135,10 +135,10 @@ static void seeking_begins_at_a_later_full_keyframe_and_shows_the_same(void **st
         assert_true(recording_seek(&reader, wanted, &error));
         assert_at_most(meter.bytes_read, (double)file.count / 2);
         KeyframePlayer player = keyframe_player_start(&reader);
-        assert_next(&player, PLAYBACK_NEW_WORLD);
+        assert_next(&player, REPLAY_NEW_WORLD);
         assert_int_equal(player.tick, cases[i][1]);
         assert_int_equal(reader.world_count, world);
-        while (player.tick < wanted) assert_next(&player, PLAYBACK_TICK);
+        while (player.tick < wanted) assert_next(&player, REPLAY_TICK);
 
         Game game = sample_game((GameOptions){.first_tick = world == 2 ? 7 : 0});
         for (uint64_t tick = world == 2 ? 100 : 0; tick < wanted; tick++) sample_step(&game, NULL);
@@ -158,9 +158,9 @@ static void a_malformed_keyframe_is_named(void **state) {
     RecordingReader reader;
     open_reader(&reader, &file);
     KeyframePlayer player = keyframe_player_start(&reader);
-    assert_next(&player, PLAYBACK_NEW_WORLD);
+    assert_next(&player, REPLAY_NEW_WORLD);
     Error error;
-    assert_int_equal(keyframe_player_next(&player, &error), PLAYBACK_BAD_FILE);
+    assert_int_equal(keyframe_player_next(&player, &error), REPLAY_BAD_FILE);
     assert_non_null(strstr(error.message, "after tick 0: a keyframe is malformed"));
     keyframe_player_free(&player);
     recording_close(&reader);

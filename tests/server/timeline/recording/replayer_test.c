@@ -8,19 +8,19 @@
 #include "tests/support/test.h"
 
 typedef struct {
-    Playback playback;
+    ReplayResult result;
     uint64_t ticks, worlds, hash, game_tick;
     bool is_complete;
     Error error;
 } Outcome;
 
 static Outcome replay_with(const Bytes *file, GameOptions options) {
-    Outcome outcome = {.playback = PLAYBACK_BAD_FILE};
+    Outcome outcome = {.result = REPLAY_BAD_FILE};
     RecordingReader reader;
     if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
         Replayer replayer = replayer_start(&reader, options);
-        do outcome.playback = replayer_next(&replayer, &outcome.error);
-        while (outcome.playback == PLAYBACK_NEW_WORLD || outcome.playback == PLAYBACK_TICK);
+        do outcome.result = replayer_next(&replayer, &outcome.error);
+        while (outcome.result == REPLAY_NEW_WORLD || outcome.result == REPLAY_TICK);
         outcome.ticks = replayer.tick;
         outcome.worlds = reader.world_count;
         outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
@@ -36,9 +36,9 @@ static Outcome replay(const Bytes *file) {
     return replay_with(file, (GameOptions){0});
 }
 
-static void assert_fails(const Bytes *file, Playback playback, const char *words) {
+static void assert_fails(const Bytes *file, ReplayResult result, const char *words) {
     Outcome outcome = replay(file);
-    assert_int_equal(outcome.playback, playback);
+    assert_int_equal(outcome.result, result);
     if (!strstr(outcome.error.message, words))
         fail_msg("wanted \"%s\" in: %s", words, outcome.error.message);
 }
@@ -60,7 +60,7 @@ static void several_worlds_replay_to_the_same_bits_on_another_machine(void **sta
     assert_int_not_equal(first, last);
 
     Outcome outcome = replay_with(&file, (GameOptions){.threads = 3, .simd = TP_SIMD_PORTABLE});
-    assert_int_equal(outcome.playback, PLAYBACK_ENDED);
+    assert_int_equal(outcome.result, REPLAY_ENDED);
     assert_true(outcome.is_complete);
     assert_int_equal(outcome.worlds, 3);
     assert_int_equal(outcome.ticks, 262);
@@ -97,8 +97,8 @@ static void a_changed_command_is_named_at_the_next_hash(void **state) {
     Bytes file = sample_recording(200);
     body_of(&file, CHUNK_TICKS, 1)[AT_X + 2] ^= 1;
     sample_repair_checks(&file);
-    assert_fails(&file, PLAYBACK_DIFFERS, "differs at tick 120 ");
-    assert_fails(&file, PLAYBACK_DIFFERS, "matched at tick 60");
+    assert_fails(&file, REPLAY_DIFFERS, "differs at tick 120 ");
+    assert_fails(&file, REPLAY_DIFFERS, "matched at tick 60");
     array_free(&file);
 }
 
@@ -123,7 +123,7 @@ static void a_command_that_the_game_cannot_take_is_refused(void **state) {
         memcpy(body_of(&file, CHUNK_TICKS, 0) + cases[i].at, cases[i].bytes,
                strlen(cases[i].bytes));
         sample_repair_checks(&file);
-        assert_fails(&file, PLAYBACK_BAD_FILE, cases[i].words);
+        assert_fails(&file, REPLAY_BAD_FILE, cases[i].words);
         array_free(&file);
     }
 }
@@ -136,8 +136,7 @@ static void a_file_cut_anywhere_replays_its_whole_seconds(void **state) {
     size_t has_120 = sample_find_chunk(&file, CHUNK_DONE, 0);
     for (file.count = 0; file.count < size; file.count += 7) {
         Outcome outcome = replay(&file);
-        assert_int_equal(outcome.playback,
-                         file.count < has_world ? PLAYBACK_BAD_FILE : PLAYBACK_ENDED);
+        assert_int_equal(outcome.result, file.count < has_world ? REPLAY_BAD_FILE : REPLAY_ENDED);
         assert_int_equal(outcome.ticks, 60 * ((file.count >= has_60) + (file.count >= has_120)));
         assert_false(outcome.is_complete);
     }
@@ -155,7 +154,7 @@ static void damage_to_any_byte_is_named_by_its_chunk(void **state) {
         snprintf(place, sizeof place, "at byte %zu,", start);
         for (size_t at = start; at < start + CHUNK_HEAD_BYTES + head.size; at++) {
             file.items[at] ^= (uint8_t)(1U << at % 8);
-            assert_fails(&file, PLAYBACK_BAD_FILE, place);
+            assert_fails(&file, REPLAY_BAD_FILE, place);
             file.items[at] ^= (uint8_t)(1U << at % 8);
         }
     }
@@ -166,11 +165,11 @@ static void a_missing_second_and_bytes_after_the_end_are_refused(void **state) {
     (void)state;
     Bytes file = sample_recording(130);
     array_push(&file, 0);
-    assert_fails(&file, PLAYBACK_BAD_FILE, "more follows the end");
+    assert_fails(&file, REPLAY_BAD_FILE, "more follows the end");
     size_t from = sample_find_chunk(&file, CHUNK_MOVES, 10);
     size_t to = sample_find_chunk(&file, CHUNK_MOVES, 20);
     memmove(file.items + from, file.items + to, file.count - to);
-    assert_fails(&file, PLAYBACK_BAD_FILE, "after tick 60: a chunk is malformed or out of order");
+    assert_fails(&file, REPLAY_BAD_FILE, "after tick 60: a chunk is malformed or out of order");
     array_free(&file);
 }
 
@@ -185,10 +184,10 @@ static void what_a_newer_release_adds_is_skipped_or_named(void **state) {
 
     file.items[added] = 'C';
     sample_repair_checks(&file);
-    assert_fails(&file, PLAYBACK_BAD_FILE, "this kind of chunk needs a newer Topple");
+    assert_fails(&file, REPLAY_BAD_FILE, "this kind of chunk needs a newer Topple");
     body_of(&file, CHUNK_HEAD, 0)[0] = RECORDING_FORMAT + 1;
     sample_repair_checks(&file);
-    assert_fails(&file, PLAYBACK_BAD_FILE, "use a newer Topple");
+    assert_fails(&file, REPLAY_BAD_FILE, "use a newer Topple");
     array_free(&file);
 }
 

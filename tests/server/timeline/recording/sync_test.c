@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "server/game/saved_scene.h"
-#include "server/host/saver.h"
+#include "server/host/worlds/saver.h"
 #include "server/timeline/recording/recorder.h"
 #include "tests/server/app/program.h"
 #include "tests/server/timeline/recording/sample.h"

@@ -50,9 +50,9 @@ static void the_fixtures_journal_still_reads_and_its_own_version_matches_it(void
     open_fixture(&reader, &file);
     Replayer replayer = replayer_start(&reader, (GameOptions){0});
     Error error;
-    for (Playback playback; (playback = replayer_next(&replayer, &error)) != PLAYBACK_ENDED;)
-        if (playback == PLAYBACK_BAD_FILE
-            || (playback == PLAYBACK_DIFFERS && reader.simulation == SIMULATION_VERSION))
+    for (ReplayResult result; (result = replayer_next(&replayer, &error)) != REPLAY_ENDED;)
+        if (result == REPLAY_BAD_FILE
+            || (result == REPLAY_DIFFERS && reader.simulation == SIMULATION_VERSION))
             fail_msg("%s", error.message);
     assert_int_equal(replayer.tick, SAMPLE_TICKS);
     assert_int_equal(replayer.game.player_shots_fired, SAMPLE_SHOTS - 1);
@@ -70,8 +70,8 @@ static void the_fixture_is_shown_from_its_keyframes(void **state) {
     KeyframePlayer player = keyframe_player_start(&reader);
     Error error;
     EntityState shown;
-    for (Playback playback; (playback = keyframe_player_next(&player, &error)) != PLAYBACK_ENDED;) {
-        if (playback == PLAYBACK_BAD_FILE) fail_msg("%s", error.message);
+    for (ReplayResult result; (result = keyframe_player_next(&player, &error)) != REPLAY_ENDED;) {
+        if (result == REPLAY_BAD_FILE) fail_msg("%s", error.message);
         assert_true(keyframe_player_entity_state(&player, SAMPLE_BALL, &shown));
         if (player.tick == 60) assert_vec3_near(shown.pose.position, vec3(-9, 15.095f, 0), 0.02);
     }

@@ -1,4 +1,4 @@
-#include "server/host/report.h"
+#include "server/host/output/report.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 // How a world's clock runs against the host's: paused, slowed, or on its way to a tick. It knows
-// no game. On each of the host's ticks, its owner either works towards `goal` and calls pace_arrive
-// when it is there, or else steps if pace_tick says so. Then it calls pace_show.
+// no game. On each of the host's ticks, its owner either works towards `goal` and calls
+// time_control_arrive when it is there, or else steps if time_control_tick says so. Then it calls
+// time_control_fill_result.
 #pragma once
 
 #include "server/game/tick_result.h"
@@ -12,7 +13,7 @@ typedef struct {
     uint64_t goal;      // a tick of LabTime
     uint32_t slowness;  // 0 stands for 1
     uint32_t waits;     // host ticks until all of the last step has been shown
-} Pace;
+} TimeControl;
 
 static inline bool lab_request_is_about_time(LabRequestKind kind) {
     return kind <= LAB_SLOW;
@@ -20,15 +21,16 @@ static inline bool lab_request_is_about_time(LabRequestKind kind) {
 
 /// Takes a request about time. A goal stays within `time`, but LAB_STEP may pass its end by
 /// `beyond` ticks. Steps that are asked for on the way add up.
-void pace_obey(Pace *pace, const LabRequest *request, LabTime time, uint32_t beyond);
+void time_control_request(TimeControl *control, const LabRequest *request, LabTime time,
+                          uint32_t beyond);
 
-void pace_arrive(Pace *pace);
+void time_control_arrive(TimeControl *control);
 
 /// Whether the world should step on this tick of the host.
-bool pace_tick(Pace *pace);
+bool time_control_tick(TimeControl *control);
 
 /// Fills in the speed and the fraction.
-void pace_show(const Pace *pace, TickResult *tick_result);
+void time_control_fill_result(const TimeControl *control, TickResult *tick_result);
 
 /// Fills in whether it is paused or seeking, and the slowness.
-void pace_tell(const Pace *pace, LabStatus *status);
+void time_control_fill_status(const TimeControl *control, LabStatus *status);

@@ -1,4 +1,4 @@
-#include "server/host/file_watch.h"
+#include "server/host/worlds/file_watch.h"
 
 #include <string.h>
 #include <sys/stat.h>

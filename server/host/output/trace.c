@@ -1,4 +1,4 @@
-#include "server/host/trace.h"
+#include "server/host/output/trace.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,9 @@
-// Every mark of the world at one tick, from which each player's survey is chosen.
+// What the overlays could draw of the whole world at one tick. A sighting holds the marks of one
+// contact or one body. Each player's survey is chosen from these.
 #pragma once
 
 #include "common/protocol/readings_page.h"
-#include "server/lab/measurement/instruments.h"
+#include "server/lab/measurement/subscriber.h"
 
 /// Further ones are only counted.
 enum { MAX_GATHERED = 1 << 18 };
@@ -12,20 +13,20 @@ typedef struct {
     Vec3 centre;
     float radius;
     uint32_t shows;
-} Spot;
+} SightingSphere;
 
 /// All zeroes is empty.
 typedef struct {
     uint32_t shows;  // what was gathered
     ARRAY(Sighting) sightings;
-    ARRAY(Spot) spots;                       // one for each
+    ARRAY(SightingSphere) spheres;           // one for each
     uint32_t mark_counts[SURVEY_SHOWS + 1];  // by a single bit of Show
     ARRAY(uint32_t) islands;                 // scratch
-} Gathering;
+} WorldMarks;
 
-void gathering_gather(Gathering *gathering, const Game *game, uint32_t shows, SlotMap slots);
+void world_marks_gather(WorldMarks *marks, const Game *game, uint32_t shows, SlotMap slots);
 
 /// How many marks the world has of those that `shows` names.
-uint32_t gathering_mark_count(const Gathering *gathering, uint32_t shows);
+uint32_t world_marks_count(const WorldMarks *marks, uint32_t shows);
 
-void gathering_free(Gathering *gathering);
+void world_marks_free(WorldMarks *marks);

@@ -1,4 +1,4 @@
-#include "server/lab/notices.h"
+#include "server/host/access/notices.h"
 
 #include "tests/support/test.h"
 

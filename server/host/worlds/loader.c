@@ -1,4 +1,4 @@
-#include "server/host/loader.h"
+#include "server/host/worlds/loader.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "server/lab/notices.h"
+#include "server/host/access/notices.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "server/timeline/pace.h"
+#include "server/timeline/time_control.h"
 
 typedef struct {
     char text[40];

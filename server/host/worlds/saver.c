@@ -1,4 +1,4 @@
-#include "server/host/saver.h"
+#include "server/host/worlds/saver.h"
 
 #include <errno.h>
 #include <limits.h>

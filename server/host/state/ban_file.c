@@ -1,4 +1,4 @@
-#include "server/host/ban_file.h"
+#include "server/host/state/ban_file.h"
 
 #include <errno.h>
 #include <stdio.h>

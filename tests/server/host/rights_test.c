@@ -1,4 +1,4 @@
-#include "server/lab/rights.h"
+#include "server/host/access/rights.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "server/host/host_senders.h"
+#include "server/session/senders.h"
 
 #include "common/base/thread.h"
 

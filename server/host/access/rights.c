@@ -1,4 +1,4 @@
-#include "server/lab/rights.h"
+#include "server/host/access/rights.h"
 
 bool rights_allow(Standing standing, LabRequestKind kind, Error *refusal) {
     if (kind == LAB_RELEASE || (kind == LAB_PLAY && standing.is_paused_by_lesson)) return true;

@@ -8,22 +8,22 @@
 typedef struct {
     uint64_t serial;  // from 1, and never reused, as a tick is after a rewind
     LedgerEntry entry;
-} Posting;
+} NumberedEntry;
 
 /// All zeroes is closed, and empty.
 typedef struct {
     bool is_open;
-    uint64_t tick;  // of LabTime: the last that was shown
+    uint64_t tick;  // of LabTime: at the last update
     uint64_t last_serial;
-    ARRAY(Posting) postings;  // oldest first
+    ARRAY(NumberedEntry) entries;  // oldest first
     Audit audit;
     float overlap;  // m: the deepest, when it was last measured
-} Accounts;
+} LedgerHistory;
 
-/// Call it for every showing, or else close them.
-void accounts_show(Accounts *accounts, const TickResult *tick_result);
+/// Call it on every tick, or else close it.
+void ledger_history_update(LedgerHistory *ledger, const TickResult *tick_result);
 
-/// Forgets the entries. The next showing opens them again.
-void accounts_close(Accounts *accounts);
+/// Forgets the entries. The next update opens it again.
+void ledger_history_close(LedgerHistory *ledger);
 
-void accounts_free(Accounts *accounts);
+void ledger_history_free(LedgerHistory *ledger);

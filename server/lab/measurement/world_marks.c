@@ -1,4 +1,4 @@
-#include "server/lab/measurement/gathering.h"
+#include "server/lab/measurement/world_marks.h"
 
 #include "server/lab/measurement/touch.h"
 #include "server/scene/body.h"
@@ -8,42 +8,41 @@
 #define FAST_SHARE 0.25f
 
 typedef struct {
-    Gathering *gathering;
+    WorldMarks *marks;
     SlotMap slots;
-} Visit;
+} GatherContext;
 
-static void add(Gathering *gathering, const Sighting *sighting, Vec3 centre, float radius) {
+static void add(WorldMarks *marks, const Sighting *sighting, Vec3 centre, float radius) {
     for (uint32_t show = 1; show <= SURVEY_SHOWS; show <<= 1)
-        if (sighting->shows & show)
-            gathering->mark_counts[show] += sighting_mark_count(sighting, show);
-    if (sighting->shows == 0 || gathering->spots.count == MAX_GATHERED) return;
-    array_push(&gathering->sightings, *sighting);
-    array_push(&gathering->spots, (Spot){centre, radius, sighting->shows});
+        if (sighting->shows & show) marks->mark_counts[show] += sighting_mark_count(sighting, show);
+    if (sighting->shows == 0 || marks->spheres.count == MAX_GATHERED) return;
+    array_push(&marks->sightings, *sighting);
+    array_push(&marks->spheres, (SightingSphere){centre, radius, sighting->shows});
 }
 
 /// The solver gives the impulse of a whole contact. Its points take their springs' part of that by
 /// their forces, and equal parts of the rest, which is an impact's.
 static void share_impulse(const tp_contact *contact, SightedContact *sighted) {
-    float sprung = 0;
+    float spring_total = 0;
     for (int i = 0; i < contact->point_count; i++) {
         if (!contact_point_touches(contact, i)) continue;
         const tp_contact_point *point = &contact->points[i];
         sighted->points[sighted->point_count++] = (SightedPoint){
             vec3_from_physics(point->position), point->force / TICKS_PER_SECOND, point->gap};
-        sprung += point->force / TICKS_PER_SECOND;
+        spring_total += point->force / TICKS_PER_SECOND;
     }
     for (uint32_t i = 0; i < sighted->point_count; i++) {
         float *impulse = &sighted->points[i].impulse;
-        if (sprung > contact->impulse && sprung > 0)
-            *impulse *= contact->impulse / sprung;
+        if (spring_total > contact->impulse && spring_total > 0)
+            *impulse *= contact->impulse / spring_total;
         else
-            *impulse += (contact->impulse - sprung) / (float)sighted->point_count;
+            *impulse += (contact->impulse - spring_total) / (float)sighted->point_count;
     }
 }
 
 static void sight_contact(void *context, const tp_contact *contact) {
-    const Visit *visit = context;
-    SlotMap slots = visit->slots;
+    const GatherContext *gather = context;
+    SlotMap slots = gather->slots;
     if (!contact_touches(contact)) return;
     Sighting sighting = {
         .slot = slots.slot_of(slots.context, (EntityId)contact->user_data_b),
@@ -62,7 +61,7 @@ static void sight_contact(void *context, const tp_contact *contact) {
         low = vec3_min(low, sighted->points[i].position);
         high = vec3_max(high, sighted->points[i].position);
     }
-    add(visit->gathering, &sighting, vec3_lerp(low, high, 0.5f), vec3_distance(low, high) / 2);
+    add(gather->marks, &sighting, vec3_lerp(low, high, 0.5f), vec3_distance(low, high) / 2);
 }
 
 static bool is_swept(const Entity *entity, const tp_body_details *details) {
@@ -76,7 +75,7 @@ static uint32_t island_hash(uint32_t label) {
     return (label + 1) * 0x9e3779b1U >> (32 - ISLAND_BITS);
 }
 
-static void sight_body(Gathering *gathering, const Game *game, EntityId id, uint32_t slot) {
+static void sight_body(WorldMarks *marks, const Game *game, EntityId id, uint32_t slot) {
     const Entity *entity = &game->entities.items[id];
     EntityState state = game_entity_state(game, id);
     tp_body_details details;
@@ -93,51 +92,51 @@ static void sight_body(Gathering *gathering, const Game *game, EntityId id, uint
                                   .from = from,
                                   .to = vec3_add(from, move),
                                   .allowed = details.allowed}};
-    if (!entity->is_static && gathering->shows & SHOW_ISLANDS) {
+    if (!entity->is_static && marks->shows & SHOW_ISLANDS) {
         sighting.shows |= SHOW_ISLANDS;
-        sighting.body.island = island_hash(gathering->islands.items[entity->body.index]);
+        sighting.body.island = island_hash(marks->islands.items[entity->body.index]);
     }
     if (state.awake) sighting.shows |= SHOW_VELOCITIES;
     if (state.awake && is_swept(entity, &details)) sighting.shows |= SHOW_SWEEPS;
-    sighting.shows &= gathering->shows;
-    add(gathering, &sighting, state.pose.position,
+    sighting.shows &= marks->shows;
+    add(marks, &sighting, state.pose.position,
         vec3_length(shape_extent(entity->shape)) / 2 + vec3_length(move));
 }
 
-static void label_islands(Gathering *gathering, const Game *game) {
+static void label_islands(WorldMarks *marks, const Game *game) {
     size_t count = 0;
     for (EntityId id = 0; id < game->entities.count; id++) {
         size_t index = game->entities.items[id].body.index;
         if (index >= count) count = index + 1;
     }
-    array_resize(&gathering->islands, count);
-    tp_world_label_islands(game->world, gathering->islands.items, count);
+    array_resize(&marks->islands, count);
+    tp_world_label_islands(game->world, marks->islands.items, count);
 }
 
-void gathering_gather(Gathering *gathering, const Game *game, uint32_t shows, SlotMap slots) {
-    gathering->shows = shows;
-    array_clear(&gathering->sightings);
-    array_clear(&gathering->spots);
-    for (uint32_t show = 1; show <= SURVEY_SHOWS; show <<= 1) gathering->mark_counts[show] = 0;
-    if (shows & SHOW_ISLANDS) label_islands(gathering, game);
+void world_marks_gather(WorldMarks *marks, const Game *game, uint32_t shows, SlotMap slots) {
+    marks->shows = shows;
+    array_clear(&marks->sightings);
+    array_clear(&marks->spheres);
+    for (uint32_t show = 1; show <= SURVEY_SHOWS; show <<= 1) marks->mark_counts[show] = 0;
+    if (shows & SHOW_ISLANDS) label_islands(marks, game);
     for (EntityId id = 0; shows != SHOW_CONTACTS && id < game->entities.count; id++) {
         uint32_t slot =
             game->entities.items[id].is_alive ? slots.slot_of(slots.context, id) : NO_SLOT;
-        if (slot != NO_SLOT) sight_body(gathering, game, id, slot);
+        if (slot != NO_SLOT) sight_body(marks, game, id, slot);
     }
     if (shows & SHOW_CONTACTS)
-        tp_world_visit_contacts(game->world, true, sight_contact, &(Visit){gathering, slots});
+        tp_world_visit_contacts(game->world, true, sight_contact, &(GatherContext){marks, slots});
 }
 
-uint32_t gathering_mark_count(const Gathering *gathering, uint32_t shows) {
+uint32_t world_marks_count(const WorldMarks *marks, uint32_t shows) {
     uint32_t count = 0;
     for (uint32_t show = 1; show <= SURVEY_SHOWS; show <<= 1)
-        if (shows & show) count += gathering->mark_counts[show];
+        if (shows & show) count += marks->mark_counts[show];
     return count;
 }
 
-void gathering_free(Gathering *gathering) {
-    array_free(&gathering->sightings);
-    array_free(&gathering->spots);
-    array_free(&gathering->islands);
+void world_marks_free(WorldMarks *marks) {
+    array_free(&marks->sightings);
+    array_free(&marks->spheres);
+    array_free(&marks->islands);
 }
