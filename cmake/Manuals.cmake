@@ -1,4 +1,4 @@
-# Man pages and completion, which each program prints from its own tables: see common/base/cli.h.
+# Man pages and completion, which each program prints from its own tables: see common/base/cli/cli.h.
 # They go into share/ in the build's folder, laid out as they are installed. This file is also the
 # script that writes them.
 

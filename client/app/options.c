@@ -1,16 +1,12 @@
 #include "client/app/options.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
-#include "client/app/manual.h"
-#include "client/app/scene_list.h"
 #include "client/ui/model.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/net/discovery/finder.h"
 #include "common/net/transport/transport.h"
 
 // clang-format off
@@ -20,6 +16,69 @@
     {"--max-fps", "N", "draw at most this many frames a second (default: the screen's rate)",      \
      .integer = &(options)->max_fps, .min = 5, .max = 1000}
 // clang-format on
+
+static const CliManual PLAY_MANUAL = {
+    .title = "fly about a world of bricks, and knock it down",
+    .description =
+        "With no address, it starts the topple-server that lies beside it, for this machine alone. "
+        "With --public, or \"Let others in\" in the menu, anyone who can reach the port can join, "
+        "unless there is a password. It needs OpenGL 3.3.",
+    .notes = "Keys, until you change them:\n"
+             "  mouse        look          click    fire\n"
+             "  W A S D      fly           1 to 4   choose the shot\n"
+             "  Space, C     up, down      Enter    chat\n"
+             "  Shift        fast          L        the lab\n"
+             "  F1           all keys      F11      full screen\n"
+             "  F12          a picture     Esc      the menu",
+    .examples =
+        (const CliEntry[]){
+            {"topple", "Host the castle, and play in it."},
+            {"topple --scene planks --mode versus --bots 3", "Play a match against three bots."},
+            {"topple --resume --public", "Continue your last game, and let friends in."},
+            {"topple 192.0.2.7", "Join the game at that address."},
+            {"topple --record game.topple", "Play alone, and record it."},
+            {0},
+        },
+    .environment =
+        (const CliEntry[]){
+            {PASSWORD_VARIABLE, "The password to join or host with, without --password-file."},
+            {ADMIN_PASSWORD_VARIABLE, "When hosting, the password that makes a player an admin."},
+            {LAN_VARIABLE, "Up to 32 IPv4 addresses, with commas between, where the menu looks "
+                           "for servers instead of broadcasting."},
+            {"XDG_CONFIG_HOME", "The folder for settings, instead of ~/.config."},
+            {"XDG_STATE_HOME", "The folder for your last game, instead of ~/.local/state."},
+            {"ALSOFT_LOGLEVEL", "At 3, shows why there is no sound."},
+            {0},
+        },
+    .files =
+        (const CliEntry[]){
+            {"~/.config/topple/settings.json", "The settings and keys. The menu saves them."},
+            {"~/.local/state/topple/solo", "Your last game, your records and your bans."},
+            {"~/Pictures/topple-*", "Pictures and clips. The desktop's own pictures folder comes "
+                                    "first, and the working folder last."},
+            {"/usr/share/doc/topple", "The whole manual. Its scenes.md says how to write a scene."},
+            {0},
+        },
+    .failure = "There is no display or no OpenGL 3.3, or the game could not be hosted or joined.",
+    .see_also = "topple-server topple-server-scenes topple-bots",
+};
+
+static const CliManual WATCH_MANUAL = {
+    .title = "play a recorded game of Topple",
+    .description = "The lab's keys pause, step, slow and seek it, and its overlays work. The world "
+                   "cannot be changed. It pauses at the end, and playing from there begins again.",
+    .notes = "F1 lists the keys.",
+    .examples =
+        (const CliEntry[]){
+            {"topple watch game.topple", "Watch what topple --record game.topple made."},
+            {"topple watch game.topple --bind 0.0.0.0 --port 7447", "Let friends watch with you."},
+            {0},
+        },
+    .environment = (const CliEntry[]){{PASSWORD_VARIABLE, "What others need to watch."}, {0}},
+    .files = (const CliEntry[]){{"~/.config/topple/settings.json", "The settings and keys."}, {0}},
+    .failure = "There is no display or no OpenGL 3.3, or the port is in use.",
+    .see_also = "topple topple-render topple-server-replay",
+};
 
 static const char *first_game_flag(const Hosting *hosting) {
     if (hosting->scene) return "--scene";
@@ -44,46 +103,6 @@ static bool read_quality(const char *name, QualityChoice *choice, Error *error) 
     return !name
            || error_fail(error, "--quality: \"%s\" is not a quality; %s", name,
                          text_advise(name, names, COUNT_OF(names)).text);
-}
-
-static bool has_ending(const char *name, const char *ending) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
-/// A word with no dot and no port may be a host's name, but is more likely a scene's.
-static bool check_bare_word(const char *word, Error *error) {
-    char file[PATH_MAX];
-    bool is_file =
-        snprintf(file, sizeof file, "%s.json", word) < PATH_MAX && access(file, F_OK) == 0;
-    return (!is_file && !scene_is_built_in(word))
-           || error_fail(error,
-                         "\"%s\" is a scene; did you mean topple --scene %s? For a host of that "
-                         "name, write %s:%d",
-                         word, is_file ? file : word, word, DEFAULT_PORT);
-}
-
-// No host's name has a slash, or ends as these files do.
-static bool check_is_address(const char *word, Error *error) {
-    if (has_ending(word, ".json") || has_ending(word, ".topple"))
-        return error_fail(error, "\"%s\" is not an address; did you mean topple %s %s?", word,
-                          has_ending(word, ".json") ? "--scene" : "watch", word);
-    if (strchr(word, '/') && !strchr(word, ':'))
-        return error_fail(error,
-                          "\"%s\" is not an address; use topple --scene FILE for a scene, or "
-                          "topple watch FILE for a recording",
-                          word);
-    return strpbrk(word, ".:") || check_bare_word(word, error);
-}
-
-static bool check_is_for_us(const char *word, Error *error) {
-    static const char *const servers[] = {"scenes", "check", "sim", "replay"};
-    for (size_t i = 0; i < COUNT_OF(servers); i++)
-        if (strcmp(word, servers[i]) == 0)
-            return error_fail(error,
-                              "did you mean topple-server %s? For a host of that name, write %s:%d",
-                              word, word, DEFAULT_PORT);
-    return true;
 }
 
 static bool read_bind(Hosting *hosting, const char *bind, Error *error) {
@@ -122,7 +141,6 @@ static bool read_destination(Options *options, const char *server, Error *error)
     if (options->is_hosting)
         return password_read(&options->hosting.admin_password, NULL, ADMIN_PASSWORD_VARIABLE,
                              error);
-    if (!check_is_address(server, error)) return false;
     const char *flag = first_hosting_flag(&options->hosting);
     if (flag)
         return error_fail(error, "%s is for hosting; leave it out to join %s, or give no address",
@@ -144,7 +162,7 @@ bool options_read_watching(Options *options, int argc, char *const *argv, ExitSt
         DRAWING_OPTIONS(options, &quality),
     };
     CliCommand command = {"topple watch", "Plays a recording, with a timeline and a free camera.",
-                          table, COUNT_OF(table), &watch_manual};
+                          table, COUNT_OF(table), &WATCH_MANUAL};
     if (!cli_read(&command, argc, argv, status)) return false;
 
     Error error;
@@ -187,17 +205,13 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
         DRAWING_OPTIONS(options, &quality),
         LINK_FAULT_OPTIONS(&options->faults),
     };
-    CliManual manual = play_manual;
+    CliManual manual = PLAY_MANUAL;
     manual.subcommands = subcommands;
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
                           COUNT_OF(table), &manual};
-    Error error;
-    if (argc > 1 && !check_is_for_us(argv[1], &error)) {
-        *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
-        return false;
-    }
     if (!cli_read(&command, argc, argv, status)) return false;
 
+    Error error;
     if (read_quality(quality, &options->overrides.quality, &error)
         && read_bind(hosting, bind, &error) && check_resume(hosting, &error)
         && read_destination(options, server, &error)

@@ -4,6 +4,7 @@
 #include "client/connection/connection.h"
 #include "client/connection/hosting.h"
 #include "client/settings/preferences.h"
+#include "common/base/cli/cli.h"
 
 typedef struct {
     bool starts_in_menu, is_hosting;

@@ -44,15 +44,6 @@ static void *ask(void *argument) {
     return NULL;
 }
 
-bool scene_is_built_in(const char *name) {
-    SceneList *list = memory_allocate(1, sizeof *list);
-    ask(list);
-    bool is_found = false;
-    for (size_t i = 0; i < list->count; i++) is_found |= strcmp(list->scenes[i].name, name) == 0;
-    free(list);
-    return is_found;
-}
-
 SceneList *scene_list_open(void) {
     SceneList *list = memory_allocate(1, sizeof *list);
     list->has_thread = thread_start(&list->thread, ask, list);

@@ -10,6 +10,3 @@ void scene_list_close(SceneList *list);
 
 /// None until the answer has come. They last as long as the list.
 const UiScene *scene_list_items(const SceneList *list, size_t *count);
-
-/// Asks for itself, and waits for the answer.
-bool scene_is_built_in(const char *name);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/protocol/limits.h"

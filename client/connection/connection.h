@@ -8,7 +8,7 @@
 
 #include "client/connection/bad_link.h"
 #include "client/connection/gate.h"
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/net/address.h"
 #include "common/system/clock.h"
 #include "common/system/password.h"

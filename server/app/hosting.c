@@ -4,20 +4,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/base/cli.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/net/transport/transport.h"
 #include "common/system/disk.h"
-#include "server/app/hosting_manual.h"
 #include "server/game/modes/referee.h"
 #include "server/host/host.h"
 #include "server/host/monitor/metrics.h"
 #include "server/host/opponents.h"
 #include "server/scene/built_in.h"
-#include "server/scene/scene_file.h"
 #include "server/session/admission/limits.h"
-#include "server/timeline/recording/recording_file.h"
 #include "server/timeline/recording/recording_folder.h"
 
 #define DEFAULT_NAME "Topple"
@@ -29,22 +25,54 @@ typedef struct {
     int64_t port;
 } RawFlags;
 
-/// Refuses a scene or a recording that came without its flag. The last option of `lenient` takes
-/// such a word into `stray`.
-static bool check_stray(const CliCommand *lenient, const char *const *stray, int argc, char **argv,
-                        Error *error) {
-    if (cli_parse(lenient, argc, argv, error) != CLI_RUN || !*stray) return true;
-    const char *word = *stray, *dot = strrchr(word, '.');
-    if (recording_file_is_one(word))
-        return error_fail(error, "to show that recording, use --watch %s; replay checks it", word);
-    if (built_in_scene_find(word) || (dot && strcasecmp(dot, ".json") == 0))
-        return error_fail(error, "to host that scene, use --scene %s", word);
-    return !scene_file_lacks_ending(word)
-           || error_fail(error, "to host that scene, use --scene %s.json", word);
-}
+static const CliManual MANUAL = {
+    .title = "host a world of Topple",
+    .description =
+        "It runs one world at 60 ticks a second, with or without players, who join with topple "
+        "ADDRESS. Once ready, it logs \"listening on ADDRESS:PORT\". Without a password, anyone "
+        "who can reach the port may join. For more worlds, start more servers on other ports.\n"
+        "The log goes to standard error, and the report to standard output. SIGINT, SIGTERM and "
+        "SIGHUP all stop it in the same way: it tells its players and finishes its files.",
+    .notes = "While it runs, type help for the console's commands.",
+    .examples =
+        (const CliEntry[]){
+            {"topple-server", "Host the castle for anyone who can reach this machine."},
+            {"topple-server --mode versus --bots 3", "Host matches, with three opponents."},
+            {"topple-server --lab --record class.topple",
+             "Let everyone experiment, and record it."},
+            {"topple-server --scene planks --port 7000 --max-players 8",
+             "Host a second world, on another port."},
+            {"topple-server --password-file secret --resume --metrics 9447",
+             "Go on with the last game, for those who know what the file secret holds."},
+            {0},
+        },
+    .environment =
+        (const CliEntry[]){
+            {PASSWORD_VARIABLE, "The players' password, without --password-file."},
+            {ADMIN_PASSWORD_VARIABLE,
+             "The admins', without --admin-password-file. The two must differ."},
+            {"XDG_STATE_HOME", "Where the state folders are, instead of ~/.local/state."},
+            {0},
+        },
+    .files =
+        (const CliEntry[]){
+            {"~/.local/state/topple/port-N",
+             "The game, the records and the bans of the server on that port, without --state."},
+            {"topple-DATE-TIME.json", "A world that was saved as a scene, in the --save-folder."},
+            {"/etc/topple/NAME.conf", "The settings of the systemd unit topple-server@NAME. "
+                                      "/usr/share/topple/world.conf is a sample."},
+            {"/var/lib/topple/NAME", "That unit's state, saved worlds and recordings."},
+            {"/usr/share/topple/scene.schema.json", "The JSON Schema of a scene, for editors."},
+            {"/usr/share/doc/topple", "The whole manual, as the packages install it."},
+            {0},
+        },
+    .failure = "The port or the state folder is in use, or a trace, a recording, the state or the "
+               "bans could not be written.",
+    .see_also = "topple topple-bots topple-soak",
+};
 
-static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, ExitStatus *status) {
-    const char *stray = NULL;
+static bool read_table(HostFlags *flags, RawFlags *raw, const CliSubcommand *subcommands, int argc,
+                       char **argv, ExitStatus *status) {
     const CliOption options[] = {
         {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
          .text = &flags->launch.scene},
@@ -102,18 +130,13 @@ static bool read_table(HostFlags *flags, RawFlags *raw, int argc, char **argv, E
         {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
          .max = SCENE_MAX_TICK},
-        {"STRAY", .text = &stray},
     };
+    CliManual manual = MANUAL;
+    manual.subcommands = subcommands;
     CliCommand command = {
         "topple-server",
         "Hosts a world for players to join. On Ctrl-C or SIGTERM it prints a report in JSON.",
-        options, COUNT_OF(options), &hosting_manual};
-    Error error;
-    if (!check_stray(&command, &stray, argc, argv, &error)) {
-        *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
-        return false;
-    }
-    command.option_count--;  // no help lists the last, and any other stray word is refused as usual
+        options, COUNT_OF(options), &manual};
     return cli_read(&command, argc, argv, status);
 }
 
@@ -186,7 +209,8 @@ static bool settle_scene(HostFlags *flags, Error *error) {
 }
 
 /// As cli_read. It also sets the log's level.
-static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *status) {
+static bool read_flags(HostFlags *flags, const CliSubcommand *subcommands, int argc, char **argv,
+                       ExitStatus *status) {
     *flags = (HostFlags){.name = DEFAULT_NAME,
                          .save_folder = ".",
                          .max_players = DEFAULT_MAX_PLAYERS,
@@ -197,7 +221,7 @@ static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *stat
                          .duration = -1,
                          .every = 1};
     RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
-    if (!read_table(flags, &raw, argc, argv, status)) return false;
+    if (!read_table(flags, &raw, subcommands, argc, argv, status)) return false;
 
     Error error;
     flags->has_metrics = raw.metrics != NULL;
@@ -222,8 +246,8 @@ static bool read_flags(HostFlags *flags, int argc, char **argv, ExitStatus *stat
     return false;
 }
 
-ExitStatus hosting_main(int argc, char **argv) {
+ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv) {
     HostFlags flags;
     ExitStatus status;
-    return read_flags(&flags, argc, argv, &status) ? host_serve(&flags) : status;
+    return read_flags(&flags, subcommands, argc, argv, &status) ? host_serve(&flags) : status;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/base/error.h"
+#include "common/base/cli/cli.h"
 
-/// `topple-server` with no subcommand: reads the flags, and hosts a world.
-ExitStatus hosting_main(int argc, char **argv);
+/// `topple-server` with no subcommand: hosts a world. `subcommands` are for the help and for typos.
+ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv);

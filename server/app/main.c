@@ -1,8 +1,25 @@
 // topple-server: hosts a world, or runs a subcommand.
 
+#include "server/app/check.h"
+#include "server/app/feed_command.h"
 #include "server/app/hosting.h"
-#include "server/app/subcommands.h"
+#include "server/app/replay.h"
+#include "server/app/scene_list.h"
+#include "server/app/sim.h"
+
+static const CliSubcommand SUBCOMMANDS[] = {
+    {"scenes", "list the built-in scenes", scene_list_main},
+    {"check", "validate a scene, and warn of likely mistakes", check_main},
+    {"sim", "step a scene with no network", sim_main},
+    {"replay", "step a recording again, and check it", replay_main},
+    {"feed", NULL, feed_main},
+    {0},
+};
+
+static ExitStatus host(int argc, char **argv) {
+    return hosting_main(SUBCOMMANDS, argc, argv);
+}
 
 int main(int argc, char **argv) {
-    return (int)cli_dispatch(server_subcommands, hosting_main, argc, argv);
+    return (int)cli_dispatch(SUBCOMMANDS, host, argc, argv);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"

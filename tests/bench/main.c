@@ -8,7 +8,7 @@
 
 #include <topple/physics.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "tests/bench/bench.h"

@@ -4,12 +4,12 @@
 source "$(dirname "$0")/common.sh"
 
 # Swaps the second letter and the third.
-slip() { sed -E 's/^(-*.)(.)(.)/\1\3\2/' <<<"$1"; }
+mistype() { sed -E 's/^(-*.)(.)(.)/\1\3\2/' <<<"$1"; }
 
 mapfile -t commands < <(all_commands)
 for command in "${commands[@]}" topple-bench; do
     for flag in $(flags_of "$command"); do
-        typo=$(slip "$flag")
+        typo=$(mistype "$flag")
         if [[ $typo == "$flag" || ${#flag} -lt 4 ]]; then typo=-$flag; fi
         refuses "$command $typo" "did you mean $flag?"
     done
@@ -17,18 +17,15 @@ done
 
 for program in "${programs[@]}"; do
     for subcommand in $(subcommands_of "$program"); do
-        refuses "$program $(slip "$subcommand") castle" "did you mean $subcommand?"
+        refuses "$program $(mistype "$subcommand") castle" "did you mean $subcommand?"
     done
 done
-refuses 'topple-server --threads 2 sim castle' 'sim must come first'
-refuses 'topple-server rel' 'was not expected'
-refuses 'topple-server --players 3' 'did you mean --max-players?'
-refuses 'topple-server check --scene castle' 'leave it out, as in topple-server check SCENE'
+refuses 'topple-server --threads 2 sim castle' '"sim" was not expected here; see topple-server --help'
+refuses 'topple-server castle' '"castle" was not expected here'
 refuses 'topple-server check --sc castle' 'see topple-server check --help'
-refuses 'topple-soak castle' 'give a scene with --scene'
 
 for scene in $(topple-server scenes | cut -d' ' -f1); do
-    refuses "topple-server sim $(slip "$scene") --ticks 1" "did you mean the built-in $scene?"
+    refuses "topple-server sim $(mistype "$scene") --ticks 1" "did you mean the built-in $scene?"
 done
 refuses 'topple-server sim castle.json --ticks 1' 'did you mean the built-in castle?'
 refuses 'topple-server sim fortress --ticks 1' 'or the built-in castle, planks'
@@ -45,18 +42,9 @@ if has_client; then
     refuses "topple $alone --scene castel" 'did you mean the built-in castle?'
     refuses "topple $alone --mode verus" 'did you mean versus?'
     refuses "topple $alone --quality hihg" 'did you mean high?'
-    refuses 'topple my.json' 'did you mean topple --scene my.json?'
-    echo '{}' >mine.json
-    refuses 'topple mine' 'did you mean topple --scene mine.json?'
-    for subcommand in $(subcommands_of topple-server); do
-        refuses "topple $subcommand castle" "did you mean topple-server $subcommand?"
-    done
     [[ $(topple help) == "$(topple --help)" && $(topple help render) == "$(topple render -h)" ]]
     refuses 'topple help rendre' 'did you mean render?'
-    refuses 'topple watch --recording a' 'leave it out, as in topple watch RECORDING'
-    refuses 'topple render --scene castle -o a.png' 'leave it out'
-    refuses 'topple render castle --output a.png' 'did you mean -o?'
-    refuses 'topple game.topple' 'did you mean topple watch game.topple?'
+    refuses 'topple render castle -output a.png' 'see topple render --help'
     refuses 'topple render castel -o a.png' 'did you mean the built-in castle?'
     refuses 'topple render castle -o a.png --quality lwo' 'did you mean low?'
 fi

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "tests/fuzz/targets.h"
 

@@ -8,7 +8,7 @@
 #include "client/render/renderer.h"
 #include "client/ui/canvas_renderer.h"
 #include "client/ui/ui.h"
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
 #include "server/scene/scene_file.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
 #include "server/scene/scene_file.h"

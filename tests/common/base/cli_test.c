@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "common/base/cli.h"
+#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
 
@@ -8,7 +8,7 @@ typedef struct {
     CliOutcome outcome;
     Error error;
     char line[256];
-    const char *scene, *camera;
+    const char *scene, *camera, *output;
     int64_t port;
     double rate;
     bool quiet;
@@ -27,6 +27,7 @@ static void parse(Parsed *parsed, const char *line) {
         {"--camera", "POSE", .text = &parsed->camera},
         {"--port", "N", .integer = &parsed->port, .max = 65535},
         {"--rate", "R", .number = &parsed->rate, .min = -1, .max = 2.5},
+        {"-o", "FILE", .text = &parsed->output},
         {"--quiet", .toggle = &parsed->quiet},
     };
     CliCommand command = {"demo", "", options, COUNT_OF(options), NULL};
@@ -43,6 +44,31 @@ static void a_value_follows_a_space_or_an_equals_sign(void **state) {
     assert_int_equal(parsed.port, 80);
     assert_near(parsed.rate, -0.5, 0);
     assert_true(parsed.quiet);
+}
+
+static void a_short_flag_is_written_as_a_long_one_is(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {{"a -o b", "b"},
+                                           {"-o=b a", "b"},
+                                           {"a -o b -o -", "-"},
+                                           {"a -o=--b", "--b"},
+                                           {"a -o -h", "-h"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Parsed parsed;
+        parse(&parsed, cases[i][0]);
+        assert_int_equal(parsed.outcome, CLI_RUN);
+        assert_string_equal(parsed.output, cases[i][1]);
+    }
+}
+
+static void flags_may_follow_an_argument_whatever_the_environment_says(void **state) {
+    (void)state;
+    Parsed parsed;
+    setenv("POSIXLY_CORRECT", "1", 1);
+    parse(&parsed, "castle --port 80");
+    unsetenv("POSIXLY_CORRECT");
+    assert_int_equal(parsed.outcome, CLI_RUN);
+    assert_int_equal(parsed.port, 80);
 }
 
 static void defaults_stay_and_two_dashes_end_the_flags(void **state) {
@@ -70,6 +96,16 @@ static void each_mistake_is_named(void **state) {
         {"a b", "\"b\" was not expected here; see demo --help"},
         {"a --prot 1", "--prot is not a flag; did you mean --port?"},
         {"a --bandwidth=1", "--bandwidth is not a flag; see demo --help"},
+        {"a --por 1", "--por is not a flag; did you mean --port?"},
+        {"a --q", "--q is not a flag; see demo --help"},
+        {"a --hel", "--hel is not a flag; did you mean --help?"},
+        {"a -port 1", "-port is not a flag; did you mean --port?"},
+        {"a --o b", "--o is not a flag; did you mean -o?"},
+        {"a -output b", "-output is not a flag; see demo --help"},
+        {"a -:", "-: is not a flag; see demo --help"},
+        {"a --help=1", "--help takes no value"},
+        {"a -- b", "\"b\" was not expected here; see demo --help"},
+        {"a --camera -- b", "--camera needs a value: --camera POSE"},
         {"a --port", "--port needs a value: --port N"},
         {"a --port=", "--port needs a value: --port N"},
         {"a --camera --quiet", "--camera needs a value: --camera POSE"},
@@ -92,6 +128,8 @@ static void each_mistake_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_follows_a_space_or_an_equals_sign),
+        cmocka_unit_test(a_short_flag_is_written_as_a_long_one_is),
+        cmocka_unit_test(flags_may_follow_an_argument_whatever_the_environment_says),
         cmocka_unit_test(defaults_stay_and_two_dashes_end_the_flags),
         cmocka_unit_test(help_and_version_need_no_other_argument),
         cmocka_unit_test(each_mistake_is_named),

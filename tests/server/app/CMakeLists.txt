@@ -3,8 +3,8 @@ target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:t
 
 topple_test(check USES server_scene tests_server_app)
 topple_test(sim USES tests_server_app)
-topple_test(slips USES tests_server_app)
+topple_test(typos USES tests_server_app)
 topple_test(replay USES tests_server_app tests_server_timeline_recording)
-foreach(name check sim slips replay)
+foreach(name check sim typos replay)
     add_dependencies(server_app_${name}_test topple-server)
 endforeach()

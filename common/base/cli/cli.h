@@ -10,8 +10,8 @@
 //     ExitStatus status;
 //     if (!cli_read(&command, argc, argv, &status)) return status;
 //
-// A flag takes `--name value` or `--name=value`, and the last use of it counts. After `--` there
-// are no more flags. What is not given keeps the value that it had.
+// A flag takes `--name value` or `--name=value`, and the last use of it counts. It cannot be
+// abbreviated. After `--` there are no more flags. What is not given keeps the value that it had.
 //
 // The same table gives the help, the man page and the shells' completion. The name of a value says
 // what completes it: FILE, RECORDING, FOLDER, SCENE or SCENE_OR_RECORDING. Two flags that no help
@@ -32,7 +32,7 @@ enum { CLI_MAX_OPTIONS = 64 };
 
 typedef struct {
     const char *name;        // "--port" for a flag, or "SCENE" for a positional argument
-    const char *value_name;  // for the help, such as "FILE"
+    const char *value_name;  // such as "FILE", for a flag that takes a value
     const char *help;
 
     // Where the value goes: set exactly one.
@@ -83,7 +83,7 @@ typedef struct {
 
 typedef enum { CLI_RUN, CLI_HELP, CLI_VERSION, CLI_REFUSED } CliOutcome;
 
-/// Fills in the options from argv[1] onwards, and prints nothing.
+/// Fills in the options from argv[1] onwards, and prints nothing. It uses getopt's globals.
 CliOutcome cli_parse(const CliCommand *command, int argc, char *const *argv, Error *error);
 
 /// Returns true when the program should run. Otherwise it has printed the help, the version or an

@@ -7,7 +7,6 @@ static void assert_same_help(const char *typed, const char *proper, const char *
     Run run = run_server(typed);
     assert_int_equal(run.status, 0);
     assert_non_null(strstr(run.out, usage));
-    assert_null(strstr(run.out, "STRAY"));
     assert_string_equal(run.out, run_server(proper).out);
 }
 
@@ -20,21 +19,10 @@ static void help_is_a_word_too(void **state) {
     assert_refused("help everything", 2, "use scenes, check, sim or replay");
 }
 
-static void a_scene_or_a_recording_without_its_flag_is_told_the_flag(void **state) {
-    (void)state;
-    write_file("mine.json", "{}");
-    write_file("game", "\x89TOPPLE\n");
-    assert_refused("castle", 2, "use --scene castle");
-    assert_refused("mine.json --bind 127.0.0.1 --port 0", 2, "use --scene mine.json");
-    assert_refused("--bind 127.0.0.1 --port 0 mine", 2, "use --scene mine.json");
-    assert_refused("game", 2, "use --watch game");
-}
-
-static void any_other_stray_word_keeps_its_own_advice(void **state) {
+static void a_mistyped_subcommand_is_told_the_nearest(void **state) {
     (void)state;
     assert_refused("chekc", 2, "did you mean check?");
     assert_refused("chekc castle", 2, "did you mean check?");
-    assert_refused("--port 0 sim", 2, "sim must come first");
     assert_refused("teleport", 2, "was not expected here");
 }
 
@@ -60,8 +48,7 @@ static void a_mistyped_file_is_told_its_neighbour(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_is_a_word_too),
-        cmocka_unit_test(a_scene_or_a_recording_without_its_flag_is_told_the_flag),
-        cmocka_unit_test(any_other_stray_word_keeps_its_own_advice),
+        cmocka_unit_test(a_mistyped_subcommand_is_told_the_nearest),
         cmocka_unit_test(a_scene_without_its_ending_is_told_its_file),
         cmocka_unit_test(a_mistyped_file_is_told_its_neighbour),
     };

@@ -1,34 +1,11 @@
-#include <assert.h>
+// A command's --help.
+
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli_print.h"
+#include "common/base/cli/print.h"
 
 enum { WIDTH = 80, MEANING_COLUMN = 26 };
-
-const CliManual *cli_manual_of(const CliCommand *command) {
-    static const CliManual empty;
-    return command->manual ? command->manual : &empty;
-}
-
-size_t cli_list_subcommands(const CliCommand *command, const char *names[CLI_MAX_OPTIONS]) {
-    size_t count = 0;
-    for (const CliSubcommand *each = cli_manual_of(command)->subcommands; each && each->name;
-         each++) {
-        assert(count < CLI_MAX_OPTIONS);
-        if (each->summary) names[count++] = each->name;
-    }
-    return count;
-}
-
-const char *cli_value_name(const CliOption *option) {
-    return option->name[0] == '-' ? option->value_name : option->name;
-}
-
-bool cli_takes_scene(const CliOption *option) {
-    const char *value = cli_value_name(option);
-    return value && strstr(value, "SCENE") == value;
-}
 
 /// Prints up to the end of the line, from column `indent` on, and returns what follows it.
 static const char *print_paragraph(const char *text, int indent) {
@@ -71,7 +48,7 @@ static void print_usage(const CliCommand *command) {
             printf(" %s %s", option->name, option->value_name);
         else if (option->required)
             printf(" %s", option->name);
-        else if (option->name[0] != '-')
+        else if (!cli_is_flag(option))
             printf(" [%s]", option->name);
     }
     puts(" [FLAGS]");
@@ -87,12 +64,9 @@ void cli_print_help(const CliCommand *command) {
         if (each->summary) print_row(each->name, NULL, each->summary);
 
     puts("\nArguments:");
-    for (size_t i = 0; i < command->option_count; i++) {
-        const CliOption *option = &command->options[i];
+    const CliOption *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
         print_row(option->name, option->value_name, option->help);
-    }
-    print_row("--help", NULL, "show this help");
-    print_row("--version", NULL, "show the version");
     if (manual->notes) print_text(manual->notes);
 
     if (manual->examples) puts("\nExamples:");

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/base/cli_print.h"
+#include "common/base/cli/print.h"
 
 #define LARGEST_LIMIT_SHOWN 1e6  // a higher one only keeps the arithmetic safe
 
@@ -38,14 +38,14 @@ static void print_line(const char *text) {
 }
 
 static void print_text(const char *text, bool follows_heading) {
-    for (bool was_kept = false; text && *text; follows_heading = false) {
-        bool is_kept = *text == ' ';
-        if (!follows_heading && !(is_kept && was_kept)) puts(".PP");
-        if (is_kept && !was_kept) puts(".nf");
+    for (bool was_verbatim = false; text && *text; follows_heading = false) {
+        bool is_verbatim = *text == ' ';
+        if (!follows_heading && !(is_verbatim && was_verbatim)) puts(".PP");
+        if (is_verbatim && !was_verbatim) puts(".nf");
         text = print_escaped(text);
         text += *text == '\n';
-        puts(is_kept && *text != ' ' ? "\n.fi" : "");
-        was_kept = is_kept;
+        puts(is_verbatim && *text != ' ' ? "\n.fi" : "");
+        was_verbatim = is_verbatim;
     }
 }
 
@@ -83,7 +83,7 @@ static void print_heading(const CliCommand *command) {
 }
 
 static void print_label(const CliOption *option) {
-    print_styled(option->name[0] == '-' ? 'B' : 'I', option->name);
+    print_styled(cli_is_flag(option) ? 'B' : 'I', option->name);
     if (!option->value_name) return;
     putchar(' ');
     print_styled('I', option->value_name);
@@ -94,7 +94,7 @@ static void print_synopsis(const CliCommand *command) {
     print_styled('B', command->name);
     for (size_t i = 0; i < command->option_count; i++) {
         const CliOption *option = &command->options[i];
-        if (!option->required && option->name[0] == '-') continue;
+        if (!option->required && cli_is_flag(option)) continue;
         fputs(option->required ? " " : " [", stdout);
         print_label(option);
         if (!option->required) putchar(']');

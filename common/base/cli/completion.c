@@ -3,23 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli_print.h"
+#include "common/base/cli/print.h"
 
 typedef enum { PATHS_NONE, PATHS_FILES, PATHS_JSON, PATHS_FOLDERS } Paths;
-
-static const CliOption HELP = {"--help", .help = "show the help"};
-static const CliOption VERSION = {"--version", .help = "show the version"};
-
-/// The command's own options, then those that every command has, then NULL.
-static const CliOption *option_at(const CliCommand *command, size_t index) {
-    if (index < command->option_count) return &command->options[index];
-    if (index == command->option_count) return &HELP;
-    return index == command->option_count + 1 ? &VERSION : NULL;
-}
-
-static bool is_flag(const CliOption *option) {
-    return option->name[0] == '-';
-}
 
 static Paths paths_of(const CliOption *option) {
     const char *value = cli_value_name(option);
@@ -56,14 +42,14 @@ static void print_bash(const CliCommand *command, CliScenes scenes) {
     for (size_t i = 0; i < count; i++) printf("%s ", subcommands[i]);
     printf("' ;;\n    '%s flags') words='", name);
     const CliOption *option;
-    for (size_t i = 0; (option = option_at(command, i)); i++)
-        if (is_flag(option)) printf("%s ", option->name);
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
+        if (cli_is_flag(option)) printf("%s ", option->name);
     puts("' ;;");
 
     int position = 0;
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         if (!cli_value_name(option)) continue;
-        if (is_flag(option))
+        if (cli_is_flag(option))
             printf("    '%s %s') words='", name, option->name);
         else
             printf("    '%s %d') words='", name, ++position);
@@ -85,7 +71,7 @@ static void print_zsh_value(const CliOption *option, CliScenes scenes) {
         printf("; %s}", paths[paths_of(option)]);
     } else if (option->words) {
         printf("(%s)", option->words);
-    } else if (!is_flag(option) && paths_of(option) == PATHS_NONE) {
+    } else if (!cli_is_flag(option) && paths_of(option) == PATHS_NONE) {
         fputs("_guard \"^-*\" argument", stdout);  // which leaves a dash to the flags
     } else {
         fputs(paths[paths_of(option)], stdout);
@@ -95,9 +81,9 @@ static void print_zsh_value(const CliOption *option, CliScenes scenes) {
 static void print_zsh(const CliCommand *command, CliScenes scenes) {
     printf("'%s')\n    specs=(\n", command->name);
     const CliOption *option;
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         fputs("        '", stdout);
-        if (is_flag(option)) {
+        if (cli_is_flag(option)) {
             printf("%s%s[", option->name, option->value_name && option->name[1] == '-' ? "=" : "");
             print_quoted(option->help, "[]:\\");
             putchar(']');
@@ -135,9 +121,9 @@ static void print_fish(const CliCommand *command, CliScenes scenes) {
         puts("'");
     }
     const CliOption *option;
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         begin_fish_line(command);
-        if (is_flag(option)) {
+        if (cli_is_flag(option)) {
             bool is_long = option->name[1] == '-';
             printf(" -%c %s%s -d '", is_long ? 'l' : 's', option->name + 1 + is_long,
                    option->value_name ? " -r" : "");
