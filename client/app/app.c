@@ -125,7 +125,7 @@ static void fail_without_window(App *app, const Error *error) {
         fail(app, error);
 }
 
-static UiHostFlags host_flags(const Hosting *hosting) {
+static UiHostFlags host_flags(const HostingOptions *hosting) {
     return (UiHostFlags){.is_public = hosting->is_public,
                          .is_bound_to_loopback = host_is_loopback(hosting->bind.text),
                          .has_password = hosting->password.text[0] != '\0',

@@ -26,7 +26,7 @@ static void tell_of_access(App *app) {
 }
 
 static void tell_of_start(App *app) {
-    const Hosting *hosting = &app->visit.hosting;
+    const HostingOptions *hosting = &app->visit.hosting;
     const Address *address = &app->visit.listening.address;
     if (hosting->port == NOT_GIVEN && address->port != DEFAULT_PORT)
         printf("Port %d is taken, so this world is on port %d.\n", DEFAULT_PORT, address->port);
@@ -77,7 +77,7 @@ static void report_ending(App *app, const char *sequel) {
 }
 
 static void tell_of_end(App *app) {
-    const Ending *ending = &app->visit.ending;
+    const Disconnection *ending = &app->visit.ending;
     const char *address = app->visit.is_hosting ? "" : app->visit.place;
     report_ending(app, "");
     if (ending->is_server_open)

@@ -80,7 +80,7 @@ static const CliManual WATCH_MANUAL = {
     .see_also = "topple topple-render topple-server-replay",
 };
 
-static const char *first_game_flag(const Hosting *hosting) {
+static const char *first_game_flag(const HostingOptions *hosting) {
     if (hosting->scene) return "--scene";
     if (hosting->mode) return "--mode";
     if (hosting->resumes) return "--resume";
@@ -89,7 +89,7 @@ static const char *first_game_flag(const Hosting *hosting) {
     return hosting->bots != NOT_GIVEN ? "--bots" : NULL;
 }
 
-static const char *first_hosting_flag(const Hosting *hosting) {
+static const char *first_hosting_flag(const HostingOptions *hosting) {
     if (first_game_flag(hosting)) return first_game_flag(hosting);
     if (hosting->bind.text[0]) return "--bind";
     if (hosting->is_public) return "--public";
@@ -105,7 +105,7 @@ static bool read_quality(const char *name, QualityChoice *choice, Error *error) 
                          text_advise(name, names, COUNT_OF(names)).text);
 }
 
-static bool read_bind(Hosting *hosting, const char *bind, Error *error) {
+static bool read_bind(HostingOptions *hosting, const char *bind, Error *error) {
     if (!bind) return true;
     if (strchr(bind, ':'))
         return error_fail(error, "--bind: \"%s\" is not an IPv4 address; give the port with --port",
@@ -126,7 +126,7 @@ static bool read_bind(Hosting *hosting, const char *bind, Error *error) {
     return true;
 }
 
-static bool check_resume(const Hosting *hosting, Error *error) {
+static bool check_resume(const HostingOptions *hosting, Error *error) {
     return !hosting->resumes || (!hosting->scene && !hosting->mode)
            || error_fail(error, "--resume continues your last game; leave out either it or %s",
                          first_game_flag(hosting));
@@ -150,7 +150,7 @@ static bool read_destination(Options *options, const char *server, Error *error)
 
 bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
-    Hosting *hosting = &options->hosting;
+    HostingOptions *hosting = &options->hosting;
     const char *quality = NULL, *bind = NULL;
     const CliOption table[] = {
         {"RECORDING", .help = "a file from --record", .text = &hosting->recording,
@@ -177,7 +177,7 @@ bool options_read_watching(Options *options, int argc, char *const *argv, ExitSt
 bool options_read(Options *options, const CliSubcommand *subcommands, int argc, char *const *argv,
                   ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
-    Hosting *hosting = &options->hosting;
+    HostingOptions *hosting = &options->hosting;
     const char *server = NULL, *quality = NULL, *bind = NULL, *password_file = NULL;
     const CliOption table[] = {
         {"HOST[:PORT]", .help = "the server to join; without one, host a world", .text = &server},

@@ -8,8 +8,8 @@
 
 typedef struct {
     bool starts_in_menu, is_hosting;
-    Hosting hosting;  // its password is also the one to join with
-    Address server;   // when not hosting
+    HostingOptions hosting;  // its password is also the one to join with
+    Address server;          // when not hosting
     LinkFaults faults;
     Overrides overrides;
     int64_t max_fps;  // 0 for the screen's rate

@@ -30,7 +30,7 @@ bool own_game_is_running(const App *app) {
 
 // ---- Worlds ----
 
-void own_game_start(App *app, Hosting hosting) {
+void own_game_start(App *app, HostingOptions hosting) {
     // Another window may have begun to host since the folder was chosen.
     const LocalServer *ours = app->visit.server;
     if (!hosting.resumes && (!ours || local_server_state(ours) == SERVER_ENDED))
@@ -42,13 +42,13 @@ void own_game_start(App *app, Hosting hosting) {
 }
 
 /// A private game, with those flags that hold for the whole run.
-static Hosting hosting_from_menu(const App *app) {
-    const Hosting *flags = &app->options->hosting;
-    return (Hosting){.bind = flags->bind,
-                     .port = flags->port,
-                     .bots = NOT_GIVEN,
-                     .password = flags->password,
-                     .admin_password = flags->admin_password};
+static HostingOptions hosting_from_menu(const App *app) {
+    const HostingOptions *flags = &app->options->hosting;
+    return (HostingOptions){.bind = flags->bind,
+                            .port = flags->port,
+                            .bots = NOT_GIVEN,
+                            .password = flags->password,
+                            .admin_password = flags->admin_password};
 }
 
 static void change_game(App *app, const char *scene, const UiRequest *request) {
@@ -68,7 +68,7 @@ void own_game_host(App *app, const UiRequest *request) {
         change_game(app, scene.text, request);
         return;
     }
-    Hosting hosting = hosting_from_menu(app);
+    HostingOptions hosting = hosting_from_menu(app);
     hosting.scene = scene.text;
     hosting.mode = mode_name(request->mode);
     hosting.bots = request->bots;
@@ -79,7 +79,7 @@ void own_game_host(App *app, const UiRequest *request) {
 }
 
 void own_game_continue(App *app) {
-    Hosting hosting = hosting_from_menu(app);
+    HostingOptions hosting = hosting_from_menu(app);
     hosting.resumes = true;
     if (own_game_is_running(app))
         command(app, &(Command){.kind = COMMAND_RESUME}, 1);

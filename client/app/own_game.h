@@ -6,7 +6,7 @@
 /// The player is on their own server, and it shows no recording.
 bool own_game_is_running(const App *app);
 
-void own_game_start(App *app, Hosting hosting);
+void own_game_start(App *app, HostingOptions hosting);
 
 /// These two change the running game, with everyone staying, or else start one.
 void own_game_host(App *app, const UiRequest *request);

@@ -4,8 +4,8 @@
 
 enum { TARGET_SAMPLES = 6, MAX_DRAWS = 32, AIMING_PASSES = 6 };
 
-Bot bot_create(BotOrders orders, uint64_t seed) {
-    return (Bot){.orders = orders, .random = {seed}};
+Bot bot_create(BotConfig config, uint64_t seed) {
+    return (Bot){.config = config, .random = {seed}};
 }
 
 static float pitch_of(Vec3 direction) {
@@ -55,12 +55,12 @@ static Vec3 vantage_point(Bot *bot, Vec3 centre) {
 }
 
 static void join(Bot *bot, Nanoseconds now) {
-    bot->cease_fire_at = now + time_from_seconds(bot->orders.fire_for);
+    bot->cease_fire_at = now + time_from_seconds(bot->config.fire_for);
     // Bots that join together should not all fire in the same tick.
-    if (bot->orders.fire_rate > 0)
+    if (bot->config.fire_rate > 0)
         bot->fire_at = now
                        + time_from_seconds((double)random_between(&bot->random, 0.5f, 1.5f)
-                                           / bot->orders.fire_rate);
+                                           / bot->config.fire_rate);
     bot->next_shot = (ShotType)random_below(&bot->random, SHOT_TYPE_COUNT);
 }
 
@@ -68,8 +68,8 @@ static void enter_world(Bot *bot, const ClientSession *session, Nanoseconds now)
     const WorldInfo *world = client_session_world(session);
     bot->world_number = client_session_world_number(session);
     bot->played_at = now;
-    bot->camera = bot->orders.holds_camera ? bot->orders.camera : world->start_view;
-    if (!bot->orders.holds_camera) bot->camera.position = vantage_point(bot, bot->camera.position);
+    bot->camera = bot->config.holds_camera ? bot->config.camera : world->start_view;
+    if (!bot->config.holds_camera) bot->camera.position = vantage_point(bot, bot->camera.position);
     bot->destination = bot->camera.position;
     bot->target =
         vec3_add(bot->camera.position, quat_rotate(bot->camera.orientation, vec3(0, 0, -20)));
@@ -88,14 +88,14 @@ static void fly(Bot *bot, const ClientSession *session, float seconds) {
 }
 
 static void fire(Bot *bot, ClientSession *session, Nanoseconds now) {
-    if (!bot->orders.holds_camera) {
+    if (!bot->config.holds_camera) {
         pick_body(bot, session, TARGET_SAMPLES, &bot->target);
         bot->camera.orientation = bot_aim(bot->next_shot, bot->camera.position, bot->target);
         client_session_set_camera(session, bot->camera);
     }
     if (!client_session_fire(session, bot->next_shot, now)) return;
     bot->next_shot = (ShotType)((bot->next_shot + 1) % SHOT_TYPE_COUNT);
-    bot->fire_at += time_from_seconds(1 / bot->orders.fire_rate);
+    bot->fire_at += time_from_seconds(1 / bot->config.fire_rate);
     if (bot->fire_at < now - SECOND) bot->fire_at = now - SECOND;
 }
 
@@ -103,10 +103,10 @@ void bot_play(Bot *bot, ClientSession *session, Nanoseconds now) {
     if (client_session_state(session) != CLIENT_PLAYING) return;
     if (bot->world_number == 0) join(bot, now);
     if (bot->world_number != client_session_world_number(session)) enter_world(bot, session, now);
-    if (!bot->orders.holds_camera) fly(bot, session, (float)time_to_seconds(now - bot->played_at));
+    if (!bot->config.holds_camera) fly(bot, session, (float)time_to_seconds(now - bot->played_at));
     bot->played_at = now;
     client_session_set_camera(session, bot->camera);
-    if (bot->orders.fire_rate > 0 && now >= bot->fire_at && now < bot->cease_fire_at
+    if (bot->config.fire_rate > 0 && now >= bot->fire_at && now < bot->cease_fire_at
         && client_session_cooldown(session, now) == 0)
         fire(bot, session, now);
 }

@@ -9,10 +9,10 @@ typedef struct {
     double fire_for;   // s after joining
     bool holds_camera;
     Pose camera;  // if so
-} BotOrders;
+} BotConfig;
 
 typedef struct {
-    BotOrders orders;
+    BotConfig config;
     Random random;
     uint32_t world_number;  // that it plays in; 0 until it has joined
     Nanoseconds played_at, fire_at, cease_fire_at;
@@ -21,7 +21,7 @@ typedef struct {
     ShotType next_shot;
 } Bot;
 
-Bot bot_create(BotOrders orders, uint64_t seed);
+Bot bot_create(BotConfig config, uint64_t seed);
 
 /// Moves the camera, and fires if it is time. Call it before each update of the session.
 void bot_play(Bot *bot, ClientSession *session, Nanoseconds now);

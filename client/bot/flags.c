@@ -55,7 +55,7 @@ static bool parse_camera(const char *text, Pose *camera, Error *error) {
 }
 
 bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (BotFlags){.seed = 1, .every = 1, .orders = {.fire_rate = -1, .fire_for = -1}};
+    *flags = (BotFlags){.seed = 1, .every = 1, .config = {.fire_rate = -1, .fire_for = -1}};
     const char *server = NULL, *camera = NULL, *name = NULL, *password_file = NULL;
     const CliOption options[] = {
         {"ADDRESS[:PORT]", .help = "the server (default port " SPELL(DEFAULT_PORT) ")",
@@ -71,8 +71,8 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
         {"--seed", "N", "decides where they fly and aim (default 1)", .integer = &flags->seed,
          .max = 1e15},
         {"--fire-rate", "PER_SECOND", "shots by each, as far as cooldowns allow (default 2)",
-         .number = &flags->orders.fire_rate, .max = 1000},
-        {"--fire-for", "SECONDS", "stop firing after this long", .number = &flags->orders.fire_for,
+         .number = &flags->config.fire_rate, .max = 1000},
+        {"--fire-for", "SECONDS", "stop firing after this long", .number = &flags->config.fire_for,
          .max = MAX_SECONDS},
         {"--camera", "X,Y,Z,QX,QY,QZ,QW", "hold every bot at this pose", .text = &camera},
         LINK_FAULT_OPTIONS(&flags->joining.faults),
@@ -89,20 +89,20 @@ bool bot_flags_read(BotFlags *flags, int argc, char **argv, ExitStatus *status) 
 
     Error error;
     if (flags->are_opponents
-        && (name || camera || flags->orders.fire_rate >= 0 || flags->orders.fire_for >= 0)) {
+        && (name || camera || flags->config.fire_rate >= 0 || flags->config.fire_for >= 0)) {
         error_set(&error, "--opponents choose for themselves; leave out --name, --camera, "
                           "--fire-rate and --fire-for");
         *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
         return false;
     }
-    if (flags->orders.fire_rate < 0) flags->orders.fire_rate = 2;
-    if (flags->orders.fire_for < 0) flags->orders.fire_for = MAX_SECONDS;
-    if (flags->orders.fire_rate < MIN_FIRE_RATE) flags->orders.fire_rate = 0;
-    flags->orders.holds_camera = camera != NULL;
+    if (flags->config.fire_rate < 0) flags->config.fire_rate = 2;
+    if (flags->config.fire_for < 0) flags->config.fire_for = MAX_SECONDS;
+    if (flags->config.fire_rate < MIN_FIRE_RATE) flags->config.fire_rate = 0;
+    flags->config.holds_camera = camera != NULL;
     flags->joining.name = name_from(name ? name : "bot");
     if (address_parse(server, &flags->server, &error)
         && password_read(&flags->joining.password, password_file, PASSWORD_VARIABLE, &error)
-        && (!camera || parse_camera(camera, &flags->orders.camera, &error)))
+        && (!camera || parse_camera(camera, &flags->config.camera, &error)))
         return true;
     *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
     return false;

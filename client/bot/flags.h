@@ -10,9 +10,9 @@ typedef struct {
     Address server;
     int64_t count, seed, every;
     double duration;  // s
-    BotOrders orders;
-    bool are_opponents;  // who take no orders, and have names of their own
-    Joining joining;     // each bot's number is added to the name
+    BotConfig config;
+    bool are_opponents;   // who ignore `config`, and have names of their own
+    JoinOptions joining;  // each bot's number is added to the name
     const char *trace;
 } BotFlags;
 

@@ -63,8 +63,8 @@ static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
     if (!transport_resolve(&server, error)) return false;
     Random random = {(uint64_t)flags->seed};
     for (; crowd->count < (size_t)flags->count; crowd->count++) {
-        crowd->bots[crowd->count] = bot_create(flags->orders, random_bits(&random));
-        Joining joining = flags->joining;
+        crowd->bots[crowd->count] = bot_create(flags->config, random_bits(&random));
+        JoinOptions joining = flags->joining;
         joining.name = name_for_bot(&joining.name, crowd->count + 1);
         if (flags->are_opponents) {
             crowd->opponents[crowd->count] = opponent_create(random_bits(&random));
@@ -115,7 +115,7 @@ static void take_turn(Crowd *crowd, size_t bot, const BotFlags *flags, Nanosecon
     else if (now < end)
         bot_play(&crowd->bots[bot], session, now);
     connection_service(connection, now);
-    if (client_gate_has_refused(connection_gate(connection))) crowd->refusing = connection;
+    if (secure_channel_has_refused(connection_channel(connection))) crowd->refusing = connection;
 }
 
 static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
@@ -146,7 +146,7 @@ static bool report(const Crowd *crowd, const Address *server, Error *error) {
     if (fflush(stdout) != 0) return error_fail(error, "cannot write the report to standard output");
     const Connection *cause = crowd->refusing ? crowd->refusing : tally.ended;
     if (!cause) return true;
-    Ending ending = client_gate_ending(connection_gate(cause));
+    Disconnection ending = secure_channel_disconnection(connection_channel(cause));
     error_set(error, "%s:%u: %s%s", server->host, server->port, ending.reason.message,
               ending.is_server_open ? "; to join it all the same, leave out --password-file "
                                       "and " PASSWORD_VARIABLE

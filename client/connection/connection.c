@@ -9,12 +9,12 @@
 struct Connection {
     Transport *transport;
     ClientSession *session;
-    ClientGate *gate;
+    SecureChannel *channel;
     Outbox outbox;
-    BadLink uplink, downlink;  // without faults, they pass everything on at once
+    SimulatedLink uplink, downlink;  // without faults, they pass everything on at once
 };
 
-static Identity identity_of(const Joining *joining) {
+static Identity identity_of(const JoinOptions *joining) {
     Identity identity = {.name = joining->name};
     if (memcmp(joining->token, identity.token, TOKEN_BYTES) == 0)
         entropy_fill(identity.token, TOKEN_BYTES);
@@ -23,7 +23,7 @@ static Identity identity_of(const Joining *joining) {
     return identity;
 }
 
-Connection *connection_open(const Address *server, const Joining *joining, uint64_t seed,
+Connection *connection_open(const Address *server, const JoinOptions *joining, uint64_t seed,
                             Error *error) {
     Address address = *server;
     if (!transport_resolve(&address, error)) return NULL;
@@ -38,10 +38,10 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
     *connection =
         (Connection){.transport = transport,
                      .session = session,
-                     .gate = client_gate_create(session, joining->password.text),
+                     .channel = secure_channel_create(session, joining->password.text),
                      .uplink = {.faults = joining->faults, .random = {random_bits(&random)}},
                      .downlink = {.faults = joining->faults}};
-    client_gate_require(connection->gate, joining->least_trust);
+    secure_channel_require(connection->channel, joining->least_trust);
     connection->downlink.random.state = random_bits(&random);
     return connection;
 }
@@ -49,11 +49,11 @@ Connection *connection_open(const Address *server, const Joining *joining, uint6
 void connection_close(Connection *connection) {
     if (!connection) return;
     transport_close(connection->transport, DISCONNECT_LEFT);
-    client_gate_destroy(connection->gate);
+    secure_channel_destroy(connection->channel);
     client_session_destroy(connection->session);
     array_free(&connection->outbox);
-    bad_link_free(&connection->uplink);
-    bad_link_free(&connection->downlink);
+    simulated_link_free(&connection->uplink);
+    simulated_link_free(&connection->downlink);
     free(connection);
 }
 
@@ -61,38 +61,38 @@ ClientSession *connection_session(const Connection *connection) {
     return connection->session;
 }
 
-const ClientGate *connection_gate(const Connection *connection) {
-    return connection->gate;
+const SecureChannel *connection_channel(const Connection *connection) {
+    return connection->channel;
 }
 
 static void receive_message(Connection *connection, const TransportEvent *event, Nanoseconds now) {
     Datagram datagram = {.size = (uint32_t)event->size};
     memcpy(datagram.bytes, event->bytes, event->size);
-    bad_link_send(&connection->downlink, &datagram, now);
+    simulated_link_send(&connection->downlink, &datagram, now);
 }
 
 static void receive(Connection *connection, Nanoseconds now) {
     for (TransportEvent event; transport_poll(connection->transport, &event);) {
-        if (event.kind == TRANSPORT_CONNECTED) client_gate_connected(connection->gate);
+        if (event.kind == TRANSPORT_CONNECTED) secure_channel_connected(connection->channel);
         if (event.kind == TRANSPORT_MESSAGE) receive_message(connection, &event, now);
         if (event.kind == TRANSPORT_DISCONNECTED)
             client_session_disconnected(connection->session, event.reason);
     }
-    for (Datagram datagram; bad_link_receive(&connection->downlink, now, &datagram);)
-        client_gate_receive(connection->gate, datagram.bytes, datagram.size, now);
+    for (Datagram datagram; simulated_link_receive(&connection->downlink, now, &datagram);)
+        secure_channel_receive(connection->channel, datagram.bytes, datagram.size, now);
 }
 
 static void send_outbox(Connection *connection, Nanoseconds now) {
     for (size_t i = 0; i < connection->outbox.count; i++)
-        bad_link_send(&connection->uplink, &connection->outbox.items[i], now);
+        simulated_link_send(&connection->uplink, &connection->outbox.items[i], now);
     array_clear(&connection->outbox);
-    for (Datagram datagram; bad_link_receive(&connection->uplink, now, &datagram);)
+    for (Datagram datagram; simulated_link_receive(&connection->uplink, now, &datagram);)
         transport_send(connection->transport, &datagram);
     transport_flush(connection->transport);
 }
 
 void connection_service(Connection *connection, Nanoseconds now) {
     receive(connection, now);
-    client_gate_update(connection->gate, now, &connection->outbox);
+    secure_channel_update(connection->channel, now, &connection->outbox);
     send_outbox(connection, now);
 }

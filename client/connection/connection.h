@@ -6,8 +6,8 @@
 //     draw(client_session_view(session, client_session_view_tick(session, now)));
 #pragma once
 
-#include "client/connection/bad_link.h"
-#include "client/connection/gate.h"
+#include "client/connection/secure_channel.h"
+#include "client/connection/simulated_link.h"
 #include "common/base/cli/cli.h"
 #include "common/net/address.h"
 #include "common/system/clock.h"
@@ -35,14 +35,14 @@ typedef struct {
     uint8_t token[TOKEN_BYTES];  // as an Identity's, to rejoin with; all zeroes for a random one
     Trust least_trust;           // what the server proved at the first join, for a rejoin
     LinkFaults faults;
-} Joining;
+} JoinOptions;
 
 typedef struct Connection Connection;
 
 /// Looks the host up, which may block, and begins to join. `seed` decides which packets the faults
 /// strike, and no key. Returns NULL for an unknown host, or when there is no socket to be had.
 /// A server that is absent or refuses shows later, as a session that has ended.
-Connection *connection_open(const Address *server, const Joining *joining, uint64_t seed,
+Connection *connection_open(const Address *server, const JoinOptions *joining, uint64_t seed,
                             Error *error);
 
 /// Says goodbye to the server, and destroys the session. Accepts NULL.
@@ -50,7 +50,7 @@ void connection_close(Connection *connection);
 
 /// The connection owns these two.
 ClientSession *connection_session(const Connection *connection);
-const ClientGate *connection_gate(const Connection *connection);
+const SecureChannel *connection_channel(const Connection *connection);
 
 /// Receives, updates the session and sends, without blocking. `now` is from clock_now.
 /// Call it every frame, and at least 30 times a second while there are none.

@@ -7,7 +7,7 @@ bool host_is_loopback(const char *host) {
     return ip_parse(host, &ip) && ipv4_is_loopback(ip);
 }
 
-const char *hosting_address(const Hosting *hosting, bool is_public) {
+const char *hosting_address(const HostingOptions *hosting, bool is_public) {
     const char *bind = hosting->bind.text;
     if (!is_public && !host_is_loopback(bind)) return LOOPBACK;
     return bind[0] ? bind : EVERY_INTERFACE;

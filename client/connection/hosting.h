@@ -24,10 +24,10 @@ typedef struct {
     int64_t bots;
     int64_t port;  // NOT_GIVEN for the default one, or another if that is taken
     Password password, admin_password;
-} Hosting;
+} HostingOptions;
 
 /// `host` is in numbers.
 bool host_is_loopback(const char *host);
 
 /// Where the server should listen while it is public, or private.
-const char *hosting_address(const Hosting *hosting, bool is_public);
+const char *hosting_address(const HostingOptions *hosting, bool is_public);

@@ -7,7 +7,7 @@
 
 struct Link {
     Address server;
-    Joining joining;
+    JoinOptions joining;
     pthread_t thread;
     bool has_thread;
 
@@ -49,7 +49,7 @@ static void *run(void *argument) {
     return NULL;
 }
 
-Link *link_open(const Address *server, const Joining *joining) {
+Link *link_open(const Address *server, const JoinOptions *joining) {
     Link *link = memory_allocate(1, sizeof *link);
     *link = (Link){.server = *server, .joining = *joining, .is_opening = true};
     pthread_mutex_init(&link->lock, NULL);
@@ -72,18 +72,19 @@ void link_close(Link *link) {
     link_destroy(link);
 }
 
-static ClientState state_of(const Link *link, Ending *ending) {
+static ClientState state_of(const Link *link, Disconnection *ending) {
     if (link->is_opening) return CLIENT_JOINING;
     if (!link->connection) {
-        *ending = (Ending){.reason = link->failure};
+        *ending = (Disconnection){.reason = link->failure};
         return CLIENT_ENDED;
     }
     ClientState state = client_session_state(connection_session(link->connection));
-    if (state == CLIENT_ENDED) *ending = client_gate_ending(connection_gate(link->connection));
+    if (state == CLIENT_ENDED)
+        *ending = secure_channel_disconnection(connection_channel(link->connection));
     return state;
 }
 
-ClientState link_state(Link *link, Ending *ending) {
+ClientState link_state(Link *link, Disconnection *ending) {
     pthread_mutex_lock(&link->lock);
     ClientState state = state_of(link, ending);
     pthread_mutex_unlock(&link->lock);
@@ -102,7 +103,7 @@ void link_release(Link *link) {
 
 Trust link_trust(Link *link) {
     pthread_mutex_lock(&link->lock);
-    Trust trust = client_gate_trust(connection_gate(link->connection));
+    Trust trust = secure_channel_trust(connection_channel(link->connection));
     pthread_mutex_unlock(&link->lock);
     return trust;
 }

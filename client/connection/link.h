@@ -8,13 +8,13 @@
 typedef struct Link Link;
 
 /// Begins to join. Any failure shows later, in link_state.
-Link *link_open(const Address *server, const Joining *joining);
+Link *link_open(const Address *server, const JoinOptions *joining);
 
 /// Says goodbye to the server, without waiting for a look-up. Accepts NULL.
 void link_close(Link *link);
 
 /// Fills in `ending` for CLIENT_ENDED.
-ClientState link_state(Link *link, Ending *ending);
+ClientState link_state(Link *link, Disconnection *ending);
 
 /// For a link that has been CLIENT_PLAYING. The session is the caller's until link_release. Read
 /// the clock after this call, so that the session never sees time run backwards.

@@ -16,7 +16,7 @@
 enum { MAX_REPLIES = 8 };  // which wait to be taken; past it the oldest goes
 
 struct LocalServer {
-    Hosting hosting;
+    HostingOptions hosting;
     char scene[PATH_MAX];  // which `hosting` points to
     LocalServer *previous;
     pthread_t thread;
@@ -62,7 +62,7 @@ static void add_password(Words *settings, const char *variable, const Password *
 
 // Values are joined to their flags, so that one which begins with a dash stays a value. Passwords
 // are not among them, where every user of the machine could read them.
-static bool start_child(Child *child, const Hosting *hosting, int64_t port, Error *error) {
+static bool start_child(Child *child, const HostingOptions *hosting, int64_t port, Error *error) {
     Words arguments = {0}, settings = {0};
     add_word(&arguments, SERVER_PROGRAM);
     add_word(&arguments, "--bind=%s", hosting_address(hosting, hosting->is_public));
@@ -176,7 +176,7 @@ static void *supervise(void *argument) {
     return NULL;
 }
 
-LocalServer *local_server_start(const Hosting *hosting, LocalServer *previous) {
+LocalServer *local_server_start(const HostingOptions *hosting, LocalServer *previous) {
     LocalServer *server = memory_allocate(1, sizeof *server);
     server->hosting = *hosting;
     if (hosting->scene) {

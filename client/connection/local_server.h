@@ -20,7 +20,7 @@ typedef struct LocalServer LocalServer;
 
 /// Takes `previous`, which may be NULL, and lets it end first so that its port and its state folder
 /// are free. The strings of `hosting`, but for its scene, must outlive the server.
-LocalServer *local_server_start(const Hosting *hosting, LocalServer *previous);
+LocalServer *local_server_start(const HostingOptions *hosting, LocalServer *previous);
 
 /// Asks it to end.
 void local_server_stop(LocalServer *server);

@@ -29,7 +29,7 @@ static Password random_password(void) {
     return password;
 }
 
-void visit_host(Visit *visit, const Hosting *hosting) {
+void visit_host(Visit *visit, const HostingOptions *hosting) {
     visit_leave(visit);
     visit->is_hosting = true;
     visit->hosting = *hosting;
@@ -105,7 +105,7 @@ static VisitNews hear_reply(Visit *visit, const ServerReply *reply) {
 
 static VisitNews update_own_server(Visit *visit) {
     if (local_server_state(visit->server) == SERVER_ENDED) {
-        visit->ending = (Ending){.disconnect_reason = DISCONNECT_SERVER_STOPPED};
+        visit->ending = (Disconnection){.disconnect_reason = DISCONNECT_SERVER_STOPPED};
         local_server_failure(visit->server, &visit->ending.reason);
         return end(visit, NEWS_ENDED);
     }
@@ -148,7 +148,7 @@ static VisitNews update_rejoining(Visit *visit, Nanoseconds now) {
             visit->attempt = link_open(&visit->address, &visit->joining);
         return NEWS_NONE;
     }
-    Ending ending;
+    Disconnection ending;
     ClientState state = link_state(visit->attempt, &ending);
     if (state == CLIENT_JOINING) return NEWS_NONE;
     if (state == CLIENT_PLAYING) return enter(visit, NEWS_REJOINED);

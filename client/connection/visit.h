@@ -34,25 +34,25 @@ typedef enum {
 typedef struct {
     VisitState state;
     bool is_hosting;
-    Hosting hosting;      // as it was asked for, without its scene
-    LocalServer *server;  // may be the last one, which is ending or has ended
-    Listening listening;  // as it last reported
+    HostingOptions hosting;  // as it was asked for, without its scene
+    LocalServer *server;     // may be the last one, which is ending or has ended
+    Listening listening;     // as it last reported
     CommandQueue commands;
     CommandKind command;  // the last that had an answer
     Error answer;
 
     Address address;
     char place[sizeof(Address) + 8];  // the address as HOST:PORT
-    Joining joining;
+    JoinOptions joining;
     Link *link;     // the game, which stays on show while rejoining; otherwise NULL
     Link *attempt;  // to join or to rejoin
     Rejoin rejoin;
-    Ending ending;
+    Disconnection ending;
 } Visit;
 
 /// These two leave the last server first. A host joins as an admin, with a random password if
 /// `hosting` has none for admins.
-void visit_host(Visit *visit, const Hosting *hosting);
+void visit_host(Visit *visit, const HostingOptions *hosting);
 void visit_join(Visit *visit, const Address *address, const Password *password);
 
 /// Joins the last server again, with `password`, or as last time if that is NULL.

@@ -38,7 +38,7 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
         bool is_in = cases[i].trust != TRUST_NONE;
         assert_int_equal(harness_settle(harness, caller),
                          is_in ? DISCONNECT_NONE : DISCONNECT_WRONG_PASSWORD);
-        assert_int_equal(client_gate_trust(caller->admission), cases[i].trust);
+        assert_int_equal(secure_channel_trust(caller->admission), cases[i].trust);
         harness_run(harness, SECONDS(1));
         PlayerInfo info = {0};
         assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
@@ -223,9 +223,9 @@ static void a_false_server_has_one_answer_to_guess_with(void **state) {
         Secret secret = secret_from(guesses[i]);
         Cipher cipher;
         assert_true(handshake_answer_role(&hello, ROLE_PLAYER, &secret, &answer, &cipher));
-        client_gate_receive(caller->admission, (uint8_t *)&answer, sizeof answer,
-                            harness->rig->now);
-        assert_int_equal(client_gate_trust(caller->admission), TRUST_NONE);
+        secure_channel_receive(caller->admission, (uint8_t *)&answer, sizeof answer,
+                               harness->rig->now);
+        assert_int_equal(secure_channel_trust(caller->admission), TRUST_NONE);
     }
     harness_destroy(harness);
 }
@@ -248,9 +248,10 @@ static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **st
         harness->rig->tap = listen_in;
         harness->rig->tap_context = &heard;
         Caller *caller = harness_call(harness, ADDRESS(1), "sesame", BAD_LINK);
-        client_gate_require(caller->admission, cases[i].least);
+        secure_channel_require(caller->admission, cases[i].least);
         assert_int_equal(harness_settle(harness, caller), DISCONNECT_WRONG_PASSWORD);
-        assert_int_equal(client_gate_ending(caller->admission).is_server_open, cases[i].is_open);
+        assert_int_equal(secure_channel_disconnection(caller->admission).is_server_open,
+                         cases[i].is_open);
         assert_at_least(heard.up.count, 2);
         for (size_t j = 0; j < heard.up.count; j++)
             assert_memory_equal(heard.up.items[j].bytes, heard.up.items[0].bytes,

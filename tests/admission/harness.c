@@ -26,19 +26,19 @@ Caller *harness_call(Harness *harness, uint32_t address, const char *password, L
     Caller *caller = &harness->callers[peer];
     caller->peer = peer;
     caller->session = client_session_create(NULL, rig->now);
-    caller->admission = client_gate_create(caller->session, password);
-    caller->up = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
-    caller->down = (BadLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    caller->admission = secure_channel_create(caller->session, password);
+    caller->up = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    caller->down = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
     admission_connect(harness->admission, peer, address, rig->now, &harness->outbox);
     return caller;
 }
 
 void harness_hang_up(Harness *harness, Caller *caller) {
     admission_disconnect(harness->admission, caller->peer);
-    client_gate_destroy(caller->admission);
+    secure_channel_destroy(caller->admission);
     client_session_destroy(caller->session);
-    bad_link_free(&caller->up);
-    bad_link_free(&caller->down);
+    simulated_link_free(&caller->up);
+    simulated_link_free(&caller->down);
     *caller = (Caller){0};
 }
 
@@ -47,22 +47,22 @@ void harness_deliver(Harness *harness, const Caller *caller, const Datagram *dat
                       harness->rig->now, &harness->outbox);
 }
 
-static void transmit(Rig *rig, BadLink *link, Datagram *datagram, bool is_from_server) {
+static void transmit(Rig *rig, SimulatedLink *link, Datagram *datagram, bool is_from_server) {
     if (!rig->tap || rig->tap(rig->tap_context, datagram, is_from_server))
-        bad_link_send(link, datagram, rig->now);
+        simulated_link_send(link, datagram, rig->now);
 }
 
 static void run_caller(Harness *harness, Caller *caller) {
     Rig *rig = harness->rig;
-    for (Datagram datagram; bad_link_receive(&caller->down, rig->now, &datagram);)
-        client_gate_receive(caller->admission, datagram.bytes, datagram.size, rig->now);
-    client_gate_update(caller->admission, rig->now, &rig->outbox);
+    for (Datagram datagram; simulated_link_receive(&caller->down, rig->now, &datagram);)
+        secure_channel_receive(caller->admission, datagram.bytes, datagram.size, rig->now);
+    secure_channel_update(caller->admission, rig->now, &rig->outbox);
     for (size_t i = 0; i < rig->outbox.count; i++) {
         caller->last_sent = rig->outbox.items[i];
         transmit(rig, &caller->up, &rig->outbox.items[i], false);
     }
     array_clear(&rig->outbox);
-    for (Datagram datagram; bad_link_receive(&caller->up, rig->now, &datagram);)
+    for (Datagram datagram; simulated_link_receive(&caller->up, rig->now, &datagram);)
         harness_deliver(harness, caller, &datagram);
 }
 

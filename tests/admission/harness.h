@@ -2,7 +2,7 @@
 // addresses are only numbers.
 #pragma once
 
-#include "client/connection/gate.h"
+#include "client/connection/secure_channel.h"
 #include "server/session/admission/admission.h"
 #include "tests/network/worlds.h"
 
@@ -11,8 +11,8 @@
 typedef struct {
     uint32_t peer;
     ClientSession *session;  // NULL for a peer that is not in use
-    ClientGate *admission;
-    BadLink up, down;
+    SecureChannel *admission;
+    SimulatedLink up, down;
     DisconnectReason disconnect_reason;
     Datagram last_sent;
 } Caller;

@@ -108,7 +108,7 @@ static void guesses_from_everywhere_are_limited_even_through_loopback(void **sta
 static Trust trust_after_joining(Harness *harness, const char *password) {
     Caller *caller = harness_call(harness, ADDRESS(1), password, GOOD_LINK);
     assert_int_equal(harness_settle(harness, caller), DISCONNECT_NONE);
-    Trust trust = client_gate_trust(caller->admission);
+    Trust trust = secure_channel_trust(caller->admission);
     harness_hang_up(harness, caller);
     return trust;
 }

@@ -2,7 +2,7 @@
 // a real session, but its gate is here, so that it can seal any bytes and alter what it says.
 #pragma once
 
-#include "client/connection/gate.h"
+#include "client/connection/secure_channel.h"
 #include "server/session/admission/admission.h"
 #include "server/timeline/recording/bytes.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     Sessions *sessions;
     ClientSession *client;
     Admission *server_admission;  // one of these two is NULL
-    ClientGate *client_gate;
+    SecureChannel *client_gate;
     Outbox up, down;
 
     // The other side's gate.

@@ -37,7 +37,7 @@ static void a_crowd_that_flies_about_leaves_room_in_the_cap(void **state) {
     (void)state;
     Rig *rig = rig_from(wall_scene(), (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
     RigClient *client = join_and_wait(rig, BAD_LINK);
-    for (int i = 1; i < MAX_PLAYERS; i++) rig_join_bot(rig, GOOD_LINK, (BotOrders){0});
+    for (int i = 1; i < MAX_PLAYERS; i++) rig_join_bot(rig, GOOD_LINK, (BotConfig){0});
     rig_run(rig, SECONDS(2));
     assert_at_most(kbit_s_over(rig, &client->down_meter, 2), 0.7 * DEFAULT_BANDWIDTH_KBIT_S);
     rig_destroy(rig);

@@ -7,7 +7,7 @@ enum { PLAYERS = 3 };
 static Rig *start_a_fight(SessionsConfig config, LinkFaults faults, uint64_t seed) {
     Rig *rig = rig_from(wall_scene(), config, seed);
     for (int i = 0; i < PLAYERS; i++)
-        rig_join_bot(rig, faults, (BotOrders){.fire_rate = 2, .fire_for = 6});
+        rig_join_bot(rig, faults, (BotConfig){.fire_rate = 2, .fire_for = 6});
     return rig;
 }
 
@@ -71,7 +71,7 @@ static void clients_converge_while_every_counter_wraps(void **state) {
         rig->game.tick = UINT32_MAX - SECONDS(3);
         rig_run(rig, SECONDS(1));
         for (int i = 0; i < PLAYERS; i++)
-            rig_join_bot(rig, AWFUL_LINK, (BotOrders){.fire_rate = 2, .fire_for = 6});
+            rig_join_bot(rig, AWFUL_LINK, (BotConfig){.fire_rate = 2, .fire_for = 6});
         assert_all_end_up_agreeing(rig);
     }
 }

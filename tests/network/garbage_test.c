@@ -62,7 +62,7 @@ static void assert_world_is_sound(const Game *game) {
 /// A mutated counter soon leaves a session unable to hear its peer, so peer 0 keeps rejoining.
 static void play_with_mutations(bool strikes_server) {
     Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
-    const BotOrders orders = {.fire_rate = 3, .fire_for = 100};
+    const BotConfig orders = {.fire_rate = 3, .fire_for = 100};
     RigClient *victim = rig_join_bot(rig, GOOD_LINK, orders);
     RigClient *bystander = rig_join(rig, GOOD_LINK);
     Mutator mutator = {{1}, strikes_server, 0, 0};

@@ -131,7 +131,7 @@ static void nothing_is_said_of_a_lab_that_is_not_used(void **state) {
     sessions_set_lesson(lab.rig->sessions,
                         &(LessonPart){1, 1, .caption = "over before anyone came"});
     sessions_set_lesson(lab.rig->sessions, &(LessonPart){0});
-    rig_join_bot(lab.rig, BAD_LINK, (BotOrders){.fire_rate = 3, .fire_for = 100});
+    rig_join_bot(lab.rig, BAD_LINK, (BotConfig){.fire_rate = 3, .fire_for = 100});
     lab_rig_run(&lab, SECONDS(3));
     assert_int_equal(count, 0);
     lab_rig_obey(&lab, LAB_PAUSE);

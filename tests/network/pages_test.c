@@ -35,7 +35,7 @@ static void with_all_readings_on_the_caps_hold_and_updates_keep_their_share(void
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         LabRig lab = lab_rig_from(bouncing_scene(40), (SessionsConfig){.kbit_s = caps[i]}, 1);
         RigClient *client =
-            rig_join_bot(lab.rig, BAD_LINK, (BotOrders){.fire_rate = 10, .fire_for = 100});
+            rig_join_bot(lab.rig, BAD_LINK, (BotConfig){.fire_rate = 10, .fire_for = 100});
         client_session_set_interest(client->session, EVERYTHING);
         lab_rig_run(&lab, SECONDS(2));
         Tally tally = tally_of(&lab, SECONDS(4));

@@ -40,7 +40,7 @@ RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity) {
     return client;
 }
 
-RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotOrders orders) {
+RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig orders) {
     RigClient *client = rig_join(rig, faults);
     client->bot = bot_create(orders, random_bits(&rig->random));
     client->is_bot = true;
@@ -50,8 +50,8 @@ RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotOrders orders) {
 void rig_leave(Rig *rig, RigClient *client) {
     sessions_disconnect(rig->sessions, (uint32_t)(client - rig->clients));
     client_session_destroy(client->session);
-    bad_link_free(&client->up);
-    bad_link_free(&client->down);
+    simulated_link_free(&client->up);
+    simulated_link_free(&client->down);
     *client = (RigClient){0};
 }
 
@@ -71,12 +71,12 @@ static void transmit(Rig *rig, RigClient *client, Datagram *datagram, bool is_fr
     meter_add(is_from_server ? &client->down_meter : &client->up_meter, rig->ticks,
               datagram->size + MESSAGE_OVERHEAD_BYTES);
     if (!rig->tap || rig->tap(rig->tap_context, datagram, is_from_server))
-        bad_link_send(is_from_server ? &client->down : &client->up, datagram, rig->now);
+        simulated_link_send(is_from_server ? &client->down : &client->up, datagram, rig->now);
 }
 
 static void run_client(Rig *rig, uint32_t peer) {
     RigClient *client = &rig->clients[peer];
-    for (Datagram datagram; bad_link_receive(&client->down, rig->now, &datagram);)
+    for (Datagram datagram; simulated_link_receive(&client->down, rig->now, &datagram);)
         client_session_receive(client->session, datagram.bytes, datagram.size, rig->now);
     if (client->is_bot) bot_play(&client->bot, client->session, rig->now);
     client_session_update(client->session, rig->now, &rig->outbox);
@@ -89,7 +89,8 @@ static void run_client(Rig *rig, uint32_t peer) {
 
 void rig_receive(Rig *rig) {
     for (uint32_t peer = 0; peer < COUNT_OF(rig->clients); peer++)
-        for (Datagram datagram; bad_link_receive(&rig->clients[peer].up, rig->now, &datagram);)
+        for (Datagram datagram;
+             simulated_link_receive(&rig->clients[peer].up, rig->now, &datagram);)
             sessions_receive(rig->sessions, peer, datagram.bytes, datagram.size, rig->now,
                              &rig->outbox);
 }

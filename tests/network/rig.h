@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bot/bot.h"
-#include "client/connection/bad_link.h"
+#include "client/connection/simulated_link.h"
 #include "server/session/sessions.h"
 
 /// Bytes, with headers.
@@ -17,7 +17,7 @@ typedef struct {
     Bot bot;
     bool is_bot;
     bool is_frozen;  // runs no code, while what is sent to it piles up
-    BadLink up, down;
+    SimulatedLink up, down;
     Meter up_meter, down_meter;  // what was sent, lost or not
 } RigClient;
 
@@ -45,7 +45,7 @@ void rig_destroy(Rig *rig);
 /// Connects a new client as the first free peer.
 RigClient *rig_join(Rig *rig, LinkFaults faults);
 RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity);
-RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotOrders orders);
+RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig orders);
 void rig_leave(Rig *rig, RigClient *client);
 
 void rig_set_faults(RigClient *client, LinkFaults faults);

@@ -35,7 +35,7 @@ void crowd_start(Crowd *crowd, uint32_t guests) {
 
 /// The client is gone, and the server is not told.
 static void end_client(Guest *guest) {
-    client_gate_destroy(guest->admission);
+    secure_channel_destroy(guest->admission);
     client_session_destroy(guest->session);
     *guest = (Guest){.identity = guest->identity,
                      .is_regular = guest->is_regular,
@@ -68,8 +68,8 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
         token[0] |= 1;
     }
     guest->session = client_session_create(&guest->identity, crowd->now);
-    guest->admission = client_gate_create(guest->session, CROWD_PASSWORD);
-    BotOrders orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
+    guest->admission = secure_channel_create(guest->session, CROWD_PASSWORD);
+    BotConfig orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
     guest->bot = bot_create(orders, random_bits(&crowd->random));
 
     guest->peer = 0;
@@ -148,7 +148,7 @@ void crowd_begin_storm(Crowd *crowd, double fire_rate) {
     for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
         if (!guest->session) continue;
         guest->was_cut_off = false;
-        guest->bot.orders.fire_rate = choose_fire_rate(crowd);
+        guest->bot.config.fire_rate = choose_fire_rate(crowd);
         guest->bot.fire_at = guest->next_whim_at =
             crowd->now + time_from_seconds(between(crowd, 0, 2));
     }
@@ -158,7 +158,7 @@ void crowd_begin_calm(Crowd *crowd) {
     crowd->is_calm = true;
     for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
         guest->is_stalled = false;
-        guest->bot.orders.fire_rate = 0;
+        guest->bot.config.fire_rate = 0;
         if (guest->session)
             peer_link_set_faults(&crowd->links[guest->peer], SOUND_LINK, SOUND_LINK);
     }
@@ -179,7 +179,7 @@ void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox) {
         PeerLink *link = &crowd->links[peer];
         if (!link->is_open) continue;
         peer_link_begin_tick(link, crowd->findings->tick);
-        for (Datagram datagram; bad_link_receive(&link->ways[UP].carrier, now, &datagram);)
+        for (Datagram datagram; simulated_link_receive(&link->ways[UP].carrier, now, &datagram);)
             admission_receive(crowd->admission, peer, datagram.bytes, datagram.size, now,
                               server_outbox);
     }
@@ -233,11 +233,12 @@ static void chat(Crowd *crowd, const Guest *guest) {
 static void play(Crowd *crowd, Guest *guest) {
     PeerLink *link = &crowd->links[guest->peer];
     ClientStats before = client_session_stats(guest->session);
-    for (Datagram datagram; bad_link_receive(&link->ways[DOWN].carrier, crowd->now, &datagram);)
-        client_gate_receive(guest->admission, datagram.bytes, datagram.size, crowd->now);
+    for (Datagram datagram;
+         simulated_link_receive(&link->ways[DOWN].carrier, crowd->now, &datagram);)
+        secure_channel_receive(guest->admission, datagram.bytes, datagram.size, crowd->now);
     bot_play(&guest->bot, guest->session, crowd->now);
     chat(crowd, guest);
-    client_gate_update(guest->admission, crowd->now, &crowd->outbox);
+    secure_channel_update(guest->admission, crowd->now, &crowd->outbox);
     for (size_t i = 0; i < crowd->outbox.count; i++)
         send_over(crowd, link, UP, &crowd->outbox.items[i]);
     array_clear(&crowd->outbox);

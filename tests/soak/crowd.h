@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bot/bot.h"
-#include "client/connection/gate.h"
+#include "client/connection/secure_channel.h"
 #include "server/session/admission/admission.h"
 #include "tests/soak/peer_link.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     Nanoseconds next_whim_at;
 
     ClientSession *session;  // NULL while away; the rest is then unused
-    ClientGate *admission;
+    SecureChannel *admission;
     Bot bot;
     uint32_t peer;
     bool is_stalled;   // runs no code, while what is sent to it piles up

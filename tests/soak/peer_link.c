@@ -9,7 +9,7 @@ void peer_link_open(PeerLink *link, Name name, Random *random) {
 }
 
 void peer_link_close(PeerLink *link) {
-    for (Way way = 0; way < DIRECTION_COUNT; way++) bad_link_free(&link->ways[way].carrier);
+    for (Way way = 0; way < DIRECTION_COUNT; way++) simulated_link_free(&link->ways[way].carrier);
     *link = (PeerLink){0};
 }
 
@@ -36,7 +36,7 @@ void peer_link_send(PeerLink *link, Way way, const Datagram *datagram, Nanosecon
         findings_add(findings, CHECK_CAP, "%s %s %.1f kbit in one second, and the cap is %u",
                      link->name.text, way == UP ? "sent" : "was sent", 8e-3 * direction->second,
                      cap);
-    bad_link_send(&direction->carrier, datagram, now);
+    simulated_link_send(&direction->carrier, datagram, now);
 }
 
 void peer_link_note_shot(PeerLink *link, uint64_t number, Findings *findings) {

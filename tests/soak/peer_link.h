@@ -1,12 +1,12 @@
 // One connection's two directions, and the checks on what goes over it.
 #pragma once
 
-#include "client/connection/bad_link.h"
+#include "client/connection/simulated_link.h"
 #include "client/session/session.h"
 #include "tests/soak/findings.h"
 
 typedef struct {
-    BadLink carrier;
+    SimulatedLink carrier;
     uint32_t bytes[TICKS_PER_SECOND];  // by tick: sent, lost or not, with headers
     uint32_t second;                   // their sum
 } Direction;

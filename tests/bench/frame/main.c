@@ -53,9 +53,9 @@ static bool start_game(Run *run, const char *name, Error *error) {
 
     run->session = rig_join(run->rig, (LinkFaults){0})->session;
     for (int i = 0; i < BOTS; i++)
-        rig_join_bot(run->rig, (LinkFaults){0}, (BotOrders){.fire_for = 1000});
+        rig_join_bot(run->rig, (LinkFaults){0}, (BotConfig){.fire_for = 1000});
     rig_run(run->rig, JOIN_TICKS);
-    for (int i = 1; i <= BOTS; i++) run->rig->clients[i].bot.orders.fire_rate = 2;
+    for (int i = 1; i <= BOTS; i++) run->rig->clients[i].bot.config.fire_rate = 2;
 
     const WorldInfo *world = client_session_world(run->session);
     run->picture = (Picture){WIDTH, HEIGHT, world->start_view, .has_ground = world->has_ground};

@@ -34,7 +34,7 @@ static Nanoseconds cpu_time(void) {
 static void add_clients(Rig *rig, Figures *figures, int count) {
     const LinkFaults link = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
     for (int i = 0; i < count; i++) {
-        BotOrders orders = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
+        BotConfig orders = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
         if (orders.holds_camera) {
             orders.camera.position = vec3(0, 8, 0);
             orders.camera.orientation =
@@ -48,7 +48,7 @@ static void add_clients(Rig *rig, Figures *figures, int count) {
 
 static void play(Rig *rig, Figures *figures) {
     for (int i = SPECTATORS; i < SPECTATORS + SHOOTERS; i++)
-        rig->clients[i].bot.orders.fire_rate = 2;
+        rig->clients[i].bot.config.fire_rate = 2;
     for (int tick = 0; tick < PLAY_TICKS; tick++) {
         rig_begin_tick(rig);
         Nanoseconds start = cpu_time();

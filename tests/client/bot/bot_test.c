@@ -19,7 +19,7 @@ static void
 a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop(void **state) {
     (void)state;
     Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
-    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotOrders){.fire_rate = 2, .fire_for = 10});
+    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotConfig){.fire_rate = 2, .fire_for = 10});
     int counts[SHOT_TYPE_COUNT] = {0};
     float least_x = INFINITY, most_x = -INFINITY;
     for (int tick = 0; tick < SECONDS(14); tick++) {
@@ -39,7 +39,7 @@ a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop(void *
 static void a_bot_moves_to_a_new_worlds_start_view_and_fires_on(void **state) {
     (void)state;
     Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
-    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotOrders){.fire_rate = 2, .fire_for = 8});
+    RigClient *client = rig_join_bot(rig, BAD_LINK, (BotConfig){.fire_rate = 2, .fire_for = 8});
     rig_run(rig, SECONDS(3));
     Scene scene = empty_scene();
     scene.start_view.position.x = 1500;

@@ -1,4 +1,4 @@
-topple_test(bad_link USES client_connection)
+topple_test(simulated_link USES client_connection)
 topple_test(console USES client_connection)
 topple_test(invitation USES client_connection)
 topple_test(rejoin USES client_connection)

@@ -89,7 +89,7 @@ static void a_bind_address_is_the_only_one_that_others_reach(void **state) {
                  {{"192.0.2.7"}, "127.0.0.1", "192.0.2.7"},
                  {{"127.0.0.2"}, "127.0.0.2", "127.0.0.2"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Hosting hosting = {.bind = cases[i].bind};
+        HostingOptions hosting = {.bind = cases[i].bind};
         assert_string_equal(hosting_address(&hosting, false), cases[i].private);
         assert_string_equal(hosting_address(&hosting, true), cases[i].public);
     }

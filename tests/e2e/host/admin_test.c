@@ -24,8 +24,8 @@ static int host_an_admin_and_a_guest(void **state) {
     Address address;
     Error error;
     assert_true(address_parse(stage->address, &address, &error));
-    admin = connection_open(&address, &(Joining){{"Ada"}, .password = {"mellon"}}, 1, &error);
-    guest = connection_open(&address, &(Joining){.name = {"Bo"}}, 2, &error);
+    admin = connection_open(&address, &(JoinOptions){{"Ada"}, .password = {"mellon"}}, 1, &error);
+    guest = connection_open(&address, &(JoinOptions){.name = {"Bo"}}, 2, &error);
     for (Nanoseconds limit = patience_begin();
          !strstr(process_output(&stage->server), "2 playing");)
         service_both(limit);

@@ -35,7 +35,7 @@ static void opponents_play_a_round_of_versus_and_a_player_sees_the_result(void *
     Error error;
     assert_true(address_parse(stage->address, &address, &error));
     Connection *connection =
-        connection_open(&address, &(Joining){.password = {"sesame"}}, 1, &error);
+        connection_open(&address, &(JoinOptions){.password = {"sesame"}}, 1, &error);
     ClientSession *session = connection_session(connection);
     watch_until(connection, PHASE_OVER);
 

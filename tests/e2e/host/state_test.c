@@ -138,7 +138,7 @@ static void a_state_folder_of_format_1_opens_whole(void **state) {
     Address address;
     Error error;
     assert_true(address_parse(stage->address, &address, &error));
-    Connection *ada = connection_open(&address, &(Joining){.name = {"Ada 1"}}, 1, &error);
+    Connection *ada = connection_open(&address, &(JoinOptions){.name = {"Ada 1"}}, 1, &error);
     const ClientRoster *roster = client_session_roster(connection_session(ada));
     for (Nanoseconds limit = patience_begin();
          roster->round.best != 1 || roster->players[0].score != 14;

@@ -1,4 +1,4 @@
-#include "client/connection/bad_link.h"
+#include "client/connection/simulated_link.h"
 #include "tests/support/test.h"
 
 enum { SENT = 20000 };
@@ -10,19 +10,19 @@ typedef struct {
 
 /// Sends one message each millisecond, with its time in place of a peer.
 static Outcome run(LinkFaults faults) {
-    BadLink link = {.faults = faults, .random = {1}};
+    SimulatedLink link = {.faults = faults, .random = {1}};
     Outcome outcome = {.least_ms = INT64_MAX};
     uint32_t last = 0;
     for (uint32_t ms = 0; ms < SENT + 1000; ms++) {
-        if (ms < SENT) bad_link_send(&link, &(Datagram){.peer = ms}, ms * MILLISECOND);
-        for (Datagram got; bad_link_receive(&link, ms * MILLISECOND, &got); last = got.peer) {
+        if (ms < SENT) simulated_link_send(&link, &(Datagram){.peer = ms}, ms * MILLISECOND);
+        for (Datagram got; simulated_link_receive(&link, ms * MILLISECOND, &got); last = got.peer) {
             outcome.received++;
             outcome.overtaken += got.peer < last;
             if (ms - got.peer < outcome.least_ms) outcome.least_ms = ms - got.peer;
             if (ms - got.peer > outcome.most_ms) outcome.most_ms = ms - got.peer;
         }
     }
-    bad_link_free(&link);
+    simulated_link_free(&link);
     return outcome;
 }
 
@@ -41,7 +41,7 @@ static void half_the_lag_falls_on_each_direction_and_jitter_reorders(void **stat
     assert_at_least(outcome.overtaken, 1000);
 }
 
-static void loss_and_duplicates_strike_their_percentage(void **state) {
+static void loss_and_duplicates_affect_their_percentage(void **state) {
     (void)state;
     assert_near(run((LinkFaults){.loss = 30}).received, 0.7 * SENT, 300);
     assert_near(run((LinkFaults){.duplicates = 10}).received, 1.1 * SENT, 300);
@@ -49,21 +49,21 @@ static void loss_and_duplicates_strike_their_percentage(void **state) {
 
 static void messages_that_are_sent_together_keep_their_order(void **state) {
     (void)state;
-    BadLink link = {0};
-    for (uint32_t i = 0; i < 5; i++) bad_link_send(&link, &(Datagram){.peer = i}, 0);
+    SimulatedLink link = {0};
+    for (uint32_t i = 0; i < 5; i++) simulated_link_send(&link, &(Datagram){.peer = i}, 0);
     for (uint32_t i = 0; i < 5; i++) {
         Datagram got;
-        assert_true(bad_link_receive(&link, 0, &got));
+        assert_true(simulated_link_receive(&link, 0, &got));
         assert_int_equal(got.peer, i);
     }
-    bad_link_free(&link);
+    simulated_link_free(&link);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_link_without_faults_passes_everything_at_once),
         cmocka_unit_test(half_the_lag_falls_on_each_direction_and_jitter_reorders),
-        cmocka_unit_test(loss_and_duplicates_strike_their_percentage),
+        cmocka_unit_test(loss_and_duplicates_affect_their_percentage),
         cmocka_unit_test(messages_that_are_sent_together_keep_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

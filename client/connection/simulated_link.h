@@ -24,12 +24,12 @@ typedef struct {
     Random random;
     uint64_t queued;
     ARRAY(Delayed) queue;  // in no order
-} BadLink;
+} SimulatedLink;
 
 /// Like a router, the link drops what it has no room for.
-void bad_link_send(BadLink *link, const Datagram *datagram, Nanoseconds now);
+void simulated_link_send(SimulatedLink *link, const Datagram *datagram, Nanoseconds now);
 
 /// Takes out the message that has been due for longest. Returns false when none is.
-bool bad_link_receive(BadLink *link, Nanoseconds now, Datagram *datagram);
+bool simulated_link_receive(SimulatedLink *link, Nanoseconds now, Datagram *datagram);
 
-void bad_link_free(BadLink *link);
+void simulated_link_free(SimulatedLink *link);

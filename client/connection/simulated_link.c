@@ -1,12 +1,12 @@
-#include "client/connection/bad_link.h"
+#include "client/connection/simulated_link.h"
 
 enum { MAX_QUEUED = 1024 };
 
-static bool strikes(BadLink *link, double percent) {
+static bool happens(SimulatedLink *link, double percent) {
     return (double)random_between(&link->random, 0, 100) < percent;
 }
 
-static void enqueue(BadLink *link, const Datagram *datagram, Nanoseconds now) {
+static void enqueue(SimulatedLink *link, const Datagram *datagram, Nanoseconds now) {
     if (link->queue.count == MAX_QUEUED) return;
     // No message can arrive before it was sent, so with little lag the jitter adds some.
     double middle = fmax(link->faults.lag / 2, link->faults.jitter);
@@ -15,17 +15,17 @@ static void enqueue(BadLink *link, const Datagram *datagram, Nanoseconds now) {
                (Delayed){now + time_from_seconds(delay / 1000), link->queued++, *datagram});
 }
 
-void bad_link_send(BadLink *link, const Datagram *datagram, Nanoseconds now) {
-    if (strikes(link, link->faults.loss)) return;
+void simulated_link_send(SimulatedLink *link, const Datagram *datagram, Nanoseconds now) {
+    if (happens(link, link->faults.loss)) return;
     enqueue(link, datagram, now);
-    if (strikes(link, link->faults.duplicates)) enqueue(link, datagram, now);
+    if (happens(link, link->faults.duplicates)) enqueue(link, datagram, now);
 }
 
 static bool is_before(const Delayed *a, const Delayed *b) {
     return a->due != b->due ? a->due < b->due : a->number < b->number;
 }
 
-bool bad_link_receive(BadLink *link, Nanoseconds now, Datagram *datagram) {
+bool simulated_link_receive(SimulatedLink *link, Nanoseconds now, Datagram *datagram) {
     Delayed *first = NULL;
     for (size_t i = 0; i < link->queue.count; i++) {
         Delayed *each = &link->queue.items[i];
@@ -37,6 +37,6 @@ bool bad_link_receive(BadLink *link, Nanoseconds now, Datagram *datagram) {
     return true;
 }
 
-void bad_link_free(BadLink *link) {
+void simulated_link_free(SimulatedLink *link) {
     array_free(&link->queue);
 }
