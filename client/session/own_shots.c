@@ -126,7 +126,7 @@ static bool follow_server(const OwnShot *shot, const Replica *replica, double ti
 
 static bool has_ended(const OwnShot *shot, const Replica *replica, double tick) {
     if (!shot->is_matched) return tick >= shot->last_tick;
-    return !is_in_its_slot(shot, replica) || replica_shot_is_spent(replica, shot->slot, tick);
+    return !is_in_its_slot(shot, replica) || replica_shot_is_removed(replica, shot->slot, tick);
 }
 
 static bool locate(const OwnShot *shot, const Replica *replica, double tick, Vec3 *position) {

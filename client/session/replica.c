@@ -10,8 +10,7 @@ void replica_create(Replica *replica, const WorldInfo *world) {
                          .shots = memory_allocate(MAX_SHOTS, sizeof(KnownShot)),
                          .bodies = memory_allocate(bodies, sizeof(KnownBody)),
                          .props = memory_allocate(MAX_PROPS, sizeof(KnownProp)),
-                         .body_end = world->body_count,
-                         .lasting_since = INT64_MAX};
+                         .body_end = world->body_count};
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         replica->tracks[slot].traits = traits_of_player();
 }
@@ -69,16 +68,25 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
     KnownShot *shot = &replica->shots[entry->slot - FIRST_SHOT_SLOT];
     int64_t birth_tick = tick - entry->shot.age;
     if (shot->is_known && shot->birth_tick >= birth_tick) return;
-    *shot = (KnownShot){true, entry->shot.is_own, (ShotType)entry->shot.type, birth_tick};
+    *shot =
+        (KnownShot){true, entry->shot.is_own, (ShotType)entry->shot.type, birth_tick, INT64_MAX};
     track->traits = traits_of_shot(shot->type, &replica->world);
+}
+
+static void note_removed_shots(Replica *replica, const Update *update) {
+    for (uint32_t i = 0; i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
+        uint32_t slot = update->entries[i].slot;
+        const TrackState *newest = track_state(&replica->tracks[slot], 0);
+        if (slot_is_shot(slot))
+            replica->shots[slot - FIRST_SHOT_SLOT].removal_tick =
+                newest->motion.mode == MOTION_GONE ? newest->tick : INT64_MAX;
+    }
 }
 
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
-    if (update->shots_last && replica->lasting_since == INT64_MAX)
-        replica->lasting_since = tick - update->lasting_age;
     if (count == 0) return true;
     if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count + MAX_PROPS)
         return false;
@@ -113,6 +121,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     for (uint32_t i = 0; i < count; i++)
         track_add(&replica->tracks[entries[i].slot],
                   &(TrackState){motions[i], tick, (float)((double)tick - view_tick), is_late});
+    note_removed_shots(replica, update);
     return true;
 }
 
@@ -132,7 +141,7 @@ bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *p
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
                      Vec3 *position) {
     const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
-    if (!shot->is_known || replica_shot_is_spent(replica, slot, tick)) return false;
+    if (!shot->is_known || replica_shot_is_removed(replica, slot, tick)) return false;
     Pose pose;
     Sampling sampling = {.tick = tick, .lead = lead, .first_tick = shot->birth_tick};
     if (!track_sample(&replica->tracks[slot], sampling, &pose)) return false;

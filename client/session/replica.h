@@ -20,16 +20,16 @@ typedef struct {
     bool is_known, is_own;
     ShotType type;
     int64_t birth_tick;
+    int64_t removal_tick;  // or INT64_MAX; a frame then need not read thousands of spent tracks
 } KnownShot;
 
 typedef struct {
     WorldInfo world;
-    Track *tracks;          // by slot
-    KnownShot *shots;       // by slot - FIRST_SHOT_SLOT
-    KnownBody *bodies;      // by slot - FIRST_BODY_SLOT
-    KnownProp *props;       // the same, less the scene's body count
-    uint32_t body_end;      // no body or prop has this id or a higher one
-    int64_t lasting_since;  // the tick from which no shot ends by itself, or INT64_MAX
+    Track *tracks;      // by slot
+    KnownShot *shots;   // by slot - FIRST_SHOT_SLOT
+    KnownBody *bodies;  // by slot - FIRST_BODY_SLOT
+    KnownProp *props;   // the same, less the scene's body count
+    uint32_t body_end;  // no body or prop has this id or a higher one
 } Replica;
 
 void replica_create(Replica *replica, const WorldInfo *world);
@@ -46,10 +46,8 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
 bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
 
-/// Whether the slot's shot, which is known, has ended by itself by `tick`.
-static inline bool replica_shot_is_spent(const Replica *replica, uint32_t slot, double tick) {
-    int64_t end = replica->shots[slot - FIRST_SHOT_SLOT].birth_tick + SHOT_LIFETIME_TICKS;
-    return tick >= (double)end && end < replica->lasting_since;
+static inline bool replica_shot_is_removed(const Replica *replica, uint32_t slot, double tick) {
+    return tick >= (double)replica->shots[slot - FIRST_SHOT_SLOT].removal_tick;
 }
 
 /// `lead` is how far `tick` is ahead of the view.

@@ -78,7 +78,7 @@ void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->ghost_items);
     for (uint32_t slot = FIRST_SHOT_SLOT; slot < FIRST_BODY_SLOT; slot++) {
         const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
-        if (!shot->is_known || replica_shot_is_spent(replica, slot, tick)) continue;
+        if (!shot->is_known || replica_shot_is_removed(replica, slot, tick)) continue;
         ShapeDesc ball = {SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius};
         add_ghost(viewer, replica, slot, ball, tick);
     }

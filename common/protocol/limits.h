@@ -1,7 +1,7 @@
 // Every bound that the server and its clients agree on. docs/protocol.md states them too.
 #pragma once
 
-#define PROTOCOL_VERSION 3
+#define PROTOCOL_VERSION 4
 #define DEFAULT_PORT 7447
 
 #define TICKS_PER_SECOND 60

@@ -69,22 +69,10 @@ static bool wire_impacts(Wire *wire, Update *update) {
     return true;
 }
 
-/// A pace of 0 announces that shots last, so that the news costs nothing until there is any.
-static bool wire_pace(Wire *wire, Update *update) {
-    uint32_t first = wire->is_reading || update->shots_last ? 0 : update->pace;
-    if (!wire_below(wire, &first, FULL_PACE + 1)) return false;
-    update->shots_last = first == 0;
-    if (first > 0) {
-        update->pace = first;
-        return true;
-    }
-    return wire_small(wire, &update->lasting_age, 3) && update->lasting_age <= MAX_AGE_TICKS
-           && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0;
-}
-
 static bool wire_update(Wire *wire, Update *update) {
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
-           && wire_small(wire, &update->settled_age, 3) && wire_pace(wire, update)
+           && wire_small(wire, &update->settled_age, 3)
+           && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
            && wire_u16(wire, &update->newest_input)
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_fire) && wire_verdicts(wire, &update->verdicts)

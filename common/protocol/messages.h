@@ -103,8 +103,6 @@ typedef struct {
     uint16_t sequence, tick;
     uint32_t settled_age;  // a baseline is its slot's newest state that is at least this old
     uint32_t pace;         // percent of the full tick rate that the server achieves
-    bool shots_last;       // from `lasting_age` ticks ago, no shot of this world ends by itself
-    uint32_t lasting_age;
     uint16_t newest_input;
     uint32_t held_ms;    // since that input came, at most MAX_HELD_MS
     uint16_t next_fire;  // the first command that has no verdict yet

@@ -166,10 +166,10 @@ static inline void weigh(const BeliefBlock *restrict belief, const TruthBlock *r
         findings->urgency[i] = urgency * truth->presence[i] + is_astray * findings->priority[i];
         findings->error[i] = float_max(findings->error[i], is_astray * MAX_ERROR);
         findings->is_busy[i] |= (findings->error[i] > 0) | (still_for < view->hindsight);
-        int32_t is_missing = is_astray * truth->presence[i] > is_shot;
+        int32_t cannot_wait = is_astray > is_shot * truth->presence[i];
         float owed = is_astray + view->has_room * findings->error[i];
         findings->is_overdue[i] =
-            is_missing | ((still_for >= OVERDUE_TICKS * TICK_SECONDS) & (owed > 0));
+            cannot_wait | ((still_for >= OVERDUE_TICKS * TICK_SECONDS) & (owed > 0));
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 } BlockStatus;
 
 /// A block's overdue slots, whose errors will not grow and so might never earn enough priority: a
-/// missing body or player, and whatever is still wrong when its truth has stood for OVERDUE_TICKS.
+/// missing body or player, a removal, and whatever is still wrong after OVERDUE_TICKS at rest.
 /// On a strained stream, a wrong pose alone does not count.
 typedef struct {
     uint8_t count;  // at the last scan

@@ -61,11 +61,6 @@ void mirror_create(Mirror *mirror, const Game *game) {
         truth_set_traits(mirror, slot, traits_of_player());
     for (EntityId id = 0; id < game->body_count; id++)
         truth_set_shape(mirror, FIRST_BODY_SLOT + id, &game->entities.items[id]);
-    // Shots free their slots in the order that they took them, so the oldest must be first.
-    for (size_t i = 0; i < game->live_shots.count; i++) {
-        EntityState state = game_entity_state(game, game->live_shots.items[i]);
-        tenants_admit(mirror, game, &state);
-    }
     compare_everything(mirror, game);
 }
 
@@ -109,11 +104,6 @@ void mirror_begin_tick(Mirror *mirror, const TickResult *tick_result) {
     if (++mirror->revision == 0) mirror->revision = 1;
     advance_history(mirror);
     array_clear(&mirror->vacated);
-    if (!mirror->shots_last
-        && (tick_result->news != TICK_STEPPED || !is_at_full_speed(tick_result))) {
-        mirror->shots_last = true;
-        mirror->lasting_since = mirror->tick;
-    }
     if (tick_result->news != TICK_STILL || is_at_full_speed(tick_result)) glides_land(mirror);
 }
 
@@ -146,7 +136,6 @@ static void follow_step(Mirror *mirror, Game *game, bool glides) {
         uint32_t slot = tenants_slot_of(mirror, mirror->moved.items[i].id);
         if (slot != NO_SLOT) truth_set_state(mirror, slot, &mirror->moved.items[i]);
     }
-    if (!mirror->shots_last) tenants_end_spent_shots(mirror);
     admit_the_spawned(mirror, game);
 }
 

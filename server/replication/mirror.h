@@ -32,7 +32,6 @@ typedef struct {
     uint64_t vacated_tick;  // what was sent before this was about an earlier occupant
 } Tenancy;
 
-/// Until shots last, one keeps its slot for its full lifetime, even if it leaves the world sooner.
 typedef struct {
     Tenancy tenancy;
     Shot shot;
@@ -61,15 +60,11 @@ typedef struct {
     EntityStates moved;         // by the last step, with those that it spawned
 
     // Who has which slot: tenants.c.
-    ShotSlot *shots;                    // by slot - FIRST_SHOT_SLOT
-    Tenancy props[MAX_PROPS];           // by slot - first_prop_slot
-    ARRAY(uint32_t) tenant_slots;       // by entity - body_count
-    uint64_t shots_begun, shots_ended;  // shots take the slots in turn, and free them in turn
-    uint32_t props_begun;
+    ShotSlot *shots;               // by slot - FIRST_SHOT_SLOT
+    Tenancy props[MAX_PROPS];      // by slot - first_prop_slot
+    ARRAY(uint32_t) tenant_slots;  // by entity - body_count
+    uint32_t shots_begun, props_begun;
     ARRAY(uint32_t) vacated;  // the slots whose occupants the last update forgot
-    // Once time has been altered, a shot's age no longer says when it ends.
-    bool shots_last;
-    uint64_t lasting_since;
 
     // While time is slowed or stopped, the truths show part of a step: glides.c.
     bool is_gliding;

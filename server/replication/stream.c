@@ -64,15 +64,18 @@ void stream_acknowledge(Stream *stream, const Input *input, Nanoseconds now) {
         congestion_note_round_trip(&stream->congestion, sample - held, now);
 }
 
-/// The client drops a shot at the end of its lifetime by itself. Anything else it may hold until it
-/// is told what is in the slot now, even if that is nothing.
+/// The client may hold a slot's last occupant until it is told what is there now, even if that is
+/// nothing.
 void stream_forget_vacated(Stream *stream, const Mirror *mirror) {
     for (size_t i = 0; i < mirror->vacated.count; i++) {
         uint32_t slot = mirror->vacated.items[i];
         Baseline *baseline = &stream->baselines[slot];
+        bool is_known_empty =
+            baseline->motion.mode == MOTION_GONE && baseline->in_flight + baseline->given_up == 0;
+        if (is_known_empty) continue;
         *baseline = (Baseline){.in_flight = baseline->in_flight};
         belief_set(&stream->belief, slot, &baseline->motion, 0);
-        if (mirror->shots_last || !slot_is_shot(slot)) belief_doubt(&stream->belief, slot);
+        belief_doubt(&stream->belief, slot);
     }
 }
 
@@ -153,12 +156,6 @@ static void record(Stream *stream, const Mirror *mirror, const StreamScratch *sc
     stream->sent_at = now;
 }
 
-/// Every update says so until one of them is acknowledged.
-static bool must_hear_that_shots_last(const Stream *stream, const Mirror *mirror) {
-    uint64_t heard = stream->sent_log.newest_acked_tick;
-    return mirror->shots_last && (heard < mirror->lasting_since || heard == stream->first_tick);
-}
-
 /// Sends one update with as many of the candidates as fit, and says how many that was.
 static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *candidates,
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
@@ -167,8 +164,6 @@ static bool send_update(Stream *stream, const Mirror *mirror, const Candidate *c
     update->sequence = (uint16_t)stream->sent_log.next;
     update->tick = (uint16_t)mirror->tick;
     update->settled_age = (uint32_t)(mirror->tick - stream->sent_log.settled_tick);
-    update->shots_last = must_hear_that_shots_last(stream, mirror);
-    update->lasting_age = mirror_age_of(mirror, mirror->lasting_since);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
     entries_code(stream, mirror, candidates, update, scratch->decoded);
 

@@ -26,12 +26,8 @@ static void vacate(Mirror *mirror, uint32_t slot) {
 // Slots are taken in turn, so that clients have long heard of the last occupant's end.
 
 static uint32_t take_shot_slot(Mirror *mirror) {
-    if (!mirror->shots_last) {
-        if (mirror->shots_begun - mirror->shots_ended == MAX_SHOTS) return NO_SLOT;
-        return FIRST_SHOT_SLOT + (uint32_t)(mirror->shots_begun++ % MAX_SHOTS);
-    }
     for (uint32_t tries = 0; tries < MAX_SHOTS; tries++) {
-        uint32_t slot = FIRST_SHOT_SLOT + (uint32_t)(mirror->shots_begun++ % MAX_SHOTS);
+        uint32_t slot = FIRST_SHOT_SLOT + mirror->shots_begun++ % MAX_SHOTS;
         if (truth_is_present(mirror, slot)) continue;
         vacate(mirror, slot);
         return slot;
@@ -52,7 +48,6 @@ static uint32_t take_prop_slot(Mirror *mirror) {
 /// Clients tell a slot's shots apart by their births, so a new one's must follow all that was said
 /// of the last.
 static uint64_t birth_in_slot(const Mirror *mirror, uint32_t slot, const Shot *shot) {
-    if (!mirror->shots_last) return shot->birth_tick + (mirror->tick - mirror->game_tick);
     bool was_just_left =
         mirror->blocks[slot / LANES].changed[slot % LANES] == (uint32_t)mirror->tick;
     return mirror->tick - (shot->birth_tick < mirror->game_tick && !was_just_left);
@@ -114,14 +109,5 @@ void tenants_evict_strangers(Mirror *mirror, const Game *game) {
         uint32_t slot = mirror->tenant_slots.items[place];
         EntityId id = mirror->world.body_count + place;
         if (slot != NO_SLOT && !is_still_in(mirror, slot, game, id)) tenants_evict(mirror, id);
-    }
-}
-
-void tenants_end_spent_shots(Mirror *mirror) {
-    for (; mirror->shots_ended < mirror->shots_begun; mirror->shots_ended++) {
-        uint32_t index = (uint32_t)(mirror->shots_ended % MAX_SHOTS);
-        if (mirror->tick - mirror->shots[index].birth_tick < SHOT_LIFETIME_TICKS) break;
-        truth_set_gone(mirror, FIRST_SHOT_SLOT + index);
-        vacate(mirror, FIRST_SHOT_SLOT + index);
     }
 }

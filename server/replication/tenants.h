@@ -30,6 +30,3 @@ void tenants_evict(Mirror *mirror, EntityId id);
 
 /// After a jump, evicts the tenants that are dead, or whose ids now name something else.
 void tenants_evict_strangers(Mirror *mirror, const Game *game);
-
-/// Frees the slots of the shots that clients have just ended by themselves.
-void tenants_end_spent_shots(Mirror *mirror);

@@ -119,7 +119,10 @@ static void a_reused_slot_shows_its_new_shot_and_never_the_old(void **state) {
         const View *view = rig_view(rig, client);
         for (size_t i = 0; i < view->shot_count; i++) {
             const ViewShot *shot = &view->shots[i];
-            assert_near(shot->position.y, shot->type == SHOT_LASER ? 100 : -103, 5);
+            // A pistol's ball goes 20 m/s along -Z, and sinks at 0.5 m/s^2.
+            float seconds = fmodf(-shot->position.z, 3990) / 20;
+            float height = shot->type == SHOT_LASER ? 100 : -100 - 0.25f * seconds * seconds;
+            assert_near(shot->position.y, height, 2);
         }
         if (rig->game.tick > SECONDS(7))
             assert_near(view->shot_count, rig->game.live_shots.count,

@@ -53,6 +53,18 @@ an_own_shot_blends_into_the_servers_and_bounces_where_others_see_it_bounce(void 
     rig_destroy(rig);
 }
 
+static void a_shot_is_drawn_for_five_seconds_and_removed_by_the_next_update(void **state) {
+    (void)state;
+    Scene scene = empty_scene();
+    array_push(&scene.shots, (SceneShot){60, 0, SHOT_FIREBALL, {{0, 9, 0}, quat_identity()}});
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(6) + 4 - (int)rig->game.tick);
+    assert_int_equal(client_session_view(client->session, SECONDS(6) - 0.5)->shot_count, 1);
+    assert_int_equal(client_session_view(client->session, SECONDS(6) + 1)->shot_count, 0);
+    rig_destroy(rig);
+}
+
 static void each_command_is_fired_once_and_in_order_however_bad_the_link(void **state) {
     (void)state;
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){.first_counter = 65500}, 1);
@@ -172,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_shot_is_drawn_at_the_muzzle_in_the_frame_of_the_click),
         cmocka_unit_test(
             an_own_shot_blends_into_the_servers_and_bounces_where_others_see_it_bounce),
+        cmocka_unit_test(a_shot_is_drawn_for_five_seconds_and_removed_by_the_next_update),
         cmocka_unit_test(each_command_is_fired_once_and_in_order_however_bad_the_link),
         cmocka_unit_test(a_shot_from_a_camera_that_jumped_is_refused_and_vanishes),
         cmocka_unit_test(a_camera_at_full_speed_may_fire_all_the_way),

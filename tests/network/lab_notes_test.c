@@ -115,8 +115,7 @@ static bool count_the_labs_news(void *context, Datagram *datagram, bool is_from_
     int *count = context;
     Message message;
     assert_true(message_read(&message, datagram->bytes, datagram->size));
-    *count += message.kind == MESSAGE_READINGS
-              || (message.kind == MESSAGE_UPDATE && message.update.shots_last);
+    *count += message.kind == MESSAGE_READINGS;
     for (uint32_t i = 0; message.kind == MESSAGE_NOTES && i < message.notes.count; i++)
         *count += message.notes.items[i].kind >= NOTE_REQUEST;
     return true;
@@ -136,7 +135,7 @@ static void nothing_is_said_of_a_lab_that_is_not_used(void **state) {
     assert_int_equal(count, 0);
     lab_rig_obey(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(1));
-    assert_at_least(count, 2);
+    assert_at_least(count, 1);
     lab_rig_destroy(&lab);
 }
 

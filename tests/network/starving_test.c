@@ -157,11 +157,10 @@ static void a_far_body_appears_whether_it_moves_or_not_and_leaves_no_ghost(void 
     rig_destroy(rig);
 }
 
-static void a_lasting_shot_that_ends_behind_the_camera_leaves_no_ghost(void **state) {
+static void a_shot_that_ends_behind_the_camera_leaves_no_ghost(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(bouncing_scene(SIDE), (SessionsConfig){.kbit_s = THIN_KBIT_S}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
-    lab.has_jumped = true;  // from now on a shot ends only by an entry
     lab_rig_run(&lab, SECONDS(4));
     client_session_set_camera(client->session, (Pose){{0, 3, 12}, {0, 1, 0, 0}});
     assert_true(client_session_fire(client->session, SHOT_LASER, lab.rig->now));
@@ -182,7 +181,7 @@ int main(void) {
         cmocka_unit_test(many_bodies_that_stop_together_leave_room_for_what_moves),
         cmocka_unit_test(resting_bodies_take_no_room_from_errors_that_can_be_seen),
         cmocka_unit_test(a_far_body_appears_whether_it_moves_or_not_and_leaves_no_ghost),
-        cmocka_unit_test(a_lasting_shot_that_ends_behind_the_camera_leaves_no_ghost),
+        cmocka_unit_test(a_shot_that_ends_behind_the_camera_leaves_no_ghost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

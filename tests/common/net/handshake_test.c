@@ -7,14 +7,14 @@
 #include "tests/support/test.h"
 
 // Worked out from docs/protocol.md by a separate program, for the exchange below.
-static const char HELLO[] = "010300010101010101010101010101010101010101010101010101010101010101"
+static const char HELLO[] = "010400010101010101010101010101010101010101010101010101010101010101"
                             "01016a41fb3be6e100d686da14eb38dc25b25767606710c40255436879d68f2bdf"
                             "1112f7818fb0c898e4ac0cc95e85d9762691409020dd4d1da22d8dc8087f48e56b";
 static const char ANSWER[] = "02fefff8ed0f392dbb5851e76bd2421cf11129bd55adcdcb38ab2a7c23827013db"
-                             "f62f6d009cb10ec92e80b36048f89bf58a447a81f4e4a7088391c4a1c5a1e7cc7f"
-                             "ef4bea3a233f4291e3f135e5218152761e935d0b7906243f8458e61a41dacb8a53";
-static const char FIRST_UP[] = "feff123c0a7e345ba445b3ac4fcd05228aa85da5";
-static const char THIRD_DOWN[] = "0000a36cc1252784de7838410ce12274a4f54f268add";
+                             "f62f517c98ccb5c63b3c6f160ff7ee03fae37a81f4e4a7088391c4a1c5a1e7cc7f"
+                             "ef4bea3a233f4291e3f135e5218152761e54dead70c1c66c384bd9323ee896f666";
+static const char FIRST_UP[] = "feffda86ca60d9fd501307a7e82ada4642f080e6";
+static const char THIRD_DOWN[] = "00005aaffb16587410741de004986c02b1148e371a75";
 
 typedef struct {
     Offer offer;

@@ -18,8 +18,6 @@ static const uint8_t NEWS_BYTES[] = {0x05, 0x01, 0x00, 0x02, 0x00, 0x53, 0x21, 0
                                      0x20, 0xc3, 0x97, 0x40, 0xc1, 0x50, 0x94, 0x11, 0x00};
 static const uint8_t INTEREST_BYTES[] = {0x03, 0x09, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
                                          0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xf0, 0x0f};
-static const uint8_t LASTING_BYTES[] = {0x04, 0x01, 0x00, 0x02, 0x00, 0x01, 0x00, 0xf9,
-                                        0xc9, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00};
 static const uint8_t PAGE_BYTES[] = {0x06, 0x02, 0x01, 0xaa, 0x00, 0xbb};
 
 #define WORLD_SETTINGS                                                                             \
@@ -68,13 +66,10 @@ static void the_status_and_a_lesson_have_their_stored_bytes(void **state) {
     assert_is_coded_as(&message, NEWS_BYTES, sizeof NEWS_BYTES);
 }
 
-static void interest_lasting_shots_and_a_page_have_their_stored_bytes(void **state) {
+static void an_interest_and_a_page_have_their_stored_bytes(void **state) {
     (void)state;
     Message message = {MESSAGE_INPUT, .input = {9, .interest.shows = SHOW_EVERYTHING}};
     assert_is_coded_as(&message, INTEREST_BYTES, sizeof INTEREST_BYTES);
-    message = (Message){MESSAGE_UPDATE,
-                        .update = {1, 2, .pace = 100, .shots_last = true, .lasting_age = 500}};
-    assert_is_coded_as(&message, LASTING_BYTES, sizeof LASTING_BYTES);
     message = (Message){MESSAGE_READINGS, .readings = {258, {3, {0xaa, 0x00, 0xbb}}}};
     assert_is_coded_as(&message, PAGE_BYTES, sizeof PAGE_BYTES);
 }
@@ -132,7 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(requests_have_their_stored_bytes),
         cmocka_unit_test(the_status_and_a_lesson_have_their_stored_bytes),
-        cmocka_unit_test(interest_lasting_shots_and_a_page_have_their_stored_bytes),
+        cmocka_unit_test(an_interest_and_a_page_have_their_stored_bytes),
         cmocka_unit_test(an_empty_page_and_one_that_is_too_long_are_refused),
         cmocka_unit_test(requests_out_of_range_are_not_valid),
         cmocka_unit_test(no_flipped_bit_gets_a_bad_request_through),

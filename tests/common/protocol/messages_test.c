@@ -5,7 +5,7 @@
 #include "common/protocol/messages.h"
 #include "tests/support/test.h"
 
-// Version 3, packed from the tables of docs/protocol.md without this code. If these have to change,
+// Version 4, packed from the tables of docs/protocol.md without this code. If these have to change,
 // so does PROTOCOL_VERSION.
 static const uint8_t JOIN_BYTES[] = {0x01, 0x01, 0x02, 0x00, 0x00, 0x00, 0x00, 0x00,
                                      0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
@@ -187,8 +187,6 @@ static void assert_same_update(const Update *a, const Update *b) {
     assert_same(a, b, tick);
     assert_same(a, b, settled_age);
     assert_same(a, b, pace);
-    assert_same(a, b, shots_last);
-    if (a->shots_last) assert_same(a, b, lasting_age);
     assert_same(a, b, newest_input);
     assert_same(a, b, held_ms);
     assert_same(a, b, next_fire);
