@@ -21,11 +21,3 @@ Vec3 random_direction(Random *random) {
     SinCos bearing = float_sin_cos(random_between(random, -PI, PI));
     return vec3(ring * bearing.cos, y, ring * bearing.sin);
 }
-
-// Shoemake's method: two circles that share the unit length between them.
-Quat random_orientation(Random *random) {
-    float share = random_between(random, 0, 1), a = sqrtf(share), b = sqrtf(1 - share);
-    SinCos first = float_sin_cos(random_between(random, -PI, PI));
-    SinCos second = float_sin_cos(random_between(random, -PI, PI));
-    return quat_normalise((Quat){a * first.sin, a * first.cos, b * second.sin, b * second.cos});
-}

@@ -19,6 +19,3 @@ float random_between(Random *random, float low, float high);
 
 /// Uniform over the unit sphere.
 Vec3 random_direction(Random *random);
-
-/// Uniform over all rotations.
-Quat random_orientation(Random *random);

@@ -9,6 +9,7 @@
 #include "common/math/random.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/shots.h"
+#include "tests/support/angles.h"
 
 // ---- Writing JSON ----
 

@@ -1,4 +1,5 @@
 #include "common/math/random.h"
+#include "tests/support/angles.h"
 #include "tests/support/test.h"
 
 static void power_agrees_with_libm(void **state) {

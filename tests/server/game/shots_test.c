@@ -1,6 +1,7 @@
 #include "common/math/random.h"
 #include "server/scene/convert.h"
 #include "tests/server/game/load.h"
+#include "tests/support/angles.h"
 
 /// The published table, apart from the one that the game reads.
 static const struct {

@@ -208,8 +208,3 @@ Quat cube_turn(int index) {
 Quat lying(void) {
     return quat_from_axis_angle(Z_AXIS, PI / 2);
 }
-
-float angle_between(Quat a, Quat b) {
-    Quat change = quat_mul(b, quat_conjugate(a));
-    return 2 * atan2f(vec3_length(vec3(change.x, change.y, change.z)), fabsf(change.w));
-}

@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/math/random.h"
+#include "tests/support/angles.h"
 #include "tests/support/test.h"
 
 #define SECOND TP_STEPS_PER_SECOND
@@ -108,9 +109,6 @@ Quat cube_turn(int index);
 
 /// Lays a capsule along the X axis.
 Quat lying(void);
-
-/// rad: of the rotation from one to the other.
-float angle_between(Quat a, Quat b);
 
 static inline tp_vec3 to_tp(Vec3 v) {
     return (tp_vec3){v.x, v.y, v.z};

@@ -1,6 +1,7 @@
 #include "client/app/controls/camera.h"
 #include "common/math/random.h"
 #include "common/protocol/limits.h"
+#include "tests/support/angles.h"
 #include "tests/support/test.h"
 
 static Camera camera_at(Vec3 position) {

@@ -1,4 +1,4 @@
-topple_library(SOURCES reference_world.c USES common_base common_math topple_physics)
+topple_library(SOURCES reference_world.c USES common_base common_math tests_support topple_physics)
 topple_test(same_bits USES tests_server_physics_determinism)
 
 # The rest is for scripts/determinism. `topple-determinism` is the reference world over the library

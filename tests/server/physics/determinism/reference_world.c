@@ -8,6 +8,7 @@
 
 #include "common/base/array.h"
 #include "common/math/random.h"
+#include "tests/support/angles.h"
 
 enum {
     SHOTS_STEP = 10,
