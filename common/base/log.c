@@ -14,7 +14,7 @@
 
 enum { MESSAGE_BYTES = 1024, LINE_BYTES = MESSAGE_BYTES + 64, QUEUE_BYTES = 256 << 10 };
 
-#define FLUSH_PATIENCE 250000000  // ns
+#define FLUSH_TIMEOUT 250000000  // ns
 
 static const char *const level_names[] = {"debug", "info", "warning", "error"};
 static LogLevel least_level = LOG_LEVEL_INFO;
@@ -58,7 +58,7 @@ static bool enqueue(const char *line) {
     return true;
 }
 
-static void own_up_to_dropped_lines(void) {
+static void report_dropped_lines(void) {
     char message[96], line[LINE_BYTES];
     snprintf(message, sizeof message, "%zu lines were dropped while standard error was blocked",
              queue.dropped_lines);
@@ -76,7 +76,7 @@ static void *write_queue(void *unused) {
         pthread_mutex_lock(&queue.mutex);
         queue.size -= size;
         memmove(queue.bytes, queue.bytes + size, queue.size);
-        if (queue.dropped_lines > 0) own_up_to_dropped_lines();
+        if (queue.dropped_lines > 0) report_dropped_lines();
         pthread_cond_broadcast(&queue.changed);
     }
     return unused;
@@ -147,7 +147,7 @@ void log_flush(void) {
     if (!queue.has_writer) return;
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += FLUSH_PATIENCE;
+    until.tv_nsec += FLUSH_TIMEOUT;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
     pthread_mutex_lock(&queue.mutex);

@@ -1,6 +1,8 @@
 #include "common/base/output.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static bool begins_with(const char *path, const char *beginning) {
@@ -20,4 +22,9 @@ bool output_may_replace(const char *path, const char *beginning, const char *kin
                       "%s: this file holds something other than a %s; name another, or "
                       "remove it",
                       path, kind);
+}
+
+bool output_flush(const char *what, Error *error) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+    return error_fail(error, "cannot write %s: %s", what, strerror(errno));
 }

@@ -23,7 +23,7 @@ typedef struct {
     uint8_t token[TOKEN_BYTES];
 } Identity;
 
-/// Takes as long wherever two tokens differ. Having none matches nothing.
+/// Compares in constant time. An identity with no token matches no other.
 bool identity_has_same_token(const Identity *a, const Identity *b);
 
 /// Drops blanks at both ends and whole characters past the limit, and puts '?' for what is unsafe.

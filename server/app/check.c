@@ -1,11 +1,10 @@
 #include "server/app/check.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "common/base/cli/cli.h"
 #include "common/base/memory.h"
+#include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
@@ -135,8 +134,6 @@ ExitStatus check_main(int argc, char **argv) {
     print_summary(&scene, name);
     bool has_warned = print_warnings(&scene, faults);
     scene_free(&scene);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return has_warned && is_strict ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
-    error_set(&error, "cannot write the report: %s", strerror(errno));
-    return error_report(&error, EXIT_STATUS_FAILED);
+    if (!output_flush("the report", &error)) return error_report(&error, EXIT_STATUS_FAILED);
+    return has_warned && is_strict ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
 }

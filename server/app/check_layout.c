@@ -4,8 +4,8 @@
 #include "server/scene/body.h"
 #include "server/scene/convert.h"
 
-#define MAX_SLACK 0.005f  // m by which bodies may overlap unremarked
-#define DROP_SLACKS 5     // how far a body is lowered to find what it rests on
+#define MAX_TOLERANCE 0.005f  // m by which bodies may overlap with no warning
+#define DROP_TOLERANCES 5     // how far a body is lowered to find what it rests on
 
 /// Bodies in one place make pairs by the square of their number, so the search has a budget.
 enum { MAX_OVERLAPS = 100000, MAX_SUPPORTS = 10000000 };
@@ -19,23 +19,23 @@ typedef struct {
 
 typedef struct {
     uint32_t first_load;
-    bool is_on_another, is_held;
-} Standing;
+    bool is_on_another, is_supported;
+} Support;
 
 typedef struct {
     const Scene *scene;
     tp_world *world;  // a body's index in it is its id
     tp_body *hits, *other_hits;
     bool *is_marked;  // all false between uses
-    Standing *standings;
+    Support *supports;
     ARRAY(Load) loads;
-    ARRAY(uint32_t) newly_held;
+    ARRAY(uint32_t) newly_supported;
     LayoutFaults faults;
 } Search;
 
-static float slack_of(tp_shape shape) {
+static float tolerance_of(tp_shape shape) {
     Vec3 extent = shape_extent(shape);
-    return float_min(MAX_SLACK, float_min(extent.x, float_min(extent.y, extent.z)) / 10);
+    return float_min(MAX_TOLERANCE, float_min(extent.x, float_min(extent.y, extent.z)) / 10);
 }
 
 static float lowest_point(const tp_body_def *def) {
@@ -63,14 +63,14 @@ static size_t keep_shared(Search *search, size_t count, const tp_body_def *def, 
     return kept;
 }
 
-/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its slack. For that it
-/// is shrunk. Along an axis on which it is already as thin as the physics allows, it is nudged both
-/// ways instead.
+/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its tolerance. For that
+/// it is shrunk. Along an axis on which it is already as thin as the physics allows, it is nudged
+/// both ways instead.
 static size_t find_hits(Search *search, tp_body_def def, Vec3 shift) {
-    float slack = slack_of(def.shape);
+    float tolerance = tolerance_of(def.shape);
     Vec3 extent = def.shape.kind == TP_BOX ? vec3_from_physics(def.shape.size)
                                            : vec3_scale(vec3(2, 2, 2), def.shape.radius);
-    Vec3 wanted = vec3_sub(extent, vec3(2 * slack, 2 * slack, 2 * slack));
+    Vec3 wanted = vec3_sub(extent, vec3(2 * tolerance, 2 * tolerance, 2 * tolerance));
     Vec3 shrunk = vec3_max(wanted, vec3(TP_MIN_SIZE, TP_MIN_SIZE, TP_MIN_SIZE));
     def.shape.size = vec3_to_physics(shrunk);
     def.shape.radius = def.shape.kind == TP_BOX ? 0 : shrunk.x / 2;
@@ -105,7 +105,7 @@ static void find_overlaps(Search *search, uint32_t id) {
     const SceneBody *bodies = search->scene->bodies.items;
     const tp_body_def *def = &bodies[id].def;
     if (def->is_static) return;
-    if (search->scene->world.has_ground && lowest_point(def) < -slack_of(def->shape))
+    if (search->scene->world.has_ground && lowest_point(def) < -tolerance_of(def->shape))
         add_overlap(&search->faults, (Overlap){id, LAYOUT_GROUND});
     size_t count = find_hits(search, *def, vec3(0, 0, 0));
     qsort(search->hits, count, sizeof *search->hits, by_index);
@@ -118,18 +118,18 @@ static void find_overlaps(Search *search, uint32_t id) {
 
 // ---- Hanging ----
 
-static void hold(Search *search, uint32_t id) {
-    if (search->standings[id].is_held) return;
-    search->standings[id].is_held = true;
-    array_push(&search->newly_held, id);
+static void mark_supported(Search *search, uint32_t id) {
+    if (search->supports[id].is_supported) return;
+    search->supports[id].is_supported = true;
+    array_push(&search->newly_supported, id);
 }
 
-/// Holds all that rests, directly or not, on what has just been held.
-static void pass_hold_upwards(Search *search) {
-    while (search->newly_held.count > 0) {
-        uint32_t link = search->standings[array_pop(&search->newly_held)].first_load;
+/// Marks all that rests, directly or not, on what has just been marked.
+static void propagate_support(Search *search) {
+    while (search->newly_supported.count > 0) {
+        uint32_t link = search->supports[array_pop(&search->newly_supported)].first_load;
         for (; link != NO_LOAD; link = search->loads.items[link].next)
-            hold(search, search->loads.items[link].body);
+            mark_supported(search, search->loads.items[link].body);
     }
 }
 
@@ -139,23 +139,23 @@ static bool is_zero(tp_vec3 v) {
 
 static void find_supports(Search *search, uint32_t id, Vec3 down) {
     const tp_body_def *def = &search->scene->bodies.items[id].def;
-    float slack = slack_of(def->shape);
-    Vec3 drop = vec3_scale(down, DROP_SLACKS * slack);
-    bool is_on_ground = search->scene->world.has_ground && lowest_point(def) + drop.y < -slack;
+    float tolerance = tolerance_of(def->shape);
+    Vec3 drop = vec3_scale(down, DROP_TOLERANCES * tolerance);
+    bool is_on_ground = search->scene->world.has_ground && lowest_point(def) + drop.y < -tolerance;
     if (def->is_static || is_on_ground || !is_zero(def->velocity)
         || !is_zero(def->angular_velocity)) {
-        hold(search, id);
+        mark_supported(search, id);
         return;
     }
     size_t count = find_hits(search, *def, drop);
     for (size_t i = 0; i < count; i++) {
         if (search->hits[i].index == id) continue;
-        Standing *below = &search->standings[search->hits[i].index];
-        if (below->is_held) {
-            hold(search, id);
+        Support *below = &search->supports[search->hits[i].index];
+        if (below->is_supported) {
+            mark_supported(search, id);
             return;
         }
-        search->standings[id].is_on_another = true;
+        search->supports[id].is_on_another = true;
         array_push(&search->loads, (Load){id, below->first_load});
         below->first_load = (uint32_t)search->loads.count - 1;
     }
@@ -166,17 +166,17 @@ static void find_hanging(Search *search) {
     LayoutFaults *faults = &search->faults;
     Vec3 down = vec3_normalise_or(vec3_from_physics(search->scene->world.gravity), vec3(0, 0, 0));
     if (vec3_dot(down, down) == 0) return;
-    for (uint32_t id = 0; id < count; id++) search->standings[id].first_load = NO_LOAD;
+    for (uint32_t id = 0; id < count; id++) search->supports[id].first_load = NO_LOAD;
     for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {
         find_supports(search, id, down);
-        pass_hold_upwards(search);
+        propagate_support(search);
         faults->is_cut_short = search->loads.count > MAX_SUPPORTS;
     }
     for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {
-        if (search->standings[id].is_held) continue;
+        if (search->supports[id].is_supported) continue;
         if (faults->hanging_count < LAYOUT_MAX_LISTED)
             faults->hanging[faults->hanging_count] =
-                (Hanging){id, search->standings[id].is_on_another};
+                (Hanging){id, search->supports[id].is_on_another};
         faults->hanging_count++;
     }
 }
@@ -202,7 +202,7 @@ LayoutFaults layout_check(const Scene *scene) {
                      .hits = memory_allocate(count, sizeof(tp_body)),
                      .other_hits = memory_allocate(count, sizeof(tp_body)),
                      .is_marked = memory_allocate(count, sizeof(bool)),
-                     .standings = memory_allocate(count, sizeof(Standing))};
+                     .supports = memory_allocate(count, sizeof(Support))};
     for (uint32_t id = 0; id < count && !search.faults.is_cut_short; id++) {
         find_overlaps(&search, id);
         search.faults.is_cut_short = search.faults.overlap_count > MAX_OVERLAPS;
@@ -212,8 +212,8 @@ LayoutFaults layout_check(const Scene *scene) {
     free(search.hits);
     free(search.other_hits);
     free(search.is_marked);
-    free(search.standings);
+    free(search.supports);
     array_free(&search.loads);
-    array_free(&search.newly_held);
+    array_free(&search.newly_supported);
     return search.faults;
 }

@@ -20,7 +20,7 @@ typedef struct {
     size_t overlap_count, hanging_count;
     Overlap overlaps[LAYOUT_MAX_LISTED];  // the first ones, by id
     Hanging hanging[LAYOUT_MAX_LISTED];
-    bool is_cut_short;  // by a crowd: there may be more overlaps, and none hanging were looked for
+    bool is_cut_short;  // by too many pairs: overlaps may be missing, and hanging bodies all are
 } LayoutFaults;
 
 /// An overlap is deeper than 5 mm. A body hangs when it is at rest, and no chain of bodies, each

@@ -1,10 +1,9 @@
 #include "server/app/scene_list.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "common/base/cli/cli.h"
+#include "common/base/output.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 
@@ -17,8 +16,7 @@ static bool print_scenes(Error *error) {
         printf("%-9s %s\n", name, scene.challenge.description);
         scene_free(&scene);
     }
-    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
-    return error_fail(error, "cannot write the list: %s", strerror(errno));
+    return output_flush("the list", error);
 }
 
 static const CliManual MANUAL = {

@@ -10,6 +10,7 @@
 
 #include "common/base/cli/cli.h"
 #include "common/base/memory.h"
+#include "common/base/output.h"
 #include "common/base/text.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/cost.h"
@@ -123,8 +124,7 @@ static bool run(const Bench *bench, const bool *chosen, Error *error) {
                           : !versus_measure(bench, part->scene, error))
             return false;
     }
-    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
-    return error_fail(error, "cannot write the table to standard output");
+    return output_flush("the table", error);
 }
 
 static const CliManual MANUAL = {

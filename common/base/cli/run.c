@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/base/cli/print.h"
+#include "common/base/output.h"
 #include "common/base/text.h"
 
 static bool begins_with(const char *word, int argc, char *const *argv) {
@@ -12,10 +13,9 @@ static bool begins_with(const char *word, int argc, char *const *argv) {
 }
 
 static ExitStatus finish_printing(void) {
-    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_STATUS_OK;
     Error error;
-    error_set(&error, "cannot write to standard output: %s", strerror(errno));
-    return error_report(&error, EXIT_STATUS_FAILED);
+    return output_flush("to standard output", &error) ? EXIT_STATUS_OK
+                                                      : error_report(&error, EXIT_STATUS_FAILED);
 }
 
 /// `words` are the form, and then the built-in scenes.
