@@ -66,25 +66,40 @@ static void the_long_tasks_go_first_and_the_longest_leads(void **state) {
     assert_int_equal(schedule.early.count, 2);
     assert_int_equal(schedule.early.items[0]->first_island, 21);
     assert_int_equal(schedule.early.items[1]->first_island, 10);
-    for (size_t i = 0; i < schedule.tasks.count; i++)
-        assert_int_equal(schedule.tasks.items[i].is_early, i == 10 || i == 21);
+    for (size_t i = 0; i < schedule.tasks.count; i++) {
+        const Task *task = &schedule.tasks.items[i];
+        assert_int_equal(task->is_early, task->first_island == 10 || task->first_island == 21);
+    }
     schedule_free(&schedule);
 }
 
 // A task is one batch, whose bits depend on what is in it.
 static void tasks_hold_each_island_once_on_any_number_of_threads(void **state) {
     (void)state;
-    static const size_t ends[] = {96, 100, 101, 104};  // 96 of 8 make 768
+    const Run *runs = RUNS({300, 8, 8}, {1, 5000, 8}, {3, 8, 16});
+    Schedule alone = schedule_of(1, runs);
     for (size_t threads = 1; threads <= TP_MAX_THREADS; threads++) {
-        Schedule schedule = schedule_of(threads, RUNS({100, 8, 8}, {1, 5000, 8}, {3, 8, 16}));
-        assert_int_equal(schedule.tasks.count, COUNT_OF(ends));
-        for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        Schedule schedule = schedule_of(threads, runs);
+        assert_int_equal(schedule.tasks.count, alone.tasks.count);
+        size_t next_island = 0;
+        for (size_t i = 0; i < schedule.tasks.count; i++) {
             Task task = schedule.tasks.items[i];
-            assert_int_equal(task.first_island, i > 0 ? ends[i - 1] : 0);
-            assert_int_equal(task.first_island + task.island_count, ends[i]);
+            assert_int_equal(task.first_island, next_island);
+            assert_int_equal(task.island_count, alone.tasks.items[i].island_count);
+            next_island += task.island_count;
         }
+        assert_int_equal(next_island, 304);
         schedule_free(&schedule);
     }
+    schedule_free(&alone);
+}
+
+static void small_islands_share_tasks_and_a_large_one_has_its_own(void **state) {
+    (void)state;
+    Schedule schedule = schedule_of(2, RUNS({300, 8, 8}, {1, 5000, 8}));
+    assert_at_most(schedule.tasks.count, 30);
+    assert_int_equal(schedule.tasks.items[schedule.tasks.count - 1].first_island, 300);
+    schedule_free(&schedule);
 }
 
 int main(void) {
@@ -93,6 +108,7 @@ int main(void) {
         cmocka_unit_test(a_small_island_or_a_lone_thread_shares_nothing),
         cmocka_unit_test(the_long_tasks_go_first_and_the_longest_leads),
         cmocka_unit_test(tasks_hold_each_island_once_on_any_number_of_threads),
+        cmocka_unit_test(small_islands_share_tasks_and_a_large_one_has_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
