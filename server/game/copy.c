@@ -12,7 +12,6 @@ static void copy_state(Game *to, const Game *from) {
     copy.threads = to->threads;
     copy.steps_run = to->steps_run;
     copy.moved = to->moved;
-    copy.reached = to->reached;
     copy.struck = to->struck;
     copy_array(&copy, to, from, entities);
     copy_array(&copy, to, from, materials);

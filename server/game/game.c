@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "common/protocol/limits.h"
-#include "server/game/blast.h"
 #include "server/game/commands.h"
 #include "server/game/entities.h"
 #include "server/scene/convert.h"
@@ -37,6 +36,28 @@ static int by_id(const void *first, const void *second) {
     return (*a > *b) - (*a < *b);
 }
 
+/// Spares shots, limits the push on a light body, and lists what is pushed.
+static bool filter_blast(tp_blast_hit *hit, void *context) {
+    Game *game = context;
+    EntityId id = (EntityId)hit->user_data;
+    if (game_shot(game, id)) return false;
+    hit->impulse = float_min(hit->impulse, game->entities.items[id].mass * BLAST_MAX_SPEED);
+    Vec3 impulse = vec3_scale(vec3_from_physics(hit->direction), hit->falloff * hit->impulse);
+    array_push(&game->pushes,
+               (Push){game->blasts.items[game->blasts.count - 1].shot, impulse,
+                      vec3_from_physics(hit->point), .before = game_entity_state(game, id)});
+    return true;
+}
+
+static void push_bodies(Game *game, const Blast *blast) {
+    size_t first = game->pushes.count;
+    tp_world_blast_with(game->world,
+                        &(tp_blast_def){vec3_to_physics(blast->centre), blast->radius,
+                                        blast->impulse, .tumbles = true, filter_blast, game});
+    for (size_t i = first; i < game->pushes.count; i++)
+        game->pushes.items[i].after = game_entity_state(game, game->pushes.items[i].before.id);
+}
+
 static void burst_fireballs(Game *game) {
     size_t count;
     const tp_contact_event *events = tp_world_contact_events(game->world, &count);
@@ -54,7 +75,7 @@ static void burst_fireballs(Game *game) {
                        game->blast.impulse};
         entities_remove(game, id);
         array_push(&game->blasts, blast);
-        blast_push_bodies(game, &blast);
+        push_bodies(game, &blast);
     }
 }
 
@@ -150,7 +171,6 @@ void game_destroy(Game *game) {
     array_free(&game->free_ids);
     array_free(&game->script);
     array_free(&game->moved);
-    array_free(&game->reached);
     array_free(&game->struck);
     *game = (Game){0};
 }

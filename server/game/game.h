@@ -175,7 +175,6 @@ typedef struct {
     size_t script_fired;
     uint64_t player_shots_fired;
     ARRAY(tp_body_state) moved;  // scratch
-    ARRAY(tp_body) reached;      // scratch
     EntityIds struck;            // scratch
 
     Lesson lesson;  // the scene's, for the lab to carry out

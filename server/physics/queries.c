@@ -146,24 +146,63 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
     return count;
 }
 
-size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse) {
-    Vec3 origin = vec3_from_public(centre);
-    if (!is_near_world(origin) || !(radius > 0 && radius <= FARTHEST) || !isfinite(impulse))
-        return 0;
-    Body reach = make_ball(origin, radius), point = make_ball(origin, 0);
+/// These two say how a blast would push a body, and return false if it is out of reach.
+static bool aim_at_nearest_point(const tp_world *world, BodyId id, const Body *reach,
+                                 tp_blast_hit *hit) {
+    Body point = make_ball(reach->position, 0);
+    Probe probe = try_probe(world, id, &point);
+    float distance = float_max(probe.distance, 0);
+    hit->falloff = 1 - distance / reach->radius;
+    hit->direction = vec3_to_public(vec3_negate(probe.normal));
+    hit->point = vec3_to_public(vec3_add_scaled(reach->position, probe.normal, -distance));
+    return probe.distance < reach->radius;
+}
+
+static bool aim_at_centre(const tp_world *world, BodyId id, const Body *reach, tp_blast_hit *hit) {
+    const Body *body = &world->bodies.items[id];
+    Vec3 outwards = vec3_sub(body->position, reach->position);
+    Vec3 local = quat_unrotate(body->orientation, vec3_negate(outwards));
+    Vec3 gap = vec3_sub(vec3_min(vec3_max(local, vec3_negate(body->half)), body->half), local);
+    float length = vec3_length(gap);
+    gap = vec3_scale(gap, length > body->radius ? 1 - body->radius / length : 0);
+    Vec3 nearest = vec3_add(reach->position, quat_rotate(body->orientation, gap));
+    float lever = float_min(body->thickness, 0.5f);  // a thin body spins up easily
+    hit->falloff = 1 - vec3_length(gap) / reach->radius;
+    hit->direction = vec3_to_public(vec3_normalise_or(outwards, vec3(0, 1, 0)));
+    hit->point = vec3_to_public(vec3_lerp(body->position, nearest, lever));
+    return hit->falloff > 0 && try_probe(world, id, reach).distance < 0;
+}
+
+static int by_id(const void *first, const void *second) {
+    const BodyId *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
+    Vec3 origin = vec3_from_public(def->centre);
+    if (!is_near_world(origin) || !(def->radius > 0 && def->radius <= FARTHEST)) return 0;
+    Body reach = make_ball(origin, def->radius);
     Ids found = {0};
     search_near(world, &reach, &found);
+    if (def->tumbles && found.count > 0) qsort(found.items, found.count, sizeof(BodyId), by_id);
     size_t pushed = 0;
     for (size_t i = 0; i < found.count; i++) {
         BodyId id = found.items[i];
-        Probe probe = try_probe(world, id, &point);
-        if (world->flags.items[id] & BODY_STATIC || probe.distance >= radius) continue;
-        float distance = float_max(probe.distance, 0);
-        world_push(world, id, vec3_scale(probe.normal, -impulse * (1 - distance / radius)),
-                   vec3_add_scaled(origin, probe.normal, -distance));
+        tp_blast_hit hit = {world->bodies.items[id].user_data, .impulse = def->impulse};
+        if (world->flags.items[id] & BODY_STATIC
+            || !(def->tumbles ? aim_at_centre : aim_at_nearest_point)(world, id, &reach, &hit)
+            || (def->filter && !def->filter(&hit, def->context)) || !isfinite(hit.impulse))
+            continue;
+        world_push(world, id,
+                   vec3_scale(vec3_from_public(hit.direction), hit.falloff * hit.impulse),
+                   vec3_from_public(hit.point));
         pushed++;
     }
     array_free(&found);
     tree_refit(&world->broad_phase.tree);
     return pushed;
+}
+
+size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse) {
+    return tp_world_blast_with(world, &(tp_blast_def){centre, radius, .impulse = impulse});
 }

@@ -230,6 +230,29 @@ bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_ve
 /// falls evenly from `impulse` at the centre to none at `radius`. Returns how many were pushed.
 size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse);
 
+/// A blast gives a body `falloff` times `impulse` (N s), along `direction`, at `point`.
+typedef struct {
+    uint64_t user_data;
+    tp_vec3 direction, point;  // world axes
+    float falloff;             // 1 at the blast's centre, and 0 at its radius
+    float impulse;
+} tp_blast_hit;
+
+typedef struct {
+    tp_vec3 centre;
+    float radius, impulse;
+    /// Pushes along the line to each body's centre, at most halfway out to its nearest point, so
+    /// that it tumbles and does not spin wildly.
+    bool tumbles;
+    /// If set, it is called before each push. It may change the hit's `impulse`, or return false
+    /// to spare the body. It may read the world, and must not change it.
+    bool (*filter)(tp_blast_hit *hit, void *context);
+    void *context;
+} tp_blast_def;
+
+/// As tp_world_blast, with options.
+size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def);
+
 /// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere,
 /// such as a recording. To move a body of a world that is stepped, remove it and add it again.
 /// These bodies, each listed once, take these states and count as moved, and all others are at
