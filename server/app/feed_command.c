@@ -102,7 +102,7 @@ static bool feed_cinema(Feed *feed, Cinema *cinema, Error *error) {
             if (is_seeking && tick == first && tick_result.time.tick < first)
                 is_read = feed_write_progress(&feed->writer, tick_result.time.tick);
         }
-        if (has_jumped) tick_result.news = TICK_JUMPED;
+        if (has_jumped) tick_result.change = TICK_JUMPED;
         tick_result.speed = 1;
         is_read = is_read && feed_write_tick(&feed->writer, &tick_result, is_new_world);
     }

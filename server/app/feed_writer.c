@@ -48,8 +48,8 @@ static void list_things(FeedWriter *writer, const Game *game) {
             array_push(&writer->bodies, (FeedBody){id, motion->pose, mirror->looks[id]});
     }
     array_clear(&writer->shots);
-    for (size_t i = 0; i < game->live_shots.count; i++) {
-        EntityId id = game->live_shots.items[i];
+    for (size_t i = 0; i < game->entities.live_shots.count; i++) {
+        EntityId id = game->entities.live_shots.items[i];
         const Shot *shot = game_shot(game, id);
         array_push(&writer->shots, (FeedShot){(uint32_t)shot->number, shot->firing.type,
                                               game_entity_state(game, id).pose.position});
@@ -62,7 +62,7 @@ bool feed_write_tick(FeedWriter *writer, const TickResult *tick_result, bool is_
                      .is_new_world = is_new_world || !writer->has_mirror,
                      .has_ground = game->has_ground,
                      .start_view = game->start_view};
-    head.is_cut = head.is_new_world || tick_result->news == TICK_JUMPED;
+    head.is_cut = head.is_new_world || tick_result->change == TICK_JUMPED;
     Impact impacts[IMPACTS_PER_TICK];
     if (head.is_cut) {
         if (writer->has_mirror) mirror_destroy(&writer->mirror);

@@ -5,39 +5,80 @@
 
 #include "server/scene/convert.h"
 
-void entities_add(Game *game, EntityId id, tp_body_def def, uint32_t colour) {
-    Material own = {def.friction, def.restitution, def.linear_damping, def.angular_damping};
-    game->materials.items[id] = own;
-    def.user_data = id;
-    Entity *entity = &game->entities.items[id];
-    *entity = (Entity){.shape = def.shape,
-                       .body = tp_world_add_body(game->world, &def),
-                       .mass = def.mass,
+static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody body) {
+    tp_body_def *def = &body.def;
+    def->user_data = id;
+    entities->materials.items[id] =
+        (Material){def->friction, def->restitution, def->linear_damping, def->angular_damping};
+    Entity *entity = &entities->items[id];
+    *entity = (Entity){.shape = def->shape,
+                       .body = tp_world_add_body(world, def),
+                       .mass = def->mass,
                        .generation = entity->generation + 1,
-                       .colour = colour,
-                       .is_static = def.is_static,
+                       .colour = body.colour,
+                       .is_static = def->is_static,
                        .is_alive = true};
-    assert(tp_world_has_body(game->world, entity->body));
+    assert(tp_world_has_body(world, entity->body));
 }
 
-static void unlist_prop(EntityIds *props, EntityId id) {
-    size_t place = 0;
-    while (props->items[place] != id) place++;
-    props->count--;
-    memmove(&props->items[place], &props->items[place + 1], (props->count - place) * sizeof id);
+void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
+    size_t count = scene->bodies.count;
+    *entities = (Entities){.first_reused = (EntityId)count,
+                           .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
+                           .prop_room = MAX_PROPS};
+    array_reserve(entities, count + MAX_REUSED_IDS);
+    array_reserve(&entities->materials, count + MAX_REUSED_IDS);
+    array_resize(entities, count);
+    array_resize(&entities->materials, count);
+    for (EntityId id = 0; id < count; id++) add_body(entities, world, id, scene->bodies.items[id]);
 }
 
-void entities_mark_removed(Game *game, EntityId id) {
-    if (game->entities.items[id].is_prop) unlist_prop(&game->live_props, id);
-    game->entities.items[id].is_alive = false;
-    array_push(&game->removed, id);
-    const Shot *shot = game_shot(game, id);
-    if (shot && shot->firing.owner != NO_PLAYER) game->player_shot_room++;
+void entities_copy(Entities *to, const Entities *from) {
+    array_assign(to, from);
+    array_assign(&to->materials, &from->materials);
+    array_assign(&to->shots, &from->shots);
+    array_assign(&to->free_ids, &from->free_ids);
+    array_assign(&to->live_shots, &from->live_shots);
+    array_assign(&to->live_props, &from->live_props);
+    array_assign(&to->spawned, &from->spawned);
+    array_assign(&to->removed, &from->removed);
+    to->first_reused = from->first_reused;
+    to->player_shot_room = from->player_shot_room;
+    to->prop_room = from->prop_room;
 }
 
-void entities_remove(Game *game, EntityId id) {
-    tp_world_remove_body(game->world, game->entities.items[id].body);
-    entities_mark_removed(game, id);
+void entities_destroy(Entities *entities) {
+    array_free(entities);
+    array_free(&entities->materials);
+    array_free(&entities->shots);
+    array_free(&entities->free_ids);
+    array_free(&entities->live_shots);
+    array_free(&entities->live_props);
+    array_free(&entities->spawned);
+    array_free(&entities->removed);
+}
+
+void entities_begin_tick(Entities *entities) {
+    for (size_t i = 0; i < entities->removed.count; i++) {
+        EntityId id = entities->removed.items[i];
+        if (id >= entities->first_reused) array_push(&entities->free_ids, id);
+        entities->prop_room += entities->items[id].is_prop;
+    }
+    array_clear(&entities->removed);
+    array_clear(&entities->spawned);
+}
+
+static EntityId spawn(Entities *entities, tp_world *world, SceneBody body) {
+    if (entities->free_ids.count == 0) {
+        array_push(&entities->free_ids, (EntityId)entities->count);
+        array_push(entities, (Entity){0});
+        array_push(&entities->materials, (Material){0});
+        array_push(&entities->shots, (Shot){0});
+    }
+    EntityId id = array_pop(&entities->free_ids);
+    add_body(entities, world, id, body);
+    array_push(&entities->spawned, id);
+    return id;
 }
 
 static tp_body_def shot_body(const Firing *firing) {
@@ -57,41 +98,77 @@ static tp_body_def shot_body(const Firing *firing) {
     return def;
 }
 
-static EntityId take_id(Game *game) {
-    if (game->free_ids.count > 0) return array_pop(&game->free_ids);
-    array_push(&game->entities, (Entity){0});
-    array_push(&game->materials, (Material){0});
-    array_push(&game->shots, (Shot){0});
-    return (EntityId)(game->entities.count - 1);
-}
-
-void entities_add_shot(Game *game, const Firing *firing, uint64_t number) {
-    EntityId id = take_id(game);
-    entities_add(game, id, shot_body(firing), NO_COLOUR);
-    game->shots.items[id - game->body_count] = (Shot){*firing, game->tick, number};
-    array_push(&game->live_shots, id);
-    array_push(&game->spawned, id);
-}
-
-EntityId entities_add_prop(Game *game, tp_body_def def, uint32_t colour) {
-    EntityId id = take_id(game);
-    entities_add(game, id, def, colour);
-    game->entities.items[id].is_prop = true;
-    array_push(&game->live_props, id);
-    array_push(&game->spawned, id);
+EntityId entities_add_shot(Entities *entities, tp_world *world, const Shot *shot) {
+    bool is_players = shot->firing.owner != NO_PLAYER;
+    if (is_players && entities->player_shot_room == 0) return NO_ENTITY;
+    entities->player_shot_room -= is_players;
+    EntityId id = spawn(entities, world, (SceneBody){shot_body(&shot->firing), NO_COLOUR});
+    entities->shots.items[id - entities->first_reused] = *shot;
+    array_push(&entities->live_shots, id);
     return id;
 }
 
-void entities_open_tick(Game *game) {
-    if (game->is_tick_open) return;
-    game->is_tick_open = true;
-    for (size_t i = 0; i < game->removed.count; i++) {
-        EntityId id = game->removed.items[i];
-        if (id >= game->body_count) array_push(&game->free_ids, id);
-        game->prop_room += game->entities.items[id].is_prop;
-    }
-    array_clear(&game->removed);
-    array_clear(&game->spawned);
-    array_clear(&game->blasts);
-    array_clear(&game->pushes);
+tp_body_def prop_body(const Prop *prop) {
+    tp_body_def def = tp_body_def_default();
+    def.shape = prop->shape;
+    def.position = vec3_to_physics(prop->position);
+    def.mass = prop->mass;
+    def.is_static = prop->is_static;
+    return def;
+}
+
+EntityId entities_add_prop(Entities *entities, tp_world *world, const Prop *prop) {
+    if (entities->prop_room == 0) return NO_ENTITY;
+    entities->prop_room--;
+    EntityId id = spawn(entities, world, (SceneBody){prop_body(prop), prop->colour});
+    entities->items[id].is_prop = true;
+    array_push(&entities->live_props, id);
+    return id;
+}
+
+static void unlist_prop(EntityIds *props, EntityId id) {
+    size_t place = 0;
+    while (props->items[place] != id) place++;
+    props->count--;
+    memmove(&props->items[place], &props->items[place + 1], (props->count - place) * sizeof id);
+}
+
+void entities_remove(Entities *entities, tp_world *world, EntityId id) {
+    Entity *entity = &entities->items[id];
+    tp_world_remove_body(world, entity->body);
+    entity->is_alive = false;
+    array_push(&entities->removed, id);
+    if (entity->is_prop) unlist_prop(&entities->live_props, id);
+    const Shot *shot = entities_shot(entities, id);
+    if (shot && shot->firing.owner != NO_PLAYER) entities->player_shot_room++;
+}
+
+void entities_prune_shots(Entities *entities) {
+    EntityIds *live = &entities->live_shots;
+    size_t kept = 0;
+    for (size_t i = 0; i < live->count; i++)
+        if (entities->items[live->items[i]].is_alive) live->items[kept++] = live->items[i];
+    live->count = kept;
+}
+
+const Shot *entities_shot(const Entities *entities, EntityId id) {
+    assert(id < entities->count);
+    if (id < entities->first_reused || entities->items[id].is_prop) return NULL;
+    return &entities->shots.items[id - entities->first_reused];
+}
+
+EntityState entity_state_of(const tp_body_state *body) {
+    return (EntityState){
+        .id = (EntityId)body->user_data,
+        .pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)},
+        .velocity = vec3_from_physics(body->velocity),
+        .angular_velocity = vec3_from_physics(body->angular_velocity),
+        .awake = body->awake};
+}
+
+EntityState entity_state(const Entity *entity, const tp_world *world) {
+    assert(entity->is_alive);
+    tp_body_state body;
+    tp_body_get_state(world, entity->body, &body);
+    return entity_state_of(&body);
 }

@@ -3,113 +3,125 @@
 #include <assert.h>
 
 #include "common/protocol/limits.h"
-#include "server/game/commands.h"
-#include "server/game/entities.h"
 #include "server/scene/convert.h"
 
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
 static_assert(SCENE_MAX_BODIES + MAX_REUSED_IDS <= TP_MAX_BODIES,
               "the physics has room for everything");
 
-static void fire_scripted_shots(Game *game) {
-    for (; game->script_fired < game->script.count; game->script_fired++) {
-        const SceneShot *shot = &game->script.items[game->script_fired];
-        if (shot->tick > game->tick - game->first_tick) break;
-        entities_add_shot(game, &(Firing){shot->type, NO_PLAYER, shot->index, shot->camera},
-                          shot->index);
+// ---- Commands ----
+
+static void fire(Game *game, const Firing *firing) {
+    assert(firing->owner != NO_PLAYER);
+    Shot shot = {*firing, game->tick, game->script.count + game->player_shots_fired};
+    if (entities_add_shot(&game->entities, game->world, &shot) != NO_ENTITY)
+        game->player_shots_fired++;
+}
+
+static void update_material(Game *game, EntityId id) {
+    Material material = material_under(&game->world_settings, game->entities.materials.items[id]);
+    tp_body_set_material(game->world, game->entities.items[id].body, material.friction,
+                         material.restitution);
+}
+
+static void set_world_settings(Game *game, const WorldSettings *settings) {
+    bool changes_materials = !world_settings_have_same_materials(settings, &game->world_settings);
+    game->world_settings = *settings;
+
+    tp_world_def def = tp_world_get_def(game->world);
+    Material ground = material_under(settings, game->ground);
+    def.gravity = vec3_to_physics(settings->gravity);
+    def.iterations = (int)settings->iterations;
+    def.ground_friction = ground.friction;
+    def.ground_restitution = ground.restitution;
+    double before = tp_world_totals(game->world).potential_energy;
+    tp_world_tune(game->world, &def);
+    game->lab_energy += tp_world_totals(game->world).potential_energy - before;
+
+    for (EntityId id = 0; changes_materials && id < game->entities.count; id++)
+        if (game_has_body(game, id)) update_material(game, id);
+}
+
+static void spawn(Game *game, const Prop *prop) {
+    EntityId id = entities_add_prop(&game->entities, game->world, prop);
+    if (id == NO_ENTITY) return;
+    update_material(game, id);
+    if (!prop->is_static)
+        game->lab_energy -=
+            (double)prop->mass * (double)vec3_dot(game->world_settings.gravity, prop->position);
+}
+
+static void pull(Game *game, const Grip *grip) {
+    if (!game_has_body(game, grip->id) || game->entities.items[grip->id].is_static) return;
+    game->lab_energy +=
+        grip_pull(grip, &game->entities.items[grip->id], game->world, game->world_settings.gravity);
+}
+
+void game_begin_tick(Game *game) {
+    if (game->is_tick_open) return;
+    game->is_tick_open = true;
+    entities_begin_tick(&game->entities);
+    array_clear(&game->blasts);
+    array_clear(&game->pushes);
+}
+
+void game_apply(Game *game, const GameCommand *command) {
+    game_begin_tick(game);
+    switch (command->kind) {
+    case GAME_COMMAND_FIRE: fire(game, &command->fire); break;
+    case GAME_COMMAND_SET_WORLD_SETTINGS: set_world_settings(game, &command->world_settings); break;
+    case GAME_COMMAND_SPAWN: spawn(game, &command->prop); break;
+    case GAME_COMMAND_DELETE:
+        if (game_has_body(game, command->deleted))
+            entities_remove(&game->entities, game->world, command->deleted);
+        break;
+    case GAME_COMMAND_GRIP: pull(game, &command->grip); break;
     }
 }
+
+// ---- A step ----
 
 static void remove_lost_bodies(Game *game) {
     size_t count;
     const tp_body_state *lost = tp_world_lost_bodies(game->world, &count);
-    for (size_t i = 0; i < count; i++) entities_mark_removed(game, (EntityId)lost[i].user_data);
+    for (size_t i = 0; i < count; i++)
+        entities_remove(&game->entities, game->world, (EntityId)lost[i].user_data);
 }
 
-static void note_if_fireball(Game *game, uint64_t id) {
-    const Shot *shot = game_shot(game, (EntityId)id);
-    if (shot && shot->firing.type == SHOT_FIREBALL) array_push(&game->struck, (EntityId)id);
-}
-
-static int by_id(const void *first, const void *second) {
-    const EntityId *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
-}
-
-/// Spares shots, limits the push on a light body, and lists what is pushed.
-static bool filter_blast(tp_blast_hit *hit, void *context) {
-    Game *game = context;
-    EntityId id = (EntityId)hit->user_data;
-    if (game_shot(game, id)) return false;
-    hit->impulse = float_min(hit->impulse, game->entities.items[id].mass * BLAST_MAX_SPEED);
-    Vec3 impulse = vec3_scale(vec3_from_physics(hit->direction), hit->falloff * hit->impulse);
-    array_push(&game->pushes,
-               (Push){game->blasts.items[game->blasts.count - 1].shot, impulse,
-                      vec3_from_physics(hit->point), .before = game_entity_state(game, id)});
-    return true;
-}
-
-static void push_bodies(Game *game, const Blast *blast) {
-    size_t first = game->pushes.count;
-    tp_world_blast_with(game->world,
-                        &(tp_blast_def){vec3_to_physics(blast->centre), blast->radius,
-                                        blast->impulse, .tumbles = true, filter_blast, game});
-    for (size_t i = first; i < game->pushes.count; i++)
-        game->pushes.items[i].after = game_entity_state(game, game->pushes.items[i].before.id);
-}
-
-static void burst_fireballs(Game *game) {
-    size_t count;
-    const tp_contact_event *events = tp_world_contact_events(game->world, &count);
-    array_clear(&game->struck);
-    for (size_t i = 0; i < count; i++) {
-        if (events[i].a.generation != 0) note_if_fireball(game, events[i].user_data_a);
-        note_if_fireball(game, events[i].user_data_b);
+static void remove_expired_shots(Game *game) {
+    Entities *entities = &game->entities;
+    for (size_t i = 0; i < entities->live_shots.count; i++) {
+        EntityId id = entities->live_shots.items[i];
+        if (game->tick - game_shot(game, id)->birth_tick < SHOT_LIFETIME_TICKS) break;
+        if (entities->items[id].is_alive) entities_remove(entities, game->world, id);
     }
-    if (game->struck.count == 0) return;
-    qsort(game->struck.items, game->struck.count, sizeof(EntityId), by_id);
-    for (size_t i = 0; i < game->struck.count && game->blasts.count < MAX_BLASTS_PER_STEP; i++) {
-        EntityId id = game->struck.items[i];
-        if (!game->entities.items[id].is_alive) continue;
-        Blast blast = {id, game_entity_state(game, id).pose.position, game->blast.radius,
-                       game->blast.impulse};
-        entities_remove(game, id);
-        array_push(&game->blasts, blast);
-        push_bodies(game, &blast);
-    }
+    entities_prune_shots(entities);
 }
 
-static void remove_spent_shots(Game *game) {
-    size_t kept = 0;
-    for (size_t i = 0; i < game->live_shots.count; i++) {
-        EntityId id = game->live_shots.items[i];
-        if (!game->entities.items[id].is_alive) continue;
-        if (game->tick - game_shot(game, id)->birth_tick < SHOT_LIFETIME_TICKS)
-            game->live_shots.items[kept++] = id;
-        else
-            entities_remove(game, id);
+static void fire_scripted_shots(Game *game) {
+    for (; game->script_fired < game->script.count; game->script_fired++) {
+        const SceneShot *next = &game->script.items[game->script_fired];
+        if (next->tick > game->tick - game->first_tick) break;
+        Shot shot = {{next->type, NO_PLAYER, next->index, next->camera}, game->tick, next->index};
+        entities_add_shot(&game->entities, game->world, &shot);
     }
-    game->live_shots.count = kept;
-}
-
-void game_apply(Game *game, const GameCommand *command) {
-    entities_open_tick(game);
-    command_carry_out(game, command);
 }
 
 void game_step(Game *game, const GameCommands *commands) {
-    entities_open_tick(game);
-    for (size_t i = 0; commands && i < commands->count; i++)
-        command_carry_out(game, &commands->items[i]);
+    game_begin_tick(game);
+    for (size_t i = 0; commands && i < commands->count; i++) game_apply(game, &commands->items[i]);
     tp_world_step(game->world);
     game->is_tick_open = false;
     game->tick++;
     game->steps_run++;
     remove_lost_bodies(game);
-    if (game->blast.radius > 0) burst_fireballs(game);
-    remove_spent_shots(game);
+    if (game->blast.radius > 0)
+        fireballs_burst(&game->entities, game->world, game->blast, &game->blasts, &game->pushes);
+    remove_expired_shots(game);
     fire_scripted_shots(game);
 }
+
+// ---- Creating and copying ----
 
 bool game_create(Game *game, const Scene *scene, GameOptions options, Error *error) {
     assert(options.first_tick <= GAME_MAX_FIRST_TICK);
@@ -133,16 +145,9 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                .threads = def.threads,
                .world_settings = {vec3_from_physics(def.gravity), -1, -1, (uint32_t)def.iterations},
                .ground = {def.ground_friction, def.ground_restitution, 1, 1},
-               .prop_room = MAX_PROPS,
                .body_count = (uint32_t)scene->bodies.count,
-               .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
                .world = tp_world_create(&def)};
-    array_reserve(&game->entities, scene->bodies.count + MAX_REUSED_IDS);
-    array_reserve(&game->materials, scene->bodies.count + MAX_REUSED_IDS);
-    array_resize(&game->materials, scene->bodies.count);
-    array_resize(&game->entities, scene->bodies.count);
-    for (EntityId id = 0; id < game->body_count; id++)
-        entities_add(game, id, scene->bodies.items[id].def, scene->bodies.items[id].colour);
+    entities_create(&game->entities, game->world, scene);
     array_assign(&game->script, &scene->shots);
     fire_scripted_shots(game);
     return true;
@@ -159,30 +164,47 @@ bool game_create_from_text(Game *game, const SceneText *text, GameOptions option
 
 void game_destroy(Game *game) {
     tp_world_destroy(game->world);
-    array_free(&game->entities);
-    array_free(&game->live_shots);
-    array_free(&game->live_props);
-    array_free(&game->materials);
-    array_free(&game->spawned);
-    array_free(&game->removed);
+    entities_destroy(&game->entities);
     array_free(&game->blasts);
     array_free(&game->pushes);
-    array_free(&game->shots);
-    array_free(&game->free_ids);
     array_free(&game->script);
     array_free(&game->moved);
-    array_free(&game->struck);
     *game = (Game){0};
 }
 
-static EntityState entity_state(const tp_body_state *body) {
-    return (EntityState){
-        .id = (EntityId)body->user_data,
-        .pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)},
-        .velocity = vec3_from_physics(body->velocity),
-        .angular_velocity = vec3_from_physics(body->angular_velocity),
-        .awake = body->awake};
+static void copy_state(Game *to, const Game *from) {
+    Game own = *to;
+    *to = *from;
+    to->world = own.world;
+    to->threads = own.threads;
+    to->steps_run = own.steps_run;
+    to->moved = own.moved;
+    to->entities = own.entities;
+    to->script = own.script;
+    to->blasts = own.blasts;
+    to->pushes = own.pushes;
+    tp_world_copy(to->world, from->world);
+    entities_copy(&to->entities, &from->entities);
+    array_assign(&to->script, &from->script);
+    array_assign(&to->blasts, &from->blasts);
+    array_assign(&to->pushes, &from->pushes);
 }
+
+void game_create_copy(Game *game, const Game *from, int threads) {
+    tp_world_def def = tp_world_get_def(from->world);
+    def.threads = threads;
+    *game = (Game){.world = tp_world_create(&def), .threads = threads};
+    copy_state(game, from);
+}
+
+void game_copy(Game *to, const Game *from) {
+    if (!to->world)
+        game_create_copy(to, from, 1);
+    else if (to != from)
+        copy_state(to, from);
+}
+
+// ---- Reading ----
 
 void game_list_moved(Game *game, EntityStates *states) {
     size_t count = tp_world_moved_bodies(game->world, game->moved.items, game->moved.capacity);
@@ -193,22 +215,18 @@ void game_list_moved(Game *game, EntityStates *states) {
     array_clear(states);
     array_reserve(states, count);
     for (size_t i = 0; i < count; i++) {
-        EntityState state = entity_state(&game->moved.items[i]);
+        EntityState state = entity_state_of(&game->moved.items[i]);
         if (game->entities.items[state.id].is_alive) states->items[states->count++] = state;
     }
 }
 
 EntityState game_entity_state(const Game *game, EntityId id) {
-    assert(id < game->entities.count && game->entities.items[id].is_alive);
-    tp_body_state body;
-    tp_body_get_state(game->world, game->entities.items[id].body, &body);
-    return entity_state(&body);
+    assert(id < game->entities.count);
+    return entity_state(&game->entities.items[id], game->world);
 }
 
 const Shot *game_shot(const Game *game, EntityId id) {
-    assert(id < game->entities.count);
-    if (id < game->body_count || game->entities.items[id].is_prop) return NULL;
-    return &game->shots.items[id - game->body_count];
+    return entities_shot(&game->entities, id);
 }
 
 bool game_has_body(const Game *game, EntityId id) {

@@ -9,16 +9,17 @@
 static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 typedef struct {
-    tp_body body;
+    tp_world *world;
+    const Entity *entity;
     float mass;
     Vec3 moments;  // of inertia, about its own axes
     Vec3 half;     // of its extent along those
     Pose pose;
-} Held;
+} HeldBody;
 
-static Vec3 principal_moments(const Game *game, tp_body body, Quat orientation) {
+static Vec3 principal_moments(const tp_world *world, tp_body body, Quat orientation) {
     tp_mat3 tensor;
-    tp_body_get_inertia(game->world, body, &tensor);
+    tp_body_get_inertia(world, body, &tensor);
     float moments[3] = {0};
     for (int i = 0; i < 3; i++) {
         Vec3 axis = quat_rotate(orientation, axes[i]);
@@ -32,38 +33,40 @@ static Vec3 principal_moments(const Game *game, tp_body body, Quat orientation) 
     return vec3_max(vec3(moments[0], moments[1], moments[2]), vec3(least, least, least));
 }
 
-static double kinetic_energy(const Game *game, const Held *held, EntityId id) {
-    EntityState state = game_entity_state(game, id);
+static double kinetic_energy(const HeldBody *held) {
+    EntityState state = entity_state(held->entity, held->world);
     Vec3 spin = quat_unrotate(held->pose.orientation, state.angular_velocity);
     return 0.5 * (double)held->mass * (double)vec3_dot(state.velocity, state.velocity)
            + 0.5 * (double)vec3_dot(spin, vec3_mul(held->moments, spin));
 }
 
-static void push(Game *game, const Held *held, Vec3 impulse, Vec3 arm) {
-    tp_body_apply_impulse(game->world, held->body, vec3_to_physics(impulse),
+static void push(const HeldBody *held, Vec3 impulse, Vec3 arm) {
+    tp_body_apply_impulse(held->world, held->entity->body, vec3_to_physics(impulse),
                           vec3_to_physics(vec3_add(held->pose.position, arm)));
 }
 
-/// By a couple: two opposite impulses, a body's length apart.
-static void calm_spin(Game *game, const Held *held, Vec3 spin) {
+/// The physics takes only impulses at points, so this applies a couple: two opposite impulses, a
+/// body's length apart.
+static void damp_spin(const HeldBody *held, Vec3 spin) {
     Quat q = held->pose.orientation;
-    Vec3 twist =
+    Vec3 torque_impulse =
         vec3_scale(quat_rotate(q, vec3_mul(held->moments, quat_unrotate(q, spin))), -SPIN_LOSS);
-    Vec3 across = vec3_cross(twist, fabsf(twist.x) < fabsf(twist.y) ? axes[0] : axes[1]);
+    Vec3 across = vec3_cross(torque_impulse,
+                             fabsf(torque_impulse.x) < fabsf(torque_impulse.y) ? axes[0] : axes[1]);
     across = vec3_normalise_or(across, vec3(0, 0, 0));
     float reach = vec3_length(held->half);
-    Vec3 impulse = vec3_scale(vec3_cross(twist, across), 1 / reach);
-    push(game, held, impulse, vec3_scale(across, reach));
-    push(game, held, vec3_negate(impulse), vec3(0, 0, 0));
+    Vec3 impulse = vec3_scale(vec3_cross(torque_impulse, across), 1 / reach);
+    push(held, impulse, vec3_scale(across, reach));
+    push(held, vec3_negate(impulse), vec3(0, 0, 0));
 }
 
 /// The impulse at `arm` that changes that point's velocity by `change`, all in the body's axes.
-static Vec3 impulse_for(const Held *held, Vec3 arm, Vec3 change) {
-    Vec3 ease = vec3(held->mass / held->moments.x, held->mass / held->moments.y,
-                     held->mass / held->moments.z);
+static Vec3 impulse_for(const HeldBody *held, Vec3 arm, Vec3 change) {
+    Vec3 mass_ratio = vec3(held->mass / held->moments.x, held->mass / held->moments.y,
+                           held->mass / held->moments.z);
     Vec3 k[3];  // what an impulse of `mass` along each axis does to the point
     for (int i = 0; i < 3; i++)
-        k[i] = vec3_add(axes[i], vec3_cross(vec3_mul(ease, vec3_cross(arm, axes[i])), arm));
+        k[i] = vec3_add(axes[i], vec3_cross(vec3_mul(mass_ratio, vec3_cross(arm, axes[i])), arm));
     Vec3 cramer =
         vec3(vec3_dot(change, vec3_cross(k[1], k[2])), vec3_dot(change, vec3_cross(k[2], k[0])),
              vec3_dot(change, vec3_cross(k[0], k[1])));
@@ -85,22 +88,24 @@ static Vec3 wanted_change(Vec3 gap, Vec3 velocity, Vec3 gravity) {
     return vec3_add_scaled(change, gravity, -TICK_SECONDS);
 }
 
-void grip_pull(Game *game, const Grip *grip) {
-    if (!game_has_body(game, grip->id) || game->entities.items[grip->id].is_static) return;
-    const Entity *entity = &game->entities.items[grip->id];
-    EntityState state = game_entity_state(game, grip->id);
+double grip_pull(const Grip *grip, const Entity *entity, tp_world *world, Vec3 gravity) {
+    EntityState state = entity_state(entity, world);
     Quat q = state.pose.orientation;
-    Held held = {entity->body, entity->mass, principal_moments(game, entity->body, q),
-                 vec3_scale(shape_extent(entity->shape), 0.5f), state.pose};
-    double before = kinetic_energy(game, &held, grip->id);
+    HeldBody held = {world,
+                     entity,
+                     entity->mass,
+                     principal_moments(world, entity->body, q),
+                     vec3_scale(shape_extent(entity->shape), 0.5f),
+                     state.pose};
+    double before = kinetic_energy(&held);
 
-    calm_spin(game, &held, state.angular_velocity);
-    state = game_entity_state(game, grip->id);
+    damp_spin(&held, state.angular_velocity);
+    state = entity_state(entity, world);
     Vec3 point = vec3_min(vec3_max(grip->point, vec3_negate(held.half)), held.half);
     Vec3 arm = quat_rotate(q, point);
-    Vec3 change = wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
-                                vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)),
-                                game->world_settings.gravity);
-    push(game, &held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
-    game->lab_energy += kinetic_energy(game, &held, grip->id) - before;
+    Vec3 change =
+        wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
+                      vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)), gravity);
+    push(&held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
+    return kinetic_energy(&held) - before;
 }

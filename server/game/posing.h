@@ -1,5 +1,5 @@
-// A game that is never stepped, but put in poses that were worked out elsewhere. To those who read
-// it, all from posing_begin to posing_end looks like one step.
+// Shows stored poses, such as a recording's keyframes, in a game that is never stepped. To those
+// who read it, all from posing_begin to posing_end looks like one step.
 #pragma once
 
 #include "server/game/game.h"

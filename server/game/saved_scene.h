@@ -1,14 +1,9 @@
 // A running world as a scene. Taking it is quick, and writing it out may be left to another thread.
 #pragma once
 
-#include <stdio.h>
-
 #include "server/game/game.h"
 
-/// The bodies and props that are in the world, with the materials that the laws give them, and the
+/// The bodies and props that are in the world, with their materials as they are now, and the
 /// scene's shots that are still to come. Shots in flight and a lesson are left out. The caller
 /// frees it with scene_free.
 Scene scene_of_game(const Game *game, Pose camera);
-
-/// As JSON whose numbers read back as the same floats. The caller checks the stream for errors.
-void scene_write(const Scene *scene, FILE *out);

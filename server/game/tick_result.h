@@ -1,20 +1,20 @@
-// What the players are to see on one tick of the host's clock, which never stops. The game's own
-// clock can: the lab pauses it, slows it and turns it back.
+// What happened to the game in one tick of the host's clock. That clock never stops, but the game's
+// own can be paused, slowed and rewound.
 #pragma once
 
 #include "common/protocol/lab.h"
 #include "server/game/game.h"
 
-/// Since the last showing.
+/// Since the last tick of the host.
 typedef enum {
-    TICK_STEPPED,  // one game_step has run, and its lists are news
+    TICK_STEPPED,  // one game_step has run, and the game lists what it did
     TICK_STILL,    // nothing has changed
-    TICK_JUMPED,   // anything may have: time moved otherwise, or a paused world was changed
+    TICK_JUMPED,   // anything may have changed: by a seek, or by a command in a pause
 } TickChange;
 
 typedef struct {
     Game *game;
-    TickChange news;
+    TickChange change;
     float speed;     // of the game's clock: 1, less in slow motion, and 0 in a pause
     float fraction;  // how much of the last step to show: below 1 only in slow motion
     LabTime time;

@@ -52,7 +52,7 @@ TickResult host_cinema_advance(Host *host, Nanoseconds now) {
 
     bool is_new_world = false;
     TickResult tick_result = cinema_tick(host->cinema, &is_new_world);
-    if (tick_result.news == TICK_STEPPED)
+    if (tick_result.change == TICK_STEPPED)
         durations_add(&host->steps, (Nanoseconds)tick_result.step_time);
     if (is_new_world) {
         sessions_change_world(host->sessions, tick_result.game, now);

@@ -75,14 +75,14 @@ static void tick(Host *host) {
     receive(host, start);
     TickResult tick_result =
         host->cinema ? host_cinema_advance(host, start) : host_lab_advance(host, start);
-    rounds_observe(host, tick_result.news);
+    rounds_observe(host, tick_result.change);
     replicate(host, &tick_result);
     host_send(host, start);
     record(host);
     measure(host, start);
 
-    if (tick_result.news == TICK_STEPPED) host_trace(host);
-    host_autosave_attend(host, tick_result.news, start);
+    if (tick_result.change == TICK_STEPPED) host_trace(host);
+    host_autosave_attend(host, tick_result.change, start);
     commands_attend(host);
     follow_players(host, start);
     host_lab_tell_settled(host, start);

@@ -30,12 +30,12 @@ void rounds_observe(Host *host, TickChange news) {
     if (host->lab.has_new_step)
         referee_observe(&host->referee, &host->world.game);
     else if (news != TICK_STILL)
-        referee_review(&host->referee, &host->world.game);
+        referee_seek(&host->referee, &host->world.game);
     publish(host);
     durations_add(&host->rulings, clock_now() - start);
 
     Line result;
-    if (!referee_take_news(&host->referee, &result)) return;
+    if (!referee_take_result(&host->referee, &result)) return;
     sessions_say(host->sessions, result.text);
     log_info("result: %s on %s, %u of %u down: %s", mode_name(host->referee.round.mode),
              host->scene_name.text, host->referee.round.fallen, host->referee.falls.total,

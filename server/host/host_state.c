@@ -89,7 +89,8 @@ Figures host_figures(const Host *host, Nanoseconds now) {
     const Game *game = host_game(host);
     SessionsStats sessions = sessions_stats(host->sessions);
     AdmissionStats admission = admission_stats(host->admission);
-    size_t moved = tp_world_moved_bodies(game->world, NULL, 0), shots = game->live_shots.count;
+    size_t moved = tp_world_moved_bodies(game->world, NULL, 0),
+           shots = game->entities.live_shots.count;
     Figures figures = {.name = host->name.text,
                        .started_at = host->started_at,
                        .ticked_at = now,

@@ -213,9 +213,9 @@ TickResult lab_tick(Lab *lab) {
 
     TickResult tick_result = {.game = lab->game};
     if (lab->control.is_seeking)
-        tick_result.news = seek_or_replay(lab);
+        tick_result.change = seek_or_replay(lab);
     else
-        tick_result.news =
+        tick_result.change =
             !lab->is_awaiting_audience && time_control_tick(&lab->control) ? step(lab) : rest(lab);
     time_control_fill_result(&lab->control, &tick_result);
     if (lab->is_awaiting_audience) tick_result.speed = 0;

@@ -43,7 +43,7 @@ static bool has_last_shot(const Lab *lab, const GameCommands *commands) {
 
 static bool repeat_shot(Lab *lab, Error *refusal) {
     if (!lab->has_shot) return error_fail(refusal, "no player has fired in this world yet");
-    if (lab->game->player_shot_room == 0)
+    if (lab->game->entities.player_shot_room == 0)
         return error_fail(refusal, "too many shots are in flight; let some end");
     return change(lab, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot}, refusal);
 }
@@ -115,7 +115,7 @@ static bool spawn(Lab *lab, const LabRequest *request, Error *refusal) {
     LabTime time = lab_time(lab);
     size_t pending = count_spawns(&lab->waiting, 0)
                      + (time.tick == time.last ? count_spawns(&lab->newest, lab->applied) : 0);
-    if (pending >= lab->game->prop_room)
+    if (pending >= lab->game->entities.prop_room)
         return error_fail(refusal, "%d spawned bodies are the most; delete one, and let time run",
                           MAX_PROPS);
     return change(lab, command, refusal);

@@ -61,7 +61,7 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
 
 void impacts_gather(Impacts *impacts, const TickResult *tick_result, const Mirror *mirror) {
     impacts->counts[mirror->tick % 2] = 0;
-    if (tick_result->news != TICK_STEPPED) return;
+    if (tick_result->change != TICK_STEPPED) return;
     const Game *game = tick_result->game;
     Strongest kept = {.items = impacts->blows[mirror->tick % 2]};
     size_t count;

@@ -104,7 +104,7 @@ void mirror_begin_tick(Mirror *mirror, const TickResult *tick_result) {
     if (++mirror->revision == 0) mirror->revision = 1;
     advance_history(mirror);
     array_clear(&mirror->vacated);
-    if (tick_result->news != TICK_STILL || is_at_full_speed(tick_result)) glides_land(mirror);
+    if (tick_result->change != TICK_STILL || is_at_full_speed(tick_result)) glides_land(mirror);
 }
 
 /// Where a thing that the step spawned was as the step began.
@@ -114,9 +114,9 @@ static Pose first_pose(const Game *game, const EntityState *state) {
 }
 
 static void admit_the_spawned(Mirror *mirror, const Game *game) {
-    for (size_t i = 0; i < game->spawned.count; i++) {
+    for (size_t i = 0; i < game->entities.spawned.count; i++) {
         // What was spawned in a pause has been shown before its first step.
-        EntityId id = game->spawned.items[i];
+        EntityId id = game->entities.spawned.items[i];
         if (!game->entities.items[id].is_alive || tenants_slot_of(mirror, id) != NO_SLOT) continue;
         EntityState state = game_entity_state(game, id);
         tenants_admit(mirror, game, &state);
@@ -126,7 +126,8 @@ static void admit_the_spawned(Mirror *mirror, const Game *game) {
 }
 
 static void follow_step(Mirror *mirror, Game *game, bool glides) {
-    for (size_t i = 0; i < game->removed.count; i++) tenants_evict(mirror, game->removed.items[i]);
+    for (size_t i = 0; i < game->entities.removed.count; i++)
+        tenants_evict(mirror, game->entities.removed.items[i]);
     game_list_moved(game, &mirror->moved);
     if (glides) glides_begin(mirror);
     // What the step spawned has no slot yet, so this skips it.
@@ -142,8 +143,8 @@ static void follow_step(Mirror *mirror, Game *game, bool glides) {
 void mirror_update(Mirror *mirror, const TickResult *tick_result) {
     bool glides = !is_at_full_speed(tick_result);
     mirror->game_tick = tick_result->game->tick;
-    if (tick_result->news == TICK_STEPPED) follow_step(mirror, tick_result->game, glides);
-    if (tick_result->news == TICK_JUMPED) compare_everything(mirror, tick_result->game);
+    if (tick_result->change == TICK_STEPPED) follow_step(mirror, tick_result->game, glides);
+    if (tick_result->change == TICK_JUMPED) compare_everything(mirror, tick_result->game);
     if (!glides) return;
     if (!mirror->is_gliding) glides_begin(mirror);
     glides_show(mirror, tick_result->speed, tick_result->fraction);

@@ -268,7 +268,7 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands) {
     const Roster *roster = &sessions->roster;
     bool may_fire = roster->round.phase == PHASE_PLAYING && !roster->lab.is_recording;
-    size_t room = may_fire ? game->player_shot_room : 0;
+    size_t room = may_fire ? game->entities.player_shot_room : 0;
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Player *player = sessions->players[id];
         Firing firing = {.owner = id};

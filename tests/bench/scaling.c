@@ -116,7 +116,7 @@ bool scaling_measure_size(const Bench *bench, Error *error) {
 }
 
 static bool only_the_shot_moved(const Game *game) {
-    return game->live_shots.count == 1 && tp_world_moved_bodies(game->world, NULL, 0) <= 1;
+    return game->entities.live_shots.count == 1 && tp_world_moved_bodies(game->world, NULL, 0) <= 1;
 }
 
 static bool time_steps_asleep(Game *game, Durations *steps, Error *error) {

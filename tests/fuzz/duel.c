@@ -205,10 +205,10 @@ static void show_game(Duel *duel) {
     if (!duel->is_paused) game_step(&duel->game, NULL);
     TickResult tick_result = tick_result_of(&duel->game);
     if (duel->is_paused) {
-        tick_result.news = TICK_STILL;
+        tick_result.change = TICK_STILL;
         tick_result.speed = 0;
     }
-    if (duel->has_jumped) tick_result.news = TICK_JUMPED;
+    if (duel->has_jumped) tick_result.change = TICK_JUMPED;
     duel->has_jumped = false;
     sessions_show(duel->sessions, &tick_result, duel->now, &duel->down);
 }

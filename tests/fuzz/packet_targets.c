@@ -70,7 +70,7 @@ static void pause_or_play(Duel *duel) {
 }
 
 static void spawn(Duel *duel) {
-    float height = 5 + (float)duel->game.live_props.count;
+    float height = 5 + (float)duel->game.entities.live_props.count;
     Prop ball = {tp_sphere(0.3f), {0, height, 0}, 1, .colour = NO_COLOUR};
     game_apply(&duel->game, &(GameCommand){GAME_COMMAND_SPAWN, .prop = ball});
     duel->has_jumped = true;

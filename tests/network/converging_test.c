@@ -125,8 +125,8 @@ static void a_reused_slot_shows_its_new_shot_and_never_the_old(void **state) {
             assert_near(shot->position.y, height, 2);
         }
         if (rig->game.tick > SECONDS(7))
-            assert_near(view->shot_count, rig->game.live_shots.count,
-                        0.2 * (double)rig->game.live_shots.count);
+            assert_near(view->shot_count, rig->game.entities.live_shots.count,
+                        0.2 * (double)rig->game.entities.live_shots.count);
     }
     rig_run(rig, SECONDS(6));
     assert_sees_the_world(rig, client);

@@ -154,14 +154,14 @@ static void a_client_that_ignores_the_cooldown_gains_no_more_than_a_second(void 
 static void a_shot_for_which_the_world_has_no_room_is_refused(void **state) {
     (void)state;
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
-    rig->game.player_shot_room = 1;
+    rig->game.entities.player_shot_room = 1;
     RigClient *client = join_and_wait(rig, GOOD_LINK);
     for (int shot = 0; shot < 2; shot++) {
         client_session_fire(client->session, SHOT_PISTOL, rig->now);
         rig_run(rig, SECONDS(1));
     }
     assert_refused(rig, client, 1, "no room");
-    assert_int_equal(rig->game.live_shots.count, 1);
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
     rig_destroy(rig);
 }
 

@@ -137,7 +137,7 @@ static void a_camera_that_is_not_finite_is_ignored(void **state) {
     client_session_set_lens(client->session, NAN, INFINITY);
     client_session_fire(client->session, SHOT_PISTOL, rig->now);
     rig_run(rig, 5);
-    assert_int_equal(rig->game.live_shots.count, 1);
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
     assert_vec3_near(game_shot(&rig->game, 0)->firing.camera.position, vec3(0, 3, 12), 0);
     rig_destroy(rig);
 }

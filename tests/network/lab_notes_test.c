@@ -148,7 +148,8 @@ static void no_shot_is_fired_into_a_recording(void **state) {
     lab_rig_run(&lab, SECONDS(2));
     assert_false(client_session_fire(client->session, SHOT_PISTOL, lab.rig->now));
     assert_int_equal(client_session_stats(client->session).shots_refused, 1);
-    assert_int_equal(lab.rig->game.live_shots.count + rig_view(lab.rig, client)->shot_count, 0);
+    assert_int_equal(
+        lab.rig->game.entities.live_shots.count + rig_view(lab.rig, client)->shot_count, 0);
     lab_rig_destroy(&lab);
 }
 

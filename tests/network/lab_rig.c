@@ -23,8 +23,8 @@ static void run_tick(LabRig *lab) {
     if (steps || lab->control.is_paused) array_clear(&rig->commands);
 
     TickResult tick_result = tick_result_of(&rig->game);
-    if (!steps) tick_result.news = TICK_STILL;
-    if (lab->has_jumped) tick_result.news = TICK_JUMPED;
+    if (!steps) tick_result.change = TICK_STILL;
+    if (lab->has_jumped) tick_result.change = TICK_JUMPED;
     lab->has_jumped = lab->steps_once = false;
     time_control_fill_result(&lab->control, &tick_result);
     time_control_fill_status(&lab->control, &lab->status);

@@ -28,7 +28,7 @@ static void a_paused_world_comes_to_rest_on_every_client_and_goes_on_again(void 
             lab_rig_obey(&lab, LAB_PAUSE);
             RigClient *late = rig_join(lab.rig, BAD_LINK);
             lab_rig_run(&lab, SECONDS(7));
-            assert_int_equal(lab.rig->game.live_shots.count, 5);
+            assert_int_equal(lab.rig->game.entities.live_shots.count, 5);
             assert_sees_the_lab(&lab, early);
             assert_sees_the_lab(&lab, late);
             assert_near(rig_view(lab.rig, early)->tick, lab.rig->ticks, 30);
@@ -88,7 +88,7 @@ static void a_paused_world_costs_no_more_than_an_empty_one(void **state) {
 /// Runs on while the game has its shot, which the client must draw on every tick, under one id.
 static void assert_shot_is_drawn_throughout(LabRig *lab, const RigClient *client, int ticks,
                                             uint32_t id) {
-    for (int tick = 0; tick < ticks && lab->rig->game.live_shots.count > 0; tick++) {
+    for (int tick = 0; tick < ticks && lab->rig->game.entities.live_shots.count > 0; tick++) {
         const View *view = rig_view(lab->rig, client);
         assert_int_equal(view->shot_count, 1);
         assert_int_equal(view->shots[0].id, id);
@@ -117,7 +117,7 @@ static void a_shot_is_drawn_without_a_break_until_it_dies_in_the_games_time(void
         lab_rig_slow(&lab, 16);
         lab_rig_obey(&lab, LAB_PLAY);
         assert_shot_is_drawn_throughout(&lab, client, SECONDS(20), id);
-        assert_int_equal(lab.rig->game.live_shots.count, 0);
+        assert_int_equal(lab.rig->game.entities.live_shots.count, 0);
         lab_rig_run(&lab, SECONDS(1));
         assert_int_equal(rig_view(lab.rig, client)->shot_count, 0);
         lab_rig_destroy(&lab);
@@ -133,7 +133,7 @@ static void a_shot_that_ended_before_the_pause_stays_ended(void **state) {
         lab_rig_run(&lab, wait);
         lab_rig_obey(&lab, LAB_PAUSE);
         lab_rig_run(&lab, SECONDS(2));
-        assert_int_equal(lab.rig->game.live_shots.count, wait < SHOT_LIFETIME_TICKS);
+        assert_int_equal(lab.rig->game.entities.live_shots.count, wait < SHOT_LIFETIME_TICKS);
         assert_sees_the_lab(&lab, client);
         lab_rig_destroy(&lab);
     }

@@ -28,7 +28,7 @@ static void a_prop_is_a_body_after_the_scenes_own(void **state) {
     assert_near(view->bodies[48].pose.position.y, 0.1, 0.01);
     assert_int_equal(client_session_world(client->session)->body_count, 48);
 
-    lab_rig_apply(&lab, deletion(lab.rig->game.live_props.items[0]));
+    lab_rig_apply(&lab, deletion(lab.rig->game.entities.live_props.items[0]));
     lab_rig_run(&lab, SECONDS(2));
     assert_int_equal(rig_view(lab.rig, client)->body_count, 48);
     lab_rig_destroy(&lab);
@@ -68,9 +68,9 @@ static void slots_are_reused_with_other_looks_under_loss_and_reordering(void **s
         lab_rig_run(&lab, 1);
         for (int round = 0; round < 3; round++) {
             for (int change = 0; change < 40; change++, number++) {
-                size_t count = game->live_props.count;
+                size_t count = game->entities.live_props.count;
                 if (count == STANDING + 2 || (count > STANDING && random_below(&random, 2)))
-                    lab_rig_apply(&lab, deletion(game->live_props.items[STANDING]));
+                    lab_rig_apply(&lab, deletion(game->entities.live_props.items[STANDING]));
                 else
                     lab_rig_apply(&lab, prop(number, STANDING + number % 20));
                 lab_rig_run(&lab, 1 + (int)random_below(&random, 6));
@@ -95,8 +95,8 @@ static LabRig crowded_lab(void) {
 }
 
 static void replace_the_last_prop(LabRig *lab) {
-    assert_int_equal(lab->rig->game.live_props.count, MAX_PROPS);
-    lab_rig_apply(lab, deletion(lab->rig->game.live_props.items[MAX_PROPS - 1]));
+    assert_int_equal(lab->rig->game.entities.live_props.count, MAX_PROPS);
+    lab_rig_apply(lab, deletion(lab->rig->game.entities.live_props.items[MAX_PROPS - 1]));
     lab_rig_run(lab, 1);
     lab_rig_apply(lab, prop(600, MAX_PROPS + 1));
 }
@@ -139,7 +139,7 @@ static void a_prop_whose_end_was_never_heard_of_does_not_linger(void **state) {
     assert_int_equal(rig_view(lab.rig, client)->body_count, 1);
     rig_set_faults(client, DEAD_LINK);
     for (uint32_t number = 0; number <= MAX_PROPS; number++) {
-        lab_rig_apply(&lab, deletion(lab.rig->game.live_props.items[0]));
+        lab_rig_apply(&lab, deletion(lab.rig->game.entities.live_props.items[0]));
         if (number < MAX_PROPS) lab_rig_apply(&lab, prop(number, 0));
         lab_rig_run(&lab, 1);
     }

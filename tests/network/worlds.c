@@ -94,5 +94,5 @@ void assert_sees_the_world(const Rig *rig, const RigClient *client) {
         assert_at_most(0.5f * angle_between(body->pose.orientation, truth.orientation), 0.003);
     }
     assert_int_equal(view->body_count, seen);
-    assert_int_equal(view->shot_count, rig->game.live_shots.count);
+    assert_int_equal(view->shot_count, rig->game.entities.live_shots.count);
 }

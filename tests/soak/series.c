@@ -44,7 +44,7 @@ bool series_tick(Series *series, const Soak *soak, Error *error) {
             "%" PRIu64 ",%.2f,%d,%u,%zu,%zu,%.6g,%.6g,%.4g,%zu,%.1f,%.1f,%" PRIu64 ",%" PRIu64 "\n",
             soak->config.seed, (double)soak->findings.tick / TICKS_PER_SECOND, soak->crowd.is_calm,
             sessions_stats(soak->sessions).players, watch->audit.moved.count,
-            soak->game.live_shots.count, watch->audit.totals.kinetic_energy,
+            soak->game.entities.live_shots.count, watch->audit.totals.kinetic_energy,
             watch->audit.totals.potential_energy, series->worst_gain, soak_heap(soak),
             kbit_sent(&soak->crowd, DOWN), kbit_sent(&soak->crowd, UP), soak->counts.shots_fired,
             soak->counts.resets);

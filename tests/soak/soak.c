@@ -193,8 +193,8 @@ static void count_shots(Soak *soak) {
     const Game *game = &soak->game;
     for (size_t i = 0; soak->config.uses_lab && i < soak->commands.count; i++)
         count_shot(soak, &soak->commands.items[i].fire);
-    for (size_t i = 0; !soak->config.uses_lab && i < game->spawned.count; i++)
-        count_shot(soak, &game_shot(game, game->spawned.items[i])->firing);
+    for (size_t i = 0; !soak->config.uses_lab && i < game->entities.spawned.count; i++)
+        count_shot(soak, &game_shot(game, game->entities.spawned.items[i])->firing);
 }
 
 static void take_attendance(Soak *soak) {
@@ -230,9 +230,9 @@ static TickResult run_world(Soak *soak) {
     time_control_fill_status(&lab->control, &status);
     sessions_set_lab(soak->sessions, &status);
     if (lab->has_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->new_step);
-    if (tick_result.news == TICK_STEPPED)
+    if (tick_result.change == TICK_STEPPED)
         world_watch_step(&soak->watch, &soak->game, &soak->findings);
-    if (tick_result.news == TICK_JUMPED) world_watch_jump(&soak->watch, &soak->game);
+    if (tick_result.change == TICK_JUMPED) world_watch_jump(&soak->watch, &soak->game);
     count_shots(soak);
     return tick_result;
 }

@@ -41,8 +41,8 @@ static float pose_error(Pose a, Pose b) {
 static size_t check_props(const ViewBody *drawn, size_t count, const char *name, const Game *game,
                           const WorldWatch *watch, Findings *findings) {
     size_t compared = 0;
-    for (size_t i = 0; i < game->live_props.count; i++) {
-        EntityId id = game->live_props.items[i];
+    for (size_t i = 0; i < game->entities.live_props.count; i++) {
+        EntityId id = game->entities.live_props.items[i];
         if (!has_settled(game, watch->entities.items[id].changed)) continue;
         float error = INFINITY;
         for (size_t k = 0; k < count; k++)
@@ -51,7 +51,7 @@ static size_t check_props(const ViewBody *drawn, size_t count, const char *name,
             findings_add(findings, CHECK_CONVERGENCE, "%s draws no prop where %u rests", name, id);
         compared++;
     }
-    if (count > game->live_props.count)
+    if (count > game->entities.live_props.count)
         findings_add(findings, CHECK_CONVERGENCE,
                      "%s draws body %u, which the world never had or has lost", name,
                      drawn[count - 1].id);

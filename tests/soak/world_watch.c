@@ -4,9 +4,9 @@
 
 /// A shot begins at its muzzle. Where a prop began is not known, and nothing is assumed of it.
 static void note_spawned(WorldWatch *watch, const Game *game) {
-    for (size_t i = 0; i < game->spawned.count; i++) {
-        const Shot *shot = game_shot(game, game->spawned.items[i]);
-        watch->entities.items[game->spawned.items[i]] =
+    for (size_t i = 0; i < game->entities.spawned.count; i++) {
+        const Shot *shot = game_shot(game, game->entities.spawned.items[i]);
+        watch->entities.items[game->entities.spawned.items[i]] =
             (Watched){shot ? shot->firing.camera.position.y : -INFINITY, game->tick};
     }
 }
@@ -65,8 +65,8 @@ static void check_moved(WorldWatch *watch, const Game *game, Findings *findings)
 }
 
 static void check_removed(WorldWatch *watch, const Game *game, Findings *findings) {
-    for (size_t i = 0; i < game->removed.count; i++)
-        watch->entities.items[game->removed.items[i]].changed = game->tick;
+    for (size_t i = 0; i < game->entities.removed.count; i++)
+        watch->entities.items[game->entities.removed.items[i]].changed = game->tick;
     size_t count;
     const tp_body_state *lost = tp_world_lost_bodies(game->world, &count);
     for (size_t i = 0; i < count; i++) {
@@ -83,7 +83,7 @@ void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
     const Audit *audit = &watch->audit;
     audit_step(&watch->audit, game);
     note_spawned(watch, game);
-    if (game->live_shots.count > 0) watch->shot_seen = game->tick;
+    if (game->entities.live_shots.count > 0) watch->shot_seen = game->tick;
     check_moved(watch, game, findings);
     check_removed(watch, game, findings);
 

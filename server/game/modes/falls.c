@@ -3,20 +3,46 @@
 #include <assert.h>
 
 #include "common/base/memory.h"
-#include "server/game/modes/piece.h"
 #include "server/scene/convert.h"
 
-#define STIRRING_SPEED 0.05f   // m/s, or rad/s
+#define MOVING_SPEED 0.05f     // m/s, or rad/s
 #define SPENT_SHOT_SPEED 1.0f  // m/s; a slower shot is only in the way
 #define COS_TOPPLED 0.766f     // of 40 degrees
 #define COS_HALF_TOPPLED 0.94f
 
 enum {
-    FRESH_TICKS = 30,  // for which a claim outlasts its body's motion
-    BLOW_PASSES = 4,   // a blow can cross several bodies in one step, in any order
+    MAX_NEIGHBOURS = 8,
+    ACTIVE_TICKS = 30,  // for which a tag stays active once its body stops
+    IMPACT_PASSES = 4,  // an impact can cross several bodies in one step, in any order
 };
 
 static_assert(MAX_BODIES - 1 <= UINT16_MAX, "a neighbour's id has 16 bits");
+
+// In this order: the first three can be tagged.
+typedef enum {
+    TRACK_STANDING,
+    TRACK_FALLEN,   // what stood on it may still follow
+    TRACK_DEBRIS,   // fallen, and tagged by another player since
+    TRACK_IGNORED,  // static, or lost by itself, or a prop, or one of the scene's own shots
+    TRACK_SHOT,
+} TrackState;
+
+struct TrackedBody {
+    uint32_t hit;                     // that its tag stems from, counted from 1; 0 for no tag
+    uint32_t active_until, moved_at;  // on the clock of `now`
+    ScorerId scorer;
+    uint8_t state, next_neighbour;
+    Pose start;          // follows the body until it is tagged, so that settling is no fall
+    float min_distance;  // m; a shorter way from `start` is never a fall
+    uint16_t neighbours[MAX_NEIGHBOURS];  // that it last pressed on; its own id for none
+};
+
+/// How a body stopped standing.
+struct FallEvent {
+    uint64_t tick;  // 0 while it stands
+    ScorerId scorer;
+    bool is_fall;  // or else it left the world by itself
+};
 
 // ---- What a fall is ----
 
@@ -31,133 +57,134 @@ static Vec3 extents_of(const tp_shape *shape) {
                 extent_along(shape, vec3(0, 0, 1)));
 }
 
-static bool has_fallen(const Piece *piece, const tp_shape *shape, Pose pose, Vec3 up) {
-    Vec3 way = vec3_sub(pose.position, piece->home.position);
-    if (vec3_dot(way, way) < piece->slack * piece->slack
-        && fabsf(quat_dot(pose.orientation, piece->home.orientation)) > COS_HALF_TOPPLED)
+static bool has_fallen(const TrackedBody *tracked, const tp_shape *shape, Pose pose, Vec3 up) {
+    Vec3 way = vec3_sub(pose.position, tracked->start.position);
+    if (vec3_dot(way, way) < tracked->min_distance * tracked->min_distance
+        && fabsf(quat_dot(pose.orientation, tracked->start.orientation)) > COS_HALF_TOPPLED)
         return false;
 
-    Vec3 own_up = quat_unrotate(piece->home.orientation, up), size = extents_of(shape);
+    Vec3 own_up = quat_unrotate(tracked->start.orientation, up), size = extents_of(shape);
     if (-vec3_dot(way, up) > 0.5f * extent_along(shape, own_up)) return true;
     if (vec3_length(way) > float_max(size.x, float_max(size.y, size.z))) return true;
     if (shape->kind == TP_SPHERE) return false;
     Vec3 axis = shape->kind == TP_CAPSULE ? vec3(0, 1, 0) : own_up;  // rolling is not toppling
-    return vec3_dot(quat_rotate(pose.orientation, axis), quat_rotate(piece->home.orientation, axis))
+    return vec3_dot(quat_rotate(pose.orientation, axis),
+                    quat_rotate(tracked->start.orientation, axis))
            < COS_TOPPLED;
 }
 
-static void count_fate(Falls *falls, const Fate *fate) {
-    if (!fate->is_fall) {
+static void count_event(Falls *falls, const FallEvent *event) {
+    if (!event->is_fall) {
         falls->total--;
         return;
     }
     falls->count++;
-    array_push(&falls->latest, fate->culprit);
+    array_push(&falls->latest, event->scorer);
 }
 
-/// It is a fall if somebody has a claim.
-static void record_fate(Falls *falls, Piece *piece) {
-    Fate *fate = &falls->fates[piece - falls->pieces];
-    *fate = (Fate){falls->tick, piece->culprit, piece->hit > 0};
-    piece->state = fate->is_fall ? PIECE_FALLEN : PIECE_IGNORED;
-    count_fate(falls, fate);
+/// It is a fall if the body is tagged.
+static void record_event(Falls *falls, TrackedBody *tracked) {
+    FallEvent *event = &falls->events[tracked - falls->bodies];
+    *event = (FallEvent){falls->tick, tracked->scorer, tracked->hit > 0};
+    tracked->state = event->is_fall ? TRACK_FALLEN : TRACK_IGNORED;
+    count_event(falls, event);
 }
 
-// ---- Claims ----
+// ---- Tags ----
 
-static bool is_fresh(const Falls *falls, const Piece *piece) {
-    return piece->fresh_until >= falls->now;
+static bool is_active(const Falls *falls, const TrackedBody *tracked) {
+    return tracked->active_until >= falls->now;
 }
 
-/// A fresh claim beats a stale one, and otherwise the later hit wins.
-static bool outranks(const Falls *falls, const Piece *giver, const Piece *taker) {
-    if (giver->hit == 0 || taker->hit == 0) return giver->hit > 0;
-    bool is_giver_fresh = is_fresh(falls, giver);
-    return is_giver_fresh != is_fresh(falls, taker) ? is_giver_fresh : giver->hit > taker->hit;
+/// An active tag beats one that is not, and otherwise the later hit wins.
+static bool outranks(const Falls *falls, const TrackedBody *source, const TrackedBody *target) {
+    if (source->hit == 0 || target->hit == 0) return source->hit > 0;
+    bool is_source_active = is_active(falls, source);
+    return is_source_active != is_active(falls, target) ? is_source_active
+                                                        : source->hit > target->hit;
 }
 
-static void hand_over(Falls *falls, const Piece *giver, EntityId id) {
-    Piece *taker = &falls->pieces[id];
-    if (taker->state == PIECE_FALLEN && taker->culprit != giver->culprit)
-        taker->state = PIECE_RUBBLE;
-    taker->hit = giver->hit;
-    taker->culprit = giver->culprit;
-    if (is_fresh(falls, giver) && !is_fresh(falls, taker)) taker->fresh_until = falls->now;
-    if (taker->state == PIECE_STANDING) array_push(&falls->spreading, id);
+static void pass_tag(Falls *falls, const TrackedBody *source, EntityId id) {
+    TrackedBody *target = &falls->bodies[id];
+    if (target->state == TRACK_FALLEN && target->scorer != source->scorer)
+        target->state = TRACK_DEBRIS;
+    target->hit = source->hit;
+    target->scorer = source->scorer;
+    if (is_active(falls, source) && !is_active(falls, target)) target->active_until = falls->now;
+    if (target->state == TRACK_STANDING) array_push(&falls->spreading, id);
 }
 
-/// Returns whether the claim passed.
-static bool strike(Falls *falls, EntityId from, EntityId to) {
-    Piece *giver = &falls->pieces[from], *taker = &falls->pieces[to];
-    if (!is_fresh(falls, giver) || taker->state > PIECE_RUBBLE) return false;
-    if (giver->state == PIECE_SHOT && giver->hit == 0) giver->hit = ++falls->hits;
-    if (!outranks(falls, giver, taker)) return false;
-    hand_over(falls, giver, to);
+/// Returns whether the tag passed.
+static bool tag_by_impact(Falls *falls, EntityId from, EntityId to) {
+    TrackedBody *source = &falls->bodies[from], *target = &falls->bodies[to];
+    if (!is_active(falls, source) || target->state > TRACK_DEBRIS) return false;
+    if (source->state == TRACK_SHOT && source->hit == 0) source->hit = ++falls->hits;
+    if (!outranks(falls, source, target)) return false;
+    pass_tag(falls, source, to);
     return true;
 }
 
-/// Between neighbours, with no blow. Of what is on the move already, a hit takes only what is
-/// above.
-static void lean(Falls *falls, EntityId from, EntityId to) {
-    const Piece *giver = &falls->pieces[from], *taker = &falls->pieces[to];
-    if (taker->state != PIECE_STANDING || taker->stirred_at != falls->now
-        || giver->state == PIECE_RUBBLE || !outranks(falls, giver, taker))
+/// Between bodies that rest on each other. An active tag is replaced only from below.
+static void tag_neighbour(Falls *falls, EntityId from, EntityId to) {
+    const TrackedBody *source = &falls->bodies[from], *target = &falls->bodies[to];
+    if (target->state != TRACK_STANDING || target->moved_at != falls->now
+        || source->state == TRACK_DEBRIS || !outranks(falls, source, target))
         return;
-    float rise = vec3_dot(vec3_sub(taker->home.position, giver->home.position), falls->up);
-    if (!is_fresh(falls, taker) || rise > 0.5f * taker->slack) hand_over(falls, giver, to);
+    float rise = vec3_dot(vec3_sub(target->start.position, source->start.position), falls->up);
+    if (!is_active(falls, target) || rise > 0.5f * target->min_distance)
+        pass_tag(falls, source, to);
 }
 
-static void add_neighbour(Piece *piece, EntityId id) {
+static void add_neighbour(TrackedBody *tracked, EntityId id) {
     for (int i = 0; i < MAX_NEIGHBOURS; i++)
-        if (piece->neighbours[i] == id) return;
-    piece->neighbours[piece->next_neighbour++ % MAX_NEIGHBOURS] = (uint16_t)id;
+        if (tracked->neighbours[i] == id) return;
+    tracked->neighbours[tracked->next_neighbour++ % MAX_NEIGHBOURS] = (uint16_t)id;
 }
 
 // ---- One step ----
 
-static void arm(Falls *falls, const Game *game, const EntityIds *ids,
-                const Culprit culprits[MAX_PLAYERS]) {
+static void track_spawned(Falls *falls, const Game *game, const EntityIds *ids,
+                          const ScorerId scorers[MAX_PLAYERS]) {
     for (size_t i = 0; i < ids->count; i++) {
         if (ids->items[i] < game->body_count) continue;
         const Shot *shot = game_shot(game, ids->items[i]);
-        Piece *piece = &falls->pieces[ids->items[i]];
-        *piece = (Piece){.state = PIECE_IGNORED};
+        TrackedBody *tracked = &falls->bodies[ids->items[i]];
+        *tracked = (TrackedBody){.state = TRACK_IGNORED};
         if (!shot || shot->firing.owner >= MAX_PLAYERS) continue;
-        *piece = (Piece){.state = PIECE_SHOT,
-                         .culprit = culprits[shot->firing.owner],
-                         .fresh_until = falls->now};
+        *tracked = (TrackedBody){
+            .state = TRACK_SHOT, .scorer = scorers[shot->firing.owner], .active_until = falls->now};
     }
 }
 
-static void follow_blows(Falls *falls, const Game *game) {
+static void tag_impacts(Falls *falls, const Game *game) {
     size_t count;
     const tp_contact_event *events = tp_world_contact_events(game->world, &count);
     bool has_passed = true;
-    for (int pass = 0; pass < BLOW_PASSES && has_passed; pass++) {
+    for (int pass = 0; pass < IMPACT_PASSES && has_passed; pass++) {
         has_passed = false;
         for (size_t i = 0; i < count; i++) {
             const tp_contact_event *event = &events[pass % 2 ? count - 1 - i : i];
             if (event->a.generation == 0) continue;  // the ground
             EntityId a = (EntityId)event->user_data_a, b = (EntityId)event->user_data_b;
-            has_passed |= strike(falls, a, b) || strike(falls, b, a);
-            if (pass > 0 || falls->pieces[a].state != PIECE_STANDING
-                || falls->pieces[b].state != PIECE_STANDING)
+            has_passed |= tag_by_impact(falls, a, b) || tag_by_impact(falls, b, a);
+            if (pass > 0 || falls->bodies[a].state != TRACK_STANDING
+                || falls->bodies[b].state != TRACK_STANDING)
                 continue;
-            add_neighbour(&falls->pieces[a], b);
-            add_neighbour(&falls->pieces[b], a);
+            add_neighbour(&falls->bodies[a], b);
+            add_neighbour(&falls->bodies[b], a);
         }
     }
 }
 
-static void follow_blasts(Falls *falls, const Game *game) {
+static void tag_blasts(Falls *falls, const Game *game) {
     for (size_t i = 0; i < game->blasts.count; i++)
-        falls->pieces[game->blasts.items[i].shot].hit = ++falls->hits;
+        falls->bodies[game->blasts.items[i].shot].hit = ++falls->hits;
     for (size_t i = 0; i < game->pushes.count; i++) {
         EntityId id = game->pushes.items[i].before.id;
-        const Piece *shot = &falls->pieces[game->pushes.items[i].shot];
-        if (shot->state != PIECE_SHOT || falls->pieces[id].state > PIECE_RUBBLE) continue;
-        hand_over(falls, shot, id);
-        falls->pieces[id].fresh_until = falls->now + 1;  // it moves in the next step
+        const TrackedBody *shot = &falls->bodies[game->pushes.items[i].shot];
+        if (shot->state != TRACK_SHOT || falls->bodies[id].state > TRACK_DEBRIS) continue;
+        pass_tag(falls, shot, id);
+        falls->bodies[id].active_until = falls->now + 1;  // it moves in the next step
     }
 }
 
@@ -166,70 +193,72 @@ static bool exceeds(tp_vec3 v, float speed) {
 }
 
 /// What starts to move looks among its neighbours for the cause.
-static void find_stirring(Falls *falls) {
+static void tag_moving(Falls *falls) {
     for (size_t i = 0; i < falls->moved.count; i++) {
         const tp_body_state *body = &falls->moved.items[i];
         EntityId id = (EntityId)body->user_data;
-        Piece *piece = &falls->pieces[id];
-        if (piece->state == PIECE_SHOT && exceeds(body->velocity, SPENT_SHOT_SPEED))
-            piece->fresh_until = falls->now + 1;
-        if (piece->state > PIECE_RUBBLE
-            || !(exceeds(body->velocity, STIRRING_SPEED)
-                 || exceeds(body->angular_velocity, STIRRING_SPEED)))
+        TrackedBody *tracked = &falls->bodies[id];
+        if (tracked->state == TRACK_SHOT && exceeds(body->velocity, SPENT_SHOT_SPEED))
+            tracked->active_until = falls->now + 1;
+        if (tracked->state > TRACK_DEBRIS
+            || !(exceeds(body->velocity, MOVING_SPEED)
+                 || exceeds(body->angular_velocity, MOVING_SPEED)))
             continue;
-        bool has_cause = piece->hit > 0 && piece->stirred_at + 1 == falls->now;
-        piece->stirred_at = falls->now;
-        if (has_cause || piece->state != PIECE_STANDING || falls->hits == 0) continue;
-        for (int n = 0; n < MAX_NEIGHBOURS; n++) lean(falls, piece->neighbours[n], id);
-        if (piece->hit > 0) array_push(&falls->spreading, id);
+        bool has_cause = tracked->hit > 0 && tracked->moved_at + 1 == falls->now;
+        tracked->moved_at = falls->now;
+        if (has_cause || tracked->state != TRACK_STANDING || falls->hits == 0) continue;
+        for (int n = 0; n < MAX_NEIGHBOURS; n++) tag_neighbour(falls, tracked->neighbours[n], id);
+        if (tracked->hit > 0) array_push(&falls->spreading, id);
     }
 }
 
-/// It ends, because a claim only ever gives way to a higher one.
-static void spread_claims(Falls *falls) {
+/// It ends, because a tag is only ever replaced by one that outranks it.
+static void spread_tags(Falls *falls) {
     while (falls->spreading.count > 0) {
         EntityId id = array_pop(&falls->spreading);
-        if (falls->pieces[id].stirred_at != falls->now) continue;
-        for (int n = 0; n < MAX_NEIGHBOURS; n++) lean(falls, id, falls->pieces[id].neighbours[n]);
+        if (falls->bodies[id].moved_at != falls->now) continue;
+        for (int n = 0; n < MAX_NEIGHBOURS; n++)
+            tag_neighbour(falls, id, falls->bodies[id].neighbours[n]);
     }
 }
 
-static void judge_moved(Falls *falls, const Game *game) {
+static void find_falls(Falls *falls, const Game *game) {
     for (size_t i = 0; i < falls->moved.count; i++) {
         const tp_body_state *body = &falls->moved.items[i];
-        Piece *piece = &falls->pieces[body->user_data];
-        if (piece->hit > 0 && piece->stirred_at == falls->now)
-            piece->fresh_until = falls->now + FRESH_TICKS;
-        if (piece->state != PIECE_STANDING) continue;
+        TrackedBody *tracked = &falls->bodies[body->user_data];
+        if (tracked->hit > 0 && tracked->moved_at == falls->now)
+            tracked->active_until = falls->now + ACTIVE_TICKS;
+        if (tracked->state != TRACK_STANDING) continue;
         Pose pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)};
-        if (piece->hit == 0)
-            piece->home = pose;
-        else if (has_fallen(piece, &game->entities.items[body->user_data].shape, pose, falls->up))
-            record_fate(falls, piece);
+        if (tracked->hit == 0)
+            tracked->start = pose;
+        else if (has_fallen(tracked, &game->entities.items[body->user_data].shape, pose, falls->up))
+            record_event(falls, tracked);
     }
 }
 
-/// The step that has just run took another way than the one that was judged. The claims are kept,
-/// so that the same fall is credited in the same way.
-static void forget_future(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
-    falls->now += FRESH_TICKS + 1;  // no claim stays fresh
-    arm(falls, game, &game->live_props, culprits);
-    arm(falls, game, &game->live_shots, culprits);
-    arm(falls, game, &game->removed, culprits);
+/// After a rewind and a change, the later falls no longer hold. The tags are kept, so that the same
+/// fall is credited in the same way.
+static void forget_later_falls(Falls *falls, const Game *game,
+                               const ScorerId scorers[MAX_PLAYERS]) {
+    falls->now += ACTIVE_TICKS + 1;  // no tag stays active
+    track_spawned(falls, game, &game->entities.live_props, scorers);
+    track_spawned(falls, game, &game->entities.live_shots, scorers);
+    track_spawned(falls, game, &game->entities.removed, scorers);
     for (EntityId id = 0; id < game->body_count; id++) {
-        Piece *piece = &falls->pieces[id];
-        if (falls->fates[id].tick >= game->tick) {
-            falls->fates[id] = (Fate){0};
-            piece->state = PIECE_STANDING;
+        TrackedBody *tracked = &falls->bodies[id];
+        if (falls->events[id].tick >= game->tick) {
+            falls->events[id] = (FallEvent){0};
+            tracked->state = TRACK_STANDING;
         }
-        if (piece->hit == 0 && game->entities.items[id].is_alive)
-            piece->home = game_entity_state(game, id).pose;
+        if (tracked->hit == 0 && game->entities.items[id].is_alive)
+            tracked->start = game_entity_state(game, id).pose;
     }
 }
 
-void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]) {
+void falls_observe(Falls *falls, const Game *game, const ScorerId scorers[MAX_PLAYERS]) {
     falls->now++;
-    if (game->tick <= falls->furthest) forget_future(falls, game, culprits);
+    if (game->tick <= falls->furthest) forget_later_falls(falls, game, scorers);
     falls->tick = falls->furthest = game->tick;
     array_clear(&falls->latest);
     array_clear(&falls->undone);
@@ -237,66 +266,111 @@ void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PL
     falls->moved.count =
         tp_world_moved_bodies(game->world, falls->moved.items, game->entities.count);
 
-    arm(falls, game, &game->spawned, culprits);
-    follow_blows(falls, game);
-    follow_blasts(falls, game);
-    find_stirring(falls);
-    spread_claims(falls);
-    judge_moved(falls, game);
-    for (size_t i = 0; i < game->removed.count; i++) {
-        Piece *piece = &falls->pieces[game->removed.items[i]];
-        if (piece->state == PIECE_STANDING) record_fate(falls, piece);
+    track_spawned(falls, game, &game->entities.spawned, scorers);
+    tag_impacts(falls, game);
+    tag_blasts(falls, game);
+    tag_moving(falls);
+    spread_tags(falls);
+    find_falls(falls, game);
+    for (size_t i = 0; i < game->entities.removed.count; i++) {
+        TrackedBody *tracked = &falls->bodies[game->entities.removed.items[i]];
+        if (tracked->state == TRACK_STANDING) record_event(falls, tracked);
     }
 }
 
 // ---- After a jump ----
 
-static void undo_fate(Falls *falls, const Fate *fate) {
-    if (!fate->is_fall) {
+static void undo_event(Falls *falls, const FallEvent *event) {
+    if (!event->is_fall) {
         falls->total++;
         return;
     }
     falls->count--;
-    array_push(&falls->undone, fate->culprit);
+    array_push(&falls->undone, event->scorer);
 }
 
-void falls_review(Falls *falls, const Game *game) {
+void falls_seek(Falls *falls, const Game *game) {
     array_clear(&falls->latest);
     array_clear(&falls->undone);
-    for (const Fate *fate = falls->fates; fate < falls->fates + game->body_count; fate++) {
-        if (fate->tick > falls->tick && fate->tick <= game->tick) count_fate(falls, fate);
-        if (fate->tick > game->tick && fate->tick <= falls->tick) undo_fate(falls, fate);
+    for (const FallEvent *event = falls->events; event < falls->events + game->body_count;
+         event++) {
+        if (event->tick > falls->tick && event->tick <= game->tick) count_event(falls, event);
+        if (event->tick > game->tick && event->tick <= falls->tick) undo_event(falls, event);
     }
     falls->tick = game->tick;
 }
 
+// ---- Saving ----
+
+SavedFalls falls_save(const Falls *falls, const Game *game) {
+    SavedFalls saved = {.fallen = falls->count};
+    for (EntityId id = 0; id < falls->first_prop; id++) {
+        if (!game_has_body(game, id)) continue;
+        const TrackedBody *tracked = &falls->bodies[id];
+        // After a rewind, a body is tracked as it will be at the furthest tick.
+        bool has_fallen = tracked->state != TRACK_STANDING && falls->events[id].tick <= falls->tick;
+        if (tracked->hit > 0)
+            array_push(&saved.tags,
+                       (SavedTag){saved.first_prop, tracked->scorer, has_fallen, tracked->start});
+        saved.first_prop++;
+    }
+    return saved;
+}
+
+void falls_restore(Falls *falls, const SavedFalls *saved, size_t scorer_count) {
+    for (; falls->first_prop > saved->first_prop; falls->first_prop--) {
+        TrackedBody *prop = &falls->bodies[falls->first_prop - 1];
+        falls->total -= prop->state == TRACK_STANDING;
+        prop->state = TRACK_IGNORED;
+    }
+    falls->hits = 1;
+    for (size_t i = 0; i < saved->tags.count; i++) {
+        const SavedTag *tag = &saved->tags.items[i];
+        if (tag->body >= falls->first_prop || tag->scorer > scorer_count) continue;
+        TrackedBody *tracked = &falls->bodies[tag->body];
+        if (tracked->state != TRACK_STANDING) continue;
+        tracked->hit = falls->hits;
+        tracked->scorer = tag->scorer;
+        tracked->active_until = falls->now + 1;  // and for longer if it moves
+        if (tag->has_fallen)
+            tracked->state = TRACK_FALLEN;
+        else
+            tracked->start = tag->start;
+        falls->total -= tag->has_fallen;
+    }
+    falls->count = saved->fallen;
+    falls->total += saved->fallen;
+}
+
+// ---- Creating ----
+
 void falls_create(Falls *falls, const Game *game) {
     assert(game->body_count <= MAX_BODIES);
     *falls =
-        (Falls){.pieces = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(Piece)),
-                .fates = memory_allocate(game->body_count, sizeof(Fate)),
+        (Falls){.bodies = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(TrackedBody)),
+                .events = memory_allocate(game->body_count, sizeof(FallEvent)),
                 .first_prop = game->body_count,
                 .tick = game->tick,
                 .up = vec3_normalise_or(vec3_negate(game->world_settings.gravity), vec3(0, 1, 0)),
                 .now = 1};
     for (EntityId id = 0; id < game->entities.count; id++) {
         const Entity *entity = &game->entities.items[id];
-        Piece *piece = &falls->pieces[id];
+        TrackedBody *tracked = &falls->bodies[id];
         if (entity->is_static || game_shot(game, id)) {
-            piece->state = PIECE_IGNORED;
+            tracked->state = TRACK_IGNORED;
             continue;
         }
         Vec3 size = extents_of(&entity->shape);
-        piece->home = game_entity_state(game, id).pose;
-        piece->slack = 0.5f * float_min(size.x, float_min(size.y, size.z));
-        for (int n = 0; n < MAX_NEIGHBOURS; n++) piece->neighbours[n] = (uint16_t)id;
+        tracked->start = game_entity_state(game, id).pose;
+        tracked->min_distance = 0.5f * float_min(size.x, float_min(size.y, size.z));
+        for (int n = 0; n < MAX_NEIGHBOURS; n++) tracked->neighbours[n] = (uint16_t)id;
         falls->total++;
     }
 }
 
 void falls_destroy(Falls *falls) {
-    free(falls->pieces);
-    free(falls->fates);
+    free(falls->bodies);
+    free(falls->events);
     array_free(&falls->latest);
     array_free(&falls->undone);
     array_free(&falls->moved);

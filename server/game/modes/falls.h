@@ -1,34 +1,31 @@
-// Which of a scene's bodies have fallen, and who made them. docs/modes.md states the rules.
+// Which of a scene's bodies have fallen, and who gets the credit. docs/modes.md states the rules.
 //
-// A shot lays a claim on what it hits. The claim travels with each blow, and to what starts to move
-// beside a claimed body. A claimed body falls when it gets far enough from where it stood. The cost
-// follows what moves, and not the world's size.
+// A shot tags what it hits with its player. The tag passes on with each collision, and to whatever
+// starts to move beside a tagged body. A tagged body has fallen once it is far enough from where it
+// stood. The cost follows what moves, and not the world's size.
 #pragma once
 
-#include "common/protocol/limits.h"
 #include "server/game/game.h"
+#include "server/game/modes/scoreboard.h"
 
-/// The caller's number for whoever fired a shot.
-typedef uint16_t Culprit;
-
-typedef struct Piece Piece;
-typedef struct Fate Fate;
+typedef struct TrackedBody TrackedBody;
+typedef struct FallEvent FallEvent;
 
 /// Others read the first four fields.
 typedef struct {
-    uint32_t count;         // of the bodies that have fallen
-    uint32_t total;         // those, and all that still can
-    ARRAY(Culprit) latest;  // one for each body that fell in the last step
-    ARRAY(Culprit) undone;  // one for each fall that the last review took back
+    uint32_t count;          // of the bodies that have fallen
+    uint32_t total;          // those, and all that still can
+    ARRAY(ScorerId) latest;  // one for each body that fell in the last step
+    ARRAY(ScorerId) undone;  // one for each fall that the last seek took back
 
-    Piece *pieces;            // by entity, as they were at `furthest`
-    Fate *fates;              // by body
+    TrackedBody *bodies;      // by entity, as they were at `furthest`
+    FallEvent *events;        // by body
     EntityId first_prop;      // a resumed game has its earlier props among its bodies
-    uint64_t tick, furthest;  // the game's: that the counts are of, and that has been judged
+    uint64_t tick, furthest;  // the game's: that the counts are of, and the last that was observed
     Vec3 up;
-    uint32_t now, hits;  // count the steps, and the shots that have struck
+    uint32_t now, hits;  // count the steps, and the shots that have hit
     ARRAY(tp_body_state) moved;
-    EntityIds spreading;  // whose claims have yet to be offered to their neighbours
+    EntityIds spreading;  // whose tags have yet to be offered to their neighbours
 } Falls;
 
 /// The game has at most MAX_BODIES bodies, and has not been stepped.
@@ -37,10 +34,30 @@ void falls_create(Falls *falls, const Game *game);
 /// Accepts all zeroes.
 void falls_destroy(Falls *falls);
 
-/// Call it after every new step. One from an earlier tick ends the future that was judged before.
-/// `culprits` says who is in each player's place.
-void falls_observe(Falls *falls, const Game *game, const Culprit culprits[MAX_PLAYERS]);
+/// Call it after every new step. After a rewind, that forgets the later falls. `scorers` is by
+/// player.
+void falls_observe(Falls *falls, const Game *game, const ScorerId scorers[MAX_PLAYERS]);
 
 /// Call it instead when the game has come to a tick that was observed before, by a jump or by a
-/// step that was played again. It gives that tick's counts and culprits, and judges nothing anew.
-void falls_review(Falls *falls, const Game *game);
+/// step that was played again. It restores that tick's counts.
+void falls_seek(Falls *falls, const Game *game);
+
+typedef struct {
+    uint32_t body;
+    ScorerId scorer;
+    bool has_fallen;
+    Pose start;  // where it stood, unless it has fallen
+} SavedTag;
+
+/// Bodies are numbered as in a scene of the world as it is now: the living ones, in order of id.
+typedef struct {
+    ARRAY(SavedTag) tags;
+    uint32_t first_prop;  // the bodies from here on were spawned, and never count
+    uint32_t fallen;      // with those that have left the world
+} SavedFalls;
+
+/// The caller frees the tags.
+SavedFalls falls_save(const Falls *falls, const Game *game);
+
+/// For falls that were just created. It skips a tag whose body or scorer does not exist.
+void falls_restore(Falls *falls, const SavedFalls *saved, size_t scorer_count);

@@ -33,12 +33,12 @@ static const char *plural(uint32_t count) {
     return count == 1 ? "" : "s";
 }
 
-// ---- What a scene asks ----
+// ---- The goal and par ----
 
 static uint32_t goal_of(const Referee *referee, const Game *game) {
     if (referee->round.mode == MODE_SANDBOX) return 0;
     float share = referee->round.mode == MODE_VERSUS ? VERSUS_GOAL : game->challenge.goal;
-    // Less a hair, because a share such as 0.6 is a little more as a float.
+    // Slightly less, because a share such as 0.6 is a little more as a float.
     double bodies = ceil((double)share * referee->falls.total * (1 - 1e-6));
     return bodies < 1 ? 1 : (uint32_t)bodies;
 }
@@ -60,7 +60,7 @@ static void ask_for_reset(Referee *referee) {
     enter(referee, PHASE_COUNTDOWN, 0);
 }
 
-static Line judge_par(Referee *referee) {
+static Line finish_par(Referee *referee) {
     Round *round = &referee->round;
     Line against = round->shots < round->par   ? line_of("%u under par", round->par - round->shots)
                    : round->shots > round->par ? line_of("%u over par", round->shots - round->par)
@@ -74,14 +74,15 @@ static Line judge_par(Referee *referee) {
                    is_best ? "a new best" : line_of("the best is %u", round->best).text);
 }
 
-static Line judge_versus(Referee *referee) {
+static Line finish_versus(Referee *referee) {
     Line result = scoreboard_result(&referee->board);
     uint32_t wins = scoreboard_award(&referee->board);
     return wins > 1 ? line_of("%s, and has won %u rounds", result.text, wins) : result;
 }
 
 static void finish(Referee *referee, const Game *game) {
-    referee->news = referee->round.mode == MODE_PAR ? judge_par(referee) : judge_versus(referee);
+    referee->result =
+        referee->round.mode == MODE_PAR ? finish_par(referee) : finish_versus(referee);
     referee->rounds_finished++;
     enter(referee, PHASE_OVER, game->tick + RESULT_TICKS);
 }
@@ -105,8 +106,8 @@ static void keep_score(Referee *referee, const Game *game) {
 
 static bool has_settled(const Referee *referee, const Game *game) {
     return referee->has_reached_goal
-           && (game->tick >= referee->last_fall_at + CALM_TICKS
-               || game->tick >= referee->reached_goal_at + MOST_SETTLING_TICKS);
+           && (game->tick >= referee->last_fall_at + SETTLE_TICKS
+               || game->tick >= referee->reached_goal_at + MAX_SETTLE_TICKS);
 }
 
 /// A round that is under way is kept for a while, for a player who has lost the connection.
@@ -114,7 +115,7 @@ static void wait_for_players(Referee *referee, const Game *game, bool is_due) {
     Round *round = &referee->round;
     if (game->player_shots_fired == 0 && round->phase != PHASE_OVER) {
         if (round->mode == MODE_VERSUS) enter(referee, PHASE_COUNTDOWN, 0);
-    } else if (is_due || game->tick >= referee->attended_at + DESERTED_TICKS) {
+    } else if (is_due || game->tick >= referee->occupied_at + EMPTY_ROUND_TICKS) {
         ask_for_reset(referee);
     }
 }
@@ -126,7 +127,7 @@ static void advance(Referee *referee, const Game *game) {
         wait_for_players(referee, game, is_due);
         return;
     }
-    referee->attended_at = game->tick;
+    referee->occupied_at = game->tick;
     if (round->phase == PHASE_COUNTDOWN && round->phase_ends_at == 0)
         enter(referee, PHASE_COUNTDOWN, game->tick + COUNTDOWN_TICKS);
     else if (round->phase == PHASE_COUNTDOWN && is_due)
@@ -153,7 +154,7 @@ void referee_begin(Referee *referee, const Game *game, const Name *scene) {
     falls_create(&referee->falls, game);
     scoreboard_clear(&referee->board);
     referee->wants_reset = referee->has_reached_goal = false;
-    referee->attended_at = referee->last_fall_at = game->tick;
+    referee->occupied_at = referee->last_fall_at = game->tick;
     referee->scene = *scene;
     referee->earlier_shots = 0;
     referee->ticks_left = referee->round_ticks;
@@ -175,22 +176,22 @@ void referee_set_mode(Referee *referee, Mode mode) {
 void referee_observe(Referee *referee, const Game *game) {
     if (referee->wants_reset) return;
     if (referee->round.phase != PHASE_OVER) {
-        falls_observe(&referee->falls, game, referee->board.culprits);
+        falls_observe(&referee->falls, game, referee->board.scorer_ids);
         keep_score(referee, game);
     }
     if (referee->round.mode != MODE_SANDBOX) advance(referee, game);
 }
 
-void referee_review(Referee *referee, const Game *game) {
+void referee_seek(Referee *referee, const Game *game) {
     if (referee->wants_reset) return;
-    falls_review(&referee->falls, game);
+    falls_seek(&referee->falls, game);
     keep_score(referee, game);
 }
 
-bool referee_take_news(Referee *referee, Line *news) {
-    if (!referee->news.text[0]) return false;
-    *news = referee->news;
-    referee->news.text[0] = '\0';
+bool referee_take_result(Referee *referee, Line *result) {
+    if (!referee->result.text[0]) return false;
+    *result = referee->result;
+    referee->result.text[0] = '\0';
     return true;
 }
 

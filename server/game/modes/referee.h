@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/protocol/round.h"
+#include "server/game/modes/falls.h"
 #include "server/game/modes/records.h"
 #include "server/game/modes/scoreboard.h"
 
@@ -13,9 +14,9 @@
 enum {
     COUNTDOWN_TICKS = 3 * TICKS_PER_SECOND,
     RESULT_TICKS = 6 * TICKS_PER_SECOND,
-    CALM_TICKS = 2 * TICKS_PER_SECOND,            // without a fall, after which things have settled
-    MOST_SETTLING_TICKS = 10 * TICKS_PER_SECOND,  // from reaching the goal
-    DESERTED_TICKS = 30 * TICKS_PER_SECOND,       // for which a round waits for someone to return
+    SETTLE_TICKS = 2 * TICKS_PER_SECOND,        // without a fall, after which things have settled
+    MAX_SETTLE_TICKS = 10 * TICKS_PER_SECOND,   // from reaching the goal
+    EMPTY_ROUND_TICKS = 30 * TICKS_PER_SECOND,  // for which a round waits for someone to return
 };
 
 /// Others read the first six fields, and tell `board` who comes and goes.
@@ -29,8 +30,8 @@ typedef struct {
 
     uint32_t round_ticks;
     bool has_reached_goal;
-    uint64_t reached_goal_at, last_fall_at, attended_at;  // ticks
-    Line news;
+    uint64_t reached_goal_at, last_fall_at, occupied_at;  // ticks
+    Line result;
     Name scene;
     uint64_t layout;         // as a Record's
     uint32_t earlier_shots;  // of a round that was resumed
@@ -55,10 +56,10 @@ void referee_set_mode(Referee *referee, Mode mode);
 void referee_observe(Referee *referee, const Game *game);
 
 /// Call it instead when the lab has come to a tick again, which only a sandbox allows.
-void referee_review(Referee *referee, const Game *game);
+void referee_seek(Referee *referee, const Game *game);
 
-/// Gives what the last step gave cause to announce, once, or returns false.
-bool referee_take_news(Referee *referee, Line *news);
+/// Gives the result of a round that has just ended, once, or returns false.
+bool referee_take_result(Referee *referee, Line *result);
 
 /// How the round stands, for a host, such as "par: 12 of 80 down after 3 shots; goal 40, par 5".
 Line referee_describe(const Referee *referee, const Game *game);

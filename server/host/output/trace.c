@@ -127,8 +127,8 @@ static void put_bodies(Buffer *buffer, Moment moment) {
 }
 
 static void put_live_shots(Buffer *buffer, const Game *game) {
-    for (size_t i = 0; i < game->live_shots.count; i++) {
-        EntityState state = game_entity_state(game, game->live_shots.items[i]);
+    for (size_t i = 0; i < game->entities.live_shots.count; i++) {
+        EntityState state = game_entity_state(game, game->entities.live_shots.items[i]);
         const Shot *shot = game_shot(game, state.id);
         put_shot(buffer, shot->number, shot->firing.type, &state);
     }

@@ -10,7 +10,7 @@
 #include "common/base/thread.h"
 #include "common/system/atomic_file.h"
 #include "common/system/clock.h"
-#include "server/game/saved_scene.h"
+#include "server/scene/scene_write.h"
 
 enum { MOST_IN_A_SECOND = 99 };
 

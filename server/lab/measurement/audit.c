@@ -54,7 +54,7 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     } else {
         audited->acceleration = game->world_settings.gravity;
         audited->mass = (double)entity->mass;
-        audited->drag = drag_of(game->materials.items[id].linear_damping);
+        audited->drag = drag_of(game->entities.materials.items[id].linear_damping);
     }
     EntityState state = game_entity_state(game, id);
     audited->position = state.pose.position;
@@ -147,8 +147,8 @@ static void allow_the_most(Audit *audit, EntityId id) {
 /// part of the lab's.
 static void count_spawned(Audit *audit, const Game *game) {
     array_resize(&audit->entities, game->entities.count);
-    for (size_t i = 0; i < game->spawned.count; i++) {
-        EntityId id = game->spawned.items[i];
+    for (size_t i = 0; i < game->entities.spawned.count; i++) {
+        EntityId id = game->entities.spawned.items[i];
         if (audit->entities.items[id].generation == game->entities.items[id].generation) continue;
         if (game_shot(game, id))
             audit->gain -= add_shot(audit, game, id);
@@ -190,5 +190,6 @@ void audit_step(Audit *audit, Game *game) {
     }
     follow_pushes(audit, game);
     audit->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
-    for (size_t i = 0; i < game->removed.count; i++) allow_the_most(audit, game->removed.items[i]);
+    for (size_t i = 0; i < game->entities.removed.count; i++)
+        allow_the_most(audit, game->entities.removed.items[i]);
 }

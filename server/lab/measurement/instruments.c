@@ -34,11 +34,12 @@ static int64_t larger(int64_t a, size_t b) {
 
 static void note_changes(Instruments *instruments, const TickResult *tick_result) {
     const Game *game = tick_result->game;
-    if (tick_result->news == TICK_STEPPED)
-        instruments->has_moved = game->spawned.count > 0 || game->removed.count > 0
+    if (tick_result->change == TICK_STEPPED)
+        instruments->has_moved = game->entities.spawned.count > 0
+                                 || game->entities.removed.count > 0
                                  || tp_world_moved_bodies(game->world, NULL, 0) > 0;
-    if (tick_result->news == TICK_JUMPED) instruments->has_moved = true;
-    if (tick_result->news != TICK_STILL && instruments->has_moved)
+    if (tick_result->change == TICK_JUMPED) instruments->has_moved = true;
+    if (tick_result->change != TICK_STILL && instruments->has_moved)
         instruments->changed_at = instruments->now;
     instruments->is_still = tick_result->speed == 0 || !instruments->has_moved;
     instruments->time = tick_result->time;

@@ -20,8 +20,8 @@ static void measure_overlap(LedgerHistory *ledger, const Game *game) {
 
 static uint32_t count_shots(const Game *game) {
     uint32_t count = 0;
-    for (size_t i = 0; i < game->spawned.count; i++)
-        count += game_shot(game, game->spawned.items[i]) != NULL;
+    for (size_t i = 0; i < game->entities.spawned.count; i++)
+        count += game_shot(game, game->entities.spawned.items[i]) != NULL;
     return count;
 }
 
@@ -57,8 +57,8 @@ static void trim(LedgerHistory *ledger) {
 }
 
 void ledger_history_update(LedgerHistory *ledger, const TickResult *tick_result) {
-    if (ledger->is_open && tick_result->news == TICK_STILL) return;
-    if (ledger->is_open && tick_result->news == TICK_STEPPED
+    if (ledger->is_open && tick_result->change == TICK_STILL) return;
+    if (ledger->is_open && tick_result->change == TICK_STEPPED
         && tick_result->time.tick == ledger->tick + 1)
         audit_step(&ledger->audit, tick_result->game);
     else

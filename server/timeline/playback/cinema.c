@@ -144,7 +144,7 @@ TickResult cinema_tick(Cinema *cinema, bool *is_new_world) {
         play(cinema);
     *is_new_world = seeker->world != cinema->shown_world;
     cinema->shown_world = seeker->world;
-    TickResult tick_result = {.news = seeker_show(seeker),
+    TickResult tick_result = {.change = seeker_show(seeker),
                               .time = cinema_time(cinema),
                               .step_time = seeker->uses_keyframes ? 0 : seeker->replayer.step_time};
     tick_result.game = seeker->game;

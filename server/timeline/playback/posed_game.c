@@ -13,8 +13,8 @@ bool posed_game_create(PosedGame *posed, const RecordedWorld *world, GameOptions
 
     // The keyframes have the scene's shots too.
     posing_begin(fresh, fresh->tick);
-    for (size_t i = 0; i < fresh->live_shots.count; i++)
-        posing_remove(fresh, fresh->live_shots.items[i]);
+    for (size_t i = 0; i < fresh->entities.live_shots.count; i++)
+        posing_remove(fresh, fresh->entities.live_shots.items[i]);
     posing_end(fresh, &posed->moved);
     posed_game_reset(posed);
     return true;

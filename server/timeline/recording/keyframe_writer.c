@@ -78,8 +78,10 @@ void keyframes_put_full(KeyframeWriter *writer, const Game *game, Bytes *out) {
 }
 
 void keyframes_observe(KeyframeWriter *writer, const Game *game) {
-    for (size_t i = 0; i < game->spawned.count; i++) suspect(writer, game->spawned.items[i]);
-    for (size_t i = 0; i < game->removed.count; i++) suspect(writer, game->removed.items[i]);
+    for (size_t i = 0; i < game->entities.spawned.count; i++)
+        suspect(writer, game->entities.spawned.items[i]);
+    for (size_t i = 0; i < game->entities.removed.count; i++)
+        suspect(writer, game->entities.removed.items[i]);
 }
 
 // A body takes longer to fall asleep than keyframes are apart. So one that has moved since the last

@@ -11,14 +11,14 @@ static void run_until_blast(Game *game) {
 static void a_fireball_bursts_at_its_first_hit_and_is_gone(void **state) {
     (void)state;
     Game game = load_game("{" BLAST ", " FIREBALL ", 'bodies': [" SCREEN "]}");
-    size_t room = game.player_shot_room;
+    size_t room = game.entities.player_shot_room;
     run_until_blast(&game);
     assert_int_equal(game.blasts.count, 1);
     Blast blast = game.blasts.items[0];
     assert_vec3_near(blast.centre, vec3(0, 0.9f, 0.7f), 0.05);
     assert_true(blast.shot == 1 && blast.radius == 5 && blast.impulse == 10);
-    assert_true(game.removed.count == 1 && game.removed.items[0] == 1);
-    assert_true(game.live_shots.count == 0 && game.player_shot_room == room);
+    assert_true(game.entities.removed.count == 1 && game.entities.removed.items[0] == 1);
+    assert_true(game.entities.live_shots.count == 0 && game.entities.player_shot_room == room);
     assert_int_equal(tp_world_body_count(game.world), 1);
     game_step(&game, NULL);
     assert_int_equal(game.blasts.count, 0);
@@ -35,7 +35,7 @@ static void nothing_bursts_without_the_key_and_no_other_shot_does(void **state) 
     for (size_t i = 0; i < 3; i++) {
         Game game = load_game(scenes[i]);
         run_until_blast(&game);
-        assert_true(game.blasts.count == 0 && game.live_shots.count == 1);
+        assert_true(game.blasts.count == 0 && game.entities.live_shots.count == 1);
         game_destroy(&game);
     }
 }
@@ -68,7 +68,7 @@ static void a_step_has_only_so_many_blasts(void **state) {
                    (SceneShot){0, i, SHOT_FIREBALL, {vec3(2 * (float)i, 2, 0), down}});
     Game game = start_game(&scene);
     run_until_blast(&game);
-    assert_true(game.blasts.count == MAX_BLASTS_PER_STEP && game.live_shots.count == 3);
+    assert_true(game.blasts.count == MAX_BLASTS_PER_STEP && game.entities.live_shots.count == 3);
     game_destroy(&game);
 }
 

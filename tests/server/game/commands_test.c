@@ -39,8 +39,8 @@ static void a_prop_falls_by_the_present_gravity_and_is_no_shot(void **state) {
     Game game = load_game("{}");
     set_world_settings(&game, 2, -1, -1);
     give(&game, spawning(vec3(1, 50, 0)));
-    assert_int_equal(game.spawned.count, 1);
-    EntityId id = game.spawned.items[0];
+    assert_int_equal(game.entities.spawned.count, 1);
+    EntityId id = game.entities.spawned.items[0];
     assert_null(game_shot(&game, id));
     assert_true(game_has_body(&game, id));
     assert_near(game.lab_energy, 3 * 2 * 50, 1e-3);
@@ -91,7 +91,7 @@ static void what_slept_on_a_deleted_body_falls(void **state) {
     give(&game, deleting(0));
     give(&game, deleting(0));
     give(&game, deleting(UINT32_MAX));
-    assert_int_equal(game.removed.count, 1);
+    assert_int_equal(game.entities.removed.count, 1);
     run_ticks(&game, 120);
     assert_false(game_has_body(&game, 0));
     assert_near(game_entity_state(&game, 1).pose.position.y, 0.5, 0.01);
@@ -106,10 +106,10 @@ static void props_are_bounded_however_long_a_tick_stays_open(void **state) {
         give(&game, deleting(id));
     }
     assert_int_equal(game.entities.count, MAX_PROPS);
-    assert_int_equal(game.live_props.count, 0);
+    assert_int_equal(game.entities.live_props.count, 0);
     run_ticks(&game, 1);
     give(&game, spawning(vec3(0, 9, 0)));
-    assert_int_equal(game.live_props.count, 1);
+    assert_int_equal(game.entities.live_props.count, 1);
     assert_int_equal(game.entities.count, MAX_PROPS);
     game_destroy(&game);
 }
@@ -166,8 +166,8 @@ static void commands_given_one_by_one_have_the_bits_of_one_step(void **state) {
     game_step(&together, &(GameCommands){items, COUNT_OF(items), 0});
     for (size_t i = 0; i < 3; i++) give(&apart, items[i]);
     game_step(&apart, &(GameCommands){items + 3, 2, 0});
-    assert_int_equal(apart.spawned.count, 2);
-    assert_int_equal(apart.removed.count, 1);
+    assert_int_equal(apart.entities.spawned.count, 2);
+    assert_int_equal(apart.entities.removed.count, 1);
 
     Game copy = {0};
     game_copy(&copy, &apart);

@@ -21,12 +21,12 @@ static void a_fire_command_spawns_a_shot_that_remembers_its_firing(void **state)
     assert_true(game.entities.items[0].is_static && game.entities.items[0].colour == 0x010203);
     run_ticks(&game, 5);
     step_firing(&game, vec3(0, 9, 0), 77);
-    assert_only(&game.spawned, 1);
+    assert_only(&game.entities.spawned, 1);
     const Shot *shot = game_shot(&game, 1);
     assert_true(shot->birth_tick == 5 && shot->firing.owner == 3 && shot->firing.fire_id == 77);
     assert_vec3_near(game_entity_state(&game, 1).pose.position, vec3(0, 9, -20.0f / 60), 1e-3);
     run_ticks(&game, 1);
-    assert_int_equal(game.spawned.count, 0);
+    assert_int_equal(game.entities.spawned.count, 0);
     game_destroy(&game);
 }
 
@@ -35,15 +35,15 @@ static void a_shot_lasts_300_ticks_and_then_its_id_is_reused(void **state) {
     Game game = load_game("{}");
     step_firing(&game, vec3(0, 50, 0), 1);
     run_ticks(&game, 298);
-    assert_only(&game.live_shots, 0);
+    assert_only(&game.entities.live_shots, 0);
 
     step_firing(&game, vec3(0, 50, 0), 2);
-    assert_only(&game.removed, 0);
-    assert_only(&game.spawned, 1);
+    assert_only(&game.entities.removed, 0);
+    assert_only(&game.entities.spawned, 1);
     assert_int_equal(game_shot(&game, 0)->firing.fire_id, 1);
 
     step_firing(&game, vec3(9, 50, 0), 3);
-    assert_only(&game.spawned, 0);
+    assert_only(&game.entities.spawned, 0);
     assert_int_equal(game.entities.items[0].generation, 2);
     assert_int_equal(game_shot(&game, 0)->number, 2);
     game_destroy(&game);
@@ -53,10 +53,10 @@ static void a_scene_fires_each_shot_at_its_tick_whatever_their_order(void **stat
     (void)state;
     Game game = load_game("{'shots': [{'type': 'laser', 'tick': 2, 'position': [5, 5, 5]},"
                           "{'type': 'pistol', 'position': [0, 5, 0]}]}");
-    assert_only(&game.spawned, 0);
+    assert_only(&game.entities.spawned, 0);
     assert_int_equal(game_shot(&game, 0)->number, 1);
     run_ticks(&game, 2);
-    assert_only(&game.spawned, 1);
+    assert_only(&game.entities.spawned, 1);
     assert_int_equal(game_shot(&game, 1)->number, 0);
     assert_int_equal(game_shot(&game, 1)->firing.owner, NO_PLAYER);
     assert_vec3_near(game_entity_state(&game, 1).pose.position, vec3(5, 5, 5), 0);
@@ -68,19 +68,19 @@ static void what_leaves_the_world_is_removed_once(void **state) {
     Game game = load_game("{'ground': false, 'bodies': [{" CUBE
                           ", 'position': [3999, 0, 0], 'velocity': [600, 0, 0]}]}");
     step_firing(&game, vec3(0, 0, -3999.9f), 1);
-    assert_only(&game.spawned, 1);
-    assert_int_equal(game.removed.count, 2);
+    assert_only(&game.entities.spawned, 1);
+    assert_int_equal(game.entities.removed.count, 2);
     assert_false(game.entities.items[0].is_alive || game.entities.items[1].is_alive);
-    assert_int_equal(game.player_shot_room, MAX_SHOTS);
+    assert_int_equal(game.entities.player_shot_room, MAX_SHOTS);
 
     EntityStates moved = {0};
     for (int i = 0; i < 305; i++) {
         game_list_moved(&game, &moved);
         game_step(&game, NULL);
-        assert_int_equal(moved.count + game.removed.count, 0);
+        assert_int_equal(moved.count + game.entities.removed.count, 0);
     }
     step_firing(&game, vec3(0, 0, 0), 2);
-    assert_only(&game.spawned, 1);
+    assert_only(&game.entities.spawned, 1);
     array_free(&moved);
     game_destroy(&game);
 }
@@ -115,10 +115,10 @@ static void players_cannot_take_the_room_of_the_scenes_shots(void **state) {
                    (GameCommand){GAME_COMMAND_FIRE, .fire = {SHOT_PISTOL, 0, i, camera}});
     }
     game_step(&game, &commands);
-    assert_int_equal(game.spawned.count, MAX_SHOTS - 1);
-    assert_int_equal(game.player_shot_room, 0);
+    assert_int_equal(game.entities.spawned.count, MAX_SHOTS - 1);
+    assert_int_equal(game.entities.player_shot_room, 0);
     game_step(&game, &commands);
-    assert_only(&game.spawned, MAX_SHOTS - 1);
+    assert_only(&game.entities.spawned, MAX_SHOTS - 1);
     assert_int_equal(game_shot(&game, MAX_SHOTS - 1)->firing.owner, NO_PLAYER);
     array_free(&commands);
     game_destroy(&game);

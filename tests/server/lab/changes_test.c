@@ -143,7 +143,7 @@ static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) 
     for (int i = 0; i < 5; i++) assert_true(rig_try(rig, spawn, NO_ENTITY));  // in one tick
     rig_run(rig, 1);
 
-    const EntityIds *props = &rig->game.live_props;
+    const EntityIds *props = &rig->game.entities.live_props;
     assert_int_equal(props->count, 8);
     Vec3 places[8];
     for (size_t i = 0; i < 8; i++) {

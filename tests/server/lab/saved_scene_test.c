@@ -1,4 +1,5 @@
 #include "server/game/saved_scene.h"
+#include "server/scene/scene_write.h"
 
 #include "tests/server/lab/rig.h"
 
@@ -45,12 +46,12 @@ static void a_world_in_mid_fall_loads_with_its_props_and_laws(void **state) {
     Game loaded = save_and_load(&rig->game);
     assert_int_equal(loaded.body_count, WALL_BODIES);
     for (EntityId id = 1; id < WALL_BODIES; id++) assert_same_body(&rig->game, id, &loaded, id - 1);
-    assert_same_body(&rig->game, rig->game.live_props.items[0], &loaded, WALL_BODIES - 1);
+    assert_same_body(&rig->game, rig->game.entities.live_props.items[0], &loaded, WALL_BODIES - 1);
     assert_vec3_near(loaded.world_settings.gravity, vec3(0.1f, -7, 0), 0);
     assert_int_equal(loaded.world_settings.iterations, 5);
     assert_near(loaded.ground.friction, 0.123f, 0);
     for (EntityId id = 0; id < WALL_BODIES; id++)
-        assert_near(loaded.materials.items[id].friction, 0.123f, 0);
+        assert_near(loaded.entities.materials.items[id].friction, 0.123f, 0);
     assert_vec3_near(loaded.start_view.position, camera.position, 0);
     assert_near(loaded.start_view.orientation.y, 0.6, 1e-6);
     game_destroy(&loaded);
@@ -68,7 +69,7 @@ static void the_scenes_own_settings_and_coming_shots_are_kept(void **state) {
     run_ticks(&game, 10);
     Game loaded = save_and_load(&game);
     for (EntityId id = 0; id < 2; id++) assert_same_body(&game, id, &loaded, id);
-    assert_memory_equal(&loaded.materials.items[1], (&(Material){0.6f, 0.7f, 0.9f, 0.3f}),
+    assert_memory_equal(&loaded.entities.materials.items[1], (&(Material){0.6f, 0.7f, 0.9f, 0.3f}),
                         sizeof(Material));
     assert_string_equal(loaded.challenge.description, "a \\ é");
     assert_int_equal(loaded.challenge.par, 3);

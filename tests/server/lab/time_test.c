@@ -38,11 +38,11 @@ static void every_tick_has_the_same_bits_backwards_and_forwards(void **state) {
     run_siege(rig, hashes, 200);
     for (int tick = 199; tick >= 0; tick--) {
         rig_ask(rig, (LabRequest){LAB_STEP, .ticks = -1});
-        assert_int_equal(rig->tick_result.news, TICK_JUMPED);
+        assert_int_equal(rig->tick_result.change, TICK_JUMPED);
         assert_int_equal(game_hash(&rig->game), hashes[tick]);
     }
     rig_ask(rig, (LabRequest){LAB_STEP, .ticks = 1});
-    assert_int_equal(rig->tick_result.news, TICK_STEPPED);
+    assert_int_equal(rig->tick_result.change, TICK_STEPPED);
     assert_near(rig->tick_result.speed, 0, 0);
     rig_seek(rig, 133);
     assert_int_equal(game_hash(&rig->game), hashes[133]);
@@ -97,7 +97,7 @@ static void a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile(void **s
     assert_true(rig_try(rig, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
     rig_run(rig, 1);
     assert_true(rig->lab.control.is_seeking);
-    assert_int_equal(rig->tick_result.news, TICK_STILL);
+    assert_int_equal(rig->tick_result.change, TICK_STILL);
     assert_int_equal(game_hash(&rig->game), hashes[100]);
     rig_fire(rig, 30);  // it waits
     rig_run(rig, 1);
@@ -133,18 +133,18 @@ static void a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind(void **s
     assert_time(rig, 20, 0, 20);
     rig_fire(rig, 0);
     rig_run(rig, 1);
-    assert_int_equal(rig->tick_result.news, TICK_JUMPED);
+    assert_int_equal(rig->tick_result.change, TICK_JUMPED);
     rig_run(rig, 9);
-    assert_int_equal(rig->tick_result.news, TICK_STILL);
+    assert_int_equal(rig->tick_result.change, TICK_STILL);
     assert_vec3_near(game_entity_state(&rig->game, WALL_BODIES).pose.position, vec3(0, 1.7f, 6), 0);
 
     rig_seek(rig, 10);
-    assert_int_equal(rig->game.live_shots.count, 0);
+    assert_int_equal(rig->game.entities.live_shots.count, 0);
     rig_seek(rig, 20);
     rig_run(rig, 2);
-    assert_int_equal(rig->game.live_shots.count, 1);
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
     rig_play(rig, 1);
-    assert_int_equal(rig->game.live_shots.count, 1);
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
     assert_int_equal(rig->lab.new_step.count, 1);
 }
 
@@ -154,7 +154,7 @@ static void slow_motion_shows_each_step_in_equal_parts(void **state) {
     for (int i = 0; i < 10; i++) {
         rig_run(rig, 1);
         const TickResult *shown = &rig->tick_result;
-        assert_int_equal(shown->news, i % 4 == 0 ? TICK_STEPPED : TICK_STILL);
+        assert_int_equal(shown->change, i % 4 == 0 ? TICK_STEPPED : TICK_STILL);
         assert_near((float)shown->time.tick - 1 + shown->fraction, (i + 1) / 4.0, 1e-6);
         assert_near(shown->speed, 0.25, 0);
     }

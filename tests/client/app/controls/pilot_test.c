@@ -28,8 +28,8 @@ static Pose fire_shell(Rig *rig, const Settings *settings) {
         rig_run(rig, 1);
         assert_near(fabsf(rig_view(rig, watcher)->players[0].camera.orientation.w), 1, 1e-3);
     }
-    assert_int_equal(rig->game.live_shots.count, 1);
-    return game_shot(&rig->game, rig->game.live_shots.items[0])->firing.camera;
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
+    return game_shot(&rig->game, rig->game.entities.live_shots.items[0])->firing.camera;
 }
 
 static void a_shell_hits_the_body_under_the_crosshair_and_the_avatar_does_not_turn(void **state) {

@@ -30,8 +30,8 @@ static float miss_in_game(const Aim *aim, Vec3 point) {
                                      .fire = {aim->type, .camera = camera_decode(&sent)}});
     Vec3 from = aim->muzzle.position;
     float miss = INFINITY;
-    for (game_step(&game, NULL); game.live_shots.count > 0; game_step(&game, NULL)) {
-        Vec3 to = game_entity_state(&game, game.live_shots.items[0]).pose.position;
+    for (game_step(&game, NULL); game.entities.live_shots.count > 0; game_step(&game, NULL)) {
+        Vec3 to = game_entity_state(&game, game.entities.live_shots.items[0]).pose.position;
         miss = float_min(miss, distance_to_segment(point, from, to));
         from = to;
     }

@@ -1,5 +1,5 @@
-topple_test(falls SOURCES table.c USES server_game)
-topple_test(referee SOURCES table.c USES server_game)
+topple_test(falls SOURCES match.c USES server_game)
+topple_test(referee SOURCES match.c USES server_game)
 topple_test(scoreboard USES server_game)
 target_include_directories(server_game_modes_falls_test PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(server_game_modes_referee_test PRIVATE "${PROJECT_SOURCE_DIR}")

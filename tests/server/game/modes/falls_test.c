@@ -1,186 +1,186 @@
 // What falls, and for whom it counts.
-#include "tests/server/game/modes/table.h"
+#include "tests/server/game/modes/match.h"
 
-static void open_and_settle(Table *table) {
-    table_open(table, MODE_SANDBOX);
-    table_run(table, SECONDS(2));
+static void open_and_settle(Match *match) {
+    match_open(match, MODE_SANDBOX);
+    match_run(match, SECONDS(2));
 }
 
-static void assert_scores(const Table *table, uint32_t ada, uint32_t bo) {
-    assert_int_equal(score_of(table, ADA), ada);
-    assert_int_equal(score_of(table, BO), bo);
-    assert_int_equal(table->referee.round.fallen, ada + bo);
+static void assert_scores(const Match *match, uint32_t ada, uint32_t bo) {
+    assert_int_equal(score_of(match, ADA), ada);
+    assert_int_equal(score_of(match, BO), bo);
+    assert_int_equal(match->referee.round.fallen, ada + bo);
 }
 
 static void each_row_of_dominoes_counts_for_whoever_pushed_its_first(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 30);
-    add_dominoes(table, 20, 7);
-    add_dominoes(table, 40, 5);
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
-    table_fire(table, BO, SHOT_PISTOL, vec3(20, 0.8f, 3));
-    table_run(table, SECONDS(12));
-    assert_scores(table, 30, 7);
+    Match *match = *state;
+    add_dominoes(match, 0, 30);
+    add_dominoes(match, 20, 7);
+    add_dominoes(match, 40, 5);
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
+    match_fire(match, BO, SHOT_PISTOL, vec3(20, 0.8f, 3));
+    match_run(match, SECONDS(12));
+    assert_scores(match, 30, 7);
 }
 
 static void a_row_is_shared_by_two_who_push_it_and_nothing_counts_twice(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 40);
+    Match *match = *state;
+    add_dominoes(match, 0, 40);
     // One domino is left out, which gives Bo's shot the room to start before the 21st.
-    table->scene.bodies.items[19].def.position.x = 50;
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
-    table_run(table, 20);
-    table_fire(table, BO, SHOT_LASER, vec3(0, 0.8f, -0.6f * 19));
-    table_run(table, SECONDS(10));
-    assert_scores(table, 19, 20);
-    table_fire(table, BO, SHOT_PISTOL, vec3(0, 0.25f, 3));
-    table_run(table, SECONDS(3));
-    assert_scores(table, 19, 20);
+    match->scene.bodies.items[19].def.position.x = 50;
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
+    match_run(match, 20);
+    match_fire(match, BO, SHOT_LASER, vec3(0, 0.8f, -0.6f * 19));
+    match_run(match, SECONDS(10));
+    assert_scores(match, 19, 20);
+    match_fire(match, BO, SHOT_PISTOL, vec3(0, 0.25f, 3));
+    match_run(match, SECONDS(3));
+    assert_scores(match, 19, 20);
 }
 
 /// Slippery slabs on a light cube, which a shot takes away without touching them.
-static void add_tower(Table *table, int slabs) {
-    tp_body_def *base = add_body(table, tp_box(1, 1, 1), vec3(0, 0.5f, 0));
+static void add_tower(Match *match, int slabs) {
+    tp_body_def *base = add_body(match, tp_box(1, 1, 1), vec3(0, 0.5f, 0));
     base->mass = 0.5f;
     base->friction = 0;
     for (int i = slabs - 1; i >= 0; i--)
-        add_body(table, tp_box(1, 0.4f, 1), vec3(0, 1.2f + 0.4f * (float)i, 0))->mass = 0.2f;
+        add_body(match, tp_box(1, 0.4f, 1), vec3(0, 1.2f + 0.4f * (float)i, 0))->mass = 0.2f;
 }
 
 static void a_tower_counts_for_whoever_shot_out_its_base(void **state) {
-    Table *table = *state;
-    add_tower(table, 12);
-    open_and_settle(table);
-    table_fire(table, BO, SHOT_PISTOL, vec3(0, 0.5f, 3));
-    table_run(table, SECONDS(4));
-    assert_scores(table, 0, 13);
+    Match *match = *state;
+    add_tower(match, 12);
+    open_and_settle(match);
+    match_fire(match, BO, SHOT_PISTOL, vec3(0, 0.5f, 3));
+    match_run(match, SECONDS(4));
+    assert_scores(match, 0, 13);
 }
 
 static void a_graze_just_before_does_not_take_the_tower_from_whoever_fells_it(void **state) {
-    Table *table = *state;
-    add_tower(table, 6);
-    for (size_t i = 1; i <= 6; i++) table->scene.bodies.items[i].def.mass = 20;
-    table->scene.bodies.items[0].def.mass = 1;
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 3.2f, 3));
-    table_fire(table, BO, SHOT_PISTOL, vec3(0, 0.5f, 4));
-    table_run(table, SECONDS(4));
-    assert_scores(table, 0, 7);
+    Match *match = *state;
+    add_tower(match, 6);
+    for (size_t i = 1; i <= 6; i++) match->scene.bodies.items[i].def.mass = 20;
+    match->scene.bodies.items[0].def.mass = 1;
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 3.2f, 3));
+    match_fire(match, BO, SHOT_PISTOL, vec3(0, 0.5f, 4));
+    match_run(match, SECONDS(4));
+    assert_scores(match, 0, 7);
 }
 
 static void a_later_hit_takes_over_what_is_moving_but_has_not_fallen(void **state) {
-    Table *table = *state;
-    tp_body_def *crate = add_body(table, tp_box(1, 1, 1), vec3(0, 0.5f, 0));
+    Match *match = *state;
+    tp_body_def *crate = add_body(match, tp_box(1, 1, 1), vec3(0, 0.5f, 0));
     crate->mass = 50;
     crate->friction = 0;
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.5f, 3));
-    table_run(table, SECONDS(1));
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 0.5f, 3));
+    match_run(match, SECONDS(1));
     // 10 N s on 50 kg: alone, it would slide its own length in 5 s.
-    assert_between(game_entity_state(&table->game, 0).velocity.z, -0.25, -0.15);
-    table_fire(table, BO, SHOT_LASER, vec3(0, 0.5f, 3));
-    table_run(table, SECONDS(6));
-    assert_scores(table, 0, 1);
+    assert_between(game_entity_state(&match->game, 0).velocity.z, -0.25, -0.15);
+    match_fire(match, BO, SHOT_LASER, vec3(0, 0.5f, 3));
+    match_run(match, SECONDS(6));
+    assert_scores(match, 0, 1);
 }
 
 static void an_old_nudge_gives_way_to_the_chain_that_arrives_later(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 40);
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
-    table_run(table, 10);
+    Match *match = *state;
+    add_dominoes(match, 0, 40);
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 0.8f, 3));
+    match_run(match, 10);
     // From above, which leaves the last domino standing.
-    table_fire(table, BO, SHOT_LASER, vec3(0, 3, -0.6f * 39));
-    table->commands.items[0].fire.camera.orientation = quat_from_axis_angle(vec3(1, 0, 0), -PI / 2);
-    table_run(table, SECONDS(15));
-    assert_scores(table, 40, 0);
+    match_fire(match, BO, SHOT_LASER, vec3(0, 3, -0.6f * 39));
+    match->commands.items[0].fire.camera.orientation = quat_from_axis_angle(vec3(1, 0, 0), -PI / 2);
+    match_run(match, SECONDS(15));
+    assert_scores(match, 40, 0);
 }
 
 static void a_blast_counts_for_whoever_threw_the_fireball(void **state) {
-    Table *table = *state;
-    table->scene.blast.radius = 6;
-    table->scene.blast.impulse = 30;
-    add_body(table, tp_box(1, 3, 1), vec3(0, 1.5f, 0))->is_static = true;
+    Match *match = *state;
+    match->scene.blast.radius = 6;
+    match->scene.blast.impulse = 30;
+    add_body(match, tp_box(1, 3, 1), vec3(0, 1.5f, 0))->is_static = true;
     for (int side = -1; side <= 1; side += 2)
-        add_body(table, tp_box(0.5f, 0.5f, 0.5f), vec3(2.5f * (float)side, 0.25f, 1));
-    add_body(table, tp_box(0.5f, 0.5f, 0.5f), vec3(0, 0.25f, -20));
-    open_and_settle(table);
-    table_fire(table, BO, SHOT_FIREBALL, vec3(0, 1.2f, 4));
-    table_run(table, SECONDS(4));
-    assert_scores(table, 0, 2);
-    assert_int_equal(table->referee.falls.total, 3);
+        add_body(match, tp_box(0.5f, 0.5f, 0.5f), vec3(2.5f * (float)side, 0.25f, 1));
+    add_body(match, tp_box(0.5f, 0.5f, 0.5f), vec3(0, 0.25f, -20));
+    open_and_settle(match);
+    match_fire(match, BO, SHOT_FIREBALL, vec3(0, 1.2f, 4));
+    match_run(match, SECONDS(4));
+    assert_scores(match, 0, 2);
+    assert_int_equal(match->referee.falls.total, 3);
 }
 
 static void a_ball_and_a_pin_fall_but_a_nudged_crate_does_not(void **state) {
-    Table *table = *state;
-    add_body(table, tp_sphere(0.5f), vec3(0, 0.5f, 0));
-    add_body(table, tp_capsule(0.2f, 1), vec3(10, 0.7f, 0));
-    add_body(table, tp_box(1, 1, 1), vec3(20, 0.5f, 0))->mass = 15;
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_PISTOL, vec3(0, 0.5f, 3));
-    table_fire(table, ADA, SHOT_PISTOL, vec3(10, 1, 3));
-    table_fire(table, BO, SHOT_PISTOL, vec3(20, 0.5f, 3));
-    table_run(table, SECONDS(4));
-    assert_between(game_entity_state(&table->game, 2).pose.position.z, -0.9, -0.05);
-    assert_scores(table, 2, 0);
+    Match *match = *state;
+    add_body(match, tp_sphere(0.5f), vec3(0, 0.5f, 0));
+    add_body(match, tp_capsule(0.2f, 1), vec3(10, 0.7f, 0));
+    add_body(match, tp_box(1, 1, 1), vec3(20, 0.5f, 0))->mass = 15;
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(0, 0.5f, 3));
+    match_fire(match, ADA, SHOT_PISTOL, vec3(10, 1, 3));
+    match_fire(match, BO, SHOT_PISTOL, vec3(20, 0.5f, 3));
+    match_run(match, SECONDS(4));
+    assert_between(game_entity_state(&match->game, 2).pose.position.z, -0.9, -0.05);
+    assert_scores(match, 2, 0);
 }
 
 static void what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one(void **state) {
-    Table *table = *state;
-    add_body(table, tp_box(1, 1, 1), vec3(20, 6, 0))->mass = 50;
-    add_dominoes(table, 0, 5);
-    array_push(&table->scene.shots,
+    Match *match = *state;
+    add_body(match, tp_box(1, 1, 1), vec3(20, 6, 0))->mass = 50;
+    add_dominoes(match, 0, 5);
+    array_push(&match->scene.shots,
                (SceneShot){.tick = 30, .camera = {vec3(0, 0.8f, 3), quat_identity()}});
-    table_open(table, MODE_SANDBOX);
-    table_run(table, SECONDS(5));
-    assert_at_most(game_entity_state(&table->game, 5).pose.position.y, 0.3);
-    table_fire(table, ADA, SHOT_PISTOL, vec3(20, 0.5f, 3));
-    table_run(table, SECONDS(2));
-    assert_scores(table, 0, 0);
+    match_open(match, MODE_SANDBOX);
+    match_run(match, SECONDS(5));
+    assert_at_most(game_entity_state(&match->game, 5).pose.position.y, 0.3);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(20, 0.5f, 3));
+    match_run(match, SECONDS(2));
+    assert_scores(match, 0, 0);
 }
 
 static void a_body_that_leaves_the_world_counts_only_if_it_was_sent(void **state) {
-    Table *table = *state;
-    table->scene.world.gravity = (tp_vec3){0};
-    add_body(table, tp_box(4, 4, 4), vec3(0, 9, 1 - TP_WORLD_EXTENT));
-    add_body(table, tp_box(4, 4, 4), vec3(50, 9, 1 - TP_WORLD_EXTENT))->velocity.z = -5;
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_PISTOL, vec3(0, 9, 6 - TP_WORLD_EXTENT));
-    table_run(table, SECONDS(2));
-    assert_false(table->game.entities.items[0].is_alive);
-    assert_scores(table, 1, 0);
-    assert_int_equal(table->referee.falls.total, 1);
+    Match *match = *state;
+    match->scene.world.gravity = (tp_vec3){0};
+    add_body(match, tp_box(4, 4, 4), vec3(0, 9, 1 - TP_WORLD_EXTENT));
+    add_body(match, tp_box(4, 4, 4), vec3(50, 9, 1 - TP_WORLD_EXTENT))->velocity.z = -5;
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(0, 9, 6 - TP_WORLD_EXTENT));
+    match_run(match, SECONDS(2));
+    assert_false(match->game.entities.items[0].is_alive);
+    assert_scores(match, 1, 0);
+    assert_int_equal(match->referee.falls.total, 1);
 }
 
 static void a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 20);
-    open_and_settle(table);
-    table_fire(table, ADA, SHOT_LASER, vec3(0, 0.8f, 30));
-    table_run(table, 1);
-    scoreboard_leave(&table->referee.board, ADA);
-    table_join(table, ADA, "Cy");
-    table_run(table, SECONDS(8));
-    assert_int_equal(score_of(table, ADA), 0);
-    table_join(table, 7, "Ada");
-    assert_int_equal(score_of(table, 7), 20);
+    Match *match = *state;
+    add_dominoes(match, 0, 20);
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_LASER, vec3(0, 0.8f, 30));
+    match_run(match, 1);
+    scoreboard_leave(&match->referee.board, ADA);
+    match_join(match, ADA, "Cy");
+    match_run(match, SECONDS(8));
+    assert_int_equal(score_of(match, ADA), 0);
+    match_join(match, 7, "Ada");
+    assert_int_equal(score_of(match, 7), 20);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_TABLE(each_row_of_dominoes_counts_for_whoever_pushed_its_first),
-        ON_TABLE(a_row_is_shared_by_two_who_push_it_and_nothing_counts_twice),
-        ON_TABLE(a_tower_counts_for_whoever_shot_out_its_base),
-        ON_TABLE(a_graze_just_before_does_not_take_the_tower_from_whoever_fells_it),
-        ON_TABLE(a_later_hit_takes_over_what_is_moving_but_has_not_fallen),
-        ON_TABLE(an_old_nudge_gives_way_to_the_chain_that_arrives_later),
-        ON_TABLE(a_blast_counts_for_whoever_threw_the_fireball),
-        ON_TABLE(a_ball_and_a_pin_fall_but_a_nudged_crate_does_not),
-        ON_TABLE(what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one),
-        ON_TABLE(a_body_that_leaves_the_world_counts_only_if_it_was_sent),
-        ON_TABLE(a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all),
+        MATCH_TEST(each_row_of_dominoes_counts_for_whoever_pushed_its_first),
+        MATCH_TEST(a_row_is_shared_by_two_who_push_it_and_nothing_counts_twice),
+        MATCH_TEST(a_tower_counts_for_whoever_shot_out_its_base),
+        MATCH_TEST(a_graze_just_before_does_not_take_the_tower_from_whoever_fells_it),
+        MATCH_TEST(a_later_hit_takes_over_what_is_moving_but_has_not_fallen),
+        MATCH_TEST(an_old_nudge_gives_way_to_the_chain_that_arrives_later),
+        MATCH_TEST(a_blast_counts_for_whoever_threw_the_fireball),
+        MATCH_TEST(a_ball_and_a_pin_fall_but_a_nudged_crate_does_not),
+        MATCH_TEST(what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one),
+        MATCH_TEST(a_body_that_leaves_the_world_counts_only_if_it_was_sent),
+        MATCH_TEST(a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,3 @@
-topple_test(autosave SOURCES ../../game/modes/table.c USES server_host)
+topple_test(autosave SOURCES ../../game/modes/match.c USES server_host)
 target_include_directories(server_host_state_autosave_test PRIVATE "${PROJECT_SOURCE_DIR}")
 topple_test(ban_file USES server_host)

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "server/host/state/autosave.h"
-#include "tests/server/game/modes/table.h"
+#include "tests/server/game/modes/match.h"
 #include "tests/support/folder.h"
 
 #define PATIENCE (100 * SECOND)
@@ -20,8 +20,8 @@ static void open_store(void) {
 }
 
 static int set_up(void **state) {
-    source = scene_text_copy("levels/table.json", "{}", 2);
-    int status = enter_folder(state) || table_set(state);
+    source = scene_text_copy("levels/match.json", "{}", 2);
+    int status = enter_folder(state) || match_setup(state);
     open_store();
     return status;
 }
@@ -29,176 +29,176 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     store_close(autosave.store);
     scene_text_free(&source);
-    return table_clear(state) || leave_folder(state);
+    return match_teardown(state) || leave_folder(state);
 }
 
-static LiveGame live(const Table *table) {
-    return (LiveGame){&source, &table->game, &table->referee, 0};
+static LiveGame live(const Match *match) {
+    return (LiveGame){&source, &match->game, &match->referee, 0};
 }
 
 /// Returns whether it wrote anything.
-static bool attend(const Table *table, Nanoseconds now) {
-    assert_true(autosave_attend(&autosave, live(table), now, false, &error));
+static bool attend(const Match *match, Nanoseconds now) {
+    assert_true(autosave_attend(&autosave, live(match), now, false, &error));
     bool has_written = store_is_writing(autosave.store);
     assert_true(store_end_write(autosave.store, PATIENCE, &error));
     return has_written;
 }
 
-static void stop(const Table *table) {
-    assert_true(autosave_finish(&autosave, live(table), PATIENCE, &error));
+static void stop(const Match *match) {
+    assert_true(autosave_finish(&autosave, live(match), PATIENCE, &error));
 }
 
 /// Nothing of the old game is left but its files, and nobody is there.
-static void restart(Table *table) {
-    stop(table);
-    referee_destroy(&table->referee);
-    game_destroy(&table->game);
+static void restart(Match *match) {
+    stop(match);
+    referee_destroy(&match->referee);
+    game_destroy(&match->game);
     open_store();
 
     StoredGame saved;
     SceneText world;
     assert_true(store_read_earlier_game(autosave.store, &saved, &world, &error));
-    assert_string_equal(saved.scene.name, "levels/table.json");
+    assert_string_equal(saved.scene.name, "levels/match.json");
     assert_string_equal(saved.scene.text, "{}");
-    assert_true(game_create_from_text(&table->game, &world, (GameOptions){.threads = 1}, &error));
-    referee_create(&table->referee, saved.head.mode, ROUND_TICKS);
-    assert_true(store_read_records(autosave.store, &table->referee.records, &error));
-    referee_begin(&table->referee, &table->game, &saved.head.scene);
-    progress_restore(&saved.progress, &table->referee, &table->game);
+    assert_true(game_create_from_text(&match->game, &world, (GameOptions){.threads = 1}, &error));
+    referee_create(&match->referee, saved.head.mode, ROUND_TICKS);
+    assert_true(store_read_records(autosave.store, &match->referee.records, &error));
+    referee_begin(&match->referee, &match->game, &saved.head.scene);
+    progress_restore(&saved.progress, &match->referee, &match->game);
     scene_text_free(&world);
     stored_game_free(&saved);
 }
 
-static void push_row(Table *table, uint32_t player, float x) {
-    table_fire(table, player, SHOT_LASER, vec3(x, 0.8f, 3));
+static void push_row(Match *match, uint32_t player, float x) {
+    match_fire(match, player, SHOT_LASER, vec3(x, 0.8f, 3));
 }
 
 static void what_has_changed_is_saved_once_a_minute_and_nothing_else_is(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 2);
-    table_open(table, MODE_SANDBOX);
-    assert_false(attend(table, SECOND));
-    assert_false(attend(table, 60 * SECOND));
-    assert_true(attend(table, 61 * SECOND));
+    Match *match = *state;
+    add_dominoes(match, 0, 2);
+    match_open(match, MODE_SANDBOX);
+    assert_false(attend(match, SECOND));
+    assert_false(attend(match, 60 * SECOND));
+    assert_true(attend(match, 61 * SECOND));
     SavedGame head;
     assert_true(state_folder_peek("state", &head));
-    assert_string_equal(head.scene.text, "table");
+    assert_string_equal(head.scene.text, "match");
 
-    assert_false(attend(table, 121 * SECOND));
+    assert_false(attend(match, 121 * SECOND));
     autosave.has_changed = true;
-    assert_false(attend(table, 180 * SECOND));
-    assert_true(attend(table, 181 * SECOND));
+    assert_false(attend(match, 180 * SECOND));
+    assert_true(attend(match, 181 * SECOND));
 }
 
 static void a_row_that_is_still_falling_counts_whole_for_whoever_pushed_it(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 20);
-    add_dominoes(table, 9, 5);
-    table_open(table, MODE_SANDBOX);
-    push_row(table, BO, 0);
-    while (score_of(table, BO) < 6) table_run(table, 1);
-    restart(table);
-    assert_between(table->referee.round.fallen, 6, 10);
-    table_run(table, SECONDS(8));
+    Match *match = *state;
+    add_dominoes(match, 0, 20);
+    add_dominoes(match, 9, 5);
+    match_open(match, MODE_SANDBOX);
+    push_row(match, BO, 0);
+    while (score_of(match, BO) < 6) match_run(match, 1);
+    restart(match);
+    assert_between(match->referee.round.fallen, 6, 10);
+    match_run(match, SECONDS(8));
 
-    table_join(table, 7, "Bo");
-    assert_int_equal(score_of(table, 7), 20);
-    assert_int_equal(table->referee.round.fallen, 20);
-    assert_int_equal(table->referee.falls.total, 25);
+    match_join(match, 7, "Bo");
+    assert_int_equal(score_of(match, 7), 20);
+    assert_int_equal(match->referee.round.fallen, 20);
+    assert_int_equal(match->referee.falls.total, 25);
 }
 
 static void the_fallen_count_once_and_props_never_through_any_number_of_restarts(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 9, 1);
-    add_dominoes(table, 0, 4);
-    table_open(table, MODE_SANDBOX);
+    Match *match = *state;
+    add_dominoes(match, 9, 1);
+    add_dominoes(match, 0, 4);
+    match_open(match, MODE_SANDBOX);
     Prop prop = {tp_box(0.5f, 1, 0.12f), {20, 0.5f, 0}, 1, NO_COLOUR, false};
-    array_push(&table->commands, (GameCommand){GAME_COMMAND_SPAWN, .prop = prop});
-    array_push(&table->commands, (GameCommand){GAME_COMMAND_DELETE, .deleted = 0});
-    push_row(table, ADA, 0);
+    array_push(&match->commands, (GameCommand){GAME_COMMAND_SPAWN, .prop = prop});
+    array_push(&match->commands, (GameCommand){GAME_COMMAND_DELETE, .deleted = 0});
+    push_row(match, ADA, 0);
     for (int i = 0; i < 3; i++) {
-        table_run(table, SECONDS(4));
-        restart(table);
-        table_join(table, ADA, "Ada");
-        table_fire(table, ADA, SHOT_PISTOL, vec3(0, 0.3f, 3));
-        push_row(table, ADA, 20);
-        assert_int_equal(table->game.body_count, 5);
-        assert_int_equal(score_of(table, ADA), 4);
-        assert_int_equal(table->referee.falls.total, 4);
+        match_run(match, SECONDS(4));
+        restart(match);
+        match_join(match, ADA, "Ada");
+        match_fire(match, ADA, SHOT_PISTOL, vec3(0, 0.3f, 3));
+        push_row(match, ADA, 20);
+        assert_int_equal(match->game.body_count, 5);
+        assert_int_equal(score_of(match, ADA), 4);
+        assert_int_equal(match->referee.falls.total, 4);
     }
 }
 
 static void a_new_client_takes_its_score_back_by_name_and_a_second_does_not(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 4);
-    table_open(table, MODE_SANDBOX);
-    push_row(table, ADA, 0);
-    table_run(table, SECONDS(4));
-    restart(table);
-    Scoreboard *board = &table->referee.board;
+    Match *match = *state;
+    add_dominoes(match, 0, 4);
+    match_open(match, MODE_SANDBOX);
+    push_row(match, ADA, 0);
+    match_run(match, SECONDS(4));
+    restart(match);
+    Scoreboard *board = &match->referee.board;
     scoreboard_join(board, 3, &(Identity){{"Ada"}, {1}});
     scoreboard_leave(board, 3);
     scoreboard_join(board, 4, &(Identity){{"Ada"}, {2}});
     scoreboard_join(board, 5, &(Identity){{"Countess"}, {1}});
-    assert_int_equal(score_of(table, 4), 0);
-    assert_int_equal(score_of(table, 5), 4);
+    assert_int_equal(score_of(match, 4), 0);
+    assert_int_equal(score_of(match, 5), 4);
 }
 
 static void par_goes_on_with_its_shots_and_its_record(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 4);
-    add_dominoes(table, 9, 4);
-    table->scene.challenge.goal = 1;
-    table_open(table, MODE_PAR);
-    for (int i = 0; i < 3; i++) push_row(table, ADA, 9 * (float)i);
-    table_run_until(table, PHASE_OVER);
-    assert_true(attend(table, SECOND));  // with no wait for the minute's end
-    table_run_until(table, PHASE_PLAYING);
-    push_row(table, ADA, 0);
-    table_run(table, SECONDS(4));
+    Match *match = *state;
+    add_dominoes(match, 0, 4);
+    add_dominoes(match, 9, 4);
+    match->scene.challenge.goal = 1;
+    match_open(match, MODE_PAR);
+    for (int i = 0; i < 3; i++) push_row(match, ADA, 9 * (float)i);
+    match_run_until(match, PHASE_OVER);
+    assert_true(attend(match, SECOND));  // with no wait for the minute's end
+    match_run_until(match, PHASE_PLAYING);
+    push_row(match, ADA, 0);
+    match_run(match, SECONDS(4));
     autosave.has_changed = true;
-    restart(table);
+    restart(match);
 
-    table_run(table, 2 * DESERTED_TICKS);
-    assert_string_equal(referee_describe(&table->referee, &table->game).text,
+    match_run(match, 2 * EMPTY_ROUND_TICKS);
+    assert_string_equal(referee_describe(&match->referee, &match->game).text,
                         "par: 4 of 8 down after 1 shot; goal 8, par 3");
-    assert_int_equal(table->referee.round.best, 3);
-    table_join(table, ADA, "Ada");
-    push_row(table, ADA, 9);
-    table_run_until(table, PHASE_OVER);
-    assert_string_equal(table->news.text, "Down in 2 shots, 1 under par; a new best");
-    table_run_until(table, PHASE_PLAYING);
-    assert_int_equal(table->referee.round.best, 2);
+    assert_int_equal(match->referee.round.best, 3);
+    match_join(match, ADA, "Ada");
+    push_row(match, ADA, 9);
+    match_run_until(match, PHASE_OVER);
+    assert_string_equal(match->result.text, "Down in 2 shots, 1 under par; a new best");
+    match_run_until(match, PHASE_PLAYING);
+    assert_int_equal(match->referee.round.best, 2);
 }
 
 static void versus_goes_on_with_its_clock_and_its_wins(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 4);
-    add_dominoes(table, 9, 4);
-    table_open(table, MODE_VERSUS);
+    Match *match = *state;
+    add_dominoes(match, 0, 4);
+    add_dominoes(match, 9, 4);
+    match_open(match, MODE_VERSUS);
     for (int round = 0; round < 2; round++) {
-        table_run_until(table, PHASE_PLAYING);
-        push_row(table, BO, 0);
-        table_run(table, round == 0 ? ROUND_TICKS : SECONDS(5));
+        match_run_until(match, PHASE_PLAYING);
+        push_row(match, BO, 0);
+        match_run(match, round == 0 ? ROUND_TICKS : SECONDS(5));
     }
-    restart(table);
-    table_run(table, ROUND_TICKS);
-    table_join(table, ADA, "Ada");
-    table_run_until(table, PHASE_PLAYING);
-    assert_int_equal(table_run_until(table, PHASE_OVER), ROUND_TICKS - SECONDS(5));
-    assert_string_equal(table->news.text, "Bo wins with 4, and has won 2 rounds");
+    restart(match);
+    match_run(match, ROUND_TICKS);
+    match_join(match, ADA, "Ada");
+    match_run_until(match, PHASE_PLAYING);
+    assert_int_equal(match_run_until(match, PHASE_OVER), ROUND_TICKS - SECONDS(5));
+    assert_string_equal(match->result.text, "Bo wins with 4, and has won 2 rounds");
 }
 
 static void a_played_game_gives_way_only_to_another_and_is_then_set_aside(void **state) {
-    Table *table = *state;
-    table_open(table, MODE_PAR);
-    stop(table);
-    referee_set_mode(&table->referee, MODE_VERSUS);
+    Match *match = *state;
+    match_open(match, MODE_PAR);
+    stop(match);
+    referee_set_mode(&match->referee, MODE_VERSUS);
     SavedGame head;
     for (int is_played = 0; is_played < 2; is_played++) {
         open_store();
         autosave.is_played = is_played;
-        stop(table);
+        stop(match);
         assert_true(state_folder_peek("state", &head));
         assert_int_equal(head.mode, is_played ? MODE_VERSUS : MODE_PAR);
     }
@@ -208,27 +208,27 @@ static void a_played_game_gives_way_only_to_another_and_is_then_set_aside(void *
 }
 
 static void a_failure_is_told_once_and_the_game_is_saved_when_the_disk_is_back(void **state) {
-    Table *table = *state;
-    table_open(table, MODE_SANDBOX);
+    Match *match = *state;
+    match_open(match, MODE_SANDBOX);
     assert_int_equal(mkdir("state/game", 0700), 0);
     int failures = 0;
     for (Nanoseconds now = SECOND; now < 5 * AUTOSAVE_PERIOD; now += AUTOSAVE_PERIOD) do
-            failures += !autosave_attend(&autosave, live(table), now, false, &error);
+            failures += !autosave_attend(&autosave, live(match), now, false, &error);
         while (store_is_writing(autosave.store));
     assert_int_equal(failures, 1);
     assert_non_null(strstr(error.message, "state: cannot save the state: "));
     assert_int_equal(rmdir("state/game"), 0);
-    stop(table);
+    stop(match);
     assert_true(state_folder_peek("state", &(SavedGame){0}));
 }
 
 static void a_file_that_is_cut_short_anywhere_is_refused(void **state) {
-    Table *table = *state;
-    add_dominoes(table, 0, 2);
-    table_open(table, MODE_SANDBOX);
-    push_row(table, ADA, 0);
-    table_run(table, 20);
-    stop(table);
+    Match *match = *state;
+    add_dominoes(match, 0, 2);
+    match_open(match, MODE_SANDBOX);
+    push_row(match, ADA, 0);
+    match_run(match, 20);
+    stop(match);
     struct stat whole;
     assert_int_equal(stat("state/game", &whole), 0);
     for (off_t size = whole.st_size - 2; size >= 0; size--) {
@@ -260,7 +260,7 @@ static void two_servers_never_share_a_folder(void **state) {
 }
 
 static void past_the_limit_the_oldest_record_goes(void **state) {
-    Records *records = &((Table *)*state)->referee.records;
+    Records *records = &((Match *)*state)->referee.records;
     const Name scene = {"tower"};
     for (uint32_t i = 0; i < MAX_RECORDS; i++) records_set(records, &(Record){scene, i, 9});
     records_set(records, &(Record){scene, 0, 8});

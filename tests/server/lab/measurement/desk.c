@@ -45,7 +45,7 @@ void desk_set_interest(Desk *desk, Interest interest) {
 void desk_tick(Desk *desk, TickChange news) {
     if (news == TICK_STEPPED) game_step(&desk->game, NULL);
     TickResult tick_result = tick_result_of(&desk->game);
-    tick_result.news = news;
+    tick_result.change = news;
     tick_result.speed = news == TICK_STEPPED ? 1 : 0;
     tick_result.step_time = STEP_NANOSECONDS;
     instruments_update(desk->instruments, &tick_result, &desk->subscriber.interest, 1,

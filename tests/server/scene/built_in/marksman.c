@@ -65,9 +65,9 @@ Pose marksman_aim(const Marksman *marksman, ShotType type) {
 }
 
 static void step(Marksman *marksman, const GameCommands *commands) {
-    static const Culprit culprits[MAX_PLAYERS] = {0};
+    static const ScorerId scorers[MAX_PLAYERS] = {0};
     game_step(marksman->game, commands);
-    falls_observe(&marksman->falls, marksman->game, culprits);
+    falls_observe(&marksman->falls, marksman->game, scorers);
 }
 
 void marksman_fire(Marksman *marksman, ShotType type, Pose camera) {

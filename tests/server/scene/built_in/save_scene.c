@@ -1,6 +1,7 @@
 // Prints a scene as the lab would save it after a few ticks, for schema_test.py.
 #include "server/game/saved_scene.h"
 #include "server/scene/scene_file.h"
+#include "server/scene/scene_write.h"
 
 int main(int argc, char **argv) {
     Scene scene;

@@ -23,8 +23,8 @@ static Bytes whole;
 static Moment moment_of(const Game *game) {
     return (Moment){game_hash(game),
                     game->tick,
-                    game->live_shots.count,
-                    game->live_props.count,
+                    game->entities.live_shots.count,
+                    game->entities.live_props.count,
                     game_entity_state(game, SAMPLE_BALL).pose.position,
                     game_has_body(game, SAMPLE_RUNAWAY)};
 }
@@ -152,10 +152,10 @@ static void playing_shows_every_tick_and_pauses_at_the_end(void **state) {
         assert_int_equal(tick_result.time.tick, tick);
         assert_int_equal(game_hash(tick_result.game), played[tick].hash);
         assert_int_equal(is_new_world, tick == SECOND_WORLD);
-        assert_int_equal(tick_result.news, begins_segment ? TICK_JUMPED : TICK_STEPPED);
+        assert_int_equal(tick_result.change, begins_segment ? TICK_JUMPED : TICK_STEPPED);
     }
     TickResult end = tick_once(cinema);
-    assert_true(end.news == TICK_STILL && end.speed == 0 && cinema_status(cinema).is_paused);
+    assert_true(end.change == TICK_STILL && end.speed == 0 && cinema_status(cinema).is_paused);
     assert_false(cinema_take_notice(cinema, &(Error){0}));
 
     ask(cinema, (LabRequest){.kind = LAB_PLAY});
@@ -239,13 +239,13 @@ static void played_keyframes_list_what_moves_as_steps_do(void **state) {
     for (uint64_t tick = 1; tick < BACK_AT; tick++) {
         TickResult tick_result = tick_once(cinema);
         Game *game = tick_result.game;
-        assert_int_equal(tick_result.news, TICK_STEPPED);
+        assert_int_equal(tick_result.change, TICK_STEPPED);
         game_list_moved(game, &moved);
         for (size_t i = 0; i < moved.count; i++)
             if (moved.items[i].id == SAMPLE_BALL) ball = moved.items[i].pose.position;
-        shots += game->spawned.count;
-        for (size_t i = 0; i < game->removed.count; i++)
-            shots -= game_shot(game, game->removed.items[i]) != NULL;
+        shots += game->entities.spawned.count;
+        for (size_t i = 0; i < game->entities.removed.count; i++)
+            shots -= game_shot(game, game->entities.removed.items[i]) != NULL;
         if (tick % 6 == 0) assert_vec3_near(ball, played[tick].ball, 0.001);
         assert_int_equal(shots, played[tick].shots);
     }

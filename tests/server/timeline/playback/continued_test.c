@@ -94,11 +94,13 @@ static void assert_as_played(const Game *shown, const Game *truth) {
         assert_int_equal(game_has_body(shown, id), game_has_body(truth, id));
         if (game_has_body(truth, id)) assert_same_place(shown, id, truth, id);
     }
-    assert_int_equal(shown->live_props.count, 1);
-    assert_same_place(shown, shown->live_props.items[0], truth, truth->live_props.items[0]);
-    assert_int_equal(shown->live_shots.count, truth->live_shots.count);
-    for (size_t i = 0; i < truth->live_shots.count; i++) {
-        EntityId id = shown->live_shots.items[i], true_id = truth->live_shots.items[i];
+    assert_int_equal(shown->entities.live_props.count, 1);
+    assert_same_place(shown, shown->entities.live_props.items[0], truth,
+                      truth->entities.live_props.items[0]);
+    assert_int_equal(shown->entities.live_shots.count, truth->entities.live_shots.count);
+    for (size_t i = 0; i < truth->entities.live_shots.count; i++) {
+        EntityId id = shown->entities.live_shots.items[i],
+                 true_id = truth->entities.live_shots.items[i];
         assert_same_place(shown, id, truth, true_id);
         assert_int_equal(game_shot(shown, id)->birth_tick, game_shot(truth, true_id)->birth_tick);
     }
@@ -111,7 +113,7 @@ static void it_shows_what_was_played_and_steps_the_next_world(void **state) {
     Error notice;
     assert_true(cinema_take_notice(cinema, &notice));
     assert_non_null(strstr(notice.message, "begins in the middle of a world"));
-    assert_true(played[0].live_shots.count > 0 && !game_has_body(&played[0], 0));
+    assert_true(played[0].entities.live_shots.count > 0 && !game_has_body(&played[0], 0));
 
     const uint64_t stops[] = {0, 6, 24, 36, 48, 54, 84, LAST, 42, 12, LAST, 0};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
@@ -156,7 +158,7 @@ static void the_fixture_opens_whole(void **state) {
     const Game *game = cinema_game(cinema);
     assert_int_equal(age_of(game), STEPS_BEFORE);
     assert_true(world_settings_are_equal(&game->world_settings, &MOON) && !game_has_body(game, 0));
-    assert_true(game->live_props.count == 1 && game->live_shots.count > 0);
+    assert_true(game->entities.live_props.count == 1 && game->entities.live_shots.count > 0);
     game = seek(cinema, BACK_AT);
     assert_int_equal(age_of(game), BACK_TO);
     assert_true(!world_settings_are_equal(&game->world_settings, &MOON) && game_has_body(game, 0));

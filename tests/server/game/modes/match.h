@@ -5,7 +5,7 @@
 #include "tests/support/test.h"
 
 #define SECONDS(count) ((int)((count)*TICKS_PER_SECOND))
-#define ON_TABLE(test) cmocka_unit_test_setup_teardown(test, table_set, table_clear)
+#define MATCH_TEST(test) cmocka_unit_test_setup_teardown(test, match_setup, match_teardown)
 
 enum { ADA, BO, ROUND_TICKS = 20 * TICKS_PER_SECOND };
 
@@ -14,33 +14,33 @@ typedef struct {
     Game game;
     Referee referee;
     GameCommands commands;
-    Line news;  // the latest
+    Line result;  // the latest
     int resets;
-} Table;
+} Match;
 
 /// Starts with an empty scene, to build in.
-int table_set(void **state);
-int table_clear(void **state);
+int match_setup(void **state);
+int match_teardown(void **state);
 
 /// Returns the definition, to change before the next body is added.
-tp_body_def *add_body(Table *table, tp_shape shape, Vec3 position);
+tp_body_def *add_body(Match *match, tp_shape shape, Vec3 position);
 
 /// Dominoes 1 m high and 0.6 m apart, from the origin along -Z at this `x`.
-void add_dominoes(Table *table, float x, int count);
+void add_dominoes(Match *match, float x, int count);
 
 /// Makes the world, with Ada and Bo in their places.
-void table_open(Table *table, Mode mode);
-void table_reset(Table *table);
+void match_open(Match *match, Mode mode);
+void match_reset(Match *match);
 
 /// The name's first letter is the token.
-void table_join(Table *table, uint32_t player, const char *name);
+void match_join(Match *match, uint32_t player, const char *name);
 
 /// Along -Z, in the next step.
-void table_fire(Table *table, uint32_t player, ShotType type, Vec3 from);
+void match_fire(Match *match, uint32_t player, ShotType type, Vec3 from);
 
-void table_run(Table *table, int ticks);
+void match_run(Match *match, int ticks);
 
 /// Returns how many ticks it took.
-int table_run_until(Table *table, RoundPhase phase);
+int match_run_until(Match *match, RoundPhase phase);
 
-uint32_t score_of(const Table *table, uint32_t player);
+uint32_t score_of(const Match *match, uint32_t player);
