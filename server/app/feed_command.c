@@ -11,7 +11,7 @@
 #include "server/host/launch.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
-#include "server/timeline/playback/cinema.h"
+#include "server/timeline/playback/playback.h"
 #include "server/timeline/recording/recording_file.h"
 
 typedef struct {
@@ -68,36 +68,32 @@ static bool feed_scene(Feed *feed, Error *error) {
 
 // ---- A recording ----
 
-static void ask(Cinema *cinema, LabRequest request) {
-    Error never;
-    cinema_ask(cinema, &request, &never);
-}
-
-static bool pass_on_notices(Feed *feed, Cinema *cinema, Error *error) {
+static bool pass_on_notices(Feed *feed, Playback *playback, Error *error) {
     char *notice = feed->writer.notice;
-    while (cinema_take_notice(cinema, error)) {
+    while (playback_take_notice(playback, error)) {
         size_t length = strlen(notice);
         snprintf(notice + length, sizeof feed->writer.notice - length, "%s%.190s",
                  length > 0 ? "; and " : "", error->message);
     }
-    return !cinema_has_failed(cinema);
+    return !playback_has_failed(playback);
 }
 
-// Each tick is sought, so that it is whole however many of the cinema's own ticks that takes.
-static bool feed_cinema(Feed *feed, Cinema *cinema, Error *error) {
-    uint64_t last = cinema_time(cinema).last;
+// Each tick is sought, so that it is whole however often the timeline must advance for that.
+static bool feed_playback(Feed *feed, Playback *playback, Error *error) {
+    Timeline *timeline = playback_timeline(playback);
+    uint64_t last = timeline_status(timeline).time.last;
     uint64_t first = (uint64_t)feed->from < last ? (uint64_t)feed->from : last;
     bool is_read = feed_write_start(&feed->writer, last);
     for (uint64_t tick = first; tick <= last && is_read; tick++) {
-        ask(cinema, (LabRequest){LAB_SEEK, .tick = tick});
+        timeline_request(timeline, &(LabAction){.request = {LAB_SEEK, .tick = tick}}, error);
         TickResult tick_result;
         bool is_new_world = false, has_jumped = false, is_seeking = true;
         while (is_seeking && is_read) {
-            bool has_changed;
-            tick_result = cinema_tick(cinema, &has_changed);
-            if (!pass_on_notices(feed, cinema, error)) return false;
-            is_seeking = cinema_status(cinema).is_seeking;
-            is_new_world |= has_changed;
+            TimelineTick advanced = timeline_advance(timeline, (Audience){0}, NULL);
+            tick_result = advanced.result;
+            if (!pass_on_notices(feed, playback, error)) return false;
+            is_seeking = timeline_status(timeline).lab.is_seeking;
+            is_new_world |= advanced.is_new_world;
             has_jumped |= is_seeking;
             if (is_seeking && tick == first && tick_result.time.tick < first)
                 is_read = feed_write_progress(&feed->writer, tick_result.time.tick);
@@ -114,16 +110,16 @@ static bool feed_recording(Feed *feed, Error *error) {
     if (feed->auto_fire.shots_per_second > 0)
         return error_fail(error, "%s: is a recording, which cannot be shot at; leave out --shoot",
                           path);
-    CinemaOptions options = {.snapshot_bytes = 1};  // it never goes back
+    PlaybackOptions options = {.snapshot_bytes = 1};  // it never goes back
     RecordingFile file = {0};
-    Cinema *cinema = NULL;
+    Playback *playback = NULL;
     if (launch_options(&options.game, &feed->launch, error)
         && recording_file_open(&file, path, error))
-        cinema = cinema_open(recording_file_source(&file), options, error);
-    bool is_fed = cinema && feed_cinema(feed, cinema, error);
+        playback = playback_open(recording_file_source(&file), options, error);
+    bool is_fed = playback && feed_playback(feed, playback, error);
     is_fed = recording_file_check(&file, error) && is_fed;
     if (!is_fed) error_prefix(error, "%s: ", path);
-    cinema_close(cinema);
+    playback_close(playback);
     recording_file_close(&file);
     return is_fed;
 }

@@ -1,266 +1,403 @@
 #include "server/host/host.h"
 
-#include <poll.h>
+#include <malloc.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/system/clock.h"
-#include "common/system/disk.h"
 #include "server/host/console/console.h"
-#include "server/host/host_autosave.h"
-#include "server/host/host_cinema.h"
-#include "server/host/host_lab.h"
-#include "server/host/host_loop.h"
-#include "server/host/host_rounds.h"
-#include "server/host/host_worlds.h"
-#include "server/host/output/report.h"
-#include "server/host/state/ban_file.h"
+#include "server/host/console/execute.h"
+#include "server/host/output/outputs.h"
+#include "server/host/rounds.h"
+#include "server/lab/lab.h"
+#include "server/timeline/playback/playback.h"
+#include "server/timeline/recording/recording_file.h"
 #include "server/timeline/recording/recording_folder.h"
 
-enum { REPORT_PATIENCE_MS = 100 };
+/// A late server makes up this much by ticking without a pause, and lets the rest go.
+#define MAX_CATCH_UP (100 * MILLISECOND)
 
-// ---- Starting ----
+// For the disk, when the server stops.
+#define STATE_TIMEOUT (3 * SECOND)
+#define SAVE_TIMEOUT (500 * MILLISECOND)
 
-static void create_sessions(Host *host) {
-    const HostFlags *flags = &host->flags;
-    host->name = name_from(flags->name);
-    host->sessions = sessions_create(host_game(host),
-                                     (SessionsConfig){.max_players = (uint32_t)flags->max_players,
-                                                      .kbit_s = (uint32_t)flags->bandwidth,
-                                                      .name = host->name.text});
-    senders_start(&host->senders, host->sessions, (uint32_t)host_game(host)->threads);
+/// Only this file sees it. Each part is given the others that it needs, in connect_parts.
+typedef struct {
+    const HostFlags *flags;
+    Failures failures;
+    Network network;
+    Bans bans;
+    StorePath ban_file;
+    LabAccess access;
+    CommandExecutor executor;
+    Monitor monitor;
+    GameCommands shots;  // scratch
+    Timeline *timeline;  // the lab's, or the playback's
+
+    // A live game.
+    Worlds worlds;
+    Lab lab;
+    Referee referee;
+    Opponents opponents;
+    Saver saver;
+    Autosave autosave;
+    Outputs outputs;
+
+    // Or else, with --watch, a recording.
+    Playback *playback;
+    RecordingFile watched;
+} Host;
+
+// ---- A live game ----
+
+static void set_bots(Host *host, uint32_t count) {
+    Error error;
+    if (!opponents_set_count(&host->opponents, count, &host->network.address,
+                             &host->network.password, &error))
+        failures_add(&host->failures, &error);
 }
 
-static void create_admission(Host *host) {
-    HostFlags *flags = &host->flags;
-    AdmissionConfig config = {.password = flags->password.text,
-                              .admin_password = flags->admin_password.text,
-                              .max_per_address = (uint32_t)flags->max_per_address};
-    host->admission = admission_create(host->sessions, &config);
-    secret_wipe(&config, sizeof config);
+static AutosaveSource state_to_save(const Host *host) {
+    const World *world = &host->worlds.present;
+    return (AutosaveSource){&world->scene, &world->game, &host->referee,
+                            opponents_count(&host->opponents)};
 }
 
-static bool open_port(Host *host, Error *error) {
-    HostFlags *flags = &host->flags;
-    host->transport =
-        transport_listen(&flags->address, (size_t)flags->max_players + SPARE_PEERS, error);
-    if (!host->transport) return false;
-    transport_limit_per_address(host->transport, (uint32_t)flags->max_per_address);
-    return true;
+static void save_state(Host *host, Nanoseconds now, bool is_urgent) {
+    Error error;
+    if (!autosave_update(&host->autosave, state_to_save(host), now, is_urgent, &error))
+        failures_add(&host->failures, &error);
 }
 
-static bool open_metrics(Host *host, Error *error) {
-    if (!host->flags.has_metrics) return true;
-    Figures figures = host_figures(host, host->started_at);
-    host->metrics = metrics_start(&host->flags.metrics_address, &figures, error);
-    return host->metrics != NULL;
+/// Brings back the rest of a saved game, whose world has just begun.
+static void resume_game(Host *host) {
+    const StoredGame *saved = &host->worlds.resumed;
+    const Game *game = &host->worlds.present.game;
+    progress_restore(&saved->progress, &host->referee, game);
+    autosave_note_resumed(&host->autosave, saved, host->flags);
+    log_info("resumed: %s, %s", host->referee.scene.text,
+             referee_describe(&host->referee, game).text);
+    if (!host->flags->names_bots && saved->bots < host->network.max_players)
+        set_bots(host, saved->bots);
+    worlds_end_resuming(&host->worlds);
 }
 
-/// A missing file is made now, so that a path that cannot be written is not found at the first ban.
-static bool restore_bans(Host *host, Error *error) {
-    const char *path = host->ban_file.text;
-    if (host->flags.ban_file && access(path, F_OK) != 0)
-        return ban_file_write(path, NULL, 0, error);
-    if (!path[0]) return true;
-    Ips ips = {0};
-    bool is_read = ban_file_read(path, MAX_BANS, &ips, error);
-    for (size_t i = 0; i < ips.count; i++)
-        admission_ban(host->admission, ips.items[i], host_outbox(host));
-    array_free(&ips);
-    return is_read;
-}
-
-static bool check_apart(const char *path, const char *other, Error *error) {
-    if (!disk_is_same_file(path, other)) return true;
-    return error_fail(error, "%s: --trace, --record and --ban-file each need a file of their own",
-                      path);
-}
-
-/// The saved game would replace it.
-static bool check_is_not_saved_game(const Host *host, const char *path, Error *error) {
-    const Store *store = host->autosave.store;
-    return !store || !disk_is_same_file(path, store_path(store, STATE_GAME_FILE).text)
-           || error_fail(error, "%s: the state folder needs that name; choose another", path);
-}
-
-/// The trace comes last, because opening it empties it.
-static bool open_files(Host *host, Error *error) {
-    const HostFlags *flags = &host->flags;
-    if (flags->ban_file)
-        snprintf(host->ban_file.text, sizeof host->ban_file.text, "%s", flags->ban_file);
-    else if (host->autosave.store)
-        host->ban_file = store_path(host->autosave.store, "bans");
-    if (flags->record) {
-        host->recorder =
-            recording_folder_is_meant(flags->record)
-                ? recorder_open_folder(flags->record, flags->record_limit, RECORDER_PERIOD, error)
-                : recorder_open(flags->record, RECORDER_LIVE, error);
-        if (!host->recorder) return false;
-        host->recording = RECORDING_ON;
-    }
-    return check_apart(flags->record, flags->ban_file, error) && restore_bans(host, error)
-           && check_apart(flags->trace, flags->record, error)
-           && check_apart(flags->trace, host->ban_file.text, error)
-           && trace_open(&host->trace, flags->trace, (uint64_t)flags->every, true, error)
-           && check_is_not_saved_game(host, flags->record, error)
-           && check_is_not_saved_game(host, flags->trace, error);
-}
-
-static void begin_play(Host *host) {
-    rounds_begin(host);
-    host_lab_begin_world(host);
+static void begin_world(Host *host) {
+    World *world = &host->worlds.present;
+    if (worlds_is_resuming(&host->worlds))
+        referee_set_mode(&host->referee, host->worlds.resumed.head.mode);
+    network_name_scene(&host->network, world->scene.name);
+    rounds_begin(&host->referee, host->network.sessions, &world->game, &host->network.scene_name);
+    notices_forget_settings(&host->access.notices);
+    lab_destroy(&host->lab);
+    lab_create(&host->lab, &world->game,
+               (LiveOptions){world->scene.name, host->referee.round.mode == MODE_SANDBOX,
+                             outputs_rewind_hooks(&host->outputs)});
     host->autosave.has_changed = true;
 }
+
+static void change_world(Host *host, const World *next) {
+    World *world = &host->worlds.present;
+    if (next->game.lesson.count > 0) save_state(host, clock_now(), true);  // a lesson is not saved
+    recorder_end_world(host->outputs.recorder, &world->game);
+    worlds_replace(&host->worlds, next);
+    recorder_begin_world(host->outputs.recorder, &world->scene, &world->game);
+    sessions_change_world(host->network.sessions, &world->game, clock_now());
+    begin_world(host);
+    outputs_trace(&host->outputs, &world->game);
+#ifdef __GLIBC__
+    malloc_trim(0);  // or a large world's memory would stay with us for good
+#endif
+    worlds_announce(&host->worlds, host->network.sessions, host->network.scene_name.text);
+    if (worlds_is_resuming(&host->worlds)) resume_game(host);
+}
+
+/// Saves what is due, and moves on to the next world.
+static void update_live_game(Host *host, const TimelineTick *tick, Nanoseconds now) {
+    bool had_commands = tick->is_new_step && host->lab.live.new_step.count > 0;
+    autosave_note_tick(&host->autosave, &tick->result, had_commands, &host->referee.round);
+    save_state(host, now, false);
+    saver_update(&host->saver, 0);
+    if (host->monitor.ticks.count % TICKS_PER_SECOND == 0) opponents_update(&host->opponents);
+
+    Worlds *worlds = &host->worlds;
+    World next;
+    if (worlds->loader) {
+        if (worlds_take_next(worlds, host->network.sessions, &next)) change_world(host, &next);
+    } else if (host->referee.wants_reset) {
+        worlds_load(worlds, (Requester){0}, NULL, &(Error){0});  // or else on the next tick
+    } else {
+        bool is_editable =
+            lab_access_has_users(&host->access) && host->referee.round.mode == MODE_SANDBOX;
+        worlds_watch_file(worlds, host->network.sessions, is_editable, now);
+    }
+}
+
+// ---- A recording ----
+
+static bool open_playback(Host *host, Error *error) {
+    PlaybackOptions options = {.waits_for_player = true};
+    if (!launch_options(&options.game, &host->flags->launch, error)) return false;
+    if (recording_file_open(&host->watched, host->flags->watch, error))
+        host->playback = playback_open(recording_file_source(&host->watched), options, error);
+    if (recording_file_check(&host->watched, error) && host->playback) return true;
+    error_prefix(error, "%s: ", host->flags->watch);
+    return false;
+}
+
+static void pass_on_notices(Host *host) {
+    for (Error notice; playback_take_notice(host->playback, &notice);) {
+        log_warning("%s: %s", host->flags->watch, notice.message);
+        sessions_say(host->network.sessions, notice.message);
+    }
+    host->failures.has_any |= playback_has_failed(host->playback);
+}
+
+// ---- The tick ----
+
+static TimelineTick step(Host *host, Nanoseconds now) {
+    Sessions *sessions = host->network.sessions;
+    Audience audience =
+        lab_access_begin_tick(&host->access, opponents_count(&host->opponents), now);
+    array_clear(&host->shots);
+    sessions_take_commands(sessions, timeline_status(host->timeline).game, &host->shots);
+
+    TimelineTick tick = timeline_advance(host->timeline, audience, &host->shots);
+
+    if (tick.is_new_step) durations_add(&host->monitor.steps, (Nanoseconds)tick.result.step_time);
+    if (tick.is_new_world) {
+        sessions_change_world(sessions, tick.result.game, now);
+        network_name_scene(&host->network, timeline_status(host->timeline).scene_name);
+    }
+    lab_access_publish(&host->access, now);
+    if (host->playback) {
+        pass_on_notices(host);
+    } else {
+        Nanoseconds start = clock_now();
+        rounds_observe(&host->referee, sessions, &tick);
+        durations_add(&host->monitor.rules, clock_now() - start);
+    }
+    return tick;
+}
+
+static void replicate(Host *host, const TickResult *result) {
+    Nanoseconds start = clock_now();
+    network_replicate(&host->network, result, start);
+    durations_add(&host->monitor.replication, clock_now() - start);
+}
+
+/// All that no player is waiting for.
+static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds start) {
+    Network *network = &host->network;
+    Game *game = tick->result.game;
+    if (tick->is_new_step) outputs_record(&host->outputs, game, &host->lab.live.new_step);
+    monitor_add_tick(&host->monitor, start, clock_now());
+    event_log_tick(&network->event_log, sessions_stats(network->sessions).pace, clock_now());
+    if (tick->result.change == TICK_STEPPED) outputs_trace(&host->outputs, game);
+
+    execute_console(&host->executor);
+    for (SessionEvent event; network_take_event(network, &event, start);) {
+        rounds_follow_player(&host->referee.board, &event);
+        lab_access_follow_player(&host->access, &event, start);
+        if (event.kind == SESSION_COMMAND)
+            execute_line(&host->executor, requester_of(network->sessions, &event), event.line.text);
+    }
+    // After the players' requests, which are about the old world.
+    if (!host->playback) update_live_game(host, tick, start);
+    network_advertise(network, host->referee.round.mode);
+}
+
+static void tick(Host *host) {
+    Nanoseconds now = clock_now();
+    network_receive(&host->network, now);
+    TimelineTick stepped = step(host, now);
+    replicate(host, &stepped.result);
+    network_send(&host->network, now);
+    after_sending(host, &stepped, now);
+}
+
+/// Returns when a stop is requested, or the duration is over.
+static void run(Host *host) {
+    double duration = host->flags->duration;
+    Nanoseconds due = clock_now(),
+                end = duration >= 0 ? due + time_from_seconds(duration) : INT64_MAX;
+    for (int64_t ticks = 0; !stop_is_requested(); ticks++) {
+        due += time_from_ticks(ticks + 1) - time_from_ticks(ticks);
+        Nanoseconds now = clock_now();
+        event_log_woke(now - due);
+        if (due < now - MAX_CATCH_UP) due = now - MAX_CATCH_UP;
+        if (due > end) return;
+        clock_sleep_until(due);
+        if (!stop_is_requested()) tick(host);
+    }
+}
+
+// ---- Starting ----
 
 static bool load(Host *host, Error *error) {
     Waiting waiting;
     waiting_begin(&waiting, "loading");
-    bool is_loaded =
-        host->flags.watch ? host_cinema_open(host, error) : worlds_load_first(host, error);
+    bool is_loaded = host->flags->watch
+                         ? open_playback(host, error)
+                         : worlds_load_first(&host->worlds, host->flags, &host->autosave, error);
     waiting_end(&waiting);
     return is_loaded;
 }
 
+static void connect_parts(Host *host) {
+    const HostFlags *flags = host->flags;
+    Store *store = host->autosave.store;
+    if (store) host->ban_file = store_path(store, "bans");
+    host->bans = (Bans){&host->network, &host->failures, store ? host->ban_file.text : NULL};
+    if (flags->ban_file) host->bans.path = flags->ban_file;
+    host->saver.folder = flags->save_folder;
+    host->outputs.failures = &host->failures;
+    host->access = (LabAccess){host->network.sessions,
+                               host->timeline,
+                               &host->lab.grabs,
+                               &host->worlds,
+                               &host->saver,
+                               &host->referee.round.mode,
+                               .is_open_to_all = flags->is_lab_open || flags->watch};
+    host->monitor = (Monitor){&host->network, host->timeline, &host->referee,
+                              &host->outputs.recording, .started_at = clock_now()};
+    host->executor = (CommandExecutor){&host->network,  &host->bans,
+                                       host->timeline,  &host->access,
+                                       &host->worlds,   &host->saver,
+                                       &host->referee,  &host->opponents,
+                                       &host->autosave, .monitor = &host->monitor};
+}
+
+static void start_parts(Host *host) {
+    host->timeline = host->playback ? playback_timeline(host->playback) : &host->lab.live.timeline;
+    if (host->playback) {
+        TimelineStatus status = timeline_status(host->timeline);
+        network_start(&host->network, host->flags, status.game);
+        connect_parts(host);
+        network_name_scene(&host->network, status.scene_name);
+    } else {
+        network_start(&host->network, host->flags, &host->worlds.present.game);
+        connect_parts(host);
+        begin_world(host);
+    }
+}
+
+static bool open_files(Host *host, Error *error) {
+    const Store *store = host->autosave.store;
+    StorePath saved_game = store ? store_path(store, STATE_GAME_FILE) : (StorePath){""};
+    return outputs_open_recording(&host->outputs, host->flags, error)
+           && bans_restore(&host->bans, host->flags->ban_file != NULL, error)
+           && outputs_open_trace(&host->outputs, host->flags, host->bans.path, saved_game.text,
+                                 error);
+}
+
 static ExitStatus prepare(Host *host, Error *error) {
-    const HostFlags *flags = &host->flags;
+    const HostFlags *flags = host->flags;
+    host->worlds.launch = &flags->launch;
     referee_create(&host->referee, flags->mode, (uint32_t)lround(flags->round * TICKS_PER_SECOND));
     if (!flags->is_resuming && !load(host, error)) return EXIT_STATUS_BAD_INPUT;
     // The ports come first, so that a server that cannot start leaves the files of another alone.
-    if (!open_port(host, error)) return EXIT_STATUS_FAILED;
-    ExitStatus status = host_autosave_open(host, error);
+    if (!network_open(&host->network, flags, error)) return EXIT_STATUS_FAILED;
+    ExitStatus status = autosave_open(&host->autosave, flags, &host->referee.records, error);
     if (status != EXIT_STATUS_OK) return status;
     if (flags->is_resuming && !load(host, error)) return EXIT_STATUS_BAD_INPUT;
-
-    host->started_at = clock_now();
-    host->event_log = event_log_start(host->started_at);
-    create_sessions(host);
-    create_admission(host);
-    if (host->cinema)
-        rounds_name_scene(host);
-    else
-        begin_play(host);
+    start_parts(host);
     if (flags->bots > 0 && !opponents_check_program(error)) return EXIT_STATUS_FAILED;
-    if (!open_metrics(host, error)) return EXIT_STATUS_FAILED;
+    if (flags->has_metrics
+        && !monitor_serve_metrics(&host->monitor, &flags->metrics_address, error))
+        return EXIT_STATUS_FAILED;
     return open_files(host, error) ? EXIT_STATUS_OK : EXIT_STATUS_BAD_INPUT;
 }
 
 static void announce(const Host *host) {
-    const HostFlags *flags = &host->flags;
-    if (host->metrics)
-        log_always("metrics at http://%s:%u/metrics", flags->metrics_address.host,
-                   flags->metrics_address.port);
-    host_log_address(host);
-    if (strcmp(host->name.text, flags->name) != 0)
+    const HostFlags *flags = host->flags;
+    const Game *game = timeline_status(host->timeline).game;
+    if (host->monitor.metrics)
+        log_always("metrics at http://%s:%u/metrics", host->monitor.metrics_address.host,
+                   host->monitor.metrics_address.port);
+    network_log_address(&host->network, game);
+    if (strcmp(host->network.name.text, flags->name) != 0)
         log_warning("--name must be plain text of at most %d bytes; it is now \"%s\"",
-                    MAX_NAME_BYTES, host->name.text);
+                    MAX_NAME_BYTES, host->network.name.text);
     if (flags->is_lab_open) log_info("every player may use the lab");
-    Store *store = host->autosave.store;
-    if (store && !host->cinema)
+    const Store *store = host->autosave.store;
+    if (store && !flags->watch)
         log_info("keeping the state in %s%s", store_folder(store),
                  store_holds_earlier_play(store) && !flags->is_resuming
                      ? "; its saved game is not resumed"
                      : "");
-    if (host->recorder)
+    if (flags->record)
         log_info("recording to %s%s", flags->record,
                  recording_folder_is_meant(flags->record) ? ", in a new file each hour" : "");
-    log_debug("%d threads, %s", host_game(host)->threads,
-              tp_simd_name(tp_world_simd(host_game(host)->world)));
+    log_debug("%d threads, %s", game->threads, tp_simd_name(tp_world_simd(game->world)));
 }
 
-static void invite_opponents(Host *host) {
-    const HostFlags *flags = &host->flags;
-    Error error;
-    if (!opponents_set_count(&host->opponents, (uint32_t)flags->bots, &flags->address,
-                             &flags->password, &error))
-        host_fail(host, &error);
+static void start(Host *host) {
+    World *world = &host->worlds.present;
+    stop_catch_signals();
+    log_start_writer();
+    console_start();
+    recorder_begin_world(host->outputs.recorder, &world->scene, &world->game);
+    network_advertise(&host->network, host->referee.round.mode);
+    announce(host);
+    set_bots(host, (uint32_t)host->flags->bots);
+    if (worlds_is_resuming(&host->worlds)) resume_game(host);
+    outputs_trace(&host->outputs, &world->game);
 }
 
 // ---- Stopping ----
 
 /// The recording's last part is on its way to the disk while the clients are told.
-static void finish(Host *host) {
-    event_log_sum_up(&host->event_log);
-    log_info("stopping, with %u playing", sessions_stats(host->sessions).players);
-    recorder_end_world(host->recorder, &host->world.game);
-    host_autosave_finish(host);
-    transport_close(host->transport, DISCONNECT_SERVER_STOPPED);
-    host->transport = NULL;
+static ExitStatus finish(Host *host) {
+    Game *game = &host->worlds.present.game;
     Error error;
-    if (!recorder_close(host->recorder, &error)) host_fail(host, &error);
-    host->recorder = NULL;
-    worlds_stop(host);
-    if (!trace_finish(&host->trace, &host->world.game, &error)) host_fail(host, &error);
+    event_log_summarise(&host->network.event_log);
+    log_info("stopping, with %u playing", sessions_stats(host->network.sessions).players);
+    recorder_end_world(host->outputs.recorder, game);
+    if (!autosave_finish(&host->autosave, state_to_save(host), STATE_TIMEOUT, &error))
+        failures_add(&host->failures, &error);
+    network_close(&host->network);
+    outputs_close(&host->outputs, game);
+    if (!saver_update(&host->saver, SAVE_TIMEOUT))
+        log_warning("a world was still being saved, so it may have no file");
     log_flush();
-}
-
-static bool print_report(const Host *host, Error *error) {
-    // It may share a full pipe with the log.
-    if (poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, REPORT_PATIENCE_MS) == 0)
-        return error_fail(error, "cannot write the report: nothing reads standard output");
-    SessionsStats stats = sessions_stats(host->sessions);
-    json_t *report = report_create(host_game(host), &host->steps);
-    report_add_count(report, "ticks", host->steps.count);
-    report_add_durations(report, "tick_ms", &host->ticks);
-    report_add_durations(report, "replication_ms", &host->replication);
-    report_add_durations(report, "rules_ms", &host->rulings);
-    report_add_count(report, "rounds", host->referee.rounds_finished);
-    report_add_count(report, "players_joined", stats.players_joined);
-    report_add_count(report, "shots_fired", stats.shots_fired);
-    return report_print(report, error);
+    if (!monitor_print_report(&host->monitor, &error)) {
+        failures_add(&host->failures, &error);
+        log_flush();
+    }
+    return host->failures.has_any ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
 }
 
 static void destroy(Host *host) {
-    Error ignored;
-    recorder_close(host->recorder, &ignored);
-    loader_abandon(host->loader);
-    stored_game_free(&host->resumed);
+    recorder_close(host->outputs.recorder, &(Error){0});
     store_close(host->autosave.store);
-    metrics_stop(host->metrics);
-    transport_close(host->transport, DISCONNECT_SERVER_STOPPED);
-    admission_destroy(host->admission);
-    if (host->sessions) senders_stop(&host->senders);
-    sessions_destroy(host->sessions);
-    array_free(&host->commands);
+    metrics_stop(host->monitor.metrics);
+    network_destroy(&host->network);
+    array_free(&host->shots);
     opponents_destroy(&host->opponents);
     referee_destroy(&host->referee);
     lab_destroy(&host->lab);
-    world_destroy(&host->world);
-    host_cinema_close(host);
+    worlds_destroy(&host->worlds);
+    playback_close(host->playback);
+    recording_file_close(&host->watched);
     free(host);
-}
-
-static ExitStatus serve(Host *host) {
-    stop_catch_signals();
-    log_start_writer();
-    console_start();
-    recorder_begin_world(host->recorder, &host->world.scene, &host->world.game);
-    rounds_advertise(host);
-    announce(host);
-    invite_opponents(host);
-    worlds_finish_resuming(host);
-    host_trace(host);
-    host_run(host);
-    finish(host);
-
-    Error error;
-    if (!print_report(host, &error)) {
-        host_fail(host, &error);
-        log_flush();
-    }
-    return host->has_failed ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
 }
 
 ExitStatus host_serve(const HostFlags *flags) {
     console_reserve_descriptors();
     Host *host = memory_allocate(1, sizeof *host);
-    host->flags = *flags;
+    host->flags = flags;
     Error error;
     ExitStatus status = prepare(host, &error);
-    status = status == EXIT_STATUS_OK ? serve(host) : error_report(&error, status);
+    if (status == EXIT_STATUS_OK) {
+        start(host);
+        run(host);
+        status = finish(host);
+    } else {
+        error_report(&error, status);
+    }
     destroy(host);
     return status;
 }

@@ -45,7 +45,7 @@ static bool start(pid_t *id, uint32_t number, const Address *server, const Passw
 
 bool opponents_set_count(Opponents *opponents, uint32_t count, const Address *server,
                          const Password *password, Error *error) {
-    opponents_attend(opponents);
+    opponents_update(opponents);
     for (uint32_t i = 0; i < MAX_OPPONENTS; i++) {
         pid_t *id = &opponents->ids[i];
         if (i < count && *id == 0 && !start(id, i, server, password, error)) return false;
@@ -63,7 +63,7 @@ uint32_t opponents_count(const Opponents *opponents) {
     return count;
 }
 
-void opponents_attend(Opponents *opponents) {
+void opponents_update(Opponents *opponents) {
     for (uint32_t i = 0; i < MAX_OPPONENTS; i++) {
         int status = 0;
         if (opponents->ids[i] == 0 || waitpid(opponents->ids[i], &status, WNOHANG) == 0) continue;

@@ -28,7 +28,7 @@ bool opponents_set_count(Opponents *opponents, uint32_t count, const Address *se
 uint32_t opponents_count(const Opponents *opponents);
 
 /// Waits for those that have ended, and logs any that was not told to. It does not block.
-void opponents_attend(Opponents *opponents);
+void opponents_update(Opponents *opponents);
 
 /// Ends them all at once.
 void opponents_destroy(Opponents *opponents);

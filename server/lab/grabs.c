@@ -22,7 +22,8 @@ void grabs_release(Grabs *grabs, uint32_t player) {
     grabs->items[player].is_holding = false;
 }
 
-void grabs_pull(Grabs *grabs, const Game *game, GameCommands *commands) {
+void grabs_pull(Grabs *grabs, LiveTimeline *live) {
+    const Game *game = live->game;
     for (uint32_t player = 0; grabs->count > 0 && player < MAX_PLAYERS; player++) {
         const Grab *grab = &grabs->items[player];
         if (!grab->is_holding) continue;
@@ -30,7 +31,7 @@ void grabs_pull(Grabs *grabs, const Game *game, GameCommands *commands) {
         if (game_has_body(game, grab->grip.id)
             && game->entities.items[grab->grip.id].generation == grab->generation
             && game_command_is_valid(&command))
-            array_push(commands, command);
+            live_submit(live, command);
         else
             grabs_release(grabs, player);
     }

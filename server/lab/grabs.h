@@ -1,7 +1,7 @@
 // Which body each player holds. The point that was grabbed keeps its place in the player's view.
 #pragma once
 
-#include "server/game/game.h"
+#include "server/timeline/live.h"
 
 typedef struct {
     bool is_holding;
@@ -24,5 +24,5 @@ void grabs_take(Grabs *grabs, uint32_t player, const Game *game, EntityId id, Ve
 void grabs_move(Grabs *grabs, uint32_t player, Pose camera);
 void grabs_release(Grabs *grabs, uint32_t player);
 
-/// Adds this tick's command for each held body, and lets go of any that has left the world.
-void grabs_pull(Grabs *grabs, const Game *game, GameCommands *commands);
+/// Submits this tick's command for each held body, and lets go of any that has left the world.
+void grabs_pull(Grabs *grabs, LiveTimeline *live);

@@ -2,257 +2,152 @@
 
 #include "server/lab/placement.h"
 
-/// A seek can be kept up for ever, and shots wait for its end.
-enum { MAX_WAITING = MAX_SHOTS + MAX_CHANGES_PER_STEP };
-
-static uint64_t read_clock(const Lab *lab) {
-    return lab->clock ? lab->clock() : 0;
-}
-
-LabTime lab_time(const Lab *lab) {
-    uint64_t start = lab->game->first_tick, tick = lab->game->tick - start;
-    if (!history_has_started(&lab->history)) return (LabTime){tick, tick, tick};
-    return (LabTime){tick, lab->history.first - start, lab->history.last - start};
-}
-
-static bool is_at_head(const Lab *lab) {
-    return !history_has_started(&lab->history) || lab->game->tick == lab->history.last;
-}
-
-/// Whether it is seeking other than by new steps.
-static bool is_travelling(const Lab *lab) {
-    return lab->control.is_seeking && !(is_at_head(lab) && lab->control.goal > lab_time(lab).tick);
-}
-
-static void find_world_settings(const GameCommands *commands, WorldSettings *world_settings) {
-    for (size_t i = 0; i < commands->count; i++)
-        if (commands->items[i].kind == GAME_COMMAND_SET_WORLD_SETTINGS)
-            *world_settings = commands->items[i].world_settings;
-}
-
-WorldSettings lab_world_settings(const Lab *lab) {
-    WorldSettings world_settings = lab->game->world_settings;
-    if (is_at_head(lab)) find_world_settings(&lab->newest, &world_settings);
-    find_world_settings(&lab->waiting, &world_settings);
-    return world_settings;
-}
-
-// ---- Lessons ----
-
-const LessonPart *lab_lesson_part(const Lab *lab) {
-    static const LessonPart none;
-    return lab->cue ? &lab->cue->part : &none;
-}
-
-static bool is_on_cue(const Lab *lab) {
-    return lab->cue && lab->cue->tick == lab_time(lab).tick;
-}
-
-/// After a jump it takes up the speed that the lesson had there, and does not pause.
-static void follow_lesson(Lab *lab, bool has_jumped) {
-    if (!lab->is_teaching) return;
-    const Lesson *lesson = &lab->game->lesson;
-    const LessonCue *before = lab->cue;
-    lab->cue = lesson_cue_at(lesson, lab_time(lab).tick);
-    lab->is_cue_due = !has_jumped && is_on_cue(lab);
-    if (!has_jumped || lab->cue == before) return;
-    LabRequest slow = {LAB_SLOW, .slowness = 1};
-    for (const LessonCue *cue = lesson->cues; lab->cue && cue <= lab->cue; cue++)
-        if (cue->slowness > 0) slow.slowness = cue->slowness;
-    time_control_request(&lab->control, &slow, lab_time(lab), 0);
-}
-
-/// It waits until slow motion has shown all of the step that led here.
-static void heed_cue(Lab *lab) {
-    if (!lab->is_cue_due || lab->control.waits > 0) return;
-    lab->is_cue_due = false;
-    if (lab->cue->slowness > 0)
-        time_control_request(&lab->control, &(LabRequest){LAB_SLOW, .slowness = lab->cue->slowness},
-                             lab_time(lab), 0);
-    if (!lab->cue->pauses) return;
-    time_control_request(&lab->control, &(LabRequest){.kind = LAB_PAUSE}, lab_time(lab), 0);
-    lab->is_paused_by_lesson = true;
-}
-
-// ---- Commands ----
-
-/// The tick that is shown is now the furthest. A lesson's change of the laws is a command like any
-/// other, so a recording has it too.
-static void begin_newest(Lab *lab) {
-    array_clear(&lab->newest);
-    lab->applied = 0;
-    if (!is_on_cue(lab) || lab->cue->iterations == 0) return;
-    GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS,
-                           .world_settings = lab->game->world_settings};
-    command.world_settings.iterations = lab->cue->iterations;
-    array_push(&lab->newest, command);
-}
-
-static void end_future(Lab *lab) {
-    if (is_at_head(lab)) return;
-    uint64_t ticks = lab->history.last - lab->game->tick;
-    history_cut(&lab->history, lab->game->tick);
-    begin_newest(lab);
-    if (lab->hooks.went_back) lab->hooks.went_back(lab->hooks.context, lab->game, ticks);
-}
-
-/// A retake's props go where they went before.
-static void make_room(const Lab *lab, Prop *prop) {
-    if (lab->is_retaking) return;
-    size_t count = lab->newest.count - lab->applied;
-    const GameCommand *pending = count > 0 ? &lab->newest.items[lab->applied] : NULL;
-    prop->position = placement_find(lab->game, *prop, pending, count);
-}
-
-static void take_waiting(Lab *lab) {
-    if (lab->waiting.count == 0) return;
-    end_future(lab);
-    for (size_t i = 0; i < lab->waiting.count; i++) {
-        GameCommand *command = &lab->waiting.items[i];
-        if (command->kind == GAME_COMMAND_SPAWN) make_room(lab, &command->prop);
-        array_push(&lab->newest, *command);
-        if (command->kind != GAME_COMMAND_FIRE) continue;
-        lab->has_shot = true;
-        lab->last_shot = command->fire;
-        lab->last_shot_tick = lab->game->tick;
-    }
-    array_clear(&lab->waiting);
-}
-
-void lab_settle(Lab *lab) {
-    if (is_travelling(lab)) return;
-    take_waiting(lab);
-    if (!lab->is_retaking) return;
-    lab->is_retaking = false;
-    WorldSettings world_settings = lab_world_settings(lab);
-    if (world_settings_are_equal(&world_settings, &lab->retake_world_settings)) return;
-    array_push(&lab->newest, (GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS,
-                                           .world_settings = lab->retake_world_settings});
-}
-
-void lab_submit(Lab *lab, const GameCommands *commands) {
-    for (size_t i = 0; i < commands->count && lab->waiting.count < MAX_WAITING; i++)
-        array_push(&lab->waiting, commands->items[i]);
-}
-
-static bool apply_newest(Lab *lab) {
-    if (lab->applied == lab->newest.count) return false;
-    while (lab->applied < lab->newest.count)
-        game_apply(lab->game, &lab->newest.items[lab->applied++]);
+static bool change(Lab *lab, GameCommand command, Error *refusal) {
+    if (lab->changes >= MAX_CHANGES_PER_STEP)
+        return error_fail(refusal, "%d changes are the most for one tick; step, or play",
+                          MAX_CHANGES_PER_STEP);
+    lab->changes++;
+    live_submit(&lab->live, command);
     return true;
 }
 
-// ---- Time ----
+// ---- Shots ----
 
-static void hold(Lab *lab) {
-    if (lab->hooks.holds) lab->hooks.holds(lab->hooks.context, lab->game);
+static bool has_last_shot(const Lab *lab, const GameCommands *commands) {
+    for (size_t i = 0; i < commands->count; i++) {
+        const GameCommand *command = &commands->items[i];
+        if (command->kind == GAME_COMMAND_FIRE && command->fire.owner == lab->last_shot.owner
+            && command->fire.fire_id == lab->last_shot.fire_id)
+            return true;
+    }
+    return false;
 }
 
-static TickChange step(Lab *lab) {
-    grabs_pull(&lab->grabs, lab->game, &lab->waiting);
-    take_waiting(lab);
-    lab->has_new_step = is_at_head(lab);
-    lab->changes = 0;
-
-    uint64_t start = read_clock(lab);
-    if (lab->has_new_step) apply_newest(lab);
-    game_step(lab->game,
-              lab->has_new_step ? NULL : history_commands(&lab->history, lab->game->tick));
-    lab->step_time = read_clock(lab) - start;
-    follow_lesson(lab, false);
-    if (!lab->has_new_step) return TICK_STEPPED;
-
-    GameCommands spare = lab->new_step;
-    lab->new_step = lab->newest;
-    lab->newest = spare;
-    begin_newest(lab);
-    if (history_has_started(&lab->history))
-        history_add_step(&lab->history, lab->game, &lab->new_step);
-    return TICK_STEPPED;
+static bool repeat_shot(Lab *lab, Error *refusal) {
+    if (!lab->has_shot) return error_fail(refusal, "no player has fired in this world yet");
+    if (lab->live.game->entities.player_shot_room == 0)
+        return error_fail(refusal, "too many shots are in flight; let some end");
+    return change(lab, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot}, refusal);
 }
 
-/// Leaves the game as it is until the history has got there.
-static TickChange jump(Lab *lab, uint64_t tick) {
-    hold(lab);
-    uint64_t start = read_clock(lab);
-    for (int steps = 1; !history_seek(&lab->history, lab->game, tick); steps++)
-        if (lab->clock ? read_clock(lab) - start >= LAB_SEEK_TIME : steps == LAB_SEEK_STEPS)
-            return TICK_STILL;
-    lab->applied = 0;
-    lab->grabs = (Grabs){0};
-    follow_lesson(lab, true);
-    return TICK_JUMPED;
+/// All else that was done at that tick is done again too, such as a prop that was set up for it.
+static bool retake_shot(Lab *lab, Error *refusal) {
+    if (!lab->has_shot) return error_fail(refusal, "no player has fired in this world yet");
+    LabTime time = timeline_status(&lab->live.timeline).time;
+    if (lab->last_shot_tick < time.first || lab->last_shot_tick > time.last)
+        return error_fail(refusal, "the last shot is not in the history; repeat it instead");
+    live_retake(&lab->live, lab->last_shot_tick);
+    if (!has_last_shot(lab, live_commands_at(&lab->live, lab->last_shot_tick)))
+        live_submit(&lab->live, (GameCommand){GAME_COMMAND_FIRE, .fire = lab->last_shot});
+    return true;
 }
 
-/// What lies beyond the history is stepped at the usual speed, so that all of it is seen.
-static TickChange seek(Lab *lab) {
-    LabTime time = lab_time(lab);
-    uint64_t goal = lab->control.goal, known = goal < time.last ? goal : time.last;
-    TickChange news = is_travelling(lab) ? jump(lab, lab->game->first_tick + known) : step(lab);
-    if (lab_time(lab).tick == goal) time_control_arrive(&lab->control);
-    return news;
+// ---- The world ----
+
+static bool set_world_settings(Lab *lab, const WorldSettings *world_settings, Error *refusal) {
+    GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = *world_settings};
+    if (!game_command_is_valid(&command))
+        return error_fail(refusal, "gravity must be at most %g m/s^2", (double)TP_MAX_ACCELERATION);
+    if (lab->live.is_retaking) {
+        live_set_retake_settings(&lab->live, world_settings);
+        return true;
+    }
+    WorldSettings present = timeline_status(&lab->live.timeline).lab.world_settings;
+    return world_settings_are_equal(world_settings, &present) || change(lab, command, refusal);
 }
 
-/// One step forward through the history is shown as a step, and not as a jump.
-static TickChange seek_or_replay(Lab *lab) {
-    if (lab->control.goal != lab_time(lab).tick + 1 || lab->waiting.count > 0) return seek(lab);
-    time_control_arrive(&lab->control);
-    return step(lab);
+static Prop prop_of(const ShapeDesc *desc, Vec3 position) {
+    float disc = PI * desc->radius * desc->radius;
+    tp_shape shape = tp_sphere(desc->radius);
+    float volume = 4 * disc * desc->radius / 3;
+    if (desc->shape == SHAPE_CAPSULE) {
+        shape = tp_capsule(desc->radius, desc->length);
+        volume += disc * desc->length;
+    } else if (desc->shape == SHAPE_BOX) {
+        shape = tp_box(desc->size.x, desc->size.y, desc->size.z);
+        volume = desc->size.x * desc->size.y * desc->size.z;
+    }
+    return (Prop){shape, position, float_clamp(PROP_DENSITY * volume, TP_MIN_MASS, TP_MAX_MASS),
+                  desc->has_colour ? desc->colour : NO_COLOUR, desc->is_static};
 }
 
-static TickChange rest(Lab *lab) {
-    if (!lab->control.is_paused) return TICK_STILL;
-    hold(lab);
-    return is_at_head(lab) && apply_newest(lab) ? TICK_JUMPED : TICK_STILL;
+static bool spawn(Lab *lab, const LabRequest *request, Error *refusal) {
+    GameCommand command = {GAME_COMMAND_SPAWN, .prop = prop_of(&request->desc, request->point)};
+    if (!game_command_is_valid(&command))
+        return error_fail(refusal, "that body is too large, too small or too far away");
+    if (live_count_pending(&lab->live, GAME_COMMAND_SPAWN) >= lab->live.game->entities.prop_room)
+        return error_fail(refusal, "%d spawned bodies are the most; delete one, and let time run",
+                          MAX_PROPS);
+    return change(lab, command, refusal);
 }
 
-TickResult lab_tick(Lab *lab) {
-    lab->has_new_step = false;
-    heed_cue(lab);
-    lab_settle(lab);
-
-    TickResult tick_result = {.game = lab->game};
-    if (lab->control.is_seeking)
-        tick_result.change = seek_or_replay(lab);
-    else
-        tick_result.change =
-            !lab->is_awaiting_audience && time_control_tick(&lab->control) ? step(lab) : rest(lab);
-    time_control_fill_result(&lab->control, &tick_result);
-    if (lab->is_awaiting_audience) tick_result.speed = 0;
-    tick_result.time = lab_time(lab);
-    tick_result.step_time = lab->step_time;
-    return tick_result;
+/// Where a seek is going, the id may be another body's.
+static bool check_body(const Lab *lab, EntityId id, Error *refusal) {
+    if (lab->live.control.is_seeking) return error_fail(refusal, "time is on the move; try again");
+    if (game_has_body(lab->live.game, id)) return true;
+    bool is_shot =
+        id < lab->live.game->entities.count && lab->live.game->entities.items[id].is_alive;
+    return error_fail(refusal, is_shot ? "that is a shot; point at a body" : "that body is gone");
 }
 
-// ---- Upkeep ----
+static bool grab(Lab *lab, const LabAction *action, Error *refusal) {
+    if (!check_body(lab, action->entity, refusal)) return false;
+    if (lab->live.game->entities.items[action->entity].is_static)
+        return error_fail(refusal, "that body is static, and cannot be dragged");
+    grabs_take(&lab->grabs, action->player, lab->live.game, action->entity, action->request.point,
+               action->camera);
+    return true;
+}
 
-void lab_attend(Lab *lab, Audience audience) {
-    TimeControl *control = &lab->control;
-    lab->is_awaiting_audience = lab->is_teaching && !audience.is_anyone_here;
-    if (!audience.can_end_pause && !lab->is_paused_by_lesson) control->is_paused = false;
-    if (!audience.can_end_pause && !lab->is_teaching) control->slowness = control->waits = 0;
+// ---- The timeline's hooks ----
 
-    if (!history_has_started(&lab->history)) {
-        if (audience.wants_history && !lab->game->is_tick_open)
-            history_start(&lab->history, lab->game, LAB_SNAPSHOT_SPACING);
-    } else if (!audience.wants_history && is_at_head(lab) && !control->is_seeking) {
-        history_free(&lab->history);
+static bool take_request(void *context, const LabAction *action, Error *refusal) {
+    Lab *lab = context;
+    const LabRequest *request = &action->request;
+    switch (request->kind) {
+    case LAB_SET_WORLD_SETTINGS: return set_world_settings(lab, &request->world_settings, refusal);
+    case LAB_SPAWN: return spawn(lab, request, refusal);
+    case LAB_DELETE:
+        return check_body(lab, action->entity, refusal)
+               && change(lab, (GameCommand){GAME_COMMAND_DELETE, .deleted = action->entity},
+                         refusal);
+    case LAB_GRAB: return grab(lab, action, refusal);
+    case LAB_RELEASE: grabs_release(&lab->grabs, action->player); return true;
+    case LAB_REPEAT_SHOT: return repeat_shot(lab, refusal);
+    case LAB_RETAKE_SHOT: return retake_shot(lab, refusal);
+    default: return error_fail(refusal, "only the host can do that");
     }
 }
 
-void lab_create(Lab *lab, Game *game, LabHooks hooks, bool may_teach) {
-    *lab = (Lab){.game = game,
-                 .hooks = hooks,
-                 .clock = tp_world_get_def(game->world).clock,
-                 .is_teaching = may_teach && game->lesson.count > 0};
-    follow_lesson(lab, false);
-    begin_newest(lab);
+/// A retake's props go where they went before.
+static void will_commit(void *context, GameCommand *command, const GameCommand *earlier,
+                        size_t count) {
+    Lab *lab = context;
+    const Game *game = lab->live.game;
+    if (command->kind == GAME_COMMAND_SPAWN && !lab->live.is_retaking)
+        command->prop.position = placement_find(game, command->prop, earlier, count);
+    if (command->kind != GAME_COMMAND_FIRE) return;
+    lab->has_shot = true;
+    lab->last_shot = command->fire;
+    lab->last_shot_tick = game->tick - game->first_tick;
+}
+
+static void will_step(void *context) {
+    Lab *lab = context;
+    lab->changes = 0;
+    grabs_pull(&lab->grabs, &lab->live);
+}
+
+static void did_seek(void *context) {
+    ((Lab *)context)->grabs = (Grabs){0};
+}
+
+void lab_create(Lab *lab, Game *game, LiveOptions options) {
+    *lab = (Lab){0};
+    live_create(&lab->live, game, options,
+                (ExperimentHooks){lab, take_request, will_commit, will_step, did_seek});
 }
 
 void lab_destroy(Lab *lab) {
-    history_free(&lab->history);
-    array_free(&lab->new_step);
-    array_free(&lab->waiting);
-    array_free(&lab->newest);
-    *lab = (Lab){0};
+    live_destroy(&lab->live);
 }

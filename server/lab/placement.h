@@ -1,4 +1,4 @@
-// Finds a clear place for a body that is to be spawned. The asker's view is late, so only the
+// Finds a clear place for a body that is to be spawned. The player's view is late, so only the
 // server knows what is there.
 #pragma once
 

@@ -3,17 +3,9 @@
 #include <assert.h>
 #include <string.h>
 
-/// A body in a pile, with its share of the contacts.
-enum { SNAPSHOT_BYTES_PER_ENTITY = 2048 };
-
-size_t history_snapshot_bytes(const Game *game) {
-    return sizeof *game + game->entities.count * SNAPSHOT_BYTES_PER_ENTITY
-           + game->script.count * sizeof(SceneShot);
-}
-
-/// The window needs a snapshot for each gap and two more, and the scout is as large as one.
+/// The window needs a snapshot for each gap and two more, and a seek needs a copy too.
 static uint64_t affordable_spacing(const History *history, const Game *game) {
-    size_t copies = HISTORY_BYTES / history_snapshot_bytes(game),
+    size_t copies = SNAPSHOT_BUDGET_BYTES / snapshot_bytes(game),
            gaps = copies > 3 ? copies - 3 : 1;
     uint64_t spacing = (REWIND_TICKS + gaps - 1) / gaps;
     return spacing > history->spacing ? spacing : history->spacing;
@@ -21,11 +13,7 @@ static uint64_t affordable_spacing(const History *history, const Game *game) {
 
 static void take_snapshot(History *history, const Game *game) {
     assert(!game->is_tick_open);
-    if (history->kept == history->snapshots.count) array_push(&history->snapshots, (Game){0});
-    game_copy(&history->snapshots.items[history->kept++], game);
-    // One spare is all that a steady window needs.
-    while (history->snapshots.count > history->kept + 1)
-        game_destroy(&array_pop(&history->snapshots));
+    snapshots_add(&history->snapshots, game, game->tick, 0);
 }
 
 /// The place of the first entry that is not before `tick`.
@@ -41,13 +29,9 @@ static size_t find_entry(const History *history, uint64_t tick) {
     return low;
 }
 
-static void drop_oldest_snapshot(History *history) {
-    Game *snapshots = history->snapshots.items, oldest = snapshots[0];
-    history->kept--;
-    memmove(snapshots, snapshots + 1, history->kept * sizeof *snapshots);
-    snapshots[history->kept] = oldest;
-
-    size_t dropped = find_entry(history, snapshots[0].tick);
+static void forget_before_first(History *history) {
+    snapshots_trim(&history->snapshots, history->first, history->last);
+    size_t dropped = find_entry(history, history->snapshots.list.items[0].tick);
     if (dropped == 0) return;
     JournalEntry *entries = history->journal.items;
     history->journal.count -= dropped;
@@ -55,15 +39,14 @@ static void drop_oldest_snapshot(History *history) {
 }
 
 void history_start(History *history, const Game *game, uint32_t spacing) {
-    *history = (History){.first = game->tick, .last = game->tick, .spacing = spacing};
+    // The spacing keeps to the budget, since thinning out could take the oldest snapshot.
+    *history = (History){game->tick, game->tick, spacing, .snapshots.budget = SIZE_MAX};
     take_snapshot(history, game);
 }
 
 void history_free(History *history) {
-    for (size_t i = 0; i < history->snapshots.count; i++)
-        game_destroy(&history->snapshots.items[i]);
-    game_destroy(&history->scout);
-    array_free(&history->snapshots);
+    snapshots_free(&history->snapshots);
+    game_destroy(&history->copy);
     array_free(&history->journal);
     array_free(&history->commands);
     *history = (History){0};
@@ -76,9 +59,8 @@ void history_add_step(History *history, const Game *game, const GameCommands *co
     history->last = game->tick;
     if (history->last - history->first > REWIND_TICKS) history->first++;
 
-    if (history->kept > 1 && history->snapshots.items[1].tick <= history->first)
-        drop_oldest_snapshot(history);
-    uint64_t age = game->tick - history->snapshots.items[history->kept - 1].tick;
+    forget_before_first(history);
+    uint64_t age = game->tick - snapshots_find(&history->snapshots, 0, game->tick)->tick;
     if (age >= affordable_spacing(history, game)) take_snapshot(history, game);
 }
 
@@ -86,8 +68,8 @@ void history_cut(History *history, uint64_t tick) {
     assert(tick >= history->first && tick <= history->last);
     history->last = tick;
     history->journal.count = find_entry(history, tick);
-    while (history->snapshots.items[history->kept - 1].tick > tick) history->kept--;
-    if (history->scout.tick > tick) history->is_scout_valid = false;
+    snapshots_trim(&history->snapshots, history->first, tick);
+    if (history->copy.tick > tick) history->is_copy_valid = false;
 }
 
 const GameCommands *history_commands(History *history, uint64_t tick) {
@@ -100,21 +82,20 @@ const GameCommands *history_commands(History *history, uint64_t tick) {
 
 bool history_seek(History *history, Game *game, uint64_t tick) {
     assert(tick >= history->first && tick <= history->last);
-    const Game *start = &history->snapshots.items[history->kept - 1];
-    while (start->tick > tick) start--;
+    const Game *start = &snapshots_find(&history->snapshots, 0, tick)->game;
     if (start->tick == tick) {
         game_copy(game, start);
         return true;
     }
 
-    Game *scout = &history->scout;
-    if (!scout->world)
-        game_create_copy(scout, start, game->threads);
-    else if (!history->is_scout_valid || scout->tick < start->tick || scout->tick > tick)
-        game_copy(scout, start);
-    history->is_scout_valid = true;
-    if (scout->tick < tick) game_step(scout, history_commands(history, scout->tick));
-    if (scout->tick < tick) return false;
-    game_copy(game, scout);
+    Game *copy = &history->copy;
+    if (!copy->world)
+        game_create_copy(copy, start, game->threads);
+    else if (!history->is_copy_valid || copy->tick < start->tick || copy->tick > tick)
+        game_copy(copy, start);
+    history->is_copy_valid = true;
+    if (copy->tick < tick) game_step(copy, history_commands(history, copy->tick));
+    if (copy->tick < tick) return false;
+    game_copy(game, copy);
     return true;
 }

@@ -1,11 +1,9 @@
-// The recent past of one game: a snapshot now and then, and every command since the oldest. From
-// those, any tick in the window can be had again, to the bit. Ticks here are the game's own.
+// The recent past of one game: a snapshot now and then, and a journal of every command since the
+// oldest. From those, any tick of the last REWIND_TICKS can be had again, to the bit. A live game
+// rewinds by it, and the replayer repeats a recorded rewind by it. Ticks here are the game's own.
 #pragma once
 
-#include "server/game/game.h"
-
-/// For all snapshots together. A large world gets them further apart, and never fewer than three.
-#define HISTORY_BYTES (256 << 20)
+#include "server/timeline/snapshots.h"
 
 typedef struct {
     uint64_t tick;
@@ -18,23 +16,19 @@ typedef struct {
     uint64_t last;
 
     uint32_t spacing;
-    ARRAY(Game) snapshots;  // oldest first; those past `kept` are spare
-    size_t kept;
+    Snapshots snapshots;
     ARRAY(JournalEntry) journal;
-    Game scout;  // does the stepping of a seek
-    bool is_scout_valid;
+    Game copy;  // which a seek steps, so that the game stays as it is meanwhile
+    bool is_copy_valid;
     GameCommands commands;  // scratch
 } History;
 
-/// About what one copy of the game takes.
-size_t history_snapshot_bytes(const Game *game);
-
-/// Begins at the game's present tick, which is not open. Snapshots are at least `spacing` ticks
-/// apart.
+/// Begins at the game's present tick, which is not open. Snapshots are `spacing` ticks apart, or
+/// further in a world too large for SNAPSHOT_BUDGET_BYTES.
 void history_start(History *history, const Game *game, uint32_t spacing);
 
 static inline bool history_has_started(const History *history) {
-    return history->kept > 0;
+    return history->snapshots.list.count > 0;
 }
 
 /// Leaves it all zeroes.

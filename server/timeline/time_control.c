@@ -1,6 +1,6 @@
 #include "server/timeline/time_control.h"
 
-static uint64_t within(uint64_t value, uint64_t low, uint64_t high) {
+static uint64_t clamp(uint64_t value, uint64_t low, uint64_t high) {
     return value < low ? low : value > high ? high : value;
 }
 
@@ -9,24 +9,24 @@ static uint32_t slowness_of(const TimeControl *control) {
 }
 
 /// A pause shows the world as it is, and not part of the way there.
-static void hold(TimeControl *control) {
+static void pause_now(TimeControl *control) {
     control->is_paused = true;
     control->waits = 0;
 }
 
-static void head_for(TimeControl *control, uint64_t goal, LabTime time) {
-    hold(control);
+static void seek_to(TimeControl *control, uint64_t goal, LabTime time) {
+    pause_now(control);
     control->goal = goal;
     control->is_seeking = goal != time.tick;
 }
 
 static void step(TimeControl *control, int64_t ticks, LabTime time, uint32_t beyond) {
     int64_t goal = (int64_t)(control->is_seeking ? control->goal : time.tick) + ticks;
-    head_for(control, within(goal > 0 ? (uint64_t)goal : 0, time.first, time.last + beyond), time);
+    seek_to(control, clamp(goal > 0 ? (uint64_t)goal : 0, time.first, time.last + beyond), time);
 }
 
 static void slow(TimeControl *control, uint32_t asked) {
-    uint32_t slowness = (uint32_t)within(asked, 1, MAX_SLOWNESS);
+    uint32_t slowness = (uint32_t)clamp(asked, 1, MAX_SLOWNESS);
     control->waits = control->waits * slowness / slowness_of(control);
     control->slowness = slowness;
 }
@@ -34,10 +34,10 @@ static void slow(TimeControl *control, uint32_t asked) {
 void time_control_request(TimeControl *control, const LabRequest *request, LabTime time,
                           uint32_t beyond) {
     switch (request->kind) {
-    case LAB_PAUSE: hold(control); break;
+    case LAB_PAUSE: pause_now(control); break;
     case LAB_PLAY: control->is_paused = false; break;
     case LAB_STEP: step(control, request->ticks, time, beyond); break;
-    case LAB_SEEK: head_for(control, within(request->tick, time.first, time.last), time); break;
+    case LAB_SEEK: seek_to(control, clamp(request->tick, time.first, time.last), time); break;
     case LAB_SLOW: slow(control, request->slowness); break;
     default: break;
     }

@@ -1,7 +1,6 @@
-// How a world's clock runs against the host's: paused, slowed, or on its way to a tick. It knows
-// no game. On each of the host's ticks, its owner either works towards `goal` and calls
-// time_control_arrive when it is there, or else steps if time_control_tick says so. Then it calls
-// time_control_fill_result.
+// How a game's clock runs against the host's: paused, slowed, or on its way to a tick. On each of
+// the host's ticks, its timeline either works towards `goal` and calls time_control_arrive when it
+// is there, or else steps if time_control_tick says so.
 #pragma once
 
 #include "server/game/tick_result.h"

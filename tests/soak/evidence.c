@@ -23,7 +23,7 @@ bool evidence_open(Evidence *evidence, const char *folder, uint64_t seed, Error 
                               folder, seed, suffix);
         if (folder[0] == '\0' || length >= (int)sizeof evidence->path)
             return error_fail(error, "--recordings: that is no folder's name; give another");
-        evidence->recorder = recorder_open(evidence->path, RECORDER_PATIENT, error);
+        evidence->recorder = recorder_open(evidence->path, RECORDER_BLOCKING, error);
         if (evidence->recorder) return true;
         if (!is_taken(evidence->path)) break;
         snprintf(suffix, sizeof suffix, "-%u", attempt);
@@ -41,7 +41,7 @@ void evidence_begin_world(Evidence *evidence, const SceneText *scene, Game *game
         Error error;
         recorder_close(evidence->recorder, &error);
         unlink(evidence->path);
-        evidence->recorder = recorder_open(evidence->path, RECORDER_PATIENT, &error);
+        evidence->recorder = recorder_open(evidence->path, RECORDER_BLOCKING, &error);
         if (!evidence->recorder) {
             warn(&error);
             evidence->path[0] = '\0';
@@ -64,8 +64,8 @@ static void go_back(void *evidence, const Game *game, uint64_t ticks) {
     recorder_go_back(((Evidence *)evidence)->recorder, game, ticks);
 }
 
-LabHooks evidence_witness(Evidence *evidence) {
-    return (LabHooks){evidence, hold, go_back};
+RewindHooks evidence_witness(Evidence *evidence) {
+    return (RewindHooks){evidence, hold, go_back};
 }
 
 void evidence_close(Evidence *evidence, Game *game) {

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "server/lab/lab.h"
+#include "server/timeline/live.h"
 #include "server/timeline/recording/recorder.h"
 
 /// Written as the run goes, so that it outlives a crash. All zeroes records nothing.
@@ -22,7 +22,7 @@ void evidence_begin_world(Evidence *evidence, const SceneText *scene, Game *game
 void evidence_tick(Evidence *evidence, Game *game, const GameCommands *commands);
 
 /// Borrows the evidence.
-LabHooks evidence_witness(Evidence *evidence);
+RewindHooks evidence_witness(Evidence *evidence);
 
 /// Call it before the game is destroyed.
 void evidence_close(Evidence *evidence, Game *game);

@@ -1,7 +1,5 @@
 #include "tests/soak/experiments.h"
 
-#include "server/lab/requests.h"
-
 static WorldSettings choose_world_settings(Random *random) {
     WorldSettings world_settings = {.friction = -1, .restitution = -1};
     world_settings.gravity.y = -random_between(random, 2, 15);
@@ -50,8 +48,9 @@ void experiments_ask(Crowd *crowd, const Game *game, Random *random) {
 
 bool experiments_follow(Lab *lab, const SessionEvent *event) {
     if (event->kind == SESSION_LEFT) grabs_release(&lab->grabs, event->player);
-    LabAction order = {event->request, event->entity, event->player, event->info.camera};
-    return event->kind == SESSION_LAB && lab_obey(lab, &order, &(Error){0});
+    LabAction action = {event->request, event->entity, event->player, event->info.camera};
+    return event->kind == SESSION_LAB
+           && timeline_request(&lab->live.timeline, &action, &(Error){0});
 }
 
 void experiments_move_hands(Lab *lab, const Sessions *sessions) {
@@ -62,5 +61,6 @@ void experiments_move_hands(Lab *lab, const Sessions *sessions) {
 
 void experiments_end(Lab *lab) {
     lab->grabs = (Grabs){0};
-    lab_obey(lab, &(LabAction){.request = {LAB_SEEK, .tick = MAX_LAB_TICK}}, &(Error){0});
+    timeline_request(&lab->live.timeline, &(LabAction){.request = {LAB_SEEK, .tick = MAX_LAB_TICK}},
+                     &(Error){0});
 }

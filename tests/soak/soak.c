@@ -39,7 +39,8 @@ static void make_world(Soak *soak) {
     world_watch_start(&soak->watch, &soak->game, &soak->scene);
     evidence_begin_world(&soak->evidence, soak->config.scene, &soak->game);
     lab_destroy(&soak->lab);
-    lab_create(&soak->lab, &soak->game, evidence_witness(&soak->evidence), false);
+    lab_create(&soak->lab, &soak->game,
+               (LiveOptions){.recorder = evidence_witness(&soak->evidence)});
 }
 
 static void reset_world(Soak *soak) {
@@ -219,17 +220,17 @@ bool soak_is_over(const Soak *soak) {
 static TickResult run_world(Soak *soak) {
     Lab *lab = &soak->lab;
     bool is_used = soak->config.uses_lab && !soak->crowd.is_calm;
-    lab_attend(lab, (Audience){is_used, is_used, is_used});
     experiments_move_hands(lab, soak->sessions);
     array_clear(&soak->commands);
     sessions_take_commands(soak->sessions, &soak->game, &soak->commands);
-    lab_submit(lab, &soak->commands);
-    TickResult tick_result = lab_tick(lab);
+    Audience audience = {is_used, is_used, is_used, is_used};
+    TimelineTick tick = timeline_advance(&lab->live.timeline, audience, &soak->commands);
+    TickResult tick_result = tick.result;
 
     LabStatus status = {.is_open_to_all = soak->config.uses_lab};
-    time_control_fill_status(&lab->control, &status);
+    time_control_fill_status(&lab->live.control, &status);
     sessions_set_lab(soak->sessions, &status);
-    if (lab->has_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->new_step);
+    if (tick.is_new_step) evidence_tick(&soak->evidence, &soak->game, &lab->live.new_step);
     if (tick_result.change == TICK_STEPPED)
         world_watch_step(&soak->watch, &soak->game, &soak->findings);
     if (tick_result.change == TICK_JUMPED) world_watch_jump(&soak->watch, &soak->game);

@@ -15,7 +15,7 @@ typedef struct {
     LabRequestKind kind;
     bool is_console;
     uint32_t player;
-    Nanoseconds joined_at;  // tells the askers apart
+    Nanoseconds joined_at;  // tells the senders apart
 } Notice;
 
 typedef enum { SETTING_PAUSE, SETTING_SPEED, SETTING_WORLD_SETTINGS, SETTING_COUNT } LabSetting;
@@ -33,10 +33,13 @@ typedef struct {
 } Notices;
 
 /// Such as "Ada paused the world". It is empty for a request that is not worth a line.
-Line lab_notice(const Name *asker, const LabRequest *request);
+Line lab_notice(const Name *sender, const LabRequest *request);
 
 /// Lines to players share one queue, which the chat needs too. All zeroes is a full bucket.
-bool lab_may_speak(Bucket *lines, Nanoseconds now);
+bool line_limit_take(Bucket *lines, Nanoseconds now);
+
+/// For a new world, whose settings are its own.
+void notices_forget_settings(Notices *notices);
 
 /// Returns whether to tell it now.
 bool notices_admit(Notices *notices, const Notice *notice, Nanoseconds now);

@@ -6,11 +6,11 @@
 #include "common/protocol/round.h"
 
 typedef struct {
-    bool is_admin;        // the asker; so is the console
+    bool is_admin;        // the sender; so is the console
     bool is_open_to_all;  // the server
     bool is_paused_by_lesson;
     Mode mode;
-} Standing;
+} LabRights;
 
-/// A refusal is a sentence for the asker.
-bool rights_allow(Standing standing, LabRequestKind kind, Error *refusal);
+/// A refusal is a sentence for the sender.
+bool rights_allow(LabRights rights, LabRequestKind kind, Error *refusal);

@@ -1,5 +1,4 @@
 // What the console or an admin may ask of the server, read from a line and checked. No I/O.
-// People know these as commands. Here they are orders, to tell them from a GameCommand.
 #pragma once
 
 #include <stdint.h>

@@ -1,10 +1,10 @@
-// The arguments of the orders that use the lab. No I/O.
+// The arguments of the commands that use the lab. No I/O.
 #pragma once
 
 #include "server/host/console/command.h"
 
-/// Reads `text` into `request`. For a law, it fills in only that one.
+/// Reads `text` into `request`. Of the world settings, it fills in only the one that is named.
 bool lab_command_read(ConsoleCommand *command, Error *error);
 
-/// The request that the order stands for, in a world with these laws.
+/// The request that the command stands for, in a world with these settings.
 LabRequest lab_command_request(const ConsoleCommand *command, WorldSettings present);

@@ -8,24 +8,24 @@
 
 #define PLAYER_LINES_PER_SECOND 2
 #define PLAYER_LINES_AT_ONCE 1000
-#define STRANGER_LINES_PER_SECOND 0.1
-#define STRANGER_LINES_AT_ONCE 20
+#define REFUSAL_LINES_PER_SECOND 0.1
+#define REFUSAL_LINES_AT_ONCE 20
 
-#define SUMMING_UP_INTERVAL (60 * SECOND)
+#define SUMMARY_INTERVAL (60 * SECOND)
 #define LONGEST_UNLOGGED_PAUSE SECOND
 #define OVERLOAD_WARNING_INTERVAL (10 * SECOND)
 
 EventLog event_log_start(Nanoseconds now) {
     return (EventLog){
         .of_players.lines = bucket_full(PLAYER_LINES_PER_SECOND, PLAYER_LINES_AT_ONCE, now),
-        .of_strangers.lines = bucket_full(STRANGER_LINES_PER_SECOND, STRANGER_LINES_AT_ONCE, now),
-        .summed_up_at = now,
+        .of_refusals.lines = bucket_full(REFUSAL_LINES_PER_SECOND, REFUSAL_LINES_AT_ONCE, now),
+        .summarised_at = now,
         .warned_at = now - OVERLOAD_WARNING_INTERVAL};
 }
 
-static bool may_log(Ration *ration, Nanoseconds now) {
-    bool has_room = bucket_take(&ration->lines, now);
-    ration->left_out += !has_room;
+static bool may_log(LogLimit *limit, Nanoseconds now) {
+    bool has_room = bucket_take(&limit->lines, now);
+    limit->left_out += !has_room;
     return has_room;
 }
 
@@ -38,7 +38,7 @@ void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
                          DisconnectReason disconnect_reason, Nanoseconds now) {
     event_log->peers[peer].ending = disconnect_reason;
     event_log->refusals[disconnect_reason]++;
-    if (!event_log->peers[peer].is_playing && may_log(&event_log->of_strangers, now))
+    if (!event_log->peers[peer].is_playing && may_log(&event_log->of_refusals, now))
         log_info("refused %s: %s", ip_text(ip).text, reason_of(disconnect_reason)->words);
 }
 
@@ -88,15 +88,15 @@ void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip
     }
 }
 
-static void sum_up(Ration *ration, const char *what) {
-    if (ration->left_out > 0)
-        log_warning("%" PRIu64 " more %s were left out of the log", ration->left_out, what);
-    ration->left_out = 0;
+static void summarise(LogLimit *limit, const char *what) {
+    if (limit->left_out > 0)
+        log_warning("%" PRIu64 " more %s were left out of the log", limit->left_out, what);
+    limit->left_out = 0;
 }
 
-void event_log_sum_up(EventLog *event_log) {
-    sum_up(&event_log->of_players, "lines about players");
-    sum_up(&event_log->of_strangers, "refusals");
+void event_log_summarise(EventLog *event_log) {
+    summarise(&event_log->of_players, "lines about players");
+    summarise(&event_log->of_refusals, "refusals");
 }
 
 static void watch_pace(EventLog *event_log, uint32_t pace, Nanoseconds now) {
@@ -121,7 +121,7 @@ void event_log_woke(Nanoseconds lateness) {
 
 void event_log_tick(EventLog *event_log, uint32_t pace, Nanoseconds now) {
     watch_pace(event_log, pace, now);
-    if (now - event_log->summed_up_at < SUMMING_UP_INTERVAL) return;
-    event_log->summed_up_at = now;
-    event_log_sum_up(event_log);
+    if (now - event_log->summarised_at < SUMMARY_INTERVAL) return;
+    event_log->summarised_at = now;
+    event_log_summarise(event_log);
 }

@@ -1,5 +1,5 @@
-// What the log says about players and the pace. Whatever others can cause is rationed, so that they
-// cannot fill a disk.
+// What the log says about players and the pace. Whatever others can cause is rate-limited, so that
+// they cannot fill a disk.
 #pragma once
 
 #include "common/protocol/bucket.h"
@@ -9,7 +9,7 @@
 typedef struct {
     Bucket lines;
     uint64_t left_out;
-} Ration;
+} LogLimit;
 
 typedef struct {
     bool is_playing;
@@ -20,14 +20,14 @@ typedef struct {
     EventLogPeer peers[MAX_PLAYERS + SPARE_PEERS];
     uint32_t players;
     uint64_t refusals[REASON_COUNT];
-    Ration of_players, of_strangers;
-    Nanoseconds summed_up_at, warned_at;
+    LogLimit of_players, of_refusals;
+    Nanoseconds summarised_at, warned_at;
     bool is_overloaded;
 } EventLog;
 
 EventLog event_log_start(Nanoseconds now);
 
-/// The other side closed the connection with `farewell`, which may be any number, or it was lost.
+/// The other side closed the connection for that reason, which may be any number, or it was lost.
 void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t disconnect_reason);
 
 /// The server closed it. Call these two before the event of the player's leaving is taken.
@@ -43,4 +43,4 @@ void event_log_woke(Nanoseconds lateness);
 void event_log_tick(EventLog *event_log, uint32_t pace, Nanoseconds now);
 
 /// Says how many lines were left out since it last did. event_log_tick calls it once a minute.
-void event_log_sum_up(EventLog *event_log);
+void event_log_summarise(EventLog *event_log);

@@ -22,7 +22,7 @@ enum { KEPT_CONNECTIONS = 16, MAX_CONNECTIONS = 2 * KEPT_CONNECTIONS, IDLE_SECON
 struct Metrics {
     struct MHD_Daemon *daemon;
     pthread_mutex_t mutex;
-    Figures figures;
+    ServerStats stats;
 
     int sockets[KEPT_CONNECTIONS];  // oldest first; for the serving thread alone
     size_t socket_count;
@@ -49,13 +49,13 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
     return result;
 }
 
-static enum MHD_Result respond_with_figures(struct MHD_Connection *connection,
-                                            const Figures *figures) {
+static enum MHD_Result respond_with_stats(struct MHD_Connection *connection,
+                                          const ServerStats *stats) {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out) return MHD_NO;
-    figures_print(figures, metrics_resident_bytes(), out);
+    server_stats_print(stats, metrics_resident_bytes(), out);
     enum MHD_Result result =
         fclose(out) == 0 ? respond(connection, MHD_HTTP_OK, PROMETHEUS_TEXT, text) : MHD_NO;
     free(text);
@@ -70,15 +70,15 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
     (void)version, (void)body, (void)body_size, (void)request;
     Metrics *metrics = context;
     pthread_mutex_lock(&metrics->mutex);
-    Figures figures = metrics->figures;
+    ServerStats stats = metrics->stats;
     pthread_mutex_unlock(&metrics->mutex);
 
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, PLAIN_TEXT, "use GET\n");
-    if (strcmp(path, "/metrics") == 0) return respond_with_figures(connection, &figures);
+    if (strcmp(path, "/metrics") == 0) return respond_with_stats(connection, &stats);
     if (strcmp(path, "/healthz") != 0)
         return respond(connection, MHD_HTTP_NOT_FOUND, PLAIN_TEXT, "try /metrics or /healthz\n");
-    if (figures_are_healthy(&figures, clock_now()))
+    if (server_stats_are_healthy(&stats, clock_now()))
         return respond(connection, MHD_HTTP_OK, PLAIN_TEXT, "ok\n");
     return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, PLAIN_TEXT, "ticks have stopped\n");
 }
@@ -139,11 +139,11 @@ static int listen_on(Address *address, Error *error) {
     return -1;
 }
 
-Metrics *metrics_start(Address *address, const Figures *first, Error *error) {
+Metrics *metrics_start(Address *address, const ServerStats *first, Error *error) {
     int listener = listen_on(address, error);
     if (listener < 0) return NULL;
     Metrics *metrics = memory_allocate(1, sizeof *metrics);
-    metrics->figures = *first;
+    metrics->stats = *first;
     pthread_mutex_init(&metrics->mutex, NULL);
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
@@ -162,9 +162,9 @@ Metrics *metrics_start(Address *address, const Figures *first, Error *error) {
     return NULL;
 }
 
-void metrics_publish(Metrics *metrics, const Figures *figures) {
+void metrics_publish(Metrics *metrics, const ServerStats *stats) {
     if (pthread_mutex_trylock(&metrics->mutex) != 0) return;
-    metrics->figures = *figures;
+    metrics->stats = *stats;
     pthread_mutex_unlock(&metrics->mutex);
 }
 

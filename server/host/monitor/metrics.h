@@ -1,8 +1,8 @@
-// /metrics and /healthz over HTTP, served by a thread of their own from a copy of the figures.
+// /metrics and /healthz over HTTP, served by a thread of their own from a copy of the stats.
 #pragma once
 
 #include "common/net/address.h"
-#include "server/host/monitor/figures.h"
+#include "server/host/monitor/stats.h"
 
 typedef struct Metrics Metrics;
 
@@ -10,10 +10,10 @@ typedef struct Metrics Metrics;
 bool metrics_parse_address(const char *text, Address *address, Error *error);
 
 /// A port of 0 is replaced with the free one that was picked. Returns NULL on failure.
-Metrics *metrics_start(Address *address, const Figures *first, Error *error);
+Metrics *metrics_start(Address *address, const ServerStats *first, Error *error);
 
-/// Never waits: while a request is copying the last figures, it leaves them.
-void metrics_publish(Metrics *metrics, const Figures *figures);
+/// Never waits: while a request is copying the last stats, it leaves them.
+void metrics_publish(Metrics *metrics, const ServerStats *stats);
 
 /// Accepts NULL.
 void metrics_stop(Metrics *metrics);

@@ -1,6 +1,6 @@
 #include "server/host/monitor/reasons.h"
 
-static const Reason reasons[REASON_COUNT] = {
+static const ReasonText reasons[REASON_COUNT] = {
     [DISCONNECT_NONE] = {"lost", "the connection was lost"},
     [DISCONNECT_LEFT] = {"left", "quit"},
     [DISCONNECT_SERVER_STOPPED] = {"stopped", "the server stopped"},
@@ -18,6 +18,6 @@ static const Reason reasons[REASON_COUNT] = {
     [DISCONNECT_REPLACED] = {"replaced", "connected again"},
 };
 
-const Reason *reason_of(uint32_t disconnect_reason) {
+const ReasonText *reason_of(uint32_t disconnect_reason) {
     return &reasons[disconnect_reason < REASON_COUNT ? disconnect_reason : DISCONNECT_NONE];
 }

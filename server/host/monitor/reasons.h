@@ -8,7 +8,7 @@ enum { REASON_COUNT = DISCONNECT_REPLACED + 1 };
 typedef struct {
     const char *label;  // in the metrics
     const char *words;  // in the log
-} Reason;
+} ReasonText;
 
 /// Takes any number, since a client may send any.
-const Reason *reason_of(uint32_t disconnect_reason);
+const ReasonText *reason_of(uint32_t disconnect_reason);

@@ -13,7 +13,7 @@
 #include "common/system/clock.h"
 
 /// With a pipe that is full: for each line of a hosted game, and for any once a stop is requested.
-#define PATIENCE (500 * MILLISECOND)
+#define TIMEOUT (500 * MILLISECOND)
 
 enum { MAX_ENTRY_BYTES = 512 };
 
@@ -25,16 +25,16 @@ typedef struct {
     char *at;
     bool is_list_empty;
     char bytes[1 << 16];
-} Buffer;
+} TraceBuffer;
 
-static void await_reader(Buffer *buffer) {
+static void await_reader(TraceBuffer *buffer) {
     Nanoseconds now = clock_now();
-    if (stop_is_requested() && buffer->deadline > now + PATIENCE) buffer->deadline = now + PATIENCE;
+    if (stop_is_requested() && buffer->deadline > now + TIMEOUT) buffer->deadline = now + TIMEOUT;
     if (now >= buffer->deadline) buffer->failure = EAGAIN;
     poll(&(struct pollfd){buffer->descriptor, .events = POLLOUT}, 1, 20);
 }
 
-static void flush(Buffer *buffer) {
+static void flush(TraceBuffer *buffer) {
     for (char *next = buffer->bytes; next < buffer->at && !buffer->failure;) {
         ssize_t written = write(buffer->descriptor, next, (size_t)(buffer->at - next));
         if (written >= 0)
@@ -47,15 +47,15 @@ static void flush(Buffer *buffer) {
     buffer->at = buffer->bytes;
 }
 
-static void put(Buffer *buffer, const char *text) {
+static void put(TraceBuffer *buffer, const char *text) {
     buffer->at = mempcpy(buffer->at, text, strlen(text));
 }
 
-static void put_count(Buffer *buffer, uint64_t count) {
+static void put_count(TraceBuffer *buffer, uint64_t count) {
     buffer->at += sprintf(buffer->at, "%" PRIu64, count);
 }
 
-static void put_numbers(Buffer *buffer, const float *numbers, size_t count) {
+static void put_numbers(TraceBuffer *buffer, const float *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         put(buffer, i == 0 ? "[" : ",");
         buffer->at = decimal_write(buffer->at, numbers[i]);
@@ -63,12 +63,12 @@ static void put_numbers(Buffer *buffer, const float *numbers, size_t count) {
     put(buffer, "]");
 }
 
-static void put_vector(Buffer *buffer, Vec3 v) {
+static void put_vector(TraceBuffer *buffer, Vec3 v) {
     put_numbers(buffer, (const float[]){v.x, v.y, v.z}, 3);
 }
 
 /// All of an entry but for its own keys and its closing brace.
-static void begin_entry(Buffer *buffer, uint64_t id, const EntityState *state) {
+static void begin_entry(TraceBuffer *buffer, uint64_t id, const EntityState *state) {
     if (buffer->bytes + sizeof buffer->bytes - buffer->at < MAX_ENTRY_BYTES) flush(buffer);
     Quat q = state->pose.orientation;
     put(buffer, buffer->is_list_empty ? "{\"id\":" : ",{\"id\":");
@@ -84,19 +84,20 @@ static void begin_entry(Buffer *buffer, uint64_t id, const EntityState *state) {
     put_vector(buffer, state->angular_velocity);
 }
 
-static void put_body(Buffer *buffer, const EntityState *state) {
+static void put_body(TraceBuffer *buffer, const EntityState *state) {
     begin_entry(buffer, state->id, state);
     put(buffer, state->awake ? ",\"awake\":true}" : ",\"awake\":false}");
 }
 
-static void put_shot(Buffer *buffer, uint64_t number, ShotType type, const EntityState *state) {
+static void put_shot(TraceBuffer *buffer, uint64_t number, ShotType type,
+                     const EntityState *state) {
     begin_entry(buffer, number, state);
     put(buffer, ",\"type\":\"");
     put(buffer, shot_spec(type)->name);
     put(buffer, "\"}");
 }
 
-static void begin_list(Buffer *buffer, const char *opening) {
+static void begin_list(TraceBuffer *buffer, const char *opening) {
     put(buffer, opening);
     buffer->is_list_empty = true;
 }
@@ -106,27 +107,27 @@ typedef struct {
     uint64_t tick;
     const Game *game;
     const KeyframePlayer *player;
-} Moment;
+} TraceSource;
 
-static bool find_body(Moment moment, EntityId id, EntityState *state) {
-    const KeyframePlayer *player = moment.player;
-    if (!moment.game)
+static bool find_body(TraceSource source, EntityId id, EntityState *state) {
+    const KeyframePlayer *player = source.player;
+    if (!source.game)
         return (id < player->reader->world.body_count || player->entities.items[id].is_prop)
                && keyframe_player_entity_state(player, id, state);
-    if (!game_has_body(moment.game, id)) return false;
-    *state = game_entity_state(moment.game, id);
+    if (!game_has_body(source.game, id)) return false;
+    *state = game_entity_state(source.game, id);
     return true;
 }
 
 /// The scene's, and then the props.
-static void put_bodies(Buffer *buffer, Moment moment) {
-    size_t count = moment.game ? moment.game->entities.count : moment.player->entities.count;
+static void put_bodies(TraceBuffer *buffer, TraceSource source) {
+    size_t count = source.game ? source.game->entities.count : source.player->entities.count;
     EntityState state;
     for (EntityId id = 0; id < count; id++)
-        if (find_body(moment, id, &state)) put_body(buffer, &state);
+        if (find_body(source, id, &state)) put_body(buffer, &state);
 }
 
-static void put_live_shots(Buffer *buffer, const Game *game) {
+static void put_live_shots(TraceBuffer *buffer, const Game *game) {
     for (size_t i = 0; i < game->entities.live_shots.count; i++) {
         EntityState state = game_entity_state(game, game->entities.live_shots.items[i]);
         const Shot *shot = game_shot(game, state.id);
@@ -134,7 +135,7 @@ static void put_live_shots(Buffer *buffer, const Game *game) {
     }
 }
 
-static void put_keyframe_shots(Buffer *buffer, const KeyframePlayer *player) {
+static void put_keyframe_shots(TraceBuffer *buffer, const KeyframePlayer *player) {
     for (EntityId id = player->reader->world.body_count; id < player->entities.count; id++) {
         const KeyframeEntity *shot = &player->entities.items[id];
         EntityState state;
@@ -150,28 +151,28 @@ static bool cannot_write(const Trace *trace, Error *error) {
     return false;
 }
 
-static bool write_line(Trace *trace, Moment moment, Error *error) {
-    Buffer buffer;
+static bool write_line(Trace *trace, TraceSource source, Error *error) {
+    TraceBuffer buffer;
     buffer.descriptor = fileno(trace->file);
-    buffer.deadline = trace->with_time ? clock_now() + PATIENCE : INT64_MAX;
+    buffer.deadline = trace->with_time ? clock_now() + TIMEOUT : INT64_MAX;
     buffer.failure = 0;
     buffer.at = buffer.bytes;
     put(&buffer, "{\"tick\":");
-    put_count(&buffer, moment.tick);
+    put_count(&buffer, source.tick);
     if (trace->with_time)
         buffer.at += snprintf(buffer.at, 64, ",\"time\":%.6f", clock_unix_seconds());
     begin_list(&buffer, ",\"bodies\":[");
-    put_bodies(&buffer, moment);
+    put_bodies(&buffer, source);
     begin_list(&buffer, "],\"shots\":[");
-    if (moment.game)
-        put_live_shots(&buffer, moment.game);
+    if (source.game)
+        put_live_shots(&buffer, source.game);
     else
-        put_keyframe_shots(&buffer, moment.player);
+        put_keyframe_shots(&buffer, source.player);
     put(&buffer, "]}\n");
     flush(&buffer);
 
     trace->has_lines = true;
-    trace->last_tick = moment.tick;
+    trace->last_tick = source.tick;
     if (!buffer.failure) return true;
     errno = buffer.failure;
     cannot_write(trace, error);
@@ -189,35 +190,35 @@ bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, 
     return true;
 }
 
-static bool write_if_due(Trace *trace, Moment moment, Error *error) {
-    if (!trace->file || (trace->has_lines && moment.tick % trace->every != 0)) return true;
-    return write_line(trace, moment, error);
+static bool write_if_due(Trace *trace, TraceSource source, Error *error) {
+    if (!trace->file || (trace->has_lines && source.tick % trace->every != 0)) return true;
+    return write_line(trace, source, error);
 }
 
-static bool finish(Trace *trace, Moment moment, Error *error) {
+static bool finish(Trace *trace, TraceSource source, Error *error) {
     if (!trace->file) return true;
-    bool is_written = trace->has_lines && trace->last_tick == moment.tick;
-    if (!is_written && !write_line(trace, moment, error)) return false;
+    bool is_written = trace->has_lines && trace->last_tick == source.tick;
+    if (!is_written && !write_line(trace, source, error)) return false;
     bool closed = fclose(trace->file) == 0;
     trace->file = NULL;
     return closed || cannot_write(trace, error);
 }
 
 bool trace_tick(Trace *trace, const Game *game, Error *error) {
-    return write_if_due(trace, (Moment){game->tick, .game = game}, error);
+    return write_if_due(trace, (TraceSource){game->tick, .game = game}, error);
 }
 
 bool trace_finish(Trace *trace, const Game *game, Error *error) {
-    return finish(trace, (Moment){game->tick, .game = game}, error);
+    return finish(trace, (TraceSource){game->tick, .game = game}, error);
 }
 
 bool trace_keyframe_tick(Trace *trace, const KeyframePlayer *player, Error *error) {
-    return write_if_due(trace, (Moment){keyframe_player_game_tick(player), .player = player},
+    return write_if_due(trace, (TraceSource){keyframe_player_game_tick(player), .player = player},
                         error);
 }
 
 bool trace_keyframe_finish(Trace *trace, const KeyframePlayer *player, Error *error) {
-    return finish(trace, (Moment){keyframe_player_game_tick(player), .player = player}, error);
+    return finish(trace, (TraceSource){keyframe_player_game_tick(player), .player = player}, error);
 }
 
 void trace_abandon(Trace *trace) {

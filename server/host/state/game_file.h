@@ -8,11 +8,11 @@
 typedef struct {
     char scene[1024];  // safe text
     Mode mode;
-} Origin;
+} GameOrigin;
 
 typedef struct {
     SavedGame head;
-    Origin origin;
+    GameOrigin origin;
     uint32_t bots;
     RoundProgress progress;
     SceneText scene;  // as it was loaded, for the next round

@@ -6,9 +6,8 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "common/base/thread.h"
 #include "common/system/atomic_file.h"
-#include "common/system/clock.h"
+#include "server/host/job.h"
 #include "server/host/state/records_file.h"
 
 #define RECORDS_FILE "records.json"
@@ -21,10 +20,7 @@ struct Store {
     atomic_bool holds_earlier_play;
 
     StoreChanges *changes;  // while they are being written
-    pthread_t thread;
-    bool has_thread;
-    atomic_bool is_done;  // publishes the failure
-    int failure;          // an errno
+    BackgroundJob job;
 };
 
 const char *store_folder(const Store *store) {
@@ -98,44 +94,35 @@ static bool write_game(Store *store) {
     return atomic_file_write(path.text, ATOMIC_FILE_REPLACE, fill_game, store->changes);
 }
 
-static void *write_changes(void *argument) {
-    Store *store = argument;
+/// The error is the cause alone.
+static bool write_changes(void *data, Error *error) {
+    Store *store = data;
     StoreChanges *changes = store->changes;
+    int failure = 0;
     if (changes->has_records
         && !atomic_file_write(store_path(store, RECORDS_FILE).text, ATOMIC_FILE_REPLACE,
                               fill_records, changes))
-        store->failure = errno;
-    if (changes->has_game && !write_game(store)) store->failure = errno;
-    store->is_done = true;
-    return NULL;
+        failure = errno;
+    if (changes->has_game && !write_game(store)) failure = errno;
+    return failure == 0 || error_fail(error, "%s", strerror(failure));
 }
 
 void store_begin_write(Store *store, StoreChanges *changes) {
     store->changes = changes;
-    store->failure = 0;
-    store->is_done = false;
-    store->has_thread = thread_start(&store->thread, write_changes, store);
-    if (store->has_thread) return;
-    store->failure = EAGAIN;
-    store->is_done = true;
+    job_start(&store->job, write_changes, store);
 }
 
 bool store_is_writing(const Store *store) {
     return store->changes != NULL;
 }
 
-bool store_end_write(Store *store, Nanoseconds patience, Error *error) {
-    if (!store->changes) return true;
-    for (Nanoseconds end = clock_now() + patience; !store->is_done;) {
-        if (clock_now() >= end) return true;
-        clock_sleep_until(clock_now() + MILLISECOND);
-    }
-    if (store->has_thread) pthread_join(store->thread, NULL);
+bool store_end_write(Store *store, Nanoseconds timeout, Error *error) {
+    if (!store->changes || !job_wait(&store->job, timeout)) return true;
     stored_game_free(&store->changes->game);
     scene_free(&store->changes->world);
     free(store->changes);
     store->changes = NULL;
-    return store->failure == 0
+    return store->job.has_succeeded
            || error_fail(error, "%s: cannot save the state: %s", store->folder,
-                         strerror(store->failure));
+                         store->job.error.message);
 }

@@ -1,4 +1,5 @@
-// A server's hold on its state folder. A thread does the writing, so that no disk holds up a tick.
+// A server's state folder, which it has locked. A thread does the writing, so that no disk holds up
+// a tick.
 #pragma once
 
 #include "common/protocol/time.h"
@@ -42,5 +43,5 @@ void store_begin_write(Store *store, StoreChanges *changes);
 
 bool store_is_writing(const Store *store);
 
-/// Ends the write if it is done within `patience`. Returns false if it has failed.
-bool store_end_write(Store *store, Nanoseconds patience, Error *error);
+/// Ends the write if it is done within `timeout`. Returns false if it has failed.
+bool store_end_write(Store *store, Nanoseconds timeout, Error *error);

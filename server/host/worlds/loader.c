@@ -1,22 +1,18 @@
 #include "server/host/worlds/loader.h"
 
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "common/base/memory.h"
-#include "common/base/thread.h"
+#include "server/host/job.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 
 struct Loader {
-    pthread_t thread;
+    BackgroundJob job;
     LaunchFlags flags;
     World world;
-    Error error;
-    bool has_succeeded;
-    atomic_bool is_done;
     char name[];
 };
 
@@ -49,15 +45,15 @@ void world_destroy(World *world) {
     scene_text_free(&world->scene);
 }
 
-static void *load(void *argument) {
-    Loader *loader = argument;
+static bool load(void *data, Error *error) {
+    Loader *loader = data;
     World *world = &loader->world;
     // A recording makes two copies of the text.
-    loader->has_succeeded = make_game(world, &loader->flags, &loader->error)
-                            && check_memory(loader->name, 2 * world->scene.size, &loader->error);
-    if (!loader->has_succeeded) world_destroy(world);
-    atomic_store(&loader->is_done, true);
-    return NULL;
+    if (make_game(world, &loader->flags, error)
+        && check_memory(loader->name, 2 * world->scene.size, error))
+        return true;
+    world_destroy(world);
+    return false;
 }
 
 /// Takes over `scene`, which may be none.
@@ -67,8 +63,8 @@ static Loader *start(const char *name, SceneText scene, const LaunchFlags *flags
     loader->flags = *flags;
     loader->flags.scene = memcpy(loader->name, name, size);
     loader->world.scene = scene;
-    if (thread_start(&loader->thread, load, loader)) return loader;
-    error_set(error, "cannot start a thread to load the scene; try again");
+    if (job_start(&loader->job, load, loader)) return loader;
+    *error = loader->job.error;
     scene_text_free(&loader->world.scene);
     free(loader);
     return NULL;
@@ -77,8 +73,8 @@ static Loader *start(const char *name, SceneText scene, const LaunchFlags *flags
 Loader *loader_start(const char *name, const LaunchFlags *flags, Error *error) {
     struct stat file;
     if (!built_in_scene_find(name) && stat(name, &file) == 0) {
-        if (!S_ISREG(
-                file.st_mode)) {  // a pipe or a terminal could keep the loader waiting for ever
+        // A pipe or a terminal could keep the loader waiting for ever.
+        if (!S_ISREG(file.st_mode)) {
             error_set(error, "%s: not an ordinary file; give a JSON file or a built-in name", name);
             return NULL;
         }
@@ -93,15 +89,15 @@ Loader *loader_restart(const SceneText *scene, const LaunchFlags *flags, Error *
     return start(scene->name, scene_text_copy(scene->name, scene->text, scene->size), flags, error);
 }
 
-bool loader_is_done(const Loader *loader) {
-    return atomic_load(&loader->is_done);
+bool loader_is_done(Loader *loader) {
+    return job_wait(&loader->job, 0);
 }
 
 bool loader_finish(Loader *loader, World *world, Error *error) {
-    pthread_join(loader->thread, NULL);
-    bool has_succeeded = loader->has_succeeded;
+    job_wait(&loader->job, JOB_NO_TIMEOUT);
+    bool has_succeeded = loader->job.has_succeeded;
     *world = loader->world;
-    *error = loader->error;
+    *error = loader->job.error;
     free(loader);
     return has_succeeded;
 }

@@ -22,7 +22,7 @@ Loader *loader_start(const char *name, const LaunchFlags *flags, Error *error);
 /// Begins to make a scene's world afresh, from a copy of its text.
 Loader *loader_restart(const SceneText *scene, const LaunchFlags *flags, Error *error);
 
-bool loader_is_done(const Loader *loader);
+bool loader_is_done(Loader *loader);
 
 /// Waits for the world, and frees the loader.
 bool loader_finish(Loader *loader, World *world, Error *error);

@@ -2,25 +2,31 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
+#include "common/base/log.h"
 #include "common/base/memory.h"
-#include "common/base/thread.h"
 #include "common/system/atomic_file.h"
 #include "common/system/clock.h"
+#include "server/game/saved_scene.h"
+#include "server/host/job.h"
 #include "server/scene/scene_write.h"
 
-enum { MOST_IN_A_SECOND = 99 };
+enum {
+    MAX_SAVES = 1000,        // in a run
+    MAX_PLAYER_SAVES = 100,  // after so many, only admins may save
+    MOST_IN_A_SECOND = 99,
+};
 
-struct Saver {
-    pthread_t thread;
+/// Between the saves of players who are not admins.
+#define SAVE_INTERVAL SECOND
+
+struct SaveTask {
+    BackgroundJob job;
     Scene scene;
     const char *folder;
-    SavedName name;
-    int failure;  // an errno
-    atomic_bool is_done;
+    char name[48];
 };
 
 static bool put_scene(FILE *stream, const void *scene) {
@@ -29,58 +35,62 @@ static bool put_scene(FILE *stream, const void *scene) {
 }
 
 /// Returns 0 or an errno.
-static int write_under_free_name(const Scene *scene, const char *folder, SavedName *name) {
+static int write_under_free_name(SaveTask *task) {
     time_t now = time(NULL);
     struct tm local;
     size_t stem =
-        strftime(name->text, sizeof name->text, "topple-%Y%m%d-%H%M%S", localtime_r(&now, &local));
+        strftime(task->name, sizeof task->name, "topple-%Y%m%d-%H%M%S", localtime_r(&now, &local));
     for (int number = 1;; number++) {
-        char *end = name->text + stem, path[PATH_MAX];
+        char *end = task->name + stem, path[PATH_MAX];
         if (number == 1)
-            snprintf(end, sizeof name->text - stem, ".json");
+            snprintf(end, sizeof task->name - stem, ".json");
         else
-            snprintf(end, sizeof name->text - stem, "-%d.json", number);
-        if (snprintf(path, PATH_MAX, "%s/%s", folder, name->text) >= PATH_MAX) return ENAMETOOLONG;
-        if (atomic_file_write(path, ATOMIC_FILE_NEW, put_scene, scene)) return 0;
+            snprintf(end, sizeof task->name - stem, "-%d.json", number);
+        if (snprintf(path, PATH_MAX, "%s/%s", task->folder, task->name) >= PATH_MAX)
+            return ENAMETOOLONG;
+        if (atomic_file_write(path, ATOMIC_FILE_NEW, put_scene, &task->scene)) return 0;
         if (errno != EEXIST || number == MOST_IN_A_SECOND) return errno;
     }
 }
 
-static void *save(void *argument) {
-    Saver *saver = argument;
-    saver->failure = write_under_free_name(&saver->scene, saver->folder, &saver->name);
-    scene_free(&saver->scene);
-    atomic_store(&saver->is_done, true);
-    return NULL;
-}
-
-Saver *saver_start(Scene *scene, const char *folder, Error *error) {
-    Saver *saver = memory_allocate(1, sizeof *saver);
-    saver->scene = *scene;
-    saver->folder = folder;
-    if (thread_start(&saver->thread, save, saver)) return saver;
-    error_set(error, "cannot start a thread to save the world; try again");
-    scene_free(&saver->scene);
-    free(saver);
-    return NULL;
-}
-
-bool saver_is_done(const Saver *saver) {
-    return atomic_load(&saver->is_done);
-}
-
-bool saver_finish(Saver *saver, SavedName *name, Error *error) {
-    pthread_join(saver->thread, NULL);
-    int failure = saver->failure;
-    *name = saver->name;
-    free(saver);
+/// The error does not name the folder, for a player may read it.
+static bool save(void *task, Error *error) {
+    int failure = write_under_free_name(task);
     return failure == 0
            || error_fail(error, "cannot save the world: %s; check the server's --save-folder",
                          strerror(failure));
 }
 
-bool saver_wait(const Saver *saver, Nanoseconds patience) {
-    for (Nanoseconds end = clock_now() + patience; !saver_is_done(saver) && clock_now() < end;)
-        clock_sleep_until(clock_now() + MILLISECOND);
-    return saver_is_done(saver);
+bool saver_start(Saver *saver, Requester requester, const Game *game, Pose camera, Error *error) {
+    Nanoseconds now = clock_now();
+    if (saver->task || (!requester.is_admin && now < saver->next_at))
+        return error_fail(error, "the world has only just been saved; try again in a moment");
+    uint32_t most = requester.is_admin ? MAX_SAVES : MAX_PLAYER_SAVES;
+    if (saver->count >= most)
+        return error_fail(error, "%u saves are the most until the server is restarted", most);
+
+    saver->task = memory_allocate(1, sizeof *saver->task);
+    *saver->task = (SaveTask){.scene = scene_of_game(game, camera), .folder = saver->folder};
+    saver->requester = requester;
+    saver->next_at = now + SAVE_INTERVAL;
+    job_start(&saver->task->job, save, saver->task);
+    return true;
+}
+
+bool saver_update(Saver *saver, Nanoseconds timeout) {
+    SaveTask *task = saver->task;
+    if (!task) return true;
+    if (!job_wait(&task->job, timeout)) return false;
+    if (task->job.has_succeeded) {
+        saver->count++;
+        log_info("saved: %s/%s", saver->folder, task->name);
+        reply(saver->requester, "saved the world as %s", task->name);
+    } else {
+        log_warning("%s", task->job.error.message);
+        reply(saver->requester, "%s", task->job.error.message);
+    }
+    scene_free(&task->scene);
+    free(task);
+    saver->task = NULL;
+    return true;
 }

@@ -1,24 +1,23 @@
-// Writes a scene to a new file on a thread of its own, while the world runs on.
+// Writes the world to a new scene file, while it runs on.
 #pragma once
 
-#include "common/protocol/time.h"
-#include "server/scene/scene.h"
+#include "server/host/requester.h"
 
-typedef struct Saver Saver;
+typedef struct SaveTask SaveTask;
 
+/// All zeroes but for the folder has saved nothing.
 typedef struct {
-    char text[48];
-} SavedName;
+    const char *folder;
+    SaveTask *task;  // while a world is being saved
+    Requester requester;
+    uint32_t count;
+    Nanoseconds next_at;  // for a player who is not an admin
+} Saver;
 
-/// Takes over `scene`, and borrows `folder`. The file is named after the time, and never replaces
-/// another. Returns NULL on failure.
-Saver *saver_start(Scene *scene, const char *folder, Error *error);
+/// The scene starts with a view from `camera`. The file is named after the time, and never replaces
+/// another. Neither a failure nor a kill leaves one.
+bool saver_start(Saver *saver, Requester requester, const Game *game, Pose camera, Error *error);
 
-bool saver_is_done(const Saver *saver);
-
-/// Returns whether it is done, after `patience` at most.
-bool saver_wait(const Saver *saver, Nanoseconds patience);
-
-/// Waits until the file is on the disk, and frees the saver. Neither the name nor the error has the
-/// folder. Neither a failure nor a kill leaves a file.
-bool saver_finish(Saver *saver, SavedName *name, Error *error);
+/// If the save is over within `timeout`, it answers the requester. Returns false while one is still
+/// under way.
+bool saver_update(Saver *saver, Nanoseconds timeout);

@@ -23,13 +23,13 @@ bool posed_game_create(PosedGame *posed, const RecordedWorld *world, GameOptions
 void posed_game_destroy(PosedGame *posed) {
     game_destroy(&posed->game);
     game_destroy(&posed->fresh);
-    array_free(&posed->stand_ins);
+    array_free(&posed->proxies);
     array_free(&posed->moved);
 }
 
 void posed_game_reset(PosedGame *posed) {
     game_copy(&posed->game, &posed->fresh);
-    array_clear(&posed->stand_ins);
+    array_clear(&posed->proxies);
 }
 
 static void move(PosedGame *posed, EntityId id, EntityState state, bool is_new) {
@@ -52,8 +52,7 @@ static void follow_body(PosedGame *posed, const KeyframePlayer *player, EntityId
         posing_remove(&posed->game, id);
 }
 
-static EntityId add_stand_in(Game *game, const KeyframeEntity *entity, uint64_t age,
-                             Vec3 position) {
+static EntityId add_proxy(Game *game, const KeyframeEntity *entity, uint64_t age, Vec3 position) {
     if (entity->is_prop) {
         GameCommand spawn = {GAME_COMMAND_SPAWN, .prop = entity->prop};
         spawn.prop.position = position;
@@ -71,22 +70,22 @@ static bool is_in_flight(const KeyframeEntity *shot, uint64_t age) {
 
 static void follow_reused(PosedGame *posed, const KeyframePlayer *player, EntityId id) {
     const KeyframeEntity *entity = &player->entities.items[id];
-    StandIn *stand_in = &posed->stand_ins.items[id - posed->game.body_count];
+    ProxyEntity *proxy = &posed->proxies.items[id - posed->game.body_count];
     EntityState state;
     uint64_t age = player->tick - (uint64_t)entity->birth_tick;
     bool is_there = keyframe_player_entity_state(player, id, &state)
                     && (entity->is_prop || is_in_flight(entity, age));
-    bool is_same = stand_in->birth_tick == entity->birth_tick && stand_in->number == entity->number;
-    if (stand_in->id != NO_ENTITY && !(is_there && is_same)) {
-        posing_remove(&posed->game, stand_in->id);
-        stand_in->id = NO_ENTITY;
+    bool is_same = proxy->birth_tick == entity->birth_tick && proxy->number == entity->number;
+    if (proxy->id != NO_ENTITY && !(is_there && is_same)) {
+        posing_remove(&posed->game, proxy->id);
+        proxy->id = NO_ENTITY;
     }
     if (!is_there) return;
-    bool is_new = stand_in->id == NO_ENTITY;
+    bool is_new = proxy->id == NO_ENTITY;
     if (is_new)
-        *stand_in = (StandIn){add_stand_in(&posed->game, entity, age, state.pose.position),
-                              entity->birth_tick, entity->number};
-    if (stand_in->id != NO_ENTITY) move(posed, stand_in->id, state, is_new);
+        *proxy = (ProxyEntity){add_proxy(&posed->game, entity, age, state.pose.position),
+                               entity->birth_tick, entity->number};
+    if (proxy->id != NO_ENTITY) move(posed, proxy->id, state, is_new);
 }
 
 void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
@@ -99,8 +98,8 @@ void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
     array_clear(&posed->moved);
     for (EntityId id = 0; id < game->body_count; id++) follow_body(posed, player, id);
     for (EntityId id = game->body_count; id < player->entities.count; id++) {
-        if (id - game->body_count == posed->stand_ins.count)
-            array_push(&posed->stand_ins, (StandIn){.id = NO_ENTITY});
+        if (id - game->body_count == posed->proxies.count)
+            array_push(&posed->proxies, (ProxyEntity){.id = NO_ENTITY});
         follow_reused(posed, player, id);
     }
     posing_end(game, &posed->moved);

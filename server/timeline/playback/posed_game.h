@@ -3,19 +3,19 @@
 
 #include "server/timeline/recording/keyframe_player.h"
 
-/// What stands for one of the keyframe player's shots or props.
+/// The game's own entity for one of the keyframe player's shots or props.
 typedef struct {
     EntityId id;  // or NO_ENTITY
     int64_t birth_tick;
     uint64_t number;
-} StandIn;
+} ProxyEntity;
 
 /// All zeroes is none.
 typedef struct {
     Game game;
-    Game fresh;                // as the scene made it
-    ARRAY(StandIn) stand_ins;  // by the keyframe player's id - body_count
-    EntityStates moved;        // scratch
+    Game fresh;                  // as the scene made it
+    ARRAY(ProxyEntity) proxies;  // by the keyframe player's id - body_count
+    EntityStates moved;          // scratch
 } PosedGame;
 
 /// After a failure there is nothing to free.
@@ -26,7 +26,7 @@ void posed_game_destroy(PosedGame *posed);
 /// Call it when the keyframe player has done anything but move on within the world.
 void posed_game_reset(PosedGame *posed);
 
-/// If the keyframe player is one tick on, the game looks as if it had stepped. `laws` is NULL for
-/// the scene's own.
+/// If the keyframe player is one tick on, the game looks as if it had stepped. `world_settings` is
+/// NULL for the scene's own.
 void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
                        const WorldSettings *world_settings);

@@ -1,29 +1,31 @@
-// Reaches any tick of a recording, a little at a time, by the replayer or else by the keyframe
-// player.
+// Where a recording seeks, a little at a time. If this program gives the recorded bits, it restores
+// the nearest snapshot, or makes the world afresh, and the replayer steps on from there. Otherwise
+// it jumps to the nearest full keyframe, and the keyframe player goes on from that.
 #pragma once
 
 #include "server/game/tick_result.h"
-#include "server/timeline/playback/bookmarks.h"
+#include "server/timeline/playback/index.h"
 #include "server/timeline/playback/posed_game.h"
-#include "server/timeline/playback/timeline.h"
+#include "server/timeline/recording/replayer.h"
+#include "server/timeline/snapshots.h"
 
 /// Others read the first group of fields. It holds pointers to itself, so it is not to be copied.
 typedef struct {
-    Timeline timeline;
+    RecordingIndex index;
     RecordingReader reader;
-    bool has_other_bits;  // than this program gives, so no world can be stepped again
+    bool is_diverged;     // this program gives other bits, so no world can be stepped again
     bool uses_keyframes;  // in this world
     uint64_t tick;        // of the recording
-    size_t world;         // as in a Segment
+    size_t world;         // as in a RecordingSegment
     Game *game;           // of that world, whatever has failed since
     char scene_name[256];
 
-    TickChange news;      // since seeker_show
-    bool is_lost;         // it must jump before it can go on
+    TickChange change;    // since seeker_take_change
+    bool must_jump;       // before it can go on
     uint64_t jumped_for;  // the goal that the keyframe player last sought
     GameOptions options;
     Replayer replayer;
-    Bookmarks bookmarks;
+    Snapshots snapshots;  // by the recording's ticks
     KeyframePlayer player;
     PosedGame posed;
     Game last_game;  // shown until another has been made
@@ -36,7 +38,7 @@ typedef enum {
 } SeekerResult;
 
 /// It has no game until it has advanced. Close it whether this fails or not.
-bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, size_t snapshot_bytes,
+bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, size_t budget,
                  Error *error);
 void seeker_close(Seeker *seeker);
 
@@ -46,4 +48,4 @@ bool seeker_is_at(const Seeker *seeker, uint64_t tick);
 SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error);
 
 /// Brings the game up to date, and says how it has changed since the last call.
-TickChange seeker_show(Seeker *seeker);
+TickChange seeker_take_change(Seeker *seeker);

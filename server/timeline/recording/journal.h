@@ -8,7 +8,7 @@
 void journal_put_shape(Bytes *out, const Prop *prop);
 Prop journal_take_shape(Cursor *in);
 
-/// WorldSettings that a game would refuse fail the cursor.
+/// World settings that a game would refuse fail the cursor.
 void journal_put_world_settings(Bytes *out, const WorldSettings *world_settings);
 WorldSettings journal_take_world_settings(Cursor *in);
 

@@ -3,7 +3,7 @@
 //     ids skipped | ENTRY_GONE
 //     ids skipped | change
 //     ids skipped | ENTRY_NEW_SHOT | type, owner, number, age | change to the muzzle | change
-//     ids skipped | ENTRY_NEW_PROP | look | change
+//     ids skipped | ENTRY_NEW_PROP | shape | change
 //
 // A change is a byte with a bit for each part of a PoseCode that differs, and those differences.
 #pragma once

@@ -74,7 +74,7 @@ static bool take_keyframe(KeyframePlayer *player, uint64_t start, Error *error) 
     if (!in->has_failed) return true;
     error_set(error, "a keyframe is malformed, or needs a newer Topple; %s wrote it",
               reader->release);
-    return recording_blame(reader, error);
+    return recording_locate_error(reader, error);
 }
 
 ReplayResult keyframe_player_next(KeyframePlayer *player, Error *error) {

@@ -7,9 +7,9 @@
 typedef struct {
     Bytes *out;
     EntityId next_id;
-} Entries;
+} KeyframeEntries;
 
-static void begin_entry(Entries *entries, EntityId id) {
+static void begin_entry(KeyframeEntries *entries, EntityId id) {
     bytes_put_varint(entries->out, id - entries->next_id);
     entries->next_id = id + 1;
 }
@@ -34,7 +34,8 @@ static void put_new_prop(Bytes *out, const Entity *entity) {
 }
 
 /// Writes an entry if one is needed. Returns whether the entity may go on moving.
-static bool put_entity(KeyframeWriter *writer, const Game *game, EntityId id, Entries *entries) {
+static bool put_entity(KeyframeWriter *writer, const Game *game, EntityId id,
+                       KeyframeEntries *entries) {
     const Entity *entity = &game->entities.items[id];
     WrittenEntity *written = &writer->written.items[id];
     if (!entity->is_alive) {
@@ -62,47 +63,47 @@ static bool put_entity(KeyframeWriter *writer, const Game *game, EntityId id, En
     return state.awake;
 }
 
-static void suspect(KeyframeWriter *writer, EntityId id) {
-    writer->suspects.items[id / 64] |= UINT64_C(1) << id % 64;
+static void mark_dirty(KeyframeWriter *writer, EntityId id) {
+    writer->dirty.items[id / 64] |= UINT64_C(1) << id % 64;
 }
 
 void keyframes_put_full(KeyframeWriter *writer, const Game *game, Bytes *out) {
     size_t id_count = (size_t)game->body_count + MAX_REUSED_IDS;
     array_clear(&writer->written);
     array_resize(&writer->written, id_count);
-    array_clear(&writer->suspects);
-    array_resize(&writer->suspects, (id_count + 63) / 64);
-    Entries entries = {.out = out};
+    array_clear(&writer->dirty);
+    array_resize(&writer->dirty, (id_count + 63) / 64);
+    KeyframeEntries entries = {.out = out};
     for (EntityId id = 0; id < game->entities.count; id++)
-        if (put_entity(writer, game, id, &entries)) suspect(writer, id);
+        if (put_entity(writer, game, id, &entries)) mark_dirty(writer, id);
 }
 
 void keyframes_observe(KeyframeWriter *writer, const Game *game) {
     for (size_t i = 0; i < game->entities.spawned.count; i++)
-        suspect(writer, game->entities.spawned.items[i]);
+        mark_dirty(writer, game->entities.spawned.items[i]);
     for (size_t i = 0; i < game->entities.removed.count; i++)
-        suspect(writer, game->entities.removed.items[i]);
+        mark_dirty(writer, game->entities.removed.items[i]);
 }
 
 // A body takes longer to fall asleep than keyframes are apart. So one that has moved since the last
 // keyframe was awake then, or is awake now.
 void keyframes_put_moves(KeyframeWriter *writer, Game *game, Bytes *out) {
     game_list_moved(game, &writer->moved);
-    for (size_t i = 0; i < writer->moved.count; i++) suspect(writer, writer->moved.items[i].id);
+    for (size_t i = 0; i < writer->moved.count; i++) mark_dirty(writer, writer->moved.items[i].id);
 
-    Entries entries = {.out = out};
-    for (size_t word = 0; word < writer->suspects.count; word++) {
-        uint64_t bits = writer->suspects.items[word];
-        writer->suspects.items[word] = 0;
+    KeyframeEntries entries = {.out = out};
+    for (size_t word = 0; word < writer->dirty.count; word++) {
+        uint64_t bits = writer->dirty.items[word];
+        writer->dirty.items[word] = 0;
         for (; bits != 0; bits &= bits - 1) {
             EntityId id = (EntityId)(64 * word) + (EntityId)__builtin_ctzll(bits);
-            if (put_entity(writer, game, id, &entries)) suspect(writer, id);
+            if (put_entity(writer, game, id, &entries)) mark_dirty(writer, id);
         }
     }
 }
 
 void keyframes_free(KeyframeWriter *writer) {
     array_free(&writer->written);
-    array_free(&writer->suspects);
+    array_free(&writer->dirty);
     array_free(&writer->moved);
 }

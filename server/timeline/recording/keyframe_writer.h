@@ -13,7 +13,7 @@ typedef struct {
 /// All zeroes is ready for keyframes_put_full.
 typedef struct {
     ARRAY(WrittenEntity) written;  // by id
-    ARRAY(uint64_t) suspects;      // a bit for each id that may differ from what was written
+    ARRAY(uint64_t) dirty;         // a bit for each id that may differ from what was written
     EntityStates moved;            // scratch
 } KeyframeWriter;
 

@@ -7,7 +7,7 @@
 #include "common/base/text.h"
 #include "server/timeline/recording/journal.h"
 
-typedef enum { GOT_IT, GOT_THE_END, GOT_DAMAGE } Got;
+typedef enum { READ_OK, READ_END, READ_DAMAGED } ChunkRead;
 
 static size_t read_bytes(void *context, uint64_t offset, uint8_t *out, size_t size) {
     const Bytes *bytes = context;
@@ -25,34 +25,35 @@ static bool read_exactly(const RecordingReader *reader, uint64_t at, uint8_t *ou
     return reader->source.read(reader->source.context, at, out, size) == size;
 }
 
-static Got read_head(RecordingReader *reader) {
+static ChunkRead read_head(RecordingReader *reader) {
     uint8_t bytes[CHUNK_HEAD_BYTES];
     reader->offset = reader->next_offset;
-    if (!read_exactly(reader, reader->offset, bytes, sizeof bytes)) return GOT_THE_END;
-    if (!chunk_read_head(bytes, &reader->head)) return GOT_DAMAGE;
+    if (!read_exactly(reader, reader->offset, bytes, sizeof bytes)) return READ_END;
+    if (!chunk_read_head(bytes, &reader->head)) return READ_DAMAGED;
     reader->next_offset += CHUNK_HEAD_BYTES + reader->head.size;
-    return GOT_IT;
+    return READ_OK;
 }
 
 /// Memory grows with the bytes that are really there, whatever the head claims.
-static Got read_chunk(RecordingReader *reader) {
+static ChunkRead read_chunk(RecordingReader *reader) {
     enum { PIECE = 1 << 20 };
-    Got got = read_head(reader);
-    if (got != GOT_IT) return got;
+    ChunkRead got = read_head(reader);
+    if (got != READ_OK) return got;
     Bytes *body = &reader->body;
     for (array_clear(body); body->count < reader->head.size;) {
         size_t left = reader->head.size - body->count, size = left < PIECE ? left : PIECE;
         array_reserve(body, body->count + size);
         if (!read_exactly(reader, reader->offset + CHUNK_HEAD_BYTES + body->count,
                           body->items + body->count, size))
-            return GOT_THE_END;
+            return READ_END;
         body->count += size;
     }
     reader->rest = (Cursor){.at = body->items, .left = body->count};
-    return chunk_check(body->items, body->count) == reader->head.body_check ? GOT_IT : GOT_DAMAGE;
+    return chunk_check(body->items, body->count) == reader->head.body_check ? READ_OK
+                                                                            : READ_DAMAGED;
 }
 
-bool recording_blame(const RecordingReader *reader, Error *error) {
+bool recording_locate_error(const RecordingReader *reader, Error *error) {
     error_prefix(error, "at byte %" PRIu64 ", after tick %" PRIu64 ": ", reader->offset,
                  reader->last_tick);
     return false;
@@ -61,7 +62,7 @@ bool recording_blame(const RecordingReader *reader, Error *error) {
 static bool refuse(const RecordingReader *reader, const char *cause, Error *error) {
     error_set(error, "%s; use another copy, or replay the first %" PRIu64 " bytes alone", cause,
               reader->offset);
-    return recording_blame(reader, error);
+    return recording_locate_error(reader, error);
 }
 
 static bool refuse_damage(const RecordingReader *reader, Error *error) {
@@ -81,12 +82,12 @@ bool recording_open(RecordingReader *reader, RecordingSource source, Error *erro
     if (!read_exactly(reader, 0, signature, sizeof signature)
         || memcmp(signature, RECORDING_SIGNATURE, sizeof signature) != 0)
         return error_fail(error, "is not a recording; make one with topple-server --record FILE");
-    Got got = read_chunk(reader);
-    if (got == GOT_THE_END) return error_fail(error, "ends before its first world");
+    ChunkRead got = read_chunk(reader);
+    if (got == READ_END) return error_fail(error, "ends before its first world");
 
     Cursor *in = &reader->rest;
     uint64_t format = cursor_varint(in, UINT32_MAX);
-    bool is_head = got == GOT_IT && reader->head.type == CHUNK_HEAD;
+    bool is_head = got == READ_OK && reader->head.type == CHUNK_HEAD;
     if (is_head && format > RECORDING_FORMAT)
         return error_fail(error,
                           "has format %" PRIu64 ", and this release reads up to %d; use a "
@@ -102,7 +103,7 @@ bool recording_open(RecordingReader *reader, RecordingSource source, Error *erro
     }
     if (is_head && format > 0 && !in->has_failed) return true;
     error_set(error, "its first chunk is damaged; use another copy");
-    return recording_blame(reader, error);
+    return recording_locate_error(reader, error);
 }
 
 void recording_close(RecordingReader *reader) {
@@ -196,17 +197,17 @@ static bool is_known(uint32_t type) {
 
 bool recording_next(RecordingReader *reader, Error *error) {
     if (reader->last_type != 0) reader->last_tick = reader->head.tick;
-    Got got = read_chunk(reader);
-    while (got == GOT_IT && chunk_is_optional(reader->head.type)) got = read_chunk(reader);
-    if (got == GOT_DAMAGE) return refuse_damage(reader, error);
-    if (got == GOT_THE_END) {
+    ChunkRead got = read_chunk(reader);
+    while (got == READ_OK && chunk_is_optional(reader->head.type)) got = read_chunk(reader);
+    if (got == READ_DAMAGED) return refuse_damage(reader, error);
+    if (got == READ_END) {
         reader->head = (ChunkHead){.type = CHUNK_DONE, .tick = reader->last_tick};
         return reader->world_count > 0 || error_fail(error, "ends before its first world");
     }
 
     if (!is_known(reader->head.type)) {
         error_set(error, "this kind of chunk needs a newer Topple; %s wrote it", reader->release);
-        return recording_blame(reader, error);
+        return recording_locate_error(reader, error);
     }
     if (!take_chunk(reader)) return refuse(reader, "a chunk is malformed or out of order", error);
     reader->last_type = reader->head.type;
@@ -220,7 +221,7 @@ bool recording_next(RecordingReader *reader, Error *error) {
 
 typedef struct {
     uint64_t offset, tick;
-} Place;
+} ChunkPlace;
 
 /// Whether the body of the chunk whose head was just read is all there.
 static bool is_whole(const RecordingReader *reader) {
@@ -228,35 +229,35 @@ static bool is_whole(const RecordingReader *reader) {
 }
 
 /// Notes how far the world had gone back by then. It is still taken to have only just begun.
-static bool read_undone(RecordingReader *reader, Place back, Error *error) {
+static bool read_undone(RecordingReader *reader, ChunkPlace back, Error *error) {
     reader->next_offset = back.offset;
     reader->span.end = back.tick;
-    if (read_chunk(reader) != GOT_IT) return refuse_damage(reader, error);
+    if (read_chunk(reader) != READ_OK) return refuse_damage(reader, error);
     return take_back(reader) || refuse(reader, "a chunk is malformed or out of order", error);
 }
 
 /// Reads the world that has `tick`, and finds its last full keyframe and the rewind before that.
-static bool find_world(RecordingReader *reader, uint64_t tick, Place *full, Place *back,
+static bool find_world(RecordingReader *reader, uint64_t tick, ChunkPlace *full, ChunkPlace *back,
                        Error *error) {
-    Place world = {reader->next_offset, 0}, latest_world = world, latest_back = {0};
+    ChunkPlace world = {reader->next_offset, 0}, latest_world = world, latest_back = {0};
     uint64_t worlds = 0, worlds_before = 0;
-    Got got;
-    while ((got = read_head(reader)) == GOT_IT && reader->head.tick <= tick) {
+    ChunkRead got;
+    while ((got = read_head(reader)) == READ_OK && reader->head.tick <= tick) {
         reader->last_tick = reader->head.tick;
         if (reader->head.type == CHUNK_WORLD) {
-            latest_world = (Place){reader->offset, reader->head.tick};
-            latest_back = (Place){0};
+            latest_world = (ChunkPlace){reader->offset, reader->head.tick};
+            latest_back = (ChunkPlace){0};
             worlds++;
         } else if (reader->head.type == CHUNK_BACK) {
-            latest_back = (Place){reader->offset, reader->head.tick};
+            latest_back = (ChunkPlace){reader->offset, reader->head.tick};
         } else if (reader->head.type == CHUNK_FULL && worlds > 0 && is_whole(reader)) {
-            *full = (Place){reader->offset, reader->head.tick};
+            *full = (ChunkPlace){reader->offset, reader->head.tick};
             world = latest_world;
             *back = latest_back;
             worlds_before = worlds - 1;
         }
     }
-    if (got == GOT_DAMAGE) return refuse_damage(reader, error);
+    if (got == READ_DAMAGED) return refuse_damage(reader, error);
 
     reader->next_offset = world.offset;
     reader->last_tick = reader->span.end = world.tick;
@@ -265,11 +266,11 @@ static bool find_world(RecordingReader *reader, uint64_t tick, Place *full, Plac
 }
 
 bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error) {
-    return find_world(reader, tick, &(Place){0}, &(Place){0}, error);
+    return find_world(reader, tick, &(ChunkPlace){0}, &(ChunkPlace){0}, error);
 }
 
 bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
-    Place full = {0}, back = {0};
+    ChunkPlace full = {0}, back = {0};
     if (!find_world(reader, tick, &full, &back, error)) return false;
     uint64_t start = reader->world.start;
     if (full.offset == 0 || full.tick == start) return true;
@@ -281,4 +282,21 @@ bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
     reader->head.tick = full.tick;
     reader->span = (RecordedSpan){.start = full.tick, .end = full.tick};
     return true;
+}
+
+void recording_return_to_world(RecordingReader *reader, uint64_t offset, uint64_t tick,
+                               uint64_t worlds_before) {
+    reader->next_offset = offset;
+    reader->world_count = worlds_before;
+    reader->last_type = 0;
+    reader->last_tick = reader->span.end = tick;
+}
+
+void recording_return_to_span(RecordingReader *reader, uint64_t offset, uint64_t tick,
+                              uint64_t undone) {
+    reader->next_offset = offset;
+    reader->world.undone = undone;
+    reader->last_type = CHUNK_TICKS;
+    reader->head = (ChunkHead){.type = CHUNK_TICKS, .tick = tick};
+    reader->span = (RecordedSpan){.start = tick, .end = tick};
 }

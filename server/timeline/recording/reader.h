@@ -93,5 +93,12 @@ bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error);
 /// The same, but it stops at the start of that world.
 bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error);
 
+/// These two return to where the reader has been. The first is to the chunk that begins a world,
+/// and the second to the end of a span in the world that it is reading.
+void recording_return_to_world(RecordingReader *reader, uint64_t offset, uint64_t tick,
+                               uint64_t worlds_before);
+void recording_return_to_span(RecordingReader *reader, uint64_t offset, uint64_t tick,
+                              uint64_t undone);
+
 /// Puts the place of the last chunk before the cause that `error` has, and returns false.
-bool recording_blame(const RecordingReader *reader, Error *error);
+bool recording_locate_error(const RecordingReader *reader, Error *error);

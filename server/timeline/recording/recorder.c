@@ -15,11 +15,11 @@
 #include "server/timeline/recording/spool.h"
 #include "server/timeline/recording/writer.h"
 
-/// How far the disk may fall behind, in bytes. A patient recorder loses nothing by waiting early.
-enum { LIVE_BACKLOG = 64 << 20, PATIENT_BACKLOG = 1 << 18 };
+/// How far the disk may fall behind, in bytes. A blocking recorder loses nothing by waiting early.
+enum { LIVE_BACKLOG = 64 << 20, BLOCKING_BACKLOG = 1 << 18 };
 
 /// For the disk, when closing: a server must end within 2 s of a signal.
-#define LIVE_PATIENCE (700 * MILLISECOND)
+#define LIVE_CLOSE_TIMEOUT (700 * MILLISECOND)
 
 /// Only a whole file can be deleted, so under a limit one ends early once it has grown by this
 /// share of that, or by the least that is worth a file.
@@ -28,7 +28,7 @@ enum { FILES_IN_LIMIT = 4, MIN_FILE_GROWTH = 16 << 20 };
 struct Recorder {
     RecordingWriter writer;
     Spool *spool;
-    RecorderPace pace;
+    RecorderMode mode;
     Nanoseconds span_opened_at;
     uint64_t size;
     int failure;
@@ -52,10 +52,10 @@ static void cannot_open(const char *path, int cause, Error *error) {
 }
 
 /// Takes over `descriptor`, which is -1 with errno set if the file could not be made.
-static Recorder *start(const char *path, int descriptor, RecorderPace pace,
+static Recorder *start(const char *path, int descriptor, RecorderMode mode,
                        const RecordingFolder *folder, Error *error) {
     const char *file = folder ? folder->newest : path;
-    size_t backlog = pace == RECORDER_LIVE ? LIVE_BACKLOG : PATIENT_BACKLOG;
+    size_t backlog = mode == RECORDER_LIVE ? LIVE_BACKLOG : BLOCKING_BACKLOG;
     Spool *spool = descriptor < 0 ? NULL : spool_start(descriptor, backlog, folder);
     if (!spool) {
         cannot_open(path, errno, error);
@@ -68,17 +68,17 @@ static Recorder *start(const char *path, int descriptor, RecorderPace pace,
     snprintf(recorder->first_file, PATH_MAX, "%s", file);
     recorder->writer = recording_begin((uint64_t)clock_unix_seconds());
     recorder->spool = spool;
-    recorder->pace = pace;
+    recorder->mode = mode;
     recorder->period = INT64_MAX;
     recorder->max_growth = UINT64_MAX;
     recorder->file_opened_at = clock_now();
     return recorder;
 }
 
-Recorder *recorder_open(const char *path, RecorderPace pace, Error *error) {
+Recorder *recorder_open(const char *path, RecorderMode mode, Error *error) {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor >= 0) atomic_file_sync_name(path);
-    return start(path, descriptor, pace, NULL, error);
+    return start(path, descriptor, mode, NULL, error);
 }
 
 Recorder *recorder_open_folder(const char *path, uint64_t limit, Nanoseconds period, Error *error) {
@@ -105,7 +105,7 @@ uint64_t recorder_size(const Recorder *recorder) {
 static void hand_over(Recorder *recorder) {
     recorder->size += recorder->writer.out.count;
     recorder->failure =
-        spool_write(recorder->spool, &recorder->writer.out, recorder->pace == RECORDER_PATIENT);
+        spool_write(recorder->spool, &recorder->writer.out, recorder->mode == RECORDER_BLOCKING);
 }
 
 static bool is_empty(const char *path) {
@@ -178,7 +178,7 @@ static void end_late_span(Recorder *recorder, Game *game) {
 bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands, Error *error) {
     if (recorder_is_running(recorder)) {
         recording_add_tick(&recorder->writer, game, commands);
-        if (recorder->pace == RECORDER_LIVE) end_late_span(recorder, game);
+        if (recorder->mode == RECORDER_LIVE) end_late_span(recorder, game);
         if (is_rotation_due(recorder)) rotate_mid_world(recorder, game);
         if (recorder->writer.tick == recorder->writer.span_start) hand_over(recorder);
     }
@@ -208,7 +208,7 @@ bool recorder_close(Recorder *recorder, Error *error) {
     if (!recorder) return true;
     if (recorder_is_running(recorder) && recorder->has_world) end_file(recorder);
     recorder->failure = spool_finish(
-        recorder->spool, recorder->pace == RECORDER_LIVE ? LIVE_PATIENCE : SPOOL_FOREVER);
+        recorder->spool, recorder->mode == RECORDER_LIVE ? LIVE_CLOSE_TIMEOUT : SPOOL_FOREVER);
     if (recorder->failure == SPOOL_UNSYNCED) {
         log_warning("%s: is complete, but the disk has not yet stored all of it", recorder->path);
         recorder->failure = 0;

@@ -22,12 +22,12 @@
 typedef struct Recorder Recorder;
 
 typedef enum {
-    RECORDER_LIVE,     // never waits for the disk, and stops if that falls too far behind
-    RECORDER_PATIENT,  // waits for the disk: for a game on simulated time
-} RecorderPace;
+    RECORDER_LIVE,      // never waits for the disk, and stops if that falls too far behind
+    RECORDER_BLOCKING,  // waits for the disk: for a game on simulated time
+} RecorderMode;
 
 /// Makes a new file, and refuses one that exists. A failure gives NULL, and is bad input.
-Recorder *recorder_open(const char *path, RecorderPace pace, Error *error);
+Recorder *recorder_open(const char *path, RecorderMode mode, Error *error);
 
 /// A live recorder that makes the folder if need be, and begins a new file there after each
 /// `period`. With a `limit` in bytes other than 0, it deletes the folder's oldest recordings to

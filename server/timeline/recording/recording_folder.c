@@ -24,9 +24,9 @@ enum { MAX_NAME_TRIES = 1000 };
 typedef struct {
     char name[sizeof NAME_PATTERN];
     uint64_t size;
-} Entry;
+} StoredRecording;
 
-typedef ARRAY(Entry) Entries;
+typedef ARRAY(StoredRecording) StoredRecordings;
 
 bool recording_folder_is_meant(const char *path) {
     struct stat status;
@@ -85,23 +85,23 @@ static bool is_our_name(const char *name) {
 }
 
 static int by_name(const void *first, const void *second) {
-    return strcmp(((const Entry *)first)->name, ((const Entry *)second)->name);
+    return strcmp(((const StoredRecording *)first)->name, ((const StoredRecording *)second)->name);
 }
 
 /// Oldest first. An empty file is left out, since its writer may be about to lock it.
-static Entries list_recordings(DIR *listing) {
-    Entries entries = {0};
+static StoredRecordings list_recordings(DIR *listing) {
+    StoredRecordings entries = {0};
     for (const struct dirent *each; (each = readdir(listing));) {
         struct stat status;
         if (!is_our_name(each->d_name)
             || fstatat(dirfd(listing), each->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0
             || !S_ISREG(status.st_mode) || status.st_size == 0)
             continue;
-        Entry entry = {.size = (uint64_t)status.st_size};
+        StoredRecording entry = {.size = (uint64_t)status.st_size};
         memcpy(entry.name, each->d_name, sizeof entry.name);
         array_push(&entries, entry);
     }
-    if (entries.count > 0) qsort(entries.items, entries.count, sizeof(Entry), by_name);
+    if (entries.count > 0) qsort(entries.items, entries.count, sizeof(StoredRecording), by_name);
     return entries;
 }
 
@@ -133,11 +133,11 @@ void recording_folder_make_room(RecordingFolder *folder, size_t size) {
         warn_once(folder);
         return;
     }
-    Entries entries = list_recordings(listing);
+    StoredRecordings entries = list_recordings(listing);
     uint64_t total = size;
     for (size_t i = 0; i < entries.count; i++) total += entries.items[i].size;
     for (size_t i = 0; i < entries.count && total > folder->limit; i++) {
-        const Entry *entry = &entries.items[i];
+        const StoredRecording *entry = &entries.items[i];
         if (is_being_written(folder, listing, entry->name)) continue;
         // One that will not go is counted as gone, or newer ones would be deleted in its place.
         if (unlinkat(dirfd(listing), entry->name, 0) != 0 && errno != ENOENT) warn_once(folder);

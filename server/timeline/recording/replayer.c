@@ -13,7 +13,7 @@ Replayer replayer_start(RecordingReader *reader, GameOptions options) {
 }
 
 static ReplayResult bad_file(const Replayer *replayer, Error *error) {
-    recording_blame(replayer->reader, error);
+    recording_locate_error(replayer->reader, error);
     return REPLAY_BAD_FILE;
 }
 

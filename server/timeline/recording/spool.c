@@ -199,19 +199,19 @@ void spool_rotate(Spool *spool, RecordingOpening opening) {
     pthread_mutex_unlock(&spool->lock);
 }
 
-int spool_finish(Spool *spool, Nanoseconds patience) {
+int spool_finish(Spool *spool, Nanoseconds timeout) {
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
-    Nanoseconds end = deadline.tv_sec * SECOND + deadline.tv_nsec + patience;
+    Nanoseconds end = deadline.tv_sec * SECOND + deadline.tv_nsec + timeout;
     deadline = (struct timespec){end / SECOND, end % SECOND};
 
     pthread_mutex_lock(&spool->lock);
     spool->is_finishing = true;
     pthread_cond_broadcast(&spool->changed);
     for (int late = 0; !spool->is_finished && !late;)
-        late = patience == SPOOL_FOREVER ? pthread_cond_wait(&spool->changed, &spool->lock)
-                                         : pthread_cond_clockwait(&spool->changed, &spool->lock,
-                                                                  CLOCK_MONOTONIC, &deadline);
+        late = timeout == SPOOL_FOREVER ? pthread_cond_wait(&spool->changed, &spool->lock)
+                                        : pthread_cond_clockwait(&spool->changed, &spool->lock,
+                                                                 CLOCK_MONOTONIC, &deadline);
     bool is_finished = spool->is_finished;
     int failure = spool->failure;
     if (!is_finished && failure == 0)

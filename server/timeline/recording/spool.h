@@ -31,6 +31,6 @@ void spool_rotate(Spool *spool, RecordingOpening opening);
 /// fails. Returns 0, or the spool's first failure, after which it accepts nothing more.
 int spool_write(Spool *spool, Bytes *bytes, bool may_wait);
 
-/// Waits for the rest to be written and synced, for `patience` at most, closes the file and frees
+/// Waits for the rest to be written and synced, for `timeout` at most, closes the file and frees
 /// the spool. Returns 0, SPOOL_UNSYNCED or the first failure.
-int spool_finish(Spool *spool, Nanoseconds patience);
+int spool_finish(Spool *spool, Nanoseconds timeout);

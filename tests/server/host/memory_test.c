@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "server/host/worlds/loader.h"
-#include "server/timeline/playback/cinema.h"
+#include "server/timeline/playback/playback.h"
 #include "tests/server/timeline/recording/sample.h"
 #include "tests/support/folder.h"
 #include "tests/support/test.h"
@@ -56,7 +56,7 @@ static void a_recorded_scene_is_refused_by_its_count_whatever_the_file_claims(vo
     Bytes file = sample_finish(&writer);
     for (int is_stepped = 1; is_stepped >= 0; is_stepped--) {
         Error error;
-        assert_null(cinema_open(recording_source_of(&file), (CinemaOptions){0}, &error));
+        assert_null(playback_open(recording_source_of(&file), (PlaybackOptions){0}, &error));
         assert_has(&error, "brings the scene to 500000 bodies");
         file.items[SIGNATURE_BYTES + CHUNK_HEAD_BYTES + 1] ^= 0x40;  // the simulation version
         sample_repair_checks(&file);

@@ -27,19 +27,19 @@ static void a_retake_has_the_same_bits_with_what_was_set_up_for_it(void **state)
         rig_ask(rig, (LabRequest){.kind = LAB_RETAKE_SHOT});
         assert_int_equal(rig->tick_result.time.tick, 50);
         run_to(rig, 150);
-        assert_true(rig->lab.has_new_step);
+        assert_true(rig->is_new_step);
         assert_int_equal(game_hash(&rig->game), hash);
     }
 }
 
-static void a_retake_keeps_the_present_laws(void **state) {
+static void a_retake_keeps_the_present_world_settings(void **state) {
     Rig *rig = *state;
     rig_run(rig, 50);
     Game expected = {0};
     game_copy(&expected, &rig->game);
     rig_fire(rig, 0.3f);
     rig_run(rig, 1);
-    game_apply(&expected, &rig->lab.new_step.items[0]);
+    game_apply(&expected, &rig->lab.live.new_step.items[0]);
     game_apply(&expected, &(GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = moon});
     run_ticks(&expected, 100);
 
@@ -66,12 +66,12 @@ static void a_shot_that_is_too_old_to_retake_can_be_repeated(void **state) {
     assert_vec3_near(again.velocity, first.velocity, 0);
 }
 
-static void the_same_laws_again_leave_the_future_alone(void **state) {
+static void the_same_world_settings_again_leave_the_future_alone(void **state) {
     Rig *rig = *state;
     rig_run(rig, 50);
     rig_seek(rig, 20);
-    rig_ask(rig,
-            (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = lab_world_settings(&rig->lab)});
+    rig_ask(rig, (LabRequest){LAB_SET_WORLD_SETTINGS,
+                              .world_settings = rig_status(rig).lab.world_settings});
     assert_int_equal(rig->tick_result.time.last, 50);
     rig_ask(rig, (LabRequest){LAB_SET_WORLD_SETTINGS, .world_settings = moon});
     assert_int_equal(rig->tick_result.time.last, 20);
@@ -110,7 +110,7 @@ static void a_rewind_lets_go_and_plays_the_drag_again(void **state) {
     uint64_t hash = game_hash(&rig->game);
     rig_seek(rig, 7);
     rig_play(rig, 53);
-    assert_false(rig->lab.has_new_step);
+    assert_false(rig->is_new_step);
     assert_int_equal(game_hash(&rig->game), hash);
 }
 
@@ -162,9 +162,9 @@ static void bodies_that_are_asked_for_at_one_place_do_not_overlap(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_RIG(a_retake_has_the_same_bits_with_what_was_set_up_for_it),
-        ON_RIG(a_retake_keeps_the_present_laws),
+        ON_RIG(a_retake_keeps_the_present_world_settings),
         ON_RIG(a_shot_that_is_too_old_to_retake_can_be_repeated),
-        ON_RIG(the_same_laws_again_leave_the_future_alone),
+        ON_RIG(the_same_world_settings_again_leave_the_future_alone),
         ON_RIG(a_grabbed_body_follows_the_camera_until_it_is_deleted),
         ON_RIG(a_rewind_lets_go_and_plays_the_drag_again),
         ON_RIG(a_pause_takes_only_so_many_props_and_changes),

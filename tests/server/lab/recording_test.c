@@ -146,7 +146,7 @@ static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state
         rig->audience.wants_history = tick % 3000 > 200;
         rig_run(rig, 1);
     }
-    for (rig_play(rig, 1); !rig->lab.has_new_step;) rig_run(rig, 1);
+    for (rig_play(rig, 1); !rig->is_new_step;) rig_run(rig, 1);
     Bytes file = finish(rig);
     Outcome outcome = replay(&file, false);
     if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);

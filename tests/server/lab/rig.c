@@ -21,10 +21,10 @@ int rig_set(void **state) {
     // The game's ticks are then not the lab's.
     GameOptions options = {.first_tick = 1000};
     if (!game_create_from_text(&rig->game, &scene, options, &rig->refusal)) return 1;
-    rig->audience = (Audience){true, true, true};
+    rig->audience = (Audience){true, true, true, true};
     rig->writer = recording_begin(0);
     recording_begin_world(&rig->writer, &scene, &rig->game);
-    lab_create(&rig->lab, &rig->game, (LabHooks){&rig->writer, hold, go_back}, true);
+    lab_create(&rig->lab, &rig->game, (LiveOptions){name, true, {&rig->writer, hold, go_back}});
     return 0;
 }
 
@@ -39,27 +39,32 @@ int rig_clear(void **state) {
 
 void rig_run(Rig *rig, int ticks) {
     for (int i = 0; i < ticks; i++) {
-        lab_attend(&rig->lab, rig->audience);
-        rig->tick_result = lab_tick(&rig->lab);
-        if (rig->lab.has_new_step) recording_add_tick(&rig->writer, &rig->game, &rig->lab.new_step);
+        TimelineTick tick = timeline_advance(&rig->lab.live.timeline, rig->audience, NULL);
+        rig->tick_result = tick.result;
+        rig->is_new_step = tick.is_new_step;
+        if (rig->is_new_step) recording_add_tick(&rig->writer, &rig->game, &rig->lab.live.new_step);
     }
+}
+
+TimelineStatus rig_status(const Rig *rig) {
+    return timeline_status(&rig->lab.live.timeline);
 }
 
 void rig_fire(Rig *rig, float x) {
     Firing firing = {SHOT_PISTOL, 0, rig->fire_count++, {{x, 1.7f, 6}, {0, 0, 0, 1}}};
-    lab_submit(&rig->lab, &(GameCommands){&(GameCommand){GAME_COMMAND_FIRE, .fire = firing}, 1, 0});
+    live_submit(&rig->lab.live, (GameCommand){GAME_COMMAND_FIRE, .fire = firing});
 }
 
 bool rig_try(Rig *rig, LabRequest request, EntityId entity) {
     assert_true(lab_request_is_valid(&request));
     LabAction action = {request, entity, .camera = {{0, 2, 10}, {0, 0, 0, 1}}};
-    return lab_obey(&rig->lab, &action, &rig->refusal);
+    return timeline_request(&rig->lab.live.timeline, &action, &rig->refusal);
 }
 
 void rig_ask(Rig *rig, LabRequest request) {
     if (!rig_try(rig, request, NO_ENTITY)) fail_msg("%s", rig->refusal.message);
     rig_run(rig, 1);
-    for (int ticks = 0; rig->lab.control.is_seeking; ticks++) {
+    for (int ticks = 0; rig_status(rig).lab.is_seeking; ticks++) {
         assert_true(ticks <= REWIND_TICKS);
         rig_run(rig, 1);
     }

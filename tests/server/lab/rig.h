@@ -1,7 +1,7 @@
 // A lab around a small wall of boxes, driven and recorded as a host does it.
 #pragma once
 
-#include "server/lab/requests.h"
+#include "server/lab/lab.h"
 #include "server/timeline/recording/writer.h"
 #include "tests/server/game/load.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     Lab lab;
     Audience audience;       // at first, someone who may do anything
     TickResult tick_result;  // the latest
+    bool is_new_step;
     RecordingWriter writer;
     uint32_t fire_count;
     Error refusal;
@@ -24,6 +25,8 @@ int rig_clear(void **state);
 
 /// Ticks of the host's clock.
 void rig_run(Rig *rig, int ticks);
+
+TimelineStatus rig_status(const Rig *rig);
 
 /// From in front of the wall and at it, before the next tick.
 void rig_fire(Rig *rig, float x);

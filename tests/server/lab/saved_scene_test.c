@@ -34,7 +34,7 @@ static void assert_same_body(const Game *a, EntityId in_a, const Game *b, Entity
     assert_int_equal(loaded->is_static, old->is_static);
 }
 
-static void a_world_in_mid_fall_loads_with_its_props_and_laws(void **state) {
+static void a_world_in_mid_fall_loads_with_its_props_and_world_settings(void **state) {
     Rig *rig = *state;
     rig_fire(rig, 0.3f);
     rig_spawn(rig, vec3(0.2f, 6, 0));
@@ -93,7 +93,7 @@ static void an_empty_world_loads_too(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_RIG(a_world_in_mid_fall_loads_with_its_props_and_laws),
+        ON_RIG(a_world_in_mid_fall_loads_with_its_props_and_world_settings),
         cmocka_unit_test(the_scenes_own_settings_and_coming_shots_are_kept),
         cmocka_unit_test(an_empty_world_loads_too),
     };

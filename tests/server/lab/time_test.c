@@ -27,7 +27,7 @@ static void an_unused_lab_only_steps_and_keeps_nothing(void **state) {
     rig_run(rig, 100);
     assert_int_equal(game_hash(&rig->game), game_hash(&plain));
     assert_time(rig, 100, 100, 100);
-    assert_int_equal(rig->lab.history.snapshots.capacity, 0);
+    assert_int_equal(rig->lab.live.history.snapshots.list.capacity, 0);
     assert_false(rig_try(rig, (LabRequest){LAB_STEP, .ticks = -1}, NO_ENTITY));
     game_destroy(&plain);
 }
@@ -49,11 +49,11 @@ static void every_tick_has_the_same_bits_backwards_and_forwards(void **state) {
     rig_seek(rig, 5);
     for (int tick = 6; tick <= 200; tick++) {
         rig_play(rig, 1);
-        assert_false(rig->lab.has_new_step);
+        assert_false(rig->is_new_step);
         assert_int_equal(game_hash(&rig->game), hashes[tick]);
     }
     rig_run(rig, 1);
-    assert_true(rig->lab.has_new_step);
+    assert_true(rig->is_new_step);
     assert_time(rig, 201, 0, 201);
 }
 
@@ -62,9 +62,9 @@ static void the_window_reaches_thirty_seconds_back_and_no_further(void **state) 
     enum { TICKS = 2 * REWIND_TICKS + 17, FIRST = TICKS - 30 * 60 };
     static uint64_t hashes[TICKS + 1];
     run_siege(rig, hashes, TICKS);
-    assert_at_most(rig->lab.history.snapshots.count,
-                   (double)REWIND_TICKS / LAB_SNAPSHOT_SPACING + 3);
-    assert_at_most(rig->lab.history.journal.count, 40);
+    assert_at_most(rig->lab.live.history.snapshots.list.count,
+                   (double)REWIND_TICKS / LIVE_SNAPSHOT_SPACING + 3);
+    assert_at_most(rig->lab.live.history.journal.count, 40);
     rig_seek(rig, 0);
     assert_time(rig, FIRST, FIRST, TICKS);
     assert_int_equal(game_hash(&rig->game), hashes[FIRST]);
@@ -77,12 +77,13 @@ static void a_large_world_keeps_within_the_budget_and_the_whole_window(void **st
     Game game = load_game("{'builders': [{'build': 'grid', 'count': [100, 1, 100],"
                           " 'body': {'shape': 'sphere', 'radius': 0.5, 'static': true}}]}");
     History history;
-    history_start(&history, &game, LAB_SNAPSHOT_SPACING);
+    history_start(&history, &game, LIVE_SNAPSHOT_SPACING);
     for (int tick = 0; tick < REWIND_TICKS + 400; tick++) {
         game_step(&game, NULL);
         history_add_step(&history, &game, NULL);
-        assert_at_most((history.snapshots.count + 1) * history_snapshot_bytes(&game),
-                       HISTORY_BYTES);
+        // With the spare, and the one that a seek steps.
+        size_t copies = history.snapshots.list.count + (history.snapshots.spare.world != NULL) + 1;
+        assert_at_most(copies * snapshot_bytes(&game), SNAPSHOT_BUDGET_BYTES);
     }
     while (!history_seek(&history, &game, 400)) assert_int_equal(game.tick, REWIND_TICKS + 400);
     assert_int_equal(game.tick, 400);
@@ -96,7 +97,7 @@ static void a_long_seek_is_spread_out_and_shows_the_old_world_meanwhile(void **s
     run_siege(rig, hashes, 100);
     assert_true(rig_try(rig, (LabRequest){LAB_SEEK, .tick = 59}, NO_ENTITY));
     rig_run(rig, 1);
-    assert_true(rig->lab.control.is_seeking);
+    assert_true(rig_status(rig).lab.is_seeking);
     assert_int_equal(rig->tick_result.change, TICK_STILL);
     assert_int_equal(game_hash(&rig->game), hashes[100]);
     rig_fire(rig, 30);  // it waits
@@ -117,7 +118,7 @@ static void a_shot_after_a_rewind_ends_the_future(void **state) {
     rig_fire(rig, 0.5f);
     rig_play(rig, 1);
     assert_time(rig, 41, 0, 41);
-    game_step(&expected, &rig->lab.new_step);
+    game_step(&expected, &rig->lab.live.new_step);
     run_ticks(&expected, 57);
 
     rig_run(rig, 100);
@@ -145,7 +146,7 @@ static void a_shot_in_a_pause_waits_at_the_muzzle_even_through_a_rewind(void **s
     assert_int_equal(rig->game.entities.live_shots.count, 1);
     rig_play(rig, 1);
     assert_int_equal(rig->game.entities.live_shots.count, 1);
-    assert_int_equal(rig->lab.new_step.count, 1);
+    assert_int_equal(rig->lab.live.new_step.count, 1);
 }
 
 static void slow_motion_shows_each_step_in_equal_parts(void **state) {
@@ -176,24 +177,24 @@ static void a_lesson_waits_for_someone_and_acts_at_its_ticks_each_time(void **st
                                 {{0, .part.number = 1},
                                  {10, .part.number = 2, .pauses = true, .iterations = 2},
                                  {12, .part.number = 3, .slowness = 4}}};
-    lab_create(&rig->lab, &rig->game, rig->lab.hooks, true);
+    lab_create(&rig->lab, &rig->game, rig->lab.live.options);
     rig->audience = (Audience){.wants_history = true};
     rig_run(rig, 30);
     assert_time(rig, 0, 0, 0);
-    assert_int_equal(lab_lesson_part(&rig->lab)->number, 1);
+    assert_int_equal(rig_status(rig).lesson->number, 1);
 
     rig->audience.is_anyone_here = true;
     for (int round = 0; round < 2; round++) {
         rig_play(rig, 30);
         assert_int_equal(rig->tick_result.time.tick, 10);
-        assert_true(rig->lab.is_paused_by_lesson);
-        assert_int_equal(lab_lesson_part(&rig->lab)->number, 2);
+        assert_true(rig_status(rig).is_paused_by_lesson);
+        assert_int_equal(rig_status(rig).lesson->number, 2);
         rig_play(rig, 2 + 8);
         assert_time(rig, 14, 0, 14);
         assert_int_equal(rig->game.world_settings.iterations, 2);
 
         rig_seek(rig, 3);
-        assert_int_equal(lab_lesson_part(&rig->lab)->number, 1);
+        assert_int_equal(rig_status(rig).lesson->number, 1);
         assert_int_equal(rig->game.world_settings.iterations, 8);
     }
 }

@@ -11,15 +11,16 @@
 typedef struct {
     Metrics *metrics;
     Address address;
-    Figures figures;
+    ServerStats stats;
 } Served;
 
 static int serve(void **state) {
     Served *served = *state = memory_allocate(1, sizeof(Served));
     Error error;
-    served->figures = (Figures){.name = "a \"b\" \\ c\n", .ticked_at = clock_now() + 600 * SECOND};
+    served->stats =
+        (ServerStats){.name = "a \"b\" \\ c\n", .ticked_at = clock_now() + 600 * SECOND};
     assert_true(metrics_parse_address("0", &served->address, &error));
-    served->metrics = metrics_start(&served->address, &served->figures, &error);
+    served->metrics = metrics_start(&served->address, &served->stats, &error);
     return served->metrics == NULL;
 }
 
@@ -37,10 +38,10 @@ static void assert_answers(const Served *served, const char *request, const char
 
 static void the_histogram_is_cumulative_and_its_bounds_are_inclusive(void **state) {
     Served *served = *state;
-    tick_times_add(&served->figures.tick_times, MILLISECOND);
-    tick_times_add(&served->figures.tick_times, MILLISECOND + 1);
-    tick_times_add(&served->figures.tick_times, 2 * SECOND);
-    metrics_publish(served->metrics, &served->figures);
+    tick_times_add(&served->stats.tick_times, MILLISECOND);
+    tick_times_add(&served->stats.tick_times, MILLISECOND + 1);
+    tick_times_add(&served->stats.tick_times, 2 * SECOND);
+    metrics_publish(served->metrics, &served->stats);
     assert_answers(served, "GET /metrics",
                    "{le=\"0.0005\"} 0\ntopple_tick_seconds_bucket{le=\"0.001\"} 1\n"
                    "topple_tick_seconds_bucket{le=\"0.002\"} 2\n");
@@ -56,8 +57,8 @@ static void a_name_cannot_leave_its_label(void **state) {
 static void health_fails_once_ticks_have_stopped(void **state) {
     Served *served = *state;
     assert_answers(served, "GET /healthz", "HTTP/1.1 200");
-    served->figures.ticked_at = clock_now() - 3 * SECOND;
-    metrics_publish(served->metrics, &served->figures);
+    served->stats.ticked_at = clock_now() - 3 * SECOND;
+    metrics_publish(served->metrics, &served->stats);
     assert_answers(served, "GET /healthz", "HTTP/1.1 503");
 }
 
@@ -86,7 +87,7 @@ static void an_address_is_loopback_unless_given_and_a_bad_one_is_refused(void **
     Served *served = *state;
     Error error;
     assert_string_equal(served->address.host, "127.0.0.1");
-    assert_null(metrics_start(&served->address, &served->figures, &error));
+    assert_null(metrics_start(&served->address, &served->stats, &error));
     assert_non_null(strstr(error.message, "choose another --metrics"));
 
     Address address;

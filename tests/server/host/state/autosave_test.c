@@ -8,7 +8,7 @@
 #include "tests/server/game/modes/match.h"
 #include "tests/support/folder.h"
 
-#define PATIENCE (100 * SECOND)
+#define TIMEOUT (100 * SECOND)
 
 static Autosave autosave;
 static SceneText source;
@@ -32,20 +32,20 @@ static int tear_down(void **state) {
     return match_teardown(state) || leave_folder(state);
 }
 
-static LiveGame live(const Match *match) {
-    return (LiveGame){&source, &match->game, &match->referee, 0};
+static AutosaveSource live(const Match *match) {
+    return (AutosaveSource){&source, &match->game, &match->referee, 0};
 }
 
 /// Returns whether it wrote anything.
 static bool attend(const Match *match, Nanoseconds now) {
-    assert_true(autosave_attend(&autosave, live(match), now, false, &error));
+    assert_true(autosave_update(&autosave, live(match), now, false, &error));
     bool has_written = store_is_writing(autosave.store);
-    assert_true(store_end_write(autosave.store, PATIENCE, &error));
+    assert_true(store_end_write(autosave.store, TIMEOUT, &error));
     return has_written;
 }
 
 static void stop(const Match *match) {
-    assert_true(autosave_finish(&autosave, live(match), PATIENCE, &error));
+    assert_true(autosave_finish(&autosave, live(match), TIMEOUT, &error));
 }
 
 /// Nothing of the old game is left but its files, and nobody is there.
@@ -213,7 +213,7 @@ static void a_failure_is_told_once_and_the_game_is_saved_when_the_disk_is_back(v
     assert_int_equal(mkdir("state/game", 0700), 0);
     int failures = 0;
     for (Nanoseconds now = SECOND; now < 5 * AUTOSAVE_PERIOD; now += AUTOSAVE_PERIOD) do
-            failures += !autosave_attend(&autosave, live(match), now, false, &error);
+            failures += !autosave_update(&autosave, live(match), now, false, &error);
         while (store_is_writing(autosave.store));
     assert_int_equal(failures, 1);
     assert_non_null(strstr(error.message, "state: cannot save the state: "));

@@ -1,3 +1,3 @@
-topple_test(cinema USES server_timeline tests_server_timeline_recording)
+topple_test(playback USES server_timeline tests_server_timeline_recording)
 topple_test(continued USES server_timeline tests_server_lab tests_server_timeline_recording)
 topple_embed(server_timeline_playback_continued_test fixtures FILES format2.topple)

@@ -4,7 +4,7 @@
 
 #include "common/base/embedded.h"
 #include "common/base/memory.h"
-#include "server/timeline/playback/cinema.h"
+#include "server/timeline/playback/playback.h"
 #include "tests/server/lab/rig.h"
 #include "tests/server/timeline/recording/sample.h"
 
@@ -63,22 +63,34 @@ static Bytes experiment(Rig *rig) {
     return sample_finish(&rig->writer);
 }
 
-static Cinema *open_cinema(const Bytes *file) {
-    Error error;
-    Cinema *cinema = cinema_open(recording_source_of(file), (CinemaOptions){0}, &error);
-    if (!cinema) fail_msg("%s", error.message);
-    return cinema;
+static TimelineStatus status_of(Playback *playback) {
+    return timeline_status(playback_timeline(playback));
 }
 
-static Game *seek(Cinema *cinema, uint64_t tick) {
-    assert_true(cinema_ask(cinema, &(LabRequest){LAB_SEEK, .tick = tick}, &(Error){0}));
-    for (int i = 0; cinema_status(cinema).is_seeking; i++) {
+static bool try_request(Playback *playback, LabRequest request, Error *refusal) {
+    return timeline_request(playback_timeline(playback), &(LabAction){.request = request}, refusal);
+}
+
+static TimelineTick advance(Playback *playback) {
+    return timeline_advance(playback_timeline(playback), (Audience){0}, NULL);
+}
+
+static Playback *open_playback(const Bytes *file) {
+    Error error;
+    Playback *playback = playback_open(recording_source_of(file), (PlaybackOptions){0}, &error);
+    if (!playback) fail_msg("%s", error.message);
+    return playback;
+}
+
+static const Game *seek(Playback *playback, uint64_t tick) {
+    assert_true(try_request(playback, (LabRequest){LAB_SEEK, .tick = tick}, &(Error){0}));
+    for (int i = 0; status_of(playback).lab.is_seeking; i++) {
         assert_at_most(i, 10 * LAST);
-        cinema_tick(cinema, &(bool){0});
+        advance(playback);
     }
-    assert_false(cinema_has_failed(cinema));
-    assert_int_equal(cinema_time(cinema).tick, tick);
-    return cinema_game(cinema);
+    assert_false(playback_has_failed(playback));
+    assert_int_equal(status_of(playback).time.tick, tick);
+    return status_of(playback).game;
 }
 
 static void assert_same_place(const Game *shown, EntityId id, const Game *truth, EntityId true_id) {
@@ -109,24 +121,24 @@ static void assert_as_played(const Game *shown, const Game *truth) {
 static void it_shows_what_was_played_and_steps_the_next_world(void **state) {
     played = memory_allocate(NEW_WORLD, sizeof *played);
     Bytes file = experiment(*state);
-    Cinema *cinema = open_cinema(&file);
+    Playback *playback = open_playback(&file);
     Error notice;
-    assert_true(cinema_take_notice(cinema, &notice));
+    assert_true(playback_take_notice(playback, &notice));
     assert_non_null(strstr(notice.message, "begins in the middle of a world"));
     assert_true(played[0].entities.live_shots.count > 0 && !game_has_body(&played[0], 0));
 
     const uint64_t stops[] = {0, 6, 24, 36, 48, 54, 84, LAST, 42, 12, LAST, 0};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         if (stops[i] == LAST)
-            assert_int_equal(game_hash(seek(cinema, LAST)), last_hash);
+            assert_int_equal(game_hash(seek(playback, LAST)), last_hash);
         else
-            assert_as_played(seek(cinema, stops[i]), &played[stops[i]]);
+            assert_as_played(seek(playback, stops[i]), &played[stops[i]]);
 
-    cinema_ask(cinema, &(LabRequest){.kind = LAB_PLAY}, &notice);
-    for (int i = 0; i < 2 * LAST; i++) cinema_tick(cinema, &(bool){0});
-    assert_int_equal(game_hash(cinema_game(cinema)), last_hash);
-    assert_false(cinema_take_notice(cinema, &notice));
-    cinema_close(cinema);
+    try_request(playback, (LabRequest){.kind = LAB_PLAY}, &notice);
+    for (int i = 0; i < 2 * LAST; i++) advance(playback);
+    assert_int_equal(game_hash(status_of(playback).game), last_hash);
+    assert_false(playback_take_notice(playback, &notice));
+    playback_close(playback);
     array_free(&file);
     for (size_t i = 0; i < NEW_WORLD; i++) game_destroy(&played[i]);
     free(played);
@@ -142,10 +154,10 @@ static void it_may_go_back_before_its_first_step(void **state) {
     rig_play(rig, 12);
     recording_end_span(&rig->writer, &rig->game);
     file = sample_finish(&rig->writer);
-    Cinema *cinema = open_cinema(&file);
-    assert_int_equal(seek(cinema, cinema_time(cinema).last)->tick, rig->game.tick);
-    assert_int_equal(age_of(seek(cinema, 0)), 20);
-    cinema_close(cinema);
+    Playback *playback = open_playback(&file);
+    assert_int_equal(seek(playback, status_of(playback).time.last)->tick, rig->game.tick);
+    assert_int_equal(age_of(seek(playback, 0)), 20);
+    playback_close(playback);
     array_free(&file);
 }
 
@@ -153,19 +165,19 @@ static void the_fixture_opens_whole(void **state) {
     (void)state;
     Bytes file = {0};
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
-    Cinema *cinema = open_cinema(&file);
-    assert_int_equal(cinema_time(cinema).last, LAST);
-    const Game *game = cinema_game(cinema);
+    Playback *playback = open_playback(&file);
+    assert_int_equal(status_of(playback).time.last, LAST);
+    const Game *game = status_of(playback).game;
     assert_int_equal(age_of(game), STEPS_BEFORE);
     assert_true(world_settings_are_equal(&game->world_settings, &MOON) && !game_has_body(game, 0));
     assert_true(game->entities.live_props.count == 1 && game->entities.live_shots.count > 0);
-    game = seek(cinema, BACK_AT);
+    game = seek(playback, BACK_AT);
     assert_int_equal(age_of(game), BACK_TO);
     assert_true(!world_settings_are_equal(&game->world_settings, &MOON) && game_has_body(game, 0));
     assert_true(
-        world_settings_are_equal(&seek(cinema, WORLD_SETTINGS_AT + 1)->world_settings, &MARS));
-    assert_int_equal(seek(cinema, LAST)->body_count, SAMPLE_BODIES);
-    cinema_close(cinema);
+        world_settings_are_equal(&seek(playback, WORLD_SETTINGS_AT + 1)->world_settings, &MARS));
+    assert_int_equal(seek(playback, LAST)->body_count, SAMPLE_BODIES);
+    playback_close(playback);
     array_free(&file);
 }
 

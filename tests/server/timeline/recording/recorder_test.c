@@ -11,7 +11,7 @@
 #include "tests/server/app/program.h"
 #include "tests/server/timeline/recording/sample.h"
 
-static Recorder *begin(const char *path, RecorderPace pace, Game *game) {
+static Recorder *begin(const char *path, RecorderMode pace, Game *game) {
     Error error;
     Recorder *recorder = recorder_open(path, pace, &error);
     if (!recorder) fail_msg("%s", error.message);
@@ -60,7 +60,7 @@ static void a_file_that_exists_is_left_alone_and_an_unused_one_is_removed(void *
 
     assert_int_equal(symlink("target", "link"), 0);
     assert_null(recorder_open("link", RECORDER_LIVE, &error));
-    assert_true(recorder_close(recorder_open("unused", RECORDER_PATIENT, &error), &error));
+    assert_true(recorder_close(recorder_open("unused", RECORDER_BLOCKING, &error), &error));
     assert_int_equal(access("unused", F_OK), -1);
 }
 
@@ -68,7 +68,7 @@ static void all_but_the_last_second_is_in_the_file_while_it_is_open(void **state
     (void)state;
     Game game;
     Error error;
-    Recorder *recorder = begin("open", RECORDER_PATIENT, &game);
+    Recorder *recorder = begin("open", RECORDER_BLOCKING, &game);
     assert_int_equal(record_ticks(recorder, &game, 179, &error), 0);
     await_disk(recorder, "open");
     assert_near(ticks_replayed("replay open"), 120, 0);
@@ -101,7 +101,7 @@ static void a_full_disk_is_reported_once_and_what_was_written_replays(void **sta
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2500, before.rlim_max}), 0);
     Game game;
     Error error;
-    Recorder *recorder = begin("full", RECORDER_PATIENT, &game);
+    Recorder *recorder = begin("full", RECORDER_BLOCKING, &game);
     int failures = record_ticks(recorder, &game, 1200, &error);
     recorder_end_world(recorder, &game);
     failures += !recorder_close(recorder, &error);

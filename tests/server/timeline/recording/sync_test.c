@@ -5,11 +5,11 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "server/game/saved_scene.h"
 #include "server/host/worlds/saver.h"
 #include "server/timeline/recording/recorder.h"
 #include "tests/server/app/program.h"
@@ -49,8 +49,8 @@ static void assert_stored(const char *path) {
     assert_int_equal(folders_synced, 1);
 }
 
-static bool record(const char *path, RecorderPace pace, Error *error) {
-    Recorder *recorder = recorder_open(path, pace, error);
+static bool record(const char *path, RecorderMode mode, Error *error) {
+    Recorder *recorder = recorder_open(path, mode, error);
     assert_non_null(recorder);
     Game game = sample_game((GameOptions){0});
     recorder_begin_world(recorder, &SAMPLE_SCENE, &game);
@@ -59,38 +59,49 @@ static bool record(const char *path, RecorderPace pace, Error *error) {
     return recorder_close(recorder, error);
 }
 
-static bool save(SavedName *name, Error *error) {
+/// Gives what the console is told, without the last newline.
+static Line save(const char *folder) {
     Game game = sample_game((GameOptions){0});
-    Scene scene = scene_of_game(&game, game.start_view);
+    Saver saver = {.folder = folder};
+    assert_true(
+        saver_start(&saver, (Requester){.is_console = true}, &game, game.start_view, &(Error){0}));
     game_destroy(&game);
-    Saver *saver = saver_start(&scene, ".", error);
-    assert_non_null(saver);
-    return saver_finish(saver, name, error);
+
+    int log = memfd_create("log", 0), real = dup(STDERR_FILENO);
+    dup2(log, STDERR_FILENO);
+    saver_update(&saver, 100 * SECOND);
+    dup2(real, STDERR_FILENO);
+    char text[1000] = "";
+    ssize_t size = pread(log, text, sizeof text - 1, 0);
+    close(real);
+    close(log);
+    assert_true(size > 0);
+    text[size - 1] = '\0';
+    return line_from(strrchr(text, '\n') + 1);
 }
 
 static void a_recording_is_stored_whole_with_its_name(void **state) {
     (void)state;
-    assert_true(record("whole", RECORDER_PATIENT, &(Error){0}));
+    assert_true(record("whole", RECORDER_BLOCKING, &(Error){0}));
     assert_stored("whole");
 }
 
 static void a_saved_scene_is_stored_whole_with_its_name(void **state) {
     (void)state;
-    SavedName name;
-    assert_true(save(&name, &(Error){0}));
-    assert_stored(name.text);
+    Line answer = save(".");
+    assert_non_null(strstr(answer.text, "saved the world as "));
+    assert_stored(strrchr(answer.text, ' ') + 1);
 }
 
 static void a_disk_that_cannot_store_them_fails_both(void **state) {
     (void)state;
     disk_failure = EIO;
     Error error;
-    assert_false(record("lost", RECORDER_PATIENT, &error));
+    assert_false(record("lost", RECORDER_BLOCKING, &error));
     assert_non_null(strstr(error.message, "Input/output error"));
-    SavedName name;
-    assert_false(save(&name, &error));
-    assert_non_null(strstr(error.message, "cannot save the world: Input/output error"));
-    assert_int_equal(access(name.text, F_OK), -1);
+    assert_int_equal(mkdir("failed", 0700), 0);
+    assert_non_null(strstr(save("failed").text, "cannot save the world: Input/output error"));
+    assert_int_equal(glob("failed/*", 0, NULL, &(glob_t){0}), GLOB_NOMATCH);
 }
 
 static void a_kill_during_a_save_leaves_no_scene(void **state) {
@@ -99,7 +110,8 @@ static void a_kill_during_a_save_leaves_no_scene(void **state) {
     pid_t server = fork();
     if (server == 0) {
         is_fatal = true;
-        _exit(chdir("killed") == 0 && save(&(SavedName){0}, &(Error){0}));
+        save("killed");
+        _exit(0);
     }
     int status;
     assert_int_equal(waitpid(server, &status, 0), server);

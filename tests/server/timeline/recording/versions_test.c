@@ -42,17 +42,18 @@ static void open_fixture(RecordingReader *reader, Bytes *file) {
     assert_int_equal(reader->simulation, 1);
 }
 
-/// A later version cannot match the hashes, but must still read the scene and every command.
-static void the_fixtures_journal_still_reads_and_its_own_version_matches_it(void **state) {
+/// A version that changes this game's bits cannot match the hashes, but must still read the scene
+/// and every command.
+static void the_fixtures_journal_still_reads_and_matches_while_its_bits_stand(void **state) {
     (void)state;
     Bytes file;
     RecordingReader reader;
     open_fixture(&reader, &file);
+    bool has_same_bits = VERSIONS[COUNT_OF(VERSIONS) - 1].sample_hash == VERSIONS[0].sample_hash;
     Replayer replayer = replayer_start(&reader, (GameOptions){0});
     Error error;
     for (ReplayResult result; (result = replayer_next(&replayer, &error)) != REPLAY_ENDED;)
-        if (result == REPLAY_BAD_FILE
-            || (result == REPLAY_DIFFERS && reader.simulation == SIMULATION_VERSION))
+        if (result == REPLAY_BAD_FILE || (result == REPLAY_DIFFERS && has_same_bits))
             fail_msg("%s", error.message);
     assert_int_equal(replayer.tick, SAMPLE_TICKS);
     assert_int_equal(replayer.game.player_shots_fired, SAMPLE_SHOTS - 1);
@@ -96,7 +97,7 @@ static void the_fixture_is_shown_from_its_keyframes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_simulation_version_names_these_bits),
-        cmocka_unit_test(the_fixtures_journal_still_reads_and_its_own_version_matches_it),
+        cmocka_unit_test(the_fixtures_journal_still_reads_and_matches_while_its_bits_stand),
         cmocka_unit_test(the_fixture_is_shown_from_its_keyframes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-#include "server/host/monitor/figures.h"
+#include "server/host/monitor/stats.h"
 
 #include <inttypes.h>
 
@@ -19,8 +19,8 @@ void tick_times_add(TickTimes *times, Nanoseconds duration) {
     times->total += duration;
 }
 
-bool figures_are_healthy(const Figures *figures, Nanoseconds now) {
-    return now - figures->ticked_at < LONGEST_HEALTHY_PAUSE;
+bool server_stats_are_healthy(const ServerStats *stats, Nanoseconds now) {
+    return now - stats->ticked_at < LONGEST_HEALTHY_PAUSE;
 }
 
 static void describe(FILE *out, const char *name, const char *type, const char *help) {
@@ -76,9 +76,9 @@ static void print_recording(FILE *out, RecordingState recording) {
                 state == recording);
 }
 
-static void print_round(FILE *out, const Figures *figures) {
+static void print_round(FILE *out, const ServerStats *stats) {
     static const char *const phases[PHASE_COUNT] = {"playing", "countdown", "over"};
-    const Round *round = &figures->round;
+    const Round *round = &stats->round;
     describe(out, "topple_mode", "gauge", "1 for the mode that is played.");
     for (Mode mode = 0; mode < MODE_COUNT; mode++)
         fprintf(out, "topple_mode{mode=\"%s\"} %d\n", mode_name(mode), mode == round->mode);
@@ -86,31 +86,30 @@ static void print_round(FILE *out, const Figures *figures) {
     for (RoundPhase phase = 0; phase < PHASE_COUNT; phase++)
         fprintf(out, "topple_round_phase{phase=\"%s\"} %d\n", phases[phase], phase == round->phase);
     print_gauge(out, "topple_bodies_fallen", round->fallen, "Bodies brought down in this round.");
-    print_counter(out, "topple_rounds_total", figures->rounds_finished, "Rounds with a result.");
+    print_counter(out, "topple_rounds_total", stats->rounds_finished, "Rounds with a result.");
 }
 
-void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out) {
-    print_info(out, figures->name);
-    print_gauge(out, "topple_uptime_seconds",
-                time_to_seconds(figures->ticked_at - figures->started_at),
+void server_stats_print(const ServerStats *stats, uint64_t resident_bytes, FILE *out) {
+    print_info(out, stats->name);
+    print_gauge(out, "topple_uptime_seconds", time_to_seconds(stats->ticked_at - stats->started_at),
                 "From the start to the last tick.");
-    print_tick_times(out, &figures->tick_times);
-    print_gauge(out, "topple_pace_ratio", figures->pace / 100.0, "The share of full speed.");
-    print_gauge(out, "topple_players", figures->players, "Players now.");
-    print_gauge(out, "topple_players_max", figures->max_players, "The most players allowed.");
-    print_counter(out, "topple_players_joined_total", figures->players_joined, "Joins.");
-    print_gauge(out, "topple_bodies", (double)figures->bodies, "Bodies in the scene.");
-    print_gauge(out, "topple_bodies_awake", (double)figures->bodies_awake, "Bodies that move.");
-    print_gauge(out, "topple_shots", (double)figures->shots, "Shots in flight.");
-    print_counter(out, "topple_shots_fired_total", figures->shots_fired, "Shots by players.");
-    print_counter(out, "topple_received_bytes_total", figures->bytes_received,
+    print_tick_times(out, &stats->tick_times);
+    print_gauge(out, "topple_pace_ratio", stats->pace / 100.0, "The share of full speed.");
+    print_gauge(out, "topple_players", stats->players, "Players now.");
+    print_gauge(out, "topple_players_max", stats->max_players, "The most players allowed.");
+    print_counter(out, "topple_players_joined_total", stats->players_joined, "Joins.");
+    print_gauge(out, "topple_bodies", (double)stats->bodies, "Bodies in the scene.");
+    print_gauge(out, "topple_bodies_awake", (double)stats->bodies_awake, "Bodies that move.");
+    print_gauge(out, "topple_shots", (double)stats->shots, "Shots in flight.");
+    print_counter(out, "topple_shots_fired_total", stats->shots_fired, "Shots by players.");
+    print_counter(out, "topple_received_bytes_total", stats->bytes_received,
                   "Messages from clients, with headers.");
-    print_counter(out, "topple_sent_bytes_total", figures->bytes_sent,
+    print_counter(out, "topple_sent_bytes_total", stats->bytes_sent,
                   "Messages to clients, with headers.");
-    print_counter(out, "topple_ignored_datagrams_total", figures->datagrams_ignored,
+    print_counter(out, "topple_ignored_datagrams_total", stats->datagrams_ignored,
                   "Stray, forged and repeated datagrams.");
-    print_round(out, figures);
-    print_refusals(out, figures->refusals);
-    print_recording(out, figures->recording);
+    print_round(out, stats);
+    print_refusals(out, stats->refusals);
+    print_recording(out, stats->recording);
     print_gauge(out, "process_resident_memory_bytes", (double)resident_bytes, "Resident memory.");
 }

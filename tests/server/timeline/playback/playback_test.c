@@ -1,9 +1,10 @@
-// What the cinema shows is held against what the recorded game had, as it was played.
+// What playback shows is compared with what the recorded game had, as it was played.
 
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/timeline/playback/cinema.h"
+#include "server/timeline/playback/playback.h"
+#include "server/timeline/snapshots.h"
 #include "tests/server/timeline/recording/sample.h"
 #include "tests/support/test.h"
 
@@ -96,44 +97,55 @@ static Bytes of_another_version(void) {
     return altered(CHUNK_HEAD, 0, 1, 0x40);
 }
 
-static Cinema *open_cinema(const Bytes *file, CinemaOptions options) {
+static TimelineStatus status_of(Playback *playback) {
+    return timeline_status(playback_timeline(playback));
+}
+
+static bool try_request(Playback *playback, LabRequest request, Error *refusal) {
+    return timeline_request(playback_timeline(playback), &(LabAction){.request = request}, refusal);
+}
+
+static TimelineTick advance(Playback *playback) {
+    return timeline_advance(playback_timeline(playback), (Audience){0}, NULL);
+}
+
+static Playback *open_playback(const Bytes *file, PlaybackOptions options) {
     Error error;
-    Cinema *cinema = cinema_open(recording_source_of(file), options, &error);
-    if (!cinema) fail_msg("%s", error.message);
-    return cinema;
+    Playback *playback = playback_open(recording_source_of(file), options, &error);
+    if (!playback) fail_msg("%s", error.message);
+    return playback;
 }
 
-static void ask(Cinema *cinema, LabRequest request) {
+static void ask(Playback *playback, LabRequest request) {
     Error refusal;
-    assert_true(cinema_ask(cinema, &request, &refusal));
+    assert_true(try_request(playback, request, &refusal));
 }
 
-static TickResult tick_once(Cinema *cinema) {
-    bool is_new_world;
-    return cinema_tick(cinema, &is_new_world);
+static TickResult tick_once(Playback *playback) {
+    return advance(playback).result;
 }
 
 /// Returns how many ticks it took.
-static int seek(Cinema *cinema, uint64_t tick) {
-    ask(cinema, (LabRequest){LAB_SEEK, .tick = tick});
+static int seek(Playback *playback, uint64_t tick) {
+    ask(playback, (LabRequest){LAB_SEEK, .tick = tick});
     int ticks = 0;
-    for (; cinema_status(cinema).is_seeking; ticks++) {
+    for (; status_of(playback).lab.is_seeking; ticks++) {
         assert_at_most(ticks, 10 * LAST);
-        tick_once(cinema);
+        tick_once(playback);
     }
     return ticks;
 }
 
-static void assert_notice(Cinema *cinema, const char *words) {
+static void assert_notice(Playback *playback, const char *words) {
     Error notice;
-    assert_true(cinema_take_notice(cinema, &notice));
+    assert_true(playback_take_notice(playback, &notice));
     if (!strstr(notice.message, words)) fail_msg("%s", notice.message);
 }
 
 /// A keyframe's parabola is cut into chords of 0.1 s, which are up to g t^2 / 8 off it.
-static void assert_posed_as_played(Cinema *cinema, uint64_t tick) {
-    Moment shown = moment_of(cinema_game(cinema));
-    assert_int_equal(cinema_time(cinema).tick, tick);
+static void assert_posed_as_played(Playback *playback, uint64_t tick) {
+    Moment shown = moment_of(status_of(playback).game);
+    assert_int_equal(status_of(playback).time.tick, tick);
     assert_int_equal(shown.game_tick, played[tick].game_tick);
     assert_vec3_near(shown.ball, played[tick].ball, 0.02);
     assert_int_equal(shown.shots, played[tick].shots);
@@ -145,86 +157,101 @@ static const uint64_t STOPS[] = {190, 3, LAST, 329, 330, 200, 199, 201, 64, 0, 4
 
 static void playing_shows_every_tick_and_pauses_at_the_end(void **state) {
     (void)state;
-    Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
+    Playback *playback = open_playback(&whole, (PlaybackOptions){0});
     for (uint64_t tick = 1; tick <= LAST; tick++) {
-        bool is_new_world, begins_segment = tick == BACK_AT || tick == SECOND_WORLD;
-        TickResult tick_result = cinema_tick(cinema, &is_new_world);
+        bool begins_segment = tick == BACK_AT || tick == SECOND_WORLD;
+        TimelineTick advanced = advance(playback);
+        TickResult tick_result = advanced.result;
         assert_int_equal(tick_result.time.tick, tick);
         assert_int_equal(game_hash(tick_result.game), played[tick].hash);
-        assert_int_equal(is_new_world, tick == SECOND_WORLD);
+        assert_int_equal(advanced.is_new_world, tick == SECOND_WORLD);
         assert_int_equal(tick_result.change, begins_segment ? TICK_JUMPED : TICK_STEPPED);
     }
-    TickResult end = tick_once(cinema);
-    assert_true(end.change == TICK_STILL && end.speed == 0 && cinema_status(cinema).is_paused);
-    assert_false(cinema_take_notice(cinema, &(Error){0}));
+    TickResult end = tick_once(playback);
+    assert_true(end.change == TICK_STILL && end.speed == 0 && status_of(playback).lab.is_paused);
+    assert_false(playback_take_notice(playback, &(Error){0}));
 
-    ask(cinema, (LabRequest){.kind = LAB_PLAY});
-    assert_int_equal(tick_once(cinema).time.tick, 0);
-    assert_int_equal(tick_once(cinema).time.tick, 1);
-    cinema_close(cinema);
+    ask(playback, (LabRequest){.kind = LAB_PLAY});
+    assert_int_equal(tick_once(playback).time.tick, 0);
+    assert_int_equal(tick_once(playback).time.tick, 1);
+    playback_close(playback);
 }
 
 static void seeking_gives_the_recorded_bits_with_any_memory(void **state) {
     (void)state;
     const size_t budgets[] = {0, 1, 100000};
     for (size_t i = 0; i < COUNT_OF(budgets); i++) {
-        Cinema *cinema = open_cinema(&whole, (CinemaOptions){.snapshot_bytes = budgets[i]});
+        Playback *playback = open_playback(&whole, (PlaybackOptions){.snapshot_bytes = budgets[i]});
         for (size_t stop = 0; stop < 2 * COUNT_OF(STOPS); stop++) {
             uint64_t tick = STOPS[stop % COUNT_OF(STOPS)];
-            seek(cinema, tick);
-            assert_int_equal(cinema_time(cinema).tick, tick);
-            assert_int_equal(game_hash(cinema_game(cinema)), played[tick].hash);
+            seek(playback, tick);
+            assert_int_equal(status_of(playback).time.tick, tick);
+            assert_int_equal(game_hash(status_of(playback).game), played[tick].hash);
         }
-        assert_false(cinema_take_notice(cinema, &(Error){0}));
-        cinema_close(cinema);
+        assert_false(playback_take_notice(playback, &(Error){0}));
+        playback_close(playback);
     }
 }
 
 static uint64_t racing_clock(void) {
     static uint64_t now;
-    return now += CINEMA_SEEK_TIME;
+    return now += SEEK_TIME_PER_TICK;
 }
 
 static void a_long_seek_is_spread_over_ticks_and_a_step_back_is_short(void **state) {
     (void)state;
-    Cinema *cinema = open_cinema(&whole, (CinemaOptions){.game.clock = racing_clock});
-    assert_at_least(seek(cinema, 325), 325);
-    assert_at_most(seek(cinema, 324), TICKS_PER_SECOND + 1);
-    assert_int_equal(game_hash(cinema_game(cinema)), played[324].hash);
-    cinema_close(cinema);
+    Playback *playback = open_playback(&whole, (PlaybackOptions){.game.clock = racing_clock});
+    assert_at_least(seek(playback, 325), 325);
+    assert_at_most(seek(playback, 324), TICKS_PER_SECOND + 1);
+    assert_int_equal(game_hash(status_of(playback).game), played[324].hash);
+    playback_close(playback);
 }
 
 static void slow_motion_spreads_a_step_over_ticks(void **state) {
     (void)state;
-    Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
-    ask(cinema, (LabRequest){LAB_SLOW, .slowness = 4});
+    Playback *playback = open_playback(&whole, (PlaybackOptions){0});
+    ask(playback, (LabRequest){LAB_SLOW, .slowness = 4});
     for (int i = 1; i <= 12; i++) {
-        TickResult tick_result = tick_once(cinema);
+        TickResult tick_result = tick_once(playback);
         assert_near((float)tick_result.time.tick - 1 + tick_result.fraction, i / 4.0, 1e-6);
     }
-    cinema_close(cinema);
+    playback_close(playback);
+}
+
+static void it_may_wait_for_a_player_and_keeps_its_notices_for_them(void **state) {
+    (void)state;
+    Bytes file = of_another_version();
+    Playback *playback = open_playback(&file, (PlaybackOptions){.waits_for_player = true});
+    for (int i = 0; i < 5; i++) assert_int_equal(tick_once(playback).time.tick, 0);
+    assert_false(playback_take_notice(playback, &(Error){0}));
+
+    timeline_advance(playback_timeline(playback), (Audience){.has_players = true}, NULL);
+    assert_int_equal(tick_once(playback).time.tick, 2);
+    assert_notice(playback, "keyframes");
+    playback_close(playback);
+    array_free(&file);
 }
 
 static void the_world_cannot_be_changed(void **state) {
     (void)state;
-    Cinema *cinema = open_cinema(&whole, (CinemaOptions){0});
+    Playback *playback = open_playback(&whole, (PlaybackOptions){0});
     Error refusal;
-    assert_false(cinema_ask(cinema, &(LabRequest){.kind = LAB_DELETE}, &refusal));
+    assert_false(try_request(playback, (LabRequest){.kind = LAB_DELETE}, &refusal));
     assert_non_null(strstr(refusal.message, "recording"));
-    assert_true(cinema_status(cinema).is_recording);
-    cinema_close(cinema);
+    assert_true(status_of(playback).lab.is_recording);
+    playback_close(playback);
 }
 
 static void another_version_is_shown_from_its_keyframes(void **state) {
     (void)state;
     Bytes file = of_another_version();
-    Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
-    assert_notice(cinema, "keyframes");
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
+    assert_notice(playback, "keyframes");
     for (size_t stop = 0; stop < COUNT_OF(STOPS); stop++) {
-        seek(cinema, STOPS[stop]);
-        assert_posed_as_played(cinema, STOPS[stop]);
+        seek(playback, STOPS[stop]);
+        assert_posed_as_played(playback, STOPS[stop]);
     }
-    cinema_close(cinema);
+    playback_close(playback);
     array_free(&file);
 }
 
@@ -232,12 +259,12 @@ static void another_version_is_shown_from_its_keyframes(void **state) {
 static void played_keyframes_list_what_moves_as_steps_do(void **state) {
     (void)state;
     Bytes file = of_another_version();
-    Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
     EntityStates moved = {0};
     Vec3 ball = played[0].ball;
     size_t shots = played[0].shots;
     for (uint64_t tick = 1; tick < BACK_AT; tick++) {
-        TickResult tick_result = tick_once(cinema);
+        TickResult tick_result = tick_once(playback);
         Game *game = tick_result.game;
         assert_int_equal(tick_result.change, TICK_STEPPED);
         game_list_moved(game, &moved);
@@ -250,19 +277,19 @@ static void played_keyframes_list_what_moves_as_steps_do(void **state) {
         assert_int_equal(shots, played[tick].shots);
     }
     array_free(&moved);
-    cinema_close(cinema);
+    playback_close(playback);
     array_free(&file);
 }
 
 static void a_hash_that_differs_turns_it_to_keyframes(void **state) {
     (void)state;
     Bytes file = altered(CHUNK_TICKS, 0, 2, 1);
-    Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
-    for (int i = 0; i < 100; i++) tick_once(cinema);
-    assert_notice(cinema, "other bits by 1.0 s");
-    assert_posed_as_played(cinema, 100);
-    assert_false(cinema_has_failed(cinema));
-    cinema_close(cinema);
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
+    for (int i = 0; i < 100; i++) tick_once(playback);
+    assert_notice(playback, "other bits by 1.0 s");
+    assert_posed_as_played(playback, 100);
+    assert_false(playback_has_failed(playback));
+    playback_close(playback);
     array_free(&file);
 }
 
@@ -273,15 +300,15 @@ static void a_file_that_was_cut_anywhere_plays_as_far_as_it_goes(void **state) {
         size_t first = sample_find_chunk(&file, CHUNK_MOVES, 0);
         uint64_t last = LAST;
         for (file.count--; file.count >= first; file.count -= 53) {
-            Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
-            if (is_other) assert_notice(cinema, "keyframes");
-            assert_notice(cinema, "end is missing");
-            assert_at_most(cinema_time(cinema).last, last);
-            last = cinema_time(cinema).last;
-            seek(cinema, LAST);
-            assert_int_equal(cinema_time(cinema).tick, last);
-            assert_false(cinema_take_notice(cinema, &(Error){0}));
-            cinema_close(cinema);
+            Playback *playback = open_playback(&file, (PlaybackOptions){0});
+            if (is_other) assert_notice(playback, "keyframes");
+            assert_notice(playback, "end is missing");
+            assert_at_most(status_of(playback).time.last, last);
+            last = status_of(playback).time.last;
+            seek(playback, LAST);
+            assert_int_equal(status_of(playback).time.tick, last);
+            assert_false(playback_take_notice(playback, &(Error){0}));
+            playback_close(playback);
         }
         assert_int_equal(last, 0);
         array_free(&file);
@@ -293,7 +320,7 @@ static void a_damaged_file_gets_the_readers_error(void **state) {
     Bytes file = copy_of_whole();
     file.items[sample_find_chunk(&file, CHUNK_TICKS, 2) + CHUNK_HEAD_BYTES] ^= 1;
     Error error;
-    assert_null(cinema_open(recording_source_of(&file), (CinemaOptions){0}, &error));
+    assert_null(playback_open(recording_source_of(&file), (PlaybackOptions){0}, &error));
     assert_non_null(strstr(error.message, "checksum is wrong"));
     array_free(&file);
 }
@@ -304,15 +331,15 @@ static void a_world_that_cannot_be_made_ends_the_timeline(void **state) {
     size_t world = sample_find_chunk(&file, CHUNK_WORLD, 1);
     *(char *)memmem(file.items + world, file.count - world, "bodies", 6) = 'n';
     sample_repair_checks(&file);
-    Cinema *cinema = open_cinema(&file, (CinemaOptions){0});
-    seek(cinema, 50);
-    seek(cinema, LAST);
-    assert_notice(cinema, "nodies");
-    assert_true(cinema_has_failed(cinema));
-    assert_int_equal(game_hash(tick_once(cinema).game), played[50].hash);
-    seek(cinema, LAST);
-    assert_int_equal(game_hash(cinema_game(cinema)), played[SECOND_WORLD - 1].hash);
-    cinema_close(cinema);
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
+    seek(playback, 50);
+    seek(playback, LAST);
+    assert_notice(playback, "nodies");
+    assert_true(playback_has_failed(playback));
+    assert_int_equal(game_hash(tick_once(playback).game), played[50].hash);
+    seek(playback, LAST);
+    assert_int_equal(game_hash(status_of(playback).game), played[SECOND_WORLD - 1].hash);
+    playback_close(playback);
     array_free(&file);
 }
 
@@ -322,6 +349,7 @@ int main(void) {
         cmocka_unit_test(seeking_gives_the_recorded_bits_with_any_memory),
         cmocka_unit_test(a_long_seek_is_spread_over_ticks_and_a_step_back_is_short),
         cmocka_unit_test(slow_motion_spreads_a_step_over_ticks),
+        cmocka_unit_test(it_may_wait_for_a_player_and_keeps_its_notices_for_them),
         cmocka_unit_test(the_world_cannot_be_changed),
         cmocka_unit_test(another_version_is_shown_from_its_keyframes),
         cmocka_unit_test(played_keyframes_list_what_moves_as_steps_do),

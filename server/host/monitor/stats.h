@@ -19,7 +19,7 @@ typedef struct {
 typedef enum { RECORDING_OFF, RECORDING_ON, RECORDING_FAILED } RecordingState;
 
 typedef struct {
-    const char *name;  // of the server, which outlives the figures
+    const char *name;  // of the server, which outlives the stats
     Nanoseconds started_at, ticked_at;
     TickTimes tick_times;
     uint32_t pace;  // percent
@@ -31,7 +31,7 @@ typedef struct {
     Round round;
     uint64_t rounds_finished;
     RecordingState recording;
-} Figures;
+} ServerStats;
 
 /// "off", "on" or "failed".
 const char *recording_state_name(RecordingState state);
@@ -39,6 +39,6 @@ const char *recording_state_name(RecordingState state);
 void tick_times_add(TickTimes *times, Nanoseconds duration);
 
 /// False once no tick has ended for 3 s.
-bool figures_are_healthy(const Figures *figures, Nanoseconds now);
+bool server_stats_are_healthy(const ServerStats *stats, Nanoseconds now);
 
-void figures_print(const Figures *figures, uint64_t resident_bytes, FILE *out);
+void server_stats_print(const ServerStats *stats, uint64_t resident_bytes, FILE *out);

@@ -1,0 +1,165 @@
+#include "server/host/console/execute.h"
+
+#include <string.h>
+
+#include "common/base/stop.h"
+#include "common/net/ip.h"
+#include "common/system/clock.h"
+#include "server/host/console/console.h"
+#include "server/host/console/lab_command.h"
+#include "server/host/console/queries.h"
+
+// A function here that returns false has a refusal for the requester.
+
+static void kick(Network *network, Requester requester, uint32_t player) {
+    PlayerInfo info;
+    if (!sessions_player(network->sessions, player, &info)) return;
+    reply(requester, "kicked #%u \"%s\"", player, info.name.text);
+    sessions_dismiss(network->sessions, player, DISCONNECT_KICKED, network_outbox(network));
+    network_send(network, clock_now());
+}
+
+static bool say(Sessions *sessions, const char *text, Error *refusal) {
+    if (strlen(text) > MAX_LINE_BYTES)
+        return error_fail(refusal, "that is longer than %d bytes; say it in parts", MAX_LINE_BYTES);
+    sessions_say(sessions, text);
+    log_info("chat: the server: %s", text);
+    return true;
+}
+
+static bool listen_on(Network *network, const Game *game, uint32_t ip, Error *refusal) {
+    Address address = {.port = network->address.port};
+    snprintf(address.host, sizeof address.host, "%s", ip_text(ip).text);
+    if (!transport_move(network->transport, &address, refusal)) return false;
+    network->address = address;
+    network_log_address(network, game);
+    return true;
+}
+
+static bool set_password(Network *network, const Game *game, const char *text, Error *refusal) {
+    if (strlen(text) > MAX_PASSWORD_BYTES)
+        return error_fail(refusal, "the password is too long; use at most %d bytes",
+                          MAX_PASSWORD_BYTES);
+    if (text[0] && strcmp(text, network->admin_password.text) == 0)
+        return error_fail(refusal, "that is the admins' password; choose another for the players");
+    network->password = (Password){0};
+    memcpy(network->password.text, text, strlen(text));
+    admission_set_password(network->admission, text);
+    network_log_address(network, game);
+    return true;
+}
+
+static bool set_bots(Opponents *opponents, const Network *network, Requester requester,
+                     uint32_t count, Error *refusal) {
+    if (!opponents_check_count(count, network->max_players, refusal)
+        || !opponents_set_count(opponents, count, &network->address, &network->password, refusal))
+        return false;
+    reply(requester, "playing with %u bot%s", count, count == 1 ? "" : "s");
+    return true;
+}
+
+static void set_mode(Referee *referee, Requester requester, Mode mode) {
+    referee_set_mode(referee, mode);
+    log_info("new mode: %s", mode_name(mode));
+    reply(requester, "the mode is now %s", mode_name(mode));
+}
+
+static bool use_lab(CommandExecutor *executor, Requester requester, const ConsoleCommand *command,
+                    Error *refusal) {
+    TimelineStatus status = timeline_status(executor->timeline);
+    PlayerInfo info = {.camera = status.game->start_view};
+    requester_find_player(requester, &info);
+    LabAction action = {lab_command_request(command, status.lab.world_settings), NO_ENTITY,
+                        .camera = info.camera};
+    if (!lab_access_request(executor->access, requester, &action, refusal)) return false;
+    if (action.request.kind == LAB_SET_WORLD_SETTINGS)
+        reply(requester, "%s is now %s", command_specs[command->kind].name, command->text);
+    else if (lab_request_is_about_time(action.request.kind) && requester.is_console)
+        executor->owes_console_time = true;
+    return true;
+}
+
+static bool execute(CommandExecutor *executor, Requester requester, const ConsoleCommand *command,
+                    Error *refusal) {
+    Network *network = executor->network;
+    TimelineStatus status = timeline_status(executor->timeline);
+    CommandKind kind = command->kind;
+    if (status.lab.is_recording) {
+        if (kind == COMMAND_RESET) return use_lab(executor, requester, command, refusal);
+        if (kind == COMMAND_SCENE || kind == COMMAND_MODE || kind == COMMAND_BOTS
+            || kind == COMMAND_RESUME)
+            return error_fail(refusal,
+                              "a recording is being shown, and its world cannot be changed");
+    }
+    switch (kind) {
+    case COMMAND_STATUS: query_status(requester, executor->monitor); return true;
+    case COMMAND_PLAYERS: query_players(requester, network, &executor->referee->board); return true;
+    case COMMAND_HELP: query_help(requester, command->topic); return true;
+    case COMMAND_KICK: kick(network, requester, command->player); return true;
+    case COMMAND_BAN: bans_add(executor->bans, requester, command->ip); return true;
+    case COMMAND_UNBAN: bans_remove(executor->bans, requester, command->ip); return true;
+    case COMMAND_BANS: bans_list(executor->bans, requester); return true;
+    case COMMAND_SAY: return say(network->sessions, command->text, refusal);
+    case COMMAND_LISTEN: return listen_on(network, status.game, command->ip, refusal);
+    case COMMAND_PASSWORD: return set_password(network, status.game, command->text, refusal);
+    case COMMAND_SCENE: return worlds_load(executor->worlds, requester, command->text, refusal);
+    case COMMAND_RESET: return worlds_load(executor->worlds, requester, NULL, refusal);
+    case COMMAND_RESUME:
+        return worlds_resume(executor->worlds, requester, executor->autosave->store, refusal);
+    case COMMAND_MODE: set_mode(executor->referee, requester, command->mode); return true;
+    case COMMAND_BOTS:
+        executor->autosave->has_changed = true;
+        return set_bots(executor->opponents, network, requester, command->bots, refusal);
+    case COMMAND_QUIT: stop_request(); return true;
+    case COMMAND_NOTHING: return true;
+    default: return use_lab(executor, requester, command, refusal);
+    }
+}
+
+static bool parse(const Network *network, bool is_console, const char *line,
+                  ConsoleCommand *command, Error *refusal) {
+    Name names[MAX_PLAYERS];
+    CommandPlayer players[MAX_PLAYERS];
+    CommandContext context = {players, .is_console = is_console};
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        PlayerInfo info;
+        if (!sessions_player(network->sessions, id, &info)) continue;
+        names[id] = info.name;
+        players[context.player_count++] =
+            (CommandPlayer){id, admission_address(network->admission, info.peer), names[id].text};
+    }
+    return command_parse(command, line, &context, refusal);
+}
+
+void execute_line(CommandExecutor *executor, Requester requester, const char *line) {
+    ConsoleCommand command;
+    Error refusal;
+    if (!parse(executor->network, requester.is_console, line, &command, &refusal)
+        || !execute(executor, requester, &command, &refusal))
+        reply(requester, "%s", refusal.message);
+}
+
+/// Not for a seek that a player has taken over, who could keep it up for ever.
+static bool is_console_kept_waiting(CommandExecutor *executor) {
+    const Saver *saver = executor->saver;
+    if (executor->worlds->loader || (saver->task && saver->requester.is_console)) return true;
+    if (!executor->owes_console_time) return false;
+    TimelineStatus status = timeline_status(executor->timeline);
+    if (status.lab.is_seeking && executor->access->has_console_asked_last) return true;
+    executor->owes_console_time = false;
+    log_answer(describe_time(&status).text);
+    return false;
+}
+
+void execute_console(CommandExecutor *executor) {
+    TypedLine line;
+    if (is_console_kept_waiting(executor) || !console_take_line(&line)) return;
+    if (line.fault) {
+        log_answer(line.fault);
+        return;
+    }
+    TypedLine logged = line;
+    command_hide_secret(logged.text);
+    log_debug("command: the console: %s", logged.text);
+    execute_line(executor, (Requester){.is_console = true, .is_admin = true}, line.text);
+}

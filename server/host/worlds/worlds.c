@@ -1,0 +1,154 @@
+#include "server/host/worlds/worlds.h"
+
+#include <string.h>
+
+#include "common/base/log.h"
+#include "server/scene/built_in.h"
+#include "server/scene/scene_file.h"
+
+#define LOOK_INTERVAL (250 * MILLISECOND)
+
+static bool check_is_idle(const Worlds *worlds, Error *error) {
+    return !worlds->loader
+           || error_fail(error, "a scene is loading already; try again when it has");
+}
+
+/// `loader` is NULL if it could not start.
+static bool await_loader(Worlds *worlds, Loader *loader, Requester requester) {
+    worlds->loader = loader;
+    worlds->requester = requester;
+    worlds->is_reloading = false;
+    return loader != NULL;
+}
+
+/// Waits for the loader.
+static bool finish_loading(Worlds *worlds, World *world, Error *error) {
+    bool is_loaded = loader_finish(worlds->loader, world, error);
+    worlds->loader = NULL;
+    if (is_loaded || !worlds_is_resuming(worlds)) return is_loaded;
+    error_prefix(error,
+                 "%s: this saved game is damaged; move it away: ", worlds->resumed_from.text);
+    stored_game_free(&worlds->resumed);
+    return false;
+}
+
+void worlds_destroy(Worlds *worlds) {
+    loader_abandon(worlds->loader);
+    stored_game_free(&worlds->resumed);
+    world_destroy(&worlds->present);
+}
+
+// ---- Resuming ----
+
+static bool has_file_changed(const SceneText *saved) {
+    SceneText now;
+    if (built_in_scene_find(saved->name) || !scene_file_read(&now, saved->name, &(Error){0}))
+        return false;
+    bool differs = now.size != saved->size || memcmp(now.text, saved->text, now.size) != 0;
+    scene_text_free(&now);
+    return differs;
+}
+
+/// Whoever changes --scene, its file or --mode, as in a service's settings, wants a new game.
+static bool is_asked_for(const StoredGame *game, const HostFlags *flags, const char *scene) {
+    if (flags->names_mode && flags->mode != game->origin.mode && flags->mode != game->head.mode)
+        return false;
+    if (!flags->names_scene) return true;
+    return strcmp(scene, game->scene.name) == 0 ? !has_file_changed(&game->scene)
+                                                : strcmp(scene, game->origin.scene) == 0;
+}
+
+/// Frees `start`.
+static bool begin_resuming(Worlds *worlds, Requester requester, const Store *store,
+                           SceneText *start, Error *error) {
+    worlds->resumed_from = store_path(store, STATE_GAME_FILE);
+    bool has_begun = await_loader(worlds, loader_restart(start, worlds->launch, error), requester);
+    scene_text_free(start);
+    if (!has_begun) stored_game_free(&worlds->resumed);
+    return has_begun;
+}
+
+bool worlds_resume(Worlds *worlds, Requester requester, Store *store, Error *error) {
+    if (!store || !store_has_earlier_game(store))
+        return error_fail(error, "no game had been saved when this server started");
+    SceneText start;
+    return check_is_idle(worlds, error)
+           && store_read_earlier_game(store, &worlds->resumed, &start, error)
+           && begin_resuming(worlds, requester, store, &start, error);
+}
+
+bool worlds_load_first(Worlds *worlds, const HostFlags *flags, Autosave *autosave, Error *error) {
+    Store *store = autosave->store;
+    if (flags->is_resuming && store && store_has_earlier_game(store)) {
+        SceneText start;
+        if (!store_read_earlier_game(store, &worlds->resumed, &start, error)) return false;
+        if (is_asked_for(&worlds->resumed, flags, autosave->origin.scene))
+            return begin_resuming(worlds, (Requester){0}, store, &start, error)
+                   && finish_loading(worlds, &worlds->present, error);
+        log_info("the scene or the mode has changed, so the saved game of %s is not resumed",
+                 worlds->resumed.head.scene.text);
+        scene_text_free(&start);
+        stored_game_free(&worlds->resumed);
+        autosave->is_played = true;  // or the next start would pass this game over too
+    }
+    return world_load(&worlds->present, worlds->launch, error);
+}
+
+void worlds_end_resuming(Worlds *worlds) {
+    SceneText *scene = &worlds->present.scene, *first = &worlds->resumed.scene, start = *scene;
+    *scene = (SceneText){start.name, first->text, first->size};  // others have borrowed the name
+    first->text = start.text;
+    stored_game_free(&worlds->resumed);
+}
+
+// ---- The next world ----
+
+bool worlds_load(Worlds *worlds, Requester requester, const char *name, Error *error) {
+    if (!check_is_idle(worlds, error)) return false;
+    Loader *loader = name ? loader_start(name, worlds->launch, error)
+                          : loader_restart(&worlds->present.scene, worlds->launch, error);
+    return await_loader(worlds, loader, requester);
+}
+
+/// Whoever is editing the file may be any of the players, who are not told its folder.
+static void tell_of_bad_file(Sessions *sessions, const char *path, const Error *error) {
+    log_warning("%s (the game goes on)", error->message);
+    const char *slash = strrchr(path, '/');
+    size_t folder = slash ? (size_t)(slash + 1 - path) : 0;
+    sessions_say(sessions, strncmp(error->message, path, folder) == 0
+                               ? error->message + folder
+                               : "the scene's file has changed, and cannot be loaded");
+}
+
+void worlds_watch_file(Worlds *worlds, Sessions *sessions, bool is_wanted, Nanoseconds now) {
+    const char *name = worlds->present.scene.name;
+    if (!is_wanted) worlds->watch.has_looked = false;
+    if (!is_wanted || (worlds->watch.has_looked && now < worlds->next_look_at)) return;
+    worlds->next_look_at = now + LOOK_INTERVAL;
+    if (built_in_scene_find(name) || !file_watch_look(&worlds->watch, name)) return;
+    Error error;
+    worlds->is_reloading = worlds_load(worlds, (Requester){0}, name, &error);
+    if (!worlds->is_reloading) tell_of_bad_file(sessions, name, &error);
+}
+
+bool worlds_take_next(Worlds *worlds, Sessions *sessions, World *next) {
+    Error error;
+    if (!worlds->loader || !loader_is_done(worlds->loader)) return false;
+    if (finish_loading(worlds, next, &error)) return true;
+    if (worlds->is_reloading) tell_of_bad_file(sessions, worlds->present.scene.name, &error);
+    reply(worlds->requester, "%s (the game goes on)", error.message);
+    return false;
+}
+
+void worlds_replace(Worlds *worlds, const World *next) {
+    if (strcmp(next->scene.name, worlds->present.scene.name) != 0) worlds->watch = (FileWatch){0};
+    world_destroy(&worlds->present);
+    worlds->present = *next;
+}
+
+void worlds_announce(const Worlds *worlds, Sessions *sessions, const char *shown_name) {
+    const char *path = worlds->present.scene.name;
+    log_info("new world: %s, with %u bodies", path, worlds->present.game.body_count);
+    reply(worlds->requester, "now playing %s", worlds->requester.is_console ? path : shown_name);
+    if (worlds->is_reloading) sessions_say(sessions, "the scene's file has changed");
+}
