@@ -46,7 +46,7 @@ bool own_shots_cover(const OwnShots *shots, const Replica *replica, uint32_t slo
     return false;
 }
 
-void own_shots_list_pending(const OwnShots *shots, Input *input) {
+void own_shots_list_pending(const OwnShots *shots, ClientInput *input) {
     input->first_fire = (uint16_t)shots->first_pending;
     input->fire_count = 0;
     for (int64_t number = shots->first_pending; number < shots->next; number++)

@@ -41,7 +41,7 @@ void own_shots_hide_newest(OwnShots *shots);
 /// Whether own_shots_view draws the shot that is in this slot.
 bool own_shots_cover(const OwnShots *shots, const Replica *replica, uint32_t slot);
 
-void own_shots_list_pending(const OwnShots *shots, Input *input);
+void own_shots_list_pending(const OwnShots *shots, ClientInput *input);
 
 /// Takes the verdicts in an update of `tick`, and recognises the shots that it introduces.
 void own_shots_receive(OwnShots *shots, const Update *update, int64_t tick, double view_tick);

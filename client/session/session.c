@@ -180,15 +180,15 @@ static bool is_input_due(const ClientSession *session, Nanoseconds now) {
 static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) {
     Message message;
     message.kind = MESSAGE_INPUT;
-    message.input = (Input){.sequence = (uint16_t)session->next_input,
-                            .world_number = session->world_number,
-                            .newest_update = (uint16_t)session->acks.newest,
-                            .earlier_updates = session->acks.earlier,
-                            .held_ms = held_ms(now - session->newest_update_at),
-                            .has_camera = session->has_camera,
-                            .camera = session->camera,
-                            .lens = session->lens,
-                            .interest = session->interest};
+    message.input = (ClientInput){.sequence = (uint16_t)session->next_input,
+                                  .world_number = session->world_number,
+                                  .newest_update = (uint16_t)session->acks.newest,
+                                  .earlier_updates = session->acks.earlier,
+                                  .held_ms = held_ms(now - session->newest_update_at),
+                                  .has_camera = session->has_camera,
+                                  .camera = session->camera,
+                                  .lens = session->lens,
+                                  .interest = session->interest};
     own_shots_list_pending(&session->own_shots, &message.input);
     if (!send_message(session, &message, now, outbox)) return;
     session->input_times[session->next_input++ % TIMED_INPUTS] = now;
@@ -204,9 +204,8 @@ static void send_join(ClientSession *session, Nanoseconds now, Outbox *outbox) {
 }
 
 static void send_notes(ClientSession *session, Nanoseconds now, Outbox *outbox) {
-    Message message;
     NoteLink link = {0, &session->uplink, (Nanoseconds)((double)session->round_trip * SECOND)};
-    notes_send(&session->notes, link, &message, now, outbox);
+    notes_send(&session->notes, link, now, outbox);
 }
 
 static void keep_history(ClientSession *session, const Outbox *outbox, size_t first_sent,

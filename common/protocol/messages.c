@@ -32,7 +32,7 @@ static bool wire_welcome(Wire *wire, Welcome *welcome) {
            && wire_below(wire, &welcome->kbit_s, MAX_BANDWIDTH_KBIT_S + 1);
 }
 
-static bool wire_fires(Wire *wire, Input *input) {
+static bool wire_fires(Wire *wire, ClientInput *input) {
     if (!wire_below(wire, &input->fire_count, MAX_PENDING_FIRES + 1)) return false;
     if (input->fire_count > 0 && !wire_u16(wire, &input->first_fire)) return false;
     for (Fire *fire = input->fires; fire < input->fires + input->fire_count; fire++)
@@ -41,8 +41,8 @@ static bool wire_fires(Wire *wire, Input *input) {
     return true;
 }
 
-static bool wire_input(Wire *wire, Input *input) {
-    if (wire->is_reading) *input = (Input){0};
+static bool wire_input(Wire *wire, ClientInput *input) {
+    if (wire->is_reading) *input = (ClientInput){0};
     return wire_u16(wire, &input->sequence) && wire_u16(wire, &input->world_number)
            && wire_u16(wire, &input->newest_update) && wire_bits(wire, &input->earlier_updates, 32)
            && wire_below(wire, &input->held_ms, MAX_HELD_MS + 1)

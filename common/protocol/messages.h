@@ -61,7 +61,7 @@ typedef struct {
     uint16_t first_fire;  // the number of the first of them
     Fire fires[MAX_PENDING_FIRES];
     Interest interest;
-} Input;
+} ClientInput;
 
 typedef enum {
     VERDICT_FIRED,
@@ -135,7 +135,7 @@ typedef struct {
     union {
         Identity join;  // client to server, until it is welcomed
         Welcome welcome;
-        Input input;
+        ClientInput input;
         Update update;
         Notes notes;
         ReadingsMessage readings;

@@ -40,11 +40,11 @@ bool notes_are_due(const NoteChannel *channel, Nanoseconds now) {
            && (channel->owes_ack || channel->sent < channel->next || must_repeat(channel, now));
 }
 
-bool notes_send(NoteChannel *channel, NoteLink link, Message *scratch, Nanoseconds now,
-                Outbox *outbox) {
+bool notes_send(NoteChannel *channel, NoteLink link, Nanoseconds now, Outbox *outbox) {
     int64_t first = must_repeat(channel, now) ? channel->acked : channel->sent;
-    Notes *notes = &scratch->notes;
-    scratch->kind = MESSAGE_NOTES;
+    Message message;
+    Notes *notes = &message.notes;
+    message.kind = MESSAGE_NOTES;
     notes->expected = (uint16_t)channel->expected;
     notes->first = (uint16_t)first;
     notes->count = 0;
@@ -53,7 +53,7 @@ bool notes_send(NoteChannel *channel, NoteLink link, Message *scratch, Nanosecon
 
     bucket_fill(link.budget, now);
     double before = link.budget->tokens;
-    if (!message_send(scratch, link.budget, link.peer, outbox)) return false;
+    if (!message_send(&message, link.budget, link.peer, outbox)) return false;
     double seconds = (before - link.budget->tokens) / (SHARE_OF_BUDGET * link.budget->rate);
     channel->quiet_until = now + LEAST_INTERVAL + (Nanoseconds)(seconds * SECOND);
     if (first == channel->acked) channel->repeat_at = now + link.round_trip + ACK_PATIENCE;

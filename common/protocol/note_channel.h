@@ -42,6 +42,5 @@ typedef struct {
     Nanoseconds round_trip;
 } NoteLink;
 
-/// Sends one message, made in `scratch`. Returns false when the budget cannot pay for it yet.
-bool notes_send(NoteChannel *channel, NoteLink link, Message *scratch, Nanoseconds now,
-                Outbox *outbox);
+/// Sends one message. Returns false when the budget cannot pay for it yet.
+bool notes_send(NoteChannel *channel, NoteLink link, Nanoseconds now, Outbox *outbox);

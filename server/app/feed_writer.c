@@ -25,13 +25,12 @@ bool feed_write_progress(FeedWriter *writer, uint64_t tick) {
 }
 
 static uint32_t observe(FeedWriter *writer, const TickResult *tick_result, Impact *impacts) {
-    Mirror *mirror = &writer->mirror;
-    writer->impacts = (Impacts){0};
-    mirror_begin_tick(mirror, tick_result);
-    impacts_gather(&writer->impacts, tick_result, mirror);
-    mirror_update(mirror, tick_result);
-    Witness witness = {MAX_PLAYERS, tick_result->game->start_view.position, mirror->tick};
-    impacts_choose(&writer->impacts, witness, IMPACTS_PER_TICK, &writer->update);
+    SnapshotBuilder *builder = &writer->builder;
+    builder->impacts = (RecentImpacts){0};
+    snapshot_builder_update(builder, tick_result);
+    ImpactListener listener = {MAX_PLAYERS, tick_result->game->start_view.position,
+                               builder->snapshot.tick};
+    impacts_choose(&builder->impacts, listener, IMPACTS_PER_TICK, &writer->update);
     for (uint32_t i = 0; i < writer->update.impact_count; i++) {
         impacts[i] = impact_decode(&writer->update.impacts[i], 0);
         impacts[i].tick = (int64_t)tick_result->time.tick;
@@ -40,12 +39,12 @@ static uint32_t observe(FeedWriter *writer, const TickResult *tick_result, Impac
 }
 
 static void list_things(FeedWriter *writer, const Game *game) {
-    const Mirror *mirror = &writer->mirror;
+    const Snapshot *snapshot = &writer->builder.snapshot;
     array_clear(&writer->bodies);
     for (uint32_t id = 0; id < game->body_count + MAX_PROPS; id++) {
-        const MotionState *motion = &mirror->truths[FIRST_BODY_SLOT + id].motion;
+        const MotionState *motion = &snapshot->states[FIRST_BODY_SLOT + id].motion;
         if (motion->mode != MOTION_GONE)
-            array_push(&writer->bodies, (FeedBody){id, motion->pose, mirror->looks[id]});
+            array_push(&writer->bodies, (FeedBody){id, motion->pose, snapshot->shapes[id]});
     }
     array_clear(&writer->shots);
     for (size_t i = 0; i < game->entities.live_shots.count; i++) {
@@ -59,15 +58,15 @@ static void list_things(FeedWriter *writer, const Game *game) {
 bool feed_write_tick(FeedWriter *writer, const TickResult *tick_result, bool is_new_world) {
     const Game *game = tick_result->game;
     FeedTick head = {.tick = tick_result->time.tick,
-                     .is_new_world = is_new_world || !writer->has_mirror,
+                     .is_new_world = is_new_world || !writer->has_snapshot,
                      .has_ground = game->has_ground,
                      .start_view = game->start_view};
     head.is_cut = head.is_new_world || tick_result->change == TICK_JUMPED;
     Impact impacts[IMPACTS_PER_TICK];
     if (head.is_cut) {
-        if (writer->has_mirror) mirror_destroy(&writer->mirror);
-        mirror_create(&writer->mirror, game);
-        writer->has_mirror = true;
+        if (writer->has_snapshot) snapshot_builder_destroy(&writer->builder);
+        snapshot_builder_create(&writer->builder, game);
+        writer->has_snapshot = true;
     } else {
         head.impact_count = observe(writer, tick_result, impacts);
     }
@@ -81,7 +80,7 @@ bool feed_write_tick(FeedWriter *writer, const TickResult *tick_result, bool is_
 }
 
 void feed_writer_free(FeedWriter *writer) {
-    if (writer->has_mirror) mirror_destroy(&writer->mirror);
+    if (writer->has_snapshot) snapshot_builder_destroy(&writer->builder);
     array_free(&writer->bodies);
     array_free(&writer->shots);
 }

@@ -4,17 +4,16 @@
 #include <stdio.h>
 
 #include "common/protocol/tick_feed.h"
-#include "server/replication/impacts.h"
+#include "server/replication/snapshot_builder.h"
 
 /// All zeroes but for the file is ready to use.
 typedef struct {
     FILE *file;
     char notice[sizeof((FeedTick *)0)->notice];  // goes with the next tick
 
-    bool has_mirror;
-    Mirror mirror;  // for the looks and the impacts that a player would be sent
-    Impacts impacts;
-    Update update;  // scratch, as are the rest
+    bool has_snapshot;
+    SnapshotBuilder builder;  // for the shapes and the impacts that a player would be sent
+    Update update;            // scratch, as are the rest
     ARRAY(FeedBody) bodies;
     ARRAY(FeedShot) shots;
 } FeedWriter;

@@ -2,6 +2,53 @@
 
 #include <string.h>
 
+#define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
+#define OVERDUE_SHARE 0.5  // of that, which overdue slots are sure of
+
+enum { FINAL_ENTRY_BYTES = 12 };  // about: a whole pose at the finest level
+
+/// How many entries to plan for, in the updates that `bytes` can pay for.
+static size_t entries_for(const Chooser *chooser, double bytes) {
+    double updates = ceil(bytes / (MAX_MESSAGE_BYTES + MESSAGE_OVERHEAD_BYTES + 64));
+    return (size_t)fmax(8 * (bytes - UPDATE_HEADER_BYTES * updates) / (double)chooser->entry_bits,
+                        1);
+}
+
+/// Introductions count towards the share of this send and the next few, so that a new client still
+/// gets the nearest bodies first.
+static int take_overdue_share(Chooser *chooser, double bytes) {
+    double share = OVERDUE_SHARE * bytes / FINAL_ENTRY_BYTES, owed = chooser->introductions;
+    chooser->introductions = fmin(fmax(owed - share, 0), 4 * share);
+    return (int)(share - owed);
+}
+
+void choose_slots(Chooser *chooser, ClientEstimate *estimate, const Snapshot *snapshot,
+                  const ClientCamera *camera, double budget, Candidates *chosen) {
+    double bytes = FILL * budget;
+    estimate_promote(estimate, snapshot, take_overdue_share(chooser, bytes));
+    estimate_scan(estimate, snapshot, camera, chooser->threshold, chosen);
+    // The cut must fall below the promoted, or the threshold would follow it up there.
+    size_t promoted = 0, wanted = entries_for(chooser, bytes);
+    for (size_t i = 0; i < chosen->count; i++)
+        promoted += chosen->items[i].priority == PROMOTED_PRIORITY;
+    float cut = candidates_keep_best(chosen, wanted > promoted ? wanted : promoted + 1);
+    chooser->threshold += 0.25f * (cut - chooser->threshold);
+    if (chooser->threshold < 1e-7f) chooser->threshold = 0;
+}
+
+void chooser_note_sent(Chooser *chooser, const Update *update, double bytes) {
+    uint32_t introductions = 0;
+    for (const Entry *entry = update->entries; entry < update->entries + update->entry_count;
+         entry++)
+        introductions += slot_is_body(entry->slot) & (entry->kind == ENTRY_INTRODUCTION);
+    chooser->introductions += introductions;
+    if (update->entry_count < 8) return;
+    float bits = 8 * (float)(bytes - UPDATE_HEADER_BYTES) / (float)update->entry_count;
+    chooser->entry_bits += 0.5f * (bits - chooser->entry_bits);
+}
+
+// ---- Keeping the best, by a histogram ----
+
 // A float's top bits are its logarithm, near enough. The grades span 2^-20 to 2^12, 16 to an
 // octave.
 enum { GRADE_SHIFT = 19, LOWEST_GRADE = (127 - 20) << 4, GRADE_COUNT = 32 << 4 };

@@ -2,11 +2,10 @@
 
 #include <assert.h>
 
-#include "server/replication/tenants.h"
 #include "server/scene/convert.h"
 
 #define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
-#define SHOT_WEIGHT 400.0f   // against a body's blow of the same impulse
+#define SHOT_WEIGHT 400.0f   // against a body's impact of the same impulse
 #define OWN_WEIGHT 1e4f
 #define NEAR_DISTANCE_SQUARED 9.0f  // m^2, within which nearer is no louder
 
@@ -29,19 +28,19 @@ static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
 }
 
 /// Of the entity's material at `point`, before the step.
-static Vec3 velocity_before(const Mirror *mirror, const Game *game, EntityId id, Vec3 point) {
+static Vec3 velocity_before(const Snapshot *snapshot, const Game *game, EntityId id, Vec3 point) {
     const Shot *shot = game_shot(game, id);
-    if (shot && shot->birth_tick >= mirror->game_tick)
+    if (shot && shot->birth_tick >= snapshot->game_tick)
         return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
-    uint32_t slot = tenants_slot_of(mirror, id);
+    uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
     if (slot == NO_SLOT) return vec3(0, 0, 0);
-    const MotionState *motion = &mirror->truths[slot].motion;
+    const MotionState *motion = &snapshot->states[slot].motion;
     return vec3_add(motion->velocity,
                     vec3_cross(motion->spin, vec3_sub(point, motion->pose.position)));
 }
 
 static void consider(Strongest *kept, const tp_contact_event *event, const Game *game,
-                     const Mirror *mirror) {
+                     const Snapshot *snapshot) {
     bool is_on_ground = event->a.generation == 0;
     EntityId a = (EntityId)event->user_data_a, b = (EntityId)event->user_data_b;
     const Shot *shot = game_shot(game, b);
@@ -50,8 +49,9 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
     if (!would_keep(kept, weight)) return;
 
     Vec3 point = vec3_from_physics(event->point);
-    Vec3 closing = vec3_sub(is_on_ground ? vec3(0, 0, 0) : velocity_before(mirror, game, a, point),
-                            velocity_before(mirror, game, b, point));
+    Vec3 closing =
+        vec3_sub(is_on_ground ? vec3(0, 0, 0) : velocity_before(snapshot, game, a, point),
+                 velocity_before(snapshot, game, b, point));
     if (vec3_dot(closing, vec3_from_physics(event->normal)) < LEAST_APPROACH) return;
     uint32_t kind = is_on_ground ? IMPACT_GROUND : IMPACT_BODIES;
     if (shot) kind = shot->firing.type;
@@ -59,33 +59,35 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
          shot ? shot->firing.owner : NO_PLAYER);
 }
 
-void impacts_gather(Impacts *impacts, const TickResult *tick_result, const Mirror *mirror) {
-    impacts->counts[mirror->tick % 2] = 0;
+void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
+                    const Snapshot *snapshot) {
+    impacts->counts[snapshot->tick % 2] = 0;
     if (tick_result->change != TICK_STEPPED) return;
     const Game *game = tick_result->game;
-    Strongest kept = {.items = impacts->blows[mirror->tick % 2]};
+    Strongest kept = {.items = impacts->items[snapshot->tick % 2]};
     size_t count;
     const tp_contact_event *events = tp_world_contact_events(game->world, &count);
-    for (size_t i = 0; i < count; i++) consider(&kept, &events[i], game, mirror);
+    for (size_t i = 0; i < count; i++) consider(&kept, &events[i], game, snapshot);
     for (size_t i = 0; i < game->blasts.count; i++) {
         const Blast *blast = &game->blasts.items[i];
         keep(&kept, (Impact){IMPACT_BLAST, blast->centre, .impulse = blast->impulse},
              blast->impulse * SHOT_WEIGHT * SHOT_WEIGHT,
              game_shot(game, blast->shot)->firing.owner);
     }
-    impacts->counts[mirror->tick % 2] = kept.count;
+    impacts->counts[snapshot->tick % 2] = kept.count;
 }
 
-void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Update *update) {
+void impacts_choose(const RecentImpacts *impacts, ImpactListener listener, uint32_t limit,
+                    Update *update) {
     assert(limit > 0 && limit <= MAX_IMPACTS);
     float loudness[MAX_IMPACTS] = {0};  // of those chosen, the loudest first
     uint32_t count = 0;
     for (uint32_t age = 0; age < 2; age++) {
-        size_t list = (witness.tick + age) % 2;
+        size_t list = (listener.tick + age) % 2;
         for (uint32_t i = 0; i < impacts->counts[list]; i++) {
-            const KeptImpact *blow = &impacts->blows[list][i];
-            Vec3 offset = vec3_sub(blow->position, witness.position);
-            float heard = blow->weight * (blow->owner == witness.player ? OWN_WEIGHT : 1)
+            const KeptImpact *impact = &impacts->items[list][i];
+            Vec3 offset = vec3_sub(impact->position, listener.position);
+            float heard = impact->weight * (impact->owner == listener.player ? OWN_WEIGHT : 1)
                           / (vec3_dot(offset, offset) + NEAR_DISTANCE_SQUARED);
             if (heard <= loudness[limit - 1]) continue;
             uint32_t place = count < limit ? count++ : count - 1;
@@ -94,7 +96,7 @@ void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Upd
                 update->impacts[place] = update->impacts[place - 1];
             }
             loudness[place] = heard;
-            update->impacts[place] = blow->code;
+            update->impacts[place] = impact->code;
             update->impacts[place].age = age;
         }
     }

@@ -1,9 +1,8 @@
-// The blows of the last two ticks, of which each client is told those that it would notice most.
+// The impacts of the last two ticks, of which each client is told those that it would notice most.
 #pragma once
 
-#include "common/protocol/impact.h"
-#include "common/protocol/messages.h"
-#include "server/replication/mirror.h"
+#include "server/game/tick_result.h"
+#include "server/replication/snapshot.h"
 
 enum { KEPT_IMPACTS = 64 };  // of each tick
 
@@ -16,19 +15,21 @@ typedef struct {
 
 /// All zeroes is ready to use.
 typedef struct {
-    KeptImpact blows[2][KEPT_IMPACTS];  // by tick % 2
+    KeptImpact items[2][KEPT_IMPACTS];  // by tick % 2
     uint32_t counts[2];
-} Impacts;
+} RecentImpacts;
 
-/// Call it between mirror_begin_tick and mirror_update, for the velocities from before the step.
-void impacts_gather(Impacts *impacts, const TickResult *tick_result, const Mirror *mirror);
+/// The snapshot is at the new tick, but still has the velocities from before the step.
+void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
+                    const Snapshot *snapshot);
 
 /// Whom to choose for, and at which tick.
 typedef struct {
     uint32_t player;
     Vec3 position;
     uint64_t tick;
-} Witness;
+} ImpactListener;
 
 /// Replaces the update's impacts with at most `limit`.
-void impacts_choose(const Impacts *impacts, Witness witness, uint32_t limit, Update *update);
+void impacts_choose(const RecentImpacts *impacts, ImpactListener listener, uint32_t limit,
+                    Update *update);

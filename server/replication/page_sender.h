@@ -1,5 +1,5 @@
-// The pages of readings to one client. They are paid for from the budget of its updates, of which
-// they have a share for certain, and whatever the updates leave.
+// Sends one client the lab's readings, a page at a time. Pages are paid for from the budget of its
+// updates: they have a share of it for certain, and whatever the updates leave.
 #pragma once
 
 #include "server/lab/measurement/reporter.h"

@@ -40,11 +40,11 @@ Nanoseconds sent_log_acknowledge(SentLog *sent, const Acks *acks, Nanoseconds no
     const SentUpdate *newest = &sent->ring[place_of(acks->newest)];
     for (int64_t sequence = sent->oldest; sequence <= acks->newest; sequence++) {
         SentUpdate *update = &sent->ring[place_of(sequence)];
-        if (update->fate != FATE_UNKNOWN || acks->newest - sequence > ACK_WINDOW) continue;
+        if (update->delivery != DELIVERY_UNKNOWN || acks->newest - sequence > ACK_WINDOW) continue;
         if (acks_has(acks, sequence))
-            update->fate = FATE_ARRIVED;
+            update->delivery = DELIVERY_ARRIVED;
         else if (update->tick < newest->tick)
-            update->fate = FATE_MISSED;
+            update->delivery = DELIVERY_MISSED;
     }
     if (acks->newest <= sent->newest_acked) return 0;
     sent->newest_acked = acks->newest;
@@ -57,7 +57,8 @@ size_t sent_log_count_settled(const SentLog *sent, size_t room) {
     size_t settled = 0;
     for (int64_t sequence = sent->oldest; sequence < sent->next; sequence++) {
         const SentUpdate *update = &sent->ring[place_of(sequence)];
-        bool may_be_acked = update->fate == FATE_UNKNOWN && update->tick >= sent->newest_acked_tick;
+        bool may_be_acked =
+            update->delivery == DELIVERY_UNKNOWN && update->tick >= sent->newest_acked_tick;
         if (may_be_acked && sent_log_room(sent) + settled >= room) break;
         if (sequence + 1 == sent->next || sent->ring[place_of(sequence + 1)].tick != update->tick)
             settled = (size_t)(sequence + 1 - sent->oldest);

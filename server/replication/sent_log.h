@@ -16,15 +16,15 @@ typedef struct {
 typedef ARRAY(SentMotion) SentMotions;
 
 typedef enum {
-    FATE_UNKNOWN,
-    FATE_ARRIVED,
-    FATE_MISSED,  // the client may yet get it and draw it, but will take no baseline from it
-} Fate;
+    DELIVERY_UNKNOWN,
+    DELIVERY_ARRIVED,
+    DELIVERY_MISSED,  // the client may yet get it and draw it, but will take no baseline from it
+} Delivery;
 
 typedef struct {
     uint64_t tick;
     Nanoseconds sent_at;
-    Fate fate;
+    Delivery delivery;
     SentMotions motions;
 } SentUpdate;
 
@@ -51,8 +51,8 @@ SentUpdate *sent_log_add(SentLog *sent, uint64_t tick, Nanoseconds now);
 /// Returns the time since the newest of them was sent, or 0 if that one is no news.
 Nanoseconds sent_log_acknowledge(SentLog *sent, const Acks *acks, Nanoseconds now);
 
-/// How many of the oldest updates have a known fate, or must be given up to leave room for
-/// `room` more. The updates of one tick are settled together or not at all.
+/// How many of the oldest updates are known to have arrived or not, or must be given up to leave
+/// room for `room` more. The updates of one tick are settled together or not at all.
 size_t sent_log_count_settled(const SentLog *sent, size_t room);
 
 /// Removes the oldest update, which is valid until the next is added.

@@ -1,62 +1,29 @@
 #include "server/session/player.h"
 
 #include "common/base/memory.h"
+#include "common/protocol/acks.h"
 
-#define WELCOME_INTERVAL (100 * MILLISECOND)  // to a player who has not heard of a new world
-
-enum { STRAINED_IMPACTS = 1 };  // the bits are better spent on the errors that go unsent
-
-Player *player_create(StreamConfig config, const Identity *identity, const Mirror *mirror,
-                      Nanoseconds now) {
+Player *player_create(Pose camera, uint16_t first_counter, Nanoseconds now) {
     Player *player = memory_allocate(1, sizeof *player);
-    player->identity = *identity;
     player->joined_at = player->heard_at = now;
-    stream_create(&player->stream, config, mirror, now);
-    player->controls = controls_start(mirror->world.start_view, config.first_sequence, now);
-    player->newest_input = config.first_sequence - 1;
+    player->validator = validator_start(camera, first_counter, now);
+    player->newest_input = first_counter - 1;
     player->talk = bucket_full(LINES_PER_SECOND, LINES_AT_ONCE, now);
     player->requests = bucket_full(LAB_REQUESTS_PER_SECOND, LAB_REQUESTS_PER_SECOND, now);
     return player;
 }
 
-void player_destroy(Player *player) {
-    stream_destroy(&player->stream);
-    page_sender_clear(&player->page_sender);
-    free(player);
-}
-
-void player_change_world(Player *player, const Mirror *mirror, Nanoseconds now) {
-    stream_restart(&player->stream, mirror, now);
-    page_sender_clear(&player->page_sender);
-    player->interest = (Interest){0};
-    player->controls.camera = mirror->world.start_view;
-    player->controls.has_camera = player->knows_world = false;
-}
-
-void player_welcome(Player *player, const SendContext *context, Message *scratch, Outbox *outbox) {
-    Stream *stream = &player->stream;
-    scratch->kind = MESSAGE_WELCOME;
-    scratch->welcome =
-        (Welcome){stream->player,        context->world_number,  (uint16_t)stream->sent_log.next,
-                  context->mirror->tick, context->mirror->world, stream->kbit_s};
-    bucket_fill(&stream->budget, context->now);
-    if (message_send(scratch, &stream->budget, stream->peer, outbox))
-        stream->sent_at = context->now;
-}
-
-bool player_receive_input(Player *player, const Input *input, uint16_t world_number,
+bool player_receive_input(Player *player, Replication *replication, const ClientInput *input,
                           Nanoseconds now) {
     int64_t sequence = counter_expand(input->sequence, player->newest_input);
     if (sequence <= player->newest_input) return false;
     player->heard_at = now;
     player->newest_input = sequence;
-    if (input->world_number != world_number) return true;
-    player->knows_world = true;
-    player->lens = input->lens;
-    player->interest = input->interest;
+    if (!replication_receive(replication, player->id, input, now)) return true;
     player->awaits_verdict = input->fire_count > 0;
-    stream_acknowledge(&player->stream, input, now);
-    controls_receive(&player->controls, input, now);
+    validator_receive(&player->validator, input, now);
+    if (player->validator.has_camera)
+        replication_set_camera(replication, player->id, player->validator.camera);
     return true;
 }
 
@@ -69,58 +36,26 @@ const Note *player_take_note(Player *player, const Notes *notes, bool takes_requ
 }
 
 /// Returns false while notes wait for the budget, which updates must then leave alone.
-static bool send_notes(Player *player, const SendContext *context, Message *scratch,
-                       Outbox *outbox) {
-    Stream *stream = &player->stream;
+static bool send_notes(Player *player, const SendContext *context, Outbox *outbox) {
     roster_cursor_catch_up(&player->roster_cursor, context->roster, &player->notes, context->now);
-    if (!notes_are_due(&player->notes, context->now) || stream_is_stalled(stream, context->now))
+    if (!notes_are_due(&player->notes, context->now)
+        || !replication_is_responsive(context->replication, player->id, context->now))
         return true;
-    NoteLink link = {stream->peer, &stream->budget, stream->congestion.round_trip};
-    return notes_send(&player->notes, link, scratch, context->now, outbox);
+    return notes_send(&player->notes, replication_link(context->replication, player->id),
+                      context->now, outbox);
 }
 
-static void send_updates(Player *player, const SendContext *context, StreamScratch *scratch,
-                         Outbox *outbox) {
-    Update *update = &scratch->message.update;
-    update->pace = context->pace;
-    update->newest_input = (uint16_t)player->newest_input;
-    update->held_ms = held_ms(context->now - player->heard_at);
-    update->next_fire = (uint16_t)player->controls.next_verdict;
-    update->verdicts = player->controls.verdicts;
-    Stream *stream = &player->stream;
-    Witness witness = {stream->player, player->controls.camera.position, context->mirror->tick};
-    impacts_choose(context->impacts, witness,
-                   stream->threshold > STRAINED_THRESHOLD ? STRAINED_IMPACTS : MAX_IMPACTS, update);
-    if (stream_is_stalled(stream, context->now)) update->impact_count = 0;
-    if (stream_send(stream, context->mirror, &(Sight){player->controls.camera, player->lens},
-                    player->awaits_verdict || update->impact_count > 0, scratch, context->now,
-                    outbox))
+void player_send(Player *player, const SendContext *context, Outbox *outbox) {
+    if (!replication_is_turn(context->replication, player->id)
+        || !send_notes(player, context, outbox))
+        return;
+    InputReply reply = {.pace = context->pace,
+                        .newest_input = (uint16_t)player->newest_input,
+                        .held_ms = held_ms(context->now - player->heard_at),
+                        .next_fire = (uint16_t)player->validator.next_verdict,
+                        .verdicts = player->validator.verdicts,
+                        .is_urgent = player->awaits_verdict};
+    if (replication_send(context->replication, player->id, &reply, context->thread, context->now,
+                         outbox))
         player->awaits_verdict = false;
-}
-
-static void send_updates_and_pages(Player *player, const SendContext *context,
-                                   StreamScratch *scratch, Outbox *outbox) {
-    PageTurn turn = {.instruments = context->instruments,
-                     .subscriber = {player->interest, player->controls.camera, player->lens},
-                     .world_number = context->world_number,
-                     .stream = &player->stream,
-                     .scratch = &scratch->message,
-                     .outbox = outbox,
-                     .now = context->now};
-    if (!page_sender_spend_share(&player->page_sender, &turn)) return;
-    send_updates(player, context, scratch, outbox);
-    page_sender_spend_leftovers(&player->page_sender, &turn);
-}
-
-void player_send(Player *player, const SendContext *context, StreamScratch *scratch,
-                 Outbox *outbox) {
-    if (!player->knows_world) {
-        if (context->now - player->stream.sent_at >= WELCOME_INTERVAL)
-            player_welcome(player, context, &scratch->message, outbox);
-    } else if (send_notes(player, context, &scratch->message, outbox)) {
-        if (interest_is_empty(player->interest) || stream_is_stalled(&player->stream, context->now))
-            send_updates(player, context, scratch, outbox);
-        else
-            send_updates_and_pages(player, context, scratch, outbox);
-    }
 }

@@ -1,11 +1,42 @@
 #include "server/session/sessions.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/replication/tenants.h"
-#include "server/session/sessions_state.h"
+#include "server/session/player.h"
+
+typedef struct {
+    bool is_connected, is_admin;
+    Nanoseconds connected_at;
+    Player *player;  // once it has asked to join
+} Peer;
+
+struct Sessions {
+    SessionsConfig config;
+    SessionsStats stats;
+    Replication *replication;
+    Pose start_view;
+    Roster roster;
+    Peer peers[MAX_PLAYERS + SPARE_PEERS];
+    Player *players[MAX_PLAYERS];
+
+    SessionEvent events[KEPT_EVENTS];  // by number
+    uint64_t events_taken, events_added;
+
+    bool has_ticked;
+    Nanoseconds ticked_at;
+    double tick_seconds;  // the recent mean time from one tick to the next
+
+    Message message;          // scratch, for receiving
+    atomic_uint next_player;  // for a sender to take
+};
+
+static Player *find_playing(const Sessions *sessions, uint32_t id) {
+    Player *player = id < MAX_PLAYERS ? sessions->players[id] : NULL;
+    return player && player->is_playing ? player : NULL;
+}
 
 Sessions *sessions_create(const Game *game, SessionsConfig config) {
     assert(config.max_players <= MAX_PLAYERS && config.kbit_s >= MIN_BANDWIDTH_KBIT_S);
@@ -15,8 +46,9 @@ Sessions *sessions_create(const Game *game, SessionsConfig config) {
     sessions->tick_seconds = 1.0 / TICKS_PER_SECOND;
     sessions->roster.server_name = name_from(config.name ? config.name : "");
     sessions->config.name = NULL;  // the caller's
-    mirror_create(&sessions->mirror, game);
-    sessions->instruments = instruments_create();
+    sessions->replication = replication_create(
+        game, (ReplicationConfig){config.kbit_s, config.first_counter, MAX_SENDERS});
+    sessions->start_view = game->start_view;
     return sessions;
 }
 
@@ -24,9 +56,7 @@ void sessions_destroy(Sessions *sessions) {
     if (!sessions) return;
     for (uint32_t peer = 0; peer < COUNT_OF(sessions->peers); peer++)
         sessions_disconnect(sessions, peer);
-    mirror_destroy(&sessions->mirror);
-    instruments_destroy(sessions->instruments);
-    for (size_t i = 0; i < MAX_SENDERS; i++) array_free(&sessions->scratch[i].candidates);
+    replication_destroy(sessions->replication);
     free(sessions);
 }
 
@@ -37,27 +67,25 @@ SessionsStats sessions_stats(const Sessions *sessions) {
 // ---- For the host ----
 
 void sessions_change_world(Sessions *sessions, const Game *game, Nanoseconds now) {
-    mirror_destroy(&sessions->mirror);
-    mirror_create(&sessions->mirror, game);
-    sessions->impacts = (Impacts){0};
-    instruments_destroy(sessions->instruments);
-    sessions->instruments = instruments_create();
-    sessions->world_number++;
-    for (uint32_t id = 0; id < MAX_PLAYERS; id++)
-        if (sessions->players[id])
-            player_change_world(sessions->players[id], &sessions->mirror, now);
+    replication_change_world(sessions->replication, game, now);
+    sessions->start_view = game->start_view;
+    for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
+        if (!sessions->players[id]) continue;
+        sessions->players[id]->validator.camera = game->start_view;
+        sessions->players[id]->validator.has_camera = false;
+    }
 }
 
 bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info) {
     const Player *found = find_playing(sessions, player);
     if (!found) return false;
     *info = (PlayerInfo){.name = sessions->roster.members[player].name,
-                         .peer = found->stream.peer,
+                         .peer = found->peer,
                          .is_admin = found->is_admin,
                          .joined_at = found->joined_at,
-                         .round_trip = found->stream.congestion.round_trip,
+                         .round_trip = replication_link(sessions->replication, player).round_trip,
                          .shots_fired = found->shots_fired,
-                         .camera = found->controls.camera};
+                         .camera = found->validator.camera};
     memcpy(info->token, found->identity.token, TOKEN_BYTES);
     return true;
 }
@@ -73,7 +101,7 @@ static uint32_t bounded(uint32_t count) {
 
 void sessions_set_round(Sessions *sessions, const Round *round) {
     uint64_t ends_at = round->phase_ends_at;
-    if (ends_at != 0) ends_at += sessions->mirror.tick - sessions->mirror.game_tick;
+    if (ends_at != 0) ends_at = replication_host_tick(sessions->replication, ends_at);
     sessions->roster.round = (Round){round->mode,
                                      round->phase,
                                      ends_at,
@@ -129,14 +157,15 @@ static void forget_peer(Sessions *sessions, uint32_t peer, DisconnectReason disc
     Player *player = sessions->peers[peer].player;
     sessions->peers[peer] = (Peer){0};
     if (!player) return;
-    uint32_t id = player->stream.player;
+    uint32_t id = player->id;
     if (player->is_playing) {
         add_event(sessions, SESSION_LEFT, id)->disconnect_reason = disconnect_reason;
         roster_remove(&sessions->roster, id);
         sessions->stats.players--;
     }
     sessions->players[id] = NULL;
-    player_destroy(player);
+    replication_remove_client(sessions->replication, id);
+    free(player);
 }
 
 void sessions_connect(Sessions *sessions, uint32_t peer, Nanoseconds now) {
@@ -153,8 +182,8 @@ void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
     sessions->peers[peer].is_admin = true;
 }
 
-void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason,
-                           Outbox *outbox) {
+static void dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason,
+                         Outbox *outbox) {
     forget_peer(sessions, peer, disconnect_reason);
     outbox_add(outbox, peer)->disconnect_reason = disconnect_reason;
 }
@@ -162,7 +191,7 @@ void sessions_dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason d
 void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason disconnect_reason,
                       Outbox *outbox) {
     const Player *found = find_playing(sessions, player);
-    if (found) sessions_dismiss_peer(sessions, found->stream.peer, disconnect_reason, outbox);
+    if (found) dismiss_peer(sessions, found->peer, disconnect_reason, outbox);
 }
 
 /// Returns NULL when the server is full.
@@ -172,14 +201,16 @@ static Player *add_player(Sessions *sessions, uint32_t peer, const Identity *ide
     for (uint32_t id = 0; id < config->max_players; id++)
         if (sessions->players[id]
             && identity_has_same_token(&sessions->players[id]->identity, identity))
-            sessions_dismiss_peer(sessions, sessions->players[id]->stream.peer, DISCONNECT_REPLACED,
-                                  outbox);
+            dismiss_peer(sessions, sessions->players[id]->peer, DISCONNECT_REPLACED, outbox);
 
     uint32_t id = 0;
     while (id < config->max_players && sessions->players[id]) id++;
     if (id == config->max_players) return NULL;
-    StreamConfig stream = {peer, id, config->kbit_s, config->first_counter};
-    Player *player = player_create(stream, identity, &sessions->mirror, now);
+    replication_add_client(sessions->replication, id, peer, now);
+    Player *player = player_create(sessions->start_view, config->first_counter, now);
+    player->id = id;
+    player->peer = peer;
+    player->identity = *identity;
     player->is_admin = sessions->peers[peer].is_admin;
     return sessions->players[id] = player;
 }
@@ -188,20 +219,19 @@ static void receive_join(Sessions *sessions, uint32_t number, Identity identity,
                          Outbox *outbox) {
     Peer *peer = &sessions->peers[number];
     if (!peer->player) peer->player = add_player(sessions, number, &identity, now, outbox);
-    if (!peer->player) {
-        sessions_dismiss_peer(sessions, number, DISCONNECT_SERVER_FULL, outbox);
-    } else if (!peer->player->is_playing) {
-        SendContext context = send_context_at(sessions, now);
-        player_welcome(peer->player, &context, &sessions->message, outbox);
-    }
+    if (!peer->player)
+        dismiss_peer(sessions, number, DISCONNECT_SERVER_FULL, outbox);
+    else if (!peer->player->is_playing)
+        replication_welcome(sessions->replication, peer->player->id, now, outbox);
 }
 
 // ---- Input ----
 
-static void receive_input(Sessions *sessions, Player *player, const Input *input, Nanoseconds now) {
-    if (!player_receive_input(player, input, sessions->world_number, now) || player->is_playing)
+static void receive_input(Sessions *sessions, Player *player, const ClientInput *input,
+                          Nanoseconds now) {
+    if (!player_receive_input(player, sessions->replication, input, now) || player->is_playing)
         return;
-    uint32_t id = player->stream.player;
+    uint32_t id = player->id;
     player->is_playing = true;
     sessions->stats.players++;
     sessions->stats.players_joined++;
@@ -211,7 +241,7 @@ static void receive_input(Sessions *sessions, Player *player, const Input *input
 }
 
 static void receive_line(Sessions *sessions, const Player *player, const Line *line) {
-    uint32_t id = player->stream.player;
+    uint32_t id = player->id;
     if (line->text[0] != '/') {
         roster_add_chat(&sessions->roster, id, line);
         add_event(sessions, SESSION_CHAT, id)->line = *line;
@@ -222,7 +252,7 @@ static void receive_line(Sessions *sessions, const Player *player, const Line *l
     }
 }
 
-/// Lest a crowd's requests push out the other events.
+/// So that many players' requests cannot push out the other events.
 static bool has_room_for_requests(const Sessions *sessions) {
     return sessions->events_added - sessions->events_taken < KEPT_EVENTS / 4;
 }
@@ -230,12 +260,11 @@ static bool has_room_for_requests(const Sessions *sessions) {
 static void receive_request(Sessions *sessions, uint32_t player, const LabRequest *request) {
     SessionEvent *event = add_event(sessions, SESSION_LAB, player);
     event->request = *request;
-    if (!tenants_entity_in(&sessions->mirror, request->slot, &event->entity))
-        event->entity = NO_ENTITY;
+    event->entity = replication_entity_in(sessions->replication, request->slot);
 }
 
 static void receive_notes(Sessions *sessions, Player *player, const Notes *notes, Nanoseconds now) {
-    uint32_t id = player->stream.player;
+    uint32_t id = player->id;
     notes_receive(&player->notes, notes);
     for (const Note *note;
          (note = player_take_note(player, notes, has_room_for_requests(sessions), now));) {
@@ -272,10 +301,56 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Player *player = sessions->players[id];
         Firing firing = {.owner = id};
-        if (!player || !controls_take_firing(&player->controls, room > 0, &firing)) continue;
+        if (!player || !validator_take_firing(&player->validator, room > 0, &firing)) continue;
         array_push(commands, (GameCommand){.kind = GAME_COMMAND_FIRE, .fire = firing});
         sessions->stats.shots_fired++;
         player->shots_fired++;
         room--;
+    }
+}
+
+// ---- Sending ----
+
+static void measure_pace(Sessions *sessions, Nanoseconds now) {
+    if (sessions->has_ticked) {
+        // One long pause says little about the ticks to come.
+        double seconds =
+            fmin(time_to_seconds(now - sessions->ticked_at), 3 * sessions->tick_seconds);
+        sessions->tick_seconds += (seconds - sessions->tick_seconds) / 30;
+        sessions->tick_seconds = fmax(sessions->tick_seconds, 0.9 / TICKS_PER_SECOND);
+    }
+    sessions->has_ticked = true;
+    sessions->ticked_at = now;
+    double pace = FULL_PACE / (TICKS_PER_SECOND * sessions->tick_seconds);
+    sessions->stats.pace = pace > 96 ? FULL_PACE : (uint32_t)fmax(pace + 0.5, 1);
+}
+
+static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outbox) {
+    for (uint32_t number = 0; number < COUNT_OF(sessions->peers); number++) {
+        const Peer *peer = &sessions->peers[number];
+        bool is_playing = peer->player && peer->player->is_playing;
+        int patience = is_playing ? SILENCE_TIMEOUT_SECONDS : 2 * CONNECT_TIMEOUT_SECONDS;
+        Nanoseconds heard_at = is_playing ? peer->player->heard_at : peer->connected_at;
+        if (peer->is_connected && now - heard_at >= patience * SECOND)
+            dismiss_peer(sessions, number, DISCONNECT_SILENCE, outbox);
+    }
+}
+
+void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                   Outbox *outbox) {
+    measure_pace(sessions, now);
+    dismiss_the_silent(sessions, now, outbox);
+    replication_update(sessions->replication, tick_result);
+    atomic_store(&sessions->next_player, 0);
+}
+
+void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+    assert(sender < MAX_SENDERS);
+    SendContext context = {sessions->replication, &sessions->roster, sessions->stats.pace, sender,
+                           sessions->ticked_at};
+    for (uint32_t id;
+         (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
+        Player *player = find_playing(sessions, id);
+        if (player) player_send(player, &context, outbox);
     }
 }

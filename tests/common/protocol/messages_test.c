@@ -144,7 +144,7 @@ static void assert_same_welcome(const Welcome *a, const Welcome *b) {
     assert_same(a, b, kbit_s);
 }
 
-static void assert_same_input(const Input *a, const Input *b) {
+static void assert_same_input(const ClientInput *a, const ClientInput *b) {
     assert_same(a, b, sequence);
     assert_same(a, b, world_number);
     assert_same(a, b, newest_update);
@@ -309,7 +309,7 @@ static void the_fullest_and_the_emptiest_input_survive_a_round_trip(void **state
     Message message = input();
     message.input.fire_count = MAX_PENDING_FIRES;
     assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
-    message.input = (Input){.sequence = 9};
+    message.input = (ClientInput){.sequence = 9};
     assert_survives_round_trip(&message, MAX_MESSAGE_BYTES);
 }
 

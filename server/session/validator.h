@@ -1,4 +1,4 @@
-// A player's camera and trigger. The server believes neither without checking.
+// Validates what a player's inputs claim: the camera's speed, and each shot's place and cooldown.
 #pragma once
 
 #include "common/protocol/messages.h"
@@ -19,13 +19,13 @@ typedef struct {
     PendingFire pending[MAX_PENDING_FIRES];  // by the number of the command
     int64_t next_verdict, next_fire;         // the numbers that `pending` holds
     uint32_t verdicts;                       // as in an Update
-} Controls;
+} InputValidator;
 
-Controls controls_start(Pose camera, int64_t first_fire, Nanoseconds now);
+InputValidator validator_start(Pose camera, int64_t first_fire, Nanoseconds now);
 
 /// Takes the camera, and each fire command once. Inputs must come in order, but may be missing.
-void controls_receive(Controls *controls, const Input *input, Nanoseconds now);
+void validator_receive(InputValidator *validator, const ClientInput *input, Nanoseconds now);
 
 /// Gives verdicts on pending commands, up to the first that is to be fired, and returns whether
 /// there is one. One a tick is enough, and keeps a backlog from starting inside each other.
-bool controls_take_firing(Controls *controls, bool world_has_room, Firing *firing);
+bool validator_take_firing(InputValidator *validator, bool world_has_room, Firing *firing);

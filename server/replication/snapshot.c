@@ -1,0 +1,95 @@
+#include "server/replication/snapshot.h"
+
+#include <assert.h>
+
+#include "common/base/memory.h"
+
+#define FOLLOW_RATE 20.0f  // 1/s
+
+void snapshot_create(Snapshot *snapshot, const WorldInfo *world, uint64_t tick) {
+    assert(world->body_count <= MAX_BODIES);
+    uint32_t bodies = world->body_count + MAX_PROPS;
+    uint32_t blocks = (FIRST_BODY_SLOT + bodies + LANES - 1) / LANES;
+    *snapshot =
+        (Snapshot){.tick = tick,
+                   .game_tick = tick,
+                   .world = *world,
+                   .states = memory_allocate((size_t)blocks * LANES, sizeof(SlotState)),
+                   .shapes = memory_allocate(bodies, sizeof(ShapeDesc)),
+                   .shots = memory_allocate(MAX_SHOTS, sizeof(SlotShot)),
+                   .block_count = blocks,
+                   .blocks = memory_allocate(blocks, sizeof(SnapshotBlock)),
+                   .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
+                   .revisions = memory_allocate(blocks, sizeof(uint32_t)),
+                   .revision = 1};
+    slot_allocator_create(&snapshot->slots, world->body_count);
+    for (size_t i = 0; i < HISTORY; i++)
+        snapshot->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
+    for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
+        snapshot_set_traits(snapshot, slot, traits_of_player());
+}
+
+void snapshot_destroy(Snapshot *snapshot) {
+    slot_allocator_destroy(&snapshot->slots);
+    free(snapshot->states);
+    free(snapshot->shapes);
+    free(snapshot->shots);
+    free(snapshot->blocks);
+    free(snapshot->flights);
+    for (size_t i = 0; i < HISTORY; i++) free(snapshot->poses[i]);
+    free(snapshot->revisions);
+}
+
+void snapshot_advance(Snapshot *snapshot) {
+    const PoseLanes *last = snapshot->poses[snapshot->tick++ % HISTORY];
+    PoseLanes *next = snapshot->poses[snapshot->tick % HISTORY];
+    if (++snapshot->revision == 0) snapshot->revision = 1;
+    for (uint32_t block = 0; block < snapshot->block_count; block++)
+        if (snapshot->revision - snapshot->revisions[block] <= HISTORY) next[block] = last[block];
+    array_clear(&snapshot->slots.newly_taken);
+}
+
+void snapshot_set_traits(Snapshot *snapshot, uint32_t slot, Traits traits) {
+    FlightBlock *flight = &snapshot->flights[flight_index(slot / LANES)];
+    uint32_t lane = slot % LANES;
+    lanes_set_vec3(&flight->acceleration, lane, traits.acceleration);
+    flight->drag[lane] = traits.drag;
+    flight->horizon[lane] = traits.horizon;
+    snapshot->blocks[slot / LANES].reach[lane] = traits.reach;
+    snapshot->states[slot].traits = traits;
+}
+
+void snapshot_empty_slot(Snapshot *snapshot, uint32_t slot) {
+    if (snapshot->states[slot].motion.mode != MOTION_GONE)
+        snapshot_set_motion(snapshot, slot, (MotionState){.mode = MOTION_GONE});
+}
+
+void snapshot_follow_camera(Snapshot *snapshot, uint32_t player, Pose camera) {
+    MotionState motion = snapshot->states[player].motion;
+    Vec3 gap = vec3_sub(camera.position, motion.pose.position);
+    bool has_arrived = vec3_length(gap) < 1e-3f && vec3_length(motion.velocity) < 0.02f
+                       && fabsf(quat_dot(camera.orientation, motion.pose.orientation)) > 0.999999f;
+    if (motion.mode == MOTION_RESTING && has_arrived) return;
+    if (motion.mode == MOTION_GONE || has_arrived) {
+        snapshot_set_motion(snapshot, player,
+                            (MotionState){.pose = camera, .mode = MOTION_RESTING});
+        return;
+    }
+    // A critically damped spring.
+    Vec3 pull = vec3_add_scaled(vec3_scale(gap, FOLLOW_RATE), motion.velocity, -2);
+    motion.velocity = vec3_add_scaled(motion.velocity, pull, FOLLOW_RATE * TICK_SECONDS);
+    motion.pose.position = vec3_add_scaled(motion.pose.position, motion.velocity, TICK_SECONDS);
+    motion.pose.orientation =
+        quat_nlerp(motion.pose.orientation, camera.orientation, FOLLOW_RATE * TICK_SECONDS);
+    motion.mode = MOTION_SLIDING;
+    snapshot_set_motion(snapshot, player, motion);
+}
+
+bool snapshot_entity_in(const Snapshot *snapshot, uint32_t slot, EntityId *id) {
+    if (slot_is_player(slot) || slot >= snapshot->block_count * LANES
+        || snapshot->states[slot].motion.mode == MOTION_GONE)
+        return false;
+    const SlotUse *use = slot_allocator_use(&snapshot->slots, slot);
+    *id = use ? use->entity : slot - FIRST_BODY_SLOT;
+    return true;
+}

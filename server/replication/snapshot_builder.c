@@ -1,0 +1,223 @@
+#include "server/replication/snapshot_builder.h"
+
+#include "common/base/prefetch.h"
+#include "server/scene/convert.h"
+
+enum { AHEAD = 8 };  // bodies, to prefetch
+
+#define BRISK_SPEED 2.0f  // m/s
+
+// ---- One entity ----
+
+/// Whether the last step changed a velocity by about what its acceleration alone would have. A body
+/// that goes briskly up or down has bounced, and will fly on.
+static inline bool is_flying(const SlotState *before, Vec3 velocity) {
+    Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
+    Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
+    float gain_squared = vec3_dot(gain, gain), along = vec3_dot(velocity, gain);
+    float damping_squared = 4e-6f * vec3_dot(velocity, velocity);  // a fireball's, in one tick
+    return vec3_dot(surprise, surprise) < 0.25f * gain_squared + damping_squared
+           || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
+}
+
+static inline void set_state(Snapshot *snapshot, uint32_t slot, const EntityState *state) {
+    MotionState motion = {.pose = state->pose, .mode = MOTION_RESTING};
+    if (state->awake) {
+        motion.velocity = state->velocity;
+        motion.spin = state->angular_velocity;
+        motion.mode =
+            is_flying(&snapshot->states[slot], state->velocity) ? MOTION_FLYING : MOTION_SLIDING;
+    }
+    if (slot_is_shot(slot)) {  // a shot looks the same however it is turned
+        motion.pose.orientation = quat_identity();
+        motion.spin = vec3(0, 0, 0);
+    }
+    snapshot_set_motion(snapshot, slot, motion);
+}
+
+static ShapeDesc shape_desc_of(const Entity *entity) {
+    ShapeDesc desc = {.is_static = entity->is_static, .has_colour = entity->colour != NO_COLOUR};
+    if (desc.has_colour) desc.colour = entity->colour;
+    if (entity->shape.kind == TP_BOX) {
+        desc.shape = SHAPE_BOX;
+        desc.size = vec3_from_physics(entity->shape.size);
+    } else {
+        desc.shape = entity->shape.kind == TP_SPHERE ? SHAPE_SPHERE : SHAPE_CAPSULE;
+        desc.radius = entity->shape.radius;
+        if (desc.shape == SHAPE_CAPSULE) desc.length = entity->shape.length;
+    }
+    return desc;
+}
+
+static void set_shape(Snapshot *snapshot, uint32_t slot, const Entity *entity) {
+    ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
+    *shape = shape_desc_of(entity);
+    snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
+}
+
+static void set_shot(Snapshot *snapshot, uint32_t slot, const Shot *shot,
+                     const EntityState *state) {
+    // Clients tell a slot's shots apart by their births, so this one's must follow all that was
+    // said of the last.
+    bool was_born_earlier =
+        shot->birth_tick < snapshot->game_tick && snapshot_ticks_unchanged(snapshot, slot) > 0;
+    snapshot->shots[slot - FIRST_SHOT_SLOT] = (SlotShot){*shot, snapshot->tick - was_born_earlier};
+    snapshot_set_traits(snapshot, slot, traits_of_shot(shot->firing.type, &snapshot->world));
+    snapshot_set_motion(snapshot, slot,
+                        (MotionState){.pose = {state->pose.position, quat_identity()},
+                                      .velocity = state->velocity,
+                                      .mode = MOTION_FLYING});
+}
+
+/// For a living shot or prop. If every slot is taken, it goes unseen.
+static void add_entity(Snapshot *snapshot, const Game *game, const EntityState *state) {
+    const Shot *shot = game_shot(game, state->id);
+    uint32_t slot = slot_allocator_take(&snapshot->slots, state->id, shot != NULL, snapshot->tick);
+    if (slot == NO_SLOT) return;
+    if (shot) {
+        set_shot(snapshot, slot, shot, state);
+    } else {
+        set_shape(snapshot, slot, &game->entities.items[state->id]);
+        set_state(snapshot, slot, state);
+    }
+}
+
+static void remove_entity(Snapshot *snapshot, EntityId id) {
+    uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
+    if (slot == NO_SLOT) return;
+    snapshot_empty_slot(snapshot, slot);
+    slot_allocator_release(&snapshot->slots, id);
+}
+
+// ---- After a jump, when anything may have changed ----
+
+static bool is_same_shot(const Shot *a, const Shot *b) {
+    return a->number == b->number && a->birth_tick == b->birth_tick
+           && a->firing.type == b->firing.type && a->firing.owner == b->firing.owner
+           && a->firing.fire_id == b->firing.fire_id;
+}
+
+/// Whether `id` still names what is in the slot. Props of one shape may stand in for each other.
+static bool is_still_in(const Snapshot *snapshot, uint32_t slot, const Game *game, EntityId id) {
+    if (id >= game->entities.count || !game->entities.items[id].is_alive) return false;
+    const Shot *shot = game_shot(game, id);
+    if (slot_is_shot(slot))
+        return shot && is_same_shot(shot, &snapshot->shots[slot - FIRST_SHOT_SLOT].shot);
+    ShapeDesc shape = shape_desc_of(&game->entities.items[id]);
+    return !shot && shape_desc_is_same(&shape, &snapshot->shapes[slot - FIRST_BODY_SLOT]);
+}
+
+static bool is_resting_at(const MotionState *motion, const Pose *pose) {
+    Quat p = motion->pose.orientation, q = pose->orientation;
+    return motion->mode == MOTION_RESTING
+           && vec3_distance(motion->pose.position, pose->position) == 0 && p.x == q.x && p.y == q.y
+           && p.z == q.z && p.w == q.w;
+}
+
+/// What is asleep where it was is left alone, so that no client has to be scanned for it.
+static void compare_everything(SnapshotBuilder *builder, const Game *game) {
+    Snapshot *snapshot = &builder->snapshot;
+    const SlotAllocator *slots = &snapshot->slots;
+    for (EntityId id = slots->body_count; id < slots->body_count + slots->slots.count; id++) {
+        uint32_t slot = slot_allocator_slot_of(slots, id);
+        if (slot != NO_SLOT && !is_still_in(snapshot, slot, game, id)) remove_entity(snapshot, id);
+    }
+    array_clear(&builder->moved);
+    for (EntityId id = 0; id < game->entities.count; id++) {
+        if (!game->entities.items[id].is_alive) {
+            remove_entity(snapshot, id);
+            continue;
+        }
+        uint32_t slot = slot_allocator_slot_of(slots, id);
+        EntityState state = game_entity_state(game, id);
+        if (slot == NO_SLOT)
+            add_entity(snapshot, game, &state);
+        else if (state.awake || !is_resting_at(&snapshot->states[slot].motion, &state.pose))
+            set_state(snapshot, slot, &state);
+        if (state.awake) array_push(&builder->moved, state);
+    }
+}
+
+// ---- After a step, which lists what it changed ----
+
+/// The physics lists bodies in its own order, so each is a miss of the cache.
+static void prefetch_body(const Snapshot *snapshot, EntityId id) {
+    if (id >= snapshot->world.body_count) return;
+    uint32_t slot = FIRST_BODY_SLOT + id;
+    prefetch(&snapshot->states[slot], sizeof(SlotState));
+    prefetch(&snapshot->blocks[slot / LANES], sizeof(SnapshotBlock));
+    prefetch(&snapshot->poses[snapshot->tick % HISTORY][slot / LANES], sizeof(PoseLanes));
+}
+
+/// Where a thing that the step spawned was as the step began.
+static Pose first_pose(const Game *game, const EntityState *state) {
+    const Shot *shot = game_shot(game, state->id);
+    return shot ? (Pose){shot->firing.camera.position, quat_identity()} : state->pose;
+}
+
+static void add_spawned(SnapshotBuilder *builder, const Game *game) {
+    Snapshot *snapshot = &builder->snapshot;
+    for (size_t i = 0; i < game->spawned.count; i++) {
+        // What was spawned in a pause has a slot before its first step.
+        EntityId id = game->spawned.items[i];
+        if (!game->entities.items[id].is_alive
+            || slot_allocator_slot_of(&snapshot->slots, id) != NO_SLOT)
+            continue;
+        EntityState state = game_entity_state(game, id);
+        add_entity(snapshot, game, &state);
+        array_push(&builder->moved, state);
+        if (builder->slow_motion.is_active)
+            slow_motion_add(&builder->slow_motion, snapshot, id, first_pose(game, &state));
+    }
+}
+
+static void follow_step(SnapshotBuilder *builder, Game *game, bool is_slow) {
+    Snapshot *snapshot = &builder->snapshot;
+    EntityStates *moved = &builder->moved;
+    for (size_t i = 0; i < game->removed.count; i++)
+        remove_entity(snapshot, game->removed.items[i]);
+    game_list_moved(game, moved);
+    if (is_slow) slow_motion_begin(&builder->slow_motion, snapshot, moved);
+    // What the step spawned has no slot yet, so this skips it.
+    for (size_t i = 0; i < moved->count; i++) {
+        if (i + AHEAD < moved->count) prefetch_body(snapshot, moved->items[i + AHEAD].id);
+        uint32_t slot = slot_allocator_slot_of(&snapshot->slots, moved->items[i].id);
+        if (slot != NO_SLOT) set_state(snapshot, slot, &moved->items[i]);
+    }
+    add_spawned(builder, game);
+}
+
+// ---- The builder ----
+
+void snapshot_builder_create(SnapshotBuilder *builder, const Game *game) {
+    *builder = (SnapshotBuilder){0};
+    WorldInfo world = {game->body_count, game->has_ground, game->world_settings.gravity,
+                       game->start_view};
+    snapshot_create(&builder->snapshot, &world, game->tick);
+    for (EntityId id = 0; id < game->body_count; id++)
+        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, &game->entities.items[id]);
+    compare_everything(builder, game);
+}
+
+void snapshot_builder_destroy(SnapshotBuilder *builder) {
+    snapshot_destroy(&builder->snapshot);
+    array_free(&builder->slow_motion.paths);
+    array_free(&builder->moved);
+}
+
+void snapshot_builder_update(SnapshotBuilder *builder, const TickResult *tick_result) {
+    Snapshot *snapshot = &builder->snapshot;
+    SlowMotion *slow = &builder->slow_motion;
+    bool is_slow = tick_result->speed < 1 || tick_result->fraction < 1;
+    snapshot_advance(snapshot);
+    if (tick_result->change != TICK_STILL || !is_slow) slow_motion_end(slow, snapshot);
+    impacts_gather(&builder->impacts, tick_result, snapshot);
+
+    snapshot->game_tick = tick_result->game->tick;
+    if (tick_result->change == TICK_STEPPED) follow_step(builder, tick_result->game, is_slow);
+    if (tick_result->change == TICK_JUMPED) compare_everything(builder, tick_result->game);
+
+    if (!is_slow) return;
+    if (!slow->is_active) slow_motion_begin(slow, snapshot, &builder->moved);
+    slow_motion_apply(slow, snapshot, tick_result->speed, tick_result->fraction);
+}
