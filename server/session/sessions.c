@@ -336,8 +336,8 @@ static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outb
     }
 }
 
-void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
-                   Outbox *outbox) {
+void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                        Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
     replication_update(sessions->replication, tick_result);

@@ -4,7 +4,7 @@
 //     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
 //     sessions_take_commands(sessions, game, &commands);
 //     game_step(game, &commands);
-//     sessions_show(sessions, &showing, now, &outbox);
+//     sessions_replicate(sessions, &showing, now, &outbox);
 //     sessions_send(sessions, 0, &outbox);
 #pragma once
 
@@ -89,8 +89,8 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
 
 /// Call it once for every tick of the host's clock. It also dismisses those who have fallen silent.
 /// The game must stay as it is until sessions_send has returned.
-void sessions_show(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
-                   Outbox *outbox);
+void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                        Outbox *outbox);
 
 /// Makes the updates for what was shown, until none is left to make. Several threads may call
 /// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.

@@ -74,7 +74,7 @@ static void run_server(Harness *harness) {
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
     game_step(&rig->game, &rig->commands);
     TickResult tick_result = tick_result_of(&rig->game);
-    sessions_show(rig->sessions, &tick_result, rig->now, outbox);
+    sessions_replicate(rig->sessions, &tick_result, rig->now, outbox);
     sessions_send(rig->sessions, 0, outbox);
     admission_encrypt(harness->admission, outbox);
     for (size_t i = 0; i < outbox->count; i++) {

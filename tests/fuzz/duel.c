@@ -210,7 +210,7 @@ static void show_game(Duel *duel) {
     }
     if (duel->has_jumped) tick_result.change = TICK_JUMPED;
     duel->has_jumped = false;
-    sessions_show(duel->sessions, &tick_result, duel->now, &duel->down);
+    sessions_replicate(duel->sessions, &tick_result, duel->now, &duel->down);
 }
 
 static void check_event(const Duel *duel, const SessionEvent *event) {

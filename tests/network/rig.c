@@ -104,7 +104,7 @@ void rig_begin_tick(Rig *rig) {
 
 void rig_replicate(Rig *rig) {
     TickResult tick_result = tick_result_of(&rig->game);
-    sessions_show(rig->sessions, &tick_result, rig->now, &rig->outbox);
+    sessions_replicate(rig->sessions, &tick_result, rig->now, &rig->outbox);
     sessions_send(rig->sessions, 0, &rig->outbox);
 }
 
