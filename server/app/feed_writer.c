@@ -39,7 +39,7 @@ static uint32_t observe(FeedWriter *writer, const TickResult *tick_result, Impac
 }
 
 static void list_things(FeedWriter *writer, const Game *game) {
-    const Snapshot *snapshot = &writer->builder.snapshot;
+    const NetSnapshot *snapshot = &writer->builder.snapshot;
     array_clear(&writer->bodies);
     for (uint32_t id = 0; id < game->body_count + MAX_PROPS; id++) {
         const MotionState *motion = &snapshot->states[FIRST_BODY_SLOT + id].motion;

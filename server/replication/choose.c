@@ -22,7 +22,7 @@ static int take_overdue_share(Chooser *chooser, double bytes) {
     return (int)(share - owed);
 }
 
-void choose_slots(Chooser *chooser, ClientEstimate *estimate, const Snapshot *snapshot,
+void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
                   const ClientCamera *camera, double budget, Candidates *chosen) {
     double bytes = FILL * budget;
     estimate_promote(estimate, snapshot, take_overdue_share(chooser, bytes));

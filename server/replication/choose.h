@@ -19,7 +19,7 @@ static inline Chooser chooser_start(void) {
 }
 
 /// Replaces `chosen` with what `budget` bytes are best spent on, in order of slot.
-void choose_slots(Chooser *chooser, ClientEstimate *estimate, const Snapshot *snapshot,
+void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
                   const ClientCamera *camera, double budget, Candidates *chosen);
 
 /// Learns what entries cost, from an update that took `bytes` with every header.

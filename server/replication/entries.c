@@ -20,14 +20,14 @@ static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const Motio
     return (is_final | may_lack_baseline) ? ENTRY_WHOLE : ENTRY_DELTA;
 }
 
-static bool has_long_rested(const Snapshot *snapshot, uint32_t slot) {
+static bool has_long_rested(const NetSnapshot *snapshot, uint32_t slot) {
     return snapshot->states[slot].motion.mode == MOTION_RESTING
            && snapshot_ticks_unchanged(snapshot, slot) >= OVERDUE_TICKS;
 }
 
 /// There is no point in being much more exact than the errors that go unsent. But a body that has
 /// long rested, or a new one that is all but still, would only have to be sent again.
-static uint32_t level_for(const Recipient *recipient, const Snapshot *snapshot,
+static uint32_t level_for(const Recipient *recipient, const NetSnapshot *snapshot,
                           const Candidate *candidate) {
     const SlotState *state = &snapshot->states[candidate->slot];
     if (recipient->threshold <= SATURATED_THRESHOLD && has_long_rested(snapshot, candidate->slot))
@@ -42,7 +42,7 @@ static uint32_t level_for(const Recipient *recipient, const Snapshot *snapshot,
     return level_for_step(STEP_PER_ERROR * share * candidate->error);
 }
 
-static void introduce(const Recipient *recipient, const Snapshot *snapshot, Entry *entry) {
+static void introduce(const Recipient *recipient, const NetSnapshot *snapshot, Entry *entry) {
     if (slot_is_body(entry->slot)) {
         entry->desc = snapshot->shapes[entry->slot - FIRST_BODY_SLOT];
         return;
@@ -55,7 +55,7 @@ static void introduce(const Recipient *recipient, const Snapshot *snapshot, Entr
                                is_own, (uint16_t)firing->fire_id};
 }
 
-static Coding prepare(const Recipient *recipient, const Snapshot *snapshot, uint32_t level,
+static Coding prepare(const Recipient *recipient, const NetSnapshot *snapshot, uint32_t level,
                       Entry *entry) {
     const SlotState *state = &snapshot->states[entry->slot];
     const Baseline *baseline = &recipient->baselines[entry->slot];
@@ -68,14 +68,14 @@ static Coding prepare(const Recipient *recipient, const Snapshot *snapshot, uint
 }
 
 /// Whether the rounding of a coarse code has left much of the error.
-static bool is_too_coarse(const Snapshot *snapshot, const Candidate *candidate,
+static bool is_too_coarse(const NetSnapshot *snapshot, const Candidate *candidate,
                           const MotionState *decoded) {
     const SlotState *state = &snapshot->states[candidate->slot];
     return pose_error(state->motion.pose, decoded->pose, state->traits.reach)
            > 0.5f * candidate->error;
 }
 
-static void refine(const Recipient *recipient, const Snapshot *snapshot,
+static void refine(const Recipient *recipient, const NetSnapshot *snapshot,
                    const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint16_t places[MAX_ENTRIES] = {0};
     size_t count = 0;
@@ -97,8 +97,8 @@ static void refine(const Recipient *recipient, const Snapshot *snapshot,
     for (size_t n = 0; n < count; n++) decoded[places[n]] = finer[n];
 }
 
-void entries_code(const Recipient *recipient, const Snapshot *snapshot, const Candidate *candidates,
-                  Update *update, MotionState decoded[MAX_ENTRIES]) {
+void entries_code(const Recipient *recipient, const NetSnapshot *snapshot,
+                  const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint32_t count = update->entry_count;
     if (count == 0) return;
     for (uint32_t i = 0; i < count; i++) {

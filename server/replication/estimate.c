@@ -49,7 +49,7 @@ typedef struct {
     int32_t is_overdue[LANES];
 } BlockScan;
 
-void estimate_create(ClientEstimate *estimate, const Snapshot *snapshot) {
+void estimate_create(ClientEstimate *estimate, const NetSnapshot *snapshot) {
     *estimate = (ClientEstimate){0};
     // An aligned allocation would be cleared by hand, and so take up memory for unused slots.
     estimate->memory = memory_allocate(snapshot->block_count + 1, sizeof(EstimateBlock));
@@ -79,7 +79,7 @@ void estimate_mark_uncertain(ClientEstimate *estimate, uint32_t slot) {
     estimate->statuses[slot / LANES] = (BlockStatus){0};
 }
 
-void estimate_promote(ClientEstimate *estimate, const Snapshot *snapshot, int count) {
+void estimate_promote(ClientEstimate *estimate, const NetSnapshot *snapshot, int count) {
     uint32_t block = estimate->next_in_turn;
     for (uint32_t left = snapshot->block_count; left > 0 && count > 0; left--) {
         if (estimate->overdue[block].count > 0) {
@@ -195,7 +195,7 @@ static inline uint32_t skips_for(const BlockScan *scan, float worst, float thres
     return (uint32_t)(whole * (worst < threshold));
 }
 
-static inline size_t list_due_blocks(ClientEstimate *estimate, const Snapshot *snapshot,
+static inline size_t list_due_blocks(ClientEstimate *estimate, const NetSnapshot *snapshot,
                                      uint32_t skips_used, uint32_t *due) {
     BlockStatus *restrict statuses = estimate->statuses;
     const uint32_t *restrict revisions = snapshot->revisions;
@@ -217,7 +217,7 @@ static inline size_t list_due_blocks(ClientEstimate *estimate, const Snapshot *s
 
 /// Examines up to BATCH blocks of the `count` in `due`, and asks the cache for the next batch: a
 /// few lines at a time, which is all that the CPU can wait for at once.
-static inline size_t examine(const ClientEstimate *estimate, const Snapshot *snapshot,
+static inline size_t examine(const ClientEstimate *estimate, const NetSnapshot *snapshot,
                              const Viewpoint *view, const uint32_t *due, size_t count,
                              BlockScan scans[BATCH]) {
     size_t batch = count < BATCH ? count : BATCH;
@@ -254,7 +254,7 @@ static inline void note_overdue(Overdue *overdue, BlockScan *scan) {
 }
 
 /// Adds the block's candidates at `out`, and returns the end of them.
-static inline Candidate *list_candidates(ClientEstimate *estimate, const Snapshot *snapshot,
+static inline Candidate *list_candidates(ClientEstimate *estimate, const NetSnapshot *snapshot,
                                          uint32_t block, const BlockScan *scan, float threshold,
                                          Candidate *out) {
     int32_t is_busy = 0;
@@ -270,7 +270,7 @@ static inline Candidate *list_candidates(ClientEstimate *estimate, const Snapsho
     return out;
 }
 
-FLATTEN static size_t scan_plain(ClientEstimate *estimate, const Snapshot *snapshot,
+FLATTEN static size_t scan_plain(ClientEstimate *estimate, const NetSnapshot *snapshot,
                                  const Viewpoint *view, float threshold, Candidate *out) {
     uint32_t due[MAX_SLOTS / LANES + 1];
     size_t count = list_due_blocks(estimate, snapshot, view->skips_used, due);
@@ -286,12 +286,13 @@ FLATTEN static size_t scan_plain(ClientEstimate *estimate, const Snapshot *snaps
     return (size_t)(end - out);
 }
 
-WIDE_VECTORS static size_t scan_wide(ClientEstimate *estimate, const Snapshot *snapshot,
+WIDE_VECTORS static size_t scan_wide(ClientEstimate *estimate, const NetSnapshot *snapshot,
                                      const Viewpoint *view, float threshold, Candidate *out) {
     return scan_plain(estimate, snapshot, view, threshold, out);
 }
 
-static Viewpoint viewpoint(const Snapshot *snapshot, const ClientCamera *camera, float threshold) {
+static Viewpoint viewpoint(const NetSnapshot *snapshot, const ClientCamera *camera,
+                           float threshold) {
     Quat facing = camera->pose.orientation;
     uint32_t lookback = (uint32_t)float_min(threshold / LOOKBACK_STEP, HISTORY - 1);
     return (Viewpoint){.eye = camera->pose.position,
@@ -306,8 +307,8 @@ static Viewpoint viewpoint(const Snapshot *snapshot, const ClientCamera *camera,
                        .poses = snapshot->poses[(snapshot->tick + HISTORY - lookback) % HISTORY]};
 }
 
-void estimate_scan(ClientEstimate *estimate, const Snapshot *snapshot, const ClientCamera *camera,
-                   float threshold, Candidates *candidates) {
+void estimate_scan(ClientEstimate *estimate, const NetSnapshot *snapshot,
+                   const ClientCamera *camera, float threshold, Candidates *candidates) {
     Viewpoint view = viewpoint(snapshot, camera, threshold);
     view.skips_used = 1 + (uint32_t)(vec3_distance(view.forward, estimate->forward) / QUICK_TURN);
     estimate->forward = view.forward;

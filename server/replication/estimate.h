@@ -65,7 +65,7 @@ static inline float pose_error(Pose actual, Pose drawn, float reach) {
 }
 
 /// At first the client has nothing.
-void estimate_create(ClientEstimate *estimate, const Snapshot *snapshot);
+void estimate_create(ClientEstimate *estimate, const NetSnapshot *snapshot);
 void estimate_destroy(ClientEstimate *estimate);
 
 void estimate_set(ClientEstimate *estimate, uint32_t slot, const MotionState *motion,
@@ -76,9 +76,9 @@ void estimate_set(ClientEstimate *estimate, uint32_t slot, const MotionState *mo
 void estimate_mark_uncertain(ClientEstimate *estimate, uint32_t slot);
 
 /// Has the next scan give PROMOTED_PRIORITY to about `count` overdue slots. They take turns.
-void estimate_promote(ClientEstimate *estimate, const Snapshot *snapshot, int count);
+void estimate_promote(ClientEstimate *estimate, const NetSnapshot *snapshot, int count);
 
 /// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
 /// be sent: slots far below it are left out, and are looked at less often.
-void estimate_scan(ClientEstimate *estimate, const Snapshot *snapshot, const ClientCamera *camera,
-                   float threshold, Candidates *candidates);
+void estimate_scan(ClientEstimate *estimate, const NetSnapshot *snapshot,
+                   const ClientCamera *camera, float threshold, Candidates *candidates);

@@ -28,7 +28,8 @@ static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
 }
 
 /// Of the entity's material at `point`, before the step.
-static Vec3 velocity_before(const Snapshot *snapshot, const Game *game, EntityId id, Vec3 point) {
+static Vec3 velocity_before(const NetSnapshot *snapshot, const Game *game, EntityId id,
+                            Vec3 point) {
     const Shot *shot = game_shot(game, id);
     if (shot && shot->birth_tick >= snapshot->game_tick)
         return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
@@ -40,7 +41,7 @@ static Vec3 velocity_before(const Snapshot *snapshot, const Game *game, EntityId
 }
 
 static void consider(Strongest *kept, const tp_contact_event *event, const Game *game,
-                     const Snapshot *snapshot) {
+                     const NetSnapshot *snapshot) {
     bool is_on_ground = event->a.generation == 0;
     EntityId a = (EntityId)event->user_data_a, b = (EntityId)event->user_data_b;
     const Shot *shot = game_shot(game, b);
@@ -60,7 +61,7 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
 }
 
 void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
-                    const Snapshot *snapshot) {
+                    const NetSnapshot *snapshot) {
     impacts->counts[snapshot->tick % 2] = 0;
     if (tick_result->change != TICK_STEPPED) return;
     const Game *game = tick_result->game;

@@ -21,7 +21,7 @@ typedef struct {
 
 /// The snapshot is at the new tick, but still has the velocities from before the step.
 void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
-                    const Snapshot *snapshot);
+                    const NetSnapshot *snapshot);
 
 /// Whom to choose for, and at which tick.
 typedef struct {

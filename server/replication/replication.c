@@ -68,7 +68,7 @@ void replication_destroy(Replication *replication) {
 }
 
 static uint32_t slot_of(const void *snapshot, EntityId id) {
-    return slot_allocator_slot_of(&((const Snapshot *)snapshot)->slots, id);
+    return slot_allocator_slot_of(&((const NetSnapshot *)snapshot)->slots, id);
 }
 
 static bool entity_in(const void *snapshot, uint32_t slot, EntityId *id) {
@@ -76,7 +76,7 @@ static bool entity_in(const void *snapshot, uint32_t slot, EntityId *id) {
 }
 
 void replication_update(Replication *replication, const TickResult *tick_result) {
-    Snapshot *snapshot = &replication->world.snapshot;
+    NetSnapshot *snapshot = &replication->world.snapshot;
     snapshot_builder_update(&replication->world, tick_result);
     Interest interests[MAX_PLAYERS];
     size_t count = 0;
@@ -107,7 +107,7 @@ EntityId replication_entity_in(const Replication *replication, uint32_t slot) {
 
 void replication_add_client(Replication *replication, uint32_t player, uint32_t peer,
                             Nanoseconds now) {
-    const Snapshot *snapshot = &replication->world.snapshot;
+    const NetSnapshot *snapshot = &replication->world.snapshot;
     ReplicatedClient *client = replication->clients[player] = memory_allocate(1, sizeof *client);
     StreamConfig config = {peer, player, replication->config.kbit_s,
                            replication->config.first_counter};

@@ -1,6 +1,6 @@
 #include "server/replication/slow_motion.h"
 
-void slow_motion_begin(SlowMotion *slow, const Snapshot *snapshot, const EntityStates *moved) {
+void slow_motion_begin(SlowMotion *slow, const NetSnapshot *snapshot, const EntityStates *moved) {
     slow->is_active = true;
     slow->speed = -1;
     for (size_t i = 0; i < moved->count; i++) {
@@ -10,7 +10,7 @@ void slow_motion_begin(SlowMotion *slow, const Snapshot *snapshot, const EntityS
     }
 }
 
-void slow_motion_add(SlowMotion *slow, const Snapshot *snapshot, EntityId id, Pose from) {
+void slow_motion_add(SlowMotion *slow, const NetSnapshot *snapshot, EntityId id, Pose from) {
     uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
     if (slot != NO_SLOT) array_push(&slow->paths, (StepPath){slot, .from = from});
 }
@@ -32,7 +32,7 @@ static MotionState motion_along(const StepPath *path, const Traits *traits, floa
     return motion;
 }
 
-void slow_motion_apply(SlowMotion *slow, Snapshot *snapshot, float speed, float fraction) {
+void slow_motion_apply(SlowMotion *slow, NetSnapshot *snapshot, float speed, float fraction) {
     if (speed == slow->speed && fraction == slow->fraction) return;
     bool are_new = slow->speed < 0;
     slow->speed = speed;
@@ -47,7 +47,7 @@ void slow_motion_apply(SlowMotion *slow, Snapshot *snapshot, float speed, float 
     }
 }
 
-void slow_motion_end(SlowMotion *slow, Snapshot *snapshot) {
+void slow_motion_end(SlowMotion *slow, NetSnapshot *snapshot) {
     for (size_t i = 0; i < slow->paths.count; i++)
         snapshot_set_motion(snapshot, slow->paths.items[i].slot, slow->paths.items[i].to);
     array_clear(&slow->paths);

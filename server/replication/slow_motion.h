@@ -19,13 +19,13 @@ typedef struct {
 } SlowMotion;
 
 /// Gives each of `moved` a path that starts where the snapshot has it now.
-void slow_motion_begin(SlowMotion *slow, const Snapshot *snapshot, const EntityStates *moved);
+void slow_motion_begin(SlowMotion *slow, const NetSnapshot *snapshot, const EntityStates *moved);
 
 /// Adds one more path, unless the entity has no slot.
-void slow_motion_add(SlowMotion *slow, const Snapshot *snapshot, EntityId id, Pose from);
+void slow_motion_add(SlowMotion *slow, const NetSnapshot *snapshot, EntityId id, Pose from);
 
 /// The paths end where the first call finds their slots.
-void slow_motion_apply(SlowMotion *slow, Snapshot *snapshot, float speed, float fraction);
+void slow_motion_apply(SlowMotion *slow, NetSnapshot *snapshot, float speed, float fraction);
 
 /// Puts the game's own states back in the snapshot.
-void slow_motion_end(SlowMotion *slow, Snapshot *snapshot);
+void slow_motion_end(SlowMotion *slow, NetSnapshot *snapshot);

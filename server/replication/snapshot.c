@@ -6,22 +6,22 @@
 
 #define FOLLOW_RATE 20.0f  // 1/s
 
-void snapshot_create(Snapshot *snapshot, const WorldInfo *world, uint64_t tick) {
+void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tick) {
     assert(world->body_count <= MAX_BODIES);
     uint32_t bodies = world->body_count + MAX_PROPS;
     uint32_t blocks = (FIRST_BODY_SLOT + bodies + LANES - 1) / LANES;
     *snapshot =
-        (Snapshot){.tick = tick,
-                   .game_tick = tick,
-                   .world = *world,
-                   .states = memory_allocate((size_t)blocks * LANES, sizeof(SlotState)),
-                   .shapes = memory_allocate(bodies, sizeof(ShapeDesc)),
-                   .shots = memory_allocate(MAX_SHOTS, sizeof(SlotShot)),
-                   .block_count = blocks,
-                   .blocks = memory_allocate(blocks, sizeof(SnapshotBlock)),
-                   .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
-                   .revisions = memory_allocate(blocks, sizeof(uint32_t)),
-                   .revision = 1};
+        (NetSnapshot){.tick = tick,
+                      .game_tick = tick,
+                      .world = *world,
+                      .states = memory_allocate((size_t)blocks * LANES, sizeof(SlotState)),
+                      .shapes = memory_allocate(bodies, sizeof(ShapeDesc)),
+                      .shots = memory_allocate(MAX_SHOTS, sizeof(SlotShot)),
+                      .block_count = blocks,
+                      .blocks = memory_allocate(blocks, sizeof(SnapshotBlock)),
+                      .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
+                      .revisions = memory_allocate(blocks, sizeof(uint32_t)),
+                      .revision = 1};
     slot_allocator_create(&snapshot->slots, world->body_count);
     for (size_t i = 0; i < HISTORY; i++)
         snapshot->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
@@ -29,7 +29,7 @@ void snapshot_create(Snapshot *snapshot, const WorldInfo *world, uint64_t tick) 
         snapshot_set_traits(snapshot, slot, traits_of_player());
 }
 
-void snapshot_destroy(Snapshot *snapshot) {
+void snapshot_destroy(NetSnapshot *snapshot) {
     slot_allocator_destroy(&snapshot->slots);
     free(snapshot->states);
     free(snapshot->shapes);
@@ -40,7 +40,7 @@ void snapshot_destroy(Snapshot *snapshot) {
     free(snapshot->revisions);
 }
 
-void snapshot_advance(Snapshot *snapshot) {
+void snapshot_advance(NetSnapshot *snapshot) {
     const PoseLanes *last = snapshot->poses[snapshot->tick++ % HISTORY];
     PoseLanes *next = snapshot->poses[snapshot->tick % HISTORY];
     if (++snapshot->revision == 0) snapshot->revision = 1;
@@ -49,7 +49,7 @@ void snapshot_advance(Snapshot *snapshot) {
     array_clear(&snapshot->slots.newly_taken);
 }
 
-void snapshot_set_traits(Snapshot *snapshot, uint32_t slot, Traits traits) {
+void snapshot_set_traits(NetSnapshot *snapshot, uint32_t slot, Traits traits) {
     FlightBlock *flight = &snapshot->flights[flight_index(slot / LANES)];
     uint32_t lane = slot % LANES;
     lanes_set_vec3(&flight->acceleration, lane, traits.acceleration);
@@ -59,12 +59,12 @@ void snapshot_set_traits(Snapshot *snapshot, uint32_t slot, Traits traits) {
     snapshot->states[slot].traits = traits;
 }
 
-void snapshot_empty_slot(Snapshot *snapshot, uint32_t slot) {
+void snapshot_empty_slot(NetSnapshot *snapshot, uint32_t slot) {
     if (snapshot->states[slot].motion.mode != MOTION_GONE)
         snapshot_set_motion(snapshot, slot, (MotionState){.mode = MOTION_GONE});
 }
 
-void snapshot_follow_camera(Snapshot *snapshot, uint32_t player, Pose camera) {
+void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera) {
     MotionState motion = snapshot->states[player].motion;
     Vec3 gap = vec3_sub(camera.position, motion.pose.position);
     bool has_arrived = vec3_length(gap) < 1e-3f && vec3_length(motion.velocity) < 0.02f
@@ -85,7 +85,7 @@ void snapshot_follow_camera(Snapshot *snapshot, uint32_t player, Pose camera) {
     snapshot_set_motion(snapshot, player, motion);
 }
 
-bool snapshot_entity_in(const Snapshot *snapshot, uint32_t slot, EntityId *id) {
+bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id) {
     if (slot_is_player(slot) || slot >= snapshot->block_count * LANES
         || snapshot->states[slot].motion.mode == MOTION_GONE)
         return false;

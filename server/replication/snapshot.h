@@ -47,7 +47,7 @@ typedef struct {
     PoseLanes *poses[HISTORY];  // by tick % HISTORY, then by block
     uint32_t *revisions;        // by block: the value of `revision` when it last changed, or 0
     uint32_t revision;          // counts the ticks, and is never 0
-} Snapshot;
+} NetSnapshot;
 
 /// All bodies fly alike, and share one block, which then stays in cache.
 static inline uint32_t flight_index(uint32_t block) {
@@ -55,16 +55,16 @@ static inline uint32_t flight_index(uint32_t block) {
 }
 
 /// Every slot starts empty. The world has at most MAX_BODIES bodies.
-void snapshot_create(Snapshot *snapshot, const WorldInfo *world, uint64_t tick);
-void snapshot_destroy(Snapshot *snapshot);
+void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tick);
+void snapshot_destroy(NetSnapshot *snapshot);
 
 /// Goes on to the next tick, at which every slot is as it was until it is set.
-void snapshot_advance(Snapshot *snapshot);
+void snapshot_advance(NetSnapshot *snapshot);
 
-void snapshot_set_traits(Snapshot *snapshot, uint32_t slot, Traits traits);
+void snapshot_set_traits(NetSnapshot *snapshot, uint32_t slot, Traits traits);
 
 /// Inlined into the loop over all that a step moved.
-static inline void snapshot_set_motion(Snapshot *snapshot, uint32_t slot, MotionState motion) {
+static inline void snapshot_set_motion(NetSnapshot *snapshot, uint32_t slot, MotionState motion) {
     SnapshotBlock *block = &snapshot->blocks[slot / LANES];
     uint32_t lane = slot % LANES;
     if (motion.mode != MOTION_GONE) {
@@ -80,14 +80,14 @@ static inline void snapshot_set_motion(Snapshot *snapshot, uint32_t slot, Motion
 }
 
 /// Does nothing to a slot that is empty already.
-void snapshot_empty_slot(Snapshot *snapshot, uint32_t slot);
+void snapshot_empty_slot(NetSnapshot *snapshot, uint32_t slot);
 
 /// Call it once a tick. Cameras arrive unevenly, so the one that others see follows smoothly.
-void snapshot_follow_camera(Snapshot *snapshot, uint32_t player, Pose camera);
+void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera);
 
 /// Returns false when no entity is in `slot`, which may be any number.
-bool snapshot_entity_in(const Snapshot *snapshot, uint32_t slot, EntityId *id);
+bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id);
 
-static inline uint32_t snapshot_ticks_unchanged(const Snapshot *snapshot, uint32_t slot) {
+static inline uint32_t snapshot_ticks_unchanged(const NetSnapshot *snapshot, uint32_t slot) {
     return (uint32_t)snapshot->tick - snapshot->blocks[slot / LANES].changed[slot % LANES];
 }

@@ -20,7 +20,7 @@ static inline bool is_flying(const SlotState *before, Vec3 velocity) {
            || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
 }
 
-static inline void set_state(Snapshot *snapshot, uint32_t slot, const EntityState *state) {
+static inline void set_state(NetSnapshot *snapshot, uint32_t slot, const EntityState *state) {
     MotionState motion = {.pose = state->pose, .mode = MOTION_RESTING};
     if (state->awake) {
         motion.velocity = state->velocity;
@@ -49,13 +49,13 @@ static ShapeDesc shape_desc_of(const Entity *entity) {
     return desc;
 }
 
-static void set_shape(Snapshot *snapshot, uint32_t slot, const Entity *entity) {
+static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Entity *entity) {
     ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
     *shape = shape_desc_of(entity);
     snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
 }
 
-static void set_shot(Snapshot *snapshot, uint32_t slot, const Shot *shot,
+static void set_shot(NetSnapshot *snapshot, uint32_t slot, const Shot *shot,
                      const EntityState *state) {
     // Clients tell a slot's shots apart by their births, so this one's must follow all that was
     // said of the last.
@@ -70,7 +70,7 @@ static void set_shot(Snapshot *snapshot, uint32_t slot, const Shot *shot,
 }
 
 /// For a living shot or prop. If every slot is taken, it goes unseen.
-static void add_entity(Snapshot *snapshot, const Game *game, const EntityState *state) {
+static void add_entity(NetSnapshot *snapshot, const Game *game, const EntityState *state) {
     const Shot *shot = game_shot(game, state->id);
     uint32_t slot = slot_allocator_take(&snapshot->slots, state->id, shot != NULL, snapshot->tick);
     if (slot == NO_SLOT) return;
@@ -82,7 +82,7 @@ static void add_entity(Snapshot *snapshot, const Game *game, const EntityState *
     }
 }
 
-static void remove_entity(Snapshot *snapshot, EntityId id) {
+static void remove_entity(NetSnapshot *snapshot, EntityId id) {
     uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
     if (slot == NO_SLOT) return;
     snapshot_empty_slot(snapshot, slot);
@@ -98,7 +98,7 @@ static bool is_same_shot(const Shot *a, const Shot *b) {
 }
 
 /// Whether `id` still names what is in the slot. Props of one shape may stand in for each other.
-static bool is_still_in(const Snapshot *snapshot, uint32_t slot, const Game *game, EntityId id) {
+static bool is_still_in(const NetSnapshot *snapshot, uint32_t slot, const Game *game, EntityId id) {
     if (id >= game->entities.count || !game->entities.items[id].is_alive) return false;
     const Shot *shot = game_shot(game, id);
     if (slot_is_shot(slot))
@@ -116,7 +116,7 @@ static bool is_resting_at(const MotionState *motion, const Pose *pose) {
 
 /// What is asleep where it was is left alone, so that no client has to be scanned for it.
 static void compare_everything(SnapshotBuilder *builder, const Game *game) {
-    Snapshot *snapshot = &builder->snapshot;
+    NetSnapshot *snapshot = &builder->snapshot;
     const SlotAllocator *slots = &snapshot->slots;
     for (EntityId id = slots->body_count; id < slots->body_count + slots->slots.count; id++) {
         uint32_t slot = slot_allocator_slot_of(slots, id);
@@ -141,7 +141,7 @@ static void compare_everything(SnapshotBuilder *builder, const Game *game) {
 // ---- After a step, which lists what it changed ----
 
 /// The physics lists bodies in its own order, so each is a miss of the cache.
-static void prefetch_body(const Snapshot *snapshot, EntityId id) {
+static void prefetch_body(const NetSnapshot *snapshot, EntityId id) {
     if (id >= snapshot->world.body_count) return;
     uint32_t slot = FIRST_BODY_SLOT + id;
     prefetch(&snapshot->states[slot], sizeof(SlotState));
@@ -156,10 +156,10 @@ static Pose first_pose(const Game *game, const EntityState *state) {
 }
 
 static void add_spawned(SnapshotBuilder *builder, const Game *game) {
-    Snapshot *snapshot = &builder->snapshot;
-    for (size_t i = 0; i < game->spawned.count; i++) {
+    NetSnapshot *snapshot = &builder->snapshot;
+    for (size_t i = 0; i < game->entities.spawned.count; i++) {
         // What was spawned in a pause has a slot before its first step.
-        EntityId id = game->spawned.items[i];
+        EntityId id = game->entities.spawned.items[i];
         if (!game->entities.items[id].is_alive
             || slot_allocator_slot_of(&snapshot->slots, id) != NO_SLOT)
             continue;
@@ -172,10 +172,10 @@ static void add_spawned(SnapshotBuilder *builder, const Game *game) {
 }
 
 static void follow_step(SnapshotBuilder *builder, Game *game, bool is_slow) {
-    Snapshot *snapshot = &builder->snapshot;
+    NetSnapshot *snapshot = &builder->snapshot;
     EntityStates *moved = &builder->moved;
-    for (size_t i = 0; i < game->removed.count; i++)
-        remove_entity(snapshot, game->removed.items[i]);
+    for (size_t i = 0; i < game->entities.removed.count; i++)
+        remove_entity(snapshot, game->entities.removed.items[i]);
     game_list_moved(game, moved);
     if (is_slow) slow_motion_begin(&builder->slow_motion, snapshot, moved);
     // What the step spawned has no slot yet, so this skips it.
@@ -206,7 +206,7 @@ void snapshot_builder_destroy(SnapshotBuilder *builder) {
 }
 
 void snapshot_builder_update(SnapshotBuilder *builder, const TickResult *tick_result) {
-    Snapshot *snapshot = &builder->snapshot;
+    NetSnapshot *snapshot = &builder->snapshot;
     SlowMotion *slow = &builder->slow_motion;
     bool is_slow = tick_result->speed < 1 || tick_result->fraction < 1;
     snapshot_advance(snapshot);

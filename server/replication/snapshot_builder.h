@@ -6,7 +6,7 @@
 #include "server/replication/slow_motion.h"
 
 typedef struct {
-    Snapshot snapshot;
+    NetSnapshot snapshot;
     RecentImpacts impacts;
     SlowMotion slow_motion;
     EntityStates moved;  // by the last step, with those that it spawned

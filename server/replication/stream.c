@@ -10,7 +10,7 @@
 
 enum { MAX_UPDATES_PER_SEND = 16 };
 
-static void begin_world(Stream *stream, const Snapshot *snapshot, int64_t sequence,
+static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t sequence,
                         Nanoseconds now) {
     stream->first_tick = snapshot->tick;
     stream->baselines = memory_allocate((size_t)snapshot->block_count * LANES, sizeof(Baseline));
@@ -20,7 +20,8 @@ static void begin_world(Stream *stream, const Snapshot *snapshot, int64_t sequen
     sent_log_start(&stream->sent_log, sequence, snapshot->tick, now);
 }
 
-void stream_create(Stream *stream, StreamConfig config, const Snapshot *snapshot, Nanoseconds now) {
+void stream_create(Stream *stream, StreamConfig config, const NetSnapshot *snapshot,
+                   Nanoseconds now) {
     // A little more than one send's worth, since the depth is lost to the rate.
     double depth = fmax(config.kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
     *stream = (Stream){.peer = config.peer,
@@ -32,7 +33,7 @@ void stream_create(Stream *stream, StreamConfig config, const Snapshot *snapshot
     begin_world(stream, snapshot, config.first_sequence, now);
 }
 
-void stream_restart(Stream *stream, const Snapshot *snapshot, Nanoseconds now) {
+void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
     int64_t sequence = stream->sent_log.next;
     stream_destroy(stream);
     begin_world(stream, snapshot, sequence, now);
@@ -57,7 +58,7 @@ void stream_acknowledge(Stream *stream, const ClientInput *input, Nanoseconds no
 
 /// The client may hold a slot's last entity until it is told what is there now, even if that is
 /// nothing.
-void stream_forget_reused_slots(Stream *stream, const Snapshot *snapshot) {
+void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
     for (size_t i = 0; i < snapshot->slots.newly_taken.count; i++) {
         uint32_t slot = snapshot->slots.newly_taken.items[i];
         Baseline *baseline = &stream->baselines[slot];
@@ -70,7 +71,7 @@ void stream_forget_reused_slots(Stream *stream, const Snapshot *snapshot) {
     }
 }
 
-static void settle_motion(Stream *stream, const Snapshot *snapshot, const SentUpdate *update,
+static void settle_motion(Stream *stream, const NetSnapshot *snapshot, const SentUpdate *update,
                           const SentMotion *sent) {
     Baseline *baseline = &stream->baselines[sent->slot];
     baseline->in_flight--;
@@ -87,7 +88,7 @@ static void settle_motion(Stream *stream, const Snapshot *snapshot, const SentUp
     estimate_mark_uncertain(&stream->estimate, sent->slot);
 }
 
-static void settle(Stream *stream, const Snapshot *snapshot, Nanoseconds now) {
+static void settle(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
     for (size_t n = sent_log_count_settled(&stream->sent_log, MAX_UPDATES_PER_SEND); n > 0; n--) {
         const SentUpdate *update = sent_log_take(&stream->sent_log);
         const SentMotions *sent = &update->motions;
@@ -101,7 +102,7 @@ static void settle(Stream *stream, const Snapshot *snapshot, Nanoseconds now) {
 
 // ---- Sending ----
 
-void stream_welcome(Stream *stream, const Snapshot *snapshot, uint16_t world_number,
+void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_number,
                     Nanoseconds now, Outbox *outbox) {
     Message message;
     message.kind = MESSAGE_WELCOME;
@@ -111,7 +112,7 @@ void stream_welcome(Stream *stream, const Snapshot *snapshot, uint16_t world_num
     if (message_send(&message, &stream->budget, stream->peer, outbox)) stream->sent_at = now;
 }
 
-static void record(Stream *stream, const Snapshot *snapshot, const StreamScratch *scratch,
+static void record(Stream *stream, const NetSnapshot *snapshot, const StreamScratch *scratch,
                    Nanoseconds now) {
     const Update *update = &scratch->message.update;
     SentMotions *sent = &sent_log_add(&stream->sent_log, snapshot->tick, now)->motions;
@@ -126,7 +127,7 @@ static void record(Stream *stream, const Snapshot *snapshot, const StreamScratch
 }
 
 /// Sends one update with as many of the candidates as fit, and says how many that was.
-static bool send_update(Stream *stream, const Snapshot *snapshot, const Candidate *candidates,
+static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candidate *candidates,
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     Update *update = &scratch->message.update;
     scratch->message.kind = MESSAGE_UPDATE;
@@ -151,7 +152,7 @@ bool stream_is_stalled(const Stream *stream, Nanoseconds now) {
            || sent_log_room(&stream->sent_log) < (size_t)2 * MAX_UPDATES_PER_SEND;
 }
 
-bool stream_send(Stream *stream, const Snapshot *snapshot, const ClientCamera *camera,
+bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera *camera,
                  bool is_urgent, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     settle(stream, snapshot, now);
     stream->budget.rate = stream->congestion.share * stream->full_rate;

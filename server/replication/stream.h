@@ -33,11 +33,12 @@ typedef struct {
     int64_t first_sequence;
 } StreamConfig;
 
-void stream_create(Stream *stream, StreamConfig config, const Snapshot *snapshot, Nanoseconds now);
+void stream_create(Stream *stream, StreamConfig config, const NetSnapshot *snapshot,
+                   Nanoseconds now);
 void stream_destroy(Stream *stream);
 
 /// Forgets what the client has, for a new world. Sequence numbers and the budget run on.
-void stream_restart(Stream *stream, const Snapshot *snapshot, Nanoseconds now);
+void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now);
 
 /// The bytes that updates wait for. On a thin link, fewer and fuller ones spend less on headers.
 static inline double stream_least_budget(const Stream *stream) {
@@ -50,13 +51,13 @@ bool stream_is_stalled(const Stream *stream, Nanoseconds now);
 void stream_acknowledge(Stream *stream, const ClientInput *input, Nanoseconds now);
 
 /// Call it on every tick, once the snapshot is up to date.
-void stream_forget_reused_slots(Stream *stream, const Snapshot *snapshot);
+void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot);
 
-void stream_welcome(Stream *stream, const Snapshot *snapshot, uint16_t world_number,
+void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_number,
                     Nanoseconds now, Outbox *outbox);
 
 /// Sends what the client most needs and the cap allows. The caller has filled in the pace, the
 /// impacts and the fields about input of the update in `scratch`. With `is_urgent`, those alone are
 /// worth a message. Returns whether anything was sent.
-bool stream_send(Stream *stream, const Snapshot *snapshot, const ClientCamera *camera,
+bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera *camera,
                  bool is_urgent, StreamScratch *scratch, Nanoseconds now, Outbox *outbox);
