@@ -52,7 +52,7 @@ add_subdirectory(soak)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(bench/frame)
-    add_subdirectory(client/app/controls)
+    add_subdirectory(client/app)
     add_subdirectory(client/audio)
     add_subdirectory(client/capture)
     add_subdirectory(client/render)

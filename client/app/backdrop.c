@@ -49,9 +49,13 @@ Backdrop backdrop_build(void) {
     return bricks;
 }
 
-// It looks past the tower, which so stands beside the menu.
-Pose backdrop_camera(double seconds) {
+void backdrop_compose(const Backdrop *backdrop, double seconds, Effects *effects,
+                      Picture *picture) {
     float angle = -2 * PI * (float)fmod(seconds / ORBIT_SECONDS, 1);
-    Quat heading = quat_from_axis_angle(UP, angle + 0.68f);
-    return (Pose){around(angle, ORBIT_RADIUS, 4), heading};
+    Quat heading = quat_from_axis_angle(UP, angle + 0.68f);  // so the tower stands beside the menu
+    picture->camera = (Pose){around(angle, ORBIT_RADIUS, 4), heading};
+    picture->has_ground = true;
+    View view = {.bodies = backdrop->items, .body_count = backdrop->count};
+    effects_reset(effects);
+    effects_compose(effects, &view, (Aim){0}, picture);
 }

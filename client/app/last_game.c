@@ -1,8 +1,29 @@
 #include "client/app/last_game.h"
 
+#include <stdio.h>
 #include <time.h>
 
-#include "client/connection/saved_age.h"
+enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MOST_DAYS = 999 };
+
+static int64_t local_day(time_t time) {
+    struct tm local = {0};
+    localtime_r(&time, &local);
+    return (time + local.tm_gmtoff) / DAY;
+}
+
+SavedAge saved_age(int64_t saved_at, int64_t now) {
+    if (saved_at > now - MINUTE) return (SavedAge){"just now"};
+    if (saved_at < now - (int64_t)MOST_DAYS * DAY) return (SavedAge){"long ago"};
+    int days = (int)(local_day(now) - local_day(saved_at));
+    SavedAge age;
+    if (now - saved_at < HOUR)
+        snprintf(age.text, sizeof age.text, "%d min ago", (int)(now - saved_at) / MINUTE);
+    else if (days < 2)
+        snprintf(age.text, sizeof age.text, "%s", days < 1 ? "today" : "yesterday");
+    else
+        snprintf(age.text, sizeof age.text, "%d days ago", days);
+    return age;
+}
 
 static void peek(LastGame *last) {
     last->is_on_offer = last->folder[0] && state_folder_peek(last->folder, &last->saved);
@@ -13,14 +34,15 @@ void last_game_find(LastGame *last) {
     peek(last);
 }
 
-void last_game_follow(LastGame *last, const Visit *visit, VisitNews news) {
-    if (news == NEWS_LISTENING) {
+void last_game_follow(LastGame *last, const ConnectionManager *manager, ManagerEvent event) {
+    if (event == MANAGER_LISTENING) {
         peek(last);
-        last->is_on_offer &= !visit->hosting.resumes;
+        last->is_on_offer &= !manager->hosting.resumes;
         last->awaits_server = true;
     }
-    if (news == NEWS_DONE && visit->command == COMMAND_RESUME) last->is_on_offer = false;
-    if (last->awaits_server && local_server_state(visit->server) == SERVER_ENDED) {
+    if (event == MANAGER_COMMAND_DONE && manager->command == SERVER_COMMAND_RESUME)
+        last->is_on_offer = false;
+    if (last->awaits_server && local_server_state(manager->server) == SERVER_ENDED) {
         peek(last);
         last->awaits_server = false;
     }

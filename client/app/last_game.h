@@ -1,7 +1,7 @@
 // The game that Continue brings back, from the folder in which hosted games are saved.
 #pragma once
 
-#include "client/connection/visit.h"
+#include "client/connection/manager.h"
 #include "client/ui/model.h"
 #include "common/system/state_folder.h"
 
@@ -16,6 +16,13 @@ typedef struct {
 void last_game_find(LastGame *last);
 
 /// Call it every frame. While a hosted game runs, the offer is of what was saved before it began.
-void last_game_follow(LastGame *last, const Visit *visit, VisitNews news);
+void last_game_follow(LastGame *last, const ConnectionManager *manager, ManagerEvent event);
 
 UiLastGame last_game_describe(const LastGame *last);
+
+typedef struct {
+    char text[24];
+} SavedAge;
+
+/// Such as "5 min ago" or "yesterday", by the local calendar. Times are Unix seconds.
+SavedAge saved_age(int64_t saved_at, int64_t now);

@@ -4,20 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "client/app/news.h"
-#include "client/app/own_game.h"
-
-void requests_begin(App *app) {
-    const Options *options = app->options;
-    app->visit.joining.name = app->preferences.current.name;
-    app->visit.joining.faults = options->faults;
-    app->is_as_launched = !options->starts_in_menu;
-    if (options->starts_in_menu) return;
-    if (options->is_hosting)
-        own_game_start(app, options->hosting);
-    else
-        visit_join(&app->visit, &options->server, &options->hosting.password);
-}
+#include "client/app/notify.h"
 
 static Password password_of(const UiRequest *request) {
     Password password;
@@ -25,18 +12,18 @@ static Password password_of(const UiRequest *request) {
     return password;
 }
 
-static void join_from_menu(App *app, const UiRequest *request) {
+static void join_from_menu(const RequestTargets *to, const UiRequest *request) {
     Address address;
     Error error;
     if (!address_parse(request->address, &address, &error)) {
-        news_tell_problem(app, "That is not an address", &error);
+        notify_problem(to->ui, "That is not an address", &error);
         return;
     }
-    Settings settings = app->preferences.current;
+    Settings settings = to->preferences->current;
     snprintf(settings.last_address, sizeof settings.last_address, "%s", request->address);
-    preferences_change(&app->preferences, &settings, clock_now());
+    preferences_change(to->preferences, &settings, clock_now());
     Password password = password_of(request);
-    visit_join(&app->visit, &address, &password);
+    manager_join(to->manager, &address, &password);
 }
 
 /// What follows the command, or NULL for any other line.
@@ -47,71 +34,66 @@ static const char *scene_named_in(const Line *line) {
     return rest + strspn(rest, " ");
 }
 
-static void say(App *app, const Line *line) {
-    const char *scene = scene_named_in(line);
-    if (scene && own_game_is_running(app)) {  // only its console may load a file
-        own_game_change_scene(app, scene);
-        return;
-    }
-    Link *link = app->visit.link;
-    bool was_sent = link && client_session_say(link_acquire(link), line->text);
-    if (link) link_release(link);
-    if (!was_sent)
-        ui_add_notice(app->ui, "Your line was not sent: the server is not answering.");
-    else if (app->game.stats.silence > NOTICEABLE_SILENCE)
-        ui_add_notice(app->ui, "The server is not answering, so your line may not arrive.");
+static void change_local_game(const RequestTargets *to, const UiRequest *request) {
+    if (!local_game_serve(to->local_game, request, to->game->roster.round.mode))
+        ui_show_problem(to->ui, "Nothing has changed",
+                        "your server is busy; try again in a moment");
 }
 
-static void change_scene(App *app, const char *scene) {
-    if (own_game_is_running(app)) {
-        own_game_change_scene(app, scene);
+static void say(const RequestTargets *to, const Line *line) {
+    const char *scene = scene_named_in(line);
+    if (scene && local_game_is_running(to->manager)) {  // only its console may load a file
+        UiRequest request = {.kind = UI_SCENE};
+        snprintf(request.scene, sizeof request.scene, "%s", scene);
+        change_local_game(to, &request);
+        return;
+    }
+    Connection *connection = to->manager->connection;
+    bool was_sent = connection && client_session_say(connection_lock(connection), line->text);
+    if (connection) connection_unlock(connection);
+    if (!was_sent)
+        ui_add_notice(to->ui, "Your line was not sent: the server is not answering.");
+    else if (to->game->stats.silence > NOTICEABLE_SILENCE)
+        ui_add_notice(to->ui, "The server is not answering, so your line may not arrive.");
+}
+
+static void change_scene(const RequestTargets *to, const UiRequest *request) {
+    if (local_game_is_running(to->manager)) {
+        change_local_game(to, request);
         return;
     }
     Line line;
-    snprintf(line.text, sizeof line.text, "/scene %.*s", MAX_NAME_BYTES, scene);
-    say(app, &line);
+    snprintf(line.text, sizeof line.text, "/scene %.*s", MAX_NAME_BYTES, request->scene);
+    say(to, &line);
 }
 
-static void change_settings(App *app, const Settings *settings) {
-    bool is_renamed = strcmp(settings->name.text, app->preferences.current.name.text) != 0;
-    preferences_change(&app->preferences, settings, clock_now());
+static void change_settings(const RequestTargets *to, const Settings *settings) {
+    bool is_renamed = strcmp(settings->name.text, to->preferences->current.name.text) != 0;
+    preferences_change(to->preferences, settings, clock_now());
     if (!is_renamed) return;
-    Visit *visit = &app->visit;
-    visit->joining.name = settings->name;
-    if (!visit->link) return;
-    client_session_rename(link_acquire(visit->link), visit->joining.name.text);
-    link_release(visit->link);
+    ConnectionManager *manager = to->manager;
+    manager->joining.name = settings->name;
+    if (!manager->connection) return;
+    client_session_rename(connection_lock(manager->connection), manager->joining.name.text);
+    connection_unlock(manager->connection);
 }
 
-static void serve(App *app, const UiRequest *request) {
+void request_serve(const RequestTargets *to, const UiRequest *request) {
     Password password = password_of(request);
     switch (request->kind) {
     case UI_HOST:
-        app->is_as_launched = false;
-        own_game_host(app, request);
-        break;
     case UI_CONTINUE:
-        app->is_as_launched = false;
-        own_game_continue(app);
-        break;
-    case UI_SCENE: change_scene(app, request->scene); break;
-    case UI_OPEN: own_game_open(app, request->password); break;
-    case UI_CLOSE: own_game_close(app); break;
-    case UI_PASSWORD: own_game_set_password(app, request->password); break;
-    case UI_JOIN: join_from_menu(app, request); break;
-    case UI_RETRY: visit_retry(&app->visit, password.text[0] ? &password : NULL); break;
-    case UI_RETRY_OPEN: visit_retry(&app->visit, &(Password){0}); break;
-    case UI_LEAVE:
-        if (app->visit.state != VISIT_NONE) app->status = EXIT_STATUS_OK;
-        visit_leave(&app->visit);
-        break;
-    case UI_SAY: say(app, &request->line); break;
-    case UI_SETTINGS: change_settings(app, &request->settings); break;
-    case UI_LAB: client_lab_ask(&app->game.lab, request->lab); break;
-    case UI_QUIT: app->is_quitting = true; break;
+    case UI_OPEN:
+    case UI_CLOSE:
+    case UI_PASSWORD: change_local_game(to, request); break;
+    case UI_SCENE: change_scene(to, request); break;
+    case UI_JOIN: join_from_menu(to, request); break;
+    case UI_RETRY: manager_retry(to->manager, password.text[0] ? &password : NULL); break;
+    case UI_RETRY_OPEN: manager_retry(to->manager, &(Password){0}); break;
+    case UI_LEAVE: manager_leave(to->manager); break;
+    case UI_SAY: say(to, &request->line); break;
+    case UI_SETTINGS: change_settings(to, &request->settings); break;
+    case UI_LAB: client_lab_ask(&to->game->lab, request->lab); break;
+    case UI_QUIT: break;
     }
-}
-
-void requests_serve(App *app) {
-    for (UiRequest request; ui_take_request(app->ui, &request);) serve(app, &request);
 }

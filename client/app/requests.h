@@ -1,7 +1,18 @@
-// Does what the command line and the menu ask for.
+// Does what the player asks for in the menu and the chat.
 #pragma once
 
-#include "client/app/app.h"
+#include "client/app/local_game.h"
+#include "client/app/play.h"
+#include "client/settings/preferences.h"
 
-void requests_begin(App *app);
-void requests_serve(App *app);
+/// What a request can act on.
+typedef struct {
+    Ui *ui;
+    ConnectionManager *manager;
+    LocalGame *local_game;
+    ClientGame *game;
+    Preferences *preferences;
+} RequestTargets;
+
+/// UI_QUIT is left to the caller.
+void request_serve(const RequestTargets *to, const UiRequest *request);

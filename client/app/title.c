@@ -26,32 +26,26 @@ static LabWords lab_words(const ClientLab *lab) {
     return words;
 }
 
-static void describe_game(const App *app, char state[STATE_SIZE]) {
-    const Game *game = &app->game;
+static void describe_game(const ClientGame *game, ShotType chosen, char state[STATE_SIZE]) {
     const char *scene = game->roster.scene_name.text;
     snprintf(state, STATE_SIZE, "%s%s%s%s%s | %zu %s | %zu %s", scene, scene[0] ? " | " : "",
-             lab_words(&game->lab).text, round_words(&game->roster.round),
-             shot_spec(app->input.chosen)->name, game->player_count,
-             game->player_count == 1 ? "player" : "players", game->body_count,
+             lab_words(&game->lab).text, round_words(&game->roster.round), shot_spec(chosen)->name,
+             game->player_count, game->player_count == 1 ? "player" : "players", game->body_count,
              game->body_count == 1 ? "body" : "bodies");
 }
 
-static void describe_visit(const App *app, char state[STATE_SIZE]) {
-    const char *place = app->visit.place;
-    switch (app->visit.state) {
-    case VISIT_NONE: snprintf(state, STATE_SIZE, "not connected"); break;
-    case VISIT_STARTING: snprintf(state, STATE_SIZE, "starting a server"); break;
-    case VISIT_JOINING: snprintf(state, STATE_SIZE, "joining %s", place); break;
-    case VISIT_REJOINING: snprintf(state, STATE_SIZE, "rejoining %s", place); break;
-    case VISIT_PLAYING: describe_game(app, state); break;
+void title_show(Window *window, const ConnectionManager *manager, const ClientGame *game,
+                ShotType chosen, const char *screen) {
+    const char *address = manager->address_text;
+    char state[STATE_SIZE] = "not connected", title[WINDOW_TITLE_SIZE];
+    switch (manager->state) {
+    case CONNECTION_OFFLINE: break;
+    case CONNECTION_STARTING: snprintf(state, STATE_SIZE, "starting a server"); break;
+    case CONNECTION_JOINING: snprintf(state, STATE_SIZE, "joining %s", address); break;
+    case CONNECTION_REJOINING: snprintf(state, STATE_SIZE, "rejoining %s", address); break;
+    case CONNECTION_PLAYING: describe_game(game, chosen, state); break;
     }
-}
-
-void title_show(const App *app) {
-    const char *screen = ui_screen_name(app->ui);
-    if (!screen[0]) screen = window_holds_mouse(app->window) ? "Esc for the menu" : "click to play";
-    char state[STATE_SIZE], title[WINDOW_TITLE_SIZE];
-    describe_visit(app, state);
+    if (!screen[0]) screen = window_holds_mouse(window) ? "Esc for the menu" : "click to play";
     snprintf(title, sizeof title, "Topple | %s | %.96s", state, screen);
-    window_set_title(app->window, title);
+    window_set_title(window, title);
 }

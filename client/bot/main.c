@@ -146,11 +146,11 @@ static bool report(const Crowd *crowd, const Address *server, Error *error) {
     if (fflush(stdout) != 0) return error_fail(error, "cannot write the report to standard output");
     const Connection *cause = crowd->refusing ? crowd->refusing : tally.ended;
     if (!cause) return true;
-    Disconnection ending = secure_channel_disconnection(connection_channel(cause));
-    error_set(error, "%s:%u: %s%s", server->host, server->port, ending.reason.message,
-              ending.is_server_open ? "; to join it all the same, leave out --password-file "
-                                      "and " PASSWORD_VARIABLE
-                                    : "");
+    Disconnection disconnection = secure_channel_disconnection(connection_channel(cause));
+    error_set(error, "%s:%u: %s%s", server->host, server->port, disconnection.reason.message,
+              disconnection.is_server_open ? "; to join it all the same, leave out --password-file "
+                                             "and " PASSWORD_VARIABLE
+                                           : "");
     size_t ended = crowd->refusing ? crowd->count : crowd->count - tally.playing - tally.joining;
     if (ended < crowd->count) error_prefix(error, "%zu of %zu bots: ", ended, crowd->count);
     return false;

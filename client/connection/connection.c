@@ -3,15 +3,26 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "common/base/thread.h"
 #include "common/net/transport/transport.h"
 #include "common/system/entropy.h"
 
+#define SERVICE_PERIOD (4 * MILLISECOND)
+
 struct Connection {
-    Transport *transport;
+    Address server;
+    JoinOptions joining;
+    Transport *transport;  // NULL until it is open
     ClientSession *session;
     SecureChannel *channel;
     Outbox outbox;
     SimulatedLink uplink, downlink;  // without faults, they pass everything on at once
+
+    pthread_t thread;
+    bool has_thread;
+    pthread_mutex_t lock;  // guards these two flags, and all else unless `is_opening`
+    bool is_opening, is_closing;
+    Error failure;  // to open
 };
 
 static Identity identity_of(const JoinOptions *joining) {
@@ -23,38 +34,61 @@ static Identity identity_of(const JoinOptions *joining) {
     return identity;
 }
 
+static Connection *create(const Address *server, const JoinOptions *joining, uint64_t seed) {
+    Connection *connection = memory_allocate(1, sizeof *connection);
+    *connection = (Connection){.server = *server, .joining = *joining};
+    Random random = {seed};
+    connection->uplink = (SimulatedLink){joining->faults, .random = {random_bits(&random)}};
+    connection->downlink = (SimulatedLink){joining->faults, .random = {random_bits(&random)}};
+    pthread_mutex_init(&connection->lock, NULL);
+    return connection;
+}
+
+static void destroy(Connection *connection) {
+    if (connection->transport) {
+        transport_close(connection->transport, DISCONNECT_LEFT);
+        secure_channel_destroy(connection->channel);
+        client_session_destroy(connection->session);
+    }
+    array_free(&connection->outbox);
+    simulated_link_free(&connection->uplink);
+    simulated_link_free(&connection->downlink);
+    pthread_mutex_destroy(&connection->lock);
+    secret_wipe(&connection->joining, sizeof connection->joining);
+    free(connection);
+}
+
+static bool dial(Connection *connection, Error *error) {
+    if (!transport_resolve(&connection->server, error)) return false;
+    connection->transport = transport_dial(&connection->server, error);
+    if (!connection->transport) return false;
+
+    const JoinOptions *joining = &connection->joining;
+    Identity identity = identity_of(joining);
+    connection->session = client_session_create(&identity, clock_now());
+    connection->channel = secure_channel_create(connection->session, joining->password.text);
+    secure_channel_require(connection->channel, joining->least_trust);
+    return true;
+}
+
 Connection *connection_open(const Address *server, const JoinOptions *joining, uint64_t seed,
                             Error *error) {
-    Address address = *server;
-    if (!transport_resolve(&address, error)) return NULL;
-    Transport *transport = transport_dial(&address, error);
-    if (!transport) return NULL;
-
-    Identity identity = identity_of(joining);
-    ClientSession *session = client_session_create(&identity, clock_now());
-
-    Random random = {seed};
-    Connection *connection = memory_allocate(1, sizeof *connection);
-    *connection =
-        (Connection){.transport = transport,
-                     .session = session,
-                     .channel = secure_channel_create(session, joining->password.text),
-                     .uplink = {.faults = joining->faults, .random = {random_bits(&random)}},
-                     .downlink = {.faults = joining->faults}};
-    secure_channel_require(connection->channel, joining->least_trust);
-    connection->downlink.random.state = random_bits(&random);
-    return connection;
+    Connection *connection = create(server, joining, seed);
+    if (dial(connection, error)) return connection;
+    destroy(connection);
+    return NULL;
 }
 
 void connection_close(Connection *connection) {
     if (!connection) return;
-    transport_close(connection->transport, DISCONNECT_LEFT);
-    secure_channel_destroy(connection->channel);
-    client_session_destroy(connection->session);
-    array_free(&connection->outbox);
-    simulated_link_free(&connection->uplink);
-    simulated_link_free(&connection->downlink);
-    free(connection);
+    pthread_mutex_lock(&connection->lock);
+    connection->is_closing = true;
+    bool is_opening = connection->is_opening;
+    if (is_opening) pthread_detach(connection->thread);  // which will destroy it
+    pthread_mutex_unlock(&connection->lock);
+    if (is_opening) return;
+    if (connection->has_thread) pthread_join(connection->thread, NULL);
+    destroy(connection);
 }
 
 ClientSession *connection_session(const Connection *connection) {
@@ -95,4 +129,60 @@ void connection_service(Connection *connection, Nanoseconds now) {
     receive(connection, now);
     secure_channel_update(connection->channel, now, &connection->outbox);
     send_outbox(connection, now);
+}
+
+// ---- With a thread of its own ----
+
+static bool service_unless_closing(Connection *connection) {
+    pthread_mutex_lock(&connection->lock);
+    bool is_open = connection->transport && !connection->is_closing;
+    if (is_open) connection_service(connection, clock_now());
+    pthread_mutex_unlock(&connection->lock);
+    return is_open;
+}
+
+static void *run(void *argument) {
+    Connection *connection = argument;
+    dial(connection, &connection->failure);
+    pthread_mutex_lock(&connection->lock);
+    connection->is_opening = false;
+    bool was_abandoned = connection->is_closing;
+    pthread_mutex_unlock(&connection->lock);
+    if (was_abandoned)
+        destroy(connection);
+    else
+        while (service_unless_closing(connection)) clock_sleep_until(clock_now() + SERVICE_PERIOD);
+    return NULL;
+}
+
+Connection *connection_start(const Address *server, const JoinOptions *joining) {
+    Connection *connection = create(server, joining, (uint64_t)clock_now());
+    connection->is_opening = true;
+    connection->has_thread = thread_start(&connection->thread, run, connection);
+    if (connection->has_thread) return connection;
+    connection->is_opening = false;
+    error_set(&connection->failure, "cannot start a thread for the network; close some programs");
+    return connection;
+}
+
+ClientState connection_state(Connection *connection, Disconnection *disconnection) {
+    pthread_mutex_lock(&connection->lock);
+    ClientState state = CLIENT_JOINING;
+    if (!connection->is_opening)
+        state = connection->transport ? client_session_state(connection->session) : CLIENT_ENDED;
+    if (state == CLIENT_ENDED)
+        *disconnection = connection->transport ? secure_channel_disconnection(connection->channel)
+                                               : (Disconnection){.reason = connection->failure};
+    pthread_mutex_unlock(&connection->lock);
+    return state;
+}
+
+ClientSession *connection_lock(Connection *connection) {
+    pthread_mutex_lock(&connection->lock);
+    return connection->session;
+}
+
+void connection_unlock(Connection *connection) {
+    connection_service(connection, clock_now());
+    pthread_mutex_unlock(&connection->lock);
 }

@@ -1,4 +1,4 @@
-// A client session, driven over the network. One thread at a time may use it. Each frame:
+// A client session, driven over the network. Each frame:
 //
 //     client_session_set_camera(session, camera);
 //     if (clicked) client_session_fire(session, type, now);
@@ -40,12 +40,12 @@ typedef struct {
 typedef struct Connection Connection;
 
 /// Looks the host up, which may block, and begins to join. `seed` decides which packets the faults
-/// strike, and no key. Returns NULL for an unknown host, or when there is no socket to be had.
+/// affect, and no key. Returns NULL for an unknown host, or when there is no socket to be had.
 /// A server that is absent or refuses shows later, as a session that has ended.
 Connection *connection_open(const Address *server, const JoinOptions *joining, uint64_t seed,
                             Error *error);
 
-/// Says goodbye to the server, and destroys the session. Accepts NULL.
+/// Disconnects and destroys the session, without waiting for a look-up. Accepts NULL.
 void connection_close(Connection *connection);
 
 /// The connection owns these two.
@@ -55,3 +55,20 @@ const SecureChannel *connection_channel(const Connection *connection);
 /// Receives, updates the session and sends, without blocking. `now` is from clock_now.
 /// Call it every frame, and at least 30 times a second while there are none.
 void connection_service(Connection *connection, Nanoseconds now);
+
+// ---- With a thread of its own ----
+
+/// As connection_open, but a thread looks the host up and then services the connection: a slow
+/// frame or a hidden window can stall the caller for longer than the server would wait. Never NULL;
+/// any failure shows in connection_state.
+Connection *connection_start(const Address *server, const JoinOptions *joining);
+
+/// Fills in `disconnection` for CLIENT_ENDED.
+ClientState connection_state(Connection *connection, Disconnection *disconnection);
+
+/// Once it has been CLIENT_PLAYING, gives the session to the caller until connection_unlock. Read
+/// the clock after this call, so that the session never sees time run backwards.
+ClientSession *connection_lock(Connection *connection);
+
+/// Also sends what is due, so that a shot leaves at once.
+void connection_unlock(Connection *connection);

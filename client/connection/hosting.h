@@ -1,6 +1,7 @@
 // What a player asks of the server that they host.
 #pragma once
 
+#include "common/net/address.h"
 #include "common/net/ip.h"
 #include "common/protocol/words.h"
 #include "common/system/password.h"
@@ -26,8 +27,17 @@ typedef struct {
     Password password, admin_password;
 } HostingOptions;
 
+/// Where players can join, as the server has reported.
+typedef struct {
+    Address address;
+    bool has_password;
+} Listening;
+
 /// `host` is in numbers.
 bool host_is_loopback(const char *host);
 
 /// Where the server should listen while it is public, or private.
 const char *hosting_address(const HostingOptions *hosting, bool is_public);
+
+/// Where this machine reaches it.
+Address listening_own_address(const Listening *listening);

@@ -4,7 +4,6 @@
 #include <net/if.h>
 #include <string.h>
 
-#include "client/connection/hosting.h"
 #include "common/protocol/limits.h"
 
 static void print_command(FILE *out, const char *host, int port) {

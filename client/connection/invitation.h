@@ -4,7 +4,7 @@
 #include <ifaddrs.h>
 #include <stdio.h>
 
-#include "client/connection/server_line.h"
+#include "client/connection/hosting.h"
 
 /// `interfaces` are this machine's, as getifaddrs lists them.
 void invitation_print(FILE *out, const Listening *server, const struct ifaddrs *interfaces);

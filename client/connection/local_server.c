@@ -30,67 +30,68 @@ struct LocalServer {
     pthread_mutex_t lock;  // guards the rest
     const Child *console;  // NULL unless it listens
     ServerReply replies[MAX_REPLIES];
-    size_t replies_heard;
+    size_t replies_received;
     atomic_size_t replies_taken;
 };
 
 /// Strings from malloc, for a command line or an environment.
-typedef ARRAY(char *) Words;
+typedef ARRAY(char *) Strings;
 
-__attribute__((format(printf, 2, 3))) static void add_word(Words *words, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void add_string(Strings *strings, const char *format,
+                                                             ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *word = NULL;
-    if (vasprintf(&word, format, arguments) < 0) abort();
+    char *string = NULL;
+    if (vasprintf(&string, format, arguments) < 0) abort();
     va_end(arguments);
-    array_push(words, word);
+    array_push(strings, string);
 }
 
-static const char *const *end_words(Words *words) {
-    array_push(words, NULL);
-    return (const char *const *)words->items;
+static const char *const *end_strings(Strings *strings) {
+    array_push(strings, NULL);
+    return (const char *const *)strings->items;
 }
 
-static void free_words(Words *words) {
-    for (size_t i = 0; i < words->count; i++) free(words->items[i]);
-    array_free(words);
+static void free_strings(Strings *strings) {
+    for (size_t i = 0; i < strings->count; i++) free(strings->items[i]);
+    array_free(strings);
 }
 
-static void add_password(Words *settings, const char *variable, const Password *password) {
-    add_word(settings, "%s%s%s", variable, password->text[0] ? "=" : "", password->text);
+static void add_password(Strings *environment, const char *variable, const Password *password) {
+    add_string(environment, "%s%s%s", variable, password->text[0] ? "=" : "", password->text);
 }
 
 // Values are joined to their flags, so that one which begins with a dash stays a value. Passwords
 // are not among them, where every user of the machine could read them.
 static bool start_child(Child *child, const HostingOptions *hosting, int64_t port, Error *error) {
-    Words arguments = {0}, settings = {0};
-    add_word(&arguments, SERVER_PROGRAM);
-    add_word(&arguments, "--bind=%s", hosting_address(hosting, hosting->is_public));
-    add_word(&arguments, "--port=%d", (int)port);
-    if (hosting->name.text[0]) add_word(&arguments, "--name=%s", hosting->name.text);
-    if (hosting->scene) add_word(&arguments, "--scene=%s", hosting->scene);
-    if (hosting->mode) add_word(&arguments, "--mode=%s", hosting->mode);
-    if (hosting->bots != NOT_GIVEN) add_word(&arguments, "--bots=%d", (int)hosting->bots);
-    if (hosting->recording) add_word(&arguments, "--watch=%s", hosting->recording);
-    if (hosting->record_to) add_word(&arguments, "--record=%s", hosting->record_to);
-    if (hosting->state) add_word(&arguments, "--state=%s", hosting->state);
-    if (hosting->resumes) add_word(&arguments, "--resume");
-    if (hosting->is_lab) add_word(&arguments, "--lab");
-    add_password(&settings, PASSWORD_VARIABLE, &hosting->password);
-    add_password(&settings, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
+    Strings arguments = {0}, environment = {0};
+    add_string(&arguments, SERVER_PROGRAM);
+    add_string(&arguments, "--bind=%s", hosting_address(hosting, hosting->is_public));
+    add_string(&arguments, "--port=%d", (int)port);
+    if (hosting->name.text[0]) add_string(&arguments, "--name=%s", hosting->name.text);
+    if (hosting->scene) add_string(&arguments, "--scene=%s", hosting->scene);
+    if (hosting->mode) add_string(&arguments, "--mode=%s", hosting->mode);
+    if (hosting->bots != NOT_GIVEN) add_string(&arguments, "--bots=%d", (int)hosting->bots);
+    if (hosting->recording) add_string(&arguments, "--watch=%s", hosting->recording);
+    if (hosting->record_to) add_string(&arguments, "--record=%s", hosting->record_to);
+    if (hosting->state) add_string(&arguments, "--state=%s", hosting->state);
+    if (hosting->resumes) add_string(&arguments, "--resume");
+    if (hosting->is_lab) add_string(&arguments, "--lab");
+    add_password(&environment, PASSWORD_VARIABLE, &hosting->password);
+    add_password(&environment, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 
-    ChildPlan plan = {end_words(&arguments), end_words(&settings), .stream = STDERR_FILENO,
+    ChildPlan plan = {end_strings(&arguments), end_strings(&environment), .stream = STDERR_FILENO,
                       .has_input = true};
     bool has_started = child_start(child, &plan, error);
-    free_words(&arguments);
-    free_words(&settings);
+    free_strings(&arguments);
+    free_strings(&environment);
     return has_started;
 }
 
 static void add_reply(LocalServer *server, const ServerReply *reply) {
     pthread_mutex_lock(&server->lock);
-    if (server->replies_heard - server->replies_taken == MAX_REPLIES) server->replies_taken++;
-    server->replies[server->replies_heard++ % MAX_REPLIES] = *reply;
+    if (server->replies_received - server->replies_taken == MAX_REPLIES) server->replies_taken++;
+    server->replies[server->replies_received++ % MAX_REPLIES] = *reply;
     pthread_mutex_unlock(&server->lock);
 }
 
@@ -140,7 +141,7 @@ static int launch_on_some_port(LocalServer *server, Child *child) {
     return launch(server, child, 0);
 }
 
-// That it stops when we tell it to is no news, and would bury the reason why we do.
+// Once we have told it to stop, its routine log would only bury our own reason for that.
 static void relay_line(LocalServer *server, const char *line) {
     if (!server->is_stopping || !strstr(line, " info: ")) fprintf(stderr, "%s\n", line);
     ServerReply reply = {0};
@@ -213,7 +214,7 @@ LocalServerState local_server_state(const LocalServer *server) {
 
 bool local_server_take_reply(LocalServer *server, ServerReply *reply) {
     pthread_mutex_lock(&server->lock);
-    bool has_one = server->replies_taken < server->replies_heard;
+    bool has_one = server->replies_taken < server->replies_received;
     if (has_one) *reply = server->replies[server->replies_taken++ % MAX_REPLIES];
     pthread_mutex_unlock(&server->lock);
     return has_one;

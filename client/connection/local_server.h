@@ -2,8 +2,7 @@
 // stops it, so only local_server_destroy waits.
 #pragma once
 
-#include "client/connection/hosting.h"
-#include "client/connection/server_line.h"
+#include "client/connection/server_console.h"
 
 #define SERVER_PROGRAM "topple-server"
 

@@ -2,7 +2,7 @@
 
 #include "common/protocol/outbox.h"
 
-static bool may_pass(uint32_t disconnect_reason) {
+static bool is_transient(uint32_t disconnect_reason) {
     switch (disconnect_reason) {
     case DISCONNECT_NONE:
     case DISCONNECT_SILENCE:
@@ -17,14 +17,14 @@ static bool may_pass(uint32_t disconnect_reason) {
 bool rejoin_begin(Rejoin *rejoin, uint32_t disconnect_reason, Nanoseconds now) {
     bool has_stopped = disconnect_reason == DISCONNECT_SERVER_STOPPED;
     *rejoin = (Rejoin){
-        .pause = REJOIN_FIRST_PAUSE,
-        .gives_up_at = now + (has_stopped ? REJOIN_PATIENCE_AFTER_STOP : REJOIN_PATIENCE),
+        .backoff = REJOIN_FIRST_BACKOFF,
+        .gives_up_at = now + (has_stopped ? REJOIN_TIMEOUT_AFTER_STOP : REJOIN_TIMEOUT),
     };
     return rejoin_continue(rejoin, disconnect_reason, now);
 }
 
 bool rejoin_continue(Rejoin *rejoin, uint32_t disconnect_reason, Nanoseconds now) {
-    rejoin->next_try_at = now + rejoin->pause;
-    if (rejoin->pause < REJOIN_LONGEST_PAUSE) rejoin->pause *= 2;
-    return may_pass(disconnect_reason) && now < rejoin->gives_up_at;
+    rejoin->next_try_at = now + rejoin->backoff;
+    if (rejoin->backoff < REJOIN_MAX_BACKOFF) rejoin->backoff *= 2;
+    return is_transient(disconnect_reason) && now < rejoin->gives_up_at;
 }

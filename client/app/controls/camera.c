@@ -28,7 +28,7 @@ void camera_turn(Camera *camera, float right, float up) {
     *orientation = quat_mul(quat_from_axis_angle(UP, heading), quat_from_axis_angle(RIGHT, pitch));
 }
 
-static Vec3 wanted_velocity(Quat orientation, Flight flight) {
+static Vec3 wanted_velocity(Quat orientation, FlightInput flight) {
     Vec3 along_view = quat_rotate(orientation, vec3(flight.right, 0, -flight.forward));
     Vec3 direction = vec3_add_scaled(along_view, UP, flight.up);
     float speed = flight.is_fast ? CAMERA_FAST_SPEED : CAMERA_SPEED;
@@ -42,7 +42,7 @@ static Vec3 keep_in_bounds(const Camera *camera, Vec3 position) {
     return vec3_min(vec3_max(position, low), high);
 }
 
-void camera_fly(Camera *camera, Flight flight, float seconds) {
+void camera_fly(Camera *camera, FlightInput flight, float seconds) {
     seconds = float_clamp(seconds, 0, LONGEST_STEP);
     Vec3 wanted = wanted_velocity(camera->pose.orientation, flight);
     Vec3 excess = vec3_sub(camera->velocity, wanted);

@@ -20,10 +20,10 @@ typedef struct {
     float right, forward;  // along the camera's axes
     float up;              // along the world's
     bool is_fast;
-} Flight;
+} FlightInput;
 
 /// In radians. The horizon comes out level, and the view stops at straight up and straight down.
 void camera_turn(Camera *camera, float right, float up);
 
 /// Eases towards the wanted velocity, and stays above the ground and within CAMERA_RANGE.
-void camera_fly(Camera *camera, Flight flight, float seconds);
+void camera_fly(Camera *camera, FlightInput flight, float seconds);

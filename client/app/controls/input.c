@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void input_on_key(Input *input, const Bindings *bindings, Key key, bool is_down) {
+void input_on_key(InputState *input, const Bindings *bindings, Key key, bool is_down) {
     if (key <= KEY_NONE || key >= KEY_LIMIT) return;
     input->keys[key].is_down = is_down;
     input->keys[key].was_pressed |= is_down;
@@ -11,14 +11,14 @@ void input_on_key(Input *input, const Bindings *bindings, Key key, bool is_down)
         input->chosen = (ShotType)(action - ACTION_PISTOL);
 }
 
-void input_on_wheel(Input *input, float up) {
+void input_on_wheel(InputState *input, float up) {
     float notches;
     input->wheel = modff(input->wheel - up, &notches);
     int step = (int)fmodf(notches, SHOT_TYPE_COUNT) + SHOT_TYPE_COUNT;
     input->chosen = (ShotType)(((int)input->chosen + step) % SHOT_TYPE_COUNT);
 }
 
-void input_on_cursor(Input *input, double x, double y) {
+void input_on_cursor(InputState *input, double x, double y) {
     if (input->knows_cursor) {
         input->moved_x += x - input->cursor_x;
         input->moved_y += y - input->cursor_y;
@@ -28,15 +28,15 @@ void input_on_cursor(Input *input, double x, double y) {
     input->knows_cursor = true;
 }
 
-void input_expect_cursor_jump(Input *input) {
+void input_expect_cursor_jump(InputState *input) {
     input->knows_cursor = false;
 }
 
-void input_let_go(Input *input) {
+void input_release_all(InputState *input) {
     memset(input->keys, 0, sizeof input->keys);
 }
 
-static Button button_of(const Input *input, const Bindings *bindings, Action action) {
+static Button button_of(const InputState *input, const Bindings *bindings, Action action) {
     Button any = {0};
     for (int slot = 0; slot < KEYS_PER_ACTION; slot++) {
         Button key = input->keys[bindings->of[action][slot]];
@@ -45,20 +45,20 @@ static Button button_of(const Input *input, const Bindings *bindings, Action act
     return any;
 }
 
-static bool asks(const Input *input, const Bindings *bindings, Action action) {
+static bool asks(const InputState *input, const Bindings *bindings, Action action) {
     Button button = button_of(input, bindings, action);
     return button.is_down || button.was_pressed;
 }
 
-static float axis(const Input *input, const Bindings *bindings, Action more, Action less) {
+static float axis(const InputState *input, const Bindings *bindings, Action more, Action less) {
     return (float)asks(input, bindings, more) - (float)asks(input, bindings, less);
 }
 
-Controls input_take(Input *input, const Settings *settings) {
+FrameInput input_take(InputState *input, const Settings *settings) {
     const Bindings *keys = &settings->keys;
     float turn = RADIANS_PER_PIXEL * settings->sensitivity;
     Button trigger = button_of(input, keys, ACTION_FIRE);
-    Controls controls = {
+    FrameInput controls = {
         .flight = {.right = axis(input, keys, ACTION_RIGHT, ACTION_LEFT),
                    .forward = axis(input, keys, ACTION_FORWARD, ACTION_BACK),
                    .up = axis(input, keys, ACTION_UP, ACTION_DOWN),

@@ -20,30 +20,30 @@ typedef struct {
     bool knows_cursor;
     double cursor_x, cursor_y;
     double moved_x, moved_y;  // pixels, since the last frame
-} Input;
+} InputState;
 
 /// What was asked for since the last frame.
 typedef struct {
-    Flight flight;
+    FlightInput flight;
     float turn_right, turn_up;  // radians
     ShotType chosen;
     bool was_clicked;  // the trigger went down
     bool is_trigger_held;
-} Controls;
+} FrameInput;
 
 /// Takes any number for a key.
-void input_on_key(Input *input, const Bindings *bindings, Key key, bool is_down);
+void input_on_key(InputState *input, const Bindings *bindings, Key key, bool is_down);
 
 /// Each notch towards the player chooses the next shot.
-void input_on_wheel(Input *input, float up);
+void input_on_wheel(InputState *input, float up);
 
 /// Where the cursor is while the window holds it.
-void input_on_cursor(Input *input, double x, double y);
+void input_on_cursor(InputState *input, double x, double y);
 
-/// The next position of the cursor says nothing about the player's hand.
-void input_expect_cursor_jump(Input *input);
+/// The cursor's next position will be a jump that the player did not make, and turns nothing.
+void input_expect_cursor_jump(InputState *input);
 
-/// For when the releases will go elsewhere.
-void input_let_go(Input *input);
+/// For when the release events will go elsewhere, as on losing the focus.
+void input_release_all(InputState *input);
 
-Controls input_take(Input *input, const Settings *settings);
+FrameInput input_take(InputState *input, const Settings *settings);

@@ -1,8 +1,6 @@
 // What a host's client writes to its server's console, and what it makes of the replies.
 
-#include "client/connection/command_queue.h"
-#include "client/connection/hosting.h"
-#include "client/connection/server_line.h"
+#include "client/connection/server_console.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
 
@@ -34,39 +32,41 @@ static void no_chat_or_error_passes_for_that_line(void **state) {
     assert_int_equal(server_line_read(REPORT, &listening), SERVER_LINE_ANSWER);
 }
 
-static const Command OPEN[] = {{COMMAND_PASSWORD, " a b "}, {COMMAND_LISTEN, "0.0.0.0"}};
+static const ServerCommand OPEN[] = {{SERVER_COMMAND_PASSWORD, " a b "},
+                                     {SERVER_COMMAND_LISTEN, "0.0.0.0"}};
 
 static void the_game_opens_only_once_its_own_password_is_confirmed(void **state) {
     (void)state;
     CommandQueue queue = {0};
     CommandOutcome outcome;
-    assert_true(command_queue_add(&queue, &(Command){COMMAND_PASSWORD, ""}, 1));
+    assert_true(command_queue_add(&queue, &(ServerCommand){SERVER_COMMAND_PASSWORD, ""}, 1));
     assert_true(command_queue_add(&queue, OPEN, COUNT_OF(OPEN)));
     const char *lines[] = {"password\n", "password  a b \n", "listen 0.0.0.0\n"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         assert_string_equal(command_queue_take(&queue), lines[i]);
         assert_null(command_queue_take(&queue));
-        assert_true(command_queue_settle(&queue, NULL, &outcome));
+        assert_true(command_queue_on_reply(&queue, NULL, &outcome));
         assert_false(outcome.has_failed);
         assert_int_equal(outcome.is_last, i != 1);
     }
-    assert_false(command_queue_settle(&queue, "a stray line", &outcome));
+    assert_false(command_queue_on_reply(&queue, "a stray line", &outcome));
 }
 
 static void a_failure_drops_what_needed_it_and_no_more(void **state) {
     (void)state;
     CommandQueue queue = {0};
     CommandOutcome outcome;
-    const Command game[] = {{COMMAND_SCENE, "a.json"}, {COMMAND_MODE, "par"}, {COMMAND_BOTS, "2"}};
+    const ServerCommand game[] = {
+        {SERVER_COMMAND_SCENE, "a.json"}, {SERVER_COMMAND_MODE, "par"}, {SERVER_COMMAND_BOTS, "2"}};
     command_queue_add(&queue, OPEN, COUNT_OF(OPEN));
     command_queue_add(&queue, game, COUNT_OF(game));
-    command_queue_add(&queue, &(Command){.kind = COMMAND_RESUME}, 1);
+    command_queue_add(&queue, &(ServerCommand){.kind = SERVER_COMMAND_RESUME}, 1);
     const char *exchanges[][2] = {{"password  a b \n", "that is the admins' password"},
                                   {"scene a.json\n", "a.json: cannot read this scene"},
                                   {"resume\n", "now playing castle"}};
     for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
         assert_string_equal(command_queue_take(&queue), exchanges[i][0]);
-        assert_true(command_queue_settle(&queue, exchanges[i][1], &outcome));
+        assert_true(command_queue_on_reply(&queue, exchanges[i][1], &outcome));
         assert_int_equal(outcome.has_failed, i < 2);
     }
     assert_null(command_queue_take(&queue));
@@ -77,7 +77,12 @@ static void a_full_queue_takes_no_part_of_a_sequence(void **state) {
     CommandQueue queue = {0};
     for (int i = 1; i < MAX_QUEUED_COMMANDS; i++) assert_true(command_queue_add(&queue, OPEN, 1));
     assert_false(command_queue_add(&queue, OPEN, COUNT_OF(OPEN)));
-    assert_int_equal(queue.count, MAX_QUEUED_COMMANDS - 1);
+    assert_true(command_queue_add(&queue, &(ServerCommand){.kind = SERVER_COMMAND_RESUME}, 1));
+    for (int i = 1; i < MAX_QUEUED_COMMANDS; i++) {
+        assert_string_equal(command_queue_take(&queue), "password  a b \n");
+        command_queue_on_reply(&queue, NULL, &(CommandOutcome){0});
+    }
+    assert_string_equal(command_queue_take(&queue), "resume\n");
 }
 
 static void a_bind_address_is_the_only_one_that_others_reach(void **state) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/connection/visit.h"
+#include "client/connection/manager.h"
 #include "common/base/memory.h"
 #include "common/net/transport/transport.h"
 #include "tests/process/process.h"
@@ -15,8 +15,7 @@ enum { BOTS = 8 };
 /// Answers each connection's first hello with the wrong password.
 typedef struct {
     Transport *transport;
-    DisconnectReason
-        disconnect_reason;  // for a client that has read the answer; DISCONNECT_NONE to say nothing
+    DisconnectReason reason;  // for a client that has read the answer; DISCONNECT_NONE for silence
     bool has_answered[BOTS], was_read[BOTS];
     int guesses;  // answers that were read
 } Impostor;
@@ -25,55 +24,55 @@ typedef struct {
     Process server, bots;
     Address address;
     Impostor impostor;
-    Visit visit;
-} Stage;
+    ConnectionManager manager;
+} Fixture;
 
 static int set_up(void **state) {
-    Stage *stage = *state = memory_allocate(1, sizeof *stage);
-    stage->address = (Address){"127.0.0.1", 0};
+    Fixture *fixture = *state = memory_allocate(1, sizeof *fixture);
+    fixture->address = (Address){"127.0.0.1", 0};
     unsetenv(PASSWORD_VARIABLE);
     unsetenv(ADMIN_PASSWORD_VARIABLE);
     return 0;
 }
 
 static int tear_down(void **state) {
-    Stage *stage = *state;
-    visit_dispose(&stage->visit);
-    process_dispose(&stage->server);
-    process_dispose(&stage->bots);
-    if (stage->impostor.transport) transport_close(stage->impostor.transport, DISCONNECT_LEFT);
-    free(stage);
+    Fixture *fixture = *state;
+    manager_dispose(&fixture->manager);
+    process_dispose(&fixture->server);
+    process_dispose(&fixture->bots);
+    if (fixture->impostor.transport) transport_close(fixture->impostor.transport, DISCONNECT_LEFT);
+    free(fixture);
     return 0;
 }
 
 /// On the same port as the last. `setting` gives it a password, or is NULL.
-static void start_server(Stage *stage, const char *setting) {
+static void start_server(Fixture *fixture, const char *setting) {
     char port[16];
-    snprintf(port, sizeof port, "--port=%d", stage->address.port);
+    snprintf(port, sizeof port, "--port=%d", fixture->address.port);
     const char *arguments[] = {SERVER_PATH, "--scene=classic", "--bind=127.0.0.1", port, NULL};
-    process_start(&stage->server, arguments, (const char *[]){setting, NULL});
-    const char *rest = process_wait_for(&stage->server, "listening on 127.0.0.1:");
-    stage->address.port = (uint16_t)strtol(rest, NULL, 10);
+    process_start(&fixture->server, arguments, (const char *[]){setting, NULL});
+    const char *rest = process_wait_for(&fixture->server, "listening on 127.0.0.1:");
+    fixture->address.port = (uint16_t)strtol(rest, NULL, 10);
 }
 
-static void stop_server(Stage *stage) {
-    kill(stage->server.id, SIGTERM);
-    process_finish(&stage->server);
+static void stop_server(Fixture *fixture) {
+    kill(fixture->server.id, SIGTERM);
+    process_finish(&fixture->server);
 }
 
-static void start_impostor(Stage *stage, DisconnectReason disconnect_reason) {
+static void start_impostor(Fixture *fixture, DisconnectReason disconnect_reason) {
     Error error;
-    stage->impostor = (Impostor){transport_listen(&stage->address, BOTS, &error),
-                                 .disconnect_reason = disconnect_reason};
-    assert_non_null(stage->impostor.transport);
+    fixture->impostor =
+        (Impostor){transport_listen(&fixture->address, BOTS, &error), .reason = disconnect_reason};
+    assert_non_null(fixture->impostor.transport);
 }
 
-static void hear_hello(Impostor *impostor, uint32_t peer, const HandshakeHello *hello) {
+static void on_hello(Impostor *impostor, uint32_t peer, const HandshakeHello *hello) {
     Datagram reply = {.peer = peer};
     if (!handshake_offers_password(hello)) {
         impostor->guesses += !impostor->was_read[peer];
         impostor->was_read[peer] = true;
-        reply.disconnect_reason = impostor->disconnect_reason;
+        reply.disconnect_reason = impostor->reason;
         if (reply.disconnect_reason != DISCONNECT_NONE) transport_send(impostor->transport, &reply);
     } else if (!impostor->has_answered[peer]) {
         impostor->has_answered[peer] = true;
@@ -96,36 +95,36 @@ static void run_impostor(Impostor *impostor) {
         HandshakeHello hello;
         assert_int_equal(event.size, sizeof hello);
         memcpy(&hello, event.bytes, sizeof hello);
-        hear_hello(impostor, event.peer, &hello);
+        on_hello(impostor, event.peer, &hello);
     }
     transport_flush(impostor->transport);
 }
 
-static VisitNews await_news(Stage *stage) {
+static ManagerEvent await_event(Fixture *fixture) {
     for (Nanoseconds limit = patience_begin(); patience_lasts(limit);) {
-        run_impostor(&stage->impostor);
-        assert_at_most(stage->impostor.guesses, 1);
-        VisitNews news = visit_update(&stage->visit, clock_now());
-        if (news != NEWS_NONE) return news;
+        run_impostor(&fixture->impostor);
+        assert_at_most(fixture->impostor.guesses, 1);
+        ManagerEvent event = manager_update(&fixture->manager, clock_now());
+        if (event != MANAGER_NO_EVENT) return event;
     }
-    return NEWS_NONE;
+    return MANAGER_NO_EVENT;
 }
 
-static void join_and_lose_the_server(Stage *stage, const char *setting) {
-    start_server(stage, setting);
-    visit_join(&stage->visit, &stage->address, &(Password){"sesame"});
-    assert_int_equal(await_news(stage), NEWS_JOINED);
-    stop_server(stage);
-    assert_int_equal(await_news(stage), NEWS_LOST);
+static void join_and_lose_the_server(Fixture *fixture, const char *setting) {
+    start_server(fixture, setting);
+    manager_join(&fixture->manager, &fixture->address, &(Password){"sesame"});
+    assert_int_equal(await_event(fixture), MANAGER_JOINED);
+    stop_server(fixture);
+    assert_int_equal(await_event(fixture), MANAGER_LOST);
 }
 
-static void assert_one_wrong_answer_ends_the_rejoining(Stage *stage,
+static void assert_one_wrong_answer_ends_the_rejoining(Fixture *fixture,
                                                        DisconnectReason disconnect_reason) {
-    join_and_lose_the_server(stage, PASSWORD_VARIABLE "=sesame");
-    start_impostor(stage, disconnect_reason);
-    assert_int_equal(await_news(stage), NEWS_ENDED);
-    assert_int_equal(stage->impostor.guesses, 1);
-    assert_string_equal(stage->visit.ending.reason.message, "that password is wrong");
+    join_and_lose_the_server(fixture, PASSWORD_VARIABLE "=sesame");
+    start_impostor(fixture, disconnect_reason);
+    assert_int_equal(await_event(fixture), MANAGER_ENDED);
+    assert_int_equal(fixture->impostor.guesses, 1);
+    assert_string_equal(fixture->manager.disconnection.reason.message, "that password is wrong");
 }
 
 static void a_wrong_answer_and_then_silence_ends_the_rejoining(void **state) {
@@ -137,63 +136,64 @@ static void a_wrong_answer_and_then_no_room_ends_the_rejoining(void **state) {
 }
 
 static void a_server_that_lost_its_password_is_joined_only_on_request(void **state) {
-    Stage *stage = *state;
-    join_and_lose_the_server(stage, PASSWORD_VARIABLE "=sesame");
-    start_server(stage, NULL);
-    assert_int_equal(await_news(stage), NEWS_ENDED);
-    assert_true(stage->visit.ending.is_server_open);
-    assert_null(strstr(process_output(&stage->server), "joined"));
+    Fixture *fixture = *state;
+    join_and_lose_the_server(fixture, PASSWORD_VARIABLE "=sesame");
+    start_server(fixture, NULL);
+    assert_int_equal(await_event(fixture), MANAGER_ENDED);
+    assert_true(fixture->manager.disconnection.is_server_open);
+    assert_null(strstr(process_output(&fixture->server), "joined"));
 
-    visit_retry(&stage->visit, &(Password){0});
-    assert_int_equal(await_news(stage), NEWS_JOINED);
-    stop_server(stage);
-    assert_int_equal(await_news(stage), NEWS_LOST);
-    start_server(stage, NULL);
-    assert_int_equal(await_news(stage), NEWS_REJOINED);
+    manager_retry(&fixture->manager, &(Password){0});
+    assert_int_equal(await_event(fixture), MANAGER_JOINED);
+    stop_server(fixture);
+    assert_int_equal(await_event(fixture), MANAGER_LOST);
+    start_server(fixture, NULL);
+    assert_int_equal(await_event(fixture), MANAGER_REJOINED);
 }
 
 static void an_admin_rejoins_as_an_admin_or_not_at_all(void **state) {
-    Stage *stage = *state;
-    join_and_lose_the_server(stage, ADMIN_PASSWORD_VARIABLE "=sesame");
-    start_server(stage, ADMIN_PASSWORD_VARIABLE "=sesame");
-    assert_int_equal(await_news(stage), NEWS_REJOINED);
-    stop_server(stage);
-    assert_int_equal(await_news(stage), NEWS_LOST);
-    start_server(stage, PASSWORD_VARIABLE "=sesame");
-    assert_int_equal(await_news(stage), NEWS_ENDED);
-    assert_non_null(strstr(stage->visit.ending.reason.message, "no longer makes you an admin"));
+    Fixture *fixture = *state;
+    join_and_lose_the_server(fixture, ADMIN_PASSWORD_VARIABLE "=sesame");
+    start_server(fixture, ADMIN_PASSWORD_VARIABLE "=sesame");
+    assert_int_equal(await_event(fixture), MANAGER_REJOINED);
+    stop_server(fixture);
+    assert_int_equal(await_event(fixture), MANAGER_LOST);
+    start_server(fixture, PASSWORD_VARIABLE "=sesame");
+    assert_int_equal(await_event(fixture), MANAGER_ENDED);
+    assert_non_null(
+        strstr(fixture->manager.disconnection.reason.message, "no longer makes you an admin"));
 
-    visit_retry(&stage->visit, NULL);
-    assert_int_equal(await_news(stage), NEWS_JOINED);
+    manager_retry(&fixture->manager, NULL);
+    assert_int_equal(await_event(fixture), MANAGER_JOINED);
 }
 
-static void start_bots(Stage *stage) {
+static void start_bots(Fixture *fixture) {
     char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%d", stage->address.port);
-    process_start(&stage->bots,
+    snprintf(address, sizeof address, "127.0.0.1:%d", fixture->address.port);
+    process_start(&fixture->bots,
                   (const char *[]){BOTS_PATH, address, "--count=8", "--duration=1", NULL},
                   (const char *[]){PASSWORD_VARIABLE "=sesame", NULL});
 }
 
 static void bots_with_a_password_refuse_an_open_server_and_say_why(void **state) {
-    Stage *stage = *state;
-    start_server(stage, NULL);
-    start_bots(stage);
-    assert_int_equal(process_finish(&stage->bots), 1);
-    assert_non_null(strstr(process_output(&stage->bots), "does not know that password"));
-    assert_null(strstr(process_output(&stage->server), "joined"));
+    Fixture *fixture = *state;
+    start_server(fixture, NULL);
+    start_bots(fixture);
+    assert_int_equal(process_finish(&fixture->bots), 1);
+    assert_non_null(strstr(process_output(&fixture->bots), "does not know that password"));
+    assert_null(strstr(process_output(&fixture->server), "joined"));
 }
 
 static void a_crowd_of_bots_reads_one_wrong_answer_in_all(void **state) {
-    Stage *stage = *state;
-    start_impostor(stage, DISCONNECT_SERVER_FULL);
-    start_bots(stage);
-    for (Nanoseconds limit = patience_begin(); !strstr(process_output(&stage->bots), "bots: ");) {
+    Fixture *fixture = *state;
+    start_impostor(fixture, DISCONNECT_SERVER_FULL);
+    start_bots(fixture);
+    for (Nanoseconds limit = patience_begin(); !strstr(process_output(&fixture->bots), "bots: ");) {
         assert_true(patience_lasts(limit));
-        run_impostor(&stage->impostor);
+        run_impostor(&fixture->impostor);
     }
-    assert_int_equal(process_finish(&stage->bots), 1);
-    assert_int_equal(stage->impostor.guesses, 1);
+    assert_int_equal(process_finish(&fixture->bots), 1);
+    assert_int_equal(fixture->impostor.guesses, 1);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -3,4 +3,4 @@ add_compile_definitions(GLFW_INCLUDE_NONE)
 
 topple_test(camera USES client_app)
 topple_test(input USES client_app PkgConfig::glfw_for_controls)
-topple_test(pilot USES client_app server_scene tests_network tests_server_game)
+topple_test(player_controller USES client_app server_scene tests_network tests_server_game)

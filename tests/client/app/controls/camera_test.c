@@ -12,7 +12,7 @@ static Vec3 view_of(const Camera *camera) {
     return quat_rotate(camera->pose.orientation, vec3(0, 0, -1));
 }
 
-static void fly_for(Camera *camera, Flight flight, int seconds, int frame_rate) {
+static void fly_for(Camera *camera, FlightInput flight, int seconds, int frame_rate) {
     for (int i = 0; i < seconds * frame_rate; i++)
         camera_fly(camera, flight, 1 / (float)frame_rate);
 }
@@ -60,14 +60,14 @@ static void keeps_the_start_view_until_it_is_moved(void **state) {
     const Pose start = {{1, 0.2f, 3}, random_orientation(&random)};
     Camera camera = {.pose = start, .has_ground = true};
     camera_turn(&camera, 0, 0);
-    fly_for(&camera, (Flight){0}, 1, 60);
+    fly_for(&camera, (FlightInput){0}, 1, 60);
     assert_memory_equal(&camera.pose, &start, sizeof start);
 }
 
 static void flies_along_its_view_and_rises_along_the_world(void **state) {
     (void)state;
     const struct {
-        Flight flight;
+        FlightInput flight;
         Vec3 velocity;
     } cases[] = {
         {{.forward = 1}, {8.660254f, 5, 0}},
@@ -91,8 +91,8 @@ static void a_second_of_flight_covers_ten_metres_at_any_frame_rate(void **state)
     const int rates[] = {5, 30, 60, 240};
     for (int i = 0; i < 4; i++) {
         Camera camera = camera_at(vec3(0, 2, 0));
-        fly_for(&camera, (Flight){.forward = 1}, 1, rates[i]);
-        fly_for(&camera, (Flight){0}, 2, rates[i]);
+        fly_for(&camera, (FlightInput){.forward = 1}, 1, rates[i]);
+        fly_for(&camera, (FlightInput){0}, 2, rates[i]);
         assert_vec3_near(camera.pose.position, vec3(0, 2, -10), 0.005);
         assert_vec3_near(camera.velocity, vec3(0, 0, 0), 0);
     }
@@ -101,10 +101,10 @@ static void a_second_of_flight_covers_ten_metres_at_any_frame_rate(void **state)
 static void stops_above_the_ground_only_where_there_is_one(void **state) {
     (void)state;
     Camera camera = camera_at(vec3(0, 5, 0));
-    fly_for(&camera, (Flight){.up = -1}, 2, 60);
+    fly_for(&camera, (FlightInput){.up = -1}, 2, 60);
     assert_near(camera.pose.position.y, 0.6, 1e-6);
     camera.has_ground = false;
-    fly_for(&camera, (Flight){.up = -1}, 2, 60);
+    fly_for(&camera, (FlightInput){.up = -1}, 2, 60);
     assert_at_most(camera.pose.position.y, -15);
 }
 
@@ -113,7 +113,7 @@ static void keeps_to_the_range_and_speed_that_the_server_allows(void **state) {
     Camera camera = camera_at(vec3(0, 5, 0));
     for (int i = 0; i < 2000; i++) {
         Vec3 before = camera.pose.position;
-        camera_fly(&camera, (Flight){1, 1, 1, true}, 0.1f);
+        camera_fly(&camera, (FlightInput){1, 1, 1, true}, 0.1f);
         assert_at_most(vec3_distance(camera.pose.position, before), 0.1f * CAMERA_MAX_SPEED);
     }
     assert_vec3_near(camera.pose.position, vec3(CAMERA_RANGE, CAMERA_RANGE, -CAMERA_RANGE), 0);
@@ -122,7 +122,7 @@ static void keeps_to_the_range_and_speed_that_the_server_allows(void **state) {
 static void does_not_leap_after_a_stall(void **state) {
     (void)state;
     Camera camera = camera_at(vec3(0, 5, 0));
-    camera_fly(&camera, (Flight){.forward = 1}, 600);
+    camera_fly(&camera, (FlightInput){.forward = 1}, 600);
     assert_between(camera.pose.position.z, -3, -1);
 }
 

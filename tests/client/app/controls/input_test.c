@@ -12,26 +12,26 @@ static int use_default_settings(void **state) {
     return 0;
 }
 
-static void press(Input *input, Key key) {
+static void press(InputState *input, Key key) {
     input_on_key(input, &settings.keys, key, true);
 }
 
-static void release(Input *input, Key key) {
+static void release(InputState *input, Key key) {
     input_on_key(input, &settings.keys, key, false);
 }
 
-static void tap(Input *input, Key key) {
+static void tap(InputState *input, Key key) {
     press(input, key);
     release(input, key);
 }
 
-static Controls take(Input *input) {
+static FrameInput take(InputState *input) {
     return input_take(input, &settings);
 }
 
 /// Right, up and forward.
-static Vec3 take_flight(Input *input) {
-    Flight flight = take(input).flight;
+static Vec3 take_flight(InputState *input) {
+    FlightInput flight = take(input).flight;
     return vec3(flight.right, flight.up, flight.forward);
 }
 
@@ -46,7 +46,7 @@ static void each_key_flies_its_way_while_it_is_held(void **state) {
         {GLFW_KEY_SPACE, GLFW_KEY_E, {0, 1, 0}}, {GLFW_KEY_C, GLFW_KEY_Q, {0, -1, 0}},
     };
     for (int i = 0; i < 12; i++) {
-        Input input = {0};
+        InputState input = {0};
         int key = i % 2 ? cases[i / 2].other_key : cases[i / 2].key;
         press(&input, key);
         assert_vec3_near(take_flight(&input), cases[i / 2].way, 0);
@@ -58,7 +58,7 @@ static void each_key_flies_its_way_while_it_is_held(void **state) {
 
 static void opposite_keys_cancel_and_shift_is_fast(void **state) {
     (void)state;
-    Input input = {0};
+    InputState input = {0};
     press(&input, GLFW_KEY_W);
     press(&input, GLFW_KEY_S);
     assert_vec3_near(take_flight(&input), vec3(0, 0, 0), 0);
@@ -69,10 +69,10 @@ static void opposite_keys_cancel_and_shift_is_fast(void **state) {
 
 static void a_tap_or_a_click_between_two_frames_counts_once(void **state) {
     (void)state;
-    Input input = {0};
+    InputState input = {0};
     tap(&input, GLFW_KEY_W);
     tap(&input, KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT);
-    Controls first = take(&input), second = take(&input);
+    FrameInput first = take(&input), second = take(&input);
     assert_near(first.flight.forward, 1, 0);
     assert_true(first.was_clicked);
     assert_false(first.is_trigger_held);
@@ -82,7 +82,7 @@ static void a_tap_or_a_click_between_two_frames_counts_once(void **state) {
 
 static void only_the_left_button_is_the_trigger(void **state) {
     (void)state;
-    Input input = {0};
+    InputState input = {0};
     tap(&input, KEY_MOUSE + GLFW_MOUSE_BUTTON_RIGHT);
     assert_false(take(&input).was_clicked);
     press(&input, KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT);
@@ -99,7 +99,7 @@ static void one_to_four_choose_the_shot(void **state) {
                  {GLFW_KEY_3, SHOT_FIREBALL},  {GLFW_KEY_4, SHOT_LASER},
                  {GLFW_KEY_0, SHOT_LASER},     {GLFW_KEY_1, SHOT_PISTOL},
                  {GLFW_KEY_KP_4, SHOT_LASER}};
-    Input input = {0};
+    InputState input = {0};
     assert_int_equal(input.chosen, SHOT_PISTOL);
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         tap(&input, steps[i].key);
@@ -109,8 +109,8 @@ static void one_to_four_choose_the_shot(void **state) {
 
 static void keys_that_glfw_does_not_know_change_nothing(void **state) {
     (void)state;
-    static Input inputs[3];  // the neighbours would show a stray write
-    static const Input untouched[3];
+    static InputState inputs[3];  // the neighbours would show a stray write
+    static const InputState untouched[3];
     press(&inputs[1], GLFW_KEY_UNKNOWN);
     press(&inputs[1], KEY_LIMIT);
     assert_memory_equal(inputs, untouched, sizeof inputs);
@@ -118,13 +118,13 @@ static void keys_that_glfw_does_not_know_change_nothing(void **state) {
 
 static void the_mouse_turns_the_view_but_the_jump_on_taking_it_does_not(void **state) {
     (void)state;
-    Input input = {0};
+    InputState input = {0};
     for (int round = 0; round < 2; round++) {
         input_expect_cursor_jump(&input);
         input_on_cursor(&input, 160, 120);
         input_on_cursor(&input, 200, 110);
         input_on_cursor(&input, 260, 70);
-        Controls controls = take(&input);
+        FrameInput controls = take(&input);
         assert_near(controls.turn_right, 0.2, 1e-6);
         assert_near(controls.turn_up, 0.1, 1e-6);
         assert_near(take(&input).turn_right, 0, 0);
@@ -135,10 +135,10 @@ static void sensitivity_scales_the_turn_and_inverting_flips_only_its_height(void
     (void)state;
     settings.sensitivity = 2.5f;
     settings.invert_look = true;
-    Input input = {0};
+    InputState input = {0};
     input_on_cursor(&input, 0, 0);
     input_on_cursor(&input, 100, -40);
-    Controls controls = take(&input);
+    FrameInput controls = take(&input);
     assert_near(controls.turn_right, 0.5, 1e-6);
     assert_near(controls.turn_up, -0.2, 1e-6);
 }
@@ -146,11 +146,11 @@ static void sensitivity_scales_the_turn_and_inverting_flips_only_its_height(void
 static void a_rebound_key_does_its_new_job_alone(void **state) {
     (void)state;
     assert_true(bindings_set(&settings.keys, ACTION_FIRE, 0, GLFW_KEY_W));
-    Input input = {0};
+    InputState input = {0};
     tap(&input, KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT);
     assert_false(take(&input).was_clicked);
     tap(&input, GLFW_KEY_W);
-    Controls controls = take(&input);
+    FrameInput controls = take(&input);
     assert_true(controls.was_clicked);
     assert_near(controls.flight.forward, 0, 0);
 }
@@ -165,20 +165,20 @@ static void the_wheel_goes_round_the_shots_by_whole_notches(void **state) {
                  {-0.5f, SHOT_LASER},
                  {-0.5f, SHOT_PISTOL},
                  {9, SHOT_LASER}};
-    Input input = {0};
+    InputState input = {0};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         input_on_wheel(&input, steps[i].up);
         assert_int_equal(take(&input).chosen, steps[i].chosen);
     }
 }
 
-static void losing_focus_lets_go_of_everything(void **state) {
+static void losing_focus_releases_every_key(void **state) {
     (void)state;
-    Input input = {0};
+    InputState input = {0};
     press(&input, GLFW_KEY_W);
     press(&input, KEY_MOUSE + GLFW_MOUSE_BUTTON_LEFT);
-    input_let_go(&input);
-    Controls controls = take(&input);
+    input_release_all(&input);
+    FrameInput controls = take(&input);
     assert_false(controls.was_clicked || controls.is_trigger_held);
     assert_near(controls.flight.forward, 0, 0);
 }
@@ -199,7 +199,7 @@ int main(void) {
         cmocka_unit_test_setup(a_rebound_key_does_its_new_job_alone, use_default_settings),
         cmocka_unit_test_setup(the_wheel_goes_round_the_shots_by_whole_notches,
                                use_default_settings),
-        cmocka_unit_test_setup(losing_focus_lets_go_of_everything, use_default_settings),
+        cmocka_unit_test_setup(losing_focus_releases_every_key, use_default_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,18 +1,22 @@
-#include "client/connection/command_queue.h"
+#include "client/connection/server_console.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 static const struct {
     const char *name;
     const char *success;  // how that answer begins; NULL where any answer is a failure
 } SPECS[] = {
-    [COMMAND_SCENE] = {"scene", "now playing "}, [COMMAND_MODE] = {"mode", "the mode is now "},
-    [COMMAND_BOTS] = {"bots", "playing with "},  [COMMAND_RESUME] = {"resume", "now playing "},
-    [COMMAND_PASSWORD] = {"password", NULL},     [COMMAND_LISTEN] = {"listen", NULL},
+    [SERVER_COMMAND_SCENE] = {"scene", "now playing "},
+    [SERVER_COMMAND_MODE] = {"mode", "the mode is now "},
+    [SERVER_COMMAND_BOTS] = {"bots", "playing with "},
+    [SERVER_COMMAND_RESUME] = {"resume", "now playing "},
+    [SERVER_COMMAND_PASSWORD] = {"password", NULL},
+    [SERVER_COMMAND_LISTEN] = {"listen", NULL},
 };
 
-bool command_queue_add(CommandQueue *queue, const Command *commands, size_t count) {
+bool command_queue_add(CommandQueue *queue, const ServerCommand *commands, size_t count) {
     if (queue->count + count > MAX_QUEUED_COMMANDS) return false;
     for (size_t i = 0; i < count; i++) {
         const char *argument = commands[i].argument ? commands[i].argument : "";
@@ -36,9 +40,9 @@ static bool has_dependant(const CommandQueue *queue, size_t index) {
     return index + 1 < queue->count && queue->items[index + 1].needs_previous;
 }
 
-bool command_queue_settle(CommandQueue *queue, const char *answer, CommandOutcome *outcome) {
+bool command_queue_on_reply(CommandQueue *queue, const char *answer, CommandOutcome *outcome) {
     if (!queue->awaits_reply) return false;
-    CommandKind kind = queue->items[0].kind;
+    ServerCommandKind kind = queue->items[0].kind;
     const char *success = SPECS[kind].success;
     if (success && !answer) return false;
     bool has_failed = answer && (!success || strncmp(answer, success, strlen(success)) != 0);
@@ -50,4 +54,20 @@ bool command_queue_settle(CommandQueue *queue, const char *answer, CommandOutcom
     memmove(queue->items, queue->items + done, queue->count * sizeof *queue->items);
     queue->awaits_reply = false;
     return true;
+}
+
+// Chat is logged too, and errors quote what was typed, so the whole line has to match.
+ServerLineKind server_line_read(const char *line, Listening *listening) {
+    const char *rest = strptime(line, "%Y-%m-%dT%H:%M:%SZ", &(struct tm){0});
+    if (!rest) return SERVER_LINE_ANSWER;
+    char place[24];
+    int end = 0;
+    if (sscanf(rest, " info: listening on %23[0-9.:] with %*[0-9] bodies, %n", place, &end) != 1)
+        return SERVER_LINE_LOG;
+    Listening said = {.has_password = strcmp(rest + end, "for those with the password") == 0};
+    if ((!said.has_password && strcmp(rest + end, "for anyone") != 0)
+        || !address_parse(place, &said.address, &(Error){0}))
+        return SERVER_LINE_LOG;
+    *listening = said;
+    return SERVER_LINE_LISTENING;
 }

@@ -1,5 +1,5 @@
 // Where players start, and what their shots do, against a real server's sessions.
-#include "client/app/controls/pilot.h"
+#include "client/app/controls/player_controller.h"
 
 #include "client/session/spawn.h"
 #include "server/scene/body.h"
@@ -10,20 +10,21 @@
 
 #define AVATAR_RADIUS 1.0f  // m
 
-static void fly(Pilot *pilot, const Rig *rig, const RigClient *client) {
-    pilot_follow_world(pilot, client->session);
-    pilot_fly(pilot, client->session, (Controls){0}, rig->now);
+static void fly(PlayerController *controller, const Rig *rig, const RigClient *client) {
+    controller_follow_world(controller, client->session);
+    controller_fly(controller, client->session, (FrameInput){0}, rig->now);
 }
 
 /// Fires a shell from the start view, and returns how the server fired it.
 static Pose fire_shell(Rig *rig, const Settings *settings) {
     RigClient *client = join_and_wait(rig, GOOD_LINK), *watcher = join_and_wait(rig, GOOD_LINK);
     rig_run(rig, SECONDS(2));
-    Pilot pilot = {0};
-    fly(&pilot, rig, client);
-    Aim aim = pilot_aim(&pilot, client->session, rig_view(rig, client), SHOT_ARTILLERY, settings);
-    assert_true(
-        pilot_fire(&pilot, client->session, (Controls){.was_clicked = true}, &aim, rig->now));
+    PlayerController controller = {0};
+    fly(&controller, rig, client);
+    Aim aim = controller_aim(&controller, client->session, rig_view(rig, client), SHOT_ARTILLERY,
+                             settings);
+    assert_true(controller_fire(&controller, client->session, (FrameInput){.was_clicked = true},
+                                &aim, rig->now));
     for (int tick = 0; tick < 30; tick++) {
         rig_run(rig, 1);
         assert_near(fabsf(rig_view(rig, watcher)->players[0].camera.orientation.w), 1, 1e-3);
@@ -59,13 +60,14 @@ static void the_aim_is_raw_by_the_setting_and_in_classic(void **state) {
 static void players_start_apart_in_each_new_world(void **state) {
     (void)state;
     Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
-    Pilot pilots[2] = {0};
+    PlayerController controllers[2] = {0};
     for (int i = 0; i < 2; i++) join_and_wait(rig, GOOD_LINK);
     for (int world = 0; world < 2; world++) {
-        for (int i = 0; i < 2; i++) fly(&pilots[i], rig, &rig->clients[i]);
+        for (int i = 0; i < 2; i++) fly(&controllers[i], rig, &rig->clients[i]);
         Vec3 start = rig->game.start_view.position;
-        assert_vec3_near(pilots[0].camera.pose.position, start, 0.001);
-        assert_between(vec3_distance(pilots[1].camera.pose.position, start), 2 * AVATAR_RADIUS, 3);
+        assert_vec3_near(controllers[0].camera.pose.position, start, 0.001);
+        assert_between(vec3_distance(controllers[1].camera.pose.position, start), 2 * AVATAR_RADIUS,
+                       3);
         Scene next = empty_scene();
         next.start_view.position.x = 50;
         change_world(rig, next);

@@ -1,4 +1,4 @@
-#include "client/connection/saved_age.h"
+#include "client/app/last_game.h"
 
 #include <stdlib.h>
 #include <time.h>
