@@ -10,7 +10,7 @@
 #include "client/app/scene_list.h"
 #include "client/app/title.h"
 #include "client/render/renderer.h"
-#include "client/ui/canvas_renderer.h"
+#include "client/ui/widgets/canvas_renderer.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/stop.h"
@@ -134,7 +134,7 @@ static void look_for_servers(App *app, Nanoseconds now) {
 }
 
 static UiModel build_ui_model(const App *app, Nanoseconds now) {
-    static const UiLink links[] = {
+    static const UiConnection states[] = {
         [CONNECTION_OFFLINE] = UI_OFFLINE,     [CONNECTION_STARTING] = UI_JOINING,
         [CONNECTION_JOINING] = UI_JOINING,     [CONNECTION_PLAYING] = UI_PLAYING,
         [CONNECTION_REJOINING] = UI_REJOINING,
@@ -148,7 +148,7 @@ static UiModel build_ui_model(const App *app, Nanoseconds now) {
         .key_label = events_key_label,
         .servers = app->lan.servers,
         .server_count = app->lan.count,
-        .link = links[manager->state],
+        .connection = states[manager->state],
         .address = manager->is_hosting ? NULL : manager->address_text,
         .trouble =
             manager->state == CONNECTION_REJOINING ? manager->disconnection.reason.message : NULL,

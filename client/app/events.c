@@ -78,7 +78,7 @@ static void dispatch(Window *window, const EventTargets *to, const WindowEvent *
     case ON_FOCUS_LOST:
         ui_on_focus_lost(to->ui);
         input_release_all(to->input);
-        client_lab_let_go(to->lab);
+        client_lab_release_all(to->lab);
         break;
     }
 }
@@ -89,5 +89,5 @@ void events_dispatch(Window *window, const EventTargets *to) {
         if (ui_wants_keys(to->ui)) input_release_all(to->input);
     }
     if (ui_wants_keys(to->ui)) input_release_all(to->input);  // a dialog needs no event to open
-    if (!ui_shows_game(to->ui)) client_lab_let_go(to->lab);
+    if (!ui_shows_game(to->ui)) client_lab_release_all(to->lab);
 }

@@ -71,7 +71,7 @@ static void tell_of_end(Ui *ui, const ConnectionManager *manager) {
     if (end->is_server_open)
         ui_show_open_server(ui, address);
     else
-        ui_show_ending(ui, address, end->disconnect_reason, end->reason.message);
+        ui_show_disconnection(ui, address, end->disconnect_reason, end->reason.message);
 }
 
 void notify_event(Ui *ui, const ConnectionManager *manager, ManagerEvent event) {

@@ -59,7 +59,7 @@ static const View *advance(ClientGame *game, ClientSession *session, FrameInput 
     if (controller_fire(&game->controller, session, input, aim, now))
         view = client_session_view(session, model->tick);  // with the shot in it
     if (!lab_frame_exchange(&game->lab, session, now))
-        client_lab_remark(&game->lab, "The server is not answering");
+        client_lab_notify(&game->lab, "The server is not answering");
 
     game->roster = *client_session_roster(session);
     model->roster = &game->roster;
@@ -107,8 +107,8 @@ void play_frame(ClientGame *game, Connection *connection, FrameInput input, Pres
     Aim aim;
     const View *view = advance(game, session, input, out->effects, model, &aim);
     play_impacts(out, session, model->tick, view, game->controller.camera.pose);
-    bool shows_arc =
-        model->link == UI_PLAYING && !ui_wants_mouse(ui) && !game->lab.facts.status.is_recording;
+    bool shows_arc = model->connection == UI_PLAYING && !ui_wants_mouse(ui)
+                     && !game->lab.facts.status.is_recording;
     if (out->is_visible) {
         compose_picture(game, session, view, shows_arc ? aim : (Aim){0}, out);
         place_tags(game, &out->picture, view, model);

@@ -5,6 +5,7 @@
 #include "client/session/session.h"
 #include "client/settings/settings.h"
 #include "client/ui/lab/lab.h"
+#include "client/ui/widgets/theme.h"
 #include "common/base/array.h"
 
 enum { UI_ADDRESS_BYTES = 259, UI_PASSWORD_BYTES = 256, UI_PATH_BYTES = 260 };
@@ -17,7 +18,7 @@ typedef enum {
     UI_JOINING,  // or starting a server
     UI_PLAYING,
     UI_REJOINING,
-} UiLink;
+} UiConnection;
 
 typedef struct {
     uint32_t player;
@@ -58,8 +59,8 @@ typedef struct {
     int bots;
 } UiHostFlags;
 
-/// How things stand. Only `scenes`, `key_label`, `address`, `roster` and `lab` are kept past
-/// ui_draw.
+/// The state of the client on this frame. Only `scenes`, `key_label`, `address`, `roster` and `lab`
+/// are kept past ui_draw.
 typedef struct {
     int width, height;
     Nanoseconds now;
@@ -70,7 +71,7 @@ typedef struct {
     const UiServer *servers;
     size_t server_count;
 
-    UiLink link;
+    UiConnection connection;
     const char *address;   // of the server, or NULL for one's own
     bool hosts_game;       // on one's own server, which shows no recording
     UiAccess access;       // on one's own server, while the menu is open
@@ -88,6 +89,10 @@ typedef struct {
     size_t tag_count;
     const ClientLab *lab;  // may be NULL, for no lab
 } UiModel;
+
+static inline KeyCaptions ui_key_captions(const UiModel *model) {
+    return (KeyCaptions){&model->settings->keys, model->key_label};
+}
 
 typedef enum {
     UI_HOST,  // `scene`, `mode`, `bots`; unless `hosts_game`, `password`, `is_public`, `is_lab`

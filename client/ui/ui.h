@@ -8,8 +8,8 @@
 // Positions and sizes are in the framebuffer's pixels, from its top left.
 #pragma once
 
-#include "client/ui/canvas.h"
 #include "client/ui/model.h"
+#include "client/ui/widgets/canvas.h"
 
 typedef struct Ui Ui;
 
@@ -38,7 +38,7 @@ bool ui_on_button(Ui *ui, int button, int action);
 bool ui_on_wheel(Ui *ui, float up);
 void ui_on_focus_lost(Ui *ui);
 
-// ---- News ----
+// ---- Messages ----
 
 void ui_add_chat(Ui *ui, const ChatLine *line);
 
@@ -51,7 +51,8 @@ void ui_add_access_notice(Ui *ui, UiAccess access);
 /// A dialog for a game that ended or could not be joined, with the way forward that suits the
 /// DisconnectReason. `sentence` is client_session_ending's, or an Error's message. `address` is
 /// empty for one's own server.
-void ui_show_ending(Ui *ui, const char *address, uint32_t disconnect_reason, const char *sentence);
+void ui_show_disconnection(Ui *ui, const char *address, uint32_t disconnect_reason,
+                           const char *sentence);
 
 /// A dialog for a server that could not prove the player's password, and asks for none.
 void ui_show_open_server(Ui *ui, const char *address);

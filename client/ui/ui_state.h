@@ -1,11 +1,11 @@
 // What ui.c and ui_events.c share.
 #pragma once
 
-#include "client/ui/chat.h"
-#include "client/ui/dialog.h"
-#include "client/ui/experiments.h"
-#include "client/ui/hud.h"
-#include "client/ui/menu.h"
+#include "client/ui/hud/chat.h"
+#include "client/ui/hud/hud.h"
+#include "client/ui/lab/panels/experiments.h"
+#include "client/ui/menu/dialog.h"
+#include "client/ui/menu/menu.h"
 #include "client/ui/ui.h"
 
 enum { MAX_DIALOGS = 4 };
@@ -32,9 +32,9 @@ struct Ui {
     bool shows_keys, shows_players;
 
     // The last model, for the events between frames. It points only to what we own or may keep.
-    UiModel known;
+    UiModel last_model;
     UiServer servers[UI_MAX_SERVERS];
-    Nanoseconds link_changed_at, dialog_opened_at;
+    Nanoseconds connection_changed_at, dialog_opened_at;
 
     float pointer_x, pointer_y;  // pixels
     float wheel;                 // what is left of a step

@@ -59,9 +59,9 @@ void curves_of_ledger(LedgerCurves *curves, const LedgerEntry *entries, size_t c
     }
 }
 
-// ---- The link ----
+// ---- The network ----
 
-void curves_of_link(LinkCurves *curves, const LinkHistory *history) {
+void curves_of_network(NetworkCurves *curves, const LinkHistory *history) {
     Curve *all[] = {&curves->down, &curves->up, &curves->loss, &curves->round_trip,
                     &curves->view_delay};
     for (size_t i = 0; i < COUNT_OF(all); i++) clear(all[i], LINK_SAMPLES);

@@ -1,4 +1,4 @@
-// The ledger and the link's history as rows of points, ready to be plotted.
+// The ledger and the network's history as rows of points, ready to be plotted.
 #pragma once
 
 #include "client/session/link_history.h"
@@ -28,9 +28,9 @@ typedef struct {
     Curve down, up;  // bit/s
     Curve loss, round_trip, view_delay;
     float cap;  // bit/s; 0 when it is not known
-} LinkCurves;
+} NetworkCurves;
 
 /// The entries are oldest first. A world's first seconds fill the plot from the left.
 void curves_of_ledger(LedgerCurves *curves, const LedgerEntry *entries, size_t count);
 
-void curves_of_link(LinkCurves *curves, const LinkHistory *history);
+void curves_of_network(NetworkCurves *curves, const LinkHistory *history);

@@ -32,7 +32,7 @@ static void read_inspection(ClientLab *lab, const Inspection *inspection, const 
     if (inspection) lab->inspection = *inspection;
     ViewBody drawn = {0};
     lab->has_inspection = (inspection || lab->has_inspection) && client_lab_interest(lab).inspects
-                          && pointing_find_slot(view, lab->inspection.slot, &drawn);
+                          && view_find_slot(view, lab->inspection.slot, &drawn);
     lab->inspected_shape = drawn.desc;
 }
 
@@ -44,20 +44,20 @@ static void copy_readings(ClientLab *lab, const ClientSession *session, const Vi
     lab->has_time = time != NULL;
     if (time) lab->time = *time;
     read_inspection(lab, readings_inspection(readings), view);
-    lab->mark_count = survey->mark_count;
-    lab->left_out = survey->left_out;
-    lab->impulse_scale = overlays_impulse_scale(survey);
+    lab->overlay_totals =
+        (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey)};
 
     uint32_t shown = client_lab_shown(lab);
     size_t count;
     const LedgerEntry *entries = readings_ledger(readings, &count);
     if (shown & SHOW_LEDGER) curves_of_ledger(&lab->ledger, entries, count);
-    if (shown & SHOW_NETWORK) curves_of_link(&lab->link, client_session_link_history(session));
+    if (shown & SHOW_NETWORK)
+        curves_of_network(&lab->network, client_session_link_history(session));
 }
 
 // A tether from the point that is held to where the camera pulls it.
 static void draw_grip(const ClientLab *lab, const View *view, Picture *picture) {
-    const ViewBody *body = pointing_find_body(view, lab->grip.slot);
+    const ViewBody *body = view_find_body(view, lab->grip.slot);
     if (!body) return;
     Vec3 held =
         vec3_add(body->pose.position, quat_rotate(body->pose.orientation, lab->grip.local_point));
@@ -72,9 +72,9 @@ static void draw_chosen_bodies(const ClientLab *lab, const View *view, Picture *
     ViewBody thing;
     if (lab->is_dragging)
         draw_grip(lab, view, picture);
-    else if (lab->is_open && pointing_find_slot(view, lab->target.slot, &thing))
+    else if (lab->is_open && view_find_slot(view, lab->target.slot, &thing))
         stroke_outline((Stroke){picture, POINTED_AT, .width = 1.6f}, thing.pose, &thing.desc);
-    if (lab->has_inspection && pointing_find_slot(view, lab->inspection.slot, &thing))
+    if (lab->has_inspection && view_find_slot(view, lab->inspection.slot, &thing))
         inspected_draw(&lab->inspection, &thing, picture);
 }
 

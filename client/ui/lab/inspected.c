@@ -1,7 +1,7 @@
 #include "client/ui/lab/inspected.h"
 
 #include "client/ui/lab/overlays.h"
-#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/picking.h"
 #include "client/ui/lab/strokes.h"
 
 #define LEAST_SPIN 0.02f  // rad/s; the direction of less is noise

@@ -5,7 +5,7 @@
 #define REPEAT_DELAY (350 * MILLISECOND)
 #define TICK_REPEAT (SECOND / 15)  // under LAB_REQUESTS_PER_SECOND, so that none queue up
 #define SECOND_REPEAT (SECOND / 5)
-#define REMARK_TIME (3 * SECOND)
+#define NOTICE_TIME (3 * SECOND)
 #define ANSWER_TIME SECOND
 
 static const ShapeDesc SPAWNED[SHAPE_KIND_COUNT] = {
@@ -58,25 +58,25 @@ const char *client_lab_save_refusal(const ClientLab *lab) {
     return lab->facts.status.is_recording ? client_lab_world_refusal(lab) : rights_refusal(lab);
 }
 
-void client_lab_remark(ClientLab *lab, const char *text) {
-    lab->remark = text;
-    lab->remark_until = lab->now + REMARK_TIME;
+void client_lab_notify(ClientLab *lab, const char *text) {
+    lab->notice = text;
+    lab->notice_until = lab->now + NOTICE_TIME;
 }
 
 static bool is_refused(ClientLab *lab, const char *refusal) {
-    if (refusal) client_lab_remark(lab, refusal);
+    if (refusal) client_lab_notify(lab, refusal);
     return refusal != NULL;
 }
 
 // A second press often comes before the answer to the first.
-static LabStatus believed(const ClientLab *lab) {
+static LabStatus predicted_status(const ClientLab *lab) {
     LabStatus status = lab->now < lab->expected_until ? lab->expected : lab->facts.status;
     if (status.slowness == 0) status.slowness = 1;
     return status;
 }
 
 static void expect(ClientLab *lab, const LabRequest *request) {
-    lab->expected = believed(lab);
+    lab->expected = predicted_status(lab);
     lab->expected_until = lab->now + ANSWER_TIME;
     if (request->kind == LAB_SLOW)
         lab->expected.slowness = request->slowness;
@@ -94,7 +94,7 @@ bool client_lab_ask(ClientLab *lab, LabRequest request) {
     if (is_refused(lab, refusal) || lab->request_count == MAX_WAITING_REQUESTS) return false;
     if (is_about_time) expect(lab, &request);
     lab->requests[lab->request_count++] = request;
-    lab->remark = NULL;
+    lab->notice = NULL;
     return true;
 }
 
@@ -118,7 +118,8 @@ static void step(ClientLab *lab, Action action, bool is_repeat) {
 }
 
 static void change_speed(ClientLab *lab, bool is_slower) {
-    uint32_t slowness = is_slower ? 2 * believed(lab).slowness : believed(lab).slowness / 2;
+    uint32_t slowness =
+        is_slower ? 2 * predicted_status(lab).slowness : predicted_status(lab).slowness / 2;
     if (slowness > MAX_SLOWNESS) slowness = MAX_SLOWNESS;
     client_lab_ask(lab, (LabRequest){LAB_SLOW, .slowness = slowness ? slowness : 1});
 }
@@ -136,7 +137,7 @@ static bool may_touch_target(ClientLab *lab) {
 }
 
 static void grab(ClientLab *lab) {
-    const Target *target = &lab->target;
+    const PickHit *target = &lab->target;
     if (lab->is_dragging || !may_touch_target(lab)
         || is_refused(lab, target->is_static ? "That body is fixed in place" : NULL))
         return;
@@ -166,13 +167,14 @@ static void pin(ClientLab *lab) {
 void client_lab_press(ClientLab *lab, Action action) {
     if (action == ACTION_LAB) lab->is_open = !lab->is_open;
     if (!client_lab_is_in_use(lab)) {
-        client_lab_let_go(lab);
+        client_lab_release_all(lab);
         return;
     }
     lab->shows ^= client_lab_bit_of(action);
     switch (action) {
     case ACTION_PAUSE:
-        client_lab_ask(lab, (LabRequest){.kind = believed(lab).is_paused ? LAB_PLAY : LAB_PAUSE});
+        client_lab_ask(
+            lab, (LabRequest){.kind = predicted_status(lab).is_paused ? LAB_PLAY : LAB_PAUSE});
         break;
     case ACTION_STEP_BACK:
     case ACTION_STEP:
@@ -201,7 +203,7 @@ void client_lab_release(ClientLab *lab, Action action) {
     if (action == ACTION_DRAG) drop(lab);
 }
 
-void client_lab_let_go(ClientLab *lab) {
+void client_lab_release_all(ClientLab *lab) {
     lab->is_repeating = false;
     drop(lab);
 }
@@ -230,11 +232,11 @@ void client_lab_follow(ClientLab *lab, const LabFacts *facts, Nanoseconds now) {
     lab->facts = *facts;
     lab->now = now;
 
-    LabStatus expected = believed(lab);
+    LabStatus expected = predicted_status(lab);
     if (expected.is_paused == facts->status.is_paused
         && expected.slowness == (facts->status.slowness ? facts->status.slowness : 1))
         lab->expected_until = 0;
-    if (now >= lab->remark_until) lab->remark = NULL;
+    if (now >= lab->notice_until) lab->notice = NULL;
     if (lab->is_repeating && now >= lab->repeats_at) step(lab, lab->repeated, true);
 }
 
@@ -244,12 +246,12 @@ void client_lab_aim(ClientLab *lab, const View *view, Pose camera, bool has_grou
     View still = *view;
     if (lab_time_is_normal(&lab->facts.status)) still.shot_count = 0;
     lab->camera = camera;
-    lab->target = pointing_find(&still, camera, has_ground);
+    lab->target = pick_surface(&still, camera, has_ground);
     if (lab->wants_spawn) {
         const ShapeDesc *desc = &SPAWNED[lab->shape];
         client_lab_ask(lab,
                        (LabRequest){LAB_SPAWN, .desc = *desc,
-                                    .point = pointing_find_room(view, camera, has_ground, desc)});
+                                    .point = pick_spawn_point(view, camera, has_ground, desc)});
     }
     lab->wants_spawn = false;
     if (lab->is_pinned || lab->is_dragging || !points_at_something(lab)) return;

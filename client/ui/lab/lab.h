@@ -10,7 +10,7 @@
 
 #include "client/settings/keys.h"
 #include "client/ui/lab/curves.h"
-#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/picking.h"
 #include "common/protocol/note.h"
 #include "common/protocol/time.h"
 
@@ -19,7 +19,7 @@ enum { SHOW_GHOSTS = 1 << 16, SHOW_NETWORK = 1 << 17, SHOW_INSPECTION = 1 << 18 
 
 enum { MAX_WAITING_REQUESTS = 16 };  // between two frames; more are dropped
 
-/// What the server has told everyone.
+/// The server's state, as it was last received.
 typedef struct {
     uint32_t world_number;
     LabStatus status;
@@ -28,36 +28,41 @@ typedef struct {
     Mode mode;
 } LabFacts;
 
+/// For the legend.
+typedef struct {
+    uint32_t mark_count, left_out;  // that the server sent, and that it did not
+    float impulse_scale;            // N s that a metre of a contact's normal stands for
+} OverlayTotals;
+
 /// All zeroes is the start. Callers read it, and fill in the readings.
 typedef struct {
     LabFacts facts;
     bool has_first_world_settings;
-    WorldSettings first_world_settings;  // the first that were told of this world
+    WorldSettings first_world_settings;  // the first that were received for this world
     Nanoseconds now;
     bool is_open;
     uint32_t shows;   // what is switched on, whether or not the lab is in use
     ShapeKind shape;  // to spawn next
 
     Pose camera;
-    Target target;
+    PickHit target;
     bool has_subject, is_pinned;
     uint32_t subject;  // the slot to inspect
     bool wants_spawn;  // which waits for a view to find room in
     bool is_dragging;
-    Target grip;
+    PickHit grip;
 
     // The readings.
     bool has_time, has_inspection;
     LabTime time;
     Inspection inspection;
     ShapeDesc inspected_shape;
-    uint32_t mark_count, left_out;
-    float impulse_scale;
+    OverlayTotals overlay_totals;
     LedgerCurves ledger;
-    LinkCurves link;
+    NetworkCurves network;
 
-    const char *remark;  // why a key did nothing
-    Nanoseconds remark_until;
+    const char *notice;  // why a key did nothing
+    Nanoseconds notice_until;
 
     bool is_repeating;
     Action repeated;
@@ -86,13 +91,13 @@ const char *client_lab_save_refusal(const ClientLab *lab);
 void client_lab_press(ClientLab *lab, Action action);
 void client_lab_release(ClientLab *lab, Action action);
 
-/// For when the releases will go elsewhere.
-void client_lab_let_go(ClientLab *lab);
+/// For when the release events will go elsewhere, as on losing the focus.
+void client_lab_release_all(ClientLab *lab);
 
 /// Shows a static string for a few seconds.
-void client_lab_remark(ClientLab *lab, const char *text);
+void client_lab_notify(ClientLab *lab, const char *text);
 
-/// Passes the request on, or remarks on why it may not. Returns true for the former.
+/// Passes the request on, or shows why it may not. Returns true for the former.
 bool client_lab_ask(ClientLab *lab, LabRequest request);
 
 /// Also switches on what a lesson's part asks for, and repeats a held key.

@@ -1,6 +1,6 @@
 #include "client/ui/lab/overlays.h"
 
-#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/picking.h"
 #include "client/ui/lab/quantity.h"
 #include "client/ui/lab/strokes.h"
 #include "common/base/memory.h"
@@ -64,7 +64,7 @@ static void draw_velocities(const Survey *survey, const View *view, Picture *pic
     for (size_t i = survey->velocities.count; i-- > 0;) {
         const VelocityMark *mark = &survey->velocities.items[i];
         ViewBody thing;
-        if (!pointing_find_slot(view, mark->slot, &thing)) continue;
+        if (!view_find_slot(view, mark->slot, &thing)) continue;
         Vec3 from = thing.pose.position;
         draw_vector((Stroke){picture, COLOUR_SPIN, 1.6f, true, true}, from, mark->spin,
                     SPIN_PER_METRE);
@@ -81,7 +81,7 @@ static void draw_sweeps(const Survey *survey, const View *view, Picture *picture
             stroke_arrow((Stroke){picture, COLOUR_TOO_DEEP, 3, true, true}, end, mark->to);
         stroke_arrow((Stroke){picture, COLOUR_SWEEP, 3, true, true}, mark->from, end);
         ViewBody thing;
-        if (pointing_find_slot(view, mark->slot, &thing))
+        if (view_find_slot(view, mark->slot, &thing))
             stroke_outline((Stroke){picture, COLOUR_SWEEP, 1.4f, true, false},
                            (Pose){mark->from, thing.pose.orientation}, &thing.desc);
     }
@@ -107,7 +107,7 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
     for (size_t i = 0; i < ghosts->count; i++) {
         const Ghost *ghost = &ghosts->items[i];
         ViewBody drawn;
-        if (!pointing_find_slot(view, ghost->slot, &drawn)
+        if (!view_find_slot(view, ghost->slot, &drawn)
             || drift_between(ghost->pose, drawn.pose, &drawn.desc) < GHOST_DISTANCE)
             continue;
         stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.desc);
@@ -136,7 +136,7 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
     }
     for (size_t i = 0; i < survey->islands.count; i++) {
         const IslandMark *mark = &survey->islands.items[i];
-        const ViewBody *body = pointing_find_body(view, mark->slot);
+        const ViewBody *body = view_find_body(view, mark->slot);
         if (body)
             paint(&bodies[body - view->bodies],
                   mark->is_asleep ? COLOUR_ASLEEP : overlays_island_colour(mark->island));

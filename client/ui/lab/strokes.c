@@ -1,6 +1,6 @@
 #include "client/ui/lab/strokes.h"
 
-#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/picking.h"
 
 enum { RING_SIDES = 32 };
 #define HEAD_PIXELS 10.0f

@@ -13,13 +13,13 @@ enum { MAX_FACES = 256, WEIGHTS = 2 };  // of each weight
 typedef struct {
     FT_Face face;
     bool was_tried;
-} Slot;
+} FaceSlot;
 
 struct Faces {
     FT_Library library;
     FcConfig *config;
     FcFontSet *sorted[WEIGHTS];  // NULL with no fonts
-    Slot slots[WEIGHTS * MAX_FACES];
+    FaceSlot slots[WEIGHTS * MAX_FACES];
 };
 
 static FcFontSet *sort_fonts(FcConfig *config, const char *name) {
@@ -72,8 +72,8 @@ bool faces_find(Faces *faces, bool is_bold, uint32_t code, uint16_t *number) {
             || !FcCharSetHasChar(characters, code))
             continue;
         *number = (uint16_t)(is_bold * MAX_FACES + i);
-        Slot *slot = &faces->slots[*number];
-        if (!slot->was_tried) *slot = (Slot){open_face(faces->library, sorted->fonts[i]), true};
+        FaceSlot *slot = &faces->slots[*number];
+        if (!slot->was_tried) *slot = (FaceSlot){open_face(faces->library, sorted->fonts[i]), true};
         if (slot->face && FT_Get_Char_Index(slot->face, code)) return true;
     }
     return false;

@@ -11,13 +11,13 @@ enum { TABLE_BITS = 14, TABLE_SIZE = 1 << TABLE_BITS, MAX_GLYPHS = TABLE_SIZE * 
 typedef struct {
     uint64_t key;  // 0 for a free entry
     Glyph glyph;
-} Entry;
+} GlyphEntry;
 
 // Glyphs are packed left to right on shelves, each as high as its tallest.
 struct Fonts {
     Faces *faces;
     bool has_any;
-    Entry table[TABLE_SIZE];
+    GlyphEntry table[TABLE_SIZE];
     int glyph_count;
     int shelf_x, shelf_y, rows_used;
     bool is_full;
@@ -143,7 +143,7 @@ Glyph fonts_glyph(Fonts *fonts, Font font, uint32_t code) {
     if (fonts->glyph_count == MAX_GLYPHS) fonts->is_full = true;
     Glyph glyph = draw_glyph(fonts, font, code);
     if (fonts->glyph_count < MAX_GLYPHS) {
-        fonts->table[at] = (Entry){key, glyph};
+        fonts->table[at] = (GlyphEntry){key, glyph};
         fonts->glyph_count++;
     }
     return glyph;

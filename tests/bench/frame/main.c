@@ -6,8 +6,8 @@
 
 #include "client/render/effects/effects.h"
 #include "client/render/renderer.h"
-#include "client/ui/canvas_renderer.h"
 #include "client/ui/ui.h"
+#include "client/ui/widgets/canvas_renderer.h"
 #include "common/base/cli/cli.h"
 #include "common/base/durations.h"
 #include "common/base/memory.h"
@@ -85,7 +85,7 @@ static void draw_hud(Run *run) {
                      HEIGHT,
                      now,
                      &settings,
-                     .link = UI_PLAYING,
+                     .connection = UI_PLAYING,
                      .roster = client_session_roster(run->session),
                      .stats = client_session_stats(run->session),
                      .player = client_session_player(run->session),

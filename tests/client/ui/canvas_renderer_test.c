@@ -1,11 +1,10 @@
 // Draws canvases with real OpenGL on a virtual screen, over black, and reads the pixels back.
 // A unit is a pixel here.
 
-#include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
-#include "client/ui/canvas_renderer.h"
-#include "tests/desktop/desktop.h"
+#include "client/ui/widgets/canvas_renderer.h"
+#include "tests/desktop/gl_window.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 1280, HEIGHT = 720 };
@@ -20,13 +19,7 @@ static uint8_t reds[HEIGHT][WIDTH];  // from the bottom
 static int open_screen(void **state) {
     (void)state;
     desktop_start(&desktop);
-    putenv(desktop.setting);
-    assert_true(glfwInit());
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwMakeContextCurrent(glfwCreateWindow(WIDTH, HEIGHT, "overlay", NULL, NULL));
-    assert_true(gladLoadGL(glfwGetProcAddress));
+    gl_window_open(&desktop, WIDTH, HEIGHT);
     Error error;
     renderer = canvas_renderer_create(&error);
     if (!renderer) fail_msg("%s", error.message);
@@ -39,7 +32,7 @@ static int close_screen(void **state) {
     canvas_renderer_destroy(renderer);
     fonts_destroy(canvas.fonts);
     canvas_free(&canvas);
-    glfwTerminate();
+    gl_window_close();
     desktop_dispose(&desktop);
     return 0;
 }
@@ -86,13 +79,13 @@ static void glyphs_reach_the_screen_as_the_atlas_has_them(void **state) {
         canvas_text(&canvas, (Rect){100, 100, 200, 60},
                     (TextStyle){.size = 40, .colour = {255, 0, 0, 255}}, letters[i]);
         draw();
-        const Mark *mark = &canvas.marks.items[0];
-        int left = (int)(mark->x - mark->half_width), top = (int)(mark->y - mark->half_height);
+        const Quad *quad = &canvas.quads.items[0];
+        int left = (int)(quad->x - quad->half_width), top = (int)(quad->y - quad->half_height);
         const uint8_t *ink = fonts_atlas(canvas.fonts).pixels;
-        ink += (size_t)mark->atlas_y * ATLAS_SIZE + (size_t)mark->atlas_x;
+        ink += (size_t)quad->atlas_y * ATLAS_SIZE + (size_t)quad->atlas_x;
         int solid = 0;
-        for (int y = 0; y < (int)(2 * mark->half_height); y++)
-            for (int x = 0; x < (int)(2 * mark->half_width); x++) {
+        for (int y = 0; y < (int)(2 * quad->half_height); y++)
+            for (int x = 0; x < (int)(2 * quad->half_width); x++) {
                 assert_near(red_at(left + x, top + y), ink[y * ATLAS_SIZE + x], 1);
                 solid += red_at(left + x, top + y) == 255;
             }

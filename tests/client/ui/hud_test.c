@@ -48,7 +48,7 @@ static void a_round_counts_down_and_ends_with_a_verdict(void **state) {
     assert_shows(player, "1 over par");
 }
 
-static void trouble_with_the_link_is_told(void **state) {
+static void trouble_with_the_connection_is_shown(void **state) {
     Player *player = *state;
     ClientStats *stats = &player->model.stats;
     assert_shows(player, "23 ms\n");
@@ -64,7 +64,7 @@ static void trouble_with_the_link_is_told(void **state) {
     stats->silence = 3;
     assert_shows(player, "Waiting for the server");
     assert_hides(player, "23 ms");
-    player->model.link = UI_REJOINING;
+    player->model.connection = UI_REJOINING;
     player->model.roster = NULL;
     assert_shows(player, "Rejoining");
     player_press(player, GLFW_KEY_ENTER);
@@ -126,10 +126,10 @@ static void the_keys_are_shown_as_the_keyboard_has_them(void **state) {
 }
 
 static void assert_all_on_screen(const Canvas *canvas) {
-    for (size_t i = 0; i < canvas->marks.count; i++) {
-        const Mark *mark = &canvas->marks.items[i];
-        assert_between(mark->x, mark->half_width, (float)canvas->pixel_width - mark->half_width);
-        assert_between(mark->y, mark->half_height, (float)canvas->pixel_height - mark->half_height);
+    for (size_t i = 0; i < canvas->quads.count; i++) {
+        const Quad *quad = &canvas->quads.items[i];
+        assert_between(quad->x, quad->half_width, (float)canvas->pixel_width - quad->half_width);
+        assert_between(quad->y, quad->half_height, (float)canvas->pixel_height - quad->half_height);
     }
 }
 
@@ -250,7 +250,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(each_mode_shows_its_score),
         PLAYER_TEST(a_round_counts_down_and_ends_with_a_verdict),
-        PLAYER_TEST(trouble_with_the_link_is_told),
+        PLAYER_TEST(trouble_with_the_connection_is_shown),
         PLAYER_TEST(of_names_that_overlap_the_nearer_shows),
         PLAYER_TEST(a_name_shows_only_between_arms_length_and_the_far_distance),
         PLAYER_TEST(a_name_does_not_show_through_a_panel),

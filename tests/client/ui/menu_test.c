@@ -13,9 +13,9 @@ static void open_page(Player *player, int item) {
 }
 
 static void end_game(Player *player, DisconnectReason disconnect_reason, const char *sentence) {
-    player->model.link = UI_OFFLINE;
+    player->model.connection = UI_OFFLINE;
     player->model.roster = NULL;
-    ui_show_ending(player->ui, player->model.address, disconnect_reason, sentence);
+    ui_show_disconnection(player->ui, player->model.address, disconnect_reason, sentence);
     player_look(player);
 }
 
@@ -37,7 +37,7 @@ static void with_no_game_the_menu_stays_and_can_quit(void **state) {
     Player *player = *state;
     open_page(player, LEAVE);
     assert_int_equal(player->counts[UI_LEAVE], 1);
-    player->model.link = UI_OFFLINE;
+    player->model.connection = UI_OFFLINE;
     player->model.roster = NULL;
     assert_hides(player, "Back to play");
     player_press(player, GLFW_KEY_ESCAPE, GLFW_KEY_UP, GLFW_KEY_ENTER);
@@ -107,7 +107,7 @@ static void joining_needs_an_address_and_forgets_the_password(void **state) {
     assert_string_equal(player->last[UI_JOIN].address, "localhost");
     assert_string_equal(player->last[UI_JOIN].password, "");
 
-    player->model.link = UI_JOINING;
+    player->model.connection = UI_JOINING;
     assert_shows(player, "Joining");
     player_press(player, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_LEAVE], 0);
@@ -346,7 +346,7 @@ static void continue_names_its_game_and_asks_first_if_another_is_on(void **state
     assert_int_equal(player->counts[UI_CONTINUE], 1);
 
     player_press(player, GLFW_KEY_ESCAPE);
-    player->model.link = UI_OFFLINE;
+    player->model.connection = UI_OFFLINE;
     player_look(player);
     player_press(player, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_CONTINUE], 2);
@@ -368,7 +368,7 @@ static void a_wrong_password_asks_for_one(void **state) {
 
 static void going_on_without_the_password_takes_more_than_enter(void **state) {
     Player *player = *state;
-    player->model.link = UI_OFFLINE;
+    player->model.connection = UI_OFFLINE;
     ui_show_open_server(player->ui, player->model.address);
     assert_shows(player, "Password not known\n127.0.0.1:7447\n");
     player_press(player, GLFW_KEY_ENTER);
@@ -424,7 +424,8 @@ static void random_input_keeps_the_settings_within_their_ranges(void **state) {
             player->roster.players[0].is_admin = player->model.hosts_game = true;
             player->model.address = NULL;
         }
-        if (i % 50 == 0) player->model.link = (UiLink)random_below(&random, UI_REJOINING + 1);
+        if (i % 50 == 0)
+            player->model.connection = (UiConnection)random_below(&random, UI_REJOINING + 1);
         player_press(player, keys[random_below(&random, COUNT_OF(keys))]);
         assert_between(player->settings.sensitivity, MIN_SENSITIVITY, MAX_SENSITIVITY);
         assert_between(player->settings.field_of_view, MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW);

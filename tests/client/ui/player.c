@@ -3,7 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/utf8.h"
 
-int player_sit_down(void **state) {
+int player_set_up(void **state) {
     static const UiScene scenes[] = {{"castle", "A keep."},
                                      {"tower", "Tall and thin."},
                                      {"lesson-1", "First things."},
@@ -21,7 +21,7 @@ int player_sit_down(void **state) {
                               .settings = &player->settings,
                               .scenes = scenes,
                               .scene_count = COUNT_OF(scenes),
-                              .link = UI_PLAYING,
+                              .connection = UI_PLAYING,
                               .address = "127.0.0.1:7447",
                               .roster = &player->roster,
                               .stats = {.round_trip = 0.023f, .server_pace = 1},
@@ -30,7 +30,7 @@ int player_sit_down(void **state) {
     return 0;
 }
 
-int player_get_up(void **state) {
+int player_tear_down(void **state) {
     Player *player = *state;
     ui_destroy(player->ui);
     fonts_destroy(player->fonts);

@@ -18,9 +18,9 @@ typedef struct {
     int counts[UI_QUIT + 1];
 } Player;
 
-int player_sit_down(void **state);
-int player_get_up(void **state);
-#define PLAYER_TEST(name) cmocka_unit_test_setup_teardown(name, player_sit_down, player_get_up)
+int player_set_up(void **state);
+int player_tear_down(void **state);
+#define PLAYER_TEST(name) cmocka_unit_test_setup_teardown(name, player_set_up, player_tear_down)
 
 /// Draws a frame, and gives its text.
 const char *player_look(Player *player);

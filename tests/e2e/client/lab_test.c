@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "client/ui/lab/overlays.h"
-#include "client/ui/theme.h"
+#include "client/ui/widgets/theme.h"
 #include "tests/e2e/client/stage.h"
 #include "tests/support/test.h"
 

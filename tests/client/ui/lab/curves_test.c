@@ -53,8 +53,8 @@ static void what_is_not_known_is_a_gap(void **state) {
     curves_of_ledger(&ledger, NULL, 0);
     assert_true(ledger.is_empty);
 
-    LinkCurves link;
-    curves_of_link(&link, &(LinkHistory){{{.down_kbit_s = 120}}, 1, .cap_kbit_s = 256});
+    NetworkCurves link;
+    curves_of_network(&link, &(LinkHistory){{{.down_kbit_s = 120}}, 1, .cap_kbit_s = 256});
     assert_true(isnan(link.down.points[LINK_SAMPLES - 2]));
     assert_near(link.down.points[LINK_SAMPLES - 1] / link.cap, 120.0 / 256, 1e-6);
 }

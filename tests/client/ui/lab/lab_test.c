@@ -17,210 +17,210 @@ static const ViewBody BODIES[] = {
 typedef struct {
     ClientLab lab;
     LabFacts facts;
-} Seat;
+} Fixture;
 
-static void wait_for(Seat *seat, Nanoseconds time) {
-    client_lab_follow(&seat->lab, &seat->facts, seat->lab.now + time);
+static void wait_for(Fixture *fixture, Nanoseconds time) {
+    client_lab_follow(&fixture->lab, &fixture->facts, fixture->lab.now + time);
 }
 
-static void stand_at(Seat *seat, float x) {
+static void stand_at(Fixture *fixture, float x) {
     View view = {.bodies = BODIES, .body_count = COUNT_OF(BODIES)};
-    client_lab_aim(&seat->lab, &view, (Pose){{x, 2, 0}, quat_identity()}, true);
+    client_lab_aim(&fixture->lab, &view, (Pose){{x, 2, 0}, quat_identity()}, true);
 }
 
-static void tap(Seat *seat, Action action) {
-    client_lab_press(&seat->lab, action);
-    client_lab_release(&seat->lab, action);
-    if (action == ACTION_SPAWN && client_lab_is_in_use(&seat->lab))
-        stand_at(seat, seat->lab.camera.position.x);
+static void tap(Fixture *fixture, Action action) {
+    client_lab_press(&fixture->lab, action);
+    client_lab_release(&fixture->lab, action);
+    if (action == ACTION_SPAWN && client_lab_is_in_use(&fixture->lab))
+        stand_at(fixture, fixture->lab.camera.position.x);
 }
 
-static LabRequest taken(Seat *seat, LabRequestKind kind) {
+static LabRequest taken(Fixture *fixture, LabRequestKind kind) {
     LabRequest request = {0};
-    assert_true(client_lab_take_request(&seat->lab, &request));
+    assert_true(client_lab_take_request(&fixture->lab, &request));
     assert_int_equal(request.kind, kind);
     return request;
 }
 
-static int sit_down(void **state) {
-    static Seat seat;
-    seat = (Seat){.facts = {.world_number = 1, .is_admin = true}};
-    *state = &seat;
-    wait_for(&seat, SECOND);
-    tap(&seat, ACTION_LAB);
-    stand_at(&seat, 0);
+static int set_up(void **state) {
+    static Fixture fixture;
+    fixture = (Fixture){.facts = {.world_number = 1, .is_admin = true}};
+    *state = &fixture;
+    wait_for(&fixture, SECOND);
+    tap(&fixture, ACTION_LAB);
+    stand_at(&fixture, 0);
     return 0;
 }
 
 static void a_closed_lab_asks_for_nothing_and_remembers_what_was_on(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_CONTACTS);
-    tap(seat, ACTION_GHOSTS);
-    tap(seat, ACTION_LAB);
-    for (Action action = ACTION_PAUSE; action <= ACTION_COUNT; action++) tap(seat, action);
-    assert_int_equal(seat->lab.request_count, 0);
-    assert_int_equal(client_lab_interest(&seat->lab).shows, 0);
-    assert_false(client_lab_interest(&seat->lab).inspects);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_CONTACTS);
+    tap(fixture, ACTION_GHOSTS);
+    tap(fixture, ACTION_LAB);
+    for (Action action = ACTION_PAUSE; action <= ACTION_COUNT; action++) tap(fixture, action);
+    assert_int_equal(fixture->lab.request_count, 0);
+    assert_int_equal(client_lab_interest(&fixture->lab).shows, 0);
+    assert_false(client_lab_interest(&fixture->lab).inspects);
 
-    tap(seat, ACTION_LAB);
-    assert_int_equal(client_lab_interest(&seat->lab).shows, SHOW_CONTACTS | SHOW_TIME);
-    assert_true(client_lab_shown(&seat->lab) & SHOW_GHOSTS);
+    tap(fixture, ACTION_LAB);
+    assert_int_equal(client_lab_interest(&fixture->lab).shows, SHOW_CONTACTS | SHOW_TIME);
+    assert_true(client_lab_shown(&fixture->lab) & SHOW_GHOSTS);
 }
 
 static void quick_presses_count_before_the_server_has_answered(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_PAUSE);
-    tap(seat, ACTION_PAUSE);
-    taken(seat, LAB_PAUSE);
-    taken(seat, LAB_PLAY);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_PAUSE);
+    tap(fixture, ACTION_PAUSE);
+    taken(fixture, LAB_PAUSE);
+    taken(fixture, LAB_PLAY);
     const uint32_t slownesses[] = {2, 4, 8, 16, 32, 32};
     for (size_t i = 0; i < COUNT_OF(slownesses); i++) {
-        tap(seat, ACTION_SLOWER);
-        assert_int_equal(taken(seat, LAB_SLOW).slowness, slownesses[i]);
-        wait_for(seat, 10 * MILLISECOND);
+        tap(fixture, ACTION_SLOWER);
+        assert_int_equal(taken(fixture, LAB_SLOW).slowness, slownesses[i]);
+        wait_for(fixture, 10 * MILLISECOND);
     }
-    wait_for(seat, 2 * SECOND);  // the server has refused them all
-    tap(seat, ACTION_FASTER);
-    assert_int_equal(taken(seat, LAB_SLOW).slowness, 1);
+    wait_for(fixture, 2 * SECOND);  // the server has refused them all
+    tap(fixture, ACTION_FASTER);
+    assert_int_equal(taken(fixture, LAB_SLOW).slowness, 1);
 }
 
 static void a_held_key_repeats_no_faster_than_the_server_takes_requests(void **state) {
-    Seat *seat = *state;
-    client_lab_press(&seat->lab, ACTION_STEP_BACK);
-    assert_int_equal(taken(seat, LAB_STEP).ticks, -1);
-    wait_for(seat, 200 * MILLISECOND);
-    assert_int_equal(seat->lab.request_count, 0);
-    wait_for(seat, 200 * MILLISECOND);
+    Fixture *fixture = *state;
+    client_lab_press(&fixture->lab, ACTION_STEP_BACK);
+    assert_int_equal(taken(fixture, LAB_STEP).ticks, -1);
+    wait_for(fixture, 200 * MILLISECOND);
+    assert_int_equal(fixture->lab.request_count, 0);
+    wait_for(fixture, 200 * MILLISECOND);
     int count = 0;
     for (int frame = 0; frame < 1000; frame++) {
-        wait_for(seat, MILLISECOND);
-        for (LabRequest request; client_lab_take_request(&seat->lab, &request);)
+        wait_for(fixture, MILLISECOND);
+        for (LabRequest request; client_lab_take_request(&fixture->lab, &request);)
             count -= request.ticks;
     }
     assert_in_range(count, 10, LAB_REQUESTS_PER_SECOND);
-    client_lab_release(&seat->lab, ACTION_STEP_BACK);
-    wait_for(seat, SECOND);
-    tap(seat, ACTION_REWIND);
-    assert_int_equal(taken(seat, LAB_STEP).ticks, -60);
+    client_lab_release(&fixture->lab, ACTION_STEP_BACK);
+    wait_for(fixture, SECOND);
+    tap(fixture, ACTION_REWIND);
+    assert_int_equal(taken(fixture, LAB_STEP).ticks, -60);
 }
 
 static void without_the_rights_only_readings_are_asked_for(void **state) {
-    Seat *seat = *state;
-    seat->facts.is_admin = false;
-    wait_for(seat, 0);
-    for (Action action = ACTION_PAUSE; action <= ACTION_RESTART; action++) tap(seat, action);
-    assert_int_equal(seat->lab.request_count, 0);
-    assert_non_null(strstr(seat->lab.remark, "admins"));
-    tap(seat, ACTION_LEDGER);
-    assert_true(client_lab_interest(&seat->lab).shows & SHOW_LEDGER);
+    Fixture *fixture = *state;
+    fixture->facts.is_admin = false;
+    wait_for(fixture, 0);
+    for (Action action = ACTION_PAUSE; action <= ACTION_RESTART; action++) tap(fixture, action);
+    assert_int_equal(fixture->lab.request_count, 0);
+    assert_non_null(strstr(fixture->lab.notice, "admins"));
+    tap(fixture, ACTION_LEDGER);
+    assert_true(client_lab_interest(&fixture->lab).shows & SHOW_LEDGER);
 
-    seat->facts.status.is_open_to_all = true;
-    seat->facts.mode = MODE_VERSUS;
-    wait_for(seat, 0);
-    tap(seat, ACTION_PAUSE);
-    assert_non_null(strstr(seat->lab.remark, "Versus"));
-    seat->facts.mode = MODE_SANDBOX;
-    wait_for(seat, 0);
-    tap(seat, ACTION_DELETE);
-    assert_int_equal(taken(seat, LAB_DELETE).slot, CRATE);
+    fixture->facts.status.is_open_to_all = true;
+    fixture->facts.mode = MODE_VERSUS;
+    wait_for(fixture, 0);
+    tap(fixture, ACTION_PAUSE);
+    assert_non_null(strstr(fixture->lab.notice, "Versus"));
+    fixture->facts.mode = MODE_SANDBOX;
+    wait_for(fixture, 0);
+    tap(fixture, ACTION_DELETE);
+    assert_int_equal(taken(fixture, LAB_DELETE).slot, CRATE);
 }
 
 static void in_a_recording_time_may_change_and_the_world_may_not(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_LAB);
-    seat->facts.status.is_recording = true;
-    wait_for(seat, 0);
-    assert_int_equal(client_lab_interest(&seat->lab).shows, SHOW_TIME);
-    tap(seat, ACTION_SPAWN);
-    assert_non_null(strstr(seat->lab.remark, "recording"));
-    tap(seat, ACTION_SKIP);
-    assert_int_equal(taken(seat, LAB_STEP).ticks, 60);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_LAB);
+    fixture->facts.status.is_recording = true;
+    wait_for(fixture, 0);
+    assert_int_equal(client_lab_interest(&fixture->lab).shows, SHOW_TIME);
+    tap(fixture, ACTION_SPAWN);
+    assert_non_null(strstr(fixture->lab.notice, "recording"));
+    tap(fixture, ACTION_SKIP);
+    assert_int_equal(taken(fixture, LAB_STEP).ticks, 60);
 }
 
 static void a_body_is_spawned_just_clear_of_what_is_pointed_at(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_SPAWN);
-    LabRequest box = taken(seat, LAB_SPAWN);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_SPAWN);
+    LabRequest box = taken(fixture, LAB_SPAWN);
     assert_int_equal(box.desc.shape, SHAPE_BOX);
     assert_between(box.point.z - box.desc.size.z / 2, -9, -8.9);
 
-    stand_at(seat, -20);
-    tap(seat, ACTION_SHAPE);
-    tap(seat, ACTION_SPAWN);
-    LabRequest ball = taken(seat, LAB_SPAWN);
+    stand_at(fixture, -20);
+    tap(fixture, ACTION_SHAPE);
+    tap(fixture, ACTION_SPAWN);
+    LabRequest ball = taken(fixture, LAB_SPAWN);
     assert_int_equal(ball.desc.shape, SHAPE_SPHERE);
     assert_vec3_near(ball.point, vec3(-20, 2, -8), 1e-4);
 }
 
 static void a_grip_ends_with_the_button_the_focus_or_the_lab(void **state) {
-    Seat *seat = *state;
-    stand_at(seat, 0.25f);
+    Fixture *fixture = *state;
+    stand_at(fixture, 0.25f);
     for (int way = 0; way < 3; way++) {
-        client_lab_press(&seat->lab, ACTION_DRAG);
-        LabRequest grab = taken(seat, LAB_GRAB);
+        client_lab_press(&fixture->lab, ACTION_DRAG);
+        LabRequest grab = taken(fixture, LAB_GRAB);
         assert_int_equal(grab.slot, CRATE);
         assert_vec3_near(grab.point, vec3(0.25f, 0, 1), 0.003);
-        if (way == 0) client_lab_release(&seat->lab, ACTION_DRAG);
-        if (way == 1) client_lab_let_go(&seat->lab);
-        if (way == 2) tap(seat, ACTION_LAB);
-        taken(seat, LAB_RELEASE);
+        if (way == 0) client_lab_release(&fixture->lab, ACTION_DRAG);
+        if (way == 1) client_lab_release_all(&fixture->lab);
+        if (way == 2) tap(fixture, ACTION_LAB);
+        taken(fixture, LAB_RELEASE);
     }
-    tap(seat, ACTION_LAB);
-    stand_at(seat, 5);
-    tap(seat, ACTION_DRAG);
-    assert_non_null(strstr(seat->lab.remark, "fixed"));
-    stand_at(seat, -20);
-    tap(seat, ACTION_DELETE);
-    assert_int_equal(seat->lab.request_count, 0);
+    tap(fixture, ACTION_LAB);
+    stand_at(fixture, 5);
+    tap(fixture, ACTION_DRAG);
+    assert_non_null(strstr(fixture->lab.notice, "fixed"));
+    stand_at(fixture, -20);
+    tap(fixture, ACTION_DELETE);
+    assert_int_equal(fixture->lab.request_count, 0);
 }
 
 static void the_inspector_follows_the_crosshair_until_it_is_pinned(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_INSPECT);
-    assert_int_equal(client_lab_interest(&seat->lab).slot, CRATE);
-    stand_at(seat, 5);
-    stand_at(seat, -20);
-    assert_int_equal(client_lab_interest(&seat->lab).slot, PILLAR);
-    tap(seat, ACTION_PIN);
-    stand_at(seat, 0);
-    assert_int_equal(client_lab_interest(&seat->lab).slot, PILLAR);
-    tap(seat, ACTION_PIN);  // moves the pin
-    stand_at(seat, 5);
-    assert_int_equal(client_lab_interest(&seat->lab).slot, CRATE);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_INSPECT);
+    assert_int_equal(client_lab_interest(&fixture->lab).slot, CRATE);
+    stand_at(fixture, 5);
+    stand_at(fixture, -20);
+    assert_int_equal(client_lab_interest(&fixture->lab).slot, PILLAR);
+    tap(fixture, ACTION_PIN);
+    stand_at(fixture, 0);
+    assert_int_equal(client_lab_interest(&fixture->lab).slot, PILLAR);
+    tap(fixture, ACTION_PIN);  // moves the pin
+    stand_at(fixture, 5);
+    assert_int_equal(client_lab_interest(&fixture->lab).slot, CRATE);
 
-    seat->facts.world_number++;
-    wait_for(seat, 0);
-    assert_false(client_lab_interest(&seat->lab).inspects);
+    fixture->facts.world_number++;
+    wait_for(fixture, 0);
+    assert_false(client_lab_interest(&fixture->lab).inspects);
 }
 
 static void each_part_of_a_lesson_switches_on_its_own_readings(void **state) {
-    Seat *seat = *state;
-    tap(seat, ACTION_LAB);
-    seat->facts.lesson = (LessonPart){1, 2, "Look.", {SHOW_SWEEPS, true, PILLAR}};
-    seat->facts.status.is_paused = true;
-    wait_for(seat, 0);
-    stand_at(seat, 0);
-    tap(seat, ACTION_BOUNDS);
-    wait_for(seat, 0);
-    Interest interest = client_lab_interest(&seat->lab);
+    Fixture *fixture = *state;
+    tap(fixture, ACTION_LAB);
+    fixture->facts.lesson = (LessonPart){1, 2, "Look.", {SHOW_SWEEPS, true, PILLAR}};
+    fixture->facts.status.is_paused = true;
+    wait_for(fixture, 0);
+    stand_at(fixture, 0);
+    tap(fixture, ACTION_BOUNDS);
+    wait_for(fixture, 0);
+    Interest interest = client_lab_interest(&fixture->lab);
     assert_int_equal(interest.shows, SHOW_SWEEPS | SHOW_BOUNDS | SHOW_TIME);
     assert_int_equal(interest.slot, PILLAR);
 
     // The world runs on to the next part and stops again, all between two frames.
-    tap(seat, ACTION_PAUSE);
-    taken(seat, LAB_PLAY);
-    seat->facts.lesson = (LessonPart){2, 2, "Again.", {.shows = SHOW_LEDGER}};
-    wait_for(seat, 0);
-    assert_int_equal(client_lab_interest(&seat->lab).shows, SHOW_LEDGER | SHOW_TIME);
-    assert_false(client_lab_interest(&seat->lab).inspects);
-    seat->facts.is_admin = false;  // a guest may go on too
-    wait_for(seat, 0);
-    tap(seat, ACTION_PAUSE);
-    taken(seat, LAB_PLAY);
+    tap(fixture, ACTION_PAUSE);
+    taken(fixture, LAB_PLAY);
+    fixture->facts.lesson = (LessonPart){2, 2, "Again.", {.shows = SHOW_LEDGER}};
+    wait_for(fixture, 0);
+    assert_int_equal(client_lab_interest(&fixture->lab).shows, SHOW_LEDGER | SHOW_TIME);
+    assert_false(client_lab_interest(&fixture->lab).inspects);
+    fixture->facts.is_admin = false;  // a guest may go on too
+    wait_for(fixture, 0);
+    tap(fixture, ACTION_PAUSE);
+    taken(fixture, LAB_PLAY);
 }
 
 int main(void) {
-#define LAB_TEST(name) cmocka_unit_test_setup(name, sit_down)
+#define LAB_TEST(name) cmocka_unit_test_setup(name, set_up)
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_closed_lab_asks_for_nothing_and_remembers_what_was_on),
         LAB_TEST(quick_presses_count_before_the_server_has_answered),

@@ -2,7 +2,7 @@
 
 #include "client/ui/lab/inspected.h"
 #include "client/ui/lab/overlays.h"
-#include "client/ui/lab/pointing.h"
+#include "client/ui/lab/picking.h"
 #include "client/ui/lab/strokes.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
@@ -37,14 +37,14 @@ static void the_crosshair_meets_the_nearest_surface(void **state) {
                          {2, EYE, CUBE}};
     ViewShot shot = {.type = SHOT_PISTOL, .position = {0, 2, -4}, .slot = FIRST_SHOT_SLOT + 3};
     View view = {.bodies = bodies, .body_count = COUNT_OF(bodies)};
-    Target target = pointing_find(&view, EYE, true);
+    PickHit target = pick_surface(&view, EYE, true);
     assert_int_equal(target.slot, FIRST_BODY_SLOT + 1);
     assert_near(target.distance, 10 - sqrt(2) + 0.2, 0.004);
     assert_vec3_near(target.normal, vec3(-sqrtf(0.5f), 0, sqrtf(0.5f)), 0.01);
 
     view.shots = &shot;
     view.shot_count = 1;
-    target = pointing_find(&view, EYE, true);
+    target = pick_surface(&view, EYE, true);
     assert_int_equal(target.slot, shot.slot);
     assert_near(target.distance, 4 - shot_spec(SHOT_PISTOL)->radius, 0.003);
 }
@@ -52,11 +52,11 @@ static void the_crosshair_meets_the_nearest_surface(void **state) {
 static void the_ground_is_met_only_where_there_is_one(void **state) {
     (void)state;
     Pose down = {EYE.position, quat_from_axis_angle(vec3(1, 0, 0), -PI / 4)};
-    Target target = pointing_find(&(View){0}, down, true);
+    PickHit target = pick_surface(&(View){0}, down, true);
     assert_int_equal(target.slot, NO_SLOT);
     assert_vec3_near(target.point, vec3(0, 0, -2), 1e-4);
-    assert_false(pointing_find(&(View){0}, down, false).is_hit);
-    assert_false(pointing_find(&(View){0}, EYE, true).is_hit);
+    assert_false(pick_surface(&(View){0}, down, false).is_hit);
+    assert_false(pick_surface(&(View){0}, EYE, true).is_hit);
 }
 
 static void room_for_a_body_is_clear_of_the_neighbours_and_the_ground(void **state) {
@@ -67,10 +67,10 @@ static void room_for_a_body_is_clear_of_the_neighbours_and_the_ground(void **sta
     View view = {.bodies = bodies, .body_count = 2};
     ShapeDesc ball = {SHAPE_SPHERE, .radius = 0.5f},
               tall = {SHAPE_CAPSULE, .radius = 0.5f, .length = 5};
-    Vec3 point = pointing_find_room(&view, EYE, true, &ball);
+    Vec3 point = pick_spawn_point(&view, EYE, true, &ball);
     assert_between(point.z, -7 + sqrt(0.5 * 0.5 - 0.2 * 0.2), -6);
     assert_near(point.x, 0, 1e-3);
-    assert_at_least(pointing_find_room(&view, EYE, true, &tall).y, 3);
+    assert_at_least(pick_spawn_point(&view, EYE, true, &tall).y, 3);
 }
 
 static void normals_are_as_long_as_their_impulses_and_show_through_bodies(void **state) {

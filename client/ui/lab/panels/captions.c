@@ -1,0 +1,166 @@
+// What explains the picture: the overlays' legend, and a lesson's caption.
+
+#include <stdio.h>
+
+#include "client/ui/lab/overlays.h"
+#include "client/ui/lab/panels/panels.h"
+
+// ---- The legend ----
+
+#define LEGEND_LINE 17.0f
+#define SURVEYED (SHOW_CONTACTS | SHOW_BOUNDS | SHOW_ISLANDS | SHOW_VELOCITIES | SHOW_SWEEPS)
+
+/// Words that flow from line to line. It is run once to measure, and again to draw.
+typedef struct {
+    Canvas *canvas;
+    bool draws;
+    Rect room;
+    float x, y, widest;  // from the room's corner
+} Flow;
+
+static void new_line(Flow *flow) {
+    flow->x = 0;
+    flow->y += LEGEND_LINE;
+}
+
+static void add(Flow *flow, const Colour *swatches, int count, TextStyle style, const char *text) {
+    float width = 13 * (float)count + canvas_text_width(flow->canvas, style, text);
+    if (flow->x > 0 && flow->x + width > flow->room.width) new_line(flow);
+    width = float_min(width, flow->room.width);
+    Rect place = {flow->room.x + flow->x, flow->room.y + flow->y, width, LEGEND_LINE};
+    for (int i = 0; flow->draws && i < count; i++)
+        lab_draw_swatch(flow->canvas, &place, swatches[i]);
+    if (flow->draws) canvas_text(flow->canvas, place, style, text);
+    flow->widest = float_max(flow->widest, flow->x + width);
+    flow->x += width + 10;
+}
+
+static void add_title(Flow *flow, const char *title) {
+    if (flow->x > 0) new_line(flow);
+    add(flow, NULL, 0, style_bold(LAB_TEXT, COLOUR_TEXT), title);
+}
+
+static void add_meaning(Flow *flow, Colour colour, const char *text) {
+    add(flow, &colour, 1, style_plain(LAB_TEXT, COLOUR_DIM), text);
+}
+
+static void add_scale(Flow *flow, Colour colour, const char *noun, float per_metre,
+                      const char *unit) {
+    char text[64];
+    snprintf(text, sizeof text, "%s1 m = %g %s", noun, (double)per_metre, unit);
+    add_meaning(flow, colour, text);
+}
+
+static void add_overlays(Flow *flow, uint32_t shown, float impulse_scale) {
+    if (shown & SHOW_CONTACTS) {
+        add_title(flow, "Contacts");
+        add_scale(flow, COLOUR_PUSHING, "impulse, ", impulse_scale, "N s");
+        add_meaning(flow, COLOUR_NEAR, "no push");
+        add_meaning(flow, COLOUR_TOO_DEEP, "over 1 cm deep");
+    }
+    if (shown & SHOW_BOUNDS) {
+        add_title(flow, "Bounds");
+        add_meaning(flow, COLOUR_BOUNDS, "of the broad phase");
+    }
+    if (shown & SHOW_ISLANDS) {
+        const Colour some[] = {overlays_island_colour(0), overlays_island_colour(1),
+                               overlays_island_colour(2)};
+        add_title(flow, "Islands");
+        add(flow, some, 3, style_plain(LAB_TEXT, COLOUR_DIM), "solved together");
+        add_meaning(flow, COLOUR_ASLEEP, "asleep");
+        add_meaning(flow, COLOUR_UNMARKED, "static or left out");
+    }
+    if (shown & SHOW_VELOCITIES) {
+        add_title(flow, "Velocities");
+        add_scale(flow, COLOUR_VELOCITY, "", SPEED_PER_METRE, "m/s");
+        add_scale(flow, COLOUR_SPIN, "spin, ", SPIN_PER_METRE, "rad/s");
+    }
+    if (shown & SHOW_SWEEPS) {
+        add_title(flow, "Sweeps");
+        add_meaning(flow, COLOUR_SWEEP, "a fast body's last step");
+        add_meaning(flow, COLOUR_TOO_DEEP, "cut short");
+    }
+    if (shown & SHOW_GHOSTS) {
+        add_title(flow, "Ghosts");
+        add_meaning(flow, COLOUR_GHOST, "the last pose received");
+    }
+}
+
+static void run_legend(Flow *flow, uint32_t shown, OverlayTotals totals) {
+    add_overlays(flow, shown, totals.impulse_scale);
+    if (!(shown & SURVEYED) || totals.left_out == 0) return;
+    char text[64];
+    TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);
+    new_line(flow);
+    snprintf(text, sizeof text, "%u of %u marks left out:", totals.left_out,
+             totals.left_out + totals.mark_count);
+    add(flow, NULL, 0, style, text);
+    flow->x -= 6;
+    add(flow, NULL, 0, style, "out of view, or over the cap");
+}
+
+void lab_draw_legend(uint32_t shown, OverlayTotals totals, Canvas *canvas, Rect room) {
+    Flow measured = {canvas, .room = rect_inset(room, LAB_INSET, 6)};
+    run_legend(&measured, shown, totals);
+    if (measured.widest == 0) return;
+    float width = measured.widest + 2 * LAB_INSET;
+    float x = float_clamp((canvas->width - width) / 2, room.x, room.x + room.width - width);
+    canvas_fill(canvas, (Rect){x, room.y, width, measured.y + LEGEND_LINE + 12}, GLASS_RADIUS,
+                LAB_GLASS);
+    Flow drawn = {canvas, true, .room = measured.room};
+    drawn.room.x = x + LAB_INSET;
+    run_legend(&drawn, shown, totals);
+}
+
+// ---- A lesson's caption ----
+
+#define CAPTION_INSET 16.0f
+#define CAPTION_FOOT 26.0f
+
+static TextStyle caption_style(const Canvas *canvas) {
+    return style_plain(canvas->height < 600 ? TEXT_SMALL : TEXT_BODY, COLOUR_TEXT);
+}
+
+float lab_caption_height(const LessonPart *part, const Canvas *canvas, float width) {
+    float text = canvas_paragraph_height(canvas, width - 2 * CAPTION_INSET, caption_style(canvas),
+                                         part->caption);
+    return float_min(text + CAPTION_FOOT + 20, 0.45f * canvas->height);
+}
+
+static void draw_lesson_keys(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect foot) {
+    const LessonPart *part = &lab->facts.lesson;
+    bool is_last = part->number == part->count, is_paused = lab->facts.status.is_paused;
+    bool may_change_time = !client_lab_time_refusal(lab);
+    const char *key = action_caption(keys, ACTION_PAUSE);
+    if (is_paused && key) {
+        char text[64];
+        snprintf(text, sizeof text, "Press %s to go on", key);
+        TextStyle style = style_centred(style_bold(LAB_TEXT, COLOUR_ON_ACCENT));
+        Rect button = rect_cut_right(&foot, canvas_text_width(canvas, style, text) + 20);
+        canvas_fill(canvas, rect_inset(button, 0, 2), CONTROL_RADIUS, COLOUR_ACCENT);
+        canvas_text(canvas, button, style, text);
+        rect_cut_right(&foot, 12);
+    } else if (may_change_time) {
+        lab_draw_hint(keys, canvas, &foot, ALIGN_RIGHT, ACTION_PAUSE, "Pause");
+    }
+    if (!may_change_time) return;
+    if (!is_last || client_lab_world_refusal(lab)) {
+        lab_draw_hint(keys, canvas, &foot, ALIGN_RIGHT, ACTION_STEP, "One tick");
+        return;
+    }
+    lab_draw_hint(keys, canvas, &foot, ALIGN_RIGHT, ACTION_RESTART, "Start again");
+    lab_draw_key(canvas, &foot, ALIGN_RIGHT, "Esc", "More lessons");
+}
+
+void lab_draw_caption(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect rect) {
+    const LessonPart *part = &lab->facts.lesson;
+    theme_panel(canvas, rect);
+    rect = (Rect){rect.x + CAPTION_INSET, rect.y + 10, rect.width - 2 * CAPTION_INSET,
+                  rect.height - 18};
+    Rect foot = rect_cut_bottom(&rect, CAPTION_FOOT);
+    canvas_paragraph(canvas, rect, caption_style(canvas), part->caption);
+    rect_cut_left(&foot, canvas_print(canvas, foot, style_bold(LAB_TEXT, COLOUR_ACCENT),
+                                      "Part %u of %u", part->number, part->count)
+                             + GAP);
+    draw_lesson_keys(lab, keys, canvas, foot);
+}
