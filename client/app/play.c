@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/render/effects/name_tag.h"
 #include "client/ui/lab/frame.h"
 #include "common/base/log.h"
 

@@ -1,8 +1,10 @@
 // Every sound that the game has.
 #pragma once
 
-#include "client/audio/sound.h"
+#include "client/audio/cues.h"
 #include "client/audio/synth.h"
+#include "common/protocol/impact.h"
+#include "common/protocol/shots.h"
 
 typedef enum {
     CLIP_FIRING,                               // plus a ShotType

@@ -1,5 +1,8 @@
 #include "client/audio/cues.h"
 
+#include <math.h>
+#include <stdbool.h>
+
 #include "common/protocol/limits.h"
 
 enum { COUNTED_SECONDS = 5 };

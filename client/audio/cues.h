@@ -1,8 +1,17 @@
-// Which signal the course of a round calls for. It is free of I/O.
+// Sounds that signal something, and which of them a round calls for. It does no I/O.
 #pragma once
 
-#include "client/audio/sound.h"
 #include "common/protocol/round.h"
+
+/// Signals to the player, which have no place in the world.
+typedef enum {
+    CUE_COUNTDOWN,  // each second before a round
+    CUE_ROUND_START,
+    CUE_ROUND_OVER,
+    CUE_CHAT,
+    CUE_REFUSED,  // a shot
+    CUE_COUNT
+} Cue;
 
 /// All zeroes is the start of a game.
 typedef struct {

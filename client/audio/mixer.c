@@ -9,38 +9,38 @@
 
 #define INAUDIBLE 0.002f     // of full scale
 #define MOST_POWER 0.4f      // the sum of the voices' squared peaks
-#define RECOVERY 1.04f       // the factor by which the restraint may ease, each frame
+#define RECOVERY 1.04f       // the factor by which the ducking may ease, each frame
 #define AIR_ABSORPTION 2.0f  // times that of real air, so that distance is heard as dullness
 #define UNPLACED_PRIORITY 8  // the player's own shots and the cues are the last to give way
 
-enum { OUTLINE_STEPS = 32, MAX_ATTRIBUTES = 16 };
+enum { ENVELOPE_STEPS = 32, MAX_ATTRIBUTES = 16 };
 
 typedef struct {
     ALuint name;
     size_t sample_count;
-    float outline[OUTLINE_STEPS];  // the peak of all that is left, from each step on
-} Buffer;
+    float envelope[ENVELOPE_STEPS];  // the peak of all that is left, from each step on
+} ClipBuffer;
 
 typedef struct {
     ALuint source;
-    const Buffer *buffer;  // NULL while it is free
-    Playing playing;
+    const ClipBuffer *buffer;  // NULL while it is free
+    SoundEvent event;
     float loudness;  // at the listener, as of the last frame
     bool is_fresh;   // it began in this frame
 } Voice;
 
 struct Mixer {
     ALCcontext *context;
-    Buffer buffers[CLIP_COUNT][MAX_VARIANTS];
+    ClipBuffer buffers[CLIP_COUNT][MAX_VARIANTS];
     int last_variants[CLIP_COUNT];
     Voice voices[MAX_VOICES];
     Vec3 listener;
     float volume;
-    float restraint;  // the gain, up to 1, that keeps all the voices together within full scale
+    float ducking;  // the gain, up to 1, that keeps all the voices together within full scale
     Random random;
 };
 
-static void load(Buffer *buffer, Wave wave) {
+static void load(ClipBuffer *buffer, Wave wave) {
     alGenBuffers(1, &buffer->name);
     alBufferData(buffer->name, AL_FORMAT_MONO16, wave.samples,
                  (ALsizei)(wave.count * sizeof *wave.samples), SAMPLE_RATE);
@@ -48,7 +48,7 @@ static void load(Buffer *buffer, Wave wave) {
     float peak = 0;
     for (size_t i = wave.count; i-- > 0;) {
         peak = float_max(peak, fabsf((float)wave.samples[i]) / INT16_MAX);
-        buffer->outline[i * OUTLINE_STEPS / wave.count] = peak;
+        buffer->envelope[i * ENVELOPE_STEPS / wave.count] = peak;
     }
     free(wave.samples);
 }
@@ -69,7 +69,7 @@ Mixer *mixer_create(ALCdevice *device, const ALCint *format) {
     alcMakeContextCurrent(context);
     Mixer *mixer = memory_allocate(1, sizeof *mixer);
     mixer->context = context;
-    mixer->volume = mixer->restraint = 1;
+    mixer->volume = mixer->ducking = 1;
     for (Clip clip = 0; clip < CLIP_COUNT; clip++)
         for (int variant = 0; variant < clip_variant_count(clip); variant++)
             load(&mixer->buffers[clip][variant], clip_render(clip, variant));
@@ -94,20 +94,20 @@ void mixer_destroy(Mixer *mixer) {
 }
 
 /// As OpenAL's default model has it: inversely with the distance, beyond the reach.
-static float gain_at(Vec3 listener, const Playing *playing) {
-    if (playing->reach == 0) return playing->gain;
-    float distance = vec3_distance(listener, playing->position);
-    return playing->gain * playing->reach / float_max(playing->reach, distance);
+static float gain_at(Vec3 listener, const SoundEvent *event) {
+    if (event->reach == 0) return event->gain;
+    float distance = vec3_distance(listener, event->position);
+    return event->gain * event->reach / float_max(event->reach, distance);
 }
 
 static void follow(Voice *voice, Vec3 listener) {
     ALint offset = 0, state = AL_STOPPED;
     alGetSourcei(voice->source, AL_SAMPLE_OFFSET, &offset);
     alGetSourcei(voice->source, AL_SOURCE_STATE, &state);
-    size_t step = (size_t)offset * OUTLINE_STEPS / voice->buffer->sample_count;
-    if (state == AL_PLAYING && step < OUTLINE_STEPS) {
+    size_t step = (size_t)offset * ENVELOPE_STEPS / voice->buffer->sample_count;
+    if (state == AL_PLAYING && step < ENVELOPE_STEPS) {
         voice->is_fresh = false;
-        voice->loudness = gain_at(listener, &voice->playing) * voice->buffer->outline[step];
+        voice->loudness = gain_at(listener, &voice->event) * voice->buffer->envelope[step];
     } else {
         *voice = (Voice){.source = voice->source};
     }
@@ -115,19 +115,18 @@ static void follow(Voice *voice, Vec3 listener) {
 
 /// A collapse is many blows at once. The device's limiter would flatten their peaks, so all are
 /// turned down before they sound, and the limiter is left with a rare coincidence.
-static void restrain(Mixer *mixer) {
+static void duck(Mixer *mixer) {
     float power = 0, fresh[CLIP_COUNT] = {0};
     for (const Voice *voice = mixer->voices; voice < mixer->voices + MAX_VOICES; voice++) {
         power += voice->loudness * voice->loudness;
         if (!voice->is_fresh) continue;
         // Like sounds that begin together are partly in step, and so add up to more.
-        power += voice->loudness * fresh[voice->playing.clip];
-        fresh[voice->playing.clip] += voice->loudness;
+        power += voice->loudness * fresh[voice->event.clip];
+        fresh[voice->event.clip] += voice->loudness;
     }
-    mixer->restraint =
-        float_min(mixer->restraint, sqrtf(MOST_POWER / float_max(power, MOST_POWER)));
+    mixer->ducking = float_min(mixer->ducking, sqrtf(MOST_POWER / float_max(power, MOST_POWER)));
     // Squared, so that a slider's steps sound about even.
-    alListenerf(AL_GAIN, mixer->volume * mixer->volume * mixer->restraint);
+    alListenerf(AL_GAIN, mixer->volume * mixer->volume * mixer->ducking);
 }
 
 void mixer_listen(Mixer *mixer, Pose listener, float volume) {
@@ -139,25 +138,25 @@ void mixer_listen(Mixer *mixer, Pose listener, float volume) {
     for (Voice *voice = mixer->voices; voice < mixer->voices + MAX_VOICES; voice++)
         if (voice->buffer) follow(voice, at);
     mixer->volume = volume;
-    mixer->restraint *= RECOVERY;
-    restrain(mixer);
+    mixer->ducking *= RECOVERY;
+    duck(mixer);
 }
 
-static float priority(const Playing *playing, float loudness) {
-    return playing->reach == 0 ? loudness * UNPLACED_PRIORITY : loudness;
+static float priority(const SoundEvent *event, float loudness) {
+    return event->reach == 0 ? loudness * UNPLACED_PRIORITY : loudness;
 }
 
 static Voice *quietest_voice(Mixer *mixer) {
     Voice *quietest = mixer->voices;
     for (Voice *voice = mixer->voices; voice < mixer->voices + MAX_VOICES; voice++)
-        if (priority(&voice->playing, voice->loudness)
-            < priority(&quietest->playing, quietest->loudness))
+        if (priority(&voice->event, voice->loudness)
+            < priority(&quietest->event, quietest->loudness))
             quietest = voice;
     return quietest;
 }
 
 /// Never the same variant twice running, if there is a choice.
-static const Buffer *next_buffer(Mixer *mixer, Clip clip) {
+static const ClipBuffer *next_buffer(Mixer *mixer, Clip clip) {
     int count = clip_variant_count(clip), *variant = &mixer->last_variants[clip];
     if (count > 1)
         *variant = (*variant + 1 + (int)random_below(&mixer->random, (uint32_t)count - 1)) % count;
@@ -165,29 +164,29 @@ static const Buffer *next_buffer(Mixer *mixer, Clip clip) {
 }
 
 static void start(const Voice *voice) {
-    const Playing *playing = &voice->playing;
-    bool is_placed = playing->reach > 0;
-    Vec3 at = is_placed ? playing->position : vec3(0, 0, 0);
+    const SoundEvent *event = &voice->event;
+    bool is_placed = event->reach > 0;
+    Vec3 at = is_placed ? event->position : vec3(0, 0, 0);
     alSourceStop(voice->source);
     alSourcei(voice->source, AL_BUFFER, (ALint)voice->buffer->name);
     alSourcei(voice->source, AL_SOURCE_RELATIVE, !is_placed);
     alSource3f(voice->source, AL_POSITION, at.x, at.y, at.z);
-    alSourcef(voice->source, AL_REFERENCE_DISTANCE, is_placed ? playing->reach : 1);
-    alSourcef(voice->source, AL_GAIN, playing->gain);
-    alSourcef(voice->source, AL_PITCH, playing->pitch);
+    alSourcef(voice->source, AL_REFERENCE_DISTANCE, is_placed ? event->reach : 1);
+    alSourcef(voice->source, AL_GAIN, event->gain);
+    alSourcef(voice->source, AL_PITCH, event->pitch);
     alSourcePlay(voice->source);
 }
 
-bool mixer_play(Mixer *mixer, const Playing *playing) {
-    Playing heard = *playing;
+bool mixer_play(Mixer *mixer, const SoundEvent *event) {
+    SoundEvent heard = *event;
     float loudness = gain_at(mixer->listener, &heard);
     Voice *voice = quietest_voice(mixer);
     if (!(loudness >= INAUDIBLE)
-        || priority(&heard, loudness) <= priority(&voice->playing, voice->loudness))
+        || priority(&heard, loudness) <= priority(&voice->event, voice->loudness))
         return false;
     heard.pitch *= 1 + random_between(&mixer->random, -heard.scatter, heard.scatter);
     *voice = (Voice){voice->source, next_buffer(mixer, heard.clip), heard, loudness, true};
-    restrain(mixer);
+    duck(mixer);
     start(voice);
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include <AL/alc.h>
 
-#include "client/audio/playing.h"
+#include "client/audio/sound_event.h"
 
 enum { MAX_VOICES = 32 };
 
@@ -20,4 +20,4 @@ void mixer_destroy(Mixer *mixer);
 void mixer_listen(Mixer *mixer, Pose listener, float volume);
 
 /// With every voice taken, the quietest gives way, which may be the new one: that returns false.
-bool mixer_play(Mixer *mixer, const Playing *playing);
+bool mixer_play(Mixer *mixer, const SoundEvent *event);

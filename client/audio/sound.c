@@ -17,34 +17,34 @@
 enum { CLOSING_WAIT_SECONDS = 2, RETRY_SECONDS = 2 };
 
 struct Sound {
-    bool has_opener;
-    pthread_t opener;
+    bool has_thread;
+    pthread_t device_thread;
     sem_t release;  // the game has let go of the mixer, or is closing
     atomic_bool is_closing;
     ALCdevice *device;
-    Mixer *_Atomic opened;  // set by the opener, and cleared by the game when its device is lost
+    Mixer *_Atomic opened;  // set by that thread, and cleared by the game when its device is lost
     Mixer *mixer;           // the same, once it has been told where the listener is
     float volume;
     ShotWatch watch;
 };
 
-static void ignore_complaint(const char *file, int line, const char *function, int cause,
-                             const char *format, ...) {
+static void ignore_alsa_error(const char *file, int line, const char *function, int cause,
+                              const char *format, ...) {
     (void)file, (void)line, (void)function, (void)cause, (void)format;
 }
 
 /// Where there is no device, OpenAL and ALSA each say so on standard error, at length. Whoever sets
 /// OpenAL's level of logging wants to hear that.
-static void hush_libraries(void) {
+static void silence_library_logs(void) {
     if (getenv(LOG_VARIABLE)) return;
     setenv(LOG_VARIABLE, "0", 0);
     // It stays loaded, or it would forget the handler before OpenAL loads it.
     void *alsa = dlopen("libasound.so.2", RTLD_LAZY | RTLD_NODELETE);
     if (!alsa) return;
     void *symbol = dlsym(alsa, "snd_lib_error_set_handler");
-    int (*set_handler)(__typeof__(ignore_complaint) *);
+    int (*set_handler)(__typeof__(ignore_alsa_error) *);
     memcpy(&set_handler, &symbol, sizeof set_handler);
-    if (set_handler) set_handler(ignore_complaint);
+    if (set_handler) set_handler(ignore_alsa_error);
     dlclose(alsa);
 }
 
@@ -74,15 +74,15 @@ static void *keep_device_open(void *argument) {
 Sound *sound_open(void) {
     Sound *sound = memory_allocate(1, sizeof *sound);
     sound->volume = 1;
-    hush_libraries();
+    silence_library_logs();
     sem_init(&sound->release, 0, 0);
-    sound->has_opener = thread_start(&sound->opener, keep_device_open, sound);
+    sound->has_thread = thread_start(&sound->device_thread, keep_device_open, sound);
     return sound;
 }
 
-static bool has_opener_ended(const Sound *sound) {
+static bool join_device_thread(const Sound *sound) {
     struct timespec deadline = time_after(CLOSING_WAIT_SECONDS);
-    return !sound->has_opener || pthread_timedjoin_np(sound->opener, NULL, &deadline) == 0;
+    return !sound->has_thread || pthread_timedjoin_np(sound->device_thread, NULL, &deadline) == 0;
 }
 
 void sound_close(Sound *sound) {
@@ -91,8 +91,8 @@ void sound_close(Sound *sound) {
     sound->is_closing = true;
     sem_post(&sound->release);
     // A sound server that hangs must not keep the player from quitting. The thread keeps the rest.
-    if (!has_opener_ended(sound)) {
-        pthread_detach(sound->opener);
+    if (!join_device_thread(sound)) {
+        pthread_detach(sound->device_thread);
         return;
     }
     sem_destroy(&sound->release);
@@ -103,8 +103,8 @@ void sound_set_volume(Sound *sound, float volume) {
     sound->volume = float_clamp(volume, 0, 1);
 }
 
-static void play(Sound *sound, Playing playing) {
-    if (sound->mixer && sound->volume > 0) mixer_play(sound->mixer, &playing);
+static void play(Sound *sound, SoundEvent event) {
+    if (sound->mixer && sound->volume > 0) mixer_play(sound->mixer, &event);
 }
 
 static void follow_device(Sound *sound) {
@@ -121,13 +121,13 @@ void sound_update(Sound *sound, Pose listener, const View *view) {
     if (sound->mixer) mixer_listen(sound->mixer, listener, sound->volume);
     shot_watch_update(&sound->watch, view);
     for (size_t i = 0; i < sound->watch.fired.count; i++)
-        play(sound, playing_of_firing(&sound->watch.fired.items[i]));
+        play(sound, sound_event_of_firing(&sound->watch.fired.items[i]));
 }
 
 void sound_play_impact(Sound *sound, const Impact *impact) {
-    play(sound, playing_of_impact(impact));
+    play(sound, sound_event_of_impact(impact));
 }
 
 void sound_play_cue(Sound *sound, Cue cue) {
-    play(sound, playing_of_cue(cue));
+    play(sound, sound_event_of_cue(cue));
 }

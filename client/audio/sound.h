@@ -2,20 +2,11 @@
 // where there is none, nothing is heard. One thread at a time may use a Sound.
 #pragma once
 
+#include "client/audio/cues.h"
 #include "client/session/view.h"
 #include "common/protocol/impact.h"
 
 typedef struct Sound Sound;
-
-/// Signals to the player, which have no place in the world.
-typedef enum {
-    CUE_COUNTDOWN,  // each second before a round
-    CUE_ROUND_START,
-    CUE_ROUND_OVER,
-    CUE_CHAT,
-    CUE_REFUSED,  // a shot
-    CUE_COUNT
-} Cue;
 
 /// Returns at once, and opens the default device on a thread, which tries again every 2 s while
 /// there is none or after it is unplugged. This sets variables of the environment, so call it

@@ -12,8 +12,8 @@
 #include "common/net/transport/transport.h"
 
 // Each bot has a turn 30 times a second, which is as often as updates come. They take their turns
-// in groups, so as not to hold up a server on the same machine for long.
-enum { GROUPS = 4, ROUNDS_PER_SECOND = 30 * GROUPS };
+// in batches, so as not to hold up a server on the same machine for long.
+enum { BATCHES = 4, ROUNDS_PER_SECOND = 30 * BATCHES };
 
 /// After the duration, for the verdicts on the last shots.
 #define LINGER (5 * SECOND)
@@ -26,30 +26,30 @@ typedef struct {
     Connection *refusing;  // the first to find that the server cannot prove the password
     FILE *trace_claim;
     ViewTrace trace;  // off until the first bot is let in
-} Crowd;
+} BotGroup;
 
 typedef struct {
     size_t connected, joining, playing;
     uint64_t sent, accepted, refused, pending;
     const Connection *ended;  // the first that has
-} Tally;
+} BotTotals;
 
 // Appending shows that the path can be written, and spares what is there. The file is held open, or
 // the reader of a named pipe would see it end before the trace begins.
-static bool claim_trace(Crowd *crowd, const char *path, Error *error) {
+static bool claim_trace(BotGroup *group, const char *path, Error *error) {
     if (!path) return true;
     if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
-    crowd->trace_claim = fopen(path, "ae");
-    return crowd->trace_claim
+    group->trace_claim = fopen(path, "ae");
+    return group->trace_claim
            || error_fail(error, "%s: cannot write the trace: %s", path, strerror(errno));
 }
 
-static bool trace_first_bot(Crowd *crowd, const BotFlags *flags, Error *error) {
-    ClientSession *session = connection_session(crowd->connections[0]);
+static bool trace_first_bot(BotGroup *group, const BotFlags *flags, Error *error) {
+    ClientSession *session = connection_session(group->connections[0]);
     if (client_session_state(session) != CLIENT_PLAYING) return true;
-    if (!crowd->trace.file && !view_trace_open(&crowd->trace, flags->trace, flags->every, error))
+    if (!group->trace.file && !view_trace_open(&group->trace, flags->trace, flags->every, error))
         return false;
-    return view_trace_update(&crowd->trace, session, clock_now(), error);
+    return view_trace_update(&group->trace, session, clock_now(), error);
 }
 
 static Name name_for_bot(const Name *stem, size_t number) {
@@ -58,76 +58,76 @@ static Name name_for_bot(const Name *stem, size_t number) {
     return name_with_suffix(stem, suffix);
 }
 
-static bool gather(Crowd *crowd, const BotFlags *flags, Error *error) {
+static bool connect_all(BotGroup *group, const BotFlags *flags, Error *error) {
     Address server = flags->server;
     if (!transport_resolve(&server, error)) return false;
     Random random = {(uint64_t)flags->seed};
-    for (; crowd->count < (size_t)flags->count; crowd->count++) {
-        crowd->bots[crowd->count] = bot_create(flags->config, random_bits(&random));
+    for (; group->count < (size_t)flags->count; group->count++) {
+        group->bots[group->count] = bot_create(flags->config, random_bits(&random));
         JoinOptions joining = flags->joining;
-        joining.name = name_for_bot(&joining.name, crowd->count + 1);
+        joining.name = name_for_bot(&joining.name, group->count + 1);
         if (flags->are_opponents) {
-            crowd->opponents[crowd->count] = opponent_create(random_bits(&random));
-            joining.name = opponent_name((uint64_t)flags->seed + crowd->count);
+            group->opponents[group->count] = opponent_create(random_bits(&random));
+            joining.name = opponent_name((uint64_t)flags->seed + group->count);
         }
         Connection *connection = connection_open(&server, &joining, random_bits(&random), error);
         if (!connection) return false;
-        crowd->connections[crowd->count] = connection;
+        group->connections[group->count] = connection;
     }
     return true;
 }
 
-static Tally count_up(const Crowd *crowd) {
-    Tally tally = {0};
-    for (size_t i = 0; i < crowd->count; i++) {
-        const ClientSession *session = connection_session(crowd->connections[i]);
+static BotTotals totals_of(const BotGroup *group) {
+    BotTotals totals = {0};
+    for (size_t i = 0; i < group->count; i++) {
+        const ClientSession *session = connection_session(group->connections[i]);
         ClientStats stats = client_session_stats(session);
         ClientState state = client_session_state(session);
-        tally.connected += client_session_world(session) != NULL;
-        tally.joining += state == CLIENT_JOINING;
-        tally.playing += state == CLIENT_PLAYING;
-        tally.sent += stats.shots_sent;
-        tally.accepted += stats.shots_accepted;
-        tally.refused += stats.shots_refused;
+        totals.connected += client_session_world(session) != NULL;
+        totals.joining += state == CLIENT_JOINING;
+        totals.playing += state == CLIENT_PLAYING;
+        totals.sent += stats.shots_sent;
+        totals.accepted += stats.shots_accepted;
+        totals.refused += stats.shots_refused;
         if (state == CLIENT_PLAYING)
-            tally.pending += stats.shots_sent - stats.shots_accepted - stats.shots_refused;
-        if (!tally.ended && state == CLIENT_ENDED) tally.ended = crowd->connections[i];
+            totals.pending += stats.shots_sent - stats.shots_accepted - stats.shots_refused;
+        if (!totals.ended && state == CLIENT_ENDED) totals.ended = group->connections[i];
     }
-    return tally;
+    return totals;
 }
 
-static bool is_over(const Crowd *crowd, Nanoseconds overtime) {
-    if (crowd->refusing)
-        return client_session_state(connection_session(crowd->refusing)) == CLIENT_ENDED;
-    Tally tally = count_up(crowd);
-    if (tally.joining > 0) return false;
-    return tally.playing == 0 || overtime >= (tally.pending > 0 ? LINGER : 0);
+static bool is_over(const BotGroup *group, Nanoseconds overtime) {
+    if (group->refusing)
+        return client_session_state(connection_session(group->refusing)) == CLIENT_ENDED;
+    BotTotals totals = totals_of(group);
+    if (totals.joining > 0) return false;
+    return totals.playing == 0 || overtime >= (totals.pending > 0 ? LINGER : 0);
 }
 
-static void take_turn(Crowd *crowd, size_t bot, const BotFlags *flags, Nanoseconds end) {
-    Connection *connection = crowd->connections[bot];
+static void take_turn(BotGroup *group, size_t bot, const BotFlags *flags, Nanoseconds end) {
+    Connection *connection = group->connections[bot];
     // Each further answer that a bot read would be one more guess for a false server.
-    if (crowd->refusing && crowd->refusing != connection) return;
+    if (group->refusing && group->refusing != connection) return;
     Nanoseconds now = clock_now();
     ClientSession *session = connection_session(connection);
     if (now < end && flags->are_opponents)
-        opponent_play(&crowd->opponents[bot], session, now);
+        opponent_play(&group->opponents[bot], session, now);
     else if (now < end)
-        bot_play(&crowd->bots[bot], session, now);
+        bot_play(&group->bots[bot], session, now);
     connection_service(connection, now);
-    if (secure_channel_has_refused(connection_channel(connection))) crowd->refusing = connection;
+    if (secure_channel_has_refused(connection_channel(connection))) group->refusing = connection;
 }
 
-static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
+static bool play(BotGroup *group, const BotFlags *flags, Error *error) {
     Nanoseconds due = clock_now(), end = due + time_from_seconds(flags->duration);
     Progress progress = progress_start_beside("playing", flags->trace);
     bool is_traced = true;
-    for (size_t round = 0; is_traced && !stop_is_requested() && !is_over(crowd, due - end);
+    for (size_t round = 0; is_traced && !stop_is_requested() && !is_over(group, due - end);
          round++) {
         // The first may be traced, and keeps time as closely as a player's window does.
-        for (size_t i = 0; i < crowd->count; i++)
-            if (i == 0 || i % GROUPS == round % GROUPS) take_turn(crowd, i, flags, end);
-        is_traced = trace_first_bot(crowd, flags, error);
+        for (size_t i = 0; i < group->count; i++)
+            if (i == 0 || i % BATCHES == round % BATCHES) take_turn(group, i, flags, end);
+        is_traced = trace_first_bot(group, flags, error);
         if (flags->duration > 0)
             progress_update(&progress, 1 - time_to_seconds(end - due) / flags->duration);
         due += SECOND / ROUNDS_PER_SECOND;
@@ -138,21 +138,21 @@ static bool play(Crowd *crowd, const BotFlags *flags, Error *error) {
     return is_traced;
 }
 
-static bool report(const Crowd *crowd, const Address *server, Error *error) {
-    Tally tally = count_up(crowd);
+static bool report(const BotGroup *group, const Address *server, Error *error) {
+    BotTotals totals = totals_of(group);
     printf("{\"connected\": %zu, \"shots_sent\": %" PRIu64 ", \"shots_accepted\": %" PRIu64
            ", \"shots_refused\": %" PRIu64 "}\n",
-           tally.connected, tally.sent, tally.accepted, tally.refused);
+           totals.connected, totals.sent, totals.accepted, totals.refused);
     if (fflush(stdout) != 0) return error_fail(error, "cannot write the report to standard output");
-    const Connection *cause = crowd->refusing ? crowd->refusing : tally.ended;
+    const Connection *cause = group->refusing ? group->refusing : totals.ended;
     if (!cause) return true;
     Disconnection disconnection = secure_channel_disconnection(connection_channel(cause));
     error_set(error, "%s:%u: %s%s", server->host, server->port, disconnection.reason.message,
               disconnection.is_server_open ? "; to join it all the same, leave out --password-file "
                                              "and " PASSWORD_VARIABLE
                                            : "");
-    size_t ended = crowd->refusing ? crowd->count : crowd->count - tally.playing - tally.joining;
-    if (ended < crowd->count) error_prefix(error, "%zu of %zu bots: ", ended, crowd->count);
+    size_t ended = group->refusing ? group->count : group->count - totals.playing - totals.joining;
+    if (ended < group->count) error_prefix(error, "%zu of %zu bots: ", ended, group->count);
     return false;
 }
 
@@ -162,20 +162,20 @@ int main(int argc, char **argv) {
     if (!bot_flags_read(&flags, argc, argv, &status)) return (int)status;
 
     Error error;
-    Crowd crowd = {0};
-    if (!claim_trace(&crowd, flags.trace, &error))
+    BotGroup group = {0};
+    if (!claim_trace(&group, flags.trace, &error))
         return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
     stop_catch_signals();
-    bool succeeded = gather(&crowd, &flags, &error) && play(&crowd, &flags, &error)
-                     && report(&crowd, &flags.server, &error);
+    bool succeeded = connect_all(&group, &flags, &error) && play(&group, &flags, &error)
+                     && report(&group, &flags.server, &error);
     status = succeeded ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_FAILED);
 
-    for (size_t i = 0; i < crowd.count; i++) {
-        connection_close(crowd.connections[i]);
-        opponent_destroy(&crowd.opponents[i]);
+    for (size_t i = 0; i < group.count; i++) {
+        connection_close(group.connections[i]);
+        opponent_destroy(&group.opponents[i]);
     }
-    if (crowd.trace_claim) fclose(crowd.trace_claim);
-    if (!view_trace_close(&crowd.trace, &error) && succeeded)
+    if (group.trace_claim) fclose(group.trace_claim);
+    if (!view_trace_close(&group.trace, &error) && succeeded)
         status = error_report(&error, EXIT_STATUS_FAILED);
     return (int)status;
 }

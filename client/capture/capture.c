@@ -9,7 +9,7 @@
 #include "common/base/memory.h"
 #include "common/system/clock.h"
 
-#define PATIENCE (10 * SECOND)  // at the end, for what is being saved
+#define EXIT_TIMEOUT (10 * SECOND)  // at the end, for what is being saved
 
 enum { KEPT_LINES = 4 };
 
@@ -110,7 +110,7 @@ static void collect(Capture *capture, EncoderThread **writer, bool gives_up) {
     *writer = NULL;
 }
 
-static void attend(Capture *capture, bool gives_up) {
+static void advance_saving(Capture *capture, bool gives_up) {
     if (capture->clip) draw_clip_frame(capture);
     collect(capture, &capture->screenshot, gives_up);
     collect(capture, &capture->clip, gives_up);
@@ -123,13 +123,13 @@ void capture_frame(Capture *capture, const Picture *picture, const Quality *qual
     if (capture->wants_screenshot && !capture->screenshot) take_screenshot(capture, picture);
     if (!capture->offscreen.renderer) clip_history_offer(&capture->history, picture, now);
     if (capture->wants_clip) begin_clip(capture, picture, quality);
-    attend(capture, false);
+    advance_saving(capture, false);
 }
 
 void capture_destroy(Capture *capture) {
     if (!capture) return;
-    for (Nanoseconds limit = clock_now() + PATIENCE; capture->screenshot || capture->clip;) {
-        attend(capture, clock_now() > limit);
+    for (Nanoseconds limit = clock_now() + EXIT_TIMEOUT; capture->screenshot || capture->clip;) {
+        advance_saving(capture, clock_now() > limit);
         clock_sleep_until(clock_now() + MILLISECOND);
     }
     for (Error line; capture_take_line(capture, &line);) puts(line.message);

@@ -8,13 +8,6 @@
 #include "common/base/error.h"
 #include "common/protocol/time.h"
 
-enum {
-    CLIP_SECONDS = 5,
-    CLIP_FPS = 15,
-    CLIP_MAX_SIDE = 640,        // pixels
-    CLIP_MAX_BYTES = 48 << 20,  // of pictures; a world that needs more has a shorter clip
-};
-
 typedef struct Capture Capture;
 
 /// Needs no context. The caller owns the result.

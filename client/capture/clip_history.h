@@ -1,9 +1,16 @@
 // Copies of the pictures of the last CLIP_SECONDS, within CLIP_MAX_BYTES. It is free of OpenGL.
 #pragma once
 
-#include "client/capture/capture.h"
+#include "client/render/picture.h"
+#include "common/protocol/time.h"
 
-enum { CLIP_FRAMES = CLIP_SECONDS * CLIP_FPS };
+enum {
+    CLIP_SECONDS = 5,
+    CLIP_FPS = 15,
+    CLIP_FRAMES = CLIP_SECONDS * CLIP_FPS,
+    CLIP_MAX_SIDE = 640,        // pixels
+    CLIP_MAX_BYTES = 48 << 20,  // of pictures; a world that needs more has a shorter clip
+};
 
 typedef struct {
     Picture picture;  // its lists lie in `block`

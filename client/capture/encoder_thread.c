@@ -33,12 +33,12 @@ static void *encode(void *argument) {
     pictures_folder_new_path(writer->output.format, path);
     writer->output.path = path;
     Encoder encoder;
-    bool is_well = encoder_open(&encoder, &writer->output, &writer->gives_up, line);
-    for (size_t i = 0; is_well && i < writer->frame_count; i++) {
-        is_well = wait_for_frame(writer) && encoder_add(&encoder, writer->frame, line);
-        if (is_well) writer->frames_waiting--;
+    bool is_ok = encoder_open(&encoder, &writer->output, &writer->gives_up, line);
+    for (size_t i = 0; is_ok && i < writer->frame_count; i++) {
+        is_ok = wait_for_frame(writer) && encoder_add(&encoder, writer->frame, line);
+        if (is_ok) writer->frames_waiting--;
     }
-    if (is_well && encoder_finish(&encoder, line))
+    if (is_ok && encoder_finish(&encoder, line))
         error_set(line, "Saved %s", path);
     else
         error_prefix(line, "Not saved: ");

@@ -15,7 +15,7 @@ static void end_server(FeedReader *feed) {
     feed->has_server = false;
 }
 
-static bool pass_on_last_words(FeedReader *feed, Error *error) {
+static bool fail_with_server_error(FeedReader *feed, Error *error) {
     static const char prefix[] = SERVER ": ";
     int status = child_finish(&feed->server, NULL);
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_STATUS_BAD_INPUT)
@@ -31,7 +31,7 @@ static bool pass_on_last_words(FeedReader *feed, Error *error) {
 }
 
 static bool receive(FeedReader *feed, void *bytes, size_t size, Error *error) {
-    return child_receive(&feed->server, bytes, size, NULL) || pass_on_last_words(feed, error);
+    return child_receive(&feed->server, bytes, size, NULL) || fail_with_server_error(feed, error);
 }
 
 static bool refuse_other_build(Error *error) {

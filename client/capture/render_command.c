@@ -76,7 +76,7 @@ static bool count_frames(Film *film, Error *error) {
     return true;
 }
 
-static bool check_source_is_spared(const RenderFlags *flags, Error *error) {
+static bool check_output_is_not_source(const RenderFlags *flags, Error *error) {
     struct stat in, out;
     return stat(flags->source, &in) != 0 || stat(flags->output.path, &out) != 0
            || in.st_dev != out.st_dev || in.st_ino != out.st_ino
@@ -99,7 +99,7 @@ static bool prepare(Film *film, Error *error) {
     film->failure = EXIT_STATUS_FAILED;
     if (output->format != FORMAT_PNG && !ffmpeg_find(ffmpeg, error)) return false;
     film->failure = EXIT_STATUS_BAD_INPUT;
-    if (!check_source_is_spared(&film->flags, error)
+    if (!check_output_is_not_source(&film->flags, error)
         || !encoder_open(&film->encoder, output, NULL, error) || !load(film, error)
         || !count_frames(film, error))
         return false;
@@ -139,7 +139,7 @@ static bool advance(Film *film, Error *error) {
     return true;
 }
 
-static bool wind_to_start(Film *film, Error *error) {
+static bool seek_to_start(Film *film, Error *error) {
     film->progress = progress_start("winding");
     do {
         if (!advance(film, error)) return false;
@@ -150,7 +150,7 @@ static bool wind_to_start(Film *film, Error *error) {
     return true;
 }
 
-static bool shoot_frames(Film *film, Error *error) {
+static bool render_frames(Film *film, Error *error) {
     const RenderFlags *flags = &film->flags;
     film->progress = progress_start("rendering");
     for (size_t i = 0; i < film->frame_count; i++) {
@@ -187,7 +187,7 @@ static void tell_result(const Film *film) {
     puts(line.message);
 }
 
-static void take_apart(Film *film) {
+static void free_film(Film *film) {
     progress_clear(&film->progress);
     encoder_abandon(&film->encoder);
     feed_reader_close(&film->feed);
@@ -204,9 +204,9 @@ ExitStatus render_main(int argc, char **argv) {
     if (!render_flags_read(&film.flags, argc, argv, &status)) return status;
     stop_catch_signals();
     Error error;
-    bool is_made = prepare(&film, &error) && wind_to_start(&film, &error)
-                   && shoot_frames(&film, &error) && finish(&film, &error);
-    take_apart(&film);
+    bool is_made = prepare(&film, &error) && seek_to_start(&film, &error)
+                   && render_frames(&film, &error) && finish(&film, &error);
+    free_film(&film);
     if (is_made) {
         tell_result(&film);
         return EXIT_STATUS_OK;

@@ -14,46 +14,46 @@ typedef struct {
 typedef struct {
     ARRAY(Vertex) vertices;
     ARRAY(uint16_t) indices;
-} Shape;
+} Geometry;
 
 // The corners go anticlockwise, seen from outside.
-static void shape_add_quad(Shape *shape, size_t a, size_t b, size_t c, size_t d) {
+static void geometry_add_quad(Geometry *geometry, size_t a, size_t b, size_t c, size_t d) {
     const size_t corners[] = {a, b, c, a, c, d};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
-        array_push(&shape->indices, (uint16_t)corners[i]);
+        array_push(&geometry->indices, (uint16_t)corners[i]);
 }
 
-static void shape_add_square(Shape *shape, Vec3 centre, Vec3 right, Vec3 up) {
+static void geometry_add_square(Geometry *geometry, Vec3 centre, Vec3 right, Vec3 up) {
     static const float signs[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-    size_t first = shape->vertices.count;
+    size_t first = geometry->vertices.count;
     for (int i = 0; i < 4; i++) {
         Vec3 corner = vec3_add_scaled(vec3_add_scaled(centre, right, signs[i][0]), up, signs[i][1]);
-        array_push(&shape->vertices, (Vertex){corner, vec3_cross(right, up)});
+        array_push(&geometry->vertices, (Vertex){corner, vec3_cross(right, up)});
     }
-    shape_add_quad(shape, first, first + 1, first + 2, first + 3);
+    geometry_add_quad(geometry, first, first + 1, first + 2, first + 3);
 }
 
-static Shape square_shape(void) {
-    Shape shape = {0};
-    shape_add_square(&shape, vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, 1, 0));
-    return shape;
+static Geometry square_geometry(void) {
+    Geometry geometry = {0};
+    geometry_add_square(&geometry, vec3(0, 0, 0), vec3(1, 0, 0), vec3(0, 1, 0));
+    return geometry;
 }
 
-static Shape box_shape(bool is_whole) {
+static Geometry box_geometry(bool is_whole) {
     static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    Shape shape = {0};
+    Geometry geometry = {0};
     for (int i = 0; i < 3; i++) {
         Vec3 u = axes[(i + 1) % 3], v = axes[(i + 2) % 3];
-        shape_add_square(&shape, axes[i], u, v);
-        if (is_whole) shape_add_square(&shape, vec3_negate(axes[i]), v, u);
+        geometry_add_square(&geometry, axes[i], u, v);
+        if (is_whole) geometry_add_square(&geometry, vec3_negate(axes[i]), v, u);
     }
-    return shape;
+    return geometry;
 }
 
 // Two hemispheres, each with its own ring at the equator. The band between those is a capsule's
 // side, and has no area in a sphere.
-static Shape round_shape(size_t segments) {
-    Shape shape = {0};
+static Geometry round_geometry(size_t segments) {
+    Geometry geometry = {0};
     size_t rings_per_cap = segments / 4 + 1;
     float step = 2 * PI / (float)segments;
     for (size_t ring = 0; ring < 2 * rings_per_cap; ring++) {
@@ -62,43 +62,44 @@ static Shape round_shape(size_t segments) {
         for (size_t i = 0; i < segments; i++) {
             SinCos around = float_sin_cos(step * (float)i);
             Vec3 normal = {latitude.cos * around.sin, latitude.sin, latitude.cos * around.cos};
-            array_push(&shape.vertices, (Vertex){{0, is_upper ? 1 : -1, 0}, normal});
+            array_push(&geometry.vertices, (Vertex){{0, is_upper ? 1 : -1, 0}, normal});
             if (ring == 0) continue;
             size_t here = ring * segments + i, next = ring * segments + (i + 1) % segments;
-            shape_add_quad(&shape, here - segments, next - segments, next, here);
+            geometry_add_quad(&geometry, here - segments, next - segments, next, here);
         }
     }
-    return shape;
+    return geometry;
 }
 
 // Joins an even number of vertices, which go around a convex polygon.
-static void shape_fill(Shape *shape) {
-    size_t last = shape->vertices.count - 1;
+static void geometry_fill(Geometry *geometry) {
+    size_t last = geometry->vertices.count - 1;
     for (size_t i = 0; i + 1 < last - i - 1; i++)
-        shape_add_quad(shape, i, i + 1, last - i - 1, last - i);
+        geometry_add_quad(geometry, i, i + 1, last - i - 1, last - i);
 }
 
 // The six corners that ring the box, seen from beyond its corner (1, 1, 1).
-static Shape box_outline_shape(void) {
+static Geometry box_outline_geometry(void) {
     static const Vec3 ring[] = {{1, 1, -1},  {1, -1, -1}, {1, -1, 1},
                                 {-1, -1, 1}, {-1, 1, 1},  {-1, 1, -1}};
-    Shape shape = {0};
+    Geometry geometry = {0};
     for (size_t i = 0; i < COUNT_OF(ring); i++)
-        array_push(&shape.vertices, (Vertex){.corner = ring[i]});
-    shape_fill(&shape);
-    return shape;
+        array_push(&geometry.vertices, (Vertex){.corner = ring[i]});
+    geometry_fill(&geometry);
+    return geometry;
 }
 
 // Two half circles, one about each end of the core.
-static Shape round_outline_shape(int segments) {
-    Shape shape = {0};
+static Geometry round_outline_geometry(int segments) {
+    Geometry geometry = {0};
     for (int i = 0; i < segments + 2; i++) {
         bool is_lower = i > segments / 2;
         SinCos turn = float_sin_cos(2 * PI * (float)(i - is_lower) / (float)segments);
-        array_push(&shape.vertices, (Vertex){{0, is_lower ? -1 : 1, 0}, {turn.cos, turn.sin, 0}});
+        array_push(&geometry.vertices,
+                   (Vertex){{0, is_lower ? -1 : 1, 0}, {turn.cos, turn.sin, 0}});
     }
-    shape_fill(&shape);
-    return shape;
+    geometry_fill(&geometry);
+    return geometry;
 }
 
 // ---- Vertex arrays ----
@@ -174,48 +175,48 @@ static GLuint create_buffer(GLenum target, const void *data, size_t size) {
     return buffer;
 }
 
-// Frees the shape.
-static Mesh mesh_create(Shape shape, GLuint instances, const Layout *layout) {
-    Mesh mesh = {.index_count = (GLsizei)shape.indices.count};
+// Frees the geometry.
+static Mesh mesh_create(Geometry geometry, GLuint instances, const Layout *layout) {
+    Mesh mesh = {.index_count = (GLsizei)geometry.indices.count};
     glGenVertexArrays(1, &mesh.vertex_array);
     glBindVertexArray(mesh.vertex_array);
-    mesh.vertices =
-        create_buffer(GL_ARRAY_BUFFER, shape.vertices.items, shape.vertices.count * sizeof(Vertex));
-    mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, shape.indices.items,
-                                 shape.indices.count * sizeof(uint16_t));
+    mesh.vertices = create_buffer(GL_ARRAY_BUFFER, geometry.vertices.items,
+                                  geometry.vertices.count * sizeof(Vertex));
+    mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.items,
+                                 geometry.indices.count * sizeof(uint16_t));
     attach(mesh.vertices, &VERTEX_LAYOUT);
     attach(instances, layout);
-    array_free(&shape.vertices);
-    array_free(&shape.indices);
+    array_free(&geometry.vertices);
+    array_free(&geometry.indices);
     return mesh;
 }
 
 Mesh mesh_create_box(GLuint instances) {
-    return mesh_create(box_shape(true), instances, &INSTANCE_LAYOUT);
+    return mesh_create(box_geometry(true), instances, &INSTANCE_LAYOUT);
 }
 
 Mesh mesh_create_half_box(GLuint instances) {
-    return mesh_create(box_shape(false), instances, &INSTANCE_LAYOUT);
+    return mesh_create(box_geometry(false), instances, &INSTANCE_LAYOUT);
 }
 
 Mesh mesh_create_box_outline(GLuint instances) {
-    return mesh_create(box_outline_shape(), instances, &INSTANCE_LAYOUT);
+    return mesh_create(box_outline_geometry(), instances, &INSTANCE_LAYOUT);
 }
 
 Mesh mesh_create_round_outline(GLuint instances, int segments) {
-    return mesh_create(round_outline_shape(segments), instances, &INSTANCE_LAYOUT);
+    return mesh_create(round_outline_geometry(segments), instances, &INSTANCE_LAYOUT);
 }
 
 Mesh mesh_create_puff(GLuint puffs) {
-    return mesh_create(square_shape(), puffs, &PUFF_LAYOUT);
+    return mesh_create(square_geometry(), puffs, &PUFF_LAYOUT);
 }
 
 Mesh mesh_create_line(GLuint lines) {
-    return mesh_create(square_shape(), lines, &LINE_LAYOUT);
+    return mesh_create(square_geometry(), lines, &LINE_LAYOUT);
 }
 
 Mesh mesh_create_round(GLuint instances, int segments) {
-    return mesh_create(round_shape((size_t)segments), instances, &INSTANCE_LAYOUT);
+    return mesh_create(round_geometry((size_t)segments), instances, &INSTANCE_LAYOUT);
 }
 
 void mesh_destroy(Mesh *mesh) {

@@ -26,12 +26,12 @@ float picture_lens(const Picture *picture) {
                 * (picture->field_of_view > 0 ? picture->field_of_view : PICTURE_FIELD_OF_VIEW));
 }
 
-bool picture_project(const Picture *picture, Vec3 point, Point *pixel) {
+bool picture_project(const Picture *picture, Vec3 point, ScreenPoint *pixel) {
     Pose camera = picture->camera;
     Vec3 seen = quat_unrotate(camera.orientation, vec3_sub(point, camera.position));
     if (!(seen.z < -1e-3f)) return false;
     float width = (float)picture->width, height = (float)picture->height;
     float scale = 0.5f * height / (picture_lens(picture) * -seen.z);
-    *pixel = (Point){0.5f * width + scale * seen.x, 0.5f * height + scale * seen.y};
+    *pixel = (ScreenPoint){0.5f * width + scale * seen.x, 0.5f * height + scale * seen.y};
     return true;
 }

@@ -34,7 +34,7 @@ typedef struct {
 /// In pixels from the bottom left.
 typedef struct {
     float x, y;
-} Point;
+} ScreenPoint;
 
 /// A soft ball of smoke, fire or light. The GPU reads it as it is: see shaders/puff.vert.
 typedef struct {
@@ -95,7 +95,7 @@ float picture_lens(const Picture *picture);
 
 /// Where a point of the world lands, which may be outside the picture. False for one behind the
 /// eye.
-bool picture_project(const Picture *picture, Vec3 point, Point *pixel);
+bool picture_project(const Picture *picture, Vec3 point, ScreenPoint *pixel);
 
 /// An opaque colour from 0xRRGGBB.
 static inline Colour colour_from_hex(uint32_t hex) {

@@ -20,14 +20,14 @@ typedef struct {
     const char *name;
     GLsizei count;
     const char *texts[6];
-} Stage;
+} ShaderStage;
 
 static bool report_rejection(const char *name, char *log, Error *error) {
     log[strcspn(log, "\n")] = '\0';
     return error_fail(error, "the graphics driver rejects %s (%s); try updating it", name, log);
 }
 
-static bool attach_stage(GLuint program, const Stage *stage, Error *error) {
+static bool attach_stage(GLuint program, const ShaderStage *stage, Error *error) {
     GLuint shader = glCreateShader(stage->kind);
     glShaderSource(shader, stage->count, stage->texts, NULL);
     glCompileShader(shader);
@@ -49,7 +49,7 @@ static bool link_stages(GLuint program, const char *name, Error *error) {
     return linked || report_rejection(name, log, error);
 }
 
-static GLuint build(Stage vertex, Stage fragment, Error *error) {
+static GLuint build(ShaderStage vertex, ShaderStage fragment, Error *error) {
     GLuint program = glCreateProgram();
     if (attach_stage(program, &vertex, error) && attach_stage(program, &fragment, error)
         && link_stages(program, fragment.name, error))
@@ -60,8 +60,8 @@ static GLuint build(Stage vertex, Stage fragment, Error *error) {
 
 GLuint program_create_from_text(const char *name, const char *vertex, const char *fragment,
                                 Error *error) {
-    return build((Stage){GL_VERTEX_SHADER, name, 1, {vertex}},
-                 (Stage){GL_FRAGMENT_SHADER, name, 1, {fragment}}, error);
+    return build((ShaderStage){GL_VERTEX_SHADER, name, 1, {vertex}},
+                 (ShaderStage){GL_FRAGMENT_SHADER, name, 1, {fragment}}, error);
 }
 
 // GLSL 3.30 cannot state these itself. OpenGL ignores a sampler that the program does not have.
@@ -74,8 +74,8 @@ static void bind_shared_inputs(GLuint program) {
     glUniform1i(glGetUniformLocation(program, "patterns"), NOISE_TEXTURE_UNIT);
 }
 
-static Stage stage_of_files(GLenum kind, const char *settings, const char *const files[3]) {
-    Stage stage = {
+static ShaderStage stage_of_files(GLenum kind, const char *settings, const char *const files[3]) {
+    ShaderStage stage = {
         kind,
         NULL,
         3,

@@ -1,11 +1,11 @@
 #include "client/render/renderer.h"
 
+#include <string.h>
+
+#include "client/render/framebuffers.h"
 #include "client/render/mesh.h"
-#include "client/render/multisample.h"
-#include "client/render/near_first.h"
 #include "client/render/noise.h"
 #include "client/render/program.h"
-#include "client/render/shadow_maps.h"
 #include "client/render/uniforms.h"
 #include "common/base/memory.h"
 
@@ -20,7 +20,7 @@ typedef enum {
     LINE,
     RESOLVE,
     PROGRAM_COUNT
-} Program;
+} ProgramId;
 
 static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [SHADOW] = {{"instance.glsl", "shadow.vert"}, {"shadow.frag"}},
@@ -35,7 +35,7 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, XRAYS, BUFFER_COUNT } Buffer;
+typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, XRAYS, BUFFER_COUNT } BufferId;
 
 struct Renderer {
     const Quality *quality;
@@ -77,7 +77,7 @@ static void create_textures(Renderer *renderer) {
 Renderer *renderer_create(const Quality *quality, Error *error) {
     Renderer *renderer = memory_allocate(1, sizeof *renderer);
     renderer->quality = quality;
-    for (Program each = 0; each < PROGRAM_COUNT; each++) {
+    for (ProgramId each = 0; each < PROGRAM_COUNT; each++) {
         renderer->programs[each] = program_create(&PROGRAM_FILES[each], quality, error);
         if (renderer->programs[each]) continue;
         renderer_destroy(renderer);
@@ -90,7 +90,8 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
 
 void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
-    for (Program each = 0; each < PROGRAM_COUNT; each++) glDeleteProgram(renderer->programs[each]);
+    for (ProgramId each = 0; each < PROGRAM_COUNT; each++)
+        glDeleteProgram(renderer->programs[each]);
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
     mesh_destroy(&renderer->box);
     mesh_destroy(&renderer->round);
@@ -119,7 +120,31 @@ static void refill(GLuint buffer, const void *items, size_t count, size_t size) 
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(count * size), items, GL_STREAM_DRAW);
 }
 
-static void refill_near_first(Renderer *renderer, Buffer buffer, const Instances *instances,
+enum { BUCKETS = 1024 };
+
+// A float's upper bits are nearly its logarithm. These give 64 buckets to each doubling of the
+// distance, from 1 m on.
+static uint32_t bucket_of(const Instance *instance, Vec3 eye) {
+    Vec3 offset = vec3_sub(instance->pose.position, eye);
+    float squared = 1 + vec3_dot(offset, offset);
+    uint32_t bits;
+    memcpy(&bits, &squared, sizeof bits);
+    uint32_t bucket = (bits - 0x3f800000U) >> 18;
+    return bucket < BUCKETS ? bucket : BUCKETS - 1;
+}
+
+// A counting sort, roughly by distance. Drawn in this order, most of what is hidden is never
+// shaded.
+static void copy_near_first(const Instances *instances, Vec3 eye, Instance *out) {
+    uint32_t starts[BUCKETS + 1] = {0};
+    for (size_t i = 0; i < instances->count; i++)
+        starts[bucket_of(&instances->items[i], eye) + 1]++;
+    for (size_t i = 1; i < BUCKETS; i++) starts[i] += starts[i - 1];
+    for (size_t i = 0; i < instances->count; i++)
+        out[starts[bucket_of(&instances->items[i], eye)]++] = instances->items[i];
+}
+
+static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
                               Vec3 eye) {
     array_reserve(&renderer->sorted, instances->count);
     copy_near_first(instances, eye, renderer->sorted.items);

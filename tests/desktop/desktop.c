@@ -50,10 +50,13 @@ void desktop_run(Desktop *desktop, const char *const *arguments) {
     if (!tool_succeeds(desktop, arguments)) fail_msg("%s", process_output(&desktop->tool));
 }
 
+bool desktop_has_title(Desktop *desktop, const char *pattern) {
+    return tool_succeeds(desktop, (const char *[]){"xdotool", "search", "--name", pattern, NULL});
+}
+
 void desktop_wait_for_title(Desktop *desktop, const char *pattern) {
-    const char *search[] = {"xdotool", "search", "--name", pattern, NULL};
     for (Nanoseconds limit = patience_begin(); patience_lasts(limit);)
-        if (tool_succeeds(desktop, search)) return;
+        if (desktop_has_title(desktop, pattern)) return;
     tool_succeeds(desktop, (const char *[]){"xdotool", "search", ".", "getwindowname", "%@", NULL});
     fail_msg("no title came to match \"%s\"; there are:\n%s", pattern,
              process_output(&desktop->tool));

@@ -23,7 +23,8 @@ void desktop_dispose(Desktop *desktop);
     desktop_run(desktop, (const char *[]){"xdotool", __VA_ARGS__, NULL})
 void desktop_run(Desktop *desktop, const char *const *arguments);
 
-/// Waits for a window whose title matches the regular expression.
+/// These look for a window whose title matches the regular expression.
+bool desktop_has_title(Desktop *desktop, const char *pattern);
 void desktop_wait_for_title(Desktop *desktop, const char *pattern);
 
 void desktop_capture(const Desktop *desktop, Image *image);

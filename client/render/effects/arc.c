@@ -1,6 +1,6 @@
 #include "client/render/effects/arc.h"
 
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 
 enum { DASHES = 44, RING_SIDES = 24 };
 
@@ -8,9 +8,9 @@ enum { DASHES = 44, RING_SIDES = 24 };
 // starts from here instead, in the camera's axes, and closes in on the true path by the landing.
 static const Vec3 START = {1.3f, -1.5f, 0};
 
-#define PANE 0.5f        // m from the eye
-#define TOP 0.7f         // of half the picture's height; the score may cover what is above
-#define DASH_TICKS 40.0  // in which a dash moves up to the next one's place
+#define OVERLAY_DEPTH 0.5f  // m from the eye
+#define TOP 0.7f            // of half the picture's height; the score may cover what is above
+#define DASH_TICKS 40.0     // in which a dash moves up to the next one's place
 
 static const Colour LOB = {255, 226, 120, 240}, OUTLINE = {20, 22, 28, 110};
 
@@ -58,20 +58,21 @@ static void draw_ring(Vec3 centre, Vec3 normal, float radius, float width, Colou
     add_outlined(particles, (const Vec3(*)[2])ends, RING_SIDES, width, colour);
 }
 
-/// The point at `x` and `y` on a pane just before the eye, in halves of the picture's height. What
+/// The point at `x` and `y` on a plane just before the eye, in halves of the picture's height. What
 /// is drawn there shows through everything.
-static Vec3 on_pane(const Particles *particles, float x, float y) {
-    Vec3 centre = vec3_add_scaled(particles->picture->camera.position, particles->ahead, PANE);
-    float unit = PANE * particles->lens_y;
+static Vec3 on_overlay(const Particles *particles, float x, float y) {
+    Vec3 centre =
+        vec3_add_scaled(particles->picture->camera.position, particles->ahead, OVERLAY_DEPTH);
+    float unit = OVERLAY_DEPTH * particles->lens_y;
     return vec3_add_scaled(vec3_add_scaled(centre, particles->right, x * unit), particles->up,
                            y * unit);
 }
 
 // With raw aim, a near target is hit by looking well below it, and so is often above the picture.
 static void draw_arrow_up(Particles *particles) {
-    Vec3 tip = on_pane(particles, 0, TOP);
-    const Vec3 ends[2][2] = {{on_pane(particles, -0.04f, TOP - 0.045f), tip},
-                             {tip, on_pane(particles, 0.04f, TOP - 0.045f)}};
+    Vec3 tip = on_overlay(particles, 0, TOP);
+    const Vec3 ends[2][2] = {{on_overlay(particles, -0.04f, TOP - 0.045f), tip},
+                             {tip, on_overlay(particles, 0.04f, TOP - 0.045f)}};
     add_outlined(particles, ends, 2, 4, LOB);
 }
 
@@ -79,9 +80,9 @@ static void draw_sight(Vec3 point, float radius, float width, Colour colour, Par
     Vec3 offset = vec3_sub(point, particles->picture->camera.position);
     float unit = vec3_dot(offset, particles->ahead) * particles->lens_y;
     if (unit <= 0) return;
-    Vec3 centre = on_pane(particles, vec3_dot(offset, particles->right) / unit,
-                          vec3_dot(offset, particles->up) / unit);
-    draw_ring(centre, particles->ahead, radius * PANE * particles->lens_y, width, colour,
+    Vec3 centre = on_overlay(particles, vec3_dot(offset, particles->right) / unit,
+                             vec3_dot(offset, particles->up) / unit);
+    draw_ring(centre, particles->ahead, radius * OVERLAY_DEPTH * particles->lens_y, width, colour,
               particles);
 }
 

@@ -1,6 +1,6 @@
 #include "client/render/effects/bursts.h"
 
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 #include "common/math/random.h"
 #include "common/protocol/limits.h"
 
@@ -18,11 +18,11 @@ typedef struct {
     float size;
     float age;  // s
     uint64_t seed;
-} Moment;
+} BurstFrame;
 
 /// Each particle has its own numbers, so that it does not change when another ends.
-static Random dice_of(const Moment *moment, int part, int particle) {
-    return (Random){moment->seed + (uint64_t)(part * 1000 + particle)};
+static Random random_for(const BurstFrame *burst, int part, int particle) {
+    return (Random){burst->seed + (uint64_t)(part * 1000 + particle)};
 }
 
 /// From 0 to 1, fast at first, as a thing moves that the air slows down.
@@ -31,105 +31,106 @@ static float eased(float fraction) {
     return 1 - left * left * left;
 }
 
-static Vec3 above_ground(const Moment *moment, Vec3 point) {
-    if (moment->particles->picture->has_ground) point.y = fabsf(point.y);
+static Vec3 above_ground(const BurstFrame *burst, Vec3 point) {
+    if (burst->particles->picture->has_ground) point.y = fabsf(point.y);
     return point;
 }
 
 // ---- Parts ----
 
-static void add_glare(const Moment *moment, float radius, float life, Colour colour) {
-    float spent = moment->age / life;
+static void add_glare(const BurstFrame *burst, float radius, float life, Colour colour) {
+    float spent = burst->age / life;
     if (spent >= 1) return;
-    particles_add_puff(moment->particles,
-                       (Puff){moment->centre, radius * (0.7f + 0.3f * eased(spent)),
+    particles_add_puff(burst->particles,
+                       (Puff){burst->centre, radius * (0.7f + 0.3f * eased(spent)),
                               colour_fade(colour, 1 - spent * spent), .glow = 255});
 }
 
-static Vec3 spark_at(const Moment *moment, Vec3 velocity, float age) {
-    Vec3 point = vec3_add_scaled(moment->centre, velocity, age / (1 + 2.5f * age));
+static Vec3 spark_at(const BurstFrame *burst, Vec3 velocity, float age) {
+    Vec3 point = vec3_add_scaled(burst->centre, velocity, age / (1 + 2.5f * age));
     point.y -= 3.5f * age * age;
-    return above_ground(moment, point);
+    return above_ground(burst, point);
 }
 
-static void add_sparks(const Moment *moment, int count, float speed, float life, Colour colour) {
-    for (int i = 0; i < count && moment->age < life; i++) {
-        Random dice = dice_of(moment, 0, i);
-        float spent = moment->age / (life * random_between(&dice, 0.5f, 1));
+static void add_sparks(const BurstFrame *burst, int count, float speed, float life, Colour colour) {
+    for (int i = 0; i < count && burst->age < life; i++) {
+        Random random = random_for(burst, 0, i);
+        float spent = burst->age / (life * random_between(&random, 0.5f, 1));
         if (spent >= 1) continue;
-        Vec3 velocity = vec3_scale(random_direction(&dice), speed * random_between(&dice, 0.4f, 1));
+        Vec3 velocity =
+            vec3_scale(random_direction(&random), speed * random_between(&random, 0.4f, 1));
         velocity.y += 0.25f * speed;
         Colour now = colour_fade(colour_mix(WHITE_HOT, colour, 0.4f + 2 * spent), 3 * (1 - spent));
-        LineEnd head = {spark_at(moment, velocity, moment->age), 0.03f, now};
-        LineEnd tail = {spark_at(moment, velocity, float_max(moment->age - 0.09f, 0)), 0.01f,
+        LineEnd head = {spark_at(burst, velocity, burst->age), 0.03f, now};
+        LineEnd tail = {spark_at(burst, velocity, float_max(burst->age - 0.09f, 0)), 0.01f,
                         colour_fade(now, 0.2f)};
-        particles_add_line(moment->particles, (WorldLine){tail, head, 2.8f, 0.6f});
+        particles_add_line(burst->particles, (WorldLine){tail, head, 2.8f, 0.6f});
     }
 }
 
-static void add_dust(const Moment *moment, int count, float reach, float life) {
+static void add_dust(const BurstFrame *burst, int count, float reach, float life) {
     for (int i = 0; i < count; i++) {
-        Random dice = dice_of(moment, 1, i);
-        float spent = moment->age / (life * random_between(&dice, 0.7f, 1));
+        Random random = random_for(burst, 1, i);
+        float spent = burst->age / (life * random_between(&random, 0.7f, 1));
         if (spent >= 1) continue;
-        Vec3 way = random_direction(&dice);
+        Vec3 way = random_direction(&random);
         way.y = 0.3f * way.y + 0.45f * spent;
-        Vec3 position = vec3_add_scaled(moment->centre, way, reach * eased(spent));
+        Vec3 position = vec3_add_scaled(burst->centre, way, reach * eased(spent));
         float opacity = 0.5f * float_min(0.3f + 12 * spent, 1) * (1 - spent) * (1 - 0.5f * spent);
-        particles_add_puff(moment->particles,
-                           (Puff){above_ground(moment, position),
+        particles_add_puff(burst->particles,
+                           (Puff){above_ground(burst, position),
                                   reach * (0.3f + 0.5f * eased(spent)), colour_fade(DUST, opacity),
-                                  .billow = 200, .turn = (uint8_t)random_bits(&dice)});
+                                  .billow = 200, .turn = (uint8_t)random_bits(&random)});
     }
 }
 
 /// Balls of fire that swell, cool to smoke and rise. The first are the outermost, and cool soonest.
-static void add_flames(const Moment *moment, int count, float reach, float life) {
-    float spent = moment->age / life;
+static void add_flames(const BurstFrame *burst, int count, float reach, float life) {
+    float spent = burst->age / life;
     for (int i = 0; i < count && spent < 1; i++) {
-        Random dice = dice_of(moment, 2, i);
+        Random random = random_for(burst, 2, i);
         float inner = (float)i / (float)count, grown = eased(4 * spent + 0.08f);
-        float cooled = spent * random_between(&dice, 3.6f, 4.6f) * (1.35f - 0.75f * inner);
-        Vec3 position = vec3_add_scaled(moment->centre, random_direction(&dice),
+        float cooled = spent * random_between(&random, 3.6f, 4.6f) * (1.35f - 0.75f * inner);
+        Vec3 position = vec3_add_scaled(burst->centre, random_direction(&random),
                                         reach * (0.85f - 0.55f * inner) * (grown + 0.3f * spent));
-        position = above_ground(moment, position);
+        position = above_ground(burst, position);
         position.y += reach * spent * spent * (0.8f + inner);
         Colour colour =
             colour_mix(colour_mix(FLAME, EMBER, 1.6f * cooled - 0.2f), SOOT, 2.2f * cooled - 1.3f);
-        particles_add_puff(moment->particles,
+        particles_add_puff(burst->particles,
                            (Puff){position, reach * (0.5f * grown + 0.2f * spent),
                                   colour_fade(colour, 1.7f * (1 - spent) * (1 - spent)),
                                   .glow = (uint8_t)(255 * float_clamp(1.6f - 1.6f * cooled, 0, 1)),
-                                  .billow = 255, .turn = (uint8_t)random_bits(&dice)});
+                                  .billow = 255, .turn = (uint8_t)random_bits(&random)});
     }
 }
 
-// ---- Sorts ----
+// ---- Types ----
 
-static void draw_thud(const Moment *moment) {
-    add_dust(moment, 2 + (int)(1.5f * moment->size), 0.8f * moment->size, 1.3f);
+static void draw_thud(const BurstFrame *burst) {
+    add_dust(burst, 2 + (int)(1.5f * burst->size), 0.8f * burst->size, 1.3f);
 }
 
-static void draw_hit(const Moment *moment) {
-    float size = moment->size;
-    bool is_heavy = moment->kind == SHOT_ARTILLERY;
-    Colour colour = is_heavy ? FLAME : shot_colour((ShotType)moment->kind);
-    if (is_heavy) add_dust(moment, 7, 1.5f * size, 1.8f);
-    if (moment->kind == SHOT_PISTOL) add_dust(moment, 3, 0.7f * size, 0.8f);
-    if (moment->kind == SHOT_FIREBALL) add_flames(moment, 6, 1.1f * size, 1);
-    add_glare(moment, 1.5f * size, 0.16f, colour_mix(colour, WHITE_HOT, 0.4f));
-    add_sparks(moment, (int)(26 * size), 7 + 7 * size, 0.7f, colour);
+static void draw_hit(const BurstFrame *burst) {
+    float size = burst->size;
+    bool is_heavy = burst->kind == SHOT_ARTILLERY;
+    Colour colour = is_heavy ? FLAME : shot_colour((ShotType)burst->kind);
+    if (is_heavy) add_dust(burst, 7, 1.5f * size, 1.8f);
+    if (burst->kind == SHOT_PISTOL) add_dust(burst, 3, 0.7f * size, 0.8f);
+    if (burst->kind == SHOT_FIREBALL) add_flames(burst, 6, 1.1f * size, 1);
+    add_glare(burst, 1.5f * size, 0.16f, colour_mix(colour, WHITE_HOT, 0.4f));
+    add_sparks(burst, (int)(26 * size), 7 + 7 * size, 0.7f, colour);
 }
 
-static void draw_blast(const Moment *moment) {
-    float reach = 3 * moment->size;
-    add_flames(moment, 18, reach, 2);
-    add_glare(moment, 2.2f * reach, 0.2f, WHITE_HOT);
-    add_sparks(moment, 56, 10 * reach, 1.2f, FLAME);
+static void draw_blast(const BurstFrame *burst) {
+    float reach = 3 * burst->size;
+    add_flames(burst, 18, reach, 2);
+    add_glare(burst, 2.2f * reach, 0.2f, WHITE_HOT);
+    add_sparks(burst, 56, 10 * reach, 1.2f, FLAME);
 
     // A picture has one flash: the one that lights the eye's surroundings most.
-    Picture *picture = moment->particles->picture;
-    Flash flash = {moment->centre, 1.8f * reach * (1 - moment->age / 0.6f)};
+    Picture *picture = burst->particles->picture;
+    Flash flash = {burst->centre, 1.8f * reach * (1 - burst->age / 0.6f)};
     Vec3 eye = picture->camera.position;
     if (flash.reach * (1 + vec3_distance(eye, picture->flash.position))
         > picture->flash.reach * (1 + vec3_distance(eye, flash.position)))
@@ -141,24 +142,24 @@ static const struct {
     float smallest, largest;
     float life;   // s
     float reach;  // m, for each unit of size, beyond which nothing of it is drawn
-    void (*draw)(const Moment *moment);
-} SORTS[BURST_SORT_COUNT] = {
+    void (*draw)(const BurstFrame *burst);
+} TYPES[BURST_TYPE_COUNT] = {
     [BURST_THUD] = {6, 0.5f, 3, 1.3f, 2, draw_thud},
     [BURST_HIT] = {10, 0.2f, 2.5f, 1.8f, 10, draw_hit},
     [BURST_BLAST] = {6, 0.5f, 2, 2, 20, draw_blast},
 };
 
-static BurstSort sort_of(uint32_t kind) {
+static BurstType type_of(uint32_t kind) {
     if (kind < SHOT_TYPE_COUNT) return BURST_HIT;
     return kind == IMPACT_BLAST ? BURST_BLAST : BURST_THUD;
 }
 
 void bursts_add(Bursts *bursts, const Impact *impact) {
-    BurstSort sort = sort_of(impact->kind);
-    if (!(impact->impulse > (sort == BURST_THUD ? LIGHTEST_THUD : 0))) return;
-    float size = sqrtf(sqrtf(impact->impulse / SORTS[sort].impulse));
-    bursts->rings[sort][bursts->added[sort]++ % KEPT_BURSTS] =
-        (Burst){*impact, float_clamp(size, SORTS[sort].smallest, SORTS[sort].largest)};
+    BurstType type = type_of(impact->kind);
+    if (!(impact->impulse > (type == BURST_THUD ? LIGHTEST_THUD : 0))) return;
+    float size = sqrtf(sqrtf(impact->impulse / TYPES[type].impulse));
+    bursts->rings[type][bursts->added[type]++ % KEPT_BURSTS] =
+        (Burst){*impact, float_clamp(size, TYPES[type].smallest, TYPES[type].largest)};
 }
 
 static uint64_t seed_of(const Impact *impact) {
@@ -166,16 +167,16 @@ static uint64_t seed_of(const Impact *impact) {
     return random_bits(&(Random){((uint64_t)impact->tick << 32) + (uint64_t)place});
 }
 
-void bursts_draw(const Bursts *bursts, BurstSort sort, double tick, Particles *particles) {
-    uint64_t end = bursts->added[sort];
+void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles) {
+    uint64_t end = bursts->added[type];
     for (uint64_t i = end > KEPT_BURSTS ? end - KEPT_BURSTS : 0; i < end; i++) {
-        const Burst *burst = &bursts->rings[sort][i % KEPT_BURSTS];
+        const Burst *burst = &bursts->rings[type][i % KEPT_BURSTS];
         const Impact *impact = &burst->impact;
         float age = (float)(tick - (double)impact->tick) / TICKS_PER_SECOND;
-        if (age < 0 || age >= SORTS[sort].life
-            || !particles_can_see(particles, impact->position, SORTS[sort].reach * burst->size))
+        if (age < 0 || age >= TYPES[type].life
+            || !particles_can_see(particles, impact->position, TYPES[type].reach * burst->size))
             continue;
-        SORTS[sort].draw(&(Moment){particles, impact->position, impact->kind, burst->size, age,
-                                   seed_of(impact)});
+        TYPES[type].draw(&(BurstFrame){particles, impact->position, impact->kind, burst->size, age,
+                                       seed_of(impact)});
     }
 }

@@ -5,23 +5,23 @@
 #include "client/render/effects/particles.h"
 #include "common/protocol/impact.h"
 
-/// Of each sort, after which the oldest goes.
+/// Of each type, after which the oldest goes.
 enum { KEPT_BURSTS = 64 };
 
-typedef enum { BURST_THUD, BURST_HIT, BURST_BLAST, BURST_SORT_COUNT } BurstSort;
+typedef enum { BURST_THUD, BURST_HIT, BURST_BLAST, BURST_TYPE_COUNT } BurstType;
 
 typedef struct {
     Impact impact;
-    float size;  // about 1 for an ordinary one of its sort
+    float size;  // about 1 for an ordinary one of its type
 } Burst;
 
-/// All zeroes is none. The sorts are kept apart, so that a collapse's dust pushes out no blast.
+/// All zeroes is none. The types are kept apart, so that a collapse's dust pushes out no blast.
 typedef struct {
-    Burst rings[BURST_SORT_COUNT][KEPT_BURSTS];
-    uint64_t added[BURST_SORT_COUNT];
+    Burst rings[BURST_TYPE_COUNT][KEPT_BURSTS];
+    uint64_t added[BURST_TYPE_COUNT];
 } Bursts;
 
 /// Ignores a thud that is too light to raise dust.
 void bursts_add(Bursts *bursts, const Impact *impact);
 
-void bursts_draw(const Bursts *bursts, BurstSort sort, double tick, Particles *particles);
+void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles);

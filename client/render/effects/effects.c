@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "client/render/appearance.h"
 #include "client/render/effects/arc.h"
 #include "client/render/effects/bursts.h"
 #include "client/render/effects/trails.h"
-#include "client/render/looks.h"
 #include "common/base/memory.h"
 
 struct Effects {
@@ -53,4 +53,17 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     Particles particles = particles_begin(picture);
     add_particles(effects, view->tick, &particles);
     arc_draw(&aim, view->tick, &particles);
+}
+
+#define TAG_HEIGHT 0.95f  // m above the avatar's centre
+
+bool name_tag_place(const Picture *picture, const ViewPlayer *player, TagPlace *tag) {
+    Vec3 position = player->camera.position;
+    Vec3 above = quat_rotate(picture->camera.orientation, vec3(0, TAG_HEIGHT, 0));
+    ScreenPoint at;
+    if (!picture_project(picture, vec3_add(position, above), &at)) return false;
+
+    float width = (float)picture->width, height = (float)picture->height;
+    *tag = (TagPlace){at.x, height - at.y, vec3_distance(position, picture->camera.position)};
+    return at.x >= 0 && at.x <= width && at.y >= 0 && at.y <= height;
 }

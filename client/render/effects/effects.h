@@ -29,3 +29,12 @@ void effects_add_impact(Effects *effects, const Impact *impact);
 
 /// Replaces the picture's lists. First set its size, camera, field of view and ground.
 void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture);
+
+/// Where a player's name belongs on the screen.
+typedef struct {
+    float x, y;      // the middle of the tag's lower edge, in pixels from the TOP left
+    float distance;  // m
+} TagPlace;
+
+/// Returns false for a player who is out of the picture.
+bool name_tag_place(const Picture *picture, const ViewPlayer *player, TagPlace *tag);

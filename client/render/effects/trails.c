@@ -1,6 +1,6 @@
 #include "client/render/effects/trails.h"
 
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 #include "common/math/random.h"
 
 enum { OWN_TRAILS = 64, INDEX_SIZE = 4 * MAX_TRAILS };
@@ -22,9 +22,9 @@ typedef struct {
     float young, old;    // the radii of puffs in m; 0 for none
     float rise;          // m, of a puff over its life
     Colour first, last;  // at the shot, and at the trail's end
-} TrailLook;
+} TrailStyle;
 
-static const TrailLook LOOKS[SHOT_TYPE_COUNT] = {
+static const TrailStyle STYLES[SHOT_TYPE_COUNT] = {
     [SHOT_PISTOL] = {1, 0.1f, 0.4f, 0, 0, 0, {255, 206, 70, 220}, {255, 236, 190, 0}},
     [SHOT_ARTILLERY] = {2, 0.3f, 0, 0.8f, 2.0f, 0.5f, {236, 234, 230, 150}, {200, 202, 208, 0}},
     [SHOT_FIREBALL] = {2, 0, 0, 0.75f, 0.4f, 0.7f, {255, 140, 20, 230}, {70, 30, 24, 0}},
@@ -36,7 +36,7 @@ static size_t place_of(int64_t number) {
 }
 
 static double life_of(const Trail *trail) {
-    return (TRAIL_POINTS - 1) * LOOKS[trail->type].interval;
+    return (TRAIL_POINTS - 1) * STYLES[trail->type].interval;
 }
 
 // ---- Following ----
@@ -47,7 +47,7 @@ static Vec3 drawn_position(const Trail *trail) {
 }
 
 static void begin(Trail *trail, const ViewShot *shot, double tick, Pose camera) {
-    int64_t number = (int64_t)floor(tick / LOOKS[shot->type].interval);
+    int64_t number = (int64_t)floor(tick / STYLES[shot->type].interval);
     *trail = (Trail){shot->id,     shot->type,      shot->is_own,    .position = shot->position,
                      .tick = tick, .first = number, .newest = number};
     trail->travelled = vec3_distance(shot->position, camera.position);
@@ -60,7 +60,7 @@ static void extend(Trail *trail, Vec3 position, double tick) {
     trail->travelled += vec3_distance(position, trail->position);
     trail->position = position;
     Vec3 to = drawn_position(trail);
-    int interval = LOOKS[trail->type].interval;
+    int interval = STYLES[trail->type].interval;
     while ((double)((trail->newest + 1) * interval) <= tick) {
         trail->newest++;
         double fraction = ((double)(trail->newest * interval) - trail->tick) / (tick - trail->tick);
@@ -118,12 +118,12 @@ void trails_follow(Trails *trails, const View *view, Picture *picture) {
 
 /// `spent` is from 0 at the shot to 1 at the trail's end. A ribbon fades near the eye and the shot.
 static LineEnd ribbon_end(const Trail *trail, Vec3 position, float spent, Vec3 head, Vec3 eye) {
-    const TrailLook *desc = &LOOKS[trail->type];
+    const TrailStyle *style = &STYLES[trail->type];
     float distance = vec3_distance(position, eye);
-    float opacity = float_min(distance - 0.6f, desc->glow + vec3_distance(position, head));
-    float radius = float_min(desc->ribbon * (1 - 0.6f * spent), 0.018f * distance);
+    float opacity = float_min(distance - 0.6f, style->glow + vec3_distance(position, head));
+    float radius = float_min(style->ribbon * (1 - 0.6f * spent), 0.018f * distance);
     return (LineEnd){position, radius,
-                     colour_fade(colour_mix(desc->first, desc->last, spent), opacity)};
+                     colour_fade(colour_mix(style->first, style->last, spent), opacity)};
 }
 
 static float centred_byte(uint64_t bits, int byte) {
@@ -132,13 +132,14 @@ static float centred_byte(uint64_t bits, int byte) {
 
 static void add_puff(const Trail *trail, Vec3 position, int64_t seed, float spent,
                      Particles *particles) {
-    const TrailLook *desc = &LOOKS[trail->type];
+    const TrailStyle *style = &STYLES[trail->type];
     uint64_t bits = random_bits(&(Random){((uint64_t)trail->id << 32) + (uint64_t)seed});
-    Vec3 drift = {centred_byte(bits, 0), centred_byte(bits, 1) + desc->rise, centred_byte(bits, 2)};
-    float radius = desc->young + (desc->old - desc->young) * spent;
+    Vec3 drift = {centred_byte(bits, 0), centred_byte(bits, 1) + style->rise,
+                  centred_byte(bits, 2)};
+    float radius = style->young + (style->old - style->young) * spent;
     Puff puff = {
         vec3_add_scaled(position, drift, spent), radius * (1 + 0.5f * centred_byte(bits, 3)),
-        colour_mix(desc->first, desc->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
+        colour_mix(style->first, style->last, spent), .billow = 220, .turn = (uint8_t)(bits >> 32)};
     if (trail->type == SHOT_FIREBALL) puff.glow = (uint8_t)(255 * float_max(1 - 2 * spent, 0));
     // Seen from behind, the player's own puffs lie on top of each other and of the target.
     if (trail->is_own) {
@@ -150,7 +151,7 @@ static void add_puff(const Trail *trail, Vec3 position, int64_t seed, float spen
 }
 
 static void draw_trail(const Trail *trail, double tick, Particles *particles) {
-    const TrailLook *desc = &LOOKS[trail->type];
+    const TrailStyle *style = &STYLES[trail->type];
     int64_t oldest = trail->newest - (TRAIL_POINTS - 1);
     if (oldest < trail->first) oldest = trail->first;
     Vec3 head = drawn_position(trail), eye = particles->picture->camera.position;
@@ -163,23 +164,23 @@ static void draw_trail(const Trail *trail, double tick, Particles *particles) {
     float pace = 1 / (float)life_of(trail);
     LineEnd last = {0};
     for (int64_t number = start; number <= trail->newest; number += stride) {
-        float spent = pace * (float)(tick - (double)(number * desc->interval));
+        float spent = pace * (float)(tick - (double)(number * style->interval));
         LineEnd end =
             ribbon_end(trail, trail->points[place_of(number)], float_min(spent, 1), head, eye);
         float step = number > start && spent < 1 ? vec3_distance(last.position, end.position) : 0;
-        if (step > SHORTEST_STEP && desc->ribbon > 0)
-            particles_add_line(particles, (WorldLine){last, end, 1.5f, desc->glow});
-        if (step > SHORTEST_STEP && desc->young > 0) {
-            if (stride == 1 && step > desc->young)  // or they would be beads on a string
+        if (step > SHORTEST_STEP && style->ribbon > 0)
+            particles_add_line(particles, (WorldLine){last, end, 1.5f, style->glow});
+        if (step > SHORTEST_STEP && style->young > 0) {
+            if (stride == 1 && step > style->young)  // or they would be beads on a string
                 add_puff(trail, vec3_lerp(last.position, end.position, 0.5f), ~number, spent,
                          particles);
             add_puff(trail, end.position, number, spent, particles);
         }
         last = end;
     }
-    if (start > trail->newest || desc->ribbon == 0) return;
+    if (start > trail->newest || style->ribbon == 0) return;
     LineEnd end = ribbon_end(trail, head, pace * (float)(tick - trail->tick), head, eye);
-    particles_add_line(particles, (WorldLine){last, end, 1.5f, desc->glow});
+    particles_add_line(particles, (WorldLine){last, end, 1.5f, style->glow});
 }
 
 void trails_draw(const Trails *trails, bool own, double tick, Particles *particles) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 #include "common/base/memory.h"
 
 #define SLOT_WIDTH 92.0f

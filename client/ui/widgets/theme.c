@@ -1,6 +1,6 @@
 #include "client/ui/widgets/theme.h"
 
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 
 #define PANEL_RADIUS 14.0f
 #define KEYCAP_HEIGHT 18.0f

@@ -71,19 +71,19 @@ static int start_in_silence(void **state) {
 }
 
 /// Several times over, since the variant and the pitch change from one to the next.
-static Heard hear(Playing playing) {
+static Heard hear(SoundEvent event) {
     Heard heard = {0};
     mixer_listen(mixer, listener, volume);
     for (int i = 0; i < 6; i++) {
-        mixer_play(mixer, &playing);
-        for (int frame = 0; frame < (playing.clip == CLIP_HIT + IMPACT_BLAST ? 150 : 60); frame++)
+        mixer_play(mixer, &event);
+        for (int frame = 0; frame < (event.clip == CLIP_HIT + IMPACT_BLAST ? 150 : 60); frame++)
             render_frame(&heard);
     }
     return heard;
 }
 
-static Playing blow(uint32_t kind, Vec3 position, float impulse) {
-    return playing_of_impact(&(Impact){kind, position, .impulse = impulse});
+static SoundEvent blow(uint32_t kind, Vec3 position, float impulse) {
+    return sound_event_of_impact(&(Impact){kind, position, .impulse = impulse});
 }
 
 static double decibels(double energy, double reference) {
@@ -96,7 +96,7 @@ static double rough_hertz(Heard heard) {
 
 static void a_blow_is_heard_on_its_side_of_the_listener(void **state) {
     (void)state;
-    Playing east = blow(IMPACT_BODIES, vec3(10, 0, 0), 30);
+    SoundEvent east = blow(IMPACT_BODIES, vec3(10, 0, 0), 30);
     Heard heard = hear(east);
     assert_at_least(decibels(heard.right, heard.left), 6);
 
@@ -131,20 +131,20 @@ static void a_harder_blow_is_louder_and_deeper(void **state) {
 
 static void own_shots_and_cues_follow_the_listener(void **state) {
     (void)state;
-    Playing own = playing_of_firing(&(ViewShot){.type = SHOT_LASER, .is_own = true});
-    Heard here = hear(own), cue = hear(playing_of_cue(CUE_CHAT));
+    SoundEvent own = sound_event_of_firing(&(ViewShot){.type = SHOT_LASER, .is_own = true});
+    Heard here = hear(own), cue = hear(sound_event_of_cue(CUE_CHAT));
     listener.position = vec3(500, 0, 0);
     Heard there = hear(own);
     assert_near(decibels(there.left, here.left), 0, 1);
     assert_near(decibels(there.left, there.right), 0, 0.1);
-    assert_near(decibels(hear(playing_of_cue(CUE_CHAT)).left, cue.left), 0, 0.1);
-    Heard another = hear(playing_of_firing(&(ViewShot){.type = SHOT_LASER}));
+    assert_near(decibels(hear(sound_event_of_cue(CUE_CHAT)).left, cue.left), 0, 0.1);
+    Heard another = hear(sound_event_of_firing(&(ViewShot){.type = SHOT_LASER}));
     assert_at_most(decibels(another.left, here.left), -25);
 }
 
 static void half_the_volume_is_12_decibels_down_and_none_is_silence(void **state) {
     (void)state;
-    Playing cue = playing_of_cue(CUE_COUNTDOWN);
+    SoundEvent cue = sound_event_of_cue(CUE_COUNTDOWN);
     Heard full = hear(cue);
     volume = 0.5f;
     assert_near(decibels(hear(cue).left, full.left), -12, 0.2);
@@ -158,9 +158,9 @@ static void a_collapse_at_arms_length_does_not_clip(void **state) {
     Heard heard = {0};
     for (int frame = 0; frame < 180; frame++) {
         for (int i = 0; i < 50; i++) {
-            Playing playing = blow(random_below(&random, IMPACT_KIND_COUNT),
-                                   random_direction(&random), random_between(&random, 1, 5000));
-            mixer_play(mixer, &playing);
+            SoundEvent event = blow(random_below(&random, IMPACT_KIND_COUNT),
+                                    random_direction(&random), random_between(&random, 1, 5000));
+            mixer_play(mixer, &event);
         }
         render_frame(&heard);
     }
@@ -170,15 +170,15 @@ static void a_collapse_at_arms_length_does_not_clip(void **state) {
 static void like_blows_that_land_together_do_not_clip(void **state) {
     (void)state;
     for (uint32_t kind = 0; kind < IMPACT_KIND_COUNT; kind++) {
-        Playing playing = blow(kind, vec3(2, 0, -2), 500);
-        for (int i = 0; i < MAX_IMPACTS; i++) mixer_play(mixer, &playing);
+        SoundEvent event = blow(kind, vec3(2, 0, -2), 500);
+        for (int i = 0; i < MAX_IMPACTS; i++) mixer_play(mixer, &event);
         assert_between(render(240).peak, 0.3, 0.99);
     }
 }
 
 static void the_quietest_voice_gives_way(void **state) {
     (void)state;
-    Playing loud = blow(IMPACT_BODIES, vec3(10, 0, 0), 50), middling = loud, faint = loud;
+    SoundEvent loud = blow(IMPACT_BODIES, vec3(10, 0, 0), 50), middling = loud, faint = loud;
     middling.gain /= 30;
     middling.position = vec3(-10, 0, 0);
     faint.gain /= 60;

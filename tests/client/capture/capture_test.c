@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "client/capture/capture.h"
+#include "client/capture/clip_history.h"
 #include "client/capture/headless.h"
 #include "client/capture/offscreen.h"
 #include "tests/client/capture/files.h"

@@ -5,7 +5,7 @@
 
 #include "client/ui/lab/overlays.h"
 #include "client/ui/widgets/theme.h"
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 #include "tests/support/test.h"
 
 enum { LESSON_PARTS = 4 };  // of lesson-1
@@ -36,7 +36,7 @@ static void wait_for_part(Seat *seat, int part) {
 }
 
 static void a_lesson_is_found_in_the_menu_and_walked_through(void **state) {
-    Seat *seat = &((Stage *)*state)->seats[0];
+    Seat *seat = &((Fixture *)*state)->seats[0];
     seat_launch(seat, "--menu", "--bind=127.0.0.1", "--port=0");
     seat_wait_for_title(seat, "not connected . Menu$");
     seat_do(seat, "key", "Down", "Down", "Down", "Return");
@@ -63,10 +63,10 @@ static void a_lesson_is_found_in_the_menu_and_walked_through(void **state) {
 }
 
 static void a_guest_of_an_open_lab_deletes_a_body_and_rewinds_to_before(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
-    stage_host(stage, "--lab");
-    seat_launch(seat, stage->address);
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
+    fixture_host(fixture, "--lab");
+    seat_launch(seat, fixture->address);
     seat_wait_for_game(seat, 1);
     seat_do(seat, "key", "l");
     seat_wait_for_title(seat, " lab . pistol");
@@ -84,8 +84,8 @@ static void a_guest_of_an_open_lab_deletes_a_body_and_rewinds_to_before(void **s
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        stage_test(a_lesson_is_found_in_the_menu_and_walked_through),
-        stage_test(a_guest_of_an_open_lab_deletes_a_body_and_rewinds_to_before),
+        fixture_test(a_lesson_is_found_in_the_menu_and_walked_through),
+        fixture_test(a_guest_of_an_open_lab_deletes_a_body_and_rewinds_to_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 
 #include "common/base/memory.h"
 #include "common/protocol/limits.h"
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 #include "tests/support/folder.h"
 #include "tests/support/test.h"
 
@@ -61,7 +61,7 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--scene", "listening on 127.0.0.1:9"}, "listening"},
         {{TOPPLE_PATH, "--bind", "127.0.0.1", "--scene", __FILE__}, "lifetime_test.c"},
     };
-    Seat *seat = &((Stage *)*state)->seats[0];
+    Seat *seat = &((Fixture *)*state)->seats[0];
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         seat_run_without_display(seat, cases[i].arguments);
         assert_fails_with(&seat->client, 2, cases[i].words);
@@ -71,7 +71,7 @@ static void a_bad_flag_or_scene_gets_one_line_and_status_2(void **state) {
 }
 
 static void no_display_and_no_opengl_each_get_a_plain_message(void **state) {
-    Seat *seat = &((Stage *)*state)->seats[0];
+    Seat *seat = &((Fixture *)*state)->seats[0];
     seat_run_without_display(seat, (const char *[]){TOPPLE_PATH, HOSTING, "--port=0", NULL});
     assert_fails_with(&seat->client, 1, "there is no display");
 
@@ -83,34 +83,34 @@ static void no_display_and_no_opengl_each_get_a_plain_message(void **state) {
 // ---- Hosting ----
 
 static void a_friend_joins_the_hosted_world_which_ends_with_its_host(void **state) {
-    Stage *stage = *state;
-    seat_launch(&stage->seats[0], HOSTING, "--port=0");
-    int port = stage_read_invitation(stage);
-    seat_launch(&stage->seats[1], stage->address, "--lag=100", "--jitter=10", "--loss=2");
-    seat_wait_for_game(&stage->seats[0], 2);
-    seat_wait_for_game(&stage->seats[1], 2);
+    Fixture *fixture = *state;
+    seat_launch(&fixture->seats[0], HOSTING, "--port=0");
+    int port = fixture_read_invitation(fixture);
+    seat_launch(&fixture->seats[1], fixture->address, "--lag=100", "--jitter=10", "--loss=2");
+    seat_wait_for_game(&fixture->seats[0], 2);
+    seat_wait_for_game(&fixture->seats[1], 2);
 
-    seat_leave(&stage->seats[0]);
+    seat_leave(&fixture->seats[0]);
     close(occupy_port_once_free(port));
-    process_wait_for(&stage->seats[1].client, "the server has shut down");
-    seat_wait_for_title(&stage->seats[1], "rejoining");
+    process_wait_for(&fixture->seats[1].client, "the server has shut down");
+    seat_wait_for_title(&fixture->seats[1], "rejoining");
 }
 
 static void the_hosted_server_ends_even_if_the_client_is_killed(void **state) {
-    Stage *stage = *state;
-    seat_launch(&stage->seats[0], HOSTING, "--port=0");
-    int port = stage_read_invitation(stage);
+    Fixture *fixture = *state;
+    seat_launch(&fixture->seats[0], HOSTING, "--port=0");
+    int port = fixture_read_invitation(fixture);
     assert_int_equal(occupy_port(&port), -1);
-    kill(stage->seats[0].client.id, SIGKILL);
+    kill(fixture->seats[0].client.id, SIGKILL);
     close(occupy_port_once_free(port));
 }
 
 static void a_taken_port_is_avoided_unless_it_was_asked_for(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     int taken = occupy_port(&(int){DEFAULT_PORT});  // if this fails, it is taken all the same
     seat_launch(seat, HOSTING);
-    assert_int_not_equal(stage_read_invitation(stage), DEFAULT_PORT);
+    assert_int_not_equal(fixture_read_invitation(fixture), DEFAULT_PORT);
     assert_non_null(strstr(seat->client.text, "Port 7447 is taken"));
     seat_wait_for_game(seat, 1);
     seat_leave(seat);
@@ -148,7 +148,7 @@ static void remove_copy(const Copy *copy) {
 #define TELL_ARGUMENTS "echo \"topple-server: got $*\" >&2; exit 2\n"
 
 static void the_server_beside_the_client_is_private_and_nameless_unless_asked(void **state) {
-    Seat *seat = &((Stage *)*state)->seats[0];
+    Seat *seat = &((Fixture *)*state)->seats[0];
     Copy copy = copy_client();
     seat_run_without_display(seat, (const char *[]){copy.client, HOSTING, NULL});
     assert_fails_with(&seat->client, 1, "topple-server: No such file");
@@ -171,8 +171,8 @@ static void the_server_beside_the_client_is_private_and_nameless_unless_asked(vo
 }
 
 static void a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     Copy copy = copy_client();
     char script[400];
     snprintf(script, sizeof script,
@@ -183,7 +183,7 @@ static void a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in(
              "  echo '2031-05-04T18:02:11Z info: listening on %s with 1 bodies, for anyone' >&2\n"
              "  exec sleep 600 ;;\n"
              "esac\n" TELL_ARGUMENTS,
-             stage->address);
+             fixture->address);
     write_server(&copy, script);
     seat_run(seat, (const char *[]){copy.client, "watch", "game.topple", "--max-fps=20", NULL});
     seat_wait_for_title(seat, "joining|No connection");
@@ -196,13 +196,13 @@ static void a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in(
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        stage_test(a_bad_flag_or_scene_gets_one_line_and_status_2),
-        stage_test(no_display_and_no_opengl_each_get_a_plain_message),
-        stage_test(a_friend_joins_the_hosted_world_which_ends_with_its_host),
-        stage_test(the_hosted_server_ends_even_if_the_client_is_killed),
-        stage_test(a_taken_port_is_avoided_unless_it_was_asked_for),
-        stage_test(the_server_beside_the_client_is_private_and_nameless_unless_asked),
-        stage_test(a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in),
+        fixture_test(a_bad_flag_or_scene_gets_one_line_and_status_2),
+        fixture_test(no_display_and_no_opengl_each_get_a_plain_message),
+        fixture_test(a_friend_joins_the_hosted_world_which_ends_with_its_host),
+        fixture_test(the_hosted_server_ends_even_if_the_client_is_killed),
+        fixture_test(a_taken_port_is_avoided_unless_it_was_asked_for),
+        fixture_test(the_server_beside_the_client_is_private_and_nameless_unless_asked),
+        fixture_test(a_recording_is_private_but_a_game_hosted_after_it_can_let_others_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 #include "tests/support/folder.h"
 #include "tests/support/test.h"
 
@@ -31,14 +31,14 @@ static void click(Seat *seat, const char *x, const char *y) {
 }
 
 static void a_friend_and_the_recording_outlast_each_change_of_world(void **state) {
-    Stage *stage = *state;
-    Seat *host = &stage->seats[0], *friend = &stage->seats[1];
+    Fixture *fixture = *state;
+    Seat *host = &fixture->seats[0], *friend = &fixture->seats[1];
     char recording[64];
     snprintf(recording, sizeof recording, "%s/game.topple", host->folder);
     seat_launch(host, HOSTING, "--port=0", "--record", recording);
-    stage_read_invitation(stage);
+    fixture_read_invitation(fixture);
     seat_wait_for_game(host, 1);
-    seat_launch(friend, stage->address);
+    seat_launch(friend, fixture->address);
     seat_wait_for_game(host, 2);
     process_wait_for(&host->client, "\"player (2)\"");
 
@@ -71,10 +71,10 @@ static void a_friend_and_the_recording_outlast_each_change_of_world(void **state
     seat_do(host, "key", "Return");
     seat_leave_from_error(friend, "Kicked", "you were kicked");
     seat_leave(host);
-    process_start(&stage->server, (const char *[]){SERVER_PATH, "replay", recording, NULL}, NULL);
-    assert_int_equal(process_finish(&stage->server), 0);
+    process_start(&fixture->server, (const char *[]){SERVER_PATH, "replay", recording, NULL}, NULL);
+    assert_int_equal(process_finish(&fixture->server), 0);
     // The first, the restart, the file, Par, the lesson, its mode and the last file.
-    assert_non_null(strstr(process_output(&stage->server), "\"worlds\": 7"));
+    assert_non_null(strstr(process_output(&fixture->server), "\"worlds\": 7"));
 }
 
 /// It becomes the menu's first item once the server has ended; until then that is "Host a game".
@@ -89,7 +89,7 @@ static void choose_continue(Seat *seat) {
 }
 
 static void continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag(void **state) {
-    Seat *seat = &((Stage *)*state)->seats[0];
+    Seat *seat = &((Fixture *)*state)->seats[0];
     seat_launch(seat, HOSTING, "--port=0");
     seat_wait_for_game(seat, 1);
     seat_do(seat, "key", "l");
@@ -117,8 +117,8 @@ static void continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_fla
 }
 
 static void two_windows_that_began_in_the_menu_can_both_host(void **state) {
-    Stage *stage = *state;
-    Seat *first = &stage->seats[0], *second = &stage->seats[1];
+    Fixture *fixture = *state;
+    Seat *first = &fixture->seats[0], *second = &fixture->seats[1];
     char own[sizeof second->folder];  // put aside, so that both have one state folder
     memcpy(own, second->folder, sizeof own);
     memcpy(second->folder, first->folder, sizeof own);
@@ -144,19 +144,19 @@ static bool enter_own_network(void) {
 }
 
 /// Returns what a bot says, as it comes to the game's address on the network.
-static const char *visit_from_outside(Stage *stage, const char *password_setting) {
-    process_start(&stage->server,
+static const char *join_from_outside(Fixture *fixture, const char *password_setting) {
+    process_start(&fixture->server,
                   (const char *[]){BOTS_PATH, OUTSIDE, "--count=1", "--duration=0", NULL},
                   (const char *[]){password_setting, NULL});
-    process_finish(&stage->server);
-    return process_output(&stage->server);
+    process_finish(&fixture->server);
+    return process_output(&fixture->server);
 }
 
 // It comes last, since the process stays in the namespace. The screen is started outside, so that
 // it takes no other screen's number.
 static void a_game_is_private_until_its_host_lets_others_in_and_can_close_again(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     desktop_start(&seat->desktop);
     if (!enter_own_network()) {
         print_message("Skipped: this needs the right to make network namespaces.\n");
@@ -164,7 +164,7 @@ static void a_game_is_private_until_its_host_lets_others_in_and_can_close_again(
     }
     seat_launch(seat, "--scene", TARGET_SCENE);
     seat_wait_for_game(seat, 1);
-    assert_non_null(strstr(visit_from_outside(stage, NULL), "did not answer"));
+    assert_non_null(strstr(join_from_outside(fixture, NULL), "did not answer"));
 
     open_menu(seat);
     click(seat, PASSWORD);
@@ -172,16 +172,16 @@ static void a_game_is_private_until_its_host_lets_others_in_and_can_close_again(
     click(seat, LET_OTHERS_IN);
     process_wait_for(&seat->client, "They need the password too");
     assert_null(strstr(seat->client.text, "0.0.0.0:7447 with 1 bodies, for anyone"));
-    assert_non_null(strstr(visit_from_outside(stage, NULL), "needs a password"));
+    assert_non_null(strstr(join_from_outside(fixture, NULL), "needs a password"));
     assert_non_null(
-        strstr(visit_from_outside(stage, "TOPPLE_PASSWORD= open sesame "), "\"connected\": 1"));
+        strstr(join_from_outside(fixture, "TOPPLE_PASSWORD= open sesame "), "\"connected\": 1"));
 
     click(seat, LET_OTHERS_IN);
     for (Nanoseconds limit = patience_begin();
          !strstr(process_wait_for(&seat->client, "They need"), "Only this machine can join");)
         assert_true(patience_lasts(limit));
     assert_non_null(
-        strstr(visit_from_outside(stage, "TOPPLE_PASSWORD= open sesame "), "did not answer"));
+        strstr(join_from_outside(fixture, "TOPPLE_PASSWORD= open sesame "), "did not answer"));
     assert_null(strstr(process_output(&seat->client), "sesame"));
     assert_null(strstr(seat->client.text, "rejoin"));
     seat_leave(seat);
@@ -189,10 +189,10 @@ static void a_game_is_private_until_its_host_lets_others_in_and_can_close_again(
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        stage_test(a_friend_and_the_recording_outlast_each_change_of_world),
-        stage_test(continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag),
-        stage_test(two_windows_that_began_in_the_menu_can_both_host),
-        stage_test(a_game_is_private_until_its_host_lets_others_in_and_can_close_again),
+        fixture_test(a_friend_and_the_recording_outlast_each_change_of_world),
+        fixture_test(continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag),
+        fixture_test(two_windows_that_began_in_the_menu_can_both_host),
+        fixture_test(a_game_is_private_until_its_host_lets_others_in_and_can_close_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

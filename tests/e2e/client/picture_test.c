@@ -6,25 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 #include "tests/support/test.h"
 
-static void seat_players(Stage *stage, int count) {
-    stage_host(stage, "--max-players=2");
+static void seat_players(Fixture *fixture, int count) {
+    fixture_host(fixture, "--max-players=2");
     for (int i = 0; i < count; i++) {  // in turn, so that the first has the start view
-        seat_launch(&stage->seats[i], stage->address);
-        seat_wait_for_game(&stage->seats[i], i + 1);
+        seat_launch(&fixture->seats[i], fixture->address);
+        seat_wait_for_game(&fixture->seats[i], i + 1);
     }
-    for (int i = 0; i < count; i++) seat_wait_for_game(&stage->seats[i], count);
-    for (int i = 0; i < count; i++) seat_wait_for_plate_at(&stage->seats[i], 640, 360);
-    desktop_capture(&stage->seats[0].desktop, &stage->baseline);
+    for (int i = 0; i < count; i++) seat_wait_for_game(&fixture->seats[i], count);
+    for (int i = 0; i < count; i++) seat_wait_for_plate_at(&fixture->seats[i], 640, 360);
+    desktop_capture(&fixture->seats[0].desktop, &fixture->baseline);
 }
 
 static void a_shot_from_one_client_moves_a_body_in_the_other_s_picture(void **state) {
-    Stage *stage = *state;
-    Seat *watcher = &stage->seats[0], *shooter = &stage->seats[1];
-    seat_players(stage, 2);
-    assert_near(patch_width(image_find_magenta(&stage->baseline)), PLATE_WIDTH, 2);
+    Fixture *fixture = *state;
+    Seat *watcher = &fixture->seats[0], *shooter = &fixture->seats[1];
+    seat_players(fixture, 2);
+    assert_near(patch_width(image_find_magenta(&fixture->baseline)), PLATE_WIDTH, 2);
 
     // The click that takes the mouse back is no shot, and nor is one in the menu.
     seat_do(shooter, "key", "4", "search", "--name", "Topple", "windowunmap");
@@ -43,18 +43,18 @@ static void a_shot_from_one_client_moves_a_body_in_the_other_s_picture(void **st
 
     seat_leave(shooter);
     seat_leave(watcher);
-    kill(stage->server.id, SIGTERM);
-    assert_int_equal(strtol(process_wait_for(&stage->server, "\"shots_fired\":"), NULL, 10), 1);
+    kill(fixture->server.id, SIGTERM);
+    assert_int_equal(strtol(process_wait_for(&fixture->server, "\"shots_fired\":"), NULL, 10), 1);
 }
 
 static void a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_leave(void **state) {
-    Stage *stage = *state;
-    Seat *watcher = &stage->seats[0], *flier = &stage->seats[1];
-    seat_players(stage, 2);
+    Fixture *fixture = *state;
+    Seat *watcher = &fixture->seats[0], *flier = &fixture->seats[1];
+    seat_players(fixture, 2);
 
     // Tap by tap, since a held key could carry the flier past the plate between two captures.
     Nanoseconds limit = patience_begin();
-    int whole = image_find_magenta(&stage->baseline).count;
+    int whole = image_find_magenta(&fixture->baseline).count;
     while (image_find_magenta(seat_capture(watcher)).count > whole - 1000) {
         assert_true(patience_lasts(limit));
         if (patch_width(image_find_magenta(seat_capture(flier))) < 3 * PLATE_WIDTH)
@@ -67,9 +67,9 @@ static void a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_lea
 }
 
 static void the_mouse_turns_the_view_and_the_picture_follows_the_window_s_size(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
-    seat_players(stage, 1);
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
+    seat_players(fixture, 1);
 
     seat_turn(seat, "100", "0");
     seat_wait_for_plate_at(seat, 640 - LENS * tan(0.2), 360);
@@ -94,9 +94,9 @@ static void set_window_state(Seat *seat, long state) {
 }
 
 static void a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
-    seat_players(stage, 1);
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
+    seat_players(fixture, 1);
     set_window_state(seat, IconicState);
     seat_wait_for_title(seat, "click to play");
     set_window_state(seat, NormalState);
@@ -108,30 +108,30 @@ static void a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back(void 
 }
 
 static void without_a_gpu_the_quality_is_low_unless_high_is_asked_for(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
-    seat_players(stage, 1);
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
+    seat_players(fixture, 1);
     for (int asks_for_high = 0; asks_for_high <= 1; asks_for_high++) {
         seat_leave(seat);
-        seat_run(seat, (const char *[]){TOPPLE_PATH, stage->address,
+        seat_run(seat, (const char *[]){TOPPLE_PATH, fixture->address,
                                         asks_for_high ? "--quality=high" : NULL, NULL});
         seat_wait_for_game(seat, 1);
         seat_wait_for_plate_at(seat, 640, 360);
-        assert_int_equal(image_find_change(&stage->baseline, &seat->image).count > 100000,
+        assert_int_equal(image_find_change(&fixture->baseline, &seat->image).count > 100000,
                          asks_for_high);
     }
     seat_leave(seat);
 }
 
 static void the_settings_file_sets_the_lens_the_mouse_and_the_keys(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     seat_write_settings(seat, "{\"format\": 1, \"name\": \"Ada\", \"field_of_view\": 90,"
                               " \"sensitivity\": 2, \"invert_look\": true,"
                               " \"keys\": {\"laser\": [\"Z\"]}}");
-    seat_players(stage, 1);
-    process_wait_for(&stage->server, "\"Ada\"");
-    assert_near(patch_width(image_find_magenta(&stage->baseline)), 360 * 2 / 8.0, 2);
+    seat_players(fixture, 1);
+    process_wait_for(&fixture->server, "\"Ada\"");
+    assert_near(patch_width(image_find_magenta(&fixture->baseline)), 360 * 2 / 8.0, 2);
     seat_turn(seat, "0", "50");
     seat_wait_for_plate_at(seat, 640, 360 + 360 * tan(0.2));
 
@@ -144,12 +144,12 @@ static void the_settings_file_sets_the_lens_the_mouse_and_the_keys(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        stage_test(a_shot_from_one_client_moves_a_body_in_the_other_s_picture),
-        stage_test(a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_leave),
-        stage_test(the_mouse_turns_the_view_and_the_picture_follows_the_window_s_size),
-        stage_test(a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back),
-        stage_test(without_a_gpu_the_quality_is_low_unless_high_is_asked_for),
-        stage_test(the_settings_file_sets_the_lens_the_mouse_and_the_keys),
+        fixture_test(a_shot_from_one_client_moves_a_body_in_the_other_s_picture),
+        fixture_test(a_player_who_flies_ahead_shows_in_the_other_s_picture_until_they_leave),
+        fixture_test(the_mouse_turns_the_view_and_the_picture_follows_the_window_s_size),
+        fixture_test(a_minimised_window_lets_the_mouse_go_and_a_click_takes_it_back),
+        fixture_test(without_a_gpu_the_quality_is_low_unless_high_is_asked_for),
+        fixture_test(the_settings_file_sets_the_lens_the_mouse_and_the_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

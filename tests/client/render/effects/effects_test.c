@@ -1,9 +1,8 @@
 // The camera is 5 m up and looks along -Z.
 #include "client/render/effects/effects.h"
 
-#include "client/render/effects/name_tag.h"
+#include "client/render/appearance.h"
 #include "client/render/effects/particles.h"
-#include "client/render/looks.h"
 #include "common/protocol/limits.h"
 #include "tests/support/test.h"
 

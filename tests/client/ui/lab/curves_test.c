@@ -53,10 +53,10 @@ static void what_is_not_known_is_a_gap(void **state) {
     curves_of_ledger(&ledger, NULL, 0);
     assert_true(ledger.is_empty);
 
-    NetworkCurves link;
-    curves_of_network(&link, &(LinkHistory){{{.down_kbit_s = 120}}, 1, .cap_kbit_s = 256});
-    assert_true(isnan(link.down.points[LINK_SAMPLES - 2]));
-    assert_near(link.down.points[LINK_SAMPLES - 1] / link.cap, 120.0 / 256, 1e-6);
+    NetworkCurves network;
+    curves_of_network(&network, &(LinkHistory){{{.down_kbit_s = 120}}, 1, .cap_kbit_s = 256});
+    assert_true(isnan(network.down.points[LINK_SAMPLES - 2]));
+    assert_near(network.down.points[LINK_SAMPLES - 1] / network.cap, 120.0 / 256, 1e-6);
 }
 
 static void figures_are_short_and_zero_has_no_sign(void **state) {

@@ -1,10 +1,10 @@
-// An evening's play with the keyboard and the mouse alone: the menu, the chat and a round.
+// Play with the keyboard and the mouse alone: the menu, the chat and a round.
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 #include "tests/e2e/client/typing.h"
 #include "tests/support/test.h"
 
@@ -16,22 +16,22 @@ static void wait_for_setting(const Seat *seat, const char *text) {
 }
 
 static void the_menu_joins_by_address_and_on_the_lan_leaves_and_quits(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     setenv("TOPPLE_PASSWORD", "sesame", 1);
-    stage_host(stage, "--name=The Keep");
+    fixture_host(fixture, "--name=The Keep");
     unsetenv("TOPPLE_PASSWORD");
     seat_launch(seat, IN_THE_MENU);
     seat_wait_for_title(seat, "not connected . Menu$");
 
-    seat_do(seat, "key", "Down", "Return", "type", stage->address, "\t");
+    seat_do(seat, "key", "Down", "Return", "type", fixture->address, "\t");
     seat_enter(seat, "sesame");
     seat_wait_for_game(seat, 1);
-    wait_for_setting(seat, stage->address);
+    wait_for_setting(seat, fixture->address);
     assert_null(strstr(seat_read_settings(seat), "sesame"));
 
     seat_do(seat, "key", "Escape", "End", "Up", "Return");
-    process_wait_for(&stage->server, "left (quit)");
+    process_wait_for(&fixture->server, "left (quit)");
     seat_wait_for_title(seat, "not connected . Menu$");
 
     // Enter does nothing until the server has been found.
@@ -45,8 +45,8 @@ static void the_menu_joins_by_address_and_on_the_lan_leaves_and_quits(void **sta
 }
 
 static void the_menu_starts_another_game_on_the_same_server(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     seat_launch(seat, HOSTING, "--port=0");
     seat_wait_for_game(seat, 1);
 
@@ -63,8 +63,8 @@ static void the_menu_starts_another_game_on_the_same_server(void **state) {
 }
 
 static void settings_apply_at_once_and_are_saved_without_the_flags(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     seat_launch(seat, HOSTING, "--port=0");
     seat_wait_for_game(seat, 1);
 
@@ -84,11 +84,11 @@ static void settings_apply_at_once_and_are_saved_without_the_flags(void **state)
 }
 
 static void typed_and_pasted_hangul_reach_the_other_player_and_keys_stay_in_the_chat(void **state) {
-    Stage *stage = *state;
-    Seat *writer = &stage->seats[0], *reader = &stage->seats[1];
-    stage_host(stage, "--max-players=2");
-    seat_launch(writer, stage->address, "--name=민수");
-    seat_launch(reader, stage->address);
+    Fixture *fixture = *state;
+    Seat *writer = &fixture->seats[0], *reader = &fixture->seats[1];
+    fixture_host(fixture, "--max-players=2");
+    seat_launch(writer, fixture->address, "--name=민수");
+    seat_launch(reader, fixture->address);
     seat_wait_for_game(writer, 2);
     seat_wait_for_game(reader, 2);
 
@@ -107,8 +107,8 @@ static void typed_and_pasted_hangul_reach_the_other_player_and_keys_stay_in_the_
 }
 
 static void a_round_of_par_is_won_by_knocking_the_skittle_down(void **state) {
-    Stage *stage = *state;
-    Seat *seat = &stage->seats[0];
+    Fixture *fixture = *state;
+    Seat *seat = &fixture->seats[0];
     seat_launch(seat, "--scene", SKITTLE_SCENE, "--bind=127.0.0.1", "--port=0", "--mode=par");
     seat_wait_for_title(seat, "round on .* 1 body . Esc for");
     seat_do(seat, "click", "1");
@@ -118,11 +118,11 @@ static void a_round_of_par_is_won_by_knocking_the_skittle_down(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        stage_test(the_menu_joins_by_address_and_on_the_lan_leaves_and_quits),
-        stage_test(the_menu_starts_another_game_on_the_same_server),
-        stage_test(settings_apply_at_once_and_are_saved_without_the_flags),
-        stage_test(typed_and_pasted_hangul_reach_the_other_player_and_keys_stay_in_the_chat),
-        stage_test(a_round_of_par_is_won_by_knocking_the_skittle_down),
+        fixture_test(the_menu_joins_by_address_and_on_the_lan_leaves_and_quits),
+        fixture_test(the_menu_starts_another_game_on_the_same_server),
+        fixture_test(settings_apply_at_once_and_are_saved_without_the_flags),
+        fixture_test(typed_and_pasted_hangul_reach_the_other_player_and_keys_stay_in_the_chat),
+        fixture_test(a_round_of_par_is_won_by_knocking_the_skittle_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

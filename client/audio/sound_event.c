@@ -1,10 +1,10 @@
-#include "client/audio/playing.h"
+#include "client/audio/sound_event.h"
 
 #include <assert.h>
 
 #define HEAVY_IMPULSE 15.0f  // N s, from which a knock is a thud
 
-Playing playing_of_firing(const ViewShot *shot) {
+SoundEvent sound_event_of_firing(const ViewShot *shot) {
     static const struct {
         float gain, reach;
     } firings[SHOT_TYPE_COUNT] = {
@@ -14,7 +14,7 @@ Playing playing_of_firing(const ViewShot *shot) {
         [SHOT_LASER] = {0.22f, 8},
     };
     assert(shot->type < SHOT_TYPE_COUNT);
-    return (Playing){
+    return (SoundEvent){
         .clip = CLIP_FIRING + shot->type,
         .gain = firings[shot->type].gain,
         .pitch = 1,
@@ -31,7 +31,7 @@ static Clip clip_of(const Impact *impact) {
     return CLIP_HIT + impact->kind;
 }
 
-Playing playing_of_impact(const Impact *impact) {
+SoundEvent sound_event_of_impact(const Impact *impact) {
     // A typical blow of each kind: its impulse in N s, and how it is heard.
     static const struct {
         float impulse, gain, reach;
@@ -44,7 +44,7 @@ Playing playing_of_impact(const Impact *impact) {
     assert(impact->kind < IMPACT_KIND_COUNT);
     // Impulses span a million to one, so they are compressed into what a room can take.
     float strength = impact->impulse / typical[impact->kind].impulse;
-    return (Playing){
+    return (SoundEvent){
         .clip = clip_of(impact),
         .gain = float_min(typical[impact->kind].gain * powf(strength, 0.4f), 1),
         .pitch = float_clamp(powf(strength, -0.08f), 0.7f, 1.4f),
@@ -54,8 +54,8 @@ Playing playing_of_impact(const Impact *impact) {
     };
 }
 
-Playing playing_of_cue(Cue cue) {
+SoundEvent sound_event_of_cue(Cue cue) {
     assert(cue < CUE_COUNT);
     bool is_aside = cue == CUE_CHAT || cue == CUE_REFUSED;
-    return (Playing){.clip = CLIP_CUE + cue, .gain = is_aside ? 0.2f : 0.35f, .pitch = 1};
+    return (SoundEvent){.clip = CLIP_CUE + cue, .gain = is_aside ? 0.2f : 0.35f, .pitch = 1};
 }

@@ -1,4 +1,4 @@
-#include "client/render/looks.h"
+#include "client/render/appearance.h"
 
 #include "common/base/memory.h"
 #include "common/math/random.h"
@@ -56,9 +56,9 @@ typedef struct {
     Finish finish;
     float halo;      // in radii of the shot; 0 for none
     uint8_t billow;  // of the halo
-} ShotLook;
+} ShotStyle;
 
-static const ShotLook SHOT_LOOKS[SHOT_TYPE_COUNT] = {
+static const ShotStyle SHOT_STYLES[SHOT_TYPE_COUNT] = {
     [SHOT_PISTOL] = {0xf5c63c, {.gloss = 255, .glow = 16}, 0, 0},
     [SHOT_ARTILLERY] = {0x24262c, {.gloss = 255}, 0, 0},
     [SHOT_FIREBALL] = {0xff6410, {.glow = 255}, 1.8f, 255},
@@ -66,11 +66,11 @@ static const ShotLook SHOT_LOOKS[SHOT_TYPE_COUNT] = {
 };
 
 Colour shot_colour(ShotType type) {
-    return colour_from_hex(SHOT_LOOKS[type].colour);
+    return colour_from_hex(SHOT_STYLES[type].colour);
 }
 
 void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest) {
-    const ShotLook *desc = &SHOT_LOOKS[type];
+    const ShotStyle *style = &SHOT_STYLES[type];
     float radius = float_min(shot_spec(type)->radius, largest);
     if (radius > 0) radius *= scale_near_eye(picture, position, 7 * radius);
     if (radius <= 0) return;
@@ -79,13 +79,13 @@ void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, floa
     array_push(&picture->rounds, (Instance){{position, quat_identity()},
                                             .radius = radius,
                                             .colour = colour,
-                                            .finish = desc->finish});
-    if (desc->halo == 0) return;
-    float halo = radius * desc->halo, distance = vec3_distance(position, picture->camera.position);
+                                            .finish = style->finish});
+    if (style->halo == 0) return;
+    float halo = radius * style->halo, distance = vec3_distance(position, picture->camera.position);
     // Flames churn as the shot moves.
     float turn = 40 * (position.x + position.y + position.z);
     array_push(&picture->puffs, (Puff){position, halo, colour_fade(colour, 0.14f * distance / halo),
-                                       255, desc->billow, (uint8_t)lrintf(turn)});
+                                       255, style->billow, (uint8_t)lrintf(turn)});
 }
 
 void picture_add_shot(Picture *picture, ShotType type, Vec3 position) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/audio/clips.h"
+#include "client/session/view.h"
 
 typedef struct {
     Clip clip;
@@ -10,11 +11,11 @@ typedef struct {
     float scatter;  // the fraction by which the pitch may differ from one time to the next
     float reach;    // m within which it has its full gain; 0 for a sound with no place
     Vec3 position;
-} Playing;
+} SoundEvent;
 
-Playing playing_of_firing(const ViewShot *shot);
+SoundEvent sound_event_of_firing(const ViewShot *shot);
 
 /// Louder and deeper with the impulse.
-Playing playing_of_impact(const Impact *impact);
+SoundEvent sound_event_of_impact(const Impact *impact);
 
-Playing playing_of_cue(Cue cue);
+SoundEvent sound_event_of_cue(Cue cue);

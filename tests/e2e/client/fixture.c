@@ -1,4 +1,4 @@
-#include "tests/e2e/client/stage.h"
+#include "tests/e2e/client/fixture.h"
 
 #include <arpa/inet.h>
 #include <ftw.h>
@@ -30,9 +30,9 @@ int occupy_port(int *port) {
 }
 
 // The clients then search that address alone, and broadcast nothing.
-static void set_address(Stage *stage, int port) {
-    snprintf(stage->address, sizeof stage->address, "127.0.0.1:%d", port);
-    setenv("TOPPLE_LAN", stage->address, 1);
+static void set_address(Fixture *fixture, int port) {
+    snprintf(fixture->address, sizeof fixture->address, "127.0.0.1:%d", port);
+    setenv("TOPPLE_LAN", fixture->address, 1);
 }
 
 static const char *path_in(const Seat *seat, const char *name, char path[PATH_SIZE]) {
@@ -40,20 +40,20 @@ static const char *path_in(const Seat *seat, const char *name, char path[PATH_SI
     return path;
 }
 
-int stage_set_up(void **state) {
-    Stage *stage = *state = memory_allocate(1, sizeof(Stage));
-    stage->silent_socket = occupy_port(&stage->silent_port);
-    set_address(stage, stage->silent_port);
+int fixture_set_up(void **state) {
+    Fixture *fixture = *state = memory_allocate(1, sizeof(Fixture));
+    fixture->silent_socket = occupy_port(&fixture->silent_port);
+    set_address(fixture, fixture->silent_port);
     setenv("ALSOFT_DRIVERS", "null", 1);
     unsetenv("TOPPLE_PASSWORD");
     unsetenv("TOPPLE_ADMIN_PASSWORD");
-    for (size_t i = 0; i < COUNT_OF(stage->seats); i++) {
-        Seat *seat = &stage->seats[i];
+    for (size_t i = 0; i < COUNT_OF(fixture->seats); i++) {
+        Seat *seat = &fixture->seats[i];
         char path[PATH_SIZE];
         snprintf(seat->folder, sizeof seat->folder, "/tmp/topple-seat-XXXXXX");
         if (!mkdtemp(seat->folder) || mkdir(path_in(seat, "", path), S_IRWXU) != 0) return -1;
     }
-    return setenv("XDG_STATE_HOME", stage->seats[0].folder, 1);  // for the stage's own server
+    return setenv("XDG_STATE_HOME", fixture->seats[0].folder, 1);  // for the fixture's own server
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -61,33 +61,33 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-int stage_tear_down(void **state) {
-    Stage *stage = *state;
-    process_dispose(&stage->server);
-    for (size_t i = 0; i < COUNT_OF(stage->seats); i++) {
-        Seat *seat = &stage->seats[i];
+int fixture_tear_down(void **state) {
+    Fixture *fixture = *state;
+    process_dispose(&fixture->server);
+    for (size_t i = 0; i < COUNT_OF(fixture->seats); i++) {
+        Seat *seat = &fixture->seats[i];
         if (seat->desktop.server.id) kill(seat->desktop.server.id, SIGCONT);
         process_dispose(&seat->client);
         desktop_dispose(&seat->desktop);
         image_free(&seat->image);
         nftw(seat->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     }
-    close(stage->silent_socket);
-    image_free(&stage->baseline);
-    free(stage);
+    close(fixture->silent_socket);
+    image_free(&fixture->baseline);
+    free(fixture);
     return 0;
 }
 
-void stage_run(Stage *stage, const char *const *arguments) {
-    process_start(&stage->server, arguments, NULL);
-    const char *port = process_wait_for(&stage->server, "listening on 127.0.0.1:");
-    set_address(stage, (int)strtol(port, NULL, 10));
+void fixture_run(Fixture *fixture, const char *const *arguments) {
+    process_start(&fixture->server, arguments, NULL);
+    const char *port = process_wait_for(&fixture->server, "listening on 127.0.0.1:");
+    set_address(fixture, (int)strtol(port, NULL, 10));
 }
 
-int stage_read_invitation(Stage *stage) {
-    const char *rest = process_wait_for(&stage->seats[0].client, "    topple 127.0.0.1");
+int fixture_read_invitation(Fixture *fixture) {
+    const char *rest = process_wait_for(&fixture->seats[0].client, "    topple 127.0.0.1");
     int port = *rest == ':' ? (int)strtol(rest + 1, NULL, 10) : DEFAULT_PORT;
-    set_address(stage, port);
+    set_address(fixture, port);
     return port;
 }
 
@@ -121,12 +121,6 @@ const char *seat_read_settings(const Seat *seat) {
     text[fread(text, 1, sizeof text - 1, file)] = '\0';
     fclose(file);
     return text;
-}
-
-bool seat_has_title(Seat *seat, const char *pattern) {
-    const char *search[] = {"xdotool", "search", "--name", pattern, NULL};
-    process_start(&seat->desktop.tool, search, (const char *[]){seat->desktop.setting, NULL});
-    return process_finish(&seat->desktop.tool) == 0;
 }
 
 void seat_press_until_title(Seat *seat, const char *key, const char *pattern) {

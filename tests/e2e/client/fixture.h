@@ -11,6 +11,7 @@
 #define LENS 623.54
 #define PLATE_WIDTH (LENS * 2 / 8)
 
+/// One player's screen, keyboard and mouse, with their client.
 typedef struct {
     Desktop desktop;
     Process client;
@@ -24,23 +25,23 @@ typedef struct {
     int silent_socket, silent_port;  // it never answers, and is the LAN until a server is hosted
     Seat seats[2];
     Image baseline;
-} Stage;
+} Fixture;
 
-/// For cmocka: the state is a Stage.
-int stage_set_up(void **state);
-int stage_tear_down(void **state);
-#define stage_test(test) cmocka_unit_test_setup_teardown(test, stage_set_up, stage_tear_down)
+/// For cmocka: the state is a Fixture.
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
+#define fixture_test(test) cmocka_unit_test_setup_teardown(test, fixture_set_up, fixture_tear_down)
 
 /// A UDP socket on loopback that never answers, or -1 if the port is in use. Port 0 is any.
 int occupy_port(int *port);
 
-/// Starts a server with more arguments: `stage_host(stage, "--max-players=1")`.
-#define stage_host(stage, ...)                                                                     \
-    stage_run(stage, (const char *[]){SERVER_PATH, HOSTING, "--port=0", __VA_ARGS__, NULL})
-void stage_run(Stage *stage, const char *const *arguments);
+/// Starts a server with more arguments: `fixture_host(fixture, "--max-players=1")`.
+#define fixture_host(fixture, ...)                                                                 \
+    fixture_run(fixture, (const char *[]){SERVER_PATH, HOSTING, "--port=0", __VA_ARGS__, NULL})
+void fixture_run(Fixture *fixture, const char *const *arguments);
 
 /// Takes the address that the first seat is told to give a friend, and returns its port.
-int stage_read_invitation(Stage *stage);
+int fixture_read_invitation(Fixture *fixture);
 
 /// Starts a light `topple` with more arguments, on the seat's desktop, which it starts if need be:
 /// `seat_launch(seat, "--port", "0")`.
@@ -58,7 +59,7 @@ const char *seat_read_settings(const Seat *seat);
 #define seat_do(seat, ...) desktop_do(&(seat)->desktop, __VA_ARGS__)
 #define seat_wait_for_title(seat, pattern) desktop_wait_for_title(&(seat)->desktop, pattern)
 
-bool seat_has_title(Seat *seat, const char *pattern);
+#define seat_has_title(seat, pattern) desktop_has_title(&(seat)->desktop, pattern)
 
 /// For a key that does nothing until the client is ready for it, and nothing soon after.
 void seat_press_until_title(Seat *seat, const char *key, const char *pattern);
