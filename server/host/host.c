@@ -94,7 +94,7 @@ static void begin_world(Host *host) {
     lab_destroy(&host->lab);
     lab_create(&host->lab, &world->game,
                (LiveOptions){world->scene.name, host->referee.round.mode == MODE_SANDBOX,
-                             outputs_rewind_hooks(&host->outputs)});
+                             recorder_rewind_hooks(&host->outputs.recorder)});
     host->autosave.has_changed = true;
 }
 

@@ -1,6 +1,8 @@
 #include "server/lab/lab.h"
 
-#include "server/lab/placement.h"
+#include "common/base/memory.h"
+#include "server/scene/body.h"
+#include "server/scene/convert.h"
 
 static bool change(Lab *lab, GameCommand command, Error *refusal) {
     if (lab->changes >= MAX_CHANGES_PER_STEP)
@@ -49,7 +51,7 @@ static bool set_world_settings(Lab *lab, const WorldSettings *world_settings, Er
     if (!game_command_is_valid(&command))
         return error_fail(refusal, "gravity must be at most %g m/s^2", (double)TP_MAX_ACCELERATION);
     if (lab->live.is_retaking) {
-        live_set_retake_settings(&lab->live, world_settings);
+        lab->live.retake_settings = *world_settings;
         return true;
     }
     WorldSettings present = timeline_status(&lab->live.timeline).lab.world_settings;
@@ -99,6 +101,45 @@ static bool grab(Lab *lab, const LabAction *action, Error *refusal) {
     return true;
 }
 
+// ---- A place for a new body ----
+
+#define CLEARANCE 0.05f         // m
+enum { PLACEMENT_REACH = 64 };  // lengths of the body
+
+/// By their boxes, since neither is turned.
+static bool props_meet(const Prop *a, const Prop *b) {
+    Vec3 reach = vec3_scale(vec3_add(shape_extent(a->shape), shape_extent(b->shape)), 0.5f);
+    Vec3 apart = vec3_abs(vec3_sub(a->position, b->position));
+    return apart.x < reach.x && apart.y < reach.y && apart.z < reach.z;
+}
+
+static bool is_clear(const Game *game, const Prop *prop, const GameCommand *pending, size_t count) {
+    if (!game_command_is_valid(&(GameCommand){GAME_COMMAND_SPAWN, .prop = *prop})) return false;
+    for (size_t i = 0; i < count; i++)
+        if (pending[i].kind == GAME_COMMAND_SPAWN && props_meet(prop, &pending[i].prop))
+            return false;
+    tp_body met;
+    return tp_world_overlap(game->world, prop->shape, vec3_to_physics(prop->position),
+                            quat_to_physics(quat_identity()), &met, 1)
+           == 0;
+}
+
+/// The player's view is late, so the place that they chose may be taken, by the world or by a spawn
+/// among `pending`. This is the nearest clear one by whole lengths upwards or sideways, if any.
+static Vec3 find_clear_place(const Game *game, Prop prop, const GameCommand *pending,
+                             size_t count) {
+    static const Vec3 ways[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    Vec3 asked = prop.position;
+    if (is_clear(game, &prop, pending, count)) return asked;
+    Vec3 stride = vec3_add(shape_extent(prop.shape), vec3(CLEARANCE, CLEARANCE, CLEARANCE));
+    for (int lengths = 1; lengths <= PLACEMENT_REACH; lengths++)
+        for (size_t i = 0; i < COUNT_OF(ways); i++) {
+            prop.position = vec3_add_scaled(asked, vec3_mul(ways[i], stride), (float)lengths);
+            if (is_clear(game, &prop, pending, count)) return prop.position;
+        }
+    return asked;
+}
+
 // ---- The timeline's hooks ----
 
 static bool take_request(void *context, const LabAction *action, Error *refusal) {
@@ -125,7 +166,7 @@ static void will_commit(void *context, GameCommand *command, const GameCommand *
     Lab *lab = context;
     const Game *game = lab->live.game;
     if (command->kind == GAME_COMMAND_SPAWN && !lab->live.is_retaking)
-        command->prop.position = placement_find(game, command->prop, earlier, count);
+        command->prop.position = find_clear_place(game, command->prop, earlier, count);
     if (command->kind != GAME_COMMAND_FIRE) return;
     lab->has_shot = true;
     lab->last_shot = command->fire;

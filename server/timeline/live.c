@@ -168,10 +168,6 @@ void live_retake(LiveTimeline *live, uint64_t tick) {
     control(live, (LabRequest){.kind = LAB_PLAY});
 }
 
-void live_set_retake_settings(LiveTimeline *live, const WorldSettings *settings) {
-    live->retake_settings = *settings;
-}
-
 // ---- Advancing ----
 
 static void hold_recorder(LiveTimeline *live) {

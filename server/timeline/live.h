@@ -13,15 +13,6 @@ enum {
         1024,  // besides shots: this bounds what a long pause adds to the journal
 };
 
-/// What a recorder needs to hear of, besides the new steps. Both functions may be NULL.
-typedef struct {
-    void *context;
-    /// The game may be about to leave the state of its last new step, other than by stepping on.
-    void (*holds)(void *context, Game *game);
-    /// The game is `ticks` behind its last new step, and its next step will be a new one.
-    void (*went_back)(void *context, const Game *game, uint64_t ticks);
-} RewindHooks;
-
 /// How server/lab takes part in the timeline.
 typedef struct {
     void *context;
@@ -46,8 +37,9 @@ typedef struct {
     Timeline timeline;
     Game *game;
     TimeControl control;
-    GameCommands new_step;  // all that the last new step was given
-    bool is_retaking;       // from live_retake until it is back at that tick
+    GameCommands new_step;          // all that the last new step was given
+    bool is_retaking;               // from live_retake until it is back at that tick
+    WorldSettings retake_settings;  // which it takes along; others may change them meanwhile
 
     LiveOptions options;
     ExperimentHooks experiments;
@@ -59,7 +51,6 @@ typedef struct {
     GameCommands waiting;  // for the next advance, or for the end of a seek
     GameCommands newest;   // of the furthest tick, which has not been stepped
     size_t applied;        // how many of those the game has had
-    WorldSettings retake_settings;
 
     bool has_lesson, is_awaiting_audience, is_paused_by_lesson;
     const LessonCue *cue;  // that the world has reached
@@ -87,6 +78,3 @@ const GameCommands *live_commands_at(LiveTimeline *live, uint64_t tick);
 /// Goes back to a tick that can be sought, gives it the same commands and the present world
 /// settings, and plays on. A seek that is asked for meanwhile cancels it.
 void live_retake(LiveTimeline *live, uint64_t tick);
-
-/// While it is retaking: replaces the settings that it takes along.
-void live_set_retake_settings(LiveTimeline *live, const WorldSettings *settings);

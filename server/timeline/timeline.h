@@ -42,6 +42,16 @@ typedef struct {
     bool is_waiting;  // for an audience
 } TimelineStatus;
 
+/// What a recorder needs to hear from a live timeline, besides the new steps. Both functions may be
+/// NULL.
+typedef struct {
+    void *context;
+    /// The game may be about to leave the state of its last new step, other than by stepping on.
+    void (*holds)(void *context, Game *game);
+    /// The game is `ticks` behind its last new step, and its next step will be a new one.
+    void (*went_back)(void *context, const Game *game, uint64_t ticks);
+} RewindHooks;
+
 /// The first field of each kind of timeline.
 typedef struct Timeline Timeline;
 struct Timeline {

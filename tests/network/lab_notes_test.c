@@ -57,7 +57,7 @@ static void a_requests_slot_comes_as_the_entity_in_it(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(wall_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, GOOD_LINK);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     Firing firing = {SHOT_PISTOL, 5, .camera = lab.rig->game.start_view};
     Prop ball = {tp_sphere(1), {0, 9, 0}, 1, .colour = NO_COLOUR};
     lab_rig_apply(&lab, (GameCommand){GAME_COMMAND_FIRE, .fire = firing});
@@ -110,7 +110,7 @@ static void the_status_and_the_longest_caption_reach_early_and_late_on_a_thin_li
     lab_rig_destroy(&lab);
 }
 
-static bool count_the_labs_news(void *context, Datagram *datagram, bool is_from_server) {
+static bool count_lab_messages(void *context, Datagram *datagram, bool is_from_server) {
     (void)is_from_server;
     int *count = context;
     Message message;
@@ -125,7 +125,7 @@ static void nothing_is_said_of_a_lab_that_is_not_used(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(wall_scene(), (SessionsConfig){0}, 1);
     int count = 0;
-    lab.rig->tap = count_the_labs_news;
+    lab.rig->tap = count_lab_messages;
     lab.rig->tap_context = &count;
     sessions_set_lesson(lab.rig->sessions,
                         &(LessonPart){1, 1, .caption = "over before anyone came"});
@@ -133,7 +133,7 @@ static void nothing_is_said_of_a_lab_that_is_not_used(void **state) {
     rig_join_bot(lab.rig, BAD_LINK, (BotConfig){.fire_rate = 3, .fire_for = 100});
     lab_rig_run(&lab, SECONDS(3));
     assert_int_equal(count, 0);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(1));
     assert_at_least(count, 1);
     lab_rig_destroy(&lab);

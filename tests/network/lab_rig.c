@@ -38,7 +38,7 @@ void lab_rig_run(LabRig *lab, int ticks) {
     for (int i = 0; i < ticks; i++) run_tick(lab);
 }
 
-void lab_rig_obey(LabRig *lab, LabRequestKind kind) {
+void lab_rig_request(LabRig *lab, LabRequestKind kind) {
     time_control_request(&lab->control, &(LabRequest){.kind = kind}, (LabTime){0}, 0);
 }
 

@@ -21,7 +21,7 @@ void lab_rig_destroy(LabRig *lab);
 void lab_rig_run(LabRig *lab, int ticks);
 
 /// One of LAB_PAUSE and LAB_PLAY.
-void lab_rig_obey(LabRig *lab, LabRequestKind kind);
+void lab_rig_request(LabRig *lab, LabRequestKind kind);
 void lab_rig_slow(LabRig *lab, uint32_t slowness);
 
 /// At once in a pause, and otherwise with the next step.

@@ -25,14 +25,14 @@ static void a_paused_world_comes_to_rest_on_every_client_and_goes_on_again(void 
         fire_at_the_wall(&lab);
         lab_rig_run(&lab, SECONDS(1.5));
         for (int round = 0; round < 2; round++) {
-            lab_rig_obey(&lab, LAB_PAUSE);
+            lab_rig_request(&lab, LAB_PAUSE);
             RigClient *late = rig_join(lab.rig, BAD_LINK);
             lab_rig_run(&lab, SECONDS(7));
             assert_int_equal(lab.rig->game.entities.live_shots.count, 5);
             assert_sees_the_lab(&lab, early);
             assert_sees_the_lab(&lab, late);
             assert_near(rig_view(lab.rig, early)->tick, lab.rig->ticks, 30);
-            lab_rig_obey(&lab, LAB_PLAY);
+            lab_rig_request(&lab, LAB_PLAY);
             lab_rig_run(&lab, 20);
         }
         lab_rig_destroy(&lab);
@@ -52,9 +52,9 @@ static void a_pause_may_span_the_tick_at_which_counters_wrap(void **state) {
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
     fire_at_the_wall(&lab);
     for (int round = 0; round < 3; round++) {
-        lab_rig_obey(&lab, LAB_PLAY);
+        lab_rig_request(&lab, LAB_PLAY);
         lab_rig_run(&lab, SECONDS(1));
-        lab_rig_obey(&lab, LAB_PAUSE);
+        lab_rig_request(&lab, LAB_PAUSE);
         lab_rig_run(&lab, SECONDS(6));
         assert_sees_the_lab(&lab, client);
     }
@@ -79,7 +79,7 @@ static void a_paused_world_costs_no_more_than_an_empty_one(void **state) {
     RigClient *client = join_and_wait(lab.rig, GOOD_LINK);
     fire_at_the_wall(&lab);
     lab_rig_run(&lab, SECONDS(1));
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(3));
     assert_at_most(bytes_in_ten_seconds(&lab, client), idle_bytes);
     lab_rig_destroy(&lab);
@@ -111,11 +111,11 @@ static void a_shot_is_drawn_without_a_break_until_it_dies_in_the_games_time(void
         uint32_t id = rig_view(lab.rig, client)->shots[0].id;
 
         assert_shot_is_drawn_throughout(&lab, client, SECONDS(3.5), id);
-        lab_rig_obey(&lab, LAB_PAUSE);
+        lab_rig_request(&lab, LAB_PAUSE);
         assert_shot_is_drawn_throughout(&lab, client, SECONDS(12), id);
         assert_sees_the_lab(&lab, client);
         lab_rig_slow(&lab, 16);
-        lab_rig_obey(&lab, LAB_PLAY);
+        lab_rig_request(&lab, LAB_PLAY);
         assert_shot_is_drawn_throughout(&lab, client, SECONDS(20), id);
         assert_int_equal(lab.rig->game.entities.live_shots.count, 0);
         lab_rig_run(&lab, SECONDS(1));
@@ -131,7 +131,7 @@ static void a_shot_that_ended_before_the_pause_stays_ended(void **state) {
         RigClient *client = join_and_wait(lab.rig, BAD_LINK);
         lab_rig_apply(&lab, shot_from(SHOT_PISTOL, SKYWARDS));
         lab_rig_run(&lab, wait);
-        lab_rig_obey(&lab, LAB_PAUSE);
+        lab_rig_request(&lab, LAB_PAUSE);
         lab_rig_run(&lab, SECONDS(2));
         assert_int_equal(lab.rig->game.entities.live_shots.count, wait < SHOT_LIFETIME_TICKS);
         assert_sees_the_lab(&lab, client);
@@ -145,7 +145,7 @@ static void an_own_shot_in_altered_time_is_not_predicted_and_is_seen_once(void *
         LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
         RigClient *client = join_and_wait(lab.rig, BAD_LINK);
         lab_rig_slow(&lab, 8);
-        if (pauses) lab_rig_obey(&lab, LAB_PAUSE);
+        if (pauses) lab_rig_request(&lab, LAB_PAUSE);
         lab_rig_run(&lab, SECONDS(2));
         assert_true(client_session_fire(client->session, SHOT_PISTOL, lab.rig->now));
         assert_int_equal(rig_view(lab.rig, client)->shot_count, 0);
@@ -202,7 +202,7 @@ static void after_rewinds_deleted_bodies_are_back_and_shots_have_come_and_gone(v
             lab_rig_run(&lab, 1);
         }
         lab_rig_run(&lab, SECONDS(2));
-        lab_rig_obey(&lab, LAB_PAUSE);
+        lab_rig_request(&lab, LAB_PAUSE);
         lab_rig_rewind(&lab);
         lab_rig_run(&lab, SECONDS(5));
         assert_int_equal(rig_view(lab.rig, client)->body_count, 48);
@@ -234,7 +234,7 @@ static void an_impact_is_told_once_at_any_speed_and_never_for_a_jump(void **stat
     lab_rig_slow(&lab, MAX_SLOWNESS);
     assert_int_equal(count_impacts(&lab, client, 30 * MAX_SLOWNESS), 1);
 
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_rewind(&lab);
     int count = count_impacts(&lab, client, 1);
     for (int step = 0; step < 30; step++) {
@@ -270,7 +270,7 @@ static void clients_follow_a_world_whose_gravity_has_changed(void **state) {
             assert_vec3_near(view->bodies[0].pose.position, truth, 0.25);
         }
     }
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(3));
     for (size_t i = 0; i < COUNT_OF(clients); i++) assert_sees_the_lab(&lab, clients[i]);
     lab_rig_destroy(&lab);
@@ -280,9 +280,9 @@ static void the_end_of_a_phase_is_told_on_the_clock_that_clients_draw_by(void **
     (void)state;
     LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, GOOD_LINK);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(10));
-    lab_rig_obey(&lab, LAB_PLAY);
+    lab_rig_request(&lab, LAB_PLAY);
     Round round = {MODE_VERSUS, PHASE_COUNTDOWN, .phase_ends_at = lab.rig->game.tick + SECONDS(3)};
     sessions_set_round(lab.rig->sessions, &round);
     lab_rig_run(&lab, SECONDS(1));

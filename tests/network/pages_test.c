@@ -60,7 +60,7 @@ static void pages_get_more_of_the_cap_when_updates_leave_it(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = 64}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_run(&lab, SECONDS(6));
     assert_sees_the_lab(&lab, client);
     client_session_set_interest(client->session, EVERYTHING);
@@ -93,7 +93,7 @@ static void a_shot_and_a_prop_can_be_inspected_through_a_long_pause(void **state
     LabRig lab = lab_rig_from(wall_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
     const Readings *readings = client_session_readings(client->session);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     Prop ball = {tp_sphere(1), {0, 9, 0}, 7, .colour = NO_COLOUR};
     lab_rig_apply(&lab, (GameCommand){GAME_COMMAND_SPAWN, .prop = ball});
     assert_true(client_session_fire(client->session, SHOT_PISTOL, lab.rig->now));

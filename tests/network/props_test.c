@@ -38,7 +38,7 @@ static void what_is_made_in_a_pause_is_not_made_again_by_the_next_step(void **st
     (void)state;
     LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_apply(&lab, prop(1, 0));
     assert_true(client_session_fire(client->session, SHOT_PISTOL, lab.rig->now));
     for (int step = 0; step < 3; step++) {
@@ -153,7 +153,7 @@ static void a_jump_may_give_a_props_id_to_another_look_or_a_shot(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
-    lab_rig_obey(&lab, LAB_PAUSE);
+    lab_rig_request(&lab, LAB_PAUSE);
     lab_rig_save(&lab);
     GameCommand shot = {GAME_COMMAND_FIRE,
                         .fire = {SHOT_PISTOL, 5, .camera = lab.rig->game.start_view}};

@@ -56,18 +56,6 @@ void evidence_tick(Evidence *evidence, Game *game, const GameCommands *commands)
     if (!recorder_tick(evidence->recorder, game, commands, &error)) warn(&error);
 }
 
-static void hold(void *evidence, Game *game) {
-    recorder_hold(((Evidence *)evidence)->recorder, game);
-}
-
-static void go_back(void *evidence, const Game *game, uint64_t ticks) {
-    recorder_go_back(((Evidence *)evidence)->recorder, game, ticks);
-}
-
-RewindHooks evidence_witness(Evidence *evidence) {
-    return (RewindHooks){evidence, hold, go_back};
-}
-
 void evidence_close(Evidence *evidence, Game *game) {
     Error error;
     recorder_end_world(evidence->recorder, game);

@@ -3,7 +3,6 @@
 
 #include <limits.h>
 
-#include "server/timeline/live.h"
 #include "server/timeline/recording/recorder.h"
 
 /// Written as the run goes, so that it outlives a crash. All zeroes records nothing.
@@ -20,9 +19,6 @@ bool evidence_open(Evidence *evidence, const char *folder, uint64_t seed, Error 
 void evidence_begin_world(Evidence *evidence, const SceneText *scene, Game *game);
 
 void evidence_tick(Evidence *evidence, Game *game, const GameCommands *commands);
-
-/// Borrows the evidence.
-RewindHooks evidence_witness(Evidence *evidence);
 
 /// Call it before the game is destroyed.
 void evidence_close(Evidence *evidence, Game *game);

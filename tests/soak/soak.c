@@ -40,7 +40,7 @@ static void make_world(Soak *soak) {
     evidence_begin_world(&soak->evidence, soak->config.scene, &soak->game);
     lab_destroy(&soak->lab);
     lab_create(&soak->lab, &soak->game,
-               (LiveOptions){.recorder = evidence_witness(&soak->evidence)});
+               (LiveOptions){.recorder = recorder_rewind_hooks(&soak->evidence.recorder)});
 }
 
 static void reset_world(Soak *soak) {

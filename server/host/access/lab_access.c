@@ -2,11 +2,22 @@
 
 #include "common/base/log.h"
 #include "common/system/clock.h"
-#include "server/host/access/rights.h"
 #include "server/host/console/console.h"
 
 /// For which the history is kept after the last admin has left, in case of a lost connection.
 #define HISTORY_LINGER (60 * SECOND)
+
+bool rights_allow(LabRights rights, LabRequestKind kind, Error *refusal) {
+    if (kind == LAB_RELEASE || (kind == LAB_PLAY && rights.is_paused_by_lesson)) return true;
+    if (!rights.is_admin && !rights.is_open_to_all)
+        return error_fail(refusal, "the lab is for admins here; join with the admin password, or "
+                                   "host with --lab");
+    if (rights.mode == MODE_SANDBOX || kind == LAB_SAVE) return true;
+    return error_fail(refusal,
+                      "time and the world cannot be changed during %s; that needs the "
+                      "sandbox mode",
+                      rights.mode == MODE_PAR ? "Par" : "Versus");
+}
 
 static void move_grabs(Grabs *grabs, const Sessions *sessions) {
     PlayerInfo info;

@@ -7,6 +7,16 @@
 #include "server/host/worlds/worlds.h"
 #include "server/lab/grabs.h"
 
+typedef struct {
+    bool is_admin;        // the sender; so is the console
+    bool is_open_to_all;  // the server
+    bool is_paused_by_lesson;
+    Mode mode;
+} LabRights;
+
+/// A refusal is a sentence for the sender.
+bool rights_allow(LabRights rights, LabRequestKind kind, Error *refusal);
+
 /// Its owner sets the first group of fields, and others read the second.
 typedef struct {
     Sessions *sessions;

@@ -53,7 +53,7 @@ typedef struct {
     uint32_t ip;      // to ban, unban or listen on
     Mode mode;
     uint32_t bots;
-    LabRequest request;              // see lab_command.h
+    LabRequest request;              // for command_lab_request
     CommandKind topic;               // of help, or COMMAND_NOTHING
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed
 } ConsoleCommand;
@@ -72,6 +72,9 @@ typedef struct {
 /// A slash before the command, and the case of its letters, make no difference.
 bool command_parse(ConsoleCommand *command, const char *line, const CommandContext *context,
                    Error *error);
+
+/// The request that a command for the lab stands for, in a world with these settings.
+LabRequest command_lab_request(const ConsoleCommand *command, WorldSettings present);
 
 /// Cuts a password off a line that is going to the log.
 void command_hide_secret(char *line);

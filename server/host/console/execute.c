@@ -6,7 +6,6 @@
 #include "common/net/ip.h"
 #include "common/system/clock.h"
 #include "server/host/console/console.h"
-#include "server/host/console/lab_command.h"
 #include "server/host/console/queries.h"
 
 // A function here that returns false has a refusal for the requester.
@@ -69,7 +68,7 @@ static bool use_lab(CommandExecutor *executor, Requester requester, const Consol
     TimelineStatus status = timeline_status(executor->timeline);
     PlayerInfo info = {.camera = status.game->start_view};
     requester_find_player(requester, &info);
-    LabAction action = {lab_command_request(command, status.lab.world_settings), NO_ENTITY,
+    LabAction action = {command_lab_request(command, status.lab.world_settings), NO_ENTITY,
                         .camera = info.camera};
     if (!lab_access_request(executor->access, requester, &action, refusal)) return false;
     if (action.request.kind == LAB_SET_WORLD_SETTINGS)

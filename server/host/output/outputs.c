@@ -32,18 +32,6 @@ bool outputs_open_trace(Outputs *outputs, const HostFlags *flags, const char *ba
            && check_is_not_saved_game(flags->trace, saved_game, error);
 }
 
-static void hold(void *outputs, Game *game) {
-    recorder_hold(((Outputs *)outputs)->recorder, game);
-}
-
-static void go_back(void *outputs, const Game *game, uint64_t ticks) {
-    recorder_go_back(((Outputs *)outputs)->recorder, game, ticks);
-}
-
-RewindHooks outputs_rewind_hooks(Outputs *outputs) {
-    return (RewindHooks){outputs, hold, go_back};
-}
-
 void outputs_record(Outputs *outputs, Game *game, const GameCommands *commands) {
     Error error;
     if (recorder_tick(outputs->recorder, game, commands, &error)) return;

@@ -6,7 +6,6 @@
 #include "server/host/host_flags.h"
 #include "server/host/monitor/stats.h"
 #include "server/host/output/trace.h"
-#include "server/timeline/live.h"
 #include "server/timeline/recording/recorder.h"
 
 /// All zeroes but for the first field writes nothing.
@@ -22,9 +21,6 @@ typedef struct {
 bool outputs_open_recording(Outputs *outputs, const HostFlags *flags, Error *error);
 bool outputs_open_trace(Outputs *outputs, const HostFlags *flags, const char *bans,
                         const char *saved_game, Error *error);
-
-/// Borrows `outputs`.
-RewindHooks outputs_rewind_hooks(Outputs *outputs);
 
 /// Call it after each new step, with the commands that it was given.
 void outputs_record(Outputs *outputs, Game *game, const GameCommands *commands);

@@ -1,12 +1,13 @@
 #include "server/host/worlds/worlds.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/base/log.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 
-#define LOOK_INTERVAL (250 * MILLISECOND)
+#define POLL_INTERVAL (250 * MILLISECOND)
 
 static bool check_is_idle(const Worlds *worlds, Error *error) {
     return !worlds->loader
@@ -120,12 +121,26 @@ static void tell_of_bad_file(Sessions *sessions, const char *path, const Error *
                                : "the scene's file has changed, and cannot be loaded");
 }
 
+/// True once for each change, when two polls in a row agree: so not while it is being written. What
+/// is missing, or is no ordinary file, has not changed.
+static bool poll_file(FileWatch *watch, const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
+    FileStamp now = {(int64_t)file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    if (!watch->has_polled) *watch = (FileWatch){true, now, now};
+    bool has_settled = memcmp(&now, &watch->latest, sizeof now) == 0;
+    watch->latest = now;
+    if (!has_settled || memcmp(&now, &watch->known, sizeof now) == 0) return false;
+    watch->known = now;
+    return true;
+}
+
 void worlds_watch_file(Worlds *worlds, Sessions *sessions, bool is_wanted, Nanoseconds now) {
     const char *name = worlds->present.scene.name;
-    if (!is_wanted) worlds->watch.has_looked = false;
-    if (!is_wanted || (worlds->watch.has_looked && now < worlds->next_look_at)) return;
-    worlds->next_look_at = now + LOOK_INTERVAL;
-    if (built_in_scene_find(name) || !file_watch_look(&worlds->watch, name)) return;
+    if (!is_wanted) worlds->watch.has_polled = false;
+    if (!is_wanted || (worlds->watch.has_polled && now < worlds->next_poll_at)) return;
+    worlds->next_poll_at = now + POLL_INTERVAL;
+    if (built_in_scene_find(name) || !poll_file(&worlds->watch, name)) return;
     Error error;
     worlds->is_reloading = worlds_load(worlds, (Requester){0}, name, &error);
     if (!worlds->is_reloading) tell_of_bad_file(sessions, name, &error);

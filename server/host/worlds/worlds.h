@@ -4,8 +4,17 @@
 
 #include "server/host/requester.h"
 #include "server/host/state/autosave.h"
-#include "server/host/worlds/file_watch.h"
 #include "server/host/worlds/loader.h"
+
+typedef struct {
+    int64_t inode, size, seconds, nanoseconds;
+} FileStamp;
+
+/// All zeroes has not polled yet.
+typedef struct {
+    bool has_polled;
+    FileStamp known, latest;
+} FileWatch;
 
 /// Its owner sets the first field, and others read the first four.
 typedef struct {
@@ -18,7 +27,7 @@ typedef struct {
     bool is_reloading;    // the next world is for a change of the scene's file
     StorePath resumed_from;
     FileWatch watch;
-    Nanoseconds next_look_at;
+    Nanoseconds next_poll_at;
 } Worlds;
 
 /// Makes the first world: the saved game's if the flags ask for that, and otherwise the scene's.

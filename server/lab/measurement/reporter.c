@@ -41,9 +41,9 @@ void reporter_destroy(Reporter *reporter) {
 
 static bool time_is_due(const Reporter *reporter, const Instruments *instruments) {
     const LabTime *time = &instruments->time, *told = &reporter->time;
-    bool is_news =
+    bool has_changed =
         time->tick != told->tick || time->first != told->first || time->last != told->last;
-    return instruments->now - reporter->time_at >= (is_news ? TIME_TICKS : REPEAT_TICKS);
+    return instruments->now - reporter->time_at >= (has_changed ? TIME_TICKS : REPEAT_TICKS);
 }
 
 static bool offer_inspection(const Reporter *reporter, const Instruments *instruments,
@@ -51,9 +51,9 @@ static bool offer_inspection(const Reporter *reporter, const Instruments *instru
     const Inspected *body =
         interest_inspects(interest) ? inspector_find(&instruments->inspector, interest.slot) : NULL;
     int64_t waited = instruments->now - reporter->inspection_at;
-    bool is_news =
+    bool has_changed =
         instruments->inspected_at > reporter->inspection_at || interest.slot != reporter->slot;
-    if (!body || waited < (is_news ? 1 : REPEAT_TICKS)) return false;
+    if (!body || waited < (has_changed ? 1 : REPEAT_TICKS)) return false;
     contents->is_gone = body->is_gone;
     contents->inspection = body->inspection;
     return true;
@@ -68,8 +68,9 @@ static size_t first_unsent(const Reporter *reporter, const LedgerHistory *ledger
 
 static bool ledger_is_due(const Reporter *reporter, const Instruments *instruments) {
     const LedgerHistory *ledger = &instruments->ledger;
-    bool is_news = ledger->last_serial > reporter->serial || ledger->tick != reporter->ledger_tick;
-    int64_t interval = is_news ? LEDGER_PAGE_TICKS : REPEAT_TICKS;
+    bool has_changed =
+        ledger->last_serial > reporter->serial || ledger->tick != reporter->ledger_tick;
+    int64_t interval = has_changed ? LEDGER_PAGE_TICKS : REPEAT_TICKS;
     return ledger->is_open
            && instruments->now - reporter->ledger_at >= (reporter->is_behind ? 1 : interval);
 }

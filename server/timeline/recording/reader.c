@@ -9,18 +9,6 @@
 
 typedef enum { READ_OK, READ_END, READ_DAMAGED } ChunkRead;
 
-static size_t read_bytes(void *context, uint64_t offset, uint8_t *out, size_t size) {
-    const Bytes *bytes = context;
-    if (offset >= bytes->count) return 0;
-    if (size > bytes->count - offset) size = bytes->count - offset;
-    memcpy(out, bytes->items + offset, size);
-    return size;
-}
-
-RecordingSource recording_source_of(const Bytes *bytes) {
-    return (RecordingSource){read_bytes, (void *)bytes};
-}
-
 static bool read_exactly(const RecordingReader *reader, uint64_t at, uint8_t *out, size_t size) {
     return reader->source.read(reader->source.context, at, out, size) == size;
 }

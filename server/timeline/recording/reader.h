@@ -12,9 +12,6 @@ typedef struct {
     void *context;
 } RecordingSource;
 
-/// Borrows `bytes`.
-RecordingSource recording_source_of(const Bytes *bytes);
-
 typedef struct {
     SceneText scene;
     uint64_t start;       // the recording's tick when it began

@@ -30,13 +30,12 @@ struct Recorder {
     Spool *spool;
     RecorderMode mode;
     Nanoseconds span_opened_at;
-    uint64_t size;
     int failure;
     bool has_world, has_reported;
 
     Nanoseconds period, file_opened_at;
-    uint64_t max_growth,
-        size_at_opening;  // of a file, in bytes; its first world's scene is not growth
+    uint64_t max_growth;       // bytes, of a file
+    uint64_t size_at_opening;  // its first world's scene is not growth
 
     char first_file[PATH_MAX];
     char path[];  // of that, or of the folder
@@ -98,12 +97,7 @@ static bool recorder_is_running(const Recorder *recorder) {
     return recorder && recorder->failure == 0;
 }
 
-uint64_t recorder_size(const Recorder *recorder) {
-    return recorder ? recorder->size : 0;
-}
-
 static void hand_over(Recorder *recorder) {
-    recorder->size += recorder->writer.out.count;
     recorder->failure =
         spool_write(recorder->spool, &recorder->writer.out, recorder->mode == RECORDER_BLOCKING);
 }
@@ -185,17 +179,24 @@ bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands,
     return report_failure_once(recorder, error);
 }
 
-void recorder_hold(Recorder *recorder, Game *game) {
+/// Writes the poses and the hash after the last step, unless they are written.
+static void hold(void *context, Game *game) {
+    Recorder *recorder = *(Recorder **)context;
     if (!recorder_is_running(recorder) || recorder->writer.tick == recorder->writer.span_start)
         return;
     recording_end_span(&recorder->writer, game);
     hand_over(recorder);
 }
 
-void recorder_go_back(Recorder *recorder, const Game *game, uint64_t ticks) {
+static void go_back(void *context, const Game *game, uint64_t ticks) {
+    Recorder *recorder = *(Recorder **)context;
     if (!recorder_is_running(recorder)) return;
     recording_go_back(&recorder->writer, game, ticks);
     hand_over(recorder);
+}
+
+RewindHooks recorder_rewind_hooks(Recorder **recorder) {
+    return (RewindHooks){recorder, hold, go_back};
 }
 
 void recorder_end_world(Recorder *recorder, Game *game) {

@@ -14,8 +14,8 @@
 #pragma once
 
 #include "common/protocol/time.h"
-#include "server/game/game.h"
 #include "server/scene/text.h"
+#include "server/timeline/timeline.h"
 
 #define RECORDER_PERIOD (3600 * SECOND)
 
@@ -42,18 +42,11 @@ void recorder_begin_world(Recorder *recorder, const SceneText *scene, Game *game
 /// then still replays.
 bool recorder_tick(Recorder *recorder, Game *game, const GameCommands *commands, Error *error);
 
-/// Writes the poses and the hash after the last step, unless they are written. Call it before the
-/// game leaves that state other than by a step: by a rewind, or by game_apply.
-void recorder_hold(Recorder *recorder, Game *game);
-
-/// The game was held, and has been taken back by `ticks`. The next step goes on from there.
-void recorder_go_back(Recorder *recorder, const Game *game, uint64_t ticks);
+/// They call whichever recorder is at `*recorder` by then.
+RewindHooks recorder_rewind_hooks(Recorder **recorder);
 
 /// Writes the last poses and hash of a world. Call it before the game is destroyed.
 void recorder_end_world(Recorder *recorder, Game *game);
-
-/// How many bytes have been passed on for writing.
-uint64_t recorder_size(const Recorder *recorder);
 
 /// Finishes the file, syncs it and frees the recorder. A live one waits 0.7 s at most, and logs a
 /// warning if only the sync is left by then. It returns false for a failure that recorder_tick has

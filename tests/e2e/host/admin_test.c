@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "client/connection/connection.h"
-#include "tests/e2e/host/stage.h"
+#include "tests/e2e/host/fixture.h"
 
 static Connection *admin, *guest;
 
@@ -17,17 +17,17 @@ static ClientState state_of(const Connection *connection) {
 }
 
 static int host_an_admin_and_a_guest(void **state) {
-    int status = stage_set(state);
-    Stage *stage = *state;
-    stage_host(stage, SERVER("--scene=classic", "--port=0"),
-               (const char *[]){"TOPPLE_ADMIN_PASSWORD=mellon", NULL});
+    int status = fixture_set_up(state);
+    HostFixture *fixture = *state;
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0"),
+                 (const char *[]){"TOPPLE_ADMIN_PASSWORD=mellon", NULL});
     Address address;
     Error error;
-    assert_true(address_parse(stage->address, &address, &error));
+    assert_true(address_parse(fixture->address, &address, &error));
     admin = connection_open(&address, &(JoinOptions){{"Ada"}, .password = {"mellon"}}, 1, &error);
     guest = connection_open(&address, &(JoinOptions){.name = {"Bo"}}, 2, &error);
     for (Nanoseconds limit = patience_begin();
-         !strstr(process_output(&stage->server), "2 playing");)
+         !strstr(process_output(&fixture->server), "2 playing");)
         service_both(limit);
     return status;
 }
@@ -35,7 +35,7 @@ static int host_an_admin_and_a_guest(void **state) {
 static int leave(void **state) {
     connection_close(admin);
     connection_close(guest);
-    return stage_clear(state);
+    return fixture_tear_down(state);
 }
 
 static void say(Connection *speaker, const char *text) {
@@ -51,7 +51,7 @@ static void assert_hears_next(Connection *listener, const char *words) {
 }
 
 static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     write_file("empty.json", "{}");
     say(admin, "/scene empty.json");
     assert_hears_next(admin, "only the console may load a file");
@@ -59,15 +59,15 @@ static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
     assert_hears_next(admin, "now playing classic");
     say(admin, "/say hello");
     assert_hears_next(guest, "hello");
-    process_wait_for(&stage->server, "\"Ada\": /reset");
+    process_wait_for(&fixture->server, "\"Ada\": /reset");
 }
 
 static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     say(guest, "/kick Ada");
     say(guest, "still here?");
     assert_hears_next(admin, "still here?");
-    process_wait_for(&stage->server, "\"Bo\": still here?");
+    process_wait_for(&fixture->server, "\"Bo\": still here?");
     say(admin, "/kick bo");
     assert_hears_next(admin, "kicked #");
     for (Nanoseconds limit = patience_begin(); state_of(guest) != CLIENT_ENDED;)
@@ -76,14 +76,14 @@ static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
 }
 
 static void an_admin_can_neither_lock_themselves_out_nor_let_others_in(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     say(admin, "/ban Bo");
     assert_hears_next(admin, "127.0.0.1 is your own address too");
     say(admin, "/listen 127.0.0.2");
     assert_hears_next(admin, "for the server's console alone");
     say(admin, "/password sesame");
     assert_hears_next(admin, "for the server's console alone");
-    process_wait_for(&stage->server, "\"Ada\": /password\n");
+    process_wait_for(&fixture->server, "\"Ada\": /password\n");
 }
 
 static void ask(Connection *asker, LabRequestKind kind) {

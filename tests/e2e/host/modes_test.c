@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "client/connection/connection.h"
-#include "tests/e2e/host/stage.h"
+#include "tests/e2e/host/fixture.h"
 
 /// Light, and too wide to miss.
 #define WALL                                                                                       \
@@ -23,17 +23,17 @@ static void watch_until(Connection *connection, RoundPhase phase) {
 }
 
 static void opponents_play_a_round_of_versus_and_a_player_sees_the_result(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     write_file("wall.json", WALL);
     write_file("password", "sesame");
-    stage_host(stage,
-               SERVER("--scene=./wall.json", "--port=0", "--mode=versus", "--round=6", "--bots=3",
-                      "--password-file=password", "--record=game", "--metrics=0"),
-               NULL);
-    process_wait_for(&stage->server, "3 playing");
+    fixture_host(fixture,
+                 SERVER("--scene=./wall.json", "--port=0", "--mode=versus", "--round=6", "--bots=3",
+                        "--password-file=password", "--record=game", "--metrics=0"),
+                 NULL);
+    process_wait_for(&fixture->server, "3 playing");
     Address address;
     Error error;
-    assert_true(address_parse(stage->address, &address, &error));
+    assert_true(address_parse(fixture->address, &address, &error));
     Connection *connection =
         connection_open(&address, &(JoinOptions){.password = {"sesame"}}, 1, &error);
     ClientSession *session = connection_session(connection);
@@ -58,38 +58,38 @@ static void opponents_play_a_round_of_versus_and_a_player_sees_the_result(void *
     assert_int_equal(strtoul(strrchr(heard.line.text, ' '), NULL, 10), top);
     assert_int_equal(roster->players[client_session_player(session)].score, 0);
     assert_string_equal(roster->scene_name.text, "wall.json");
-    process_wait_for(&stage->server, heard.line.text);
+    process_wait_for(&fixture->server, heard.line.text);
 
     watch_until(connection, PHASE_COUNTDOWN);
     connection_close(connection);
-    stage_await_metric(stage, "\ntopple_rounds_total ", 1);
-    stage_await_metric(stage, "topple_mode{mode=\"versus\"} ", 1);
-    stage_type(stage, "quit", "new world: ./wall.json");
-    assert_int_equal(process_finish(&stage->server), 0);
-    process_start(&stage->other, REPLAY("game"), NULL);
-    assert_int_equal(process_finish(&stage->other), 0);
+    fixture_await_metric(fixture, "\ntopple_rounds_total ", 1);
+    fixture_await_metric(fixture, "topple_mode{mode=\"versus\"} ", 1);
+    fixture_type(fixture, "quit", "new world: ./wall.json");
+    assert_int_equal(process_finish(&fixture->server), 0);
+    process_start(&fixture->other, REPLAY("game"), NULL);
+    assert_int_equal(process_finish(&fixture->other), 0);
 }
 
 static void the_console_changes_the_mode_and_the_opponents(void **state) {
-    Stage *stage = *state;
-    stage_host(stage, SERVER("--scene=classic", "--port=0", "--max-players=3"), NULL);
-    stage_type(stage, "status", "mode sandbox: 0 of 2 down");
-    stage_type(stage, "mode chess", "use sandbox, par or versus");
-    stage_type(stage, "mode versus\nstatus", "mode versus: waiting for a player");
-    stage_type(stage, "bots -1", "use 0 to 16");
-    stage_type(stage, "bots 3", "no place for a person; use at most 2");
-    stage_type(stage, "bots 2", "2 playing");
-    stage_type(stage, "bots 0", "; 0 playing");
-    assert_null(strstr(process_output(&stage->server), "has ended"));
+    HostFixture *fixture = *state;
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0", "--max-players=3"), NULL);
+    fixture_type(fixture, "status", "mode sandbox: 0 of 2 down");
+    fixture_type(fixture, "mode chess", "use sandbox, par or versus");
+    fixture_type(fixture, "mode versus\nstatus", "mode versus: waiting for a player");
+    fixture_type(fixture, "bots -1", "use 0 to 16");
+    fixture_type(fixture, "bots 3", "no place for a person; use at most 2");
+    fixture_type(fixture, "bots 2", "2 playing");
+    fixture_type(fixture, "bots 0", "; 0 playing");
+    assert_null(strstr(process_output(&fixture->server), "has ended"));
 }
 
 static void opponents_end_with_a_server_that_is_killed(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);  // its orphans become our children
-    stage_host(stage, SERVER("--scene=classic", "--port=0", "--bots=2"), NULL);
-    process_wait_for(&stage->server, "2 playing");
-    kill(stage->server.id, SIGKILL);
-    process_finish(&stage->server);
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0", "--bots=2"), NULL);
+    process_wait_for(&fixture->server, "2 playing");
+    kill(fixture->server.id, SIGKILL);
+    process_finish(&fixture->server);
     for (int i = 0; i < 2; i++) {
         int status = 0;
         assert_true(wait(&status) > 0);
@@ -98,20 +98,20 @@ static void opponents_end_with_a_server_that_is_killed(void **state) {
 }
 
 static void a_missing_program_is_named(void **state) {
-    Stage *stage = *state;
-    process_start(&stage->server,
+    HostFixture *fixture = *state;
+    process_start(&fixture->server,
                   (const char *[]){"sh", "-c", "cp \"$0\" alone && exec ./alone \"$@\"",
                                    SERVER_PATH, "--bind=127.0.0.1", "--port=0", "--bots=1", NULL},
                   NULL);
-    assert_ends_saying(&stage->server, 1, "/topple-bots: No such file or directory");
+    assert_ends_saying(&fixture->server, 1, "/topple-bots: No such file or directory");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_STAGE(opponents_play_a_round_of_versus_and_a_player_sees_the_result),
-        ON_STAGE(the_console_changes_the_mode_and_the_opponents),
-        ON_STAGE(opponents_end_with_a_server_that_is_killed),
-        ON_STAGE(a_missing_program_is_named),
+        WITH_FIXTURE(opponents_play_a_round_of_versus_and_a_player_sees_the_result),
+        WITH_FIXTURE(the_console_changes_the_mode_and_the_opponents),
+        WITH_FIXTURE(opponents_end_with_a_server_that_is_killed),
+        WITH_FIXTURE(a_missing_program_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

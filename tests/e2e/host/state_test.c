@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include "client/connection/connection.h"
-#include "tests/e2e/host/stage.h"
+#include "tests/e2e/host/fixture.h"
 
 #define FALLING_BALL                                                                               \
     "{\"bodies\": [{\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [0, 500, 0]}]}"
 
-static void quit(Stage *stage) {
-    stage_type(stage, "quit", "stopping");
-    assert_int_equal(process_finish(&stage->server), 0);
+static void quit(HostFixture *fixture) {
+    fixture_type(fixture, "quit", "stopping");
+    assert_int_equal(process_finish(&fixture->server), 0);
 }
 
 /// Of the first body, in the first or the last line.
@@ -31,96 +31,97 @@ static double traced(const char *path, bool is_last, const char *key) {
 }
 
 static void a_resumed_world_goes_on_where_it_stopped_and_resets_to_its_scene(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     write_file("ball.json", FALLING_BALL);
-    stage_host(stage, SERVER("--scene=ball.json", "--port=0", "--trace=before"), NULL);
-    stage_type(stage, "step 30", "paused at tick");
-    kill(stage->server.id, SIGTERM);
-    assert_int_equal(process_finish(&stage->server), 0);
+    fixture_host(fixture, SERVER("--scene=ball.json", "--port=0", "--trace=before"), NULL);
+    fixture_type(fixture, "step 30", "paused at tick");
+    kill(fixture->server.id, SIGTERM);
+    assert_int_equal(process_finish(&fixture->server), 0);
     unlink("ball.json");
 
-    stage_host(stage, SERVER("--resume", "--port=0", "--trace=after", "--record=game"), NULL);
-    stage_type(stage, "status", "scene ball.json at tick");
-    stage_type(stage, "reset", "now playing ball.json");
-    quit(stage);
+    fixture_host(fixture, SERVER("--resume", "--port=0", "--trace=after", "--record=game"), NULL);
+    fixture_type(fixture, "status", "scene ball.json at tick");
+    fixture_type(fixture, "reset", "now playing ball.json");
+    quit(fixture);
     assert_at_most(traced("before", true, "velocity"), -4);
     assert_near(traced("after", false, "velocity"), traced("before", true, "velocity"), 0);
     assert_near(traced("after", false, "position"), traced("before", true, "position"), 0);
     char trace[65536];
     read_file("after", trace, sizeof trace);
     assert_non_null(strstr(trace, "[0,500,0]"));
-    process_start(&stage->other, REPLAY("game"), NULL);
-    assert_int_equal(process_finish(&stage->other), 0);
+    process_start(&fixture->other, REPLAY("game"), NULL);
+    assert_int_equal(process_finish(&fixture->other), 0);
 }
 
 static void a_ban_outlasts_a_kill_with_no_flag(void **state) {
-    Stage *stage = *state;
-    stage_host(stage, SERVER("--scene=classic", "--port=0"), NULL);
-    stage_type(stage, "ban 192.0.2.7", "banned 192.0.2.7");
-    kill(stage->server.id, SIGKILL);
-    stage_host(stage, SERVER("--scene=classic", "--port=0"), NULL);
-    stage_type(stage, "bans", "192.0.2.7\n1 banned");
+    HostFixture *fixture = *state;
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0"), NULL);
+    fixture_type(fixture, "ban 192.0.2.7", "banned 192.0.2.7");
+    kill(fixture->server.id, SIGKILL);
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0"), NULL);
+    fixture_type(fixture, "bans", "192.0.2.7\n1 banned");
 }
 
 static void resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     write_file("ball.json", FALLING_BALL);
     const char **server = SERVER("--scene=classic", "--mode=sandbox", "--port=0", "--resume");
-    stage_host(stage, server, NULL);
-    stage_type(stage, "scene bowling\nmode par\nbots 1", "1 playing");
+    fixture_host(fixture, server, NULL);
+    fixture_type(fixture, "scene bowling\nmode par\nbots 1", "1 playing");
     for (int i = 0; i < 2; i++) {
-        stage_host(stage, server, NULL);
-        process_wait_for(&stage->server, "resumed: bowling, par: ");
-        process_wait_for(&stage->server, "1 playing");
+        fixture_host(fixture, server, NULL);
+        process_wait_for(&fixture->server, "resumed: bowling, par: ");
+        process_wait_for(&fixture->server, "1 playing");
     }
     server = SERVER("--scene=ball.json", "--port=0", "--resume");
-    stage_host(stage, server, NULL);
-    process_wait_for(&stage->server, "the saved game of bowling is not resumed");
-    stage_host(stage, server, NULL);
-    process_wait_for(&stage->server, "resumed: ball.json");
+    fixture_host(fixture, server, NULL);
+    process_wait_for(&fixture->server, "the saved game of bowling is not resumed");
+    fixture_host(fixture, server, NULL);
+    process_wait_for(&fixture->server, "resumed: ball.json");
     write_file("ball.json", "{}");
-    stage_host(stage, server, NULL);
-    process_wait_for(&stage->server, "with 0 bodies");
+    fixture_host(fixture, server, NULL);
+    process_wait_for(&fixture->server, "with 0 bodies");
 }
 
 static void a_game_is_resumed_from_the_console_with_everyone_staying(void **state) {
-    Stage *stage = *state;
-    stage_host(stage, SERVER("--scene=bowling", "--port=0", "--mode=par"), NULL);
-    stage_type(stage, "resume", "no game had been saved");
-    stage_host(stage, SERVER("--scene=classic", "--port=0"), NULL);
-    process_start(&stage->bots, BOTS(stage->address, "--count=1", "--duration=600"), NULL);
-    process_wait_for(&stage->server, "1 playing");
-    stage_type(stage, "resume", "resumed: bowling, par: ");
-    stage_type(stage, "quit", "stopping, with 1 playing");
+    HostFixture *fixture = *state;
+    fixture_host(fixture, SERVER("--scene=bowling", "--port=0", "--mode=par"), NULL);
+    fixture_type(fixture, "resume", "no game had been saved");
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0"), NULL);
+    process_start(&fixture->bots, BOTS(fixture->address, "--count=1", "--duration=600"), NULL);
+    process_wait_for(&fixture->server, "1 playing");
+    fixture_type(fixture, "resume", "resumed: bowling, par: ");
+    fixture_type(fixture, "quit", "stopping, with 1 playing");
 }
 
 static void a_second_server_gets_a_folder_of_its_own_or_is_refused(void **state) {
-    Stage *stage = *state;
-    stage_host(stage, SERVER("--scene=classic", "--port=0"), NULL);
-    process_wait_for(&stage->server, "/.state/topple/port-0\n");
-    process_start(&stage->other, SERVER("--scene=classic", "--port=0", "--duration=0"), NULL);
-    assert_ends_saying(&stage->other, 0, "/.state/topple/port-0-2\n");
-    process_start(&stage->other, SERVER("--port=0", "--state=.state/topple/port-0"), NULL);
-    assert_ends_saying(&stage->other, 1, "a running server keeps its state there");
+    HostFixture *fixture = *state;
+    fixture_host(fixture, SERVER("--scene=classic", "--port=0"), NULL);
+    process_wait_for(&fixture->server, "/.state/topple/port-0\n");
+    process_start(&fixture->other, SERVER("--scene=classic", "--port=0", "--duration=0"), NULL);
+    assert_ends_saying(&fixture->other, 0, "/.state/topple/port-0-2\n");
+    process_start(&fixture->other, SERVER("--port=0", "--state=.state/topple/port-0"), NULL);
+    assert_ends_saying(&fixture->other, 1, "a running server keeps its state there");
 }
 
 static void only_a_folder_that_was_named_must_be_usable(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     write_file(".state", "");
-    process_start(&stage->other, SERVER("--scene=classic", "--port=0", "--duration=0"), NULL);
-    assert_ends_saying(&stage->other, 0, "Not a directory; choose another --state (the game goes");
-    process_start(&stage->other, SERVER("--scene=classic", "--port=0", "--state=.state"), NULL);
-    assert_ends_saying(&stage->other, 2, ".state: cannot keep the state there");
+    process_start(&fixture->other, SERVER("--scene=classic", "--port=0", "--duration=0"), NULL);
+    assert_ends_saying(&fixture->other, 0,
+                       "Not a directory; choose another --state (the game goes");
+    process_start(&fixture->other, SERVER("--scene=classic", "--port=0", "--state=.state"), NULL);
+    assert_ends_saying(&fixture->other, 2, ".state: cannot keep the state there");
 }
 
 static void a_later_releases_files_are_refused_and_left_alone(void **state) {
-    Stage *stage = *state;
+    HostFixture *fixture = *state;
     assert_int_equal(mkdir("kept", 0700), 0);
     const char *files[] = {"kept/game", "kept/records.json"}, *later = "{\"format\": 2}\n";
     for (int i = 0; i < 2; i++) {
         write_file(files[i], later);
-        process_start(&stage->other, SERVER("--port=0", "--state=kept", "--resume"), NULL);
-        assert_ends_saying(&stage->other, 2, "a later release");
+        process_start(&fixture->other, SERVER("--port=0", "--state=kept", "--resume"), NULL);
+        assert_ends_saying(&fixture->other, 2, "a later release");
         char text[32];
         read_file(files[i], text, sizeof text);
         assert_string_equal(text, later);
@@ -129,15 +130,16 @@ static void a_later_releases_files_are_refused_and_left_alone(void **state) {
 
 /// The fixture is never made again.
 static void a_state_folder_of_format_1_opens_whole(void **state) {
-    Stage *stage = *state;
-    process_start(&stage->other, (const char *[]){"cp", "-r", FIXTURE, "kept", NULL}, NULL);
-    assert_int_equal(process_finish(&stage->other), 0);
-    stage_host(stage, SERVER("--port=0", "--state=kept", "--resume"), NULL);
-    process_wait_for(&stage->server, "wall.json, par: 14 of 16 down after 4 shots; goal 8, par 4");
-    stage_type(stage, "bans", "192.0.2.7\n1 banned");
+    HostFixture *fixture = *state;
+    process_start(&fixture->other, (const char *[]){"cp", "-r", FIXTURE, "kept", NULL}, NULL);
+    assert_int_equal(process_finish(&fixture->other), 0);
+    fixture_host(fixture, SERVER("--port=0", "--state=kept", "--resume"), NULL);
+    process_wait_for(&fixture->server,
+                     "wall.json, par: 14 of 16 down after 4 shots; goal 8, par 4");
+    fixture_type(fixture, "bans", "192.0.2.7\n1 banned");
     Address address;
     Error error;
-    assert_true(address_parse(stage->address, &address, &error));
+    assert_true(address_parse(fixture->address, &address, &error));
     Connection *ada = connection_open(&address, &(JoinOptions){.name = {"Ada 1"}}, 1, &error);
     const ClientRoster *roster = client_session_roster(connection_session(ada));
     for (Nanoseconds limit = patience_begin();
@@ -149,14 +151,14 @@ static void a_state_folder_of_format_1_opens_whole(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_STAGE(a_resumed_world_goes_on_where_it_stopped_and_resets_to_its_scene),
-        ON_STAGE(a_ban_outlasts_a_kill_with_no_flag),
-        ON_STAGE(resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags),
-        ON_STAGE(a_game_is_resumed_from_the_console_with_everyone_staying),
-        ON_STAGE(a_second_server_gets_a_folder_of_its_own_or_is_refused),
-        ON_STAGE(only_a_folder_that_was_named_must_be_usable),
-        ON_STAGE(a_later_releases_files_are_refused_and_left_alone),
-        ON_STAGE(a_state_folder_of_format_1_opens_whole),
+        WITH_FIXTURE(a_resumed_world_goes_on_where_it_stopped_and_resets_to_its_scene),
+        WITH_FIXTURE(a_ban_outlasts_a_kill_with_no_flag),
+        WITH_FIXTURE(resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags),
+        WITH_FIXTURE(a_game_is_resumed_from_the_console_with_everyone_staying),
+        WITH_FIXTURE(a_second_server_gets_a_folder_of_its_own_or_is_refused),
+        WITH_FIXTURE(only_a_folder_that_was_named_must_be_usable),
+        WITH_FIXTURE(a_later_releases_files_are_refused_and_left_alone),
+        WITH_FIXTURE(a_state_folder_of_format_1_opens_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
-#include "server/host/access/rights.h"
-
 #include <string.h>
 
+#include "server/host/access/lab_access.h"
 #include "tests/support/test.h"
 
 #define EVERY_KIND ((1u << LAB_REQUEST_KIND_COUNT) - 1)

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/host/console/lab_command.h"
+#include "server/host/console/command.h"
 #include "tests/support/test.h"
 
 static const CommandPlayer players[] = {
@@ -76,10 +76,10 @@ static void only_the_console_may_load_a_file(void **state) {
 
 static LabRequest requested(const char *line) {
     ConsoleCommand command = parsed(line, &admin);
-    return lab_command_request(&command, (WorldSettings){{1, 2, 3}, 0.5f, 0.25f, 8});
+    return command_lab_request(&command, (WorldSettings){{1, 2, 3}, 0.5f, 0.25f, 8});
 }
 
-static void an_order_for_the_lab_changes_only_what_it_names(void **state) {
+static void a_command_for_the_lab_changes_only_what_it_names(void **state) {
     (void)state;
     assert_int_equal(requested("step").ticks, 1);
     assert_int_equal(requested("rewind 1.5").ticks, -90);
@@ -130,7 +130,7 @@ int main(void) {
         cmocka_unit_test(a_missing_or_a_spare_argument_is_refused),
         cmocka_unit_test(a_player_is_found_by_number_or_by_a_name_that_only_they_have),
         cmocka_unit_test(a_name_cannot_pass_for_a_number_or_an_address),
-        cmocka_unit_test(an_order_for_the_lab_changes_only_what_it_names),
+        cmocka_unit_test(a_command_for_the_lab_changes_only_what_it_names),
         cmocka_unit_test(help_may_name_one_command),
         cmocka_unit_test(only_the_console_may_load_a_file),
         cmocka_unit_test(a_long_or_binary_line_is_refused_whole_and_the_next_is_read),

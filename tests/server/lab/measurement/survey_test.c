@@ -1,5 +1,5 @@
 #include "client/session/readings_survey.h"
-#include "tests/server/lab/measurement/desk.h"
+#include "tests/server/lab/measurement/fixture.h"
 
 /// 400 cubes that stand apart, all in view. The crosshair is on the middle.
 #define FIELD(sleep)                                                                               \
@@ -13,13 +13,13 @@ static const Interest CONTACTS = {.shows = SHOW_CONTACTS};
 
 static void a_resting_box_has_four_points_that_bear_its_weight(void **state) {
     (void)state;
-    Desk desk;
-    desk_open(
-        &desk,
+    ReadingsFixture fixture;
+    fixture_open(
+        &fixture,
         "{'bodies': [{'shape': 'box', 'size': [2, 1, 3], 'position': [10, 0.5, 0], 'mass': 6}]}",
         CONTACTS);
-    desk_stop_at(&desk, 20);
-    const Survey *survey = readings_survey(desk.readings);
+    fixture_stop_at(&fixture, 20);
+    const Survey *survey = readings_survey(fixture.readings);
     assert_true(survey->tick == 20 && survey->mark_count == 4 && survey->left_out == 0);
     assert_int_equal(survey->contacts.count, 4);
     Vec3 sum = vec3(0, 0, 0);
@@ -33,22 +33,22 @@ static void a_resting_box_has_four_points_that_bear_its_weight(void **state) {
         sum = vec3_add(sum, arm);
     }
     assert_vec3_near(sum, vec3(0, 0, 0), 0.01);
-    desk_close(&desk);
+    fixture_close(&fixture);
 }
 
 static void bodies_have_their_bounds_islands_velocities_and_sweeps(void **state) {
     (void)state;
-    Desk desk;
-    desk_open(&desk,
-              "{'camera': {'position': [0, 2, 30]}, 'bodies': ["
-              "{'shape': 'box', 'size': [1, 1, 1], 'position': [0, 0.5, 0]},"
-              "{'shape': 'box', 'size': [1, 1, 1], 'position': [0, 1.5, 0]},"
-              "{'shape': 'box', 'size': [1, 1, 1], 'position': [5, 0.5, 0]},"
-              "{'shape': 'box', 'size': [1, 1, 1], 'position': [9, 0.5, 0], 'static': true}],"
-              " 'shots': [{'type': 'laser', 'tick': 99, 'position': [-3, 5, 0]}]}",
-              (Interest){.shows = SURVEY_SHOWS & ~SHOW_CONTACTS});
-    desk_stop_at(&desk, 100);
-    const Survey *survey = readings_survey(desk.readings);
+    ReadingsFixture fixture;
+    fixture_open(&fixture,
+                 "{'camera': {'position': [0, 2, 30]}, 'bodies': ["
+                 "{'shape': 'box', 'size': [1, 1, 1], 'position': [0, 0.5, 0]},"
+                 "{'shape': 'box', 'size': [1, 1, 1], 'position': [0, 1.5, 0]},"
+                 "{'shape': 'box', 'size': [1, 1, 1], 'position': [5, 0.5, 0]},"
+                 "{'shape': 'box', 'size': [1, 1, 1], 'position': [9, 0.5, 0], 'static': true}],"
+                 " 'shots': [{'type': 'laser', 'tick': 99, 'position': [-3, 5, 0]}]}",
+                 (Interest){.shows = SURVEY_SHOWS & ~SHOW_CONTACTS});
+    fixture_stop_at(&fixture, 100);
+    const Survey *survey = readings_survey(fixture.readings);
     assert_true(survey->contacts.count == 0 && survey->bounds.count == 5);
     size_t around_third = 0;
     for (size_t i = 0; i < 5; i++)
@@ -70,11 +70,11 @@ static void bodies_have_their_bounds_islands_velocities_and_sweeps(void **state)
     assert_vec3_near(sweep->from, vec3(-3, 5, 0), 0.002);
     assert_vec3_near(sweep->to, vec3(-3, 5, -100.0f / 60), 0.002);
 
-    desk_set_interest(&desk, (Interest){.shows = SHOW_SWEEPS});
+    fixture_set_interest(&fixture, (Interest){.shows = SHOW_SWEEPS});
     assert_true(survey->bounds.count == 0 && survey->mark_count == 1);
-    readings_reset(desk.readings);
-    assert_int_equal(readings_survey(desk.readings)->mark_count, 0);
-    desk_close(&desk);
+    readings_reset(fixture.readings);
+    assert_int_equal(readings_survey(fixture.readings)->mark_count, 0);
+    fixture_close(&fixture);
 }
 
 static void assert_all_near(const Survey *survey, Vec3 point, float distance) {
@@ -84,64 +84,64 @@ static void assert_all_near(const Survey *survey, Vec3 point, float distance) {
 
 static void a_moving_world_gets_what_is_at_the_crosshair_ten_times_a_second(void **state) {
     (void)state;
-    Desk desk;
-    desk_open(&desk, FIELD("false"), CONTACTS);
-    desk_run(&desk, 60);
-    desk.bytes_sent = 0;
-    const Survey *survey = readings_survey(desk.readings);
+    ReadingsFixture fixture;
+    fixture_open(&fixture, FIELD("false"), CONTACTS);
+    fixture_run(&fixture, 60);
+    fixture.bytes_sent = 0;
+    const Survey *survey = readings_survey(fixture.readings);
     for (int i = 0; i < 60; i++) {
-        desk_run(&desk, 1);
-        assert_at_most(desk.game.tick - survey->tick, 6);
+        fixture_run(&fixture, 1);
+        assert_at_most(fixture.game.tick - survey->tick, 6);
         assert_at_least(survey->mark_count, 100);
         assert_int_equal(survey->mark_count + survey->left_out, FIELD_POINTS);
         assert_all_near(survey, vec3(0, 0, 0), 9);
     }
-    assert_between(desk.bytes_sent * 8, 80000, 110000);
+    assert_between(fixture.bytes_sent * 8, 80000, 110000);
 
-    desk.subscriber.camera.position.x = 10;
-    desk_run(&desk, 12);
+    fixture.subscriber.camera.position.x = 10;
+    fixture_run(&fixture, 12);
     assert_all_near(survey, vec3(10, 0, 0), 9);
-    desk.subscriber.camera.orientation = quat_identity();  // at the horizon
-    desk_run(&desk, 12);
+    fixture.subscriber.camera.orientation = quat_identity();  // at the horizon
+    fixture_run(&fixture, 12);
     assert_true(survey->mark_count == 0 && survey->left_out == FIELD_POINTS);
-    desk_close(&desk);
+    fixture_close(&fixture);
 }
 
 static void losing_every_fourth_page_makes_nothing_blink(void **state) {
     (void)state;
-    Desk desk;
-    desk_open(&desk, FIELD("false"), CONTACTS);
-    desk.page_size = 500;
-    desk_run(&desk, 60);
-    uint32_t usual = readings_survey(desk.readings)->mark_count;
+    ReadingsFixture fixture;
+    fixture_open(&fixture, FIELD("false"), CONTACTS);
+    fixture.page_size = 500;
+    fixture_run(&fixture, 60);
+    uint32_t usual = readings_survey(fixture.readings)->mark_count;
     for (int i = 0, pages = 0; i < 120; i++) {
-        size_t before = desk.bytes_sent;
-        desk.loss = pages % 4 == 0 ? 1 : 0;
-        desk_run(&desk, 1);
-        pages += desk.bytes_sent > before;
-        assert_between(readings_survey(desk.readings)->mark_count, 0.9 * usual, 1.1 * usual);
+        size_t before = fixture.bytes_sent;
+        fixture.loss = pages % 4 == 0 ? 1 : 0;
+        fixture_run(&fixture, 1);
+        pages += fixture.bytes_sent > before;
+        assert_between(readings_survey(fixture.readings)->mark_count, 0.9 * usual, 1.1 * usual);
     }
-    desk_close(&desk);
+    fixture_close(&fixture);
 }
 
 static void a_paused_or_sleeping_world_is_told_in_full_in_spite_of_loss(void **state) {
     (void)state;
     for (int sleeps = 0; sleeps < 2; sleeps++) {
-        Desk desk;
-        desk_open(&desk, sleeps ? FIELD("true") : FIELD("false"), CONTACTS);
-        desk.loss = 0.25f;
-        desk_run(&desk, 60);
-        const Survey *survey = readings_survey(desk.readings);
+        ReadingsFixture fixture;
+        fixture_open(&fixture, sleeps ? FIELD("true") : FIELD("false"), CONTACTS);
+        fixture.loss = 0.25f;
+        fixture_run(&fixture, 60);
+        const Survey *survey = readings_survey(fixture.readings);
         uint32_t before = 0;
         for (int i = 0; i < 15 * TICKS_PER_SECOND; i++) {
-            if (i == 14 * TICKS_PER_SECOND) desk.bytes_sent = 0;
-            desk_tick(&desk, sleeps ? TICK_STEPPED : TICK_STILL);
+            if (i == 14 * TICKS_PER_SECOND) fixture.bytes_sent = 0;
+            fixture_tick(&fixture, sleeps ? TICK_STEPPED : TICK_STILL);
             if (i > 30) assert_at_least(survey->mark_count, before);
             before = survey->mark_count;
         }
         assert_true(survey->contacts.count == FIELD_POINTS && survey->left_out == 0);
-        assert_at_most(desk.bytes_sent * 8, 45000);
-        desk_close(&desk);
+        assert_at_most(fixture.bytes_sent * 8, 45000);
+        fixture_close(&fixture);
     }
 }
 
@@ -161,7 +161,7 @@ static void every_player_of_a_full_house_gets_a_survey_but_not_all_in_one_tick(v
     for (int tick = 0; tick < 10; tick++) {
         game_step(&game, NULL);
         TickResult tick_result = tick_result_of(&game);
-        instruments_update(instruments, &tick_result, interests, MAX_PLAYERS, desk_slots());
+        instruments_update(instruments, &tick_result, interests, MAX_PLAYERS, fixture_slots());
         Page page;
         for (int i = 0; i < MAX_PLAYERS; i++)
             pages[i] += reporter_fill(reporters[i], instruments, &subscriber, 600, &page);

@@ -4,44 +4,44 @@
 
 #include "server/scene/body.h"
 #include "server/scene/built_in.h"
-#include "tests/server/lab/measurement/desk.h"
+#include "tests/server/lab/measurement/fixture.h"
 
-static void open_lesson(Desk *desk, const char *name) {
-    desk_open(desk, built_in_scene_find(name)->text, (Interest){.shows = SHOW_LEDGER});
+static void open_lesson(ReadingsFixture *fixture, const char *name) {
+    fixture_open(fixture, built_in_scene_find(name)->text, (Interest){.shows = SHOW_LEDGER});
 }
 
 /// Runs to where a part begins, counted from 1, and does to the laws what it does.
-static const LessonCue *reach(Desk *desk, uint32_t number) {
-    const LessonCue *cue = &desk->game.lesson.cues[number - 1];
+static const LessonCue *reach(ReadingsFixture *fixture, uint32_t number) {
+    const LessonCue *cue = &fixture->game.lesson.cues[number - 1];
     Interest interest = cue->part.interest;
     interest.shows |= SHOW_LEDGER;
-    desk_set_interest(desk, interest);
-    desk_stop_at(desk, cue->tick);
+    fixture_set_interest(fixture, interest);
+    fixture_stop_at(fixture, cue->tick);
     if (cue->iterations > 0) {
         GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS,
-                               .world_settings = desk->game.world_settings};
+                               .world_settings = fixture->game.world_settings};
         command.world_settings.iterations = cue->iterations;
-        game_apply(&desk->game, &command);
+        game_apply(&fixture->game, &command);
     }
     return cue;
 }
 
 /// The same, and the caption must make the claim that is about to be checked.
-static const Survey *read_that(Desk *desk, uint32_t number, const char *claim) {
-    const char *caption = reach(desk, number)->part.caption;
+static const Survey *read_that(ReadingsFixture *fixture, uint32_t number, const char *claim) {
+    const char *caption = reach(fixture, number)->part.caption;
     if (!strstr(caption, claim)) fail_msg("\"%s\" does not say \"%s\"", caption, claim);
-    return readings_survey(desk->readings);
+    return readings_survey(fixture->readings);
 }
 
-static EntityState state_of(const Desk *desk, EntityId id) {
-    return game_entity_state(&desk->game, id);
+static EntityState state_of(const ReadingsFixture *fixture, EntityId id) {
+    return game_entity_state(&fixture->game, id);
 }
 
 /// `away` is 1 or -1: the way along Z that the shot flew.
-static void assert_struck(Desk *desk, EntityId cube, float away, float impulse) {
-    const Inspection *body = desk_inspect(desk, cube);
+static void assert_struck(ReadingsFixture *fixture, EntityId cube, float away, float impulse) {
+    const Inspection *body = fixture_inspect(fixture, cube);
     const InspectedContact *hit = &body->contacts[0];
-    assert_non_null(game_shot(&desk->game, hit->other - FIRST_BODY_SLOT));
+    assert_non_null(game_shot(&fixture->game, hit->other - FIRST_BODY_SLOT));
     assert_vec3_near(hit->normal, vec3(0, 0, away), 0.01);
     assert_near(hit->position.z, body->pose.position.z - 0.6f * away, 0.25);
     assert_near(hit->impulse, impulse, 0.5);
@@ -50,30 +50,31 @@ static void assert_struck(Desk *desk, EntityId cube, float away, float impulse) 
 
 static void a_shot_from_behind_pushes_as_one_from_the_front_does(void **state) {
     (void)state;
-    Desk desk;
-    open_lesson(&desk, "lesson-1");
-    read_that(&desk, 1, "20 m/s");
-    assert_vec3_near(state_of(&desk, 2).velocity, vec3(0, 0, -20), 1e-4);
-    assert_vec3_near(state_of(&desk, 3).velocity, vec3(0, 0, 20), 1e-4);
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-1");
+    read_that(&fixture, 1, "20 m/s");
+    assert_vec3_near(state_of(&fixture, 2).velocity, vec3(0, 0, -20), 1e-4);
+    assert_vec3_near(state_of(&fixture, 3).velocity, vec3(0, 0, 20), 1e-4);
 
-    assert_int_equal(read_that(&desk, 2, "29 N s")->contacts.count, 4 + 4 + 2);
-    assert_struck(&desk, 0, -1, 29);
-    assert_struck(&desk, 1, 1, 29);
+    assert_int_equal(read_that(&fixture, 2, "29 N s")->contacts.count, 4 + 4 + 2);
+    assert_struck(&fixture, 0, -1, 29);
+    assert_struck(&fixture, 1, 1, 29);
 
-    read_that(&desk, 3,
+    read_that(&fixture, 3,
               "slid 1.4 m. Now a laser comes at the red one from the right. It flies 1.7 m");
-    assert_near(state_of(&desk, 0).pose.position.z, -1.4, 0.05);
-    assert_near(state_of(&desk, 1).pose.position.z, 1.4, 0.05);
-    const Survey *flight = readings_survey(desk.readings);
+    assert_near(state_of(&fixture, 0).pose.position.z, -1.4, 0.05);
+    assert_near(state_of(&fixture, 1).pose.position.z, 1.4, 0.05);
+    const Survey *flight = readings_survey(fixture.readings);
     assert_int_equal(flight->sweeps.count, 1);
     assert_near(flight->sweeps.items[0].to.z - flight->sweeps.items[0].from.z, 1.7, 0.05);
-    assert_at_most(desk.game.entities.items[1].shape.size.z, 1.6);
+    assert_at_most(fixture.game.entities.items[1].shape.size.z, 1.6);
 
-    read_that(&desk, 4, "did not pass through");
-    assert_struck(&desk, 1, 1, 11);
-    assert_at_most(state_of(&desk, 4).pose.position.z, state_of(&desk, 1).pose.position.z - 0.79f);
-    assert_at_most(state_of(&desk, 4).velocity.z, -1);
-    desk_close(&desk);
+    read_that(&fixture, 4, "did not pass through");
+    assert_struck(&fixture, 1, 1, 11);
+    assert_at_most(state_of(&fixture, 4).pose.position.z,
+                   state_of(&fixture, 1).pose.position.z - 0.79f);
+    assert_at_most(state_of(&fixture, 4).velocity.z, -1);
+    fixture_close(&fixture);
 }
 
 /// Returns the sum of their impulses.
@@ -91,56 +92,56 @@ static float assert_points_on_the_ground(const Survey *survey, size_t count) {
 
 static void a_box_lands_on_one_point_then_two_then_four(void **state) {
     (void)state;
-    Desk desk;
-    open_lesson(&desk, "lesson-2");
-    assert_points_on_the_ground(read_that(&desk, 1, "12 kg is in the air"), 0);
-    assert_true(desk.game.entities.items[0].mass == 12);
-    assert_at_least(assert_points_on_the_ground(read_that(&desk, 2, "one point"), 1), 10);
-    assert_at_least(vec3_length(state_of(&desk, 0).angular_velocity), 1);
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-2");
+    assert_points_on_the_ground(read_that(&fixture, 1, "12 kg is in the air"), 0);
+    assert_true(fixture.game.entities.items[0].mass == 12);
+    assert_at_least(assert_points_on_the_ground(read_that(&fixture, 2, "one point"), 1), 10);
+    assert_at_least(vec3_length(state_of(&fixture, 0).angular_velocity), 1);
 
-    const Survey *edge = read_that(&desk, 3, "Two points");
+    const Survey *edge = read_that(&fixture, 3, "Two points");
     assert_points_on_the_ground(edge, 2);
     assert_near(vec3_distance(edge->contacts.items[0].position, edge->contacts.items[1].position),
                 1.6, 0.02);
-    assert_near(assert_points_on_the_ground(read_that(&desk, 4, "1.96 N s"), 4), 1.96, 0.015);
-    desk_run(&desk, 300);
-    assert_near(desk_inspect(&desk, 0)->contacts[0].impulse, 1.96, 0.005);
-    desk_close(&desk);
+    assert_near(assert_points_on_the_ground(read_that(&fixture, 4, "1.96 N s"), 4), 1.96, 0.015);
+    fixture_run(&fixture, 300);
+    assert_near(fixture_inspect(&fixture, 0)->contacts[0].impulse, 1.96, 0.005);
+    fixture_close(&fixture);
 }
 
-static void assert_turned_about_x(const Desk *desk, EntityId id, float quarters) {
+static void assert_turned_about_x(const ReadingsFixture *fixture, EntityId id, float quarters) {
     Quat expected = quat_from_axis_angle(vec3(-1, 0, 0), quarters * PI / 2);
-    assert_near(fabsf(quat_dot(state_of(desk, id).pose.orientation, expected)), 1, 1e-4);
-    assert_at_most(vec3_length(state_of(desk, id).velocity), 0.001);
+    assert_near(fabsf(quat_dot(state_of(fixture, id).pose.orientation, expected)), 1, 1e-4);
+    assert_at_most(vec3_length(state_of(fixture, id).velocity), 0.001);
 }
 
 static void a_flipped_cube_flips_again_as_its_twin_does(void **state) {
     (void)state;
-    Desk desk;
-    open_lesson(&desk, "lesson-3");
-    read_that(&desk, 2, "a quarter turn");
-    assert_turned_about_x(&desk, 0, 0);
-    assert_turned_about_x(&desk, 1, 1);
-    assert_vec3_near(vec3_sub(state_of(&desk, 3).pose.position, state_of(&desk, 0).pose.position),
-                     vec3_sub(state_of(&desk, 4).pose.position, state_of(&desk, 1).pose.position),
-                     0.002);
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-3");
+    read_that(&fixture, 2, "a quarter turn");
+    assert_turned_about_x(&fixture, 0, 0);
+    assert_turned_about_x(&fixture, 1, 1);
+    assert_vec3_near(
+        vec3_sub(state_of(&fixture, 3).pose.position, state_of(&fixture, 0).pose.position),
+        vec3_sub(state_of(&fixture, 4).pose.position, state_of(&fixture, 1).pose.position), 0.002);
 
-    read_that(&desk, 3, "to within 1%");
-    EntityState blue = state_of(&desk, 0), red = state_of(&desk, 1);
+    read_that(&fixture, 3, "to within 1%");
+    EntityState blue = state_of(&fixture, 0), red = state_of(&fixture, 1);
     assert_at_least(vec3_length(blue.angular_velocity), 2);
     assert_vec3_near(red.velocity, blue.velocity, 0.01f * vec3_length(blue.velocity));
     assert_vec3_near(red.angular_velocity, blue.angular_velocity,
                      0.01f * vec3_length(blue.angular_velocity));
 
-    read_that(&desk, 4, "side by side");
-    assert_turned_about_x(&desk, 0, 1);
-    assert_turned_about_x(&desk, 1, 2);
-    assert_near(state_of(&desk, 1).pose.position.z, state_of(&desk, 0).pose.position.z, 0.02);
-    desk_close(&desk);
+    read_that(&fixture, 4, "side by side");
+    assert_turned_about_x(&fixture, 0, 1);
+    assert_turned_about_x(&fixture, 1, 2);
+    assert_near(state_of(&fixture, 1).pose.position.z, state_of(&fixture, 0).pose.position.z, 0.02);
+    fixture_close(&fixture);
 }
 
-static void assert_tensor(const Desk *desk, float xx, float yy, float xy) {
-    const Inspection *slab = readings_inspection(desk->readings);
+static void assert_tensor(const ReadingsFixture *fixture, float xx, float yy, float xy) {
+    const Inspection *slab = readings_inspection(fixture->readings);
     const float expected[3][3] = {{xx, xy, 0}, {xy, yy, 0}, {0, 0, 10}};
     assert_vec3_near(slab->moments, vec3(5, 13, 10), 0.001);
     for (int i = 0; i < 9; i++)
@@ -149,54 +150,54 @@ static void assert_tensor(const Desk *desk, float xx, float yy, float xy) {
 
 static void the_tensor_turns_with_the_slab_and_its_momentum_does_not(void **state) {
     (void)state;
-    Desk desk;
-    open_lesson(&desk, "lesson-4");
-    read_that(&desk, 1, "5, 13 and 10");
-    assert_tensor(&desk, 5, 13, 0);
-    read_that(&desk, 2, "9 each, and -4");
-    assert_tensor(&desk, 9, 9, -4);
-    read_that(&desk, 3, "13, 5 and 10");
-    assert_tensor(&desk, 13, 5, 0);
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-4");
+    read_that(&fixture, 1, "5, 13 and 10");
+    assert_tensor(&fixture, 5, 13, 0);
+    read_that(&fixture, 2, "9 each, and -4");
+    assert_tensor(&fixture, 9, 9, -4);
+    read_that(&fixture, 3, "13, 5 and 10");
+    assert_tensor(&fixture, 13, 5, 0);
 
-    read_that(&desk, 4, "stays the same");
-    Inspection struck = *readings_inspection(desk.readings);
+    read_that(&fixture, 4, "stays the same");
+    Inspection struck = *readings_inspection(fixture.readings);
     assert_at_least(vec3_length(struck.angular_momentum), 20);
     float wobble = 0;
     for (int i = 0; i < 60; i++) {
-        desk_run(&desk, 10);
-        const Inspection *slab = readings_inspection(desk.readings);
+        fixture_run(&fixture, 10);
+        const Inspection *slab = readings_inspection(fixture.readings);
         assert_int_equal(slab->contact_count, 0);
         assert_vec3_near(slab->angular_momentum, struck.angular_momentum, 0.01);
         wobble = float_max(wobble, vec3_distance(slab->spin, struck.spin));
     }
     assert_at_least(wobble, 0.3);
-    desk_close(&desk);
+    fixture_close(&fixture);
 }
 
 static void the_same_hit_gives_the_same_energy_at_any_iterations(void **state) {
     (void)state;
-    Desk desk;
-    open_lesson(&desk, "lesson-5");
-    read_that(&desk, 1, "300 J");
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-5");
+    read_that(&fixture, 1, "300 J");
     const int iterations[] = {1, 16, 256};
     for (uint32_t i = 0; i < 3; i++) {
-        assert_int_equal(desk.game.world_settings.iterations, iterations[i]);
-        read_that(&desk, i + 2, "68 J");
-        const Inspection *cube = readings_inspection(desk.readings);
+        assert_int_equal(fixture.game.world_settings.iterations, iterations[i]);
+        read_that(&fixture, i + 2, "68 J");
+        const Inspection *cube = readings_inspection(fixture.readings);
         assert_near(cube->kinetic_energy, 68, 0.5);
         assert_near(vec3_length(cube->velocity), 5.8, 0.05);
-        assert_at_most(desk_entry(&desk, desk.game.tick - 1)->unexplained_energy, -200);
+        assert_at_most(fixture_entry(&fixture, fixture.game.tick - 1)->unexplained_energy, -200);
     }
-    assert_near(desk_entry(&desk, 30)->kinetic_energy, 300, 0.5);
-    desk_stop_at(&desk, 420);
-    assert_no_energy_from_nothing(&desk);
-    desk_close(&desk);
+    assert_near(fixture_entry(&fixture, 30)->kinetic_energy, 300, 0.5);
+    fixture_stop_at(&fixture, 420);
+    assert_no_energy_from_nothing(&fixture);
+    fixture_close(&fixture);
 }
 
 /// The caption covers the picture's lowest quarter, and panels its left quarter and right third.
-static void assert_is_clear_of_the_panels(const Desk *desk, EntityId id) {
-    Pose pose = state_of(desk, id).pose, camera = desk->game.start_view;
-    Vec3 extent = shape_extent(desk->game.entities.items[id].shape);
+static void assert_is_clear_of_the_panels(const ReadingsFixture *fixture, EntityId id) {
+    Pose pose = state_of(fixture, id).pose, camera = fixture->game.start_view;
+    Vec3 extent = shape_extent(fixture->game.entities.items[id].shape);
     for (int i = 0; i < 8; i++) {
         Vec3 side = vec3(i & 1 ? 0.5f : -0.5f, i & 2 ? 0.5f : -0.5f, i & 4 ? 0.5f : -0.5f);
         Vec3 corner =
@@ -211,15 +212,15 @@ static void assert_is_clear_of_the_panels(const Desk *desk, EntityId id) {
 static void every_lesson_is_short_and_keeps_its_bodies_in_the_clear(void **state) {
     (void)state;
     for (char name[] = "lesson-1"; name[7] <= '5'; name[7]++) {
-        Desk desk;
-        open_lesson(&desk, name);
-        assert_between(desk.game.lesson.count, 2, 4);
-        for (uint32_t number = 1; number <= desk.game.lesson.count; number++) {
-            assert_at_most(strlen(reach(&desk, number)->part.caption), 300);
-            for (EntityId id = 0; id < desk.game.body_count; id++)
-                assert_is_clear_of_the_panels(&desk, id);
+        ReadingsFixture fixture;
+        open_lesson(&fixture, name);
+        assert_between(fixture.game.lesson.count, 2, 4);
+        for (uint32_t number = 1; number <= fixture.game.lesson.count; number++) {
+            assert_at_most(strlen(reach(&fixture, number)->part.caption), 300);
+            for (EntityId id = 0; id < fixture.game.body_count; id++)
+                assert_is_clear_of_the_panels(&fixture, id);
         }
-        desk_close(&desk);
+        fixture_close(&fixture);
     }
 }
 

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/system/clock.h"
@@ -11,9 +10,9 @@
 #include "tests/server/app/program.h"
 #include "tests/server/timeline/recording/sample.h"
 
-static Recorder *begin(const char *path, RecorderMode pace, Game *game) {
+static Recorder *begin(const char *path, RecorderMode mode, Game *game) {
     Error error;
-    Recorder *recorder = recorder_open(path, pace, &error);
+    Recorder *recorder = recorder_open(path, mode, &error);
     if (!recorder) fail_msg("%s", error.message);
     *game = sample_game((GameOptions){0});
     recorder_begin_world(recorder, &SAMPLE_SCENE, game);
@@ -39,13 +38,14 @@ static double ticks_replayed(const char *arguments) {
     return ticks;
 }
 
-static void await_disk(const Recorder *recorder, const char *path) {
-    struct stat status;
-    for (int i = 0; i < 10000; i++) {
-        if (stat(path, &status) == 0 && (uint64_t)status.st_size == recorder_size(recorder)) return;
-        clock_sleep_until(clock_now() + MILLISECOND);
+/// The disk is written by another thread. Returns the ticks once there are any beyond `ticks`.
+static double await_ticks_beyond(const char *arguments, double ticks) {
+    for (int i = 0; i < 1000; i++) {
+        if (run_server(arguments).status == 0 && ticks_replayed(arguments) > ticks)
+            return ticks_replayed(arguments);
+        clock_sleep_until(clock_now() + 10 * MILLISECOND);
     }
-    fail_msg("%s was not written", path);
+    return ticks;
 }
 
 static void a_file_that_exists_is_left_alone_and_an_unused_one_is_removed(void **state) {
@@ -70,8 +70,7 @@ static void all_but_the_last_second_is_in_the_file_while_it_is_open(void **state
     Error error;
     Recorder *recorder = begin("open", RECORDER_BLOCKING, &game);
     assert_int_equal(record_ticks(recorder, &game, 179, &error), 0);
-    await_disk(recorder, "open");
-    assert_near(ticks_replayed("replay open"), 120, 0);
+    assert_near(await_ticks_beyond("replay open", 60), 120, 0);
     recorder_end_world(recorder, &game);
     assert_true(recorder_close(recorder, &error));
     assert_near(ticks_replayed("replay open"), 179, 0);
@@ -86,8 +85,7 @@ static void a_slow_game_is_written_each_real_second(void **state) {
     record_ticks(recorder, &game, 3, &error);
     clock_sleep_until(clock_now() + SECOND);
     record_ticks(recorder, &game, 1, &error);
-    await_disk(recorder, "slow");
-    assert_near(ticks_replayed("replay slow"), 4, 0);
+    assert_near(await_ticks_beyond("replay slow", 0), 4, 0);
     assert_near(ticks_replayed("replay slow --keyframes"), 4, 0);
     recorder_close(recorder, &error);
     game_destroy(&game);

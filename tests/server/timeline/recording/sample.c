@@ -119,3 +119,15 @@ void sample_repair_checks(Bytes *file) {
     }
     array_free(&chunk);
 }
+
+static size_t read_bytes(void *context, uint64_t offset, uint8_t *out, size_t size) {
+    const Bytes *bytes = context;
+    if (offset >= bytes->count) return 0;
+    if (size > bytes->count - offset) size = bytes->count - offset;
+    memcpy(out, bytes->items + offset, size);
+    return size;
+}
+
+RecordingSource recording_source_of(const Bytes *bytes) {
+    return (RecordingSource){read_bytes, (void *)bytes};
+}

@@ -37,3 +37,6 @@ size_t sample_find_chunk(const Bytes *file, uint32_t type, int index);
 
 /// Gives each chunk the checks that fit it, as far as their sizes lead.
 void sample_repair_checks(Bytes *file);
+
+/// Borrows `bytes`.
+RecordingSource recording_source_of(const Bytes *bytes);

@@ -17,30 +17,30 @@
     ((const char *[]){"sh", "-c", (setup " && exec \"$0\" \"$@\""), SERVER_PATH, "--threads=2",    \
                       "--bind=127.0.0.1", __VA_ARGS__, NULL})
 
-#define ON_STAGE(test) cmocka_unit_test_setup_teardown(test, stage_set, stage_clear)
+#define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, fixture_set_up, fixture_tear_down)
 
 typedef struct {
     Process server, bots, other;
     int console;  // writes to the server's standard input
     char port[8], address[32];
-} Stage;
+} HostFixture;
 
 /// Changes to a new, empty folder.
-int stage_set(void **state);
-int stage_clear(void **state);
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
 
 /// Returns once the server listens. `settings` are as for process_start.
-void stage_host(Stage *stage, const char *const *arguments, const char *const *settings);
+void fixture_host(HostFixture *fixture, const char *const *arguments, const char *const *settings);
 
 /// Types `lines` at the console, and waits until the server's output has `words`.
-void stage_type(Stage *stage, const char *lines, const char *words);
+void fixture_type(HostFixture *fixture, const char *lines, const char *words);
 
 /// A bot called "`name` 1" joins, and leaves once the server has logged that. `settings` are as for
 /// process_start.
-void stage_visit(Stage *stage, const char *name, const char *const *settings);
+void fixture_join_and_leave(HostFixture *fixture, const char *name, const char *const *settings);
 
 /// Waits until the server's metrics have `words`, followed by a number of at least `least`.
-void stage_await_metric(Stage *stage, const char *words, double least);
+void fixture_await_metric(HostFixture *fixture, const char *words, double least);
 
 void assert_ends_saying(Process *process, int status, const char *words);
 

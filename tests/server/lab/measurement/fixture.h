@@ -21,33 +21,33 @@ typedef struct {
     Random random;
     int ticks;
     size_t bytes_sent;
-} Desk;
+} ReadingsFixture;
 
 /// Entities have the slots from FIRST_BODY_SLOT, shots too.
 static inline uint32_t slot_of_entity(EntityId id) {
     return FIRST_BODY_SLOT + id;
 }
 
-SlotMap desk_slots(void);
+SlotMap fixture_slots(void);
 
 /// The player is at the scene's start view, and has been shown the world before its first step.
-void desk_open(Desk *desk, const char *json, Interest interest);
-void desk_close(Desk *desk);
+void fixture_open(ReadingsFixture *fixture, const char *json, Interest interest);
+void fixture_close(ReadingsFixture *fixture);
 
-void desk_set_interest(Desk *desk, Interest interest);
+void fixture_set_interest(ReadingsFixture *fixture, Interest interest);
 
 /// One tick of the host. TICK_STEPPED steps the game, and the others are a pause.
-void desk_tick(Desk *desk, TickChange news);
+void fixture_tick(ReadingsFixture *fixture, TickChange change);
 
-void desk_run(Desk *desk, int steps);
-void desk_pause(Desk *desk, int ticks);
+void fixture_run(ReadingsFixture *fixture, int steps);
+void fixture_pause(ReadingsFixture *fixture, int ticks);
 
 /// Runs up to `tick`, and pauses until the readings of that have had time to arrive.
-void desk_stop_at(Desk *desk, uint64_t tick);
+void fixture_stop_at(ReadingsFixture *fixture, uint64_t tick);
 
 /// These fail the test when the player has none.
-const LedgerEntry *desk_entry(const Desk *desk, uint64_t tick);
-const Inspection *desk_inspect(Desk *desk, EntityId id);
+const LedgerEntry *fixture_entry(const ReadingsFixture *fixture, uint64_t tick);
+const Inspection *fixture_inspect(ReadingsFixture *fixture, EntityId id);
 
 /// No entry that the player has may be above its allowance.
-void assert_no_energy_from_nothing(const Desk *desk);
+void assert_no_energy_from_nothing(const ReadingsFixture *fixture);
