@@ -4,7 +4,7 @@
 
 #include <GLFW/glfw3.h>
 
-#include "common/json/meaning.h"
+#include "common/json/value.h"
 
 static_assert(GLFW_KEY_LAST < KEY_MOUSE && KEY_MOUSE + GLFW_MOUSE_BUTTON_LAST < KEY_LIMIT,
               "keys and buttons share one range of numbers");

@@ -1,55 +1,46 @@
 #include "client/settings/settings_json.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/base/text.h"
-#include "common/json/format.h"
-#include "common/json/meaning.h"
-#include "common/json/stream.h"
+#include "common/json/reader.h"
 #include "common/math/scalar.h"
+
+enum { SETTINGS_FORMAT = 1 };
 
 static const char *const QUALITIES[QUALITY_CHOICE_COUNT] = {"auto", "low", "high"};
 static const char *const MOUSE_MODES[MOUSE_MODE_COUNT] = {"hold", "raw", "drag"};
 
-/// One key of the file. Exactly one pointer is set.
+typedef enum { KIND_FLAG, KIND_NUMBER, KIND_CHOICE, KIND_NAME, KIND_TEXT, KIND_KEYS } SettingKind;
+
+/// One key of the file, which is named after its field.
 typedef struct {
     const char *key;
-    bool *flag;
-    float *number;  // from `min` to `max`
-    Name *name;
-    char *text;  // of `size` bytes
-    QualityChoice *quality;
-    MouseMode *mouse;
-    Bindings *bindings;
-    float min, max;
-    size_t size;
-} Entry;
+    size_t offset, size;
+    SettingKind kind;
+    float min, max;   // of a number
+    Choices choices;  // in the order of the field's enum
+} Setting;
 
-enum { ENTRY_COUNT = 11 };
+#define FIELD(name) #name, offsetof(Settings, name), sizeof(((Settings *)0)->name)
 
-typedef struct {
-    Entry rows[ENTRY_COUNT];
-} Entries;
+static const Setting SETTINGS[] = {
+    {FIELD(name), .kind = KIND_NAME},
+    {FIELD(sensitivity), KIND_NUMBER, .min = MIN_SENSITIVITY, .max = MAX_SENSITIVITY},
+    {FIELD(invert_look), .kind = KIND_FLAG},
+    {FIELD(mouse), KIND_CHOICE, .choices = {"a mouse mode", MOUSE_MODES, MOUSE_MODE_COUNT}},
+    {FIELD(raw_aim), .kind = KIND_FLAG},
+    {FIELD(field_of_view), KIND_NUMBER, .min = MIN_FIELD_OF_VIEW, .max = MAX_FIELD_OF_VIEW},
+    {FIELD(volume), KIND_NUMBER, .max = 1},
+    {FIELD(quality), KIND_CHOICE, .choices = {"a quality", QUALITIES, QUALITY_CHOICE_COUNT}},
+    {FIELD(full_screen), .kind = KIND_FLAG},
+    {FIELD(last_address), .kind = KIND_TEXT},
+    {FIELD(keys), .kind = KIND_KEYS},
+};
 
-static Entries entries_of(Settings *settings) {
-    return (Entries){{
-        {"name", .name = &settings->name},
-        {"sensitivity", .number = &settings->sensitivity, .min = MIN_SENSITIVITY,
-         .max = MAX_SENSITIVITY},
-        {"invert_look", .flag = &settings->invert_look},
-        {"mouse", .mouse = &settings->mouse},
-        {"raw_aim", .flag = &settings->raw_aim},
-        {"field_of_view", .number = &settings->field_of_view, .min = MIN_FIELD_OF_VIEW,
-         .max = MAX_FIELD_OF_VIEW},
-        {"volume", .number = &settings->volume, .max = 1},
-        {"quality", .quality = &settings->quality},
-        {"full_screen", .flag = &settings->full_screen},
-        {"last_address", .text = settings->last_address, .size = sizeof settings->last_address},
-        {"keys", .bindings = &settings->keys},
-    }};
+static void *field_of(const Settings *settings, const Setting *setting) {
+    return (char *)settings + setting->offset;
 }
 
 Settings settings_default(void) {
@@ -62,10 +53,22 @@ const char *quality_choice_name(QualityChoice choice) {
     return QUALITIES[choice];
 }
 
+bool settings_merge(Settings *into, const Settings *before, const Settings *after) {
+    bool has_changed = false;
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        const char *old = field_of(before, setting), *new = field_of(after, setting);
+        bool is_text = setting->kind == KIND_NAME || setting->kind == KIND_TEXT;
+        if ((is_text ? strcmp(old, new) : memcmp(old, new, setting->size)) == 0) continue;
+        memcpy(field_of(into, setting), new, setting->size);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
 // ---- Reading ----
 
-static bool read_key(const json_t *value, Key *key, Error *error) {
-    const char *name = json_string_value(value);
+static bool read_key(const Json *value, Key *key, Error *error) {
+    const char *name = value->text;
     if (!name)
         return error_fail(error,
                           "must be a list of keys' names in quotes, such as [\"Up\", \"1\"]");
@@ -85,14 +88,14 @@ static bool read_key(const json_t *value, Key *key, Error *error) {
 }
 
 /// `given` has only the keys that the file has named so far.
-static bool read_action(const json_t *value, Action action, Bindings *given, Error *error) {
-    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+static bool read_action(const Json *value, Action action, Bindings *given, Error *error) {
+    bool is_list = value->kind == JSON_KIND_LIST;
+    size_t count = is_list ? value->count : 1;
     if (count > KEYS_PER_ACTION)
         return error_fail(error, "an action can have at most %d keys", KEYS_PER_ACTION);
     for (size_t slot = 0; slot < count; slot++) {
         Key key;
-        if (!read_key(json_is_array(value) ? json_array_get(value, slot) : value, &key, error))
-            return false;
+        if (!read_key(is_list ? &value->items[slot] : value, &key, error)) return false;
         Action holder = bindings_action(given, key);
         if (holder != ACTION_COUNT)
             return error_fail(error, "\"%s\" is already the key for \"%s\"; keep one of the two",
@@ -103,20 +106,20 @@ static bool read_action(const json_t *value, Action action, Bindings *given, Err
 }
 
 /// An action that is left out keeps those of its default keys that no other has taken.
-static bool read_bindings(json_t *object, Bindings *bindings, Error *error) {
-    if (!json_is_object(object))
+static bool read_bindings(const Json *object, Bindings *bindings, Error *error) {
+    if (object->kind != JSON_KIND_OBJECT)
         return error_fail(error, ": must be an object, such as {\"forward\": [\"W\", \"Up\"]}");
-    const char *names[ACTION_COUNT], *name;
+    const char *names[ACTION_COUNT];
     for (Action action = 0; action < ACTION_COUNT; action++) names[action] = action_name(action);
     Bindings given = {0}, result = *bindings;
-    json_t *value;
-    json_object_foreach(object, name, value) {
+    for (size_t i = 0; i < object->count; i++) {
+        const char *name = object->items[i].key;
         size_t action;
         if (!choices_find((Choices){"an action", names, ACTION_COUNT}, name, &action, error)) {
             error_prefix(error, ": ");
             return false;
         }
-        if (!read_action(value, (Action)action, &given, error)) {
+        if (!read_action(&object->items[i], (Action)action, &given, error)) {
             error_prefix(error, ".%s: ", name);
             return false;
         }
@@ -127,142 +130,119 @@ static bool read_bindings(json_t *object, Bindings *bindings, Error *error) {
     return true;
 }
 
-static bool read_text(const json_t *value, const Entry *entry, Error *error) {
-    const char *text = json_string_value(value);
+static bool read_text(const char *text, const Setting *setting, void *field, Error *error) {
     if (!text) return error_fail(error, "must be text in double quotes");
-    size_t index;
-    if (entry->mouse) {
-        if (!choices_find((Choices){"a mouse mode", MOUSE_MODES, COUNT_OF(MOUSE_MODES)}, text,
-                          &index, error))
-            return false;
-        *entry->mouse = (MouseMode)index;
-        return true;
-    }
-    if (entry->quality) {
-        if (!choices_find((Choices){"a quality", QUALITIES, COUNT_OF(QUALITIES)}, text, &index,
-                          error))
-            return false;
-        *entry->quality = (QualityChoice)index;
-        return true;
-    }
-    size_t longest = entry->name ? MAX_NAME_BYTES : entry->size - 1;
-    if (strlen(text) > longest) return error_fail(error, "must be at most %zu bytes long", longest);
-    if (entry->name) {
-        *entry->name = name_from(text);
+    if (setting->kind == KIND_CHOICE) {
+        size_t index;
+        if (!choices_find(setting->choices, text, &index, error)) return false;
+        *(unsigned *)field = (unsigned)index;
+    } else if (strlen(text) >= setting->size) {
+        return error_fail(error, "must be at most %zu bytes long", setting->size - 1);
+    } else if (setting->kind == KIND_NAME) {
+        *(Name *)field = name_from(text);
     } else {
-        text_copy_trimmed(entry->text, entry->size, text);
+        text_copy_trimmed(field, setting->size, text);
     }
     return true;
 }
 
-static bool read_scalar(const json_t *value, const Entry *entry, Error *error) {
-    if (entry->flag)
-        return json_to_flag(value, entry->flag) || error_fail(error, "must be true or false");
-    if (!entry->number) return read_text(value, entry, error);
-    double number;
+static bool read_scalar(const Json *value, const Setting *setting, void *field, Error *error) {
+    if (setting->kind == KIND_FLAG)
+        return json_to_flag(value, field) || error_fail(error, "must be true or false");
+    if (setting->kind != KIND_NUMBER) return read_text(value->text, setting, field, error);
+    double number, min = (double)setting->min, max = (double)setting->max;
     // The margin is for limits that a float cannot hold exactly.
-    if (!json_to_number(value, &number) || number < (double)entry->min * (1 - 1e-7)
-        || number > (double)entry->max) {
-        error_set(error, "must be a number from %g to %g", (double)entry->min, (double)entry->max);
+    if (!json_to_number(value, &number) || number < min * (1 - 1e-7) || number > max) {
+        error_set(error, "must be a number from %g to %g", min, max);
         return json_hint_decimal_comma(value, error);
     }
-    *entry->number = float_max((float)number, entry->min);
+    *(float *)field = float_max((float)number, setting->min);
     return true;
 }
 
-static bool read_entry(const char *key, json_t *value, Settings *settings, Error *error) {
-    Entries entries = entries_of(settings);
-    const char *keys[ENTRY_COUNT + 1] = {[ENTRY_COUNT] = "format"};
-    for (size_t i = 0; i < ENTRY_COUNT; i++) keys[i] = entries.rows[i].key;
+static bool read_setting(const Json *member, Settings *settings, Error *error) {
+    const char *keys[] = {[COUNT_OF(SETTINGS)] = "format"};
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) keys[i] = SETTINGS[i].key;
     size_t index;
-    if (!choices_find((Choices){"a setting", keys, COUNT_OF(keys)}, key, &index, error))
+    if (!choices_find((Choices){"a setting", keys, COUNT_OF(keys)}, member->key, &index, error))
         return false;
-    if (index == ENTRY_COUNT) return true;
+    if (index == COUNT_OF(SETTINGS)) return true;
 
-    const Entry *entry = &entries.rows[index];
-    if (entry->bindings ? read_bindings(value, entry->bindings, error)
-                        : read_scalar(value, entry, error))
+    const Setting *setting = &SETTINGS[index];
+    bool is_keys = setting->kind == KIND_KEYS;
+    if (is_keys ? read_bindings(member, &settings->keys, error)
+                : read_scalar(member, setting, field_of(settings, setting), error))
         return true;
-    error_prefix(error, "%s%s", key, entry->bindings ? "" : ": ");
+    error_prefix(error, "%s%s", member->key, is_keys ? "" : ": ");
     return false;
 }
 
-static bool check_root(json_t *root, Error *error) {
-    if (!json_is_object(root))
+static bool read_root(JsonReader *reader, Json *root, Error *error) {
+    double number = json_find_format(reader);
+    if (number > SETTINGS_FORMAT)
+        return error_fail(
+            error, "format: %g is of a newer Topple, and this one reads up to %d; update Topple",
+            number, SETTINGS_FORMAT);
+    if (!json_read_tree(reader, root, error)) return false;
+    if (root->kind != JSON_KIND_OBJECT)
         return error_fail(error, "must hold an object, such as {\"format\": 1, \"volume\": 0.5}");
-    const json_t *format = json_member(root, "format");
-    double number;
+    const Json *format = json_member(root, "format");
     return !format || (json_to_number(format, &number) && number == SETTINGS_FORMAT)
            || error_fail(error, "format: must be %d", SETTINGS_FORMAT);
 }
 
-/// A blank text is an empty object. Returns NULL on failure.
-static json_t *parse_source(const JsonSource *source, Error *error) {
-    double format = json_find_format(source);
-    if (format > SETTINGS_FORMAT) {
-        error_set(error,
-                  "format: %g is of a newer Topple, and this one reads up to %d; update Topple",
-                  format, SETTINGS_FORMAT);
-        return NULL;
-    }
-    JsonStream stream = json_stream_open(source, source->size);
-    if (json_stream_is_at_end(&stream)) return json_object();
-    json_t *root = json_stream_parse(&stream, error);
-    if (root && check_root(root, error) && json_stream_finish(&stream, error)) return root;
-    json_decref(root);
-    return NULL;
-}
-
 bool settings_parse(const char *text, size_t size, Settings *settings, Error *error) {
     *settings = settings_default();
-    JsonSource source;
-    if (!json_source_open(&source, text, size, error)) return false;
-    json_t *root = parse_source(&source, error), *value;
-    json_source_free(&source);
-    bool is_sound = root != NULL;
-    if (is_sound) {
-        const char *key;
-        Error later;
-        json_object_foreach(root, key, value) {
-            is_sound &= read_entry(key, value, settings, is_sound ? error : &later);
-        }
-    }
-    json_decref(root);
-    return is_sound;
+    JsonReader reader;
+    if (!json_open(&reader, text, size, SIZE_MAX, error)) return false;
+    Json root = {0};
+    Error later;
+    bool has_root = read_root(&reader, &root, error), is_valid = has_root;
+    for (size_t i = 0; has_root && i < root.count; i++)
+        is_valid &= read_setting(&root.items[i], settings, is_valid ? error : &later);
+    json_free(&root);
+    json_close(&reader);
+    return is_valid;
 }
 
 // ---- Writing ----
 
-static json_t *bindings_to_json(const Bindings *bindings) {
-    json_t *object = json_object();
+static void write_bindings(FILE *out, const Bindings *bindings) {
     for (Action action = 0; action < ACTION_COUNT; action++) {
-        json_t *list = json_array();
-        for (int slot = 0; slot < KEYS_PER_ACTION; slot++) {
+        fprintf(out, "%s\n    \"%s\": [", action == 0 ? "{" : ",", action_name(action));
+        for (int slot = 0, written = 0; slot < KEYS_PER_ACTION; slot++) {
             const char *name = key_name(bindings->of[action][slot]);
-            if (name) json_array_append_new(list, json_string(name));
+            if (name) fprintf(out, "%s\"%s\"", written++ > 0 ? ", " : "", name);
         }
-        json_object_set_new(object, action_name(action), list);
+        fputs("]", out);
     }
-    return object;
+    fputs("\n  }", out);
 }
 
-static json_t *entry_to_json(const Entry *entry) {
-    if (entry->flag) return json_boolean(*entry->flag);
-    if (entry->number)
-        return json_real((double)float_clamp(*entry->number, entry->min, entry->max));
-    if (entry->name) return json_string(name_from(entry->name->text).text);
-    if (entry->quality) return json_string(quality_choice_name(*entry->quality));
-    if (entry->mouse) return json_string(MOUSE_MODES[*entry->mouse]);
-    if (entry->bindings) return bindings_to_json(entry->bindings);
-    text_make_safe(entry->text);
-    return json_string(entry->text);
+static void write_value(FILE *out, const Setting *setting, void *field) {
+    if (setting->kind == KIND_TEXT) text_make_safe(field);
+    switch (setting->kind) {
+    case KIND_FLAG: fputs(*(bool *)field ? "true" : "false", out); break;
+    case KIND_NUMBER:
+        fprintf(out, "%g", (double)float_clamp(*(float *)field, setting->min, setting->max));
+        break;
+    case KIND_CHOICE: json_write_text(out, setting->choices.names[*(unsigned *)field]); break;
+    case KIND_NAME: json_write_text(out, name_from(field).text); break;
+    case KIND_TEXT: json_write_text(out, field); break;
+    case KIND_KEYS: write_bindings(out, field); break;
+    }
 }
 
-json_t *settings_to_json(const Settings *settings) {
-    Settings copy = *settings;
-    Entries entries = entries_of(&copy);
-    json_t *root = json_pack("{si}", "format", SETTINGS_FORMAT);
-    for (size_t i = 0; i < ENTRY_COUNT; i++)
-        json_object_set_new(root, entries.rows[i].key, entry_to_json(&entries.rows[i]));
-    return root;
+SettingsJson settings_to_json(Settings settings) {
+    SettingsJson json = {""};
+    FILE *out = fmemopen(json.text, sizeof json.text, "w");
+    if (!out) abort();  // out of memory
+    fprintf(out, "{\n  \"format\": %d", SETTINGS_FORMAT);
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + COUNT_OF(SETTINGS); setting++) {
+        fprintf(out, ",\n  \"%s\": ", setting->key);
+        write_value(out, setting, field_of(&settings, setting));
+    }
+    fputs("\n}", out);
+    fclose(out);
+    return json;
 }

@@ -1,3 +1,1 @@
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
-
-topple_library(USES common_base PkgConfig::jansson)
+topple_library(USES common_base)

@@ -1,11 +1,10 @@
 #include "common/json/edit.h"
 
-#include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/json/meaning.h"
-#include "common/json/tokens.h"
+#include "common/json/reader.h"
 
 enum { INDENT = 2 };
 
@@ -14,14 +13,6 @@ typedef struct {
     const char *copied;  // the old text before this has been dealt with
     const char *newline;
 } Editor;
-
-/// One object of the text.
-typedef struct {
-    Editor *editor;
-    json_t *was, *wanted, *missing;
-    const char *last_value_end;  // NULL until there is one
-    int depth;
-} Level;
 
 static void copy_until(Editor *editor, const char *place) {
     fwrite(editor->copied, 1, (size_t)(place - editor->copied), editor->out);
@@ -32,126 +23,110 @@ static void start_line(const Editor *editor, int depth) {
     fprintf(editor->out, "%s%*s", editor->newline, depth * INDENT, "");
 }
 
-// NOLINTBEGIN(misc-no-recursion): as deep as `wanted` is
-
-static void put_members(const Editor *editor, json_t *object, int depth);
-
-static void put_value(const Editor *editor, json_t *value, int depth) {
-    if (!json_is_object(value)) {
-        json_dumpf(value, editor->out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
-        return;
-    }
-    fputc('{', editor->out);
-    put_members(editor, value, depth + 1);
-    start_line(editor, depth);
-    fputc('}', editor->out);
+static void put_value(const Editor *editor, const Json *value) {
+    for (const char *c = value->start; c < value->end; c++)
+        fputs(*c == '\n' ? editor->newline : (char[]){*c, '\0'}, editor->out);
 }
 
-static void put_members(const Editor *editor, json_t *object, int depth) {
-    const char *key;
-    json_t *value;
-    size_t left = json_object_size(object);
-    json_object_foreach(object, key, value) {
-        start_line(editor, depth);
-        fprintf(editor->out, "\"%s\": ", key);
-        put_value(editor, value, depth);
-        if (--left > 0) fputc(',', editor->out);
-    }
-}
-
-/// Drops the old value that ends at `end`, all but the comments within it.
-static void drop_value(Editor *editor, const char *end, int depth) {
-    for (const char *at = editor->copied; at < end;) {
-        size_t comment = token_comment_size(at, end);
+/// The comments within the old value go before the new one.
+static void replace_value(Editor *editor, const Json *old, const Json *value, int depth) {
+    copy_until(editor, old->start);
+    for (const char *at = old->start; at < old->end;) {
+        size_t comment = json_comment_size(at, old->end);
         if (comment > 0) {
             fwrite(at, 1, comment, editor->out);
             start_line(editor, depth + 1);
         }
-        size_t size = *at == '"' ? token_string_size(at, end) : comment;
+        size_t size = comment + json_quoted_size(at, old->end);
         at += size > 0 ? size : 1;
     }
-    editor->copied = end;
+    put_value(editor, value);
+    editor->copied = old->end;
 }
 
-/// The stream is just past the object's '}'.
-static void add_missing(const Level *level, const JsonStream *stream) {
-    Editor *editor = level->editor;
-    if (level->last_value_end) {
-        JsonStream rest = *stream;
-        rest.at = level->last_value_end;
-        copy_until(editor, level->last_value_end);
-        if (token_peek(&rest) != ',') fputc(',', editor->out);
+static void add_missing(Editor *editor, const Json *object, const Json *wanted, int depth) {
+    size_t missing = 0;
+    for (size_t i = 0; i < wanted->count; i++)
+        missing += !json_member(object, wanted->items[i].key);
+    if (missing == 0) return;
+    if (object->count > 0 && !object->has_trailing_comma) {
+        copy_until(editor, object->items[object->count - 1].end);
+        fputc(',', editor->out);
     }
-    const char *brace = stream->at - 1, *content_end = brace;
+    const char *brace = object->end - 1, *content_end = brace;
     while (strchr(" \t\r\n", content_end[-1])) content_end--;
     copy_until(editor, content_end);
-    put_members(editor, level->missing, level->depth);
-    start_line(editor, level->depth - 1);
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (json_member(object, wanted->items[i].key)) continue;
+        start_line(editor, depth);
+        fprintf(editor->out, "\"%s\": ", wanted->items[i].key);
+        put_value(editor, &wanted->items[i]);
+        if (--missing > 0) fputc(',', editor->out);
+    }
+    start_line(editor, depth - 1);
     editor->copied = brace;
 }
 
-static bool edit_object(JsonStream *stream, Level level, Error *error);
+static bool is_spelt_alike(const Json *a, const Json *b) {
+    return a->end - a->start == b->end - b->start
+           && memcmp(a->start, b->start, (size_t)(a->end - a->start)) == 0;
+}
 
-static bool edit_member(JsonStream *stream, const char *key, void *context, Error *error) {
-    Level *level = context;
-    json_t *was = json_member(level->was, key), *wanted = json_member(level->wanted, key);
-    if (wanted) json_object_del(level->missing, json_typed_key(level->wanted, key));
-    if (token_peek(stream) == '{' && json_is_object(wanted)) {
-        Level inner = {level->editor, was, wanted, .depth = level->depth + 1};
-        if (!edit_object(stream, inner, error)) return false;
-    } else {
-        const char *start = stream->at;
-        json_t *old = json_stream_parse(stream, error);
-        if (!old) return false;
-        json_decref(old);
-        if (wanted && !json_equal(was, wanted)) {
-            copy_until(level->editor, start);
-            drop_value(level->editor, stream->at, level->depth);
-            put_value(level->editor, wanted, level->depth);
-        }
+// NOLINTNEXTLINE(misc-no-recursion): as deep as `wanted` is
+static void edit_object(Editor *editor, const Json *object, const Json *was, const Json *wanted,
+                        int depth) {
+    for (size_t i = 0; i < object->count; i++) {
+        const Json *old = &object->items[i], *value = json_member(wanted, old->key);
+        if (!value) continue;
+        const Json *before = &was->items[value - wanted->items];
+        if (old->kind == JSON_KIND_OBJECT && value->kind == JSON_KIND_OBJECT)
+            edit_object(editor, old, before, value, depth + 1);
+        else if (!is_spelt_alike(before, value))
+            replace_value(editor, old, value, depth);
     }
-    level->last_value_end = stream->at;
-    return true;
+    add_missing(editor, object, wanted, depth);
 }
 
-static bool edit_object(JsonStream *stream, Level level, Error *error) {
-    level.missing = json_copy(level.wanted);
-    bool is_read = json_stream_read_object(stream, edit_member, &level, error);
-    if (is_read && json_object_size(level.missing) > 0) add_missing(&level, stream);
-    json_decref(level.missing);
-    return is_read;
+static const char *newline_of(const char *text, size_t size) {
+    if (!memchr(text, '\r', size)) return "\n";
+    return memchr(text, '\n', size) ? "\r\n" : "\r";
 }
 
-// NOLINTEND(misc-no-recursion)
-
-static const char *newline_of(const JsonSource *source) {
-    if (!memchr(source->text, '\r', source->size)) return "\n";
-    return memchr(source->text, '\n', source->size) ? "\r\n" : "\r";
-}
-
-static bool edit(Editor *editor, const JsonSource *source, json_t *was, json_t *wanted,
-                 Error *error) {
-    JsonStream stream = json_stream_open(source, source->size);
-    if (json_stream_is_at_end(&stream)) {
-        copy_until(editor, stream.end);
-        if (source->size > 0) start_line(editor, 0);
-        put_value(editor, wanted, 0);
-        start_line(editor, 0);
-        return true;
-    }
-    if (!edit_object(&stream, (Level){editor, was, wanted, .depth = 1}, error)) return false;
-    copy_until(editor, stream.end);
-    return true;
-}
-
-char *json_edit(const JsonSource *source, json_t *was, json_t *wanted, Error *error) {
+static char *edit(const JsonReader *file, const Json *root, const Json *was, const Json *wanted) {
     char *text = NULL;
-    size_t size;
-    Editor editor = {open_memstream(&text, &size), source->text, newline_of(source)};
-    error_set(error, "out of memory");
+    size_t size, old_size = (size_t)(file->end - file->start);
+    Editor editor = {open_memstream(&text, &size), file->start, newline_of(file->start, old_size)};
     if (!editor.out) return NULL;
-    bool is_edited = edit(&editor, source, was, wanted, error) && !ferror(editor.out);
-    if (fclose(editor.out) == 0 && is_edited) return text;
+    if (root->start) edit_object(&editor, root, was, wanted, 1);
+    copy_until(&editor, file->end);
+    if (!root->start) {
+        if (old_size > 0) start_line(&editor, 0);
+        put_value(&editor, wanted);
+        start_line(&editor, 0);
+    }
+    bool has_failed = ferror(editor.out);
+    if (fclose(editor.out) == 0 && !has_failed) return text;
     free(text);
     return NULL;
+}
+
+static bool parse(const char *text, Json *root, Error *error) {
+    JsonReader reader;  // of UTF-8, so it has nothing to close
+    return json_open(&reader, text, strlen(text), SIZE_MAX, error)
+           && json_read_tree(&reader, root, error);
+}
+
+char *json_edit(const char *bytes, size_t size, const char *was, const char *wanted, Error *error) {
+    JsonReader file;
+    if (!json_open(&file, bytes, size, SIZE_MAX, error)) return NULL;
+    Json trees[3] = {0};
+    char *text = NULL;
+    if (json_read_tree(&file, &trees[0], error) && parse(was, &trees[1], error)
+        && parse(wanted, &trees[2], error)) {
+        text = edit(&file, &trees[0], &trees[1], &trees[2]);
+        if (!text) error_set(error, "out of memory");
+    }
+    for (size_t i = 0; i < 3; i++) json_free(&trees[i]);
+    json_close(&file);
+    return text;
 }

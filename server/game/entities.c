@@ -24,7 +24,7 @@ static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody
 void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
     size_t count = scene->bodies.count;
     *entities = (Entities){.first_reused = (EntityId)count,
-                           .player_shot_room = MAX_SHOTS - scene_peak_shots(scene),
+                           .player_shot_room = MAX_SHOTS - scene_shots_peak(&scene->shots),
                            .prop_room = MAX_PROPS};
     array_reserve(entities, count + MAX_REUSED_IDS);
     array_reserve(&entities->materials, count + MAX_REUSED_IDS);

@@ -6,7 +6,7 @@
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
 
-bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *error) {
+bool scene_body_read(const Json *object, BodyPose pose, SceneBody *body, Error *error) {
     static const char *const shapes[] = {
         [TP_BOX] = "box", [TP_SPHERE] = "sphere", [TP_CAPSULE] = "capsule"};
     size_t kind;
@@ -17,19 +17,19 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     *body = (SceneBody){tp_body_def_default(), NO_COLOUR};
     tp_body_def *def = &body->def;
     def->shape = (tp_shape){.kind = (tp_shape_kind)kind};
-    json_t *shape;
+    const Json *shape;
     bool has_pose = pose == BODY_WITH_POSE;
     const char *builder = "the builder itself, beside \"build\"";
-    const Field fields[] = {
+    const JsonField fields[] = {
         {"shape", .other = &shape},
         field_if(kind == TP_BOX, "a box, and this shape has a \"radius\"",
-                 (Field){"size", .vector = &def->shape.size, .required = true}),
+                 (JsonField){"size", .vector = &def->shape.size, .required = true}),
         field_if(kind != TP_BOX, "a sphere or a capsule, and a box has a \"size\"",
-                 (Field){"radius", .number = &def->shape.radius, .required = true}),
+                 (JsonField){"radius", .number = &def->shape.radius, .required = true}),
         field_if(kind == TP_CAPSULE, "a capsule",
-                 (Field){"length", .number = &def->shape.length, .required = true}),
-        field_if(has_pose, builder, (Field){"position", .vector = &def->position}),
-        field_if(has_pose, builder, (Field){"orientation", .rotation = &def->orientation}),
+                 (JsonField){"length", .number = &def->shape.length, .required = true}),
+        field_if(has_pose, builder, (JsonField){"position", .vector = &def->position}),
+        field_if(has_pose, builder, (JsonField){"orientation", .rotation = &def->orientation}),
         {"mass", .number = &def->mass},
         {"velocity", .vector = &def->velocity},
         {"angular_velocity", .vector = &def->angular_velocity},
@@ -45,8 +45,8 @@ bool scene_body_read(json_t *object, BodyPose pose, SceneBody *body, Error *erro
     // The physics ignores a static body's mass, but a negative one is surely a mistake.
     if (!problem.field && def->mass < 0) return error_fail(error, ".mass: must not be negative");
     if (!problem.field) return true;
-    const char *typed = json_typed_key(object, problem.field);
-    error_set(error, ".%s: %s", typed ? typed : problem.field, problem.reason);
+    const Json *typed = json_member(object, problem.field);
+    error_set(error, ".%s: %s", typed ? typed->key : problem.field, problem.reason);
     if (strcmp(problem.field, "mass") != 0 || def->mass > 0) return false;
     return error_fail(error, "%s, not %s; a body that never moves has \"static\": true",
                       error->message, def->mass < 0 ? "negative" : "zero");

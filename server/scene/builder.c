@@ -3,7 +3,7 @@
 #include "server/scene/body.h"
 #include "server/scene/convert.h"
 
-typedef enum { WHOLE, HALF } Cut;
+typedef enum { WHOLE, HALF } BrickCut;
 
 typedef struct {
     const Builder *builder;
@@ -15,28 +15,28 @@ typedef struct {
     float pitch;            // m from one brick of a course to the next
     float half;             // m: the length of a half brick
     Quat turn;              // of the side that is being laid, about the structure's axis
-} Mason;
+} Placer;
 
 /// Its place in the gradient: by height, or in a structure of one course, by the order of laying.
-static float along_gradient(const Mason *mason, float y) {
-    if (mason->rise > 0) return (y - mason->size.y / 2) / mason->rise;
-    return (float)(mason->bodies->count - mason->first) / float_max((float)mason->count - 1, 1);
+static float along_gradient(const Placer *placer, float y) {
+    if (placer->rise > 0) return (y - placer->size.y / 2) / placer->rise;
+    return (float)(placer->bodies->count - placer->first) / float_max((float)placer->count - 1, 1);
 }
 
-static void lay(const Mason *mason, Vec3 centre, Cut cut) {
-    const Builder *builder = mason->builder;
-    Quat orientation = quat_mul(mason->pose.orientation, mason->turn);
+static void place(const Placer *placer, Vec3 centre, BrickCut cut) {
+    const Builder *builder = placer->builder;
+    Quat orientation = quat_mul(placer->pose.orientation, placer->turn);
     SceneBody body = builder->body;
     body.def.position =
-        vec3_to_physics(vec3_add(mason->pose.position, quat_rotate(orientation, centre)));
+        vec3_to_physics(vec3_add(placer->pose.position, quat_rotate(orientation, centre)));
     body.def.orientation = quat_to_physics(orientation);
-    body.colour = paint_colour(&builder->paint, body.colour, along_gradient(mason, centre.y),
-                               mason->bodies->count);
+    body.colour = colouring_pick(&builder->colouring, body.colour, along_gradient(placer, centre.y),
+                                 placer->bodies->count);
     if (cut == HALF) {
-        body.def.shape.size.x = mason->half;
-        body.def.mass *= mason->half / mason->size.x;
+        body.def.shape.size.x = placer->half;
+        body.def.mass *= placer->half / placer->size.x;
     }
-    array_push(mason->bodies, body);
+    array_push(placer->bodies, body);
 }
 
 /// The offset of number `index` of `count` things that are `spacing` apart and centred on zero.
@@ -44,71 +44,72 @@ static float centred(uint32_t index, uint32_t count, float spacing) {
     return ((float)index - (float)(count - 1) / 2) * spacing;
 }
 
-static float course_height(const Mason *mason, uint32_t course) {
-    return ((float)course + 0.5f) * mason->size.y;
+static float course_height(const Placer *placer, uint32_t course) {
+    return ((float)course + 0.5f) * placer->size.y;
 }
 
-static void face_side(Mason *mason, float turns) {
-    mason->turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * turns);
+static void face_side(Placer *placer, float turns) {
+    placer->turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * turns);
 }
 
 /// A running bond: every second course begins and ends with a half brick.
-static void build_wall(const Mason *mason) {
-    const Builder *wall = mason->builder;
-    float end = ((float)wall->columns - 0.5f) * mason->pitch / 2;  // a half brick's centre there
+static void build_wall(const Placer *placer) {
+    const Builder *wall = placer->builder;
+    float end = ((float)wall->columns - 0.5f) * placer->pitch / 2;  // a half brick's centre there
     for (uint32_t course = 0; course < wall->courses; course++) {
-        float y = course_height(mason, course);
+        float y = course_height(placer, course);
         uint32_t wholes = wall->columns - course % 2;
-        if (course % 2) lay(mason, vec3(-end, y, 0), HALF);
+        if (course % 2) place(placer, vec3(-end, y, 0), HALF);
         for (uint32_t i = 0; i < wholes; i++)
-            lay(mason, vec3(centred(i, wholes, mason->pitch), y, 0), WHOLE);
-        if (course % 2) lay(mason, vec3(end, y, 0), HALF);
+            place(placer, vec3(centred(i, wholes, placer->pitch), y, 0), WHOLE);
+        if (course % 2) place(placer, vec3(end, y, 0), HALF);
     }
-    float top = course_height(mason, wall->courses), spacing = 2 * end / (float)wall->columns;
+    float top = course_height(placer, wall->courses), spacing = 2 * end / (float)wall->columns;
     for (uint32_t i = 0; wall->battlements && i <= wall->columns; i++)
-        lay(mason, vec3(centred(i, wall->columns + 1, spacing), top, 0), HALF);
+        place(placer, vec3(centred(i, wall->columns + 1, spacing), top, 0), HALF);
 }
 
 /// Each side takes one corner, and the next course takes the other, which bonds the sides.
-static void build_square_tower(Mason *mason) {
-    const Builder *tower = mason->builder;
-    float out = (float)tower->columns * mason->pitch / 2;
-    float shift = (mason->size.z + tower->gap) / 2;
+static void build_square_tower(Placer *placer) {
+    const Builder *tower = placer->builder;
+    float out = (float)tower->columns * placer->pitch / 2;
+    float shift = (placer->size.z + tower->gap) / 2;
     for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
-        float y = course_height(mason, course);
+        float y = course_height(placer, course);
         for (int side = 0; side < 4; side++) {
-            face_side(mason, (float)side / 4);
+            face_side(placer, (float)side / 4);
             for (uint32_t i = 0; i < tower->columns; i++) {
-                float x = centred(i, tower->columns, mason->pitch);
+                float x = centred(i, tower->columns, placer->pitch);
                 if (course == tower->courses)
-                    lay(mason, vec3(x - mason->pitch / 2, y, out), HALF);
+                    place(placer, vec3(x - placer->pitch / 2, y, out), HALF);
                 else
-                    lay(mason, vec3(course % 2 ? x + shift : x - shift, y, out), WHOLE);
+                    place(placer, vec3(course % 2 ? x + shift : x - shift, y, out), WHOLE);
             }
         }
     }
 }
 
 /// The bricks' inner faces make a regular polygon, which turns by half a brick with each course.
-static void build_round_tower(Mason *mason) {
-    const Builder *tower = mason->builder;
+static void build_round_tower(Placer *placer) {
+    const Builder *tower = placer->builder;
     SinCos half_brick = float_sin_cos(PI / (float)tower->columns);
-    float out = mason->pitch / 2 * half_brick.cos / half_brick.sin + mason->size.z / 2;
+    float out = placer->pitch / 2 * half_brick.cos / half_brick.sin + placer->size.z / 2;
     for (uint32_t course = 0; course < tower->courses + tower->battlements; course++) {
         bool is_top = course == tower->courses;  // merlons stand on bricks, not over joints
         float offset = (float)((course - is_top) % 2) / 2;
         for (uint32_t i = 0; i < tower->columns; i++) {
-            face_side(mason, ((float)i + offset) / (float)tower->columns);
-            lay(mason, vec3(0, course_height(mason, course), out), is_top ? HALF : WHOLE);
+            face_side(placer, ((float)i + offset) / (float)tower->columns);
+            place(placer, vec3(0, course_height(placer, course), out), is_top ? HALF : WHOLE);
         }
     }
 }
 
-static void lay_layer(const Mason *mason, uint32_t columns, uint32_t rows, Vec3 spacing, float y) {
+static void place_layer(const Placer *placer, uint32_t columns, uint32_t rows, Vec3 spacing,
+                        float y) {
     for (uint32_t row = 0; row < rows; row++)
         for (uint32_t i = 0; i < columns; i++)
-            lay(mason, vec3(centred(i, columns, spacing.x), y, centred(row, rows, spacing.z)),
-                WHOLE);
+            place(placer, vec3(centred(i, columns, spacing.x), y, centred(row, rows, spacing.z)),
+                  WHOLE);
 }
 
 /// How many bricks are left along a pyramid's side at this course.
@@ -120,39 +121,39 @@ static uint32_t pyramid_courses(const Builder *pyramid) {
     return pyramid->columns > pyramid->rows ? pyramid->columns : pyramid->rows;
 }
 
-static void build_pyramid(const Mason *mason) {
-    const Builder *pyramid = mason->builder;
-    Vec3 spacing = vec3(mason->pitch, 0, mason->size.z + pyramid->gap);
+static void build_pyramid(const Placer *placer) {
+    const Builder *pyramid = placer->builder;
+    Vec3 spacing = vec3(placer->pitch, 0, placer->size.z + pyramid->gap);
     for (uint32_t course = 0; course < pyramid_courses(pyramid); course++)
-        lay_layer(mason, tapered(pyramid->columns, course), tapered(pyramid->rows, course), spacing,
-                  course_height(mason, course));
+        place_layer(placer, tapered(pyramid->columns, course), tapered(pyramid->rows, course),
+                    spacing, course_height(placer, course));
 }
 
-static void build_grid(Mason *mason) {
-    const Builder *grid = mason->builder;
+static void build_grid(Placer *placer) {
+    const Builder *grid = placer->builder;
     for (uint32_t course = 0; course < grid->courses; course++) {
-        if (grid->is_crossed) face_side(mason, (float)(course % 2) / 4);
-        lay_layer(mason, grid->columns, grid->rows, grid->spacing,
-                  mason->size.y / 2 + (float)course * grid->spacing.y);
+        if (grid->is_crossed) face_side(placer, (float)(course % 2) / 4);
+        place_layer(placer, grid->columns, grid->rows, grid->spacing,
+                    placer->size.y / 2 + (float)course * grid->spacing.y);
     }
 }
 
-static void build_arc(Mason *mason) {
-    const Builder *row = mason->builder;
+static void build_arc(Placer *placer) {
+    const Builder *row = placer->builder;
     for (uint32_t i = 0; i < row->columns; i++) {
-        face_side(mason, centred(i, row->columns, row->spacing.x) / (2 * PI * row->radius));
-        lay(mason, vec3(0, mason->size.y / 2, row->radius), WHOLE);
+        face_side(placer, centred(i, row->columns, row->spacing.x) / (2 * PI * row->radius));
+        place(placer, vec3(0, placer->size.y / 2, row->radius), WHOLE);
     }
 }
 
 /// Equilateral, with its tip towards +Z.
-static void build_triangle(const Mason *mason) {
-    const Builder *triangle = mason->builder;
+static void build_triangle(const Placer *placer) {
+    const Builder *triangle = placer->builder;
     float spacing = triangle->spacing.x;
     for (uint32_t row = 0; row < triangle->rows; row++) {
         float z = -centred(row, triangle->rows, spacing * sqrtf(0.75f));
         for (uint32_t i = 0; i <= row; i++)
-            lay(mason, vec3(centred(i, row + 1, spacing), mason->size.y / 2, z), WHOLE);
+            place(placer, vec3(centred(i, row + 1, spacing), placer->size.y / 2, z), WHOLE);
     }
 }
 
@@ -177,25 +178,25 @@ uint64_t builder_count(const Builder *builder) {
     return count > SCENE_MAX_BODIES ? count : count * builder->copies;
 }
 
-static void build(Mason *mason) {
-    const Builder *builder = mason->builder;
+static void build(Placer *placer) {
+    const Builder *builder = placer->builder;
     switch (builder->kind) {
-    case BUILD_WALL: build_wall(mason); break;
+    case BUILD_WALL: build_wall(placer); break;
     case BUILD_TOWER:
         if (builder->is_round)
-            build_round_tower(mason);
+            build_round_tower(placer);
         else
-            build_square_tower(mason);
+            build_square_tower(placer);
         break;
-    case BUILD_PYRAMID: build_pyramid(mason); break;
+    case BUILD_PYRAMID: build_pyramid(placer); break;
     case BUILD_ROW:
     case BUILD_GRID:
         if (builder->radius > 0)
-            build_arc(mason);
+            build_arc(placer);
         else
-            build_grid(mason);
+            build_grid(placer);
         break;
-    case BUILD_TRIANGLE: build_triangle(mason); break;
+    case BUILD_TRIANGLE: build_triangle(placer); break;
     }
 }
 
@@ -211,14 +212,14 @@ void builder_expand(const Builder *builder, SceneBodies *bodies) {
     uint32_t courses = builder->kind == BUILD_PYRAMID ? pyramid_courses(builder)
                                                       : builder->courses + builder->battlements;
     for (uint32_t copy = 0; copy < builder->copies; copy++)
-        build(&(Mason){.builder = builder,
-                       .bodies = bodies,
-                       .pose = pose_of_copy(builder, copy),
-                       .first = bodies->count,
-                       .count = count_one_copy(builder),
-                       .rise = (float)(courses - 1) * builder->spacing.y,
-                       .size = size,
-                       .pitch = size.x + builder->gap,
-                       .half = (size.x - builder->gap) / 2,
-                       .turn = quat_identity()});
+        build(&(Placer){.builder = builder,
+                        .bodies = bodies,
+                        .pose = pose_of_copy(builder, copy),
+                        .first = bodies->count,
+                        .count = count_one_copy(builder),
+                        .rise = (float)(courses - 1) * builder->spacing.y,
+                        .size = size,
+                        .pitch = size.x + builder->gap,
+                        .half = (size.x - builder->gap) / 2,
+                        .turn = quat_identity()});
 }

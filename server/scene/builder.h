@@ -1,10 +1,8 @@
 // Builders: many copies of one body, laid out as a structure.
 #pragma once
 
-#include <jansson.h>
-
-#include "server/scene/paint.h"
-#include "server/scene/scene.h"
+#include "server/scene/body.h"
+#include "server/scene/colouring.h"
 
 typedef enum {
     BUILD_WALL,
@@ -25,12 +23,12 @@ typedef struct {
     float gap;                        // m between the bricks of a course
     float radius;                     // m, of the circle that a row is bent round; 0 for none
     uint32_t copies;                  // evenly spaced about the world's Y axis
-    Paint paint;
+    Colouring colouring;
     bool battlements, is_round, is_crossed;
 } Builder;
 
 /// Errors begin with the rest of their place, as in fields.h.
-bool builder_read(json_t *object, Builder *builder, Error *error);
+bool builder_read(const Json *object, Builder *builder, Error *error);
 
 /// Exactly how many bodies builder_expand adds, found without making them.
 uint64_t builder_count(const Builder *builder);

@@ -14,47 +14,48 @@ static bool is_masonry(BuilderKind kind) {
     return kind == BUILD_WALL || kind == BUILD_TOWER || kind == BUILD_PYRAMID;
 }
 
-static Field count_field(const char *key, uint32_t *count, bool required) {
-    return (Field){key, .whole = count, .min = 1, .max = SCENE_MAX_BODIES, .required = required};
+static JsonField count_field(const char *key, uint32_t *count, bool required) {
+    return (JsonField){key, .whole = count, .min = 1, .max = SCENE_MAX_BODIES,
+                       .required = required};
 }
 
-static bool read_body(json_t *object, Builder *builder, Error *error) {
-    json_t *body = json_member(object, "body");
+static bool read_body(const Json *object, Builder *builder, Error *error) {
+    const Json *body = json_member(object, "body");
     if (!body) return field_fail_missing(object, "body", "add the body to build with", error);
     if (!scene_body_read(body, BODY_WITHOUT_POSE, &builder->body, error))
-        return field_blame(json_typed_key(object, "body"), error);
+        return field_fail_in(body->key, error);
     if (is_masonry(builder->kind) && builder->body.def.shape.kind != TP_BOX)
         return error_fail(
             error, ".body.shape: must be box; only a row, a grid or a triangle takes the others");
     return true;
 }
 
-static bool read_keys(json_t *object, Builder *builder, Error *error) {
+static bool read_keys(const Json *object, Builder *builder, Error *error) {
     BuilderKind kind = builder->kind;
     bool has_courses = kind == BUILD_WALL || kind == BUILD_TOWER;
     bool is_grid = kind == BUILD_GRID, is_triangle = kind == BUILD_TRIANGLE;
     tp_vec3 position = {0}, spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
     tp_quat orientation = {0, 0, 0, 1};
     uint32_t counts[3] = {1, 1, 1};
-    json_t *already_read, *gradient = NULL, *palette = NULL;
-    const Field grid_spacing = {"spacing", .vector = &spacing};
-    const Field even_spacing = {"spacing", .number = &spacing.x, .required = is_triangle};
-    const Field grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
-                              .required = true};
-    const Field fields[] = {
+    const Json *already_read, *gradient = NULL, *palette = NULL;
+    const JsonField grid_spacing = {"spacing", .vector = &spacing};
+    const JsonField even_spacing = {"spacing", .number = &spacing.x, .required = is_triangle};
+    const JsonField grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
+                                  .required = true};
+    const JsonField fields[] = {
         {"build", .other = &already_read},
         {"body", .other = &already_read},
         {"position", .vector = &position},
         {"orientation", .rotation = &orientation},
-        {"colour_variation", .number = &builder->paint.variation},
+        {"colour_variation", .number = &builder->colouring.variation},
         {"gradient", .other = &gradient},
         {"palette", .other = &palette},
         count_field("around", &builder->copies, false),
         field_if(is_masonry(kind), MASONRY, count_field("columns", &counts[0], true)),
-        field_if(is_masonry(kind), MASONRY, (Field){"gap", .number = &builder->gap}),
+        field_if(is_masonry(kind), MASONRY, (JsonField){"gap", .number = &builder->gap}),
         field_if(has_courses, COURSED, count_field("courses", &counts[1], true)),
-        field_if(has_courses, COURSED, (Field){"battlements", .flag = &builder->battlements}),
-        field_if(kind == BUILD_TOWER, "a tower", (Field){"round", .flag = &builder->is_round}),
+        field_if(has_courses, COURSED, (JsonField){"battlements", .flag = &builder->battlements}),
+        field_if(kind == BUILD_TOWER, "a tower", (JsonField){"round", .flag = &builder->is_round}),
         field_if(kind == BUILD_PYRAMID || is_triangle,
                  has_courses ? "a pyramid or a triangle, and this has \"courses\""
                              : "a pyramid or a triangle",
@@ -63,8 +64,8 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
                  is_grid ? grid_count : count_field("count", &counts[0], true)),
         field_if(!is_masonry(kind), "a row, a grid or a triangle; bricks have a \"gap\"",
                  is_grid ? grid_spacing : even_spacing),
-        field_if(kind == BUILD_ROW, "a row", (Field){"radius", .number = &builder->radius}),
-        field_if(is_grid, "a grid", (Field){"crossed", .flag = &builder->is_crossed}),
+        field_if(kind == BUILD_ROW, "a row", (JsonField){"radius", .number = &builder->radius}),
+        field_if(is_grid, "a grid", (JsonField){"crossed", .flag = &builder->is_crossed}),
     };
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
     builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
@@ -72,7 +73,7 @@ static bool read_keys(json_t *object, Builder *builder, Error *error) {
     builder->columns = counts[0];
     builder->courses = counts[1];
     builder->rows = counts[2];
-    return paint_read(gradient, palette, &builder->paint, error);
+    return colouring_read(gradient, palette, &builder->colouring, error);
 }
 
 /// Neighbours are nearest at their inner edges, and so are the two ends of a full circle.
@@ -114,7 +115,7 @@ static bool check_layout(const Builder *builder, Error *error) {
     return check_arc(builder, size, error);
 }
 
-bool builder_read(json_t *object, Builder *builder, Error *error) {
+bool builder_read(const Json *object, Builder *builder, Error *error) {
     static const char *const names[] = {
         [BUILD_WALL] = "wall", [BUILD_TOWER] = "tower", [BUILD_PYRAMID] = "pyramid",
         [BUILD_ROW] = "row",   [BUILD_GRID] = "grid",   [BUILD_TRIANGLE] = "triangle"};

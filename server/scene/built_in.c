@@ -20,10 +20,10 @@ const EmbeddedFile *built_in_scene_find(const char *name) {
 }
 
 const EmbeddedFile *built_in_scene_nearest(const char *typed) {
-    enum { MOST = 64 };
-    assert(built_in_scenes.count <= MOST);
-    char names[MOST][BUILT_IN_NAME_SIZE];
-    const char *words[MOST] = {NULL};
+    enum { MAX_SCENES = 64 };
+    assert(built_in_scenes.count <= MAX_SCENES);
+    char names[MAX_SCENES][BUILT_IN_NAME_SIZE];
+    const char *words[MAX_SCENES] = {NULL};
     for (size_t i = 0; i < built_in_scenes.count; i++) {
         built_in_scene_name(&built_in_scenes.files[i], names[i]);
         words[i] = names[i];

@@ -1,4 +1,4 @@
-// The scenes that are compiled in. Each is a JSON file of this folder, named without ".json".
+// The scenes that are compiled in. Each is a JSON file in built_in/, named without ".json".
 #pragma once
 
 #include "common/base/embedded.h"

@@ -6,74 +6,69 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/text.h"
-#include "server/scene/orientation.h"
+#include "common/base/memory.h"
+#include "server/scene/convert.h"
+
+#define MAX_DEGREES 3600.0f
+#define COARSEST_ROUNDING 1e2
+#define FINEST_ROUNDING 1e7
 
 enum { MAX_FIELDS = 24 };
 
-static const char *describe(const json_t *value) {
-    switch (json_typeof(value)) {
-    case JSON_OBJECT: return "an object";
-    case JSON_ARRAY: return "a list";
-    case JSON_STRING: return "text";
-    case JSON_TRUE: return "true";
-    case JSON_FALSE: return "false";
-    case JSON_NULL: return "null";
-    default: return "a number";
-    }
-}
-
-static bool wrong_type(const json_t *value, const char *wanted, Error *error) {
-    error_set(error, ": must be %s, not %s", wanted, describe(value));
+static bool wrong_type(const Json *value, const char *wanted, Error *error) {
+    static const char *const kinds[] = {
+        [JSON_KIND_NULL] = "null",       [JSON_KIND_FALSE] = "false", [JSON_KIND_TRUE] = "true",
+        [JSON_KIND_NUMBER] = "a number", [JSON_KIND_TEXT] = "text",   [JSON_KIND_LIST] = "a list",
+        [JSON_KIND_OBJECT] = "an object"};
+    error_set(error, ": must be %s, not %s", wanted, kinds[value->kind]);
     return json_hint_decimal_comma(value, error);
 }
 
-static bool blame_element(size_t index, Error *error) {
+static bool fail_in_element(size_t index, Error *error) {
     error_prefix(error, "[%zu]", index);
     return false;
 }
 
-bool field_blame(const char *key, Error *error) {
+bool field_fail_in(const char *key, Error *error) {
     error_prefix(error, ".%s", key);
     return false;
 }
 
-static bool read_flag(const json_t *value, bool *flag, Error *error) {
+static bool read_flag(const Json *value, bool *flag, Error *error) {
     return json_to_flag(value, flag) || wrong_type(value, "true or false", error);
 }
 
 /// A number too large for a float becomes the largest float, which every range refuses.
-static bool read_number(const json_t *value, float *number, Error *error) {
+static bool read_number(const Json *value, float *number, Error *error) {
     double typed;
     if (!json_to_number(value, &typed)) return wrong_type(value, "a number", error);
     *number = (float)fmax(fmin(typed, (double)FLT_MAX), -(double)FLT_MAX);
     return true;
 }
 
-static bool check_list(const json_t *value, size_t count, const char *wanted, Error *error) {
-    if (!json_is_array(value)) return wrong_type(value, wanted, error);
-    if (json_array_size(value) == count) return true;
-    error_set(error, ": must be %s, but has %zu", wanted, json_array_size(value));
-    return json_array_size(value) > count && json_hint_decimal_comma(value, error);
+static bool check_list(const Json *value, size_t count, const char *wanted, Error *error) {
+    if (value->kind != JSON_KIND_LIST) return wrong_type(value, wanted, error);
+    if (value->count == count) return true;
+    error_set(error, ": must be %s, but has %zu", wanted, value->count);
+    return value->count > count && json_hint_decimal_comma(value, error);
 }
 
-bool field_read_numbers(const json_t *value, float *numbers, size_t count, const char *wanted,
-                        Error *error) {
+static bool read_numbers(const Json *value, float *numbers, size_t count, const char *wanted,
+                         Error *error) {
     if (!check_list(value, count, wanted, error)) return false;
     for (size_t i = 0; i < count; i++)
-        if (!read_number(json_array_get(value, i), &numbers[i], error))
-            return blame_element(i, error);
+        if (!read_number(&value->items[i], &numbers[i], error)) return fail_in_element(i, error);
     return true;
 }
 
-static bool read_vector(const json_t *value, tp_vec3 *vector, Error *error) {
+static bool read_vector(const Json *value, tp_vec3 *vector, Error *error) {
     float v[3] = {0};
-    if (!field_read_numbers(value, v, 3, "3 numbers, [x, y, z]", error)) return false;
+    if (!read_numbers(value, v, 3, "3 numbers, [x, y, z]", error)) return false;
     *vector = (tp_vec3){v[0], v[1], v[2]};
     return true;
 }
 
-static bool read_whole(const json_t *value, const Field *field, uint32_t *whole, Error *error) {
+static bool read_whole(const Json *value, const JsonField *field, uint32_t *whole, Error *error) {
     double number;
     if (!json_to_number(value, &number)) return wrong_type(value, "a whole number", error);
     if (field->min == field->max && number != field->min)
@@ -85,16 +80,16 @@ static bool read_whole(const json_t *value, const Field *field, uint32_t *whole,
     return true;
 }
 
-static bool read_wholes(const json_t *value, const Field *field, Error *error) {
+static bool read_wholes(const Json *value, const JsonField *field, Error *error) {
     if (!check_list(value, 3, "3 whole numbers, [x, y, z]", error)) return false;
     for (size_t i = 0; i < 3; i++)
-        if (!read_whole(json_array_get(value, i), field, &field->wholes[i], error))
-            return blame_element(i, error);
+        if (!read_whole(&value->items[i], field, &field->wholes[i], error))
+            return fail_in_element(i, error);
     return true;
 }
 
-static bool read_colour(const json_t *value, uint32_t *colour, Error *error) {
-    const char *text = json_is_string(value) ? json_string_value(value) : "";
+static bool read_colour(const Json *value, uint32_t *colour, Error *error) {
+    const char *text = value->text ? value->text : "";
     text += strspn(text, " ");
     if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6
         || text[7 + strspn(text + 7, " ")])
@@ -103,11 +98,134 @@ static bool read_colour(const json_t *value, uint32_t *colour, Error *error) {
     return true;
 }
 
-bool field_read(json_t *value, const Field *field, Error *error) {
+// ---- Orientations ----
+
+static double length_of(const float *v, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) sum += (double)v[i] * (double)v[i];
+    return sqrt(sum);
+}
+
+/// Rounds once, so that the result is the quaternion as someone would type it in full. The sum
+/// turns a negative zero into the zero that they would type.
+static float scaled(float part, double factor) {
+    return (float)((double)part * factor + 0);
+}
+
+/// `axis` is not zero.
+static Quat turn_about(tp_vec3 axis, double degrees) {
+    DoubleSinCos half = degrees_sin_cos(degrees / 2);
+    double factor = half.sin / length_of((const float[]){axis.x, axis.y, axis.z}, 3);
+    return (Quat){scaled(axis.x, factor), scaled(axis.y, factor), scaled(axis.z, factor),
+                  (float)half.cos};
+}
+
+/// The place of the last decimal that any of the four has, as 1000 for 0.707. 0 if there are so few
+/// that they could be any angle, or so many that a float cannot tell.
+static double precision_of(const double v[4]) {
+    double scale = 1;
+    for (int i = 0; i < 4; i++)
+        while (scale <= FINEST_ROUNDING && fabs(v[i] * scale - round(v[i] * scale)) > 1e-6)
+            scale *= 10;
+    return scale >= COARSEST_ROUNDING && scale <= FINEST_ROUNDING ? scale : 0;
+}
+
+static float sign_of(double value) {
+    return (float)((value > 0) - (value < 0));
+}
+
+/// Finds a turn of whole degrees, about an axis or a diagonal, that rounds to the digits typed.
+/// libm only suggests the angle, so the bits are the same everywhere.
+static bool find_unrounded(const Json *list, Quat *q) {
+    double v[4] = {0};
+    for (size_t i = 0; i < 4; i++) json_to_number(&list->items[i], &v[i]);
+    double scale = precision_of(v), sine = sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    bool is_exact = fabs(sine * sine + v[3] * v[3] - 1) < 1e-15;
+    if (scale == 0 || sine == 0 || is_exact) return false;
+
+    tp_vec3 axis = {sign_of(v[0]), sign_of(v[1]), sign_of(v[2])};
+    double length = length_of((const float[]){axis.x, axis.y, axis.z}, 3);
+    static const double steps[] = {5, 1};  // degrees, the rounder first
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        double degrees = steps[i] * round(atan2(sine, v[3]) * (360 / M_PI) / steps[i]);
+        DoubleSinCos half = degrees_sin_cos(degrees / 2);
+        double error = fabs(v[3] - half.cos);
+        for (int j = 0; j < 3; j++)
+            if (v[j] != 0) error = fmax(error, fabs(fabs(v[j]) - half.sin / length));
+        if (error * scale > 0.5) continue;
+        *q = turn_about(axis, degrees);
+        return true;
+    }
+    return false;
+}
+
+/// Whether a unit quaternion, rounded to one decimal, could give these four.
+static bool is_rounded_to_tenths(const float v[4]) {
+    float least[4], most[4];
+    for (int i = 0; i < 4; i++) {
+        float size = fabsf(v[i]);
+        if (size > 1 || fabsf(10 * size - floorf(10 * size + 0.5f)) > 1e-4f) return false;
+        least[i] = float_max(size - 0.05f, 0);
+        most[i] = size + 0.05f;
+    }
+    return length_of(least, 4) <= 1 && length_of(most, 4) >= 1;
+}
+
+static bool read_quaternion(const Json *value, Quat *q, Error *error) {
+    float v[4] = {0};
+    if (!read_numbers(value, v, 4, "4 numbers, [x, y, z, w], or an \"axis\" and \"degrees\"",
+                      error))
+        return false;
+    if (find_unrounded(value, q)) return true;
+    *q = (Quat){v[0], v[1], v[2], v[3]};
+    if (fabsf(sqrtf(quat_dot(*q, *q)) - 1) <= 0.01f) return true;
+    double length = length_of(v, 4);
+    if (!is_rounded_to_tenths(v))
+        return error_fail(
+            error,
+            ": must be a quaternion of length 1, not %g; [0, 0, 0, 1] is no rotation, "
+            "and {\"axis\": [0, 1, 0], \"degrees\": 90} is a quarter turn",
+            length);
+    *q = (Quat){scaled(v[0], 1 / length), scaled(v[1], 1 / length), scaled(v[2], 1 / length),
+                scaled(v[3], 1 / length)};
+    return true;
+}
+
+// NOLINTBEGIN(misc-no-recursion): the fields of a turn hold no other orientation
+
+static bool read_turn(const Json *object, Quat *q, Error *error) {
+    tp_vec3 axis = {0};
+    float degrees = 0;
+    const JsonField fields[] = {
+        {"axis", .vector = &axis, .required = true},
+        {"degrees", .number = &degrees, .required = true},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    if (axis.x == 0 && axis.y == 0 && axis.z == 0)
+        return error_fail(error, ".axis: must not be zero; [0, 1, 0] points up");
+    if (fabsf(degrees) > MAX_DEGREES)
+        return error_fail(error, ".degrees: must be from %g to %g", -(double)MAX_DEGREES,
+                          (double)MAX_DEGREES);
+    *q = turn_about(axis, (double)degrees);
+    return true;
+}
+
+static bool read_orientation(const Json *value, tp_quat *orientation, Error *error) {
+    Quat q;
+    if (!(value->kind == JSON_KIND_OBJECT ? read_turn(value, &q, error)
+                                          : read_quaternion(value, &q, error)))
+        return false;
+    *orientation = quat_to_physics(quat_normalise(q));
+    return true;
+}
+
+// ---- Fields ----
+
+bool field_read(const Json *value, const JsonField *field, Error *error) {
     if (field->flag) return read_flag(value, field->flag, error);
     if (field->number) return read_number(value, field->number, error);
     if (field->vector) return read_vector(value, field->vector, error);
-    if (field->rotation) return orientation_read(value, field->rotation, error);
+    if (field->rotation) return read_orientation(value, field->rotation, error);
     if (field->whole) return read_whole(value, field, field->whole, error);
     if (field->wholes) return read_wholes(value, field, error);
     if (field->colour) return read_colour(value, field->colour, error);
@@ -115,10 +233,10 @@ bool field_read(json_t *value, const Field *field, Error *error) {
     return true;
 }
 
-bool field_read_line(const json_t *value, char *line, size_t limit, Error *error) {
-    const char *text = json_string_value(value);
+bool field_read_line(const Json *value, char *line, size_t limit, Error *error) {
+    const char *text = value->text;
     if (!text) return wrong_type(value, "text", error);
-    size_t size = json_string_length(value);
+    size_t size = strlen(text);
     if (size > limit)
         return error_fail(error, ": has %zu bytes, and the limit is %zu; shorten it", size, limit);
     memcpy(line, text, size + 1);
@@ -132,27 +250,27 @@ static bool fail_mistaken(const char *typed, const char *key, Error *error) {
 }
 
 /// The key under which `object` has one of the choices, as in "type": "box", or NULL.
-static const char *key_with_choice(json_t *object, Choices choices) {
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *word = json_string_value(json_object_iter_value(at));
+static const char *key_with_choice(const Json *object, Choices choices) {
+    for (size_t m = 0; m < object->count; m++) {
+        const char *word = object->items[m].text;
         for (size_t i = 0; word && i < choices.count; i++)
-            if (json_same_word(word, choices.names[i])) return json_object_iter_key(at);
+            if (json_same_word(word, choices.names[i])) return object->items[m].key;
     }
     return NULL;
 }
 
-bool field_fail_missing(json_t *object, const char *key, const char *advice, Error *error) {
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
-        if (text_resembles(json_object_iter_key(at), key))
-            return fail_mistaken(json_object_iter_key(at), key, error);
+bool field_fail_missing(const Json *object, const char *key, const char *advice, Error *error) {
+    for (size_t m = 0; m < object->count; m++)
+        if (text_resembles(object->items[m].key, key))
+            return fail_mistaken(object->items[m].key, key, error);
     return error_fail(error, ".%s: is missing; %s", key, advice);
 }
 
-bool field_read_choice(json_t *object, const char *key, Choices choices, size_t *index,
+bool field_read_choice(const Json *object, const char *key, Choices choices, size_t *index,
                        Error *error) {
-    if (!json_is_object(object)) return wrong_type(object, "an object", error);
-    const char *typed = json_typed_key(object, key);
-    const char *name = typed ? json_string_value(json_object_get(object, typed)) : NULL;
+    if (object->kind != JSON_KIND_OBJECT) return wrong_type(object, "an object", error);
+    const Json *member = json_member(object, key);
+    const char *typed = member ? member->key : NULL, *name = member ? member->text : NULL;
     const char *mistaken = typed ? NULL : key_with_choice(object, choices);
     if (mistaken) return fail_mistaken(mistaken, key, error);
     if (!name) {
@@ -167,8 +285,8 @@ bool field_read_choice(json_t *object, const char *key, Choices choices, size_t 
 }
 
 /// `error` has the advice for a key that is unknown. One that applies elsewhere gets better.
-static bool refuse_key(const char *typed, const Field *fields, size_t count, Error *error) {
-    for (const Field *field = fields; field < fields + count; field++)
+static bool refuse_key(const char *typed, const JsonField *fields, size_t count, Error *error) {
+    for (const JsonField *field = fields; field < fields + count; field++)
         if (field->only_for && json_same_word(typed, field->key))
             return error_fail(error, ": \"%.80s\" is not a key here; it is for %s", typed,
                               field->only_for);
@@ -176,11 +294,11 @@ static bool refuse_key(const char *typed, const Field *fields, size_t count, Err
     return false;
 }
 
-bool fields_read(json_t *object, const Field *fields, size_t count, Error *error) {
+bool fields_read(const Json *object, const JsonField *fields, size_t count, Error *error) {
     assert(count <= MAX_FIELDS);
-    if (!json_is_object(object)) return wrong_type(object, "an object", error);
+    if (object->kind != JSON_KIND_OBJECT) return wrong_type(object, "an object", error);
     const char *keys[MAX_FIELDS];
-    const Field *rows[MAX_FIELDS];
+    const JsonField *rows[MAX_FIELDS];
     Choices choices = {"a key here", keys, 0};
     for (size_t i = 0; i < count; i++) {
         if (fields[i].only_for) continue;
@@ -188,15 +306,17 @@ bool fields_read(json_t *object, const Field *fields, size_t count, Error *error
         rows[choices.count++] = &fields[i];
     }
 
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+    for (size_t m = 0; m < object->count; m++) {
         size_t row;
-        if (!choices_find(choices, json_object_iter_key(at), &row, error))
-            return refuse_key(json_object_iter_key(at), fields, count, error);
-        if (!field_read(json_object_iter_value(at), rows[row], error))
-            return field_blame(json_object_iter_key(at), error);
+        if (!choices_find(choices, object->items[m].key, &row, error))
+            return refuse_key(object->items[m].key, fields, count, error);
+        if (!field_read(&object->items[m], rows[row], error))
+            return field_fail_in(object->items[m].key, error);
     }
     for (size_t i = 0; i < choices.count; i++)
-        if (rows[i]->required && !json_typed_key(object, keys[i]))
+        if (rows[i]->required && !json_member(object, keys[i]))
             return error_fail(error, ".%s: is missing; add it", keys[i]);
     return true;
 }
+
+// NOLINTEND(misc-no-recursion)

@@ -2,8 +2,7 @@
 // itself; whoever runs the world carries it out. docs/scenes.md describes the key.
 #pragma once
 
-#include <stddef.h>
-
+#include "common/json/value.h"
 #include "common/protocol/lab.h"
 
 enum { MAX_LESSON_PARTS = 12 };
@@ -28,3 +27,11 @@ static inline const LessonCue *lesson_cue_at(const Lesson *lesson, uint64_t tick
     while (begun < lesson->count && lesson->cues[begun].tick <= tick) begun++;
     return begun > 0 ? &lesson->cues[begun - 1] : NULL;
 }
+
+// Errors begin with the rest of their place, as in fields.h.
+
+/// Appends one element of "lesson" to a Lesson.
+bool lesson_add_part(const Json *object, void *context, Error *error);
+
+/// Numbers the parts, and checks the bodies that they name, once the scene has them all.
+bool lesson_finish(Lesson *lesson, size_t body_count, Error *error);

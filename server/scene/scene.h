@@ -1,47 +1,20 @@
 // A world's starting state, read from JSON. docs/scenes.md describes the format.
 #pragma once
 
-#include <stdint.h>
-
-#include <topple/physics.h>
-
-#include "common/base/array.h"
-#include "common/base/error.h"
-#include "common/math/quat.h"
-#include "common/protocol/shots.h"
+#include "server/scene/body.h"
 #include "server/scene/lesson.h"
+#include "server/scene/shots.h"
 
 #define SCENE_FORMAT 1
 #define SCENE_MAX_BYTES 268435456  // 256 MiB
 #define SCENE_MAX_ITEM_BYTES 8192  // for one body, builder, shot or setting, without its comments
-#define SCENE_MAX_BODIES 500000    // once the builders are expanded
-#define SCENE_MAX_SHOTS 1000000    // of which at most MAX_SHOTS may be in flight at once
-#define SCENE_MAX_TICK 1000000000
 #define SCENE_MAX_DESCRIPTION 120  // bytes of UTF-8
 #define SCENE_MAX_PAR 10000
 #define SCENE_DEFAULT_GOAL 0.5f
 #define SCENE_MAX_BLAST_RADIUS 20.0f  // m
 #define SCENE_MAX_BLAST_IMPULSE 1e6f  // N s
 
-/// Stands for a colour that the scene leaves to the client. All others are 0xRRGGBB, in sRGB.
-#define NO_COLOUR UINT32_MAX
-
-typedef struct {
-    tp_body_def def;
-    uint32_t colour;
-} SceneBody;
-
-typedef struct {
-    uint32_t tick;   // fired once this many ticks have run
-    uint32_t index;  // in the file's "shots"
-    ShotType type;
-    Pose camera;
-} SceneShot;
-
-typedef ARRAY(SceneBody) SceneBodies;
-typedef ARRAY(SceneShot) SceneShots;
-
-/// What a scene sets its players. None of it changes the simulation.
+/// What a scene asks of its players. None of it changes the simulation.
 typedef struct {
     char description[SCENE_MAX_DESCRIPTION + 1];  // one line that is safe to show; may be empty
     uint32_t par;                                 // shots; 0 when the scene names none
@@ -75,8 +48,5 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 
 /// Whether a file of `size` bytes is within the limit. The error does not name the file.
 bool scene_check_size(size_t size, Error *error);
-
-/// The most of its own shots that the scene ever has in flight.
-size_t scene_peak_shots(const Scene *scene);
 
 void scene_free(Scene *scene);

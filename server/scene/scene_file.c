@@ -12,7 +12,7 @@
 #include "common/protocol/recording_signature.h"
 #include "server/scene/built_in.h"
 
-typedef ARRAY(char) Text;
+typedef ARRAY(char) FileBytes;
 
 bool scene_file_lacks_ending(const char *name) {
     char whole[PATH_MAX];
@@ -20,9 +20,9 @@ bool scene_file_lacks_ending(const char *name) {
            && access(whole, F_OK) == 0;
 }
 
-/// Finds a JSON file in the same folder whose name `path` misses by a slip or two.
-static bool find_neighbour(const char *path, char neighbour[PATH_MAX]) {
-    enum { MOST_ENTRIES = 10000 };
+/// Finds a JSON file in the same folder whose name `path` misses by a typo or two.
+static bool find_similar_file(const char *path, char neighbour[PATH_MAX]) {
+    enum { MAX_FILES = 10000 };
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     int folder_length = (int)(name - path);
     if (snprintf(neighbour, PATH_MAX, "%.*s.", folder_length, path) >= PATH_MAX) return false;
@@ -30,7 +30,7 @@ static bool find_neighbour(const char *path, char neighbour[PATH_MAX]) {
     if (!folder) return false;
     bool is_found = false;
     const struct dirent *entry;
-    for (int i = 0; i < MOST_ENTRIES && !is_found && (entry = readdir(folder)); i++) {
+    for (int i = 0; i < MAX_FILES && !is_found && (entry = readdir(folder)); i++) {
         const char *each = entry->d_name, *dot = strrchr(each, '.');
         is_found = dot && strcmp(dot, ".json") == 0 && strcmp(name, each) != 0
                    && text_resembles(name, each)
@@ -46,7 +46,7 @@ static bool cannot_read(const char *path, int cause, Error *error) {
     if (scene_file_lacks_ending(path)) {
         error_set(error, "cannot read this scene: %s; did you mean %s.json?", strerror(cause),
                   path);
-    } else if (cause == ENOENT && find_neighbour(path, neighbour)) {
+    } else if (cause == ENOENT && find_similar_file(path, neighbour)) {
         error_set(error, "cannot read this scene: %s; did you mean %s?", strerror(cause),
                   neighbour);
     } else if (nearest) {
@@ -62,13 +62,13 @@ static bool cannot_read(const char *path, int cause, Error *error) {
     return false;
 }
 
-static bool is_recording(const Text *text) {
+static bool is_recording(const FileBytes *text) {
     size_t size = strlen(RECORDING_SIGNATURE);
     return text->count >= size && memcmp(text->items, RECORDING_SIGNATURE, size) == 0;
 }
 
 /// The file may be a pipe, whose size shows only as it is read.
-static bool read_text(FILE *file, const char *path, Text *text, Error *error) {
+static bool read_text(FILE *file, const char *path, FileBytes *text, Error *error) {
     enum { CHUNK = 1 << 16 };
     struct stat status;
     size_t size = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size : 0;
@@ -98,7 +98,7 @@ bool scene_file_read(SceneText *scene, const char *name, Error *error) {
 
     FILE *file = fopen(name, "rbe");
     if (!file) return cannot_read(name, errno, error);
-    Text text = {0};
+    FileBytes text = {0};
     bool is_read = read_text(file, name, &text, error);
     fclose(file);
     if (!is_read) {

@@ -1,7 +1,5 @@
 #include "server/scene/scene_write.h"
 
-#include <jansson.h>
-
 #include "common/base/decimal.h"
 #include "server/scene/convert.h"
 
@@ -68,12 +66,10 @@ static void put_body(FILE *out, const SceneBody *body) {
 }
 
 static void put_challenge(FILE *out, const Challenge *challenge) {
-    json_t *description = json_string(challenge->description);
-    if (json_string_length(description) > 0) {
+    if (challenge->description[0]) {
         fputs(",\n  \"description\": ", out);
-        json_dumpf(description, out, JSON_ENCODE_ANY);
+        json_write_text(out, challenge->description);
     }
-    json_decref(description);
     if (challenge->par > 0) fprintf(out, ",\n  \"par\": %u", challenge->par);
     put_unless(out, ",\n  \"goal\": ", challenge->goal, SCENE_DEFAULT_GOAL);
 }

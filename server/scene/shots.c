@@ -5,7 +5,8 @@
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
 
-bool scene_shots_add(SceneShots *shots, json_t *object, Error *error) {
+bool scene_shots_add(const Json *object, void *context, Error *error) {
+    SceneShots *shots = context;
     if (shots->count == SCENE_MAX_SHOTS)
         return error_fail(error, ": a scene may have at most %d shots", SCENE_MAX_SHOTS);
 
@@ -18,8 +19,8 @@ bool scene_shots_add(SceneShots *shots, json_t *object, Error *error) {
 
     uint32_t tick = 0;
     tp_body_def muzzle = tp_body_def_default();
-    json_t *already_read;
-    const Field fields[] = {
+    const Json *already_read;
+    const JsonField fields[] = {
         {"type", .other = &already_read},
         {"tick", .whole = &tick, .max = SCENE_MAX_TICK},
         {"position", .vector = &muzzle.position},
@@ -40,10 +41,10 @@ static int by_firing_order(const void *first, const void *second) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-bool scene_shots_finish(Scene *scene, Error *error) {
-    if (scene->shots.count == 0) return true;
-    qsort(scene->shots.items, scene->shots.count, sizeof(SceneShot), by_firing_order);
-    size_t peak = scene_peak_shots(scene);
+bool scene_shots_finish(SceneShots *shots, Error *error) {
+    if (shots->count == 0) return true;
+    qsort(shots->items, shots->count, sizeof(SceneShot), by_firing_order);
+    size_t peak = scene_shots_peak(shots);
     if (peak <= MAX_SHOTS) return true;
     return error_fail(error,
                       ": %zu would be in flight at once, and the limit is %d; spread them over "
@@ -52,11 +53,11 @@ bool scene_shots_finish(Scene *scene, Error *error) {
 }
 
 // A shot's id is not free until the tick after its removal, so it counts for that tick too.
-size_t scene_peak_shots(const Scene *scene) {
-    const SceneShot *shots = scene->shots.items;
+size_t scene_shots_peak(const SceneShots *shots) {
     size_t peak = 0, oldest = 0;
-    for (size_t newest = 0; newest < scene->shots.count; newest++) {
-        while (shots[newest].tick - shots[oldest].tick > SHOT_LIFETIME_TICKS) oldest++;
+    for (size_t newest = 0; newest < shots->count; newest++) {
+        while (shots->items[newest].tick - shots->items[oldest].tick > SHOT_LIFETIME_TICKS)
+            oldest++;
         if (newest - oldest + 1 > peak) peak = newest - oldest + 1;
     }
     return peak;

@@ -1,12 +1,27 @@
 // The shots that a scene fires. Errors begin with the rest of their place, as in fields.h.
 #pragma once
 
-#include <jansson.h>
+#include "common/base/array.h"
+#include "common/json/value.h"
+#include "common/protocol/shots.h"
 
-#include "server/scene/scene.h"
+#define SCENE_MAX_SHOTS 1000000  // of which at most MAX_SHOTS may be in flight at once
+#define SCENE_MAX_TICK 1000000000
 
-/// Appends one element of "shots".
-bool scene_shots_add(SceneShots *shots, json_t *object, Error *error);
+typedef struct {
+    uint32_t tick;   // fired once this many ticks have run
+    uint32_t index;  // in the file's "shots"
+    ShotType type;
+    Pose camera;
+} SceneShot;
+
+typedef ARRAY(SceneShot) SceneShots;
+
+/// Appends one element of "shots" to a SceneShots.
+bool scene_shots_add(const Json *object, void *context, Error *error);
 
 /// Puts them in firing order, and checks how many are in flight at once.
-bool scene_shots_finish(Scene *scene, Error *error);
+bool scene_shots_finish(SceneShots *shots, Error *error);
+
+/// The most that are ever in flight at once.
+size_t scene_shots_peak(const SceneShots *shots);

@@ -18,10 +18,10 @@ static Vec3 within_camera_range(Vec3 point) {
     return vec3_min(vec3_max(point, vec3_negate(corner)), corner);
 }
 
-bool start_view_read(json_t *object, Pose *view, Error *error) {
+bool start_view_read(const Json *object, Pose *view, Error *error) {
     tp_vec3 position = {0}, target = {0};
     tp_quat orientation = {0, 0, 0, 1};
-    const Field fields[] = {
+    const JsonField fields[] = {
         {"position", .vector = &position, .required = true},
         {"orientation", .rotation = &orientation},
         {"look_at", .vector = &target},

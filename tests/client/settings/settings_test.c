@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "client/settings/settings_json.h"
-#include "client/settings/small_file.h"
 #include "common/base/memory.h"
+#include "tests/support/folder.h"
 #include "tests/support/test.h"
 
 static Settings parse(const char *text) {
@@ -47,25 +47,18 @@ static void check_format1(const Settings *settings) {
 static void format_1_is_read_and_survives_being_written(void **state) {
     (void)state;
     char text[4096] = "";
-    size_t size;
-    assert_true(small_file_read(FIXTURES "/format1.json", text, sizeof text, &size, &(Error){0}));
+    read_file(FIXTURES "/format1.json", text, sizeof text);
     Settings settings = parse(text);
     check_format1(&settings);
 
-    json_t *root = settings_to_json(&settings);
-    char *written = json_dumps(root, 0);
-    settings = parse(written);
+    settings = parse(settings_to_json(settings).text);
     check_format1(&settings);
-    free(written);
-    json_decref(root);
 }
 
 static void the_stored_file_with_every_key_keeps_its_meaning(void **state) {
     (void)state;
     char text[4096] = "";
-    size_t size;
-    assert_true(
-        small_file_read(FIXTURES "/format1_every_key.json", text, sizeof text, &size, &(Error){0}));
+    read_file(FIXTURES "/format1_every_key.json", text, sizeof text);
     Settings settings = parse(text);
     assert_string_equal(settings.name.text, "Ada");
     assert_string_equal(settings.last_address, "192.0.2.7");
@@ -88,16 +81,18 @@ static void settings_are_read_as_people_type_and_save_them(void **state) {
     uint16_t swapped[COUNT_OF(wide)];
     for (size_t i = 0; i < COUNT_OF(wide); i++)
         swapped[i] = (uint16_t)(wide[i] << 8 | wide[i] >> 8);
+    Error error;
     const void *files[] = {narrow, wide, swapped};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Settings settings;
-        Error error;
         size_t size = i == 0 ? sizeof narrow - 1 : sizeof wide - 2;
         if (!settings_parse(files[i], size, &settings, &error)) fail_msg("%s", error.message);
         assert_string_equal(settings.name.text, "민준");
         assert_true(settings.volume == 0.25f && settings.quality == QUALITY_LOW);
         assert_true(settings.invert_look && settings.keys.of[ACTION_FIRE][0] == 'F');
     }
+    assert_false(settings_parse((const char *)(wide + 1), sizeof wide - 4, &(Settings){0}, &error));
+    assert_non_null(strstr(error.message, "no byte-order mark; save it as UTF-8"));
     assert_near(parse("\n// nothing yet").volume, 0.8f, 0);
 }
 
@@ -205,10 +200,9 @@ static void raw_aim_and_raw_motion_are_off_unless_asked_for(void **state) {
     assert_true(settings.mouse == MOUSE_HELD && !settings.raw_aim);
     assert_int_equal(parse("{\"mouse\": \"raw\"}").mouse, MOUSE_RAW);
     settings = parse("{\"mouse\": \"Drag\", \"raw_aim\": true}");
-    json_t *root = settings_to_json(&settings);
-    assert_string_equal(json_string_value(json_object_get(root, "mouse")), "drag");
-    assert_true(json_is_true(json_object_get(root, "raw_aim")));
-    json_decref(root);
+    SettingsJson json = settings_to_json(settings);
+    assert_non_null(strstr(json.text, "\"mouse\": \"drag\""));
+    assert_non_null(strstr(json.text, "\"raw_aim\": true"));
 }
 
 int main(void) {

@@ -37,9 +37,9 @@ static File saved_as(const char *text, const char *mark, const char *newline,
 
 #define MARK "\xef\xbb\xbf"
 static const char *const WAYS_TO_SAVE[][3] = {
-    {"", "\n", "UTF-8"},    {MARK, "\n", "UTF-8"},      {"", "\r\n", "UTF-8"},
-    {"", "\r", "UTF-8"},    {MARK, "\r\n", "UTF-16LE"}, {MARK, "\n", "UTF-16BE"},
-    {"", "\n", "UTF-16LE"}, {"", "\r\n", "UTF-16BE"},   {"", "\xc2\xa0\n\t", "UTF-8"},
+    {"", "\n", "UTF-8"},           {MARK, "\n", "UTF-8"},      {"", "\r\n", "UTF-8"},
+    {"", "\r", "UTF-8"},           {MARK, "\r\n", "UTF-16LE"}, {MARK, "\n", "UTF-16BE"},
+    {"", "\xc2\xa0\n\t", "UTF-8"},
 };
 
 /// Long enough for every shot to be fired and every material to count.
@@ -96,7 +96,12 @@ static void a_colour_may_have_spaces_around_it(void **state) {
 
 static void an_encoding_that_is_not_read_is_named(void **state) {
     (void)state;
-    const char *cause = "is in an encoding such as UTF-32; save it as UTF-8";
+    const char *cause = "is UTF-32, or UTF-16 with no byte-order mark; save it as UTF-8";
+    static const char *const beginnings[] = {"{}", "// a\n{}", "\n{}"};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++) {
+        assert_file_refused(saved_as(beginnings[i], "", "\n", "UTF-16LE"), cause);
+        assert_file_refused(saved_as(beginnings[i], "", "\n", "UTF-16BE"), cause);
+    }
     assert_file_refused(saved_as("{}", "", "\n", "UTF-32LE"), cause);
     assert_file_refused(saved_as("{}", "", "\n", "UTF-32BE"), cause);
     assert_file_refused(saved_as("{}", MARK, "\n", "UTF-32LE"), cause);
@@ -115,6 +120,14 @@ static void a_comment_is_neither_text_nor_part_of_an_items_size(void **state) {
              "");
     Scene scene = load_scene(text);
     assert_string_equal(scene.challenge.description, "a // b /* c");
+    scene_free(&scene);
+}
+
+static void escapes_give_their_characters(void **state) {
+    (void)state;
+    Scene scene =
+        load_scene("{'description': '\\' \\\\ \\/ \\u00e9\\uC131 \\ud83c\\udff0 \xef\xbf\xbd'}");
+    assert_string_equal(scene.challenge.description, "\" \\ / é성 🏰 \xef\xbf\xbd");
     scene_free(&scene);
 }
 
@@ -221,7 +234,7 @@ static void assert_each_refused(const char *const cases[][2], size_t count) {
     }
 }
 
-static void a_slip_is_refused_with_its_place_and_cause(void **state) {
+static void a_mistake_is_refused_with_its_place_and_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"{'Bodies': [{" BALL ", 'Mas': 1}]}",
@@ -272,6 +285,16 @@ static void a_slip_is_refused_with_its_place_and_cause(void **state) {
         {"{'gravity': [0,, 1]}", "column 16: expected a value"},
         {"```json\n{}\n```", "remove the lines of backticks"},
         {"{'description': 'a\\u0000'}", "column 17: this text has \\u0000 in it"},
+        {"{'description': 'C:\\scenes'}", "column 17: this text has a bad escape"},
+        {"{'description': '\\u12'}", "bad escape"},
+        {"{'description': '\\ud83c'}", "bad escape"},
+        {"{'description': '\\ud83c\\u0041'}", "bad escape"},
+        {"{'description': '\\udff0'}", "bad escape"},
+        {"{'description': 'a\tb'}", "has a control character in it, such as a tab"},
+        {"{'description': 'a\\\n'}", "has no closing"},
+        {"{'builders': [{'build': 'row', 'count': 1, 'body': {" BALL
+         "}, 'palette': {'a': '#000000', 'b': '#ffffff'}}]}",
+         "palette: must be a list"},
         {"{'description': null}", "description: must be text, not null"},
         {"{'par': 1, ' par ': 1}", "is given twice"},
         {"{,}", "column 2: expected a key"},
@@ -342,12 +365,13 @@ int main(void) {
         cmocka_unit_test(a_place_is_the_one_that_an_editor_shows),
         cmocka_unit_test(an_encoding_that_is_not_read_is_named),
         cmocka_unit_test(a_comment_is_neither_text_nor_part_of_an_items_size),
+        cmocka_unit_test(escapes_give_their_characters),
         cmocka_unit_test(right_angles_have_the_bits_of_their_quaternions),
         cmocka_unit_test(any_turn_may_be_in_degrees_or_rounded),
         cmocka_unit_test(a_rounded_turn_of_whole_degrees_has_the_bits_of_the_full_one),
         cmocka_unit_test(a_quaternion_that_no_whole_degree_rounds_to_is_only_scaled),
         cmocka_unit_test(a_colour_may_have_spaces_around_it),
-        cmocka_unit_test(a_slip_is_refused_with_its_place_and_cause),
+        cmocka_unit_test(a_mistake_is_refused_with_its_place_and_cause),
         cmocka_unit_test(a_decimal_comma_is_named),
         cmocka_unit_test(the_stored_scene_with_every_key_keeps_its_meaning),
     };

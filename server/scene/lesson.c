@@ -1,17 +1,18 @@
-#include "server/scene/lesson_read.h"
+#include "server/scene/lesson.h"
 
 #include "common/base/memory.h"
 #include "server/scene/fields.h"
+#include "server/scene/shots.h"
 
-static bool read_shows(json_t *list, uint32_t *shows, Error *error) {
+static bool read_shows(const Json *list, uint32_t *shows, Error *error) {
     // In the order of their bits.
     static const char *const names[] = {"contacts", "bounds", "islands", "velocities",
                                         "sweeps",   "ledger", "time"};
     _Static_assert((1 << COUNT_OF(names)) - 1 == SHOW_EVERYTHING, "each has a name");
-    if (!json_is_array(list))
+    if (list->kind != JSON_KIND_LIST)
         return error_fail(error, ": must be a list, such as [\"contacts\", \"ledger\"]");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *name = json_string_value(json_array_get(list, i));
+    for (size_t i = 0; i < list->count; i++) {
+        const char *name = list->items[i].text;
         size_t bit;
         if (!name) return error_fail(error, "[%zu]: must be text, such as \"contacts\"", i);
         if (!choices_find((Choices){"a reading", names, COUNT_OF(names)}, name, &bit, error)) {
@@ -23,18 +24,19 @@ static bool read_shows(json_t *list, uint32_t *shows, Error *error) {
     return true;
 }
 
-static bool read_caption(const json_t *value, char *caption, Error *error) {
+static bool read_caption(const Json *value, char *caption, Error *error) {
     if (!field_read_line(value, caption, MAX_CAPTION_BYTES, error)) return false;
     return caption[0] || error_fail(error, ": must not be empty");
 }
 
-bool lesson_add_part(Lesson *lesson, json_t *object, Error *error) {
+bool lesson_add_part(const Json *object, void *context, Error *error) {
+    Lesson *lesson = context;
     if (lesson->count == MAX_LESSON_PARTS)
         return error_fail(error, ": a lesson may have at most %d parts", MAX_LESSON_PARTS);
     LessonCue cue = {0};
-    json_t *caption = NULL, *shows = NULL;
+    const Json *caption = NULL, *shows = NULL;
     uint32_t body = UINT32_MAX;
-    const Field fields[] = {
+    const JsonField fields[] = {
         {"tick", .whole = &cue.tick, .max = SCENE_MAX_TICK},
         {"caption", .other = &caption, .required = true},
         {"show", .other = &shows},
@@ -45,8 +47,8 @@ bool lesson_add_part(Lesson *lesson, json_t *object, Error *error) {
     };
     Interest *interest = &cue.part.interest;
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
-    if (!read_caption(caption, cue.part.caption, error)) return field_blame("caption", error);
-    if (shows && !read_shows(shows, &interest->shows, error)) return field_blame("show", error);
+    if (!read_caption(caption, cue.part.caption, error)) return field_fail_in("caption", error);
+    if (shows && !read_shows(shows, &interest->shows, error)) return field_fail_in("show", error);
     if (lesson->count > 0 && cue.tick <= lesson->cues[lesson->count - 1].tick)
         return error_fail(error, ".tick: must be later than %u, that of the part before",
                           lesson->cues[lesson->count - 1].tick);
@@ -56,16 +58,16 @@ bool lesson_add_part(Lesson *lesson, json_t *object, Error *error) {
     return true;
 }
 
-bool lesson_finish(Scene *scene, Error *error) {
-    for (uint32_t i = 0; i < scene->lesson.count; i++) {
-        LessonPart *part = &scene->lesson.cues[i].part;
+bool lesson_finish(Lesson *lesson, size_t body_count, Error *error) {
+    for (uint32_t i = 0; i < lesson->count; i++) {
+        LessonPart *part = &lesson->cues[i].part;
         part->number = i + 1;
-        part->count = scene->lesson.count;
+        part->count = lesson->count;
         uint32_t body = part->interest.slot - FIRST_BODY_SLOT;
-        if (part->interest.inspects && body >= scene->bodies.count)
+        if (part->interest.inspects && body >= body_count)
             return error_fail(
                 error, "[%u].inspect: there is no body %u; the scene has %zu, counted from 0", i,
-                body, scene->bodies.count);
+                body, body_count);
     }
     return true;
 }
