@@ -59,6 +59,17 @@ static void the_push_fades_with_distance_and_is_limited_for_light_bodies(void **
     game_destroy(&game);
 }
 
+static void a_blast_spares_other_shots(void **state) {
+    (void)state;
+    Game game = load_game("{" BLAST ", 'bodies': [" SCREEN
+                          "], 'shots': [{'type': 'fireball', 'position': [0, 1, 3]},"
+                          "{'type': 'fireball', 'position': [3, 1, 3]}]}");
+    run_until_blast(&game);
+    assert_int_equal(game.blasts.count, 1);
+    assert_near(game_entity_state(&game, 2).velocity.x, 0, 0);
+    game_destroy(&game);
+}
+
 static void a_step_has_only_so_many_blasts(void **state) {
     (void)state;
     Scene scene = load_scene("{" BLAST "}");
@@ -101,6 +112,7 @@ int main(void) {
         cmocka_unit_test(a_fireball_bursts_at_its_first_hit_and_is_gone),
         cmocka_unit_test(nothing_bursts_without_the_key_and_no_other_shot_does),
         cmocka_unit_test(the_push_fades_with_distance_and_is_limited_for_light_bodies),
+        cmocka_unit_test(a_blast_spares_other_shots),
         cmocka_unit_test(a_step_has_only_so_many_blasts),
         cmocka_unit_test(a_blast_gives_the_same_bits_on_every_back_end_and_thread_count),
     };
