@@ -8,13 +8,6 @@
 
 #define SERVER "topple-server"
 
-static void end_server(FeedReader *feed) {
-    if (!feed->has_server) return;
-    child_kill(&feed->server);
-    child_close(&feed->server);
-    feed->has_server = false;
-}
-
 static bool fail_with_server_error(FeedReader *feed, Error *error) {
     static const char prefix[] = SERVER ": ";
     int status = child_finish(&feed->server, NULL);
@@ -70,7 +63,11 @@ bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error
 }
 
 void feed_reader_close(FeedReader *feed) {
-    end_server(feed);
+    if (feed->has_server) {
+        child_kill(&feed->server);
+        child_close(&feed->server);
+        feed->has_server = false;
+    }
     array_free(&feed->now.bodies);
     array_free(&feed->now.shots);
     array_free(&feed->next.bodies);

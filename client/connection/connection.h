@@ -28,7 +28,7 @@
      .text = (path)}
 // clang-format on
 
-/// How to join. All zeroes is with no name or password, over the link as it is.
+/// How to join. All zeroes is with no name or password, and with no simulated faults.
 typedef struct {
     Name name;
     Password password;

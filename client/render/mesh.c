@@ -175,8 +175,21 @@ static GLuint create_buffer(GLenum target, const void *data, size_t size) {
     return buffer;
 }
 
-// Frees the geometry.
-static Mesh mesh_create(Geometry geometry, GLuint instances, const Layout *layout) {
+static Geometry geometry_of(MeshKind kind, int segments) {
+    switch (kind) {
+    case MESH_BOX:
+    case MESH_HALF_BOX: return box_geometry(kind == MESH_BOX);
+    case MESH_ROUND: return round_geometry((size_t)segments);
+    case MESH_BOX_OUTLINE: return box_outline_geometry();
+    case MESH_ROUND_OUTLINE: return round_outline_geometry(segments);
+    default: return square_geometry();
+    }
+}
+
+Mesh mesh_create(MeshKind kind, GLuint instances, int segments) {
+    Geometry geometry = geometry_of(kind, segments);
+    const Layout *layout = kind == MESH_PUFF ? &PUFF_LAYOUT : &INSTANCE_LAYOUT;
+    if (kind == MESH_LINE) layout = &LINE_LAYOUT;
     Mesh mesh = {.index_count = (GLsizei)geometry.indices.count};
     glGenVertexArrays(1, &mesh.vertex_array);
     glBindVertexArray(mesh.vertex_array);
@@ -189,34 +202,6 @@ static Mesh mesh_create(Geometry geometry, GLuint instances, const Layout *layou
     array_free(&geometry.vertices);
     array_free(&geometry.indices);
     return mesh;
-}
-
-Mesh mesh_create_box(GLuint instances) {
-    return mesh_create(box_geometry(true), instances, &INSTANCE_LAYOUT);
-}
-
-Mesh mesh_create_half_box(GLuint instances) {
-    return mesh_create(box_geometry(false), instances, &INSTANCE_LAYOUT);
-}
-
-Mesh mesh_create_box_outline(GLuint instances) {
-    return mesh_create(box_outline_geometry(), instances, &INSTANCE_LAYOUT);
-}
-
-Mesh mesh_create_round_outline(GLuint instances, int segments) {
-    return mesh_create(round_outline_geometry(segments), instances, &INSTANCE_LAYOUT);
-}
-
-Mesh mesh_create_puff(GLuint puffs) {
-    return mesh_create(square_geometry(), puffs, &PUFF_LAYOUT);
-}
-
-Mesh mesh_create_line(GLuint lines) {
-    return mesh_create(square_geometry(), lines, &LINE_LAYOUT);
-}
-
-Mesh mesh_create_round(GLuint instances, int segments) {
-    return mesh_create(round_geometry((size_t)segments), instances, &INSTANCE_LAYOUT);
 }
 
 void mesh_destroy(Mesh *mesh) {

@@ -11,22 +11,19 @@ typedef struct {
     GLsizei index_count;
 } Mesh;
 
-/// `instances` is a buffer of Instance.
-Mesh mesh_create_box(GLuint instances);
+typedef enum {
+    MESH_BOX,
+    MESH_HALF_BOX,     // the three faces about one corner, which a shader turns to the eye
+    MESH_ROUND,        // a capsule, or a sphere
+    MESH_BOX_OUTLINE,  // these two cast shadows: see outline_point in shaders/instance.glsl
+    MESH_ROUND_OUTLINE,
+    MESH_PUFF,
+    MESH_LINE,
+} MeshKind;
 
-/// The three faces about one corner, which a shader turns to the eye.
-Mesh mesh_create_half_box(GLuint instances);
-
-/// Sheets for casting shadows: see outline_point in shaders/instance.glsl. They face either way.
-Mesh mesh_create_box_outline(GLuint instances);
-Mesh mesh_create_round_outline(GLuint instances, int segments);
-
-/// A capsule, or a sphere, with `segments` around it: a multiple of 4.
-Mesh mesh_create_round(GLuint instances, int segments);
-
-/// Of a buffer of Puff, and of one of WorldLine.
-Mesh mesh_create_puff(GLuint puffs);
-Mesh mesh_create_line(GLuint lines);
+/// `instances` is a buffer of Puff or WorldLine for those kinds, and otherwise of Instance. A round
+/// shape has `segments` around it: a multiple of 4.
+Mesh mesh_create(MeshKind kind, GLuint instances, int segments);
 
 void mesh_destroy(Mesh *mesh);
 

@@ -58,10 +58,9 @@ static GLuint build(ShaderStage vertex, ShaderStage fragment, Error *error) {
     return 0;
 }
 
-GLuint program_create_from_text(const char *name, const char *vertex, const char *fragment,
-                                Error *error) {
-    return build((ShaderStage){GL_VERTEX_SHADER, name, 1, {vertex}},
-                 (ShaderStage){GL_FRAGMENT_SHADER, name, 1, {fragment}}, error);
+GLuint program_create_standalone(const char *vertex, const char *fragment, Error *error) {
+    return build((ShaderStage){GL_VERTEX_SHADER, vertex, 1, {source_of(vertex)}},
+                 (ShaderStage){GL_FRAGMENT_SHADER, fragment, 1, {source_of(fragment)}}, error);
 }
 
 // GLSL 3.30 cannot state these itself. OpenGL ignores a sampler that the program does not have.

@@ -15,10 +15,9 @@ typedef struct {
     const char *vertex[3], *fragment[3];
 } ProgramFiles;
 
-/// Builds a program from two whole GLSL texts, each with its own #version. `name` is for the error.
-/// Returns 0 when the driver rejects it.
-GLuint program_create_from_text(const char *name, const char *vertex, const char *fragment,
-                                Error *error);
+/// From two files that have their own #version, and share nothing. Returns 0 as program_create
+/// does.
+GLuint program_create_standalone(const char *vertex, const char *fragment, Error *error);
 
 /// Returns 0 when the driver rejects it.
 GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error);

@@ -55,15 +55,15 @@ struct Renderer {
 static void create_geometry(Renderer *renderer) {
     GLuint *buffers = renderer->buffers;
     glGenBuffers(BUFFER_COUNT, buffers);
-    renderer->box = renderer->quality->is_fine ? mesh_create_box(buffers[BOXES])
-                                               : mesh_create_half_box(buffers[BOXES]);
-    renderer->round = mesh_create_round(buffers[ROUNDS], renderer->quality->round_segments);
-    renderer->box_outline = mesh_create_box_outline(buffers[BOXES]);
+    const Quality *quality = renderer->quality;
+    renderer->box = mesh_create(quality->is_fine ? MESH_BOX : MESH_HALF_BOX, buffers[BOXES], 0);
+    renderer->round = mesh_create(MESH_ROUND, buffers[ROUNDS], quality->round_segments);
+    renderer->box_outline = mesh_create(MESH_BOX_OUTLINE, buffers[BOXES], 0);
     renderer->round_outline =
-        mesh_create_round_outline(buffers[ROUNDS], renderer->quality->round_segments);
-    renderer->puff = mesh_create_puff(buffers[PUFFS]);
-    renderer->line = mesh_create_line(buffers[LINES]);
-    renderer->xray = mesh_create_line(buffers[XRAYS]);
+        mesh_create(MESH_ROUND_OUTLINE, buffers[ROUNDS], quality->round_segments);
+    renderer->puff = mesh_create(MESH_PUFF, buffers[PUFFS], 0);
+    renderer->line = mesh_create(MESH_LINE, buffers[LINES], 0);
+    renderer->xray = mesh_create(MESH_LINE, buffers[XRAYS], 0);
     glGenVertexArrays(1, &renderer->no_vertices);
 }
 

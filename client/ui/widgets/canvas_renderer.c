@@ -1,10 +1,7 @@
 #include "client/ui/widgets/canvas_renderer.h"
 
 #include "client/render/program.h"
-#include "common/base/embedded.h"
 #include "common/base/memory.h"
-
-extern const EmbeddedFiles shader_files;
 
 enum { ATLAS_TEXTURE_UNIT = 7 };
 
@@ -21,19 +18,13 @@ static void describe_input(GLuint location, GLint count, GLenum type, size_t off
     glVertexAttribPointer(location, count, type, type != GL_FLOAT, sizeof(Quad), (void *)offset);
 }
 
-/// Returns the unit that was active.
-static GLenum bind_atlas(const CanvasRenderer *renderer) {
-    GLint unit = GL_TEXTURE0;
-    glGetIntegerv(GL_ACTIVE_TEXTURE, &unit);
+static void bind_atlas(const CanvasRenderer *renderer) {
     glActiveTexture(GL_TEXTURE0 + ATLAS_TEXTURE_UNIT);
     glBindTexture(GL_TEXTURE_2D, renderer->atlas);
-    return (GLenum)unit;
 }
 
 CanvasRenderer *canvas_renderer_create(Error *error) {
-    GLuint program =
-        program_create_from_text("canvas.frag", embedded_find(&shader_files, "canvas.vert")->text,
-                                 embedded_find(&shader_files, "canvas.frag")->text, error);
+    GLuint program = program_create_standalone("canvas.vert", "canvas.frag", error);
     if (!program) return NULL;
     CanvasRenderer *renderer = memory_allocate(1, sizeof *renderer);
     renderer->program = program;
@@ -51,12 +42,11 @@ CanvasRenderer *canvas_renderer_create(Error *error) {
     describe_input(3, 4, GL_UNSIGNED_BYTE, offsetof(Quad, colour));
 
     glGenTextures(1, &renderer->atlas);
-    GLenum unit = bind_atlas(renderer);
+    bind_atlas(renderer);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIZE, ATLAS_SIZE, 0, GL_RED, GL_UNSIGNED_BYTE,
                  NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glActiveTexture(unit);
     return renderer;
 }
 
@@ -71,54 +61,27 @@ void canvas_renderer_destroy(CanvasRenderer *renderer) {
 
 static void upload(CanvasRenderer *renderer, const Canvas *canvas) {
     Atlas atlas = fonts_atlas(canvas->fonts);
-    GLenum unit = bind_atlas(renderer);
+    bind_atlas(renderer);
     if (atlas.version != renderer->atlas_version)
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, ATLAS_SIZE, atlas.rows_used, GL_RED,
                         GL_UNSIGNED_BYTE, atlas.pixels);
     renderer->atlas_version = atlas.version;
-    glActiveTexture(unit);
 
     glBindBuffer(GL_ARRAY_BUFFER, renderer->quads);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(canvas->quads.count * sizeof(Quad)),
                  canvas->quads.items, GL_STREAM_DRAW);
 }
 
-// ---- The state that we borrow ----
-
-static const GLenum SWITCHES[] = {GL_BLEND, GL_DEPTH_TEST, GL_CULL_FACE, GL_FRAMEBUFFER_SRGB};
-static const GLenum FACTORS[] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
-                                 GL_BLEND_DST_ALPHA};
-
-typedef struct {
-    bool switches[COUNT_OF(SWITCHES)];
-    GLint factors[COUNT_OF(FACTORS)];
-} GlState;
-
-static GlState state_get(void) {
-    GlState state = {0};
-    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++) state.switches[i] = glIsEnabled(SWITCHES[i]);
-    for (size_t i = 0; i < COUNT_OF(FACTORS); i++) glGetIntegerv(FACTORS[i], &state.factors[i]);
-    return state;
-}
-
-static void state_set(const GlState *state) {
-    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++)
-        (state->switches[i] ? glEnable : glDisable)(SWITCHES[i]);
-    glBlendFuncSeparate((GLenum)state->factors[0], (GLenum)state->factors[1],
-                        (GLenum)state->factors[2], (GLenum)state->factors[3]);
-}
-
 void canvas_renderer_draw(CanvasRenderer *renderer, const Canvas *canvas) {
-    static const GlState blending = {
-        {true}, {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA}};
     if (canvas->pixel_width <= 0 || canvas->pixel_height <= 0 || canvas->quads.count == 0) return;
     upload(renderer, canvas);
-    GlState before = state_get();
-    state_set(&blending);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CULL_FACE);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glViewport(0, 0, canvas->pixel_width, canvas->pixel_height);
     glUseProgram(renderer->program);
     glUniform2f(renderer->canvas_size, (float)canvas->pixel_width, (float)canvas->pixel_height);
     glBindVertexArray(renderer->vertex_array);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)canvas->quads.count);
-    state_set(&before);
 }

@@ -12,6 +12,5 @@ CanvasRenderer *canvas_renderer_create(Error *error);
 /// Accepts NULL.
 void canvas_renderer_destroy(CanvasRenderer *renderer);
 
-/// Draws into the bound framebuffer. Of OpenGL's state, it changes only the viewport, the program,
-/// the vertex array, the array buffer and texture unit 7.
+/// Draws into the bound framebuffer. Like renderer_draw, it sets the state that it needs.
 void canvas_renderer_draw(CanvasRenderer *renderer, const Canvas *canvas);

@@ -67,8 +67,6 @@ static void shapes_land_on_their_pixels_from_back_to_front(void **state) {
     assert_int_equal(red_at(202, 45), 0);
     assert_int_equal(red_at(480, 180), 255);
     assert_int_equal(red_at(480, 120), 0);
-    assert_true(glIsEnabled(GL_CULL_FACE));
-    assert_false(glIsEnabled(GL_BLEND));
 }
 
 static void glyphs_reach_the_screen_as_the_atlas_has_them(void **state) {
