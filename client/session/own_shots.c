@@ -117,7 +117,7 @@ static bool follow_server(const OwnShot *shot, const Replica *replica, double ti
     double age = eased_age(fmax(tick - shot->click_tick, 0), birth - shot->click_tick);
     if (replica_shot_at(replica, shot->slot, birth + age, birth + age - tick, position))
         return true;
-    const TrackState *state =
+    const ReceivedState *state =
         track_state_by(&replica->tracks[shot->slot], (int64_t)floor(birth + age));
     if ((state && state->tick >= shot->birth_tick) || age >= SHOT_LIFETIME_TICKS) return false;
     *position = predict(shot, age);

@@ -29,18 +29,18 @@ static bool has_traits(const Track *track) {
 
 /// Sets `baseline` to the state that a delta is coded against, and to NULL for any other entry.
 static bool can_apply(const Replica *replica, const Entry *entry, int64_t settled_tick,
-                      const TrackState **baseline) {
+                      const ReceivedState **baseline) {
     const Track *track = &replica->tracks[entry->slot];
     *baseline = NULL;
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
     if (entry->kind == ENTRY_WHOLE) return has_traits(track);
     *baseline = track_baseline(track, settled_tick);
     if (!*baseline) return false;
-    prefetch(*baseline, sizeof(TrackState));
+    prefetch(*baseline, sizeof(ReceivedState));
     return (*baseline)->motion.mode != MOTION_GONE;
 }
 
-/// Returns whether the look is that of a new occupant.
+/// Returns whether the shape is that of a new prop.
 static bool introduce_prop(Replica *replica, uint32_t id, const ShapeDesc *desc, int64_t tick) {
     const KnownBody *body = &replica->bodies[id];
     KnownProp *prop = &replica->props[id - replica->world.body_count];
@@ -76,7 +76,7 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
 static void note_removed_shots(Replica *replica, const Update *update) {
     for (uint32_t i = 0; i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
         uint32_t slot = update->entries[i].slot;
-        const TrackState *newest = track_state(&replica->tracks[slot], 0);
+        const ReceivedState *newest = track_state(&replica->tracks[slot], 0);
         if (slot_is_shot(slot))
             replica->shots[slot - FIRST_SHOT_SLOT].removal_tick =
                 newest->motion.mode == MOTION_GONE ? newest->tick : INT64_MAX;
@@ -96,11 +96,11 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
         prefetch(&replica->tracks[entries[i].slot], offsetof(Track, states));
     for (uint32_t i = 0; i < count; i++) {
         const Track *track = &replica->tracks[entries[i].slot];
-        prefetch(track_state(track, 0), sizeof(TrackState));
-        prefetch(track_state(track, KEPT_STATES - 1), sizeof(TrackState));
+        prefetch(track_state(track, 0), sizeof(ReceivedState));
+        prefetch(track_state(track, KEPT_STATES - 1), sizeof(ReceivedState));
     }
 
-    const TrackState *baselines[MAX_ENTRIES];
+    const ReceivedState *baselines[MAX_ENTRIES];
     for (uint32_t i = 0; i < count; i++)
         if (!can_apply(replica, &entries[i], tick - update->settled_age, &baselines[i]))
             return false;
@@ -120,7 +120,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     motions_decode(codings, count, motions);
     for (uint32_t i = 0; i < count; i++)
         track_add(&replica->tracks[entries[i].slot],
-                  &(TrackState){motions[i], tick, (float)((double)tick - view_tick), is_late});
+                  &(ReceivedState){motions[i], tick, (float)((double)tick - view_tick), is_late});
     note_removed_shots(replica, update);
     return true;
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 /// What tells the newest occupant of a prop's slot from the earlier ones.
 typedef struct {
-    int64_t first_tick;     // of its look
+    int64_t first_tick;     // of its shape
     int64_t introduced_at;  // most lately
 } KnownProp;
 

@@ -1,4 +1,4 @@
-// A client's copy of the server's roster: the players' names and scores, the round and the chat.
+// A client's copy of the server's roster: names, scores, the round, the lab's status and the chat.
 #pragma once
 
 #include "common/protocol/note.h"
@@ -24,7 +24,10 @@ typedef struct {
     Name server_name;
     Line scene_name;
     Round round;
-    RosterPlayer players[MAX_PLAYERS];  // by id, with the client's own
+    LabStatus lab;
+    LessonPart lesson;
+    char next_caption[MAX_CAPTION_BYTES + 1];  // its pieces so far; not cleaned
+    RosterPlayer players[MAX_PLAYERS];         // by id, with the client's own
     ChatLine lines[KEPT_CHAT_LINES];
     uint64_t lines_taken, lines_heard;
 } ClientRoster;

@@ -2,9 +2,13 @@
 
 #include <string.h>
 
+#include "client/session/impact_queue.h"
 #include "client/session/reasons.h"
-#include "client/session/session_state.h"
+#include "client/session/view_clock.h"
+#include "client/session/viewer.h"
 #include "common/base/memory.h"
+#include "common/protocol/acks.h"
+#include "common/protocol/note_channel.h"
 
 #define LEAST_FIRING_PACE 0.05  // so that a cooldown does not long outlast the overload
 
@@ -13,8 +17,51 @@
 #define IDLE_INPUT_INTERVAL (250 * MILLISECOND)
 #define UPLINK_DEPTH_BYTES 350  // holds an input with every pending command
 
-/// The mean level of its codes at which an update shows the most strain.
-enum { STRAINED_LEVEL = 6 };
+/// The mean level of its codes at which an update counts as fully saturated.
+enum { SATURATED_LEVEL = 6 };
+
+enum { TIMED_INPUTS = 64 };
+
+struct ClientSession {
+    ClientState state;
+    const char *ending;
+    uint32_t disconnect_reason;
+    Identity identity;
+    bool has_joined;
+    Nanoseconds heard_at;  // or when it began to join
+
+    // From the server.
+    uint32_t player, worlds_seen;
+    uint16_t world_number;  // the server's own
+    Replica replica;
+    ViewClock clock;
+    int64_t first_counter;
+    Acks received;
+    Acks acks;           // of those, the ones that were not late
+    int64_t acked_tick;  // of the newest update that an input has acknowledged
+    Nanoseconds newest_update_at;
+    int64_t timed_input;
+    float round_trip, loss, pace, silence;
+
+    // To the server.
+    Bucket uplink;
+    int64_t next_input;
+    Nanoseconds sent_at, input_times[TIMED_INPUTS];
+    bool has_news, is_urgent, has_camera;
+    CameraCode camera;
+    Lens lens;
+    OwnShots own_shots;
+    Nanoseconds ready_at;  // to fire
+
+    ImpactQueue impacts;
+    NoteChannel notes;
+    ClientRoster roster;
+    Viewer viewer;
+
+    Interest interest;
+    Readings *readings;
+    LinkHistory link;
+};
 
 ClientSession *client_session_create(const Identity *identity, Nanoseconds now) {
     ClientSession *session = memory_allocate(1, sizeof *session);
@@ -104,10 +151,10 @@ static void acknowledge(ClientSession *session, int64_t sequence, Nanoseconds no
 }
 
 /// The server makes its codes coarser as it runs short of room.
-static double strain_of(const Update *update) {
+static double saturation_of(const Update *update) {
     uint32_t levels = 0;
     for (uint32_t i = 0; i < update->entry_count; i++) levels += update->entries[i].code.level;
-    return levels == 0 ? 0 : fmin((double)levels / update->entry_count / STRAINED_LEVEL, 1);
+    return levels == 0 ? 0 : fmin((double)levels / update->entry_count / SATURATED_LEVEL, 1);
 }
 
 static void receive_update(ClientSession *session, const Update *update, Nanoseconds now) {
@@ -123,17 +170,15 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     count_as_received(session, sequence);
     if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
-    view_clock_observe(&session->clock, tick, (double)session->pace, strain_of(update), now);
+    view_clock_observe(&session->clock, tick, (double)session->pace, saturation_of(update), now);
     impact_queue_add(&session->impacts, update, tick);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
 
 static void receive_notes(ClientSession *session, const Notes *notes) {
     notes_receive(&session->notes, notes);
-    for (const Note *note; (note = notes_take(&session->notes, notes));) {
+    for (const Note *note; (note = notes_take(&session->notes, notes));)
         client_roster_apply(&session->roster, note);
-        lab_news_apply(&session->lab, note);
-    }
 }
 
 void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t size,
@@ -282,14 +327,14 @@ void client_session_set_lens(ClientSession *session, float field_of_view, float 
 
 bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now) {
     if (session->state != CLIENT_PLAYING || now < session->ready_at
-        || session->roster.round.phase != PHASE_PLAYING || session->lab.status.is_recording)
+        || session->roster.round.phase != PHASE_PLAYING || session->roster.lab.is_recording)
         return false;
     if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
     double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;
     if (!own_shots_fire(&session->own_shots, (Fire){type, session->camera},
                         view_clock_tick(&session->clock, now), lead))
         return false;
-    if (!lab_time_is_normal(&session->lab.status)) own_shots_hide_newest(&session->own_shots);
+    if (!lab_time_is_normal(&session->roster.lab)) own_shots_hide_newest(&session->own_shots);
     // Or a slow server would get more shots in each tick, and grow slower still.
     double ticks = shot_spec(type)->cooldown_ticks / fmax((double)session->pace, LEAST_FIRING_PACE);
     session->ready_at = now + time_from_ticks(llround(ticks));
@@ -314,6 +359,66 @@ ClientStats client_session_stats(const ClientSession *session) {
                          .silence = session->silence};
 }
 
+// ---- Talking ----
+
+static bool post(ClientSession *session, const Note *note) {
+    if (session->state != CLIENT_PLAYING || !notes_have_room(&session->notes)) return false;
+    notes_post(&session->notes, note);
+    return true;
+}
+
+bool client_session_say(ClientSession *session, const char *text) {
+    return post(session, &(Note){NOTE_SAY, .line = line_from(text)});
+}
+
+bool client_session_rename(ClientSession *session, const char *name) {
+    return post(session, &(Note){NOTE_RENAME, .name = name_from(name)});
+}
+
+bool client_session_take_chat(ClientSession *session, ChatLine *line) {
+    return client_roster_take_chat(&session->roster, line);
+}
+
+const ClientRoster *client_session_roster(const ClientSession *session) {
+    return &session->roster;
+}
+
+// ---- The lab ----
+
+bool client_session_ask(ClientSession *session, const LabRequest *request) {
+    return lab_request_is_valid(request)
+           && post(session, &(Note){NOTE_REQUEST, .request = *request});
+}
+
+void client_session_set_interest(ClientSession *session, Interest interest) {
+    Interest last = session->interest, next = interest_cleaned(interest);
+    if (next.shows == last.shows && next.slot == last.slot) return;
+    session->interest = next;
+    readings_set_interest(session->readings, next);
+    session->has_news = true;
+}
+
+const LabStatus *client_session_lab(const ClientSession *session) {
+    return &session->roster.lab;
+}
+
+const LessonPart *client_session_lesson(const ClientSession *session) {
+    return &session->roster.lesson;
+}
+
+const Readings *client_session_readings(const ClientSession *session) {
+    return session->readings;
+}
+
+const Ghosts *client_session_ghosts(ClientSession *session, double tick) {
+    if (session->has_joined) viewer_find_ghosts(&session->viewer, &session->replica, tick);
+    return &session->viewer.ghosts;
+}
+
+const LinkHistory *client_session_link_history(const ClientSession *session) {
+    return &session->link;
+}
+
 // ---- Drawing ----
 
 double client_session_view_tick(const ClientSession *session, Nanoseconds now) {
@@ -322,7 +427,7 @@ double client_session_view_tick(const ClientSession *session, Nanoseconds now) {
 
 const View *client_session_view(ClientSession *session, double tick) {
     if (session->has_joined)
-        viewer_shape(&session->viewer, &session->replica, &session->own_shots, tick);
+        viewer_update(&session->viewer, &session->replica, &session->own_shots, tick);
     return &session->viewer.view;
 }
 

@@ -5,11 +5,11 @@
 #define BLEND_TICKS 4.0  // from when a correction arrives
 #define MIN_BUILD_UP_TICKS 3.0f
 
-static TrackState *state_at(Track *track, uint32_t age) {
-    return (TrackState *)track_state(track, age);
+static ReceivedState *state_at(Track *track, uint32_t age) {
+    return (ReceivedState *)track_state(track, age);
 }
 
-void track_add(Track *track, const TrackState *state) {
+void track_add(Track *track, const ReceivedState *state) {
     uint32_t newer = 0;
     while (newer < track->count && track_state(track, newer)->tick > state->tick) newer++;
     if (newer == KEPT_STATES) return;
@@ -18,30 +18,30 @@ void track_add(Track *track, const TrackState *state) {
     track->newest = (track->newest + 1) % KEPT_STATES;
     if (track->count < KEPT_STATES) track->count++;
     for (uint32_t age = 0; age < newer; age++) *state_at(track, age) = *state_at(track, age + 1);
-    TrackState *added = state_at(track, newer);
+    ReceivedState *added = state_at(track, newer);
     *added = *state;
 
     // Blends must end in the order of their states, so one that was overtaken counts as having
     // come with its successor.
     if (newer > 0) {
-        const TrackState *next = track_state(track, newer - 1);
-        added->warning = next->warning - (float)(next->tick - added->tick);
+        const ReceivedState *next = track_state(track, newer - 1);
+        added->headroom = next->headroom - (float)(next->tick - added->tick);
     }
 }
 
-const TrackState *track_state_by(const Track *track, int64_t tick) {
+const ReceivedState *track_state_by(const Track *track, int64_t tick) {
     for (uint32_t age = 0; age < track->count; age++)
         if (track_state(track, age)->tick <= tick) return track_state(track, age);
     return NULL;
 }
 
-const TrackState *track_baseline(const Track *track, int64_t settled_tick) {
-    const TrackState *state = track_state_by(track, settled_tick);
+const ReceivedState *track_baseline(const Track *track, int64_t settled_tick) {
+    const ReceivedState *state = track_state_by(track, settled_tick);
     while (state && state->is_late) state = track_state_by(track, state->tick - 1);
     return state;
 }
 
-static Pose pose_at(const TrackState *state, const Traits *traits, double tick) {
+static Pose pose_at(const ReceivedState *state, const Traits *traits, double tick) {
     if (state->motion.mode == MOTION_RESTING) return state->motion.pose;
     float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);
     Pose pose = motion_pose_after(&state->motion, traits, seconds);
@@ -49,19 +49,19 @@ static Pose pose_at(const TrackState *state, const Traits *traits, double tick) 
     return pose;
 }
 
-static double arrival(const TrackState *state, const Sampling *sampling) {
-    return (double)state->tick - (double)state->warning + sampling->lead;
+static double arrival(const ReceivedState *state, const Sampling *sampling) {
+    return (double)state->tick - (double)state->headroom + sampling->lead;
 }
 
 /// A state that came in time is met exactly, at its own tick.
-static double blend_end(const TrackState *state, const Sampling *sampling) {
+static double blend_end(const ReceivedState *state, const Sampling *sampling) {
     double earliest = arrival(state, sampling) + BLEND_TICKS;
     return earliest > (double)state->tick ? earliest : (double)state->tick;
 }
 
 /// What `next` corrects `last` by, at a tick that is not before either's.
-static Pose correction_at(const TrackState *last, const TrackState *next, const Traits *traits,
-                          double tick) {
+static Pose correction_at(const ReceivedState *last, const ReceivedState *next,
+                          const Traits *traits, double tick) {
     Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);
     Quat turn = quat_mul(to.orientation, quat_conjugate(from.orientation));
     return (Pose){vec3_sub(to.position, from.position), turn};
@@ -75,8 +75,9 @@ static float correction_dot(Pose a, Pose b, float reach) {
 }
 
 /// The share of a correction that had built up by `tick`, which is before its own. One that is
-/// still growing fast began lately, with a blow, and the thing should not move before it is struck.
-static float share_built_up(Pose correction, const TrackState *last, const TrackState *next,
+/// still growing fast began lately, with an impact, and the thing should not move before it is
+/// struck.
+static float share_built_up(Pose correction, const ReceivedState *last, const ReceivedState *next,
                             const Traits *traits, double tick) {
     Pose later = correction_at(last, next, traits, (double)next->tick + 1);
     float growth = correction_dot(correction, later, traits->reach)
@@ -88,7 +89,7 @@ static float share_built_up(Pose correction, const TrackState *last, const Track
 }
 
 /// Adds to `pose` the due share of the amount by which `next` corrects `last`.
-static Pose blend_in(Pose pose, const TrackState *last, const TrackState *next,
+static Pose blend_in(Pose pose, const ReceivedState *last, const ReceivedState *next,
                      const Traits *traits, const Sampling *sampling) {
     double tick = sampling->tick, start = arrival(next, sampling);
     if (tick <= fmax(start, (double)last->tick)) return pose;
@@ -104,7 +105,7 @@ bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
     // The path runs through the states from age `end` - 1 down to age `newest`.
     uint32_t newest = 0, end = 0;
     for (; end < track->count; end++) {
-        const TrackState *state = track_state(track, end);
+        const ReceivedState *state = track_state(track, end);
         if (state->tick < sampling.first_tick) break;
         if (state->motion.mode == MOTION_GONE) {
             if ((double)state->tick <= sampling.tick) break;
@@ -116,7 +117,7 @@ bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
     }
     if (end == newest) return false;
 
-    const TrackState *oldest = track_state(track, end - 1);
+    const ReceivedState *oldest = track_state(track, end - 1);
     bool is_early = sampling.tick < (double)oldest->tick && end < KEPT_STATES;
     if (is_early && !sampling.appears_early) return false;
     *pose = pose_at(oldest, &track->traits, sampling.tick);

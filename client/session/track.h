@@ -7,30 +7,30 @@
 typedef struct {
     MotionState motion;
     int64_t tick;
-    float warning;  // ticks by which the view was still short of `tick` when this arrived
-    bool is_late;   // it came after the server was told that it had not
-} TrackState;
+    float headroom;  // ticks by which the view was still short of `tick` when this arrived
+    bool is_late;    // it came after the server was told that it had not
+} ReceivedState;
 
 /// All zeroes is an empty track.
 typedef struct {
     uint32_t count, newest;
     Traits traits;
-    TrackState states[KEPT_STATES];  // a ring, in order of tick
+    ReceivedState states[KEPT_STATES];  // a ring, in order of tick
 } Track;
 
 /// The state that is `age` places before the newest; `age` is below the track's count.
-static inline const TrackState *track_state(const Track *track, uint32_t age) {
+static inline const ReceivedState *track_state(const Track *track, uint32_t age) {
     return &track->states[(track->newest + KEPT_STATES - age) % KEPT_STATES];
 }
 
 /// States may come in any order. The track keeps the newest.
-void track_add(Track *track, const TrackState *state);
+void track_add(Track *track, const ReceivedState *state);
 
 /// The newest state from `tick` or before, or NULL.
-const TrackState *track_state_by(const Track *track, int64_t tick);
+const ReceivedState *track_state_by(const Track *track, int64_t tick);
 
 /// The same, of those that were not late: the one that the server codes a delta against.
-const TrackState *track_baseline(const Track *track, int64_t settled_tick);
+const ReceivedState *track_baseline(const Track *track, int64_t settled_tick);
 
 typedef struct {
     double tick;

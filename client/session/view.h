@@ -38,7 +38,8 @@ typedef struct {
     size_t player_count;
 } View;
 
-/// A body or a shot as it was last received: neither moved on nor blended.
+/// For the lab's view of the network: a body or a shot as it was last received, neither
+/// extrapolated nor blended.
 typedef struct {
     uint32_t slot;
     Pose pose;

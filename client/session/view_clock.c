@@ -4,9 +4,9 @@
 #include <stdbool.h>
 
 // In ticks. The longest delay is what KEPT_STATES can cover, at an update every other tick.
-#define BASE_DELAY 5.5     // time for corrections to blend in, of which jitter may take a part
-#define STRAIN_DELAY 2.2   // more of it, when they are few and large
-#define LEAST_WARNING 3.5  // what is left for them in any case
+#define BASE_DELAY 5.5        // time for corrections to blend in, of which jitter may take a part
+#define SATURATION_DELAY 2.2  // more of it, when they are few and large
+#define LEAST_HEADROOM 3.5    // what is left for them in any case
 #define MAX_DELAY 14.0
 #define DELAY_PER_JITTER 2.0
 #define MAX_SAMPLE 12.0  // an update that is farther off than this is left out of the average
@@ -44,7 +44,7 @@ static bool is_new_timeline(ViewClock *clock, double early, double seconds) {
 }
 
 // Samples are weighed by the time between them, so a backlog that is read at once counts as one.
-void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double strain,
+void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double saturation,
                         Nanoseconds now) {
     double expected = line_tick(&clock->arrivals, now), early = (double)tick - expected;
     double seconds = clamp(time_to_seconds(now - clock->arrivals.at), 0, 0.2);
@@ -58,9 +58,9 @@ void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double stra
         clock->jitter += seconds / JITTER_MEMORY * (fabs(early) - clock->jitter);
     }
     clock->arrivals = (TickLine){expected, now, pace * TICKS_PER_SECOND};
-    clock->strain += seconds / JITTER_MEMORY * (strain - clock->strain);
-    clock->delay = clamp(LEAST_WARNING + DELAY_PER_JITTER * clock->jitter,
-                         BASE_DELAY + STRAIN_DELAY * clock->strain, MAX_DELAY);
+    clock->saturation += seconds / JITTER_MEMORY * (saturation - clock->saturation);
+    clock->delay = clamp(LEAST_HEADROOM + DELAY_PER_JITTER * clock->jitter,
+                         BASE_DELAY + SATURATION_DELAY * clock->saturation, MAX_DELAY);
     if (tick > clock->newest_tick) clock->newest_tick = tick;
 }
 

@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
     TickLine arrivals;  // the tick of an update that would arrive now, on average
     TickLine view;
-    double limit;   // the tick at which the view waits for news
-    double jitter;  // ticks: the mean distance of updates from `arrivals`
-    double strain;  // the recent mean
-    double delay;   // ticks by which the view aims to trail `arrivals`
+    double limit;       // the tick at which the view waits for news
+    double jitter;      // ticks: the mean distance of updates from `arrivals`
+    double saturation;  // the recent mean
+    double delay;       // ticks by which the view aims to trail `arrivals`
     int64_t newest_tick;
     uint32_t samples;  // counted only while they are few
     double late_for;   // s during which every update has been very late
@@ -26,8 +26,8 @@ typedef struct {
 ViewClock view_clock_start(int64_t tick, Nanoseconds now);
 
 /// An update of `tick` has arrived, from a server that runs at `pace` of the full rate.
-/// `strain` is from 0 to 1, as the server has more to say than the cap can carry.
-void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double strain,
+/// `saturation` is from 0 to 1, as the server has more to say than the cap can carry.
+void view_clock_observe(ViewClock *clock, int64_t tick, double pace, double saturation,
                         Nanoseconds now);
 
 void view_clock_steer(ViewClock *clock, Nanoseconds now);

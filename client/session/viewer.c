@@ -9,7 +9,7 @@ static void fetch_ahead(const Replica *replica, uint32_t id) {
     __builtin_prefetch(track + AHEAD);
     for (uint32_t age = 0; age < 2; age++) {
         __builtin_prefetch(track_state(track, age));
-        __builtin_prefetch(&track_state(track, age)->warning);
+        __builtin_prefetch(&track_state(track, age)->headroom);
     }
 }
 
@@ -53,7 +53,7 @@ static void list_players(Viewer *viewer, const Replica *replica, double tick) {
     }
 }
 
-void viewer_shape(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick) {
+void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick) {
     list_bodies(viewer, replica, tick);
     list_shots(viewer, replica, own_shots, tick);
     list_players(viewer, replica, tick);
@@ -68,7 +68,7 @@ void viewer_shape(Viewer *viewer, const Replica *replica, const OwnShots *own_sh
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,
                       double tick) {
-    const TrackState *state = track_state(&replica->tracks[slot], 0);
+    const ReceivedState *state = track_state(&replica->tracks[slot], 0);
     if (state->motion.mode == MOTION_GONE) return;
     float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
     array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, desc, age});

@@ -15,7 +15,7 @@ typedef struct {
 } Viewer;
 
 /// Replaces `viewer->view`.
-void viewer_shape(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick);
+void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick);
 
 /// Replaces `viewer->ghosts`.
 void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick);

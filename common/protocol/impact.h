@@ -1,4 +1,4 @@
-// A blow that is worth a spark or a sound. One that is lost is not sent again.
+// A collision that is worth a spark or a sound. One that is lost is not sent again.
 #pragma once
 
 #include <stdint.h>

@@ -8,10 +8,10 @@ static bool is_within(Vec3 v, float limit) {
     return fabsf(v.x) <= limit && fabsf(v.y) <= limit && fabsf(v.z) <= limit;
 }
 
-static bool world_settings_are_in_range(const WorldSettings *world_settings) {
-    return is_within(world_settings->gravity, MAX_LAB_GRAVITY) && isfinite(world_settings->friction)
-           && world_settings->friction <= MAX_LAB_FRICTION && isfinite(world_settings->restitution)
-           && world_settings->restitution <= 1 && world_settings->iterations <= MAX_LAB_ITERATIONS;
+static bool world_settings_are_in_range(const WorldSettings *settings) {
+    return is_within(settings->gravity, MAX_LAB_GRAVITY) && isfinite(settings->friction)
+           && settings->friction <= MAX_LAB_FRICTION && isfinite(settings->restitution)
+           && settings->restitution <= 1 && settings->iterations <= MAX_LAB_ITERATIONS;
 }
 
 static bool is_prop_size(float size) {

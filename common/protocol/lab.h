@@ -19,7 +19,8 @@ enum {
 
 #define MAX_LAB_TICK ((UINT64_C(1) << 40) - 1)
 
-// The bounds of a request. Those of the laws are the physics' own, and hold for a LabStatus too.
+// The bounds of a request. Those of WorldSettings are the physics' own, and hold in a LabStatus
+// too.
 #define MAX_LAB_GRAVITY 1000.0f  // m/s^2 along each axis
 #define MAX_LAB_FRICTION 10.0f
 #define MIN_PROP_SIZE 0.05f  // m: of an edge or a radius
@@ -40,14 +41,14 @@ typedef enum {
     LAB_STEP,  // pauses, and moves by `ticks`, which is negative to go back
     LAB_SEEK,  // pauses, and goes to `tick`, or as near as it can
     LAB_SLOW,  // `slowness`
-    // The world. Each of these ends the future that a rewind left.
-    LAB_SET_WORLD_SETTINGS,  // `laws`
-    LAB_SPAWN,               // `look`, at `point` and at rest
+    // The world. After a rewind, each of these discards the ticks ahead.
+    LAB_SET_WORLD_SETTINGS,  // `world_settings`
+    LAB_SPAWN,               // `desc`, at `point` and at rest
     LAB_DELETE,              // `slot`
     LAB_GRAB,                // `slot` by `point` in its own axes, which then follows the camera
     LAB_RELEASE,             //
     LAB_REPEAT_SHOT,         // fires the last shot again, to the bit
-    LAB_RETAKE_SHOT,         // first rewinds to the tick of that shot, and keeps the present laws
+    LAB_RETAKE_SHOT,  // first rewinds to the tick of that shot, and keeps the present settings
     // The scene.
     LAB_RESTART,
     LAB_SAVE,  // to a new file on the server
@@ -80,7 +81,7 @@ typedef enum {
     SHOW_EVERYTHING = (1 << 7) - 1,
 } Show;
 
-/// What a client wants readings of. It rides on every input, and all zeroes is nothing.
+/// What a client wants readings of. It goes with every input, and all zeroes is nothing.
 typedef struct {
     uint32_t shows;
     bool inspects;

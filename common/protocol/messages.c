@@ -1,8 +1,8 @@
 #include "common/protocol/messages.h"
 
 #include "common/protocol/lanes.h"
-#include "common/protocol/wire_entries.h"
-#include "common/protocol/wire_notes.h"
+#include "common/protocol/wire/entries.h"
+#include "common/protocol/wire/notes.h"
 
 #define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
 

@@ -84,9 +84,9 @@ static inline MotionProgress motion_progress(const MotionState *motion, const Tr
 static inline Pose motion_pose_after(const MotionState *motion, const Traits *traits,
                                      float seconds) {
     MotionProgress p = motion_progress(motion, traits, seconds);
-    float glide = p.flown * p.drag_share, level = glide + p.slid;
+    float coast = p.flown * p.drag_share, level = coast + p.slid;
     Vec3 travel = vec3_mul(motion->velocity, vec3(level, level - p.has_flight * p.slid, level));
-    travel = vec3_add_scaled(travel, traits->acceleration, 0.5f * p.flown * glide);
+    travel = vec3_add_scaled(travel, traits->acceleration, 0.5f * p.flown * coast);
 
     // tan(h) is about h (15 - h^2) / (15 - 6 h^2), for half the angle, h.
     Vec3 half = vec3_scale(motion->spin, 0.5f * level);

@@ -1,4 +1,4 @@
-// One thing that must arrive, once and in its turn. note_channel.h sees to that.
+// A note is a reliable message: it arrives once and in order. note_channel.h sees to that.
 #pragma once
 
 #include <stdbool.h>

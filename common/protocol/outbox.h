@@ -9,8 +9,8 @@
 
 typedef struct {
     uint32_t peer;  // the server's number for the connection; 0 on a client
-    DisconnectReason
-        disconnect_reason;  // when set there are no bytes: close the connection, with this reason
+    // When it is set there are no bytes: close the connection, with this reason.
+    DisconnectReason disconnect_reason;
     uint32_t size;
     uint8_t bytes[MAX_DATAGRAM_BYTES];
 } Datagram;

@@ -76,7 +76,7 @@ typedef struct {
     float rate[LANES];  // 1/s: a wrong pose suggests wrong velocities, by this much for each unit
     MotionLanes motion;
     StepLanes position, turn, velocity, spin;
-} Batch;
+} CodingBatch;
 
 static Steps lanes_steps(const StepLanes *lanes, uint32_t i) {
     return (Steps){lanes->x[i], lanes->y[i], lanes->z[i]};
@@ -97,7 +97,7 @@ static Traits lanes_traits(const TraitLanes *lanes, uint32_t i) {
                     lanes->braking[i]};
 }
 
-static void load(Batch *restrict batch, uint32_t i, const Coding *coding) {
+static void load(CodingBatch *restrict batch, uint32_t i, const Coding *coding) {
     static const MotionState nothing = {.pose.orientation.w = 1, .mode = MOTION_RESTING};
     const Traits *traits = coding->traits;
     lanes_set_vec3(&batch->traits.acceleration, i, traits->acceleration);
@@ -113,7 +113,7 @@ static void load(Batch *restrict batch, uint32_t i, const Coding *coding) {
     lanes_set_motion(&batch->guess, i, coding->baseline ? coding->baseline : &nothing);
 }
 
-static void make_guesses(Batch *batch) {
+static void make_guesses(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         MotionState motion = lanes_motion(&batch->guess, i);
         Traits traits = lanes_traits(&batch->traits, i);
@@ -133,17 +133,18 @@ static void make_guesses(Batch *batch) {
     }
 }
 
-static Vec3 guess_velocity(const Batch *batch, uint32_t i, Steps position, const StepSizes *sizes) {
+static Vec3 guess_velocity(const CodingBatch *batch, uint32_t i, Steps position,
+                           const StepSizes *sizes) {
     return vec3_add(lanes_vec3(&batch->guess.velocity, i),
                     from_steps(position, sizes->position * batch->rate[i]));
 }
 
-static Vec3 guess_spin(const Batch *batch, uint32_t i, Steps turn, const StepSizes *sizes) {
+static Vec3 guess_spin(const CodingBatch *batch, uint32_t i, Steps turn, const StepSizes *sizes) {
     return vec3_add(lanes_vec3(&batch->guess.spin, i),
                     from_steps(turn, 4 * sizes->turn * batch->rate[i]));
 }
 
-static void make_codes(Batch *batch) {
+static void make_codes(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         MotionState motion = lanes_motion(&batch->motion, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
@@ -165,7 +166,7 @@ static Vec3 add_steps(Vec3 guess, Steps steps, float step, float limit) {
     return clamp_each(vec3_add(guess, from_steps(steps, step)), limit);
 }
 
-static void make_motions(Batch *batch) {
+static void make_motions(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         Traits traits = lanes_traits(&batch->traits, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
@@ -186,14 +187,14 @@ static void make_motions(Batch *batch) {
     }
 }
 
-static void load_code(Batch *restrict batch, uint32_t i, const MotionCode *code) {
+static void load_code(CodingBatch *restrict batch, uint32_t i, const MotionCode *code) {
     lanes_set_steps(&batch->position, i, code->position);
     lanes_set_steps(&batch->turn, i, code->turn);
     lanes_set_steps(&batch->velocity, i, code->velocity);
     lanes_set_steps(&batch->spin, i, code->spin);
 }
 
-static void store_code(const Batch *restrict batch, uint32_t i, MotionCode *code) {
+static void store_code(const CodingBatch *restrict batch, uint32_t i, MotionCode *code) {
     code->position = lanes_steps(&batch->position, i);
     code->turn = lanes_steps(&batch->turn, i);
     code->velocity = lanes_steps(&batch->velocity, i);
@@ -204,7 +205,7 @@ static void store_code(const Batch *restrict batch, uint32_t i, MotionCode *code
 FLATTEN static void code_all(const Coding *codings, size_t count, bool encodes,
                              MotionState *decoded) {
     for (size_t first = 0; first < count; first += LANES) {
-        Batch batch;
+        CodingBatch batch;
         uint32_t used = count - first < LANES ? (uint32_t)(count - first) : LANES;
         for (uint32_t i = 0; i < LANES; i++) {
             const Coding *coding = &codings[first + (i < used ? i : used - 1)];

@@ -36,7 +36,8 @@ typedef struct {
     float allowed;  // the share of it that the guard against tunnelling let it take
 } SweepMark;
 
-/// The overlays of one tick. What is nearest to the crosshair is sent, as far as the cap pays.
+/// The marks that the lab's overlays draw, for one tick. What is nearest to the crosshair is sent,
+/// as far as the cap pays.
 typedef struct {
     uint64_t tick;  // of LabTime
     ARRAY(ContactMark) contacts;
@@ -72,7 +73,7 @@ typedef struct {
     InspectedContact contacts[INSPECTED_CONTACTS];
 } Inspection;
 
-/// The whole world's sums after one step.
+/// The whole world's energy and momentum after one step.
 typedef struct {
     uint64_t tick;  // of LabTime
     float kinetic_energy, potential_energy;

@@ -6,7 +6,7 @@
 // An inspection fits in MIN_PAGE_BYTES, as do the other headers together. The lists take the rest.
 #include "common/protocol/readings_page.h"
 
-#include "common/protocol/wire_readings.h"
+#include "common/protocol/wire/readings.h"
 
 enum { LIST_COUNT = 3, ALLOWED_STEPS = 255 };
 
@@ -18,7 +18,7 @@ typedef struct {
     PageContents *contents;
     uint32_t slot, age;
     int32_t place[3];
-} Cursor;
+} ListCursor;
 
 static bool wire_time(Wire *wire, LabTime *time) {
     return wire_reading_tick(wire, &time->tick) && wire_reading_tick(wire, &time->first)
@@ -76,7 +76,7 @@ static bool wire_inspection(Wire *wire, Inspection *body, bool *is_gone) {
                && wire_tally(wire, &body->contact_count, MAX_SLOTS));
 }
 
-static bool wire_inspected_contact(Wire *wire, Cursor *cursor, uint32_t index) {
+static bool wire_inspected_contact(Wire *wire, ListCursor *cursor, uint32_t index) {
     Inspection *body = &cursor->contents->inspection;
     InspectedContact *contact = &body->contacts[index];
     return index < body->contact_count && wire_other(wire, &contact->other, body->slot)
@@ -87,7 +87,7 @@ static bool wire_inspected_contact(Wire *wire, Cursor *cursor, uint32_t index) {
 
 // ---- The ledger ----
 
-static bool wire_ledger_entry(Wire *wire, Cursor *cursor, uint32_t index) {
+static bool wire_ledger_entry(Wire *wire, ListCursor *cursor, uint32_t index) {
     LedgerPart *ledger = &cursor->contents->ledger;
     LedgerEntry *entry = &ledger->entries[index];
     uint32_t age = wire->is_reading ? 0 : (uint32_t)(ledger->tick - entry->tick);
@@ -114,7 +114,7 @@ static bool wire_survey_header(Wire *wire, SurveyPart *survey) {
            && wire_tally(wire, &survey->mark_total, MAX_MARK_COUNT);
 }
 
-static bool wire_sighted_contact(Wire *wire, SightedContact *contact, Cursor *cursor) {
+static bool wire_sighted_contact(Wire *wire, SightedContact *contact, ListCursor *cursor) {
     if (!wire_other(wire, &contact->other, cursor->slot) || !wire_direction(wire, &contact->normal)
         || !wire_point_count(wire, &contact->point_count))
         return false;
@@ -127,7 +127,7 @@ static bool wire_sighted_contact(Wire *wire, SightedContact *contact, Cursor *cu
     return true;
 }
 
-static bool wire_sweep(Wire *wire, SightedBody *body, Cursor *cursor) {
+static bool wire_sweep(Wire *wire, SightedBody *body, ListCursor *cursor) {
     uint32_t allowed = 0;
     if (!wire->is_reading)
         allowed = (uint32_t)(ALLOWED_STEPS * fabsf(reading_within(body->allowed, 1)));
@@ -138,7 +138,7 @@ static bool wire_sweep(Wire *wire, SightedBody *body, Cursor *cursor) {
     return true;
 }
 
-static bool wire_sighted_body(Wire *wire, SightedBody *body, uint32_t shows, Cursor *cursor) {
+static bool wire_sighted_body(Wire *wire, SightedBody *body, uint32_t shows, ListCursor *cursor) {
     return (!(shows & SHOW_BOUNDS)
             || (wire_place(wire, &body->low, cursor->place)
                 && wire_place(wire, &body->high, cursor->place)))
@@ -151,7 +151,7 @@ static bool wire_sighted_body(Wire *wire, SightedBody *body, uint32_t shows, Cur
            && (!(shows & SHOW_SWEEPS) || wire_sweep(wire, body, cursor));
 }
 
-static bool wire_sighting(Wire *wire, Cursor *cursor, uint32_t index) {
+static bool wire_sighting(Wire *wire, ListCursor *cursor, uint32_t index) {
     Sighting *sighting = &cursor->contents->survey.sightings[index];
     if (wire->is_reading) memset(sighting, 0, sizeof *sighting);
     if (!wire_below(wire, &sighting->slot, MAX_SLOTS)
@@ -166,13 +166,13 @@ static bool wire_sighting(Wire *wire, Cursor *cursor, uint32_t index) {
 
 // ---- The page ----
 
-typedef bool ItemCoder(Wire *wire, Cursor *cursor, uint32_t index);
+typedef bool ItemCoder(Wire *wire, ListCursor *cursor, uint32_t index);
 
 /// A one bit comes before each item, and a zero bit after the last. A writer ends the list at the
 /// first item that would not leave room for every list's zero.
 static bool wire_list(Wire *wire, PageContents *contents, ItemCoder *code, uint32_t *count,
                       uint32_t max) {
-    Cursor cursor = {.contents = contents};
+    ListCursor cursor = {.contents = contents};
     for (uint32_t i = 0;; i++) {
         Wire before = *wire;
         bool has_more = !wire->is_reading && i < *count;

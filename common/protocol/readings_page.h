@@ -1,4 +1,4 @@
-// What a page of readings holds, and its coding. docs/readings.md has the format.
+// What a page of readings holds, and its coding. readings_page.c gives the order of its bits.
 #pragma once
 
 #include "common/protocol/readings.h"

@@ -24,8 +24,8 @@ Vec3 shot_muzzle_velocity(ShotType type, Quat camera) {
 Vec3 shot_position_after(ShotType type, Pose camera, float ticks) {
     const ShotSpec *spec = shot_spec(type);
     double seconds = (double)ticks / TICKS_PER_SECOND, k = -log((double)spec->linear_damping);
-    double glide = -expm1(-k * seconds) / k, fall = (seconds - glide) / k;
+    double coast = -expm1(-k * seconds) / k, fall = (seconds - coast) / k;
     Vec3 velocity = shot_muzzle_velocity(type, camera.orientation);
-    Vec3 glided = vec3_add_scaled(camera.position, velocity, (float)glide);
-    return vec3_add_scaled(glided, spec->acceleration, (float)fall);
+    Vec3 coasted = vec3_add_scaled(camera.position, velocity, (float)coast);
+    return vec3_add_scaled(coasted, spec->acceleration, (float)fall);
 }

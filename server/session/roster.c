@@ -87,7 +87,7 @@ static void post_scores(RosterCursor *cursor, const Roster *roster, NoteChannel 
 }
 
 /// A new phase goes at once, while mere counts wait their turn. The round goes ahead of the scores,
-/// lest they crowd it out, but for its end, which must not be seen with the wrong winner.
+/// or they could crowd it out; but its end must not be seen with the wrong winner.
 static void post_standings(RosterCursor *cursor, const Roster *roster, NoteChannel *channel,
                            Nanoseconds now) {
     bool is_turn = now >= cursor->counts_due_at && channel->sent == channel->next;

@@ -3,14 +3,14 @@
 #include "common/base/thread.h"
 
 /// With fewer, waking a thread costs more than it saves.
-enum { PLAYERS_PER_HELPER = 8 };
+enum { PLAYERS_PER_WORKER = 8 };
 
 /// sem_wait fails only when a signal interrupts it.
 static void await(sem_t *semaphore) {
     while (sem_wait(semaphore) != 0) continue;
 }
 
-static void *help(void *argument) {
+static void *work(void *argument) {
     Sender *sender = argument;
     Senders *senders = sender->senders;
     for (await(&senders->calls); !senders->is_stopping; await(&senders->calls)) {
@@ -27,7 +27,7 @@ void senders_start(Senders *senders, Sessions *sessions, uint32_t threads) {
     for (; senders->count < threads && senders->count < MAX_SENDERS; senders->count++) {
         Sender *sender = &senders->items[senders->count];
         sender->senders = senders;
-        if (!thread_start(&sender->thread, help, sender)) break;
+        if (!thread_start(&sender->thread, work, sender)) break;
     }
 }
 
@@ -41,11 +41,11 @@ void senders_stop(Senders *senders) {
 }
 
 void senders_run(Senders *senders) {
-    uint32_t helpers = sessions_stats(senders->sessions).players / PLAYERS_PER_HELPER;
-    if (helpers >= senders->count) helpers = senders->count - 1;
-    for (uint32_t i = 0; i < helpers; i++) sem_post(&senders->calls);
+    uint32_t workers = sessions_stats(senders->sessions).players / PLAYERS_PER_WORKER;
+    if (workers >= senders->count) workers = senders->count - 1;
+    for (uint32_t i = 0; i < workers; i++) sem_post(&senders->calls);
     sessions_send(senders->sessions, 0, &senders->items[0].outbox);
-    // A helper that has not had a CPU yet is called off, not waited for.
-    for (uint32_t i = 0; i < helpers; i++)
+    // A worker that has not had a CPU yet is called off, not waited for.
+    for (uint32_t i = 0; i < workers; i++)
         if (sem_trywait(&senders->calls) != 0) await(&senders->answers);
 }

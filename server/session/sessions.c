@@ -152,14 +152,14 @@ void sessions_tell(Sessions *sessions, uint32_t player, const char *text) {
 
 // ---- Coming and going ----
 
-static void forget_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason) {
+static void forget_peer(Sessions *sessions, uint32_t peer, DisconnectReason reason) {
     assert(peer < COUNT_OF(sessions->peers));
     Player *player = sessions->peers[peer].player;
     sessions->peers[peer] = (Peer){0};
     if (!player) return;
     uint32_t id = player->id;
     if (player->is_playing) {
-        add_event(sessions, SESSION_LEFT, id)->disconnect_reason = disconnect_reason;
+        add_event(sessions, SESSION_LEFT, id)->disconnect_reason = reason;
         roster_remove(&sessions->roster, id);
         sessions->stats.players--;
     }
@@ -182,16 +182,16 @@ void sessions_grant_admin(Sessions *sessions, uint32_t peer) {
     sessions->peers[peer].is_admin = true;
 }
 
-static void dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason disconnect_reason,
+static void dismiss_peer(Sessions *sessions, uint32_t peer, DisconnectReason reason,
                          Outbox *outbox) {
-    forget_peer(sessions, peer, disconnect_reason);
-    outbox_add(outbox, peer)->disconnect_reason = disconnect_reason;
+    forget_peer(sessions, peer, reason);
+    outbox_add(outbox, peer)->disconnect_reason = reason;
 }
 
-void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason disconnect_reason,
+void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason reason,
                       Outbox *outbox) {
     const Player *found = find_playing(sessions, player);
-    if (found) dismiss_peer(sessions, found->peer, disconnect_reason, outbox);
+    if (found) dismiss_peer(sessions, found->peer, reason, outbox);
 }
 
 /// Returns NULL when the server is full.

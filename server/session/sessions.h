@@ -4,7 +4,7 @@
 //     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
 //     sessions_take_commands(sessions, game, &commands);
 //     game_step(game, &commands);
-//     sessions_replicate(sessions, &showing, now, &outbox);
+//     sessions_replicate(sessions, &tick_result, now, &outbox);
 //     sessions_send(sessions, 0, &outbox);
 #pragma once
 
@@ -45,7 +45,7 @@ typedef struct {
 
 typedef enum {
     SESSION_JOINED,
-    SESSION_LEFT,  // for `farewell`, which is DISCONNECT_LEFT when the sessions were not told why
+    SESSION_LEFT,     // `disconnect_reason` is DISCONNECT_LEFT unless the sessions know better
     SESSION_RENAMED,  // `line` is the old name
     SESSION_CHAT,     // `line` has gone to everyone
     SESSION_COMMAND,  // from an admin: `line` is what followed the slash
@@ -59,7 +59,7 @@ typedef struct {
     DisconnectReason disconnect_reason;
     Line line;
     LabRequest request;
-    EntityId entity;  // what was alive in the request's slot at the last showing, or NO_ENTITY
+    EntityId entity;  // what was alive in the request's slot at the last tick, or NO_ENTITY
 } SessionEvent;
 
 /// Events that are not taken are kept up to this many, and then the oldest go.
@@ -92,7 +92,7 @@ void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *
 void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
                         Outbox *outbox);
 
-/// Makes the updates for what was shown, until none is left to make. Several threads may call
+/// Makes the updates of that tick, until none is left to make. Several threads may call
 /// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox);
 
@@ -124,8 +124,7 @@ bool sessions_take_event(Sessions *sessions, SessionEvent *event);
 bool sessions_player(const Sessions *sessions, uint32_t player, PlayerInfo *info);
 
 /// These two do nothing when nobody plays under that id.
-void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason disconnect_reason,
-                      Outbox *outbox);
+void sessions_dismiss(Sessions *sessions, uint32_t player, DisconnectReason reason, Outbox *outbox);
 void sessions_tell(Sessions *sessions, uint32_t player, const char *text);
 
 /// One line from the server to everyone. Like a told one, it is cleaned and cut by line_from.

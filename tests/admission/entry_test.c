@@ -8,11 +8,11 @@
 
 #define LOCKED ((AdmissionConfig){.password = "sesame", .admin_password = "crown"})
 
-static void assert_sees_the_wall(const Harness *harness, const Caller *caller) {
-    assert_sees_the_world(harness->rig, &(RigClient){.session = caller->session});
+static void assert_sees_the_wall(const Harness *harness, const HarnessClient *client) {
+    assert_sees_the_world(harness->rig, &(RigClient){.session = client->session});
 }
 
-static void each_password_opens_its_own_door_and_no_other(void **state) {
+static void each_password_gives_its_own_role_and_no_other(void **state) {
     (void)state;
     const struct {
         const char *players, *admins, *given;
@@ -34,11 +34,11 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Harness *harness = harness_create(
             (AdmissionConfig){.password = cases[i].players, .admin_password = cases[i].admins});
-        Caller *caller = harness_call(harness, ADDRESS(1), cases[i].given, BAD_LINK);
+        HarnessClient *client = harness_connect(harness, ADDRESS(1), cases[i].given, BAD_LINK);
         bool is_in = cases[i].trust != TRUST_NONE;
-        assert_int_equal(harness_settle(harness, caller),
+        assert_int_equal(harness_settle(harness, client),
                          is_in ? DISCONNECT_NONE : DISCONNECT_WRONG_PASSWORD);
-        assert_int_equal(secure_channel_trust(caller->admission), cases[i].trust);
+        assert_int_equal(secure_channel_trust(client->channel), cases[i].trust);
         harness_run(harness, SECONDS(1));
         PlayerInfo info = {0};
         assert_int_equal(sessions_player(harness->rig->sessions, 0, &info), is_in);
@@ -50,13 +50,13 @@ static void each_password_opens_its_own_door_and_no_other(void **state) {
 static void a_new_password_is_for_newcomers_and_whoever_is_in_stays(void **state) {
     (void)state;
     Harness *harness = harness_create((AdmissionConfig){0});
-    Caller *first = harness_call(harness, ADDRESS(1), NULL, GOOD_LINK);
+    HarnessClient *first = harness_connect(harness, ADDRESS(1), NULL, GOOD_LINK);
     harness_settle(harness, first);
     admission_set_password(harness->admission, "sesame");
-    assert_int_equal(harness_visit(harness, ADDRESS(2), NULL), DISCONNECT_WRONG_PASSWORD);
-    assert_int_equal(harness_visit(harness, ADDRESS(3), "sesame"), DISCONNECT_NONE);
+    assert_int_equal(harness_try_joining(harness, ADDRESS(2), NULL), DISCONNECT_WRONG_PASSWORD);
+    assert_int_equal(harness_try_joining(harness, ADDRESS(3), "sesame"), DISCONNECT_NONE);
     admission_set_password(harness->admission, "");
-    assert_int_equal(harness_visit(harness, ADDRESS(4), NULL), DISCONNECT_NONE);
+    assert_int_equal(harness_try_joining(harness, ADDRESS(4), NULL), DISCONNECT_NONE);
     harness_run(harness, SECONDS(1));
     assert_int_equal(first->disconnect_reason, DISCONNECT_NONE);
     assert_sees_the_wall(harness, first);
@@ -66,7 +66,8 @@ static void a_new_password_is_for_newcomers_and_whoever_is_in_stays(void **state
 static void the_handshake_adds_one_round_trip(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    harness_settle(harness, harness_call(harness, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
+    harness_settle(harness,
+                   harness_connect(harness, ADDRESS(1), "sesame", (LinkFaults){.lag = 100}));
     assert_between(time_to_seconds(harness->rig->now), 0.2, 0.22);
     harness_destroy(harness);
 }
@@ -75,10 +76,10 @@ static void handshakes_survive_loss_repeats_and_reordering(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
     for (int i = 0; i < 60; i++)
-        harness_call(harness, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
+        harness_connect(harness, ADDRESS(i), i % 3 ? "sesame" : "barley", AWFUL_LINK);
     harness_run(harness, SECONDS(4));
     for (int i = 0; i < 60; i++)
-        assert_int_equal(harness->callers[i].disconnect_reason,
+        assert_int_equal(harness->clients[i].disconnect_reason,
                          i % 3 ? DISCONNECT_NONE : DISCONNECT_WRONG_PASSWORD);
     assert_int_equal(sessions_stats(harness->rig->sessions).players, 40);
     assert_int_equal(admission_stats(harness->admission).forged, 0);
@@ -88,20 +89,20 @@ static void handshakes_survive_loss_repeats_and_reordering(void **state) {
 static void play_goes_on_as_the_counters_wrap(void **state) {
     (void)state;
     Harness *harness = harness_create((AdmissionConfig){.first_counter = UINT16_MAX - 3});
-    Caller *caller = harness_call(harness, ADDRESS(1), NULL, AWFUL_LINK);
+    HarnessClient *client = harness_connect(harness, ADDRESS(1), NULL, AWFUL_LINK);
     harness_run(harness, SECONDS(SILENCE_TIMEOUT_SECONDS + 5));
-    assert_int_equal(client_session_state(caller->session), CLIENT_PLAYING);
-    assert_int_equal(caller->last_sent.bytes[1], 0);
+    assert_int_equal(client_session_state(client->session), CLIENT_PLAYING);
+    assert_int_equal(client->last_sent.bytes[1], 0);
     assert_int_equal(admission_stats(harness->admission).forged, 0);
-    assert_sees_the_wall(harness, caller);
+    assert_sees_the_wall(harness, client);
     harness_destroy(harness);
 }
 
 static void another_version_is_told_which_side_is_old(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    Caller *older = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
-    Caller *newer = harness_call(harness, ADDRESS(1), NULL, DEAD_LINK);
+    HarnessClient *older = harness_connect(harness, ADDRESS(1), NULL, DEAD_LINK);
+    HarnessClient *newer = harness_connect(harness, ADDRESS(1), NULL, DEAD_LINK);
     harness_deliver(harness, older, &(Datagram){.size = 3, .bytes = {1, 1, 0}});
     harness_deliver(harness, newer, &(Datagram){.size = 500, .bytes = {1, 0, 1}});
     harness_run(harness, 1);
@@ -154,25 +155,25 @@ static void a_listener_reads_no_chat_and_can_replay_nothing(void **state) {
     Heard heard = {0};
     harness->rig->tap = listen_in;
     harness->rig->tap_context = &heard;
-    Caller *caller = harness_call(harness, ADDRESS(1), "crown", GOOD_LINK);
-    harness_settle(harness, caller);
-    assert_true(client_session_say(caller->session, "attack at dawn"));
+    HarnessClient *client = harness_connect(harness, ADDRESS(1), "crown", GOOD_LINK);
+    harness_settle(harness, client);
+    assert_true(client_session_say(client->session, "attack at dawn"));
     harness_run(harness, SECONDS(1));
     harness->rig->tap = NULL;
 
     Message chat = {MESSAGE_NOTES, .notes = {.count = 1, .items = {{.line = {"attack at dawn"}}}}};
-    Datagram unsealed;
-    assert_true(message_write(&chat, &unsealed, MAX_MESSAGE_BYTES));
-    assert_true(holds_text(&unsealed, "attack"));
+    Datagram plain;
+    assert_true(message_write(&chat, &plain, MAX_MESSAGE_BYTES));
+    assert_true(holds_text(&plain, "attack"));
     assert_is_encrypted(&heard.up);
     assert_is_encrypted(&heard.down);
 
     uint64_t dropped = admission_stats(harness->admission).dropped;
     for (size_t i = 0; i < heard.up.count; i++)
-        harness_deliver(harness, caller, &heard.up.items[i]);
+        harness_deliver(harness, client, &heard.up.items[i]);
     assert_int_equal(admission_stats(harness->admission).dropped - dropped, heard.up.count);
 
-    Caller *mimic = harness_call(harness, ADDRESS(2), NULL, DEAD_LINK);
+    HarnessClient *mimic = harness_connect(harness, ADDRESS(2), NULL, DEAD_LINK);
     for (size_t i = 0; i < heard.up.count; i++) harness_deliver(harness, mimic, &heard.up.items[i]);
     assert_int_equal(admission_stats(harness->admission).forged, heard.up.count - 1);
     assert_int_equal(harness_settle(harness, mimic), DISCONNECT_SILENCE);
@@ -198,34 +199,34 @@ static bool spoil_a_third(void *context, Datagram *datagram, bool is_from_server
 static void altered_datagrams_are_counted_and_act_as_losses(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
-    harness_settle(harness, caller);
+    HarnessClient *client = harness_connect(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, client);
     Vandal vandal = {.random = {1}};
     harness->rig->tap = spoil_a_third;
     harness->rig->tap_context = &vandal;
     harness_run(harness, SECONDS(10));
     assert_at_least(vandal.spoiled_up, 10);
     assert_int_equal(admission_stats(harness->admission).forged, vandal.spoiled_up);
-    assert_sees_the_wall(harness, caller);
+    assert_sees_the_wall(harness, client);
     harness_destroy(harness);
 }
 
 static void a_false_server_has_one_answer_to_guess_with(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", DEAD_LINK);
+    HarnessClient *client = harness_connect(harness, ADDRESS(1), "sesame", DEAD_LINK);
     harness_run(harness, 1);
     HandshakeHello hello;
-    memcpy(&hello, caller->last_sent.bytes, sizeof hello);
+    memcpy(&hello, client->last_sent.bytes, sizeof hello);
     const char *guesses[] = {"barley", "sesame"};
     for (size_t i = 0; i < COUNT_OF(guesses); i++) {
         HandshakeAnswer answer = handshake_begin_answer(0);
         Secret secret = secret_from(guesses[i]);
         Cipher cipher;
         assert_true(handshake_answer_role(&hello, ROLE_PLAYER, &secret, &answer, &cipher));
-        secure_channel_receive(caller->admission, (uint8_t *)&answer, sizeof answer,
+        secure_channel_receive(client->channel, (uint8_t *)&answer, sizeof answer,
                                harness->rig->now);
-        assert_int_equal(secure_channel_trust(caller->admission), TRUST_NONE);
+        assert_int_equal(secure_channel_trust(client->channel), TRUST_NONE);
     }
     harness_destroy(harness);
 }
@@ -247,10 +248,10 @@ static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **st
         Heard heard = {0};
         harness->rig->tap = listen_in;
         harness->rig->tap_context = &heard;
-        Caller *caller = harness_call(harness, ADDRESS(1), "sesame", BAD_LINK);
-        secure_channel_require(caller->admission, cases[i].least);
-        assert_int_equal(harness_settle(harness, caller), DISCONNECT_WRONG_PASSWORD);
-        assert_int_equal(secure_channel_disconnection(caller->admission).is_server_open,
+        HarnessClient *client = harness_connect(harness, ADDRESS(1), "sesame", BAD_LINK);
+        secure_channel_require(client->channel, cases[i].least);
+        assert_int_equal(harness_settle(harness, client), DISCONNECT_WRONG_PASSWORD);
+        assert_int_equal(secure_channel_disconnection(client->channel).is_server_open,
                          cases[i].is_open);
         assert_at_least(heard.up.count, 2);
         for (size_t j = 0; j < heard.up.count; j++)
@@ -261,10 +262,10 @@ static void a_server_that_proves_too_little_is_sent_nothing_but_hellos(void **st
     }
 }
 
-static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
+static void an_unadmitted_peer_is_sent_no_more_than_it_sent_and_then_dismissed(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    Caller *deaf = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    HarnessClient *deaf = harness_connect(harness, ADDRESS(1), "sesame", GOOD_LINK);
     deaf->down.faults = DEAD_LINK;
     assert_int_equal(harness_settle(harness, deaf), DISCONNECT_SILENCE);
     assert_near(time_to_seconds(harness->rig->now), CONNECT_TIMEOUT_SECONDS, 0.05);
@@ -278,22 +279,22 @@ static void a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed(void **st
 static void what_was_meant_for_one_peer_never_reaches_the_next(void **state) {
     (void)state;
     Harness *harness = harness_create(LOCKED);
-    Caller *caller = harness_call(harness, ADDRESS(1), "sesame", GOOD_LINK);
-    harness_settle(harness, caller);
-    outbox_add(&harness->outbox, caller->peer)->disconnect_reason = DISCONNECT_KICKED;
-    harness_hang_up(harness, caller);
-    caller = harness_call(harness, ADDRESS(2), "sesame", GOOD_LINK);
+    HarnessClient *client = harness_connect(harness, ADDRESS(1), "sesame", GOOD_LINK);
+    harness_settle(harness, client);
+    outbox_add(&harness->outbox, client->peer)->disconnect_reason = DISCONNECT_KICKED;
+    harness_disconnect(harness, client);
+    client = harness_connect(harness, ADDRESS(2), "sesame", GOOD_LINK);
 
-    outbox_add(&harness->outbox, caller->peer)->size = 10;
+    outbox_add(&harness->outbox, client->peer)->size = 10;
     admission_encrypt(harness->admission, &harness->outbox);
     assert_int_equal(harness->outbox.count, 0);
-    assert_int_equal(harness_settle(harness, caller), DISCONNECT_NONE);
+    assert_int_equal(harness_settle(harness, client), DISCONNECT_NONE);
     harness_destroy(harness);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_password_opens_its_own_door_and_no_other),
+        cmocka_unit_test(each_password_gives_its_own_role_and_no_other),
         cmocka_unit_test(a_new_password_is_for_newcomers_and_whoever_is_in_stays),
         cmocka_unit_test(the_handshake_adds_one_round_trip),
         cmocka_unit_test(handshakes_survive_loss_repeats_and_reordering),
@@ -303,7 +304,7 @@ int main(void) {
         cmocka_unit_test(altered_datagrams_are_counted_and_act_as_losses),
         cmocka_unit_test(a_false_server_has_one_answer_to_guess_with),
         cmocka_unit_test(a_server_that_proves_too_little_is_sent_nothing_but_hellos),
-        cmocka_unit_test(a_stranger_is_sent_no_more_than_it_sent_and_then_dismissed),
+        cmocka_unit_test(an_unadmitted_peer_is_sent_no_more_than_it_sent_and_then_dismissed),
         cmocka_unit_test(what_was_meant_for_one_peer_never_reaches_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,40 +10,41 @@ Harness *harness_create(AdmissionConfig config) {
 }
 
 void harness_destroy(Harness *harness) {
-    for (size_t i = 0; i < COUNT_OF(harness->callers); i++)
-        if (harness->callers[i].session) harness_hang_up(harness, &harness->callers[i]);
+    for (size_t i = 0; i < COUNT_OF(harness->clients); i++)
+        if (harness->clients[i].session) harness_disconnect(harness, &harness->clients[i]);
     admission_destroy(harness->admission);
     rig_destroy(harness->rig);
     array_free(&harness->outbox);
     free(harness);
 }
 
-Caller *harness_call(Harness *harness, uint32_t address, const char *password, LinkFaults faults) {
+HarnessClient *harness_connect(Harness *harness, uint32_t address, const char *password,
+                               LinkFaults faults) {
     Rig *rig = harness->rig;
     uint32_t peer = 0;
-    while (harness->callers[peer].session) peer++;
+    while (harness->clients[peer].session) peer++;
 
-    Caller *caller = &harness->callers[peer];
-    caller->peer = peer;
-    caller->session = client_session_create(NULL, rig->now);
-    caller->admission = secure_channel_create(caller->session, password);
-    caller->up = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
-    caller->down = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    HarnessClient *client = &harness->clients[peer];
+    client->peer = peer;
+    client->session = client_session_create(NULL, rig->now);
+    client->channel = secure_channel_create(client->session, password);
+    client->up = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
+    client->down = (SimulatedLink){.faults = faults, .random = {random_bits(&rig->random)}};
     admission_connect(harness->admission, peer, address, rig->now, &harness->outbox);
-    return caller;
+    return client;
 }
 
-void harness_hang_up(Harness *harness, Caller *caller) {
-    admission_disconnect(harness->admission, caller->peer);
-    secure_channel_destroy(caller->admission);
-    client_session_destroy(caller->session);
-    simulated_link_free(&caller->up);
-    simulated_link_free(&caller->down);
-    *caller = (Caller){0};
+void harness_disconnect(Harness *harness, HarnessClient *client) {
+    admission_disconnect(harness->admission, client->peer);
+    secure_channel_destroy(client->channel);
+    client_session_destroy(client->session);
+    simulated_link_free(&client->up);
+    simulated_link_free(&client->down);
+    *client = (HarnessClient){0};
 }
 
-void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram) {
-    admission_receive(harness->admission, caller->peer, datagram->bytes, datagram->size,
+void harness_deliver(Harness *harness, const HarnessClient *client, const Datagram *datagram) {
+    admission_receive(harness->admission, client->peer, datagram->bytes, datagram->size,
                       harness->rig->now, &harness->outbox);
 }
 
@@ -52,18 +53,18 @@ static void transmit(Rig *rig, SimulatedLink *link, Datagram *datagram, bool is_
         simulated_link_send(link, datagram, rig->now);
 }
 
-static void run_caller(Harness *harness, Caller *caller) {
+static void run_client(Harness *harness, HarnessClient *client) {
     Rig *rig = harness->rig;
-    for (Datagram datagram; simulated_link_receive(&caller->down, rig->now, &datagram);)
-        secure_channel_receive(caller->admission, datagram.bytes, datagram.size, rig->now);
-    secure_channel_update(caller->admission, rig->now, &rig->outbox);
+    for (Datagram datagram; simulated_link_receive(&client->down, rig->now, &datagram);)
+        secure_channel_receive(client->channel, datagram.bytes, datagram.size, rig->now);
+    secure_channel_update(client->channel, rig->now, &rig->outbox);
     for (size_t i = 0; i < rig->outbox.count; i++) {
-        caller->last_sent = rig->outbox.items[i];
-        transmit(rig, &caller->up, &rig->outbox.items[i], false);
+        client->last_sent = rig->outbox.items[i];
+        transmit(rig, &client->up, &rig->outbox.items[i], false);
     }
     array_clear(&rig->outbox);
-    for (Datagram datagram; simulated_link_receive(&caller->up, rig->now, &datagram);)
-        harness_deliver(harness, caller, &datagram);
+    for (Datagram datagram; simulated_link_receive(&client->up, rig->now, &datagram);)
+        harness_deliver(harness, client, &datagram);
 }
 
 static void run_server(Harness *harness) {
@@ -79,13 +80,13 @@ static void run_server(Harness *harness) {
     admission_encrypt(harness->admission, outbox);
     for (size_t i = 0; i < outbox->count; i++) {
         Datagram *datagram = &outbox->items[i];
-        Caller *caller = &harness->callers[datagram->peer];
-        if (!caller->session) continue;
+        HarnessClient *client = &harness->clients[datagram->peer];
+        if (!client->session) continue;
         if (datagram->disconnect_reason == DISCONNECT_NONE) {
-            transmit(rig, &caller->down, datagram, true);
+            transmit(rig, &client->down, datagram, true);
         } else {
-            caller->disconnect_reason = datagram->disconnect_reason;
-            client_session_disconnected(caller->session, datagram->disconnect_reason);
+            client->disconnect_reason = datagram->disconnect_reason;
+            client_session_disconnected(client->session, datagram->disconnect_reason);
         }
     }
     array_clear(outbox);
@@ -93,26 +94,26 @@ static void run_server(Harness *harness) {
 
 void harness_run(Harness *harness, int ticks) {
     for (int tick = 0; tick < ticks; tick++) {
-        for (size_t i = 0; i < COUNT_OF(harness->callers); i++)
-            if (harness->callers[i].session) run_caller(harness, &harness->callers[i]);
+        for (size_t i = 0; i < COUNT_OF(harness->clients); i++)
+            if (harness->clients[i].session) run_client(harness, &harness->clients[i]);
         run_server(harness);
         harness->rig->now += harness->rig->tick_length;
     }
 }
 
-DisconnectReason harness_settle(Harness *harness, Caller *caller) {
+DisconnectReason harness_settle(Harness *harness, HarnessClient *client) {
     for (int tick = 0;
-         !caller->disconnect_reason && client_session_state(caller->session) != CLIENT_PLAYING;
+         !client->disconnect_reason && client_session_state(client->session) != CLIENT_PLAYING;
          tick++) {
         assert_true(tick < SECONDS(4 * CONNECT_TIMEOUT_SECONDS));
         harness_run(harness, 1);
     }
-    return caller->disconnect_reason;
+    return client->disconnect_reason;
 }
 
-DisconnectReason harness_visit(Harness *harness, uint32_t address, const char *password) {
-    Caller *caller = harness_call(harness, address, password, GOOD_LINK);
-    DisconnectReason disconnect_reason = harness_settle(harness, caller);
-    harness_hang_up(harness, caller);
+DisconnectReason harness_try_joining(Harness *harness, uint32_t address, const char *password) {
+    HarnessClient *client = harness_connect(harness, address, password, GOOD_LINK);
+    DisconnectReason disconnect_reason = harness_settle(harness, client);
+    harness_disconnect(harness, client);
     return disconnect_reason;
 }

@@ -1,5 +1,5 @@
-// Both gates and both sessions, joined by bad links on simulated time. No socket is opened: the
-// addresses are only numbers.
+// The server's admission, clients' secure channels and both sessions, over simulated links and on
+// simulated time. No socket is opened: the addresses are only numbers.
 #pragma once
 
 #include "client/connection/secure_channel.h"
@@ -11,16 +11,16 @@
 typedef struct {
     uint32_t peer;
     ClientSession *session;  // NULL for a peer that is not in use
-    SecureChannel *admission;
+    SecureChannel *channel;
     SimulatedLink up, down;
     DisconnectReason disconnect_reason;
     Datagram last_sent;
-} Caller;
+} HarnessClient;
 
 typedef struct {
     Rig *rig;  // for its game, sessions, time and tap
     Admission *admission;
-    Caller callers[MAX_PLAYERS + SPARE_PEERS];
+    HarnessClient clients[MAX_PLAYERS + SPARE_PEERS];
     Outbox outbox;
 } Harness;
 
@@ -28,16 +28,17 @@ Harness *harness_create(AdmissionConfig config);
 void harness_destroy(Harness *harness);
 
 /// Connects a new client as the first free peer.
-Caller *harness_call(Harness *harness, uint32_t address, const char *password, LinkFaults faults);
-void harness_hang_up(Harness *harness, Caller *caller);
+HarnessClient *harness_connect(Harness *harness, uint32_t address, const char *password,
+                               LinkFaults faults);
+void harness_disconnect(Harness *harness, HarnessClient *client);
 
 void harness_run(Harness *harness, int ticks);
 
-/// Runs until the caller plays, which gives DISCONNECT_NONE, or is dismissed.
-DisconnectReason harness_settle(Harness *harness, Caller *caller);
+/// Runs until the client plays, which gives DISCONNECT_NONE, or is dismissed.
+DisconnectReason harness_settle(Harness *harness, HarnessClient *client);
 
-/// Calls over a good link, settles and hangs up.
-DisconnectReason harness_visit(Harness *harness, uint32_t address, const char *password);
+/// Connects over a good link, settles and disconnects.
+DisconnectReason harness_try_joining(Harness *harness, uint32_t address, const char *password);
 
-/// Hands the server a datagram as if from the caller.
-void harness_deliver(Harness *harness, const Caller *caller, const Datagram *datagram);
+/// Hands the server a datagram as if from the client.
+void harness_deliver(Harness *harness, const HarnessClient *client, const Datagram *datagram);

@@ -34,7 +34,7 @@ static void connect_client(Duel *duel) {
     duel->client = client_session_create(&(Identity){name_from("Ada"), {7}}, duel->now);
     duel->has_cipher = false;
     if (duel->victim == VICTIM_CLIENT) {
-        duel->client_gate = secure_channel_create(duel->client, duel->password);
+        duel->client_channel = secure_channel_create(duel->client, duel->password);
         return;
     }
     Secret secret = secret_from(duel->password);
@@ -57,7 +57,7 @@ Duel *duel_create(Victim victim, bool is_locked, const char *password) {
 }
 
 static void destroy_client(Duel *duel) {
-    secure_channel_destroy(duel->client_gate);
+    secure_channel_destroy(duel->client_channel);
     client_session_destroy(duel->client);
 }
 
@@ -99,7 +99,7 @@ void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size) {
     if (duel->victim == VICTIM_SERVER)
         admission_receive(duel->server_admission, PEER, copy, size, duel->now, &duel->down);
     else
-        secure_channel_receive(duel->client_gate, copy, size, duel->now);
+        secure_channel_receive(duel->client_channel, copy, size, duel->now);
     free(copy);
 }
 
@@ -110,7 +110,7 @@ static Datagram datagram_of(const void *bytes, size_t size) {
 }
 
 void duel_send_encrypted(Duel *duel, const uint8_t *bytes, size_t size) {
-    // A gate opens a message into a larger buffer, where such a read would go unseen.
+    // A message is decrypted into a larger buffer, where such a read would go unseen.
     uint8_t *copy = isolate(bytes, size);
     Message message;
     message_read(&message, copy, size);
@@ -192,7 +192,7 @@ static void run_client(Duel *duel) {
         send_messages(duel, &duel->up);
         return;
     }
-    secure_channel_update(duel->client_gate, duel->now, &duel->up);
+    secure_channel_update(duel->client_channel, duel->now, &duel->up);
     for (size_t i = 0; i < duel->up.count; i++) hear_client(duel, &duel->up.items[i]);
     array_clear(&duel->up);
 }

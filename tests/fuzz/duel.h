@@ -1,5 +1,5 @@
-// A server and a client on a perfect link. One, the victim, is whole, with its gate. The other has
-// a real session, but its gate is here, so that it can seal any bytes and alter what it says.
+// A server and a client on a perfect link. One, the victim, is whole. The other has a real session,
+// but its handshake and cipher are here, so that it can encrypt any bytes and alter what it says.
 #pragma once
 
 #include "client/connection/secure_channel.h"
@@ -19,10 +19,10 @@ typedef struct {
     Sessions *sessions;
     ClientSession *client;
     Admission *server_admission;  // one of these two is NULL
-    SecureChannel *client_gate;
+    SecureChannel *client_channel;
     Outbox up, down;
 
-    // The other side's gate.
+    // The other side's handshake and cipher.
     Offer offer;
     Cipher cipher;
     bool has_cipher;
@@ -47,7 +47,7 @@ void duel_check_client(Duel *duel);
 /// Gives the victim a datagram as it is.
 void duel_send_raw(Duel *duel, const uint8_t *bytes, size_t size);
 
-/// Gives the victim a message with a good seal, once there is one.
+/// Gives the victim a properly encrypted message, once there are keys.
 void duel_send_encrypted(Duel *duel, const uint8_t *bytes, size_t size);
 
 /// Drops the connection, and makes another with a new client.

@@ -9,7 +9,7 @@
 #include "common/math/random.h"
 #include "tests/support/test.h"
 
-static void every_seed_gets_past_the_checksums_and_the_seals(void **state) {
+static void every_seed_gets_past_the_checksums_and_the_cipher(void **state) {
     (void)state;
     for (size_t t = 0; t < FUZZ_TARGET_COUNT; t++) {
         const FuzzTarget *target = fuzz_targets[t];
@@ -72,7 +72,7 @@ static void what_was_found_does_no_harm(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_seed_gets_past_the_checksums_and_the_seals),
+        cmocka_unit_test(every_seed_gets_past_the_checksums_and_the_cipher),
         cmocka_unit_test(a_flipped_bit_is_sometimes_taken_and_never_does_harm),
         cmocka_unit_test(what_was_found_does_no_harm),
     };

@@ -62,8 +62,8 @@ static void assert_world_is_sound(const Game *game) {
 /// A mutated counter soon leaves a session unable to hear its peer, so peer 0 keeps rejoining.
 static void play_with_mutations(bool strikes_server) {
     Rig *rig = rig_from(wall_scene(), (SessionsConfig){0}, 1);
-    const BotConfig orders = {.fire_rate = 3, .fire_for = 100};
-    RigClient *victim = rig_join_bot(rig, GOOD_LINK, orders);
+    const BotConfig config = {.fire_rate = 3, .fire_for = 100};
+    RigClient *victim = rig_join_bot(rig, GOOD_LINK, config);
     RigClient *bystander = rig_join(rig, GOOD_LINK);
     Mutator mutator = {{1}, strikes_server, 0, 0};
     rig->tap = mutate_some;
@@ -74,7 +74,7 @@ static void play_with_mutations(bool strikes_server) {
         if (tick % SECONDS(1.5) != 0) continue;
         assert_world_is_sound(&rig->game);
         rig_leave(rig, victim);
-        victim = rig_join_bot(rig, GOOD_LINK, orders);
+        victim = rig_join_bot(rig, GOOD_LINK, config);
     }
     assert_at_least(mutator.mutated, 1000);
     assert_at_least(mutator.still_readable, 300);

@@ -53,7 +53,7 @@ static void what_is_made_in_a_pause_is_not_made_again_by_the_next_step(void **st
 
 /// With all but a few slots taken, each is soon reused, while updates of the last occupant are
 /// still on their way.
-static void slots_are_reused_with_other_looks_under_loss_and_reordering(void **state) {
+static void slots_are_reused_with_other_shapes_under_loss_and_reordering(void **state) {
     (void)state;
     enum { STANDING = MAX_PROPS - 4 };
     for (uint64_t seed = 1; seed <= 6; seed++) {
@@ -116,7 +116,7 @@ static void an_acknowledgement_of_the_last_prop_is_no_baseline_for_the_next(void
     lab_rig_destroy(&lab);
 }
 
-static void an_introduction_that_was_overtaken_leaves_the_new_look(void **state) {
+static void an_introduction_that_was_overtaken_leaves_the_new_shape(void **state) {
     (void)state;
     LabRig lab = crowded_lab();
     RigClient *client = &lab.rig->clients[0];
@@ -149,7 +149,7 @@ static void a_prop_whose_end_was_never_heard_of_does_not_linger(void **state) {
     lab_rig_destroy(&lab);
 }
 
-static void a_jump_may_give_a_props_id_to_another_look_or_a_shot(void **state) {
+static void a_jump_may_give_a_props_id_to_another_shape_or_a_shot(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(empty_scene(), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(lab.rig, BAD_LINK);
@@ -171,11 +171,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_prop_is_a_body_after_the_scenes_own),
         cmocka_unit_test(what_is_made_in_a_pause_is_not_made_again_by_the_next_step),
-        cmocka_unit_test(slots_are_reused_with_other_looks_under_loss_and_reordering),
+        cmocka_unit_test(slots_are_reused_with_other_shapes_under_loss_and_reordering),
         cmocka_unit_test(an_acknowledgement_of_the_last_prop_is_no_baseline_for_the_next),
-        cmocka_unit_test(an_introduction_that_was_overtaken_leaves_the_new_look),
+        cmocka_unit_test(an_introduction_that_was_overtaken_leaves_the_new_shape),
         cmocka_unit_test(a_prop_whose_end_was_never_heard_of_does_not_linger),
-        cmocka_unit_test(a_jump_may_give_a_props_id_to_another_look_or_a_shot),
+        cmocka_unit_test(a_jump_may_give_a_props_id_to_another_shape_or_a_shot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,9 +40,9 @@ RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity) {
     return client;
 }
 
-RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig orders) {
+RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig config) {
     RigClient *client = rig_join(rig, faults);
-    client->bot = bot_create(orders, random_bits(&rig->random));
+    client->bot = bot_create(config, random_bits(&rig->random));
     client->is_bot = true;
     return client;
 }
@@ -115,7 +115,7 @@ void rig_end_tick(Rig *rig) {
         if (!client->session) continue;
         if (datagram->disconnect_reason == DISCONNECT_NONE)
             transmit(rig, client, datagram, true);
-        else  // the transport repeats a farewell until it is heard
+        else  // the transport repeats a disconnection until it is heard
             client_session_disconnected(client->session, datagram->disconnect_reason);
     }
     array_clear(&rig->outbox);

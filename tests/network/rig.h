@@ -45,7 +45,7 @@ void rig_destroy(Rig *rig);
 /// Connects a new client as the first free peer.
 RigClient *rig_join(Rig *rig, LinkFaults faults);
 RigClient *rig_join_as(Rig *rig, LinkFaults faults, const Identity *identity);
-RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig orders);
+RigClient *rig_join_bot(Rig *rig, LinkFaults faults, BotConfig config);
 void rig_leave(Rig *rig, RigClient *client);
 
 void rig_set_faults(RigClient *client, LinkFaults faults);

@@ -63,27 +63,40 @@ static void the_view_follows_a_changed_route_without_a_jump(void **state) {
     rig_destroy(rig);
 }
 
+/// In seconds, by watching the view, which the reported delay must agree with.
+static double measure_delay(Rig *rig, double round_trip) {
+    Steadiness seen = watch_clock(rig, rig->clients, SECONDS(1));
+    double delay = (seen.least_lag + seen.most_lag) / 2 / TICKS_PER_SECOND - round_trip / 2;
+    assert_near(client_session_stats(rig->clients->session).view_delay, delay, 0.025);
+    return delay;
+}
+
 static void the_delay_grows_with_jitter_and_shrinks_again(void **state) {
     (void)state;
     Rig *rig = watched_rig((LinkFaults){.lag = 200});
-    const ClientSession *session = rig->clients->session;
-    assert_near(client_session_stats(session).view_delay, 0.092, 0.005);
+    double steady = measure_delay(rig, 0.2);
+    assert_at_most(steady, 0.1);
     rig_set_faults(rig->clients, (LinkFaults){.lag = 200, .jitter = 100});
     rig_run(rig, SECONDS(6));
-    assert_between(client_session_stats(session).view_delay, 0.14, 0.2);
+    assert_between(measure_delay(rig, 0.2), steady + 0.05, 0.2);
     rig_set_faults(rig->clients, (LinkFaults){.lag = 200});
     rig_run(rig, SECONDS(8));
-    assert_near(client_session_stats(session).view_delay, 0.092, 0.005);
+    assert_near(measure_delay(rig, 0.2), steady, 0.005);
     rig_destroy(rig);
+}
+
+static double delay_under_cap(uint32_t kbit_s) {
+    Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = kbit_s}, 1);
+    join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(12));
+    double delay = measure_delay(rig, 0);
+    rig_destroy(rig);
+    return delay;
 }
 
 static void the_delay_is_longer_when_the_cap_cannot_carry_the_world(void **state) {
     (void)state;
-    Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = 48}, 1);
-    RigClient *client = join_and_wait(rig, GOOD_LINK);
-    rig_run(rig, SECONDS(12));
-    assert_between(client_session_stats(client->session).view_delay, 0.115, 0.13);
-    rig_destroy(rig);
+    assert_between(delay_under_cap(48), delay_under_cap(MAX_BANDWIDTH_KBIT_S) + 0.02, 0.13);
 }
 
 static void in_an_outage_the_view_runs_on_briefly_waits_and_then_catches_up(void **state) {

@@ -17,7 +17,7 @@ Scene empty_scene(void);
 /// Adds a cube of 1 m and returns its definition, to change before the next is added.
 tp_body_def *add_cube(Scene *scene, Vec3 position);
 
-/// A wall of 48 heavy cubes across the start view, which soon comes to rest after any blow.
+/// A wall of 48 heavy cubes across the start view, which soon comes to rest after any impact.
 Scene wall_scene(void);
 
 /// Cubes that hang in space without gravity, 100 to a row and a metre apart, about the start view.

@@ -27,7 +27,7 @@ void crowd_start(Crowd *crowd, uint32_t guests) {
         Guest *guest = &crowd->guests[i];
         snprintf(guest->identity.name.text, sizeof guest->identity.name.text, "player %u", i + 1);
         guest->is_regular = i % 4 == 0;
-        guest->next_whim_at = crowd->now + time_from_seconds(between(crowd, 0, 1));
+        guest->next_incident_at = crowd->now + time_from_seconds(between(crowd, 0, 1));
     }
 }
 
@@ -35,11 +35,11 @@ void crowd_start(Crowd *crowd, uint32_t guests) {
 
 /// The client is gone, and the server is not told.
 static void end_client(Guest *guest) {
-    secure_channel_destroy(guest->admission);
+    secure_channel_destroy(guest->channel);
     client_session_destroy(guest->session);
     *guest = (Guest){.identity = guest->identity,
                      .is_regular = guest->is_regular,
-                     .next_whim_at = guest->next_whim_at};
+                     .next_incident_at = guest->next_incident_at};
 }
 
 static void leave(Crowd *crowd, Guest *guest) {
@@ -68,9 +68,9 @@ static void join(Crowd *crowd, Guest *guest, Outbox *server_outbox) {
         token[0] |= 1;
     }
     guest->session = client_session_create(&guest->identity, crowd->now);
-    guest->admission = secure_channel_create(guest->session, CROWD_PASSWORD);
-    BotConfig orders = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
-    guest->bot = bot_create(orders, random_bits(&crowd->random));
+    guest->channel = secure_channel_create(guest->session, CROWD_PASSWORD);
+    BotConfig config = {.fire_rate = choose_fire_rate(crowd), .fire_for = 1e9};
+    guest->bot = bot_create(config, random_bits(&crowd->random));
 
     guest->peer = 0;
     while (crowd->links[guest->peer].is_open) guest->peer++;
@@ -89,7 +89,7 @@ static bool has_room_to_vanish(const Crowd *crowd) {
     return places < MAX_PLAYERS;
 }
 
-// ---- Whims ----
+// ---- Random incidents ----
 
 static LinkFaults choose_faults(Crowd *crowd) {
     float worst = one_in(crowd, 4) ? 1 : 0.2f;
@@ -109,7 +109,7 @@ static double choose_outage(Crowd *crowd, Guest *guest) {
 }
 
 /// Returns the seconds until the next.
-static double indulge_whim(Crowd *crowd, Guest *guest) {
+static double cause_incident(Crowd *crowd, Guest *guest) {
     PeerLink *link = &crowd->links[guest->peer];
     LinkFaults up = choose_faults(crowd), down = choose_faults(crowd);
     bool was_out = guest->is_stalled || link->ways[UP].carrier.faults.loss == DARK_LINK.loss
@@ -117,22 +117,22 @@ static double indulge_whim(Crowd *crowd, Guest *guest) {
     peer_link_set_faults(link, up, down);
     guest->is_stalled = false;
 
-    enum { LEAVE, VANISH, STALL, BLACKOUT, WHIM_COUNT = 10 };
-    uint32_t whim = was_out ? WHIM_COUNT : random_below(&crowd->random, WHIM_COUNT);
-    if (whim == STALL) {
+    enum { LEAVE, VANISH, STALL, BLACKOUT, INCIDENT_COUNT = 10 };
+    uint32_t incident = was_out ? INCIDENT_COUNT : random_below(&crowd->random, INCIDENT_COUNT);
+    if (incident == STALL) {
         crowd->counts.stalls++;
         guest->is_stalled = true;
         return choose_outage(crowd, guest);
     }
-    if (whim == BLACKOUT) {
+    if (incident == BLACKOUT) {
         crowd->counts.blackouts++;
         uint32_t spared = random_below(&crowd->random, DIRECTION_COUNT + 1);
         peer_link_set_faults(link, spared == UP ? up : DARK_LINK,
                              spared == DOWN ? down : DARK_LINK);
         return choose_outage(crowd, guest);
     }
-    if (guest->is_regular || whim > VANISH) return between(crowd, 1, 8);
-    if (whim == VANISH && has_room_to_vanish(crowd)) {
+    if (guest->is_regular || incident > VANISH) return between(crowd, 1, 8);
+    if (incident == VANISH && has_room_to_vanish(crowd)) {
         crowd->counts.vanishes++;
         end_client(guest);
     } else {
@@ -149,7 +149,7 @@ void crowd_begin_storm(Crowd *crowd, double fire_rate) {
         if (!guest->session) continue;
         guest->was_cut_off = false;
         guest->bot.config.fire_rate = choose_fire_rate(crowd);
-        guest->bot.fire_at = guest->next_whim_at =
+        guest->bot.fire_at = guest->next_incident_at =
             crowd->now + time_from_seconds(between(crowd, 0, 2));
     }
 }
@@ -169,11 +169,11 @@ void crowd_begin_calm(Crowd *crowd) {
 void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox) {
     crowd->now = now;
     for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++) {
-        bool is_due = now >= guest->next_whim_at;
+        bool is_due = now >= guest->next_incident_at;
         if (!guest->session && (is_due || crowd->is_calm))
             join(crowd, guest, server_outbox);
         else if (is_due && !crowd->is_calm)
-            guest->next_whim_at = now + time_from_seconds(indulge_whim(crowd, guest));
+            guest->next_incident_at = now + time_from_seconds(cause_incident(crowd, guest));
     }
     for (uint32_t peer = 0; peer < COUNT_OF(crowd->links); peer++) {
         PeerLink *link = &crowd->links[peer];
@@ -212,7 +212,7 @@ void crowd_transmit(Crowd *crowd, Outbox *server_outbox) {
             send_over(crowd, link, DOWN, datagram);
             continue;
         }
-        // The transport repeats a farewell until it is heard.
+        // The transport repeats a disconnection until it is heard.
         for (Guest *guest = crowd->guests; guest < crowd->guests + crowd->guest_count; guest++)
             if (guest->session && guest->peer == datagram->peer)
                 lose_connection(crowd, guest, datagram->disconnect_reason);
@@ -235,10 +235,10 @@ static void play(Crowd *crowd, Guest *guest) {
     ClientStats before = client_session_stats(guest->session);
     for (Datagram datagram;
          simulated_link_receive(&link->ways[DOWN].carrier, crowd->now, &datagram);)
-        secure_channel_receive(guest->admission, datagram.bytes, datagram.size, crowd->now);
+        secure_channel_receive(guest->channel, datagram.bytes, datagram.size, crowd->now);
     bot_play(&guest->bot, guest->session, crowd->now);
     chat(crowd, guest);
-    secure_channel_update(guest->admission, crowd->now, &crowd->outbox);
+    secure_channel_update(guest->channel, crowd->now, &crowd->outbox);
     for (size_t i = 0; i < crowd->outbox.count; i++)
         send_over(crowd, link, UP, &crowd->outbox.items[i]);
     array_clear(&crowd->outbox);

@@ -1,4 +1,4 @@
-// The soak's players, and the faulty network between them and the server's gate.
+// The soak's players, and the faulty network between them and the server's admission.
 #pragma once
 
 #include "client/bot/bot.h"
@@ -11,10 +11,10 @@
 typedef struct {
     Identity identity;
     bool is_regular;  // never chooses to go, so that some connections grow old
-    Nanoseconds next_whim_at;
+    Nanoseconds next_incident_at;
 
     ClientSession *session;  // NULL while away; the rest is then unused
-    SecureChannel *admission;
+    SecureChannel *channel;
     Bot bot;
     uint32_t peer;
     bool is_stalled;   // runs no code, while what is sent to it piles up
@@ -42,15 +42,16 @@ typedef struct {
     Outbox outbox;
 } Crowd;
 
-/// `crowd` is zero but for its first four fields. It borrows the gate and the findings.
+/// `crowd` is zero but for its first four fields. It borrows the admission and the findings.
 void crowd_start(Crowd *crowd, uint32_t guests);
 void crowd_free(Crowd *crowd);
 
 void crowd_begin_storm(Crowd *crowd, double fire_rate);
 void crowd_begin_calm(Crowd *crowd);
 
-/// One tick is these three in order. First guests come, go and change their links, and the gate is
-/// given what has arrived. Then its sealed outbox is sent and cleared, and last the guests play.
+/// One tick is these three in order. First guests come, go and change their links, and the
+/// admission is given what has arrived. Then its outbox is sent and cleared, and last the guests
+/// play.
 void crowd_arrive(Crowd *crowd, Nanoseconds now, Outbox *server_outbox);
 void crowd_transmit(Crowd *crowd, Outbox *server_outbox);
 void crowd_play(Crowd *crowd);

@@ -9,7 +9,7 @@ static WorldSettings choose_world_settings(Random *random) {
     return world_settings;
 }
 
-static ShapeDesc choose_look(Random *random) {
+static ShapeDesc choose_shape(Random *random) {
     ShapeDesc desc = {.shape = (ShapeKind)random_below(random, SHAPE_KIND_COUNT)};
     float size = random_between(random, 0.2f, 1);
     if (desc.shape == SHAPE_BOX)
@@ -28,7 +28,7 @@ static LabRequest choose_request(const Game *game, Random *random) {
     request.tick = random_below(random, (uint32_t)(game->tick - game->first_tick) + 300);
     request.slowness = random_below(random, 2) ? 1 : 2 + random_below(random, 6);
     request.world_settings = choose_world_settings(random);
-    request.desc = choose_look(random);
+    request.desc = choose_shape(random);
     bool is_prop = game->body_count == 0 || random_below(random, 2);
     request.slot = FIRST_BODY_SLOT
                    + (is_prop ? game->body_count + random_below(random, 3)

@@ -1,8 +1,8 @@
 // With linear damping, a shot's place is linear in its muzzle velocity:
 //
-//     x(t) = v glide(t) + a fall(t)
+//     x(t) = v coast(t) + a fall(t)
 //
-// So the places that it can be at time t form a sphere about a fall(t), of radius |v| glide(t).
+// So the places that it can be at time t form a sphere about a fall(t), of radius |v| coast(t).
 // A point is hit at each t at which that sphere passes over it.
 #include "client/session/aim/ballistics.h"
 
@@ -13,12 +13,12 @@ typedef struct {
     float radius;
 } Reach;
 
-// The acceleration is upright, so an unturned shot's Z gives glide(t).
+// The acceleration is upright, so an unturned shot's Z gives coast(t).
 static Reach reach_after(ShotType type, float ticks) {
     Vec3 velocity = shot_spec(type)->muzzle_velocity;
     Vec3 place = shot_position_after(type, (Pose){.orientation = quat_identity()}, ticks);
-    float glide = place.z / velocity.z;
-    return (Reach){vec3_add_scaled(place, velocity, -glide), vec3_length(velocity) * glide};
+    float coast = place.z / velocity.z;
+    return (Reach){vec3_add_scaled(place, velocity, -coast), vec3_length(velocity) * coast};
 }
 
 static bool is_within_reach(ShotType type, Vec3 offset, float ticks) {

@@ -10,7 +10,7 @@ typedef struct {
     int chord_count;
     float radius;
     bool is_sight;
-} Path;
+} SweptPath;
 
 /// A box-shaped core, grown by a radius.
 typedef struct {
@@ -28,7 +28,7 @@ static void keep_sooner(Landing *landing, float chords, Vec3 point, Vec3 normal)
     if (ticks < landing->ticks) *landing = (Landing){true, ticks, point, normal};
 }
 
-static void meet_ground(const Path *path, Landing *landing) {
+static void meet_ground(const SweptPath *path, Landing *landing) {
     float height = path->is_sight ? 0 : path->radius;
     for (int i = 0; i < path->chord_count; i++) {
         Vec3 from = path->points[i], to = path->points[i + 1];
@@ -41,7 +41,7 @@ static void meet_ground(const Path *path, Landing *landing) {
 }
 
 // The shape is convex, so the shot can safely go as far as the plane through its nearest point.
-static void meet_on_chord(const Path *path, int chord, Pose pose, RoundedBox shape,
+static void meet_on_chord(const SweptPath *path, int chord, Pose pose, RoundedBox shape,
                           Landing *landing) {
     Vec3 from = quat_unrotate(pose.orientation, vec3_sub(path->points[chord], pose.position));
     Vec3 way =
@@ -65,7 +65,7 @@ static void meet_on_chord(const Path *path, int chord, Pose pose, RoundedBox sha
     }
 }
 
-static Landing follow(const Path *path, const Obstacles *obstacles) {
+static Landing follow(const SweptPath *path, const Obstacles *obstacles) {
     Landing landing = {.ticks = (float)(path->chord_count * CHORD_TICKS)};
     if (obstacles->has_ground) meet_ground(path, &landing);
 
@@ -91,12 +91,12 @@ static Landing follow(const Path *path, const Obstacles *obstacles) {
 }
 
 Landing landing_of_shot(const Obstacles *obstacles, ShotType type, Pose muzzle) {
-    Path path = {.chord_count = CHORDS, .radius = shot_spec(type)->radius};
+    SweptPath path = {.chord_count = CHORDS, .radius = shot_spec(type)->radius};
     for (int i = 0; i <= CHORDS; i++)
         path.points[i] = shot_position_after(type, muzzle, (float)(i * CHORD_TICKS));
     return follow(&path, obstacles);
 }
 
 Landing landing_of_sight(const Obstacles *obstacles, Vec3 eye, Vec3 end) {
-    return follow(&(Path){{eye, end}, 1, SIGHT_RADIUS, .is_sight = true}, obstacles);
+    return follow(&(SweptPath){{eye, end}, 1, SIGHT_RADIUS, .is_sight = true}, obstacles);
 }

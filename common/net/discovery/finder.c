@@ -7,8 +7,6 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "common/net/discovery/server_list.h"
-#include "common/net/discovery/targets.h"
 #include "common/system/entropy.h"
 
 enum { KEPT_QUERIES = 2, MAX_READS_PER_UPDATE = 256 };
@@ -20,7 +18,7 @@ typedef struct {
 
 struct Finder {
     int socket;
-    Targets named;                // none for those of the interfaces, which may come and go
+    QueryTargets named;           // none for those of the interfaces, which may come and go
     Query queries[KEPT_QUERIES];  // the newest first
     size_t query_count;
     ServerList list;
@@ -28,7 +26,7 @@ struct Finder {
 
 Finder *finder_open(Error *error) {
     const char *text = getenv(LAN_VARIABLE);
-    Targets named;
+    QueryTargets named;
     if (!targets_parse(text ? text : "", &named, error)) {
         error_prefix(error, "%s: ", LAN_VARIABLE);
         return NULL;
@@ -52,7 +50,7 @@ void finder_close(Finder *finder) {
 }
 
 static void ask(Finder *finder, Nanoseconds now) {
-    Targets targets = finder->named.count > 0 ? finder->named : targets_of_interfaces();
+    QueryTargets targets = finder->named.count > 0 ? finder->named : targets_of_interfaces();
     Query *query = finder->queries;
     memmove(query + 1, query, (KEPT_QUERIES - 1) * sizeof *query);
     if (finder->query_count < KEPT_QUERIES) finder->query_count++;
@@ -61,7 +59,8 @@ static void ask(Finder *finder, Nanoseconds now) {
 
     uint8_t bytes[STATUS_QUERY_BYTES];
     status_query_write(query->nonce, bytes);
-    for (const Target *target = targets.items; target < targets.items + targets.count; target++) {
+    for (const QueryTarget *target = targets.items; target < targets.items + targets.count;
+         target++) {
         for (int i = 0; i < target->port_count; i++) {
             struct sockaddr_in to = {.sin_family = AF_INET,
                                      .sin_port = htons((uint16_t)(target->first_port + i)),

@@ -1,27 +1,13 @@
 // Keeps a list of the servers on the LAN. No call blocks.
 #pragma once
 
-#include "common/net/address.h"
-#include "common/net/discovery/status.h"
-#include "common/protocol/time.h"
+#include "common/net/discovery/server_list.h"
+#include "common/net/discovery/targets.h"
 
 /// The variable of the environment in which a player names where to look.
 #define LAN_VARIABLE "TOPPLE_LAN"
 
-enum {
-    LAN_PORT_COUNT = 8,  // from DEFAULT_PORT up
-    MAX_LAN_TARGETS = 32,
-    MAX_FOUND_SERVERS = 64,
-    FORGET_SERVER_SECONDS = 4,
-};
-
 typedef struct Finder Finder;
-
-typedef struct {
-    Address address;            // with an IPv4 address for a host
-    uint32_t protocol_version;  // it can be joined if this is PROTOCOL_VERSION
-    ServerStatus status;
-} FoundServer;
 
 /// Looks where LAN_VARIABLE says: at IPv4 addresses with commas between, each with a :PORT or else
 /// on LAN_PORT_COUNT ports. If that is unset or empty, it BROADCASTS on every interface, and asks

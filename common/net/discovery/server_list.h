@@ -1,7 +1,17 @@
 // The servers that have answered of late, each once. All zeroes is an empty list.
 #pragma once
 
-#include "common/net/discovery/finder.h"
+#include "common/net/address.h"
+#include "common/net/discovery/status.h"
+#include "common/protocol/time.h"
+
+enum { MAX_FOUND_SERVERS = 64, FORGET_SERVER_SECONDS = 4 };
+
+typedef struct {
+    Address address;            // with an IPv4 address for a host
+    uint32_t protocol_version;  // it can be joined if this is PROTOCOL_VERSION
+    ServerStatus status;
+} FoundServer;
 
 typedef struct {
     FoundServer servers[MAX_FOUND_SERVERS];

@@ -1,4 +1,4 @@
-// What a server tells those who look for one, and the two datagrams of docs/discovery.md.
+// What a server tells those who look for one, and the two datagrams of docs/protocol.md.
 #pragma once
 
 #include <stdbool.h>

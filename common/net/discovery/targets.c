@@ -7,26 +7,28 @@
 #include <string.h>
 
 #include "common/base/ipv4.h"
+#include "common/net/ip.h"
+#include "common/protocol/limits.h"
 
 #define SEPARATORS ", "
 
-static Target usual_ports_of(uint32_t address) {
-    return (Target){address, DEFAULT_PORT, LAN_PORT_COUNT};
+static QueryTarget usual_ports_of(uint32_t address) {
+    return (QueryTarget){address, DEFAULT_PORT, LAN_PORT_COUNT};
 }
 
-static bool parse_target(const char *word, Target *target, Error *error) {
+static bool parse_target(const char *word, QueryTarget *target, Error *error) {
     Address address;
     if (!address_parse(word, &address, error)) return false;
-    struct in_addr number;
-    if (inet_pton(AF_INET, address.host, &number) != 1)
+    uint32_t ip;
+    if (!ip_parse(address.host, &ip))
         return error_fail(error, "\"%s\" is not an IPv4 address; use a list such as %s", word,
                           "192.168.1.7,10.0.0.2:7500");
-    *target = usual_ports_of(ntohl(number.s_addr));
-    if (strchr(word, ':')) *target = (Target){target->address, address.port, 1};
+    *target = usual_ports_of(ip);
+    if (strchr(word, ':')) *target = (QueryTarget){target->address, address.port, 1};
     return true;
 }
 
-bool targets_parse(const char *text, Targets *targets, Error *error) {
+bool targets_parse(const char *text, QueryTargets *targets, Error *error) {
     targets->count = 0;
     for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
         if (targets->count == MAX_LAN_TARGETS)
@@ -46,15 +48,15 @@ static uint32_t ipv4_of(const struct sockaddr *address) {
     return ntohl(internet.sin_addr.s_addr);
 }
 
-static void add_once(Targets *targets, uint32_t address) {
+static void add_once(QueryTargets *targets, uint32_t address) {
     for (size_t i = 0; i < targets->count; i++)
         if (targets->items[i].address == address) return;
     if (targets->count < MAX_LAN_TARGETS)
         targets->items[targets->count++] = usual_ports_of(address);
 }
 
-Targets targets_of_interfaces(void) {
-    Targets targets = {0};
+QueryTargets targets_of_interfaces(void) {
+    QueryTargets targets = {0};
     add_once(&targets, IPV4_LOOPBACK);
     struct ifaddrs *interfaces;
     if (getifaddrs(&interfaces) != 0) return targets;

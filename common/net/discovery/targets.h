@@ -1,20 +1,28 @@
 // Where a finder sends its queries.
 #pragma once
 
-#include "common/net/discovery/finder.h"
+#include <stddef.h>
+
+#include "common/net/address.h"
+
+enum {
+    LAN_PORT_COUNT = 8,  // from DEFAULT_PORT up
+    MAX_LAN_TARGETS = 32,
+};
 
 typedef struct {
     uint32_t address;  // as in ipv4.h
     uint16_t first_port, port_count;
-} Target;
+} QueryTarget;
 
 typedef struct {
-    Target items[MAX_LAN_TARGETS];
+    QueryTarget items[MAX_LAN_TARGETS];
     size_t count;
-} Targets;
+} QueryTargets;
 
-/// Reads a value of LAN_VARIABLE. One that names nothing gives no targets.
-bool targets_parse(const char *text, Targets *targets, Error *error);
+/// Reads addresses with commas between, each with or without a :PORT. A text that names nothing
+/// gives no targets.
+bool targets_parse(const char *text, QueryTargets *targets, Error *error);
 
 /// Loopback, and the broadcast address of each interface that is up.
-Targets targets_of_interfaces(void);
+QueryTargets targets_of_interfaces(void);

@@ -4,12 +4,12 @@
 
 #define HANDSHAKE_TIMEOUT (3 * SECOND)
 
-ENetPeerState slot_state(const Slot *slot) {
+ENetPeerState slot_state(const PeerSlot *slot) {
     return slot->peer ? slot->peer->state : ENET_PEER_STATE_DISCONNECTED;
 }
 
-void slot_assign(Slot *slot, ENetPeer *peer) {
-    Slot *previous = peer->data;
+void slot_assign(PeerSlot *slot, ENetPeer *peer) {
+    PeerSlot *previous = peer->data;
     if (previous) previous->peer = NULL;
     if (slot->peer) slot->peer->data = NULL;
     slot->peer = peer;
@@ -18,11 +18,11 @@ void slot_assign(Slot *slot, ENetPeer *peer) {
 
 /// Requests from forged addresses are never completed, and would soon hold every slot. So when none
 /// is free, the one that has waited longest gives way, though not to a repeated request.
-static Slot *choose_slot(Slots *slots, ENetAddress source) {
-    Slot *first_free = NULL, *oldest = NULL;
+static PeerSlot *choose_slot(PeerSlots *slots, ENetAddress source) {
+    PeerSlot *first_free = NULL, *oldest = NULL;
     size_t from_address = 0;
     bool is_repeat = false;
-    for (Slot *slot = slots->items; slot < slots->items + slots->count; slot++) {
+    for (PeerSlot *slot = slots->items; slot < slots->items + slots->count; slot++) {
         ENetPeerState state = slot_state(slot);
         if (state == ENET_PEER_STATE_DISCONNECTED) {
             if (!first_free) first_free = slot;
@@ -42,8 +42,8 @@ static Slot *choose_slot(Slots *slots, ENetAddress source) {
     return is_repeat ? NULL : oldest;
 }
 
-bool slots_reserve(Slots *slots, ENetHost *host, Nanoseconds now) {
-    Slot *slot = choose_slot(slots, host->receivedAddress);
+bool slots_reserve(PeerSlots *slots, ENetHost *host, Nanoseconds now) {
+    PeerSlot *slot = choose_slot(slots, host->receivedAddress);
     if (!slot) return false;
     if (slot->peer) enet_peer_reset(slot->peer);
     // ENet takes its first free peer. There is one, since every peer in use has a slot.
@@ -56,8 +56,8 @@ bool slots_reserve(Slots *slots, ENetHost *host, Nanoseconds now) {
 
 // ENet's own time-outs would let one request hold a slot for half a minute, and a peer can stretch
 // them with false acknowledgements.
-void slots_expire(Slots *slots, Nanoseconds now) {
-    for (Slot *slot = slots->items; slot < slots->items + slots->count; slot++) {
+void slots_expire(PeerSlots *slots, Nanoseconds now) {
+    for (PeerSlot *slot = slots->items; slot < slots->items + slots->count; slot++) {
         ENetPeerState state = slot_state(slot);
         bool is_waiting = state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
                           || state == ENET_PEER_STATE_DISCONNECTING;
@@ -66,10 +66,10 @@ void slots_expire(Slots *slots, Nanoseconds now) {
     }
 }
 
-bool slots_release_host(Slots *slots, const ENetHost *host) {
+bool slots_release_host(PeerSlots *slots, const ENetHost *host) {
     for (size_t i = 0; i < host->peerCount; i++)
         if (host->peers[i].state != ENET_PEER_STATE_DISCONNECTED) return false;
-    for (Slot *slot = slots->items; slot < slots->items + slots->count; slot++)
+    for (PeerSlot *slot = slots->items; slot < slots->items + slots->count; slot++)
         if (slot->peer && slot->peer->host == host) slot->peer = NULL;
     return true;
 }

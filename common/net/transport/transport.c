@@ -28,17 +28,17 @@ typedef struct {
     bool has_begun;
     size_t hosts_left;
     uint32_t datagrams, empty_reads;
-} Round;
+} PollRound;
 
 struct Transport {
     Endpoints endpoints;
-    Slots slots;
+    PeerSlots slots;
     bool is_listener;
     ENetPacket *packet;  // of the last event
     TransportStats stats;
     TransportAnswer *answer;
     void *answer_context;
-    Round round;
+    PollRound round;
     size_t turn;  // the host to read, modulo their count
 };
 
@@ -53,8 +53,8 @@ static uint32_t ipv4_of(ENetAddress address) {
 }
 
 /// Returns the size of the reply to a datagram that is no part of a connection, or 0 for none.
-static size_t answer_stranger(Transport *transport, uint32_t source, const uint8_t *bytes,
-                              size_t size, uint8_t reply[MAX_DATAGRAM_BYTES]) {
+static size_t answer_query(Transport *transport, uint32_t source, const uint8_t *bytes, size_t size,
+                           uint8_t reply[MAX_DATAGRAM_BYTES]) {
     size_t reply_size =
         transport->answer ? transport->answer(transport->answer_context, source, bytes, size, reply)
                           : 0;
@@ -78,8 +78,8 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     if (kind == DATAGRAM_REQUEST) return !slots_reserve(&transport->slots, host, clock_now());
     uint8_t reply[MAX_DATAGRAM_BYTES];
     ENetBuffer buffer = {.data = reply};
-    buffer.dataLength = answer_stranger(transport, ipv4_of(host->receivedAddress),
-                                        host->receivedData, host->receivedDataLength, reply);
+    buffer.dataLength = answer_query(transport, ipv4_of(host->receivedAddress), host->receivedData,
+                                     host->receivedDataLength, reply);
     if (buffer.dataLength > 0
         && enet_socket_send(host->socket, &host->receivedAddress, &buffer, 1) < 0)
         transport->stats.errors++;
@@ -112,7 +112,8 @@ static Transport *create(size_t peer_count) {
     follow_monotonic_clock();
     Transport *transport = memory_allocate(1, sizeof *transport);
     transport->endpoints = (Endpoints){.peer_count = peer_count, .wildcard = -1};
-    transport->slots = (Slots){memory_allocate(peer_count, sizeof(Slot)), peer_count, peer_count};
+    transport->slots =
+        (PeerSlots){memory_allocate(peer_count, sizeof(PeerSlot)), peer_count, peer_count};
     return transport;
 }
 
@@ -158,7 +159,7 @@ bool transport_move(Transport *transport, const Address *address, Error *error) 
         return error_fail(error, "cannot listen on %s:%u: %s", address->host, endpoints->port,
                           bind_advice(errno));
     for (size_t i = 0; i < transport->slots.count; i++) {
-        const Slot *slot = &transport->slots.items[i];
+        const PeerSlot *slot = &transport->slots.items[i];
         if (slot_state(slot) == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT
             && !endpoints_accepts(endpoints, slot->peer->host))
             enet_peer_reset(slot->peer);
@@ -205,35 +206,35 @@ Transport *transport_dial(const Address *address, Error *error) {
     return transport;
 }
 
-static void disconnect_peer(Slot *slot, DisconnectReason disconnect_reason) {
+static void disconnect_peer(PeerSlot *slot, DisconnectReason reason) {
     slot->waiting_since = clock_now();
-    if (slot->peer) enet_peer_disconnect(slot->peer, disconnect_reason);
+    if (slot->peer) enet_peer_disconnect(slot->peer, reason);
 }
 
-static bool is_closing_any(const Slots *slots) {
+static bool is_closing_any(const PeerSlots *slots) {
     for (size_t i = 0; i < slots->count; i++)
         if (slot_state(&slots->items[i]) == ENET_PEER_STATE_DISCONNECTING) return true;
     return false;
 }
 
-static void dismiss_everyone(Transport *transport, DisconnectReason disconnect_reason) {
-    Slots *slots = &transport->slots;
-    for (size_t i = 0; i < slots->count; i++) disconnect_peer(&slots->items[i], disconnect_reason);
+static void disconnect_everyone(Transport *transport, DisconnectReason reason) {
+    PeerSlots *slots = &transport->slots;
+    for (size_t i = 0; i < slots->count; i++) disconnect_peer(&slots->items[i], reason);
     Nanoseconds deadline = clock_now() + DISCONNECT_WAIT_MS * MILLISECOND;
     while (is_closing_any(slots) && clock_now() < deadline) {
         for (TransportEvent event; transport_poll(transport, &event);)
             if (event.kind == TRANSPORT_CONNECTED)
-                disconnect_peer(&slots->items[event.peer], disconnect_reason);
+                disconnect_peer(&slots->items[event.peer], reason);
         clock_sleep_until(clock_now() + MILLISECOND);
     }
 }
 
-void transport_close(Transport *transport, DisconnectReason disconnect_reason) {
+void transport_close(Transport *transport, DisconnectReason reason) {
     if (!transport) return;
     if (transport->is_listener) {
-        dismiss_everyone(transport, disconnect_reason);
+        disconnect_everyone(transport, reason);
     } else {
-        enet_peer_disconnect_now(transport->slots.items[0].peer, disconnect_reason);
+        enet_peer_disconnect_now(transport->slots.items[0].peer, reason);
     }
     destroy(transport);
 }
@@ -260,8 +261,8 @@ static void read_wildcard(Transport *transport) {
         wildcard_discard(endpoints->wildcard);
         if (kind == DATAGRAM_ORDINARY) continue;
         uint8_t reply[MAX_DATAGRAM_BYTES];
-        size_t size = answer_stranger(transport, ntohl(arrival.source.sin_addr.s_addr),
-                                      arrival.bytes, arrival.size, reply);
+        size_t size = answer_query(transport, ntohl(arrival.source.sin_addr.s_addr), arrival.bytes,
+                                   arrival.size, reply);
         if (size > 0 && !wildcard_reply(endpoints->wildcard, &arrival, reply, size))
             transport->stats.errors++;
     }
@@ -271,7 +272,8 @@ static void begin_round(Transport *transport) {
     follow_monotonic_clock();
     if (transport->is_listener) slots_expire(&transport->slots, clock_now());
     if (transport->endpoints.wildcard >= 0) read_wildcard(transport);
-    transport->round = (Round){.has_begun = true, .hosts_left = transport->endpoints.hosts.count};
+    transport->round =
+        (PollRound){.has_begun = true, .hosts_left = transport->endpoints.hosts.count};
 }
 
 /// Only a host that holds a slot outlasts its round, which bounds their number. The one that we
@@ -291,7 +293,7 @@ static bool is_readable(const ENetHost *host) {
     return poll(&(struct pollfd){.fd = host->socket, .events = POLLIN}, 1, 0) > 0;
 }
 
-static bool is_spent(const Round *round) {
+static bool is_spent(const PollRound *round) {
     return round->datagrams >= MAX_DATAGRAMS_PER_ROUND
            || round->empty_reads >= MAX_EMPTY_READS_PER_ROUND;
 }
@@ -310,7 +312,7 @@ static bool next_host_event(Transport *transport, ENetHost *host, ENetEvent *eve
 /// A host that uses up a round comes last in the next, so a flood at one address starves no other.
 static bool next_enet_event(Transport *transport, ENetEvent *event) {
     const Endpoints *endpoints = &transport->endpoints;
-    for (Round *round = &transport->round; round->hosts_left > 0; round->hosts_left--) {
+    for (PollRound *round = &transport->round; round->hosts_left > 0; round->hosts_left--) {
         ENetHost *host = endpoints->hosts.items[transport->turn % endpoints->hosts.count];
         if (next_host_event(transport, host, event)) return true;
         transport->turn++;
@@ -319,7 +321,7 @@ static bool next_enet_event(Transport *transport, ENetEvent *event) {
     return false;
 }
 
-static bool admit(Slot *slot) {
+static bool admit(PeerSlot *slot) {
     ENetPeer *peer = slot->peer;
     if (peer->mtu < MIN_MTU) {
         disconnect_peer(slot, DISCONNECT_SMALL_MTU);
@@ -339,7 +341,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
     if (!transport->round.has_begun) begin_round(transport);
 
     for (ENetEvent next; next_enet_event(transport, &next);) {
-        Slot *slot = next.peer->data;
+        PeerSlot *slot = next.peer->data;
         *event = (TransportEvent){.peer = (uint32_t)(slot - transport->slots.items)};
         if (next.type == ENET_EVENT_TYPE_RECEIVE) {
             transport->packet = next.packet;
@@ -363,7 +365,7 @@ bool transport_poll(Transport *transport, TransportEvent *event) {
 
 void transport_send(Transport *transport, const Datagram *datagram) {
     assert(datagram->peer < transport->slots.count);
-    Slot *slot = &transport->slots.items[datagram->peer];
+    PeerSlot *slot = &transport->slots.items[datagram->peer];
     if (slot_state(slot) != ENET_PEER_STATE_CONNECTED) return;
     if (datagram->disconnect_reason != DISCONNECT_NONE) {
         disconnect_peer(slot, datagram->disconnect_reason);

@@ -33,7 +33,7 @@ bool transport_resolve(Address *address, Error *error);
 /// free one that was picked. Returns NULL on failure.
 Transport *transport_listen(Address *address, size_t peer_count, Error *error);
 
-/// From now on a listener accepts connections and answers strangers only at `address->host`, which
+/// From now on a listener accepts connections and answers queries only at `address->host`, which
 /// is resolved, on the port that it has. Connections that exist stay, and a socket at another
 /// address closes in the first poll after its last one ends. On failure nothing changes. Call it
 /// between runs of transport_poll.
@@ -54,16 +54,16 @@ void transport_answer_with(Transport *transport, TransportAnswer *answer, void *
 /// Begins to connect to a resolved address, as peer 0. Returns NULL on failure.
 Transport *transport_dial(const Address *address, Error *error);
 
-/// Closes every connection with `farewell`. A listener waits up to half a second for that to be
+/// Closes every connection with that reason. A listener waits up to half a second for that to be
 /// heard. Accepts NULL.
-void transport_close(Transport *transport, DisconnectReason disconnect_reason);
+void transport_close(Transport *transport, DisconnectReason reason);
 
 /// Gives the next event, without blocking. Call it until it returns false, which it does after a
 /// bounded amount of work however much arrives.
 bool transport_poll(Transport *transport, TransportEvent *event);
 
-/// Queues a farewell, or a message that is not empty. One for a peer that is not connected is
-/// dropped. After a farewell that goes unanswered, the peer's number is freed with no event.
+/// Queues a disconnection, or a message that is not empty. One for a peer that is not connected is
+/// dropped. After a disconnection that goes unanswered, the peer's number is freed with no event.
 void transport_send(Transport *transport, const Datagram *datagram);
 
 /// Sends what is queued.

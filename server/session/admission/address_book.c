@@ -34,7 +34,7 @@ static AddressRecord *find_record(AddressBook *book, uint32_t address, Nanosecon
 }
 
 /// An address that is refused takes nothing from the others. One that has known a password is held
-/// to its own limit alone, so that a crowd of strangers cannot lock the regulars out.
+/// to its own limit alone, so that a flood from other addresses cannot lock it out.
 static bool take_from_both(const AddressRecord *record, Bucket *own, Bucket *shared,
                            Nanoseconds now) {
     if (!bucket_has_token(own, now) || (!bucket_has_token(shared, now) && !record->knew_password))

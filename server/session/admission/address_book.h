@@ -1,4 +1,4 @@
-// What the gate remembers of addresses: who is banned, and how often each has joined and guessed.
+// Which addresses are banned, and how often each has joined and guessed at a password.
 #pragma once
 
 #include <stdbool.h>

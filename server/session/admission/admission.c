@@ -9,12 +9,12 @@
 typedef enum {
     STAGE_ABSENT,    // or dismissed
     STAGE_SILENT,    // has yet to say hello
-    STAGE_ANSWERED,  // its first sealed message will show which door it can pass
-    STAGE_INSIDE,
-} Stage;
+    STAGE_ANSWERED,  // its first encrypted message will show which role's password it has
+    STAGE_ADMITTED,
+} AdmissionStage;
 
 typedef struct {
-    Stage stage;
+    AdmissionStage stage;
     uint32_t address;
     Nanoseconds connected_at;
     Bucket messages, bytes;
@@ -23,9 +23,9 @@ typedef struct {
     HandshakeAnswer answer;
     bool awaits_answer;
     bool has_cipher[ROLE_COUNT];
-    Cipher seals[ROLE_COUNT];
-    Role role;  // by which it came inside
-} Visitor;
+    Cipher ciphers[ROLE_COUNT];
+    Role role;  // once it is admitted
+} AdmissionClient;
 
 struct Admission {
     Sessions *sessions;
@@ -35,7 +35,7 @@ struct Admission {
     Bucket handshakes;
     AddressBook book;
     AdmissionStats stats;
-    Visitor visitors[MAX_PLAYERS + SPARE_PEERS];
+    AdmissionClient clients[MAX_PLAYERS + SPARE_PEERS];
 };
 
 Admission *admission_create(Sessions *sessions, const AdmissionConfig *config) {
@@ -65,34 +65,33 @@ AdmissionStats admission_stats(const Admission *admission) {
 }
 
 uint32_t admission_address(const Admission *admission, uint32_t peer) {
-    assert(peer < COUNT_OF(admission->visitors));
-    return admission->visitors[peer].address;
+    assert(peer < COUNT_OF(admission->clients));
+    return admission->clients[peer].address;
 }
 
 // ---- Coming and going ----
 
 void admission_disconnect(Admission *admission, uint32_t peer) {
-    assert(peer < COUNT_OF(admission->visitors));
-    Visitor *visitor = &admission->visitors[peer];
-    if (visitor->stage == STAGE_INSIDE) sessions_disconnect(admission->sessions, peer);
-    *visitor = (Visitor){.address = visitor->address};
+    assert(peer < COUNT_OF(admission->clients));
+    AdmissionClient *client = &admission->clients[peer];
+    if (client->stage == STAGE_ADMITTED) sessions_disconnect(admission->sessions, peer);
+    *client = (AdmissionClient){.address = client->address};
 }
 
-static void dismiss(Admission *admission, uint32_t peer, DisconnectReason disconnect_reason,
-                    Outbox *outbox) {
+static void dismiss(Admission *admission, uint32_t peer, DisconnectReason reason, Outbox *outbox) {
     admission_disconnect(admission, peer);
-    outbox_add(outbox, peer)->disconnect_reason = disconnect_reason;
+    outbox_add(outbox, peer)->disconnect_reason = reason;
 }
 
-static bool is_at(const Visitor *visitor, uint32_t address) {
-    return visitor->stage != STAGE_ABSENT && visitor->address == address;
+static bool is_at(const AdmissionClient *client, uint32_t address) {
+    return client->stage != STAGE_ABSENT && client->address == address;
 }
 
-static DisconnectReason judge_address(Admission *admission, uint32_t address, Nanoseconds now) {
+static DisconnectReason check_address(Admission *admission, uint32_t address, Nanoseconds now) {
     if (address_book_is_banned(&admission->book, address)) return DISCONNECT_BANNED;
     uint32_t present = 0;
-    for (size_t i = 0; i < COUNT_OF(admission->visitors); i++)
-        present += is_at(&admission->visitors[i], address);
+    for (size_t i = 0; i < COUNT_OF(admission->clients); i++)
+        present += is_at(&admission->clients[i], address);
     if (present >= admission->max_per_address && !ipv4_is_loopback(address))
         return DISCONNECT_CROWDED_ADDRESS;
     return address_book_take_join(&admission->book, address, now) ? DISCONNECT_NONE
@@ -110,29 +109,29 @@ void admission_connect(Admission *admission, uint32_t peer, uint32_t address, Na
                        Outbox *outbox) {
     admission_disconnect(admission, peer);
     take_out_datagrams(outbox, peer);
-    DisconnectReason refusal = judge_address(admission, address, now);
-    admission->visitors[peer] =
-        (Visitor){.stage = STAGE_SILENT,
-                  .address = address,
-                  .connected_at = now,
-                  .messages = bucket_full(MESSAGES_PER_SECOND, STRANGER_MESSAGE_BURST, now),
-                  .bytes = bucket_full(BYTES_PER_SECOND, BYTE_BURST, now)};
+    DisconnectReason refusal = check_address(admission, address, now);
+    admission->clients[peer] = (AdmissionClient){
+        .stage = STAGE_SILENT,
+        .address = address,
+        .connected_at = now,
+        .messages = bucket_full(MESSAGES_PER_SECOND, UNADMITTED_MESSAGE_BURST, now),
+        .bytes = bucket_full(BYTES_PER_SECOND, BYTE_BURST, now)};
     if (refusal != DISCONNECT_NONE) dismiss(admission, peer, refusal, outbox);
 }
 
 void admission_update(Admission *admission, Nanoseconds now, Outbox *outbox) {
-    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++) {
-        const Visitor *visitor = &admission->visitors[peer];
-        bool is_stranger = visitor->stage == STAGE_SILENT || visitor->stage == STAGE_ANSWERED;
-        if (is_stranger && now - visitor->connected_at >= CONNECT_TIMEOUT_SECONDS * SECOND)
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->clients); peer++) {
+        const AdmissionClient *client = &admission->clients[peer];
+        bool is_pending = client->stage == STAGE_SILENT || client->stage == STAGE_ANSWERED;
+        if (is_pending && now - client->connected_at >= CONNECT_TIMEOUT_SECONDS * SECOND)
             dismiss(admission, peer, DISCONNECT_SILENCE, outbox);
     }
 }
 
 bool admission_ban(Admission *admission, uint32_t address, Outbox *outbox) {
     if (!address_book_ban(&admission->book, address)) return false;
-    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++)
-        if (is_at(&admission->visitors[peer], address))
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->clients); peer++)
+        if (is_at(&admission->clients[peer], address))
             dismiss(admission, peer, DISCONNECT_BANNED, outbox);
     return true;
 }
@@ -146,74 +145,74 @@ const uint32_t *admission_bans(const Admission *admission, size_t *count) {
     return admission->book.bans;
 }
 
-// ---- Receiving: each step returns the farewell that the peer has earned, if any ----
+// ---- Receiving: each step returns the reason to disconnect the peer, if there is one ----
 
 static DisconnectReason drop(Admission *admission) {
     admission->stats.dropped++;
     return DISCONNECT_NONE;
 }
 
-static void answer_role(Admission *admission, Visitor *visitor, Role role) {
-    visitor->has_cipher[role] = handshake_answer_role(
-        &visitor->hello, role, &admission->secrets[role], &visitor->answer, &visitor->seals[role]);
+static void answer_role(Admission *admission, AdmissionClient *client, Role role) {
+    client->has_cipher[role] = handshake_answer_role(
+        &client->hello, role, &admission->secrets[role], &client->answer, &client->ciphers[role]);
 }
 
 /// An answer tells its reader whether a password was right, so it counts as a guess from the start.
-static DisconnectReason answer_hello(Admission *admission, Visitor *visitor, Nanoseconds now) {
+static DisconnectReason answer_hello(Admission *admission, AdmissionClient *client,
+                                     Nanoseconds now) {
     bool is_locked = admission->secrets[ROLE_PLAYER].is_set;
     bool has_admins = admission->secrets[ROLE_ADMIN].is_set;
-    bool has_password = handshake_offers_password(&visitor->hello);
+    bool has_password = handshake_offers_password(&client->hello);
     if (is_locked && !has_password) return DISCONNECT_WRONG_PASSWORD;
     bool is_guess = has_password && (is_locked || has_admins);
-    if (is_guess && !address_book_take_guess(&admission->book, visitor->address, now))
+    if (is_guess && !address_book_take_guess(&admission->book, client->address, now))
         return DISCONNECT_TOO_MANY_JOINS;
 
     admission->handshakes.tokens--;
-    visitor->answer = handshake_begin_answer(admission->first_counter);
-    answer_role(admission, visitor, ROLE_PLAYER);
-    if (has_admins && is_guess) answer_role(admission, visitor, ROLE_ADMIN);
-    visitor->stage = STAGE_ANSWERED;
-    visitor->awaits_answer = true;
+    client->answer = handshake_begin_answer(admission->first_counter);
+    answer_role(admission, client, ROLE_PLAYER);
+    if (has_admins && is_guess) answer_role(admission, client, ROLE_ADMIN);
+    client->stage = STAGE_ANSWERED;
+    client->awaits_answer = true;
     return DISCONNECT_NONE;
 }
 
-static DisconnectReason receive_first_hello(Admission *admission, Visitor *visitor,
+static DisconnectReason receive_first_hello(Admission *admission, AdmissionClient *client,
                                             const uint8_t *bytes, size_t size, Nanoseconds now) {
     uint16_t version;
     if (!handshake_read_version(bytes, size, &version)) return drop(admission);
     if (version < PROTOCOL_VERSION) return DISCONNECT_CLIENT_TOO_OLD;
     if (version > PROTOCOL_VERSION) return DISCONNECT_SERVER_TOO_OLD;
-    if (size != sizeof visitor->hello || !bucket_has_token(&admission->handshakes, now))
+    if (size != sizeof client->hello || !bucket_has_token(&admission->handshakes, now))
         return drop(admission);
-    memcpy(&visitor->hello, bytes, size);
-    return answer_hello(admission, visitor, now);
+    memcpy(&client->hello, bytes, size);
+    return answer_hello(admission, client, now);
 }
 
-/// A sealed message may begin with any bytes, so it is the nonce that marks a repeated hello.
-static bool is_hello_again(const Visitor *visitor, const uint8_t *bytes, size_t size) {
-    return size == sizeof visitor->hello
-           && memcmp(bytes, &visitor->hello, offsetof(HandshakeHello, password_share)) == 0;
+/// An encrypted message may begin with any bytes, so it is the nonce that marks a repeated hello.
+static bool is_hello_again(const AdmissionClient *client, const uint8_t *bytes, size_t size) {
+    return size == sizeof client->hello
+           && memcmp(bytes, &client->hello, offsetof(HandshakeHello, password_share)) == 0;
 }
 
-/// A client whose password opened no door says so, by leaving it out.
-static DisconnectReason receive_hello_again(Admission *admission, Visitor *visitor,
+/// A client whose password fitted neither role says so, by leaving it out.
+static DisconnectReason receive_hello_again(Admission *admission, AdmissionClient *client,
                                             const uint8_t *bytes) {
-    if (visitor->stage == STAGE_INSIDE) return drop(admission);
-    if (memcmp(bytes, &visitor->hello, sizeof visitor->hello) != 0)
-        return DISCONNECT_WRONG_PASSWORD;
-    visitor->awaits_answer = true;
+    if (client->stage == STAGE_ADMITTED) return drop(admission);
+    if (memcmp(bytes, &client->hello, sizeof client->hello) != 0) return DISCONNECT_WRONG_PASSWORD;
+    client->awaits_answer = true;
     return DISCONNECT_NONE;
 }
 
 static void admit(Admission *admission, uint32_t peer, Role role, Nanoseconds now) {
-    Visitor *visitor = &admission->visitors[peer];
-    visitor->stage = STAGE_INSIDE;
-    visitor->role = role;
-    visitor->awaits_answer = false;
-    visitor->has_cipher[role == ROLE_ADMIN ? ROLE_PLAYER : ROLE_ADMIN] = false;
-    visitor->messages = bucket_full(MESSAGES_PER_SECOND, MESSAGE_BURST, now);
+    AdmissionClient *client = &admission->clients[peer];
+    client->stage = STAGE_ADMITTED;
+    client->role = role;
+    client->awaits_answer = false;
+    client->has_cipher[role == ROLE_ADMIN ? ROLE_PLAYER : ROLE_ADMIN] = false;
+    client->messages = bucket_full(MESSAGES_PER_SECOND, MESSAGE_BURST, now);
     if (admission->secrets[role].is_set)
-        address_book_return_guess(&admission->book, visitor->address, now);
+        address_book_return_guess(&admission->book, client->address, now);
     admission->stats.admitted++;
     sessions_connect(admission->sessions, peer, now);
     if (role == ROLE_ADMIN) sessions_grant_admin(admission->sessions, peer);
@@ -221,14 +220,14 @@ static void admit(Admission *admission, uint32_t peer, Role role, Nanoseconds no
 
 static DisconnectReason receive_encrypted(Admission *admission, uint32_t peer, const uint8_t *bytes,
                                           size_t size, Nanoseconds now, Outbox *outbox) {
-    Visitor *visitor = &admission->visitors[peer];
+    AdmissionClient *client = &admission->clients[peer];
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!visitor->has_cipher[role]) continue;
+        if (!client->has_cipher[role]) continue;
         Datagram message;
-        CipherOutcome outcome = cipher_decrypt(&visitor->seals[role], bytes, size, &message);
+        CipherOutcome outcome = cipher_decrypt(&client->ciphers[role], bytes, size, &message);
         if (outcome == CIPHER_FORGED) continue;
         if (outcome == CIPHER_STALE) return drop(admission);
-        if (visitor->stage != STAGE_INSIDE) admit(admission, peer, role, now);
+        if (client->stage != STAGE_ADMITTED) admit(admission, peer, role, now);
         sessions_receive(admission->sessions, peer, message.bytes, message.size, now, outbox);
         return DISCONNECT_NONE;
     }
@@ -244,22 +243,22 @@ static bool charge(Bucket *bucket, double cost, Nanoseconds now) {
 
 static DisconnectReason receive(Admission *admission, uint32_t peer, const uint8_t *bytes,
                                 size_t size, Nanoseconds now, Outbox *outbox) {
-    Visitor *visitor = &admission->visitors[peer];
-    if (visitor->stage == STAGE_ABSENT) return drop(admission);
-    if (!charge(&visitor->messages, 1, now) || !charge(&visitor->bytes, (double)size, now))
+    AdmissionClient *client = &admission->clients[peer];
+    if (client->stage == STAGE_ABSENT) return drop(admission);
+    if (!charge(&client->messages, 1, now) || !charge(&client->bytes, (double)size, now))
         return DISCONNECT_FLOODING;
-    if (visitor->stage == STAGE_SILENT)
-        return receive_first_hello(admission, visitor, bytes, size, now);
-    if (is_hello_again(visitor, bytes, size)) return receive_hello_again(admission, visitor, bytes);
+    if (client->stage == STAGE_SILENT)
+        return receive_first_hello(admission, client, bytes, size, now);
+    if (is_hello_again(client, bytes, size)) return receive_hello_again(admission, client, bytes);
     return receive_encrypted(admission, peer, bytes, size, now, outbox);
 }
 
 void admission_receive(Admission *admission, uint32_t peer, const uint8_t *bytes, size_t size,
                        Nanoseconds now, Outbox *outbox) {
-    assert(peer < COUNT_OF(admission->visitors));
+    assert(peer < COUNT_OF(admission->clients));
     admission->stats.bytes_in += size + TRANSPORT_HEADER_BYTES;
-    DisconnectReason disconnect_reason = receive(admission, peer, bytes, size, now, outbox);
-    if (disconnect_reason != DISCONNECT_NONE) dismiss(admission, peer, disconnect_reason, outbox);
+    DisconnectReason reason = receive(admission, peer, bytes, size, now, outbox);
+    if (reason != DISCONNECT_NONE) dismiss(admission, peer, reason, outbox);
 }
 
 // ---- Sending ----
@@ -271,26 +270,26 @@ static void count_as_sent(Admission *admission, const Datagram *datagram) {
 
 /// Returns false for one that must not be sent.
 static bool encrypt_datagram(Admission *admission, Datagram *datagram) {
-    assert(datagram->peer < COUNT_OF(admission->visitors));
+    assert(datagram->peer < COUNT_OF(admission->clients));
     if (datagram->disconnect_reason != DISCONNECT_NONE) {
         admission_disconnect(admission, datagram->peer);
         return true;
     }
-    Visitor *visitor = &admission->visitors[datagram->peer];
-    if (visitor->stage != STAGE_INSIDE) return false;
-    cipher_encrypt(&visitor->seals[visitor->role], datagram);
+    AdmissionClient *client = &admission->clients[datagram->peer];
+    if (client->stage != STAGE_ADMITTED) return false;
+    cipher_encrypt(&client->ciphers[client->role], datagram);
     count_as_sent(admission, datagram);
     return true;
 }
 
 static void add_answers(Admission *admission, Outbox *outbox) {
-    for (uint32_t peer = 0; peer < COUNT_OF(admission->visitors); peer++) {
-        Visitor *visitor = &admission->visitors[peer];
-        if (!visitor->awaits_answer) continue;
-        visitor->awaits_answer = false;
+    for (uint32_t peer = 0; peer < COUNT_OF(admission->clients); peer++) {
+        AdmissionClient *client = &admission->clients[peer];
+        if (!client->awaits_answer) continue;
+        client->awaits_answer = false;
         Datagram *datagram = outbox_add(outbox, peer);
-        datagram->size = sizeof visitor->answer;
-        memcpy(datagram->bytes, &visitor->answer, datagram->size);
+        datagram->size = sizeof client->answer;
+        memcpy(datagram->bytes, &client->answer, datagram->size);
         count_as_sent(admission, datagram);
     }
 }

@@ -1,11 +1,11 @@
 // Stands between the transport and the sessions, free of I/O. It checks versions, passwords and
-// limits, and seals what passes. The sessions hear of a peer only once it has proved itself.
-// Each tick, on one thread:
+// limits, and encrypts what passes. The sessions hear of a peer only once it has finished the
+// handshake. Each tick, on one thread:
 //
 //     admission_connect, admission_receive and admission_disconnect, for whatever happened
-//     admission_update(gate, now, &outbox);
+//     admission_update(admission, now, &outbox);
 //     ... the sessions fill outboxes ...
-//     admission_encrypt(gate, &outbox), for each, and send it
+//     admission_encrypt(admission, &outbox), for each, and send it
 //
 // Addresses are as in common/base/ipv4.h, and peers are below MAX_PLAYERS + SPARE_PEERS.
 #pragma once
@@ -19,7 +19,7 @@ typedef struct {
     const char *password;        // NULL or "" lets anyone in
     const char *admin_password;  // NULL or "" for no admins; if it equals the other, all are
     uint32_t max_per_address;    // connections, but for loopback; 0 for the default
-    uint16_t first_counter;      // of each connection's sealed messages
+    uint16_t first_counter;      // of each connection's encrypted messages
 } AdmissionConfig;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct Admission Admission;
 
-/// Borrows the sessions, and keeps nothing of `config`. The caller owns the gate.
+/// Borrows the sessions, and keeps nothing of `config`. The caller owns the result.
 Admission *admission_create(Sessions *sessions, const AdmissionConfig *config);
 
 /// Accepts NULL.
@@ -50,12 +50,12 @@ void admission_disconnect(Admission *admission, uint32_t peer);
 void admission_receive(Admission *admission, uint32_t peer, const uint8_t *bytes, size_t size,
                        Nanoseconds now, Outbox *outbox);
 
-/// Dismisses those who have not proved themselves in time.
+/// Dismisses those who have not finished the handshake in time.
 void admission_update(Admission *admission, Nanoseconds now, Outbox *outbox);
 
-/// Makes an outbox ready to send, so call it once for each filling. It seals the messages, drops
-/// those for peers that are not in, and adds the gate's own answers. A farewell, from anyone, ends
-/// its peer's session.
+/// Makes an outbox ready to send, so call it once for each filling. It encrypts the messages,
+/// drops those for peers that are not admitted, and adds the handshake's answers. A disconnection
+/// in it ends its peer's session.
 void admission_encrypt(Admission *admission, Outbox *outbox);
 
 /// Of the peer that last had this number.

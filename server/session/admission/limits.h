@@ -1,5 +1,5 @@
-// What the gate allows. docs/security.md states these too. Each rate has a burst: how much may come
-// at once after a quiet spell.
+// The limits on connections and traffic. Each rate has a burst: how much may come at once after a
+// quiet spell.
 #pragma once
 
 #define DEFAULT_MAX_PER_ADDRESS 8  // connections
@@ -24,6 +24,6 @@
 // From each peer. The bursts hold all that a client sends during the longest stall it can survive.
 #define MESSAGES_PER_SECOND 120
 #define MESSAGE_BURST 1024
-#define STRANGER_MESSAGE_BURST 128  // until it has proved itself
+#define UNADMITTED_MESSAGE_BURST 128  // until it has finished the handshake
 #define BYTES_PER_SECOND 8192
 #define BYTE_BURST 65536

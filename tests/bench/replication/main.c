@@ -1,5 +1,5 @@
 // Replicates a scene to 16, 32 and 64 clients in one process, and prints what that takes and how
-// good it looks. docs/replication.md gives the method.
+// good it looks. docs/performance.md gives the method.
 #include <stdio.h>
 #include <time.h>
 
@@ -34,15 +34,15 @@ static Nanoseconds cpu_time(void) {
 static void add_clients(Rig *rig, Figures *figures, int count) {
     const LinkFaults link = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
     for (int i = 0; i < count; i++) {
-        BotConfig orders = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
-        if (orders.holds_camera) {
-            orders.camera.position = vec3(0, 8, 0);
-            orders.camera.orientation =
+        BotConfig config = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
+        if (config.holds_camera) {
+            config.camera.position = vec3(0, 8, 0);
+            config.camera.orientation =
                 quat_mul(quat_from_axis_angle(vec3(0, 1, 0), 0.4f + (float)i * PI / 2),
                          quat_from_axis_angle(vec3(1, 0, 0), -0.2f));
-            figures->errors[i].camera = orders.camera;
+            figures->errors[i].camera = config.camera;
         }
-        rig_join_bot(rig, link, orders);
+        rig_join_bot(rig, link, config);
     }
 }
 

@@ -12,7 +12,7 @@ static void add(Track *track, int64_t tick, float x, float per_tick, int64_t vie
                           .velocity.x = 60 * per_tick,
                           .mode = per_tick == 0 ? MOTION_RESTING : MOTION_FLYING};
     motion_plan(&motion, &track->traits);
-    track_add(track, &(TrackState){motion, tick, (float)(tick - view_tick), false});
+    track_add(track, &(ReceivedState){motion, tick, (float)(tick - view_tick), false});
 }
 
 static float x_at(const Track *track, double tick) {
@@ -78,7 +78,7 @@ a_thing_is_drawn_from_its_first_state_until_it_is_gone_and_again_once_it_is_back
     (void)state;
     Track track = new_track();
     add(&track, 10, 1, 0, 4);
-    track_add(&track, &(TrackState){.tick = 20, .warning = 6});
+    track_add(&track, &(ReceivedState){.tick = 20, .headroom = 6});
     add(&track, 22, 7, 0, 16);
     assert_true(isnan(x_at(&track, 9.9)));
     assert_near(x_at(&track, 19.9), 1, 0);

@@ -68,7 +68,7 @@ static void send_bare(Pair *pair, size_t size, uint32_t flags) {
     enet_host_flush(pair->host);
 }
 
-static void the_largest_message_arrives_and_then_a_farewell_with_its_reason(void **state) {
+static void the_largest_message_arrives_and_then_a_disconnection_with_its_reason(void **state) {
     Pair *pair = *state;
     Error error;
     Transport *client = transport_dial(&pair->address, &error);
@@ -205,7 +205,7 @@ static void a_burst_of_large_or_of_many_messages_passes_the_filter(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        pair_test(the_largest_message_arrives_and_then_a_farewell_with_its_reason),
+        pair_test(the_largest_message_arrives_and_then_a_disconnection_with_its_reason),
         pair_test(a_client_that_closes_says_goodbye),
         pair_test(a_port_in_use_gets_a_plain_message),
         pair_test(messages_that_enet_would_queue_are_dropped),

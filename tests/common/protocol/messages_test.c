@@ -335,7 +335,7 @@ static Entry random_body_entry(Random *random, uint32_t slot) {
     entry.code.turn = random_steps(random);
     entry.code.velocity = random_steps(random);
     entry.code.spin = random_steps(random);
-    // More looks than the lists of recent ones can hold.
+    // More shapes than the lists of recent ones can hold.
     entry.desc = (ShapeDesc){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40),
                              .has_colour = true};
     entry.desc.colour = random_below(random, 40);

@@ -34,10 +34,10 @@ static MotionState guess_from(const MotionState *baseline, const Traits *traits,
 static MotionState through_code(const MotionState *motion, const MotionState *baseline,
                                 const Traits *traits, uint32_t level) {
     MotionCode code = {.mode = motion->mode, .level = level};
-    MotionState believed;
-    motions_encode(&(Coding){&code, traits, baseline, 30, motion}, 1, &believed);
+    MotionState expected;
+    motions_encode(&(Coding){&code, traits, baseline, 30, motion}, 1, &expected);
     MotionState decoded = decode(code, baseline, 30, traits);
-    assert_memory_equal(&believed, &decoded, sizeof decoded);
+    assert_memory_equal(&expected, &decoded, sizeof decoded);
     return decoded;
 }
 

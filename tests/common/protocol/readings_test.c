@@ -2,7 +2,7 @@
 
 #include "common/math/random.h"
 #include "common/protocol/readings_page.h"
-#include "common/protocol/wire_readings.h"
+#include "common/protocol/wire/readings.h"
 #include "tests/support/angles.h"
 #include "tests/support/test.h"
 

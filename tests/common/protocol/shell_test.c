@@ -1,5 +1,5 @@
 #include "common/math/random.h"
-#include "common/protocol/wire_shell.h"
+#include "common/protocol/wire/shell.h"
 #include "tests/support/test.h"
 
 /// Returns how many bits it took.

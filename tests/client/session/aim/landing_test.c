@@ -3,7 +3,7 @@
 
 static const Pose EYE = {{0, 5, 0}, {0, 0, 0, 1}};
 
-// Steps the shot table's laws finely, until the shot touches the ground.
+// Steps the shot's equations of motion finely, until the shot touches the ground.
 static Vec3 fly_to_ground(ShotType type, Pose camera) {
     const ShotSpec *spec = shot_spec(type);
     const float step = 1e-3f;

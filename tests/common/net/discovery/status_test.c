@@ -7,7 +7,7 @@
 #include "common/net/transport/enet_filter.h"
 #include "tests/support/test.h"
 
-// The example of docs/discovery.md.
+// Packed by the tables of docs/protocol.md.
 #define NONCE UINT64_C(0x0102030405060708)
 static const uint8_t QUERY[STATUS_QUERY_BYTES] = "\xff\xfftopple?\1\2\3\4\5\6\7\10";
 static const uint8_t REPLY[] = "\xff\xfftopple!\1\2\3\4\5\6\7\10\xa0\xa1\xa2\xa3\xa4\xa5\xa6\xa7"
@@ -113,10 +113,10 @@ static void the_list_has_each_live_server_once_and_is_bounded(void **state) {
 
 static void targets_are_addresses_with_or_without_a_port(void **state) {
     (void)state;
-    Targets targets;
+    QueryTargets targets;
     Error error;
     assert_true(targets_parse(" 10.0.0.255, 127.0.0.1:9000,", &targets, &error));
-    const Target expected[] = {{0x0a0000ff, 7447, 8}, {0x7f000001, 9000, 1}};
+    const QueryTarget expected[] = {{0x0a0000ff, 7447, 8}, {0x7f000001, 9000, 1}};
     assert_int_equal(targets.count, 2);
     assert_memory_equal(targets.items, expected, sizeof expected);
 

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-#include "common/protocol/wire_entries.h"
+#include "common/protocol/wire/entries.h"
 
 static inline bool wire_entity_slot(Wire *wire, uint32_t *slot) {
     return wire_below(wire, slot, MAX_SLOTS) && !slot_is_player(*slot);
@@ -19,11 +19,11 @@ static inline bool wire_interest(Wire *wire, Interest *interest) {
                && (!interest->inspects || wire_entity_slot(wire, &interest->slot)));
 }
 
-static inline bool wire_world_settings(Wire *wire, WorldSettings *world_settings) {
-    return wire_vec3(wire, &world_settings->gravity, MAX_LAB_GRAVITY)
-           && wire_float(wire, &world_settings->friction, -FLT_MAX, MAX_LAB_FRICTION)
-           && wire_float(wire, &world_settings->restitution, -FLT_MAX, 1)
-           && wire_below(wire, &world_settings->iterations, MAX_LAB_ITERATIONS + 1);
+static inline bool wire_world_settings(Wire *wire, WorldSettings *settings) {
+    return wire_vec3(wire, &settings->gravity, MAX_LAB_GRAVITY)
+           && wire_float(wire, &settings->friction, -FLT_MAX, MAX_LAB_FRICTION)
+           && wire_float(wire, &settings->restitution, -FLT_MAX, 1)
+           && wire_below(wire, &settings->iterations, MAX_LAB_ITERATIONS + 1);
 }
 
 static inline bool wire_request_fields(Wire *wire, LabRequest *request) {

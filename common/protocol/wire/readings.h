@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/protocol/readings.h"
-#include "common/protocol/wire.h"
+#include "common/protocol/wire/bits.h"
 
 /// The largest exact value. Its square is still a float.
 #define READING_RANGE 1e18f

@@ -3,7 +3,7 @@
 //
 // Each function writes the value that it is pointed to, or reads into it, and returns false at the
 // end of the bytes or for a value that is out of range. After that the stream is of no more use.
-// The wire_*.h headers build on this one, and are private to this folder.
+// The other headers here build on this one, and are private to the library.
 #pragma once
 
 #include <assert.h>

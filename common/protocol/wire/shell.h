@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "common/protocol/quantise.h"
-#include "common/protocol/wire.h"
+#include "common/protocol/wire/bits.h"
 
 enum { MAX_SHELL = (1 << 24) - 1, MAX_SHELL_ORDER = 20 };
 

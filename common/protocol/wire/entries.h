@@ -3,14 +3,14 @@
 #pragma once
 
 #include "common/protocol/messages.h"
-#include "common/protocol/wire_shell.h"
+#include "common/protocol/wire/shell.h"
 
 enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
 
 #define MIN_SHAPE_SIZE 1e-3f  // m
 #define MAX_SHAPE_SIZE 1e4f
 
-/// Looks that the message has spelt out, the last used first.
+/// Shapes or colours that the message has spelt out, the last used first.
 typedef struct {
     ShapeDesc items[RECENT_LIMIT];
     uint32_t count;
@@ -49,7 +49,8 @@ static inline bool wire_colour(Wire *wire, ShapeDesc *desc) {
            && (!desc->has_colour || wire_bits(wire, &desc->colour, 24));
 }
 
-/// One part of `look`, by its place among the recent ones, or spelt out. It ends up first of them.
+/// The shape or the colour of `desc`, by its place among the recent ones, or spelt out. It ends up
+/// first of them.
 static inline bool wire_recent(Wire *wire, RecentShapes *recent, const ShapeDesc *desc,
                                bool (*same)(const ShapeDesc *, const ShapeDesc *),
                                bool (*spell)(Wire *, ShapeDesc *)) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/protocol/messages.h"
-#include "common/protocol/wire_lab.h"
+#include "common/protocol/wire/lab.h"
 
 /// `text` has room for `limit` bytes and a terminator.
 static inline bool wire_text(Wire *wire, char *text, uint32_t limit) {
