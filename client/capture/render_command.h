@@ -1,4 +1,4 @@
-// `topple render`. docs/pictures.md is the manual.
+// `topple render`. docs/recordings.md is the manual.
 #pragma once
 
 #include "common/base/error.h"

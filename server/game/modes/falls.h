@@ -1,4 +1,4 @@
-// Which of a scene's bodies have fallen, and who gets the credit. docs/modes.md states the rules.
+// Which of a scene's bodies have fallen, and who gets the credit. docs/playing.md has the rules.
 //
 // A shot tags what it hits with its player. The tag passes on with each collision, and to whatever
 // starts to move beside a tagged body. A tagged body has fallen once it is far enough from where it

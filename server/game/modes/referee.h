@@ -1,4 +1,4 @@
-// Runs the rounds of every mode, as docs/modes.md states them. It does no I/O and never changes the
+// Runs the rounds of every mode, as docs/playing.md has them. It does no I/O and never changes the
 // game: it watches each step, and asks for a fresh world when it needs one.
 #pragma once
 
