@@ -75,8 +75,7 @@ static float correction_dot(Pose a, Pose b, float reach) {
 }
 
 /// The share of a correction that had built up by `tick`, which is before its own. One that is
-/// still growing fast began lately, with an impact, and the thing should not move before it is
-/// struck.
+/// still growing fast began lately, with an impact, and the thing should not move before that.
 static float share_built_up(Pose correction, const ReceivedState *last, const ReceivedState *next,
                             const Traits *traits, double tick) {
     Pose later = correction_at(last, next, traits, (double)next->tick + 1);

@@ -29,6 +29,5 @@ Cipher cipher_start(const uint8_t sending_key[CIPHER_KEY_BYTES],
 /// Encrypts a message of at most MAX_MESSAGE_BYTES in place, which adds CIPHER_OVERHEAD_BYTES.
 void cipher_encrypt(Cipher *cipher, Datagram *datagram);
 
-/// Takes any bytes. Only CIPHER_DECRYPTED changes the cipher, and fills in `message`'s size and
-/// bytes.
+/// Takes any bytes. Only CIPHER_DECRYPTED changes the cipher, and fills in `message`.
 CipherOutcome cipher_decrypt(Cipher *cipher, const uint8_t *bytes, size_t size, Datagram *message);

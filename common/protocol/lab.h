@@ -19,8 +19,7 @@ enum {
 
 #define MAX_LAB_TICK ((UINT64_C(1) << 40) - 1)
 
-// The bounds of a request. Those of WorldSettings are the physics' own, and hold in a LabStatus
-// too.
+// The bounds of a request. Those of WorldSettings are the physics' own, and hold in a status too.
 #define MAX_LAB_GRAVITY 1000.0f  // m/s^2 along each axis
 #define MAX_LAB_FRICTION 10.0f
 #define MIN_PROP_SIZE 0.05f  // m: of an edge or a radius

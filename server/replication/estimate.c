@@ -13,7 +13,7 @@ enum { MAX_SKIPS = 11, BATCH = 8 };
 #define MAX_ERROR 4.0f     // also that of a thing that is missing, or should be
 #define SUDDEN_ERROR 0.2f  // what an impact may add between two scans
 
-#define LEAST_SHARE 0.79f  // of the threshold, to be a candidate; takes in the next band of coarsen
+#define LEAST_SHARE 0.79f     // of the threshold, to be a candidate: one band of `coarsen`
 #define UNSEEN_WEIGHT 0.01f   // of an error off the screen
 #define EDGE_FALL 32.0f       // of the weight, for each radian past the screen's edge
 #define NON_BODY_WEIGHT 0.2f  // shots and players are fast, and nothing rests against them

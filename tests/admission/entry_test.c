@@ -144,8 +144,10 @@ static void assert_is_encrypted(const Outbox *heard) {
     for (size_t i = 1; i < heard->count; i++) {
         const Datagram *datagram = &heard->items[i];
         assert_false(holds_text(datagram, "attack"));
+        // Any bytes that happen to begin with its kind are a page of readings.
         assert_false(
-            message_read(&message, datagram->bytes + 2, datagram->size - CIPHER_OVERHEAD_BYTES));
+            message_read(&message, datagram->bytes + 2, datagram->size - CIPHER_OVERHEAD_BYTES)
+            && message.kind != MESSAGE_READINGS);
     }
 }
 

@@ -1,8 +1,10 @@
 #include "tests/admission/harness.h"
 
 #include "common/base/memory.h"
+#include "tests/admission/fixed_keys.h"
 
 Harness *harness_create(AdmissionConfig config) {
+    fixed_keys_restart();
     Harness *harness = memory_allocate(1, sizeof *harness);
     harness->rig = rig_from(wall_scene(), (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
     harness->admission = admission_create(harness->rig->sessions, &config);

@@ -1,7 +1,7 @@
 topple_library(
     SOURCES duel.c file_targets.c packet_targets.c targets.c
     USES client_connection server_session server_scene tests_server_timeline_recording
-         PkgConfig::sodium)
+         tests_admission)
 topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
                                           ../server/scene/format1_every_key.json)
 

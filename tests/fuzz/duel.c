@@ -2,33 +2,15 @@
 
 #include <string.h>
 
-#include <sodium.h>
-
 #include "common/base/memory.h"
 #include "common/protocol/messages.h"
+#include "tests/admission/fixed_keys.h"
 #include "tests/fuzz/targets.h"
 #include "tests/server/timeline/recording/sample.h"
 
 enum { PEER = 0, FIRST_COUNTER = UINT16_MAX - 5 };
 
 #define CLIENT_ADDRESS UINT32_C(0xc0000201)  // not loopback, so that its limits apply
-
-static uint64_t draws;
-
-/// Stands in for the system's randomness, so that an input always meets the same keys.
-static void draw_repeatably(void *bytes, size_t size) {
-    uint8_t seed[randombytes_SEEDBYTES] = {0};
-    memcpy(seed, &draws, sizeof draws);
-    draws++;
-    randombytes_buf_deterministic(bytes, size, seed);
-}
-
-static void restart_randomness(void) {
-    static randombytes_implementation repeatable = {.buf = draw_repeatably};
-    randombytes_set_implementation(&repeatable);
-    fuzz_require(sodium_init() >= 0);  // which draws, but only the first time
-    draws = 0;
-}
 
 static void connect_client(Duel *duel) {
     duel->client = client_session_create(&(Identity){name_from("Ada"), {7}}, duel->now);
@@ -43,7 +25,7 @@ static void connect_client(Duel *duel) {
 }
 
 Duel *duel_create(Victim victim, bool is_locked, const char *password) {
-    restart_randomness();
+    fixed_keys_restart();
     Duel *duel = memory_allocate(1, sizeof *duel);
     *duel = (Duel){victim, SECOND, password, .game = sample_game((GameOptions){0})};
     duel->sessions = sessions_create(

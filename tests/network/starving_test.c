@@ -168,7 +168,7 @@ static void a_shot_that_ends_behind_the_camera_leaves_no_ghost(void **state) {
     client_session_set_camera(client->session, lab.rig->game.start_view);
     assert_int_equal(rig_view(lab.rig, client)->shot_count, 1);
 
-    lab_rig_run(&lab, SHOT_LIFETIME_TICKS + SECONDS(3));
+    lab_rig_run(&lab, SHOT_LIFETIME_TICKS);
     assert_int_equal(rig_view(lab.rig, client)->shot_count, 0);
     assert_link_is_full(client, THIN_KBIT_S);
     lab_rig_destroy(&lab);

@@ -304,6 +304,16 @@ static void a_welcome_whose_gravity_is_not_a_number_is_refused(void **state) {
     assert_false(message_read(&message, bytes, sizeof bytes));
 }
 
+static void an_update_whose_pace_is_zero_is_refused(void **state) {
+    (void)state;
+    Message message = {MESSAGE_UPDATE, .update.pace = 1};
+    Datagram datagram;
+    assert_true(message_write(&message, &datagram, MAX_MESSAGE_BYTES));
+    assert_true(message_read(&message, datagram.bytes, datagram.size));
+    datagram.bytes[5] ^= 1 << 4;  // after the kind, two counters and four bits of settled age
+    assert_false(message_read(&message, datagram.bytes, datagram.size));
+}
+
 static void the_fullest_and_the_emptiest_input_survive_a_round_trip(void **state) {
     (void)state;
     Message message = input();
@@ -396,6 +406,7 @@ int main(void) {
         cmocka_unit_test(text_is_cleaned_as_it_is_read),
         cmocka_unit_test(notes_that_do_not_fit_are_left_out_but_never_all),
         cmocka_unit_test(a_welcome_whose_gravity_is_not_a_number_is_refused),
+        cmocka_unit_test(an_update_whose_pace_is_zero_is_refused),
         cmocka_unit_test(the_fullest_and_the_emptiest_input_survive_a_round_trip),
         cmocka_unit_test(a_message_without_room_is_not_written),
         cmocka_unit_test(an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip),
