@@ -4,6 +4,9 @@
 
 #include "common/protocol/readings.h"
 
+/// Of the survey. Beyond this, the sighting that was least lately told of makes way.
+enum { MAX_KEPT_SIGHTINGS = 6000 };
+
 typedef struct Readings Readings;
 
 /// The caller owns them.

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "client/session/impact_queue.h"
 #include "client/session/reasons.h"
 #include "client/session/view_clock.h"
 #include "client/session/viewer.h"
@@ -20,7 +19,7 @@
 /// The mean level of its codes at which an update counts as fully saturated.
 enum { SATURATED_LEVEL = 6 };
 
-enum { TIMED_INPUTS = 64 };
+enum { TIMED_INPUTS = 64, QUEUED_IMPACTS = 128, MAX_IMPACT_LATENESS_TICKS = 30 };
 
 struct ClientSession {
     ClientState state;
@@ -53,7 +52,8 @@ struct ClientSession {
     OwnShots own_shots;
     Nanoseconds ready_at;  // to fire
 
-    ImpactQueue impacts;
+    Impact impacts[QUEUED_IMPACTS];  // a ring, in which they wait until the view reaches them
+    uint64_t impacts_taken, impacts_added;
     NoteChannel notes;
     ClientRoster roster;
     Viewer viewer;
@@ -108,7 +108,7 @@ static void receive_welcome(ClientSession *session, const Welcome *welcome, Nano
     session->heard_at = session->newest_update_at = now;
     replica_destroy(&session->replica);
     replica_create(&session->replica, &welcome->world);
-    session->impacts.taken = session->impacts.added;
+    session->impacts_taken = session->impacts_added;
     own_shots_hide(&session->own_shots);
     readings_reset(session->readings);
     session->clock = view_clock_start((int64_t)welcome->tick, now);
@@ -157,6 +157,16 @@ static double saturation_of(const Update *update) {
     return levels == 0 ? 0 : fmin((double)levels / update->entry_count / SATURATED_LEVEL, 1);
 }
 
+static void queue_impacts(ClientSession *session, const Update *update, int64_t tick) {
+    for (uint32_t age = 2; age-- > 0;)
+        for (uint32_t i = 0; i < update->impact_count; i++)
+            if (update->impacts[i].age == age)
+                session->impacts[session->impacts_added++ % QUEUED_IMPACTS] =
+                    impact_decode(&update->impacts[i], tick);
+    if (session->impacts_added - session->impacts_taken > QUEUED_IMPACTS)
+        session->impacts_taken = session->impacts_added - QUEUED_IMPACTS;
+}
+
 static void receive_update(ClientSession *session, const Update *update, Nanoseconds now) {
     int64_t sequence = counter_expand(update->sequence, session->acks.newest);
     int64_t tick = counter_expand(update->tick, session->clock.newest_tick);
@@ -171,7 +181,7 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
     view_clock_observe(&session->clock, tick, (double)session->pace, saturation_of(update), now);
-    impact_queue_add(&session->impacts, update, tick);
+    queue_impacts(session, update, tick);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
 
@@ -432,7 +442,13 @@ const View *client_session_view(ClientSession *session, double tick) {
 }
 
 bool client_session_take_impact(ClientSession *session, double tick, Impact *impact) {
-    return impact_queue_take(&session->impacts, tick, impact);
+    while (session->impacts_taken < session->impacts_added) {
+        *impact = session->impacts[session->impacts_taken % QUEUED_IMPACTS];
+        if ((double)impact->tick > tick) return false;
+        session->impacts_taken++;
+        if (tick - (double)impact->tick <= MAX_IMPACT_LATENESS_TICKS) return true;
+    }
+    return false;
 }
 
 bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {

@@ -19,4 +19,11 @@ typedef struct {
 typedef ARRAY(Datagram) Outbox;
 
 /// Adds an empty message, which is valid until the next is added.
-Datagram *outbox_add(Outbox *outbox, uint32_t peer);
+static inline Datagram *outbox_add(Outbox *outbox, uint32_t peer) {
+    array_reserve(outbox, outbox->count + 1);
+    Datagram *datagram = &outbox->items[outbox->count++];
+    datagram->peer = peer;
+    datagram->disconnect_reason = DISCONNECT_NONE;
+    datagram->size = 0;
+    return datagram;
+}

@@ -109,9 +109,8 @@ void replication_add_client(Replication *replication, uint32_t player, uint32_t 
                             Nanoseconds now) {
     const NetSnapshot *snapshot = &replication->world.snapshot;
     ReplicatedClient *client = replication->clients[player] = memory_allocate(1, sizeof *client);
-    StreamConfig config = {peer, player, replication->config.kbit_s,
-                           replication->config.first_counter};
-    stream_create(&client->stream, config, snapshot, now);
+    stream_create(&client->stream, peer, player, replication->config.kbit_s,
+                  replication->config.first_counter, snapshot, now);
     client->camera.pose = snapshot->world.start_view;
 }
 

@@ -20,17 +20,17 @@ static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t seq
     sent_log_start(&stream->sent_log, sequence, snapshot->tick, now);
 }
 
-void stream_create(Stream *stream, StreamConfig config, const NetSnapshot *snapshot,
-                   Nanoseconds now) {
+void stream_create(Stream *stream, uint32_t peer, uint32_t player, uint32_t kbit_s,
+                   int64_t first_sequence, const NetSnapshot *snapshot, Nanoseconds now) {
     // A little more than one send's worth, since the depth is lost to the rate.
-    double depth = fmax(config.kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
-    *stream = (Stream){.peer = config.peer,
-                       .player = config.player,
-                       .kbit_s = config.kbit_s,
+    double depth = fmax(kbit_s * 1000.0 / 8 / 25, MIN_DEPTH_BYTES);
+    *stream = (Stream){.peer = peer,
+                       .player = player,
+                       .kbit_s = kbit_s,
                        .congestion = congestion_start(now),
-                       .budget = bucket_for_cap(config.kbit_s, depth, now)};
+                       .budget = bucket_for_cap(kbit_s, depth, now)};
     stream->full_rate = stream->budget.rate;
-    begin_world(stream, snapshot, config.first_sequence, now);
+    begin_world(stream, snapshot, first_sequence, now);
 }
 
 void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {

@@ -27,14 +27,8 @@ typedef struct {
     MotionState decoded[MAX_ENTRIES];
 } StreamScratch;
 
-typedef struct {
-    uint32_t peer, player;
-    uint32_t kbit_s;
-    int64_t first_sequence;
-} StreamConfig;
-
-void stream_create(Stream *stream, StreamConfig config, const NetSnapshot *snapshot,
-                   Nanoseconds now);
+void stream_create(Stream *stream, uint32_t peer, uint32_t player, uint32_t kbit_s,
+                   int64_t first_sequence, const NetSnapshot *snapshot, Nanoseconds now);
 void stream_destroy(Stream *stream);
 
 /// Forgets what the client has, for a new world. Sequence numbers and the budget run on.

@@ -1,4 +1,5 @@
-#include "client/session/readings_survey.h"
+#include "client/session/readings.h"
+#include "common/protocol/readings_page.h"
 #include "tests/server/lab/measurement/fixture.h"
 
 /// 400 cubes that stand apart, all in view. The crosshair is on the middle.
