@@ -46,7 +46,9 @@ bool state_folder_choose(const char *name, char path[PATH_MAX], Error *error) {
 
 int state_folder_hold(const char *folder, Error *error) {
     int file = open_lock(folder, O_RDWR | O_CREAT);
-    if (file >= 0 && fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) return file;
+    if (file >= 0 && fcntl(file, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0
+        && access(folder, W_OK) == 0)
+        return file;
     int cause = errno;
     if (cause == EAGAIN)
         error_set(error, "%s: a running server keeps its state there; choose another --state",
@@ -76,7 +78,7 @@ static bool unpack_head(json_t *head, SavedGame *saved) {
     if (json_unpack(head, "{s:s, s:s, s:I, s:b}", "scene", &scene, "mode", &mode, "saved_at",
                     &saved_at, "played", &is_played))
         return false;
-    *saved = (SavedGame){name_from(scene), MODE_SANDBOX, saved_at, is_played};
+    *saved = (SavedGame){name_from(scene), MODE_SANDBOX, saved_at, is_played, false};
     while (saved->mode < MODE_COUNT && strcmp(mode, mode_name(saved->mode)) != 0) saved->mode++;
     return saved->mode < MODE_COUNT;
 }
@@ -86,7 +88,8 @@ bool saved_game_read_head(FILE *file, SavedGame *saved, Error *error) {
     json_int_t format = json_integer_value(json_object_get(head, "format"));
     bool is_read = format == STATE_FORMAT && unpack_head(head, saved) && getc(file) == '\n';
     json_decref(head);
-    if (format > STATE_FORMAT)
+    saved->is_too_new = format > STATE_FORMAT;
+    if (saved->is_too_new)
         return error_fail(error, "a later release of Topple saved this game; use that release");
     return is_read || error_fail(error, "this is no saved game; move it away");
 }

@@ -12,12 +12,17 @@
 #define STATE_FORMAT 1
 #define STATE_GAME_FILE "game"
 
+// The server logs these when its folder's game becomes another, played one, and when that ends.
+#define RESUME_OFFERED "resume would bring back the saved game of "
+#define RESUME_WITHDRAWN "resume would bring back no other played game"
+
 /// The first line of a game's file.
 typedef struct {
     Name scene;  // without its folder
     Mode mode;
     int64_t saved_at;  // Unix seconds
-    bool is_played;    // somebody has done something in it
+    bool is_played;    // somebody has fired in it or changed it
+    bool is_too_new;   // a later release wrote it, so nothing else could be read
 } SavedGame;
 
 /// The user's state folder of that name, or else the first of NAME-2, NAME-3 and so on that no

@@ -108,6 +108,8 @@ static bool read_table(HostFlags *flags, RawFlags *raw, const CliSubcommand *sub
          .text = &flags->state},
         {"--resume", .help = "go on with the game that was last saved there",
          .toggle = &flags->is_resuming},
+        {"--embedded", .help = "as topple runs it: bots join second, and --state may be read-only",
+         .toggle = &flags->is_embedded},
         {"--ban-file", "FILE", "keep the bans there instead", .text = &flags->ban_file},
         {"--duration", "SECONDS", "stop after this long (default: never)",
          .number = &flags->duration, .max = 1e9},

@@ -41,6 +41,7 @@ typedef struct {
     Lab lab;
     Referee referee;
     Opponents opponents;
+    uint32_t waiting_bots;  // for the player whose game it is, who is to have the start view
     Saver saver;
     Autosave autosave;
     Outputs outputs;
@@ -53,6 +54,10 @@ typedef struct {
 // ---- A live game ----
 
 static void set_bots(Host *host, uint32_t count) {
+    bool must_wait =
+        host->flags->is_embedded && sessions_stats(host->network.sessions).players == 0;
+    host->waiting_bots = must_wait ? count : 0;
+    if (must_wait) return;
     Error error;
     if (!opponents_set_count(&host->opponents, count, &host->network.address,
                              &host->network.password, &error))
@@ -62,13 +67,7 @@ static void set_bots(Host *host, uint32_t count) {
 static AutosaveSource state_to_save(const Host *host) {
     const World *world = &host->worlds.present;
     return (AutosaveSource){&world->scene, &world->game, &host->referee,
-                            opponents_count(&host->opponents)};
-}
-
-static void save_state(Host *host, Nanoseconds now, bool is_urgent) {
-    Error error;
-    if (!autosave_update(&host->autosave, state_to_save(host), now, is_urgent, &error))
-        failures_add(&host->failures, &error);
+                            opponents_count(&host->opponents) + host->waiting_bots};
 }
 
 /// Brings back the rest of a saved game, whose world has just begun.
@@ -76,7 +75,7 @@ static void resume_game(Host *host) {
     const StoredGame *saved = &host->worlds.resumed;
     const Game *game = &host->worlds.present.game;
     progress_restore(&saved->progress, &host->referee, game);
-    autosave_note_resumed(&host->autosave, saved, host->flags);
+    autosave_note_resumed(&host->autosave, host->worlds.resumed_id, saved, host->flags);
     log_info("resumed: %s, %s", host->referee.scene.text,
              referee_describe(&host->referee, game).text);
     if (!host->flags->names_bots && saved->bots < host->network.max_players)
@@ -95,12 +94,13 @@ static void begin_world(Host *host) {
     lab_create(&host->lab, &world->game,
                (LiveOptions){world->scene.name, host->referee.round.mode == MODE_SANDBOX,
                              recorder_rewind_hooks(&host->outputs.recorder)});
-    host->autosave.has_changed = true;
+    autosave_begin_world(&host->autosave);
 }
 
 static void change_world(Host *host, const World *next) {
     World *world = &host->worlds.present;
-    if (next->game.lesson.count > 0) save_state(host, clock_now(), true);  // a lesson is not saved
+    if (host->worlds.cause != WORLD_NEXT_ROUND)
+        autosave_end_game(&host->autosave, state_to_save(host));
     recorder_end_world(host->outputs.recorder, &world->game);
     worlds_replace(&host->worlds, next);
     recorder_begin_world(host->outputs.recorder, &world->scene, &world->game);
@@ -115,10 +115,11 @@ static void change_world(Host *host, const World *next) {
 }
 
 /// Saves what is due, and moves on to the next world.
-static void update_live_game(Host *host, const TimelineTick *tick, Nanoseconds now) {
-    bool had_commands = tick->is_new_step && host->lab.live.new_step.count > 0;
-    autosave_note_tick(&host->autosave, &tick->result, had_commands, &host->referee.round);
-    save_state(host, now, false);
+static void update_live_game(Host *host, Nanoseconds now) {
+    Error error;
+    if (!autosave_update(&host->autosave, state_to_save(host), now, &error))
+        failures_add(&host->failures, &error);
+    if (host->waiting_bots > 0) set_bots(host, host->waiting_bots);
     saver_update(&host->saver, 0);
     if (host->monitor.ticks.count % TICKS_PER_SECOND == 0) opponents_update(&host->opponents);
 
@@ -127,7 +128,7 @@ static void update_live_game(Host *host, const TimelineTick *tick, Nanoseconds n
     if (worlds->loader) {
         if (worlds_take_next(worlds, host->network.sessions, &next)) change_world(host, &next);
     } else if (host->referee.wants_reset) {
-        worlds_load(worlds, (Requester){0}, NULL, &(Error){0});  // or else on the next tick
+        worlds_load_next_round(worlds);
     } else {
         bool is_editable =
             lab_access_has_users(&host->access) && host->referee.round.mode == MODE_SANDBOX;
@@ -178,6 +179,8 @@ static TimelineTick step(Host *host, Nanoseconds now) {
         Nanoseconds start = clock_now();
         rounds_observe(&host->referee, sessions, &tick);
         durations_add(&host->monitor.rules, clock_now() - start);
+        bool had_commands = tick.is_new_step && host->lab.live.new_step.count > 0;
+        autosave_note_tick(&host->autosave, &tick.result, had_commands, &host->referee.round);
     }
     return tick;
 }
@@ -205,7 +208,7 @@ static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds star
             execute_line(&host->executor, requester_of(network->sessions, &event), event.line.text);
     }
     // After the players' requests, which are about the old world.
-    if (!host->playback) update_live_game(host, tick, start);
+    if (!host->playback) update_live_game(host, start);
     network_advertise(network, host->referee.round.mode);
 }
 
@@ -323,11 +326,7 @@ static void announce(const Host *host) {
                     MAX_NAME_BYTES, host->network.name.text);
     if (flags->is_lab_open) log_info("every player may use the lab");
     const Store *store = host->autosave.store;
-    if (store && !flags->watch)
-        log_info("keeping the state in %s%s", store_folder(store),
-                 store_holds_earlier_play(store) && !flags->is_resuming
-                     ? "; its saved game is not resumed"
-                     : "");
+    if (store && !flags->watch) log_info("keeping the state in %s", store_folder(store));
     if (flags->record)
         log_info("recording to %s%s", flags->record,
                  recording_folder_is_meant(flags->record) ? ", in a new file each hour" : "");

@@ -15,6 +15,7 @@ typedef struct {
     const char *save_folder;
     const char *state;  // the folder, or NULL for the user's own
     bool is_resuming;
+    bool is_embedded;                          // in a client, as its player's own game
     bool names_scene, names_mode, names_bots;  // those flags were given
     bool is_lab_open;                          // to players who are not admins
     int64_t max_players, max_per_address, bandwidth, every;

@@ -75,7 +75,7 @@ static void send_outbox(Network *network, Outbox *outbox, Nanoseconds now) {
         if (datagram->disconnect_reason != DISCONNECT_NONE)
             event_log_dismissed(&network->event_log, datagram->peer,
                                 admission_address(network->admission, datagram->peer),
-                                datagram->disconnect_reason, now);
+                                datagram->disconnect_reason, !network->password.text[0], now);
         transport_send(network->transport, datagram);
     }
     array_clear(outbox);

@@ -146,7 +146,7 @@ bool transport_resolve(Address *address, Error *error) {
 static const char *bind_advice(int cause) {
     switch (cause) {
     case EADDRINUSE: return "the port is in use; stop the other program or choose another --port";
-    case EADDRNOTAVAIL: return "this machine has no such address; choose another --bind";
+    case EADDRNOTAVAIL: return "this machine has no such address; use one of its own, or 0.0.0.0";
     case EACCES: return "the port is reserved; choose a --port from 1024 up";
     default: return strerror(cause);
     }

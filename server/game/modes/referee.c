@@ -195,17 +195,25 @@ bool referee_take_result(Referee *referee, Line *result) {
     return true;
 }
 
+static uint32_t whole_seconds(uint32_t ticks) {
+    return (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
+}
+
 Line referee_describe(const Referee *referee, const Game *game) {
     const Round *round = &referee->round;
     const char *mode = mode_name(round->mode);
     uint32_t ticks =
         round->phase_ends_at > game->tick ? (uint32_t)(round->phase_ends_at - game->tick) : 0;
-    uint32_t seconds = (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
+    uint32_t seconds = whole_seconds(ticks);
     if (referee->wants_reset) return line_of("%s: setting the scene up again", mode);
     if (round->phase == PHASE_OVER) return line_of("%s: the next round is in %u s", mode, seconds);
-    if (round->phase == PHASE_COUNTDOWN)
-        return round->phase_ends_at ? line_of("%s: the round starts in %u s", mode, seconds)
-                                    : line_of("%s: waiting for a player", mode);
+    if (round->phase == PHASE_COUNTDOWN) {
+        Line wait = round->phase_ends_at ? line_of("%s: the round starts in %u s", mode, seconds)
+                                         : line_of("%s: waiting for a player", mode);
+        if (round->fallen == 0 && referee->ticks_left == referee->round_ticks) return wait;
+        return line_of("%s; %u of %u down, %u s left", wait.text, round->fallen,
+                       referee->falls.total, whole_seconds(referee->ticks_left));
+    }
     Line down = line_of("%s: %u of %u down", mode, round->fallen, referee->falls.total);
     if (round->mode == MODE_SANDBOX) return down;
     if (round->mode == MODE_VERSUS)

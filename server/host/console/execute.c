@@ -8,6 +8,8 @@
 #include "server/host/console/console.h"
 #include "server/host/console/queries.h"
 
+static const Requester CONSOLE = {.is_console = true, .is_admin = true};
+
 // A function here that returns false has a refusal for the requester.
 
 static void kick(Network *network, Requester requester, uint32_t player) {
@@ -32,6 +34,7 @@ static bool listen_on(Network *network, const Game *game, uint32_t ip, Error *re
     if (!transport_move(network->transport, &address, refusal)) return false;
     network->address = address;
     network_log_address(network, game);
+    log_always("this address lasts until the server stops; --bind sets it at each start");
     return true;
 }
 
@@ -45,6 +48,7 @@ static bool set_password(Network *network, const Game *game, const char *text, E
     memcpy(network->password.text, text, strlen(text));
     admission_set_password(network->admission, text);
     network_log_address(network, game);
+    log_always("this lasts until the server stops; --password-file sets a password at each start");
     return true;
 }
 
@@ -57,10 +61,17 @@ static bool set_bots(Opponents *opponents, const Network *network, Requester req
     return true;
 }
 
-static void set_mode(Referee *referee, Requester requester, Mode mode) {
-    referee_set_mode(referee, mode);
+static void set_mode(CommandExecutor *executor, Requester requester, Mode mode) {
+    const World *world = &executor->worlds->present;
+    autosave_end_game(executor->autosave,
+                      (AutosaveSource){&world->scene, &world->game, executor->referee,
+                                       opponents_count(executor->opponents)});
+    referee_set_mode(executor->referee, mode);
     log_info("new mode: %s", mode_name(mode));
-    reply(requester, "the mode is now %s", mode_name(mode));
+    Line line;
+    snprintf(line.text, sizeof line.text, "the mode is now %s", mode_name(mode));
+    sessions_say(executor->network->sessions, line.text);
+    if (requester.is_console) reply(requester, "%s", line.text);
 }
 
 static bool use_lab(CommandExecutor *executor, Requester requester, const ConsoleCommand *command,
@@ -103,9 +114,8 @@ static bool execute(CommandExecutor *executor, Requester requester, const Consol
     case COMMAND_PASSWORD: return set_password(network, status.game, command->text, refusal);
     case COMMAND_SCENE: return worlds_load(executor->worlds, requester, command->text, refusal);
     case COMMAND_RESET: return worlds_load(executor->worlds, requester, NULL, refusal);
-    case COMMAND_RESUME:
-        return worlds_resume(executor->worlds, requester, executor->autosave->store, refusal);
-    case COMMAND_MODE: set_mode(executor->referee, requester, command->mode); return true;
+    case COMMAND_RESUME: executor->owes_resume = true; return true;
+    case COMMAND_MODE: set_mode(executor, requester, command->mode); return true;
     case COMMAND_BOTS:
         executor->autosave->has_changed = true;
         return set_bots(executor->opponents, network, requester, command->bots, refusal);
@@ -138,10 +148,21 @@ void execute_line(CommandExecutor *executor, Requester requester, const char *li
         reply(requester, "%s", refusal.message);
 }
 
+static void resume(CommandExecutor *executor) {
+    Error refusal;
+    executor->owes_resume = false;
+    if (!worlds_resume(executor->worlds, CONSOLE, executor->autosave, &refusal))
+        reply(CONSOLE, "%s", refusal.message);
+}
+
 /// Not for a seek that a player has taken over, who could keep it up for ever.
 static bool is_console_kept_waiting(CommandExecutor *executor) {
     const Saver *saver = executor->saver;
     if (executor->worlds->loader || (saver->task && saver->requester.is_console)) return true;
+    if (executor->owes_resume) {
+        if (!autosave_is_busy(executor->autosave)) resume(executor);
+        return true;
+    }
     if (!executor->owes_console_time) return false;
     TimelineStatus status = timeline_status(executor->timeline);
     if (status.lab.is_seeking && executor->access->has_console_asked_last) return true;
@@ -160,5 +181,5 @@ void execute_console(CommandExecutor *executor) {
     TypedLine logged = line;
     command_hide_secret(logged.text);
     log_debug("command: the console: %s", logged.text);
-    execute_line(executor, (Requester){.is_console = true, .is_admin = true}, line.text);
+    execute_line(executor, CONSOLE, line.text);
 }

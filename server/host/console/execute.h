@@ -20,10 +20,11 @@ typedef struct {
     const Monitor *monitor;
 
     bool owes_console_time;  // an answer, once its command about time has taken effect
+    bool owes_resume;        // once the state folder has been written
 } CommandExecutor;
 
 void execute_line(CommandExecutor *executor, Requester requester, const char *line);
 
-/// Executes the console's next line, unless a load, or the console's own seek or save, is under
-/// way. So each line of a script sees the effect of the last.
+/// Executes the console's next line, unless a load, or the console's own seek, save or resume, is
+/// under way. So each line of a script sees the effect of the last.
 void execute_console(CommandExecutor *executor);

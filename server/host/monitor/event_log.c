@@ -35,10 +35,13 @@ void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t disconn
 }
 
 void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
-                         DisconnectReason disconnect_reason, Nanoseconds now) {
+                         DisconnectReason disconnect_reason, bool is_open, Nanoseconds now) {
     event_log->peers[peer].ending = disconnect_reason;
     event_log->refusals[disconnect_reason]++;
-    if (!event_log->peers[peer].is_playing && may_log(&event_log->of_refusals, now))
+    if (event_log->peers[peer].is_playing || !may_log(&event_log->of_refusals, now)) return;
+    if (is_open && disconnect_reason == DISCONNECT_WRONG_PASSWORD)
+        log_info("%s offered a password, and declined to join without one", ip_text(ip).text);
+    else
         log_info("refused %s: %s", ip_text(ip).text, reason_of(disconnect_reason)->words);
 }
 

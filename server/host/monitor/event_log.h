@@ -32,7 +32,7 @@ void event_log_disconnected(EventLog *event_log, uint32_t peer, uint32_t disconn
 
 /// The server closed it. Call these two before the event of the player's leaving is taken.
 void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
-                         DisconnectReason disconnect_reason, Nanoseconds now);
+                         DisconnectReason disconnect_reason, bool is_open, Nanoseconds now);
 
 void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip, Nanoseconds now);
 

@@ -14,6 +14,9 @@ typedef struct {
 /// Returns NULL on failure, with errno as state_folder_hold leaves it.
 Store *store_open(const char *folder, Error *error);
 
+/// For a folder that cannot be written. It takes no lock, and never begins a write.
+Store *store_open_read_only(const char *folder);
+
 /// Lets the folder go, unless a write is still under way. Accepts NULL.
 void store_close(Store *store);
 
@@ -22,24 +25,45 @@ StorePath store_path(const Store *store, const char *file);
 
 bool store_read_records(const Store *store, Records *records, Error *error);
 
-/// The game that the folder held when it was opened, whatever has been written since.
-bool store_has_earlier_game(const Store *store);
-bool store_read_earlier_game(Store *store, StoredGame *game, SceneText *world, Error *error);
+// ---- The folder's game. No write may be under way. ----
 
-/// Whether the folder's game is still an earlier server's, and somebody had played it.
-bool store_holds_earlier_play(const Store *store);
+/// Tells a game from the others of this run, through all its rounds and saves. 0 is none.
+typedef uint64_t GameId;
 
-/// What to write. Either part may be missing.
+GameId store_new_id(Store *store);
+
 typedef struct {
-    bool has_game, has_records;
+    GameId id;
+    bool is_played;  // or it cannot be read, and so may be
+    bool is_readable;
+    SavedGame head;
+} GameEntry;
+
+/// As it was last seen, and as it is now: someone may have put another file there.
+GameEntry store_game(const Store *store);
+GameEntry store_find_game(Store *store);
+
+bool store_read_game(const Store *store, StoredGame *game, SceneText *world, Error *error);
+
+/// Gives a damaged game a name of its own, and puts the previous game, if any, in its place.
+bool store_set_aside(Store *store, StorePath *new_path, Error *error);
+
+// ---- Writing ----
+
+typedef struct {
+    GameId id;
     StoredGame game;
     Scene world;
-    bool is_resumed;  // it goes on from the earlier game, which otherwise is set aside
-    Records records;
-} StoreChanges;
+} GameSnapshot;
 
-/// Takes over `changes`, which is from malloc. No write may be under way.
-void store_begin_write(Store *store, StoreChanges *changes);
+/// These add to the next write, even while one is under way. What a write fails to store waits for
+/// the one after. An unplayed game never replaces a played one, and a played one that another game
+/// replaces becomes the previous game. The store takes over `snapshot`, which is from malloc.
+void store_put_game(Store *store, GameSnapshot *snapshot);
+void store_put_records(Store *store, const Records *records);
+
+/// Does nothing if nothing waits. No write may be under way.
+void store_begin_write(Store *store);
 
 bool store_is_writing(const Store *store);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/base/log.h"
 #include "server/scene/built_in.h"
@@ -18,7 +19,7 @@ static bool check_is_idle(const Worlds *worlds, Error *error) {
 static bool await_loader(Worlds *worlds, Loader *loader, Requester requester) {
     worlds->loader = loader;
     worlds->requester = requester;
-    worlds->is_reloading = false;
+    worlds->cause = WORLD_REQUESTED;
     return loader != NULL;
 }
 
@@ -63,34 +64,65 @@ static bool is_asked_for(const StoredGame *game, const HostFlags *flags, const c
 static bool begin_resuming(Worlds *worlds, Requester requester, const Store *store,
                            SceneText *start, Error *error) {
     worlds->resumed_from = store_path(store, STATE_GAME_FILE);
+    worlds->resumed_id = store_game(store).id;
     bool has_begun = await_loader(worlds, loader_restart(start, worlds->launch, error), requester);
     scene_text_free(start);
     if (!has_begun) stored_game_free(&worlds->resumed);
     return has_begun;
 }
 
-bool worlds_resume(Worlds *worlds, Requester requester, Store *store, Error *error) {
-    if (!store || !store_has_earlier_game(store))
-        return error_fail(error, "no game had been saved when this server started");
+bool worlds_resume(Worlds *worlds, Requester requester, const Autosave *autosave, Error *error) {
+    Store *store = autosave->store;
+    GameId saved = store ? store_find_game(store).id : 0;
+    if (!saved) return error_fail(error, "no game has been saved");
+    if (saved == autosave->id) return error_fail(error, "the saved game is the one being played");
     SceneText start;
-    return check_is_idle(worlds, error)
-           && store_read_earlier_game(store, &worlds->resumed, &start, error)
+    return check_is_idle(worlds, error) && store_read_game(store, &worlds->resumed, &start, error)
            && begin_resuming(worlds, requester, store, &start, error);
 }
 
-bool worlds_load_first(Worlds *worlds, const HostFlags *flags, Autosave *autosave, Error *error) {
+typedef enum { RESUME_DONE, RESUME_UNWANTED, RESUME_DAMAGED, RESUME_FAILED } ResumeOutcome;
+
+static ResumeOutcome resume_first(Worlds *worlds, const HostFlags *flags, const Autosave *autosave,
+                                  Error *error) {
     Store *store = autosave->store;
-    if (flags->is_resuming && store && store_has_earlier_game(store)) {
-        SceneText start;
-        if (!store_read_earlier_game(store, &worlds->resumed, &start, error)) return false;
-        if (is_asked_for(&worlds->resumed, flags, autosave->origin.scene))
-            return begin_resuming(worlds, (Requester){0}, store, &start, error)
-                   && finish_loading(worlds, &worlds->present, error);
-        log_info("the scene or the mode has changed, so the saved game of %s is not resumed",
-                 worlds->resumed.head.scene.text);
-        scene_text_free(&start);
-        stored_game_free(&worlds->resumed);
-        autosave->is_played = true;  // or the next start would pass this game over too
+    SceneText start;
+    if (!store_read_game(store, &worlds->resumed, &start, error)) {
+        bool is_ours = !store_game(store).head.is_too_new
+                       && access(store_path(store, STATE_GAME_FILE).text, R_OK) == 0;
+        return is_ours ? RESUME_DAMAGED : RESUME_FAILED;
+    }
+    if (is_asked_for(&worlds->resumed, flags, autosave->origin.scene)) {
+        if (!begin_resuming(worlds, (Requester){0}, store, &start, error)) return RESUME_FAILED;
+        return finish_loading(worlds, &worlds->present, error) ? RESUME_DONE : RESUME_DAMAGED;
+    }
+    log_info("the scene or the mode has changed, so the saved game of %s is not resumed",
+             worlds->resumed.head.scene.text);
+    scene_text_free(&start);
+    stored_game_free(&worlds->resumed);
+    return RESUME_UNWANTED;
+}
+
+static bool set_aside(Store *store) {
+    StorePath path;
+    Error error;
+    bool is_moved = store_set_aside(store, &path, &error);
+    if (is_moved)
+        log_error("a saved game is damaged, and has been set aside as %s", path.text);
+    else
+        log_error("%s", error.message);
+    return is_moved;
+}
+
+bool worlds_load_first(Worlds *worlds, const HostFlags *flags, const Autosave *autosave,
+                       Error *error) {
+    // First, so that a wrong flag is not taken for damage.
+    if (!launch_options(&(GameOptions){0}, worlds->launch, error)) return false;
+    Store *store = flags->is_resuming ? autosave->store : NULL;
+    while (store && store_find_game(store).id) {
+        ResumeOutcome outcome = resume_first(worlds, flags, autosave, error);
+        if (outcome == RESUME_DONE || outcome == RESUME_FAILED) return outcome == RESUME_DONE;
+        if (outcome == RESUME_UNWANTED || !set_aside(store)) break;
     }
     return world_load(&worlds->present, worlds->launch, error);
 }
@@ -109,6 +141,10 @@ bool worlds_load(Worlds *worlds, Requester requester, const char *name, Error *e
     Loader *loader = name ? loader_start(name, worlds->launch, error)
                           : loader_restart(&worlds->present.scene, worlds->launch, error);
     return await_loader(worlds, loader, requester);
+}
+
+void worlds_load_next_round(Worlds *worlds) {
+    if (worlds_load(worlds, (Requester){0}, NULL, &(Error){0})) worlds->cause = WORLD_NEXT_ROUND;
 }
 
 /// Whoever is editing the file may be any of the players, who are not told its folder.
@@ -142,15 +178,18 @@ void worlds_watch_file(Worlds *worlds, Sessions *sessions, bool is_wanted, Nanos
     worlds->next_poll_at = now + POLL_INTERVAL;
     if (built_in_scene_find(name) || !poll_file(&worlds->watch, name)) return;
     Error error;
-    worlds->is_reloading = worlds_load(worlds, (Requester){0}, name, &error);
-    if (!worlds->is_reloading) tell_of_bad_file(sessions, name, &error);
+    if (worlds_load(worlds, (Requester){0}, name, &error))
+        worlds->cause = WORLD_RELOADED;
+    else
+        tell_of_bad_file(sessions, name, &error);
 }
 
 bool worlds_take_next(Worlds *worlds, Sessions *sessions, World *next) {
     Error error;
     if (!worlds->loader || !loader_is_done(worlds->loader)) return false;
     if (finish_loading(worlds, next, &error)) return true;
-    if (worlds->is_reloading) tell_of_bad_file(sessions, worlds->present.scene.name, &error);
+    if (worlds->cause == WORLD_RELOADED)
+        tell_of_bad_file(sessions, worlds->present.scene.name, &error);
     reply(worlds->requester, "%s (the game goes on)", error.message);
     return false;
 }
@@ -164,6 +203,11 @@ void worlds_replace(Worlds *worlds, const World *next) {
 void worlds_announce(const Worlds *worlds, Sessions *sessions, const char *shown_name) {
     const char *path = worlds->present.scene.name;
     log_info("new world: %s, with %u bodies", path, worlds->present.game.body_count);
-    reply(worlds->requester, "now playing %s", worlds->requester.is_console ? path : shown_name);
-    if (worlds->is_reloading) sessions_say(sessions, "the scene's file has changed");
+    if (worlds->requester.is_console) reply(worlds->requester, "now playing %s", path);
+    if (worlds->cause == WORLD_RELOADED) sessions_say(sessions, "the scene's file has changed");
+    if (worlds->cause != WORLD_REQUESTED) return;
+    Line line;
+    snprintf(line.text, sizeof line.text, "now playing %s%s", shown_name,
+             worlds_is_resuming(worlds) ? ", from the saved game" : "");
+    sessions_say(sessions, line.text);
 }

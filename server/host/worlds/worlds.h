@@ -1,5 +1,5 @@
 // The world that is played in, and where the next comes from: a scene that is asked for, a change
-// to the scene's file, or the game that an earlier server saved.
+// to the scene's file, or the saved game.
 #pragma once
 
 #include "server/host/requester.h"
@@ -16,22 +16,31 @@ typedef struct {
     FileStamp known, latest;
 } FileWatch;
 
-/// Its owner sets the first field, and others read the first four.
+typedef enum {
+    WORLD_REQUESTED,
+    WORLD_RELOADED,  // for a change of the scene's file
+    WORLD_NEXT_ROUND,
+} WorldCause;
+
+/// Its owner sets the first field, and others read the first six.
 typedef struct {
     const LaunchFlags *launch;
     World present;
     Loader *loader;      // while the next world is being made
     StoredGame resumed;  // while that is a saved game's, and until worlds_end_resuming
+    GameId resumed_id;
+    WorldCause cause;  // of the next world
 
     Requester requester;  // of the next world
-    bool is_reloading;    // the next world is for a change of the scene's file
     StorePath resumed_from;
     FileWatch watch;
     Nanoseconds next_poll_at;
 } Worlds;
 
-/// Makes the first world: the saved game's if the flags ask for that, and otherwise the scene's.
-bool worlds_load_first(Worlds *worlds, const HostFlags *flags, Autosave *autosave, Error *error);
+/// Makes the first world: the saved game's if the flags ask for that, and otherwise the scene's. It
+/// sets a damaged game aside, and tries the previous one.
+bool worlds_load_first(Worlds *worlds, const HostFlags *flags, const Autosave *autosave,
+                       Error *error);
 
 /// For a program that is about to end. Accepts all zeroes.
 void worlds_destroy(Worlds *worlds);
@@ -39,8 +48,11 @@ void worlds_destroy(Worlds *worlds);
 /// Begins to make the next world. `name` is NULL for the present scene, as it was loaded.
 bool worlds_load(Worlds *worlds, Requester requester, const char *name, Error *error);
 
-/// The same, for the game that `store`, which may be NULL, held when the server started.
-bool worlds_resume(Worlds *worlds, Requester requester, Store *store, Error *error);
+/// The same, for the referee. Call it on each tick until there is a loader.
+void worlds_load_next_round(Worlds *worlds);
+
+/// The same, for the state folder's game. `autosave` must not be busy.
+bool worlds_resume(Worlds *worlds, Requester requester, const Autosave *autosave, Error *error);
 
 /// Call it on each tick without a loader. While `is_wanted`, it loads the scene's file again when
 /// that changes.
@@ -52,7 +64,7 @@ bool worlds_take_next(Worlds *worlds, Sessions *sessions, World *next);
 /// Takes over `next` in place of the present world.
 void worlds_replace(Worlds *worlds, const World *next);
 
-/// Then tells the log and whoever asked for it, who knows the scene as `shown_name`.
+/// Then tells the log and the players, who know the scene as `shown_name`.
 void worlds_announce(const Worlds *worlds, Sessions *sessions, const char *shown_name);
 
 static inline bool worlds_is_resuming(const Worlds *worlds) {

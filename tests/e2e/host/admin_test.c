@@ -57,6 +57,9 @@ static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
     assert_hears_next(admin, "only the console may load a file");
     say(admin, "/reset");
     assert_hears_next(admin, "now playing classic");
+    assert_hears_next(guest, "now playing classic");
+    say(admin, "/mode par");
+    assert_hears_next(guest, "the mode is now par");
     say(admin, "/say hello");
     assert_hears_next(guest, "hello");
     process_wait_for(&fixture->server, "\"Ada\": /reset");

@@ -113,6 +113,9 @@ static void the_address_and_the_password_change_for_newcomers_alone(void **state
     fixture_type(fixture, "pasword open sesame", "did you mean password?");
     fixture_type(fixture, "password  open sesame ", "for those with the password");
     fixture_type(fixture, "listen 127.0.0.2", "listening on 127.0.0.2:");
+    process_wait_for(&fixture->server, "until the server stops; --password-file");
+    process_wait_for(&fixture->server, "until the server stops; --bind");
+    fixture_type(fixture, "listen 192.0.2.7", "no such address; use one of its own");
     fixture_type(fixture, "listen here", "not an IPv4 address");
     snprintf(fixture->address, sizeof fixture->address, "127.0.0.2:%s", fixture->port);
     process_start(&fixture->bots, BOTS(fixture->address, "--count=1", "--duration=600"), NULL);
@@ -120,6 +123,9 @@ static void the_address_and_the_password_change_for_newcomers_alone(void **state
     fixture_join_and_leave(fixture, "friend",
                            (const char *[]){"TOPPLE_PASSWORD= open sesame ", NULL});
     fixture_type(fixture, "password\nsay open", "chat: the server: open");
+    process_start(&fixture->bots, BOTS(fixture->address, "--count=1", "--duration=600"),
+                  (const char *[]){"TOPPLE_PASSWORD=barley", NULL});
+    process_wait_for(&fixture->server, "offered a password, and declined to join without one");
     fixture_join_and_leave(fixture, "stranger", NULL);
     fixture_type(fixture, "players", "player  bot 1");
     assert_null(strstr(process_output(&fixture->server), "sesame"));

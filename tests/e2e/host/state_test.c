@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "client/connection/connection.h"
+#include "common/base/memory.h"
 #include "tests/e2e/host/fixture.h"
 
 #define FALLING_BALL                                                                               \
@@ -76,6 +77,7 @@ static void resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags(void 
     server = SERVER("--scene=ball.json", "--port=0", "--resume");
     fixture_host(fixture, server, NULL);
     process_wait_for(&fixture->server, "the saved game of bowling is not resumed");
+    fixture_type(fixture, "gravity 5", "gravity is now");
     fixture_host(fixture, server, NULL);
     process_wait_for(&fixture->server, "resumed: ball.json");
     write_file("ball.json", "{}");
@@ -86,12 +88,109 @@ static void resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags(void 
 static void a_game_is_resumed_from_the_console_with_everyone_staying(void **state) {
     HostFixture *fixture = *state;
     fixture_host(fixture, SERVER("--scene=bowling", "--port=0", "--mode=par"), NULL);
-    fixture_type(fixture, "resume", "no game had been saved");
+    fixture_type(fixture, "resume", "no game has been saved");
     fixture_host(fixture, SERVER("--scene=classic", "--port=0"), NULL);
     process_start(&fixture->bots, BOTS(fixture->address, "--count=1", "--duration=600"), NULL);
     process_wait_for(&fixture->server, "1 playing");
     fixture_type(fixture, "resume", "resumed: bowling, par: ");
     fixture_type(fixture, "quit", "stopping, with 1 playing");
+}
+
+/// `gravity` is a change that a saved world shows.
+static void play(HostFixture *fixture, const char *gravity) {
+    char line[32], answer[32];
+    snprintf(line, sizeof line, "gravity %s", gravity);
+    snprintf(answer, sizeof answer, "gravity is now %s", gravity);
+    fixture_type(fixture, line, answer);
+}
+
+static void assert_is_played_with(const char *path, const char *words) {
+    static char text[1 << 18];
+    read_file(path, text, sizeof text);
+    assert_non_null(strstr(text, "\"played\": true"));
+    assert_non_null(strstr(text, words));
+}
+
+static void a_changed_scene_file_that_nobody_plays_leaves_the_played_game_alone(void **state) {
+    HostFixture *fixture = *state;
+    const char **server = SERVER("--scene=ball.json", "--port=0", "--state=kept", "--resume");
+    for (int i = 0; i < 3; i++) {
+        write_file("ball.json", i == 0 ? FALLING_BALL : FALLING_BALL "\n");
+        fixture_host(fixture, server, NULL);
+        if (i == 0) play(fixture, "1.25");
+        quit(fixture);
+    }
+    assert_is_played_with("kept/game", "1.25");
+    assert_int_equal(access("kept/previous-game", F_OK), -1);
+}
+
+static void each_change_of_world_saves_the_played_game_and_begins_an_unplayed_one(void **state) {
+    HostFixture *fixture = *state;
+    write_file("ball.json", FALLING_BALL);
+    const char *changes[] = {"reset", "scene classic", "mode par", "scene lesson-1"};
+    const char *gravities[] = {"1.125", "2.125", "3.125", "4.125"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        fixture_host(fixture, SERVER("--scene=ball.json", "--port=0", "--state=kept", "--resume"),
+                     NULL);
+        play(fixture, gravities[i]);
+        fixture_type(fixture, changes[i], "new world: ");
+        quit(fixture);
+        assert_is_played_with("kept/game", gravities[i]);
+        assert_is_played_with("kept/game", "\"mode\": \"sandbox\"");
+        assert_int_equal(access("kept/previous-game", F_OK), -1);
+    }
+}
+
+static void resume_goes_back_to_the_game_just_left_and_keeps_the_other(void **state) {
+    HostFixture *fixture = *state;
+    write_file("ball.json", FALLING_BALL);
+    fixture_host(fixture, SERVER("--scene=ball.json", "--port=0", "--state=kept"), NULL);
+    fixture_type(fixture, "gravity 1.25\nscene classic\nresume", "resumed: ball.json");
+    process_wait_for(&fixture->server, "would bring back the saved game of ball.json");
+    fixture_type(fixture, "resume", "the saved game is the one being played");
+    process_wait_for(&fixture->server, "would bring back no other played game");
+    fixture_type(fixture, "scene bowling\ngravity 2.125\nresume", "the saved game of bowling");
+    quit(fixture);
+    assert_is_played_with("kept/game", "1.25");
+    assert_is_played_with("kept/previous-game", "2.125");
+}
+
+static void a_damaged_game_is_set_aside_for_the_previous_one_or_a_new_one(void **state) {
+    HostFixture *fixture = *state;
+    const char **server = SERVER("--scene=bowling", "--port=0", "--state=kept", "--resume");
+    fixture_host(fixture, server, NULL);
+    fixture_type(fixture, "gravity 1.25\nscene classic", "now playing");
+    play(fixture, "2.125");
+    quit(fixture);
+    struct stat whole;
+    assert_int_equal(stat("kept/game", &whole), 0);
+    assert_int_equal(truncate("kept/game", whole.st_size - 9), 0);
+    fixture_host(fixture, server, NULL);
+    process_wait_for(&fixture->server, "set aside as kept/damaged-game-1");
+    process_wait_for(&fixture->server, "resumed: bowling");
+    quit(fixture);
+
+    write_file("kept/game", "");
+    fixture_host(fixture, server, NULL);
+    process_wait_for(&fixture->server, "set aside as kept/damaged-game-2");
+    quit(fixture);
+    assert_null(strstr(process_output(&fixture->server), "resumed: "));
+    assert_is_played_with("kept/damaged-game-1", "classic");
+}
+
+static void a_players_own_server_plays_unsaved_and_its_bots_join_second(void **state) {
+    HostFixture *fixture = *state;
+    write_file("kept", "");
+    fixture_host(fixture,
+                 SERVER("--scene=classic", "--port=0", "--state=kept", "--embedded", "--bots=1"),
+                 NULL);
+    process_wait_for(&fixture->server, "error: this game will not be saved");
+    fixture_type(fixture, "step 30", "paused at tick");
+    assert_null(strstr(process_output(&fixture->server), "joined"));
+    process_start(&fixture->bots,
+                  BOTS(fixture->address, "--count=1", "--duration=600", "--name=Ada"), NULL);
+    process_wait_for(&fixture->server, "joined: #0 127.0.0.1 \"Ada 1\"");
+    process_wait_for(&fixture->server, "2 playing");
 }
 
 static void a_second_server_gets_a_folder_of_its_own_or_is_refused(void **state) {
@@ -155,6 +254,11 @@ int main(void) {
         WITH_FIXTURE(a_ban_outlasts_a_kill_with_no_flag),
         WITH_FIXTURE(resuming_keeps_the_consoles_changes_and_gives_way_to_new_flags),
         WITH_FIXTURE(a_game_is_resumed_from_the_console_with_everyone_staying),
+        WITH_FIXTURE(a_changed_scene_file_that_nobody_plays_leaves_the_played_game_alone),
+        WITH_FIXTURE(each_change_of_world_saves_the_played_game_and_begins_an_unplayed_one),
+        WITH_FIXTURE(resume_goes_back_to_the_game_just_left_and_keeps_the_other),
+        WITH_FIXTURE(a_damaged_game_is_set_aside_for_the_previous_one_or_a_new_one),
+        WITH_FIXTURE(a_players_own_server_plays_unsaved_and_its_bots_join_second),
         WITH_FIXTURE(a_second_server_gets_a_folder_of_its_own_or_is_refused),
         WITH_FIXTURE(only_a_folder_that_was_named_must_be_usable),
         WITH_FIXTURE(a_later_releases_files_are_refused_and_left_alone),

@@ -36,7 +36,7 @@ static void a_flood_of_refusals_is_counted_and_leaves_room_for_the_players(void 
     (void)state;
     EventLog event_log = event_log_start(0);
     for (int i = 0; i < 5000; i++)
-        event_log_dismissed(&event_log, 3, 0xc0000207, DISCONNECT_BANNED, 0);
+        event_log_dismissed(&event_log, 3, 0xc0000207, DISCONNECT_BANNED, false, 0);
     event_log_event(&event_log, &(SessionEvent){SESSION_JOINED, .info.name = {"Ada"}}, 1, 0);
     event_log_tick(&event_log, 100, 60 * SECOND);
     assert_int_equal(count_logged("refused 192.0.2.7: banned\n"), 20);

@@ -15,8 +15,10 @@ static SceneText source;
 static Error error;
 
 static void open_store(void) {
-    autosave = (Autosave){store_open("state", &error), .is_played = true, .has_changed = true};
+    autosave = (Autosave){.store = store_open("state", &error)};
     assert_non_null(autosave.store);
+    autosave_begin_world(&autosave);
+    autosave.is_played = true;
 }
 
 static int set_up(void **state) {
@@ -38,7 +40,7 @@ static AutosaveSource live(const Match *match) {
 
 /// Returns whether it wrote anything.
 static bool attend(const Match *match, Nanoseconds now) {
-    assert_true(autosave_update(&autosave, live(match), now, false, &error));
+    assert_true(autosave_update(&autosave, live(match), now, &error));
     bool has_written = store_is_writing(autosave.store);
     assert_true(store_end_write(autosave.store, TIMEOUT, &error));
     return has_written;
@@ -57,7 +59,7 @@ static void restart(Match *match) {
 
     StoredGame saved;
     SceneText world;
-    assert_true(store_read_earlier_game(autosave.store, &saved, &world, &error));
+    assert_true(store_read_game(autosave.store, &saved, &world, &error));
     assert_string_equal(saved.scene.name, "levels/match.json");
     assert_string_equal(saved.scene.text, "{}");
     assert_true(game_create_from_text(&match->game, &world, (GameOptions){.threads = 1}, &error));
@@ -183,6 +185,10 @@ static void versus_goes_on_with_its_clock_and_its_wins(void **state) {
     }
     restart(match);
     match_run(match, ROUND_TICKS);
+    char status[80];
+    snprintf(status, sizeof status, "versus: waiting for a player; 4 of 8 down, %d s left",
+             ROUND_TICKS / TICKS_PER_SECOND - 5);
+    assert_string_equal(referee_describe(&match->referee, &match->game).text, status);
     match_join(match, ADA, "Ada");
     match_run_until(match, PHASE_PLAYING);
     assert_int_equal(match_run_until(match, PHASE_OVER), ROUND_TICKS - SECONDS(5));
@@ -213,13 +219,40 @@ static void a_failure_is_told_once_and_the_game_is_saved_when_the_disk_is_back(v
     assert_int_equal(mkdir("state/game", 0700), 0);
     int failures = 0;
     for (Nanoseconds now = SECOND; now < 5 * AUTOSAVE_PERIOD; now += AUTOSAVE_PERIOD) do
-            failures += !autosave_update(&autosave, live(match), now, false, &error);
+            failures += !autosave_update(&autosave, live(match), now, &error);
         while (store_is_writing(autosave.store));
     assert_int_equal(failures, 1);
     assert_non_null(strstr(error.message, "state: cannot save the state: "));
     assert_int_equal(rmdir("state/game"), 0);
     stop(match);
     assert_true(state_folder_peek("state", &(SavedGame){0}));
+}
+
+static void play_another_game(Match *match, Mode mode) {
+    autosave_end_game(&autosave, live(match));
+    referee_set_mode(&match->referee, mode);
+    autosave_begin_world(&autosave);
+    autosave.is_played = true;
+}
+
+static void games_that_end_during_a_write_that_fails_are_still_saved_in_turn(void **state) {
+    Match *match = *state;
+    match_open(match, MODE_SANDBOX);
+    assert_int_equal(mkdir("state/game", 0700), 0);
+    play_another_game(match, MODE_PAR);
+    assert_true(autosave_update(&autosave, live(match), SECOND, &error));
+    assert_true(store_is_writing(autosave.store));
+    play_another_game(match, MODE_VERSUS);
+    autosave.is_played = false;
+    assert_false(store_end_write(autosave.store, TIMEOUT, &error));
+    assert_int_equal(rmdir("state/game"), 0);
+    stop(match);
+    SavedGame head;
+    assert_true(state_folder_peek("state", &head));
+    assert_int_equal(head.mode, MODE_PAR);
+    assert_int_equal(rename("state/previous-game", "state/game"), 0);
+    assert_true(state_folder_peek("state", &head));
+    assert_int_equal(head.mode, MODE_SANDBOX);
 }
 
 static void a_file_that_is_cut_short_anywhere_is_refused(void **state) {
@@ -283,6 +316,7 @@ int main(void) {
         WITH_STORE(versus_goes_on_with_its_clock_and_its_wins),
         WITH_STORE(a_played_game_gives_way_only_to_another_and_is_then_set_aside),
         WITH_STORE(a_failure_is_told_once_and_the_game_is_saved_when_the_disk_is_back),
+        WITH_STORE(games_that_end_during_a_write_that_fails_are_still_saved_in_turn),
         WITH_STORE(a_file_that_is_cut_short_anywhere_is_refused),
         WITH_STORE(two_servers_never_share_a_folder),
         WITH_STORE(past_the_limit_the_oldest_record_goes),
