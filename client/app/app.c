@@ -105,10 +105,13 @@ static void on_manager_event(App *app, ManagerEvent event) {
     LastGame *last = &app->local_game.last;
     last_game_follow(last, &app->manager, event);
     notify_event(app->ui, &app->manager, event);
+    notify_server_errors(app->ui, app->manager.server);
     switch (event) {
     case MANAGER_LISTENING:  // whoever started from the menu has seen the offer there
         if (app->is_as_launched && !app->manager.hosting.recording)
             offer_last_game(app->ui, last_game_describe(last));
+        if (app->local_game.flags->record_to && !app->manager.hosting.record_to)
+            ui_add_notice(app->ui, "The recording ended when you left. This game is not recorded.");
         app->is_as_launched = false;
         break;
     case MANAGER_CANNOT_HOST:  // a command line that fails ends the program, as a script expects

@@ -40,8 +40,12 @@ void last_game_follow(LastGame *last, const ConnectionManager *manager, ManagerE
         last->is_on_offer &= !manager->hosting.resumes;
         last->awaits_server = true;
     }
-    if (event == MANAGER_COMMAND_DONE && manager->command == SERVER_COMMAND_RESUME)
-        last->is_on_offer = false;
+    bool is_offered;
+    if (manager_is_on_own_server(manager) && !manager->hosting.recording
+        && local_server_take_offer(manager->server, &is_offered)) {
+        peek(last);
+        last->is_on_offer &= is_offered;
+    }
     if (last->awaits_server && local_server_state(manager->server) == SERVER_ENDED) {
         peek(last);
         last->awaits_server = false;

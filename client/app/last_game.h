@@ -15,7 +15,7 @@ typedef struct {
 /// Chooses a folder that no running server holds, and looks into it.
 void last_game_find(LastGame *last);
 
-/// Call it every frame. While a hosted game runs, the offer is of what was saved before it began.
+/// Call it every frame. While a hosted game runs, its server says whether there is another.
 void last_game_follow(LastGame *last, const ConnectionManager *manager, ManagerEvent event);
 
 UiLastGame last_game_describe(const LastGame *last);

@@ -1,6 +1,7 @@
 #include "client/app/local_game.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "client/connection/invitation.h"
 #include "common/base/memory.h"
@@ -41,6 +42,10 @@ static void start_from_menu(LocalGame *game, const UiRequest *request, const cha
                               .bots = NOT_GIVEN,
                               .password = game->flags->password,
                               .admin_password = game->flags->admin_password};
+    const char *record_to = game->flags->record_to;
+    struct stat status;
+    if (record_to && stat(record_to, &status) == 0 && S_ISDIR(status.st_mode))
+        hosting.record_to = record_to;
     if (!hosting.resumes) {
         hosting.scene = scene;
         hosting.mode = mode_name(request->mode);

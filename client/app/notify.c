@@ -74,15 +74,21 @@ static void tell_of_end(Ui *ui, const ConnectionManager *manager) {
         ui_show_disconnection(ui, address, end->disconnect_reason, end->reason.message);
 }
 
+void notify_server_errors(Ui *ui, LocalServer *server) {
+    for (ServerError each; server && local_server_take_error(server, &each);) {
+        if (each.is_from_start)
+            ui_add_notice(ui, each.error.message);
+        else
+            ui_show_problem(ui, "Your game has a problem", each.error.message);
+    }
+}
+
 void notify_event(Ui *ui, const ConnectionManager *manager, ManagerEvent event) {
     switch (event) {
     case MANAGER_NO_EVENT:
     case MANAGER_JOINED: break;
     case MANAGER_LISTENING: tell_of_start(ui, manager); break;
     case MANAGER_ACCESS_CHANGED: tell_of_access(ui, &manager->listening); break;
-    case MANAGER_COMMAND_DONE:  // the chat announces bots as they come and go
-        if (manager->command != SERVER_COMMAND_BOTS) ui_add_notice(ui, manager->answer.message);
-        break;
     case MANAGER_COMMAND_FAILED: tell_of_refusal(ui, manager); break;
     case MANAGER_CANNOT_HOST: tell_cannot_host(ui, manager->server); break;
     case MANAGER_REJOINED: log_info("rejoined %s", manager->address_text); break;

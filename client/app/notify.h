@@ -8,3 +8,6 @@ void notify_event(Ui *ui, const ConnectionManager *manager, ManagerEvent event);
 
 /// For a fault that the program carries on from.
 void notify_problem(Ui *ui, const char *title, const Error *error);
+
+/// Call it every frame, with the player's own server or NULL.
+void notify_server_errors(Ui *ui, LocalServer *server);

@@ -15,7 +15,7 @@ enum { NOT_GIVEN = -1 };
 typedef struct {
     const char *scene, *mode;
     const char *recording;  // to watch, in place of a game
-    const char *record_to;  // a new file for the game's recording
+    const char *record_to;  // a new file for the game's recording, or a folder
     const char *state;      // the folder in which the game is saved
     bool resumes;           // the game that is there, in place of `scene` and `mode`
     bool is_lab;            // every player may use the lab

@@ -14,6 +14,7 @@
 #include "common/system/clock.h"
 
 enum { MAX_REPLIES = 8 };  // which wait to be taken; past it the oldest goes
+enum { MAX_ERRORS = 4 };   // likewise, but the newest goes
 
 struct LocalServer {
     HostingOptions hosting;
@@ -32,6 +33,9 @@ struct LocalServer {
     ServerReply replies[MAX_REPLIES];
     size_t replies_received;
     atomic_size_t replies_taken;
+    ServerError errors[MAX_ERRORS];
+    size_t error_count;
+    _Atomic ServerLineKind offer;  // SERVER_LINE_LOG once it is taken
 };
 
 /// Strings from malloc, for a command line or an environment.
@@ -77,6 +81,7 @@ static bool start_child(Child *child, const HostingOptions *hosting, int64_t por
     if (hosting->state) add_string(&arguments, "--state=%s", hosting->state);
     if (hosting->resumes) add_string(&arguments, "--resume");
     if (hosting->is_lab) add_string(&arguments, "--lab");
+    if (!hosting->recording) add_string(&arguments, "--embedded");
     add_password(&environment, PASSWORD_VARIABLE, &hosting->password);
     add_password(&environment, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 
@@ -92,6 +97,14 @@ static void add_reply(LocalServer *server, const ServerReply *reply) {
     pthread_mutex_lock(&server->lock);
     if (server->replies_received - server->replies_taken == MAX_REPLIES) server->replies_taken++;
     server->replies[server->replies_received++ % MAX_REPLIES] = *reply;
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void add_error(LocalServer *server, const char *message, bool is_from_start) {
+    ServerError error = {.is_from_start = is_from_start};
+    error_set(&error.error, "%s", message);
+    pthread_mutex_lock(&server->lock);
+    if (server->error_count < MAX_ERRORS) server->errors[server->error_count++] = error;
     pthread_mutex_unlock(&server->lock);
 }
 
@@ -112,6 +125,7 @@ static bool wait_until_listening(LocalServer *server, Child *child) {
             add_reply(server, &reply);
             return true;
         }
+        if (kind == SERVER_LINE_ERROR) add_error(server, server_line_error(child->line), true);
         bool has_prefix = strncmp(child->line, prefix, strlen(prefix)) == 0;
         if (kind == SERVER_LINE_ANSWER)
             error_set(&server->error, "%s", child->line + (has_prefix ? strlen(prefix) : 0));
@@ -146,7 +160,9 @@ static void relay_line(LocalServer *server, const char *line) {
     if (!server->is_stopping || !strstr(line, " info: ")) fprintf(stderr, "%s\n", line);
     ServerReply reply = {0};
     ServerLineKind kind = server_line_read(line, &reply.listening);
-    if (kind == SERVER_LINE_LOG) return;
+    if (kind == SERVER_LINE_ERROR) add_error(server, server_line_error(line), false);
+    if (kind == SERVER_LINE_OFFER || kind == SERVER_LINE_NO_OFFER) server->offer = kind;
+    if (kind != SERVER_LINE_ANSWER && kind != SERVER_LINE_LISTENING) return;
     reply.is_answer = kind == SERVER_LINE_ANSWER;
     error_set(&reply.answer, "%s", line);
     add_reply(server, &reply);
@@ -166,9 +182,22 @@ static void relay_log_until_end(LocalServer *server, Child *child) {
     error_set(&server->error, "the server that you were hosting has ended");
 }
 
+static void wait_for_end(LocalServer *server) {
+    local_server_stop(server);
+    if (server->has_thread) pthread_join(server->thread, NULL);
+    server->has_thread = false;
+}
+
+static void take_over(LocalServer *server, LocalServer *previous) {
+    wait_for_end(previous);
+    for (ServerError each; local_server_take_error(previous, &each);)
+        add_error(server, each.error.message, each.is_from_start);
+    local_server_destroy(previous);
+}
+
 static void *supervise(void *argument) {
     LocalServer *server = argument;
-    local_server_destroy(server->previous);
+    if (server->previous) take_over(server, server->previous);
     Child child;
     int status = launch_on_some_port(server, &child);
     if (status == 0) relay_log_until_end(server, &child);
@@ -202,8 +231,7 @@ void local_server_stop(LocalServer *server) {
 
 void local_server_destroy(LocalServer *server) {
     if (!server) return;
-    local_server_stop(server);
-    if (server->has_thread) pthread_join(server->thread, NULL);
+    wait_for_end(server);
     pthread_mutex_destroy(&server->lock);
     free(server);
 }
@@ -218,6 +246,23 @@ bool local_server_take_reply(LocalServer *server, ServerReply *reply) {
     if (has_one) *reply = server->replies[server->replies_taken++ % MAX_REPLIES];
     pthread_mutex_unlock(&server->lock);
     return has_one;
+}
+
+bool local_server_take_error(LocalServer *server, ServerError *error) {
+    pthread_mutex_lock(&server->lock);
+    bool has_one = server->error_count > 0;
+    if (has_one) {
+        *error = server->errors[0];
+        memmove(server->errors, server->errors + 1, --server->error_count * sizeof *error);
+    }
+    pthread_mutex_unlock(&server->lock);
+    return has_one;
+}
+
+bool local_server_take_offer(LocalServer *server, bool *is_offered) {
+    ServerLineKind offer = atomic_exchange(&server->offer, SERVER_LINE_LOG);
+    *is_offered = offer == SERVER_LINE_OFFER;
+    return offer != SERVER_LINE_LOG;
 }
 
 void local_server_send(LocalServer *server, const char *line) {

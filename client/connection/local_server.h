@@ -13,6 +13,12 @@ typedef struct {
     Listening listening;  // otherwise
 } ServerReply;
 
+/// One that the server survived, or met as it stopped.
+typedef struct {
+    Error error;
+    bool is_from_start;  // before it listened
+} ServerError;
+
 typedef enum { SERVER_STARTING, SERVER_LISTENING, SERVER_ENDED } LocalServerState;
 
 typedef struct LocalServer LocalServer;
@@ -31,6 +37,12 @@ LocalServerState local_server_state(const LocalServer *server);
 
 /// Gives the oldest, or returns false. The first says where it listens.
 bool local_server_take_reply(LocalServer *server, ServerReply *reply);
+
+/// Gives the oldest, or returns false. They outlast the server, and pass to its successor.
+bool local_server_take_error(LocalServer *server, ServerError *error);
+
+/// True once for each time that it says whether `resume` would bring back another, played game.
+bool local_server_take_offer(LocalServer *server, bool *is_offered);
 
 /// Writes a line to its console, if it listens. Wait for the reply before the next.
 void local_server_send(LocalServer *server, const char *line);

@@ -100,10 +100,10 @@ static ManagerEvent on_reply(ConnectionManager *manager, const ServerReply *repl
         set_address(manager, listening_own_address(&manager->listening));
         return outcome.is_last ? MANAGER_ACCESS_CHANGED : MANAGER_NO_EVENT;
     }
-    if (!was_awaited) return MANAGER_NO_EVENT;
+    if (!was_awaited || !outcome.has_failed) return MANAGER_NO_EVENT;
     manager->command = outcome.kind;
     manager->answer = reply->answer;
-    return outcome.has_failed ? MANAGER_COMMAND_FAILED : MANAGER_COMMAND_DONE;
+    return MANAGER_COMMAND_FAILED;
 }
 
 static ManagerEvent update_own_server(ConnectionManager *manager) {

@@ -21,8 +21,7 @@ typedef enum {
     MANAGER_LISTENING,       // the player's own server is ready
     MANAGER_CANNOT_HOST,     // local_server_failure says why
     MANAGER_ACCESS_CHANGED,  // the host has changed who may join, and `listening` says how
-    MANAGER_COMMAND_DONE,    // the host's `command` was carried out, and `answer` says so
-    MANAGER_COMMAND_FAILED,  // it was not, and `answer` says why
+    MANAGER_COMMAND_FAILED,  // the host's `command` was refused, and `answer` says why
     MANAGER_JOINED,
     MANAGER_LOST,  // `disconnection` says why, and rejoining has begun
     MANAGER_REJOINED,
@@ -37,7 +36,7 @@ typedef struct {
     LocalServer *server;     // may be the last one, which is stopping or has ended
     Listening listening;     // as it last reported
     CommandQueue commands;
-    ServerCommandKind command;  // the last that had an answer
+    ServerCommandKind command;  // the last that was refused
     Error answer;
 
     Address address;
@@ -60,7 +59,7 @@ void manager_retry(ConnectionManager *manager, const Password *password);
 /// The player's own server is ready, and they have not left it.
 bool manager_is_on_own_server(const ConnectionManager *manager);
 
-/// As command_queue_add, for that server. The outcomes come as events.
+/// As command_queue_add, for that server. A refusal comes as an event.
 bool manager_command(ConnectionManager *manager, const ServerCommand *commands, size_t count);
 
 void manager_leave(ConnectionManager *manager);

@@ -4,6 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "common/system/state_folder.h"
+
+#define ERROR_LEVEL " error: "
+
 static const struct {
     const char *name;
     const char *success;  // how that answer begins; NULL where any answer is a failure
@@ -15,6 +19,10 @@ static const struct {
     [SERVER_COMMAND_PASSWORD] = {"password", NULL},
     [SERVER_COMMAND_LISTEN] = {"listen", NULL},
 };
+
+static bool begins_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
 bool command_queue_add(CommandQueue *queue, const ServerCommand *commands, size_t count) {
     if (queue->count + count > MAX_QUEUED_COMMANDS) return false;
@@ -45,7 +53,7 @@ bool command_queue_on_reply(CommandQueue *queue, const char *answer, CommandOutc
     ServerCommandKind kind = queue->items[0].kind;
     const char *success = SPECS[kind].success;
     if (success && !answer) return false;
-    bool has_failed = answer && (!success || strncmp(answer, success, strlen(success)) != 0);
+    bool has_failed = answer && (!success || !begins_with(answer, success));
     *outcome = (CommandOutcome){kind, has_failed, has_failed || !has_dependant(queue, 0)};
 
     size_t done = 1;
@@ -56,10 +64,13 @@ bool command_queue_on_reply(CommandQueue *queue, const char *answer, CommandOutc
     return true;
 }
 
-// Chat is logged too, and errors quote what was typed, so the whole line has to match.
+// Chat is logged too, and errors quote what was typed, so a line has to match from its start.
 ServerLineKind server_line_read(const char *line, Listening *listening) {
     const char *rest = strptime(line, "%Y-%m-%dT%H:%M:%SZ", &(struct tm){0});
     if (!rest) return SERVER_LINE_ANSWER;
+    if (begins_with(rest, ERROR_LEVEL)) return SERVER_LINE_ERROR;
+    if (begins_with(rest, " info: " RESUME_OFFERED)) return SERVER_LINE_OFFER;
+    if (begins_with(rest, " info: " RESUME_WITHDRAWN)) return SERVER_LINE_NO_OFFER;
     char place[24];
     int end = 0;
     if (sscanf(rest, " info: listening on %23[0-9.:] with %*[0-9] bodies, %n", place, &end) != 1)
@@ -70,4 +81,8 @@ ServerLineKind server_line_read(const char *line, Listening *listening) {
         return SERVER_LINE_LOG;
     *listening = said;
     return SERVER_LINE_LISTENING;
+}
+
+const char *server_line_error(const char *line) {
+    return strstr(line, ERROR_LEVEL) + strlen(ERROR_LEVEL);
 }

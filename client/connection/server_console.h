@@ -57,7 +57,13 @@ typedef enum {
     SERVER_LINE_LOG,
     SERVER_LINE_LISTENING,  // the one line of the log that says so
     SERVER_LINE_ANSWER,     // to a command of the console, or the error with which it ends
+    SERVER_LINE_ERROR,      // one that it survives
+    SERVER_LINE_OFFER,      // resume would bring back another, played game
+    SERVER_LINE_NO_OFFER,
 } ServerLineKind;
 
 /// Fills in `listening` for SERVER_LINE_LISTENING.
 ServerLineKind server_line_read(const char *line, Listening *listening);
+
+/// The message of a SERVER_LINE_ERROR.
+const char *server_line_error(const char *line);

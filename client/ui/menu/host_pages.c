@@ -119,7 +119,7 @@ void page_continue(MenuPage *page, const UiModel *model, Rect area) {
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         page_draw_fact(page, page_fact_row(page, &area, facts[i][0]), facts[i][1]);
     const char *note = model->hosts_game ? "It takes the place of this game. " EVERYONE_STAYS
-                                         : "It starts as a private game, just as you left it.";
+                                         : "It starts as a private game, from the start view.";
     if (run_footer(page, footer, true, "Continue", note))
         page_finish(page, &(UiRequest){.kind = UI_CONTINUE});
 }

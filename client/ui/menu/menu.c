@@ -148,6 +148,8 @@ static void activate(Menu *menu, const UiModel *model) {
 }
 
 static void take_keys(Menu *menu, const UiModel *model, Event *event) {
+    bool is_on_game_page = menu->item == ITEM_RESUME && menu->page.subpage == SUBPAGE_NONE;
+    if (is_on_game_page && event_take_key(event, GLFW_KEY_ESCAPE)) menu->is_open = false;
     if (!menu->page.form.is_idle) {
         if (!event_take_key(event, GLFW_KEY_ESCAPE) && !event_take_key(event, GLFW_KEY_LEFT))
             return;

@@ -325,6 +325,15 @@ static void the_screen_says_who_can_join_only_as_the_server_reports_it(void **st
     assert_int_equal(player->counts[UI_OPEN], 1);
 }
 
+static void one_escape_goes_back_to_play_after_a_click_on_the_switch(void **state) {
+    Player *player = *state;
+    open_game_as(player, true);
+    player_click(player, 590, 440);
+    assert_int_equal(player->counts[UI_OPEN], 1);
+    player_press(player, GLFW_KEY_ESCAPE);
+    assert_false(ui_wants_mouse(player->ui));
+}
+
 static void a_loopback_bind_takes_the_place_of_the_switch(void **state) {
     Player *player = *state;
     ui_set_host_flags(player->ui, (UiHostFlags){.is_bound_to_loopback = true});
@@ -453,6 +462,7 @@ int main(void) {
         PLAYER_TEST(the_chosen_player_is_kicked_though_another_joins_above),
         PLAYER_TEST(a_hosts_file_that_is_refused_can_be_mended),
         PLAYER_TEST(the_screen_says_who_can_join_only_as_the_server_reports_it),
+        PLAYER_TEST(one_escape_goes_back_to_play_after_a_click_on_the_switch),
         PLAYER_TEST(a_loopback_bind_takes_the_place_of_the_switch),
         PLAYER_TEST(continue_names_its_game_and_asks_first_if_another_is_on),
         PLAYER_TEST(a_wrong_password_asks_for_one),

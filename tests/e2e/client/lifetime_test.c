@@ -161,7 +161,7 @@ static void the_server_beside_the_client_is_private_and_nameless_unless_asked(vo
         {"--name=Ada", "topple: got --bind=127.0.0.1 --port=7447 --name=Ada --state="},
         {"--public", "topple: got --bind=0.0.0.0 --port=7447 --state="},
         {"--bind=192.0.2.7", "topple: got --bind=192.0.2.7 --port=7447 --state="},
-        {"--resume", "/topple/solo --resume\n"},
+        {"--resume", "/topple/solo --resume --embedded\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         seat_run_without_display(seat, (const char *[]){copy.client, cases[i].flag, NULL});

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/system/folder.h"
 #include "tests/e2e/client/fixture.h"
 #include "tests/support/folder.h"
 #include "tests/support/test.h"
@@ -88,16 +89,24 @@ static void choose_continue(Seat *seat) {
     }
 }
 
-static void continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag(void **state) {
-    Seat *seat = &((Fixture *)*state)->seats[0];
-    seat_launch(seat, HOSTING, "--port=0");
+static void add_a_body(Seat *seat) {
     seat_wait_for_game(seat, 1);
     seat_do(seat, "key", "l");
     seat_wait_for_title(seat, " lab . pistol");
     seat_do(seat, "key", "b");
     seat_wait_for_title(seat, " 2 bodies");
+}
+
+static void leave_the_game(Seat *seat) {
     open_menu(seat);
     seat_do(seat, "key", "End", "Up", "Return");
+}
+
+static void continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    seat_launch(seat, HOSTING, "--port=0");
+    add_a_body(seat);
+    leave_the_game(seat);
     choose_continue(seat);
     seat_wait_for_title(seat, "target.json .* 2 bodies");
     seat_leave(seat);
@@ -113,6 +122,60 @@ static void continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_fla
     seat_launch(seat, "--resume", "--port=0");
     seat_wait_for_title(seat, "target.json .* 2 bodies");
     process_wait_for(&seat->client, "Only this machine can join");
+    seat_leave(seat);
+}
+
+static void continue_goes_back_from_another_scene_without_a_restart(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    seat_launch(seat, HOSTING, "--port=0");
+    add_a_body(seat);
+    seat_say(seat, "/scene classic");
+    seat_wait_for_title(seat, "classic");
+    process_wait_for(&seat->client, "would bring back the saved game of target.json");
+    open_menu(seat);
+    seat_do(seat, "key", "Down", "Return", "Return");
+    seat_wait_for_title(seat, "target.json .* 2 bodies");
+    process_wait_for(&seat->client, "would bring back no other");
+    open_menu(seat);
+    seat_do(seat, "key", "Down", "Return");
+    seat_wait_for_title(seat, "Host$");
+    seat_leave(seat);
+}
+
+static void a_folder_is_recorded_into_for_the_whole_run(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    char folder[64];
+    snprintf(folder, sizeof folder, "%s/recordings/", seat->folder);
+    seat_launch(seat, HOSTING, "--port=0", "--record", folder);
+    add_a_body(seat);
+    leave_the_game(seat);
+    choose_continue(seat);
+    process_wait_for(&seat->client, "resumed: ");
+    assert_non_null(strstr(process_wait_for(&seat->client, "recording to "), "recording to "));
+    seat_leave(seat);
+}
+
+static void a_state_folder_that_cannot_be_written_does_not_stop_play(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    char path[64];
+    snprintf(path, sizeof path, "%s/topple/solo", seat->folder);
+    assert_true(folder_make_above(path, 0700));
+    write_file(path, "");
+    seat_launch(seat, HOSTING, "--port=0");
+    seat_wait_for_game(seat, 1);
+    process_wait_for(&seat->client, "this game will not be saved");
+    seat_leave(seat);
+}
+
+static void a_last_save_that_fails_is_shown_in_the_window(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    char path[64];
+    snprintf(path, sizeof path, "%s/topple/solo/game/", seat->folder);
+    assert_true(folder_make_above(path, 0700));
+    seat_launch(seat, HOSTING, "--port=0");
+    add_a_body(seat);
+    leave_the_game(seat);
+    seat_wait_for_title(seat, "Your game has a problem");
     seat_leave(seat);
 }
 
@@ -191,6 +254,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_friend_and_the_recording_outlast_each_change_of_world),
         fixture_test(continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag),
+        fixture_test(continue_goes_back_from_another_scene_without_a_restart),
+        fixture_test(a_folder_is_recorded_into_for_the_whole_run),
+        fixture_test(a_state_folder_that_cannot_be_written_does_not_stop_play),
+        fixture_test(a_last_save_that_fails_is_shown_in_the_window),
         fixture_test(two_windows_that_began_in_the_menu_can_both_host),
         fixture_test(a_game_is_private_until_its_host_lets_others_in_and_can_close_again),
     };
