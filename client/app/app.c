@@ -111,7 +111,7 @@ static void on_manager_event(App *app, ManagerEvent event) {
         if (app->is_as_launched && !app->manager.hosting.recording)
             offer_last_game(app->ui, last_game_describe(last));
         if (app->local_game.flags->record_to && !app->manager.hosting.record_to)
-            ui_add_notice(app->ui, "The recording ended when you left. This game is not recorded.");
+            notify_recording_ended(app->ui);
         app->is_as_launched = false;
         break;
     case MANAGER_CANNOT_HOST:  // a command line that fails ends the program, as a script expects

@@ -74,6 +74,13 @@ static void tell_of_end(Ui *ui, const ConnectionManager *manager) {
         ui_show_disconnection(ui, address, end->disconnect_reason, end->reason.message);
 }
 
+void notify_recording_ended(Ui *ui) {
+    const char *notice = "The recording ended when you left. This game is not recorded.";
+    ui_add_notice(ui, notice);
+    printf("* %s\n", notice);
+    fflush(stdout);
+}
+
 void notify_server_errors(Ui *ui, LocalServer *server) {
     for (ServerError each; server && local_server_take_error(server, &each);) {
         if (each.is_from_start)

@@ -11,3 +11,5 @@ void notify_problem(Ui *ui, const char *title, const Error *error);
 
 /// Call it every frame, with the player's own server or NULL.
 void notify_server_errors(Ui *ui, LocalServer *server);
+
+void notify_recording_ended(Ui *ui);

@@ -326,7 +326,7 @@ static void announce(const Host *host) {
                     MAX_NAME_BYTES, host->network.name.text);
     if (flags->is_lab_open) log_info("every player may use the lab");
     const Store *store = host->autosave.store;
-    if (store && !flags->watch) log_info("keeping the state in %s", store_folder(store));
+    if (store && !flags->watch) log_info("the state folder is %s", store_folder(store));
     if (flags->record)
         log_info("recording to %s%s", flags->record,
                  recording_folder_is_meant(flags->record) ? ", in a new file each hour" : "");

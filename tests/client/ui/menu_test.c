@@ -356,7 +356,7 @@ static void continue_names_its_game_and_asks_first_if_another_is_on(void **state
 
     player_press(player, GLFW_KEY_ESCAPE);
     player->model.connection = UI_OFFLINE;
-    player_look(player);
+    assert_shows(player, "from the start view");
     player_press(player, GLFW_KEY_ENTER);
     assert_int_equal(player->counts[UI_CONTINUE], 2);
 }

@@ -142,16 +142,27 @@ static void continue_goes_back_from_another_scene_without_a_restart(void **state
     seat_leave(seat);
 }
 
-static void a_folder_is_recorded_into_for_the_whole_run(void **state) {
-    Seat *seat = &((Fixture *)*state)->seats[0];
-    char folder[64];
-    snprintf(folder, sizeof folder, "%s/recordings/", seat->folder);
-    seat_launch(seat, HOSTING, "--port=0", "--record", folder);
+static void record_leave_and_continue(Seat *seat, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "%s/%s", seat->folder, name);
+    seat_launch(seat, HOSTING, "--port=0", "--record", path);
     add_a_body(seat);
     leave_the_game(seat);
     choose_continue(seat);
     process_wait_for(&seat->client, "resumed: ");
+}
+
+static void a_folder_is_recorded_into_for_the_whole_run(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    record_leave_and_continue(seat, "recordings/");
     assert_non_null(strstr(process_wait_for(&seat->client, "recording to "), "recording to "));
+    seat_leave(seat);
+}
+
+static void the_next_game_says_that_the_recording_into_a_file_has_ended(void **state) {
+    Seat *seat = &((Fixture *)*state)->seats[0];
+    record_leave_and_continue(seat, "game.topple");
+    process_wait_for(&seat->client, "* The recording ended");
     seat_leave(seat);
 }
 
@@ -256,6 +267,7 @@ int main(void) {
         fixture_test(continue_brings_the_last_game_back_from_the_menu_a_new_game_or_a_flag),
         fixture_test(continue_goes_back_from_another_scene_without_a_restart),
         fixture_test(a_folder_is_recorded_into_for_the_whole_run),
+        fixture_test(the_next_game_says_that_the_recording_into_a_file_has_ended),
         fixture_test(a_state_folder_that_cannot_be_written_does_not_stop_play),
         fixture_test(a_last_save_that_fails_is_shown_in_the_window),
         fixture_test(two_windows_that_began_in_the_menu_can_both_host),

@@ -248,6 +248,18 @@ static void a_state_folder_of_format_1_opens_whole(void **state) {
     connection_close(ada);
 }
 
+static void the_next_round_carries_on_the_same_game(void **state) {
+    HostFixture *fixture = *state;
+    process_start(&fixture->other, (const char *[]){"cp", "-r", FIXTURE, "kept", NULL}, NULL);
+    assert_int_equal(process_finish(&fixture->other), 0);
+    fixture_host(fixture, SERVER("--port=0", "--state=kept", "--resume", "--bots=1"), NULL);
+    process_wait_for(&fixture->server, "new world: ");
+    fixture_type(fixture, "resume", "the saved game is the one being played");
+    quit(fixture);
+    assert_is_played_with("kept/game", "wall.json");
+    assert_int_equal(access("kept/previous-game", F_OK), -1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(a_resumed_world_goes_on_where_it_stopped_and_resets_to_its_scene),
@@ -263,6 +275,7 @@ int main(void) {
         WITH_FIXTURE(only_a_folder_that_was_named_must_be_usable),
         WITH_FIXTURE(a_later_releases_files_are_refused_and_left_alone),
         WITH_FIXTURE(a_state_folder_of_format_1_opens_whole),
+        WITH_FIXTURE(the_next_round_carries_on_the_same_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
