@@ -10,8 +10,6 @@
 #include "server/scene/convert.h"
 
 #define MAX_DEGREES 3600.0f
-#define COARSEST_ROUNDING 1e2
-#define FINEST_ROUNDING 1e7
 
 enum { MAX_FIELDS = 24 };
 
@@ -120,45 +118,6 @@ static Quat turn_about(tp_vec3 axis, double degrees) {
                   (float)half.cos};
 }
 
-/// The place of the last decimal that any of the four has, as 1000 for 0.707. 0 if there are so few
-/// that they could be any angle, or so many that a float cannot tell.
-static double precision_of(const double v[4]) {
-    double scale = 1;
-    for (int i = 0; i < 4; i++)
-        while (scale <= FINEST_ROUNDING && fabs(v[i] * scale - round(v[i] * scale)) > 1e-6)
-            scale *= 10;
-    return scale >= COARSEST_ROUNDING && scale <= FINEST_ROUNDING ? scale : 0;
-}
-
-static float sign_of(double value) {
-    return (float)((value > 0) - (value < 0));
-}
-
-/// Finds a turn of whole degrees, about an axis or a diagonal, that rounds to the digits typed.
-/// libm only suggests the angle, so the bits are the same everywhere.
-static bool find_unrounded(const Json *list, Quat *q) {
-    double v[4] = {0};
-    for (size_t i = 0; i < 4; i++) json_to_number(&list->items[i], &v[i]);
-    double scale = precision_of(v), sine = sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-    bool is_exact = fabs(sine * sine + v[3] * v[3] - 1) < 1e-15;
-    if (scale == 0 || sine == 0 || is_exact) return false;
-
-    tp_vec3 axis = {sign_of(v[0]), sign_of(v[1]), sign_of(v[2])};
-    double length = length_of((const float[]){axis.x, axis.y, axis.z}, 3);
-    static const double steps[] = {5, 1};  // degrees, the rounder first
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        double degrees = steps[i] * round(atan2(sine, v[3]) * (360 / M_PI) / steps[i]);
-        DoubleSinCos half = degrees_sin_cos(degrees / 2);
-        double error = fabs(v[3] - half.cos);
-        for (int j = 0; j < 3; j++)
-            if (v[j] != 0) error = fmax(error, fabs(fabs(v[j]) - half.sin / length));
-        if (error * scale > 0.5) continue;
-        *q = turn_about(axis, degrees);
-        return true;
-    }
-    return false;
-}
-
 /// Whether a unit quaternion, rounded to one decimal, could give these four.
 static bool is_rounded_to_tenths(const float v[4]) {
     float least[4], most[4];
@@ -176,7 +135,6 @@ static bool read_quaternion(const Json *value, Quat *q, Error *error) {
     if (!read_numbers(value, v, 4, "4 numbers, [x, y, z, w], or an \"axis\" and \"degrees\"",
                       error))
         return false;
-    if (find_unrounded(value, q)) return true;
     *q = (Quat){v[0], v[1], v[2], v[3]};
     if (fabsf(sqrtf(quat_dot(*q, *q)) - 1) <= 0.01f) return true;
     double length = length_of(v, 4);

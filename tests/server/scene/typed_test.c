@@ -190,34 +190,13 @@ static tp_quat rounded_turn(Vec3 axis, int degrees, int decimals) {
     return orientation_of(typed);
 }
 
-static bool is_same(tp_quat a, tp_quat b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
-/// 0.080 is the number 0.08, so with a last zero in all four, the turn is known less well.
-static bool ends_in_zeroes(Vec3 axis, int degrees, int decimals) {
-    double half = degrees * M_PI / 360, sine = sin(half) / sqrt((double)vec3_dot(axis, axis));
-    double scale = pow(10, decimals);
-    return lround(sine * scale) % 10 == 0 && lround(cos(half) * scale) % 10 == 0;
-}
-
-static void a_rounded_turn_of_whole_degrees_has_the_bits_of_the_full_one(void **state) {
+static void a_rounded_quaternion_is_accepted_and_only_normalised(void **state) {
     (void)state;
-    static const Vec3 axes[] = {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {1, 0, -1}, {-1, 1, 1}};
-    for (size_t i = 0; i < COUNT_OF(axes); i++) {
-        for (int degrees = -359; degrees < 360; degrees++) {
-            tp_quat full = rounded_turn(axes[i], degrees, 15);
-            for (int decimals = degrees % 15 == 0 ? 2 : 3; decimals <= 7; decimals++) {
-                if (decimals <= 3 && ends_in_zeroes(axes[i], degrees, decimals)) continue;
-                if (!is_same(rounded_turn(axes[i], degrees, decimals), full))
-                    fail_msg("%d degrees about axis %zu, to %d decimals", degrees, i, decimals);
-            }
-        }
-    }
-}
-
-static void a_quaternion_that_no_whole_degree_rounds_to_is_only_scaled(void **state) {
-    (void)state;
+    static const Vec3 axes[] = {{1, 0, 0}, {0, -1, 0}, {1, 0, -1}, {-1, 1, 1}};
+    for (size_t i = 0; i < COUNT_OF(axes); i++)
+        for (int degrees = -359; degrees < 360; degrees++)
+            assert_near(rounded_turn(axes[i], degrees, 2).w, cos(degrees * M_PI / 360), 0.01);
+    assert_near(orientation_of("[0, 0.259, 0, 0.966]").y, 0.259 / hypot(0.259, 0.966), 1e-7);
     assert_near(orientation_of("[0, 0.195, 0, 0.981]").y, 0.195 / hypot(0.195, 0.981), 1e-7);
     assert_near(orientation_of("[0, 0.28, 0, 0.96]").y, 0.28, 1e-7);
     assert_near(orientation_of("[0, 0.1, 0, 1]").y, 0.1 / hypot(0.1, 1), 1e-7);
@@ -368,8 +347,7 @@ int main(void) {
         cmocka_unit_test(escapes_give_their_characters),
         cmocka_unit_test(right_angles_have_the_bits_of_their_quaternions),
         cmocka_unit_test(any_turn_may_be_in_degrees_or_rounded),
-        cmocka_unit_test(a_rounded_turn_of_whole_degrees_has_the_bits_of_the_full_one),
-        cmocka_unit_test(a_quaternion_that_no_whole_degree_rounds_to_is_only_scaled),
+        cmocka_unit_test(a_rounded_quaternion_is_accepted_and_only_normalised),
         cmocka_unit_test(a_colour_may_have_spaces_around_it),
         cmocka_unit_test(a_mistake_is_refused_with_its_place_and_cause),
         cmocka_unit_test(a_decimal_comma_is_named),

@@ -19,6 +19,7 @@ static const struct {
     {UINT64_C(0xf47b57f998e14bb3), UINT64_C(0x0376eca48189876c)},
     {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},
     {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},  // differs in neither of these
+    {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},  // nor does this
 };
 
 static void the_simulation_version_names_these_bits(void **state) {
