@@ -88,36 +88,25 @@ static void *count_seconds(void *argument) {
     Waiting *waiting = argument;
     struct timespec due;
     clock_gettime(CLOCK_MONOTONIC, &due);
-    pthread_mutex_lock(&waiting->mutex);
-    while (!waiting->has_ended) {
-        due.tv_sec++;
-        while (!waiting->has_ended
-               && pthread_cond_clockwait(&waiting->ended, &waiting->mutex, CLOCK_MONOTONIC, &due)
-                      == 0)
-            continue;
-        if (waiting->has_ended) break;
+    for (due.tv_sec++; sem_clockwait(&waiting->ended, CLOCK_MONOTONIC, &due) != 0; due.tv_sec++) {
         char state[32];
         double now = seconds_now();
         snprintf(state, sizeof state, "for %.0f s", now - waiting->progress.started_at);
         draw(&waiting->progress, state, now);
     }
-    pthread_mutex_unlock(&waiting->mutex);
     return NULL;
 }
 
 void waiting_begin(Waiting *waiting, const char *label) {
-    *waiting = (Waiting){progress_start(label), .mutex = PTHREAD_MUTEX_INITIALIZER,
-                         .ended = PTHREAD_COND_INITIALIZER};
+    *waiting = (Waiting){.progress = progress_start(label)};
+    sem_init(&waiting->ended, 0, 0);
     if (waiting->progress.is_on)
         waiting->has_thread = thread_start(&waiting->thread, count_seconds, waiting);
 }
 
 void waiting_end(Waiting *waiting) {
     if (!waiting->has_thread) return;
-    pthread_mutex_lock(&waiting->mutex);
-    waiting->has_ended = true;
-    pthread_cond_signal(&waiting->ended);
-    pthread_mutex_unlock(&waiting->mutex);
+    sem_post(&waiting->ended);
     pthread_join(waiting->thread, NULL);
     waiting->has_thread = false;
     progress_clear(&waiting->progress);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -32,9 +33,8 @@ void progress_describe(char *out, size_t size, double fraction, double elapsed);
 typedef struct {
     Progress progress;
     pthread_t thread;
-    pthread_mutex_t mutex;
-    pthread_cond_t ended;
-    bool has_thread, has_ended;
+    sem_t ended;
+    bool has_thread;
 } Waiting;
 
 /// A thread draws, and only on a terminal. Print nothing, and do not move `waiting`, until its end.

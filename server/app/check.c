@@ -1,14 +1,14 @@
-#include "server/app/check.h"
+// `topple-server check`: validates a scene, and warns of what is probably a mistake.
 
 #include <stdio.h>
 
-#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
+#include "server/app/commands.h"
 #include "server/scene/scene_file.h"
 
 static const CliManual MANUAL = {

@@ -1,4 +1,4 @@
-#include "server/app/hosting.h"
+// `topple-server` with no subcommand: reads the flags, and hosts a world.
 
 #include <errno.h>
 #include <string.h>
@@ -8,6 +8,7 @@
 #include "common/base/memory.h"
 #include "common/net/transport/transport.h"
 #include "common/system/disk.h"
+#include "server/app/commands.h"
 #include "server/game/modes/referee.h"
 #include "server/host/host.h"
 #include "server/host/monitor/metrics.h"
@@ -192,7 +193,7 @@ static bool read_record_limit(HostFlags *flags, const char *text, Error *error) 
 }
 
 static bool check_watch(const HostFlags *flags, Error *error) {
-    const char *other = flags->launch.scene           ? "--scene"
+    const char *other = flags->names_scene            ? "--scene"
                         : flags->launch.iterations    ? "--iterations"
                         : flags->mode != MODE_SANDBOX ? "--mode"
                         : flags->bots > 0             ? "--bots"
@@ -203,53 +204,40 @@ static bool check_watch(const HostFlags *flags, Error *error) {
            || error_fail(error, "shows a game that is over, so %s cannot go with it", other);
 }
 
-static bool settle_scene(HostFlags *flags, Error *error) {
-    if (!of_flag("--watch", check_watch(flags, error), error)) return false;
-    flags->names_scene = flags->launch.scene != NULL;
-    if (!flags->launch.scene) flags->launch.scene = DEFAULT_SCENE;
-    return true;
-}
-
-/// As cli_read. It also sets the log's level.
-static bool read_flags(HostFlags *flags, const CliSubcommand *subcommands, int argc, char **argv,
-                       ExitStatus *status) {
-    *flags = (HostFlags){.name = DEFAULT_NAME,
-                         .save_folder = ".",
-                         .max_players = DEFAULT_MAX_PLAYERS,
-                         .max_per_address = DEFAULT_MAX_PER_ADDRESS,
-                         .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
-                         .round = DEFAULT_ROUND_SECONDS,
-                         .bots = -1,
-                         .duration = -1,
-                         .every = 1};
+ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv) {
+    HostFlags flags = {.name = DEFAULT_NAME,
+                       .save_folder = ".",
+                       .max_players = DEFAULT_MAX_PLAYERS,
+                       .max_per_address = DEFAULT_MAX_PER_ADDRESS,
+                       .bandwidth = DEFAULT_BANDWIDTH_KBIT_S,
+                       .round = DEFAULT_ROUND_SECONDS,
+                       .bots = -1,
+                       .duration = -1,
+                       .every = 1};
     RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
-    if (!read_table(flags, &raw, subcommands, argc, argv, status)) return false;
+    ExitStatus status;
+    if (!read_table(&flags, &raw, subcommands, argc, argv, &status)) return status;
 
     Error error;
-    flags->has_metrics = raw.metrics != NULL;
-    flags->asked_port = (uint16_t)raw.port;
-    flags->names_mode = raw.mode != NULL;
-    flags->names_bots = flags->bots >= 0;
-    if (!flags->names_bots) flags->bots = 0;
+    flags.has_metrics = raw.metrics != NULL;
+    flags.asked_port = (uint16_t)raw.port;
+    flags.names_scene = flags.launch.scene != NULL;
+    if (!flags.names_scene) flags.launch.scene = DEFAULT_SCENE;
+    flags.names_mode = raw.mode != NULL;
+    flags.names_bots = flags.bots >= 0;
+    if (!flags.names_bots) flags.bots = 0;
     if (of_flag("--log-level", log_set_level(raw.log_level, &error), &error)
-        && of_flag("--mode", !raw.mode || mode_parse(raw.mode, &flags->mode, &error), &error)
-        && of_flag("--bots", opponents_check_count(flags->bots, flags->max_players, &error), &error)
-        && of_flag("--bind", resolve_bind(&raw, &flags->address, &error), &error)
+        && of_flag("--mode", !raw.mode || mode_parse(raw.mode, &flags.mode, &error), &error)
+        && of_flag("--bots", opponents_check_count(flags.bots, flags.max_players, &error), &error)
+        && of_flag("--bind", resolve_bind(&raw, &flags.address, &error), &error)
         && of_flag("--metrics",
                    !raw.metrics
-                       || metrics_parse_address(raw.metrics, &flags->metrics_address, &error),
+                       || metrics_parse_address(raw.metrics, &flags.metrics_address, &error),
                    &error)
-        && of_flag("--record-limit", read_record_limit(flags, raw.record_limit, &error), &error)
-        && of_flag("--save-folder", check_folder(flags->save_folder, &error), &error)
-        && settle_scene(flags, &error) && read_passwords(flags, &raw, &error)
-        && check_trace(flags, &raw, &error))
-        return true;
-    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
-    return false;
-}
-
-ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv) {
-    HostFlags flags;
-    ExitStatus status;
-    return read_flags(&flags, subcommands, argc, argv, &status) ? host_serve(&flags) : status;
+        && of_flag("--record-limit", read_record_limit(&flags, raw.record_limit, &error), &error)
+        && of_flag("--save-folder", check_folder(flags.save_folder, &error), &error)
+        && of_flag("--watch", check_watch(&flags, &error), &error)
+        && read_passwords(&flags, &raw, &error) && check_trace(&flags, &raw, &error))
+        return host_serve(&flags);
+    return error_report(&error, EXIT_STATUS_BAD_INPUT);
 }

@@ -1,11 +1,6 @@
 // topple-server: hosts a world, or runs a subcommand.
 
-#include "server/app/check.h"
-#include "server/app/feed_command.h"
-#include "server/app/hosting.h"
-#include "server/app/replay.h"
-#include "server/app/scene_list.h"
-#include "server/app/sim.h"
+#include "server/app/commands.h"
 
 static const CliSubcommand SUBCOMMANDS[] = {
     {"scenes", "list the built-in scenes", scene_list_main},

@@ -1,13 +1,13 @@
-#include "server/app/replay.h"
+// `topple-server replay`: steps a recording again and checks it, or plays its keyframes.
 
 #include <inttypes.h>
 
-#include "common/base/cli/cli.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/system/disk.h"
+#include "server/app/commands.h"
 #include "server/host/launch.h"
 #include "server/host/output/report.h"
 #include "server/host/output/trace.h"
@@ -106,15 +106,9 @@ static ReplayResult advance(Replay *replay, Error *error) {
     return result;
 }
 
-static bool write_trace(Replay *replay, Error *error) {
-    if (!has_reached_start(replay)) return true;
-    return replay->uses_keyframes ? trace_keyframe_tick(&replay->trace, &replay->player, error)
-                                  : trace_tick(&replay->trace, &replay->replayer.game, error);
-}
-
-static bool finish_trace(Replay *replay, Error *error) {
-    return replay->uses_keyframes ? trace_keyframe_finish(&replay->trace, &replay->player, error)
-                                  : trace_finish(&replay->trace, &replay->replayer.game, error);
+static TraceSource trace_source(const Replay *replay) {
+    return replay->uses_keyframes ? (TraceSource){.player = &replay->player}
+                                  : (TraceSource){.game = &replay->replayer.game};
 }
 
 static json_t *create_report(const Replay *replay, bool has_ended) {
@@ -158,7 +152,8 @@ static ExitStatus conclude(Replay *replay, ReplayResult result, Error *error) {
     }
 
     Error output;
-    if (!finish_trace(replay, &output) || !report_print(create_report(replay, has_ended), &output))
+    if (!trace_finish(&replay->trace, trace_source(replay), &output)
+        || !report_print(create_report(replay, has_ended), &output))
         return error_report(&output, EXIT_STATUS_FAILED);
     if (has_ended) return EXIT_STATUS_OK;
     if (result != REPLAY_DIFFERS)
@@ -184,7 +179,8 @@ static ExitStatus play(Replay *replay) {
         result = advance(replay, &error);
         if (result == REPLAY_REWINDING) continue;
         if (result != REPLAY_NEW_WORLD && result != REPLAY_TICK && result != REPLAY_REWOUND) break;
-        is_traced = write_trace(replay, &error);
+        if (has_reached_start(replay))
+            is_traced = trace_tick(&replay->trace, trace_source(replay), &error);
         show_progress(replay);
     } while (is_traced && !stop_is_requested());
     progress_clear(&replay->progress);

@@ -1,9 +1,9 @@
-#include "server/app/scene_list.h"
+// `topple-server scenes`: lists the built-in scenes.
 
 #include <stdio.h>
 
-#include "common/base/cli/cli.h"
 #include "common/base/output.h"
+#include "server/app/commands.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 

@@ -1,12 +1,12 @@
-#include "server/app/sim.h"
+// `topple-server sim`: steps a scene as fast as it can, with no network.
 
 #include <inttypes.h>
 
-#include "common/base/cli/cli.h"
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/system/clock.h"
+#include "server/app/commands.h"
 #include "server/host/launch.h"
 #include "server/host/output/report.h"
 #include "server/host/output/trace.h"
@@ -36,54 +36,44 @@ static const CliManual MANUAL = {
     .see_also = "topple-server topple-server-scenes topple-server-replay",
 };
 
-static bool read_flags(SimFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (SimFlags){.every = 1};
+static bool run(Game *game, Trace *trace, const SimFlags *flags, Error *error) {
+    Durations steps = {0};
+    uint64_t ticks = (uint64_t)flags->ticks;
+    Progress progress = progress_start_beside("stepping", flags->trace);
+    bool is_traced = trace_tick(trace, (TraceSource){.game = game}, error);
+    while (is_traced && game->tick < ticks && !stop_is_requested()) {
+        Nanoseconds start = clock_now();
+        game_step(game, NULL);
+        durations_add(&steps, clock_now() - start);
+        is_traced = trace_tick(trace, (TraceSource){.game = game}, error);
+        progress_update(&progress, (double)game->tick / (double)ticks);
+    }
+    progress_clear(&progress);
+    if (!is_traced || !trace_finish(trace, (TraceSource){.game = game}, error)
+        || !report_print(report_create(game, &steps), error))
+        return false;
+    if (game->tick == ticks) return true;
+    return error_fail(error, "stopped after %" PRIu64 " of %" PRIu64 " ticks", game->tick, ticks);
+}
+
+ExitStatus sim_main(int argc, char **argv) {
+    SimFlags flags = {.every = 1};
     const CliOption options[] = {
-        {"SCENE", .help = "a JSON file, or a built-in scene's name", .text = &flags->launch.scene,
+        {"SCENE", .help = "a JSON file, or a built-in scene's name", .text = &flags.launch.scene,
          .required = true},
-        {"--ticks", "N", "how many ticks of 1/60 s to run", .integer = &flags->ticks,
+        {"--ticks", "N", "how many ticks of 1/60 s to run", .integer = &flags.ticks,
          .max = SCENE_MAX_TICK, .required = true},
-        LAUNCH_OPTIONS(&flags->launch),
-        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags->trace},
-        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags->every, .min = 1,
+        LAUNCH_OPTIONS(&flags.launch),
+        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags.trace},
+        {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags.every, .min = 1,
          .max = SCENE_MAX_TICK},
     };
     CliCommand command = {
         "topple-server sim",
         "Steps a scene as fast as it can, with no network, and prints a report in JSON.", options,
         COUNT_OF(options), &MANUAL};
-    return cli_read(&command, argc, argv, status);
-}
-
-static bool step_all(Game *game, Trace *trace, const SimFlags *flags, Durations *steps,
-                     Error *error) {
-    Progress progress = progress_start_beside("stepping", flags->trace);
-    bool is_traced = trace_tick(trace, game, error);
-    while (is_traced && game->tick < (uint64_t)flags->ticks && !stop_is_requested()) {
-        Nanoseconds start = clock_now();
-        game_step(game, NULL);
-        durations_add(steps, clock_now() - start);
-        is_traced = trace_tick(trace, game, error);
-        progress_update(&progress, (double)game->tick / (double)flags->ticks);
-    }
-    progress_clear(&progress);
-    return is_traced;
-}
-
-static bool run(Game *game, Trace *trace, const SimFlags *flags, Error *error) {
-    Durations steps = {0};
-    if (!step_all(game, trace, flags, &steps, error) || !trace_finish(trace, game, error)
-        || !report_print(report_create(game, &steps), error))
-        return false;
-    uint64_t ticks = (uint64_t)flags->ticks;
-    if (game->tick == ticks) return true;
-    return error_fail(error, "stopped after %" PRIu64 " of %" PRIu64 " ticks", game->tick, ticks);
-}
-
-ExitStatus sim_main(int argc, char **argv) {
-    SimFlags flags;
     ExitStatus status;
-    if (!read_flags(&flags, argc, argv, &status)) return status;
+    if (!cli_read(&command, argc, argv, &status)) return status;
 
     Error error;
     Game game;

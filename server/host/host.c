@@ -185,12 +185,6 @@ static TimelineTick step(Host *host, Nanoseconds now) {
     return tick;
 }
 
-static void replicate(Host *host, const TickResult *result) {
-    Nanoseconds start = clock_now();
-    network_replicate(&host->network, result, start);
-    durations_add(&host->monitor.replication, clock_now() - start);
-}
-
 /// All that no player is waiting for.
 static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds start) {
     Network *network = &host->network;
@@ -216,7 +210,9 @@ static void tick(Host *host) {
     Nanoseconds now = clock_now();
     network_receive(&host->network, now);
     TimelineTick stepped = step(host, now);
-    replicate(host, &stepped.result);
+    Nanoseconds start = clock_now();
+    network_replicate(&host->network, &stepped.result, start);
+    durations_add(&host->monitor.replication, clock_now() - start);
     network_send(&host->network, now);
     after_sending(host, &stepped, now);
 }
@@ -275,16 +271,14 @@ static void connect_parts(Host *host) {
 
 static void start_parts(Host *host) {
     host->timeline = host->playback ? playback_timeline(host->playback) : &host->lab.live.timeline;
-    if (host->playback) {
-        TimelineStatus status = timeline_status(host->timeline);
-        network_start(&host->network, host->flags, status.game);
-        connect_parts(host);
-        network_name_scene(&host->network, status.scene_name);
-    } else {
-        network_start(&host->network, host->flags, &host->worlds.present.game);
-        connect_parts(host);
+    network_start(&host->network, host->flags,
+                  host->playback ? timeline_status(host->timeline).game
+                                 : &host->worlds.present.game);
+    connect_parts(host);
+    if (host->playback)
+        network_name_scene(&host->network, timeline_status(host->timeline).scene_name);
+    else
         begin_world(host);
-    }
 }
 
 static bool open_files(Host *host, Error *error) {

@@ -5,7 +5,6 @@
 
 #include "common/base/progress.h"
 #include "common/base/text.h"
-#include "common/protocol/limits.h"
 #include "common/system/clock.h"
 #include "common/system/disk.h"
 #include "server/scene/built_in.h"
@@ -58,13 +57,6 @@ bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
     waiting_end(&waiting);
     if (is_loaded) scene_free(&scene);
     return created;
-}
-
-bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *flags, Error *error) {
-    GameOptions options;
-    if (!launch_options(&options, flags, error)) return false;
-    options.max_bodies = MAX_BODIES;
-    return game_create_from_text(game, scene, options, error);
 }
 
 bool launch_check_output(const LaunchFlags *flags, const char *path, Error *error) {

@@ -28,10 +28,6 @@ typedef struct {
 /// Loads the scene and creates its game. A failure is bad input.
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error);
 
-/// Creates a game to host or show, of at most MAX_BODIES bodies, from a scene that scene_file_read
-/// has kept, whatever `flags->scene` is.
-bool launch_game_from(Game *game, const SceneText *scene, const LaunchFlags *flags, Error *error);
-
 /// What the flags ask of a game. A failure is bad input.
 bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error);
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli/print.h"
+#include "common/base/cli/internal.h"
 
 typedef enum { PATHS_NONE, PATHS_FILES, PATHS_JSON, PATHS_FOLDERS } Paths;
 
@@ -34,7 +34,7 @@ static void print_quoted(const char *text, const char *special) {
 
 // ---- bash: cases for a flag's value, for the Nth argument, and for the lists of names ----
 
-static void print_bash(const CliCommand *command, CliScenes scenes) {
+void cli_print_bash(const CliCommand *command, CliScenes scenes) {
     static const char *const paths[] = {"", "files", "json", "folders"};
     const char *name = command->name, *subcommands[CLI_MAX_OPTIONS];
     size_t count = cli_list_subcommands(command, subcommands);
@@ -78,7 +78,7 @@ static void print_zsh_value(const CliOption *option, CliScenes scenes) {
     }
 }
 
-static void print_zsh(const CliCommand *command, CliScenes scenes) {
+void cli_print_zsh(const CliCommand *command, CliScenes scenes) {
     printf("'%s')\n    specs=(\n", command->name);
     const CliOption *option;
     for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
@@ -110,7 +110,7 @@ static void begin_fish_line(const CliCommand *command) {
            command->name);
 }
 
-static void print_fish(const CliCommand *command, CliScenes scenes) {
+void cli_print_fish(const CliCommand *command, CliScenes scenes) {
     static const char *const paths[] = {"", "", " (__fish_complete_suffix .json)",
                                         "(__fish_complete_directories)"};
     for (const CliSubcommand *each = cli_manual_of(command)->subcommands; each && each->name;
@@ -134,16 +134,4 @@ static void print_fish(const CliCommand *command, CliScenes scenes) {
         print_words(option, scenes);
         printf("%s'\n", paths[paths_of(option)]);
     }
-}
-
-bool cli_print_completion(const CliCommand *command, const char *shell, CliScenes scenes) {
-    if (strcmp(shell, "bash") == 0)
-        print_bash(command, scenes);
-    else if (strcmp(shell, "zsh") == 0)
-        print_zsh(command, scenes);
-    else if (strcmp(shell, "fish") == 0)
-        print_fish(command, scenes);
-    else
-        return false;
-    return true;
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli/print.h"
+#include "common/base/cli/internal.h"
 
 enum { WIDTH = 80, MEANING_COLUMN = 26 };
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/base/cli/print.h"
+#include "common/base/cli/internal.h"
 
 #define LARGEST_LIMIT_SHOWN 1e6  // a higher one only keeps the arithmetic safe
 

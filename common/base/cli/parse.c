@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/cli/table.h"
+#include "common/base/cli/internal.h"
 #include "common/base/text.h"
 
 enum { MAX_FLAGS = CLI_MAX_OPTIONS + 2 };

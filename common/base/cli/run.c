@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/base/cli/print.h"
+#include "common/base/cli/internal.h"
 #include "common/base/output.h"
 #include "common/base/text.h"
 
@@ -27,7 +27,13 @@ static ExitStatus describe(const CliCommand *command, int count, char *const *wo
         for (size_t i = 0; i < subcommands; i++) puts(names[i]);
     } else if (strcmp(form, "man") == 0) {
         cli_print_man(command, scenes);
-    } else if (!cli_print_completion(command, form, scenes)) {
+    } else if (strcmp(form, "bash") == 0) {
+        cli_print_bash(command, scenes);
+    } else if (strcmp(form, "zsh") == 0) {
+        cli_print_zsh(command, scenes);
+    } else if (strcmp(form, "fish") == 0) {
+        cli_print_fish(command, scenes);
+    } else {
         Error error;
         error_set(&error, "--describe: use subcommands, man, bash, zsh or fish");
         return error_report(&error, EXIT_STATUS_BAD_INPUT);

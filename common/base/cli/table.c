@@ -1,15 +1,15 @@
-#include "common/base/cli/table.h"
+// What the parser and the printers read from a command's table.
 
 #include <assert.h>
 #include <string.h>
 
-const CliOption CLI_HELP_OPTION = {"--help", .help = "show the help"};
-const CliOption CLI_VERSION_OPTION = {"--version", .help = "show the version"};
+#include "common/base/cli/internal.h"
 
 const CliOption *cli_option_at(const CliCommand *command, size_t index) {
+    static const CliOption common[] = {{"--help", .help = "show the help"},
+                                       {"--version", .help = "show the version"}};
     if (index < command->option_count) return &command->options[index];
-    if (index == command->option_count) return &CLI_HELP_OPTION;
-    return index == command->option_count + 1 ? &CLI_VERSION_OPTION : NULL;
+    return index < command->option_count + 2 ? &common[index - command->option_count] : NULL;
 }
 
 const CliManual *cli_manual_of(const CliCommand *command) {

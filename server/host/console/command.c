@@ -177,17 +177,24 @@ static bool read_material(const ConsoleCommand *command, float most, float *sett
     return true;
 }
 
-/// Of the world settings, it fills in only the one that is named.
-static bool read_lab_argument(ConsoleCommand *command, Error *error) {
+static bool read_lab_request(ConsoleCommand *command, Error *error) {
     LabRequest *request = &command->request;
     WorldSettings *world_settings = &request->world_settings;
+    request->kind = LAB_SET_WORLD_SETTINGS;
     switch (command->kind) {
+    case COMMAND_PAUSE: request->kind = LAB_PAUSE; return true;
+    case COMMAND_PLAY: request->kind = LAB_PLAY; return true;
+    case COMMAND_SAVE: request->kind = LAB_SAVE; return true;
+    case COMMAND_RESET: request->kind = LAB_RESTART; return true;
     case COMMAND_STEP:
+        request->kind = LAB_STEP;
         request->ticks = 1;
         return !command->text[0]
                || read_whole(command, -REWIND_TICKS, REWIND_TICKS, &request->ticks, error);
-    case COMMAND_REWIND: return read_rewind(command, error);
-    case COMMAND_SLOW: return read_count(command, MAX_SLOWNESS, &request->slowness, error);
+    case COMMAND_REWIND: request->kind = LAB_STEP; return read_rewind(command, error);
+    case COMMAND_SLOW:
+        request->kind = LAB_SLOW;
+        return read_count(command, MAX_SLOWNESS, &request->slowness, error);
     case COMMAND_GRAVITY: return read_gravity(command, error);
     case COMMAND_FRICTION:
         return read_material(command, MAX_LAB_FRICTION, &world_settings->friction, error);
@@ -202,9 +209,9 @@ static bool read_argument(ConsoleCommand *command, const CommandContext *context
     const CommandSpec *spec = &command_specs[command->kind];
     if (spec->is_for_console && !context->is_console)
         return error_fail(error, "%s is for the server's console alone", spec->name);
-    if (!spec->argument)
-        return !command->text[0] || error_fail(error, "%s takes nothing after it", spec->name);
-    if (!command->text[0] && spec->argument[0] != '[')
+    if (!spec->argument && command->text[0])
+        return error_fail(error, "%s takes nothing after it", spec->name);
+    if (spec->argument && !command->text[0] && spec->argument[0] != '[')
         return error_fail(error, "%s needs more: %s %s", spec->name, spec->name, spec->argument);
     switch (command->kind) {
     case COMMAND_KICK: return read_player(command, context, error);
@@ -223,13 +230,15 @@ static bool read_argument(ConsoleCommand *command, const CommandContext *context
         return !command->text[0]
                || find_kind(command->text + (command->text[0] == '/' && command->text[1]),
                             &command->topic, error);
-    default: return read_lab_argument(command, error);
+    default: return read_lab_request(command, error);
     }
 }
 
 bool command_parse(ConsoleCommand *command, const char *line, const CommandContext *context,
                    Error *error) {
-    *command = (ConsoleCommand){.kind = COMMAND_NOTHING, .topic = COMMAND_NOTHING};
+    *command = (ConsoleCommand){.kind = COMMAND_NOTHING,
+                                .topic = COMMAND_NOTHING,
+                                .request.world_settings = context->world_settings};
     line += strspn(line, " /");
     size_t length = strcspn(line, " ");
     if (length == 0) return true;
@@ -244,28 +253,6 @@ bool command_parse(ConsoleCommand *command, const char *line, const CommandConte
     for (length = strlen(line); !is_exact && length > 0 && line[length - 1] == ' ';) length--;
     snprintf(command->text, sizeof command->text, "%.*s", (int)length, line);
     return read_argument(command, context, error);
-}
-
-LabRequest command_lab_request(const ConsoleCommand *command, WorldSettings present) {
-    LabRequest request = command->request;
-    const WorldSettings *typed = &command->request.world_settings;
-    request.kind = LAB_SET_WORLD_SETTINGS;
-    request.world_settings = present;
-    switch (command->kind) {
-    case COMMAND_PAUSE: request.kind = LAB_PAUSE; break;
-    case COMMAND_PLAY: request.kind = LAB_PLAY; break;
-    case COMMAND_STEP:
-    case COMMAND_REWIND: request.kind = LAB_STEP; break;
-    case COMMAND_SLOW: request.kind = LAB_SLOW; break;
-    case COMMAND_SAVE: request.kind = LAB_SAVE; break;
-    case COMMAND_RESET: request.kind = LAB_RESTART; break;
-    case COMMAND_GRAVITY: request.world_settings.gravity = typed->gravity; break;
-    case COMMAND_FRICTION: request.world_settings.friction = typed->friction; break;
-    case COMMAND_RESTITUTION: request.world_settings.restitution = typed->restitution; break;
-    case COMMAND_ITERATIONS: request.world_settings.iterations = typed->iterations; break;
-    default: break;
-    }
-    return request;
 }
 
 void command_hide_secret(char *line) {

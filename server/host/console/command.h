@@ -53,7 +53,7 @@ typedef struct {
     uint32_t ip;      // to ban, unban or listen on
     Mode mode;
     uint32_t bots;
-    LabRequest request;              // for command_lab_request
+    LabRequest request;              // of a command for the lab
     CommandKind topic;               // of help, or COMMAND_NOTHING
     char text[MAX_TYPED_BYTES + 1];  // the argument as it was typed
 } ConsoleCommand;
@@ -66,15 +66,13 @@ typedef struct {
 typedef struct {
     const CommandPlayer *players;
     size_t player_count;
-    bool is_console;  // which may name files, as an admin may not
+    bool is_console;               // which may name files, as an admin may not
+    WorldSettings world_settings;  // as they are now
 } CommandContext;
 
 /// A slash before the command, and the case of its letters, make no difference.
 bool command_parse(ConsoleCommand *command, const char *line, const CommandContext *context,
                    Error *error);
-
-/// The request that a command for the lab stands for, in a world with these settings.
-LabRequest command_lab_request(const ConsoleCommand *command, WorldSettings present);
 
 /// Cuts a password off a line that is going to the log.
 void command_hide_secret(char *line);

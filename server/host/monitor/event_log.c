@@ -42,7 +42,7 @@ void event_log_dismissed(EventLog *event_log, uint32_t peer, uint32_t ip,
     if (is_open && disconnect_reason == DISCONNECT_WRONG_PASSWORD)
         log_info("%s offered a password, and declined to join without one", ip_text(ip).text);
     else
-        log_info("refused %s: %s", ip_text(ip).text, reason_of(disconnect_reason)->words);
+        log_info("refused %s: %s", ip_text(ip).text, reason_words(disconnect_reason));
 }
 
 typedef struct {
@@ -79,7 +79,7 @@ void event_log_event(EventLog *event_log, const SessionEvent *event, uint32_t ip
                  event_log->players);
         break;
     case SESSION_LEFT:
-        log_info("left (%s): %s; %u playing", reason_of(disconnect_reason)->words, who,
+        log_info("left (%s): %s; %u playing", reason_words(disconnect_reason), who,
                  event_log->players);
         break;
     case SESSION_RENAMED:

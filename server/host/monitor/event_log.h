@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/protocol/bucket.h"
-#include "server/host/monitor/reasons.h"
+#include "server/host/monitor/stats.h"
 #include "server/session/sessions.h"
 
 typedef struct {

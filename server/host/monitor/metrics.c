@@ -143,22 +143,15 @@ Metrics *metrics_start(Address *address, const ServerStats *first, Error *error)
     int listener = listen_on(address, error);
     if (listener < 0) return NULL;
     Metrics *metrics = memory_allocate(1, sizeof *metrics);
-    metrics->stats = *first;
-    pthread_mutex_init(&metrics->mutex, NULL);
-    struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
-        {MHD_OPTION_END, 0, NULL},
-    };
-    metrics->daemon =
-        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer, metrics,
-                         MHD_OPTION_NOTIFY_CONNECTION, follow_connection, metrics, MHD_OPTION_ARRAY,
-                         options, MHD_OPTION_END);
+    *metrics = (Metrics){.mutex = PTHREAD_MUTEX_INITIALIZER, .stats = *first};
+    metrics->daemon = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, answer, metrics,
+        MHD_OPTION_NOTIFY_CONNECTION, follow_connection, metrics, MHD_OPTION_LISTEN_SOCKET,
+        listener, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        IDLE_SECONDS, MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, MHD_OPTION_END);
     if (metrics->daemon) return metrics;
     error_set(error, "cannot start the thread that serves metrics: %s", strerror(errno));
-    metrics_stop(metrics);
+    free(metrics);
     return NULL;
 }
 
@@ -170,7 +163,7 @@ void metrics_publish(Metrics *metrics, const ServerStats *stats) {
 
 void metrics_stop(Metrics *metrics) {
     if (!metrics) return;
-    if (metrics->daemon) MHD_stop_daemon(metrics->daemon);
+    MHD_stop_daemon(metrics->daemon);
     pthread_mutex_destroy(&metrics->mutex);
     free(metrics);
 }

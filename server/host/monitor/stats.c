@@ -8,6 +8,31 @@
 static const int64_t tick_bounds[TICK_BOUNDS] = {250,  500,   1000,  2000,   4000,
                                                  8000, 16667, 33333, 100000, 1000000};
 
+static const struct {
+    const char *label;  // in the metrics
+    const char *words;  // in the log
+} reasons[REASON_COUNT] = {
+    [DISCONNECT_NONE] = {"lost", "the connection was lost"},
+    [DISCONNECT_LEFT] = {"left", "quit"},
+    [DISCONNECT_SERVER_STOPPED] = {"stopped", "the server stopped"},
+    [DISCONNECT_SERVER_FULL] = {"full", "the server is full"},
+    [DISCONNECT_CLIENT_TOO_OLD] = {"old_client", "the client is too old"},
+    [DISCONNECT_SERVER_TOO_OLD] = {"new_client", "the client is newer than this server"},
+    [DISCONNECT_SILENCE] = {"silence", "fell silent"},
+    [DISCONNECT_SMALL_MTU] = {"small_mtu", "its MTU is too small"},
+    [DISCONNECT_WRONG_PASSWORD] = {"wrong_password", "wrong password"},
+    [DISCONNECT_KICKED] = {"kicked", "kicked"},
+    [DISCONNECT_BANNED] = {"banned", "banned"},
+    [DISCONNECT_CROWDED_ADDRESS] = {"crowded_address", "too many connections from one address"},
+    [DISCONNECT_TOO_MANY_JOINS] = {"too_many_joins", "too many attempts to join"},
+    [DISCONNECT_FLOODING] = {"flooding", "sent too much"},
+    [DISCONNECT_REPLACED] = {"replaced", "connected again"},
+};
+
+const char *reason_words(uint32_t disconnect_reason) {
+    return reasons[disconnect_reason < REASON_COUNT ? disconnect_reason : DISCONNECT_NONE].words;
+}
+
 const char *recording_state_name(RecordingState state) {
     return (const char *const[]){"off", "on", "failed"}[state];
 }
@@ -63,10 +88,9 @@ static void print_tick_times(FILE *out, const TickTimes *times) {
 
 static void print_refusals(FILE *out, const uint64_t refusals[REASON_COUNT]) {
     describe(out, "topple_refusals_total", "counter", "Connections that the server turned away.");
-    for (uint32_t disconnect_reason = DISCONNECT_SERVER_FULL; disconnect_reason < REASON_COUNT;
-         disconnect_reason++)
-        fprintf(out, "topple_refusals_total{reason=\"%s\"} %" PRIu64 "\n",
-                reason_of(disconnect_reason)->label, refusals[disconnect_reason]);
+    for (uint32_t i = DISCONNECT_SERVER_FULL; i < REASON_COUNT; i++)
+        fprintf(out, "topple_refusals_total{reason=\"%s\"} %" PRIu64 "\n", reasons[i].label,
+                refusals[i]);
 }
 
 static void print_recording(FILE *out, RecordingState recording) {

@@ -4,11 +4,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "common/protocol/outbox.h"
 #include "common/protocol/round.h"
 #include "common/protocol/time.h"
-#include "server/host/monitor/reasons.h"
 
-enum { TICK_BOUNDS = 10 };
+enum { TICK_BOUNDS = 10, REASON_COUNT = DISCONNECT_REPLACED + 1 };
 
 /// All zeroes is empty.
 typedef struct {
@@ -32,6 +32,9 @@ typedef struct {
     uint64_t rounds_finished;
     RecordingState recording;
 } ServerStats;
+
+/// Why a connection ended, for the log. It takes any number, since a client may send any.
+const char *reason_words(uint32_t disconnect_reason);
 
 /// "off", "on" or "failed".
 const char *recording_state_name(RecordingState state);

@@ -41,7 +41,7 @@ void outputs_record(Outputs *outputs, Game *game, const GameCommands *commands) 
 
 void outputs_trace(Outputs *outputs, const Game *game) {
     Error error;
-    if (trace_tick(&outputs->trace, game, &error)) return;
+    if (trace_tick(&outputs->trace, (TraceSource){.game = game}, &error)) return;
     error_set(&error, "%s; the game goes on without it", error.message);
     failures_add(outputs->failures, &error);
 }
@@ -50,5 +50,6 @@ void outputs_close(Outputs *outputs, const Game *game) {
     Error error;
     if (!recorder_close(outputs->recorder, &error)) failures_add(outputs->failures, &error);
     outputs->recorder = NULL;
-    if (!trace_finish(&outputs->trace, game, &error)) failures_add(outputs->failures, &error);
+    if (!trace_finish(&outputs->trace, (TraceSource){.game = game}, &error))
+        failures_add(outputs->failures, &error);
 }

@@ -1,8 +1,8 @@
 #include "server/host/output/report.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
+
+#include "common/base/output.h"
 
 static size_t count_awake_bodies(const Game *game) {
     size_t count = 0;
@@ -48,9 +48,8 @@ void report_add_count(json_t *report, const char *key, uint64_t count) {
 }
 
 bool report_print(json_t *report, Error *error) {
-    bool printed = json_dumpf(report, stdout, JSON_REAL_PRECISION(5)) == 0 && putchar('\n') != EOF
-                   && fflush(stdout) == 0;
-    if (!printed) error_set(error, "cannot write the report: %s", strerror(errno));
+    json_dumpf(report, stdout, JSON_REAL_PRECISION(5));
+    putchar('\n');
     json_decref(report);
-    return printed;
+    return output_flush("the report", error);
 }

@@ -84,11 +84,6 @@ static void begin_entry(TraceBuffer *buffer, uint64_t id, const EntityState *sta
     put_vector(buffer, state->angular_velocity);
 }
 
-static void put_body(TraceBuffer *buffer, const EntityState *state) {
-    begin_entry(buffer, state->id, state);
-    put(buffer, state->awake ? ",\"awake\":true}" : ",\"awake\":false}");
-}
-
 static void put_shot(TraceBuffer *buffer, uint64_t number, ShotType type,
                      const EntityState *state) {
     begin_entry(buffer, number, state);
@@ -102,12 +97,9 @@ static void begin_list(TraceBuffer *buffer, const char *opening) {
     buffer->is_list_empty = true;
 }
 
-/// A tick of a game, or else of a keyframe player.
-typedef struct {
-    uint64_t tick;
-    const Game *game;
-    const KeyframePlayer *player;
-} TraceSource;
+static uint64_t tick_of(TraceSource source) {
+    return source.game ? source.game->tick : keyframe_player_game_tick(source.player);
+}
 
 static bool find_body(TraceSource source, EntityId id, EntityState *state) {
     const KeyframePlayer *player = source.player;
@@ -123,8 +115,11 @@ static bool find_body(TraceSource source, EntityId id, EntityState *state) {
 static void put_bodies(TraceBuffer *buffer, TraceSource source) {
     size_t count = source.game ? source.game->entities.count : source.player->entities.count;
     EntityState state;
-    for (EntityId id = 0; id < count; id++)
-        if (find_body(source, id, &state)) put_body(buffer, &state);
+    for (EntityId id = 0; id < count; id++) {
+        if (!find_body(source, id, &state)) continue;
+        begin_entry(buffer, state.id, &state);
+        put(buffer, state.awake ? ",\"awake\":true}" : ",\"awake\":false}");
+    }
 }
 
 static void put_live_shots(TraceBuffer *buffer, const Game *game) {
@@ -158,7 +153,7 @@ static bool write_line(Trace *trace, TraceSource source, Error *error) {
     buffer.failure = 0;
     buffer.at = buffer.bytes;
     put(&buffer, "{\"tick\":");
-    put_count(&buffer, source.tick);
+    put_count(&buffer, tick_of(source));
     if (trace->with_time)
         buffer.at += snprintf(buffer.at, 64, ",\"time\":%.6f", clock_unix_seconds());
     begin_list(&buffer, ",\"bodies\":[");
@@ -172,7 +167,7 @@ static bool write_line(Trace *trace, TraceSource source, Error *error) {
     flush(&buffer);
 
     trace->has_lines = true;
-    trace->last_tick = source.tick;
+    trace->last_tick = tick_of(source);
     if (!buffer.failure) return true;
     errno = buffer.failure;
     cannot_write(trace, error);
@@ -190,35 +185,18 @@ bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, 
     return true;
 }
 
-static bool write_if_due(Trace *trace, TraceSource source, Error *error) {
-    if (!trace->file || (trace->has_lines && source.tick % trace->every != 0)) return true;
+bool trace_tick(Trace *trace, TraceSource source, Error *error) {
+    if (!trace->file || (trace->has_lines && tick_of(source) % trace->every != 0)) return true;
     return write_line(trace, source, error);
 }
 
-static bool finish(Trace *trace, TraceSource source, Error *error) {
+bool trace_finish(Trace *trace, TraceSource source, Error *error) {
     if (!trace->file) return true;
-    bool is_written = trace->has_lines && trace->last_tick == source.tick;
+    bool is_written = trace->has_lines && trace->last_tick == tick_of(source);
     if (!is_written && !write_line(trace, source, error)) return false;
     bool closed = fclose(trace->file) == 0;
     trace->file = NULL;
     return closed || cannot_write(trace, error);
-}
-
-bool trace_tick(Trace *trace, const Game *game, Error *error) {
-    return write_if_due(trace, (TraceSource){game->tick, .game = game}, error);
-}
-
-bool trace_finish(Trace *trace, const Game *game, Error *error) {
-    return finish(trace, (TraceSource){game->tick, .game = game}, error);
-}
-
-bool trace_keyframe_tick(Trace *trace, const KeyframePlayer *player, Error *error) {
-    return write_if_due(trace, (TraceSource){keyframe_player_game_tick(player), .player = player},
-                        error);
-}
-
-bool trace_keyframe_finish(Trace *trace, const KeyframePlayer *player, Error *error) {
-    return finish(trace, (TraceSource){keyframe_player_game_tick(player), .player = player}, error);
 }
 
 void trace_abandon(Trace *trace) {

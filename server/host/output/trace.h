@@ -16,19 +16,21 @@ typedef struct {
     uint64_t last_tick;  // of the last line
 } Trace;
 
+/// Set one of the two.
+typedef struct {
+    const Game *game;
+    const KeyframePlayer *player;
+} TraceSource;
+
 /// A NULL `path` leaves the trace off. The trace borrows `path`. A failure is bad input.
 bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, Error *error);
 
 /// Call before the first step and after each. It writes the first line, and then one when it is
 /// due. After a failure the trace is off.
-bool trace_tick(Trace *trace, const Game *game, Error *error);
+bool trace_tick(Trace *trace, TraceSource source, Error *error);
 
 /// Writes the last tick, unless it has its line, and closes the file.
-bool trace_finish(Trace *trace, const Game *game, Error *error);
-
-/// The same two, for a recording's keyframes.
-bool trace_keyframe_tick(Trace *trace, const KeyframePlayer *player, Error *error);
-bool trace_keyframe_finish(Trace *trace, const KeyframePlayer *player, Error *error);
+bool trace_finish(Trace *trace, TraceSource source, Error *error);
 
 /// Closes the file as it is, if it is still open.
 void trace_abandon(Trace *trace);

@@ -23,6 +23,7 @@ void store_close(Store *store);
 const char *store_folder(const Store *store);
 StorePath store_path(const Store *store, const char *file);
 
+/// Adds the records of Par to `records`. A file that does not exist yet has none.
 bool store_read_records(const Store *store, Records *records, Error *error);
 
 // ---- The folder's game. No write may be under way. ----

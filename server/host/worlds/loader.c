@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "common/base/memory.h"
+#include "common/protocol/limits.h"
 #include "server/host/job.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
@@ -19,7 +20,10 @@ struct Loader {
 /// Reads the scene too, unless the world has one.
 static bool make_game(World *world, const LaunchFlags *flags, Error *error) {
     if (!world->scene.text && !scene_file_read(&world->scene, flags->scene, error)) return false;
-    if (launch_game_from(&world->game, &world->scene, flags, error)) return true;
+    GameOptions options;
+    bool is_valid = launch_options(&options, flags, error);
+    options.max_bodies = MAX_BODIES;
+    if (is_valid && game_create_from_text(&world->game, &world->scene, options, error)) return true;
     scene_text_free(&world->scene);
     return false;
 }

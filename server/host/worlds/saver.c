@@ -34,31 +34,25 @@ static bool put_scene(FILE *stream, const void *scene) {
     return true;
 }
 
-/// Returns 0 or an errno.
-static int write_under_free_name(SaveTask *task) {
+/// Under the first free name. The error does not name the folder, for a player may read it.
+static bool save(void *data, Error *error) {
+    SaveTask *task = data;
     time_t now = time(NULL);
     struct tm local;
     size_t stem =
         strftime(task->name, sizeof task->name, "topple-%Y%m%d-%H%M%S", localtime_r(&now, &local));
-    for (int number = 1;; number++) {
-        char *end = task->name + stem, path[PATH_MAX];
-        if (number == 1)
-            snprintf(end, sizeof task->name - stem, ".json");
-        else
-            snprintf(end, sizeof task->name - stem, "-%d.json", number);
+    errno = EEXIST;
+    for (int number = 1; number <= MOST_IN_A_SECOND && errno == EEXIST; number++) {
+        char path[PATH_MAX];
+        snprintf(task->name + stem, sizeof task->name - stem, number == 1 ? ".json" : "-%d.json",
+                 number);
         if (snprintf(path, PATH_MAX, "%s/%s", task->folder, task->name) >= PATH_MAX)
-            return ENAMETOOLONG;
-        if (atomic_file_write(path, ATOMIC_FILE_NEW, put_scene, &task->scene)) return 0;
-        if (errno != EEXIST || number == MOST_IN_A_SECOND) return errno;
+            errno = ENAMETOOLONG;
+        else if (atomic_file_write(path, ATOMIC_FILE_NEW, put_scene, &task->scene))
+            return true;
     }
-}
-
-/// The error does not name the folder, for a player may read it.
-static bool save(void *task, Error *error) {
-    int failure = write_under_free_name(task);
-    return failure == 0
-           || error_fail(error, "cannot save the world: %s; check the server's --save-folder",
-                         strerror(failure));
+    return error_fail(error, "cannot save the world: %s; check the server's --save-folder",
+                      strerror(errno));
 }
 
 bool saver_start(Saver *saver, Requester requester, const Game *game, Pose camera, Error *error) {

@@ -103,17 +103,6 @@ static ResumeOutcome resume_first(Worlds *worlds, const HostFlags *flags, const 
     return RESUME_UNWANTED;
 }
 
-static bool set_aside(Store *store) {
-    StorePath path;
-    Error error;
-    bool is_moved = store_set_aside(store, &path, &error);
-    if (is_moved)
-        log_error("a saved game is damaged, and has been set aside as %s", path.text);
-    else
-        log_error("%s", error.message);
-    return is_moved;
-}
-
 bool worlds_load_first(Worlds *worlds, const HostFlags *flags, const Autosave *autosave,
                        Error *error) {
     // First, so that a wrong flag is not taken for damage.
@@ -122,7 +111,13 @@ bool worlds_load_first(Worlds *worlds, const HostFlags *flags, const Autosave *a
     while (store && store_find_game(store).id) {
         ResumeOutcome outcome = resume_first(worlds, flags, autosave, error);
         if (outcome == RESUME_DONE || outcome == RESUME_FAILED) return outcome == RESUME_DONE;
-        if (outcome == RESUME_UNWANTED || !set_aside(store)) break;
+        if (outcome == RESUME_UNWANTED) break;
+        StorePath path;
+        if (!store_set_aside(store, &path, error)) {
+            log_error("%s", error->message);
+            break;
+        }
+        log_error("a saved game is damaged, and has been set aside as %s", path.text);
     }
     return world_load(&worlds->present, worlds->launch, error);
 }

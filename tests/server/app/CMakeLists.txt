@@ -1,10 +1,11 @@
 topple_library(SOURCES program.c USES tests_process PkgConfig::jansson)
-target_compile_definitions(tests_server_app PRIVATE SERVER_PATH="$<TARGET_FILE:topple-server>")
+target_compile_definitions(tests_server_app PUBLIC SERVER_PATH="$<TARGET_FILE:topple-server>")
 
 topple_test(check USES server_scene tests_server_app)
+topple_test(feed USES tests_server_app)
 topple_test(sim USES tests_server_app)
 topple_test(typos USES tests_server_app)
 topple_test(replay USES tests_server_app tests_server_timeline_recording)
-foreach(name check sim typos replay)
+foreach(name check feed sim typos replay)
     add_dependencies(server_app_${name}_test topple-server)
 endforeach()

@@ -1,3 +1,4 @@
+topple_test(ban_file USES server_host)
 topple_test(job USES server_host)
 topple_test(notices USES server_host)
 topple_test(rights USES server_host)

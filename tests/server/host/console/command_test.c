@@ -7,8 +7,9 @@
 static const CommandPlayer players[] = {
     {0, 100, "Ada Byron"}, {1, 101, "twin"}, {2, 102, "Twin"}, {5, 105, "0"}, {6, 106, "192.0.2.7"},
 };
-static const CommandContext console = {players, COUNT_OF(players), true};
-static const CommandContext admin = {players, COUNT_OF(players), false};
+static const CommandContext console = {players, COUNT_OF(players), .is_console = true};
+static const CommandContext admin = {
+    players, COUNT_OF(players), false, {{1, 2, 3}, 0.5f, 0.25f, 8}};
 
 static ConsoleCommand parsed(const char *line, const CommandContext *context) {
     ConsoleCommand command;
@@ -75,8 +76,7 @@ static void only_the_console_may_load_a_file(void **state) {
 }
 
 static LabRequest requested(const char *line) {
-    ConsoleCommand command = parsed(line, &admin);
-    return command_lab_request(&command, (WorldSettings){{1, 2, 3}, 0.5f, 0.25f, 8});
+    return parsed(line, &admin).request;
 }
 
 static void a_command_for_the_lab_changes_only_what_it_names(void **state) {

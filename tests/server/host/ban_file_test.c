@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "server/host/state/ban_file.h"
+#include "server/host/access/bans.h"
 #include "tests/support/folder.h"
 #include "tests/support/test.h"
 

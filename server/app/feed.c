@@ -1,0 +1,278 @@
+// `topple-server feed`, which `topple render` runs. It writes common/protocol/tick_feed.h.
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+#include "common/math/random.h"
+#include "common/protocol/tick_feed.h"
+#include "server/app/commands.h"
+#include "server/host/worlds/loader.h"
+#include "server/replication/snapshot_builder.h"
+#include "server/scene/built_in.h"
+#include "server/timeline/playback/playback.h"
+#include "server/timeline/recording/recording_file.h"
+
+#define FLIGHT_TICKS 42.0f
+#define ELEVATION 0.04f      // rad, at the muzzle; the shot has begun to fall when it hits
+#define WIDEST_ANGLE 0.9f    // rad to either side of the scene's line of sight
+#define STANDING_SPEED 1.0f  // m/s
+
+enum { CANDIDATES = 12, HOLD_TICKS = 30 };  // a film opens on the scene as it was built
+
+static const Vec3 RIGHT = {1, 0, 0}, UP = {0, 1, 0};
+
+/// A player is told of MAX_IMPACTS in two ticks.
+enum { IMPACTS_PER_TICK = (MAX_IMPACTS + 1) / 2 };
+
+typedef struct {
+    LaunchFlags launch;
+    int64_t from;
+
+    double shots_per_second;
+    uint32_t shots_fired;
+    Random random;
+
+    char notice[sizeof((FeedTick *)0)->notice];  // goes with the next tick
+    bool has_snapshot;
+    SnapshotBuilder builder;  // for the shapes and the impacts that a player would be sent
+    Update update;            // scratch, as are the rest
+    ARRAY(FeedBody) bodies;
+    ARRAY(FeedShot) shots;
+} Feed;
+
+// ---- Writing. These return false once the reader has gone. ----
+
+// A struct with padding is zeroed and then filled in member by member, since an initialiser or an
+// assignment of the whole may leave old memory there.
+
+static bool put(const void *items, size_t count, size_t size) {
+    return count == 0 || fwrite(items, size, count, stdout) == count;
+}
+
+static bool write_start(uint64_t last_tick) {
+    return put(&(FeedStart){FEED_SIGNATURE, last_tick}, 1, sizeof(FeedStart))
+           && fflush(stdout) == 0;
+}
+
+static void begin_head(Feed *feed, FeedTick *head, uint64_t tick) {
+    memset(head, 0, sizeof *head);
+    head->tick = tick;
+    memcpy(head->notice, feed->notice, strlen(feed->notice));
+    feed->notice[0] = '\0';
+}
+
+static bool write_progress(Feed *feed, uint64_t tick) {
+    FeedTick head;
+    begin_head(feed, &head, tick);
+    return put(&head, 1, sizeof head) && fflush(stdout) == 0;
+}
+
+static uint32_t list_impacts(Feed *feed, const TickResult *result, Impact *impacts) {
+    SnapshotBuilder *builder = &feed->builder;
+    builder->impacts = (RecentImpacts){0};
+    snapshot_builder_update(builder, result);
+    ImpactListener listener = {MAX_PLAYERS, result->game->start_view.position,
+                               builder->snapshot.tick};
+    impacts_choose(&builder->impacts, listener, IMPACTS_PER_TICK, &feed->update);
+    for (uint32_t i = 0; i < feed->update.impact_count; i++) {
+        Impact impact = impact_decode(&feed->update.impacts[i], 0);
+        memset(&impacts[i], 0, sizeof impact);
+        impacts[i].kind = impact.kind;
+        impacts[i].position = impact.position;
+        impacts[i].impulse = impact.impulse;
+        impacts[i].tick = (int64_t)result->time.tick;
+    }
+    return feed->update.impact_count;
+}
+
+static void list_entities(Feed *feed, const Game *game) {
+    const NetSnapshot *snapshot = &feed->builder.snapshot;
+    array_clear(&feed->bodies);
+    for (uint32_t id = 0; id < game->body_count + MAX_PROPS; id++) {
+        const MotionState *motion = &snapshot->states[FIRST_BODY_SLOT + id].motion;
+        if (motion->mode == MOTION_GONE) continue;
+        array_resize(&feed->bodies, feed->bodies.count + 1);
+        FeedBody *body = &feed->bodies.items[feed->bodies.count - 1];
+        body->id = id;
+        body->pose = motion->pose;
+        memcpy(&body->desc, &snapshot->shapes[id], offsetof(ShapeDesc, is_static) + sizeof(bool));
+    }
+    array_clear(&feed->shots);
+    for (size_t i = 0; i < game->entities.live_shots.count; i++) {
+        EntityId id = game->entities.live_shots.items[i];
+        const Shot *shot = game_shot(game, id);
+        array_push(&feed->shots, (FeedShot){(uint32_t)shot->number, shot->firing.type,
+                                            game_entity_state(game, id).pose.position});
+    }
+}
+
+static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) {
+    const Game *game = result->game;
+    FeedTick head;
+    begin_head(feed, &head, result->time.tick);
+    head.is_new_world = is_new_world || !feed->has_snapshot;
+    head.is_cut = head.is_new_world || result->change == TICK_JUMPED;
+    head.has_ground = game->has_ground;
+    head.start_view = game->start_view;
+    Impact impacts[IMPACTS_PER_TICK];
+    if (head.is_cut) {
+        if (feed->has_snapshot) snapshot_builder_destroy(&feed->builder);
+        snapshot_builder_create(&feed->builder, game);
+        feed->has_snapshot = true;
+    } else {
+        head.impact_count = list_impacts(feed, result, impacts);
+    }
+    list_entities(feed, game);
+    head.body_count = (uint32_t)feed->bodies.count;
+    head.shot_count = (uint32_t)feed->shots.count;
+    return put(&head, 1, sizeof head) && put(feed->bodies.items, head.body_count, sizeof(FeedBody))
+           && put(feed->shots.items, head.shot_count, sizeof(FeedShot))
+           && put(impacts, head.impact_count, sizeof(Impact)) && fflush(stdout) == 0;
+}
+
+// ---- A scene, at which artillery may be fired so that its film has something to show ----
+
+// The highest of a few, so that tall things go first and yet not always the same one.
+static bool choose_target(Feed *feed, const Game *game, Vec3 *target) {
+    bool is_found = false;
+    for (int i = 0; i < CANDIDATES && game->body_count > 0; i++) {
+        EntityId id = random_below(&feed->random, game->body_count);
+        if (!game_has_body(game, id) || game->entities.items[id].is_static) continue;
+        EntityState state = game_entity_state(game, id);
+        if (is_found
+            && (vec3_length(state.velocity) > STANDING_SPEED || state.pose.position.y < target->y))
+            continue;
+        *target = state.pose.position;
+        is_found = true;
+    }
+    // Low, so that what is above falls.
+    float radius = shot_spec(SHOT_ARTILLERY)->radius;
+    if (is_found && game->has_ground) target->y = float_max(0.35f * target->y, radius);
+    return is_found;
+}
+
+// The muzzle is put where the shot must start to arrive, which needs no aiming.
+static void fire_if_due(Feed *feed, Game *game) {
+    double due = ((double)(game->tick - game->first_tick) - HOLD_TICKS) * feed->shots_per_second;
+    if (feed->shots_per_second == 0 || due < (double)feed->shots_fired * TICKS_PER_SECOND) return;
+    uint32_t number = feed->shots_fired++;
+    Vec3 target;
+    if (!choose_target(feed, game, &target)) return;
+
+    Vec3 back = quat_rotate(game->start_view.orientation, vec3(0, 0, 1));
+    Vec3 muzzle = shot_spec(SHOT_ARTILLERY)->muzzle_velocity;
+    float side = number % 2 ? 1 : -1;
+    float heading =
+        atan2f(back.x, back.z) + side * WIDEST_ANGLE * random_between(&feed->random, 0.6f, 1);
+    float pitch = ELEVATION - atan2f(muzzle.y, -muzzle.z);
+    Pose camera = {.orientation = quat_mul(quat_from_axis_angle(UP, heading),
+                                           quat_from_axis_angle(RIGHT, pitch))};
+    camera.position = vec3_sub(target, shot_position_after(SHOT_ARTILLERY, camera, FLIGHT_TICKS));
+    GameCommand command = {GAME_COMMAND_FIRE, .fire = {SHOT_ARTILLERY, 0, number, camera}};
+    if (game_command_is_valid(&command)) game_apply(game, &command);
+}
+
+static bool feed_scene(Feed *feed, Error *error) {
+    World world;
+    if (!world_load(&world, &feed->launch, error)) return false;
+    Game *game = &world.game;
+    for (bool is_read = write_start(FEED_ENDLESS); is_read;) {
+        TickResult result = tick_result_of(game);
+        if (game->tick >= (uint64_t)feed->from)
+            is_read = write_tick(feed, &result, false);
+        else if (game->tick % TICKS_PER_SECOND == 0)
+            is_read = write_progress(feed, game->tick);
+        fire_if_due(feed, game);
+        game_step(game, NULL);
+    }
+    world_destroy(&world);
+    return true;
+}
+
+// ---- A recording ----
+
+static bool pass_on_notices(Feed *feed, Playback *playback, Error *error) {
+    while (playback_take_notice(playback, error)) {
+        size_t length = strlen(feed->notice);
+        snprintf(feed->notice + length, sizeof feed->notice - length, "%s%.190s",
+                 length > 0 ? "; and " : "", error->message);
+    }
+    return !playback_has_failed(playback);
+}
+
+// Each tick is sought, so that it is whole however often the timeline must advance for that.
+static bool feed_playback(Feed *feed, Playback *playback, Error *error) {
+    Timeline *timeline = playback_timeline(playback);
+    uint64_t last = timeline_status(timeline).time.last;
+    uint64_t first = (uint64_t)feed->from < last ? (uint64_t)feed->from : last;
+    bool is_read = write_start(last);
+    for (uint64_t tick = first; tick <= last && is_read; tick++) {
+        timeline_request(timeline, &(LabAction){.request = {LAB_SEEK, .tick = tick}}, error);
+        TickResult tick_result;
+        bool is_new_world = false, has_jumped = false, is_seeking = true;
+        while (is_seeking && is_read) {
+            TimelineTick advanced = timeline_advance(timeline, (Audience){0}, NULL);
+            tick_result = advanced.result;
+            if (!pass_on_notices(feed, playback, error)) return false;
+            is_seeking = timeline_status(timeline).lab.is_seeking;
+            is_new_world |= advanced.is_new_world;
+            has_jumped |= is_seeking;
+            if (is_seeking && tick == first && tick_result.time.tick < first)
+                is_read = write_progress(feed, tick_result.time.tick);
+        }
+        if (has_jumped) tick_result.change = TICK_JUMPED;
+        tick_result.speed = 1;
+        is_read = is_read && write_tick(feed, &tick_result, is_new_world);
+    }
+    return true;
+}
+
+static bool feed_recording(Feed *feed, Error *error) {
+    const char *path = feed->launch.scene;
+    if (feed->shots_per_second > 0)
+        return error_fail(error, "%s: is a recording, which cannot be shot at; leave out --shoot",
+                          path);
+    PlaybackOptions options = {.snapshot_bytes = 1};  // it never goes back
+    RecordingFile file = {0};
+    Playback *playback = NULL;
+    if (launch_options(&options.game, &feed->launch, error)
+        && recording_file_open(&file, path, error))
+        playback = playback_open(recording_file_source(&file), options, error);
+    bool is_fed = playback && feed_playback(feed, playback, error);
+    is_fed = recording_file_check(&file, error) && is_fed;
+    if (!is_fed) error_prefix(error, "%s: ", path);
+    playback_close(playback);
+    recording_file_close(&file);
+    return is_fed;
+}
+
+ExitStatus feed_main(int argc, char **argv) {
+    Feed feed = {0};
+    const CliOption options[] = {
+        {"SCENE_OR_RECORDING", .help = "what to play", .text = &feed.launch.scene,
+         .required = true},
+        {"--from", "TICK", "the first to write", .integer = &feed.from, .max = SCENE_MAX_TICK},
+        {"--shoot", "N", "shots a second to fire at a scene", .number = &feed.shots_per_second,
+         .max = TICKS_PER_SECOND},
+    };
+    CliCommand command = {"topple-server feed",
+                          "For topple render alone: writes each tick's poses to standard output.",
+                          options, COUNT_OF(options), NULL};
+    ExitStatus status;
+    if (!cli_read(&command, argc, argv, &status)) return status;
+    signal(SIGPIPE, SIG_IGN);
+    Error error;
+    bool is_fed = false;
+    if (isatty(STDOUT_FILENO))
+        error_set(&error, "a feed is not text; use topple render");
+    else if (!built_in_scene_find(feed.launch.scene) && recording_file_is_one(feed.launch.scene))
+        is_fed = feed_recording(&feed, &error);
+    else
+        is_fed = feed_scene(&feed, &error);
+    if (feed.has_snapshot) snapshot_builder_destroy(&feed.builder);
+    array_free(&feed.bodies);
+    array_free(&feed.shots);
+    return is_fed ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_BAD_INPUT);
+}
