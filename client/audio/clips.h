@@ -1,10 +1,10 @@
-// Every sound that the game has.
+// Every sound that the game has, and which of them each thing that happens makes.
 #pragma once
 
 #include "client/audio/cues.h"
 #include "client/audio/synth.h"
+#include "client/session/view.h"
 #include "common/protocol/impact.h"
-#include "common/protocol/shots.h"
 
 typedef enum {
     CLIP_FIRING,                               // plus a ShotType
@@ -21,3 +21,19 @@ enum { MAX_VARIANTS = 6 };
 int clip_variant_count(Clip clip);
 
 Wave clip_render(Clip clip, int variant);
+
+typedef struct {
+    Clip clip;
+    float gain;     // up to 1, from near by
+    float pitch;    // a multiple of the clip's
+    float scatter;  // the fraction by which the pitch may differ from one time to the next
+    float reach;    // m within which it has its full gain; 0 for a sound with no place
+    Vec3 position;
+} SoundEvent;
+
+SoundEvent sound_event_of_firing(const ViewShot *shot);
+
+/// Louder and deeper with the impulse.
+SoundEvent sound_event_of_impact(const Impact *impact);
+
+SoundEvent sound_event_of_cue(Cue cue);

@@ -3,7 +3,7 @@
 
 #include <AL/alc.h>
 
-#include "client/audio/sound_event.h"
+#include "client/audio/clips.h"
 
 enum { MAX_VOICES = 32 };
 

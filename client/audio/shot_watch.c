@@ -13,13 +13,6 @@ static bool contains(const ShotIds *ids, uint32_t id) {
     return ids->count > 0 && bsearch(&id, ids->items, ids->count, sizeof id, compare_ids);
 }
 
-static void follow_clock(ShotWatch *watch, double tick) {
-    if (!watch->is_watching || tick < watch->last_tick || tick > watch->last_tick + STALL_TICKS)
-        watch->first_tick = tick;
-    watch->is_watching = true;
-    watch->last_tick = tick;
-}
-
 void shot_watch_update(ShotWatch *watch, const View *view) {
     array_clear(&watch->fired);
     if (!view) {
@@ -27,8 +20,12 @@ void shot_watch_update(ShotWatch *watch, const View *view) {
         array_clear(&watch->known);
         return;
     }
-    follow_clock(watch, view->tick);
-    bool is_settled = view->tick >= watch->first_tick + SETTLING_TICKS;
+    double tick = view->tick;
+    if (!watch->is_watching || tick < watch->last_tick || tick > watch->last_tick + STALL_TICKS)
+        watch->first_tick = tick;
+    watch->is_watching = true;
+    watch->last_tick = tick;
+    bool is_settled = tick >= watch->first_tick + SETTLING_TICKS;
 
     ShotIds seen = watch->seen;
     array_clear(&seen);

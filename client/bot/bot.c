@@ -1,20 +1,13 @@
 #include "client/bot/bot.h"
 
+#include "client/session/aim/ballistics.h"
+
 #define FLYING_SPEED 12.0f  // m/s
 
 enum { TARGET_SAMPLES = 6, MAX_DRAWS = 32, AIMING_PASSES = 6 };
 
 Bot bot_create(BotConfig config, uint64_t seed) {
     return (Bot){.config = config, .random = {seed}};
-}
-
-static float pitch_of(Vec3 direction) {
-    return atan2f(direction.y, hypotf(direction.x, direction.z));
-}
-
-static Quat look_along(Vec3 direction, float extra_pitch) {
-    return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z)),
-                    quat_from_axis_angle(vec3(1, 0, 0), pitch_of(direction) + extra_pitch));
 }
 
 // Aims above the target by as much as the shot will drop, which in turn depends on the aim.
@@ -25,7 +18,7 @@ Quat bot_aim(ShotType type, Vec3 eye, Vec3 target) {
         float seconds = float_min(vec3_length(line) / vec3_length(spec->muzzle_velocity), 3);
         line = vec3_add_scaled(offset, spec->acceleration, -0.5f * seconds * seconds);
     }
-    return look_along(line, -pitch_of(spec->muzzle_velocity));
+    return ballistics_launch_along(type, line);
 }
 
 /// The nearest of a few bodies that can move, drawn at random. Returns false if none turns up.

@@ -25,15 +25,6 @@ struct Connection {
     Error failure;  // to open
 };
 
-static Identity identity_of(const JoinOptions *joining) {
-    Identity identity = {.name = joining->name};
-    if (memcmp(joining->token, identity.token, TOKEN_BYTES) == 0)
-        entropy_fill(identity.token, TOKEN_BYTES);
-    else
-        memcpy(identity.token, joining->token, TOKEN_BYTES);
-    return identity;
-}
-
 static Connection *create(const Address *server, const JoinOptions *joining, uint64_t seed) {
     Connection *connection = memory_allocate(1, sizeof *connection);
     *connection = (Connection){.server = *server, .joining = *joining};
@@ -45,11 +36,9 @@ static Connection *create(const Address *server, const JoinOptions *joining, uin
 }
 
 static void destroy(Connection *connection) {
-    if (connection->transport) {
-        transport_close(connection->transport, DISCONNECT_LEFT);
-        secure_channel_destroy(connection->channel);
-        client_session_destroy(connection->session);
-    }
+    transport_close(connection->transport, DISCONNECT_LEFT);
+    secure_channel_destroy(connection->channel);
+    client_session_destroy(connection->session);
     array_free(&connection->outbox);
     simulated_link_free(&connection->uplink);
     simulated_link_free(&connection->downlink);
@@ -64,7 +53,11 @@ static bool dial(Connection *connection, Error *error) {
     if (!connection->transport) return false;
 
     const JoinOptions *joining = &connection->joining;
-    Identity identity = identity_of(joining);
+    Identity identity = {.name = joining->name};
+    if (memcmp(joining->token, identity.token, TOKEN_BYTES) == 0)
+        entropy_fill(identity.token, TOKEN_BYTES);
+    else
+        memcpy(identity.token, joining->token, TOKEN_BYTES);
     connection->session = client_session_create(&identity, clock_now());
     connection->channel = secure_channel_create(connection->session, joining->password.text);
     secure_channel_require(connection->channel, joining->least_trust);

@@ -6,51 +6,40 @@
 
 #include "common/protocol/limits.h"
 
-static void print_command(FILE *out, const char *host, int port) {
-    fprintf(out, "    topple %s", host);
-    if (port != DEFAULT_PORT) fprintf(out, ":%d", port);
+static void print_command(FILE *out, const char *heading, const Address *address) {
+    fprintf(out, "%s\n    topple %s", heading, address->host);
+    if (address->port != DEFAULT_PORT) fprintf(out, ":%d", address->port);
     fputc('\n', out);
 }
 
-static bool reaches_other_machines(const struct ifaddrs *interface) {
-    return interface->ifa_addr && interface->ifa_addr->sa_family == AF_INET
-           && (interface->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
-}
-
-static void host_of(const struct ifaddrs *interface, char host[INET_ADDRSTRLEN]) {
-    struct sockaddr_in address;
-    memcpy(&address, interface->ifa_addr, sizeof address);
-    inet_ntop(AF_INET, &address.sin_addr, host, INET_ADDRSTRLEN);
-}
-
-// Returns false, having printed nothing, on a machine that is on no network.
-static bool invite_by_each_interface(FILE *out, int port, const struct ifaddrs *interfaces) {
-    bool has_invited = false;
-    for (const struct ifaddrs *each = interfaces; each; each = each->ifa_next) {
-        if (!reaches_other_machines(each)) continue;
-        char host[INET_ADDRSTRLEN];
-        host_of(each, host);
-        fputs(has_invited ? "or:\n" : "A friend can join with:\n", out);
-        print_command(out, host, port);
-        has_invited = true;
+/// Sets the host to that of the next interface that reaches other machines, and moves past it.
+static bool take_host(const struct ifaddrs **interfaces, Address *address) {
+    for (const struct ifaddrs *each = *interfaces; each; each = each->ifa_next) {
+        if (!each->ifa_addr || each->ifa_addr->sa_family != AF_INET
+            || (each->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING)
+            continue;
+        struct sockaddr_in internet;
+        memcpy(&internet, each->ifa_addr, sizeof internet);
+        inet_ntop(AF_INET, &internet.sin_addr, address->host, sizeof address->host);
+        *interfaces = each->ifa_next;
+        return true;
     }
-    return has_invited;
+    return false;
 }
 
 void invitation_print(FILE *out, const Listening *server, const struct ifaddrs *interfaces) {
-    const Address *address = &server->address;
-    if (host_is_loopback(address->host)) {
-        fputs("Only this machine can join, with:\n", out);
-        print_command(out, address->host, address->port);
+    Address address = server->address;
+    if (host_is_loopback(address.host)) {
+        print_command(out, "Only this machine can join, with:", &address);
         return;
     }
-    if (strcmp(address->host, EVERY_INTERFACE) != 0) {
-        fputs("A friend can join with:\n", out);
-        print_command(out, address->host, address->port);
-    } else if (!invite_by_each_interface(out, address->port, interfaces)) {
+    bool is_everywhere = strcmp(address.host, EVERY_INTERFACE) == 0;
+    if (!is_everywhere || take_host(&interfaces, &address))
+        print_command(out, "A friend can join with:", &address);
+    else
         fprintf(out, "Friends can join on port %d, once this machine is on a network.\n",
-                address->port);
-    }
+                address.port);
+    while (is_everywhere && take_host(&interfaces, &address)) print_command(out, "or:", &address);
     fputs(server->has_password
               ? "They need the password too, in --password-file FILE or in " PASSWORD_VARIABLE ".\n"
               : "There is no password, so anyone who can reach this machine can join.\n",
@@ -61,7 +50,5 @@ bool invitation_address(const Listening *server, const struct ifaddrs *interface
                         Address *address) {
     *address = server->address;
     if (strcmp(address->host, EVERY_INTERFACE) != 0) return !host_is_loopback(address->host);
-    while (interfaces && !reaches_other_machines(interfaces)) interfaces = interfaces->ifa_next;
-    if (interfaces) host_of(interfaces, address->host);
-    return interfaces != NULL;
+    return take_host(&interfaces, address);
 }

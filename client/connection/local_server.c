@@ -51,11 +51,6 @@ __attribute__((format(printf, 2, 3))) static void add_string(Strings *strings, c
     array_push(strings, string);
 }
 
-static const char *const *end_strings(Strings *strings) {
-    array_push(strings, NULL);
-    return (const char *const *)strings->items;
-}
-
 static void free_strings(Strings *strings) {
     for (size_t i = 0; i < strings->count; i++) free(strings->items[i]);
     array_free(strings);
@@ -85,8 +80,10 @@ static bool start_child(Child *child, const HostingOptions *hosting, int64_t por
     add_password(&environment, PASSWORD_VARIABLE, &hosting->password);
     add_password(&environment, ADMIN_PASSWORD_VARIABLE, &hosting->admin_password);
 
-    ChildPlan plan = {end_strings(&arguments), end_strings(&environment), .stream = STDERR_FILENO,
-                      .has_input = true};
+    array_push(&arguments, NULL);
+    array_push(&environment, NULL);
+    ChildPlan plan = {(const char *const *)arguments.items, (const char *const *)environment.items,
+                      .stream = STDERR_FILENO, .has_input = true};
     bool has_started = child_start(child, &plan, error);
     free_strings(&arguments);
     free_strings(&environment);
@@ -188,16 +185,14 @@ static void wait_for_end(LocalServer *server) {
     server->has_thread = false;
 }
 
-static void take_over(LocalServer *server, LocalServer *previous) {
-    wait_for_end(previous);
-    for (ServerError each; local_server_take_error(previous, &each);)
-        add_error(server, each.error.message, each.is_from_start);
-    local_server_destroy(previous);
-}
-
 static void *supervise(void *argument) {
     LocalServer *server = argument;
-    if (server->previous) take_over(server, server->previous);
+    if (server->previous) {
+        wait_for_end(server->previous);
+        for (ServerError each; local_server_take_error(server->previous, &each);)
+            add_error(server, each.error.message, each.is_from_start);
+        local_server_destroy(server->previous);
+    }
     Child child;
     int status = launch_on_some_port(server, &child);
     if (status == 0) relay_log_until_end(server, &child);

@@ -39,6 +39,7 @@ static Geometry square_geometry(void) {
     return geometry;
 }
 
+// Half a box is the three faces about one corner, which a shader turns to the eye.
 static Geometry box_geometry(bool is_whole) {
     static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     Geometry geometry = {0};
@@ -110,59 +111,44 @@ typedef struct {
     size_t offset;
 } Attribute;
 
-/// Attributes take consecutive locations, from `first_location`.
 typedef struct {
-    GLuint first_location, divisor;
     GLsizei stride;
     Attribute attributes[6];
 } Layout;
 
 static const Layout VERTEX_LAYOUT = {
-    .stride = sizeof(Vertex),
-    .attributes = {{3, GL_FLOAT, offsetof(Vertex, corner)},
-                   {3, GL_FLOAT, offsetof(Vertex, normal)}},
-};
+    sizeof(Vertex),
+    {{3, GL_FLOAT, offsetof(Vertex, corner)}, {3, GL_FLOAT, offsetof(Vertex, normal)}}};
 
-static const Layout INSTANCE_LAYOUT = {
-    .first_location = 2,
-    .divisor = 1,
-    .stride = sizeof(Instance),
-    .attributes = {{3, GL_FLOAT, offsetof(Instance, pose.position)},
-                   {4, GL_FLOAT, offsetof(Instance, pose.orientation)},
-                   {4, GL_FLOAT, offsetof(Instance, half_extents)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, colour)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}},
-};
+static const Layout INSTANCE_LAYOUT = {sizeof(Instance),
+                                       {{3, GL_FLOAT, offsetof(Instance, pose.position)},
+                                        {4, GL_FLOAT, offsetof(Instance, pose.orientation)},
+                                        {4, GL_FLOAT, offsetof(Instance, half_extents)},
+                                        {4, GL_UNSIGNED_BYTE, offsetof(Instance, colour)},
+                                        {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}}};
 
-static const Layout PUFF_LAYOUT = {
-    .first_location = 2,
-    .divisor = 1,
-    .stride = sizeof(Puff),
-    .attributes = {{4, GL_FLOAT, offsetof(Puff, position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(Puff, colour)},
-                   {3, GL_UNSIGNED_BYTE, offsetof(Puff, glow)}},
-};
+static const Layout PUFF_LAYOUT = {sizeof(Puff),
+                                   {{4, GL_FLOAT, offsetof(Puff, position)},
+                                    {4, GL_UNSIGNED_BYTE, offsetof(Puff, colour)},
+                                    {3, GL_UNSIGNED_BYTE, offsetof(Puff, glow)}}};
 
-static const Layout LINE_LAYOUT = {
-    .first_location = 2,
-    .divisor = 1,
-    .stride = sizeof(WorldLine),
-    .attributes = {{4, GL_FLOAT, offsetof(WorldLine, from.position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, from.colour)},
-                   {4, GL_FLOAT, offsetof(WorldLine, to.position)},
-                   {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, to.colour)},
-                   {2, GL_FLOAT, offsetof(WorldLine, least_width)}},
-};
+static const Layout LINE_LAYOUT = {sizeof(WorldLine),
+                                   {{4, GL_FLOAT, offsetof(WorldLine, from.position)},
+                                    {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, from.colour)},
+                                    {4, GL_FLOAT, offsetof(WorldLine, to.position)},
+                                    {4, GL_UNSIGNED_BYTE, offsetof(WorldLine, to.colour)},
+                                    {2, GL_FLOAT, offsetof(WorldLine, least_width)}}};
 
-static void attach(GLuint buffer, const Layout *layout) {
+/// Attributes take consecutive locations: a vertex's from 0, and an instance's from 2.
+static void attach(GLuint buffer, const Layout *layout, bool is_instance) {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    GLuint location = layout->first_location;
+    GLuint location = is_instance ? 2 : 0;
     for (const Attribute *each = layout->attributes; each->size; each++, location++) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
         const void *offset = (const void *)each->offset;
         glVertexAttribPointer(location, each->size, each->type, each->type != GL_FLOAT,
                               layout->stride, offset);
-        glVertexAttribDivisor(location, layout->divisor);
+        glVertexAttribDivisor(location, is_instance);
         glEnableVertexAttribArray(location);
     }
 }
@@ -175,21 +161,20 @@ static GLuint create_buffer(GLenum target, const void *data, size_t size) {
     return buffer;
 }
 
-static Geometry geometry_of(MeshKind kind, int segments) {
+static Geometry geometry_of(MeshKind kind, const Quality *quality) {
     switch (kind) {
-    case MESH_BOX:
-    case MESH_HALF_BOX: return box_geometry(kind == MESH_BOX);
-    case MESH_ROUND: return round_geometry((size_t)segments);
+    case MESH_BOX: return box_geometry(quality->is_fine);
+    case MESH_ROUND: return round_geometry((size_t)quality->round_segments);
     case MESH_BOX_OUTLINE: return box_outline_geometry();
-    case MESH_ROUND_OUTLINE: return round_outline_geometry(segments);
+    case MESH_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments);
     default: return square_geometry();
     }
 }
 
-Mesh mesh_create(MeshKind kind, GLuint instances, int segments) {
-    Geometry geometry = geometry_of(kind, segments);
+Mesh mesh_create(MeshKind kind, GLuint instances, const Quality *quality) {
+    Geometry geometry = geometry_of(kind, quality);
     const Layout *layout = kind == MESH_PUFF ? &PUFF_LAYOUT : &INSTANCE_LAYOUT;
-    if (kind == MESH_LINE) layout = &LINE_LAYOUT;
+    if (kind == MESH_LINE || kind == MESH_XRAY) layout = &LINE_LAYOUT;
     Mesh mesh = {.index_count = (GLsizei)geometry.indices.count};
     glGenVertexArrays(1, &mesh.vertex_array);
     glBindVertexArray(mesh.vertex_array);
@@ -197,8 +182,8 @@ Mesh mesh_create(MeshKind kind, GLuint instances, int segments) {
                                   geometry.vertices.count * sizeof(Vertex));
     mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.items,
                                  geometry.indices.count * sizeof(uint16_t));
-    attach(mesh.vertices, &VERTEX_LAYOUT);
-    attach(instances, layout);
+    attach(mesh.vertices, &VERTEX_LAYOUT, false);
+    attach(instances, layout, true);
     array_free(&geometry.vertices);
     array_free(&geometry.indices);
     return mesh;

@@ -4,6 +4,7 @@
 #include <glad/gl.h>
 
 #include "client/render/picture.h"
+#include "client/render/quality.h"
 
 /// A shape, bound to the buffer that its instances are read from.
 typedef struct {
@@ -13,17 +14,18 @@ typedef struct {
 
 typedef enum {
     MESH_BOX,
-    MESH_HALF_BOX,     // the three faces about one corner, which a shader turns to the eye
     MESH_ROUND,        // a capsule, or a sphere
     MESH_BOX_OUTLINE,  // these two cast shadows: see outline_point in shaders/instance.glsl
     MESH_ROUND_OUTLINE,
     MESH_PUFF,
     MESH_LINE,
+    MESH_XRAY,
+    MESH_COUNT
 } MeshKind;
 
-/// `instances` is a buffer of Puff or WorldLine for those kinds, and otherwise of Instance. A round
-/// shape has `segments` around it: a multiple of 4.
-Mesh mesh_create(MeshKind kind, GLuint instances, int segments);
+/// `instances` is a buffer of Puff or WorldLine for the last three kinds, and otherwise of
+/// Instance.
+Mesh mesh_create(MeshKind kind, GLuint instances, const Quality *quality);
 
 void mesh_destroy(Mesh *mesh);
 

@@ -1,10 +1,9 @@
 #include "client/render/renderer.h"
 
+#include <stb_perlin.h>
 #include <string.h>
 
-#include "client/render/framebuffers.h"
 #include "client/render/mesh.h"
-#include "client/render/noise.h"
 #include "client/render/program.h"
 #include "client/render/uniforms.h"
 #include "common/base/memory.h"
@@ -37,11 +36,30 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
 
 typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, XRAYS, BUFFER_COUNT } BufferId;
 
+static const BufferId INSTANCES_OF[MESH_COUNT] = {
+    [MESH_BOX] = BOXES,    [MESH_BOX_OUTLINE] = BOXES,
+    [MESH_ROUND] = ROUNDS, [MESH_ROUND_OUTLINE] = ROUNDS,
+    [MESH_PUFF] = PUFFS,   [MESH_LINE] = LINES,
+    [MESH_XRAY] = XRAYS};
+
+/// Several samples to a pixel, so that the window needs none. All zeroes is none.
+typedef struct {
+    GLuint framebuffer, colour_texture, depth;
+    int width, height, samples;
+    bool is_usable;
+} Multisample;
+
+/// What the sun sees: one depth map for each cascade, in the layers of one texture.
+typedef struct {
+    GLuint texture;
+    GLuint framebuffers[MAX_CASCADES];
+} ShadowMaps;
+
 struct Renderer {
     const Quality *quality;
     GLuint programs[PROGRAM_COUNT];
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
-    Mesh box, round, box_outline, round_outline, puff, line, xray;
+    Mesh meshes[MESH_COUNT];
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint noise;
     ShadowMaps shadow_maps;
@@ -50,29 +68,113 @@ struct Renderer {
     Instances sorted;  // scratch
 };
 
+// ---- What is drawn into, before the target ----
+
+static void multisample_destroy(Multisample *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->colour_texture);
+    glDeleteRenderbuffers(1, &target->depth);
+}
+
+static Multisample multisample_create(int width, int height, int samples) {
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &most);
+    Multisample target = {.width = width, .height = height};
+    target.samples = samples < most ? samples : most;
+    if (target.samples < 2) return target;
+
+    const GLenum kind = GL_TEXTURE_2D_MULTISAMPLE;
+    glGenTextures(1, &target.colour_texture);
+    glBindTexture(kind, target.colour_texture);
+    glTexImage2DMultisample(kind, target.samples, GL_RGBA8, width, height, GL_TRUE);
+    glGenRenderbuffers(1, &target.depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, target.depth);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, target.samples, GL_DEPTH_COMPONENT24, width,
+                                     height);
+
+    glGenFramebuffers(1, &target.framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, target.colour_texture, 0);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, target.depth);
+    target.is_usable = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    return target;
+}
+
+/// Makes it anew if its size differs, with as many of `samples` as the driver has, and leaves its
+/// texture bound to the active unit. Returns false if the driver cannot make it.
+static bool multisample_fit(Multisample *target, int width, int height, int samples) {
+    if (target->width != width || target->height != height) {
+        multisample_destroy(target);
+        *target = multisample_create(width, height, samples);
+    }
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->colour_texture);
+    return target->is_usable;
+}
+
+/// Leaves the texture bound to the active unit.
+static ShadowMaps shadow_maps_create(const Quality *quality) {
+    ShadowMaps maps = {0};
+    const GLenum target = GL_TEXTURE_2D_ARRAY;
+    glGenTextures(1, &maps.texture);
+    glBindTexture(target, maps.texture);
+    glTexImage3D(target, 0, GL_DEPTH_COMPONENT32F, quality->shadow_texels, quality->shadow_texels,
+                 quality->cascade_count, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+
+    glGenFramebuffers(quality->cascade_count, maps.framebuffers);
+    for (int i = 0; i < quality->cascade_count; i++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, maps.framebuffers[i]);
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, maps.texture, 0, i);
+        glDrawBuffer(GL_NONE);
+        glReadBuffer(GL_NONE);
+    }
+    return maps;
+}
+
+// ---- The one texture ----
+
+enum { NOISE_SIZE = 256, CHANNELS = 4 };
+
+typedef struct {
+    int cells;          // across the texture, in the coarsest octave
+    float persistence;  // each octave's strength, against the one before
+} Pattern;
+
+static uint8_t noise_at(int channel, int x, int y) {
+    static const Pattern patterns[CHANNELS] = {{4, 0.42f}, {4, 0.52f}, {8, 0.8f}, {16, 1}};
+    float value = 0.5f, strength = 0.7f - 0.4f * patterns[channel].persistence;
+    for (int cells = patterns[channel].cells; cells < NOISE_SIZE; cells *= 2) {
+        float scale = (float)cells / NOISE_SIZE;
+        value += strength
+                 * stb_perlin_noise3_seed((float)x * scale, (float)y * scale, 0.37f, cells, cells,
+                                          0, cells + channel);
+        strength *= patterns[channel].persistence;
+    }
+    return (uint8_t)(255 * float_clamp(value, 0, 1));
+}
+
+/// Makes and binds a tiling texture of four unrelated patterns, for grass, clouds and stone.
+static GLuint noise_create_texture(void) {
+    uint8_t *texels = memory_allocate((size_t)NOISE_SIZE * NOISE_SIZE, CHANNELS), *next = texels;
+    for (int y = 0; y < NOISE_SIZE; y++)
+        for (int x = 0; x < NOISE_SIZE; x++)
+            for (int channel = 0; channel < CHANNELS; channel++) *next++ = noise_at(channel, x, y);
+
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, NOISE_SIZE, NOISE_SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 texels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    free(texels);
+    return texture;
+}
+
 // ---- Setting up ----
-
-static void create_geometry(Renderer *renderer) {
-    GLuint *buffers = renderer->buffers;
-    glGenBuffers(BUFFER_COUNT, buffers);
-    const Quality *quality = renderer->quality;
-    renderer->box = mesh_create(quality->is_fine ? MESH_BOX : MESH_HALF_BOX, buffers[BOXES], 0);
-    renderer->round = mesh_create(MESH_ROUND, buffers[ROUNDS], quality->round_segments);
-    renderer->box_outline = mesh_create(MESH_BOX_OUTLINE, buffers[BOXES], 0);
-    renderer->round_outline =
-        mesh_create(MESH_ROUND_OUTLINE, buffers[ROUNDS], quality->round_segments);
-    renderer->puff = mesh_create(MESH_PUFF, buffers[PUFFS], 0);
-    renderer->line = mesh_create(MESH_LINE, buffers[LINES], 0);
-    renderer->xray = mesh_create(MESH_LINE, buffers[XRAYS], 0);
-    glGenVertexArrays(1, &renderer->no_vertices);
-}
-
-static void create_textures(Renderer *renderer) {
-    glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
-    renderer->shadow_maps = shadow_maps_create(renderer->quality);
-    glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
-    if (renderer->quality->is_fine) renderer->noise = noise_create_texture();
-}
 
 Renderer *renderer_create(const Quality *quality, Error *error) {
     Renderer *renderer = memory_allocate(1, sizeof *renderer);
@@ -83,8 +185,14 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
         renderer_destroy(renderer);
         return NULL;
     }
-    create_geometry(renderer);
-    create_textures(renderer);
+    glGenBuffers(BUFFER_COUNT, renderer->buffers);
+    for (MeshKind kind = 0; kind < MESH_COUNT; kind++)
+        renderer->meshes[kind] = mesh_create(kind, renderer->buffers[INSTANCES_OF[kind]], quality);
+    glGenVertexArrays(1, &renderer->no_vertices);
+    glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
+    renderer->shadow_maps = shadow_maps_create(quality);
+    glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
+    if (quality->is_fine) renderer->noise = noise_create_texture();
     return renderer;
 }
 
@@ -93,16 +201,11 @@ void renderer_destroy(Renderer *renderer) {
     for (ProgramId each = 0; each < PROGRAM_COUNT; each++)
         glDeleteProgram(renderer->programs[each]);
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
-    mesh_destroy(&renderer->box);
-    mesh_destroy(&renderer->round);
-    mesh_destroy(&renderer->box_outline);
-    mesh_destroy(&renderer->round_outline);
-    mesh_destroy(&renderer->puff);
-    mesh_destroy(&renderer->line);
-    mesh_destroy(&renderer->xray);
+    for (MeshKind kind = 0; kind < MESH_COUNT; kind++) mesh_destroy(&renderer->meshes[kind]);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     glDeleteTextures(1, &renderer->noise);
-    shadow_maps_destroy(&renderer->shadow_maps);
+    glDeleteFramebuffers(MAX_CASCADES, renderer->shadow_maps.framebuffers);
+    glDeleteTextures(1, &renderer->shadow_maps.texture);
     multisample_destroy(&renderer->multisample);
     array_free(&renderer->sorted);
     free(renderer);
@@ -135,20 +238,17 @@ static uint32_t bucket_of(const Instance *instance, Vec3 eye) {
 
 // A counting sort, roughly by distance. Drawn in this order, most of what is hidden is never
 // shaded.
-static void copy_near_first(const Instances *instances, Vec3 eye, Instance *out) {
+static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
+                              Vec3 eye) {
+    array_reserve(&renderer->sorted, instances->count);
+    Instance *out = renderer->sorted.items;
     uint32_t starts[BUCKETS + 1] = {0};
     for (size_t i = 0; i < instances->count; i++)
         starts[bucket_of(&instances->items[i], eye) + 1]++;
     for (size_t i = 1; i < BUCKETS; i++) starts[i] += starts[i - 1];
     for (size_t i = 0; i < instances->count; i++)
         out[starts[bucket_of(&instances->items[i], eye)]++] = instances->items[i];
-}
-
-static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
-                              Vec3 eye) {
-    array_reserve(&renderer->sorted, instances->count);
-    copy_near_first(instances, eye, renderer->sorted.items);
-    refill(renderer->buffers[buffer], renderer->sorted.items, instances->count, sizeof(Instance));
+    refill(renderer->buffers[buffer], out, instances->count, sizeof(Instance));
 }
 
 void renderer_upload(Renderer *renderer, const Picture *picture) {
@@ -180,8 +280,8 @@ static void set_state(const Renderer *renderer) {
 }
 
 static void draw_outlines(const Renderer *renderer, const Picture *picture) {
-    mesh_draw(&renderer->box_outline, picture->boxes.count);
-    mesh_draw(&renderer->round_outline, picture->rounds.count);
+    mesh_draw(&renderer->meshes[MESH_BOX_OUTLINE], picture->boxes.count);
+    mesh_draw(&renderer->meshes[MESH_ROUND_OUTLINE], picture->rounds.count);
 }
 
 static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
@@ -207,9 +307,9 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
 
     glEnable(GL_CULL_FACE);
     glUseProgram(renderer->programs[BODY]);
-    mesh_draw(&renderer->round, picture->rounds.count);
+    mesh_draw(&renderer->meshes[MESH_ROUND], picture->rounds.count);
     if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
-    mesh_draw(&renderer->box, picture->boxes.count);
+    mesh_draw(&renderer->meshes[MESH_BOX], picture->boxes.count);
     glDisable(GL_CULL_FACE);
     if (!renderer->quality->is_fine && has_ground) {
         glUseProgram(renderer->programs[FLAT_SHADOW]);
@@ -231,11 +331,11 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
 static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
     glUseProgram(renderer->programs[PUFF]);
-    mesh_draw(&renderer->puff, picture->puffs.count);
+    mesh_draw(&renderer->meshes[MESH_PUFF], picture->puffs.count);
     glUseProgram(renderer->programs[LINE]);
-    mesh_draw(&renderer->line, picture->lines.count);
+    mesh_draw(&renderer->meshes[MESH_LINE], picture->lines.count);
     glDisable(GL_DEPTH_TEST);
-    mesh_draw(&renderer->xray, picture->xrays.count);
+    mesh_draw(&renderer->meshes[MESH_XRAY], picture->xrays.count);
 
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);

@@ -11,27 +11,20 @@ static size_t place_of(int64_t number) {
     return (uint64_t)number % OWN_SHOT_LIMIT;
 }
 
-void own_shots_start(OwnShots *shots, int64_t first_number) {
-    *shots = (OwnShots){.first_pending = first_number, .next = first_number};
-}
-
 void own_shots_hide(OwnShots *shots) {
     for (size_t i = 0; i < OWN_SHOT_LIMIT; i++) shots->ring[i].is_shown = false;
 }
 
-bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expected_lead) {
+bool own_shots_fire(OwnShots *shots, Fire fire, bool is_shown, double view_tick,
+                    double expected_lead) {
     if (shots->next - shots->first_pending == MAX_PENDING_FIRES) return false;
     shots->ring[place_of(shots->next++)] = (OwnShot){.fire = fire,
-                                                     .is_shown = true,
+                                                     .is_shown = is_shown,
                                                      .click_tick = view_tick,
                                                      .expected_lead = expected_lead,
                                                      .last_tick = view_tick + SHOT_LIFETIME_TICKS};
     shots->sent++;
     return true;
-}
-
-void own_shots_hide_newest(OwnShots *shots) {
-    shots->ring[place_of(shots->next - 1)].is_shown = false;
 }
 
 static bool is_in_its_slot(const OwnShot *shot, const Replica *replica) {

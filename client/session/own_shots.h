@@ -27,16 +27,12 @@ typedef struct {
     Verdict last_refusal;
 } OwnShots;
 
-void own_shots_start(OwnShots *shots, int64_t first_number);
-
 /// Stops drawing all that were fired so far. Pending commands still await their verdicts.
 void own_shots_hide(OwnShots *shots);
 
 /// Returns false when too many commands await their verdicts.
-bool own_shots_fire(OwnShots *shots, Fire fire, double view_tick, double expected_lead);
-
-/// Leaves the newest shot unpredicted.
-void own_shots_hide_newest(OwnShots *shots);
+bool own_shots_fire(OwnShots *shots, Fire fire, bool is_shown, double view_tick,
+                    double expected_lead);
 
 /// Whether own_shots_view draws the shot that is in this slot.
 bool own_shots_cover(const OwnShots *shots, const Replica *replica, uint32_t slot);

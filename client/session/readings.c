@@ -102,12 +102,6 @@ static void survey_assembly_take(SurveyAssembly *assembly, const SurveyPart *par
     rebuild(assembly, shows, fresh >= part->core ? 0 : MAX_AGE);
 }
 
-/// Forgets the marks that `shows` does not name.
-static void survey_assembly_keep(SurveyAssembly *assembly, uint32_t shows) {
-    assembly->mark_total = 0;  // until the server has counted what is shown now
-    rebuild(assembly, shows, MAX_AGE);
-}
-
 static void survey_assembly_free(SurveyAssembly *assembly) {
     array_free(&assembly->survey.contacts);
     array_free(&assembly->survey.bounds);
@@ -155,8 +149,10 @@ static bool inspects(Interest interest, uint32_t slot) {
 }
 
 void readings_set_interest(Readings *readings, Interest interest) {
-    if ((readings->interest.shows ^ interest.shows) & SURVEY_SHOWS)
-        survey_assembly_keep(&readings->assembly, interest.shows);
+    if ((readings->interest.shows ^ interest.shows) & SURVEY_SHOWS) {
+        readings->assembly.mark_total = 0;  // until the server has counted what is shown now
+        rebuild(&readings->assembly, interest.shows, MAX_AGE);
+    }
     if (!(interest.shows & SHOW_LEDGER)) array_clear(&readings->ledger);
     if (!(interest.shows & SHOW_TIME)) readings->has_time = false;
     if (!inspects(interest, readings->inspection.slot)) readings->has_inspection = false;

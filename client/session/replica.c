@@ -133,11 +133,6 @@ bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pos
            && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
 }
 
-bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose) {
-    return track_sample(&replica->tracks[id], (Sampling){.tick = tick, .first_tick = INT64_MIN},
-                        pose);
-}
-
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
                      Vec3 *position) {
     const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];

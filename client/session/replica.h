@@ -42,14 +42,13 @@ void replica_destroy(Replica *replica);
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late);
 
-/// These return false for a thing that is not to be seen at `tick`.
+/// Returns false for a body that is not to be seen at `tick`.
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
-bool replica_player_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
 
 static inline bool replica_shot_is_removed(const Replica *replica, uint32_t slot, double tick) {
     return tick >= (double)replica->shots[slot - FIRST_SHOT_SLOT].removal_tick;
 }
 
-/// `lead` is how far `tick` is ahead of the view.
+/// As replica_body_at. `lead` is how far `tick` is ahead of the view.
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
                      Vec3 *position);

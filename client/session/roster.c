@@ -35,9 +35,3 @@ void client_roster_apply(ClientRoster *roster, const Note *note) {
         if (roster->lines_heard - roster->lines_taken > KEPT_CHAT_LINES) roster->lines_taken++;
     }
 }
-
-bool client_roster_take_chat(ClientRoster *roster, ChatLine *line) {
-    if (roster->lines_taken == roster->lines_heard) return false;
-    *line = roster->lines[roster->lines_taken++ % KEPT_CHAT_LINES];
-    return true;
-}

@@ -33,6 +33,3 @@ typedef struct {
 } ClientRoster;
 
 void client_roster_apply(ClientRoster *roster, const Note *note);
-
-/// Returns false when there is no line that has not been taken.
-bool client_roster_take_chat(ClientRoster *roster, ChatLine *line);

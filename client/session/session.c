@@ -23,7 +23,6 @@ enum { TIMED_INPUTS = 64, QUEUED_IMPACTS = 128, MAX_IMPACT_LATENESS_TICKS = 30 }
 
 struct ClientSession {
     ClientState state;
-    const char *ending;
     uint32_t disconnect_reason;
     Identity identity;
     bool has_joined;
@@ -93,7 +92,7 @@ static void begin_playing(ClientSession *session, const Welcome *welcome) {
     session->link.cap_kbit_s = welcome->kbit_s;
     session->next_input = welcome->first_counter;
     session->timed_input = session->next_input - 1;
-    own_shots_start(&session->own_shots, welcome->first_counter);
+    session->own_shots.first_pending = session->own_shots.next = welcome->first_counter;
 }
 
 static void receive_welcome(ClientSession *session, const Welcome *welcome, Nanoseconds now) {
@@ -211,7 +210,6 @@ void client_session_disconnected(ClientSession *session, uint32_t reason) {
     if (session->state == CLIENT_ENDED) return;
     session->state = CLIENT_ENDED;
     session->disconnect_reason = reason;
-    session->ending = reason_for_ending(reason, session->has_joined);
 }
 
 // ---- Sending ----
@@ -251,18 +249,6 @@ static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) 
     session->has_news = session->is_urgent = false;
 }
 
-static void send_join(ClientSession *session, Nanoseconds now, Outbox *outbox) {
-    Message message;
-    message.kind = MESSAGE_JOIN;
-    message.join = session->identity;
-    send_message(session, &message, now, outbox);
-}
-
-static void send_notes(ClientSession *session, Nanoseconds now, Outbox *outbox) {
-    NoteLink link = {0, &session->uplink, (Nanoseconds)((double)session->round_trip * SECOND)};
-    notes_send(&session->notes, link, now, outbox);
-}
-
 static void keep_history(ClientSession *session, const Outbox *outbox, size_t first_sent,
                          Nanoseconds now) {
     for (size_t i = first_sent; i < outbox->count; i++)
@@ -281,11 +267,14 @@ void client_session_update(ClientSession *session, Nanoseconds now, Outbox *outb
         client_session_disconnected(session, DISCONNECT_NONE);
 
     if (session->state == CLIENT_JOINING) {
-        if (now - session->sent_at >= JOIN_INTERVAL) send_join(session, now, outbox);
+        if (now - session->sent_at >= JOIN_INTERVAL)
+            send_message(session, &(Message){.kind = MESSAGE_JOIN, .join = session->identity}, now,
+                         outbox);
     } else if (session->state == CLIENT_PLAYING) {
         view_clock_steer(&session->clock, now);
         if (is_input_due(session, now)) send_input(session, now, outbox);
-        if (notes_are_due(&session->notes, now)) send_notes(session, now, outbox);
+        NoteLink link = {0, &session->uplink, (Nanoseconds)((double)session->round_trip * SECOND)};
+        if (notes_are_due(&session->notes, now)) notes_send(&session->notes, link, now, outbox);
     }
     keep_history(session, outbox, first_sent, now);
 }
@@ -297,7 +286,8 @@ ClientState client_session_state(const ClientSession *session) {
 }
 
 const char *client_session_ending(const ClientSession *session) {
-    return session->ending;
+    if (session->state != CLIENT_ENDED) return NULL;
+    return reason_for_ending(session->disconnect_reason, session->has_joined);
 }
 
 uint32_t client_session_disconnect_reason(const ClientSession *session) {
@@ -342,9 +332,9 @@ bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now)
     if (!session->has_camera) client_session_set_camera(session, session->replica.world.start_view);
     double lead = session->clock.delay + (double)session->round_trip * session->clock.arrivals.rate;
     if (!own_shots_fire(&session->own_shots, (Fire){type, session->camera},
+                        lab_time_is_normal(&session->roster.lab),
                         view_clock_tick(&session->clock, now), lead))
         return false;
-    if (!lab_time_is_normal(&session->roster.lab)) own_shots_hide_newest(&session->own_shots);
     // Or a slow server would get more shots in each tick, and grow slower still.
     double ticks = shot_spec(type)->cooldown_ticks / fmax((double)session->pace, LEAST_FIRING_PACE);
     session->ready_at = now + time_from_ticks(llround(ticks));
@@ -386,7 +376,10 @@ bool client_session_rename(ClientSession *session, const char *name) {
 }
 
 bool client_session_take_chat(ClientSession *session, ChatLine *line) {
-    return client_roster_take_chat(&session->roster, line);
+    ClientRoster *roster = &session->roster;
+    if (roster->lines_taken == roster->lines_heard) return false;
+    *line = roster->lines[roster->lines_taken++ % KEPT_CHAT_LINES];
+    return true;
 }
 
 const ClientRoster *client_session_roster(const ClientSession *session) {

@@ -1,5 +1,6 @@
 #include "client/session/spawn.h"
 
+#include "client/session/aim/ballistics.h"
 #include "common/protocol/limits.h"
 
 #define SPACING 2.2f       // m; an avatar fits in a ball of 2 m
@@ -24,10 +25,6 @@ static float make_room(float coordinate) {
     return coordinate - copysignf((RINGS + 1) * SPACING, coordinate);
 }
 
-static Quat heading_of(Vec3 direction) {
-    return quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z));
-}
-
 Pose spawn_pose(const WorldInfo *world, uint32_t player) {
     Pose view = world->start_view;
     if (world->has_ground && view.position.y <= 0) view.position.y = LEAST_HEIGHT;
@@ -36,13 +33,12 @@ Pose spawn_pose(const WorldInfo *world, uint32_t player) {
     Vec3 at = view.position, ahead = quat_rotate(view.orientation, vec3(0, 0, -1));
     Vec3 base = vec3(make_room(at.x), make_room(at.y), make_room(at.z));
     if (world->has_ground) base.y = float_max(base.y, LEAST_HEIGHT);
-    Vec3 position =
-        vec3_add_scaled(base, quat_rotate(heading_of(ahead), place_of((int)player)), SPACING);
+    Quat heading = quat_from_axis_angle(vec3(0, 1, 0), atan2f(-ahead.x, -ahead.z));
+    Vec3 position = vec3_add_scaled(base, quat_rotate(heading, place_of((int)player)), SPACING);
 
     // No body has arrived yet, but most scenes are built about the origin.
     float focus = -vec3_dot(at, ahead);
     Vec3 way =
         vec3_sub(vec3_add_scaled(at, ahead, focus < LEAST_FOCUS ? USUAL_FOCUS : focus), position);
-    Quat pitch = quat_from_axis_angle(vec3(1, 0, 0), atan2f(way.y, hypotf(way.x, way.z)));
-    return (Pose){position, quat_mul(heading_of(way), pitch)};
+    return (Pose){position, look_along(way, 0)};
 }

@@ -48,7 +48,7 @@ static void list_players(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->players);
     for (uint32_t id = 0; id < MAX_PLAYERS; id++) {
         Pose camera;
-        if (replica_player_at(replica, id, tick, &camera))
+        if (track_sample(&replica->tracks[id], (Sampling){tick, .first_tick = INT64_MIN}, &camera))
             array_push(&viewer->players, (ViewPlayer){id, camera});
     }
 }

@@ -14,10 +14,6 @@ typedef struct {
 /// About what an update costs before its entries, with every header.
 enum { UPDATE_HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13 };
 
-static inline Chooser chooser_start(void) {
-    return (Chooser){.entry_bits = 100};
-}
-
 /// Replaces `chosen` with what `budget` bytes are best spent on, in order of slot.
 void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
                   const ClientCamera *camera, double budget, Candidates *chosen);

@@ -11,9 +11,8 @@ typedef struct {
 } EstimateBlock;
 
 typedef struct {
-    uint32_t
-        right_at;    // the revision of the snapshot's block at which nothing was or would go wrong
-    uint32_t skips;  // scans to leave the block out of
+    uint32_t right_at;  // the snapshot block's revision at which nothing was or would go wrong
+    uint32_t skips;     // scans to leave the block out of
 } BlockStatus;
 
 /// A block's overdue slots, whose errors will not grow and so might never earn enough priority: a

@@ -1,22 +1,32 @@
 #include "server/replication/replication.h"
 
 #include "common/base/memory.h"
-#include "server/replication/page_sender.h"
+#include "server/lab/measurement/reporter.h"
 #include "server/replication/snapshot_builder.h"
+#include "server/replication/stream.h"
 
 #define WELCOME_INTERVAL (100 * MILLISECOND)  // to a client that has not heard of a new world
+#define PAGES_SHARE 0.4                       // of the budget
 
 enum {
     SEND_INTERVAL_TICKS = 2,
     SATURATED_IMPACTS = 1,  // in an update: the bits are better spent on the errors that go unsent
+    // With its headers. Less would go mostly on those, and the thinnest budget holds this much.
+    LEAST_PAGE_COST = 256 + PAGE_OVERHEAD_BYTES,
+    MAX_PAGES_PER_SEND = 4,
 };
 
 typedef struct {
     Stream stream;
-    PageSender page_sender;
     ClientCamera camera;
     Interest interest;
     bool knows_world, has_camera;
+
+    // The lab's readings go in pages, which are paid for from the budget of the updates: they have
+    // a share of it for certain, and whatever the updates leave.
+    Reporter *reporter;  // NULL until the client is interested
+    Bucket page_share;   // of bytes
+    bool had_leftovers;  // on the last turn
 } ReplicatedClient;
 
 struct Replication {
@@ -54,7 +64,7 @@ void replication_change_world(Replication *replication, const Game *game, Nanose
         ReplicatedClient *client = replication->clients[player];
         if (!client) continue;
         stream_restart(&client->stream, &replication->world.snapshot, now);
-        page_sender_clear(&client->page_sender);
+        reporter_destroy(client->reporter);
         *client = (ReplicatedClient){client->stream, .camera.pose = game->start_view};
     }
 }
@@ -117,7 +127,7 @@ void replication_add_client(Replication *replication, uint32_t player, uint32_t 
 void replication_remove_client(Replication *replication, uint32_t player) {
     ReplicatedClient *client = replication->clients[player];
     stream_destroy(&client->stream);
-    page_sender_clear(&client->page_sender);
+    reporter_destroy(client->reporter);
     free(client);
     replication->clients[player] = NULL;
 }
@@ -158,6 +168,44 @@ bool replication_is_turn(const Replication *replication, uint32_t player) {
     return (replication->world.snapshot.tick + player) % SEND_INTERVAL_TICKS == 0;
 }
 
+// ---- Sending ----
+
+/// Spends at most `bytes`, which the budget has.
+static void send_pages(const Replication *replication, ReplicatedClient *client, double bytes,
+                       Message *message, Outbox *outbox) {
+    if (!client->reporter) client->reporter = reporter_create();
+    Subscriber subscriber = {client->interest, client->camera.pose, client->camera.lens};
+    Page *page = &message->readings.page;
+    for (int pages = 0; pages < MAX_PAGES_PER_SEND && bytes >= LEAST_PAGE_COST; pages++) {
+        uint32_t size = (uint32_t)fmin(bytes - PAGE_OVERHEAD_BYTES, sizeof page->bytes);
+        if (!reporter_fill(client->reporter, replication->instruments, &subscriber, size, page))
+            return;
+        message->kind = MESSAGE_READINGS;
+        message->readings.world_number = replication->world_number;
+        message_send(message, &client->stream.budget, client->stream.peer, outbox);
+        double cost = page->size + PAGE_OVERHEAD_BYTES;
+        bytes -= cost;
+        client->page_share.tokens = fmax(client->page_share.tokens - cost, 0);
+    }
+}
+
+/// Returns false while a page waits for the budget, which the updates must then leave alone.
+static bool spend_page_share(const Replication *replication, ReplicatedClient *client,
+                             Message *message, Nanoseconds now, Outbox *outbox) {
+    Bucket *budget = &client->stream.budget, *share = &client->page_share;
+    share->rate = PAGES_SHARE * budget->rate;
+    share->depth = budget->depth;
+    bucket_fill(share, now);
+    // While the updates leave room, one large page after them is cheaper than two small ones.
+    if (client->had_leftovers || share->tokens < LEAST_PAGE_COST) return true;
+    bucket_fill(budget, now);
+    if (budget->tokens < LEAST_PAGE_COST) return false;
+    // If the link is wide enough, the updates do not lose their turn.
+    double room = fmax(budget->tokens - stream_least_budget(&client->stream), LEAST_PAGE_COST);
+    send_pages(replication, client, fmin(share->tokens, room), message, outbox);
+    return true;
+}
+
 static bool send_updates(const SnapshotBuilder *world, ReplicatedClient *client,
                          const InputReply *reply, StreamScratch *scratch, Nanoseconds now,
                          Outbox *outbox) {
@@ -186,16 +234,16 @@ bool replication_send(Replication *replication, uint32_t player, const InputRepl
         return false;
     }
     StreamScratch *scratch = &replication->scratch[thread];
-    PageTurn turn = {.instruments = replication->instruments,
-                     .subscriber = {client->interest, client->camera.pose, client->camera.lens},
-                     .world_number = replication->world_number,
-                     .stream = &client->stream,
-                     .scratch = &scratch->message,
-                     .outbox = outbox,
-                     .now = now};
-    bool has_pages = !interest_is_empty(client->interest) && !stream_is_stalled(turn.stream, now);
-    if (has_pages && !page_sender_spend_share(&client->page_sender, &turn)) return false;
+    bool has_pages =
+        !interest_is_empty(client->interest) && !stream_is_stalled(&client->stream, now);
+    if (has_pages && !spend_page_share(replication, client, &scratch->message, now, outbox))
+        return false;
     bool has_replied = send_updates(&replication->world, client, reply, scratch, now, outbox);
-    if (has_pages) page_sender_spend_leftovers(&client->page_sender, &turn);
+    if (!has_pages) return has_replied;
+
+    // With less, the updates may have been waiting for more.
+    double left = client->stream.budget.tokens;
+    client->had_leftovers = left >= fmax(stream_least_budget(&client->stream), LEAST_PAGE_COST);
+    if (client->had_leftovers) send_pages(replication, client, left, &scratch->message, outbox);
     return has_replied;
 }

@@ -22,7 +22,8 @@ void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tic
                       .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
                       .revisions = memory_allocate(blocks, sizeof(uint32_t)),
                       .revision = 1};
-    slot_allocator_create(&snapshot->slots, world->body_count);
+    snapshot->slots = (SlotAllocator){
+        world->body_count, .uses = memory_allocate(MAX_SHOTS + MAX_PROPS, sizeof(SlotUse))};
     for (size_t i = 0; i < HISTORY; i++)
         snapshot->poses[i] = memory_allocate(blocks, sizeof(PoseLanes));
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
@@ -30,7 +31,9 @@ void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tic
 }
 
 void snapshot_destroy(NetSnapshot *snapshot) {
-    slot_allocator_destroy(&snapshot->slots);
+    free(snapshot->slots.uses);
+    array_free(&snapshot->slots.slots);
+    array_free(&snapshot->slots.newly_taken);
     free(snapshot->states);
     free(snapshot->shapes);
     free(snapshot->shots);
@@ -92,4 +95,37 @@ bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id
     const SlotUse *use = slot_allocator_use(&snapshot->slots, slot);
     *id = use ? use->entity : slot - FIRST_BODY_SLOT;
     return true;
+}
+
+// ---- Giving out slots ----
+
+/// Slots are taken in turn, so that clients have long heard of the last entity's removal.
+static uint32_t find_free(const SlotAllocator *allocator, uint32_t first, uint32_t count,
+                          uint32_t *next) {
+    for (uint32_t tries = 0; tries < count; tries++) {
+        uint32_t slot = first + (*next)++ % count;
+        if (!slot_allocator_use(allocator, slot)->is_taken) return slot;
+    }
+    return NO_SLOT;
+}
+
+uint32_t slot_allocator_take(SlotAllocator *allocator, EntityId id, bool is_shot, uint64_t tick) {
+    uint32_t slot = is_shot
+                        ? find_free(allocator, FIRST_SHOT_SLOT, MAX_SHOTS, &allocator->next_shot)
+                        : find_free(allocator, FIRST_BODY_SLOT + allocator->body_count, MAX_PROPS,
+                                    &allocator->next_prop);
+    if (slot == NO_SLOT) return NO_SLOT;
+    *slot_allocator_use(allocator, slot) = (SlotUse){true, id, tick};
+    size_t index = id - allocator->body_count;
+    while (allocator->slots.count <= index) array_push(&allocator->slots, NO_SLOT);
+    allocator->slots.items[index] = slot;
+    array_push(&allocator->newly_taken, slot);
+    return slot;
+}
+
+void slot_allocator_release(SlotAllocator *allocator, EntityId id) {
+    if (id < allocator->body_count) return;
+    uint32_t *slot = &allocator->slots.items[id - allocator->body_count];
+    slot_allocator_use(allocator, *slot)->is_taken = false;
+    *slot = NO_SLOT;
 }

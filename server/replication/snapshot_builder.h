@@ -1,9 +1,21 @@
 // Keeps a snapshot, and the recent impacts, up to date with a game.
 #pragma once
 
-#include "server/game/tick_result.h"
 #include "server/replication/impacts.h"
-#include "server/replication/slow_motion.h"
+
+/// One slot's way through the last step.
+typedef struct {
+    uint32_t slot;
+    Pose from;
+    MotionState to;
+} StepPath;
+
+/// All zeroes is full speed.
+typedef struct {
+    bool is_active;
+    ARRAY(StepPath) paths;
+    float speed, fraction;  // as last applied; the speed is negative while the paths are new
+} SlowMotion;
 
 typedef struct {
     NetSnapshot snapshot;

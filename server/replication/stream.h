@@ -2,9 +2,21 @@
 #pragma once
 
 #include "server/replication/choose.h"
-#include "server/replication/congestion.h"
 #include "server/replication/entries.h"
 #include "server/replication/sent_log.h"
+
+/// How much of its cap a client's link can really carry.
+typedef struct {
+    double share;            // of the cap
+    Nanoseconds round_trip;  // smoothed; 0 until it is measured
+
+    // The least round trips of this period and the last stand for the link when it is empty.
+    Nanoseconds least[2], period_began;
+
+    uint32_t arrived, lost;  // updates, since `judged_at`
+    Nanoseconds judged_at, judged_round_trip;
+    double growth;  // of the share, at the last judgement
+} Congestion;
 
 typedef struct {
     uint32_t peer, player;

@@ -35,27 +35,21 @@ const Note *player_take_note(Player *player, const Notes *notes, bool takes_requ
     return bucket_take(allowance, now) ? notes_take(&player->notes, notes) : NULL;
 }
 
-/// Returns false while notes wait for the budget, which updates must then leave alone.
-static bool send_notes(Player *player, const SendContext *context, Outbox *outbox) {
-    roster_cursor_catch_up(&player->roster_cursor, context->roster, &player->notes, context->now);
-    if (!notes_are_due(&player->notes, context->now)
-        || !replication_is_responsive(context->replication, player->id, context->now))
-        return true;
-    return notes_send(&player->notes, replication_link(context->replication, player->id),
-                      context->now, outbox);
-}
-
-void player_send(Player *player, const SendContext *context, Outbox *outbox) {
-    if (!replication_is_turn(context->replication, player->id)
-        || !send_notes(player, context, outbox))
+void player_send(Player *player, Replication *replication, const Roster *roster, uint32_t pace,
+                 uint32_t thread, Nanoseconds now, Outbox *outbox) {
+    if (!replication_is_turn(replication, player->id)) return;
+    roster_cursor_catch_up(&player->roster_cursor, roster, &player->notes, now);
+    // While notes wait for the budget, updates must leave it alone.
+    if (notes_are_due(&player->notes, now)
+        && replication_is_responsive(replication, player->id, now)
+        && !notes_send(&player->notes, replication_link(replication, player->id), now, outbox))
         return;
-    InputReply reply = {.pace = context->pace,
+    InputReply reply = {.pace = pace,
                         .newest_input = (uint16_t)player->newest_input,
-                        .held_ms = held_ms(context->now - player->heard_at),
+                        .held_ms = held_ms(now - player->heard_at),
                         .next_fire = (uint16_t)player->validator.next_verdict,
                         .verdicts = player->validator.verdicts,
                         .is_urgent = player->awaits_verdict};
-    if (replication_send(context->replication, player->id, &reply, context->thread, context->now,
-                         outbox))
+    if (replication_send(replication, player->id, &reply, thread, now, outbox))
         player->awaits_verdict = false;
 }

@@ -35,13 +35,6 @@ bool player_receive_input(Player *player, Replication *replication, const Client
 const Note *player_take_note(Player *player, const Notes *notes, bool takes_requests,
                              Nanoseconds now);
 
-/// What one thread's sends of a tick have in common.
-typedef struct {
-    Replication *replication;
-    const Roster *roster;
-    uint32_t pace, thread;
-    Nanoseconds now;
-} SendContext;
-
 /// Sends the notes and then the updates, if it is the player's turn.
-void player_send(Player *player, const SendContext *context, Outbox *outbox);
+void player_send(Player *player, Replication *replication, const Roster *roster, uint32_t pace,
+                 uint32_t thread, Nanoseconds now, Outbox *outbox);

@@ -28,23 +28,8 @@ void roster_remove(Roster *roster, uint32_t player) {
     *member = (Member){.revision = member->revision + 1};
 }
 
-static void add_line(Roster *roster, uint32_t audience, Note note) {
+void roster_add_line(Roster *roster, uint32_t audience, Note note) {
     roster->lines[roster->line_count++ % KEPT_LINES] = (SaidLine){note, audience};
-}
-
-void roster_add_chat(Roster *roster, uint32_t speaker, const Line *line) {
-    add_line(roster, EVERYONE,
-             (Note){NOTE_CHAT, speaker, .name = roster->members[speaker].name, .line = *line});
-}
-
-void roster_add_notice(Roster *roster, uint32_t audience, const Line *line) {
-    add_line(roster, audience, (Note){NOTE_NOTICE, .line = *line});
-}
-
-void roster_set_lesson(Roster *roster, const LessonPart *part) {
-    if (lesson_part_is_same(&roster->lesson, part)) return;
-    roster->lesson = *part;
-    roster->lesson_revision++;
 }
 
 RosterCursor roster_cursor_start(const Roster *roster, uint32_t player) {

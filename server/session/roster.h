@@ -52,10 +52,8 @@ typedef struct {
 void roster_enter(Roster *roster, uint32_t player, const Name *wish, bool is_admin);
 void roster_remove(Roster *roster, uint32_t player);
 
-void roster_add_chat(Roster *roster, uint32_t speaker, const Line *line);
-void roster_add_notice(Roster *roster, uint32_t audience, const Line *line);
-
-void roster_set_lesson(Roster *roster, const LessonPart *part);
+/// `note` is a NOTE_CHAT or a NOTE_NOTICE.
+void roster_add_line(Roster *roster, uint32_t audience, Note note);
 
 /// A newcomer is told who is here, and nothing that was said before.
 RosterCursor roster_cursor_start(const Roster *roster, uint32_t player);

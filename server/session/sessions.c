@@ -123,7 +123,9 @@ void sessions_set_lab(Sessions *sessions, const LabStatus *status) {
 
 void sessions_set_lesson(Sessions *sessions, const LessonPart *part) {
     assert(part->number <= part->count && part->count <= MAX_PART_NUMBER);
-    roster_set_lesson(&sessions->roster, part);
+    if (lesson_part_is_same(&sessions->roster.lesson, part)) return;
+    sessions->roster.lesson = *part;
+    sessions->roster.lesson_revision++;
 }
 
 static SessionEvent *add_event(Sessions *sessions, SessionEventKind kind, uint32_t player) {
@@ -141,13 +143,12 @@ bool sessions_take_event(Sessions *sessions, SessionEvent *event) {
 }
 
 void sessions_say(Sessions *sessions, const char *text) {
-    Line line = line_from(text);
-    roster_add_notice(&sessions->roster, EVERYONE, &line);
+    roster_add_line(&sessions->roster, EVERYONE, (Note){NOTE_NOTICE, .line = line_from(text)});
 }
 
 void sessions_tell(Sessions *sessions, uint32_t player, const char *text) {
-    Line line = line_from(text);
-    if (find_playing(sessions, player)) roster_add_notice(&sessions->roster, player, &line);
+    if (find_playing(sessions, player))
+        roster_add_line(&sessions->roster, player, (Note){NOTE_NOTICE, .line = line_from(text)});
 }
 
 // ---- Coming and going ----
@@ -243,7 +244,9 @@ static void receive_input(Sessions *sessions, Player *player, const ClientInput 
 static void receive_line(Sessions *sessions, const Player *player, const Line *line) {
     uint32_t id = player->id;
     if (line->text[0] != '/') {
-        roster_add_chat(&sessions->roster, id, line);
+        Name name = sessions->roster.members[id].name;
+        roster_add_line(&sessions->roster, EVERYONE,
+                        (Note){NOTE_CHAT, id, .name = name, .line = *line});
         add_event(sessions, SESSION_CHAT, id)->line = *line;
     } else if (player->is_admin) {
         add_event(sessions, SESSION_COMMAND, id)->line = line_from(line->text + 1);
@@ -255,12 +258,6 @@ static void receive_line(Sessions *sessions, const Player *player, const Line *l
 /// So that many players' requests cannot push out the other events.
 static bool has_room_for_requests(const Sessions *sessions) {
     return sessions->events_added - sessions->events_taken < KEPT_EVENTS / 4;
-}
-
-static void receive_request(Sessions *sessions, uint32_t player, const LabRequest *request) {
-    SessionEvent *event = add_event(sessions, SESSION_LAB, player);
-    event->request = *request;
-    event->entity = replication_entity_in(sessions->replication, request->slot);
 }
 
 static void receive_notes(Sessions *sessions, Player *player, const Notes *notes, Nanoseconds now) {
@@ -275,7 +272,9 @@ static void receive_notes(Sessions *sessions, Player *player, const Notes *notes
             roster_enter(&sessions->roster, id, &note->name, player->is_admin);
             add_event(sessions, SESSION_RENAMED, id)->line = old;
         } else if (note->kind == NOTE_REQUEST) {
-            receive_request(sessions, id, &note->request);
+            SessionEvent *event = add_event(sessions, SESSION_LAB, id);
+            event->request = note->request;
+            event->entity = replication_entity_in(sessions->replication, note->request.slot);
         }
     }
 }
@@ -346,11 +345,11 @@ void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanos
 
 void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
     assert(sender < MAX_SENDERS);
-    SendContext context = {sessions->replication, &sessions->roster, sessions->stats.pace, sender,
-                           sessions->ticked_at};
     for (uint32_t id;
          (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {
         Player *player = find_playing(sessions, id);
-        if (player) player_send(player, &context, outbox);
+        if (player)
+            player_send(player, sessions->replication, &sessions->roster, sessions->stats.pace,
+                        sender, sessions->ticked_at, outbox);
     }
 }

@@ -30,10 +30,13 @@ static float pitch_of(Vec3 direction) {
     return atan2f(direction.y, hypotf(direction.x, direction.z));
 }
 
-Quat ballistics_launch_along(ShotType type, Vec3 direction) {
-    float pitch = pitch_of(direction) - pitch_of(shot_spec(type)->muzzle_velocity);
+Quat look_along(Vec3 direction, float extra_pitch) {
     return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z)),
-                    quat_from_axis_angle(vec3(1, 0, 0), pitch));
+                    quat_from_axis_angle(vec3(1, 0, 0), pitch_of(direction) + extra_pitch));
+}
+
+Quat ballistics_launch_along(ShotType type, Vec3 direction) {
+    return look_along(direction, -pitch_of(shot_spec(type)->muzzle_velocity));
 }
 
 int ballistics_solve(ShotType type, Vec3 offset, Quat arcs[MAX_ARCS]) {

@@ -5,6 +5,9 @@
 
 enum { MAX_ARCS = 2 };
 
+/// A camera that faces `direction`, tilted up by `extra_pitch` radians, with no roll.
+Quat look_along(Vec3 direction, float extra_pitch);
+
 /// The shot leaves in this direction, which need not be a unit vector.
 Quat ballistics_launch_along(ShotType type, Vec3 direction);
 

@@ -1,8 +1,8 @@
 #include "common/net/transport/endpoints.h"
 
 #include <errno.h>
+#include <string.h>
 
-#include "common/net/transport/wildcard.h"
 #include "common/protocol/limits.h"
 
 enum {
@@ -74,12 +74,14 @@ bool endpoints_listen(Endpoints *endpoints, uint32_t address) {
         enet_socket_destroy(endpoints->wildcard);
         endpoints->wildcard = -1;
     } else if (endpoints->wildcard < 0) {
-        int socket = wildcard_open();
-        if (socket < 0 || !bind_socket(endpoints, socket, address)) {
-            enet_socket_destroy(socket);
+        int wildcard = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+        if (wildcard < 0) return false;
+        setsockopt(wildcard, IPPROTO_IP, IP_PKTINFO, &(int){1}, sizeof(int));
+        if (!bind_socket(endpoints, wildcard, address)) {
+            enet_socket_destroy(wildcard);
             return false;
         }
-        endpoints->wildcard = socket;
+        endpoints->wildcard = wildcard;
     }
     endpoints->address = address;
     return true;
@@ -98,4 +100,46 @@ void endpoints_close(Endpoints *endpoints) {
     while (endpoints->hosts.count > 0) endpoints_remove(endpoints, 0);
     array_free(&endpoints->hosts);
     enet_socket_destroy(endpoints->wildcard);
+}
+
+// ---- The socket on 0.0.0.0 ----
+
+typedef struct {
+    _Alignas(struct cmsghdr) uint8_t bytes[CMSG_SPACE(sizeof(struct in_pktinfo))];
+} Control;
+
+static struct msghdr message_of(struct sockaddr_in *remote, struct iovec *data, Control *control) {
+    return (struct msghdr){.msg_name = remote,
+                           .msg_namelen = sizeof *remote,
+                           .msg_iov = data,
+                           .msg_iovlen = 1,
+                           .msg_control = control->bytes,
+                           .msg_controllen = sizeof control->bytes};
+}
+
+bool wildcard_peek(int socket, Arrival *arrival) {
+    Control control = {0};
+    struct iovec data = {arrival->bytes, sizeof arrival->bytes};
+    struct msghdr message = message_of(&arrival->source, &data, &control);
+    ssize_t size = recvmsg(socket, &message, MSG_PEEK);
+    if (size < 0) return false;
+    struct in_pktinfo info;
+    memcpy(&info, control.bytes + CMSG_LEN(0), sizeof info);
+    arrival->local = ntohl(info.ipi_spec_dst.s_addr);
+    arrival->is_unicast = info.ipi_addr.s_addr == info.ipi_spec_dst.s_addr;
+    arrival->size = (size_t)size;
+    return true;
+}
+
+bool wildcard_reply(int socket, const Arrival *arrival, const uint8_t *bytes, size_t size) {
+    struct in_pktinfo info = {.ipi_spec_dst.s_addr = htonl(arrival->local)};
+    struct cmsghdr header = {
+        .cmsg_len = CMSG_LEN(sizeof info), .cmsg_level = IPPROTO_IP, .cmsg_type = IP_PKTINFO};
+    Control control = {0};
+    memcpy(control.bytes, &header, sizeof header);
+    memcpy(control.bytes + CMSG_LEN(0), &info, sizeof info);
+    struct sockaddr_in remote = arrival->source;
+    struct iovec data = {(void *)bytes, size};
+    struct msghdr message = message_of(&remote, &data, &control);
+    return sendmsg(socket, &message, 0) >= 0;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include <enet/enet.h>
 
@@ -13,7 +14,7 @@
 typedef struct {
     ARRAY(ENetHost *) hosts;
     size_t peer_count;  // of each host
-    int wildcard;       // as in wildcard.h, while `address` is 0.0.0.0; otherwise -1
+    int wildcard;       // a socket, while `address` is 0.0.0.0; otherwise -1
     uint32_t address;   // where newcomers are accepted
     uint16_t port;      // 0 until a free one is picked
 } Endpoints;
@@ -35,3 +36,19 @@ bool endpoints_accepts(const Endpoints *endpoints, const ENetHost *host);
 void endpoints_remove(Endpoints *endpoints, size_t index);
 
 void endpoints_close(Endpoints *endpoints);
+
+// ---- The socket on 0.0.0.0, which learns where each datagram was sent ----
+
+typedef struct {
+    struct sockaddr_in source;
+    uint32_t local;  // as in ipv4.h: where it was sent, or for a broadcast our address on that net
+    bool is_unicast;
+    size_t size;
+    uint8_t bytes[4096];  // a longer datagram is cut short
+} Arrival;
+
+/// Copies the next datagram, and leaves it in the socket. Returns false if none waits.
+bool wildcard_peek(int socket, Arrival *arrival);
+
+/// Sends to an arrival's source, from its local address.
+bool wildcard_reply(int socket, const Arrival *arrival, const uint8_t *bytes, size_t size);

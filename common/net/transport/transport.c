@@ -1,5 +1,6 @@
 #include "common/net/transport/transport.h"
 
+#include <arpa/inet.h>
 #include <assert.h>
 #include <errno.h>
 #include <poll.h>
@@ -9,7 +10,6 @@
 #include "common/net/transport/endpoints.h"
 #include "common/net/transport/enet_filter.h"
 #include "common/net/transport/enet_slots.h"
-#include "common/net/transport/wildcard.h"
 #include "common/system/clock.h"
 
 enum {
@@ -124,14 +124,6 @@ static void destroy(Transport *transport) {
     free(transport);
 }
 
-static ENetAddress to_enet(const Address *address) {
-    ENetAddress result = {.port = address->port};
-    int status = enet_address_set_host_ip(&result, address->host);
-    assert(status == 0);
-    (void)status;
-    return result;
-}
-
 bool transport_resolve(Address *address, Error *error) {
     ENetAddress found = {0};
     if (enet_address_set_host_ip(&found, address->host) != 0
@@ -155,7 +147,7 @@ static const char *bind_advice(int cause) {
 bool transport_move(Transport *transport, const Address *address, Error *error) {
     assert(transport->is_listener);
     Endpoints *endpoints = &transport->endpoints;
-    if (!endpoints_listen(endpoints, ipv4_of(to_enet(address))))
+    if (!endpoints_listen(endpoints, ntohl(inet_addr(address->host))))
         return error_fail(error, "cannot listen on %s:%u: %s", address->host, endpoints->port,
                           bind_advice(errno));
     for (size_t i = 0; i < transport->slots.count; i++) {
@@ -201,7 +193,7 @@ Transport *transport_dial(const Address *address, Error *error) {
         destroy(transport);
         return NULL;
     }
-    ENetAddress remote = to_enet(address);
+    ENetAddress remote = {inet_addr(address->host), address->port};
     slot_assign(transport->slots.items, enet_host_connect(host, &remote, 1, 0));
     return transport;
 }
@@ -258,7 +250,7 @@ static void read_wildcard(Transport *transport) {
         if (!wildcard_peek(endpoints->wildcard, &arrival)) return;
         DatagramKind kind = classify_datagram(arrival.bytes, arrival.size);
         if (kind == DATAGRAM_REQUEST && pass_on_request(transport, &arrival)) continue;
-        wildcard_discard(endpoints->wildcard);
+        recv(endpoints->wildcard, NULL, 0, 0);  // takes it out of the socket
         if (kind == DATAGRAM_ORDINARY) continue;
         uint8_t reply[MAX_DATAGRAM_BYTES];
         size_t size = answer_query(transport, ntohl(arrival.source.sin_addr.s_addr), arrival.bytes,

@@ -4,7 +4,85 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/session/admission/address_book.h"
+#include "common/protocol/bucket.h"
+
+// ---- How often each address has joined, and guessed at a password ----
+
+typedef struct {
+    uint32_t address;
+    bool knew_password;
+    Bucket joins, guesses;
+} AddressRecord;
+
+typedef struct {
+    double address_burst;
+    Bucket joins, guesses;
+    AddressRecord records[REMEMBERED_ADDRESSES];
+    size_t record_count;
+} AddressBook;
+
+static bool is_sooner_forgotten(const AddressRecord *a, const AddressRecord *b) {
+    if (a->knew_password != b->knew_password) return b->knew_password;
+    return a->joins.filled_at < b->joins.filled_at;
+}
+
+/// A newcomer to a full book takes the place of whoever has stayed away for longest.
+static AddressRecord *find_record(AddressBook *book, uint32_t address, Nanoseconds now) {
+    AddressRecord *place = book->records;
+    for (AddressRecord *record = book->records; record < book->records + book->record_count;
+         record++) {
+        if (record->address == address) return record;
+        if (is_sooner_forgotten(record, place)) place = record;
+    }
+    if (book->record_count < REMEMBERED_ADDRESSES) place = &book->records[book->record_count++];
+    *place = (AddressRecord){
+        .address = address,
+        .joins = bucket_full(ADDRESS_JOINS_PER_MINUTE / 60.0, book->address_burst, now),
+        .guesses = bucket_full(ADDRESS_GUESSES_PER_MINUTE / 60.0, book->address_burst, now)};
+    return place;
+}
+
+/// An address that is refused takes nothing from the others. One that has known a password is held
+/// to its own limit alone, so that a flood from other addresses cannot lock it out.
+static bool take_from_both(const AddressRecord *record, Bucket *own, Bucket *shared,
+                           Nanoseconds now) {
+    if (!bucket_has_token(own, now) || (!bucket_has_token(shared, now) && !record->knew_password))
+        return false;
+    own->tokens--;
+    shared->tokens = fmax(shared->tokens - 1, 0);
+    return true;
+}
+
+/// This and the next count one more, or return false when that would be too many.
+static bool address_book_take_join(AddressBook *book, uint32_t address, Nanoseconds now) {
+    if (ipv4_is_loopback(address)) return true;
+    AddressRecord *record = find_record(book, address, now);
+    return take_from_both(record, &record->joins, &book->joins, now);
+}
+
+static bool address_book_take_guess(AddressBook *book, uint32_t address, Nanoseconds now) {
+    if (!ipv4_is_loopback(address)) {
+        AddressRecord *record = find_record(book, address, now);
+        return take_from_both(record, &record->guesses, &book->guesses, now);
+    }
+    // A tunnel makes the whole world look like loopback.
+    return bucket_take(&book->guesses, now);
+}
+
+static void return_token(Bucket *bucket) {
+    bucket->tokens = fmin(bucket->tokens + 1, bucket->depth);
+}
+
+/// A guess was right, and so does not count.
+static void address_book_return_guess(AddressBook *book, uint32_t address, Nanoseconds now) {
+    return_token(&book->guesses);
+    if (ipv4_is_loopback(address)) return;
+    AddressRecord *record = find_record(book, address, now);
+    return_token(&record->guesses);
+    record->knew_password = true;
+}
+
+// ---- The admission ----
 
 typedef enum {
     STAGE_ABSENT,    // or dismissed
@@ -34,6 +112,8 @@ struct Admission {
     uint16_t first_counter;
     Bucket handshakes;
     AddressBook book;
+    uint32_t bans[MAX_BANS];  // oldest first
+    size_t ban_count;
     AdmissionStats stats;
     AdmissionClient clients[MAX_PLAYERS + SPARE_PEERS];
 };
@@ -47,7 +127,9 @@ Admission *admission_create(Sessions *sessions, const AdmissionConfig *config) {
         config->max_per_address ? config->max_per_address : DEFAULT_MAX_PER_ADDRESS;
     admission->first_counter = config->first_counter;
     admission->handshakes = bucket_full(HANDSHAKES_PER_SECOND, HANDSHAKE_BURST, 0);
-    address_book_start(&admission->book, admission->max_per_address);
+    admission->book.address_burst = fmax(2.0 * admission->max_per_address, MIN_ADDRESS_BURST);
+    admission->book.joins = bucket_full(JOINS_PER_SECOND, JOIN_BURST, 0);
+    admission->book.guesses = bucket_full(GUESSES_PER_SECOND, GUESS_BURST, 0);
     return admission;
 }
 
@@ -87,8 +169,15 @@ static bool is_at(const AdmissionClient *client, uint32_t address) {
     return client->stage != STAGE_ABSENT && client->address == address;
 }
 
+/// `ban_count` when there is none.
+static size_t find_ban(const Admission *admission, uint32_t address) {
+    size_t at = 0;
+    while (at < admission->ban_count && admission->bans[at] != address) at++;
+    return at;
+}
+
 static DisconnectReason check_address(Admission *admission, uint32_t address, Nanoseconds now) {
-    if (address_book_is_banned(&admission->book, address)) return DISCONNECT_BANNED;
+    if (find_ban(admission, address) < admission->ban_count) return DISCONNECT_BANNED;
     uint32_t present = 0;
     for (size_t i = 0; i < COUNT_OF(admission->clients); i++)
         present += is_at(&admission->clients[i], address);
@@ -129,7 +218,9 @@ void admission_update(Admission *admission, Nanoseconds now, Outbox *outbox) {
 }
 
 bool admission_ban(Admission *admission, uint32_t address, Outbox *outbox) {
-    if (!address_book_ban(&admission->book, address)) return false;
+    size_t at = find_ban(admission, address);
+    if (at == MAX_BANS) return false;
+    if (at == admission->ban_count) admission->bans[admission->ban_count++] = address;
     for (uint32_t peer = 0; peer < COUNT_OF(admission->clients); peer++)
         if (is_at(&admission->clients[peer], address))
             dismiss(admission, peer, DISCONNECT_BANNED, outbox);
@@ -137,12 +228,16 @@ bool admission_ban(Admission *admission, uint32_t address, Outbox *outbox) {
 }
 
 bool admission_unban(Admission *admission, uint32_t address) {
-    return address_book_unban(&admission->book, address);
+    size_t at = find_ban(admission, address);
+    if (at == admission->ban_count) return false;
+    memmove(admission->bans + at, admission->bans + at + 1,
+            (--admission->ban_count - at) * sizeof address);
+    return true;
 }
 
 const uint32_t *admission_bans(const Admission *admission, size_t *count) {
-    *count = admission->book.ban_count;
-    return admission->book.bans;
+    *count = admission->ban_count;
+    return admission->bans;
 }
 
 // ---- Receiving: each step returns the reason to disconnect the peer, if there is one ----
@@ -282,7 +377,13 @@ static bool encrypt_datagram(Admission *admission, Datagram *datagram) {
     return true;
 }
 
-static void add_answers(Admission *admission, Outbox *outbox) {
+void admission_encrypt(Admission *admission, Outbox *outbox) {
+    size_t kept = 0;
+    for (size_t i = 0; i < outbox->count; i++)
+        if (encrypt_datagram(admission, &outbox->items[i]) && kept++ < i)
+            outbox->items[kept - 1] = outbox->items[i];
+    outbox->count = kept;
+
     for (uint32_t peer = 0; peer < COUNT_OF(admission->clients); peer++) {
         AdmissionClient *client = &admission->clients[peer];
         if (!client->awaits_answer) continue;
@@ -292,13 +393,4 @@ static void add_answers(Admission *admission, Outbox *outbox) {
         memcpy(datagram->bytes, &client->answer, datagram->size);
         count_as_sent(admission, datagram);
     }
-}
-
-void admission_encrypt(Admission *admission, Outbox *outbox) {
-    size_t kept = 0;
-    for (size_t i = 0; i < outbox->count; i++)
-        if (encrypt_datagram(admission, &outbox->items[i]) && kept++ < i)
-            outbox->items[kept - 1] = outbox->items[i];
-    outbox->count = kept;
-    add_answers(admission, outbox);
 }

@@ -2,8 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/net/discovery/beacon.h"
-#include "common/net/discovery/server_list.h"
-#include "common/net/discovery/targets.h"
+#include "common/net/discovery/finder.h"
 #include "common/net/transport/enet_filter.h"
 #include "tests/support/test.h"
 
