@@ -61,10 +61,19 @@ bool lab_status_is_valid(const LabStatus *status) {
            && (!status->has_world_settings || world_settings_are_in_range(&status->world_settings));
 }
 
-static bool world_settings_are_same(const WorldSettings *a, const WorldSettings *b) {
+static bool is_same_override(float a, float b) {
+    return a == b || (a < 0 && b < 0);
+}
+
+bool world_settings_have_same_materials(const WorldSettings *a, const WorldSettings *b) {
+    return is_same_override(a->friction, b->friction)
+           && is_same_override(a->restitution, b->restitution);
+}
+
+bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b) {
     return a->gravity.x == b->gravity.x && a->gravity.y == b->gravity.y
-           && a->gravity.z == b->gravity.z && a->friction == b->friction
-           && a->restitution == b->restitution && a->iterations == b->iterations;
+           && a->gravity.z == b->gravity.z && a->iterations == b->iterations
+           && world_settings_have_same_materials(a, b);
 }
 
 bool lab_status_is_same(const LabStatus *a, const LabStatus *b) {
@@ -72,7 +81,7 @@ bool lab_status_is_same(const LabStatus *a, const LabStatus *b) {
            && a->is_paused == b->is_paused && a->is_seeking == b->is_seeking
            && a->slowness == b->slowness && a->has_world_settings == b->has_world_settings
            && (!a->has_world_settings
-               || world_settings_are_same(&a->world_settings, &b->world_settings));
+               || world_settings_are_equal(&a->world_settings, &b->world_settings));
 }
 
 bool lesson_part_is_same(const LessonPart *a, const LessonPart *b) {

@@ -33,6 +33,10 @@ typedef struct {
     uint32_t iterations;
 } WorldSettings;
 
+/// Any negative friction or restitution stands for the bodies' own.
+bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b);
+bool world_settings_have_same_materials(const WorldSettings *a, const WorldSettings *b);
+
 typedef enum {
     // Time.
     LAB_PAUSE,

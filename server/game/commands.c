@@ -41,21 +41,6 @@ bool game_command_is_valid(const GameCommand *command) {
     return false;
 }
 
-static bool is_same_override(float a, float b) {
-    return a == b || (a < 0 && b < 0);
-}
-
-bool world_settings_have_same_materials(const WorldSettings *a, const WorldSettings *b) {
-    return is_same_override(a->friction, b->friction)
-           && is_same_override(a->restitution, b->restitution);
-}
-
-bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b) {
-    return a->gravity.x == b->gravity.x && a->gravity.y == b->gravity.y
-           && a->gravity.z == b->gravity.z && a->iterations == b->iterations
-           && world_settings_have_same_materials(a, b);
-}
-
 Material material_under(const WorldSettings *settings, Material own) {
     if (settings->friction >= 0) own.friction = settings->friction;
     if (settings->restitution >= 0) own.restitution = settings->restitution;

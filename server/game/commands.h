@@ -30,9 +30,5 @@ typedef ARRAY(GameCommand) GameCommands;
 /// Whether game_apply and game_step may be given this command.
 bool game_command_is_valid(const GameCommand *command);
 
-/// Any negative friction or restitution stands for the bodies' own.
-bool world_settings_are_equal(const WorldSettings *a, const WorldSettings *b);
-bool world_settings_have_same_materials(const WorldSettings *a, const WorldSettings *b);
-
 /// What the settings make of a body's or the ground's own material.
 Material material_under(const WorldSettings *settings, Material own);

@@ -79,6 +79,58 @@ void game_apply(Game *game, const GameCommand *command) {
     }
 }
 
+// ---- Fireballs, which burst at their first hit in a scene that has a blast ----
+
+/// Spares shots, limits the push on a light body, and lists what is pushed by the latest blast.
+static bool filter_hit(tp_blast_hit *hit, void *context) {
+    Game *game = context;
+    EntityId id = (EntityId)hit->user_data, shot = game->blasts.items[game->blasts.count - 1].shot;
+    if (game_shot(game, id)) return false;
+    hit->impulse = float_min(hit->impulse, game->entities.items[id].mass * BLAST_MAX_SPEED);
+    Vec3 impulse = vec3_scale(vec3_from_physics(hit->direction), hit->falloff * hit->impulse);
+    array_push(&game->pushes, (Push){shot, impulse, vec3_from_physics(hit->point),
+                                     .before = game_entity_state(game, id)});
+    return true;
+}
+
+static void burst(Game *game, EntityId id) {
+    Blast blast = {id, game_entity_state(game, id).pose.position, game->blast.radius,
+                   game->blast.impulse};
+    entities_remove(&game->entities, game->world, id);
+    array_push(&game->blasts, blast);
+    size_t first = game->pushes.count;
+    tp_world_blast_with(game->world,
+                        &(tp_blast_def){vec3_to_physics(blast.centre), blast.radius, blast.impulse,
+                                        .tumbles = true, filter_hit, game});
+    for (size_t i = first; i < game->pushes.count; i++)
+        game->pushes.items[i].after = game_entity_state(game, game->pushes.items[i].before.id);
+}
+
+static void list_if_fireball(const Game *game, uint64_t id, EntityIds *list) {
+    const Shot *shot = game_shot(game, (EntityId)id);
+    if (shot && shot->firing.type == SHOT_FIREBALL) array_push(list, (EntityId)id);
+}
+
+static int by_id(const void *first, const void *second) {
+    const EntityId *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+/// Those that hit something in the last step.
+static void burst_fireballs(Game *game) {
+    size_t count;
+    const tp_contact_event *events = tp_world_contact_events(game->world, &count);
+    EntityIds hits = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].a.generation != 0) list_if_fireball(game, events[i].user_data_a, &hits);
+        list_if_fireball(game, events[i].user_data_b, &hits);
+    }
+    if (hits.count > 0) qsort(hits.items, hits.count, sizeof(EntityId), by_id);
+    for (size_t i = 0; i < hits.count && game->blasts.count < MAX_BLASTS_PER_STEP; i++)
+        if (game->entities.items[hits.items[i]].is_alive) burst(game, hits.items[i]);
+    array_free(&hits);
+}
+
 // ---- A step ----
 
 static void remove_lost_bodies(Game *game) {
@@ -115,8 +167,7 @@ void game_step(Game *game, const GameCommands *commands) {
     game->tick++;
     game->steps_run++;
     remove_lost_bodies(game);
-    if (game->blast.radius > 0)
-        fireballs_burst(&game->entities, game->world, game->blast, &game->blasts, &game->pushes);
+    if (game->blast.radius > 0) burst_fireballs(game);
     remove_expired_shots(game);
     fire_scripted_shots(game);
 }

@@ -92,13 +92,52 @@ static bool check_body(const Lab *lab, EntityId id, Error *refusal) {
     return error_fail(refusal, is_shot ? "that is a shot; point at a body" : "that body is gone");
 }
 
+// ---- Dragging ----
+
+/// It replaces what the player held.
 static bool grab(Lab *lab, const LabAction *action, Error *refusal) {
-    if (!check_body(lab, action->entity, refusal)) return false;
-    if (lab->live.game->entities.items[action->entity].is_static)
+    const Game *game = lab->live.game;
+    EntityId id = action->entity;
+    if (!check_body(lab, id, refusal)) return false;
+    if (game->entities.items[id].is_static)
         return error_fail(refusal, "that body is static, and cannot be dragged");
-    grabs_take(&lab->grabs, action->player, lab->live.game, action->entity, action->request.point,
-               action->camera);
+
+    Pose pose = game_entity_state(game, id).pose, camera = action->camera;
+    Vec3 point = action->request.point;
+    Vec3 target = vec3_add(pose.position, quat_rotate(pose.orientation, point));
+    lab->grabs.count += !lab->grabs.items[action->player].is_holding;
+    lab->grabs.items[action->player] =
+        (Grab){.is_holding = true,
+               .grip = {id, point, target},
+               .generation = game->entities.items[id].generation,
+               .offset = quat_unrotate(camera.orientation, vec3_sub(target, camera.position))};
     return true;
+}
+
+void grabs_move(Grabs *grabs, uint32_t player, Pose camera) {
+    Grab *grab = &grabs->items[player];
+    grab->grip.target = vec3_add(camera.position, quat_rotate(camera.orientation, grab->offset));
+}
+
+void grabs_release(Grabs *grabs, uint32_t player) {
+    grabs->count -= grabs->items[player].is_holding;
+    grabs->items[player].is_holding = false;
+}
+
+/// Submits this tick's command for each held body, and lets go of any that has left the world.
+static void grabs_pull(Grabs *grabs, LiveTimeline *live) {
+    const Game *game = live->game;
+    for (uint32_t player = 0; grabs->count > 0 && player < MAX_PLAYERS; player++) {
+        const Grab *grab = &grabs->items[player];
+        if (!grab->is_holding) continue;
+        GameCommand command = {GAME_COMMAND_GRIP, .grip = grab->grip};
+        if (game_has_body(game, grab->grip.id)
+            && game->entities.items[grab->grip.id].generation == grab->generation
+            && game_command_is_valid(&command))
+            live_submit(live, command);
+        else
+            grabs_release(grabs, player);
+    }
 }
 
 // ---- A place for a new body ----

@@ -1,6 +1,6 @@
 #include "server/scene/builder.h"
 
-#include "server/scene/body.h"
+#include "common/math/random.h"
 #include "server/scene/convert.h"
 
 typedef enum { WHOLE, HALF } BrickCut;
@@ -16,6 +16,36 @@ typedef struct {
     float half;             // m: the length of a half brick
     Quat turn;              // of the side that is being laid, about the structure's axis
 } Placer;
+
+static float channel(uint32_t colour, int shift) {
+    return (float)(colour >> shift & 0xff);
+}
+
+static uint32_t blend(const Colouring *colouring, float along) {
+    float place = along * (float)(colouring->count - 1);
+    uint32_t from = (uint32_t)float_min(place, (float)(colouring->count - 2)), blended = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        float low = channel(colouring->colours[from], shift);
+        float high = channel(colouring->colours[from + 1], shift);
+        blended |= (uint32_t)lrintf(low + (high - low) * (place - (float)from)) << shift;
+    }
+    return blended;
+}
+
+/// The colour of the body numbered `id`, which lies `along` the gradient, from 0 to 1.
+static uint32_t colouring_pick(const Colouring *colouring, uint32_t own, float along, uint64_t id) {
+    Random random = {id};
+    float factor = 1 + colouring->variation * random_between(&random, -1, 1);
+    uint32_t colour = own, varied = 0;
+    if (colouring->is_gradient)
+        colour = blend(colouring, float_clamp(along, 0, 1));
+    else if (colouring->count > 0)
+        colour = colouring->colours[random_below(&random, colouring->count)];
+    if (colour == NO_COLOUR) return colour;
+    for (int shift = 0; shift < 24; shift += 8)
+        varied |= (uint32_t)float_min(channel(colour, shift) * factor, 255) << shift;
+    return varied;
+}
 
 /// Its place in the gradient: by height, or in a structure of one course, by the order of laying.
 static float along_gradient(const Placer *placer, float y) {

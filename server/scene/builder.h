@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/scene/body.h"
-#include "server/scene/colouring.h"
 
 typedef enum {
     BUILD_WALL,
@@ -12,6 +11,15 @@ typedef enum {
     BUILD_GRID,
     BUILD_TRIANGLE
 } BuilderKind;
+
+enum { MAX_BUILDER_COLOURS = 16 };
+
+typedef struct {
+    uint32_t colours[MAX_BUILDER_COLOURS];
+    uint32_t count;    // 0 leaves the body's own colour
+    bool is_gradient;  // or else each body takes one of the colours by chance
+    float variation;   // how far a body's brightness may stray, as a fraction
+} Colouring;
 
 /// In its own axes a structure stands on y = 0, centred on the Y axis, with its columns along X.
 typedef struct {

@@ -1,7 +1,6 @@
 #include "server/scene/builder.h"
 
 #include "common/base/memory.h"
-#include "server/scene/body.h"
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
 
@@ -28,6 +27,30 @@ static bool read_body(const Json *object, Builder *builder, Error *error) {
         return error_fail(
             error, ".body.shape: must be box; only a row, a grid or a triangle takes the others");
     return true;
+}
+
+static bool read_colours(const Json *list, Colouring *colouring, Error *error) {
+    size_t count = list->count;
+    if (list->kind != JSON_KIND_LIST || count < 2 || count > MAX_BUILDER_COLOURS)
+        return error_fail(error, ": must be a list of 2 to %d colours", MAX_BUILDER_COLOURS);
+    for (size_t i = 0; i < count; i++)
+        if (!field_read(&list->items[i], &(JsonField){.colour = &colouring->colours[i]}, error))
+            return field_fail_at(i, error);
+    colouring->count = (uint32_t)count;
+    return true;
+}
+
+/// Reads a builder's "gradient" or "palette"; either may be NULL.
+static bool colouring_read(const Json *gradient, const Json *palette, Colouring *colouring,
+                           Error *error) {
+    if (colouring->variation < 0 || colouring->variation > 1)
+        return error_fail(error, ".colour_variation: must be from 0 to 1");
+    if (gradient && palette)
+        return error_fail(error, ": has both \"gradient\" and \"palette\"; keep one");
+    colouring->is_gradient = gradient != NULL;
+    if (gradient)
+        return read_colours(gradient, colouring, error) || field_fail_in("gradient", error);
+    return !palette || read_colours(palette, colouring, error) || field_fail_in("palette", error);
 }
 
 static bool read_keys(const Json *object, Builder *builder, Error *error) {

@@ -22,7 +22,7 @@ static bool wrong_type(const Json *value, const char *wanted, Error *error) {
     return json_hint_decimal_comma(value, error);
 }
 
-static bool fail_in_element(size_t index, Error *error) {
+bool field_fail_at(size_t index, Error *error) {
     error_prefix(error, "[%zu]", index);
     return false;
 }
@@ -30,10 +30,6 @@ static bool fail_in_element(size_t index, Error *error) {
 bool field_fail_in(const char *key, Error *error) {
     error_prefix(error, ".%s", key);
     return false;
-}
-
-static bool read_flag(const Json *value, bool *flag, Error *error) {
-    return json_to_flag(value, flag) || wrong_type(value, "true or false", error);
 }
 
 /// A number too large for a float becomes the largest float, which every range refuses.
@@ -55,7 +51,7 @@ static bool read_numbers(const Json *value, float *numbers, size_t count, const 
                          Error *error) {
     if (!check_list(value, count, wanted, error)) return false;
     for (size_t i = 0; i < count; i++)
-        if (!read_number(&value->items[i], &numbers[i], error)) return fail_in_element(i, error);
+        if (!read_number(&value->items[i], &numbers[i], error)) return field_fail_at(i, error);
     return true;
 }
 
@@ -82,7 +78,7 @@ static bool read_wholes(const Json *value, const JsonField *field, Error *error)
     if (!check_list(value, 3, "3 whole numbers, [x, y, z]", error)) return false;
     for (size_t i = 0; i < 3; i++)
         if (!read_whole(&value->items[i], field, &field->wholes[i], error))
-            return fail_in_element(i, error);
+            return field_fail_at(i, error);
     return true;
 }
 
@@ -180,7 +176,8 @@ static bool read_orientation(const Json *value, tp_quat *orientation, Error *err
 // ---- Fields ----
 
 bool field_read(const Json *value, const JsonField *field, Error *error) {
-    if (field->flag) return read_flag(value, field->flag, error);
+    if (field->flag)
+        return json_to_flag(value, field->flag) || wrong_type(value, "true or false", error);
     if (field->number) return read_number(value, field->number, error);
     if (field->vector) return read_vector(value, field->vector, error);
     if (field->rotation) return read_orientation(value, field->rotation, error);

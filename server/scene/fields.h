@@ -50,5 +50,6 @@ bool field_read_choice(const Json *object, const char *key, Choices choices, siz
 /// Names the key that `object` has misspelt for `key`, or else gives the advice. Returns false.
 bool field_fail_missing(const Json *object, const char *key, const char *advice, Error *error);
 
-/// Puts ".key" before the place, and returns false.
+/// These put ".key" or "[index]" before the place, and return false.
 bool field_fail_in(const char *key, Error *error);
+bool field_fail_at(size_t index, Error *error);

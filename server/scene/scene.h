@@ -50,3 +50,14 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 bool scene_check_size(size_t size, Error *error);
 
 void scene_free(Scene *scene);
+
+/// A scene as it was written, from which its world can be made any number of times.
+/// Owns both strings. All zeroes is none.
+typedef struct {
+    char *name;  // a built-in scene's, or a path; for messages
+    char *text;
+    size_t size;
+} SceneText;
+
+SceneText scene_text_copy(const char *name, const char *text, size_t size);
+void scene_text_free(SceneText *scene);

@@ -14,7 +14,8 @@
 
 typedef ARRAY(char) FileBytes;
 
-bool scene_file_lacks_ending(const char *name) {
+/// Whether there is no file `name`, but there is one with ".json" after that.
+static bool lacks_ending(const char *name) {
     char whole[PATH_MAX];
     return snprintf(whole, sizeof whole, "%s.json", name) < PATH_MAX && access(name, F_OK) != 0
            && access(whole, F_OK) == 0;
@@ -43,7 +44,7 @@ static bool find_similar_file(const char *path, char neighbour[PATH_MAX]) {
 static bool cannot_read(const char *path, int cause, Error *error) {
     char names[256], neighbour[PATH_MAX];
     const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
-    if (scene_file_lacks_ending(path)) {
+    if (lacks_ending(path)) {
         error_set(error, "cannot read this scene: %s; did you mean %s.json?", strerror(cause),
                   path);
     } else if (cause == ENOENT && find_similar_file(path, neighbour)) {

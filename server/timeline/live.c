@@ -213,10 +213,10 @@ static TickChange jump(LiveTimeline *live, uint64_t tick) {
 static TickChange seek(LiveTimeline *live) {
     LabTime time = time_of(live);
     uint64_t goal = live->control.goal;
-    if (goal == time.tick + 1 && live->waiting.count == 0) time_control_arrive(&live->control);
+    if (goal == time.tick + 1 && live->waiting.count == 0) live->control.is_seeking = false;
     TickChange change =
         is_seeking_in_history(live) ? jump(live, goal < time.last ? goal : time.last) : step(live);
-    if (time_of(live).tick == goal) time_control_arrive(&live->control);
+    if (time_of(live).tick == goal) live->control.is_seeking = false;
     return change;
 }
 

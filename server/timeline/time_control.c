@@ -43,10 +43,6 @@ void time_control_request(TimeControl *control, const LabRequest *request, LabTi
     }
 }
 
-void time_control_arrive(TimeControl *control) {
-    control->is_seeking = false;
-}
-
 bool time_control_tick(TimeControl *control) {
     if (control->is_paused || control->is_seeking) return false;
     bool is_due = control->waits == 0;

@@ -1,5 +1,5 @@
 // How a game's clock runs against the host's: paused, slowed, or on its way to a tick. On each of
-// the host's ticks, its timeline either works towards `goal` and calls time_control_arrive when it
+// the host's ticks, its timeline either works towards `goal` and clears `is_seeking` when it
 // is there, or else steps if time_control_tick says so.
 #pragma once
 
@@ -22,8 +22,6 @@ static inline bool lab_request_is_about_time(LabRequestKind kind) {
 /// `beyond` ticks. Steps that are asked for on the way add up.
 void time_control_request(TimeControl *control, const LabRequest *request, LabTime time,
                           uint32_t beyond);
-
-void time_control_arrive(TimeControl *control);
 
 /// Whether the world should step on this tick of the host.
 bool time_control_tick(TimeControl *control);

@@ -52,18 +52,13 @@ static float extent_along(const tp_shape *shape, Vec3 direction) {
     return 2 * shape->radius + (shape->kind == TP_CAPSULE ? shape->length * fabsf(direction.y) : 0);
 }
 
-static Vec3 extents_of(const tp_shape *shape) {
-    return vec3(extent_along(shape, vec3(1, 0, 0)), extent_along(shape, vec3(0, 1, 0)),
-                extent_along(shape, vec3(0, 0, 1)));
-}
-
 static bool has_fallen(const TrackedBody *tracked, const tp_shape *shape, Pose pose, Vec3 up) {
     Vec3 way = vec3_sub(pose.position, tracked->start.position);
     if (vec3_dot(way, way) < tracked->min_distance * tracked->min_distance
         && fabsf(quat_dot(pose.orientation, tracked->start.orientation)) > COS_HALF_TOPPLED)
         return false;
 
-    Vec3 own_up = quat_unrotate(tracked->start.orientation, up), size = extents_of(shape);
+    Vec3 own_up = quat_unrotate(tracked->start.orientation, up), size = shape_extent(*shape);
     if (-vec3_dot(way, up) > 0.5f * extent_along(shape, own_up)) return true;
     if (vec3_length(way) > float_max(size.x, float_max(size.y, size.z))) return true;
     if (shape->kind == TP_SPHERE) return false;
@@ -360,7 +355,7 @@ void falls_create(Falls *falls, const Game *game) {
             tracked->state = TRACK_IGNORED;
             continue;
         }
-        Vec3 size = extents_of(&entity->shape);
+        Vec3 size = shape_extent(entity->shape);
         tracked->start = game_entity_state(game, id).pose;
         tracked->min_distance = 0.5f * float_min(size.x, float_min(size.y, size.z));
         for (int n = 0; n < MAX_NEIGHBOURS; n++) tracked->neighbours[n] = (uint16_t)id;

@@ -63,3 +63,24 @@ bool referee_take_result(Referee *referee, Line *result);
 
 /// How the round stands, for a host, such as "par: 12 of 80 down after 3 shots; goal 40, par 5".
 Line referee_describe(const Referee *referee, const Game *game);
+
+/// How far a round has come, in a form that a restarted server can resume.
+typedef struct {
+    Scorers scorers;
+    bool is_over;  // the next round is due; only the scorers' wins are then of use
+
+    SavedFalls falls;
+    bool has_reached_goal;
+    uint32_t shots, par;  // in Par, as is the layout
+    uint64_t layout;
+    uint32_t ticks_left;  // in Versus
+} RoundProgress;
+
+/// The caller frees it.
+RoundProgress progress_take(const Referee *referee, const Game *game);
+
+/// Call it after referee_begin, in the same mode. `game` is the world as it was when the progress
+/// was taken, or a fresh one if the round was over.
+void progress_restore(const RoundProgress *progress, Referee *referee, const Game *game);
+
+void progress_free(RoundProgress *progress);

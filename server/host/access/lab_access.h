@@ -5,7 +5,7 @@
 #include "server/host/access/notices.h"
 #include "server/host/worlds/saver.h"
 #include "server/host/worlds/worlds.h"
-#include "server/lab/grabs.h"
+#include "server/lab/lab.h"
 
 typedef struct {
     bool is_admin;        // the sender; so is the console

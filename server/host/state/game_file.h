@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/system/state_folder.h"
-#include "server/game/modes/progress.h"
+#include "server/game/modes/referee.h"
 
 /// The --scene and --mode that a server was started with.
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/host/launch.h"
-#include "server/scene/text.h"
+#include "server/scene/scene.h"
 
 /// A game that can be hosted, and the scene that it was made from.
 typedef struct {

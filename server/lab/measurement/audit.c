@@ -137,12 +137,6 @@ static void follow_pushes(Audit *audit, const Game *game) {
     }
 }
 
-/// For a body whose move is not known.
-static void allow_the_most(Audit *audit, EntityId id) {
-    AuditedEntity held = audit->entities.items[id];
-    audit->allowance += work_of_lifting(&held, &held);
-}
-
 /// What was spawned while the world was paused may be in the totals already. A prop's energy is
 /// part of the lab's.
 static void count_spawned(Audit *audit, const Game *game) {
@@ -190,6 +184,9 @@ void audit_step(Audit *audit, Game *game) {
     }
     follow_pushes(audit, game);
     audit->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
-    for (size_t i = 0; i < game->entities.removed.count; i++)
-        allow_the_most(audit, game->entities.removed.items[i]);
+    for (size_t i = 0; i < game->entities.removed.count; i++) {
+        // Its move is not known, so it is allowed the most.
+        const AuditedEntity *removed = &audit->entities.items[game->entities.removed.items[i]];
+        audit->allowance += work_of_lifting(removed, removed);
+    }
 }

@@ -6,8 +6,9 @@
 
 #include <stdatomic.h>
 
+#include "server/game/tick_result.h"
+#include "server/lab/measurement/audit.h"
 #include "server/lab/measurement/inspector.h"
-#include "server/lab/measurement/ledger_history.h"
 #include "server/lab/measurement/world_marks.h"
 
 /// Sightings that all the reporters together may begin to rank in one tick. The others wait.
@@ -15,6 +16,21 @@ enum { RANKED_PER_TICK = 100000 };
 
 /// Ticks after which what has not changed is said again, in case it was lost.
 enum { REPEAT_TICKS = 15 };
+
+typedef struct {
+    uint64_t serial;  // from 1, and never reused, as a tick is after a rewind
+    LedgerEntry entry;
+} NumberedEntry;
+
+/// The entries for the last LEDGER_TICKS ticks of the world. All zeroes is closed, and empty.
+typedef struct {
+    bool is_open;
+    uint64_t tick;  // of LabTime: at the last update
+    uint64_t last_serial;
+    ARRAY(NumberedEntry) entries;  // oldest first
+    Audit audit;
+    float overlap;  // m: the deepest, when it was last measured
+} LedgerHistory;
 
 /// Times are by `now`. The reporters read it, and between two updates change only `ranked_count`.
 typedef struct {

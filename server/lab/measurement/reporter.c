@@ -108,18 +108,6 @@ static void note_entries_sent(Reporter *reporter, const Instruments *instruments
         reporter->serial = ledger->entries.items[first + count - 1].serial;
 }
 
-static void note_sent(Reporter *reporter, const Instruments *instruments,
-                      const PageContents *contents) {
-    if (contents->has_time) {
-        reporter->time_at = instruments->now;
-        reporter->time = contents->time;
-    }
-    if (contents->has_inspection) {
-        reporter->inspection_at = instruments->now;
-        reporter->slot = contents->inspection.slot;
-    }
-}
-
 bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscriber *subscriber,
                    uint32_t size, Page *page) {
     if (size < MIN_PAGE_BYTES) return false;
@@ -145,7 +133,14 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscribe
         first = offer_entries(reporter, &instruments->ledger, room_for_entries(&contents, size),
                               &contents.ledger);
     uint32_t survey_bits = page_write(&contents, size, page);
-    note_sent(reporter, instruments, &contents);
+    if (contents.has_time) {
+        reporter->time_at = instruments->now;
+        reporter->time = contents.time;
+    }
+    if (contents.has_inspection) {
+        reporter->inspection_at = instruments->now;
+        reporter->slot = contents.inspection.slot;
+    }
     if (contents.has_ledger) note_entries_sent(reporter, instruments, first, contents.ledger.count);
     if (contents.has_survey)
         surveyor_note_sent(&reporter->surveyor, instruments->now, contents.survey.count,

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "server/lab/measurement/instruments.h"
-#include "server/lab/measurement/selection.h"
 
 /// All zeroes has sent nothing. Times are the instruments'.
 typedef struct {
@@ -12,7 +11,8 @@ typedef struct {
     int64_t gathered_at;  // of the edition
     uint32_t shows;
 
-    Selection selection;
+    ARRAY(uint32_t) order;   // the selection: indices of the world's sightings
+    ARRAY(uint16_t) grades;  // scratch
     int64_t selected_at;
     Pose camera;  // that it was made for
     bool is_full;

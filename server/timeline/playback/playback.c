@@ -76,7 +76,7 @@ static void advance_towards(Playback *playback, uint64_t goal) {
         fail(playback, goal, &error);
         return;
     }
-    time_control_arrive(&playback->control);
+    playback->control.is_seeking = false;
 }
 
 static void play(Playback *playback) {

@@ -132,11 +132,16 @@ static bool jump_by_keyframes(Seeker *seeker, const RecordingSegment *segment, u
     return true;
 }
 
-static bool jump(Seeker *seeker, const RecordingSegment *segment, uint64_t goal, Error *error) {
+static SeekerResult jump(Seeker *seeker, const RecordingSegment *segment, uint64_t goal,
+                         Error *error) {
     seeker->uses_keyframes =
         seeker->is_diverged || (seeker->reader.begins_mid_world && segment->world == 0);
-    return (seeker->uses_keyframes ? jump_by_keyframes : jump_by_replayer)(seeker, segment, goal,
-                                                                           error);
+    if (!(seeker->uses_keyframes ? jump_by_keyframes : jump_by_replayer)(seeker, segment, goal,
+                                                                         error))
+        return SEEKER_FAILED;
+    seeker->must_jump = false;
+    seeker->change = TICK_JUMPED;
+    return SEEKER_OK;
 }
 
 static bool should_jump(const Seeker *seeker, const RecordingSegment *segment, uint64_t goal) {
@@ -179,15 +184,8 @@ static SeekerResult play_on(Seeker *seeker, Error *error) {
 
 SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error) {
     const RecordingSegment *segment = segment_at(seeker, goal);
-    SeekerResult result = SEEKER_OK;
-    if (!should_jump(seeker, segment, goal)) {
-        result = play_on(seeker, error);
-    } else if (jump(seeker, segment, goal, error)) {
-        seeker->must_jump = false;
-        seeker->change = TICK_JUMPED;
-    } else {
-        result = SEEKER_FAILED;
-    }
+    SeekerResult result = should_jump(seeker, segment, goal) ? jump(seeker, segment, goal, error)
+                                                             : play_on(seeker, error);
     if (result == SEEKER_FAILED) seeker->must_jump = true;
     take_snapshot(seeker);
     return result;

@@ -102,10 +102,6 @@ static GameCommand take_spawn(Cursor *in) {
     return (GameCommand){GAME_COMMAND_SPAWN, .prop = prop};
 }
 
-static GameCommand take_delete(Cursor *in) {
-    return (GameCommand){GAME_COMMAND_DELETE, .deleted = (EntityId)cursor_fixed(in, 4)};
-}
-
 static void put_grip(Bytes *out, const Grip *grip) {
     bytes_put_fixed(out, grip->id, 4);
     put_vector(out, grip->point);
@@ -148,7 +144,10 @@ bool journal_take(Cursor *in, GameCommand *command, Error *error) {
     case STORED_FIRE: *command = take_fire(&fields); break;
     case STORED_WORLD_SETTINGS: *command = take_world_settings(&fields); break;
     case STORED_SPAWN: *command = take_spawn(&fields); break;
-    case STORED_DELETE: *command = take_delete(&fields); break;
+    case STORED_DELETE:
+        *command =
+            (GameCommand){GAME_COMMAND_DELETE, .deleted = (EntityId)cursor_fixed(&fields, 4)};
+        break;
     case STORED_GRIP: *command = take_grip(&fields); break;
     default: return error_fail(error, "commands of kind %" PRIu64 " need a newer Topple", kind);
     }

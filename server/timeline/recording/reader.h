@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/protocol/lab.h"
-#include "server/scene/text.h"
 #include "server/timeline/recording/chunk.h"
 
 /// Where the bytes come from. Reads follow one another, unless someone seeks.

@@ -41,15 +41,6 @@ struct Recorder {
     char path[];  // of that, or of the folder
 };
 
-static void cannot_open(const char *path, int cause, Error *error) {
-    if (cause == EEXIST)
-        error_set(error, "already exists, and a recording never overwrites a file; name another, "
-                         "or remove it");
-    else
-        error_set(error, "cannot record there: %s", strerror(cause));
-    error_prefix(error, "%s: ", path);
-}
-
 /// Takes over `descriptor`, which is -1 with errno set if the file could not be made.
 static Recorder *start(const char *path, int descriptor, RecorderMode mode,
                        const RecordingFolder *folder, Error *error) {
@@ -57,7 +48,12 @@ static Recorder *start(const char *path, int descriptor, RecorderMode mode,
     size_t backlog = mode == RECORDER_LIVE ? LIVE_BACKLOG : BLOCKING_BACKLOG;
     Spool *spool = descriptor < 0 ? NULL : spool_start(descriptor, backlog, folder);
     if (!spool) {
-        cannot_open(path, errno, error);
+        if (errno == EEXIST)
+            error_set(error, "already exists, and a recording never overwrites a file; name "
+                             "another, or remove it");
+        else
+            error_set(error, "cannot record there: %s", strerror(errno));
+        error_prefix(error, "%s: ", path);
         if (descriptor >= 0 && close(descriptor) == 0) unlink(file);
         return NULL;
     }

@@ -14,7 +14,6 @@
 #pragma once
 
 #include "common/protocol/time.h"
-#include "server/scene/text.h"
 #include "server/timeline/timeline.h"
 
 #define RECORDER_PERIOD (3600 * SECOND)

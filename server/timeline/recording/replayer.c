@@ -24,12 +24,7 @@ static void restart_history(Replayer *replayer) {
 }
 
 void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick) {
-    if (replayer->game.world) {
-        game_copy(&replayer->game, game);
-    } else {
-        int threads = replayer->options.threads;
-        game_create_copy(&replayer->game, game, threads > 0 ? threads : 1);
-    }
+    game_copy(&replayer->game, game);
     replayer->tick = replayer->checked_tick = tick;
     replayer->has_unchecked_span = false;
     restart_history(replayer);

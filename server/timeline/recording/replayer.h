@@ -28,7 +28,8 @@ ReplayResult replayer_next(Replayer *replayer, Error *error);
 ReplayResult replayer_begin_world(Replayer *replayer, Error *error);
 
 /// Goes on from a copy of the game that it had at `tick` of the recording, at the end of a span.
-/// The caller has put the reader back there. The world cannot then go back further than that.
+/// It is in that world, and the caller has put the reader back there. The world cannot then go
+/// back further than that.
 void replayer_resume(Replayer *replayer, const Game *game, uint64_t tick);
 
 void replayer_free(Replayer *replayer);

@@ -1,8 +1,15 @@
 // Turns games into the bytes of a recording. docs/recordings.md has the format.
 #pragma once
 
+#include "server/game/game.h"
 #include "server/timeline/recording/chunk.h"
-#include "server/timeline/recording/keyframe_writer.h"
+#include "server/timeline/recording/keyframe.h"
+
+/// What a reader knows of an entity.
+typedef struct {
+    PoseCode code;
+    uint32_t generation;  // 0 for none
+} WrittenEntity;
 
 typedef struct {
     Bytes out;  // whole chunks, for the caller to take and clear
@@ -18,7 +25,10 @@ typedef struct {
 
     Bytes commands;  // of the open span
     Bytes body;      // scratch
-    KeyframeWriter keyframes;
+
+    ARRAY(WrittenEntity) written;   // by id
+    ARRAY(uint64_t) dirty;          // a bit for each id that may differ from what was written
+    EntityStates moved;             // scratch
     size_t full_bytes, move_bytes;  // of the last full keyframe, and of those since
 } RecordingWriter;
 

@@ -5,7 +5,6 @@
 #include "common/base/embedded.h"
 #include "common/math/random.h"
 #include "server/timeline/recording/keyframe_player.h"
-#include "server/timeline/recording/replayer.h"
 #include "tests/server/lab/rig.h"
 #include "tests/server/timeline/recording/sample.h"
 
@@ -35,34 +34,6 @@ static void experiment(Rig *rig) {
 static Bytes finish(Rig *rig) {
     recording_end_span(&rig->writer, &rig->game);
     return sample_finish(&rig->writer);
-}
-
-typedef struct {
-    ReplayResult result;
-    uint64_t ticks, game_tick, hash, rewinds;
-    Error error;
-} Outcome;
-
-static bool goes_on(ReplayResult result) {
-    return result != REPLAY_ENDED && result != REPLAY_DIFFERS && result != REPLAY_BAD_FILE;
-}
-
-static Outcome replay(const Bytes *file, bool ignores_hashes) {
-    Outcome outcome = {.result = REPLAY_BAD_FILE};
-    RecordingReader reader;
-    if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
-        Replayer replayer = replayer_start(&reader, (GameOptions){0});
-        do {
-            outcome.result = replayer_next(&replayer, &outcome.error);
-            outcome.rewinds += outcome.result == REPLAY_REWOUND;
-        } while (goes_on(outcome.result) || (ignores_hashes && outcome.result == REPLAY_DIFFERS));
-        outcome.ticks = replayer.tick;
-        outcome.game_tick = replayer.game.tick;
-        outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
-        replayer_free(&replayer);
-    }
-    recording_close(&reader);
-    return outcome;
 }
 
 /// Of the experiment, from that tick of the recording on.
@@ -101,7 +72,7 @@ static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
     Rig *rig = *state;
     experiment(rig);
     Bytes file = finish(rig);
-    Outcome outcome = replay(&file, false);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, false);
     if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.ticks, RECORDED_TICKS);
     assert_int_equal(outcome.rewinds, 1);
@@ -115,7 +86,7 @@ static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     Bytes file = {0};
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
     // Version 3 gives the bits of version 2 for this scene.
-    Outcome outcome = replay(&file, SIMULATION_VERSION > 3);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, SIMULATION_VERSION > 3);
     if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_int_equal(outcome.game_tick, 1000 + LAST_TICK);
     assert_keyframes(&file, 0);
@@ -148,7 +119,7 @@ static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state
     }
     for (rig_play(rig, 1); !rig->is_new_step;) rig_run(rig, 1);
     Bytes file = finish(rig);
-    Outcome outcome = replay(&file, false);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, false);
     if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
     assert_at_least(outcome.rewinds, 50);
     assert_int_equal(outcome.hash, game_hash(&rig->game));
@@ -156,12 +127,12 @@ static void whatever_is_asked_in_any_order_replays_to_the_same_bits(void **state
 }
 
 /// `undone` is at most 127.
-static Outcome replay_going_back(const Bytes *good, uint8_t undone) {
+static ReplayOutcome replay_going_back(const Bytes *good, uint8_t undone) {
     Bytes file = {0};
     bytes_put(&file, good->items, good->count);
     file.items[sample_find_chunk(&file, CHUNK_BACK, 0) + CHUNK_HEAD_BYTES] = undone;
     sample_repair_checks(&file);
-    Outcome outcome = replay(&file, false);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, false);
     array_free(&file);
     return outcome;
 }
@@ -182,7 +153,7 @@ static void going_back_further_than_the_window_is_refused(void **state) {
     rig_run(rig, REWIND_TICKS + 60);
     recording_go_back(&rig->writer, &rig->game, REWIND_TICKS + 1);
     Bytes file = finish(rig);
-    Outcome outcome = replay(&file, false);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, false);
     assert_int_equal(outcome.result, REPLAY_BAD_FILE);
     assert_non_null(strstr(outcome.error.message, "further than a rewind can"));
     array_free(&file);
@@ -195,7 +166,7 @@ static ReplayResult play_keyframes(const Bytes *file, uint64_t from) {
     if (recording_open(&reader, recording_source_of(file), &error)
         && recording_seek(&reader, from, &error)) {
         KeyframePlayer player = keyframe_player_start(&reader);
-        while (goes_on(result = keyframe_player_next(&player, &error))) continue;
+        while (replay_goes_on(result = keyframe_player_next(&player, &error))) continue;
         keyframe_player_free(&player);
     }
     recording_close(&reader);
@@ -215,7 +186,7 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
         file.items[start + random_below(&random, (uint32_t)(good.count - start))] ^=
             (uint8_t)(1 << random_below(&random, 8));
         sample_repair_checks(&file);
-        refusals += replay(&file, true).result == REPLAY_BAD_FILE;
+        refusals += sample_replay(&file, (GameOptions){0}, true).result == REPLAY_BAD_FILE;
         refusals += play_keyframes(&file, i % 2 ? 0 : 120) == REPLAY_BAD_FILE;
     }
     assert_at_least(refusals, 30);

@@ -4,9 +4,8 @@
 
 #include "common/base/embedded.h"
 #include "common/base/memory.h"
-#include "server/timeline/playback/playback.h"
 #include "tests/server/lab/rig.h"
-#include "tests/server/timeline/recording/sample.h"
+#include "tests/server/timeline/recording/viewer.h"
 
 extern const EmbeddedFiles fixtures;
 
@@ -63,25 +62,6 @@ static Bytes experiment(Rig *rig) {
     return sample_finish(&rig->writer);
 }
 
-static TimelineStatus status_of(Playback *playback) {
-    return timeline_status(playback_timeline(playback));
-}
-
-static bool try_request(Playback *playback, LabRequest request, Error *refusal) {
-    return timeline_request(playback_timeline(playback), &(LabAction){.request = request}, refusal);
-}
-
-static TimelineTick advance(Playback *playback) {
-    return timeline_advance(playback_timeline(playback), (Audience){0}, NULL);
-}
-
-static Playback *open_playback(const Bytes *file) {
-    Error error;
-    Playback *playback = playback_open(recording_source_of(file), (PlaybackOptions){0}, &error);
-    if (!playback) fail_msg("%s", error.message);
-    return playback;
-}
-
 static const Game *seek(Playback *playback, uint64_t tick) {
     assert_true(try_request(playback, (LabRequest){LAB_SEEK, .tick = tick}, &(Error){0}));
     for (int i = 0; status_of(playback).lab.is_seeking; i++) {
@@ -121,7 +101,7 @@ static void assert_as_played(const Game *shown, const Game *truth) {
 static void it_shows_what_was_played_and_steps_the_next_world(void **state) {
     played = memory_allocate(NEW_WORLD, sizeof *played);
     Bytes file = experiment(*state);
-    Playback *playback = open_playback(&file);
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
     Error notice;
     assert_true(playback_take_notice(playback, &notice));
     assert_non_null(strstr(notice.message, "begins in the middle of a world"));
@@ -154,7 +134,7 @@ static void it_may_go_back_before_its_first_step(void **state) {
     rig_play(rig, 12);
     recording_end_span(&rig->writer, &rig->game);
     file = sample_finish(&rig->writer);
-    Playback *playback = open_playback(&file);
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
     assert_int_equal(seek(playback, status_of(playback).time.last)->tick, rig->game.tick);
     assert_int_equal(age_of(seek(playback, 0)), 20);
     playback_close(playback);
@@ -165,7 +145,7 @@ static void the_fixture_opens_whole(void **state) {
     (void)state;
     Bytes file = {0};
     bytes_put(&file, fixtures.files[0].text, fixtures.files[0].size);
-    Playback *playback = open_playback(&file);
+    Playback *playback = open_playback(&file, (PlaybackOptions){0});
     assert_int_equal(status_of(playback).time.last, LAST);
     const Game *game = status_of(playback).game;
     assert_int_equal(age_of(game), STEPS_BEFORE);

@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/timeline/playback/playback.h"
 #include "server/timeline/snapshots.h"
-#include "tests/server/timeline/recording/sample.h"
-#include "tests/support/test.h"
+#include "tests/server/timeline/recording/viewer.h"
 
 // The first world goes back by BACK_BY at BACK_AT. The second has a prop.
 enum { BACK_AT = 200, BACK_BY = 110, SECOND_WORLD = 330, LAST = 500, PROP_AT = 30 };
@@ -95,25 +93,6 @@ static Bytes altered(uint32_t type, int index, size_t place, uint8_t flips) {
 
 static Bytes of_another_version(void) {
     return altered(CHUNK_HEAD, 0, 1, 0x40);
-}
-
-static TimelineStatus status_of(Playback *playback) {
-    return timeline_status(playback_timeline(playback));
-}
-
-static bool try_request(Playback *playback, LabRequest request, Error *refusal) {
-    return timeline_request(playback_timeline(playback), &(LabAction){.request = request}, refusal);
-}
-
-static TimelineTick advance(Playback *playback) {
-    return timeline_advance(playback_timeline(playback), (Audience){0}, NULL);
-}
-
-static Playback *open_playback(const Bytes *file, PlaybackOptions options) {
-    Error error;
-    Playback *playback = playback_open(recording_source_of(file), options, &error);
-    if (!playback) fail_msg("%s", error.message);
-    return playback;
 }
 
 static void ask(Playback *playback, LabRequest request) {

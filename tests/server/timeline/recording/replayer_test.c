@@ -7,37 +7,12 @@
 #include "tests/server/timeline/recording/sample.h"
 #include "tests/support/test.h"
 
-typedef struct {
-    ReplayResult result;
-    uint64_t ticks, worlds, hash, game_tick;
-    bool is_complete;
-    Error error;
-} Outcome;
-
-static Outcome replay_with(const Bytes *file, GameOptions options) {
-    Outcome outcome = {.result = REPLAY_BAD_FILE};
-    RecordingReader reader;
-    if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
-        Replayer replayer = replayer_start(&reader, options);
-        do outcome.result = replayer_next(&replayer, &outcome.error);
-        while (outcome.result == REPLAY_NEW_WORLD || outcome.result == REPLAY_TICK);
-        outcome.ticks = replayer.tick;
-        outcome.worlds = reader.world_count;
-        outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
-        outcome.game_tick = replayer.game.tick;
-        outcome.is_complete = reader.is_complete;
-        replayer_free(&replayer);
-    }
-    recording_close(&reader);
-    return outcome;
-}
-
-static Outcome replay(const Bytes *file) {
-    return replay_with(file, (GameOptions){0});
+static ReplayOutcome replay(const Bytes *file) {
+    return sample_replay(file, (GameOptions){0}, false);
 }
 
 static void assert_fails(const Bytes *file, ReplayResult result, const char *words) {
-    Outcome outcome = replay(file);
+    ReplayOutcome outcome = replay(file);
     assert_int_equal(outcome.result, result);
     if (!strstr(outcome.error.message, words))
         fail_msg("wanted \"%s\" in: %s", words, outcome.error.message);
@@ -59,7 +34,8 @@ static void several_worlds_replay_to_the_same_bits_on_another_machine(void **sta
     Bytes file = sample_finish(&writer);
     assert_int_not_equal(first, last);
 
-    Outcome outcome = replay_with(&file, (GameOptions){.threads = 3, .simd = TP_SIMD_PORTABLE});
+    ReplayOutcome outcome =
+        sample_replay(&file, (GameOptions){.threads = 3, .simd = TP_SIMD_PORTABLE}, false);
     assert_int_equal(outcome.result, REPLAY_ENDED);
     assert_true(outcome.is_complete);
     assert_int_equal(outcome.worlds, 3);
@@ -135,7 +111,7 @@ static void a_file_cut_anywhere_replays_its_whole_seconds(void **state) {
     size_t has_60 = sample_find_chunk(&file, CHUNK_MOVES, 10);
     size_t has_120 = sample_find_chunk(&file, CHUNK_DONE, 0);
     for (file.count = 0; file.count < size; file.count += 7) {
-        Outcome outcome = replay(&file);
+        ReplayOutcome outcome = replay(&file);
         assert_int_equal(outcome.result, file.count < has_world ? REPLAY_BAD_FILE : REPLAY_ENDED);
         assert_int_equal(outcome.ticks, 60 * ((file.count >= has_60) + (file.count >= has_120)));
         assert_false(outcome.is_complete);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "server/timeline/recording/replayer.h"
+
 static char name[] = "sample";
 static char text[] =
     "{\"bodies\": ["
@@ -130,4 +132,29 @@ static size_t read_bytes(void *context, uint64_t offset, uint8_t *out, size_t si
 
 RecordingSource recording_source_of(const Bytes *bytes) {
     return (RecordingSource){read_bytes, (void *)bytes};
+}
+
+bool replay_goes_on(ReplayResult result) {
+    return result != REPLAY_ENDED && result != REPLAY_DIFFERS && result != REPLAY_BAD_FILE;
+}
+
+ReplayOutcome sample_replay(const Bytes *file, GameOptions options, bool ignores_hashes) {
+    ReplayOutcome outcome = {.result = REPLAY_BAD_FILE};
+    RecordingReader reader;
+    if (recording_open(&reader, recording_source_of(file), &outcome.error)) {
+        Replayer replayer = replayer_start(&reader, options);
+        do {
+            outcome.result = replayer_next(&replayer, &outcome.error);
+            outcome.rewinds += outcome.result == REPLAY_REWOUND;
+        } while (replay_goes_on(outcome.result)
+                 || (ignores_hashes && outcome.result == REPLAY_DIFFERS));
+        outcome.ticks = replayer.tick;
+        outcome.game_tick = replayer.game.tick;
+        outcome.hash = replayer.game.world ? game_hash(&replayer.game) : 0;
+        outcome.worlds = reader.world_count;
+        outcome.is_complete = reader.is_complete;
+        replayer_free(&replayer);
+    }
+    recording_close(&reader);
+    return outcome;
 }

@@ -40,3 +40,13 @@ void sample_repair_checks(Bytes *file);
 
 /// Borrows `bytes`.
 RecordingSource recording_source_of(const Bytes *bytes);
+
+typedef struct {
+    ReplayResult result;
+    uint64_t ticks, worlds, rewinds, game_tick, hash;
+    bool is_complete;
+    Error error;
+} ReplayOutcome;
+
+bool replay_goes_on(ReplayResult result);
+ReplayOutcome sample_replay(const Bytes *file, GameOptions options, bool ignores_hashes);
