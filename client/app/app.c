@@ -4,11 +4,9 @@
 
 #include "client/app/backdrop.h"
 #include "client/app/events.h"
-#include "client/app/lan_list.h"
+#include "client/app/menu_lists.h"
 #include "client/app/notify.h"
 #include "client/app/requests.h"
-#include "client/app/scene_list.h"
-#include "client/app/title.h"
 #include "client/render/renderer.h"
 #include "client/ui/widgets/canvas_renderer.h"
 #include "common/base/log.h"
@@ -27,7 +25,7 @@ typedef struct {
     Presentation out;
     Capture *capture;
     Backdrop backdrop;
-    SceneList *scene_list;
+    SceneList scene_list;
     LanList lan;
 
     ConnectionManager manager;
@@ -111,7 +109,7 @@ static void on_manager_event(App *app, ManagerEvent event) {
         if (app->is_as_launched && !app->manager.hosting.recording)
             offer_last_game(app->ui, last_game_describe(last));
         if (app->local_game.flags->record_to && !app->manager.hosting.record_to)
-            notify_recording_ended(app->ui);
+            notify_notice(app->ui, "The recording ended when you left. This game is not recorded.");
         app->is_as_launched = false;
         break;
     case MANAGER_CANNOT_HOST:  // a command line that fails ends the program, as a script expects
@@ -149,6 +147,8 @@ static UiModel build_ui_model(const App *app, Nanoseconds now) {
         .now = now,
         .settings = &app->preferences.current,
         .key_label = events_key_label,
+        .scenes = app->scene_list.scenes,
+        .scene_count = app->scene_list.count,
         .servers = app->lan.servers,
         .server_count = app->lan.count,
         .connection = states[manager->state],
@@ -162,16 +162,7 @@ static UiModel build_ui_model(const App *app, Nanoseconds now) {
     };
     if (manager_is_on_own_server(manager) && ui_wants_mouse(app->ui))
         model.access = local_game_access(&manager->listening);
-    model.scenes = scene_list_items(app->scene_list, &model.scene_count);
     return model;
-}
-
-static void announce_captures(App *app) {
-    for (Error line; capture_take_line(app->capture, &line);) {
-        ui_add_notice(app->ui, line.message);
-        printf("* %s\n", line.message);
-        fflush(stdout);
-    }
 }
 
 static void present_world(App *app, UiModel *model) {
@@ -207,8 +198,9 @@ static void run_frame(App *app) {
         capture_frame(app->capture, picture, app->quality, now);
         window_end_frame(app->window);
     }
-    announce_captures(app);
-    title_show(app->window, &app->manager, &app->game, app->input.chosen, ui_screen_name(app->ui));
+    for (Error line; capture_take_line(app->capture, &line);) notify_notice(app->ui, line.message);
+    notify_title(app->window, &app->manager, &app->game, app->input.chosen,
+                 ui_screen_name(app->ui));
 }
 
 // ---- Starting and ending ----
@@ -251,7 +243,7 @@ static void create_parts(App *app, const Options *options) {
     app->out.effects = effects_create();
     app->capture = capture_create();
     app->backdrop = backdrop_build();
-    app->scene_list = scene_list_open();
+    scene_list_open(&app->scene_list);
     last_game_find(&app->local_game.last);
 
     Error error;
@@ -272,7 +264,6 @@ static void connect_as_launched(App *app, const Options *options) {
 }
 
 static void destroy_parts(App *app) {
-    Error ignored;
     save_settings(app, INT64_MAX);
     manager_leave(&app->manager);
     capture_destroy(app->capture);
@@ -280,10 +271,10 @@ static void destroy_parts(App *app) {
     renderer_destroy(app->renderer);
     window_close(app->window);
     manager_dispose(&app->manager);
-    lan_list_update(&app->lan, false, 0, &ignored);
-    scene_list_close(app->scene_list);
+    lan_list_update(&app->lan, false, 0, &(Error){0});
+    scene_list_close(&app->scene_list);
     array_free(&app->backdrop);
-    tinting_free(&app->out.tinting);
+    array_free(&app->out.tinting.bodies);
     picture_free(&app->out.picture);
     effects_destroy(app->out.effects);
     ui_destroy(app->ui);
@@ -292,6 +283,7 @@ static void destroy_parts(App *app) {
 }
 
 ExitStatus app_run(const Options *options) {
+    stop_catch_signals();
     App *app = memory_allocate(1, sizeof *app);
     create_parts(app, options);
     connect_as_launched(app, options);

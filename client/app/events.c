@@ -10,8 +10,7 @@ const char *events_key_label(Key key) {
     static Utf8 label;
     const char *name = window_key_name(key);
     // The top row has its digits printed on it even where they need Shift, as on AZERTY.
-    if (!name || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9))
-        return key_name(key) ? key_name(key) : "";
+    if (!name || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)) return NULL;
     size_t at = 0;
     label = utf8_encode(utf8_capital(utf8_next(name, &at)));
     return name[at] ? name : label.text;

@@ -18,5 +18,6 @@ typedef struct {
 
 void events_dispatch(Window *window, const EventTargets *to);
 
-/// What is printed on a Key in the player's layout. Valid until the next call.
+/// What is printed on a Key in the player's layout, or NULL if that is its key_name. Valid until
+/// the next call.
 const char *events_key_label(Key key);

@@ -7,18 +7,6 @@
 #include "common/base/memory.h"
 #include "common/system/user_folders.h"
 
-typedef struct {
-    char text[PATH_MAX];
-} ScenePath;
-
-/// No shell has seen what was typed on the screen.
-static ScenePath expand_home(const char *typed) {
-    const char *home = strncmp(typed, "~/", 2) == 0 ? user_home_folder() : NULL;
-    ScenePath path;
-    snprintf(path.text, sizeof path.text, "%s%s", home ? home : "", home ? typed + 1 : typed);
-    return path;
-}
-
 bool local_game_is_running(const ConnectionManager *manager) {
     return manager_is_on_own_server(manager) && !manager->hosting.recording;
 }
@@ -59,9 +47,12 @@ static void start_from_menu(LocalGame *game, const UiRequest *request, const cha
 
 bool local_game_serve(LocalGame *game, const UiRequest *request, Mode mode) {
     UiRequestKind kind = request->kind;
-    ScenePath scene = expand_home(request->scene);
+    // No shell has seen what was typed on the screen.
+    const char *home = strncmp(request->scene, "~/", 2) == 0 ? user_home_folder() : NULL;
+    char scene[PATH_MAX];
+    snprintf(scene, sizeof scene, "%s%s", home ? home : "", request->scene + (home ? 1 : 0));
     if ((kind == UI_HOST || kind == UI_CONTINUE) && !local_game_is_running(game->manager)) {
-        start_from_menu(game, request, scene.text);
+        start_from_menu(game, request, scene);
         return true;
     }
 
@@ -72,7 +63,7 @@ bool local_game_serve(LocalGame *game, const UiRequest *request, Mode mode) {
     snprintf(bots, sizeof bots, "%d", request->bots);
     if (kind == UI_CONTINUE) commands[count++] = (ServerCommand){SERVER_COMMAND_RESUME, NULL};
     if (kind == UI_HOST || kind == UI_SCENE)
-        commands[count++] = (ServerCommand){SERVER_COMMAND_SCENE, scene.text};
+        commands[count++] = (ServerCommand){SERVER_COMMAND_SCENE, scene};
     if (kind == UI_HOST && request->mode != mode)
         commands[count++] = (ServerCommand){SERVER_COMMAND_MODE, mode_name(request->mode)};
     if (kind == UI_HOST) commands[count++] = (ServerCommand){SERVER_COMMAND_BOTS, bots};

@@ -2,17 +2,11 @@
 
 #include "client/app/app.h"
 #include "client/capture/render_command.h"
-#include "common/base/stop.h"
-
-static ExitStatus run(const Options *options) {
-    stop_catch_signals();
-    return app_run(options);
-}
 
 static ExitStatus watch_main(int argc, char **argv) {
     Options options;
     ExitStatus status;
-    return options_read_watching(&options, argc, argv, &status) ? run(&options) : status;
+    return options_read_watching(&options, argc, argv, &status) ? app_run(&options) : status;
 }
 
 static const CliSubcommand SUBCOMMANDS[] = {
@@ -24,7 +18,7 @@ static const CliSubcommand SUBCOMMANDS[] = {
 static ExitStatus play_main(int argc, char **argv) {
     Options options;
     ExitStatus status;
-    return options_read(&options, SUBCOMMANDS, argc, argv, &status) ? run(&options) : status;
+    return options_read(&options, SUBCOMMANDS, argc, argv, &status) ? app_run(&options) : status;
 }
 
 int main(int argc, char **argv) {

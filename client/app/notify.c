@@ -74,8 +74,7 @@ static void tell_of_end(Ui *ui, const ConnectionManager *manager) {
         ui_show_disconnection(ui, address, end->disconnect_reason, end->reason.message);
 }
 
-void notify_recording_ended(Ui *ui) {
-    const char *notice = "The recording ended when you left. This game is not recorded.";
+void notify_notice(Ui *ui, const char *notice) {
     ui_add_notice(ui, notice);
     printf("* %s\n", notice);
     fflush(stdout);
@@ -102,4 +101,45 @@ void notify_event(Ui *ui, const ConnectionManager *manager, ManagerEvent event) 
     case MANAGER_LOST: print_disconnection(manager, "; trying to rejoin"); break;
     case MANAGER_ENDED: tell_of_end(ui, manager); break;
     }
+}
+
+// ---- The window's title ----
+
+enum { STATE_SIZE = 400 };
+
+static const char *round_words(const Round *round) {
+    static const char *const phases[PHASE_COUNT] = {"round on | ", "get ready | ", "round over | "};
+    return round->mode == MODE_SANDBOX ? "" : phases[round->phase];
+}
+
+static void describe_game(const ClientGame *game, ShotType chosen, char state[STATE_SIZE]) {
+    const LabStatus *status = &game->lab.facts.status;
+    const LessonPart *lesson = &game->lab.facts.lesson;
+    const char *scene = game->roster.scene_name.text;
+    char part[40] = "", speed[32] = "", lab[96];
+    if (lesson->count > 0)
+        snprintf(part, sizeof part, "part %u of %u | ", lesson->number, lesson->count);
+    if (status->slowness > 1) snprintf(speed, sizeof speed, "1/%u speed | ", status->slowness);
+    snprintf(lab, sizeof lab, "%s%s%s%s", status->is_recording ? "recording | " : "",
+             game->lab.is_open ? "lab | " : "", part, status->is_paused ? "paused | " : speed);
+    snprintf(state, STATE_SIZE, "%s%s%s%s%s | %zu %s | %zu %s", scene, scene[0] ? " | " : "", lab,
+             round_words(&game->roster.round), shot_spec(chosen)->name, game->player_count,
+             game->player_count == 1 ? "player" : "players", game->body_count,
+             game->body_count == 1 ? "body" : "bodies");
+}
+
+void notify_title(Window *window, const ConnectionManager *manager, const ClientGame *game,
+                  ShotType chosen, const char *screen) {
+    const char *address = manager->address_text;
+    char state[STATE_SIZE] = "not connected", title[WINDOW_TITLE_SIZE];
+    switch (manager->state) {
+    case CONNECTION_OFFLINE: break;
+    case CONNECTION_STARTING: snprintf(state, STATE_SIZE, "starting a server"); break;
+    case CONNECTION_JOINING: snprintf(state, STATE_SIZE, "joining %s", address); break;
+    case CONNECTION_REJOINING: snprintf(state, STATE_SIZE, "rejoining %s", address); break;
+    case CONNECTION_PLAYING: describe_game(game, chosen, state); break;
+    }
+    if (!screen[0]) screen = window_holds_mouse(window) ? "Esc for the menu" : "click to play";
+    snprintf(title, sizeof title, "Topple | %s | %.96s", state, screen);
+    window_set_title(window, title);
 }

@@ -126,13 +126,10 @@ static bool read_bind(HostingOptions *hosting, const char *bind, Error *error) {
     return true;
 }
 
-static bool check_resume(const HostingOptions *hosting, Error *error) {
-    return !hosting->resumes || (!hosting->scene && !hosting->mode)
-           || error_fail(error, "--resume continues your last game; leave out either it or %s",
-                         first_game_flag(hosting));
-}
-
 static bool read_destination(Options *options, const char *server, Error *error) {
+    if (options->hosting.resumes && (options->hosting.scene || options->hosting.mode))
+        return error_fail(error, "--resume continues your last game; leave out either it or %s",
+                          first_game_flag(&options->hosting));
     const char *game = server ? server : first_game_flag(&options->hosting);
     if (options->starts_in_menu && game)
         return error_fail(error, "--menu starts no game; leave out either it or %s", game);
@@ -148,43 +145,52 @@ static bool read_destination(Options *options, const char *server, Error *error)
     return address_parse(server, &options->server, error);
 }
 
+/// The flags that are read further once the table has been. Each is NULL if it was not given.
+typedef struct {
+    const char *server, *quality, *bind, *password_file;
+} RawOptions;
+
+static bool read_raw(Options *options, const RawOptions *raw, ExitStatus *status) {
+    HostingOptions *hosting = &options->hosting;
+    Error error;
+    if (read_quality(raw->quality, &options->overrides.quality, &error)
+        && read_bind(hosting, raw->bind, &error) && read_destination(options, raw->server, &error)
+        && password_read(&hosting->password, raw->password_file, PASSWORD_VARIABLE, &error))
+        return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}
+
 bool options_read_watching(Options *options, int argc, char *const *argv, ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     HostingOptions *hosting = &options->hosting;
-    const char *quality = NULL, *bind = NULL;
+    RawOptions raw = {0};
     const CliOption table[] = {
         {"RECORDING", .help = "a file from --record", .text = &hosting->recording,
          .required = true},
         {"--bind", "ADDRESS", "let others watch at this address (default 127.0.0.1)",
-         .text = &bind},
+         .text = &raw.bind},
         {"--port", "N", "on this UDP port (default 0, for a free one)", .integer = &hosting->port,
          .max = UINT16_MAX},
-        DRAWING_OPTIONS(options, &quality),
+        DRAWING_OPTIONS(options, &raw.quality),
     };
     CliCommand command = {"topple watch", "Plays a recording, with a timeline and a free camera.",
                           table, COUNT_OF(table), &WATCH_MANUAL};
-    if (!cli_read(&command, argc, argv, status)) return false;
-
-    Error error;
-    if (read_quality(quality, &options->overrides.quality, &error)
-        && read_bind(hosting, bind, &error) && read_destination(options, NULL, &error)
-        && password_read(&hosting->password, NULL, PASSWORD_VARIABLE, &error))
-        return true;
-    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
-    return false;
+    return cli_read(&command, argc, argv, status) && read_raw(options, &raw, status);
 }
 
 bool options_read(Options *options, const CliSubcommand *subcommands, int argc, char *const *argv,
                   ExitStatus *status) {
     *options = (Options){.hosting = {.port = NOT_GIVEN, .bots = NOT_GIVEN}};
     HostingOptions *hosting = &options->hosting;
-    const char *server = NULL, *quality = NULL, *bind = NULL, *password_file = NULL;
+    RawOptions raw = {0};
     const CliOption table[] = {
-        {"HOST[:PORT]", .help = "the server to join; without one, host a world", .text = &server},
+        {"HOST[:PORT]", .help = "the server to join; without one, host a world",
+         .text = &raw.server},
         {"--menu", .help = "start in the menu, with no game", .toggle = &options->starts_in_menu},
         {"--name", "NAME", "what other players see (default: the setting, or \"player\")",
          .text = &options->overrides.name},
-        PASSWORD_OPTION(&password_file),
+        PASSWORD_OPTION(&raw.password_file),
         {"--scene", "SCENE", "the world to host: a file or a built-in name (default castle)",
          .text = &hosting->scene},
         {"--mode", "MODE", "the game to host: sandbox, par or versus (default sandbox)",
@@ -199,24 +205,16 @@ bool options_read(Options *options, const CliSubcommand *subcommands, int argc, 
          .toggle = &hosting->is_lab},
         {"--record", "FILE", "record the hosted game into a new file, or into a FOLDER/",
          .text = &hosting->record_to},
-        {"--bind", "ADDRESS", "host on this address only, for all who can reach it", .text = &bind},
+        {"--bind", "ADDRESS", "host on this address only, for all who can reach it",
+         .text = &raw.bind},
         {"--port", "N", "host on this UDP port, or 0 for a free one (default 7447)",
          .integer = &hosting->port, .max = UINT16_MAX},
-        DRAWING_OPTIONS(options, &quality),
+        DRAWING_OPTIONS(options, &raw.quality),
         LINK_FAULT_OPTIONS(&options->faults),
     };
     CliManual manual = PLAY_MANUAL;
     manual.subcommands = subcommands;
     CliCommand command = {"topple", "Fly about a world of bricks, and knock it down.", table,
                           COUNT_OF(table), &manual};
-    if (!cli_read(&command, argc, argv, status)) return false;
-
-    Error error;
-    if (read_quality(quality, &options->overrides.quality, &error)
-        && read_bind(hosting, bind, &error) && check_resume(hosting, &error)
-        && read_destination(options, server, &error)
-        && password_read(&hosting->password, password_file, PASSWORD_VARIABLE, &error))
-        return true;
-    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
-    return false;
+    return cli_read(&command, argc, argv, status) && read_raw(options, &raw, status);
 }

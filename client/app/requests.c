@@ -6,13 +6,8 @@
 
 #include "client/app/notify.h"
 
-static Password password_of(const UiRequest *request) {
-    Password password;
-    snprintf(password.text, sizeof password.text, "%s", request->password);
-    return password;
-}
-
-static void join_from_menu(const RequestTargets *to, const UiRequest *request) {
+static void join_from_menu(const RequestTargets *to, const UiRequest *request,
+                           const Password *password) {
     Address address;
     Error error;
     if (!address_parse(request->address, &address, &error)) {
@@ -22,8 +17,7 @@ static void join_from_menu(const RequestTargets *to, const UiRequest *request) {
     Settings settings = to->preferences->current;
     snprintf(settings.last_address, sizeof settings.last_address, "%s", request->address);
     preferences_change(to->preferences, &settings, clock_now());
-    Password password = password_of(request);
-    manager_join(to->manager, &address, &password);
+    manager_join(to->manager, &address, password);
 }
 
 /// What follows the command, or NULL for any other line.
@@ -79,7 +73,8 @@ static void change_settings(const RequestTargets *to, const Settings *settings) 
 }
 
 void request_serve(const RequestTargets *to, const UiRequest *request) {
-    Password password = password_of(request);
+    Password password;
+    snprintf(password.text, sizeof password.text, "%s", request->password);
     switch (request->kind) {
     case UI_HOST:
     case UI_CONTINUE:
@@ -87,7 +82,7 @@ void request_serve(const RequestTargets *to, const UiRequest *request) {
     case UI_CLOSE:
     case UI_PASSWORD: change_local_game(to, request); break;
     case UI_SCENE: change_scene(to, request); break;
-    case UI_JOIN: join_from_menu(to, request); break;
+    case UI_JOIN: join_from_menu(to, request, &password); break;
     case UI_RETRY: manager_retry(to->manager, password.text[0] ? &password : NULL); break;
     case UI_RETRY_OPEN: manager_retry(to->manager, &(Password){0}); break;
     case UI_LEAVE: manager_leave(to->manager); break;

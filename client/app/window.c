@@ -197,7 +197,13 @@ static bool is_on_wayland(GLFWwindow *handle) {
     return glfwGetError(NULL) != GLFW_NO_ERROR;
 }
 
-static Window *create_window(Error *error) {
+Window *window_open(Error *error) {
+    if (!glfwInit()) {
+        error_set(error,
+                  "there is no display (%s); play from a desktop, or host with topple-server",
+                  last_glfw_error());
+        return NULL;
+    }
     GLFWwindow *handle = create_handle();
     if (handle) glfwMakeContextCurrent(handle);
     if (!handle || !gladLoadGL(glfwGetProcAddress) || !GLAD_GL_VERSION_3_3) {
@@ -215,13 +221,6 @@ static Window *create_window(Error *error) {
     window->refresh_rate = fastest_refresh_rate();
     listen_to_events(window);
     return window;
-}
-
-Window *window_open(Error *error) {
-    if (glfwInit()) return create_window(error);
-    error_set(error, "there is no display (%s); play from a desktop, or host with topple-server",
-              last_glfw_error());
-    return NULL;
 }
 
 void window_close(Window *window) {

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "client/capture/ffmpeg.h"
+#include "client/capture/film_file.h"
 #include "common/base/stop.h"
 
 static bool cannot_write(const char *path, Error *error) {

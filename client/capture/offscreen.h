@@ -1,9 +1,10 @@
-// Draws pictures off the screen, and reads their pixels back. It needs a current context.
+// Draws pictures off the screen, and reads their pixels back, in a window's context or a Headless.
 #pragma once
 
 #include <stdint.h>
 
 #include "client/render/renderer.h"
+#include "common/base/error.h"
 
 /// All zeroes is none.
 typedef struct {
@@ -23,3 +24,12 @@ void offscreen_draw(Offscreen *offscreen, const Picture *picture, uint8_t *frame
 
 /// Fills a frame from the framebuffer that is bound.
 void offscreen_read(int width, int height, uint8_t *frame);
+
+/// An OpenGL 3.3 context with no window and no display, from EGL. All zeroes is none.
+typedef struct {
+    void *display, *context;
+} Headless;
+
+/// Makes it current, and loads it.
+bool headless_open(Headless *headless, Error *error);
+void headless_close(Headless *headless);

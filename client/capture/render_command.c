@@ -1,20 +1,176 @@
 #include "client/capture/render_command.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "client/capture/encoder.h"
 #include "client/capture/feed_reader.h"
-#include "client/capture/ffmpeg.h"
-#include "client/capture/headless.h"
+#include "client/capture/film_file.h"
+#include "client/capture/framing.h"
 #include "client/capture/offscreen.h"
-#include "client/capture/render_flags.h"
 #include "client/render/effects/effects.h"
+#include "client/render/quality.h"
+#include "common/base/cli/cli.h"
+#include "common/base/error.h"
 #include "common/base/log.h"
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
+#include "common/base/text.h"
+#include "common/protocol/limits.h"
+
+// ---- The command line ----
+
+#define SCENE_FILM_SECONDS 6.0
+
+typedef struct {
+    const char *source;
+    FilmFile output;
+    const Quality *quality;
+    double from, seconds;  // of the world's time; `seconds` is 0 when it was not given
+    double slowness;
+    double shots_per_second;  // 0 for none
+    Framing framing;
+    double field_of_view;  // degrees
+} RenderFlags;
+
+enum { MIN_SIDE = 16, MAX_SIDE = 4096, MAX_GIF_FPS = 50, MAX_FPS = 240 };
+
+#define DEFAULT_SHOTS_PER_SECOND 2.0
+
+static const CliManual MANUAL = {
+    .title = "make a picture or a film of Topple",
+    .description = "The file's ending chooses the format. On one machine, the same command gives "
+                   "the same frames. A film has no HUD, overlays or players' avatars.",
+    .notes = "A GIF or an MP4 needs ffmpeg. No display or GPU is needed.",
+    .examples =
+        (const CliEntry[]){
+            {"topple render castle --shoot -o castle.gif", "Film the castle under fire."},
+            {"topple render planks --camera 0,5,20 --target 0,2,0 -o planks.png",
+             "Take a picture from a place of your choice."},
+            {"topple render game.topple --from 1 --seconds 3 --slow 4 -o fall.mp4",
+             "Show three seconds of a recording in slow motion."},
+            {0},
+        },
+    .environment = (const CliEntry[]){{"PATH", "Where ffmpeg is looked for."}, {0}},
+    .failure = "ffmpeg is missing or failed, there is no OpenGL 3.3, or the run was stopped.",
+    .see_also = "topple topple-watch topple-server-scenes",
+};
+
+/// The flags that are read further once the table has been.
+typedef struct {
+    const char *size, *quality, *camera, *target;
+    int64_t fps;
+    bool shoots;
+} Raw;
+
+static bool read_size(const char *text, FilmFile *output, Error *error) {
+    char *end;
+    long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < MIN_SIDE || width > MAX_SIDE || height < MIN_SIDE || height > MAX_SIDE)
+        return error_fail(error, "--size: \"%.80s\" is not like 640x360, with sides from %d to %d",
+                          text, MIN_SIDE, MAX_SIDE);
+    if (output->format == FORMAT_MP4 && (width % 2 || height % 2))
+        return error_fail(error, "--size: an MP4's sides must be even; use %ldx%ld",
+                          width - width % 2, height - height % 2);
+    output->width = (int)width;
+    output->height = (int)height;
+    return true;
+}
+
+static bool read_output(FilmFile *output, const Raw *raw, Error *error) {
+    if (!format_of_path(output->path, &output->format))
+        return error_fail(error, "-o: \"%.200s\" does not end in .gif, .mp4 or .png", output->path);
+    bool is_gif = output->format == FORMAT_GIF;
+    int default_fps = is_gif ? 20 : 30;
+    const char *default_size = is_gif ? "640x360" : "1280x720";
+    output->fps = raw->fps ? (int)raw->fps : default_fps;
+    if (is_gif && output->fps > MAX_GIF_FPS)
+        return error_fail(error, "--fps: a GIF has at most %d; use fewer, or make an MP4",
+                          MAX_GIF_FPS);
+    return read_size(raw->size ? raw->size : default_size, output, error);
+}
+
+static bool read_point(const char *flag, const char *text, Vec3 *point, Error *error) {
+    if (!text) return true;
+    float parts[3];
+    const char *at = text;
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        parts[i] = strtof(at, &end);
+        if (end == at || *end != (i < 2 ? ',' : '\0') || !(fabsf(parts[i]) <= CAMERA_RANGE))
+            return error_fail(error, "%s: \"%.80s\" is not like 11,8,-27, in metres within %g",
+                              flag, text, (double)CAMERA_RANGE);
+        at = end + 1;
+    }
+    *point = vec3(parts[0], parts[1], parts[2]);
+    return true;
+}
+
+static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
+    Framing *framing = &flags->framing;
+    framing->has_position = raw->camera;
+    framing->has_target = raw->target;
+    if (raw->shoots && flags->shots_per_second == 0)
+        flags->shots_per_second = DEFAULT_SHOTS_PER_SECOND;
+    static const char *const qualities[] = {"high", "low"};
+    flags->quality = quality_find(raw->quality);
+    if (!flags->quality)
+        return error_fail(error, "--quality: \"%.80s\" is not a quality; %s", raw->quality,
+                          text_advise(raw->quality, qualities, COUNT_OF(qualities)).text);
+    if (!read_output(&flags->output, raw, error)
+        || !read_point("--camera", raw->camera, &framing->position, error)
+        || !read_point("--target", raw->target, &framing->target, error))
+        return false;
+    return !raw->camera || !raw->target || vec3_distance(framing->position, framing->target) > 0
+           || error_fail(error, "--target is where --camera is; move one of them");
+}
+
+/// Returns false once it has printed the help, the version or an error.
+static bool read_flags(RenderFlags *flags, int argc, char *const *argv, ExitStatus *status) {
+    *flags = (RenderFlags){.slowness = 1, .field_of_view = 60};
+    Raw raw = {.quality = "high"};
+    const CliOption options[] = {
+        {"SCENE_OR_RECORDING", .help = "a built-in scene's name, a JSON file or a recording",
+         .text = &flags->source, .required = true},
+        {"-o", "FILE", "the .gif, .mp4 or .png to write", .text = &flags->output.path,
+         .required = true},
+        {"--force", .help = "replace that file if it exists", .toggle = &flags->output.may_replace},
+        {"--size", "WxH", "in pixels (default 1280x720, and 640x360 for a GIF)", .text = &raw.size},
+        {"--fps", "N", "frames a second (default 30, and 20 for a GIF)", .integer = &raw.fps,
+         .min = 1, .max = MAX_FPS},
+        {"--quality", "LEVEL", "high or low (default high)", .text = &raw.quality,
+         .words = "high low"},
+        {"--from", "SECONDS", "where to begin, or the moment of a PNG (default 0)",
+         .number = &flags->from, .max = 1e7},
+        {"--seconds", "SECONDS", "how much to show (default 6, or the rest of a recording)",
+         .number = &flags->seconds, .min = 0.01, .max = 86400},
+        {"--slow", "N", "make the film this many times as slow (default 1)",
+         .number = &flags->slowness, .min = 0.1, .max = 100},
+        {"--shoot", .help = "fire artillery at a scene", .toggle = &raw.shoots},
+        {"--shoot-rate", "N", "as --shoot, with this many shots a second (default 2)",
+         .number = &flags->shots_per_second, .min = 0.1, .max = TICKS_PER_SECOND},
+        {"--camera", "X,Y,Z", "where to look from (default: the scene's view)",
+         .text = &raw.camera},
+        {"--target", "X,Y,Z", "what to look at (default: the scene's view)", .text = &raw.target},
+        {"--orbit", "DEGREES", "circle the target by this much in each second of film",
+         .number = &flags->framing.orbit, .min = -360, .max = 360},
+        {"--fov", "DEGREES", "the view's angle from bottom to top (default 60)",
+         .number = &flags->field_of_view, .min = 10, .max = 120},
+    };
+    CliCommand command = {"topple render",
+                          "Makes a picture or a film of a scene or a recording, with no window.",
+                          options, COUNT_OF(options), &MANUAL};
+    if (!cli_read(&command, argc, argv, status)) return false;
+    Error error;
+    if (read_raw(flags, &raw, &error)) return true;
+    *status = error_report(&error, EXIT_STATUS_BAD_INPUT);
+    return false;
+}
+
+// ---- The film ----
 
 /// Played before the first frame, so that it has the trails and dust of what went before.
 enum { LEAD_IN_TICKS = 3 * TICKS_PER_SECOND };
@@ -39,17 +195,17 @@ typedef struct {
     Encoder encoder;
 } Film;
 
-static bool feed_failed(Film *film) {
-    film->failure = film->feed.failure;
-    return false;
-}
-
 static bool open_feed(Film *film, Error *error) {
     // To a thousandth, so that a time which was typed for a whole tick falls on it.
     film->first_tick = round(film->flags.from * TICKS_PER_SECOND * 1000) / 1000;
     FeedOptions options = {film->flags.source, (uint64_t)fmax(film->first_tick - LEAD_IN_TICKS, 0),
                            film->flags.shots_per_second};
-    return feed_reader_open(&film->feed, &options, error) || feed_failed(film);
+    Waiting waiting;
+    waiting_begin(&waiting, "loading");
+    bool is_open = feed_reader_open(&film->feed, &options, error);
+    waiting_end(&waiting);
+    if (!is_open) film->failure = film->feed.failure;
+    return is_open;
 }
 
 static bool count_frames(Film *film, Error *error) {
@@ -84,14 +240,6 @@ static bool check_output_is_not_source(const RenderFlags *flags, Error *error) {
                          flags->output.path);
 }
 
-static bool load(Film *film, Error *error) {
-    Waiting waiting;
-    waiting_begin(&waiting, "loading");
-    bool is_open = open_feed(film, error);
-    waiting_end(&waiting);
-    return is_open;
-}
-
 // All that can be wrong with what was typed comes before the first frame is drawn.
 static bool prepare(Film *film, Error *error) {
     const FilmFile *output = &film->flags.output;
@@ -100,7 +248,7 @@ static bool prepare(Film *film, Error *error) {
     if (output->format != FORMAT_PNG && !ffmpeg_find(ffmpeg, error)) return false;
     film->failure = EXIT_STATUS_BAD_INPUT;
     if (!check_output_is_not_source(&film->flags, error)
-        || !encoder_open(&film->encoder, output, NULL, error) || !load(film, error)
+        || !encoder_open(&film->encoder, output, NULL, error) || !open_feed(film, error)
         || !count_frames(film, error))
         return false;
 
@@ -122,7 +270,10 @@ static void compose(Film *film, float fraction, double seconds) {
 }
 
 static bool advance(Film *film, Error *error) {
-    if (!feed_reader_advance(&film->feed, error)) return feed_failed(film);
+    if (!feed_reader_advance(&film->feed, error)) {
+        film->failure = film->feed.failure;
+        return false;
+    }
     const FeedFrame *now = &film->feed.now;
     if (now->head.notice[0]) {
         progress_clear(&film->progress);
@@ -201,7 +352,7 @@ static void free_film(Film *film) {
 ExitStatus render_main(int argc, char **argv) {
     Film film = {0};
     ExitStatus status;
-    if (!render_flags_read(&film.flags, argc, argv, &status)) return status;
+    if (!read_flags(&film.flags, argc, argv, &status)) return status;
     stop_catch_signals();
     Error error;
     bool is_made = prepare(&film, &error) && seek_to_start(&film, &error)

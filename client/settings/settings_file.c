@@ -48,20 +48,15 @@ static bool replace_file(const char *path, const char *text, Error *error) {
     return error_fail(error, "cannot be written: %s", strerror(errno));
 }
 
-static bool read_settings(const char *path, Settings *settings, Error *error) {
-    *settings = settings_default();
-    char *text = memory_allocate(MAX_FILE_BYTES, 1);
-    size_t size;
-    bool is_read =
-        read_bytes(path, text, &size, error) && settings_parse(text, size, settings, error);
-    free(text);
-    return is_read;
-}
-
 bool settings_load(SettingsFile *file, Settings *settings, Error *error) {
     if (!user_config_path("topple/settings.json", file->path)) file->path[0] = '\0';
     *settings = settings_default();
-    bool is_read = file->path[0] == '\0' || read_settings(file->path, settings, error);
+    char *text = memory_allocate(MAX_FILE_BYTES, 1);
+    size_t size;
+    bool is_read = file->path[0] == '\0'
+                   || (read_bytes(file->path, text, &size, error)
+                       && settings_parse(text, size, settings, error));
+    free(text);
     file->known = *settings;
     if (is_read) return true;
     Error cause = *error;

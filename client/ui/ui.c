@@ -186,12 +186,6 @@ static void send_finished_settings(Ui *ui) {
         menu_send_settings(&ui->menu);
 }
 
-static void open_menu(Ui *ui) {
-    if (ui->menu.is_open) return;
-    ui->chat.is_open = false;
-    menu_open(&ui->menu, ITEM_RESUME);
-}
-
 static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
     if (!is_repeat) ui->menu.has_just_finished = false;
     Action action = bindings_action(&ui->menu.editor.settings.keys, key);
@@ -201,7 +195,7 @@ static bool press_in_game(Ui *ui, Key key, bool is_repeat) {
         && action != ACTION_PLAYERS && !frees_pointer)
         return false;
     if (is_repeat) return true;
-    if (key == GLFW_KEY_ESCAPE) open_menu(ui);
+    if (key == GLFW_KEY_ESCAPE) menu_open(&ui->menu, ITEM_RESUME);
     if (action == ACTION_CHAT && ui->last_model.connection >= UI_PLAYING) chat_open(&ui->chat);
     if (action == ACTION_HELP) ui->shows_keys = !ui->shows_keys;
     if (action == ACTION_PLAYERS) ui->shows_players = true;
@@ -266,8 +260,7 @@ bool ui_on_key(Ui *ui, int key, int action, int modifiers) {
 }
 
 void ui_on_character(Ui *ui, uint32_t code) {
-    Utf8 character = utf8_encode(code);
-    if (!ui->drops_character) ui_on_paste(ui, character.text);
+    if (!ui->drops_character) ui_on_paste(ui, utf8_encode(code).text);
     ui->drops_character = false;
 }
 
@@ -396,8 +389,8 @@ static void draw_game(Ui *ui, const UiModel *model) {
     if (ui->experiments.is_open)
         ui_run_screen(ui, model, &(Event){0});
     else if (!model->is_aiming && !ui->chat.is_open && model->connection == UI_PLAYING)
-        theme_banner(canvas, canvas->width / 2, layout.chat_floor - 38,
-                     style_bold(TEXT_BODY, COLOUR_TEXT), "Click to play");
+        theme_banner(canvas, canvas->width / 2, layout.chat_floor - 38, STRONG_STYLE,
+                     "Click to play");
     if (ui->shows_keys && !ui->experiments.is_open) hud_draw_key_list(model, canvas);
     if (model->roster) hud_draw_name_tags(model, canvas);
 }

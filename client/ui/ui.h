@@ -9,7 +9,6 @@
 #pragma once
 
 #include "client/ui/model.h"
-#include "client/ui/widgets/canvas.h"
 
 typedef struct Ui Ui;
 

@@ -91,8 +91,7 @@ static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, Shot
     if (is_chosen && model->aim == AIM_RAW)
         canvas_text(canvas, (Rect){slot.x, slot.y + 6, slot.width - 7, 16},
                     style_right(style_plain(11, COLOUR_ACCENT)), "raw");
-    TextStyle style =
-        is_chosen ? style_bold(TEXT_SMALL, COLOUR_TEXT) : style_plain(TEXT_SMALL, COLOUR_DIM);
+    TextStyle style = is_chosen ? style_bold(TEXT_SMALL, COLOUR_TEXT) : NOTE_STYLE;
     canvas_text(canvas, rect_cut_bottom(&slot, 28), style_centred(style), titles[type]);
 }
 
@@ -163,8 +162,6 @@ static void draw_warning(const Hud *hud, const UiModel *model, Canvas *canvas, f
 
 // ---- Hints ----
 
-#define HINT_STYLE style_plain(TEXT_SMALL, COLOUR_DIM)
-
 static const char *const HINTS[] = {"Lab", "Keys", "Menu"};
 
 /// NULL for a hint that does not show. The lab's needs more room than the smallest canvas has.
@@ -180,7 +177,7 @@ Rect hud_hints(const UiModel *model, const Canvas *canvas) {
         const char *key = hint_key(model, canvas, i);
         if (key)
             width += theme_keycap_width(canvas, key)
-                     + canvas_text_width(canvas, HINT_STYLE, HINTS[i]) + 17;
+                     + canvas_text_width(canvas, NOTE_STYLE, HINTS[i]) + 17;
     }
     return (Rect){canvas->width - MARGIN - width, canvas->height - MARGIN - 30, width, 30};
 }
@@ -194,7 +191,7 @@ static void draw_hints(const UiModel *model, Canvas *canvas) {
         if (!key) continue;
         theme_keycap(canvas, &rect, ALIGN_LEFT, key);
         rect_cut_left(&rect, 6);
-        rect_cut_left(&rect, canvas_text(canvas, rect, HINT_STYLE, HINTS[i]) + 11);
+        rect_cut_left(&rect, canvas_text(canvas, rect, NOTE_STYLE, HINTS[i]) + 11);
     }
 }
 
@@ -213,7 +210,7 @@ static void draw_action(const UiModel *model, Canvas *canvas, Rect row, Action a
         theme_keycap(canvas, &row, ALIGN_RIGHT, key_caption(ui_key_captions(model), key));
         rect_cut_right(&row, 4);
     }
-    canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOUR_DIM), action_label(action));
+    canvas_text(canvas, row, NOTE_STYLE, action_label(action));
 }
 
 // The lab lists its own keys.
@@ -239,8 +236,7 @@ void hud_draw_key_list(const UiModel *model, Canvas *canvas) {
             continue;
         }
         theme_keycap(canvas, &row, ALIGN_RIGHT, i == 0 ? look_key : "Esc");
-        canvas_text(canvas, row, style_plain(TEXT_SMALL, COLOUR_DIM),
-                    i == 0 ? "Look around" : "Menu");
+        canvas_text(canvas, row, NOTE_STYLE, i == 0 ? "Look around" : "Menu");
     }
 }
 

@@ -112,16 +112,15 @@ static int round_seconds_left(const UiModel *model) {
 
 // ---- Along the top ----
 
-static int par_figures(const Round *round, Figure figures[3]) {
+static void par_figures(const Round *round, Figure figures[3]) {
     figures[0] = figure_of("Shots", round->shots);
     if (round->shots > round->par) figures[0].colour = COLOUR_BAD;
     figures[1] = figure_of("Par", round->par);
     figures[2] = figure_of("Best", round->best);
     if (round->best == 0) figures[2] = (Figure){"Best", COLOUR_FAINT, "\u2013"};
-    return 3;
 }
 
-static int versus_figures(const UiModel *model, const Standings *standings, Figure figures[3]) {
+static void versus_figures(const UiModel *model, const Standings *standings, Figure figures[3]) {
     const Round *round = &model->roster->round;
     figures[0] = figure_of("Your score", model->roster->players[model->player].score);
     figures[1] = (Figure){"Time", COLOUR_FAINT, "\u2013"};
@@ -137,15 +136,14 @@ static int versus_figures(const UiModel *model, const Standings *standings, Figu
         figures[2].colour = row.rank == 1 && row.score > 0 ? COLOUR_ACCENT : COLOUR_TEXT;
         snprintf(figures[2].text, sizeof figures[2].text, "%d/%d", row.rank, standings->count);
     }
-    return 3;
 }
 
 static void draw_score(const UiModel *model, const Standings *standings, Canvas *canvas) {
     const Round *round = &model->roster->round;
     Figure figures[3] = {figure_of("Fallen", round->fallen)};
-    int count = 1;
-    if (round->mode == MODE_PAR) count = par_figures(round, figures);
-    if (round->mode == MODE_VERSUS) count = versus_figures(model, standings, figures);
+    int count = round->mode == MODE_PAR || round->mode == MODE_VERSUS ? 3 : 1;
+    if (round->mode == MODE_PAR) par_figures(round, figures);
+    if (round->mode == MODE_VERSUS) versus_figures(model, standings, figures);
     if (round->mode == MODE_SANDBOX && standings->count > 1)
         figures[count++] = figure_of("By you", model->roster->players[model->player].score);
 
@@ -178,8 +176,7 @@ static void draw_leaders(const UiModel *model, Standings standings, Canvas *canv
 
 static void draw_countdown(const UiModel *model, Canvas *canvas) {
     const Round *round = &model->roster->round;
-    TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
-    float width = canvas_text_width(canvas, body, mode_summary(round->mode)) + 124;
+    float width = canvas_text_width(canvas, DIM_STYLE, mode_summary(round->mode)) + 124;
     Rect rect = {(canvas->width - width) / 2, float_max(0.24f * canvas->height, 132), width, 84};
     theme_panel(canvas, rect);
 
@@ -192,9 +189,9 @@ static void draw_countdown(const UiModel *model, Canvas *canvas) {
     else
         canvas_text(canvas, dial, number, "\u2026");
     rect = rect_inset(rect, 0, 16);
-    canvas_print(canvas, rect_cut_top(&rect, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
-                 "Get ready: %s", mode_title(round->mode));
-    canvas_text(canvas, rect, body, mode_summary(round->mode));
+    canvas_print(canvas, rect_cut_top(&rect, 28), HEADING_STYLE, "Get ready: %s",
+                 mode_title(round->mode));
+    canvas_text(canvas, rect, DIM_STYLE, mode_summary(round->mode));
 }
 
 static void draw_par_verdict(const Round *round, Canvas *canvas, Rect rect, TextStyle style) {
@@ -249,16 +246,16 @@ static void draw_result(const UiModel *model, const Standings *standings, Canvas
     if (round->mode == MODE_PAR) {
         Figure figures[3];
         draw_par_verdict(round, canvas, head, verdict);
-        draw_figures(canvas, rect, figures, par_figures(round, figures));
+        par_figures(round, figures);
+        draw_figures(canvas, rect, figures, 3);
     } else {
         draw_winner(model, standings, canvas, head, verdict);
         for (int i = 0; i < podium.count; i++)
             standing_draw(canvas, rect_cut_top(&rect, 28), model, podium.rows[i]);
     }
     if (round->phase_ends_at)
-        canvas_print(canvas, rect_cut_bottom(&rect, 20),
-                     style_centred(style_plain(TEXT_SMALL, COLOUR_DIM)), "Next round in %d s",
-                     round_seconds_left(model));
+        canvas_print(canvas, rect_cut_bottom(&rect, 20), style_centred(NOTE_STYLE),
+                     "Next round in %d s", round_seconds_left(model));
 }
 
 void scores_draw(const UiModel *model, Canvas *canvas) {
@@ -309,17 +306,15 @@ void scores_draw_board(const UiModel *model, Canvas *canvas) {
 
     Rect head = rect_inset(rect_cut_top(&area, HEAD_HEIGHT), GAP, 0);
     Rect top = rect_cut_top(&head, 28);
-    TextStyle heading = style_bold(TEXT_HEADING, COLOUR_TEXT);
-    canvas_print(canvas, top, heading, "%d player%s", standings.count,
+    canvas_print(canvas, top, HEADING_STYLE, "%d player%s", standings.count,
                  standings.count == 1 ? "" : "s");
     int left = round_seconds_left(model);
     if (roster->round.phase == PHASE_PLAYING && roster->round.phase_ends_at)
-        canvas_print(canvas, top, style_right(heading), "%d:%02d", left / 60, left % 60);
+        canvas_print(canvas, top, style_right(HEADING_STYLE), "%d:%02d", left / 60, left % 60);
     Rect line = rect_cut_top(&head, 20);
-    TextStyle note = style_plain(TEXT_SMALL, COLOUR_DIM);
     if (grid.columns == 1)
-        rect_cut_right(&line, canvas_text(canvas, line, style_right(note), "Score") + GAP);
-    canvas_print(canvas, line, note, "%s  \u00b7  %s", mode_title(roster->round.mode),
+        rect_cut_right(&line, canvas_text(canvas, line, style_right(NOTE_STYLE), "Score") + GAP);
+    canvas_print(canvas, line, NOTE_STYLE, "%s  \u00b7  %s", mode_title(roster->round.mode),
                  roster->scene_name.text);
 
     for (int i = 0; i < standings.count; i++) {

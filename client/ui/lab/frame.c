@@ -1,7 +1,7 @@
 #include "client/ui/lab/frame.h"
 
 #include "client/session/readings.h"
-#include "client/ui/lab/inspected.h"
+#include "client/ui/lab/overlays.h"
 #include "client/ui/lab/strokes.h"
 
 static const Colour POINTED_AT = {255, 255, 255, 150}, HELD = {255, 184, 66, 255};

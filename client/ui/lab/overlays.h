@@ -1,4 +1,4 @@
-// Puts the server's survey into a picture.
+// Puts the server's survey, and the readings of the inspected body, into a picture.
 #pragma once
 
 #include "client/render/picture.h"
@@ -33,7 +33,7 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
 
 Colour overlays_island_colour(uint32_t island);
 
-/// All zeroes is the start.
+/// All zeroes is the start. The owner frees `bodies`.
 typedef struct {
     View view;
     ARRAY(ViewBody) bodies;
@@ -42,4 +42,13 @@ typedef struct {
 /// A copy of the view, with each body in the colour of its island. Valid until the next call.
 const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view);
 
-void tinting_free(Tinting *tinting);
+#define COLOUR_ELLIPSOID ((Colour){110, 214, 255, 255})
+#define COLOUR_ANGULAR_MOMENTUM ((Colour){255, 160, 70, 255})
+
+/// The semi-axes of the inertia ellipsoid along the body's own axes. Each goes as one over the root
+/// of the solver's moment about that axis, and the longest is `reach`. All zero for a static body.
+Vec3 inspected_ellipsoid(const Inspection *inspection, float reach);
+
+/// An outline, the ellipsoid, and the directions of the spin and of the angular momentum. `drawn`
+/// is the body in the view, which may trail the inspection by a few ticks.
+void inspected_draw(const Inspection *inspection, const ViewBody *drawn, Picture *picture);

@@ -101,22 +101,20 @@ static DialogOutcome run_buttons(Dialog *dialog, Rect row) {
 }
 
 DialogOutcome dialog_run(Dialog *dialog, Canvas *canvas, Event *event) {
-    TextStyle body = style_plain(TEXT_BODY, COLOUR_TEXT);
     float width = strlen(dialog->text) > 400 ? 1.6f * DIALOG_WIDTH : DIALOG_WIDTH;
     float head = dialog->address[0] ? 60 : 40, field = dialog->asks_password ? 48 : 0;
     float rest = 2 * PADDING + head + field + 20 + BUTTON_HEIGHT;
-    float text = float_min(canvas_paragraph_height(canvas, width - 2 * PADDING, body, dialog->text),
-                           canvas->height - 2 * MARGIN - rest);
+    float text =
+        float_min(canvas_paragraph_height(canvas, width - 2 * PADDING, BODY_STYLE, dialog->text),
+                  canvas->height - 2 * MARGIN - rest);
     Rect area = canvas_middle(canvas, width, rest + text);
     theme_panel(canvas, area);
     area = rect_inset(area, PADDING, PADDING);
 
     Rect top = rect_cut_top(&area, head);
-    canvas_text(canvas, rect_cut_top(&top, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
-                dialog->title);
-    canvas_text(canvas, rect_cut_top(&top, 20), style_plain(TEXT_SMALL, COLOUR_DIM),
-                dialog->address);
-    canvas_paragraph(canvas, rect_cut_top(&area, text), body, dialog->text);
+    canvas_text(canvas, rect_cut_top(&top, 28), HEADING_STYLE, dialog->title);
+    canvas_text(canvas, rect_cut_top(&top, 20), NOTE_STYLE, dialog->address);
+    canvas_paragraph(canvas, rect_cut_top(&area, text), BODY_STYLE, dialog->text);
 
     Form *form = &dialog->form;
     form_begin(form, canvas, event);
@@ -133,10 +131,9 @@ bool dialog_run_joining(const UiModel *model, Canvas *canvas, Event *event) {
     Rect area = canvas_middle(canvas, 380, 184);
     theme_panel(canvas, area);
     area = rect_inset(area, PADDING, PADDING);
-    canvas_text(canvas, rect_cut_top(&area, 28),
-                style_centred(style_bold(TEXT_HEADING, COLOUR_TEXT)),
+    canvas_text(canvas, rect_cut_top(&area, 28), style_centred(HEADING_STYLE),
                 model->address ? "Joining" : "Starting the game");
-    canvas_text(canvas, rect_cut_top(&area, 24), style_centred(style_plain(TEXT_BODY, COLOUR_DIM)),
+    canvas_text(canvas, rect_cut_top(&area, 24), style_centred(DIM_STYLE),
                 model->address ? model->address : "Stacking the bricks");
 
     float turn = (float)time_to_seconds(model->now % SECOND);

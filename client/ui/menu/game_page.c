@@ -41,10 +41,6 @@ __attribute__((format(printf, 1, 2))) static UiRequest command(const char *forma
     return request;
 }
 
-static void finish(MenuPage *page, UiRequest request) {
-    page_finish(page, &request);
-}
-
 /// Cuts a button's room off the right of a row.
 static Rect cut_action(Rect *row) {
     Rect action = rect_cut_right(row, ACTION_WIDTH);
@@ -59,7 +55,7 @@ static void run_scene(MenuPage *page, const UiModel *model, Rect row) {
     if (may_change_world(model)) {
         Rect change = cut_action(&row);
         if (form_button(&page->form, cut_action(&row), BUTTON_PLAIN, "Restart"))
-            finish(page, command("/reset"));
+            page_finish(page, command("/reset"));
         if (form_button(&page->form, change, BUTTON_PLAIN, "Change\u2026"))
             page_open_subpage(page, SUBPAGE_SCENE);
     }
@@ -78,7 +74,7 @@ static void run_mode(MenuPage *page, const UiModel *model, Rect row) {
         ButtonKind kind = mode == current ? BUTTON_CURRENT : BUTTON_PLAIN;
         if (form_button(&page->form, rect_cut_left(&row, width), kind, mode_title(mode))
             && mode != current)
-            finish(page, command("/mode %s", mode_name(mode)));
+            page_finish(page, command("/mode %s", mode_name(mode)));
         rect_cut_left(&row, GAP);
     }
 }
@@ -90,15 +86,15 @@ static void run_players(MenuPage *page, const UiModel *model, Rect row) {
         && form_button(&page->form, cut_action(&row), others.count ? BUTTON_PLAIN : BUTTON_DISABLED,
                        "Kick\u2026"))
         page_open_subpage(page, SUBPAGE_KICK);
-    TextStyle style = style_plain(TEXT_BODY, COLOUR_TEXT);
     const char *own = players[model->player].name.text;
     if (others.count > 1)
-        canvas_print(page->form.canvas, row, style, "%s (you) and %d others", own, others.count);
+        canvas_print(page->form.canvas, row, BODY_STYLE, "%s (you) and %d others", own,
+                     others.count);
     else if (others.count == 1)
-        canvas_print(page->form.canvas, row, style, "%s (you) and %s", own,
+        canvas_print(page->form.canvas, row, BODY_STYLE, "%s (you) and %s", own,
                      players[others.ids[0]].name.text);
     else
-        canvas_print(page->form.canvas, row, style, "%s (you)", own);
+        canvas_print(page->form.canvas, row, BODY_STYLE, "%s (you)", own);
 }
 
 void page_kick(MenuPage *page, GameForm *game, const UiModel *model, Rect area) {
@@ -122,13 +118,12 @@ void page_kick(MenuPage *page, GameForm *game, const UiModel *model, Rect area) 
         canvas_text(form->canvas, row, style_bold(TEXT_BODY, theme_player_colour(others.ids[i])),
                     player->name.text);
     }
-    if (form_button(form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH), BUTTON_PRIMARY, "Kick")) {
+    if (page_run_footer(page, footer, true, "Kick",
+                        "They can join again. /ban in the chat keeps them out.")) {
         array_push(page->requests, command("/kick #%u", game->chosen_player));
         page_open_subpage(page, SUBPAGE_NONE);
         form->is_idle = true;  // so that a second Enter does not restart the game
     }
-    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
-                "They can join again. /ban in the chat keeps them out.");
 }
 
 // ---- Who may join ----
@@ -192,22 +187,20 @@ static void run_access(MenuPage *page, GameForm *game, const UiAccess *access, R
 void page_game(MenuPage *page, GameForm *game, const UiModel *model, Rect area) {
     Canvas *canvas = page->form.canvas;
     const ClientRoster *roster = model->roster;
-    TextStyle heading = style_bold(TEXT_HEADING, COLOUR_TEXT);
-    TextStyle body = style_plain(TEXT_BODY, COLOUR_DIM);
-    canvas_text(canvas, rect_cut_bottom(&area, 24), style_plain(TEXT_SMALL, COLOUR_FAINT),
+    canvas_text(canvas, rect_cut_bottom(&area, 24), FAINT_STYLE,
                 "The arrow keys move, Enter chooses, and Esc goes back.");
     if (model->connection != UI_PLAYING || !roster) {
         bool is_offline = model->connection == UI_OFFLINE;
-        canvas_text(canvas, rect_cut_top(&area, 36), heading,
+        canvas_text(canvas, rect_cut_top(&area, 36), HEADING_STYLE,
                     is_offline ? "Not in a game" : "Rejoining\u2026");
-        canvas_text(canvas, rect_cut_top(&area, 24), body,
+        canvas_text(canvas, rect_cut_top(&area, 24), DIM_STYLE,
                     is_offline ? "Host one, or join a friend's." : "The server is not answering.");
         return;
     }
     const char *server = roster->server_name.text;
-    canvas_text(canvas, rect_cut_top(&area, 36), heading,
+    canvas_text(canvas, rect_cut_top(&area, 36), HEADING_STYLE,
                 model->address && *server ? server : "This game");
-    canvas_text(canvas, rect_cut_top(&area, 24), body, mode_summary(roster->round.mode));
+    canvas_text(canvas, rect_cut_top(&area, 24), DIM_STYLE, mode_summary(roster->round.mode));
     rect_cut_top(&area, 16);
 
     run_scene(page, model, page_fact_row(page, &area, "Scene"));

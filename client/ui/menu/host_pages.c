@@ -10,15 +10,6 @@
 #define LABEL_WIDTH 112.0f
 #define EVERYONE_STAYS "Everyone who is here stays."
 
-/// The page's primary button, and a note beside it. Returns true when it is pressed.
-static bool run_footer(MenuPage *page, Rect footer, bool is_ready, const char *label,
-                       const char *note) {
-    bool is_pressed = form_button(&page->form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH),
-                                  is_ready ? BUTTON_PRIMARY : BUTTON_DISABLED, label);
-    canvas_text(page->form.canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT), note);
-    return is_pressed;
-}
-
 // ---- Scenes ----
 
 static void run_scene_file(MenuPage *page, HostForm *host, Rect area) {
@@ -43,8 +34,7 @@ static void run_scene_choice(MenuPage *page, HostForm *host, const UiModel *mode
               list);
     for (int i = list->first; i < list->first + list->shown; i++)
         canvas_text(page->form.canvas, rect_inset(list_row(list, i), 10, 0),
-                    i == list->selected ? style_bold(TEXT_BODY, COLOUR_ACCENT)
-                                        : style_plain(TEXT_BODY, COLOUR_TEXT),
+                    i == list->selected ? style_bold(TEXT_BODY, COLOUR_ACCENT) : BODY_STYLE,
                     i < built_in ? model->scenes[i].name : "Your own file");
     rect_cut_left(area, 20);
     Rect about = rect_cut_top(area, 76);
@@ -52,8 +42,7 @@ static void run_scene_choice(MenuPage *page, HostForm *host, const UiModel *mode
     const char *name = host->scene_file.text;
     if (list->selected < built_in) {
         const UiScene *scene = &model->scenes[list->selected];
-        canvas_paragraph(page->form.canvas, about, style_plain(TEXT_BODY, COLOUR_TEXT),
-                         scene->description);
+        canvas_paragraph(page->form.canvas, about, BODY_STYLE, scene->description);
         name = scene->name;
     } else {
         run_scene_file(page, host, about);
@@ -64,8 +53,9 @@ static void run_scene_choice(MenuPage *page, HostForm *host, const UiModel *mode
 void page_scene(MenuPage *page, HostForm *host, const UiModel *model, Rect area) {
     UiRequest request = {.kind = UI_SCENE};
     run_scene_choice(page, host, model, model->hosts_game, &area, &request);
-    if (run_footer(page, page_footer(&area), request.scene[0] != '\0', "Play it", EVERYONE_STAYS))
-        page_finish(page, &request);
+    if (page_run_footer(page, page_footer(&area), request.scene[0] != '\0', "Play it",
+                        EVERYONE_STAYS))
+        page_finish(page, request);
 }
 
 // ---- Hosting ----
@@ -106,9 +96,9 @@ void page_host(MenuPage *page, HostForm *host, const UiModel *model, Rect area) 
 
     request.mode = (Mode)host->mode;
     request.bots = (int)host->bots;
-    if (run_footer(page, footer, request.scene[0] != '\0', "Start",
-                   model->hosts_game ? EVERYONE_STAYS : ""))
-        page_finish(page, &request);
+    if (page_run_footer(page, footer, request.scene[0] != '\0', "Start",
+                        model->hosts_game ? EVERYONE_STAYS : ""))
+        page_finish(page, request);
 }
 
 void page_continue(MenuPage *page, const UiModel *model, Rect area) {
@@ -120,8 +110,8 @@ void page_continue(MenuPage *page, const UiModel *model, Rect area) {
         page_draw_fact(page, page_fact_row(page, &area, facts[i][0]), facts[i][1]);
     const char *note = model->hosts_game ? "It takes the place of this game. " EVERYONE_STAYS
                                          : "It starts as a private game, from the start view.";
-    if (run_footer(page, footer, true, "Continue", note))
-        page_finish(page, &(UiRequest){.kind = UI_CONTINUE});
+    if (page_run_footer(page, footer, true, "Continue", note))
+        page_finish(page, (UiRequest){.kind = UI_CONTINUE});
 }
 
 // ---- Lessons ----
@@ -164,5 +154,5 @@ void page_lessons(MenuPage *page, HostForm *host, const UiModel *model, Rect are
     const char *note = model->hosts_game
                            ? "It takes the place of this game. " EVERYONE_STAYS
                            : "Each is a small world of its own, with the lab at hand.";
-    if (run_footer(page, footer, lesson != NULL, "Start", note)) page_finish(page, &request);
+    if (page_run_footer(page, footer, lesson != NULL, "Start", note)) page_finish(page, request);
 }

@@ -20,12 +20,10 @@ void page_join(MenuPage *page, JoinForm *join, Rect area) {
 
     UiRequest request = {.kind = UI_JOIN};
     text_copy_trimmed(request.address, sizeof request.address, join->address.text);
-    if (!form_button(form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH),
-                     request.address[0] ? BUTTON_PRIMARY : BUTTON_DISABLED, "Join"))
-        return;
+    if (!page_run_footer(page, footer, request.address[0] != '\0', "Join", "")) return;
     memcpy(request.password, join->password.text, UI_PASSWORD_BYTES);
     field_clear(&join->password);  // so that it is never offered to another server
-    page_finish(page, &request);
+    page_finish(page, request);
 }
 
 static void draw_lock(Canvas *canvas, Rect rect) {
@@ -47,7 +45,7 @@ static void draw_server(Canvas *canvas, Rect row, const UiServer *server) {
                      "%u / %u", server->players, server->max_players);
     if (server->has_password) draw_lock(canvas, rect_cut_right(&row, 24));
 
-    canvas_text(canvas, rect_cut_top(&row, 20), style_bold(TEXT_BODY, COLOUR_TEXT),
+    canvas_text(canvas, rect_cut_top(&row, 20), STRONG_STYLE,
                 server->name.text[0] ? server->name.text : server->address);
     canvas_print(canvas, row, NOTE_STYLE, "%s  \u00b7  %s  \u00b7  %s", mode_title(server->mode),
                  server->scene.text, server->address);
@@ -62,14 +60,12 @@ void page_lan(MenuPage *page, JoinForm *join, const UiModel *model, Rect area) {
         draw_server(form->canvas, list_row(list, i), &model->servers[i]);
     if (model->server_count == 0) {
         Rect middle = rect_inset(area, PADDING, area.height / 2 - 26);
-        canvas_text(form->canvas, rect_cut_top(&middle, 26),
-                    style_centred(style_bold(TEXT_BODY, COLOUR_TEXT)), "Looking for servers\u2026");
+        canvas_text(form->canvas, rect_cut_top(&middle, 26), style_centred(STRONG_STYLE),
+                    "Looking for servers\u2026");
         canvas_text(form->canvas, middle, style_centred(NOTE_STYLE),
                     "A game shows here when its host lets others in.");
     }
-    if (!form_button(form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH),
-                     model->server_count ? BUTTON_PRIMARY : BUTTON_DISABLED, "Join"))
-        return;
+    if (!page_run_footer(page, footer, model->server_count > 0, "Join", "")) return;
     const UiServer *server = &model->servers[list->selected];
     if (server->has_password && !server->is_other_version) {
         join->locked_server = server;
@@ -77,5 +73,5 @@ void page_lan(MenuPage *page, JoinForm *join, const UiModel *model, Rect area) {
     }
     UiRequest request = {.kind = UI_JOIN};
     text_copy_trimmed(request.address, sizeof request.address, server->address);
-    page_finish(page, &request);
+    page_finish(page, request);
 }

@@ -9,43 +9,29 @@
 #define ITEM_HEIGHT 36.0f
 #define DETAIL_HEIGHT 14.0f  // of an item's second line
 
-typedef enum {
-    PAGE_GAME,
-    PAGE_CONTINUE,
-    PAGE_HOST,
-    PAGE_JOIN,
-    PAGE_LAN,
-    PAGE_LESSONS,
-    PAGE_SETTINGS,
-    PAGE_KEYS,
-    PAGE_SCENE,
-    PAGE_KICK
-} PageId;
-
 typedef struct {
     const char *label, *title;
-    PageId id;
     const char *word;  // for the window's title
 } PageSpec;
 
 static const PageSpec ITEMS[ITEM_COUNT] = {
-    [ITEM_RESUME] = {"Back to play", NULL, PAGE_GAME, "Game"},
-    [ITEM_CONTINUE] = {"Continue", "Your last game", PAGE_CONTINUE, "Continue"},
-    [ITEM_HOST] = {"Host a game", "Host a game", PAGE_HOST, "Host"},
-    [ITEM_JOIN] = {"Join by address", "Join by address", PAGE_JOIN, "Join"},
-    [ITEM_LAN] = {"LAN servers", "Servers on your network", PAGE_LAN, "LAN"},
-    [ITEM_LESSONS] = {"Lessons", "Lessons in physics", PAGE_LESSONS, "Lessons"},
-    [ITEM_SETTINGS] = {"Settings", "Settings", PAGE_SETTINGS, "Settings"},
-    [ITEM_KEYS] = {"Keys", "Keys", PAGE_KEYS, "Keys"},
-    [ITEM_LEAVE] = {"Leave the game", NULL, PAGE_GAME, "Game"},
-    [ITEM_QUIT] = {"Quit", NULL, PAGE_GAME, "Game"},
+    [ITEM_RESUME] = {"Back to play", NULL, "Game"},
+    [ITEM_CONTINUE] = {"Continue", "Your last game", "Continue"},
+    [ITEM_HOST] = {"Host a game", "Host a game", "Host"},
+    [ITEM_JOIN] = {"Join by address", "Join by address", "Join"},
+    [ITEM_LAN] = {"LAN servers", "Servers on your network", "LAN"},
+    [ITEM_LESSONS] = {"Lessons", "Lessons in physics", "Lessons"},
+    [ITEM_SETTINGS] = {"Settings", "Settings", "Settings"},
+    [ITEM_KEYS] = {"Keys", "Keys", "Keys"},
+    [ITEM_LEAVE] = {"Leave the game", NULL, "Game"},
+    [ITEM_QUIT] = {"Quit", NULL, "Game"},
 };
 
-static const PageSpec NEW_GAME = {"New game", "New game", PAGE_HOST, "Host"};
+static const PageSpec NEW_GAME = {"New game", "New game", "Host"};
 
 static const PageSpec SUBPAGES[] = {
-    [SUBPAGE_SCENE] = {NULL, "Change the scene", PAGE_SCENE, "Scene"},
-    [SUBPAGE_KICK] = {NULL, "Kick a player", PAGE_KICK, "Kick"},
+    [SUBPAGE_SCENE] = {NULL, "Change the scene", "Scene"},
+    [SUBPAGE_KICK] = {NULL, "Kick a player", "Kick"},
 };
 
 static const PageSpec *page_of(MenuItem item, const UiModel *model) {
@@ -225,19 +211,22 @@ static void run_column(Menu *menu, const UiModel *model, Canvas *canvas, Event *
 
 // ---- The page ----
 
-static void run_page(Menu *menu, PageId id, const UiModel *model, Rect area) {
+static void run_page(Menu *menu, const UiModel *model, Rect area) {
     MenuPage *page = &menu->page;
-    switch (id) {
-    case PAGE_GAME: page_game(page, &menu->game, model, area); break;
-    case PAGE_KICK: page_kick(page, &menu->game, model, area); break;
-    case PAGE_HOST: page_host(page, &menu->host, model, area); break;
-    case PAGE_SCENE: page_scene(page, &menu->host, model, area); break;
-    case PAGE_LESSONS: page_lessons(page, &menu->host, model, area); break;
-    case PAGE_CONTINUE: page_continue(page, model, area); break;
-    case PAGE_JOIN: page_join(page, &menu->join, area); break;
-    case PAGE_LAN: page_lan(page, &menu->join, model, area); break;
-    case PAGE_SETTINGS: page_settings(page, &menu->editor, model, area); break;
-    case PAGE_KEYS: page_keys(page, &menu->editor, model, area); break;
+    switch (page->subpage) {
+    case SUBPAGE_KICK: page_kick(page, &menu->game, model, area); return;
+    case SUBPAGE_SCENE: page_scene(page, &menu->host, model, area); return;
+    case SUBPAGE_NONE: break;
+    }
+    switch (menu->item) {
+    case ITEM_HOST: page_host(page, &menu->host, model, area); break;
+    case ITEM_LESSONS: page_lessons(page, &menu->host, model, area); break;
+    case ITEM_CONTINUE: page_continue(page, model, area); break;
+    case ITEM_JOIN: page_join(page, &menu->join, area); break;
+    case ITEM_LAN: page_lan(page, &menu->join, model, area); break;
+    case ITEM_SETTINGS: page_settings(page, &menu->editor, model, area); break;
+    case ITEM_KEYS: page_keys(page, &menu->editor, model, area); break;
+    default: page_game(page, &menu->game, model, area);
     }
 }
 
@@ -259,12 +248,11 @@ void menu_run(Menu *menu, const UiModel *model, Canvas *canvas, Event *event) {
     const PageSpec *spec = is_subpage ? &SUBPAGES[menu->page.subpage] : page_of(menu->item, model);
     Rect back = {area.x + area.width - 80, area.y + 3, 80, 30};
     if (spec->title) {
-        canvas_text(canvas, rect_cut_top(&area, 36), style_bold(TEXT_HEADING, COLOUR_TEXT),
-                    spec->title);
+        canvas_text(canvas, rect_cut_top(&area, 36), HEADING_STYLE, spec->title);
         rect_cut_top(&area, 14);
     }
     form_begin(&menu->page.form, canvas, event);
-    run_page(menu, spec->id, model, area);
+    run_page(menu, model, area);
     if (!is_subpage && menu->page.subpage == SUBPAGE_SCENE)
         select_present_scene(&menu->host.scenes, model);
     if (menu->page.has_result) menu_finish(menu, &menu->page.result);

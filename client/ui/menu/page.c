@@ -1,8 +1,8 @@
-#include "client/ui/menu/page.h"
+#include "client/ui/menu/pages.h"
 
-void page_finish(MenuPage *page, const UiRequest *request) {
+void page_finish(MenuPage *page, UiRequest request) {
     page->has_result = true;
-    page->result = *request;
+    page->result = request;
 }
 
 void page_open_subpage(MenuPage *page, Subpage subpage) {
@@ -16,6 +16,14 @@ Rect page_footer(Rect *area) {
     return footer;
 }
 
+bool page_run_footer(MenuPage *page, Rect footer, bool is_ready, const char *label,
+                     const char *note) {
+    bool is_pressed = form_button(&page->form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH),
+                                  is_ready ? BUTTON_PRIMARY : BUTTON_DISABLED, label);
+    canvas_text(page->form.canvas, footer, FAINT_STYLE, note);
+    return is_pressed;
+}
+
 Rect page_fact_row(MenuPage *page, Rect *area, const char *label) {
     canvas_fill(page->form.canvas, rect_cut_top(area, 1), 0, COLOUR_CONTROL);
     rect_cut_top(area, GAP - 1);
@@ -23,7 +31,7 @@ Rect page_fact_row(MenuPage *page, Rect *area, const char *label) {
 }
 
 void page_draw_fact(MenuPage *page, Rect rect, const char *value) {
-    canvas_text(page->form.canvas, rect, style_plain(TEXT_BODY, COLOUR_TEXT), value);
+    canvas_text(page->form.canvas, rect, BODY_STYLE, value);
 }
 
 void page_explain_bind(MenuPage *page, Rect rect) {

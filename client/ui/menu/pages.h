@@ -2,7 +2,44 @@
 // event.
 #pragma once
 
-#include "client/ui/menu/page.h"
+#include "client/ui/model.h"
+#include "client/ui/widgets/form.h"
+
+// ---- page.c: what every page draws with, and how it reports back ----
+
+#define PAGE_BUTTON_WIDTH 150.0f
+#define FACT_LABEL_WIDTH 120.0f
+
+/// What shows in place of "This game".
+typedef enum { SUBPAGE_NONE, SUBPAGE_SCENE, SUBPAGE_KICK } Subpage;
+
+typedef struct {
+    Form form;  // idle while the keys go to the menu's column
+    Subpage subpage;
+    UiHostFlags flags;
+    UiRequests *requests;  // that leave the menu open
+    bool has_result;
+    UiRequest result;
+} MenuPage;
+
+/// Has the menu make the request, and close.
+void page_finish(MenuPage *page, UiRequest request);
+
+void page_open_subpage(MenuPage *page, Subpage subpage);
+
+/// Cuts off the strip for a page's buttons.
+Rect page_footer(Rect *area);
+
+/// The page's primary button, and a note beside it. Returns true when it is pressed.
+bool page_run_footer(MenuPage *page, Rect footer, bool is_ready, const char *label,
+                     const char *note);
+
+/// As form_row, below a rule.
+Rect page_fact_row(MenuPage *page, Rect *area, const char *label);
+void page_draw_fact(MenuPage *page, Rect rect, const char *value);
+
+/// In place of a switch that --bind keeps off.
+void page_explain_bind(MenuPage *page, Rect rect);
 
 // ---- game_page.c ----
 

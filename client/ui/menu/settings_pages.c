@@ -1,6 +1,7 @@
 // The menu's pages for the settings and the keys.
 
 #include <GLFW/glfw3.h>
+#include <string.h>
 
 #include "client/ui/menu/pages.h"
 #include "common/base/memory.h"
@@ -53,18 +54,13 @@ void page_settings(MenuPage *page, SettingsEditor *editor, const UiModel *model,
     if (form_button(form, rect_cut_right(&footer, PAGE_BUTTON_WIDTH), BUTTON_PLAIN,
                     "Use the defaults")) {
         Settings defaults = settings_default();
-        settings->sensitivity = defaults.sensitivity;
-        settings->invert_look = defaults.invert_look;
-        settings->field_of_view = defaults.field_of_view;
-        settings->volume = defaults.volume;
-        settings->quality = defaults.quality;
-        settings->full_screen = defaults.full_screen;
-        settings->raw_aim = defaults.raw_aim;
-        settings->mouse = defaults.mouse;
+        defaults.name = settings->name;
+        defaults.keys = settings->keys;
+        memcpy(defaults.last_address, settings->last_address, sizeof defaults.last_address);
+        *settings = defaults;
         is_changed = true;
     }
-    canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
-                "Changes take effect at once.");
+    canvas_text(form->canvas, footer, FAINT_STYLE, "Changes take effect at once.");
     editor->has_unsent_settings |= is_changed;
 }
 
@@ -74,7 +70,7 @@ void settings_editor_bind(SettingsEditor *editor, Key key) {
     Bindings *keys = &editor->settings.keys;
     if (key != GLFW_KEY_ESCAPE) {
         if (key == GLFW_KEY_BACKSPACE || key == GLFW_KEY_DELETE) key = KEY_NONE;
-        Action owner = key == KEY_NONE ? ACTION_COUNT : bindings_action(keys, key);
+        Action owner = bindings_action(keys, key);
         if (!bindings_set(keys, editor->bound_action, editor->bound_slot, key)) return;
         editor->displaced = owner == editor->bound_action ? ACTION_COUNT : owner;
         editor->has_unsent_settings = true;
@@ -136,14 +132,12 @@ void page_keys(MenuPage *page, SettingsEditor *editor, const UiModel *model, Rec
         editor->displaced = ACTION_COUNT;
         editor->has_unsent_settings = true;
     }
-    TextStyle warning = style_plain(TEXT_SMALL, COLOUR_ACCENT);
     if (editor->is_binding)
-        canvas_text(form->canvas, footer, warning,
+        canvas_text(form->canvas, footer, ALERT_STYLE,
                     "Press a key or a button. Delete clears; Esc cancels.");
     else if (editor->displaced != ACTION_COUNT)
-        canvas_print(form->canvas, footer, warning, "That key was taken from \u201c%s\u201d.",
+        canvas_print(form->canvas, footer, ALERT_STYLE, "That key was taken from \u201c%s\u201d.",
                      action_label(editor->displaced));
     else
-        canvas_text(form->canvas, footer, style_plain(TEXT_SMALL, COLOUR_FAINT),
-                    "Choose a key to change it.");
+        canvas_text(form->canvas, footer, FAINT_STYLE, "Choose a key to change it.");
 }

@@ -1,12 +1,25 @@
 #include "client/ui/text/fonts.h"
 
+#include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 #include <math.h>
 #include <string.h>
 
-#include "client/ui/text/faces.h"
 #include "common/base/memory.h"
 
 enum { TABLE_BITS = 14, TABLE_SIZE = 1 << TABLE_BITS, MAX_GLYPHS = TABLE_SIZE * 3 / 4 };
+
+enum { MAX_FACES = 256, WEIGHTS = 2 };  // of each weight
+
+// DejaVu is on nearly every desktop, and keeps its kerning where FreeType can read it. The system's
+// own order follows these, and supplies the scripts that they lack.
+#define WANTED "DejaVu Sans,NanumBarunGothic,sans-serif"
+
+typedef struct {
+    FT_Face face;
+    bool was_tried;
+} FaceSlot;
 
 typedef struct {
     uint64_t key;  // 0 for a free entry
@@ -15,7 +28,10 @@ typedef struct {
 
 // Glyphs are packed left to right on shelves, each as high as its tallest.
 struct Fonts {
-    Faces *faces;
+    FT_Library library;
+    FcConfig *config;
+    FcFontSet *sorted[WEIGHTS];  // NULL with no fonts
+    FaceSlot slots[WEIGHTS * MAX_FACES];
     bool has_any;
     GlyphEntry table[TABLE_SIZE];
     int glyph_count;
@@ -25,17 +41,65 @@ struct Fonts {
     uint8_t pixels[ATLAS_SIZE][ATLAS_SIZE];
 };
 
+// ---- The system's fonts ----
+
+static FcFontSet *sort_fonts(FcConfig *config, const char *name) {
+    FcPattern *pattern = FcNameParse((const FcChar8 *)name);
+    if (!pattern) return NULL;
+    FcConfigSubstitute(config, pattern, FcMatchPattern);
+    FcDefaultSubstitute(pattern);
+    FcResult result;
+    FcFontSet *sorted = FcFontSort(config, pattern, FcTrue, NULL, &result);
+    FcPatternDestroy(pattern);
+    return sorted;
+}
+
+// Fonts of bitmaps, as colour emoji are, cannot be drawn at any size, so they are passed over.
+static FT_Face open_face(FT_Library library, const FcPattern *font) {
+    FcChar8 *path = NULL;
+    int index = 0;
+    FT_Face face = NULL;
+    if (FcPatternGetString(font, FC_FILE, 0, &path) != FcResultMatch) return NULL;
+    FcPatternGetInteger(font, FC_INDEX, 0, &index);
+    if (FT_New_Face(library, (const char *)path, index, &face)) return NULL;
+    if (FT_IS_SCALABLE(face) && !FT_HAS_COLOR(face)) return face;
+    FT_Done_Face(face);
+    return NULL;
+}
+
+/// Sets `number` to the first face that has the character. Each is opened when it is first needed.
+static bool find_face(Fonts *fonts, bool is_bold, uint32_t code, uint16_t *number) {
+    const FcFontSet *sorted = fonts->sorted[is_bold];
+    for (int i = 0; sorted && i < sorted->nfont && i < MAX_FACES; i++) {
+        FcCharSet *characters = NULL;
+        if (FcPatternGetCharSet(sorted->fonts[i], FC_CHARSET, 0, &characters) != FcResultMatch
+            || !FcCharSetHasChar(characters, code))
+            continue;
+        *number = (uint16_t)(is_bold * MAX_FACES + i);
+        FaceSlot *slot = &fonts->slots[*number];
+        if (!slot->was_tried) *slot = (FaceSlot){open_face(fonts->library, sorted->fonts[i]), true};
+        if (slot->face && FT_Get_Char_Index(slot->face, code)) return true;
+    }
+    return false;
+}
+
 Fonts *fonts_create(void) {
     Fonts *fonts = memory_allocate(1, sizeof *fonts);
-    fonts->faces = faces_create();
-    uint16_t face;
-    fonts->has_any = faces_find(fonts->faces, false, 'a', &face);
+    if (FT_Init_FreeType(&fonts->library)) return fonts;
+    fonts->config = FcInitLoadConfigAndFonts();
+    if (!fonts->config) return fonts;
+    fonts->sorted[false] = sort_fonts(fonts->config, WANTED ":regular:outline=true:color=false");
+    fonts->sorted[true] = sort_fonts(fonts->config, WANTED ":bold:outline=true:color=false");
+    fonts->has_any = find_face(fonts, false, 'a', &(uint16_t){0});
     return fonts;
 }
 
 void fonts_destroy(Fonts *fonts) {
     if (!fonts) return;
-    faces_destroy(fonts->faces);
+    for (int i = 0; i < WEIGHTS; i++)
+        if (fonts->sorted[i]) FcFontSetDestroy(fonts->sorted[i]);
+    if (fonts->config) FcConfigDestroy(fonts->config);
+    if (fonts->library) FT_Done_FreeType(fonts->library);  // and its faces
     free(fonts);
 }
 
@@ -105,11 +169,11 @@ static bool is_invisible(uint32_t code) {
 static Glyph draw_glyph(Fonts *fonts, Font font, uint32_t code) {
     Glyph glyph = {0};
     if (is_invisible(code)) return glyph;
-    if (!faces_find(fonts->faces, font.is_bold, code, &glyph.face))
+    if (!find_face(fonts, font.is_bold, code, &glyph.face))
         return code == ' ' ? (Glyph){.advance = (float)font.pixels / 2}
                            : draw_box(fonts, font.pixels);
 
-    FT_Face face = faces_get(fonts->faces, glyph.face);
+    FT_Face face = fonts->slots[glyph.face].face;
     glyph.index = FT_Get_Char_Index(face, code);
     if (FT_Set_Pixel_Sizes(face, 0, (FT_UInt)font.pixels)
         || FT_Load_Glyph(face, glyph.index,
@@ -151,7 +215,7 @@ Glyph fonts_glyph(Fonts *fonts, Font font, uint32_t code) {
 
 float fonts_kerning(Fonts *fonts, Font font, const Glyph *left, const Glyph *right) {
     if (!left->index || !right->index || left->face != right->face) return 0;
-    FT_Face face = faces_get(fonts->faces, left->face);
+    FT_Face face = fonts->slots[left->face].face;
     FT_Vector kerning;
     if (FT_Get_Kerning(face, left->index, right->index, FT_KERNING_UNSCALED, &kerning)) return 0;
     return roundf((float)kerning.x * (float)bounded(font).pixels / (float)face->units_per_EM);

@@ -32,7 +32,7 @@ void canvas_free(Canvas *canvas) {
 // ---- Shapes ----
 
 static void add(Canvas *canvas, Quad quad) {
-    quad.colour.a = (uint8_t)((float)quad.colour.a * float_clamp(canvas->opacity, 0, 1));
+    quad.colour = colour_fade(quad.colour, canvas->opacity);
     if (quad.colour.a > 0 && quad.half_width > 0 && quad.half_height > 0)
         array_push(&canvas->quads, quad);
 }

@@ -102,8 +102,7 @@ static int clamp(int value, int low, int high) {
 Rect form_row(Form *form, Rect *area, float label_width, const char *label) {
     Rect row = rect_cut_top(area, CONTROL_HEIGHT);
     rect_cut_top(area, GAP);
-    canvas_text(form->canvas, rect_cut_left(&row, label_width), style_plain(TEXT_BODY, COLOUR_DIM),
-                label);
+    canvas_text(form->canvas, rect_cut_left(&row, label_width), DIM_STYLE, label);
     return row;
 }
 
@@ -145,8 +144,7 @@ bool form_switch(Form *form, Rect rect, bool *value) {
     canvas_fill(form->canvas, track, 11, *value ? COLOUR_ACCENT : COLOUR_LINE);
     canvas_fill(form->canvas, (Rect){track.x + (*value ? 23.0f : 3.0f), track.y + 3, 16, 16}, 8,
                 *value ? COLOUR_ON_ACCENT : COLOUR_DIM);
-    canvas_text(form->canvas, rect_inset(rest, 10, 0), style_plain(TEXT_BODY, COLOUR_TEXT),
-                *value ? "On" : "Off");
+    canvas_text(form->canvas, rect_inset(rest, 10, 0), BODY_STYLE, *value ? "On" : "Off");
     draw_focus(form, rect);
     return is_changed;
 }
@@ -208,7 +206,7 @@ bool form_slider(Form *form, Rect rect, const Range *range, float *value) {
     theme_bar(form->canvas, track, fraction, COLOUR_ACCENT);
     canvas_disc(form->canvas, track.x + fraction * track.width, track.y + track.height / 2, 8,
                 COLOUR_TEXT);
-    TextStyle style = style_right(style_plain(TEXT_BODY, COLOUR_TEXT));
+    TextStyle style = style_right(BODY_STYLE);
     if (*value < 0 && range->below_zero)
         canvas_text(form->canvas, figure, style, range->below_zero);
     else

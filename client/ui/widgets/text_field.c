@@ -9,7 +9,6 @@
 #include "common/base/text.h"
 #include "common/base/utf8.h"
 
-#define STYLE style_plain(TEXT_BODY, COLOUR_TEXT)
 #define BULLET "\u2022"
 
 TextField field_with(const char *text, size_t limit) {
@@ -106,7 +105,8 @@ typedef struct {
 
 static void show(const TextField *field, const Canvas *canvas, FieldLayout *shown) {
     *shown = (FieldLayout){0};
-    Pen pen = {.fonts = canvas->fonts, .font = canvas_font(canvas, STYLE), .text = shown->text};
+    Pen pen = {
+        .fonts = canvas->fonts, .font = canvas_font(canvas, BODY_STYLE), .text = shown->text};
     for (size_t at = 0; field->text[at];) {
         Utf8 character = utf8_encode(utf8_next(field->text, &at));
         char *end = stpcpy(shown->text + pen.length, field->is_secret ? BULLET : character.text);
@@ -155,7 +155,7 @@ void field_draw(TextField *field, Canvas *canvas, Rect rect, const char *hint, b
     if (shown.count == 0)
         canvas_text(canvas, rect_inset(rect, 3, 0), style_plain(TEXT_BODY, COLOUR_FAINT), hint);
     rect.width += GAP;  // it fits already, but for the kerning at its start
-    canvas_text(canvas, rect, STYLE, shown.text + shown.offsets[field->first]);
+    canvas_text(canvas, rect, BODY_STYLE, shown.text + shown.offsets[field->first]);
 
     Rect caret = {rect.x + shown.edges[shown.cursor] - start, band.y, 1.5f, band.height};
     if (has_focus) canvas_fill(canvas, caret, 0, COLOUR_ACCENT);

@@ -38,6 +38,14 @@ static inline TextStyle style_bold(float size, Colour colour) {
     return (TextStyle){.size = size, .colour = colour, .is_bold = true};
 }
 
+#define HEADING_STYLE style_bold(TEXT_HEADING, COLOUR_TEXT)
+#define STRONG_STYLE style_bold(TEXT_BODY, COLOUR_TEXT)
+#define BODY_STYLE style_plain(TEXT_BODY, COLOUR_TEXT)
+#define DIM_STYLE style_plain(TEXT_BODY, COLOUR_DIM)
+#define NOTE_STYLE style_plain(TEXT_SMALL, COLOUR_DIM)
+#define FAINT_STYLE style_plain(TEXT_SMALL, COLOUR_FAINT)
+#define ALERT_STYLE style_plain(TEXT_SMALL, COLOUR_ACCENT)
+
 static inline TextStyle style_centred(TextStyle style) {
     style.align = ALIGN_CENTRE;
     return style;

@@ -7,7 +7,6 @@
 
 #include "client/capture/capture.h"
 #include "client/capture/clip_history.h"
-#include "client/capture/headless.h"
 #include "client/capture/offscreen.h"
 #include "tests/client/capture/files.h"
 #include "tests/process/process.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/capture/clip_history.h"
-#include "client/capture/ffmpeg.h"
+#include "client/capture/film_file.h"
 #include "client/capture/framing.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"

@@ -37,11 +37,11 @@ static void add(Flow *flow, const Colour *swatches, int count, TextStyle style, 
 
 static void add_title(Flow *flow, const char *title) {
     if (flow->x > 0) new_line(flow);
-    add(flow, NULL, 0, style_bold(LAB_TEXT, COLOUR_TEXT), title);
+    add(flow, NULL, 0, LAB_STRONG_STYLE, title);
 }
 
 static void add_meaning(Flow *flow, Colour colour, const char *text) {
-    add(flow, &colour, 1, style_plain(LAB_TEXT, COLOUR_DIM), text);
+    add(flow, &colour, 1, LAB_LABEL_STYLE, text);
 }
 
 static void add_scale(Flow *flow, Colour colour, const char *noun, float per_metre,
@@ -66,7 +66,7 @@ static void add_overlays(Flow *flow, uint32_t shown, float impulse_scale) {
         const Colour some[] = {overlays_island_colour(0), overlays_island_colour(1),
                                overlays_island_colour(2)};
         add_title(flow, "Islands");
-        add(flow, some, 3, style_plain(LAB_TEXT, COLOUR_DIM), "solved together");
+        add(flow, some, 3, LAB_LABEL_STYLE, "solved together");
         add_meaning(flow, COLOUR_ASLEEP, "asleep");
         add_meaning(flow, COLOUR_UNMARKED, "static or left out");
     }

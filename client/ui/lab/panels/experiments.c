@@ -114,15 +114,13 @@ static void run_buttons(Experiments *experiments, const ClientLab *lab, Rect are
 
 /// The slider has only the size of gravity.
 static void draw_note(Canvas *canvas, Rect line, const char *refusal, Vec3 gravity) {
-    TextStyle alert = style_plain(TEXT_SMALL, COLOUR_ACCENT);
     if (refusal)
-        canvas_text(canvas, line, alert, refusal);
+        canvas_text(canvas, line, ALERT_STYLE, refusal);
     else if (gravity.x != 0 || gravity.y > 0 || gravity.z != 0)
-        canvas_print(canvas, line, alert, "Gravity is x %.3g, y %.3g, z %.3g; y is up.",
+        canvas_print(canvas, line, ALERT_STYLE, "Gravity is x %.3g, y %.3g, z %.3g; y is up.",
                      (double)gravity.x, (double)gravity.y, (double)gravity.z);
     else
-        canvas_text(canvas, line, style_plain(TEXT_SMALL, COLOUR_DIM),
-                    "\u201cOwn\u201d leaves each body its material.");
+        canvas_text(canvas, line, NOTE_STYLE, "\u201cOwn\u201d leaves each body its material.");
 }
 
 static void run_page(Experiments *experiments, const ClientLab *lab, Canvas *canvas, Rect area) {
@@ -136,12 +134,11 @@ static void run_page(Experiments *experiments, const ClientLab *lab, Canvas *can
 
     theme_panel(canvas, area);
     area = rect_inset(area, 16, 14);
-    canvas_text(canvas, rect_cut_top(&area, 28), style_bold(TEXT_HEADING, COLOUR_TEXT),
-                "Experiments");
+    canvas_text(canvas, rect_cut_top(&area, 28), HEADING_STYLE, "Experiments");
     draw_note(canvas, rect_cut_top(&area, 24), refusal, experiments->edited.gravity);
     rect_cut_top(&area, 6);
     if (!status->has_world_settings && client_lab_save_refusal(lab))
-        canvas_paragraph(canvas, area, style_plain(TEXT_SMALL, COLOUR_DIM),
+        canvas_paragraph(canvas, area, NOTE_STYLE,
                          "Gravity, friction, restitution and iterations are set here. To change "
                          "them, join with the admin password, or ask the host to open the lab to "
                          "all. The overlays, the inspector and the graphs work for everyone.");

@@ -71,18 +71,17 @@ static void draw_names(Canvas *canvas, Rect line, float size, const char *first,
 /// Writes a row's words, and returns the place of its graph.
 static Rect draw_words(Canvas *canvas, Rect row, const char *first, const char *second,
                        const char *value) {
-    TextStyle figure = style_bold(LAB_TEXT, COLOUR_TEXT);
     if (row.height >= STACKED_ROW) {
         rect_cut_top(&row, 2);
         Rect line = rect_cut_top(&row, 17);
-        rect_cut_right(&line, canvas_text(canvas, line, style_right(figure), value));
+        rect_cut_right(&line, canvas_text(canvas, line, style_right(LAB_STRONG_STYLE), value));
         draw_names(canvas, line, LAB_TEXT, first, second);
         return rect_cut_top(&row, row.height - 2);
     }
     Rect words = rect_cut_left(&row, 142);
     words = rect_inset(words, 0, float_max(words.height - 28, 0) / 2);
     draw_names(canvas, rect_cut_top(&words, words.height / 2), 11, first, second);
-    canvas_text(canvas, words, figure, value);
+    canvas_text(canvas, words, LAB_STRONG_STYLE, value);
     return rect_inset(row, 0, 2);
 }
 
@@ -92,8 +91,7 @@ static Rect begin_panel(Canvas *canvas, Rect *area, const char *title) {
     *area = rect_inset(*area, LAB_INSET, GAP);
     Rect head = rect_cut_top(area, GRAPHS_FRAME - 2 * GAP);
     rect_cut_bottom(&head, 2);
-    rect_cut_left(&head,
-                  canvas_text(canvas, head, style_bold(TEXT_BODY, COLOUR_TEXT), title) + GAP);
+    rect_cut_left(&head, canvas_text(canvas, head, STRONG_STYLE, title) + GAP);
     return head;
 }
 
@@ -109,7 +107,7 @@ static void draw_verdict(const LedgerCurves *ledger, Canvas *canvas, Rect head) 
     char text[64];
     snprintf(text, sizeof text, "%s unexplained",
              quantity_with_prefix(ledger->unexplained, "J").text);
-    TextStyle style = style_centred(style_bold(LAB_TEXT, COLOUR_TEXT));
+    TextStyle style = style_centred(LAB_STRONG_STYLE);
     Rect badge = rect_cut_right(&head, canvas_text_width(canvas, style, text) + 2 * GAP);
     canvas_fill(canvas, badge, CONTROL_RADIUS, COLOUR_ALARM);
     canvas_text(canvas, badge, style, text);
@@ -132,7 +130,7 @@ static void draw_energy(const LedgerCurves *ledger, Canvas *canvas, Rect area) {
         Rect cell = rect_cut_right(&words, width), line = rect_cut_top(&cell, 15);
         lab_draw_swatch(canvas, &line, colours[i]);
         canvas_text(canvas, line, style_plain(11, COLOUR_DIM), labels[i]);
-        canvas_text(canvas, rect_cut_top(&cell, 15), style_bold(LAB_TEXT, COLOUR_TEXT),
+        canvas_text(canvas, rect_cut_top(&cell, 15), LAB_STRONG_STYLE,
                     quantity_with_prefix(curves[i]->latest, "J").text);
         draw_curve(canvas, plot, curves[i], top, colours[i]);
     }
@@ -190,7 +188,7 @@ static void draw_bandwidth(const NetworkCurves *network, Canvas *canvas, Rect ro
 
 void lab_draw_network(const NetworkCurves *network, Canvas *canvas, Rect rect) {
     Rect head = begin_panel(canvas, &rect, "Network");
-    canvas_text(canvas, head, style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "The last 10 s");
+    canvas_text(canvas, head, style_right(LAB_LABEL_STYLE), "The last 10 s");
     float height = rect.height / NETWORK_ROWS;
     draw_bandwidth(network, canvas, rect_cut_top(&rect, height));
 

@@ -2,13 +2,11 @@
 
 #include <stdio.h>
 
-#include "client/ui/lab/inspected.h"
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/panels/panels.h"
 #include "client/ui/lab/quantity.h"
 
 #define NUMBER_WIDTH 52.0f
-#define LABEL_STYLE style_plain(LAB_TEXT, COLOUR_DIM)
 #define UNIT_STYLE style_plain(11, COLOUR_FAINT)
 #define NO_SWATCH ((Colour){0})
 
@@ -29,7 +27,7 @@ static float largest_of(const float *values, int count) {
 
 static void draw_label(Canvas *canvas, Rect row, Colour swatch, const char *label,
                        const char *unit) {
-    rect_cut_left(&row, canvas_text(canvas, row, LABEL_STYLE, label) + 4);
+    rect_cut_left(&row, canvas_text(canvas, row, LAB_LABEL_STYLE, label) + 4);
     if (*unit) rect_cut_left(&row, canvas_text(canvas, row, UNIT_STYLE, unit) + 4);
     if (swatch.a > 0) lab_draw_swatch(canvas, &row, swatch);
 }
@@ -37,8 +35,7 @@ static void draw_label(Canvas *canvas, Rect row, Colour swatch, const char *labe
 static void draw_numbers(Canvas *canvas, Rect *row, const float *values, int count) {
     float largest = largest_of(values, count);
     for (int i = count - 1; i >= 0; i--)
-        canvas_text(canvas, rect_cut_right(row, NUMBER_WIDTH),
-                    style_right(style_plain(LAB_TEXT, COLOUR_TEXT)),
+        canvas_text(canvas, rect_cut_right(row, NUMBER_WIDTH), style_right(LAB_VALUE_STYLE),
                     quantity_among(values[i], largest).text);
 }
 
@@ -121,13 +118,13 @@ static void draw_contacts(const Inspection *body, Canvas *canvas, Rect area, uin
     Rect head = rect_cut_top(&area, INSPECTOR_LINE);
     if (listed > 0) draw_columns(canvas, &head, UNIT_STYLE, "points", "impulse", "gap");
     if (listed > 0 && listed < body->contact_count)
-        canvas_print(canvas, head, LABEL_STYLE, "Contacts: %u/%u", listed, body->contact_count);
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Contacts: %u/%u", listed, body->contact_count);
     else
-        canvas_print(canvas, head, LABEL_STYLE, "Contacts: %u", body->contact_count);
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Contacts: %u", body->contact_count);
     for (uint32_t i = 0; i < listed; i++) {
         const InspectedContact *contact = &body->contacts[i];
         Rect row = rect_cut_top(&area, INSPECTOR_LINE);
-        TextStyle style = style_plain(LAB_TEXT, COLOUR_TEXT);
+        TextStyle style = LAB_VALUE_STYLE;
         char points[16];
         snprintf(points, sizeof points, "%u", contact->point_count);
         draw_columns(canvas, &row, style, points, quantity_plain(contact->impulse, "N s").text,
@@ -147,7 +144,7 @@ static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, K
     Quantity name = name_of(body->slot, nouns[shape]);
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
-    canvas_text(canvas, head, LABEL_STYLE, body->is_static ? "static" : state);
+    canvas_text(canvas, head, LAB_LABEL_STYLE, body->is_static ? "static" : state);
 
     const char *labels[] = {"Mass", "Kinetic", "Friction", "Restitution"};
     const Quantity values[] = {
@@ -158,8 +155,7 @@ static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, K
     for (int i = 0; i < 4; i++) {
         Rect cell = rect_cut_left(&strip, i < 2 ? 84 : 64);
         canvas_text(canvas, rect_cut_top(&cell, 14), UNIT_STYLE, labels[i]);
-        canvas_text(canvas, rect_cut_top(&cell, 14), style_bold(LAB_TEXT, COLOUR_TEXT),
-                    values[i].text);
+        canvas_text(canvas, rect_cut_top(&cell, 14), LAB_STRONG_STYLE, values[i].text);
     }
 }
 
@@ -168,7 +164,7 @@ void lab_draw_inspector(const Inspection *body, ShapeKind shape, bool is_pinned,
     if (!body) {
         rect.height = LAB_STRIP;
         canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
-        canvas_text(canvas, rect_inset(rect, LAB_INSET, 0), style_plain(TEXT_SMALL, COLOUR_DIM),
+        canvas_text(canvas, rect_inset(rect, LAB_INSET, 0), NOTE_STYLE,
                     is_pinned ? "The pinned body is not here" : "Point at a body to inspect it");
         return;
     }

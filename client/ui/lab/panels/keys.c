@@ -104,7 +104,7 @@ void lab_draw_keys(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect 
     float height = is_folded ? rect.height : rect.height / LAB_KEY_ROWS;
     Rect title = rect_cut_top(&rect, height);
     lab_draw_hint(keys, canvas, &title, ALIGN_RIGHT, ACTION_LAB, "Close");
-    canvas_text(canvas, title, style_bold(TEXT_BODY, COLOUR_TEXT), "Lab");
+    canvas_text(canvas, title, STRONG_STYLE, "Lab");
     if (is_folded) return;
 
     const KeyGroup groups[] = {

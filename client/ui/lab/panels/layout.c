@@ -1,4 +1,3 @@
-
 #include "client/ui/lab/panels/layout.h"
 
 #include "client/ui/lab/panels/panels.h"

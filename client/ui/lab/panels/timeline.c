@@ -89,8 +89,8 @@ static void draw_recording_row(const LabStatus *status, const LabTime *time, Key
     draw_state(status, canvas, rect_cut_left(&row, STATE_WIDTH));
     Rect clock = rect_cut_right(&row, 124);
     if (time)
-        canvas_print(canvas, clock, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)),
-                     "%.2f of %.1f s", seconds_of(time->tick), seconds_of(time->last));
+        canvas_print(canvas, clock, style_right(LAB_VALUE_STYLE), "%.2f of %.1f s",
+                     seconds_of(time->tick), seconds_of(time->last));
     lab_draw_hint(keys, canvas, &row, ALIGN_LEFT, ACTION_PAUSE,
                   status->is_paused ? "Play" : "Pause");
     lab_draw_hint(keys, canvas, &row, ALIGN_LEFT, ACTION_EXPERIMENTS, "Pointer");
@@ -114,9 +114,8 @@ void lab_draw_timeline(const LabStatus *status, const LabTime *time, KeyCaptions
     draw_state(status, canvas, row);
     if (!time) return;
     Rect seconds = rect_cut_right(&row, SHORT_CLOCK_WIDTH);
-    canvas_print(canvas, seconds, style_right(style_plain(LAB_TEXT, COLOUR_TEXT)), "%.2f s",
-                 seconds_of(time->tick));
+    canvas_print(canvas, seconds, style_right(LAB_VALUE_STYLE), "%.2f s", seconds_of(time->tick));
     if (rect.width >= WIDE)
         canvas_print(canvas, rect_cut_right(&row, CLOCK_WIDTH - SHORT_CLOCK_WIDTH - 6),
-                     style_right(style_plain(LAB_TEXT, COLOUR_DIM)), "tick %" PRIu64, time->tick);
+                     style_right(LAB_LABEL_STYLE), "tick %" PRIu64, time->tick);
 }

@@ -1,6 +1,5 @@
 // Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
 
-#include "client/ui/lab/inspected.h"
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/picking.h"
 #include "client/ui/lab/strokes.h"
@@ -125,7 +124,7 @@ static void an_island_has_one_colour_and_sleep_another(void **state) {
     for (int i = 1; i < 5; i++)
         for (int j = i + 1; j < 5; j++)
             assert_int_not_equal(tinted[i].desc.colour, tinted[j].desc.colour);
-    tinting_free(&tinting);
+    array_free(&tinting.bodies);
 }
 
 static void a_ghost_shows_only_when_it_is_off_its_body(void **state) {
