@@ -47,7 +47,7 @@ void own_shots_list_pending(const OwnShots *shots, ClientInput *input) {
 }
 
 static void take_verdicts(OwnShots *shots, const Update *update, double view_tick) {
-    int64_t judged = counter_expand(update->next_fire, shots->first_pending);
+    int64_t judged = counter_expand(update->next_verdict, shots->first_pending);
     if (judged > shots->next) return;
     for (; shots->first_pending < judged; shots->first_pending++) {
         OwnShot *shot = &shots->ring[place_of(shots->first_pending)];

@@ -30,8 +30,8 @@ const char *reason_for_verdict(Verdict verdict) {
     switch (verdict) {
     case VERDICT_TOO_SOON: return "the shot came too soon after the last";
     case VERDICT_TOO_FAR: return "the camera moved faster than the server allows";
-    case VERDICT_TOO_MANY_SHOTS:
-        return "the world has no room for another shot, or the round is not on";
+    case VERDICT_NOT_ALLOWED:
+        return "the world is full, the round is not on, or this is a recording";
     case VERDICT_FIRED: break;
     }
     return NULL;

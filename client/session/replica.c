@@ -24,17 +24,17 @@ void replica_destroy(Replica *replica) {
 }
 
 static bool has_traits(const Track *track) {
-    return track->traits.reach > 0;
+    return track->traits.radius > 0;
 }
 
 /// Sets `baseline` to the state that a delta is coded against, and to NULL for any other entry.
-static bool can_apply(const Replica *replica, const Entry *entry, int64_t settled_tick,
+static bool can_apply(const Replica *replica, const Entry *entry, int64_t baseline_tick,
                       const ReceivedState **baseline) {
     const Track *track = &replica->tracks[entry->slot];
     *baseline = NULL;
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
-    if (entry->kind == ENTRY_WHOLE) return has_traits(track);
-    *baseline = track_baseline(track, settled_tick);
+    if (entry->kind == ENTRY_ABSOLUTE) return has_traits(track);
+    *baseline = track_baseline(track, baseline_tick);
     if (!*baseline) return false;
     prefetch(*baseline, sizeof(ReceivedState));
     return (*baseline)->motion.mode != MOTION_GONE;
@@ -102,7 +102,7 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
 
     const ReceivedState *baselines[MAX_ENTRIES];
     for (uint32_t i = 0; i < count; i++)
-        if (!can_apply(replica, &entries[i], tick - update->settled_age, &baselines[i]))
+        if (!can_apply(replica, &entries[i], tick - update->baseline_age, &baselines[i]))
             return false;
 
     Traits unknown = traits_of_player();  // any will do, for a thing that is gone before it came

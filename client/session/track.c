@@ -35,8 +35,8 @@ const ReceivedState *track_state_by(const Track *track, int64_t tick) {
     return NULL;
 }
 
-const ReceivedState *track_baseline(const Track *track, int64_t settled_tick) {
-    const ReceivedState *state = track_state_by(track, settled_tick);
+const ReceivedState *track_baseline(const Track *track, int64_t baseline_tick) {
+    const ReceivedState *state = track_state_by(track, baseline_tick);
     while (state && state->is_late) state = track_state_by(track, state->tick - 1);
     return state;
 }
@@ -68,10 +68,10 @@ static Pose correction_at(const ReceivedState *last, const ReceivedState *next,
 }
 
 /// Of two corrections, with a turn counted as the way that it moves the thing's surface.
-static float correction_dot(Pose a, Pose b, float reach) {
+static float correction_dot(Pose a, Pose b, float radius) {
     Quat p = a.orientation, q = b.orientation;
     float turns = (p.x * q.x + p.y * q.y + p.z * q.z) * copysignf(1, p.w * q.w);
-    return vec3_dot(a.position, b.position) + 4 * reach * reach * turns;
+    return vec3_dot(a.position, b.position) + 4 * radius * radius * turns;
 }
 
 /// The share of a correction that had built up by `tick`, which is before its own. One that is
@@ -79,8 +79,8 @@ static float correction_dot(Pose a, Pose b, float reach) {
 static float share_built_up(Pose correction, const ReceivedState *last, const ReceivedState *next,
                             const Traits *traits, double tick) {
     Pose later = correction_at(last, next, traits, (double)next->tick + 1);
-    float growth = correction_dot(correction, later, traits->reach)
-                       / (correction_dot(correction, correction, traits->reach) + 1e-12f)
+    float growth = correction_dot(correction, later, traits->radius)
+                       / (correction_dot(correction, correction, traits->radius) + 1e-12f)
                    - 1;
     growth =
         float_max(float_min(growth, 1 / MIN_BUILD_UP_TICKS), 1 / (float)(next->tick - last->tick));

@@ -30,7 +30,7 @@ void track_add(Track *track, const ReceivedState *state);
 const ReceivedState *track_state_by(const Track *track, int64_t tick);
 
 /// The same, of those that were not late: the one that the server codes a delta against.
-const ReceivedState *track_baseline(const Track *track, int64_t settled_tick);
+const ReceivedState *track_baseline(const Track *track, int64_t baseline_tick);
 
 typedef struct {
     double tick;

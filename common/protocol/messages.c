@@ -71,11 +71,11 @@ static bool wire_impacts(Wire *wire, Update *update) {
 
 static bool wire_update(Wire *wire, Update *update) {
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
-           && wire_small(wire, &update->settled_age, 3)
+           && wire_small(wire, &update->baseline_age, 3)
            && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
            && wire_u16(wire, &update->newest_input)
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
-           && wire_u16(wire, &update->next_fire) && wire_verdicts(wire, &update->verdicts)
+           && wire_u16(wire, &update->next_verdict) && wire_verdicts(wire, &update->verdicts)
            && wire_impacts(wire, update) && wire_entries(wire, update);
 }
 

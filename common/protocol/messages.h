@@ -67,7 +67,7 @@ typedef enum {
     VERDICT_FIRED,
     VERDICT_TOO_SOON,
     VERDICT_TOO_FAR,
-    VERDICT_TOO_MANY_SHOTS,  // or no round is being played
+    VERDICT_NOT_ALLOWED,  // the world is full, no round is on, or a recording is shown
 } Verdict;
 
 /// An age in ticks is held to this, which is over a day.
@@ -82,13 +82,13 @@ typedef struct {
 
 typedef enum {
     ENTRY_DELTA,         // coded against a guess from the slot's baseline
-    ENTRY_WHOLE,         // coded with no guess
+    ENTRY_ABSOLUTE,      // coded with no guess
     ENTRY_INTRODUCTION,  // the same, and says what is in the slot; never for a player
 } EntryKind;
 
 typedef struct {
     uint32_t slot;
-    EntryKind kind;  // ENTRY_WHOLE when the thing is gone
+    EntryKind kind;  // ENTRY_ABSOLUTE when the thing is gone
     MotionCode code;
     union {
         ShapeDesc desc;
@@ -101,12 +101,12 @@ enum { FULL_PACE = 100 };
 /// Server to client: the motions of some slots at one tick. Each can be used without the others.
 typedef struct {
     uint16_t sequence, tick;
-    uint32_t settled_age;  // a baseline is its slot's newest state that is at least this old
-    uint32_t pace;         // percent of the full tick rate that the server achieves
+    uint32_t baseline_age;  // a baseline is its slot's newest state that is at least this old
+    uint32_t pace;          // percent of the full tick rate that the server achieves
     uint16_t newest_input;
-    uint32_t held_ms;    // since that input came, at most MAX_HELD_MS
-    uint16_t next_fire;  // the first command that has no verdict yet
-    uint32_t verdicts;   // two bits for each command before it, the latest lowest
+    uint32_t held_ms;       // since that input came, at most MAX_HELD_MS
+    uint16_t next_verdict;  // the first command that has no verdict yet
+    uint32_t verdicts;      // two bits for each command before it, the latest lowest
     uint32_t impact_count;
     ImpactCode impacts[MAX_IMPACTS];
     uint32_t entry_count;

@@ -12,12 +12,12 @@ static void measure(const ShapeDesc *desc, float *nearest, float *farthest) {
 }
 
 Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
-    float nearest, farthest, reach = 0.5f;
+    float nearest, farthest, radius = 0.5f;
     measure(desc, &nearest, &farthest);
-    while (reach < 16 && 2 * reach <= farthest) reach *= 2;
+    while (radius < 16 && 2 * radius <= farthest) radius *= 2;
     return (Traits){.acceleration = world->gravity,
                     .horizon = 1.5f,
-                    .reach = reach,
+                    .radius = radius,
                     .floor = world->has_ground ? nearest : NO_FLOOR,
                     .braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8};
 }
@@ -27,11 +27,11 @@ Traits traits_of_shot(ShotType type, const WorldInfo *world) {
     return (Traits){.acceleration = spec->acceleration,
                     .drag = 0.5f * (1 - spec->linear_damping) / spec->linear_damping,
                     .horizon = 5,
-                    .reach = 0.5f,
+                    .radius = 0.5f,
                     .floor = world->has_ground ? spec->radius : NO_FLOOR,
                     .braking = 0.5f};
 }
 
 Traits traits_of_player(void) {
-    return (Traits){.horizon = 1, .reach = 0.5f, .floor = NO_FLOOR, .braking = 0.5f};
+    return (Traits){.horizon = 1, .radius = 0.5f, .floor = NO_FLOOR, .braking = 0.5f};
 }

@@ -28,7 +28,7 @@ typedef struct {
     Vec3 acceleration;  // while flying
     float drag;         // 1/s, while flying
     float horizon;      // s after which a motion is held still
-    float reach;        // m: a power of two, by which a turn counts as a distance
+    float radius;       // m: a power of two, by which a turn counts as a distance
     float floor;        // m: the height at which a flight ends
     float braking;      // m/s^2, while sliding
 } Traits;

@@ -16,8 +16,8 @@ typedef struct {
     float position, turn, velocity, spin;
 } StepSizes;
 
-static StepSizes step_sizes(float length, float reach) {
-    float angle = length / reach;
+static StepSizes step_sizes(float length, float radius) {
+    float angle = length / radius;
     return (StepSizes){length, float_min(angle / 4, 0.125f), RATE_PER_STEP * length,
                        RATE_PER_STEP * angle};
 }
@@ -65,7 +65,7 @@ typedef struct {
 
 typedef struct {
     Vec3Lanes acceleration;
-    float drag[LANES], horizon[LANES], reach[LANES], floor[LANES], braking[LANES];
+    float drag[LANES], horizon[LANES], radius[LANES], floor[LANES], braking[LANES];
 } TraitLanes;
 
 typedef struct {
@@ -92,7 +92,7 @@ static Traits lanes_traits(const TraitLanes *lanes, uint32_t i) {
     return (Traits){lanes_vec3(&lanes->acceleration, i),
                     lanes->drag[i],
                     lanes->horizon[i],
-                    lanes->reach[i],
+                    lanes->radius[i],
                     lanes->floor[i],
                     lanes->braking[i]};
 }
@@ -103,7 +103,7 @@ static void load(CodingBatch *restrict batch, uint32_t i, const Coding *coding) 
     lanes_set_vec3(&batch->traits.acceleration, i, traits->acceleration);
     batch->traits.drag[i] = traits->drag;
     batch->traits.horizon[i] = traits->horizon;
-    batch->traits.reach[i] = traits->reach;
+    batch->traits.radius[i] = traits->radius;
     batch->traits.floor[i] = traits->floor;
     batch->traits.braking[i] = traits->braking;
     batch->age[i] = (float)coding->age;
@@ -148,7 +148,7 @@ static void make_codes(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         MotionState motion = lanes_motion(&batch->motion, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
-        StepSizes sizes = step_sizes(batch->step[i], batch->traits.reach[i]);
+        StepSizes sizes = step_sizes(batch->step[i], batch->traits.radius[i]);
         Steps position = to_steps(vec3_sub(motion.pose.position, guess.position), sizes.position);
         Steps turn = turn_to_steps(
             quat_mul(motion.pose.orientation, quat_conjugate(guess.orientation)), sizes.turn);
@@ -170,7 +170,7 @@ static void make_motions(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         Traits traits = lanes_traits(&batch->traits, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
-        StepSizes sizes = step_sizes(batch->step[i], traits.reach);
+        StepSizes sizes = step_sizes(batch->step[i], traits.radius);
         Steps position = lanes_steps(&batch->position, i), turn = lanes_steps(&batch->turn, i);
         float max_rate = MAX_RATE * (float)(batch->mode[i] != MOTION_RESTING);
         MotionState motion = {

@@ -43,7 +43,7 @@ static inline uint32_t level_for_step(float step) {
 /// level.
 static inline MotionMode motion_mode_at_level(const MotionState *motion, const Traits *traits,
                                               uint32_t level) {
-    Vec3 v = motion->velocity, w = vec3_scale(motion->spin, traits->reach);
+    Vec3 v = motion->velocity, w = vec3_scale(motion->spin, traits->radius);
     float step = RATE_PER_STEP * step_of(level);
     bool is_slow = vec3_dot(v, v) + vec3_dot(w, w) < 2 * step * step;
     return (MotionMode)(motion->mode - ((motion->mode == MOTION_SLIDING) & is_slow));

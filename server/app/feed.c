@@ -234,7 +234,7 @@ static bool feed_recording(Feed *feed, Error *error) {
     if (feed->shots_per_second > 0)
         return error_fail(error, "%s: is a recording, which cannot be shot at; leave out --shoot",
                           path);
-    PlaybackOptions options = {.snapshot_bytes = 1};  // it never goes back
+    PlaybackOptions options = {.checkpoint_bytes = 1};  // it never goes back
     RecordingFile file = {0};
     Playback *playback = NULL;
     if (launch_options(&options.game, &feed->launch, error)

@@ -197,7 +197,7 @@ static bool find_start(Replay *replay, Error *error) {
         if (!recording_seek_world(reader, from, error)) return false;
         replay->uses_keyframes = reader->world.is_continued;
         replay->has_sought_world = !replay->uses_keyframes;
-    } else if (from > 0 && !recording_seek(reader, from, error)) {
+    } else if (from > 0 && !recording_seek_keyframe(reader, from, error)) {
         return false;
     }
     replay->began_with_keyframes = replay->uses_keyframes;

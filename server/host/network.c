@@ -64,7 +64,7 @@ void network_receive(Network *network, Nanoseconds now) {
 }
 
 void network_replicate(Network *network, const TickResult *result, Nanoseconds now) {
-    sessions_replicate(network->sessions, result, now, network_outbox(network));
+    sessions_begin_replication(network->sessions, result, now, network_outbox(network));
     senders_run(&network->senders);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define FILL 0.94  // of the budget, to plan for; what is left over is kept for the next time
+#define UTILISATION 0.94  // of the budget, to plan for; what is left over is kept for the next time
 #define OVERDUE_SHARE 0.5  // of that, which overdue slots are sure of
 
 enum { FINAL_ENTRY_BYTES = 12 };  // about: a whole pose at the finest level
@@ -24,7 +24,7 @@ static int take_overdue_share(Chooser *chooser, double bytes) {
 
 void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
                   const ClientCamera *camera, double budget, Candidates *chosen) {
-    double bytes = FILL * budget;
+    double bytes = UTILISATION * budget;
     estimate_promote(estimate, snapshot, take_overdue_share(chooser, bytes));
     estimate_scan(estimate, snapshot, camera, chooser->threshold, chosen);
     // The cut must fall below the promoted, or the threshold would follow it up there.
@@ -49,20 +49,20 @@ void chooser_note_sent(Chooser *chooser, const Update *update, double bytes) {
 
 // ---- Keeping the best, by a histogram ----
 
-// A float's top bits are its logarithm, near enough. The grades span 2^-20 to 2^12, 16 to an
+// A float's top bits are its logarithm, near enough. The bins span 2^-20 to 2^12, 16 to an
 // octave.
-enum { GRADE_SHIFT = 19, LOWEST_GRADE = (127 - 20) << 4, GRADE_COUNT = 32 << 4 };
+enum { BIN_SHIFT = 19, LOWEST_BIN = (127 - 20) << 4, BIN_COUNT = 32 << 4 };
 
-static uint32_t grade_of(float priority) {
+static uint32_t bin_of(float priority) {
     int32_t bits;
     memcpy(&bits, &priority, sizeof bits);
-    int32_t grade = (bits >> GRADE_SHIFT) - LOWEST_GRADE;
-    if (grade < 0) return 0;
-    return grade < GRADE_COUNT ? (uint32_t)grade : GRADE_COUNT - 1;
+    int32_t bin = (bits >> BIN_SHIFT) - LOWEST_BIN;
+    if (bin < 0) return 0;
+    return bin < BIN_COUNT ? (uint32_t)bin : BIN_COUNT - 1;
 }
 
-static float priority_of(uint32_t grade) {
-    uint32_t bits = (grade + LOWEST_GRADE) << GRADE_SHIFT;
+static float priority_of(uint32_t bin) {
+    uint32_t bits = (bin + LOWEST_BIN) << BIN_SHIFT;
     float priority;
     memcpy(&priority, &bits, sizeof priority);
     return priority;
@@ -70,11 +70,10 @@ static float priority_of(uint32_t grade) {
 
 float candidates_keep_best(Candidates *candidates, size_t wanted) {
     if (candidates->count <= wanted) return 0;
-    uint32_t counts[GRADE_COUNT] = {0};
-    for (size_t i = 0; i < candidates->count; i++)
-        counts[grade_of(candidates->items[i].priority)]++;
+    uint32_t counts[BIN_COUNT] = {0};
+    for (size_t i = 0; i < candidates->count; i++) counts[bin_of(candidates->items[i].priority)]++;
 
-    uint32_t cut = GRADE_COUNT - 1;
+    uint32_t cut = BIN_COUNT - 1;
     size_t room_at_cut = wanted;
     while (counts[cut] <= room_at_cut) room_at_cut -= counts[cut--];
 
@@ -82,10 +81,10 @@ float candidates_keep_best(Candidates *candidates, size_t wanted) {
     size_t kept = 0;
     for (size_t i = 0, count = candidates->count; i < count; i++) {
         Candidate candidate = items[i];
-        uint32_t grade = grade_of(candidate.priority);
-        size_t is_last_in = (size_t)(grade == cut) & (size_t)(room_at_cut > 0);
+        uint32_t bin = bin_of(candidate.priority);
+        size_t is_last_in = (size_t)(bin == cut) & (size_t)(room_at_cut > 0);
         items[kept] = candidate;
-        kept += (size_t)(grade > cut) + is_last_in;
+        kept += (size_t)(bin > cut) + is_last_in;
         room_at_cut -= is_last_in;
     }
     candidates->count = kept;

@@ -10,14 +10,14 @@
 enum { STILL_LEVEL = 3 };  // at which 7 cm/s counts as rest
 
 static EntryKind entry_kind(const Baseline *baseline, uint32_t slot, const MotionCode *code) {
-    if (code->mode == MOTION_GONE) return ENTRY_WHOLE;
+    if (code->mode == MOTION_GONE) return ENTRY_ABSOLUTE;
     if (baseline->motion.mode == MOTION_GONE)
-        return slot_is_player(slot) ? ENTRY_WHOLE : ENTRY_INTRODUCTION;
+        return slot_is_player(slot) ? ENTRY_ABSOLUTE : ENTRY_INTRODUCTION;
     // A client that rounds differently drifts over a chain of deltas, so a final pose ends the
     // chain.
     bool is_final = (code->mode == MOTION_RESTING) & (code->level == 0);
     bool may_lack_baseline = baseline->given_up + baseline->in_flight >= KEPT_STATES;
-    return (is_final | may_lack_baseline) ? ENTRY_WHOLE : ENTRY_DELTA;
+    return (is_final | may_lack_baseline) ? ENTRY_ABSOLUTE : ENTRY_DELTA;
 }
 
 static bool has_long_rested(const NetSnapshot *snapshot, uint32_t slot) {
@@ -71,7 +71,7 @@ static Coding prepare(const Recipient *recipient, const NetSnapshot *snapshot, u
 static bool is_too_coarse(const NetSnapshot *snapshot, const Candidate *candidate,
                           const MotionState *decoded) {
     const SlotState *state = &snapshot->states[candidate->slot];
-    return pose_error(state->motion.pose, decoded->pose, state->traits.reach)
+    return pose_error(state->motion.pose, decoded->pose, state->traits.radius)
            > 0.5f * candidate->error;
 }
 
@@ -91,14 +91,14 @@ static void refine(const Recipient *recipient, const NetSnapshot *snapshot,
     for (size_t n = 0; n < count; n++) {
         Entry *entry = &update->entries[places[n]];
         uint32_t level = entry->code.level;
-        codings[n] = prepare(recipient, snapshot, level > 0 ? level - 1 : 0, entry);
+        codings[n] = prepare(recipient, snapshot, level - 1, entry);
     }
     motions_encode(codings, count, finer);
     for (size_t n = 0; n < count; n++) decoded[places[n]] = finer[n];
 }
 
-void entries_code(const Recipient *recipient, const NetSnapshot *snapshot,
-                  const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
+void entries_encode(const Recipient *recipient, const NetSnapshot *snapshot,
+                    const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint32_t count = update->entry_count;
     if (count == 0) return;
     for (uint32_t i = 0; i < count; i++) {

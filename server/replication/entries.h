@@ -23,5 +23,5 @@ typedef struct {
 
 /// Fills in as many entries of `update` as its count says, one for each candidate, and gives their
 /// motions as the client will decode them.
-void entries_code(const Recipient *recipient, const NetSnapshot *snapshot,
-                  const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]);
+void entries_encode(const Recipient *recipient, const NetSnapshot *snapshot,
+                    const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]);

@@ -32,8 +32,8 @@ typedef struct {
     Vec3 eye, right, up, forward;
     SinCos side, top;  // of the angles to the screen's edges
     uint32_t tick;
-    uint32_t skips_used;  // by this scan
-    float has_room;       // 1 or 0: for the final poses of what is at rest
+    uint32_t skips_used;   // by this scan
+    float is_unsaturated;  // 1 or 0: for the final poses of what is at rest
     // A client draws some ticks behind its updates, and blends in each correction meanwhile. So
     // when there is too much to send, what counts is the error of that long ago.
     float lookback;          // s
@@ -44,7 +44,7 @@ typedef struct {
     float age[LANES];  // s from the estimated state to the moment that is compared
     PoseLanes drawn;
     float error[LANES], priority[LANES];
-    float urgency[LANES];    // the priority that a metre of error would have
+    float priority_per_metre[LANES];  // the priority that a metre of error would have
     int32_t is_busy[LANES];  // is wrong, or may become so while the snapshot does not change
     int32_t is_overdue[LANES];
 } BlockScan;
@@ -135,7 +135,8 @@ static inline void compare(const EstimateBlock *restrict estimate,
                            const SnapshotBlock *restrict actual, const PoseLanes *restrict poses,
                            BlockScan *restrict scan) {
     for (uint32_t i = 0; i < LANES; i++) {
-        float gap = pose_error(lanes_pose(poses, i), lanes_pose(&scan->drawn, i), actual->reach[i]);
+        float gap =
+            pose_error(lanes_pose(poses, i), lanes_pose(&scan->drawn, i), actual->radius[i]);
         float counts = (float)((estimate->motion.mode[i] != MOTION_GONE) & (scan->age[i] >= 0));
         float error =
             counts * actual->presence[i] * float_min(gap, MAX_ERROR) + estimate->uncertainty[i];
@@ -154,24 +155,26 @@ static inline void prioritise(const EstimateBlock *restrict estimate,
         Vec3 offset = vec3_sub(lanes_vec3(&poses->position, i), view->eye);
         float nearness = 1 / sqrtf(vec3_dot(offset, offset) + 1);
         float in_view = view_weight(view, vec3_scale(offset, nearness));
-        float urgency = nearness * in_view;
+        float priority_per_metre = nearness * in_view;
 
         uint32_t mode = estimate->motion.mode[i];
         float still_for = ticks_to_seconds(view->tick - actual->changed[i]);
         float weight = (1 + AGEING_RATE * still_for) * kind_weight;
         // The client lacks the thing, or still has one that is gone.
         float is_mismatched = fabsf((float)(mode != MOTION_GONE) - actual->presence[i]);
-        float mismatch_urgency = is_shot * urgency + (1 - is_shot) * coarsen(nearness);
+        float mismatch_priority_per_metre =
+            is_shot * priority_per_metre + (1 - is_shot) * coarsen(nearness);
         float has_slack = (float)((still_for == 0) & (estimate->uncertainty[i] == 0));
         float seen = float_max(scan->error[i] * nearness - slack * has_slack, 0) * in_view;
-        scan->priority[i] =
-            is_mismatched * MAX_ERROR * mismatch_urgency + (1 - is_mismatched) * seen * weight;
+        scan->priority[i] = is_mismatched * MAX_ERROR * mismatch_priority_per_metre
+                            + (1 - is_mismatched) * seen * weight;
         // While things are missing the threshold soon falls, which is as urgent as a rising error.
-        scan->urgency[i] = urgency * actual->presence[i] + is_mismatched * scan->priority[i];
+        scan->priority_per_metre[i] =
+            priority_per_metre * actual->presence[i] + is_mismatched * scan->priority[i];
         scan->error[i] = float_max(scan->error[i], is_mismatched * MAX_ERROR);
         scan->is_busy[i] |= (scan->error[i] > 0) | (still_for < view->lookback);
         int32_t cannot_wait = is_mismatched > is_shot * actual->presence[i];
-        float owed = is_mismatched + view->has_room * scan->error[i];
+        float owed = is_mismatched + view->is_unsaturated * scan->error[i];
         scan->is_overdue[i] =
             cannot_wait | ((still_for >= OVERDUE_TICKS * TICK_SECONDS) & (owed > 0));
     }
@@ -190,7 +193,7 @@ static inline float greatest(const float values[LANES]) {
 /// How many scans a block can miss before even a sudden impact would make it worth sending,
 /// rounded up: thanks to the lookback, most impacts are seen coming.
 static inline uint32_t skips_for(const BlockScan *scan, float worst, float threshold) {
-    float scans = (threshold - worst) / (SUDDEN_ERROR * greatest(scan->urgency) + 1e-9f);
+    float scans = (threshold - worst) / (SUDDEN_ERROR * greatest(scan->priority_per_metre) + 1e-9f);
     int32_t whole = (int32_t)float_min(fabsf(scans) + 1, MAX_SKIPS);
     return (uint32_t)(whole * (worst < threshold));
 }
@@ -302,7 +305,7 @@ static Viewpoint viewpoint(const NetSnapshot *snapshot, const ClientCamera *came
                        .side = float_sin_cos((float)camera->lens.half_width * PI / 180),
                        .top = float_sin_cos((float)camera->lens.half_height * PI / 180),
                        .tick = (uint32_t)snapshot->tick,
-                       .has_room = (float)(threshold <= SATURATED_THRESHOLD),
+                       .is_unsaturated = (float)(threshold <= SATURATED_THRESHOLD),
                        .lookback = ticks_to_seconds(lookback),
                        .poses = snapshot->poses[(snapshot->tick + HISTORY - lookback) % HISTORY]};
 }

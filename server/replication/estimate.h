@@ -55,12 +55,12 @@ typedef struct {
 typedef ARRAY(Candidate) Candidates;
 
 /// In metres. `drawn` need not have a unit orientation.
-static inline float pose_error(Pose actual, Pose drawn, float reach) {
+static inline float pose_error(Pose actual, Pose drawn, float radius) {
     Quat turn = quat_mul(actual.orientation, quat_conjugate(drawn.orientation));
     float sine_squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z;
     float angle = 2 * sqrtf(sine_squared / (sine_squared + turn.w * turn.w + 1e-20f));
     return vec3_distance(actual.position, drawn.position)
-           + 1.2f * reach * angle;  // `reach` rounds down
+           + 1.2f * radius * angle;  // `radius` rounds down
 }
 
 /// At first the client has nothing.

@@ -214,7 +214,7 @@ static bool send_updates(const SnapshotBuilder *world, ReplicatedClient *client,
     update->pace = reply->pace;
     update->newest_input = reply->newest_input;
     update->held_ms = reply->held_ms;
-    update->next_fire = reply->next_fire;
+    update->next_verdict = reply->next_verdict;
     update->verdicts = reply->verdicts;
     ImpactListener listener = {stream->player, client->camera.pose.position, world->snapshot.tick};
     bool is_saturated = stream->chooser.threshold > SATURATED_THRESHOLD;

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t pace;
     uint16_t newest_input;
     uint32_t held_ms;
-    uint16_t next_fire;
+    uint16_t next_verdict;
     uint32_t verdicts;
     bool is_urgent;  // worth an update even if nothing else is
 } InputReply;

@@ -15,7 +15,7 @@ void sent_log_start(SentLog *sent, int64_t first_sequence, uint64_t tick, Nanose
                       .newest_acked = first_sequence - 1,
                       .newest_acked_tick = tick,
                       .acked_at = now,
-                      .settled_tick = tick};
+                      .resolved_tick = tick};
 }
 
 void sent_log_free(SentLog *sent) {
@@ -53,23 +53,23 @@ Nanoseconds sent_log_acknowledge(SentLog *sent, const Acks *acks, Nanoseconds no
     return now - newest->sent_at;
 }
 
-size_t sent_log_count_settled(const SentLog *sent, size_t room) {
-    size_t settled = 0;
+size_t sent_log_count_resolved(const SentLog *sent, size_t room) {
+    size_t resolved = 0;
     for (int64_t sequence = sent->oldest; sequence < sent->next; sequence++) {
         const SentUpdate *update = &sent->ring[place_of(sequence)];
         bool may_be_acked =
             update->delivery == DELIVERY_UNKNOWN && update->tick >= sent->newest_acked_tick;
-        if (may_be_acked && sent_log_room(sent) + settled >= room) break;
+        if (may_be_acked && sent_log_room(sent) + resolved >= room) break;
         if (sequence + 1 == sent->next || sent->ring[place_of(sequence + 1)].tick != update->tick)
-            settled = (size_t)(sequence + 1 - sent->oldest);
+            resolved = (size_t)(sequence + 1 - sent->oldest);
     }
-    return settled;
+    return resolved;
 }
 
 const SentUpdate *sent_log_take(SentLog *sent) {
     assert(sent->oldest < sent->next);
     const SentUpdate *update = &sent->ring[place_of(sent->oldest++)];
-    sent->settled_tick = update->tick;
+    sent->resolved_tick = update->tick;
     array_push(&sent->spares, update->motions);
     return update;
 }

@@ -34,7 +34,7 @@ typedef struct {
     int64_t newest_acked;
     uint64_t newest_acked_tick;
     Nanoseconds acked_at;
-    uint64_t settled_tick;      // it holds no update from this tick or before
+    uint64_t resolved_tick;     // it holds no update from this tick or before
     ARRAY(SentMotions) spares;  // the last to be freed is the likeliest to be in cache
 } SentLog;
 
@@ -52,8 +52,8 @@ SentUpdate *sent_log_add(SentLog *sent, uint64_t tick, Nanoseconds now);
 Nanoseconds sent_log_acknowledge(SentLog *sent, const Acks *acks, Nanoseconds now);
 
 /// How many of the oldest updates are known to have arrived or not, or must be given up to leave
-/// room for `room` more. The updates of one tick are settled together or not at all.
-size_t sent_log_count_settled(const SentLog *sent, size_t room);
+/// room for `room` more. The updates of one tick are resolved together or not at all.
+size_t sent_log_count_resolved(const SentLog *sent, size_t room);
 
 /// Removes the oldest update, which is valid until the next is added.
 const SentUpdate *sent_log_take(SentLog *sent);

@@ -58,7 +58,7 @@ void snapshot_set_traits(NetSnapshot *snapshot, uint32_t slot, Traits traits) {
     lanes_set_vec3(&flight->acceleration, lane, traits.acceleration);
     flight->drag[lane] = traits.drag;
     flight->horizon[lane] = traits.horizon;
-    snapshot->blocks[slot / LANES].reach[lane] = traits.reach;
+    snapshot->blocks[slot / LANES].radius[lane] = traits.radius;
     snapshot->states[slot].traits = traits;
 }
 

@@ -53,7 +53,7 @@ enum { HISTORY = 4 };
 typedef struct {
     float presence[LANES];    // 1 or 0
     uint32_t changed[LANES];  // the low bits of the tick
-    float reach[LANES];
+    float radius[LANES];
 } SnapshotBlock;
 
 /// The Traits that extrapolation needs.

@@ -124,8 +124,8 @@ void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
     }
 }
 
-static void settle_motion(Stream *stream, const NetSnapshot *snapshot, const SentUpdate *update,
-                          const SentMotion *sent) {
+static void resolve_motion(Stream *stream, const NetSnapshot *snapshot, const SentUpdate *update,
+                           const SentMotion *sent) {
     Baseline *baseline = &stream->baselines[sent->slot];
     baseline->in_flight--;
     const SlotUse *use = slot_allocator_use(&snapshot->slots, sent->slot);
@@ -141,15 +141,15 @@ static void settle_motion(Stream *stream, const NetSnapshot *snapshot, const Sen
     estimate_mark_uncertain(&stream->estimate, sent->slot);
 }
 
-static void settle(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
-    for (size_t n = sent_log_count_settled(&stream->sent_log, MAX_UPDATES_PER_SEND); n > 0; n--) {
+static void resolve_updates(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
+    for (size_t n = sent_log_count_resolved(&stream->sent_log, MAX_UPDATES_PER_SEND); n > 0; n--) {
         const SentUpdate *update = sent_log_take(&stream->sent_log);
         const SentMotions *sent = &update->motions;
         congestion_note_update(&stream->congestion, update->delivery == DELIVERY_ARRIVED, now);
         for (size_t i = 0; i < sent->count; i++)
             prefetch(&stream->baselines[sent->items[i].slot], sizeof(Baseline));
         for (size_t i = 0; i < sent->count; i++)
-            settle_motion(stream, snapshot, update, &sent->items[i]);
+            resolve_motion(stream, snapshot, update, &sent->items[i]);
     }
 }
 
@@ -186,11 +186,11 @@ static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candi
     scratch->message.kind = MESSAGE_UPDATE;
     update->sequence = (uint16_t)stream->sent_log.next;
     update->tick = (uint16_t)snapshot->tick;
-    update->settled_age = (uint32_t)(snapshot->tick - stream->sent_log.settled_tick);
+    update->baseline_age = (uint32_t)(snapshot->tick - stream->sent_log.resolved_tick);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
     Recipient recipient = {stream->baselines, stream->chooser.threshold, stream->player,
                            stream->first_tick};
-    entries_code(&recipient, snapshot, candidates, update, scratch->decoded);
+    entries_encode(&recipient, snapshot, candidates, update, scratch->decoded);
 
     double before = stream->budget.tokens;
     if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;
@@ -207,7 +207,7 @@ bool stream_is_stalled(const Stream *stream, Nanoseconds now) {
 
 bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera *camera,
                  bool is_urgent, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
-    settle(stream, snapshot, now);
+    resolve_updates(stream, snapshot, now);
     stream->budget.rate = stream->congestion.share * stream->full_rate;
     bucket_fill(&stream->budget, now);
     if (stream->budget.tokens < stream_least_budget(stream)) return false;

@@ -47,7 +47,7 @@ void player_send(Player *player, Replication *replication, const Roster *roster,
     InputReply reply = {.pace = pace,
                         .newest_input = (uint16_t)player->newest_input,
                         .held_ms = held_ms(now - player->heard_at),
-                        .next_fire = (uint16_t)player->validator.next_verdict,
+                        .next_verdict = (uint16_t)player->validator.next_verdict,
                         .verdicts = player->validator.verdicts,
                         .is_urgent = player->awaits_verdict};
     if (replication_send(replication, player->id, &reply, thread, now, outbox))

@@ -14,7 +14,8 @@ static void *work(void *argument) {
     Sender *sender = argument;
     Senders *senders = sender->senders;
     for (await(&senders->calls); !senders->is_stopping; await(&senders->calls)) {
-        sessions_send(senders->sessions, (uint32_t)(sender - senders->items), &sender->outbox);
+        sessions_build_updates(senders->sessions, (uint32_t)(sender - senders->items),
+                               &sender->outbox);
         sem_post(&senders->answers);
     }
     return NULL;
@@ -44,7 +45,7 @@ void senders_run(Senders *senders) {
     uint32_t workers = sessions_stats(senders->sessions).players / PLAYERS_PER_WORKER;
     if (workers >= senders->count) workers = senders->count - 1;
     for (uint32_t i = 0; i < workers; i++) sem_post(&senders->calls);
-    sessions_send(senders->sessions, 0, &senders->items[0].outbox);
+    sessions_build_updates(senders->sessions, 0, &senders->items[0].outbox);
     // A worker that has not had a CPU yet is called off, not waited for.
     for (uint32_t i = 0; i < workers; i++)
         if (sem_trywait(&senders->calls) != 0) await(&senders->answers);

@@ -335,15 +335,15 @@ static void dismiss_the_silent(Sessions *sessions, Nanoseconds now, Outbox *outb
     }
 }
 
-void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
-                        Outbox *outbox) {
+void sessions_begin_replication(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                                Outbox *outbox) {
     measure_pace(sessions, now);
     dismiss_the_silent(sessions, now, outbox);
     replication_update(sessions->replication, tick_result);
     atomic_store(&sessions->next_player, 0);
 }
 
-void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+void sessions_build_updates(Sessions *sessions, uint32_t sender, Outbox *outbox) {
     assert(sender < MAX_SENDERS);
     for (uint32_t id;
          (id = atomic_fetch_add(&sessions->next_player, 1)) < sessions->config.max_players;) {

@@ -3,9 +3,9 @@
 //
 //     sessions_connect, sessions_receive and sessions_disconnect, for whatever happened
 //     sessions_take_commands(sessions, game, &commands);
-//     game_step(game, &commands);
-//     sessions_replicate(sessions, &tick_result, now, &outbox);
-//     sessions_send(sessions, 0, &outbox);
+//     tick_result = timeline_advance(timeline, audience, &commands).result;
+//     sessions_begin_replication(sessions, &tick_result, now, &outbox);
+//     sessions_build_updates(sessions, 0, &outbox);
 #pragma once
 
 #include "common/protocol/outbox.h"
@@ -54,7 +54,7 @@ typedef enum {
 
 typedef struct {
     SessionEventKind kind;
-    uint32_t player;  // a place, which is free or another's once the player has left
+    uint32_t player;  // an id, which is free or another's once the player has left
     PlayerInfo info;  // as it was then
     DisconnectReason disconnect_reason;
     Line line;
@@ -88,13 +88,13 @@ void sessions_receive(Sessions *sessions, uint32_t peer, const uint8_t *bytes, s
 void sessions_take_commands(Sessions *sessions, const Game *game, GameCommands *commands);
 
 /// Call it once for every tick of the host's clock. It also dismisses those who have fallen silent.
-/// The game must stay as it is until sessions_send has returned.
-void sessions_replicate(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
-                        Outbox *outbox);
+/// The game must stay as it is until sessions_build_updates has returned.
+void sessions_begin_replication(Sessions *sessions, const TickResult *tick_result, Nanoseconds now,
+                                Outbox *outbox);
 
 /// Makes the updates of that tick, until none is left to make. Several threads may call
 /// this at once to share the work, each with its own `sender`, below MAX_SENDERS, and outbox.
-void sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox);
+void sessions_build_updates(Sessions *sessions, uint32_t sender, Outbox *outbox);
 
 SessionsStats sessions_stats(const Sessions *sessions);
 

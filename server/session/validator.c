@@ -8,7 +8,7 @@
 /// Clocks differ a little, and the camera's code rounds.
 #define LENIENCE 1.05
 
-static size_t place_of(int64_t number) {
+static size_t ring_index(int64_t number) {
     return (uint64_t)number % MAX_PENDING_FIRES;
 }
 
@@ -30,14 +30,14 @@ static void fill_with_slack(Bucket *bucket, Nanoseconds now) {
 static bool move_camera(InputValidator *validator, Pose claimed) {
     Vec3 from = validator->camera.position;
     double distance = validator->has_camera ? (double)vec3_distance(from, claimed.position) : 0;
-    bool is_in_reach = distance <= validator->travel.tokens;
-    if (!is_in_reach)
+    bool is_within_speed_limit = distance <= validator->travel.tokens;
+    if (!is_within_speed_limit)
         claimed.position =
             vec3_lerp(from, claimed.position, (float)(validator->travel.tokens / distance));
     validator->travel.tokens = fmax(validator->travel.tokens - distance, 0);
     validator->camera = claimed;
     validator->has_camera = true;
-    return is_in_reach;
+    return is_within_speed_limit;
 }
 
 /// A shot must come from where the camera can have got to, after the last shot's cooldown.
@@ -60,17 +60,17 @@ void validator_receive(InputValidator *validator, const ClientInput *input, Nano
     for (uint32_t i = 0; i < input->fire_count; i++)
         if (first + i == validator->next_fire
             && validator->next_fire - validator->next_verdict < MAX_PENDING_FIRES)
-            validator->pending[place_of(validator->next_fire++)] =
+            validator->pending[ring_index(validator->next_fire++)] =
                 validate_shot(validator, &input->fires[i]);
     if (input->has_camera) move_camera(validator, camera_decode(&input->camera));
 }
 
-bool validator_take_firing(InputValidator *validator, bool world_has_room, Firing *firing) {
+bool validator_take_firing(InputValidator *validator, bool may_fire, Firing *firing) {
     while (validator->next_verdict < validator->next_fire) {
         int64_t number = validator->next_verdict++;
-        const PendingFire *fire = &validator->pending[place_of(number)];
+        const PendingFire *fire = &validator->pending[ring_index(number)];
         Verdict verdict = fire->verdict;
-        if (verdict == VERDICT_FIRED && !world_has_room) verdict = VERDICT_TOO_MANY_SHOTS;
+        if (verdict == VERDICT_FIRED && !may_fire) verdict = VERDICT_NOT_ALLOWED;
         validator->verdicts = validator->verdicts << 2 | verdict;
         if (verdict != VERDICT_FIRED) continue;
         firing->type = fire->type;

@@ -28,4 +28,4 @@ void validator_receive(InputValidator *validator, const ClientInput *input, Nano
 
 /// Gives verdicts on pending commands, up to the first that is to be fired, and returns whether
 /// there is one. One a tick is enough, and keeps a backlog from starting inside each other.
-bool validator_take_firing(InputValidator *validator, bool world_has_room, Firing *firing);
+bool validator_take_firing(InputValidator *validator, bool may_fire, Firing *firing);

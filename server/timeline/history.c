@@ -3,17 +3,17 @@
 #include <assert.h>
 #include <string.h>
 
-/// The window needs a snapshot for each gap and two more, and a seek needs a copy too.
+/// The window needs a checkpoint for each gap and two more, and a seek needs a copy too.
 static uint64_t affordable_spacing(const History *history, const Game *game) {
-    size_t copies = SNAPSHOT_BUDGET_BYTES / snapshot_bytes(game),
+    size_t copies = CHECKPOINT_BUDGET_BYTES / checkpoint_bytes(game),
            gaps = copies > 3 ? copies - 3 : 1;
     uint64_t spacing = (REWIND_TICKS + gaps - 1) / gaps;
     return spacing > history->spacing ? spacing : history->spacing;
 }
 
-static void take_snapshot(History *history, const Game *game) {
+static void take_checkpoint(History *history, const Game *game) {
     assert(!game->is_tick_open);
-    snapshots_add(&history->snapshots, game, game->tick, 0);
+    checkpoints_add(&history->checkpoints, game, game->tick, 0);
 }
 
 /// The place of the first entry that is not before `tick`.
@@ -30,8 +30,8 @@ static size_t find_entry(const History *history, uint64_t tick) {
 }
 
 static void forget_before_first(History *history) {
-    snapshots_trim(&history->snapshots, history->first, history->last);
-    size_t dropped = find_entry(history, history->snapshots.list.items[0].tick);
+    checkpoints_trim(&history->checkpoints, history->first, history->last);
+    size_t dropped = find_entry(history, history->checkpoints.list.items[0].tick);
     if (dropped == 0) return;
     JournalEntry *entries = history->journal.items;
     history->journal.count -= dropped;
@@ -39,13 +39,13 @@ static void forget_before_first(History *history) {
 }
 
 void history_start(History *history, const Game *game, uint32_t spacing) {
-    // The spacing keeps to the budget, since thinning out could take the oldest snapshot.
-    *history = (History){game->tick, game->tick, spacing, .snapshots.budget = SIZE_MAX};
-    take_snapshot(history, game);
+    // The spacing keeps to the budget, since thinning out could take the oldest checkpoint.
+    *history = (History){game->tick, game->tick, spacing, .checkpoints.budget = SIZE_MAX};
+    take_checkpoint(history, game);
 }
 
 void history_free(History *history) {
-    snapshots_free(&history->snapshots);
+    checkpoints_free(&history->checkpoints);
     game_destroy(&history->copy);
     array_free(&history->journal);
     array_free(&history->commands);
@@ -60,15 +60,15 @@ void history_add_step(History *history, const Game *game, const GameCommands *co
     if (history->last - history->first > REWIND_TICKS) history->first++;
 
     forget_before_first(history);
-    uint64_t age = game->tick - snapshots_find(&history->snapshots, 0, game->tick)->tick;
-    if (age >= affordable_spacing(history, game)) take_snapshot(history, game);
+    uint64_t age = game->tick - checkpoints_find(&history->checkpoints, 0, game->tick)->tick;
+    if (age >= affordable_spacing(history, game)) take_checkpoint(history, game);
 }
 
 void history_cut(History *history, uint64_t tick) {
     assert(tick >= history->first && tick <= history->last);
     history->last = tick;
     history->journal.count = find_entry(history, tick);
-    snapshots_trim(&history->snapshots, history->first, tick);
+    checkpoints_trim(&history->checkpoints, history->first, tick);
     if (history->copy.tick > tick) history->is_copy_valid = false;
 }
 
@@ -82,7 +82,7 @@ const GameCommands *history_commands(History *history, uint64_t tick) {
 
 bool history_seek(History *history, Game *game, uint64_t tick) {
     assert(tick >= history->first && tick <= history->last);
-    const Game *start = &snapshots_find(&history->snapshots, 0, tick)->game;
+    const Game *start = &checkpoints_find(&history->checkpoints, 0, tick)->game;
     if (start->tick == tick) {
         game_copy(game, start);
         return true;

@@ -1,9 +1,9 @@
-// The recent past of one game: a snapshot now and then, and a journal of every command since the
+// The recent past of one game: a checkpoint now and then, and a journal of every command since the
 // oldest. From those, any tick of the last REWIND_TICKS can be had again, to the bit. A live game
 // rewinds by it, and the replayer repeats a recorded rewind by it. Ticks here are the game's own.
 #pragma once
 
-#include "server/timeline/snapshots.h"
+#include "server/timeline/checkpoints.h"
 
 typedef struct {
     uint64_t tick;
@@ -16,19 +16,19 @@ typedef struct {
     uint64_t last;
 
     uint32_t spacing;
-    Snapshots snapshots;
+    Checkpoints checkpoints;
     ARRAY(JournalEntry) journal;
     Game copy;  // which a seek steps, so that the game stays as it is meanwhile
     bool is_copy_valid;
     GameCommands commands;  // scratch
 } History;
 
-/// Begins at the game's present tick, which is not open. Snapshots are `spacing` ticks apart, or
-/// further in a world too large for SNAPSHOT_BUDGET_BYTES.
+/// Begins at the game's present tick, which is not open. Checkpoints are `spacing` ticks apart, or
+/// further in a world too large for CHECKPOINT_BUDGET_BYTES.
 void history_start(History *history, const Game *game, uint32_t spacing);
 
 static inline bool history_has_started(const History *history) {
-    return history->snapshots.list.count > 0;
+    return history->checkpoints.list.count > 0;
 }
 
 /// Leaves it all zeroes.

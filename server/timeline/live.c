@@ -100,7 +100,7 @@ static void discard_future(LiveTimeline *live) {
     history_cut(&live->history, live->game->tick);
     begin_newest(live);
     const RewindHooks *recorder = &live->options.recorder;
-    if (recorder->went_back) recorder->went_back(recorder->context, live->game, ticks);
+    if (recorder->did_rewind) recorder->did_rewind(recorder->context, live->game, ticks);
 }
 
 /// Gives the waiting commands to the tick that is shown.
@@ -172,7 +172,7 @@ void live_retake(LiveTimeline *live, uint64_t tick) {
 
 static void hold_recorder(LiveTimeline *live) {
     const RewindHooks *recorder = &live->options.recorder;
-    if (recorder->holds) recorder->holds(recorder->context, live->game);
+    if (recorder->will_leave_latest) recorder->will_leave_latest(recorder->context, live->game);
 }
 
 static TickChange step(LiveTimeline *live) {
@@ -236,7 +236,7 @@ static void suit_audience(LiveTimeline *live, Audience audience) {
 
     if (!history_has_started(&live->history)) {
         if (audience.wants_history && !live->game->is_tick_open)
-            history_start(&live->history, live->game, LIVE_SNAPSHOT_SPACING);
+            history_start(&live->history, live->game, LIVE_CHECKPOINT_SPACING);
     } else if (!audience.wants_history && is_at_head(live) && !control->is_seeking) {
         history_free(&live->history);
     }

@@ -8,8 +8,8 @@
 #include "server/timeline/timeline.h"
 
 enum {
-    LIVE_SNAPSHOT_SPACING = 30,   // ticks, unless the world is too large for that
-    MAX_CHANGES_PER_STEP = 1024,  // besides shots: bounds what a long pause adds to the journal
+    LIVE_CHECKPOINT_SPACING = 30,  // ticks, unless the world is too large for that
+    MAX_CHANGES_PER_STEP = 1024,   // besides shots: bounds what a long pause adds to the journal
 };
 
 /// How server/lab takes part in the timeline.

@@ -47,9 +47,9 @@ typedef struct {
 typedef struct {
     void *context;
     /// The game may be about to leave the state of its last new step, other than by stepping on.
-    void (*holds)(void *context, Game *game);
+    void (*will_leave_latest)(void *context, Game *game);
     /// The game is `ticks` behind its last new step, and its next step will be a new one.
-    void (*went_back)(void *context, const Game *game, uint64_t ticks);
+    void (*did_rewind)(void *context, const Game *game, uint64_t ticks);
 } RewindHooks;
 
 /// The first field of each kind of timeline.

@@ -77,8 +77,8 @@ static void run_server(Harness *harness) {
     sessions_take_commands(rig->sessions, &rig->game, &rig->commands);
     game_step(&rig->game, &rig->commands);
     TickResult tick_result = tick_result_of(&rig->game);
-    sessions_replicate(rig->sessions, &tick_result, rig->now, outbox);
-    sessions_send(rig->sessions, 0, outbox);
+    sessions_begin_replication(rig->sessions, &tick_result, rig->now, outbox);
+    sessions_build_updates(rig->sessions, 0, outbox);
     admission_encrypt(harness->admission, outbox);
     for (size_t i = 0; i < outbox->count; i++) {
         Datagram *datagram = &outbox->items[i];

@@ -192,7 +192,7 @@ static void show_game(Duel *duel) {
     }
     if (duel->has_jumped) tick_result.change = TICK_JUMPED;
     duel->has_jumped = false;
-    sessions_replicate(duel->sessions, &tick_result, duel->now, &duel->down);
+    sessions_begin_replication(duel->sessions, &tick_result, duel->now, &duel->down);
 }
 
 static void check_event(const Duel *duel, const SessionEvent *event) {
@@ -212,7 +212,7 @@ static void run_server(Duel *duel) {
     for (size_t i = 0; i < duel->commands.count; i++)
         fuzz_require(game_command_is_valid(&duel->commands.items[i]));
     show_game(duel);
-    sessions_send(duel->sessions, 0, &duel->down);
+    sessions_build_updates(duel->sessions, 0, &duel->down);
     for (SessionEvent event; sessions_take_event(duel->sessions, &event);)
         check_event(duel, &event);
     if (duel->victim == VICTIM_CLIENT) {

@@ -103,7 +103,7 @@ static bool view(RecordingReader *reader) {
 
 static bool seek_and_view(RecordingReader *reader) {
     Error error;
-    return recording_seek(reader, 64, &error) && view(reader);
+    return recording_seek_keyframe(reader, 64, &error) && view(reader);
 }
 
 static bool play(const Bytes *file, bool (*player)(RecordingReader *)) {

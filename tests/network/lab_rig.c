@@ -29,8 +29,8 @@ static void run_tick(LabRig *lab) {
     time_control_fill_result(&lab->control, &tick_result);
     time_control_fill_status(&lab->control, &lab->status);
     sessions_set_lab(rig->sessions, &lab->status);
-    sessions_replicate(rig->sessions, &tick_result, rig->now, &rig->outbox);
-    sessions_send(rig->sessions, 0, &rig->outbox);
+    sessions_begin_replication(rig->sessions, &tick_result, rig->now, &rig->outbox);
+    sessions_build_updates(rig->sessions, 0, &rig->outbox);
     rig_end_tick(rig);
 }
 

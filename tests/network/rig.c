@@ -104,8 +104,8 @@ void rig_begin_tick(Rig *rig) {
 
 void rig_replicate(Rig *rig) {
     TickResult tick_result = tick_result_of(&rig->game);
-    sessions_replicate(rig->sessions, &tick_result, rig->now, &rig->outbox);
-    sessions_send(rig->sessions, 0, &rig->outbox);
+    sessions_begin_replication(rig->sessions, &tick_result, rig->now, &rig->outbox);
+    sessions_build_updates(rig->sessions, 0, &rig->outbox);
 }
 
 void rig_end_tick(Rig *rig) {

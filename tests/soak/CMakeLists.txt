@@ -16,7 +16,7 @@ add_test(NAME soak/lab COMMAND topple-soak --lab --scene classic --players 3 --d
 set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
 
 topple_test(checks USES tests_soak server_physics)
-foreach(function client_session_update client_session_view sessions_send sessions_take_commands)
+foreach(function client_session_update client_session_view sessions_build_updates sessions_take_commands)
     target_link_options(soak_checks_test PRIVATE LINKER:--wrap=${function})
 endforeach()
 

@@ -35,9 +35,9 @@ void __wrap_sessions_take_commands(Sessions *sessions, const Game *game, GameCom
     if (fault == DROPS_A_SHOT) commands->count--;
 }
 
-WRAPS(sessions_send);
-void __wrap_sessions_send(Sessions *sessions, uint32_t sender, Outbox *outbox) {
-    __real_sessions_send(sessions, sender, outbox);
+WRAPS(sessions_build_updates);
+void __wrap_sessions_build_updates(Sessions *sessions, uint32_t sender, Outbox *outbox) {
+    __real_sessions_build_updates(sessions, sender, outbox);
     if (fault == SERVER_FLOODS) array_push(outbox, (Datagram){.size = 480});  // 257 kbit/s
 }
 

@@ -251,8 +251,8 @@ void soak_tick(Soak *soak) {
     admission_update(soak->admission, soak->now, &soak->outbox);
     TickResult tick_result = run_world(soak);
     if (findings_of(&soak->findings, CHECK_FINITE)) return;  // it cannot be replicated
-    sessions_replicate(soak->sessions, &tick_result, soak->now, &soak->outbox);
-    sessions_send(soak->sessions, 0, &soak->outbox);
+    sessions_begin_replication(soak->sessions, &tick_result, soak->now, &soak->outbox);
+    sessions_build_updates(soak->sessions, 0, &soak->outbox);
     admission_encrypt(soak->admission, &soak->outbox);
     take_attendance(soak);
     crowd_transmit(&soak->crowd, &soak->outbox);

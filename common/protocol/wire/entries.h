@@ -160,7 +160,7 @@ static inline bool wire_kind_and_mode(Wire *wire, Entry *entry) {
     if (entry->code.mode == MOTION_GONE || slot_is_player(entry->slot)) return true;
     bool introduces = entry->kind == ENTRY_INTRODUCTION;
     if (!wire_bool(wire, &introduces)) return false;
-    entry->kind = introduces ? ENTRY_INTRODUCTION : ENTRY_WHOLE;
+    entry->kind = introduces ? ENTRY_INTRODUCTION : ENTRY_ABSOLUTE;
     return true;
 }
 
@@ -169,7 +169,7 @@ static inline bool wire_entry(Wire *wire, Entry *entry, EntryContext *context) {
     MotionCode *code = &entry->code;
     bool is_shot = slot_is_shot(entry->slot);
     if (wire->is_reading) {
-        entry->kind = ENTRY_WHOLE;
+        entry->kind = ENTRY_ABSOLUTE;
         *code = (MotionCode){0};
     }
     if (!wire_kind_and_mode(wire, entry)) return false;

@@ -7,13 +7,13 @@
 
 static void find_reaches(RecordingIndex *index) {
     RecordingSegment *segments = index->segments.items;
-    uint64_t reach = UINT64_MAX;
+    uint64_t earliest_rewind = UINT64_MAX;
     for (size_t i = index->segments.count; i-- > 0;) {
         RecordingSegment *segment = &segments[i];
         uint64_t steps = segment->tick - segments[segment->world].tick - segment->undone;
-        segment->reach = reach;
-        if (steps < reach) reach = steps;
-        if (segment->world == i) reach = UINT64_MAX;
+        segment->earliest_rewind = earliest_rewind;
+        if (steps < earliest_rewind) earliest_rewind = steps;
+        if (segment->world == i) earliest_rewind = UINT64_MAX;
     }
 }
 

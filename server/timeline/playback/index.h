@@ -7,9 +7,9 @@
 /// A stretch of ticks. It begins with a world, or with a rewind within one.
 typedef struct {
     uint64_t tick;
-    size_t world;     // the place of its world's start among the segments
-    uint64_t undone;  // of the world's steps, from here on
-    uint64_t reach;   // the earliest step that a later rewind returns to; UINT64_MAX for none
+    size_t world;              // the place of its world's start among the segments
+    uint64_t undone;           // of the world's steps, from here on
+    uint64_t earliest_rewind;  // the step that a later rewind returns to; UINT64_MAX for none
 
     uint64_t offset, worlds_before;  // of a world's start
 } RecordingSegment;

@@ -56,9 +56,9 @@ static void keep_goal(Playback *playback, uint64_t goal) {
     playback->control.goal = goal;
 }
 
-static void turn_to_keyframes(Playback *playback, uint64_t goal) {
+static void report_desync(Playback *playback, uint64_t goal) {
     error_set(add_notice(playback),
-              "stepping this recording again gave other bits by %.1f s, so its keyframes are "
+              "the replay no longer matches the recording by %.1f s, so its keyframes are "
               "shown, with no contacts or sparks",
               (double)playback->seeker.tick / TICKS_PER_SECOND);
     keep_goal(playback, goal);
@@ -71,7 +71,7 @@ static void advance_towards(Playback *playback, uint64_t goal) {
         if (!is_first && seek_slice_is_over(&slice)) return;
         Error error;
         SeekerResult result = seeker_advance(seeker, goal, &error);
-        if (result == SEEKER_DIFFERS) turn_to_keyframes(playback, goal);
+        if (result == SEEKER_DIFFERS) report_desync(playback, goal);
         if (result != SEEKER_FAILED) continue;
         fail(playback, goal, &error);
         return;
@@ -152,7 +152,7 @@ Playback *playback_open(RecordingSource source, PlaybackOptions options, Error *
     playback->timeline = (Timeline){advance, request, status};
     playback->control.is_paused = playback->is_waiting = options.waits_for_player;
     Seeker *seeker = &playback->seeker;
-    size_t budget = options.snapshot_bytes ? options.snapshot_bytes : SNAPSHOT_BUDGET_BYTES;
+    size_t budget = options.checkpoint_bytes ? options.checkpoint_bytes : CHECKPOINT_BUDGET_BYTES;
     if (!seeker_open(seeker, source, options.game, budget, error)
         || seeker_advance(seeker, 0, error) != SEEKER_OK) {
         playback_close(playback);
@@ -161,7 +161,7 @@ Playback *playback_open(RecordingSource source, PlaybackOptions options, Error *
     seeker_take_change(seeker);
     playback->shown_world = seeker->world;
     playback->last_tick = seeker->index.last_tick;
-    if (seeker->is_diverged)
+    if (seeker->cannot_resimulate)
         error_set(add_notice(playback),
                   "this recording is of simulation version %" PRIu64
                   ", not %d, so its keyframes are shown, with no contacts or sparks",

@@ -6,9 +6,9 @@
 #include "server/timeline/timeline.h"
 
 typedef struct {
-    GameOptions game;       // the recording overrides those that change the bits
-    size_t snapshot_bytes;  // 0 for SNAPSHOT_BUDGET_BYTES
-    bool waits_for_player;  // paused at its start, until one joins or it takes a request
+    GameOptions game;         // the recording overrides those that change the bits
+    size_t checkpoint_bytes;  // 0 for CHECKPOINT_BUDGET_BYTES
+    bool waits_for_player;    // paused at its start, until one joins or it takes a request
 } PlaybackOptions;
 
 typedef struct Playback Playback;

@@ -9,11 +9,11 @@ enum { MAX_KEYFRAME_WALK = 10 * TICKS_PER_SECOND };
 bool seeker_open(Seeker *seeker, RecordingSource source, GameOptions options, size_t budget,
                  Error *error) {
     options.max_bodies = MAX_BODIES;  // a world may hold more than it says
-    *seeker = (Seeker){.must_jump = true, .options = options, .snapshots.budget = budget};
+    *seeker = (Seeker){.must_jump = true, .options = options, .checkpoints.budget = budget};
     seeker->game = &seeker->last_game;
     seeker->replayer = replayer_start(&seeker->reader, options);
     if (!recording_open(&seeker->reader, source, error)) return false;
-    seeker->is_diverged = seeker->reader.simulation != SIMULATION_VERSION;
+    seeker->cannot_resimulate = seeker->reader.simulation != SIMULATION_VERSION;
     return recording_index_read(&seeker->index, &seeker->reader, error);
 }
 
@@ -21,7 +21,7 @@ void seeker_close(Seeker *seeker) {
     game_destroy(&seeker->last_game);
     posed_game_destroy(&seeker->posed);
     keyframe_player_free(&seeker->player);
-    snapshots_free(&seeker->snapshots);
+    checkpoints_free(&seeker->checkpoints);
     replayer_free(&seeker->replayer);
     recording_close(&seeker->reader);
     recording_index_free(&seeker->index);
@@ -39,14 +39,14 @@ bool seeker_is_at(const Seeker *seeker, uint64_t tick) {
            && (seeker->uses_keyframes || !seeker->replayer.is_rewinding);
 }
 
-// A replayer that resumes from a snapshot knows nothing from before it, so no later rewind may lead
-// there.
-static void take_snapshot(Seeker *seeker) {
+// A replayer that resumes from a checkpoint knows nothing from before it, so no later rewind may
+// lead there.
+static void take_checkpoint(Seeker *seeker) {
     const Game *game = seeker->game;
     if (!seeker->uses_keyframes && seeker->tick == seeker->reader.span.end
         && seeker_is_at(seeker, seeker->tick)
-        && game->tick - game->first_tick <= segment_at(seeker, seeker->tick)->reach)
-        snapshots_add(&seeker->snapshots, game, seeker->tick, seeker->reader.next_offset);
+        && game->tick - game->first_tick <= segment_at(seeker, seeker->tick)->earliest_rewind)
+        checkpoints_add(&seeker->checkpoints, game, seeker->tick, seeker->reader.next_offset);
 }
 
 // ---- Jumping ----
@@ -86,8 +86,8 @@ static bool jump_by_replayer(Seeker *seeker, const RecordingSegment *segment, ui
                              Error *error) {
     Replayer *replayer = &seeker->replayer;
     uint64_t start = seeker->index.segments.items[segment->world].tick;
-    const Snapshot *snapshot = snapshots_find(&seeker->snapshots, start, goal);
-    if (!snapshot || seeker->must_jump || segment->world != seeker->world) {
+    const Checkpoint *checkpoint = checkpoints_find(&seeker->checkpoints, start, goal);
+    if (!checkpoint || seeker->must_jump || segment->world != seeker->world) {
         set_game_aside(seeker);
         posed_game_destroy(&seeker->posed);
         replayer_free(replayer);
@@ -98,10 +98,10 @@ static bool jump_by_replayer(Seeker *seeker, const RecordingSegment *segment, ui
             || !take_game(seeker, &replayer->game, segment->world, error))
             return false;
     }
-    if (snapshot) {
-        recording_return_to_span(&seeker->reader, snapshot->offset, snapshot->tick,
-                                 segment_at(seeker, snapshot->tick)->undone);
-        replayer_resume(replayer, &snapshot->game, snapshot->tick);
+    if (checkpoint) {
+        recording_return_to_span(&seeker->reader, checkpoint->offset, checkpoint->tick,
+                                 segment_at(seeker, checkpoint->tick)->undone);
+        replayer_resume(replayer, &checkpoint->game, checkpoint->tick);
     }
     seeker->tick = replayer->tick;
     return true;
@@ -114,7 +114,7 @@ static bool jump_by_keyframes(Seeker *seeker, const RecordingSegment *segment, u
     keyframe_player_free(&seeker->player);
     seeker->player = keyframe_player_start(reader);
     return_to_world(seeker, segment->world);
-    if (!recording_seek(reader, goal, error)
+    if (!recording_seek_keyframe(reader, goal, error)
         || !expect(keyframe_player_next(&seeker->player, error), REPLAY_NEW_WORLD, error))
         return false;
 
@@ -135,7 +135,7 @@ static bool jump_by_keyframes(Seeker *seeker, const RecordingSegment *segment, u
 static SeekerResult jump(Seeker *seeker, const RecordingSegment *segment, uint64_t goal,
                          Error *error) {
     seeker->uses_keyframes =
-        seeker->is_diverged || (seeker->reader.begins_mid_world && segment->world == 0);
+        seeker->cannot_resimulate || (seeker->reader.begins_mid_world && segment->world == 0);
     if (!(seeker->uses_keyframes ? jump_by_keyframes : jump_by_replayer)(seeker, segment, goal,
                                                                          error))
         return SEEKER_FAILED;
@@ -148,14 +148,14 @@ static bool should_jump(const Seeker *seeker, const RecordingSegment *segment, u
     if (seeker->must_jump || segment->world != seeker->world || goal < seeker->tick) return true;
     if (seeker->uses_keyframes)
         return goal - seeker->tick > MAX_KEYFRAME_WALK && seeker->jumped_for != goal;
-    return snapshots_find(&seeker->snapshots, seeker->tick + 2, goal);
+    return checkpoints_find(&seeker->checkpoints, seeker->tick + 2, goal);
 }
 
 // ---- Playing on ----
 
 static SeekerResult turn_to_keyframes(Seeker *seeker) {
-    seeker->is_diverged = seeker->uses_keyframes = seeker->must_jump = true;
-    snapshots_free(&seeker->snapshots);
+    seeker->cannot_resimulate = seeker->uses_keyframes = seeker->must_jump = true;
+    checkpoints_free(&seeker->checkpoints);
     return SEEKER_DIFFERS;
 }
 
@@ -187,7 +187,7 @@ SeekerResult seeker_advance(Seeker *seeker, uint64_t goal, Error *error) {
     SeekerResult result = should_jump(seeker, segment, goal) ? jump(seeker, segment, goal, error)
                                                              : play_on(seeker, error);
     if (result == SEEKER_FAILED) seeker->must_jump = true;
-    take_snapshot(seeker);
+    take_checkpoint(seeker);
     return result;
 }
 

@@ -1,23 +1,23 @@
-// Where a recording seeks, a little at a time. If this program gives the recorded bits, it restores
-// the nearest snapshot, or makes the world afresh, and the replayer steps on from there. Otherwise
-// it jumps to the nearest full keyframe, and the keyframe player goes on from that.
+// Where a recording seeks, a little at a time. While resimulation matches its hashes, it restores
+// the nearest checkpoint, or makes the world afresh, and the replayer steps on from there.
+// Otherwise it jumps to the nearest full keyframe, and the keyframe player goes on from that.
 #pragma once
 
 #include "server/game/tick_result.h"
+#include "server/timeline/checkpoints.h"
 #include "server/timeline/playback/index.h"
 #include "server/timeline/playback/posed_game.h"
 #include "server/timeline/recording/replayer.h"
-#include "server/timeline/snapshots.h"
 
 /// Others read the first group of fields. It holds pointers to itself, so it is not to be copied.
 typedef struct {
     RecordingIndex index;
     RecordingReader reader;
-    bool is_diverged;     // this program gives other bits, so no world can be stepped again
-    bool uses_keyframes;  // in this world
-    uint64_t tick;        // of the recording
-    size_t world;         // as in a RecordingSegment
-    Game *game;           // of that world, whatever has failed since
+    bool cannot_resimulate;  // another version of the simulation, or a hash differed
+    bool uses_keyframes;     // in this world
+    uint64_t tick;           // of the recording
+    size_t world;            // as in a RecordingSegment
+    Game *game;              // of that world, whatever has failed since
     char scene_name[256];
 
     TickChange change;    // since seeker_take_change
@@ -25,7 +25,7 @@ typedef struct {
     uint64_t jumped_for;  // the goal that the keyframe player last sought
     GameOptions options;
     Replayer replayer;
-    Snapshots snapshots;  // by the recording's ticks
+    Checkpoints checkpoints;  // by the recording's ticks
     KeyframePlayer player;
     PosedGame posed;
     Game last_game;  // shown until another has been made

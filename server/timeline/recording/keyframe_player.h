@@ -31,7 +31,7 @@ typedef struct {
     bool has_waiting_moves;
 } KeyframePlayer;
 
-/// Borrows an open reader, on which recording_seek may have been called.
+/// Borrows an open reader, on which recording_seek_keyframe may have been called.
 KeyframePlayer keyframe_player_start(RecordingReader *reader);
 
 /// Do not call it again once it has ended or failed. It never gives REPLAY_DIFFERS.

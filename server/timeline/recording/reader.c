@@ -257,7 +257,7 @@ bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error) 
     return find_world(reader, tick, &(ChunkPlace){0}, &(ChunkPlace){0}, error);
 }
 
-bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error) {
+bool recording_seek_keyframe(RecordingReader *reader, uint64_t tick, Error *error) {
     ChunkPlace full = {0}, back = {0};
     if (!find_world(reader, tick, &full, &back, error)) return false;
     uint64_t start = reader->world.start;

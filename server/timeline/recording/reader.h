@@ -82,9 +82,10 @@ void recording_close(RecordingReader *reader);
 /// proper one or not. An error names the place.
 bool recording_next(RecordingReader *reader, Error *error);
 
-/// On a reader that was just opened: reads the world that has `tick` of the recording, so that the
-/// next chunk is the last full keyframe up to that tick. It reads only the heads on the way.
-bool recording_seek(RecordingReader *reader, uint64_t tick, Error *error);
+/// On a reader that was just opened or returned to a world: reads the world that has `tick` of the
+/// recording, so that the next chunk is the last full keyframe up to that tick. It reads only the
+/// heads on the way.
+bool recording_seek_keyframe(RecordingReader *reader, uint64_t tick, Error *error);
 
 /// The same, but it stops at the start of that world.
 bool recording_seek_world(RecordingReader *reader, uint64_t tick, Error *error);

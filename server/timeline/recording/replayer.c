@@ -6,7 +6,7 @@
 #include "server/timeline/recording/journal.h"
 
 /// Coarse, since most recordings never go back.
-enum { SNAPSHOT_SPACING = REWIND_TICKS / 3 };
+enum { CHECKPOINT_SPACING = REWIND_TICKS / 3 };
 
 Replayer replayer_start(RecordingReader *reader, GameOptions options) {
     return (Replayer){.reader = reader, .options = options};
@@ -19,7 +19,7 @@ static ReplayResult bad_file(const Replayer *replayer, Error *error) {
 
 static void restart_history(Replayer *replayer) {
     history_free(&replayer->history);
-    history_start(&replayer->history, &replayer->game, SNAPSHOT_SPACING);
+    history_start(&replayer->history, &replayer->game, CHECKPOINT_SPACING);
     replayer->is_rewinding = false;
 }
 

@@ -80,13 +80,13 @@ static Message update(void) {
                          .colour = 0xc08040, .has_colour = true, .is_static = true};
     ShapeDesc plain_box = {SHAPE_BOX, .size = {1, 0.5f, 2}};
     const Entry entries[] = {
-        {3, ENTRY_WHOLE,
+        {3, ENTRY_ABSOLUTE,
          .code = {MOTION_SLIDING, 2, {100, -200, 300}, {1, 2, 3}, {-4, 0, 0}, {0, 0, 0}}},
         {130,
          ENTRY_INTRODUCTION,
          {MOTION_FLYING, 3, {-7, 8, 9}, .velocity = {0, -1, -600}},
          .shot = {SHOT_FIREBALL, 3, true, 2}},
-        {131, ENTRY_WHOLE, .code = {.mode = MOTION_GONE}},
+        {131, ENTRY_ABSOLUTE, .code = {.mode = MOTION_GONE}},
         {8320,
          ENTRY_INTRODUCTION,
          {MOTION_RESTING, 0, {1000, 256, -3000}, .turn = {0, 848, 0}},
@@ -105,11 +105,11 @@ static Message update(void) {
     Message message = {.kind = MESSAGE_UPDATE,
                        .update = {.sequence = 513,
                                   .tick = 40000,
-                                  .settled_age = 9,
+                                  .baseline_age = 9,
                                   .pace = 87,
                                   .newest_input = 77,
                                   .held_ms = 255,
-                                  .next_fire = 3,
+                                  .next_verdict = 3,
                                   .verdicts = 0x24,
                                   .impact_count = 1,
                                   .impacts = {{IMPACT_BLAST, 1, 63, {-65520, 2, 3}}},
@@ -185,11 +185,11 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
 static void assert_same_update(const Update *a, const Update *b) {
     assert_same(a, b, sequence);
     assert_same(a, b, tick);
-    assert_same(a, b, settled_age);
+    assert_same(a, b, baseline_age);
     assert_same(a, b, pace);
     assert_same(a, b, newest_input);
     assert_same(a, b, held_ms);
-    assert_same(a, b, next_fire);
+    assert_same(a, b, next_verdict);
     assert_same(a, b, verdicts);
     assert_same(a, b, impact_count);
     for (uint32_t i = 0; i < a->impact_count; i++) assert_same(a, b, impacts[i]);
@@ -310,7 +310,7 @@ static void an_update_whose_pace_is_zero_is_refused(void **state) {
     Datagram datagram;
     assert_true(message_write(&message, &datagram, MAX_MESSAGE_BYTES));
     assert_true(message_read(&message, datagram.bytes, datagram.size));
-    datagram.bytes[5] ^= 1 << 4;  // after the kind, two counters and four bits of settled age
+    datagram.bytes[5] ^= 1 << 4;  // after the kind, two counters and four bits of baseline age
     assert_false(message_read(&message, datagram.bytes, datagram.size));
 }
 

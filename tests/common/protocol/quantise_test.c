@@ -50,7 +50,7 @@ static void the_finest_code_is_within_a_millimetre_at_any_place_and_size(void **
         MotionState decoded = through_code(&motion, NULL, &traits, 0);
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.00087);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation)
-                           * traits.reach,
+                           * traits.radius,
                        0.00087);
     }
 }

@@ -41,7 +41,7 @@ static void assert_keyframes(const Bytes *file, uint64_t from) {
     RecordingReader reader;
     Error error;
     assert_true(recording_open(&reader, recording_source_of(file), &error));
-    if (from > 0) assert_true(recording_seek(&reader, from, &error));
+    if (from > 0) assert_true(recording_seek_keyframe(&reader, from, &error));
     KeyframePlayer player = keyframe_player_start(&reader);
     bool has_gone_back = from >= 100;
     EntityState shown;
@@ -164,7 +164,7 @@ static ReplayResult play_keyframes(const Bytes *file, uint64_t from) {
     Error error;
     ReplayResult result = REPLAY_BAD_FILE;
     if (recording_open(&reader, recording_source_of(file), &error)
-        && recording_seek(&reader, from, &error)) {
+        && recording_seek_keyframe(&reader, from, &error)) {
         KeyframePlayer player = keyframe_player_start(&reader);
         while (replay_goes_on(result = keyframe_player_next(&player, &error))) continue;
         keyframe_player_free(&player);

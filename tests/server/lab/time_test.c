@@ -27,7 +27,7 @@ static void an_unused_lab_only_steps_and_keeps_nothing(void **state) {
     rig_run(rig, 100);
     assert_int_equal(game_hash(&rig->game), game_hash(&plain));
     assert_time(rig, 100, 100, 100);
-    assert_int_equal(rig->lab.live.history.snapshots.list.capacity, 0);
+    assert_int_equal(rig->lab.live.history.checkpoints.list.capacity, 0);
     assert_false(rig_try(rig, (LabRequest){LAB_STEP, .ticks = -1}, NO_ENTITY));
     game_destroy(&plain);
 }
@@ -62,8 +62,8 @@ static void the_window_reaches_thirty_seconds_back_and_no_further(void **state) 
     enum { TICKS = 2 * REWIND_TICKS + 17, FIRST = TICKS - 30 * 60 };
     static uint64_t hashes[TICKS + 1];
     run_siege(rig, hashes, TICKS);
-    assert_at_most(rig->lab.live.history.snapshots.list.count,
-                   (double)REWIND_TICKS / LIVE_SNAPSHOT_SPACING + 3);
+    assert_at_most(rig->lab.live.history.checkpoints.list.count,
+                   (double)REWIND_TICKS / LIVE_CHECKPOINT_SPACING + 3);
     assert_at_most(rig->lab.live.history.journal.count, 40);
     rig_seek(rig, 0);
     assert_time(rig, FIRST, FIRST, TICKS);
@@ -77,13 +77,14 @@ static void a_large_world_keeps_within_the_budget_and_the_whole_window(void **st
     Game game = load_game("{'builders': [{'build': 'grid', 'count': [100, 1, 100],"
                           " 'body': {'shape': 'sphere', 'radius': 0.5, 'static': true}}]}");
     History history;
-    history_start(&history, &game, LIVE_SNAPSHOT_SPACING);
+    history_start(&history, &game, LIVE_CHECKPOINT_SPACING);
     for (int tick = 0; tick < REWIND_TICKS + 400; tick++) {
         game_step(&game, NULL);
         history_add_step(&history, &game, NULL);
         // With the spare, and the one that a seek steps.
-        size_t copies = history.snapshots.list.count + (history.snapshots.spare.world != NULL) + 1;
-        assert_at_most(copies * snapshot_bytes(&game), SNAPSHOT_BUDGET_BYTES);
+        size_t copies =
+            history.checkpoints.list.count + (history.checkpoints.spare.world != NULL) + 1;
+        assert_at_most(copies * checkpoint_bytes(&game), CHECKPOINT_BUDGET_BYTES);
     }
     while (!history_seek(&history, &game, 400)) assert_int_equal(game.tick, REWIND_TICKS + 400);
     assert_int_equal(game.tick, 400);

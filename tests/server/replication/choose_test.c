@@ -2,7 +2,7 @@
 #include "server/replication/choose.h"
 #include "tests/support/test.h"
 
-static void the_best_are_kept_to_within_a_grade_and_stay_in_order(void **state) {
+static void the_best_are_kept_to_within_a_bin_and_stay_in_order(void **state) {
     (void)state;
     enum { COUNT = 500 };
     Random random = {1};
@@ -28,7 +28,7 @@ static void the_best_are_kept_to_within_a_grade_and_stay_in_order(void **state) 
     array_free(&candidates);
 }
 
-static void priorities_beyond_the_grades_and_ties_are_chosen_among_too(void **state) {
+static void priorities_beyond_the_bins_and_ties_are_chosen_among_too(void **state) {
     (void)state;
     Candidate items[] = {{0, 1, 1e-30f}, {1, 1, 1e30f}, {2, 1, 1e-30f}, {3, 1, 1e-30f}};
     Candidates candidates = {items, 4, 4};
@@ -40,8 +40,8 @@ static void priorities_beyond_the_grades_and_ties_are_chosen_among_too(void **st
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_best_are_kept_to_within_a_grade_and_stay_in_order),
-        cmocka_unit_test(priorities_beyond_the_grades_and_ties_are_chosen_among_too),
+        cmocka_unit_test(the_best_are_kept_to_within_a_bin_and_stay_in_order),
+        cmocka_unit_test(priorities_beyond_the_bins_and_ties_are_chosen_among_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/timeline/snapshots.h"
+#include "server/timeline/checkpoints.h"
 #include "tests/server/timeline/recording/viewer.h"
 
 // The first world goes back by BACK_BY at BACK_AT. The second has a prop.
@@ -160,7 +160,8 @@ static void seeking_gives_the_recorded_bits_with_any_memory(void **state) {
     (void)state;
     const size_t budgets[] = {0, 1, 100000};
     for (size_t i = 0; i < COUNT_OF(budgets); i++) {
-        Playback *playback = open_playback(&whole, (PlaybackOptions){.snapshot_bytes = budgets[i]});
+        Playback *playback =
+            open_playback(&whole, (PlaybackOptions){.checkpoint_bytes = budgets[i]});
         for (size_t stop = 0; stop < 2 * COUNT_OF(STOPS); stop++) {
             uint64_t tick = STOPS[stop % COUNT_OF(STOPS)];
             seek(playback, tick);
@@ -265,7 +266,7 @@ static void a_hash_that_differs_turns_it_to_keyframes(void **state) {
     Bytes file = altered(CHUNK_TICKS, 0, 2, 1);
     Playback *playback = open_playback(&file, (PlaybackOptions){0});
     for (int i = 0; i < 100; i++) tick_once(playback);
-    assert_notice(playback, "other bits by 1.0 s");
+    assert_notice(playback, "no longer matches the recording by 1.0 s");
     assert_posed_as_played(playback, 100);
     assert_false(playback_has_failed(playback));
     playback_close(playback);

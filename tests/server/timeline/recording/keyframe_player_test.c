@@ -132,7 +132,7 @@ static void seeking_begins_at_a_later_full_keyframe_and_shows_the_same(void **st
         RecordingReader reader;
         Error error;
         assert_true(recording_open(&reader, (RecordingSource){read_metered, &meter}, &error));
-        assert_true(recording_seek(&reader, wanted, &error));
+        assert_true(recording_seek_keyframe(&reader, wanted, &error));
         assert_at_most(meter.bytes_read, (double)file.count / 2);
         KeyframePlayer player = keyframe_player_start(&reader);
         assert_next(&player, REPLAY_NEW_WORLD);
