@@ -31,7 +31,7 @@ const char *reason_for_verdict(Verdict verdict) {
     case VERDICT_TOO_SOON: return "the shot came too soon after the last";
     case VERDICT_TOO_FAR: return "the camera moved faster than the server allows";
     case VERDICT_NOT_ALLOWED:
-        return "the world is full, the round is not on, or this is a recording";
+        return "the world has no room for it, the round is not on, or this is a recording";
     case VERDICT_FIRED: break;
     }
     return NULL;
