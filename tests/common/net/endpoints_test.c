@@ -197,14 +197,18 @@ static void a_stranger_is_answered_from_the_address_that_it_asked(void **state) 
 
 static void requests_to_many_addresses_leave_one_socket_for_each_slot(void **state) {
     Site *site = *state;
+    // All stay open, since a request from a reused port would count as a repeat.
+    int strangers[200], first = site->stranger;
+    for (size_t i = 0; i < 200; i++) strangers[i] = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
     int before = count_open_files();
     for (uint32_t i = 0; i < 200; i++) {
-        close(site->stranger);
-        site->stranger = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
+        site->stranger = strangers[i];
         send_request(site, SECOND_ADDRESS + i);
         assert_int_equal(replier(site), SECOND_ADDRESS + i);
     }
     assert_int_equal(count_open_files(), before + SLOTS);
+    for (size_t i = 0; i < 200; i++) close(strangers[i]);
+    site->stranger = first;
     join(site, IPV4_LOOPBACK);
     assert_all_can_talk(site);
 }
