@@ -91,7 +91,7 @@ static void refine(const Recipient *recipient, const NetSnapshot *snapshot,
     for (size_t n = 0; n < count; n++) {
         Entry *entry = &update->entries[places[n]];
         uint32_t level = entry->code.level;
-        codings[n] = prepare(recipient, snapshot, level - 1, entry);
+        codings[n] = prepare(recipient, snapshot, level > 0 ? level - 1 : 0, entry);
     }
     motions_encode(codings, count, finer);
     for (size_t n = 0; n < count; n++) decoded[places[n]] = finer[n];
