@@ -22,10 +22,10 @@ function(topple_physics_part target)
 endfunction()
 
 topple_physics_part(server_physics_core
-    arrays.c backends.c backstop.c bodies.c body.c broad_phase.c copy.c definitions.c effort.c
-    events.c impacts.c inspection.c islands.c motion.c narrow_phase.c packing.c pairs.c pool.c
-    posing.c queries.c schedule.c seams.c sleep.c solver.c step.c strike.c surplus.c tree.c
-    tuning.c warm_start.c world.c)
+    arrays.c backends.c backstop.c bodies.c body.c broad_phase.c budget.c copy.c definitions.c
+    effort.c events.c gyroscopes.c impacts.c inspection.c islands.c late_impacts.c motion.c
+    narrow_phase.c packing.c pair_probe.c pairs.c pool.c posing.c queries.c schedule.c seams.c
+    sleep.c solver.c speed_limit.c step.c strike.c tree.c tuning.c world.c)
 set(objects $<TARGET_OBJECTS:server_physics_core>)
 set(parts server_physics_core)
 

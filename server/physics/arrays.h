@@ -12,6 +12,10 @@ typedef ARRAY(uint32_t) Ids;
     ((array)->items = array_grow_aligned((array)->items, (array)->count, &(array)->capacity,       \
                                          (wanted), sizeof(__typeof__(*(array)->items))))
 
+/// The same for array_push.
+#define array_push_aligned(array, ...)                                                             \
+    (array_reserve_aligned(array, (array)->count + 1), array_push(array, __VA_ARGS__))
+
 __attribute__((returns_nonnull)) void *
 array_grow_aligned(void *items, size_t count, size_t *capacity, size_t wanted, size_t item_size);
 

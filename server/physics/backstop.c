@@ -24,8 +24,7 @@ void backstop_mark(tp_world *world, const Island *island) {
     }
 }
 
-/// Finds the pairs along the new paths of fast bodies. Returns whether any body is fast.
-static bool cover_new_paths(tp_world *world) {
+bool backstop_cover_paths(tp_world *world) {
     Ids *fast = &world->backstop.fast;
     array_clear(fast);
     bool any_fast = false;
@@ -96,6 +95,12 @@ static void stop_body(tp_world *world, BodyId id, float fraction) {
     BodyFlags *flags = &world->flags.items[id];
     Body *body = &world->bodies.items[id];
     if (!(*flags & BODY_FAST) || fraction >= body->allowed) return;
+    if (*flags & BODY_TURNED_LATE) {
+        if (!(*flags & BODY_DEFLECTED)) array_push(&world->backstop.stopped, id);
+        *flags |= BODY_DEFLECTED;
+        return;
+    }
+    world->counters[TP_MOVES_CUT_SHORT] += body->allowed == 1;
     body->allowed = fraction;
     if (!(*flags & BODY_DEFLECTED)) array_push(&world->backstop.stopped, id);
     *flags |= BODY_DEFLECTED;
@@ -115,12 +120,15 @@ static bool apply_stops(tp_world *world, const Ids *deflected) {
             stop_body(world, stop.b, stop.fraction);
         }
     }
+    for (size_t i = 0; i < backstop->stopped.count; i++)
+        if (world->flags.items[backstop->stopped.items[i]] & BODY_TURNED_LATE)
+            late_impacts_undo_turn(world, backstop->stopped.items[i]);
     return backstop->stopped.count > 0;
 }
 
 void backstop_run(tp_world *world) {
     Backstop *backstop = &world->backstop;
-    if (!cover_new_paths(world)) return;
+    if (!backstop_cover_paths(world)) return;
     list_fast_pairs(world);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pool_run(world->pool, backstop->chunks.count, sweep_deflected_pairs, world);

@@ -1,9 +1,8 @@
 // The last defence against tunnelling.
 //
-// Sweeps follow the velocities from before the solver. A body that was struck or deflected in this
-// step took another path, and a light body pinned by a heavy one may have given way. So the solved
-// moves of fast bodies are swept again, and cut short where they would end deep inside something.
-// Such a body keeps its velocity, and meets the obstacle properly in the next step.
+// The budget for late impacts can run out, and a light body pinned by a heavy one may give way. So
+// the solved moves of fast bodies are swept again, and cut short where they would end deep inside
+// something. Such a body keeps its velocity, and meets the obstacle properly in the next step.
 #pragma once
 
 #include "server/physics/islands.h"
@@ -32,3 +31,6 @@ void backstop_free(Backstop *backstop);
 void backstop_mark(tp_world *world, const Island *island);
 
 void backstop_run(tp_world *world);
+
+/// Finds the pairs along the new paths of fast bodies. Returns whether any body is fast.
+bool backstop_cover_paths(tp_world *world);

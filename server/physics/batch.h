@@ -3,23 +3,18 @@
 #pragma once
 
 #include "server/physics/contact.h"
-
-/// The contact springs' angular frequency times the substep.
-#define SPRING_STIFFNESS 0.785f
+#include "server/physics/islands.h"
 
 /// The row of a static body.
 #define NO_ROW UINT32_MAX
-
-/// An island with more contacts than this is a crowd. The time that it takes matters more than in a
-/// small one, and each contact's error is harder to see, so it is allowed a larger one.
-#define CROWD 32
 
 /// A contact between two of a batch's rows.
 typedef struct {
     const Contact *contact;
     uint32_t row_a, row_b;
-    uint32_t island_contacts;
-    float push;  // m/s: the fastest that an overlap is undone
+    Island *island;
+    uint32_t bundle;  // that holds it
+    float push;       // m/s: the fastest that an overlap is undone
 } Link;
 
 /// A linear and an angular part, as two rows of four floats.
@@ -36,17 +31,21 @@ typedef struct {
     float yy, yz, zz, unused;
 } InverseMass;
 
-typedef struct {
+typedef struct Batch {
+    /// The back end's kernel, for bundles whose manifolds' gaps have been changed.
+    void (*reload_gaps)(const struct Batch *batch, size_t first, size_t end);
     Body *bodies;
     Manifold *manifolds;
 
     int substeps;
     float substep;  // s
+    float now;      // s into the step at which the present substep begins
 
     // A row for each body. `body_rows` is a multiple of MAX_LANES, made up by repeating the last.
     size_t body_count, body_rows;
     BodyId *ids;
     float *first_touch;  // s: when the body first meets anything
+    float *bent_at;      // s: as a Body's
     float *airborne;     // 1 if nothing pressed on it in the last step, else 0
 
     // The same rows, but padded with zeroes, and then one of zeroes for each bundle, to stand for
@@ -66,3 +65,8 @@ typedef struct {
     float *pushes;                      // the same
     uint8_t *points;                    // the most that a contact of each bundle has
 } Batch;
+
+/// Notes that an impact has changed a body's path, `time` seconds into the step.
+static inline void batch_bend(const Batch *batch, uint32_t row, float time) {
+    batch->bent_at[row] = float_max(time, 1e-9f);
+}

@@ -8,6 +8,7 @@
 #include <topple/physics.h>
 
 #include "common/math/quat.h"
+#include "server/physics/tunables.h"
 
 #define STEP_SECONDS (1.0f / TP_STEPS_PER_SECOND)
 
@@ -33,8 +34,8 @@ typedef struct {
     float friction;
     Vec3 inverse_inertia;  // about the body's own axes
     float restitution;
-    Vec3 acceleration;  // gravity included
-    float still_time;   // s for which it has been slow enough to sleep
+    Vec3 fall;      // m/s: half of a step's acceleration while nothing holds it up; else zero
+    float bent_at;  // s into this step of the last impact that changed its path; else 0
 
     // The move that the solver chose for this step.
     Vec3 shift;
@@ -45,6 +46,11 @@ typedef struct {
     float linear_kept, angular_kept;  // the fraction of velocity kept over half a step
     float thickness;                  // m from the centre to the nearest surface
     float sleep_speed;                // m/s; negative for a body that may not sleep
+
+    Vec3 acceleration;    // gravity included
+    float still_time;     // s for which it has been slow enough to sleep
+    Vec3 still_velocity;  // m/s when that time began
+    float unused;
 
     uint64_t user_data;
     uint32_t generation;
@@ -61,6 +67,7 @@ enum {
     BODY_FAST = 16,       // moves far enough in this step to get deep into something
     BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
     BODY_WEIGHTLESS = 64,
+    BODY_TURNED_LATE = 128,  // a late impact has replaced its orientation
 };
 
 static inline tp_shape_kind body_shape_kind(const Body *body) {

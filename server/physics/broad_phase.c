@@ -117,8 +117,10 @@ static void search_for(const tp_world *world, BodyId id, PairSearch *search) {
         if (flags[other] & BODY_NEW_BOUNDS) {
             if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
             if (!(flags[other] & BODY_STATIC) && ++rivals > LEAST_RIVALS
-                && rivals * broad_phase->changed.count > ALL_RIVALS)
+                && rivals * broad_phase->changed.count > ALL_RIVALS) {
+                search->refused++;
                 continue;
+            }
         }
         pairs->items[pairs->count++] = id;
         pairs->items[pairs->count++] = other;
@@ -152,6 +154,10 @@ void broad_phase_find_pairs(tp_world *world) {
         array_clear(&broad_phase->searches[thread].new_pairs);
     pool_run(world->pool, chunks, search_chunk, world);
 
+    for (int thread = 0; thread < world->def.threads; thread++) {
+        world->counters[TP_PAIRS_REFUSED] += broad_phase->searches[thread].refused;
+        broad_phase->searches[thread].refused = 0;
+    }
     for (size_t chunk = 0; chunk < chunks; chunk++) {
         PairRun run = broad_phase->runs.items[chunk];
         const BodyId *ids = broad_phase->searches[run.thread].new_pairs.items;

@@ -10,7 +10,8 @@
 
 typedef struct {
     alignas(64) Ids found;  // by one search
-    Ids new_pairs;          // two bodies each
+    uint64_t refused;
+    Ids new_pairs;  // two bodies each
 } PairSearch;
 
 /// One chunk's part of a thread's new pairs.

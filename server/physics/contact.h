@@ -27,12 +27,6 @@ enum { MANIFOLD_POINTS = 4 };
 /// m: the gap of a point that is not in use. It never closes.
 #define NO_GAP 1e6f
 
-/// m/s: a slower approach is no impact, and is left to the springs.
-#define IMPACT_SPEED 0.25f
-
-/// m/s: a slower impact does not bounce.
-#define BOUNCE_SPEED 1.0f
-
 /// Where two bodies touch, or will within the step, in world axes. It outlives the step, so that
 /// the solver starts the next from the forces that it found. Like a Body, it is in rows of four.
 typedef struct {
@@ -58,10 +52,12 @@ static inline bool manifold_is_pressing(const Manifold *manifold) {
 typedef struct {
     BodyId a, b;
     uint32_t slot;
-    float time;    // s into the step at which a sweep found the bodies meeting; else 0
-    float load;    // m/s^2: the last step's force over the pair's reduced mass
-    bool closing;  // at about the speed of an impact, or more
-    bool deep;     // overlaps by much more than a spring sags
+    float time;         // s into the step at which a sweep found the bodies meeting; else 0
+    float load;         // m/s^2: the last step's force over the pair's reduced mass
+    float speed;        // m/s at which it closes, if that is about an impact's or more; else 0
+    float coming_load;  // m/s^2: the same that the springs should be ready for
+    bool bounces;
+    bool deep;  // overlaps by much more than a spring sags
     uint8_t points;
 } Contact;
 

@@ -1,5 +1,7 @@
 // Copying a world: all that outlives a step, and none of a phase's scratch.
 
+#include <string.h>
+
 #include "server/physics/world.h"
 
 // Everything is kept on cache lines, since some arrays must be.
@@ -47,6 +49,7 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     def.simd = to->def.simd;
     def.clock = to->def.clock;
     to->def = def;
+    to->budget = from->budget;
 
     copy_bodies(to, from);
     copy_pairs(&to->pairs, &from->pairs);
@@ -59,5 +62,6 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     copy_array(&to->islands.bodies, &from->islands.bodies);
     copy_array(&to->contact_events, &from->contact_events);
     copy_array(&to->lost_bodies, &from->lost_bodies);
+    memcpy(to->counters, from->counters, sizeof to->counters);
     to->removed_energy = from->removed_energy;
 }

@@ -1,4 +1,4 @@
-// Chooses how many substeps an island takes.
+// Finds how stiff an island's springs must be, and what impacts it expects.
 //
 // A contact's stiffness grows with the square of the substep rate. Most islands are stiff enough at
 // the world's own rate; one that carries a heavy load, or stands tall and thin, needs a multiple.
@@ -9,9 +9,10 @@
 /// What a body's island last chose, and why.
 typedef struct {
     int substeps;
-    float load;  // m/s^2: a recent peak
+    float load;                       // m/s^2: a recent peak
+    float start_energy, start_power;  // J and W, for the speed limit
 } Effort;
 
-/// Sets the island's `substeps`, `is_strained` and `is_struck`. Also remembers the choice on its
+/// Fills in what the island needs, and gives it the base substeps. Its load is remembered on its
 /// bodies, so that it does not flicker.
-void effort_choose(tp_world *world, Island *island);
+void effort_survey(tp_world *world, Island *island);

@@ -27,7 +27,7 @@ void events_gather(tp_world *world) {
     const Ids *indices = &world->islands.contacts;
     for (size_t i = 0; i < indices->count; i++) {
         const Contact *contact = &world->narrow_phase.contacts.items[indices->items[i]];
-        if (contact->load > 0 && !contact->closing) continue;
+        if (contact->load > 0 && contact->speed == 0) continue;
         const Manifold *manifold = &world->pairs.manifolds.items[contact->slot];
         if (manifold->impulse > 0)
             array_push(&world->contact_events, describe(world, contact, manifold));

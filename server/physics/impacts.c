@@ -1,50 +1,17 @@
 #include "server/physics/impacts.h"
 
-#include <string.h>
-
-#include "server/physics/strike.h"
-
-#define NO_LINK UINT32_MAX
+#include "server/physics/budget.h"
 
 /// A link that rattles more often than this in one substep is left to the springs.
-enum { MOST_STRIKES = 16, MOST_CROWD_STRIKES = 3 };
-
-/// A step allows it the strikes of this many substeps. An island in a jam takes hundreds, and would
-/// be struck in each, though its springs are then stiff enough to do without.
-enum { RATIONED_SUBSTEPS = 8 };
+enum { MOST_STRIKES = 16 };
 
 /// Later than any substep's end.
 static const float NO_IMPACT = 2;
 
-/// The cosine within which a contact lies on the path of an impact's load.
-static const float IN_LINE = 0.7f;
-
-typedef struct {
-    const Link *links[STRIKE_MAX_LINKS];
-    size_t count;
-    uint32_t rows[2 * STRIKE_MAX_LINKS];
-    size_t row_count;
-} Group;
-
 void impacts_free(Impacts *impacts) {
     array_free(&impacts->watched);
     array_free(&impacts->queue);
-    array_free(&impacts->links);
-    array_free(&impacts->first_link);
-    array_free(&impacts->tired);
-}
-
-static uint8_t most_strikes(const Link *link) {
-    return link->island_contacts > CROWD ? MOST_CROWD_STRIKES : MOST_STRIKES;
-}
-
-/// In a crowd, an impact that cannot bounce is left to the springs.
-static bool is_worth_striking(const Batch *batch, const Link *link) {
-    return link->island_contacts <= CROWD || link_restitution(batch, link) > 0;
-}
-
-static bool expects_impact(const Batch *batch, const Link *link) {
-    return link->contact->closing && is_worth_striking(batch, link);
+    strike_free(&impacts->strike);
 }
 
 static bool is_sooner(DueImpact a, DueImpact b) {
@@ -72,147 +39,131 @@ static DueImpact queue_take(Impacts *impacts) {
     return soonest;
 }
 
-/// The fraction of the substep, from `now` on, at which one of the link's points strikes.
-static float time_of_impact(const Batch *batch, const Link *link, float now) {
+/// The fraction of the substep, from `now` on, at which one of the link's points strikes, and
+/// the speed of the fastest that does.
+static float time_of_impact(const Batch *batch, const Link *link, float now, float *speed) {
     Approach approach = link_approach(batch, link);
     float when = NO_IMPACT;
+    *speed = 0;
     for (int i = 0; i < MANIFOLD_POINTS; i++)
-        if (approach.closing[i] > IMPACT_SPEED * batch->substep
-            && approach.gap[i] < approach.closing[i])
+        if (approach.closing[i] > approach.least_closing && approach.gap[i] < approach.closing[i]) {
             when = float_min(when, approach.gap[i] / approach.closing[i]);
+            *speed = float_max(*speed, approach.closing[i] / batch->substep);
+        }
     return float_max(when, now);
 }
 
 static void schedule(Impacts *impacts, const Batch *batch, uint32_t link, float now) {
-    float when = time_of_impact(batch, &batch->links[link], now);
+    const LinkState *state = &impacts->strike.links.items[link];
+    Island *island = batch->links[link].island;
+    if (state->strikes_left == 0 || (!state->is_sure && island->impact_work < LEAST_IMPACT_WORK))
+        return;
+    island->impact_work--;
+    float speed, when = time_of_impact(batch, &batch->links[link], now, &speed);
     if (when < NO_IMPACT) queue_add(impacts, (DueImpact){when, link});
 }
 
-static uint32_t next_link(const Impacts *impacts, const Batch *batch, uint32_t link, uint32_t row) {
-    return impacts->links.items[link].next[batch->links[link].row_b == row];
+static void watch(Impacts *impacts, uint32_t link) {
+    LinkState *state = &impacts->strike.links.items[link];
+    state->is_watched = true;
+    state->strikes_left = MOST_STRIKES;
+    array_push(&impacts->watched, link);
 }
 
-static void group_add(Group *group, const Link *link) {
-    group->links[group->count++] = link;
-    const uint32_t rows[2] = {link->row_a, link->row_b};
-    for (int side = 0; side < 2; side++) {
-        bool known = rows[side] == NO_ROW;
-        for (size_t i = 0; i < group->row_count; i++) known |= group->rows[i] == rows[side];
-        if (!known) group->rows[group->row_count++] = rows[side];
-    }
+/// A contact that a sweep placed further along a path is a ghost once the body has left that path.
+/// The late impacts find where the two really meet.
+static bool drop_if_stale(const Batch *batch, const Link *link, const Striker *body, float time) {
+    const Contact *contact = link->contact;
+    if (contact->load > 0
+        || (contact->time - time) * striker_change(body) <= 4 * link_graze(batch, link))
+        return false;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) batch->manifolds[contact->slot].gap[i] = NO_GAP;
+    batch->reload_gaps(batch, link->bundle, link->bundle + 1);
+    batch_bend(batch, body->row, time);
+    return true;
 }
 
-/// Whether a link shares in an impact on one of its bodies. It does if it strikes in the same
-/// instant, or if it backs that body up and cannot bounce. One that can bounce waits for its own
-/// turn, so that a blow passes along a row of balls.
-static bool shares_in(const Impacts *impacts, const Batch *batch, const Link *seed, uint32_t index,
-                      float when) {
-    const Link *link = &batch->links[index];
-    bool backs_up = link->row_a == NO_ROW || link->row_b == NO_ROW;
-    if (!backs_up && (link->island_contacts <= CROWD || link->contact->load > 0)) {
-        const Manifold *manifolds = batch->manifolds;
-        backs_up = fabsf(vec3_dot(manifolds[seed->contact->slot].normal,
-                                  manifolds[link->contact->slot].normal))
-                   > IN_LINE;
-    }
-    backs_up = backs_up && link_restitution(batch, link) == 0;
-    if (!backs_up && !impacts->links.items[index].watched) return false;
-
-    Approach approach = link_approach(batch, link);
-    for (int i = 0; i < MANIFOLD_POINTS; i++) {
-        bool touches = approach.gap[i] - when * approach.closing[i] <= link_graze(batch, link);
-        if (touches && (backs_up || approach.closing[i] > IMPACT_SPEED * batch->substep))
-            return true;
-    }
-    return false;
-}
-
-static void gather_group(Group *group, const Impacts *impacts, const Batch *batch,
-                         DueImpact impact) {
-    const Link *seed = &batch->links[impact.link];
-    group->count = group->row_count = 0;
-    group_add(group, seed);
-    for (size_t r = 0; r < group->row_count; r++) {
-        uint32_t row = group->rows[r];
-        for (uint32_t link = impacts->first_link.items[row];
-             link != NO_LINK && group->count < STRIKE_MAX_LINKS;
-             link = next_link(impacts, batch, link, row)) {
-            bool known = false;
-            for (size_t i = 0; i < group->count; i++)
-                known |= group->links[i] == &batch->links[link];
-            if (!known && shares_in(impacts, batch, seed, link, impact.when))
-                group_add(group, &batch->links[link]);
-        }
-    }
-}
-
-static void strike_group(Impacts *impacts, const Batch *batch, const Group *group, float when) {
-    bool *tired = impacts->tired.items, patient = true;
-    for (size_t i = 0; i < group->row_count; i++) patient &= !tired[group->rows[i]];
-    if (!strike(batch, group->links, group->count, when, patient)) return;
-    for (size_t i = 0; i < group->row_count; i++) tired[group->rows[i]] = true;
-}
-
-/// A struck body's other links may now strike too.
-static void follow_up(Impacts *impacts, const Batch *batch, uint32_t row, float now) {
-    for (uint32_t link = impacts->first_link.items[row]; link != NO_LINK;
-         link = next_link(impacts, batch, link, row)) {
-        LinkState *state = &impacts->links.items[link];
-        if (!state->watched && is_worth_striking(batch, &batch->links[link])) {
-            state->watched = true;
-            array_push(&impacts->watched, link);
-        }
-        if (state->watched && state->strikes_left > 0) schedule(impacts, batch, link, now);
+/// A struck body's other links may now strike too. Stale ones are dropped only if `has_work`, since
+/// a ghost is better than nothing in the way.
+static void follow_up(Impacts *impacts, const Batch *batch, const Striker *body, float now,
+                      bool has_work) {
+    const Strike *strike = &impacts->strike;
+    for (uint32_t index = strike->first_link.items[body->row]; index != NO_LINK;
+         index = next_link(strike, batch, index, body->row)) {
+        const LinkState *state = &strike->links.items[index];
+        const Link *link = &batch->links[index];
+        if (has_work && !state->was_struck
+            && drop_if_stale(batch, link, body, batch->now + now * batch->substep))
+            continue;
+        if (!state->is_watched && link->island->impact_work >= LEAST_IMPACT_WORK)
+            watch(impacts, index);
+        schedule(impacts, batch, index, now);
     }
 }
 
 void impacts_begin(Impacts *impacts, const Batch *batch) {
     array_clear(&impacts->watched);
-    for (uint32_t link = 0; link < batch->link_count; link++)
-        if (expects_impact(batch, &batch->links[link])) array_push(&impacts->watched, link);
-    if (impacts->watched.count == 0) return;
-
-    uint32_t *first_link = array_reserve(&impacts->first_link, batch->body_count);
-    LinkState *states = array_reserve(&impacts->links, batch->link_count);
-    array_clear(&impacts->tired);
-    array_resize(&impacts->tired, batch->body_count);
-    memset(first_link, 0xff, batch->body_count * sizeof *first_link);
-    for (uint32_t link = 0; link < batch->link_count; link++) {
-        const uint32_t rows[2] = {batch->links[link].row_a, batch->links[link].row_b};
-        uint8_t strikes = most_strikes(&batch->links[link]);
-        states[link] = (LinkState){.strikes_left = strikes,
-                                   .ration = (uint8_t)(RATIONED_SUBSTEPS * strikes),
-                                   .watched = expects_impact(batch, &batch->links[link])};
-        for (int side = 0; side < 2; side++) {
-            if (rows[side] == NO_ROW) continue;
-            states[link].next[side] = first_link[rows[side]];
-            first_link[rows[side]] = link;
+    for (uint32_t index = 0; index < batch->link_count; index++) {
+        const Contact *contact = batch->links[index].contact;
+        if (contact->speed == 0) continue;
+        Island *island = batch->links[index].island;
+        float share = impact_weight(contact->speed) / island->impact_weights;
+        bool is_sure = contact->bounces && SURE_BOUNCES * share >= 1;
+        if (!is_sure && share * island->impact_work < LEAST_IMPACT_WORK) {
+            island->impacts_skipped += contact->speed > SURE_BOUNCE_SPEED;
+            continue;
         }
+        if (impacts->watched.count == 0) strike_begin_batch(&impacts->strike, batch);
+        watch(impacts, index);
+        impacts->strike.links.items[index].is_expected = true;
+        impacts->strike.links.items[index].is_sure = is_sure;
     }
 }
 
+/// Its share beside those that are expected, less some for those that it sets off.
+static float work_for(const Island *island, float speed) {
+    float weight = impact_weight(speed);
+    return 0.75f * island->impact_work * weight / (weight + float_max(island->impact_weights, 0));
+}
+
+static void resolve(Impacts *impacts, const Batch *batch, DueImpact impact, float speed) {
+    Strike *strike = &impacts->strike;
+    LinkState *state = &strike->links.items[impact.link];
+    const Link *link = &batch->links[impact.link];
+    Island *island = link->island;
+    if (state->is_expected) island->impact_weights -= impact_weight(link->contact->speed);
+    state->is_expected = false;
+    float work = work_for(island, speed);
+    if (work < LEAST_IMPACT_WORK && !state->is_sure) {
+        island->impacts_skipped += speed > SURE_BOUNCE_SPEED;
+        state->strikes_left = 0;
+        return;
+    }
+    state->is_sure = false;
+    state->was_struck = true;
+    state->strikes_left--;
+    island->impact_work -=
+        strike_resolve(strike, batch, impact.link, impact.when, float_max(work, LEAST_IMPACT_WORK));
+    island->impacts_cut_short += strike->is_cut_short;
+    for (size_t i = 1; i < strike->bodies.count; i++)
+        if (strike->bodies.items[i].is_open)
+            follow_up(impacts, batch, &strike->bodies.items[i], impact.when,
+                      work > 4 * LEAST_IMPACT_WORK);
+}
+
 void impacts_resolve(Impacts *impacts, const Batch *batch) {
+    LinkState *states = impacts->strike.links.items;
     for (size_t i = 0; i < impacts->watched.count; i++) {
-        uint32_t link = impacts->watched.items[i];
-        LinkState *state = &impacts->links.items[link];
-        uint8_t strikes = most_strikes(&batch->links[link]);
-        state->strikes_left = strikes < state->ration ? strikes : state->ration;
-        if (state->strikes_left > 0) schedule(impacts, batch, link, 0);
+        states[impacts->watched.items[i]].strikes_left = MOST_STRIKES;
+        schedule(impacts, batch, impacts->watched.items[i], 0);
     }
     while (impacts->queue.count > 0) {
         // An entry is out of date if an earlier impact has changed its time; it has another then.
         DueImpact impact = queue_take(impacts);
-        LinkState *state = &impacts->links.items[impact.link];
-        if (state->strikes_left == 0
-            || time_of_impact(batch, &batch->links[impact.link], impact.when) != impact.when)
-            continue;
-        state->strikes_left--;
-        state->ration--;
-
-        Group group;
-        gather_group(&group, impacts, batch, impact);
-        strike_group(impacts, batch, &group, impact.when);
-        for (size_t i = 0; i < group.row_count; i++)
-            follow_up(impacts, batch, group.rows[i], impact.when);
+        float speed;
+        if (states[impact.link].strikes_left > 0
+            && time_of_impact(batch, &batch->links[impact.link], impact.when, &speed)
+                   == impact.when)
+            resolve(impacts, batch, impact, speed);
     }
 }

@@ -7,11 +7,23 @@
 typedef struct {
     uint32_t first_body, body_count;
     uint32_t first_contact, contact_count;
+
+    // What it needs.
+    float fastest;           // m/s: of any of its points
+    float needed_stiffness;  // 1/s^2
+    int last_substeps;
+    float impact_speed;    // m/s: of the fastest that is foreseen
+    float impact_weights;  // the sum over those that are still to come
+
+    // What it gets.
     int substeps;
-    bool is_strained;  // some contact bore far more in the last step than a stack would
-    bool is_struck;    // some contact closes at the speed of an impact
+    float substep_work;  // beyond the base
+    float impact_work;   // that is left
+
+    // How it went.
+    bool is_soft;  // it got less than half of the substeps that it needs
+    uint32_t impacts_skipped, impacts_cut_short, speeds_limited, contacts_dropped;
     bool drowsy;
-    double start_energy, start_power;  // J and W, of one that is either; see surplus.h
 } Island;
 
 typedef struct {

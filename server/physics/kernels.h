@@ -47,7 +47,7 @@ typedef struct Kernels {
     void (*probe)(PairKind kind, const Body two[2], float tolerance, Probe *probe);
 
     BatchKernel *load_bodies, *clear_boost, *kick, *drift, *store_bodies;
-    BatchKernel *prepare, *warm_start, *solve, *relax, *store_forces;
+    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *store_forces;
 
     /// Makes each body's allowed move.
     void (*move_bodies)(Body *bodies, const BodyId *ids, size_t count);

@@ -26,7 +26,7 @@ static void move_chunk(void *context, size_t chunk, int thread) {
     NewBounds *outgrown = &world->motion.outgrown.items[chunk * CHUNK];
     uint32_t outgrown_count = 0;
     for (size_t i = 0; i < count; i++) {
-        world->flags.items[ids[i]] &= (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED);
+        world->flags.items[ids[i]] &= (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED | BODY_TURNED_LATE);
         if (broad_phase_outgrown(world, ids[i], &paths[i])
             || !is_inside_world(world->bodies.items[ids[i]].position))
             outgrown[outgrown_count++] = (NewBounds){ids[i], paths[i]};

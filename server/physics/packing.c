@@ -23,7 +23,7 @@ void packing_free(Packing *packing) {
         packing->travel.items,     packing->boost.items,         packing->guess.items,
         packing->links.items,      packing->bundles.items,       packing->pushes.items,
         packing->points.items,     packing->colours_taken.items, packing->overflow.items,
-        packing->bucket_of.items,  packing->bucket_next.items,
+        packing->bucket_of.items,  packing->bucket_next.items,   packing->bent_at.items,
     };
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
@@ -35,6 +35,7 @@ static void reserve_lists(Packing *packing, const Island *islands, size_t count)
     Batch *batch = &packing->batch;
     batch->ids = array_reserve(&packing->ids, rows);
     batch->first_touch = array_reserve(&packing->first_touch, rows);
+    batch->bent_at = array_reserve(&packing->bent_at, rows);
     batch->airborne = array_reserve(&packing->airborne, rows);
     batch->links = array_reserve(&packing->links, contacts);
 }
@@ -56,20 +57,24 @@ static float push_for(const tp_world *world, const Island *island) {
     return float_max(FASTEST_PUSH / float_max(1, 0.5f * (float)deep), SLOWEST_PUSH);
 }
 
-static void add_island(Batch *batch, tp_world *world, const Island *island) {
+static void add_island(Batch *batch, tp_world *world, Island *island) {
     for (size_t i = 0; i < island->body_count; i++) {
         size_t row = batch->body_count++;
         batch->ids[row] = island_bodies(world, island)[i];
         batch->first_touch[row] = island->contact_count > 0 ? NEVER : 0;
         batch->airborne[row] = 1;
+        batch->bent_at[row] = 0;
         world->solver.row_of.items[batch->ids[row]] = (uint32_t)row;
     }
     float push = push_for(world, island);
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(world, island, i);
-        batch->links[batch->link_count++] =
-            (Link){contact, join_row(batch, world, contact->a, contact),
-                   join_row(batch, world, contact->b, contact), island->contact_count, push};
+        batch->links[batch->link_count++] = (Link){contact,
+                                                   join_row(batch, world, contact->a, contact),
+                                                   join_row(batch, world, contact->b, contact),
+                                                   island,
+                                                   0,
+                                                   push};
     }
 }
 
@@ -78,6 +83,7 @@ static void pad_rows(Batch *batch) {
     for (size_t row = batch->body_count; row < batch->body_rows; row++) {
         batch->ids[row] = batch->ids[row - 1];
         batch->first_touch[row] = batch->first_touch[row - 1];
+        batch->bent_at[row] = 0;
         batch->airborne[row] = batch->airborne[row - 1];
     }
 }
@@ -134,6 +140,7 @@ static void colour_links(Packing *packing) {
     size_t kept = 0;
     for (size_t i = 0; i < batch->link_count; i++) {
         uint32_t colour = take_colour(packing, &batch->links[i]);
+        batch->links[i].island->contacts_dropped += colour == NO_COLOUR;
         if (colour == NO_COLOUR) continue;
         uint32_t end = (group_of(packing, &batch->links[i], colour) + 1) * MANIFOLD_POINTS;
         if (end > packing->bucket_next.count) array_resize(&packing->bucket_next, end);
@@ -195,10 +202,11 @@ static void fill_bundles(Packing *packing, size_t lanes) {
     Batch *batch = &packing->batch;
     const int lane_bits = __builtin_ctzl(lanes);
     for (size_t i = 0; i < batch->link_count; i++) {
-        const Link *link = &batch->links[i];
+        Link *link = &batch->links[i];
         uint32_t lane = packing->bucket_next.items[packing->bucket_of.items[i]]++,
                  bundle = lane >> lane_bits;
         uint32_t static_row = (uint32_t)batch->body_rows + bundle;
+        link->bundle = bundle;
         batch->slots[lane] = link->contact->slot;
         batch->pushes[lane] = link->push;
         batch->rows_a[lane] = link->row_a == NO_ROW ? static_row : link->row_a;
@@ -218,9 +226,9 @@ static void fill_bundles(Packing *packing, size_t lanes) {
     }
 }
 
-void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps) {
+void packing_fill(Packing *packing, tp_world *world, Island *islands, size_t count, int substeps) {
     packing->batch = (Batch){
+        .reload_gaps = world->kernels->reload_gaps,
         .bodies = world->bodies.items,
         .manifolds = world->pairs.manifolds.items,
         .substeps = substeps,

@@ -21,7 +21,7 @@ typedef struct {
     Ids run_starts;  // the first bundle of each region, then of each colour, and then the end
 
     Ids ids, slots, rows_a, rows_b;
-    ARRAY(float) first_touch, airborne, pushes;
+    ARRAY(float) first_touch, bent_at, airborne, pushes;
     ARRAY(InverseMass) inverse_mass;
     ARRAY(Twist) velocity, travel, boost, guess;
     ARRAY(Link) links;
@@ -34,5 +34,4 @@ typedef struct {
 void packing_free(Packing *packing);
 
 /// Packs those of the islands that take `substeps`.
-void packing_fill(Packing *packing, tp_world *world, const Island *islands, size_t count,
-                  int substeps);
+void packing_fill(Packing *packing, tp_world *world, Island *islands, size_t count, int substeps);

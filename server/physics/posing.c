@@ -13,7 +13,7 @@ static bool is_in_range(const tp_body_state *state) {
 
 static void stop_body(tp_world *world, BodyId id) {
     Body *body = &world->bodies.items[id];
-    body->velocity = body->angular_velocity = vec3(0, 0, 0);
+    body->velocity = body->angular_velocity = body->fall = vec3(0, 0, 0);
     body->next_sleeper = id;
     world->flags.items[id] &= (BodyFlags)~BODY_AWAKE;
 }

@@ -37,7 +37,7 @@ static void search_near(const tp_world *world, const Body *probe, Ids *found) {
 static Probe try_probe(const tp_world *world, BodyId id, const Body *probe) {
     // The first is in the ground's place, so that pair_order can tell it from a body.
     Body three[3] = {world->bodies.items[GROUND], world->bodies.items[id], *probe};
-    three[1].velocity = three[1].angular_velocity = vec3(0, 0, 0);
+    three[1].velocity = three[1].angular_velocity = three[1].fall = vec3(0, 0, 0);
     BodyId a = id == GROUND ? GROUND : 1, b = 2;
     PairKind kind = pair_order(three, &a, &b);
     Probe result;

@@ -57,14 +57,14 @@ static bool leans_into_neighbour(const tp_world *world, const Tile *tile, Vec3 p
     return false;
 }
 
-static bool is_ghost(const tp_world *world, const Contact *contact, Ids *found) {
+bool seams_is_ghost(const tp_world *world, const Contact *contact, const Manifold *manifold,
+                    Ids *found) {
     bool a_is_tile = world->flags.items[contact->a] & BODY_STATIC;
     Tile tile = {.id = a_is_tile ? contact->a : contact->b};
     tile.box = &world->bodies.items[tile.id];
     if (!(world->flags.items[tile.id] & BODY_STATIC) || tile.box->radius > 0) return false;
 
     // A ball that sits in a crack needs both of its edges.
-    const Manifold *manifold = &world->pairs.manifolds.items[contact->slot];
     tile.crack = CRACK * tile.box->graze + 2e-7f * vec3_length(tile.box->position);
     tile.least_tilt =
         tile.crack / world->bodies.items[a_is_tile ? contact->b : contact->a].thickness;
@@ -89,7 +89,8 @@ size_t seams_remove_ghosts(tp_world *world, Contact *contacts, size_t count, Ids
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         // An empty manifold hands on no force.
-        if (is_ghost(world, &contacts[i], found))
+        if (seams_is_ghost(world, &contacts[i], &world->pairs.manifolds.items[contacts[i].slot],
+                           found))
             world->pairs.manifolds.items[contacts[i].slot] = (Manifold){0};
         else
             contacts[kept++] = contacts[i];

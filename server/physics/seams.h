@@ -6,3 +6,7 @@
 
 /// Closes up the list, and returns how many contacts are left. `found` is scratch space.
 size_t seams_remove_ghosts(tp_world *world, Contact *contacts, size_t count, Ids *found);
+
+/// The same for one contact, whose manifold may be anywhere.
+bool seams_is_ghost(const tp_world *world, const Contact *contact, const Manifold *manifold,
+                    Ids *found);

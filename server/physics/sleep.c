@@ -2,8 +2,6 @@
 
 #include "server/physics/world.h"
 
-static const float SECONDS_TO_SLEEP = 0.5f;
-
 void sleep_wake(tp_world *world, BodyId id) {
     Body *bodies = world->bodies.items;
     for (; !(world->flags.items[id] & (BODY_AWAKE | BODY_STATIC | BODY_GONE));
@@ -27,7 +25,9 @@ static void put_to_sleep(tp_world *world, const Island *island) {
     const BodyId *ids = island_bodies(world, island);
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &world->bodies.items[ids[i]];
-        body->velocity = body->angular_velocity = body->shift = body->turn = vec3(0, 0, 0);
+        body->velocity = body->angular_velocity = body->shift = body->turn = body->fall =
+            vec3(0, 0, 0);
+        body->bent_at = 0;
         body->allowed = 1;
         body->next_sleeper = ids[(i + 1) % island->body_count];
         world->flags.items[ids[i]] &= (BodyFlags)~BODY_AWAKE;
@@ -38,5 +38,7 @@ static void put_to_sleep(tp_world *world, const Island *island) {
 void sleep_drowsy_islands(tp_world *world) {
     array_clear(&world->fell_asleep);
     for (size_t i = 0; i < world->islands.list.count; i++)
-        if (world->islands.list.items[i].drowsy) put_to_sleep(world, &world->islands.list.items[i]);
+        if (world->islands.list.items[i].drowsy
+            && sleep_is_due(world, &world->islands.list.items[i]))
+            put_to_sleep(world, &world->islands.list.items[i]);
 }

@@ -4,15 +4,15 @@
 #pragma once
 
 #include "server/physics/effort.h"
+#include "server/physics/gyroscopes.h"
 #include "server/physics/impacts.h"
 #include "server/physics/packing.h"
 #include "server/physics/schedule.h"
-#include "server/physics/warm_start.h"
 
 typedef struct {
     alignas(64) Packing packing;
     Impacts impacts;
-    Wrenches wrenches;
+    Gyroscopes gyroscopes;
 } Workbench;
 
 typedef struct {

@@ -1,5 +1,6 @@
 // One step of the world, phase by phase.
 
+#include "server/physics/budget.h"
 #include "server/physics/events.h"
 #include "server/physics/sleep.h"
 #include "server/physics/world.h"
@@ -49,10 +50,12 @@ void tp_world_step(tp_world *world) {
     solver_run(world);
     end_phase(world, TP_PHASE_SOLVE, &since);
 
+    events_gather(world);
+    float work = budget_left(&world->budget, &world->islands);
+    budget_end_step(&world->budget, late_impacts_run(world, work));
     backstop_run(world);
     end_phase(world, TP_PHASE_BACKSTOP, &since);
 
-    events_gather(world);
     motion_run(world);
     sleep_drowsy_islands(world);
     tidy_awake_list(world);
@@ -69,4 +72,15 @@ const char *tp_phase_name(tp_phase phase) {
 
 uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
     return (unsigned)phase < TP_PHASE_COUNT ? world->phase_time[phase] : 0;
+}
+
+const char *tp_counter_name(tp_counter counter) {
+    static const char *const names[TP_COUNTER_COUNT] = {
+        "impacts_skipped", "impacts_cut_short", "soft_islands", "moves_cut_short",
+        "speeds_limited",  "contacts_dropped",  "pairs_refused"};
+    return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
+}
+
+uint64_t tp_world_counter(const tp_world *world, tp_counter counter) {
+    return (unsigned)counter < TP_COUNTER_COUNT ? world->counters[counter] : 0;
 }

@@ -1,51 +1,34 @@
 #include "server/physics/strike.h"
 
-enum { MAX_BODIES = 2 * STRIKE_MAX_LINKS + 1, MAX_POINTS = STRIKE_MAX_LINKS * MANIFOLD_POINTS };
+#include <string.h>
 
-/// Passes end when none changes a speed by more than a share of the impact's, or when they run out.
-typedef struct {
-    float tolerance;
-    float passes;
-} Precision;
+void strike_free(Strike *strike) {
+    array_free(&strike->links);
+    array_free(&strike->first_link);
+    array_free(&strike->striker_of);
+    array_free(&strike->bodies);
+    array_free(&strike->points);
+}
 
-/// Each bounce magnifies the error of the last, so a flat one must be flat to the last bit.
-static const Precision BOUNCE = {5e-7f, 100}, THUD = {5e-4f, 24}, IN_CROWD = {5e-3f, 12};
-
-/// A heavy body pins light ones slowly: it takes passes in proportion to their number and to the
-/// ratio of their masses, and each pass changes that ratio less than is left to change.
-static const float PASSES_PER_RATIO = 2, MOST_POINT_PASSES = 32000;
-
-typedef struct {
-    uint32_t row;
-    InverseMass inverse;
-    Twist before, change;
-    Twist change_before_pass, heading;
-} Striker;
-
-/// One body's part at a point: how it turns for a unit impulse along each axis.
-typedef struct {
-    Striker *body;
-    Vec3 arm, turn[3];
-} Lever;
-
-/// Vectors here have the parts: along the normal, and along the two tangents.
-typedef struct {
-    Manifold *manifold;
-    Lever a, b;
-    Vec3 axis[3];
-    Vec3 before;    // the relative velocity
-    Vec3 response;  // of that, to a unit impulse along the normal
-    float mass, slip_mass, target;
-    Vec3 impulse, last_change, heading;
-} Point;
-
-typedef struct {
-    Striker bodies[MAX_BODIES];
-    Point points[MAX_POINTS];
-    size_t body_count, point_count;
-    float speed;  // of the fastest approach
-    int bounces;  // how many points do
-} Strike;
+void strike_begin_batch(Strike *strike, const Batch *batch) {
+    uint32_t *first_link = array_reserve(&strike->first_link, batch->body_count);
+    LinkState *states = array_reserve(&strike->links, batch->link_count);
+    array_clear(&strike->bodies);
+    array_reserve(&strike->bodies, batch->body_count + 1);  // so that no striker ever moves
+    array_clear(&strike->striker_of);
+    array_resize(&strike->striker_of, batch->body_count);
+    strike->number = 0;
+    memset(first_link, 0xff, batch->body_count * sizeof *first_link);
+    for (uint32_t link = 0; link < batch->link_count; link++) {
+        const uint32_t rows[2] = {batch->links[link].row_a, batch->links[link].row_b};
+        states[link] = (LinkState){0};
+        for (int side = 0; side < 2; side++) {
+            if (rows[side] == NO_ROW) continue;
+            states[link].next[side] = first_link[rows[side]];
+            first_link[rows[side]] = link;
+        }
+    }
+}
 
 static inline Twist twist_add_scaled(Twist a, Twist b, float factor) {
     return (Twist){.linear = vec3_add_scaled(a.linear, b.linear, factor),
@@ -78,6 +61,22 @@ static inline void relative_motion(const Manifold *manifold, const ContactFrame 
         motion[i] = centre + per_x * manifold->x[i] + per_y * manifold->y[i];
 }
 
+static float link_restitution(const Batch *batch, const Link *link) {
+    return float_max(batch->bodies[link->contact->a].restitution,
+                     batch->bodies[link->contact->b].restitution);
+}
+
+/// A bounce at e v against an acceleration a lasts 2 e v / a, and one of under two steps is
+/// dropped.
+static float bounce_speed(const Batch *batch, const Link *link, Vec3 normal) {
+    float gain =
+        (link->row_a == NO_ROW ? 0 : vec3_dot(gain_of(batch, link->row_a).linear, normal))
+        - (link->row_b == NO_ROW ? 0 : vec3_dot(gain_of(batch, link->row_b).linear, normal));
+    float acceleration = float_max(gain / batch->substep, link->contact->load);
+    return float_clamp(acceleration * STEP_SECONDS / link_restitution(batch, link), SLOWEST_BOUNCE,
+                       SURE_BOUNCE_SPEED);
+}
+
 Approach link_approach(const Batch *batch, const Link *link) {
     const Manifold *manifold = &batch->manifolds[link->contact->slot];
     ContactFrame frame = contact_frame(manifold->normal);
@@ -91,16 +90,23 @@ Approach link_approach(const Batch *batch, const Link *link) {
         approach.gap[i] += manifold->gap[i];
         approach.closing[i] *= -batch->substep;
     }
+    approach.bounce_speed =
+        link->contact->bounces ? bounce_speed(batch, link, manifold->normal) : INFINITY;
+    approach.least_closing = float_min(IMPACT_SPEED, approach.bounce_speed) * batch->substep;
     return approach;
 }
 
-static Striker *find_striker(Strike *strike, const Batch *batch, uint32_t row, float when) {
-    for (size_t i = 0; i < strike->body_count; i++)
-        if (strike->bodies[i].row == row) return &strike->bodies[i];
-    Striker *body = &strike->bodies[strike->body_count++];
-    *body = (Striker){.row = row, .before = velocity_at(batch, row, when)};
-    if (row != NO_ROW) body->inverse = batch->inverse_mass[row];
-    return body;
+static Striker *find_striker(Strike *strike, const Batch *batch, uint32_t row) {
+    if (row == NO_ROW) return strike->bodies.items;
+    uint32_t *index = &strike->striker_of.items[row];
+    if (*index > 0) return &strike->bodies.items[*index];
+    *index = (uint32_t)strike->bodies.count++;
+    const Body *body = &batch->bodies[batch->ids[row]];
+    strike->bodies.items[*index] = (Striker){.row = row,
+                                             .size = vec3_length(body->half) + body->radius,
+                                             .inverse = batch->inverse_mass[row],
+                                             .before = velocity_at(batch, row, strike->when)};
+    return &strike->bodies.items[*index];
 }
 
 static inline Vec3 along_axes(const Point *point, Vec3 v) {
@@ -143,16 +149,18 @@ static Vec3 centres_apart(const Batch *batch, const Link *link, float when) {
         start, vec3_sub(shift_at(batch, link->row_b, when), shift_at(batch, link->row_a, when)));
 }
 
-static void add_link(Strike *strike, const Batch *batch, const Link *link, float when) {
+static void add_link(Strike *strike, const Batch *batch, const Link *link, Approach approach) {
+    const float when = strike->when;
     Manifold *manifold = &batch->manifolds[link->contact->slot];
     ContactFrame frame = contact_frame(manifold->normal);
-    Approach approach = link_approach(batch, link);
-    Striker *a = find_striker(strike, batch, link->row_a, when),
-            *b = find_striker(strike, batch, link->row_b, when);
+    Striker *a = find_striker(strike, batch, link->row_a),
+            *b = find_striker(strike, batch, link->row_b);
     Vec3 apart = centres_apart(batch, link, when);
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         if (approach.gap[i] - when * approach.closing[i] > link_graze(batch, link)) continue;
-        Point *point = &strike->points[strike->point_count++];
+        array_reserve(&strike->points, strike->points.count + 1);
+        Point *point = &strike->points.items[strike->points.count++];
+        strike->work -= 2;
         *point = (Point){.manifold = manifold,
                          .axis = {manifold->normal, frame.tangent[0], frame.tangent[1]}};
         Vec3 arm_b = vec3_add(manifold->arm_b, manifold_point(manifold, &frame, i)), k[3] = {0};
@@ -169,7 +177,7 @@ static void add_link(Strike *strike, const Batch *batch, const Link *link, float
         point->before = along_axes(
             point, vec3_sub(at_arm(&b->before, point->b.arm), at_arm(&a->before, point->a.arm)));
         float speed = -point->before.x;
-        point->target = speed >= BOUNCE_SPEED ? link_restitution(batch, link) * speed : 0;
+        point->target = speed >= approach.bounce_speed ? link_restitution(batch, link) * speed : 0;
         strike->bounces += point->target > 0;
         strike->speed = float_max(strike->speed, speed);
     }
@@ -203,37 +211,92 @@ static float solve_point(Point *point) {
     }
     point->impulse = impulse;
 
-    Vec3 change = point->last_change = vec3_sub(impulse, old), push = combine(point->axis, change);
+    Vec3 change = vec3_sub(impulse, old), push = combine(point->axis, change);
+    point->last_change = vec3_add(point->last_change, change);
     push_lever(&point->a, vec3_negate(push), vec3_negate(change));
     push_lever(&point->b, push, change);
     return fabsf(change.x) * point->response.x
            + (fabsf(change.y) + fabsf(change.z)) / point->slip_mass;
 }
 
-static Precision precision_for(const Strike *strike, bool patient) {
-    float least = INFINITY, most = 0, movers = 0;
-    for (const Striker *body = strike->bodies; body < strike->bodies + strike->body_count; body++) {
-        if (body->row == NO_ROW) continue;
-        least = float_min(least, body->inverse.mass);
-        most = float_max(most, body->inverse.mass);
-        movers++;
+/// Takes in the body's contacts, while there is work left for two passes.
+static void open_body(Strike *strike, const Batch *batch, Striker *body) {
+    body->is_open = true;
+    for (uint32_t index = strike->first_link.items[body->row]; index != NO_LINK;
+         index = next_link(strike, batch, index, body->row)) {
+        LinkState *state = &strike->links.items[index];
+        const Link *link = &batch->links[index];
+        if (state->strike == strike->number || (link->contact->bounces && !state->is_watched))
+            continue;
+        if (strike->work < 4 * (float)strike->points.count) {
+            strike->is_cut_short |= strike->speed > SURE_BOUNCE_SPEED;
+            return;
+        }
+        state->strike = strike->number;
+        strike->work--;
+        Approach approach = link_approach(batch, link);
+        bool joins = false;
+        for (int i = 0; i < MANIFOLD_POINTS; i++)
+            joins |= approach.gap[i] - strike->when * approach.closing[i] <= link_graze(batch, link)
+                     && (!link->contact->bounces || approach.closing[i] > approach.least_closing);
+        if (joins) add_link(strike, batch, link, approach);
     }
-    Precision precision = strike->bounces > 1 ? BOUNCE : THUD;
-    float ratio = patient ? most / least : 1;
-    precision.passes = float_min(precision.passes + PASSES_PER_RATIO * movers * (ratio - 1),
-                                 MOST_POINT_PASSES / (float)strike->point_count);
-    precision.tolerance = float_max(precision.tolerance / ratio, BOUNCE.tolerance);
-    return precision;
+}
+
+/// Opens the bodies that have been moved by more than the passes still shake them, and returns
+/// whether that added points.
+static bool spread(Strike *strike, const Batch *batch, float largest_change) {
+    float least =
+        float_max(float_max(SPREAD_SHARE * strike->speed, SPREAD_SPEED), 0.5f * largest_change);
+    size_t points = strike->points.count;
+    for (size_t i = 1, count = strike->bodies.count; i < count; i++) {
+        Striker *body = &strike->bodies.items[i];
+        const Twist *change = &body->change;
+        if (body->is_open
+            || vec3_dot(change->linear, change->linear)
+                       + vec3_dot(change->angular, change->angular) * body->size * body->size
+                   < least * least)
+            continue;
+        if (strike->work < 8 * ((float)strike->points.count + 8)) {
+            strike->is_cut_short |= vec3_length(change->linear) > IMPACT_SPEED;
+            break;
+        }
+        open_body(strike, batch, body);
+    }
+    return strike->points.count > points;
+}
+
+/// Passes end when none changes a speed by more than the tolerance, or when they run out.
+typedef struct {
+    float tolerance;  // m/s
+    float passes;
+} Precision;
+
+/// A pass moves a heavy body by little, and carries a blow only so far along a row. So both the
+/// ratio of the masses and their number call for more passes, and for a finer tolerance.
+static Precision precision_for(const Strike *strike) {
+    float least = INFINITY, most = 0, bodies = (float)strike->bodies.count;
+    for (size_t i = 1; i < strike->bodies.count; i++) {
+        least = float_min(least, strike->bodies.items[i].inverse.mass);
+        most = float_max(most, strike->bodies.items[i].inverse.mass);
+    }
+    float ratio = most / least,
+          share = strike->bounces > 1 ? 0 : IMPACT_TOLERANCE / float_max(ratio, bodies);
+    return (Precision){float_max(share, FLAT_BOUNCE_TOLERANCE)
+                           * float_max(strike->speed, SURE_BOUNCE_SPEED),
+                       (strike->bounces > 1 ? 100.0f : 24.0f) + 2 * (bodies - 1) * (ratio + 10)};
 }
 
 /// Carries everything on by `share` of the way that it has been heading, and adds the last pass to
 /// that heading.
 static void extrapolate(Strike *strike, float share) {
-    for (Point *point = strike->points; point < strike->points + strike->point_count; point++) {
+    for (Point *point = strike->points.items; point < strike->points.items + strike->points.count;
+         point++) {
         point->impulse = vec3_add_scaled(point->impulse, point->heading, share);
         point->heading = vec3_add_scaled(point->last_change, point->heading, share);
     }
-    for (Striker *body = strike->bodies; body < strike->bodies + strike->body_count; body++) {
+    for (Striker *body = strike->bodies.items; body < strike->bodies.items + strike->bodies.count;
+         body++) {
         Twist last_change = twist_add_scaled(body->change, body->change_before_pass, -1);
         body->change_before_pass = body->change =
             twist_add_scaled(body->change, body->heading, share);
@@ -241,31 +304,61 @@ static void extrapolate(Strike *strike, float share) {
     }
 }
 
+typedef struct {
+    float largest;   // m/s: the greatest change of a point's speed
+    float residual;  // the sum of the squares of the changes of impulse
+    float along;     // the same of their products with the heading
+} Pass;
+
+/// There and back, since conjugate directions need a symmetric step.
+static Pass make_pass(Strike *strike) {
+    Point *points = strike->points.items;
+    size_t count = strike->points.count;
+    Pass pass = {0};
+    for (size_t i = 0; i < count; i++) {
+        points[i].last_change = vec3(0, 0, 0);
+        pass.largest = float_max(pass.largest, solve_point(&points[i]));
+    }
+    for (size_t i = count; i-- > 0;) {
+        Point *point = &points[i];
+        if (i + 1 < count) solve_point(point);
+        pass.residual += vec3_dot(point->last_change, point->last_change) * point->response.x;
+        pass.along += vec3_dot(point->last_change, point->heading) * point->response.x;
+    }
+    strike->work -= (float)(2 * count - 1);
+    return pass;
+}
+
 /// Projected Gauss-Seidel, sped up by conjugate directions (Silcowitz, Niebe and Erleben, 2010).
-/// Returns how many passes it made.
-static int converge(Strike *strike, Precision precision) {
-    const float enough = precision.tolerance * float_max(strike->speed, BOUNCE_SPEED);
-    float last_residual = 0;
-    for (int passes = 1;; passes++) {
-        int passes_left = (int)precision.passes - passes;
-        float largest = 0, residual = 0;
-        for (Point *point = strike->points; point < strike->points + strike->point_count; point++) {
-            largest = float_max(largest, solve_point(point));
-            residual += vec3_dot(point->last_change, point->last_change) * point->response.x;
+/// Theirs starts afresh whenever the residual rises. This goes on while it rises a little along the
+/// same heading, as it does all the way when a heavy body slowly pins a light one.
+static void converge(Strike *strike, const Batch *batch) {
+    Precision precision = precision_for(strike);
+    for (float last_residual = 0;;) {
+        Pass pass = make_pass(strike);
+        if (spread(strike, batch, pass.largest))
+            precision = precision_for(strike);
+        else if (pass.largest < precision.tolerance)
+            return;
+        precision.passes =
+            float_min(precision.passes - 1, strike->work / (float)(2 * strike->points.count));
+        if (precision.passes < 1) {
+            strike->is_cut_short |= pass.largest > float_max(0.01f * strike->speed, IMPACT_SPEED);
+            return;
         }
-        if (largest < enough || passes_left <= 0) return passes;
         // The last passes are plain, to settle what the extrapolation has stirred up.
-        extrapolate(strike,
-                    residual < last_residual && passes_left > 2 ? residual / last_residual : 0);
-        last_residual = residual;
+        bool goes_on =
+            precision.passes > 2 && pass.residual < (pass.along > 0 ? 1.5f : 1) * last_residual;
+        extrapolate(strike, goes_on ? float_min(pass.residual / last_residual, 1) : 0);
+        last_residual = pass.residual;
     }
 }
 
 /// Scaled by s, the impulses change the energy by s taken + s^2 given / 2.
 static float share_that_makes_no_energy(const Strike *strike) {
     float taken = 0, given = 0;
-    for (const Point *point = strike->points; point < strike->points + strike->point_count;
-         point++) {
+    for (const Point *point = strike->points.items;
+         point < strike->points.items + strike->points.count; point++) {
         taken += vec3_dot(point->impulse, point->before);
         given += vec3_dot(point->impulse, velocity_change(point));
     }
@@ -276,6 +369,10 @@ static float share_that_makes_no_energy(const Strike *strike) {
 /// The change is kept out of the boost, because an impact does not go on.
 static void change_velocity(const Batch *batch, const Striker *body, float share, float when) {
     uint32_t row = body->row;
+    float time = batch->now + when * batch->substep;
+    float swerve = share * striker_change(body) * (STEP_SECONDS - time);
+    if (batch->bent_at[row] > 0 || swerve > SWEPT_SLOPS * batch->bodies[batch->ids[row]].graze)
+        batch_bend(batch, row, time);
     batch->boost[row] = gain_of(batch, row);
     batch->guess[row] = batch->velocity[row] =
         twist_add_scaled(batch->velocity[row], body->change, share);
@@ -283,20 +380,28 @@ static void change_velocity(const Batch *batch, const Striker *body, float share
         twist_add_scaled(batch->travel[row], body->change, -share * when * batch->substep);
 }
 
-bool strike(const Batch *batch, const Link *const *links, size_t count, float when, bool patient) {
-    Strike strike;
-    strike.body_count = strike.point_count = 0;
-    strike.speed = 0;
-    strike.bounces = 0;
-    for (size_t i = 0; i < count; i++) add_link(&strike, batch, links[i], when);
-    if (strike.speed == 0) return false;
-    int passes = converge(
-        &strike, links[0]->island_contacts > CROWD ? IN_CROWD : precision_for(&strike, patient));
+float strike_resolve(Strike *strike, const Batch *batch, uint32_t link, float when, float work) {
+    for (size_t i = 1; i < strike->bodies.count; i++)
+        strike->striker_of.items[strike->bodies.items[i].row] = 0;
+    strike->bodies.items[0] = (Striker){.row = NO_ROW};
+    strike->bodies.count = 1;
+    array_clear(&strike->points);
+    strike->speed = 0;
+    strike->bounces = 0;
+    strike->is_cut_short = false;
+    strike->when = when;
+    strike->work = work - 4;
+    strike->links.items[link].strike = ++strike->number;
+    add_link(strike, batch, &batch->links[link], link_approach(batch, &batch->links[link]));
+    if (strike->speed == 0) return work - strike->work;
+    for (size_t i = 1, count = strike->bodies.count; i < count; i++)
+        open_body(strike, batch, &strike->bodies.items[i]);
+    converge(strike, batch);
 
-    float share = share_that_makes_no_energy(&strike);
-    for (size_t i = 0; i < strike.body_count; i++)
-        if (strike.bodies[i].row != NO_ROW) change_velocity(batch, &strike.bodies[i], share, when);
-    for (size_t i = 0; i < strike.point_count; i++)
-        strike.points[i].manifold->impulse += share * strike.points[i].impulse.x;
-    return (float)passes > BOUNCE.passes;
+    float share = share_that_makes_no_energy(strike);
+    for (size_t i = 1; i < strike->bodies.count; i++)
+        change_velocity(batch, &strike->bodies.items[i], share, when);
+    for (size_t i = 0; i < strike->points.count; i++)
+        strike->points.items[i].manifold->impulse += share * strike->points.items[i].impulse.x;
+    return work - strike->work;
 }

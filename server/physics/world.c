@@ -35,6 +35,7 @@ void tp_world_destroy(tp_world *world) {
     broad_phase_free(&world->broad_phase);
     narrow_phase_free(&world->narrow_phase);
     islands_free(&world->islands);
+    late_impacts_free(&world->late);
     solver_free(&world->solver);
     backstop_free(&world->backstop);
     motion_free(&world->motion);

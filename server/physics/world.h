@@ -3,8 +3,10 @@
 
 #include "server/physics/backstop.h"
 #include "server/physics/broad_phase.h"
+#include "server/physics/budget.h"
 #include "server/physics/islands.h"
 #include "server/physics/kernels.h"
+#include "server/physics/late_impacts.h"
 #include "server/physics/motion.h"
 #include "server/physics/narrow_phase.h"
 #include "server/physics/pairs.h"
@@ -34,10 +36,13 @@ struct tp_world {
     Pairs pairs;
     NarrowPhase narrow_phase;
     Islands islands;
+    Budget budget;
+    LateImpacts late;
     Motion motion;
 
     ARRAY(tp_contact_event) contact_events;
     ARRAY(tp_body_state) lost_bodies;
+    uint64_t counters[TP_COUNTER_COUNT];
     double removed_energy;  // J
     uint64_t phase_time[TP_PHASE_COUNT];
 };

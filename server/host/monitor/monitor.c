@@ -49,6 +49,8 @@ ServerStats monitor_stats(const Monitor *monitor, Nanoseconds now) {
                          .round = monitor->referee->round,
                          .rounds_finished = monitor->referee->rounds_finished,
                          .recording = *monitor->recording};
+    for (tp_counter counter = 0; counter < TP_COUNTER_COUNT; counter++)
+        stats.shortfalls[counter] = tp_world_counter(game->world, counter);
     memcpy(stats.refusals, network->event_log.refusals, sizeof stats.refusals);
     return stats;
 }

@@ -93,6 +93,14 @@ static void print_refusals(FILE *out, const uint64_t refusals[REASON_COUNT]) {
                 refusals[i]);
 }
 
+/// A gauge, since a new world or a rewind lowers it.
+static void print_shortfalls(FILE *out, const uint64_t shortfalls[TP_COUNTER_COUNT]) {
+    describe(out, "topple_shortfalls", "gauge", "Where this world's physics was not exact.");
+    for (tp_counter counter = 0; counter < TP_COUNTER_COUNT; counter++)
+        fprintf(out, "topple_shortfalls{kind=\"%s\"} %" PRIu64 "\n", tp_counter_name(counter),
+                shortfalls[counter]);
+}
+
 static void print_recording(FILE *out, RecordingState recording) {
     describe(out, "topple_recording", "gauge", "1 for the state that the recording is in.");
     for (RecordingState state = RECORDING_OFF; state <= RECORDING_FAILED; state++)
@@ -132,6 +140,7 @@ void server_stats_print(const ServerStats *stats, uint64_t resident_bytes, FILE 
                   "Messages to clients, with headers.");
     print_counter(out, "topple_ignored_datagrams_total", stats->datagrams_ignored,
                   "Stray, forged and repeated datagrams.");
+    print_shortfalls(out, stats->shortfalls);
     print_round(out, stats);
     print_refusals(out, stats->refusals);
     print_recording(out, stats->recording);

@@ -23,6 +23,13 @@ static json_t *phase_times(const Game *game) {
     return phases;
 }
 
+static json_t *shortfalls(const Game *game) {
+    json_t *counts = json_object();
+    for (tp_counter counter = 0; counter < TP_COUNTER_COUNT; counter++)
+        report_add_count(counts, tp_counter_name(counter), tp_world_counter(game->world, counter));
+    return counts;
+}
+
 json_t *report_create(const Game *game, const Durations *steps) {
     json_t *report = json_object();
     report_add_count(report, "ticks", game->tick - game->first_tick);
@@ -32,6 +39,7 @@ json_t *report_create(const Game *game, const Durations *steps) {
     json_object_set_new(report, "simd", json_string(tp_simd_name(tp_world_simd(game->world))));
     report_add_durations(report, "step_ms", steps);
     json_object_set_new(report, "phase_ms", phase_times(game));
+    json_object_set_new(report, "shortfalls", shortfalls(game));
     json_object_set_new(report, "hash", json_sprintf("%016" PRIx64, game_hash(game)));
     return report;
 }

@@ -34,8 +34,9 @@ typedef struct {
     BundlePoint point[MANIFOLD_POINTS];
     Frame coupling;  // the response of the slip to each pressing impulse; not a rotation
     Wide friction, slip_mass;
-    Wide3 grip;  // N s against each slip, in this substep
-    Wide total;  // N s along the normal, over the step so far
+    Wide veer_x, veer_y;  // m/s^2: what turning adds to the slip
+    Wide3 grip;           // N s against each slip, in this substep
+    Wide total;           // N s along the normal, over the step so far
 } Bundle;
 
 WIDE_INLINE WideTwist gather_twist(const Twist *twists, const uint32_t *rows) {

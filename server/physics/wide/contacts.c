@@ -63,7 +63,8 @@ static void sort_by_gap(Chunk *chunk) {
 
         Wide motion = flight_motion(flight);
         Mask near = wide_less(gap.distance, flight->margin);
-        Mask fast = mask_and(wide_greater(motion, 0.5f * flight->margin),
+        Mask fast = mask_and(wide_greater(motion, wide_min(0.5f * flight->margin,
+                                                           SWEPT_SLOPS * flight->shapes.graze)),
                              mask_or(near, wide_less(gap.distance, motion)));
         Mask touching = wide_less(gap.distance, 4.0f * flight->shapes.graze);
         uint32_t swept =
@@ -119,13 +120,37 @@ static void sweep_fast_pairs(Chunk *chunk) {
     }
 }
 
+/// m/s^2: the load that a much heavier body's weight will bring. Below that ratio of masses, there
+/// is time to wait until the load is measured.
+static inline float sudden_load(const Body *a, const Body *b, const Manifold *manifold) {
+    const float sudden_ratio = 20, heavy = float_min(a->inverse_mass, b->inverse_mass),
+                light = float_max(a->inverse_mass, b->inverse_mass);
+    if (light < sudden_ratio * heavy || heavy == 0) return 0;
+    float weight = float_max(vec3_dot(a->acceleration, manifold->normal) / a->inverse_mass,
+                             -vec3_dot(b->acceleration, manifold->normal) / b->inverse_mass);
+    return FORESIGHT * weight * (a->inverse_mass + b->inverse_mass);
+}
+
+/// Takes a contact whose loads are still forces, in N.
+static inline Contact finish_contact(const Chunk *chunk, Contact contact) {
+    const Body *a = &chunk->bodies[contact.a], *b = &chunk->bodies[contact.b];
+    float inverse_mass = a->inverse_mass + b->inverse_mass;
+    contact.load *= inverse_mass;
+    // A bounce that the load would undo within a step is no impact.
+    if (contact.speed < float_min(0.8f * IMPACT_SPEED, contact.load * STEP_SECONDS))
+        contact.speed = 0;
+    contact.coming_load = float_max(contact.speed > 0 ? 0 : contact.coming_load * inverse_mass,
+                                    sudden_load(a, b, &chunk->manifolds[contact.slot]));
+    return contact;
+}
+
 /// Returns the end of the contacts that it wrote.
 static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *contact) {
     Lanes lanes = {0};
     for (size_t first = 0; first < list->count; first += LANES) {
         load_lanes(&lanes, chunk->bodies, chunk->pairs, list, first);
         uint32_t slots[LANES];
-        float times[LANES], touched[LANES], loads[LANES], points[LANES];
+        float times[LANES], touched[LANES], loads[LANES], points[LANES], speeds[LANES];
         for (size_t lane = 0; lane < LANES; lane++) {
             const Pair *pair = &chunk->pairs[lanes.items[lane]];
             slots[lane] = pair->slot;
@@ -149,25 +174,32 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
         meeting.friction =
             wide_sqrt(wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.a)).w
                       * wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.b)).w);
+        meeting.bounces =
+            wide_positive(wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.a)).w
+                          + wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.b)).w);
         Outcome outcome =
             WIDE(update_manifolds)(&meeting, chunk->collider, chunk->manifolds, slots);
 
         wide_store(times, meeting.time);
         wide_store(loads, outcome.force);
+        // A load that lies on some of the points makes those sag by more.
+        float peaks[LANES];
+        wide_store(peaks, outcome.peak * outcome.points);
         wide_store(points, outcome.points);
+        wide_store(speeds, outcome.speed);
         for (size_t lane = 0; lane < LANES && lane < lanes.count; lane++) {
             if (points[lane] == 0) continue;
-            BodyId a = lanes.a[lane], b = lanes.b[lane];
-            float load =
-                loads[lane] * (chunk->bodies[a].inverse_mass + chunk->bodies[b].inverse_mass);
-            *contact++ = (Contact){a,
-                                   b,
-                                   slots[lane],
-                                   times[lane],
-                                   load,
-                                   mask_lane(outcome.closing, lane),
-                                   mask_lane(deep, lane),
-                                   (uint8_t)points[lane]};
+            *contact++ =
+                finish_contact(chunk, (Contact){.a = lanes.a[lane],
+                                                .b = lanes.b[lane],
+                                                .slot = slots[lane],
+                                                .time = times[lane],
+                                                .load = loads[lane],
+                                                .speed = speeds[lane],
+                                                .coming_load = peaks[lane],
+                                                .bounces = mask_lane(meeting.bounces, lane),
+                                                .deep = mask_lane(deep, lane),
+                                                .points = (uint8_t)points[lane]});
             chunk->touched[lanes.items[lane]] = true;
         }
     }

@@ -14,7 +14,8 @@ WIDE_INLINE Centre load_body(Shape *shape, Spin *spin, const Body *bodies, const
     *shape = (Shape){frame_from_quat(spin->orientation), xyz(size), size.w};
     return (Centre){wide_gather(ROWS(bodies, position, ids)),
                     wide_gather(ROWS(bodies, remainder, ids)),
-                    xyz(wide_gather(ROWS(bodies, velocity, ids)))};
+                    add(xyz(wide_gather(ROWS(bodies, velocity, ids))),
+                        xyz(wide_gather(ROWS(bodies, fall, ids))))};
 }
 
 void WIDE(flight_load)(Flight *flight, const Body *bodies, const uint32_t *a, const uint32_t *b) {

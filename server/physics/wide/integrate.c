@@ -102,16 +102,26 @@ void WIDE(drift)(const Batch *batch, size_t first, size_t end) {
         wide_store(&travel[i], wide_load(&travel[i]) + wide_load(&velocity[i]) * substep);
 }
 
-/// Moving by each substep's final velocity falls too far. For a body that nothing pressed on, the
-/// excess is known, and taking it back gives the exact parabola.
-WIDE_INLINE Wide3 exact_shift(const Batch *batch, const uint32_t *rows, Wide3 shift, Wide3 velocity,
-                              Wide3 acceleration) {
-    Wide3 fall = scale(acceleration, wide(batch->substep));
+/// Whether the last substep gave the body nothing but its `fall`.
+WIDE_INLINE Mask is_falling(const Batch *batch, const uint32_t *rows, Wide3 velocity, Wide3 fall) {
     Wide3 correction = sub(velocity, xyz(wide_gather(ROWS(batch->guess, linear, rows))));
     Wide3 pressed = sub(add(xyz(wide_gather(ROWS(batch->boost, linear, rows))), correction), fall);
-    Mask airborne = wide_less(dot(pressed, pressed),
-                              1e-6f * dot(fall, fall) * wide_load(&batch->airborne[rows[0]]));
-    return add_scaled(shift, fall, wide_if(airborne, wide(-0.5f * STEP_SECONDS)));
+    return wide_less(dot(pressed, pressed), 1e-6f * dot(fall, fall));
+}
+
+/// A ball at the top of its climb is slow for long, but is not at rest. Returns the lanes that are
+/// about to sleep, and have had this step's acceleration for all of their `still_time`.
+WIDE_INLINE Mask follow_acceleration(Body *bodies, const BodyId *ids, Wide3 before, Wide3 now,
+                                     Wide still_time, Wide sleep_speed) {
+    Wide3 first = select3(wide_positive(still_time),
+                          xyz(wide_gather(ROWS(bodies, still_velocity, ids))), before);
+    wide_scatter(ROWS(bodies, still_velocity, ids), xyzw(first, wide(0)));
+    Wide3 change = sub(now, first),
+          unforeseen = add_scaled(change, sub(now, before), -1.0f - still_time / STEP_SECONDS);
+    Wide least = 0.05f * sleep_speed;
+    return mask_and(wide_greater(still_time, wide(0.8f * SECONDS_TO_SLEEP)),
+                    wide_greater(dot(change, change),
+                                 wide_max(25.0f * dot(unforeseen, unforeseen), least * least)));
 }
 
 void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
@@ -130,7 +140,16 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         Wide3 turned = xyz(wide_gather(ROWS(bodies, turn, ids)));
         Wide3 turn =
             limit_length(add_scaled(travel.angular, turned, -kept.y), TP_MAX_SPIN * STEP_SECONDS);
-        Wide3 shift = exact_shift(batch, rows, travel.linear, velocity.linear, xyz(acceleration));
+        Wide3 fall = scale(xyz(acceleration), wide(batch->substep));
+        Mask falling = is_falling(batch, rows, velocity.linear, fall);
+        // Moving by each substep's final velocity falls too far. For a body that nothing pressed
+        // on, the excess is known, and taking it back gives the exact parabola.
+        Wide3 shift = add_scaled(
+            travel.linear, fall,
+            wide_if(falling, -0.5f * STEP_SECONDS * wide_load(&batch->airborne[rows[0]])));
+        wide_scatter(ROWS(bodies, fall, ids),
+                     xyzw(scale(xyz(acceleration), wide_if(falling, wide(0.5f * STEP_SECONDS))),
+                          wide_load(&batch->bent_at[rows[0]])));
         shift = limit_length(shift, 2 * TP_MAX_SPEED * STEP_SECONDS);
 
         Wide4 size = wide_gather(ROWS(bodies, half, ids));
@@ -142,6 +161,9 @@ void WIDE(store_bodies)(const Batch *batch, size_t first, size_t end) {
         // What has only just begun to topple is slow, but getting faster.
         Wide speed_before = length(xyz(linear)) + length(xyz(angular)) * (corner + size.w);
         Mask steady = wide_less(speed, wide_max(1.005f * speed_before, 0.1f * kept.w));
+        still = mask_and(still, mask_not(follow_acceleration(bodies, ids, xyz(linear),
+                                                             scale(velocity.linear, kept.x),
+                                                             acceleration.w, kept.w)));
         acceleration.w = wide_if(still, acceleration.w + wide_if(steady, wide(STEP_SECONDS)));
 
         wide_scatter(ROWS(bodies, velocity, ids), xyzw(scale(velocity.linear, kept.x), linear.w));

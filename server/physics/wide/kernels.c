@@ -14,6 +14,7 @@ const Kernels WIDE(kernels) = {
     .kick = WIDE(kick),
     .drift = WIDE(drift),
     .store_bodies = WIDE(store_bodies),
+    .reload_gaps = WIDE(reload_gaps),
     .prepare = WIDE(prepare),
     .warm_start = WIDE(warm_start),
     .solve = WIDE(solve),

@@ -11,7 +11,8 @@ void WIDE(find_stops)(PairKind kind, const Body *bodies, const Pair *pairs, size
                       float *stops);
 void WIDE(probe)(PairKind kind, const Body two[2], float tolerance, Probe *probe);
 BatchKernel WIDE(load_bodies), WIDE(clear_boost), WIDE(kick), WIDE(drift), WIDE(store_bodies);
-BatchKernel WIDE(prepare), WIDE(warm_start), WIDE(solve), WIDE(relax), WIDE(store_forces);
+BatchKernel WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve), WIDE(relax),
+    WIDE(store_forces);
 void WIDE(move_bodies)(Body *bodies, const BodyId *ids, size_t count);
 void WIDE(bound_paths)(const Body *bodies, const BodyId *ids, size_t count, bool solved,
                        Bounds *bounds);

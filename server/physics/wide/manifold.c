@@ -12,8 +12,8 @@ typedef struct {
     Wide twist;            // about B's centre, so that the centre of pressure may move
 } Draft;
 
-/// Returns the lanes in which a point will close at about the speed of an impact.
-WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch *patch) {
+/// Returns the speed of the fastest point that will close at about the speed of an impact.
+WIDE_INLINE Wide place_points(Draft *draft, const Meeting *meeting, const Patch *patch) {
     const Flight *flight = meeting->flight;
     Wide3 spin_a = flight->a.angular_velocity;
     Wide3 spin = to_local(&draft->frame, sub(flight->b.angular_velocity, spin_a));
@@ -24,7 +24,8 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
     Mask grazes = mask_and(mask_and(meeting->missed, wide_positive(flight->shapes.b.radius)),
                            wide_greater(meeting->gap.distance, -flight->shapes.graze));
 
-    Mask closing = mask_none();
+    Wide least = wide_select(meeting->bounces, wide(SLOWEST_BOUNCE), wide(IMPACT_SPEED));
+    Wide closing = wide(0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         Mask used = wide_less(patch->gap[i], wide(NO_GAP));
         Wide3 point = to_local(&draft->frame, select3(used, patch->point[i], patch->point[0]));
@@ -32,19 +33,19 @@ WIDE_INLINE Mask place_points(Draft *draft, const Meeting *meeting, const Patch 
         Wide start = patch->gap[i] - meeting->time * speed, end = start + STEP_SECONDS * speed;
         Mask ghost = mask_and(meeting->missed, wide_less(end, deepest_true));
         used = mask_and(used, mask_not(ghost));
-        // Nor may a mere graze be in the way, as the far side of a seam would be for a ball.
-        start +=
-            wide_if(grazes, wide_max(wide_min(start, 0.2f * flight->shapes.graze) - end, wide(0)));
+        // Nor may a mere graze be in the way, as the far side of a seam would be for a ball. One
+        // that passes clear gets room for the substeps' error in its fall, too.
+        start += wide_if(
+            grazes, wide_max(wide_min(start, 0.2f * flight->shapes.graze + 3e-4f) - end, wide(0)));
 
-        Mask strikes =
-            mask_and(wide_less(speed, wide(-0.8f * IMPACT_SPEED)), wide_less(end, flight->margin));
-        closing = mask_or(closing, mask_and(used, strikes));
+        Mask strikes = mask_and(wide_less(speed, -0.8f * least), wide_less(end, flight->margin));
+        closing = wide_max(closing, wide_if(mask_and(used, strikes), -speed));
         draft->point[i] = point;
         draft->used[i] = used;
         draft->gap[i] = wide_select(used, patch->gap[i], wide(NO_GAP));
         draft->start_gap[i] = wide_select(used, start, wide(NO_GAP));
     }
-    return mask_and(closing, mask_not(meeting->missed));
+    return wide_if(mask_not(meeting->missed), closing);
 }
 
 /// Each old point hands its force to the nearest new one, so the total is kept.
@@ -109,11 +110,12 @@ Outcome WIDE(update_manifolds)(const Meeting *meeting, const Collider *collider,
         collider->patch(&flight->shapes, &meeting->gap, flight->margin + flight_motion(flight));
     Draft draft;
     draft.frame = frame_from_normal(meeting->gap.normal);
-    Outcome outcome = {.closing = place_points(&draft, meeting, &patch)};
+    Outcome outcome = {.speed = place_points(&draft, meeting, &patch)};
     inherit_forces(&draft, meeting->was_touching, manifolds, slots);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         outcome.points = wide_select(draft.used[i], wide((float)i + 1), outcome.points);
         outcome.force += draft.force[i];
+        outcome.peak = wide_max(outcome.peak, draft.force[i]);
     }
 
     Wide share[MANIFOLD_POINTS], x[MANIFOLD_POINTS], y[MANIFOLD_POINTS], twist_radius = wide(0);

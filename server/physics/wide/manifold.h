@@ -7,6 +7,7 @@ typedef struct {
     Gap gap;
     Wide time;  // s into the step
     Wide friction;
+    Mask bounces;
     Mask missed;           // a sweep showed that the present motion does no more than graze
     Mask was_touching;     // the manifold holds the last step's forces
     const Flight *flight;  // advanced to `time`
@@ -14,8 +15,9 @@ typedef struct {
 
 typedef struct {
     Wide points;  // up to the last that is in use; none if the bodies do not touch after all
+    Wide peak;    // N, at one point
     Wide force;   // N, carried over
-    Mask closing;
+    Wide speed;   // m/s, as a Contact's
 } Outcome;
 
 Outcome WIDE(update_manifolds)(const Meeting *meeting, const Collider *collider,

@@ -95,6 +95,22 @@ WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane)
     bundle->grip = grip;
 }
 
+/// Two bodies that turn as one carry their contact round, which the fixed arms miss. At time t the
+/// true slip is t w x (va - vb) more than they give.
+WIDE_INLINE void work_out_veer(Bundle *bundle, const Batch *batch, size_t lane) {
+    WideTwist a = gather_twist(batch->velocity, &batch->rows_a[lane]),
+              b = gather_twist(batch->velocity, &batch->rows_b[lane]);
+    Wide3 spin = select3(wide_less(dot(a.angular, a.angular), dot(b.angular, b.angular)), a.angular,
+                         b.angular);
+    Wide3 apart = sub(b.angular, a.angular);
+    Wide3 veer = to_local(&bundle->frame, cross(spin, sub(a.linear, b.linear)));
+    Mask holds = wide_positive(bundle->point[0].impulse + bundle->point[1].impulse
+                               + bundle->point[2].impulse + bundle->point[3].impulse);
+    holds = mask_and(holds, wide_less(dot(apart, apart), 0.25f * dot(spin, spin)));
+    bundle->veer_x = wide_if(holds, veer.x);
+    bundle->veer_y = wide_if(holds, veer.y);
+}
+
 WIDE_INLINE void add_to_boost(const Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 press = wide3(0, 0, 0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) press =
@@ -115,7 +131,18 @@ void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         load_manifolds(bundle, batch, i * LANES);
         work_out_masses(bundle);
+        work_out_veer(bundle, batch, i * LANES);
         add_to_boost(bundle, batch, i * LANES);
+    }
+}
+
+void WIDE(reload_gaps)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        Wide gap[MANIFOLD_POINTS];
+        gather_points(gap, ROWS(batch->manifolds, gap, &batch->slots[i * LANES]));
+        UNROLLED for (int j = 0; j < MANIFOLD_POINTS; j++)((Bundle *)batch->bundles)[i]
+            .point[j]
+            .gap = gap[j];
     }
 }
 

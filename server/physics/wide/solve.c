@@ -74,7 +74,10 @@ WIDE_INLINE Wide total_load(const Bundle *bundle) {
 }
 
 /// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
-WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide3 press) {
+/// A substep's velocity stands for its middle, which is `time` seconds into the step.
+WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide3 press, float time) {
+    slip.x += bundle->veer_x * time;
+    slip.y += bundle->veer_y * time;
     slip = add(slip, to_world(&bundle->coupling, press));
     Wide3 wanted = sub(bundle->grip, scale(slip, bundle->slip_mass));
     Wide share = wide_min(
@@ -112,7 +115,7 @@ void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
         for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
             press_point(point, spring_change(point, speed.pressing, moved, push, spring),
                         &speed.pressing, &press);
-        Wide3 grip = update_grip(bundle, speed.slip, press);
+        Wide3 grip = update_grip(bundle, speed.slip, press, batch->now + 0.5f * batch->substep);
 
         apply_impulses(bundle, press, grip, &a, &b);
         scatter_twist(batch->velocity, rows_a, a);
@@ -135,7 +138,7 @@ void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
         relax_deep(bundle, batch->points[i], &pressing, &press);
         bundle->total += total_load(bundle);
 
-        Wide3 grip = update_grip(bundle, speed.slip, press);
+        Wide3 grip = update_grip(bundle, speed.slip, press, batch->now + 0.5f * batch->substep);
         apply_impulses(bundle, press, grip, &a, &b);
         scatter_twist(batch->velocity, rows_a, a);
         scatter_twist(batch->velocity, rows_b, b);

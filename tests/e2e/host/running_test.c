@@ -39,6 +39,7 @@ static void the_metrics_follow_the_game(void **state) {
     process_start(&fixture->bots, BOTS(fixture->address, "--count=2", "--duration=600"), NULL);
     fixture_await_metric(fixture, "\ntopple_players ", 2);
     fixture_await_metric(fixture, "\ntopple_shots_fired_total ", 1);
+    fixture_await_metric(fixture, "topple_shortfalls{kind=\"pairs_refused\"} ", 0);
     fixture_await_metric(fixture, "\ntopple_sent_bytes_total ", 100);
     fixture_await_metric(fixture, "\ntopple_received_bytes_total ", 100);
     fixture_await_metric(fixture, "\nprocess_resident_memory_bytes ", 1 << 20);

@@ -1,7 +1,7 @@
 topple_library(SOURCES rig.c reference.c USES common_base topple_physics tests_support)
 
 foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight friction ghost impact
-                       property queries ranges rest sleep tunnelling)
+                       property queries ranges rest size sleep tunnelling turning)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 target_link_options(server_physics_allocation_test PRIVATE
@@ -10,7 +10,7 @@ target_link_options(server_physics_allocation_test PRIVATE
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
 topple_test(jam USES tests_server_physics server_physics)
-target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=strike)
+target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=strike_resolve)
 topple_test(patch SOURCES pair.c USES tests_server_physics server_physics)
 topple_test(pool USES tests_server_physics server_physics)
 topple_test(schedule USES tests_server_physics server_physics)

@@ -80,8 +80,7 @@ static void a_shape_that_lands_flat_bounces_straight_up(Rig *rig) {
     }
 }
 
-static void
-a_pair_bounces_by_the_larger_restitution_and_not_at_all_below_a_metre_a_second(Rig *rig) {
+static void a_pair_bounces_by_the_larger_restitution_at_any_speed(Rig *rig) {
     while (rig_next(rig)) {
         float speed = choose(rig, "speed", 0.3f, 0.95f, 1.05f, 5),
               ground = choose(rig, "ground", 0.2f, 0.8f);
@@ -92,8 +91,26 @@ a_pair_bounces_by_the_larger_restitution_and_not_at_all_below_a_metre_a_second(R
         tp_body ball = rig_add(rig, tp_sphere(0.5f), {0, 0.6f, 0}, .velocity = {0, -speed, 0},
                                .restitution = 0.5f);
         rig_step(rig, SECOND);
-        assert_near(velocity_of(rig, ball).y, speed < 1 ? 0 : float_max(ground, 0.5f) * speed,
-                    0.01);
+        assert_near(velocity_of(rig, ball).y, float_max(ground, 0.5f) * speed, 0.01);
+    }
+}
+
+/// A ball that leaves at u flies for 2 u / g.
+static void a_bounce_that_gravity_would_end_within_two_steps_is_dropped(Rig *rig) {
+    while (rig_next(rig)) {
+        float gravity = choose(rig, "gravity", 1.6f, G), steps = choose(rig, "steps", 1, 4);
+        float leaving = 0.5f * gravity * steps * TICK, highest = 0;
+        tp_world_def def = earth();
+        def.gravity.y = -gravity;
+        rig_begin(rig, def);
+        tp_body ball = rig_add(rig, tp_sphere(0.5f), {0, 0.5f, 0}, .velocity = {0, -2 * leaving, 0},
+                               .restitution = 0.5f);
+        for (int tick = 0; tick < 8; tick++) {
+            rig_step(rig, 1);
+            highest = float_max(highest, position_of(rig, ball).y - 0.5f);
+        }
+        float apex = leaving * leaving / (2 * gravity);
+        assert_near(highest, steps < 2 ? 0 : apex, 0.2f * apex);
     }
 }
 
@@ -246,7 +263,8 @@ int main(void) {
         rig_test(a_glancing_ball_sends_its_twin_along_the_line_of_centres),
         rig_test(a_shape_that_lands_flat_bounces_straight_up),
         rig_test(a_heavy_cube_that_lands_squarely_on_a_light_body_stops_dead),
-        rig_test(a_pair_bounces_by_the_larger_restitution_and_not_at_all_below_a_metre_a_second),
+        rig_test(a_pair_bounces_by_the_larger_restitution_at_any_speed),
+        rig_test(a_bounce_that_gravity_would_end_within_two_steps_is_dropped),
         rig_test(a_slanting_bounce_trades_speed_for_spin),
         rig_test(newtons_cradle_passes_on_as_many_balls_as_struck_it),
         rig_test(a_touching_row_without_restitution_moves_on_as_one),

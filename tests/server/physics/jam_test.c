@@ -1,35 +1,38 @@
 // The work of a jam is bounded. The linker sends the solver's impacts through here to be counted.
-#include <string.h>
-
 #include "server/physics/strike.h"
+#include "server/physics/tunables.h"
 #include "tests/server/physics/rig.h"
 
-enum { MOST_PAIRS = 4096 };
-
-static int strikes[MOST_PAIRS];  // in this step, by the pair that set each off
+static float work_done;  // in this step
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
-__typeof__(strike) __real_strike, __wrap_strike;
+__typeof__(strike_resolve) __real_strike_resolve, __wrap_strike_resolve;
 
-bool __wrap_strike(const Batch *batch, const Link *const *links, size_t count, float when,
-                   bool patient) {
-    assert_at_most(links[0]->contact->slot, MOST_PAIRS - 1);
-    strikes[links[0]->contact->slot]++;
-    return __real_strike(batch, links, count, when, patient);
+float __wrap_strike_resolve(Strike *strike, const Batch *batch, uint32_t link, float when,
+                            float work) {
+    float done = __real_strike_resolve(strike, batch, link, when, work);
+    work_done += done;
+    return done;
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-static int step_and_count_most_strikes(Rig *rig) {
-    memset(strikes, 0, sizeof strikes);
-    rig_step(rig, 1);
-    int most = 0;
-    for (size_t i = 0; i < MOST_PAIRS; i++) most = strikes[i] > most ? strikes[i] : most;
+/// Returns the most work of any step.
+static float step_within_budget(Rig *rig, int steps) {
+    double start = rig_energy(rig);
+    float most = 0;
+    for (int tick = 0; tick < steps; tick++) {
+        work_done = 0;
+        rig_step(rig, 1);
+        most = float_max(most, work_done);
+        assert_at_most(work_done, (1 + LATE_SHARE) * IMPACT_BUDGET);
+        assert_at_most(rig_energy(rig), 1.001 * start);
+    }
     return most;
 }
 
-/// A shell drives planks of 50 g into the ground, which takes the solver hundreds of substeps.
-static void no_pair_is_struck_more_than_128_times_in_a_step(Rig *rig) {
-    int most = 0;
+/// A shell drives planks of 50 g into the ground.
+static void a_pinch_keeps_to_the_budget_and_makes_no_energy(Rig *rig) {
+    float most = 0;
     while (rig_next(rig)) {
         int courses = (int)choose(rig, "courses", 2, 5, 12);
         choose_below(rig, "trial", 8);
@@ -45,20 +48,35 @@ static void no_pair_is_struck_more_than_128_times_in_a_step(Rig *rig) {
         rig_add(rig, tp_sphere(0.4f), vec3_add_scaled(vec3(0, 0.3f * (float)courses, 0), way, -2),
                 .velocity = vec3_scale(way, 50), .mass = 200, .friction = ROUGH,
                 .restitution = 0.1f);
-        double start = rig_energy(rig);
-        for (int tick = 0; tick < SECOND / 2; tick++) {
-            int count = step_and_count_most_strikes(rig);
-            assert_at_most(count, 128);
-            assert_at_most(rig_energy(rig), 1.001 * start);
-            most = count > most ? count : most;
-        }
+        most = float_max(most, step_within_budget(rig, SECOND / 2));
     }
-    assert_at_least(most, 2);  // or nothing was counted, or these were no jams
+    assert_at_least(most, 0.1f * IMPACT_BUDGET);  // or these were no jams
+}
+
+static void a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted(Rig *rig) {
+    while (rig_next(rig)) {
+        int side = (int)choose(rig, "side", 1, 3, 7, 13);
+        rig_begin(rig, space());
+        for (int i = 0; i < side * side * side; i++) {
+            int x = i % side, y = i / side % side, z = i / (side * side);
+            rig_add(rig, tp_sphere(0.25f), vec3_scale(vec3((float)x, (float)y, (float)z), 0.5f),
+                    .friction = ROUGH, .restitution = 0.8f);
+        }
+        float middle = 0.25f * (float)(side - 1);
+        rig_add(rig, tp_sphere(0.4f), {-1, middle + 0.1f, middle + 0.05f}, .velocity = {50, 0, 0},
+                .mass = 200, .friction = ROUGH);
+        assert_at_least(step_within_budget(rig, SECOND / 4), 1);
+        uint64_t unfinished = tp_world_counter(rig->world, TP_IMPACTS_SKIPPED)
+                              + tp_world_counter(rig->world, TP_IMPACTS_CUT_SHORT);
+        if (side == 1) assert_int_equal(unfinished, 0);
+        if (side == 13) assert_at_least(unfinished, 1);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        rig_test(no_pair_is_struck_more_than_128_times_in_a_step),
+        rig_test(a_pinch_keeps_to_the_budget_and_makes_no_energy),
+        rig_test(a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ static Schedule schedule_of(size_t threads, const Run *runs) {
     for (; runs->count > 0; runs++) {
         for (uint32_t i = 0; i < runs->count; i++) {
             uint32_t body = (uint32_t)islands.list.count, contacts = runs->size / 2;
-            efforts[body] = (Effort){runs->substeps, 0};
+            efforts[body] = (Effort){.substeps = runs->substeps};
             array_push(&islands.bodies, body);
             array_push(&islands.list,
                        (Island){body, runs->size - contacts, .contact_count = contacts});

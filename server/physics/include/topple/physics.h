@@ -175,7 +175,7 @@ typedef struct {
     tp_vec3 velocity, angular_velocity;  // world axes
     float mass;                          // spread evenly through the shape
     float friction;                      // a pair uses the geometric mean
-    float restitution;  // 0 to 1; a pair uses the larger, and none below 1 m/s of approach
+    float restitution;  // 0 to 1; a pair uses the larger, but drops a bounce of under two steps
     float linear_damping, angular_damping;  // the share of velocity KEPT per second: 1 is none
     bool is_static;                         // never moves; mass and velocities are ignored
     bool can_sleep;                         // if not, nor can the bodies that touch it
@@ -298,6 +298,25 @@ const char *tp_phase_name(tp_phase phase);
 
 /// The time that all steps so far have spent in a phase, by the world's `clock`; 0 without one.
 uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase);
+
+/// The ways in which a step can fall short of the exact answer, mostly for lack of budget. Later
+/// releases may add to them.
+typedef enum {
+    TP_IMPACTS_SKIPPED,    // of over 1 m/s, left to the springs: they sink in and do not bounce
+    TP_IMPACTS_CUT_SHORT,  // before they had converged
+    TP_SOFT_ISLANDS,       // an island got under half of the substeps that its load needs
+    TP_MOVES_CUT_SHORT,    // a body was held back for a step, lest it tunnel
+    TP_SPEEDS_LIMITED,     // a body was slowed after an unfinished impact
+    TP_CONTACTS_DROPPED,   // of a body that is inside dozens of others
+    TP_PAIRS_REFUSED,      // past about two million new ones in a step
+    TP_COUNTER_COUNT,
+} tp_counter;
+
+/// "impacts_skipped" and so on.
+const char *tp_counter_name(tp_counter counter);
+
+/// The sum over all steps so far.
+uint64_t tp_world_counter(const tp_world *world, tp_counter counter);
 
 // ---- What the solver works with, for drawing and debugging ----
 

@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0xe31eeadc8bf53e52)
+#define STORED_HASH UINT64_C(0x6efe87da5206d71d)
