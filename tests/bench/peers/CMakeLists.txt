@@ -18,7 +18,7 @@ if(TOPPLE_BOX3D_INCLUDE OR TOPPLE_BOX3D_LIBRARY)
         message(FATAL_ERROR "Box3D needs TOPPLE_BOX3D_INCLUDE, the folder that holds box3d/box3d.h, "
                             "and TOPPLE_BOX3D_LIBRARY, the path of libbox3d.a")
     endif()
-    topple_peer(box3d.c "${TOPPLE_BOX3D_LIBRARY}" Threads::Threads m)
+    topple_peer(box3d box3d.c "${TOPPLE_BOX3D_LIBRARY}" Threads::Threads m)
     target_include_directories(peer-box3d SYSTEM PRIVATE "${TOPPLE_BOX3D_INCLUDE}")
     # A library built for link-time optimisation is compiled here.
     target_link_options(peer-box3d PRIVATE -flto=auto)
@@ -38,11 +38,11 @@ if(CMAKE_CXX_COMPILER OR TOPPLE_JOLT_PREFIX)
     set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
 
     if(bullet_FOUND)
-        topple_peer(bullet.cpp PkgConfig::bullet)
+        topple_peer(bullet bullet.cpp PkgConfig::bullet)
     endif()
     if(TOPPLE_JOLT_PREFIX)
         find_package(Jolt REQUIRED CONFIG PATHS "${TOPPLE_JOLT_PREFIX}" NO_DEFAULT_PATH)
-        topple_peer(jolt.cpp Jolt::Jolt Threads::Threads)
+        topple_peer(jolt jolt.cpp Jolt::Jolt Threads::Threads)
         target_compile_options(peer-jolt PRIVATE -fno-rtti)  # as Jolt is by default
     endif()
 endif()
