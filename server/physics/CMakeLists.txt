@@ -21,21 +21,16 @@ function(topple_physics_part target)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-lto)
 endfunction()
 
-topple_physics_part(server_physics_core
-    arrays.c backends.c backstop.c bodies.c body.c broad_phase.c budget.c copy.c definitions.c
-    effort.c events.c gyroscopes.c impacts.c inspection.c islands.c late_impacts.c motion.c
-    narrow_phase.c packing.c pair_probe.c pairs.c pool.c posing.c queries.c schedule.c seams.c
-    sleep.c solver.c speed_limit.c step.c strike.c tree.c tuning.c world.c)
+file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c collision/*.c dynamics/*.c solver/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS wide/*.c)
+
+topple_physics_part(server_physics_core ${core_sources})
 set(objects $<TARGET_OBJECTS:server_physics_core>)
 set(parts server_physics_core)
 
 # topple_kernels(NAME [compiler flags...]) compiles the kernels over simd/NAME.h.
 macro(topple_kernels name)
-    topple_physics_part(server_physics_${name}
-        collide/box_box.c collide/box_capsule.c collide/box_sphere.c collide/capsule_capsule.c
-        collide/ground_box.c collide/ground_round.c collide/round_sphere.c
-        wide/contacts.c wide/flight.c wide/integrate.c wide/kernels.c wide/manifold.c wide/move.c
-        wide/prepare.c wide/search.c wide/solve.c wide/stops.c wide/sweep.c)
+    topple_physics_part(server_physics_${name} ${kernel_sources})
     target_compile_definitions(server_physics_${name} PRIVATE
         SIMD_HEADER="server/physics/simd/${name}.h" SIMD_SUFFIX=${name})
     target_compile_options(server_physics_${name} PRIVATE ${ARGN})

@@ -1,7 +1,160 @@
-// The values that trade the solver's accuracy against its time.
+// The values that trade accuracy, speed and feel against each other. Changing any of them changes
+// the simulation's bits. Sizes of chunks and guards against rounding are beside their code.
 #pragma once
 
-#include <topple/physics.h>
+// ---- Linear slop, and the distances that are measured in it ----
+
+/// m: an overlap this small is no collision. A small body has this share of its inner radius.
+#define LINEAR_SLOP 0.0005f
+#define SLOP_SHARE 0.02f
+
+/// In slops, from least to most.
+#define FINE_SLOPS 0.02f       // the precision of clipping, and of a sweep to a curved surface
+#define HYSTERESIS_SLOPS 0.1f  // another feature must win by this, so that a normal is stable
+#define CLEARANCE_SLOPS (2 * HYSTERESIS_SLOPS)  // kept for a round body that a sweep saw miss
+#define CRACK_SLOPS (4 * HYSTERESIS_SLOPS)      // static boxes this close have an inner edge
+#define GHOST_SLOPS 1.5f   // a point that would sink further, though its sweep missed, is false
+#define TOUCH_SLOPS 4.0f   // points this close touch, and share a load
+#define HOVER_SLOPS 6.0f   // a slow sweep of a spinning body may end this far short
+#define DEEP_SLOPS 10.0f   // a deeper overlap is more than a spring's sag
+#define SWEPT_SLOPS 15.0f  // a pair that can close by more in a step is swept
+
+/// m, on top of CLEARANCE_SLOPS: for the substeps' error in a fall.
+#define CLEARANCE 3e-4f
+
+// ---- Broad phase ----
+
+/// Loose bounds are grown by this share of the inner radius, up to this many metres, and reach this
+/// many steps ahead. More means fewer searches, and more pairs.
+#define BOUNDS_SLACK_SHARE 0.2f
+#define MAX_BOUNDS_SLACK 0.1f
+#define LEAD_STEPS 3.0f
+
+/// The bodies that search in one step share this many new pairs, but may each make the second
+/// number. Without a limit, a scene with all its bodies in one place would fill the memory.
+#define MAX_NEW_PAIRS (1 << 21)
+#define MIN_NEW_PAIRS_EACH 64
+
+// ---- Narrow phase and continuous collision ----
+
+/// m from a body's surface at which contacts begin. A small body has this share of its inner
+/// radius.
+#define SPECULATIVE_MARGIN 0.01f
+#define MARGIN_SHARE 0.25f
+
+/// The margin is at least this times a t^2 for a step: its fall, and a little to spare.
+#define FALL_MARGIN 0.6f
+
+/// m: only a point this near to a box's edge can be on an inner edge.
+#define INNER_EDGE_REACH (2 * SPECULATIVE_MARGIN)
+
+/// Cosines between normals. Below the first, a contact is new and inherits no forces. Below the
+/// second, a capsule's end is on another feature and gets no point.
+#define WARM_START_COSINE 0.9f
+#define CAPSULE_END_COSINE 0.95f
+
+/// A sweep that needs more iterations stops where it has got to, which is always short of the hit.
+/// After the second number it accepts HOVER_SLOPS, or this share of the step's turning if less.
+#define MAX_SWEEP_ITERATIONS 100
+#define PRECISE_SWEEP_ITERATIONS 3
+#define HOVER_SHARE 0.02f
+
+/// The share of the smaller inner radius by which a solved move may overlap before it is cut short.
+#define CONTINUOUS_DEPTH 0.5f
+
+/// Stopping one body can put it in the way of another, so this is repeated at most so often.
+#define CONTINUOUS_ROUNDS 32
+
+// ---- Soft contacts ----
+
+/// The contact springs' angular frequency times the substep: an eighth of a cycle.
+#define SPRING_STIFFNESS 0.785f
+
+/// 1/s at which a spring undoes an overlap. It does not grow with the substep rate, so that a
+/// spring which stiffens under a load lifts it gently. One substep undoes at most the second share.
+#define BIAS_RATE 18.0f
+#define MAX_BIAS_PER_SUBSTEP 0.0375f
+
+/// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
+#define MAX_BIAS_SPEED 2.0f
+
+/// m/s at which overlaps are undone: in an island with one or two, and in one with many.
+#define MAX_PUSH_SPEED 1.25f
+#define MIN_PUSH_SPEED 0.2f
+
+/// m: a spring's damping reaches this far out. The stiffest sag by less than a gap's rounding, and
+/// would otherwise rattle.
+#define DAMPING_REACH 2e-5f
+
+/// m: a deeper contact is relaxed three times, or some of its push would stay as speed.
+#define DEEP_OVERLAP (2 * SPECULATIVE_MARGIN)
+
+/// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
+#define WARM_START_LIFE 16
+
+// ---- Substep count ----
+
+/// A contact may sag by this share of a block's height, up to this many metres.
+#define SAG_SHARE 0.002f
+#define MAX_SAG (2 * LINEAR_SLOP)
+
+/// How many times stiffer than would just buckle a column's springs are made.
+#define BUCKLING_SAFETY 4.0f
+
+/// A force of more than this many times the weight that causes it is an impact's, and will not
+/// last.
+#define LASTING_WEIGHTS 4.0f
+
+/// From this ratio of masses up, a load is foreseen and not waited for. It is met with springs this
+/// many times stiffer than its sag calls for, or it would sway.
+#define SUDDEN_MASS_RATIO 20.0f
+#define LOAD_HEADROOM 3.0f
+
+/// 1/s at which a peak load is forgotten. A heavy body that is lifted for a moment must not come
+/// back down onto soft springs.
+#define LOAD_DECAY 3.0f
+
+/// Beyond this, a substep's gravity is lost in a velocity's rounding.
+#define MAX_SUBSTEPS 1024
+
+// ---- Impacts ----
+
+/// m/s: a slower approach that cannot bounce is left to the springs.
+#define IMPACT_SPEED 0.125f
+
+/// m/s: nothing bounces below the first, and all that can bounces above the second.
+#define MIN_BOUNCE_SPEED 0.01f
+#define SURE_BOUNCE_SPEED 1.0f
+
+/// m/s: an impact from here up has first call on the budget.
+#define VIOLENT_SPEED 10.0f
+
+/// The share of a threshold of speed or time from which it is watched for, since it may be crossed
+/// before the next look.
+#define ANTICIPATION 0.8f
+
+/// Of an impact's speed: passes end when none changes a speed by more. Each bounce magnifies the
+/// error of the last, so one that is flat, on several points, must be flat to the last bit.
+#define IMPACT_TOLERANCE 2e-4f
+#define FLAT_BOUNCE_TOLERANCE 5e-7f
+
+/// The most passes for those two, before what is added for the number and the masses of the bodies.
+#define IMPACT_PASSES 24.0f
+#define FLAT_BOUNCE_PASSES 100.0f
+
+/// Of an impact's speed: one whose last pass changed more counts as cut short.
+#define UNCONVERGED_SHARE 0.01f
+
+/// The factor by which the residual may rise in a pass before conjugate directions start afresh.
+#define RESIDUAL_RISE 1.5f
+
+/// An impact spreads from a body whose speed it changes by this share of its own, and by this many
+/// m/s.
+#define SPREAD_SHARE 1e-3f
+#define SPREAD_SPEED (0.5f * MIN_BOUNCE_SPEED)
+
+/// A contact that rattles more often than this is left to the springs.
+#define MAX_IMPACTS_PER_SUBSTEP 16
 
 // ---- The budget of a step ----
 
@@ -10,66 +163,49 @@
 #define SUBSTEP_BUDGET 131072.0f
 #define TOO_SOFT 4
 
-/// Beyond this, a substep's gravity is lost in a velocity's rounding.
-#define MOST_SUBSTEPS 1024
-
 /// Points of contact times passes: the most in one step, the most in the long run, and the most
 /// that can be saved up. The first solves a row of 60 cubes to the end.
 #define IMPACT_BUDGET 100000.0f
 #define IMPACT_REFILL 16384.0f
-#define IMPACT_SAVINGS 2000000.0f
+#define IMPACT_SAVINGS (20 * IMPACT_BUDGET)
 
-/// Of a step's impact budget, held back for the impacts that only the solved paths reveal.
-#define LATE_SHARE 0.25f
+/// In the same unit.
+#define PAIR_WORK 16.0f                  // what colliding one pair again costs
+#define MIN_IMPACT_WORK (2 * PAIR_WORK)  // an impact with less is left to the springs
+#define MIN_LATE_WORK (16 * PAIR_WORK)   // the same for a late one, which must find its contacts
+#define LONE_IMPACT_WORK (0.02f * IMPACT_BUDGET)  // the most that a lone pair is given
 
-/// An impact whose share of the budget is less than this is left to the springs.
-#define LEAST_IMPACT_WORK 32.0f
+/// Of the work for the impacts that are known, held back for those that they will set off.
+#define RESERVE_SHARE 0.25f
 
-/// So many of an island's fastest bounces get LEAST_IMPACT_WORK whatever the budget.
-#define SURE_BOUNCES 256.0f
+/// Of the work for late impacts, held back from the search in order to resolve what it finds.
+#define LATE_RESOLVE_SHARE 0.4f
 
-// ---- Impacts ----
+/// So many of an island's fastest bounces get MIN_IMPACT_WORK whatever the budget.
+#define GUARANTEED_BOUNCES 256.0f
 
-/// m/s: a slower approach that cannot bounce is left to the springs.
-#define IMPACT_SPEED 0.125f
+// ---- Rotation ----
 
-/// m/s: nothing bounces below the first, and all that can bounces above the second.
-#define SLOWEST_BOUNCE 0.01f
-#define SURE_BOUNCE_SPEED 1.0f
+/// rad/s: below this, a body's inertia hardly changes within a step.
+#define SLOW_SPIN 0.5f
 
-/// m/s: an impact from here up has first call on the budget.
-#define VIOLENT_SPEED 10.0f
-
-/// Of an impact's speed: passes end when none changes a speed by more. Each bounce magnifies the
-/// error of the last, so one that is flat, on several points, must be flat to the last bit.
-#define IMPACT_TOLERANCE 2e-4f
-#define FLAT_BOUNCE_TOLERANCE 5e-7f
-
-/// An impact spreads from a body whose speed it changes by this share of its own, and by this many
-/// m/s.
-#define SPREAD_SHARE 1e-3f
-#define SPREAD_SPEED 0.005f
-
-/// In linear slops: a pair that can close by more in a step is swept.
-#define SWEPT_SLOPS 15.0f
-
-// ---- Springs ----
-
-/// The contact springs' angular frequency times the substep.
-#define SPRING_STIFFNESS 0.785f
-
-/// A contact may sag by this share of a block's height, up to this many metres.
-#define SAG_SHARE 0.002f
-#define MOST_SAG 0.001f
-
-/// A force of more than this many times the weight that causes it is a blow, and will not last.
-#define LASTING_WEIGHTS 4.0f
-
-/// A load that is yet to come is met with springs this much stiffer than its sag calls for, or it
-/// would sway.
-#define FORESIGHT 3.0f
+/// A capsule is solved as a gyroscope from this many rad/s up, unless its axis tilts by more than
+/// this many rad in a step: then it is tumbling, and not rolling.
+#define GYROSCOPE_SPIN 10.0f
+#define GYROSCOPE_TILT 0.15f
 
 // ---- Sleep ----
 
 /// s for which all of an island's bodies must be slow.
 #define SECONDS_TO_SLEEP 0.5f
+
+/// A body is slow below the speed that its acceleration would give it in this time, within these
+/// m/s. So one that drifts without gravity does not stop, nor one that falls slowly in very little.
+#define SLEEP_FALL_SECONDS 0.003f
+#define MIN_SLEEP_SPEED 1e-6f
+#define MAX_SLEEP_SPEED 0.03f
+
+/// 1/s: a body whose speed grows faster is starting to topple, unless that speed is below this
+/// share of its threshold, and so mere noise.
+#define SLEEP_SPEED_GROWTH 0.3f
+#define SLEEP_NOISE_SHARE 0.1f

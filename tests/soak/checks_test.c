@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/physics/world.h"
+#include "server/physics/api/world.h"
 #include "tests/soak/soak.h"
 #include "tests/support/test.h"
 
@@ -110,6 +110,7 @@ static Soak *start_settled(void) {
 }
 
 static Body *first_body(const Soak *soak) {
+    soak->game.world->validator.credit = INT64_MIN;  // it would find the fault before the soak
     return &soak->game.world->bodies.items[GROUND + 1];
 }
 
@@ -138,7 +139,7 @@ static void state_that_is_not_finite_is_found_on_both_sides(void **state) {
 static void a_body_that_falls_through_the_ground_is_found(void **state) {
     (void)state;
     Soak *soak = start(NO_FAULT, 0, 3);
-    soak->game.world->def.has_ground = false;
+    soak->game.world->step.settings.has_ground = false;
     // Half a metre takes 0.319 s.
     assert_int_equal(assert_finds(soak, CHECK_GROUND, "through the ground"), 20);
 }

@@ -1,77 +1,90 @@
 // Contacts as the solver holds them, one in each lane.
 //
-// A contact is one joint with six freedoms at its centre of pressure. Three press: the speed along
-// the normal, and how that speed changes along x and along y; a point at (x, y) sees their dot
-// product with (1, x, y). Three slip: along x, along y, and the twist at the twist radius.
+// A contact is one constraint of six rows at its centre of pressure, which is at ra and rb from the
+// bodies' centres. With the normal n, the tangents x and y, the twist radius r, and
+//
+//     dv = (vb + wb x rb) - (va + wa x ra)        dw = wb - wa
+//
+// the rows' velocities are
+//
+//     normal speed  = (dv . n, -dw . y, dw . x)   a point at (x, y) sees its product with (1, x, y)
+//     slip          = (dv . x, dv . y, r dw . n)
+//
+// The normal impulse and the friction impulse have the same three parts each. The arms, the frame
+// and the inverse inertia are held fixed through the step.
 #pragma once
 
-#include "server/physics/batch.h"
-#include "server/physics/wide/vector.h"
+#include "server/physics/simd/vector.h"
+#include "server/physics/solver/batch.h"
 
 typedef struct {
     Wide3 linear, angular;
-} WideTwist;
+} WideSpatial;
 
 /// One body's part in a contact.
 typedef struct {
     Wide3 arm;
     Wide inverse_mass, xx, xy, xz, yy, yz, zz;
-} Side;
+} BundleBody;
 
 typedef struct {
     Wide x, y;
-    Wide gap;        // m, at the start of the step
-    Wide room;       // m/s at which it may close in this substep
-    Wide mass;       // kg
-    Wide3 response;  // of the pressing speeds, to a unit impulse here
-    Wide impulse;    // N s in this substep
+    Wide gap;                // m, at the start of the step
+    Wide speculative_speed;  // m/s at which it may close in this substep
+    Wide mass;               // kg
+    Wide3 response;          // of the normal speeds, to a unit impulse here
+    Wide impulse;            // N s in this substep
 } BundlePoint;
 
 typedef struct {
     Frame frame;
-    Side a, b;
+    BundleBody a, b;
     Wide twist_radius;
     BundlePoint point[MANIFOLD_POINTS];
-    Frame coupling;  // the response of the slip to each pressing impulse; not a rotation
-    Wide friction, slip_mass;
-    Wide veer_x, veer_y;  // m/s^2: what turning adds to the slip
-    Wide3 grip;           // N s against each slip, in this substep
-    Wide total;           // N s along the normal, over the step so far
+    Frame coupling;  // the response of the slip to each part of the normal impulse; not a rotation
+    Wide friction, friction_mass;
+    Wide slip_rate_x, slip_rate_y;  // m/s^2: what turning adds to the slip
+    Wide3 friction_impulse;         // N s against each slip, in this substep
+    Wide total;                     // N s along the normal, over the step so far
 } Bundle;
 
-WIDE_INLINE WideTwist gather_twist(const Twist *twists, const uint32_t *rows) {
-    return (WideTwist){xyz(wide_gather(ROWS(twists, linear, rows))),
-                       xyz(wide_gather(ROWS(twists, angular, rows)))};
+WIDE_INLINE WideSpatial gather_spatial(const Spatial *vectors, const uint32_t *rows) {
+    return (WideSpatial){xyz(wide_gather(ROWS(vectors, linear, rows))),
+                         xyz(wide_gather(ROWS(vectors, angular, rows)))};
 }
 
-WIDE_INLINE void scatter_twist(Twist *twists, const uint32_t *rows, WideTwist twist) {
-    wide_scatter(ROWS(twists, linear, rows), xyzw(twist.linear, wide(0)));
-    wide_scatter(ROWS(twists, angular, rows), xyzw(twist.angular, wide(0)));
+WIDE_INLINE void scatter_spatial(Spatial *vectors, const uint32_t *rows, WideSpatial vector) {
+    wide_scatter(ROWS(vectors, linear, rows), xyzw(vector.linear, wide(0)));
+    wide_scatter(ROWS(vectors, angular, rows), xyzw(vector.angular, wide(0)));
 }
 
-WIDE_INLINE Wide3 turn_from(const Side *side, Wide3 torque) {
+WIDE_INLINE Wide3 apply_inverse_inertia(const BundleBody *side, Wide3 torque) {
     return (Wide3){side->xx * torque.x + side->xy * torque.y + side->xz * torque.z,
                    side->xy * torque.x + side->yy * torque.y + side->yz * torque.z,
                    side->xz * torque.x + side->yz * torque.y + side->zz * torque.z};
 }
 
 /// Gives B the impulses, and A their opposite.
-WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 press, Wide3 grip, WideTwist *a,
-                                WideTwist *b) {
-    Wide3 push = to_world(&bundle->frame, (Wide3){grip.x, grip.y, press.x});
-    Wide3 couple =
-        to_world(&bundle->frame, (Wide3){press.z, -press.y, grip.z * bundle->twist_radius});
-    a->linear = sub(a->linear, scale(push, bundle->a.inverse_mass));
-    a->angular = sub(a->angular, turn_from(&bundle->a, add(cross(bundle->a.arm, push), couple)));
-    b->linear = add(b->linear, scale(push, bundle->b.inverse_mass));
-    b->angular = add(b->angular, turn_from(&bundle->b, add(cross(bundle->b.arm, push), couple)));
+WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 normal_impulse, Wide3 friction_impulse,
+                                WideSpatial *a, WideSpatial *b) {
+    Wide3 linear =
+        to_world(&bundle->frame, (Wide3){friction_impulse.x, friction_impulse.y, normal_impulse.x});
+    Wide3 couple = to_world(&bundle->frame, (Wide3){normal_impulse.z, -normal_impulse.y,
+                                                    friction_impulse.z * bundle->twist_radius});
+    a->linear = sub(a->linear, scale(linear, bundle->a.inverse_mass));
+    a->angular = sub(a->angular,
+                     apply_inverse_inertia(&bundle->a, add(cross(bundle->a.arm, linear), couple)));
+    b->linear = add(b->linear, scale(linear, bundle->b.inverse_mass));
+    b->angular = add(b->angular,
+                     apply_inverse_inertia(&bundle->b, add(cross(bundle->b.arm, linear), couple)));
 }
 
-/// Adds an impulse at a point to the three pressing impulses.
-WIDE_INLINE Wide3 add_press(Wide3 press, const BundlePoint *point, Wide impulse) {
-    return (Wide3){press.x + impulse, press.y + impulse * point->x, press.z + impulse * point->y};
+/// Adds an impulse at a point to the three parts of the normal impulse.
+WIDE_INLINE Wide3 add_normal_impulse(Wide3 normal_impulse, const BundlePoint *point, Wide impulse) {
+    return (Wide3){normal_impulse.x + impulse, normal_impulse.y + impulse * point->x,
+                   normal_impulse.z + impulse * point->y};
 }
 
-WIDE_INLINE Wide at_point(Wide3 pressing, const BundlePoint *point) {
-    return pressing.x + (pressing.y * point->x + pressing.z * point->y);
+WIDE_INLINE Wide at_point(Wide3 normal_speed, const BundlePoint *point) {
+    return normal_speed.x + (normal_speed.y * point->x + normal_speed.z * point->y);
 }

@@ -3,23 +3,32 @@
 #include "server/physics/wide/bundle.h"
 
 const Kernels WIDE(kernels) = {
-    .lanes = LANES,
-    .bundle_size = sizeof(Bundle),
-    .search_tree = WIDE(search_tree),
-    .find_contacts = WIDE(find_contacts),
-    .find_stops = WIDE(find_stops),
-    .probe = WIDE(probe),
-    .load_bodies = WIDE(load_bodies),
-    .clear_boost = WIDE(clear_boost),
-    .kick = WIDE(kick),
-    .drift = WIDE(drift),
-    .store_bodies = WIDE(store_bodies),
-    .reload_gaps = WIDE(reload_gaps),
-    .prepare = WIDE(prepare),
-    .warm_start = WIDE(warm_start),
-    .solve = WIDE(solve),
-    .relax = WIDE(relax),
-    .store_forces = WIDE(store_forces),
-    .move_bodies = WIDE(move_bodies),
-    .bound_paths = WIDE(bound_paths),
+    .collision =
+        {
+            .search_tree = WIDE(search_tree),
+            .find_contacts = WIDE(find_contacts),
+            .find_times_of_impact = WIDE(find_times_of_impact),
+            .cast = WIDE(cast),
+            .move_bodies = WIDE(move_bodies),
+            .bound_paths = WIDE(bound_paths),
+        },
+    .solver =
+        {
+            .lanes = LANES,
+            .bundle_size = sizeof(Bundle),
+            .load_bodies = WIDE(load_bodies),
+            .clear_warm_start = WIDE(clear_warm_start),
+            .integrate_velocities = WIDE(integrate_velocities),
+            .integrate_positions = WIDE(integrate_positions),
+            .store_bodies = WIDE(store_bodies),
+            .prepare = WIDE(prepare),
+            .reload_gaps = WIDE(reload_gaps),
+            .warm_start = WIDE(warm_start),
+            .solve = WIDE(solve),
+            .relax = WIDE(relax),
+            .store_forces = WIDE(store_forces),
+        },
 };
+
+static_assert(MAX_LANES % LANES == 0 && CHUNK % MAX_LANES == 0 && TREE_FAN % LANES == 0,
+              "rows, chunks and nodes are whole numbers of lanes");

@@ -1,8 +1,8 @@
 // Picks pairs out of a chunk, and packs them into full lanes.
 #pragma once
 
-#include "server/physics/wide/flight.h"
 #include "server/physics/wide/kernels.h"
+#include "server/physics/wide/moving_pair.h"
 
 typedef struct {
     uint32_t items[CHUNK];  // indices into the chunk
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t items[LANES], a[LANES], b[LANES];
     size_t count;
-    Flight flight;
+    MovingPair moving;
 } Lanes;
 
 WIDE_INLINE void shortlist_all(Shortlist *list, size_t count) {
@@ -41,7 +41,7 @@ WIDE_INLINE void load_lanes(Lanes *lanes, const Body *bodies, const Pair *pairs,
         lanes->a[lane] = pairs[lanes->items[lane]].a;
         lanes->b[lane] = pairs[lanes->items[lane]].b;
     }
-    WIDE(flight_load)(&lanes->flight, bodies, lanes->a, lanes->b);
+    WIDE(moving_pair_load)(&lanes->moving, bodies, lanes->a, lanes->b);
     for (size_t i = first + LANES; i < list->count && i < first + LANES + LANES; i++) {
         prefetch_body(&bodies[pairs[list->items[i]].a]);
         prefetch_body(&bodies[pairs[list->items[i]].b]);

@@ -1,27 +1,27 @@
 // Turns the patch where two bodies meet into a manifold, and hands it the forces of the last one.
 #pragma once
 
-#include "server/physics/wide/flight.h"
+#include "server/physics/wide/moving_pair.h"
 
 typedef struct {
     Gap gap;
     Wide time;  // s into the step
     Wide friction;
     Mask bounces;
-    Mask missed;           // a sweep showed that the present motion does no more than graze
-    Mask was_touching;     // the manifold holds the last step's forces
-    const Flight *flight;  // advanced to `time`
-} Meeting;
+    Mask missed;  // a sweep showed that the present motion does no more than overlap by the slop
+    Mask was_touching;         // the manifold holds the last step's forces
+    const MovingPair *moving;  // advanced to `time`
+} ManifoldInput;
 
 typedef struct {
     Wide points;  // up to the last that is in use; none if the bodies do not touch after all
     Wide peak;    // N, at one point
     Wide force;   // N, carried over
     Wide speed;   // m/s, as a Contact's
-} Outcome;
+} ManifoldSummary;
 
-Outcome WIDE(update_manifolds)(const Meeting *meeting, const Collider *collider,
-                               Manifold *manifolds, const uint32_t *slots);
+ManifoldSummary WIDE(update_manifolds)(const ManifoldInput *input, const Collider *collider,
+                                       Manifold *manifolds, const uint32_t *slots);
 
 /// The four points' values of one field of the manifolds.
 WIDE_INLINE void gather_points(Wide values[MANIFOLD_POINTS], Rows rows) {

@@ -1,7 +1,7 @@
 // Makes the moves that the solver chose, and bounds the next ones.
 
-#include "server/physics/wide/flight.h"
 #include "server/physics/wide/kernels.h"
+#include "server/physics/wide/moving_pair.h"
 #include "server/physics/wide/spin.h"
 
 /// Zeroes what is too small to matter: it would decay into denormals, which are slow. This also
@@ -15,18 +15,19 @@ WIDE_INLINE Wide3 flush3(Wide3 v) {
 }
 
 /// Adds to a position that is held as a sum of two floats (Kahan, 1965).
-WIDE_INLINE void translate(Body *bodies, const BodyId *ids, Wide3 shift) {
+WIDE_INLINE void translate(Body *bodies, const BodyId *ids, Wide3 translation) {
     Wide4 position = wide_gather(ROWS(bodies, position, ids)),
           remainder = wide_gather(ROWS(bodies, remainder, ids));
-    Wide3 step = add(shift, xyz(remainder)), moved = add(xyz(position), step);
+    Wide3 step = add(translation, xyz(remainder)), moved = add(xyz(position), step);
     wide_scatter(ROWS(bodies, position, ids), xyzw(flush3(moved), position.w));
     wide_scatter(ROWS(bodies, remainder, ids),
                  xyzw(flush3(sub(step, sub(moved, xyz(position)))), remainder.w));
 }
 
 /// A body that is stopped short has not fallen or climbed as far as its speed says.
-WIDE_INLINE Wide3 repay_fall(Wide3 velocity, Wide3 acceleration, Wide3 lost_shift) {
-    Wide change = -2.0f * dot(acceleration, lost_shift) * wide_invert(dot(velocity, velocity));
+WIDE_INLINE Wide3 restore_energy(Wide3 velocity, Wide3 acceleration, Wide3 lost_translation) {
+    Wide change =
+        -2.0f * dot(acceleration, lost_translation) * wide_invert(dot(velocity, velocity));
     return scale(velocity, wide_sqrt(wide_clamp(1.0f + change, wide(0), wide(2))));
 }
 
@@ -47,10 +48,10 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     Wide share = energy_product(last, mean, inverse)
                  / wide_max(energy_product(mean, mean, inverse), wide(1e-30f));
     Wide3 rest = add_scaled(last, mean, -share);
-    WideQuat turn = renormalise_quat(spin_freely(&mean, inverse, time));
+    WideQuat rotation = renormalise_quat(spin_freely(&mean, inverse, time));
 
     // The rest stays put in the world, unless that would spin a thin body up about its length.
-    Wide3 left_behind = unrotate(turn, rest);
+    Wide3 left_behind = unrotate(rotation, rest);
     Mask spins_up = wide_greater(energy_product(left_behind, left_behind, inverse),
                                  2.0f * energy_product(rest, rest, inverse));
     Wide3 momentum = add_scaled(select3(spins_up, rest, left_behind), mean, share);
@@ -61,59 +62,60 @@ WIDE_INLINE void rotate_bodies(Body *bodies, const BodyId *ids, Wide3 mean_spin,
     momentum = select3(differs, scale(momentum, wide_sqrt(before / wide_max(after, wide(1e-30f)))),
                        momentum);
 
-    orientation = renormalise_quat(compose(orientation, turn));
+    orientation = renormalise_quat(compose(orientation, rotation));
     wide_scatter(ROWS(bodies, orientation, ids),
                  xyzw(flush3(xyz(orientation)), flush(orientation.w)));
     wide_scatter(ROWS(bodies, angular_velocity, ids),
                  xyzw(flush3(rotate(orientation, mul(momentum, inverse))), angular.w));
 }
 
-void WIDE(move_bodies)(Body *bodies, const BodyId *all_ids, size_t count) {
+void WIDE(move_bodies)(const Step *step, Body *bodies, const BodyId *all_ids, size_t count) {
     for (size_t first = 0; first < count; first += LANES) {
         BodyId ids[LANES];
         fill_lanes(ids, &all_ids[first], count - first);
-        Wide3 shift = xyz(wide_gather(ROWS(bodies, shift, ids)));
-        Wide4 turn = wide_gather(ROWS(bodies, turn, ids));
-        Wide allowed = turn.w;
-        translate(bodies, ids, scale(shift, allowed));
-        rotate_bodies(bodies, ids, scale(xyz(turn), wide(TP_STEPS_PER_SECOND)),
-                      STEP_SECONDS * allowed);
+        Wide3 translation = xyz(wide_gather(ROWS(bodies, translation, ids)));
+        Wide4 rotation = wide_gather(ROWS(bodies, rotation, ids));
+        Wide move_fraction = rotation.w;
+        translate(bodies, ids, scale(translation, move_fraction));
+        rotate_bodies(bodies, ids, scale(xyz(rotation), wide(step->rate)),
+                      step->seconds * move_fraction);
 
         Wide4 linear = wide_gather(ROWS(bodies, velocity, ids));
         Wide3 acceleration = xyz(wide_gather(ROWS(bodies, acceleration, ids)));
         Wide3 velocity = limit_length(
-            repay_fall(xyz(linear), acceleration, scale(shift, 1.0f - allowed)), TP_MAX_SPEED);
+            restore_energy(xyz(linear), acceleration, scale(translation, 1.0f - move_fraction)),
+            TP_MAX_SPEED);
         wide_scatter(ROWS(bodies, velocity, ids), xyzw(flush3(velocity), linear.w));
     }
 }
 
-void WIDE(bound_paths)(const Body *bodies, const BodyId *all_ids, size_t count, bool solved,
-                       Bounds *bounds) {
+void WIDE(bound_paths)(const Step *step, const Body *bodies, const BodyId *all_ids, size_t count,
+                       bool solved, Bounds *bounds) {
     for (size_t first = 0; first < count; first += LANES) {
         uint32_t ids[LANES], rows[LANES];
         fill_lanes(ids, &all_ids[first], count - first);
         count_lanes(rows, first);
         Wide4 place = wide_gather(ROWS(bodies, position, ids)),
               size = wide_gather(ROWS(bodies, half, ids));
-        Shape shape = {frame_from_quat(wide_gather(ROWS(bodies, orientation, ids))), xyz(size),
-                       size.w};
-        Wide unit = wide(solved ? 1 : STEP_SECONDS);
-        Wide3 shift =
-            scale(xyz(wide_gather(solved ? ROWS(bodies, shift, ids) : ROWS(bodies, velocity, ids))),
-                  unit);
-        Wide3 turn = scale(xyz(wide_gather(solved ? ROWS(bodies, turn, ids)
-                                                  : ROWS(bodies, angular_velocity, ids))),
-                           unit);
+        WideShape shape = {frame_from_quat(wide_gather(ROWS(bodies, orientation, ids))), xyz(size),
+                           size.w};
+        Wide unit = wide(solved ? 1 : step->seconds);
+        Wide3 translation = scale(
+            xyz(wide_gather(solved ? ROWS(bodies, translation, ids) : ROWS(bodies, velocity, ids))),
+            unit);
+        Wide3 rotation = scale(xyz(wide_gather(solved ? ROWS(bodies, rotation, ids)
+                                                      : ROWS(bodies, angular_velocity, ids))),
+                               unit);
 
         const Wide3 *axis = shape.frame.axis, ones = wide3(1, 1, 1), zero = wide3(0, 0, 0);
         Wide3 extent = add_scaled(add_scaled(scale(abs3(axis[0]), size.x), abs3(axis[1]), size.y),
                                   abs3(axis[2]), size.z);
-        extent = min3(add_scaled(extent, ones, tip_speed(&shape, turn)),
+        extent = min3(add_scaled(extent, ones, tip_speed(&shape, rotation)),
                       scale(ones, length(shape.half)));
         extent = add_scaled(extent, ones, shape.radius + place.w);
         wide_scatter(ROWS(bounds, low, rows),
-                     xyzw(add(xyz(place), sub(min3(shift, zero), extent)), wide(0)));
+                     xyzw(add(xyz(place), sub(min3(translation, zero), extent)), wide(0)));
         wide_scatter(ROWS(bounds, high, rows),
-                     xyzw(add(xyz(place), add(max3(shift, zero), extent)), wide(0)));
+                     xyzw(add(xyz(place), add(max3(translation, zero), extent)), wide(0)));
     }
 }

@@ -4,27 +4,27 @@
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/manifold.h"
 
-WIDE_INLINE Side load_side(const Batch *batch, const uint32_t *rows, Wide3 arm) {
+WIDE_INLINE BundleBody load_side(const Batch *batch, const uint32_t *rows, Wide3 arm) {
     Wide4 first = wide_gather(ROWS(batch->inverse_mass, mass, rows));
     Wide4 second = wide_gather(ROWS(batch->inverse_mass, yy, rows));
-    return (Side){arm, first.x, first.y, first.z, first.w, second.x, second.y, second.z};
+    return (BundleBody){arm, first.x, first.y, first.z, first.w, second.x, second.y, second.z};
 }
 
-/// How each of the six speeds answers each of the six impulses: J M^-1 J^T. The pressing ones come
+/// How each of the six speeds answers each of the six impulses: J M^-1 J^T. The normal ones come
 /// first, and only the upper triangle is filled.
 typedef struct {
     Wide at[6][6];
 } Response;
 
-WIDE_INLINE void add_response(Response *response, const Bundle *bundle, const Side *side) {
+WIDE_INLINE void add_response(Response *response, const Bundle *bundle, const BundleBody *side) {
     const Wide3 *axis = bundle->frame.axis;
-    const Wide3 levers[6] = {
+    const Wide3 jacobian[6] = {
         cross(side->arm, axis[2]), negate(axis[1]),           axis[0],
         cross(side->arm, axis[0]), cross(side->arm, axis[1]), scale(axis[2], bundle->twist_radius),
     };
     UNROLLED for (int i = 0; i < 6; i++) {
-        Wide3 turn = turn_from(side, levers[i]);
-        UNROLLED for (int j = i; j < 6; j++) response->at[i][j] += dot(turn, levers[j]);
+        Wide3 spin = apply_inverse_inertia(side, jacobian[i]);
+        UNROLLED for (int j = i; j < 6; j++) response->at[i][j] += dot(spin, jacobian[j]);
     }
     response->at[0][0] += side->inverse_mass;
     response->at[3][3] += side->inverse_mass;
@@ -33,7 +33,7 @@ WIDE_INLINE void add_response(Response *response, const Bundle *bundle, const Si
 
 /// One mass serves all three slips, so that sliding friction ends up straight against the motion.
 /// It is the inverse of a bound on the largest eigenvalue, by Gershgorin's theorem.
-WIDE_INLINE Wide slip_mass(const Response *response) {
+WIDE_INLINE Wide friction_mass(const Response *response) {
     const Wide(*k)[6] = response->at;
     Wide half_difference = 0.5f * (k[3][3] - k[4][4]);
     Wide sliding = 0.5f * (k[3][3] + k[4][4])
@@ -41,7 +41,7 @@ WIDE_INLINE Wide slip_mass(const Response *response) {
     return 1.0f / (wide_max(sliding, k[5][5]) + wide_sqrt(k[3][5] * k[3][5] + k[4][5] * k[4][5]));
 }
 
-WIDE_INLINE void work_out_masses(Bundle *bundle) {
+WIDE_INLINE void prepare_masses(Bundle *bundle) {
     Response response = {0};
     add_response(&response, bundle, &bundle->a);
     add_response(&response, bundle, &bundle->b);
@@ -57,7 +57,7 @@ WIDE_INLINE void work_out_masses(Bundle *bundle) {
     }
     UNROLLED for (int i = 0; i < 3; i++) bundle->coupling.axis[i] =
         (Wide3){k[i][3], k[i][4], k[i][5]};
-    bundle->slip_mass = slip_mass(&response);
+    bundle->friction_mass = friction_mass(&response);
 }
 
 WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane) {
@@ -78,48 +78,50 @@ WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane)
     gather_points(y, ROWS(manifolds, y, slots));
     gather_points(gap, ROWS(manifolds, gap, slots));
     gather_points(force, ROWS(manifolds, force, slots));
-    Wide most_grip = wide(0);
+    Wide friction_limit = wide(0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         bundle->point[i].x = x[i];
         bundle->point[i].y = y[i];
         bundle->point[i].gap = gap[i];
         bundle->point[i].impulse = force[i] * batch->substep;
-        most_grip += bundle->point[i].impulse * bundle->friction;
+        friction_limit += bundle->point[i].impulse * bundle->friction;
     }
 
     Wide4 friction = wide_gather(ROWS(manifolds, friction_force, slots));
-    Wide3 grip = scale(to_local(&bundle->frame, xyz(friction)), wide(batch->substep));
-    grip.z = wide_clamp(friction.w * batch->substep * wide_invert(bundle->twist_radius), -most_grip,
-                        most_grip);
-    grip.z = wide_if(wide_greater(bundle->twist_radius, wide(1e-5f)), grip.z);
-    bundle->grip = grip;
+    Wide3 friction_impulse = scale(to_local(&bundle->frame, xyz(friction)), wide(batch->substep));
+    friction_impulse.z = wide_clamp(friction.w * batch->substep * wide_invert(bundle->twist_radius),
+                                    -friction_limit, friction_limit);
+    friction_impulse.z =
+        wide_if(wide_greater(bundle->twist_radius, wide(1e-5f)), friction_impulse.z);
+    bundle->friction_impulse = friction_impulse;
 }
 
 /// Two bodies that turn as one carry their contact round, which the fixed arms miss. At time t the
 /// true slip is t w x (va - vb) more than they give.
-WIDE_INLINE void work_out_veer(Bundle *bundle, const Batch *batch, size_t lane) {
-    WideTwist a = gather_twist(batch->velocity, &batch->rows_a[lane]),
-              b = gather_twist(batch->velocity, &batch->rows_b[lane]);
+WIDE_INLINE void prepare_slip_rate(Bundle *bundle, const Batch *batch, size_t lane) {
+    WideSpatial a = gather_spatial(batch->velocity, &batch->rows_a[lane]),
+                b = gather_spatial(batch->velocity, &batch->rows_b[lane]);
     Wide3 spin = select3(wide_less(dot(a.angular, a.angular), dot(b.angular, b.angular)), a.angular,
                          b.angular);
     Wide3 apart = sub(b.angular, a.angular);
-    Wide3 veer = to_local(&bundle->frame, cross(spin, sub(a.linear, b.linear)));
+    Wide3 slip_rate = to_local(&bundle->frame, cross(spin, sub(a.linear, b.linear)));
     Mask holds = wide_positive(bundle->point[0].impulse + bundle->point[1].impulse
                                + bundle->point[2].impulse + bundle->point[3].impulse);
     holds = mask_and(holds, wide_less(dot(apart, apart), 0.25f * dot(spin, spin)));
-    bundle->veer_x = wide_if(holds, veer.x);
-    bundle->veer_y = wide_if(holds, veer.y);
+    bundle->slip_rate_x = wide_if(holds, slip_rate.x);
+    bundle->slip_rate_y = wide_if(holds, slip_rate.y);
 }
 
-WIDE_INLINE void add_to_boost(const Bundle *bundle, const Batch *batch, size_t lane) {
-    Wide3 press = wide3(0, 0, 0);
-    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) press =
-        add_press(press, &bundle->point[i], bundle->point[i].impulse);
-    WideTwist a = gather_twist(batch->boost, &batch->rows_a[lane]),
-              b = gather_twist(batch->boost, &batch->rows_b[lane]);
-    apply_impulses(bundle, press, bundle->grip, &a, &b);
-    scatter_twist(batch->boost, &batch->rows_a[lane], a);
-    scatter_twist(batch->boost, &batch->rows_b[lane], b);
+/// Warm start: d += M^-1 J^T p, for the impulses that the contact has accumulated.
+WIDE_INLINE void add_to_warm_delta(const Bundle *bundle, const Batch *batch, size_t lane) {
+    Wide3 normal_impulse = wide3(0, 0, 0);
+    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) normal_impulse =
+        add_normal_impulse(normal_impulse, &bundle->point[i], bundle->point[i].impulse);
+    WideSpatial a = gather_spatial(batch->warm_delta, &batch->rows_a[lane]),
+                b = gather_spatial(batch->warm_delta, &batch->rows_b[lane]);
+    apply_impulses(bundle, normal_impulse, bundle->friction_impulse, &a, &b);
+    scatter_spatial(batch->warm_delta, &batch->rows_a[lane], a);
+    scatter_spatial(batch->warm_delta, &batch->rows_b[lane], b);
 }
 
 void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
@@ -130,9 +132,9 @@ void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
         }
         Bundle *bundle = (Bundle *)batch->bundles + i;
         load_manifolds(bundle, batch, i * LANES);
-        work_out_masses(bundle);
-        work_out_veer(bundle, batch, i * LANES);
-        add_to_boost(bundle, batch, i * LANES);
+        prepare_masses(bundle);
+        prepare_slip_rate(bundle, batch, i * LANES);
+        add_to_warm_delta(bundle, batch, i * LANES);
     }
 }
 
@@ -148,7 +150,7 @@ void WIDE(reload_gaps)(const Batch *batch, size_t first, size_t end) {
 
 void WIDE(warm_start)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++)
-        add_to_boost((const Bundle *)batch->bundles + i, batch, i * LANES);
+        add_to_warm_delta((const Bundle *)batch->bundles + i, batch, i * LANES);
 }
 
 /// Friction that holds is a spring with no damping of its own. Starting the next step from halfway
@@ -170,13 +172,13 @@ void WIDE(store_forces)(const Batch *batch, size_t first, size_t end) {
             bundle->point[j].impulse * per_second;
         scatter_points(ROWS(manifolds, force, slots), force);
 
-        Wide3 grip = scale(bundle->grip, per_second);
-        Wide3 friction =
-            add_scaled(scale(bundle->frame.axis[0], grip.x), bundle->frame.axis[1], grip.y);
+        Wide3 friction_impulse = scale(bundle->friction_impulse, per_second);
+        Wide3 friction = add_scaled(scale(bundle->frame.axis[0], friction_impulse.x),
+                                    bundle->frame.axis[1], friction_impulse.y);
         wide_scatter(
             ROWS(manifolds, friction_force, slots),
             settle_friction(wide_gather(ROWS(manifolds, friction_force, slots)),
-                            xyzw(friction, grip.z * bundle->twist_radius),
+                            xyzw(friction, friction_impulse.z * bundle->twist_radius),
                             bundle->friction * (force[0] + force[1] + force[2] + force[3])));
 
         Wide4 arm_and_impulse = wide_gather(ROWS(manifolds, arm_a, slots));

@@ -7,65 +7,66 @@
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
 
-/// 1/s: the rate at which a spring undoes an overlap. It does not grow with the substep rate, so
-/// that a spring which stiffens under a load lifts it gently. Long substeps need a lower one.
-static const float RECOVERY = 18, RECOVERY_PER_SUBSTEP = 0.0375f;
-
-/// m: a spring's damping reaches this far out. The stiffest sag by less than a gap's rounding, and
-/// would otherwise rattle.
-static const float SKIN = 2e-5f;
-
-/// m of overlap.
-static const float DEEP = 0.02f;
-
-/// m/s: a deep overlap pushes no harder than one that would be undone at this speed.
-static const float HARDEST_PUSH = 2;
+typedef struct {
+    Wide3 normal, slip;
+} ContactMotion;
 
 typedef struct {
-    Wide3 pressing, slip;
-} Freedoms;
+    float per_second;     // substeps
+    float bias_rate;      // 1/s
+    float impulse_scale;  // the share of its impulse that a spring gives up in each substep
+} Softness;
 
-typedef struct {
-    float per_second;  // substeps
-    float recovery;    // 1/s
-    float give;        // the share of its impulse that a spring gives up in each substep
-} Spring;
-
-WIDE_INLINE Spring spring_for(float substep) {
+WIDE_INLINE Softness softness_for(float substep) {
     float per_second = 1 / substep,
-          recovery = float_min(RECOVERY, RECOVERY_PER_SUBSTEP * per_second);
-    return (Spring){per_second, recovery,
-                    1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / recovery)};
+          bias_rate = float_min(BIAS_RATE, MAX_BIAS_PER_SUBSTEP * per_second);
+    return (Softness){per_second, bias_rate,
+                      1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / bias_rate)};
 }
 
-WIDE_INLINE Freedoms relative_motion(const Bundle *bundle, const WideTwist *a, const WideTwist *b) {
+WIDE_INLINE ContactMotion relative_motion(const Bundle *bundle, const WideSpatial *a,
+                                          const WideSpatial *b) {
     Wide3 at_a = add(a->linear, cross(a->angular, bundle->a.arm));
     Wide3 at_b = add(b->linear, cross(b->angular, bundle->b.arm));
     Wide3 linear = to_local(&bundle->frame, sub(at_b, at_a));
     Wide3 angular = to_local(&bundle->frame, sub(b->angular, a->angular));
-    return (Freedoms){{linear.z, -angular.y, angular.x},
-                      {linear.x, linear.y, angular.z * bundle->twist_radius}};
+    return (ContactMotion){{linear.z, -angular.y, angular.x},
+                           {linear.x, linear.y, angular.z * bundle->twist_radius}};
 }
 
-/// The change to a point's impulse that its spring asks for, given how far the bodies have moved.
-/// `push` limits the speed at which it parts them, but not the load that it can bear.
-WIDE_INLINE Wide spring_change(BundlePoint *point, Wide3 pressing, Wide3 moved, Wide push,
-                               Spring spring) {
+// Normal constraint, soft.  C = gap + J (delta pose) >= 0,  p >= 0,  m = 1 / (J M^-1 J^T)
+//
+// Apart (C > DAMPING_REACH), it is speculative, and may just close in this substep of length h:
+//
+//     dp = -m (dC/dt + (C - DAMPING_REACH) / h)
+//
+// Touching, it is an implicit spring and damper, of stiffness m w^2 and damping m w^2 (1 / b - h),
+// where w = SPRING_STIFFNESS / h and b is the bias rate:
+//
+//     dp = -(1 - s) m (dC/dt + b C) - s p        s = 1 / (1 + w^2 h / b)
+//
+// b C is at least -MAX_BIAS_SPEED. `push_speed` limits the speed at which the spring parts the
+// bodies, but not the load that it can bear. `moved` is J (delta pose).
+WIDE_INLINE Wide soft_change(BundlePoint *point, Wide3 normal_speed, Wide3 moved, Wide push_speed,
+                             Softness softness) {
     Wide gap = point->gap + at_point(moved, point);
-    Mask apart = wide_greater(gap, wide(SKIN));
-    point->room = wide_max(gap - SKIN, wide(0)) * spring.per_second;
-    Wide mass = wide_select(apart, point->mass, (1 - spring.give) * point->mass);
-    Wide soft =
-        mass * wide_max(gap * spring.recovery, wide(-HARDEST_PUSH)) + spring.give * point->impulse;
-    Wide wanted = wide_select(apart, mass * point->room, wide_max(soft, -mass * push));
-    return -wanted - mass * at_point(pressing, point);
+    Mask apart = wide_greater(gap, wide(DAMPING_REACH));
+    point->speculative_speed = wide_max(gap - DAMPING_REACH, wide(0)) * softness.per_second;
+    Wide mass = wide_select(apart, point->mass, (1 - softness.impulse_scale) * point->mass);
+    Wide soft = mass * wide_max(gap * softness.bias_rate, wide(-MAX_BIAS_SPEED))
+                + softness.impulse_scale * point->impulse;
+    Wide wanted =
+        wide_select(apart, mass * point->speculative_speed, wide_max(soft, -mass * push_speed));
+    return -wanted - mass * at_point(normal_speed, point);
 }
 
-WIDE_INLINE void press_point(BundlePoint *point, Wide change, Wide3 *pressing, Wide3 *press) {
+/// Keeps the accumulated impulse from pulling: p + dp >= 0.
+WIDE_INLINE void apply_normal_impulse(BundlePoint *point, Wide change, Wide3 *normal_speed,
+                                      Wide3 *normal_impulse) {
     change = wide_max(change, -point->impulse);
     point->impulse += change;
-    *pressing = add_scaled(*pressing, point->response, change);
-    *press = add_press(*press, point, change);
+    *normal_speed = add_scaled(*normal_speed, point->response, change);
+    *normal_impulse = add_normal_impulse(*normal_impulse, point, change);
 }
 
 WIDE_INLINE Wide total_load(const Bundle *bundle) {
@@ -73,53 +74,69 @@ WIDE_INLINE Wide total_load(const Bundle *bundle) {
     return (point[0].impulse + point[1].impulse) + (point[2].impulse + point[3].impulse);
 }
 
-/// Coulomb friction, with sliding and twisting sharing one limit. Returns the change of grip.
-/// A substep's velocity stands for its middle, which is `time` seconds into the step.
-WIDE_INLINE Wide3 update_grip(Bundle *bundle, Wide3 slip, Wide3 press, float time) {
-    slip.x += bundle->veer_x * time;
-    slip.y += bundle->veer_y * time;
-    slip = add(slip, to_world(&bundle->coupling, press));
-    Wide3 wanted = sub(bundle->grip, scale(slip, bundle->slip_mass));
+// Friction and twist constraint.  slip = 0,  |f| <= mu (the sum of p)
+//
+//     f' = f - m_f slip,  shortened to that limit
+//
+// Sliding and twisting share the limit, and one scalar mass m_f. The slip includes the effect of
+// this pass's `normal_impulse`, and the slip rate at the middle of the substep, which is `time`
+// seconds into the step. Returns f' - f.
+WIDE_INLINE Wide3 solve_friction(Bundle *bundle, Wide3 slip, Wide3 normal_impulse, float time) {
+    slip.x += bundle->slip_rate_x * time;
+    slip.y += bundle->slip_rate_y * time;
+    slip = add(slip, to_world(&bundle->coupling, normal_impulse));
+    Wide3 wanted = sub(bundle->friction_impulse, scale(slip, bundle->friction_mass));
     Wide share = wide_min(
         bundle->friction * total_load(bundle) / wide_max(length(wanted), wide(1e-15f)), wide(1));
-    Wide3 grip = scale(wanted, share), change = sub(grip, bundle->grip);
-    bundle->grip = grip;
+    Wide3 friction_impulse = scale(wanted, share),
+          change = sub(friction_impulse, bundle->friction_impulse);
+    bundle->friction_impulse = friction_impulse;
     return change;
 }
 
-WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 pressing) {
-    return -point->mass * (at_point(pressing, point) + point->room);
+// Normal constraint, rigid, for the relax pass.  dC/dt + speculative speed >= 0,  p >= 0
+//
+//     dp = -m (dC/dt + speculative speed)
+//
+// The speculative speed is the soft pass's, and is zero for a point that touches.
+WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 normal_speed) {
+    return -point->mass * (at_point(normal_speed, point) + point->speculative_speed);
 }
 
 /// One pass leaves a few per cent of a push, which matters only where the overlap is deep.
-WIDE_INLINE void relax_deep(Bundle *bundle, int points, Wide3 *pressing, Wide3 *press) {
-    Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP));
+WIDE_INLINE void relax_deep(Bundle *bundle, int points, Wide3 *normal_speed,
+                            Wide3 *normal_impulse) {
+    Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP_OVERLAP));
     for (int j = 0; mask_any(deep) && j < 2 * points; j++) {
         BundlePoint *point = &bundle->point[j % points];
-        press_point(point, wide_if(deep, rigid_change(point, *pressing)), pressing, press);
+        apply_normal_impulse(point, wide_if(deep, rigid_change(point, *normal_speed)), normal_speed,
+                             normal_impulse);
     }
 }
 
 void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
-    const Spring spring = spring_for(batch->substep);
+    const Softness softness = softness_for(batch->substep);
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        WideTwist a = gather_twist(batch->travel, rows_a), b = gather_twist(batch->travel, rows_b);
-        Wide3 moved = relative_motion(bundle, &a, &b).pressing, press = wide3(0, 0, 0);
-        a = gather_twist(batch->velocity, rows_a);
-        b = gather_twist(batch->velocity, rows_b);
-        Freedoms speed = relative_motion(bundle, &a, &b);
+        WideSpatial a = gather_spatial(batch->delta_pose, rows_a),
+                    b = gather_spatial(batch->delta_pose, rows_b);
+        Wide3 moved = relative_motion(bundle, &a, &b).normal, normal_impulse = wide3(0, 0, 0);
+        a = gather_spatial(batch->velocity, rows_a);
+        b = gather_spatial(batch->velocity, rows_b);
+        ContactMotion speed = relative_motion(bundle, &a, &b);
 
-        Wide push = wide_load(&batch->pushes[i * LANES]);
+        Wide push_speed = wide_load(&batch->push_speeds[i * LANES]);
         for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
-            press_point(point, spring_change(point, speed.pressing, moved, push, spring),
-                        &speed.pressing, &press);
-        Wide3 grip = update_grip(bundle, speed.slip, press, batch->now + 0.5f * batch->substep);
+            apply_normal_impulse(point,
+                                 soft_change(point, speed.normal, moved, push_speed, softness),
+                                 &speed.normal, &normal_impulse);
+        Wide3 friction_impulse =
+            solve_friction(bundle, speed.slip, normal_impulse, batch->now + 0.5f * batch->substep);
 
-        apply_impulses(bundle, press, grip, &a, &b);
-        scatter_twist(batch->velocity, rows_a, a);
-        scatter_twist(batch->velocity, rows_b, b);
+        apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
+        scatter_spatial(batch->velocity, rows_a, a);
+        scatter_spatial(batch->velocity, rows_b, b);
     }
 }
 
@@ -127,20 +144,21 @@ void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        WideTwist a = gather_twist(batch->velocity, rows_a),
-                  b = gather_twist(batch->velocity, rows_b);
-        Freedoms speed = relative_motion(bundle, &a, &b);
+        WideSpatial a = gather_spatial(batch->velocity, rows_a),
+                    b = gather_spatial(batch->velocity, rows_b);
+        ContactMotion speed = relative_motion(bundle, &a, &b);
 
-        Wide3 pressing = speed.pressing, press = wide3(0, 0, 0);
+        Wide3 normal_speed = speed.normal, normal_impulse = wide3(0, 0, 0);
         for (int j = batch->points[i] - 1; j >= 0; j--)
-            press_point(&bundle->point[j], rigid_change(&bundle->point[j], pressing), &pressing,
-                        &press);
-        relax_deep(bundle, batch->points[i], &pressing, &press);
+            apply_normal_impulse(&bundle->point[j], rigid_change(&bundle->point[j], normal_speed),
+                                 &normal_speed, &normal_impulse);
+        relax_deep(bundle, batch->points[i], &normal_speed, &normal_impulse);
         bundle->total += total_load(bundle);
 
-        Wide3 grip = update_grip(bundle, speed.slip, press, batch->now + 0.5f * batch->substep);
-        apply_impulses(bundle, press, grip, &a, &b);
-        scatter_twist(batch->velocity, rows_a, a);
-        scatter_twist(batch->velocity, rows_b, b);
+        Wide3 friction_impulse =
+            solve_friction(bundle, speed.slip, normal_impulse, batch->now + 0.5f * batch->substep);
+        apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
+        scatter_spatial(batch->velocity, rows_a, a);
+        scatter_spatial(batch->velocity, rows_b, b);
     }
 }

@@ -1,7 +1,7 @@
 // Free rotation of a rigid body.
 #pragma once
 
-#include "server/physics/wide/vector.h"
+#include "server/physics/simd/vector.h"
 
 /// rad: the most that one piece of a rotation turns.
 #define SPIN_PIECE 0.25f
@@ -18,7 +18,7 @@ WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide ti
     const Wide3 coupling = {inverse_inertia.z - inverse_inertia.y,
                             inverse_inertia.x - inverse_inertia.z,
                             inverse_inertia.y - inverse_inertia.x};
-    WideQuat turn = xyzw(wide3(0, 0, 0), wide(1));
+    WideQuat rotation = xyzw(wide3(0, 0, 0), wide(1));
     for (Mask turning = wide_positive(time); mask_any(turning); turning = wide_positive(time)) {
         Wide3 start = *momentum, middle = start;
         Wide speed = length(mul(inverse_inertia, start));
@@ -34,11 +34,11 @@ WIDE_INLINE WideQuat spin_freely(Wide3 *momentum, Wide3 inverse_inertia, Wide ti
             middle.z = start.z + rate.z * middle.x * middle.y;
         }
         WideQuat cayley = normalise_quat(xyzw(scale(mul(inverse_inertia, middle), half), wide(1)));
-        turn = select4(turning, compose(turn, cayley), turn);
+        rotation = select4(turning, compose(rotation, cayley), rotation);
         *momentum = select3(turning, add(middle, sub(middle, start)), start);
         time = time - piece;
     }
-    return turn;
+    return rotation;
 }
 
 /// The same in world axes. A lane with no time is left as it is, to the bit.

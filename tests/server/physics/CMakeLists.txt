@@ -10,8 +10,9 @@ target_link_options(server_physics_allocation_test PRIVATE
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
 topple_test(jam USES tests_server_physics server_physics)
-target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=strike_resolve)
+target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=impact_solver_run)
 topple_test(patch SOURCES pair.c USES tests_server_physics server_physics)
 topple_test(pool USES tests_server_physics server_physics)
 topple_test(schedule USES tests_server_physics server_physics)
 topple_test(tree USES tests_server_physics server_physics)
+topple_test(validate USES tests_server_physics server_physics)

@@ -78,7 +78,7 @@ static void check_glides(Rig *rig, tp_body body, float distance) {
     assert_vec3_near(velocity_of(rig, body), velocity, 0.01f * velocity.x + 0.002f);
 }
 
-static void sliders_cross_the_seams_between_flush_tiles(Rig *rig) {
+static void sliders_cross_the_inner_edges_between_flush_tiles(Rig *rig) {
     while (rig_next(rig)) {
         float size = choose(rig, "size", 0.1f, 0.8f), speed = choose(rig, "speed", 0.3f, 3, 40);
         tp_shape shape = shape_of_kind(choose_kind(rig), size);
@@ -91,7 +91,7 @@ static void sliders_cross_the_seams_between_flush_tiles(Rig *rig) {
     }
 }
 
-static void a_loaded_slider_crosses_the_seams(Rig *rig) {
+static void a_loaded_slider_crosses_the_inner_edges(Rig *rig) {
     while (rig_next(rig)) {
         float speed = choose(rig, "speed", 0.3f, 3, 20), load = choose(rig, "load", 10, 100, 1000);
         begin_on_tiles(rig, 0.5f, 0);
@@ -103,7 +103,7 @@ static void a_loaded_slider_crosses_the_seams(Rig *rig) {
     }
 }
 
-static void balls_and_capsules_roll_over_the_seams(Rig *rig) {
+static void balls_and_capsules_roll_over_the_inner_edges(Rig *rig) {
     while (rig_next(rig)) {
         float size = choose(rig, "size", 0.05f, 0.6f), speed = choose(rig, "speed", 0.1f, 1, 20);
         tp_shape shape = shape_of_kind(TP_SPHERE + choose_below(rig, "capsule", 2), size);
@@ -164,9 +164,9 @@ int main(void) {
         rig_test(a_near_miss_touches_nothing),
         rig_test(a_spinning_plank_misses_what_is_just_out_of_reach),
         rig_test(a_shot_passes_through_a_hole_that_it_only_just_fits),
-        rig_test(sliders_cross_the_seams_between_flush_tiles),
-        rig_test(a_loaded_slider_crosses_the_seams),
-        rig_test(balls_and_capsules_roll_over_the_seams),
+        rig_test(sliders_cross_the_inner_edges_between_flush_tiles),
+        rig_test(a_loaded_slider_crosses_the_inner_edges),
+        rig_test(balls_and_capsules_roll_over_the_inner_edges),
         rig_test(a_slider_goes_from_the_ground_onto_a_flush_slab),
         rig_test(a_body_falls_freely_beside_a_wall_of_blocks),
         rig_test(a_real_step_in_the_floor_stops_a_slider),

@@ -1,16 +1,16 @@
 // The work of a jam is bounded. The linker sends the solver's impacts through here to be counted.
-#include "server/physics/strike.h"
+#include "server/physics/solver/impact_solver.h"
 #include "server/physics/tunables.h"
 #include "tests/server/physics/rig.h"
 
 static float work_done;  // in this step
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names.
-__typeof__(strike_resolve) __real_strike_resolve, __wrap_strike_resolve;
+__typeof__(impact_solver_run) __real_impact_solver_run, __wrap_impact_solver_run;
 
-float __wrap_strike_resolve(Strike *strike, const Batch *batch, uint32_t link, float when,
-                            float work) {
-    float done = __real_strike_resolve(strike, batch, link, when, work);
+float __wrap_impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
+                               float work) {
+    float done = __real_impact_solver_run(solver, batch, edge, when, work);
     work_done += done;
     return done;
 }
@@ -24,7 +24,7 @@ static float step_within_budget(Rig *rig, int steps) {
         work_done = 0;
         rig_step(rig, 1);
         most = float_max(most, work_done);
-        assert_at_most(work_done, (1 + LATE_SHARE) * IMPACT_BUDGET);
+        assert_at_most(work_done, (1 + RESERVE_SHARE) * IMPACT_BUDGET);
         assert_at_most(rig_energy(rig), 1.001 * start);
     }
     return most;

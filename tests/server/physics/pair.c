@@ -2,7 +2,7 @@
 
 #define SIMD_HEADER "server/physics/simd/portable.h"
 #define SIMD_SUFFIX portable
-#include "server/physics/collide/collider.h"
+#include "server/physics/wide/collide/collider.h"
 
 static Quat random_turn_from(Random *random, Quat other) {
     Quat square = quat_mul(other, cube_turn((int)random_below(random, CUBE_TURNS)));
@@ -54,7 +54,7 @@ static PairKind kind_of(Couple couple) {
 
 static Body body_of(Solid solid) {
     tp_body_def def = solid_def(solid);
-    return body_from_def(&def, ZERO);
+    return body_from_def(&def, &(Step){.seconds = TICK});
 }
 
 static Wide3 widen(Vec3 v) {
@@ -65,10 +65,10 @@ static Vec3 narrow(Wide3 v) {
     return vec3(v.x, v.y, v.z);
 }
 
-static Shape shape_of(const Body *body) {
+static WideShape shape_of(const Body *body) {
     Quat q = body->orientation;
-    return (Shape){frame_from_quat((WideQuat){q.x, q.y, q.z, q.w}), widen(body->half),
-                   body->radius};
+    return (WideShape){frame_from_quat((WideQuat){q.x, q.y, q.z, q.w}), widen(body->half),
+                       body->radius};
 }
 
 Collision collide(Couple couple, float reach) {
@@ -76,7 +76,7 @@ Collision collide(Couple couple, float reach) {
     const ShapePair pair = {.a = shape_of(&a),
                             .b = shape_of(&b),
                             .offset = widen(vec3_sub(b.position, a.position)),
-                            .graze = float_min(a.graze, b.graze)};
+                            .slop = float_min(a.slop, b.slop)};
     const Collider *collider = collider_for(kind_of(couple));
     const Gap gap = collider->gap(&pair);
     const Patch patch = collider->patch(&pair, &gap, reach);

@@ -1,6 +1,6 @@
 // How islands become tasks, and which of those the threads share.
 
-#include "server/physics/schedule.h"
+#include "server/physics/solver/schedule.h"
 
 #include "common/base/memory.h"
 #include "tests/support/test.h"
@@ -16,18 +16,18 @@ typedef struct {
 /// The runs end with {0}. Only an island's first body is listed, which is all that is read.
 static Schedule schedule_of(size_t threads, const Run *runs) {
     Islands islands = {0};
-    Effort efforts[MOST_ISLANDS];
+    BodyHistory history[MOST_ISLANDS];
     for (; runs->count > 0; runs++) {
         for (uint32_t i = 0; i < runs->count; i++) {
             uint32_t body = (uint32_t)islands.list.count, contacts = runs->size / 2;
-            efforts[body] = (Effort){.substeps = runs->substeps};
+            history[body] = (BodyHistory){.substeps = runs->substeps};
             array_push(&islands.bodies, body);
             array_push(&islands.list,
                        (Island){body, runs->size - contacts, .contact_count = contacts});
         }
     }
     Schedule schedule = {0};
-    schedule_make(&schedule, &islands, efforts, threads);
+    schedule_make(&schedule, &islands, history, threads);
     islands_free(&islands);
     return schedule;
 }

@@ -26,7 +26,7 @@ static void a_dead_weight_stops_on_a_wall_of_any_length(Rig *rig) {
     }
 }
 
-static void a_dead_blow_is_shared_evenly_along_a_row(Rig *rig) {
+static void an_inelastic_impact_is_shared_evenly_along_a_row(Rig *rig) {
     while (rig_next(rig)) {
         int count = (int)choose(rig, "cubes", 2, 9, 31, 33, 50);
         rig_begin(rig, space());
@@ -42,7 +42,7 @@ static void a_dead_blow_is_shared_evenly_along_a_row(Rig *rig) {
     }
 }
 
-static void a_cradle_of_any_length_passes_on_a_slow_blow(Rig *rig) {
+static void a_cradle_of_any_length_passes_on_a_slow_impact(Rig *rig) {
     while (rig_next(rig)) {
         int count = (int)choose(rig, "balls", 2, 5, 40, 300);
         float speed = choose(rig, "speed", 0.2f, 3);
@@ -76,8 +76,8 @@ static void a_puck_on_a_wall_keeps_its_speed_while_the_far_end_is_crushed(Rig *r
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_dead_weight_stops_on_a_wall_of_any_length),
-        rig_test(a_dead_blow_is_shared_evenly_along_a_row),
-        rig_test(a_cradle_of_any_length_passes_on_a_slow_blow),
+        rig_test(an_inelastic_impact_is_shared_evenly_along_a_row),
+        rig_test(a_cradle_of_any_length_passes_on_a_slow_impact),
         rig_test(a_puck_on_a_wall_keeps_its_speed_while_the_far_end_is_crushed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

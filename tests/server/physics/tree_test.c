@@ -1,6 +1,6 @@
 // The bounding volume hierarchy, against brute force.
 
-#include "server/physics/kernels.h"
+#include "server/physics/api/backends.h"
 #include "tests/server/physics/rig.h"
 
 enum { MOST_ITEMS = 5000 };
@@ -36,7 +36,7 @@ static bool meet(Bounds a, Bounds b) {
 static void check_search(const Model *model, const Kernels *kernels, Bounds wanted) {
     Ids found = {0};
     array_push(&found, UINT32_MAX);
-    kernels->search_tree(&model->tree, &wanted, &found);
+    kernels->collision.search_tree(&model->tree, &wanted, &found);
     assert_int_equal(found.items[0], UINT32_MAX);
     uint8_t times[MOST_ITEMS] = {0};
     for (size_t i = 1; i < found.count; i++) times[found.items[i]]++;

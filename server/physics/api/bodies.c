@@ -1,0 +1,95 @@
+// Adding, removing, reading and pushing bodies.
+
+#include "server/physics/api/world.h"
+#include "server/physics/collision/wake.h"
+
+tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
+    if (tp_body_def_check(def).field) return (tp_body){0};
+    BodyFlags flags = def->is_static ? BODY_STATIC : BODY_AWAKE;
+    if (!def->is_static && !def->feels_gravity) flags |= BODY_WEIGHTLESS;
+    Body body = body_from_def(def, &world->step);
+    BodyId id = bodies_add(&world->bodies, &body, flags);
+    if (id == GROUND) return (tp_body){0};
+    array_resize(&world->solver.history, world->bodies.count);
+    world->solver.history.items[id] = (BodyHistory){0};
+    broad_phase_add(&world->broad_phase, &world->step, &world->bodies, id);
+    return bodies_handle(&world->bodies, id);
+}
+
+/// Its pairs are left active, and the next step drops them because its bounds are empty.
+void world_remove(tp_world *world, BodyId id) {
+    wake_around(&world->bodies, &world->pairs, id);
+    broad_phase_remove(&world->broad_phase, &world->bodies, id);
+    world->removed_energy += world_body_energy(world, id);
+    bodies_remove(&world->bodies, id);
+}
+
+bool tp_world_remove_body(tp_world *world, tp_body body) {
+    BodyId id = bodies_find(&world->bodies, body);
+    if (id != GROUND) world_remove(world, id);
+    return id != GROUND;
+}
+
+bool tp_world_has_body(const tp_world *world, tp_body body) {
+    return bodies_find(&world->bodies, body) != GROUND;
+}
+
+tp_body_state world_body_state(const tp_world *world, BodyId id) {
+    const Body *body = &world->bodies.items[id];
+    Quat q = body->orientation;
+    return (tp_body_state){
+        .body = bodies_handle(&world->bodies, id),
+        .user_data = body->user_data,
+        .position = vec3_to_public(body->position),
+        .orientation = {q.x, q.y, q.z, q.w},
+        .velocity = vec3_to_public(body->velocity),
+        .angular_velocity = vec3_to_public(body->angular_velocity),
+        .awake = world->bodies.flags.items[id] & BODY_AWAKE,
+    };
+}
+
+bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state) {
+    BodyId id = bodies_find(&world->bodies, body);
+    if (id != GROUND) *state = world_body_state(world, id);
+    return id != GROUND;
+}
+
+bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia) {
+    BodyId id = bodies_find(&world->bodies, body);
+    if (id == GROUND) return false;
+    static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int column = 0; column < 3; column++) {
+        Vec3 momentum = body_apply_inertia(&world->bodies.items[id], axes[column]);
+        for (int row = 0; row < 3; row++) inertia->m[row][column] = vec3_dot(momentum, axes[row]);
+    }
+    return true;
+}
+
+/// Works in doubles, since the square of a finite float may not be finite.
+static Vec3 limit_length(Vec3 v, float limit) {
+    double x = (double)v.x, y = (double)v.y, z = (double)v.z, length = sqrt(x * x + y * y + z * z);
+    return length > (double)limit ? vec3_scale(v, (float)((double)limit / length)) : v;
+}
+
+void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point) {
+    Body *body = &world->bodies.items[id];
+    impulse = limit_length(impulse, 2 * TP_MAX_SPEED / body->inverse_mass);
+    Vec3 arm = limit_length(vec3_sub(point, body->position), 4 * TP_WORLD_EXTENT);
+    Vec3 spin = body_apply_inverse_inertia(body, vec3_cross(arm, impulse));
+    wake_body(&world->bodies, &world->pairs, id);
+    body->sleep_time = 0;
+    body->velocity =
+        limit_length(vec3_add_scaled(body->velocity, impulse, body->inverse_mass), TP_MAX_SPEED);
+    body->angular_velocity = limit_length(vec3_add(body->angular_velocity, spin), TP_MAX_SPIN);
+    broad_phase_follow(&world->broad_phase, &world->step, &world->bodies, id);
+}
+
+bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point) {
+    BodyId id = bodies_find(&world->bodies, body);
+    if (world->bodies.flags.items[id] & BODY_STATIC) return false;
+    if (!vec3_is_finite(vec3_from_public(impulse)) || !vec3_is_finite(vec3_from_public(point)))
+        return false;
+    world_push(world, id, vec3_from_public(impulse), vec3_from_public(point));
+    tree_refit(&world->broad_phase.tree);
+    return true;
+}

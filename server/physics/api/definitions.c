@@ -1,0 +1,123 @@
+// The defaults of worlds and bodies, and the ranges that they must keep to.
+
+#include "server/physics/api/world.h"
+
+enum { DEFAULT_ITERATIONS = 8 };
+
+tp_shape tp_box(float x, float y, float z) {
+    return (tp_shape){.kind = TP_BOX, .size = {x, y, z}};
+}
+
+tp_shape tp_sphere(float radius) {
+    return (tp_shape){.kind = TP_SPHERE, .radius = radius};
+}
+
+tp_shape tp_capsule(float radius, float length) {
+    return (tp_shape){.kind = TP_CAPSULE, .radius = radius, .length = length};
+}
+
+tp_world_def tp_world_def_default(void) {
+    return (tp_world_def){
+        .gravity = {0, -9.81f, 0},
+        .has_ground = true,
+        .ground_friction = 0.6f,
+        .sleep = true,
+        .threads = 1,
+        .iterations = DEFAULT_ITERATIONS,
+    };
+}
+
+tp_body_def tp_body_def_default(void) {
+    return (tp_body_def){
+        .shape = tp_box(1, 1, 1),
+        .orientation = {0, 0, 0, 1},
+        .mass = 1,
+        .friction = 0.6f,
+        .linear_damping = 1,
+        .angular_damping = 1,
+        .can_sleep = true,
+        .feels_gravity = true,
+    };
+}
+
+/// One condition on a field. Each is written so that a NaN breaks it.
+typedef struct {
+    bool holds;
+    tp_problem problem;
+} Rule;
+
+static tp_problem first_broken(const Rule *rules, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!rules[i].holds) return rules[i].problem;
+    return (tp_problem){0};
+}
+
+static bool within(float value, float low, float high) {
+    return value >= low && value <= high;
+}
+
+static bool all_within(tp_vec3 v, float low, float high) {
+    return within(v.x, low, high) && within(v.y, low, high) && within(v.z, low, high);
+}
+
+/// Allows for rounding, so that a state read from a world is a valid definition.
+static bool no_longer(tp_vec3 v, float limit) {
+    return vec3_length(vec3_from_public(v)) <= limit * 1.00001f;
+}
+
+static const char FRACTION[] = "must be from 0 to 1";
+static const char FRICTION[] = "must be from 0 to 10";
+static const char ACCELERATION[] = "must be at most 1000 m/s^2";
+
+tp_problem tp_world_def_check(const tp_world_def *def) {
+    const Rule rules[] = {
+        {no_longer(def->gravity, TP_MAX_ACCELERATION), {"gravity", ACCELERATION}},
+        {within(def->ground_friction, 0, TP_MAX_FRICTION), {"ground_friction", FRICTION}},
+        {within(def->ground_restitution, 0, 1), {"ground_restitution", FRACTION}},
+        {def->threads >= 1 && def->threads <= TP_MAX_THREADS, {"threads", "must be from 1 to 32"}},
+        {def->iterations >= 1 && def->iterations <= TP_MAX_ITERATIONS,
+         {"iterations", "must be from 1 to 256"}},
+        {tp_simd_is_available(def->simd), {"simd", "is not available on this CPU"}},
+    };
+    return first_broken(rules, sizeof rules / sizeof *rules);
+}
+
+static tp_problem check_shape(tp_shape shape, bool is_static) {
+    const float most = is_static ? TP_MAX_STATIC_SIZE : TP_MAX_SIZE;
+    const bool box = shape.kind == TP_BOX, capsule = shape.kind == TP_CAPSULE;
+    const Rule rules[] = {
+        {box || capsule || shape.kind == TP_SPHERE,
+         {"shape", "must be a box, a sphere or a capsule"}},
+        {!box || all_within(shape.size, TP_MIN_SIZE, most),
+         {"size", "must have edges from 0.01 to 200 m, or to 4000 m if static"}},
+        {box || within(2 * shape.radius, TP_MIN_SIZE, most),
+         {"radius", "must be from 0.005 to 100 m, or to 2000 m if static"}},
+        {!capsule || within(shape.length, 0, most),
+         {"length", "must be from 0 to 200 m, or to 4000 m if static"}},
+    };
+    return first_broken(rules, sizeof rules / sizeof *rules);
+}
+
+tp_problem tp_body_def_check(const tp_body_def *def) {
+    const tp_problem shape = check_shape(def->shape, def->is_static);
+    const tp_quat q = def->orientation;
+    const bool fixed = def->is_static;
+    const Rule rules[] = {
+        {!shape.field, shape},
+        {all_within(def->position, -TP_WORLD_EXTENT, TP_WORLD_EXTENT),
+         {"position", "must be within 4000 m of the origin along each axis"}},
+        {within(sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w), 0.99f, 1.01f),
+         {"orientation", "must be a quaternion [x, y, z, w] of length 1"}},
+        {fixed || no_longer(def->velocity, TP_MAX_SPEED), {"velocity", "must be at most 1000 m/s"}},
+        {fixed || no_longer(def->angular_velocity, TP_MAX_SPIN),
+         {"angular_velocity", "must be at most 2000 rad/s"}},
+        {fixed || within(def->mass, TP_MIN_MASS, TP_MAX_MASS),
+         {"mass", "must be from 0.001 to 1000000 kg"}},
+        {within(def->friction, 0, TP_MAX_FRICTION), {"friction", FRICTION}},
+        {within(def->restitution, 0, 1), {"restitution", FRACTION}},
+        {within(def->linear_damping, 0, 1), {"linear_damping", FRACTION}},
+        {within(def->angular_damping, 0, 1), {"angular_damping", FRACTION}},
+        {no_longer(def->acceleration, TP_MAX_ACCELERATION), {"acceleration", ACCELERATION}},
+    };
+    return first_broken(rules, sizeof rules / sizeof *rules);
+}

@@ -1,0 +1,93 @@
+// Reading what the solver works with: contacts, bounds, islands and moves.
+
+#include "server/physics/api/world.h"
+
+typedef struct {
+    const tp_world *world;
+    tp_contact_visitor *visit;
+    void *context;
+} Visit;
+
+static void visit_pair(const Visit *visit, const Pair *pair) {
+    const tp_world *world = visit->world;
+    if (!pair->touched
+        || (world->bodies.flags.items[pair->a] | world->bodies.flags.items[pair->b]) & BODY_GONE)
+        return;
+    const Body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
+    const Manifold *manifold = &world->pairs.manifolds.items[pair->slot];
+    tp_contact contact = {.a = bodies_handle(&world->bodies, pair->a),
+                          .b = bodies_handle(&world->bodies, pair->b),
+                          .user_data_a = a->user_data,
+                          .user_data_b = b->user_data,
+                          .normal = vec3_to_public(manifold->normal),
+                          .impulse = manifold->impulse,
+                          .friction = vec3_to_public(manifold->friction_force)};
+    ContactFrame frame = contact_frame(manifold->normal);
+    Vec3 centre = vec3_add(b->position, manifold->arm_b);
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        if (manifold->gap[i] >= 0.5f * NO_GAP) continue;
+        contact.points[contact.point_count++] = (tp_contact_point){
+            vec3_to_public(vec3_add(centre, manifold_point(manifold, &frame, i))), manifold->gap[i],
+            manifold->force[i]};
+    }
+    if (contact.point_count > 0) visit->visit(visit->context, &contact);
+}
+
+void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contact_visitor *visit,
+                             void *context) {
+    const Pairs *pairs = &world->pairs;
+    Visit each = {world, visit, context};
+    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++)
+        for (size_t i = 0; i < pairs->active[kind].count; i++)
+            visit_pair(&each, &pairs->active[kind].items[i]);
+    for (size_t id = 0; sleeping_too && id < pairs->first_dormant.count; id++) {
+        for (uint32_t link = pairs->first_dormant.items[id]; link != NO_DORMANT_LINK;) {
+            const DormantPair *dormant = &pairs->dormant.items[link / 2];
+            if (link % 2) visit_pair(&each, &dormant->pair);
+            link = dormant->next[link % 2];
+        }
+    }
+}
+
+bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *details) {
+    BodyId id = bodies_find(&world->bodies, body);
+    if (id == GROUND) return false;
+    const Body *found = &world->bodies.items[id];
+    Bounds bounds = world->broad_phase.tree.bounds.items[id];
+    *details = (tp_body_details){.mass = found->inverse_mass > 0 ? 1 / found->inverse_mass : 0,
+                                 .friction = found->friction,
+                                 .restitution = found->restitution,
+                                 .low = vec3_to_public(bounds.low),
+                                 .high = vec3_to_public(bounds.high),
+                                 .move = vec3_to_public(found->translation),
+                                 .allowed = found->move_fraction};
+    return true;
+}
+
+static void label(uint32_t *labels, size_t capacity, BodyId id, BodyId least) {
+    if (id - 1 < capacity) labels[id - 1] = least - 1;
+}
+
+static void label_awake_island(const tp_world *world, const Island *island, uint32_t *labels,
+                               size_t capacity) {
+    const BodyId *ids = island_bodies(&world->islands, island);
+    BodyId least = ids[0];
+    for (size_t i = 1; i < island->body_count; i++) least = ids[i] < least ? ids[i] : least;
+    for (size_t i = 0; i < island->body_count; i++)
+        if (world->bodies.flags.items[ids[i]] & BODY_AWAKE) label(labels, capacity, ids[i], least);
+}
+
+void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capacity) {
+    for (size_t index = 0; index < capacity; index++) labels[index] = TP_NO_ISLAND;
+    for (size_t i = 0; i < world->islands.list.count; i++)
+        label_awake_island(world, &world->islands.list.items[i], labels, capacity);
+    for (BodyId id = GROUND + 1; id < world->bodies.count && id - 1 < capacity; id++) {
+        BodyFlags flags = world->bodies.flags.items[id];
+        if (flags & (BODY_GONE | BODY_STATIC) || labels[id - 1] != TP_NO_ISLAND) continue;
+        BodyId member = id;
+        do {
+            label(labels, capacity, member, id);
+            member = flags & BODY_AWAKE ? id : world->bodies.items[member].next_sleeper;
+        } while (member != id);
+    }
+}

@@ -1,0 +1,210 @@
+// Casts, overlaps and blasts. Each tries a shape against the bodies that the tree finds near it.
+
+#include "server/physics/api/backends.h"
+#include "server/physics/api/world.h"
+
+/// m: how close a cast comes to the surface that it hits.
+static const float CAST_TOLERANCE = 2e-5f;
+
+/// m: a long cast searches the tree a stretch at a time, and stops at the first with a hit.
+static const float FIRST_STRETCH = 4;
+
+/// m: further than any two points of bodies in the world are apart.
+static const float FARTHEST = 8 * TP_WORLD_EXTENT;
+
+/// One lane is all that a query needs.
+static const CollisionKernels *scalar_kernels(void) {
+    return &kernels_for(TP_SIMD_PORTABLE)->collision;
+}
+
+static Body make_ball(Vec3 position, float radius) {
+    // A radius of zero would make it a box.
+    return (Body){.position = position,
+                  .orientation = quat_identity(),
+                  .radius = float_max(radius, 1e-9f),
+                  .margin = 1e-3f};
+}
+
+/// Finds the bodies near the query's path through one step.
+static void search_near(const tp_world *world, const Body *query, Ids *found) {
+    const BodyId first = 0;
+    Bounds path;
+    scalar_kernels()->bound_paths(&world->step, query, &first, 1, false, &path);
+    array_clear(found);
+    world->step.collision->search_tree(&world->broad_phase.tree, &path, found);
+}
+
+/// The normal is from the body, which is held still, to the query.
+static CastResult cast_against(const tp_world *world, BodyId id, const Body *query) {
+    // The first is in the ground's place, so that pair_order can tell it from a body.
+    Body three[3] = {world->bodies.items[GROUND], world->bodies.items[id], *query};
+    three[1].velocity = three[1].angular_velocity = three[1].midpoint_delta = vec3(0, 0, 0);
+    BodyId a = id == GROUND ? GROUND : 1, b = 2;
+    PairKind kind = pair_order(three, &a, &b);
+    CastResult result;
+    scalar_kernels()->cast(&world->step, kind, (Body[2]){three[a], three[b]}, CAST_TOLERANCE,
+                           &result);
+    if (a == 2) result.normal = vec3_negate(result.normal);
+    return result;
+}
+
+/// Casts the ball through one step, and returns whether it hit.
+static bool cast_stretch(const tp_world *world, const Body *ball, Ids *found, tp_hit *hit) {
+    search_near(world, ball, found);
+    if (world->step.settings.has_ground) array_push(found, GROUND);
+    CastResult best = {.time = NEVER};
+    BodyId best_id = GROUND;
+    for (size_t i = 0; i < found->count; i++) {
+        CastResult result = cast_against(world, found->items[i], ball);
+        if (result.time > best.time || (result.time == best.time && found->items[i] > best_id))
+            continue;
+        best = result;
+        best_id = found->items[i];
+    }
+    if (best.time == NEVER) return false;
+    Vec3 centre = vec3_add_scaled(ball->position, ball->velocity, best.time);
+    *hit = (tp_hit){
+        .body = bodies_handle(&world->bodies, best_id),
+        .user_data = world->bodies.items[best_id].user_data,
+        .distance = best.time * vec3_length(ball->velocity),
+        .point =
+            vec3_to_public(vec3_add_scaled(centre, best.normal, -ball->radius - best.distance)),
+        .normal = vec3_to_public(best.normal),
+    };
+    return true;
+}
+
+static bool is_near_world(Vec3 point) {
+    return vec3_length(point) <= FARTHEST;
+}
+
+/// Scales first, so that no length overflows or vanishes. Gives zero if there is no direction.
+static Vec3 unit_direction(Vec3 v) {
+    float largest = largest_excess(vec3_abs(v), vec3(0, 0, 0));
+    if (!vec3_is_finite(v) || largest == 0) return vec3(0, 0, 0);
+    return vec3_normalise_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
+}
+
+bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
+                          float range, tp_hit *hit) {
+    Vec3 start = vec3_from_public(origin), way = unit_direction(vec3_from_public(direction));
+    if (!is_near_world(start) || vec3_dot(way, way) == 0
+        || !(radius >= 0 && radius <= FARTHEST && range >= 0))
+        return false;
+    range = float_min(range, 2 * FARTHEST);
+
+    Ids found = {0};
+    bool has_hit = false;
+    float done = 0;
+    do {
+        float stretch = float_min(FIRST_STRETCH + 0.25f * done, range - done);
+        Body ball = make_ball(vec3_add_scaled(start, way, done), radius);
+        ball.velocity = vec3_scale(way, stretch * world->step.rate);
+        has_hit = cast_stretch(world, &ball, &found, hit);
+        if (has_hit) hit->distance += done;
+        done = stretch < range - done ? done + stretch : range;
+    } while (!has_hit && done < range);
+    array_free(&found);
+    return has_hit;
+}
+
+bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
+                       tp_hit *hit) {
+    return tp_world_cast_sphere(world, origin, 0, direction, range, hit);
+}
+
+/// Much tighter than the tree's, with room for rounding at the edge of the world.
+static Bounds resting_bounds(const Body *body) {
+    Quat q = body->orientation;
+    Vec3 reach = vec3_add(vec3_add(vec3_abs(quat_rotate(q, vec3(body->half.x, 0, 0))),
+                                   vec3_abs(quat_rotate(q, vec3(0, body->half.y, 0)))),
+                          vec3_abs(quat_rotate(q, vec3(0, 0, body->half.z))));
+    Bounds box = bounds_between(vec3_sub(body->position, reach), vec3_add(body->position, reach));
+    return bounds_grow(box, body->radius + 1e-3f + 1e-5f * bounds_longest_edge(&box));
+}
+
+size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
+                        tp_quat orientation, tp_body *bodies, size_t capacity) {
+    tp_body_def def = tp_body_def_default();
+    def.shape = shape;
+    def.position = position;
+    def.orientation = orientation;
+    def.is_static = true;
+    if (tp_body_def_check(&def).field) return 0;
+
+    Body query = body_from_def(&def, &world->step);
+    Ids found = {0};
+    search_near(world, &query, &found);
+    Bounds query_bounds = resting_bounds(&query);
+    size_t count = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        Bounds bounds = resting_bounds(&world->bodies.items[found.items[i]]);
+        if (!bounds_overlap(&bounds, &query_bounds)) continue;
+        if (cast_against(world, found.items[i], &query).distance >= 0) continue;
+        if (count < capacity) bodies[count] = bodies_handle(&world->bodies, found.items[i]);
+        count++;
+    }
+    array_free(&found);
+    return count;
+}
+
+/// These two say how a blast would push a body, and return false if it is out of reach.
+static bool aim_at_nearest_point(const tp_world *world, BodyId id, const Body *reach,
+                                 tp_blast_hit *hit) {
+    Body point = make_ball(reach->position, 0);
+    CastResult result = cast_against(world, id, &point);
+    float distance = float_max(result.distance, 0);
+    hit->falloff = 1 - distance / reach->radius;
+    hit->direction = vec3_to_public(vec3_negate(result.normal));
+    hit->point = vec3_to_public(vec3_add_scaled(reach->position, result.normal, -distance));
+    return result.distance < reach->radius;
+}
+
+static bool aim_at_centre(const tp_world *world, BodyId id, const Body *reach, tp_blast_hit *hit) {
+    const Body *body = &world->bodies.items[id];
+    Vec3 outwards = vec3_sub(body->position, reach->position);
+    Vec3 local = quat_unrotate(body->orientation, vec3_negate(outwards));
+    Vec3 gap = vec3_sub(vec3_min(vec3_max(local, vec3_negate(body->half)), body->half), local);
+    float length = vec3_length(gap);
+    gap = vec3_scale(gap, length > body->radius ? 1 - body->radius / length : 0);
+    Vec3 nearest = vec3_add(reach->position, quat_rotate(body->orientation, gap));
+    float side = float_min(body->inner_radius, 0.5f);  // a thin body spins up easily
+    hit->falloff = 1 - vec3_length(gap) / reach->radius;
+    hit->direction = vec3_to_public(vec3_normalise_or(outwards, vec3(0, 1, 0)));
+    hit->point = vec3_to_public(vec3_lerp(body->position, nearest, side));
+    return hit->falloff > 0 && cast_against(world, id, reach).distance < 0;
+}
+
+static int by_id(const void *first, const void *second) {
+    const BodyId *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
+    Vec3 origin = vec3_from_public(def->centre);
+    if (!is_near_world(origin) || !(def->radius > 0 && def->radius <= FARTHEST)) return 0;
+    Body reach = make_ball(origin, def->radius);
+    Ids found = {0};
+    search_near(world, &reach, &found);
+    if (def->tumbles && found.count > 0) qsort(found.items, found.count, sizeof(BodyId), by_id);
+    size_t pushed = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        BodyId id = found.items[i];
+        tp_blast_hit hit = {world->bodies.items[id].user_data, .impulse = def->impulse};
+        if (world->bodies.flags.items[id] & BODY_STATIC
+            || !(def->tumbles ? aim_at_centre : aim_at_nearest_point)(world, id, &reach, &hit)
+            || (def->filter && !def->filter(&hit, def->context)) || !isfinite(hit.impulse))
+            continue;
+        world_push(world, id,
+                   vec3_scale(vec3_from_public(hit.direction), hit.falloff * hit.impulse),
+                   vec3_from_public(hit.point));
+        pushed++;
+    }
+    array_free(&found);
+    tree_refit(&world->broad_phase.tree);
+    return pushed;
+}
+
+size_t tp_world_blast(tp_world *world, tp_vec3 centre, float radius, float impulse) {
+    return tp_world_blast_with(world, &(tp_blast_def){centre, radius, .impulse = impulse});
+}

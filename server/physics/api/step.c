@@ -1,0 +1,86 @@
+// One step of the world, phase by phase.
+
+#include "server/physics/api/events.h"
+#include "server/physics/api/validate.h"
+#include "server/physics/api/world.h"
+#include "server/physics/solver/budget.h"
+#include "server/physics/solver/sleep.h"
+
+static uint64_t read_clock(const tp_world *world) {
+    return world->step.settings.clock ? world->step.settings.clock() : 0;
+}
+
+static void end_phase(tp_world *world, tp_phase phase, uint64_t *since) {
+    uint64_t now = read_clock(world);
+    world->phase_time[phase] += now - *since;
+    *since = now;
+}
+
+static void remove_lost_bodies(tp_world *world) {
+    array_clear(&world->lost_bodies);
+    for (size_t i = 0; i < world->pose_update.lost.count; i++) {
+        array_push(&world->lost_bodies, world_body_state(world, world->pose_update.lost.items[i]));
+        world_remove(world, world->pose_update.lost.items[i]);
+    }
+}
+
+void tp_world_step(tp_world *world) {
+    uint64_t since = read_clock(world);
+    if (world->bodies.retired_ids.count > 0) bodies_tidy_awake(&world->bodies);
+    broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
+    end_phase(world, TP_PHASE_PAIRS, &since);
+
+    narrow_phase_run(&world->narrow_phase, &world->step, &world->bodies, &world->pairs,
+                     &world->broad_phase);
+    broad_phase_forget_changes(&world->broad_phase, &world->bodies);
+    bodies_free_retired_ids(&world->bodies);
+    end_phase(world, TP_PHASE_CONTACTS, &since);
+
+    islands_build(&world->islands, &world->bodies, &world->narrow_phase);
+    end_phase(world, TP_PHASE_ISLANDS, &since);
+
+    solver_run(&world->solver, &world->step, &world->bodies, &world->islands,
+               world->pairs.manifolds.items, &world->budget);
+    end_phase(world, TP_PHASE_SOLVE, &since);
+
+    events_gather(world);
+    float work = budget_left(&world->budget, &world->islands);
+    budget_end_step(&world->budget,
+                    late_impacts_run(&world->late, &world->step, &world->bodies, &world->pairs,
+                                     &world->broad_phase, &world->continuous,
+                                     &world->contact_events, work));
+    continuous_run(&world->continuous, &world->step, &world->bodies, &world->pairs,
+                   &world->broad_phase);
+    end_phase(world, TP_PHASE_BACKSTOP, &since);
+
+    pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase);
+    sleep_resting_islands(&world->step, &world->bodies, &world->islands);
+    bodies_tidy_awake(&world->bodies);
+    remove_lost_bodies(world);
+    tree_refit(&world->broad_phase.tree);
+    end_phase(world, TP_PHASE_MOVE, &since);
+#ifdef TOPPLE_SANITIZE
+    world_validate_step(world);
+#endif
+}
+
+const char *tp_phase_name(tp_phase phase) {
+    static const char *const names[TP_PHASE_COUNT] = {"pairs", "contacts", "islands",
+                                                      "solve", "backstop", "move"};
+    return (unsigned)phase < TP_PHASE_COUNT ? names[phase] : "unknown";
+}
+
+uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
+    return (unsigned)phase < TP_PHASE_COUNT ? world->phase_time[phase] : 0;
+}
+
+const char *tp_counter_name(tp_counter counter) {
+    static const char *const names[TP_COUNTER_COUNT] = {
+        "impacts_skipped", "impacts_cut_short", "soft_islands", "moves_cut_short",
+        "speeds_limited",  "contacts_dropped",  "pairs_refused"};
+    return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
+}
+
+uint64_t tp_world_counter(const tp_world *world, tp_counter counter) {
+    return (unsigned)counter < TP_COUNTER_COUNT ? world->counters[counter] : 0;
+}

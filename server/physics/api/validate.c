@@ -1,0 +1,178 @@
+#include "server/physics/api/validate.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "server/physics/api/world.h"
+
+/// Each check is given a zeroed byte for every body and every slot.
+typedef const char *Check(const tp_world *world, uint8_t *seen);
+
+static const char *check_states(const tp_world *world, uint8_t *seen) {
+    const Bodies *bodies = &world->bodies;
+    size_t live = 0;
+    for (size_t i = 0; i < bodies->free_ids.count; i++) seen[bodies->free_ids.items[i]]++;
+    for (size_t i = 0; i < bodies->retired_ids.count; i++) seen[bodies->retired_ids.items[i]]++;
+    for (BodyId id = GROUND + 1; id < bodies->count; id++) {
+        const Body *body = &bodies->items[id];
+        BodyFlags flags = bodies->flags.items[id];
+        if (seen[id] != (flags & BODY_GONE ? 1 : 0))
+            return "the free ids are not those of the removed bodies";
+        if (flags & BODY_GONE) continue;
+        live++;
+        if (!vec3_is_finite(body->position) || !vec3_is_finite(body->remainder)
+            || !vec3_is_finite(body->velocity) || !vec3_is_finite(body->angular_velocity))
+            return "a body's state is not finite";
+        if (!(fabsf(quat_dot(body->orientation, body->orientation) - 1) < 1e-4f))
+            return "an orientation is not of unit length";
+        if (flags & (BODY_FAST | BODY_DEFLECTED | BODY_REORIENTED))
+            return "a flag has outlived its step";
+    }
+    return live == bodies->live_count ? NULL : "the count of bodies is wrong";
+}
+
+static const char *check_awake_list(const tp_world *world, uint8_t *seen) {
+    const Bodies *bodies = &world->bodies;
+    for (size_t i = 0; i < bodies->awake.count; i++)
+        if (seen[bodies->awake.items[i]]++) return "the awake list has a body twice";
+    for (BodyId id = GROUND; id < bodies->count; id++)
+        if (!(bodies->flags.items[id] & BODY_GONE)
+            && seen[id] != (bodies->flags.items[id] & BODY_AWAKE))
+            return "the awake list and the flags disagree";
+    return NULL;
+}
+
+static bool is_asleep(const Bodies *bodies, BodyId id) {
+    return id < bodies->count
+           && !(bodies->flags.items[id] & (BODY_AWAKE | BODY_STATIC | BODY_GONE));
+}
+
+/// They form rings exactly if each sleeper follows one other.
+static const char *check_sleepers(const tp_world *world, uint8_t *seen) {
+    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
+        if (!is_asleep(&world->bodies, id)) continue;
+        const Body *body = &world->bodies.items[id];
+        if (!is_asleep(&world->bodies, body->next_sleeper) || seen[body->next_sleeper]++)
+            return "a ring of sleepers is broken";
+        if (vec3_length(body->velocity) + vec3_length(body->angular_velocity) > 0)
+            return "a sleeper has a velocity";
+    }
+    return NULL;
+}
+
+/// Adds one to `seen` for each side of each pair.
+static const char *check_dormant_list(const tp_world *world, BodyId id, uint8_t *seen) {
+    const Pairs *pairs = &world->pairs;
+    for (uint32_t link = pairs->first_dormant.items[id], previous = NO_DORMANT_LINK;
+         link != NO_DORMANT_LINK;) {
+        if (link / 2 >= pairs->dormant.count) return "a dormant list is broken";
+        const DormantPair *dormant = &pairs->dormant.items[link / 2];
+        if (dormant->previous[link % 2] != previous || dormant->pair.slot != link / 2
+            || (link % 2 ? dormant->pair.b : dormant->pair.a) != id)
+            return "a dormant list is broken";
+        if (world->bodies.flags.items[id] & (BODY_AWAKE | BODY_GONE))
+            return "a body that is awake or removed has a dormant pair";
+        seen[link / 2]++;
+        previous = link;
+        link = dormant->next[link % 2];
+    }
+    return NULL;
+}
+
+static const char *check_pairs(const tp_world *world, uint8_t *seen) {
+    const Pairs *pairs = &world->pairs;
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < pairs->active[kind].count; i++) {
+            Pair pair = pairs->active[kind].items[i];
+            if (pair.slot >= pairs->manifolds.count) return "a pair has no slot";
+            seen[pair.slot] += 2;
+            if ((world->bodies.flags.items[pair.a] | world->bodies.flags.items[pair.b]) & BODY_GONE)
+                continue;
+            if (pair_order(world->bodies.items, &pair.a, &pair.b) != kind)
+                return "a pair is in the list of another kind";
+        }
+    }
+    for (BodyId id = GROUND; id < pairs->first_dormant.count; id++) {
+        const char *problem = check_dormant_list(world, id, seen);
+        if (problem) return problem;
+    }
+    for (size_t i = 0; i < pairs->free_slots.count; i++) seen[pairs->free_slots.items[i]] += 2;
+    for (size_t slot = 0; slot < pairs->manifolds.count; slot++)
+        if (seen[slot] != 2) return "a slot is not just one of active, dormant and free";
+    return NULL;
+}
+
+static bool entry_contains(const Tree *tree, int level, size_t entry, const Bounds *bounds) {
+    const TreeNode *node = &tree->levels[level].items[entry / TREE_FAN];
+    size_t i = entry % TREE_FAN;
+    Bounds outer = bounds_between(vec3(node->low[0][i], node->low[1][i], node->low[2][i]),
+                                  vec3(node->high[0][i], node->high[1][i], node->high[2][i]));
+    return bounds_overhang(bounds, &outer) <= 0;
+}
+
+static const char *check_tree(const tp_world *world, uint8_t *seen) {
+    const Tree *tree = &world->broad_phase.tree;
+    if (tree->item_count != world->bodies.live_count) return "the tree has a wrong number of items";
+    for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
+        if (world->bodies.flags.items[id] & BODY_GONE) continue;
+        const Bounds *bounds = &tree->bounds.items[id];
+        Bounds centre =
+            bounds_between(world->bodies.items[id].position, world->bodies.items[id].position);
+        size_t entry = tree->leaf_of.items[id];
+        if (tree->item_at.items[entry] != id) return "a body is not in its leaf";
+        if (bounds_overhang(&centre, bounds) > 0) return "a body is outside its bounds";
+        for (int level = 0; level < tree->height; level++, entry /= TREE_FAN)
+            if (!entry_contains(tree, level, entry, bounds))
+                return "a node of the tree does not contain its items";
+    }
+    const Ids *changed = &world->broad_phase.changed;
+    for (size_t i = 0; i < changed->count; i++) seen[changed->items[i]]++;
+    for (BodyId id = GROUND; id < world->bodies.count; id++)
+        if (seen[id] != (world->bodies.flags.items[id] & BODY_NEW_BOUNDS ? 1 : 0))
+            return "the list of changed bounds and the flags disagree";
+    return NULL;
+}
+
+/// The last step's. Bodies that woke after they were built are at the end of the awake list.
+static const char *check_islands(const tp_world *world, uint8_t *seen) {
+    const Islands *islands = &world->islands;
+    const char *const problem = "the islands do not partition the awake bodies";
+    size_t total = 0;
+    for (size_t i = 0; i < islands->list.count; i++) {
+        if (islands->list.items[i].first_body != total) return problem;
+        total += islands->list.items[i].body_count;
+    }
+    if (total != islands->bodies.count) return problem;
+    for (size_t i = 0; i < total; i++)
+        if (seen[islands->bodies.items[i]]++) return problem;
+    const BodyId *awake = world->bodies.awake.items;
+    for (size_t i = 1; i < world->bodies.still_awake; i++)
+        if (seen[awake[i]] && !seen[awake[i - 1]]) return problem;
+    return NULL;
+}
+
+const char *world_validate(tp_world *world) {
+    static Check *const checks[] = {check_states, check_awake_list, check_sleepers,
+                                    check_pairs,  check_tree,       check_islands};
+    size_t size = world->bodies.count + world->pairs.manifolds.count;
+    uint8_t *seen = array_reserve(&world->validator.seen, size);
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && i < sizeof checks / sizeof *checks; i++) {
+        memset(seen, 0, size);
+        problem = checks[i](world, seen);
+    }
+    for (int thread = 0; !problem && thread < TP_MAX_THREADS; thread++)
+        if (!constraint_graph_is_valid(&world->solver.scratch[thread].graph))
+            problem = "a bundle has a moving body twice";
+    return problem;
+}
+
+void world_validate_step(tp_world *world) {
+    world->validator.credit += (int64_t)world->bodies.awake.count + 64;
+    if (world->validator.credit < (int64_t)world->bodies.count) return;
+    world->validator.credit = 0;
+    const char *problem = world_validate(world);
+    if (!problem) return;
+    fprintf(stderr, "topple-physics: after a step, %s\n", problem);
+    abort();
+}

@@ -1,0 +1,48 @@
+// The world's state, which only this folder sees. Each phase of the step is handed the parts that
+// it needs.
+#pragma once
+
+#include "server/physics/collision/broad_phase.h"
+#include "server/physics/collision/continuous.h"
+#include "server/physics/collision/narrow_phase.h"
+#include "server/physics/collision/pairs.h"
+#include "server/physics/convert.h"
+#include "server/physics/solver/budget.h"
+#include "server/physics/solver/islands.h"
+#include "server/physics/solver/late_impacts.h"
+#include "server/physics/solver/pose_update.h"
+#include "server/physics/solver/solver.h"
+
+struct tp_world {
+    // These have a part for each thread, on cache lines of its own.
+    BroadPhase broad_phase;
+    Solver solver;
+    Continuous continuous;
+    NarrowPhase narrow_phase;
+
+    Step step;
+    Bodies bodies;
+    Pairs pairs;
+    Islands islands;
+    Budget budget;
+    LateImpacts late;
+    PoseUpdate pose_update;
+
+    ContactEvents contact_events;
+    ARRAY(tp_body_state) lost_bodies;
+    uint64_t counters[TP_COUNTER_COUNT];
+    double removed_energy;  // J
+    uint64_t phase_time[TP_PHASE_COUNT];
+
+    struct {
+        ARRAY(uint8_t) seen;
+        int64_t credit;  // bodies stepped since it last ran
+    } validator;
+};
+
+tp_body_state world_body_state(const tp_world *world, BodyId id);
+double world_body_energy(const tp_world *world, BodyId id);
+void world_remove(tp_world *world, BodyId id);
+
+/// `point` is in world axes. Leaves the tree to be refitted.
+void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);

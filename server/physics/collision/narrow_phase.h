@@ -1,0 +1,27 @@
+// Turns the active pairs into this step's contacts, and wakes whatever they touch.
+#pragma once
+
+#include "server/physics/collision/broad_phase.h"
+
+/// What became of a chunk. Its contacts begin at CHUNK times its index.
+typedef struct {
+    size_t kept;  // pairs that stay active, now at its front
+    size_t contact_count;
+    bool all_awake;  // its bodies, the ground aside
+} ChunkResult;
+
+typedef struct {
+    alignas(64) Ids found;
+} SearchScratch;
+
+typedef struct {
+    SearchScratch scratch[TP_MAX_THREADS];
+    PairChunks chunks;
+    ARRAY(ChunkResult) results;
+    ARRAY(Contact) contacts;
+    size_t first_new_chunk;
+} NarrowPhase;
+
+void narrow_phase_free(NarrowPhase *narrow_phase);
+void narrow_phase_run(NarrowPhase *narrow_phase, const Step *step, Bodies *bodies, Pairs *pairs,
+                      const BroadPhase *broad_phase);

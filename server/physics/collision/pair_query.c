@@ -1,0 +1,91 @@
+#include "server/physics/collision/pair_query.h"
+
+#include "server/physics/collision/inner_edges.h"
+#include "server/physics/collision/kernels.h"
+
+void pair_query_free(PairQuery *query) {
+    array_free(&query->origins);
+    array_free(&query->bodies);
+    array_free(&query->manifolds);
+    array_free(&query->contacts);
+    array_free(&query->moving);
+    array_free(&query->found);
+    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_free(&query->pairs[kind]);
+}
+
+void pair_query_clear(PairQuery *query) {
+    array_clear(&query->origins);
+    array_clear(&query->bodies);
+    array_clear(&query->manifolds);
+    array_clear(&query->contacts);
+    array_clear(&query->moving);
+    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_clear(&query->pairs[kind]);
+}
+
+uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *bodies, BodyId id,
+                             float time) {
+    uint32_t place = (uint32_t)query->bodies.count;
+    array_push(&query->origins, (BodyAtTime){id, time});
+    array_push_aligned(&query->bodies, bodies->items[id]);
+    Body *body = &query->bodies.items[place];
+    if (!(bodies->flags.items[id] & BODY_AWAKE)) return place;
+
+    // The end of its move is known, and since `time` it has flown freely or at a steady speed.
+    float left = step->seconds - time;
+    Vec3 gain = vec3_scale(body->midpoint_delta, 2 * left / step->seconds);
+    body->translation =
+        vec3_add_scaled(body->translation, vec3_add_scaled(body->velocity, gain, -0.5f), -left);
+    body->rotation = vec3_add_scaled(body->rotation, body->angular_velocity, -left);
+    body->velocity = vec3_sub(body->velocity, gain);
+    array_push(&query->moving, place);
+    return place;
+}
+
+void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
+                         BodyId b, float time) {
+    PairKind kind = pair_order(bodies->items, &a, &b);
+    Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};
+    pair.b = pair_query_add_body(query, step, bodies, b, time);
+    pair.slot = (uint32_t)query->manifolds.count;
+    array_push_aligned(&query->manifolds, (Manifold){0});
+    array_push(&query->pairs[kind], pair);
+}
+
+void pair_query_pose(PairQuery *query, const Step *step) {
+    step->collision->move_bodies(step, query->bodies.items, query->moving.items,
+                                 query->moving.count);
+}
+
+static bool is_ghost(PairQuery *query, const BroadPhase *broad_phase, const Step *step,
+                     const Bodies *bodies, Contact contact) {
+    contact.a = query->origins.items[contact.a].id;
+    contact.b = query->origins.items[contact.b].id;
+    return contact.a != GROUND
+           && inner_edges_is_ghost(broad_phase, step, bodies, &contact,
+                                   &query->manifolds.items[contact.slot], &query->found);
+}
+
+void pair_query_collide(PairQuery *query, const BroadPhase *broad_phase, const Step *step,
+                        const Bodies *bodies, bool sweeps) {
+    pair_query_pose(query, step);
+    for (size_t i = 0; i < query->moving.count; i++) {
+        uint32_t place = query->moving.items[i];
+        Body *body = &query->bodies.items[place];
+        float share = sweeps ? 1 - query->origins.items[place].time / step->seconds : 0;
+        body->velocity = vec3_scale(body->velocity, share);
+        body->angular_velocity = vec3_scale(body->angular_velocity, share);
+        body->midpoint_delta = vec3_scale(body->midpoint_delta, share * share);
+    }
+    Contact *contacts = array_reserve(&query->contacts, query->manifolds.count + 1);
+    size_t count = 0;
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        PairList *pairs = &query->pairs[kind];
+        for (size_t first = 0; first < pairs->count; first += CHUNK)
+            count += step->collision->find_contacts(
+                step, kind, query->bodies.items, query->manifolds.items, &pairs->items[first],
+                chunk_length(first, pairs->count, CHUNK), &contacts[count]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!is_ghost(query, broad_phase, step, bodies, contacts[i]))
+            contacts[query->contacts.count++] = contacts[i];
+}

@@ -1,0 +1,51 @@
+// Every pair of bodies whose bounds overlap, with room for its manifold.
+//
+// A pair with a body that is awake is active, and listed by kind. Any other is dormant: it hangs in
+// a list on each of its bodies, and costs a step nothing.
+#pragma once
+
+#include "server/physics/arrays.h"
+#include "server/physics/collision/contact.h"
+
+typedef ARRAY(Pair) PairList;
+
+/// Up to CHUNK pairs of one kind, in some list.
+typedef struct {
+    PairKind kind;
+    size_t first, count;
+} PairChunk;
+
+typedef ARRAY(PairChunk) PairChunks;
+
+#define NO_DORMANT_LINK UINT32_MAX
+
+/// A link is twice a slot, plus one on the side of body B.
+typedef struct {
+    Pair pair;
+    uint32_t next[2], previous[2];
+} DormantPair;
+
+typedef struct {
+    PairList active[PAIR_KIND_COUNT];
+    ARRAY(Manifold) manifolds;   // by slot
+    ARRAY(DormantPair) dormant;  // by slot
+    Ids first_dormant;           // a link, by body
+    Ids free_slots;
+} Pairs;
+
+void pairs_free(Pairs *pairs);
+
+/// Appends chunks that cover the pairs from `first` to before `end`.
+void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end);
+
+/// Swaps the two into the order that their kind of pair has, and returns that kind.
+PairKind pair_order(const Body *bodies, BodyId *a, BodyId *b);
+
+void pairs_add(Pairs *pairs, const Body *bodies, BodyId a, BodyId b);
+
+/// These take a pair that the caller has removed from its active list.
+void pairs_drop(Pairs *pairs, Pair pair);
+void pairs_make_dormant(Pairs *pairs, Pair pair);
+
+/// Makes one of the body's dormant pairs active and returns it, or NULL when it has no more.
+const Pair *pairs_revive_one(Pairs *pairs, const Body *bodies, BodyId body);

@@ -1,0 +1,74 @@
+#include "server/physics/dynamics/bodies.h"
+
+#include <assert.h>
+
+void bodies_init(Bodies *bodies, const Body *ground) {
+    *bodies = (Bodies){0};
+    array_push_aligned(bodies, *ground);
+    array_push(&bodies->flags, BODY_STATIC);
+}
+
+void bodies_free(Bodies *bodies) {
+    array_free(bodies);
+    array_free(&bodies->flags);
+    array_free(&bodies->free_ids);
+    array_free(&bodies->retired_ids);
+    array_free(&bodies->awake);
+    array_free(&bodies->fell_asleep);
+}
+
+tp_body bodies_handle(const Bodies *bodies, BodyId id) {
+    return id == GROUND ? (tp_body){0} : (tp_body){id - 1, bodies->items[id].generation};
+}
+
+BodyId bodies_find(const Bodies *bodies, tp_body handle) {
+    if (handle.index >= bodies->count - 1) return GROUND;
+    BodyId id = handle.index + 1;
+    bool live =
+        !(bodies->flags.items[id] & BODY_GONE) && bodies->items[id].generation == handle.generation;
+    return live ? id : GROUND;
+}
+
+static BodyId take_id(Bodies *bodies) {
+    if (bodies->free_ids.count > 0) return array_pop(&bodies->free_ids);
+    if (bodies->count > TP_MAX_BODIES) return GROUND;
+    array_reserve_aligned(bodies, bodies->count + 1);
+    bodies->items[bodies->count].generation = 0;
+    bodies->count++;
+    array_resize(&bodies->flags, bodies->count);
+
+    return (BodyId)bodies->count - 1;
+}
+
+BodyId bodies_add(Bodies *bodies, const Body *body, BodyFlags flags) {
+    BodyId id = take_id(bodies);
+    if (id == GROUND) return GROUND;
+    uint32_t generation = bodies->items[id].generation % UINT32_MAX + 1;
+    bodies->items[id] = *body;
+    bodies->items[id].generation = generation;
+    bodies->flags.items[id] = flags;
+    bodies->live_count++;
+    if (flags & BODY_AWAKE) array_push(&bodies->awake, id);
+    return id;
+}
+
+void bodies_remove(Bodies *bodies, BodyId id) {
+    assert(id != GROUND && !(bodies->flags.items[id] & BODY_GONE));
+    bodies->flags.items[id] = BODY_GONE | BODY_NEW_BOUNDS;
+    bodies->live_count--;
+    array_push(&bodies->retired_ids, id);
+}
+
+void bodies_free_retired_ids(Bodies *bodies) {
+    while (bodies->retired_ids.count > 0)
+        array_push(&bodies->free_ids, array_pop(&bodies->retired_ids));
+}
+
+void bodies_tidy_awake(Bodies *bodies) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bodies->awake.count; i++) {
+        bodies->awake.items[kept] = bodies->awake.items[i];
+        kept += bodies->flags.items[bodies->awake.items[i]] & BODY_AWAKE;
+    }
+    bodies->awake.count = bodies->still_awake = kept;
+}

@@ -1,0 +1,52 @@
+// The set of a world's bodies: their ids and flags, and which of them are awake.
+#pragma once
+
+#include "server/physics/arrays.h"
+#include "server/physics/dynamics/body.h"
+
+/// One byte for each body, kept apart because passes over the pairs read nothing else.
+typedef uint8_t BodyFlags;
+enum {
+    BODY_AWAKE = 1,
+    BODY_STATIC = 2,
+    BODY_GONE = 4,        // removed; its id is free or soon will be
+    BODY_NEW_BOUNDS = 8,  // its bounds changed since its pairs were last checked
+    BODY_FAST = 16,       // moves far enough in this step to get deep into something
+    BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
+    BODY_WEIGHTLESS = 64,
+    BODY_REORIENTED = 128,  // a late impact has replaced its orientation
+};
+
+typedef struct {
+    Body *items;  // by id; with the next two, an ARRAY
+    size_t count, capacity;
+    ARRAY(BodyFlags) flags;  // by id
+    size_t live_count;       // neither removed nor the ground
+    Ids free_ids;
+    Ids retired_ids;  // free once the next step has dropped their pairs
+
+    Ids awake;           // may hold removed bodies between steps
+    size_t still_awake;  // how many of those, from the first, the last step moved
+    Ids fell_asleep;     // in the last step
+} Bodies;
+
+void bodies_init(Bodies *bodies, const Body *ground);
+void bodies_free(Bodies *bodies);
+
+/// Returns GROUND when the set is full.
+BodyId bodies_add(Bodies *bodies, const Body *body, BodyFlags flags);
+
+/// The body must have been woken, and have left the broad phase.
+void bodies_remove(Bodies *bodies, BodyId id);
+
+/// Call it once no pair names a removed body.
+void bodies_free_retired_ids(Bodies *bodies);
+
+/// Drops from `awake` the bodies that have fallen asleep or been removed.
+void bodies_tidy_awake(Bodies *bodies);
+
+/// Null for the ground.
+tp_body bodies_handle(const Bodies *bodies, BodyId id);
+
+/// GROUND for a handle that is null or stale.
+BodyId bodies_find(const Bodies *bodies, tp_body handle);

@@ -1,0 +1,92 @@
+// A body as the kernels see it: rows of four floats, which they gather a row at a time.
+// A kernel names a row by its first field and finds the fourth as `.w`, so the order matters.
+#pragma once
+
+#include <stdalign.h>
+#include <stdint.h>
+
+#include <topple/physics.h>
+
+#include "common/math/quat.h"
+#include "server/physics/rows.h"
+#include "server/physics/step.h"
+#include "server/physics/tunables.h"
+
+/// An index into the world's bodies. The first is the ground, whether or not the world has one.
+typedef uint32_t BodyId;
+enum { GROUND = 0 };
+
+/// Every shape is a box grown by a radius: a sphere's box is a point and a capsule's a segment.
+typedef struct {
+    // Where it is.
+    alignas(64) Vec3 position;
+    float margin;  // m: contacts begin this far from the surface
+    Quat orientation;
+    Vec3 half;  // m: half of the box's edges
+    float radius;
+    Vec3 remainder;  // m: what `position` is too coarse to hold, far from the origin
+    float slop;      // m: an overlap this small is no collision
+
+    // How it moves. A static body has zero for its velocities and both inverses.
+    Vec3 velocity;
+    float inverse_mass;
+    Vec3 angular_velocity;  // world axes
+    float friction;
+    Vec3 inverse_inertia;  // about the body's own axes
+    float restitution;
+    Vec3 midpoint_delta;  // m/s: what free fall adds in half a step; zero if anything holds it up
+    float deflected_at;   // s into this step of the last impact that changed its path; else 0
+
+    // The delta pose that the solver chose for this step.
+    Vec3 translation;
+    float path_length;    // m: the most that any of its points travels, as planned or as solved
+    Vec3 rotation;        // rad, in world axes: the mean angular velocity times the step
+    float move_fraction;  // the fraction of that move which continuous collision lets it make
+
+    float linear_decay, angular_decay;  // the fraction of velocity kept over half a step
+    float inner_radius;                 // m from the centre to the nearest surface
+    float sleep_threshold;              // m/s; negative for a body that may not sleep
+
+    Vec3 acceleration;    // gravity included
+    float sleep_time;     // s for which it has been slow enough to sleep
+    Vec3 sleep_velocity;  // m/s when that time began
+    float unused;
+
+    uint64_t user_data;
+    uint32_t generation;
+    BodyId next_sleeper;  // a ring through the island that it sleeps in
+} Body;
+
+ASSERT_ROW(Body, position, margin);
+ASSERT_ROW(Body, half, radius);
+ASSERT_ROW(Body, remainder, slop);
+ASSERT_ROW(Body, velocity, inverse_mass);
+ASSERT_ROW(Body, angular_velocity, friction);
+ASSERT_ROW(Body, inverse_inertia, restitution);
+ASSERT_ROW(Body, midpoint_delta, deflected_at);
+ASSERT_ROW(Body, translation, path_length);
+ASSERT_ROW(Body, rotation, move_fraction);
+ASSERT_IN_ROW(Body, linear_decay, angular_decay, 1);
+ASSERT_IN_ROW(Body, linear_decay, inner_radius, 2);
+ASSERT_IN_ROW(Body, linear_decay, sleep_threshold, 3);
+ASSERT_ROW(Body, acceleration, sleep_time);
+ASSERT_ROW(Body, sleep_velocity, unused);
+static_assert(sizeof(Quat) == 4 * sizeof(float), "an orientation is one row");
+static_assert(sizeof(Body) == 256, "a body is four cache lines");
+
+static inline tp_shape_kind body_shape_kind(const Body *body) {
+    if (body->radius == 0) return TP_BOX;
+    return body->half.y == 0 ? TP_SPHERE : TP_CAPSULE;
+}
+
+/// Also sets what follows from it: the margin, and the speed below which the body may sleep.
+void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds);
+
+/// Fills in a body from a definition that has been checked.
+Body body_from_def(const tp_body_def *def, const Step *step);
+
+Body body_ground(float friction, float restitution);
+
+/// Angular momentum about the centre, R I R^T w, for any angular velocity `w`.
+Vec3 body_apply_inertia(const Body *body, Vec3 angular_velocity);
+Vec3 body_apply_inverse_inertia(const Body *body, Vec3 angular_momentum);

@@ -1,0 +1,81 @@
+#include "server/physics/solver/budget.h"
+
+// ---- Substeps ----
+
+/// Above 1 its springs are too soft. Substeps are halved only with some stiffness to spare.
+static float softness(const Island *island, float rate) {
+    float frequency = SPRING_STIFFNESS * rate * (float)island->substeps;
+    float spare = island->substeps < island->last_substeps ? 2 : 1;
+    return spare * island->needed_stiffness / (frequency * frequency);
+}
+
+static void double_down_to(Island *island, float rate, float softest, float *work) {
+    while (softness(island, rate) > softest && 2 * island->substeps <= MAX_SUBSTEPS) {
+        // A few contacts cost as much as the lanes that they leave empty.
+        float cost = (float)island->substeps * float_max((float)island->contact_count, 8);
+        if (cost > *work - (softest < TOO_SOFT ? 0.5f * SUBSTEP_BUDGET : 0)) return;
+        if (island->substep_work + cost > 0.5f * SUBSTEP_BUDGET) return;
+        island->substep_work += cost;
+        *work -= cost;
+        island->substeps *= 2;
+    }
+}
+
+static void share_substeps(Island *first, const Island *end, float rate) {
+    float work = SUBSTEP_BUDGET, worst = 0;
+    for (const Island *island = first; island < end; island++)
+        worst = float_max(worst, softness(island, rate));
+    for (int level = 1 << 20; level > 0; level /= 2)
+        for (Island *island = first; worst > (float)level && island < end; island++)
+            double_down_to(island, rate, (float)level, &work);
+    for (Island *island = first; worst > 1 && island < end; island++)
+        island->is_soft = softness(island, rate) > TOO_SOFT;
+}
+
+// ---- Impacts ----
+
+/// A lone pair converges at once, and must not hold back what others need.
+static float most_useful(const Island *island) {
+    return island->contact_count > 1 ? IMPACT_BUDGET : LONE_IMPACT_WORK;
+}
+
+/// Returns how much it gave out.
+static float share_impacts(Island *first, const Island *end, float work) {
+    float weights = 0, given = 0;
+    for (const Island *island = first; island < end; island++)
+        if (island->impact_work < most_useful(island)) weights += island->impact_weights;
+    for (Island *island = first; weights > 0 && island < end; island++) {
+        float more = float_min(work * island->impact_weights / weights,
+                               most_useful(island) - island->impact_work);
+        island->impact_work += more;
+        given += more;
+    }
+    return given;
+}
+
+void budget_share(Budget *budget, Islands *islands, float rate) {
+    Island *first = islands->list.items, *end = first + islands->list.count;
+    share_substeps(first, end, rate);
+
+    // The lower half of the bucket is kept for violent impacts, which springs handle worst.
+    float fastest = 0;
+    for (const Island *island = first; island < end; island++)
+        fastest = float_max(fastest, island->impact_speed);
+    budget->debt = float_max(budget->debt - IMPACT_REFILL, 0);
+    float saved = (fastest < VIOLENT_SPEED ? 0.5f : 1) * IMPACT_SAVINGS - budget->debt;
+    budget->step = float_clamp(saved, 0.5f * IMPACT_REFILL, IMPACT_BUDGET);
+
+    float work = (1 - RESERVE_SHARE) * budget->step;
+    budget->shared = share_impacts(first, end, work);
+    budget->shared += share_impacts(first, end, float_max(work - budget->shared, 0));
+}
+
+float budget_left(const Budget *budget, const Islands *islands) {
+    float left = budget->step - budget->shared;
+    for (size_t i = 0; i < islands->list.count; i++) left += islands->list.items[i].impact_work;
+    return float_max(left, RESERVE_SHARE * budget->step);
+}
+
+void budget_end_step(Budget *budget, float left) {
+    budget->debt += budget->step - float_max(left, 0);
+}

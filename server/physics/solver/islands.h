@@ -1,0 +1,48 @@
+// Groups the bodies that are awake into islands, which no contact joins. Built anew in each step.
+#pragma once
+
+#include "server/physics/collision/narrow_phase.h"
+
+typedef struct {
+    uint32_t first_body, body_count;
+    uint32_t first_contact, contact_count;
+
+    // What it needs.
+    float fastest;           // m/s: of any of its points
+    float needed_stiffness;  // 1/s^2
+    int last_substeps;
+    float impact_speed;    // m/s: of the fastest that is foreseen
+    float impact_weights;  // the sum over those that are still to come
+
+    // What it gets.
+    int substeps;
+    float substep_work;  // beyond the base
+    float impact_work;   // that is left
+
+    // How it went.
+    bool is_soft;  // it got less than half of the substeps that it needs
+    uint32_t impacts_skipped, impacts_cut_short, speeds_limited, contacts_dropped;
+    bool is_resting;
+} Island;
+
+typedef struct {
+    ARRAY(Island) list;
+    Ids bodies;                   // island by island
+    Ids contacts;                 // the same; indices into `all_contacts`
+    const Contact *all_contacts;  // the narrow phase's
+    Ids parent;                   // by body: towards the root of its set
+    Ids island_of;                // by body
+} Islands;
+
+void islands_free(Islands *islands);
+void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase);
+
+static inline const BodyId *island_bodies(const Islands *islands, const Island *island) {
+    return &islands->bodies.items[island->first_body];
+}
+
+static inline const Contact *island_contact(const Islands *islands, const Island *island,
+                                            size_t i) {
+    uint32_t index = islands->contacts.items[island->first_contact + i];
+    return &islands->all_contacts[index];
+}

@@ -1,0 +1,342 @@
+#include "server/physics/solver/late_impacts.h"
+
+#include "server/physics/collision/kernels.h"
+#include "server/physics/collision/wake.h"
+#include "server/physics/convert.h"
+#include "server/physics/solver/budget.h"
+
+/// What late_impacts_run works on.
+typedef struct {
+    LateImpacts *late;
+    const Step *step;
+    Bodies *bodies;
+    Pairs *pairs;
+    BroadPhase *broad_phase;
+    Continuous *continuous;
+    ContactEvents *contact_events;
+} Phase;
+
+void late_impacts_free(LateImpacts *late) {
+    pair_query_free(&late->query);
+    impacts_free(&late->impacts);
+    void *blocks[] = {late->deflected.items,    late->found.items,     late->marks.items,
+                      late->neighbours.items,   late->ids.items,       late->rows.items,
+                      late->contacts.items,     late->manifolds.items, late->edges.items,
+                      late->inverse_mass.items, late->vectors.items,   late->deflected_at.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
+}
+
+// ---- Finding them ----
+
+/// Around the body's path from `time` to the end of the step.
+static Bounds last_leg(const Step *step, const Body *body, float time) {
+    Vec3 end = vec3_add(body->position, body->translation);
+    Bounds path =
+        bounds_sweep(bounds_between(end, end), vec3_scale(body->velocity, time - step->seconds));
+    return bounds_grow(path, vec3_length(body->half) + body->radius + body->margin);
+}
+
+static void find_neighbours(LateImpacts *late, const Step *step, const BroadPhase *broad_phase,
+                            Bounds bounds) {
+    Ids *found = &late->neighbours;
+    array_clear(found);
+    if (step->settings.has_ground && bounds.low.y < 0) array_push(found, GROUND);
+    step->collision->search_tree(&broad_phase->tree, &bounds, found);
+}
+
+static void list_deflected(LateImpacts *late, const Bodies *bodies, BodyId id) {
+    LateMarks *marks = &late->marks.items[id];
+    if (bodies->flags.items[id] & BODY_STATIC || marks->listed == late->round) return;
+    marks->listed = late->round;
+    array_push(&late->deflected, (Deflected){id, vec3_length(bodies->items[id].velocity)});
+}
+
+static int by_speed(const void *first, const void *second) {
+    const Deflected *a = first, *b = second;
+    if (a->speed != b->speed) return a->speed > b->speed ? -1 : 1;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static int by_time(const void *first, const void *second) {
+    const LateImpact *a = first, *b = second;
+    if (a->time != b->time) return a->time < b->time ? -1 : 1;
+    if (a->a != b->a) return a->a < b->a ? -1 : 1;
+    return (a->b > b->b) - (a->b < b->b);
+}
+
+/// Sweeps the fastest bodies first, and keeps some work back to resolve what it finds.
+static void find_impacts(const Phase *phase) {
+    LateImpacts *late = phase->late;
+    PairQuery *query = &late->query;
+    const Body *bodies = phase->bodies->items;
+    qsort(late->deflected.items, late->deflected.count, sizeof(Deflected), by_speed);
+    pair_query_clear(query);
+    float kept_back = LATE_RESOLVE_SHARE * late->work;
+    for (size_t i = 0; i < late->deflected.count && late->work > kept_back; i++) {
+        BodyId id = late->deflected.items[i].id;
+        late->marks.items[id].swept = late->round;
+        find_neighbours(phase->late, phase->step, phase->broad_phase,
+                        last_leg(phase->step, &bodies[id], bodies[id].deflected_at));
+        late->work -= PAIR_WORK * (float)late->neighbours.count;
+        for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
+            BodyId other = late->neighbours.items[j];
+            if (late->marks.items[other].swept == late->round) continue;
+            pair_query_add_pair(query, phase->step, phase->bodies, id, other,
+                                float_max(bodies[id].deflected_at, bodies[other].deflected_at));
+        }
+    }
+    array_clear(&late->deflected);
+    pair_query_collide(query, phase->broad_phase, phase->step, phase->bodies, true);
+
+    array_clear(&late->found);
+    for (const Contact *contact = query->contacts.items;
+         contact < query->contacts.items + query->contacts.count; contact++) {
+        BodyAtTime a = query->origins.items[contact->a], b = query->origins.items[contact->b];
+        float share = 1 - a.time / phase->step->seconds;
+        if (contact->speed * phase->step->seconds
+            > SWEPT_SLOPS * float_min(bodies[a.id].slop, bodies[b.id].slop))
+            array_push(&late->found, (LateImpact){a.id, b.id, a.time + share * contact->time,
+                                                  contact->speed / share});
+    }
+    if (late->found.count > 1)
+        qsort(late->found.items, late->found.count, sizeof(LateImpact), by_time);
+}
+
+// ---- Gathering one's group ----
+
+static uint32_t join_group(LateImpacts *late, BodyId id) {
+    LateMarks *marks = &late->marks.items[id];
+    if (marks->grouped != late->group) {
+        marks->grouped = late->group;
+        marks->row = (uint32_t)late->ids.count;
+        array_push(&late->ids, id);
+    }
+    return marks->row;
+}
+
+static void keep_if_touching(LateImpacts *late, Contact contact) {
+    const PairQuery *query = &late->query;
+    Manifold manifold = query->manifolds.items[contact.slot];
+    float slop =
+        float_min(query->bodies.items[contact.a].slop, query->bodies.items[contact.b].slop);
+    bool touches = false;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        touches |= manifold.gap[i] <= slop;
+        manifold.gap[i] = manifold.gap[i] <= slop ? 0 : NO_GAP;
+    }
+    if (!touches) return;
+    contact.a = join_group(late, query->origins.items[contact.a].id);
+    contact.b = join_group(late, query->origins.items[contact.b].id);
+    contact.slot = (uint32_t)late->manifolds.count;
+    array_push(&late->contacts, contact);
+    array_push_aligned(&late->manifolds, manifold);
+}
+
+static void collide_and_keep(const Phase *phase) {
+    LateImpacts *late = phase->late;
+    pair_query_collide(&late->query, phase->broad_phase, phase->step, phase->bodies, false);
+    for (size_t i = 0; i < late->query.contacts.count; i++)
+        keep_if_touching(late, late->query.contacts.items[i]);
+    late->work -= 4 * PAIR_WORK;
+}
+
+/// The pair's own contact comes first.
+static void gather_group(const Phase *phase, LateImpact impact, float work) {
+    LateImpacts *late = phase->late;
+    const float kept_back = late->work - work;
+    late->group++;
+    array_clear(&late->ids);
+    array_clear(&late->contacts);
+    array_clear(&late->manifolds);
+    pair_query_clear(&late->query);
+    pair_query_add_pair(&late->query, phase->step, phase->bodies, impact.a, impact.b, impact.time);
+    collide_and_keep(phase);
+    for (size_t row = 0; row < late->ids.count && late->work > kept_back;) {
+        pair_query_clear(&late->query);
+        for (size_t end = late->ids.count; row < end && late->work > kept_back; row++) {
+            BodyId id = late->ids.items[row];
+            if (phase->bodies->flags.items[id] & BODY_STATIC) continue;
+            late->marks.items[id].searched = late->group;
+            find_neighbours(phase->late, phase->step, phase->broad_phase,
+                            last_leg(phase->step, &phase->bodies->items[id], impact.time));
+            late->work -= PAIR_WORK * (float)late->neighbours.count;
+            for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
+                BodyId other = late->neighbours.items[j];
+                bool is_seed =
+                    (id == impact.a && other == impact.b) || (id == impact.b && other == impact.a);
+                if (!is_seed && late->marks.items[other].searched != late->group)
+                    pair_query_add_pair(&late->query, phase->step, phase->bodies, id, other,
+                                        impact.time);
+            }
+        }
+        if (late->query.manifolds.count > 0) collide_and_keep(phase);
+    }
+}
+
+// ---- Resolving ----
+
+static InverseMass inverse_mass_of(const Body *body) {
+    Vec3 x = body_apply_inverse_inertia(body, vec3(1, 0, 0)),
+         y = body_apply_inverse_inertia(body, vec3(0, 1, 0)),
+         z = body_apply_inverse_inertia(body, vec3(0, 0, 1));
+    return (InverseMass){body->inverse_mass, x.x, x.y, x.z, y.y, y.z, z.z, 0};
+}
+
+/// The group at that time, in a substep so short that nothing moves.
+static Batch make_batch(LateImpacts *late, const Step *step, const Bodies *bodies, float time,
+                        Island *island) {
+    size_t count = late->ids.count;
+    pair_query_clear(&late->query);
+    for (size_t row = 0; row < count; row++)
+        pair_query_add_body(&late->query, step, bodies, late->ids.items[row], time);
+    pair_query_pose(&late->query, step);
+
+    Spatial *vectors = array_reserve(&late->vectors, 4 * count);
+    Batch batch = {.bodies = late->query.bodies.items,
+                   .manifolds = late->manifolds.items,
+                   .step_seconds = step->seconds,
+                   .substep = 1e-6f,
+                   .body_count = count,
+                   .ids = array_reserve(&late->rows, count),
+                   .deflected_at = array_reserve(&late->deflected_at, count),
+                   .inverse_mass = array_reserve(&late->inverse_mass, count),
+                   .velocity = vectors,
+                   .predicted = vectors + count,
+                   .delta_pose = vectors + 2 * count,
+                   .warm_delta = vectors + 3 * count,
+                   .edges = array_reserve(&late->edges, late->contacts.count),
+                   .edge_count = late->contacts.count};
+    for (uint32_t row = 0; row < count; row++) {
+        const Body *body = &batch.bodies[row];
+        batch.ids[row] = row;
+        batch.deflected_at[row] = 0;
+        batch.inverse_mass[row] = inverse_mass_of(body);
+        batch.velocity[row] = batch.predicted[row] =
+            (Spatial){.linear = body->velocity, .angular = body->angular_velocity};
+        batch.delta_pose[row] = batch.warm_delta[row] = (Spatial){0};
+    }
+    for (size_t i = 0; i < batch.edge_count; i++) {
+        const Contact *contact = &late->contacts.items[i];
+        batch.edges[i] = (Edge){contact,
+                                batch.bodies[contact->a].inverse_mass > 0 ? contact->a : NO_ROW,
+                                batch.bodies[contact->b].inverse_mass > 0 ? contact->b : NO_ROW,
+                                island,
+                                0,
+                                0};
+    }
+    return batch;
+}
+
+/// As with a first touch, the body is turned at once to that time, and the rest of its turn is
+/// left.
+static void deflect(const Phase *phase, BodyId id, const Body *posed, Spatial velocity,
+                    float time) {
+    Body *body = &phase->bodies->items[id];
+    float left = phase->step->seconds - time;
+    Vec3 change = vec3_sub(velocity.linear, posed->velocity);
+    wake_body(phase->bodies, phase->pairs, id);
+    body->sleep_time = 0;
+    body->deflected_at = float_max(body->deflected_at, time);
+    body->velocity = vec3_add(body->velocity, change);
+    body->translation = vec3_add_scaled(body->translation, change, left);
+    continuous_reorient(phase->continuous, phase->bodies, id, posed->orientation);
+    float spin = vec3_length(velocity.angular);
+    body->angular_velocity =
+        spin > TP_MAX_SPIN ? vec3_scale(velocity.angular, TP_MAX_SPIN / spin) : velocity.angular;
+    body->rotation = vec3_scale(body->angular_velocity, left);
+    body->path_length =
+        float_max(body->path_length, vec3_length(body->translation)
+                                         + vec3_length(body->rotation) * vec3_length(body->half));
+    phase->bodies->flags.items[id] |= BODY_DEFLECTED | BODY_FAST;
+    Bounds path = last_leg(phase->step, body, time),
+           loose = phase->broad_phase->tree.bounds.items[id];
+    if (bounds_overhang(&path, &loose) > 0)
+        broad_phase_set_bounds(phase->broad_phase, phase->bodies, id, bounds_union(path, loose));
+    phase->late->marks.items[id].hit = phase->late->round;
+}
+
+/// For the pair that met, which is the batch's first edge.
+static void add_event(const LateImpacts *late, const Step *step, const Bodies *bodies,
+                      ContactEvents *contact_events, const Batch *batch) {
+    const Contact *contact = batch->edges[0].contact;
+    const Manifold *manifold = &batch->manifolds[contact->slot];
+    const Body *a = &batch->bodies[contact->a], *b = &batch->bodies[contact->b];
+    if (!step->settings.contact_events || manifold->impulse <= 0) return;
+    array_push(contact_events,
+               (tp_contact_event){.a = bodies_handle(bodies, late->ids.items[contact->a]),
+                                  .b = bodies_handle(bodies, late->ids.items[contact->b]),
+                                  .user_data_a = a->user_data,
+                                  .user_data_b = b->user_data,
+                                  .point = vec3_to_public(vec3_add(b->position, manifold->arm_b)),
+                                  .normal = vec3_to_public(manifold->normal),
+                                  .impulse = manifold->impulse});
+}
+
+static void resolve(const Phase *phase, LateImpact impact, float work) {
+    LateImpacts *late = phase->late;
+    float before = late->work;
+    gather_group(phase, impact, 0.5f * work);
+    if (late->contacts.count == 0) return;
+    late->contacts.items[0].speed = impact.speed;
+    float share = float_max(work - (before - late->work), 0.5f * MIN_LATE_WORK);
+    Island island = {.impact_work = share, .impact_weights = impact_weight(impact.speed)};
+    Batch batch = make_batch(phase->late, phase->step, phase->bodies, impact.time, &island);
+    impacts_begin(&late->impacts, &batch);
+    impacts_resolve(&late->impacts, &batch);
+    late->work -= share - island.impact_work + 4 * (float)batch.body_count;
+    for (size_t row = 0; row < batch.body_count; row++) {
+        const Body *posed = &batch.bodies[row];
+        Spatial velocity = batch.velocity[row];
+        if (vec3_distance(velocity.linear, posed->velocity) == 0
+            && vec3_distance(velocity.angular, posed->angular_velocity) == 0)
+            continue;
+        deflect(phase, late->ids.items[row], posed, velocity, impact.time);
+        if (batch.deflected_at[row] > 0)
+            list_deflected(phase->late, phase->bodies, late->ids.items[row]);
+    }
+    add_event(phase->late, phase->step, phase->bodies, phase->contact_events, &batch);
+    phase->step->counters[TP_IMPACTS_CUT_SHORT] +=
+        island.impacts_cut_short + island.impacts_skipped > 0;
+}
+
+/// An impact of a body that has been hit in this round is out of date, and is looked for again.
+static void resolve_impacts(const Phase *phase) {
+    LateImpacts *late = phase->late;
+    float speeds = 0;
+    for (size_t i = 0; i < late->found.count; i++) speeds += late->found.items[i].speed;
+    for (size_t i = 0; i < late->found.count; i++) {
+        LateImpact impact = late->found.items[i];
+        float work =
+            (1 - RESERVE_SHARE) * late->work * impact.speed / float_max(speeds, impact.speed);
+        speeds -= impact.speed;
+        if (late->marks.items[impact.a].hit == late->round
+            || late->marks.items[impact.b].hit == late->round) {
+            list_deflected(phase->late, phase->bodies, impact.a);
+            list_deflected(phase->late, phase->bodies, impact.b);
+        } else if (late->work >= MIN_LATE_WORK) {
+            resolve(phase, impact, float_max(work, MIN_LATE_WORK));
+        }
+    }
+}
+
+float late_impacts_run(LateImpacts *late, const Step *step, Bodies *bodies, Pairs *pairs,
+                       BroadPhase *broad_phase, Continuous *continuous,
+                       ContactEvents *contact_events, float work) {
+    Phase phase = {late, step, bodies, pairs, broad_phase, continuous, contact_events};
+    late->work = work;
+    array_resize(&late->marks, bodies->count);
+    late->round++;
+    for (size_t i = 0; i < bodies->awake.count; i++)
+        if (bodies->items[bodies->awake.items[i]].deflected_at > 0)
+            list_deflected(late, bodies, bodies->awake.items[i]);
+    if (late->deflected.count > 0)
+        continuous_cover_paths(continuous, step, bodies, pairs, broad_phase);
+    while (late->deflected.count > 0 && late->work >= MIN_LATE_WORK) {
+        late->round++;
+        tree_refit(&broad_phase->tree);
+        find_impacts(&phase);
+        resolve_impacts(&phase);
+    }
+    array_clear(&late->deflected);
+    return late->work;
+}

@@ -1,0 +1,66 @@
+#include "server/physics/solver/pose_update.h"
+
+#include "server/physics/collision/kernels.h"
+
+/// What pose_update_run works on, for its jobs.
+typedef struct {
+    PoseUpdate *pose_update;
+    const Step *step;
+    Bodies *bodies;
+    const BroadPhase *broad_phase;
+} Phase;
+
+void pose_update_free(PoseUpdate *pose_update) {
+    array_free(&pose_update->outgrown);
+    array_free(&pose_update->outgrown_counts);
+    array_free(&pose_update->lost);
+}
+
+/// Written so that a NaN counts as outside.
+static bool is_inside_world(Vec3 position) {
+    return fabsf(position.x) <= TP_WORLD_EXTENT && fabsf(position.y) <= TP_WORLD_EXTENT
+           && fabsf(position.z) <= TP_WORLD_EXTENT;
+}
+
+static void move_chunk(void *context, size_t chunk, int thread) {
+    (void)thread;
+    const Phase *phase = context;
+    const BodyId *ids = &phase->bodies->awake.items[chunk * CHUNK];
+    size_t count = chunk_length(chunk * CHUNK, phase->bodies->awake.count, CHUNK);
+    Bounds paths[CHUNK];
+    phase->step->collision->move_bodies(phase->step, phase->bodies->items, ids, count);
+    phase->step->collision->bound_paths(phase->step, phase->bodies->items, ids, count, false,
+                                        paths);
+
+    NewBounds *outgrown = &phase->pose_update->outgrown.items[chunk * CHUNK];
+    uint32_t outgrown_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        phase->bodies->flags.items[ids[i]] &=
+            (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED | BODY_REORIENTED);
+        if (broad_phase_outgrown(phase->broad_phase, phase->step, phase->bodies, ids[i], &paths[i])
+            || !is_inside_world(phase->bodies->items[ids[i]].position))
+            outgrown[outgrown_count++] = (NewBounds){ids[i], paths[i]};
+    }
+    phase->pose_update->outgrown_counts.items[chunk] = outgrown_count;
+}
+
+void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
+                     BroadPhase *broad_phase) {
+    Phase phase = {pose_update, step, bodies, broad_phase};
+    size_t chunks = chunks_for(bodies->awake.count, CHUNK);
+    array_reserve(&pose_update->outgrown, bodies->awake.count);
+    array_reserve(&pose_update->outgrown_counts, chunks);
+    pool_run(step->pool, chunks, move_chunk, &phase);
+
+    array_clear(&pose_update->lost);
+    for (size_t chunk = 0; chunk < chunks; chunk++) {
+        const NewBounds *outgrown = &pose_update->outgrown.items[chunk * CHUNK];
+        for (const NewBounds *end = outgrown + pose_update->outgrown_counts.items[chunk];
+             outgrown < end; outgrown++) {
+            if (is_inside_world(bodies->items[outgrown->id].position))
+                broad_phase_set_bounds(broad_phase, bodies, outgrown->id, outgrown->bounds);
+            else
+                array_push(&pose_update->lost, outgrown->id);
+        }
+    }
+}

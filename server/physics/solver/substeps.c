@@ -1,0 +1,110 @@
+#include "server/physics/solver/substeps.h"
+
+#include "server/physics/convert.h"
+#include "server/physics/solver/budget.h"
+
+/// m: a body as part of a column.
+typedef struct {
+    float height, width;
+} Block;
+
+/// What an island's bodies add up to.
+typedef struct {
+    float weight;             // N
+    float most_inverse_mass;  // 1/kg
+    float fastest;            // m/s
+    float height;             // m between its centres, along gravity
+    Block block;              // the average
+    BodyHistory last;
+} Survey;
+
+/// Its edge that is most nearly upright, and the lesser of the other two.
+static Block as_block(const Body *body, Vec3 down) {
+    Vec3 upright = vec3_abs(quat_unrotate(body->orientation, down)), half = body->half;
+    Block block = {half.y, float_min(half.x, half.z)};
+    if (upright.x > float_max(upright.y, upright.z))
+        block = (Block){half.x, float_min(half.y, half.z)};
+    else if (upright.z > upright.y)
+        block = (Block){half.z, float_min(half.x, half.y)};
+    return (Block){2 * (block.height + body->radius), 2 * (block.width + body->radius)};
+}
+
+static Survey survey_bodies(const Step *step, const Bodies *bodies, const Islands *islands,
+                            const BodyHistory *history, const Island *island) {
+    const BodyId *ids = island_bodies(islands, island);
+    Vec3 down = vec3_normalise_or(vec3_from_public(step->settings.gravity), vec3(0, 0, 0));
+    float top = INFINITY, bottom = -INFINITY;
+    Survey survey = {0};
+    for (size_t i = 0; i < island->body_count; i++) {
+        const Body *body = &bodies->items[ids[i]];
+        const BodyHistory *last = &history[ids[i]];
+        survey.weight += vec3_length(body->acceleration) / body->inverse_mass;
+        survey.most_inverse_mass = float_max(survey.most_inverse_mass, body->inverse_mass);
+        float reach = vec3_length(body->half) + body->radius;
+        survey.fastest =
+            float_max(survey.fastest,
+                      vec3_length(body->velocity) + reach * vec3_length(body->angular_velocity));
+        Block block = as_block(body, down);
+        survey.block.height += block.height;
+        survey.block.width += block.width;
+        top = float_min(top, vec3_dot(body->position, down));
+        bottom = float_max(bottom, vec3_dot(body->position, down));
+        survey.last.substeps =
+            last->substeps > survey.last.substeps ? last->substeps : survey.last.substeps;
+        survey.last.load = float_max(survey.last.load, last->load);
+    }
+    survey.height = bottom - top;
+    survey.block.height /= (float)island->body_count;
+    survey.block.width /= (float)island->body_count;
+    return survey;
+}
+
+/// Sums up the island's impacts, and returns the greatest load that any contact expects, in m/s^2.
+static float survey_contacts(const Islands *islands, Island *island) {
+    float load = 0;
+    for (size_t i = 0; i < island->contact_count; i++) {
+        const Contact *contact = island_contact(islands, island, i);
+        load = float_max(load, contact->expected_load);
+        island->impact_speed = float_max(island->impact_speed, contact->speed);
+        island->impact_weights += impact_weight(contact->speed);
+    }
+    return load;
+}
+
+/// A column of n blocks of height t and width a, on springs of angular frequency w, buckles under
+/// its own weight unless w^2 exceeds about n^3 g t / a^2 (after Greenhill, 1881). The load at its
+/// foot is 2 n g; a heap with much less is not standing but falling.
+static float stiffness_to_stand(const Survey *survey, float gravity, float load) {
+    const Block *block = &survey->block;
+    float blocks = survey->height / block->height;
+    float buckling = float_min(gravity * blocks, load) * blocks * blocks * block->height
+                     / (block->width * block->width);
+    return BUCKLING_SAFETY * buckling;
+}
+
+void substeps_survey(const Step *step, const Bodies *bodies, const Islands *islands,
+                     BodyHistory *history, Island *island) {
+    const BodyId *ids = island_bodies(islands, island);
+    if (island->contact_count == 0) {
+        history[ids[0]].load = 0;
+        island->substeps = 1;
+        return;
+    }
+    Survey survey = survey_bodies(step, bodies, islands, history, island);
+    float gravity = vec3_length(vec3_from_public(step->settings.gravity));
+    float load = float_max(survey_contacts(islands, island),
+                           (1 - LOAD_DECAY * step->seconds) * survey.last.load);
+    // No load has been measured in a new island, so it is taken for a stack.
+    if (survey.last.substeps == 0)
+        load = float_max(load, LOAD_HEADROOM * 2 * gravity * survey.height / survey.block.height);
+    load = float_min(load, LASTING_WEIGHTS * survey.weight * survey.most_inverse_mass);
+    for (size_t i = 0; i < island->body_count; i++) history[ids[i]].load = load;
+
+    // A spring sags by its load over w^2.
+    float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
+    island->needed_stiffness =
+        float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
+    island->fastest = survey.fastest;
+    island->substeps = step->settings.iterations;
+    island->last_substeps = survey.last.substeps;
+}

@@ -1,0 +1,19 @@
+// Finds how stiff an island's springs must be, and what impacts it expects.
+//
+// A contact's stiffness grows with the square of the substep rate. Most islands are stiff enough at
+// the world's own rate; one that carries a heavy load, or stands tall and thin, needs a multiple.
+#pragma once
+
+#include "server/physics/solver/islands.h"
+
+/// What a body's island last chose, and why.
+typedef struct {
+    int substeps;
+    float load;                       // m/s^2: a recent peak
+    float start_energy, start_power;  // J and W, for the speed limit
+} BodyHistory;
+
+/// Fills in what the island needs, and gives it the base substeps. Its load is remembered on its
+/// bodies, so that it does not flicker.
+void substeps_survey(const Step *step, const Bodies *bodies, const Islands *islands,
+                     BodyHistory *history, Island *island);
