@@ -51,7 +51,7 @@ set(CPACK_DEBIAN_CLIENT_DESCRIPTION "multiplayer sandbox of rigid bodies
 Fly about a castle with your friends, and knock it down. This is the graphical
 client, which needs OpenGL 3.3.")
 
-set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtopple-physics0)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtopple-physics1)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
@@ -63,7 +63,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtopple-physics-dev)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SHLIBDEPS OFF)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
-    "libtopple-physics0 (= ${PROJECT_VERSION}), libc6-dev | libc-dev")
+    "libtopple-physics1 (= ${PROJECT_VERSION}), libc6-dev | libc-dev")
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "deterministic rigid-body physics: the header
 The header, the static library, examples in C and C++, the manual, and files
 for CMake and pkg-config.")

@@ -89,5 +89,6 @@ endfunction()
 topple_public_library(topple_physics_static STATIC physics)
 topple_public_library(topple_physics_shared SHARED physics_shared)
 
-# SOVERSION rises, and the Debian package's name with it, only if tests/compatibility must break.
-set_target_properties(topple_physics_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# SOVERSION rises, and the Debian package's name with it, only if a struct's layout must change.
+set_target_properties(topple_physics_shared PROPERTIES VERSION 1.${PROJECT_VERSION}
+                      SOVERSION 1)

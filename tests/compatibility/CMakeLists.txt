@@ -3,10 +3,15 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 foreach(library physics physics_shared)
-    add_executable(compatibility_${library}_test physics_0_1.c namesakes.c)
+    add_executable(compatibility_${library}_test physics_0_1_rebuilt.c namesakes.c)
     target_link_libraries(compatibility_${library}_test PRIVATE Topple::${library})
     add_test(NAME compatibility/${library} COMMAND compatibility_${library}_test)
 endforeach()
+
+add_executable(compatibility_layout_test layout_1.c)
+target_link_libraries(compatibility_layout_test PRIVATE Topple::physics)
+target_compile_options(compatibility_layout_test PRIVATE -Wno-missing-field-initializers)
+add_test(NAME compatibility/layout COMMAND compatibility_layout_test)
 
 add_test(NAME compatibility/symbols
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/symbols_test.sh" "${CMAKE_NM}"

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 : "${work:?}"
 
-names=(topple topple-server libtopple-physics0 libtopple-physics-dev)
+names=(topple topple-server libtopple-physics1 libtopple-physics-dev)
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get --yes -o DPkg::Lock::Timeout=120)
 has_installed=false
 
@@ -29,7 +29,7 @@ check_debs() {
         share/bash-completion/completions/topple-server share/zsh/vendor-completions/_topple-server \
         share/fish/vendor_completions.d/topple-server.fish lib/systemd/system/topple-server@.service \
         share/topple/{world.conf,scene.schema.json} share/doc/topple/{README,hosting}.md
-    expect_files libtopple-physics0 'lib.*/libtopple-physics.so.0'
+    expect_files libtopple-physics1 'lib.*/libtopple-physics.so.1'
     expect_files libtopple-physics-dev include/topple/physics.h 'lib.*/libtopple-physics.a' \
         share/doc/libtopple-physics-dev/library.md
 
@@ -39,8 +39,8 @@ check_debs() {
     needs=$(field topple-server Depends)
     [[ $needs == *libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font ]] \
         || fail "topple-server depends on $needs"
-    needs=$(field libtopple-physics0 Depends)
-    [[ $needs == libc6* && $needs != *,* ]] || fail "libtopple-physics0 depends on $needs"
+    needs=$(field libtopple-physics1 Depends)
+    [[ $needs == libc6* && $needs != *,* ]] || fail "libtopple-physics1 depends on $needs"
 }
 
 unpack_debs() {

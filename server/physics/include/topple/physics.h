@@ -19,6 +19,9 @@
 // One thread at a time may use a world, and worlds share nothing. No pointer may be NULL unless
 // that is said, but an array with a `capacity` or `count` of 0 may. The library keeps no pointer
 // that it is given but a world's `clock`. Running out of memory ends the program with a message.
+//
+// A field named `reserved` is room for later versions. Leave it zero, as the defaults and any
+// initialiser do.
 #ifndef TOPPLE_PHYSICS_H
 #define TOPPLE_PHYSICS_H
 
@@ -29,6 +32,16 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+// ---- Version ----
+
+#define TP_VERSION_MAJOR 0
+#define TP_VERSION_MINOR 2
+#define TP_VERSION_PATCH 0
+
+/// For comparisons, as in `#if TP_VERSION >= TP_MAKE_VERSION(0, 2, 0)`. Version 0.1 has neither.
+#define TP_MAKE_VERSION(major, minor, patch) (1000000 * (major) + 1000 * (minor) + (patch))
+#define TP_VERSION TP_MAKE_VERSION(TP_VERSION_MAJOR, TP_VERSION_MINOR, TP_VERSION_PATCH)
 
 // ---- Limits ----
 
@@ -72,6 +85,7 @@ typedef struct {
     tp_vec3 size;  // a box's full edge lengths
     float radius;  // of a sphere or a capsule
     float length;  // between a capsule's cap centres, along its local Y
+    uint32_t reserved[8];
 } tp_shape;
 
 /// These fill in a tp_shape. Its sizes are checked when it is used.
@@ -119,6 +133,7 @@ typedef struct {
     int iterations;  // the contact solver's substeps; an island under strain takes more
     tp_simd simd;
     uint64_t (*clock)(void);  // NULL, or the time in any unit, for tp_world_phase_time
+    uint32_t reserved[16];
 } tp_world_def;
 
 /// Gravity of 9.81 downwards, a ground with friction 0.6 and no bounce, sleep, no contact events,
@@ -182,6 +197,7 @@ typedef struct {
     bool feels_gravity;
     tp_vec3 acceleration;  // world axes, on top of any gravity
     uint64_t user_data;    // yours; it comes back in states, events, contacts and hits
+    uint32_t reserved[32];
 } tp_body_def;
 
 /// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping. It feels
@@ -210,6 +226,7 @@ typedef struct {
     tp_quat orientation;
     tp_vec3 velocity, angular_velocity;  // world axes
     bool awake;                          // never true of a static body
+    uint32_t reserved[3];
 } tp_body_state;
 
 /// Reads where a body is, and how it moves.
@@ -236,6 +253,7 @@ typedef struct {
     tp_vec3 direction, point;  // world axes
     float falloff;             // 1 at the blast's centre, and 0 at its radius
     float impulse;
+    uint32_t reserved[4];
 } tp_blast_hit;
 
 typedef struct {
@@ -248,6 +266,7 @@ typedef struct {
     /// to spare the body. It may read the world, and must not change it.
     bool (*filter)(tp_blast_hit *hit, void *context);
     void *context;
+    uint32_t reserved[8];
 } tp_blast_def;
 
 /// As tp_world_blast, with options.
@@ -272,6 +291,7 @@ typedef struct {
     tp_vec3 point;
     tp_vec3 normal;  // from `a` to `b`
     float impulse;   // N s along the normal, over the step
+    uint32_t reserved[5];
 } tp_contact_event;
 
 /// Returns the last step's events, and writes how many to `count`: none unless the world's
@@ -350,6 +370,7 @@ typedef struct {
     tp_vec3 low, high;  // the broad phase's loose bounds, around the next step's path
     tp_vec3 move;       // m: what the solver chose for the last step
     float allowed;      // the share of that which the guard against tunnelling let it make
+    uint32_t reserved[11];
 } tp_body_details;
 
 /// Reads a body's material, and what the last step made of it.
@@ -368,6 +389,7 @@ typedef struct {
     uint64_t user_data;
     float distance;         // travelled before the hit; 0 when the cast began inside the body
     tp_vec3 point, normal;  // on the body's surface, and out of it
+    uint32_t reserved[5];
 } tp_hit;
 
 /// Finds the first thing within `range` along `direction`, which may have any length but zero.
@@ -390,6 +412,7 @@ typedef struct {
     double momentum[3];          // kg m/s
     double angular_momentum[3];  // kg m^2/s, about the origin
     double removed_energy;       // J of both kinds that all the bodies removed so far took away
+    uint32_t reserved[16];
 } tp_totals;
 
 /// Sums over the bodies that are not static, asleep or awake.
