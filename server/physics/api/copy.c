@@ -49,6 +49,8 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     def.simd = to->step.settings.simd;
     def.clock = to->step.settings.clock;
     to->step.settings = def;
+    to->step.seconds = from->step.seconds;
+    to->step.rate = from->step.rate;
     to->budget = from->budget;
 
     copy_bodies(to, from);

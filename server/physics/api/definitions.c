@@ -24,6 +24,7 @@ tp_world_def tp_world_def_default(void) {
         .sleep = true,
         .threads = 1,
         .iterations = DEFAULT_ITERATIONS,
+        .steps_per_second = TP_STEPS_PER_SECOND,
     };
 }
 
@@ -78,6 +79,10 @@ tp_problem tp_world_def_check(const tp_world_def *def) {
         {def->iterations >= 1 && def->iterations <= TP_MAX_ITERATIONS,
          {"iterations", "must be from 1 to 256"}},
         {tp_simd_is_available(def->simd), {"simd", "is not available on this CPU"}},
+        {def->steps_per_second == 0
+             || (def->steps_per_second >= TP_MIN_STEPS_PER_SECOND
+                 && def->steps_per_second <= TP_MAX_STEPS_PER_SECOND),
+         {"steps_per_second", "must be from 30 to 240"}},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);
 }

@@ -13,10 +13,11 @@ tp_world *tp_world_create(const tp_world_def *def) {
     memset(world, 0, sizeof *world);
     tp_world_def settings = *def;
     if (def->simd == TP_SIMD_AUTO) settings.simd = widest_simd();
+    if (def->steps_per_second == 0) settings.steps_per_second = TP_STEPS_PER_SECOND;
     const Kernels *kernels = kernels_for(settings.simd);
     world->step = (Step){.settings = settings,
-                         .rate = TP_STEPS_PER_SECOND,
-                         .seconds = 1.0f / TP_STEPS_PER_SECOND,
+                         .rate = (float)settings.steps_per_second,
+                         .seconds = 1 / (float)settings.steps_per_second,
                          .collision = &kernels->collision,
                          .solver = &kernels->solver,
                          .pool = pool_create(def->threads),

@@ -95,7 +95,7 @@ static void random_calls_keep_every_invariant(Rig *rig) {
     while (rig_next(rig)) {
         tp_world_def def = tp_world_def_default();
         def.threads = (int)choose(rig, "threads", 1, 2);
-        choose_below(rig, "trial", 4);
+        def.steps_per_second = (int)choose(rig, "Hz", 30, 60, 144, 240);
         rig_begin(rig, def);
         tp_body bodies[40] = {0};
         for (int call = 0; call < 600; call++) {

@@ -45,8 +45,10 @@ extern "C" {
 
 // ---- Limits ----
 
-#define TP_STEPS_PER_SECOND 60  // a step's length is fixed
-#define TP_MAX_BODIES 1000000   // in one world
+#define TP_STEPS_PER_SECOND 60  // unless a world's definition says otherwise
+#define TP_MIN_STEPS_PER_SECOND 30
+#define TP_MAX_STEPS_PER_SECOND 240
+#define TP_MAX_BODIES 1000000  // in one world
 #define TP_MAX_THREADS 32
 #define TP_MAX_ITERATIONS 256
 
@@ -133,11 +135,12 @@ typedef struct {
     int iterations;  // the contact solver's substeps; an island under strain takes more
     tp_simd simd;
     uint64_t (*clock)(void);  // NULL, or the time in any unit, for tp_world_phase_time
-    uint32_t reserved[16];
+    int steps_per_second;     // 30 to 240, or 0 for 60; the budget of work is the same for any step
+    uint32_t reserved[15];
 } tp_world_def;
 
 /// Gravity of 9.81 downwards, a ground with friction 0.6 and no bounce, sleep, no contact events,
-/// one thread, 8 iterations and TP_SIMD_AUTO.
+/// one thread, 8 iterations, 60 steps a second and TP_SIMD_AUTO.
 tp_world_def tp_world_def_default(void);
 
 /// Names the first field that is out of range.
@@ -160,7 +163,7 @@ tp_world_def tp_world_get_def(const tp_world *world);
 /// and wakes every body. Returns false, and changes nothing, when one of those is out of range.
 bool tp_world_tune(tp_world *world, const tp_world_def *def);
 
-/// Advances the world by 1 / TP_STEPS_PER_SECOND seconds. Bodies that have come to rest sleep: they
+/// Advances the world by 1 / `steps_per_second` seconds. Bodies that have come to rest sleep: they
 /// cost nothing until something wakes them.
 void tp_world_step(tp_world *world);
 
