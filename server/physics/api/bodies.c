@@ -7,8 +7,9 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (tp_body_def_check(def).field) return (tp_body){0};
     BodyFlags flags = def->is_static ? BODY_STATIC : BODY_AWAKE;
     if (!def->is_static && !def->feels_gravity) flags |= BODY_WEIGHTLESS;
-    Body body = body_from_def(def, &world->step);
-    BodyId id = bodies_add(&world->bodies, &body, flags);
+    Shape shape = shape_from_def(def->shape);
+    Body body = body_from_def(def, &shape, &world->step);
+    BodyId id = bodies_add(&world->bodies, &body, &shape, flags);
     if (id == GROUND) return (tp_body){0};
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};

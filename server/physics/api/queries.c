@@ -17,8 +17,11 @@ static const CollisionKernels *scalar_kernels(void) {
     return &kernels_for(TP_SIMD_PORTABLE)->collision;
 }
 
+/// A query's size is in its body, so this serves for any ball.
+static const Shape BALL = {.kind = SPHERE_SHAPE};
+
 static Body make_ball(Vec3 position, float radius) {
-    // A radius of zero would make it a box.
+    // With some radius, a point on a surface counts as inside it.
     return (Body){.position = position,
                   .orientation = quat_identity(),
                   .radius = float_max(radius, 1e-9f),
@@ -35,16 +38,16 @@ static void search_near(const tp_world *world, const Body *query, Ids *found) {
 }
 
 /// The normal is from the body, which is held still, to the query.
-static CastResult cast_against(const tp_world *world, BodyId id, const Body *query) {
-    // The first is in the ground's place, so that pair_order can tell it from a body.
-    Body three[3] = {world->bodies.items[GROUND], world->bodies.items[id], *query};
-    three[1].velocity = three[1].angular_velocity = three[1].midpoint_delta = vec3(0, 0, 0);
-    BodyId a = id == GROUND ? GROUND : 1, b = 2;
-    PairKind kind = pair_order(three, &a, &b);
+static CastResult cast_against(const tp_world *world, BodyId id, const Body *query,
+                               const Shape *shape) {
+    Body still = world->bodies.items[id];
+    still.velocity = still.angular_velocity = still.midpoint_delta = vec3(0, 0, 0);
+    bool swap;
+    PairKind kind = pair_kind(bodies_shape(&world->bodies, id), shape, &swap);
+    const Body two[2] = {swap ? *query : still, swap ? still : *query};
     CastResult result;
-    scalar_kernels()->cast(&world->step, kind, (Body[2]){three[a], three[b]}, CAST_TOLERANCE,
-                           &result);
-    if (a == 2) result.normal = vec3_negate(result.normal);
+    scalar_kernels()->cast(&world->step, kind, two, CAST_TOLERANCE, &result);
+    if (swap) result.normal = vec3_negate(result.normal);
     return result;
 }
 
@@ -55,7 +58,7 @@ static bool cast_stretch(const tp_world *world, const Body *ball, Ids *found, tp
     CastResult best = {.time = NEVER};
     BodyId best_id = GROUND;
     for (size_t i = 0; i < found->count; i++) {
-        CastResult result = cast_against(world, found->items[i], ball);
+        CastResult result = cast_against(world, found->items[i], ball, &BALL);
         if (result.time > best.time || (result.time == best.time && found->items[i] > best_id))
             continue;
         best = result;
@@ -132,7 +135,8 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
     def.is_static = true;
     if (tp_body_def_check(&def).field) return 0;
 
-    Body query = body_from_def(&def, &world->step);
+    Shape solid = shape_from_def(shape);
+    Body query = body_from_def(&def, &solid, &world->step);
     Ids found = {0};
     search_near(world, &query, &found);
     Bounds query_bounds = resting_bounds(&query);
@@ -140,7 +144,7 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
     for (size_t i = 0; i < found.count; i++) {
         Bounds bounds = resting_bounds(&world->bodies.items[found.items[i]]);
         if (!bounds_overlap(&bounds, &query_bounds)) continue;
-        if (cast_against(world, found.items[i], &query).distance >= 0) continue;
+        if (cast_against(world, found.items[i], &query, &solid).distance >= 0) continue;
         if (count < capacity) bodies[count] = bodies_handle(&world->bodies, found.items[i]);
         count++;
     }
@@ -152,7 +156,7 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
 static bool aim_at_nearest_point(const tp_world *world, BodyId id, const Body *reach,
                                  tp_blast_hit *hit) {
     Body point = make_ball(reach->position, 0);
-    CastResult result = cast_against(world, id, &point);
+    CastResult result = cast_against(world, id, &point, &BALL);
     float distance = float_max(result.distance, 0);
     hit->falloff = 1 - distance / reach->radius;
     hit->direction = vec3_to_public(vec3_negate(result.normal));
@@ -172,7 +176,7 @@ static bool aim_at_centre(const tp_world *world, BodyId id, const Body *reach, t
     hit->falloff = 1 - vec3_length(gap) / reach->radius;
     hit->direction = vec3_to_public(vec3_normalise_or(outwards, vec3(0, 1, 0)));
     hit->point = vec3_to_public(vec3_lerp(body->position, nearest, side));
-    return hit->falloff > 0 && cast_against(world, id, reach).distance < 0;
+    return hit->falloff > 0 && cast_against(world, id, reach, &BALL).distance < 0;
 }
 
 static int by_id(const void *first, const void *second) {

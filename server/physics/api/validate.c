@@ -31,6 +31,23 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
     return live == bodies->live_count ? NULL : "the count of bodies is wrong";
 }
 
+/// Counts references modulo 256.
+static const char *check_shapes(const tp_world *world, uint8_t *seen) {
+    const Shapes *shapes = &world->bodies.shapes;
+    for (BodyId id = GROUND; id < world->bodies.count; id++) {
+        if (world->bodies.flags.items[id] & BODY_GONE) continue;
+        const Body *body = &world->bodies.items[id];
+        const Shape *shape = shapes_get(shapes, body->shape);
+        if (vec3_distance(body->half, shape->half) > 0 || body->radius != shape->radius)
+            return "a body's size is not its shape's";
+        seen[body->shape]++;
+    }
+    for (ShapeId id = 0; id < shapes->entries.count; id++)
+        if (seen[id] != (uint8_t)shapes->entries.items[id].references)
+            return "a shape has a wrong count of references";
+    return NULL;
+}
+
 static const char *check_awake_list(const tp_world *world, uint8_t *seen) {
     const Bodies *bodies = &world->bodies;
     for (size_t i = 0; i < bodies->awake.count; i++)
@@ -88,7 +105,7 @@ static const char *check_pairs(const tp_world *world, uint8_t *seen) {
             seen[pair.slot] += 2;
             if ((world->bodies.flags.items[pair.a] | world->bodies.flags.items[pair.b]) & BODY_GONE)
                 continue;
-            if (pair_order(world->bodies.items, &pair.a, &pair.b) != kind)
+            if (pair_order(&world->bodies, &pair.a, &pair.b) != kind)
                 return "a pair is in the list of another kind";
         }
     }
@@ -152,8 +169,8 @@ static const char *check_islands(const tp_world *world, uint8_t *seen) {
 }
 
 const char *world_validate(tp_world *world) {
-    static Check *const checks[] = {check_states, check_awake_list, check_sleepers,
-                                    check_pairs,  check_tree,       check_islands};
+    static Check *const checks[] = {check_states, check_shapes, check_awake_list, check_sleepers,
+                                    check_pairs,  check_tree,   check_islands};
     size_t size = world->bodies.count + world->pairs.manifolds.count;
     uint8_t *seen = array_reserve(&world->validator.seen, size);
     const char *problem = NULL;

@@ -141,7 +141,7 @@ static void search_chunk(void *context, size_t chunk, int thread) {
 }
 
 static void add_pair(Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
-    pairs_add(pairs, bodies->items, a, b);
+    pairs_add(pairs, bodies, a, b);
     // A static body that appears among sleepers may be inside them.
     const BodyFlags new_static = BODY_STATIC | BODY_NEW_BOUNDS;
     if (bodies->flags.items[a] == new_static) wake_body(bodies, pairs, b);

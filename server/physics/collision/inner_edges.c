@@ -62,7 +62,9 @@ bool inner_edges_is_ghost(const BroadPhase *broad_phase, const Step *step, const
     bool a_is_static = bodies->flags.items[contact->a] & BODY_STATIC;
     StaticBox fixed = {.id = a_is_static ? contact->a : contact->b};
     fixed.box = &bodies->items[fixed.id];
-    if (!(bodies->flags.items[fixed.id] & BODY_STATIC) || fixed.box->radius > 0) return false;
+    if (!(bodies->flags.items[fixed.id] & BODY_STATIC)
+        || bodies_shape(bodies, fixed.id)->kind != BOX_SHAPE)
+        return false;
 
     // A ball that sits in a crack needs both of its edges.
     fixed.crack = CRACK_SLOPS * fixed.box->slop + 2e-7f * vec3_length(fixed.box->position);

@@ -43,7 +43,7 @@ uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *b
 
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
                          BodyId b, float time) {
-    PairKind kind = pair_order(bodies->items, &a, &b);
+    PairKind kind = pair_order(bodies, &a, &b);
     Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};
     pair.b = pair_query_add_body(query, step, bodies, b, time);
     pair.slot = (uint32_t)query->manifolds.count;

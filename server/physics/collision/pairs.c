@@ -15,31 +15,26 @@ void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end
         array_push(chunks, (PairChunk){kind, first, chunk_length(first, end, CHUNK)});
 }
 
-enum { RANK_GROUND, RANK_BOX, RANK_CAPSULE, RANK_SPHERE };
-
-static int shape_rank(const Body *bodies, BodyId id) {
-    static const int ranks[] = {
-        [TP_BOX] = RANK_BOX, [TP_CAPSULE] = RANK_CAPSULE, [TP_SPHERE] = RANK_SPHERE};
-    return id == GROUND ? RANK_GROUND : ranks[body_shape_kind(&bodies[id])];
+/// Of two like shapes B is the smaller, since points are held from B's centre.
+PairKind pair_kind(const Shape *a, const Shape *b, bool *swap) {
+    static const PairKind kinds[SHAPE_TYPE_COUNT][SHAPE_TYPE_COUNT] = {
+        [PLANE_SHAPE] = {[BOX_SHAPE] = GROUND_BOX, GROUND_ROUND, GROUND_ROUND},
+        [BOX_SHAPE] = {[BOX_SHAPE] = BOX_BOX, BOX_CAPSULE, BOX_SPHERE},
+        [CAPSULE_SHAPE] = {[CAPSULE_SHAPE] = CAPSULE_CAPSULE, ROUND_SPHERE},
+        [SPHERE_SHAPE] = {[SPHERE_SHAPE] = ROUND_SPHERE},
+    };
+    *swap = a->kind > b->kind
+            || (a->kind == b->kind && vec3_dot(a->half, a->half) < vec3_dot(b->half, b->half));
+    return *swap ? kinds[b->kind][a->kind] : kinds[a->kind][b->kind];
 }
 
-/// Of two like shapes B is the smaller, since points are held from B's centre.
-PairKind pair_order(const Body *bodies, BodyId *a, BodyId *b) {
-    static const PairKind kinds[4][4] = {
-        [RANK_GROUND] = {[RANK_BOX] = GROUND_BOX, GROUND_ROUND, GROUND_ROUND},
-        [RANK_BOX] = {[RANK_BOX] = BOX_BOX, BOX_CAPSULE, BOX_SPHERE},
-        [RANK_CAPSULE] = {[RANK_CAPSULE] = CAPSULE_CAPSULE, ROUND_SPHERE},
-        [RANK_SPHERE] = {[RANK_SPHERE] = ROUND_SPHERE},
-    };
-    int rank_a = shape_rank(bodies, *a), rank_b = shape_rank(bodies, *b);
-    Vec3 half_a = bodies[*a].half, half_b = bodies[*b].half;
-    if (rank_a < rank_b
-        || (rank_a == rank_b && vec3_dot(half_a, half_a) >= vec3_dot(half_b, half_b)))
-        return kinds[rank_a][rank_b];
-    BodyId first = *b;
-    *b = *a;
-    *a = first;
-    return kinds[rank_b][rank_a];
+PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b) {
+    const BodyId ids[2] = {*a, *b};
+    bool swap;
+    PairKind kind = pair_kind(bodies_shape(bodies, *a), bodies_shape(bodies, *b), &swap);
+    *a = ids[swap];
+    *b = ids[!swap];
+    return kind;
 }
 
 static uint32_t take_slot(Pairs *pairs) {
@@ -49,7 +44,7 @@ static uint32_t take_slot(Pairs *pairs) {
     return (uint32_t)pairs->manifolds.count++;
 }
 
-void pairs_add(Pairs *pairs, const Body *bodies, BodyId a, BodyId b) {
+void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b) {
     assert(a != b);
     PairKind kind = pair_order(bodies, &a, &b);
     array_push(&pairs->active[kind], (Pair){.a = a, .b = b, .slot = take_slot(pairs)});
@@ -79,7 +74,7 @@ void pairs_make_dormant(Pairs *pairs, Pair pair) {
     }
 }
 
-const Pair *pairs_revive_one(Pairs *pairs, const Body *bodies, BodyId body) {
+const Pair *pairs_revive_one(Pairs *pairs, const Bodies *bodies, BodyId body) {
     if (body >= pairs->first_dormant.count || pairs->first_dormant.items[body] == NO_DORMANT_LINK)
         return NULL;
     DormantPair *dormant = pairs->dormant.items,

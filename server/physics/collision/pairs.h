@@ -6,6 +6,7 @@
 
 #include "server/physics/arrays.h"
 #include "server/physics/collision/contact.h"
+#include "server/physics/dynamics/bodies.h"
 
 typedef ARRAY(Pair) PairList;
 
@@ -38,14 +39,17 @@ void pairs_free(Pairs *pairs);
 /// Appends chunks that cover the pairs from `first` to before `end`.
 void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end);
 
-/// Swaps the two into the order that their kind of pair has, and returns that kind.
-PairKind pair_order(const Body *bodies, BodyId *a, BodyId *b);
+/// Also says whether the kind has the two the other way round.
+PairKind pair_kind(const Shape *a, const Shape *b, bool *swap);
 
-void pairs_add(Pairs *pairs, const Body *bodies, BodyId a, BodyId b);
+/// Swaps the two into the order that their kind of pair has, and returns that kind.
+PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b);
+
+void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b);
 
 /// These take a pair that the caller has removed from its active list.
 void pairs_drop(Pairs *pairs, Pair pair);
 void pairs_make_dormant(Pairs *pairs, Pair pair);
 
 /// Makes one of the body's dormant pairs active and returns it, or NULL when it has no more.
-const Pair *pairs_revive_one(Pairs *pairs, const Body *bodies, BodyId body);
+const Pair *pairs_revive_one(Pairs *pairs, const Bodies *bodies, BodyId body);

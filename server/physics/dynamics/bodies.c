@@ -6,11 +6,14 @@ void bodies_init(Bodies *bodies, const Body *ground) {
     *bodies = (Bodies){0};
     array_push_aligned(bodies, *ground);
     array_push(&bodies->flags, BODY_STATIC);
+    Shape plane = shape_plane();
+    bodies->items[GROUND].shape = shapes_acquire(&bodies->shapes, &plane);
 }
 
 void bodies_free(Bodies *bodies) {
     array_free(bodies);
     array_free(&bodies->flags);
+    shapes_free(&bodies->shapes);
     array_free(&bodies->free_ids);
     array_free(&bodies->retired_ids);
     array_free(&bodies->awake);
@@ -40,12 +43,13 @@ static BodyId take_id(Bodies *bodies) {
     return (BodyId)bodies->count - 1;
 }
 
-BodyId bodies_add(Bodies *bodies, const Body *body, BodyFlags flags) {
+BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlags flags) {
     BodyId id = take_id(bodies);
     if (id == GROUND) return GROUND;
     uint32_t generation = bodies->items[id].generation % UINT32_MAX + 1;
     bodies->items[id] = *body;
     bodies->items[id].generation = generation;
+    bodies->items[id].shape = shapes_acquire(&bodies->shapes, shape);
     bodies->flags.items[id] = flags;
     bodies->live_count++;
     if (flags & BODY_AWAKE) array_push(&bodies->awake, id);
@@ -56,6 +60,7 @@ void bodies_remove(Bodies *bodies, BodyId id) {
     assert(id != GROUND && !(bodies->flags.items[id] & BODY_GONE));
     bodies->flags.items[id] = BODY_GONE | BODY_NEW_BOUNDS;
     bodies->live_count--;
+    shapes_release(&bodies->shapes, bodies->items[id].shape);
     array_push(&bodies->retired_ids, id);
 }
 

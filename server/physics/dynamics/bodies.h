@@ -21,7 +21,8 @@ typedef struct {
     Body *items;  // by id; with the next two, an ARRAY
     size_t count, capacity;
     ARRAY(BodyFlags) flags;  // by id
-    size_t live_count;       // neither removed nor the ground
+    Shapes shapes;
+    size_t live_count;  // neither removed nor the ground
     Ids free_ids;
     Ids retired_ids;  // free once the next step has dropped their pairs
 
@@ -30,11 +31,15 @@ typedef struct {
     Ids fell_asleep;     // in the last step
 } Bodies;
 
+static inline const Shape *bodies_shape(const Bodies *bodies, BodyId id) {
+    return shapes_get(&bodies->shapes, bodies->items[id].shape);
+}
+
 void bodies_init(Bodies *bodies, const Body *ground);
 void bodies_free(Bodies *bodies);
 
 /// Returns GROUND when the set is full.
-BodyId bodies_add(Bodies *bodies, const Body *body, BodyFlags flags);
+BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlags flags);
 
 /// The body must have been woken, and have left the broad phase.
 void bodies_remove(Bodies *bodies, BodyId id);

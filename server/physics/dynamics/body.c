@@ -2,30 +2,13 @@
 
 #include "server/physics/convert.h"
 
-/// The principal moments of a solid of 1 kg.
-static Vec3 unit_inertia(tp_shape shape) {
-    if (shape.kind == TP_BOX) {
-        Vec3 size = vec3_from_public(shape.size), square = vec3_mul(size, size);
-        return vec3_scale(vec3(square.y + square.z, square.z + square.x, square.x + square.y),
-                          1.0f / 12);
-    }
-    // A tube and two half balls, each of which has its centre of mass 3r/8 beyond the tube's end.
-    float r = shape.radius, h = shape.kind == TP_CAPSULE ? shape.length : 0;
-    float tube = h / (h + 4 * r / 3), caps = 1 - tube, ball = 0.4f * r * r;
-    float across = tube * (h * h / 12 + r * r / 4) + caps * (ball + h * h / 4 + 3 * h * r / 8);
-    return vec3(across, tube * r * r / 2 + caps * ball, across);
-}
-
 static float margin_of_shape(const Body *body) {
     return float_min(SPECULATIVE_MARGIN, MARGIN_SHARE * body->inner_radius);
 }
 
-static void set_shape(Body *body, tp_shape shape) {
-    if (shape.kind == TP_BOX)
-        body->half = vec3_scale(vec3_from_public(shape.size), 0.5f);
-    else
-        body->radius = shape.radius;
-    if (shape.kind == TP_CAPSULE) body->half.y = 0.5f * shape.length;
+static void set_shape(Body *body, const Shape *shape) {
+    body->half = shape->half;
+    body->radius = shape->radius;
     body->inner_radius =
         body->radius + float_min(body->half.x, float_min(body->half.y, body->half.z));
     body->margin = margin_of_shape(body);
@@ -41,8 +24,8 @@ void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float 
         can_sleep ? float_clamp(SLEEP_FALL_SECONDS * size, MIN_SLEEP_SPEED, MAX_SLEEP_SPEED) : -1;
 }
 
-static void set_motion(Body *body, const tp_body_def *def, const Step *step) {
-    Vec3 inertia = vec3_scale(unit_inertia(def->shape), def->mass);
+static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, const Step *step) {
+    Vec3 inertia = vec3_scale(shape->unit_inertia, def->mass);
     body->inverse_mass = 1 / def->mass;
     body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
     body->velocity = vec3_from_public(def->velocity);
@@ -55,7 +38,7 @@ static void set_motion(Body *body, const tp_body_def *def, const Step *step) {
                           def->can_sleep, step->seconds);
 }
 
-Body body_from_def(const tp_body_def *def, const Step *step) {
+Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step) {
     Body body = {
         .position = vec3_from_public(def->position),
         .orientation = quat_normalise(quat_from_public(def->orientation)),
@@ -64,8 +47,8 @@ Body body_from_def(const tp_body_def *def, const Step *step) {
         .move_fraction = 1,
         .user_data = def->user_data,
     };
-    set_shape(&body, def->shape);
-    if (!def->is_static) set_motion(&body, def, step);
+    set_shape(&body, shape);
+    if (!def->is_static) set_motion(&body, def, shape, step);
     return body;
 }
 

@@ -8,6 +8,7 @@
 #include <topple/physics.h>
 
 #include "common/math/quat.h"
+#include "server/physics/dynamics/shapes.h"
 #include "server/physics/rows.h"
 #include "server/physics/step.h"
 #include "server/physics/tunables.h"
@@ -16,13 +17,13 @@
 typedef uint32_t BodyId;
 enum { GROUND = 0 };
 
-/// Every shape is a box grown by a radius: a sphere's box is a point and a capsule's a segment.
+/// Its pose is that of its centre of mass and its principal axes.
 typedef struct {
     // Where it is.
     alignas(64) Vec3 position;
     float margin;  // m: contacts begin this far from the surface
     Quat orientation;
-    Vec3 half;  // m: half of the box's edges
+    Vec3 half;  // with `radius`, a copy of its shape's, for the kernels
     float radius;
     Vec3 remainder;  // m: what `position` is too coarse to hold, far from the origin
     float slop;      // m: an overlap this small is no collision
@@ -55,6 +56,8 @@ typedef struct {
     uint64_t user_data;
     uint32_t generation;
     BodyId next_sleeper;  // a ring through the island that it sleeps in
+
+    ShapeId shape;
 } Body;
 
 ASSERT_ROW(Body, position, margin);
@@ -74,16 +77,11 @@ ASSERT_ROW(Body, sleep_velocity, unused);
 static_assert(sizeof(Quat) == 4 * sizeof(float), "an orientation is one row");
 static_assert(sizeof(Body) == 256, "a body is four cache lines");
 
-static inline tp_shape_kind body_shape_kind(const Body *body) {
-    if (body->radius == 0) return TP_BOX;
-    return body->half.y == 0 ? TP_SPHERE : TP_CAPSULE;
-}
-
 /// Also sets what follows from it: the margin, and the speed below which the body may sleep.
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds);
 
-/// Fills in a body from a definition that has been checked.
-Body body_from_def(const tp_body_def *def, const Step *step);
+/// Fills in a body from a definition that has been checked, and the shape that it gives.
+Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step);
 
 Body body_ground(float friction, float restitution);
 

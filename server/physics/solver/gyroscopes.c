@@ -1,13 +1,13 @@
 #include "server/physics/solver/gyroscopes.h"
 
-void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch) {
+void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch, const Shapes *shapes) {
     array_clear(gyroscopes);
     for (uint32_t row = 0; batch->edge_count > 0 && row < batch->body_count; row++) {
         Vec3 spin = batch->velocity[row].angular;
         if (batch->airborne[row] > 0 || vec3_dot(spin, spin) < GYROSCOPE_SPIN * GYROSCOPE_SPIN)
             continue;
         const Body *body = &batch->bodies[batch->ids[row]];
-        if (body_shape_kind(body) != TP_CAPSULE) continue;
+        if (shapes_get(shapes, body->shape)->kind != CAPSULE_SHAPE) continue;
         Vec3 axis = quat_rotate(body->orientation, vec3(0, 1, 0));
         if (vec3_length(vec3_cross(spin, axis)) * batch->step_seconds < GYROSCOPE_TILT)
             array_push(gyroscopes,

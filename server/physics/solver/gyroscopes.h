@@ -20,6 +20,6 @@ typedef struct {
 typedef ARRAY(Gyroscope) Gyroscopes;
 
 /// Once the batch's bodies are loaded, before each substep, and once they are stored.
-void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch);
+void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch, const Shapes *shapes);
 void gyroscopes_nutate(const Gyroscopes *gyroscopes, const Batch *batch);
 void gyroscopes_rotate(const Gyroscopes *gyroscopes, const Batch *batch);

@@ -81,11 +81,12 @@ static void for_contacts(const ConstraintGraph *graph, Pool *pool, BatchKernel *
         for (size_t region = 0; region < graph->regions; region++) run_region(&stage, region, 0);
 }
 
-static void solve_batch(SolverScratch *scratch, const SolverKernels *kernels, Pool *pool) {
+static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const SolverKernels *kernels,
+                        Pool *pool) {
     const ConstraintGraph *graph = &scratch->graph;
     for_bodies(graph, pool, kernels->load_bodies);
     for_contacts(graph, pool, kernels->prepare);
-    gyroscopes_find(&scratch->gyroscopes, &graph->batch);
+    gyroscopes_find(&scratch->gyroscopes, &graph->batch, &bodies->shapes);
     impacts_begin(&scratch->impacts, &graph->batch);
     for (int substep = 0; substep < graph->batch.substeps; substep++) {
         if (substep > 0 && substep % WARM_START_LIFE == 0) {
@@ -175,7 +176,7 @@ static void solve_task(const Phase *phase, Task task, SolverScratch *scratch, Po
         constraint_graph_fill(&scratch->graph, phase->step, phase->bodies, phase->islands,
                               phase->manifolds, phase->solver->row_of.items, islands, count,
                               substeps);
-        solve_batch(scratch, phase->step->solver, pool);
+        solve_batch(scratch, phase->bodies, phase->step->solver, pool);
     }
     for (size_t i = 0; i < count; i++) finish_island(phase, &islands[i]);
 }

@@ -14,5 +14,6 @@ target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=impact_solver_
 topple_test(patch SOURCES pair.c USES tests_server_physics server_physics)
 topple_test(pool USES tests_server_physics server_physics)
 topple_test(schedule USES tests_server_physics server_physics)
+topple_test(shapes USES tests_server_physics server_physics)
 topple_test(tree USES tests_server_physics server_physics)
 topple_test(validate USES tests_server_physics server_physics)

@@ -54,7 +54,8 @@ static PairKind kind_of(Couple couple) {
 
 static Body body_of(Solid solid) {
     tp_body_def def = solid_def(solid);
-    return body_from_def(&def, &(Step){.seconds = TICK});
+    Shape shape = shape_from_def(def.shape);
+    return body_from_def(&def, &shape, &(Step){.seconds = TICK});
 }
 
 static Wide3 widen(Vec3 v) {

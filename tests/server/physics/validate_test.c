@@ -31,6 +31,7 @@ static const char *corrupt(tp_world *world, int fault) {
     case 6: bodies[3].position.y += 5; return "outside its bounds";
     case 7: world->broad_phase.tree.levels[1].items[0].high[1][0] = -1; return "node";
     case 8: world->islands.bodies.items[0] = world->islands.bodies.items[1]; return "islands";
+    case 9: world->bodies.shapes.entries.items[1].references--; return "references";
     default:
         world->solver.scratch[0].graph.rows_b.items[1] =
             world->solver.scratch[0].graph.rows_b.items[0];
@@ -40,7 +41,7 @@ static const char *corrupt(tp_world *world, int fault) {
 
 static void each_kind_of_corruption_is_named(Rig *rig) {
     while (rig_next(rig)) {
-        int fault = choose_below(rig, "fault", widest_simd() != TP_SIMD_PORTABLE ? 10 : 9);
+        int fault = choose_below(rig, "fault", widest_simd() != TP_SIMD_PORTABLE ? 11 : 10);
         begin_mixed_world(rig);
         assert_null(world_validate(rig->world));
         const char *wanted = corrupt(rig->world, fault), *found = world_validate(rig->world);
