@@ -37,11 +37,13 @@ bool tp_world_has_body(const tp_world *world, tp_body body) {
 
 tp_body_state world_body_state(const tp_world *world, BodyId id) {
     const Body *body = &world->bodies.items[id];
-    Quat q = body->orientation;
+    Transform origin = shape_origin_from_centre(bodies_shape(&world->bodies, id),
+                                                (Transform){body->position, body->orientation});
+    Quat q = origin.orientation;
     return (tp_body_state){
         .body = bodies_handle(&world->bodies, id),
         .user_data = body->user_data,
-        .position = vec3_to_public(body->position),
+        .position = vec3_to_public(origin.position),
         .orientation = {q.x, q.y, q.z, q.w},
         .velocity = vec3_to_public(body->velocity),
         .angular_velocity = vec3_to_public(body->angular_velocity),

@@ -99,8 +99,18 @@ static tp_problem check_shape(tp_shape shape, bool is_static) {
          {"radius", "must be from 0.005 to 100 m, or to 2000 m if static"}},
         {!capsule || within(shape.length, 0, most),
          {"length", "must be from 0 to 200 m, or to 4000 m if static"}},
+        {all_within(shape.offset, -most, most),
+         {"offset", "must be within 200 m along each axis, or 4000 m if static"}},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);
+}
+
+/// Any orientation that is wrong counts as none here, so that it is not blamed on the position.
+static tp_vec3 centre_of(const tp_body_def *def) {
+    Quat q = quat_from_public(def->orientation);
+    q = within(quat_dot(q, q), 0.5f, 2) ? quat_normalise(q) : quat_identity();
+    return vec3_to_public(vec3_add(vec3_from_public(def->position),
+                                   quat_rotate(q, vec3_from_public(def->shape.offset))));
 }
 
 tp_problem tp_body_def_check(const tp_body_def *def) {
@@ -109,7 +119,7 @@ tp_problem tp_body_def_check(const tp_body_def *def) {
     const bool fixed = def->is_static;
     const Rule rules[] = {
         {!shape.field, shape},
-        {all_within(def->position, -TP_WORLD_EXTENT, TP_WORLD_EXTENT),
+        {all_within(centre_of(def), -TP_WORLD_EXTENT, TP_WORLD_EXTENT),
          {"position", "must be within 4000 m of the origin along each axis"}},
         {within(sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w), 0.99f, 1.01f),
          {"orientation", "must be a quaternion [x, y, z, w] of length 1"}},

@@ -2,8 +2,9 @@
 
 #include "server/physics/api/world.h"
 
-static bool is_in_range(const tp_body_state *state) {
+static bool is_in_range(const tp_body_state *state, const Shape *shape) {
     tp_body_def def = tp_body_def_default();
+    def.shape.offset = vec3_to_public(shape->centre);
     def.position = state->position;
     def.orientation = state->orientation;
     def.velocity = state->velocity;
@@ -20,8 +21,7 @@ static void stop_body(tp_world *world, BodyId id) {
 
 static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
     Body *body = &world->bodies.items[id];
-    body->position = vec3_from_public(state->position);
-    body->orientation = quat_normalise(quat_from_public(state->orientation));
+    body_set_pose(body, bodies_shape(&world->bodies, id), state->position, state->orientation);
     if (state->awake) {
         body->velocity = vec3_from_public(state->velocity);
         body->angular_velocity = vec3_from_public(state->angular_velocity);
@@ -39,7 +39,8 @@ void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
     array_clear(&world->bodies.fell_asleep);
     for (size_t i = 0; i < count; i++) {
         BodyId id = bodies_find(&world->bodies, states[i].body);
-        if (!(world->bodies.flags.items[id] & BODY_STATIC) && is_in_range(&states[i]))
+        if (!(world->bodies.flags.items[id] & BODY_STATIC)
+            && is_in_range(&states[i], bodies_shape(&world->bodies, id)))
             pose_body(world, id, &states[i]);
     }
     world->bodies.still_awake = world->bodies.awake.count;

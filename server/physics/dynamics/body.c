@@ -15,6 +15,13 @@ static void set_shape(Body *body, const Shape *shape) {
     body->slop = float_min(LINEAR_SLOP, SLOP_SHARE * body->inner_radius);
 }
 
+void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat orientation) {
+    Transform origin = {vec3_from_public(position), quat_normalise(quat_from_public(orientation))};
+    Transform centre = shape_centre_from_origin(shape, origin);
+    body->position = centre.position;
+    body->orientation = centre.orientation;
+}
+
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds) {
     body->acceleration = acceleration;
     // Sweeps leave acceleration out, so the margin makes room for a step's fall.
@@ -40,13 +47,13 @@ static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, c
 
 Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step) {
     Body body = {
-        .position = vec3_from_public(def->position),
-        .orientation = quat_normalise(quat_from_public(def->orientation)),
+
         .friction = def->friction,
         .restitution = def->restitution,
         .move_fraction = 1,
         .user_data = def->user_data,
     };
+    body_set_pose(&body, shape, def->position, def->orientation);
     set_shape(&body, shape);
     if (!def->is_static) set_motion(&body, def, shape, step);
     return body;

@@ -77,6 +77,9 @@ ASSERT_ROW(Body, sleep_velocity, unused);
 static_assert(sizeof(Quat) == 4 * sizeof(float), "an orientation is one row");
 static_assert(sizeof(Body) == 256, "a body is four cache lines");
 
+/// Takes the pose of the body's own axes.
+void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat orientation);
+
 /// Also sets what follows from it: the margin, and the speed below which the body may sleep.
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds);
 

@@ -22,7 +22,9 @@ static Vec3 unit_inertia(tp_shape shape) {
 }
 
 Shape shape_from_def(tp_shape def) {
-    Shape shape = {.unit_inertia = unit_inertia(def), .axes = quat_identity()};
+    Shape shape = {.unit_inertia = unit_inertia(def),
+                   .centre = vec3_from_public(def.offset),
+                   .axes = quat_identity()};
     if (def.kind == TP_BOX) {
         shape.kind = BOX_SHAPE;
         shape.half = vec3_scale(vec3_from_public(def.size), 0.5f);
@@ -36,6 +38,29 @@ Shape shape_from_def(tp_shape def) {
 
 Shape shape_plane(void) {
     return (Shape){.kind = PLANE_SHAPE, .axes = quat_identity()};
+}
+
+static bool is_turned(const Shape *shape) {
+    return shape->axes.x != 0 || shape->axes.y != 0 || shape->axes.z != 0;
+}
+
+static bool is_offset(const Shape *shape) {
+    return shape->centre.x != 0 || shape->centre.y != 0 || shape->centre.z != 0;
+}
+
+Transform shape_centre_from_origin(const Shape *shape, Transform pose) {
+    if (is_offset(shape))
+        pose.position = vec3_add(pose.position, quat_rotate(pose.orientation, shape->centre));
+    if (is_turned(shape)) pose.orientation = quat_mul(pose.orientation, shape->axes);
+    return pose;
+}
+
+Transform shape_origin_from_centre(const Shape *shape, Transform pose) {
+    if (is_turned(shape))
+        pose.orientation = quat_mul(pose.orientation, quat_conjugate(shape->axes));
+    if (is_offset(shape))
+        pose.position = vec3_sub(pose.position, quat_rotate(pose.orientation, shape->centre));
+    return pose;
 }
 
 void shapes_free(Shapes *shapes) {

@@ -39,6 +39,16 @@ typedef struct {
 Shape shape_from_def(tp_shape def);
 Shape shape_plane(void);
 
+typedef struct {
+    Vec3 position;
+    Quat orientation;
+} Transform;
+
+/// Between the pose of a body's own axes, which users see, and that of its centre of mass and
+/// principal axes, which is simulated. Where the two are the same, so are the bits.
+Transform shape_centre_from_origin(const Shape *shape, Transform pose);
+Transform shape_origin_from_centre(const Shape *shape, Transform pose);
+
 void shapes_free(Shapes *shapes);
 
 /// Finds or makes the entry, and adds a reference to it, in constant time on average.

@@ -1,7 +1,7 @@
 topple_library(SOURCES rig.c reference.c USES common_base topple_physics tests_support)
 
 foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight friction ghost impact
-                       property queries ranges rate rest size sleep tunnelling turning)
+                       offset property queries ranges rate rest size sleep tunnelling turning)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 target_link_options(server_physics_allocation_test PRIVATE

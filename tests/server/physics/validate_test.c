@@ -54,6 +54,7 @@ static tp_body add_random_body(Rig *rig) {
     tp_body_def def = tp_body_def_default();
     def.shape = random_shape(random, (int)random_below(random, SHAPE_KINDS), 0.2f, 1.5f);
     def.position = to_tp(vec3_add(random_point(random, 3), vec3(0, 3, 0)));
+    if (random_below(random, 2)) def.shape.offset = to_tp(random_point(random, 0.5f));
     def.mass = random_scale(random, 0.1f, 100);
     def.restitution = random_below(random, 4) ? 0 : 0.6f;
     def.linear_damping = def.angular_damping = 0.05f;  // so that some sleep

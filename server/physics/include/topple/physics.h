@@ -62,7 +62,7 @@ extern "C" {
 #define TP_MAX_SPIN 2e3f          // rad/s
 #define TP_MAX_ACCELERATION 1e3f  // m/s^2: gravity, and a body's own acceleration
 #define TP_MAX_FRICTION 10.0f
-#define TP_WORLD_EXTENT 4e3f  // m from the origin along each axis; beyond it a body is removed
+#define TP_WORLD_EXTENT 4e3f  // m from the origin along each axis; a centre beyond it is removed
 
 // ---- Values ----
 
@@ -81,16 +81,17 @@ typedef struct {
 
 typedef enum { TP_BOX, TP_SPHERE, TP_CAPSULE } tp_shape_kind;
 
-/// A solid, centred on its body's position. The fields that its kind does not use are ignored.
+/// A solid, centred at `offset` in its body. The fields that its kind does not use are ignored.
 typedef struct {
     tp_shape_kind kind;
-    tp_vec3 size;  // a box's full edge lengths
-    float radius;  // of a sphere or a capsule
-    float length;  // between a capsule's cap centres, along its local Y
+    tp_vec3 size;    // a box's full edge lengths
+    float radius;    // of a sphere or a capsule
+    float length;    // between a capsule's cap centres, along its local Y
+    tp_vec3 offset;  // from the body's origin to the centre of mass, in the body's own axes
     uint32_t reserved[8];
 } tp_shape;
 
-/// These fill in a tp_shape. Its sizes are checked when it is used.
+/// These fill in a tp_shape, with no offset. Its sizes are checked when it is used.
 tp_shape tp_box(float x, float y, float z);
 tp_shape tp_sphere(float radius);
 tp_shape tp_capsule(float radius, float length);
@@ -188,9 +189,9 @@ typedef struct {
 /// Start from tp_body_def_default, and change what differs. All zeroes is not a valid definition.
 typedef struct {
     tp_shape shape;
-    tp_vec3 position;                    // of the centre
+    tp_vec3 position;                    // of the origin of the body's own axes
     tp_quat orientation;                 // of unit length, to within 1%
-    tp_vec3 velocity, angular_velocity;  // world axes
+    tp_vec3 velocity, angular_velocity;  // world axes; of the centre of mass
     float mass;                          // spread evenly through the shape
     float friction;                      // a pair uses the geometric mean
     float restitution;  // 0 to 1; a pair uses the larger, but drops a bounce of under two steps
@@ -225,9 +226,9 @@ size_t tp_world_body_count(const tp_world *world);
 typedef struct {
     tp_body body;
     uint64_t user_data;
-    tp_vec3 position;
+    tp_vec3 position;  // of the origin of the body's own axes
     tp_quat orientation;
-    tp_vec3 velocity, angular_velocity;  // world axes
+    tp_vec3 velocity, angular_velocity;  // world axes; of the centre of mass
     bool awake;                          // never true of a static body
     uint32_t reserved[3];
 } tp_body_state;
@@ -235,7 +236,7 @@ typedef struct {
 /// Reads where a body is, and how it moves.
 bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state);
 
-/// The inertia tensor about the body's centre, in world axes: R I R^T. Zero for a static body.
+/// The inertia tensor about the centre of mass, in world axes: R I R^T. Zero for a static body.
 bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 
 /// Sets both, and wakes the body and whatever it touches. Also returns false for a value that is
