@@ -2,13 +2,15 @@
 
 #include "server/physics/api/world.h"
 #include "server/physics/collision/wake.h"
+#include "server/physics/dynamics/limit.h"
 
 tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (tp_body_def_check(def).field) return (tp_body){0};
-    BodyFlags flags = def->is_static ? BODY_STATIC : BODY_AWAKE;
+    BodyFlags flags = def->is_static ? MOTION_STATIC : MOTION_DYNAMIC | BODY_AWAKE;
     if (!def->is_static && !def->feels_gravity) flags |= BODY_WEIGHTLESS;
     Shape shape = shape_from_def(def->shape);
     Body body = body_from_def(def, &shape, &world->step);
+    if (body_is_forced(&body)) flags |= BODY_FORCED;
     BodyId id = bodies_add(&world->bodies, &body, &shape, flags);
     if (id == GROUND) return (tp_body){0};
     array_resize(&world->solver.history, world->bodies.count);
@@ -22,6 +24,7 @@ void world_remove(tp_world *world, BodyId id) {
     wake_around(&world->bodies, &world->pairs, id);
     broad_phase_remove(&world->broad_phase, &world->bodies, id);
     world->removed_energy += world_body_energy(world, id);
+    forces_remove(&world->forces, &world->bodies, id);
     bodies_remove(&world->bodies, id);
 }
 
@@ -68,31 +71,46 @@ bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia) 
     return true;
 }
 
-/// Works in doubles, since the square of a finite float may not be finite.
-static Vec3 limit_length(Vec3 v, float limit) {
-    double x = (double)v.x, y = (double)v.y, z = (double)v.z, length = sqrt(x * x + y * y + z * z);
-    return length > (double)limit ? vec3_scale(v, (float)((double)limit / length)) : v;
-}
-
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point) {
     Body *body = &world->bodies.items[id];
-    impulse = limit_length(impulse, 2 * TP_MAX_SPEED / body->inverse_mass);
-    Vec3 arm = limit_length(vec3_sub(point, body->position), 4 * TP_WORLD_EXTENT);
+    impulse = vec3_limit(impulse, 2 * TP_MAX_SPEED / body->inverse_mass);
+    Vec3 arm = vec3_limit(vec3_sub(point, body->position), 4 * TP_WORLD_EXTENT);
     Vec3 spin = body_apply_inverse_inertia(body, vec3_cross(arm, impulse));
     wake_body(&world->bodies, &world->pairs, id);
     body->sleep_time = 0;
     body->velocity =
-        limit_length(vec3_add_scaled(body->velocity, impulse, body->inverse_mass), TP_MAX_SPEED);
-    body->angular_velocity = limit_length(vec3_add(body->angular_velocity, spin), TP_MAX_SPIN);
+        vec3_limit(vec3_add_scaled(body->velocity, impulse, body->inverse_mass), TP_MAX_SPEED);
+    body->angular_velocity = vec3_limit(vec3_add(body->angular_velocity, spin), TP_MAX_SPIN);
     broad_phase_follow(&world->broad_phase, &world->step, &world->bodies, id);
 }
 
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point) {
     BodyId id = bodies_find(&world->bodies, body);
-    if (world->bodies.flags.items[id] & BODY_STATIC) return false;
+    if (!bodies_is_dynamic(&world->bodies, id)) return false;
     if (!vec3_is_finite(vec3_from_public(impulse)) || !vec3_is_finite(vec3_from_public(point)))
         return false;
     world_push(world, id, vec3_from_public(impulse), vec3_from_public(point));
     tree_refit(&world->broad_phase.tree);
     return true;
+}
+
+static bool apply_force(tp_world *world, BodyId id, Vec3 force, Vec3 arm, Vec3 torque) {
+    if (!bodies_is_dynamic(&world->bodies, id) || !vec3_is_finite(force) || !vec3_is_finite(arm)
+        || !vec3_is_finite(torque))
+        return false;
+    forces_add(&world->forces, &world->step, &world->bodies, id, force, arm, torque);
+    wake_body(&world->bodies, &world->pairs, id);
+    world->bodies.items[id].sleep_time = 0;
+    return true;
+}
+
+bool tp_body_apply_force(tp_world *world, tp_body body, tp_vec3 force, tp_vec3 point) {
+    BodyId id = bodies_find(&world->bodies, body);
+    Vec3 arm = vec3_sub(vec3_from_public(point), world->bodies.items[id].position);
+    return apply_force(world, id, vec3_from_public(force), arm, vec3(0, 0, 0));
+}
+
+bool tp_body_apply_torque(tp_world *world, tp_body body, tp_vec3 torque) {
+    return apply_force(world, bodies_find(&world->bodies, body), vec3(0, 0, 0), vec3(0, 0, 0),
+                       vec3_from_public(torque));
 }

@@ -36,6 +36,7 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies.shapes.entries, &from->bodies.shapes.entries);
     copy_array(&to->bodies.shapes.buckets, &from->bodies.shapes.buckets);
     copy_array(&to->bodies.shapes.free_ids, &from->bodies.shapes.free_ids);
+    copy_array(&to->forces, &from->forces);
     copy_array(&to->solver.history, &from->solver.history);
     copy_array(&to->bodies.free_ids, &from->bodies.free_ids);
     copy_array(&to->bodies.retired_ids, &from->bodies.retired_ids);

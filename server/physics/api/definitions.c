@@ -133,6 +133,10 @@ tp_problem tp_body_def_check(const tp_body_def *def) {
         {within(def->linear_damping, 0, 1), {"linear_damping", FRACTION}},
         {within(def->angular_damping, 0, 1), {"angular_damping", FRACTION}},
         {no_longer(def->acceleration, TP_MAX_ACCELERATION), {"acceleration", ACCELERATION}},
+        {fixed || no_longer(def->force, def->mass * TP_MAX_ACCELERATION),
+         {"force", "must be at most 1000 N for each kg"}},
+        {fixed || no_longer(def->torque, TP_MAX_TORQUE),
+         {"torque", "must be at most 1000000000 N m"}},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);
 }

@@ -83,7 +83,7 @@ void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capa
         label_awake_island(world, &world->islands.list.items[i], labels, capacity);
     for (BodyId id = GROUND + 1; id < world->bodies.count && id - 1 < capacity; id++) {
         BodyFlags flags = world->bodies.flags.items[id];
-        if (flags & (BODY_GONE | BODY_STATIC) || labels[id - 1] != TP_NO_ISLAND) continue;
+        if (!(flags & MOTION_DYNAMIC) || labels[id - 1] != TP_NO_ISLAND) continue;
         BodyId member = id;
         do {
             label(labels, capacity, member, id);

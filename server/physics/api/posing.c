@@ -39,7 +39,7 @@ void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
     array_clear(&world->bodies.fell_asleep);
     for (size_t i = 0; i < count; i++) {
         BodyId id = bodies_find(&world->bodies, states[i].body);
-        if (!(world->bodies.flags.items[id] & BODY_STATIC)
+        if (bodies_is_dynamic(&world->bodies, id)
             && is_in_range(&states[i], bodies_shape(&world->bodies, id)))
             pose_body(world, id, &states[i]);
     }

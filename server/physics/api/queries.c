@@ -195,7 +195,7 @@ size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
     for (size_t i = 0; i < found.count; i++) {
         BodyId id = found.items[i];
         tp_blast_hit hit = {world->bodies.items[id].user_data, .impulse = def->impulse};
-        if (world->bodies.flags.items[id] & BODY_STATIC
+        if (!bodies_is_dynamic(&world->bodies, id)
             || !(def->tumbles ? aim_at_centre : aim_at_nearest_point)(world, id, &reach, &hit)
             || (def->filter && !def->filter(&hit, def->context)) || !isfinite(hit.impulse))
             continue;

@@ -24,9 +24,17 @@ static void remove_lost_bodies(tp_world *world) {
     }
 }
 
+static void apply_forces(tp_world *world) {
+    forces_begin_step(&world->forces, &world->step, &world->bodies);
+    for (size_t i = 0; i < world->forces.count; i++)
+        broad_phase_follow(&world->broad_phase, &world->step, &world->bodies,
+                           world->forces.items[i].id);
+}
+
 void tp_world_step(tp_world *world) {
     uint64_t since = read_clock(world);
     if (world->bodies.retired_ids.count > 0) bodies_tidy_awake(&world->bodies);
+    apply_forces(world);
     broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
     end_phase(world, TP_PHASE_PAIRS, &since);
 
@@ -54,6 +62,7 @@ void tp_world_step(tp_world *world) {
     end_phase(world, TP_PHASE_BACKSTOP, &since);
 
     pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase);
+    forces_end_step(&world->forces, &world->step, &world->bodies);
     sleep_resting_islands(&world->step, &world->bodies, &world->islands);
     bodies_tidy_awake(&world->bodies);
     remove_lost_bodies(world);

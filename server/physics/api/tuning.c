@@ -22,7 +22,7 @@ bool tp_world_tune(tp_world *world, const tp_world_def *def) {
     world->bodies.items[GROUND].friction = tuned.ground_friction;
     world->bodies.items[GROUND].restitution = tuned.ground_restitution;
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
-        if (world->bodies.flags.items[id] & (BODY_GONE | BODY_STATIC)) continue;
+        if (!bodies_is_dynamic(&world->bodies, id)) continue;
         Body *body = &world->bodies.items[id];
         if (!(world->bodies.flags.items[id] & BODY_WEIGHTLESS))
             body_set_acceleration(body, vec3_add(vec3_sub(body->acceleration, before), after),

@@ -20,6 +20,12 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
             return "the free ids are not those of the removed bodies";
         if (flags & BODY_GONE) continue;
         live++;
+        if (body->applied > 0
+            && (body->applied > world->forces.count
+                || world->forces.items[body->applied - 1].id != id))
+            return "a body has another's applied force";
+        if ((body->inverse_mass > 0) != bodies_is_dynamic(bodies, id))
+            return "a body's mass does not fit its motion type";
         if (!vec3_is_finite(body->position) || !vec3_is_finite(body->remainder)
             || !vec3_is_finite(body->velocity) || !vec3_is_finite(body->angular_velocity))
             return "a body's state is not finite";
@@ -60,8 +66,7 @@ static const char *check_awake_list(const tp_world *world, uint8_t *seen) {
 }
 
 static bool is_asleep(const Bodies *bodies, BodyId id) {
-    return id < bodies->count
-           && !(bodies->flags.items[id] & (BODY_AWAKE | BODY_STATIC | BODY_GONE));
+    return id < bodies->count && bodies_is_asleep(bodies, id);
 }
 
 /// They form rings exactly if each sleeper follows one other.

@@ -31,6 +31,7 @@ void tp_world_destroy(tp_world *world) {
     if (!world) return;
     pool_destroy(world->step.pool);
     bodies_free(&world->bodies);
+    array_free(&world->forces);
     pairs_free(&world->pairs);
     broad_phase_free(&world->broad_phase);
     narrow_phase_free(&world->narrow_phase);
@@ -88,7 +89,7 @@ static void add_to(double sum[3], Vec3 v, double factor) {
 }
 
 static void add_body(tp_totals *totals, const tp_world *world, BodyId id) {
-    if (world->bodies.flags.items[id] & (BODY_GONE | BODY_STATIC)) return;
+    if (!bodies_is_dynamic(&world->bodies, id)) return;
     const Body *body = &world->bodies.items[id];
     double mass = 1 / (double)body->inverse_mass;
     Vec3 spin = body_apply_inertia(body, body->angular_velocity);

@@ -7,6 +7,7 @@
 #include "server/physics/collision/narrow_phase.h"
 #include "server/physics/collision/pairs.h"
 #include "server/physics/convert.h"
+#include "server/physics/dynamics/forces.h"
 #include "server/physics/solver/budget.h"
 #include "server/physics/solver/islands.h"
 #include "server/physics/solver/late_impacts.h"
@@ -22,6 +23,7 @@ struct tp_world {
 
     Step step;
     Bodies bodies;
+    AppliedForces forces;
     Pairs pairs;
     Islands islands;
     Budget budget;

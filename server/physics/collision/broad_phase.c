@@ -51,7 +51,7 @@ void broad_phase_free(BroadPhase *broad_phase) {
 
 void broad_phase_add(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id) {
     Bounds path = next_path(step, bodies, id);
-    bool is_static = bodies->flags.items[id] & BODY_STATIC;
+    bool is_static = bodies->flags.items[id] & MOTION_STATIC;
     tree_insert(&broad_phase->tree, id, is_static ? path : loosen(step, &bodies->items[id], path));
     while (broad_phase->searched.count <= id) array_push(&broad_phase->searched, bounds_empty());
     note_change(broad_phase, bodies, id);
@@ -115,10 +115,10 @@ static void search_for(const BroadPhase *broad_phase, const Step *step, const Bo
     for (size_t i = 0, made = 0; i < search->found.count; i++) {
         BodyId other = search->found.items[i];
         if (bounds_overlap(&searched[id], &searched[other])) continue;
-        if (flags[id] & flags[other] & BODY_STATIC) continue;
+        if (!((flags[id] | flags[other]) & MOTION_DYNAMIC)) continue;
         if (flags[other] & BODY_NEW_BOUNDS) {
             if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
-            if (!(flags[other] & BODY_STATIC) && ++made > MIN_NEW_PAIRS_EACH
+            if (flags[other] & MOTION_DYNAMIC && ++made > MIN_NEW_PAIRS_EACH
                 && made * broad_phase->changed.count > MAX_NEW_PAIRS) {
                 search->refused++;
                 continue;
@@ -143,7 +143,7 @@ static void search_chunk(void *context, size_t chunk, int thread) {
 static void add_pair(Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
     pairs_add(pairs, bodies, a, b);
     // A static body that appears among sleepers may be inside them.
-    const BodyFlags new_static = BODY_STATIC | BODY_NEW_BOUNDS;
+    const BodyFlags new_static = MOTION_STATIC | BODY_NEW_BOUNDS;
     if (bodies->flags.items[a] == new_static) wake_body(bodies, pairs, b);
     if (bodies->flags.items[b] == new_static) wake_body(bodies, pairs, a);
 }

@@ -25,7 +25,7 @@ static bool is_buried(const BroadPhase *broad_phase, const Step *step, const Bod
     step->collision->search_tree(&broad_phase->tree, &bounds, found);
     for (size_t i = 0; i < found->count; i++) {
         BodyId id = found->items[i];
-        if (id != fixed->id && bodies->flags.items[id] & BODY_STATIC
+        if (id != fixed->id && bodies->flags.items[id] & MOTION_STATIC
             && contains(&bodies->items[id], point))
             return true;
     }
@@ -59,10 +59,10 @@ static bool leans_into_neighbour(const BroadPhase *broad_phase, const Step *step
 
 bool inner_edges_is_ghost(const BroadPhase *broad_phase, const Step *step, const Bodies *bodies,
                           const Contact *contact, const Manifold *manifold, Ids *found) {
-    bool a_is_static = bodies->flags.items[contact->a] & BODY_STATIC;
+    bool a_is_static = bodies->flags.items[contact->a] & MOTION_STATIC;
     StaticBox fixed = {.id = a_is_static ? contact->a : contact->b};
     fixed.box = &bodies->items[fixed.id];
-    if (!(bodies->flags.items[fixed.id] & BODY_STATIC)
+    if (!(bodies->flags.items[fixed.id] & MOTION_STATIC)
         || bodies_shape(bodies, fixed.id)->kind != BOX_SHAPE)
         return false;
 

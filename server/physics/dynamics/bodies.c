@@ -5,7 +5,7 @@
 void bodies_init(Bodies *bodies, const Body *ground) {
     *bodies = (Bodies){0};
     array_push_aligned(bodies, *ground);
-    array_push(&bodies->flags, BODY_STATIC);
+    array_push(&bodies->flags, MOTION_STATIC);
     Shape plane = shape_plane();
     bodies->items[GROUND].shape = shapes_acquire(&bodies->shapes, &plane);
 }

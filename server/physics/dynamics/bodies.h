@@ -4,17 +4,26 @@
 #include "server/physics/arrays.h"
 #include "server/physics/dynamics/body.h"
 
-/// One byte for each body, kept apart because passes over the pairs read nothing else.
-typedef uint8_t BodyFlags;
+/// Kept apart from the bodies, because passes over the pairs read nothing else.
+typedef uint16_t BodyFlags;
+
+/// A body has one of these among its flags, until it is removed. Only a dynamic body has a mass,
+/// belongs to an island, and has a row in the solver.
+typedef enum {
+    MOTION_STATIC = 2,       // never moves
+    MOTION_KINEMATIC = 256,  // moves as it is told; no body has this type yet
+    MOTION_DYNAMIC = 512,    // moves as it is pushed
+} MotionType;
+
 enum {
     BODY_AWAKE = 1,
-    BODY_STATIC = 2,
     BODY_GONE = 4,        // removed; its id is free or soon will be
     BODY_NEW_BOUNDS = 8,  // its bounds changed since its pairs were last checked
     BODY_FAST = 16,       // moves far enough in this step to get deep into something
     BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
     BODY_WEIGHTLESS = 64,
     BODY_REORIENTED = 128,  // a late impact has replaced its orientation
+    BODY_FORCED = 1024,     // has a force or a torque
 };
 
 typedef struct {
@@ -30,6 +39,14 @@ typedef struct {
     size_t still_awake;  // how many of those, from the first, the last step moved
     Ids fell_asleep;     // in the last step
 } Bodies;
+
+static inline bool bodies_is_dynamic(const Bodies *bodies, BodyId id) {
+    return bodies->flags.items[id] & MOTION_DYNAMIC;
+}
+
+static inline bool bodies_is_asleep(const Bodies *bodies, BodyId id) {
+    return (bodies->flags.items[id] & (MOTION_DYNAMIC | BODY_AWAKE)) == MOTION_DYNAMIC;
+}
 
 static inline const Shape *bodies_shape(const Bodies *bodies, BodyId id) {
     return shapes_get(&bodies->shapes, bodies->items[id].shape);

@@ -41,6 +41,9 @@ static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, c
     body->angular_decay = float_power(def->angular_damping, 0.5f * step->seconds);
     Vec3 own = vec3_from_public(def->acceleration),
          gravity = vec3_from_public(step->settings.gravity);
+    body->force = vec3_from_public(def->force);
+    body->torque = vec3_from_public(def->torque);
+    if (body_is_forced(body)) own = vec3_add_scaled(own, body->force, body->inverse_mass);
     body_set_acceleration(body, vec3_add_scaled(own, gravity, def->feels_gravity ? 1 : 0),
                           def->can_sleep, step->seconds);
 }

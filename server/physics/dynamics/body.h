@@ -48,7 +48,7 @@ typedef struct {
     float inner_radius;                 // m from the centre to the nearest surface
     float sleep_threshold;              // m/s; negative for a body that may not sleep
 
-    Vec3 acceleration;    // gravity included
+    Vec3 acceleration;    // gravity and `force` included
     float sleep_time;     // s for which it has been slow enough to sleep
     Vec3 sleep_velocity;  // m/s when that time began
     float unused;
@@ -57,7 +57,10 @@ typedef struct {
     uint32_t generation;
     BodyId next_sleeper;  // a ring through the island that it sleeps in
 
+    Vec3 force;  // N at the centre of mass; `acceleration` has it too
     ShapeId shape;
+    Vec3 torque;       // N m
+    uint32_t applied;  // one more than its place among the applied forces, or 0
 } Body;
 
 ASSERT_ROW(Body, position, margin);
@@ -76,6 +79,10 @@ ASSERT_ROW(Body, acceleration, sleep_time);
 ASSERT_ROW(Body, sleep_velocity, unused);
 static_assert(sizeof(Quat) == 4 * sizeof(float), "an orientation is one row");
 static_assert(sizeof(Body) == 256, "a body is four cache lines");
+
+static inline bool body_is_forced(const Body *body) {
+    return vec3_dot(body->force, body->force) + vec3_dot(body->torque, body->torque) > 0;
+}
 
 /// Takes the pose of the body's own axes.
 void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat orientation);

@@ -41,7 +41,7 @@ static void reserve_lists(ConstraintGraph *graph, const Island *first_island, si
 
 static uint32_t join_row(Batch *batch, const Bodies *bodies, const uint32_t *row_of, BodyId id,
                          const Contact *contact) {
-    if (bodies->flags.items[id] & BODY_STATIC) return NO_ROW;
+    if (!bodies_is_dynamic(bodies, id)) return NO_ROW;
     uint32_t row = row_of[id];
     assert(row < batch->body_count && batch->ids[row] == id);
     batch->first_touch[row] = float_min(batch->first_touch[row], contact->time);

@@ -27,7 +27,7 @@ static size_t join_sets(Islands *islands, const Bodies *bodies, const NarrowPhas
         size_t count = narrow_phase->results.items[chunk].contact_count;
         total += count;
         for (const Contact *end = contact + count; contact < end; contact++) {
-            if ((flags[contact->a] | flags[contact->b]) & BODY_STATIC) continue;
+            if (!(flags[contact->a] & flags[contact->b] & MOTION_DYNAMIC)) continue;
             assert(flags[contact->a] & flags[contact->b] & BODY_AWAKE);
             BodyId a = find_root(parent, contact->a), b = find_root(parent, contact->b);
             parent[a > b ? a : b] = a > b ? b : a;
@@ -57,7 +57,7 @@ static void visit_contacts(Islands *islands, const Bodies *bodies, const NarrowP
         for (size_t i = chunk * CHUNK, end = i + narrow_phase->results.items[chunk].contact_count;
              i < end; i++) {
             const Contact *contact = &narrow_phase->contacts.items[i];
-            BodyId mover = bodies->flags.items[contact->b] & BODY_STATIC ? contact->a : contact->b;
+            BodyId mover = bodies_is_dynamic(bodies, contact->b) ? contact->b : contact->a;
             Island *island = &islands->list.items[islands->island_of.items[mover]];
             if (listing)
                 islands->contacts.items[island->first_contact + island->contact_count] =

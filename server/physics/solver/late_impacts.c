@@ -46,7 +46,7 @@ static void find_neighbours(LateImpacts *late, const Step *step, const BroadPhas
 
 static void list_deflected(LateImpacts *late, const Bodies *bodies, BodyId id) {
     LateMarks *marks = &late->marks.items[id];
-    if (bodies->flags.items[id] & BODY_STATIC || marks->listed == late->round) return;
+    if (!bodies_is_dynamic(bodies, id) || marks->listed == late->round) return;
     marks->listed = late->round;
     array_push(&late->deflected, (Deflected){id, vec3_length(bodies->items[id].velocity)});
 }
@@ -155,7 +155,7 @@ static void gather_group(const Phase *phase, LateImpact impact, float work) {
         pair_query_clear(&late->query);
         for (size_t end = late->ids.count; row < end && late->work > kept_back; row++) {
             BodyId id = late->ids.items[row];
-            if (phase->bodies->flags.items[id] & BODY_STATIC) continue;
+            if (!bodies_is_dynamic(phase->bodies, id)) continue;
             late->marks.items[id].searched = late->group;
             find_neighbours(phase->late, phase->step, phase->broad_phase,
                             last_leg(phase->step, &phase->bodies->items[id], impact.time));

@@ -85,12 +85,15 @@ static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const Solv
                         Pool *pool) {
     const ConstraintGraph *graph = &scratch->graph;
     for_bodies(graph, pool, kernels->load_bodies);
+    forced_bodies_find(&scratch->forced, &graph->batch, bodies->flags.items);
+    forced_bodies_warm_start(&scratch->forced, &graph->batch);
     for_contacts(graph, pool, kernels->prepare);
     gyroscopes_find(&scratch->gyroscopes, &graph->batch, &bodies->shapes);
     impacts_begin(&scratch->impacts, &graph->batch);
     for (int substep = 0; substep < graph->batch.substeps; substep++) {
         if (substep > 0 && substep % WARM_START_LIFE == 0) {
             for_bodies(graph, pool, kernels->clear_warm_start);
+            forced_bodies_warm_start(&scratch->forced, &graph->batch);
             for_contacts(graph, pool, kernels->warm_start);
         }
         scratch->graph.batch.now = (float)substep * graph->batch.substep;
@@ -106,6 +109,7 @@ static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const Solv
     // Spare lanes repeat the last body, and must store the same.
     for (size_t row = batch->body_count; row < batch->body_rows; row++)
         batch->deflected_at[row] = batch->deflected_at[row - 1];
+    forced_bodies_finish(&scratch->forced, batch);
     for_bodies(graph, pool, kernels->store_bodies);
     gyroscopes_rotate(&scratch->gyroscopes, batch);
 }
@@ -228,6 +232,7 @@ void solver_free(Solver *solver) {
     for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
         constraint_graph_free(&solver->scratch[thread].graph);
         array_free(&solver->scratch[thread].gyroscopes);
+        array_free(&solver->scratch[thread].forced);
         impacts_free(&solver->scratch[thread].impacts);
     }
 }

@@ -5,6 +5,7 @@
 
 #include "server/physics/solver/budget.h"
 #include "server/physics/solver/constraint_graph.h"
+#include "server/physics/solver/forced_bodies.h"
 #include "server/physics/solver/gyroscopes.h"
 #include "server/physics/solver/impacts.h"
 #include "server/physics/solver/schedule.h"
@@ -14,6 +15,7 @@ typedef struct {
     alignas(64) ConstraintGraph graph;
     Impacts impacts;
     Gyroscopes gyroscopes;
+    ForcedBodies forced;
 } SolverScratch;
 
 typedef struct {

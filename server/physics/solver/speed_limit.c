@@ -7,7 +7,7 @@ static const double ROUNDING = 4e-7;
 
 typedef struct {
     float kinetic;  // J
-    float power;    // W, of its acceleration
+    float power;    // W, of its acceleration and its torque
 } Energy;
 
 /// With its velocities scaled, since the solver sees them between the two halves of the damping.
@@ -17,7 +17,8 @@ static Energy energy_of(const Body *body, float linear, float angular) {
     Vec3 momentum = vec3(spin.x / inverse.x, spin.y / inverse.y, spin.z / inverse.z);
     float mass = 1 / body->inverse_mass;
     return (Energy){0.5f * (mass * vec3_dot(velocity, velocity) + vec3_dot(spin, momentum)),
-                    mass * vec3_dot(body->acceleration, velocity)};
+                    mass * vec3_dot(body->acceleration, velocity)
+                        + angular * vec3_dot(body->torque, body->angular_velocity)};
 }
 
 static Energy solved_energy(const Body *body) {
@@ -41,7 +42,8 @@ static float gain_of(const Step *step, const Bodies *bodies, const BodyHistory *
                      Energy end) {
     const Body *body = &bodies->items[id];
     const BodyHistory *start = &history[id];
-    float work = vec3_dot(body->acceleration, body->translation) / body->inverse_mass;
+    float work = vec3_dot(body->acceleration, body->translation) / body->inverse_mass
+                 + vec3_dot(body->torque, body->rotation);
     return end.kinetic - start->start_energy
            - float_max(work, 0.5f * (start->start_power + end.power) * step->seconds);
 }

@@ -41,6 +41,8 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         survey.weight += vec3_length(body->acceleration) / body->inverse_mass;
         survey.most_inverse_mass = float_max(survey.most_inverse_mass, body->inverse_mass);
         float reach = vec3_length(body->half) + body->radius;
+        if (bodies->flags.items[ids[i]] & BODY_FORCED)
+            survey.weight += vec3_length(body->torque) / reach;
         survey.fastest =
             float_max(survey.fastest,
                       vec3_length(body->velocity) + reach * vec3_length(body->angular_velocity));

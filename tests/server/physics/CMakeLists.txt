@@ -1,7 +1,8 @@
 topple_library(SOURCES rig.c reference.c USES common_base topple_physics tests_support)
 
-foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight friction ghost impact
-                       offset property queries ranges rate rest size sleep tunnelling turning)
+foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight forces friction ghost
+                       impact offset property queries ranges rate rest size sleep tunnelling
+                       turning)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 target_link_options(server_physics_allocation_test PRIVATE

@@ -58,6 +58,8 @@ static tp_body add_random_body(Rig *rig) {
     def.mass = random_scale(random, 0.1f, 100);
     def.restitution = random_below(random, 4) ? 0 : 0.6f;
     def.linear_damping = def.angular_damping = 0.05f;  // so that some sleep
+    if (random_below(random, 8) == 0)
+        def.force = def.torque = to_tp(random_point(random, def.mass));
     def.is_static = random_below(random, 6) == 0;
     if (random_below(random, 8) == 0) def.velocity = to_tp(random_point(random, 200));
     return rig_add_def(rig, def);
@@ -67,7 +69,9 @@ static void do_something(Rig *rig, tp_body *body) {
     Random *random = &rig->random;
     tp_vec3 vector = to_tp(random_point(random, 20)), point = to_tp(random_point(random, 3));
     tp_world_def def = tp_world_get_def(rig->world);
-    switch (random_below(random, 12)) {
+    switch (random_below(random, 15)) {
+    case 9: tp_body_apply_force(rig->world, *body, vector, point); break;
+    case 10: tp_body_apply_torque(rig->world, *body, vector); break;
     case 0: tp_world_remove_body(rig->world, *body); break;
     case 1: tp_body_apply_impulse(rig->world, *body, vector, point); break;
     case 2: tp_body_set_material(rig->world, *body, 1, 0); break;

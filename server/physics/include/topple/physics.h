@@ -60,7 +60,8 @@ extern "C" {
 #define TP_MAX_MASS 1e6f          // kg
 #define TP_MAX_SPEED 1e3f         // m/s
 #define TP_MAX_SPIN 2e3f          // rad/s
-#define TP_MAX_ACCELERATION 1e3f  // m/s^2: gravity, and a body's own acceleration
+#define TP_MAX_ACCELERATION 1e3f  // m/s^2: gravity, a body's own, and force over mass
+#define TP_MAX_TORQUE 1e9f        // N m
 #define TP_MAX_FRICTION 10.0f
 #define TP_WORLD_EXTENT 4e3f  // m from the origin along each axis; a centre beyond it is removed
 
@@ -199,8 +200,9 @@ typedef struct {
     bool is_static;                         // never moves; mass and velocities are ignored
     bool can_sleep;                         // if not, nor can the bodies that touch it
     bool feels_gravity;
-    tp_vec3 acceleration;  // world axes, on top of any gravity
-    uint64_t user_data;    // yours; it comes back in states, events, contacts and hits
+    tp_vec3 acceleration;   // world axes, on top of any gravity
+    uint64_t user_data;     // yours; it comes back in states, events, contacts and hits
+    tp_vec3 force, torque;  // N and N m: constant, in world axes, at the centre of mass
     uint32_t reserved[32];
 } tp_body_def;
 
@@ -246,6 +248,14 @@ bool tp_body_set_material(tp_world *world, tp_body body, float friction, float r
 /// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
 /// Also returns false for a static body, and for a value that is not finite.
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point);
+
+/// Adds `force` (N) at `point`, both in world axes, for the whole of the next step alone, and wakes
+/// the body. Calls add up, and their sum is held to what would reverse the top speed in that step.
+/// Also returns false for a static body, and for a value that is not finite.
+bool tp_body_apply_force(tp_world *world, tp_body body, tp_vec3 force, tp_vec3 point);
+
+/// The same for a torque (N m), whose sum is held to TP_MAX_TORQUE.
+bool tp_body_apply_torque(tp_world *world, tp_body body, tp_vec3 torque);
 
 /// Pushes every body within `radius` away from `centre`, at its nearest point. The impulse (N s)
 /// falls evenly from `impulse` at the centre to none at `radius`. Returns how many were pushed.
@@ -411,9 +421,9 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
                         tp_quat orientation, tp_body *bodies, size_t capacity);
 
 typedef struct {
-    double kinetic_energy;       // J
-    double potential_energy;     // J, in gravity and the bodies' own accelerations; 0 at the origin
-    double momentum[3];          // kg m/s
+    double kinetic_energy;    // J
+    double potential_energy;  // J, in gravity, own accelerations, constant forces; 0 at the origin
+    double momentum[3];       // kg m/s
     double angular_momentum[3];  // kg m^2/s, about the origin
     double removed_energy;       // J of both kinds that all the bodies removed so far took away
     uint32_t reserved[16];
