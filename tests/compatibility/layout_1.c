@@ -9,7 +9,36 @@
 #error "versions do not compare"
 #endif
 
-// LAYOUT
+// Each size, and the place of the last fields, on 64-bit Linux. A new field is taken from the front
+// of `reserved`, and changes none of these.
+#define LAID_OUT(condition) _Static_assert(sizeof(void *) != 8 || (condition), #condition)
+LAID_OUT(sizeof(tp_shape) == 72);
+LAID_OUT(offsetof(tp_shape, offset) == 24);
+LAID_OUT(sizeof(tp_world_def) == 112);
+LAID_OUT(offsetof(tp_world_def, clock) == 40);
+LAID_OUT(offsetof(tp_world_def, steps_per_second) == 48);
+LAID_OUT(sizeof(tp_body_def) == 320);
+LAID_OUT(offsetof(tp_body_def, position) == 72);
+LAID_OUT(offsetof(tp_body_def, user_data) == 160);
+LAID_OUT(offsetof(tp_body_def, force) == 168);
+LAID_OUT(offsetof(tp_body_def, torque) == 180);
+LAID_OUT(sizeof(tp_body_state) == 88);
+LAID_OUT(offsetof(tp_body_state, awake) == 68);
+LAID_OUT(sizeof(tp_blast_hit) == 56);
+LAID_OUT(offsetof(tp_blast_hit, impulse) == 36);
+LAID_OUT(sizeof(tp_blast_def) == 72);
+LAID_OUT(offsetof(tp_blast_def, context) == 32);
+LAID_OUT(sizeof(tp_contact_event) == 80);
+LAID_OUT(offsetof(tp_contact_event, impulse) == 56);
+LAID_OUT(sizeof(tp_contact) == 144);
+LAID_OUT(offsetof(tp_contact, points) == 64);
+LAID_OUT(sizeof(tp_body_details) == 96);
+LAID_OUT(offsetof(tp_body_details, allowed) == 48);
+LAID_OUT(sizeof(tp_hit) == 64);
+LAID_OUT(offsetof(tp_hit, normal) == 32);
+LAID_OUT(sizeof(tp_totals) == 136);
+LAID_OUT(offsetof(tp_totals, removed_energy) == 64);
+
 static bool version_is_the_projects(void) {
     char version[32];
     snprintf(version, sizeof version, "%d.%d.%d", TP_VERSION_MAJOR, TP_VERSION_MINOR,

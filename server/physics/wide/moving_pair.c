@@ -3,7 +3,7 @@
 #include "server/physics/wide/spin.h"
 
 typedef struct {
-    Wide4 place, fine;  // position and margin; remainder and graze
+    Wide4 place, fine;  // position and margin; remainder and slop
     Wide3 velocity;
 } Centre;
 

@@ -89,7 +89,7 @@ typedef struct {
     float radius;    // of a sphere or a capsule
     float length;    // between a capsule's cap centres, along its local Y
     tp_vec3 offset;  // from the body's origin to the centre of mass, in the body's own axes
-    uint32_t reserved[8];
+    uint64_t reserved[4];
 } tp_shape;
 
 /// These fill in a tp_shape, with no offset. Its sizes are checked when it is used.
