@@ -56,3 +56,16 @@ DoubleSinCos degrees_sin_cos(double degrees) {
         turned = (DoubleSinCos){turned.cos, 0 - turned.sin};
     return turned;
 }
+
+/// The angle is folded to within pi/8 of zero, where Gregory's series converges fast.
+float float_atan2(float y, float x) {
+    float rise = fabsf(y), run = fabsf(x);
+    float t = float_min(rise, run) / float_max(float_max(rise, run), 1e-30f), base = 0;
+    if (t > 0.4142f) t = (t - 1) / (t + 1), base = PI / 4;
+    float sum = 0;
+    for (int power = 15; power > 0; power -= 2) sum = 1 / (float)power - t * t * sum;
+    float angle = base + t * sum;
+    if (rise > run) angle = PI / 2 - angle;
+    if (x < 0) angle = PI - angle;
+    return y < 0 ? -angle : angle;
+}

@@ -27,6 +27,9 @@ typedef struct {
 /// Right to a float's precision for angles of up to a million radians.
 SinCos float_sin_cos(float angle);
 
+/// From -pi to pi, to a float's precision. Two zeroes give 0.
+float float_atan2(float y, float x);
+
 typedef struct {
     double sin, cos;
 } DoubleSinCos;

@@ -6,6 +6,7 @@
 
 tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (tp_body_def_check(def).field) return (tp_body){0};
+    if (def->locked_axes && joints_are_full(&world->bodies.joints)) return (tp_body){0};
     BodyFlags flags = def->is_static ? MOTION_STATIC : MOTION_DYNAMIC | BODY_AWAKE;
     if (!def->is_static && !def->feels_gravity) flags |= BODY_WEIGHTLESS;
     Shape shape = shape_from_def(def->shape);
@@ -16,11 +17,17 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};
     broad_phase_add(&world->broad_phase, &world->step, &world->bodies, id);
+    if (flags & MOTION_DYNAMIC && def->locked_axes) {
+        Joint lock = joint_lock(world->bodies.items, id, def->locked_axes);
+        world_add_joint(world, &lock);
+    }
     return bodies_handle(&world->bodies, id);
 }
 
 /// Its pairs are left active, and the next step drops them because its bounds are empty.
 void world_remove(tp_world *world, BodyId id) {
+    for (uint32_t link; (link = joints_first_link(&world->bodies.joints, id)) != NO_JOINT_LINK;)
+        world_remove_joint(world, link / 2);
     wake_around(&world->bodies, &world->pairs, id);
     broad_phase_remove(&world->broad_phase, &world->bodies, id);
     world->removed_energy += world_body_energy(world, id);

@@ -36,6 +36,10 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies.shapes.entries, &from->bodies.shapes.entries);
     copy_array(&to->bodies.shapes.buckets, &from->bodies.shapes.buckets);
     copy_array(&to->bodies.shapes.free_ids, &from->bodies.shapes.free_ids);
+    copy_array(&to->bodies.joints, &from->bodies.joints);
+    copy_array(&to->bodies.joints.first_link, &from->bodies.joints.first_link);
+    copy_array(&to->bodies.joints.free_ids, &from->bodies.joints.free_ids);
+    to->bodies.joints.live_count = from->bodies.joints.live_count;
     copy_array(&to->forces, &from->forces);
     copy_array(&to->solver.history, &from->solver.history);
     copy_array(&to->bodies.free_ids, &from->bodies.free_ids);
@@ -68,6 +72,8 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     copy_array(&to->islands.bodies, &from->islands.bodies);
     copy_array(&to->contact_events, &from->contact_events);
     copy_array(&to->lost_bodies, &from->lost_bodies);
+    copy_array(&to->broken_joints, &from->broken_joints);
+    to->motor_work = from->motor_work;
     memcpy(to->counters, from->counters, sizeof to->counters);
     to->removed_energy = from->removed_energy;
 }

@@ -1,5 +1,6 @@
 // The defaults of worlds and bodies, and the ranges that they must keep to.
 
+#include "server/physics/api/rules.h"
 #include "server/physics/api/world.h"
 
 enum { DEFAULT_ITERATIONS = 8 };
@@ -39,26 +40,6 @@ tp_body_def tp_body_def_default(void) {
         .can_sleep = true,
         .feels_gravity = true,
     };
-}
-
-/// One condition on a field. Each is written so that a NaN breaks it.
-typedef struct {
-    bool holds;
-    tp_problem problem;
-} Rule;
-
-static tp_problem first_broken(const Rule *rules, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!rules[i].holds) return rules[i].problem;
-    return (tp_problem){0};
-}
-
-static bool within(float value, float low, float high) {
-    return value >= low && value <= high;
-}
-
-static bool all_within(tp_vec3 v, float low, float high) {
-    return within(v.x, low, high) && within(v.y, low, high) && within(v.z, low, high);
 }
 
 /// Allows for rounding, so that a state read from a world is a valid definition.
@@ -115,19 +96,19 @@ static tp_vec3 centre_of(const tp_body_def *def) {
 
 tp_problem tp_body_def_check(const tp_body_def *def) {
     const tp_problem shape = check_shape(def->shape, def->is_static);
-    const tp_quat q = def->orientation;
     const bool fixed = def->is_static;
     const Rule rules[] = {
         {!shape.field, shape},
         {all_within(centre_of(def), -TP_WORLD_EXTENT, TP_WORLD_EXTENT),
          {"position", "must be within 4000 m of the origin along each axis"}},
-        {within(sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w), 0.99f, 1.01f),
+        {is_rotation(def->orientation),
          {"orientation", "must be a quaternion [x, y, z, w] of length 1"}},
         {fixed || no_longer(def->velocity, TP_MAX_SPEED), {"velocity", "must be at most 1000 m/s"}},
         {fixed || no_longer(def->angular_velocity, TP_MAX_SPIN),
          {"angular_velocity", "must be at most 2000 rad/s"}},
         {fixed || within(def->mass, TP_MIN_MASS, TP_MAX_MASS),
          {"mass", "must be from 0.001 to 1000000 kg"}},
+        {def->locked_axes < 2 * TP_LOCK_TURN_Z, {"locked_axes", "must be TP_LOCK_ bits"}},
         {within(def->friction, 0, TP_MAX_FRICTION), {"friction", FRICTION}},
         {within(def->restitution, 0, 1), {"restitution", FRACTION}},
         {within(def->linear_damping, 0, 1), {"linear_damping", FRACTION}},

@@ -2,6 +2,7 @@
 
 #include "server/physics/api/backends.h"
 #include "server/physics/api/world.h"
+#include "server/physics/dynamics/limit.h"
 
 /// m: how close a cast comes to the surface that it hits.
 static const float CAST_TOLERANCE = 2e-5f;
@@ -81,16 +82,9 @@ static bool is_near_world(Vec3 point) {
     return vec3_length(point) <= FARTHEST;
 }
 
-/// Scales first, so that no length overflows or vanishes. Gives zero if there is no direction.
-static Vec3 unit_direction(Vec3 v) {
-    float largest = largest_excess(vec3_abs(v), vec3(0, 0, 0));
-    if (!vec3_is_finite(v) || largest == 0) return vec3(0, 0, 0);
-    return vec3_normalise_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
-}
-
 bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
                           float range, tp_hit *hit) {
-    Vec3 start = vec3_from_public(origin), way = unit_direction(vec3_from_public(direction));
+    Vec3 start = vec3_from_public(origin), way = vec3_direction(vec3_from_public(direction));
     if (!is_near_world(start) || vec3_dot(way, way) == 0
         || !(radius >= 0 && radius <= FARTHEST && range >= 0))
         return false;

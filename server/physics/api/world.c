@@ -42,6 +42,7 @@ void tp_world_destroy(tp_world *world) {
     pose_update_free(&world->pose_update);
     array_free(&world->contact_events);
     array_free(&world->lost_bodies);
+    array_free(&world->broken_joints);
     array_free(&world->validator.seen);
     free(world);
 }
@@ -108,7 +109,11 @@ double world_body_energy(const tp_world *world, BodyId id) {
 }
 
 tp_totals tp_world_totals(const tp_world *world) {
-    tp_totals totals = {.removed_energy = world->removed_energy};
+    tp_totals totals = {.removed_energy = world->removed_energy, .motor_work = world->motor_work};
+    const Joints *joints = &world->bodies.joints;
+    for (JointId id = 0; id < joints->count; id++)
+        if (joints->items[id].slots)
+            totals.spring_energy += joint_spring_energy(&joints->items[id], world->bodies.items);
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) add_body(&totals, world, id);
     return totals;
 }

@@ -32,6 +32,8 @@ struct tp_world {
 
     ContactEvents contact_events;
     ARRAY(tp_body_state) lost_bodies;
+    ARRAY(tp_joint_state) broken_joints;
+    double motor_work;  // J
     uint64_t counters[TP_COUNTER_COUNT];
     double removed_energy;  // J
     uint64_t phase_time[TP_PHASE_COUNT];
@@ -48,3 +50,8 @@ void world_remove(tp_world *world, BodyId id);
 
 /// `point` is in world axes. Leaves the tree to be refitted.
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);
+
+/// Returns NO_JOINT when the world is full.
+JointId world_add_joint(tp_world *world, const Joint *joint);
+void world_remove_joint(tp_world *world, JointId id);
+tp_joint_state world_joint_state(const tp_world *world, JointId id);

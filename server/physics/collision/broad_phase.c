@@ -144,8 +144,8 @@ static void add_pair(Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
     pairs_add(pairs, bodies, a, b);
     // A static body that appears among sleepers may be inside them.
     const BodyFlags new_static = MOTION_STATIC | BODY_NEW_BOUNDS;
-    if (bodies->flags.items[a] == new_static) wake_body(bodies, pairs, b);
-    if (bodies->flags.items[b] == new_static) wake_body(bodies, pairs, a);
+    if ((bodies->flags.items[a] & new_static) == new_static) wake_body(bodies, pairs, b);
+    if ((bodies->flags.items[b] & new_static) == new_static) wake_body(bodies, pairs, a);
 }
 
 void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *bodies,

@@ -14,6 +14,7 @@ void bodies_free(Bodies *bodies) {
     array_free(bodies);
     array_free(&bodies->flags);
     shapes_free(&bodies->shapes);
+    joints_free(&bodies->joints);
     array_free(&bodies->free_ids);
     array_free(&bodies->retired_ids);
     array_free(&bodies->awake);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/physics/arrays.h"
-#include "server/physics/dynamics/body.h"
+#include "server/physics/dynamics/joints.h"
 
 /// Kept apart from the bodies, because passes over the pairs read nothing else.
 typedef uint16_t BodyFlags;
@@ -23,6 +23,7 @@ enum {
     BODY_DEFLECTED = 32,  // does not follow the path that its pairs were swept along
     BODY_WEIGHTLESS = 64,
     BODY_REORIENTED = 128,  // a late impact has replaced its orientation
+    BODY_JOINTED = 32768,   // has a joint or a lock
     BODY_FORCED = 1024,     // has a force or a torque
 };
 
@@ -31,6 +32,7 @@ typedef struct {
     size_t count, capacity;
     ARRAY(BodyFlags) flags;  // by id
     Shapes shapes;
+    Joints joints;
     size_t live_count;  // neither removed nor the ground
     Ids free_ids;
     Ids retired_ids;  // free once the next step has dropped their pairs

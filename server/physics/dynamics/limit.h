@@ -8,3 +8,10 @@ static inline Vec3 vec3_limit(Vec3 v, float limit) {
     double x = (double)v.x, y = (double)v.y, z = (double)v.z, length = sqrt(x * x + y * y + z * z);
     return length > (double)limit ? vec3_scale(v, (float)((double)limit / length)) : v;
 }
+
+/// Scales first, so that no length overflows or vanishes. Gives zero if there is no direction.
+static inline Vec3 vec3_direction(Vec3 v) {
+    float largest = float_max(float_max(fabsf(v.x), fabsf(v.y)), fabsf(v.z));
+    if (!vec3_is_finite(v) || largest == 0) return vec3(0, 0, 0);
+    return vec3_normalise_or(vec3(v.x / largest, v.y / largest, v.z / largest), vec3(0, 0, 0));
+}
