@@ -2,22 +2,30 @@
 
 #include "server/physics/api/world.h"
 #include "server/physics/collision/wake.h"
+#include "server/physics/dynamics/filters.h"
 #include "server/physics/dynamics/limit.h"
+
+static BodyFlags first_flags(const tp_body_def *def, const Body *body) {
+    if (def->is_static) return MOTION_STATIC;
+    if (def->is_kinematic) return MOTION_KINEMATIC | (body_is_moving(body) ? BODY_AWAKE : 0);
+    BodyFlags flags = MOTION_DYNAMIC | BODY_AWAKE;
+    if (!def->feels_gravity) flags |= BODY_WEIGHTLESS;
+    if (body_is_forced(body)) flags |= BODY_FORCED;
+    return flags;
+}
 
 tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (tp_body_def_check(def).field) return (tp_body){0};
     if (def->locked_axes && joints_are_full(&world->bodies.joints)) return (tp_body){0};
-    BodyFlags flags = def->is_static ? MOTION_STATIC : MOTION_DYNAMIC | BODY_AWAKE;
-    if (!def->is_static && !def->feels_gravity) flags |= BODY_WEIGHTLESS;
     Shape shape = shape_from_def(def->shape);
     Body body = body_from_def(def, &shape, &world->step);
-    if (body_is_forced(&body)) flags |= BODY_FORCED;
-    BodyId id = bodies_add(&world->bodies, &body, &shape, flags);
+    BodyId id = bodies_add(&world->bodies, &body, &shape, first_flags(def, &body));
     if (id == GROUND) return (tp_body){0};
+    filters_set(&world->bodies, id, def->filter);
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};
     broad_phase_add(&world->broad_phase, &world->step, &world->bodies, id);
-    if (flags & MOTION_DYNAMIC && def->locked_axes) {
+    if (bodies_is_dynamic(&world->bodies, id) && def->locked_axes) {
         Joint lock = joint_lock(world->bodies.items, id, def->locked_axes);
         world_add_joint(world, &lock);
     }

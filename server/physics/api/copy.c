@@ -33,6 +33,7 @@ static void copy_pairs(Pairs *to, const Pairs *from) {
 static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies, &from->bodies);
     copy_array(&to->bodies.flags, &from->bodies.flags);
+    copy_array(&to->bodies.extras, &from->bodies.extras);
     copy_array(&to->bodies.shapes.entries, &from->bodies.shapes.entries);
     copy_array(&to->bodies.shapes.buckets, &from->bodies.shapes.buckets);
     copy_array(&to->bodies.shapes.free_ids, &from->bodies.shapes.free_ids);
@@ -46,6 +47,9 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies.retired_ids, &from->bodies.retired_ids);
     copy_array(&to->bodies.awake, &from->bodies.awake);
     copy_array(&to->bodies.fell_asleep, &from->bodies.fell_asleep);
+    copy_array(&to->bodies.kinematic, &from->bodies.kinematic);
+    copy_array(&to->bodies.placed, &from->bodies.placed);
+    to->bodies.still_kinematic = from->bodies.still_kinematic;
     to->bodies.live_count = from->bodies.live_count;
     to->bodies.still_awake = from->bodies.still_awake;
 }
@@ -66,6 +70,7 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     copy_tree(&to->broad_phase.tree, &from->broad_phase.tree);
     copy_array(&to->broad_phase.searched, &from->broad_phase.searched);
     copy_array(&to->broad_phase.changed, &from->broad_phase.changed);
+    to->broad_phase.has_revisits = from->broad_phase.has_revisits;
 
     // What the last step did.
     copy_array(&to->islands.list, &from->islands.list);

@@ -39,6 +39,7 @@ tp_body_def tp_body_def_default(void) {
         .angular_damping = 1,
         .can_sleep = true,
         .feels_gravity = true,
+        .filter = {TP_DEFAULT_CATEGORY, TP_ALL_CATEGORIES, 0},
     };
 }
 
@@ -96,8 +97,9 @@ static tp_vec3 centre_of(const tp_body_def *def) {
 
 tp_problem tp_body_def_check(const tp_body_def *def) {
     const tp_problem shape = check_shape(def->shape, def->is_static);
-    const bool fixed = def->is_static;
+    const bool fixed = def->is_static, massless = fixed || def->is_kinematic;
     const Rule rules[] = {
+        {!(fixed && def->is_kinematic), {"is_kinematic", "must be false for a static body"}},
         {!shape.field, shape},
         {all_within(centre_of(def), -TP_WORLD_EXTENT, TP_WORLD_EXTENT),
          {"position", "must be within 4000 m of the origin along each axis"}},
@@ -106,7 +108,7 @@ tp_problem tp_body_def_check(const tp_body_def *def) {
         {fixed || no_longer(def->velocity, TP_MAX_SPEED), {"velocity", "must be at most 1000 m/s"}},
         {fixed || no_longer(def->angular_velocity, TP_MAX_SPIN),
          {"angular_velocity", "must be at most 2000 rad/s"}},
-        {fixed || within(def->mass, TP_MIN_MASS, TP_MAX_MASS),
+        {massless || within(def->mass, TP_MIN_MASS, TP_MAX_MASS),
          {"mass", "must be from 0.001 to 1000000 kg"}},
         {def->locked_axes < 2 * TP_LOCK_TURN_Z, {"locked_axes", "must be TP_LOCK_ bits"}},
         {within(def->friction, 0, TP_MAX_FRICTION), {"friction", FRICTION}},
@@ -114,9 +116,9 @@ tp_problem tp_body_def_check(const tp_body_def *def) {
         {within(def->linear_damping, 0, 1), {"linear_damping", FRACTION}},
         {within(def->angular_damping, 0, 1), {"angular_damping", FRACTION}},
         {no_longer(def->acceleration, TP_MAX_ACCELERATION), {"acceleration", ACCELERATION}},
-        {fixed || no_longer(def->force, def->mass * TP_MAX_ACCELERATION),
+        {massless || no_longer(def->force, def->mass * TP_MAX_ACCELERATION),
          {"force", "must be at most 1000 N for each kg"}},
-        {fixed || no_longer(def->torque, TP_MAX_TORQUE),
+        {massless || no_longer(def->torque, TP_MAX_TORQUE),
          {"torque", "must be at most 1000000000 N m"}},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);

@@ -45,14 +45,17 @@ const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count) 
 }
 
 size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_t capacity) {
+    const Bodies *bodies = &world->bodies;
+    const Ids lists[] = {{.items = bodies->awake.items, .count = bodies->still_awake},
+                         {.items = bodies->kinematic.items, .count = bodies->still_kinematic},
+                         bodies->fell_asleep};
     size_t count = 0;
-    for (size_t i = 0; i < world->bodies.still_awake + world->bodies.fell_asleep.count; i++) {
-        BodyId id = i < world->bodies.still_awake
-                        ? world->bodies.awake.items[i]
-                        : world->bodies.fell_asleep.items[i - world->bodies.still_awake];
-        if (world->bodies.flags.items[id] & BODY_GONE) continue;
-        if (count < capacity) states[count] = world_body_state(world, id);
-        count++;
+    for (const Ids *list = lists; list < lists + sizeof lists / sizeof *lists; list++) {
+        for (size_t i = 0; i < list->count; i++) {
+            if (bodies->flags.items[list->items[i]] & BODY_GONE) continue;
+            if (count < capacity) states[count] = world_body_state(world, list->items[i]);
+            count++;
+        }
     }
     return count;
 }

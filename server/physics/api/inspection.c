@@ -11,7 +11,9 @@ typedef struct {
 static void visit_pair(const Visit *visit, const Pair *pair) {
     const tp_world *world = visit->world;
     if (!pair->touched
-        || (world->bodies.flags.items[pair->a] | world->bodies.flags.items[pair->b]) & BODY_GONE)
+        || (world->bodies.flags.items[pair->a] | world->bodies.flags.items[pair->b]) & BODY_GONE
+        || world->bodies.extras.items[pair->a].is_placed
+        || world->bodies.extras.items[pair->b].is_placed)
         return;
     const Body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
     const Manifold *manifold = &world->pairs.manifolds.items[pair->slot];

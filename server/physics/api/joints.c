@@ -21,6 +21,11 @@ static void update_ends(tp_world *world, const Joint *joint) {
         if (joints_first_link(&world->bodies.joints, id) != NO_JOINT_LINK)
             world->bodies.flags.items[id] |= BODY_JOINTED;
     }
+    // Revisiting a static body would wake all that lies on it.
+    BodyId a = joint->body[0], b = joint->body[1];
+    if (!joint->collide && a != GROUND)
+        broad_phase_revisit(&world->broad_phase, &world->bodies, &world->pairs,
+                            bodies_is_dynamic(&world->bodies, a) ? a : b);
 }
 
 JointId world_add_joint(tp_world *world, const Joint *joint) {

@@ -27,7 +27,9 @@ static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
         body->angular_velocity = vec3_from_public(state->angular_velocity);
         world->bodies.flags.items[id] |= BODY_AWAKE;
     }
-    Ids *list = state->awake ? &world->bodies.awake : &world->bodies.fell_asleep;
+    Ids *awake =
+        bodies_is_dynamic(&world->bodies, id) ? &world->bodies.awake : &world->bodies.kinematic;
+    Ids *list = state->awake ? awake : &world->bodies.fell_asleep;
     array_push(list, id);
     broad_phase_follow(&world->broad_phase, &world->step, &world->bodies, id);
 }
@@ -35,15 +37,20 @@ static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
 void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
     for (size_t i = 0; i < world->bodies.awake.count; i++)
         stop_body(world, world->bodies.awake.items[i]);
+    for (size_t i = 0; i < world->bodies.kinematic.count; i++)
+        stop_body(world, world->bodies.kinematic.items[i]);
     array_clear(&world->bodies.awake);
+    array_clear(&world->bodies.kinematic);
     array_clear(&world->bodies.fell_asleep);
     for (size_t i = 0; i < count; i++) {
         BodyId id = bodies_find(&world->bodies, states[i].body);
-        if (bodies_is_dynamic(&world->bodies, id)
+        if (!(world->bodies.flags.items[id] & MOTION_STATIC)
             && is_in_range(&states[i], bodies_shape(&world->bodies, id)))
             pose_body(world, id, &states[i]);
     }
     world->bodies.still_awake = world->bodies.awake.count;
+    world->bodies.still_kinematic = world->bodies.kinematic.count;
+    bodies_report_placed(&world->bodies);
     tree_refit(&world->broad_phase.tree);
 
     // With no pairs to drop, the ids of removed bodies are free at once.

@@ -4,6 +4,7 @@
 #include "server/physics/api/validate.h"
 #include "server/physics/api/world.h"
 #include "server/physics/solver/budget.h"
+#include "server/physics/solver/kinematic_bodies.h"
 #include "server/physics/solver/sleep.h"
 
 static uint64_t read_clock(const tp_world *world) {
@@ -35,11 +36,13 @@ void tp_world_step(tp_world *world) {
     uint64_t since = read_clock(world);
     if (world->bodies.retired_ids.count > 0) bodies_tidy_awake(&world->bodies);
     apply_forces(world);
+    kinematic_bodies_plan(&world->step, &world->bodies, &world->pairs);
     broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
     end_phase(world, TP_PHASE_PAIRS, &since);
 
     narrow_phase_run(&world->narrow_phase, &world->step, &world->bodies, &world->pairs,
                      &world->broad_phase);
+    kinematic_bodies_keep_riders_awake(&world->bodies, &world->narrow_phase);
     broad_phase_forget_changes(&world->broad_phase, &world->bodies);
     bodies_free_retired_ids(&world->bodies);
     end_phase(world, TP_PHASE_CONTACTS, &since);
@@ -62,8 +65,12 @@ void tp_world_step(tp_world *world) {
     end_phase(world, TP_PHASE_BACKSTOP, &since);
 
     pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase);
+    kinematic_bodies_move(&world->step, &world->bodies, &world->broad_phase,
+                          &world->pose_update.lost);
     forces_end_step(&world->forces, &world->step, &world->bodies);
     sleep_resting_islands(&world->step, &world->bodies, &world->islands);
+    kinematic_bodies_rest(&world->bodies);
+    bodies_report_placed(&world->bodies);
     bodies_tidy_awake(&world->bodies);
     remove_lost_bodies(world);
     tree_refit(&world->broad_phase.tree);

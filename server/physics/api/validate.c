@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/physics/api/world.h"
+#include "server/physics/dynamics/filters.h"
 
 /// Each check is given a zeroed byte for every body and every slot.
 typedef const char *Check(const tp_world *world, uint8_t *seen);
@@ -31,6 +32,7 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
             return "a body's state is not finite";
         if (!(fabsf(quat_dot(body->orientation, body->orientation) - 1) < 1e-4f))
             return "an orientation is not of unit length";
+        if (!(flags & BODY_AWAKE) && body_is_moving(body)) return "a sleeper has a velocity";
         if (flags & (BODY_FAST | BODY_DEFLECTED | BODY_REORIENTED))
             return "a flag has outlived its step";
     }
@@ -58,10 +60,23 @@ static const char *check_awake_list(const tp_world *world, uint8_t *seen) {
     const Bodies *bodies = &world->bodies;
     for (size_t i = 0; i < bodies->awake.count; i++)
         if (seen[bodies->awake.items[i]]++) return "the awake list has a body twice";
+    for (size_t i = 0; i < bodies->kinematic.count; i++)
+        if (seen[bodies->kinematic.items[i]]++
+            || !(bodies->flags.items[bodies->kinematic.items[i]] & (MOTION_KINEMATIC | BODY_GONE)))
+            return "the list of kinematic bodies has one twice, or one of another type";
     for (BodyId id = GROUND; id < bodies->count; id++)
         if (!(bodies->flags.items[id] & BODY_GONE)
             && seen[id] != (bodies->flags.items[id] & BODY_AWAKE))
             return "the awake list and the flags disagree";
+    return NULL;
+}
+
+static const char *check_placed(const tp_world *world, uint8_t *seen) {
+    const Bodies *bodies = &world->bodies;
+    for (size_t i = 0; i < bodies->placed.count; i++) seen[bodies->placed.items[i]]++;
+    for (BodyId id = GROUND; id < bodies->count; id++)
+        if (seen[id] != bodies->extras.items[id].is_placed)
+            return "the list of placed bodies and their marks disagree";
     return NULL;
 }
 
@@ -76,8 +91,6 @@ static const char *check_sleepers(const tp_world *world, uint8_t *seen) {
         const Body *body = &world->bodies.items[id];
         if (!is_asleep(&world->bodies, body->next_sleeper) || seen[body->next_sleeper]++)
             return "a ring of sleepers is broken";
-        if (vec3_length(body->velocity) + vec3_length(body->angular_velocity) > 0)
-            return "a sleeper has a velocity";
     }
     return NULL;
 }
@@ -112,6 +125,9 @@ static const char *check_pairs(const tp_world *world, uint8_t *seen) {
                 continue;
             if (pair_order(&world->bodies, &pair.a, &pair.b) != kind)
                 return "a pair is in the list of another kind";
+            if (!world->broad_phase.has_revisits
+                && !bodies_may_collide(&world->bodies, pair.a, pair.b))
+                return "a pair's bodies may not collide";
         }
     }
     for (BodyId id = GROUND; id < pairs->first_dormant.count; id++) {
@@ -175,7 +191,7 @@ static const char *check_islands(const tp_world *world, uint8_t *seen) {
 
 const char *world_validate(tp_world *world) {
     static Check *const checks[] = {check_states, check_shapes, check_awake_list, check_sleepers,
-                                    check_pairs,  check_tree,   check_islands};
+                                    check_pairs,  check_tree,   check_islands,    check_placed};
     size_t size = world->bodies.count + world->pairs.manifolds.count;
     uint8_t *seen = array_reserve(&world->validator.seen, size);
     const char *problem = NULL;

@@ -2,6 +2,7 @@
 
 #include "server/physics/collision/kernels.h"
 #include "server/physics/collision/wake.h"
+#include "server/physics/dynamics/filters.h"
 
 /// What broad_phase_find_pairs works on, for its jobs.
 typedef struct {
@@ -12,7 +13,6 @@ typedef struct {
 
 enum {
     SEARCHES_PER_CHUNK = 64,
-
 };
 
 static float slack_of(const Body *body) {
@@ -42,6 +42,7 @@ void broad_phase_free(BroadPhase *broad_phase) {
     tree_free(&broad_phase->tree);
     array_free(&broad_phase->searched);
     array_free(&broad_phase->changed);
+    array_free(&broad_phase->kept.keys);
     array_free(&broad_phase->runs);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
         array_free(&broad_phase->searches[thread].found);
@@ -49,10 +50,13 @@ void broad_phase_free(BroadPhase *broad_phase) {
     }
 }
 
-void broad_phase_add(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id) {
+static Bounds first_bounds(const Step *step, const Bodies *bodies, BodyId id) {
     Bounds path = next_path(step, bodies, id);
-    bool is_static = bodies->flags.items[id] & MOTION_STATIC;
-    tree_insert(&broad_phase->tree, id, is_static ? path : loosen(step, &bodies->items[id], path));
+    return bodies->flags.items[id] & MOTION_STATIC ? path : loosen(step, &bodies->items[id], path);
+}
+
+void broad_phase_add(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id) {
+    tree_insert(&broad_phase->tree, id, first_bounds(step, bodies, id));
     while (broad_phase->searched.count <= id) array_push(&broad_phase->searched, bounds_empty());
     note_change(broad_phase, bodies, id);
 }
@@ -85,6 +89,56 @@ void broad_phase_follow(BroadPhase *broad_phase, const Step *step, Bodies *bodie
         broad_phase_set_bounds(broad_phase, bodies, id, path);
 }
 
+void broad_phase_place(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id) {
+    broad_phase_set_bounds(broad_phase, bodies, id, first_bounds(step, bodies, id));
+}
+
+/// With no bounds from the last search, all that it overlaps is found anew.
+void broad_phase_revisit(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs, BodyId id) {
+    assert(id != GROUND);
+    wake_touching(bodies, pairs, id);
+    bodies->items[id].sleep_time = 0;
+    bodies->flags.items[id] |= BODY_REVISITED;
+    broad_phase->searched.items[id] = bounds_empty();
+    broad_phase->has_revisits = true;
+    note_change(broad_phase, bodies, id);
+}
+
+/// Returns whether the pair stays. One whose body was placed forgets its forces.
+static bool revisit_pair(BroadPhase *broad_phase, Bodies *bodies, Pair *pair, Ids *to_wake) {
+    const BodyId ids[2] = {pair->a, pair->b};
+    if ((bodies->flags.items[pair->a] | bodies->flags.items[pair->b]) & BODY_GONE) return true;
+    bool stays = bodies_may_collide(bodies, pair->a, pair->b);
+    for (int side = 0; side < 2; side++) {
+        bool is_placed = bodies->extras.items[ids[side]].is_placed;
+        if ((pair->touched && !stays) || (is_placed && !bodies_is_dynamic(bodies, ids[side])))
+            array_push(to_wake, ids[!side]);
+        pair->touched &= !is_placed;
+    }
+    if (stays && broad_phase_overlap(broad_phase, pair->a, pair->b))
+        pair_set_add(&broad_phase->kept, pair->a, pair->b);
+    return stays;
+}
+
+static void revisit_pairs(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs) {
+    Ids *to_wake = &broad_phase->searches[0].found;
+    array_clear(to_wake);
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        PairList *list = &pairs->active[kind];
+        size_t count = 0;
+        for (size_t i = 0; i < list->count; i++) {
+            Pair pair = list->items[i];
+            if (!((bodies->flags.items[pair.a] | bodies->flags.items[pair.b]) & BODY_REVISITED)
+                || revisit_pair(broad_phase, bodies, &pair, to_wake))
+                list->items[count++] = pair;
+            else
+                pairs_drop(pairs, pair);
+        }
+        list->count = count;
+    }
+    for (size_t i = 0; i < to_wake->count; i++) wake_body(bodies, pairs, to_wake->items[i]);
+}
+
 static bool reaches_ground(const Bounds *bounds) {
     return bounds->low.y < 0;
 }
@@ -115,7 +169,7 @@ static void search_for(const BroadPhase *broad_phase, const Step *step, const Bo
     for (size_t i = 0, made = 0; i < search->found.count; i++) {
         BodyId other = search->found.items[i];
         if (bounds_overlap(&searched[id], &searched[other])) continue;
-        if (!((flags[id] | flags[other]) & MOTION_DYNAMIC)) continue;
+        if (!bodies_may_collide(bodies, id, other)) continue;
         if (flags[other] & BODY_NEW_BOUNDS) {
             if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
             if (flags[other] & MOTION_DYNAMIC && ++made > MIN_NEW_PAIRS_EACH
@@ -140,18 +194,20 @@ static void search_chunk(void *context, size_t chunk, int thread) {
     broad_phase->runs.items[chunk] = (PairRun){thread, first_pair, search->new_pairs.count};
 }
 
-static void add_pair(Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
+static void add_pair(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
+    if (broad_phase->has_revisits && pair_set_remove(&broad_phase->kept, a, b)) return;
     pairs_add(pairs, bodies, a, b);
-    // A static body that appears among sleepers may be inside them.
-    const BodyFlags new_static = MOTION_STATIC | BODY_NEW_BOUNDS;
-    if ((bodies->flags.items[a] & new_static) == new_static) wake_body(bodies, pairs, b);
-    if ((bodies->flags.items[b] & new_static) == new_static) wake_body(bodies, pairs, a);
+    // A body that appears among sleepers, and is not awake itself, may be inside them.
+    const BodyFlags telling = MOTION_DYNAMIC | BODY_AWAKE | BODY_NEW_BOUNDS;
+    if ((bodies->flags.items[a] & telling) == BODY_NEW_BOUNDS) wake_body(bodies, pairs, b);
+    if ((bodies->flags.items[b] & telling) == BODY_NEW_BOUNDS) wake_body(bodies, pairs, a);
 }
 
 void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *bodies,
                             Pairs *pairs) {
     Phase phase = {broad_phase, step, bodies};
     tree_refit(&broad_phase->tree);
+    if (broad_phase->has_revisits) revisit_pairs(broad_phase, bodies, pairs);
     size_t chunks = chunks_for(broad_phase->changed.count, SEARCHES_PER_CHUNK);
     array_reserve(&broad_phase->runs, chunks);
     for (int thread = 0; thread < step->settings.threads; thread++)
@@ -165,8 +221,10 @@ void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *b
     for (size_t chunk = 0; chunk < chunks; chunk++) {
         PairRun run = broad_phase->runs.items[chunk];
         const BodyId *ids = broad_phase->searches[run.thread].new_pairs.items;
-        for (size_t i = run.first; i < run.end; i += 2) add_pair(bodies, pairs, ids[i], ids[i + 1]);
+        for (size_t i = run.first; i < run.end; i += 2)
+            add_pair(broad_phase, bodies, pairs, ids[i], ids[i + 1]);
     }
+    pair_set_clear(&broad_phase->kept);  // of any that were refused this time
     for (size_t i = 0; i < broad_phase->changed.count; i++) {
         BodyId id = broad_phase->changed.items[i];
         broad_phase->searched.items[id] = broad_phase->tree.bounds.items[id];
@@ -176,6 +234,7 @@ void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *b
 void broad_phase_forget_changes(BroadPhase *broad_phase, Bodies *bodies) {
     Ids *changed = &broad_phase->changed;
     for (size_t i = 0; i < changed->count; i++)
-        bodies->flags.items[changed->items[i]] &= (BodyFlags)~BODY_NEW_BOUNDS;
+        bodies->flags.items[changed->items[i]] &= (BodyFlags) ~(BODY_NEW_BOUNDS | BODY_REVISITED);
     array_clear(changed);
+    broad_phase->has_revisits = false;
 }

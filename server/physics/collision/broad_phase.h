@@ -1,10 +1,11 @@
 // Finds the pairs of bodies that may touch.
 //
 // Each body has loose bounds around its next step's path, which change only when it outgrows them.
-// A pair exists exactly while its bodies' bounds overlap. So a pair is new if the present bounds
-// overlap and those of the last search did not, and no table of pairs is needed.
+// A pair that may collide exists exactly while its bodies' bounds overlap. So a pair is new if the
+// present bounds overlap and those of the last search did not, and no table of pairs is needed.
 #pragma once
 
+#include "server/physics/collision/pair_set.h"
 #include "server/physics/collision/pairs.h"
 #include "server/physics/collision/tree.h"
 #include "server/physics/dynamics/bodies.h"
@@ -25,6 +26,8 @@ typedef struct {
     Tree tree;
     ARRAY(Bounds) searched;  // each body's bounds at the last search
     Ids changed;             // the bodies whose bounds have changed since
+    bool has_revisits;       // whether any of those is BODY_REVISITED
+    PairSet kept;            // during a search, the pairs that such bodies have already
     PairSearch searches[TP_MAX_THREADS];
     ARRAY(PairRun) runs;
 } BroadPhase;
@@ -44,6 +47,14 @@ void broad_phase_set_bounds(BroadPhase *broad_phase, Bodies *bodies, BodyId id, 
 
 /// Renews the bounds of a body whose velocity was changed between steps.
 void broad_phase_follow(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id);
+
+/// Gives a body that was put somewhere else the bounds that a new one would have.
+void broad_phase_place(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id);
+
+/// Has the next search look at the body's pairs again, since bodies_may_collide has new answers for
+/// it, or it has been placed. Wakes it and what it touches. Call it between steps, or after a
+/// step's last search.
+void broad_phase_revisit(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs, BodyId id);
 
 void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *bodies,
                             Pairs *pairs);

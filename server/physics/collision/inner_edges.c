@@ -1,10 +1,11 @@
 #include "server/physics/collision/inner_edges.h"
 
 #include "server/physics/collision/kernels.h"
+#include "server/physics/dynamics/filters.h"
 
 /// A static box, and a contact with it, in the box's axes.
 typedef struct {
-    BodyId id;
+    BodyId id, slider;
     const Body *box;
     Vec3 outward;      // the normal, away from the box
     float least_tilt;  // towards a face, for that face to have a part in the contact
@@ -19,14 +20,16 @@ static bool contains(const Body *body, Vec3 point) {
 static bool is_buried(const BroadPhase *broad_phase, const Step *step, const Bodies *bodies,
                       const StaticBox *fixed, Vec3 local, Ids *found) {
     Vec3 point = vec3_add(fixed->box->position, quat_rotate(fixed->box->orientation, local));
-    if (step->settings.has_ground && point.y < 0) return true;
+    if (step->settings.has_ground && point.y < 0
+        && bodies_may_collide(bodies, GROUND, fixed->slider))
+        return true;
     Bounds bounds = bounds_between(point, point);
     array_clear(found);
     step->collision->search_tree(&broad_phase->tree, &bounds, found);
     for (size_t i = 0; i < found->count; i++) {
         BodyId id = found->items[i];
         if (id != fixed->id && bodies->flags.items[id] & MOTION_STATIC
-            && contains(&bodies->items[id], point))
+            && contains(&bodies->items[id], point) && bodies_may_collide(bodies, id, fixed->slider))
             return true;
     }
     return false;
@@ -60,7 +63,8 @@ static bool leans_into_neighbour(const BroadPhase *broad_phase, const Step *step
 bool inner_edges_is_ghost(const BroadPhase *broad_phase, const Step *step, const Bodies *bodies,
                           const Contact *contact, const Manifold *manifold, Ids *found) {
     bool a_is_static = bodies->flags.items[contact->a] & MOTION_STATIC;
-    StaticBox fixed = {.id = a_is_static ? contact->a : contact->b};
+    StaticBox fixed = {.id = a_is_static ? contact->a : contact->b,
+                       .slider = a_is_static ? contact->b : contact->a};
     fixed.box = &bodies->items[fixed.id];
     if (!(bodies->flags.items[fixed.id] & MOTION_STATIC)
         || bodies_shape(bodies, fixed.id)->kind != BOX_SHAPE)
@@ -68,8 +72,7 @@ bool inner_edges_is_ghost(const BroadPhase *broad_phase, const Step *step, const
 
     // A ball that sits in a crack needs both of its edges.
     fixed.crack = CRACK_SLOPS * fixed.box->slop + 2e-7f * vec3_length(fixed.box->position);
-    fixed.least_tilt =
-        fixed.crack / bodies->items[a_is_static ? contact->b : contact->a].inner_radius;
+    fixed.least_tilt = fixed.crack / bodies->items[fixed.slider].inner_radius;
     fixed.outward =
         quat_unrotate(fixed.box->orientation, vec3_scale(manifold->normal, a_is_static ? 1 : -1));
 

@@ -29,6 +29,8 @@ uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *b
     array_push_aligned(&query->bodies, bodies->items[id]);
     Body *body = &query->bodies.items[place];
     if (!(bodies->flags.items[id] & BODY_AWAKE)) return place;
+    // A kinematic body's spin is constant, as a ball's is.
+    if (bodies->flags.items[id] & MOTION_KINEMATIC) body->inverse_inertia = vec3(1, 1, 1);
 
     // The end of its move is known, and since `time` it has flown freely or at a steady speed.
     float left = step->seconds - time;

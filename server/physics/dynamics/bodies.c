@@ -2,10 +2,13 @@
 
 #include <assert.h>
 
+static const BodyExtra PLAIN = {.filter = {TP_DEFAULT_CATEGORY, TP_ALL_CATEGORIES, 0}};
+
 void bodies_init(Bodies *bodies, const Body *ground) {
     *bodies = (Bodies){0};
     array_push_aligned(bodies, *ground);
     array_push(&bodies->flags, MOTION_STATIC);
+    array_push(&bodies->extras, PLAIN);
     Shape plane = shape_plane();
     bodies->items[GROUND].shape = shapes_acquire(&bodies->shapes, &plane);
 }
@@ -13,12 +16,15 @@ void bodies_init(Bodies *bodies, const Body *ground) {
 void bodies_free(Bodies *bodies) {
     array_free(bodies);
     array_free(&bodies->flags);
+    array_free(&bodies->extras);
     shapes_free(&bodies->shapes);
     joints_free(&bodies->joints);
     array_free(&bodies->free_ids);
     array_free(&bodies->retired_ids);
     array_free(&bodies->awake);
+    array_free(&bodies->kinematic);
     array_free(&bodies->fell_asleep);
+    array_free(&bodies->placed);
 }
 
 tp_body bodies_handle(const Bodies *bodies, BodyId id) {
@@ -40,7 +46,7 @@ static BodyId take_id(Bodies *bodies) {
     bodies->items[bodies->count].generation = 0;
     bodies->count++;
     array_resize(&bodies->flags, bodies->count);
-
+    array_resize(&bodies->extras, bodies->count);
     return (BodyId)bodies->count - 1;
 }
 
@@ -52,8 +58,10 @@ BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlag
     bodies->items[id].generation = generation;
     bodies->items[id].shape = shapes_acquire(&bodies->shapes, shape);
     bodies->flags.items[id] = flags;
+    bodies->extras.items[id] = PLAIN;
     bodies->live_count++;
-    if (flags & BODY_AWAKE) array_push(&bodies->awake, id);
+    Ids *list = flags & MOTION_KINEMATIC ? &bodies->kinematic : &bodies->awake;
+    if (flags & BODY_AWAKE) array_push(list, id);
     return id;
 }
 
@@ -77,4 +85,13 @@ void bodies_tidy_awake(Bodies *bodies) {
         kept += bodies->flags.items[bodies->awake.items[i]] & BODY_AWAKE;
     }
     bodies->awake.count = bodies->still_awake = kept;
+}
+
+void bodies_report_placed(Bodies *bodies) {
+    for (size_t i = 0; i < bodies->placed.count; i++) {
+        BodyId id = bodies->placed.items[i];
+        bodies->extras.items[id].is_placed = false;
+        if (bodies->flags.items[id] & MOTION_STATIC) array_push(&bodies->fell_asleep, id);
+    }
+    array_clear(&bodies->placed);
 }

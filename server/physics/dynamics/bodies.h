@@ -11,7 +11,7 @@ typedef uint16_t BodyFlags;
 /// belongs to an island, and has a row in the solver.
 typedef enum {
     MOTION_STATIC = 2,       // never moves
-    MOTION_KINEMATIC = 256,  // moves as it is told; no body has this type yet
+    MOTION_KINEMATIC = 256,  // moves as it is told
     MOTION_DYNAMIC = 512,    // moves as it is pushed
 } MotionType;
 
@@ -25,25 +25,43 @@ enum {
     BODY_REORIENTED = 128,  // a late impact has replaced its orientation
     BODY_JOINTED = 32768,   // has a joint or a lock
     BODY_FORCED = 1024,     // has a force or a torque
+    BODY_REVISITED = 8192,  // its pairs are to be looked at again
+    BODY_FILTERED = 16384,  // has a filter other than the default
 };
+
+/// What a step seldom reads.
+typedef struct {
+    tp_filter filter;
+    bool is_placed;  // it has been given a pose since the last step
+} BodyExtra;
 
 typedef struct {
     Body *items;  // by id; with the next two, an ARRAY
     size_t count, capacity;
-    ARRAY(BodyFlags) flags;  // by id
+    ARRAY(BodyFlags) flags;   // by id
+    ARRAY(BodyExtra) extras;  // by id
     Shapes shapes;
     Joints joints;
     size_t live_count;  // neither removed nor the ground
     Ids free_ids;
     Ids retired_ids;  // free once the next step has dropped their pairs
 
-    Ids awake;           // may hold removed bodies between steps
+    Ids awake;           // dynamic ones; may hold removed bodies between steps
     size_t still_awake;  // how many of those, from the first, the last step moved
-    Ids fell_asleep;     // in the last step
+    Ids kinematic;       // with the next, the same for kinematic ones
+    size_t still_kinematic;
+    Ids fell_asleep;  // in the last step, with the static ones that were placed before it
+    Ids placed;       // those with `is_placed`, and any that have been removed since
 } Bodies;
 
 static inline bool bodies_is_dynamic(const Bodies *bodies, BodyId id) {
     return bodies->flags.items[id] & MOTION_DYNAMIC;
+}
+
+/// Whether it is kinematic and awake.
+static inline bool bodies_is_driven(const Bodies *bodies, BodyId id) {
+    const BodyFlags both = MOTION_KINEMATIC | BODY_AWAKE;
+    return (bodies->flags.items[id] & both) == both;
 }
 
 static inline bool bodies_is_asleep(const Bodies *bodies, BodyId id) {
@@ -68,6 +86,9 @@ void bodies_free_retired_ids(Bodies *bodies);
 
 /// Drops from `awake` the bodies that have fallen asleep or been removed.
 void bodies_tidy_awake(Bodies *bodies);
+
+/// Empties `placed`, and adds its static bodies to `fell_asleep`, so that they count as moved.
+void bodies_report_placed(Bodies *bodies);
 
 /// Null for the ground.
 tp_body bodies_handle(const Bodies *bodies, BodyId id);

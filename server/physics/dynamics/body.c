@@ -22,6 +22,13 @@ void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat ori
     body->orientation = centre.orientation;
 }
 
+Quat body_turned(const Body *body, Vec3 rotation) {
+    float angle = vec3_length(rotation);
+    if (angle < 1e-12f) return body->orientation;
+    Quat turn = quat_from_axis_angle(vec3_scale(rotation, 1 / angle), angle);
+    return quat_normalise(quat_mul(turn, body->orientation));
+}
+
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds) {
     body->acceleration = acceleration;
     // Sweeps leave acceleration out, so the margin makes room for a step's fall.
@@ -35,8 +42,6 @@ static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, c
     Vec3 inertia = vec3_scale(shape->unit_inertia, def->mass);
     body->inverse_mass = 1 / def->mass;
     body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
-    body->velocity = vec3_from_public(def->velocity);
-    body->angular_velocity = vec3_from_public(def->angular_velocity);
     body->linear_decay = float_power(def->linear_damping, 0.5f * step->seconds);
     body->angular_decay = float_power(def->angular_damping, 0.5f * step->seconds);
     Vec3 own = vec3_from_public(def->acceleration),
@@ -58,7 +63,10 @@ Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step)
     };
     body_set_pose(&body, shape, def->position, def->orientation);
     set_shape(&body, shape);
-    if (!def->is_static) set_motion(&body, def, shape, step);
+    if (def->is_static) return body;
+    body.velocity = vec3_from_public(def->velocity);
+    body.angular_velocity = vec3_from_public(def->angular_velocity);
+    if (!def->is_kinematic) set_motion(&body, def, shape, step);
     return body;
 }
 

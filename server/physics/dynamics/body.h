@@ -28,7 +28,7 @@ typedef struct {
     Vec3 remainder;  // m: what `position` is too coarse to hold, far from the origin
     float slop;      // m: an overlap this small is no collision
 
-    // How it moves. A static body has zero for its velocities and both inverses.
+    // How it moves. Only a dynamic body has the inverses, and a static one has no velocities.
     Vec3 velocity;
     float inverse_mass;
     Vec3 angular_velocity;  // world axes
@@ -83,6 +83,20 @@ static_assert(sizeof(Body) == 256, "a body is four cache lines");
 static inline bool body_is_forced(const Body *body) {
     return vec3_dot(body->force, body->force) + vec3_dot(body->torque, body->torque) > 0;
 }
+
+static inline bool body_is_moving(const Body *body) {
+    Vec3 sum = vec3_add(vec3_abs(body->velocity), vec3_abs(body->angular_velocity));
+    return sum.x + sum.y + sum.z > 0;
+}
+
+/// Written so that a NaN counts as outside.
+static inline bool is_inside_world(Vec3 position) {
+    return fabsf(position.x) <= TP_WORLD_EXTENT && fabsf(position.y) <= TP_WORLD_EXTENT
+           && fabsf(position.z) <= TP_WORLD_EXTENT;
+}
+
+/// Its orientation after a turn by a rotation vector in world axes.
+Quat body_turned(const Body *body, Vec3 rotation);
 
 /// Takes the pose of the body's own axes.
 void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat orientation);

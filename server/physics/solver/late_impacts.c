@@ -3,6 +3,7 @@
 #include "server/physics/collision/kernels.h"
 #include "server/physics/collision/wake.h"
 #include "server/physics/convert.h"
+#include "server/physics/dynamics/filters.h"
 #include "server/physics/solver/budget.h"
 
 /// What late_impacts_run works on.
@@ -77,6 +78,7 @@ static void find_impacts(const Phase *phase) {
         late->marks.items[id].swept = late->round;
         find_neighbours(phase->late, phase->step, phase->broad_phase,
                         last_leg(phase->step, &bodies[id], bodies[id].deflected_at));
+        filters_sift(phase->bodies, id, &late->neighbours);
         late->work -= PAIR_WORK * (float)late->neighbours.count;
         for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
             BodyId other = late->neighbours.items[j];
@@ -159,6 +161,7 @@ static void gather_group(const Phase *phase, LateImpact impact, float work) {
             late->marks.items[id].searched = late->group;
             find_neighbours(phase->late, phase->step, phase->broad_phase,
                             last_leg(phase->step, &phase->bodies->items[id], impact.time));
+            filters_sift(phase->bodies, id, &late->neighbours);
             late->work -= PAIR_WORK * (float)late->neighbours.count;
             for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
                 BodyId other = late->neighbours.items[j];
@@ -176,6 +179,7 @@ static void gather_group(const Phase *phase, LateImpact impact, float work) {
 // ---- Resolving ----
 
 static InverseMass inverse_mass_of(const Body *body) {
+    if (body->inverse_mass == 0) return (InverseMass){0};
     Vec3 x = body_apply_inverse_inertia(body, vec3(1, 0, 0)),
          y = body_apply_inverse_inertia(body, vec3(0, 1, 0)),
          z = body_apply_inverse_inertia(body, vec3(0, 0, 1));

@@ -16,12 +16,6 @@ void pose_update_free(PoseUpdate *pose_update) {
     array_free(&pose_update->lost);
 }
 
-/// Written so that a NaN counts as outside.
-static bool is_inside_world(Vec3 position) {
-    return fabsf(position.x) <= TP_WORLD_EXTENT && fabsf(position.y) <= TP_WORLD_EXTENT
-           && fabsf(position.z) <= TP_WORLD_EXTENT;
-}
-
 static void move_chunk(void *context, size_t chunk, int thread) {
     (void)thread;
     const Phase *phase = context;

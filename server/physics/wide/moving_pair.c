@@ -30,10 +30,16 @@ void WIDE(moving_pair_load)(MovingPair *moving, const Body *bodies, const uint32
     moving->margin = from.place.w + to.place.w;
 }
 
+/// A kinematic body has none, and its spin is constant, as a ball's is.
+WIDE_INLINE Wide3 load_inverse_inertia(const Body *bodies, const uint32_t *ids) {
+    Wide3 inverse = xyz(wide_gather(ROWS(bodies, inverse_inertia, ids)));
+    return select3(wide_positive(inverse.x + inverse.y + inverse.z), inverse, wide3(1, 1, 1));
+}
+
 void WIDE(moving_pair_load_inertia)(MovingPair *moving, const Body *bodies, const uint32_t *a,
                                     const uint32_t *b) {
-    moving->a.inverse_inertia = xyz(wide_gather(ROWS(bodies, inverse_inertia, a)));
-    moving->b.inverse_inertia = xyz(wide_gather(ROWS(bodies, inverse_inertia, b)));
+    moving->a.inverse_inertia = load_inverse_inertia(bodies, a);
+    moving->b.inverse_inertia = load_inverse_inertia(bodies, b);
 }
 
 static void rotate_shape(WideShape *shape, Spin *spin, Wide time) {

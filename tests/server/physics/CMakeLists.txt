@@ -8,11 +8,16 @@ endforeach()
 target_link_options(server_physics_allocation_test PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=posix_memalign)
 
+foreach(topic IN ITEMS filters kinematic state)
+    topple_test(${topic} USES tests_server_physics)
+endforeach()
+
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
 topple_test(jam USES tests_server_physics server_physics)
 target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=impact_solver_run)
 topple_test(patch SOURCES pair.c USES tests_server_physics server_physics)
+topple_test(pair_set USES tests_server_physics server_physics)
 topple_test(pool USES tests_server_physics server_physics)
 topple_test(schedule USES tests_server_physics server_physics)
 topple_test(shapes USES tests_server_physics server_physics)

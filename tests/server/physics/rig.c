@@ -86,6 +86,8 @@ tp_body_def solid_def(Solid solid) {
     def.friction = solid.friction;
     def.restitution = solid.restitution;
     def.is_static = solid.fixed;
+    def.is_kinematic = solid.kinematic;
+    def.filter = solid.filter;
     return def;
 }
 
@@ -121,6 +123,23 @@ void rig_add_room(Rig *rig, float width, float wall, float friction) {
 
 void rig_step(Rig *rig, int steps) {
     for (int i = 0; i < steps; i++) tp_world_step(rig->world);
+}
+
+void rig_recopy(Rig *rig) {
+    tp_world_def def = tp_world_get_def(rig->world);
+    tp_world *copy = tp_world_create(&def);
+    tp_world_copy(copy, rig->world);
+    tp_world_destroy(rig->world);
+    rig->world = copy;
+}
+
+void rig_place(Rig *rig, tp_body body, Vec3 position) {
+    assert_true(
+        tp_body_set_pose(rig->world, body, to_tp(position), quat_to_tp(orientation_of(rig, body))));
+}
+
+void rig_drive(Rig *rig, tp_body body, Vec3 velocity, Vec3 spin) {
+    assert_true(tp_body_set_velocity(rig->world, body, to_tp(velocity), to_tp(spin)));
 }
 
 void rig_push(Rig *rig, tp_body body, Vec3 impulse, Vec3 point) {

@@ -59,7 +59,8 @@ typedef struct {
     Quat turn;
     Vec3 velocity, spin;
     float mass, friction, restitution;
-    bool fixed;
+    bool fixed, kinematic;
+    tp_filter filter;
 } Solid;
 
 tp_body_def solid_def(Solid solid);
@@ -77,6 +78,12 @@ tp_body rig_add_def(Rig *rig, tp_body_def def);
 void rig_add_room(Rig *rig, float width, float wall, float friction);
 
 void rig_step(Rig *rig, int steps);
+
+/// Replaces the world with a copy of itself.
+void rig_recopy(Rig *rig);
+
+void rig_place(Rig *rig, tp_body body, Vec3 position);
+void rig_drive(Rig *rig, tp_body body, Vec3 velocity, Vec3 spin);
 void rig_push(Rig *rig, tp_body body, Vec3 impulse, Vec3 point);
 
 /// These fail the test if the body is gone.
@@ -112,6 +119,10 @@ Quat lying(void);
 
 static inline tp_vec3 to_tp(Vec3 v) {
     return (tp_vec3){v.x, v.y, v.z};
+}
+
+static inline tp_quat quat_to_tp(Quat q) {
+    return (tp_quat){q.x, q.y, q.z, q.w};
 }
 
 static inline Vec3 from_tp(tp_vec3 v) {

@@ -49,6 +49,11 @@ static void each_kind_of_corruption_is_named(Rig *rig) {
     }
 }
 
+static tp_filter random_filter(Random *random) {
+    uint32_t bits = (uint32_t)random_below(random, 48);
+    return (tp_filter){bits % 4, bits / 4 % 4, (int32_t)(bits / 16) - 1};
+}
+
 static tp_body add_random_body(Rig *rig) {
     Random *random = &rig->random;
     tp_body_def def = tp_body_def_default();
@@ -61,6 +66,8 @@ static tp_body add_random_body(Rig *rig) {
     if (random_below(random, 8) == 0)
         def.force = def.torque = to_tp(random_point(random, def.mass));
     def.is_static = random_below(random, 6) == 0;
+    def.is_kinematic = !def.is_static && random_below(random, 6) == 0;
+    if (random_below(random, 4) == 0) def.filter = random_filter(random);
     if (random_below(random, 8) == 0) def.velocity = to_tp(random_point(random, 200));
     return rig_add_def(rig, def);
 }
@@ -69,7 +76,12 @@ static void do_something(Rig *rig, tp_body *body) {
     Random *random = &rig->random;
     tp_vec3 vector = to_tp(random_point(random, 20)), point = to_tp(random_point(random, 3));
     tp_world_def def = tp_world_get_def(rig->world);
-    switch (random_below(random, 15)) {
+    switch (random_below(random, 20)) {
+    case 15: tp_body_set_pose(rig->world, *body, point, quat_to_tp(lying())); break;
+    case 16: tp_body_set_velocity(rig->world, *body, point, vector); break;
+    case 17: tp_body_set_velocity(rig->world, *body, to_tp(ZERO), to_tp(ZERO)); break;
+    case 18: tp_body_move_to(rig->world, *body, point, quat_to_tp(lying())); break;
+    case 19: tp_body_set_filter(rig->world, *body, random_filter(random)); break;
     case 9: tp_body_apply_force(rig->world, *body, vector, point); break;
     case 10: tp_body_apply_torque(rig->world, *body, vector); break;
     case 0: tp_world_remove_body(rig->world, *body); break;
@@ -80,13 +92,7 @@ static void do_something(Rig *rig, tp_body *body) {
         def.gravity.y = random_between(random, -20, -5);
         assert_true(tp_world_tune(rig->world, &def));
         break;
-    case 5: {
-        tp_world *copy = tp_world_create(&def);
-        tp_world_copy(copy, rig->world);
-        tp_world_destroy(rig->world);
-        rig->world = copy;
-        break;
-    }
+    case 5: rig_recopy(rig); break;
     case 6: rig_step(rig, SECOND); break;
     case 7:
     case 8:

@@ -199,6 +199,17 @@ enum {
     TP_LOCK_TURN_Z = 32,
 };
 
+#define TP_DEFAULT_CATEGORY 1U  // also the ground's, whose mask has all
+#define TP_ALL_CATEGORIES UINT32_MAX
+
+/// Two bodies collide if each has a category that is in the other's mask. But two of the same group
+/// always collide if it is positive, and never if it is negative. A `category` and a `mask` that
+/// are both zero stand for TP_DEFAULT_CATEGORY and TP_ALL_CATEGORIES.
+typedef struct {
+    uint32_t category, mask;  // sets of bits
+    int32_t group;            // 0 for none
+} tp_filter;
+
 /// Start from tp_body_def_default, and change what differs. All zeroes is not a valid definition.
 typedef struct {
     tp_shape shape;
@@ -216,7 +227,14 @@ typedef struct {
     uint64_t user_data;     // yours; it comes back in states, events, contacts and hits
     tp_vec3 force, torque;  // N and N m: constant, in world axes, at the centre of mass
     uint32_t locked_axes;   // TP_LOCK_ bits; they act on a body that can be pushed
-    uint32_t reserved[31];
+    tp_filter filter;
+
+    /// It keeps its velocities whatever it meets, and collides only with dynamic bodies: those that
+    /// are neither static nor kinematic. Its mass, damping, acceleration, force and torque are
+    /// ignored. While it moves it keeps awake what it touches or is jointed to, and while it stands
+    /// it is asleep.
+    bool is_kinematic;
+    uint32_t reserved[27];
 } tp_body_def;
 
 /// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping. It feels
@@ -251,7 +269,28 @@ typedef struct {
 /// Reads where a body is, and how it moves.
 bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state);
 
-/// The inertia tensor about the centre of mass, in world axes: R I R^T. Zero for a static body.
+/// Puts any body there at once, with the velocities that it has, and without passing through what
+/// lies between. Its locked axes are then held there. It wakes what it touched, what it now
+/// touches and what is jointed to it, at the latest in the next step. That step lists it as moved,
+/// even if it is static. Also returns false for a pose that a definition may not have.
+bool tp_body_set_pose(tp_world *world, tp_body body, tp_vec3 position, tp_quat orientation);
+
+/// Sets both, in world axes, and wakes the body unless both are zero. Also returns false for a
+/// static body, and beyond TP_MAX_SPEED or TP_MAX_SPIN.
+bool tp_body_set_velocity(tp_world *world, tp_body body, tp_vec3 velocity,
+                          tp_vec3 angular_velocity);
+
+/// Gives a kinematic body the velocities that bring it there in the next step, turning the shorter
+/// way. It keeps them, so call this before each step, or stop the body. Also returns false for any
+/// other body, for a pose that a definition may not have, and for one too far for TP_MAX_SPEED.
+bool tp_body_move_to(tp_world *world, tp_body body, tp_vec3 position, tp_quat orientation);
+
+/// From the next step on, the body passes through what it now may not collide with, and is pushed
+/// out of what it now may. It wakes, with what it touches. Its other contacts go on as they were.
+bool tp_body_set_filter(tp_world *world, tp_body body, tp_filter filter);
+bool tp_body_get_filter(const tp_world *world, tp_body body, tp_filter *filter);
+
+/// The inertia tensor about the centre of mass, in world axes: R I R^T. Zero unless it is dynamic.
 bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 
 /// Sets both, and wakes the body and whatever it touches. Also returns false for a value that is
@@ -259,12 +298,12 @@ bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 bool tp_body_set_material(tp_world *world, tp_body body, float friction, float restitution);
 
 /// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
-/// Also returns false for a static body, and for a value that is not finite.
+/// Also returns false for a body that is not dynamic, and for a value that is not finite.
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point);
 
 /// Adds `force` (N) at `point`, both in world axes, for the whole of the next step alone, and wakes
 /// the body. Calls add up, and their sum is held to what would reverse the top speed in that step.
-/// Also returns false for a static body, and for a value that is not finite.
+/// Also returns false for a body that is not dynamic, and for a value that is not finite.
 bool tp_body_apply_force(tp_world *world, tp_body body, tp_vec3 force, tp_vec3 point);
 
 /// The same for a torque (N m), whose sum is held to TP_MAX_TORQUE.
@@ -300,7 +339,7 @@ typedef struct {
 size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def);
 
 /// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere,
-/// such as a recording. To move a body of a world that is stepped, remove it and add it again.
+/// such as a recording. To move a body of a world that is stepped, use tp_body_set_pose.
 /// These bodies, each listed once, take these states and count as moved, and all others are at
 /// rest. It skips a stale handle, a static body and a state that is out of range.
 void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count);
@@ -418,7 +457,8 @@ const tp_joint_state *tp_world_broken_joints(const tp_world *world, size_t *coun
 // ---- What the last step did ----
 
 /// Writes the states of up to `capacity` bodies that the last step moved, and returns how many
-/// there are. A body that fell asleep in it is listed, with `awake` false.
+/// there are. A body that fell asleep in it is listed, with `awake` false, and so is a static one
+/// that was given a pose before it.
 size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_t capacity);
 
 /// Two bodies that began to press on each other, or that struck.
@@ -502,7 +542,7 @@ void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contac
                              void *context);
 
 typedef struct {
-    float mass;  // 0 for a static body
+    float mass;  // 0 unless it is dynamic
     float friction, restitution;
     tp_vec3 low, high;  // the broad phase's loose bounds, around the next step's path
     tp_vec3 move;       // m: what the solver chose for the last step
@@ -516,7 +556,8 @@ bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *d
 #define TP_NO_ISLAND UINT32_MAX
 
 /// Writes, for each body's `index` below `capacity`, the lowest index in its island: the bodies
-/// that were last solved together, and sleep together. TP_NO_ISLAND is for static and unused ones.
+/// that were last solved together, and sleep together. TP_NO_ISLAND is for all that are not
+/// dynamic.
 void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capacity);
 
 // ---- Queries ----
@@ -554,7 +595,7 @@ typedef struct {
     uint32_t reserved[12];
 } tp_totals;
 
-/// Sums over the bodies that are not static, asleep or awake.
+/// Sums over the dynamic bodies, asleep or awake.
 tp_totals tp_world_totals(const tp_world *world);
 
 #ifdef __cplusplus
