@@ -10,6 +10,7 @@
 #define MAX_PLAYERS 128  // the most that --max-players may ask for
 #define DEFAULT_MAX_PLAYERS 72
 #define MAX_BODIES 65536  // in a hosted scene, static ones included
+#define MAX_JOINTS 65536  // in a hosted scene
 #define MAX_SHOTS 8192    // in flight at once
 #define MAX_PROPS 256     // bodies that the lab has spawned, at once
 

@@ -9,6 +9,7 @@
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
 #include "server/app/commands.h"
+#include "server/scene/convert.h"
 #include "server/scene/scene_file.h"
 
 static const CliManual MANUAL = {
@@ -18,10 +19,12 @@ static const CliManual MANUAL = {
                            {"topple-server check castle --strict", "Fail on a warning too."},
                            {0}},
     .title = "validate a scene",
-    .description = "It loads the scene as every other command does, and prints a summary. Then it "
-                   "warns of movable bodies that overlap another body or the ground, of bodies at "
-                   "rest with nothing under them, and of a scene that is too large to host. It "
-                   "lists the first ten of each kind, and counts the rest.",
+    .description =
+        "It loads the scene as every other command does, and prints a summary. Then it "
+        "warns of movable bodies that overlap another body or the ground, of bodies at "
+        "rest with nothing to hold them up, of joints that begin apart or do nothing, of a "
+        "velocity or a force that is ignored, and of a scene that is too large to host. It "
+        "lists the first ten of each kind, and counts the rest.",
     .files = (const CliEntry[]){{"/usr/share/topple/scene.schema.json",
                                  "The JSON Schema of a scene, for editors."},
                                 {0}},
@@ -42,6 +45,9 @@ static void print_summary(const Scene *scene, const char *name) {
     printf("%s: a valid scene of %zu %s (%zu static, %zu from builders) and %zu %s", safe_name,
            bodies, plural(bodies, "body", "bodies"), fixed, built, scene->shots.count,
            plural(scene->shots.count, "shot", "shots"));
+    if (scene->joints.count > 0)
+        printf(", with %zu %s", scene->joints.count,
+               plural(scene->joints.count, "joint", "joints"));
     if (scene->lesson.count > 0)
         printf(", with a lesson in %u %s", scene->lesson.count,
                plural(scene->lesson.count, "part", "parts"));
@@ -94,17 +100,82 @@ static void print_hanging(const Scene *scene, const LayoutFaults *faults) {
         printf("warning: and %zu more in the air\n", faults->hanging_count - LAYOUT_MAX_LISTED);
 }
 
+static void print_joint(const Scene *scene, uint32_t id) {
+    printf("warning: joint %u, a %s on ", id, tp_joint_kind_name(scene->joints.items[id].def.kind));
+    print_body(scene, scene->joints.items[id].b);
+}
+
+static void print_rest(size_t count, const char *what) {
+    if (count > LAYOUT_MAX_LISTED)
+        printf("warning: and %zu more %s\n", count - LAYOUT_MAX_LISTED, what);
+}
+
+static void print_strains(const Scene *scene, const LayoutFaults *faults) {
+    for (size_t i = 0; i < faults->strain_count && i < LAYOUT_MAX_LISTED; i++) {
+        Strain strain = faults->strains[i];
+        bool is_bent = strain.angle_error > strain.error;
+        print_joint(scene, strain.joint);
+        printf(", begins %.3g %s from where its %s allow, and will jerk\n",
+               (double)(is_bent ? strain.angle_error : strain.error), is_bent ? "rad" : "m",
+               is_bent ? "axis and limits" : "anchors, length and limits");
+    }
+    print_rest(faults->strain_count, "that will jerk");
+}
+
+/// These two return how many they found.
+static size_t print_idle_joints(const Scene *scene) {
+    size_t count = 0;
+    for (uint32_t id = 0; id < scene->joints.count; id++) {
+        const SceneJoint *joint = &scene->joints.items[id];
+        if (body_is_dynamic(&scene->bodies.items[joint->b].def)
+            || (joint->a != SCENE_WORLD && body_is_dynamic(&scene->bodies.items[joint->a].def))
+            || count++ >= LAYOUT_MAX_LISTED)
+            continue;
+        print_joint(scene, id);
+        puts(", does nothing, since neither of its sides can be pushed");
+    }
+    print_rest(count, "joints that do nothing");
+    return count;
+}
+
+static size_t print_ignored(const Scene *scene) {
+    size_t count = 0;
+    for (uint32_t id = 0; id < scene->bodies.count; id++) {
+        const tp_body_def *def = &scene->bodies.items[id].def;
+        bool moves =
+            !physics_vec3_is_zero(def->velocity) || !physics_vec3_is_zero(def->angular_velocity);
+        bool is_forced = !physics_vec3_is_zero(def->force) || !physics_vec3_is_zero(def->torque);
+        bool is_stuck = def->is_static && moves;
+        if (!(is_stuck || (is_forced && !body_is_dynamic(def))) || count++ >= LAYOUT_MAX_LISTED)
+            continue;
+        printf("warning: ");
+        print_body(scene, id);
+        if (is_stuck)
+            puts(" is static, so its velocity is ignored; \"kinematic\": true would keep it");
+        else
+            printf(" is %s, so its force and torque are ignored\n",
+                   def->is_static ? "static" : "kinematic");
+    }
+    print_rest(count, "with a velocity or a force that is ignored");
+    return count;
+}
+
 /// Returns whether there was anything to warn of.
 static bool print_warnings(const Scene *scene, LayoutFaults faults) {
-    bool is_too_large = scene->bodies.count > MAX_BODIES;
+    bool has_too_many_bodies = scene->bodies.count > MAX_BODIES;
+    bool is_too_large = has_too_many_bodies || scene->joints.count > MAX_JOINTS;
     if (is_too_large)
-        printf("warning: too large to host or play, where the limit is %d bodies; sim runs it\n",
-               MAX_BODIES);
+        printf("warning: too large to host or play, where the limit is %d %s; sim runs it\n",
+               has_too_many_bodies ? MAX_BODIES : MAX_JOINTS,
+               has_too_many_bodies ? "bodies" : "joints");
     print_overlaps(scene, &faults);
     print_hanging(scene, &faults);
+    print_strains(scene, &faults);
+    size_t useless = print_idle_joints(scene);
+    useless += print_ignored(scene);
     if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
-    bool has_warned =
-        is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0 || faults.is_cut_short;
+    bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0
+                      || faults.strain_count > 0 || useless > 0 || faults.is_cut_short;
     if (!has_warned) puts("no warnings");
     return has_warned;
 }

@@ -1,11 +1,12 @@
 #include "server/app/check_layout.h"
 
 #include "common/base/memory.h"
-#include "server/scene/body.h"
+#include "server/game/joints.h"
 #include "server/scene/convert.h"
 
-#define MAX_TOLERANCE 0.005f  // m by which bodies may overlap with no warning
-#define DROP_TOLERANCES 5     // how far a body is lowered to find what it rests on
+#define MAX_TOLERANCE 0.005f   // m by which bodies may overlap with no warning
+#define MAX_ANGLE_ERROR 0.01f  // rad by which a joint may begin past its limits
+#define DROP_TOLERANCES 5      // how far a body is lowered to find what it rests on
 
 /// Bodies in one place make pairs by the square of their number, so the search has a budget.
 enum { MAX_OVERLAPS = 100000, MAX_SUPPORTS = 10000000 };
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     tp_world *world;  // a body's index in it is its id
+    Joints joints;
     tp_body *hits, *other_hits;
     bool *is_marked;  // all false between uses
     Support *supports;
@@ -100,20 +102,32 @@ static int by_index(const void *first, const void *second) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-/// Static bodies may cross each other and the ground, as scenery does.
+/// Marks or unmarks the bodies that a joint keeps from colliding with this one.
+static void mark_joined(Search *search, uint32_t id, bool is_marked) {
+    const Joints *joints = &search->joints;
+    for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id)) {
+        EntityId other = joint_other(&joints->items[j], id);
+        if (other != NO_ENTITY && !search->scene->joints.items[j].def.collide)
+            search->is_marked[other] = is_marked;
+    }
+}
+
+/// Static and kinematic bodies may cross each other and the ground, as scenery does.
 static void find_overlaps(Search *search, uint32_t id) {
     const SceneBody *bodies = search->scene->bodies.items;
     const tp_body_def *def = &bodies[id].def;
-    if (def->is_static) return;
+    if (!body_is_dynamic(def)) return;
     if (search->scene->world.has_ground && lowest_point(def) < -tolerance_of(def->shape))
         add_overlap(&search->faults, (Overlap){id, LAYOUT_GROUND});
     size_t count = find_hits(search, *def, vec3(0, 0, 0));
     qsort(search->hits, count, sizeof *search->hits, by_index);
+    mark_joined(search, id, true);
     for (size_t i = 0; i < count; i++) {
         uint32_t other = search->hits[i].index;
-        if (other > id || bodies[other].def.is_static)
+        if ((other > id || !body_is_dynamic(&bodies[other].def)) && !search->is_marked[other])
             add_overlap(&search->faults, (Overlap){id, other});
     }
+    mark_joined(search, id, false);
 }
 
 // ---- Hanging ----
@@ -124,17 +138,18 @@ static void mark_supported(Search *search, uint32_t id) {
     array_push(&search->newly_supported, id);
 }
 
-/// Marks all that rests, directly or not, on what has just been marked.
+/// Marks all that rests on or is joined to, directly or not, what has just been marked.
 static void propagate_support(Search *search) {
     while (search->newly_supported.count > 0) {
-        uint32_t link = search->supports[array_pop(&search->newly_supported)].first_load;
-        for (; link != NO_LOAD; link = search->loads.items[link].next)
+        const Joints *joints = &search->joints;
+        uint32_t id = array_pop(&search->newly_supported);
+        for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
+            if (joints->items[j].a.body != NO_ENTITY)
+                mark_supported(search, joint_other(&joints->items[j], id));
+        for (uint32_t link = search->supports[id].first_load; link != NO_LOAD;
+             link = search->loads.items[link].next)
             mark_supported(search, search->loads.items[link].body);
     }
-}
-
-static bool is_zero(tp_vec3 v) {
-    return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
 static void find_supports(Search *search, uint32_t id, Vec3 down) {
@@ -142,8 +157,8 @@ static void find_supports(Search *search, uint32_t id, Vec3 down) {
     float tolerance = tolerance_of(def->shape);
     Vec3 drop = vec3_scale(down, DROP_TOLERANCES * tolerance);
     bool is_on_ground = search->scene->world.has_ground && lowest_point(def) + drop.y < -tolerance;
-    if (def->is_static || is_on_ground || !is_zero(def->velocity)
-        || !is_zero(def->angular_velocity)) {
+    if (!body_is_dynamic(def) || is_on_ground || !physics_vec3_is_zero(def->velocity)
+        || !physics_vec3_is_zero(def->angular_velocity) || !physics_vec3_is_zero(def->force)) {
         mark_supported(search, id);
         return;
     }
@@ -167,6 +182,9 @@ static void find_hanging(Search *search) {
     Vec3 down = vec3_normalise_or(vec3_from_physics(search->scene->world.gravity), vec3(0, 0, 0));
     if (vec3_dot(down, down) == 0) return;
     for (uint32_t id = 0; id < count; id++) search->supports[id].first_load = NO_LOAD;
+    for (JointId j = 0; j < search->joints.count; j++)
+        if (search->joints.items[j].a.body == NO_ENTITY)
+            mark_supported(search, search->joints.items[j].b.body);
     for (uint32_t id = 0; id < count && !faults->is_cut_short; id++) {
         find_supports(search, id, down);
         propagate_support(search);
@@ -181,34 +199,56 @@ static void find_hanging(Search *search) {
     }
 }
 
-static tp_world *world_of(const Scene *scene) {
-    tp_world *world = tp_world_create(&scene->world);
+// ---- Joints ----
+
+static void find_strains(Search *search) {
+    LayoutFaults *faults = &search->faults;
+    for (JointId id = 0; id < search->joints.count; id++) {
+        tp_joint_state state;
+        tp_joint_get_state(search->world, search->joints.items[id].handle, &state);
+        if (state.error <= MAX_TOLERANCE && state.angle_error <= MAX_ANGLE_ERROR) continue;
+        if (faults->strain_count < LAYOUT_MAX_LISTED)
+            faults->strains[faults->strain_count] = (Strain){id, state.error, state.angle_error};
+        faults->strain_count++;
+    }
+}
+
+// ---- The whole ----
+
+static void make_world(Search *search) {
+    const Scene *scene = search->scene;
+    tp_world *world = search->world = tp_world_create(&scene->world);
+    Entities entities = {0};
     tp_body movable = {0};
     for (size_t i = 0; i < scene->bodies.count; i++) {
         tp_body_def def = scene->bodies.items[i].def;
         def.velocity = def.angular_velocity = (tp_vec3){0};  // which would widen its bounds
         tp_body body = tp_world_add_body(world, &def);
-        if (!def.is_static) movable = body;
+        if (body_is_dynamic(&def)) movable = body;
+        array_push(&entities, (Entity){.body = body});
     }
+    joints_create(&search->joints, world, scene, &entities);
+    entities_destroy(&entities);
     // This has the world sort its tree, as a first step would, but moves nothing.
     tp_body_apply_impulse(world, movable, (tp_vec3){0}, (tp_vec3){0});
-    return world;
 }
 
 LayoutFaults layout_check(const Scene *scene) {
     size_t count = scene->bodies.count;
     Search search = {.scene = scene,
-                     .world = world_of(scene),
                      .hits = memory_allocate(count, sizeof(tp_body)),
                      .other_hits = memory_allocate(count, sizeof(tp_body)),
                      .is_marked = memory_allocate(count, sizeof(bool)),
                      .supports = memory_allocate(count, sizeof(Support))};
+    make_world(&search);
+    find_strains(&search);
     for (uint32_t id = 0; id < count && !search.faults.is_cut_short; id++) {
         find_overlaps(&search, id);
         search.faults.is_cut_short = search.faults.overlap_count > MAX_OVERLAPS;
     }
     if (!search.faults.is_cut_short) find_hanging(&search);
     tp_world_destroy(search.world);
+    joints_destroy(&search.joints);
     free(search.hits);
     free(search.other_hits);
     free(search.is_marked);

@@ -1,4 +1,5 @@
-// Finds the bodies of a scene that overlap, and those that hang in the air, without stepping it.
+// Finds the bodies of a scene that overlap or hang in the air, and the joints that begin apart,
+// without stepping it.
 #pragma once
 
 #include "server/scene/scene.h"
@@ -17,13 +18,20 @@ typedef struct {
 } Hanging;
 
 typedef struct {
-    size_t overlap_count, hanging_count;
+    uint32_t joint;
+    float error, angle_error;  // m and rad from where it would hold its bodies
+} Strain;
+
+typedef struct {
+    size_t overlap_count, hanging_count, strain_count;
     Overlap overlaps[LAYOUT_MAX_LISTED];  // the first ones, by id
     Hanging hanging[LAYOUT_MAX_LISTED];
+    Strain strains[LAYOUT_MAX_LISTED];
     bool is_cut_short;  // by too many pairs: overlaps may be missing, and hanging bodies all are
 } LayoutFaults;
 
 /// An overlap is deeper than 5 mm. A body hangs when it is at rest, and no chain of bodies, each
-/// within 2 cm of the one below, leads to the ground, a static body or a moving one. Both lengths
-/// shrink in proportion for a body that is thinner than 5 cm.
+/// joined to the next or within 2 cm of the one below, leads to the ground, the world, or a body
+/// that is moving, forced or not dynamic. Both lengths shrink in proportion for a body that is
+/// thinner than 5 cm.
 LayoutFaults layout_check(const Scene *scene);

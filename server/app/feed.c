@@ -139,7 +139,7 @@ static bool choose_target(Feed *feed, const Game *game, Vec3 *target) {
     bool is_found = false;
     for (int i = 0; i < CANDIDATES && game->body_count > 0; i++) {
         EntityId id = random_below(&feed->random, game->body_count);
-        if (!game_has_body(game, id) || game->entities.items[id].is_static) continue;
+        if (!game_has_body(game, id) || !entity_is_dynamic(&game->entities.items[id])) continue;
         EntityState state = game_entity_state(game, id);
         if (is_found
             && (vec3_length(state.velocity) > STANDING_SPEED || state.pose.position.y < target->y))

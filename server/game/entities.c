@@ -17,8 +17,15 @@ static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody
                        .generation = entity->generation + 1,
                        .colour = body.colour,
                        .is_static = def->is_static,
+                       .is_kinematic = def->is_kinematic,
                        .is_alive = true};
     assert(tp_world_has_body(world, entity->body));
+}
+
+static void keep_extras(Entities *entities, EntityId id, const tp_body_def *def) {
+    if (!physics_vec3_is_zero(def->force) || !physics_vec3_is_zero(def->torque)
+        || def->locked_axes != 0)
+        array_push(&entities->extras, (BodyExtras){id, def->force, def->torque, def->locked_axes});
 }
 
 void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
@@ -30,12 +37,16 @@ void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
     array_reserve(&entities->materials, count + MAX_REUSED_IDS);
     array_resize(entities, count);
     array_resize(&entities->materials, count);
-    for (EntityId id = 0; id < count; id++) add_body(entities, world, id, scene->bodies.items[id]);
+    for (EntityId id = 0; id < count; id++) {
+        add_body(entities, world, id, scene->bodies.items[id]);
+        keep_extras(entities, id, &scene->bodies.items[id].def);
+    }
 }
 
 void entities_copy(Entities *to, const Entities *from) {
     array_assign(to, from);
     array_assign(&to->materials, &from->materials);
+    array_assign(&to->extras, &from->extras);
     array_assign(&to->shots, &from->shots);
     array_assign(&to->free_ids, &from->free_ids);
     array_assign(&to->live_shots, &from->live_shots);
@@ -50,6 +61,7 @@ void entities_copy(Entities *to, const Entities *from) {
 void entities_destroy(Entities *entities) {
     array_free(entities);
     array_free(&entities->materials);
+    array_free(&entities->extras);
     array_free(&entities->shots);
     array_free(&entities->free_ids);
     array_free(&entities->live_shots);

@@ -21,16 +21,28 @@ typedef struct {
     float mass;
     uint32_t generation;  // 1 at the id's first use, and one more at each reuse
     uint32_t colour;      // 0xRRGGBB or NO_COLOUR
-    bool is_static;
+    bool is_static, is_kinematic;
     bool is_alive;
     bool is_prop;
 } Entity;
+
+/// Whether forces and impulses move it.
+static inline bool entity_is_dynamic(const Entity *entity) {
+    return !entity->is_static && !entity->is_kinematic;
+}
 
 /// A body's own, which the world settings may override.
 typedef struct {
     float friction, restitution;
     float linear_damping, angular_damping;
 } Material;
+
+/// The settings that few bodies have.
+typedef struct {
+    EntityId id;
+    tp_vec3 force, torque;
+    uint32_t locked_axes;
+} BodyExtras;
 
 /// The owner of the shots that a scene fires.
 #define NO_PLAYER UINT32_MAX
@@ -70,6 +82,7 @@ typedef struct {
     Entity *items;  // by id
     size_t count, capacity;
     ARRAY(Material) materials;  // by id
+    ARRAY(BodyExtras) extras;   // of the scene's bodies that have any
     ARRAY(Shot) shots;          // by id - first_reused
     EntityId first_reused;
     EntityIds free_ids;

@@ -8,6 +8,12 @@
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
 static_assert(SCENE_MAX_BODIES + MAX_REUSED_IDS <= TP_MAX_BODIES,
               "the physics has room for everything");
+static_assert(SCENE_MAX_JOINTS + SCENE_MAX_BODIES <= TP_MAX_JOINTS, "locked axes take a joint");
+
+static void remove_body(Game *game, EntityId id) {
+    entities_remove(&game->entities, game->world, id);
+    joints_note_removed(&game->joints, id);
+}
 
 // ---- Commands ----
 
@@ -52,7 +58,8 @@ static void spawn(Game *game, const Prop *prop) {
 }
 
 static void pull(Game *game, const Grip *grip) {
-    if (!game_has_body(game, grip->id) || game->entities.items[grip->id].is_static) return;
+    if (!game_has_body(game, grip->id) || !entity_is_dynamic(&game->entities.items[grip->id]))
+        return;
     game->lab_energy +=
         grip_pull(grip, &game->entities.items[grip->id], game->world, game->world_settings.gravity);
 }
@@ -61,6 +68,7 @@ void game_begin_tick(Game *game) {
     if (game->is_tick_open) return;
     game->is_tick_open = true;
     entities_begin_tick(&game->entities);
+    joints_begin_tick(&game->joints);
     array_clear(&game->blasts);
     array_clear(&game->pushes);
 }
@@ -72,8 +80,7 @@ void game_apply(Game *game, const GameCommand *command) {
     case GAME_COMMAND_SET_WORLD_SETTINGS: set_world_settings(game, &command->world_settings); break;
     case GAME_COMMAND_SPAWN: spawn(game, &command->prop); break;
     case GAME_COMMAND_DELETE:
-        if (game_has_body(game, command->deleted))
-            entities_remove(&game->entities, game->world, command->deleted);
+        if (game_has_body(game, command->deleted)) remove_body(game, command->deleted);
         break;
     case GAME_COMMAND_GRIP: pull(game, &command->grip); break;
     }
@@ -133,11 +140,27 @@ static void burst_fireballs(Game *game) {
 
 // ---- A step ----
 
+/// Each aims at where its path will be after the step, so that no rounding adds up.
+static void follow_paths(Game *game) {
+    uint64_t ticks = game->tick - game->first_tick;
+    for (size_t i = 0; i < game->paths.count; i++) {
+        const BodyPath *path = &game->paths.items[i];
+        if (!game_has_body(game, path->body)) continue;
+        EntityState state = game_entity_state(game, path->body);
+        Vec3 next = path_position_at(path, ticks + 1), velocity = {0};
+        if (vec3_distance(next, path_position_at(path, ticks)) > 0)
+            velocity = vec3_scale(vec3_sub(next, state.pose.position), TICKS_PER_SECOND);
+        if (vec3_distance(velocity, state.velocity) > 0)  // or what stands on it could not sleep
+            tp_body_set_velocity(game->world, game->entities.items[path->body].body,
+                                 vec3_to_physics(velocity),
+                                 vec3_to_physics(state.angular_velocity));
+    }
+}
+
 static void remove_lost_bodies(Game *game) {
     size_t count;
     const tp_body_state *lost = tp_world_lost_bodies(game->world, &count);
-    for (size_t i = 0; i < count; i++)
-        entities_remove(&game->entities, game->world, (EntityId)lost[i].user_data);
+    for (size_t i = 0; i < count; i++) remove_body(game, (EntityId)lost[i].user_data);
 }
 
 static void remove_expired_shots(Game *game) {
@@ -162,10 +185,12 @@ static void fire_scripted_shots(Game *game) {
 void game_step(Game *game, const GameCommands *commands) {
     game_begin_tick(game);
     for (size_t i = 0; commands && i < commands->count; i++) game_apply(game, &commands->items[i]);
+    follow_paths(game);
     tp_world_step(game->world);
     game->is_tick_open = false;
     game->tick++;
     game->steps_run++;
+    joints_note_broken(&game->joints, game->world);
     remove_lost_bodies(game);
     if (game->blast.radius > 0) burst_fireballs(game);
     remove_expired_shots(game);
@@ -199,6 +224,8 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                .body_count = (uint32_t)scene->bodies.count,
                .world = tp_world_create(&def)};
     entities_create(&game->entities, game->world, scene);
+    joints_create(&game->joints, game->world, scene, &game->entities);
+    array_assign(&game->paths, &scene->paths);
     array_assign(&game->script, &scene->shots);
     fire_scripted_shots(game);
     return true;
@@ -216,6 +243,8 @@ bool game_create_from_text(Game *game, const SceneText *text, GameOptions option
 void game_destroy(Game *game) {
     tp_world_destroy(game->world);
     entities_destroy(&game->entities);
+    joints_destroy(&game->joints);
+    array_free(&game->paths);
     array_free(&game->blasts);
     array_free(&game->pushes);
     array_free(&game->script);
@@ -231,11 +260,15 @@ static void copy_state(Game *to, const Game *from) {
     to->steps_run = own.steps_run;
     to->moved = own.moved;
     to->entities = own.entities;
+    to->joints = own.joints;
+    to->paths = own.paths;
     to->script = own.script;
     to->blasts = own.blasts;
     to->pushes = own.pushes;
     tp_world_copy(to->world, from->world);
     entities_copy(&to->entities, &from->entities);
+    joints_copy(&to->joints, &from->joints);
+    array_assign(&to->paths, &from->paths);
     array_assign(&to->script, &from->script);
     array_assign(&to->blasts, &from->blasts);
     array_assign(&to->pushes, &from->pushes);
@@ -282,6 +315,14 @@ const Shot *game_shot(const Game *game, EntityId id) {
 
 bool game_has_body(const Game *game, EntityId id) {
     return id < game->entities.count && game->entities.items[id].is_alive && !game_shot(game, id);
+}
+
+float game_joint_force(const Game *game, JointId id) {
+    const Joint *joint = &game->joints.items[id];
+    tp_joint_state state;
+    if (joint->status == JOINT_WHOLE && tp_joint_get_state(game->world, joint->handle, &state))
+        return vec3_length(vec3_from_physics(state.force));
+    return joint->breaking_force;
 }
 
 uint64_t game_hash(const Game *game) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/game/commands.h"
+#include "server/game/joints.h"
 
 /// Identifies the results that a scene and its commands give. Raise it with any change to them, in
 /// the physics, the shots or the builders: a recording is stepped again only by its own version.
@@ -58,6 +59,7 @@ typedef struct {
 
     uint32_t body_count;  // the scene's, with any that have left the world
     Entities entities;
+    Joints joints;
     ARRAY(Blast) blasts;  // of the last step
     ARRAY(Push) pushes;
     bool is_tick_open;  // game_begin_tick has been called since the last step
@@ -65,6 +67,7 @@ typedef struct {
     tp_world *world;
     uint64_t steps_run;  // in this world's own memory, whatever has been copied over it
     Material ground;
+    BodyPaths paths;    // of kinematic bodies
     SceneShots script;  // the scene's shots
     size_t script_fired;
     uint64_t player_shots_fired;
@@ -111,6 +114,10 @@ const Shot *game_shot(const Game *game, EntityId id);
 
 /// Whether this is a scene's body or a prop that is in the world. Any number may be asked for.
 bool game_has_body(const Game *game, EntityId id);
+
+/// N: the size of its mean force over the last step in which it was awake. One that has ended has
+/// none, but for the step that broke it.
+float game_joint_force(const Game *game, JointId id);
 
 /// Covers every bit of every pose and velocity.
 uint64_t game_hash(const Game *game);

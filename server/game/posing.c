@@ -21,6 +21,7 @@ EntityId posing_add_prop(Game *game, const Prop *prop) {
 
 void posing_remove(Game *game, EntityId id) {
     entities_remove(&game->entities, game->world, id);
+    joints_note_removed(&game->joints, id);
 }
 
 static int by_age(const void *first, const void *second, void *game) {

@@ -3,7 +3,7 @@
 
 #include "server/game/game.h"
 
-/// The bodies and props that are in the world, with their materials as they are now, and the
-/// scene's shots that are still to come. Shots in flight and a lesson are left out. The caller
-/// frees it with scene_free.
+/// The bodies, props and joints that are in the world, as they are now, and the scene's shots that
+/// are still to come. Shots in flight, names and a lesson are left out. The caller frees it with
+/// scene_free.
 Scene scene_of_game(const Game *game, Pose camera);

@@ -19,9 +19,19 @@ typedef struct {
 
 typedef ARRAY(SceneBody) SceneBodies;
 
-typedef enum { BODY_WITH_POSE, BODY_WITHOUT_POSE } BodyPose;
+/// Whose body it is: a builder gives each copy its pose, and a jointed one the shape too.
+typedef enum { BODY_WITH_POSE, BODY_WITHOUT_POSE, BODY_WITHOUT_SHAPE } BodyForm;
 
-bool scene_body_read(const Json *object, BodyPose pose, SceneBody *body, Error *error);
+/// The names of the TP_LOCK_ bits, from the lowest.
+extern const Choices LOCKED_AXES;
+
+/// It leaves a "name" and a "path" to the caller.
+bool scene_body_read(const Json *object, BodyForm form, SceneBody *body, Error *error);
+
+/// Whether forces and impulses move it.
+static inline bool body_is_dynamic(const tp_body_def *def) {
+    return !def->is_static && !def->is_kinematic;
+}
 
 /// The edges of the least box around the shape, in its own axes.
 Vec3 shape_extent(tp_shape shape);

@@ -198,6 +198,9 @@ static uint64_t count_one_copy(const Builder *builder) {
             count += (uint64_t)tapered(builder->columns, course) * tapered(builder->rows, course);
         return count;
     case BUILD_TRIANGLE: return (uint64_t)builder->rows * (builder->rows + 1) / 2;
+    case BUILD_CHAIN:
+    case BUILD_ROPE_BRIDGE: return builder->span.count;
+    case BUILD_RAGDOLL: return RAGDOLL_BODIES;
     default: return columns * courses * builder->rows;
     }
 }
@@ -208,7 +211,12 @@ uint64_t builder_count(const Builder *builder) {
     return count > SCENE_MAX_BODIES ? count : count * builder->copies;
 }
 
-static void build(Placer *placer) {
+uint32_t builder_joint_count(const Builder *builder) {
+    if (builder_is_span(builder)) return span_joint_count(&builder->span);
+    return builder->kind == BUILD_RAGDOLL ? RAGDOLL_JOINTS : 0;
+}
+
+static void build(Placer *placer, SceneJoints *joints) {
     const Builder *builder = placer->builder;
     switch (builder->kind) {
     case BUILD_WALL: build_wall(placer); break;
@@ -227,6 +235,13 @@ static void build(Placer *placer) {
             build_grid(placer);
         break;
     case BUILD_TRIANGLE: build_triangle(placer); break;
+    case BUILD_CHAIN:
+    case BUILD_ROPE_BRIDGE:
+        span_expand(&builder->span, builder->body, placer->bodies, joints);
+        break;
+    case BUILD_RAGDOLL:
+        ragdoll_expand(&builder->ragdoll, builder->body, placer->bodies, joints);
+        break;
     }
 }
 
@@ -237,7 +252,7 @@ static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
                   quat_mul(turn, builder->pose.orientation)};
 }
 
-void builder_expand(const Builder *builder, SceneBodies *bodies) {
+void builder_expand(const Builder *builder, SceneBodies *bodies, SceneJoints *joints) {
     Vec3 size = shape_extent(builder->body.def.shape);
     uint32_t courses = builder->kind == BUILD_PYRAMID ? pyramid_courses(builder)
                                                       : builder->courses + builder->battlements;
@@ -251,5 +266,6 @@ void builder_expand(const Builder *builder, SceneBodies *bodies) {
                         .size = size,
                         .pitch = size.x + builder->gap,
                         .half = (size.x - builder->gap) / 2,
-                        .turn = quat_identity()});
+                        .turn = quat_identity()},
+              joints);
 }

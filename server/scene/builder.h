@@ -1,7 +1,8 @@
-// Builders: many copies of one body, laid out as a structure.
+// Builders: many copies of one body, laid out as a structure, or joined into one.
 #pragma once
 
-#include "server/scene/body.h"
+#include "server/scene/ragdoll.h"
+#include "server/scene/span.h"
 
 typedef enum {
     BUILD_WALL,
@@ -9,7 +10,10 @@ typedef enum {
     BUILD_PYRAMID,
     BUILD_ROW,
     BUILD_GRID,
-    BUILD_TRIANGLE
+    BUILD_TRIANGLE,
+    BUILD_CHAIN,
+    BUILD_ROPE_BRIDGE,
+    BUILD_RAGDOLL
 } BuilderKind;
 
 enum { MAX_BUILDER_COLOURS = 16 };
@@ -33,13 +37,22 @@ typedef struct {
     uint32_t copies;                  // evenly spaced about the world's Y axis
     Colouring colouring;
     bool battlements, is_round, is_crossed;
+    union {  // a jointed builder has one of these, and otherwise only its kind and its body
+        Span span;
+        Ragdoll ragdoll;
+    };
 } Builder;
 
+static inline bool builder_is_span(const Builder *builder) {
+    return builder->kind == BUILD_CHAIN || builder->kind == BUILD_ROPE_BRIDGE;
+}
+
 /// Errors begin with the rest of their place, as in fields.h.
-bool builder_read(const Json *object, Builder *builder, Error *error);
+bool builder_read(const Json *object, Names *names, Builder *builder, Error *error);
 
-/// Exactly how many bodies builder_expand adds, found without making them.
+/// Exactly how many bodies and joints builder_expand adds, found without making them.
 uint64_t builder_count(const Builder *builder);
+uint32_t builder_joint_count(const Builder *builder);
 
-/// The bodies may lie outside the ranges of the physics.
-void builder_expand(const Builder *builder, SceneBodies *bodies);
+/// What it makes may lie outside the ranges of the physics.
+void builder_expand(const Builder *builder, SceneBodies *bodies, SceneJoints *joints);

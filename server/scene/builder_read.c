@@ -4,8 +4,9 @@
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
 
-#define DEFAULT_GAP 0.02f    // m
-#define MIN_ROUND_COLUMNS 6  // with fewer, a brick would not lie on the two below it
+#define DEFAULT_GAP 0.02f             // m
+#define JOINTED_ANGULAR_DAMPING 0.5f  // or links and limbs would swing for ever
+#define MIN_ROUND_COLUMNS 6           // with fewer, a brick would not lie on the two below it
 
 static const char MASONRY[] = "a wall, a tower or a pyramid", COURSED[] = "a wall or a tower";
 
@@ -68,6 +69,7 @@ static bool read_keys(const Json *object, Builder *builder, Error *error) {
     const JsonField fields[] = {
         {"build", .other = &already_read},
         {"body", .other = &already_read},
+        {"name", .other = &already_read},
         {"position", .vector = &position},
         {"orientation", .rotation = &orientation},
         {"colour_variation", .number = &builder->colouring.variation},
@@ -138,15 +140,35 @@ static bool check_layout(const Builder *builder, Error *error) {
     return check_arc(builder, size, error);
 }
 
-bool builder_read(const Json *object, Builder *builder, Error *error) {
-    static const char *const names[] = {
-        [BUILD_WALL] = "wall", [BUILD_TOWER] = "tower", [BUILD_PYRAMID] = "pyramid",
-        [BUILD_ROW] = "row",   [BUILD_GRID] = "grid",   [BUILD_TRIANGLE] = "triangle"};
+static bool read_jointed(const Json *object, Names *names, Builder *builder, Error *error) {
+    static const Json empty = {.kind = JSON_KIND_OBJECT};
+    const Json *body = json_member(object, "body");
+    if (!body) body = &empty;
+    if (!scene_body_read(body, BODY_WITHOUT_SHAPE, &builder->body, error))
+        return field_fail_in("body", error);
+    tp_body_def *def = &builder->body.def;
+    if (!json_member(body, "angular_damping")) def->angular_damping = JOINTED_ANGULAR_DAMPING;
+    if (builder_is_span(builder)) {
+        builder->span.is_bridge = builder->kind == BUILD_ROPE_BRIDGE;
+        return span_read(object, names, &builder->span, error);
+    }
+    if (!json_member(body, "mass")) def->mass = RAGDOLL_USUAL_MASS;
+    return ragdoll_read(object, &builder->ragdoll, error);
+}
+
+bool builder_read(const Json *object, Names *names, Builder *builder, Error *error) {
+    static const char *const kinds[] = {
+        [BUILD_WALL] = "wall",       [BUILD_TOWER] = "tower",
+        [BUILD_PYRAMID] = "pyramid", [BUILD_ROW] = "row",
+        [BUILD_GRID] = "grid",       [BUILD_TRIANGLE] = "triangle",
+        [BUILD_CHAIN] = "chain",     [BUILD_ROPE_BRIDGE] = "rope_bridge",
+        [BUILD_RAGDOLL] = "ragdoll"};
     size_t kind;
-    if (!field_read_choice(object, "build", (Choices){"a builder", names, COUNT_OF(names)}, &kind,
+    if (!field_read_choice(object, "build", (Choices){"a builder", kinds, COUNT_OF(kinds)}, &kind,
                            error))
         return false;
     *builder = (Builder){.kind = (BuilderKind)kind, .copies = 1};
+    if (kind >= BUILD_CHAIN) return read_jointed(object, names, builder, error);
     if (!read_body(object, builder, error)) return false;
     builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);
     return read_keys(object, builder, error) && check_layout(builder, error);

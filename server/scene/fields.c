@@ -239,6 +239,24 @@ bool field_read_choice(const Json *object, const char *key, Choices choices, siz
     return false;
 }
 
+bool field_read_set(const Json *list, Choices choices, const char *example, uint32_t *set,
+                    Error *error) {
+    if (list->kind != JSON_KIND_LIST)
+        return error_fail(error, ": must be a list, such as %s", example);
+    for (size_t i = 0; i < list->count; i++) {
+        const char *name = list->items[i].text;
+        size_t bit;
+        if (!name)
+            return error_fail(error, "[%zu]: must be text, such as \"%s\"", i, choices.names[0]);
+        if (!choices_find(choices, name, &bit, error)) {
+            error_prefix(error, "[%zu]: ", i);
+            return false;
+        }
+        *set |= 1U << bit;
+    }
+    return true;
+}
+
 /// `error` has the advice for a key that is unknown. One that applies elsewhere gets better.
 static bool refuse_key(const char *typed, const JsonField *fields, size_t count, Error *error) {
     for (const JsonField *field = fields; field < fields + count; field++)

@@ -47,6 +47,10 @@ bool field_read_line(const Json *value, char *line, size_t limit, Error *error);
 bool field_read_choice(const Json *object, const char *key, Choices choices, size_t *index,
                        Error *error);
 
+/// Reads a list of choices as a set, with bit 0 for the first. `example` is such a list.
+bool field_read_set(const Json *list, Choices choices, const char *example, uint32_t *set,
+                    Error *error);
+
 /// Names the key that `object` has misspelt for `key`, or else gives the advice. Returns false.
 bool field_fail_missing(const Json *object, const char *key, const char *advice, Error *error);
 

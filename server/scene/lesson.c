@@ -9,19 +9,8 @@ static bool read_shows(const Json *list, uint32_t *shows, Error *error) {
     static const char *const names[] = {"contacts", "bounds", "islands", "velocities",
                                         "sweeps",   "ledger", "time"};
     _Static_assert((1 << COUNT_OF(names)) - 1 == SHOW_EVERYTHING, "each has a name");
-    if (list->kind != JSON_KIND_LIST)
-        return error_fail(error, ": must be a list, such as [\"contacts\", \"ledger\"]");
-    for (size_t i = 0; i < list->count; i++) {
-        const char *name = list->items[i].text;
-        size_t bit;
-        if (!name) return error_fail(error, "[%zu]: must be text, such as \"contacts\"", i);
-        if (!choices_find((Choices){"a reading", names, COUNT_OF(names)}, name, &bit, error)) {
-            error_prefix(error, "[%zu]: ", i);
-            return false;
-        }
-        *shows |= 1U << bit;
-    }
-    return true;
+    return field_read_set(list, (Choices){"a reading", names, COUNT_OF(names)},
+                          "[\"contacts\", \"ledger\"]", shows, error);
 }
 
 static bool read_caption(const Json *value, char *caption, Error *error) {

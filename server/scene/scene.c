@@ -12,8 +12,9 @@
 typedef struct {
     Scene *scene;
     ARRAY(Builder) builders;  // expanded last, so that a body's id is its index in "bodies"
-    uint64_t body_total;      // with those of the builders
-    uint32_t max_hosted;      // or 0
+    uint64_t body_total, joint_total;  // with those of the builders
+    Names names;
+    uint32_t max_hosted;  // or 0
     bool has_camera;
 } SceneParser;
 
@@ -101,6 +102,16 @@ static bool count_bodies(SceneParser *parser, uint64_t more, Error *error) {
                       (unsigned long long)parser->body_total, SCENE_MAX_BODIES);
 }
 
+static bool count_joints(SceneParser *parser, uint64_t more, Error *error) {
+    parser->joint_total += more;
+    if (parser->joint_total <= (parser->max_hosted > 0 ? MAX_JOINTS : SCENE_MAX_JOINTS))
+        return true;
+    return error_fail(error,
+                      ": brings the scene to %llu joints; the limit is %d to host or show, and %d "
+                      "in sim",
+                      (unsigned long long)parser->joint_total, MAX_JOINTS, SCENE_MAX_JOINTS);
+}
+
 static bool read_field(const Json *item, void *field, Error *error) {
     return field_read(item, field, error);
 }
@@ -165,12 +176,25 @@ static bool read_blast(const Json *item, void *context, Error *error) {
                       (double)SCENE_MAX_BLAST_IMPULSE);
 }
 
+static bool read_path(const Json *item, Scene *scene, SceneBody *body, Error *error) {
+    BodyPath path = {.body = (uint32_t)scene->bodies.count};
+    if (!json_member(item, "path")) return true;
+    if (scene->paths.count == SCENE_MAX_PATHS)
+        return error_fail(error, ".path: a scene may have at most %d paths", SCENE_MAX_PATHS);
+    if (!path_read(item, &body->def, &path, error)) return false;
+    array_push(&scene->paths, path);
+    return true;
+}
+
 static bool read_body(const Json *item, void *context, Error *error) {
     SceneParser *parser = context;
     SceneBody body;
     if (json_member(item, "build"))
         return error_fail(error, ": is a builder, and belongs in \"builders\"");
-    if (!count_bodies(parser, 1, error) || !scene_body_read(item, BODY_WITH_POSE, &body, error))
+    uint32_t id = (uint32_t)parser->scene->bodies.count;
+    if (!count_bodies(parser, 1, error) || !scene_body_read(item, BODY_WITH_POSE, &body, error)
+        || !read_path(item, parser->scene, &body, error)
+        || !names_add(&parser->names, item, (Named){.index = id, .first = id, .count = 1}, error))
         return false;
     array_push(&parser->scene->bodies, body);
     return true;
@@ -181,10 +205,25 @@ static bool read_builder(const Json *item, void *context, Error *error) {
     Builder builder;
     if (json_member(item, "shape") && !json_member(item, "build"))
         return error_fail(error, ": is a body, and belongs in \"bodies\" or a builder's \"body\"");
-    if (!builder_read(item, &builder, error)
-        || !count_bodies(parser, builder_count(&builder), error))
+    Named named = {.index = (uint32_t)parser->builders.count,
+                   .first = (uint32_t)(parser->body_total - parser->scene->bodies.count),
+                   .is_builder = true};
+    if (!builder_read(item, &parser->names, &builder, error)
+        || !count_bodies(parser, builder_count(&builder), error)
+        || !count_joints(parser, builder_joint_count(&builder), error))
         return false;
     array_push(&parser->builders, builder);
+    named.count = (uint32_t)builder_count(&builder);
+    if (builder.kind == BUILD_RAGDOLL) named.parts = &RAGDOLL_PARTS;
+    return names_add(&parser->names, item, named, error);
+}
+
+static bool read_joint(const Json *item, void *context, Error *error) {
+    SceneParser *parser = context;
+    SceneJoint joint;
+    if (!count_joints(parser, 1, error) || !scene_joint_read(item, &parser->names, &joint, error))
+        return false;
+    array_push(&parser->scene->joints, joint);
     return true;
 }
 
@@ -210,6 +249,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
         {"camera", read_camera, context, false},
         {"bodies", read_body, context, true},
         {"builders", read_builder, context, true},
+        {"joints", read_joint, context, true},
         {"shots", scene_shots_add, &scene->shots, true},
         {"description", read_description, context, false},
         {"par", read_field,
@@ -231,20 +271,46 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
            || fail_in_key(member->key, error);
 }
 
-static bool expand_builders(const SceneParser *parser, Error *error) {
-    SceneBodies *bodies = &parser->scene->bodies;
-    array_reserve(bodies, parser->body_total);
-    for (size_t i = 0; i < parser->builders.count; i++) {
-        size_t first = bodies->count;
-        array_push(&parser->scene->builder_starts, (uint32_t)first);
-        builder_expand(&parser->builders.items[i], bodies);
-        for (size_t made = first; made < bodies->count; made++) {
-            tp_problem problem = tp_body_def_check(&bodies->items[made].def);
-            if (problem.field)
-                return error_fail(error, "builders[%zu]: makes a body out of range: its %s %s", i,
-                                  problem.field, problem.reason);
-        }
+static bool resolve_names(SceneParser *parser, Error *error) {
+    Scene *scene = parser->scene;
+    if (!names_finish(&parser->names, (uint32_t)scene->bodies.count, (uint32_t)parser->body_total,
+                      error))
+        return false;
+    for (size_t i = 0; i < scene->joints.count; i++)
+        if (!scene_joint_resolve(&scene->joints.items[i], &parser->names, error))
+            return field_fail_at(i, error) || fail_in_key("joints", error);
+    return true;
+}
+
+static bool expand_builder(Builder *builder, const Names *names, Scene *scene, Error *error) {
+    size_t first_body = scene->bodies.count, first_joint = scene->joints.count;
+    if (builder_is_span(builder) && !span_resolve(&builder->span, names, error)) return false;
+    array_push(&scene->builder_starts, (uint32_t)first_body);
+    builder_expand(builder, &scene->bodies, &scene->joints);
+    for (size_t i = first_body; i < scene->bodies.count; i++) {
+        tp_problem problem = tp_body_def_check(&scene->bodies.items[i].def);
+        if (problem.field)
+            return error_fail(error, ": makes a body out of range: its %s %s", problem.field,
+                              problem.reason);
     }
+    for (size_t i = first_joint; i < scene->joints.count; i++) {
+        const SceneJoint *joint = &scene->joints.items[i];
+        tp_problem problem = tp_joint_def_check(&joint->def);
+        if (problem.field)
+            return error_fail(error, ": makes a joint out of range: its %s %s", problem.field,
+                              problem.reason);
+        if (joint->a == joint->b)
+            return error_fail(error, ": ties body %u to itself; name another for that end",
+                              joint->b);
+    }
+    return true;
+}
+
+static bool expand_builders(SceneParser *parser, Error *error) {
+    array_reserve(&parser->scene->bodies, parser->body_total);
+    for (size_t i = 0; i < parser->builders.count; i++)
+        if (!expand_builder(&parser->builders.items[i], &parser->names, parser->scene, error))
+            return field_fail_at(i, error) || fail_in_key("builders", error);
     return true;
 }
 
@@ -277,7 +343,7 @@ static bool load(SceneParser *parser, const char *text, size_t size, Error *erro
     json_close(&reader);
     if (!is_read) return false;
     if (!scene_shots_finish(&parser->scene->shots, error)) return fail_in_key("shots", error);
-    if (!expand_builders(parser, error)) return false;
+    if (!resolve_names(parser, error) || !expand_builders(parser, error)) return false;
     if (!lesson_finish(&parser->scene->lesson, parser->scene->bodies.count, error))
         return fail_in_key("lesson", error);
     if (!parser->has_camera) parser->scene->start_view = start_view_around(&parser->scene->bodies);
@@ -294,6 +360,7 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
     SceneParser parser = {.scene = scene, .max_hosted = max_hosted};
     bool loaded = load(&parser, text, size, error);
     array_free(&parser.builders);
+    names_free(&parser.names);
     if (loaded) return true;
     scene_free(scene);
     error_prefix(error, "%s: ", name);
@@ -303,6 +370,8 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 void scene_free(Scene *scene) {
     array_free(&scene->bodies);
     array_free(&scene->builder_starts);
+    array_free(&scene->joints);
+    array_free(&scene->paths);
     array_free(&scene->shots);
 }
 

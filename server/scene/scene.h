@@ -2,7 +2,9 @@
 #pragma once
 
 #include "server/scene/body.h"
+#include "server/scene/joint.h"
 #include "server/scene/lesson.h"
+#include "server/scene/path.h"
 #include "server/scene/shots.h"
 
 #define SCENE_FORMAT 1
@@ -35,14 +37,16 @@ typedef struct {
     Lesson lesson;
     SceneBodies bodies;
     ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
+    SceneJoints joints;              // those of "joints", and then the builders'
+    BodyPaths paths;                 // in the order of their bodies
     SceneShots shots;                // ordered by tick, then by index
 } Scene;
 
 /// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.
 bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, Error *error);
 
-/// The same for a scene that is to be hosted or shown. It stops reading at the body or the builder
-/// that passes `max_hosted` bodies, unless that is 0.
+/// The same for a scene that is to be hosted or shown. Unless `max_hosted` is 0, it stops reading
+/// at the item that passes that many bodies, or MAX_JOINTS.
 bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size,
                         uint32_t max_hosted, Error *error);
 

@@ -19,9 +19,9 @@ static void put_vector(FILE *out, const char *before, tp_vec3 v) {
     fputs("]", out);
 }
 
-static void put_pose(FILE *out, tp_vec3 position, tp_quat q) {
-    put_vector(out, "\"position\": ", position);
-    put_number(out, ", \"orientation\": [", q.x);
+static void put_rotation(FILE *out, const char *before, tp_quat q) {
+    fputs(before, out);
+    put_number(out, "[", q.x);
     put_number(out, ", ", q.y);
     put_number(out, ", ", q.z);
     put_number(out, ", ", q.w);
@@ -29,7 +29,8 @@ static void put_pose(FILE *out, tp_vec3 position, tp_quat q) {
 }
 
 static void put_camera(FILE *out, Pose camera) {
-    put_pose(out, vec3_to_physics(camera.position), quat_to_physics(camera.orientation));
+    put_vector(out, "\"position\": ", vec3_to_physics(camera.position));
+    put_rotation(out, ", \"orientation\": ", quat_to_physics(camera.orientation));
 }
 
 static void put_shape(FILE *out, tp_shape shape) {
@@ -49,20 +50,100 @@ static void put_unless_zero(FILE *out, const char *before, tp_vec3 v) {
     if (v.x != 0 || v.y != 0 || v.z != 0) put_vector(out, before, v);
 }
 
-static void put_body(FILE *out, const SceneBody *body) {
+static void put_locked_axes(FILE *out, uint32_t locks) {
+    const char *before = ", \"locked_axes\": [";
+    for (size_t bit = 0; bit < LOCKED_AXES.count; bit++) {
+        if (!(locks >> bit & 1)) continue;
+        fprintf(out, "%s\"%s\"", before, LOCKED_AXES.names[bit]);
+        before = ", ";
+    }
+    if (locks != 0) fputs("]", out);
+}
+
+static void put_path(FILE *out, const BodyPath *path) {
+    for (uint32_t i = 0; i < path->count; i++)
+        put_vector(out, i == 0 ? ", \"path\": {\"points\": [" : ", ",
+                   vec3_to_physics(path->points[i]));
+    put_number(out, "], \"speed\": ", path->speed);
+    put_unless(out, ", \"wait\": ", path->wait, 0);
+    put_unless(out, ", \"phase\": ", path->phase, 0);
+    if (path->is_loop) fputs(", \"loop\": true", out);
+    if (path->is_smooth) fputs(", \"smooth\": true", out);
+    fputs("}", out);
+}
+
+/// `path` may be NULL. It stands in for the position and the velocity.
+static void put_body(FILE *out, const SceneBody *body, const BodyPath *path) {
     const tp_body_def *def = &body->def, usual = tp_body_def_default();
     put_shape(out, def->shape);
-    fputs(", ", out);
-    put_pose(out, def->position, def->orientation);
+    if (path)
+        put_path(out, path);
+    else
+        put_vector(out, ", \"position\": ", def->position);
+    put_rotation(out, ", \"orientation\": ", def->orientation);
+    if (def->is_kinematic) fputs(", \"kinematic\": true", out);
     if (def->is_static) fputs(", \"static\": true", out);
     put_unless(out, ", \"mass\": ", def->mass, usual.mass);
-    put_unless_zero(out, ", \"velocity\": ", def->velocity);
+    if (!path) put_unless_zero(out, ", \"velocity\": ", def->velocity);
     put_unless_zero(out, ", \"angular_velocity\": ", def->angular_velocity);
+    put_unless_zero(out, ", \"force\": ", def->force);
+    put_unless_zero(out, ", \"torque\": ", def->torque);
+    put_locked_axes(out, def->locked_axes);
     put_unless(out, ", \"friction\": ", def->friction, usual.friction);
     put_unless(out, ", \"restitution\": ", def->restitution, usual.restitution);
     put_unless(out, ", \"linear_damping\": ", def->linear_damping, usual.linear_damping);
     put_unless(out, ", \"angular_damping\": ", def->angular_damping, usual.angular_damping);
     if (body->colour != NO_COLOUR) fprintf(out, ", \"colour\": \"#%06x\"", body->colour);
+}
+
+static void put_limit(FILE *out, const char *before, float limit) {
+    if (isfinite(limit))
+        put_number(out, before, limit);
+    else
+        fprintf(out, "%snull", before);
+}
+
+static void put_drive(FILE *out, const tp_joint_def *def) {
+    if (def->motor.limit > 0) {
+        fputs(def->motor.is_servo ? ", \"servo\": " : ", \"motor\": ", out);
+        put_number(out, "{\"speed\": ", def->motor.speed);
+        put_number(out, ", \"limit\": ", def->motor.limit);
+        fputs("}", out);
+    }
+    put_unless(out, ", \"friction\": ", def->friction, 0);
+    put_unless(out, ", \"stiffness\": ", def->stiffness, 0);
+    if (def->stiffness > 0 || (def->motor.limit > 0 && def->motor.is_servo))
+        put_unless(out, ", \"target\": ", def->target, 0);
+}
+
+static void put_joint(FILE *out, const SceneJoint *joint) {
+    const tp_joint_def *def = &joint->def;
+    tp_joint_kind kind = def->kind;
+    fprintf(out, "\"type\": \"%s\"", tp_joint_kind_name(kind));
+    if (joint->a != SCENE_WORLD) fprintf(out, ", \"a\": %u", joint->a);
+    fprintf(out, ", \"b\": %u", joint->b);
+    put_vector(out, ", \"anchor_a\": ", def->anchor_a);
+    put_vector(out, ", \"anchor_b\": ", def->anchor_b);
+    if (joint_kind_has_length(kind))
+        put_number(out, ", \"length\": ", def->length);
+    else if (def->turned.x != 0 || def->turned.y != 0 || def->turned.z != 0)
+        put_rotation(out, ", \"turned\": ", def->turned);
+    if (kind == TP_JOINT_HINGE && def->turns != 0) fprintf(out, ", \"turns\": %d", def->turns);
+    bool has_axis = kind == TP_JOINT_BALL || joint_kind_has_drive(kind);
+    if (has_axis) put_vector(out, ", \"axis\": ", def->axis);
+    if (has_axis && (isfinite(def->low) || isfinite(def->high))) {
+        put_limit(out, ", \"limits\": [", def->low);
+        put_limit(out, ", ", def->high);
+        fputs("]", out);
+    }
+    if (kind == TP_JOINT_BALL && def->cone < PI) put_number(out, ", \"cone\": ", def->cone);
+    if (joint_kind_has_drive(kind)) put_drive(out, def);
+    if (kind == TP_JOINT_SPRING) put_number(out, ", \"stiffness\": ", def->stiffness);
+    if (kind == TP_JOINT_SPRING || joint_kind_has_drive(kind))
+        put_unless(out, ", \"damping\": ", def->damping, 0);
+    put_unless(out, ", \"break_force\": ", def->break_force, INFINITY);
+    put_unless(out, ", \"break_torque\": ", def->break_torque, INFINITY);
+    if (def->collide) fputs(", \"collide\": true", out);
 }
 
 static void put_challenge(FILE *out, const Challenge *challenge) {
@@ -99,9 +180,15 @@ void scene_write(const Scene *scene, FILE *out) {
     fputs(",\n  \"camera\": {", out);
     put_camera(out, scene->start_view);
     fputs("},\n  \"bodies\": [", out);
-    for (size_t i = 0; i < scene->bodies.count; i++) {
+    for (size_t i = 0, paths = 0; i < scene->bodies.count; i++) {
+        bool has_path = paths < scene->paths.count && scene->paths.items[paths].body == i;
         fputs(i == 0 ? "\n    {" : ",\n    {", out);
-        put_body(out, &scene->bodies.items[i]);
+        put_body(out, &scene->bodies.items[i], has_path ? &scene->paths.items[paths++] : NULL);
+        fputs("}", out);
+    }
+    for (size_t i = 0; i < scene->joints.count; i++) {
+        fputs(i == 0 ? "\n  ],\n  \"joints\": [\n    {" : ",\n    {", out);
+        put_joint(out, &scene->joints.items[i]);
         fputs("}", out);
     }
     if (scene->shots.count > 0) fputs("\n  ],\n  \"shots\": [", out);

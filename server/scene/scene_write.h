@@ -1,4 +1,4 @@
-// Writes a scene, with every body listed, and without its lesson.
+// Writes a scene, with every body and joint listed, and without its lesson.
 #pragma once
 
 #include <stdio.h>

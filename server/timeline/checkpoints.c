@@ -5,10 +5,12 @@
 enum {
     MAX_CHECKPOINTS = 256,
     BYTES_PER_ENTITY = 2048,  // a body in a pile, with its share of the contacts
+    BYTES_PER_JOINT = 512,
 };
 
 size_t checkpoint_bytes(const Game *game) {
     return sizeof *game + game->entities.count * BYTES_PER_ENTITY
+           + game->joints.count * BYTES_PER_JOINT + game->paths.count * sizeof(BodyPath)
            + game->script.count * sizeof(SceneShot);
 }
 

@@ -3,7 +3,8 @@ topple_library(
     USES client_connection server_session server_scene tests_server_timeline_recording
          tests_admission)
 topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
-                                          ../server/scene/format1_every_key.json)
+                                          ../server/scene/format1_every_key.json
+                                          ../server/scene/format1_machines.json)
 
 topple_test(targets USES tests_fuzz)
 target_compile_definitions(fuzz_targets_test PRIVATE

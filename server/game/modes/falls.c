@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "common/base/memory.h"
+#include "server/game/modes/ties.h"
 #include "server/scene/convert.h"
 
 #define MOVING_SPEED 0.05f     // m/s, or rad/s
@@ -23,7 +24,7 @@ typedef enum {
     TRACK_STANDING,
     TRACK_FALLEN,   // what stood on it may still follow
     TRACK_DEBRIS,   // fallen, and tagged by another player since
-    TRACK_IGNORED,  // static, or lost by itself, or a prop, or one of the scene's own shots
+    TRACK_IGNORED,  // static or kinematic, lost by itself, a prop, or a scene's own shot
     TRACK_SHOT,
 } TrackState;
 
@@ -130,6 +131,15 @@ static void tag_neighbour(Falls *falls, EntityId from, EntityId to) {
         pass_tag(falls, source, to);
 }
 
+/// Through a joint, even one that has broken, since that may be what set the body free.
+static void tag_joined(Falls *falls, EntityId from, EntityId to) {
+    if (from == NO_ENTITY || to == NO_ENTITY) return;
+    const TrackedBody *source = &falls->bodies[from], *target = &falls->bodies[to];
+    if (target->state == TRACK_STANDING && target->moved_at == falls->now
+        && outranks(falls, source, target))
+        pass_tag(falls, source, to);
+}
+
 static void add_neighbour(TrackedBody *tracked, EntityId id) {
     for (int i = 0; i < MAX_NEIGHBOURS; i++)
         if (tracked->neighbours[i] == id) return;
@@ -188,7 +198,7 @@ static bool exceeds(tp_vec3 v, float speed) {
 }
 
 /// What starts to move looks among its neighbours for the cause.
-static void tag_moving(Falls *falls) {
+static void tag_moving(Falls *falls, const Joints *joints) {
     for (size_t i = 0; i < falls->moved.count; i++) {
         const tp_body_state *body = &falls->moved.items[i];
         EntityId id = (EntityId)body->user_data;
@@ -203,17 +213,21 @@ static void tag_moving(Falls *falls) {
         tracked->moved_at = falls->now;
         if (has_cause || tracked->state != TRACK_STANDING || falls->hits == 0) continue;
         for (int n = 0; n < MAX_NEIGHBOURS; n++) tag_neighbour(falls, tracked->neighbours[n], id);
+        for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
+            tag_joined(falls, joint_other(&joints->items[j], id), id);
         if (tracked->hit > 0) array_push(&falls->spreading, id);
     }
 }
 
 /// It ends, because a tag is only ever replaced by one that outranks it.
-static void spread_tags(Falls *falls) {
+static void spread_tags(Falls *falls, const Joints *joints) {
     while (falls->spreading.count > 0) {
         EntityId id = array_pop(&falls->spreading);
         if (falls->bodies[id].moved_at != falls->now) continue;
         for (int n = 0; n < MAX_NEIGHBOURS; n++)
             tag_neighbour(falls, id, falls->bodies[id].neighbours[n]);
+        for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
+            tag_joined(falls, id, joint_other(&joints->items[j], id));
     }
 }
 
@@ -227,7 +241,9 @@ static void find_falls(Falls *falls, const Game *game) {
         Pose pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)};
         if (tracked->hit == 0)
             tracked->start = pose;
-        else if (has_fallen(tracked, &game->entities.items[body->user_data].shape, pose, falls->up))
+        else if (!falls->is_tied[body->user_data] && !falls->is_machinery[body->user_data]
+                 && has_fallen(tracked, &game->entities.items[body->user_data].shape, pose,
+                               falls->up))
             record_event(falls, tracked);
     }
 }
@@ -253,7 +269,9 @@ static void forget_later_falls(Falls *falls, const Game *game,
 
 void falls_observe(Falls *falls, const Game *game, const ScorerId scorers[MAX_PLAYERS]) {
     falls->now++;
-    if (game->tick <= falls->furthest) forget_later_falls(falls, game, scorers);
+    bool is_rewound = game->tick <= falls->furthest;
+    if (is_rewound) forget_later_falls(falls, game, scorers);
+    if (is_rewound || game->joints.ended.count > 0) ties_find(game, TIES_WHOLE, falls->is_tied);
     falls->tick = falls->furthest = game->tick;
     array_clear(&falls->latest);
     array_clear(&falls->undone);
@@ -264,12 +282,13 @@ void falls_observe(Falls *falls, const Game *game, const ScorerId scorers[MAX_PL
     track_spawned(falls, game, &game->entities.spawned, scorers);
     tag_impacts(falls, game);
     tag_blasts(falls, game);
-    tag_moving(falls);
-    spread_tags(falls);
+    tag_moving(falls, &game->joints);
+    spread_tags(falls, &game->joints);
     find_falls(falls, game);
     for (size_t i = 0; i < game->entities.removed.count; i++) {
-        TrackedBody *tracked = &falls->bodies[game->entities.removed.items[i]];
-        if (tracked->state == TRACK_STANDING) record_event(falls, tracked);
+        EntityId id = game->entities.removed.items[i];
+        if (falls->bodies[id].state == TRACK_STANDING && !falls->is_machinery[id])
+            record_event(falls, &falls->bodies[id]);
     }
 }
 
@@ -315,7 +334,8 @@ SavedFalls falls_save(const Falls *falls, const Game *game) {
 void falls_restore(Falls *falls, const SavedFalls *saved, size_t scorer_count) {
     for (; falls->first_prop > saved->first_prop; falls->first_prop--) {
         TrackedBody *prop = &falls->bodies[falls->first_prop - 1];
-        falls->total -= prop->state == TRACK_STANDING;
+        falls->total -=
+            prop->state == TRACK_STANDING && !falls->is_machinery[falls->first_prop - 1];
         prop->state = TRACK_IGNORED;
     }
     falls->hits = 1;
@@ -344,14 +364,18 @@ void falls_create(Falls *falls, const Game *game) {
     *falls =
         (Falls){.bodies = memory_allocate(game->body_count + MAX_REUSED_IDS, sizeof(TrackedBody)),
                 .events = memory_allocate(game->body_count, sizeof(FallEvent)),
+                .is_tied = memory_allocate(game->body_count, sizeof(bool)),
+                .is_machinery = memory_allocate(game->body_count, sizeof(bool)),
                 .first_prop = game->body_count,
                 .tick = game->tick,
                 .up = vec3_normalise_or(vec3_negate(game->world_settings.gravity), vec3(0, 1, 0)),
                 .now = 1};
+    ties_find(game, TIES_WHOLE, falls->is_tied);
+    ties_find(game, TIES_UNBREAKABLE, falls->is_machinery);
     for (EntityId id = 0; id < game->entities.count; id++) {
         const Entity *entity = &game->entities.items[id];
         TrackedBody *tracked = &falls->bodies[id];
-        if (entity->is_static || game_shot(game, id)) {
+        if (!entity_is_dynamic(entity) || game_shot(game, id)) {
             tracked->state = TRACK_IGNORED;
             continue;
         }
@@ -359,13 +383,15 @@ void falls_create(Falls *falls, const Game *game) {
         tracked->start = game_entity_state(game, id).pose;
         tracked->min_distance = 0.5f * float_min(size.x, float_min(size.y, size.z));
         for (int n = 0; n < MAX_NEIGHBOURS; n++) tracked->neighbours[n] = (uint16_t)id;
-        falls->total++;
+        falls->total += !falls->is_machinery[id];
     }
 }
 
 void falls_destroy(Falls *falls) {
     free(falls->bodies);
     free(falls->events);
+    free(falls->is_tied);
+    free(falls->is_machinery);
     array_free(&falls->latest);
     array_free(&falls->undone);
     array_free(&falls->moved);

@@ -1,8 +1,9 @@
 // Which of a scene's bodies have fallen, and who gets the credit. docs/playing.md has the rules.
 //
 // A shot tags what it hits with its player. The tag passes on with each collision, and to whatever
-// starts to move beside a tagged body. A tagged body has fallen once it is far enough from where it
-// stood. The cost follows what moves, and not the world's size.
+// starts to move beside a tagged body or is joined to one. A tagged body has fallen once it is far
+// enough from where it stood, and no longer tied down. The cost follows what moves, and not the
+// world's size.
 #pragma once
 
 #include "server/game/game.h"
@@ -20,6 +21,8 @@ typedef struct {
 
     TrackedBody *bodies;      // by entity, as they were at `furthest`
     FallEvent *events;        // by body
+    bool *is_tied;            // by body, at `furthest`
+    bool *is_machinery;       // tied down for good, so that it passes on tags but never counts
     EntityId first_prop;      // a resumed game has its earlier props among its bodies
     uint64_t tick, furthest;  // the game's: that the counts are of, and the last that was observed
     Vec3 up;

@@ -67,13 +67,17 @@ static void put_vector(TraceBuffer *buffer, Vec3 v) {
     put_numbers(buffer, (const float[]){v.x, v.y, v.z}, 3);
 }
 
-/// All of an entry but for its own keys and its closing brace.
-static void begin_entry(TraceBuffer *buffer, uint64_t id, const EntityState *state) {
+static void begin_item(TraceBuffer *buffer, uint64_t id) {
     if (buffer->bytes + sizeof buffer->bytes - buffer->at < MAX_ENTRY_BYTES) flush(buffer);
-    Quat q = state->pose.orientation;
     put(buffer, buffer->is_list_empty ? "{\"id\":" : ",{\"id\":");
     buffer->is_list_empty = false;
     put_count(buffer, id);
+}
+
+/// All of an entry but for its own keys and its closing brace.
+static void begin_entry(TraceBuffer *buffer, uint64_t id, const EntityState *state) {
+    Quat q = state->pose.orientation;
+    begin_item(buffer, id);
     put(buffer, ",\"position\":");
     put_vector(buffer, state->pose.position);
     put(buffer, ",\"orientation\":");
@@ -139,6 +143,28 @@ static void put_keyframe_shots(TraceBuffer *buffer, const KeyframePlayer *player
     }
 }
 
+static void put_joint(TraceBuffer *buffer, JointId id, JointStatus status, float force) {
+    if (status == JOINT_REMOVED) return;
+    begin_item(buffer, id);
+    put(buffer, status == JOINT_BROKEN ? ",\"broken\":true" : ",\"broken\":false");
+    put(buffer, ",\"force\":");
+    buffer->at = decimal_write(buffer->at, force);
+    put(buffer, "}");
+}
+
+static void put_live_joints(TraceBuffer *buffer, const Game *game) {
+    for (JointId id = 0; id < game->joints.count; id++)
+        put_joint(buffer, id, game->joints.items[id].status, game_joint_force(game, id));
+}
+
+static void put_keyframe_joints(TraceBuffer *buffer, const KeyframePlayer *player) {
+    for (JointId id = 0; id < player->joints.count; id++) {
+        float force;
+        JointStatus status = keyframe_player_joint(player, id, &force);
+        put_joint(buffer, id, status, force);
+    }
+}
+
 static bool cannot_write(const Trace *trace, Error *error) {
     error_set(error, "cannot write the trace: %s",
               errno == EAGAIN ? "its reader does not keep up" : strerror(errno));
@@ -163,6 +189,11 @@ static bool write_line(Trace *trace, TraceSource source, Error *error) {
         put_live_shots(&buffer, source.game);
     else
         put_keyframe_shots(&buffer, source.player);
+    begin_list(&buffer, "],\"joints\":[");
+    if (source.game)
+        put_live_joints(&buffer, source.game);
+    else
+        put_keyframe_joints(&buffer, source.player);
     put(&buffer, "]}\n");
     flush(&buffer);
 

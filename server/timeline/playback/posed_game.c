@@ -88,6 +88,16 @@ static void follow_reused(PosedGame *posed, const KeyframePlayer *player, Entity
     if (proxy->id != NO_ENTITY) move(posed, proxy->id, state, is_new);
 }
 
+/// One that was removed goes with its body.
+static void follow_joints(Game *game, const KeyframePlayer *player) {
+    for (JointId id = 0; id < game->joints.count; id++) {
+        float force;
+        if (game->joints.items[id].status == JOINT_WHOLE
+            && keyframe_player_joint(player, id, &force) == JOINT_BROKEN)
+            joints_break(&game->joints, game->world, id, force);
+    }
+}
+
 void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
                        const WorldSettings *world_settings) {
     Game *game = &posed->game;
@@ -96,6 +106,7 @@ void posed_game_follow(PosedGame *posed, const KeyframePlayer *player,
         game_apply(game, &(GameCommand){GAME_COMMAND_SET_WORLD_SETTINGS,
                                         .world_settings = *world_settings});
     array_clear(&posed->moved);
+    follow_joints(game, player);
     for (EntityId id = 0; id < game->body_count; id++) follow_body(posed, player, id);
     for (EntityId id = game->body_count; id < player->entities.count; id++) {
         if (id - game->body_count == posed->proxies.count)

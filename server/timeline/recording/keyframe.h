@@ -4,7 +4,10 @@
 //     ids skipped | change
 //     ids skipped | ENTRY_NEW_SHOT | type, owner, number, age | change to the muzzle | change
 //     ids skipped | ENTRY_NEW_PROP | shape | change
+//     ids skipped | ENTRY_JOINT
+//     ids skipped | ENTRY_BROKEN_JOINT | age, force
 //
+// Joints have the ids after the scene's bodies and MAX_STORED_IDS more.
 // A change is a byte with a bit for each part of a PoseCode that differs, and those differences.
 #pragma once
 
@@ -16,6 +19,9 @@ enum {
     ENTRY_GONE = 0x80,
     ENTRY_NEW_SHOT = 0x81,
     ENTRY_NEW_PROP = 0x82,
+    ENTRY_JOINT = 0x83,
+    ENTRY_BROKEN_JOINT = 0x84,
+    MAX_STORED_IDS = 65536,  // of shots and props; it leaves MAX_REUSED_IDS room to change
     POSE_PARTS = 7,
 };
 

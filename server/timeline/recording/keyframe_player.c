@@ -4,8 +4,6 @@
 
 #include "server/timeline/recording/journal.h"
 
-/// The format's own limit, which leaves MAX_REUSED_IDS room to change.
-enum { MAX_STORED_IDS = 65536 };
 static_assert(MAX_REUSED_IDS <= MAX_STORED_IDS, "every shot and prop can be in a keyframe");
 
 KeyframePlayer keyframe_player_start(RecordingReader *reader) {
@@ -59,14 +57,34 @@ static void take_entry(RecordingReader *reader, EntityId id, uint64_t start,
     pose_take_change(in, &entity->to);
 }
 
+static void take_joint(KeyframePlayer *player, JointId id) {
+    Cursor *in = &player->reader->rest;
+    uint64_t kind = cursor_fixed(in, 1), tick = player->reader->head.tick;
+    KeyframeJoint joint = {kind != ENTRY_GONE, .break_tick = UINT64_MAX};
+    if (kind == ENTRY_BROKEN_JOINT) {
+        joint.break_tick = tick - cursor_varint(in, tick);
+        joint.force = cursor_float(in);
+        if (!isfinite(joint.force) || joint.force < 0) in->has_failed = true;
+    } else if (kind != ENTRY_JOINT && kind != ENTRY_GONE) {
+        in->has_failed = true;
+    }
+    if (id >= player->joints.count) array_resize(&player->joints, id + 1);
+    player->joints.items[id] = joint;
+}
+
 static bool take_keyframe(KeyframePlayer *player, uint64_t start, Error *error) {
     RecordingReader *reader = player->reader;
     Cursor *in = &reader->rest;
-    uint32_t id_count = reader->world.body_count + MAX_STORED_IDS;
+    uint32_t first_joint = reader->world.body_count + MAX_STORED_IDS;
+    uint32_t id_count = first_joint + SCENE_MAX_JOINTS;
     for (EntityId id = 0; in->left > 0 && !in->has_failed; id++) {
         id += (EntityId)cursor_varint(in, id_count);
         if (id >= id_count) in->has_failed = true;
         if (in->has_failed) break;
+        if (id >= first_joint) {
+            take_joint(player, id - first_joint);
+            continue;
+        }
         if (id >= player->entities.count) array_resize(&player->entities, id + 1);
         take_entry(reader, id, start, &player->entities.items[id]);
     }
@@ -92,6 +110,7 @@ ReplayResult keyframe_player_next(KeyframePlayer *player, Error *error) {
         case CHUNK_DONE: return REPLAY_ENDED;
         case CHUNK_WORLD:
             array_clear(&player->entities);
+            array_clear(&player->joints);
             player->undone = 0;
             break;
         case CHUNK_TICKS: player->known_until = reader->head.tick; break;
@@ -102,6 +121,7 @@ ReplayResult keyframe_player_next(KeyframePlayer *player, Error *error) {
         case CHUNK_FULL:  // any later one repeats what is known, for those who seek
             if (!is_new_world && !has_gone_back) break;
             array_clear(&player->entities);
+            array_clear(&player->joints);
             player->tick = reader->head.tick;
             player->undone = reader->world.undone;
             if (!take_keyframe(player, player->tick, error)) return REPLAY_BAD_FILE;
@@ -145,6 +165,15 @@ bool keyframe_player_entity_state(const KeyframePlayer *player, EntityId id, Ent
     return true;
 }
 
+JointStatus keyframe_player_joint(const KeyframePlayer *player, JointId id, float *force) {
+    *force = 0;
+    if (id >= player->joints.count || !player->joints.items[id].exists) return JOINT_REMOVED;
+    const KeyframeJoint *joint = &player->joints.items[id];
+    if (player->tick == joint->break_tick) *force = joint->force;
+    return player->tick >= joint->break_tick ? JOINT_BROKEN : JOINT_WHOLE;
+}
+
 void keyframe_player_free(KeyframePlayer *player) {
+    array_free(&player->joints);
     array_free(&player->entities);
 }

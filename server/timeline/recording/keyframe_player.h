@@ -22,9 +22,16 @@ typedef struct {
 } KeyframeEntity;
 
 typedef struct {
+    bool exists;
+    uint64_t break_tick;  // the recording's; UINT64_MAX for none so far
+    float force;          // N, that broke it
+} KeyframeJoint;
+
+typedef struct {
     RecordingReader *reader;
     uint64_t tick;                   // of the recording
     ARRAY(KeyframeEntity) entities;  // by id; shots and props come after the world's `body_count`
+    ARRAY(KeyframeJoint) joints;     // by id
 
     uint64_t undone;       // the world's, as of the keyframe that is shown
     uint64_t known_until;  // the tick up to which the entities hold
@@ -43,5 +50,9 @@ uint64_t keyframe_player_game_tick(const KeyframePlayer *player);
 /// Returns false when that entity is not in the world now. Between keyframes a pose is
 /// interpolated. The velocities are the mean between them, and `awake` means that it moves.
 bool keyframe_player_entity_state(const KeyframePlayer *player, EntityId id, EntityState *state);
+
+/// Any id may be asked for. Keyframes have a `force` only for the tick at which it broke the joint,
+/// and it is otherwise 0.
+JointStatus keyframe_player_joint(const KeyframePlayer *player, JointId id, float *force);
 
 void keyframe_player_free(KeyframePlayer *player);

@@ -71,11 +71,37 @@ static bool put_entity(RecordingWriter *writer, const Game *game, EntityId id,
     return state.awake;
 }
 
+static void put_joint(KeyframeEntries *entries, const Game *game, JointId id, uint64_t age,
+                      float force) {
+    static const uint8_t kinds[] = {[JOINT_WHOLE] = ENTRY_JOINT,
+                                    [JOINT_BROKEN] = ENTRY_BROKEN_JOINT,
+                                    [JOINT_REMOVED] = ENTRY_GONE};
+    JointStatus status = game->joints.items[id].status;
+    begin_entry(entries, game->body_count + MAX_STORED_IDS + id);
+    bytes_put_fixed(entries->out, kinds[status], 1);
+    if (status != JOINT_BROKEN) return;
+    bytes_put_varint(entries->out, age);
+    bytes_put_float(entries->out, isfinite(force) ? force : 0);
+}
+
+static int by_joint(const void *first, const void *second) {
+    const UnwrittenJointEnd *a = first, *b = second;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void put_ended_joints(RecordingWriter *writer, const Game *game, KeyframeEntries *entries) {
+    UnwrittenJointEnd *ends = writer->joint_ends.items;
+    if (writer->joint_ends.count > 1) qsort(ends, writer->joint_ends.count, sizeof *ends, by_joint);
+    for (size_t i = 0; i < writer->joint_ends.count; i++)
+        put_joint(entries, game, ends[i].id, writer->tick - ends[i].tick, ends[i].force);
+    array_clear(&writer->joint_ends);
+}
+
 static void mark_dirty(RecordingWriter *writer, EntityId id) {
     writer->dirty.items[id / 64] |= UINT64_C(1) << id % 64;
 }
 
-/// Appends an entry for every living entity. A new world must begin with this.
+/// Appends an entry for every living entity and every joint. A new world must begin with this.
 static void put_all_entities(RecordingWriter *writer, const Game *game) {
     size_t id_count = (size_t)game->body_count + MAX_REUSED_IDS;
     array_clear(&writer->written);
@@ -85,6 +111,9 @@ static void put_all_entities(RecordingWriter *writer, const Game *game) {
     KeyframeEntries entries = {.out = &writer->body};
     for (EntityId id = 0; id < game->entities.count; id++)
         if (put_entity(writer, game, id, &entries)) mark_dirty(writer, id);
+    for (JointId id = 0; id < game->joints.count; id++)
+        put_joint(&entries, game, id, 0, game->joints.items[id].breaking_force);
+    array_clear(&writer->joint_ends);
 }
 
 // A body takes longer to fall asleep than keyframes are apart. So one that has moved since the last
@@ -103,6 +132,7 @@ static void put_changed_entities(RecordingWriter *writer, Game *game) {
             if (put_entity(writer, game, id, &entries)) mark_dirty(writer, id);
         }
     }
+    put_ended_joints(writer, game, &entries);
 }
 
 // ---- Chunks ----
@@ -202,6 +232,10 @@ void recording_add_tick(RecordingWriter *writer, Game *game, const GameCommands 
         mark_dirty(writer, game->entities.spawned.items[i]);
     for (size_t i = 0; i < game->entities.removed.count; i++)
         mark_dirty(writer, game->entities.removed.items[i]);
+    for (size_t i = 0; i < game->joints.ended.count; i++) {
+        const JointEnd *end = &game->joints.ended.items[i];
+        array_push(&writer->joint_ends, (UnwrittenJointEnd){end->id, writer->tick, end->force});
+    }
     uint64_t age = writer->tick - writer->world_start;
     if (age % KEYFRAME_INTERVAL == 0) put_moves(writer, game);
     if (age % MAX_SPAN_TICKS == 0) recording_end_span(writer, game);
@@ -245,5 +279,6 @@ void recording_writer_free(RecordingWriter *writer) {
     array_free(&writer->body);
     array_free(&writer->written);
     array_free(&writer->dirty);
+    array_free(&writer->joint_ends);
     array_free(&writer->moved);
 }

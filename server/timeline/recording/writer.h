@@ -12,6 +12,12 @@ typedef struct {
 } WrittenEntity;
 
 typedef struct {
+    JointId id;
+    uint64_t tick;
+    float force;
+} UnwrittenJointEnd;
+
+typedef struct {
     Bytes out;  // whole chunks, for the caller to take and clear
 
     // Ticks of the recording.
@@ -26,10 +32,11 @@ typedef struct {
     Bytes commands;  // of the open span
     Bytes body;      // scratch
 
-    ARRAY(WrittenEntity) written;   // by id
-    ARRAY(uint64_t) dirty;          // a bit for each id that may differ from what was written
-    EntityStates moved;             // scratch
-    size_t full_bytes, move_bytes;  // of the last full keyframe, and of those since
+    ARRAY(WrittenEntity) written;         // by id
+    ARRAY(uint64_t) dirty;                // a bit for each id that may differ from what was written
+    ARRAY(UnwrittenJointEnd) joint_ends;  // since the last keyframe
+    EntityStates moved;                   // scratch
+    size_t full_bytes, move_bytes;        // of the last full keyframe, and of those since
 } RecordingWriter;
 
 /// How a file begins that takes up a world from the last: with `head`, and then the scene, which

@@ -53,6 +53,40 @@ static void overlaps_are_named_by_their_places_in_the_file(void **state) {
     assert_int_equal(run_server("check s --strict").status, 1);
 }
 
+static void joints_hold_bodies_up_and_excuse_their_overlaps(void **state) {
+    (void)state;
+#define PAIR "'bodies': [" AT(CUBE, 0, 5, 0) AT(CUBE, 0.8, 5, 0) "], 'joints': ["
+#define WELD "{'type': 'weld', 'anchor': [0, 5, 0], "
+    assert_string_equal(check("{" PAIR WELD "'a': 0, 'b': 1}, " WELD "'b': 1}]}").out,
+                        "s: a valid scene of 2 bodies (0 static, 0 from builders) and 0 shots, "
+                        "with 2 joints\nno warnings\n");
+    assert_non_null(strstr(check("{" PAIR WELD "'a': 0, 'b': 1}]}").out, "in the air"));
+    assert_warnings("{" PAIR WELD "'a': 0, 'b': 1, 'collide': true}, " WELD "'b': 0}]}",
+                    "warning: bodies[0] at [0, 5, 0] overlaps bodies[1] at [0.8, 5, 0]\n");
+}
+
+static void what_is_ignored_or_will_jerk_is_warned_of(void **state) {
+    (void)state;
+    assert_warnings("{'bodies': [{" CUBE ", 'static': true, 'angular_velocity': [0, 1, 0]}]}",
+                    "warning: bodies[0] at [0, 0, 0] is static, so its velocity is ignored; "
+                    "\"kinematic\": true would keep it\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+    assert_warnings("{'bodies': [{" CUBE ", 'kinematic': true, 'velocity': [1, 0, 0]}]}",
+                    "no warnings\n");
+    assert_warnings(
+        "{'bodies': [{" CUBE ", 'kinematic': true, 'force': [1, 0, 0]}], 'joints': [" WELD
+        "'b': 0}]}",
+        "warning: joint 0, a weld on bodies[0] at [0, 0, 0], does nothing, since neither of its "
+        "sides can be pushed\n"
+        "warning: bodies[0] at [0, 0, 0] is kinematic, so its force and torque are ignored\n");
+    assert_warnings(
+        "{'bodies': [" AT(CUBE, 0, 5,
+                          0) "], 'joints': [{'type': 'rope', 'b': 0,"
+                             " 'anchor_a': [0, 9, 0], 'anchor_b': [0, 5, 0], 'length': 3.5}]}",
+        "warning: joint 0, a rope on bodies[0] at [0, 5, 0], begins 0.5 m from where its anchors, "
+        "length and limits allow, and will jerk\n");
+}
+
 static void an_overlap_follows_the_turned_shape(void **state) {
     (void)state;
 #define LOG "'shape': 'capsule', 'radius': 0.2, 'length': 2"
@@ -147,6 +181,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_sound_scene_gets_a_summary),
         IN_FOLDER(overlaps_are_named_by_their_places_in_the_file),
+        IN_FOLDER(joints_hold_bodies_up_and_excuse_their_overlaps),
+        IN_FOLDER(what_is_ignored_or_will_jerk_is_warned_of),
         IN_FOLDER(an_overlap_follows_the_turned_shape),
         IN_FOLDER(the_smallest_bodies_may_touch_but_not_overlap),
         IN_FOLDER(a_floating_stack_hangs_though_it_touches_a_wall),

@@ -35,6 +35,13 @@ Game load_game(const char *json) {
     return start_game(&scene);
 }
 
+void assert_scene_refused(const char *json, const char *words) {
+    Scene scene;
+    Error error;
+    if (try_scene(&scene, json, &error)) fail_msg("accepted: %s", json);
+    if (!strstr(error.message, words)) fail_msg("\"%s\" lacks \"%s\"", error.message, words);
+}
+
 void run_ticks(Game *game, int ticks) {
     for (int i = 0; i < ticks; i++) game_step(game, NULL);
 }

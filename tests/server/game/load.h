@@ -13,6 +13,9 @@ Game load_game(const char *json);
 /// Frees the scene.
 Game start_game(Scene *scene);
 
+/// The scene is refused with a message that has `words`.
+void assert_scene_refused(const char *json, const char *words);
+
 void run_ticks(Game *game, int ticks);
 
 /// Runs 5 s. No body may move by more than 5 mm, and all must be asleep by then.

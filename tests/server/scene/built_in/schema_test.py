@@ -13,6 +13,8 @@ from jsonschema import Draft7Validator
 SERVER, SAVE_SCENE = sys.argv[1:3]
 ROOT = Path(__file__).resolve().parents[4]
 EVERY_KEY = ROOT / "tests/server/scene/format1_every_key.json"
+MACHINES = ROOT / "tests/server/scene/format1_machines.json"
+KINDS = ("shape", "build", "type")  # the keys that decide which others an object has
 SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
 VALIDATOR = Draft7Validator(SCHEMA)
 BALL = {"shape": "sphere", "radius": 1}
@@ -53,12 +55,11 @@ def loader_keys(scene, path):
 
 def schema_keys(scene, path, candidates):
     """Each key gets its own name as its value, by which an error about it is known."""
-    marked = {key: f"<{key}>" for key in candidates - {"shape", "build"}}
-    trial = with_keys(scene, path, {**dict.fromkeys(candidates, 0), **marked})
+    marked = {key: f"<{key}>" for key in candidates}
     place = scene
     for step in path:
         place = place[step]
-    trial = with_keys(trial, path, {key: place[key] for key in ("shape", "build") if key in place})
+    trial = with_keys(scene, path, {**marked, **{key: place[key] for key in KINDS if key in place}})
     known = set(candidates)
     for error in VALIDATOR.iter_errors(trial):
         if error.schema is False:
@@ -89,12 +90,15 @@ class SchemaTest(unittest.TestCase):
         saved = json.loads(subprocess.check_output([SAVE_SCENE, EVERY_KEY]))
         self.assertEqual(len(saved["bodies"]), 39)
         self.assertEqual(faults(saved), [])
+        saved = json.loads(subprocess.check_output([SAVE_SCENE, MACHINES]))
+        self.assertEqual(len(saved["joints"]), 7 + 4 + 10 + 8)
+        self.assertEqual(faults(saved), [])
 
-    def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scene_uses_them(self):
-        scene = json.loads(EVERY_KEY.read_bytes())
+    def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
+        scenes = [json.loads(file.read_bytes()) for file in (EVERY_KEY, MACHINES)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
         in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
-        for path, place in objects_in(scene):
+        for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
             keys = loader_keys(scene, path)
             self.assertEqual(schema_keys(scene, path, in_schema | keys), keys, path)
             in_loader |= keys
@@ -122,6 +126,12 @@ class SchemaTest(unittest.TestCase):
             {"builders": [{"build": "wall", "columns": 1, "courses": 1, "body": BALL}]},
             {"builders": [{"build": "grid", "count": 3, "body": BALL}]},
             {"builders": [{"build": "row", "body": BALL}]},
+            {"builders": [{"build": "chain", "from": [0, 0, 0], "to": [1, 0, 0]}]},
+            {"builders": [{"build": "ragdoll", "body": BALL}]},
+            {"bodies": [{**BALL, "locked_axes": ["w"]}]},
+            {"bodies": [BALL], "joints": [{"type": "weld", "b": 0}]},
+            {"bodies": [BALL], "joints": [{"type": "hinge", "b": 0, "anchor": [0, 0, 0]}]},
+            {"bodies": [BALL], "joints": [{"type": "rope", "b": 0, "anchor": [0, 0, 0]}]},
             {"shots": [{"type": "bow"}]},
             {"shots": [{"type": "laser", "tick": 1.5}]},
             {"lesson": [{"caption": "a", "show": ["all"]}]},
