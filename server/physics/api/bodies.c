@@ -21,6 +21,7 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     Body body = body_from_def(def, &shape, &world->step);
     BodyId id = bodies_add(&world->bodies, &body, &shape, first_flags(def, &body));
     if (id == GROUND) return (tp_body){0};
+    if (def->is_sensor) world->bodies.flags.items[id] |= BODY_SENSOR;
     filters_set(&world->bodies, id, def->filter);
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};

@@ -28,6 +28,7 @@ static void copy_pairs(Pairs *to, const Pairs *from) {
     copy_array(&to->dormant, &from->dormant);
     copy_array(&to->first_dormant, &from->first_dormant);
     copy_array(&to->free_slots, &from->free_slots);
+    copy_array(&to->sensed, &from->sensed);
 }
 
 static void copy_bodies(tp_world *to, const tp_world *from) {
@@ -76,6 +77,8 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     copy_array(&to->islands.list, &from->islands.list);
     copy_array(&to->islands.bodies, &from->islands.bodies);
     copy_array(&to->contact_events, &from->contact_events);
+    copy_array(&to->contact_ends.events, &from->contact_ends.events);
+    copy_array(&to->sensor_events, &from->sensor_events);
     copy_array(&to->lost_bodies, &from->lost_bodies);
     copy_array(&to->broken_joints, &from->broken_joints);
     to->motor_work = from->motor_work;

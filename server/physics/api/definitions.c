@@ -65,6 +65,8 @@ tp_problem tp_world_def_check(const tp_world_def *def) {
              || (def->steps_per_second >= TP_MIN_STEPS_PER_SECOND
                  && def->steps_per_second <= TP_MAX_STEPS_PER_SECOND),
          {"steps_per_second", "must be from 30 to 240"}},
+        {def->contact_events || !def->contact_end_events,
+         {"contact_end_events", "needs contact_events too"}},
     };
     return first_broken(rules, sizeof rules / sizeof *rules);
 }

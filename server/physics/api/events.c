@@ -23,6 +23,7 @@ static tp_contact_event describe(const tp_world *world, const Contact *contact,
 
 void events_gather(tp_world *world) {
     array_clear(&world->contact_events);
+    array_clear(&world->contact_ends.events);
     if (!world->step.settings.contact_events) return;
     const Ids *indices = &world->islands.contacts;
     for (size_t i = 0; i < indices->count; i++) {
@@ -37,6 +38,16 @@ void events_gather(tp_world *world) {
 const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *count) {
     *count = world->contact_events.count;
     return world->contact_events.items;
+}
+
+const tp_contact_end_event *tp_world_contact_end_events(const tp_world *world, size_t *count) {
+    *count = world->contact_ends.events.count;
+    return world->contact_ends.events.items;
+}
+
+const tp_sensor_event *tp_world_sensor_events(const tp_world *world, size_t *count) {
+    *count = world->sensor_events.count;
+    return world->sensor_events.items;
 }
 
 const tp_body_state *tp_world_lost_bodies(const tp_world *world, size_t *count) {

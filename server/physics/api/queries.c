@@ -29,13 +29,25 @@ static Body make_ball(Vec3 position, float radius) {
                   .margin = 1e-3f};
 }
 
-/// Finds the bodies near the query's path through one step.
-static void search_near(const tp_world *world, const Body *query, Ids *found) {
+/// Over the bodies near the query's path through one step.
+static TreeWalk walk_near(const tp_world *world, const Body *query) {
     const BodyId first = 0;
     Bounds path;
     scalar_kernels()->bound_paths(&world->step, query, &first, 1, false, &path);
-    array_clear(found);
-    world->step.collision->search_tree(&world->broad_phase.tree, &path, found);
+    return tree_walk(&world->broad_phase.tree, path);
+}
+
+static bool sees(const tp_query_filter *filter, const Bodies *bodies, BodyId id) {
+    return (filter->mask == 0 || filter->mask & bodies->extras.items[id].filter.category)
+           && (filter->sensors || !(bodies->flags.items[id] & BODY_SENSOR))
+           && (id == GROUND || id != bodies_find(bodies, filter->ignore));
+}
+
+/// Returns GROUND when the filter sees no more.
+static BodyId next_near(const tp_world *world, TreeWalk *walk, const tp_query_filter *filter) {
+    for (BodyId id; world->step.collision->walk_tree(&world->broad_phase.tree, walk, &id);)
+        if (sees(filter, &world->bodies, id)) return id;
+    return GROUND;
 }
 
 /// The normal is from the body, which is held still, to the query.
@@ -53,17 +65,18 @@ static CastResult cast_against(const tp_world *world, BodyId id, const Body *que
 }
 
 /// Casts the ball through one step, and returns whether it hit.
-static bool cast_stretch(const tp_world *world, const Body *ball, Ids *found, tp_hit *hit) {
-    search_near(world, ball, found);
-    if (world->step.settings.has_ground) array_push(found, GROUND);
+static bool cast_stretch(const tp_world *world, const Body *ball, const tp_query_filter *filter,
+                         tp_hit *hit) {
     CastResult best = {.time = NEVER};
     BodyId best_id = GROUND;
-    for (size_t i = 0; i < found->count; i++) {
-        CastResult result = cast_against(world, found->items[i], ball, &BALL);
-        if (result.time > best.time || (result.time == best.time && found->items[i] > best_id))
-            continue;
+    if (world->step.settings.has_ground && sees(filter, &world->bodies, GROUND))
+        best = cast_against(world, GROUND, ball, &BALL);
+    TreeWalk walk = walk_near(world, ball);
+    for (BodyId id; (id = next_near(world, &walk, filter)) != GROUND;) {
+        CastResult result = cast_against(world, id, ball, &BALL);
+        if (result.time > best.time || (result.time == best.time && id > best_id)) continue;
         best = result;
-        best_id = found->items[i];
+        best_id = id;
     }
     if (best.time == NEVER) return false;
     Vec3 centre = vec3_add_scaled(ball->position, ball->velocity, best.time);
@@ -82,27 +95,37 @@ static bool is_near_world(Vec3 point) {
     return vec3_length(point) <= FARTHEST;
 }
 
-bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
-                          float range, tp_hit *hit) {
+bool tp_world_cast_sphere_with(const tp_world *world, tp_vec3 origin, float radius,
+                               tp_vec3 direction, float range, tp_query_filter filter,
+                               tp_hit *hit) {
     Vec3 start = vec3_from_public(origin), way = vec3_direction(vec3_from_public(direction));
     if (!is_near_world(start) || vec3_dot(way, way) == 0
         || !(radius >= 0 && radius <= FARTHEST && range >= 0))
         return false;
     range = float_min(range, 2 * FARTHEST);
 
-    Ids found = {0};
     bool has_hit = false;
     float done = 0;
     do {
         float stretch = float_min(FIRST_STRETCH + 0.25f * done, range - done);
         Body ball = make_ball(vec3_add_scaled(start, way, done), radius);
         ball.velocity = vec3_scale(way, stretch * world->step.rate);
-        has_hit = cast_stretch(world, &ball, &found, hit);
+        has_hit = cast_stretch(world, &ball, &filter, hit);
         if (has_hit) hit->distance += done;
         done = stretch < range - done ? done + stretch : range;
     } while (!has_hit && done < range);
-    array_free(&found);
     return has_hit;
+}
+
+bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, tp_vec3 direction,
+                          float range, tp_hit *hit) {
+    return tp_world_cast_sphere_with(world, origin, radius, direction, range, (tp_query_filter){0},
+                                     hit);
+}
+
+bool tp_world_cast_ray_with(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
+                            tp_query_filter filter, tp_hit *hit) {
+    return tp_world_cast_sphere_with(world, origin, 0, direction, range, filter, hit);
 }
 
 bool tp_world_cast_ray(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
@@ -120,8 +143,9 @@ static Bounds resting_bounds(const Body *body) {
     return bounds_grow(box, body->radius + 1e-3f + 1e-5f * bounds_longest_edge(&box));
 }
 
-size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
-                        tp_quat orientation, tp_body *bodies, size_t capacity) {
+size_t tp_world_overlap_with(const tp_world *world, tp_shape shape, tp_vec3 position,
+                             tp_quat orientation, tp_query_filter filter, tp_body *bodies,
+                             size_t capacity) {
     tp_body_def def = tp_body_def_default();
     def.shape = shape;
     def.position = position;
@@ -131,19 +155,23 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
 
     Shape solid = shape_from_def(shape);
     Body query = body_from_def(&def, &solid, &world->step);
-    Ids found = {0};
-    search_near(world, &query, &found);
+    TreeWalk walk = walk_near(world, &query);
     Bounds query_bounds = resting_bounds(&query);
     size_t count = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        Bounds bounds = resting_bounds(&world->bodies.items[found.items[i]]);
+    for (BodyId id; (id = next_near(world, &walk, &filter)) != GROUND;) {
+        Bounds bounds = resting_bounds(&world->bodies.items[id]);
         if (!bounds_overlap(&bounds, &query_bounds)) continue;
-        if (cast_against(world, found.items[i], &query, &solid).distance >= 0) continue;
-        if (count < capacity) bodies[count] = bodies_handle(&world->bodies, found.items[i]);
+        if (cast_against(world, id, &query, &solid).distance >= 0) continue;
+        if (count < capacity) bodies[count] = bodies_handle(&world->bodies, id);
         count++;
     }
-    array_free(&found);
     return count;
+}
+
+size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
+                        tp_quat orientation, tp_body *bodies, size_t capacity) {
+    return tp_world_overlap_with(world, shape, position, orientation, (tp_query_filter){0}, bodies,
+                                 capacity);
 }
 
 /// These two say how a blast would push a body, and return false if it is out of reach.
@@ -182,12 +210,14 @@ size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
     Vec3 origin = vec3_from_public(def->centre);
     if (!is_near_world(origin) || !(def->radius > 0 && def->radius <= FARTHEST)) return 0;
     Body reach = make_ball(origin, def->radius);
-    Ids found = {0};
-    search_near(world, &reach, &found);
-    if (def->tumbles && found.count > 0) qsort(found.items, found.count, sizeof(BodyId), by_id);
+    Bounds near = walk_near(world, &reach).bounds;
+    Ids *found = &world->blasted;
+    array_clear(found);
+    world->step.collision->search_tree(&world->broad_phase.tree, &near, found);
+    if (def->tumbles && found->count > 0) qsort(found->items, found->count, sizeof(BodyId), by_id);
     size_t pushed = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        BodyId id = found.items[i];
+    for (size_t i = 0; i < found->count; i++) {
+        BodyId id = found->items[i];
         tp_blast_hit hit = {world->bodies.items[id].user_data, .impulse = def->impulse};
         if (!bodies_is_dynamic(&world->bodies, id)
             || !(def->tumbles ? aim_at_centre : aim_at_nearest_point)(world, id, &reach, &hit)
@@ -198,7 +228,6 @@ size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
                    vec3_from_public(hit.point));
         pushed++;
     }
-    array_free(&found);
     tree_refit(&world->broad_phase.tree);
     return pushed;
 }

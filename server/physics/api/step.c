@@ -38,6 +38,7 @@ void tp_world_step(tp_world *world) {
     apply_forces(world);
     kinematic_bodies_plan(&world->step, &world->bodies, &world->pairs);
     broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
+    sensors_begin_step(&world->sensor_events, &world->bodies, &world->pairs, &world->broad_phase);
     end_phase(world, TP_PHASE_PAIRS, &since);
 
     narrow_phase_run(&world->narrow_phase, &world->step, &world->bodies, &world->pairs,
@@ -67,6 +68,10 @@ void tp_world_step(tp_world *world) {
     pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase);
     kinematic_bodies_move(&world->step, &world->bodies, &world->broad_phase,
                           &world->pose_update.lost);
+    sensors_end_step(&world->sensor_events, &world->step, &world->bodies, &world->pairs);
+    if (world->step.settings.contact_end_events)
+        contact_ends_gather(&world->contact_ends, &world->bodies, &world->pairs,
+                            &world->contact_events);
     forces_end_step(&world->forces, &world->step, &world->bodies);
     sleep_resting_islands(&world->step, &world->bodies, &world->islands);
     kinematic_bodies_rest(&world->bodies);

@@ -32,7 +32,6 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
             return "a body's state is not finite";
         if (!(fabsf(quat_dot(body->orientation, body->orientation) - 1) < 1e-4f))
             return "an orientation is not of unit length";
-        if (!(flags & BODY_AWAKE) && body_is_moving(body)) return "a sleeper has a velocity";
         if (flags & (BODY_FAST | BODY_DEFLECTED | BODY_REORIENTED))
             return "a flag has outlived its step";
     }
@@ -87,8 +86,10 @@ static bool is_asleep(const Bodies *bodies, BodyId id) {
 /// They form rings exactly if each sleeper follows one other.
 static const char *check_sleepers(const tp_world *world, uint8_t *seen) {
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
-        if (!is_asleep(&world->bodies, id)) continue;
         const Body *body = &world->bodies.items[id];
+        if (!(world->bodies.flags.items[id] & (BODY_AWAKE | BODY_GONE)) && body_is_moving(body))
+            return "a sleeper has a velocity";
+        if (!is_asleep(&world->bodies, id)) continue;
         if (!is_asleep(&world->bodies, body->next_sleeper) || seen[body->next_sleeper]++)
             return "a ring of sleepers is broken";
     }
@@ -138,6 +139,19 @@ static const char *check_pairs(const tp_world *world, uint8_t *seen) {
     for (size_t slot = 0; slot < pairs->manifolds.count; slot++)
         if (seen[slot] != 2) return "a slot is not just one of active, dormant and free";
     return NULL;
+}
+
+static const char *check_sensor_pairs(const tp_world *world) {
+    const BodyFlags *flags = world->bodies.flags.items;
+    for (size_t i = 0; i < world->pairs.sensed.count; i++) {
+        SensorPair pair = world->pairs.sensed.items[i];
+        if ((flags[pair.sensor] | flags[pair.visitor]) & BODY_NEW_BOUNDS) continue;
+        if (!(flags[pair.sensor] & BODY_SENSOR)
+            || !bodies_may_sense(&world->bodies, pair.sensor, pair.visitor)
+            || !broad_phase_overlap(&world->broad_phase, pair.visitor, pair.sensor))
+            return "a sensor is paired with a body that it cannot notice";
+    }
+    return world->pairs.ended.count > 0 ? "a contact's end has not been reported" : NULL;
 }
 
 static bool entry_contains(const Tree *tree, int level, size_t entry, const Bounds *bounds) {
@@ -199,6 +213,7 @@ const char *world_validate(tp_world *world) {
         memset(seen, 0, size);
         problem = checks[i](world, seen);
     }
+    if (!problem) problem = check_sensor_pairs(world);
     for (int thread = 0; !problem && thread < TP_MAX_THREADS; thread++)
         if (!constraint_graph_is_valid(&world->solver.scratch[thread].graph))
             problem = "a bundle has a moving body twice";

@@ -40,7 +40,10 @@ void tp_world_destroy(tp_world *world) {
     solver_free(&world->solver);
     continuous_free(&world->continuous);
     pose_update_free(&world->pose_update);
+    array_free(&world->blasted);
     array_free(&world->contact_events);
+    contact_ends_free(&world->contact_ends);
+    array_free(&world->sensor_events);
     array_free(&world->lost_bodies);
     array_free(&world->broken_joints);
     array_free(&world->validator.seen);

@@ -2,10 +2,12 @@
 // it needs.
 #pragma once
 
+#include "server/physics/api/contact_ends.h"
 #include "server/physics/collision/broad_phase.h"
 #include "server/physics/collision/continuous.h"
 #include "server/physics/collision/narrow_phase.h"
 #include "server/physics/collision/pairs.h"
+#include "server/physics/collision/sensors.h"
 #include "server/physics/convert.h"
 #include "server/physics/dynamics/forces.h"
 #include "server/physics/solver/budget.h"
@@ -29,8 +31,11 @@ struct tp_world {
     Budget budget;
     LateImpacts late;
     PoseUpdate pose_update;
+    Ids blasted;  // scratch
 
     ContactEvents contact_events;
+    ContactEnds contact_ends;
+    SensorEvents sensor_events;
     ARRAY(tp_body_state) lost_bodies;
     ARRAY(tp_joint_state) broken_joints;
     double motor_work;  // J

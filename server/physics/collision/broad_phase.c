@@ -115,8 +115,7 @@ static bool revisit_pair(BroadPhase *broad_phase, Bodies *bodies, Pair *pair, Id
             array_push(to_wake, ids[!side]);
         pair->touched &= !is_placed;
     }
-    if (stays && broad_phase_overlap(broad_phase, pair->a, pair->b))
-        pair_set_add(&broad_phase->kept, pair->a, pair->b);
+    if (stays) pair_set_add(&broad_phase->kept, pair->a, pair->b);
     return stays;
 }
 
@@ -135,6 +134,11 @@ static void revisit_pairs(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs)
                 pairs_drop(pairs, pair);
         }
         list->count = count;
+    }
+    for (size_t i = 0; i < pairs->sensed.count; i++) {
+        SensorPair pair = pairs->sensed.items[i];
+        if ((bodies->flags.items[pair.sensor] | bodies->flags.items[pair.visitor]) & BODY_REVISITED)
+            pair_set_add(&broad_phase->kept, pair.sensor, pair.visitor);
     }
     for (size_t i = 0; i < to_wake->count; i++) wake_body(bodies, pairs, to_wake->items[i]);
 }
@@ -169,7 +173,8 @@ static void search_for(const BroadPhase *broad_phase, const Step *step, const Bo
     for (size_t i = 0, made = 0; i < search->found.count; i++) {
         BodyId other = search->found.items[i];
         if (bounds_overlap(&searched[id], &searched[other])) continue;
-        if (!bodies_may_collide(bodies, id, other)) continue;
+        if (!bodies_may_collide(bodies, id, other) && !bodies_may_sense(bodies, id, other))
+            continue;
         if (flags[other] & BODY_NEW_BOUNDS) {
             if (!is_smaller(broad_phase->tree.bounds.items, id, other)) continue;
             if (flags[other] & MOTION_DYNAMIC && ++made > MIN_NEW_PAIRS_EACH
@@ -195,7 +200,12 @@ static void search_chunk(void *context, size_t chunk, int thread) {
 }
 
 static void add_pair(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs, BodyId a, BodyId b) {
-    if (broad_phase->has_revisits && pair_set_remove(&broad_phase->kept, a, b)) return;
+    if (broad_phase->has_revisits && pair_set_has(&broad_phase->kept, a, b)) return;
+    if ((bodies->flags.items[a] | bodies->flags.items[b]) & BODY_SENSOR) {
+        BodyId sensor = bodies->flags.items[a] & BODY_SENSOR ? a : b;
+        array_push(&pairs->sensed, (SensorPair){.sensor = sensor, .visitor = sensor == a ? b : a});
+        return;
+    }
     pairs_add(pairs, bodies, a, b);
     // A body that appears among sleepers, and is not awake itself, may be inside them.
     const BodyFlags telling = MOTION_DYNAMIC | BODY_AWAKE | BODY_NEW_BOUNDS;
@@ -224,7 +234,7 @@ void broad_phase_find_pairs(BroadPhase *broad_phase, const Step *step, Bodies *b
         for (size_t i = run.first; i < run.end; i += 2)
             add_pair(broad_phase, bodies, pairs, ids[i], ids[i + 1]);
     }
-    pair_set_clear(&broad_phase->kept);  // of any that were refused this time
+    pair_set_clear(&broad_phase->kept);
     for (size_t i = 0; i < broad_phase->changed.count; i++) {
         BodyId id = broad_phase->changed.items[i];
         broad_phase->searched.items[id] = broad_phase->tree.bounds.items[id];

@@ -23,12 +23,12 @@ typedef struct {
 } PairRun;
 
 typedef struct {
+    PairSearch searches[TP_MAX_THREADS];
     Tree tree;
     ARRAY(Bounds) searched;  // each body's bounds at the last search
     Ids changed;             // the bodies whose bounds have changed since
     bool has_revisits;       // whether any of those is BODY_REVISITED
     PairSet kept;            // during a search, the pairs that such bodies have already
-    PairSearch searches[TP_MAX_THREADS];
     ARRAY(PairRun) runs;
 } BroadPhase;
 

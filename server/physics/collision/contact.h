@@ -19,8 +19,9 @@ typedef enum {
 /// Two bodies whose bounds overlap.
 typedef struct {
     BodyId a, b;
-    uint32_t slot;  // of its manifold
-    bool touched;   // whether that manifold is from the pair's last step
+    uint32_t slot;   // of its manifold
+    bool touched;    // whether that manifold is from the pair's last step
+    bool has_begun;  // its contact has had a first event, and is owed an end
 } Pair;
 
 enum { MANIFOLD_POINTS = 4 };

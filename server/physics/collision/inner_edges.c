@@ -12,11 +12,6 @@ typedef struct {
     float crack;       // m
 } StaticBox;
 
-static bool contains(const Body *body, Vec3 point) {
-    Vec3 local = vec3_abs(quat_unrotate(body->orientation, vec3_sub(point, body->position)));
-    return vec3_length(vec3_max(vec3_sub(local, body->half), vec3(0, 0, 0))) <= body->radius;
-}
-
 static bool is_buried(const BroadPhase *broad_phase, const Step *step, const Bodies *bodies,
                       const StaticBox *fixed, Vec3 local, Ids *found) {
     Vec3 point = vec3_add(fixed->box->position, quat_rotate(fixed->box->orientation, local));
@@ -29,7 +24,8 @@ static bool is_buried(const BroadPhase *broad_phase, const Step *step, const Bod
     for (size_t i = 0; i < found->count; i++) {
         BodyId id = found->items[i];
         if (id != fixed->id && bodies->flags.items[id] & MOTION_STATIC
-            && contains(&bodies->items[id], point) && bodies_may_collide(bodies, id, fixed->slider))
+            && body_contains(&bodies->items[id], point)
+            && bodies_may_collide(bodies, id, fixed->slider))
             return true;
     }
     return false;

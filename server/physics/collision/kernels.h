@@ -23,6 +23,9 @@ typedef struct CollisionKernels {
     /// Appends the items whose bounds overlap.
     void (*search_tree)(const Tree *tree, const Bounds *bounds, Ids *found);
 
+    /// Writes the next of them, or returns false when there are no more.
+    bool (*walk_tree)(const Tree *tree, TreeWalk *walk, uint32_t *item);
+
     /// Brings the manifolds of up to CHUNK pairs up to date, and returns how many contacts it
     /// wrote.
     size_t (*find_contacts)(const Step *step, PairKind kind, const Body *bodies,

@@ -8,6 +8,8 @@ void pairs_free(Pairs *pairs) {
     array_free(&pairs->dormant);
     array_free(&pairs->first_dormant);
     array_free(&pairs->free_slots);
+    array_free(&pairs->sensed);
+    array_free(&pairs->ended);
 }
 
 void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end) {
@@ -52,6 +54,7 @@ void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b) {
 
 void pairs_drop(Pairs *pairs, Pair pair) {
     array_push(&pairs->free_slots, pair.slot);
+    if (pair.has_begun) array_push(&pairs->ended, pair);
 }
 
 static BodyId body_on_side(const Pair *pair, uint32_t side) {

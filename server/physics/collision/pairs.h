@@ -26,12 +26,21 @@ typedef struct {
     uint32_t next[2], previous[2];
 } DormantPair;
 
+/// A sensor and a body near it. These need no manifold, and are never dormant.
+typedef struct {
+    BodyId sensor, visitor;
+    bool is_inside;
+    bool has_changed;  // one of them had new bounds at the start of this step
+} SensorPair;
+
 typedef struct {
     PairList active[PAIR_KIND_COUNT];
     ARRAY(Manifold) manifolds;   // by slot
     ARRAY(DormantPair) dormant;  // by slot
     Ids first_dormant;           // a link, by body
     Ids free_slots;
+    ARRAY(SensorPair) sensed;
+    PairList ended;  // dropped in this step while they were owed an end
 } Pairs;
 
 void pairs_free(Pairs *pairs);

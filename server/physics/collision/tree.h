@@ -34,6 +34,20 @@ typedef struct {
     ARRAY(TreeKey) keys;
 } Tree;
 
+/// A search that needs no more memory than this. It finds the items in the order of the leaves.
+typedef struct {
+    Bounds bounds;
+    int level;
+    uint32_t node[TREE_MAX_HEIGHT + 1];      // on each level, from a root above the tree's own
+    uint32_t children[TREE_MAX_HEIGHT + 1];  // a bit for each of its entries that is still to come
+} TreeWalk;
+
+static inline TreeWalk tree_walk(const Tree *tree, Bounds bounds) {
+    TreeWalk walk = {.bounds = bounds, .level = tree->height};
+    walk.children[tree->height] = tree->height > 0;
+    return walk;
+}
+
 void tree_free(Tree *tree);
 
 void tree_insert(Tree *tree, uint32_t item, Bounds bounds);

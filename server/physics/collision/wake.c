@@ -33,6 +33,7 @@ void wake_touching(Bodies *bodies, Pairs *pairs, BodyId id) {
 
 void wake_around(Bodies *bodies, Pairs *pairs, BodyId id) {
     wake_touching(bodies, pairs, id);
+    if (bodies->flags.items[id] & BODY_SENSOR) return;
     // The pairs of those that have only just fallen asleep are not dormant yet.
     for (size_t i = 0; !bodies_is_dynamic(bodies, id) && i < bodies->fell_asleep.count; i++)
         wake_body(bodies, pairs, bodies->fell_asleep.items[i]);

@@ -22,6 +22,11 @@ void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat ori
     body->orientation = centre.orientation;
 }
 
+bool body_contains(const Body *body, Vec3 point) {
+    Vec3 local = vec3_abs(quat_unrotate(body->orientation, vec3_sub(point, body->position)));
+    return vec3_length(vec3_max(vec3_sub(local, body->half), vec3(0, 0, 0))) <= body->radius;
+}
+
 Quat body_turned(const Body *body, Vec3 rotation) {
     float angle = vec3_length(rotation);
     if (angle < 1e-12f) return body->orientation;

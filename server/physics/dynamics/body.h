@@ -95,6 +95,8 @@ static inline bool is_inside_world(Vec3 position) {
            && fabsf(position.z) <= TP_WORLD_EXTENT;
 }
 
+bool body_contains(const Body *body, Vec3 point);
+
 /// Its orientation after a turn by a rotation vector in world axes.
 Quat body_turned(const Body *body, Vec3 rotation);
 

@@ -12,7 +12,15 @@ bool filters_allow(const Bodies *bodies, BodyId a, BodyId b);
 static inline bool bodies_may_collide(const Bodies *bodies, BodyId a, BodyId b) {
     BodyFlags first = bodies->flags.items[a], second = bodies->flags.items[b];
     if (!((first | second) & MOTION_DYNAMIC)) return false;
-    return !((first | second) & (BODY_FILTERED | BODY_JOINTED)) || filters_allow(bodies, a, b);
+    if (!((first | second) & (BODY_SENSOR | BODY_FILTERED | BODY_JOINTED))) return true;
+    return !((first | second) & BODY_SENSOR) && filters_allow(bodies, a, b);
+}
+
+/// Whether one is a sensor that notices the other.
+static inline bool bodies_may_sense(const Bodies *bodies, BodyId a, BodyId b) {
+    BodyFlags first = bodies->flags.items[a], second = bodies->flags.items[b];
+    return (first ^ second) & BODY_SENSOR && !(first & second & MOTION_STATIC)
+           && filters_allow(bodies, a, b);
 }
 
 /// Keeps those of `others` that the body may collide with.

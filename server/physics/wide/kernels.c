@@ -6,6 +6,7 @@ const Kernels WIDE(kernels) = {
     .collision =
         {
             .search_tree = WIDE(search_tree),
+            .walk_tree = WIDE(walk_tree),
             .find_contacts = WIDE(find_contacts),
             .find_times_of_impact = WIDE(find_times_of_impact),
             .cast = WIDE(cast),

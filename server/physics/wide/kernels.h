@@ -5,6 +5,7 @@
 #include "server/physics/wide/backend.h"
 
 void WIDE(search_tree)(const Tree *tree, const Bounds *bounds, Ids *found);
+bool WIDE(walk_tree)(const Tree *tree, TreeWalk *walk, uint32_t *item);
 size_t WIDE(find_contacts)(const Step *step, PairKind kind, const Body *bodies, Manifold *manifolds,
                            Pair *pairs, size_t count, Contact *contacts);
 void WIDE(find_times_of_impact)(const Step *step, PairKind kind, const Body *bodies,

@@ -41,3 +41,26 @@ void WIDE(search_tree)(const Tree *tree, const Bounds *bounds, Ids *found) {
         found->items[start + i] = tree->item_at.items[found->items[next + i]];
     found->count = start + count;
 }
+
+bool WIDE(walk_tree)(const Tree *tree, TreeWalk *walk, uint32_t *item) {
+    const Bounds *bounds = &walk->bounds;
+    const Wide low[3] = {wide(bounds->low.x), wide(bounds->low.y), wide(bounds->low.z)};
+    const Wide high[3] = {wide(bounds->high.x), wide(bounds->high.y), wide(bounds->high.z)};
+    while (walk->level <= tree->height) {
+        uint32_t *children = &walk->children[walk->level];
+        if (*children == 0) {
+            walk->level++;
+            continue;
+        }
+        uint32_t entry = walk->node[walk->level] * TREE_FAN + (uint32_t)__builtin_ctz(*children);
+        *children &= *children - 1;
+        if (walk->level == 0) {
+            *item = tree->item_at.items[entry];
+            return true;
+        }
+        int below = --walk->level;
+        walk->node[below] = entry;
+        walk->children[below] = overlapping_children(&tree->levels[below].items[entry], low, high);
+    }
+    return false;
+}

@@ -1,4 +1,5 @@
-// A warmed-up step allocates nothing. The linker sends the library's allocations through here.
+// A query and a warmed-up step allocate nothing. The linker sends the library's allocations through
+// here.
 
 #include <stdatomic.h>
 
@@ -38,8 +39,9 @@ static void play_round(Rig *rig) {
 
 static void a_world_that_has_seen_it_all_before_allocates_nothing(Rig *rig) {
     tp_world_def def = tp_world_def_default();
-    def.contact_events = true;
+    def.contact_events = def.contact_end_events = true;
     rig_begin(rig, def);
+    rig_add(rig, tp_box(4 * STACKS, 1, 1), {0, HEIGHT + 1, 0}, .fixed = true, .sensor = true);
     for (int i = 0; i < STACKS; i++)
         for (int level = 0; level < HEIGHT; level++)
             rig_add(rig, tp_box(1, 1, 1), {2 * (float)i, 0.5f + (float)level, 0},
@@ -51,9 +53,30 @@ static void a_world_that_has_seen_it_all_before_allocates_nothing(Rig *rig) {
     assert_int_equal(allocations, warm);
 }
 
+static void no_cast_or_overlap_allocates_even_the_first_time(Rig *rig) {
+    rig_begin(rig, space());
+    for (int i = 0; i < 500; i++) rig_add(rig, tp_sphere(0.4f), {(float)i, 0, 0});
+    const tp_vec3 from = {-9, 0, 0}, way = {1, 0, 0};
+    const tp_query_filter nothing = {.mask = 2};
+    size_t before = allocations;
+    tp_hit hit;
+    assert_true(tp_world_cast_ray(rig->world, from, way, INFINITY, &hit));
+    assert_true(tp_world_cast_sphere(rig->world, from, 2, way, INFINITY, &hit));
+    assert_false(tp_world_cast_ray_with(rig->world, from, way, INFINITY, nothing, &hit));
+    assert_int_equal(
+        tp_world_overlap(rig->world, tp_sphere(999), from, (tp_quat){0, 0, 0, 1}, NULL, 0), 500);
+    assert_int_equal(allocations, before);
+
+    tp_world_blast(rig->world, from, 999, 1e-3f);
+    before = allocations;
+    assert_int_equal(tp_world_blast(rig->world, from, 999, 1e-3f), 500);
+    assert_int_equal(allocations, before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_world_that_has_seen_it_all_before_allocates_nothing),
+        rig_test(no_cast_or_overlap_allocates_even_the_first_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -147,6 +147,39 @@ static void jointed_bodies_pass_through_each_other_until_the_joint_is_gone(Rig *
     }
 }
 
+static void a_query_sees_only_what_its_filter_lets_it(Rig *rig) {
+    rig_begin(rig, earth());
+    rig_add(rig, tp_sphere(0.5f), {0, 8, 0}, .sensor = true);
+    tp_body self = rig_add(rig, tp_sphere(0.5f), {0, 6, 0}, .filter = {2, 1, 0});
+    rig_add(rig, tp_sphere(0.5f), {0, 4, 0}, .filter = {4, 0, 0});
+    const struct {
+        tp_query_filter filter;
+        float top;  // of the first thing from above, or -1
+        size_t bodies;
+    } cases[] = {
+        {{0}, 6.5f, 2},
+        {{.sensors = true}, 8.5f, 3},
+        {{.ignore = self}, 4.5f, 1},
+        {{.ignore = {self.index, self.generation + 1}}, 6.5f, 2},
+        {{.mask = 4}, 4.5f, 1},
+        {{.mask = 3, .ignore = self}, 0, 0},
+        {{.mask = 8}, -1, 0},
+    };
+    const tp_vec3 from = {0, 10, 0}, down = {0, -1, 0};
+    while (rig_next(rig)) {
+        int i = choose_below(rig, "case", COUNT_OF(cases));
+        tp_query_filter filter = cases[i].filter;
+        tp_hit ray = {.distance = 11}, ball = {.distance = 10};
+        tp_world_cast_ray_with(rig->world, from, down, 99, filter, &ray);
+        tp_world_cast_sphere_with(rig->world, from, 1, down, 99, filter, &ball);
+        assert_near(ray.distance, 10 - cases[i].top, 1e-3);
+        assert_near(ball.distance, 9 - cases[i].top, 1e-3);
+        assert_int_equal(tp_world_overlap_with(rig->world, tp_sphere(9), from, quat_to_tp(lying()),
+                                               filter, NULL, 0),
+                         cases[i].bodies);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(two_bodies_collide_as_their_categories_masks_and_groups_say),
@@ -156,6 +189,7 @@ int main(void) {
         rig_test(a_change_of_filter_leaves_other_contacts_as_they_were),
         rig_test(an_edge_is_not_hidden_by_a_neighbour_that_is_filtered_out),
         rig_test(jointed_bodies_pass_through_each_other_until_the_joint_is_gone),
+        rig_test(a_query_sees_only_what_its_filter_lets_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,7 @@ tp_body_def solid_def(Solid solid) {
     def.restitution = solid.restitution;
     def.is_static = solid.fixed;
     def.is_kinematic = solid.kinematic;
+    def.is_sensor = solid.sensor;
     def.filter = solid.filter;
     return def;
 }

@@ -59,7 +59,7 @@ typedef struct {
     Quat turn;
     Vec3 velocity, spin;
     float mass, friction, restitution;
-    bool fixed, kinematic;
+    bool fixed, kinematic, sensor;
     tp_filter filter;
 } Solid;
 

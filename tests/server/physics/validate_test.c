@@ -67,6 +67,7 @@ static tp_body add_random_body(Rig *rig) {
         def.force = def.torque = to_tp(random_point(random, def.mass));
     def.is_static = random_below(random, 6) == 0;
     def.is_kinematic = !def.is_static && random_below(random, 6) == 0;
+    def.is_sensor = random_below(random, 8) == 0;
     if (random_below(random, 4) == 0) def.filter = random_filter(random);
     if (random_below(random, 8) == 0) def.velocity = to_tp(random_point(random, 200));
     return rig_add_def(rig, def);
@@ -106,6 +107,7 @@ static void do_something(Rig *rig, tp_body *body) {
 static void random_calls_keep_every_invariant(Rig *rig) {
     while (rig_next(rig)) {
         tp_world_def def = tp_world_def_default();
+        def.contact_events = def.contact_end_events = true;
         def.threads = (int)choose(rig, "threads", 1, 2);
         def.steps_per_second = (int)choose(rig, "Hz", 30, 60, 144, 240);
         rig_begin(rig, def);

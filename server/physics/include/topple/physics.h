@@ -139,7 +139,8 @@ typedef struct {
     tp_simd simd;
     uint64_t (*clock)(void);  // NULL, or the time in any unit, for tp_world_phase_time
     int steps_per_second;     // 30 to 240, or 0 for 60; the budget of work is the same for any step
-    uint32_t reserved[15];
+    bool contact_end_events;  // whether steps gather tp_world_contact_end_events too
+    uint32_t reserved[14];
 } tp_world_def;
 
 /// Gravity of 9.81 downwards, a ground with friction 0.6 and no bounce, sleep, no contact events,
@@ -234,6 +235,10 @@ typedef struct {
     /// ignored. While it moves it keeps awake what it touches or is jointed to, and while it stands
     /// it is asleep.
     bool is_kinematic;
+
+    /// It collides with nothing, and reports what enters and leaves it in tp_world_sensor_events.
+    /// It may be static, kinematic or dynamic; a dynamic one falls unless a joint holds it.
+    bool is_sensor;
     uint32_t reserved[27];
 } tp_body_def;
 
@@ -468,12 +473,40 @@ typedef struct {
     tp_vec3 point;
     tp_vec3 normal;  // from `a` to `b`
     float impulse;   // N s along the normal, over the step
-    uint32_t reserved[5];
+    bool begins;     // with `contact_end_events`: it is their first since they were last apart
+    uint32_t reserved[4];
 } tp_contact_event;
 
 /// Returns the last step's events, and writes how many to `count`: none unless the world's
 /// definition has `contact_events`. The world owns the array, which is valid until the next step.
 const tp_contact_event *tp_world_contact_events(const tp_world *world, size_t *count);
+
+/// Two bodies that no longer touch. Each contact event that `begins` is followed by exactly one,
+/// which may name the two in the other order. It comes in the step after they part, are filtered
+/// apart or one is removed, whose handle is then stale. Falling asleep ends nothing.
+typedef struct {
+    tp_body a, b;  // `a` is null for the ground
+    uint64_t user_data_a, user_data_b;
+    uint32_t reserved[4];
+} tp_contact_end_event;
+
+/// As tp_world_contact_events. There are none unless the definition has `contact_end_events`.
+const tp_contact_end_event *tp_world_contact_end_events(const tp_world *world, size_t *count);
+
+/// A body that entered or left a sensor. A sensor notices the ground and every body that its filter
+/// and its joints would let it collide with, but no other sensor, and if it is static nothing else
+/// that is. One that passes right through within a step gives a begin and then an end. Falling
+/// asleep ends nothing. A removal gives an end in the next step, with the stale handle.
+typedef struct {
+    tp_body sensor, visitor;  // `visitor` is null for the ground
+    uint64_t user_data_sensor, user_data_visitor;
+    bool begins;  // or else it ends
+    uint32_t reserved[3];
+} tp_sensor_event;
+
+/// Returns the last step's events, and writes how many to `count`. Those of one pair alternate. The
+/// world owns the array, which is valid until the next step.
+const tp_sensor_event *tp_world_sensor_events(const tp_world *world, size_t *count);
 
 /// The last states of the bodies that the step removed, because they passed TP_WORLD_EXTENT.
 /// The world owns the array, which is valid until the next step.
@@ -562,6 +595,8 @@ void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capa
 
 // ---- Queries ----
 
+// No cast or overlap allocates memory. They pass over sensors, unless a filter asks for them.
+
 typedef struct {
     tp_body body;  // null for the ground
     uint64_t user_data;
@@ -583,6 +618,23 @@ bool tp_world_cast_sphere(const tp_world *world, tp_vec3 origin, float radius, t
 /// The ground is not among them. Returns 0 for a shape or a pose that a static body may not have.
 size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
                         tp_quat orientation, tp_body *bodies, size_t capacity);
+
+/// What a query sees. All zeroes is every body but the sensors.
+typedef struct {
+    uint32_t mask;   // the categories; 0 for all. The ground has TP_DEFAULT_CATEGORY.
+    tp_body ignore;  // such as the one that asks; null or stale for none
+    bool sensors;    // whether it sees them too
+    uint32_t reserved[4];
+} tp_query_filter;
+
+/// As the three above, for what the filter sees.
+bool tp_world_cast_ray_with(const tp_world *world, tp_vec3 origin, tp_vec3 direction, float range,
+                            tp_query_filter filter, tp_hit *hit);
+bool tp_world_cast_sphere_with(const tp_world *world, tp_vec3 origin, float radius,
+                               tp_vec3 direction, float range, tp_query_filter filter, tp_hit *hit);
+size_t tp_world_overlap_with(const tp_world *world, tp_shape shape, tp_vec3 position,
+                             tp_quat orientation, tp_query_filter filter, tp_body *bodies,
+                             size_t capacity);
 
 typedef struct {
     double kinetic_energy;    // J
