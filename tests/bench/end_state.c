@@ -6,12 +6,14 @@
 #include <jansson.h>
 
 #include "common/base/array.h"
-#include "common/math/vec3.h"
+#include "server/scene/convert.h"
+#include "server/scene/scene_file.h"
 
 /// A body that is missing from the last line has left the world, and ends infinitely far away.
 typedef struct {
     Vec3 start, end;
-    float speed;  // at the end
+    float speed;       // at the end
+    Quat orientation;  // the same
 } Journey;
 
 typedef ARRAY(Journey) Journeys;
@@ -32,6 +34,10 @@ static bool read_line(json_t *line, bool is_first, Journeys *journeys) {
         Journey *journey = &journeys->items[id];
         journey->end = vec3((float)p[0], (float)p[1], (float)p[2]);
         journey->speed = vec3_length(vec3((float)v[0], (float)v[1], (float)v[2]));
+        double q[4] = {0, 0, 0, 1};
+        json_unpack(json_array_get(bodies, i), "{s:[FFFF]}", "orientation", &q[0], &q[1], &q[2],
+                    &q[3]);
+        journey->orientation = (Quat){(float)q[0], (float)q[1], (float)q[2], (float)q[3]};
         if (is_first) journey->start = journey->end;
     }
     return json_is_array(bodies);
@@ -92,13 +98,48 @@ static EndState judge_siege(const Journeys *journeys) {
     return (EndState){{{"sunk", sunk, 1, 0}, {"fallen", fallen, 0.9, 0}}, 2};
 }
 
-bool end_state_read(EndState *state, BenchScene scene, const char *trace, Error *error) {
+/// Where a point that is fixed to a body has gone.
+static Vec3 carried(const Scene *scene, const Journeys *journeys, BodyRef body, tp_vec3 point) {
+    if (body == SCENE_WORLD) return vec3_from_physics(point);
+    if (body >= journeys->count) return vec3(INFINITY, INFINITY, INFINITY);
+    const Journey *journey = &journeys->items[body];
+    Vec3 arm = quat_unrotate(quat_from_physics(scene->bodies.items[body].def.orientation),
+                             vec3_sub(vec3_from_physics(point), journey->start));
+    return vec3_add(journey->end, quat_rotate(journey->orientation, arm));
+}
+
+/// Of balls and hinges.
+static bool judge_joints(EndState *state, const Journeys *journeys, const char *path,
+                         Error *error) {
+    Scene scene;
+    if (!scene_file_load(&scene, path, error)) return false;
+    double widest = 0, sum = 0;
+    for (size_t i = 0; i < scene.joints.count; i++) {
+        const SceneJoint *joint = &scene.joints.items[i];
+        double gap =
+            (double)vec3_distance(carried(&scene, journeys, joint->a, joint->def.anchor_a),
+                                  carried(&scene, journeys, joint->b, joint->def.anchor_b));
+        if (isnan(gap)) gap = INFINITY;  // both bodies have left the world
+        widest = fmax(widest, gap);
+        sum += gap;
+    }
+    *state = (EndState){{{"widest joint (m)", widest, 1.25, 0.005},
+                         {"mean joint (m)", sum / (double)scene.joints.count, 1.25, 0.001}},
+                        2};
+    scene_free(&scene);
+    return true;
+}
+
+bool end_state_read(EndState *state, BenchScene scene, const char *path, const char *trace,
+                    Error *error) {
     Journeys journeys = {0};
     bool valid = read_journeys(&journeys, trace, error);
     if (valid) {
         switch (scene) {
         case BENCH_PILE: *state = judge_pile(&journeys); break;
         case BENCH_SIEGE: *state = judge_siege(&journeys); break;
+        case BENCH_RAGDOLLS:
+        case BENCH_NET: valid = judge_joints(state, &journeys, path, error); break;
         default: *state = judge_stacks(&journeys);
         }
     }

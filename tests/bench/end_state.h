@@ -15,7 +15,8 @@ typedef struct {
     int count;
 } EndState;
 
-/// Compares the first line of a scene's trace with the last.
-bool end_state_read(EndState *state, BenchScene scene, const char *trace, Error *error);
+/// Compares the first line of a scene's trace with the last. `path` is the scene's file.
+bool end_state_read(EndState *state, BenchScene scene, const char *path, const char *trace,
+                    Error *error);
 
 bool measure_is_worse(Measure ours, Measure peer);

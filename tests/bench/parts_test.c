@@ -19,15 +19,17 @@ static Scene load(BenchScene which) {
 
 static void scenes_have_their_stated_sizes(void **state) {
     (void)state;
-    static const size_t bodies[] = {[BENCH_PYRAMID] = 1830,
-                                    [BENCH_ISLANDS] = 10780,
-                                    [BENCH_PILE] = 5004,
-                                    [BENCH_SIEGE] = 10000,
-                                    [BENCH_CUBES_10K] = 10000};
+    static const size_t bodies[] = {
+        [BENCH_PYRAMID] = 1830,   [BENCH_ISLANDS] = 10780, [BENCH_PILE] = 5004,
+        [BENCH_SIEGE] = 10000,    [BENCH_RAGDOLLS] = 4400, [BENCH_NET] = 4096,
+        [BENCH_CUBES_10K] = 10000};
     for (BenchScene which = 0; which < COUNT_OF(bodies); which++) {
         Scene scene = load(which);
         assert_int_equal(scene.bodies.count, bodies[which]);
         assert_int_equal(scene.world.sleep, which == BENCH_SIEGE);
+        assert_int_equal(scene.joints.count, which == BENCH_NET        ? 8128
+                                             : which == BENCH_RAGDOLLS ? 4000
+                                                                       : 0);
         scene_free(&scene);
     }
 }
@@ -54,7 +56,7 @@ static void the_siege_fires_twice_a_second_and_aims_at_its_towers(void **state) 
 static bool judge(EndState *end, BenchScene scene, const char *trace) {
     write_file(FOLDER "/trace.jsonl", trace);
     Error error;
-    return end_state_read(end, scene, FOLDER "/trace.jsonl", &error);
+    return end_state_read(end, scene, FOLDER "/scene.json", FOLDER "/trace.jsonl", &error);
 }
 
 static void the_final_state_is_measured_against_the_first(void **state) {
@@ -117,6 +119,22 @@ static void a_program_that_fails_or_prints_no_report_is_an_error(void **state) {
     assert_non_null(strstr(error.message, "./true: failed with status 127"));
 }
 
+static void a_joint_is_measured_by_where_its_bodies_carry_its_anchor(void **state) {
+    (void)state;
+    write_file(FOLDER "/scene.json",
+               "{\"bodies\": [{\"shape\": \"sphere\", \"radius\": 1}, {\"shape\": \"sphere\", "
+               "\"radius\": 1}],"
+               " \"joints\": [{\"type\": \"ball\", \"b\": 0, \"anchor\": [0, 2, 0]}, {\"type\": "
+               "\"ball\", \"a\": 0, \"b\": 1, \"anchor\": [1, 1, 0]}]}");
+    EndState end;
+    assert_true(judge(&end, BENCH_NET,
+                      FIRST_LINE "{\"bodies\": [" BODY(
+                          0, "0,1,0", "0,0,0") ", {\"id\": 1, \"position\": [3,1,0], \"velocity\": "
+                                               "[0,0,0], \"orientation\": [0,1,0,0]}]}\n"));
+    assert_near(end.measures[0].value, 3, 1e-6);
+    assert_near(end.measures[1].value, 1.5, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_have_their_stated_sizes),
@@ -126,6 +144,7 @@ int main(void) {
         cmocka_unit_test(worse_means_past_both_the_margin_and_the_floor),
         cmocka_unit_test(a_ratio_is_the_median_of_those_within_each_round),
         cmocka_unit_test(a_program_that_fails_or_prints_no_report_is_an_error),
+        cmocka_unit_test(a_joint_is_measured_by_where_its_bodies_carry_its_anchor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

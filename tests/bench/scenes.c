@@ -20,20 +20,23 @@ typedef struct {
     Random random;
 } Writer;
 
-static void begin_list(Writer *writer, const char *key) {
+static void put_list(Writer *writer, const char *key, void (*put_items)(Writer *writer)) {
+    if (!put_items) return;
     fprintf(writer->file, ",\n\"%s\": [", key);
     writer->list_is_empty = true;
+    put_items(writer);
+    fputs("]", writer->file);
 }
 
-static void end_list(Writer *writer) {
-    fputs("]", writer->file);
+static void begin_item(Writer *writer) {
+    fputs(writer->list_is_empty ? "\n{" : ",\n{", writer->file);
+    writer->list_is_empty = false;
 }
 
 /// Writes an object that has the pose, and the members that `format` gives.
 __attribute__((format(printf, 3, 4))) static void put_item(Writer *writer, Pose pose,
                                                            const char *format, ...) {
-    fputs(writer->list_is_empty ? "\n{" : ",\n{", writer->file);
-    writer->list_is_empty = false;
+    begin_item(writer);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(writer->file, format, arguments);
@@ -216,33 +219,78 @@ static void put_siege_shots(Writer *writer) {
             if ((tick + shooter) % RELOAD_TICKS == 0) put_shot_at_a_tower(writer, tick);
 }
 
+// ---- Joints ----
+
+/// Four deep over each of 100 spots, turned at random about their hips.
+static void put_ragdolls(Writer *writer) {
+    enum { SIDE = 10, DEPTH = 4 };
+    for (int i = 0; i < SIDE * SIDE * DEPTH; i++) {
+        int layer = i / (SIDE * SIDE);
+        Vec3 hips = vec3(centred(i % SIDE, SIDE, 5), 1.5f + 2.2f * (float)layer,
+                         centred(i / SIDE % SIDE, SIDE, 5));
+        Quat turn = random_orientation(&writer->random);
+        put_item(writer, (Pose){vec3_sub(hips, quat_rotate(turn, vec3(0, 1, 0))), turn},
+                 "\"build\": \"ragdoll\", \"arms\": 0");
+    }
+}
+
+enum { NET_SIDE = 64, NET_BALLS = NET_SIDE * NET_SIDE };
+
+/// Level, 1 m apart, and high enough to swing clear of the ground.
+static Vec3 net_ball(int id) {
+    return vec3(centred(id / NET_SIDE, NET_SIDE, 1), 70, (float)(id % NET_SIDE));
+}
+
+static void put_net_balls(Writer *writer) {
+    for (int id = 0; id < NET_BALLS; id++)
+        put_item(writer, unturned(net_ball(id)), "\"shape\": \"sphere\", \"radius\": 0.2");
+}
+
+/// `a` is negative for the world.
+static void put_ball_joint(Writer *writer, int a, int b, Vec3 from_b) {
+    Vec3 anchor = vec3_add(net_ball(b), from_b);
+    begin_item(writer);
+    if (a >= 0) fprintf(writer->file, "\"a\": %d, ", a);
+    fprintf(writer->file, "\"b\": %d, \"type\": \"ball\", \"anchor\": [%g, %g, %g]}", b,
+            (double)anchor.x, (double)anchor.y, (double)anchor.z);
+}
+
+static void put_net_joints(Writer *writer) {
+    for (int id = 0; id < NET_BALLS; id++)
+        put_ball_joint(writer, id % NET_SIDE ? id - 1 : -1, id, vec3(0, 0, -0.5f));
+    for (int id = NET_SIDE; id < NET_BALLS; id++)
+        put_ball_joint(writer, id - NET_SIDE, id, vec3(-0.5f, 0, 0));
+}
+
 // ---- Files ----
 
 typedef struct {
     const char *name;
     bool sleep;
-    void (*put_bodies)(Writer *writer);
-    void (*put_shots)(Writer *writer);  // may be NULL
+    void (*put_bodies)(Writer *writer);  // any of these may be NULL
+    void (*put_shots)(Writer *writer);
+    void (*put_builders)(Writer *writer);
+    void (*put_joints)(Writer *writer);
 } Design;
 
 static const Design DESIGNS[] = {
-    [BENCH_PYRAMID] = {"pyramid", false, put_pyramid, NULL},
-    [BENCH_ISLANDS] = {"islands", false, put_islands, NULL},
-    [BENCH_PILE] = {"pile", false, put_pile, NULL},
-    [BENCH_SIEGE] = {"siege", true, put_towers, put_siege_shots},
-    [BENCH_CUBES_10K] = {"cubes-10k", false, put_10k_cubes, NULL},
-    [BENCH_CUBES_100K] = {"cubes-100k", false, put_100k_cubes, NULL},
-    [BENCH_ASLEEP_100K] = {"asleep-100k", true, put_100k_cubes, put_aisle_shots},
+    [BENCH_PYRAMID] = {"pyramid", false, .put_bodies = put_pyramid},
+    [BENCH_ISLANDS] = {"islands", false, .put_bodies = put_islands},
+    [BENCH_PILE] = {"pile", false, .put_bodies = put_pile},
+    [BENCH_SIEGE] = {"siege", true, put_towers, .put_shots = put_siege_shots},
+    [BENCH_RAGDOLLS] = {"ragdolls", false, .put_builders = put_ragdolls},
+    [BENCH_NET] = {"net", false, put_net_balls, .put_joints = put_net_joints},
+    [BENCH_CUBES_10K] = {"cubes-10k", false, .put_bodies = put_10k_cubes},
+    [BENCH_CUBES_100K] = {"cubes-100k", false, .put_bodies = put_100k_cubes},
+    [BENCH_ASLEEP_100K] = {"asleep-100k", true, put_100k_cubes, .put_shots = put_aisle_shots},
 };
 
 static void put_scene(Writer *writer, const Design *design) {
     fprintf(writer->file, "{\"format\": 1, \"sleep\": %s", design->sleep ? "true" : "false");
-    begin_list(writer, "bodies");
-    design->put_bodies(writer);
-    end_list(writer);
-    begin_list(writer, "shots");
-    if (design->put_shots) design->put_shots(writer);
-    end_list(writer);
+    put_list(writer, "bodies", design->put_bodies);
+    put_list(writer, "builders", design->put_builders);
+    put_list(writer, "joints", design->put_joints);
+    put_list(writer, "shots", design->put_shots);
     fputs("}\n", writer->file);
 }
 

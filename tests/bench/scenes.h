@@ -7,10 +7,12 @@
 #include "common/base/error.h"
 
 typedef enum {
-    BENCH_PYRAMID,  // one island of 1,830 cubes, kept awake
-    BENCH_ISLANDS,  // 196 small pyramids, 10,780 cubes, kept awake
-    BENCH_PILE,     // 5,000 bodies of all shapes poured into a pit, kept awake
-    BENCH_SIEGE,    // 10,000 bricks in 100 towers, under fire from 64 shooters
+    BENCH_PYRAMID,   // one island of 1,830 cubes, kept awake
+    BENCH_ISLANDS,   // 196 small pyramids, 10,780 cubes, kept awake
+    BENCH_PILE,      // 5,000 bodies of all shapes poured into a pit, kept awake
+    BENCH_SIEGE,     // 10,000 bricks in 100 towers, under fire from 64 shooters
+    BENCH_RAGDOLLS,  // 400 of them, 4,400 bodies and 4,000 joints, dropped in heaps and kept awake
+    BENCH_NET,       // 4,096 balls and 8,128 ball joints that swing down from one edge, kept awake
     BENCH_CUBES_10K,
     BENCH_CUBES_100K,
     BENCH_ASLEEP_100K,  // the same cubes, free to sleep, and always one shot flying between them

@@ -61,7 +61,7 @@ bool versus_measure(const Bench *bench, BenchScene scene, Error *error) {
     if (!turns_take(entrants, count, bench->rounds, error)) return false;
 
     for (size_t i = 0; i < count; i++) {
-        if (!end_state_read(&engines[i].end, scene, engines[i].trace.text, error)) {
+        if (!end_state_read(&engines[i].end, scene, path.text, engines[i].trace.text, error)) {
             error_prefix(error, "%s: ", entrants[i].program);
             return false;
         }

@@ -11,6 +11,7 @@ enum { SUBSTEPS = 4 };  // what Box3D recommends
 
 struct Peer {
     b3WorldId world;
+    b3BodyId fixed;  // stands for the world in joints
     b3BodyId bodies[];
 };
 
@@ -78,6 +79,8 @@ Peer *peer_create(const tp_world_def *def, size_t slots) {
     settings.workerCount = (uint32_t)def->threads;
     Peer *peer = memory_allocate(1, sizeof *peer + slots * sizeof *peer->bodies);
     peer->world = b3CreateWorld(&settings);
+    b3BodyDef fixed = b3DefaultBodyDef();
+    peer->fixed = b3CreateBody(peer->world, &fixed);
 
     if (def->has_ground) {
         tp_body_def ground = tp_body_def_default();
@@ -102,6 +105,42 @@ void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
 
 void peer_remove(Peer *peer, size_t slot) {
     b3DestroyBody(peer->bodies[slot]);
+}
+
+/// Box3D's joints turn about the Z of their frames.
+static void attach_joint(b3JointDef *base, b3BodyId a, b3BodyId b, const tp_joint_def *def) {
+    b3Quat turn =
+        b3ComputeQuatBetweenUnitVectors((b3Vec3){0, 0, 1}, b3Normalize(to_peer(def->axis)));
+    base->bodyIdA = a;
+    base->bodyIdB = b;
+    base->localFrameA = (b3Transform){b3Body_GetLocalPoint(a, to_peer(def->anchor_a)),
+                                      b3InvMulQuat(b3Body_GetRotation(a), turn)};
+    base->localFrameB = (b3Transform){b3Body_GetLocalPoint(b, to_peer(def->anchor_b)),
+                                      b3InvMulQuat(b3Body_GetRotation(b), turn)};
+}
+
+void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
+    b3BodyId first = a == PEER_WORLD ? peer->fixed : peer->bodies[a];
+    const float widest = 0.99f * (float)M_PI;
+    float low = fmaxf(def->low, -widest), high = fminf(def->high, widest);
+    bool has_limits = isfinite(def->low) || isfinite(def->high);
+    if (def->kind == TP_JOINT_HINGE) {
+        b3RevoluteJointDef hinge = b3DefaultRevoluteJointDef();
+        attach_joint(&hinge.base, first, peer->bodies[b], def);
+        hinge.enableLimit = has_limits;
+        hinge.lowerAngle = low;
+        hinge.upperAngle = high;
+        b3CreateRevoluteJoint(peer->world, &hinge);
+        return;
+    }
+    b3SphericalJointDef ball = b3DefaultSphericalJointDef();
+    attach_joint(&ball.base, first, peer->bodies[b], def);
+    ball.enableConeLimit = def->cone < widest;
+    if (ball.enableConeLimit) ball.coneAngle = def->cone;
+    ball.enableTwistLimit = has_limits;
+    ball.lowerTwistAngle = low;
+    ball.upperTwistAngle = high;
+    b3CreateSphericalJoint(peer->world, &ball);
 }
 
 void peer_prepare(Peer *peer) {

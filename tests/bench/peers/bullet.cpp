@@ -1,5 +1,6 @@
 // Bullet, which runs on one thread.
 
+#include <cmath>
 #include <map>
 #include <memory>
 #include <vector>
@@ -46,6 +47,8 @@ struct Peer {
     btStaticPlaneShape plane{{0, 1, 0}, 0};
     btRigidBody ground_for_boxes{0, nullptr, &slab}, ground_for_round{0, nullptr, &plane};
     std::vector<std::unique_ptr<btRigidBody>> bodies;
+    btRigidBody fixed{0, nullptr, nullptr};  // stands for the world in joints
+    std::vector<std::unique_ptr<btTypedConstraint>> joints;
 
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
@@ -76,6 +79,7 @@ Peer *peer_create(const tp_world_def *def, size_t slots) {
 }
 
 void peer_destroy(Peer *peer) {
+    for (auto &joint : peer->joints) peer->world.removeConstraint(joint.get());
     // Otherwise each body's removal searches all of the pairs.
     btOverlappingPairCache *pairs = peer->broad_phase.getOverlappingPairCache();
     while (int count = pairs->getNumOverlappingPairs()) {
@@ -119,6 +123,28 @@ void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
 void peer_remove(Peer *peer, size_t slot) {
     peer->world.removeRigidBody(peer->bodies[slot].get());
     peer->bodies[slot].reset();
+}
+
+void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
+    btRigidBody &first = a == PEER_WORLD ? peer->fixed : *peer->bodies[a], &second = *peer->bodies[b];
+    bool is_hinge = def->kind == TP_JOINT_HINGE, has_limits = std::isfinite(def->low) || std::isfinite(def->high);
+    // A hinge turns about the Z of its frames, and a cone lies about their X.
+    btQuaternion turn = shortestArcQuat(is_hinge ? btVector3(0, 0, 1) : btVector3(1, 0, 0), to_peer(def->axis).normalized());
+    btTransform in_a = first.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_a)));
+    btTransform in_b = second.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_b)));
+    float low = btMax(def->low, -SIMD_PI), high = btMin(def->high, SIMD_PI), cone = btMin(def->cone, SIMD_PI);
+    if (is_hinge) {
+        auto hinge = std::make_unique<btHingeConstraint>(first, second, in_a, in_b);
+        if (has_limits) hinge->setLimit(low, high);
+        peer->joints.push_back(std::move(hinge));
+    } else if (has_limits || cone < SIMD_PI) {
+        auto ball = std::make_unique<btConeTwistConstraint>(first, second, in_a, in_b);
+        ball->setLimit(cone, cone, btMax(-low, high));
+        peer->joints.push_back(std::move(ball));
+    } else {
+        peer->joints.push_back(std::make_unique<btPoint2PointConstraint>(first, second, in_a.getOrigin(), in_b.getOrigin()));
+    }
+    peer->world.addConstraint(peer->joints.back().get(), true);
 }
 
 void peer_prepare(Peer *) {

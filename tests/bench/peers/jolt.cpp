@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <unordered_set>
 #include <vector>
 
 #include <Jolt/Jolt.h>  // before the rest of Jolt
@@ -14,6 +15,9 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -50,6 +54,17 @@ struct Layers : BroadPhaseLayerInterface, ObjectVsBroadPhaseLayerFilter, ObjectL
     }
 };
 
+// Jolt's joints do not keep their bodies from colliding. A body's subgroup is its slot.
+struct JoinedPairs : GroupFilter {
+    static uint64 key(uint64 a, uint64 b) {
+        return min(a, b) << 32 | max(a, b);
+    }
+    bool CanCollide(const CollisionGroup &a, const CollisionGroup &b) const override {
+        return keys.count(key(a.GetSubGroupID(), b.GetSubGroupID())) == 0;
+    }
+    std::unordered_set<uint64> keys;
+};
+
 Vec3 to_peer(tp_vec3 v) {
     return {v.x, v.y, v.z};
 }
@@ -72,6 +87,36 @@ Shape *create_shape(const tp_shape &shape) {
     return new SphereShape(shape.radius);
 }
 
+Ref<TwoBodyConstraintSettings> create_joint(const tp_joint_def &def) {
+    Vec3 axis = to_peer(def.axis).Normalized(), across = axis.GetNormalizedPerpendicular();
+    float low = max(def.low, -JPH_PI), high = min(def.high, JPH_PI), cone = min(def.cone, JPH_PI);
+    if (def.kind == TP_JOINT_HINGE) {
+        auto *hinge = new HingeConstraintSettings;
+        hinge->mPoint1 = to_peer(def.anchor_a);
+        hinge->mPoint2 = to_peer(def.anchor_b);
+        hinge->mHingeAxis1 = hinge->mHingeAxis2 = axis;
+        hinge->mNormalAxis1 = hinge->mNormalAxis2 = across;
+        hinge->mLimitsMin = low;
+        hinge->mLimitsMax = high;
+        return hinge;
+    }
+    if (low == -JPH_PI && high == JPH_PI && cone == JPH_PI) {
+        auto *point = new PointConstraintSettings;
+        point->mPoint1 = to_peer(def.anchor_a);
+        point->mPoint2 = to_peer(def.anchor_b);
+        return point;
+    }
+    auto *ball = new SwingTwistConstraintSettings;
+    ball->mPosition1 = to_peer(def.anchor_a);
+    ball->mPosition2 = to_peer(def.anchor_b);
+    ball->mTwistAxis1 = ball->mTwistAxis2 = axis;
+    ball->mPlaneAxis1 = ball->mPlaneAxis2 = across;
+    ball->mNormalHalfConeAngle = ball->mPlaneHalfConeAngle = cone;
+    ball->mTwistMinAngle = low;
+    ball->mTwistMaxAngle = high;
+    return ball;
+}
+
 }  // namespace
 
 struct Peer {
@@ -89,6 +134,7 @@ struct Peer {
     BodyInterface &bodies = world.GetBodyInterfaceNoLock();
     std::vector<BodyID> ids;
     std::map<ShapeKey, RefConst<Shape>> shapes;
+    Ref<JoinedPairs> joined = new JoinedPairs;
 };
 
 Peer *peer_create(const tp_world_def *def, size_t slots) {
@@ -149,6 +195,15 @@ void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
 void peer_remove(Peer *peer, size_t slot) {
     peer->bodies.RemoveBody(peer->ids[slot]);
     peer->bodies.DestroyBody(peer->ids[slot]);
+}
+
+void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
+    BodyID first = a == PEER_WORLD ? BodyID() : peer->ids[a];
+    peer->world.AddConstraint(peer->bodies.CreateConstraint(create_joint(*def), first, peer->ids[b]));
+    if (a == PEER_WORLD) return;
+    peer->joined->keys.insert(JoinedPairs::key(a, b));
+    for (size_t slot : {a, b})
+        peer->bodies.SetCollisionGroup(peer->ids[slot], CollisionGroup(peer->joined, 0, static_cast<uint32>(slot)));
 }
 
 void peer_prepare(Peer *peer) {

@@ -26,7 +26,13 @@ void peer_destroy(Peer *peer);
 void peer_add(Peer *peer, size_t slot, const tp_body_def *def);
 void peer_remove(Peer *peer, size_t slot);
 
-/// Called once the scene's bodies are in, before the timing starts.
+#define PEER_WORLD SIZE_MAX
+
+/// A ball or a hinge that begins at position zero, with its limits and no more. Its bodies do not
+/// collide. `a` is a slot, or PEER_WORLD.
+void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def);
+
+/// Called once the scene's bodies and joints are in, before the timing starts.
 void peer_prepare(Peer *peer);
 
 /// Applies a force (N) at the body's centre, for the next step.

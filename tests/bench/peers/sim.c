@@ -52,16 +52,41 @@ static void renew_shots(Sim *sim) {
         add_shot(sim, sim->fired++);
 }
 
+static bool suits_adapters(const tp_joint_def *def) {
+    return (def->kind == TP_JOINT_BALL || def->kind == TP_JOINT_HINGE) && def->turned.w == 1
+           && def->turns == 0 && def->motor.limit == 0 && def->friction == 0 && def->stiffness == 0
+           && def->damping == 0 && isinf(def->break_force) && isinf(def->break_torque)
+           && !def->collide;
+}
+
+static bool check_joints(const Scene *scene, const char *name, Error *error) {
+    for (size_t i = 0; i < scene->joints.count; i++)
+        if (!suits_adapters(&scene->joints.items[i].def))
+            return error_fail(
+                error, "%s: joint %zu: the adapters have only plain balls and hinges, with limits",
+                name, i);
+    return true;
+}
+
 /// Like Topple's own `sim`, it frees the scene's bodies before the first step.
 static bool sim_create(Sim *sim, const Flags *flags, Error *error) {
     Scene scene;
     if (!scene_file_load(&scene, flags->scene, error)) return false;
+    if (!check_joints(&scene, flags->scene, error)) {
+        scene_free(&scene);
+        return false;
+    }
     scene.world.threads = (int)flags->threads;
     *sim = (Sim){.peer = peer_create(&scene.world, scene.bodies.count + scene.shots.count),
                  .body_count = scene.bodies.count,
                  .shots = scene.shots};
     for (size_t i = 0; i < scene.bodies.count; i++)
         peer_add(sim->peer, i, &scene.bodies.items[i].def);
+    for (size_t i = 0; i < scene.joints.count; i++) {
+        const SceneJoint *joint = &scene.joints.items[i];
+        peer_join(sim->peer, joint->a == SCENE_WORLD ? PEER_WORLD : joint->a, joint->b,
+                  &joint->def);
+    }
     peer_prepare(sim->peer);
     renew_shots(sim);
     scene.shots = (SceneShots){0};
