@@ -142,8 +142,8 @@
 #define IMPACT_PASSES 24.0f
 #define FLAT_BOUNCE_PASSES 100.0f
 
-/// Of an impact's speed: one whose last pass changed more counts as cut short.
-#define UNCONVERGED_SHARE 0.01f
+/// Of an impact's speed: one that is left with a greater error has been cut short.
+#define UNCONVERGED_SHARE 0.05f
 
 /// The factor by which the residual may rise in a pass before conjugate directions start afresh.
 #define RESIDUAL_RISE 1.5f
@@ -153,8 +153,15 @@
 #define SPREAD_SHARE 1e-3f
 #define SPREAD_SPEED (0.5f * MIN_BOUNCE_SPEED)
 
-/// A contact that rattles more often than this is left to the springs.
-#define MAX_IMPACTS_PER_SUBSTEP 16
+/// m/s: it does not spread from one whose friction undoes the change within a step, up to this.
+#define MAX_GRIP 0.5f
+
+/// A contact that rattles more often than this is left to the springs. A bounce counts as the share
+/// of its speed that it loses, so a lossless one goes on while there is work.
+#define MAX_IMPACTS_PER_SUBSTEP 16.0f
+
+/// rad of turning, plus sliding in inner radii, after which a manifold no longer holds.
+#define STALE_ANGLE 0.1f
 
 // ---- The budget of a step ----
 
@@ -163,8 +170,8 @@
 #define SUBSTEP_BUDGET 131072.0f
 #define TOO_SOFT 4
 
-/// Points of contact times passes: the most in one step, the most in the long run, and the most
-/// that can be saved up. The first solves a row of 60 cubes to the end.
+/// In visits to a contact: the most in one step, the most in the long run, and the most that can be
+/// saved up.
 #define IMPACT_BUDGET 100000.0f
 #define IMPACT_REFILL 16384.0f
 #define IMPACT_SAVINGS (20 * IMPACT_BUDGET)

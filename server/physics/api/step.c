@@ -97,8 +97,8 @@ uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
 
 const char *tp_counter_name(tp_counter counter) {
     static const char *const names[TP_COUNTER_COUNT] = {
-        "impacts_skipped", "impacts_cut_short", "soft_islands", "moves_cut_short",
-        "speeds_limited",  "contacts_dropped",  "pairs_refused"};
+        "bounces_lost",   "impacts_unfinished", "soft_islands", "moves_cut_short",
+        "speeds_limited", "contacts_dropped",   "pairs_refused"};
     return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
 }
 

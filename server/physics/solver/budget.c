@@ -39,35 +39,60 @@ static float most_useful(const Island *island) {
     return island->contact_count > 1 ? IMPACT_BUDGET : LONE_IMPACT_WORK;
 }
 
-/// Returns how much it gave out.
-static float share_impacts(Island *first, const Island *end, float work) {
-    float weights = 0, given = 0;
-    for (const Island *island = first; island < end; island++)
-        if (island->impact_work < most_useful(island)) weights += island->impact_weights;
-    for (Island *island = first; weights > 0 && island < end; island++) {
-        float more = float_min(work * island->impact_weights / weights,
-                               most_useful(island) - island->impact_work);
+/// What the islands' impacts add up to.
+typedef struct {
+    float weights, count, fastest;
+} Demand;
+
+/// Returns how much it gave out. `*wanting` comes in as the weights of the islands that can use
+/// more, and goes out as those that still can.
+static float share_impacts(Island *first, const Island *end, float work, float *wanting) {
+    float given = 0, each = work / *wanting;
+    *wanting = 0;
+    for (Island *island = first; island < end; island++) {
+        if (island->impact_count == 0) continue;
+        float room = most_useful(island) - island->impact_work,
+              more = float_min(each * island->impact_weights, room);
+        if (more < room) *wanting += island->impact_weights;
         island->impact_work += more;
         given += more;
     }
     return given;
 }
 
+/// While it can, the budget gives every impact enough for a plain one, however slow it is beside
+/// the others. That takes at most half of it.
+static float least_weight(Demand demand, float work) {
+    float even = float_min(0.5f * work, LONE_IMPACT_WORK * demand.count);
+    if (even < 2 * MIN_IMPACT_WORK * demand.count) return 0;
+    return demand.weights / demand.count * even / (work - even);
+}
+
 void budget_share(Budget *budget, Islands *islands, float rate) {
     Island *first = islands->list.items, *end = first + islands->list.count;
     share_substeps(first, end, rate);
+    Demand demand = {0};
+    for (const Island *island = first; island < end; island++) {
+        demand.weights += island->impact_weights;
+        demand.count += (float)island->impact_count;
+        demand.fastest = float_max(demand.fastest, island->impact_speed);
+    }
 
     // The lower half of the bucket is kept for violent impacts, which springs handle worst.
-    float fastest = 0;
-    for (const Island *island = first; island < end; island++)
-        fastest = float_max(fastest, island->impact_speed);
     budget->debt = float_max(budget->debt - IMPACT_REFILL, 0);
-    float saved = (fastest < VIOLENT_SPEED ? 0.5f : 1) * IMPACT_SAVINGS - budget->debt;
+    float saved = (demand.fastest < VIOLENT_SPEED ? 0.5f : 1) * IMPACT_SAVINGS - budget->debt;
     budget->step = float_clamp(saved, 0.5f * IMPACT_REFILL, IMPACT_BUDGET);
+    budget->shared = 0;
+    if (demand.count == 0) return;
 
-    float work = (1 - RESERVE_SHARE) * budget->step;
-    budget->shared = share_impacts(first, end, work);
-    budget->shared += share_impacts(first, end, float_max(work - budget->shared, 0));
+    float work = (1 - RESERVE_SHARE) * budget->step, least = least_weight(demand, work);
+    for (Island *island = first; least > 0 && island < end; island++) {
+        island->least_weight = least;
+        island->impact_weights += least * (float)island->impact_count;
+    }
+    float wanting = demand.weights + least * demand.count;
+    for (int round = 0; round < 2 && wanting > 0 && budget->shared < 0.99f * work; round++)
+        budget->shared += share_impacts(first, end, work - budget->shared, &wanting);
 }
 
 float budget_left(const Budget *budget, const Islands *islands) {

@@ -8,7 +8,7 @@
 
 #include "server/physics/solver/islands.h"
 
-/// In units of one point of contact, solved once.
+/// In units of one visit to a contact.
 typedef struct {
     float debt;    // of the bucket: 0 when it is full
     float step;    // what this step may spend on impacts
@@ -27,4 +27,8 @@ void budget_end_step(Budget *budget, float left);
 /// An impact's claim on the budget. Faster ones come first, but a laser does not outweigh all else.
 static inline float impact_weight(float speed) {
     return speed * float_min(speed, VIOLENT_SPEED);
+}
+
+static inline float impact_claim(const Island *island, float speed) {
+    return impact_weight(speed) + island->least_weight;
 }

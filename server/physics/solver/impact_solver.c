@@ -8,7 +8,7 @@ void impact_solver_free(ImpactSolver *solver) {
     array_free(&solver->first_edge);
     array_free(&solver->body_of);
     array_free(&solver->bodies);
-    array_free(&solver->points);
+    array_free(&solver->contacts);
 }
 
 void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch) {
@@ -31,74 +31,6 @@ void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch) {
     }
 }
 
-static inline Spatial spatial_add_scaled(Spatial a, Spatial b, float factor) {
-    return (Spatial){.linear = vec3_add_scaled(a.linear, b.linear, factor),
-                     .angular = vec3_add_scaled(a.angular, b.angular, factor)};
-}
-
-/// What gravity and the lasting contacts will add to a body's velocity in the coming substep.
-static inline Spatial gain_of(const Batch *batch, uint32_t row) {
-    return spatial_add_scaled(batch->warm_delta[row],
-                              spatial_add_scaled(batch->velocity[row], batch->predicted[row], -1),
-                              1);
-}
-
-static inline Spatial velocity_at(const Batch *batch, uint32_t row, float when) {
-    return row == NO_ROW ? (Spatial){0}
-                         : spatial_add_scaled(batch->velocity[row], gain_of(batch, row), when);
-}
-
-static inline Vec3 at_arm(const Spatial *vector, Vec3 arm) {
-    return vec3_add(vector->linear, vec3_cross(vector->angular, arm));
-}
-
-/// Along the normal, at each of a manifold's points.
-static inline void relative_motion(const Manifold *manifold, const ContactFrame *frame, Spatial a,
-                                   Spatial b, float motion[MANIFOLD_POINTS]) {
-    float centre = vec3_dot(vec3_sub(at_arm(&b, manifold->arm_b), at_arm(&a, manifold->arm_a)),
-                            manifold->normal);
-    Vec3 rotation = vec3_sub(b.angular, a.angular);
-    float per_x = -vec3_dot(rotation, frame->tangent[1]),
-          per_y = vec3_dot(rotation, frame->tangent[0]);
-    for (int i = 0; i < MANIFOLD_POINTS; i++)
-        motion[i] = centre + per_x * manifold->x[i] + per_y * manifold->y[i];
-}
-
-static float edge_restitution(const Batch *batch, const Edge *edge) {
-    return float_max(batch->bodies[edge->contact->a].restitution,
-                     batch->bodies[edge->contact->b].restitution);
-}
-
-/// A bounce at e v against an acceleration a lasts 2 e v / a, and one of under two steps is
-/// dropped.
-static float bounce_speed(const Batch *batch, const Edge *edge, Vec3 normal) {
-    float gain =
-        (edge->row_a == NO_ROW ? 0 : vec3_dot(gain_of(batch, edge->row_a).linear, normal))
-        - (edge->row_b == NO_ROW ? 0 : vec3_dot(gain_of(batch, edge->row_b).linear, normal));
-    float acceleration = float_max(gain / batch->substep, edge->contact->load);
-    return float_clamp(acceleration * batch->step_seconds / edge_restitution(batch, edge),
-                       MIN_BOUNCE_SPEED, SURE_BOUNCE_SPEED);
-}
-
-Approach edge_approach(const Batch *batch, const Edge *edge) {
-    const Manifold *manifold = &batch->manifolds[edge->contact->slot];
-    ContactFrame frame = contact_frame(manifold->normal);
-    Approach approach;
-    relative_motion(
-        manifold, &frame, edge->row_a == NO_ROW ? (Spatial){0} : batch->delta_pose[edge->row_a],
-        edge->row_b == NO_ROW ? (Spatial){0} : batch->delta_pose[edge->row_b], approach.gap);
-    relative_motion(manifold, &frame, velocity_at(batch, edge->row_a, 1),
-                    velocity_at(batch, edge->row_b, 1), approach.closing);
-    for (int i = 0; i < MANIFOLD_POINTS; i++) {
-        approach.gap[i] += manifold->gap[i];
-        approach.closing[i] *= -batch->substep;
-    }
-    approach.bounce_speed =
-        edge->contact->bounces ? bounce_speed(batch, edge, manifold->normal) : INFINITY;
-    approach.least_closing = float_min(IMPACT_SPEED, approach.bounce_speed) * batch->substep;
-    return approach;
-}
-
 static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t row) {
     if (row == NO_ROW) return solver->bodies.items;
     uint32_t *index = &solver->body_of.items[row];
@@ -106,181 +38,121 @@ static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t 
     assert(solver->bodies.count <= batch->body_count);
     *index = (uint32_t)solver->bodies.count++;
     const Body *body = &batch->bodies[batch->ids[row]];
-    solver->bodies.items[*index] = (ImpactBody){.row = row,
-                                                .size = vec3_length(body->half) + body->radius,
-                                                .inverse = batch->inverse_mass[row],
-                                                .before = velocity_at(batch, row, solver->when)};
+    const InverseMass *m = &batch->inverse_mass[row];
+    solver->bodies.items[*index] = (ImpactBody){
+        .row = row,
+        .size = vec3_length(body->half) + body->radius,
+        .grip = -1,
+        .inverse_mass = m->mass,
+        .inverse_inertia = {{m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}},
+        .before = row_velocity(batch, row, solver->when)};
     return &solver->bodies.items[*index];
 }
 
-static inline Vec3 along_axes(const ImpactPoint *point, Vec3 v) {
-    return vec3(vec3_dot(v, point->axis[0]), vec3_dot(v, point->axis[1]),
-                vec3_dot(v, point->axis[2]));
+/// m/s: about the most that the impact has changed the velocity of any of the body's points.
+static float change_of(const ImpactBody *body) {
+    const Twist *change = &body->change;
+    return sqrtf(float4_dot3(change->linear, change->linear)
+                 + float4_dot3(change->angular, change->angular) * body->size * body->size);
 }
 
-static inline Vec3 combine(const Vec3 vectors[3], Vec3 weights) {
-    return vec3_add_scaled(
-        vec3_add_scaled(vec3_scale(vectors[0], weights.x), vectors[1], weights.y), vectors[2],
-        weights.z);
-}
-
-/// Also adds the body's part to `response`, the change of velocity for an impulse along each axis.
-static ImpactSide make_side(const ImpactPoint *point, ImpactBody *body, Vec3 arm,
-                            Vec3 response[3]) {
-    ImpactSide side = {.body = body, .arm = arm};
-    if (body->row == NO_ROW) return side;
-    const InverseMass *m = &body->inverse;
-    const Vec3 inverse_inertia[3] = {
-        {m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}};
-    for (int i = 0; i < 3; i++) {
-        side.spin[i] = combine(inverse_inertia, vec3_cross(arm, point->axis[i]));
-        Spatial change = {.linear = vec3_scale(point->axis[i], m->mass), .angular = side.spin[i]};
-        response[i] = vec3_add(response[i], along_axes(point, at_arm(&change, arm)));
+/// An edge that can bounce joins only if it is closing, unless it is the first.
+static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
+    const Edge *edge = &batch->edges[index];
+    const Approach approach = edge_approach(batch, edge);
+    const float slop = edge_slop(batch, edge);
+    unsigned touching = 0;
+    bool joins = !edge->contact->bounces || solver->contacts.count == 0;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        bool touches = approach.gap[i] - solver->when * approach.closing[i] <= slop;
+        touching |= (unsigned)touches << i;
+        joins |= touches && approach.closing[i] > approach.least_closing;
     }
-    return side;
-}
+    solver->edges.items[index].visited = solver->number;
+    solver->work--;
+    if (solver->contacts.count == 0) solver->least_speed = approach.least_closing / batch->substep;
+    if (!touching || !joins) return;
 
-static Vec3 translation_at(const Batch *batch, uint32_t row, float when) {
-    if (row == NO_ROW) return vec3(0, 0, 0);
-    return vec3_add_scaled(batch->delta_pose[row].linear, velocity_at(batch, row, 1).linear,
-                           when * batch->substep);
-}
-
-/// Arms that meet at the very time of the impact keep the angular momentum.
-static Vec3 centres_apart(const Batch *batch, const Edge *edge, float when) {
-    const Body *a = &batch->bodies[edge->contact->a], *b = &batch->bodies[edge->contact->b];
-    Vec3 start = vec3_add(vec3_sub(b->position, a->position), vec3_sub(b->remainder, a->remainder));
-    return vec3_add(start, vec3_sub(translation_at(batch, edge->row_b, when),
-                                    translation_at(batch, edge->row_a, when)));
-}
-
-static void add_edge(ImpactSolver *solver, const Batch *batch, const Edge *edge,
-                     Approach approach) {
-    const float when = solver->when;
-    Manifold *manifold = &batch->manifolds[edge->contact->slot];
-    ContactFrame frame = contact_frame(manifold->normal);
+    array_reserve(&solver->contacts, solver->contacts.count + 1);
+    ImpactContact *contact = &solver->contacts.items[solver->contacts.count++];
     ImpactBody *a = find_body(solver, batch, edge->row_a),
                *b = find_body(solver, batch, edge->row_b);
-    Vec3 apart = centres_apart(batch, edge, when);
-    for (int i = 0; i < MANIFOLD_POINTS; i++) {
-        if (approach.gap[i] - when * approach.closing[i] > edge_slop(batch, edge)) continue;
-        array_reserve(&solver->points, solver->points.count + 1);
-        ImpactPoint *point = &solver->points.items[solver->points.count++];
-        solver->work -= 2;
-        *point = (ImpactPoint){.manifold = manifold,
-                               .axis = {manifold->normal, frame.tangent[0], frame.tangent[1]}};
-        Vec3 arm_b = vec3_add(manifold->arm_b, manifold_point(manifold, &frame, i)), k[3] = {0};
-        point->a = make_side(point, a, vec3_add(arm_b, apart), k);
-        point->b = make_side(point, b, arm_b, k);
-        point->response = k[0];
-        point->mass = 1 / k[0].x;
-        // The larger eigenvalue, so that sliding friction ends up straight against the motion.
-        float half_difference = 0.5f * (k[1].y - k[2].z);
-        point->friction_mass = 1
-                               / (0.5f * (k[1].y + k[2].z)
-                                  + sqrtf(half_difference * half_difference + k[1].z * k[1].z));
-
-        point->before = along_axes(
-            point, vec3_sub(at_arm(&b->before, point->b.arm), at_arm(&a->before, point->a.arm)));
-        float speed = -point->before.x;
-        point->target = speed >= approach.bounce_speed ? edge_restitution(batch, edge) * speed : 0;
-        solver->bounces += point->target > 0;
+    // Arms that meet keep the angular momentum. On a round A, that would tilt the normal's line.
+    bool slides = edge->row_a != NO_ROW && batch->bodies[edge->contact->a].radius == 0;
+    impact_contact_prepare(contact, &batch->manifolds[edge->contact->slot], a, b, touching,
+                           slides ? edge_shift(batch, edge, solver->when) : vec3(0, 0, 0));
+    int bounces = 0;
+    for (int i = 0; i < contact->points; i++) {
+        float speed = -contact->normal.before[i];
+        if (speed >= approach.bounce_speed)
+            contact->target[i] = edge_restitution(batch, edge) * speed;
+        bounces += contact->target[i] > 0;
         solver->speed = float_max(solver->speed, speed);
     }
+    if (bounces > solver->bounces) solver->bounces = bounces;
+    solver->work -= 3;
+    solver->pass_work += contact->points > 2 ? 3 : 2;
 }
 
-static inline Vec3 velocity_change(const ImpactPoint *point) {
-    Vec3 at_b = at_arm(&point->b.body->change, point->b.arm),
-         at_a = at_arm(&point->a.body->change, point->a.arm);
-    return along_axes(point, vec3_sub(at_b, at_a));
-}
-
-static inline void apply_to_side(const ImpactSide *side, Vec3 linear, Vec3 impulse) {
-    if (side->body->row == NO_ROW) return;
-    Spatial *change = &side->body->change;
-    change->linear = vec3_add_scaled(change->linear, linear, side->body->inverse.mass);
-    change->angular = vec3_add(change->angular, combine(side->spin, impulse));
-}
-
-// One point of an impact, with K = J M^-1 J^T and the target speed e max(-v_n, 0):
-//
-//     p' = max(p + (target - v_n') / K_nn, 0)
-//     f' = f - v_t' / (the larger eigenvalue of K_tt),  shortened to mu p'
-//
-// Returns about how much it changed the point's speed.
-static float solve_point(ImpactPoint *point) {
-    Vec3 velocity = vec3_add(point->before, velocity_change(point)), old = point->impulse, impulse;
-    impulse.x = float_max(old.x + (point->target - velocity.x) * point->mass, 0);
-    velocity = vec3_add_scaled(velocity, point->response, impulse.x - old.x);
-    impulse.y = old.y - point->friction_mass * velocity.y;
-    impulse.z = old.z - point->friction_mass * velocity.z;
-    float squared = impulse.y * impulse.y + impulse.z * impulse.z,
-          limit = point->manifold->friction * impulse.x;
-    if (squared > limit * limit) {
-        float share = limit / sqrtf(squared);
-        impulse = vec3(impulse.x, impulse.y * share, impulse.z * share);
+/// A change of speed that the body's lasting contacts absorb within the step is no impact to them.
+static float grip_of(ImpactSolver *solver, const Batch *batch, ImpactBody *body) {
+    if (solver->bounces > 0) return 0;
+    if (body->grip >= 0) return body->grip;
+    float force = 0;
+    for (uint32_t index = solver->first_edge.items[body->row]; index != NO_EDGE;
+         index = next_edge(solver, batch, index, body->row)) {
+        const Contact *contact = batch->edges[index].contact;
+        if (contact->load == 0) continue;
+        const Manifold *manifold = &batch->manifolds[contact->slot];
+        force += manifold->friction * float4_sum(float4_load(manifold->force));
     }
-    point->impulse = impulse;
-
-    Vec3 change = vec3_sub(impulse, old), linear = combine(point->axis, change);
-    point->last_change = vec3_add(point->last_change, change);
-    apply_to_side(&point->a, vec3_negate(linear), vec3_negate(change));
-    apply_to_side(&point->b, linear, change);
-    return fabsf(change.x) * point->response.x
-           + (fabsf(change.y) + fabsf(change.z)) / point->friction_mass;
+    solver->work--;
+    return body->grip = float_min(force * body->inverse_mass * batch->step_seconds, MAX_GRIP);
 }
 
 /// Takes in the body's contacts, while there is work left for two passes.
 static void open_body(ImpactSolver *solver, const Batch *batch, ImpactBody *body) {
     body->is_open = true;
+    solver->grips += grip_of(solver, batch, body);
     for (uint32_t index = solver->first_edge.items[body->row]; index != NO_EDGE;
          index = next_edge(solver, batch, index, body->row)) {
-        EdgeState *state = &solver->edges.items[index];
-        const Edge *edge = &batch->edges[index];
-        if (state->visited == solver->number || (edge->contact->bounces && !state->is_watched))
+        const EdgeState *state = &solver->edges.items[index];
+        if (state->visited == solver->number
+            || (batch->edges[index].contact->bounces && !state->is_watched))
             continue;
-        if (solver->work < 4 * (float)solver->points.count) {
-            solver->is_cut_short |= solver->speed > SURE_BOUNCE_SPEED;
+        if (solver->work < 2 * solver->pass_work) {
+            solver->is_cut_short = true;
             return;
         }
-        state->visited = solver->number;
-        solver->work--;
-        Approach approach = edge_approach(batch, edge);
-        bool joins = false;
-        for (int i = 0; i < MANIFOLD_POINTS; i++)
-            joins |= approach.gap[i] - solver->when * approach.closing[i] <= edge_slop(batch, edge)
-                     && (!edge->contact->bounces || approach.closing[i] > approach.least_closing);
-        if (joins) add_edge(solver, batch, edge, approach);
+        add_edge(solver, batch, index);
     }
 }
 
 /// Opens the bodies that have been moved by more than the passes still shake them, and returns
-/// whether that added points.
+/// whether that added contacts.
 static bool spread(ImpactSolver *solver, const Batch *batch, float largest_change) {
     float least =
         float_max(float_max(SPREAD_SHARE * solver->speed, SPREAD_SPEED), 0.5f * largest_change);
-    size_t points = solver->points.count;
+    size_t contacts = solver->contacts.count;
+    solver->unspread = 0;
     for (size_t i = 1, count = solver->bodies.count; i < count; i++) {
         ImpactBody *body = &solver->bodies.items[i];
-        const Spatial *change = &body->change;
-        if (body->is_open
-            || vec3_dot(change->linear, change->linear)
-                       + vec3_dot(change->angular, change->angular) * body->size * body->size
-                   < least * least)
-            continue;
-        if (solver->work < 8 * ((float)solver->points.count + 8)) {
-            solver->is_cut_short |= vec3_length(change->linear) > IMPACT_SPEED;
-            break;
-        }
-        open_body(solver, batch, body);
+        if (body->is_open) continue;
+        float change = change_of(body);
+        if (change < least || change < grip_of(solver, batch, body)) continue;
+        if (solver->work < 4 * solver->pass_work + 2 * MIN_IMPACT_WORK)
+            solver->unspread = float_max(solver->unspread, change);
+        else
+            open_body(solver, batch, body);
     }
-    return solver->points.count > points;
+    return solver->contacts.count > contacts;
 }
 
 /// Passes end when none changes a speed by more than the tolerance, or when they run out.
 typedef struct {
     float tolerance;  // m/s
     float passes;
+    float slowness;  // the error is about so many times the last pass's change
 } Precision;
 
 /// A pass moves a heavy body by little, and carries an impact only so far along a row. So both the
@@ -288,31 +160,38 @@ typedef struct {
 static Precision precision_for(const ImpactSolver *solver) {
     float least = INFINITY, most = 0, bodies = (float)solver->bodies.count;
     for (size_t i = 1; i < solver->bodies.count; i++) {
-        least = float_min(least, solver->bodies.items[i].inverse.mass);
-        most = float_max(most, solver->bodies.items[i].inverse.mass);
+        least = float_min(least, solver->bodies.items[i].inverse_mass);
+        most = float_max(most, solver->bodies.items[i].inverse_mass);
     }
-    float ratio = most / least,
-          share = solver->bounces > 1 ? 0 : IMPACT_TOLERANCE / float_max(ratio, bodies);
-    return (Precision){float_max(share, FLAT_BOUNCE_TOLERANCE)
-                           * float_max(solver->speed, SURE_BOUNCE_SPEED),
-                       (solver->bounces > 1 ? FLAT_BOUNCE_PASSES : IMPACT_PASSES)
-                           + 2 * (bodies - 1) * (ratio + 10)};
+    float ratio = most / least, slowness = float_max(ratio, bodies),
+          speed = float_max(solver->speed, SURE_BOUNCE_SPEED);
+    float error = float_max(IMPACT_TOLERANCE * speed,
+                            float_min(solver->grips / bodies, UNCONVERGED_SHARE * solver->speed));
+    return (Precision){
+        float_max(solver->bounces > 1 ? 0 : error / slowness, FLAT_BOUNCE_TOLERANCE * speed),
+        (solver->bounces > 1 ? FLAT_BOUNCE_PASSES : IMPACT_PASSES)
+            + 2 * (bodies - 1) * (ratio + 10),
+        slowness};
+}
+
+static inline void extrapolate_rows(ImpactRows *rows, float share) {
+    rows->impulse += rows->direction * share;
+    rows->direction = rows->last_change + rows->direction * share;
 }
 
 /// Carries everything on by `share` of the way that it has been heading, and adds the last pass to
 /// that heading.
 static void extrapolate(ImpactSolver *solver, float share) {
-    for (ImpactPoint *point = solver->points.items;
-         point < solver->points.items + solver->points.count; point++) {
-        point->impulse = vec3_add_scaled(point->impulse, point->direction, share);
-        point->direction = vec3_add_scaled(point->last_change, point->direction, share);
+    for (size_t i = 0; i < solver->contacts.count; i++) {
+        extrapolate_rows(&solver->contacts.items[i].normal, share);
+        extrapolate_rows(&solver->contacts.items[i].slip, share);
     }
     for (ImpactBody *body = solver->bodies.items;
          body < solver->bodies.items + solver->bodies.count; body++) {
-        Spatial last_change = spatial_add_scaled(body->change, body->change_before_pass, -1);
+        Twist last_change = twist_add_scaled(body->change, body->change_before_pass, -1);
         body->change_before_pass = body->change =
-            spatial_add_scaled(body->change, body->direction, share);
-        body->direction = spatial_add_scaled(last_change, body->direction, share);
+            twist_add_scaled(body->change, body->direction, share);
+        body->direction = twist_add_scaled(last_change, body->direction, share);
     }
 }
 
@@ -324,21 +203,35 @@ typedef struct {
 
 /// There and back, since conjugate directions need a symmetric step.
 static Pass make_pass(ImpactSolver *solver) {
-    ImpactPoint *points = solver->points.items;
-    size_t count = solver->points.count;
-    Pass pass = {0};
+    ImpactContact *contacts = solver->contacts.items;
+    size_t count = solver->contacts.count;
+    float largest = 0;
+    Float4 residual = float4(0), along = float4(0);
     for (size_t i = 0; i < count; i++) {
-        points[i].last_change = vec3(0, 0, 0);
-        pass.largest = float_max(pass.largest, solve_point(&points[i]));
+        contacts[i].normal.last_change = contacts[i].slip.last_change = float4(0);
+        largest = float_max(largest, impact_contact_solve(&contacts[i]));
     }
     for (size_t i = count; i-- > 0;) {
-        ImpactPoint *point = &points[i];
-        if (i + 1 < count) solve_point(point);
-        pass.residual += vec3_dot(point->last_change, point->last_change) * point->response.x;
-        pass.along += vec3_dot(point->last_change, point->direction) * point->response.x;
+        if (i + 1 < count) impact_contact_solve(&contacts[i]);
+        const ImpactRows *normal = &contacts[i].normal, *slip = &contacts[i].slip;
+        Float4 push = normal->last_change * normal->response,
+               rub = slip->last_change * slip->response;
+        residual += push * normal->last_change + rub * slip->last_change;
+        along += push * normal->direction + rub * slip->direction;
     }
-    solver->work -= (float)(2 * count - 1);
-    return pass;
+    solver->work -= solver->pass_work;
+    return (Pass){largest, float4_sum(residual), float4_sum(along)};
+}
+
+/// A substep carries an impact across about two bodies, or slows a heavy body by about two light
+/// ones' mass. Where that is enough the springs finish it, at worst with a deep overlap.
+static void judge(ImpactSolver *solver, const Batch *batch, Precision precision, float largest) {
+    float error = float_max(solver->unspread, largest * precision.slowness);
+    float grip = solver->grips / (float)solver->bodies.count;
+    bool is_wrong = error > float_max(UNCONVERGED_SHARE * solver->speed, grip);
+    solver->is_cut_short |= is_wrong;
+    solver->is_left_wrong =
+        is_wrong && batch->substeps > 0 && precision.slowness > 2 * (float)batch->substeps;
 }
 
 /// Projected Gauss-Seidel, sped up by conjugate directions (Silcowitz, Niebe and Erleben, 2010).
@@ -348,15 +241,11 @@ static void converge(ImpactSolver *solver, const Batch *batch) {
     Precision precision = precision_for(solver);
     for (float last_residual = 0;;) {
         Pass pass = make_pass(solver);
-        if (spread(solver, batch, pass.largest))
-            precision = precision_for(solver);
-        else if (pass.largest < precision.tolerance)
-            return;
-        precision.passes =
-            float_min(precision.passes - 1, solver->work / (float)(2 * solver->points.count));
-        if (precision.passes < 1) {
-            solver->is_cut_short |=
-                pass.largest > float_max(UNCONVERGED_SHARE * solver->speed, IMPACT_SPEED);
+        bool grew = spread(solver, batch, pass.largest);
+        if (grew) precision = precision_for(solver);
+        precision.passes = float_min(precision.passes - 1, solver->work / solver->pass_work);
+        if (precision.passes < 1 || (!grew && pass.largest < precision.tolerance)) {
+            judge(solver, batch, precision, pass.largest);
             return;
         }
         // The last passes are plain, to settle what the extrapolation has stirred up.
@@ -369,12 +258,16 @@ static void converge(ImpactSolver *solver, const Batch *batch) {
 
 /// Scaled by s, the impulses change the energy by s taken + s^2 given / 2.
 static float share_that_makes_no_energy(const ImpactSolver *solver) {
-    float taken = 0, given = 0;
-    for (const ImpactPoint *point = solver->points.items;
-         point < solver->points.items + solver->points.count; point++) {
-        taken += vec3_dot(point->impulse, point->before);
-        given += vec3_dot(point->impulse, velocity_change(point));
+    Float4 takes = float4(0), gives = float4(0);
+    for (const ImpactContact *contact = solver->contacts.items;
+         contact < solver->contacts.items + solver->contacts.count; contact++) {
+        const ImpactRows *normal = &contact->normal, *slip = &contact->slip;
+        Twist a = contact->a->change, b = contact->b->change;
+        takes += normal->impulse * normal->before + slip->impulse * slip->before;
+        gives += normal->impulse * impact_rows_speed(normal, a, b)
+                 + slip->impulse * impact_rows_speed(slip, a, b);
     }
+    float taken = float4_sum(takes), given = float4_sum(gives);
     return given > 0 && taken + 0.5f * given > 0 ? float_max(-2 * taken / given, 0) : 1;
 }
 
@@ -383,15 +276,17 @@ static float share_that_makes_no_energy(const ImpactSolver *solver) {
 static void change_velocity(const Batch *batch, const ImpactBody *body, float share, float when) {
     uint32_t row = body->row;
     float time = batch->now + when * batch->substep;
-    float deviation = share * impact_body_change(body) * (batch->step_seconds - time);
+    float deviation = share * change_of(body) * (batch->step_seconds - time);
     if (batch->deflected_at[row] > 0
         || deviation > SWEPT_SLOPS * batch->bodies[batch->ids[row]].slop)
         batch_deflect(batch, row, time);
-    batch->warm_delta[row] = gain_of(batch, row);
-    batch->predicted[row] = batch->velocity[row] =
-        spatial_add_scaled(batch->velocity[row], body->change, share);
-    batch->delta_pose[row] =
-        spatial_add_scaled(batch->delta_pose[row], body->change, -share * when * batch->substep);
+    Twist velocity = twist_add_scaled(twist_load(&batch->velocity[row]), body->change, share);
+    twist_store(&batch->warm_delta[row], row_gain(batch, row));
+    twist_store(&batch->velocity[row], velocity);
+    twist_store(&batch->predicted[row], velocity);
+    twist_store(&batch->delta_pose[row],
+                twist_add_scaled(twist_load(&batch->delta_pose[row]), body->change,
+                                 -share * when * batch->substep));
 }
 
 float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
@@ -400,15 +295,17 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
         solver->body_of.items[solver->bodies.items[i].row] = 0;
     solver->bodies.items[0] = (ImpactBody){.row = NO_ROW};
     solver->bodies.count = 1;
-    array_clear(&solver->points);
-    solver->speed = 0;
+    array_clear(&solver->contacts);
+    solver->speed = solver->pass_work = solver->grips = 0;
     solver->bounces = 0;
-    solver->is_cut_short = false;
+    solver->is_cut_short = solver->is_left_wrong = false;
     solver->when = when;
-    solver->work = work - 4;
-    solver->edges.items[edge].visited = ++solver->number;
-    add_edge(solver, batch, &batch->edges[edge], edge_approach(batch, &batch->edges[edge]));
-    if (solver->speed == 0) return work - solver->work;
+    solver->work = work - 3;
+    solver->number++;
+    add_edge(solver, batch, edge);
+    // It may be closing only by what the warm start is about to add, which is the springs' to undo.
+    solver->is_false = solver->speed < 0.5f * solver->least_speed;
+    if (solver->is_false) return work - solver->work;
     for (size_t i = 1, count = solver->bodies.count; i < count; i++)
         open_body(solver, batch, &solver->bodies.items[i]);
     converge(solver, batch);
@@ -416,7 +313,9 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     float share = share_that_makes_no_energy(solver);
     for (size_t i = 1; i < solver->bodies.count; i++)
         change_velocity(batch, &solver->bodies.items[i], share, when);
-    for (size_t i = 0; i < solver->points.count; i++)
-        solver->points.items[i].manifold->impulse += share * solver->points.items[i].impulse.x;
+    for (size_t i = 0; i < solver->contacts.count; i++) {
+        const ImpactContact *contact = &solver->contacts.items[i];
+        contact->manifold->impulse += share * float4_sum(contact->normal.impulse);
+    }
     return work - solver->work;
 }

@@ -13,59 +13,42 @@
 #pragma once
 
 #include "server/physics/arrays.h"
-#include "server/physics/solver/batch.h"
+#include "server/physics/solver/impact_contact.h"
 
 #define NO_EDGE UINT32_MAX
 
 typedef struct {
-    uint32_t row;
-    bool is_open;  // its contacts have been taken in
-    float size;    // m from its centre to its furthest point
-    InverseMass inverse;
-    Spatial before, change;
-    Spatial change_before_pass, direction;
-} ImpactBody;
-
-/// One body's part at a point: how it turns for a unit impulse along each axis.
-typedef struct {
-    ImpactBody *body;
-    Vec3 arm, spin[3];
-} ImpactSide;
-
-/// Vectors here have the parts: along the normal, and along the two tangents.
-typedef struct {
-    Manifold *manifold;
-    ImpactSide a, b;
-    Vec3 axis[3];
-    Vec3 before;    // the relative velocity
-    Vec3 response;  // of that, to a unit impulse along the normal
-    float mass, friction_mass, target;
-    Vec3 impulse, last_change, direction;
-} ImpactPoint;
-
-typedef struct {
     uint32_t next[2];    // in the lists of its two rows
     uint32_t visited;    // the number of the last impact that looked at it
+    uint32_t followed;   // and of the last after which it was looked at again
     bool is_watched;     // for an impact
     bool is_expected;    // its weight is still in its island's sum
     bool is_guaranteed;  // of its first bounce
     bool had_impact;
-    uint8_t impacts_left;  // in this substep
+    bool is_skipped;
+    float next_look;     // s into the step
+    float impacts_left;  // in this substep, as MAX_IMPACTS_PER_SUBSTEP counts them
 } EdgeState;
 
-/// Others read the first four fields.
+/// Others read the first seven fields.
 typedef struct {
     ARRAY(EdgeState) edges;
     Ids first_edge;            // by row
     ARRAY(ImpactBody) bodies;  // of the last impact; the first stands for all that are static
+    int bounces;               // the most points that do, at one of its contacts
+    bool is_false;             // nothing was closing after all
     bool is_cut_short;         // its work ran out before it had converged
+    bool is_left_wrong;        // and the rest is more than the substeps can finish
 
     Ids body_of;  // by row; 0 for none
-    ARRAY(ImpactPoint) points;
+    ARRAY(ImpactContact) contacts;
     uint32_t number;
     float when, work;
-    float speed;  // of the fastest approach
-    int bounces;  // how many points do
+    float pass_work;
+    float least_speed;  // m/s of an impact at its first contact
+    float speed;        // m/s of the fastest approach
+    float grips;        // m/s: the sum over the open bodies
+    float unspread;     // m/s: the greatest change of a body that it lacked the work to open
 } ImpactSolver;
 
 void impact_solver_free(ImpactSolver *solver);
@@ -76,26 +59,6 @@ void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch);
 static inline uint32_t next_edge(const ImpactSolver *solver, const Batch *batch, uint32_t edge,
                                  uint32_t row) {
     return solver->edges.items[edge].next[batch->edges[edge].row_b == row];
-}
-
-/// An edge's points in the coming substep, as they would move if nothing touched them.
-typedef struct {
-    float gap[MANIFOLD_POINTS];      // m, at its start
-    float closing[MANIFOLD_POINTS];  // m by which each closes over it
-    float least_closing;             // m: a point that closes by less has no impact
-    float bounce_speed;              // m/s: a slower impact does not bounce
-} Approach;
-
-Approach edge_approach(const Batch *batch, const Edge *edge);
-
-/// m: points closer than this touch.
-static inline float edge_slop(const Batch *batch, const Edge *edge) {
-    return float_min(batch->bodies[edge->contact->a].slop, batch->bodies[edge->contact->b].slop);
-}
-
-/// m/s: the most that the last impact changed the velocity of any of the body's points.
-static inline float impact_body_change(const ImpactBody *body) {
-    return vec3_length(body->change.linear) + body->size * vec3_length(body->change.angular);
 }
 
 /// Changes the bodies' velocities at `when`, a fraction of the coming substep, with about `work` at

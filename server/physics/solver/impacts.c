@@ -2,11 +2,9 @@
 
 #include "server/physics/solver/budget.h"
 
-/// Later than any substep's end.
-static const float NO_IMPACT = 2;
-
 void impacts_free(Impacts *impacts) {
     array_free(&impacts->watched);
+    array_free(&impacts->skipped);
     array_free(&impacts->queue);
     impact_solver_free(&impacts->solver);
 }
@@ -36,29 +34,59 @@ static DueImpact queue_take(Impacts *impacts) {
     return soonest;
 }
 
-/// The fraction of the substep, from `now` on, at which one of the edge's points has an impact, and
-/// the speed of the fastest that does.
-static float time_of_impact(const Batch *batch, const Edge *edge, float now, float *speed) {
+/// When one of an edge's points has an impact, in substeps from the start of the coming one.
+typedef struct {
+    float when;
+    float speed;  // m/s at which it closes
+} Forecast;
+
+static Forecast forecast(const Batch *batch, const Edge *edge, float now) {
     Approach approach = edge_approach(batch, edge);
-    float when = NO_IMPACT;
-    *speed = 0;
-    for (int i = 0; i < MANIFOLD_POINTS; i++)
-        if (approach.closing[i] > approach.least_closing && approach.gap[i] < approach.closing[i]) {
-            when = float_min(when, approach.gap[i] / approach.closing[i]);
-            *speed = float_max(*speed, approach.closing[i] / batch->substep);
-        }
-    return float_max(when, now);
+    float when = INFINITY, closing = 0;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        if (approach.closing[i] <= approach.least_closing) continue;
+        // The spring would catch it a little way out.
+        float time = (approach.gap[i] - DAMPING_REACH) / approach.closing[i];
+        if (time < float_max(when, 1)) closing = float_max(closing, approach.closing[i]);
+        when = float_min(when, time);
+    }
+    return (Forecast){float_max(when, now), closing / batch->substep};
 }
 
-static void schedule(Impacts *impacts, const Batch *batch, uint32_t edge, float now) {
-    const EdgeState *state = &impacts->solver.edges.items[edge];
-    Island *island = batch->edges[edge].island;
-    if (state->impacts_left == 0
-        || (!state->is_guaranteed && island->impact_work < MIN_IMPACT_WORK))
-        return;
-    island->impact_work--;
-    float speed, when = time_of_impact(batch, &batch->edges[edge], now, &speed);
-    if (when < NO_IMPACT) queue_add(impacts, (DueImpact){when, edge});
+/// Under gravity, a bounce that would rise by no more than a deep overlap is not missed.
+static bool bounce_matters(const Batch *batch, const Edge *edge, float speed) {
+    if (!edge->contact->bounces) return false;
+    const Body *body =
+        &batch->bodies[batch->ids[edge->row_b == NO_ROW ? edge->row_a : edge->row_b]];
+    float rebound = edge_restitution(batch, edge) * speed;
+    return rebound * rebound
+           > 2 * vec3_length(body->acceleration) * DEEP_SLOPS * edge_slop(batch, edge);
+}
+
+static void skip(Impacts *impacts, const Batch *batch, uint32_t index, float speed) {
+    const Edge *edge = &batch->edges[index];
+    edge->island->is_short_of_work = true;
+    array_push(&impacts->skipped, (SkippedImpact){index, bounce_matters(batch, edge, speed)});
+}
+
+static void give_up(Impacts *impacts, const Batch *batch, uint32_t edge, float speed) {
+    EdgeState *state = &impacts->solver.edges.items[edge];
+    state->is_skipped = true;
+    state->impacts_left = 0;
+    skip(impacts, batch, edge, speed);
+}
+
+/// Queues the edge's impact if it is in this substep. Returns whether it has one in this step.
+static bool schedule(Impacts *impacts, const Batch *batch, uint32_t index, float now) {
+    const Edge *edge = &batch->edges[index];
+    edge->island->impact_work--;
+    Forecast next = forecast(batch, edge, now);
+    EdgeState *state = &impacts->solver.edges.items[index];
+    // Halfway there, in case it speeds up. One that is expected may yet begin to close.
+    bool may_close = state->is_expected && next.when == INFINITY;
+    state->next_look = batch->now + (may_close ? 0 : 0.5f * (next.when - 1) * batch->substep);
+    if (next.when < 1) queue_add(impacts, (DueImpact){next.when, index});
+    return ANTICIPATION * next.when * batch->substep < batch->step_seconds - batch->now;
 }
 
 static void watch(Impacts *impacts, uint32_t edge) {
@@ -68,49 +96,48 @@ static void watch(Impacts *impacts, uint32_t edge) {
     array_push(&impacts->watched, edge);
 }
 
-/// A contact that a sweep placed further along a path is a ghost once the body has left that path.
-/// The late impacts find where the two really meet.
-static bool drop_if_stale(const Batch *batch, const Edge *edge, const ImpactBody *body,
-                          float time) {
-    const Contact *contact = edge->contact;
-    if (contact->load > 0
-        || (contact->time - time) * impact_body_change(body)
-               <= TOUCH_SLOPS * edge_slop(batch, edge))
+static bool is_deflected(const Batch *batch, uint32_t row) {
+    return row != NO_ROW && batch->deflected_at[row] > 0;
+}
+
+/// A manifold holds near the poses that it was made for, and is a ghost to a body that has been
+/// deflected far from them. The late impacts find where the two really meet.
+static bool drop_if_stale(const Batch *batch, const Edge *edge, float when) {
+    if (edge->contact->load > 0 || !batch->reload_gaps
+        || !(is_deflected(batch, edge->row_a) || is_deflected(batch, edge->row_b))
+        || !edge_is_stale(batch, edge, when))
         return false;
-    for (int i = 0; i < MANIFOLD_POINTS; i++) batch->manifolds[contact->slot].gap[i] = NO_GAP;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) batch->manifolds[edge->contact->slot].gap[i] = NO_GAP;
     batch->reload_gaps(batch, edge->bundle, edge->bundle + 1);
-    batch_deflect(batch, body->row, time);
     return true;
 }
 
-/// The body's other edges may now have impacts too. Stale ones are dropped only if `has_work`,
-/// since a ghost is better than nothing in the way.
-static void follow_up(Impacts *impacts, const Batch *batch, const ImpactBody *body, float now,
-                      bool has_work) {
+/// The body's other edges may now have impacts too. Looking is part of the impact, and may overdraw
+/// the work.
+static void follow_up(Impacts *impacts, const Batch *batch, const ImpactBody *body, float now) {
     const ImpactSolver *solver = &impacts->solver;
     for (uint32_t index = solver->first_edge.items[body->row]; index != NO_EDGE;
          index = next_edge(solver, batch, index, body->row)) {
-        const EdgeState *state = &solver->edges.items[index];
-        const Edge *edge = &batch->edges[index];
-        if (has_work && !state->had_impact
-            && drop_if_stale(batch, edge, body, batch->now + now * batch->substep))
+        EdgeState *state = &solver->edges.items[index];
+        if (state->followed == solver->number || (state->is_watched && state->impacts_left <= 0))
             continue;
-        if (!state->is_watched && edge->island->impact_work >= MIN_IMPACT_WORK)
-            watch(impacts, index);
-        schedule(impacts, batch, index, now);
+        state->followed = solver->number;
+        if (schedule(impacts, batch, index, now) && !state->is_watched) watch(impacts, index);
     }
 }
 
 void impacts_begin(Impacts *impacts, const Batch *batch) {
     array_clear(&impacts->watched);
+    array_clear(&impacts->skipped);
     for (uint32_t index = 0; index < batch->edge_count; index++) {
-        const Contact *contact = batch->edges[index].contact;
+        const Edge *edge = &batch->edges[index];
+        const Contact *contact = edge->contact;
         if (contact->speed == 0) continue;
-        Island *island = batch->edges[index].island;
-        float share = impact_weight(contact->speed) / island->impact_weights;
+        const Island *island = edge->island;
+        float share = impact_claim(island, contact->speed) / island->impact_weights;
         bool is_guaranteed = contact->bounces && GUARANTEED_BOUNCES * share >= 1;
         if (!is_guaranteed && share * island->impact_work < MIN_IMPACT_WORK) {
-            island->impacts_skipped += contact->speed > SURE_BOUNCE_SPEED;
+            skip(impacts, batch, index, contact->speed);
             continue;
         }
         if (impacts->watched.count == 0) impact_solver_begin_batch(&impacts->solver, batch);
@@ -122,49 +149,86 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
 
 /// Its share beside those that are expected, less some for those that it sets off.
 static float work_for(const Island *island, float speed) {
-    float weight = impact_weight(speed);
+    float weight = impact_claim(island, speed);
     return (1 - RESERVE_SHARE) * island->impact_work * weight
            / (weight + float_max(island->impact_weights, 0));
 }
 
-static void resolve(Impacts *impacts, const Batch *batch, DueImpact impact, float speed) {
+static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Forecast impact) {
     ImpactSolver *solver = &impacts->solver;
-    EdgeState *state = &solver->edges.items[impact.edge];
-    const Edge *edge = &batch->edges[impact.edge];
+    EdgeState *state = &solver->edges.items[index];
+    const Edge *edge = &batch->edges[index];
     Island *island = edge->island;
-    if (state->is_expected) island->impact_weights -= impact_weight(edge->contact->speed);
+    if (state->is_expected) island->impact_weights -= impact_claim(island, edge->contact->speed);
     state->is_expected = false;
-    float work = work_for(island, speed);
+    float work = work_for(island, impact.speed);
     if (work < MIN_IMPACT_WORK && !state->is_guaranteed) {
-        island->impacts_skipped += speed > SURE_BOUNCE_SPEED;
+        give_up(impacts, batch, index, impact.speed);
+        return;
+    }
+    // A ghost is better than nothing in the way, if no work is left to replace it.
+    if (work > 4 * MIN_IMPACT_WORK && (!state->had_impact || edge->contact->bounces)
+        && drop_if_stale(batch, edge, impact.when))
+        return;
+    state->is_guaranteed = false;
+    state->had_impact = true;
+    island->impact_work -=
+        impact_solver_run(solver, batch, index, impact.when, float_max(work, MIN_IMPACT_WORK));
+    if (solver->is_false) {
         state->impacts_left = 0;
         return;
     }
-    state->is_guaranteed = false;
-    state->had_impact = true;
-    state->impacts_left--;
-    island->impact_work -= impact_solver_run(solver, batch, impact.edge, impact.when,
-                                             float_max(work, MIN_IMPACT_WORK));
-    island->impacts_cut_short += solver->is_cut_short;
+    state->impacts_left -= solver->bounces > 0 ? 1 - edge_restitution(batch, edge) : 1;
+    island->is_short_of_work |= solver->is_cut_short;
+    // What it sets off is part of the same blow.
+    if (solver->is_left_wrong && impact.speed > ANTICIPATION * island->impact_speed)
+        island->impacts_unfinished = 1;
     for (size_t i = 1; i < solver->bodies.count; i++)
         if (solver->bodies.items[i].is_open)
-            follow_up(impacts, batch, &solver->bodies.items[i], impact.when,
-                      work > 4 * MIN_IMPACT_WORK);
+            follow_up(impacts, batch, &solver->bodies.items[i], impact.when);
 }
 
 void impacts_resolve(Impacts *impacts, const Batch *batch) {
     EdgeState *states = impacts->solver.edges.items;
     for (size_t i = 0; i < impacts->watched.count; i++) {
-        states[impacts->watched.items[i]].impacts_left = MAX_IMPACTS_PER_SUBSTEP;
-        schedule(impacts, batch, impacts->watched.items[i], 0);
+        uint32_t index = impacts->watched.items[i];
+        const Edge *edge = &batch->edges[index];
+        if (states[index].is_skipped) continue;
+        states[index].impacts_left = MAX_IMPACTS_PER_SUBSTEP;
+        if (states[index].next_look > batch->now) continue;
+        if (edge->island->impact_work < MIN_IMPACT_WORK && !states[index].is_guaranteed) {
+            give_up(impacts, batch, index, forecast(batch, edge, 0).speed);
+            continue;
+        }
+        schedule(impacts, batch, index, 0);
     }
     while (impacts->queue.count > 0) {
+        DueImpact due = queue_take(impacts);
+        if (states[due.edge].impacts_left <= 0) continue;
         // An entry is out of date if an earlier impact has changed its time; it has another then.
-        DueImpact impact = queue_take(impacts);
-        float speed;
-        if (states[impact.edge].impacts_left > 0
-            && time_of_impact(batch, &batch->edges[impact.edge], impact.when, &speed)
-                   == impact.when)
-            resolve(impacts, batch, impact, speed);
+        Forecast impact = forecast(batch, &batch->edges[due.edge], due.when);
+        if (impact.when == due.when) resolve(impacts, batch, due.edge, impact);
+    }
+}
+
+static bool has_sunk(const Batch *batch, const Edge *edge) {
+    float start = float4_least(float4_load(batch->manifolds[edge->contact->slot].gap));
+    return float4_least(edge_approach(batch, edge).gap)
+           < float_min(start, 0) - DEEP_SLOPS * edge_slop(batch, edge);
+}
+
+void impacts_end(const Impacts *impacts, const Batch *batch) {
+    for (size_t i = 0; i < impacts->skipped.count; i++) {
+        SkippedImpact skipped = impacts->skipped.items[i];
+        const Edge *edge = &batch->edges[skipped.edge];
+        if (batch->manifolds[edge->contact->slot].impulse == 0) continue;
+        edge->island->bounces_lost += skipped.loses_bounce;
+        edge->island->impacts_unfinished += has_sunk(batch, edge);
+    }
+    for (size_t i = 0; i < impacts->watched.count; i++) {
+        const Edge *edge = &batch->edges[impacts->watched.items[i]];
+        if (edge->island->is_short_of_work
+            && !impacts->solver.edges.items[impacts->watched.items[i]].is_skipped)
+            edge->island->impacts_unfinished += has_sunk(batch, edge);
     }
 }

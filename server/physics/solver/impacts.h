@@ -13,8 +13,15 @@ typedef struct {
     uint32_t edge;
 } DueImpact;
 
+/// One that was left to the springs, in whole or in part.
 typedef struct {
-    Ids watched;             // the edges that may have an impact
+    uint32_t edge;
+    bool loses_bounce;
+} SkippedImpact;
+
+typedef struct {
+    Ids watched;  // the edges that may have an impact
+    ARRAY(SkippedImpact) skipped;
     ARRAY(DueImpact) queue;  // a binary heap, soonest first
     ImpactSolver solver;
 } Impacts;
@@ -26,3 +33,6 @@ void impacts_begin(Impacts *impacts, const Batch *batch);
 
 /// Before each of its substeps.
 void impacts_resolve(Impacts *impacts, const Batch *batch);
+
+/// After the last, once the manifolds have their impulses. Counts what has been left wrong.
+void impacts_end(const Impacts *impacts, const Batch *batch);

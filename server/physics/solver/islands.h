@@ -13,15 +13,18 @@ typedef struct {
     int last_substeps;
     float impact_speed;    // m/s: of the fastest that is foreseen
     float impact_weights;  // the sum over those that are still to come
+    uint32_t impact_count;
 
     // What it gets.
     int substeps;
     float substep_work;  // beyond the base
     float impact_work;   // that is left
+    float least_weight;  // that each impact has, on top of its own
 
     // How it went.
-    bool is_soft;  // it got less than half of the substeps that it needs
-    uint32_t impacts_skipped, impacts_cut_short, speeds_limited, contacts_dropped;
+    bool is_soft;           // it got less than half of the substeps that it needs
+    bool is_short_of_work;  // for one of its impacts
+    uint32_t bounces_lost, impacts_unfinished, speeds_limited, contacts_dropped;
     bool is_resting;
 } Island;
 

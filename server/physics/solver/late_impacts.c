@@ -37,12 +37,56 @@ static Bounds last_leg(const Step *step, const Body *body, float time) {
     return bounds_grow(path, vec3_length(body->half) + body->radius + body->margin);
 }
 
-static void find_neighbours(LateImpacts *late, const Step *step, const BroadPhase *broad_phase,
-                            Bounds bounds) {
+/// Of the body's path from `time` on.
+static void find_neighbours(const Phase *phase, BodyId id, float time) {
+    LateImpacts *late = phase->late;
+    const Step *step = phase->step;
+    const Bounds bounds = last_leg(step, &phase->bodies->items[id], time);
     Ids *found = &late->neighbours;
     array_clear(found);
     if (step->settings.has_ground && bounds.low.y < 0) array_push(found, GROUND);
-    step->collision->search_tree(&broad_phase->tree, &bounds, found);
+    step->collision->search_tree(&phase->broad_phase->tree, &bounds, found);
+    filters_sift(phase->bodies, id, found);
+    late->work -= PAIR_WORK + (float)found->count;
+}
+
+static Vec3 end_of_move(const Bodies *bodies, BodyId id) {
+    const Body *body = &bodies->items[id];
+    return bodies->flags.items[id] & BODY_AWAKE ? vec3_add(body->position, body->translation)
+                                                : body->position;
+}
+
+/// Whether the spheres around two bodies touch at any time from `from` to `to`.
+static bool may_touch(const Step *step, const Bodies *bodies, BodyId id, BodyId other, float from,
+                      float to) {
+    if (other == GROUND) return true;
+    const Body *a = &bodies->items[id], *b = &bodies->items[other];
+    Vec3 end = vec3_sub(end_of_move(bodies, other), end_of_move(bodies, id)),
+         velocity = vec3_sub(b->velocity, a->velocity);
+    float back = float_clamp(vec3_dot(end, velocity) / (vec3_dot(velocity, velocity) + 1e-12f),
+                             step->seconds - to, step->seconds - from);
+    return vec3_length(vec3_add_scaled(end, velocity, -back))
+           < vec3_length(a->half) + vec3_length(b->half) + a->radius + b->radius + a->margin;
+}
+
+/// m: a pair that closes by less in the rest of the step can wait for the next.
+static float least_closing(const Body *a, const Body *b) {
+    return SWEPT_SLOPS * float_min(a->slop, b->slop);
+}
+
+static bool may_have_impact(const Step *step, const Bodies *bodies, BodyId id, BodyId other,
+                            float time) {
+    const Body *a = &bodies->items[id], *b = &bodies->items[other];
+    float speed = vec3_distance(a->velocity, b->velocity)
+                  + vec3_length(a->angular_velocity) * vec3_length(a->half)
+                  + vec3_length(b->angular_velocity) * vec3_length(b->half);
+    return speed * (step->seconds - time) > least_closing(a, b)
+           && may_touch(step, bodies, id, other, time, step->seconds);
+}
+
+static void add_pair(const Phase *phase, BodyId a, BodyId b, float time) {
+    pair_query_add_pair(&phase->late->query, phase->step, phase->bodies, a, b, time);
+    phase->late->work -= PAIR_WORK;
 }
 
 static void list_deflected(LateImpacts *late, const Bodies *bodies, BodyId id) {
@@ -76,15 +120,13 @@ static void find_impacts(const Phase *phase) {
     for (size_t i = 0; i < late->deflected.count && late->work > kept_back; i++) {
         BodyId id = late->deflected.items[i].id;
         late->marks.items[id].swept = late->round;
-        find_neighbours(phase->late, phase->step, phase->broad_phase,
-                        last_leg(phase->step, &bodies[id], bodies[id].deflected_at));
-        filters_sift(phase->bodies, id, &late->neighbours);
-        late->work -= PAIR_WORK * (float)late->neighbours.count;
+        find_neighbours(phase, id, bodies[id].deflected_at);
         for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
             BodyId other = late->neighbours.items[j];
             if (late->marks.items[other].swept == late->round) continue;
-            pair_query_add_pair(query, phase->step, phase->bodies, id, other,
-                                float_max(bodies[id].deflected_at, bodies[other].deflected_at));
+            float time = float_max(bodies[id].deflected_at, bodies[other].deflected_at);
+            if (may_have_impact(phase->step, phase->bodies, id, other, time))
+                add_pair(phase, id, other, time);
         }
     }
     array_clear(&late->deflected);
@@ -95,8 +137,7 @@ static void find_impacts(const Phase *phase) {
          contact < query->contacts.items + query->contacts.count; contact++) {
         BodyAtTime a = query->origins.items[contact->a], b = query->origins.items[contact->b];
         float share = 1 - a.time / phase->step->seconds;
-        if (contact->speed * phase->step->seconds
-            > SWEPT_SLOPS * float_min(bodies[a.id].slop, bodies[b.id].slop))
+        if (contact->speed * phase->step->seconds > least_closing(&bodies[a.id], &bodies[b.id]))
             array_push(&late->found, (LateImpact){a.id, b.id, a.time + share * contact->time,
                                                   contact->speed / share});
     }
@@ -142,35 +183,49 @@ static void collide_and_keep(const Phase *phase) {
     late->work -= 4 * PAIR_WORK;
 }
 
-/// The pair's own contact comes first.
+/// Adds the body's pairs with all that it may touch at the time of the impact.
+static void search_around(const Phase *phase, LateImpact impact, BodyId id) {
+    LateImpacts *late = phase->late;
+    late->marks.items[id].searched = late->group;
+    find_neighbours(phase, id, impact.time);
+    for (size_t i = 0; i < late->neighbours.count && late->work > 0; i++) {
+        BodyId other = late->neighbours.items[i];
+        bool is_seed =
+            (id == impact.a && other == impact.b) || (id == impact.b && other == impact.a);
+        if (!is_seed && late->marks.items[other].searched != late->group
+            && may_touch(phase->step, phase->bodies, id, other, impact.time, impact.time))
+            add_pair(phase, id, other, impact.time);
+    }
+}
+
+/// kg that would share the striker's momentum at a speed which can wait for the next step.
+static float mass_to_absorb(const Phase *phase, LateImpact impact) {
+    const Body *a = &phase->bodies->items[impact.a], *b = &phase->bodies->items[impact.b];
+    const Body *striker = vec3_length(a->velocity) > vec3_length(b->velocity) ? a : b;
+    if (striker->inverse_mass == 0) striker = striker == a ? b : a;
+    return impact.speed * (phase->step->seconds - impact.time)
+           / (least_closing(a, b) * striker->inverse_mass);
+}
+
+/// The pair's own contact comes first, and then layer after layer of what touches it.
 static void gather_group(const Phase *phase, LateImpact impact, float work) {
     LateImpacts *late = phase->late;
-    const float kept_back = late->work - work;
+    const float kept_back = late->work - work, enough = mass_to_absorb(phase, impact);
     late->group++;
     array_clear(&late->ids);
     array_clear(&late->contacts);
     array_clear(&late->manifolds);
     pair_query_clear(&late->query);
-    pair_query_add_pair(&late->query, phase->step, phase->bodies, impact.a, impact.b, impact.time);
+    add_pair(phase, impact.a, impact.b, impact.time);
     collide_and_keep(phase);
-    for (size_t row = 0; row < late->ids.count && late->work > kept_back;) {
+    float mass = 0;
+    for (size_t row = 0; row < late->ids.count && late->work > kept_back && mass <= enough;) {
         pair_query_clear(&late->query);
         for (size_t end = late->ids.count; row < end && late->work > kept_back; row++) {
             BodyId id = late->ids.items[row];
             if (!bodies_is_dynamic(phase->bodies, id)) continue;
-            late->marks.items[id].searched = late->group;
-            find_neighbours(phase->late, phase->step, phase->broad_phase,
-                            last_leg(phase->step, &phase->bodies->items[id], impact.time));
-            filters_sift(phase->bodies, id, &late->neighbours);
-            late->work -= PAIR_WORK * (float)late->neighbours.count;
-            for (size_t j = 0; j < late->neighbours.count && late->work > 0; j++) {
-                BodyId other = late->neighbours.items[j];
-                bool is_seed =
-                    (id == impact.a && other == impact.b) || (id == impact.b && other == impact.a);
-                if (!is_seed && late->marks.items[other].searched != late->group)
-                    pair_query_add_pair(&late->query, phase->step, phase->bodies, id, other,
-                                        impact.time);
-            }
+            mass += 1 / phase->bodies->items[id].inverse_mass;
+            search_around(phase, impact, id);
         }
         if (late->query.manifolds.count > 0) collide_and_keep(phase);
     }
@@ -299,8 +354,9 @@ static void resolve(const Phase *phase, LateImpact impact, float work) {
             list_deflected(phase->late, phase->bodies, late->ids.items[row]);
     }
     add_event(phase->late, phase->step, phase->bodies, phase->contact_events, &batch);
-    phase->step->counters[TP_IMPACTS_CUT_SHORT] +=
-        island.impacts_cut_short + island.impacts_skipped > 0;
+    impacts_end(&late->impacts, &batch);
+    phase->step->counters[TP_BOUNCES_LOST] += island.bounces_lost;
+    phase->step->counters[TP_IMPACTS_UNFINISHED] += island.impacts_unfinished;
 }
 
 /// An impact of a body that has been hit in this round is out of date, and is looked for again.

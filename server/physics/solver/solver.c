@@ -106,6 +106,7 @@ static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const Solv
     }
     for_contacts(graph, pool, kernels->store_forces);
     const Batch *batch = &graph->batch;
+    impacts_end(&scratch->impacts, batch);
     // Spare lanes repeat the last body, and must store the same.
     for (size_t row = batch->body_count; row < batch->body_rows; row++)
         batch->deflected_at[row] = batch->deflected_at[row - 1];
@@ -161,7 +162,7 @@ static void finish_island(const Phase *phase, Island *island) {
             island->substeps;
     if (island->impact_speed > 0)
         drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
-    if (island->impacts_skipped + island->impacts_cut_short > 0)
+    if (island->is_short_of_work)
         speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->solver->history.items,
                           island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
@@ -189,8 +190,8 @@ static void count_shortfalls(uint64_t *counters, const Islands *islands) {
     for (size_t i = 0; i < islands->list.count; i++) {
         const Island *island = &islands->list.items[i];
         counters[TP_SOFT_ISLANDS] += island->is_soft;
-        counters[TP_IMPACTS_SKIPPED] += island->impacts_skipped;
-        counters[TP_IMPACTS_CUT_SHORT] += island->impacts_cut_short;
+        counters[TP_BOUNCES_LOST] += island->bounces_lost;
+        counters[TP_IMPACTS_UNFINISHED] += island->impacts_unfinished;
         counters[TP_SPEEDS_LIMITED] += island->speeds_limited;
         counters[TP_CONTACTS_DROPPED] += island->contacts_dropped;
     }

@@ -69,6 +69,7 @@ static float survey_contacts(const Islands *islands, Island *island) {
         load = float_max(load, contact->expected_load);
         island->impact_speed = float_max(island->impact_speed, contact->speed);
         island->impact_weights += impact_weight(contact->speed);
+        island->impact_count += contact->speed > 0;
     }
     return load;
 }

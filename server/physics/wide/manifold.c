@@ -22,7 +22,8 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
         dot(sub(moving->velocity, cross(spin_a, moving->shapes.offset)), input->gap.normal);
     Wide deepest_true = wide_min(input->gap.distance, wide(0)) - GHOST_SLOPS * moving->shapes.slop;
 
-    Mask within_slop = mask_and(mask_and(input->missed, wide_positive(moving->shapes.b.radius)),
+    Mask must_pass = mask_or(wide_positive(moving->shapes.b.radius), input->bounces);
+    Mask within_slop = mask_and(mask_and(input->missed, must_pass),
                                 wide_greater(input->gap.distance, -moving->shapes.slop));
 
     Wide least = wide_select(input->bounces, wide(MIN_BOUNCE_SPEED), wide(IMPACT_SPEED));
@@ -35,7 +36,8 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
         Mask ghost = mask_and(input->missed, wide_less(end, deepest_true));
         used = mask_and(used, mask_not(ghost));
         // Nor may an overlap within the slop be in the way, as the far side of an inner edge would
-        // be for a ball. One that passes clear gets room for the substeps' error in its fall, too.
+        // be for a ball, or a spring would take the speed that the next step's bounce needs. One
+        // that passes clear gets room for the substeps' error in its fall, too.
         start += wide_if(
             within_slop,
             wide_max(wide_min(start, CLEARANCE_SLOPS * moving->shapes.slop + CLEARANCE) - end,

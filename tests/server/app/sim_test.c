@@ -34,7 +34,7 @@ static void the_report_says_what_was_run(void **state) {
     assert_between(number_at(steps, "p99"), number_at(steps, "p50"), number_at(steps, "max"));
     assert_between(number_at(json_object_get(report, "phase_ms"), "solve"), 1e-9,
                    number_at(steps, "mean"));
-    assert_near(number_at(json_object_get(report, "shortfalls"), "impacts_skipped"), 0, 0);
+    assert_near(number_at(json_object_get(report, "shortfalls"), "bounces_lost"), 0, 0);
 
     json_t *same = report_of("sim scene --ticks 10"), *later = report_of("sim scene --ticks 11");
     assert_int_equal(json_string_length(json_object_get(report, "hash")), 16);

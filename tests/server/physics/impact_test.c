@@ -256,6 +256,72 @@ static void a_heavy_cube_that_lands_squarely_on_a_light_body_stops_dead(Rig *rig
     }
 }
 
+static void lossless_twins_swap_speeds_wherever_in_the_step_they_meet(Rig *rig) {
+    enum { PHASES = 100 };
+    while (rig_next(rig)) {
+        tp_shape shape = shape_of_kind(choose_kind(rig), 0.2f);
+        float speed = choose(rig, "speed", 0.02f, 0.05f, 0.5f, 1.2f, 3);
+        rig_begin(rig, space());
+        tp_body struck[PHASES];
+        for (int i = 0; i < PHASES; i++) {
+            float gap = speed * TICK * (10 + (float)i / PHASES);
+            rig_add(rig, shape, {-0.2f - gap, 0, (float)i}, .velocity = {speed, 0, 0},
+                    .restitution = 1);
+            struck[i] = rig_add(rig, shape, {0, 0, (float)i});
+        }
+        rig_step(rig, 15);
+        for (int i = 0; i < PHASES; i++)
+            assert_near(velocity_of(rig, struck[i]).x, speed, 0.005f * speed);
+    }
+}
+
+static void a_lossless_body_goes_on_bouncing_from_a_small_height(Rig *rig) {
+    while (rig_next(rig)) {
+        tp_shape shape = shape_of_kind(choose_kind(rig), 0.2f);
+        float height = choose(rig, "height", 0.02f, 0.05f);
+        rig_begin(rig, earth());
+        rig_add(rig, shape, {0, 0.1f + height, 0}, lying(), .restitution = 1);
+        double start = rig_energy(rig);
+        rig_step(rig, 30 * SECOND);
+        assert_near(rig_energy(rig), start, 0.03f * G * height);
+    }
+}
+
+static void smooth_lossless_balls_in_a_room_keep_their_energy_and_do_not_spin(Rig *rig) {
+    while (rig_next(rig)) {
+        int count = (int)choose(rig, "balls", 2, 3, 8);
+        float speed = choose(rig, "speed", 3, 30), heavy = choose(rig, "mass", 1, 100);
+        rig_begin(rig, space());
+        rig_add_room(rig, 1, 1, 0);
+        tp_body balls[8];
+        for (int i = 0; i < count; i++)
+            balls[i] =
+                rig_add(rig, tp_sphere(0.15f),
+                        {i & 1 ? 0.25f : -0.25f, i & 2 ? 0.25f : -0.25f, i & 4 ? 0.25f : -0.25f},
+                        .velocity = vec3_scale(random_direction(&rig->random), speed),
+                        .mass = i % 2 ? heavy : 1, .restitution = 1);
+        double start = rig_energy(rig);
+        rig_step(rig, 5 * SECOND);
+        assert_near(rig_energy(rig), start, 0.01 * start);
+        for (int i = 0; i < count; i++)
+            assert_at_most(0.15f * vec3_length(spin_of(rig, balls[i])), 0.01f * speed);
+    }
+}
+
+/// At 10,000 to 1 that takes 314 hits (Galperin, 2003), most of them within a few substeps.
+static void a_heavy_ball_rebounds_from_a_light_one_that_it_traps_against_a_wall(Rig *rig) {
+    while (rig_next(rig)) {
+        float mass = choose(rig, "mass", 100, 1e4f), speed = choose(rig, "speed", 0.5f, 3);
+        rig_begin(rig, space());
+        rig_add(rig, tp_box(1, 4, 4), {-0.5f, 0, 0}, .fixed = true);
+        rig_add(rig, tp_sphere(0.2f), {1, 0, 0}, .restitution = 1);
+        tp_body heavy = rig_add(rig, tp_sphere(0.2f), {1.6f, 0, 0}, .velocity = {-speed, 0, 0},
+                                .mass = mass, .restitution = 1);
+        rig_step(rig, (int)(5 * SECOND / speed));
+        assert_near(velocity_of(rig, heavy).x, speed, 0.01f * speed);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_head_on_hit_gives_the_textbook_speeds),
@@ -271,6 +337,10 @@ int main(void) {
         rig_test(a_ball_that_strikes_two_at_once_parts_them_evenly),
         rig_test(a_ball_bounces_off_a_resting_crate_as_it_does_off_the_ground),
         rig_test(the_overlap_from_a_hit_is_shallow_and_soon_gone),
+        rig_test(lossless_twins_swap_speeds_wherever_in_the_step_they_meet),
+        rig_test(a_lossless_body_goes_on_bouncing_from_a_small_height),
+        rig_test(smooth_lossless_balls_in_a_room_keep_their_energy_and_do_not_spin),
+        rig_test(a_heavy_ball_rebounds_from_a_light_one_that_it_traps_against_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,8 +66,8 @@ static void a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted
         rig_add(rig, tp_sphere(0.4f), {-1, middle + 0.1f, middle + 0.05f}, .velocity = {50, 0, 0},
                 .mass = 200, .friction = ROUGH);
         assert_at_least(step_within_budget(rig, SECOND / 4), 1);
-        uint64_t unfinished = tp_world_counter(rig->world, TP_IMPACTS_SKIPPED)
-                              + tp_world_counter(rig->world, TP_IMPACTS_CUT_SHORT);
+        uint64_t unfinished = tp_world_counter(rig->world, TP_BOUNCES_LOST)
+                              + tp_world_counter(rig->world, TP_IMPACTS_UNFINISHED);
         if (side == 1) assert_int_equal(unfinished, 0);
         if (side == 13) assert_at_least(unfinished, 1);
     }

@@ -532,17 +532,17 @@ uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase);
 /// The ways in which a step can fall short of the exact answer, mostly for lack of budget. Later
 /// releases may add to them.
 typedef enum {
-    TP_IMPACTS_SKIPPED,    // of over 1 m/s, left to the springs: they sink in and do not bounce
-    TP_IMPACTS_CUT_SHORT,  // before they had converged
-    TP_SOFT_ISLANDS,       // an island got under half of the substeps that its load needs
-    TP_MOVES_CUT_SHORT,    // a body was held back for a step, lest it tunnel
-    TP_SPEEDS_LIMITED,     // a body was slowed after an unfinished impact
-    TP_CONTACTS_DROPPED,   // of a body that is inside dozens of others
-    TP_PAIRS_REFUSED,      // past about two million new ones in a step
+    TP_BOUNCES_LOST,        // a contact that should have bounced was only stopped
+    TP_IMPACTS_UNFINISHED,  // one sank in by over 5 mm, or was too long a chain to finish
+    TP_SOFT_ISLANDS,        // an island got under half of the substeps that its load needs
+    TP_MOVES_CUT_SHORT,     // a body was held back for a step, lest it tunnel
+    TP_SPEEDS_LIMITED,      // a body was slowed after an unfinished impact
+    TP_CONTACTS_DROPPED,    // of a body that is inside dozens of others
+    TP_PAIRS_REFUSED,       // past about two million new ones in a step
     TP_COUNTER_COUNT,
 } tp_counter;
 
-/// "impacts_skipped" and so on.
+/// "bounces_lost" and so on.
 const char *tp_counter_name(tp_counter counter);
 
 /// The sum over all steps so far.
