@@ -39,14 +39,14 @@
 
 /// m from a body's surface at which contacts begin. A small body has this share of its inner
 /// radius.
-#define SPECULATIVE_MARGIN 0.01f
+#define SPECULATIVE_MARGIN 0.005f
 #define MARGIN_SHARE 0.25f
 
 /// The margin is at least this times a t^2 for a step: its fall, and a little to spare.
 #define FALL_MARGIN 0.6f
 
 /// m: only a point this near to a box's edge can be on an inner edge.
-#define INNER_EDGE_REACH (2 * SPECULATIVE_MARGIN)
+#define INNER_EDGE_REACH (4 * SPECULATIVE_MARGIN)
 
 /// Cosines between normals. Below the first, a contact is new and inherits no forces. Below the
 /// second, a capsule's end is on another feature and gets no point.
@@ -86,8 +86,10 @@
 /// would otherwise rattle.
 #define DAMPING_REACH 2e-5f
 
-/// m: a deeper contact is relaxed three times, or some of its push would stay as speed.
-#define DEEP_OVERLAP (2 * SPECULATIVE_MARGIN)
+/// The relax pass follows the last substep, and every so many before it. Overdamped springs leave
+/// it little to do, but at an overlap of more than this many metres.
+#define RELAX_INTERVAL 2
+#define DEEP_OVERLAP 0.02f
 
 /// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
 #define WARM_START_LIFE 16
@@ -195,6 +197,9 @@
 
 /// rad/s: below this, a body's inertia hardly changes within a step.
 #define SLOW_SPIN 0.5f
+
+/// rad in a step: the contacts of a body that turns by more keep their arms fixed.
+#define MAX_ARM_TURN 0.3f
 
 /// A capsule is solved as a gyroscope from this many rad/s up, unless its axis tilts by more than
 /// this many rad in a step: then it is tumbling, and not rolling.

@@ -33,7 +33,8 @@ static_assert(sizeof(Spatial) == 8 * sizeof(float), "an array of them is read as
 /// In world axes.
 typedef struct {
     float mass, xx, xy, xz;
-    float yy, yz, zz, unused;
+    float yy, yz, zz;
+    float radius;  // m by which its shape is rounded
 } InverseMass;
 
 ASSERT_IN_ROW(InverseMass, mass, xx, 1);
@@ -41,7 +42,7 @@ ASSERT_IN_ROW(InverseMass, mass, xy, 2);
 ASSERT_IN_ROW(InverseMass, mass, xz, 3);
 ASSERT_IN_ROW(InverseMass, yy, yz, 1);
 ASSERT_IN_ROW(InverseMass, yy, zz, 2);
-ASSERT_IN_ROW(InverseMass, yy, unused, 3);
+ASSERT_IN_ROW(InverseMass, yy, radius, 3);
 
 typedef struct Batch {
     /// The back end's kernel, for bundles whose manifolds' gaps have been changed.
@@ -72,6 +73,7 @@ typedef struct Batch {
 
     Edge *edges;
     size_t edge_count;
+    bool has_deep_overlap;  // any of its contacts
 
     // A bundle holds one contact in each lane, and they share no body that moves.
     void *bundles;

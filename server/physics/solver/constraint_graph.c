@@ -71,6 +71,7 @@ static void add_island(Batch *batch, const Bodies *bodies, const Islands *island
     float push_speed = push_speed_for(islands, island);
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(islands, island, i);
+        batch->has_deep_overlap |= contact->deep;
         batch->edges[batch->edge_count++] =
             (Edge){contact,
                    join_row(batch, bodies, row_of, contact->a, contact),

@@ -1,4 +1,4 @@
-// Capsules that roll or spin fast about their own axis while something holds them up.
+// Capsules that roll fast on their side.
 //
 // The solver holds arms and inertia still for a step. For such a body both stay true if its angular
 // velocity is seen from axes that tilt with it but do not roll. There Euler's equations read
@@ -15,11 +15,12 @@ typedef struct {
     uint32_t row;
     Vec3 axis;
     float ratio;  // I_along / I_across
+    bool rolls;
 } Gyroscope;
 
 typedef ARRAY(Gyroscope) Gyroscopes;
 
 /// Once the batch's bodies are loaded, before each substep, and once they are stored.
-void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch, const Shapes *shapes);
+void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch, const Bodies *bodies);
 void gyroscopes_nutate(const Gyroscopes *gyroscopes, const Batch *batch);
 void gyroscopes_rotate(const Gyroscopes *gyroscopes, const Batch *batch);

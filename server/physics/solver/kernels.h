@@ -16,5 +16,5 @@ typedef struct SolverKernels {
         *store_bodies;
 
     // Over bundles of contacts, in wide/prepare.c and wide/solve.c.
-    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *store_forces;
+    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *relax_deep, *store_forces;
 } SolverKernels;

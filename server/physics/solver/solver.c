@@ -88,7 +88,7 @@ static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const Solv
     forced_bodies_find(&scratch->forced, &graph->batch, bodies->flags.items);
     forced_bodies_warm_start(&scratch->forced, &graph->batch);
     for_contacts(graph, pool, kernels->prepare);
-    gyroscopes_find(&scratch->gyroscopes, &graph->batch, &bodies->shapes);
+    gyroscopes_find(&scratch->gyroscopes, &graph->batch, bodies);
     impacts_begin(&scratch->impacts, &graph->batch);
     for (int substep = 0; substep < graph->batch.substeps; substep++) {
         if (substep > 0 && substep % WARM_START_LIFE == 0) {
@@ -102,7 +102,9 @@ static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const Solv
         for_bodies(graph, pool, kernels->integrate_velocities);
         for_contacts(graph, pool, kernels->solve);
         for_bodies(graph, pool, kernels->integrate_positions);
-        for_contacts(graph, pool, kernels->relax);
+        if (graph->batch.has_deep_overlap) for_contacts(graph, pool, kernels->relax_deep);
+        if ((graph->batch.substeps - 1 - substep) % RELAX_INTERVAL == 0)
+            for_contacts(graph, pool, kernels->relax);
     }
     for_contacts(graph, pool, kernels->store_forces);
     const Batch *batch = &graph->batch;

@@ -10,8 +10,9 @@
 //     normal speed  = (dv . n, -dw . y, dw . x)   a point at (x, y) sees its product with (1, x, y)
 //     slip          = (dv . x, dv . y, r dw . n)
 //
-// The normal impulse and the friction impulse have the same three parts each. The arms, the frame
-// and the inverse inertia are held fixed through the step.
+// The normal impulse and the friction impulse have the same three parts each. The frame and the
+// inverse inertia are held fixed through the step, and so are the arms, as they are at its middle.
+// At a time t from there, dv is t times the points' centripetal acceleration more than they give.
 #pragma once
 
 #include "server/physics/simd/vector.h"
@@ -43,9 +44,9 @@ typedef struct {
     BundlePoint point[MANIFOLD_POINTS];
     Frame coupling;  // the response of the slip to each part of the normal impulse; not a rotation
     Wide friction, friction_mass;
-    Wide slip_rate_x, slip_rate_y;  // m/s^2: what turning adds to the slip
-    Wide3 friction_impulse;         // N s against each slip, in this substep
-    Wide total;                     // N s along the normal, over the step so far
+    Wide3 centripetal;       // m/s^2 of B's point against A's, in the frame
+    Wide3 friction_impulse;  // N s against each slip, in this substep
+    Wide total;              // N s along the normal, over the step so far
 } Bundle;
 
 WIDE_INLINE WideSpatial gather_spatial(const Spatial *vectors, const uint32_t *rows) {
@@ -87,4 +88,9 @@ WIDE_INLINE Wide3 add_normal_impulse(Wide3 normal_impulse, const BundlePoint *po
 
 WIDE_INLINE Wide at_point(Wide3 normal_speed, const BundlePoint *point) {
     return normal_speed.x + (normal_speed.y * point->x + normal_speed.z * point->y);
+}
+
+WIDE_INLINE Wide total_load(const Bundle *bundle) {
+    const BundlePoint *point = bundle->point;
+    return (point[0].impulse + point[1].impulse) + (point[2].impulse + point[3].impulse);
 }

@@ -9,7 +9,7 @@ enum { SPATIAL_FLOATS = sizeof(Spatial) / sizeof(float) };
 
 /// R I^-1 R^T, which the solver holds fixed through the step.
 WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wide inverse_mass,
-                                    Wide3 inverse_inertia, WideQuat orientation) {
+                                    Wide3 inverse_inertia, WideQuat orientation, Wide radius) {
     Frame frame = frame_from_quat(orientation);
     const Wide3 *axis = frame.axis;
     Wide3 x = {axis[0].x, axis[1].x, axis[2].x}, y = {axis[0].y, axis[1].y, axis[2].y},
@@ -19,7 +19,7 @@ WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wi
                  (Wide4){inverse_mass, dot(scaled_x, x), dot(scaled_x, y), dot(scaled_x, z)});
     wide_scatter(
         ROWS(batch->inverse_mass, yy, rows),
-        (Wide4){dot(scaled_y, y), dot(scaled_y, z), dot(mul(z, inverse_inertia), z), wide(0)});
+        (Wide4){dot(scaled_y, y), dot(scaled_y, z), dot(mul(z, inverse_inertia), z), radius});
 }
 
 /// The rows from `first` on. Spare lanes repeat the batch's last body.
@@ -71,7 +71,8 @@ void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
         WideQuat orientation;
         Wide3 spin = rotate_ahead(bodies, ids, inverse_inertia, wide_load(&batch->first_touch[i]),
                                   &orientation);
-        store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation);
+        store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation,
+                           wide_gather(ROWS(bodies, half, ids)).w);
 
         WideSpatial velocity = {scale(xyz(linear), kept.x), scale(spin, kept.y)};
         scatter_spatial(batch->velocity, rows, velocity);

@@ -27,6 +27,7 @@ const Kernels WIDE(kernels) = {
             .warm_start = WIDE(warm_start),
             .solve = WIDE(solve),
             .relax = WIDE(relax),
+            .relax_deep = WIDE(relax_deep),
             .store_forces = WIDE(store_forces),
         },
 };

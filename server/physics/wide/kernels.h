@@ -15,7 +15,7 @@ void WIDE(cast)(const Step *step, PairKind kind, const Body two[2], float tolera
 BatchKernel WIDE(load_bodies), WIDE(clear_warm_start), WIDE(integrate_velocities),
     WIDE(integrate_positions), WIDE(store_bodies);
 BatchKernel WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve), WIDE(relax),
-    WIDE(store_forces);
+    WIDE(relax_deep), WIDE(store_forces);
 void WIDE(move_bodies)(const Step *step, Body *bodies, const BodyId *ids, size_t count);
 void WIDE(bound_paths)(const Step *step, const Body *bodies, const BodyId *ids, size_t count,
                        bool solved, Bounds *bounds);

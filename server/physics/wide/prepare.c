@@ -96,20 +96,39 @@ WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane)
     bundle->friction_impulse = friction_impulse;
 }
 
-/// Two bodies that turn as one carry their contact round, which the fixed arms miss. At time t the
-/// true slip is t w x (va - vb) more than they give.
-WIDE_INLINE void prepare_slip_rate(Bundle *bundle, const Batch *batch, size_t lane) {
-    WideSpatial a = gather_spatial(batch->velocity, &batch->rows_a[lane]),
-                b = gather_spatial(batch->velocity, &batch->rows_b[lane]);
-    Wide3 spin = select3(wide_less(dot(a.angular, a.angular), dot(b.angular, b.angular)), a.angular,
-                         b.angular);
-    Wide3 apart = sub(b.angular, a.angular);
-    Wide3 slip_rate = to_local(&bundle->frame, cross(spin, sub(a.linear, b.linear)));
-    Mask holds = wide_positive(bundle->point[0].impulse + bundle->point[1].impulse
-                               + bundle->point[2].impulse + bundle->point[3].impulse);
-    holds = mask_and(holds, wide_less(dot(apart, apart), 0.25f * dot(spin, spin)));
-    bundle->slip_rate_x = wide_if(holds, slip_rate.x);
-    bundle->slip_rate_y = wide_if(holds, slip_rate.y);
+/// Past MAX_ARM_TURN, two terms of a series no longer describe a body's turning.
+WIDE_INLINE WideSpatial slow_motion(const Batch *batch, const uint32_t *rows) {
+    const float fastest = MAX_ARM_TURN / batch->step_seconds;
+    WideSpatial motion = gather_spatial(batch->velocity, rows);
+    motion.angular =
+        select3(wide_less(dot(motion.angular, motion.angular), wide(fastest * fastest)),
+                motion.angular, wide3(0, 0, 0));
+    return motion;
+}
+
+/// For a lasting contact, so that a crate keeps its seat on a turntable, and a block tips without
+/// hopping. The arm of a round shape turns only as far as its core; its radius stays along the
+/// normal. On a box A, the point goes where B, the smaller or the rounder, takes it.
+///
+/// An impact may stop the turning, so what that can add to a speed is held to IMPACT_SPEED.
+WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
+    const float half_step = 0.5f * batch->step_seconds, most = IMPACT_SPEED / half_step;
+    const uint32_t *rows_a = &batch->rows_a[lane], *rows_b = &batch->rows_b[lane];
+    WideSpatial a = slow_motion(batch, rows_a), b = slow_motion(batch, rows_b);
+    Wide radius_a = wide_gather(ROWS(batch->inverse_mass, yy, rows_a)).w,
+         radius_b = wide_gather(ROWS(batch->inverse_mass, yy, rows_b)).w;
+    Wide3 normal = bundle->frame.axis[2];
+    Wide3 rate_b = cross(b.angular, add_scaled(bundle->b.arm, normal, radius_b));
+    Wide3 rate_a = select3(wide_positive(radius_a),
+                           cross(a.angular, add_scaled(bundle->a.arm, normal, -radius_a)),
+                           add(rate_b, sub(b.linear, a.linear)));
+    Wide3 inward_a = cross(a.angular, rate_a), inward_b = cross(b.angular, rate_b);
+    Wide squared = dot(inward_a, inward_a) + dot(inward_b, inward_b);
+    Wide share = wide_if(wide_positive(total_load(bundle)),
+                         most * most / wide_max(squared, wide(most * most)));
+    bundle->a.arm = add_scaled(bundle->a.arm, rate_a, share * half_step);
+    bundle->b.arm = add_scaled(bundle->b.arm, rate_b, share * half_step);
+    bundle->centripetal = to_local(&bundle->frame, scale(sub(inward_b, inward_a), share));
 }
 
 /// Warm start: d += M^-1 J^T p, for the impulses that the contact has accumulated.
@@ -132,8 +151,8 @@ void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
         }
         Bundle *bundle = (Bundle *)batch->bundles + i;
         load_manifolds(bundle, batch, i * LANES);
+        turn_arms(bundle, batch, i * LANES);
         prepare_masses(bundle);
-        prepare_slip_rate(bundle, batch, i * LANES);
         add_to_warm_delta(bundle, batch, i * LANES);
     }
 }

@@ -1,8 +1,7 @@
-// The two passes of each substep, after Erin Catto's soft step. The first treats contacts as stiff,
+// The two passes over the contacts, after Erin Catto's soft step. The first treats them as stiff,
 // overdamped springs, and the bodies move by its velocities. The second treats them as rigid, which
-// takes back the speed that pushed overlapping bodies apart.
-//
-// The second takes each contact's points in the reverse order, so that none is favoured.
+// takes back the speed that pushed overlapping bodies apart. It takes each contact's points in the
+// reverse order, so that none is favoured.
 
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
@@ -32,6 +31,17 @@ WIDE_INLINE ContactMotion relative_motion(const Bundle *bundle, const WideSpatia
     Wide3 angular = to_local(&bundle->frame, sub(b->angular, a->angular));
     return (ContactMotion){{linear.z, -angular.y, angular.x},
                            {linear.x, linear.y, angular.z * bundle->twist_radius}};
+}
+
+/// A substep's velocity stands for its middle.
+WIDE_INLINE ContactMotion contact_speed(const Batch *batch, const Bundle *bundle,
+                                        const WideSpatial *a, const WideSpatial *b) {
+    const float time = batch->now + 0.5f * (batch->substep - batch->step_seconds);
+    ContactMotion speed = relative_motion(bundle, a, b);
+    speed.slip.x += bundle->centripetal.x * time;
+    speed.slip.y += bundle->centripetal.y * time;
+    speed.normal.x += bundle->centripetal.z * time;
+    return speed;
 }
 
 // Normal constraint, soft.  C = gap + J (delta pose) >= 0,  p >= 0,  m = 1 / (J M^-1 J^T)
@@ -69,21 +79,13 @@ WIDE_INLINE void apply_normal_impulse(BundlePoint *point, Wide change, Wide3 *no
     *normal_impulse = add_normal_impulse(*normal_impulse, point, change);
 }
 
-WIDE_INLINE Wide total_load(const Bundle *bundle) {
-    const BundlePoint *point = bundle->point;
-    return (point[0].impulse + point[1].impulse) + (point[2].impulse + point[3].impulse);
-}
-
 // Friction and twist constraint.  slip = 0,  |f| <= mu (the sum of p)
 //
 //     f' = f - m_f slip,  shortened to that limit
 //
 // Sliding and twisting share the limit, and one scalar mass m_f. The slip includes the effect of
-// this pass's `normal_impulse`, and the slip rate at the middle of the substep, which is `time`
-// seconds into the step. Returns f' - f.
-WIDE_INLINE Wide3 solve_friction(Bundle *bundle, Wide3 slip, Wide3 normal_impulse, float time) {
-    slip.x += bundle->slip_rate_x * time;
-    slip.y += bundle->slip_rate_y * time;
+// this pass's `normal_impulse`. Returns f' - f.
+WIDE_INLINE Wide3 solve_friction(Bundle *bundle, Wide3 slip, Wide3 normal_impulse) {
     slip = add(slip, to_world(&bundle->coupling, normal_impulse));
     Wide3 wanted = sub(bundle->friction_impulse, scale(slip, bundle->friction_mass));
     Wide share = wide_min(
@@ -103,17 +105,6 @@ WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 normal_speed) {
     return -point->mass * (at_point(normal_speed, point) + point->speculative_speed);
 }
 
-/// One pass leaves a few per cent of a push, which matters only where the overlap is deep.
-WIDE_INLINE void relax_deep(Bundle *bundle, int points, Wide3 *normal_speed,
-                            Wide3 *normal_impulse) {
-    Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP_OVERLAP));
-    for (int j = 0; mask_any(deep) && j < 2 * points; j++) {
-        BundlePoint *point = &bundle->point[j % points];
-        apply_normal_impulse(point, wide_if(deep, rigid_change(point, *normal_speed)), normal_speed,
-                             normal_impulse);
-    }
-}
-
 void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
     const Softness softness = softness_for(batch->substep);
     for (size_t i = first; i < end; i++) {
@@ -122,17 +113,18 @@ void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
         WideSpatial a = gather_spatial(batch->delta_pose, rows_a),
                     b = gather_spatial(batch->delta_pose, rows_b);
         Wide3 moved = relative_motion(bundle, &a, &b).normal, normal_impulse = wide3(0, 0, 0);
+        moved.x += bundle->centripetal.z * (0.5f * batch->now * (batch->now - batch->step_seconds));
         a = gather_spatial(batch->velocity, rows_a);
         b = gather_spatial(batch->velocity, rows_b);
-        ContactMotion speed = relative_motion(bundle, &a, &b);
+        ContactMotion speed = contact_speed(batch, bundle, &a, &b);
 
         Wide push_speed = wide_load(&batch->push_speeds[i * LANES]);
         for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
             apply_normal_impulse(point,
                                  soft_change(point, speed.normal, moved, push_speed, softness),
                                  &speed.normal, &normal_impulse);
-        Wide3 friction_impulse =
-            solve_friction(bundle, speed.slip, normal_impulse, batch->now + 0.5f * batch->substep);
+        bundle->total += total_load(bundle);
+        Wide3 friction_impulse = solve_friction(bundle, speed.slip, normal_impulse);
 
         apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
         scatter_spatial(batch->velocity, rows_a, a);
@@ -146,18 +138,39 @@ void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
         WideSpatial a = gather_spatial(batch->velocity, rows_a),
                     b = gather_spatial(batch->velocity, rows_b);
-        ContactMotion speed = relative_motion(bundle, &a, &b);
+        ContactMotion speed = contact_speed(batch, bundle, &a, &b);
 
         Wide3 normal_speed = speed.normal, normal_impulse = wide3(0, 0, 0);
         for (int j = batch->points[i] - 1; j >= 0; j--)
             apply_normal_impulse(&bundle->point[j], rigid_change(&bundle->point[j], normal_speed),
                                  &normal_speed, &normal_impulse);
-        relax_deep(bundle, batch->points[i], &normal_speed, &normal_impulse);
-        bundle->total += total_load(bundle);
+        bundle->total += normal_impulse.x;
 
-        Wide3 friction_impulse =
-            solve_friction(bundle, speed.slip, normal_impulse, batch->now + 0.5f * batch->substep);
+        Wide3 friction_impulse = solve_friction(bundle, speed.slip, normal_impulse);
         apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
+        scatter_spatial(batch->velocity, rows_a, a);
+        scatter_spatial(batch->velocity, rows_b, b);
+    }
+}
+
+/// A deep overlap is undone at a speed that would show if any of it stayed, so it is relaxed in
+/// every substep, and by more passes.
+void WIDE(relax_deep)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP_OVERLAP));
+        if (!mask_any(deep)) continue;
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        WideSpatial a = gather_spatial(batch->velocity, rows_a),
+                    b = gather_spatial(batch->velocity, rows_b);
+        Wide3 speed = contact_speed(batch, bundle, &a, &b).normal, impulse = wide3(0, 0, 0);
+        for (int j = 3 * batch->points[i] - 1; j >= 0; j--) {
+            BundlePoint *point = &bundle->point[j % batch->points[i]];
+            apply_normal_impulse(point, wide_if(deep, rigid_change(point, speed)), &speed,
+                                 &impulse);
+        }
+        bundle->total += impulse.x;
+        apply_impulses(bundle, impulse, wide3(0, 0, 0), &a, &b);
         scatter_spatial(batch->velocity, rows_a, a);
         scatter_spatial(batch->velocity, rows_b, b);
     }
