@@ -94,6 +94,26 @@
 /// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
 #define WARM_START_LIFE 16
 
+// ---- Joints ----
+
+/// The share of a joint's error that a direct solution undoes in one substep.
+#define DIRECT_BIAS 0.2f
+
+/// The compliance of a joint that closes a loop, as a share of its own response. With less, joints
+/// that disagree by a rounding would strain against each other.
+#define LOOP_SOFTNESS 2e-3f
+
+/// A direct solution is made again at most so often, as rows reach their bounds or leave them.
+#define DIRECT_ROUNDS 4
+
+/// rad in a substep: the most that a jointed body should turn, that a loaded link should flap, and
+/// that a spring of up to FINE_SPRING rad/s should go through. The last is twice its energy's
+/// ripple.
+#define SPIN_ANGLE 0.25f
+#define FLAP_ANGLE 1.0f
+#define SPRING_ANGLE 0.025f
+#define FINE_SPRING 24.0f
+
 // ---- Substep count ----
 
 /// A contact may sag by this share of a block's height, up to this many metres.
@@ -171,6 +191,14 @@
 /// contacts 32 substeps. Half is kept for those that sag by over TOO_SOFT times what they should.
 #define SUBSTEP_BUDGET 131072.0f
 #define TOO_SOFT 4
+
+/// A joint costs as much as this many contacts.
+#define JOINT_WORK 3
+
+/// Multiplications for direct solutions, and the share of them that goes to mechanisms which would
+/// not sag by TOO_SOFT without one.
+#define DIRECT_BUDGET 1.2e7f
+#define ROUTINE_SHARE 0.2f
 
 /// In visits to a contact: the most in one step, the most in the long run, and the most that can be
 /// saved up.

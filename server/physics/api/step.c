@@ -25,6 +25,18 @@ static void remove_lost_bodies(tp_world *world) {
     }
 }
 
+static void collect_from_joints(tp_world *world) {
+    const Mechanisms *mechanisms = &world->islands.mechanisms;
+    array_clear(&world->broken_joints);
+    for (size_t i = 0; i < mechanisms->joints.count; i++) {
+        JointId id = mechanisms->joints.items[i].id;
+        world->motor_work += (double)world->bodies.joints.items[id].work;
+        if (world->bodies.joints.items[id].is_intact > 0) continue;
+        array_push(&world->broken_joints, world_joint_state(world, id));
+        world_remove_joint(world, id);
+    }
+}
+
 static void apply_forces(tp_world *world) {
     forces_begin_step(&world->forces, &world->step, &world->bodies);
     for (size_t i = 0; i < world->forces.count; i++)
@@ -63,9 +75,11 @@ void tp_world_step(tp_world *world) {
                                      &world->contact_events, work));
     continuous_run(&world->continuous, &world->step, &world->bodies, &world->pairs,
                    &world->broad_phase);
+    mechanisms_hold_together(&world->islands.mechanisms, &world->bodies);
     end_phase(world, TP_PHASE_BACKSTOP, &since);
 
-    pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase);
+    pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase,
+                    world->islands.mechanisms.end_orientations.items);
     kinematic_bodies_move(&world->step, &world->bodies, &world->broad_phase,
                           &world->pose_update.lost);
     sensors_end_step(&world->sensor_events, &world->step, &world->bodies, &world->pairs);
@@ -73,6 +87,7 @@ void tp_world_step(tp_world *world) {
         contact_ends_gather(&world->contact_ends, &world->bodies, &world->pairs,
                             &world->contact_events);
     forces_end_step(&world->forces, &world->step, &world->bodies);
+    collect_from_joints(world);
     sleep_resting_islands(&world->step, &world->bodies, &world->islands);
     kinematic_bodies_rest(&world->bodies);
     bodies_report_placed(&world->bodies);
@@ -97,8 +112,8 @@ uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
 
 const char *tp_counter_name(tp_counter counter) {
     static const char *const names[TP_COUNTER_COUNT] = {
-        "bounces_lost",   "impacts_unfinished", "soft_islands", "moves_cut_short",
-        "speeds_limited", "contacts_dropped",   "pairs_refused"};
+        "bounces_lost",   "impacts_unfinished", "soft_islands",  "moves_cut_short",
+        "speeds_limited", "contacts_dropped",   "pairs_refused", "soft_mechanisms"};
     return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
 }
 

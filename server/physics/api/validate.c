@@ -215,7 +215,8 @@ const char *world_validate(tp_world *world) {
     }
     if (!problem) problem = check_sensor_pairs(world);
     for (int thread = 0; !problem && thread < TP_MAX_THREADS; thread++)
-        if (!constraint_graph_is_valid(&world->solver.scratch[thread].graph))
+        if (!colouring_is_valid(&world->solver.scratch[thread].graph.contacts)
+            || !colouring_is_valid(&world->solver.scratch[thread].graph.joints))
             problem = "a bundle has a moving body twice";
     return problem;
 }

@@ -65,6 +65,13 @@ static size_t pairs_with(BodyFlags wanted, const BodyFlags *flags, const Pair *p
     return chosen_count;
 }
 
+/// The body, or GROUND if it goes on. To stop a jointed body is to stop its whole mechanism, which
+/// is done only for what cannot give way.
+static BodyId stoppable(const Bodies *bodies, BodyId id, BodyId obstacle) {
+    return bodies->flags.items[id] & BODY_JOINTED && bodies_is_dynamic(bodies, obstacle) ? GROUND
+                                                                                         : id;
+}
+
 static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     const Phase *phase = context;
     PairChunk chunk = phase->continuous->chunks.items[item];
@@ -79,7 +86,9 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     for (size_t i = 0; i < count; i++)
         if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,
-                       (TimeOfImpact){deflected[i].a, deflected[i].b, fractions[i]});
+                       (TimeOfImpact){stoppable(phase->bodies, deflected[i].a, deflected[i].b),
+                                      stoppable(phase->bodies, deflected[i].b, deflected[i].a),
+                                      fractions[i]});
 }
 
 static void list_fast_pairs(Continuous *continuous, const Bodies *bodies, const Pairs *pairs) {

@@ -56,6 +56,7 @@ typedef struct {
     uint16_t slots;  // a bit for each that is in use; none for a joint that was removed
     uint8_t kind;
     bool collide;
+    bool is_direct;  // its mechanism is solved all at once, in this step
 } Joint;
 
 ASSERT_ROW(Joint, anchor_a, low);

@@ -85,6 +85,16 @@ WIDE_INLINE Wide3 limit_length(Wide3 v, float limit) {
     return scale(v, limit / wide_max(length(v), wide(limit)));
 }
 
+/// Zeroes what is too small to matter: it would decay into denormals, which are slow. This also
+/// leaves only one kind of zero.
+WIDE_INLINE Wide flush(Wide value) {
+    return wide_if(wide_greater(wide_abs(value), wide(1e-15f)), value);
+}
+
+WIDE_INLINE Wide3 flush3(Wide3 v) {
+    return (Wide3){flush(v.x), flush(v.y), flush(v.z)};
+}
+
 /// The rotation `b`, followed by `a`.
 WIDE_INLINE WideQuat compose(WideQuat a, WideQuat b) {
     Wide3 axis = add(add(scale(xyz(b), a.w), scale(xyz(a), b.w)), cross(xyz(a), xyz(b)));

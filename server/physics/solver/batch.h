@@ -9,13 +9,14 @@
 /// The row of a static body.
 #define NO_ROW UINT32_MAX
 
-/// An edge of the constraint graph: a contact between two of a batch's rows.
+/// An edge of the constraint graph: a contact or a joint between two of a batch's rows.
 typedef struct {
-    const Contact *contact;
+    const Contact *contact;  // NULL for a joint
     uint32_t row_a, row_b;
     Island *island;
-    uint32_t bundle;   // that holds it
-    float push_speed;  // m/s: the fastest that an overlap is undone
+    uint32_t slot;    // of its manifold, or its joint's id
+    uint32_t lane;    // that holds it, counted through all bundles
+    uint8_t variant;  // edges of one variant are packed together
 } Edge;
 
 /// A spatial vector: a linear and an angular part, as two rows of four floats.
@@ -44,11 +45,44 @@ ASSERT_IN_ROW(InverseMass, yy, yz, 1);
 ASSERT_IN_ROW(InverseMass, yy, zz, 2);
 ASSERT_IN_ROW(InverseMass, yy, radius, 3);
 
+/// How a jointed body is turned, in the present substep.
+typedef struct {
+    Quat orientation;
+    Vec3 inverse_inertia;  // about its own axes
+    float inverse_mass;
+    Vec3 turned;  // rad: how much of its delta pose `orientation` has in it
+    float unused_turned;
+    Vec3 gyroscopic;  // rad/s that were added to its spin for this substep
+    float unused_gyroscopic;
+} Attitude;
+
+ASSERT_ROW(Attitude, inverse_inertia, inverse_mass);
+ASSERT_ROW(Attitude, turned, unused_turned);
+ASSERT_ROW(Attitude, gyroscopic, unused_gyroscopic);
+
+/// One scalar constraint of a joint, for one substep:
+///
+///     J v = linear . (vb - va) + angular_b . wb - angular_a . wa
+///     J v + bias + compliance impulse = 0,  unless the impulse is at `low` or `high`
+typedef struct {
+    Vec3 linear, angular_a, angular_b;
+    float bias;
+    float error;  // m or rad that are to be undone, without leaving any speed
+    float compliance, low, high, impulse;
+} JointRow;
+
+/// A bundle of joints is as long as its rows.
+typedef struct {
+    size_t offset;   // bytes
+    uint16_t slots;  // that any of its joints uses
+    uint8_t kind;
+} JointLayout;
+
 typedef struct Batch {
-    /// The back end's kernel, for bundles whose manifolds' gaps have been changed.
-    void (*reload_gaps)(const struct Batch *batch, size_t first, size_t end);
+    const struct SolverKernels *kernels;
     Body *bodies;
     Manifold *manifolds;
+    Joint *joints;
 
     float step_seconds;
     int substeps;
@@ -56,7 +90,8 @@ typedef struct Batch {
     float now;      // s into the step at which the present substep begins
 
     // A row for each body. `body_rows` is a multiple of MAX_LANES, made up by repeating the last.
-    size_t body_count, body_rows;
+    // After those, up to `row_count`, is a row for each edge's kinematic body.
+    size_t body_count, body_rows, row_count;
     BodyId *ids;
     float *first_touch;   // s: when the body first meets anything
     float *deflected_at;  // s: as a Body's
@@ -68,11 +103,10 @@ typedef struct Batch {
     Spatial *velocity;
     Spatial *delta_pose;  // since the start of the step
     Spatial *warm_delta;  // the warm-start delta: the change of velocity over the last substep
-    Spatial
-        *predicted;  // the velocity as it was after that was added, before the solver corrected it
+    Spatial *predicted;   // the velocity after that was added, before the solver corrected it
 
-    Edge *edges;
-    size_t edge_count;
+    Edge *edges, *joint_edges;  // the contacts, and the joints
+    size_t edge_count, joint_count;
     bool has_deep_overlap;  // any of its contacts
 
     // A bundle holds one contact in each lane, and they share no body that moves.
@@ -80,6 +114,16 @@ typedef struct Batch {
     uint32_t *slots, *rows_a, *rows_b;  // for each lane of each bundle
     float *push_speeds;                 // the same
     uint8_t *points;                    // the most that a contact of each bundle has
+
+    // The same for the joints.
+    void *joint_bundles;
+    const JointLayout *joint_layouts;                   // for each bundle
+    uint32_t *joint_ids, *joint_rows_a, *joint_rows_b;  // for each lane
+
+    // The rows that have a joint. Only those and the joints' static rows have an attitude.
+    const uint32_t *jointed_rows;
+    size_t jointed_count;
+    Attitude *attitude;
 } Batch;
 
 /// Notes that an impact has changed a body's path, `time` seconds into the step.

@@ -12,7 +12,7 @@ static float softness(const Island *island, float rate) {
 static void double_down_to(Island *island, float rate, float softest, float *work) {
     while (softness(island, rate) > softest && 2 * island->substeps <= MAX_SUBSTEPS) {
         // A few contacts cost as much as the lanes that they leave empty.
-        float cost = (float)island->substeps * float_max((float)island->contact_count, 8);
+        float cost = (float)island->substeps * float_max((float)island_constraint_work(island), 8);
         if (cost > *work - (softest < TOO_SOFT ? 0.5f * SUBSTEP_BUDGET : 0)) return;
         if (island->substep_work + cost > 0.5f * SUBSTEP_BUDGET) return;
         island->substep_work += cost;
@@ -36,7 +36,7 @@ static void share_substeps(Island *first, const Island *end, float rate) {
 
 /// A lone pair converges at once, and must not hold back what others need.
 static float most_useful(const Island *island) {
-    return island->contact_count > 1 ? IMPACT_BUDGET : LONE_IMPACT_WORK;
+    return island->contact_count + island->joint_count > 1 ? IMPACT_BUDGET : LONE_IMPACT_WORK;
 }
 
 /// What the islands' impacts add up to.

@@ -45,7 +45,8 @@ void forced_bodies_finish(const ForcedBodies *forced, const Batch *batch) {
         // Turning by each substep's final spin goes too far, as falling does in store_bodies.
         Vec3 gain = vec3_sub(batch->velocity[each->row].angular, each->start.angular);
         Vec3 from_contacts = vec3_add_scaled(gain, each->angular_acceleration, -seconds);
-        if (batch->edge_count > 0 && vec3_length(from_contacts) > 1e-3f * vec3_length(gain))
+        if (batch->edge_count + batch->joint_count > 0
+            && vec3_length(from_contacts) > 1e-3f * vec3_length(gain))
             continue;
         Vec3 *rotation = &batch->delta_pose[each->row].angular;
         *rotation = vec3_add_scaled(*rotation, each->angular_acceleration,

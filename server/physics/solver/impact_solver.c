@@ -12,14 +12,14 @@ void impact_solver_free(ImpactSolver *solver) {
 }
 
 void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch) {
-    uint32_t *first_edge = array_reserve(&solver->first_edge, batch->body_count);
+    uint32_t *first_edge = array_reserve(&solver->first_edge, batch->row_count);
     EdgeState *states = array_reserve(&solver->edges, batch->edge_count);
     array_clear(&solver->bodies);
-    array_reserve(&solver->bodies, batch->body_count + 1);  // so that no impact body ever moves
+    array_reserve(&solver->bodies, batch->row_count + 1);  // so that no impact body ever moves
     array_clear(&solver->body_of);
-    array_resize(&solver->body_of, batch->body_count);
+    array_resize(&solver->body_of, batch->row_count);
     solver->number = 0;
-    memset(first_edge, 0xff, batch->body_count * sizeof *first_edge);
+    memset(first_edge, 0xff, batch->row_count * sizeof *first_edge);
     for (uint32_t edge = 0; edge < batch->edge_count; edge++) {
         const uint32_t rows[2] = {batch->edges[edge].row_a, batch->edges[edge].row_b};
         states[edge] = (EdgeState){0};
@@ -35,7 +35,7 @@ static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t 
     if (row == NO_ROW) return solver->bodies.items;
     uint32_t *index = &solver->body_of.items[row];
     if (*index > 0) return &solver->bodies.items[*index];
-    assert(solver->bodies.count <= batch->body_count);
+    assert(solver->bodies.count <= batch->row_count);
     *index = (uint32_t)solver->bodies.count++;
     const Body *body = &batch->bodies[batch->ids[row]];
     const InverseMass *m = &batch->inverse_mass[row];
@@ -160,6 +160,7 @@ typedef struct {
 static Precision precision_for(const ImpactSolver *solver) {
     float least = INFINITY, most = 0, bodies = (float)solver->bodies.count;
     for (size_t i = 1; i < solver->bodies.count; i++) {
+        if (solver->bodies.items[i].inverse_mass == 0) continue;  // kinematic
         least = float_min(least, solver->bodies.items[i].inverse_mass);
         most = float_max(most, solver->bodies.items[i].inverse_mass);
     }

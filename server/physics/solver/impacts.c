@@ -1,6 +1,7 @@
 #include "server/physics/solver/impacts.h"
 
 #include "server/physics/solver/budget.h"
+#include "server/physics/solver/kernels.h"
 
 void impacts_free(Impacts *impacts) {
     array_free(&impacts->watched);
@@ -103,12 +104,13 @@ static bool is_deflected(const Batch *batch, uint32_t row) {
 /// A manifold holds near the poses that it was made for, and is a ghost to a body that has been
 /// deflected far from them. The late impacts find where the two really meet.
 static bool drop_if_stale(const Batch *batch, const Edge *edge, float when) {
-    if (edge->contact->load > 0 || !batch->reload_gaps
+    if (edge->contact->load > 0 || !batch->kernels
         || !(is_deflected(batch, edge->row_a) || is_deflected(batch, edge->row_b))
         || !edge_is_stale(batch, edge, when))
         return false;
     for (int i = 0; i < MANIFOLD_POINTS; i++) batch->manifolds[edge->contact->slot].gap[i] = NO_GAP;
-    batch->reload_gaps(batch, edge->bundle, edge->bundle + 1);
+    size_t bundle = edge->lane / batch->kernels->lanes;
+    batch->kernels->reload_gaps(batch, bundle, bundle + 1);
     return true;
 }
 

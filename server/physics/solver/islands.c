@@ -10,11 +10,34 @@ void islands_free(Islands *islands) {
     array_free(&islands->contacts);
     array_free(&islands->parent);
     array_free(&islands->island_of);
+    mechanisms_free(&islands->mechanisms);
 }
 
 static BodyId find_root(BodyId *parent, BodyId id) {
     while (parent[id] != id) id = parent[id] = parent[parent[id]];
     return id;
+}
+
+/// The sets are still single bodies.
+static void join_mechanisms(Islands *islands) {
+    const Mechanisms *mechanisms = &islands->mechanisms;
+    for (size_t i = 0; i < mechanisms->list.count; i++) {
+        const BodyId *ids = mechanism_bodies(mechanisms, &mechanisms->list.items[i]);
+        for (size_t j = 1; j < mechanisms->list.items[i].body_count; j++)
+            islands->parent.items[ids[j]] = ids[0];
+    }
+}
+
+static void list_mechanisms(Islands *islands) {
+    for (uint32_t i = (uint32_t)islands->mechanisms.list.count; i-- > 0;) {
+        Mechanism *mechanism = &islands->mechanisms.list.items[i];
+        mechanism->island =
+            islands->island_of.items[mechanism_bodies(&islands->mechanisms, mechanism)[0]];
+        Island *island = &islands->list.items[mechanism->island];
+        mechanism->next = island->joint_count > 0 ? island->first_mechanism : NO_MECHANISM;
+        island->first_mechanism = i;
+        island->joint_count += mechanism->joint_count;
+    }
 }
 
 /// Returns how many contacts there are.
@@ -91,6 +114,8 @@ void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *na
         islands->parent.items[awake->items[i]] = awake->items[i];
         islands->island_of.items[awake->items[i]] = NO_ISLAND;
     }
+    mechanisms_build(&islands->mechanisms, bodies);
+    join_mechanisms(islands);
     islands->contacts.count = join_sets(islands, bodies, narrow_phase);
     array_reserve(&islands->contacts, islands->contacts.count);
 
@@ -98,6 +123,7 @@ void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *na
     visit_contacts(islands, bodies, narrow_phase, false);
     allot_places(islands);
     visit_contacts(islands, bodies, narrow_phase, true);
+    list_mechanisms(islands);
     for (size_t i = 0; i < awake->count; i++) {
         Island *island = &islands->list.items[islands->island_of.items[awake->items[i]]];
         islands->bodies.items[island->first_body + island->body_count++] = awake->items[i];

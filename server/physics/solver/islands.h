@@ -1,11 +1,14 @@
-// Groups the bodies that are awake into islands, which no contact joins. Built anew in each step.
+// Groups the bodies that are awake into islands, which no contact or joint connects. Built anew in
+// each step.
 #pragma once
 
 #include "server/physics/collision/narrow_phase.h"
+#include "server/physics/solver/mechanisms.h"
 
 typedef struct {
     uint32_t first_body, body_count;
     uint32_t first_contact, contact_count;
+    uint32_t first_mechanism, joint_count;  // the first is a list, if there are any joints
 
     // What it needs.
     float fastest;           // m/s: of any of its points
@@ -17,6 +20,7 @@ typedef struct {
 
     // What it gets.
     int substeps;
+    float push_speed;    // m/s: the fastest that an overlap is undone
     float substep_work;  // beyond the base
     float impact_work;   // that is left
     float least_weight;  // that each impact has, on top of its own
@@ -35,10 +39,16 @@ typedef struct {
     const Contact *all_contacts;  // the narrow phase's
     Ids parent;                   // by body: towards the root of its set
     Ids island_of;                // by body
+    Mechanisms mechanisms;
 } Islands;
 
 void islands_free(Islands *islands);
 void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase);
+
+/// What a substep of it costs, in contacts.
+static inline uint32_t island_constraint_work(const Island *island) {
+    return island->contact_count + JOINT_WORK * island->joint_count;
+}
 
 static inline const BodyId *island_bodies(const Islands *islands, const Island *island) {
     return &islands->bodies.items[island->first_body];

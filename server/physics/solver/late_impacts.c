@@ -256,6 +256,7 @@ static Batch make_batch(LateImpacts *late, const Step *step, const Bodies *bodie
                    .step_seconds = step->seconds,
                    .substep = 1e-6f,
                    .body_count = count,
+                   .row_count = count,
                    .ids = array_reserve(&late->rows, count),
                    .deflected_at = array_reserve(&late->deflected_at, count),
                    .inverse_mass = array_reserve(&late->inverse_mass, count),
@@ -276,12 +277,9 @@ static Batch make_batch(LateImpacts *late, const Step *step, const Bodies *bodie
     }
     for (size_t i = 0; i < batch.edge_count; i++) {
         const Contact *contact = &late->contacts.items[i];
-        batch.edges[i] = (Edge){contact,
-                                batch.bodies[contact->a].inverse_mass > 0 ? contact->a : NO_ROW,
-                                batch.bodies[contact->b].inverse_mass > 0 ? contact->b : NO_ROW,
-                                island,
-                                0,
-                                0};
+        batch.edges[i] = (Edge){
+            contact, batch.bodies[contact->a].inverse_mass > 0 ? contact->a : NO_ROW,
+            batch.bodies[contact->b].inverse_mass > 0 ? contact->b : NO_ROW, .island = island};
     }
     return batch;
 }

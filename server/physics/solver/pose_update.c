@@ -8,6 +8,7 @@ typedef struct {
     const Step *step;
     Bodies *bodies;
     const BroadPhase *broad_phase;
+    const Quat *end_orientations;
 } Phase;
 
 void pose_update_free(PoseUpdate *pose_update) {
@@ -16,12 +17,25 @@ void pose_update_free(PoseUpdate *pose_update) {
     array_free(&pose_update->lost);
 }
 
+/// The solver has turned these exactly, so the move has only to carry them along. The continuous
+/// collision's sweeps, and a move that those cut short, make do with the mean spin.
+static void turn_jointed_bodies(const Phase *phase, const BodyId *ids, size_t count) {
+    for (size_t i = 0; phase->end_orientations && i < count; i++) {
+        Body *body = &phase->bodies->items[ids[i]];
+        if (!(phase->bodies->flags.items[ids[i]] & BODY_JOINTED) || body->move_fraction < 1)
+            continue;
+        body->orientation = phase->end_orientations[ids[i]];
+        body->rotation = vec3(0, 0, 0);
+    }
+}
+
 static void move_chunk(void *context, size_t chunk, int thread) {
     (void)thread;
     const Phase *phase = context;
     const BodyId *ids = &phase->bodies->awake.items[chunk * CHUNK];
     size_t count = chunk_length(chunk * CHUNK, phase->bodies->awake.count, CHUNK);
     Bounds paths[CHUNK];
+    turn_jointed_bodies(phase, ids, count);
     phase->step->collision->move_bodies(phase->step, phase->bodies->items, ids, count);
     phase->step->collision->bound_paths(phase->step, phase->bodies->items, ids, count, false,
                                         paths);
@@ -39,8 +53,8 @@ static void move_chunk(void *context, size_t chunk, int thread) {
 }
 
 void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
-                     BroadPhase *broad_phase) {
-    Phase phase = {pose_update, step, bodies, broad_phase};
+                     BroadPhase *broad_phase, const Quat *end_orientations) {
+    Phase phase = {pose_update, step, bodies, broad_phase, end_orientations};
     size_t chunks = chunks_for(bodies->awake.count, CHUNK);
     array_reserve(&pose_update->outgrown, bodies->awake.count);
     array_reserve(&pose_update->outgrown_counts, chunks);

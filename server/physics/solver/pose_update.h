@@ -15,5 +15,7 @@ typedef struct {
 } PoseUpdate;
 
 void pose_update_free(PoseUpdate *pose_update);
+
+/// `end_orientations` are by body, and count only for those with joints.
 void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
-                     BroadPhase *broad_phase);
+                     BroadPhase *broad_phase, const Quat *end_orientations);

@@ -20,7 +20,7 @@ static void group_islands(Schedule *schedule, const Islands *islands, const Body
     size_t space = 0;
     for (size_t i = 0; i < islands->list.count; i++) {
         const Island *island = &islands->list.items[i];
-        size_t size = (size_t)island->body_count + island->contact_count;
+        size_t size = (size_t)island->body_count + island_constraint_work(island);
         if (size > space) {
             array_push(&schedule->tasks, (Task){i, .is_large = size >= LARGE_SIZE});
             space = size > TASK_SIZE ? size : TASK_SIZE;
@@ -28,7 +28,7 @@ static void group_islands(Schedule *schedule, const Islands *islands, const Body
         int substeps = history[islands->bodies.items[island->first_body]].substeps;
         Task *task = &schedule->tasks.items[schedule->tasks.count - 1];
         task->island_count++;
-        task->cost += size * (size_t)(substeps > 0 && island->contact_count > 0 ? substeps : 1);
+        task->cost += size * (size_t)(substeps > 0 && size > island->body_count ? substeps : 1);
         space -= size;
     }
 }

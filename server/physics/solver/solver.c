@@ -3,7 +3,6 @@
 #include <stdatomic.h>
 
 #include "server/physics/collision/continuous.h"
-#include "server/physics/solver/kernels.h"
 #include "server/physics/solver/sleep.h"
 #include "server/physics/solver/speed_limit.h"
 
@@ -15,107 +14,6 @@ typedef struct {
     Islands *islands;
     Manifold *manifolds;
 } Phase;
-
-enum {
-    LEAST_CONTACTS = 64,  // in one thread's piece of a shared island
-    LEAST_BODIES = 256,
-};
-
-/// One kernel, over a range of a batch.
-typedef struct {
-    const Batch *batch;
-    Pool *pool;  // NULL when one thread has the batch to itself
-    BatchKernel *kernel;
-    size_t first, end, piece;
-} Stage;
-
-static void run_piece(void *context, size_t item, int thread) {
-    (void)thread;
-    const Stage *stage = context;
-    size_t first = stage->first + item * stage->piece;
-    stage->kernel(stage->batch, first, first + chunk_length(first, stage->end, stage->piece));
-}
-
-/// Gives each thread one piece, of a whole number of `unit`s. Smaller pieces would balance better,
-/// but one that changes hands drags its bundles from one core's cache to another's.
-static void run_stage(Stage stage, size_t least_piece, size_t unit) {
-    size_t count = stage.end - stage.first, pieces = count / least_piece;
-    if (!stage.pool || pieces < 2) {
-        stage.kernel(stage.batch, stage.first, stage.end);
-        return;
-    }
-    if (pieces > pool_threads(stage.pool)) pieces = pool_threads(stage.pool);
-    stage.piece = chunks_for(count, pieces * unit) * unit;
-    pool_run(stage.pool, chunks_for(count, stage.piece), run_piece, &stage);
-}
-
-static void for_bodies(const ConstraintGraph *graph, Pool *pool, BatchKernel *kernel) {
-    run_stage((Stage){&graph->batch, pool, kernel, 0, graph->batch.body_rows, 0}, LEAST_BODIES,
-              MAX_LANES);
-}
-
-typedef struct {
-    const ConstraintGraph *graph;
-    BatchKernel *kernel;
-} RegionStage;
-
-static void run_region(void *context, size_t region, int thread) {
-    (void)thread;
-    const RegionStage *stage = context;
-    const uint32_t *starts = stage->graph->run_starts.items;
-    stage->kernel(&stage->graph->batch, starts[region], starts[region + 1]);
-}
-
-/// The first colour comes last: it has the contacts with the ground, which should have the last
-/// word.
-static void for_contacts(const ConstraintGraph *graph, Pool *pool, BatchKernel *kernel) {
-    const uint32_t *starts = graph->run_starts.items;
-    for (size_t run = graph->run_starts.count - 1; run > graph->regions; run--)
-        run_stage((Stage){&graph->batch, pool, kernel, starts[run - 1], starts[run], 0},
-                  LEAST_CONTACTS / graph->lanes, 1);
-
-    RegionStage stage = {graph, kernel};
-    if (pool)
-        pool_run(pool, graph->regions, run_region, &stage);
-    else
-        for (size_t region = 0; region < graph->regions; region++) run_region(&stage, region, 0);
-}
-
-static void solve_batch(SolverScratch *scratch, const Bodies *bodies, const SolverKernels *kernels,
-                        Pool *pool) {
-    const ConstraintGraph *graph = &scratch->graph;
-    for_bodies(graph, pool, kernels->load_bodies);
-    forced_bodies_find(&scratch->forced, &graph->batch, bodies->flags.items);
-    forced_bodies_warm_start(&scratch->forced, &graph->batch);
-    for_contacts(graph, pool, kernels->prepare);
-    gyroscopes_find(&scratch->gyroscopes, &graph->batch, bodies);
-    impacts_begin(&scratch->impacts, &graph->batch);
-    for (int substep = 0; substep < graph->batch.substeps; substep++) {
-        if (substep > 0 && substep % WARM_START_LIFE == 0) {
-            for_bodies(graph, pool, kernels->clear_warm_start);
-            forced_bodies_warm_start(&scratch->forced, &graph->batch);
-            for_contacts(graph, pool, kernels->warm_start);
-        }
-        scratch->graph.batch.now = (float)substep * graph->batch.substep;
-        impacts_resolve(&scratch->impacts, &graph->batch);
-        gyroscopes_nutate(&scratch->gyroscopes, &graph->batch);
-        for_bodies(graph, pool, kernels->integrate_velocities);
-        for_contacts(graph, pool, kernels->solve);
-        for_bodies(graph, pool, kernels->integrate_positions);
-        if (graph->batch.has_deep_overlap) for_contacts(graph, pool, kernels->relax_deep);
-        if ((graph->batch.substeps - 1 - substep) % RELAX_INTERVAL == 0)
-            for_contacts(graph, pool, kernels->relax);
-    }
-    for_contacts(graph, pool, kernels->store_forces);
-    const Batch *batch = &graph->batch;
-    impacts_end(&scratch->impacts, batch);
-    // Spare lanes repeat the last body, and must store the same.
-    for (size_t row = batch->body_count; row < batch->body_rows; row++)
-        batch->deflected_at[row] = batch->deflected_at[row - 1];
-    forced_bodies_finish(&scratch->forced, batch);
-    for_bodies(graph, pool, kernels->store_bodies);
-    gyroscopes_rotate(&scratch->gyroscopes, batch);
-}
 
 /// The least number of substeps above `done` that one of the islands takes, or 0.
 static int next_substeps(const Island *islands, size_t count, int done) {
@@ -164,26 +62,27 @@ static void finish_island(const Phase *phase, Island *island) {
             island->substeps;
     if (island->impact_speed > 0)
         drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
-    if (island->is_short_of_work)
+    if (island->is_short_of_work && island->joint_count == 0)
         speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->solver->history.items,
                           island);
+    mechanisms_keep_driven_awake(phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
     continuous_mark(phase->bodies, island_bodies(phase->islands, island), island->body_count,
-                    island->contact_count > 0);
+                    island_constraint_work(island) > 0);
 }
 
-static void solve_task(const Phase *phase, Task task, SolverScratch *scratch, Pool *pool) {
+static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool *pool) {
     Island *islands = &phase->islands->list.items[task.first_island];
     size_t count = task.island_count;
     for (size_t i = 0; i < count; i++)
         if (islands[i].impact_speed > 0)
             speed_limit_note_start(phase->bodies, phase->islands, phase->solver->history.items,
                                    &islands[i]);
+    const GraphSource source = {phase->step, phase->bodies, phase->islands, phase->manifolds,
+                                phase->solver->row_of.items};
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
-        constraint_graph_fill(&scratch->graph, phase->step, phase->bodies, phase->islands,
-                              phase->manifolds, phase->solver->row_of.items, islands, count,
-                              substeps);
-        solve_batch(scratch, phase->bodies, phase->step->solver, pool);
+        constraint_graph_fill(&scratch->graph, &source, islands, count, substeps);
+        batch_solver_run(scratch, phase->bodies, &phase->islands->mechanisms, pool);
     }
     for (size_t i = 0; i < count; i++) finish_island(phase, &islands[i]);
 }
@@ -209,7 +108,7 @@ static void run_task(void *context, size_t item, int thread) {
     TaskStage *stage = context;
     const Phase *phase = stage->phase;
     const Schedule *schedule = &phase->solver->schedule;
-    SolverScratch *scratch = &phase->solver->scratch[thread];
+    BatchSolver *scratch = &phase->solver->scratch[thread];
     while (atomic_load(&stage->next_early) < schedule->early.count) {
         size_t next = atomic_fetch_add(&stage->next_early, 1);
         if (next < schedule->early.count)
@@ -232,12 +131,9 @@ void solver_free(Solver *solver) {
     schedule_free(&solver->schedule);
     array_free(&solver->row_of);
     array_free(&solver->history);
-    for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
-        constraint_graph_free(&solver->scratch[thread].graph);
-        array_free(&solver->scratch[thread].gyroscopes);
-        array_free(&solver->scratch[thread].forced);
-        impacts_free(&solver->scratch[thread].impacts);
-    }
+    array_free(&solver->by_load);
+    for (int thread = 0; thread < TP_MAX_THREADS; thread++)
+        batch_solver_free(&solver->scratch[thread]);
 }
 
 void solver_run(Solver *solver, const Step *step, Bodies *bodies, Islands *islands,
@@ -248,6 +144,7 @@ void solver_run(Solver *solver, const Step *step, Bodies *bodies, Islands *islan
     schedule_make(schedule, islands, solver->history.items, pool_threads(step->pool));
     pool_run(step->pool, schedule->tasks.count, survey_task, &phase);
     budget_share(budget, islands, step->rate);
+    step->counters[TP_SOFT_MECHANISMS] += mechanisms_choose_direct(&solver->by_load, step, islands);
     for (size_t i = 0; i < schedule->shared_count; i++)
         solve_task(&phase, *schedule->early.items[i], &solver->scratch[0], step->pool);
     TaskStage stage = {&phase, schedule->shared_count};

@@ -2,6 +2,7 @@
 
 #include "server/physics/convert.h"
 #include "server/physics/solver/budget.h"
+#include "server/physics/solver/mechanism_needs.h"
 
 /// m: a body as part of a column.
 typedef struct {
@@ -85,10 +86,10 @@ static float stiffness_to_stand(const Survey *survey, float gravity, float load)
     return BUCKLING_SAFETY * buckling;
 }
 
-void substeps_survey(const Step *step, const Bodies *bodies, const Islands *islands,
-                     BodyHistory *history, Island *island) {
+void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, BodyHistory *history,
+                     Island *island) {
     const BodyId *ids = island_bodies(islands, island);
-    if (island->contact_count == 0) {
+    if (island_constraint_work(island) == 0) {
         history[ids[0]].load = 0;
         island->substeps = 1;
         return;
@@ -98,7 +99,7 @@ void substeps_survey(const Step *step, const Bodies *bodies, const Islands *isla
     float load = float_max(survey_contacts(islands, island),
                            (1 - LOAD_DECAY * step->seconds) * survey.last.load);
     // No load has been measured in a new island, so it is taken for a stack.
-    if (survey.last.substeps == 0)
+    if (survey.last.substeps == 0 && island->contact_count > 0)
         load = float_max(load, LOAD_HEADROOM * 2 * gravity * survey.height / survey.block.height);
     load = float_min(load, LASTING_WEIGHTS * survey.weight * survey.most_inverse_mass);
     for (size_t i = 0; i < island->body_count; i++) history[ids[i]].load = load;
@@ -107,6 +108,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, const Islands *isla
     float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
     island->needed_stiffness =
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
+    island->needed_stiffness =
+        float_max(island->needed_stiffness, mechanisms_survey(bodies, islands, island));
     island->fastest = survey.fastest;
     island->substeps = step->settings.iterations;
     island->last_substeps = survey.last.substeps;

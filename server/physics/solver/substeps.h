@@ -15,5 +15,5 @@ typedef struct {
 
 /// Fills in what the island needs, and gives it the base substeps. Its load is remembered on its
 /// bodies, so that it does not flicker.
-void substeps_survey(const Step *step, const Bodies *bodies, const Islands *islands,
-                     BodyHistory *history, Island *island);
+void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, BodyHistory *history,
+                     Island *island);

@@ -15,18 +15,7 @@
 // At a time t from there, dv is t times the points' centripetal acceleration more than they give.
 #pragma once
 
-#include "server/physics/simd/vector.h"
-#include "server/physics/solver/batch.h"
-
-typedef struct {
-    Wide3 linear, angular;
-} WideSpatial;
-
-/// One body's part in a contact.
-typedef struct {
-    Wide3 arm;
-    Wide inverse_mass, xx, xy, xz, yy, yz, zz;
-} BundleBody;
+#include "server/physics/wide/constraint.h"
 
 typedef struct {
     Wide x, y;
@@ -48,22 +37,6 @@ typedef struct {
     Wide3 friction_impulse;  // N s against each slip, in this substep
     Wide total;              // N s along the normal, over the step so far
 } Bundle;
-
-WIDE_INLINE WideSpatial gather_spatial(const Spatial *vectors, const uint32_t *rows) {
-    return (WideSpatial){xyz(wide_gather(ROWS(vectors, linear, rows))),
-                         xyz(wide_gather(ROWS(vectors, angular, rows)))};
-}
-
-WIDE_INLINE void scatter_spatial(Spatial *vectors, const uint32_t *rows, WideSpatial vector) {
-    wide_scatter(ROWS(vectors, linear, rows), xyzw(vector.linear, wide(0)));
-    wide_scatter(ROWS(vectors, angular, rows), xyzw(vector.angular, wide(0)));
-}
-
-WIDE_INLINE Wide3 apply_inverse_inertia(const BundleBody *side, Wide3 torque) {
-    return (Wide3){side->xx * torque.x + side->xy * torque.y + side->xz * torque.z,
-                   side->xy * torque.x + side->yy * torque.y + side->yz * torque.z,
-                   side->xz * torque.x + side->yz * torque.y + side->zz * torque.z};
-}
 
 /// Gives B the impulses, and A their opposite.
 WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 normal_impulse, Wide3 friction_impulse,

@@ -1,26 +1,11 @@
 // A batch's bodies, through the substeps.
 
-#include "server/physics/wide/bundle.h"
+#include "server/physics/wide/constraint.h"
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/moving_pair.h"
 #include "server/physics/wide/spin.h"
 
 enum { SPATIAL_FLOATS = sizeof(Spatial) / sizeof(float) };
-
-/// R I^-1 R^T, which the solver holds fixed through the step.
-WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wide inverse_mass,
-                                    Wide3 inverse_inertia, WideQuat orientation, Wide radius) {
-    Frame frame = frame_from_quat(orientation);
-    const Wide3 *axis = frame.axis;
-    Wide3 x = {axis[0].x, axis[1].x, axis[2].x}, y = {axis[0].y, axis[1].y, axis[2].y},
-          z = {axis[0].z, axis[1].z, axis[2].z};
-    Wide3 scaled_x = mul(x, inverse_inertia), scaled_y = mul(y, inverse_inertia);
-    wide_scatter(ROWS(batch->inverse_mass, mass, rows),
-                 (Wide4){inverse_mass, dot(scaled_x, x), dot(scaled_x, y), dot(scaled_x, z)});
-    wide_scatter(
-        ROWS(batch->inverse_mass, yy, rows),
-        (Wide4){dot(scaled_y, y), dot(scaled_y, z), dot(mul(z, inverse_inertia), z), radius});
-}
 
 /// The rows from `first` on. Spare lanes repeat the batch's last body.
 WIDE_INLINE void body_lanes(uint32_t rows[LANES], const Batch *batch, size_t first) {

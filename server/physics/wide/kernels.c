@@ -1,6 +1,7 @@
 #include "server/physics/wide/kernels.h"
 
 #include "server/physics/wide/bundle.h"
+#include "server/physics/wide/joint_bundle.h"
 
 const Kernels WIDE(kernels) = {
     .collision =
@@ -17,6 +18,8 @@ const Kernels WIDE(kernels) = {
         {
             .lanes = LANES,
             .bundle_size = sizeof(Bundle),
+            .joint_bundle_size = sizeof(JointBundle),
+            .joint_row_size = sizeof(WideRow),
             .load_bodies = WIDE(load_bodies),
             .clear_warm_start = WIDE(clear_warm_start),
             .integrate_velocities = WIDE(integrate_velocities),
@@ -29,6 +32,17 @@ const Kernels WIDE(kernels) = {
             .relax = WIDE(relax),
             .relax_deep = WIDE(relax_deep),
             .store_forces = WIDE(store_forces),
+            .add_gyroscopic = WIDE(add_gyroscopic),
+            .turn_jointed = WIDE(turn_jointed),
+            .prepare_joints = WIDE(prepare_joints),
+            .warm_start_joints = WIDE(warm_start_joints),
+            .renew_joints = WIDE(renew_joints),
+            .renew_curvature = WIDE(renew_curvature),
+            .solve_joints = WIDE(solve_joints),
+            .relax_joints = WIDE(relax_joints),
+            .store_joints = WIDE(store_joints),
+            .read_joint_rows = WIDE(read_joint_rows),
+            .add_joint_impulse = WIDE(add_joint_impulse),
         },
 };
 

@@ -16,6 +16,12 @@ BatchKernel WIDE(load_bodies), WIDE(clear_warm_start), WIDE(integrate_velocities
     WIDE(integrate_positions), WIDE(store_bodies);
 BatchKernel WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve), WIDE(relax),
     WIDE(relax_deep), WIDE(store_forces);
+BatchKernel WIDE(add_gyroscopic), WIDE(turn_jointed), WIDE(prepare_joints), WIDE(warm_start_joints),
+    WIDE(renew_joints), WIDE(renew_curvature), WIDE(solve_joints), WIDE(relax_joints),
+    WIDE(store_joints);
+int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS]);
+void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float impulse,
+                             bool lasts);
 void WIDE(move_bodies)(const Step *step, Body *bodies, const BodyId *ids, size_t count);
 void WIDE(bound_paths)(const Step *step, const Body *bodies, const BodyId *ids, size_t count,
                        bool solved, Bounds *bounds);

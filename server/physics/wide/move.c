@@ -4,16 +4,6 @@
 #include "server/physics/wide/moving_pair.h"
 #include "server/physics/wide/spin.h"
 
-/// Zeroes what is too small to matter: it would decay into denormals, which are slow. This also
-/// leaves only one kind of zero.
-WIDE_INLINE Wide flush(Wide value) {
-    return wide_if(wide_greater(wide_abs(value), wide(1e-15f)), value);
-}
-
-WIDE_INLINE Wide3 flush3(Wide3 v) {
-    return (Wide3){flush(v.x), flush(v.y), flush(v.z)};
-}
-
 /// Adds to a position that is held as a sum of two floats (Kahan, 1965).
 WIDE_INLINE void translate(Body *bodies, const BodyId *ids, Wide3 translation) {
     Wide4 position = wide_gather(ROWS(bodies, position, ids)),

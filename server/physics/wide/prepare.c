@@ -4,12 +4,6 @@
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/manifold.h"
 
-WIDE_INLINE BundleBody load_side(const Batch *batch, const uint32_t *rows, Wide3 arm) {
-    Wide4 first = wide_gather(ROWS(batch->inverse_mass, mass, rows));
-    Wide4 second = wide_gather(ROWS(batch->inverse_mass, yy, rows));
-    return (BundleBody){arm, first.x, first.y, first.z, first.w, second.x, second.y, second.z};
-}
-
 /// How each of the six speeds answers each of the six impulses: J M^-1 J^T. The normal ones come
 /// first, and only the upper triangle is filled.
 typedef struct {
@@ -67,9 +61,9 @@ WIDE_INLINE void load_manifolds(Bundle *bundle, const Batch *batch, size_t lane)
     Wide4 arm_b = wide_gather(ROWS(manifolds, arm_b, slots));
     bundle->frame = frame_from_normal(xyz(normal));
     bundle->friction = normal.w;
-    bundle->a =
-        load_side(batch, &batch->rows_a[lane], xyz(wide_gather(ROWS(manifolds, arm_a, slots))));
-    bundle->b = load_side(batch, &batch->rows_b[lane], xyz(arm_b));
+    bundle->a = load_bundle_body(batch, &batch->rows_a[lane],
+                                 xyz(wide_gather(ROWS(manifolds, arm_a, slots))));
+    bundle->b = load_bundle_body(batch, &batch->rows_b[lane], xyz(arm_b));
     bundle->twist_radius = arm_b.w;
     bundle->total = wide(0);
 

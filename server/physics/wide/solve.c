@@ -10,19 +10,6 @@ typedef struct {
     Wide3 normal, slip;
 } ContactMotion;
 
-typedef struct {
-    float per_second;     // substeps
-    float bias_rate;      // 1/s
-    float impulse_scale;  // the share of its impulse that a spring gives up in each substep
-} Softness;
-
-WIDE_INLINE Softness softness_for(float substep) {
-    float per_second = 1 / substep,
-          bias_rate = float_min(BIAS_RATE, MAX_BIAS_PER_SUBSTEP * per_second);
-    return (Softness){per_second, bias_rate,
-                      1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / bias_rate)};
-}
-
 WIDE_INLINE ContactMotion relative_motion(const Bundle *bundle, const WideSpatial *a,
                                           const WideSpatial *b) {
     Wide3 at_a = add(a->linear, cross(a->angular, bundle->a.arm));

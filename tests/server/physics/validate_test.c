@@ -33,8 +33,8 @@ static const char *corrupt(tp_world *world, int fault) {
     case 8: world->islands.bodies.items[0] = world->islands.bodies.items[1]; return "islands";
     case 9: world->bodies.shapes.entries.items[1].references--; return "references";
     default:
-        world->solver.scratch[0].graph.rows_b.items[1] =
-            world->solver.scratch[0].graph.rows_b.items[0];
+        world->solver.scratch[0].graph.contacts.rows_b.items[1] =
+            world->solver.scratch[0].graph.contacts.rows_b.items[0];
         return "bundle";
     }
 }

@@ -539,6 +539,7 @@ typedef enum {
     TP_SPEEDS_LIMITED,      // a body was slowed after an unfinished impact
     TP_CONTACTS_DROPPED,    // of a body that is inside dozens of others
     TP_PAIRS_REFUSED,       // past about two million new ones in a step
+    TP_SOFT_MECHANISMS,     // loaded joints were too many to solve at once, and stretched
     TP_COUNTER_COUNT,
 } tp_counter;
 

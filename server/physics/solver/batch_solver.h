@@ -1,0 +1,31 @@
+// Takes one batch through its substeps. Each substep is
+//
+//     impacts, in order of time       impacts.h
+//     v += warm-start delta           wide/integrate.c
+//     the soft pass                   wide/solve.c, wide/joint_solve.c, direct_solver.h
+//     delta pose += h v               wide/integrate.c
+//     the relax pass, in some         as the soft pass
+//     the jointed bodies turn         wide/attitude.c, wide/joint_prepare.c
+#pragma once
+
+#include "server/physics/solver/constraint_graph.h"
+#include "server/physics/solver/direct_solver.h"
+#include "server/physics/solver/forced_bodies.h"
+#include "server/physics/solver/gyroscopes.h"
+#include "server/physics/solver/impacts.h"
+
+/// One thread's scratch.
+typedef struct {
+    alignas(64) ConstraintGraph graph;
+    Impacts impacts;
+    Gyroscopes gyroscopes;
+    ForcedBodies forced;
+    DirectSolver direct;
+    ARRAY(const Mechanism *) direct_mechanisms;
+} BatchSolver;
+
+void batch_solver_free(BatchSolver *solver);
+
+/// Solves the batch that `graph` was filled with. `pool` is NULL when one thread has it to itself.
+void batch_solver_run(BatchSolver *solver, const Bodies *bodies, Mechanisms *mechanisms,
+                      Pool *pool);

@@ -1,0 +1,262 @@
+#include "server/physics/solver/direct_solver.h"
+
+#include "server/physics/solver/kernels.h"
+
+/// Of a row's own response. A motor and a limit may hold the same freedom.
+static const double BOUNDED_DAMPING = 1e-8, ROUNDING_DAMPING = 1e-12;
+
+/// m/s or rad/s: a row is freed from its bound only if it is wrong by more.
+static const double RELEASE_SPEED = 1e-4;
+
+/// What reading a row and applying its impulse cost, in multiplications.
+static const float ROW_COST = 150;
+
+void direct_solver_free(DirectSolver *solver) {
+    array_free(&solver->rows);
+    array_free(&solver->unknowns);
+    array_free(&solver->factor);
+    array_free(&solver->first_unknown);
+}
+
+float direct_solver_cost(const Mechanisms *mechanisms, const Mechanism *mechanism,
+                         const Joint *joints) {
+    const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
+    float cost = 0;
+    for (uint32_t i = 0; i < mechanism->joint_count; i++) {
+        float rows = (float)__builtin_popcount(joints[listed[i].id].slots);
+        float band = rows * ((float)(listed[i].reach - i) + 0.5f);
+        cost += rows * (ROW_COST + band * (10 + 0.5f * band));
+    }
+    return cost;
+}
+
+// ---- Rows ----
+
+static void set_side(DirectRow *row, int side, const InverseMass *m, Vec3 linear, Vec3 angular) {
+    double *j = row->jacobian[side], *response = row->response[side], sign = side ? 1 : -1;
+    j[0] = sign * (double)linear.x, j[1] = sign * (double)linear.y, j[2] = sign * (double)linear.z;
+    j[3] = sign * (double)angular.x, j[4] = sign * (double)angular.y;
+    j[5] = sign * (double)angular.z;
+    for (int i = 0; i < 3; i++) response[i] = (double)m->mass * j[i];
+    response[3] = (double)m->xx * j[3] + (double)m->xy * j[4] + (double)m->xz * j[5];
+    response[4] = (double)m->xy * j[3] + (double)m->yy * j[4] + (double)m->yz * j[5];
+    response[5] = (double)m->xz * j[3] + (double)m->yz * j[4] + (double)m->zz * j[5];
+}
+
+static inline double dot6(const double *a, const double *b) {
+    return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
+}
+
+/// Returns false for a row that can do nothing.
+static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool corrects) {
+    const JointRow *from = &row->row;
+    if (from->low == from->high) return false;
+    row->body[0] = batch->joint_rows_a[row->lane];
+    row->body[1] = batch->joint_rows_b[row->lane];
+    set_side(row, 0, &batch->inverse_mass[row->body[0]], from->linear, from->angular_a);
+    set_side(row, 1, &batch->inverse_mass[row->body[1]], from->linear, from->angular_b);
+    row->own = dot6(row->jacobian[0], row->response[0]) + dot6(row->jacobian[1], row->response[1]);
+    row->impulse = (double)from->impulse;
+    row->is_free = from->low < from->impulse && from->impulse < from->high;
+
+    float correction =
+        float_clamp(DIRECT_BIAS / batch->substep * from->error, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
+    double softness = closes_loop && from->compliance == 0 ? (double)LOOP_SOFTNESS * row->own : 0;
+    row->bias = (double)from->bias + (corrects ? (double)correction : 0);
+    row->compliance = (double)from->compliance + (corrects ? softness : 0);
+    row->damping = (corrects ? 0 : softness)
+                   + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
+    return row->own > 1e-18;
+}
+
+/// The last joint comes first, as in the reverse Cuthill-McKee order.
+static void load_rows(DirectSolver *solver, const Batch *batch, const MechanismJoint *listed,
+                      const Mechanism *mechanism, bool corrects) {
+    DirectRow *rows = array_reserve(&solver->rows, (size_t)mechanism->joint_count * MAX_JOINT_ROWS);
+    size_t count = 0;
+    for (uint32_t joint = mechanism->joint_count; joint-- > 0;) {
+        JointRow read[MAX_JOINT_ROWS];
+        uint32_t lane = batch->joint_edges[mechanism->first_edge + joint].lane;
+        const Joint *found = &batch->joints[listed[joint].id];
+        int equalities = found->kind == LOCK_JOINT
+                             ? MAX_JOINT_ROWS
+                             : __builtin_popcount(found->slots % (1U << SPRING_SLOT));
+        for (int i = 0, end = batch->kernels->read_joint_rows(batch, lane, read); i < end; i++) {
+            DirectRow *row = &rows[count];
+            row->row = read[i], row->lane = lane, row->index = i, row->joint = joint;
+            row->is_equality = i < equalities;
+            count += load_row(row, batch, listed[joint].closes_loop, corrects);
+        }
+    }
+    solver->rows.count = count;
+}
+
+static double residual(const DirectRow *row, const Batch *batch) {
+    double sum = row->bias + row->compliance * row->impulse;
+    for (int side = 0; side < 2; side++) {
+        const Spatial *v = &batch->velocity[row->body[side]];
+        const double velocity[6] = {(double)v->linear.x,  (double)v->linear.y,
+                                    (double)v->linear.z,  (double)v->angular.x,
+                                    (double)v->angular.y, (double)v->angular.z};
+        sum += dot6(row->jacobian[side], velocity);
+    }
+    return sum;
+}
+
+static void apply(DirectRow *row, const Batch *batch, double impulse) {
+    row->impulse += impulse;
+    for (int side = 0; side < 2; side++) {
+        if (row->body[side] >= batch->body_count) continue;
+        Spatial *v = &batch->velocity[row->body[side]];
+        const double *response = row->response[side];
+        v->linear =
+            vec3_add(v->linear, vec3((float)(response[0] * impulse), (float)(response[1] * impulse),
+                                     (float)(response[2] * impulse)));
+        v->angular = vec3_add(v->angular,
+                              vec3((float)(response[3] * impulse), (float)(response[4] * impulse),
+                                   (float)(response[5] * impulse)));
+    }
+}
+
+// ---- The linear system ----
+
+static void list_unknowns(DirectSolver *solver, const MechanismJoint *listed,
+                          uint32_t joint_count) {
+    Unknown *unknowns = array_reserve(&solver->unknowns, solver->rows.count);
+    uint32_t *first_of = array_reserve(&solver->first_unknown, joint_count), count = 0;
+    size_t size = 0;
+    for (DirectRow *row = solver->rows.items; row < solver->rows.items + solver->rows.count;
+         row++) {
+        while (joint_count > row->joint) first_of[--joint_count] = count;
+        if (!row->is_free) continue;
+        unknowns[count] = (Unknown){row, first_of[listed[row->joint].reach], size, 0, 0};
+        size += count - unknowns[count].first;
+        count++;
+    }
+    solver->unknowns.count = count;
+    array_reserve(&solver->factor, size + 1);
+}
+
+/// An entry of K. The rows that stand for static bodies have no response.
+static inline double coupling(const DirectRow *a, const DirectRow *b) {
+    double sum = 0;
+    for (int i = 0; i < 2; i++)
+        for (int j = 0; j < 2; j++)
+            if (a->body[i] == b->body[j]) sum += dot6(a->jacobian[i], b->response[j]);
+    return sum;
+}
+
+/// Factors K a row at a time, with the forward substitution, and leaves dp in each `step`.
+static void solve_unknowns(DirectSolver *solver, const Batch *batch) {
+    Unknown *unknowns = solver->unknowns.items;
+    for (uint32_t i = 0; i < solver->unknowns.count; i++) {
+        Unknown *unknown = &unknowns[i];
+        const DirectRow *row = unknown->row;
+        double *own = &solver->factor.items[unknown->offset];
+        const uint32_t first = unknown->first;
+        for (uint32_t j = first; j < i; j++) {
+            const double *other = &solver->factor.items[unknowns[j].offset];
+            double entry = coupling(row, unknowns[j].row);
+            for (uint32_t k = first > unknowns[j].first ? first : unknowns[j].first; k < j; k++)
+                entry -= own[k - first] * other[k - unknowns[j].first];
+            own[j - first] = entry;
+        }
+        double pivot = row->own + row->compliance, step = -residual(row, batch);
+        for (uint32_t j = first; j < i; j++) {
+            double entry = own[j - first];
+            own[j - first] = entry * unknowns[j].inverse_pivot;
+            pivot -= entry * own[j - first];
+            step -= own[j - first] * unknowns[j].step;
+        }
+        unknown->inverse_pivot = 1 / ((pivot > 0 ? pivot : 0) + row->damping);
+        unknown->step = step;
+    }
+    for (size_t i = 0; i < solver->unknowns.count; i++)
+        unknowns[i].step *= unknowns[i].inverse_pivot;
+    for (size_t i = solver->unknowns.count; i-- > 0;) {
+        const double *own = &solver->factor.items[unknowns[i].offset];
+        for (size_t j = unknowns[i].first; j < i; j++)
+            unknowns[j].step -= own[j - unknowns[i].first] * unknowns[i].step;
+    }
+}
+
+// ---- The bounds ----
+
+/// As much of its step as its bounds allow.
+static double allowed_step(const Unknown *unknown) {
+    double least = (double)unknown->row->row.low - unknown->row->impulse,
+           most = (double)unknown->row->row.high - unknown->row->impulse;
+    if (unknown->step < least) return least;
+    return unknown->step > most ? most : unknown->step;
+}
+
+/// Returns whether any row would pass a bound.
+static bool hold_at_bounds(DirectSolver *solver, const Batch *batch) {
+    bool any = false;
+    for (size_t i = 0; i < solver->unknowns.count; i++) {
+        const Unknown *unknown = &solver->unknowns.items[i];
+        double allowed = allowed_step(unknown);
+        if (allowed == unknown->step) continue;
+        apply(unknown->row, batch, allowed);
+        unknown->row->is_free = false;
+        any = true;
+    }
+    return any;
+}
+
+/// Takes the same share of every step, as far as the first bound. That cannot make things worse.
+/// Returns whether it was all of them.
+static bool take_steps(DirectSolver *solver, const Batch *batch) {
+    const Unknown *unknowns = solver->unknowns.items;
+    double share = 1;
+    for (size_t i = 0; i < solver->unknowns.count; i++) {
+        double allowed = allowed_step(&unknowns[i]);
+        if (allowed != unknowns[i].step && allowed / unknowns[i].step < share)
+            share = allowed / unknowns[i].step > 0 ? allowed / unknowns[i].step : 0;
+    }
+    for (size_t i = 0; i < solver->unknowns.count; i++)
+        apply(unknowns[i].row, batch, share * unknowns[i].step);
+    return share == 1;
+}
+
+/// Returns whether any row wants to leave its bound.
+static bool free_from_bounds(DirectSolver *solver, const Batch *batch) {
+    bool any = false;
+    for (DirectRow *row = solver->rows.items; row < solver->rows.items + solver->rows.count;
+         row++) {
+        if (row->is_free) continue;
+        bool is_low = 2 * row->impulse < (double)row->row.low + (double)row->row.high;
+        row->is_free = (is_low ? -1 : 1) * residual(row, batch) > RELEASE_SPEED;
+        any |= row->is_free;
+    }
+    return any;
+}
+
+/// When the rounds run out, limits and motors stay as they are, and the joints at least hold.
+static void solve_equalities(DirectSolver *solver, const Batch *batch, const MechanismJoint *listed,
+                             uint32_t joint_count) {
+    for (size_t i = 0; i < solver->rows.count; i++)
+        solver->rows.items[i].is_free &= solver->rows.items[i].is_equality;
+    list_unknowns(solver, listed, joint_count);
+    solve_unknowns(solver, batch);
+    take_steps(solver, batch);
+}
+
+void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
+                       const Mechanism *mechanism, bool corrects) {
+    const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
+    load_rows(solver, batch, listed, mechanism, corrects);
+    for (int round = 1; round <= DIRECT_ROUNDS; round++) {
+        list_unknowns(solver, listed, mechanism->joint_count);
+        solve_unknowns(solver, batch);
+        if (round < DIRECT_ROUNDS && hold_at_bounds(solver, batch)) continue;
+        if (!take_steps(solver, batch))
+            solve_equalities(solver, batch, listed, mechanism->joint_count);
+        if (!free_from_bounds(solver, batch)) break;
+    }
+    for (size_t i = 0; i < solver->rows.count; i++) {
+        const DirectRow *row = &solver->rows.items[i];
+        float change = (float)(row->impulse - (double)row->row.impulse);
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, change, true);
+    }
+}

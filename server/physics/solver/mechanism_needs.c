@@ -1,0 +1,131 @@
+#include "server/physics/solver/mechanism_needs.h"
+
+#include "server/physics/solver/direct_solver.h"
+
+/// The stiffness at which a substep turns this angular frequency by `angle` rad.
+static float stiffness_for(float squared_frequency, float angle) {
+    return squared_frequency * (SPRING_STIFFNESS * SPRING_STIFFNESS / (angle * angle));
+}
+
+/// 1/(kg m^2): the most about any axis across the arm, or up to twice that.
+static float inverse_inertia_across(const Body *body, Vec3 arm) {
+    Vec3 inverse = body->inverse_inertia;
+    float along = vec3_dot(vec3_mul(arm, arm), inverse) / float_max(vec3_dot(arm, arm), 1e-12f);
+    return float_min(inverse.x + inverse.y + inverse.z - along,
+                     float_max(inverse.x, float_max(inverse.y, inverse.z)));
+}
+
+/// A force F at the arm r swings a body back like a pendulum, at w^2 = F r / I, and one along a
+/// length L swings its ends at F / (L m). A chain's links have two such, and beyond w h = 2 they
+/// flap without bound.
+static float flapping(const Joint *joint, const Body *bodies, float force) {
+    const Body *a = &bodies[joint->body[0]], *b = &bodies[joint->body[1]];
+    float squared =
+        float_max(vec3_length(joint->anchor_a) * inverse_inertia_across(a, joint->anchor_a),
+                  vec3_length(joint->anchor_b) * inverse_inertia_across(b, joint->anchor_b));
+    if (joint_kind_has_length(joint->kind) && joint->target > 0)
+        squared += (a->inverse_mass + b->inverse_mass) / float_max(joint->target, TP_MIN_SIZE);
+    return stiffness_for(2 * force * squared, FLAP_ANGLE);
+}
+
+/// A velocity is half a substep out of phase with a position, which makes a spring's energy ripple.
+static float ringing(const Joint *joint, const Body *bodies) {
+    float response = 0;
+    for (int side = 0; side < 2; side++) {
+        const Body *body = &bodies[joint->body[side]];
+        Vec3 axis = quat_rotate(side ? joint->frame_b : joint->frame_a, vec3(1, 0, 0));
+        response += joint->kind == TP_JOINT_HINGE
+                        ? vec3_dot(vec3_mul(axis, axis), body->inverse_inertia)
+                        : body->inverse_mass;
+    }
+    return stiffness_for(float_min(joint->stiffness * response, FINE_SPRING * FINE_SPRING),
+                         SPRING_ANGLE);
+}
+
+static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism) {
+    const Body *all = bodies->items;
+    float needed = 0;
+    for (size_t i = 0; i < mechanism->joint_count; i++) {
+        const Joint *joint = &bodies->joints.items[mechanism_joints(mechanisms, mechanism)[i].id];
+        float force = vec3_length(joint->mean_force);
+        float inverse_mass = all[joint->body[0]].inverse_mass + all[joint->body[1]].inverse_mass;
+        mechanism->load = float_max(mechanism->load, force * inverse_mass);
+        if (joint->kind != LOCK_JOINT) needed = float_max(needed, flapping(joint, all, force));
+        if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
+    }
+    for (size_t i = 0; i < mechanism->body_count; i++) {
+        Vec3 spin = all[mechanism_bodies(mechanisms, mechanism)[i]].angular_velocity;
+        needed = float_max(needed, stiffness_for(vec3_dot(spin, spin), SPIN_ANGLE));
+    }
+    mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
+    return needed;
+}
+
+float mechanisms_survey(const Bodies *bodies, Islands *islands, const Island *island) {
+    Mechanisms *mechanisms = &islands->mechanisms;
+    float needed = 0;
+    for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
+         i = mechanisms->list.items[i].next)
+        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i]));
+    return needed;
+}
+
+/// One that makes under half of its speed has stalled, or as a servo has arrived.
+static bool is_driving(const Joint *joint, const Body *bodies) {
+    return joint->slots >> MOTOR_SLOT & 1
+           && 2 * fabsf(joint_pose(joint, bodies).speed) > fabsf(joint->motor_speed)
+           && joint->motor_speed != 0;
+}
+
+void mechanisms_keep_driven_awake(Bodies *bodies, const Islands *islands, const Island *island) {
+    const Mechanisms *mechanisms = &islands->mechanisms;
+    for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
+         i = mechanisms->list.items[i].next) {
+        const Mechanism *mechanism = &mechanisms->list.items[i];
+        float *sleep_time = &bodies->items[mechanism_bodies(mechanisms, mechanism)[0]].sleep_time;
+        for (size_t j = 0; *sleep_time > 0 && j < mechanism->joint_count; j++)
+            if (is_driving(&bodies->joints.items[mechanism_joints(mechanisms, mechanism)[j].id],
+                           bodies->items))
+                *sleep_time = 0;
+    }
+}
+
+static int by_load(const void *first, const void *second) {
+    const Mechanism *a = *(Mechanism *const *)first, *b = *(Mechanism *const *)second;
+    if (a->load != b->load) return a->load > b->load ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+/// One solution in each substep, and one to relax.
+static float work_for(const Mechanism *mechanism, int substeps) {
+    return mechanism->cost * (float)(substeps + 1);
+}
+
+uint32_t mechanisms_choose_direct(MechanismQueue *queue, const Step *step, Islands *islands) {
+    Mechanisms *mechanisms = &islands->mechanisms;
+    array_clear(queue);
+    for (size_t i = 0; i < mechanisms->list.count; i++)
+        array_push(queue, &mechanisms->list.items[i]);
+    if (queue->count > 1) qsort(queue->items, queue->count, sizeof *queue->items, by_load);
+
+    const int base = step->settings.iterations;
+    float spent = 0;
+    uint32_t soft = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        Mechanism *mechanism = queue->items[i];
+        Island *island = &islands->list.items[mechanism->island];
+        float frequency = SPRING_STIFFNESS * step->rate * (float)base;
+        bool is_urgent = mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency;
+        float left = (is_urgent ? DIRECT_BUDGET : ROUTINE_SHARE * DIRECT_BUDGET) - spent;
+        // A direct solution does more for a loaded mechanism than substeps would.
+        while (is_urgent && work_for(mechanism, base) <= left
+               && work_for(mechanism, island->substeps) > left)
+            island->substeps /= 2;
+        mechanism->is_direct = work_for(mechanism, island->substeps) <= left;
+        if (mechanism->is_direct) spent += work_for(mechanism, island->substeps);
+        frequency *= (float)island->substeps / (float)base;
+        soft +=
+            !mechanism->is_direct && mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency;
+    }
+    return soft;
+}

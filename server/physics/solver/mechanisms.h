@@ -1,0 +1,55 @@
+// Groups the joints of the bodies that are awake into mechanisms: sets of dynamic bodies that
+// joints connect. Built anew in each step.
+//
+// A mechanism's joints are listed breadth first, as in the ordering of Cuthill and McKee (1969), so
+// those that share a body lie close together, and its matrix has a narrow band.
+#pragma once
+
+#include "server/physics/dynamics/bodies.h"
+
+#define NO_MECHANISM UINT32_MAX
+
+typedef struct {
+    JointId id;
+    uint32_t reach;    // the place of the last joint that shares a body with it
+    bool closes_loop;  // its bodies are connected without it; all that cannot be pushed are one
+} MechanismJoint;
+
+typedef struct {
+    uint32_t first_joint, joint_count;
+    uint32_t first_body, body_count;
+    uint32_t next;        // in its island
+    uint32_t island;      // an index
+    uint32_t first_edge;  // among its batch's joint edges
+
+    float load;      // m/s^2: the most on any joint, as a contact's
+    float cost;      // of one direct solution, in multiplications
+    bool is_direct;  // the budget allows that in this step
+} Mechanism;
+
+typedef struct {
+    ARRAY(Mechanism) list;
+    ARRAY(MechanismJoint) joints;  // mechanism by mechanism
+    Ids bodies;                    // the same
+    Ids last_joint;                // by body: the place of the last of its joints
+    Ids body_marks, joint_marks;   // by id: the last step that came to each
+    uint32_t mark;
+    ARRAY(Quat) end_orientations;  // by body: where the solver has turned it
+} Mechanisms;
+
+void mechanisms_free(Mechanisms *mechanisms);
+void mechanisms_build(Mechanisms *mechanisms, const Bodies *bodies);
+
+/// Gives all of a mechanism's bodies the least `move_fraction` that any has, so that a move which
+/// is cut short tears no joint.
+void mechanisms_hold_together(const Mechanisms *mechanisms, Bodies *bodies);
+
+static inline MechanismJoint *mechanism_joints(const Mechanisms *mechanisms,
+                                               const Mechanism *mechanism) {
+    return &mechanisms->joints.items[mechanism->first_joint];
+}
+
+static inline const BodyId *mechanism_bodies(const Mechanisms *mechanisms,
+                                             const Mechanism *mechanism) {
+    return &mechanisms->bodies.items[mechanism->first_body];
+}

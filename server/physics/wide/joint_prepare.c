@@ -1,0 +1,217 @@
+// Copies joints into bundles before the substeps, renews their rows between them, and copies the
+// forces back after them.
+
+#include "server/physics/wide/joint_bundle.h"
+#include "server/physics/wide/kernels.h"
+#include "server/physics/wide/manifold.h"
+
+WIDE_INLINE void lay_out(JointBundle *bundle, JointLayout layout) {
+    bundle->kind = layout.kind;
+    bundle->count = bundle->equalities = 0;
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!(layout.slots >> slot & 1)) continue;
+        bundle->is_angular[bundle->count] = joint_slot_is_angular(layout.kind, slot);
+        bundle->slot[bundle->count++] = (uint8_t)slot;
+        bundle->equalities += slot < SPRING_SLOT;
+    }
+}
+
+/// A static body has no row of its own, so its end is turned into the world's axes once.
+WIDE_INLINE JointEnd load_end(const Batch *batch, const BodyId *ids, const uint32_t *rows,
+                              JointEnd end) {
+    float statics[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) statics[lane] = rows[lane] >= batch->row_count;
+    Mask is_static = wide_positive(wide_load(statics));
+    if (!mask_any(is_static)) return end;
+    WideQuat orientation = wide_gather(ROWS(batch->bodies, orientation, ids));
+    return (JointEnd){select3(is_static, rotate(orientation, end.anchor), end.anchor),
+                      select4(is_static, compose(orientation, end.frame), end.frame)};
+}
+
+WIDE_INLINE void load_ends(JointBundle *bundle, const Batch *batch, size_t lane) {
+    const uint32_t *ids = &batch->joint_ids[lane];
+    BodyId a[LANES], b[LANES];
+    float slots[LANES], worlds[LANES], iterates[LANES];
+    for (size_t i = 0; i < LANES; i++) {
+        a[i] = batch->joints[ids[i]].body[0];
+        b[i] = batch->joints[ids[i]].body[1];
+        iterates[i] = !batch->joints[ids[i]].is_direct;
+        worlds[i] = a[i] == GROUND;
+        slots[i] = batch->joints[ids[i]].slots;
+    }
+    bundle->iterates = wide_load(iterates);
+    bundle->slots = wide_load(slots);
+    Wide4 anchor_a = wide_gather(ROWS(batch->joints, anchor_a, ids)),
+          anchor_b = wide_gather(ROWS(batch->joints, anchor_b, ids));
+    bundle->low = anchor_a.w;
+    bundle->high = anchor_b.w;
+    bundle->end_a =
+        load_end(batch, a, &batch->joint_rows_a[lane],
+                 (JointEnd){xyz(anchor_a), wide_gather(ROWS(batch->joints, frame_a, ids))});
+    bundle->end_b =
+        load_end(batch, b, &batch->joint_rows_b[lane],
+                 (JointEnd){xyz(anchor_b), wide_gather(ROWS(batch->joints, frame_b, ids))});
+
+    // The world's anchor may be far from its origin, so it is taken for its centre.
+    Mask is_world = wide_positive(wide_load(worlds));
+    Wide3 centre_a =
+        select3(is_world, bundle->end_a.anchor, xyz(wide_gather(ROWS(batch->bodies, position, a))));
+    bundle->end_a.anchor = select3(is_world, wide3(0, 0, 0), bundle->end_a.anchor);
+    bundle->centres_apart = add(sub(xyz(wide_gather(ROWS(batch->bodies, position, b))), centre_a),
+                                sub(xyz(wide_gather(ROWS(batch->bodies, remainder, b))),
+                                    xyz(wide_gather(ROWS(batch->bodies, remainder, a)))));
+}
+
+WIDE_INLINE void load_settings(JointBundle *bundle, const Batch *batch, const uint32_t *ids) {
+    Wide4 spring = wide_gather(ROWS(batch->joints, cone, ids)),
+          motor = wide_gather(ROWS(batch->joints, motor_speed, ids)),
+          strength = wide_gather(ROWS(batch->joints, break_force, ids));
+    bundle->cone = spring.x, bundle->target = spring.y;
+    bundle->stiffness = spring.z, bundle->damping = spring.w;
+    bundle->motor_speed = motor.x, bundle->motor_limit = motor.y;
+    bundle->is_servo = motor.z, bundle->friction = motor.w;
+    bundle->most_force = strength.x * batch->step_seconds;
+    bundle->most_torque = strength.y * batch->step_seconds;
+    bundle->angle = strength.z, bundle->turns = strength.w;
+
+    Wide force[12];
+    gather_points(&force[0], ROWS(batch->joints, force[0], ids));
+    gather_points(&force[4], ROWS(batch->joints, force[4], ids));
+    gather_points(&force[8], ROWS(batch->joints, force[8], ids));
+    for (int i = 0; i < bundle->count; i++)
+        bundle->row[i].impulse = force[bundle->slot[i]] * batch->substep;
+    bundle->force = bundle->torque = wide3(0, 0, 0);
+    bundle->work = bundle->speed = bundle->distance = wide(0);
+    bundle->is_intact = wide(1);
+}
+
+WIDE_INLINE JointImpulse accumulated_impulse(const JointBundle *bundle) {
+    JointImpulse sum = {0};
+    for (int i = 0; i < bundle->count; i++)
+        add_row_impulse(&sum, bundle, i, bundle->row[i].impulse);
+    return sum;
+}
+
+/// Warm start: d += M^-1 J^T p, for the impulses that the joint has accumulated.
+void WIDE(warm_start_joints)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
+                       *rows_b = &batch->joint_rows_b[i * LANES];
+        const JointBundle *bundle = joint_bundle(batch, i);
+        WideSpatial a = gather_spatial(batch->warm_delta, rows_a),
+                    b = gather_spatial(batch->warm_delta, rows_b);
+        JointImpulse impulse = accumulated_impulse(bundle);
+        apply_joint_impulse(bundle, &impulse, &a, &b);
+        scatter_spatial(batch->warm_delta, rows_a, a);
+        scatter_spatial(batch->warm_delta, rows_b, b);
+    }
+}
+
+void WIDE(prepare_joints)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        JointBundle *bundle = joint_bundle(batch, i);
+        lay_out(bundle, batch->joint_layouts[i]);
+        load_ends(bundle, batch, i * LANES);
+        load_settings(bundle, batch, &batch->joint_ids[i * LANES]);
+        WIDE(make_joint_rows)(bundle, batch, i * LANES);
+        WIDE(warm_start_joints)(batch, i, i + 1);
+    }
+}
+
+/// Adds a substep's impulse to the step's, and breaks a joint that has borne too much.
+WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lane,
+                             const JointImpulse *impulse) {
+    bundle->force = add(bundle->force, impulse->linear);
+    bundle->torque = add(bundle->torque, impulse->couple);
+    Mask breaks = mask_or(
+        wide_greater(dot(bundle->force, bundle->force), bundle->most_force * bundle->most_force),
+        wide_greater(dot(bundle->torque, bundle->torque),
+                     bundle->most_torque * bundle->most_torque));
+    bundle->is_intact = wide_if(mask_not(breaks), bundle->is_intact);
+    for (int i = bundle->equalities; i < bundle->count; i++) {
+        if (bundle->slot[i] != MOTOR_SLOT) continue;
+        WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
+                    b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
+        bundle->work +=
+            0.5f * bundle->row[i].impulse * (bundle->speed + row_speed(bundle, i, &a, &b));
+    }
+}
+
+/// The bodies have turned, so the warm-start delta trades the old rows' part for the new ones'.
+void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
+                       *rows_b = &batch->joint_rows_b[i * LANES];
+        JointBundle *bundle = joint_bundle(batch, i);
+        JointImpulse impulse = accumulated_impulse(bundle);
+        end_substep(bundle, batch, i * LANES, &impulse);
+        WideSpatial old_a = {0}, old_b = {0}, a = {0}, b = {0};
+        apply_joint_impulse(bundle, &impulse, &old_a, &old_b);
+
+        WIDE(make_joint_rows)(bundle, batch, i * LANES);
+        impulse = accumulated_impulse(bundle);
+        apply_joint_impulse(bundle, &impulse, &a, &b);
+        scatter_spatial(
+            batch->warm_delta, rows_a,
+            add_spatial(gather_spatial(batch->warm_delta, rows_a), sub_spatial(a, old_a)));
+        scatter_spatial(
+            batch->warm_delta, rows_b,
+            add_spatial(gather_spatial(batch->warm_delta, rows_b), sub_spatial(b, old_b)));
+    }
+}
+
+void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
+    const Wide per_step = wide(1 / batch->step_seconds);
+    for (size_t i = first; i < end; i++) {
+        const uint32_t *ids = &batch->joint_ids[i * LANES];
+        JointBundle *bundle = joint_bundle(batch, i);
+        JointImpulse impulse = accumulated_impulse(bundle);
+        end_substep(bundle, batch, i * LANES, &impulse);
+
+        Wide force[12] = {0};
+        for (int j = 0; j < bundle->count; j++)
+            force[bundle->slot[j]] = flush(bundle->row[j].impulse) * (1 / batch->substep);
+        scatter_points(ROWS(batch->joints, force[0], ids), &force[0]);
+        scatter_points(ROWS(batch->joints, force[4], ids), &force[4]);
+        scatter_points(ROWS(batch->joints, force[8], ids), &force[8]);
+        wide_scatter(ROWS(batch->joints, mean_force, ids),
+                     xyzw(flush3(scale(bundle->force, per_step)), bundle->work));
+        wide_scatter(ROWS(batch->joints, mean_torque, ids),
+                     xyzw(flush3(scale(bundle->torque, per_step)), bundle->is_intact));
+        Wide4 strength = wide_gather(ROWS(batch->joints, break_force, ids));
+        wide_scatter(ROWS(batch->joints, break_force, ids),
+                     (Wide4){strength.x, strength.y, bundle->angle, bundle->turns});
+    }
+}
+
+int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS]) {
+    const JointBundle *bundle = joint_bundle(batch, lane / LANES);
+    for (int i = 0; i < bundle->count; i++) {
+        const float *from = (const float *)&bundle->row[i] + lane % LANES;
+        float *to = (float *)&rows[i];
+        UNROLLED for (size_t j = 0; j < sizeof *rows / sizeof *to; j++) to[j] = from[j * LANES];
+    }
+    return bundle->count;
+}
+
+/// Spare lanes repeat the last joint, and must keep the same.
+WIDE_INLINE void add_to_lanes(Wide *value, const uint32_t *ids, size_t lane, float change) {
+    for (size_t each = lane; each < LANES && ids[each] == ids[lane]; each++)
+        ((float *)value)[each] += change;
+}
+
+void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float impulse,
+                             bool lasts) {
+    JointBundle *bundle = joint_bundle(batch, lane / LANES);
+    WideRow *row = &bundle->row[index];
+    const uint32_t *ids = &batch->joint_ids[lane - lane % LANES];
+    if (lasts) {
+        add_to_lanes(&row->impulse, ids, lane % LANES, impulse);
+        return;
+    }
+    Wide *total = (Wide *)(bundle->is_angular[index] ? &bundle->torque : &bundle->force);
+    const Wide *axis = (const Wide *)(bundle->is_angular[index] ? &row->angular_b : &row->linear);
+    for (int i = 0; i < 3; i++)
+        add_to_lanes(&total[i], ids, lane % LANES,
+                     impulse * ((const float *)&axis[i])[lane % LANES]);
+}

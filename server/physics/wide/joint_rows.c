@@ -1,0 +1,286 @@
+// Turns a joint into rows, for its bodies' poses at the start of a substep of length h.
+//
+// With the anchors pa = xa + ra and pb = xb + rb, d = pb - pa, and the frames' axes ai and bi:
+//
+//     point      C = d . e               e along the world's axes    ball, hinge, weld
+//     line       C = d . ai              i = 1, 2; ra reaches pb     slider
+//     distance   C = |d| - length                                    rod
+//     axis       C = (a0 x b0) . ai      i = 1, 2                    hinge, slider, weld
+//     twist      C = 2 atan(qx / qw)     q turns A's frame to B's    slider, weld
+//
+// A linear row along u has J v = u . (vb + wb x rb - va - wa x ra), and an angular one
+// J v = u . (wb - wa). Limits, motors, friction and springs act on the row that the kind leaves
+// free, whose C is the joint's position.
+
+#include "server/physics/wide/joint_bundle.h"
+#include "server/physics/wide/kernels.h"
+
+/// Of a row's own response: keeps the factorisation positive where rounding would not.
+static const float REGULARISATION = 2e-6f;
+
+/// The directions and errors of the six rows that a weld has, and what the others are made from.
+typedef struct {
+    Wide3 axis[SPRING_SLOT];
+    Wide error[SPRING_SLOT];
+    Wide position;
+    Wide3 swing_axis;
+    Wide swing;
+} Geometry;
+
+/// float_atan2 is its scalar twin.
+static Wide wide_atan2(Wide y, Wide x) {
+    Wide rise = wide_abs(y), run = wide_abs(x);
+    Wide t = wide_min(rise, run) / wide_max(wide_max(rise, run), wide(1e-30f)), sum = wide(0);
+    Mask folded = wide_greater(t, wide(0.4142f));
+    t = wide_select(folded, (t - 1.0f) / (t + 1.0f), t);
+    UNROLLED for (int power = 15; power > 0; power -= 2) sum = 1 / (float)power - t * t * sum;
+    Wide angle = wide_if(folded, wide(PI / 4)) + t * sum;
+    angle = wide_select(wide_greater(rise, run), PI / 2 - angle, angle);
+    return wide_sign(y) * wide_select(wide_less(x, wide(0)), PI - angle, angle);
+}
+
+WIDE_INLINE Mask has_slot(const JointBundle *bundle, int slot) {
+    float slots[LANES], has[LANES];
+    wide_store(slots, bundle->slots);
+    for (size_t lane = 0; lane < LANES; lane++) has[lane] = (float)((int)slots[lane] >> slot & 1);
+    return wide_positive(wide_load(has));
+}
+
+WIDE_INLINE void measure_angles(JointBundle *bundle, Geometry *geometry, WideQuat a, WideQuat b) {
+    a = compose(a, bundle->end_a.frame);
+    b = compose(b, bundle->end_b.frame);
+    Frame frame = frame_from_quat(a);
+    Wide3 axis_b = frame_from_quat(b).axis[0], bend = cross(frame.axis[0], axis_b);
+    WideQuat q = compose(xyzw(xyz(a), -a.w), b);
+    Wide twist = 2.0f * wide_atan2(wide_sign(q.w) * q.x, wide_abs(q.w));
+    UNROLLED for (int i = 0; i < 3; i++) {
+        geometry->axis[ANGULAR_SLOT + i] = frame.axis[i];
+        geometry->error[ANGULAR_SLOT + i] = i == 0 ? twist : dot(bend, frame.axis[i]);
+    }
+    geometry->position = twist;
+    if (bundle->kind == TP_JOINT_HINGE) {
+        Wide change = twist - bundle->angle;
+        bundle->turns += wide_if(wide_greater(wide_abs(change), wide(PI)), -wide_sign(change));
+        bundle->angle = twist;
+        geometry->position += 2 * PI * bundle->turns;
+    } else if (bundle->kind == TP_JOINT_BALL) {
+        // The twist changes at (a0 + b0) / (1 + a0 . b0) times the relative spin.
+        Wide cosine = dot(frame.axis[0], axis_b), sine = length(bend);
+        geometry->axis[ANGULAR_SLOT] =
+            scale(add(frame.axis[0], axis_b), 1.0f / wide_max(1.0f + cosine, wide(0.05f)));
+        geometry->swing_axis = scale(bend, wide_invert(sine));
+        geometry->swing = wide_atan2(sine, cosine);
+    } else if (bundle->kind == LOCK_JOINT) {
+        // A body that may turn about two axes can reach any orientation, so none is an error.
+        Mask holds =
+            mask_and(has_slot(bundle, ANGULAR_SLOT + 1), has_slot(bundle, ANGULAR_SLOT + 2));
+        UNROLLED for (int i = ANGULAR_SLOT; i < SPRING_SLOT; i++) geometry->error[i] =
+            wide_if(holds, geometry->error[i]);
+    }
+}
+
+WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, Geometry *geometry) {
+    const uint32_t *rows_a = &batch->joint_rows_a[lane], *rows_b = &batch->joint_rows_b[lane];
+    WideQuat a = wide_gather(ROWS(batch->attitude, orientation, rows_a)),
+             b = wide_gather(ROWS(batch->attitude, orientation, rows_b));
+    bundle->a = load_bundle_body(batch, rows_a, rotate(a, bundle->end_a.anchor));
+    bundle->b = load_bundle_body(batch, rows_b, rotate(b, bundle->end_b.anchor));
+    Wide3 moved = sub(xyz(wide_gather(ROWS(batch->delta_pose, linear, rows_b))),
+                      xyz(wide_gather(ROWS(batch->delta_pose, linear, rows_a))));
+    Wide3 apart = add(add(bundle->centres_apart, sub(bundle->b.arm, bundle->a.arm)), moved);
+
+    geometry->axis[0] = wide3(1, 0, 0);
+    geometry->axis[1] = wide3(0, 1, 0);
+    geometry->axis[2] = wide3(0, 0, 1);
+    if (joint_kind_has_length(bundle->kind)) {
+        geometry->position = bundle->distance = length(apart);
+        geometry->axis[0] = select3(wide_greater(bundle->distance, wide(1e-9f)),
+                                    scale(apart, wide_invert(bundle->distance)), geometry->axis[0]);
+        geometry->error[0] = bundle->distance - bundle->target;
+        return;
+    }
+    if (bundle->kind != TP_JOINT_BALL || bundle->count > 3) measure_angles(bundle, geometry, a, b);
+    if (bundle->kind == TP_JOINT_SLIDER || bundle->kind == LOCK_JOINT) {
+        UNROLLED for (int i = 0; i < 3; i++) geometry->axis[i] = geometry->axis[ANGULAR_SLOT + i];
+        geometry->position = dot(apart, geometry->axis[0]);
+        bundle->a.arm = add(bundle->a.arm, apart);
+    }
+    UNROLLED for (int i = 0; i < 3; i++) geometry->error[i] = dot(apart, geometry->axis[i]);
+}
+
+/// Leaves it rigid, and as strong as its joint. A little more, so that reaching that breaks it.
+WIDE_INLINE void begin_row(JointBundle *bundle, int i, Wide3 axis) {
+    WideRow *row = &bundle->row[i];
+    bool is_angular = bundle->is_angular[i];
+    row->linear = is_angular ? wide3(0, 0, 0) : axis;
+    row->angular_a = is_angular ? axis : cross(bundle->a.arm, axis);
+    row->angular_b = is_angular ? axis : cross(bundle->b.arm, axis);
+    row->high = 1.01f * bundle->is_intact * (is_angular ? bundle->most_torque : bundle->most_force);
+    row->low = -row->high;
+    row->offset = row->error = row->compliance = wide(0);
+}
+
+WIDE_INLINE void weaken(WideRow *row, Wide most) {
+    row->high = wide_min(row->high, most);
+    row->low = -row->high;
+}
+
+// Limit.  low <= x <= high, of which only the nearer is kept.  Short of it, x may just get there:
+//
+//     J v + (x - high) / h <= 0,  p <= 0        or        J v + (x - low) / h >= 0,  p >= 0
+WIDE_INLINE void make_limit(WideRow *row, Wide position, Wide low, Wide high, Wide speed, float h) {
+    Mask is_upper = wide_greater(position + h * speed, 0.5f * (low + high));
+    Mask is_fixed = wide_less(high - low, wide(LINEAR_SLOP));
+    Wide past = position - wide_select(is_upper, high, low);
+    row->error = wide_select(is_upper, wide_max(past, wide(0)), wide_min(past, wide(0)));
+    row->error = wide_select(is_fixed, position - low, row->error);
+    row->offset = wide_if(mask_not(is_fixed), (past - row->error) * (1 / h));
+    weaken(row, wide_if(wide_less(wide_abs(past), wide(0.1f * UNLIMITED)), row->high));
+    row->low = wide_if(mask_or(is_fixed, is_upper), row->low);
+    row->high = wide_if(mask_or(is_fixed, mask_not(is_upper)), row->high);
+}
+
+// Spring of stiffness k and damping c, which had the speed u before this substep:
+//
+//     p = -h k (x - target + h (s v - t u)) - h c v
+//
+// With s = t = 1/4 that is Newmark's (1959) average acceleration, which is stable and keeps the
+// energy. A spring that is too stiff for the substep would only ring, so it tends to s = 1, t = 0.
+WIDE_INLINE void make_spring(JointBundle *bundle, WideRow *row, Wide position, float h) {
+    Wide response =
+        dot(row->linear, row->linear) * (bundle->a.inverse_mass + bundle->b.inverse_mass)
+        + dot(row->angular_a, apply_inverse_inertia(&bundle->a, row->angular_a))
+        + dot(row->angular_b, apply_inverse_inertia(&bundle->b, row->angular_b));
+    Wide k = h * bundle->stiffness;
+    Wide rings = wide_clamp(0.25f * h * k * response - 1.0f, wide(0), wide(1));
+    Wide damping = h * (h * bundle->stiffness * (0.25f + 0.75f * rings) + bundle->damping);
+    Mask acts = wide_greater(damping, wide(1e-20f));
+    row->compliance = wide_if(acts, 1.0f / wide_max(damping, wide(1e-20f)));
+    row->offset = row->compliance * k
+                  * (position - bundle->target - 0.25f * h * (1.0f - rings) * bundle->speed);
+    weaken(row, wide_if(acts, row->high));
+}
+
+// Motor.  J v = speed,  |p| <= h limit.  A servo's speed is that which would close in on its target
+// at BIAS_RATE. Friction is a motor with a speed of zero.
+WIDE_INLINE void make_motor(const JointBundle *bundle, WideRow *row, Wide position, float h) {
+    Wide fastest = wide_abs(bundle->motor_speed);
+    Wide closing = wide_clamp(BIAS_RATE * (bundle->target - position), -fastest, fastest);
+    row->offset = -wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
+    weaken(row, h * bundle->motor_limit);
+}
+
+WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const WideSpatial *a,
+                           const WideSpatial *b, float h) {
+    for (int i = 0; i < bundle->equalities; i++) {
+        int slot = bundle->slot[i];
+        Wide in_use =
+            bundle->kind == LOCK_JOINT ? wide_if(has_slot(bundle, slot), wide(1)) : wide(1);
+        begin_row(bundle, i, scale(geometry->axis[slot], in_use));
+        bundle->row[i].error = geometry->error[slot] * in_use;
+    }
+    for (int i = bundle->equalities; i < bundle->count; i++) {
+        WideRow *row = &bundle->row[i];
+        if (bundle->slot[i] == CONE_SLOT) {
+            begin_row(bundle, i, geometry->swing_axis);
+            make_limit(row, geometry->swing, wide(-4 * UNLIMITED), bundle->cone, wide(0), h);
+            continue;
+        }
+        begin_row(bundle, i, geometry->axis[bundle->is_angular[i] ? ANGULAR_SLOT : LINEAR_SLOT]);
+        bundle->speed = row_speed(bundle, i, a, b);
+        switch (bundle->slot[i]) {
+        case SPRING_SLOT: make_spring(bundle, row, geometry->position, h); break;
+        case MOTOR_SLOT: make_motor(bundle, row, geometry->position, h); break;
+        case FRICTION_SLOT: weaken(row, h * bundle->friction); break;
+        default: make_limit(row, geometry->position, bundle->low, bundle->high, bundle->speed, h);
+        }
+    }
+}
+
+/// Over a substep an arm r does not move by h w x r but along an arc, and so by h times this more.
+WIDE_INLINE Wide3 arc_correction(Wide3 spin, Wide3 arm, float h) {
+    Wide3 velocity = cross(spin, arm);
+    return add_scaled(scale(cross(spin, velocity), wide(0.5f * h)), velocity,
+                      -h * h / 6 * dot(spin, spin));
+}
+
+// Curvature.  The rows ask that C be unchanged at the end of the substep, and not that dC/dt be
+// zero at its start:
+//
+//     J v + (h / 2) (dJ/dt) v = 0
+//
+// That is SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), under which a frictionless machine keeps
+// its energy. Without the second term each substep would take (w h)^2 of it. That term takes the
+// velocities that the last substep solved, since those after the warm start are only a guess.
+WIDE_INLINE void add_curvature(JointBundle *bundle, const WideSpatial *a, const WideSpatial *b,
+                               float h) {
+    Wide3 linear = sub(arc_correction(b->angular, bundle->b.arm, h),
+                       arc_correction(a->angular, bundle->a.arm, h));
+    if (bundle->kind == TP_JOINT_SLIDER || joint_kind_has_length(bundle->kind)) {
+        Wide3 sliding = sub(add(b->linear, cross(b->angular, bundle->b.arm)),
+                            add(a->linear, cross(a->angular, bundle->a.arm)));
+        if (bundle->kind == TP_JOINT_SLIDER) {
+            linear = add_scaled(linear, cross(a->angular, sliding), wide(-h));
+        } else {
+            Wide3 axis = bundle->row[0].linear;
+            Wide across = length(cross(sliding, axis));
+            Wide radius = wide_max(bundle->distance, h * across + 1e-9f);
+            linear = add_scaled(linear, axis, 0.5f * h * across * across / radius);
+        }
+    }
+    Wide3 angular = scale(cross(b->angular, a->angular), wide(0.5f * h));
+    for (int i = 0; i < bundle->count; i++) {
+        WideRow *row = &bundle->row[i];
+        row->bias =
+            row->offset
+            + (bundle->is_angular[i] ? dot(row->angular_b, angular) : dot(row->linear, linear));
+    }
+}
+
+/// Eliminates the equalities from K = J M^-1 J^T + compliance, as L D L^T does. A row's `factor` is
+/// its part of L for each equality, and then what is left of K for each bounded row before it. So a
+/// limit or a motor meets the inertia that the joint leaves it.
+WIDE_INLINE void factor_rows(JointBundle *bundle) {
+    const Wide inverse_mass = bundle->a.inverse_mass + bundle->b.inverse_mass;
+    for (int i = 0; i < bundle->count; i++) {
+        WideRow *row = &bundle->row[i];
+        Wide3 linear = scale(row->linear, inverse_mass),
+              turn_a = apply_inverse_inertia(&bundle->a, row->angular_a),
+              turn_b = apply_inverse_inertia(&bundle->b, row->angular_b);
+        Wide left[MAX_JOINT_ROWS], own = wide(0);
+        for (int j = 0; j <= i; j++) {
+            const WideRow *other = &bundle->row[j];
+            Wide k = own = dot(turn_a, other->angular_a) + dot(turn_b, other->angular_b)
+                           + dot(linear, other->linear);
+            for (int e = 0; e < j && e < bundle->equalities; e++) k -= left[e] * other->factor[e];
+            left[j] = k;
+            if (j < i) row->factor[j] = j < bundle->equalities ? k * other->inverse_pivot : k;
+        }
+        Wide pivot = wide_max(left[i], wide(0)) + REGULARISATION * own + row->compliance;
+        row->inverse_pivot =
+            wide_if(wide_greater(own, wide(1e-18f)), 1.0f / wide_max(pivot, wide(1e-30f)));
+    }
+}
+
+void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane) {
+    Geometry geometry;
+    geometry.position = geometry.swing = wide(0);
+    geometry.swing_axis = wide3(0, 0, 0);
+    measure(bundle, batch, lane, &geometry);
+    WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
+                b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
+    make_rows(bundle, &geometry, &a, &b, batch->substep);
+    add_curvature(bundle, &a, &b, batch->substep);
+    for (int i = 0; i < bundle->count; i++)
+        bundle->row[i].impulse =
+            wide_clamp(bundle->row[i].impulse, bundle->row[i].low, bundle->row[i].high);
+    if (mask_any(wide_positive(bundle->iterates))) factor_rows(bundle);
+}
+
+void WIDE(renew_curvature)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[i * LANES]),
+                    b = gather_spatial(batch->velocity, &batch->joint_rows_b[i * LANES]);
+        add_curvature(joint_bundle(batch, i), &a, &b, batch->substep);
+    }
+}
