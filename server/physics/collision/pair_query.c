@@ -2,6 +2,7 @@
 
 #include "server/physics/collision/inner_edges.h"
 #include "server/physics/collision/kernels.h"
+#include "server/physics/dynamics/filters.h"
 
 void pair_query_free(PairQuery *query) {
     array_free(&query->origins);
@@ -43,8 +44,16 @@ uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *b
     return place;
 }
 
+/// Its move cannot be changed without those of the bodies that it is jointed to.
+static bool is_in_mechanism(const Bodies *bodies, BodyId id) {
+    return bodies->flags.items[id] & BODY_JOINTED && bodies_is_dynamic(bodies, id);
+}
+
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
                          BodyId b, float time) {
+    if (!bodies_may_collide(bodies, a, b) || is_in_mechanism(bodies, a)
+        || is_in_mechanism(bodies, b))
+        return;
     PairKind kind = pair_order(bodies, &a, &b);
     Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};
     pair.b = pair_query_add_body(query, step, bodies, b, time);

@@ -26,6 +26,8 @@ void pair_query_clear(PairQuery *query);
 /// Adds a copy of a body, and returns its place.
 uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *bodies, BodyId id,
                              float time);
+
+/// Leaves out a pair that may not collide, or has a body of a mechanism.
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
                          BodyId b, float time);
 
