@@ -1,5 +1,7 @@
 #include "server/physics/api/events.h"
 
+#include <string.h>
+
 #include "server/physics/api/world.h"
 
 static tp_contact_event describe(const tp_world *world, const Contact *contact,
@@ -21,17 +23,43 @@ static tp_contact_event describe(const tp_world *world, const Contact *contact,
     };
 }
 
+/// A chunk's events begin at CHUNK times its index, as its contacts do.
+static void gather_chunk(void *context, size_t chunk, int thread) {
+    (void)thread;
+    const tp_world *world = context;
+    const Contact *contacts = &world->narrow_phase.contacts.items[chunk * CHUNK];
+    ChunkResult *result = &world->narrow_phase.results.items[chunk];
+    const Manifold *manifolds = world->pairs.manifolds.items;
+    // Sifting without branches lets the misses of the cache overlap.
+    const Contact *chosen[CHUNK];
+    size_t fresh = 0, count = 0;
+    for (size_t i = 0; i < result->contact_count; i++) {
+        chosen[fresh] = &contacts[i];
+        fresh += (size_t)(contacts[i].load == 0) | (size_t)(contacts[i].speed > 0);
+    }
+    for (size_t i = 0; i < fresh; i++) {
+        const Contact *contact = chosen[count] = chosen[i];
+        count += manifolds[contact->slot].impulse > 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        world->contact_events.items[chunk * CHUNK + i] =
+            describe(world, chosen[i], &manifolds[chosen[i]->slot]);
+    result->event_count = count;
+}
+
 void events_gather(tp_world *world) {
-    array_clear(&world->contact_events);
+    ContactEvents *events = &world->contact_events;
+    array_clear(events);
     array_clear(&world->contact_ends.events);
     if (!world->step.settings.contact_events) return;
-    const Ids *indices = &world->islands.contacts;
-    for (size_t i = 0; i < indices->count; i++) {
-        const Contact *contact = &world->narrow_phase.contacts.items[indices->items[i]];
-        if (contact->load > 0 && contact->speed == 0) continue;
-        const Manifold *manifold = &world->pairs.manifolds.items[contact->slot];
-        if (manifold->impulse > 0)
-            array_push(&world->contact_events, describe(world, contact, manifold));
+    const size_t chunks = world->narrow_phase.chunks.count;
+    array_reserve(events, chunks * CHUNK);
+    pool_run(world->step.pool, chunks, gather_chunk, world);
+    for (size_t chunk = 0; chunk < chunks; chunk++) {
+        size_t count = world->narrow_phase.results.items[chunk].event_count;
+        memmove(&events->items[events->count], &events->items[chunk * CHUNK],
+                count * sizeof *events->items);
+        events->count += count;
     }
 }
 

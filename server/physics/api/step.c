@@ -68,6 +68,7 @@ void tp_world_step(tp_world *world) {
     end_phase(world, TP_PHASE_SOLVE, &since);
 
     events_gather(world);
+    continuous_cover_paths(&world->continuous, &world->step, &world->bodies, &world->broad_phase);
     float work = budget_left(&world->budget, &world->islands);
     budget_end_step(&world->budget,
                     late_impacts_run(&world->late, &world->step, &world->bodies, &world->pairs,

@@ -2,15 +2,18 @@
 
 #include "server/physics/collision/kernels.h"
 
-/// What continuous_run works on, for its jobs.
+/// What the jobs work on.
 typedef struct {
     Continuous *continuous;
     const Step *step;
     const Bodies *bodies;
+    const BroadPhase *broad_phase;
+    const Pairs *pairs;
+    int round;
 } Phase;
 
 void continuous_free(Continuous *continuous) {
-    array_free(&continuous->fast);
+    array_free(&continuous->outgrown);
     array_free(&continuous->stopped);
     array_free(&continuous->fast_pairs);
     array_free(&continuous->chunks);
@@ -24,34 +27,42 @@ void continuous_mark(Bodies *bodies, const BodyId *ids, size_t count, bool have_
         const Body *body = &bodies->items[ids[i]];
         BodyFlags *flags = &bodies->flags.items[ids[i]];
         if (have_contacts) *flags |= BODY_DEFLECTED;
+        if (body->deflected_at > 0) *flags |= BODY_STRUCK;
         if (body->path_length > CONTINUOUS_DEPTH * body->inner_radius) *flags |= BODY_FAST;
     }
 }
 
-bool continuous_cover_paths(Continuous *continuous, const Step *step, Bodies *bodies, Pairs *pairs,
+static void find_outgrown(void *context, size_t chunk, int thread) {
+    (void)thread;
+    const Phase *phase = context;
+    const Bodies *bodies = phase->bodies;
+    const BodyId *ids = &bodies->awake.items[chunk * CHUNK];
+    OutgrownPaths *paths = &phase->continuous->outgrown.items[chunk];
+    const BodyFlags wanted = BODY_FAST | BODY_DEFLECTED;
+    size_t count = 0;
+    for (size_t i = 0; i < chunk_length(chunk * CHUNK, bodies->awake.count, CHUNK); i++)
+        if ((bodies->flags.items[ids[i]] & wanted) == wanted) paths->ids[count++] = ids[i];
+    phase->step->collision->bound_paths(phase->step, bodies->items, paths->ids, count, true,
+                                        paths->bounds);
+    paths->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Bounds *loose = &phase->broad_phase->tree.bounds.items[paths->ids[i]];
+        if (bounds_overhang(&paths->bounds[i], loose) <= 0) continue;
+        paths->ids[paths->count] = paths->ids[i];
+        paths->bounds[paths->count++] = bounds_union(paths->bounds[i], *loose);
+    }
+}
+
+void continuous_cover_paths(Continuous *continuous, const Step *step, Bodies *bodies,
                             BroadPhase *broad_phase) {
-    Ids *fast = &continuous->fast;
-    array_clear(fast);
-    bool any_fast = false;
-    for (size_t i = 0; i < bodies->awake.count; i++) {
-        BodyFlags flags = bodies->flags.items[bodies->awake.items[i]];
-        any_fast |= (flags & BODY_FAST) != 0;
-        if (flags & BODY_FAST && flags & BODY_DEFLECTED) array_push(fast, bodies->awake.items[i]);
-    }
-    for (size_t first = 0; first < fast->count; first += CHUNK) {
-        Bounds paths[CHUNK];
-        size_t count = chunk_length(first, fast->count, CHUNK);
-        step->collision->bound_paths(step, bodies->items, &fast->items[first], count, true, paths);
-        for (size_t i = 0; i < count; i++) {
-            const Bounds *loose = &broad_phase->tree.bounds.items[fast->items[first + i]];
-            if (bounds_overhang(&paths[i], loose) > 0)
-                broad_phase_set_bounds(broad_phase, bodies, fast->items[first + i],
-                                       bounds_union(paths[i], *loose));
-        }
-    }
-    broad_phase_find_pairs(broad_phase, step, bodies, pairs);
-    broad_phase_forget_changes(broad_phase, bodies);
-    return any_fast;
+    Phase phase = {continuous, step, bodies, .broad_phase = broad_phase};
+    size_t chunks = chunks_for(bodies->awake.count, CHUNK);
+    const OutgrownPaths *paths = array_reserve(&continuous->outgrown, chunks);
+    pool_run(step->pool, chunks, find_outgrown, &phase);
+    for (size_t chunk = 0; chunk < chunks; chunk++)
+        for (size_t i = 0; i < paths[chunk].count; i++)
+            broad_phase_set_bounds(broad_phase, bodies, paths[chunk].ids[i],
+                                   paths[chunk].bounds[i]);
 }
 
 /// Copies the pairs that have a body with one of the flags, and returns how many there are.
@@ -74,14 +85,17 @@ static BodyId stoppable(const Bodies *bodies, BodyId id, BodyId obstacle) {
 
 static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     const Phase *phase = context;
-    PairChunk chunk = phase->continuous->chunks.items[item];
-    Pair deflected[CHUNK];
-    size_t count =
-        pairs_with(BODY_DEFLECTED, phase->bodies->flags.items,
-                   &phase->continuous->fast_pairs.items[chunk.first], chunk.count, deflected);
+    const BodyFlags *flags = phase->bodies->flags.items;
+    PairChunk *chunk = &phase->continuous->chunks.items[item];
+    Pair *fast = &phase->continuous->fast_pairs.items[item * CHUNK], deflected[CHUNK];
+    if (phase->round == 0)
+        chunk->count =
+            pairs_with(BODY_FAST, flags, &phase->pairs->active[chunk->kind].items[chunk->first],
+                       chunk->count, fast);
+    size_t count = pairs_with(BODY_DEFLECTED, flags, fast, chunk->count, deflected);
     if (count == 0) return;
     float fractions[CHUNK];
-    phase->step->collision->find_times_of_impact(phase->step, chunk.kind, phase->bodies->items,
+    phase->step->collision->find_times_of_impact(phase->step, chunk->kind, phase->bodies->items,
                                                  deflected, count, fractions);
     for (size_t i = 0; i < count; i++)
         if (fractions[i] < 1)
@@ -89,20 +103,6 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
                        (TimeOfImpact){stoppable(phase->bodies, deflected[i].a, deflected[i].b),
                                       stoppable(phase->bodies, deflected[i].b, deflected[i].a),
                                       fractions[i]});
-}
-
-static void list_fast_pairs(Continuous *continuous, const Bodies *bodies, const Pairs *pairs) {
-    PairList *fast = &continuous->fast_pairs;
-    array_clear(fast);
-    array_clear(&continuous->chunks);
-    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
-        const PairList *active = &pairs->active[kind];
-        size_t first = fast->count;
-        array_reserve(fast, first + active->count);
-        fast->count += pairs_with(BODY_FAST, bodies->flags.items, active->items, active->count,
-                                  &fast->items[first]);
-        pair_chunks_add(&continuous->chunks, kind, first, fast->count);
-    }
 }
 
 void continuous_reorient(Continuous *continuous, Bodies *bodies, BodyId id, Quat orientation) {
@@ -160,15 +160,26 @@ static bool apply_times(Continuous *continuous, const Step *step, Bodies *bodies
     return continuous->stopped.count > 0;
 }
 
+static bool is_any_fast(const Bodies *bodies) {
+    for (size_t i = 0; i < bodies->awake.count; i++)
+        if (bodies->flags.items[bodies->awake.items[i]] & BODY_FAST) return true;
+    return false;
+}
+
 void continuous_run(Continuous *continuous, const Step *step, Bodies *bodies, Pairs *pairs,
                     BroadPhase *broad_phase) {
-    Phase phase = {continuous, step, bodies};
-    if (!continuous_cover_paths(continuous, step, bodies, pairs, broad_phase)) return;
-    list_fast_pairs(continuous, bodies, pairs);
-    for (int round = 0; round < CONTINUOUS_ROUNDS; round++) {
+    broad_phase_find_pairs(broad_phase, step, bodies, pairs);
+    broad_phase_forget_changes(broad_phase, bodies);
+    if (!is_any_fast(bodies)) return;
+    array_clear(&continuous->chunks);
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)
+        pair_chunks_add(&continuous->chunks, kind, 0, pairs->active[kind].count);
+    array_reserve(&continuous->fast_pairs, continuous->chunks.count * CHUNK);
+    for (Phase phase = {continuous, step, bodies, .pairs = pairs}; phase.round < CONTINUOUS_ROUNDS;
+         phase.round++) {
         pool_run(step->pool, continuous->chunks.count, sweep_deflected_pairs, &phase);
         if (!apply_times(continuous, step, bodies,
-                         round == 0 ? &bodies->awake : &continuous->stopped))
+                         phase.round == 0 ? &bodies->awake : &continuous->stopped))
             break;
     }
 }

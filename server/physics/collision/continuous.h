@@ -16,11 +16,18 @@ typedef struct {
     alignas(64) ARRAY(TimeOfImpact) times;
 } TimeOfImpactList;
 
+/// The bodies of one chunk whose solved moves leave their loose bounds.
 typedef struct {
-    Ids fast;     // the bodies that are fast and deflected
-    Ids stopped;  // in the present round
-    PairList fast_pairs;
-    PairChunks chunks;               // of those
+    size_t count;
+    BodyId ids[CHUNK];
+    Bounds bounds[CHUNK];
+} OutgrownPaths;
+
+typedef struct {
+    ARRAY(OutgrownPaths) outgrown;  // by chunk of the bodies that are awake
+    Ids stopped;                    // in the present round
+    PairChunks chunks;    // of the active pairs; then `count` is of the fast ones among them
+    PairList fast_pairs;  // a chunk's begin at CHUNK times its index
     ARRAY(Quat) first_orientations;  // by body, for each BODY_REORIENTED
     TimeOfImpactList found[TP_MAX_THREADS];
 } Continuous;
@@ -33,9 +40,10 @@ void continuous_mark(Bodies *bodies, const BodyId *ids, size_t count, bool have_
 /// Gives a body the orientation that it has at a late impact, and keeps the one that it began with.
 void continuous_reorient(Continuous *continuous, Bodies *bodies, BodyId id, Quat orientation);
 
+/// Grows the loose bounds of fast bodies to cover their solved moves.
+void continuous_cover_paths(Continuous *continuous, const Step *step, Bodies *bodies,
+                            BroadPhase *broad_phase);
+
+/// After that, and after the late impacts, which cover the paths that they change.
 void continuous_run(Continuous *continuous, const Step *step, Bodies *bodies, Pairs *pairs,
                     BroadPhase *broad_phase);
-
-/// Finds the pairs along the new paths of fast bodies. Returns whether any body is fast.
-bool continuous_cover_paths(Continuous *continuous, const Step *step, Bodies *bodies, Pairs *pairs,
-                            BroadPhase *broad_phase);

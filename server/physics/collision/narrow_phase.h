@@ -6,7 +6,7 @@
 /// What became of a chunk. Its contacts begin at CHUNK times its index.
 typedef struct {
     size_t kept;  // pairs that stay active, now at its front
-    size_t contact_count;
+    size_t contact_count, event_count;
     bool all_awake;  // its bodies, the ground aside
 } ChunkResult;
 

@@ -25,6 +25,7 @@ enum {
     BODY_REORIENTED = 128,  // a late impact has replaced its orientation
     BODY_JOINTED = 32768,   // has a joint or a lock
     BODY_FORCED = 1024,     // has a force or a torque
+    BODY_STRUCK = 2048,     // an impact has changed its path, at its `deflected_at`
     BODY_SENSOR = 4096,
     BODY_REVISITED = 8192,  // its pairs are to be looked at again
     BODY_FILTERED = 16384,  // has a filter other than the default

@@ -1,5 +1,12 @@
 #include "server/physics/solver/budget.h"
 
+/// The few islands that want more than their base substeps, and what they add up to.
+typedef struct {
+    Island *soft, *struck;  // the heads of two lists
+    float softest;
+    float weights, count, fastest;  // of the impacts
+} Demand;
+
 // ---- Substeps ----
 
 /// Above 1 its springs are too soft. Substeps are halved only with some stiffness to spare.
@@ -21,14 +28,12 @@ static void double_down_to(Island *island, float rate, float softest, float *wor
     }
 }
 
-static void share_substeps(Island *first, const Island *end, float rate) {
-    float work = SUBSTEP_BUDGET, worst = 0;
-    for (const Island *island = first; island < end; island++)
-        worst = float_max(worst, softness(island, rate));
+static void share_substeps(Island *first, float worst, float rate) {
+    float work = SUBSTEP_BUDGET;
     for (int level = 1 << 20; level > 0; level /= 2)
-        for (Island *island = first; worst > (float)level && island < end; island++)
+        for (Island *island = first; worst > (float)level && island; island = island->next_soft)
             double_down_to(island, rate, (float)level, &work);
-    for (Island *island = first; worst > 1 && island < end; island++)
+    for (Island *island = first; island; island = island->next_soft)
         island->is_soft = softness(island, rate) > TOO_SOFT;
 }
 
@@ -39,18 +44,12 @@ static float most_useful(const Island *island) {
     return island->contact_count + island->joint_count > 1 ? IMPACT_BUDGET : LONE_IMPACT_WORK;
 }
 
-/// What the islands' impacts add up to.
-typedef struct {
-    float weights, count, fastest;
-} Demand;
-
 /// Returns how much it gave out. `*wanting` comes in as the weights of the islands that can use
 /// more, and goes out as those that still can.
-static float share_impacts(Island *first, const Island *end, float work, float *wanting) {
+static float share_impacts(Island *first, float work, float *wanting) {
     float given = 0, each = work / *wanting;
     *wanting = 0;
-    for (Island *island = first; island < end; island++) {
-        if (island->impact_count == 0) continue;
+    for (Island *island = first; island; island = island->next_struck) {
         float room = most_useful(island) - island->impact_work,
               more = float_min(each * island->impact_weights, room);
         if (more < room) *wanting += island->impact_weights;
@@ -68,15 +67,29 @@ static float least_weight(Demand demand, float work) {
     return demand.weights / demand.count * even / (work - even);
 }
 
-void budget_share(Budget *budget, Islands *islands, float rate) {
-    Island *first = islands->list.items, *end = first + islands->list.count;
-    share_substeps(first, end, rate);
+static Demand survey_demand(Islands *islands, float rate) {
     Demand demand = {0};
-    for (const Island *island = first; island < end; island++) {
+    for (size_t i = islands->list.count; i-- > 0;) {
+        Island *island = &islands->list.items[i];
+        float soft = island->needed_stiffness > 0 ? softness(island, rate) : 0;
+        if (soft > 1) {
+            island->next_soft = demand.soft;
+            demand.soft = island;
+            demand.softest = float_max(demand.softest, soft);
+        }
+        if (island->impact_count == 0) continue;
+        island->next_struck = demand.struck;
+        demand.struck = island;
         demand.weights += island->impact_weights;
         demand.count += (float)island->impact_count;
         demand.fastest = float_max(demand.fastest, island->impact_speed);
     }
+    return demand;
+}
+
+void budget_share(Budget *budget, Islands *islands, float rate) {
+    const Demand demand = survey_demand(islands, rate);
+    share_substeps(demand.soft, demand.softest, rate);
 
     // The lower half of the bucket is kept for violent impacts, which springs handle worst.
     budget->debt = float_max(budget->debt - IMPACT_REFILL, 0);
@@ -86,13 +99,13 @@ void budget_share(Budget *budget, Islands *islands, float rate) {
     if (demand.count == 0) return;
 
     float work = (1 - RESERVE_SHARE) * budget->step, least = least_weight(demand, work);
-    for (Island *island = first; least > 0 && island < end; island++) {
+    for (Island *island = demand.struck; least > 0 && island; island = island->next_struck) {
         island->least_weight = least;
         island->impact_weights += least * (float)island->impact_count;
     }
     float wanting = demand.weights + least * demand.count;
     for (int round = 0; round < 2 && wanting > 0 && budget->shared < 0.99f * work; round++)
-        budget->shared += share_impacts(first, end, work - budget->shared, &wanting);
+        budget->shared += share_impacts(demand.struck, work - budget->shared, &wanting);
 }
 
 float budget_left(const Budget *budget, const Islands *islands) {

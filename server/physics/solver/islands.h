@@ -5,7 +5,7 @@
 #include "server/physics/collision/narrow_phase.h"
 #include "server/physics/solver/mechanisms.h"
 
-typedef struct {
+typedef struct Island {
     uint32_t first_body, body_count;
     uint32_t first_contact, contact_count;
     uint32_t first_mechanism, joint_count;  // the first is a list, if there are any joints
@@ -17,6 +17,7 @@ typedef struct {
     float impact_speed;    // m/s: of the fastest that is foreseen
     float impact_weights;  // the sum over those that are still to come
     uint32_t impact_count;
+    struct Island *next_soft, *next_struck;  // in the budget's lists of those that want more
 
     // What it gets.
     int substeps;

@@ -385,10 +385,8 @@ float late_impacts_run(LateImpacts *late, const Step *step, Bodies *bodies, Pair
     array_resize(&late->marks, bodies->count);
     late->round++;
     for (size_t i = 0; i < bodies->awake.count; i++)
-        if (bodies->items[bodies->awake.items[i]].deflected_at > 0)
+        if (bodies->flags.items[bodies->awake.items[i]] & BODY_STRUCK)
             list_deflected(late, bodies, bodies->awake.items[i]);
-    if (late->deflected.count > 0)
-        continuous_cover_paths(continuous, step, bodies, pairs, broad_phase);
     while (late->deflected.count > 0 && late->work >= MIN_LATE_WORK) {
         late->round++;
         tree_refit(&broad_phase->tree);
