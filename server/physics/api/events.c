@@ -31,19 +31,21 @@ static void gather_chunk(void *context, size_t chunk, int thread) {
     ChunkResult *result = &world->narrow_phase.results.items[chunk];
     const Manifold *manifolds = world->pairs.manifolds.items;
     // Sifting without branches lets the misses of the cache overlap.
-    const Contact *chosen[CHUNK];
+    uint16_t chosen[CHUNK] = {0};
     size_t fresh = 0, count = 0;
     for (size_t i = 0; i < result->contact_count; i++) {
-        chosen[fresh] = &contacts[i];
+        chosen[fresh] = (uint16_t)i;
         fresh += (size_t)(contacts[i].load == 0) | (size_t)(contacts[i].speed > 0);
     }
     for (size_t i = 0; i < fresh; i++) {
-        const Contact *contact = chosen[count] = chosen[i];
-        count += manifolds[contact->slot].impulse > 0;
+        chosen[count] = chosen[i];
+        count += manifolds[contacts[chosen[i]].slot].impulse > 0;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const Contact *contact = &contacts[chosen[i]];
         world->contact_events.items[chunk * CHUNK + i] =
-            describe(world, chosen[i], &manifolds[chosen[i]->slot]);
+            describe(world, contact, &manifolds[contact->slot]);
+    }
     result->event_count = count;
 }
 
