@@ -21,3 +21,9 @@ add_test(NAME compatibility/symbols
 add_executable(example_tower "${PROJECT_SOURCE_DIR}/examples/tower.c")
 target_link_libraries(example_tower PRIVATE Topple::physics)
 add_test(NAME compatibility/example COMMAND example_tower)
+
+add_executable(example_game "${PROJECT_SOURCE_DIR}/examples/game.c")
+target_link_libraries(example_game PRIVATE Topple::physics)
+add_test(NAME compatibility/game COMMAND example_game)
+set_tests_properties(compatibility/game PROPERTIES PASS_REGULAR_EXPRESSION
+    "pushes the door.*swings open.*lets go.*sets off the lift.*has shut.*arrives.*takes the coin")
