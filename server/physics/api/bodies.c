@@ -23,6 +23,8 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (id == GROUND) return (tp_body){0};
     if (def->is_sensor) world->bodies.flags.items[id] |= BODY_SENSOR;
     filters_set(&world->bodies, id, def->filter);
+    world->bodies.extras.items[id].rolling_resistance = def->rolling_resistance;
+    world->solver.has_rolling |= def->rolling_resistance > 0;
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};
     broad_phase_add(&world->broad_phase, &world->step, &world->bodies, id);

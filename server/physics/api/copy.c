@@ -44,6 +44,8 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     to->bodies.joints.live_count = from->bodies.joints.live_count;
     copy_array(&to->forces, &from->forces);
     copy_array(&to->solver.history, &from->solver.history);
+    copy_array(&to->solver.rolling_torques, &from->solver.rolling_torques);
+    to->solver.has_rolling = from->solver.has_rolling;
     copy_array(&to->bodies.free_ids, &from->bodies.free_ids);
     copy_array(&to->bodies.retired_ids, &from->bodies.retired_ids);
     copy_array(&to->bodies.awake, &from->bodies.awake);

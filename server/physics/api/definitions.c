@@ -115,6 +115,7 @@ tp_problem tp_body_def_check(const tp_body_def *def) {
         {def->locked_axes < 2 * TP_LOCK_TURN_Z, {"locked_axes", "must be TP_LOCK_ bits"}},
         {within(def->friction, 0, TP_MAX_FRICTION), {"friction", FRICTION}},
         {within(def->restitution, 0, 1), {"restitution", FRACTION}},
+        {within(def->rolling_resistance, 0, 1), {"rolling_resistance", FRACTION}},
         {within(def->linear_damping, 0, 1), {"linear_damping", FRACTION}},
         {within(def->angular_damping, 0, 1), {"angular_damping", FRACTION}},
         {no_longer(def->acceleration, TP_MAX_ACCELERATION), {"acceleration", ACCELERATION}},

@@ -63,6 +63,8 @@ void tp_world_step(tp_world *world) {
     islands_build(&world->islands, &world->bodies, &world->narrow_phase);
     end_phase(world, TP_PHASE_ISLANDS, &since);
 
+    if (world->solver.has_rolling)
+        array_resize(&world->solver.rolling_torques, world->pairs.manifolds.count);
     solver_run(&world->solver, &world->step, &world->bodies, &world->islands,
                world->pairs.manifolds.items, &world->budget);
     end_phase(world, TP_PHASE_SOLVE, &since);

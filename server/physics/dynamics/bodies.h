@@ -34,6 +34,7 @@ enum {
 /// What a step seldom reads.
 typedef struct {
     tp_filter filter;
+    float rolling_resistance;
     bool is_placed;  // it has been given a pose since the last step
 } BodyExtra;
 

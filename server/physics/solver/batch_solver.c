@@ -74,6 +74,7 @@ void batch_solver_free(BatchSolver *solver) {
     impacts_free(&solver->impacts);
     array_free(&solver->gyroscopes);
     array_free(&solver->forced);
+    array_free(&solver->rolling);
     direct_solver_free(&solver->direct);
     array_free(&solver->direct_mechanisms);
 }
@@ -97,12 +98,15 @@ static void solve_directly(BatchSolver *solver, const Mechanisms *mechanisms, bo
                           solver->direct_mechanisms.items[i], corrects);
 }
 
-static void begin_step(BatchSolver *solver, const Bodies *bodies, Pool *pool) {
+static void begin_step(BatchSolver *solver, const Bodies *bodies, const Vec3 *rolling_torques,
+                       Pool *pool) {
     const ConstraintGraph *graph = &solver->graph;
     const Batch *batch = &graph->batch;
     for_rows(batch, pool, batch->kernels->load_bodies, batch->body_count);
+    rolling_contacts_find(&solver->rolling, batch, bodies, rolling_torques);
     forced_bodies_find(&solver->forced, batch, bodies->flags.items);
     forced_bodies_warm_start(&solver->forced, batch);
+    rolling_contacts_warm_start(&solver->rolling, batch);
     for_edges(batch, pool, batch->kernels->prepare, &graph->contacts);
     for_rows(batch, pool, batch->kernels->add_gyroscopic, batch->jointed_count);
     for_edges(batch, pool, batch->kernels->prepare_joints, &graph->joints);
@@ -115,6 +119,7 @@ static void renew_warm_start(BatchSolver *solver, Pool *pool) {
     const Batch *batch = &graph->batch;
     for_rows(batch, pool, batch->kernels->clear_warm_start, batch->body_count);
     forced_bodies_warm_start(&solver->forced, batch);
+    rolling_contacts_warm_start(&solver->rolling, batch);
     for_edges(batch, pool, batch->kernels->warm_start, &graph->contacts);
     for_edges(batch, pool, batch->kernels->warm_start_joints, &graph->joints);
 }
@@ -131,6 +136,7 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     gyroscopes_nutate(&solver->gyroscopes, batch);
     for_rows(batch, pool, kernels->integrate_velocities, batch->body_count);
 
+    rolling_contacts_solve(&solver->rolling, batch);
     for_edges(batch, pool, kernels->solve, &graph->contacts);
     for_edges(batch, pool, kernels->solve_joints, &graph->joints);
     solve_directly(solver, mechanisms, true);
@@ -169,14 +175,15 @@ static void end_step(BatchSolver *solver, Mechanisms *mechanisms, Pool *pool) {
 }
 
 void batch_solver_run(BatchSolver *solver, const Bodies *bodies, Mechanisms *mechanisms,
-                      Pool *pool) {
+                      Vec3 *rolling_torques, Pool *pool) {
     Batch *batch = &solver->graph.batch;
     list_direct_mechanisms(solver, mechanisms);
-    begin_step(solver, bodies, pool);
+    begin_step(solver, bodies, rolling_torques, pool);
     for (int substep = 0; substep < batch->substeps; substep++) {
         if (substep > 0 && substep % WARM_START_LIFE == 0) renew_warm_start(solver, pool);
         batch->now = (float)substep * batch->substep;
         take_substep(solver, mechanisms, pool, batch->substeps - 1 - substep);
     }
+    rolling_contacts_store(&solver->rolling, batch, rolling_torques);
     end_step(solver, mechanisms, pool);
 }

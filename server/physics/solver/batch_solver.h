@@ -2,6 +2,7 @@
 //
 //     impacts, in order of time       impacts.h
 //     v += warm-start delta           wide/integrate.c
+//     rolling resistance              rolling_contacts.h
 //     the soft pass                   wide/solve.c, wide/joint_solve.c, direct_solver.h
 //     delta pose += h v               wide/integrate.c
 //     the relax pass, in some         as the soft pass
@@ -13,6 +14,7 @@
 #include "server/physics/solver/forced_bodies.h"
 #include "server/physics/solver/gyroscopes.h"
 #include "server/physics/solver/impacts.h"
+#include "server/physics/solver/rolling_contacts.h"
 
 /// One thread's scratch.
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     Impacts impacts;
     Gyroscopes gyroscopes;
     ForcedBodies forced;
+    RollingContacts rolling;
     DirectSolver direct;
     ARRAY(const Mechanism *) direct_mechanisms;
 } BatchSolver;
@@ -28,4 +31,4 @@ void batch_solver_free(BatchSolver *solver);
 
 /// Solves the batch that `graph` was filled with. `pool` is NULL when one thread has it to itself.
 void batch_solver_run(BatchSolver *solver, const Bodies *bodies, Mechanisms *mechanisms,
-                      Pool *pool);
+                      Vec3 *rolling_torques, Pool *pool);

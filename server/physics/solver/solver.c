@@ -82,7 +82,9 @@ static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool
                                 phase->solver->row_of.items};
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
         constraint_graph_fill(&scratch->graph, &source, islands, count, substeps);
-        batch_solver_run(scratch, phase->bodies, &phase->islands->mechanisms, pool);
+        batch_solver_run(scratch, phase->bodies, &phase->islands->mechanisms,
+                         phase->solver->has_rolling ? phase->solver->rolling_torques.items : NULL,
+                         pool);
     }
     for (size_t i = 0; i < count; i++) finish_island(phase, &islands[i]);
 }
@@ -131,6 +133,7 @@ void solver_free(Solver *solver) {
     schedule_free(&solver->schedule);
     array_free(&solver->row_of);
     array_free(&solver->history);
+    array_free(&solver->rolling_torques);
     array_free(&solver->by_load);
     for (int thread = 0; thread < TP_MAX_THREADS; thread++)
         batch_solver_free(&solver->scratch[thread]);

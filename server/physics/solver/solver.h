@@ -13,8 +13,10 @@
 typedef struct {
     Schedule schedule;
     MechanismQueue by_load;
-    Ids row_of;                  // by body: its row in its batch
-    ARRAY(BodyHistory) history;  // by body
+    Ids row_of;                   // by body: its row in its batch
+    ARRAY(BodyHistory) history;   // by body
+    bool has_rolling;             // whether any body has had rolling resistance
+    ARRAY(Vec3) rolling_torques;  // N m, by slot; the caller sizes it if so
     BatchSolver scratch[TP_MAX_THREADS];
 } Solver;
 

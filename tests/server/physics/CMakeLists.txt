@@ -8,7 +8,7 @@ endforeach()
 target_link_options(server_physics_allocation_test PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=posix_memalign)
 
-foreach(topic IN ITEMS contact_ends filters kinematic sensors state)
+foreach(topic IN ITEMS contact_ends features filters kinematic rolling sensors state)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 

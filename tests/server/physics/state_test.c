@@ -98,6 +98,18 @@ static void a_body_that_is_placed_is_listed_as_moved_once_by_the_next_step(Rig *
     }
 }
 
+static void locked_axes_are_held_where_the_body_is_put(Rig *rig) {
+    rig_begin(rig, tp_world_def_default());
+    tp_body_def def = solid_def((Solid){.shape = tp_box(1, 2, 3), {0, 5, 0}});
+    def.locked_axes = TP_LOCK_Y | TP_LOCK_TURN_X | TP_LOCK_TURN_Z;
+    tp_body body = rig_add_def(rig, def);
+    rig_step(rig, SECOND);
+    assert_true(tp_body_set_pose(rig->world, body, (tp_vec3){1, 8, 2}, quat_to_tp(lying())));
+    rig_step(rig, SECOND);
+    assert_vec3_near(position_of(rig, body), vec3(1, 8, 2), 1e-3);
+    assert_at_most(angle_between(orientation_of(rig, body), lying()), 1e-3);
+}
+
 static void a_bad_state_or_handle_is_refused_and_changes_nothing(Rig *rig) {
     rig_begin(rig, space());
     tp_world *world = rig->world;
@@ -133,6 +145,7 @@ int main(void) {
         rig_test(a_sleeper_is_pushed_out_of_a_body_that_is_put_into_it),
         rig_test(a_body_that_is_moved_from_under_a_load_does_not_jump),
         rig_test(a_body_that_is_placed_is_listed_as_moved_once_by_the_next_step),
+        rig_test(locked_axes_are_held_where_the_body_is_put),
         rig_test(a_bad_state_or_handle_is_refused_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

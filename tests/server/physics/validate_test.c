@@ -67,6 +67,7 @@ static tp_body add_random_body(Rig *rig) {
         def.force = def.torque = to_tp(random_point(random, def.mass));
     def.is_static = random_below(random, 6) == 0;
     def.is_kinematic = !def.is_static && random_below(random, 6) == 0;
+    def.rolling_resistance = random_below(random, 4) ? 0 : 0.2f;
     def.is_sensor = random_below(random, 8) == 0;
     if (random_below(random, 4) == 0) def.filter = random_filter(random);
     if (random_below(random, 8) == 0) def.velocity = to_tp(random_point(random, 200));

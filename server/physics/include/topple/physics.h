@@ -239,7 +239,12 @@ typedef struct {
     /// It collides with nothing, and reports what enters and leaves it in tp_world_sensor_events.
     /// It may be static, kinematic or dynamic; a dynamic one falls unless a joint holds it.
     bool is_sensor;
-    uint32_t reserved[27];
+
+    /// 0 to 1. A contact of a sphere or a capsule resists its turning, with a torque of up to this
+    /// times its radius times the load. A pair uses the larger value, and the lesser radius. So a
+    /// ball slows by 5/7 of this times g, and stays on a slope whose tangent is less than this.
+    float rolling_resistance;
+    uint32_t reserved[26];
 } tp_body_def;
 
 /// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping. It feels
