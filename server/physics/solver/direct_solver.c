@@ -77,14 +77,12 @@ static void load_rows(DirectSolver *solver, const Batch *batch, const MechanismJ
     for (uint32_t joint = mechanism->joint_count; joint-- > 0;) {
         JointRow read[MAX_JOINT_ROWS];
         uint32_t lane = batch->joint_edges[mechanism->first_edge + joint].lane;
-        const Joint *found = &batch->joints[listed[joint].id];
-        int equalities = found->kind == LOCK_JOINT
-                             ? MAX_JOINT_ROWS
-                             : __builtin_popcount(found->slots % (1U << SPRING_SLOT));
-        for (int i = 0, end = batch->kernels->read_joint_rows(batch, lane, read); i < end; i++) {
+        uint8_t slots[MAX_JOINT_ROWS];
+        for (int i = 0, end = batch->kernels->read_joint_rows(batch, lane, read, slots); i < end;
+             i++) {
             DirectRow *row = &rows[count];
             row->row = read[i], row->lane = lane, row->index = i, row->joint = joint;
-            row->is_equality = i < equalities;
+            row->is_equality = slots[i] < SPRING_SLOT;
             count += load_row(row, batch, listed[joint].closes_loop, corrects);
         }
     }

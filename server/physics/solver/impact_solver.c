@@ -3,12 +3,37 @@
 #include <assert.h>
 #include <string.h>
 
+#include "server/physics/solver/kernels.h"
+
 void impact_solver_free(ImpactSolver *solver) {
     array_free(&solver->edges);
     array_free(&solver->first_edge);
     array_free(&solver->body_of);
     array_free(&solver->bodies);
     array_free(&solver->contacts);
+    array_free(&solver->first_joint);
+    array_free(&solver->joint_edges);
+    array_free(&solver->joint_rows);
+}
+
+/// Puts the edge at the head of its rows' lists.
+static void link_edge(const Edge *edge, uint32_t index, uint32_t *first, uint32_t next[2]) {
+    const uint32_t rows[2] = {edge->row_a, edge->row_b};
+    for (int side = 0; side < 2; side++) {
+        if (rows[side] == NO_ROW) continue;
+        next[side] = first[rows[side]];
+        first[rows[side]] = index;
+    }
+}
+
+static void list_joints(ImpactSolver *solver, const Batch *batch) {
+    uint32_t *first_joint = array_reserve(&solver->first_joint, batch->row_count);
+    JointEdgeState *states = array_reserve(&solver->joint_edges, batch->joint_count);
+    memset(first_joint, 0xff, batch->row_count * sizeof *first_joint);
+    for (uint32_t edge = 0; edge < batch->joint_count; edge++) {
+        states[edge].visited = 0;
+        link_edge(&batch->joint_edges[edge], edge, first_joint, states[edge].next);
+    }
 }
 
 void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch) {
@@ -21,14 +46,10 @@ void impact_solver_begin_batch(ImpactSolver *solver, const Batch *batch) {
     solver->number = 0;
     memset(first_edge, 0xff, batch->row_count * sizeof *first_edge);
     for (uint32_t edge = 0; edge < batch->edge_count; edge++) {
-        const uint32_t rows[2] = {batch->edges[edge].row_a, batch->edges[edge].row_b};
         states[edge] = (EdgeState){0};
-        for (int side = 0; side < 2; side++) {
-            if (rows[side] == NO_ROW) continue;
-            states[edge].next[side] = first_edge[rows[side]];
-            first_edge[rows[side]] = edge;
-        }
+        link_edge(&batch->edges[edge], edge, first_edge, states[edge].next);
     }
+    if (batch->joint_count > 0) list_joints(solver, batch);
 }
 
 static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t row) {
@@ -110,10 +131,30 @@ static float grip_of(ImpactSolver *solver, const Batch *batch, ImpactBody *body)
     return body->grip = float_min(force * body->inverse_mass * batch->step_seconds, MAX_GRIP);
 }
 
-/// Takes in the body's contacts, while there is work left for two passes.
+/// Returns whether the work sufficed.
+static bool add_joints(ImpactSolver *solver, const Batch *batch, uint32_t row) {
+    for (uint32_t index = solver->first_joint.items[row]; index != NO_EDGE;) {
+        const Edge *edge = &batch->joint_edges[index];
+        JointEdgeState *state = &solver->joint_edges.items[index];
+        index = state->next[edge->row_b == row];
+        if (state->visited == solver->number) continue;
+        if (solver->work < 2 * solver->pass_work) return false;
+        state->visited = solver->number;
+        size_t before = solver->joint_rows.count;
+        ImpactBody *a = find_body(solver, batch, edge->row_a);
+        impact_joint_add(&solver->joint_rows, batch, edge, a,
+                         find_body(solver, batch, edge->row_b));
+        solver->work -= 3;
+        solver->pass_work += 0.5f * (float)(solver->joint_rows.count - before);
+    }
+    return true;
+}
+
+/// Takes in the body's joints and contacts, while there is work left for two passes.
 static void open_body(ImpactSolver *solver, const Batch *batch, ImpactBody *body) {
     body->is_open = true;
     solver->grips += grip_of(solver, batch, body);
+    if (batch->joint_count > 0) solver->is_cut_short |= !add_joints(solver, batch, body->row);
     for (uint32_t index = solver->first_edge.items[body->row]; index != NO_EDGE;
          index = next_edge(solver, batch, index, body->row)) {
         const EdgeState *state = &solver->edges.items[index];
@@ -129,11 +170,11 @@ static void open_body(ImpactSolver *solver, const Batch *batch, ImpactBody *body
 }
 
 /// Opens the bodies that have been moved by more than the passes still shake them, and returns
-/// whether that added contacts.
+/// whether that added rows.
 static bool spread(ImpactSolver *solver, const Batch *batch, float largest_change) {
     float least =
         float_max(float_max(SPREAD_SHARE * solver->speed, SPREAD_SPEED), 0.5f * largest_change);
-    size_t contacts = solver->contacts.count;
+    float pass_work = solver->pass_work;
     solver->unspread = 0;
     for (size_t i = 1, count = solver->bodies.count; i < count; i++) {
         ImpactBody *body = &solver->bodies.items[i];
@@ -145,7 +186,7 @@ static bool spread(ImpactSolver *solver, const Batch *batch, float largest_chang
         else
             open_body(solver, batch, body);
     }
-    return solver->contacts.count > contacts;
+    return solver->pass_work > pass_work;
 }
 
 /// Passes end when none changes a speed by more than the tolerance, or when they run out.
@@ -187,6 +228,11 @@ static void extrapolate(ImpactSolver *solver, float share) {
         extrapolate_rows(&solver->contacts.items[i].normal, share);
         extrapolate_rows(&solver->contacts.items[i].slip, share);
     }
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        ImpactJointRow *row = &solver->joint_rows.items[i];
+        row->impulse += row->direction * share;
+        row->direction = row->last_change + row->direction * share;
+    }
     for (ImpactBody *body = solver->bodies.items;
          body < solver->bodies.items + solver->bodies.count; body++) {
         Twist last_change = twist_add_scaled(body->change, body->change_before_pass, -1);
@@ -202,6 +248,21 @@ typedef struct {
     float along;     // the same of their products with the heading
 } Pass;
 
+static Pass pass_over_joints(ImpactJointRows *rows) {
+    Pass pass = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        rows->items[i].last_change = 0;
+        pass.largest = float_max(pass.largest, impact_joint_solve(&rows->items[i]));
+    }
+    for (size_t i = rows->count; i-- > 0;) {
+        ImpactJointRow *row = &rows->items[i];
+        impact_joint_solve(row);
+        pass.residual += row->last_change * row->response * row->last_change;
+        pass.along += row->last_change * row->response * row->direction;
+    }
+    return pass;
+}
+
 /// There and back, since conjugate directions need a symmetric step.
 static Pass make_pass(ImpactSolver *solver) {
     ImpactContact *contacts = solver->contacts.items;
@@ -212,8 +273,9 @@ static Pass make_pass(ImpactSolver *solver) {
         contacts[i].normal.last_change = contacts[i].slip.last_change = float4(0);
         largest = float_max(largest, impact_contact_solve(&contacts[i]));
     }
+    Pass joints = pass_over_joints(&solver->joint_rows);
     for (size_t i = count; i-- > 0;) {
-        if (i + 1 < count) impact_contact_solve(&contacts[i]);
+        if (i + 1 < count + solver->joint_rows.count) impact_contact_solve(&contacts[i]);
         const ImpactRows *normal = &contacts[i].normal, *slip = &contacts[i].slip;
         Float4 push = normal->last_change * normal->response,
                rub = slip->last_change * slip->response;
@@ -221,7 +283,8 @@ static Pass make_pass(ImpactSolver *solver) {
         along += push * normal->direction + rub * slip->direction;
     }
     solver->work -= solver->pass_work;
-    return (Pass){largest, float4_sum(residual), float4_sum(along)};
+    return (Pass){float_max(largest, joints.largest), float4_sum(residual) + joints.residual,
+                  float4_sum(along) + joints.along};
 }
 
 /// A substep carries an impact across about two bodies, or slows a heavy body by about two light
@@ -269,6 +332,11 @@ static float share_that_makes_no_energy(const ImpactSolver *solver) {
                  + slip->impulse * impact_rows_speed(slip, a, b);
     }
     float taken = float4_sum(takes), given = float4_sum(gives);
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        const ImpactJointRow *row = &solver->joint_rows.items[i];
+        taken += row->impulse * row->before;
+        given += row->impulse * impact_joint_speed(row, row->a->change, row->b->change);
+    }
     return given > 0 && taken + 0.5f * given > 0 ? float_max(-2 * taken / given, 0) : 1;
 }
 
@@ -297,6 +365,7 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     solver->bodies.items[0] = (ImpactBody){.row = NO_ROW};
     solver->bodies.count = 1;
     array_clear(&solver->contacts);
+    array_clear(&solver->joint_rows);
     solver->speed = solver->pass_work = solver->grips = 0;
     solver->bounces = 0;
     solver->is_cut_short = solver->is_left_wrong = false;
@@ -317,6 +386,11 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     for (size_t i = 0; i < solver->contacts.count; i++) {
         const ImpactContact *contact = &solver->contacts.items[i];
         contact->manifold->impulse += share * float4_sum(contact->normal.impulse);
+    }
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        const ImpactJointRow *row = &solver->joint_rows.items[i];
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, share * row->impulse,
+                                          false);
     }
     return work - solver->work;
 }

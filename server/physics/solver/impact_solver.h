@@ -7,13 +7,13 @@
 // That is Newton's restitution and Coulomb's friction. Where the two together would make energy, as
 // they can for a long body on its corner, all impulses are scaled back.
 //
-// It begins with one contact, and takes in the others of each body that it comes to move. So its
-// cost follows the impact, and not the island. A contact that can bounce waits for its own turn,
-// unless it is closing already, so that an impact passes along a row of balls.
+// It begins with one contact, and takes in the others and the joints of each body that it moves. So
+// its cost follows the impact, and not the island. A contact that can bounce waits for its own
+// turn, unless it is closing already, so that an impact passes along a row of balls.
 #pragma once
 
 #include "server/physics/arrays.h"
-#include "server/physics/solver/impact_contact.h"
+#include "server/physics/solver/impact_joint.h"
 
 #define NO_EDGE UINT32_MAX
 
@@ -30,6 +30,10 @@ typedef struct {
     float impacts_left;  // in this substep, as MAX_IMPACTS_PER_SUBSTEP counts them
 } EdgeState;
 
+typedef struct {
+    uint32_t next[2], visited;  // as an EdgeState's
+} JointEdgeState;
+
 /// Others read the first seven fields.
 typedef struct {
     ARRAY(EdgeState) edges;
@@ -42,6 +46,9 @@ typedef struct {
 
     Ids body_of;  // by row; 0 for none
     ARRAY(ImpactContact) contacts;
+    Ids first_joint;  // by row
+    ARRAY(JointEdgeState) joint_edges;
+    ImpactJointRows joint_rows;
     uint32_t number;
     float when, work;
     float pass_work;

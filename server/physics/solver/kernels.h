@@ -27,7 +27,8 @@ typedef struct SolverKernels {
         *relax_joints, *store_joints;
 
     /// For the solvers that take one joint at a time. Returns how many rows the lane has.
-    int (*read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS]);
+    int (*read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
+                           uint8_t slots[MAX_JOINT_ROWS]);
 
     /// Notes an impulse that the caller has applied to the bodies. One that `lasts` is repeated by
     /// the warm start; any other only counts towards the joint's load.

@@ -184,11 +184,13 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
     }
 }
 
-int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS]) {
+int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
+                          uint8_t slots[MAX_JOINT_ROWS]) {
     const JointBundle *bundle = joint_bundle(batch, lane / LANES);
     for (int i = 0; i < bundle->count; i++) {
         const float *from = (const float *)&bundle->row[i] + lane % LANES;
         float *to = (float *)&rows[i];
+        slots[i] = bundle->slot[i];
         UNROLLED for (size_t j = 0; j < sizeof *rows / sizeof *to; j++) to[j] = from[j * LANES];
     }
     return bundle->count;

@@ -19,7 +19,8 @@ BatchKernel WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve), WID
 BatchKernel WIDE(add_gyroscopic), WIDE(turn_jointed), WIDE(prepare_joints), WIDE(warm_start_joints),
     WIDE(renew_joints), WIDE(renew_curvature), WIDE(solve_joints), WIDE(relax_joints),
     WIDE(store_joints);
-int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS]);
+int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
+                          uint8_t slots[MAX_JOINT_ROWS]);
 void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float impulse,
                              bool lasts);
 void WIDE(move_bodies)(const Step *step, Body *bodies, const BodyId *ids, size_t count);
