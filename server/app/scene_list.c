@@ -13,7 +13,7 @@ static bool print_scenes(Error *error) {
         built_in_scene_name(&built_in_scenes.files[i], name);
         Scene scene;
         if (!scene_file_load(&scene, name, error)) return false;
-        printf("%-9s %s\n", name, scene.challenge.description);
+        printf("%-14s %s\n", name, scene.challenge.description);
         scene_free(&scene);
     }
     return output_flush("the list", error);

@@ -1,6 +1,7 @@
 topple_library(USES common_json common_protocol topple_physics)
 
 set(scenes castle planks dominoes bowling pyramid ballpit siege classic
-           lesson-1 lesson-2 lesson-3 lesson-4 lesson-5)
+           wrecking-ball trebuchet rope-bridge cradle chain-reaction
+           lesson-1 lesson-2 lesson-3 lesson-4 lesson-5 lesson-6)
 list(TRANSFORM scenes REPLACE ".+" "built_in/\\0.json")
 topple_embed(server_scene built_in_scenes FILES ${scenes})

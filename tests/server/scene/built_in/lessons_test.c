@@ -224,6 +224,30 @@ static void every_lesson_is_short_and_keeps_its_bodies_in_the_clear(void **state
     }
 }
 
+static void a_joint_pulls_as_hard_as_it_must_and_does_no_work(void **state) {
+    (void)state;
+    enum { GREY, BLUE, RED, ROD = 0, ROPE = 1 };
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-6");
+    read_that(&fixture, 2, "at right angles to the rod");
+    EntityState blue = state_of(&fixture, BLUE);
+    assert_near(vec3_dot(blue.velocity, vec3_sub(blue.pose.position, vec3(0, 6, 0))), 0, 0.1);
+    assert_near(state_of(&fixture, RED).pose.position.y, state_of(&fixture, GREY).pose.position.y,
+                0.01);
+
+    read_that(&fixture, 3, "98 N. The rod must also bend a path at 7.7 m/s");
+    assert_near(game_joint_force(&fixture.game, ROPE), 98, 1);
+    assert_near(game_joint_force(&fixture.game, ROD), 3 * 98, 4);
+    assert_near(vec3_length(state_of(&fixture, BLUE).velocity), 7.7, 0.05);
+
+    read_that(&fixture, 4, "as high as it began");
+    assert_near(state_of(&fixture, BLUE).pose.position.y, 6, 0.02);
+    assert_int_equal(fixture.game.joints.items[ROPE].status, JOINT_WHOLE);
+    read_that(&fixture, 5, "it broke");
+    assert_int_equal(fixture.game.joints.items[ROPE].status, JOINT_BROKEN);
+    fixture_close(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_from_behind_pushes_as_one_from_the_front_does),
@@ -232,6 +256,7 @@ int main(void) {
         cmocka_unit_test(the_tensor_turns_with_the_slab_and_its_momentum_does_not),
         cmocka_unit_test(the_same_hit_gives_the_same_energy_at_any_iterations),
         cmocka_unit_test(every_lesson_is_short_and_keeps_its_bodies_in_the_clear),
+        cmocka_unit_test(a_joint_pulls_as_hard_as_it_must_and_does_no_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
