@@ -15,7 +15,7 @@ add_test(NAME soak/short COMMAND topple-soak --scene castle --players 3 --durati
 add_test(NAME soak/lab COMMAND topple-soak --lab --scene classic --players 3 --duration 90 --seed 1)
 set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
 
-topple_test(checks USES tests_soak server_physics)
+topple_test(checks SOURCES tampering.c USES tests_soak server_physics)
 foreach(function client_session_update client_session_view sessions_build_updates sessions_take_commands)
     target_link_options(soak_checks_test PRIVATE LINKER:--wrap=${function})
 endforeach()

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "server/physics/api/world.h"
 #include "tests/soak/soak.h"
+#include "tests/soak/tampering.h"
 #include "tests/support/test.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
@@ -109,11 +109,6 @@ static Soak *start_settled(void) {
     return soak;
 }
 
-static Body *first_body(const Soak *soak) {
-    soak->game.world->validator.credit = INT64_MIN;  // it would find the fault before the soak
-    return &soak->game.world->bodies.items[GROUND + 1];
-}
-
 static void a_sound_run_is_clean_and_meets_every_kind_of_trouble(void **state) {
     (void)state;
     SoakResult result = finish(start(NO_FAULT, 8, 90));
@@ -128,10 +123,10 @@ static void a_sound_run_is_clean_and_meets_every_kind_of_trouble(void **state) {
 static void state_that_is_not_finite_is_found_on_both_sides(void **state) {
     (void)state;
     Soak *soak = start_settled();
-    first_body(soak)->angular_velocity.x = NAN;
+    tamper_spin_to_nan(soak->game.world);
     assert_finds(soak, CHECK_FINITE, "not finite");
     soak = start(NO_FAULT, 0, 1);  // and in a body that is awake
-    first_body(soak)->angular_velocity.x = NAN;
+    tamper_spin_to_nan(soak->game.world);
     assert_finds(soak, CHECK_FINITE, "body 0");
     assert_finds(start(DRAWS_NAN, 1, 5), CHECK_FINITE, "draws a shot");
 }
@@ -139,7 +134,7 @@ static void state_that_is_not_finite_is_found_on_both_sides(void **state) {
 static void a_body_that_falls_through_the_ground_is_found(void **state) {
     (void)state;
     Soak *soak = start(NO_FAULT, 0, 3);
-    soak->game.world->step.settings.has_ground = false;
+    tamper_remove_ground(soak->game.world);
     // Half a metre takes 0.319 s.
     assert_int_equal(assert_finds(soak, CHECK_GROUND, "through the ground"), 20);
 }
@@ -229,7 +224,7 @@ static void a_second_over_the_cap_is_found_either_way(void **state) {
 static void a_body_that_is_drawn_6_mm_out_is_found(void **state) {
     (void)state;
     Soak *soak = start_settled();
-    first_body(soak)->position.x += 0.006f;
+    tamper_shift(soak->game.world, 0.006f);
     assert_finds(soak, CHECK_CONVERGENCE, "from where it rests");
 }
 
@@ -256,6 +251,54 @@ static void a_player_who_is_thrown_out_for_nothing_is_found(void **state) {
     assert_finds(soak, CHECK_CONNECTION, "lost a working connection");
 }
 
+/// A winch winds up a spring, a lift carries a crate, and a torque spins a ball.
+static char machines_json[] =
+    "{\"bodies\": [{\"shape\": \"box\", \"size\": [2, 0.2, 0.2], \"position\": [0, 5, 0], "
+    "\"mass\": 50},"
+    " {\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [9, 5, 0], \"mass\": 20},"
+    " {\"shape\": \"box\", \"size\": [3, 0.2, 3], \"kinematic\": true, \"path\": {\"points\": "
+    "[[-9, 1, 0], [-7, 3, 0]], \"speed\": 1, \"smooth\": true}},"
+    " {\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [-9, 1.6, 0], \"mass\": 100},"
+    " {\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [-9, 0.5, 9], \"mass\": 100, "
+    "\"torque\": [20, 0, 0]}],"
+    " \"joints\": [{\"type\": \"hinge\", \"b\": 0, \"anchor\": [0, 5, 0], \"axis\": [0, 0, 1], "
+    "\"motor\": {\"speed\": 3, \"limit\": 500}},"
+    " {\"type\": \"spring\", \"b\": 1, \"anchor_a\": [9, 9, 0], \"anchor_b\": [9, 5, 0], "
+    "\"length\": 2, \"stiffness\": 300}]}";
+static const SceneText machines = {scene_name, machines_json, sizeof machines_json - 1};
+
+static Soak *start_machines(void) {
+    fault = NO_FAULT;
+    Error error;
+    Soak *soak = soak_create(
+        (SoakConfig){&machines, 0, 4 * (uint64_t)TICKS_PER_SECOND, .seed = 1, .threads = 1},
+        &error);
+    if (!soak) fail_msg("%s", error.message);
+    return soak;
+}
+
+static void motors_springs_lifts_and_torques_are_granted_their_work_and_no_more(void **state) {
+    (void)state;
+    assert_string_equal(finish(start_machines()).findings.items[0].cause.message, "");
+    Soak *soak = start_machines();
+    run_until(soak, 100);
+    Vec3 centre = game_entity_state(&soak->game, 1).pose.position;
+    tp_body_apply_impulse(soak->game.world, soak->game.entities.items[1].body, (tp_vec3){0, 0, 60},
+                          (tp_vec3){centre.x, centre.y, centre.z});  // 90 J
+    assert_int_equal(assert_finds(soak, CHECK_ENERGY, "from nothing"), 101);
+}
+
+static void a_joint_that_comes_apart_or_vanishes_is_found(void **state) {
+    (void)state;
+    Soak *soak = start_machines();
+    tp_body_set_pose(soak->game.world, soak->game.entities.items[0].body, (tp_vec3){0, 5, 20},
+                     (tp_quat){0, 0, 0, 1});
+    assert_finds(soak, CHECK_JOINTS, "hinge 0 has come apart");
+    soak = start_machines();
+    tp_world_remove_joint(soak->game.world, soak->game.joints.items[1].handle);
+    assert_finds(soak, CHECK_JOINTS, "whether spring 1 is whole");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_run_is_clean_and_meets_every_kind_of_trouble),
@@ -271,6 +314,8 @@ int main(void) {
         cmocka_unit_test(ghosts_are_found),
         cmocka_unit_test(what_is_not_drawn_is_found),
         cmocka_unit_test(a_player_who_is_thrown_out_for_nothing_is_found),
+        cmocka_unit_test(motors_springs_lifts_and_torques_are_granted_their_work_and_no_more),
+        cmocka_unit_test(a_joint_that_comes_apart_or_vanishes_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ typedef enum {
     CHECK_FINITE,
     CHECK_GROUND,
     CHECK_ENERGY,
+    CHECK_JOINTS,
     CHECK_MEMORY,
     CHECK_SHOTS,
     CHECK_CAP,

@@ -79,12 +79,7 @@ static void open_server(Soak *soak) {
 
 static bool load_scene(Soak *soak, Error *error) {
     const SceneText *text = soak->config.scene;
-    if (!scene_parse(&soak->scene, text->name, text->text, text->size, error)) return false;
-    if (soak->scene.bodies.count <= MAX_BODIES) return true;
-    error_set(error, "%s: has %zu bodies, and a server hosts at most %d; use a smaller scene",
-              text->name, soak->scene.bodies.count, MAX_BODIES);
-    scene_free(&soak->scene);
-    return false;
+    return scene_parse_within(&soak->scene, text->name, text->text, text->size, MAX_BODIES, error);
 }
 
 Soak *soak_create(SoakConfig config, Error *error) {

@@ -2,6 +2,9 @@
 
 #include "server/scene/convert.h"
 
+/// m by which a joint may come apart, as it does for a moment under a shell.
+#define MAX_JOINT_ERROR 0.05f
+
 /// A shot begins at its muzzle. Where a prop began is not known, and nothing is assumed of it.
 static void note_spawned(WorldWatch *watch, const Game *game) {
     for (size_t i = 0; i < game->entities.spawned.count; i++) {
@@ -17,6 +20,12 @@ void world_watch_start(WorldWatch *watch, const Game *game, const Scene *scene) 
     for (EntityId id = 0; id < game->body_count; id++)
         watch->entities.items[id] = (Watched){scene->bodies.items[id].def.position.y, game->tick};
     note_spawned(watch, game);
+    array_resize(&watch->joint_errors, game->joints.count);
+    for (JointId id = 0; id < game->joints.count; id++) {
+        tp_joint_state joint;
+        tp_joint_get_state(game->world, game->joints.items[id].handle, &joint);
+        watch->joint_errors.items[id] = joint.error;
+    }
     audit_start(&watch->audit, game);
     watch->shot_seen = game->tick;
 }
@@ -33,6 +42,7 @@ void world_watch_jump(WorldWatch *watch, const Game *game) {
 
 void world_watch_free(WorldWatch *watch) {
     array_free(&watch->entities);
+    array_free(&watch->joint_errors);
     audit_free(&watch->audit);
 }
 
@@ -79,6 +89,21 @@ static void check_removed(WorldWatch *watch, const Game *game, Findings *finding
     }
 }
 
+static void check_joints(const WorldWatch *watch, const Game *game, Findings *findings) {
+    for (JointId id = 0; id < game->joints.count; id++) {
+        const Joint *joint = &game->joints.items[id];
+        const char *kind = tp_joint_kind_name(joint->kind);
+        tp_joint_state state;
+        bool exists = tp_joint_get_state(game->world, joint->handle, &state);
+        if (exists != (joint->status == JOINT_WHOLE))
+            findings_add(findings, CHECK_JOINTS,
+                         "the game and the physics differ on whether %s %u is whole", kind, id);
+        else if (exists && !(state.error <= watch->joint_errors.items[id] + MAX_JOINT_ERROR))
+            findings_add(findings, CHECK_JOINTS, "%s %u has come apart by %.4f m", kind, id,
+                         (double)state.error);
+    }
+}
+
 void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
     const Audit *audit = &watch->audit;
     audit_step(&watch->audit, game);
@@ -86,6 +111,7 @@ void world_watch_step(WorldWatch *watch, Game *game, Findings *findings) {
     if (game->entities.live_shots.count > 0) watch->shot_seen = game->tick;
     check_moved(watch, game, findings);
     check_removed(watch, game, findings);
+    check_joints(watch, game, findings);
 
     if (!isfinite(audit->gain))
         findings_add(findings, CHECK_FINITE, "the world's energy is not finite");

@@ -1,4 +1,4 @@
-// The checks on the server's world: finite state, a ground that holds, and the ledger of energy.
+// The checks on the server's world: finite state, a ground and joints that hold, and the energy.
 #pragma once
 
 #include "server/lab/measurement/audit.h"
@@ -12,8 +12,9 @@ typedef struct {
 
 /// All zeroes, before the first world.
 typedef struct {
-    ARRAY(Watched) entities;  // by id
-    uint64_t shot_seen;       // the last tick at which there was a shot
+    ARRAY(Watched) entities;    // by id
+    ARRAY(float) joint_errors;  // m, by id: as the scene began
+    uint64_t shot_seen;         // the last tick at which there was a shot
     Audit audit;
 } WorldWatch;
 
