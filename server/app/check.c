@@ -160,14 +160,17 @@ static size_t print_ignored(const Scene *scene) {
     return count;
 }
 
+static bool print_excess(size_t count, size_t limit, const char *what) {
+    if (count > limit)
+        printf("warning: too large to host or play, where the limit is %zu %s; sim runs it\n",
+               limit, what);
+    return count > limit;
+}
+
 /// Returns whether there was anything to warn of.
 static bool print_warnings(const Scene *scene, LayoutFaults faults) {
-    bool has_too_many_bodies = scene->bodies.count > MAX_BODIES;
-    bool is_too_large = has_too_many_bodies || scene->joints.count > MAX_JOINTS;
-    if (is_too_large)
-        printf("warning: too large to host or play, where the limit is %d %s; sim runs it\n",
-               has_too_many_bodies ? MAX_BODIES : MAX_JOINTS,
-               has_too_many_bodies ? "bodies" : "joints");
+    bool is_too_large = print_excess(scene->bodies.count, MAX_BODIES, "bodies");
+    is_too_large |= print_excess(scene->joints.count, MAX_JOINTS, "joints");
     print_overlaps(scene, &faults);
     print_hanging(scene, &faults);
     print_strains(scene, &faults);

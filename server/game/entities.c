@@ -24,8 +24,9 @@ static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody
 
 static void keep_extras(Entities *entities, EntityId id, const tp_body_def *def) {
     if (!physics_vec3_is_zero(def->force) || !physics_vec3_is_zero(def->torque)
-        || def->locked_axes != 0)
-        array_push(&entities->extras, (BodyExtras){id, def->force, def->torque, def->locked_axes});
+        || def->locked_axes != 0 || def->rolling_resistance > 0)
+        array_push(&entities->extras, (BodyExtras){id, def->force, def->torque, def->locked_axes,
+                                                   def->rolling_resistance});
 }
 
 void entities_create(Entities *entities, tp_world *world, const Scene *scene) {

@@ -42,6 +42,7 @@ typedef struct {
     EntityId id;
     tp_vec3 force, torque;
     uint32_t locked_axes;
+    float rolling_resistance;
 } BodyExtras;
 
 /// The owner of the shots that a scene fires.

@@ -32,6 +32,7 @@ static void add_extras_and_paths(Scene *scene, const Game *game, const uint32_t 
         def->force = extras->force;
         def->torque = extras->torque;
         def->locked_axes = extras->locked_axes;
+        def->rolling_resistance = extras->rolling_resistance;
     }
     for (size_t i = 0; i < game->paths.count; i++) {
         BodyPath path = game->paths.items[i];

@@ -62,6 +62,7 @@ bool scene_body_read(const Json *object, BodyForm form, SceneBody *body, Error *
         field_if(has_pose, "one of \"bodies\"", (JsonField){"path", .other = &read_elsewhere}),
         {"locked_axes", .other = &locks},
         {"friction", .number = &def->friction},
+        {"rolling_resistance", .number = &def->rolling_resistance},
         {"restitution", .number = &def->restitution},
         {"linear_damping", .number = &def->linear_damping},
         {"angular_damping", .number = &def->angular_damping},

@@ -17,79 +17,37 @@ static const char *const NAMES[RAGDOLL_BODIES] = {
 
 const Choices RAGDOLL_PARTS = {"a part of a ragdoll", NAMES, RAGDOLL_BODIES};
 
-/// A body, and the joint to its parent: a ball, or without a cone a hinge.
 typedef struct {
     tp_shape_kind kind;
     Vec3 extent, centre;
     float share;  // of the mass
-    uint32_t parent;
-    Vec3 anchor, axis;
-    float cone, low, high;
 } Part;
 
 /// The trunk, and the left limbs, which hang down on the +X side.
 static const Part PARTS[PART_COUNT] = {
     [HIPS] = {TP_BOX, {0.34f, 0.18f, 0.2f}, {0, 1, 0}, 0.15f},
-    [CHEST] = {TP_BOX,
-               {0.38f, 0.4f, 0.2f},
-               {0, 1.31f, 0},
-               0.31f,
-               HIPS,
-               {0, 1.1f, 0},
-               {0, 1, 0},
-               0.6f,
-               -0.5f,
-               0.5f},
-    [HEAD] = {TP_SPHERE,
-              {0.24f, 0.24f, 0.24f},
-              {0, 1.68f, 0},
-              0.08f,
-              CHEST,
-              {0, 1.54f, 0},
-              {0, 1, 0},
-              0.6f,
-              -0.9f,
-              0.9f},
-    [UPPER_ARM] = {TP_CAPSULE,
-                   {0.1f, 0.3f, 0.1f},
-                   {0.26f, 1.31f, 0},
-                   0.03f,
-                   CHEST,
-                   {0.26f, 1.46f, 0},
-                   {1, 0, 0},
-                   1.9f,
-                   -0.8f,
-                   0.8f},
-    [FOREARM] = {TP_CAPSULE,
-                 {0.09f, 0.36f, 0.09f},
-                 {0.26f, 0.98f, 0},
-                 0.025f,
-                 UPPER_ARM,
-                 {0.26f, 1.16f, 0},
-                 {-1, 0, 0},
-                 0,
-                 -0.1f,
-                 2.4f},
-    [THIGH] = {TP_CAPSULE,
-               {0.15f, 0.42f, 0.15f},
-               {0.1f, 0.7f, 0},
-               0.11f,
-               HIPS,
-               {0.1f, 0.9f, 0},
-               {0, -1, 0},
-               1.3f,
-               -0.4f,
-               0.4f},
-    [SHIN] = {TP_CAPSULE,
-              {0.12f, 0.49f, 0.12f},
-              {0.1f, 0.245f, 0},
-              0.065f,
-              THIGH,
-              {0.1f, 0.49f, 0},
-              {1, 0, 0},
-              0,
-              -0.1f,
-              2.4f},
+    [CHEST] = {TP_BOX, {0.38f, 0.4f, 0.2f}, {0, 1.31f, 0}, 0.31f},
+    [HEAD] = {TP_SPHERE, {0.24f, 0.24f, 0.24f}, {0, 1.68f, 0}, 0.08f},
+    [UPPER_ARM] = {TP_CAPSULE, {0.1f, 0.3f, 0.1f}, {0.26f, 1.31f, 0}, 0.03f},
+    [FOREARM] = {TP_CAPSULE, {0.09f, 0.36f, 0.09f}, {0.26f, 0.98f, 0}, 0.025f},
+    [THIGH] = {TP_CAPSULE, {0.15f, 0.42f, 0.15f}, {0.1f, 0.7f, 0}, 0.11f},
+    [SHIN] = {TP_CAPSULE, {0.12f, 0.49f, 0.12f}, {0.1f, 0.245f, 0}, 0.065f},
+};
+
+/// What joins a part to its parent: a ball, or without a cone a hinge.
+typedef struct {
+    uint32_t parent;
+    Vec3 anchor, axis;
+    float cone, low, high;
+} PartJoint;
+
+static const PartJoint JOINTS[PART_COUNT] = {
+    [CHEST] = {HIPS, {0, 1.1f, 0}, {0, 1, 0}, 0.6f, -0.5f, 0.5f},
+    [HEAD] = {CHEST, {0, 1.54f, 0}, {0, 1, 0}, 0.6f, -0.9f, 0.9f},
+    [UPPER_ARM] = {CHEST, {0.26f, 1.46f, 0}, {1, 0, 0}, 1.9f, -0.8f, 0.8f},
+    [FOREARM] = {UPPER_ARM, {0.26f, 1.16f, 0}, {-1, 0, 0}, 0, -0.1f, 2.4f},
+    [THIGH] = {HIPS, {0.1f, 0.9f, 0}, {0, -1, 0}, 1.3f, -0.4f, 0.4f},
+    [SHIN] = {THIGH, {0.1f, 0.49f, 0}, {1, 0, 0}, 0, -0.1f, 2.4f},
 };
 
 bool ragdoll_read(const Json *object, Ragdoll *ragdoll, Error *error) {
@@ -134,7 +92,7 @@ static Placement placement_of(const Ragdoll *ragdoll, uint32_t part, float side)
     Placement placement = {vec3(side * scale, scale, scale), ragdoll->pose};
     if (part != UPPER_ARM && part != FOREARM) return placement;
     Quat raise = about_z(ragdoll->pose.orientation, side * (ragdoll->arms + 90));
-    Vec3 shoulder = vec3_from_physics(placed(&placement, PARTS[UPPER_ARM].anchor));
+    Vec3 shoulder = vec3_from_physics(placed(&placement, JOINTS[UPPER_ARM].anchor));
     Vec3 arm = vec3_sub(ragdoll->pose.position, shoulder);
     placement.pose = (Pose){vec3_add(shoulder, quat_rotate(raise, arm)),
                             quat_mul(raise, ragdoll->pose.orientation)};
@@ -150,7 +108,7 @@ static tp_shape shape_of(const Part *part, float scale) {
 
 static tp_joint_def joint_of(const Ragdoll *ragdoll, uint32_t index, float side,
                              const Placement *placement) {
-    const Part *part = &PARTS[index];
+    const PartJoint *part = &JOINTS[index];
     tp_joint_def def =
         tp_hinge((tp_body){0}, (tp_body){0}, placed(placement, part->anchor),
                  vec3_to_physics(quat_rotate(placement->pose.orientation, part->axis)));
@@ -181,7 +139,8 @@ void ragdoll_expand(const Ragdoll *ragdoll, SceneBody body, SceneBodies *bodies,
         body.def.orientation = quat_to_physics(placement.pose.orientation);
         body.def.mass = mass * part->share;
         array_push(bodies, body);
-        uint32_t parent = first + part->parent + (part->parent >= UPPER_ARM ? shift : 0);
+        uint32_t parent = JOINTS[i - shift].parent;
+        parent += first + (parent >= UPPER_ARM ? shift : 0);
         if (i != HIPS)
             array_push(joints, (SceneJoint){joint_of(ragdoll, i - shift, side, &placement), parent,
                                             first + i});

@@ -90,6 +90,7 @@ static void put_body(FILE *out, const SceneBody *body, const BodyPath *path) {
     put_unless_zero(out, ", \"torque\": ", def->torque);
     put_locked_axes(out, def->locked_axes);
     put_unless(out, ", \"friction\": ", def->friction, usual.friction);
+    put_unless(out, ", \"rolling_resistance\": ", def->rolling_resistance, 0);
     put_unless(out, ", \"restitution\": ", def->restitution, usual.restitution);
     put_unless(out, ", \"linear_damping\": ", def->linear_damping, usual.linear_damping);
     put_unless(out, ", \"angular_damping\": ", def->angular_damping, usual.angular_damping);

@@ -128,6 +128,7 @@ static bool run_recording(const uint8_t *data, size_t size) {
 static void make_recording_seeds(Seeds *seeds) {
     array_push(seeds, sample_recording(7));
     array_push(seeds, sample_recording(70));
+    array_push(seeds, sample_jointed_recording(40));
     array_push(seeds, sample_continued_recording(63, 7, 1));
     RecordingWriter writer = recording_begin(0);
     sample_add_world(&writer, (GameOptions){0}, 1);

@@ -1,4 +1,6 @@
 // What falls, and for whom it counts.
+#include <string.h>
+
 #include "tests/server/game/modes/match.h"
 
 static void open_and_settle(Match *match) {
@@ -168,6 +170,53 @@ static void a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all(void **s
     assert_int_equal(score_of(match, 7), 20);
 }
 
+static void open_scene(Match *match, const char *json) {
+    Error error;
+    scene_free(&match->scene);
+    if (!scene_parse(&match->scene, "s", json, strlen(json), &error)) fail_msg("%s", error.message);
+    open_and_settle(match);
+}
+
+static void a_shot_at_a_catch_earns_what_the_freed_ball_knocks_over(void **state) {
+    Match *match = *state;
+    open_scene(
+        match,
+        "{\"bodies\": [{\"shape\": \"sphere\", \"radius\": 0.4, \"position\": [-5, 3.4, 0]},"
+        " {\"shape\": \"sphere\", \"radius\": 0.5, \"position\": [-3, 3, 0], \"mass\": 100},"
+        " {\"shape\": \"box\", \"size\": [0.3, 3, 1], \"position\": [1, 1.5, 0]},"
+        " {\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [20, 9, 0], \"kinematic\": true, "
+        "\"velocity\": [0, -1, 0]}],"
+        " \"joints\": [{\"type\": \"weld\", \"b\": 0, \"anchor\": [-5, 3, 0], \"break_torque\": "
+        "40},"
+        " {\"type\": \"rope\", \"a\": 0, \"b\": 1, \"anchor_a\": [-5, 3, 0], \"anchor_b\": [-3, 3, "
+        "0]},"
+        " {\"type\": \"rod\", \"b\": 1, \"anchor_a\": [0, 7, 0], \"anchor_b\": [-3, 3, 0]}]}");
+    assert_int_equal(match->referee.falls.total, 1);  // the rest is machinery
+    match_fire(match, BO, SHOT_PISTOL, vec3(-5, 3.4f, 3));
+    match_fire(match, ADA, SHOT_PISTOL, vec3(20, 7, 3));
+    match_run(match, SECONDS(5));
+    assert_scores(match, 0, 1);
+}
+
+static void what_hangs_has_fallen_only_once_it_is_cut_loose(void **state) {
+    Match *match = *state;
+    open_scene(match,
+               "{\"bodies\": [{\"shape\": \"sphere\", \"radius\": 0.3, \"position\": [0, 5, 0], "
+               "\"mass\": 5, \"linear_damping\": 0.2},"
+               " {\"shape\": \"sphere\", \"radius\": 0.3, \"position\": [9, 5, 0], \"mass\": 5}],"
+               " \"joints\": [{\"type\": \"rope\", \"b\": 0, \"anchor_a\": [0, 8, 0], "
+               "\"anchor_b\": [0, 5, 0], \"break_force\": 5000},"
+               " {\"type\": \"rope\", \"b\": 1, \"anchor_a\": [9, 8, 0], \"anchor_b\": [9, 5, 0], "
+               "\"break_force\": 60}]}");
+    assert_int_equal(match->referee.falls.total, 2);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(0, 5, 3));
+    match_fire(match, BO, SHOT_PISTOL, vec3(9, 5, 3));
+    match_run(match, 45);
+    assert_at_most(game_entity_state(&match->game, 0).pose.position.z, -1);
+    match_run(match, SECONDS(2));
+    assert_scores(match, 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MATCH_TEST(each_row_of_dominoes_counts_for_whoever_pushed_its_first),
@@ -181,6 +230,8 @@ int main(void) {
         MATCH_TEST(what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one),
         MATCH_TEST(a_body_that_leaves_the_world_counts_only_if_it_was_sent),
         MATCH_TEST(a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all),
+        MATCH_TEST(a_shot_at_a_catch_earns_what_the_freed_ball_knocks_over),
+        MATCH_TEST(what_hangs_has_fallen_only_once_it_is_cut_loose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

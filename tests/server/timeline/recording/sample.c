@@ -96,6 +96,32 @@ Bytes sample_recording(int ticks) {
     return sample_finish(&writer);
 }
 
+Bytes sample_jointed_recording(int ticks) {
+    // The first ball falls 0.52 m, in 19.5 ticks, before its rope is taut.
+    static char json[] =
+        "{\"builders\": [{\"build\": \"row\", \"position\": [0, 4.5, 0], \"count\": 3, "
+        "\"spacing\": 3, \"body\": {\"shape\": \"sphere\", \"radius\": 0.5}}],"
+        " \"joints\": [{\"type\": \"rope\", \"b\": 0, \"anchor_a\": [-3, 7, 0], \"anchor_b\": [-3, "
+        "5, 0], \"length\": 2.52, \"break_force\": 50},"
+        " {\"type\": \"weld\", \"b\": 1, \"anchor\": [0, 5, 0]},"
+        " {\"type\": \"rod\", \"b\": 2, \"anchor_a\": [6, 5, 0], \"anchor_b\": [3, 5, 0]}]}";
+    const SceneText scene = {name, json, sizeof json - 1};
+    Game game;
+    Error error;
+    if (!game_create_from_text(&game, &scene, (GameOptions){0}, &error))
+        exit((int)error_report(&error, EXIT_STATUS_FAILED));
+    RecordingWriter writer = recording_begin(0);
+    recording_begin_world(&writer, &scene, &game);
+    for (int tick = 0; tick < ticks; tick++) {
+        GameCommands commands = {&(GameCommand){GAME_COMMAND_DELETE, .deleted = 1}, tick == 30, 1};
+        game_step(&game, &commands);
+        recording_add_tick(&writer, &game, &commands);
+    }
+    recording_end_span(&writer, &game);
+    game_destroy(&game);
+    return sample_finish(&writer);
+}
+
 /// Reads the head at `offset`, whatever its checks, if the file has it and its whole body.
 static bool has_chunk(const Bytes *file, size_t offset, ChunkHead *head) {
     if (offset + CHUNK_HEAD_BYTES > file->count) return false;

@@ -32,6 +32,12 @@ Bytes sample_recording(int ticks);
 /// world.
 Bytes sample_continued_recording(int ticks_before, int ticks, int new_ticks);
 
+/// Of another world, with three joints: the first breaks at SAMPLE_BREAK_TICK, the second is
+/// removed with its body at tick 30, and the last holds. joints.topple has 120 ticks of it.
+Bytes sample_jointed_recording(int ticks);
+
+enum { SAMPLE_BREAK_TICK = 20 };
+
 /// The offset of the chunk number `index` of that type, or 0.
 size_t sample_find_chunk(const Bytes *file, uint32_t type, int index);
 
