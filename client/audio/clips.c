@@ -79,6 +79,12 @@ static const Recipe RECIPES[CLIP_COUNT] = {
         TONE(1.0f, 110, 0.25f, .bend = 0.35f, .glide = 0.08f),
         NOISE(0.7f, 260, 0.4f, .bend = 0.3f, .glide = 0.4f, .attack = 0.03f),
         CRACKLE(0.12f, 1700, 0.35f, .start = 0.12f, .attack = 0.1f)}},
+    // A snap, and the twang of what has gone slack.
+    [CLIP_HIT + IMPACT_BREAK] = {3, 0.15f, 2, {
+        NOISE(1.0f, 3200, 0.008f),
+        CRACKLE(0.5f, 2200, 0.03f),
+        TONE(0.6f, 620, 0.07f, .bend = 0.3f, .glide = 0.05f),
+        TONE(0.3f, 1450, 0.05f, .bend = 0.35f, .glide = 0.05f)}},
 
     // The cues are in C major, so that they agree when they overlap.
     [CLIP_CUE + CUE_COUNTDOWN] = {1, 0, 0.5f, {
@@ -149,7 +155,7 @@ SoundEvent sound_event_of_impact(const Impact *impact) {
         [SHOT_PISTOL] = {12, 0.55f, 14},   [SHOT_ARTILLERY] = {500, 0.7f, 28},
         [SHOT_FIREBALL] = {15, 0.55f, 14}, [SHOT_LASER] = {6, 0.4f, 14},
         [IMPACT_BODIES] = {12, 0.4f, 14},  [IMPACT_GROUND] = {12, 0.4f, 14},
-        [IMPACT_BLAST] = {8, 0.85f, 36},
+        [IMPACT_BLAST] = {8, 0.85f, 36},   [IMPACT_BREAK] = {10, 0.6f, 24},
     };
     assert(impact->kind < IMPACT_KIND_COUNT);
     // Impulses span a million to one, so they are compressed into what a room can take.

@@ -26,12 +26,13 @@ static void *copy_list(char **end, const void *items, size_t size) {
     return *end - size;
 }
 
-static_assert(sizeof(Picture) - offsetof(Picture, boxes) == 5 * sizeof(Instances) + sizeof(Flash),
+static_assert(sizeof(Picture) - offsetof(Picture, boxes) == 6 * sizeof(Instances) + sizeof(Flash),
               "every list of a picture is copied");
 
 static void copy_lists(Picture *picture, char *block) {
     picture->boxes.items = copy_list(&block, picture->boxes.items, LIST_BYTES(picture->boxes));
     picture->rounds.items = copy_list(&block, picture->rounds.items, LIST_BYTES(picture->rounds));
+    picture->struts.items = copy_list(&block, picture->struts.items, LIST_BYTES(picture->struts));
     picture->puffs.items = copy_list(&block, picture->puffs.items, LIST_BYTES(picture->puffs));
     picture->lines.items = copy_list(&block, picture->lines.items, LIST_BYTES(picture->lines));
     picture->xrays.items = copy_list(&block, picture->xrays.items, LIST_BYTES(picture->xrays));
@@ -41,8 +42,8 @@ void clip_history_offer(ClipHistory *history, const Picture *picture, Nanosecond
     int64_t frame = now / (SECOND / CLIP_FPS);
     if (history->count > 0 && frame <= kept_at(history, history->count - 1)->frame) return;
     size_t size = LIST_BYTES(picture->boxes) + LIST_BYTES(picture->rounds)
-                  + LIST_BYTES(picture->puffs) + LIST_BYTES(picture->lines)
-                  + LIST_BYTES(picture->xrays);
+                  + LIST_BYTES(picture->struts) + LIST_BYTES(picture->puffs)
+                  + LIST_BYTES(picture->lines) + LIST_BYTES(picture->xrays);
     if (size > CLIP_MAX_BYTES) return;
 
     char *block = NULL;  // the last that was dropped, so that its pages are used again

@@ -36,14 +36,16 @@ static bool receive_next(FeedReader *feed, Error *error) {
     FeedTick *head = &frame->head;
     if (!receive(feed, head, sizeof *head, error)) return false;
     if (head->body_count > FEED_MAX_BODIES || head->shot_count > MAX_SHOTS
-        || head->impact_count > MAX_IMPACTS)
+        || head->impact_count > MAX_IMPACTS || head->joint_count > MAX_JOINTS)
         return refuse_other_build(error);
     head->notice[sizeof head->notice - 1] = '\0';
     array_resize(&frame->bodies, head->body_count);
     array_resize(&frame->shots, head->shot_count);
+    array_resize(&frame->joints, head->joint_count);
     return receive(feed, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
            && receive(feed, frame->shots.items, head->shot_count * sizeof(FeedShot), error)
-           && receive(feed, frame->impacts, head->impact_count * sizeof(Impact), error);
+           && receive(feed, frame->impacts, head->impact_count * sizeof(Impact), error)
+           && receive(feed, frame->joints.items, head->joint_count * sizeof(JointEntry), error);
 }
 
 bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error) {
@@ -74,6 +76,9 @@ void feed_reader_close(FeedReader *feed) {
     array_free(&feed->next.shots);
     array_free(&feed->bodies);
     array_free(&feed->shots);
+    array_free(&feed->now.joints);
+    array_free(&feed->next.joints);
+    array_free(&feed->joints);
 }
 
 bool feed_reader_advance(FeedReader *feed, Error *error) {
@@ -113,13 +118,29 @@ static void blend_shots(FeedReader *feed, float fraction) {
     }
 }
 
+static void list_joints(FeedReader *feed, float fraction) {
+    array_clear(&feed->joints);
+    for (size_t i = 0; i < feed->now.joints.count; i++) {
+        const JointEntry *entry = &feed->now.joints.items[i];
+        ViewJoint joint = {entry->id, joint_decode(&entry->form, entry->body),
+                           .is_broken = entry->news == JOINT_NEWS_BROKEN};
+        if (joint.is_broken) joint.broken_for = ((float)entry->age + fraction) * TICK_SECONDS;
+        if ((!joint.is_broken || entry->age < BREAK_SHOWN_TICKS)
+            && view_joint_find_bodies(&joint, feed->bodies.items, feed->bodies.count))
+            array_push(&feed->joints, joint);
+    }
+}
+
 View feed_reader_view(FeedReader *feed, float fraction) {
     if (feed->next.head.is_cut) fraction = 0;
     blend_bodies(feed, fraction);
     blend_shots(feed, fraction);
+    list_joints(feed, fraction);
     return (View){.tick = (double)feed->now.head.tick + (double)fraction,
                   .bodies = feed->bodies.items,
                   .body_count = feed->bodies.count,
                   .shots = feed->shots.items,
-                  .shot_count = feed->shots.count};
+                  .shot_count = feed->shots.count,
+                  .joints = feed->joints.items,
+                  .joint_count = feed->joints.count};
 }

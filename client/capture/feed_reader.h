@@ -16,6 +16,7 @@ typedef struct {
     FeedTick head;
     ARRAY(FeedBody) bodies;
     ARRAY(FeedShot) shots;
+    ARRAY(JointEntry) joints;
     Impact impacts[MAX_IMPACTS];
 } FeedFrame;
 
@@ -30,6 +31,7 @@ typedef struct {
     FeedFrame next;
     ARRAY(ViewBody) bodies;
     ARRAY(ViewShot) shots;
+    ARRAY(ViewJoint) joints;
 } FeedReader;
 
 /// Close it whether this fails or not. The errors here are mostly the server's own.

@@ -6,6 +6,8 @@
 
 // ---- Shapes ----
 
+enum { STRUT_SEGMENTS = 8 };
+
 typedef struct {
     Vec3 corner;  // of the core, in half extents
     Vec3 normal;
@@ -167,6 +169,8 @@ static Geometry geometry_of(MeshKind kind, const Quality *quality) {
     case MESH_ROUND: return round_geometry((size_t)quality->round_segments);
     case MESH_BOX_OUTLINE: return box_outline_geometry();
     case MESH_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments);
+    case MESH_STRUT: return round_geometry(STRUT_SEGMENTS);
+    case MESH_STRUT_OUTLINE: return round_outline_geometry(STRUT_SEGMENTS);
     default: return square_geometry();
     }
 }

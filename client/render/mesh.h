@@ -15,8 +15,10 @@ typedef struct {
 typedef enum {
     MESH_BOX,
     MESH_ROUND,        // a capsule, or a sphere
-    MESH_BOX_OUTLINE,  // these two cast shadows: see outline_point in shaders/instance.glsl
+    MESH_STRUT,        // the same, with few sides
+    MESH_BOX_OUTLINE,  // these three cast shadows: see outline_point in shaders/instance.glsl
     MESH_ROUND_OUTLINE,
+    MESH_STRUT_OUTLINE,
     MESH_PUFF,
     MESH_LINE,
     MESH_XRAY,

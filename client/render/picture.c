@@ -3,6 +3,7 @@
 void picture_clear(Picture *picture) {
     array_clear(&picture->boxes);
     array_clear(&picture->rounds);
+    array_clear(&picture->struts);
     array_clear(&picture->puffs);
     array_clear(&picture->lines);
     array_clear(&picture->xrays);
@@ -12,6 +13,7 @@ void picture_clear(Picture *picture) {
 void picture_free(Picture *picture) {
     array_free(&picture->boxes);
     array_free(&picture->rounds);
+    array_free(&picture->struts);
     array_free(&picture->puffs);
     array_free(&picture->lines);
     array_free(&picture->xrays);

@@ -76,6 +76,7 @@ typedef struct {
     bool has_ground;
     Instances boxes;
     Instances rounds;   // spheres and capsules
+    Instances struts;   // thin capsules, which take fewer triangles
     ARRAY(Puff) puffs;  // later ones cover earlier ones
     WorldLines lines;
     WorldLines xrays;  // lines that nothing hides; later ones cover earlier ones

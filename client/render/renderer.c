@@ -34,11 +34,12 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, PUFFS, LINES, XRAYS, BUFFER_COUNT } BufferId;
+typedef enum { FRAME, BOXES, ROUNDS, STRUTS, PUFFS, LINES, XRAYS, BUFFER_COUNT } BufferId;
 
 static const BufferId INSTANCES_OF[MESH_COUNT] = {
     [MESH_BOX] = BOXES,    [MESH_BOX_OUTLINE] = BOXES,
     [MESH_ROUND] = ROUNDS, [MESH_ROUND_OUTLINE] = ROUNDS,
+    [MESH_STRUT] = STRUTS, [MESH_STRUT_OUTLINE] = STRUTS,
     [MESH_PUFF] = PUFFS,   [MESH_LINE] = LINES,
     [MESH_XRAY] = XRAYS};
 
@@ -257,6 +258,8 @@ void renderer_upload(Renderer *renderer, const Picture *picture) {
     refill(buffers[FRAME], &frame, 1, sizeof frame);
     refill_near_first(renderer, BOXES, &picture->boxes, picture->camera.position);
     refill_near_first(renderer, ROUNDS, &picture->rounds, picture->camera.position);
+    if (picture->struts.count > 0)
+        refill(buffers[STRUTS], picture->struts.items, picture->struts.count, sizeof(Instance));
     refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
     refill(buffers[LINES], picture->lines.items, picture->lines.count, sizeof(WorldLine));
     if (picture->xrays.count > 0)
@@ -282,6 +285,7 @@ static void set_state(const Renderer *renderer) {
 static void draw_outlines(const Renderer *renderer, const Picture *picture) {
     mesh_draw(&renderer->meshes[MESH_BOX_OUTLINE], picture->boxes.count);
     mesh_draw(&renderer->meshes[MESH_ROUND_OUTLINE], picture->rounds.count);
+    mesh_draw(&renderer->meshes[MESH_STRUT_OUTLINE], picture->struts.count);
 }
 
 static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
@@ -308,6 +312,7 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_CULL_FACE);
     glUseProgram(renderer->programs[BODY]);
     mesh_draw(&renderer->meshes[MESH_ROUND], picture->rounds.count);
+    mesh_draw(&renderer->meshes[MESH_STRUT], picture->struts.count);
     if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
     mesh_draw(&renderer->meshes[MESH_BOX], picture->boxes.count);
     glDisable(GL_CULL_FACE);

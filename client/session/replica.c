@@ -20,6 +20,7 @@ void replica_destroy(Replica *replica) {
     free(replica->shots);
     free(replica->bodies);
     free(replica->props);
+    array_free(&replica->joints);
     *replica = (Replica){0};
 }
 
@@ -83,11 +84,45 @@ static void note_removed_shots(Replica *replica, const Update *update) {
     }
 }
 
+static void apply_joint(KnownJoint *joint, const JointEntry *entry, int64_t tick) {
+    if (joint->is_heard_of && tick <= joint->heard_at) return;
+    bool has_ended = joint->is_heard_of && joint->news != JOINT_NEWS_WHOLE;
+    if (!joint->is_heard_of) joint->whole_from = INT64_MIN;
+    joint->is_heard_of = true;
+    joint->heard_at = tick;
+    if (entry->news == JOINT_NEWS_WHOLE) {
+        if (has_ended) joint->whole_from = tick;
+        joint->whole_until = INT64_MAX;
+        joint->desc = joint_decode(&entry->form, entry->body);
+        joint->is_described = true;
+    } else if (has_ended) {
+        return;
+    } else {
+        joint->whole_until = tick - entry->age;
+    }
+    joint->news = (JointNews)entry->news;
+}
+
+static bool apply_joints(Replica *replica, const Update *update, int64_t tick) {
+    const JointEntry *end = update->joints + update->joint_count;
+    uint32_t body_count = replica->world.body_count;
+    for (const JointEntry *entry = update->joints; entry < end; entry++)
+        if (entry->news == JOINT_NEWS_WHOLE
+            && (entry->body >= body_count
+                || entry->body - (uint32_t)entry->form.span >= body_count))
+            return false;
+    for (const JointEntry *entry = update->joints; entry < end; entry++) {
+        if (entry->id >= replica->joints.count) array_resize(&replica->joints, entry->id + 1);
+        apply_joint(&replica->joints.items[entry->id], entry, tick);
+    }
+    return true;
+}
+
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
-    if (count == 0) return true;
+    if (count == 0) return apply_joints(replica, update, tick);
     if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count + MAX_PROPS)
         return false;
 
@@ -118,9 +153,12 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
     }
     MotionState motions[MAX_ENTRIES];
     motions_decode(codings, count, motions);
-    for (uint32_t i = 0; i < count; i++)
+    float headroom = (float)((double)tick - view_tick);
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_final = entries[i].code.mode == MOTION_RESTING && entries[i].code.level == 0;
         track_add(&replica->tracks[entries[i].slot],
-                  &(ReceivedState){motions[i], tick, (float)((double)tick - view_tick), is_late});
+                  &(ReceivedState){motions[i], tick, headroom, is_late, is_final});
+    }
     note_removed_shots(replica, update);
     return true;
 }
@@ -131,6 +169,10 @@ bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pos
         sampling.first_tick = replica->props[id - replica->world.body_count].first_tick;
     return replica->bodies[id].is_known
            && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
+}
+
+bool replica_body_is_settled(const Replica *replica, uint32_t id, double tick) {
+    return track_is_settled(&replica->tracks[FIRST_BODY_SLOT + id], tick);
 }
 
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/session/track.h"
+#include "common/base/array.h"
 #include "common/protocol/messages.h"
 
 typedef struct {
@@ -24,12 +25,23 @@ typedef struct {
 } KnownShot;
 
 typedef struct {
+    bool is_heard_of, is_described;
+    JointNews news;
+    int64_t heard_at;  // the tick of that news
+    // It is whole from the first tick until the second. They are INT64_MIN for a joint that has
+    // always been whole, and INT64_MAX for one that still is.
+    int64_t whole_from, whole_until;
+    JointDesc desc;
+} KnownJoint;
+
+typedef struct {
     WorldInfo world;
-    Track *tracks;      // by slot
-    KnownShot *shots;   // by slot - FIRST_SHOT_SLOT
-    KnownBody *bodies;  // by slot - FIRST_BODY_SLOT
-    KnownProp *props;   // the same, less the scene's body count
-    uint32_t body_end;  // no body or prop has this id or a higher one
+    Track *tracks;             // by slot
+    KnownShot *shots;          // by slot - FIRST_SHOT_SLOT
+    KnownBody *bodies;         // by slot - FIRST_BODY_SLOT
+    KnownProp *props;          // the same, less the scene's body count
+    uint32_t body_end;         // no body or prop has this id or a higher one
+    ARRAY(KnownJoint) joints;  // by id, as far as the highest that was heard of
 } Replica;
 
 void replica_create(Replica *replica, const WorldInfo *world);
@@ -38,12 +50,15 @@ void replica_create(Replica *replica, const WorldInfo *world);
 void replica_destroy(Replica *replica);
 
 /// Applies all of an update, which is of `tick` and came when the view was at `view_tick`. Applies
-/// none of it, and returns false, if it names a slot or a baseline that is not here.
+/// none of it, and returns false, if it names a slot, a body or a baseline that is not here.
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late);
 
 /// Returns false for a body that is not to be seen at `tick`.
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
+
+/// Whether the body is drawn at `tick` just where the server has it at rest.
+bool replica_body_is_settled(const Replica *replica, uint32_t id, double tick);
 
 static inline bool replica_shot_is_removed(const Replica *replica, uint32_t slot, double tick) {
     return tick >= (double)replica->shots[slot - FIRST_SHOT_SLOT].removal_tick;

@@ -179,7 +179,8 @@ static void receive_update(ClientSession *session, const Update *update, Nanosec
     count_as_received(session, sequence);
     if (!is_late) acknowledge(session, sequence, now);
     measure_round_trip(session, update, now);
-    view_clock_observe(&session->clock, tick, (double)session->pace, saturation_of(update), now);
+    double saturation = update->joint_count > 0 ? session->clock.saturation : saturation_of(update);
+    view_clock_observe(&session->clock, tick, (double)session->pace, saturation, now);
     queue_impacts(session, update, tick);
     own_shots_receive(&session->own_shots, update, tick, view_tick);
 }
@@ -197,7 +198,8 @@ void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t
     if (!message_read(&message, bytes, size)) return;
     if (session->state != CLIENT_ENDED && message.kind == MESSAGE_WELCOME)
         receive_welcome(session, &message.welcome, now);
-    else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_UPDATE)
+    else if (session->state == CLIENT_PLAYING
+             && (message.kind == MESSAGE_UPDATE || message.kind == MESSAGE_JOINT_UPDATE))
         receive_update(session, &message.update, now);
     else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_NOTES)
         receive_notes(session, &message.notes);

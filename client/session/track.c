@@ -125,3 +125,8 @@ bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
                          &track->traits, &sampling);
     return true;
 }
+
+bool track_is_settled(const Track *track, double tick) {
+    const ReceivedState *newest = track_state(track, 0);
+    return newest->is_final && blend_end(newest, &(Sampling){.tick = tick}) <= tick;
+}

@@ -9,6 +9,7 @@ typedef struct {
     int64_t tick;
     float headroom;  // ticks by which the view was still short of `tick` when this arrived
     bool is_late;    // it came after the server was told that it had not
+    bool is_final;   // at rest, and coded as finely as can be
 } ReceivedState;
 
 /// All zeroes is an empty track.
@@ -42,3 +43,6 @@ typedef struct {
 /// Returns false when the thing is not to be seen. The pose is continuous in time, even as states
 /// arrive, and does not depend on when or how often the track is sampled.
 bool track_sample(const Track *track, Sampling sampling, Pose *pose);
+
+/// Whether the path has reached its newest state by `tick`, and that is a final one.
+bool track_is_settled(const Track *track, double tick);

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/protocol/joint.h"
 #include "common/protocol/shots.h"
 #include "common/protocol/slots.h"
 #include "common/protocol/world.h"
@@ -27,6 +28,20 @@ typedef struct {
     Pose camera;
 } ViewPlayer;
 
+/// Ticks for which a joint stays in the view after it breaks.
+enum { BREAK_SHOWN_TICKS = 36 };
+
+typedef struct {
+    uint32_t id;  // its index in the scene
+    JointDesc desc;
+    uint32_t places[2];  // of its bodies among the view's; unused for the world
+    bool is_broken;
+    float broken_for;  // s
+} ViewJoint;
+
+/// Fills in its places, or returns false if a body is missing. `bodies` rise by id.
+bool view_joint_find_bodies(ViewJoint *joint, const ViewBody *bodies, size_t count);
+
 /// Holds what has arrived so far. `players` leaves out the viewer.
 typedef struct {
     double tick;  // of the server's clock, with a fraction
@@ -36,6 +51,8 @@ typedef struct {
     size_t shot_count;
     const ViewPlayer *players;
     size_t player_count;
+    const ViewJoint *joints;  // they rise by id, and their bodies are all here
+    size_t joint_count;
 } View;
 
 /// For the lab's view of the network: a body or a shot as it was last received, neither

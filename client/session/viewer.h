@@ -1,6 +1,7 @@
 // Makes views, in memory that it keeps.
 #pragma once
 
+#include "client/session/joint_projector.h"
 #include "client/session/own_shots.h"
 #include "common/base/array.h"
 
@@ -10,6 +11,8 @@ typedef struct {
     ARRAY(ViewBody) bodies;
     ARRAY(ViewShot) shots;
     ARRAY(ViewPlayer) players;
+    ARRAY(ViewJoint) joints;
+    JointProjector projector;
     Ghosts ghosts;
     ARRAY(Ghost) ghost_items;
 } Viewer;

@@ -1,4 +1,4 @@
-// A collision that is worth a spark or a sound. One that is lost is not sent again.
+// A collision or a break that is worth a spark or a sound. One that is lost is not sent again.
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +10,7 @@ typedef enum {
     IMPACT_BODIES = SHOT_TYPE_COUNT,
     IMPACT_GROUND,  // a body on the ground
     IMPACT_BLAST,
+    IMPACT_BREAK,  // of a joint
     IMPACT_KIND_COUNT
 } ImpactKind;
 

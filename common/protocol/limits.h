@@ -28,10 +28,11 @@
 #define MAX_BANDWIDTH_KBIT_S 2000
 #define UPLINK_KBIT_S 24  // from each client
 
-#define MAX_ENTRIES 320       // in one update
-#define MAX_IMPACTS 7         // in one update
-#define MAX_PENDING_FIRES 16  // fire commands that await an answer
-#define KEPT_STATES 8         // of each slot, on a client
+#define MAX_ENTRIES 320        // in one update
+#define MAX_JOINT_ENTRIES 320  // in one joint update
+#define MAX_IMPACTS 7          // in one update
+#define MAX_PENDING_FIRES 16   // fire commands that await an answer
+#define KEPT_STATES 8          // of each slot, on a client
 
 #define MAX_NAME_BYTES 48   // of UTF-8
 #define MAX_LINE_BYTES 200  // of chat

@@ -2,6 +2,7 @@
 
 #include "common/protocol/lanes.h"
 #include "common/protocol/wire/entries.h"
+#include "common/protocol/wire/joints.h"
 #include "common/protocol/wire/notes.h"
 
 #define MAX_WORLD_VALUE 1e6f  // of gravity and of the start view's position
@@ -69,14 +70,16 @@ static bool wire_impacts(Wire *wire, Update *update) {
     return true;
 }
 
-static bool wire_update(Wire *wire, Update *update) {
+static bool wire_update(Wire *wire, Update *update, bool has_joints) {
+    if (wire->is_reading) update->entry_count = update->joint_count = 0;
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
            && wire_small(wire, &update->baseline_age, 3)
            && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
            && wire_u16(wire, &update->newest_input)
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_verdict) && wire_verdicts(wire, &update->verdicts)
-           && wire_impacts(wire, update) && wire_entries(wire, update);
+           && wire_impacts(wire, update)
+           && (has_joints ? wire_joints(wire, update) : wire_entries(wire, update));
 }
 
 /// The page is the rest of the message.
@@ -96,7 +99,9 @@ static bool wire_message(Wire *wire, Message *message) {
     case MESSAGE_JOIN: return wire_join(wire, &message->join) && wire_end(wire);
     case MESSAGE_WELCOME: return wire_welcome(wire, &message->welcome) && wire_end(wire);
     case MESSAGE_INPUT: return wire_input(wire, &message->input) && wire_end(wire);
-    case MESSAGE_UPDATE: return wire_update(wire, &message->update) && wire_end(wire);
+    case MESSAGE_UPDATE:
+    case MESSAGE_JOINT_UPDATE:
+        return wire_update(wire, &message->update, kind == MESSAGE_JOINT_UPDATE) && wire_end(wire);
     case MESSAGE_NOTES: return wire_notes(wire, &message->notes) && wire_end(wire);
     case MESSAGE_READINGS: return wire_readings(wire, &message->readings);
     default: return false;

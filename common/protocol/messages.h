@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "common/protocol/bucket.h"
+#include "common/protocol/joint.h"
 #include "common/protocol/note.h"
 #include "common/protocol/outbox.h"
 #include "common/protocol/quantise.h"
@@ -18,6 +19,7 @@ typedef enum {
     MESSAGE_UPDATE = 4,
     MESSAGE_NOTES = 5,
     MESSAGE_READINGS = 6,
+    MESSAGE_JOINT_UPDATE = 7,  // an Update that has joints in place of entries
 } MessageKind;
 
 /// Server to client, in answer to each join, and after a change of world until an input names it.
@@ -109,8 +111,11 @@ typedef struct {
     uint32_t verdicts;      // two bits for each command before it, the latest lowest
     uint32_t impact_count;
     ImpactCode impacts[MAX_IMPACTS];
-    uint32_t entry_count;
-    Entry entries[MAX_ENTRIES];  // in rising order of slot
+    uint32_t entry_count, joint_count;  // one of them is 0
+    union {
+        Entry entries[MAX_ENTRIES];  // in rising order of slot
+        JointEntry joints[MAX_JOINT_ENTRIES];
+    };
 } Update;
 
 /// Either way, once the client plays. Each side numbers its notes from 0.
@@ -146,8 +151,8 @@ typedef struct {
 bool message_read(Message *message, const uint8_t *bytes, size_t size);
 
 /// Writes at most `capacity` bytes. An update drops the entries that do not fit, from the end, and
-/// its `entry_count` says how many did; notes do likewise. Returns false when there is no room even
-/// so.
+/// its `entry_count` says how many did; joints and notes do likewise. Returns false when there is
+/// no room even so.
 bool message_write(Message *message, Datagram *datagram, size_t capacity);
 
 /// Writes as much as a bucket of bytes can pay for, headers included, and puts it in the outbox.

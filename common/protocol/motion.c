@@ -15,11 +15,12 @@ Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
     float nearest, farthest, radius = 0.5f;
     measure(desc, &nearest, &farthest);
     while (radius < 16 && 2 * radius <= farthest) radius *= 2;
+    float braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8;
     return (Traits){.acceleration = world->gravity,
                     .horizon = 1.5f,
                     .radius = radius,
                     .floor = world->has_ground ? nearest : NO_FLOOR,
-                    .braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8};
+                    .braking = desc->coasts ? 0 : braking};
 }
 
 Traits traits_of_shot(ShotType type, const WorldInfo *world) {

@@ -30,12 +30,15 @@ typedef struct {
     float horizon;      // s after which a motion is held still
     float radius;       // m: a power of two, by which a turn counts as a distance
     float floor;        // m: the height at which a flight ends
-    float braking;      // m/s^2, while sliding
+    float braking;      // m/s^2, while sliding; 0 for a thing that coasts
 } Traits;
 
 Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world);
 Traits traits_of_shot(ShotType type, const WorldInfo *world);
 Traits traits_of_player(void);
+
+/// s: the slide of a thing that coasts, which is so long that it does not slow down.
+#define COASTING_SLIDE 1e4f
 
 /// The share of its speed and its spin that a flight keeps on landing.
 #define LANDING_SHARE 0.7f
@@ -57,7 +60,8 @@ static inline void motion_plan(MotionState *motion, const Traits *traits) {
     float share = 1 - has_flight * (1 - LANDING_SHARE);
     Vec3 sliding = vec3_mul(motion->velocity, vec3(share, 1 - has_flight, share));
     motion->flight = has_flight * time_to_land(motion, traits);
-    motion->slide = 0.05f + vec3_length(sliding) / traits->braking;
+    float slide = 0.05f + vec3_length(sliding) / float_max(traits->braking, 1e-9f);
+    motion->slide = traits->braking > 0 ? slide : COASTING_SLIDE;
 }
 
 /// How far a motion has got.

@@ -40,21 +40,8 @@ static Steps to_steps(Vec3 v, float step) {
     return (Steps){round_to_code(scaled.x), round_to_code(scaled.y), round_to_code(scaled.z)};
 }
 
-static Vec3 from_steps(Steps steps, float step) {
-    return vec3((float)steps.x * step, (float)steps.y * step, (float)steps.z * step);
-}
-
-// A turn is coded by its modified Rodrigues parameters: the axis times tan(angle / 4). They suit
-// small corrections and whole orientations alike, and any three numbers make a valid turn.
 static Steps turn_to_steps(Quat turn, float step) {
-    float scale = copysignf(1 / (1 + fabsf(turn.w)), turn.w);
-    return to_steps(vec3_scale(vec3(turn.x, turn.y, turn.z), scale), step);
-}
-
-/// Not of unit length.
-static Quat turn_from_steps(Steps steps, float step) {
-    Vec3 p = from_steps(steps, step);
-    return (Quat){2 * p.x, 2 * p.y, 2 * p.z, 1 - vec3_dot(p, p)};
+    return to_steps(turn_parameters(turn), step);
 }
 
 // ---- Motions, a batch at a time ----

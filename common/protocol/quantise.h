@@ -22,6 +22,22 @@ typedef struct {
     int32_t x, y, z;
 } Steps;
 
+static inline Vec3 from_steps(Steps steps, float step) {
+    return vec3((float)steps.x * step, (float)steps.y * step, (float)steps.z * step);
+}
+
+/// A turn is coded by its modified Rodrigues parameters: the axis times tan(angle / 4). They suit
+/// small corrections and whole orientations alike, and any three numbers make a valid turn.
+static inline Vec3 turn_parameters(Quat turn) {
+    return vec3_scale(vec3(turn.x, turn.y, turn.z), copysignf(1 / (1 + fabsf(turn.w)), turn.w));
+}
+
+/// Not of unit length.
+static inline Quat turn_from_steps(Steps steps, float step) {
+    Vec3 p = from_steps(steps, step);
+    return (Quat){2 * p.x, 2 * p.y, 2 * p.z, 1 - vec3_dot(p, p)};
+}
+
 /// A motion, as its difference from a guess that both sides can make.
 typedef struct {
     uint32_t mode;   // a MotionMode

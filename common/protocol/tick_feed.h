@@ -1,10 +1,11 @@
 // The tick feed, which `topple-server` writes down a pipe to `topple render`: every tick of a
 // world, exactly. It passes only between two programs of one build, so it is plain structs.
 //
-//     FeedStart | FeedTick | bodies | shots | impacts | FeedTick | ...
+//     FeedStart | FeedTick | bodies | shots | impacts | joints | FeedTick | ...
 #pragma once
 
 #include "common/protocol/impact.h"
+#include "common/protocol/joint.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/world.h"
 
@@ -26,7 +27,8 @@ typedef struct {
     bool has_ground;
     Pose start_view;
     uint32_t body_count, shot_count, impact_count;  // at most MAX_SHOTS and MAX_IMPACTS
-    char notice[400];                               // for the user; mostly empty
+    uint32_t joint_count;  // of JointEntry: every joint that is whole, or has lately broken
+    char notice[400];      // for the user; mostly empty
 } FeedTick;
 
 /// They rise by id.

@@ -24,12 +24,13 @@ typedef struct {
     uint32_t colour;  // 0xRRGGBB, in sRGB
     bool has_colour;  // without one, the client chooses
     bool is_static;
+    bool coasts;  // it is kinematic or held by joints, and so keeps its speed between updates
 } ShapeDesc;
 
 static inline bool shape_desc_has_same_shape(const ShapeDesc *a, const ShapeDesc *b) {
-    return a->shape == b->shape && a->is_static == b->is_static && a->size.x == b->size.x
-           && a->size.y == b->size.y && a->size.z == b->size.z && a->radius == b->radius
-           && a->length == b->length;
+    return a->shape == b->shape && a->is_static == b->is_static && a->coasts == b->coasts
+           && a->size.x == b->size.x && a->size.y == b->size.y && a->size.z == b->size.z
+           && a->radius == b->radius && a->length == b->length;
 }
 
 static inline bool shape_desc_has_same_colour(const ShapeDesc *a, const ShapeDesc *b) {

@@ -40,6 +40,7 @@ typedef struct {
     Update update;            // scratch, as are the rest
     ARRAY(FeedBody) bodies;
     ARRAY(FeedShot) shots;
+    ARRAY(JointEntry) joints;
 } Feed;
 
 // ---- Writing. These return false once the reader has gone. ----
@@ -108,6 +109,16 @@ static void list_entities(Feed *feed, const Game *game) {
     }
 }
 
+static void list_joints(Feed *feed) {
+    const NetSnapshot *snapshot = &feed->builder.snapshot;
+    array_clear(&feed->joints);
+    for (JointId id = 0; id < snapshot->joints.count; id++) {
+        JointEntry entry = joint_snapshot_entry(&snapshot->joints, id, snapshot->tick);
+        bool has_just_broken = entry.news == JOINT_NEWS_BROKEN && entry.age < MAX_BREAK_AGE;
+        if (entry.news == JOINT_NEWS_WHOLE || has_just_broken) array_push(&feed->joints, entry);
+    }
+}
+
 static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) {
     const Game *game = result->game;
     FeedTick head;
@@ -125,11 +136,14 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
         head.impact_count = list_impacts(feed, result, impacts);
     }
     list_entities(feed, game);
+    list_joints(feed);
+    head.joint_count = (uint32_t)feed->joints.count;
     head.body_count = (uint32_t)feed->bodies.count;
     head.shot_count = (uint32_t)feed->shots.count;
     return put(&head, 1, sizeof head) && put(feed->bodies.items, head.body_count, sizeof(FeedBody))
            && put(feed->shots.items, head.shot_count, sizeof(FeedShot))
-           && put(impacts, head.impact_count, sizeof(Impact)) && fflush(stdout) == 0;
+           && put(impacts, head.impact_count, sizeof(Impact))
+           && put(feed->joints.items, head.joint_count, sizeof(JointEntry)) && fflush(stdout) == 0;
 }
 
 // ---- A scene, at which artillery may be fired so that its film has something to show ----
@@ -274,5 +288,6 @@ ExitStatus feed_main(int argc, char **argv) {
     if (feed.has_snapshot) snapshot_builder_destroy(&feed.builder);
     array_free(&feed.bodies);
     array_free(&feed.shots);
+    array_free(&feed.joints);
     return is_fed ? EXIT_STATUS_OK : error_report(&error, EXIT_STATUS_BAD_INPUT);
 }

@@ -6,6 +6,8 @@
 
 #define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
 #define SHOT_WEIGHT 400.0f   // against a body's impact of the same impulse
+#define BREAK_WEIGHT 4000.0f
+#define LEAST_BREAK_IMPULSE 1.0f  // N s; a torque alone may break a joint
 #define OWN_WEIGHT 1e4f
 #define NEAR_DISTANCE_SQUARED 9.0f  // m^2, within which nearer is no louder
 
@@ -74,6 +76,13 @@ void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
         keep(&kept, (Impact){IMPACT_BLAST, blast->centre, .impulse = blast->impulse},
              blast->impulse * SHOT_WEIGHT * SHOT_WEIGHT,
              game_shot(game, blast->shot)->firing.owner);
+    }
+    for (size_t i = 0; i < game->joints.ended.count; i++) {
+        const JointEnd *end = &game->joints.ended.items[i];
+        float impulse = float_max(end->force * TICK_SECONDS, LEAST_BREAK_IMPULSE);
+        if (game->joints.items[end->id].status == JOINT_BROKEN)
+            keep(&kept, (Impact){IMPACT_BREAK, end->point, .impulse = impulse},
+                 impulse * BREAK_WEIGHT, NO_PLAYER);
     }
     impacts->counts[snapshot->tick % 2] = kept.count;
 }

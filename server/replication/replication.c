@@ -97,7 +97,7 @@ void replication_update(Replication *replication, const TickResult *tick_result)
         else
             snapshot_empty_slot(snapshot, player);
         if (!client) continue;
-        stream_forget_reused_slots(&client->stream, snapshot);
+        stream_follow_snapshot(&client->stream, snapshot);
         if (!interest_is_empty(client->interest)) interests[count++] = client->interest;
     }
     instruments_update(replication->instruments, tick_result, count > 0 ? interests : NULL, count,

@@ -6,8 +6,9 @@
 //                      choose.c             chooses the next update: the worst errors that fit
 //                      entries.c            codes them against what it has acknowledged
 //                      stream.c             sends them, and learns which arrived
+//                      joint_backlog.c      lists the joints of which it is owed news
 //
-// Nothing is sent twice: a loss only makes the estimate wrong again.
+// No state of a slot is sent twice: a loss only makes the estimate wrong again.
 #pragma once
 
 #include "common/protocol/note_channel.h"

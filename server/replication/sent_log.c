@@ -22,11 +22,13 @@ void sent_log_free(SentLog *sent) {
     while (sent->oldest < sent->next) sent_log_take(sent);
     for (size_t i = 0; i < sent->spares.count; i++) array_free(&sent->spares.items[i]);
     array_free(&sent->spares);
+    for (size_t i = 0; i < SENT_LOG_CAPACITY; i++) array_free(&sent->ring[i].joints);
 }
 
 SentUpdate *sent_log_add(SentLog *sent, uint64_t tick, Nanoseconds now) {
     assert(sent_log_room(sent) > 0);
     SentUpdate *update = &sent->ring[place_of(sent->next++)];
+    array_free(&update->joints);
     *update = (SentUpdate){.tick = tick, .sent_at = now};
     for (; sent->spares.count > MAX_SPARES; sent->spares.count--)
         array_free(&sent->spares.items[sent->spares.count - 1]);

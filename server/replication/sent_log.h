@@ -5,6 +5,7 @@
 #include "common/protocol/acks.h"
 #include "common/protocol/motion.h"
 #include "common/protocol/time.h"
+#include "server/replication/joint_snapshot.h"
 
 enum { SENT_LOG_CAPACITY = 128 };
 
@@ -26,6 +27,7 @@ typedef struct {
     Nanoseconds sent_at;
     Delivery delivery;
     SentMotions motions;
+    JointIds joints;
 } SentUpdate;
 
 typedef struct {
@@ -45,7 +47,7 @@ static inline size_t sent_log_room(const SentLog *sent) {
     return SENT_LOG_CAPACITY - (size_t)(sent->next - sent->oldest);
 }
 
-/// Enters the update numbered `sent->next`, with no motions yet. There must be room.
+/// Enters the update numbered `sent->next`, with no motions or joints yet. There must be room.
 SentUpdate *sent_log_add(SentLog *sent, uint64_t tick, Nanoseconds now);
 
 /// Returns the time since the newest of them was sent, or 0 if that one is no news.

@@ -34,6 +34,7 @@ void snapshot_destroy(NetSnapshot *snapshot) {
     free(snapshot->slots.uses);
     array_free(&snapshot->slots.slots);
     array_free(&snapshot->slots.newly_taken);
+    joint_snapshot_destroy(&snapshot->joints);
     free(snapshot->states);
     free(snapshot->shapes);
     free(snapshot->shots);

@@ -3,7 +3,7 @@
 
 #include "common/protocol/lanes.h"
 #include "common/protocol/messages.h"
-#include "server/game/game.h"
+#include "server/replication/joint_snapshot.h"
 
 // ---- Slots ----
 // Which entity is in which slot, the number by which messages name it. A scene's body has its own
@@ -80,6 +80,7 @@ typedef struct {
     SlotState *states;  // by slot
     ShapeDesc *shapes;  // by slot - FIRST_BODY_SLOT
     SlotShot *shots;    // by slot - FIRST_SHOT_SLOT
+    JointSnapshot joints;
 
     // The states again, laid out for vector instructions.
     uint32_t block_count;

@@ -10,13 +10,15 @@ enum { AHEAD = 8 };  // bodies, to prefetch
 // ---- One entity ----
 
 /// Whether the last step changed a velocity by about what its acceleration alone would have. A body
-/// that goes briskly up or down has bounced, and will fly on.
+/// that goes briskly up or down has bounced, and will fly on, unless something holds it.
 static inline bool is_flying(const SlotState *before, Vec3 velocity) {
     Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
     Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
     float gain_squared = vec3_dot(gain, gain), along = vec3_dot(velocity, gain);
     float damping_squared = 4e-6f * vec3_dot(velocity, velocity);  // a fireball's, in one tick
-    return vec3_dot(surprise, surprise) < 0.25f * gain_squared + damping_squared
+    float surprise_squared = vec3_dot(surprise, surprise);
+    if (before->traits.braking == 0) return surprise_squared < 0.25f * gain_squared;
+    return surprise_squared < 0.25f * gain_squared + damping_squared
            || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
 }
 
@@ -49,9 +51,10 @@ static ShapeDesc shape_desc_of(const Entity *entity) {
     return desc;
 }
 
-static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Entity *entity) {
+static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Entity *entity, bool is_held) {
     ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
     *shape = shape_desc_of(entity);
+    shape->coasts = entity->is_kinematic || is_held;
     snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
 }
 
@@ -77,7 +80,7 @@ static void add_entity(NetSnapshot *snapshot, const Game *game, const EntityStat
     if (shot) {
         set_shot(snapshot, slot, shot, state);
     } else {
-        set_shape(snapshot, slot, &game->entities.items[state->id]);
+        set_shape(snapshot, slot, &game->entities.items[state->id], false);
         set_state(snapshot, slot, state);
     }
 }
@@ -254,8 +257,11 @@ void snapshot_builder_create(SnapshotBuilder *builder, const Game *game) {
     WorldInfo world = {game->body_count, game->has_ground, game->world_settings.gravity,
                        game->start_view};
     snapshot_create(&builder->snapshot, &world, game->tick);
+    joint_snapshot_create(&builder->snapshot.joints, game, game->tick);
+    bool *is_held = joints_find_held_bodies(game);
     for (EntityId id = 0; id < game->body_count; id++)
-        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, &game->entities.items[id]);
+        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, &game->entities.items[id], is_held[id]);
+    free(is_held);
     compare_everything(builder, game);
 }
 
@@ -274,6 +280,7 @@ void snapshot_builder_update(SnapshotBuilder *builder, const TickResult *tick_re
     impacts_gather(&builder->impacts, tick_result, snapshot);
 
     snapshot->game_tick = tick_result->game->tick;
+    joint_snapshot_update(&snapshot->joints, tick_result, snapshot->tick);
     if (tick_result->change == TICK_STEPPED) follow_step(builder, tick_result->game, is_slow);
     if (tick_result->change == TICK_JUMPED) compare_everything(builder, tick_result->game);
 

@@ -8,7 +8,12 @@
 
 #define MIN_DEPTH_BYTES 400
 
-enum { MAX_UPDATES_PER_SEND = 16 };
+#define JOINTS_SHARE 0.5  // of the budget, while there is news of joints
+
+enum {
+    MAX_UPDATES_PER_SEND = 16,
+    LEAST_JOINT_UPDATE_BYTES = MIN_DEPTH_BYTES / 2,  // holds any one joint, after any impacts
+};
 
 static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t sequence,
                         Nanoseconds now) {
@@ -17,6 +22,7 @@ static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t seq
     stream->sent_at = now - HEARTBEAT_INTERVAL;
     stream->chooser = (Chooser){.entry_bits = 100};
     estimate_create(&stream->estimate, snapshot);
+    joint_backlog_create(&stream->joints, &snapshot->joints);
     sent_log_start(&stream->sent_log, sequence, snapshot->tick, now);
 }
 
@@ -44,6 +50,7 @@ void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now
 
 void stream_destroy(Stream *stream) {
     estimate_destroy(&stream->estimate);
+    joint_backlog_destroy(&stream->joints);
     sent_log_free(&stream->sent_log);
     free(stream->baselines);
 }
@@ -111,7 +118,7 @@ void stream_acknowledge(Stream *stream, const ClientInput *input, Nanoseconds no
 
 /// The client may hold a slot's last entity until it is told what is there now, even if that is
 /// nothing.
-void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
+static void forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
     for (size_t i = 0; i < snapshot->slots.newly_taken.count; i++) {
         uint32_t slot = snapshot->slots.newly_taken.items[i];
         Baseline *baseline = &stream->baselines[slot];
@@ -122,6 +129,11 @@ void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
         estimate_set(&stream->estimate, slot, &baseline->motion, 0);
         estimate_mark_uncertain(&stream->estimate, slot);
     }
+}
+
+void stream_follow_snapshot(Stream *stream, const NetSnapshot *snapshot) {
+    forget_reused_slots(stream, snapshot);
+    joint_backlog_add(&stream->joints, &snapshot->joints.changed);
 }
 
 static void resolve_motion(Stream *stream, const NetSnapshot *snapshot, const SentUpdate *update,
@@ -150,6 +162,8 @@ static void resolve_updates(Stream *stream, const NetSnapshot *snapshot, Nanosec
             prefetch(&stream->baselines[sent->items[i].slot], sizeof(Baseline));
         for (size_t i = 0; i < sent->count; i++)
             resolve_motion(stream, snapshot, update, &sent->items[i]);
+        if (update->delivery != DELIVERY_ARRIVED)
+            joint_backlog_add(&stream->joints, &update->joints);
     }
 }
 
@@ -179,14 +193,38 @@ static void record(Stream *stream, const NetSnapshot *snapshot, const StreamScra
     stream->sent_at = now;
 }
 
-/// Sends one update with as many of the candidates as fit, and says how many that was.
-static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candidate *candidates,
-                        size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
-    Update *update = &scratch->message.update;
-    scratch->message.kind = MESSAGE_UPDATE;
+static Update *begin_update(const Stream *stream, const NetSnapshot *snapshot, MessageKind kind,
+                            Message *message) {
+    Update *update = &message->update;
+    message->kind = kind;
     update->sequence = (uint16_t)stream->sent_log.next;
     update->tick = (uint16_t)snapshot->tick;
     update->baseline_age = (uint32_t)(snapshot->tick - stream->sent_log.resolved_tick);
+    update->entry_count = update->joint_count = 0;
+    return update;
+}
+
+/// Sends one update of joints, if any are due. It takes the impacts with it.
+static bool send_joints(Stream *stream, const NetSnapshot *snapshot, Message *message,
+                        Nanoseconds now, Outbox *outbox) {
+    Update *update = begin_update(stream, snapshot, MESSAGE_JOINT_UPDATE, message);
+    joint_backlog_choose(&stream->joints, snapshot, &stream->estimate, update);
+    double bytes = fmax(JOINTS_SHARE * stream->budget.tokens, LEAST_JOINT_UPDATE_BYTES);
+    Bucket share = {.tokens = bytes};
+    if (update->joint_count == 0 || !message_send(message, &share, stream->peer, outbox))
+        return false;
+    stream->budget.tokens -= bytes - share.tokens;
+    joint_backlog_note_sent(&stream->joints, update,
+                            &sent_log_add(&stream->sent_log, snapshot->tick, now)->joints);
+    stream->sent_at = now;
+    update->impact_count = 0;
+    return true;
+}
+
+/// Sends one update with as many of the candidates as fit, and says how many that was.
+static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candidate *candidates,
+                        size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
+    Update *update = begin_update(stream, snapshot, MESSAGE_UPDATE, &scratch->message);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
     Recipient recipient = {stream->baselines, stream->chooser.threshold, stream->player,
                            stream->first_tick};
@@ -212,20 +250,28 @@ bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera
     bucket_fill(&stream->budget, now);
     if (stream->budget.tokens < stream_least_budget(stream)) return false;
 
+    // On a thin link, joints and slots take turns.
+    bool is_stalled = stream_is_stalled(stream, now);
+    size_t updates = !is_stalled && !stream->were_slots_put_off
+                     && send_joints(stream, snapshot, &scratch->message, now, outbox);
+    stream->were_slots_put_off = updates > 0 && stream->budget.tokens < LEAST_JOINT_UPDATE_BYTES;
+    if (stream->were_slots_put_off) return true;
+
     Candidates *candidates = &scratch->candidates;
     array_clear(candidates);
     array_reserve(candidates, 1);
-    if (!stream_is_stalled(stream, now)) {
+    if (!is_stalled) {
         // Nobody is sent their own camera.
         estimate_set(&stream->estimate, stream->player, &snapshot->states[stream->player].motion,
                      (uint32_t)snapshot->tick);
         choose_slots(&stream->chooser, &stream->estimate, snapshot, camera, stream->budget.tokens,
                      candidates);
     }
+    if (candidates->count == 0 && updates > 0) return true;
     if (candidates->count == 0 && !is_urgent && now - stream->sent_at < HEARTBEAT_INTERVAL)
         return false;
 
-    size_t done = 0, updates = 0;
+    size_t done = 0;
     do {
         size_t count = candidates->count - done;
         if (!send_update(stream, snapshot, candidates->items + done, &count, scratch, now, outbox))

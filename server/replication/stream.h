@@ -3,6 +3,7 @@
 
 #include "server/replication/choose.h"
 #include "server/replication/entries.h"
+#include "server/replication/joint_backlog.h"
 #include "server/replication/sent_log.h"
 
 /// How much of its cap a client's link can really carry.
@@ -25,6 +26,8 @@ typedef struct {
     ClientEstimate estimate;
     Chooser chooser;
     Baseline *baselines;  // by slot
+    JointBacklog joints;
+    bool were_slots_put_off;  // at the last send, since joints took the budget
     SentLog sent_log;
     Congestion congestion;
     Bucket budget;  // of bytes
@@ -57,7 +60,7 @@ bool stream_is_stalled(const Stream *stream, Nanoseconds now);
 void stream_acknowledge(Stream *stream, const ClientInput *input, Nanoseconds now);
 
 /// Call it on every tick, once the snapshot is up to date.
-void stream_forget_reused_slots(Stream *stream, const NetSnapshot *snapshot);
+void stream_follow_snapshot(Stream *stream, const NetSnapshot *snapshot);
 
 void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_number,
                     Nanoseconds now, Outbox *outbox);

@@ -111,7 +111,18 @@ static void draw_thud(const BurstFrame *burst) {
     add_dust(burst, 2 + (int)(1.5f * burst->size), 0.8f * burst->size, 1.3f);
 }
 
+static void draw_break(const BurstFrame *burst) {
+    float size = float_clamp(burst->size, 0.5f, 1.2f);
+    add_dust(burst, 4, 0.6f * size, 0.9f);
+    add_glare(burst, 0.6f * size, 0.12f, WHITE_HOT);
+    add_sparks(burst, (int)(18 * size), 6 * size, 0.6f, FLAME);
+}
+
 static void draw_hit(const BurstFrame *burst) {
+    if (burst->kind == IMPACT_BREAK) {
+        draw_break(burst);
+        return;
+    }
     float size = burst->size;
     bool is_heavy = burst->kind == SHOT_ARTILLERY;
     Colour colour = is_heavy ? FLAME : shot_colour((ShotType)burst->kind);
@@ -150,7 +161,7 @@ static const struct {
 };
 
 static BurstType type_of(uint32_t kind) {
-    if (kind < SHOT_TYPE_COUNT) return BURST_HIT;
+    if (kind < SHOT_TYPE_COUNT || kind == IMPACT_BREAK) return BURST_HIT;
     return kind == IMPACT_BLAST ? BURST_BLAST : BURST_THUD;
 }
 

@@ -4,6 +4,7 @@
 
 #include "client/render/appearance.h"
 #include "client/render/effects/bursts.h"
+#include "client/render/effects/joints.h"
 #include "client/render/effects/trails.h"
 #include "common/base/memory.h"
 
@@ -155,6 +156,7 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     trails_follow(&effects->trails, view, picture);
 
     Particles particles = particles_begin(picture);
+    joints_draw(view, &particles);
     // What matters most comes first, while the limits are far off.
     trails_draw(&effects->trails, true, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_BLAST, view->tick, &particles);

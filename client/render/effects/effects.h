@@ -1,7 +1,7 @@
-// Turns what a player knows of the world into a picture: bodies, shots and their trails, sparks,
-// dust and blasts, the other players, and the arc of the next shot. It is free of OpenGL and I/O.
-// Its clock is the view's tick, so effects look the same at any frame rate. That runs on while the
-// lab has paused the world, so the dust clears from what is being studied.
+// Turns what a player knows of the world into a picture: bodies, joints, shots and their trails,
+// sparks, dust and blasts, the other players, and the arc of the next shot. It is free of OpenGL
+// and I/O. Its clock is the view's tick, so effects look the same at any frame rate. That runs on
+// while the lab has paused the world, so the dust clears from what is being studied.
 #pragma once
 
 #include "client/render/picture.h"

@@ -229,6 +229,7 @@ static void assert_reads_as(const uint8_t *bytes, size_t size, const Message *ex
     case MESSAGE_NOTES: assert_same_notes(&message.notes, &expected->notes); break;
     case MESSAGE_WELCOME: assert_same_welcome(&message.welcome, &expected->welcome); break;
     case MESSAGE_INPUT: assert_same_input(&message.input, &expected->input); break;
+    case MESSAGE_JOINT_UPDATE:
     case MESSAGE_UPDATE: assert_same_update(&message.update, &expected->update); break;
     case MESSAGE_READINGS: fail();  // lab_messages_test.c has those
     }
