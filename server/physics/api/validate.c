@@ -154,6 +154,13 @@ static const char *check_sensor_pairs(const tp_world *world) {
     return world->pairs.ended.count > 0 ? "a contact's end has not been reported" : NULL;
 }
 
+static const char *check_rolling(const tp_world *world) {
+    for (size_t slot = 0; slot < world->solver.rolling_torques.count; slot++)
+        if (!vec3_is_finite(world->solver.rolling_torques.items[slot]))
+            return "a torque of rolling resistance is not finite";
+    return NULL;
+}
+
 static bool entry_contains(const Tree *tree, int level, size_t entry, const Bounds *bounds) {
     const TreeNode *node = &tree->levels[level].items[entry / TREE_FAN];
     size_t i = entry % TREE_FAN;
@@ -214,6 +221,7 @@ const char *world_validate(tp_world *world) {
         problem = checks[i](world, seen);
     }
     if (!problem) problem = check_sensor_pairs(world);
+    if (!problem) problem = check_rolling(world);
     for (int thread = 0; !problem && thread < TP_MAX_THREADS; thread++)
         if (!colouring_is_valid(&world->solver.scratch[thread].graph.contacts)
             || !colouring_is_valid(&world->solver.scratch[thread].graph.joints))

@@ -15,6 +15,7 @@ typedef struct {
 void continuous_free(Continuous *continuous) {
     array_free(&continuous->outgrown);
     array_free(&continuous->stopped);
+    array_free(&continuous->released_in);
     array_free(&continuous->fast_pairs);
     array_free(&continuous->chunks);
     array_free(&continuous->first_orientations);
@@ -76,11 +77,38 @@ static size_t pairs_with(BodyFlags wanted, const BodyFlags *flags, const Pair *p
     return chosen_count;
 }
 
+static bool is_released(const Continuous *continuous, BodyId id) {
+    return continuous->released_in.items[id] >= continuous->first_round;
+}
+
 /// The body, or GROUND if it goes on. To stop a jointed body is to stop its whole mechanism, which
 /// is done only for what cannot give way.
-static BodyId stoppable(const Bodies *bodies, BodyId id, BodyId obstacle) {
-    return bodies->flags.items[id] & BODY_JOINTED && bodies_is_dynamic(bodies, obstacle) ? GROUND
-                                                                                         : id;
+static BodyId stoppable(const Phase *phase, BodyId id, BodyId obstacle) {
+    const BodyFlags *flags = phase->bodies->flags.items;
+    if (is_released(phase->continuous, id) && flags[obstacle] & (MOTION_DYNAMIC | BODY_AWAKE))
+        return GROUND;
+    return flags[id] & BODY_JOINTED && flags[obstacle] & MOTION_DYNAMIC ? GROUND : id;
+}
+
+/// Whether a kinematic body that drives it along has caught up with it since it was stopped, or
+/// would if it were stopped now.
+static bool is_run_over(const Phase *phase, BodyId id, BodyId other, float fraction) {
+    const Body *body = &phase->bodies->items[id], *driver = &phase->bodies->items[other];
+    if (!bodies_is_driven(phase->bodies, other) || !(phase->bodies->flags.items[id] & BODY_FAST)
+        || is_released(phase->continuous, id))
+        return false;
+    Vec3 push = vec3_add(driver->translation,
+                         vec3_cross(driver->rotation, vec3_sub(body->position, driver->position)));
+    float relative = vec3_distance(body->translation, push);
+    // A perfect bounce leaves at twice the speed of the push.
+    if (relative > 2 * vec3_length(push) || vec3_dot(push, body->translation) <= 0) return false;
+    return fraction > body->move_fraction || relative < body->inner_radius + driver->inner_radius;
+}
+
+static TimeOfImpact verdict(const Phase *phase, BodyId a, BodyId b, float fraction) {
+    if (is_run_over(phase, a, b, fraction)) return (TimeOfImpact){a, GROUND, -1};
+    if (is_run_over(phase, b, a, fraction)) return (TimeOfImpact){b, GROUND, -1};
+    return (TimeOfImpact){stoppable(phase, a, b), stoppable(phase, b, a), fraction};
 }
 
 static void sweep_deflected_pairs(void *context, size_t item, int thread) {
@@ -100,9 +128,7 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     for (size_t i = 0; i < count; i++)
         if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,
-                       (TimeOfImpact){stoppable(phase->bodies, deflected[i].a, deflected[i].b),
-                                      stoppable(phase->bodies, deflected[i].b, deflected[i].a),
-                                      fractions[i]});
+                       verdict(phase, deflected[i].a, deflected[i].b, fractions[i]));
 }
 
 void continuous_reorient(Continuous *continuous, Bodies *bodies, BodyId id, Quat orientation) {
@@ -128,7 +154,9 @@ static void stop_body(Continuous *continuous, const Step *step, Bodies *bodies, 
                       float fraction) {
     BodyFlags *flags = &bodies->flags.items[id];
     Body *body = &bodies->items[id];
-    if (!(*flags & BODY_FAST) || fraction >= body->move_fraction) return;
+    if (!(*flags & BODY_FAST) || fraction >= body->move_fraction
+        || continuous->released_in.items[id] == continuous->round)
+        return;
     if (*flags & BODY_REORIENTED) {
         if (!(*flags & BODY_DEFLECTED)) array_push(&continuous->stopped, id);
         *flags |= BODY_DEFLECTED;
@@ -138,6 +166,15 @@ static void stop_body(Continuous *continuous, const Step *step, Bodies *bodies, 
     body->move_fraction = fraction;
     if (!(*flags & BODY_DEFLECTED)) array_push(&continuous->stopped, id);
     *flags |= BODY_DEFLECTED;
+}
+
+/// This overrules the round's stops, in whatever order they come.
+static void release_body(Continuous *continuous, const Step *step, Bodies *bodies, BodyId id) {
+    continuous->released_in.items[id] = continuous->round;
+    step->counters[TP_MOVES_CUT_SHORT] -= bodies->items[id].move_fraction < 1;
+    bodies->items[id].move_fraction = 1;
+    if (!(bodies->flags.items[id] & BODY_DEFLECTED)) array_push(&continuous->stopped, id);
+    bodies->flags.items[id] |= BODY_DEFLECTED;
 }
 
 /// Afterwards only the bodies that were stopped count as deflected. Returns whether there are any.
@@ -150,6 +187,7 @@ static bool apply_times(Continuous *continuous, const Step *step, Bodies *bodies
         TimeOfImpactList *found = &continuous->found[thread];
         while (found->times.count > 0) {
             TimeOfImpact stop = array_pop(&found->times);
+            if (stop.fraction < 0) release_body(continuous, step, bodies, stop.a);
             stop_body(continuous, step, bodies, stop.a, stop.fraction);
             stop_body(continuous, step, bodies, stop.b, stop.fraction);
         }
@@ -175,8 +213,11 @@ void continuous_run(Continuous *continuous, const Step *step, Bodies *bodies, Pa
     for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)
         pair_chunks_add(&continuous->chunks, kind, 0, pairs->active[kind].count);
     array_reserve(&continuous->fast_pairs, continuous->chunks.count * CHUNK);
+    array_resize(&continuous->released_in, bodies->count);
+    continuous->first_round = continuous->round + 1;
     for (Phase phase = {continuous, step, bodies, .pairs = pairs}; phase.round < CONTINUOUS_ROUNDS;
          phase.round++) {
+        continuous->round++;
         pool_run(step->pool, continuous->chunks.count, sweep_deflected_pairs, &phase);
         if (!apply_times(continuous, step, bodies,
                          phase.round == 0 ? &bodies->awake : &continuous->stopped))

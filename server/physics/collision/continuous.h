@@ -3,13 +3,14 @@
 // The budget for late impacts can run out, and a light body pinned by a heavy one may give way. So
 // the solved moves of fast bodies are swept again, and cut short where they would end deep inside
 // something. Such a body keeps its velocity, and meets the obstacle properly in the next step.
+// One that a kinematic body would then run over is given back its move.
 #pragma once
 
 #include "server/physics/collision/broad_phase.h"
 
 typedef struct {
     BodyId a, b;
-    float fraction;
+    float fraction;  // or, if negative, `a` is to be released
 } TimeOfImpact;
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
     PairChunks chunks;    // of the active pairs; then `count` is of the fast ones among them
     PairList fast_pairs;  // a chunk's begin at CHUNK times its index
     ARRAY(Quat) first_orientations;  // by body, for each BODY_REORIENTED
+    ARRAY(uint64_t) released_in;     // by body: the last round that gave it back its move
+    uint64_t round, first_round;     // counted through all steps
     TimeOfImpactList found[TP_MAX_THREADS];
 } Continuous;
 

@@ -241,6 +241,12 @@ static InverseMass inverse_mass_of(const Body *body) {
     return (InverseMass){body->inverse_mass, x.x, x.y, x.z, y.y, y.z, z.z, 0};
 }
 
+/// A kinematic body has a row for its velocities.
+static uint32_t row_of(const Batch *batch, uint32_t place) {
+    const Body *body = &batch->bodies[place];
+    return body->inverse_mass > 0 || body_is_moving(body) ? place : NO_ROW;
+}
+
 /// The group at that time, in a substep so short that nothing moves.
 static Batch make_batch(LateImpacts *late, const Step *step, const Bodies *bodies, float time,
                         Island *island) {
@@ -277,9 +283,8 @@ static Batch make_batch(LateImpacts *late, const Step *step, const Bodies *bodie
     }
     for (size_t i = 0; i < batch.edge_count; i++) {
         const Contact *contact = &late->contacts.items[i];
-        batch.edges[i] = (Edge){
-            contact, batch.bodies[contact->a].inverse_mass > 0 ? contact->a : NO_ROW,
-            batch.bodies[contact->b].inverse_mass > 0 ? contact->b : NO_ROW, .island = island};
+        batch.edges[i] = (Edge){contact, row_of(&batch, contact->a), row_of(&batch, contact->b),
+                                .island = island};
     }
     return batch;
 }

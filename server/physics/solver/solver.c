@@ -63,8 +63,8 @@ static void finish_island(const Phase *phase, Island *island) {
     if (island->impact_speed > 0)
         drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
     if (island->is_short_of_work && island->joint_count == 0)
-        speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->solver->history.items,
-                          island);
+        speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->manifolds,
+                          phase->solver->history.items, island);
     mechanisms_keep_driven_awake(phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
     continuous_mark(phase->bodies, island_bodies(phase->islands, island), island->body_count,

@@ -48,10 +48,35 @@ static float gain_of(const Step *step, const Bodies *bodies, const BodyHistory *
            - float_max(work, 0.5f * (start->start_power + end.power) * step->seconds);
 }
 
-/// The share of each body's gain that it must give back, for the island to gain nothing.
+/// The most that kinematic bodies bring to an island.
+typedef struct {
+    float speed;  // m/s
+    double work;  // J
+} Drive;
+
+static Drive drive_of(const Bodies *bodies, const Islands *islands, const Manifold *manifolds,
+                      const Island *island) {
+    Drive drive = {0};
+    for (size_t i = 0; bodies->kinematic.count > 0 && i < island->contact_count; i++) {
+        const Contact *contact = island_contact(islands, island, i);
+        bool is_a = bodies_is_driven(bodies, contact->a);
+        if (!is_a && !bodies_is_driven(bodies, contact->b)) continue;
+        const Body *body = &bodies->items[is_a ? contact->a : contact->b];
+        const Manifold *manifold = &manifolds[contact->slot];
+        float speed =
+            vec3_length(body->velocity)
+            + vec3_length(body->angular_velocity) * (vec3_length(body->half) + body->radius);
+        drive.speed = float_max(drive.speed, speed);
+        drive.work += (double)(speed * manifold->impulse
+                               * sqrtf(1 + manifold->friction * manifold->friction));
+    }
+    return drive;
+}
+
+/// The share of each body's gain that it must give back, for the island to gain only `work`.
 static float excess_share(const Step *step, const Bodies *bodies, const Islands *islands,
-                          const BodyHistory *history, const Island *island) {
-    double excess = 0, gains = 0, tolerance = 0;
+                          const BodyHistory *history, const Island *island, double work) {
+    double excess = -work, gains = 0, tolerance = 0;
     for (size_t i = 0; i < island->body_count; i++) {
         BodyId id = island_bodies(islands, island)[i];
         const Body *body = &bodies->items[id];
@@ -76,13 +101,14 @@ static bool limit_speed(Body *body, float fastest, float seconds) {
 }
 
 void speed_limit_apply(const Step *step, Bodies *bodies, const Islands *islands,
-                       const BodyHistory *history, Island *island) {
+                       const Manifold *manifolds, const BodyHistory *history, Island *island) {
     const BodyId *ids = island_bodies(islands, island);
+    const Drive drive = drive_of(bodies, islands, manifolds, island);
     for (size_t i = 0; i < island->body_count; i++)
         island->speeds_limited +=
-            limit_speed(&bodies->items[ids[i]], island->fastest, step->seconds);
+            limit_speed(&bodies->items[ids[i]], island->fastest + drive.speed, step->seconds);
 
-    float share = excess_share(step, bodies, islands, history, island);
+    float share = excess_share(step, bodies, islands, history, island, drive.work);
     for (size_t i = 0; share > 0 && i < island->body_count; i++) {
         Body *body = &bodies->items[ids[i]];
         Energy end = solved_energy(body);

@@ -12,4 +12,4 @@ void speed_limit_note_start(const Bodies *bodies, const Islands *islands, BodyHi
 
 /// After it.
 void speed_limit_apply(const Step *step, Bodies *bodies, const Islands *islands,
-                       const BodyHistory *history, Island *island);
+                       const Manifold *manifolds, const BodyHistory *history, Island *island);
