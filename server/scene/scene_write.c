@@ -1,5 +1,7 @@
 #include "server/scene/scene_write.h"
 
+#include <float.h>
+
 #include "common/base/decimal.h"
 #include "server/scene/convert.h"
 
@@ -108,7 +110,8 @@ static void put_drive(FILE *out, const tp_joint_def *def) {
     if (def->motor.limit > 0) {
         fputs(def->motor.is_servo ? ", \"servo\": " : ", \"motor\": ", out);
         put_number(out, "{\"speed\": ", def->motor.speed);
-        put_number(out, ", \"limit\": ", def->motor.limit);
+        put_number(out,
+                   ", \"limit\": ", float_min(def->motor.limit, FLT_MAX));  // JSON has no infinity
         fputs("}", out);
     }
     put_unless(out, ", \"friction\": ", def->friction, 0);

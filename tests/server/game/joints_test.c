@@ -131,6 +131,19 @@ static void machines_that_are_saved_in_mid_motion_go_on_as_they_would_have(void 
     game_destroy(&loaded);
 }
 
+static void a_motor_of_the_greatest_strength_is_saved(void **state) {
+    (void)state;
+    Game game = load_game(
+        "{'bodies': [{'shape': 'sphere', 'radius': 1}], 'ground': false, 'joints': [{'type': "
+        "'hinge', 'b': 0,"
+        " 'anchor': [0, 0, 0], 'axis': [0, 1, 0], 'motor': {'speed': 3, 'limit': 1e39}}]}");
+    Game loaded = save_and_load(&game);
+    run_ticks(&loaded, 1);
+    assert_near(game_entity_state(&loaded, 0).angular_velocity.y, 3, 0.01);
+    game_destroy(&game);
+    game_destroy(&loaded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(anchors_and_axes_are_given_in_their_bodies_own_axes),
@@ -138,6 +151,7 @@ int main(void) {
         cmocka_unit_test(a_body_takes_its_joints_with_it),
         cmocka_unit_test(a_saved_world_drops_what_has_ended_and_renumbers_the_rest),
         cmocka_unit_test(machines_that_are_saved_in_mid_motion_go_on_as_they_would_have),
+        cmocka_unit_test(a_motor_of_the_greatest_strength_is_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

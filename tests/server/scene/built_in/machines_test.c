@@ -81,7 +81,7 @@ static void the_chain_reaction_runs_for_half_a_minute(void **state) {
     }
 }
 
-static void a_puppet_that_is_hit_drops_onto_the_bridge_and_a_shell_snaps_that(void **state) {
+static void a_puppet_that_is_hit_falls_and_a_shell_snaps_the_bridge(void **state) {
     (void)state;
     enum { MIDDLE_PLANK = 6 + 7, MIDDLE_HEAD = 6 + 15 + 2 * 11 + 2 };
     Game game;
@@ -124,7 +124,7 @@ int main(void) {
         cmocka_unit_test(the_wrecking_ball_fells_the_tower_for_whoever_shot_its_catch),
         cmocka_unit_test(the_trebuchet_throws_its_stone_through_the_wall),
         cmocka_unit_test(the_chain_reaction_runs_for_half_a_minute),
-        cmocka_unit_test(a_puppet_that_is_hit_drops_onto_the_bridge_and_a_shell_snaps_that),
+        cmocka_unit_test(a_puppet_that_is_hit_falls_and_a_shell_snaps_the_bridge),
         cmocka_unit_test(the_cradle_passes_a_blow_to_its_last_ball_and_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,6 +29,7 @@ static void a_plain_player_makes_par(void **state) {
     assert_par_is_reached("bowling", SHOT_FIREBALL, 180);
     assert_par_is_reached("pyramid", SHOT_ARTILLERY, 120);
     assert_par_is_reached("ballpit", SHOT_ARTILLERY, 150);
+    assert_par_is_reached("rope-bridge", SHOT_ARTILLERY, 150);
     assert_par_is_reached("classic", SHOT_ARTILLERY, 150);
 }
 
