@@ -99,8 +99,9 @@ static bool grab(Lab *lab, const LabAction *action, Error *refusal) {
     const Game *game = lab->live.game;
     EntityId id = action->entity;
     if (!check_body(lab, id, refusal)) return false;
-    if (game->entities.items[id].is_static)
-        return error_fail(refusal, "that body is static, and cannot be dragged");
+    if (!entity_is_dynamic(&game->entities.items[id]))
+        return error_fail(refusal, "that body is %s, and cannot be dragged",
+                          game->entities.items[id].is_static ? "static" : "kinematic");
 
     Pose pose = game_entity_state(game, id).pose, camera = action->camera;
     Vec3 point = action->request.point;

@@ -1,8 +1,14 @@
 #include "server/lab/measurement/audit.h"
 
+#include "server/lab/measurement/kinematic_work.h"
+#include "server/scene/convert.h"
+
 /// Of a body's energy, in one substep: its velocity is rounded by up to half of that share, and
 /// the same way each time while it gains the same.
 #define ROUNDING 1.2e-7
+
+/// J: for a world that is all but at rest, where a share of its energy is no measure.
+#define NEGLIGIBLE 1e-9
 
 /// The whole world is allowed the usual number, and its most energetic body the most.
 enum { USUAL_SUBSTEPS = 8, MOST_SUBSTEPS = 1024 };
@@ -48,7 +54,7 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     const Entity *entity = &game->entities.items[id];
     AuditedEntity *audited = &audit->entities.items[id];
     *audited = (AuditedEntity){.generation = entity->generation};
-    if (!entity->is_alive || entity->is_static) return;
+    if (!entity->is_alive || !entity_is_dynamic(entity)) return;
     if (game_shot(game, id)) {
         add_shot(audit, game, id);
     } else {
@@ -59,22 +65,38 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     EntityState state = game_entity_state(game, id);
     audited->position = state.pose.position;
     audited->velocity = state.velocity;
+    audited->spin = state.angular_velocity;
+}
+
+/// To accelerations that are gravity's alone.
+static void add_constant_forces(Audit *audit, const Game *game) {
+    for (size_t i = 0; i < game->entities.extras.count; i++) {
+        const BodyExtras *extras = &game->entities.extras.items[i];
+        AuditedEntity *entity = &audit->entities.items[extras->id];
+        if (entity->mass == 0) continue;
+        entity->torque = vec3_from_physics(extras->torque);
+        entity->acceleration = vec3_add_scaled(
+            entity->acceleration, vec3_from_physics(extras->force), (float)(1 / entity->mass));
+    }
 }
 
 void audit_start(Audit *audit, const Game *game) {
     array_reserve(&audit->entities, game->body_count + MAX_REUSED_IDS);
     array_resize(&audit->entities, game->entities.count);
     for (EntityId id = 0; id < game->entities.count; id++) add_as_it_is(audit, game, id);
+    add_constant_forces(audit, game);
+    joint_allowance_start(&audit->springs, game);
     array_clear(&audit->moved);
     audit->totals = tp_world_totals(game->world);
     audit->gravity = game->world_settings.gravity;
     audit->lab_energy = game->lab_energy;
-    audit->gain = audit->allowance = 0;
+    audit->work = audit->gain = audit->allowance = 0;
 }
 
 void audit_free(Audit *audit) {
     array_free(&audit->entities);
     array_free(&audit->moved);
+    array_free(&audit->springs);
 }
 
 /// The solver moves a body without a velocity to match when it pushes it out of an overlap, and
@@ -90,7 +112,7 @@ static double work_of_lifting(const AuditedEntity *before, const AuditedEntity *
 }
 
 /// Nothing, for a body whose velocity changed by about its acceleration alone.
-static double energy_in_springs(const AuditedEntity *before, const AuditedEntity *after) {
+static double energy_in_contacts(const AuditedEntity *before, const AuditedEntity *after) {
     Vec3 fall = vec3_scale(after->acceleration, TICK_SECONDS);
     Vec3 kept = vec3_scale(before->velocity, (float)(1 - after->drag));
     bool is_pressed =
@@ -98,15 +120,25 @@ static double energy_in_springs(const AuditedEntity *before, const AuditedEntity
     return is_pressed ? after->mass * (double)vec3_length(after->acceleration) * SAG : 0;
 }
 
+/// Its spin may have changed at any time in the step.
+static void count_torque(Audit *audit, const AuditedEntity *before, const AuditedEntity *after) {
+    audit->work += dot(after->torque, vec3_add(before->spin, after->spin)) / (2 * TICKS_PER_SECOND);
+    audit->allowance +=
+        (double)(vec3_length(after->torque) * vec3_distance(before->spin, after->spin))
+        / TICKS_PER_SECOND;
+}
+
 /// Adds back what damping must have taken, which could otherwise hide a gain of the same size.
 static void follow(Audit *audit, const EntityState *state) {
     AuditedEntity *entity = &audit->entities.items[state->id], before = *entity;
     entity->position = state->pose.position;
     entity->velocity = vec3_sub(state->velocity, entity->blast_delta);
+    entity->spin = state->angular_velocity;
+    count_torque(audit, &before, entity);
     if (entity->drag < 0.5)
         audit->gain +=
             entity->drag * (kinetic_energy(&before) + kinetic_energy(entity) / (1 - entity->drag));
-    audit->allowance += work_of_lifting(&before, entity) + energy_in_springs(&before, entity);
+    audit->allowance += work_of_lifting(&before, entity) + energy_in_contacts(&before, entity);
 }
 
 static Vec3 velocity_at(const EntityState *state, Vec3 point) {
@@ -159,18 +191,25 @@ static void count_lab(Audit *audit, const Game *game) {
     for (EntityId id = 0; id < audit->entities.count; id++)
         if (!game_shot(game, id))
             audit->entities.items[id].acceleration = game->world_settings.gravity;
+    add_constant_forces(audit, game);
 }
 
 static double energy_of(const tp_totals *totals) {
-    return totals->kinetic_energy + totals->potential_energy + totals->removed_energy;
+    return totals->kinetic_energy + totals->potential_energy + totals->spring_energy
+           + totals->removed_energy;
 }
 
 void audit_step(Audit *audit, Game *game) {
     tp_totals before = audit->totals, after = audit->totals = tp_world_totals(game->world);
     audit->gain = energy_of(&after) - energy_of(&before);
+    audit->work = after.motor_work - before.motor_work;
     audit->allowance = USUAL_SUBSTEPS * ROUNDING
                        * (fmax(before.kinetic_energy, after.kinetic_energy)
-                          + fmax(fabs(before.potential_energy), fabs(after.potential_energy)));
+                          + fmax(fabs(before.potential_energy), fabs(after.potential_energy))
+                          + fmax(before.spring_energy, after.spring_energy));
+    // Like friction, a motor that brakes need not show where the energy went: it may have been
+    // rounding, against a limit that the motor is stalled at.
+    audit->allowance += fmax(-audit->work, 0) + NEGLIGIBLE;
     count_spawned(audit, game);
     count_lab(audit, game);
     count_pushes(audit, game);
@@ -183,7 +222,11 @@ void audit_step(Audit *audit, Game *game) {
         most_energy = fmax(most_energy, kinetic_energy(&audit->entities.items[state->id]));
     }
     follow_pushes(audit, game);
-    audit->allowance += MOST_SUBSTEPS * ROUNDING * most_energy;
+    Work driven = kinematic_work(game, &audit->moved);
+    audit->work += driven.estimate;
+    audit->gain -= audit->work;
+    audit->allowance += MOST_SUBSTEPS * ROUNDING * most_energy + driven.margin
+                        + joint_allowance(&audit->springs, game, &audit->moved);
     for (size_t i = 0; i < game->entities.removed.count; i++) {
         // Its move is not known, so it is allowed the most.
         const AuditedEntity *removed = &audit->entities.items[game->entities.removed.items[i]];

@@ -3,11 +3,12 @@
 // does not vouch for itself.
 #pragma once
 
-#include "server/game/game.h"
+#include "server/lab/measurement/joint_allowance.h"
 
 /// An entity as the last step left it.
 typedef struct {
-    Vec3 position, velocity, acceleration;
+    Vec3 position, velocity, spin, acceleration;
+    Vec3 torque;       // its constant one
     Vec3 blast_delta;  // what blasts added to the velocity as the step ended, until that is counted
     double mass;
     double drag;          // the share of kinetic energy that damping takes in half a step
@@ -18,9 +19,11 @@ typedef struct {
 typedef struct {
     ARRAY(AuditedEntity) entities;  // by id
     EntityStates moved;             // in the last step
+    AuditedSprings springs;
     tp_totals totals;
     Vec3 gravity;
     double lab_energy;       // the game's, so far
+    double work;             // J that motors, kinematic bodies and torques did in the last step
     double gain, allowance;  // J: what the last step made from nothing, and what it might have
 } Audit;
 

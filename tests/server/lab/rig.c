@@ -1,9 +1,11 @@
 #include "tests/server/lab/rig.h"
 
+#include <string.h>
+
 #include "common/base/memory.h"
 
 static char name[] = "wall";
-static char text[] = "{\"builders\": [{\"build\": \"grid\", \"count\": [2, 3, 1],"
+static char wall[] = "{\"builders\": [{\"build\": \"grid\", \"count\": [2, 3, 1],"
                      " \"body\": {\"shape\": \"box\", \"size\": [1, 1, 1]}}]}";
 
 static void hold(void *writer, Game *game) {
@@ -16,7 +18,8 @@ static void go_back(void *writer, const Game *game, uint64_t ticks) {
 
 int rig_set(void **state) {
     Rig *rig = memory_allocate(1, sizeof *rig);
-    const SceneText scene = {name, text, sizeof text - 1};
+    char *text = *state ? *state : wall;
+    const SceneText scene = {name, text, strlen(text)};
     *state = rig;
     // The game's ticks are then not the lab's.
     GameOptions options = {.first_tick = 1000};

@@ -20,6 +20,7 @@ typedef struct {
     Error refusal;
 } Rig;
 
+/// A test's prestate, if it has one, is the text of another scene.
 int rig_set(void **state);
 int rig_clear(void **state);
 

@@ -1,0 +1,62 @@
+#include "server/lab/measurement/joint_allowance.h"
+
+#include "server/scene/convert.h"
+
+/// m or rad: how far a joint may give under its load within a step, besides the error that is left.
+#define GIVE 1e-4f
+
+static double power_of(const AuditedSpring *spring, const Game *game) {
+    tp_joint_state state;
+    if (!tp_joint_get_state(game->world, spring->handle, &state)) return 0;
+    return fabs((double)spring->stiffness * (double)(state.position - spring->rest)
+                * (double)state.speed);
+}
+
+void joint_allowance_start(AuditedSprings *springs, const Game *game) {
+    array_clear(springs);
+    for (JointId id = 0; id < game->joints.count; id++) {
+        tp_joint handle = game->joints.items[id].handle;
+        tp_joint_def def;
+        if (!tp_joint_get_def(game->world, handle, &def) || def.stiffness == 0) continue;
+        AuditedSpring spring = {handle, def.stiffness,
+                                def.kind == TP_JOINT_SPRING ? def.length : def.target, 0};
+        spring.power = power_of(&spring, game);
+        array_push(springs, spring);
+    }
+}
+
+/// A step ends with positions half a substep ahead of velocities, so a spring's energy is out by
+/// what it gains in that time. That comes and goes with each swing, and does not add up.
+static double lent_by_springs(AuditedSprings *springs, const Game *game) {
+    double power = 0;
+    for (size_t i = 0; i < springs->count; i++) {
+        AuditedSpring *spring = &springs->items[i];
+        power += spring->power;
+        spring->power = power_of(spring, game);
+        power += spring->power;
+    }
+    return power / (2.0 * TICKS_PER_SECOND * game->world_settings.iterations);
+}
+
+/// The solver closes a joint's error against its load, with no velocity to match.
+static double work_of_closing(const Game *game, const Joint *joint) {
+    tp_joint_state state;
+    if (!tp_joint_get_state(game->world, joint->handle, &state)) return 0;
+    return (double)(vec3_length(vec3_from_physics(state.force)) * (GIVE + state.error)
+                    + vec3_length(vec3_from_physics(state.torque)) * (GIVE + state.angle_error));
+}
+
+double joint_allowance(AuditedSprings *springs, const Game *game, const EntityStates *moved) {
+    double allowance = lent_by_springs(springs, game);
+    for (size_t i = 0; i < moved->count; i++) {
+        EntityId body = moved->items[i].id;
+        for (JointId id = joints_first(&game->joints, body); id != NO_JOINT;
+             id = joints_next(&game->joints, id, body)) {
+            const Joint *joint = &game->joints.items[id];
+            bool b_counts = entity_is_dynamic(&game->entities.items[joint->b.body]);
+            if (body == (b_counts ? joint->b.body : joint->a.body))
+                allowance += work_of_closing(game, joint);
+        }
+    }
+    return allowance;
+}
