@@ -9,7 +9,7 @@
 
 /// Kept apart from the sightings, because it is searched.
 typedef struct {
-    uint32_t slot, other;  // what it is of; a body's other is itself
+    uint32_t slot, other;  // what it is of; a body's other is itself, and a joint's is its id
     uint32_t age;          // in editions
     uint32_t part;         // the number of the part that last told of it
 } SightingLabel;
@@ -29,6 +29,7 @@ enum { MAX_AGE = 2 };
 
 static void store(SurveyAssembly *assembly, const Sighting *sighting) {
     uint32_t other = sighting->shows == SHOW_CONTACTS ? sighting->contact.other : sighting->slot;
+    if (sighting->shows == SHOW_JOINTS) other = MAX_SLOTS + sighting->joint.id;  // past any slot
     const SightingLabel *labels = assembly->labels.items;
     size_t count = assembly->labels.count, at = 0, stalest = 0;
     for (; at < count && (labels[at].slot != sighting->slot || labels[at].other != other); at++)
@@ -61,6 +62,7 @@ static void mark(Survey *survey, const Sighting *sighting) {
         array_push(&survey->velocities, (VelocityMark){slot, body->velocity, body->spin});
     if (shows & SHOW_SWEEPS)
         array_push(&survey->sweeps, (SweepMark){slot, body->from, body->to, body->allowed});
+    if (shows & SHOW_JOINTS) array_push(&survey->joints, sighting->joint);
     survey->mark_count += sighting_mark_count(sighting, shows);
 }
 
@@ -72,6 +74,7 @@ static void rebuild(SurveyAssembly *assembly, uint32_t shows, uint32_t max_age) 
     array_clear(&survey->islands);
     array_clear(&survey->velocities);
     array_clear(&survey->sweeps);
+    array_clear(&survey->joints);
     survey->mark_count = 0;
     size_t kept = 0;
     for (size_t i = 0; i < assembly->labels.count; i++) {
@@ -108,6 +111,7 @@ static void survey_assembly_free(SurveyAssembly *assembly) {
     array_free(&assembly->survey.islands);
     array_free(&assembly->survey.velocities);
     array_free(&assembly->survey.sweeps);
+    array_free(&assembly->survey.joints);
     array_free(&assembly->sightings);
     array_free(&assembly->labels);
 }
@@ -124,6 +128,7 @@ struct Readings {
     bool has_stamp, has_time, has_inspection;
     uint16_t stamp;  // of the newest page
     LabTime time;
+    Shortfalls shortfalls;
     Inspection inspection;
     ARRAY(LedgerEntry) ledger;  // oldest first
     SurveyAssembly assembly;
@@ -154,7 +159,10 @@ void readings_set_interest(Readings *readings, Interest interest) {
         rebuild(&readings->assembly, interest.shows, MAX_AGE);
     }
     if (!(interest.shows & SHOW_LEDGER)) array_clear(&readings->ledger);
-    if (!(interest.shows & SHOW_TIME)) readings->has_time = false;
+    if (!(interest.shows & SHOW_TIME)) {
+        readings->has_time = false;
+        readings->shortfalls = (Shortfalls){0};
+    }
     if (!inspects(interest, readings->inspection.slot)) readings->has_inspection = false;
     readings->interest = interest;
 }
@@ -184,6 +192,7 @@ bool readings_take(Readings *readings, const Page *page) {
         readings->has_time = true;
         readings->time = contents.time;
     }
+    if (contents.has_shortfalls && shows & SHOW_TIME) readings->shortfalls = contents.shortfalls;
     if (contents.has_inspection && inspects(readings->interest, contents.inspection.slot)) {
         readings->has_inspection = !contents.is_gone;
         readings->inspection = contents.inspection;
@@ -212,4 +221,8 @@ const LedgerEntry *readings_ledger(const Readings *readings, size_t *count) {
 
 const LabTime *readings_time(const Readings *readings) {
     return readings->has_time ? &readings->time : NULL;
+}
+
+const Shortfalls *readings_shortfalls(const Readings *readings) {
+    return &readings->shortfalls;
 }

@@ -37,3 +37,6 @@ const LedgerEntry *readings_ledger(const Readings *readings, size_t *count);
 
 /// NULL until it has been reported, which takes SHOW_TIME.
 const LabTime *readings_time(const Readings *readings);
+
+/// All zeroes until they have been reported, which takes SHOW_TIME too.
+const Shortfalls *readings_shortfalls(const Readings *readings);

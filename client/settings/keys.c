@@ -61,6 +61,7 @@ static const struct {
     [ACTION_PIN] = {"pin", "Pin the body", {GLFW_KEY_F, MIDDLE_MOUSE}},
     [ACTION_LEDGER] = {"ledger", "Ledger", {GLFW_KEY_G}},
     [ACTION_NETWORK] = {"network", "Network", {GLFW_KEY_N}},
+    [ACTION_JOINTS] = {"joints", "Joints", {GLFW_KEY_J}},
 };
 
 #define PLAIN(key) [GLFW_KEY_##key] = #key

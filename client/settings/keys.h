@@ -57,6 +57,7 @@ typedef enum {
     ACTION_PIN,
     ACTION_LEDGER,
     ACTION_NETWORK,
+    ACTION_JOINTS,
     ACTION_COUNT
 } Action;
 

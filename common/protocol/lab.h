@@ -79,9 +79,10 @@ typedef enum {
     SHOW_ISLANDS = 1 << 2,
     SHOW_VELOCITIES = 1 << 3,
     SHOW_SWEEPS = 1 << 4,
-    SHOW_LEDGER = 1 << 5,
-    SHOW_TIME = 1 << 6,
-    SHOW_EVERYTHING = (1 << 7) - 1,
+    SHOW_JOINTS = 1 << 5,
+    SHOW_LEDGER = 1 << 6,
+    SHOW_TIME = 1 << 7,  // and the shortfalls
+    SHOW_EVERYTHING = (1 << 8) - 1,
 } Show;
 
 /// What a client wants readings of. It goes with every input, and all zeroes is nothing.

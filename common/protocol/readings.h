@@ -36,6 +36,31 @@ typedef struct {
     float allowed;  // the share of it that the guard against tunnelling let it take
 } SweepMark;
 
+#define UNBREAKABLE (-1.0f)
+
+/// The sizes of what a joint bore in the last step in which it was awake, and how well it holds.
+typedef struct {
+    float force, torque;
+    float share;               // of the force or the torque that breaks it; or UNBREAKABLE
+    float error, angle_error;  // by which it is apart, bent or past a limit
+} JointLoad;
+
+/// Above 1 for a joint that is out by more than 1 cm or 1 degree, which the eye can see.
+static inline float joint_error_share(const JointLoad *load) {
+    return float_max(load->error / 0.01f, load->angle_error * 180 / PI);
+}
+
+/// Each anchor is in its body's own axes.
+typedef struct {
+    uint32_t id;  // its place among the scene's joints
+    uint32_t slot;
+    Vec3 anchor;
+    JointLoad load;
+    bool has_length;  // a rod, a rope or a spring, which alone have the next two
+    uint32_t other;   // a slot, or NO_SLOT for the world
+    Vec3 other_anchor;
+} JointMark;
+
 /// The marks that the lab's overlays draw, for one tick. What is nearest to the crosshair is sent,
 /// as far as the cap pays.
 typedef struct {
@@ -45,10 +70,24 @@ typedef struct {
     ARRAY(IslandMark) islands;
     ARRAY(VelocityMark) velocities;
     ARRAY(SweepMark) sweeps;
+    ARRAY(JointMark) joints;
     uint32_t mark_count, left_out;  // how many are here, and how many more the world has
 } Survey;
 
-enum { INSPECTED_CONTACTS = 12 };
+/// One of the physics' own names, of small letters, digits and underscores.
+typedef struct {
+    char text[32];
+} PhysicsName;
+
+enum { INSPECTED_CONTACTS = 12, INSPECTED_JOINTS = 6 };
+
+typedef struct {
+    PhysicsName kind;
+    uint32_t other;  // a slot, or NO_SLOT for the world
+    bool is_angle;   // its position is in rad, and not in m
+    float position;
+    JointLoad load;
+} InspectedJoint;
 
 typedef struct {
     uint32_t other;  // a slot, or NO_SLOT for the ground
@@ -60,7 +99,7 @@ typedef struct {
 
 typedef struct {
     uint32_t slot;
-    bool is_static, is_asleep;
+    bool is_static, is_kinematic, is_asleep;
     float mass, friction, restitution;
     Pose pose;
     Vec3 velocity, spin;
@@ -71,24 +110,44 @@ typedef struct {
     uint32_t contact_count;
     uint32_t listed_count;  // of those, hardest first: fewer when they are many or the link is thin
     InspectedContact contacts[INSPECTED_CONTACTS];
+    uint32_t joint_count;
+    uint32_t listed_joint_count;  // the same, the most loaded first
+    InspectedJoint joints[INSPECTED_JOINTS];
 } Inspection;
+
+enum { MAX_SHORTFALLS = 16 };
+
+typedef struct {
+    PhysicsName name;
+    float rise;
+} Shortfall;
+
+/// The physics' counters of what it left inexact, as far as they rose in the last `ticks`.
+typedef struct {
+    uint64_t ticks;         // usually a second's; 0 when nothing is known
+    uint32_t count;         // of the counters that rose
+    uint32_t listed_count;  // of those: fewer when the link is thin
+    Shortfall items[MAX_SHORTFALLS];
+} Shortfalls;
 
 /// The whole world's energy and momentum after one step.
 typedef struct {
     uint64_t tick;  // of LabTime
     float kinetic_energy, potential_energy;
-    float unexplained_energy;  // J that this step gained beyond what shots, blasts and the lab gave
+    float unexplained_energy;  // J that it gained beyond `work`, and what shots and the lab gave
     float allowance;           // J of that which rounding and the contacts' springs can account for
     Vec3 momentum, angular_momentum;
     float deepest_overlap;
     float step_seconds;
     uint32_t shots;  // that were fired in this step
+    float spring_energy;
+    float work;  // J that motors, kinematic bodies and constant torques did in this step
 } LedgerEntry;
 
 enum { LEDGER_TICKS = 10 * TICKS_PER_SECOND };
 
 /// The least room that a page needs.
-enum { MIN_PAGE_BYTES = 140 };
+enum { MIN_PAGE_BYTES = 144 };
 
 /// A part of the readings, as it travels. Each can be used without the others. readings_page.h
 /// says what is in it.

@@ -1,14 +1,14 @@
 // A page, in the order of its bits:
 //
-//     stamp | four flags | time | inspection | ledger's tick | survey's header
-//           | inspected contacts | ledger's entries | sightings
+//     stamp | five flags | time | inspection | ledger's tick | survey's header | shortfalls' header
+//           | shortfalls | inspected joints | inspected contacts | ledger's entries | sightings
 //
 // An inspection fits in MIN_PAGE_BYTES, as do the other headers together. The lists take the rest.
 #include "common/protocol/readings_page.h"
 
 #include "common/protocol/wire/readings.h"
 
-enum { LIST_COUNT = 3, ALLOWED_STEPS = 255 };
+enum { LIST_COUNT = 5, ALLOWED_STEPS = 255 };
 
 /// Bits of fraction: each halves the error, which is 0.8% at 6.
 enum { COARSE = 4, PLAIN = 6, FINE = 10 };
@@ -40,6 +40,42 @@ static bool wire_point_count(Wire *wire, uint32_t *count) {
     return true;
 }
 
+/// Its length, and then the place of each character among those that it may have. Any other is
+/// written as an underscore.
+static bool wire_physics_name(Wire *wire, PhysicsName *name) {
+    static const char alphabet[] = "_abcdefghijklmnopqrstuvwxyz0123456789";
+    uint32_t length = wire->is_reading ? 0 : (uint32_t)strlen(name->text);
+    if (!wire_below(wire, &length, sizeof name->text)) return false;
+    if (wire->is_reading) *name = (PhysicsName){0};
+    for (uint32_t i = 0; i < length; i++) {
+        const char *found = wire->is_reading ? NULL : strchr(alphabet, name->text[i]);
+        uint32_t place = found ? (uint32_t)(found - alphabet) : 0;
+        if (!wire_below(wire, &place, sizeof alphabet - 1)) return false;
+        if (wire->is_reading) name->text[i] = alphabet[place];
+    }
+    return true;
+}
+
+static bool wire_joint_load(Wire *wire, JointLoad *load, uint32_t precision) {
+    return wire_rough(wire, &load->force, precision) && wire_rough(wire, &load->torque, precision)
+           && wire_rough(wire, &load->share, precision) && wire_rough(wire, &load->error, precision)
+           && wire_rough(wire, &load->angle_error, precision);
+}
+
+// ---- The shortfalls ----
+
+static bool wire_shortfalls_header(Wire *wire, Shortfalls *shortfalls) {
+    return wire_reading_tick(wire, &shortfalls->ticks)
+           && wire_tally(wire, &shortfalls->count, MAX_SHORTFALLS);
+}
+
+static bool wire_shortfall(Wire *wire, ListCursor *cursor, uint32_t index) {
+    Shortfalls *shortfalls = &cursor->contents->shortfalls;
+    Shortfall *item = &shortfalls->items[index];
+    return index < shortfalls->count && wire_physics_name(wire, &item->name)
+           && wire_exact(wire, &item->rise);
+}
+
 // ---- The inspection ----
 
 static bool is_unit(Quat q) {
@@ -64,16 +100,25 @@ static bool wire_tensor(Wire *wire, float tensor[3][3]) {
 static bool wire_inspection(Wire *wire, Inspection *body, bool *is_gone) {
     if (!wire_below(wire, &body->slot, MAX_SLOTS) || !wire_bool(wire, is_gone)) return false;
     return *is_gone
-           || (wire_bool(wire, &body->is_static) && wire_bool(wire, &body->is_asleep)
-               && wire_exact(wire, &body->mass) && wire_exact(wire, &body->friction)
-               && wire_exact(wire, &body->restitution)
+           || (wire_bool(wire, &body->is_static) && wire_bool(wire, &body->is_kinematic)
+               && wire_bool(wire, &body->is_asleep) && wire_exact(wire, &body->mass)
+               && wire_exact(wire, &body->friction) && wire_exact(wire, &body->restitution)
                && wire_exact_vec3(wire, &body->pose.position)
                && wire_orientation(wire, &body->pose.orientation)
                && wire_exact_vec3(wire, &body->velocity) && wire_exact_vec3(wire, &body->spin)
                && wire_exact_vec3(wire, &body->moments) && wire_tensor(wire, body->inertia)
                && wire_exact_vec3(wire, &body->angular_momentum)
                && wire_exact(wire, &body->kinetic_energy)
-               && wire_tally(wire, &body->contact_count, MAX_SLOTS));
+               && wire_tally(wire, &body->contact_count, MAX_SLOTS)
+               && wire_tally(wire, &body->joint_count, MAX_MARKED_JOINTS));
+}
+
+static bool wire_inspected_joint(Wire *wire, ListCursor *cursor, uint32_t index) {
+    Inspection *body = &cursor->contents->inspection;
+    InspectedJoint *joint = &body->joints[index];
+    return index < body->joint_count && wire_physics_name(wire, &joint->kind)
+           && wire_other(wire, &joint->other, body->slot) && wire_bool(wire, &joint->is_angle)
+           && wire_exact(wire, &joint->position) && wire_joint_load(wire, &joint->load, FINE);
 }
 
 static bool wire_inspected_contact(Wire *wire, ListCursor *cursor, uint32_t index) {
@@ -96,6 +141,12 @@ static bool wire_ledger_entry(Wire *wire, ListCursor *cursor, uint32_t index) {
         || (index > 0 && age >= before))
         return false;
     entry->tick = ledger->tick - age;
+    bool has_machines = !wire->is_reading && (entry->spring_energy != 0 || entry->work != 0);
+    if (!wire_bool(wire, &has_machines)) return false;
+    if (!has_machines)
+        entry->spring_energy = entry->work = 0;
+    else if (!wire_exact(wire, &entry->spring_energy) || !wire_rough(wire, &entry->work, FINE))
+        return false;
     return wire_exact(wire, &entry->kinetic_energy) && wire_exact(wire, &entry->potential_energy)
            && wire_rough(wire, &entry->unexplained_energy, FINE)
            && wire_rough(wire, &entry->allowance, FINE)
@@ -151,6 +202,16 @@ static bool wire_sighted_body(Wire *wire, SightedBody *body, uint32_t shows, Lis
            && (!(shows & SHOW_SWEEPS) || wire_sweep(wire, body, cursor));
 }
 
+static bool wire_joint_mark(Wire *wire, JointMark *joint, uint32_t slot) {
+    joint->slot = slot;
+    return wire_below(wire, &joint->id, MAX_MARKED_JOINTS)
+           && wire_place(wire, &joint->anchor, (int32_t[3]){0})
+           && wire_joint_load(wire, &joint->load, COARSE) && wire_bool(wire, &joint->has_length)
+           && (!joint->has_length
+               || (wire_other(wire, &joint->other, slot)
+                   && wire_place(wire, &joint->other_anchor, (int32_t[3]){0})));
+}
+
 static bool wire_sighting(Wire *wire, ListCursor *cursor, uint32_t index) {
     Sighting *sighting = &cursor->contents->survey.sightings[index];
     if (wire->is_reading) memset(sighting, 0, sizeof *sighting);
@@ -160,7 +221,9 @@ static bool wire_sighting(Wire *wire, ListCursor *cursor, uint32_t index) {
     cursor->slot = sighting->slot;
     if (sighting->shows == SHOW_CONTACTS)
         return wire_sighted_contact(wire, &sighting->contact, cursor);
-    return sighting->shows != 0 && !(sighting->shows & SHOW_CONTACTS)
+    if (sighting->shows == SHOW_JOINTS)
+        return wire_joint_mark(wire, &sighting->joint, sighting->slot);
+    return sighting->shows != 0 && !(sighting->shows & (SHOW_CONTACTS | SHOW_JOINTS))
            && wire_sighted_body(wire, &sighting->body, sighting->shows, cursor);
 }
 
@@ -192,17 +255,26 @@ static bool wire_list(Wire *wire, PageContents *contents, ItemCoder *code, uint3
 static bool wire_headers(Wire *wire, PageContents *page) {
     return wire_u16(wire, &page->stamp) && wire_bool(wire, &page->has_time)
            && wire_bool(wire, &page->has_inspection) && wire_bool(wire, &page->has_ledger)
-           && wire_bool(wire, &page->has_survey)
+           && wire_bool(wire, &page->has_survey) && wire_bool(wire, &page->has_shortfalls)
            && (!page->has_time || wire_time(wire, &page->time))
            && (!page->has_inspection || wire_inspection(wire, &page->inspection, &page->is_gone))
            && (!page->has_ledger || wire_reading_tick(wire, &page->ledger.tick))
-           && (!page->has_survey || wire_survey_header(wire, &page->survey));
+           && (!page->has_survey || wire_survey_header(wire, &page->survey))
+           && (!page->has_shortfalls || wire_shortfalls_header(wire, &page->shortfalls));
 }
 
-static bool wire_contacts_and_entries(Wire *wire, PageContents *page) {
-    return (!page->has_inspection || page->is_gone
-            || wire_list(wire, page, wire_inspected_contact, &page->inspection.listed_count,
-                         INSPECTED_CONTACTS))
+static bool wire_inspected_lists(Wire *wire, PageContents *page) {
+    Inspection *body = &page->inspection;
+    return wire_list(wire, page, wire_inspected_joint, &body->listed_joint_count, INSPECTED_JOINTS)
+           && wire_list(wire, page, wire_inspected_contact, &body->listed_count,
+                        INSPECTED_CONTACTS);
+}
+
+static bool wire_lists_before_sightings(Wire *wire, PageContents *page) {
+    return (!page->has_shortfalls
+            || wire_list(wire, page, wire_shortfall, &page->shortfalls.listed_count,
+                         MAX_SHORTFALLS))
+           && (!page->has_inspection || page->is_gone || wire_inspected_lists(wire, page))
            && (!page->has_ledger
                || wire_list(wire, page, wire_ledger_entry, &page->ledger.count, MAX_PAGE_ENTRIES));
 }
@@ -218,11 +290,12 @@ uint32_t page_write(PageContents *contents, uint32_t size, Page *page) {
     Wire wire = wire_writer(&buffer, size);
     bool fits = wire_headers(&wire, contents) && wire.position + LIST_COUNT <= wire.limit;
     if (!fits) {
-        contents->has_time = contents->has_ledger = contents->has_survey = false;
+        contents->has_time = contents->has_shortfalls = contents->has_ledger =
+            contents->has_survey = false;
         wire = wire_writer(&buffer, size);
         fits = wire_headers(&wire, contents);
     }
-    fits = fits && wire_contacts_and_entries(&wire, contents);
+    fits = fits && wire_lists_before_sightings(&wire, contents);
     uint32_t start = wire.position;
     fits = fits && wire_sightings(&wire, contents) && wire_end(&wire);
     assert(fits);
@@ -237,7 +310,8 @@ bool page_read(const Page *page, PageContents *contents) {
     Wire wire = wire_reader(&buffer, page->bytes, page->size);
     contents->is_gone = false;
     contents->inspection = (Inspection){0};
+    contents->shortfalls = (Shortfalls){0};
     contents->ledger.count = contents->survey.count = 0;
-    return wire_headers(&wire, contents) && wire_contacts_and_entries(&wire, contents)
+    return wire_headers(&wire, contents) && wire_lists_before_sightings(&wire, contents)
            && wire_sightings(&wire, contents) && wire_end(&wire);
 }

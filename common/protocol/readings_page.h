@@ -4,13 +4,15 @@
 #include "common/protocol/readings.h"
 
 enum {
-    SURVEY_SHOWS = SHOW_CONTACTS | SHOW_BOUNDS | SHOW_ISLANDS | SHOW_VELOCITIES | SHOW_SWEEPS,
+    SURVEY_SHOWS =
+        SHOW_CONTACTS | SHOW_BOUNDS | SHOW_ISLANDS | SHOW_VELOCITIES | SHOW_SWEEPS | SHOW_JOINTS,
     CONTACT_POINTS = 4,
     ISLAND_BITS = 8,
     MAX_PAGE_SIGHTINGS = 192,
     MAX_PAGE_ENTRIES = 40,
     MAX_SURVEY_SIGHTINGS = 4000,
     MAX_MARK_COUNT = 1 << 23,
+    MAX_MARKED_JOINTS = 1 << 19,
 };
 
 typedef struct {
@@ -34,13 +36,14 @@ typedef struct {
     float allowed;
 } SightedBody;
 
-/// The marks of one contact, or of one body. A survey is made of these.
+/// The marks of one contact, one joint or one body. A survey is made of these.
 typedef struct {
     uint32_t slot;
-    uint32_t shows;  // which marks it has: SHOW_CONTACTS alone, or some of a body's
+    uint32_t shows;  // which marks it has: SHOW_CONTACTS or SHOW_JOINTS alone, or some of a body's
     union {
         SightedContact contact;
         SightedBody body;
+        JointMark joint;
     };
 } Sighting;
 
@@ -68,16 +71,17 @@ typedef struct {
 
 typedef struct {
     uint16_t stamp;  // counts the host's ticks, to put pages in order
-    bool has_time, has_inspection, has_ledger, has_survey;
+    bool has_time, has_shortfalls, has_inspection, has_ledger, has_survey;
     bool is_gone;  // the inspected body is, and `inspection` has only its slot
     LabTime time;
+    Shortfalls shortfalls;
     Inspection inspection;
     LedgerPart ledger;
     SurveyPart survey;
 } PageContents;
 
 /// `size` is from MIN_PAGE_BYTES to the size of a page. What does not fit is dropped from the ends
-/// of the three lists, and on a very small page an inspection goes alone: the counts and the flags
+/// of the lists, and on a very small page an inspection goes alone: the counts and the flags
 /// say so afterwards. A value out of range is sent as the nearest that is not, and a NaN as 0.
 /// Returns the bits that the survey's sightings took.
 uint32_t page_write(PageContents *contents, uint32_t size, Page *page);

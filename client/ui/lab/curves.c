@@ -27,9 +27,12 @@ static void put_entry(LedgerCurves *curves, size_t point, const LedgerEntry *ent
     float height = entry->potential_energy - base;
     put(&curves->kinetic, point, entry->kinetic_energy);
     put(&curves->potential, point, height);
-    put(&curves->total, point, entry->kinetic_energy + height);
+    put(&curves->total, point, entry->kinetic_energy + height + entry->spring_energy);
+    put(&curves->springs, point, entry->spring_energy);
+    put(&curves->power, point, entry->work * TICKS_PER_SECOND);
+    curves->has_power |= entry->work != 0;
     curves->potential.latest = entry->potential_energy;
-    curves->total.latest = entry->kinetic_energy + entry->potential_energy;
+    curves->total.latest = entry->kinetic_energy + entry->potential_energy + entry->spring_energy;
     put(&curves->momentum, point, vec3_length(entry->momentum));
     put(&curves->angular_momentum, point, vec3_length(entry->angular_momentum));
     put_worst(&curves->overlap, point, entry->deepest_overlap);
@@ -42,9 +45,9 @@ static void put_entry(LedgerCurves *curves, size_t point, const LedgerEntry *ent
 
 void curves_of_ledger(LedgerCurves *curves, const LedgerEntry *entries, size_t count) {
     *curves = (LedgerCurves){.is_empty = count == 0};
-    Curve *all[] = {&curves->kinetic,  &curves->potential,        &curves->total,
-                    &curves->momentum, &curves->angular_momentum, &curves->overlap,
-                    &curves->step_time};
+    Curve *all[] = {&curves->kinetic,   &curves->potential,        &curves->total,
+                    &curves->momentum,  &curves->angular_momentum, &curves->overlap,
+                    &curves->step_time, &curves->springs,          &curves->power};
     for (size_t i = 0; i < COUNT_OF(all); i++) clear(all[i], CURVE_POINTS);
     if (count == 0) return;
 

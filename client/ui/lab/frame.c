@@ -43,9 +43,11 @@ static void copy_readings(ClientLab *lab, const ClientSession *session, const Vi
     const LabTime *time = readings_time(readings);
     lab->has_time = time != NULL;
     if (time) lab->time = *time;
+    lab->shortfalls = *readings_shortfalls(readings);
     read_inspection(lab, readings_inspection(readings), view);
     lab->overlay_totals =
-        (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey)};
+        (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey),
+                        joint_marks_scale(survey)};
 
     uint32_t shown = client_lab_shown(lab);
     size_t count;

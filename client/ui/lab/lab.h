@@ -10,6 +10,7 @@
 
 #include "client/settings/keys.h"
 #include "client/ui/lab/curves.h"
+#include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/picking.h"
 #include "common/protocol/note.h"
 #include "common/protocol/time.h"
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t mark_count, left_out;  // that the server sent, and that it did not
     float impulse_scale;            // N s that a metre of a contact's normal stands for
+    JointScale joints;
 } OverlayTotals;
 
 /// All zeroes is the start. Callers read it, and fill in the readings.
@@ -55,6 +57,7 @@ typedef struct {
     // The readings.
     bool has_time, has_inspection;
     LabTime time;
+    Shortfalls shortfalls;
     Inspection inspection;
     ShapeDesc inspected_shape;
     OverlayTotals overlay_totals;

@@ -1,5 +1,6 @@
 #include "client/ui/lab/overlays.h"
 
+#include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/picking.h"
 #include "client/ui/lab/quantity.h"
 #include "client/ui/lab/strokes.h"
@@ -92,6 +93,7 @@ void overlays_draw(const Survey *survey, uint32_t shows, const View *view, Pictu
     if (shows & SHOW_SWEEPS) draw_sweeps(survey, view, picture);
     if (shows & SHOW_VELOCITIES) draw_velocities(survey, view, picture);
     if (shows & SHOW_CONTACTS) draw_contacts(survey, picture);
+    if (shows & SHOW_JOINTS) joint_marks_draw(survey, view, picture);
 }
 
 // ---- Ghosts ----

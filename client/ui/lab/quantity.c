@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/base/memory.h"
+#include "common/math/scalar.h"
 
 #define MINUS "\u2212"  // as wide as a digit
 #define HUGE_VALUE 999999.5
@@ -39,6 +41,13 @@ Quantity quantity_with_prefix(float value, const char *unit) {
 Quantity quantity_plain(float value, const char *unit) {
     double size = fabs((double)value);
     return spell((double)value, size < 0.00005 ? 0 : decimals_for(size, 3, 4), "", unit);
+}
+
+Quantity quantity_in_degrees(float angle) {
+    Quantity quantity = quantity_plain(angle * 180 / PI, "");
+    size_t length = strlen(quantity.text);
+    snprintf(quantity.text + length, sizeof quantity.text - length, "\u00b0");
+    return quantity;
 }
 
 Quantity quantity_among(float value, float largest) {

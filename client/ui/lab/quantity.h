@@ -12,6 +12,9 @@ Quantity quantity_with_prefix(float value, const char *unit);
 /// decimals, and an exponent from a million on. The unit may be empty.
 Quantity quantity_plain(float value, const char *unit);
 
+/// An angle in rad, as degrees to three figures: "12.3°".
+Quantity quantity_in_degrees(float angle);
+
 /// One of several numbers that line up, of which `largest` is the largest in size: each gets the
 /// decimals that give that one four figures, and at most three.
 Quantity quantity_among(float value, float largest);

@@ -1,7 +1,9 @@
 #include "server/lab/measurement/inspector.h"
 
 #include <assert.h>
+#include <stdio.h>
 
+#include "server/lab/measurement/joint_load.h"
 #include "server/lab/measurement/touch.h"
 #include "server/scene/convert.h"
 
@@ -35,6 +37,7 @@ static Inspection inspect(const Game *game, EntityId id, uint32_t slot) {
     Quat turn = state.pose.orientation;
     Inspection body = {.slot = slot,
                        .is_static = entity->is_static,
+                       .is_kinematic = entity->is_kinematic,
                        .is_asleep = !entity->is_static && !state.awake,
                        .mass = details.mass,
                        .friction = details.friction,
@@ -95,11 +98,46 @@ static void note_contact(void *context, const tp_contact *contact) {
     if (!contact_is_with_ground(contact)) note_side(context, contact, true);
 }
 
+/// Keeps the list in order: by the share of their strength, and then by force.
+static void list_joint(Inspection *body, const InspectedJoint *joint) {
+    body->joint_count++;
+    uint32_t at = body->listed_joint_count;
+    if (at < INSPECTED_JOINTS) body->listed_joint_count++;
+    for (; at > 0; at--) {
+        const JointLoad *above = &body->joints[at - 1].load, *own = &joint->load;
+        if (above->share != own->share ? above->share > own->share : above->force >= own->force)
+            break;
+        if (at < INSPECTED_JOINTS) body->joints[at] = body->joints[at - 1];
+    }
+    if (at < INSPECTED_JOINTS) body->joints[at] = *joint;
+}
+
+static void inspect_joints(Inspected *body, const Game *game, SlotMap slots) {
+    for (JointId id = joints_first(&game->joints, body->id); id != NO_JOINT;
+         id = joints_next(&game->joints, id, body->id)) {
+        const Joint *joint = &game->joints.items[id];
+        InspectedJoint inspected = {.other = NO_SLOT,
+                                    .is_angle = joint->kind != TP_JOINT_SLIDER
+                                                && !joint_has_length(joint->kind)};
+        tp_joint_state state;
+        if (!joint_load_read(game, id, &state, &inspected.load)) continue;
+        EntityId other = joint_other(joint, body->id);
+        if (other != NO_ENTITY) inspected.other = slots.slot_of(slots.context, other);
+        inspected.position = state.position;
+        snprintf(inspected.kind.text, sizeof inspected.kind.text, "%s",
+                 tp_joint_kind_name(joint->kind));
+        list_joint(&body->inspection, &inspected);
+    }
+}
+
 static void add_body(Inspector *inspector, const Game *game, uint32_t slot, SlotMap slots) {
     Inspected body = {.inspection.slot = slot};
     body.is_gone = !slots.entity_in(slots.context, slot, &body.id)
                    || body.id >= game->entities.count || !game->entities.items[body.id].is_alive;
-    if (!body.is_gone) body.inspection = inspect(game, body.id, slot);
+    if (!body.is_gone) {
+        body.inspection = inspect(game, body.id, slot);
+        inspect_joints(&body, game, slots);
+    }
     array_push(&inspector->bodies, body);
     if (!body.is_gone) inspector->places.items[body.id] = (uint8_t)inspector->bodies.count;
 }

@@ -1,4 +1,4 @@
-// The bodies that players point at, all inspected in one pass over the contacts.
+// The bodies that players point at, all inspected in one pass over the contacts, and their joints.
 #pragma once
 
 #include "common/protocol/readings.h"

@@ -28,6 +28,7 @@ void instruments_destroy(Instruments *instruments) {
     inspector_free(&instruments->inspector);
     array_free(&instruments->ledger.entries);
     audit_free(&instruments->ledger.audit);
+    array_free(&instruments->counters);
     free(instruments);
 }
 
@@ -73,7 +74,9 @@ static void add_entry(LedgerHistory *ledger, const TickResult *tick_result) {
                          .deepest_overlap = ledger->overlap,
                          .step_seconds = (float)tick_result->step_time * 1e-9f,
                          .shots =
-                             tick_result->game->is_tick_open ? 0 : count_shots(tick_result->game)};
+                             tick_result->game->is_tick_open ? 0 : count_shots(tick_result->game),
+                         .spring_energy = (float)audit->totals.spring_energy,
+                         .work = (float)audit->work};
     array_push(&ledger->entries, (NumberedEntry){++ledger->last_serial, entry});
 }
 
@@ -132,8 +135,9 @@ static void survey(Instruments *instruments, const Game *game, uint32_t shows, s
         is_stale = false;
         // The last reporter to get its turn should still have half of the interval to send in.
         size_t turns = subscribers * marks->spheres.count / RANKED_PER_TICK;
-        instruments->survey_interval = larger(
-            larger(SURVEY_TICKS, game->entities.count / ENTITIES_PER_SURVEY_TICK), 2 * turns);
+        size_t visited = game->entities.count + (shows & SHOW_JOINTS ? game->joints.count : 0);
+        instruments->survey_interval =
+            larger(larger(SURVEY_TICKS, visited / ENTITIES_PER_SURVEY_TICK), 2 * turns);
     }
     if (!is_stale) instruments->survey_tick = instruments->time.tick;
     atomic_store(&instruments->ranked_count, 0);
@@ -169,6 +173,11 @@ void instruments_update(Instruments *instruments, const TickResult *tick_result,
         instruments->ledger.is_open = false;
         array_clear(&instruments->ledger.entries);
     }
+    if (shows & SHOW_TIME)
+        instruments->shortfalls = counter_history_update(&instruments->counters, tick_result->game,
+                                                         tick_result->time.tick);
+    else
+        array_clear(&instruments->counters);
     if (shows == 0 && inspecting == 0) {
         instruments->changed_at = instruments->now;
         instruments->has_moved = true;

@@ -8,6 +8,7 @@
 
 #include "server/game/tick_result.h"
 #include "server/lab/measurement/audit.h"
+#include "server/lab/measurement/counter_history.h"
 #include "server/lab/measurement/inspector.h"
 #include "server/lab/measurement/world_marks.h"
 
@@ -50,6 +51,9 @@ typedef struct {
     int64_t inspected_at;
 
     LedgerHistory ledger;
+
+    CounterHistory counters;
+    Shortfalls shortfalls;
 } Instruments;
 
 /// Whether what was gathered is likely to stay true, and is worth telling in full.

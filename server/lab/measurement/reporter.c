@@ -10,10 +10,11 @@ enum {
 
 // About what things take in a page, to share it by.
 enum { HEADER_BYTES = 44, INSPECTION_BYTES = 136, CONTACT_BYTES = 35, ENTRY_BYTES = 30 };
+enum { JOINT_BYTES = 22 };
 
 /// Times are the instruments', and say when something was last sent.
 struct Reporter {
-    int64_t time_at;
+    int64_t time_at, shortfalls_at;
     LabTime time;
 
     int64_t inspection_at;
@@ -30,7 +31,8 @@ struct Reporter {
 
 Reporter *reporter_create(void) {
     Reporter *reporter = memory_allocate(1, sizeof *reporter);
-    reporter->time_at = reporter->inspection_at = reporter->ledger_at = -REPEAT_TICKS;
+    reporter->time_at = reporter->shortfalls_at = reporter->inspection_at = reporter->ledger_at =
+        -REPEAT_TICKS;
     return reporter;
 }
 
@@ -92,7 +94,8 @@ static size_t offer_entries(const Reporter *reporter, const LedgerHistory *ledge
 static size_t room_for_entries(const PageContents *contents, uint32_t size) {
     uint32_t used = HEADER_BYTES;
     if (contents->has_inspection)
-        used += INSPECTION_BYTES + CONTACT_BYTES * contents->inspection.listed_count;
+        used += INSPECTION_BYTES + CONTACT_BYTES * contents->inspection.listed_count
+                + JOINT_BYTES * contents->inspection.listed_joint_count;
     return size > used ? (size - used) / ENTRY_BYTES / (contents->has_survey ? 2 : 1) : 0;
 }
 
@@ -122,8 +125,12 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscribe
     contents.has_ledger = interest.shows & SHOW_LEDGER && ledger_is_due(reporter, instruments);
     contents.has_survey =
         surveyor_offer(&reporter->surveyor, instruments, subscriber, &contents.survey);
-    bool others_wait = contents.has_ledger || contents.has_survey
-                       || (contents.has_time && time_is_due(reporter, instruments));
+    contents.shortfalls = instruments->shortfalls;
+    // The time goes on every page, and these only as often as it would go alone.
+    contents.has_shortfalls = contents.has_time
+                              && (time_is_due(reporter, instruments)
+                                  || instruments->now - reporter->shortfalls_at >= REPEAT_TICKS);
+    bool others_wait = contents.has_ledger || contents.has_survey || contents.has_shortfalls;
     contents.has_inspection = !(others_wait && reporter->was_crowded)
                               && offer_inspection(reporter, instruments, interest, &contents);
     if (!others_wait && !contents.has_inspection) return false;
@@ -137,6 +144,7 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscribe
         reporter->time_at = instruments->now;
         reporter->time = contents.time;
     }
+    if (contents.has_shortfalls) reporter->shortfalls_at = instruments->now;
     if (contents.has_inspection) {
         reporter->inspection_at = instruments->now;
         reporter->slot = contents.inspection.slot;

@@ -7,6 +7,9 @@
 /// A metre from the camera counts for as much as this far from the crosshair's ray.
 #define DEPTH_WEIGHT 0.2f
 
+/// The most urgent sighting counts as this many times nearer.
+#define URGENCY_WEIGHT 64.0f
+
 /// Beyond the edges of the screen, for the turn that the camera makes while a page travels.
 enum { MARGIN_DEGREES = 5 };
 
@@ -42,8 +45,9 @@ static uint16_t grade_of(const Frustum *view, const SightingSphere *sphere) {
                               y * view->top.cos - depth * view->top.sin);
     if (!(outside <= sphere->radius)) return GRADE_COUNT;
 
-    float cost = LEAST_COST + float_max(sqrtf(x * x + y * y) - sphere->radius, 0)
-                 + DEPTH_WEIGHT * float_max(depth - sphere->radius, 0);
+    float distance = float_max(sqrtf(x * x + y * y) - sphere->radius, 0)
+                     + DEPTH_WEIGHT * float_max(depth - sphere->radius, 0);
+    float cost = LEAST_COST + distance / (1 + URGENCY_WEIGHT * sphere->urgency * sphere->urgency);
     uint32_t bits;
     memcpy(&bits, &cost, sizeof bits);
     uint32_t grade = (bits >> GRADE_SHIFT) - LOWEST_GRADE;

@@ -1,8 +1,13 @@
 #include "server/lab/measurement/world_marks.h"
 
+#include <assert.h>
+
+#include "server/lab/measurement/joint_load.h"
 #include "server/lab/measurement/touch.h"
 #include "server/scene/body.h"
 #include "server/scene/convert.h"
+
+static_assert(SCENE_MAX_JOINTS <= MAX_MARKED_JOINTS, "a page can name each");
 
 /// A body is swept when a step takes it further than this share of its least extent.
 #define FAST_SHARE 0.25f
@@ -17,7 +22,7 @@ static void add(WorldMarks *marks, const Sighting *sighting, Vec3 centre, float 
         if (sighting->shows & show) marks->mark_counts[show] += sighting_mark_count(sighting, show);
     if (sighting->shows == 0 || marks->spheres.count == MAX_GATHERED) return;
     array_push(&marks->sightings, *sighting);
-    array_push(&marks->spheres, (SightingSphere){centre, radius, sighting->shows});
+    array_push(&marks->spheres, (SightingSphere){centre, radius, sighting->shows, 0});
 }
 
 /// The solver gives the impulse of a whole contact. Its points take their springs' part of that by
@@ -64,6 +69,37 @@ static void sight_contact(void *context, const tp_contact *contact) {
     add(gather->marks, &sighting, vec3_lerp(low, high, 0.5f), vec3_distance(low, high) / 2);
 }
 
+static void sight_joint(WorldMarks *marks, const Game *game, JointId id, SlotMap slots) {
+    const Joint *joint = &game->joints.items[id];
+    JointMark mark = {.id = id,
+                      .anchor = joint->b.anchor,
+                      .has_length = joint_has_length(joint->kind),
+                      .other = NO_SLOT,
+                      .other_anchor = joint->a.anchor};
+    tp_joint_state state;
+    if (!joint_load_read(game, id, &state, &mark.load)) return;
+    mark.slot = slots.slot_of(slots.context, joint->b.body);
+    if (mark.slot == NO_SLOT) return;
+    if (joint->a.body != NO_ENTITY) mark.other = slots.slot_of(slots.context, joint->a.body);
+    Vec3 point = vec3_from_physics(state.anchor_b);
+    if (mark.has_length) point = vec3_lerp(point, vec3_from_physics(state.anchor_a), 0.5f);
+    add(marks, &(Sighting){mark.slot, SHOW_JOINTS, .joint = mark}, point, 0);
+}
+
+/// One that cannot break counts at most as one that bears half of its strength.
+static void sight_joints(WorldMarks *marks, const Game *game, SlotMap slots) {
+    size_t first = marks->sightings.count;
+    for (JointId id = 0; id < game->joints.count; id++) sight_joint(marks, game, id, slots);
+    float most_force = 1;
+    for (size_t i = first; i < marks->sightings.count; i++)
+        most_force = float_max(most_force, marks->sightings.items[i].joint.load.force);
+    for (size_t i = first; i < marks->sightings.count; i++) {
+        const JointLoad *load = &marks->sightings.items[i].joint.load;
+        float share = load->share < 0 ? 0.5f * load->force / most_force : load->share;
+        marks->spheres.items[i].urgency = fminf(fmaxf(share, joint_error_share(load)), 1);
+    }
+}
+
 static bool is_swept(const Entity *entity, const tp_body_details *details) {
     Vec3 extent = shape_extent(entity->shape);
     float least = float_min(extent.x, float_min(extent.y, extent.z));
@@ -92,7 +128,7 @@ static void sight_body(WorldMarks *marks, const Game *game, EntityId id, uint32_
                                   .from = from,
                                   .to = vec3_add(from, move),
                                   .allowed = details.allowed}};
-    if (!entity->is_static && marks->shows & SHOW_ISLANDS) {
+    if (entity_is_dynamic(entity) && marks->shows & SHOW_ISLANDS) {
         sighting.shows |= SHOW_ISLANDS;
         sighting.body.island = island_hash(marks->islands.items[entity->body.index]);
     }
@@ -119,11 +155,13 @@ void world_marks_gather(WorldMarks *marks, const Game *game, uint32_t shows, Slo
     array_clear(&marks->spheres);
     for (uint32_t show = 1; show <= SURVEY_SHOWS; show <<= 1) marks->mark_counts[show] = 0;
     if (shows & SHOW_ISLANDS) label_islands(marks, game);
-    for (EntityId id = 0; shows != SHOW_CONTACTS && id < game->entities.count; id++) {
+    bool shows_bodies = shows & ~(uint32_t)(SHOW_CONTACTS | SHOW_JOINTS);
+    for (EntityId id = 0; shows_bodies && id < game->entities.count; id++) {
         uint32_t slot =
             game->entities.items[id].is_alive ? slots.slot_of(slots.context, id) : NO_SLOT;
         if (slot != NO_SLOT) sight_body(marks, game, id, slot);
     }
+    if (shows & SHOW_JOINTS) sight_joints(marks, game, slots);
     if (shows & SHOW_CONTACTS)
         tp_world_visit_contacts(game->world, true, sight_contact, &(GatherContext){marks, slots});
 }

@@ -1,5 +1,5 @@
 // What the overlays could draw of the whole world at one tick. A sighting holds the marks of one
-// contact or one body. Each player's survey is chosen from these.
+// contact, joint or body. Each player's survey is chosen from these.
 #pragma once
 
 #include "common/protocol/readings_page.h"
@@ -13,6 +13,7 @@ typedef struct {
     Vec3 centre;
     float radius;
     uint32_t shows;
+    float urgency;  // from 0 to 1, for a joint that is about to break, is far out or bears the most
 } SightingSphere;
 
 /// All zeroes is empty.

@@ -61,6 +61,45 @@ static void the_panels_give_their_figures_with_units(void **state) {
     assert_shows(player, "12.0 J unexplained");
 }
 
+static void the_solver_is_called_exact_only_when_no_counter_is_known_to_have_risen(void **state) {
+    Player *player = *state;
+    ClientLab *lab = open_lab(player);
+    assert_hides(player, "exact");
+    lab->shortfalls = (Shortfalls){.ticks = 60};
+    assert_shows(player, "Solver, last second\nexact");
+    lab->shortfalls = (Shortfalls){150, 2, 1, {{{"some_new_kind"}, 1234}}};
+    assert_shows(player, "Solver, last 2.50 s\nsome new kind: 1234\nkinds not listed: 1");
+    assert_hides(player, "exact");
+}
+
+static void the_panels_give_the_figures_of_machines(void **state) {
+    Player *player = *state;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_INSPECTION | SHOW_LEDGER | SHOW_JOINTS;
+    assert_hides(player, "Springs");
+    assert_hides(player, "Motors");
+    lab->inspection.is_kinematic = true;
+    lab->inspection.joint_count = 9;
+    lab->inspection.listed_joint_count = 1;
+    lab->inspection.joints[0] =
+        (InspectedJoint){{"hinge"}, NO_SLOT, true, PI / 4, {1200, 35, 0.4f, 2e-4f, PI / 360}};
+    lab->overlay_totals.joints = (JointScale){500, 0.003f, 0};
+    curves_of_ledger(&lab->ledger,
+                     &(LedgerEntry){.kinetic_energy = 5, .spring_energy = 7, .work = 2}, 1);
+    const char *const expected[] = {"kinematic",
+                                    "Joints: 1/9",
+                                    "hinge to the world, at 45.0\u00b0",
+                                    "40% of strength",
+                                    "1.20 kN, 35.0 N m",
+                                    "error 200 \u00b5m, 0.500\u00b0",
+                                    "0 to 500 N",
+                                    "worst error 3.00 mm",
+                                    "Springs\n7.00 J",
+                                    "Total\n12.0 J",
+                                    "120 W"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
+}
+
 static LabLayout layout_of(const Player *player, bool has_pointer) {
     const Canvas *canvas = player->canvas;
     return lab_layout(player->model.lab, canvas, hud_shot_bar(canvas),
@@ -234,6 +273,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(everyone_is_told_of_a_pause_and_of_slow_motion),
         PLAYER_TEST(the_panels_give_their_figures_with_units),
+        PLAYER_TEST(the_solver_is_called_exact_only_when_no_counter_is_known_to_have_risen),
+        PLAYER_TEST(the_panels_give_the_figures_of_machines),
         PLAYER_TEST(no_panel_covers_another_or_the_crosshair_on_any_screen),
         PLAYER_TEST(a_caption_says_which_key_goes_on),
         PLAYER_TEST(a_world_setting_is_sent_when_its_key_is_released_and_only_with_the_rights),

@@ -16,8 +16,19 @@ static Vec3 random_vec3(Random *random, float size) {
 
 static Sighting random_sighting(Random *random, float range) {
     Sighting sighting = {.slot = random_below(random, MAX_SLOTS), .shows = SHOW_CONTACTS};
+    if (random_below(random, 3) == 0) {
+        sighting.shows = SHOW_JOINTS;
+        sighting.joint = (JointMark){MAX_MARKED_JOINTS - 1,
+                                     sighting.slot,
+                                     random_vec3(random, 100),
+                                     {random_between(random, 1, 1e6f), 3, UNBREAKABLE, 1e-5f, 0.2f},
+                                     true,
+                                     NO_SLOT,
+                                     random_vec3(random, range)};
+        return sighting;
+    }
     if (random_below(random, 2)) {
-        sighting.shows = SURVEY_SHOWS & ~SHOW_CONTACTS;
+        sighting.shows = SURVEY_SHOWS & ~(SHOW_CONTACTS | SHOW_JOINTS);
         sighting.body = (SightedBody){random_vec3(random, range),
                                       random_vec3(random, range),
                                       200,
@@ -44,22 +55,31 @@ static void fill(Random *random) {
     sent = (PageContents){
         .stamp = 65535,
         .has_time = true,
+        .has_shortfalls = true,
+        .shortfalls = {60,
+                       3,
+                       2,
+                       {{{"pairs_lost"}, 7}, {{"a_name_of_all_31_characters_xyz"}, 1e9f}}},
         .has_inspection = true,
         .has_ledger = true,
         .has_survey = true,
         .time = {UINT64_C(1) << 40, 7, (UINT64_C(1) << 40) + 3},
         .ledger = {.tick = 1000, .count = 3},
         .survey = {.edition = 3, .tick = 999, .core = 40, .mark_total = 123456, .count = 60}};
-    sent.inspection = (Inspection){.slot = MAX_SLOTS - 1,
-                                   .is_asleep = true,
-                                   .mass = 1.1f,
-                                   .pose = {random_vec3(random, 4000), random_orientation(random)},
-                                   .inertia = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9e12f}},
-                                   .kinetic_energy = 1e-9f,
-                                   .contact_count = MAX_SLOTS,
-                                   .listed_count = 2,
-                                   .contacts = {{NO_SLOT, 4, {1, 2, 3}, {0, 1, 0}, 0.3f, -1e-4f},
-                                                {200, 1, {4, 5, 6}, {1, 0, 0}, 0.1f, 1e-3f}}};
+    sent.inspection =
+        (Inspection){.slot = MAX_SLOTS - 1,
+                     .is_asleep = true,
+                     .mass = 1.1f,
+                     .pose = {random_vec3(random, 4000), random_orientation(random)},
+                     .inertia = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9e12f}},
+                     .kinetic_energy = 1e-9f,
+                     .contact_count = MAX_SLOTS,
+                     .listed_count = 2,
+                     .contacts = {{NO_SLOT, 4, {1, 2, 3}, {0, 1, 0}, 0.3f, -1e-4f},
+                                  {200, 1, {4, 5, 6}, {1, 0, 0}, 0.1f, 1e-3f}},
+                     .joint_count = MAX_MARKED_JOINTS,
+                     .listed_joint_count = 1,
+                     .joints = {{{"hinge"}, 200, true, -0.3f, {98, 2.5f, 0.25f, 0x1p-12f, 0}}}};
     for (uint32_t i = 0; i < 3; i++)
         sent.ledger.entries[i] = (LedgerEntry){400 + 300 * i,
                                                1e7f / 3,
@@ -70,7 +90,9 @@ static void fill(Random *random) {
                                                random_vec3(random, 1e9f),
                                                0.003f,
                                                0.009f,
-                                               i};
+                                               i,
+                                               0.7f * (float)i,
+                                               -3.0f * (float)i};
     for (uint32_t i = 0; i < 60; i++) sent.survey.sightings[i] = random_sighting(random, 4000);
 }
 
@@ -80,6 +102,16 @@ static void assert_close(Vec3 value, Vec3 expected, float share) {
 
 static void assert_same_sighting(const Sighting *a, const Sighting *b) {
     assert_true(a->slot == b->slot && a->shows == b->shows);
+    if (a->shows == SHOW_JOINTS) {
+        const JointMark *p = &a->joint, *q = &b->joint;
+        assert_true(p->id == q->id && p->slot == q->slot && p->other == q->other
+                    && p->load.share < 0);
+        assert_vec3_near(p->anchor, q->anchor, 0.0018);
+        assert_vec3_near(p->other_anchor, q->other_anchor, 0.0018);
+        assert_near(p->load.force / q->load.force, 1, 0.032);
+        assert_near(p->load.error / q->load.error, 1, 0.032);
+        return;
+    }
     if (a->shows != SHOW_CONTACTS) {
         assert_vec3_near(a->body.low, b->body.low, 0.0018);
         assert_vec3_near(a->body.high, b->body.high, 0.0018);
@@ -104,6 +136,7 @@ static void assert_same_sighting(const Sighting *a, const Sighting *b) {
 
 static void assert_same_entry(const LedgerEntry *a, const LedgerEntry *b) {
     assert_true(a->tick == b->tick && a->shots == b->shots);
+    assert_true(a->spring_energy == b->spring_energy && a->work == b->work);
     assert_true(a->kinetic_energy == b->kinetic_energy
                 && a->potential_energy == b->potential_energy);
     assert_near(a->unexplained_energy / b->unexplained_energy, 1, 0.0005);
@@ -124,6 +157,7 @@ static void a_page_arrives_as_exactly_as_the_format_says(void **state) {
         assert_true(page_read(&page, &got));
         assert_int_equal(got.stamp, 65535);
         assert_memory_equal(&got.time, &sent.time, sizeof got.time);
+        assert_memory_equal(&got.shortfalls, &sent.shortfalls, sizeof got.shortfalls);
         assert_true(got.inspection.slot == MAX_SLOTS - 1 && got.inspection.is_asleep);
         assert_memory_equal(&got.inspection.mass, &sent.inspection.mass,
                             sizeof(Inspection) - offsetof(Inspection, mass));
@@ -142,8 +176,8 @@ static void a_page_arrives_as_exactly_as_the_format_says(void **state) {
 static void a_page_of_the_time_has_these_bytes(void **state) {
     (void)state;
     sent = (PageContents){.stamp = 0x1234, .has_time = true, .time = {0x321, 1, 0x500}};
-    const uint8_t bytes[] = {0x34, 0x12, 0x11, 0x32, 0,    0, 0, 0, 0x10, 0, 0,
-                             0,    0,    0,    0,    0x50, 0, 0, 0, 0,    0};
+    const uint8_t bytes[] = {0x34, 0x12, 0x21, 0x64, 0,    0, 0, 0, 0x20, 0, 0,
+                             0,    0,    0,    0,    0xa0, 0, 0, 0, 0,    0};
     Page page;
     page_write(&sent, FULL, &page);
     assert_int_equal(page.size, sizeof bytes);
@@ -164,6 +198,10 @@ static void a_page_keeps_to_every_size_and_says_what_it_left_out(void **state) {
                     && got.has_ledger == sent.has_ledger && got.has_survey == sent.has_survey);
         assert_true(!got.has_inspection
                     || got.inspection.listed_count == sent.inspection.listed_count);
+        assert_true(got.has_shortfalls == sent.has_shortfalls);
+        assert_true(!got.has_shortfalls
+                    || (got.shortfalls.count == 3
+                        && got.shortfalls.listed_count == sent.shortfalls.listed_count));
         assert_true(!got.has_ledger || got.ledger.count == sent.ledger.count);
         assert_true(!got.has_survey || got.survey.count == sent.survey.count);
     }
@@ -184,6 +222,12 @@ static void assert_got_is_sound(void) {
                            offsetof(Inspection, contacts) - offsetof(Inspection, mass));
     for (uint32_t i = 0; i < body->listed_count; i++)
         assert_floats_in_range(&body->contacts[i].point_count, sizeof(InspectedContact) - 4);
+    for (uint32_t i = 0; i < body->listed_joint_count; i++)
+        assert_floats_in_range(&body->joints[i].load, sizeof(JointLoad));
+    for (uint32_t i = 0; i < got.shortfalls.listed_count; i++) {
+        const char *name = got.shortfalls.items[i].name.text;
+        assert_int_equal(name[strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789")], 0);
+    }
     for (uint32_t i = 0; i < got.ledger.count; i++) {
         const LedgerEntry *entry = &got.ledger.entries[i];
         assert_floats_in_range(&entry->kinetic_energy, offsetof(LedgerEntry, shots) - 8);
@@ -192,6 +236,10 @@ static void assert_got_is_sound(void) {
     for (uint32_t i = 0; i < got.survey.count; i++) {
         const Sighting *sighting = &got.survey.sightings[i];
         assert_true(sighting->slot < MAX_SLOTS);
+        if (sighting->shows == SHOW_JOINTS) {
+            assert_floats_in_range(&sighting->joint.load, sizeof(JointLoad));
+            continue;
+        }
         if (sighting->shows != SHOW_CONTACTS) {
             assert_floats_in_range(&sighting->body, sizeof(SightedBody));
             continue;

@@ -1,14 +1,16 @@
-// What explains the picture: the overlays' legend, and a lesson's caption.
+// What explains the picture: the solver's shortfalls, the overlays' legend, and a lesson's caption.
 
 #include <stdio.h>
+#include <string.h>
 
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/panels/panels.h"
+#include "client/ui/lab/quantity.h"
+#include "common/protocol/readings_page.h"
 
 // ---- The legend ----
 
 #define LEGEND_LINE 17.0f
-#define SURVEYED (SHOW_CONTACTS | SHOW_BOUNDS | SHOW_ISLANDS | SHOW_VELOCITIES | SHOW_SWEEPS)
 
 /// Words that flow from line to line. It is run once to measure, and again to draw.
 typedef struct {
@@ -68,7 +70,7 @@ static void add_overlays(Flow *flow, uint32_t shown, float impulse_scale) {
         add_title(flow, "Islands");
         add(flow, some, 3, LAB_LABEL_STYLE, "solved together");
         add_meaning(flow, COLOUR_ASLEEP, "asleep");
-        add_meaning(flow, COLOUR_UNMARKED, "static or left out");
+        add_meaning(flow, COLOUR_UNMARKED, "fixed, driven or left out");
     }
     if (shown & SHOW_VELOCITIES) {
         add_title(flow, "Velocities");
@@ -86,9 +88,54 @@ static void add_overlays(Flow *flow, uint32_t shown, float impulse_scale) {
     }
 }
 
-static void run_legend(Flow *flow, uint32_t shown, OverlayTotals totals) {
+static void add_ramp(Flow *flow, Colour (*colour_at)(float), const char *text) {
+    const Colour stops[] = {colour_at(0), colour_at(0.5f), colour_at(1)};
+    add(flow, stops, 3, LAB_LABEL_STYLE, text);
+}
+
+static void add_joints(Flow *flow, JointScale scale) {
+    char text[128];
+    add_title(flow, "Joints");
+    add_ramp(flow, joint_strength_colour, "0 to 100% of its strength");
+    snprintf(text, sizeof text, "unbreakable, 0 to %s",
+             quantity_with_prefix(scale.force, "N").text);
+    add_ramp(flow, joint_force_colour, text);
+    add_meaning(flow, COLOUR_JOINT_ERROR, "out by over 1 cm or 1\u00b0");
+    snprintf(text, sizeof text, "worst error %s, %s", quantity_with_prefix(scale.error, "m").text,
+             quantity_in_degrees(scale.angle_error).text);
+    add(flow, NULL, 0, LAB_LABEL_STYLE, text);
+}
+
+static void add_shortfalls(Flow *flow, const Shortfalls *shortfalls) {
+    if (shortfalls->ticks == 0) return;
+    char text[96];
+    snprintf(text, sizeof text, "Solver, last %s",
+             shortfalls->ticks == TICKS_PER_SECOND
+                 ? "second"
+                 : quantity_plain((float)shortfalls->ticks / TICKS_PER_SECOND, "s").text);
+    add_title(flow, text);
+    if (shortfalls->count == 0)
+        add(flow, NULL, 0, style_plain(LAB_TEXT, COLOUR_GOOD), "exact: no shortfalls");
+    TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);
+    for (uint32_t i = 0; i < shortfalls->listed_count; i++) {
+        const Shortfall *item = &shortfalls->items[i];
+        snprintf(text, sizeof text, "%s: %.0f", item->name.text, (double)item->rise);
+        for (char *at = text; (at = strchr(at, '_'));) *at = ' ';
+        add(flow, NULL, 0, style, text);
+    }
+    if (shortfalls->listed_count == shortfalls->count) return;
+    snprintf(text, sizeof text, "kinds not listed: %u",
+             shortfalls->count - shortfalls->listed_count);
+    add(flow, NULL, 0, style, text);
+}
+
+static void run_legend(Flow *flow, const ClientLab *lab) {
+    uint32_t shown = client_lab_shown(lab);
+    OverlayTotals totals = lab->overlay_totals;
+    if (lab->is_open) add_shortfalls(flow, &lab->shortfalls);
     add_overlays(flow, shown, totals.impulse_scale);
-    if (!(shown & SURVEYED) || totals.left_out == 0) return;
+    if (shown & SHOW_JOINTS) add_joints(flow, totals.joints);
+    if (!(shown & SURVEY_SHOWS) || totals.left_out == 0) return;
     char text[64];
     TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);
     new_line(flow);
@@ -99,9 +146,9 @@ static void run_legend(Flow *flow, uint32_t shown, OverlayTotals totals) {
     add(flow, NULL, 0, style, "out of view, or over the cap");
 }
 
-void lab_draw_legend(uint32_t shown, OverlayTotals totals, Canvas *canvas, Rect room) {
+void lab_draw_legend(const ClientLab *lab, Canvas *canvas, Rect room) {
     Flow measured = {canvas, .room = rect_inset(room, LAB_INSET, 6)};
-    run_legend(&measured, shown, totals);
+    run_legend(&measured, lab);
     if (measured.widest == 0) return;
     float width = measured.widest + 2 * LAB_INSET;
     float x = float_clamp((canvas->width - width) / 2, room.x, room.x + room.width - width);
@@ -109,7 +156,7 @@ void lab_draw_legend(uint32_t shown, OverlayTotals totals, Canvas *canvas, Rect 
                 LAB_GLASS);
     Flow drawn = {canvas, true, .room = measured.room};
     drawn.room.x = x + LAB_INSET;
-    run_legend(&drawn, shown, totals);
+    run_legend(&drawn, lab);
 }
 
 // ---- A lesson's caption ----

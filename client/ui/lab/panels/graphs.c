@@ -7,6 +7,7 @@
 
 #define COLOUR_KINETIC COLOUR_ACCENT
 #define COLOUR_POTENTIAL ((Colour){110, 190, 255, 255})
+#define COLOUR_SPRINGS ((Colour){150, 230, 110, 255})
 #define COLOUR_CURVE ((Colour){132, 222, 214, 255})
 #define COLOUR_ALARM ((Colour){226, 44, 40, 255})
 
@@ -114,11 +115,13 @@ static void draw_verdict(const LedgerCurves *ledger, Canvas *canvas, Rect head) 
 }
 
 static void draw_energy(const LedgerCurves *ledger, Canvas *canvas, Rect area) {
-    const Curve *curves[] = {&ledger->kinetic, &ledger->potential, &ledger->total};
-    const char *labels[] = {"Kinetic", "Potential", "Total"};
-    const Colour colours[] = {COLOUR_KINETIC, COLOUR_POTENTIAL, COLOUR_TEXT};
+    const Curve *curves[] = {&ledger->kinetic, &ledger->potential, &ledger->springs,
+                             &ledger->total};
+    const char *labels[] = {"Kinetic", "Potential", "Springs", "Total"};
+    const Colour colours[] = {COLOUR_KINETIC, COLOUR_POTENTIAL, COLOUR_SPRINGS, COLOUR_TEXT};
     Rect words = rect_cut_top(&area, 33), plot = rect_cut_top(&area, area.height - 3);
-    float width = words.width / 3, top = top_for(ledger->total.most, 1);
+    bool has_springs = ledger->springs.most > 0;
+    float width = words.width / (has_springs ? 4.0f : 3.0f), top = top_for(ledger->total.most, 1);
     plot = draw_well(canvas, plot, quantity_with_prefix(top, "J").text, ledger->has_shot);
     for (int i = 0; i < CURVE_POINTS; i++) {
         float x = x_of(plot, i, CURVE_POINTS);
@@ -126,7 +129,8 @@ static void draw_energy(const LedgerCurves *ledger, Canvas *canvas, Rect area) {
             canvas_fill(canvas, (Rect){x - 2, plot.y, 4, plot.height}, 0, COLOUR_ALARM);
         if (ledger->has_shot[i]) canvas_disc(canvas, x + 0.5f, plot.y, 2.5f, COLOUR_DIM);
     }
-    for (int i = 2; i >= 0; i--) {
+    for (int i = 3; i >= 0; i--) {
+        if (curves[i] == &ledger->springs && !has_springs) continue;
         Rect cell = rect_cut_right(&words, width), line = rect_cut_top(&cell, 15);
         lab_draw_swatch(canvas, &line, colours[i]);
         canvas_text(canvas, line, style_plain(11, COLOUR_DIM), labels[i]);
@@ -143,6 +147,7 @@ void lab_draw_ledger(const LedgerCurves *ledger, Canvas *canvas, Rect rect) {
         float least_top;
         Quantity (*spell)(float, const char *);
     } rows[] = {
+        {"Motors and lifts", "W", &ledger->power, 1, quantity_with_prefix},
         {"Momentum", "kg m/s", &ledger->momentum, 1, quantity_plain},
         {"Angular momentum", "kg m\u00b2/s", &ledger->angular_momentum, 1, quantity_plain},
         {"Deepest overlap", "m", &ledger->overlap, 0.005f, quantity_with_prefix},
@@ -151,9 +156,9 @@ void lab_draw_ledger(const LedgerCurves *ledger, Canvas *canvas, Rect rect) {
     Rect area = rect;
     draw_verdict(ledger, canvas, begin_panel(canvas, &area, "Ledger"));
     if (ledger->unexplained > 0) canvas_outline(canvas, rect, GLASS_RADIUS, 2, COLOUR_ALARM);
-    float height = area.height / LEDGER_ROWS;
+    float height = area.height / (float)(LEDGER_ROWS + ledger->has_power);
     draw_energy(ledger, canvas, rect_cut_top(&area, 3 * height));
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = ledger->has_power ? 0 : 1; i < sizeof rows / sizeof *rows; i++) {
         const Curve *curve = rows[i].curve;
         float top = top_for(curve->most, rows[i].least_top);
         Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label, NULL,

@@ -133,7 +133,48 @@ static void draw_contacts(const Inspection *body, Canvas *canvas, Rect area, uin
     }
 }
 
+// ---- Joints ----
+
+/// Two lines: what it is and where it stands, and then what it bears and how far it is out.
+static void draw_joint(const InspectedJoint *joint, Canvas *canvas, Rect *area) {
+    const JointLoad *load = &joint->load;
+    Rect row = rect_cut_top(area, INSPECTOR_LINE);
+    Quantity other =
+        joint->other == NO_SLOT ? (Quantity){"the world"} : name_of(joint->other, "body");
+    Quantity position = joint->is_angle ? quantity_in_degrees(joint->position)
+                                        : quantity_plain(joint->position, "m");
+    if (load->share >= 0)
+        canvas_print(canvas, rect_cut_right(&row, 86),
+                     style_right(style_plain(11, joint_strength_colour(load->share))),
+                     "%.0f%% of strength", (double)(100 * load->share));
+    canvas_print(canvas, row, LAB_VALUE_STYLE, "%s to %s, at %s", joint->kind.text, other.text,
+                 position.text);
+
+    row = rect_cut_top(area, INSPECTOR_LINE);
+    Colour colour = joint_error_share(load) > 1 ? COLOUR_JOINT_ERROR : COLOUR_DIM;
+    rect_cut_left(&row, 10);
+    canvas_print(canvas, rect_cut_right(&row, 146), style_right(style_plain(11, colour)),
+                 "error %s, %s", quantity_with_prefix(load->error, "m").text,
+                 quantity_in_degrees(load->angle_error).text);
+    canvas_print(canvas, row, LAB_VALUE_STYLE, "%s, %s",
+                 quantity_with_prefix(load->force, "N").text,
+                 quantity_with_prefix(load->torque, "N m").text);
+}
+
+static void draw_joints(const Inspection *body, Canvas *canvas, Rect *area, uint32_t listed) {
+    Rect head = rect_cut_top(area, INSPECTOR_LINE);
+    if (listed < body->joint_count)
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Joints: %u/%u", listed, body->joint_count);
+    else
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Joints: %u", body->joint_count);
+    for (uint32_t i = 0; i < listed; i++) draw_joint(&body->joints[i], canvas, area);
+}
+
 // ---- The panel ----
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
 
 static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, KeyCaptions keys,
                       Canvas *canvas, Rect *area) {
@@ -144,11 +185,13 @@ static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, K
     Quantity name = name_of(body->slot, nouns[shape]);
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
+    if (body->is_kinematic) state = "kinematic";
     canvas_text(canvas, head, LAB_LABEL_STYLE, body->is_static ? "static" : state);
 
     const char *labels[] = {"Mass", "Kinetic", "Friction", "Restitution"};
     const Quantity values[] = {
-        body->is_static ? (Quantity){"\u221e"} : quantity_plain(body->mass, "kg"),
+        body->is_static || body->is_kinematic ? (Quantity){"\u221e"}
+                                              : quantity_plain(body->mass, "kg"),
         quantity_with_prefix(body->kinetic_energy, "J"), quantity_plain(body->friction, ""),
         quantity_plain(body->restitution, "")};
     Rect strip = rect_cut_top(area, 34);
@@ -168,9 +211,15 @@ void lab_draw_inspector(const Inspection *body, ShapeKind shape, bool is_pinned,
                     is_pinned ? "The pinned body is not here" : "Point at a body to inspect it");
         return;
     }
-    uint32_t listed = (uint32_t)lroundf((rect.height - INSPECTOR_HEIGHT) / INSPECTOR_LINE);
-    if (listed > body->listed_count) listed = body->listed_count;
-    rect.height = INSPECTOR_HEIGHT + (float)listed * INSPECTOR_LINE;
+    // The joints come first, but leave a quarter of the lines to any contacts.
+    uint32_t lines = (uint32_t)lroundf((rect.height - INSPECTOR_HEIGHT) / INSPECTOR_LINE);
+    uint32_t room = lines - smaller(body->listed_count, lines / 4), joints = 0, joint_lines = 0;
+    if (body->joint_count > 0 && room > 0) {
+        joints = smaller(body->listed_joint_count, (room - 1) / 2);
+        joint_lines = 1 + 2 * joints;
+    }
+    uint32_t listed = smaller(body->listed_count, lines - joint_lines);
+    rect.height = INSPECTOR_HEIGHT + (float)(joint_lines + listed) * INSPECTOR_LINE;
     canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
     Rect area = rect_inset(rect, LAB_INSET, GAP);
     draw_head(body, shape, is_pinned, keys, canvas, &area);
@@ -178,5 +227,6 @@ void lab_draw_inspector(const Inspection *body, ShapeKind shape, bool is_pinned,
     rect_cut_top(&area, 3);
     draw_inertia(body, canvas, &area);
     rect_cut_top(&area, 4);
+    if (joint_lines > 0) draw_joints(body, canvas, &area, joints);
     draw_contacts(body, canvas, area, listed);
 }

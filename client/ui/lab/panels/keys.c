@@ -25,6 +25,7 @@ static const KeyRow SHOW_ROWS[] = {
     {"Velocities", .action = ACTION_VELOCITIES},
     {"Sweeps", .action = ACTION_SWEEPS},
     {"Ghosts", .action = ACTION_GHOSTS},
+    {"Joints", .action = ACTION_JOINTS},
     {"Inspect, pin", ACTION_INSPECT, ACTION_PIN},
     {"Ledger", .action = ACTION_LEDGER},
     {"Network", .action = ACTION_NETWORK},

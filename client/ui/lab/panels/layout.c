@@ -86,7 +86,7 @@ static void place_inspector(LabLayout *layout, uint32_t shown, const Canvas *can
     Rect right = inspector_at(layout, canvas, column->x, 4);
     bool has_left_panel = layout->keys.height > 0 || layout->experiments.height > 0;
     if (!(shown & (SHOW_LEDGER | SHOW_NETWORK))) {
-        layout->inspector = inspector_at(layout, canvas, column->x, INSPECTED_CONTACTS);
+        layout->inspector = inspector_at(layout, canvas, column->x, MAX_INSPECTOR_LINES);
     } else if (has_left_panel
                && graph_row_height(shown, column->height - right.height - GAP) >= ROOMY_ROW) {
         layout->inspector = right;
@@ -97,7 +97,7 @@ static void place_inspector(LabLayout *layout, uint32_t shown, const Canvas *can
             layout->keys.height = float_min(layout->keys.height, LAB_STRIP);
             x = MARGIN;
         }
-        layout->inspector = inspector_at(layout, canvas, x, INSPECTED_CONTACTS);
+        layout->inspector = inspector_at(layout, canvas, x, MAX_INSPECTOR_LINES);
     }
 }
 
@@ -143,7 +143,7 @@ void lab_draw(const LabLayout *layout, const ClientLab *lab, KeyCaptions keys, C
         lab_draw_time_sign(&lab->facts.status, canvas);
         return;
     }
-    lab_draw_legend(client_lab_shown(lab), lab->overlay_totals, canvas, layout->legend);
+    lab_draw_legend(lab, canvas, layout->legend);
     if (layout->keys.height > 0) lab_draw_keys(lab, keys, canvas, layout->keys);
     if (layout->timeline.height > 0)
         lab_draw_timeline(&lab->facts.status, lab->has_time ? &lab->time : NULL, keys, canvas,

@@ -19,11 +19,13 @@ void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const 
 void lab_draw_hint(KeyCaptions keys, Canvas *canvas, Rect *row, Align side, Action action,
                    const char *words);
 
-enum { LAB_KEY_ROWS = 23, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
+enum { LAB_KEY_ROWS = 24, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
 
 #define GRAPHS_FRAME 40.0f       // what a panel of graphs takes besides its rows
-#define INSPECTOR_HEIGHT 252.0f  // with no contacts listed
+#define INSPECTOR_HEIGHT 252.0f  // with no contacts or joints listed
 #define INSPECTOR_LINE 16.0f
+
+enum { MAX_INSPECTOR_LINES = INSPECTED_CONTACTS + 1 + 2 * INSPECTED_JOINTS };
 
 /// With only its heading if `rect` is no higher than LAB_STRIP.
 void lab_draw_keys(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect rect);
@@ -46,7 +48,7 @@ void lab_draw_ledger(const LedgerCurves *ledger, Canvas *canvas, Rect rect);
 void lab_draw_network(const NetworkCurves *network, Canvas *canvas, Rect rect);
 
 /// Hangs from the top of `room`, and takes no more of its width than it needs.
-void lab_draw_legend(uint32_t shown, OverlayTotals totals, Canvas *canvas, Rect room);
+void lab_draw_legend(const ClientLab *lab, Canvas *canvas, Rect room);
 
 float lab_caption_height(const LessonPart *part, const Canvas *canvas, float width);
 void lab_draw_caption(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect rect);

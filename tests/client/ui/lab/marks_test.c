@@ -1,5 +1,6 @@
 // Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
 
+#include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/picking.h"
 #include "client/ui/lab/strokes.h"
@@ -160,8 +161,34 @@ static void lines_stop_at_their_bound(void **state) {
     picture_free(&picture);
 }
 
+static Vec3 dot_of(const Picture *picture, Colour colour) {
+    const WorldLine *line = first_of(&picture->xrays, colour);
+    return line ? vec3_lerp(line->from.position, line->to.position, 0.5f) : vec3(NAN, 0, 0);
+}
+
+static void a_joint_is_marked_where_its_bodies_are_drawn_in_the_colour_of_its_load(void **state) {
+    (void)state;
+    ViewBody body = {0, {{0, 2, -10}, quat_from_axis_angle(vec3(0, 0, 1), PI / 2)}, CUBE};
+    View view = {.bodies = &body, .body_count = 1};
+    JointMark marks[] = {
+        {0, FIRST_BODY_SLOT, {1, 0, 0}, .load = {9000, .share = 1}},
+        {1, FIRST_BODY_SLOT, {0, 0, 0}, {50, .share = UNBREAKABLE}, true, NO_SLOT, {4, 2, -10}},
+        {2, FIRST_BODY_SLOT + 1, .load = {.error = 1}}};  // whose body has not arrived
+    Survey survey = {.joints = {.items = marks, .count = COUNT_OF(marks)}};
+    Picture picture = blank();
+    overlays_draw(&survey, SHOW_JOINTS, &view, &picture);
+    assert_vec3_near(dot_of(&picture, joint_strength_colour(1)), vec3(0, 3, -10), 1e-4);
+    assert_vec3_near(dot_of(&picture, joint_force_colour(1)), vec3(2, 2, -10), 1e-4);
+    assert_null(first_of(&picture.xrays, COLOUR_JOINT_ERROR));
+    marks[0].load.error = 0.011f;
+    overlays_draw(&survey, SHOW_JOINTS, &view, &picture);
+    assert_non_null(first_of(&picture.xrays, COLOUR_JOINT_ERROR));
+    array_free(&picture.xrays);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_joint_is_marked_where_its_bodies_are_drawn_in_the_colour_of_its_load),
         cmocka_unit_test(the_crosshair_meets_the_nearest_surface),
         cmocka_unit_test(the_ground_is_met_only_where_there_is_one),
         cmocka_unit_test(room_for_a_body_is_clear_of_the_neighbours_and_the_ground),

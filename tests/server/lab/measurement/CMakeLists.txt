@@ -1,5 +1,8 @@
 topple_library(SOURCES fixture.c USES client_session server_lab tests_server_game)
 
 topple_test(inspection USES tests_server_lab_measurement)
+topple_test(joints USES tests_server_lab_measurement)
 topple_test(ledger USES tests_server_lab_measurement)
+topple_test(shortfalls USES tests_server_lab_measurement)
 topple_test(survey USES tests_server_lab_measurement)
+topple_test(work USES tests_server_lab_measurement)
