@@ -103,6 +103,11 @@
 /// that disagree by a rounding would strain against each other.
 #define LOOP_SOFTNESS 2e-3f
 
+/// A jointed body's margin grows to this share of its mechanism's fastest move in a step, less the
+/// overlap that continuous collision allows, and up to this many metres.
+#define WHIP_SHARE 1.0f
+#define MAX_WHIP_MARGIN 0.1f
+
 /// A direct solution is made again at most so often, as rows reach their bounds or leave them.
 #define DIRECT_ROUNDS 4
 

@@ -20,6 +20,8 @@ static void update_ends(tp_world *world, const Joint *joint) {
         world->bodies.flags.items[id] &= (BodyFlags)~BODY_JOINTED;
         if (joints_first_link(&world->bodies.joints, id) != NO_JOINT_LINK)
             world->bodies.flags.items[id] |= BODY_JOINTED;
+        else if (bodies_is_dynamic(&world->bodies, id))
+            body_set_margin(&world->bodies.items[id], 0, world->step.seconds);
     }
     // Revisiting a static body would wake all that lies on it.
     BodyId a = joint->body[0], b = joint->body[1];

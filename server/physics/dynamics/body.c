@@ -34,11 +34,16 @@ Quat body_turned(const Body *body, Vec3 rotation) {
     return quat_normalise(quat_mul(turn, body->orientation));
 }
 
+void body_set_margin(Body *body, float least, float seconds) {
+    // Sweeps leave acceleration out, so the margin makes room for a step's fall.
+    float fall = FALL_MARGIN * vec3_length(body->acceleration) * seconds * seconds;
+    body->margin = float_max(float_max(margin_of_shape(body), fall), least);
+}
+
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds) {
     body->acceleration = acceleration;
-    // Sweeps leave acceleration out, so the margin makes room for a step's fall.
     float size = vec3_length(acceleration);
-    body->margin = float_max(margin_of_shape(body), FALL_MARGIN * size * seconds * seconds);
+    body_set_margin(body, 0, seconds);
     body->sleep_threshold =
         can_sleep ? float_clamp(SLEEP_FALL_SECONDS * size, MIN_SLEEP_SPEED, MAX_SLEEP_SPEED) : -1;
 }

@@ -103,6 +103,9 @@ Quat body_turned(const Body *body, Vec3 rotation);
 /// Takes the pose of the body's own axes.
 void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat orientation);
 
+/// To what its shape and its acceleration call for, or to `least` metres if that is more.
+void body_set_margin(Body *body, float least, float seconds);
+
 /// Also sets what follows from it: the margin, and the speed below which the body may sleep.
 void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float seconds);
 

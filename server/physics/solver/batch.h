@@ -35,7 +35,7 @@ static_assert(sizeof(Spatial) == 8 * sizeof(float), "an array of them is read as
 typedef struct {
     float mass, xx, xy, xz;
     float yy, yz, zz;
-    float radius;  // m by which its shape is rounded
+    float radius;  // m by which its shape is rounded; only until the contacts are prepared
 } InverseMass;
 
 ASSERT_IN_ROW(InverseMass, mass, xx, 1);
@@ -50,6 +50,8 @@ typedef struct {
     Quat orientation;
     Vec3 inverse_inertia;  // about its own axes
     float inverse_mass;
+    Vec3 coupling;  // (Iy - Iz) / Ix, and so on round
+    float unused_coupling;
     Vec3 turned;  // rad: how much of its delta pose `orientation` has in it
     float unused_turned;
     Vec3 gyroscopic;  // rad/s that were added to its spin for this substep
@@ -57,6 +59,7 @@ typedef struct {
 } Attitude;
 
 ASSERT_ROW(Attitude, inverse_inertia, inverse_mass);
+ASSERT_ROW(Attitude, coupling, unused_coupling);
 ASSERT_ROW(Attitude, turned, unused_turned);
 ASSERT_ROW(Attitude, gyroscopic, unused_gyroscopic);
 

@@ -150,9 +150,7 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     if (left == 0) solve_directly(solver, mechanisms, false);
 
     for_rows(batch, pool, kernels->turn_jointed, batch->jointed_count);
-    if (left == 0) return;
-    for_rows(batch, pool, kernels->add_gyroscopic, batch->jointed_count);
-    for_edges(batch, pool, kernels->renew_joints, &graph->joints);
+    if (left > 0) for_edges(batch, pool, kernels->renew_joints, &graph->joints);
 }
 
 static void end_step(BatchSolver *solver, Mechanisms *mechanisms, Pool *pool) {

@@ -178,6 +178,16 @@ static void pack_contacts(ConstraintGraph *graph, const SolverKernels *kernels) 
             batch->push_speeds[lane] = batch->push_speeds[lane - 1];
 }
 
+/// A kinematic body turns steadily.
+static Attitude attitude_of(const Body *body) {
+    Vec3 inverse = body->inverse_inertia;
+    Attitude attitude = {body->orientation, inverse, .inverse_mass = body->inverse_mass};
+    if (body->inverse_mass == 0) return attitude;
+    Vec3 own = vec3(1 / inverse.x, 1 / inverse.y, 1 / inverse.z);
+    attitude.coupling = vec3_mul(vec3(own.y - own.z, own.z - own.x, own.x - own.y), inverse);
+    return attitude;
+}
+
 static void pack_joints(ConstraintGraph *graph, const SolverKernels *kernels, size_t rows) {
     Batch *batch = &graph->batch;
     array_clear(&graph->joint_layouts);
@@ -205,13 +215,9 @@ static void pack_joints(ConstraintGraph *graph, const SolverKernels *kernels, si
     batch->attitude = array_reserve_aligned(&graph->attitude, rows);
     for (size_t row = rows - graph->joints.bundle_count; row < rows; row++)
         batch->attitude[row] = (Attitude){.orientation = quat_identity()};
-    for (size_t i = 0; i < batch->jointed_count; i++) {
-        const Body *body = &batch->bodies[batch->ids[batch->jointed_rows[i]]];
+    for (size_t i = 0; i < batch->jointed_count; i++)
         batch->attitude[batch->jointed_rows[i]] =
-            (Attitude){.orientation = body->orientation,
-                       .inverse_inertia = body->inverse_inertia,
-                       .inverse_mass = body->inverse_mass};
-    }
+            attitude_of(&batch->bodies[batch->ids[batch->jointed_rows[i]]]);
 }
 
 void constraint_graph_fill(ConstraintGraph *graph, const GraphSource *source, Island *islands,

@@ -35,9 +35,7 @@ void impact_joint_add(ImpactJointRows *rows, const Batch *batch, const Edge *edg
                                   + row.lever_a * row.spin_a + row.lever_b * row.spin_b);
         row.reach =
             joint_slot_is_angular(edge->variant, slots[i]) ? float_max(a->size, b->size) : 1;
-        float speed = impact_joint_speed(&row, a->before, b->before);
-        if (row.low == 0) row.before = float_max(speed, 0);
-        if (row.high == 0) row.before = float_min(speed, 0);
+        row.before = impact_joint_speed(&row, a->before, b->before);
         if (row.response > 1e-18f) array_push(rows, row);
     }
 }

@@ -1,5 +1,5 @@
-// One row of a joint, in an impact. An equality keeps the velocity that it had, and a limit that
-// has been reached may not close further:
+// One row of a joint, in an impact. An equality is left with no speed, and a limit that has been
+// reached with none towards it:
 //
 //     p' = clamp(p - (before + J dv) / K, low, high)
 //
@@ -13,7 +13,7 @@ typedef struct {
     ImpactBody *a, *b;
     Float4 axis, lever_a, lever_b;  // J
     Float4 spin_a, spin_b;          // I^-1 times each lever
-    float before;                   // m/s or rad/s at which a limit is opening
+    float before;                   // m/s or rad/s
     float response;                 // K
     float reach;                    // m that turn its speed into one of a point; 1 if it is linear
     float low, high, impulse, last_change, direction;

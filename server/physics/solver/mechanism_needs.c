@@ -77,12 +77,30 @@ static bool is_driving(const Joint *joint, const Body *bodies) {
            && joint->motor_speed != 0;
 }
 
-void mechanisms_keep_driven_awake(Bodies *bodies, const Islands *islands, const Island *island) {
+/// A joint may hand any body the speed of the fastest, which no sweep foresees.
+static void widen_margins(Body *bodies, const BodyId *ids, size_t count, float seconds) {
+    float squared = 0;
+    for (size_t i = 0; i < count; i++)
+        squared = float_max(squared, vec3_dot(bodies[ids[i]].velocity, bodies[ids[i]].velocity));
+    float reach = WHIP_SHARE * sqrtf(squared) * seconds;
+    for (size_t i = 0; i < count; i++) {
+        Body *body = &bodies[ids[i]];
+        body_set_margin(body,
+                        float_min(reach - CONTINUOUS_DEPTH * body->inner_radius, MAX_WHIP_MARGIN),
+                        seconds);
+    }
+}
+
+void mechanisms_finish(const Step *step, Bodies *bodies, const Islands *islands,
+                       const Island *island) {
     const Mechanisms *mechanisms = &islands->mechanisms;
     for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
          i = mechanisms->list.items[i].next) {
         const Mechanism *mechanism = &mechanisms->list.items[i];
-        float *sleep_time = &bodies->items[mechanism_bodies(mechanisms, mechanism)[0]].sleep_time;
+        const BodyId *ids = mechanism_bodies(mechanisms, mechanism);
+        if (mechanism->body_count > 1)
+            widen_margins(bodies->items, ids, mechanism->body_count, step->seconds);
+        float *sleep_time = &bodies->items[ids[0]].sleep_time;
         for (size_t j = 0; *sleep_time > 0 && j < mechanism->joint_count; j++)
             if (is_driving(&bodies->joints.items[mechanism_joints(mechanisms, mechanism)[j].id],
                            bodies->items))
@@ -115,7 +133,8 @@ uint32_t mechanisms_choose_direct(MechanismQueue *queue, const Step *step, Islan
         Mechanism *mechanism = queue->items[i];
         Island *island = &islands->list.items[mechanism->island];
         float frequency = SPRING_STIFFNESS * step->rate * (float)base;
-        bool is_urgent = mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency;
+        bool is_urgent = mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency
+                         || island->impact_speed > SURE_BOUNCE_SPEED;
         float left = (is_urgent ? DIRECT_BUDGET : ROUTINE_SHARE * DIRECT_BUDGET) - spent;
         // A direct solution does more for a loaded mechanism than substeps would.
         while (is_urgent && work_for(mechanism, base) <= left

@@ -7,8 +7,10 @@
 /// need of its springs, in 1/s^2, which is how an island asks for substeps.
 float mechanisms_survey(const Bodies *bodies, Islands *islands, const Island *island);
 
-/// After the solver: a body that a motor is moving is not at rest, however slowly it goes.
-void mechanisms_keep_driven_awake(Bodies *bodies, const Islands *islands, const Island *island);
+/// After the solver: sets the margins of the island's jointed bodies for the next step, and keeps
+/// awake what a motor is moving, however slowly.
+void mechanisms_finish(const Step *step, Bodies *bodies, const Islands *islands,
+                       const Island *island);
 
 typedef ARRAY(Mechanism *) MechanismQueue;
 

@@ -84,10 +84,14 @@ void mechanisms_hold_together(const Mechanisms *mechanisms, Bodies *bodies) {
     for (size_t i = 0; i < mechanisms->list.count; i++) {
         const Mechanism *mechanism = &mechanisms->list.items[i];
         const BodyId *ids = mechanism_bodies(mechanisms, mechanism);
-        float least = 1;
+        bool is_stopped = false;
         for (size_t j = 0; j < mechanism->body_count; j++)
-            least = float_min(least, bodies->items[ids[j]].move_fraction);
-        for (size_t j = 0; least < 1 && j < mechanism->body_count; j++)
-            bodies->items[ids[j]].move_fraction = least;
+            is_stopped |= bodies->items[ids[j]].move_fraction < 1;
+        if (!is_stopped
+            || (mechanism->joint_count == 1
+                && bodies->joints.items[mechanism_joints(mechanisms, mechanism)->id].kind
+                       == LOCK_JOINT))
+            continue;
+        for (size_t j = 0; j < mechanism->body_count; j++) bodies->items[ids[j]].move_fraction = 0;
     }
 }

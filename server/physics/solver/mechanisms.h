@@ -40,8 +40,8 @@ typedef struct {
 void mechanisms_free(Mechanisms *mechanisms);
 void mechanisms_build(Mechanisms *mechanisms, const Bodies *bodies);
 
-/// Gives all of a mechanism's bodies the least `move_fraction` that any has, so that a move which
-/// is cut short tears no joint.
+/// A mechanism with a move that was cut short makes none in this step, since its joints hold only
+/// at the two ends of its bodies' straight moves.
 void mechanisms_hold_together(const Mechanisms *mechanisms, Bodies *bodies);
 
 static inline MechanismJoint *mechanism_joints(const Mechanisms *mechanisms,

@@ -65,7 +65,7 @@ static void finish_island(const Phase *phase, Island *island) {
     if (island->is_short_of_work && island->joint_count == 0)
         speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->manifolds,
                           phase->solver->history.items, island);
-    mechanisms_keep_driven_awake(phase->bodies, phase->islands, island);
+    mechanisms_finish(phase->step, phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
     continuous_mark(phase->bodies, island_bodies(phase->islands, island), island->body_count,
                     island_constraint_work(island) > 0);

@@ -1,68 +1,83 @@
 // Turns the jointed bodies in each substep, since a joint's rows must follow them exactly. Other
 // bodies only sum their rotation, and turn once at the end of the step.
+//
+// Between impulses a spin follows Euler's equations. In the body's axes, dw/dt = I^-1 (I w x w),
+// which is (cx wy wz, cy wz wx, cz wx wy). The constraints act on the mean spin over the substep,
+// which is more than that at its start by (h / 2) dw/dt.
 
 #include "server/physics/wide/constraint.h"
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/spin.h"
 
+/// (h / 2) c. A body that turns by over SPIN_PIECE in a substep wobbles as if it did not.
+WIDE_INLINE Wide3 half_step_coupling(const Batch *batch, const uint32_t *rows, Wide3 spin) {
+    Wide seconds = SPIN_PIECE / wide_max(length(spin), wide(SPIN_PIECE / batch->substep));
+    return scale(xyz(wide_gather(ROWS(batch->attitude, coupling, rows))), 0.5f * seconds);
+}
+
+WIDE_INLINE Wide3 euler_change(Wide3 coupling, Wide3 own) {
+    return mul(coupling, (Wide3){own.y * own.z, own.z * own.x, own.x * own.y});
+}
+
 /// The warm start must not take this for a constraint's doing, and repeat it.
-WIDE_INLINE void change_spin(const Batch *batch, const uint32_t *rows, Wide3 from, Wide3 to) {
+WIDE_INLINE void set_spin(const Batch *batch, const uint32_t *rows, Wide3 old, Wide3 spin,
+                          Wide3 gyroscopic) {
+    Wide3 mean = add(spin, gyroscopic);
     Wide3 predicted = xyz(wide_gather(ROWS(batch->predicted, angular, rows)));
     wide_scatter(ROWS(batch->predicted, angular, rows),
-                 xyzw(add(predicted, sub(to, from)), wide(0)));
-    wide_scatter(ROWS(batch->velocity, angular, rows), xyzw(to, wide(0)));
+                 xyzw(add(predicted, sub(mean, old)), wide(0)));
+    wide_scatter(ROWS(batch->velocity, angular, rows), xyzw(mean, wide(0)));
+    wide_scatter(ROWS(batch->attitude, gyroscopic, rows), xyzw(gyroscopic, wide(0)));
 }
 
-/// A kinematic body turns steadily, as a ball does.
-WIDE_INLINE Wide3 effective_inverse_inertia(Wide4 inverse) {
-    return select3(wide_positive(inverse.w), xyz(inverse), wide3(1, 1, 1));
-}
-
-// The constraints act on the mean spin over the substep, which by Euler's equations is more by
-//
-//     (h / 2) I^-1 (I w x w)
 void WIDE(add_gyroscopic)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end && i < batch->jointed_count; i += LANES) {
         uint32_t rows[LANES];
         fill_lanes(rows, &batch->jointed_rows[i], batch->jointed_count - i);
-        WideQuat orientation = wide_gather(ROWS(batch->attitude, orientation, rows));
-        Wide3 inverse =
-            effective_inverse_inertia(wide_gather(ROWS(batch->attitude, inverse_inertia, rows)));
+        Frame frame = frame_from_quat(wide_gather(ROWS(batch->attitude, orientation, rows)));
         Wide3 spin = xyz(wide_gather(ROWS(batch->velocity, angular, rows)));
-        Wide3 own = unrotate(orientation, spin);
-        Wide3 rate = mul(cross(divide3(own, inverse), own), inverse);
-        Wide seconds = wide_min(wide(batch->substep), SPIN_PIECE * wide_invert(length(spin)));
-        Wide3 more = rotate(orientation, scale(rate, 0.5f * seconds));
-        wide_scatter(ROWS(batch->attitude, gyroscopic, rows), xyzw(more, wide(0)));
-        change_spin(batch, rows, spin, add(spin, more));
+        Wide3 change = euler_change(half_step_coupling(batch, rows, spin), to_local(&frame, spin));
+        set_spin(batch, rows, spin, spin, to_world(&frame, change));
     }
 }
 
-/// A free rotation, which keeps the energy and the angular momentum, and then the little by which
-/// the soft pass and the impacts asked for more.
+/// By the series of the half angle's sine and cosine, which hold up to half a turn.
+WIDE_INLINE WideQuat quat_from_rotation(Wide3 rotation) {
+    Wide x = wide_min(0.25f * dot(rotation, rotation), wide(PI * PI / 4));
+    Wide sine = 1.0f - x * (1.0f / 6 - x * (1.0f / 120 - x * (1.0f / 5040))),
+         cosine = 1.0f - x * (0.5f - x * (1.0f / 24 - x * (1.0f / 720 - x * (1.0f / 40320))));
+    return xyzw(scale(rotation, 0.5f * sine), cosine);
+}
+
+/// The implicit midpoint rule keeps the spin's energy, and the size of its momentum.
 void WIDE(turn_jointed)(const Batch *batch, size_t first, size_t end) {
+    const bool is_last = batch->now > batch->step_seconds - 1.5f * batch->substep;
     for (size_t i = first; i < end && i < batch->jointed_count; i += LANES) {
         uint32_t rows[LANES];
         fill_lanes(rows, &batch->jointed_rows[i], batch->jointed_count - i);
         WideQuat orientation = wide_gather(ROWS(batch->attitude, orientation, rows));
-        Wide4 inverse = wide_gather(ROWS(batch->attitude, inverse_inertia, rows));
-        Wide3 mean = xyz(wide_gather(ROWS(batch->velocity, angular, rows))),
-              rotation = xyz(wide_gather(ROWS(batch->delta_pose, angular, rows)));
-        Wide3 more =
-            add_scaled(sub(rotation, xyz(wide_gather(ROWS(batch->attitude, turned, rows)))), mean,
-                       wide(-batch->substep));
-        Wide3 spin = limit_length(
-            sub(mean, xyz(wide_gather(ROWS(batch->attitude, gyroscopic, rows)))), TP_MAX_SPIN);
+        Wide3 mean = xyz(wide_gather(ROWS(batch->velocity, angular, rows)));
+        Wide3 foreseen = xyz(wide_gather(ROWS(batch->attitude, gyroscopic, rows))),
+              spin = sub(mean, foreseen);
+        Wide3 coupling = half_step_coupling(batch, rows, spin), start = unrotate(orientation, spin);
+        Wide3 change = euler_change(coupling, start);
+        UNROLLED for (int j = 1; j < SPIN_ROUNDS; j++) change =
+            euler_change(coupling, add(start, change));
+        Wide3 own = add(start, add(change, change));
 
-        spin_body(&orientation, &spin, effective_inverse_inertia(inverse), wide(batch->substep));
-        WideQuat nudge = xyzw(scale(more, wide(0.5f)), wide(1));
-        orientation = renormalise_quat(normalise_quat(compose(nudge, orientation)));
-        spin = rotate(normalise_quat(nudge), spin);
-
+        Wide3 rotation = xyz(wide_gather(ROWS(batch->delta_pose, angular, rows)));
+        Wide3 turn = sub(rotation, xyz(wide_gather(ROWS(batch->attitude, turned, rows))));
+        // The true mean spin, and not the one that was foreseen, keeps the angular momentum.
+        turn = add_scaled(turn, sub(rotate(orientation, change), foreseen), wide(batch->substep));
+        orientation =
+            renormalise_quat(normalise_quat(compose(quat_from_rotation(turn), orientation)));
         wide_scatter(ROWS(batch->attitude, orientation, rows), orientation);
         wide_scatter(ROWS(batch->attitude, turned, rows), xyzw(rotation, wide(0)));
-        change_spin(batch, rows, mean, spin);
-        store_inverse_mass(batch, rows, inverse.w, xyz(inverse), orientation,
-                           wide_gather(ROWS(batch->inverse_mass, yy, rows)).w);
+
+        Frame frame = frame_from_quat(orientation);
+        set_spin(batch, rows, mean, to_world(&frame, own),
+                 is_last ? wide3(0, 0, 0) : to_world(&frame, euler_change(coupling, own)));
+        Wide4 inverse = wide_gather(ROWS(batch->attitude, inverse_inertia, rows));
+        store_inverse_mass(batch, rows, inverse.w, xyz(inverse), &frame, wide(0));
     }
 }

@@ -34,9 +34,8 @@ WIDE_INLINE WideSpatial sub_spatial(WideSpatial a, WideSpatial b) {
 
 /// R I^-1 R^T.
 WIDE_INLINE void store_inverse_mass(const Batch *batch, const uint32_t *rows, Wide inverse_mass,
-                                    Wide3 inverse_inertia, WideQuat orientation, Wide radius) {
-    Frame frame = frame_from_quat(orientation);
-    const Wide3 *axis = frame.axis;
+                                    Wide3 inverse_inertia, const Frame *frame, Wide radius) {
+    const Wide3 *axis = frame->axis;
     Wide3 x = {axis[0].x, axis[1].x, axis[2].x}, y = {axis[0].y, axis[1].y, axis[2].y},
           z = {axis[0].z, axis[1].z, axis[2].z};
     Wide3 scaled_x = mul(x, inverse_inertia), scaled_y = mul(y, inverse_inertia);

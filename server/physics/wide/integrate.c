@@ -56,7 +56,8 @@ void WIDE(load_bodies)(const Batch *batch, size_t first, size_t end) {
         WideQuat orientation;
         Wide3 spin = rotate_ahead(bodies, ids, inverse_inertia, wide_load(&batch->first_touch[i]),
                                   &orientation);
-        store_inverse_mass(batch, rows, linear.w, inverse_inertia, orientation,
+        Frame frame = frame_from_quat(orientation);
+        store_inverse_mass(batch, rows, linear.w, inverse_inertia, &frame,
                            wide_gather(ROWS(bodies, half, ids)).w);
 
         WideSpatial velocity = {scale(xyz(linear), kept.x), scale(spin, kept.y)};

@@ -198,10 +198,12 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
 }
 
 /// Over a substep an arm r does not move by h w x r but along an arc, and so by h times this more.
+/// The series would run away past a radian, so there it stops growing.
 WIDE_INLINE Wide3 arc_correction(Wide3 spin, Wide3 arm, float h) {
     Wide3 velocity = cross(spin, arm);
-    return add_scaled(scale(cross(spin, velocity), wide(0.5f * h)), velocity,
-                      -h * h / 6 * dot(spin, spin));
+    Wide squared = h * h * dot(spin, spin), share = 1.0f / wide_max(squared, wide(1));
+    return add_scaled(scale(cross(spin, velocity), 0.5f * h * share), velocity,
+                      squared * share * (-1.0f / 6));
 }
 
 // Curvature.  The rows ask that C be unchanged at the end of the substep, and not that dC/dt be
@@ -228,7 +230,7 @@ WIDE_INLINE void add_curvature(JointBundle *bundle, const WideSpatial *a, const 
             linear = add_scaled(linear, axis, 0.5f * h * across * across / radius);
         }
     }
-    Wide3 angular = scale(cross(b->angular, a->angular), wide(0.5f * h));
+    Wide3 angular = limit_length(scale(cross(b->angular, a->angular), wide(0.5f * h)), 0.5f / h);
     for (int i = 0; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
         row->bias =
