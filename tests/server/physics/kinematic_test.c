@@ -140,16 +140,17 @@ static void a_ram_drives_a_crowd_before_it_whatever_the_budget(Rig *rig) {
         float speed = choose(rig, "speed", 40, 200), pitch = choose(rig, "pitch", 0.5f, 0.6f);
         tp_body ram = rig_add(rig, tp_box(1, 200, 200), {-1, 0, 0}, .velocity = {speed, 0, 0},
                               .kinematic = true);
-        tp_body crowd[12 * 12 * 12];
-        for (int i = 0; i < (int)COUNT_OF(crowd); i++) {
+        enum { CROWD = 12 * 12 * 12 };
+        tp_body crowd[CROWD];
+        for (int i = 0; i < CROWD; i++) {
             const int x = i % 12, y = i / 12 % 12, z = i / 144;
             crowd[i] =
                 rig_add(rig, tp_box(0.5f, 0.5f, 0.5f),
                         vec3_scale(vec3((float)x, (float)y, (float)z), pitch), .friction = ROUGH);
         }
-        rig_step(rig, SECOND / 4);
-        assert_near(rig_momentum(rig).x / (float)COUNT_OF(crowd), speed, 0.25f * speed);
-        for (size_t i = 0; i < COUNT_OF(crowd); i++)
+        rig_step(rig, 12);
+        assert_near(rig_momentum(rig).x / (float)CROWD, speed, 0.25f * speed);
+        for (size_t i = 0; i < CROWD; i++)
             assert_at_least(position_of(rig, crowd[i]).x, position_of(rig, ram).x + 0.5f);
     }
 }
