@@ -29,7 +29,7 @@ static void put_entry(LedgerCurves *curves, size_t point, const LedgerEntry *ent
     put(&curves->potential, point, height);
     put(&curves->total, point, entry->kinetic_energy + height + entry->spring_energy);
     put(&curves->springs, point, entry->spring_energy);
-    put(&curves->power, point, entry->work * TICKS_PER_SECOND);
+    put_worst(&curves->power, point, entry->work * TICKS_PER_SECOND);
     curves->has_power |= entry->work != 0;
     curves->potential.latest = entry->potential_energy;
     curves->total.latest = entry->kinetic_energy + entry->potential_energy + entry->spring_energy;

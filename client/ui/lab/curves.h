@@ -18,9 +18,9 @@ typedef struct {
     // The points of the last two are counted from the lowest potential energy in the plot, so that
     // the height of a whole castle does not flatten them. Their `latest` is as it was reported.
     Curve kinetic, potential, total;
-    Curve springs;                     // part of the total
-    Curve power;                       // W of motors, kinematic bodies and constant torques
-    bool has_power;                    // at any tick
+    Curve springs;   // part of the total
+    Curve power;     // W of motors, kinematic bodies and torques; the most of its ticks
+    bool has_power;  // at any tick
     Curve momentum, angular_momentum;  // their sizes
     Curve overlap, step_time;          // each point is the worst of its ticks
     bool has_shot[CURVE_POINTS], is_unexplained[CURVE_POINTS];

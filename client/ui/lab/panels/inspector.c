@@ -144,9 +144,12 @@ static void draw_joint(const InspectedJoint *joint, Canvas *canvas, Rect *area) 
     Quantity position = joint->is_angle ? quantity_in_degrees(joint->position)
                                         : quantity_plain(joint->position, "m");
     if (load->share >= 0)
-        canvas_print(canvas, rect_cut_right(&row, 86),
-                     style_right(style_plain(11, joint_strength_colour(load->share))),
-                     "%.0f%% of strength", (double)(100 * load->share));
+        rect_cut_right(
+            &row,
+            GAP
+                + canvas_print(canvas, row,
+                               style_right(style_plain(11, joint_strength_colour(load->share))),
+                               "%.0f%% of strength", (double)(100 * load->share)));
     canvas_print(canvas, row, LAB_VALUE_STYLE, "%s to %s, at %s", joint->kind.text, other.text,
                  position.text);
 
