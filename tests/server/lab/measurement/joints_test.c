@@ -22,6 +22,12 @@ static const JointMark *find_mark(const ReadingsFixture *fixture, uint32_t id) {
     return NULL;
 }
 
+static JointMark mark_of(const ReadingsFixture *fixture, uint32_t id) {
+    const JointMark *mark = find_mark(fixture, id);
+    assert_non_null(mark);
+    return mark ? *mark : (JointMark){0};
+}
+
 static void each_joint_is_marked_with_its_load_until_it_ends_and_after_a_rewind(void **state) {
     (void)state;
     ReadingsFixture fixture;
@@ -36,14 +42,14 @@ static void each_joint_is_marked_with_its_load_until_it_ends_and_after_a_rewind(
     game_copy(&fixture.game, &past);
     fixture_tick(&fixture, TICK_JUMPED);
     fixture_stop_at(&fixture, 100);
-    const JointMark *rope = find_mark(&fixture, 0), *weld = find_mark(&fixture, 1);
-    assert_true(rope && rope->has_length && rope->load.share < 0 && weld && !weld->has_length);
-    assert_true(rope->slot == slot_of_entity(1) && rope->other == slot_of_entity(0));
-    assert_vec3_near(rope->anchor, vec3(0, 0.5f, 0), 0.002);
-    assert_vec3_near(weld->anchor, vec3(-1, 0, 0), 0.002);
-    assert_near(rope->load.force, 60, 2);
-    assert_near(weld->load.share, 100.0 / 400, 0.01);
-    assert_at_most(joint_error_share(&weld->load), 0.1);
+    JointMark rope = mark_of(&fixture, 0), weld = mark_of(&fixture, 1);
+    assert_true(rope.has_length && rope.load.share < 0 && !weld.has_length);
+    assert_true(rope.slot == slot_of_entity(1) && rope.other == slot_of_entity(0));
+    assert_vec3_near(rope.anchor, vec3(0, 0.5f, 0), 0.002);
+    assert_vec3_near(weld.anchor, vec3(-1, 0, 0), 0.002);
+    assert_near(rope.load.force, 60, 2);
+    assert_near(weld.load.share, 100.0 / 400, 0.01);
+    assert_at_most(joint_error_share(&weld.load), 0.1);
     game_destroy(&past);
     fixture_close(&fixture);
 }
