@@ -145,7 +145,7 @@ static void the_report_of_a_huge_scene_is_short(void **state) {
     assert_non_null(strstr(run.out, "too crowded to check them all"));
 }
 
-/// The second lesson begins by dropping a box.
+/// Two lessons begin by dropping a body.
 static void the_built_in_scenes_raise_no_false_alarm(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
@@ -154,11 +154,12 @@ static void the_built_in_scenes_raise_no_false_alarm(void **state) {
         snprintf(command, sizeof command, "check %s", name);
         Run run = run_server(command);
         assert_int_equal(run.status, 0);
-        assert_string_equal(strchr(run.out, '\n') + 1,
-                            strcmp(name, "lesson-2") != 0
-                                ? "no warnings\n"
-                                : "warning: bodies[0] at [0, 1.9, 0] hangs in the air, and will "
-                                  "fall\n");
+        const char *expected = "no warnings\n";
+        if (strcmp(name, "lesson-2") == 0)
+            expected = "warning: bodies[0] at [0, 1.9, 0] hangs in the air, and will fall\n";
+        if (strcmp(name, "lesson-6") == 0)
+            expected = "warning: bodies[0] at [-5, 6, 0] hangs in the air, and will fall\n";
+        assert_string_equal(strchr(run.out, '\n') + 1, expected);
     }
 }
 
