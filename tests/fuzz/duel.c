@@ -62,9 +62,25 @@ void duel_reconnect(Duel *duel) {
     connect_client(duel);
 }
 
+/// A joint of each kind. The rope breaks after a fifth of a second.
+static char machine_json[] =
+    "{\"builders\": [{\"build\": \"row\", \"count\": 7, \"spacing\": 2, \"position\": [0, 2, 0],"
+    " \"body\": {\"shape\": \"sphere\", \"radius\": 0.5}}],"
+    " \"joints\": [{\"type\": \"ball\", \"b\": 0, \"anchor\": [-7, 3, 0]},"
+    " {\"type\": \"hinge\", \"a\": 0, \"b\": 1, \"anchor\": [-5, 2, 0], \"axis\": [0, 0, 1]},"
+    " {\"type\": \"slider\", \"a\": 2, \"b\": 1, \"anchor\": [-3, 2, 0], \"axis\": [1, 0, 0]},"
+    " {\"type\": \"weld\", \"a\": 2, \"b\": 3, \"anchor\": [0, 3, 0]},"
+    " {\"type\": \"rod\", \"a\": 3, \"b\": 4, \"anchor_a\": [0, 3, 0], \"anchor_b\": [2, 3, 0]},"
+    " {\"type\": \"rope\", \"b\": 5, \"anchor_a\": [4, 4, 0], \"anchor_b\": [4, 3, 0],"
+    " \"length\": 1.2, \"break_force\": 9},"
+    " {\"type\": \"spring\", \"b\": 6, \"anchor_a\": [6, 9, 0], \"anchor_b\": [6, 3, 0],"
+    " \"stiffness\": 9}]}";
+
 void duel_change_world(Duel *duel) {
     game_destroy(&duel->game);
-    duel->game = sample_game((GameOptions){.first_tick = UINT32_MAX - 5});
+    const SceneText machine = {SAMPLE_SCENE.name, machine_json, sizeof machine_json - 1};
+    Error error;
+    fuzz_require(game_create_from_text(&duel->game, &machine, (GameOptions){.first_tick = UINT32_MAX - 5}, &error));
     sessions_change_world(duel->sessions, &duel->game, duel->now);
 }
 
@@ -237,12 +253,21 @@ static void check_clients_lab(ClientSession *client, double tick) {
         fuzz_require(vec3_is_finite(readings_inspection(readings)->pose.position));
 }
 
+static void check_joint(const View *view, const ViewJoint *joint) {
+    fuzz_require(joint->desc.kind < JOINT_KIND_COUNT && isfinite(joint->broken_for));
+    fuzz_require_sound_pose((Pose){joint->desc.axis, joint->desc.turn});
+    for (int side = joint->desc.sides[0].body == JOINT_WORLD; side < 2; side++)
+        fuzz_require(joint->places[side] < view->body_count
+                     && view->bodies[joint->places[side]].id == joint->desc.sides[side].body);
+}
+
 void duel_check_client(Duel *duel) {
     ClientSession *client = duel->client;
     const View *view = client_session_view(client, client_session_view_tick(client, duel->now));
     fuzz_require(isfinite(view->tick));
     check_clients_lab(client, view->tick);
     for (size_t i = 0; i < view->body_count; i++) fuzz_require_sound_pose(view->bodies[i].pose);
+    for (size_t i = 0; i < view->joint_count; i++) check_joint(view, &view->joints[i]);
     for (size_t i = 0; i < view->player_count; i++)
         fuzz_require_sound_pose(view->players[i].camera);
     for (size_t i = 0; i < view->shot_count; i++)

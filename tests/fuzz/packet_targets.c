@@ -155,6 +155,9 @@ static void make_seeds(Victim victim, Seeds *seeds) {
                                   MOVE_ASK, TEN, MOVE_PAUSE, MOVE_SPAWN, TEN, TEN};
     array_push(seeds, transcribe(victim, lab, sizeof lab));
 
+    static const uint8_t joints[] = {MOVE_CHANGE_WORLD, T, T, T, T, T, T, T, T, TEN, TEN};
+    array_push(seeds, transcribe(victim, joints, sizeof joints));
+
     static const uint8_t patches[] = {IS_LOCKED | GIVES_PASSWORD,
                                       MOVE_PATCH,
                                       4,

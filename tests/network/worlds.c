@@ -1,5 +1,7 @@
 #include "tests/network/worlds.h"
 
+#include <string.h>
+
 #include "server/scene/convert.h"
 #include "tests/support/angles.h"
 
@@ -58,6 +60,13 @@ Scene bouncing_scene(uint32_t side) {
     return scene;
 }
 
+Scene scene_of(const char *text) {
+    Scene scene;
+    Error error;
+    if (!scene_parse(&scene, "test", text, strlen(text), &error)) fail_msg("%s", error.message);
+    return scene;
+}
+
 Rig *rig_from(Scene scene, SessionsConfig config, uint64_t seed) {
     Rig *rig = rig_create(&scene, config, seed);
     scene_free(&scene);
@@ -95,4 +104,11 @@ void assert_sees_the_world(const Rig *rig, const RigClient *client) {
     }
     assert_int_equal(view->body_count, seen);
     assert_int_equal(view->shot_count, rig->game.entities.live_shots.count);
+    seen = 0;
+    for (JointId id = 0; id < rig->game.joints.count; id++) {
+        if (rig->game.joints.items[id].status != JOINT_WHOLE) continue;
+        assert_true(seen < view->joint_count && !view->joints[seen].is_broken);
+        assert_int_equal(view->joints[seen++].id, id);
+    }
+    assert_int_equal(view->joint_count, seen);
 }

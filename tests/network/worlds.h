@@ -26,6 +26,9 @@ Scene cloud_scene(uint32_t count);
 /// Balls that bounce for ever, on a square grid: more than a thin link can keep up with.
 Scene bouncing_scene(uint32_t side);
 
+/// The text must be a valid scene.
+Scene scene_of(const char *text);
+
 /// Frees the scene.
 Rig *rig_from(Scene scene, SessionsConfig config, uint64_t seed);
 
@@ -35,5 +38,5 @@ void change_world(Rig *rig, Scene scene);
 /// A client that has been let in, and has its camera at the start view.
 RigClient *join_and_wait(Rig *rig, LinkFaults faults);
 
-/// The client draws every body that the game has and no other, within 3 mm.
+/// The client draws every body that the game has and no other, within 3 mm, and the same joints.
 void assert_sees_the_world(const Rig *rig, const RigClient *client);

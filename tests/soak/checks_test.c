@@ -21,6 +21,7 @@ typedef enum {
     HIDES_A_BODY,
     HIDES_PLAYERS,
     DRAWS_A_SHOT,
+    HIDES_JOINTS,
 } Fault;
 
 static Fault fault;
@@ -59,6 +60,7 @@ const View *__wrap_client_session_view(ClientSession *session, double tick) {
     }
     if (fault == HIDES_A_BODY && view.body_count > 0) view.body_count--;
     if (fault == HIDES_PLAYERS) view.player_count = 0;
+    if (fault == HIDES_JOINTS) view.joint_count = 0;
     return &view;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
@@ -299,6 +301,28 @@ static void a_joint_that_comes_apart_or_vanishes_is_found(void **state) {
     assert_finds(soak, CHECK_JOINTS, "whether spring 1 is whole");
 }
 
+static void a_joint_that_is_not_drawn_or_is_drawn_after_its_end_is_found(void **state) {
+    (void)state;
+    static char json[] =
+        "{\"bodies\": [{\"shape\": \"box\", \"size\": [2, 1, 2], \"position\": [0, 0.5, 0],"
+        " \"mass\": 100000}], \"joints\": [{\"type\": \"weld\", \"b\": 0, \"anchor\": [0, 1, 0]}]}";
+    const SceneText welded = {scene_name, json, sizeof json - 1};
+    SoakConfig config = {&welded, 1, 16 * (uint64_t)TICKS_PER_SECOND, .seed = 1, .threads = 1};
+    Error error;
+    fault = HIDES_JOINTS;
+    assert_finds(soak_create(config, &error), CHECK_CONVERGENCE, "does not draw joint 0");
+
+    fault = NO_FAULT;
+    Soak *soak = soak_create(config, &error);
+    run_until(soak, soak->judge_at - TICKS_PER_SECOND);
+    Joint *weld = &soak->game.joints.items[0];
+    tp_world_remove_joint(soak->game.world, weld->handle);
+    weld->status = JOINT_REMOVED;
+    run_until(soak, soak->judge_at - 1);
+    soak->watch.entities.items[0].changed = 0;
+    assert_finds(soak, CHECK_CONVERGENCE, "draws joint 0, which has ended");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_run_is_clean_and_meets_every_kind_of_trouble),
@@ -313,6 +337,7 @@ int main(void) {
         cmocka_unit_test(a_body_that_is_drawn_6_mm_out_is_found),
         cmocka_unit_test(ghosts_are_found),
         cmocka_unit_test(what_is_not_drawn_is_found),
+        cmocka_unit_test(a_joint_that_is_not_drawn_or_is_drawn_after_its_end_is_found),
         cmocka_unit_test(a_player_who_is_thrown_out_for_nothing_is_found),
         cmocka_unit_test(motors_springs_lifts_and_torques_are_granted_their_work_and_no_more),
         cmocka_unit_test(a_joint_that_comes_apart_or_vanishes_is_found),

@@ -58,6 +58,29 @@ static size_t check_props(const ViewBody *drawn, size_t count, const char *name,
     return compared;
 }
 
+static bool has_side_settled(const Game *game, const WorldWatch *watch, const JointSide *side) {
+    return side->body == NO_ENTITY || has_settled(game, watch->entities.items[side->body].changed);
+}
+
+/// A joint ends only as its bodies change. It comes back only by a jump, which counts as a shot.
+static void check_joints(const View *view, const char *name, const Game *game,
+                         const WorldWatch *watch, Findings *findings) {
+    size_t next = 0;
+    for (JointId id = 0; id < game->joints.count; id++) {
+        const Joint *joint = &game->joints.items[id];
+        bool is_drawn = next < view->joint_count && view->joints[next].id == id;
+        next += is_drawn;
+        bool is_settled =
+            has_side_settled(game, watch, &joint->a) && has_side_settled(game, watch, &joint->b);
+        if (joint->status != JOINT_WHOLE && is_drawn && is_settled)
+            findings_add(findings, CHECK_CONVERGENCE, "%s draws joint %u, which has ended", name,
+                         id);
+        if (joint->status == JOINT_WHOLE && !is_drawn
+            && (is_settled || has_settled(game, watch->shot_seen)))
+            findings_add(findings, CHECK_CONVERGENCE, "%s does not draw joint %u", name, id);
+    }
+}
+
 size_t view_check_convergence(const View *view, const char *name, const Game *game,
                               const WorldWatch *watch, Findings *findings) {
     size_t next = 0, compared = 0;
@@ -83,6 +106,7 @@ size_t view_check_convergence(const View *view, const char *name, const Game *ga
     const ViewBody *props = next < view->body_count ? &view->bodies[next] : NULL;
     compared +=
         check_props(props, props ? view->body_count - next : 0, name, game, watch, findings);
+    check_joints(view, name, game, watch, findings);
     if (view->shot_count > 0 && has_settled(game, watch->shot_seen))
         findings_add(findings, CHECK_CONVERGENCE, "%s draws %zu shots, and there are none", name,
                      view->shot_count);

@@ -70,6 +70,21 @@ static void a_gif_has_each_frame_at_its_time(void **state) {
     for (int frame = 0; frame < 8; frame++) assert_cube_at("a.gif", frame, frame / 2.0 - 2);
 }
 
+static void a_rope_is_in_the_picture(void **state) {
+    (void)state;
+    // It passes between the camera and a small magenta cube.
+    write_file("rope.json",
+               "{\"gravity\": [0, 0, 0], \"camera\": {\"position\": [0, 5, 1], \"look_at\": [0, 5, 0]},"
+               " \"bodies\": [{\"shape\": \"box\", \"size\": [0.1, 0.1, 0.1], \"position\": [0, 5, -1],"
+               " \"colour\": \"#ff00ff\"}, {\"shape\": \"sphere\", \"radius\": 1, \"position\": [9, 5, 0]}],"
+               " \"joints\": [{\"type\": \"rope\", \"b\": 1, \"anchor_a\": [-9, 5, 0], \"anchor_b\": [8, 5, 0]}]}");
+    assert_int_equal(RENDER("rope.json", "-o", "a.png"), 0);
+    Image image = {0};
+    read_frame("a.png", 0, &image);
+    assert_int_equal(image_find_magenta(&image).count, 0);
+    image_free(&image);
+}
+
 static void awkward_names_are_names(void **state) {
     (void)state;
     static const char *const names[] = {"-y.gif", "a:b.mp4", "-i %d: x/50%d $(b).gif"};
@@ -191,6 +206,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_png_shows_the_moment_and_needs_no_ffmpeg),
         IN_FOLDER(a_gif_has_each_frame_at_its_time),
+        IN_FOLDER(a_rope_is_in_the_picture),
         IN_FOLDER(awkward_names_are_names),
         IN_FOLDER(a_recording_is_rendered_to_its_end),
         IN_FOLDER(a_file_is_replaced_only_by_force),

@@ -1,1 +1,2 @@
 topple_test(track USES client_session)
+topple_test(joint_projector USES client_session)

@@ -32,6 +32,7 @@ static const uint8_t UPDATE_BYTES[] = {
     0x80, 0x1f, 0x00, 0x00, 0x00, 0xa0, 0x81, 0x00, 0x81, 0x29, 0x07, 0x42, 0x80, 0xe1, 0xff,
     0xc2, 0x00, 0x00, 0xa8, 0x01, 0x30, 0x54, 0x06, 0x00, 0x00, 0xf4, 0x01, 0x00, 0x00, 0x02,
     0x1a, 0x1a, 0x08, 0x6d, 0xa8, 0xc4, 0xa1, 0x40, 0x57, 0xc3, 0xe1, 0x05, 0xe2, 0x75, 0x04};
+static const uint8_t JOINT_BYTES[] = {0x07, 0x02, 0x02, 0x40, 0x9c, 0x06, 0xb9, 0x09, 0x60, 0x60, 0x00, 0x00, 0x02, 0x00, 0xfc, 0xff, 0xaf, 0x08, 0x00, 0x50, 0xff, 0xdf, 0x06, 0x3f, 0x96, 0x01, 0x20, 0x00, 0x14, 0x00, 0xe0, 0x00, 0x00, 0x00, 0x10, 0x00, 0x70, 0x00, 0x00, 0x00, 0x30, 0x50, 0x37, 0x68, 0xb5, 0xfc, 0x3f, 0x78, 0x7d, 0x15, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x08, 0x04, 0x00, 0x06, 0x00, 0x1a, 0x18, 0x02};
 
 static Message join(void) {
     return (Message){.kind = MESSAGE_JOIN, .join = {{"Zoë"}, {1, 2, [15] = 255}}};
@@ -118,6 +119,18 @@ static Message update(void) {
     return message;
 }
 
+static Message joint_update(void) {
+    JointForm hinge = {JOINT_HINGE, -2, {1, 0}, {{1024, 0, -3}}, {0, 4096, 0}, .turn = {0, 0, -6786}};
+    JointForm rope = {JOINT_ROPE, 0, {1, 0}, {{-100000000, 5, 0}, {0, 1, 0}}, .length = 12288};
+    return (Message){.kind = MESSAGE_JOINT_UPDATE,
+                     .update = {514, 40000, 9, FULL_PACE, 77, 3, 3, .joint_count = 5,
+                                .joints = {{65535, JOINT_NEWS_BROKEN, .age = 5},
+                                           {2, .news = JOINT_NEWS_REMOVED},
+                                           {3, JOINT_NEWS_WHOLE, .body = 7, .form = hinge},
+                                           {4, JOINT_NEWS_WHOLE, .body = 0, .form = rope},
+                                           {5, JOINT_NEWS_WHOLE, .body = 8, .form = hinge}}}};
+}
+
 typedef struct {
     Message (*make)(void);
     const uint8_t *bytes;
@@ -128,6 +141,7 @@ static const Sample SAMPLES[] = {{join, JOIN_BYTES, sizeof JOIN_BYTES},
                                  {welcome, WELCOME_BYTES, sizeof WELCOME_BYTES},
                                  {input, INPUT_BYTES, sizeof INPUT_BYTES},
                                  {update, UPDATE_BYTES, sizeof UPDATE_BYTES},
+{joint_update, JOINT_BYTES, sizeof JOINT_BYTES},
                                  {notes, NOTES_BYTES, sizeof NOTES_BYTES}};
 
 #define assert_same(a, b, field) assert_memory_equal(&(a)->field, &(b)->field, sizeof(a)->field)
@@ -180,6 +194,7 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
     assert_same(a, b, desc.colour);
     assert_same(a, b, desc.has_colour);
     assert_same(a, b, desc.is_static);
+    assert_same(a, b, desc.coasts);
 }
 
 static void assert_same_update(const Update *a, const Update *b) {
@@ -195,6 +210,8 @@ static void assert_same_update(const Update *a, const Update *b) {
     for (uint32_t i = 0; i < a->impact_count; i++) assert_same(a, b, impacts[i]);
     assert_same(a, b, entry_count);
     for (uint32_t i = 0; i < a->entry_count; i++) assert_same_entry(&a->entries[i], &b->entries[i]);
+    assert_same(a, b, joint_count);
+    for (uint32_t i = 0; i < a->joint_count; i++) assert_same(a, b, joints[i]);
 }
 
 static void assert_same_notes(const Notes *a, const Notes *b) {
@@ -350,6 +367,7 @@ static Entry random_body_entry(Random *random, uint32_t slot) {
     entry.desc = (ShapeDesc){SHAPE_SPHERE, .radius = 1 + (float)random_below(random, 40),
                              .has_colour = true};
     entry.desc.colour = random_below(random, 40);
+    entry.desc.coasts = slot % 3 == 0;
     if (random_below(random, 2))
         entry.code.position = entry.code.turn = entry.code.spin = (Steps){0};
     return entry;
@@ -369,6 +387,23 @@ static void an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip(
         message.update.entry_count = MAX_ENTRIES;
         assert_survives_round_trip(&message, capacity);
         assert_at_least(64 * (message.update.entry_count + 1), capacity - 20);
+    }
+}
+
+static void a_joint_update_keeps_the_joints_that_fit_and_those_survive_a_round_trip(void **state) {
+    (void)state;
+    Random random = {1};
+    for (size_t capacity = 20; capacity <= MAX_MESSAGE_BYTES; capacity++) {
+        Message message = joint_update();
+        JointEntry rope = message.update.joints[3];
+        for (size_t i = 0; i < MAX_JOINT_ENTRIES; i++) {
+            rope.id = random_below(&random, MAX_JOINTS);
+            rope.form.length = random_below(&random, 40);  // more than the list of forms holds
+            message.update.joints[i] = rope;
+        }
+        message.update.joint_count = MAX_JOINT_ENTRIES;
+        assert_survives_round_trip(&message, capacity);
+        assert_at_least(28 * (message.update.joint_count + 1), capacity - 20);
     }
 }
 
@@ -411,6 +446,7 @@ int main(void) {
         cmocka_unit_test(the_fullest_and_the_emptiest_input_survive_a_round_trip),
         cmocka_unit_test(a_message_without_room_is_not_written),
         cmocka_unit_test(an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip),
+        cmocka_unit_test(a_joint_update_keeps_the_joints_that_fit_and_those_survive_a_round_trip),
         cmocka_unit_test(the_farthest_corners_of_the_world_survive_a_round_trip),
         cmocka_unit_test(whatever_is_read_from_flipped_bits_can_be_written_again),
     };
