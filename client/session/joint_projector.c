@@ -46,12 +46,15 @@ static Vec3 beyond(Vec3 error, float slop) {
     return size > slop ? vec3_scale(error, 1 - slop / size) : vec3(0, 0, 0);
 }
 
-/// The way from where the second anchor may be to where it is.
-static Vec3 gap_of(const JointDesc *desc, const Side *a, const Side *b) {
+/// The way from where the second anchor may be to where it is. A slider's first arm is moved along
+/// the axis to meet it, since that is the lever that a push has.
+static Vec3 gap_of(const JointDesc *desc, Side *a, const Side *b) {
     Vec3 gap = vec3_sub(vec3_add(b->pose->position, b->arm), vec3_add(a->pose->position, a->arm));
     if (desc->kind == JOINT_SLIDER) {
         Vec3 axis = quat_rotate(a->pose->orientation, desc->axis);
-        gap = vec3_add_scaled(gap, axis, -vec3_dot(gap, axis));
+        Vec3 travel = vec3_scale(axis, vec3_dot(gap, axis));
+        a->arm = vec3_add(a->arm, travel);
+        gap = vec3_sub(gap, travel);
     } else if (joint_has_length(desc->kind)) {
         float stretch = vec3_length(gap) - desc->length;
         if (desc->kind == JOINT_ROPE) stretch = float_max(stretch, 0);

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "common/protocol/messages.h"
 #include "server/scene/convert.h"
 #include "tests/network/lab_rig.h"
@@ -165,10 +167,15 @@ static void a_net_of_8128_joints_arrives_with_its_bodies_and_within_the_cap(void
 
 static void ragdolls_and_a_chain_are_drawn_in_one_piece_on_a_saturated_link(void **state) {
     (void)state;
-    static const char text[] =
-        "{\"builders\": [{\"build\": \"ragdoll\", \"position\": [4, 12, 0], \"around\": 10,"
-        " \"orientation\": {\"axis\": [1, 0, 1], \"degrees\": 50}},"
-        " {\"build\": \"chain\", \"from\": [0, 25, 0], \"to\": [7, 25, 0], \"links\": 14}]}";
+    char text[2000];
+    int length = sprintf(text, "{\"builders\": [{\"build\": \"chain\", \"from\": [0, 25, 0],"
+                               " \"to\": [7, 25, 0], \"links\": 14}");
+    for (int i = 0; i < 10; i++)
+        length += sprintf(text + length,
+                          ", {\"build\": \"ragdoll\", \"position\": [0, %d, 0],"
+                          " \"orientation\": {\"axis\": [1, 0, %d], \"degrees\": 50}}",
+                          3 * i + 1, i);
+    sprintf(text + length, "]}");
     Rig *rig = rig_from(scene_of(text), (SessionsConfig){.kbit_s = 64}, 1);
     RigClient *client = join_and_wait(rig, BAD_LINK);
     size_t measured = 0;
