@@ -15,30 +15,84 @@ typedef struct {
     float inverse_mass, inverse_inertia;
 } Side;
 
-static float radius_of_gyration(const ShapeDesc *desc) {
-    float reach = 0.5f * (vec3_length(desc->size) + desc->length) + desc->radius;
-    return float_max(reach, LEAST_GYRATION);
+// ---- Which joints to hold ----
+
+static JointNode *node_of(JointProjector *projector, const ViewJoint *joint, int side) {
+    return joint->desc.sides[side].is_fixed ? NULL : &projector->nodes.items[joint->places[side]];
 }
 
-static Side side_of(const ViewJoint *joint, int index, ViewBody *bodies, Pose *world) {
+static JointNode *mechanism_of(JointProjector *projector, JointNode *node) {
+    JointNode *nodes = projector->nodes.items;
+    while (&nodes[node->mechanism] != node) {
+        node->mechanism = nodes[node->mechanism].mechanism;
+        node = &nodes[node->mechanism];
+    }
+    return node;
+}
+
+/// Of a side that is not fixed. NULL if the joint holds nothing.
+static JointNode *held_by(JointProjector *projector, const ViewJoint *joint) {
+    if (joint->is_broken || joint->desc.kind == JOINT_SPRING) return NULL;
+    JointNode *node = node_of(projector, joint, joint->desc.sides[0].is_fixed);
+    return node ? mechanism_of(projector, node) : NULL;
+}
+
+static void choose_joints(JointProjector *projector, const ViewJoint *joints, size_t count,
+                          size_t body_count) {
+    array_resize(&projector->nodes, body_count);
+    for (uint32_t place = 0; place < body_count; place++)
+        projector->nodes.items[place] = (JointNode){.mechanism = place};
+    for (const ViewJoint *joint = joints; joint < joints + count; joint++) {
+        JointNode *first = held_by(projector, joint), *second = node_of(projector, joint, 1);
+        if (!first) continue;
+        second = second ? mechanism_of(projector, second) : first;
+        first->is_unsettled |= second->is_unsettled | !joint->is_settled;
+        second->mechanism = first->mechanism;
+    }
+    array_clear(&projector->joints);
+    for (const ViewJoint *joint = joints; joint < joints + count; joint++) {
+        const JointNode *mechanism = held_by(projector, joint);
+        if (mechanism && mechanism->is_unsettled) array_push(&projector->joints, joint);
+    }
+}
+
+static float inverse_inertia_of(const ShapeDesc *desc) {
+    float reach = 0.5f * (vec3_length(desc->size) + desc->length) + desc->radius;
+    return 1 / float_max(reach * reach, LEAST_GYRATION * LEAST_GYRATION);
+}
+
+static void build_graph(JointProjector *projector, const ViewBody *bodies) {
+    for (uint32_t i = 0; i < projector->joints.count; i++) {
+        const ViewJoint *joint = projector->joints.items[i];
+        for (int side = 0; side < 2; side++) {
+            JointNode *node = node_of(projector, joint, side);
+            if (!node) continue;
+            node->joints ^= i;
+            if (node->degree++ == 0)
+                node->inverse_inertia = inverse_inertia_of(&bodies[joint->places[side]].desc);
+        }
+    }
+}
+
+// ---- Sharing each gap between its bodies ----
+
+static Side side_of(const JointProjector *projector, const ViewJoint *joint, int index, ViewBody *bodies, Pose *world) {
     const JointAnchor *anchor = &joint->desc.sides[index];
     if (anchor->body == JOINT_WORLD) return (Side){world, .arm = anchor->anchor};
     ViewBody *body = &bodies[joint->places[index]];
     Side side = {&body->pose, .arm = quat_rotate(body->pose.orientation, anchor->anchor)};
     if (anchor->is_fixed) return side;
-    float radius = radius_of_gyration(&body->desc);
     side.inverse_mass = 1;
-    side.inverse_inertia = 1 / (radius * radius);
+    side.inverse_inertia = projector->nodes.items[joint->places[index]].inverse_inertia;
     return side;
 }
 
-/// By about `angles`, and never by more than half a turn.
-static void turn(Side *side, Vec3 angles) {
-    if (side->inverse_mass == 0) return;
+/// By about `angles`, and never by more than half a turn. Returns that rotation.
+static Quat turn(Side *side, Vec3 angles) {
     Vec3 half = vec3_scale(angles, 0.5f);
     Quat by = quat_normalise((Quat){half.x, half.y, half.z, 1});
     side->pose->orientation = quat_mul(by, side->pose->orientation);
-    side->arm = quat_rotate(by, side->arm);
+    return by;
 }
 
 static Vec3 beyond(Vec3 error, float slop) {
@@ -77,8 +131,8 @@ static bool straighten(const JointDesc *desc, Side *a, Side *b) {
     Vec3 bend = bend_of(desc, a, b);
     if (vec3_dot(bend, bend) == 0) return false;
     float share = a->inverse_inertia / (a->inverse_inertia + b->inverse_inertia);
-    turn(a, vec3_scale(bend, share));
-    turn(b, vec3_scale(bend, share - 1));
+    a->arm = quat_rotate(turn(a, vec3_scale(bend, share)), a->arm);
+    b->arm = quat_rotate(turn(b, vec3_scale(bend, share - 1)), b->arm);
     return true;
 }
 
@@ -107,8 +161,7 @@ static bool relax(const JointProjector *projector, ViewBody *bodies, bool is_bac
     bool has_moved = false;
     for (size_t i = 0, count = projector->joints.count; i < count; i++) {
         const ViewJoint *joint = projector->joints.items[is_backwards ? count - 1 - i : i];
-        Side a = side_of(joint, 0, bodies, &world), b = side_of(joint, 1, bodies, &world);
-        if (a.inverse_mass + b.inverse_mass == 0) continue;
+        Side a = side_of(projector, joint, 0, bodies, &world), b = side_of(projector, joint, 1, bodies, &world);
         if (joint_has_turn(joint->desc.kind)) has_moved |= straighten(&joint->desc, &a, &b);
         has_moved |= draw_together(&joint->desc, &a, &b);
     }
@@ -117,10 +170,6 @@ static bool relax(const JointProjector *projector, ViewBody *bodies, bool is_bac
 
 // ---- The joints that are in no loop ----
 
-static JointNode *node_of(JointProjector *projector, const ViewJoint *joint, int side) {
-    return joint->desc.sides[side].is_fixed ? NULL : &projector->nodes.items[joint->places[side]];
-}
-
 static int side_at(const ViewJoint *joint, uint32_t place) {
     return joint->places[1] == place && !joint->desc.sides[1].is_fixed;
 }
@@ -128,14 +177,6 @@ static int side_at(const ViewJoint *joint, uint32_t place) {
 /// Lists the bodies that hang by one joint, takes them from the graph, and so on with those that
 /// this leaves hanging. The last of a free tree, which is its middle, ends with a degree of 0.
 static void peel_leaves(JointProjector *projector, size_t body_count) {
-    array_clear(&projector->nodes);
-    array_resize(&projector->nodes, body_count);
-    for (uint32_t i = 0; i < projector->joints.count; i++) {
-        for (int side = 0; side < 2; side++) {
-            JointNode *node = node_of(projector, projector->joints.items[i], side);
-            if (node) *node = (JointNode){node->degree + 1, node->joints ^ i};
-        }
-    }
     array_clear(&projector->leaves);
     for (uint32_t place = 0; place < body_count; place++)
         if (projector->nodes.items[place].degree == 1) array_push(&projector->leaves, place);
@@ -146,8 +187,8 @@ static void peel_leaves(JointProjector *projector, size_t body_count) {
         int side = 1 - side_at(joint, projector->leaves.items[i]);
         JointNode *parent = node_of(projector, joint, side);
         if (!parent) continue;
-        *parent = (JointNode){parent->degree - 1, parent->joints ^ leaf.joints};
-        if (parent->degree == 1) array_push(&projector->leaves, joint->places[side]);
+        parent->joints ^= leaf.joints;
+        if (--parent->degree == 1) array_push(&projector->leaves, joint->places[side]);
     }
 }
 
@@ -158,18 +199,19 @@ static void close_trees(const JointProjector *projector, ViewBody *bodies) {
         JointNode leaf = projector->nodes.items[place];
         if (leaf.degree == 0) continue;
         const ViewJoint *joint = projector->joints.items[leaf.joints];
-        Side a = side_of(joint, 0, bodies, &world), b = side_of(joint, 1, bodies, &world);
+        Side a = side_of(projector, joint, 0, bodies, &world), b = side_of(projector, joint, 1, bodies, &world);
         Vec3 *position = &bodies[place].pose.position;
         *position = vec3_add_scaled(*position, gap_of(&joint->desc, &a, &b),
                                     side_at(joint, place) == 0 ? 1 : -1);
     }
 }
 
-void joint_projector_run(JointProjector *projector, ViewBody *bodies, size_t body_count,
-                         size_t whole_count) {
-    if (projector->joints.count == 0) return;
+void joint_projector_run(JointProjector *projector, const ViewJoint *joints, size_t joint_count, ViewBody *bodies, size_t body_count) {
+    if (joint_count == 0) return;
+    choose_joints(projector, joints, joint_count, body_count);
+    build_graph(projector, bodies);
     // Not by how many are held, which changes as things come to rest, and would jolt the others.
-    size_t passes = 1 + MAX_SOLVES / whole_count;
+    size_t passes = 1 + MAX_SOLVES / joint_count;
     for (size_t pass = 0; pass < passes && pass < MAX_PASSES; pass++)
         if (!relax(projector, bodies, pass % 2)) return;
     peel_leaves(projector, body_count);

@@ -9,21 +9,26 @@
 #include "client/session/view.h"
 #include "common/base/array.h"
 
-/// One body's place in the graph of joints.
+/// One body in the graph of joints. A mechanism is the bodies that joints link without passing
+/// through a fixed one.
 typedef struct {
+    uint32_t mechanism;  // towards the place of the body that stands for it
+    bool is_unsettled;   // of that body: some joint of the mechanism is
+    float inverse_inertia;
     uint32_t degree;
-    uint32_t joints;  // the exclusive or of their places, which for a leaf is that of its one joint
+    uint32_t joints;  // the exclusive or of their indices, which for a leaf is that of its one joint
 } JointNode;
 
 /// Scratch memory. All zeroes is ready to use.
 typedef struct {
-    ARRAY(const ViewJoint *) joints;  // to hold: the caller fills it in
+    ARRAY(const ViewJoint *) joints;  // to hold
     ARRAY(JointNode) nodes;           // by the body's place
     ARRAY(uint32_t) leaves;
 } JointProjector;
 
-/// `whole_count` is how many joints the view has, whether they are to be held or not.
-void joint_projector_run(JointProjector *projector, ViewBody *bodies, size_t body_count,
-                         size_t whole_count);
+/// Springs and broken joints hold nothing. A mechanism whose joints have all settled is left as it
+/// is, since any gap in it is a true one.
+void joint_projector_run(JointProjector *projector, const ViewJoint *joints, size_t joint_count,
+                         ViewBody *bodies, size_t body_count);
 
 void joint_projector_free(JointProjector *projector);

@@ -171,10 +171,6 @@ bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pos
            && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
 }
 
-bool replica_body_is_settled(const Replica *replica, uint32_t id, double tick) {
-    return track_is_settled(&replica->tracks[FIRST_BODY_SLOT + id], tick);
-}
-
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,
                      Vec3 *position) {
     const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];

@@ -57,9 +57,6 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
 /// Returns false for a body that is not to be seen at `tick`.
 bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
 
-/// Whether the body is drawn at `tick` just where the server has it at rest.
-bool replica_body_is_settled(const Replica *replica, uint32_t id, double tick);
-
 static inline bool replica_shot_is_removed(const Replica *replica, uint32_t slot, double tick) {
     return tick >= (double)replica->shots[slot - FIRST_SHOT_SLOT].removal_tick;
 }

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t id;  // its index in the scene
     JointDesc desc;
     uint32_t places[2];  // of its bodies among the view's; unused for the world
+    bool is_settled;     // its bodies are drawn just where the server has them at rest
     bool is_broken;
     float broken_for;  // s
 } ViewJoint;

@@ -26,6 +26,11 @@ static void list_bodies(Viewer *viewer, const Replica *replica, double tick) {
     }
 }
 
+static bool is_settled(const Replica *replica, const JointAnchor *side, double tick) {
+    return side->body == JOINT_WORLD
+           || track_is_settled(&replica->tracks[FIRST_BODY_SLOT + side->body], tick);
+}
+
 static void list_joints(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->joints);
     for (uint32_t id = 0; id < replica->joints.count; id++) {
@@ -36,28 +41,11 @@ static void list_joints(Viewer *viewer, const Replica *replica, double tick) {
             continue;
         ViewJoint joint = {id, known->desc, .is_broken = ended_for >= 0};
         if (joint.is_broken) joint.broken_for = (float)ended_for * TICK_SECONDS;
-        if (view_joint_find_bodies(&joint, viewer->bodies.items, viewer->bodies.count))
-            array_push(&viewer->joints, joint);
+        if (!view_joint_find_bodies(&joint, viewer->bodies.items, viewer->bodies.count)) continue;
+        joint.is_settled = is_settled(replica, &joint.desc.sides[0], tick)
+                           && is_settled(replica, &joint.desc.sides[1], tick);
+        array_push(&viewer->joints, joint);
     }
-}
-
-static bool is_settled(const Replica *replica, const JointAnchor *side, double tick) {
-    return side->body == JOINT_WORLD || replica_body_is_settled(replica, side->body, tick);
-}
-
-/// A joint between bodies that have settled is left as it is, since any gap in it is a true one.
-static void hold_joints(Viewer *viewer, const Replica *replica, double tick) {
-    JointProjector *projector = &viewer->projector;
-    array_clear(&projector->joints);
-    for (size_t i = 0; i < viewer->joints.count; i++) {
-        const ViewJoint *joint = &viewer->joints.items[i];
-        const JointAnchor *sides = joint->desc.sides;
-        if (!joint->is_broken && joint->desc.kind != JOINT_SPRING
-            && !(is_settled(replica, &sides[0], tick) && is_settled(replica, &sides[1], tick)))
-            array_push(&projector->joints, joint);
-    }
-    joint_projector_run(projector, viewer->bodies.items, viewer->bodies.count,
-                        viewer->joints.count);
 }
 
 static void list_shots(Viewer *viewer, const Replica *replica, const OwnShots *own, double tick) {
@@ -90,7 +78,8 @@ static void list_players(Viewer *viewer, const Replica *replica, double tick) {
 void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_shots, double tick) {
     list_bodies(viewer, replica, tick);
     list_joints(viewer, replica, tick);
-    hold_joints(viewer, replica, tick);
+    joint_projector_run(&viewer->projector, viewer->joints.items, viewer->joints.count,
+                        viewer->bodies.items, viewer->bodies.count);
     list_shots(viewer, replica, own_shots, tick);
     list_players(viewer, replica, tick);
     viewer->view = (View){tick,

@@ -21,11 +21,9 @@ static void make_row(uint32_t count, JointKind kind) {
 
 static void project(uint32_t body_count, ViewJoint *first, size_t count) {
     JointProjector projector = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         assert_true(view_joint_find_bodies(&first[i], bodies, body_count));
-        array_push(&projector.joints, &first[i]);
-    }
-    joint_projector_run(&projector, bodies, body_count, count);
+    joint_projector_run(&projector, first, count, bodies, body_count);
     joint_projector_free(&projector);
 }
 
@@ -73,6 +71,21 @@ static void one_body_that_is_out_of_place_hardly_moves_the_rest(void **state) {
     project(11, joints + 1, 10);
     for (uint32_t i = 0; i < 11; i++)
         assert_vec3_near(bodies[i].pose.position, vec3((float)i, 0, 0), i == 5 ? 0.2 : 0.1);
+}
+
+static void settled_joints_are_held_only_if_some_of_their_mechanism_is_not(void **state) {
+    (void)state;
+    for (uint32_t unsettled = 0; unsettled <= 10; unsettled++) {
+        make_row(10, JOINT_BALL);
+        scatter(10, 0.3f, &(Random){1});
+        joints[5].is_broken = true;
+        for (uint32_t i = 0; i < 10; i++) joints[i].is_settled = i != unsettled;
+        project(10, joints, 10);
+        for (uint32_t i = 0; i < 10; i++) {
+            bool is_held = i != 5 && unsettled != 5 && i / 5 == unsettled / 5;
+            assert_int_equal(vec3_length(gap_of(&joints[i])) < 0.0052f, is_held);
+        }
+    }
 }
 
 static void each_kind_keeps_the_freedom_that_it_has_and_loses_the_rest(void **state) {
@@ -155,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_long_chain_is_closed_whether_it_is_held_or_free),
         cmocka_unit_test(a_span_that_is_held_at_both_ends_closes_most_of_each_gap),
         cmocka_unit_test(one_body_that_is_out_of_place_hardly_moves_the_rest),
+        cmocka_unit_test(settled_joints_are_held_only_if_some_of_their_mechanism_is_not),
         cmocka_unit_test(each_kind_keeps_the_freedom_that_it_has_and_loses_the_rest),
         cmocka_unit_test(a_slider_that_is_far_along_a_free_rail_is_not_thrown_about),
         cmocka_unit_test(joints_that_cannot_be_met_still_leave_sound_poses),
