@@ -214,6 +214,9 @@ static bool begin_drawing(Drawing *drawing, const ViewJoint *joint, const View *
     const Picture *picture = particles->picture;
     Vec3 middle = vec3_lerp(drawing->anchors[0], drawing->anchors[1], 0.5f);
     float half = vec3_distance(middle, drawing->anchors[0]);
+    // The arms meet even if the view has a gap there, as it may in a large net.
+    if (joint->desc.kind != JOINT_SLIDER && !joint_has_length(joint->desc.kind))
+        drawing->anchors[0] = drawing->anchors[1] = middle;
     float distance = float_max(vec3_distance(middle, picture->camera.position) - half, 0);
     drawing->radius = float_clamp(0.08f * size, 0.012f, 0.08f);
     drawing->pixel = 2 * distance * particles->lens_y / float_max((float)picture->height, 1);
