@@ -24,7 +24,7 @@ typedef struct {
     uint32_t colour;  // 0xRRGGBB, in sRGB
     bool has_colour;  // without one, the client chooses
     bool is_static;
-    bool coasts;  // it is kinematic or held by joints, and so keeps its speed between updates
+    bool coasts;  // keeps its speed between updates, as a kinematic body or a wheel does
 } ShapeDesc;
 
 static inline bool shape_desc_has_same_shape(const ShapeDesc *a, const ShapeDesc *b) {

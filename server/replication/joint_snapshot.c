@@ -89,27 +89,11 @@ JointEntry joint_snapshot_entry(const JointSnapshot *joints, JointId id, uint64_
     return entry;
 }
 
-static void hold(const Game *game, EntityId body, bool *is_held, EntityIds *unvisited) {
-    if (is_fixed(game, body) || is_held[body]) return;
-    is_held[body] = true;
-    array_push(unvisited, body);
-}
-
-bool *joints_find_held_bodies(const Game *game) {
+bool joints_mount_body(const Game *game, EntityId body) {
     const Joints *joints = &game->joints;
-    bool *is_held = memory_allocate(game->body_count, sizeof(bool));
-    EntityIds unvisited = {0};
-    for (JointId id = 0; id < joints->count; id++) {
-        EntityId a = joints->items[id].a.body, b = joints->items[id].b.body;
-        if (is_fixed(game, a)) hold(game, b, is_held, &unvisited);
-        if (is_fixed(game, b)) hold(game, a, is_held, &unvisited);
-    }
-    while (unvisited.count > 0) {
-        EntityId body = array_pop(&unvisited);
-        for (JointId id = joints_first(joints, body); id != NO_JOINT;
-             id = joints_next(joints, id, body))
-            hold(game, joint_other(&joints->items[id], body), is_held, &unvisited);
-    }
-    array_free(&unvisited);
-    return is_held;
+    for (JointId id = joints_first(joints, body); id != NO_JOINT; id = joints_next(joints, id, body))
+        if (joint_has_axis(KINDS[joints->items[id].kind])
+            && is_fixed(game, joint_other(&joints->items[id], body)))
+            return !is_fixed(game, body);
+    return false;
 }

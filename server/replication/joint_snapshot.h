@@ -30,6 +30,6 @@ void joint_snapshot_update(JointSnapshot *joints, const TickResult *tick_result,
 
 JointEntry joint_snapshot_entry(const JointSnapshot *joints, JointId id, uint64_t tick);
 
-/// For each of the scene's bodies, whether the scene's joints link it to something fixed. The
-/// caller frees the result.
-bool *joints_find_held_bodies(const Game *game);
+/// Whether a hinge or a slider of the scene's joins a movable body to something fixed, as it does a
+/// wheel or a lift.
+bool joints_mount_body(const Game *game, EntityId body);

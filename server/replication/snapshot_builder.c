@@ -10,7 +10,7 @@ enum { AHEAD = 8 };  // bodies, to prefetch
 // ---- One entity ----
 
 /// Whether the last step changed a velocity by about what its acceleration alone would have. A body
-/// that goes briskly up or down has bounced, and will fly on, unless something holds it.
+/// that goes briskly up or down has bounced, and will fly on, unless it coasts.
 static inline bool is_flying(const SlotState *before, Vec3 velocity) {
     Vec3 gain = vec3_scale(before->traits.acceleration, TICK_SECONDS);
     Vec3 surprise = vec3_sub(velocity, vec3_add(before->motion.velocity, gain));
@@ -51,10 +51,11 @@ static ShapeDesc shape_desc_of(const Entity *entity) {
     return desc;
 }
 
-static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Entity *entity, bool is_held) {
+static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Game *game, EntityId id) {
+    const Entity *entity = &game->entities.items[id];
     ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
     *shape = shape_desc_of(entity);
-    shape->coasts = entity->is_kinematic || is_held;
+    shape->coasts = entity->is_kinematic || joints_mount_body(game, id);
     snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
 }
 
@@ -80,7 +81,7 @@ static void add_entity(NetSnapshot *snapshot, const Game *game, const EntityStat
     if (shot) {
         set_shot(snapshot, slot, shot, state);
     } else {
-        set_shape(snapshot, slot, &game->entities.items[state->id], false);
+        set_shape(snapshot, slot, game, state->id);
         set_state(snapshot, slot, state);
     }
 }
@@ -258,10 +259,8 @@ void snapshot_builder_create(SnapshotBuilder *builder, const Game *game) {
                        game->start_view};
     snapshot_create(&builder->snapshot, &world, game->tick);
     joint_snapshot_create(&builder->snapshot.joints, game, game->tick);
-    bool *is_held = joints_find_held_bodies(game);
     for (EntityId id = 0; id < game->body_count; id++)
-        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, &game->entities.items[id], is_held[id]);
-    free(is_held);
+        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, game, id);
     compare_everything(builder, game);
 }
 
