@@ -76,7 +76,8 @@ static void build_graph(JointProjector *projector, const ViewBody *bodies) {
 
 // ---- Sharing each gap between its bodies ----
 
-static Side side_of(const JointProjector *projector, const ViewJoint *joint, int index, ViewBody *bodies, Pose *world) {
+static Side side_of(const JointProjector *projector, const ViewJoint *joint, int index,
+                    ViewBody *bodies, Pose *world) {
     const JointAnchor *anchor = &joint->desc.sides[index];
     if (anchor->body == JOINT_WORLD) return (Side){world, .arm = anchor->anchor};
     ViewBody *body = &bodies[joint->places[index]];
@@ -161,7 +162,8 @@ static bool relax(const JointProjector *projector, ViewBody *bodies, bool is_bac
     bool has_moved = false;
     for (size_t i = 0, count = projector->joints.count; i < count; i++) {
         const ViewJoint *joint = projector->joints.items[is_backwards ? count - 1 - i : i];
-        Side a = side_of(projector, joint, 0, bodies, &world), b = side_of(projector, joint, 1, bodies, &world);
+        Side a = side_of(projector, joint, 0, bodies, &world),
+             b = side_of(projector, joint, 1, bodies, &world);
         if (joint_has_turn(joint->desc.kind)) has_moved |= straighten(&joint->desc, &a, &b);
         has_moved |= draw_together(&joint->desc, &a, &b);
     }
@@ -199,14 +201,16 @@ static void close_trees(const JointProjector *projector, ViewBody *bodies) {
         JointNode leaf = projector->nodes.items[place];
         if (leaf.degree == 0) continue;
         const ViewJoint *joint = projector->joints.items[leaf.joints];
-        Side a = side_of(projector, joint, 0, bodies, &world), b = side_of(projector, joint, 1, bodies, &world);
+        Side a = side_of(projector, joint, 0, bodies, &world),
+             b = side_of(projector, joint, 1, bodies, &world);
         Vec3 *position = &bodies[place].pose.position;
         *position = vec3_add_scaled(*position, gap_of(&joint->desc, &a, &b),
                                     side_at(joint, place) == 0 ? 1 : -1);
     }
 }
 
-void joint_projector_run(JointProjector *projector, const ViewJoint *joints, size_t joint_count, ViewBody *bodies, size_t body_count) {
+void joint_projector_run(JointProjector *projector, const ViewJoint *joints, size_t joint_count,
+                         ViewBody *bodies, size_t body_count) {
     if (joint_count == 0) return;
     choose_joints(projector, joints, joint_count, body_count);
     build_graph(projector, bodies);

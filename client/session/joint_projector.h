@@ -16,7 +16,8 @@ typedef struct {
     bool is_unsettled;   // of that body: some joint of the mechanism is
     float inverse_inertia;
     uint32_t degree;
-    uint32_t joints;  // the exclusive or of their indices, which for a leaf is that of its one joint
+    uint32_t
+        joints;  // the exclusive or of their indices, which for a leaf is that of its one joint
 } JointNode;
 
 /// Scratch memory. All zeroes is ready to use.

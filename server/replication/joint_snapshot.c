@@ -91,7 +91,8 @@ JointEntry joint_snapshot_entry(const JointSnapshot *joints, JointId id, uint64_
 
 bool joints_mount_body(const Game *game, EntityId body) {
     const Joints *joints = &game->joints;
-    for (JointId id = joints_first(joints, body); id != NO_JOINT; id = joints_next(joints, id, body))
+    for (JointId id = joints_first(joints, body); id != NO_JOINT;
+         id = joints_next(joints, id, body))
         if (joint_has_axis(KINDS[joints->items[id].kind])
             && is_fixed(game, joint_other(&joints->items[id], body)))
             return !is_fixed(game, body);

@@ -80,7 +80,8 @@ void duel_change_world(Duel *duel) {
     game_destroy(&duel->game);
     const SceneText machine = {SAMPLE_SCENE.name, machine_json, sizeof machine_json - 1};
     Error error;
-    fuzz_require(game_create_from_text(&duel->game, &machine, (GameOptions){.first_tick = UINT32_MAX - 5}, &error));
+    fuzz_require(game_create_from_text(&duel->game, &machine,
+                                       (GameOptions){.first_tick = UINT32_MAX - 5}, &error));
     sessions_change_world(duel->sessions, &duel->game, duel->now);
 }
 

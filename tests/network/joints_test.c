@@ -226,7 +226,8 @@ static void a_lift_a_paddle_and_a_flywheel_need_hardly_any_updates(void **state)
         " \"kinematic\": true, \"angular_velocity\": [0, 0, 1]},"
         " {\"shape\": \"box\", \"size\": [2, 2, 0.2], \"position\": [9, 4, 0],"
         " \"angular_velocity\": [0, 0, 1]}],"
-        " \"joints\": [{\"type\": \"hinge\", \"b\": 2, \"anchor\": [9, 4, 0], \"axis\": [0, 0, 1]}]}";
+        " \"joints\": [{\"type\": \"hinge\", \"b\": 2, \"anchor\": [9, 4, 0], \"axis\": [0, 0, "
+        "1]}]}";
     Rig *rig = rig_from(scene_of(text), (SessionsConfig){0}, 1);
     RigClient *client = join_and_wait(rig, GOOD_LINK);
     rig_run(rig, SECONDS(1));

@@ -73,11 +73,14 @@ static void a_gif_has_each_frame_at_its_time(void **state) {
 static void a_rope_is_in_the_picture(void **state) {
     (void)state;
     // It passes between the camera and a small magenta cube.
-    write_file("rope.json",
-               "{\"gravity\": [0, 0, 0], \"camera\": {\"position\": [0, 5, 1], \"look_at\": [0, 5, 0]},"
-               " \"bodies\": [{\"shape\": \"box\", \"size\": [0.1, 0.1, 0.1], \"position\": [0, 5, -1],"
-               " \"colour\": \"#ff00ff\"}, {\"shape\": \"sphere\", \"radius\": 1, \"position\": [9, 5, 0]}],"
-               " \"joints\": [{\"type\": \"rope\", \"b\": 1, \"anchor_a\": [-9, 5, 0], \"anchor_b\": [8, 5, 0]}]}");
+    write_file(
+        "rope.json",
+        "{\"gravity\": [0, 0, 0], \"camera\": {\"position\": [0, 5, 1], \"look_at\": [0, 5, 0]},"
+        " \"bodies\": [{\"shape\": \"box\", \"size\": [0.1, 0.1, 0.1], \"position\": [0, 5, -1],"
+        " \"colour\": \"#ff00ff\"}, {\"shape\": \"sphere\", \"radius\": 1, \"position\": [9, 5, "
+        "0]}],"
+        " \"joints\": [{\"type\": \"rope\", \"b\": 1, \"anchor_a\": [-9, 5, 0], \"anchor_b\": [8, "
+        "5, 0]}]}");
     assert_int_equal(RENDER("rope.json", "-o", "a.png"), 0);
     Image image = {0};
     read_frame("a.png", 0, &image);

@@ -12,7 +12,7 @@ static void add(Track *track, int64_t tick, float x, float per_tick, int64_t vie
                           .velocity.x = 60 * per_tick,
                           .mode = per_tick == 0 ? MOTION_RESTING : MOTION_FLYING};
     motion_plan(&motion, &track->traits);
-    track_add(track, &(ReceivedState){motion, tick, (float)(tick - view_tick), false});
+    track_add(track, &(ReceivedState){motion, tick, (float)(tick - view_tick), .is_late = false});
 }
 
 static float x_at(const Track *track, double tick) {
