@@ -91,6 +91,11 @@
 #define RELAX_INTERVAL 2
 #define DEEP_OVERLAP 0.02f
 
+/// m/s that a contact's force gives its bodies in a substep. Above it, up to so many passes first
+/// take back what nothing presses against any more.
+#define HEAVY_LOAD_SPEED 0.5f
+#define MAX_UNLOAD_PASSES 10
+
 /// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
 #define WARM_START_LIFE 16
 

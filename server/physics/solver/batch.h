@@ -110,6 +110,7 @@ typedef struct Batch {
 
     Edge *edges, *joint_edges;  // the contacts, and the joints
     size_t edge_count, joint_count;
+    float heaviest_load;    // m/s^2, of any of its contacts
     bool has_deep_overlap;  // any of its contacts
 
     // A bundle holds one contact in each lane, and they share no body that moves.

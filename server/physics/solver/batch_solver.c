@@ -98,6 +98,17 @@ static void solve_directly(BatchSolver *solver, const Mechanisms *mechanisms, bo
                           solver->direct_mechanisms.items[i], corrects);
 }
 
+/// A pass about halves what is left in a short stack.
+static void unload(const ConstraintGraph *graph, Pool *pool) {
+    const Batch *batch = &graph->batch;
+    float speed = batch->heaviest_load * batch->substep;
+    if (speed < ANTICIPATION * HEAVY_LOAD_SPEED) return;
+    for (int pass = 0; pass < MAX_UNLOAD_PASSES && speed > IMPACT_SPEED; pass++) {
+        for_edges(batch, pool, batch->kernels->unload, &graph->contacts);
+        speed *= 0.5f;
+    }
+}
+
 static void begin_step(BatchSolver *solver, const Bodies *bodies, const Vec3 *rolling_torques,
                        Pool *pool) {
     const ConstraintGraph *graph = &solver->graph;
@@ -110,6 +121,7 @@ static void begin_step(BatchSolver *solver, const Bodies *bodies, const Vec3 *ro
     for_edges(batch, pool, batch->kernels->prepare, &graph->contacts);
     for_rows(batch, pool, batch->kernels->add_gyroscopic, batch->jointed_count);
     for_edges(batch, pool, batch->kernels->prepare_joints, &graph->joints);
+    unload(graph, pool);
     gyroscopes_find(&solver->gyroscopes, batch, bodies);
     impacts_begin(&solver->impacts, batch);
 }

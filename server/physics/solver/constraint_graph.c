@@ -88,6 +88,7 @@ static void add_contacts(Batch *batch, const GraphSource *source, Island *island
         uint32_t a = row_for(batch, source, contact->a), b = row_for(batch, source, contact->b);
         note_touch(batch, a, contact);
         note_touch(batch, b, contact);
+        batch->heaviest_load = float_max(batch->heaviest_load, contact->load);
         deep += contact->deep;
         batch->edges[batch->edge_count++] = (Edge){contact,
                                                    a,

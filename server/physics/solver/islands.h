@@ -11,7 +11,6 @@ typedef struct Island {
     uint32_t first_mechanism, joint_count;  // the first is a list, if there are any joints
 
     // What it needs.
-    float fastest;           // m/s: of any of its points
     float needed_stiffness;  // 1/s^2
     int last_substeps;
     float impact_speed;    // m/s: of the fastest that is foreseen

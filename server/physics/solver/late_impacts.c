@@ -4,6 +4,7 @@
 #include "server/physics/collision/wake.h"
 #include "server/physics/convert.h"
 #include "server/physics/dynamics/filters.h"
+#include "server/physics/dynamics/limit.h"
 #include "server/physics/solver/budget.h"
 
 /// What late_impacts_run works on.
@@ -302,9 +303,8 @@ static void deflect(const Phase *phase, BodyId id, const Body *posed, Spatial ve
     body->velocity = vec3_add(body->velocity, change);
     body->translation = vec3_add_scaled(body->translation, change, left);
     continuous_reorient(phase->continuous, phase->bodies, id, posed->orientation);
-    float spin = vec3_length(velocity.angular);
-    body->angular_velocity =
-        spin > TP_MAX_SPIN ? vec3_scale(velocity.angular, TP_MAX_SPIN / spin) : velocity.angular;
+    phase->step->counters[TP_SPEEDS_LIMITED] += is_too_fast(body->velocity, velocity.angular);
+    body->angular_velocity = vec3_limit(velocity.angular, TP_MAX_SPIN);
     body->rotation = vec3_scale(body->angular_velocity, left);
     body->path_length =
         float_max(body->path_length, vec3_length(body->translation)

@@ -1,10 +1,10 @@
 #include "server/physics/solver/solver.h"
+#include "server/physics/dynamics/limit.h"
 
 #include <stdatomic.h>
 
 #include "server/physics/collision/continuous.h"
 #include "server/physics/solver/sleep.h"
-#include "server/physics/solver/speed_limit.h"
 
 /// What solver_run works on, for its jobs.
 typedef struct {
@@ -62,22 +62,23 @@ static void finish_island(const Phase *phase, Island *island) {
             island->substeps;
     if (island->impact_speed > 0)
         drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
-    if (island->is_short_of_work && island->joint_count == 0)
-        speed_limit_apply(phase->step, phase->bodies, phase->islands, phase->manifolds,
-                          phase->solver->history.items, island);
     mechanisms_finish(phase->step, phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
     continuous_mark(phase->bodies, island_bodies(phase->islands, island), island->body_count,
                     island_constraint_work(island) > 0);
 }
 
+/// The bodies that are about to be held to the limits of speed and spin.
+static uint32_t count_too_fast(const Batch *batch) {
+    uint32_t count = 0;
+    for (size_t row = 0; row < batch->body_count; row++)
+        count += is_too_fast(batch->velocity[row].linear, batch->velocity[row].angular);
+    return count;
+}
+
 static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool *pool) {
     Island *islands = &phase->islands->list.items[task.first_island];
     size_t count = task.island_count;
-    for (size_t i = 0; i < count; i++)
-        if (islands[i].impact_speed > 0)
-            speed_limit_note_start(phase->bodies, phase->islands, phase->solver->history.items,
-                                   &islands[i]);
     const GraphSource source = {phase->step, phase->bodies, phase->islands, phase->manifolds,
                                 phase->solver->row_of.items};
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
@@ -85,6 +86,7 @@ static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool
         batch_solver_run(scratch, phase->bodies, &phase->islands->mechanisms,
                          phase->solver->has_rolling ? phase->solver->rolling_torques.items : NULL,
                          pool);
+        islands->speeds_limited += count_too_fast(&scratch->graph.batch);
     }
     for (size_t i = 0; i < count; i++) finish_island(phase, &islands[i]);
 }

@@ -13,7 +13,6 @@ typedef struct {
 typedef struct {
     float weight;             // N
     float most_inverse_mass;  // 1/kg
-    float fastest;            // m/s
     float height;             // m between its centres, along gravity
     Block block;              // the average
     BodyHistory last;
@@ -44,9 +43,6 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         float reach = vec3_length(body->half) + body->radius;
         if (bodies->flags.items[ids[i]] & BODY_FORCED)
             survey.weight += vec3_length(body->torque) / reach;
-        survey.fastest =
-            float_max(survey.fastest,
-                      vec3_length(body->velocity) + reach * vec3_length(body->angular_velocity));
         Block block = as_block(body, down);
         survey.block.height += block.height;
         survey.block.width += block.width;
@@ -110,7 +106,6 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
     island->needed_stiffness =
         float_max(island->needed_stiffness, mechanisms_survey(bodies, islands, island));
-    island->fastest = survey.fastest;
     island->substeps = step->settings.iterations;
     island->last_substeps = survey.last.substeps;
 }

@@ -9,8 +9,7 @@
 /// What a body's island last chose, and why.
 typedef struct {
     int substeps;
-    float load;                       // m/s^2: a recent peak
-    float start_energy, start_power;  // J and W, for the speed limit
+    float load;  // m/s^2: a recent peak
 } BodyHistory;
 
 /// Fills in what the island needs, and gives it the base substeps. Its load is remembered on its

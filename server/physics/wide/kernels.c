@@ -30,6 +30,7 @@ const Kernels WIDE(kernels) = {
             .warm_start = WIDE(warm_start),
             .solve = WIDE(solve),
             .relax = WIDE(relax),
+            .unload = WIDE(unload),
             .relax_deep = WIDE(relax_deep),
             .store_forces = WIDE(store_forces),
             .add_gyroscopic = WIDE(add_gyroscopic),

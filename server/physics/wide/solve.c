@@ -162,3 +162,48 @@ void WIDE(relax_deep)(const Batch *batch, size_t first, size_t end) {
         scatter_spatial(batch->velocity, rows_b, b);
     }
 }
+
+/// The bodies' velocities once the first substep has added the warm-start delta.
+WIDE_INLINE WideSpatial foresee(const Batch *batch, const uint32_t *rows, WideSpatial warm_delta) {
+    WideSpatial now = gather_spatial(batch->velocity, rows);
+    return (WideSpatial){add(now.linear, warm_delta.linear), add(now.angular, warm_delta.angular)};
+}
+
+// When a heavy body leaves a light one, the forces that bore it would fling the light one, by more
+// than a pass over single points takes back. So all of a contact's impulses P are scaled together,
+// until its centre of pressure parts no faster than IMPACT_SPEED:
+//
+//     P' = (1 - s) P,  s = (dC/dt - IMPACT_SPEED) / (J M^-1 J^T P),  within 0 and 1
+void WIDE(unload)(const Batch *batch, size_t first, size_t end) {
+    const Wide3 zero = wide3(0, 0, 0);
+    for (size_t i = first; i < end; i++) {
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        Wide load = total_load(bundle);
+        Mask heavy = wide_greater(load * (bundle->a.inverse_mass + bundle->b.inverse_mass),
+                                  wide(HEAVY_LOAD_SPEED));
+        if (!mask_any(heavy)) continue;
+        Wide3 impulse = zero;
+        UNROLLED for (int j = 0; j < MANIFOLD_POINTS; j++) impulse =
+            add_normal_impulse(impulse, &bundle->point[j], bundle->point[j].impulse);
+        WideSpatial a = {zero, zero}, b = a;
+        apply_impulses(bundle, impulse, bundle->friction_impulse, &a, &b);
+        Wide response = dot(impulse, relative_motion(bundle, &a, &b).normal);
+
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        WideSpatial warm_a = gather_spatial(batch->warm_delta, rows_a),
+                    warm_b = gather_spatial(batch->warm_delta, rows_b);
+        a = foresee(batch, rows_a, warm_a);
+        b = foresee(batch, rows_b, warm_b);
+        Wide excess =
+            dot(impulse, contact_speed(batch, bundle, &a, &b).normal) - IMPACT_SPEED * load;
+        Wide share =
+            wide_if(heavy, wide_clamp(excess / wide_max(response, wide(1e-30f)), wide(0), wide(1)));
+
+        apply_impulses(bundle, scale(impulse, -share), scale(bundle->friction_impulse, -share),
+                       &warm_a, &warm_b);
+        scatter_spatial(batch->warm_delta, rows_a, warm_a);
+        scatter_spatial(batch->warm_delta, rows_b, warm_b);
+        UNROLLED for (int j = 0; j < MANIFOLD_POINTS; j++) bundle->point[j].impulse *= 1.0f - share;
+        bundle->friction_impulse = scale(bundle->friction_impulse, 1.0f - share);
+    }
+}

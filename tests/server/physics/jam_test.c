@@ -73,10 +73,79 @@ static void a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted
     }
 }
 
+static uint64_t count_of(const Rig *rig, tp_counter counter) {
+    return tp_world_counter(rig->world, counter);
+}
+
+/// A dead cube as heavy as the whole row leaves it all at half of its speed.
+static void a_long_row_is_shunted_as_one_or_is_counted(Rig *rig) {
+    while (rig_next(rig)) {
+        int count = (int)choose(rig, "cubes", 10, 70, 100, 400);
+        float speed = choose(rig, "speed", 0.5f, 5), worst = 0;
+        rig_begin(rig, space());
+        tp_shape cube = tp_box(0.25f, 0.25f, 0.25f);
+        rig_add(rig, cube, {-0.26f, 0, 0}, .velocity = {speed, 0, 0}, .mass = (float)count);
+        tp_body row[400];
+        for (int i = 0; i < count; i++) row[i] = rig_add(rig, cube, {0.25f * (float)i, 0, 0});
+        rig_step(rig, SECOND / 2);
+        for (int i = 0; i < count; i++)
+            worst = float_max(worst, fabsf(velocity_of(rig, row[i]).x / (0.5f * speed) - 1));
+        assert_int_equal(count_of(rig, TP_IMPACTS_UNFINISHED) > 0, worst > 0.05f);
+        if (count <= 70) assert_at_most(worst, 0.01);
+    }
+}
+
+static void boxes_that_fall_into_a_heap_leave_no_impact_unfinished(Rig *rig) {
+    rig_begin(rig, earth());
+    for (int i = 0; i < 250; i++) {
+        int x = i % 5, z = i / 5 % 5, y = i / 25;
+        rig_add(rig, tp_box(0.5f, 0.5f, 0.5f), {(float)x, 1 + (float)y, (float)z},
+                random_orientation(&rig->random), .friction = ROUGH);
+    }
+    rig_step(rig, 4 * SECOND);
+    assert_int_equal(count_of(rig, TP_BOUNCES_LOST), 0);
+    assert_at_most(count_of(rig, TP_IMPACTS_UNFINISHED), 5);
+}
+
+/// A light ball leaves at nearly twice the heavy one's speed.
+static void a_body_that_is_held_to_the_top_speed_is_counted_once(Rig *rig) {
+    while (rig_next(rig)) {
+        float speed = choose(rig, "speed", 400, 900);
+        rig_begin(rig, space());
+        rig_add(rig, tp_sphere(0.1f), {-1, 0, 0}, .velocity = {speed, 0, 0}, .mass = 1000,
+                .restitution = 1);
+        rig_add(rig, tp_sphere(0.1f), ZERO);
+        rig_step(rig, 3);
+        assert_int_equal(count_of(rig, TP_SPEEDS_LIMITED), 2 * speed > TP_MAX_SPEED);
+    }
+}
+
+static void a_brick_lies_still_when_a_great_weight_leaves_it(Rig *rig) {
+    while (rig_next(rig)) {
+        int bricks = (int)choose(rig, "bricks", 1, 2);
+        float mass = choose(rig, "mass", 200, 3e3f, 3e4f), off = choose(rig, "off centre", 0, 0.3f);
+        rig_begin(rig, earth());
+        tp_body top = {0};
+        for (int i = 0; i < bricks; i++)
+            top = rig_add(rig, tp_box(1, 0.5f, 0.5f), {0, 0.25f + 0.5f * (float)i, 0},
+                          .friction = ROUGH);
+        tp_body weight = rig_add(rig, tp_sphere(0.4f), {off, 0.4f + 0.5f * (float)bricks, 0},
+                                 .mass = mass, .friction = ROUGH);
+        rig_step(rig, SECOND / 4);
+        tp_world_remove_body(rig->world, weight);
+        rig_step(rig, 1);
+        assert_at_most(speed_of(rig, top), 0.25);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_pinch_keeps_to_the_budget_and_makes_no_energy),
         rig_test(a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted),
+        rig_test(a_long_row_is_shunted_as_one_or_is_counted),
+        rig_test(boxes_that_fall_into_a_heap_leave_no_impact_unfinished),
+        rig_test(a_body_that_is_held_to_the_top_speed_is_counted_once),
+        rig_test(a_brick_lies_still_when_a_great_weight_leaves_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

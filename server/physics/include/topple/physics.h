@@ -541,7 +541,7 @@ typedef enum {
     TP_IMPACTS_UNFINISHED,  // one sank in by over 5 mm, or was too long a chain to finish
     TP_SOFT_ISLANDS,        // an island got under half of the substeps that its load needs
     TP_MOVES_CUT_SHORT,     // a body was held back for a step, lest it tunnel
-    TP_SPEEDS_LIMITED,      // a body was slowed after an unfinished impact
+    TP_SPEEDS_LIMITED,      // a body was held to TP_MAX_SPEED or TP_MAX_SPIN
     TP_CONTACTS_DROPPED,    // of a body that is inside dozens of others
     TP_PAIRS_REFUSED,       // past about two million new ones in a step
     TP_SOFT_MECHANISMS,     // loaded joints were too many to solve at once, and stretched
