@@ -179,9 +179,9 @@ static void like_blows_that_land_together_do_not_clip(void **state) {
 static void the_quietest_voice_gives_way(void **state) {
     (void)state;
     SoundEvent loud = blow(IMPACT_BODIES, vec3(10, 0, 0), 50), middling = loud, faint = loud;
-    middling.gain /= 30;
+    middling.gain /= 60;  // so that all of them in phase are still weaker than the loud one
     middling.position = vec3(-10, 0, 0);
-    faint.gain /= 60;
+    faint.gain /= 120;
     assert_true(mixer_play(mixer, &loud));
     for (int i = 1; i < MAX_VOICES; i++) assert_true(mixer_play(mixer, &middling));
     assert_false(mixer_play(mixer, &faint));
