@@ -108,6 +108,9 @@
 /// that disagree by a rounding would strain against each other.
 #define LOOP_SOFTNESS 2e-3f
 
+/// A jointed body's velocity is extrapolated if a substep changes it by less than this share.
+#define STEADY_SHARE 0.1f
+
 /// A jointed body's margin grows to this share of its mechanism's fastest move in a step, less the
 /// overlap that continuous collision allows, and up to this many metres.
 #define WHIP_SHARE 1.0f
@@ -116,9 +119,10 @@
 /// A direct solution is made again at most so often, as rows reach their bounds or leave them.
 #define DIRECT_ROUNDS 4
 
-/// rad in a substep: the most that a jointed body should turn, that a loaded link should flap, and
-/// that a spring of up to FINE_SPRING rad/s should go through. The last is twice its energy's
-/// ripple.
+/// rad in a substep: the most that a jointed body should spin, that an anchor should swing round
+/// before its joint damps it, that a loaded link should flap, and that a spring of up to
+/// FINE_SPRING rad/s should go through. The last is twice its energy's ripple.
+#define SWING_ANGLE 0.08f
 #define SPIN_ANGLE 0.25f
 #define FLAP_ANGLE 1.0f
 #define SPRING_ANGLE 0.025f

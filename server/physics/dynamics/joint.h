@@ -56,7 +56,10 @@ typedef struct {
     uint16_t slots;  // a bit for each that is in use; none for a joint that was removed
     uint8_t kind;
     bool collide;
-    bool is_direct;  // its mechanism is solved all at once, in this step
+
+    // As its mechanism has them in this step.
+    bool is_direct;
+    float free_swing;
 } Joint;
 
 ASSERT_ROW(Joint, anchor_a, low);

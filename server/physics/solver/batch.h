@@ -56,6 +56,7 @@ typedef struct {
     float unused_turned;
     Vec3 gyroscopic;  // rad/s that were added to its spin for this substep
     float unused_gyroscopic;
+    Spatial gain;  // what its velocity is expected to gain, as it did in the last substep
 } Attitude;
 
 ASSERT_ROW(Attitude, inverse_inertia, inverse_mass);

@@ -143,8 +143,8 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     const Batch *batch = &graph->batch;
     const SolverKernels *kernels = batch->kernels;
     impacts_resolve(&solver->impacts, batch);
-    if (solver->impacts.watched.count > 0)
-        for_edges(batch, pool, kernels->renew_curvature, &graph->joints);
+    if (batch->now > 0 || solver->impacts.watched.count > 0)
+        for_edges(batch, pool, kernels->renew_joints, &graph->joints);
     gyroscopes_nutate(&solver->gyroscopes, batch);
     for_rows(batch, pool, kernels->integrate_velocities, batch->body_count);
 
@@ -162,7 +162,6 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     if (left == 0) solve_directly(solver, mechanisms, false);
 
     for_rows(batch, pool, kernels->turn_jointed, batch->jointed_count);
-    if (left > 0) for_edges(batch, pool, kernels->renew_joints, &graph->joints);
 }
 
 static void end_step(BatchSolver *solver, Mechanisms *mechanisms, Pool *pool) {

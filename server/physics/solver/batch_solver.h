@@ -1,12 +1,13 @@
 // Takes one batch through its substeps. Each substep is
 //
 //     impacts, in order of time       impacts.h
+//     the joints' rows are renewed    wide/joint_prepare.c, wide/joint_rows.c
 //     v += warm-start delta           wide/integrate.c
 //     rolling resistance              rolling_contacts.h
 //     the soft pass                   wide/solve.c, wide/joint_solve.c, direct_solver.h
 //     delta pose += h v               wide/integrate.c
 //     the relax pass, in some         as the soft pass
-//     the jointed bodies turn         wide/attitude.c, wide/joint_prepare.c
+//     the jointed bodies turn         wide/attitude.c
 #pragma once
 
 #include "server/physics/solver/constraint_graph.h"

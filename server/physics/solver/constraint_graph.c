@@ -115,6 +115,7 @@ static void add_joints(ConstraintGraph *graph, const GraphSource *source, Island
         for (size_t i = 0; i < mechanism->joint_count; i++) {
             JointId id = mechanism_joints(mechanisms, mechanism)[i].id;
             Joint *joint = &batch->joints[id];
+            joint->free_swing = mechanism->free_swing;
             joint->is_direct = mechanism->is_direct;
             uint32_t rows[2];
             for (int side = 0; side < 2; side++) {

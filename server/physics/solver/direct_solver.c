@@ -101,11 +101,11 @@ static double residual(const DirectRow *row, const Batch *batch) {
     return sum;
 }
 
-static void apply(DirectRow *row, const Batch *batch, double impulse) {
-    row->impulse += impulse;
+static void add_response(const DirectRow *row, const Batch *batch, Spatial *velocities,
+                         double impulse) {
     for (int side = 0; side < 2; side++) {
         if (row->body[side] >= batch->body_count) continue;
-        Spatial *v = &batch->velocity[row->body[side]];
+        Spatial *v = &velocities[row->body[side]];
         const double *response = row->response[side];
         v->linear =
             vec3_add(v->linear, vec3((float)(response[0] * impulse), (float)(response[1] * impulse),
@@ -113,6 +113,33 @@ static void apply(DirectRow *row, const Batch *batch, double impulse) {
         v->angular = vec3_add(v->angular,
                               vec3((float)(response[3] * impulse), (float)(response[4] * impulse),
                                    (float)(response[5] * impulse)));
+    }
+}
+
+static void apply(DirectRow *row, const Batch *batch, double impulse) {
+    row->impulse += impulse;
+    add_response(row, batch, batch->velocity, impulse);
+}
+
+/// The jerk of a chain that snaps taut must not be repeated by the warm start, or the contacts
+/// would meet its links at absurd speeds. So a load may about double in a substep, and the rest is
+/// a blow.
+static void store_rows(const DirectSolver *solver, const Batch *batch) {
+    const DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
+    double load = 0, change = 0;
+    for (const DirectRow *row = first; row < end; row++) {
+        load = fmax(load, fabs((double)row->row.impulse) * row->own);
+        change = fmax(change, fabs(row->impulse - (double)row->row.impulse) * row->own);
+    }
+    double allowed = load + (double)SURE_BOUNCE_SPEED,
+           lasting = change > allowed ? allowed / change : 1;
+    for (const DirectRow *row = first; row < end; row++) {
+        double added = row->impulse - (double)row->row.impulse, blow = added - lasting * added;
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, (float)(added - blow),
+                                          true);
+        if (blow == 0) continue;
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, (float)blow, false);
+        add_response(row, batch, batch->predicted, blow);
     }
 }
 
@@ -252,9 +279,5 @@ void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanism
             solve_equalities(solver, batch, listed, mechanism->joint_count);
         if (!free_from_bounds(solver, batch)) break;
     }
-    for (size_t i = 0; i < solver->rows.count; i++) {
-        const DirectRow *row = &solver->rows.items[i];
-        float change = (float)(row->impulse - (double)row->row.impulse);
-        batch->kernels->add_joint_impulse(batch, row->lane, row->index, change, true);
-    }
+    store_rows(solver, batch);
 }

@@ -68,6 +68,15 @@ static inline uint32_t next_edge(const ImpactSolver *solver, const Batch *batch,
     return solver->edges.items[edge].next[batch->edges[edge].row_b == row];
 }
 
+/// Whether either of the contact's bodies has one.
+static inline bool impact_solver_has_joint(const ImpactSolver *solver, const Batch *batch,
+                                           const Edge *edge) {
+    const uint32_t *first = solver->first_joint.items;
+    return batch->joint_count > 0
+           && ((edge->row_a != NO_ROW && first[edge->row_a] != NO_EDGE)
+               || (edge->row_b != NO_ROW && first[edge->row_b] != NO_EDGE));
+}
+
 /// Changes the bodies' velocities at `when`, a fraction of the coming substep, with about `work` at
 /// most. Returns the work that it did.
 float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,

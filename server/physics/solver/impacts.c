@@ -83,8 +83,10 @@ static bool schedule(Impacts *impacts, const Batch *batch, uint32_t index, float
     edge->island->impact_work--;
     Forecast next = forecast(batch, edge, now);
     EdgeState *state = &impacts->solver.edges.items[index];
-    // Halfway there, in case it speeds up. One that is expected may yet begin to close.
-    bool may_close = state->is_expected && next.when == INFINITY;
+    // Halfway there, in case it speeds up. One that is expected may yet begin to close, and a joint
+    // may turn a body back at any time.
+    bool may_close = (state->is_expected && next.when == INFINITY)
+                     || impact_solver_has_joint(&impacts->solver, batch, edge);
     state->next_look = batch->now + (may_close ? 0 : 0.5f * (next.when - 1) * batch->substep);
     if (next.when < 1) queue_add(impacts, (DueImpact){next.when, index});
     return ANTICIPATION * next.when * batch->substep < batch->step_seconds - batch->now;

@@ -42,7 +42,41 @@ static float ringing(const Joint *joint, const Body *bodies) {
                          SPRING_ANGLE);
 }
 
-static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism) {
+/// How fast its anchors go round their bodies' centres, or round each other.
+static float swinging(const Joint *joint, const Body *bodies) {
+    float squared = 0;
+    for (int side = 0; side < 2; side++) {
+        const Body *body = &bodies[joint->body[side]];
+        Vec3 arm = side ? joint->anchor_b : joint->anchor_a;
+        Vec3 speed = vec3_cross(quat_unrotate(body->orientation, body->angular_velocity), arm);
+        squared = float_max(squared, vec3_dot(speed, speed) / (vec3_dot(arm, arm) + 1e-8f));
+    }
+    if (joint_kind_has_length(joint->kind)) {
+        JointPose pose = joint_pose(joint, bodies);
+        Vec3 across = vec3_cross(
+            pose.axis, vec3_sub(bodies[joint->body[1]].velocity, bodies[joint->body[0]].velocity));
+        float length = float_max(float_max(pose.position, joint->target), TP_MIN_SIZE);
+        squared = float_max(squared, vec3_dot(across, across) / (length * length));
+    }
+    return stiffness_for(squared, ANTICIPATION * SWING_ANGLE);
+}
+
+/// A link that swings by the angle a in a substep can hand a taut load of R times its mass about
+/// R a^2 / 4 of its own energy in error. A loop or an impact may be any load.
+static float free_swing_for(const Body *bodies, const Mechanisms *mechanisms,
+                            const Mechanism *mechanism, bool is_struck) {
+    float mass = 0, most_inverse = 0;
+    for (size_t i = 0; i < mechanism->body_count; i++) {
+        float inverse = bodies[mechanism_bodies(mechanisms, mechanism)[i]].inverse_mass;
+        mass += 1 / inverse;
+        most_inverse = float_max(most_inverse, inverse);
+    }
+    if (is_struck || mechanism->has_loop) return SWING_ANGLE;
+    return float_clamp(1 / sqrtf(mass * most_inverse), SWING_ANGLE, 2 * SPIN_ANGLE);
+}
+
+static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism,
+                    bool is_struck) {
     const Body *all = bodies->items;
     float needed = 0;
     for (size_t i = 0; i < mechanism->joint_count; i++) {
@@ -51,12 +85,14 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         float inverse_mass = all[joint->body[0]].inverse_mass + all[joint->body[1]].inverse_mass;
         mechanism->load = float_max(mechanism->load, force * inverse_mass);
         if (joint->kind != LOCK_JOINT) needed = float_max(needed, flapping(joint, all, force));
+        needed = float_max(needed, swinging(joint, all));
         if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
     }
     for (size_t i = 0; i < mechanism->body_count; i++) {
         Vec3 spin = all[mechanism_bodies(mechanisms, mechanism)[i]].angular_velocity;
         needed = float_max(needed, stiffness_for(vec3_dot(spin, spin), SPIN_ANGLE));
     }
+    mechanism->free_swing = free_swing_for(all, mechanisms, mechanism, is_struck);
     mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
     return needed;
 }
@@ -66,7 +102,8 @@ float mechanisms_survey(const Bodies *bodies, Islands *islands, const Island *is
     float needed = 0;
     for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
          i = mechanisms->list.items[i].next)
-        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i]));
+        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i],
+                                          island->impact_speed > SURE_BOUNCE_SPEED));
     return needed;
 }
 

@@ -48,6 +48,7 @@ static void add_mechanism(Mechanisms *mechanisms, const Bodies *bodies, BodyId s
             BodyId other = joints_linked_body(joints, link);
             bool is_dynamic = bodies_is_dynamic(bodies, other);
             bool closes_loop = is_dynamic ? reach_body(mechanisms, other) : is_anchored;
+            mechanism.has_loop |= closes_loop;
             is_anchored |= !is_dynamic;
             mechanisms->last_joint.items[id] = mechanisms->last_joint.items[other] =
                 mechanism.joint_count++;

@@ -18,13 +18,15 @@ typedef struct {
 typedef struct {
     uint32_t first_joint, joint_count;
     uint32_t first_body, body_count;
-    uint32_t next;        // in its island
-    uint32_t island;      // an index
+    uint32_t next;    // in its island
+    uint32_t island;  // an index
+    bool has_loop;
     uint32_t first_edge;  // among its batch's joint edges
 
-    float load;      // m/s^2: the most on any joint, as a contact's
-    float cost;      // of one direct solution, in multiplications
-    bool is_direct;  // the budget allows that in this step
+    float load;        // m/s^2: the most on any joint, as a contact's
+    float free_swing;  // rad in a substep by which an anchor may swing undamped
+    float cost;        // of one direct solution, in multiplications
+    bool is_direct;    // the budget allows that in this step
 } Mechanism;
 
 typedef struct {

@@ -50,6 +50,9 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         bottom = float_max(bottom, vec3_dot(body->position, down));
         survey.last.substeps =
             last->substeps > survey.last.substeps ? last->substeps : survey.last.substeps;
+        if (bodies->flags.items[ids[i]] & BODY_JOINTED)
+            survey.last.joint_stiffness =
+                float_max(survey.last.joint_stiffness, last->joint_stiffness);
         survey.last.load = float_max(survey.last.load, last->load);
     }
     survey.height = bottom - top;
@@ -104,8 +107,13 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
     island->needed_stiffness =
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
-    island->needed_stiffness =
-        float_max(island->needed_stiffness, mechanisms_survey(bodies, islands, island));
+    if (island->joint_count > 0) {
+        // A number of substeps that rose and fell with a swing would pump it.
+        float needed = float_max(mechanisms_survey(bodies, islands, island),
+                                 (1 - LOAD_DECAY * step->seconds) * survey.last.joint_stiffness);
+        for (size_t i = 0; i < island->body_count; i++) history[ids[i]].joint_stiffness = needed;
+        island->needed_stiffness = float_max(island->needed_stiffness, needed);
+    }
     island->substeps = step->settings.iterations;
     island->last_substeps = survey.last.substeps;
 }

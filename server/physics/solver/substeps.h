@@ -9,7 +9,8 @@
 /// What a body's island last chose, and why.
 typedef struct {
     int substeps;
-    float load;  // m/s^2: a recent peak
+    float load;             // m/s^2: a recent peak
+    float joint_stiffness;  // 1/s^2: a recent peak of what its joints needed
 } BodyHistory;
 
 /// Fills in what the island needs, and gives it the base substeps. Its load is remembered on its

@@ -49,6 +49,22 @@ WIDE_INLINE WideQuat quat_from_rotation(Wide3 rotation) {
     return xyzw(scale(rotation, 0.5f * sine), cosine);
 }
 
+/// A change that is large beside the velocity is a jerk, and foretells nothing.
+WIDE_INLINE Wide3 if_steady(Wide3 gain, Wide3 velocity) {
+    Wide most = STEADY_SHARE * STEADY_SHARE * dot(velocity, velocity);
+    return select3(wide_less(dot(gain, gain), most), gain, wide3(0, 0, 0));
+}
+
+WIDE_INLINE void note_gain(const Batch *batch, const uint32_t *rows) {
+    WideSpatial velocity = gather_spatial(batch->velocity, rows);
+    WideSpatial gain = add_spatial(gather_spatial(batch->warm_delta, rows),
+                                   sub_spatial(velocity, gather_spatial(batch->predicted, rows)));
+    wide_scatter(ROWS(batch->attitude, gain.linear, rows),
+                 xyzw(if_steady(gain.linear, velocity.linear), wide(0)));
+    wide_scatter(ROWS(batch->attitude, gain.angular, rows),
+                 xyzw(if_steady(gain.angular, velocity.angular), wide(0)));
+}
+
 /// The implicit midpoint rule keeps the spin's energy, and the size of its momentum.
 void WIDE(turn_jointed)(const Batch *batch, size_t first, size_t end) {
     const bool is_last = batch->now > batch->step_seconds - 1.5f * batch->substep;
@@ -74,6 +90,7 @@ void WIDE(turn_jointed)(const Batch *batch, size_t first, size_t end) {
         wide_scatter(ROWS(batch->attitude, orientation, rows), orientation);
         wide_scatter(ROWS(batch->attitude, turned, rows), xyzw(rotation, wide(0)));
 
+        note_gain(batch, rows);
         Frame frame = frame_from_quat(orientation);
         set_spin(batch, rows, mean, to_world(&frame, own),
                  is_last ? wide3(0, 0, 0) : to_world(&frame, euler_change(coupling, own)));

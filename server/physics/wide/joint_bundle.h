@@ -11,12 +11,11 @@ typedef struct {
     Wide3 linear, angular_a, angular_b;
     Wide bias, error, compliance, low, high, impulse;
 
-    Wide offset;  // the bias, before the curvature is added
     Wide inverse_pivot;
     Wide factor[MAX_JOINT_ROWS - 1];  // see factor_rows
 } WideRow;
 
-static_assert(offsetof(WideRow, offset) == sizeof(JointRow) * LANES, "a lane is a JointRow");
+static_assert(offsetof(WideRow, inverse_pivot) == sizeof(JointRow) * LANES, "a lane is a JointRow");
 
 /// One body's end of a joint, in that body's axes; for a static body, in the world's.
 typedef struct {
@@ -37,8 +36,8 @@ typedef struct {
     Wide most_torque;     // N m s
     Wide3 force, torque;  // N s and N m s on B, over the step so far
     Wide is_intact;       // 1 or 0
+    Wide free_swing;      // as a Mechanism's
     Wide iterates;        // 1, or 0 if it is solved directly
-    Wide distance;        // m between the anchors, for a kind that has a length
     Wide angle, turns;    // as a Joint's
     Wide speed;           // of its position, before this substep
     Wide work;            // J, by its motor

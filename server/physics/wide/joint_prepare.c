@@ -31,15 +31,17 @@ WIDE_INLINE JointEnd load_end(const Batch *batch, const BodyId *ids, const uint3
 WIDE_INLINE void load_ends(JointBundle *bundle, const Batch *batch, size_t lane) {
     const uint32_t *ids = &batch->joint_ids[lane];
     BodyId a[LANES], b[LANES];
-    float slots[LANES], worlds[LANES], iterates[LANES];
+    float slots[LANES], worlds[LANES], iterates[LANES], swings[LANES];
     for (size_t i = 0; i < LANES; i++) {
         a[i] = batch->joints[ids[i]].body[0];
         b[i] = batch->joints[ids[i]].body[1];
         iterates[i] = !batch->joints[ids[i]].is_direct;
+        swings[i] = batch->joints[ids[i]].free_swing;
         worlds[i] = a[i] == GROUND;
         slots[i] = batch->joints[ids[i]].slots;
     }
     bundle->iterates = wide_load(iterates);
+    bundle->free_swing = wide_load(swings);
     bundle->slots = wide_load(slots);
     Wide4 anchor_a = wide_gather(ROWS(batch->joints, anchor_a, ids)),
           anchor_b = wide_gather(ROWS(batch->joints, anchor_b, ids));
@@ -81,7 +83,7 @@ WIDE_INLINE void load_settings(JointBundle *bundle, const Batch *batch, const ui
     for (int i = 0; i < bundle->count; i++)
         bundle->row[i].impulse = force[bundle->slot[i]] * batch->substep;
     bundle->force = bundle->torque = wide3(0, 0, 0);
-    bundle->work = bundle->speed = bundle->distance = wide(0);
+    bundle->work = bundle->speed = wide(0);
     bundle->is_intact = wide(1);
 }
 
@@ -118,16 +120,19 @@ void WIDE(prepare_joints)(const Batch *batch, size_t first, size_t end) {
     }
 }
 
-/// Adds a substep's impulse to the step's, and breaks a joint that has borne too much.
-WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lane,
-                             const JointImpulse *impulse) {
-    bundle->force = add(bundle->force, impulse->linear);
-    bundle->torque = add(bundle->torque, impulse->couple);
+WIDE_INLINE void break_if_overloaded(JointBundle *bundle) {
     Mask breaks = mask_or(
         wide_greater(dot(bundle->force, bundle->force), bundle->most_force * bundle->most_force),
         wide_greater(dot(bundle->torque, bundle->torque),
                      bundle->most_torque * bundle->most_torque));
     bundle->is_intact = wide_if(mask_not(breaks), bundle->is_intact);
+}
+
+/// Adds a substep's impulse to the step's.
+WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lane,
+                             const JointImpulse *impulse) {
+    bundle->force = add(bundle->force, impulse->linear);
+    bundle->torque = add(bundle->torque, impulse->couple);
     for (int i = bundle->equalities; i < bundle->count; i++) {
         if (bundle->slot[i] != MOTOR_SLOT) continue;
         WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
@@ -137,14 +142,16 @@ WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lan
     }
 }
 
-/// The bodies have turned, so the warm-start delta trades the old rows' part for the new ones'.
+/// The bodies have turned, or been struck. The warm-start delta trades the old rows' part for the
+/// new ones'.
 void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
                        *rows_b = &batch->joint_rows_b[i * LANES];
         JointBundle *bundle = joint_bundle(batch, i);
         JointImpulse impulse = accumulated_impulse(bundle);
-        end_substep(bundle, batch, i * LANES, &impulse);
+        if (batch->now > 0) end_substep(bundle, batch, i * LANES, &impulse);
+        break_if_overloaded(bundle);
         WideSpatial old_a = {0}, old_b = {0}, a = {0}, b = {0};
         apply_joint_impulse(bundle, &impulse, &old_a, &old_b);
 
@@ -167,6 +174,7 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
         JointBundle *bundle = joint_bundle(batch, i);
         JointImpulse impulse = accumulated_impulse(bundle);
         end_substep(bundle, batch, i * LANES, &impulse);
+        break_if_overloaded(bundle);
 
         Wide force[12] = {0};
         for (int j = 0; j < bundle->count; j++)

@@ -13,7 +13,6 @@
 // free, whose C is the joint's position.
 
 #include "server/physics/wide/joint_bundle.h"
-#include "server/physics/wide/kernels.h"
 
 /// Of a row's own response: keeps the factorisation positive where rounding would not.
 static const float REGULARISATION = 2e-6f;
@@ -93,10 +92,11 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
     geometry->axis[1] = wide3(0, 1, 0);
     geometry->axis[2] = wide3(0, 0, 1);
     if (joint_kind_has_length(bundle->kind)) {
-        geometry->position = bundle->distance = length(apart);
-        geometry->axis[0] = select3(wide_greater(bundle->distance, wide(1e-9f)),
-                                    scale(apart, wide_invert(bundle->distance)), geometry->axis[0]);
-        geometry->error[0] = bundle->distance - bundle->target;
+        geometry->position = length(apart);
+        geometry->axis[0] =
+            select3(wide_greater(geometry->position, wide(1e-9f)),
+                    scale(apart, wide_invert(geometry->position)), geometry->axis[0]);
+        geometry->error[0] = geometry->position - bundle->target;
         return;
     }
     if (bundle->kind != TP_JOINT_BALL || bundle->count > 3) measure_angles(bundle, geometry, a, b);
@@ -108,6 +108,67 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
     UNROLLED for (int i = 0; i < 3; i++) geometry->error[i] = dot(apart, geometry->axis[i]);
 }
 
+/// Over a substep an arm moves along an arc, and so by h w x (r + this) and not by h w x r. The
+/// series would run away past a radian, so there it stops growing.
+WIDE_INLINE Wide3 arm_lead(Wide3 spin, Wide3 arm, float h, Wide *squared_turn) {
+    Wide3 moved = scale(cross(spin, arm), wide(h));
+    Wide share = 1.0f / wide_max(h * h * dot(spin, spin), wide(1));
+    *squared_turn = wide_max(*squared_turn, dot(moved, moved) / (dot(arm, arm) + 1e-8f));
+    return scale(add_scaled(moved, cross(spin, moved), wide(h / 3)), 0.5f * share);
+}
+
+/// What the turning of its Jacobian adds to the speed of a linear row, and of an angular one.
+typedef struct {
+    Wide3 linear, angular;
+} Curvature;
+
+// The rows ask that C be unchanged at the end of the substep, and not that dC/dt be zero at its
+// start:
+//
+//     J v + (h / 2) (dJ/dt) v = 0
+//
+// With the second term as a bias, from the velocities that are expected, that is SHAKE (Ryckaert,
+// Ciccotti and Berendsen, 1977), under which a frictionless machine keeps its energy. But a bias
+// that is far out, as at a link which whips round in a taut chain, can do any amount of work. So
+// from `free_swing` to twice that the term passes into J itself. Then the impulse is a projection,
+// which makes no energy, and takes about (w h)^2 of it.
+WIDE_INLINE Curvature follow_arcs(JointBundle *bundle, Geometry *geometry, const WideSpatial *a,
+                                  const WideSpatial *b, float h) {
+    const bool slides = bundle->kind == TP_JOINT_SLIDER || bundle->kind == LOCK_JOINT,
+               has_length = joint_kind_has_length(bundle->kind);
+    Wide squared_turn = wide(0);
+    Wide3 lead_a = arm_lead(a->angular, bundle->a.arm, h, &squared_turn),
+          lead_b = arm_lead(b->angular, bundle->b.arm, h, &squared_turn);
+    Wide3 frame_turn = limit_length(scale(a->angular, wide(0.5f * h)), 0.5f);
+    Wide3 line_turn = slides ? frame_turn : wide3(0, 0, 0), sliding = wide3(0, 0, 0);
+    if (slides || has_length)
+        sliding = sub(add(b->linear, cross(b->angular, bundle->b.arm)),
+                      add(a->linear, cross(a->angular, bundle->a.arm)));
+    if (slides) lead_a = add_scaled(lead_a, sliding, wide(0.5f * h));
+    if (has_length) {
+        line_turn = limit_length(
+            scale(cross(geometry->axis[0], sliding), 0.5f * h * wide_invert(geometry->position)),
+            0.5f);
+        squared_turn = wide_max(squared_turn, 4.0f * dot(line_turn, line_turn));
+    }
+    Curvature curvature = {
+        add(sub(cross(b->angular, lead_b), cross(a->angular, lead_a)), cross(sliding, line_turn)),
+        cross(b->angular, frame_turn)};
+
+    Wide share =
+        wide_clamp((squared_turn / (bundle->free_swing * bundle->free_swing) - 1.0f) * (1.0f / 3),
+                   wide(0), wide(1));
+    if (!mask_any(wide_positive(share))) return curvature;
+    bundle->a.arm = add_scaled(bundle->a.arm, lead_a, share);
+    bundle->b.arm = add_scaled(bundle->b.arm, lead_b, share);
+    for (int i = 0; i < SPRING_SLOT; i++)
+        geometry->axis[i] =
+            add_scaled(geometry->axis[i],
+                       cross(i < ANGULAR_SLOT ? line_turn : frame_turn, geometry->axis[i]), share);
+    return (Curvature){scale(curvature.linear, 1.0f - share),
+                       scale(curvature.angular, 1.0f - share)};
+}
+
 /// Leaves it rigid, and as strong as its joint. A little more, so that reaching that breaks it.
 WIDE_INLINE void begin_row(JointBundle *bundle, int i, Wide3 axis) {
     WideRow *row = &bundle->row[i];
@@ -117,7 +178,7 @@ WIDE_INLINE void begin_row(JointBundle *bundle, int i, Wide3 axis) {
     row->angular_b = is_angular ? axis : cross(bundle->b.arm, axis);
     row->high = 1.01f * bundle->is_intact * (is_angular ? bundle->most_torque : bundle->most_force);
     row->low = -row->high;
-    row->offset = row->error = row->compliance = wide(0);
+    row->bias = row->error = row->compliance = wide(0);
 }
 
 WIDE_INLINE void weaken(WideRow *row, Wide most) {
@@ -134,7 +195,7 @@ WIDE_INLINE void make_limit(WideRow *row, Wide position, Wide low, Wide high, Wi
     Wide past = position - wide_select(is_upper, high, low);
     row->error = wide_select(is_upper, wide_max(past, wide(0)), wide_min(past, wide(0)));
     row->error = wide_select(is_fixed, position - low, row->error);
-    row->offset = wide_if(mask_not(is_fixed), (past - row->error) * (1 / h));
+    row->bias = wide_if(mask_not(is_fixed), (past - row->error) * (1 / h));
     weaken(row, wide_if(wide_less(wide_abs(past), wide(0.1f * UNLIMITED)), row->high));
     row->low = wide_if(mask_or(is_fixed, is_upper), row->low);
     row->high = wide_if(mask_or(is_fixed, mask_not(is_upper)), row->high);
@@ -156,8 +217,8 @@ WIDE_INLINE void make_spring(JointBundle *bundle, WideRow *row, Wide position, f
     Wide damping = h * (h * bundle->stiffness * (0.25f + 0.75f * rings) + bundle->damping);
     Mask acts = wide_greater(damping, wide(1e-20f));
     row->compliance = wide_if(acts, 1.0f / wide_max(damping, wide(1e-20f)));
-    row->offset = row->compliance * k
-                  * (position - bundle->target - 0.25f * h * (1.0f - rings) * bundle->speed);
+    row->bias = row->compliance * k
+                * (position - bundle->target - 0.25f * h * (1.0f - rings) * bundle->speed);
     weaken(row, wide_if(acts, row->high));
 }
 
@@ -166,7 +227,7 @@ WIDE_INLINE void make_spring(JointBundle *bundle, WideRow *row, Wide position, f
 WIDE_INLINE void make_motor(const JointBundle *bundle, WideRow *row, Wide position, float h) {
     Wide fastest = wide_abs(bundle->motor_speed);
     Wide closing = wide_clamp(BIAS_RATE * (bundle->target - position), -fastest, fastest);
-    row->offset = -wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
+    row->bias = -wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
     weaken(row, h * bundle->motor_limit);
 }
 
@@ -197,48 +258,6 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
     }
 }
 
-/// Over a substep an arm r does not move by h w x r but along an arc, and so by h times this more.
-/// The series would run away past a radian, so there it stops growing.
-WIDE_INLINE Wide3 arc_correction(Wide3 spin, Wide3 arm, float h) {
-    Wide3 velocity = cross(spin, arm);
-    Wide squared = h * h * dot(spin, spin), share = 1.0f / wide_max(squared, wide(1));
-    return add_scaled(scale(cross(spin, velocity), 0.5f * h * share), velocity,
-                      squared * share * (-1.0f / 6));
-}
-
-// Curvature.  The rows ask that C be unchanged at the end of the substep, and not that dC/dt be
-// zero at its start:
-//
-//     J v + (h / 2) (dJ/dt) v = 0
-//
-// That is SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), under which a frictionless machine keeps
-// its energy. Without the second term each substep would take (w h)^2 of it. That term takes the
-// velocities that the last substep solved, since those after the warm start are only a guess.
-WIDE_INLINE void add_curvature(JointBundle *bundle, const WideSpatial *a, const WideSpatial *b,
-                               float h) {
-    Wide3 linear = sub(arc_correction(b->angular, bundle->b.arm, h),
-                       arc_correction(a->angular, bundle->a.arm, h));
-    if (bundle->kind == TP_JOINT_SLIDER || joint_kind_has_length(bundle->kind)) {
-        Wide3 sliding = sub(add(b->linear, cross(b->angular, bundle->b.arm)),
-                            add(a->linear, cross(a->angular, bundle->a.arm)));
-        if (bundle->kind == TP_JOINT_SLIDER) {
-            linear = add_scaled(linear, cross(a->angular, sliding), wide(-h));
-        } else {
-            Wide3 axis = bundle->row[0].linear;
-            Wide across = length(cross(sliding, axis));
-            Wide radius = wide_max(bundle->distance, h * across + 1e-9f);
-            linear = add_scaled(linear, axis, 0.5f * h * across * across / radius);
-        }
-    }
-    Wide3 angular = limit_length(scale(cross(b->angular, a->angular), wide(0.5f * h)), 0.5f / h);
-    for (int i = 0; i < bundle->count; i++) {
-        WideRow *row = &bundle->row[i];
-        row->bias =
-            row->offset
-            + (bundle->is_angular[i] ? dot(row->angular_b, angular) : dot(row->linear, linear));
-    }
-}
-
 /// Eliminates the equalities from K = J M^-1 J^T + compliance, as L D L^T does. A row's `factor` is
 /// its part of L for each equality, and then what is left of K for each bounded row before it. So a
 /// limit or a motor meets the inertia that the joint leaves it.
@@ -264,25 +283,31 @@ WIDE_INLINE void factor_rows(JointBundle *bundle) {
     }
 }
 
+/// In the coming substep. The last one's would lag, and that would slowly make energy.
+WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch *batch,
+                                          const uint32_t *rows, WideSpatial now) {
+    now.angular = add(now.angular, xyz(wide_gather(ROWS(batch->attitude, gain.angular, rows))));
+    if (bundle->kind != TP_JOINT_BALL && bundle->kind != TP_JOINT_HINGE)
+        now.linear = add(now.linear, xyz(wide_gather(ROWS(batch->attitude, gain.linear, rows))));
+    return now;
+}
+
 void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane) {
     Geometry geometry;
     geometry.position = geometry.swing = wide(0);
-    geometry.swing_axis = wide3(0, 0, 0);
+    geometry.swing_axis = geometry.axis[3] = geometry.axis[4] = geometry.axis[5] = wide3(0, 0, 0);
     measure(bundle, batch, lane, &geometry);
     WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
                 b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
+    WideSpatial next_a = expected_velocity(bundle, batch, &batch->joint_rows_a[lane], a),
+                next_b = expected_velocity(bundle, batch, &batch->joint_rows_b[lane], b);
+    Curvature curvature = follow_arcs(bundle, &geometry, &next_a, &next_b, batch->substep);
     make_rows(bundle, &geometry, &a, &b, batch->substep);
-    add_curvature(bundle, &a, &b, batch->substep);
-    for (int i = 0; i < bundle->count; i++)
-        bundle->row[i].impulse =
-            wide_clamp(bundle->row[i].impulse, bundle->row[i].low, bundle->row[i].high);
-    if (mask_any(wide_positive(bundle->iterates))) factor_rows(bundle);
-}
-
-void WIDE(renew_curvature)(const Batch *batch, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[i * LANES]),
-                    b = gather_spatial(batch->velocity, &batch->joint_rows_b[i * LANES]);
-        add_curvature(joint_bundle(batch, i), &a, &b, batch->substep);
+    for (int i = 0; i < bundle->count; i++) {
+        WideRow *row = &bundle->row[i];
+        row->bias += bundle->is_angular[i] ? dot(row->angular_b, curvature.angular)
+                                           : dot(row->linear, curvature.linear);
+        row->impulse = wide_clamp(row->impulse, row->low, row->high);
     }
+    if (mask_any(wide_positive(bundle->iterates))) factor_rows(bundle);
 }

@@ -38,7 +38,6 @@ const Kernels WIDE(kernels) = {
             .prepare_joints = WIDE(prepare_joints),
             .warm_start_joints = WIDE(warm_start_joints),
             .renew_joints = WIDE(renew_joints),
-            .renew_curvature = WIDE(renew_curvature),
             .solve_joints = WIDE(solve_joints),
             .relax_joints = WIDE(relax_joints),
             .store_joints = WIDE(store_joints),
