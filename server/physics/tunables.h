@@ -253,6 +253,9 @@
 /// s for which all of an island's bodies must be slow.
 #define SECONDS_TO_SLEEP 0.5f
 
+/// m/s or rad/s: a motor that moves any faster keeps its island awake.
+#define STALL_SPEED 2e-4f
+
 /// A body is slow below the speed that its acceleration would give it in this time, within these
 /// m/s. So one that drifts without gravity does not stop, nor one that falls slowly in very little.
 #define SLEEP_FALL_SECONDS 0.003f

@@ -107,11 +107,11 @@ float mechanisms_survey(const Bodies *bodies, Islands *islands, const Island *is
     return needed;
 }
 
-/// One that makes under half of its speed has stalled, or as a servo has arrived.
+/// Unless it has stalled, or as a servo has arrived.
 static bool is_driving(const Joint *joint, const Body *bodies) {
-    return joint->slots >> MOTOR_SLOT & 1
-           && 2 * fabsf(joint_pose(joint, bodies).speed) > fabsf(joint->motor_speed)
-           && joint->motor_speed != 0;
+    if (!(joint->slots >> MOTOR_SLOT & 1) || joint->motor_speed == 0) return false;
+    return fabsf(joint_pose(joint, bodies).speed)
+           > float_min(STALL_SPEED, 0.5f * fabsf(joint->motor_speed));
 }
 
 /// A joint may hand any body the speed of the fastest, which no sweep foresees.

@@ -223,11 +223,16 @@ WIDE_INLINE void make_spring(JointBundle *bundle, WideRow *row, Wide position, f
 }
 
 // Motor.  J v = speed,  |p| <= h limit.  A servo's speed is that which would close in on its target
-// at BIAS_RATE. Friction is a motor with a speed of zero.
+// at BIAS_RATE. It asks for nothing that a limit forbids, or the two would strain against each
+// other with all of its strength. Friction is a motor with a speed of zero.
 WIDE_INLINE void make_motor(const JointBundle *bundle, WideRow *row, Wide position, float h) {
     Wide fastest = wide_abs(bundle->motor_speed);
     Wide closing = wide_clamp(BIAS_RATE * (bundle->target - position), -fastest, fastest);
-    row->bias = -wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
+    Wide speed = wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
+    Wide allowed = wide_clamp(position, bundle->low, bundle->high);
+    row->bias =
+        -wide_clamp(speed, (bundle->low - allowed) * (1 / h), (bundle->high - allowed) * (1 / h));
+    row->error = position - allowed;
     weaken(row, h * bundle->motor_limit);
 }
 
