@@ -159,6 +159,79 @@ static void add_degenerate_bodies(Run *run) {
     add(run, leaver);
 }
 
+static void join(Run *run, tp_joint_def def) {
+    tp_world_add_joint(run->world, &def);
+    assert(!tp_joint_def_check(&def).field);
+}
+
+/// A chain of each kind of joint, with every kind of row. Each hangs from a kinematic body, and is
+/// shot. Some close a loop, and some break.
+static void add_machines(Run *run) {
+    tp_body_def crane = body_at(tp_box(1, 0.2f, 20), -10, 3, 6);
+    crane.is_kinematic = true;
+    crane.velocity.x = 0.5f;
+    crane.angular_velocity.y = 0.05f;
+    tp_body beam = add(run, crane);
+    for (int kind = 0; kind < TP_JOINT_KIND_COUNT; kind++) {
+        const float z = 2 * (float)kind;
+        tp_body last = beam;
+        for (int i = 0; i < 4; i++) {
+            tp_body_def link = body_at(shape_of(kind + i, 0.4f), -10, 2.4f - 0.6f * (float)i, z);
+            link.mass = random_between(&run->random, 0.5f, 20);
+            link.angular_velocity = any_vector(run, 3);
+            tp_body body = add(run, link);
+            tp_vec3 above = {-10, link.position.y + 0.3f, z};
+            tp_joint_def def =
+                tp_rod(last, body, above, kind < TP_JOINT_ROD ? above : link.position);
+            def.kind = (tp_joint_kind)kind;
+            def.axis = any_vector(run, 1);
+            if (i % 2) def.low = -0.1f, def.high = 0.2f, def.cone = 0.3f;
+            def.motor = (tp_motor){2, i < 2 ? 50 : 0, i == 0};
+            def.friction = (float)i;
+            def.stiffness = 3000, def.damping = 10;
+            if (i == 3 && kind % 2) def.break_force = 500;
+            join(run, def);
+            last = body;
+        }
+        if (kind % 3 == 0)
+            join(run, tp_rod((tp_body){0}, last, (tp_vec3){-12, 1, z}, (tp_vec3){-10, 0.6f, z}));
+        tp_body_def shot = body_at(tp_sphere(0.15f), -16, 0.9f, z);
+        shot.velocity.x = 30;
+        add(run, shot);
+    }
+}
+
+/// They fall onto a kinematic turntable.
+static void add_locked_bodies(Run *run) {
+    tp_body_def table = body_at(tp_box(9, 0.2f, 9), -24, 0.1f, 0);
+    table.is_kinematic = true;
+    table.angular_velocity.y = 1;
+    add(run, table);
+    for (int i = 0; i < 7; i++) {
+        tp_body_def def = body_at(shape_of(i, 0.6f), (float)i - 27, 1, 1);
+        def.orientation = any_orientation(run);
+        def.velocity = any_vector(run, 2);
+        def.locked_axes = 9 * (uint32_t)i + 4;
+        add(run, def);
+    }
+}
+
+/// It has too many joints to be solved directly, and enough for the threads to share.
+static void add_net(Run *run) {
+    enum { SIDE = 27 };
+    tp_body knots[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int column = i % SIDE, row = i / SIDE;
+        tp_body_def def = body_at(tp_sphere(0.1f), 0.5f * (float)column, 3, 0.5f * (float)row - 60);
+        def.is_static = row == 0;
+        def.velocity = any_vector(run, 1);
+        knots[i] = add(run, def);
+        tp_vec3 at = def.position, left = {at.x - 0.5f, 3, at.z}, back = {at.x, 3, at.z - 0.25f};
+        if (column > 0) join(run, tp_rope(knots[i - 1], knots[i], left, at));
+        if (row > 0) join(run, tp_ball(knots[i - SIDE], knots[i], back));
+    }
+}
+
 /// Each shape meets each head on, in the air; others hit a thin static wall and a light plate.
 static void add_shots(Run *run) {
     for (int i = 0; i < 18; i++) {
@@ -246,6 +319,12 @@ static void record_step(Run *run) {
         mix_number(run, (double)events[i].impulse);
     }
 
+    const tp_joint_state *broken = tp_world_broken_joints(run->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        mix(run, broken[i].joint.index);
+        mix_vector(run, broken[i].force);
+    }
+
     tp_world_lost_bodies(run->world, &count);
     run->result.lost += count;
     for (size_t i = 0; i < run->states.count; i++) {
@@ -274,6 +353,8 @@ static void record_queries(Run *run) {
     tp_totals totals = tp_world_totals(run->world);
     mix_number(run, totals.kinetic_energy);
     mix_number(run, totals.potential_energy);
+    mix_number(run, totals.spring_energy);
+    mix_number(run, totals.motor_work);
     for (int axis = 0; axis < 3; axis++) {
         mix_number(run, totals.momentum[axis]);
         mix_number(run, totals.angular_momentum[axis]);
@@ -295,10 +376,13 @@ ReferenceRun reference_world_run(tp_simd simd, int threads) {
     add_sleepers(&run);
     add_sliders(&run);
     add_degenerate_bodies(&run);
+    add_machines(&run);
+    add_locked_bodies(&run);
     for (int step = 0; step < STEPS; step++) {
         if (step == SHOTS_STEP) add_shots(&run);
         if (step == DISTURBANCE_STEP) disturb(&run);
         if (step == PAVEMENT_STEP) add_pavement(&run);
+        if (step == PAVEMENT_STEP) add_net(&run);
         tp_world_step(run.world);
         record_step(&run);
     }
