@@ -1,4 +1,4 @@
-topple_library(SOURCES rig.c reference.c USES common_base topple_physics tests_support)
+topple_library(SOURCES rig.c joint_rig.c reference.c USES common_base topple_physics tests_support)
 
 foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight forces friction ghost
                        impact offset property queries ranges rate rest size sleep tunnelling
@@ -11,6 +11,14 @@ target_link_options(server_physics_allocation_test PRIVATE
 foreach(topic IN ITEMS contact_ends features filters kinematic rolling sensors state)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
+
+foreach(topic IN ITEMS island_sizes joint_allocation joint_breaking joint_drives joint_handles
+                       joint_kinds joint_limits joint_sleep lasting_contacts locks mechanisms
+                       random_machines)
+    topple_test(${topic} USES tests_server_physics)
+endforeach()
+target_link_options(server_physics_joint_allocation_test PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=posix_memalign)
 
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
