@@ -75,13 +75,22 @@ static float least_closing(const Body *a, const Body *b) {
     return SWEPT_SLOPS * float_min(a->slop, b->slop);
 }
 
+static float fastest_closing(const Body *a, const Body *b) {
+    return vec3_distance(a->velocity, b->velocity)
+           + vec3_length(a->angular_velocity) * vec3_length(a->half)
+           + vec3_length(b->angular_velocity) * vec3_length(b->half);
+}
+
+/// Whether it turns so far in that time that a gentle touch may become a deep one.
+static bool is_tumbling(const Body *body, float seconds) {
+    return vec3_length(body->angular_velocity) * vec3_length(body->half) * seconds
+           > CONTINUOUS_DEPTH * body->inner_radius;
+}
+
 static bool may_have_impact(const Step *step, const Bodies *bodies, BodyId id, BodyId other,
                             float time) {
     const Body *a = &bodies->items[id], *b = &bodies->items[other];
-    float speed = vec3_distance(a->velocity, b->velocity)
-                  + vec3_length(a->angular_velocity) * vec3_length(a->half)
-                  + vec3_length(b->angular_velocity) * vec3_length(b->half);
-    return speed * (step->seconds - time) > least_closing(a, b)
+    return fastest_closing(a, b) * (step->seconds - time) > least_closing(a, b)
            && may_touch(step, bodies, id, other, time, step->seconds);
 }
 
@@ -138,9 +147,13 @@ static void find_impacts(const Phase *phase) {
          contact < query->contacts.items + query->contacts.count; contact++) {
         BodyAtTime a = query->origins.items[contact->a], b = query->origins.items[contact->b];
         float share = 1 - a.time / phase->step->seconds;
-        if (contact->speed * phase->step->seconds > least_closing(&bodies[a.id], &bodies[b.id]))
+        float least = least_closing(&bodies[a.id], &bodies[b.id]) / phase->step->seconds;
+        float left = share * phase->step->seconds;
+        if (contact->speed > least
+            || (contact->time > 0
+                && (is_tumbling(&bodies[a.id], left) || is_tumbling(&bodies[b.id], left))))
             array_push(&late->found, (LateImpact){a.id, b.id, a.time + share * contact->time,
-                                                  contact->speed / share});
+                                                  float_max(contact->speed, least) / share});
     }
     if (late->found.count > 1)
         qsort(late->found.items, late->found.count, sizeof(LateImpact), by_time);
@@ -163,12 +176,12 @@ static void keep_if_touching(LateImpacts *late, Contact contact) {
     Manifold manifold = query->manifolds.items[contact.slot];
     float slop =
         float_min(query->bodies.items[contact.a].slop, query->bodies.items[contact.b].slop);
-    bool touches = false;
-    for (int i = 0; i < MANIFOLD_POINTS; i++) {
-        touches |= manifold.gap[i] <= slop;
-        manifold.gap[i] = manifold.gap[i] <= slop ? 0 : NO_GAP;
-    }
-    if (!touches) return;
+    // The sweep that found the first contact may have ended a little short.
+    float nearest = float4_least(float4_load(manifold.gap));
+    if (nearest > (late->contacts.count == 0 ? 1 + HOVER_SLOPS : 1) * slop) return;
+    float reach = nearest > slop ? nearest + slop : slop;
+    for (int i = 0; i < MANIFOLD_POINTS; i++)
+        manifold.gap[i] = manifold.gap[i] <= reach ? 0 : NO_GAP;
     contact.a = join_group(late, query->origins.items[contact.a].id);
     contact.b = join_group(late, query->origins.items[contact.b].id);
     contact.slot = (uint32_t)late->manifolds.count;
@@ -334,6 +347,20 @@ static void add_event(const LateImpacts *late, const Step *step, const Bodies *b
                                   .impulse = manifold->impulse});
 }
 
+/// A pair that only brushes may yet turn into each other, so the sweep goes on from a little later.
+static void sweep_on(const Phase *phase, LateImpact impact) {
+    const BodyId ids[2] = {impact.a, impact.b};
+    Body *a = &phase->bodies->items[impact.a], *b = &phase->bodies->items[impact.b];
+    float depth = 0.5f * CONTINUOUS_DEPTH * float_min(a->inner_radius, b->inner_radius);
+    float time = impact.time + depth / float_max(fastest_closing(a, b), impact.speed);
+    for (int side = 0; side < 2 && time < phase->step->seconds; side++) {
+        if (phase->late->marks.items[ids[side]].swept != phase->late->round) continue;
+        Body *body = side ? b : a;
+        body->deflected_at = float_max(body->deflected_at, time);
+        list_deflected(phase->late, phase->bodies, ids[side]);
+    }
+}
+
 static void resolve(const Phase *phase, LateImpact impact, float work) {
     LateImpacts *late = phase->late;
     float before = late->work;
@@ -362,6 +389,11 @@ static void resolve(const Phase *phase, LateImpact impact, float work) {
     phase->step->counters[TP_IMPACTS_UNFINISHED] += island.impacts_unfinished;
 }
 
+static bool is_hit(const LateImpacts *late, LateImpact impact) {
+    return late->marks.items[impact.a].hit == late->round
+           || late->marks.items[impact.b].hit == late->round;
+}
+
 /// An impact of a body that has been hit in this round is out of date, and is looked for again.
 static void resolve_impacts(const Phase *phase) {
     LateImpacts *late = phase->late;
@@ -372,12 +404,12 @@ static void resolve_impacts(const Phase *phase) {
         float work =
             (1 - RESERVE_SHARE) * late->work * impact.speed / float_max(speeds, impact.speed);
         speeds -= impact.speed;
-        if (late->marks.items[impact.a].hit == late->round
-            || late->marks.items[impact.b].hit == late->round) {
+        if (is_hit(late, impact) || late->work < MIN_LATE_WORK) {
             list_deflected(phase->late, phase->bodies, impact.a);
             list_deflected(phase->late, phase->bodies, impact.b);
-        } else if (late->work >= MIN_LATE_WORK) {
+        } else {
             resolve(phase, impact, float_max(work, MIN_LATE_WORK));
+            if (!is_hit(late, impact)) sweep_on(phase, impact);
         }
     }
 }

@@ -12,6 +12,14 @@ typedef struct {
     Wide twist;            // about B's centre, so that the centre of pressure may move
 } LocalManifold;
 
+/// m: the most that B's corner can move against the normal, on its circle about the axis of spin.
+/// Both are in the frame of the normal.
+WIDE_INLINE Wide deepest_swing(Wide3 point, Wide3 spin) {
+    Wide3 axis = scale(spin, wide_invert(length(spin)));
+    Wide3 radial = add_scaled(point, axis, -dot(point, axis));
+    return radial.z + wide_sqrt(dot(radial, radial) * (axis.x * axis.x + axis.y * axis.y));
+}
+
 /// Returns the speed of the fastest point that will close at about the speed of an impact.
 WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
                               const Patch *patch) {
@@ -26,6 +34,12 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
     Mask within_slop = mask_and(mask_and(input->missed, must_pass),
                                 wide_greater(input->gap.distance, -moving->shapes.slop));
 
+    // A loaded pair is not swept, and the corners of a box that spins like a top would seem to hit.
+    const float fast = MAX_ARM_TURN / moving->seconds;
+    Mask whirls = mask_and(wide_greater(dot(spin, spin), wide(fast * fast)),
+                           mask_not(wide_positive(moving->shapes.b.radius + dot(spin_a, spin_a))));
+    Wide leeway = moving->margin - moving->seconds * wide_min(centre_speed, wide(0));
+
     Wide least = wide_select(input->bounces, wide(MIN_BOUNCE_SPEED), wide(IMPACT_SPEED));
     Wide closing = wide(0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
@@ -34,6 +48,10 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
         Wide speed = centre_speed + spin.x * point.y - spin.y * point.x;
         Wide start = patch->gap[i] - input->time * speed, end = start + moving->seconds * speed;
         Mask ghost = mask_and(input->missed, wide_less(end, deepest_true));
+        if (mask_any(whirls))
+            ghost = mask_or(
+                ghost,
+                mask_and(whirls, wide_greater(patch->gap[i], leeway + deepest_swing(point, spin))));
         used = mask_and(used, mask_not(ghost));
         // Nor may an overlap within the slop be in the way, as the far side of an inner edge would
         // be for a ball, or a spring would take the speed that the next step's bounce needs. One

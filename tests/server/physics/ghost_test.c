@@ -159,6 +159,25 @@ static void a_real_step_in_the_floor_stops_a_slider(Rig *rig) {
     }
 }
 
+/// Its other corners stay at least 5 cm above the ice.
+static void a_cube_that_spins_on_its_corner_touches_with_no_other(Rig *rig) {
+    while (rig_next(rig)) {
+        float spin = choose(rig, "spin", 120, 600), arm = 0.1f * sqrtf(3);
+        Vec3 diagonal = vec3_scale(vec3(1, 1, 1), 1 / sqrtf(3));
+        Quat lean = quat_from_axis_angle(Z_AXIS, -0.3f);
+        Quat upright = quat_from_axis_angle(vec3(-sqrtf(0.5f), 0, sqrtf(0.5f)), acosf(diagonal.y));
+        Vec3 axis = quat_rotate(lean, Y_AXIS);
+        rig_begin(rig, earth());
+        tp_body top = rig_add(rig, tp_box(0.2f, 0.2f, 0.2f), vec3_scale(axis, arm),
+                              quat_mul(lean, upright), .spin = vec3_scale(axis, spin));
+        for (int tick = 0; tick < SECOND; tick++) {
+            rig_step(rig, 1);
+            assert_near(position_of(rig, top).y, arm * axis.y, 0.005);
+            assert_near(vec3_length(spin_of(rig, top)), spin, 0.01f * spin);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_near_miss_touches_nothing),
@@ -170,6 +189,7 @@ int main(void) {
         rig_test(a_slider_goes_from_the_ground_onto_a_flush_slab),
         rig_test(a_body_falls_freely_beside_a_wall_of_blocks),
         rig_test(a_real_step_in_the_floor_stops_a_slider),
+        rig_test(a_cube_that_spins_on_its_corner_touches_with_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,6 +138,26 @@ static void a_brick_lies_still_when_a_great_weight_leaves_it(Rig *rig) {
     }
 }
 
+/// They turn by a radian or more in a step, and brush each other before they strike.
+static void dominoes_that_a_shot_scatters_are_seldom_held_back(Rig *rig) {
+    enum { TRIALS = 100, TICKS = 15 };
+    uint64_t held_back = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        rig_begin(rig, space());
+        for (int i = 0; i < 3; i++) {
+            Vec3 off = random_point(&rig->random, 0.2f);
+            rig_add(rig, tp_box(0.16f, 1.2f, 0.6f), {0.8f * (float)i, 2 * off.y, off.z},
+                    .mass = 0.5f, .friction = ROUGH);
+        }
+        rig_add(rig, tp_sphere(0.4f), {random_between(&rig->random, -2, -1), 0, 0},
+                .velocity = {40, 0, 0}, .mass = trial % 2 ? 200 : 1, .friction = ROUGH,
+                .restitution = 0.1f);
+        rig_step(rig, TICKS);
+        held_back += count_of(rig, TP_MOVES_CUT_SHORT);
+    }
+    assert_at_most(held_back, TRIALS * 4 * TICKS / 8.0);  // an eighth of the moves
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_pinch_keeps_to_the_budget_and_makes_no_energy),
@@ -146,6 +166,7 @@ int main(void) {
         rig_test(boxes_that_fall_into_a_heap_leave_no_impact_unfinished),
         rig_test(a_body_that_is_held_to_the_top_speed_is_counted_once),
         rig_test(a_brick_lies_still_when_a_great_weight_leaves_it),
+        rig_test(dominoes_that_a_shot_scatters_are_seldom_held_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
