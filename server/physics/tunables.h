@@ -212,7 +212,7 @@
 /// Multiplications for direct solutions, and the share of them that goes to mechanisms which would
 /// not sag by TOO_SOFT without one.
 #define DIRECT_BUDGET 1.2e7f
-#define ROUTINE_SHARE 0.2f
+#define ROUTINE_SHARE 0.1f
 
 /// In visits to a contact: the most in one step, the most in the long run, and the most that can be
 /// saved up.

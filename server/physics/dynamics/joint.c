@@ -57,6 +57,15 @@ static Vec3 local_anchor(const Body *body, tp_vec3 anchor) {
     return quat_unrotate(body->orientation, arm);
 }
 
+/// Takes the inverse inertia across the arm: the most about any axis, or up to twice that.
+static float leverage_of(const Body *body, Vec3 arm) {
+    Vec3 inverse = body->inverse_inertia;
+    float along = vec3_dot(vec3_mul(arm, arm), inverse) / float_max(vec3_dot(arm, arm), 1e-12f);
+    return vec3_length(arm)
+           * float_min(inverse.x + inverse.y + inverse.z - along,
+                       float_max(inverse.x, float_max(inverse.y, inverse.z)));
+}
+
 Joint joint_from_def(const tp_joint_def *def, const Body *bodies, BodyId a, BodyId b) {
     bool has_axis = def->kind == TP_JOINT_BALL || joint_kind_has_motor(def->kind);
     Quat frame = has_axis ? frame_along(vec3_from_public(def->axis)) : quat_identity();
@@ -72,6 +81,8 @@ Joint joint_from_def(const tp_joint_def *def, const Body *bodies, BodyId a, Body
         .kind = (uint8_t)def->kind,
         .collide = def->collide,
     };
+    joint.leverage =
+        float_max(leverage_of(&bodies[a], joint.anchor_a), leverage_of(&bodies[b], joint.anchor_b));
     joint.angle = joint_pose(&joint, bodies).angle;
     joint.turns = (float)def->turns;
     joint_tune(&joint, def);

@@ -49,6 +49,7 @@ typedef struct {
     Vec3 mean_torque;
     float is_intact;  // 1, or 0 once it has broken
 
+    float leverage;  // 1/(kg m): the larger of its two arms over the inertia across it
     BodyId body[2];
     uint32_t next[2], previous[2];  // links in each body's list
     uint64_t user_data;

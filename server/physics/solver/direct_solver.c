@@ -32,15 +32,18 @@ float direct_solver_cost(const Mechanisms *mechanisms, const Mechanism *mechanis
 
 // ---- Rows ----
 
-static void set_side(DirectRow *row, int side, const InverseMass *m, Vec3 linear, Vec3 angular) {
-    double *j = row->jacobian[side], *response = row->response[side], sign = side ? 1 : -1;
-    j[0] = sign * (double)linear.x, j[1] = sign * (double)linear.y, j[2] = sign * (double)linear.z;
-    j[3] = sign * (double)angular.x, j[4] = sign * (double)angular.y;
-    j[5] = sign * (double)angular.z;
-    for (int i = 0; i < 3; i++) response[i] = (double)m->mass * j[i];
-    response[3] = (double)m->xx * j[3] + (double)m->xy * j[4] + (double)m->xz * j[5];
-    response[4] = (double)m->xy * j[3] + (double)m->yy * j[4] + (double)m->yz * j[5];
-    response[5] = (double)m->xz * j[3] + (double)m->yz * j[4] + (double)m->zz * j[5];
+static inline void set_side(DirectRow *row, int side, const InverseMass *m, Vec3 linear,
+                            Vec3 angular) {
+    const double sign = side ? 1 : -1, x = sign * (double)angular.x, y = sign * (double)angular.y,
+                 z = sign * (double)angular.z;
+    const double along[3] = {sign * (double)linear.x, sign * (double)linear.y,
+                             sign * (double)linear.z};
+    double *j = row->jacobian[side], *response = row->response[side];
+    for (int i = 0; i < 3; i++) j[i] = along[i], response[i] = (double)m->mass * along[i];
+    j[3] = x, j[4] = y, j[5] = z;
+    response[3] = (double)m->xx * x + (double)m->xy * y + (double)m->xz * z;
+    response[4] = (double)m->xy * x + (double)m->yy * y + (double)m->yz * z;
+    response[5] = (double)m->xz * x + (double)m->yz * y + (double)m->zz * z;
 }
 
 static inline double dot6(const double *a, const double *b) {

@@ -7,22 +7,12 @@ static float stiffness_for(float squared_frequency, float angle) {
     return squared_frequency * (SPRING_STIFFNESS * SPRING_STIFFNESS / (angle * angle));
 }
 
-/// 1/(kg m^2): the most about any axis across the arm, or up to twice that.
-static float inverse_inertia_across(const Body *body, Vec3 arm) {
-    Vec3 inverse = body->inverse_inertia;
-    float along = vec3_dot(vec3_mul(arm, arm), inverse) / float_max(vec3_dot(arm, arm), 1e-12f);
-    return float_min(inverse.x + inverse.y + inverse.z - along,
-                     float_max(inverse.x, float_max(inverse.y, inverse.z)));
-}
-
 /// A force F at the arm r swings a body back like a pendulum, at w^2 = F r / I, and one along a
 /// length L swings its ends at F / (L m). A chain's links have two such, and beyond w h = 2 they
 /// flap without bound.
 static float flapping(const Joint *joint, const Body *bodies, float force) {
     const Body *a = &bodies[joint->body[0]], *b = &bodies[joint->body[1]];
-    float squared =
-        float_max(vec3_length(joint->anchor_a) * inverse_inertia_across(a, joint->anchor_a),
-                  vec3_length(joint->anchor_b) * inverse_inertia_across(b, joint->anchor_b));
+    float squared = joint->leverage;
     if (joint_kind_has_length(joint->kind) && joint->target > 0)
         squared += (a->inverse_mass + b->inverse_mass) / float_max(joint->target, TP_MIN_SIZE);
     return stiffness_for(2 * force * squared, FLAP_ANGLE);
@@ -42,11 +32,14 @@ static float ringing(const Joint *joint, const Body *bodies) {
                          SPRING_ANGLE);
 }
 
-/// How fast its anchors go round their bodies' centres, or round each other.
-static float swinging(const Joint *joint, const Body *bodies) {
+/// How fast its anchors go round their bodies' centres, or round each other. It skips what
+/// cannot add to `needed`.
+static float swinging(const Joint *joint, const Body *bodies, float needed) {
     float squared = 0;
     for (int side = 0; side < 2; side++) {
         const Body *body = &bodies[joint->body[side]];
+        float most = vec3_dot(body->angular_velocity, body->angular_velocity);
+        if (stiffness_for(most, ANTICIPATION * SWING_ANGLE) <= needed) continue;
         Vec3 arm = side ? joint->anchor_b : joint->anchor_a;
         Vec3 speed = vec3_cross(quat_unrotate(body->orientation, body->angular_velocity), arm);
         squared = float_max(squared, vec3_dot(speed, speed) / (vec3_dot(arm, arm) + 1e-8f));
@@ -84,8 +77,8 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         float force = vec3_length(joint->mean_force);
         float inverse_mass = all[joint->body[0]].inverse_mass + all[joint->body[1]].inverse_mass;
         mechanism->load = float_max(mechanism->load, force * inverse_mass);
-        if (joint->kind != LOCK_JOINT) needed = float_max(needed, flapping(joint, all, force));
-        needed = float_max(needed, swinging(joint, all));
+        needed = float_max(needed, flapping(joint, all, force));
+        needed = float_max(needed, swinging(joint, all, needed));
         if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
     }
     for (size_t i = 0; i < mechanism->body_count; i++) {

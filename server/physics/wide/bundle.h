@@ -45,12 +45,8 @@ WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 normal_impulse, Wide
         to_world(&bundle->frame, (Wide3){friction_impulse.x, friction_impulse.y, normal_impulse.x});
     Wide3 couple = to_world(&bundle->frame, (Wide3){normal_impulse.z, -normal_impulse.y,
                                                     friction_impulse.z * bundle->twist_radius});
-    a->linear = sub(a->linear, scale(linear, bundle->a.inverse_mass));
-    a->angular = sub(a->angular,
-                     apply_inverse_inertia(&bundle->a, add(cross(bundle->a.arm, linear), couple)));
-    b->linear = add(b->linear, scale(linear, bundle->b.inverse_mass));
-    b->angular = add(b->angular,
-                     apply_inverse_inertia(&bundle->b, add(cross(bundle->b.arm, linear), couple)));
+    *a = sub_spatial(*a, response_to(&bundle->a, (WideSpatial){linear, couple}));
+    *b = add_spatial(*b, response_to(&bundle->b, (WideSpatial){linear, couple}));
 }
 
 /// Adds an impulse at a point to the three parts of the normal impulse.

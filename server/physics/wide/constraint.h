@@ -70,3 +70,10 @@ WIDE_INLINE Softness softness_for(float substep) {
     return (Softness){per_second, bias_rate,
                       1 / (1 + SPRING_STIFFNESS * SPRING_STIFFNESS * per_second / bias_rate)};
 }
+
+/// The change of a body's velocity, for an impulse at its arm and a couple.
+WIDE_INLINE WideSpatial response_to(const BundleBody *body, WideSpatial impulse) {
+    return (WideSpatial){
+        scale(impulse.linear, body->inverse_mass),
+        apply_inverse_inertia(body, add(cross(body->arm, impulse.linear), impulse.angular))};
+}

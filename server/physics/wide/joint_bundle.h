@@ -7,15 +7,11 @@
 #include "server/physics/wide/constraint.h"
 
 typedef struct {
-    // As in a JointRow, and in its order.
-    Wide3 linear, angular_a, angular_b;
-    Wide bias, error, compliance, low, high, impulse;
-
+    Wide3 axis;                                        // of a force at the anchors, or of a torque
+    Wide bias, error, compliance, low, high, impulse;  // as a JointRow's
     Wide inverse_pivot;
     Wide factor[MAX_JOINT_ROWS - 1];  // see factor_rows
 } WideRow;
-
-static_assert(offsetof(WideRow, inverse_pivot) == sizeof(JointRow) * LANES, "a lane is a JointRow");
 
 /// One body's end of a joint, in that body's axes; for a static body, in the world's.
 typedef struct {
@@ -51,43 +47,26 @@ WIDE_INLINE JointBundle *joint_bundle(const Batch *batch, size_t index) {
     return (JointBundle *)((char *)batch->joint_bundles + batch->joint_layouts[index].offset);
 }
 
-/// J v
-WIDE_INLINE Wide row_speed(const JointBundle *bundle, int i, const WideSpatial *a,
-                           const WideSpatial *b) {
-    const WideRow *row = &bundle->row[i];
-    if (bundle->is_angular[i]) return dot(row->angular_b, sub(b->angular, a->angular));
-    return dot(row->linear, sub(b->linear, a->linear))
-           + (dot(row->angular_b, b->angular) - dot(row->angular_a, a->angular));
+/// Of B's anchor against A's, and of B's spin against A's.
+WIDE_INLINE WideSpatial relative_velocity(const JointBundle *bundle, const WideSpatial *a,
+                                          const WideSpatial *b) {
+    return (WideSpatial){sub(add(b->linear, cross(b->angular, bundle->b.arm)),
+                             add(a->linear, cross(a->angular, bundle->a.arm))),
+                         sub(b->angular, a->angular)};
 }
 
-/// J^T p, summed over some rows.
-typedef struct {
-    Wide3 linear;                // on B
-    Wide3 angular_a, angular_b;  // the moments of that about the two centres
-    Wide3 couple;                // on B
-} JointImpulse;
-
-WIDE_INLINE void add_row_impulse(JointImpulse *sum, const JointBundle *bundle, int i,
-                                 Wide impulse) {
-    const WideRow *row = &bundle->row[i];
-    if (bundle->is_angular[i]) {
-        sum->couple = add_scaled(sum->couple, row->angular_b, impulse);
-        return;
-    }
-    sum->linear = add_scaled(sum->linear, row->linear, impulse);
-    sum->angular_a = add_scaled(sum->angular_a, row->angular_a, impulse);
-    sum->angular_b = add_scaled(sum->angular_b, row->angular_b, impulse);
+/// A row's part of a relative velocity: J v.
+WIDE_INLINE Wide along_row(const JointBundle *bundle, int i, const WideSpatial *relative) {
+    return bundle->is_angular[i] ? dot(bundle->row[i].axis, relative->angular)
+                                 : dot(bundle->row[i].axis, relative->linear);
 }
 
-/// Gives B the impulse, and A its opposite.
-WIDE_INLINE void apply_joint_impulse(const JointBundle *bundle, const JointImpulse *impulse,
-                                     WideSpatial *a, WideSpatial *b) {
-    a->linear = sub(a->linear, scale(impulse->linear, bundle->a.inverse_mass));
-    a->angular = sub(a->angular,
-                     apply_inverse_inertia(&bundle->a, add(impulse->angular_a, impulse->couple)));
-    b->linear = add(b->linear, scale(impulse->linear, bundle->b.inverse_mass));
-    b->angular = add(b->angular,
-                     apply_inverse_inertia(&bundle->b, add(impulse->angular_b, impulse->couple)));
+/// Sums the rows' impulses to one at the anchors, and a couple.
+WIDE_INLINE void add_row_impulse(WideSpatial *sum, const JointBundle *bundle, int i, Wide impulse) {
+    if (bundle->is_angular[i])
+        sum->angular = add_scaled(sum->angular, bundle->row[i].axis, impulse);
+    else
+        sum->linear = add_scaled(sum->linear, bundle->row[i].axis, impulse);
 }
 
 /// Makes the rows anew for the bodies' present poses, and factors them.

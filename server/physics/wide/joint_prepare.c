@@ -87,8 +87,8 @@ WIDE_INLINE void load_settings(JointBundle *bundle, const Batch *batch, const ui
     bundle->is_intact = wide(1);
 }
 
-WIDE_INLINE JointImpulse accumulated_impulse(const JointBundle *bundle) {
-    JointImpulse sum = {0};
+WIDE_INLINE WideSpatial accumulated_impulse(const JointBundle *bundle) {
+    WideSpatial sum = {0};
     for (int i = 0; i < bundle->count; i++)
         add_row_impulse(&sum, bundle, i, bundle->row[i].impulse);
     return sum;
@@ -102,10 +102,11 @@ void WIDE(warm_start_joints)(const Batch *batch, size_t first, size_t end) {
         const JointBundle *bundle = joint_bundle(batch, i);
         WideSpatial a = gather_spatial(batch->warm_delta, rows_a),
                     b = gather_spatial(batch->warm_delta, rows_b);
-        JointImpulse impulse = accumulated_impulse(bundle);
-        apply_joint_impulse(bundle, &impulse, &a, &b);
-        scatter_spatial(batch->warm_delta, rows_a, a);
-        scatter_spatial(batch->warm_delta, rows_b, b);
+        WideSpatial impulse = accumulated_impulse(bundle);
+        scatter_spatial(batch->warm_delta, rows_a,
+                        sub_spatial(a, response_to(&bundle->a, impulse)));
+        scatter_spatial(batch->warm_delta, rows_b,
+                        add_spatial(b, response_to(&bundle->b, impulse)));
     }
 }
 
@@ -130,15 +131,16 @@ WIDE_INLINE void break_if_overloaded(JointBundle *bundle) {
 
 /// Adds a substep's impulse to the step's.
 WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lane,
-                             const JointImpulse *impulse) {
+                             const WideSpatial *impulse) {
     bundle->force = add(bundle->force, impulse->linear);
-    bundle->torque = add(bundle->torque, impulse->couple);
+    bundle->torque = add(bundle->torque, impulse->angular);
     for (int i = bundle->equalities; i < bundle->count; i++) {
         if (bundle->slot[i] != MOTOR_SLOT) continue;
         WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
                     b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
+        WideSpatial relative = relative_velocity(bundle, &a, &b);
         bundle->work +=
-            0.5f * bundle->row[i].impulse * (bundle->speed + row_speed(bundle, i, &a, &b));
+            0.5f * bundle->row[i].impulse * (bundle->speed + along_row(bundle, i, &relative));
     }
 }
 
@@ -149,21 +151,20 @@ void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
         const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
                        *rows_b = &batch->joint_rows_b[i * LANES];
         JointBundle *bundle = joint_bundle(batch, i);
-        JointImpulse impulse = accumulated_impulse(bundle);
+        WideSpatial impulse = accumulated_impulse(bundle);
         if (batch->now > 0) end_substep(bundle, batch, i * LANES, &impulse);
         break_if_overloaded(bundle);
-        WideSpatial old_a = {0}, old_b = {0}, a = {0}, b = {0};
-        apply_joint_impulse(bundle, &impulse, &old_a, &old_b);
+        WideSpatial old_a = response_to(&bundle->a, impulse),
+                    old_b = response_to(&bundle->b, impulse);
 
         WIDE(make_joint_rows)(bundle, batch, i * LANES);
         impulse = accumulated_impulse(bundle);
-        apply_joint_impulse(bundle, &impulse, &a, &b);
-        scatter_spatial(
-            batch->warm_delta, rows_a,
-            add_spatial(gather_spatial(batch->warm_delta, rows_a), sub_spatial(a, old_a)));
-        scatter_spatial(
-            batch->warm_delta, rows_b,
-            add_spatial(gather_spatial(batch->warm_delta, rows_b), sub_spatial(b, old_b)));
+        WideSpatial a = sub_spatial(old_a, response_to(&bundle->a, impulse)),
+                    b = sub_spatial(response_to(&bundle->b, impulse), old_b);
+        scatter_spatial(batch->warm_delta, rows_a,
+                        add_spatial(gather_spatial(batch->warm_delta, rows_a), a));
+        scatter_spatial(batch->warm_delta, rows_b,
+                        add_spatial(gather_spatial(batch->warm_delta, rows_b), b));
     }
 }
 
@@ -172,7 +173,7 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         const uint32_t *ids = &batch->joint_ids[i * LANES];
         JointBundle *bundle = joint_bundle(batch, i);
-        JointImpulse impulse = accumulated_impulse(bundle);
+        WideSpatial impulse = accumulated_impulse(bundle);
         end_substep(bundle, batch, i * LANES, &impulse);
         break_if_overloaded(bundle);
 
@@ -192,14 +193,33 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
     }
 }
 
+WIDE_INLINE float value_in(const Wide *value, size_t lane) {
+    return ((const float *)value)[lane];
+}
+
+WIDE_INLINE Vec3 vector_in(const Wide3 *v, size_t lane) {
+    return vec3(value_in(&v->x, lane), value_in(&v->y, lane), value_in(&v->z, lane));
+}
+
 int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
                           uint8_t slots[MAX_JOINT_ROWS]) {
     const JointBundle *bundle = joint_bundle(batch, lane / LANES);
+    const size_t place = lane % LANES;
+    const Vec3 arm_a = vector_in(&bundle->a.arm, place), arm_b = vector_in(&bundle->b.arm, place);
     for (int i = 0; i < bundle->count; i++) {
-        const float *from = (const float *)&bundle->row[i] + lane % LANES;
-        float *to = (float *)&rows[i];
+        const WideRow *row = &bundle->row[i];
+        Vec3 axis = vector_in(&row->axis, place);
+        bool is_angular = bundle->is_angular[i];
+        rows[i] = (JointRow){is_angular ? vec3(0, 0, 0) : axis,
+                             is_angular ? axis : vec3_cross(arm_a, axis),
+                             is_angular ? axis : vec3_cross(arm_b, axis),
+                             value_in(&row->bias, place),
+                             value_in(&row->error, place),
+                             value_in(&row->compliance, place),
+                             value_in(&row->low, place),
+                             value_in(&row->high, place),
+                             value_in(&row->impulse, place)};
         slots[i] = bundle->slot[i];
-        UNROLLED for (size_t j = 0; j < sizeof *rows / sizeof *to; j++) to[j] = from[j * LANES];
     }
     return bundle->count;
 }
@@ -219,9 +239,9 @@ void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float
         add_to_lanes(&row->impulse, ids, lane % LANES, impulse);
         return;
     }
-    Wide *total = (Wide *)(bundle->is_angular[index] ? &bundle->torque : &bundle->force);
-    const Wide *axis = (const Wide *)(bundle->is_angular[index] ? &row->angular_b : &row->linear);
-    for (int i = 0; i < 3; i++)
-        add_to_lanes(&total[i], ids, lane % LANES,
-                     impulse * ((const float *)&axis[i])[lane % LANES]);
+    Wide3 *total = bundle->is_angular[index] ? &bundle->torque : &bundle->force;
+    Vec3 added = vec3_scale(vector_in(&row->axis, lane % LANES), impulse);
+    add_to_lanes(&total->x, ids, lane % LANES, added.x);
+    add_to_lanes(&total->y, ids, lane % LANES, added.y);
+    add_to_lanes(&total->z, ids, lane % LANES, added.z);
 }

@@ -26,13 +26,14 @@ typedef struct {
     Wide swing;
 } Geometry;
 
-/// float_atan2 is its scalar twin.
-static Wide wide_atan2(Wide y, Wide x) {
+/// By the same series as float_atan2.
+WIDE_INLINE Wide wide_atan2(Wide y, Wide x) {
     Wide rise = wide_abs(y), run = wide_abs(x);
-    Wide t = wide_min(rise, run) / wide_max(wide_max(rise, run), wide(1e-30f)), sum = wide(0);
-    Mask folded = wide_greater(t, wide(0.4142f));
-    t = wide_select(folded, (t - 1.0f) / (t + 1.0f), t);
-    UNROLLED for (int power = 15; power > 0; power -= 2) sum = 1 / (float)power - t * t * sum;
+    Wide less = wide_min(rise, run), more = wide_max(wide_max(rise, run), wide(1e-30f));
+    Mask folded = wide_greater(less, 0.4142f * more);
+    Wide t = (less - wide_if(folded, more)) / (more + wide_if(folded, less)), u = t * t, v = u * u;
+    Wide sum = (1.0f - u * (1.0f / 3)) + v * (1.0f / 5 - u * (1.0f / 7))
+               + v * v * (1.0f / 9 - u * (1.0f / 11) + v * (1.0f / 13));
     Wide angle = wide_if(folded, wide(PI / 4)) + t * sum;
     angle = wide_select(wide_greater(rise, run), PI / 2 - angle, angle);
     return wide_sign(y) * wide_select(wide_less(x, wide(0)), PI - angle, angle);
@@ -117,11 +118,6 @@ WIDE_INLINE Wide3 arm_lead(Wide3 spin, Wide3 arm, float h, Wide *squared_turn) {
     return scale(add_scaled(moved, cross(spin, moved), wide(h / 3)), 0.5f * share);
 }
 
-/// What the turning of its Jacobian adds to the speed of a linear row, and of an angular one.
-typedef struct {
-    Wide3 linear, angular;
-} Curvature;
-
 // The rows ask that C be unchanged at the end of the substep, and not that dC/dt be zero at its
 // start:
 //
@@ -131,19 +127,18 @@ typedef struct {
 // Ciccotti and Berendsen, 1977), under which a frictionless machine keeps its energy. But a bias
 // that is far out, as at a link which whips round in a taut chain, can do any amount of work. So
 // from `free_swing` to twice that the term passes into J itself. Then the impulse is a projection,
-// which makes no energy, and takes about (w h)^2 of it.
-WIDE_INLINE Curvature follow_arcs(JointBundle *bundle, Geometry *geometry, const WideSpatial *a,
-                                  const WideSpatial *b, float h) {
+// which makes no energy, and takes about (w h)^2 of it. Returns the bias, as a relative velocity.
+WIDE_INLINE WideSpatial follow_arcs(JointBundle *bundle, Geometry *geometry, const WideSpatial *a,
+                                    const WideSpatial *b, float h) {
     const bool slides = bundle->kind == TP_JOINT_SLIDER || bundle->kind == LOCK_JOINT,
                has_length = joint_kind_has_length(bundle->kind);
     Wide squared_turn = wide(0);
     Wide3 lead_a = arm_lead(a->angular, bundle->a.arm, h, &squared_turn),
           lead_b = arm_lead(b->angular, bundle->b.arm, h, &squared_turn);
-    Wide3 frame_turn = limit_length(scale(a->angular, wide(0.5f * h)), 0.5f);
+    Wide3 frame_turn =
+        scale(a->angular, 0.5f * h / wide_max(h * h * dot(a->angular, a->angular), wide(1)));
     Wide3 line_turn = slides ? frame_turn : wide3(0, 0, 0), sliding = wide3(0, 0, 0);
-    if (slides || has_length)
-        sliding = sub(add(b->linear, cross(b->angular, bundle->b.arm)),
-                      add(a->linear, cross(a->angular, bundle->a.arm)));
+    if (slides || has_length) sliding = relative_velocity(bundle, a, b).linear;
     if (slides) lead_a = add_scaled(lead_a, sliding, wide(0.5f * h));
     if (has_length) {
         line_turn = limit_length(
@@ -151,7 +146,7 @@ WIDE_INLINE Curvature follow_arcs(JointBundle *bundle, Geometry *geometry, const
             0.5f);
         squared_turn = wide_max(squared_turn, 4.0f * dot(line_turn, line_turn));
     }
-    Curvature curvature = {
+    WideSpatial curvature = {
         add(sub(cross(b->angular, lead_b), cross(a->angular, lead_a)), cross(sliding, line_turn)),
         cross(b->angular, frame_turn)};
 
@@ -165,17 +160,15 @@ WIDE_INLINE Curvature follow_arcs(JointBundle *bundle, Geometry *geometry, const
         geometry->axis[i] =
             add_scaled(geometry->axis[i],
                        cross(i < ANGULAR_SLOT ? line_turn : frame_turn, geometry->axis[i]), share);
-    return (Curvature){scale(curvature.linear, 1.0f - share),
-                       scale(curvature.angular, 1.0f - share)};
+    return (WideSpatial){scale(curvature.linear, 1.0f - share),
+                         scale(curvature.angular, 1.0f - share)};
 }
 
 /// Leaves it rigid, and as strong as its joint. A little more, so that reaching that breaks it.
 WIDE_INLINE void begin_row(JointBundle *bundle, int i, Wide3 axis) {
     WideRow *row = &bundle->row[i];
     bool is_angular = bundle->is_angular[i];
-    row->linear = is_angular ? wide3(0, 0, 0) : axis;
-    row->angular_a = is_angular ? axis : cross(bundle->a.arm, axis);
-    row->angular_b = is_angular ? axis : cross(bundle->b.arm, axis);
+    row->axis = axis;
     row->high = 1.01f * bundle->is_intact * (is_angular ? bundle->most_torque : bundle->most_force);
     row->low = -row->high;
     row->bias = row->error = row->compliance = wide(0);
@@ -184,6 +177,18 @@ WIDE_INLINE void begin_row(JointBundle *bundle, int i, Wide3 axis) {
 WIDE_INLINE void weaken(WideRow *row, Wide most) {
     row->high = wide_min(row->high, most);
     row->low = -row->high;
+}
+
+/// The change of the relative velocity, for a unit impulse on a row.
+WIDE_INLINE WideSpatial row_response(const JointBundle *bundle, int i) {
+    const Wide3 axis = bundle->row[i].axis;
+    const bool is_angular = bundle->is_angular[i];
+    Wide3 a = apply_inverse_inertia(&bundle->a, is_angular ? axis : cross(bundle->a.arm, axis)),
+          b = apply_inverse_inertia(&bundle->b, is_angular ? axis : cross(bundle->b.arm, axis));
+    Wide3 linear = add(cross(a, bundle->a.arm), cross(b, bundle->b.arm));
+    if (!is_angular)
+        linear = add_scaled(linear, axis, bundle->a.inverse_mass + bundle->b.inverse_mass);
+    return (WideSpatial){linear, add(a, b)};
 }
 
 // Limit.  low <= x <= high, of which only the nearer is kept.  Short of it, x may just get there:
@@ -207,11 +212,10 @@ WIDE_INLINE void make_limit(WideRow *row, Wide position, Wide low, Wide high, Wi
 //
 // With s = t = 1/4 that is Newmark's (1959) average acceleration, which is stable and keeps the
 // energy. A spring that is too stiff for the substep would only ring, so it tends to s = 1, t = 0.
-WIDE_INLINE void make_spring(JointBundle *bundle, WideRow *row, Wide position, float h) {
-    Wide response =
-        dot(row->linear, row->linear) * (bundle->a.inverse_mass + bundle->b.inverse_mass)
-        + dot(row->angular_a, apply_inverse_inertia(&bundle->a, row->angular_a))
-        + dot(row->angular_b, apply_inverse_inertia(&bundle->b, row->angular_b));
+WIDE_INLINE void make_spring(JointBundle *bundle, int i, Wide position, float h) {
+    WideRow *row = &bundle->row[i];
+    WideSpatial moved = row_response(bundle, i);
+    Wide response = along_row(bundle, i, &moved);
     Wide k = h * bundle->stiffness;
     Wide rings = wide_clamp(0.25f * h * k * response - 1.0f, wide(0), wide(1));
     Wide damping = h * (h * bundle->stiffness * (0.25f + 0.75f * rings) + bundle->damping);
@@ -240,11 +244,15 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
                            const WideSpatial *b, float h) {
     for (int i = 0; i < bundle->equalities; i++) {
         int slot = bundle->slot[i];
-        Wide in_use =
-            bundle->kind == LOCK_JOINT ? wide_if(has_slot(bundle, slot), wide(1)) : wide(1);
-        begin_row(bundle, i, scale(geometry->axis[slot], in_use));
-        bundle->row[i].error = geometry->error[slot] * in_use;
+        begin_row(bundle, i, geometry->axis[slot]);
+        bundle->row[i].error = geometry->error[slot];
+        if (bundle->kind != LOCK_JOINT) continue;
+        Mask in_use = has_slot(bundle, slot);
+        bundle->row[i].axis = select3(in_use, geometry->axis[slot], wide3(0, 0, 0));
+        bundle->row[i].error = wide_if(in_use, geometry->error[slot]);
     }
+    if (bundle->count == bundle->equalities) return;
+    const WideSpatial relative = relative_velocity(bundle, a, b);
     for (int i = bundle->equalities; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
         if (bundle->slot[i] == CONE_SLOT) {
@@ -253,9 +261,9 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
             continue;
         }
         begin_row(bundle, i, geometry->axis[bundle->is_angular[i] ? ANGULAR_SLOT : LINEAR_SLOT]);
-        bundle->speed = row_speed(bundle, i, a, b);
+        bundle->speed = along_row(bundle, i, &relative);
         switch (bundle->slot[i]) {
-        case SPRING_SLOT: make_spring(bundle, row, geometry->position, h); break;
+        case SPRING_SLOT: make_spring(bundle, i, geometry->position, h); break;
         case MOTOR_SLOT: make_motor(bundle, row, geometry->position, h); break;
         case FRICTION_SLOT: weaken(row, h * bundle->friction); break;
         default: make_limit(row, geometry->position, bundle->low, bundle->high, bundle->speed, h);
@@ -267,17 +275,13 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
 /// its part of L for each equality, and then what is left of K for each bounded row before it. So a
 /// limit or a motor meets the inertia that the joint leaves it.
 WIDE_INLINE void factor_rows(JointBundle *bundle) {
-    const Wide inverse_mass = bundle->a.inverse_mass + bundle->b.inverse_mass;
     for (int i = 0; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
-        Wide3 linear = scale(row->linear, inverse_mass),
-              turn_a = apply_inverse_inertia(&bundle->a, row->angular_a),
-              turn_b = apply_inverse_inertia(&bundle->b, row->angular_b);
+        const WideSpatial response = row_response(bundle, i);
         Wide left[MAX_JOINT_ROWS], own = wide(0);
         for (int j = 0; j <= i; j++) {
             const WideRow *other = &bundle->row[j];
-            Wide k = own = dot(turn_a, other->angular_a) + dot(turn_b, other->angular_b)
-                           + dot(linear, other->linear);
+            Wide k = own = along_row(bundle, j, &response);
             for (int e = 0; e < j && e < bundle->equalities; e++) k -= left[e] * other->factor[e];
             left[j] = k;
             if (j < i) row->factor[j] = j < bundle->equalities ? k * other->inverse_pivot : k;
@@ -306,12 +310,11 @@ void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane)
                 b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
     WideSpatial next_a = expected_velocity(bundle, batch, &batch->joint_rows_a[lane], a),
                 next_b = expected_velocity(bundle, batch, &batch->joint_rows_b[lane], b);
-    Curvature curvature = follow_arcs(bundle, &geometry, &next_a, &next_b, batch->substep);
+    WideSpatial curvature = follow_arcs(bundle, &geometry, &next_a, &next_b, batch->substep);
     make_rows(bundle, &geometry, &a, &b, batch->substep);
     for (int i = 0; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
-        row->bias += bundle->is_angular[i] ? dot(row->angular_b, curvature.angular)
-                                           : dot(row->linear, curvature.linear);
+        row->bias += along_row(bundle, i, &curvature);
         row->impulse = wide_clamp(row->impulse, row->low, row->high);
     }
     if (mask_any(wide_positive(bundle->iterates))) factor_rows(bundle);

@@ -16,10 +16,11 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
     const Wide kept = wide(1 - softness.impulse_scale);
     const Mask iterates = wide_positive(bundle->iterates);
     Wide residual[MAX_JOINT_ROWS], change[MAX_JOINT_ROWS];
-    JointImpulse impulse = {0};
+    const WideSpatial relative = relative_velocity(bundle, a, b);
+    WideSpatial impulse = {0};
     for (int i = 0; i < count; i++) {
         WideRow *row = &bundle->row[i];
-        Wide left = row_speed(bundle, i, a, b) + row->bias
+        Wide left = along_row(bundle, i, &relative) + row->bias
                     + wide_clamp(softness.bias_rate * row->error, wide(-MAX_BIAS_SPEED),
                                  wide(MAX_BIAS_SPEED));
         for (int j = 0; j < i; j++)
@@ -44,7 +45,8 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
         row->impulse += made;
         add_row_impulse(&impulse, bundle, i, made);
     }
-    apply_joint_impulse(bundle, &impulse, a, b);
+    *a = sub_spatial(*a, response_to(&bundle->a, impulse));
+    *b = add_spatial(*b, response_to(&bundle->b, impulse));
 }
 
 WIDE_INLINE void make_pass(const Batch *batch, size_t first, size_t end, bool is_soft) {
