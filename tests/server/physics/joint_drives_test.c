@@ -53,10 +53,10 @@ static void a_lift_raises_what_it_can_and_its_work_is_the_energy_gained(Rig *rig
     }
 }
 
-static void a_motor_stalls_at_a_limit(Rig *rig) {
+static void a_motor_of_any_strength_stalls_at_a_limit(Rig *rig) {
     while (rig_next(rig)) {
         int kind = choose_hinge_or_slider(rig);
-        float strength = choose(rig, "strength", 100, 1e5f);
+        float strength = choose(rig, "strength", 100, 1e5f, 1e9f, INFINITY);
         rig_begin(rig, space());
         tp_joint_def def = rig_add_wheel(rig, kind, 0);
         def.motor = (tp_motor){2, strength, false};
@@ -66,7 +66,7 @@ static void a_motor_stalls_at_a_limit(Rig *rig) {
         assert_near(joint_state(rig, joint).position, 1, 2e-3);
         assert_near(joint_state(rig, joint).speed, 0, 0.01);
         assert_near(tp_world_totals(rig->world).motor_work, 2 * wheel_inertia(kind),
-                    2 * wheel_inertia(kind) + 0.01f * strength);
+                    2 * wheel_inertia(kind) + 0.01f * float_min(strength, 1e5f));
     }
 }
 
@@ -194,7 +194,7 @@ int main(void) {
         rig_test(a_motor_speeds_up_at_its_limit_and_then_holds_its_speed),
         rig_test(a_motor_in_space_turns_its_mount_the_other_way),
         rig_test(a_lift_raises_what_it_can_and_its_work_is_the_energy_gained),
-        rig_test(a_motor_stalls_at_a_limit),
+        rig_test(a_motor_of_any_strength_stalls_at_a_limit),
         rig_test(a_servo_goes_to_its_target_at_its_speed_and_holds_a_load),
         rig_test(a_weak_servo_comes_to_rest_at_its_target),
         rig_test(friction_stops_a_joint_in_its_distance),

@@ -64,6 +64,19 @@ static void a_slow_motor_stays_awake(Rig *rig) {
     }
 }
 
+static void a_weak_motor_goes_on_speeding_up_a_heavy_wheel(Rig *rig) {
+    while (rig_next(rig)) {
+        int kind = choose_hinge_or_slider(rig);
+        float acceleration = choose(rig, "acceleration", 0.05f, 0.005f);
+        rig_begin(rig, sleepy());
+        tp_joint_def def = rig_add_wheel(rig, kind, 0);
+        def.motor = (tp_motor){2, acceleration * wheel_inertia(kind), false};
+        tp_joint joint = rig_join(rig, def);
+        rig_wait(rig, 20);
+        assert_near(joint_state(rig, joint).speed, 20 * acceleration, acceleration);
+    }
+}
+
 static void a_motor_sleeps_when_it_stalls_or_arrives_and_wakes_when_tuned(Rig *rig) {
     while (rig_next(rig)) {
         int kind = choose_hinge_or_slider(rig);
@@ -141,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_chain_sleeps_with_its_load_and_wakes_as_one),
         rig_test(a_slow_motor_stays_awake),
+        rig_test(a_weak_motor_goes_on_speeding_up_a_heavy_wheel),
         rig_test(a_motor_sleeps_when_it_stalls_or_arrives_and_wakes_when_tuned),
         rig_test(a_stalled_motor_goes_on_when_its_obstacle_is_removed),
         rig_test(a_pendulum_does_not_sleep_at_the_end_of_its_swing),

@@ -125,13 +125,15 @@ static void motors_in_space_give_only_their_work_and_no_momentum(Rig *rig) {
     }
 }
 
-static void a_machine_that_is_shot_in_space_holds_and_gains_no_energy(Rig *rig) {
+static void a_machine_that_is_shot_in_space_holds_and_keeps_the_momentum(Rig *rig) {
     while (rig_next(rig)) {
         Style style = choose_machine(rig);
         rig_begin(rig, space());
         Machine machine = add_machine(rig, style, ZERO);
         shoot_at(rig, &machine);
+        Vec3 momentum = rig_momentum(rig);
         watch_machine(rig, &machine, SECOND, 0.05f);
+        assert_vec3_near(rig_momentum(rig), momentum, 0.1f + 1e-3f * machine.mass);
     }
 }
 
@@ -186,7 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_frictionless_machine_in_space_keeps_its_energy_and_its_momenta),
         rig_test(motors_in_space_give_only_their_work_and_no_momentum),
-        rig_test(a_machine_that_is_shot_in_space_holds_and_gains_no_energy),
+        rig_test(a_machine_that_is_shot_in_space_holds_and_keeps_the_momentum),
         rig_test(a_machine_that_is_dropped_and_shot_holds_and_gains_no_energy),
         rig_test(machines_give_the_same_bits_on_any_back_end_and_threads_and_in_a_copy),
     };
