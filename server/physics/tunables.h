@@ -104,6 +104,10 @@
 /// The share of a joint's error that a direct solution undoes in one substep.
 #define DIRECT_BIAS 0.2f
 
+/// The share of its impulse that an iterated joint gives up in a substep. It must exceed the share
+/// of its error that it undoes, and a loaded net stretches in proportion to it.
+#define JOINT_LEAK (1.5f * MAX_BIAS_PER_SUBSTEP)
+
 /// The compliance of a joint that closes a loop, as a share of its own response. With less, joints
 /// that disagree by a rounding would strain against each other.
 #define LOOP_SOFTNESS 2e-3f
@@ -209,8 +213,8 @@
 /// A joint costs as much as this many contacts.
 #define JOINT_WORK 3
 
-/// Multiplications for direct solutions, and the share of them that goes to mechanisms which would
-/// not sag by TOO_SOFT without one.
+/// Multiplications for direct solutions, and the share of them past which they go only to
+/// mechanisms that are struck, or would sag by TOO_SOFT without one.
 #define DIRECT_BUDGET 1.2e7f
 #define ROUTINE_SHARE 0.1f
 
@@ -253,7 +257,7 @@
 /// s for which all of an island's bodies must be slow.
 #define SECONDS_TO_SLEEP 0.5f
 
-/// m/s or rad/s: a motor that moves any faster keeps its island awake.
+/// m/s or rad/s: a motor or a damped spring that moves any faster keeps its island awake.
 #define STALL_SPEED 2e-4f
 
 /// A body is slow below the speed that its acceleration would give it in this time, within these

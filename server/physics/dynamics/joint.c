@@ -69,7 +69,9 @@ static float leverage_of(const Body *body, Vec3 arm) {
 Joint joint_from_def(const tp_joint_def *def, const Body *bodies, BodyId a, BodyId b) {
     bool has_axis = def->kind == TP_JOINT_BALL || joint_kind_has_motor(def->kind);
     Quat frame = has_axis ? frame_along(vec3_from_public(def->axis)) : quat_identity();
-    Quat turned = quat_mul(quat_normalise(quat_from_public(def->turned)), frame);
+    Quat turned = joint_kind_has_length(def->kind)
+                      ? frame
+                      : quat_mul(quat_normalise(quat_from_public(def->turned)), frame);
     Joint joint = {
         .anchor_a = local_anchor(&bodies[a], def->anchor_a),
         .anchor_b = local_anchor(&bodies[b], def->anchor_b),

@@ -52,21 +52,38 @@ static void run_region(void *context, size_t region, int thread) {
     stage->kernel(stage->batch, stage->starts[region], stage->starts[region + 1]);
 }
 
-/// The first colour comes last: it has the contacts with the ground, which should have the last
-/// word.
-static void for_edges(const Batch *batch, Pool *pool, BatchKernel *kernel,
-                      const Colouring *colouring) {
-    const uint32_t *starts = colouring->run_starts.items;
-    for (size_t run = colouring->run_starts.count - 1; run > colouring->regions; run--)
-        run_stage((Stage){batch, pool, kernel, starts[run - 1], starts[run], 0},
-                  LEAST_EDGES / colouring->rules.lanes, 1);
-
-    RegionStage stage = {batch, starts, kernel};
+static void for_regions(const Batch *batch, Pool *pool, BatchKernel *kernel,
+                        const Colouring *colouring) {
+    RegionStage stage = {batch, colouring->run_starts.items, kernel};
     if (pool && colouring->regions > 0)
         pool_run(pool, colouring->regions, run_region, &stage);
     else
         for (size_t region = 0; region < colouring->regions; region++)
             run_region(&stage, region, 0);
+}
+
+static void for_run(const Batch *batch, Pool *pool, BatchKernel *kernel, const Colouring *colouring,
+                    size_t run) {
+    const uint32_t *starts = colouring->run_starts.items;
+    run_stage((Stage){batch, pool, kernel, starts[run], starts[run + 1], 0},
+              LEAST_EDGES / colouring->rules.lanes, 1);
+}
+
+/// The first colour comes last: it has the contacts with the ground, which should have the last
+/// word.
+static void for_edges(const Batch *batch, Pool *pool, BatchKernel *kernel,
+                      const Colouring *colouring) {
+    for (size_t run = colouring->run_starts.count - 1; run-- > colouring->regions;)
+        for_run(batch, pool, kernel, colouring, run);
+    for_regions(batch, pool, kernel, colouring);
+}
+
+/// For a kernel that takes its own bundles from last to first.
+static void for_edges_in_reverse(const Batch *batch, Pool *pool, BatchKernel *kernel,
+                                 const Colouring *colouring) {
+    for_regions(batch, pool, kernel, colouring);
+    for (size_t run = colouring->regions; run + 1 < colouring->run_starts.count; run++)
+        for_run(batch, pool, kernel, colouring, run);
 }
 
 void batch_solver_free(BatchSolver *solver) {
@@ -151,14 +168,12 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     rolling_contacts_solve(&solver->rolling, batch);
     for_edges(batch, pool, kernels->solve, &graph->contacts);
     for_edges(batch, pool, kernels->solve_joints, &graph->joints);
+    for_edges_in_reverse(batch, pool, kernels->solve_joints_back, &graph->joints);
     solve_directly(solver, mechanisms, true);
     for_rows(batch, pool, kernels->integrate_positions, batch->row_count);
 
     if (batch->has_deep_overlap) for_edges(batch, pool, kernels->relax_deep, &graph->contacts);
-    if (left % RELAX_INTERVAL == 0) {
-        for_edges(batch, pool, kernels->relax, &graph->contacts);
-        for_edges(batch, pool, kernels->relax_joints, &graph->joints);
-    }
+    if (left % RELAX_INTERVAL == 0) for_edges(batch, pool, kernels->relax, &graph->contacts);
     if (left == 0) solve_directly(solver, mechanisms, false);
 
     for_rows(batch, pool, kernels->turn_jointed, batch->jointed_count);

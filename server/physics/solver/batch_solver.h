@@ -6,7 +6,7 @@
 //     rolling resistance              rolling_contacts.h
 //     the soft pass                   wide/solve.c, wide/joint_solve.c, direct_solver.h
 //     delta pose += h v               wide/integrate.c
-//     the relax pass, in some         as the soft pass
+//     the relax pass, in some         wide/solve.c
 //     the jointed bodies turn         wide/attitude.c
 #pragma once
 

@@ -85,6 +85,7 @@ static void load_rows(DirectSolver *solver, const Batch *batch, const MechanismJ
              i++) {
             DirectRow *row = &rows[count];
             row->row = read[i], row->lane = lane, row->index = i, row->joint = joint;
+            row->is_drive = slots[i] >= SPRING_SLOT && slots[i] < LIMIT_SLOT;
             row->is_equality = slots[i] < SPRING_SLOT;
             count += load_row(row, batch, listed[joint].closes_loop, corrects);
         }
@@ -137,7 +138,8 @@ static void store_rows(const DirectSolver *solver, const Batch *batch) {
     double allowed = load + (double)SURE_BOUNCE_SPEED,
            lasting = change > allowed ? allowed / change : 1;
     for (const DirectRow *row = first; row < end; row++) {
-        double added = row->impulse - (double)row->row.impulse, blow = added - lasting * added;
+        double added = row->impulse - (double)row->row.impulse,
+               blow = row->is_drive ? 0 : added - lasting * added;
         batch->kernels->add_joint_impulse(batch, row->lane, row->index, (float)(added - blow),
                                           true);
         if (blow == 0) continue;

@@ -25,6 +25,7 @@ typedef struct {
     double compliance, bias, impulse;
     double damping;    // added to K alone, so it slows a change and alters no result
     bool is_equality;  // bounded only by its joint's strength
+    bool is_drive;     // a spring, a motor or friction, whose force is finite
     bool is_free;      // of its bounds
 } DirectRow;
 

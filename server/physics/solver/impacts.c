@@ -84,9 +84,10 @@ static bool schedule(Impacts *impacts, const Batch *batch, uint32_t index, float
     Forecast next = forecast(batch, edge, now);
     EdgeState *state = &impacts->solver.edges.items[index];
     // Halfway there, in case it speeds up. One that is expected may yet begin to close, and a joint
-    // may turn a body back at any time.
+    // may turn a body back at any time. But a motor's push lasts, and the springs must take it up.
     bool may_close = (state->is_expected && next.when == INFINITY)
-                     || impact_solver_has_joint(&impacts->solver, batch, edge);
+                     || (edge->island->drive_force == 0
+                         && impact_solver_has_joint(&impacts->solver, batch, edge));
     state->next_look = batch->now + (may_close ? 0 : 0.5f * (next.when - 1) * batch->substep);
     if (next.when < 1) queue_add(impacts, (DueImpact){next.when, index});
     return ANTICIPATION * next.when * batch->substep < batch->step_seconds - batch->now;

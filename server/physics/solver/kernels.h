@@ -24,8 +24,8 @@ typedef struct SolverKernels {
     BatchKernel *add_gyroscopic, *turn_jointed;
 
     // Over bundles of joints, in wide/joint_*.c.
-    BatchKernel *prepare_joints, *warm_start_joints, *renew_joints, *solve_joints, *relax_joints,
-        *store_joints;
+    BatchKernel *prepare_joints, *warm_start_joints, *renew_joints, *solve_joints,
+        *solve_joints_back, *store_joints;
 
     /// For the solvers that take one joint at a time. Returns how many rows the lane has.
     int (*read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],

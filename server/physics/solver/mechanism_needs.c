@@ -69,12 +69,17 @@ static float free_swing_for(const Body *bodies, const Mechanisms *mechanisms,
 }
 
 static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism,
-                    bool is_struck) {
+                    Island *island) {
+    const unsigned drives = 1 << MOTOR_SLOT | 1 << SPRING_SLOT;
     const Body *all = bodies->items;
     float needed = 0;
     for (size_t i = 0; i < mechanism->joint_count; i++) {
         const Joint *joint = &bodies->joints.items[mechanism_joints(mechanisms, mechanism)[i].id];
         float force = vec3_length(joint->mean_force);
+        if (joint->slots & drives)
+            island->drive_force = float_max(
+                island->drive_force,
+                force + vec3_length(joint->mean_torque) / all[joint->body[1]].inner_radius);
         float inverse_mass = all[joint->body[0]].inverse_mass + all[joint->body[1]].inverse_mass;
         mechanism->load = float_max(mechanism->load, force * inverse_mass);
         needed = float_max(needed, flapping(joint, all, force));
@@ -85,26 +90,28 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         Vec3 spin = all[mechanism_bodies(mechanisms, mechanism)[i]].angular_velocity;
         needed = float_max(needed, stiffness_for(vec3_dot(spin, spin), SPIN_ANGLE));
     }
-    mechanism->free_swing = free_swing_for(all, mechanisms, mechanism, is_struck);
+    mechanism->free_swing =
+        free_swing_for(all, mechanisms, mechanism, island->impact_speed > SURE_BOUNCE_SPEED);
     mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
     return needed;
 }
 
-float mechanisms_survey(const Bodies *bodies, Islands *islands, const Island *island) {
+float mechanisms_survey(const Bodies *bodies, Islands *islands, Island *island) {
     Mechanisms *mechanisms = &islands->mechanisms;
     float needed = 0;
     for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
          i = mechanisms->list.items[i].next)
-        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i],
-                                          island->impact_speed > SURE_BOUNCE_SPEED));
+        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i], island));
     return needed;
 }
 
-/// Unless it has stalled, or as a servo has arrived.
+/// A motor that has not stalled, or a damped spring that is still on its way.
 static bool is_driving(const Joint *joint, const Body *bodies) {
-    if (!(joint->slots >> MOTOR_SLOT & 1) || joint->motor_speed == 0) return false;
-    return fabsf(joint_pose(joint, bodies).speed)
-           > float_min(STALL_SPEED, 0.5f * fabsf(joint->motor_speed));
+    bool has_motor = joint->slots >> MOTOR_SLOT & 1 && joint->motor_speed != 0;
+    if (!has_motor && joint->stiffness * joint->damping == 0) return false;
+    float least =
+        has_motor ? float_min(STALL_SPEED, 0.5f * fabsf(joint->motor_speed)) : STALL_SPEED;
+    return fabsf(joint_pose(joint, bodies).speed) > least;
 }
 
 /// A joint may hand any body the speed of the fastest, which no sweep foresees.
@@ -165,7 +172,7 @@ uint32_t mechanisms_choose_direct(MechanismQueue *queue, const Step *step, Islan
         float frequency = SPRING_STIFFNESS * step->rate * (float)base;
         bool is_urgent = mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency
                          || island->impact_speed > SURE_BOUNCE_SPEED;
-        float left = (is_urgent ? DIRECT_BUDGET : ROUTINE_SHARE * DIRECT_BUDGET) - spent;
+        float left = is_urgent || spent < ROUTINE_SHARE * DIRECT_BUDGET ? DIRECT_BUDGET - spent : 0;
         // A direct solution does more for a loaded mechanism than substeps would.
         while (is_urgent && work_for(mechanism, base) <= left
                && work_for(mechanism, island->substeps) > left)

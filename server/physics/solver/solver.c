@@ -26,7 +26,7 @@ static int next_substeps(const Island *islands, size_t count, int done) {
 
 /// N: the most that a step can add to a lasting load. What rises needs no support.
 static float new_load(const Bodies *bodies, const Islands *islands, const Island *island) {
-    float most = 0;
+    float most = island->drive_force;
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &bodies->items[island_bodies(islands, island)[i]];
         float gravity = vec3_length(body->acceleration);

@@ -100,7 +100,12 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     // No load has been measured in a new island, so it is taken for a stack.
     if (survey.last.substeps == 0 && island->contact_count > 0)
         load = float_max(load, LOAD_HEADROOM * 2 * gravity * survey.height / survey.block.height);
-    load = float_min(load, LASTING_WEIGHTS * survey.weight * survey.most_inverse_mass);
+    float for_joints = mechanisms_survey(bodies, islands, island);
+    // A contact that a motor is closing has yet to bear it.
+    if (island->impact_speed > 0)
+        load = float_max(load, island->drive_force * survey.most_inverse_mass);
+    load = float_min(load, LASTING_WEIGHTS * (survey.weight + island->drive_force)
+                               * survey.most_inverse_mass);
     for (size_t i = 0; i < island->body_count; i++) history[ids[i]].load = load;
 
     // A spring sags by its load over w^2.
@@ -109,8 +114,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
     if (island->joint_count > 0) {
         // A number of substeps that rose and fell with a swing would pump it.
-        float needed = float_max(mechanisms_survey(bodies, islands, island),
-                                 (1 - LOAD_DECAY * step->seconds) * survey.last.joint_stiffness);
+        float needed =
+            float_max(for_joints, (1 - LOAD_DECAY * step->seconds) * survey.last.joint_stiffness);
         for (size_t i = 0; i < island->body_count; i++) history[ids[i]].joint_stiffness = needed;
         island->needed_stiffness = float_max(island->needed_stiffness, needed);
     }

@@ -146,7 +146,11 @@ WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lan
 
 /// The bodies have turned, or been struck. The warm-start delta trades the old rows' part for the
 /// new ones'.
+///
+/// Iterated joints all give up the same share of their impulse. That keeps
+/// the bias stable however slowly the sweeps converge, and where they do converge they restore it.
 void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
+    const float leak = batch->now > 0 ? JOINT_LEAK : 0;
     for (size_t i = first; i < end; i++) {
         const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
                        *rows_b = &batch->joint_rows_b[i * LANES];
@@ -157,6 +161,8 @@ void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
         WideSpatial old_a = response_to(&bundle->a, impulse),
                     old_b = response_to(&bundle->b, impulse);
 
+        for (int j = 0; j < bundle->count; j++)
+            bundle->row[j].impulse *= 1.0f - leak * bundle->iterates;
         WIDE(make_joint_rows)(bundle, batch, i * LANES);
         impulse = accumulated_impulse(bundle);
         WideSpatial a = sub_spatial(old_a, response_to(&bundle->a, impulse)),
