@@ -12,6 +12,8 @@ typedef struct {
 /// Above 1 its springs are too soft. Substeps are halved only with some stiffness to spare.
 static float softness(const Island *island, float rate) {
     float frequency = SPRING_STIFFNESS * rate * (float)island->substeps;
+    // One that is about to sleep would sag just before it does, and stay so.
+    if (island->is_settling && island->substeps < island->last_substeps) return TOO_SOFT + 1;
     float spare = island->substeps < island->last_substeps ? 2 : 1;
     return spare * island->needed_stiffness / (frequency * frequency);
 }

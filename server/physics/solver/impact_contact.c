@@ -103,6 +103,12 @@ static inline void add_effect(Effect *effect, const ImpactRows *rows, int i, flo
     effect->spin_b += rows->spin_b[i] * impulse;
 }
 
+static inline void apply_effect(const ImpactContact *contact, Effect effect) {
+    Twist *a = &contact->a->change, *b = &contact->b->change;
+    *a = (Twist){a->linear - effect.push * contact->a->inverse_mass, a->angular - effect.spin_a};
+    *b = (Twist){b->linear + effect.push * contact->b->inverse_mass, b->angular + effect.spin_b};
+}
+
 /// Inlined for each number of points, which keeps the impulses in registers.
 __attribute__((always_inline)) static inline float solve(ImpactContact *contact, const int points) {
     ImpactRows *normal = &contact->normal, *slip = &contact->slip;
@@ -139,8 +145,7 @@ __attribute__((always_inline)) static inline float solve(ImpactContact *contact,
     normal->last_change += change;
     slip->impulse = friction;
     slip->last_change += rub;
-    *a = (Twist){a->linear - effect.push * contact->a->inverse_mass, a->angular - effect.spin_a};
-    *b = (Twist){b->linear + effect.push * contact->b->inverse_mass, b->angular + effect.spin_b};
+    apply_effect(contact, effect);
     return largest + (fabsf(rub[0]) + fabsf(rub[1]) + fabsf(rub[2])) / contact->friction_mass;
 }
 
@@ -151,4 +156,13 @@ float impact_contact_solve(ImpactContact *contact) {
     case 3: return solve(contact, 3);
     default: return solve(contact, 4);
     }
+}
+
+void impact_contact_reapply(const ImpactContact *contact) {
+    Effect effect = {0};
+    for (int i = 0; i < contact->points; i++)
+        add_effect(&effect, &contact->normal, i, contact->normal.impulse[i]);
+    for (int i = 0; i < (contact->points > 1 ? 3 : 2); i++)
+        add_effect(&effect, &contact->slip, i, contact->slip.impulse[i]);
+    apply_effect(contact, effect);
 }

@@ -48,6 +48,9 @@ void impact_contact_prepare(ImpactContact *contact, Manifold *manifold, ImpactBo
 /// Returns about how much it changed a point's speed.
 float impact_contact_solve(ImpactContact *contact);
 
+/// Adds all of its impulses to its bodies' `change`.
+void impact_contact_reapply(const ImpactContact *contact);
+
 static inline Float4 impact_rows_speed(const ImpactRows *rows, Twist a, Twist b) {
     return float4_combine(rows->axis, b.linear - a.linear)
            + (float4_combine(rows->lever_b, b.angular) - float4_combine(rows->lever_a, a.angular));

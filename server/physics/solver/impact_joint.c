@@ -40,16 +40,20 @@ void impact_joint_add(ImpactJointRows *rows, const Batch *batch, const Edge *edg
     }
 }
 
-float impact_joint_solve(ImpactJointRow *row) {
+void impact_joint_apply(const ImpactJointRow *row, float impulse) {
     Twist *a = &row->a->change, *b = &row->b->change;
-    float speed = row->before + impact_joint_speed(row, *a, *b);
+    a->linear -= row->axis * (impulse * row->a->inverse_mass);
+    a->angular -= row->spin_a * impulse;
+    b->linear += row->axis * (impulse * row->b->inverse_mass);
+    b->angular += row->spin_b * impulse;
+}
+
+float impact_joint_solve(ImpactJointRow *row) {
+    float speed = row->before + impact_joint_speed(row, row->a->change, row->b->change);
     float impulse = float_clamp(row->impulse - speed / row->response, row->low, row->high),
           change = impulse - row->impulse;
     row->impulse = impulse;
     row->last_change += change;
-    a->linear -= row->axis * (change * row->a->inverse_mass);
-    a->angular -= row->spin_a * change;
-    b->linear += row->axis * (change * row->b->inverse_mass);
-    b->angular += row->spin_b * change;
+    impact_joint_apply(row, change);
     return fabsf(change) * row->response * row->reach;
 }

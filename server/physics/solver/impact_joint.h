@@ -32,5 +32,8 @@ static inline float impact_joint_speed(const ImpactJointRow *row, Twist a, Twist
                       + (row->lever_b * b.angular - row->lever_a * a.angular));
 }
 
+/// Adds to its bodies' `change`.
+void impact_joint_apply(const ImpactJointRow *row, float impulse);
+
 /// Returns about how much it changed a point's speed.
 float impact_joint_solve(ImpactJointRow *row);

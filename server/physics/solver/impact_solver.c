@@ -5,6 +5,8 @@
 
 #include "server/physics/solver/kernels.h"
 
+enum { RESUM_PASSES = 32 };
+
 void impact_solver_free(ImpactSolver *solver) {
     array_free(&solver->edges);
     array_free(&solver->first_edge);
@@ -242,6 +244,18 @@ static void extrapolate(ImpactSolver *solver, float share) {
     }
 }
 
+/// Extrapolation carries rounding along too, and no pass takes back what it adds to the momentum.
+/// So now and then the velocities are worked out anew from the impulses.
+static void resum_changes(ImpactSolver *solver) {
+    ImpactBody *first = solver->bodies.items, *end = first + solver->bodies.count;
+    for (ImpactBody *body = first; body < end; body++) body->change = (Twist){0};
+    for (size_t i = 0; i < solver->contacts.count; i++)
+        impact_contact_reapply(&solver->contacts.items[i]);
+    for (size_t i = 0; i < solver->joint_rows.count; i++)
+        impact_joint_apply(&solver->joint_rows.items[i], solver->joint_rows.items[i].impulse);
+    for (ImpactBody *body = first; body < end; body++) body->change_before_pass = body->change;
+}
+
 typedef struct {
     float largest;   // m/s: the greatest change of a point's speed
     float residual;  // the sum of the squares of the changes of impulse
@@ -303,7 +317,9 @@ static void judge(ImpactSolver *solver, const Batch *batch, Precision precision,
 /// same heading, as it does all the way when a heavy body slowly pins a light one.
 static void converge(ImpactSolver *solver, const Batch *batch) {
     Precision precision = precision_for(solver);
-    for (float last_residual = 0;;) {
+    float last_residual = 0;
+    for (int count = 1;; count++) {
+        if (count % RESUM_PASSES == 0) resum_changes(solver);
         Pass pass = make_pass(solver);
         bool grew = spread(solver, batch, pass.largest);
         if (grew) precision = precision_for(solver);

@@ -14,6 +14,7 @@ typedef struct Island {
     float needed_stiffness;  // 1/s^2
     float drive_force;       // N: the most that a motor or a spring may add to a weight
     int last_substeps;
+    bool is_settling;
     float impact_speed;    // m/s: of the fastest that is foreseen
     float impact_weights;  // the sum over those that are still to come
     uint32_t impact_count;

@@ -14,6 +14,7 @@ typedef struct {
     float weight;             // N
     float most_inverse_mass;  // 1/kg
     float height;             // m between its centres, along gravity
+    bool is_settling;         // all are slow, and on their way to sleep
     Block block;              // the average
     BodyHistory last;
 } Survey;
@@ -34,7 +35,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
     const BodyId *ids = island_bodies(islands, island);
     Vec3 down = vec3_normalise_or(vec3_from_public(step->settings.gravity), vec3(0, 0, 0));
     float top = INFINITY, bottom = -INFINITY;
-    Survey survey = {0};
+    Survey survey = {.is_settling = step->settings.sleep};
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &bodies->items[ids[i]];
         const BodyHistory *last = &history[ids[i]];
@@ -43,6 +44,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         float reach = vec3_length(body->half) + body->radius;
         if (bodies->flags.items[ids[i]] & BODY_FORCED)
             survey.weight += vec3_length(body->torque) / reach;
+        survey.is_settling &= body->sleep_time > 0;
         Block block = as_block(body, down);
         survey.block.height += block.height;
         survey.block.width += block.width;
@@ -120,5 +122,6 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         island->needed_stiffness = float_max(island->needed_stiffness, needed);
     }
     island->substeps = step->settings.iterations;
+    island->is_settling = survey.is_settling;
     island->last_substeps = survey.last.substeps;
 }

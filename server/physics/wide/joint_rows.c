@@ -22,7 +22,7 @@ typedef struct {
     Wide3 axis[SPRING_SLOT];
     Wide error[SPRING_SLOT];
     Wide position;
-    Wide3 swing_axis;
+    Wide3 axis_b, swing_axis;
     Wide swing;
 } Geometry;
 
@@ -64,12 +64,8 @@ WIDE_INLINE void measure_angles(JointBundle *bundle, Geometry *geometry, WideQua
         bundle->angle = twist;
         geometry->position += 2 * PI * bundle->turns;
     } else if (bundle->kind == TP_JOINT_BALL) {
-        // The twist changes at (a0 + b0) / (1 + a0 . b0) times the relative spin.
-        Wide cosine = dot(frame.axis[0], axis_b), sine = length(bend);
-        geometry->axis[ANGULAR_SLOT] =
-            scale(add(frame.axis[0], axis_b), 1.0f / wide_max(1.0f + cosine, wide(0.05f)));
-        geometry->swing_axis = scale(bend, wide_invert(sine));
-        geometry->swing = wide_atan2(sine, cosine);
+        geometry->axis_b = axis_b;
+        geometry->swing = wide_atan2(length(bend), dot(frame.axis[0], axis_b));
     } else if (bundle->kind == LOCK_JOINT) {
         // A body that may turn about two axes can reach any orientation, so none is an error.
         Mask holds =
@@ -109,6 +105,17 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
     UNROLLED for (int i = 0; i < 3; i++) geometry->error[i] = dot(apart, geometry->axis[i]);
 }
 
+/// A ball's swing changes at (a0 x b0) / |a0 x b0| times the relative spin, and its twist at
+/// (a0 + b0) / (1 + a0 . b0). Both turn quickly, so they are taken in the middle of the substep.
+WIDE_INLINE void aim_ball_limits(Geometry *geometry, Wide3 spin_a, Wide3 spin_b, float h) {
+    Wide3 a = geometry->axis[ANGULAR_SLOT], b = geometry->axis_b;
+    a = add_scaled(a, cross(spin_a, a), wide(0.5f * h));
+    b = add_scaled(b, cross(spin_b, b), wide(0.5f * h));
+    Wide3 bend = cross(a, b), middle = add(a, b);
+    geometry->axis[ANGULAR_SLOT] = scale(middle, 2.0f / wide_max(dot(middle, middle), wide(0.01f)));
+    geometry->swing_axis = scale(bend, wide_invert(length(bend)));
+}
+
 /// Over a substep an arm moves along an arc, and so by h w x (r + this) and not by h w x r. The
 /// series would run away past a radian, so there it stops growing.
 WIDE_INLINE Wide3 arm_lead(Wide3 spin, Wide3 arm, float h, Wide *squared_turn) {
@@ -135,8 +142,12 @@ WIDE_INLINE WideSpatial follow_arcs(JointBundle *bundle, Geometry *geometry, con
     Wide squared_turn = wide(0);
     Wide3 lead_a = arm_lead(a->angular, bundle->a.arm, h, &squared_turn),
           lead_b = arm_lead(b->angular, bundle->b.arm, h, &squared_turn);
-    Wide3 frame_turn =
-        scale(a->angular, 0.5f * h / wide_max(h * h * dot(a->angular, a->angular), wide(1)));
+    Wide3 frame_turn = wide3(0, 0, 0);
+    if (bundle->kind != TP_JOINT_BALL)
+        frame_turn =
+            scale(a->angular, 0.5f * h / wide_max(h * h * dot(a->angular, a->angular), wide(1)));
+    else if (bundle->count > bundle->equalities)
+        aim_ball_limits(geometry, a->angular, b->angular, h);
     Wide3 line_turn = slides ? frame_turn : wide3(0, 0, 0), sliding = wide3(0, 0, 0);
     if (slides || has_length) sliding = relative_velocity(bundle, a, b).linear;
     if (slides) lead_a = add_scaled(lead_a, sliding, wide(0.5f * h));
@@ -304,7 +315,8 @@ WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch
 void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane) {
     Geometry geometry;
     geometry.position = geometry.swing = wide(0);
-    geometry.swing_axis = geometry.axis[3] = geometry.axis[4] = geometry.axis[5] = wide3(0, 0, 0);
+    geometry.swing_axis = geometry.axis_b = geometry.axis[3] = geometry.axis[4] = geometry.axis[5] =
+        wide3(0, 0, 0);
     measure(bundle, batch, lane, &geometry);
     WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
                 b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);

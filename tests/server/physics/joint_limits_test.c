@@ -108,6 +108,7 @@ static void a_ball_joint_twists_only_as_far_as_its_limits(Rig *rig) {
         def.turned = quat_to_tp(turned);
         def.low = -0.3f;
         def.high = 2;
+        def.cone = 2.4f;  // at a swing of half a turn, twist has no meaning
         tp_joint joint = rig_join(rig, def);
         float furthest = 0;
         for (int tick = 0; tick < SECOND; tick++) {

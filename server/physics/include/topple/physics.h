@@ -388,7 +388,8 @@ typedef struct {
 /// ignored.
 ///
 /// A joint's position is that of `b` against `a`: a hinge's angle or a ball's twist, anticlockwise
-/// about the axis; a slider's travel along it; or the distance between the anchors.
+/// about the axis; a slider's travel along it; or the distance between the anchors. A ball that has
+/// swung by half a turn has no definite twist, so give one with limits a cone too.
 typedef struct {
     tp_joint_kind kind;
     tp_body a, b;                // `a` is null for the world
