@@ -133,10 +133,11 @@ static void a_pyramid_stands(Rig *rig) {
 static void a_crib_of_planks_or_of_logs_stands(Rig *rig) {
     while (rig_next(rig)) {
         tp_shape shape = choose_below(rig, "logs", 2) ? tp_capsule(0.1f, 2) : tp_box(0.2f, 2, 0.3f);
+        Quat facing = quat_from_axis_angle(Y_AXIS, choose(rig, "facing", 0, 0.39f, 1.3f));
         Structure crib = {0};
         for (int level = 0; level < 8; level++)
             for (int side = 0; side < 2; side++) {
-                Quat yaw = cube_turn(level % 2 + 2 * side);
+                Quat yaw = quat_mul(facing, cube_turn(level % 2 + 2 * side));
                 structure_add(&crib,
                               (Solid){.shape = shape,
                                       quat_rotate(yaw, vec3(0, 0.1f + 0.2f * (float)level, 0.7f)),

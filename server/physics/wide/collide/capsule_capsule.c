@@ -51,6 +51,10 @@ static Patch find_patch(const ShapePair *pair, const Gap *gap, Wide reach) {
     Nearest nearest = find_nearest(pair);
     SegmentPoint ends[2] = {{low, gap_at(pair, &nearest, low)},
                             {high, gap_at(pair, &nearest, high)}};
+    // Logs that cross steeply touch at one point. The stretch is then so short that its ends would
+    // pass for that, and bear the load a little to one side.
+    Mask steep = mask_and(nearest.crosses, wide_less(span, 0.5f * pair->a.half.y));
+    reach = wide_select(steep, wide(-NO_GAP), reach);
     return capsule_patch(pair, gap, nearest.along_b, ends, reach);
 }
 
