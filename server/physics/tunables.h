@@ -211,7 +211,7 @@
 #define TOO_SOFT 4
 
 /// A joint costs as much as this many contacts.
-#define JOINT_WORK 3
+#define JOINT_WORK 7
 
 /// Multiplications for direct solutions, and the share of them past which they go only to
 /// mechanisms that are struck, or would sag by TOO_SOFT without one.

@@ -41,6 +41,7 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies.joints, &from->bodies.joints);
     copy_array(&to->bodies.joints.first_link, &from->bodies.joints.first_link);
     copy_array(&to->bodies.joints.free_ids, &from->bodies.joints.free_ids);
+    to->bodies.joints.changes++;
     to->bodies.joints.live_count = from->bodies.joints.live_count;
     copy_array(&to->forces, &from->forces);
     copy_array(&to->solver.history, &from->solver.history);

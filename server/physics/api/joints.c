@@ -118,7 +118,9 @@ bool tp_joint_tune(tp_world *world, tp_joint joint, const tp_joint_def *def) {
     tuned.turned = (tp_quat){0, 0, 0, 1};
     if (tp_joint_def_check(&tuned).field) return false;
     world->motor_work -= joint_spring_energy(found, world->bodies.items);
+    uint16_t slots = found->slots;
     joint_tune(found, &tuned);
+    world->bodies.joints.changes += found->slots != slots;
     world->motor_work += joint_spring_energy(found, world->bodies.items);
     wake_ends(world, found);
     return true;

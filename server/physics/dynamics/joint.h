@@ -32,7 +32,7 @@ enum { MAX_JOINT_ROWS = 9 };  // a hinge or a slider with everything
 
 /// Like a Body, it is in rows of four floats. Anchors and frames are in the bodies' principal axes.
 typedef struct {
-    alignas(16) Vec3 anchor_a;
+    alignas(64) Vec3 anchor_a;
     float low;
     Vec3 anchor_b;
     float high;
@@ -63,6 +63,7 @@ typedef struct {
     float free_swing;
 } Joint;
 
+static_assert(sizeof(Joint) == 256, "a joint is four cache lines");
 ASSERT_ROW(Joint, anchor_a, low);
 ASSERT_ROW(Joint, anchor_b, high);
 ASSERT_IN_ROW(Joint, cone, damping, 3);
@@ -71,8 +72,18 @@ ASSERT_IN_ROW(Joint, break_force, turns, 3);
 ASSERT_ROW(Joint, mean_force, work);
 ASSERT_ROW(Joint, mean_torque, is_intact);
 
+static inline void joint_prefetch(const Joint *joint) {
+    for (size_t line = 0; line < sizeof *joint; line += 64)
+        __builtin_prefetch((const char *)joint + line);
+}
+
 static inline bool joint_kind_has_length(int kind) {
     return kind == TP_JOINT_ROD || kind == TP_JOINT_ROPE || kind == TP_JOINT_SPRING;
+}
+
+/// Whether its anchors may move against each other.
+static inline bool joint_kind_slides(int kind) {
+    return kind != TP_JOINT_BALL && kind != TP_JOINT_HINGE && kind != TP_JOINT_WELD;
 }
 
 static inline bool joint_kind_has_motor(int kind) {

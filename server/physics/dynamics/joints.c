@@ -30,6 +30,7 @@ JointId joints_add(Joints *joints, const Joint *joint) {
         if (*first != NO_JOINT_LINK) joints->items[*first / 2].previous[*first % 2] = 2 * id + side;
         *first = 2 * id + side;
     }
+    joints->changes++;
     joints->live_count += joint->kind != LOCK_JOINT;
     return id;
 }
@@ -46,6 +47,7 @@ void joints_remove(Joints *joints, JointId id) {
             joints->first_link.items[joint->body[side]] = next;
     }
     joint->slots = 0;
+    joints->changes++;
     joints->live_count -= joint->kind != LOCK_JOINT;
     array_push(&joints->free_ids, id);
 }

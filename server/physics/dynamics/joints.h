@@ -15,6 +15,7 @@ typedef struct {
     Ids first_link;  // by body, as far as the last that has had a joint
     Ids free_ids;
     size_t live_count;  // locks aside
+    uint64_t changes;   // how often a joint was added, removed or given other rows
 } Joints;
 
 void joints_free(Joints *joints);

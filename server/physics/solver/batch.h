@@ -14,9 +14,11 @@ typedef struct {
     const Contact *contact;  // NULL for a joint
     uint32_t row_a, row_b;
     Island *island;
-    uint32_t slot;    // of its manifold, or its joint's id
-    uint32_t lane;    // that holds it, counted through all bundles
-    uint8_t variant;  // edges of one variant are packed together
+    uint32_t slot;         // of its manifold, or its joint's id
+    uint32_t lane;         // that holds it, counted through all bundles
+    uint8_t variant;       // edges of one variant are packed together
+    bool is_last;          // no edge of its bodies follows it in a sweep
+    uint16_t joint_slots;  // as its joint's
 } Edge;
 
 /// A spatial vector: a linear and an angular part, as two rows of four floats.
@@ -80,6 +82,7 @@ typedef struct {
     size_t offset;   // bytes
     uint16_t slots;  // that any of its joints uses
     uint8_t kind;
+    bool ends_sweep;  // so the sweep back need not begin with it again
 } JointLayout;
 
 typedef struct Batch {
@@ -129,6 +132,7 @@ typedef struct Batch {
     const uint32_t *jointed_rows;
     size_t jointed_count;
     Attitude *attitude;
+    bool has_sliding_joints;  // sliders, locks or those with a length
 } Batch;
 
 /// Notes that an impact has changed a body's path, `time` seconds into the step.

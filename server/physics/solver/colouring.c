@@ -77,6 +77,9 @@ static size_t colour_edges(Colouring *colouring, Edge *edges, size_t count) {
         uint32_t first = group_of(colouring, a, b, colour) * rules.variants;
         if (first >= colouring->bucket_next.count)
             array_resize(&colouring->bucket_next, first + rules.variants);
+        edge->is_last = colour == 0
+                        && (colouring->regions == 0
+                            || first < colouring->regions * MASK_COLOURS * rules.variants);
         edge->lane = first + edge->variant;
         colouring->bucket_next.items[edge->lane]++;
         if (kept != i) edges[kept] = *edge;

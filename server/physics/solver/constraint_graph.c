@@ -114,7 +114,7 @@ static void add_joints(ConstraintGraph *graph, const GraphSource *source, Island
         mechanism->first_edge = (uint32_t)batch->joint_count;
         for (size_t i = 0; i < mechanism->joint_count; i++) {
             JointId id = mechanism_joints(mechanisms, mechanism)[i].id;
-            Joint *joint = &batch->joints[id];
+            Joint *joint = mechanism_joint(mechanisms, mechanism, batch->joints, i);
             joint->free_swing = mechanism->free_swing;
             joint->is_direct = mechanism->is_direct;
             uint32_t rows[2];
@@ -123,8 +123,13 @@ static void add_joints(ConstraintGraph *graph, const GraphSource *source, Island
                 if (rows[side] != NO_ROW && rows[side] >= batch->body_rows)
                     array_push(&graph->jointed_rows, rows[side]);
             }
-            batch->joint_edges[batch->joint_count++] =
-                (Edge){NULL, rows[0], rows[1], island, .slot = id, .variant = joint->kind};
+            batch->joint_edges[batch->joint_count++] = (Edge){NULL,
+                                                              rows[0],
+                                                              rows[1],
+                                                              island,
+                                                              .slot = id,
+                                                              .variant = joint->kind,
+                                                              .joint_slots = joint->slots};
         }
     }
 }
@@ -195,10 +200,12 @@ static void pack_joints(ConstraintGraph *graph, const SolverKernels *kernels, si
     array_clear(&graph->joint_layouts);
     JointLayout *layouts = array_resize(&graph->joint_layouts, graph->joints.bundle_count);
     for (size_t i = 0; i < batch->joint_count; i++) {
-        const Joint *joint = &batch->joints[batch->joint_edges[i].slot];
-        JointLayout *layout = &layouts[batch->joint_edges[i].lane / kernels->lanes];
-        layout->kind = joint->kind;
-        layout->slots |= joint->slots;
+        const Edge *edge = &batch->joint_edges[i];
+        JointLayout *layout = &layouts[edge->lane >> __builtin_ctzl(kernels->lanes)];
+        batch->has_sliding_joints |= joint_kind_slides(edge->variant);
+        layout->kind = edge->variant;
+        layout->slots |= edge->joint_slots;
+        layout->ends_sweep = edge->is_last;
     }
     size_t size = 0;
     for (size_t i = 0; i < graph->joint_layouts.count; i++) {

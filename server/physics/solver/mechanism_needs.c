@@ -72,9 +72,15 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
                     Island *island) {
     const unsigned drives = 1 << MOTOR_SLOT | 1 << SPRING_SLOT;
     const Body *all = bodies->items;
-    float needed = 0;
+    float squared_spin = 0;
+    for (size_t i = 0; i < mechanism->body_count; i++) {
+        Vec3 spin = all[mechanism_bodies(mechanisms, mechanism)[i]].angular_velocity;
+        squared_spin = float_max(squared_spin, vec3_dot(spin, spin));
+    }
+    float needed = stiffness_for(squared_spin, SPIN_ANGLE);
+    mechanism->load = 0;
     for (size_t i = 0; i < mechanism->joint_count; i++) {
-        const Joint *joint = &bodies->joints.items[mechanism_joints(mechanisms, mechanism)[i].id];
+        const Joint *joint = mechanism_joint(mechanisms, mechanism, bodies->joints.items, i);
         float force = vec3_length(joint->mean_force);
         if (joint->slots & drives)
             island->drive_force = float_max(
@@ -86,13 +92,10 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         needed = float_max(needed, swinging(joint, all, needed));
         if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
     }
-    for (size_t i = 0; i < mechanism->body_count; i++) {
-        Vec3 spin = all[mechanism_bodies(mechanisms, mechanism)[i]].angular_velocity;
-        needed = float_max(needed, stiffness_for(vec3_dot(spin, spin), SPIN_ANGLE));
-    }
     mechanism->free_swing =
         free_swing_for(all, mechanisms, mechanism, island->impact_speed > SURE_BOUNCE_SPEED);
-    mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
+    if (mechanism->cost == 0)
+        mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
     return needed;
 }
 

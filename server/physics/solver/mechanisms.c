@@ -6,6 +6,7 @@ void mechanisms_free(Mechanisms *mechanisms) {
     array_free(&mechanisms->list);
     array_free(&mechanisms->joints);
     array_free(&mechanisms->bodies);
+    array_free(&mechanisms->seeds);
     array_free(&mechanisms->last_joint);
     array_free(&mechanisms->body_marks);
     array_free(&mechanisms->joint_marks);
@@ -60,11 +61,30 @@ static void add_mechanism(Mechanisms *mechanisms, const Bodies *bodies, BodyId s
     array_push(&mechanisms->list, mechanism);
 }
 
+/// Returns whether they differ from the last.
+static bool list_seeds(Mechanisms *mechanisms, const Bodies *bodies) {
+    Ids *seeds = &mechanisms->seeds;
+    size_t count = 0;
+    bool differs = false;
+    for (size_t i = 0; bodies->joints.count > 0 && i < bodies->awake.count; i++) {
+        BodyId id = bodies->awake.items[i];
+        if (!(bodies->flags.items[id] & BODY_JOINTED) || !bodies_is_dynamic(bodies, id)) continue;
+        if (count == seeds->count) array_push(seeds, GROUND);
+        differs |= seeds->items[count] != id;
+        seeds->items[count++] = id;
+    }
+    differs |= count != seeds->count;
+    seeds->count = count;
+    return differs;
+}
+
 void mechanisms_build(Mechanisms *mechanisms, const Bodies *bodies) {
+    if (!list_seeds(mechanisms, bodies) && mechanisms->changes == bodies->joints.changes) return;
+    mechanisms->changes = bodies->joints.changes;
     array_clear(&mechanisms->list);
     array_clear(&mechanisms->joints);
     array_clear(&mechanisms->bodies);
-    if (bodies->joints.count == 0) return;
+    if (mechanisms->seeds.count == 0) return;
     if (++mechanisms->mark == 0) {
         array_clear(&mechanisms->body_marks);
         array_clear(&mechanisms->joint_marks);
@@ -74,11 +94,8 @@ void mechanisms_build(Mechanisms *mechanisms, const Bodies *bodies) {
     array_resize(&mechanisms->joint_marks, bodies->joints.count);
     array_reserve(&mechanisms->last_joint, bodies->count);
     array_reserve(&mechanisms->end_orientations, bodies->count);
-    for (size_t i = 0; i < bodies->awake.count; i++) {
-        BodyId id = bodies->awake.items[i];
-        if (bodies->flags.items[id] & BODY_JOINTED && bodies_is_dynamic(bodies, id))
-            add_mechanism(mechanisms, bodies, id);
-    }
+    for (size_t i = 0; i < mechanisms->seeds.count; i++)
+        add_mechanism(mechanisms, bodies, mechanisms->seeds.items[i]);
 }
 
 void mechanisms_hold_together(const Mechanisms *mechanisms, Bodies *bodies) {

@@ -1,5 +1,5 @@
 // Groups the joints of the bodies that are awake into mechanisms: sets of dynamic bodies that
-// joints connect. Built anew in each step.
+// joints connect. They are kept until a joint changes, or a jointed body sleeps or wakes.
 //
 // A mechanism's joints are listed breadth first, as in the ordering of Cuthill and McKee (1969), so
 // those that share a body lie close together, and its matrix has a narrow band.
@@ -25,7 +25,7 @@ typedef struct {
 
     float load;        // m/s^2: the most on any joint, as a contact's
     float free_swing;  // rad in a substep by which an anchor may swing undamped
-    float cost;        // of one direct solution, in multiplications
+    float cost;        // of one direct solution, in multiplications; 0 until it is needed
     bool is_direct;    // the budget allows that in this step
 } Mechanism;
 
@@ -34,8 +34,10 @@ typedef struct {
     ARRAY(MechanismJoint) joints;  // mechanism by mechanism
     Ids bodies;                    // the same
     Ids last_joint;                // by body: the place of the last of its joints
-    Ids body_marks, joint_marks;   // by id: the last step that came to each
+    Ids body_marks, joint_marks;   // by id: the last build that came to each
     uint32_t mark;
+    Ids seeds;                     // the jointed bodies that were awake when they were built
+    uint64_t changes;              // and the joints' count of those
     ARRAY(Quat) end_orientations;  // by body: where the solver has turned it
 } Mechanisms;
 
@@ -49,6 +51,16 @@ void mechanisms_hold_together(const Mechanisms *mechanisms, Bodies *bodies);
 static inline MechanismJoint *mechanism_joints(const Mechanisms *mechanisms,
                                                const Mechanism *mechanism) {
     return &mechanisms->joints.items[mechanism->first_joint];
+}
+
+/// The mechanism's joint at that place. It also sends for one further on, since they lie scattered.
+static inline Joint *mechanism_joint(const Mechanisms *mechanisms, const Mechanism *mechanism,
+                                     Joint *joints, size_t place) {
+    enum { AHEAD = 8 };
+    const MechanismJoint *listed = &mechanism_joints(mechanisms, mechanism)[place];
+    if (mechanism->first_joint + place + AHEAD < mechanisms->joints.count)
+        joint_prefetch(&joints[listed[AHEAD].id]);
+    return &joints[listed->id];
 }
 
 static inline const BodyId *mechanism_bodies(const Mechanisms *mechanisms,

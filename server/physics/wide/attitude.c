@@ -49,20 +49,23 @@ WIDE_INLINE WideQuat quat_from_rotation(Wide3 rotation) {
     return xyzw(scale(rotation, 0.5f * sine), cosine);
 }
 
-/// A change that is large beside the velocity is a jerk, and foretells nothing.
-WIDE_INLINE Wide3 if_steady(Wide3 gain, Wide3 velocity) {
+/// What the substep added to one part of the velocities. A change that is large beside the velocity
+/// is a jerk, and foretells nothing.
+WIDE_INLINE Wide4 steady_gain(Wide3 velocity, Rows predicted, Rows warm_delta) {
+    Wide3 gain = add(xyz(wide_gather(warm_delta)), sub(velocity, xyz(wide_gather(predicted))));
     Wide most = STEADY_SHARE * STEADY_SHARE * dot(velocity, velocity);
-    return select3(wide_less(dot(gain, gain), most), gain, wide3(0, 0, 0));
+    return xyzw(select3(wide_less(dot(gain, gain), most), gain, wide3(0, 0, 0)), wide(0));
 }
 
-WIDE_INLINE void note_gain(const Batch *batch, const uint32_t *rows) {
-    WideSpatial velocity = gather_spatial(batch->velocity, rows);
-    WideSpatial gain = add_spatial(gather_spatial(batch->warm_delta, rows),
-                                   sub_spatial(velocity, gather_spatial(batch->predicted, rows)));
-    wide_scatter(ROWS(batch->attitude, gain.linear, rows),
-                 xyzw(if_steady(gain.linear, velocity.linear), wide(0)));
+WIDE_INLINE void note_gain(const Batch *batch, const uint32_t *rows, Wide3 spin) {
     wide_scatter(ROWS(batch->attitude, gain.angular, rows),
-                 xyzw(if_steady(gain.angular, velocity.angular), wide(0)));
+                 steady_gain(spin, ROWS(batch->predicted, angular, rows),
+                             ROWS(batch->warm_delta, angular, rows)));
+    if (!batch->has_sliding_joints) return;
+    wide_scatter(ROWS(batch->attitude, gain.linear, rows),
+                 steady_gain(xyz(wide_gather(ROWS(batch->velocity, linear, rows))),
+                             ROWS(batch->predicted, linear, rows),
+                             ROWS(batch->warm_delta, linear, rows)));
 }
 
 /// The implicit midpoint rule keeps the spin's energy, and the size of its momentum.
@@ -90,7 +93,7 @@ void WIDE(turn_jointed)(const Batch *batch, size_t first, size_t end) {
         wide_scatter(ROWS(batch->attitude, orientation, rows), orientation);
         wide_scatter(ROWS(batch->attitude, turned, rows), xyzw(rotation, wide(0)));
 
-        note_gain(batch, rows);
+        note_gain(batch, rows, mean);
         Frame frame = frame_from_quat(orientation);
         set_spin(batch, rows, mean, to_world(&frame, own),
                  is_last ? wide3(0, 0, 0) : to_world(&frame, euler_change(coupling, own)));

@@ -112,6 +112,8 @@ void WIDE(warm_start_joints)(const Batch *batch, size_t first, size_t end) {
 
 void WIDE(prepare_joints)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
+        for (size_t lane = (i + 1) * LANES; i + 1 < end && lane < (i + 2) * LANES; lane++)
+            joint_prefetch(&batch->joints[batch->joint_ids[lane]]);
         JointBundle *bundle = joint_bundle(batch, i);
         lay_out(bundle, batch->joint_layouts[i]);
         load_ends(bundle, batch, i * LANES);

@@ -161,10 +161,11 @@ WIDE_INLINE WideSpatial follow_arcs(JointBundle *bundle, Geometry *geometry, con
         add(sub(cross(b->angular, lead_b), cross(a->angular, lead_a)), cross(sliding, line_turn)),
         cross(b->angular, frame_turn)};
 
+    if (!mask_any(wide_greater(squared_turn, bundle->free_swing * bundle->free_swing)))
+        return curvature;
     Wide share =
         wide_clamp((squared_turn / (bundle->free_swing * bundle->free_swing) - 1.0f) * (1.0f / 3),
                    wide(0), wide(1));
-    if (!mask_any(wide_positive(share))) return curvature;
     bundle->a.arm = add_scaled(bundle->a.arm, lead_a, share);
     bundle->b.arm = add_scaled(bundle->b.arm, lead_b, share);
     for (int i = 0; i < SPRING_SLOT; i++)
@@ -307,7 +308,7 @@ WIDE_INLINE void factor_rows(JointBundle *bundle) {
 WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch *batch,
                                           const uint32_t *rows, WideSpatial now) {
     now.angular = add(now.angular, xyz(wide_gather(ROWS(batch->attitude, gain.angular, rows))));
-    if (bundle->kind != TP_JOINT_BALL && bundle->kind != TP_JOINT_HINGE)
+    if (joint_kind_slides(bundle->kind))
         now.linear = add(now.linear, xyz(wide_gather(ROWS(batch->attitude, gain.linear, rows))));
     return now;
 }

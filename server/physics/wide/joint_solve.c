@@ -52,6 +52,7 @@ WIDE_INLINE void make_pass(const Batch *batch, size_t first, size_t end, bool fo
         const size_t i = forwards ? first + done : end - 1 - done;
         const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
                        *rows_b = &batch->joint_rows_b[i * LANES];
+        if (!forwards && batch->joint_layouts[i].ends_sweep) continue;
         JointBundle *bundle = joint_bundle(batch, i);
         if (!mask_any(wide_positive(bundle->iterates))) continue;
         WideSpatial a = gather_spatial(batch->velocity, rows_a),
