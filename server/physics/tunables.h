@@ -108,6 +108,9 @@
 /// of its error that it undoes, and a loaded net stretches in proportion to it.
 #define JOINT_LEAK (1.5f * MAX_BIAS_PER_SUBSTEP)
 
+/// rad by which its bodies may turn before an iterated joint is factored again.
+#define REFACTOR_ANGLE 0.004f
+
 /// The compliance of a joint that closes a loop, as a share of its own response. With less, joints
 /// that disagree by a rounding would strain against each other.
 #define LOOP_SOFTNESS 2e-3f

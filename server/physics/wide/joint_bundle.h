@@ -33,6 +33,7 @@ typedef struct {
     Wide3 force, torque;  // N s and N m s on B, over the step so far
     Wide is_intact;       // 1 or 0
     Wide free_swing;      // as a Mechanism's
+    Wide turned;          // rad, at most, since its rows were factored
     Wide iterates;        // 1, or 0 if it is solved directly
     Wide angle, turns;    // as a Joint's
     Wide speed;           // of its position, before this substep

@@ -286,7 +286,7 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
 /// Eliminates the equalities from K = J M^-1 J^T + compliance, as L D L^T does. A row's `factor` is
 /// its part of L for each equality, and then what is left of K for each bounded row before it. So a
 /// limit or a motor meets the inertia that the joint leaves it.
-WIDE_INLINE void factor_rows(JointBundle *bundle) {
+WIDE_INLINE void factor_rows(JointBundle *bundle, Mask is_due) {
     for (int i = 0; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
         const WideSpatial response = row_response(bundle, i);
@@ -296,12 +296,28 @@ WIDE_INLINE void factor_rows(JointBundle *bundle) {
             Wide k = own = along_row(bundle, j, &response);
             for (int e = 0; e < j && e < bundle->equalities; e++) k -= left[e] * other->factor[e];
             left[j] = k;
-            if (j < i) row->factor[j] = j < bundle->equalities ? k * other->inverse_pivot : k;
+            if (j < i)
+                row->factor[j] = wide_select(
+                    is_due, j < bundle->equalities ? k * other->inverse_pivot : k, row->factor[j]);
         }
         Wide pivot = wide_max(left[i], wide(0)) + REGULARISATION * own + row->compliance;
-        row->inverse_pivot =
-            wide_if(wide_greater(own, wide(1e-18f)), 1.0f / wide_max(pivot, wide(1e-30f)));
+        row->inverse_pivot = wide_select(
+            is_due, wide_if(wide_greater(own, wide(1e-18f)), 1.0f / wide_max(pivot, wide(1e-30f))),
+            row->inverse_pivot);
     }
+}
+
+/// The factors only steer the sweeps, so those of a joint that has hardly turned will do again.
+WIDE_INLINE Mask needs_factoring(JointBundle *bundle, const Batch *batch, const WideSpatial *a,
+                                 const WideSpatial *b) {
+    if (batch->now == 0 || joint_kind_slides(bundle->kind)) {
+        bundle->turned = wide(0);
+        return mask_not(mask_none());
+    }
+    bundle->turned += batch->substep * dot(add(abs3(a->angular), abs3(b->angular)), wide3(1, 1, 1));
+    Mask is_due = wide_greater(bundle->turned, wide(REFACTOR_ANGLE));
+    bundle->turned = wide_if(mask_not(is_due), bundle->turned);
+    return is_due;
 }
 
 /// In the coming substep. The last one's would lag, and that would slowly make energy.
@@ -330,5 +346,6 @@ void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane)
         row->bias += along_row(bundle, i, &curvature);
         row->impulse = wide_clamp(row->impulse, row->low, row->high);
     }
-    if (mask_any(wide_positive(bundle->iterates))) factor_rows(bundle);
+    Mask is_due = needs_factoring(bundle, batch, &a, &b);
+    if (mask_any(mask_and(is_due, wide_positive(bundle->iterates)))) factor_rows(bundle, is_due);
 }
