@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "server/physics/solver/budget.h"
 #include "server/physics/solver/kernels.h"
 
 enum { RESUM_PASSES = 32 };
@@ -95,6 +96,15 @@ static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
     solver->work--;
     if (solver->contacts.count == 0) solver->least_speed = approach.least_closing / batch->substep;
     if (!touching || !joins) return;
+    EdgeState *state = &solver->edges.items[index];
+    if (state->is_expected) {
+        // Impacts at one instant, as of a plate on many balls, are one, and pool their work.
+        float claim = impact_claim(edge->island, edge->contact->speed);
+        edge->island->impact_weights -= claim;
+        solver->work += claim * solver->work_per_claim;
+        solver->pooled += claim * solver->work_per_claim;
+        state->is_expected = false;
+    }
 
     array_reserve(&solver->contacts, solver->contacts.count + 1);
     ImpactContact *contact = &solver->contacts.items[solver->contacts.count++];
@@ -375,7 +385,7 @@ static void change_velocity(const Batch *batch, const ImpactBody *body, float sh
 }
 
 float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
-                        float work) {
+                        float work, float work_per_claim) {
     for (size_t i = 1; i < solver->bodies.count; i++)
         solver->body_of.items[solver->bodies.items[i].row] = 0;
     solver->bodies.items[0] = (ImpactBody){.row = NO_ROW};
@@ -386,12 +396,14 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     solver->bounces = 0;
     solver->is_cut_short = solver->is_left_wrong = false;
     solver->when = when;
+    solver->work_per_claim = work_per_claim;
+    solver->pooled = 0;
     solver->work = work - 3;
     solver->number++;
     add_edge(solver, batch, edge);
     // It may be closing only by what the warm start is about to add, which is the springs' to undo.
     solver->is_false = solver->speed < 0.5f * solver->least_speed;
-    if (solver->is_false) return work - solver->work;
+    if (solver->is_false) return work + solver->pooled - solver->work;
     for (size_t i = 1, count = solver->bodies.count; i < count; i++)
         open_body(solver, batch, &solver->bodies.items[i]);
     converge(solver, batch);
@@ -408,5 +420,5 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
         batch->kernels->add_joint_impulse(batch, row->lane, row->index, share * row->impulse,
                                           false);
     }
-    return work - solver->work;
+    return work + solver->pooled - solver->work;
 }

@@ -51,6 +51,7 @@ typedef struct {
     ImpactJointRows joint_rows;
     uint32_t number;
     float when, work;
+    float work_per_claim, pooled;  // of the expected impacts that it takes in
     float pass_work;
     float least_speed;  // m/s of an impact at its first contact
     float speed;        // m/s of the fastest approach
@@ -78,6 +79,7 @@ static inline bool impact_solver_has_joint(const ImpactSolver *solver, const Bat
 }
 
 /// Changes the bodies' velocities at `when`, a fraction of the coming substep, with about `work` at
-/// most. Returns the work that it did.
+/// most, and `work_per_claim` for the claim of each expected impact that it takes in. Returns the
+/// work that it did.
 float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
-                        float work);
+                        float work, float work_per_claim);

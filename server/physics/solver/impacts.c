@@ -178,7 +178,8 @@ static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Foreca
     state->is_guaranteed = false;
     state->had_impact = true;
     island->impact_work -=
-        impact_solver_run(solver, batch, index, impact.when, float_max(work, MIN_IMPACT_WORK));
+        impact_solver_run(solver, batch, index, impact.when, float_max(work, MIN_IMPACT_WORK),
+                          work / impact_claim(island, impact.speed));
     if (solver->is_false) {
         state->impacts_left = 0;
         return;

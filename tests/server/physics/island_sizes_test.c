@@ -188,6 +188,28 @@ static void the_fastest_bullet_does_not_tunnel_through_the_wall(Rig *rig) {
     }
 }
 
+/// Every body is one contact from the plate, so that this tests their number and not a chain's
+/// length.
+static void a_plate_shares_its_momentum_with_all_that_it_strikes(Rig *rig) {
+    while (rig_next(rig)) {
+        int count = choose_size(rig) - 1;
+        rig_begin(rig, space());
+        tp_body plate = rig_add(rig, tp_box(1, 50, 50), {-0.8f, 0, 0}, .velocity = {6, 0, 0},
+                                .mass = (float)count),
+                last = plate;
+        for (int i = 0; i < count; i++) {
+            int ring = (i + count % 2 + 2) / 2 - count % 2;  // in opposite pairs, about any odd one
+            float reach = (i % 2 ? 0.7f : -0.7f) * sqrtf((float)ring), angle = 1.2f * (float)ring;
+            last = rig_add(rig, tp_sphere(0.1f), {0, reach * cosf(angle), reach * sinf(angle)});
+        }
+        rig_step(rig, 6);
+        assert_near(velocity_of(rig, plate).x, 3, 0.06);
+        assert_near(velocity_of(rig, last).x, 3, 0.06);
+        assert_near(rig_momentum(rig).x, 6 * count, 1e-3 * count);
+        assert_unlimited(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_dead_weight_lands_dead_and_makes_no_energy),
@@ -199,6 +221,7 @@ int main(void) {
         rig_test(a_wall_that_was_struck_comes_to_rest_and_sleeps),
         rig_test(a_shot_along_the_wall_makes_no_energy),
         rig_test(the_fastest_bullet_does_not_tunnel_through_the_wall),
+        rig_test(a_plate_shares_its_momentum_with_all_that_it_strikes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

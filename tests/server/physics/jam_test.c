@@ -9,8 +9,8 @@ static float work_done;  // in this step
 __typeof__(impact_solver_run) __real_impact_solver_run, __wrap_impact_solver_run;
 
 float __wrap_impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
-                               float work) {
-    float done = __real_impact_solver_run(solver, batch, edge, when, work);
+                               float work, float work_per_claim) {
+    float done = __real_impact_solver_run(solver, batch, edge, when, work, work_per_claim);
     work_done += done;
     return done;
 }

@@ -189,6 +189,20 @@ static void a_winch_raises_a_load_by_shortening_its_rope(Rig *rig) {
     assert_near(position_of(rig, load).y, -2, 1e-3);
 }
 
+static void a_motor_does_not_press_a_body_into_the_ground(Rig *rig) {
+    while (rig_next(rig)) {
+        float strength = choose(rig, "strength", 100, 1e3f, 1e4f, 1e5f);
+        rig_begin(rig, earth());
+        tp_body box =
+            rig_add(rig, tp_box(1, 1, 1), {0, 0.6f, 0}, .mass = choose(rig, "mass", 1, 20));
+        tp_joint_def def = tp_slider(WORLD, box, XYZ(0, 0.6f, 0), to_tp(Y_AXIS));
+        def.motor = (tp_motor){-1, strength, false};
+        rig_join(rig, def);
+        rig_wait(rig, 2);
+        assert_near(position_of(rig, box).y, 0.5, 5e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_motor_speeds_up_at_its_limit_and_then_holds_its_speed),
@@ -202,6 +216,7 @@ int main(void) {
         rig_test(a_sprung_joint_rings_down_to_its_target),
         rig_test(tuning_takes_effect_at_once_and_the_ledger_counts_it),
         rig_test(a_winch_raises_a_load_by_shortening_its_rope),
+        rig_test(a_motor_does_not_press_a_body_into_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

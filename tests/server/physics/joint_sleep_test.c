@@ -150,6 +150,23 @@ static void a_joint_with_no_body_to_push_does_nothing(Rig *rig) {
     assert_near(joint_state(rig, joint).error, 1, 1e-4);
 }
 
+static void a_damped_spring_does_not_sleep_short_of_its_target(Rig *rig) {
+    while (rig_next(rig)) {
+        int kind = choose_hinge_or_slider(rig);
+        float seconds = choose(rig, "time constant", 1, 10);
+        tp_world_def world = air();
+        world.sleep = true;
+        rig_begin(rig, world);
+        tp_joint_def def = rig_add_wheel(rig, kind, 0);
+        def.damping = 10 * wheel_inertia(kind);
+        def.stiffness = def.damping / seconds;
+        def.target = 1;
+        tp_joint joint = rig_join(rig, def);
+        rig_wait(rig, 6 * seconds);
+        assert_near(joint_state(rig, joint).position, 1, 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_chain_sleeps_with_its_load_and_wakes_as_one),
@@ -160,6 +177,7 @@ int main(void) {
         rig_test(a_pendulum_does_not_sleep_at_the_end_of_its_swing),
         rig_test(a_kinematic_body_carries_what_is_welded_to_it),
         rig_test(a_joint_with_no_body_to_push_does_nothing),
+        rig_test(a_damped_spring_does_not_sleep_short_of_its_target),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,30 @@ static void machines_give_the_same_bits_on_any_back_end_and_threads_and_in_a_cop
     assert_int_equal(play_yard(rig, TP_SIMD_AUTO, 1, true), hash);
 }
 
+static void a_hub_of_many_joints_gains_no_energy(Rig *rig) {
+    while (rig_next(rig)) {
+        int arms = (int)choose(rig, "arms", 16, 64);
+        int kind = (int)choose(rig, "joint kind", TP_JOINT_WELD, TP_JOINT_BALL, TP_JOINT_ROD);
+        float hub_mass = choose(rig, "hub's mass", 1, 100), spin = choose(rig, "spin", 0, 1);
+        rig_begin(rig, air());
+        tp_body hub = rig_add(rig, tp_sphere(0.3f), ZERO, .spin = {0, spin, 0}, .mass = hub_mass);
+        rig_join(rig, tp_ball(WORLD, hub, XYZ(0, 0.3f, 0)));
+        for (int i = 0; i < arms; i++) {
+            float angle = 2 * PI * (float)i / (float)arms;
+            Vec3 at = {3 * cosf(angle), 0, 3 * sinf(angle)};
+            tp_body seat =
+                rig_add(rig, tp_sphere(0.1f), at, .spin = {0, spin, 0}, .mass = 5,
+                        .velocity = vec3_cross(vec3(0, spin, 0), at), .filter.group = -1);
+            rig_join(rig, joint_of_kind(kind, hub, seat, vec3_scale(at, 0.1f), at));
+        }
+        double energy = rig_energy(rig);
+        for (int tick = 0; tick < SECOND / 2; tick++) {
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig), energy + arms);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_frictionless_machine_in_space_keeps_its_energy_and_its_momenta),
@@ -191,6 +215,7 @@ int main(void) {
         rig_test(a_machine_that_is_shot_in_space_holds_and_keeps_the_momentum),
         rig_test(a_machine_that_is_dropped_and_shot_holds_and_gains_no_energy),
         rig_test(machines_give_the_same_bits_on_any_back_end_and_threads_and_in_a_copy),
+        rig_test(a_hub_of_many_joints_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
