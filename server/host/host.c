@@ -99,6 +99,7 @@ static void begin_world(Host *host) {
 
 static void change_world(Host *host, const World *next) {
     World *world = &host->worlds.present;
+    bool is_news = strcmp(world->game.challenge.description, next->game.challenge.description) != 0;
     if (host->worlds.cause != WORLD_NEXT_ROUND)
         autosave_end_game(&host->autosave, state_to_save(host));
     recorder_end_world(host->outputs.recorder, &world->game);
@@ -111,6 +112,8 @@ static void change_world(Host *host, const World *next) {
     malloc_trim(0);  // or a large world's memory would stay with us for good
 #endif
     worlds_announce(&host->worlds, host->network.sessions, host->network.scene_name.text);
+    const char *description = worlds_description(&host->worlds);
+    if (is_news && description[0]) sessions_say(host->network.sessions, description);
     if (worlds_is_resuming(&host->worlds)) resume_game(host);
 }
 
@@ -198,6 +201,9 @@ static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds star
     for (SessionEvent event; network_take_event(network, &event, start);) {
         rounds_follow_player(&host->referee.board, &event);
         lab_access_follow_player(&host->access, &event, start);
+        const char *description = worlds_description(&host->worlds);
+        if (event.kind == SESSION_JOINED && description[0])
+            sessions_tell(network->sessions, event.player, description);
         if (event.kind == SESSION_COMMAND)
             execute_line(&host->executor, requester_of(network->sessions, &event), event.line.text);
     }

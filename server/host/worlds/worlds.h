@@ -67,6 +67,12 @@ void worlds_replace(Worlds *worlds, const World *next);
 /// Then tells the log and the players, who know the scene as `shown_name`.
 void worlds_announce(const Worlds *worlds, Sessions *sessions, const char *shown_name);
 
+/// What tells a player what to do here. It is empty for a lesson, whose captions do that.
+static inline const char *worlds_description(const Worlds *worlds) {
+    const Game *game = &worlds->present.game;
+    return game->lesson.count > 0 ? "" : game->challenge.description;
+}
+
 static inline bool worlds_is_resuming(const Worlds *worlds) {
     return worlds->resumed.scene.text != NULL;
 }

@@ -16,6 +16,14 @@ static ClientState state_of(const Connection *connection) {
     return client_session_state(connection_session(connection));
 }
 
+static void assert_hears_next(Connection *listener, const char *words) {
+    ChatLine heard;
+    for (Nanoseconds limit = patience_begin();
+         !client_session_take_chat(connection_session(listener), &heard);)
+        service_both(limit);
+    if (!strstr(heard.line.text, words)) fail_msg("no \"%s\" in: %s", words, heard.line.text);
+}
+
 static int host_an_admin_and_a_guest(void **state) {
     int status = fixture_set_up(state);
     HostFixture *fixture = *state;
@@ -29,6 +37,8 @@ static int host_an_admin_and_a_guest(void **state) {
     for (Nanoseconds limit = patience_begin();
          !strstr(process_output(&fixture->server), "2 playing");)
         service_both(limit);
+    assert_hears_next(admin, "A shooting range");
+    assert_hears_next(guest, "A shooting range");
     return status;
 }
 
@@ -40,14 +50,6 @@ static int leave(void **state) {
 
 static void say(Connection *speaker, const char *text) {
     assert_true(client_session_say(connection_session(speaker), text));
-}
-
-static void assert_hears_next(Connection *listener, const char *words) {
-    ChatLine heard;
-    for (Nanoseconds limit = patience_begin();
-         !client_session_take_chat(connection_session(listener), &heard);)
-        service_both(limit);
-    if (!strstr(heard.line.text, words)) fail_msg("no \"%s\" in: %s", words, heard.line.text);
 }
 
 static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
@@ -63,6 +65,15 @@ static void an_admin_alone_is_answered_and_may_not_load_a_file(void **state) {
     say(admin, "/say hello");
     assert_hears_next(guest, "hello");
     process_wait_for(&fixture->server, "\"Ada\": /reset");
+}
+
+static void a_new_scene_says_what_to_do_but_a_lesson_has_its_captions(void **state) {
+    (void)state;
+    say(admin, "/scene lesson-6");
+    assert_hears_next(guest, "now playing lesson-6");
+    say(admin, "/scene trebuchet");
+    assert_hears_next(guest, "now playing trebuchet");
+    assert_hears_next(guest, "Shoot the red catch");
 }
 
 static void a_guest_cannot_command_and_an_admin_can_kick(void **state) {
@@ -129,6 +140,7 @@ int main(void) {
         WITH_TWO(an_admin_alone_is_answered_and_may_not_load_a_file),
         WITH_TWO(only_an_admin_may_pause_and_the_pause_ends_when_they_leave),
         WITH_TWO(an_admin_can_neither_lock_themselves_out_nor_let_others_in),
+        WITH_TWO(a_new_scene_says_what_to_do_but_a_lesson_has_its_captions),
         WITH_TWO(help_fits_the_chat),
         WITH_TWO(a_guest_cannot_command_and_an_admin_can_kick),
     };
