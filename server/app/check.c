@@ -22,9 +22,10 @@ static const CliManual MANUAL = {
     .description =
         "It loads the scene as every other command does, and prints a summary. Then it "
         "warns of movable bodies that overlap another body or the ground, of bodies at "
-        "rest with nothing to hold them up, of joints that begin apart or do nothing, of a "
-        "velocity or a force that is ignored, and of a scene that is too large to host. It "
-        "lists the first ten of each kind, and counts the rest.",
+        "rest with nothing to hold them up, of joints that begin apart or do nothing, of an "
+        "angle that looks like degrees, of a velocity or a force that is ignored, and of a "
+        "scene that is too large to host. It lists the first ten of each kind, and counts the "
+        "rest.",
     .files = (const CliEntry[]){{"/usr/share/topple/scene.schema.json",
                                  "The JSON Schema of a scene, for editors."},
                                 {0}},
@@ -122,7 +123,12 @@ static void print_strains(const Scene *scene, const LayoutFaults *faults) {
     print_rest(faults->strain_count, "that will jerk");
 }
 
-/// These two return how many they found.
+/// A winch may well turn by 31.4 radians, but seldom by a round 30.
+static bool looks_like_degrees(float angle) {
+    return fabsf(angle) >= 10 && fabsf(angle) <= 360 && fmodf(angle, 5) == 0;
+}
+
+/// These three return how many they found.
 static size_t print_idle_joints(const Scene *scene) {
     size_t count = 0;
     for (uint32_t id = 0; id < scene->joints.count; id++) {
@@ -135,6 +141,30 @@ static size_t print_idle_joints(const Scene *scene) {
         puts(", does nothing, since neither of its sides can be pushed");
     }
     print_rest(count, "joints that do nothing");
+    return count;
+}
+
+static size_t print_degrees(const Scene *scene) {
+    size_t count = 0;
+    for (uint32_t id = 0; id < scene->joints.count; id++) {
+        const tp_joint_def *def = &scene->joints.items[id].def;
+        if (def->kind != TP_JOINT_HINGE && def->kind != TP_JOINT_BALL) continue;
+        const struct {
+            const char *key;
+            float value;
+        } angles[] = {{"limits", def->high},
+                      {"limits", def->low},
+                      {"cone", def->cone},
+                      {"target", def->target}};
+        size_t i = 0;
+        while (i < COUNT_OF(angles) && !looks_like_degrees(angles[i].value)) i++;
+        if (i == COUNT_OF(angles) || count++ >= LAYOUT_MAX_LISTED) continue;
+        double value = (double)angles[i].value;
+        print_joint(scene, id);
+        printf(", has %g as its \"%s\", in radians; for %g degrees, write %.4g\n", value,
+               angles[i].key, value, value * M_PI / 180);
+    }
+    print_rest(count, "with an angle that may be in degrees");
     return count;
 }
 
@@ -175,6 +205,7 @@ static bool print_warnings(const Scene *scene, LayoutFaults faults) {
     print_hanging(scene, &faults);
     print_strains(scene, &faults);
     size_t useless = print_idle_joints(scene);
+    useless += print_degrees(scene);
     useless += print_ignored(scene);
     if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
     bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0

@@ -89,6 +89,9 @@ static const Named *find(const Names *names, const char *name) {
 }
 
 static bool fail_unknown(const Names *names, const char *name, Error *error) {
+    if (json_same_word(name, "ground"))
+        return error_fail(error, ": nothing is named \"%s\"; for a fixed point, write \"%s\"", name,
+                          WORLD);
     size_t count = names->named.count;
     const char **known = (const char **)memory_allocate(count, sizeof *known);
     for (size_t i = 0; i < count; i++) known[i] = text_of(names, &names->named.items[i]);
@@ -110,6 +113,9 @@ static bool pick(const Named *named, const char *name, const char *suffix, size_
     }
     *offset = 0;
     if (!suffix[0] && named->count == 1) return true;
+    if (!suffix[0] && named->parts)
+        return error_fail(error, ": \"%s\" is a ragdoll; choose a part, as in \"%s.%s\"", name,
+                          name, named->parts->names[0]);
     char *end = NULL;
     long index = suffix[0] == '[' ? strtol(suffix + 1, &end, 10) : 0, count = named->count;
     if (end && end > suffix + 1 && strcmp(end, "]") == 0 && index >= -count && index < count) {

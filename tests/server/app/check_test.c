@@ -87,6 +87,22 @@ static void what_is_ignored_or_will_jerk_is_warned_of(void **state) {
         "length and limits allow, and will jerk\n");
 }
 
+static void an_angle_that_looks_like_degrees_is_warned_of(void **state) {
+    (void)state;
+#define JOINED(keys)                                                                               \
+    "{'bodies': [" AT(CUBE, 0, 5, 0) "], 'joints': [{'b': 0, 'anchor': [0, 5, 0],"                 \
+                                     " 'axis': [0, 1, 0], " keys "}]}"
+    assert_warnings(JOINED("'type': 'hinge', 'limits': [0, 90]"),
+                    "warning: joint 0, a hinge on bodies[0] at [0, 5, 0], has 90 as its "
+                    "\"limits\", in radians; for 90 degrees, write 1.571\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+    assert_non_null(strstr(check(JOINED("'type': 'ball', 'cone': 45")).out, "45 as its \"cone\""));
+    assert_non_null(strstr(check(JOINED("'type': 'hinge', 'stiffness': 5, 'target': -30")).out,
+                           "write -0.5236"));
+    assert_warnings(JOINED("'type': 'hinge', 'limits': [-6, 31.4]"), "no warnings\n");
+    assert_warnings(JOINED("'type': 'slider', 'limits': [0, 90]"), "no warnings\n");
+}
+
 static void an_overlap_follows_the_turned_shape(void **state) {
     (void)state;
 #define LOG "'shape': 'capsule', 'radius': 0.2, 'length': 2"
@@ -184,6 +200,7 @@ int main(void) {
         IN_FOLDER(overlaps_are_named_by_their_places_in_the_file),
         IN_FOLDER(joints_hold_bodies_up_and_excuse_their_overlaps),
         IN_FOLDER(what_is_ignored_or_will_jerk_is_warned_of),
+        IN_FOLDER(an_angle_that_looks_like_degrees_is_warned_of),
         IN_FOLDER(an_overlap_follows_the_turned_shape),
         IN_FOLDER(the_smallest_bodies_may_touch_but_not_overlap),
         IN_FOLDER(a_floating_stack_hangs_though_it_touches_a_wall),
