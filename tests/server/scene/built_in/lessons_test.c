@@ -239,9 +239,11 @@ static void a_joint_pulls_as_hard_as_it_must_and_does_no_work(void **state) {
     assert_near(game_joint_force(&fixture.game, ROPE), 98, 1);
     assert_near(game_joint_force(&fixture.game, ROD), 3 * 98, 4);
     assert_near(vec3_length(state_of(&fixture, BLUE).velocity), 7.7, 0.05);
+    for (EntityId id = GREY; id <= RED; id++) assert_is_clear_of_the_panels(&fixture, id);
 
     read_that(&fixture, 4, "as high as it began");
     assert_near(state_of(&fixture, BLUE).pose.position.y, 6, 0.02);
+    for (EntityId id = GREY; id <= RED; id++) assert_is_clear_of_the_panels(&fixture, id);
     assert_int_equal(fixture.game.joints.items[ROPE].status, JOINT_WHOLE);
     read_that(&fixture, 5, "it broke");
     assert_int_equal(fixture.game.joints.items[ROPE].status, JOINT_BROKEN);
