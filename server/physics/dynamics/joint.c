@@ -96,7 +96,7 @@ Joint joint_lock(const Body *bodies, BodyId id, unsigned axes) {
     static const Quat cycles[3] = {
         {0, 0, 0, 1}, {0.5f, 0.5f, 0.5f, 0.5f}, {0.5f, 0.5f, 0.5f, -0.5f}};
     unsigned first = 0, slots = 0;
-    while (first < 2 && axes & TP_LOCK_TURN_X << first) first++;
+    while (first < 2 && axes & (unsigned)TP_LOCK_TURN_X << first) first++;
     for (unsigned i = 0; i < 3; i++) slots |= (axes >> (first + i) % 3 & 011) << i;
     return (Joint){
         .anchor_a = vec3_add(bodies[id].position, bodies[id].remainder),
@@ -113,7 +113,7 @@ Joint joint_lock(const Body *bodies, BodyId id, unsigned axes) {
 }
 
 void joint_tune(Joint *joint, const tp_joint_def *def) {
-    const int kind = joint->kind;
+    const unsigned kind = joint->kind;
     const bool driven = joint_kind_has_motor(kind), limited = driven || kind == TP_JOINT_BALL,
                sprung = driven || kind == TP_JOINT_SPRING;
     joint->low = limited ? float_clamp(def->low, -UNLIMITED, UNLIMITED) : -UNLIMITED;
@@ -126,7 +126,7 @@ void joint_tune(Joint *joint, const tp_joint_def *def) {
     joint->damping = sprung ? def->damping : 0;
     joint->motor_speed = driven ? def->motor.speed : 0;
     joint->motor_limit = driven ? float_min(def->motor.limit, UNLIMITED) : 0;
-    joint->is_servo = driven && def->motor.is_servo;
+    joint->is_servo = driven && def->motor.is_servo ? 1 : 0;
     joint->friction = driven ? def->friction : 0;
     joint->break_force = float_min(def->break_force, UNLIMITED);
     joint->break_torque = float_min(def->break_torque, UNLIMITED);

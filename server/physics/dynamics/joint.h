@@ -77,21 +77,21 @@ static inline void joint_prefetch(const Joint *joint) {
         __builtin_prefetch((const char *)joint + line);
 }
 
-static inline bool joint_kind_has_length(int kind) {
+static inline bool joint_kind_has_length(unsigned kind) {
     return kind == TP_JOINT_ROD || kind == TP_JOINT_ROPE || kind == TP_JOINT_SPRING;
 }
 
 /// Whether its anchors may move against each other.
-static inline bool joint_kind_slides(int kind) {
+static inline bool joint_kind_slides(unsigned kind) {
     return kind != TP_JOINT_BALL && kind != TP_JOINT_HINGE && kind != TP_JOINT_WELD;
 }
 
-static inline bool joint_kind_has_motor(int kind) {
+static inline bool joint_kind_has_motor(unsigned kind) {
     return kind == TP_JOINT_HINGE || kind == TP_JOINT_SLIDER;
 }
 
 /// Whether that slot's row is a torque.
-static inline bool joint_slot_is_angular(int kind, int slot) {
+static inline bool joint_slot_is_angular(unsigned kind, int slot) {
     return slot >= SPRING_SLOT ? kind == TP_JOINT_BALL || kind == TP_JOINT_HINGE
                                : slot >= ANGULAR_SLOT;
 }

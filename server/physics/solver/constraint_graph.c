@@ -46,7 +46,7 @@ static void add_bodies(ConstraintGraph *graph, const GraphSource *source, const 
         BodyId id = batch->ids[row] = island_bodies(source->islands, island)[i];
         bool is_jointed = source->bodies->flags.items[id] & BODY_JOINTED;
         batch->first_touch[row] = island->contact_count > 0 && !is_jointed ? NEVER : 0;
-        batch->airborne[row] = !is_jointed;
+        batch->airborne[row] = is_jointed ? 0 : 1;
         batch->deflected_at[row] = 0;
         source->row_of[id] = row;
         if (is_jointed) array_push(&graph->jointed_rows, row);

@@ -164,7 +164,7 @@ uint32_t mechanisms_choose_direct(MechanismQueue *queue, const Step *step, Islan
     array_clear(queue);
     for (size_t i = 0; i < mechanisms->list.count; i++)
         array_push(queue, &mechanisms->list.items[i]);
-    if (queue->count > 1) qsort(queue->items, queue->count, sizeof *queue->items, by_load);
+    if (queue->count > 1) qsort(queue->items, queue->count, sizeof(Mechanism *), by_load);
 
     const int base = step->settings.iterations;
     float spent = 0;

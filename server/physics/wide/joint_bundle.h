@@ -20,7 +20,7 @@ typedef struct {
 } JointEnd;
 
 typedef struct {
-    int kind;
+    unsigned kind;
     int count, equalities;  // of its rows; the equalities come first
     uint8_t slot[MAX_JOINT_ROWS];
     bool is_angular[MAX_JOINT_ROWS];

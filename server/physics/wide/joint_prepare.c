@@ -20,7 +20,8 @@ WIDE_INLINE void lay_out(JointBundle *bundle, JointLayout layout) {
 WIDE_INLINE JointEnd load_end(const Batch *batch, const BodyId *ids, const uint32_t *rows,
                               JointEnd end) {
     float statics[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) statics[lane] = rows[lane] >= batch->row_count;
+    for (size_t lane = 0; lane < LANES; lane++)
+        statics[lane] = rows[lane] < batch->row_count ? 0 : 1;
     Mask is_static = wide_positive(wide_load(statics));
     if (!mask_any(is_static)) return end;
     WideQuat orientation = wide_gather(ROWS(batch->bodies, orientation, ids));
@@ -35,9 +36,9 @@ WIDE_INLINE void load_ends(JointBundle *bundle, const Batch *batch, size_t lane)
     for (size_t i = 0; i < LANES; i++) {
         a[i] = batch->joints[ids[i]].body[0];
         b[i] = batch->joints[ids[i]].body[1];
-        iterates[i] = !batch->joints[ids[i]].is_direct;
+        iterates[i] = batch->joints[ids[i]].is_direct ? 0 : 1;
         swings[i] = batch->joints[ids[i]].free_swing;
-        worlds[i] = a[i] == GROUND;
+        worlds[i] = a[i] == GROUND ? 1 : 0;
         slots[i] = batch->joints[ids[i]].slots;
     }
     bundle->iterates = wide_load(iterates);

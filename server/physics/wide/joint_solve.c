@@ -13,6 +13,7 @@
 // solved one by one, and back substitution gives the equalities' impulses.
 WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b, float bias_rate) {
     const int count = bundle->count, equalities = bundle->equalities;
+    if (equalities < 0 || equalities > count) __builtin_unreachable();
     const Mask iterates = wide_positive(bundle->iterates);
     Wide residual[MAX_JOINT_ROWS], change[MAX_JOINT_ROWS];
     const WideSpatial relative = relative_velocity(bundle, a, b);

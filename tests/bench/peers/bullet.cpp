@@ -126,13 +126,19 @@ void peer_remove(Peer *peer, size_t slot) {
 }
 
 void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
-    btRigidBody &first = a == PEER_WORLD ? peer->fixed : *peer->bodies[a], &second = *peer->bodies[b];
-    bool is_hinge = def->kind == TP_JOINT_HINGE, has_limits = std::isfinite(def->low) || std::isfinite(def->high);
+    btRigidBody &first = a == PEER_WORLD ? peer->fixed : *peer->bodies[a],
+                &second = *peer->bodies[b];
+    bool is_hinge = def->kind == TP_JOINT_HINGE,
+         has_limits = std::isfinite(def->low) || std::isfinite(def->high);
     // A hinge turns about the Z of its frames, and a cone lies about their X.
-    btQuaternion turn = shortestArcQuat(is_hinge ? btVector3(0, 0, 1) : btVector3(1, 0, 0), to_peer(def->axis).normalized());
-    btTransform in_a = first.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_a)));
-    btTransform in_b = second.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_b)));
-    float low = btMax(def->low, -SIMD_PI), high = btMin(def->high, SIMD_PI), cone = btMin(def->cone, SIMD_PI);
+    btQuaternion turn = shortestArcQuat(is_hinge ? btVector3(0, 0, 1) : btVector3(1, 0, 0),
+                                        to_peer(def->axis).normalized());
+    btTransform in_a =
+        first.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_a)));
+    btTransform in_b =
+        second.getWorldTransform().inverseTimes(btTransform(turn, to_peer(def->anchor_b)));
+    float low = btMax(def->low, -SIMD_PI), high = btMin(def->high, SIMD_PI),
+          cone = btMin(def->cone, SIMD_PI);
     if (is_hinge) {
         auto hinge = std::make_unique<btHingeConstraint>(first, second, in_a, in_b);
         if (has_limits) hinge->setLimit(low, high);
@@ -142,7 +148,8 @@ void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
         ball->setLimit(cone, cone, btMax(-low, high));
         peer->joints.push_back(std::move(ball));
     } else {
-        peer->joints.push_back(std::make_unique<btPoint2PointConstraint>(first, second, in_a.getOrigin(), in_b.getOrigin()));
+        peer->joints.push_back(std::make_unique<btPoint2PointConstraint>(
+            first, second, in_a.getOrigin(), in_b.getOrigin()));
     }
     peer->world.addConstraint(peer->joints.back().get(), true);
 }

@@ -199,11 +199,13 @@ void peer_remove(Peer *peer, size_t slot) {
 
 void peer_join(Peer *peer, size_t a, size_t b, const tp_joint_def *def) {
     BodyID first = a == PEER_WORLD ? BodyID() : peer->ids[a];
-    peer->world.AddConstraint(peer->bodies.CreateConstraint(create_joint(*def), first, peer->ids[b]));
+    peer->world.AddConstraint(
+        peer->bodies.CreateConstraint(create_joint(*def), first, peer->ids[b]));
     if (a == PEER_WORLD) return;
     peer->joined->keys.insert(JoinedPairs::key(a, b));
     for (size_t slot : {a, b})
-        peer->bodies.SetCollisionGroup(peer->ids[slot], CollisionGroup(peer->joined, 0, static_cast<uint32>(slot)));
+        peer->bodies.SetCollisionGroup(peer->ids[slot],
+                                       CollisionGroup(peer->joined, 0, static_cast<uint32>(slot)));
 }
 
 void peer_prepare(Peer *peer) {
