@@ -199,6 +199,9 @@
 /// m/s: it does not spread from one whose friction undoes the change within a step, up to this.
 #define MAX_GRIP 0.5f
 
+/// A heavy body that strikes a light one so often in a step is pinning it.
+#define COLLAPSE_RATTLES 4
+
 /// A contact that rattles more often than this is left to the springs. A bounce counts as the share
 /// of its speed that it loses, so a lossless one goes on while there is work.
 #define MAX_IMPACTS_PER_SUBSTEP 16.0f

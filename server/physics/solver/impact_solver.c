@@ -86,7 +86,7 @@ static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
     const Approach approach = edge_approach(batch, edge);
     const float slop = edge_slop(batch, edge);
     unsigned touching = 0;
-    bool joins = !edge->contact->bounces || solver->contacts.count == 0;
+    bool joins = !edge->contact->bounces || solver->collapses || solver->contacts.count == 0;
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         bool touches = approach.gap[i] - solver->when * approach.closing[i] <= slop;
         touching |= (unsigned)touches << i;
@@ -117,7 +117,7 @@ static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
     int bounces = 0;
     for (int i = 0; i < contact->points; i++) {
         float speed = -contact->normal.before[i];
-        if (speed >= approach.bounce_speed)
+        if (speed >= approach.bounce_speed && !solver->collapses)
             contact->target[i] = edge_restitution(batch, edge) * speed;
         bounces += contact->target[i] > 0;
         solver->speed = float_max(solver->speed, speed);
@@ -171,7 +171,7 @@ static void open_body(ImpactSolver *solver, const Batch *batch, ImpactBody *body
          index = next_edge(solver, batch, index, body->row)) {
         const EdgeState *state = &solver->edges.items[index];
         if (state->visited == solver->number
-            || (batch->edges[index].contact->bounces && !state->is_watched))
+            || (batch->edges[index].contact->bounces && !state->is_watched && !solver->collapses))
             continue;
         if (solver->work < 2 * solver->pass_work) {
             solver->is_cut_short = true;
@@ -384,6 +384,18 @@ static void change_velocity(const Batch *batch, const ImpactBody *body, float sh
                                  -share * when * batch->substep));
 }
 
+/// A light body that rattles between a heavy one and a wall would take a number of impacts that
+/// goes with the ratio of their masses. Unless it is all but lossless, they end with both at rest:
+/// inelastic collapse (Bernu and Mazighi, 1990), past about 4 m / M = (ln(1 / e))^2.
+static bool is_collapsing(ImpactSolver *solver, const Batch *batch, uint32_t index) {
+    const Edge *edge = &batch->edges[index];
+    if (++solver->edges.items[index].rattles < COLLAPSE_RATTLES) return false;
+    float a = batch->bodies[edge->contact->a].inverse_mass,
+          b = batch->bodies[edge->contact->b].inverse_mass,
+          loss = 1 - edge_restitution(batch, edge);
+    return a * b > 0 && 4 * float_min(a, b) < loss * loss * float_max(a, b);
+}
+
 float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge, float when,
                         float work, float work_per_claim) {
     for (size_t i = 1; i < solver->bodies.count; i++)
@@ -396,6 +408,7 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     solver->bounces = 0;
     solver->is_cut_short = solver->is_left_wrong = false;
     solver->when = when;
+    solver->collapses = is_collapsing(solver, batch, edge);
     solver->work_per_claim = work_per_claim;
     solver->pooled = 0;
     solver->work = work - 3;

@@ -26,6 +26,7 @@ typedef struct {
     bool is_guaranteed;  // of its first bounce
     bool had_impact;
     bool is_skipped;
+    int rattles;         // impacts so far in this step
     float next_look;     // s into the step
     float impacts_left;  // in this substep, as MAX_IMPACTS_PER_SUBSTEP counts them
 } EdgeState;
@@ -53,6 +54,7 @@ typedef struct {
     float when, work;
     float work_per_claim, pooled;  // of the expected impacts that it takes in
     float pass_work;
+    bool collapses;     // it takes in all that touch, and none bounces
     float least_speed;  // m/s of an impact at its first contact
     float speed;        // m/s of the fastest approach
     float grips;        // m/s: the sum over the open bodies
