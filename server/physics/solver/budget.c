@@ -53,8 +53,9 @@ static float share_impacts(Island *first, float work, float *wanting) {
     *wanting = 0;
     for (Island *island = first; island; island = island->next_struck) {
         float room = most_useful(island) - island->impact_work,
-              more = float_min(each * island->impact_weights, room);
-        if (more < room) *wanting += island->impact_weights;
+              weight = island->impact_weights + island->pin_weight,
+              more = float_min(each * weight, room);
+        if (more < room) *wanting += weight;
         island->impact_work += more;
         given += more;
     }
@@ -79,11 +80,11 @@ static Demand survey_demand(Islands *islands, float rate) {
             demand.soft = island;
             demand.softest = float_max(demand.softest, soft);
         }
-        if (island->impact_count == 0) continue;
+        if (island->impact_count == 0 && island->pin_weight == 0) continue;
         island->next_struck = demand.struck;
         demand.struck = island;
-        demand.weights += island->impact_weights;
-        demand.count += (float)island->impact_count;
+        demand.weights += island->impact_weights + island->pin_weight;
+        demand.count += float_max((float)island->impact_count, 1);
         demand.fastest = float_max(demand.fastest, island->impact_speed);
     }
     return demand;

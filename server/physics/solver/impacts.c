@@ -77,6 +77,15 @@ static void give_up(Impacts *impacts, const Batch *batch, uint32_t edge, float s
     skip(impacts, batch, edge, speed);
 }
 
+/// Whether it is between a heavy body and one that this may pin. Such a contact may close again at
+/// any time.
+static bool may_pin(const Batch *batch, const Edge *edge) {
+    if (edge->island->pin_weight == 0) return false;
+    float a = batch->bodies[edge->contact->a].inverse_mass,
+          b = batch->bodies[edge->contact->b].inverse_mass;
+    return a * b > 0 && float_max(a, b) >= PIN_RATIO * float_min(a, b);
+}
+
 /// Queues the edge's impact if it is in this substep. Returns whether it has one in this step.
 static bool schedule(Impacts *impacts, const Batch *batch, uint32_t index, float now) {
     const Edge *edge = &batch->edges[index];
@@ -85,7 +94,7 @@ static bool schedule(Impacts *impacts, const Batch *batch, uint32_t index, float
     EdgeState *state = &impacts->solver.edges.items[index];
     // Halfway there, in case it speeds up. One that is expected may yet begin to close, and a joint
     // may turn a body back at any time. But a motor's push lasts, and the springs must take it up.
-    bool may_close = (state->is_expected && next.when == INFINITY)
+    bool may_close = may_pin(batch, edge) || (state->is_expected && next.when == INFINITY)
                      || (edge->island->drive_force == 0
                          && impact_solver_has_joint(&impacts->solver, batch, edge));
     state->next_look = batch->now + (may_close ? 0 : 0.5f * (next.when - 1) * batch->substep);
@@ -137,7 +146,12 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
     for (uint32_t index = 0; index < batch->edge_count; index++) {
         const Edge *edge = &batch->edges[index];
         const Contact *contact = edge->contact;
-        if (contact->speed == 0) continue;
+        if (contact->speed == 0) {
+            if (!may_pin(batch, edge)) continue;
+            if (impacts->watched.count == 0) impact_solver_begin_batch(&impacts->solver, batch);
+            watch(impacts, index);
+            continue;
+        }
         const Island *island = edge->island;
         float share = impact_claim(island, contact->speed) / island->impact_weights;
         bool is_guaranteed = contact->bounces && GUARANTEED_BOUNCES * share >= 1;

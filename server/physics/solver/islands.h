@@ -15,7 +15,8 @@ typedef struct Island {
     float drive_force;       // N: the most that a motor or a spring may add to a weight
     int last_substeps;
     bool is_settling;
-    float impact_speed;    // m/s: of the fastest that is foreseen
+    float impact_speed;  // m/s: of the fastest that is foreseen
+    float pin_weight;  // its further claim on the budget, for a heavy body that may pin light ones
     float impact_weights;  // the sum over those that are still to come
     uint32_t impact_count;
     struct Island *next_soft, *next_struck;  // in the budget's lists of those that want more

@@ -60,7 +60,7 @@ static void finish_island(const Phase *phase, Island *island) {
     for (size_t i = 0; i < island->body_count; i++)
         phase->solver->history.items[island_bodies(phase->islands, island)[i]].substeps =
             island->substeps;
-    if (island->impact_speed > 0)
+    if (island->impact_speed > 0 || island->pin_weight > 0)
         drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
     mechanisms_finish(phase->step, phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);

@@ -14,8 +14,9 @@ typedef struct {
     float weight;             // N
     float most_inverse_mass;  // 1/kg
     float height;             // m between its centres, along gravity
-    bool is_settling;         // all are slow, and on their way to sleep
-    Block block;              // the average
+    const Body *heaviest;
+    bool is_settling;  // all are slow, and on their way to sleep
+    Block block;       // the average
     BodyHistory last;
 } Survey;
 
@@ -44,6 +45,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         float reach = vec3_length(body->half) + body->radius;
         if (bodies->flags.items[ids[i]] & BODY_FORCED)
             survey.weight += vec3_length(body->torque) / reach;
+        if (i == 0 || body->inverse_mass < survey.heaviest->inverse_mass) survey.heaviest = body;
         survey.is_settling &= body->sleep_time > 0;
         Block block = as_block(body, down);
         survey.block.height += block.height;
@@ -87,6 +89,15 @@ static float stiffness_to_stand(const Survey *survey, float gravity, float load)
     return BUCKLING_SAFETY * buckling;
 }
 
+/// The springs throw a heavy body back off a light one that it pins, so it needs the impact solver
+/// more than its speed says. The passes that it takes go with the root of the ratio.
+static float pin_weight(const Survey *survey) {
+    float speed = vec3_length(survey->heaviest->velocity),
+          ratio = survey->most_inverse_mass / survey->heaviest->inverse_mass;
+    if (speed < SURE_BOUNCE_SPEED || ratio < PIN_RATIO) return 0;
+    return impact_weight(speed) * sqrtf(ratio / SUDDEN_MASS_RATIO);
+}
+
 void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, BodyHistory *history,
                      Island *island) {
     const BodyId *ids = island_bodies(islands, island);
@@ -122,6 +133,7 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         island->needed_stiffness = float_max(island->needed_stiffness, needed);
     }
     island->substeps = step->settings.iterations;
+    island->pin_weight = pin_weight(&survey);
     island->is_settling = survey.is_settling;
     island->last_substeps = survey.last.substeps;
 }

@@ -73,12 +73,29 @@ static void a_puck_on_a_wall_keeps_its_speed_while_the_far_end_is_crushed(Rig *r
     }
 }
 
+/// Past a ratio of about 4 / ln(1 / e)^2, the rattling ends with both at rest.
+static void a_shell_stops_on_a_light_bouncy_ball_that_it_pins(Rig *rig) {
+    while (rig_next(rig)) {
+        float mass = choose(rig, "mass", 0.004f, 0.1f, 2);
+        rig_begin(rig, earth());
+        rig_add(rig, tp_sphere(0.2f), {0, 0.2f, 0}, .mass = mass, .restitution = 0.5f);
+        tp_body shell =
+            rig_add(rig, tp_sphere(0.4f), {0, 1.2f, 0}, .velocity = {0, -9, 0}, .mass = 200);
+        for (int tick = 0; tick < 12; tick++) {
+            rig_step(rig, 1);
+            assert_at_most(velocity_of(rig, shell).y, 0.2);
+        }
+        assert_near(position_of(rig, shell).y, 0.8, 0.005);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_dead_weight_stops_on_a_wall_of_any_length),
         rig_test(an_inelastic_impact_is_shared_evenly_along_a_row),
         rig_test(a_cradle_of_any_length_passes_on_a_slow_impact),
         rig_test(a_puck_on_a_wall_keeps_its_speed_while_the_far_end_is_crushed),
+        rig_test(a_shell_stops_on_a_light_bouncy_ball_that_it_pins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
