@@ -200,7 +200,7 @@
 #define MAX_GRIP 0.5f
 
 /// From this ratio of masses up, the springs cannot stop a heavy body on a light one.
-#define PIN_RATIO 5000.0f
+#define PIN_RATIO 1000.0f
 
 /// A heavy body that strikes a light one so often in a step is pinning it.
 #define COLLAPSE_RATTLES 4

@@ -14,6 +14,7 @@ static double power_of(const AuditedSpring *spring, const Game *game) {
 
 void joint_allowance_start(AuditedSprings *springs, const Game *game) {
     array_clear(springs);
+    springs->left_by_joints = 0;
     for (JointId id = 0; id < game->joints.count; id++) {
         tp_joint handle = game->joints.items[id].handle;
         tp_joint_def def;
@@ -61,7 +62,8 @@ static double work_of_closing(const Game *game, const Joint *joint) {
 }
 
 double joint_allowance(AuditedSprings *springs, const Game *game, const EntityStates *moved) {
-    double allowance = lent_by_springs(springs, game);
+    double allowance = lent_by_springs(springs, game) + springs->left_by_joints;
+    springs->left_by_joints = 0;
     for (size_t i = 0; i < moved->count; i++) {
         EntityId body = moved->items[i].id;
         for (JointId id = joints_first(&game->joints, body); id != NO_JOINT;
@@ -69,8 +71,8 @@ double joint_allowance(AuditedSprings *springs, const Game *game, const EntitySt
             const Joint *joint = &game->joints.items[id];
             bool b_counts = entity_is_dynamic(&game->entities.items[joint->b.body]);
             if (body == (b_counts ? joint->b.body : joint->a.body))
-                allowance += work_of_closing(game, joint);
+                springs->left_by_joints += work_of_closing(game, joint);
         }
     }
-    return allowance;
+    return allowance + springs->left_by_joints;
 }

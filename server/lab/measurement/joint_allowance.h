@@ -11,7 +11,11 @@ typedef struct {
 } AuditedSpring;
 
 /// All zeroes, before the first start. The owner frees it.
-typedef ARRAY(AuditedSpring) AuditedSprings;
+typedef struct {
+    AuditedSpring *items;  // with the next two, an ARRAY
+    size_t count, capacity;
+    double left_by_joints;  // J that the last step left to be given back
+} AuditedSprings;
 
 /// Begins on the game as it is now.
 void joint_allowance_start(AuditedSprings *springs, const Game *game);

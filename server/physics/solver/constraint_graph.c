@@ -97,12 +97,14 @@ static void add_contacts(Batch *batch, const GraphSource *source, Island *island
                                                    .slot = contact->slot,
                                                    .variant = MANIFOLD_POINTS - contact->points};
     }
-    batch->has_deep_overlap |= deep > 0;
+    batch->has_deep_overlap |= island->has_deep_overlap = deep > 0;
 
     // The speeds of a row of overlaps add up, so an island with many undoes each more slowly.
     if (deep > island->body_count) deep = island->body_count;
     island->push_speed =
         float_max(MAX_PUSH_SPEED / float_max(1, 0.5f * (float)deep), MIN_PUSH_SPEED);
+    // To part a heavy body quickly from light ones takes a force that flings the first to slip.
+    if (island->mass_ratio >= PIN_RATIO) island->push_speed = MIN_PUSH_SPEED;
 }
 
 static void add_joints(ConstraintGraph *graph, const GraphSource *source, Island *island) {

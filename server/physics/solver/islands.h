@@ -15,7 +15,10 @@ typedef struct Island {
     float drive_force;       // N: the most that a motor or a spring may add to a weight
     int last_substeps;
     bool is_settling;
-    float impact_speed;  // m/s: of the fastest that is foreseen
+    float impact_speed;    // m/s: of the fastest that is foreseen
+    float weight;          // N
+    bool has_lost_weight;  // most of that of its bodies' last island
+    float mass_ratio;      // of its heaviest body to its lightest
     float pin_weight;  // its further claim on the budget, for a heavy body that may pin light ones
     float impact_weights;  // the sum over those that are still to come
     uint32_t impact_count;
@@ -23,6 +26,7 @@ typedef struct Island {
 
     // What it gets.
     int substeps;
+    bool has_deep_overlap;
     float push_speed;    // m/s: the fastest that an overlap is undone
     float substep_work;  // beyond the base
     float impact_work;   // that is left

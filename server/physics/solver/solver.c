@@ -37,31 +37,36 @@ static float new_load(const Bodies *bodies, const Islands *islands, const Island
     return LASTING_WEIGHTS * most;
 }
 
-/// A force that stops an impact would go on pushing in the next step, when the impact is over.
-static void drop_impact_forces(const Bodies *bodies, const Islands *islands, Manifold *manifolds,
-                               const Island *island) {
-    const Body *all = bodies->items;
-    const float lasting = new_load(bodies, islands, island);
+/// Holds each contact's force to `most` N, on top of this share of its last step's.
+static void limit_forces(const Phase *phase, const Island *island, float most, float kept) {
+    const Body *all = phase->bodies->items;
     for (size_t i = 0; i < island->contact_count; i++) {
-        const Contact *contact = island_contact(islands, island, i);
-        Manifold *manifold = &manifolds[contact->slot];
+        const Contact *contact = island_contact(phase->islands, island, i);
+        Manifold *manifold = &phase->manifolds[contact->slot];
         float *force = manifold->force, total = force[0] + force[1] + force[2] + force[3];
-        if (total <= lasting) continue;
+        if (total <= most) continue;
         float before =
             contact->load / (all[contact->a].inverse_mass + all[contact->b].inverse_mass);
-        float share = float_min((before + lasting) / total, 1);
+        float share = float_min((kept * before + most) / total, 1);
         for (int j = 0; j < MANIFOLD_POINTS; j++) force[j] *= share;
         manifold->friction_force = vec3_scale(manifold->friction_force, share);
         manifold->twist *= share;
     }
 }
 
+/// A force that stops an impact would go on pushing in the next step, when the impact is over. So
+/// would one that builds up while a heavy body ploughs deep into light ones.
+static void drop_impact_forces(const Phase *phase, const Island *island) {
+    bool ploughs = island->pin_weight > 0 && island->has_deep_overlap;
+    limit_forces(phase, island, new_load(phase->bodies, phase->islands, island), ploughs ? 0 : 1);
+}
+
 static void finish_island(const Phase *phase, Island *island) {
     for (size_t i = 0; i < island->body_count; i++)
         phase->solver->history.items[island_bodies(phase->islands, island)[i]].substeps =
             island->substeps;
-    if (island->impact_speed > 0 || island->pin_weight > 0)
-        drop_impact_forces(phase->bodies, phase->islands, phase->manifolds, island);
+    if (island->impact_speed > 0 || island->mass_ratio >= PIN_RATIO)
+        drop_impact_forces(phase, island);
     mechanisms_finish(phase->step, phase->bodies, phase->islands, island);
     island->is_resting = sleep_is_due(phase->step, phase->bodies, phase->islands, island);
     continuous_mark(phase->bodies, island_bodies(phase->islands, island), island->body_count,
@@ -79,6 +84,9 @@ static uint32_t count_too_fast(const Batch *batch) {
 static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool *pool) {
     Island *islands = &phase->islands->list.items[task.first_island];
     size_t count = task.island_count;
+    for (size_t i = 0; i < count; i++)
+        if (islands[i].has_lost_weight)
+            limit_forces(phase, &islands[i], LASTING_WEIGHTS * islands[i].weight, 0);
     const GraphSource source = {phase->step, phase->bodies, phase->islands, phase->manifolds,
                                 phase->solver->row_of.items};
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {

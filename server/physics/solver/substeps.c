@@ -57,6 +57,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         if (bodies->flags.items[ids[i]] & BODY_JOINTED)
             survey.last.joint_stiffness =
                 float_max(survey.last.joint_stiffness, last->joint_stiffness);
+        survey.last.weight = float_max(survey.last.weight, last->weight);
         survey.last.load = float_max(survey.last.load, last->load);
     }
     survey.height = bottom - top;
@@ -91,9 +92,7 @@ static float stiffness_to_stand(const Survey *survey, float gravity, float load)
 
 /// The springs throw a heavy body back off a light one that it pins, so it needs the impact solver
 /// more than its speed says. The passes that it takes go with the root of the ratio.
-static float pin_weight(const Survey *survey) {
-    float speed = vec3_length(survey->heaviest->velocity),
-          ratio = survey->most_inverse_mass / survey->heaviest->inverse_mass;
+static float pin_weight(float speed, float ratio) {
     if (speed < SURE_BOUNCE_SPEED || ratio < PIN_RATIO) return 0;
     return impact_weight(speed) * sqrtf(ratio / SUDDEN_MASS_RATIO);
 }
@@ -119,7 +118,12 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         load = float_max(load, island->drive_force * survey.most_inverse_mass);
     load = float_min(load, LASTING_WEIGHTS * (survey.weight + island->drive_force)
                                * survey.most_inverse_mass);
-    for (size_t i = 0; i < island->body_count; i++) history[ids[i]].load = load;
+    for (size_t i = 0; i < island->body_count; i++) {
+        history[ids[i]].load = load;
+        history[ids[i]].weight = survey.weight;
+    }
+    island->weight = survey.weight + island->drive_force;
+    island->has_lost_weight = survey.last.weight > SUDDEN_MASS_RATIO * island->weight;
 
     // A spring sags by its load over w^2.
     float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
@@ -133,7 +137,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
         island->needed_stiffness = float_max(island->needed_stiffness, needed);
     }
     island->substeps = step->settings.iterations;
-    island->pin_weight = pin_weight(&survey);
+    island->mass_ratio = survey.most_inverse_mass / survey.heaviest->inverse_mass;
+    island->pin_weight = pin_weight(vec3_length(survey.heaviest->velocity), island->mass_ratio);
     island->is_settling = survey.is_settling;
     island->last_substeps = survey.last.substeps;
 }

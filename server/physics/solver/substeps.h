@@ -10,6 +10,7 @@
 typedef struct {
     int substeps;
     float load;             // m/s^2: a recent peak
+    float weight;           // N: the island's
     float joint_stiffness;  // 1/s^2: a recent peak of what its joints needed
 } BodyHistory;
 
