@@ -5,7 +5,7 @@
 /// Of a row's own response. A motor and a limit may hold the same freedom.
 static const double BOUNDED_DAMPING = 1e-8, ROUNDING_DAMPING = 1e-12;
 
-/// m/s or rad/s: a row is freed from its bound only if it is wrong by more.
+/// m/s or rad/s: a row that is wrong by less is neither freed from its bound nor corrected.
 static const double RELEASE_SPEED = 1e-4;
 
 /// What reading a row and applying its impulse cost, in multiplications.
@@ -65,7 +65,11 @@ static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool 
     float correction =
         float_clamp(DIRECT_BIAS / batch->substep * from->error, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
     double softness = closes_loop && from->compliance == 0 ? (double)LOOP_SOFTNESS * row->own : 0;
-    row->bias = (double)from->bias + (corrects ? (double)correction : 0);
+    if (!corrects) correction = 0;
+    // A limit that bears nothing yet needs its error in the bias, in order to take hold.
+    bool holds = row->is_equality || (row->is_free && !row->is_drive);
+    row->correction = holds ? (double)correction : 0;
+    row->bias = (double)from->bias + (holds ? 0 : (double)correction);
     row->compliance = (double)from->compliance + (corrects ? softness : 0);
     row->damping = (corrects ? 0 : softness)
                    + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
@@ -176,8 +180,8 @@ static inline double coupling(const DirectRow *a, const DirectRow *b) {
     return sum;
 }
 
-/// Factors K a row at a time, with the forward substitution, and leaves dp in each `step`.
-static void solve_unknowns(DirectSolver *solver, const Batch *batch) {
+/// A row at a time.
+static void factor(DirectSolver *solver) {
     Unknown *unknowns = solver->unknowns.items;
     for (uint32_t i = 0; i < solver->unknowns.count; i++) {
         Unknown *unknown = &unknowns[i];
@@ -191,15 +195,25 @@ static void solve_unknowns(DirectSolver *solver, const Batch *batch) {
                 entry -= own[k - first] * other[k - unknowns[j].first];
             own[j - first] = entry;
         }
-        double pivot = row->own + row->compliance, step = -residual(row, batch);
+        double pivot = row->own + row->compliance;
         for (uint32_t j = first; j < i; j++) {
             double entry = own[j - first];
             own[j - first] = entry * unknowns[j].inverse_pivot;
             pivot -= entry * own[j - first];
-            step -= own[j - first] * unknowns[j].step;
         }
         unknown->inverse_pivot = 1 / ((pivot > 0 ? pivot : 0) + row->damping);
-        unknown->step = step;
+    }
+}
+
+/// Multiplies the `step`s by K^-1.
+static void substitute(DirectSolver *solver) {
+    Unknown *unknowns = solver->unknowns.items;
+    for (size_t i = 0; i < solver->unknowns.count; i++) {
+        const double *own = &solver->factor.items[unknowns[i].offset];
+        double step = unknowns[i].step;
+        for (size_t j = unknowns[i].first; j < i; j++)
+            step -= own[j - unknowns[i].first] * unknowns[j].step;
+        unknowns[i].step = step;
     }
     for (size_t i = 0; i < solver->unknowns.count; i++)
         unknowns[i].step *= unknowns[i].inverse_pivot;
@@ -208,6 +222,29 @@ static void solve_unknowns(DirectSolver *solver, const Batch *batch) {
         for (size_t j = unknowns[i].first; j < i; j++)
             unknowns[j].step -= own[j - unknowns[i].first] * unknowns[i].step;
     }
+}
+
+/// Leaves dp in each `step`.
+static void solve_unknowns(DirectSolver *solver, const Batch *batch) {
+    factor(solver);
+    for (size_t i = 0; i < solver->unknowns.count; i++)
+        solver->unknowns.items[i].step = -residual(solver->unknowns.items[i].row, batch);
+    substitute(solver);
+}
+
+/// Moves the bodies, and leaves their velocities. In a taut chain a little closing takes much
+/// movement sideways, which as a velocity would stay.
+static void correct_poses(DirectSolver *solver, const Batch *batch) {
+    Unknown *first = solver->unknowns.items, *end = first + solver->unknowns.count;
+    bool is_due = false;
+    for (Unknown *unknown = first; unknown < end; unknown++) {
+        unknown->step = -unknown->row->correction * (double)batch->substep;
+        is_due |= fabs(unknown->row->correction) > RELEASE_SPEED;
+    }
+    if (!is_due) return;
+    substitute(solver);
+    for (Unknown *unknown = first; unknown < end; unknown++)
+        add_response(unknown->row, batch, batch->delta_pose, unknown->step);
 }
 
 // ---- The bounds ----
@@ -284,5 +321,6 @@ void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanism
             solve_equalities(solver, batch, listed, mechanism->joint_count);
         if (!free_from_bounds(solver, batch)) break;
     }
+    correct_poses(solver, batch);
     store_rows(solver, batch);
 }

@@ -2,11 +2,13 @@
 //
 // It takes the place of the iterative pass, from the impulses p of the warm start:
 //
-//     K dp = -(J v + bias + b error + compliance p),    K = J M^-1 J^T + compliance
+//     K dp = -(J v + bias + compliance p),    K = J M^-1 J^T + compliance
 //
 // over the rows that are within their bounds. K is factored as L D L^T inside its envelope
 // (Jennings, 1966), in doubles. A row that would pass a bound is held there, one that would leave
 // its bound is freed, and the rest are solved again.
+//
+// The errors are then undone by the same factors, as a move and not as a velocity.
 //
 // Where joints say the same thing twice K would be singular, so one that closes a loop is slightly
 // soft. Those joints then share their load.
@@ -23,10 +25,11 @@ typedef struct {
     double jacobian[2][6], response[2][6];  // J and M^-1 J^T, for each body
     double own;                             // J M^-1 J^T
     double compliance, bias, impulse;
-    double damping;    // added to K alone, so it slows a change and alters no result
-    bool is_equality;  // bounded only by its joint's strength
-    bool is_drive;     // a spring, a motor or friction, whose force is finite
-    bool is_free;      // of its bounds
+    double correction;  // m/s at which its error is undone
+    double damping;     // added to K alone, so it slows a change and alters no result
+    bool is_equality;   // bounded only by its joint's strength
+    bool is_drive;      // a spring, a motor or friction, whose force is finite
+    bool is_free;       // of its bounds
 } DirectRow;
 
 /// A free row, as part of the matrix.

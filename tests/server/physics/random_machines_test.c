@@ -208,6 +208,23 @@ static void a_hub_of_many_joints_gains_no_energy(Rig *rig) {
     }
 }
 
+static void a_taut_bridge_gains_no_energy(Rig *rig) {
+    while (rig_next(rig)) {
+        rig_begin(rig, choose_rate(rig, air()));
+        tp_body last = WORLD;
+        for (int i = 0; i < 20; i++) {
+            tp_body plank = rig_add(rig, tp_box(0.45f, 0.05f, 1), {0.25f + 0.5f * (float)i, 0, 0});
+            rig_join(rig, tp_hinge(last, plank, XYZ(0.5f * (float)i, 0, 0), to_tp(Z_AXIS)));
+            last = plank;
+        }
+        rig_join(rig, tp_hinge(WORLD, last, XYZ(10, 0, 0), to_tp(Z_AXIS)));
+        for (int tick = 0; tick < 5 * rig_rate(rig); tick++) {
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig), 2);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_frictionless_machine_in_space_keeps_its_energy_and_its_momenta),
@@ -216,6 +233,7 @@ int main(void) {
         rig_test(a_machine_that_is_dropped_and_shot_holds_and_gains_no_energy),
         rig_test(machines_give_the_same_bits_on_any_back_end_and_threads_and_in_a_copy),
         rig_test(a_hub_of_many_joints_gains_no_energy),
+        rig_test(a_taut_bridge_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
