@@ -111,9 +111,9 @@
 /// rad by which its bodies may turn before an iterated joint is factored again.
 #define REFACTOR_ANGLE 0.004f
 
-/// The compliance of a joint that closes a loop, as a share of its own response. With less, joints
+/// The damping of a joint that closes a loop, as a share of its own response. With less, joints
 /// that disagree by a rounding would strain against each other.
-#define LOOP_SOFTNESS 2e-3f
+#define LOOP_DAMPING 2e-3f
 
 /// A jointed body's velocity is extrapolated if a substep changes it by less than this share.
 #define STEADY_SHARE 0.1f

@@ -64,17 +64,14 @@ static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool 
 
     float correction =
         float_clamp(DIRECT_BIAS / batch->substep * from->error, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
-    double softness = closes_loop && from->compliance == 0 ? (double)LOOP_SOFTNESS * row->own : 0;
+    double damping = closes_loop && from->compliance == 0 ? (double)LOOP_DAMPING * row->own : 0;
     if (!corrects) correction = 0;
-    // A limit that bears nothing yet needs its error in the bias, in order to take hold. So does a
-    // soft row, which would otherwise never stop yielding.
-    bool holds = !closes_loop && from->compliance == 0
-                 && (row->is_equality || (row->is_free && !row->is_drive));
+    // A limit that bears nothing yet needs its error in the bias, in order to take hold.
+    bool holds = row->is_equality || (row->is_free && !row->is_drive);
     row->correction = holds ? (double)correction : 0;
     row->bias = (double)from->bias + (holds ? 0 : (double)correction);
-    row->compliance = (double)from->compliance + (corrects ? softness : 0);
-    row->damping = (corrects ? 0 : softness)
-                   + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
+    row->compliance = (double)from->compliance;
+    row->damping = damping + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
     return row->own > 1e-18;
 }
 

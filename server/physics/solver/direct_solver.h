@@ -11,7 +11,7 @@
 // The errors are then undone by the same factors, as a move and not as a velocity.
 //
 // Where joints say the same thing twice K would be singular, so one that closes a loop is slightly
-// soft. Those joints then share their load.
+// damped. Those joints then share their load.
 #pragma once
 
 #include "server/physics/solver/batch.h"

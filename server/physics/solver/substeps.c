@@ -36,7 +36,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
     const BodyId *ids = island_bodies(islands, island);
     Vec3 down = vec3_normalise_or(vec3_from_public(step->settings.gravity), vec3(0, 0, 0));
     float top = INFINITY, bottom = -INFINITY;
-    Survey survey = {.is_settling = step->settings.sleep};
+    Survey survey = {.is_settling = step->settings.sleep, .heaviest = &bodies->items[ids[0]]};
     for (size_t i = 0; i < island->body_count; i++) {
         const Body *body = &bodies->items[ids[i]];
         const BodyHistory *last = &history[ids[i]];
@@ -45,7 +45,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         float reach = vec3_length(body->half) + body->radius;
         if (bodies->flags.items[ids[i]] & BODY_FORCED)
             survey.weight += vec3_length(body->torque) / reach;
-        if (i == 0 || body->inverse_mass < survey.heaviest->inverse_mass) survey.heaviest = body;
+        if (body->inverse_mass < survey.heaviest->inverse_mass) survey.heaviest = body;
         survey.is_settling &= body->sleep_time > 0;
         Block block = as_block(body, down);
         survey.block.height += block.height;

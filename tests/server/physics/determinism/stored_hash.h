@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0xefe2d42db45115cc)
+#define STORED_HASH UINT64_C(0x502b554f90a12be5)
