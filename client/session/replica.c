@@ -21,6 +21,7 @@ void replica_destroy(Replica *replica) {
     free(replica->bodies);
     free(replica->props);
     array_free(&replica->joints);
+    shape_table_free(&replica->shapes);
     *replica = (Replica){0};
 }
 

@@ -4,6 +4,7 @@
 #include "client/session/track.h"
 #include "common/base/array.h"
 #include "common/protocol/messages.h"
+#include "common/protocol/shape_table.h"
 
 typedef struct {
     bool is_known;
@@ -42,6 +43,7 @@ typedef struct {
     KnownProp *props;          // the same, less the scene's body count
     uint32_t body_end;         // no body or prop has this id or a higher one
     ARRAY(KnownJoint) joints;  // by id, as far as the highest that was heard of
+    ShapeTable shapes;
 } Replica;
 
 void replica_create(Replica *replica, const WorldInfo *world);

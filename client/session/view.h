@@ -5,14 +5,15 @@
 #include <stdint.h>
 
 #include "common/protocol/joint.h"
+#include "common/protocol/shape_table.h"
 #include "common/protocol/shots.h"
 #include "common/protocol/slots.h"
 #include "common/protocol/world.h"
 
 typedef struct {
-    uint32_t id;  // its slot less FIRST_BODY_SLOT: for a scene's body, its index there
-    Pose pose;
-    ShapeDesc desc;
+    uint32_t id;     // its slot less FIRST_BODY_SLOT: for a scene's body, its index there
+    Pose pose;       // of its centre
+    ShapeDesc desc;  // the data that it names may not have come yet
 } ViewBody;
 
 typedef struct {
@@ -54,6 +55,7 @@ typedef struct {
     size_t player_count;
     const ViewJoint *joints;  // they rise by id, and their bodies are all here
     size_t joint_count;
+    const ShapeTable *shapes;  // may be NULL, for none
 } View;
 
 /// For the lab's view of the network: a body or a shot as it was last received, neither

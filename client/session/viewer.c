@@ -90,7 +90,8 @@ void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_s
                           viewer->players.items,
                           viewer->players.count,
                           viewer->joints.items,
-                          viewer->joints.count};
+                          viewer->joints.count,
+                          &replica->shapes};
 }
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,

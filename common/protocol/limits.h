@@ -14,6 +14,14 @@
 #define MAX_SHOTS 8192    // in flight at once
 #define MAX_PROPS 256     // bodies that the lab has spawned, at once
 
+// Of all the different hulls, compounds and meshes of a hosted scene.
+#define MAX_SHAPES 131072
+#define MAX_SHAPE_TRIANGLES 8388608
+#define MAX_SHAPE_PARTS 1048576
+
+#define MAX_PIECE_TRIANGLES 1024  // in one piece of a shape
+#define MAX_PIECE_PARTS 64
+
 #define CAMERA_RANGE 2000.0f     // m from the origin along each axis
 #define CAMERA_MAX_SPEED 100.0f  // m/s
 

@@ -13,24 +13,53 @@ typedef struct {
     Pose start_view;
 } WorldInfo;
 
-typedef enum { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_KIND_COUNT } ShapeKind;
+typedef enum {
+    SHAPE_BOX,
+    SHAPE_SPHERE,
+    SHAPE_CAPSULE,
+    SHAPE_CYLINDER,
+    SHAPE_HULL,  // this and the rest have data, which shape_table.h describes
+    SHAPE_COMPOUND,
+    SHAPE_MESH,
+    SHAPE_KIND_COUNT
+} ShapeKind;
 
-/// All that is needed to draw a body, but for its pose.
+/// The lab spawns the kinds below this.
+enum { PROP_KIND_COUNT = SHAPE_CYLINDER };
+
+static inline bool shape_kind_has_data(ShapeKind kind) {
+    return kind >= SHAPE_HULL;
+}
+
+/// How to draw a body, but for its pose and its shape's data. To a client a body's pose is that of
+/// its centre of mass, about which its shape, its joints' anchors and a grab's point are given. A
+/// mesh has none, and is given about its origin.
 typedef struct {
     ShapeKind shape;
-    Vec3 size;        // a box's full edge lengths
-    float radius;     // of a sphere or a capsule
-    float length;     // between a capsule's cap centres, along its local Y
-    uint32_t colour;  // 0xRRGGBB, in sRGB
-    bool has_colour;  // without one, the client chooses
+    Vec3 size;         // the full edge lengths of a box, or of one that holds a shape with data
+    float radius;      // of a sphere, a capsule or a cylinder
+    float length;      // along its local Y: between a capsule's cap centres, or a cylinder's ends
+    uint32_t data_id;  // its place in the ShapeTable, if it has data
+    uint32_t colour;   // 0xRRGGBB, in sRGB
+    bool has_colour;   // without one, the client chooses
     bool is_static;
     bool coasts;  // keeps its speed between updates, as a kinematic body or a wheel does
 } ShapeDesc;
 
+/// Half the edges of a box that has the shape's centre and axes, and holds it. It is known before
+/// any data has come.
+static inline Vec3 shape_desc_half_size(const ShapeDesc *desc) {
+    if (desc->shape == SHAPE_BOX || shape_kind_has_data(desc->shape))
+        return vec3_scale(desc->size, 0.5f);
+    float half = desc->shape == SHAPE_SPHERE ? 0 : 0.5f * desc->length;
+    return vec3(desc->radius, desc->shape == SHAPE_CYLINDER ? half : half + desc->radius,
+                desc->radius);
+}
+
 static inline bool shape_desc_has_same_shape(const ShapeDesc *a, const ShapeDesc *b) {
     return a->shape == b->shape && a->is_static == b->is_static && a->coasts == b->coasts
            && a->size.x == b->size.x && a->size.y == b->size.y && a->size.z == b->size.z
-           && a->radius == b->radius && a->length == b->length;
+           && a->radius == b->radius && a->length == b->length && a->data_id == b->data_id;
 }
 
 static inline bool shape_desc_has_same_colour(const ShapeDesc *a, const ShapeDesc *b) {

@@ -10,7 +10,7 @@ static WorldSettings choose_world_settings(Random *random) {
 }
 
 static ShapeDesc choose_shape(Random *random) {
-    ShapeDesc desc = {.shape = (ShapeKind)random_below(random, SHAPE_KIND_COUNT)};
+    ShapeDesc desc = {.shape = (ShapeKind)random_below(random, PROP_KIND_COUNT)};
     float size = random_between(random, 0.2f, 1);
     if (desc.shape == SHAPE_BOX)
         desc.size = vec3(size, 2 * size, 1);

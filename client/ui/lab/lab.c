@@ -8,7 +8,7 @@
 #define NOTICE_TIME (3 * SECOND)
 #define ANSWER_TIME SECOND
 
-static const ShapeDesc SPAWNED[SHAPE_KIND_COUNT] = {
+static const ShapeDesc SPAWNED[PROP_KIND_COUNT] = {
     {SHAPE_BOX, .size = {1, 1, 1}},
     {SHAPE_SPHERE, .radius = 0.5f},
     {SHAPE_CAPSULE, .radius = 0.3f, .length = 1},
@@ -183,7 +183,7 @@ void client_lab_press(ClientLab *lab, Action action) {
     case ACTION_SLOWER:
     case ACTION_FASTER: change_speed(lab, action == ACTION_SLOWER); break;
     case ACTION_SPAWN: lab->wants_spawn = true; break;
-    case ACTION_SHAPE: lab->shape = (lab->shape + 1) % SHAPE_KIND_COUNT; break;
+    case ACTION_SHAPE: lab->shape = (lab->shape + 1) % PROP_KIND_COUNT; break;
     case ACTION_DRAG: grab(lab); break;
     case ACTION_DELETE:
         if (may_touch_target(lab))

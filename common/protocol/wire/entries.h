@@ -35,11 +35,11 @@ static inline bool wire_size(Wire *wire, float *size) {
 static inline bool wire_shape(Wire *wire, ShapeDesc *desc) {
     // A body that coasts is never static. One past the kinds announces it, and then its kind
     // follows.
-    uint32_t shape = desc->shape, first = desc->coasts ? SHAPE_KIND_COUNT : shape;
-    if (!wire_below(wire, &first, SHAPE_KIND_COUNT + 1)) return false;
-    desc->coasts = first == SHAPE_KIND_COUNT;
+    uint32_t shape = desc->shape, first = desc->coasts ? PROP_KIND_COUNT : shape;
+    if (!wire_below(wire, &first, PROP_KIND_COUNT + 1)) return false;
+    desc->coasts = first == PROP_KIND_COUNT;
     if (!desc->coasts) shape = first;
-    if (!(desc->coasts ? wire_below(wire, &shape, SHAPE_KIND_COUNT)
+    if (!(desc->coasts ? wire_below(wire, &shape, PROP_KIND_COUNT)
                        : wire_bool(wire, &desc->is_static)))
         return false;
     desc->shape = (ShapeKind)shape;

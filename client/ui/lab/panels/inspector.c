@@ -181,7 +181,8 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
 
 static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, KeyCaptions keys,
                       Canvas *canvas, Rect *area) {
-    static const char *const nouns[SHAPE_KIND_COUNT] = {"Box", "Sphere", "Capsule"};
+    static const char *const nouns[SHAPE_KIND_COUNT] = {"Box",  "Sphere",   "Capsule", "Cylinder",
+                                                        "Hull", "Compound", "Mesh"};
     Rect head = rect_cut_top(area, 22);
     lab_draw_hint(keys, canvas, &head, ALIGN_RIGHT, ACTION_PIN, is_pinned ? "Unpin" : "Pin");
     TextStyle title = style_bold(TEXT_BODY, is_pinned ? COLOUR_ACCENT : COLOUR_TEXT);

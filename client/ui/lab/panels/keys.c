@@ -59,8 +59,8 @@ static void draw_key(KeyCaptions keys, Canvas *canvas, Rect *row, Action action)
 
 static void draw_row(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect row,
                      const KeyRow *entry) {
-    static const char *const spawns[SHAPE_KIND_COUNT] = {"Spawn box, next", "Spawn sphere, next",
-                                                         "Spawn capsule, next"};
+    static const char *const spawns[PROP_KIND_COUNT] = {"Spawn box, next", "Spawn sphere, next",
+                                                        "Spawn capsule, next"};
     bool is_lit = is_on(lab, entry->action);
     if (is_lit)
         canvas_fill(canvas, rect_inset(row, -6, 0.5f), 5, colour_with_opacity(COLOUR_ACCENT, 44));
