@@ -123,6 +123,9 @@
 #define WHIP_SHARE 1.0f
 #define MAX_WHIP_MARGIN 0.1f
 
+/// m/s: a joint that must stop a faster motion at once calls for a direct solution.
+#define JERK_SPEED 0.5f
+
 /// A direct solution is made again at most so often, as rows reach their bounds or leave them.
 #define DIRECT_ROUNDS 4
 

@@ -54,16 +54,14 @@ typedef struct {
     float inverse_mass;
     Vec3 coupling;  // (Iy - Iz) / Ix, and so on round
     float unused_coupling;
-    Vec3 turned;  // rad: how much of its delta pose `orientation` has in it
-    float unused_turned;
-    Vec3 gyroscopic;  // rad/s that were added to its spin for this substep
+    Spatial delta_pose;  // as the last substep left it; an impact has shifted the batch's since
+    Vec3 gyroscopic;     // rad/s that were added to its spin for this substep
     float unused_gyroscopic;
     Spatial gain;  // what its velocity is expected to gain, as it did in the last substep
 } Attitude;
 
 ASSERT_ROW(Attitude, inverse_inertia, inverse_mass);
 ASSERT_ROW(Attitude, coupling, unused_coupling);
-ASSERT_ROW(Attitude, turned, unused_turned);
 ASSERT_ROW(Attitude, gyroscopic, unused_gyroscopic);
 
 /// One scalar constraint of a joint, for one substep:

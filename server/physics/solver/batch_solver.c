@@ -115,6 +115,18 @@ static void solve_directly(BatchSolver *solver, const Mechanisms *mechanisms, bo
                           solver->direct_mechanisms.items[i], corrects);
 }
 
+/// The contacts' forces may have been cut, or their bodies have parted. A heavy load that was left
+/// in the joints alone would have the impacts and the contacts meet its bodies at absurd speeds.
+static void balance_joints(BatchSolver *solver, const Mechanisms *mechanisms) {
+    const Batch *batch = &solver->graph.batch;
+    for (size_t i = 0; i < solver->direct_mechanisms.count; i++) {
+        const Mechanism *mechanism = solver->direct_mechanisms.items[i];
+        if (mechanism->load * batch->substep > HEAVY_LOAD_SPEED
+            && batch->joint_edges[mechanism->first_edge].island->contact_count > 0)
+            direct_solver_balance(&solver->direct, batch, mechanisms, mechanism);
+    }
+}
+
 /// A pass about halves what is left in a short stack.
 static void unload(const ConstraintGraph *graph, Pool *pool) {
     const Batch *batch = &graph->batch;
@@ -203,6 +215,7 @@ void batch_solver_run(BatchSolver *solver, const Bodies *bodies, Mechanisms *mec
     Batch *batch = &solver->graph.batch;
     list_direct_mechanisms(solver, mechanisms);
     begin_step(solver, bodies, rolling_torques, pool);
+    balance_joints(solver, mechanisms);
     for (int substep = 0; substep < batch->substeps; substep++) {
         if (substep > 0 && substep % WARM_START_LIFE == 0) renew_warm_start(solver, pool);
         batch->now = (float)substep * batch->substep;

@@ -67,9 +67,9 @@ static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool 
     double damping = closes_loop && from->compliance == 0 ? (double)LOOP_DAMPING * row->own : 0;
     if (!corrects) correction = 0;
     // A limit that bears nothing yet needs its error in the bias, in order to take hold.
-    bool holds = row->is_equality || (row->is_free && !row->is_drive);
-    row->correction = holds ? (double)correction : 0;
-    row->bias = (double)from->bias + (holds ? 0 : (double)correction);
+    row->holds = row->is_equality || (row->is_free && !row->is_drive);
+    row->correction = row->holds ? (double)correction : 0;
+    row->bias = (double)from->bias + (row->holds ? 0 : (double)correction);
     row->compliance = (double)from->compliance;
     row->damping = damping + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
     return row->own > 1e-18;
@@ -96,16 +96,32 @@ static void load_rows(DirectSolver *solver, const Batch *batch, const MechanismJ
     solver->rows.count = count;
 }
 
+static inline double along_side(const DirectRow *row, int side, const Spatial *v) {
+    const double parts[6] = {(double)v->linear.x,  (double)v->linear.y,  (double)v->linear.z,
+                             (double)v->angular.x, (double)v->angular.y, (double)v->angular.z};
+    return dot6(row->jacobian[side], parts);
+}
+
+/// J v.
+static double along_row(const DirectRow *row, const Spatial *vectors) {
+    return along_side(row, 0, &vectors[row->body[0]]) + along_side(row, 1, &vectors[row->body[1]]);
+}
+
 static double residual(const DirectRow *row, const Batch *batch) {
-    double sum = row->bias + row->compliance * row->impulse;
-    for (int side = 0; side < 2; side++) {
-        const Spatial *v = &batch->velocity[row->body[side]];
-        const double velocity[6] = {(double)v->linear.x,  (double)v->linear.y,
-                                    (double)v->linear.z,  (double)v->angular.x,
-                                    (double)v->angular.y, (double)v->angular.z};
-        sum += dot6(row->jacobian[side], velocity);
+    return row->bias + row->compliance * row->impulse + along_row(row, batch->velocity);
+}
+
+/// An impact in the middle of a substep shifts its bodies back along their change of velocity. What
+/// of that the joints do not allow, as when it ran out of work, is undone at once.
+static void correct_for_shifts(DirectSolver *solver, const Batch *batch) {
+    for (DirectRow *row = solver->rows.items; row < solver->rows.items + solver->rows.count;
+         row++) {
+        if (!row->holds) continue;
+        double shift = along_row(row, batch->delta_pose);
+        for (int side = 0; side < 2; side++)
+            shift -= along_side(row, side, &batch->attitude[row->body[side]].delta_pose);
+        row->correction += shift / (double)batch->substep;
     }
-    return sum;
 }
 
 static void add_response(const DirectRow *row, const Batch *batch, Spatial *velocities,
@@ -131,15 +147,20 @@ static void apply(DirectRow *row, const Batch *batch, double impulse) {
 /// The jerk of a chain that snaps taut must not be repeated by the warm start, or the contacts
 /// would meet its links at absurd speeds. So a load may about double in a substep, and the rest is
 /// a blow.
-static void store_rows(const DirectSolver *solver, const Batch *batch) {
+static double lasting_share(const DirectSolver *solver) {
     const DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
     double load = 0, change = 0;
     for (const DirectRow *row = first; row < end; row++) {
         load = fmax(load, fabs((double)row->row.impulse) * row->own);
         change = fmax(change, fabs(row->impulse - (double)row->row.impulse) * row->own);
     }
-    double allowed = load + (double)SURE_BOUNCE_SPEED,
-           lasting = change > allowed ? allowed / change : 1;
+    double allowed = load + (double)SURE_BOUNCE_SPEED;
+    return change > allowed ? allowed / change : 1;
+}
+
+static void store_rows(const DirectSolver *solver, const Batch *batch) {
+    const DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
+    const double lasting = lasting_share(solver);
     for (const DirectRow *row = first; row < end; row++) {
         double added = row->impulse - (double)row->row.impulse,
                blow = row->is_drive ? 0 : added - lasting * added;
@@ -308,18 +329,41 @@ static void solve_equalities(DirectSolver *solver, const Batch *batch, const Mec
     take_steps(solver, batch);
 }
 
+static void solve_rows(DirectSolver *solver, const Batch *batch, const MechanismJoint *listed,
+                       uint32_t joint_count) {
+    for (int round = 1; round <= DIRECT_ROUNDS; round++) {
+        list_unknowns(solver, listed, joint_count);
+        solve_unknowns(solver, batch);
+        if (round < DIRECT_ROUNDS && hold_at_bounds(solver, batch)) continue;
+        if (!take_steps(solver, batch)) solve_equalities(solver, batch, listed, joint_count);
+        if (!free_from_bounds(solver, batch)) break;
+    }
+}
+
 void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
                        const Mechanism *mechanism, bool corrects) {
     const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
     load_rows(solver, batch, listed, mechanism, corrects);
-    for (int round = 1; round <= DIRECT_ROUNDS; round++) {
-        list_unknowns(solver, listed, mechanism->joint_count);
-        solve_unknowns(solver, batch);
-        if (round < DIRECT_ROUNDS && hold_at_bounds(solver, batch)) continue;
-        if (!take_steps(solver, batch))
-            solve_equalities(solver, batch, listed, mechanism->joint_count);
-        if (!free_from_bounds(solver, batch)) break;
-    }
+    if (corrects && batch->edge_count > 0) correct_for_shifts(solver, batch);
+    solve_rows(solver, batch, listed, mechanism->joint_count);
     correct_poses(solver, batch);
     store_rows(solver, batch);
+}
+
+void direct_solver_balance(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
+                           const Mechanism *mechanism) {
+    const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
+    load_rows(solver, batch, listed, mechanism, false);
+    DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
+    for (DirectRow *row = first; row < end; row++) row->bias += along_row(row, batch->velocity);
+    Batch gains = *batch;
+    gains.velocity = batch->warm_delta;
+    solve_rows(solver, &gains, listed, mechanism->joint_count);
+    const double lasting = lasting_share(solver);
+    for (const DirectRow *row = first; row < end; row++) {
+        double added = row->impulse - (double)row->row.impulse;
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, (float)(lasting * added),
+                                          true);
+        add_response(row, batch, batch->warm_delta, (lasting - 1) * added);
+    }
 }

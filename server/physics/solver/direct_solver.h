@@ -29,6 +29,7 @@ typedef struct {
     double damping;     // added to K alone, so it slows a change and alters no result
     bool is_equality;   // bounded only by its joint's strength
     bool is_drive;      // a spring, a motor or friction, whose force is finite
+    bool holds;         // an equality, or a limit that bears a load
     bool is_free;       // of its bounds
 } DirectRow;
 
@@ -57,3 +58,7 @@ float direct_solver_cost(const Mechanisms *mechanisms, const Mechanism *mechanis
 /// errors.
 void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
                        const Mechanism *mechanism, bool corrects);
+
+/// Before the first substep: makes the joints' part of the warm start agree with the contacts'.
+void direct_solver_balance(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
+                           const Mechanism *mechanism);

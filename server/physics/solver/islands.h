@@ -29,6 +29,7 @@ typedef struct Island {
     bool has_deep_overlap;
     float push_speed;    // m/s: the fastest that an overlap is undone
     float substep_work;  // beyond the base
+    float direct_cost;   // the sum over its mechanisms that are solved directly
     float impact_work;   // that is left
     float least_weight;  // that each impact has, on top of its own
 

@@ -54,22 +54,60 @@ static float swinging(const Joint *joint, const Body *bodies, float needed) {
     return stiffness_for(squared, ANTICIPATION * SWING_ANGLE);
 }
 
+/// Whether a limit that is `gap` away will stop, within the step, a closing of over `least`.
+static bool stops_short(float gap, float closing, float least, float seconds) {
+    return closing > least && ANTICIPATION * gap < closing * seconds;
+}
+
+/// A limit that is reached at speed is an impact, which no contact foretells.
+static bool strikes_limit(const Joint *joint, const Body *bodies, float seconds) {
+    if (!(joint->slots >> LIMIT_SLOT)) return false;
+    const Body *a = &bodies[joint->body[0]], *b = &bodies[joint->body[1]],
+               *lighter = a->inverse_mass > b->inverse_mass ? a : b;
+    const Vec3 spin = vec3_sub(b->angular_velocity, a->angular_velocity);
+    float least = JERK_SPEED;
+    if (joint_slot_is_angular(joint->kind, LIMIT_SLOT)) {
+        least /= vec3_length(lighter->half) + lighter->radius;
+        if (vec3_dot(spin, spin) < least * least) return false;
+    }
+    JointPose pose = joint_pose(joint, bodies);
+    Vec3 bend = vec3_cross(pose.axis, quat_rotate(pose.frame_b, vec3(1, 0, 0)));
+    return stops_short(joint->high - pose.position, pose.speed, least, seconds)
+           || stops_short(pose.position - joint->low, -pose.speed, least, seconds)
+           || stops_short(joint->cone - pose.swing,
+                          vec3_dot(spin, vec3_normalise_or(bend, pose.axis)), least, seconds);
+}
+
+static Vec3 anchor_velocity(const Body *body, Vec3 anchor) {
+    return vec3_add(body->velocity,
+                    vec3_cross(body->angular_velocity, quat_rotate(body->orientation, anchor)));
+}
+
+/// Whether a blast, or any other change of velocity between steps, is pulling its anchors apart.
+static bool is_pulled_apart(const Joint *joint, const Body *bodies) {
+    if (joint->kind == TP_JOINT_ROD) return fabsf(joint_pose(joint, bodies).speed) > JERK_SPEED;
+    if (joint_kind_slides(joint->kind)) return false;
+    Vec3 parting = vec3_sub(anchor_velocity(&bodies[joint->body[1]], joint->anchor_b),
+                            anchor_velocity(&bodies[joint->body[0]], joint->anchor_a));
+    return vec3_dot(parting, parting) > JERK_SPEED * JERK_SPEED;
+}
+
 /// A link that swings by the angle a in a substep can hand a taut load of R times its mass about
 /// R a^2 / 4 of its own energy in error. A loop or an impact may be any load.
 static float free_swing_for(const Body *bodies, const Mechanisms *mechanisms,
-                            const Mechanism *mechanism, bool is_struck) {
+                            const Mechanism *mechanism) {
     float mass = 0, most_inverse = 0;
     for (size_t i = 0; i < mechanism->body_count; i++) {
         float inverse = bodies[mechanism_bodies(mechanisms, mechanism)[i]].inverse_mass;
         mass += 1 / inverse;
         most_inverse = float_max(most_inverse, inverse);
     }
-    if (is_struck || mechanism->has_loop) return SWING_ANGLE;
+    if (mechanism->is_struck || mechanism->has_loop) return SWING_ANGLE;
     return float_clamp(1 / sqrtf(mass * most_inverse), SWING_ANGLE, 2 * SPIN_ANGLE);
 }
 
 static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism,
-                    Island *island) {
+                    Island *island, float seconds) {
     const unsigned drives = 1 << MOTOR_SLOT | 1 << SPRING_SLOT;
     const Body *all = bodies->items;
     float squared_spin = 0;
@@ -78,7 +116,11 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         squared_spin = float_max(squared_spin, vec3_dot(spin, spin));
     }
     float needed = stiffness_for(squared_spin, SPIN_ANGLE);
+    if (mechanism->cost == 0)
+        mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
     mechanism->load = 0;
+    mechanism->is_struck = island->impact_speed > SURE_BOUNCE_SPEED;
+    mechanism->free_swing = free_swing_for(all, mechanisms, mechanism);
     for (size_t i = 0; i < mechanism->joint_count; i++) {
         const Joint *joint = mechanism_joint(mechanisms, mechanism, bodies->joints.items, i);
         float force = vec3_length(joint->mean_force);
@@ -91,20 +133,20 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         needed = float_max(needed, flapping(joint, all, force));
         needed = float_max(needed, swinging(joint, all, needed));
         if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
+        if (!mechanism->is_struck && mechanism->cost < 0.5f * DIRECT_BUDGET)
+            mechanism->is_struck =
+                strikes_limit(joint, all, seconds) || is_pulled_apart(joint, all);
     }
-    mechanism->free_swing =
-        free_swing_for(all, mechanisms, mechanism, island->impact_speed > SURE_BOUNCE_SPEED);
-    if (mechanism->cost == 0)
-        mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
     return needed;
 }
 
-float mechanisms_survey(const Bodies *bodies, Islands *islands, Island *island) {
+float mechanisms_survey(const Step *step, const Bodies *bodies, Islands *islands, Island *island) {
     Mechanisms *mechanisms = &islands->mechanisms;
     float needed = 0;
     for (uint32_t i = island->first_mechanism; island->joint_count > 0 && i != NO_MECHANISM;
          i = mechanisms->list.items[i].next)
-        needed = float_max(needed, survey(bodies, mechanisms, &mechanisms->list.items[i], island));
+        needed = float_max(
+            needed, survey(bodies, mechanisms, &mechanisms->list.items[i], island, step->seconds));
     return needed;
 }
 
@@ -173,15 +215,21 @@ uint32_t mechanisms_choose_direct(MechanismQueue *queue, const Step *step, Islan
         Mechanism *mechanism = queue->items[i];
         Island *island = &islands->list.items[mechanism->island];
         float frequency = SPRING_STIFFNESS * step->rate * (float)base;
-        bool is_urgent = mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency
-                         || island->impact_speed > SURE_BOUNCE_SPEED;
+        bool is_urgent =
+            mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency || mechanism->is_struck;
         float left = is_urgent || spent < ROUTINE_SHARE * DIRECT_BUDGET ? DIRECT_BUDGET - spent : 0;
         // A direct solution does more for a loaded mechanism than substeps would.
         while (is_urgent && work_for(mechanism, base) <= left
-               && work_for(mechanism, island->substeps) > left)
+               && work_for(mechanism, island->substeps) > left) {
             island->substeps /= 2;
+            float saved = island->direct_cost * (float)island->substeps;
+            spent -= saved, left += saved;
+        }
         mechanism->is_direct = work_for(mechanism, island->substeps) <= left;
-        if (mechanism->is_direct) spent += work_for(mechanism, island->substeps);
+        if (mechanism->is_direct) {
+            spent += work_for(mechanism, island->substeps);
+            island->direct_cost += mechanism->cost;
+        }
         frequency *= (float)island->substeps / (float)base;
         soft +=
             !mechanism->is_direct && mechanism->load > TOO_SOFT * MAX_SAG * frequency * frequency;

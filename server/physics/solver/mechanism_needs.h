@@ -5,7 +5,7 @@
 
 /// Fills in the `load` and the `cost` of the island's mechanisms, and its `drive_force`. Returns
 /// the stiffness that they need of its springs, in 1/s^2, which is how an island asks for substeps.
-float mechanisms_survey(const Bodies *bodies, Islands *islands, Island *island);
+float mechanisms_survey(const Step *step, const Bodies *bodies, Islands *islands, Island *island);
 
 /// After the solver: sets the margins of the island's jointed bodies for the next step, and keeps
 /// awake what a motor or a spring is moving, however slowly.

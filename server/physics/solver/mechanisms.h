@@ -26,6 +26,7 @@ typedef struct {
     float load;        // m/s^2: the most on any joint, as a contact's
     float free_swing;  // rad in a substep by which an anchor may swing undamped
     float cost;        // of one direct solution, in multiplications; 0 until it is needed
+    bool is_struck;    // an impact is foreseen in its island, or a jerk on one of its joints
     bool is_direct;    // the budget allows that in this step
 } Mechanism;
 

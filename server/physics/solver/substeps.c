@@ -112,7 +112,7 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     // No load has been measured in a new island, so it is taken for a stack.
     if (survey.last.substeps == 0 && island->contact_count > 0)
         load = float_max(load, LOAD_HEADROOM * 2 * gravity * survey.height / survey.block.height);
-    float for_joints = mechanisms_survey(bodies, islands, island);
+    float for_joints = mechanisms_survey(step, bodies, islands, island);
     // A contact that a motor is closing has yet to bear it.
     if (island->impact_speed > 0)
         load = float_max(load, island->drive_force * survey.most_inverse_mass);

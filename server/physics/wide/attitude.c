@@ -84,14 +84,16 @@ void WIDE(turn_jointed)(const Batch *batch, size_t first, size_t end) {
             euler_change(coupling, add(start, change));
         Wide3 own = add(start, add(change, change));
 
-        Wide3 rotation = xyz(wide_gather(ROWS(batch->delta_pose, angular, rows)));
-        Wide3 turn = sub(rotation, xyz(wide_gather(ROWS(batch->attitude, turned, rows))));
+        WideSpatial moved = gather_spatial(batch->delta_pose, rows);
+        Wide3 turn =
+            sub(moved.angular, xyz(wide_gather(ROWS(batch->attitude, delta_pose.angular, rows))));
         // The true mean spin, and not the one that was foreseen, keeps the angular momentum.
         turn = add_scaled(turn, sub(rotate(orientation, change), foreseen), wide(batch->substep));
         orientation =
             renormalise_quat(normalise_quat(compose(quat_from_rotation(turn), orientation)));
         wide_scatter(ROWS(batch->attitude, orientation, rows), orientation);
-        wide_scatter(ROWS(batch->attitude, turned, rows), xyzw(rotation, wide(0)));
+        wide_scatter(ROWS(batch->attitude, delta_pose.linear, rows), xyzw(moved.linear, wide(0)));
+        wide_scatter(ROWS(batch->attitude, delta_pose.angular, rows), xyzw(moved.angular, wide(0)));
 
         note_gain(batch, rows, mean);
         Frame frame = frame_from_quat(orientation);

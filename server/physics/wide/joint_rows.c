@@ -81,8 +81,8 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
              b = wide_gather(ROWS(batch->attitude, orientation, rows_b));
     bundle->a = load_bundle_body(batch, rows_a, rotate(a, bundle->end_a.anchor));
     bundle->b = load_bundle_body(batch, rows_b, rotate(b, bundle->end_b.anchor));
-    Wide3 moved = sub(xyz(wide_gather(ROWS(batch->delta_pose, linear, rows_b))),
-                      xyz(wide_gather(ROWS(batch->delta_pose, linear, rows_a))));
+    Wide3 moved = sub(xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_b))),
+                      xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_a))));
     Wide3 apart = add(add(bundle->centres_apart, sub(bundle->b.arm, bundle->a.arm)), moved);
 
     geometry->axis[0] = wide3(1, 0, 0);

@@ -14,7 +14,7 @@ endforeach()
 
 foreach(topic IN ITEMS island_sizes joint_allocation joint_breaking joint_drives joint_handles
                        joint_kinds joint_limits joint_sleep lasting_contacts locks mechanisms
-                       random_machines)
+                       ragdolls random_machines)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 target_link_options(server_physics_joint_allocation_test PRIVATE
