@@ -15,7 +15,7 @@ add_test(NAME compatibility/layout COMMAND compatibility_layout_test)
 
 add_test(NAME compatibility/symbols
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/symbols_test.sh" "${CMAKE_NM}"
-                 "${PROJECT_SOURCE_DIR}/server/physics/include/topple/physics.h"
+                 "${PROJECT_SOURCE_DIR}/server/physics/include/topple"
                  $<TARGET_FILE:Topple::physics> $<TARGET_FILE:Topple::physics_shared>)
 
 add_executable(example_tower "${PROJECT_SOURCE_DIR}/examples/tower.c")

@@ -30,8 +30,8 @@ check_debs() {
         share/fish/vendor_completions.d/topple-server.fish lib/systemd/system/topple-server@.service \
         share/topple/{world.conf,scene.schema.json} share/doc/topple/{README,hosting}.md
     expect_files libtopple-physics1 'lib.*/libtopple-physics.so.1'
-    expect_files libtopple-physics-dev include/topple/physics.h 'lib.*/libtopple-physics.a' \
-        share/doc/libtopple-physics-dev/library.md
+    expect_files libtopple-physics-dev include/topple/{physics,shapes}.h \
+        'lib.*/libtopple-physics.a' share/doc/libtopple-physics-dev/library.md
 
     [[ $(field topple Depends) == *"topple-server (= $(field topple-server Version))"*libglfw* ]] \
         || fail "topple depends on $(field topple Depends)"

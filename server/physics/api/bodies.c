@@ -18,6 +18,7 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (tp_body_def_check(def).field) return (tp_body){0};
     if (def->locked_axes && joints_are_full(&world->bodies.joints)) return (tp_body){0};
     Shape shape = shape_from_def(def->shape);
+    if (shape.kind == MESH_SHAPE && !def->is_static) shape_centre_on_origin(&shape);
     Body body = body_from_def(def, &shape, &world->step);
     BodyId id = bodies_add(&world->bodies, &body, &shape, first_flags(def, &body));
     if (id == GROUND) return (tp_body){0};

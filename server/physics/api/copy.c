@@ -35,9 +35,7 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies, &from->bodies);
     copy_array(&to->bodies.flags, &from->bodies.flags);
     copy_array(&to->bodies.extras, &from->bodies.extras);
-    copy_array(&to->bodies.shapes.entries, &from->bodies.shapes.entries);
-    copy_array(&to->bodies.shapes.buckets, &from->bodies.shapes.buckets);
-    copy_array(&to->bodies.shapes.free_ids, &from->bodies.shapes.free_ids);
+    shapes_copy(&to->bodies.shapes, &from->bodies.shapes);
     copy_array(&to->bodies.joints, &from->bodies.joints);
     copy_array(&to->bodies.joints.first_link, &from->bodies.joints.first_link);
     copy_array(&to->bodies.joints.free_ids, &from->bodies.joints.free_ids);

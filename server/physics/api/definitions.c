@@ -1,21 +1,10 @@
 // The defaults of worlds and bodies, and the ranges that they must keep to.
 
 #include "server/physics/api/rules.h"
+#include "server/physics/api/shapes.h"
 #include "server/physics/api/world.h"
 
 enum { DEFAULT_ITERATIONS = 8 };
-
-tp_shape tp_box(float x, float y, float z) {
-    return (tp_shape){.kind = TP_BOX, .size = {x, y, z}};
-}
-
-tp_shape tp_sphere(float radius) {
-    return (tp_shape){.kind = TP_SPHERE, .radius = radius};
-}
-
-tp_shape tp_capsule(float radius, float length) {
-    return (tp_shape){.kind = TP_CAPSULE, .radius = radius, .length = length};
-}
 
 tp_world_def tp_world_def_default(void) {
     return (tp_world_def){
@@ -71,34 +60,16 @@ tp_problem tp_world_def_check(const tp_world_def *def) {
     return first_broken(rules, sizeof rules / sizeof *rules);
 }
 
-static tp_problem check_shape(tp_shape shape, bool is_static) {
-    const float most = is_static ? TP_MAX_STATIC_SIZE : TP_MAX_SIZE;
-    const bool box = shape.kind == TP_BOX, capsule = shape.kind == TP_CAPSULE;
-    const Rule rules[] = {
-        {box || capsule || shape.kind == TP_SPHERE,
-         {"shape", "must be a box, a sphere or a capsule"}},
-        {!box || all_within(shape.size, TP_MIN_SIZE, most),
-         {"size", "must have edges from 0.01 to 200 m, or to 4000 m if static"}},
-        {box || within(2 * shape.radius, TP_MIN_SIZE, most),
-         {"radius", "must be from 0.005 to 100 m, or to 2000 m if static"}},
-        {!capsule || within(shape.length, 0, most),
-         {"length", "must be from 0 to 200 m, or to 4000 m if static"}},
-        {all_within(shape.offset, -most, most),
-         {"offset", "must be within 200 m along each axis, or 4000 m if static"}},
-    };
-    return first_broken(rules, sizeof rules / sizeof *rules);
-}
-
 /// Any orientation that is wrong counts as none here, so that it is not blamed on the position.
 static tp_vec3 centre_of(const tp_body_def *def) {
     Quat q = quat_from_public(def->orientation);
     q = within(quat_dot(q, q), 0.5f, 2) ? quat_normalise(q) : quat_identity();
-    return vec3_to_public(vec3_add(vec3_from_public(def->position),
-                                   quat_rotate(q, vec3_from_public(def->shape.offset))));
+    Vec3 centre = vec3_from_public(centre_of_shape(def->shape, def->is_static));
+    return vec3_to_public(vec3_add(vec3_from_public(def->position), quat_rotate(q, centre)));
 }
 
 tp_problem tp_body_def_check(const tp_body_def *def) {
-    const tp_problem shape = check_shape(def->shape, def->is_static);
+    const tp_problem shape = check_shape(def->shape, def->is_static, def->is_kinematic);
     const bool fixed = def->is_static, massless = fixed || def->is_kinematic;
     const Rule rules[] = {
         {!(fixed && def->is_kinematic), {"is_kinematic", "must be false for a static body"}},

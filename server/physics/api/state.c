@@ -36,6 +36,18 @@ static void restart_joints(Bodies *bodies, BodyId id) {
     }
 }
 
+void world_note_placed(tp_world *world, BodyId id) {
+    Bodies *bodies = &world->bodies;
+    world->solver.history.items[id] = (BodyHistory){0};
+    if (!bodies->extras.items[id].is_placed) array_push(&bodies->placed, id);
+    bodies->extras.items[id].is_placed = true;
+    wake_jointed(bodies, &world->pairs, id);
+    wake_kinematic(bodies, &world->pairs, id);
+    broad_phase_place(&world->broad_phase, &world->step, bodies, id);
+    broad_phase_revisit(&world->broad_phase, bodies, &world->pairs, id);
+    tree_refit(&world->broad_phase.tree);
+}
+
 bool tp_body_set_pose(tp_world *world, tp_body body, tp_vec3 position, tp_quat orientation) {
     Bodies *bodies = &world->bodies;
     BodyId id = find_for_pose(bodies, body, position, orientation);
@@ -43,16 +55,8 @@ bool tp_body_set_pose(tp_world *world, tp_body body, tp_vec3 position, tp_quat o
     Body *found = &bodies->items[id];
     body_set_pose(found, bodies_shape(bodies, id), position, orientation);
     found->remainder = found->midpoint_delta = vec3(0, 0, 0);
-    world->solver.history.items[id] = (BodyHistory){0};
-    if (!bodies->extras.items[id].is_placed) array_push(&bodies->placed, id);
-    bodies->extras.items[id].is_placed = true;
-
     restart_joints(bodies, id);
-    wake_jointed(bodies, &world->pairs, id);
-    wake_kinematic(bodies, &world->pairs, id);
-    broad_phase_place(&world->broad_phase, &world->step, bodies, id);
-    broad_phase_revisit(&world->broad_phase, bodies, &world->pairs, id);
-    tree_refit(&world->broad_phase.tree);
+    world_note_placed(world, id);
     return true;
 }
 

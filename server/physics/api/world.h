@@ -53,6 +53,10 @@ tp_body_state world_body_state(const tp_world *world, BodyId id);
 double world_body_energy(const tp_world *world, BodyId id);
 void world_remove(tp_world *world, BodyId id);
 
+/// For a body whose pose or shape was changed between steps: renews its bounds and its contacts,
+/// and wakes it with what it touches.
+void world_note_placed(tp_world *world, BodyId id);
+
 /// `point` is in world axes. Leaves the tree to be refitted.
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);
 

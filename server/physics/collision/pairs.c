@@ -25,9 +25,12 @@ PairKind pair_kind(const Shape *a, const Shape *b, bool *swap) {
         [CAPSULE_SHAPE] = {[CAPSULE_SHAPE] = CAPSULE_CAPSULE, ROUND_SPHERE},
         [SPHERE_SHAPE] = {[SPHERE_SHAPE] = ROUND_SPHERE},
     };
-    *swap = a->kind > b->kind
-            || (a->kind == b->kind && vec3_dot(a->half, a->half) < vec3_dot(b->half, b->half));
-    return *swap ? kinds[b->kind][a->kind] : kinds[a->kind][b->kind];
+    // Until they have routines of their own, the other kinds collide as their boxes.
+    ShapeType first = a->kind != PLANE_SHAPE && a->kind < BOX_SHAPE ? BOX_SHAPE : a->kind,
+              second = b->kind != PLANE_SHAPE && b->kind < BOX_SHAPE ? BOX_SHAPE : b->kind;
+    *swap = first > second
+            || (first == second && vec3_dot(a->half, a->half) < vec3_dot(b->half, b->half));
+    return *swap ? kinds[second][first] : kinds[first][second];
 }
 
 PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b) {

@@ -1,6 +1,7 @@
 #include "server/physics/dynamics/body.h"
 
-#include "server/physics/convert.h"
+#include "server/physics/dynamics/limit.h"
+#include "server/physics/geometry/double3.h"
 
 static float margin_of_shape(const Body *body) {
     return float_min(SPECULATIVE_MARGIN, MARGIN_SHARE * body->inner_radius);
@@ -9,8 +10,7 @@ static float margin_of_shape(const Body *body) {
 static void set_shape(Body *body, const Shape *shape) {
     body->half = shape->half;
     body->radius = shape->radius;
-    body->inner_radius =
-        body->radius + float_min(body->half.x, float_min(body->half.y, body->half.z));
+    body->inner_radius = shape->inner_radius;
     body->margin = margin_of_shape(body);
     body->slop = float_min(LINEAR_SLOP, SLOP_SHARE * body->inner_radius);
 }
@@ -48,10 +48,14 @@ void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float 
         can_sleep ? float_clamp(SLEEP_FALL_SECONDS * size, MIN_SLEEP_SPEED, MAX_SLEEP_SPEED) : -1;
 }
 
-static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, const Step *step) {
-    Vec3 inertia = vec3_scale(shape->unit_inertia, def->mass);
-    body->inverse_mass = 1 / def->mass;
+static void set_mass(Body *body, const Shape *shape, float mass) {
+    Vec3 inertia = vec3_scale(shape->unit_inertia, mass);
+    body->inverse_mass = 1 / mass;
     body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
+}
+
+static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, const Step *step) {
+    set_mass(body, shape, def->mass);
     body->linear_decay = float_power(def->linear_damping, 0.5f * step->seconds);
     body->angular_decay = float_power(def->angular_damping, 0.5f * step->seconds);
     Vec3 own = vec3_from_public(def->acceleration),
@@ -78,6 +82,31 @@ Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step)
     body.angular_velocity = vec3_from_public(def->angular_velocity);
     if (!def->is_kinematic) set_motion(&body, def, shape, step);
     return body;
+}
+
+Vec3 body_reshape(Body *body, const Shape *from, const Shape *to) {
+    Quat own = quat_mul(body->orientation, quat_conjugate(from->axes));
+    Double3 shift =
+        double3_rotate(own, double3_sub(double3_from(to->centre), double3_from(from->centre)));
+    Double3 centre = double3_add(
+        double3_add(double3_from(body->position), double3_from(body->remainder)), shift);
+    body->position = double3_round(centre);
+    body->remainder = double3_round(double3_sub(centre, double3_from(body->position)));
+    body->orientation = quat_normalise(quat_mul(own, to->axes));
+    Vec3 gain = vec3_cross(body->angular_velocity, double3_round(shift));
+    body->velocity = vec3_limit(vec3_add(body->velocity, gain), TP_MAX_SPEED);
+    set_shape(body, to);
+    return double3_round(shift);
+}
+
+void body_scale_mass(Body *body, const Shape *shape, double share, float seconds) {
+    Vec3 unforced = vec3_add_scaled(body->acceleration, body->force, -body->inverse_mass);
+    float mass = float_max((float)(share / (double)body->inverse_mass), TP_MIN_MASS);
+    set_mass(body, shape, mass);
+    body->force = vec3_limit(body->force, mass * TP_MAX_ACCELERATION);
+    body_set_acceleration(body, vec3_add_scaled(unforced, body->force, body->inverse_mass),
+                          body->sleep_threshold >= 0, seconds);
+    body->midpoint_delta = vec3(0, 0, 0);
 }
 
 Body body_ground(float friction, float restitution) {

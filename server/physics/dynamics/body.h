@@ -45,7 +45,7 @@ typedef struct {
     float move_fraction;  // the fraction of that move which continuous collision lets it make
 
     float linear_decay, angular_decay;  // the fraction of velocity kept over half a step
-    float inner_radius;                 // m from the centre to the nearest surface
+    float inner_radius;                 // m: its shape's
     float sleep_threshold;              // m/s; negative for a body that may not sleep
 
     Vec3 acceleration;    // gravity and `force` included
@@ -111,6 +111,13 @@ void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float 
 
 /// Fills in a body from a definition that has been checked, and the shape that it gives.
 Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step);
+
+/// Gives it another shape, with its own axes where they are and each point's velocity as it is.
+/// Returns how far that moves its centre, in world axes.
+Vec3 body_reshape(Body *body, const Shape *from, const Shape *to);
+
+/// Leaves a dynamic body that share of its mass, spread through `shape`, within the limits.
+void body_scale_mass(Body *body, const Shape *shape, double share, float seconds);
 
 Body body_ground(float friction, float restitution);
 

@@ -150,3 +150,18 @@ double joint_spring_energy(const Joint *joint, const Body *bodies) {
     double stretch = (double)(joint_pose(joint, bodies).position - joint->target);
     return 0.5 * (double)joint->stiffness * stretch * stretch;
 }
+
+void joint_follow_centre(Joint *joint, const Body *bodies, unsigned side, Quat old_axes,
+                         Vec3 shift) {
+    Quat back = quat_conjugate(bodies[joint->body[side]].orientation);
+    Quat *frame = side ? &joint->frame_b : &joint->frame_a;
+    *frame = quat_normalise(quat_mul(back, quat_mul(old_axes, *frame)));
+    if (joint->kind == LOCK_JOINT) {
+        joint->anchor_a = vec3_add(joint->anchor_a, shift);  // a lock holds the centre
+        return;
+    }
+    Vec3 *anchor = side ? &joint->anchor_b : &joint->anchor_a;
+    *anchor = quat_rotate(back, vec3_sub(quat_rotate(old_axes, *anchor), shift));
+    joint->leverage = float_max(leverage_of(&bodies[joint->body[0]], joint->anchor_a),
+                                leverage_of(&bodies[joint->body[1]], joint->anchor_b));
+}

@@ -115,6 +115,11 @@ Joint joint_from_def(const tp_joint_def *def, const Body *bodies, BodyId a, Body
 /// Holds the body's `axes`, which are TP_LOCK_ bits, where it now is.
 Joint joint_lock(const Body *bodies, BodyId id, unsigned axes);
 
+/// Keeps the joint where it is, now that the centre of the body on `side` has moved by `shift`
+/// within that body, and its principal axes have turned from `old_axes`. Both are in world axes.
+void joint_follow_centre(Joint *joint, const Body *bodies, unsigned side, Quat old_axes,
+                         Vec3 shift);
+
 /// Takes the limits, the drive and the strength.
 void joint_tune(Joint *joint, const tp_joint_def *def);
 

@@ -3,86 +3,41 @@
 #include <assert.h>
 #include <string.h>
 
-#include "server/physics/convert.h"
+#include "server/physics/geometry/hash.h"
 
 #define NO_SHAPE UINT32_MAX
 
-/// The principal moments of a solid of 1 kg.
-static Vec3 unit_inertia(tp_shape shape) {
-    if (shape.kind == TP_BOX) {
-        Vec3 size = vec3_from_public(shape.size), square = vec3_mul(size, size);
-        return vec3_scale(vec3(square.y + square.z, square.z + square.x, square.x + square.y),
-                          1.0f / 12);
-    }
-    // A tube and two half balls, each of which has its centre of mass 3r/8 beyond the tube's end.
-    float r = shape.radius, h = shape.kind == TP_CAPSULE ? shape.length : 0;
-    float tube = h / (h + 4 * r / 3), caps = 1 - tube, ball = 0.4f * r * r;
-    float across = tube * (h * h / 12 + r * r / 4) + caps * (ball + h * h / 4 + 3 * h * r / 8);
-    return vec3(across, tube * r * r / 2 + caps * ball, across);
-}
-
-Shape shape_from_def(tp_shape def) {
-    Shape shape = {.unit_inertia = unit_inertia(def),
-                   .centre = vec3_from_public(def.offset),
-                   .axes = quat_identity()};
-    if (def.kind == TP_BOX) {
-        shape.kind = BOX_SHAPE;
-        shape.half = vec3_scale(vec3_from_public(def.size), 0.5f);
-        return shape;
-    }
-    shape.radius = def.radius;
-    if (def.kind == TP_CAPSULE) shape.half.y = 0.5f * def.length;
-    shape.kind = shape.half.y > 0 ? CAPSULE_SHAPE : SPHERE_SHAPE;
-    return shape;
-}
-
-Shape shape_plane(void) {
-    return (Shape){.kind = PLANE_SHAPE, .axes = quat_identity()};
-}
-
-static bool is_turned(const Shape *shape) {
-    return shape->axes.x != 0 || shape->axes.y != 0 || shape->axes.z != 0;
-}
-
-static bool is_offset(const Shape *shape) {
-    return shape->centre.x != 0 || shape->centre.y != 0 || shape->centre.z != 0;
-}
-
-Transform shape_centre_from_origin(const Shape *shape, Transform pose) {
-    if (is_offset(shape))
-        pose.position = vec3_add(pose.position, quat_rotate(pose.orientation, shape->centre));
-    if (is_turned(shape)) pose.orientation = quat_mul(pose.orientation, shape->axes);
-    return pose;
-}
-
-Transform shape_origin_from_centre(const Shape *shape, Transform pose) {
-    if (is_turned(shape))
-        pose.orientation = quat_mul(pose.orientation, quat_conjugate(shape->axes));
-    if (is_offset(shape))
-        pose.position = vec3_sub(pose.position, quat_rotate(pose.orientation, shape->centre));
-    return pose;
+static void release_geometries(const Shapes *shapes) {
+    for (ShapeId id = 0; id < shapes->entries.count; id++)
+        geometry_release(shapes_get(shapes, id)->geometry);
 }
 
 void shapes_free(Shapes *shapes) {
+    release_geometries(shapes);
     array_free(&shapes->entries);
     array_free(&shapes->buckets);
     array_free(&shapes->free_ids);
 }
 
+void shapes_copy(Shapes *to, const Shapes *from) {
+    release_geometries(to);
+    array_assign(&to->entries, &from->entries);
+    array_assign(&to->buckets, &from->buckets);
+    array_assign(&to->free_ids, &from->free_ids);
+    for (ShapeId id = 0; id < to->entries.count; id++)
+        geometry_retain(shapes_get(to, id)->geometry);
+}
+
 typedef union {
     Shape shape;
-    uint32_t words[15];
+    uint32_t words[22];
 } Key;
 
 static_assert(sizeof(Shape) == sizeof((Key){0}.words), "a key covers a shape, with no padding");
 
+/// A geometry's address decides only the bucket, and never an id.
 static ShapeId *bucket_for(const Shapes *shapes, const Shape *shape) {
-    Key key = {*shape};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < sizeof key.words / sizeof *key.words; i++) {
-        hash = (hash ^ key.words[i]) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
-    }
+    uint64_t hash = hash_words(0, shape, sizeof *shape);
     return &shapes->buckets.items[hash & (shapes->buckets.count - 1)];
 }
 
@@ -114,6 +69,7 @@ ShapeId shapes_acquire(Shapes *shapes, const Shape *shape) {
                                         : (ShapeId)shapes->entries.count;
         if (id == shapes->entries.count) array_resize(&shapes->entries, (size_t)id + 1);
         shapes->entries.items[id].shape = *shape;
+        geometry_retain(shape->geometry);
         add_to_bucket(shapes, id);
     }
     shapes->entries.items[id].references++;
@@ -127,5 +83,7 @@ void shapes_release(Shapes *shapes, ShapeId id) {
     ShapeId *place = bucket_for(shapes, &entry->shape);
     while (*place != id) place = &shapes->entries.items[*place].next;
     *place = entry->next;
+    geometry_release(entry->shape.geometry);
+    entry->shape.geometry = NULL;
     array_push(&shapes->free_ids, id);
 }

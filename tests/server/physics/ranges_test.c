@@ -86,7 +86,7 @@ static void each_size_is_held_to_its_range_which_is_wider_for_static_bodies(Rig 
 
 static void an_unknown_shape_is_refused(Rig *rig) {
     tp_body_def def = tp_body_def_default();
-    def.shape.kind = (tp_shape_kind)SHAPE_KINDS;
+    def.shape.kind = (tp_shape_kind)(TP_MESH + 1);
     check_body(rig, &def, false, "shape");
 }
 
