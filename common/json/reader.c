@@ -54,7 +54,7 @@ static char peek(JsonReader *reader) {
             size = 1;
         } else if (next == '/') {
             size = json_comment_size(reader->at, reader->end);
-            reader->item_comment_bytes += size;
+            reader->item_uncounted_bytes += size;
         } else if (next == NO_BREAK_SPACE[0]) {
             size = begins_with(reader->at, reader->end, NO_BREAK_SPACE) ? 2 : 0;
         }
@@ -257,6 +257,48 @@ static bool check_element_comma(const JsonReader *reader, const Json *value, Err
                    size == 3 ? ", or thousands with no comma" : "");
 }
 
+// ---- Long lists ----
+
+static bool fail_too_deep(const JsonReader *reader, Error *error) {
+    return fail_at(reader, reader->at, error,
+                   "lists and objects are nested deeper than the limit of %d", JSON_MAX_DEPTH);
+}
+
+static bool is_long_list(JsonReader *reader, const char *key) {
+    if (!key || peek(reader) != '[') return false;
+    for (size_t i = 0; i < reader->long_keys.count; i++)
+        if (json_same_word(key, reader->long_keys.names[i])) return true;
+    return false;
+}
+
+/// Only finds its end. What is inside is parsed when it is read.
+static bool skip_long_list(JsonReader *reader, Json *list, Error *error) {
+    size_t uncounted = reader->item_uncounted_bytes;
+    char closers[JSON_MAX_DEPTH + 1] = "]";
+    list->kind = JSON_KIND_LIST;
+    list->reader = reader;
+    list->start = reader->at++;
+    for (int depth = 0; depth >= 0;) {
+        char next = peek(reader);
+        bool is_in_list = closers[depth] == ']';
+        size_t size = next == '"' ? json_quoted_size(reader->at, reader->end) : 1;
+        if (size == 0) return read_text(reader, &list->text, error);  // which says what is wrong
+        if (next == '[' || next == '{') {
+            if (reader->depth + depth + 1 >= JSON_MAX_DEPTH) return fail_too_deep(reader, error);
+            closers[++depth] = next == '[' ? ']' : '}';
+        } else if (next == closers[depth]) {
+            depth--;
+        } else if (!next || next == ']' || next == '}' || next == '/'
+                   || (next == ':' && is_in_list)) {
+            return expected(reader, is_in_list ? "',' or ']'" : "',' or '}'", error);
+        }
+        reader->at += size;
+    }
+    list->end = reader->at;
+    reader->item_uncounted_bytes = uncounted + (size_t)(list->end - list->start);
+    return true;
+}
+
 // ---- Lists and objects ----
 // NOLINTBEGIN(misc-no-recursion): to JSON_MAX_DEPTH at most
 
@@ -310,19 +352,17 @@ static bool read_elements(JsonReader *reader, Json *list, Error *error) {
 
 static bool read_member(JsonReader *reader, Json *member, void *context, Error *error) {
     (void)context;
+    if (is_long_list(reader, member->key)) return skip_long_list(reader, member, error);
     return read_value(reader, member, error) && check_member_comma(reader, member, error);
 }
 
 static bool read_value(JsonReader *reader, Json *value, Error *error) {
     char next = peek(reader);
     value->start = reader->at;
-    if (reader->depth == 0) reader->item_start = reader->at, reader->item_comment_bytes = 0;
+    if (reader->depth == 0) reader->item_start = reader->at, reader->item_uncounted_bytes = 0;
     bool is_read;
     if (next == '{' || next == '[') {
-        if (reader->depth == JSON_MAX_DEPTH)
-            return fail_at(reader, reader->at, error,
-                           "lists and objects are nested deeper than the limit of %d",
-                           JSON_MAX_DEPTH);
+        if (reader->depth == JSON_MAX_DEPTH) return fail_too_deep(reader, error);
         reader->at++;
         reader->depth++;
         is_read = next == '{' ? read_object(reader, value, read_member, NULL, error)
@@ -335,7 +375,7 @@ static bool read_value(JsonReader *reader, Json *value, Error *error) {
         is_read = read_word(reader, value, error);
     }
     value->end = reader->at;
-    size_t size = (size_t)(reader->at - reader->item_start) - reader->item_comment_bytes;
+    size_t size = (size_t)(reader->at - reader->item_start) - reader->item_uncounted_bytes;
     return is_read && check_size(reader, reader->item_start, size, error);
 }
 
@@ -390,15 +430,29 @@ bool json_read_members(JsonReader *reader, JsonMemberReader *read, void *context
     return is_read && finish(reader, error);
 }
 
-bool json_read_item(JsonReader *reader, JsonItemReader *read, void *context, Error *error) {
-    Json item = {0};
-    bool is_parsed = read_member(reader, &item, NULL, error);
-    bool is_accepted = is_parsed && read(&item, context, error);
+/// Frees `item`, which has its key if it is a member.
+static bool lend_item(JsonReader *reader, Json *item, JsonItemReader *read, void *context,
+                      Error *error) {
+    bool is_parsed = read_value(reader, item, error) && check_member_comma(reader, item, error);
+    bool is_accepted = is_parsed && read(item, context, error);
     if (!is_parsed) error_prefix(error, ": ");
-    if (is_parsed && !is_accepted)
-        reader->refused_line = find_line(reader, item.start, &(size_t){0});
-    json_free(&item);
+    // An element of a long list is a better place than the item that has the list.
+    if (is_parsed && !is_accepted && !reader->has_failed)
+        reader->refused_line = find_line(reader, item->start, &(size_t){0});
+    reader->has_failed = !is_accepted;
+    json_free(item);
     return is_accepted;
+}
+
+bool json_read_item(JsonReader *reader, JsonItemReader *read, void *context, Error *error) {
+    return lend_item(reader, &(Json){0}, read, context, error);
+}
+
+static bool fail_between_items(JsonReader *reader, const char *wanted, Error *error) {
+    expected(reader, wanted, error);
+    error_prefix(error, ": ");
+    reader->has_failed = true;
+    return false;
 }
 
 bool json_read_list(JsonReader *reader, JsonItemReader *read, void *context, Error *error) {
@@ -408,33 +462,75 @@ bool json_read_list(JsonReader *reader, JsonItemReader *read, void *context, Err
             error_prefix(error, "[%zu]", index);
             return false;
         }
-        if (take(reader, ',') || peek(reader) == ']') continue;
-        expected(reader, "',' or ']'", error);
+        if (!take(reader, ',') && peek(reader) != ']')
+            return fail_between_items(reader, "',' or ']'", error);
+    }
+    return true;
+}
+
+static bool read_map_entry(JsonReader *reader, JsonItemReader *read, void *context, Error *error) {
+    if (peek(reader) != '"') return fail_between_items(reader, "a key in double quotes", error);
+    Json item = {0};
+    bool has_key = read_text(reader, &item.key, error)
+                   && (take(reader, ':') || expected(reader, "':'", error));
+    if (!has_key) {
+        json_free(&item);
         error_prefix(error, ": ");
         return false;
     }
+    char key[2 * MAX_QUOTED_BYTES];
+    text_copy_trimmed(key, sizeof key, item.key);
+    if (lend_item(reader, &item, read, context, error)) return true;
+    error_prefix(error, ".%s", key);
+    return false;
+}
+
+bool json_read_map(JsonReader *reader, JsonItemReader *read, void *context, Error *error) {
+    if (!take(reader, '{')) return error_fail(error, ": must be an object, in { and }");
+    while (!take(reader, '}')) {
+        if (!read_map_entry(reader, read, context, error)) return false;
+        if (!take(reader, ',') && peek(reader) != '}')
+            return fail_between_items(reader, "',' or '}'", error);
+    }
     return true;
+}
+
+bool json_read_long_list(const Json *list, JsonItemReader *read, void *context, Error *error) {
+    JsonReader *reader = list->reader;
+    if (!reader) return error_fail(error, ": must be a list, in [ and ]");
+    const char *after_item = reader->at;
+    reader->at = list->start;
+    bool is_read = json_read_list(reader, read, context, error);
+    reader->at = after_item;
+    return is_read;
+}
+
+bool json_seek_member(JsonReader *reader, const char *key) {
+    if (!take(reader, '{')) return false;
+    for (size_t depth = 1; depth > 0;) {
+        char next = peek(reader);
+        const char *token = reader->at;
+        size_t size = next == '"' ? json_quoted_size(token, reader->end) : 1;
+        // A slash that is left over opens a comment that never closes.
+        if (!next || next == '/' || size == 0) break;
+        reader->at += size;
+        if (next == '{' || next == '[') depth++;
+        if (next == '}' || next == ']') depth--;
+        if (depth > 1 || size <= 2 || size > MAX_QUOTED_BYTES) continue;
+        char typed[MAX_QUOTED_BYTES] = "";
+        memcpy(typed, token + 1, size - 2);
+        if (json_same_word(typed, key) && take(reader, ':')) return true;
+    }
+    return false;
 }
 
 double json_find_format(const JsonReader *reader) {
     JsonReader scan = {reader->start, reader->start, reader->end,
                        .max_item_bytes = MAX_QUOTED_BYTES};
-    if (!take(&scan, '{')) return 0;
-    for (size_t depth = 1; depth > 0;) {
-        char next = peek(&scan), key[MAX_QUOTED_BYTES] = "";
-        size_t size = next == '"' ? json_quoted_size(scan.at, scan.end) : 1;
-        // A slash that is left over opens a comment that never closes.
-        if (!next || next == '/' || size == 0) break;
-        if (size > 2 && size <= sizeof key) memcpy(key, scan.at + 1, size - 2);
-        scan.at += size;
-        if (next == '{' || next == '[') depth++;
-        if (next == '}' || next == ']') depth--;
-        if (depth > 1 || !json_same_word(key, "format") || !take(&scan, ':')) continue;
-        Json value = {0};
-        double format;
-        bool is_number = read_value(&scan, &value, &(Error){0}) && json_to_number(&value, &format);
-        json_free(&value);
-        return is_number ? format : 0;
-    }
-    return 0;
+    Json value = {0};
+    double format;
+    bool is_number = json_seek_member(&scan, "format") && read_value(&scan, &value, &(Error){0})
+                     && json_to_number(&value, &format);
+    json_free(&value);
+    return is_number ? format : 0;
 }

@@ -10,14 +10,16 @@
 
 enum { JSON_MAX_DEPTH = 16 };  // of lists and objects within one item
 
-typedef struct {
+typedef struct JsonReader {
     const char *start, *at, *end;  // UTF-8, with no byte-order mark and no terminator
     char *converted;               // owned; NULL when those point into the file's own bytes
-    size_t max_item_bytes;         // comments do not count
+    size_t max_item_bytes;         // comments and long lists do not count
+    Choices long_keys;             // a list under one of these keys, at any depth, is a long list
     const char *item_start;
-    size_t item_comment_bytes;
+    size_t item_uncounted_bytes;
     int depth;
     size_t refused_line;  // on which the item begins that a JsonItemReader refused, or 0
+    bool has_failed;
 } JsonReader;
 
 /// Takes UTF-8, or UTF-16 that has a byte-order mark. `bytes` must outlast the reader and its
@@ -28,6 +30,10 @@ void json_close(JsonReader *reader);
 
 /// Whether nothing is left but blanks and comments.
 bool json_is_at_end(JsonReader *reader);
+
+/// Moves a reader from the start of its text to the value of the outer object's `key`, if it has
+/// one. It checks nothing on the way.
+bool json_seek_member(JsonReader *reader, const char *key);
 
 /// The number that the outer object gives as its "format", or 0. It looks at nothing else, so that
 /// a newer format is known even when the rest of the file breaks this release's rules and limits.
@@ -49,7 +55,7 @@ typedef bool JsonMemberReader(JsonReader *reader, Json *member, void *context, E
 /// Reads the whole text, which must be an object.
 bool json_read_members(JsonReader *reader, JsonMemberReader *read, void *context, Error *error);
 
-// The errors of the next two begin with the rest of a path, as in "[3]: must be a number".
+// The errors of those below begin with the rest of a path, as in "[3]: must be a number".
 
 typedef bool JsonItemReader(const Json *item, void *context, Error *error);
 
@@ -58,3 +64,10 @@ bool json_read_item(JsonReader *reader, JsonItemReader *read, void *context, Err
 
 /// The same for each element of a member's value, which must be a list.
 bool json_read_list(JsonReader *reader, JsonItemReader *read, void *context, Error *error);
+
+/// The same for each member of a member's value, which must be an object. Each item has its key,
+/// and the caller refuses one that is repeated.
+bool json_read_map(JsonReader *reader, JsonItemReader *read, void *context, Error *error);
+
+/// The same for the value of one of the `long_keys`, in an item that is being lent.
+bool json_read_long_list(const Json *list, JsonItemReader *read, void *context, Error *error);

@@ -27,7 +27,8 @@ typedef struct Json {
     double number;
     struct Json *items;  // of a list or an object, in the file's order
     size_t count, capacity;
-    const char *start, *end;  // in the reader's text
+    const char *start, *end;    // in the reader's text
+    struct JsonReader *reader;  // of a long list, which has no items; see json_read_long_list
 } Json;
 
 void json_free(Json *value);
