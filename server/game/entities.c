@@ -13,6 +13,7 @@ static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody
     Entity *entity = &entities->items[id];
     *entity = (Entity){.shape = def->shape,
                        .body = tp_world_add_body(world, def),
+                       .centre = shape_centre(def->shape),
                        .mass = def->mass,
                        .generation = entity->generation + 1,
                        .colour = body.colour,
@@ -41,6 +42,7 @@ void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
     for (EntityId id = 0; id < count; id++) {
         add_body(entities, world, id, scene->bodies.items[id]);
         keep_extras(entities, id, &scene->bodies.items[id].def);
+        geometries_keep(&entities->geometries, entities->items[id].shape);
     }
 }
 
@@ -48,6 +50,7 @@ void entities_copy(Entities *to, const Entities *from) {
     array_assign(to, from);
     array_assign(&to->materials, &from->materials);
     array_assign(&to->extras, &from->extras);
+    geometries_copy(&to->geometries, &from->geometries);
     array_assign(&to->shots, &from->shots);
     array_assign(&to->free_ids, &from->free_ids);
     array_assign(&to->live_shots, &from->live_shots);
@@ -63,6 +66,7 @@ void entities_destroy(Entities *entities) {
     array_free(entities);
     array_free(&entities->materials);
     array_free(&entities->extras);
+    geometries_free(&entities->geometries);
     array_free(&entities->shots);
     array_free(&entities->free_ids);
     array_free(&entities->live_shots);

@@ -16,8 +16,9 @@ typedef ARRAY(EntityId) EntityIds;
 
 /// What never changes in an entity's life. It stays readable after removal, until the id is reused.
 typedef struct {
-    tp_shape shape;
+    tp_shape shape;  // its geometry lasts as long as the Entities, or a copy of them
     tp_body body;
+    Vec3 centre;  // of mass, in its own axes
     float mass;
     uint32_t generation;  // 1 at the id's first use, and one more at each reuse
     uint32_t colour;      // 0xRRGGBB or NO_COLOUR
@@ -63,8 +64,8 @@ typedef struct {
 
 typedef struct {
     EntityId id;
-    Pose pose;
-    Vec3 velocity, angular_velocity;  // world axes
+    Pose pose;                        // of its origin
+    Vec3 velocity, angular_velocity;  // world axes; of its centre of mass
     bool awake;
 } EntityState;
 
@@ -72,7 +73,7 @@ typedef ARRAY(EntityState) EntityStates;
 
 /// It starts unturned and at rest, and is of the material that a scene's body has by default.
 typedef struct {
-    tp_shape shape;
+    tp_shape shape;  // with no geometry
     Vec3 position;
     float mass;
     uint32_t colour;  // 0xRRGGBB or NO_COLOUR
@@ -84,6 +85,7 @@ typedef struct {
     size_t count, capacity;
     ARRAY(Material) materials;  // by id
     ARRAY(BodyExtras) extras;   // of the scene's bodies that have any
+    Geometries geometries;      // of the scene's bodies; no shot or prop has one
     ARRAY(Shot) shots;          // by id - first_reused
     EntityId first_reused;
     EntityIds free_ids;
@@ -124,5 +126,15 @@ EntityState entity_state_of(const tp_body_state *body);
 
 /// The entity must be alive.
 EntityState entity_state(const Entity *entity, const tp_world *world);
+
+/// Where its centre of mass is, with its origin at `pose`.
+static inline Vec3 entity_centre(const Entity *entity, Pose pose) {
+    if (!entity->shape.geometry) return pose.position;
+    return vec3_add(pose.position, quat_rotate(pose.orientation, entity->centre));
+}
+
+static inline Pose entity_centre_pose(const Entity *entity, Pose pose) {
+    return (Pose){entity_centre(entity, pose), pose.orientation};
+}
 
 tp_body_def prop_body(const Prop *prop);

@@ -71,6 +71,7 @@ Scene scene_of_game(const Game *game, Pose camera) {
                    .start_view = camera,
                    .challenge = game->challenge,
                    .blast = game->blast};
+    geometries_copy(&scene.geometries, &game->entities.geometries);
     array_reserve(&scene.bodies, game->entities.count);
     uint32_t *ids = memory_allocate(game->entities.count, sizeof *ids);
     for (EntityId id = 0; id < game->entities.count; id++) {

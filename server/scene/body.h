@@ -5,7 +5,7 @@
 
 #include "common/base/array.h"
 #include "common/json/value.h"
-#include "common/math/quat.h"
+#include "server/scene/shape_library.h"
 
 #define SCENE_MAX_BODIES 500000  // once the builders are expanded
 
@@ -13,7 +13,7 @@
 #define NO_COLOUR UINT32_MAX
 
 typedef struct {
-    tp_body_def def;
+    tp_body_def def;  // the scene holds the reference to its geometry
     uint32_t colour;
 } SceneBody;
 
@@ -26,12 +26,10 @@ typedef enum { BODY_WITH_POSE, BODY_WITHOUT_POSE, BODY_WITHOUT_SHAPE } BodyForm;
 extern const Choices LOCKED_AXES;
 
 /// It leaves a "name" and a "path" to the caller.
-bool scene_body_read(const Json *object, BodyForm form, SceneBody *body, Error *error);
+bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, SceneBody *body,
+                     Error *error);
 
 /// Whether forces and impulses move it.
 static inline bool body_is_dynamic(const tp_body_def *def) {
     return !def->is_static && !def->is_kinematic;
 }
-
-/// The edges of the least box around the shape, in its own axes.
-Vec3 shape_extent(tp_shape shape);

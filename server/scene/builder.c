@@ -2,11 +2,13 @@
 
 #include "common/math/random.h"
 #include "server/scene/convert.h"
+#include "server/scene/rock.h"
 
 typedef enum { WHOLE, HALF } BrickCut;
 
 typedef struct {
     const Builder *builder;
+    ShapeLibrary *shapes;
     SceneBodies *bodies;
     Pose pose;              // of the copy that is being laid
     uint64_t first, count;  // its first body's id, and how many it has
@@ -53,12 +55,14 @@ static float along_gradient(const Placer *placer, float y) {
     return (float)(placer->bodies->count - placer->first) / float_max((float)placer->count - 1, 1);
 }
 
+/// `centre` is that of the box around the body.
 static void place(const Placer *placer, Vec3 centre, BrickCut cut) {
     const Builder *builder = placer->builder;
     Quat orientation = quat_mul(placer->pose.orientation, placer->turn);
     SceneBody body = builder->body;
+    Vec3 origin = vec3_sub(centre, shape_middle(body.def.shape));
     body.def.position =
-        vec3_to_physics(vec3_add(placer->pose.position, quat_rotate(orientation, centre)));
+        vec3_to_physics(vec3_add(placer->pose.position, quat_rotate(orientation, origin)));
     body.def.orientation = quat_to_physics(orientation);
     body.colour = colouring_pick(&builder->colouring, body.colour, along_gradient(placer, centre.y),
                                  placer->bodies->count);
@@ -187,6 +191,50 @@ static void build_triangle(const Placer *placer) {
     }
 }
 
+/// Each stands on the bottom of its box, and has the mass of a rock of its size.
+static tp_problem build_rocks(Placer *placer) {
+    const Rocks *rocks = &placer->builder->rocks;
+    Random random = {rocks->seed};
+    build_grid(placer);
+    for (size_t id = placer->first; id < placer->bodies->count; id++) {
+        tp_body_def *def = &placer->bodies->items[id].def;
+        float scale = 1 - random_between(&random, 0, rocks->size_variation);
+        tp_problem problem = rock_create(&random, vec3_scale(placer->size, scale), &def->shape);
+        if (problem.field) return problem;
+        def->shape = shape_library_share(placer->shapes, def->shape);
+        def->mass = float_max(def->mass * scale * scale * scale, TP_MIN_MASS);
+        Vec3 drop = vec3(0, (scale - 1) * placer->size.y / 2, 0);
+        def->position = vec3_to_physics(vec3_add(vec3_from_physics(def->position),
+                                                 quat_rotate(placer->pose.orientation, drop)));
+    }
+    return (tp_problem){0};
+}
+
+/// `pose` is that of its origin, in the structure's axes.
+static tp_body_def *place_shaped(const Placer *placer, tp_shape shape, Pose pose) {
+    place(placer, vec3(0, 0, 0), WHOLE);
+    tp_body_def *def = &placer->bodies->items[placer->bodies->count - 1].def;
+    def->shape = shape;
+    def->position = vec3_to_physics(
+        vec3_add(placer->pose.position, quat_rotate(placer->pose.orientation, pose.position)));
+    def->orientation = quat_to_physics(quat_mul(placer->pose.orientation, pose.orientation));
+    return def;
+}
+
+/// The body's mass is that of a wedge, and the other stones are as dense.
+static tp_problem build_arch(const Placer *placer) {
+    Stones stones = {0};
+    tp_problem problem = arch_lay(&placer->builder->arch, placer->shapes, &stones);
+    for (size_t i = 0; i < stones.count; i++) {
+        tp_body_def *def = place_shaped(placer, stones.items[i].shape, stones.items[i].pose);
+        float share = tp_shape_get_details(def->shape).volume
+                      / tp_shape_get_details(stones.items[0].shape).volume;
+        def->mass = float_clamp(def->mass * share, TP_MIN_MASS, TP_MAX_MASS);
+    }
+    array_free(&stones);
+    return problem;
+}
+
 static uint64_t count_one_copy(const Builder *builder) {
     uint64_t columns = builder->columns, courses = builder->courses, count = 0;
     switch (builder->kind) {
@@ -198,6 +246,7 @@ static uint64_t count_one_copy(const Builder *builder) {
             count += (uint64_t)tapered(builder->columns, course) * tapered(builder->rows, course);
         return count;
     case BUILD_TRIANGLE: return (uint64_t)builder->rows * (builder->rows + 1) / 2;
+    case BUILD_ARCH: return arch_stone_count(&builder->arch);
     case BUILD_CHAIN:
     case BUILD_ROPE_BRIDGE: return builder->span.count;
     case BUILD_RAGDOLL: return RAGDOLL_BODIES;
@@ -216,7 +265,7 @@ uint32_t builder_joint_count(const Builder *builder) {
     return builder->kind == BUILD_RAGDOLL ? RAGDOLL_JOINTS : 0;
 }
 
-static void build(Placer *placer, SceneJoints *joints) {
+static tp_problem build(Placer *placer, SceneJoints *joints) {
     const Builder *builder = placer->builder;
     switch (builder->kind) {
     case BUILD_WALL: build_wall(placer); break;
@@ -235,6 +284,11 @@ static void build(Placer *placer, SceneJoints *joints) {
             build_grid(placer);
         break;
     case BUILD_TRIANGLE: build_triangle(placer); break;
+    case BUILD_ROCKS: return build_rocks(placer);
+    case BUILD_ARCH: return build_arch(placer);
+    case BUILD_TERRAIN:
+        place_shaped(placer, builder->body.def.shape, (Pose){.orientation = quat_identity()});
+        break;
     case BUILD_CHAIN:
     case BUILD_ROPE_BRIDGE:
         span_expand(&builder->span, builder->body, placer->bodies, joints);
@@ -243,6 +297,7 @@ static void build(Placer *placer, SceneJoints *joints) {
         ragdoll_expand(&builder->ragdoll, builder->body, placer->bodies, joints);
         break;
     }
+    return (tp_problem){0};
 }
 
 static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
@@ -252,20 +307,24 @@ static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
                   quat_mul(turn, builder->pose.orientation)};
 }
 
-void builder_expand(const Builder *builder, SceneBodies *bodies, SceneJoints *joints) {
+tp_problem builder_expand(const Builder *builder, ShapeLibrary *shapes, SceneBodies *bodies,
+                          SceneJoints *joints) {
     Vec3 size = shape_extent(builder->body.def.shape);
     uint32_t courses = builder->kind == BUILD_PYRAMID ? pyramid_courses(builder)
                                                       : builder->courses + builder->battlements;
-    for (uint32_t copy = 0; copy < builder->copies; copy++)
-        build(&(Placer){.builder = builder,
-                        .bodies = bodies,
-                        .pose = pose_of_copy(builder, copy),
-                        .first = bodies->count,
-                        .count = count_one_copy(builder),
-                        .rise = (float)(courses - 1) * builder->spacing.y,
-                        .size = size,
-                        .pitch = size.x + builder->gap,
-                        .half = (size.x - builder->gap) / 2,
-                        .turn = quat_identity()},
-              joints);
+    tp_problem problem = {0};
+    for (uint32_t copy = 0; copy < builder->copies && !problem.field; copy++)
+        problem = build(&(Placer){.builder = builder,
+                                  .shapes = shapes,
+                                  .bodies = bodies,
+                                  .pose = pose_of_copy(builder, copy),
+                                  .first = bodies->count,
+                                  .count = count_one_copy(builder),
+                                  .rise = (float)(courses - 1) * builder->spacing.y,
+                                  .size = size,
+                                  .pitch = size.x + builder->gap,
+                                  .half = (size.x - builder->gap) / 2,
+                                  .turn = quat_identity()},
+                        joints);
+    return problem;
 }

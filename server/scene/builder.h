@@ -1,6 +1,7 @@
-// Builders: many copies of one body, laid out as a structure, or joined into one.
+// Builders: many bodies laid out as a structure or joined into one, and terrain.
 #pragma once
 
+#include "server/scene/arch.h"
 #include "server/scene/ragdoll.h"
 #include "server/scene/span.h"
 
@@ -11,6 +12,9 @@ typedef enum {
     BUILD_ROW,
     BUILD_GRID,
     BUILD_TRIANGLE,
+    BUILD_ROCKS,  // these and the rest shape their own bodies
+    BUILD_ARCH,
+    BUILD_TERRAIN,
     BUILD_CHAIN,
     BUILD_ROPE_BRIDGE,
     BUILD_RAGDOLL
@@ -25,6 +29,12 @@ typedef struct {
     float variation;   // how far a body's brightness may stray, as a fraction
 } Colouring;
 
+/// They are laid as a grid of the body, which is a box, and each then takes the place of its box.
+typedef struct {
+    uint32_t seed;
+    float size_variation;  // how much smaller than that one may be, as a fraction
+} Rocks;
+
 /// In its own axes a structure stands on y = 0, centred on the Y axis, with its columns along X.
 typedef struct {
     BuilderKind kind;
@@ -37,8 +47,10 @@ typedef struct {
     uint32_t copies;                  // evenly spaced about the world's Y axis
     Colouring colouring;
     bool battlements, is_round, is_crossed;
-    union {  // a jointed builder has one of these, and otherwise only its kind and its body
-        Span span;
+    union {
+        Rocks rocks;
+        Arch arch;
+        Span span;  // a jointed builder has one of these, and otherwise only its kind and its body
         Ragdoll ragdoll;
     };
 } Builder;
@@ -48,11 +60,14 @@ static inline bool builder_is_span(const Builder *builder) {
 }
 
 /// Errors begin with the rest of their place, as in fields.h.
-bool builder_read(const Json *object, Names *names, Builder *builder, Error *error);
+bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builder *builder,
+                  Error *error);
 
 /// Exactly how many bodies and joints builder_expand adds, found without making them.
 uint64_t builder_count(const Builder *builder);
 uint32_t builder_joint_count(const Builder *builder);
 
-/// What it makes may lie outside the ranges of the physics.
-void builder_expand(const Builder *builder, SceneBodies *bodies, SceneJoints *joints);
+/// What it makes may lie outside the ranges of the physics. The problem is that of a hull that
+/// could not be made.
+tp_problem builder_expand(const Builder *builder, ShapeLibrary *shapes, SceneBodies *bodies,
+                          SceneJoints *joints);

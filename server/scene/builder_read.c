@@ -1,12 +1,19 @@
 #include "server/scene/builder.h"
 
+#include <assert.h>
+#include <string.h>
+
 #include "common/base/memory.h"
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
+#include "server/scene/terrain.h"
 
 #define DEFAULT_GAP 0.02f             // m
 #define JOINTED_ANGULAR_DAMPING 0.5f  // or links and limbs would swing for ever
 #define MIN_ROUND_COLUMNS 6           // with fewer, a brick would not lie on the two below it
+#define MAX_SIZE_VARIATION 0.9f
+#define DEFAULT_ARCH_STONES 11
+#define MAX_ARCH_STONES 999
 
 static const char MASONRY[] = "a wall, a tower or a pyramid", COURSED[] = "a wall or a tower";
 
@@ -19,10 +26,10 @@ static JsonField count_field(const char *key, uint32_t *count, bool required) {
                        .required = required};
 }
 
-static bool read_body(const Json *object, Builder *builder, Error *error) {
+static bool read_body(const Json *object, ShapeLibrary *shapes, Builder *builder, Error *error) {
     const Json *body = json_member(object, "body");
     if (!body) return field_fail_missing(object, "body", "add the body to build with", error);
-    if (!scene_body_read(body, BODY_WITHOUT_POSE, &builder->body, error))
+    if (!scene_body_read(body, BODY_WITHOUT_POSE, shapes, &builder->body, error))
         return field_fail_in(body->key, error);
     if (is_masonry(builder->kind) && builder->body.def.shape.kind != TP_BOX)
         return error_fail(
@@ -54,19 +61,13 @@ static bool colouring_read(const Json *gradient, const Json *palette, Colouring 
     return !palette || read_colours(palette, colouring, error) || field_fail_in("palette", error);
 }
 
-static bool read_keys(const Json *object, Builder *builder, Error *error) {
-    BuilderKind kind = builder->kind;
-    bool has_courses = kind == BUILD_WALL || kind == BUILD_TOWER;
-    bool is_grid = kind == BUILD_GRID, is_triangle = kind == BUILD_TRIANGLE;
-    tp_vec3 position = {0}, spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
+/// Reads the keys that every builder has but the jointed ones, and its `own`.
+static bool read_placing(const Json *object, Builder *builder, const JsonField *own, size_t count,
+                         Error *error) {
+    tp_vec3 position = {0};
     tp_quat orientation = {0, 0, 0, 1};
-    uint32_t counts[3] = {1, 1, 1};
     const Json *already_read, *gradient = NULL, *palette = NULL;
-    const JsonField grid_spacing = {"spacing", .vector = &spacing};
-    const JsonField even_spacing = {"spacing", .number = &spacing.x, .required = is_triangle};
-    const JsonField grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
-                                  .required = true};
-    const JsonField fields[] = {
+    const JsonField shared[] = {
         {"build", .other = &already_read},
         {"body", .other = &already_read},
         {"name", .other = &already_read},
@@ -76,6 +77,35 @@ static bool read_keys(const Json *object, Builder *builder, Error *error) {
         {"gradient", .other = &gradient},
         {"palette", .other = &palette},
         count_field("around", &builder->copies, false),
+    };
+    JsonField fields[MAX_FIELDS];
+    assert(COUNT_OF(shared) + count <= MAX_FIELDS);
+    memcpy(mempcpy(fields, shared, sizeof shared), own, count * sizeof *own);
+    if (!fields_read(object, fields, COUNT_OF(shared) + count, error)) return false;
+    builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    return colouring_read(gradient, palette, &builder->colouring, error);
+}
+
+static void set_grid(Builder *builder, const uint32_t counts[3], tp_vec3 spacing) {
+    builder->spacing = vec3_from_physics(spacing);
+    builder->columns = counts[0];
+    builder->courses = counts[1];
+    builder->rows = counts[2];
+}
+
+// ---- Copies of one body ----
+
+static bool read_keys(const Json *object, Builder *builder, Error *error) {
+    BuilderKind kind = builder->kind;
+    bool has_courses = kind == BUILD_WALL || kind == BUILD_TOWER;
+    bool is_grid = kind == BUILD_GRID, is_triangle = kind == BUILD_TRIANGLE;
+    tp_vec3 spacing = vec3_to_physics(shape_extent(builder->body.def.shape));
+    uint32_t counts[3] = {1, 1, 1};
+    const JsonField grid_spacing = {"spacing", .vector = &spacing};
+    const JsonField even_spacing = {"spacing", .number = &spacing.x, .required = is_triangle};
+    const JsonField grid_count = {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES,
+                                  .required = true};
+    const JsonField fields[] = {
         field_if(is_masonry(kind), MASONRY, count_field("columns", &counts[0], true)),
         field_if(is_masonry(kind), MASONRY, (JsonField){"gap", .number = &builder->gap}),
         field_if(has_courses, COURSED, count_field("courses", &counts[1], true)),
@@ -92,13 +122,9 @@ static bool read_keys(const Json *object, Builder *builder, Error *error) {
         field_if(kind == BUILD_ROW, "a row", (JsonField){"radius", .number = &builder->radius}),
         field_if(is_grid, "a grid", (JsonField){"crossed", .flag = &builder->is_crossed}),
     };
-    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
-    builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
-    builder->spacing = vec3_from_physics(spacing);
-    builder->columns = counts[0];
-    builder->courses = counts[1];
-    builder->rows = counts[2];
-    return colouring_read(gradient, palette, &builder->colouring, error);
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)) return false;
+    set_grid(builder, counts, spacing);
+    return true;
 }
 
 /// Neighbours are nearest at their inner edges, and so are the two ends of a full circle.
@@ -115,8 +141,9 @@ static bool check_arc(const Builder *row, Vec3 size, Error *error) {
 }
 
 static bool check_triangle(const Builder *triangle, Vec3 size, Error *error) {
-    bool is_box = triangle->body.def.shape.kind == TP_BOX;
-    float least = is_box ? float_min(size.z / sqrtf(0.75f), 2 * size.x) : 0;
+    // What is as deep as it is wide, and not a box, is taken to be round.
+    bool is_round = triangle->body.def.shape.kind != TP_BOX && size.z <= 1.1f * size.x;
+    float least = is_round ? 0 : float_min(size.z / sqrtf(0.75f), 2 * size.x);
     if (triangle->spacing.x >= least) return true;
     return error_fail(error, ".spacing: would make the rows overlap; they need %g m",
                       (double)least);
@@ -140,12 +167,138 @@ static bool check_layout(const Builder *builder, Error *error) {
     return check_arc(builder, size, error);
 }
 
-static bool read_jointed(const Json *object, Names *names, Builder *builder, Error *error) {
-    static const Json empty = {.kind = JSON_KIND_OBJECT};
-    const Json *body = json_member(object, "body");
-    if (!body) body = &empty;
-    if (!scene_body_read(body, BODY_WITHOUT_SHAPE, &builder->body, error))
-        return field_fail_in("body", error);
+// ---- Builders that shape their own bodies ----
+
+static bool check_length(const char *key, float length, float least, float most, Error *error) {
+    return (length >= least && length <= most)
+           || error_fail(error, ".%s: must be from %g to %g m", key, (double)least, (double)most);
+}
+
+static JsonField seed_field(uint32_t *seed) {
+    *seed = 1;
+    return (JsonField){"seed", .whole = seed, .max = UINT32_MAX};
+}
+
+static bool read_rocks(const Json *object, Builder *builder, Error *error) {
+    tp_vec3 *size = &builder->body.def.shape.size, spacing = {0};
+    uint32_t counts[3] = {1, 1, 1};
+    Rocks *rocks = &builder->rocks;
+    const JsonField fields[] = {
+        {"size", .vector = size, .required = true},
+        {"size_variation", .number = &rocks->size_variation},
+        seed_field(&rocks->seed),
+        {"count", .wholes = counts, .min = 1, .max = SCENE_MAX_BODIES},
+        {"spacing", .vector = &spacing},
+    };
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)) return false;
+    set_grid(builder, counts, json_member(object, "spacing") ? spacing : *size);
+    if (rocks->size_variation < 0 || rocks->size_variation > MAX_SIZE_VARIATION)
+        return error_fail(error, ".size_variation: must be from 0 to %g",
+                          (double)MAX_SIZE_VARIATION);
+    tp_problem problem = tp_body_def_check(&builder->body.def);
+    if (problem.field) return error_fail(error, ".%s: %s", problem.field, problem.reason);
+    return check_layout(builder, error);
+}
+
+static bool read_arch(const Json *object, Builder *builder, Error *error) {
+    Arch *arch = &builder->arch;
+    *arch = (Arch){.count = 1, .stones = DEFAULT_ARCH_STONES, .depth = 1};
+    const JsonField fields[] = {
+        {"span", .number = &arch->span, .required = true},
+        {"thickness", .number = &arch->thickness},
+        {"depth", .number = &arch->depth},
+        {"stones", .whole = &arch->stones, .min = 3, .max = MAX_ARCH_STONES},
+        count_field("count", &arch->count, false),
+        {"pier", .number = &arch->pier},
+        {"spandrels", .flag = &arch->has_spandrels},
+    };
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)) return false;
+    if (!json_member(object, "thickness")) arch->thickness = arch->span / 8;
+    if (!json_member(object, "pier")) arch->pier = 2 * arch->thickness;
+    if (arch->has_spandrels && arch->stones % 2 == 0)
+        return error_fail(error, ".stones: must be odd with \"spandrels\", for a level keystone");
+    return check_length("span", arch->span, 10 * TP_MIN_SIZE, TP_MAX_SIZE, error)
+           && check_length("thickness", arch->thickness, TP_MIN_SIZE, TP_MAX_SIZE / 2, error)
+           && check_length("depth", arch->depth, TP_MIN_SIZE, TP_MAX_SIZE, error)
+           && check_length("pier", arch->pier, 2 * arch->thickness, TP_MAX_SIZE, error);
+}
+
+static bool read_flat(const Json *object, Flat *flat, Error *error) {
+    tp_vec3 from = {0}, to = {0};
+    const JsonField fields[] = {
+        {"position", .vector = &from, .required = true},
+        {"to", .vector = &to},
+        {"radius", .number = &flat->radius, .required = true},
+        {"blend", .number = &flat->blend},
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    flat->from = vec3_from_physics(from);
+    flat->to = json_member(object, "to") ? vec3_from_physics(to) : flat->from;
+    if (!json_member(object, "blend")) flat->blend = flat->radius;
+    bool is_from_far = !(vec3_length(flat->from) <= TP_WORLD_EXTENT);
+    if (is_from_far || !(vec3_length(flat->to) <= TP_WORLD_EXTENT))
+        return error_fail(error, ".%s: must be within %g m of the terrain's middle",
+                          is_from_far ? "position" : "to", (double)TP_WORLD_EXTENT);
+    return check_length("radius", flat->radius, 0, TP_WORLD_EXTENT, error)
+           && check_length("blend", flat->blend, 0, TP_WORLD_EXTENT, error);
+}
+
+static bool read_flats(const Json *list, Terrain *terrain, Error *error) {
+    if (list->kind != JSON_KIND_LIST || list->count > MAX_FLATS)
+        return error_fail(error, ": must be a list of at most %d places", MAX_FLATS);
+    for (size_t i = 0; i < list->count; i++)
+        if (!read_flat(&list->items[i], &terrain->flats[terrain->flat_count++], error))
+            return field_fail_at(i, error);
+    return true;
+}
+
+static bool make_terrain(const Terrain *terrain, ShapeLibrary *shapes, tp_shape *mesh,
+                         Error *error) {
+    shapes->terrain_triangles += terrain_triangle_count(terrain);
+    if (shapes->terrain_triangles > TP_MAX_TRIANGLES)
+        return error_fail(
+            error,
+            ".cell: brings the scene's terrain to %llu triangles, and the limit is %d; "
+            "make it larger",
+            (unsigned long long)shapes->terrain_triangles, TP_MAX_TRIANGLES);
+    tp_problem problem = terrain_create(terrain, mesh);
+    if (problem.field)
+        return error_fail(error, ": makes a mesh out of range: its %s %s", problem.field,
+                          problem.reason);
+    *mesh = shape_library_share(shapes, *mesh);
+    return true;
+}
+
+/// It is made at once, and the builder only places it.
+static bool read_terrain(const Json *object, ShapeLibrary *shapes, Builder *builder, Error *error) {
+    Terrain terrain = {0};
+    tp_vec3 size = {0};
+    const Json *flats = NULL;
+    const JsonField fields[] = {
+        {"size", .vector = &size, .required = true},
+        {"cell", .number = &terrain.cell},
+        {"wavelength", .number = &terrain.wavelength},
+        seed_field(&terrain.seed),
+        {"flats", .other = &flats},
+    };
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)) return false;
+    if (flats && !read_flats(flats, &terrain, error)) return field_fail_in(flats->key, error);
+    terrain.size = vec3_from_physics(size);
+    float longest = float_max(size.x, size.z);
+    if (!json_member(object, "cell")) terrain.cell = longest / 100;
+    if (!json_member(object, "wavelength")) terrain.wavelength = longest / 4;
+    tp_body_def *def = &builder->body.def;
+    def->is_static = !def->is_kinematic;
+    return check_length("size[0]", size.x, 1, TP_MAX_STATIC_SIZE, error)
+           && check_length("size[1]", size.y, 0, TP_MAX_STATIC_SIZE, error)
+           && check_length("size[2]", size.z, 1, TP_MAX_STATIC_SIZE, error)
+           && check_length("cell", terrain.cell, TP_MIN_SIZE, TP_MAX_STATIC_SIZE, error)
+           && check_length("wavelength", terrain.wavelength, TP_MIN_SIZE, TP_MAX_STATIC_SIZE, error)
+           && make_terrain(&terrain, shapes, &def->shape, error);
+}
+
+static bool read_jointed(const Json *object, const Json *body, Names *names, Builder *builder,
+                         Error *error) {
     tp_body_def *def = &builder->body.def;
     if (!json_member(body, "angular_damping")) def->angular_damping = JOINTED_ANGULAR_DAMPING;
     if (builder_is_span(builder)) {
@@ -156,20 +309,43 @@ static bool read_jointed(const Json *object, Names *names, Builder *builder, Err
     return ragdoll_read(object, &builder->ragdoll, error);
 }
 
-bool builder_read(const Json *object, Names *names, Builder *builder, Error *error) {
-    static const char *const kinds[] = {
-        [BUILD_WALL] = "wall",       [BUILD_TOWER] = "tower",
-        [BUILD_PYRAMID] = "pyramid", [BUILD_ROW] = "row",
-        [BUILD_GRID] = "grid",       [BUILD_TRIANGLE] = "triangle",
-        [BUILD_CHAIN] = "chain",     [BUILD_ROPE_BRIDGE] = "rope_bridge",
-        [BUILD_RAGDOLL] = "ragdoll"};
+static bool read_shaping(const Json *object, Names *names, ShapeLibrary *shapes, Builder *builder,
+                         Error *error) {
+    static const Json empty = {.kind = JSON_KIND_OBJECT};
+    const Json *body = json_member(object, "body");
+    if (!body) body = &empty;
+    if (!scene_body_read(body, BODY_WITHOUT_SHAPE, shapes, &builder->body, error))
+        return field_fail_in("body", error);
+    switch (builder->kind) {
+    case BUILD_ROCKS: return read_rocks(object, builder, error);
+    case BUILD_ARCH: return read_arch(object, builder, error);
+    case BUILD_TERRAIN: return read_terrain(object, shapes, builder, error);
+    default: return read_jointed(object, body, names, builder, error);
+    }
+}
+
+bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builder *builder,
+                  Error *error) {
+    static const char *const kinds[] = {[BUILD_WALL] = "wall",
+                                        [BUILD_TOWER] = "tower",
+                                        [BUILD_PYRAMID] = "pyramid",
+                                        [BUILD_ROW] = "row",
+                                        [BUILD_GRID] = "grid",
+                                        [BUILD_TRIANGLE] = "triangle",
+                                        [BUILD_ROCKS] = "rocks",
+                                        [BUILD_ARCH] = "arch",
+                                        [BUILD_TERRAIN] = "terrain",
+                                        [BUILD_CHAIN] = "chain",
+                                        [BUILD_ROPE_BRIDGE] = "rope_bridge",
+                                        [BUILD_RAGDOLL] = "ragdoll"};
     size_t kind;
     if (!field_read_choice(object, "build", (Choices){"a builder", kinds, COUNT_OF(kinds)}, &kind,
                            error))
         return false;
-    *builder = (Builder){.kind = (BuilderKind)kind, .copies = 1};
-    if (kind >= BUILD_CHAIN) return read_jointed(object, names, builder, error);
-    if (!read_body(object, builder, error)) return false;
+    *builder =
+        (Builder){.kind = (BuilderKind)kind, .columns = 1, .courses = 1, .rows = 1, .copies = 1};
+    if (kind >= BUILD_ROCKS) return read_shaping(object, names, shapes, builder, error);
+    if (!read_body(object, shapes, builder, error)) return false;
     builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);
     return read_keys(object, builder, error) && check_layout(builder, error);
 }

@@ -11,8 +11,6 @@
 
 #define MAX_DEGREES 3600.0f
 
-enum { MAX_FIELDS = 24 };
-
 static bool wrong_type(const Json *value, const char *wanted, Error *error) {
     static const char *const kinds[] = {
         [JSON_KIND_NULL] = "null",       [JSON_KIND_FALSE] = "false", [JSON_KIND_TRUE] = "true",

@@ -10,6 +10,8 @@
 
 #include "common/json/value.h"
 
+enum { MAX_FIELDS = 32 };  // in one table
+
 typedef struct {
     const char *key;
 

@@ -1,6 +1,7 @@
 #include "server/scene/path.h"
 
 #include "common/base/memory.h"
+#include "common/json/reader.h"
 #include "common/protocol/limits.h"
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
@@ -47,23 +48,27 @@ Vec3 path_position_at(const BodyPath *path, uint64_t ticks) {
     return path->points[0];
 }
 
+static bool add_point(const Json *item, void *context, Error *error) {
+    BodyPath *path = context;
+    tp_vec3 typed;
+    if (!field_read(item, &(JsonField){.vector = &typed}, error)) return false;
+    Vec3 point = vec3_from_physics(typed), size = vec3_abs(point);
+    if (float_max(size.x, float_max(size.y, size.z)) > MAX_COORDINATE)
+        return error_fail(error, ": must be within %g m of the origin along each axis",
+                          (double)MAX_COORDINATE);
+    uint32_t index = path->count++;
+    if (index >= PATH_MAX_POINTS) return true;  // the whole list is refused
+    path->points[index] = point;
+    return index == 0 || vec3_distance(point, path->points[index - 1]) >= MIN_LEG
+           || error_fail(error, ": repeats the point before it; \"wait\" makes a pause");
+}
+
 static bool read_points(const Json *list, BodyPath *path, Error *error) {
-    if (list->kind != JSON_KIND_LIST || list->count < 2 || list->count > PATH_MAX_POINTS)
-        return error_fail(error, ": must be a list of 2 to %d points, each [x, y, z]",
-                          PATH_MAX_POINTS);
-    for (size_t i = 0; i < list->count; i++) {
-        tp_vec3 typed;
-        if (!field_read(&list->items[i], &(JsonField){.vector = &typed}, error))
-            return field_fail_at(i, error);
-        Vec3 point = path->points[path->count++] = vec3_from_physics(typed), size = vec3_abs(point);
-        if (float_max(size.x, float_max(size.y, size.z)) > MAX_COORDINATE)
-            return error_fail(error, "[%zu]: must be within %g m of the origin along each axis", i,
-                              (double)MAX_COORDINATE);
-        if (i > 0 && vec3_distance(point, path->points[i - 1]) < MIN_LEG)
-            return error_fail(error, "[%zu]: repeats the point before it; \"wait\" makes a pause",
-                              i);
-    }
-    return true;
+    if (list->kind == JSON_KIND_LIST && !json_read_long_list(list, add_point, path, error))
+        return false;
+    return (path->count >= 2 && path->count <= PATH_MAX_POINTS)
+           || error_fail(error, ": must be a list of 2 to %d points, each [x, y, z]",
+                         PATH_MAX_POINTS);
 }
 
 static bool read_keys(const Json *object, BodyPath *path, Error *error) {

@@ -7,14 +7,16 @@
 #include "common/protocol/limits.h"
 #include "server/scene/builder.h"
 #include "server/scene/convert.h"
-#include "server/scene/fields.h"
+#include "server/scene/shape_read.h"
 
 typedef struct {
     Scene *scene;
     ARRAY(Builder) builders;  // expanded last, so that a body's id is its index in "bodies"
     uint64_t body_total, joint_total;  // with those of the builders
     Names names;
-    uint32_t max_hosted;  // or 0
+    ShapeLibrary shapes;
+    const char *shapes_end;  // in the text, once they have been read
+    uint32_t max_hosted;     // or 0
     bool has_camera;
 } SceneParser;
 
@@ -66,7 +68,9 @@ static Pose start_view_around(const SceneBodies *bodies) {
         const tp_body_def *def = &bodies->items[i].def;
         if (def->is_static) continue;
         float reach = vec3_length(shape_extent(def->shape)) / 2;
-        Vec3 centre = vec3_from_physics(def->position), corner = vec3(reach, reach, reach);
+        Vec3 middle = quat_rotate(quat_from_physics(def->orientation), shape_middle(def->shape));
+        Vec3 centre = vec3_add(vec3_from_physics(def->position), middle);
+        Vec3 corner = vec3(reach, reach, reach);
         low = vec3_min(low, vec3_sub(centre, corner));
         high = vec3_max(high, vec3_add(centre, corner));
     }
@@ -192,7 +196,8 @@ static bool read_body(const Json *item, void *context, Error *error) {
     if (json_member(item, "build"))
         return error_fail(error, ": is a builder, and belongs in \"builders\"");
     uint32_t id = (uint32_t)parser->scene->bodies.count;
-    if (!count_bodies(parser, 1, error) || !scene_body_read(item, BODY_WITH_POSE, &body, error)
+    if (!count_bodies(parser, 1, error)
+        || !scene_body_read(item, BODY_WITH_POSE, &parser->shapes, &body, error)
         || !read_path(item, parser->scene, &body, error)
         || !names_add(&parser->names, item, (Named){.index = id, .first = id, .count = 1}, error))
         return false;
@@ -208,7 +213,7 @@ static bool read_builder(const Json *item, void *context, Error *error) {
     Named named = {.index = (uint32_t)parser->builders.count,
                    .first = (uint32_t)(parser->body_total - parser->scene->bodies.count),
                    .is_builder = true};
-    if (!builder_read(item, &parser->names, &builder, error)
+    if (!builder_read(item, &parser->names, &parser->shapes, &builder, error)
         || !count_bodies(parser, builder_count(&builder), error)
         || !count_joints(parser, builder_joint_count(&builder), error))
         return false;
@@ -232,6 +237,16 @@ static bool fail_in_key(const char *key, Error *error) {
     return false;
 }
 
+/// They may be anywhere in the file, and are read before the bodies that name them.
+static bool read_shapes(SceneParser *parser, JsonReader *reader, Error *error) {
+    if (parser->shapes_end)
+        reader->at = parser->shapes_end;
+    else if (!json_read_map(reader, named_shape_read, &parser->shapes, error))
+        return fail_in_key("shapes", error);
+    parser->shapes_end = reader->at;
+    return true;
+}
+
 static bool read_member(JsonReader *reader, Json *member, void *context, Error *error) {
     Scene *scene = ((SceneParser *)context)->scene;
     uint32_t format, *iterations = (uint32_t *)&scene->world.iterations;
@@ -247,6 +262,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
         {"ground", read_ground, context, false},
         {"sleep", read_field, &(JsonField){.flag = &scene->world.sleep}, false},
         {"camera", read_camera, context, false},
+        {"shapes", NULL, NULL, false},
         {"bodies", read_body, context, true},
         {"builders", read_builder, context, true},
         {"joints", read_joint, context, true},
@@ -266,6 +282,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
     size_t i;
     if (!choices_find((Choices){"a key of a scene", keys, COUNT_OF(keys)}, member->key, &i, error))
         return false;
+    if (!rows[i].read) return read_shapes(context, reader, error);
     return (rows[i].is_list ? json_read_list : json_read_item)(reader, rows[i].read,
                                                                rows[i].context, error)
            || fail_in_key(member->key, error);
@@ -282,11 +299,16 @@ static bool resolve_names(SceneParser *parser, Error *error) {
     return true;
 }
 
-static bool expand_builder(Builder *builder, const Names *names, Scene *scene, Error *error) {
+static bool expand_builder(SceneParser *parser, Builder *builder, Error *error) {
+    Scene *scene = parser->scene;
     size_t first_body = scene->bodies.count, first_joint = scene->joints.count;
-    if (builder_is_span(builder) && !span_resolve(&builder->span, names, error)) return false;
+    if (builder_is_span(builder) && !span_resolve(&builder->span, &parser->names, error))
+        return false;
     array_push(&scene->builder_starts, (uint32_t)first_body);
-    builder_expand(builder, &scene->bodies, &scene->joints);
+    tp_problem of_hull = builder_expand(builder, &parser->shapes, &scene->bodies, &scene->joints);
+    if (of_hull.field)
+        return error_fail(error, ": makes a stone that is too thin or too large: its %s %s",
+                          of_hull.field, of_hull.reason);
     for (size_t i = first_body; i < scene->bodies.count; i++) {
         tp_problem problem = tp_body_def_check(&scene->bodies.items[i].def);
         if (problem.field)
@@ -309,7 +331,7 @@ static bool expand_builder(Builder *builder, const Names *names, Scene *scene, E
 static bool expand_builders(SceneParser *parser, Error *error) {
     array_reserve(&parser->scene->bodies, parser->body_total);
     for (size_t i = 0; i < parser->builders.count; i++)
-        if (!expand_builder(&parser->builders.items[i], &parser->names, parser->scene, error))
+        if (!expand_builder(parser, &parser->builders.items[i], error))
             return field_fail_at(i, error) || fail_in_key("builders", error);
     return true;
 }
@@ -318,7 +340,10 @@ static bool read_root(SceneParser *parser, JsonReader *reader, Error *error) {
     if (json_is_at_end(reader))
         return error_fail(error, "is empty; a scene is a JSON object, such as {\"bodies\": "
                                  "[{\"shape\": \"sphere\", \"radius\": 1}]}");
-    if (json_read_members(reader, read_member, parser, error)) return true;
+    bool are_shapes_read =
+        !json_seek_member(reader, "shapes") || read_shapes(parser, reader, error);
+    reader->at = reader->start;
+    if (are_shapes_read && json_read_members(reader, read_member, parser, error)) return true;
     if (reader->refused_line > 1) error_prefix(error, "line %zu: ", reader->refused_line);
     // A newer format explains whatever else was refused, even when it is the file's last key.
     double format = json_find_format(reader);
@@ -334,11 +359,31 @@ bool scene_check_size(size_t size, Error *error) {
                       SCENE_MAX_BYTES >> 20);
 }
 
+bool scene_check_hosted_shapes(const Scene *scene, Error *error) {
+    size_t triangles = 0, parts = 0, count;
+    for (size_t i = 0; i < scene->geometries.count; i++) {
+        tp_shape_triangles(scene->geometries.items[i], &count);
+        triangles += count;
+        tp_shape_parts(scene->geometries.items[i], &count);
+        parts += count;
+    }
+    if (scene->geometries.count <= MAX_SHAPES && triangles <= MAX_SHAPE_TRIANGLES
+        && parts <= MAX_SHAPE_PARTS)
+        return true;
+    return error_fail(
+        error,
+        "its %zu different shapes have %zu triangles and %zu parts, which are too many "
+        "to host or show; use at most %d shapes, %d triangles and %d parts",
+        scene->geometries.count, triangles, parts, MAX_SHAPES, MAX_SHAPE_TRIANGLES,
+        MAX_SHAPE_PARTS);
+}
+
 static bool load(SceneParser *parser, const char *text, size_t size, Error *error) {
     JsonReader reader;
     if (!scene_check_size(size, error)
         || !json_open(&reader, text, size, SCENE_MAX_ITEM_BYTES, error))
         return false;
+    reader.long_keys = SHAPE_LONG_KEYS;
     bool is_read = read_root(parser, &reader, error);
     json_close(&reader);
     if (!is_read) return false;
@@ -361,7 +406,8 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
     bool loaded = load(&parser, text, size, error);
     array_free(&parser.builders);
     names_free(&parser.names);
-    if (loaded) return true;
+    scene->geometries = shape_library_finish(&parser.shapes);
+    if (loaded && (max_hosted == 0 || scene_check_hosted_shapes(scene, error))) return true;
     scene_free(scene);
     error_prefix(error, "%s: ", name);
     return false;
@@ -369,6 +415,7 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 
 void scene_free(Scene *scene) {
     array_free(&scene->bodies);
+    geometries_free(&scene->geometries);
     array_free(&scene->builder_starts);
     array_free(&scene->joints);
     array_free(&scene->paths);

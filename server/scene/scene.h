@@ -9,7 +9,8 @@
 
 #define SCENE_FORMAT 1
 #define SCENE_MAX_BYTES 268435456  // 256 MiB
-#define SCENE_MAX_ITEM_BYTES 8192  // for one body, builder, shot or setting, without its comments
+#define SCENE_MAX_ITEM_BYTES                                                                       \
+    8192  // for one body, part or other item, but its comments and long lists
 #define SCENE_MAX_DESCRIPTION 120  // bytes of UTF-8
 #define SCENE_MAX_PAR 10000
 #define SCENE_DEFAULT_GOAL 0.5f
@@ -36,6 +37,7 @@ typedef struct {
     BlastSpec blast;
     Lesson lesson;
     SceneBodies bodies;
+    Geometries geometries;           // of the bodies
     ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
     SceneJoints joints;              // those of "joints", and then the builders'
     BodyPaths paths;                 // in the order of their bodies
@@ -52,6 +54,9 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 
 /// Whether a file of `size` bytes is within the limit. The error does not name the file.
 bool scene_check_size(size_t size, Error *error);
+
+/// Whether a client has room for all of its hulls, compounds and meshes.
+bool scene_check_hosted_shapes(const Scene *scene, Error *error);
 
 void scene_free(Scene *scene);
 

@@ -1,8 +1,10 @@
 #include "server/scene/scene_write.h"
 
 #include <float.h>
+#include <search.h>
 
 #include "common/base/decimal.h"
+#include "common/base/memory.h"
 #include "server/scene/convert.h"
 
 /// `before` is all that comes before the value, such as its key.
@@ -35,15 +37,6 @@ static void put_camera(FILE *out, Pose camera) {
     put_rotation(out, ", \"orientation\": ", quat_to_physics(camera.orientation));
 }
 
-static void put_shape(FILE *out, tp_shape shape) {
-    if (shape.kind == TP_BOX) put_vector(out, "\"shape\": \"box\", \"size\": ", shape.size);
-    if (shape.kind == TP_SPHERE)
-        put_number(out, "\"shape\": \"sphere\", \"radius\": ", shape.radius);
-    if (shape.kind != TP_CAPSULE) return;
-    put_number(out, "\"shape\": \"capsule\", \"radius\": ", shape.radius);
-    put_number(out, ", \"length\": ", shape.length);
-}
-
 static void put_unless(FILE *out, const char *before, float number, float usual) {
     if (number != usual) put_number(out, before, number);
 }
@@ -51,6 +44,99 @@ static void put_unless(FILE *out, const char *before, float number, float usual)
 static void put_unless_zero(FILE *out, const char *before, tp_vec3 v) {
     if (v.x != 0 || v.y != 0 || v.z != 0) put_vector(out, before, v);
 }
+
+// ---- Shapes ----
+
+/// An entry of "shapes", which has every hull, compound and mesh.
+typedef struct {
+    const tp_geometry *geometry;
+    size_t number;
+} Listed;
+
+typedef struct {
+    void *tree;  // of Listed
+    size_t count;
+} ShapeList;
+
+static int by_geometry(const void *first, const void *second) {
+    uintptr_t a = (uintptr_t)((const Listed *)first)->geometry;
+    uintptr_t b = (uintptr_t)((const Listed *)second)->geometry;
+    return (a > b) - (a < b);
+}
+
+static const Listed *find_listed(const ShapeList *list, tp_shape shape) {
+    Listed **found = (Listed **)tfind(&(Listed){shape.geometry, 0}, &list->tree, by_geometry);
+    return found ? *found : NULL;
+}
+
+/// One with a geometry has been listed.
+static void put_shape(FILE *out, const ShapeList *list, tp_shape shape) {
+    fprintf(out, "\"shape\": \"%s", SHAPE_KINDS.names[shape.kind]);
+    if (shape.geometry) {
+        fprintf(out, "-%zu\"", find_listed(list, shape)->number);
+    } else if (shape.kind == TP_BOX) {
+        put_vector(out, "\", \"size\": ", shape.size);
+    } else {
+        put_number(out, "\", \"radius\": ", shape.radius);
+        if (shape.kind != TP_SPHERE) put_number(out, ", \"length\": ", shape.length);
+    }
+}
+
+static void put_parts(FILE *out, const ShapeList *list, tp_shape compound) {
+    size_t count;
+    const tp_part *parts = tp_shape_parts(compound, &count);
+    for (const tp_part *part = parts; part < parts + count; part++) {
+        fputs(part == parts ? ", \"parts\": [\n      {" : ",\n      {", out);
+        put_shape(out, list, part->shape);
+        put_unless_zero(out, ", \"position\": ", part->position);
+        if (part->orientation.x != 0 || part->orientation.y != 0 || part->orientation.z != 0)
+            put_rotation(out, ", \"orientation\": ", part->orientation);
+        put_unless(out, ", \"density\": ", part->density, 1);
+        if (part->friction >= 0) put_number(out, ", \"friction\": ", part->friction);
+        if (part->restitution >= 0) put_number(out, ", \"restitution\": ", part->restitution);
+        fputs("}", out);
+    }
+}
+
+static void put_surface(FILE *out, tp_shape shape) {
+    enum { PER_LINE = 4 };
+    size_t count;
+    const tp_vec3 *vertices = tp_shape_vertices(shape, &count);
+    fputs(shape.kind == TP_HULL ? ", \"points\": [" : ", \"vertices\": [", out);
+    for (size_t i = 0; i < count; i++)
+        put_vector(out, i == 0 ? "\n      " : i % PER_LINE ? ", " : ",\n      ", vertices[i]);
+    if (shape.kind == TP_HULL) return;
+    const tp_triangle *triangles = tp_shape_triangles(shape, &count);
+    fputs("], \"triangles\": [", out);
+    for (size_t i = 0; i < count; i++)
+        fprintf(out, "%s[%u, %u, %u]",
+                i == 0         ? "\n      "
+                : i % PER_LINE ? ", "
+                               : ",\n      ",
+                triangles[i].vertex[0], triangles[i].vertex[1], triangles[i].vertex[2]);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a part is not a compound
+static void list_shape(FILE *out, ShapeList *list, tp_shape shape) {
+    if (!shape.geometry || find_listed(list, shape)) return;
+    size_t count;
+    const tp_part *parts = tp_shape_parts(shape, &count);
+    for (size_t i = 0; i < count; i++) list_shape(out, list, parts[i].shape);
+
+    Listed *listed = memory_allocate(1, sizeof *listed);
+    *listed = (Listed){shape.geometry, list->count++};
+    tsearch(listed, &list->tree, by_geometry);
+    const char *kind = SHAPE_KINDS.names[shape.kind];
+    fprintf(out, "%s\n    \"%s-%zu\": {\"shape\": \"%s\"",
+            listed->number == 0 ? ",\n  \"shapes\": {" : ",", kind, listed->number, kind);
+    if (shape.kind == TP_COMPOUND)
+        put_parts(out, list, shape);
+    else
+        put_surface(out, shape);
+    fputs("]}", out);
+}
+
+// ---- Bodies and joints ----
 
 static void put_locked_axes(FILE *out, uint32_t locks) {
     const char *before = ", \"locked_axes\": [";
@@ -75,9 +161,10 @@ static void put_path(FILE *out, const BodyPath *path) {
 }
 
 /// `path` may be NULL. It stands in for the position and the velocity.
-static void put_body(FILE *out, const SceneBody *body, const BodyPath *path) {
+static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
+                     const BodyPath *path) {
     const tp_body_def *def = &body->def, usual = tp_body_def_default();
-    put_shape(out, def->shape);
+    put_shape(out, shapes, def->shape);
     if (path)
         put_path(out, path);
     else
@@ -150,6 +237,8 @@ static void put_joint(FILE *out, const SceneJoint *joint) {
     if (def->collide) fputs(", \"collide\": true", out);
 }
 
+// ---- The whole ----
+
 static void put_challenge(FILE *out, const Challenge *challenge) {
     if (challenge->description[0]) {
         fputs(",\n  \"description\": ", out);
@@ -177,19 +266,31 @@ static void put_world(FILE *out, const tp_world_def *world, BlastSpec blast) {
     fputs("}", out);
 }
 
+/// With their shapes. It leaves the list open.
+static void put_bodies(FILE *out, const Scene *scene) {
+    ShapeList shapes = {0};
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        list_shape(out, &shapes, scene->bodies.items[i].def.shape);
+    if (shapes.count > 0) fputs("\n  }", out);
+    fputs(",\n  \"bodies\": [", out);
+    for (size_t i = 0, paths = 0; i < scene->bodies.count; i++) {
+        bool has_path = paths < scene->paths.count && scene->paths.items[paths].body == i;
+        fputs(i == 0 ? "\n    {" : ",\n    {", out);
+        put_body(out, &shapes, &scene->bodies.items[i],
+                 has_path ? &scene->paths.items[paths++] : NULL);
+        fputs("}", out);
+    }
+    tdestroy(shapes.tree, free);
+}
+
 void scene_write(const Scene *scene, FILE *out) {
     fprintf(out, "{\n  \"format\": %d", SCENE_FORMAT);
     put_challenge(out, &scene->challenge);
     put_world(out, &scene->world, scene->blast);
     fputs(",\n  \"camera\": {", out);
     put_camera(out, scene->start_view);
-    fputs("},\n  \"bodies\": [", out);
-    for (size_t i = 0, paths = 0; i < scene->bodies.count; i++) {
-        bool has_path = paths < scene->paths.count && scene->paths.items[paths].body == i;
-        fputs(i == 0 ? "\n    {" : ",\n    {", out);
-        put_body(out, &scene->bodies.items[i], has_path ? &scene->paths.items[paths++] : NULL);
-        fputs("}", out);
-    }
+    fputs("}", out);
+    put_bodies(out, scene);
     for (size_t i = 0; i < scene->joints.count; i++) {
         fputs(i == 0 ? "\n  ],\n  \"joints\": [\n    {" : ",\n    {", out);
         put_joint(out, &scene->joints.items[i]);

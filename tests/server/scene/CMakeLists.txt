@@ -6,3 +6,5 @@ topple_embed(server_scene_typed_test typed_scenes FILES as_typed.json format1.js
 topple_test(joint USES tests_server_game)
 topple_test(jointed_builder USES tests_server_game)
 topple_test(lesson USES tests_server_game)
+topple_test(shapes USES tests_server_game)
+topple_embed(server_scene_shapes_test shape_fixtures FILES format1_shapes.json)

@@ -153,9 +153,11 @@ static void unknown_keys_and_wrong_types_are_refused_by_name(void **state) {
         {"{'sleep': 1}", "sleep: must be true or false, not a number"},
         {"{'bodies': {}}", "bodies: must be a list"},
         {"{'bodies': [null]}", "bodies[0]: must be an object, not null"},
-        {"{'bodies': [{}]}", "bodies[0].shape: is missing; use box, sphere or capsule"},
+        {"{'bodies': [{}]}",
+         "bodies[0].shape: is missing; use box, sphere, capsule, cylinder, hull, compound or mesh"},
         {"{'bodies': [{" BALL "}, {'shape': 'cube'}]}",
-         "bodies[1].shape: \"cube\" is not a shape; use box, sphere or capsule"},
+         "bodies[1].shape: \"cube\" is not a shape; use box, sphere, capsule, cylinder, hull, "
+         "compound or mesh"},
         {"{'bodies': [{'shape': 'capsule', 'radius': 1}]}", "bodies[0].length: is missing"},
         {"{'bodies': [{" BALL ", 'size': [1, 1, 1]}]}",
          "bodies[0]: \"size\" is not a key here; it is for a box, and this shape has a \"radius\""},
@@ -215,7 +217,7 @@ static void a_newer_format_is_named_before_what_it_added(void **state) {
 static void a_builder_that_cannot_be_built_is_refused(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"{'builders': [{'build': 'arch'}]}", "builders[0].build: \"arch\" is not a builder"},
+        {"{'builders': [{'build': 'dome'}]}", "builders[0].build: \"dome\" is not a builder"},
         {"{'builders': [{'build': 'row', 'count': 1}]}", "builders[0].body: is missing"},
         {"{'builders': [{'build': 'wall', 'columns': 1, " BRICK "}]}",
          "builders[0].courses: is missing"},

@@ -222,7 +222,8 @@ static void a_mistake_is_refused_with_its_place_and_cause(void **state) {
         {"{'bodies': [{" BALL ", 'angularVelocity': 1}]}", "did you mean \"angular_velocity\"?"},
         {"{'bodies': [{'shpae': 'box'}]}", "\"shpae\" is not a key here; did you mean \"shape\"?"},
         {"{'bodies': [{'shape': 'box', 'Radius': 1}]}",
-         "\"Radius\" is not a key here; it is for a sphere or a capsule, and a box has a \"size\""},
+         "\"Radius\" is not a key here; it is for a sphere, a capsule or a cylinder, and a box has "
+         "a \"size\""},
         {"{'builders': [{'build': 'row', 'body': {" BALL "}, 'columns': 3}]}",
          "builders[0]: \"columns\" is not a key here; it is for a wall, a tower or a pyramid"},
         {"{'bodies': [{" BALL ", 'texture': 1}]}",

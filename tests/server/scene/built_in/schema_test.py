@@ -14,10 +14,12 @@ SERVER, SAVE_SCENE = sys.argv[1:3]
 ROOT = Path(__file__).resolve().parents[4]
 EVERY_KEY = ROOT / "tests/server/scene/format1_every_key.json"
 MACHINES = ROOT / "tests/server/scene/format1_machines.json"
+SHAPES = ROOT / "tests/server/scene/format1_shapes.json"
 KINDS = ("shape", "build", "type")  # the keys that decide which others an object has
 SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
 VALIDATOR = Draft7Validator(SCHEMA)
 BALL = {"shape": "sphere", "radius": 1}
+CORNERS = [[0, 0, 0], [1, 0, 0], [0, 0, 1]]
 
 
 def faults(scene):
@@ -93,12 +95,18 @@ class SchemaTest(unittest.TestCase):
         saved = json.loads(subprocess.check_output([SAVE_SCENE, MACHINES]))
         self.assertEqual(len(saved["joints"]), 7 + 4 + 10 + 8)
         self.assertEqual(faults(saved), [])
+        saved = json.loads(subprocess.check_output([SAVE_SCENE, SHAPES]))
+        self.assertEqual({shape["shape"] for shape in saved["shapes"].values()},
+                         {"hull", "compound", "mesh"})
+        self.assertEqual(faults(saved), [])
 
     def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
-        scenes = [json.loads(file.read_bytes()) for file in (EVERY_KEY, MACHINES)]
+        scenes = [json.loads(file.read_bytes()) for file in (EVERY_KEY, MACHINES, SHAPES)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
         in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
         for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
+            if path == ("shapes",):  # whose keys are the scene's own names
+                continue
             keys = loader_keys(scene, path)
             self.assertEqual(schema_keys(scene, path, in_schema | keys), keys, path)
             in_loader |= keys
@@ -118,6 +126,16 @@ class SchemaTest(unittest.TestCase):
             {"camera": {"position": [0, 0, 1], "look_at": [0, 0, 0], "orientation": [0, 0, 0, 1]}},
             {"bodies": [{"shape": "cube"}]},
             {"bodies": [{"shape": "box"}]},
+            {"bodies": [{"shape": "cylinder", "radius": 1}]},
+            {"bodies": [{"shape": "hull", "points": CORNERS}]},
+            {"bodies": [{"shape": "mesh", "vertices": CORNERS, "triangles": [[0, 1, 2]]}]},
+            {"bodies": [{"shape": "compound", "parts": []}]},
+            {"bodies": [{"shape": "compound", "parts": [{"shape": "compound", "parts": [BALL]}]}]},
+            {"shapes": {"box": BALL}},
+            {"shapes": {"ball": BALL}, "bodies": [{"shape": "ball", "radius": 2}]},
+            {"builders": [{"build": "arch"}]},
+            {"builders": [{"build": "rocks", "size": [1, 1, 1], "body": BALL}]},
+            {"builders": [{"build": "terrain", "size": [9, 1, 9], "flats": [{"radius": 1}]}]},
             {"bodies": [{**BALL, "mass": -1}]},
             {"bodies": [{**BALL, "radius": 101}]},
             {"bodies": [{**BALL, "colour": "red"}]},

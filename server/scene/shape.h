@@ -1,0 +1,32 @@
+// The measures of a shape of any kind, in its body's own axes, and references to its data.
+#pragma once
+
+#include <topple/physics.h>
+
+#include "common/base/array.h"
+#include "common/json/value.h"
+#include "common/math/quat.h"
+
+/// What a scene calls each tp_shape_kind.
+extern const Choices SHAPE_KINDS;
+
+/// The edges of the least box around the shape, and the middle of that box.
+Vec3 shape_extent(tp_shape shape);
+Vec3 shape_middle(tp_shape shape);
+
+/// m from the origin to the furthest point along a unit `direction`.
+float shape_reach(tp_shape shape, Vec3 direction);
+
+/// The centre of mass. Only that of a hull or a compound may be away from the origin.
+Vec3 shape_centre(tp_shape shape);
+
+/// Holds a reference to each.
+typedef ARRAY(tp_shape) Geometries;
+
+/// Adds a reference, unless the shape has no geometry or that is the last one added.
+void geometries_keep(Geometries *geometries, tp_shape shape);
+
+/// Reuses the memory of `to`, which is another.
+void geometries_copy(Geometries *to, const Geometries *from);
+
+void geometries_free(Geometries *geometries);
