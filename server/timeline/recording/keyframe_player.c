@@ -157,9 +157,14 @@ bool keyframe_player_entity_state(const KeyframePlayer *player, EntityId id, Ent
     float ticks = (float)(entity->to_tick - entity->from_tick);
     float fraction = (float)(player->tick - entity->from_tick) / ticks;
     float rate = TICKS_PER_SECOND / ticks;
-    state->pose = (Pose){vec3_lerp(from.position, to.position, fraction),
-                         quat_nlerp(from.orientation, to.orientation, fraction)};
-    state->velocity = vec3_scale(vec3_sub(to.position, from.position), rate);
+    const RecordedWorld *world = &player->reader->world;
+    Vec3 centre = id < world->centres.count ? world->centres.items[id] : vec3(0, 0, 0);
+    Vec3 start = vec3_add(from.position, quat_rotate(from.orientation, centre));
+    Vec3 end = vec3_add(to.position, quat_rotate(to.orientation, centre));
+    Quat turn = quat_nlerp(from.orientation, to.orientation, fraction);
+    state->pose =
+        (Pose){vec3_sub(vec3_lerp(start, end, fraction), quat_rotate(turn, centre)), turn};
+    state->velocity = vec3_scale(vec3_sub(end, start), rate);
     state->angular_velocity = vec3_scale(turn_between(from.orientation, to.orientation), rate);
     state->awake = true;
     return true;

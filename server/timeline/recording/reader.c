@@ -7,6 +7,8 @@
 #include "common/base/text.h"
 #include "server/timeline/recording/journal.h"
 
+#define MAX_CENTRE_OFFSET (8 * TP_WORLD_EXTENT)  // m from a body's origin
+
 typedef enum { READ_OK, READ_END, READ_DAMAGED } ChunkRead;
 
 static bool read_exactly(const RecordingReader *reader, uint64_t at, uint8_t *out, size_t size) {
@@ -96,7 +98,22 @@ bool recording_open(RecordingReader *reader, RecordingSource source, Error *erro
 
 void recording_close(RecordingReader *reader) {
     scene_text_free(&reader->world.scene);
+    array_free(&reader->world.centres);
     array_free(&reader->body);
+}
+
+/// They follow the scene, if it has any.
+static bool take_centres(Cursor *in, RecordedWorld *world) {
+    Cursor list = in->left > 0 ? cursor_block(in) : (Cursor){0};
+    while (list.left > 0 && !list.has_failed) {
+        size_t id = world->centres.count + cursor_varint(&list, TP_MAX_BODIES);
+        float x = cursor_float(&list), y = cursor_float(&list), z = cursor_float(&list);
+        if (id >= world->body_count || !(vec3_length(vec3(x, y, z)) <= MAX_CENTRE_OFFSET))
+            return false;
+        array_resize(&world->centres, id);
+        array_push(&world->centres, vec3(x, y, z));
+    }
+    return !in->has_failed && !list.has_failed;
 }
 
 static bool take_world(RecordingReader *reader) {
@@ -110,6 +127,10 @@ static bool take_world(RecordingReader *reader) {
     copy_safe_text(name, sizeof name, cursor_block(in));
     Cursor text = cursor_block(in);
     if (in->has_failed || world.iterations == 0 || world.start != reader->span.end) return false;
+    if (!take_centres(in, &world)) {
+        array_free(&world.centres);
+        return false;
+    }
 
     world.is_continued = reader->begins_mid_world && reader->world_count == 0;
     if (world.is_continued) {
@@ -118,6 +139,7 @@ static bool take_world(RecordingReader *reader) {
     }
     world.scene = scene_text_copy(name, (const char *)text.at, text.left);
     scene_text_free(&reader->world.scene);
+    array_free(&reader->world.centres);
     reader->world = world;
     reader->world_count++;
     reader->span = (RecordedSpan){world.start, world.start, !world.is_continued, hash};

@@ -13,7 +13,9 @@ typedef struct {
 
 typedef struct {
     SceneText scene;
-    uint64_t start;       // the recording's tick when it began
+    ARRAY(Vec3)
+    centres;         // of mass, in the bodies' own axes; by id, up to the last that is not zero
+    uint64_t start;  // the recording's tick when it began
     uint64_t first_tick;  // the game's
     uint32_t body_count;
     int iterations;

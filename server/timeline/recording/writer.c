@@ -41,6 +41,16 @@ static void put_new_prop(Bytes *out, const Entity *entity) {
                                    .is_static = entity->is_static});
 }
 
+/// Rounding the orientation would move a body that is far from its origin, so the origin makes up
+/// for that.
+static PoseCode encode_entity(const Entity *entity, Pose pose, const PoseCode *previous) {
+    PoseCode code = pose_encode(pose, previous);
+    if (!entity->shape.geometry) return code;
+    pose.position = vec3_sub(entity_centre(entity, pose),
+                             quat_rotate(pose_decode(&code).orientation, entity->centre));
+    return pose_encode(pose, previous);
+}
+
 /// Writes an entry if one is needed. Returns whether the entity may go on moving.
 static bool put_entity(RecordingWriter *writer, const Game *game, EntityId id,
                        KeyframeEntries *entries) {
@@ -63,7 +73,7 @@ static bool put_entity(RecordingWriter *writer, const Game *game, EntityId id,
         if (shot) written->code = put_new_shot(entries->out, shot, game->tick);
         if (entity->is_prop) put_new_prop(entries->out, entity);
     }
-    PoseCode code = pose_encode(state.pose, &written->code);
+    PoseCode code = encode_entity(entity, state.pose, &written->code);
     if (!is_new && memcmp(&code, &written->code, sizeof code) == 0) return state.awake;
     if (!is_new) begin_entry(entries, id);
     pose_put_change(entries->out, &written->code, &code);
@@ -203,6 +213,23 @@ RecordingOpening recording_continue(RecordingWriter *writer, const Game *game,
     return opening;
 }
 
+/// Those of mass that are not at their bodies' origins. Between keyframes a body turns about its
+/// own.
+static void put_centres(Bytes *out, const Game *game) {
+    Bytes list = {0};
+    KeyframeEntries entries = {.out = &list};
+    for (EntityId id = 0; id < game->body_count; id++) {
+        Vec3 centre = game->entities.items[id].centre;
+        if (vec3_dot(centre, centre) == 0) continue;
+        begin_entry(&entries, id);
+        bytes_put_float(&list, centre.x);
+        bytes_put_float(&list, centre.y);
+        bytes_put_float(&list, centre.z);
+    }
+    if (list.count > 0) bytes_put_block(out, list.items, list.count);
+    array_free(&list);
+}
+
 void recording_begin_world(RecordingWriter *writer, const SceneText *scene, const Game *game) {
     recording_end_span(writer, NULL);
     writer->world_start = writer->tick;
@@ -213,6 +240,7 @@ void recording_begin_world(RecordingWriter *writer, const SceneText *scene, cons
     bytes_put_fixed(&writer->body, game_hash(game), 8);
     bytes_put_block(&writer->body, scene->name, strnlen(scene->name, MAX_SCENE_NAME_BYTES));
     bytes_put_block(&writer->body, scene->text, scene->size);
+    put_centres(&writer->body, game);
     size_t start = writer->out.count;
     writer->world_offset = writer->size;
     writer->is_world_continued = false;
