@@ -12,6 +12,8 @@
 #include "server/scene/convert.h"
 #include "server/scene/scene_file.h"
 
+#define HULL_TOLERANCE 5e-4f  // m: any hull leaves out a point that stands out by less
+
 static const CliManual MANUAL = {
     .notes = "The format is in scenes.md of the manual, in /usr/share/doc/topple.",
     .examples =
@@ -23,7 +25,8 @@ static const CliManual MANUAL = {
         "It loads the scene as every other command does, and prints a summary. Then it "
         "warns of movable bodies that overlap another body or the ground, of bodies at "
         "rest with nothing to hold them up, of joints that begin apart or do nothing, of an "
-        "angle that looks like degrees, of a velocity or a force that is ignored, and of a "
+        "angle that looks like degrees, of a velocity or a force that is ignored, of a hull that "
+        "was simplified, and of a "
         "scene that is too large to host. It lists the first ten of each kind, and counts the "
         "rest.",
     .files = (const CliEntry[]){{"/usr/share/topple/scene.schema.json",
@@ -79,7 +82,9 @@ static void print_overlaps(const Scene *scene, const LayoutFaults *faults) {
         print_body(scene, overlap.body);
         printf(" overlaps ");
         if (overlap.other == LAYOUT_GROUND)
-            printf("the ground; a position is that of the centre");
+            printf("the ground; a position is that of the %s",
+                   scene->bodies.items[overlap.body].def.shape.geometry ? "shape's own origin"
+                                                                        : "centre");
         else
             print_body(scene, overlap.other);
         putchar('\n');
@@ -128,7 +133,7 @@ static bool looks_like_degrees(float angle) {
     return fabsf(angle) >= 10 && fabsf(angle) <= 360 && fmodf(angle, 5) == 0;
 }
 
-/// These three return how many they found.
+/// These four return how many they found.
 static size_t print_idle_joints(const Scene *scene) {
     size_t count = 0;
     for (uint32_t id = 0; id < scene->joints.count; id++) {
@@ -190,6 +195,43 @@ static size_t print_ignored(const Scene *scene) {
     return count;
 }
 
+/// m by which a hull misses one of its points, if it had too many; else 0.
+static float hull_error(tp_shape shape) {
+    if (shape.kind != TP_HULL) return 0;
+    size_t count;
+    tp_shape_vertices(shape, &count);
+    float error = tp_shape_get_details(shape).error;
+    return count == TP_MAX_HULL_VERTICES || error > HULL_TOLERANCE ? error : 0;
+}
+
+/// The most, of the shape or its parts.
+static float simplification_error(tp_shape shape) {
+    size_t count;
+    const tp_part *parts = tp_shape_parts(shape, &count);
+    float error = hull_error(shape);
+    for (size_t i = 0; i < count; i++) error = float_max(error, hull_error(parts[i].shape));
+    return error;
+}
+
+static size_t print_simplified(const Scene *scene) {
+    size_t count = 0;
+    const tp_geometry *last = NULL;
+    for (uint32_t id = 0; id < scene->bodies.count; id++) {
+        tp_shape shape = scene->bodies.items[id].def.shape;
+        if (!shape.geometry || shape.geometry == last) continue;  // once for a builder
+        last = shape.geometry;
+        float error = simplification_error(shape);
+        if (error == 0 || count++ >= LAYOUT_MAX_LISTED) continue;
+        printf("warning: ");
+        print_body(scene, id);
+        printf(" has a hull that was simplified to at most %d vertices, which leaves points up to "
+               "%.2g m outside it\n",
+               TP_MAX_HULL_VERTICES, (double)error);
+    }
+    print_rest(count, "with a simplified hull");
+    return count;
+}
+
 static bool print_excess(size_t count, size_t limit, const char *what) {
     if (count > limit)
         printf("warning: too large to host or play, where the limit is %zu %s; sim runs it\n",
@@ -201,12 +243,18 @@ static bool print_excess(size_t count, size_t limit, const char *what) {
 static bool print_warnings(const Scene *scene, LayoutFaults faults) {
     bool is_too_large = print_excess(scene->bodies.count, MAX_BODIES, "bodies");
     is_too_large |= print_excess(scene->joints.count, MAX_JOINTS, "joints");
+    Error error;
+    if (!scene_check_hosted_shapes(scene, &error)) {
+        printf("warning: %s; sim runs it\n", error.message);
+        is_too_large = true;
+    }
     print_overlaps(scene, &faults);
     print_hanging(scene, &faults);
     print_strains(scene, &faults);
     size_t useless = print_idle_joints(scene);
     useless += print_degrees(scene);
     useless += print_ignored(scene);
+    useless += print_simplified(scene);
     if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
     bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0
                       || faults.strain_count > 0 || useless > 0 || faults.is_cut_short;

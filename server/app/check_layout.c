@@ -41,10 +41,8 @@ static float tolerance_of(tp_shape shape) {
 }
 
 static float lowest_point(const tp_body_def *def) {
-    Vec3 up = vec3_abs(quat_unrotate(quat_from_physics(def->orientation), vec3(0, 1, 0)));
-    if (def->shape.kind == TP_BOX)
-        return def->position.y - vec3_dot(up, vec3_from_physics(def->shape.size)) / 2;
-    return def->position.y - up.y * def->shape.length / 2 - def->shape.radius;
+    Vec3 down = quat_unrotate(quat_from_physics(def->orientation), vec3(0, -1, 0));
+    return def->position.y - shape_reach(def->shape, down);
 }
 
 static size_t query(const Search *search, const tp_body_def *def, Vec3 shift, tp_body *hits) {
@@ -65,22 +63,27 @@ static size_t keep_shared(Search *search, size_t count, const tp_body_def *def, 
     return kept;
 }
 
-/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its tolerance. For that
-/// it is shrunk. Along an axis on which it is already as thin as the physics allows, it is nudged
-/// both ways instead.
-static size_t find_hits(Search *search, tp_body_def def, Vec3 shift) {
-    float tolerance = tolerance_of(def.shape);
-    Vec3 extent = def.shape.kind == TP_BOX ? vec3_from_physics(def.shape.size)
-                                           : vec3_scale(vec3(2, 2, 2), def.shape.radius);
-    Vec3 wanted = vec3_sub(extent, vec3(2 * tolerance, 2 * tolerance, 2 * tolerance));
+/// Takes `tolerance` off each side, as far as it can. Returns what is left to take along each axis:
+/// all of it for a hull or a compound, and some where it is as thin as the physics allows.
+static Vec3 shrink(tp_shape *shape, float tolerance) {
+    Vec3 margin = vec3(tolerance, tolerance, tolerance), extent = shape_extent(*shape);
+    if (shape->geometry) return margin;
+    if (shape->kind == TP_CAPSULE) extent.y = extent.x;
+    Vec3 wanted = vec3_add_scaled(extent, margin, -2);
     Vec3 shrunk = vec3_max(wanted, vec3(TP_MIN_SIZE, TP_MIN_SIZE, TP_MIN_SIZE));
-    def.shape.size = vec3_to_physics(shrunk);
-    def.shape.radius = def.shape.kind == TP_BOX ? 0 : shrunk.x / 2;
-    size_t count = query(search, &def, shift, search->hits);
+    shape->size = vec3_to_physics(shrunk);
+    shape->radius = shrunk.x / 2;
+    if (shape->kind == TP_CYLINDER) shape->length = shrunk.y;
+    return vec3_scale(vec3_sub(shrunk, wanted), 0.5f);
+}
 
-    Vec3 left = vec3_scale(vec3_sub(shrunk, wanted), 0.5f);
+/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its tolerance. For that
+/// it is shrunk, or where it cannot be, nudged both ways.
+static size_t find_hits(Search *search, tp_body_def def, Vec3 shift) {
+    Vec3 left = shrink(&def.shape, tolerance_of(def.shape));
+    size_t count = query(search, &def, shift, search->hits);
     const Vec3 nudges[] = {{left.x, 0, 0}, {0, left.y, 0}, {0, 0, left.z}};
-    for (size_t i = 0; i < COUNT_OF(nudges); i++) {
+    for (size_t i = 0; i < COUNT_OF(nudges) && count > 0; i++) {
         if (vec3_dot(nudges[i], nudges[i]) == 0) continue;
         Vec3 nudge = quat_rotate(quat_from_physics(def.orientation), nudges[i]);
         count = keep_shared(search, count, &def, vec3_add(shift, nudge));

@@ -11,6 +11,7 @@
 #include "server/host/worlds/loader.h"
 #include "server/replication/snapshot_builder.h"
 #include "server/scene/built_in.h"
+#include "server/scene/convert.h"
 #include "server/timeline/playback/playback.h"
 #include "server/timeline/recording/recording_file.h"
 
@@ -148,6 +149,24 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
 
 // ---- A scene, at which artillery may be fired so that its film has something to show ----
 
+/// The height of the terrain or the ground below a point, if there is any.
+static bool find_floor(const Game *game, Vec3 point, float *height) {
+    enum { MAX_BODIES_BETWEEN = 256 };
+    tp_vec3 from = vec3_to_physics(point);
+    tp_hit hit = {0};
+    for (int i = 0; i < MAX_BODIES_BETWEEN; i++) {
+        if (!tp_world_cast_ray_with(game->world, from, (tp_vec3){0, -1, 0}, INFINITY,
+                                    (tp_query_filter){.ignore = hit.body}, &hit)
+            || hit.body.generation == 0)
+            break;
+        *height = hit.point.y;
+        if (game->entities.items[hit.user_data].shape.kind == TP_MESH) return true;
+        from = hit.point;
+    }
+    *height = 0;
+    return game->has_ground;
+}
+
 // The highest of a few, so that tall things go first and yet not always the same one.
 static bool choose_target(Feed *feed, const Game *game, Vec3 *target) {
     bool is_found = false;
@@ -155,15 +174,16 @@ static bool choose_target(Feed *feed, const Game *game, Vec3 *target) {
         EntityId id = random_below(&feed->random, game->body_count);
         if (!game_has_body(game, id) || !entity_is_dynamic(&game->entities.items[id])) continue;
         EntityState state = game_entity_state(game, id);
-        if (is_found
-            && (vec3_length(state.velocity) > STANDING_SPEED || state.pose.position.y < target->y))
+        Vec3 centre = entity_centre(&game->entities.items[id], state.pose);
+        if (is_found && (vec3_length(state.velocity) > STANDING_SPEED || centre.y < target->y))
             continue;
-        *target = state.pose.position;
+        *target = centre;
         is_found = true;
     }
     // Low, so that what is above falls.
-    float radius = shot_spec(SHOT_ARTILLERY)->radius;
-    if (is_found && game->has_ground) target->y = float_max(0.35f * target->y, radius);
+    float floor, radius = shot_spec(SHOT_ARTILLERY)->radius;
+    if (is_found && find_floor(game, *target, &floor))
+        target->y = floor + float_max(0.35f * (target->y - floor), radius);
     return is_found;
 }
 
@@ -172,7 +192,7 @@ static void fire_if_due(Feed *feed, Game *game) {
     double due = ((double)(game->tick - game->first_tick) - HOLD_TICKS) * feed->shots_per_second;
     if (feed->shots_per_second == 0 || due < (double)feed->shots_fired * TICKS_PER_SECOND) return;
     uint32_t number = feed->shots_fired++;
-    Vec3 target;
+    Vec3 target = {0};
     if (!choose_target(feed, game, &target)) return;
 
     Vec3 back = quat_rotate(game->start_view.orientation, vec3(0, 0, 1));
