@@ -140,6 +140,20 @@ static void burst_fireballs(Game *game) {
 
 // ---- A step ----
 
+/// The path is that of the origin, and a velocity is that of the centre of mass, which goes round
+/// it.
+static Vec3 velocity_to_reach(const Entity *entity, const EntityState *state, Vec3 origin) {
+    Pose next = {origin, state->pose.orientation};
+    float spin = vec3_length(state->angular_velocity);
+    if (spin > 0)
+        next.orientation =
+            quat_mul(quat_from_axis_angle(vec3_scale(state->angular_velocity, 1 / spin),
+                                          spin * TICK_SECONDS),
+                     next.orientation);
+    return vec3_scale(vec3_sub(entity_centre(entity, next), entity_centre(entity, state->pose)),
+                      TICKS_PER_SECOND);
+}
+
 /// Each aims at where its path will be after the step, so that no rounding adds up.
 static void follow_paths(Game *game) {
     uint64_t ticks = game->tick - game->first_tick;
@@ -148,11 +162,12 @@ static void follow_paths(Game *game) {
         if (!game_has_body(game, path->body)) continue;
         EntityState state = game_entity_state(game, path->body);
         Vec3 next = path_position_at(path, ticks + 1), velocity = {0};
-        if (vec3_distance(next, path_position_at(path, ticks)) > 0)
-            velocity = vec3_scale(vec3_sub(next, state.pose.position), TICKS_PER_SECOND);
+        const Entity *entity = &game->entities.items[path->body];
+        bool swings = entity->shape.geometry && vec3_length(state.angular_velocity) > 0;
+        if (swings || vec3_distance(next, path_position_at(path, ticks)) > 0)
+            velocity = velocity_to_reach(entity, &state, next);
         if (vec3_distance(velocity, state.velocity) > 0)  // or what stands on it could not sleep
-            tp_body_set_velocity(game->world, game->entities.items[path->body].body,
-                                 vec3_to_physics(velocity),
+            tp_body_set_velocity(game->world, entity->body, vec3_to_physics(velocity),
                                  vec3_to_physics(state.angular_velocity));
     }
 }

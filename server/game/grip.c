@@ -6,18 +6,22 @@
 /// The share of its spin that a held body loses in a tick. It would swing for ever without.
 #define SPIN_LOSS 0.1f
 
+/// As a share of the others: rounding can swamp a needle's least moment of inertia.
+#define LEAST_MOMENT 1e-6f
+
 static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 typedef struct {
     tp_world *world;
     const Entity *entity;
     float mass;
-    Vec3 moments;  // of inertia, about its own axes
-    Vec3 half;     // of its extent along those
-    Pose pose;
+    Vec3 moments;   // of inertia, about its own axes
+    Vec3 products;  // the rest of that tensor: its yz, xz and xy
+    Vec3 half;      // of its extent along those axes
+    Pose pose;      // of its centre of mass
 } HeldBody;
 
-static Vec3 principal_moments(const tp_world *world, tp_body body, Quat orientation) {
+static Vec3 own_moments(const tp_world *world, tp_body body, Quat orientation) {
     tp_mat3 tensor;
     tp_body_get_inertia(world, body, &tensor);
     float moments[3] = {0};
@@ -28,16 +32,43 @@ static Vec3 principal_moments(const tp_world *world, tp_body body, Quat orientat
             moments[i] += vec3_dot(axis, axes[row]) * vec3_dot(vec3(m[0], m[1], m[2]), axis);
         }
     }
-    // Rounding can swamp a needle's least moment.
-    float least = 1e-6f * (moments[0] + moments[1] + moments[2]);
+    float least = LEAST_MOMENT * (moments[0] + moments[1] + moments[2]);
     return vec3_max(vec3(moments[0], moments[1], moments[2]), vec3(least, least, least));
+}
+
+static Vec3 own_products(const Entity *entity) {
+    if (!entity->shape.geometry) return vec3(0, 0, 0);
+    tp_mat3 unit = tp_shape_get_details(entity->shape).inertia;
+    return vec3_scale(vec3(unit.m[1][2], unit.m[0][2], unit.m[0][1]), entity->mass);
+}
+
+/// I v, in the body's axes.
+static Vec3 inertia_times(const HeldBody *held, Vec3 v) {
+    Vec3 p = held->products;
+    return vec3_add(vec3_mul(held->moments, v),
+                    vec3(p.z * v.y + p.y * v.z, p.z * v.x + p.x * v.z, p.y * v.x + p.x * v.y));
+}
+
+/// m I^-1 v, by the factors of I = L D L^T.
+static Vec3 over_unit_inertia(const HeldBody *held, Vec3 v) {
+    Vec3 d = held->moments, p = held->products;
+    float yx = p.z / d.x, zx = p.y / d.x;
+    d.y = float_max(d.y - yx * p.z, LEAST_MOMENT * d.y);
+    float zy = (p.x - zx * p.z) / d.y;
+    d.z = float_max(d.z - zx * p.y - zy * zy * d.y, LEAST_MOMENT * d.z);
+    v.y -= yx * v.x;
+    v.z -= zx * v.x + zy * v.y;
+    v = vec3_mul(vec3(held->mass / d.x, held->mass / d.y, held->mass / d.z), v);
+    v.y -= zy * v.z;
+    v.x -= yx * v.y + zx * v.z;
+    return v;
 }
 
 static double kinetic_energy(const HeldBody *held) {
     EntityState state = entity_state(held->entity, held->world);
     Vec3 spin = quat_unrotate(held->pose.orientation, state.angular_velocity);
     return 0.5 * (double)held->mass * (double)vec3_dot(state.velocity, state.velocity)
-           + 0.5 * (double)vec3_dot(spin, vec3_mul(held->moments, spin));
+           + 0.5 * (double)vec3_dot(spin, inertia_times(held, spin));
 }
 
 static void push(const HeldBody *held, Vec3 impulse, Vec3 arm) {
@@ -50,7 +81,7 @@ static void push(const HeldBody *held, Vec3 impulse, Vec3 arm) {
 static void damp_spin(const HeldBody *held, Vec3 spin) {
     Quat q = held->pose.orientation;
     Vec3 torque_impulse =
-        vec3_scale(quat_rotate(q, vec3_mul(held->moments, quat_unrotate(q, spin))), -SPIN_LOSS);
+        vec3_scale(quat_rotate(q, inertia_times(held, quat_unrotate(q, spin))), -SPIN_LOSS);
     Vec3 across = vec3_cross(torque_impulse,
                              fabsf(torque_impulse.x) < fabsf(torque_impulse.y) ? axes[0] : axes[1]);
     across = vec3_normalise_or(across, vec3(0, 0, 0));
@@ -62,11 +93,10 @@ static void damp_spin(const HeldBody *held, Vec3 spin) {
 
 /// The impulse at `arm` that changes that point's velocity by `change`, all in the body's axes.
 static Vec3 impulse_for(const HeldBody *held, Vec3 arm, Vec3 change) {
-    Vec3 mass_ratio = vec3(held->mass / held->moments.x, held->mass / held->moments.y,
-                           held->mass / held->moments.z);
     Vec3 k[3];  // what an impulse of `mass` along each axis does to the point
     for (int i = 0; i < 3; i++)
-        k[i] = vec3_add(axes[i], vec3_cross(vec3_mul(mass_ratio, vec3_cross(arm, axes[i])), arm));
+        k[i] =
+            vec3_add(axes[i], vec3_cross(over_unit_inertia(held, vec3_cross(arm, axes[i])), arm));
     Vec3 cramer =
         vec3(vec3_dot(change, vec3_cross(k[1], k[2])), vec3_dot(change, vec3_cross(k[2], k[0])),
              vec3_dot(change, vec3_cross(k[0], k[1])));
@@ -94,17 +124,21 @@ double grip_pull(const Grip *grip, const Entity *entity, tp_world *world, Vec3 g
     HeldBody held = {world,
                      entity,
                      entity->mass,
-                     principal_moments(world, entity->body, q),
+                     own_moments(world, entity->body, q),
+                     own_products(entity),
                      vec3_scale(shape_extent(entity->shape), 0.5f),
-                     state.pose};
+                     entity_centre_pose(entity, state.pose)};
     double before = kinetic_energy(&held);
 
     damp_spin(&held, state.angular_velocity);
     state = entity_state(entity, world);
-    Vec3 point = vec3_min(vec3_max(grip->point, vec3_negate(held.half)), held.half);
+    Vec3 middle = shape_middle(entity->shape);
+    Vec3 point = vec3_sub(
+        vec3_min(vec3_max(grip->point, vec3_sub(middle, held.half)), vec3_add(middle, held.half)),
+        entity->centre);
     Vec3 arm = quat_rotate(q, point);
     Vec3 change =
-        wanted_change(vec3_sub(grip->target, vec3_add(state.pose.position, arm)),
+        wanted_change(vec3_sub(grip->target, vec3_add(held.pose.position, arm)),
                       vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)), gravity);
     push(&held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
     return kinetic_energy(&held) - before;

@@ -33,8 +33,8 @@ struct TrackedBody {
     uint32_t active_until, moved_at;  // on the clock of `now`
     ScorerId scorer;
     uint8_t state, next_neighbour;
-    Pose start;          // follows the body until it is tagged, so that settling is no fall
-    float min_distance;  // m; a shorter way from `start` is never a fall
+    Pose start;  // of its centre; it follows until the body is tagged, so settling is no fall
+    float min_distance;                   // m; a shorter way from `start` is never a fall
     uint16_t neighbours[MAX_NEIGHBOURS];  // that it last pressed on; its own id for none
 };
 
@@ -49,8 +49,11 @@ struct FallEvent {
 
 /// From end to end, along a unit `direction` in the shape's own axes.
 static float extent_along(const tp_shape *shape, Vec3 direction) {
-    if (shape->kind == TP_BOX) return vec3_dot(vec3_abs(direction), vec3_from_physics(shape->size));
-    return 2 * shape->radius + (shape->kind == TP_CAPSULE ? shape->length * fabsf(direction.y) : 0);
+    return shape_reach(*shape, direction) + shape_reach(*shape, vec3_negate(direction));
+}
+
+static Pose centre_pose_of(const Game *game, EntityId id) {
+    return entity_centre_pose(&game->entities.items[id], game_entity_state(game, id).pose);
 }
 
 static bool has_fallen(const TrackedBody *tracked, const tp_shape *shape, Pose pose, Vec3 up) {
@@ -63,7 +66,8 @@ static bool has_fallen(const TrackedBody *tracked, const tp_shape *shape, Pose p
     if (-vec3_dot(way, up) > 0.5f * extent_along(shape, own_up)) return true;
     if (vec3_length(way) > float_max(size.x, float_max(size.y, size.z))) return true;
     if (shape->kind == TP_SPHERE) return false;
-    Vec3 axis = shape->kind == TP_CAPSULE ? vec3(0, 1, 0) : own_up;  // rolling is not toppling
+    bool can_roll = shape->kind == TP_CAPSULE || shape->kind == TP_CYLINDER;
+    Vec3 axis = can_roll ? vec3(0, 1, 0) : own_up;  // rolling is not toppling
     return vec3_dot(quat_rotate(pose.orientation, axis),
                     quat_rotate(tracked->start.orientation, axis))
            < COS_TOPPLED;
@@ -238,12 +242,12 @@ static void find_falls(Falls *falls, const Game *game) {
         if (tracked->hit > 0 && tracked->moved_at == falls->now)
             tracked->active_until = falls->now + ACTIVE_TICKS;
         if (tracked->state != TRACK_STANDING) continue;
-        Pose pose = {vec3_from_physics(body->position), quat_from_physics(body->orientation)};
+        const Entity *entity = &game->entities.items[body->user_data];
+        Pose pose = entity_centre_pose(entity, entity_state_of(body).pose);
         if (tracked->hit == 0)
             tracked->start = pose;
         else if (!falls->is_tied[body->user_data] && !falls->is_machinery[body->user_data]
-                 && has_fallen(tracked, &game->entities.items[body->user_data].shape, pose,
-                               falls->up))
+                 && has_fallen(tracked, &entity->shape, pose, falls->up))
             record_event(falls, tracked);
     }
 }
@@ -263,7 +267,7 @@ static void forget_later_falls(Falls *falls, const Game *game,
             tracked->state = TRACK_STANDING;
         }
         if (tracked->hit == 0 && game->entities.items[id].is_alive)
-            tracked->start = game_entity_state(game, id).pose;
+            tracked->start = centre_pose_of(game, id);
     }
 }
 
@@ -380,8 +384,12 @@ void falls_create(Falls *falls, const Game *game) {
             continue;
         }
         Vec3 size = shape_extent(entity->shape);
-        tracked->start = game_entity_state(game, id).pose;
-        tracked->min_distance = 0.5f * float_min(size.x, float_min(size.y, size.z));
+        tracked->start = centre_pose_of(game, id);
+        // A hull may be thinner than it is along any of its own axes.
+        float height =
+            extent_along(&entity->shape, quat_unrotate(tracked->start.orientation, falls->up));
+        tracked->min_distance =
+            0.5f * float_min(float_min(size.x, height), float_min(size.y, size.z));
         for (int n = 0; n < MAX_NEIGHBOURS; n++) tracked->neighbours[n] = (uint16_t)id;
         falls->total += !falls->is_machinery[id];
     }

@@ -49,7 +49,7 @@ typedef struct {
     uint32_t body;
     ScorerId scorer;
     bool has_fallen;
-    Pose start;  // where it stood, unless it has fallen
+    Pose start;  // where its centre of mass stood, unless it has fallen
 } SavedTag;
 
 /// Bodies are numbered as in a scene of the world as it is now: the living ones, in order of id.

@@ -63,7 +63,7 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
         audited->drag = drag_of(game->entities.materials.items[id].linear_damping);
     }
     EntityState state = game_entity_state(game, id);
-    audited->position = state.pose.position;
+    audited->position = entity_centre(entity, state.pose);
     audited->velocity = state.velocity;
     audited->spin = state.angular_velocity;
 }
@@ -129,9 +129,9 @@ static void count_torque(Audit *audit, const AuditedEntity *before, const Audite
 }
 
 /// Adds back what damping must have taken, which could otherwise hide a gain of the same size.
-static void follow(Audit *audit, const EntityState *state) {
+static void follow(Audit *audit, const EntityState *state, Vec3 centre) {
     AuditedEntity *entity = &audit->entities.items[state->id], before = *entity;
-    entity->position = state->pose.position;
+    entity->position = centre;
     entity->velocity = vec3_sub(state->velocity, entity->blast_delta);
     entity->spin = state->angular_velocity;
     count_torque(audit, &before, entity);
@@ -141,9 +141,9 @@ static void follow(Audit *audit, const EntityState *state) {
     audit->allowance += work_of_lifting(&before, entity) + energy_in_contacts(&before, entity);
 }
 
-static Vec3 velocity_at(const EntityState *state, Vec3 point) {
-    return vec3_add(state->velocity,
-                    vec3_cross(state->angular_velocity, vec3_sub(point, state->pose.position)));
+static Vec3 velocity_at(const Game *game, const EntityState *state, Vec3 point) {
+    Vec3 arm = vec3_sub(point, entity_centre(&game->entities.items[state->id], state->pose));
+    return vec3_add(state->velocity, vec3_cross(state->angular_velocity, arm));
 }
 
 /// An impulse does the work of itself times the mean velocity of the point that it acts on. Only
@@ -152,8 +152,8 @@ static void count_pushes(Audit *audit, const Game *game) {
     for (size_t i = 0; i < game->pushes.count; i++) {
         const Push *push = &game->pushes.items[i];
         AuditedEntity *entity = &audit->entities.items[push->before.id];
-        audit->gain -= (dot(push->impulse, velocity_at(&push->before, push->point))
-                        + dot(push->impulse, velocity_at(&push->after, push->point)))
+        audit->gain -= (dot(push->impulse, velocity_at(game, &push->before, push->point))
+                        + dot(push->impulse, velocity_at(game, &push->after, push->point)))
                        / 2;
         entity->blast_delta =
             vec3_add_scaled(entity->blast_delta, push->impulse, (float)(1 / entity->mass));
@@ -218,7 +218,7 @@ void audit_step(Audit *audit, Game *game) {
     game_list_moved(game, &audit->moved);
     for (size_t i = 0; i < audit->moved.count; i++) {
         const EntityState *state = &audit->moved.items[i];
-        follow(audit, state);
+        follow(audit, state, entity_centre(&game->entities.items[state->id], state->pose));
         most_energy = fmax(most_energy, kinetic_energy(&audit->entities.items[state->id]));
     }
     follow_pushes(audit, game);

@@ -7,8 +7,8 @@
 
 /// An entity as the last step left it.
 typedef struct {
-    Vec3 position, velocity, spin, acceleration;
-    Vec3 torque;       // its constant one
+    Vec3 position, velocity, spin, acceleration;  // of its centre of mass
+    Vec3 torque;                                  // its constant one
     Vec3 blast_delta;  // what blasts added to the velocity as the step ended, until that is counted
     double mass;
     double drag;          // the share of kinetic energy that damping takes in half a step

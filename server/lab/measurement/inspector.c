@@ -42,7 +42,7 @@ static Inspection inspect(const Game *game, EntityId id, uint32_t slot) {
                        .mass = details.mass,
                        .friction = details.friction,
                        .restitution = details.restitution,
-                       .pose = state.pose,
+                       .pose = entity_centre_pose(entity, state.pose),
                        .velocity = state.velocity,
                        .spin = state.angular_velocity,
                        .moments = vec3(moment_about(&tensor, turn, vec3(1, 0, 0)),

@@ -44,7 +44,8 @@ static float power_of_swing(const Game *game, EntityId id, tp_vec3 anchor, tp_ve
     tp_body_state state;
     if (id == NO_ENTITY || !tp_body_get_state(game->world, game->entities.items[id].body, &state))
         return 0;
-    Vec3 arm = vec3_sub(vec3_from_physics(anchor), vec3_from_physics(state.position));
+    Vec3 arm = vec3_sub(vec3_from_physics(anchor),
+                        entity_centre(&game->entities.items[id], entity_state_of(&state).pose));
     return vec3_length(vec3_from_physics(force))
            * vec3_length(vec3_cross(vec3_from_physics(state.angular_velocity), arm));
 }

@@ -15,6 +15,13 @@ static bool is_kinematic(const Game *game, uint64_t id) {
     return game_has_body(game, (EntityId)id) && game->entities.items[id].is_kinematic;
 }
 
+/// With the pose of its centre of mass, about which it turns.
+static EntityState centre_state(const Game *game, EntityId id) {
+    EntityState state = game_entity_state(game, id);
+    state.pose = entity_centre_pose(&game->entities.items[id], state.pose);
+    return state;
+}
+
 /// In the middle of the step, of the body's point that is now at `point`.
 static Vec3 mean_velocity_at(const EntityState *body, tp_vec3 point) {
     Vec3 spin = body->angular_velocity;
@@ -49,7 +56,7 @@ static void add_contact(void *context, const tp_contact *contact) {
     if (!is_first && !is_kinematic(game, contact->user_data_b)) return;
     EntityId id = (EntityId)(is_first ? contact->user_data_a : contact->user_data_b);
     EntityId other = (EntityId)(is_first ? contact->user_data_b : contact->user_data_a);
-    EntityState driver = game_entity_state(game, id);
+    EntityState driver = centre_state(game, id);
     float sign = is_first ? 1 : -1, friction = most_friction(game, id, other);
     Vec3 normal = vec3_scale(vec3_from_physics(contact->normal), sign), mean = {0};
     float weights = 0, most = -INFINITY;  // m/s: the most work that 1 N s of the normal can bring
@@ -78,7 +85,7 @@ static void allow_for_hits(WorkSum *sum) {
         for (int side = 0; side < 2 && hits[i].a.generation != 0; side++) {
             if (!is_kinematic(game, ids[side]) || game->entities.items[ids[!side]].is_alive)
                 continue;
-            EntityState driver = game_entity_state(game, ids[side]);
+            EntityState driver = centre_state(game, ids[side]);
             sum->work.margin +=
                 (double)(hits[i].impulse * (1 + most_friction(game, ids[side], ids[!side]))
                          * vec3_length(mean_velocity_at(&driver, hits[i].point)));
@@ -89,7 +96,7 @@ static void allow_for_hits(WorkSum *sum) {
 /// The joint's force and torque are those on `b`, and the opposite ones act on `a`.
 static void add_joint(WorkSum *sum, const tp_joint_state *state, EntityId id) {
     const Joint *joint = &sum->game->joints.items[state->user_data];
-    EntityState driver = game_entity_state(sum->game, id);
+    EntityState driver = centre_state(sum->game, id);
     Vec3 force = vec3_from_physics(state->force);
     Vec3 velocity = mean_velocity_at(&driver, state->anchor_b);
     float power = vec3_dot(force, velocity)

@@ -69,13 +69,19 @@ static void sight_contact(void *context, const tp_contact *contact) {
     add(gather->marks, &sighting, vec3_lerp(low, high, 0.5f), vec3_distance(low, high) / 2);
 }
 
+/// A client has it from the body's centre of mass.
+static Vec3 anchor_of(const Game *game, const JointSide *side) {
+    if (side->body == NO_ENTITY) return side->anchor;
+    return vec3_sub(side->anchor, game->entities.items[side->body].centre);
+}
+
 static void sight_joint(WorldMarks *marks, const Game *game, JointId id, SlotMap slots) {
     const Joint *joint = &game->joints.items[id];
     JointMark mark = {.id = id,
-                      .anchor = joint->b.anchor,
+                      .anchor = anchor_of(game, &joint->b),
                       .has_length = joint_has_length(joint->kind),
                       .other = NO_SLOT,
-                      .other_anchor = joint->a.anchor};
+                      .other_anchor = anchor_of(game, &joint->a)};
     tp_joint_state state;
     if (!joint_load_read(game, id, &state, &mark.load)) return;
     mark.slot = slots.slot_of(slots.context, joint->b.body);
@@ -117,7 +123,7 @@ static void sight_body(WorldMarks *marks, const Game *game, EntityId id, uint32_
     tp_body_details details;
     tp_body_get_details(game->world, entity->body, &details);
     Vec3 move = vec3_from_physics(details.move);
-    Vec3 from = vec3_add_scaled(state.pose.position, move, -details.allowed);
+    Vec3 from = vec3_add_scaled(entity_centre(entity, state.pose), move, -details.allowed);
     Sighting sighting = {.slot = slot,
                          .shows = SHOW_BOUNDS,
                          .body = {.low = vec3_from_physics(details.low),
@@ -135,7 +141,8 @@ static void sight_body(WorldMarks *marks, const Game *game, EntityId id, uint32_
     if (state.awake) sighting.shows |= SHOW_VELOCITIES;
     if (state.awake && is_swept(entity, &details)) sighting.shows |= SHOW_SWEEPS;
     sighting.shows &= marks->shows;
-    add(marks, &sighting, state.pose.position,
+    Vec3 middle = quat_rotate(state.pose.orientation, shape_middle(entity->shape));
+    add(marks, &sighting, vec3_add(state.pose.position, middle),
         vec3_length(shape_extent(entity->shape)) / 2 + vec3_length(move));
 }
 
