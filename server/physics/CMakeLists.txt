@@ -21,7 +21,8 @@ function(topple_physics_part target)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-lto)
 endfunction()
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c collision/*.c dynamics/*.c geometry/*.c
+file(GLOB core_sources CONFIGURE_DEPENDS *.c api/*.c collision/*.c collision/general/*.c
+     dynamics/*.c geometry/*.c
      solver/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS wide/*.c)
 

@@ -13,15 +13,17 @@ static void report_end(ContactEnds *ends, const Bodies *bodies, BodyId a, BodyId
                                                      .user_data_b = bodies->items[b].user_data});
 }
 
-/// A ghost contact has a manifold of zeroes.
 static bool is_touching(const Bodies *bodies, const Pairs *pairs, const Pair *pair) {
-    const Manifold *manifold = &pairs->manifolds.items[pair->slot];
-    if (!pair->touched || vec3_dot(manifold->normal, manifold->normal) == 0) return false;
-    const float *gap = manifold->gap;
-    return manifold->impulse > 0
-           || float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3]))
-                  < TOUCH_SLOPS
-                        * float_min(bodies->items[pair->a].slop, bodies->items[pair->b].slop);
+    const float slop = float_min(bodies->items[pair->a].slop, bodies->items[pair->b].slop);
+    for (uint32_t slot = pair->slot; pair->touched && slot != NO_SLOT;
+         slot = pairs_next_slot(pairs, slot)) {
+        const Manifold *manifold = &pairs->manifolds.items[slot];
+        const float *gap = manifold->gap;
+        float least = float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3]));
+        if (manifold_is_used(manifold) && (manifold->impulse > 0 || least < TOUCH_SLOPS * slop))
+            return true;
+    }
+    return false;
 }
 
 static void follow_pair(ContactEnds *ends, const Bodies *bodies, const Pairs *pairs, Pair *pair) {

@@ -8,15 +8,9 @@ typedef struct {
     void *context;
 } Visit;
 
-static void visit_pair(const Visit *visit, const Pair *pair) {
+static void visit_manifold(const Visit *visit, const Pair *pair, const Manifold *manifold) {
     const tp_world *world = visit->world;
-    if (!pair->touched
-        || (world->bodies.flags.items[pair->a] | world->bodies.flags.items[pair->b]) & BODY_GONE
-        || world->bodies.extras.items[pair->a].is_placed
-        || world->bodies.extras.items[pair->b].is_placed)
-        return;
     const Body *a = &world->bodies.items[pair->a], *b = &world->bodies.items[pair->b];
-    const Manifold *manifold = &world->pairs.manifolds.items[pair->slot];
     tp_contact contact = {.a = bodies_handle(&world->bodies, pair->a),
                           .b = bodies_handle(&world->bodies, pair->b),
                           .user_data_a = a->user_data,
@@ -33,6 +27,18 @@ static void visit_pair(const Visit *visit, const Pair *pair) {
             manifold->force[i]};
     }
     if (contact.point_count > 0) visit->visit(visit->context, &contact);
+}
+
+static void visit_pair(const Visit *visit, const Pair *pair) {
+    const tp_world *world = visit->world;
+    if (!pair->touched
+        || (world->bodies.flags.items[pair->a] | world->bodies.flags.items[pair->b]) & BODY_GONE
+        || world->bodies.extras.items[pair->a].is_placed
+        || world->bodies.extras.items[pair->b].is_placed)
+        return;
+    for (uint32_t slot = pair->slot; slot != NO_SLOT; slot = pairs_next_slot(&world->pairs, slot))
+        if (manifold_is_used(&world->pairs.manifolds.items[slot]))
+            visit_manifold(visit, pair, &world->pairs.manifolds.items[slot]);
 }
 
 void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contact_visitor *visit,

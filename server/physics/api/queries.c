@@ -2,6 +2,7 @@
 
 #include "server/physics/api/backends.h"
 #include "server/physics/api/world.h"
+#include "server/physics/collision/casts.h"
 #include "server/physics/dynamics/limit.h"
 
 /// m: how close a cast comes to the surface that it hits.
@@ -26,7 +27,8 @@ static Body make_ball(Vec3 position, float radius) {
     return (Body){.position = position,
                   .orientation = quat_identity(),
                   .radius = float_max(radius, 1e-9f),
-                  .margin = 1e-3f};
+                  .margin = 1e-3f,
+                  .slop = LINEAR_SLOP};
 }
 
 /// Over the bodies near the query's path through one step.
@@ -50,18 +52,14 @@ static BodyId next_near(const tp_world *world, TreeWalk *walk, const tp_query_fi
     return GROUND;
 }
 
-/// The normal is from the body, which is held still, to the query.
-static CastResult cast_against(const tp_world *world, BodyId id, const Body *query,
-                               const Shape *shape) {
+/// The normal is from the body, which is held still, to the query. A distance of over `range`
+/// metres may be overstated.
+static CastResult cast_against(const tp_world *world, BodyId id, Solid query, float range) {
     Body still = world->bodies.items[id];
     still.velocity = still.angular_velocity = still.midpoint_delta = vec3(0, 0, 0);
-    bool swap;
-    PairKind kind = pair_kind(bodies_shape(&world->bodies, id), shape, &swap);
-    const Body two[2] = {swap ? *query : still, swap ? still : *query};
-    CastResult result;
-    scalar_kernels()->cast(&world->step, kind, two, CAST_TOLERANCE, &result);
-    if (swap) result.normal = vec3_negate(result.normal);
-    return result;
+    const Step step = {.seconds = world->step.seconds, .collision = scalar_kernels()};
+    return cast_solids(&step, (Solid){&still, bodies_shape(&world->bodies, id)}, query,
+                       (CastGoal){.tolerance = CAST_TOLERANCE, .range = range});
 }
 
 /// Casts the ball through one step, and returns whether it hit.
@@ -70,10 +68,10 @@ static bool cast_stretch(const tp_world *world, const Body *ball, const tp_query
     CastResult best = {.time = NEVER};
     BodyId best_id = GROUND;
     if (world->step.settings.has_ground && sees(filter, &world->bodies, GROUND))
-        best = cast_against(world, GROUND, ball, &BALL);
+        best = cast_against(world, GROUND, (Solid){ball, &BALL}, 0);
     TreeWalk walk = walk_near(world, ball);
     for (BodyId id; (id = next_near(world, &walk, filter)) != GROUND;) {
-        CastResult result = cast_against(world, id, ball, &BALL);
+        CastResult result = cast_against(world, id, (Solid){ball, &BALL}, 0);
         if (result.time > best.time || (result.time == best.time && id > best_id)) continue;
         best = result;
         best_id = id;
@@ -161,7 +159,7 @@ size_t tp_world_overlap_with(const tp_world *world, tp_shape shape, tp_vec3 posi
     for (BodyId id; (id = next_near(world, &walk, &filter)) != GROUND;) {
         Bounds bounds = resting_bounds(&world->bodies.items[id]);
         if (!bounds_overlap(&bounds, &query_bounds)) continue;
-        if (cast_against(world, id, &query, &solid).distance >= 0) continue;
+        if (cast_against(world, id, (Solid){&query, &solid}, 0).distance >= 0) continue;
         if (count < capacity) bodies[count] = bodies_handle(&world->bodies, id);
         count++;
     }
@@ -178,7 +176,7 @@ size_t tp_world_overlap(const tp_world *world, tp_shape shape, tp_vec3 position,
 static bool aim_at_nearest_point(const tp_world *world, BodyId id, const Body *reach,
                                  tp_blast_hit *hit) {
     Body point = make_ball(reach->position, 0);
-    CastResult result = cast_against(world, id, &point, &BALL);
+    CastResult result = cast_against(world, id, (Solid){&point, &BALL}, reach->radius);
     float distance = float_max(result.distance, 0);
     hit->falloff = 1 - distance / reach->radius;
     hit->direction = vec3_to_public(vec3_negate(result.normal));
@@ -189,16 +187,11 @@ static bool aim_at_nearest_point(const tp_world *world, BodyId id, const Body *r
 static bool aim_at_centre(const tp_world *world, BodyId id, const Body *reach, tp_blast_hit *hit) {
     const Body *body = &world->bodies.items[id];
     Vec3 outwards = vec3_sub(body->position, reach->position);
-    Vec3 local = quat_unrotate(body->orientation, vec3_negate(outwards));
-    Vec3 gap = vec3_sub(vec3_min(vec3_max(local, vec3_negate(body->half)), body->half), local);
-    float length = vec3_length(gap);
-    gap = vec3_scale(gap, length > body->radius ? 1 - body->radius / length : 0);
-    Vec3 nearest = vec3_add(reach->position, quat_rotate(body->orientation, gap));
+    if (!aim_at_nearest_point(world, id, reach, hit)) return false;
     float side = float_min(body->inner_radius, 0.5f);  // a thin body spins up easily
-    hit->falloff = 1 - vec3_length(gap) / reach->radius;
     hit->direction = vec3_to_public(vec3_normalise_or(outwards, vec3(0, 1, 0)));
-    hit->point = vec3_to_public(vec3_lerp(body->position, nearest, side));
-    return hit->falloff > 0 && cast_against(world, id, reach, &BALL).distance < 0;
+    hit->point = vec3_to_public(vec3_lerp(body->position, vec3_from_public(hit->point), side));
+    return true;
 }
 
 static int by_id(const void *first, const void *second) {

@@ -65,8 +65,8 @@ void tp_world_step(tp_world *world) {
 
     if (world->solver.has_rolling)
         array_resize(&world->solver.rolling_torques, world->pairs.manifolds.count);
-    solver_run(&world->solver, &world->step, &world->bodies, &world->islands,
-               world->pairs.manifolds.items, &world->budget);
+    solver_run(&world->solver, &world->step, &world->bodies, &world->islands, &world->pairs,
+               &world->budget);
     end_phase(world, TP_PHASE_SOLVE, &since);
 
     events_gather(world);

@@ -13,13 +13,19 @@ typedef enum {
     BOX_CAPSULE,
     ROUND_SPHERE,
     CAPSULE_CAPSULE,
+    CONVEX_PAIR,     // has a hull or a cylinder. From here on they are general, and not primitive.
+    COMPOSITE_PAIR,  // has a compound or a mesh, and so may have several manifolds
     PAIR_KIND_COUNT
 } PairKind;
+
+static inline bool pair_is_general(PairKind kind) {
+    return kind >= CONVEX_PAIR;
+}
 
 /// Two bodies whose bounds overlap.
 typedef struct {
     BodyId a, b;
-    uint32_t slot;   // of its manifold
+    uint32_t slot;   // of its first manifold
     bool touched;    // whether that manifold is from the pair's last step
     bool has_begun;  // its contact has had a first event, and is owed an end
 } Pair;
@@ -51,12 +57,17 @@ ASSERT_ROW(Manifold, arm_b, twist_radius);
 ASSERT_ROW(Manifold, friction_force, twist);
 static_assert(MANIFOLD_POINTS == 4, "the points' values are one row");
 
+/// A spare one, and that of a ghost contact, are all zeroes.
+static inline bool manifold_is_used(const Manifold *manifold) {
+    return vec3_dot(manifold->normal, manifold->normal) > 0;
+}
+
 static inline bool manifold_is_loaded(const Manifold *manifold) {
     const float *force = manifold->force;
     return force[0] + force[1] + force[2] + force[3] > 0;
 }
 
-/// A pair that has a manifold in this step.
+/// A manifold that is in use in this step.
 typedef struct {
     BodyId a, b;
     uint32_t slot;
@@ -64,7 +75,7 @@ typedef struct {
     float load;           // m/s^2: the last step's force over the pair's reduced mass
     float speed;          // m/s at which it closes, if that is about an impact's or more; else 0
     float expected_load;  // m/s^2: the same that the springs should be ready for
-    bool bounces;
+    float restitution;
     bool deep;  // overlaps by much more than a spring sags
     uint8_t points;
 } Contact;

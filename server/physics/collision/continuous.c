@@ -1,6 +1,6 @@
 #include "server/physics/collision/continuous.h"
 
-#include "server/physics/collision/kernels.h"
+#include "server/physics/collision/casts.h"
 
 /// What the jobs work on.
 typedef struct {
@@ -123,8 +123,7 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     size_t count = pairs_with(BODY_DEFLECTED, flags, fast, chunk->count, deflected);
     if (count == 0) return;
     float fractions[CHUNK];
-    phase->step->collision->find_times_of_impact(phase->step, chunk->kind, phase->bodies->items,
-                                                 deflected, count, fractions);
+    find_times_of_impact(phase->step, chunk->kind, phase->bodies, deflected, count, fractions);
     for (size_t i = 0; i < count; i++)
         if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,

@@ -1,6 +1,6 @@
 #include "server/physics/collision/inner_edges.h"
 
-#include "server/physics/collision/kernels.h"
+#include "server/physics/collision/casts.h"
 #include "server/physics/dynamics/filters.h"
 
 /// A static box, and a contact with it, in the box's axes.
@@ -24,7 +24,7 @@ static bool is_buried(const BroadPhase *broad_phase, const Step *step, const Bod
     for (size_t i = 0; i < found->count; i++) {
         BodyId id = found->items[i];
         if (id != fixed->id && bodies->flags.items[id] & MOTION_STATIC
-            && body_contains(&bodies->items[id], point)
+            && solid_contains((Solid){&bodies->items[id], bodies_shape(bodies, id)}, point)
             && bodies_may_collide(bodies, id, fixed->slider))
             return true;
     }

@@ -3,6 +3,7 @@
 
 #include "server/physics/collision/bounds.h"
 #include "server/physics/collision/contact.h"
+#include "server/physics/collision/manifold_extra.h"
 #include "server/physics/collision/tree.h"
 #include "server/physics/rows.h"
 #include "server/physics/step.h"
@@ -30,6 +31,10 @@ typedef struct CollisionKernels {
     /// wrote.
     size_t (*find_contacts)(const Step *step, PairKind kind, const Body *bodies,
                             Manifold *manifolds, Pair *pairs, size_t count, Contact *contacts);
+
+    /// The same for up to CHUNK touches of general shapes.
+    size_t (*adopt_touches)(const Step *step, const Body *bodies, Manifold *manifolds,
+                            const Touch *touches, size_t count, Contact *contacts);
 
     /// Writes the fraction of the step at which each of up to CHUNK pairs gets too deep, or 1.
     void (*find_times_of_impact)(const Step *step, PairKind kind, const Body *bodies,

@@ -19,8 +19,11 @@ void narrow_phase_free(NarrowPhase *narrow_phase) {
     array_free(&narrow_phase->chunks);
     array_free(&narrow_phase->results);
     array_free(&narrow_phase->contacts);
-    for (int thread = 0; thread < TP_MAX_THREADS; thread++)
+    array_free(&narrow_phase->late);
+    for (int thread = 0; thread < TP_MAX_THREADS; thread++) {
         array_free(&narrow_phase->scratch[thread].found);
+        general_scratch_free(&narrow_phase->scratch[thread].general);
+    }
 }
 
 static bool has_parted(const BroadPhase *broad_phase, const Bodies *bodies, const Pair *pair) {
@@ -59,9 +62,16 @@ static void collide_chunk(void *context, size_t item, int thread) {
     Contact *contacts = &narrow_phase->contacts.items[index * CHUNK];
     result.kept =
         sift_pairs(phase->broad_phase, phase->bodies, pairs, chunk.count, &result.all_awake);
-    result.contact_count = phase->step->collision->find_contacts(
-        phase->step, chunk.kind, phase->bodies->items, phase->pairs->manifolds.items, pairs,
-        result.kept, contacts);
+    GeneralScratch *general = &narrow_phase->scratch[thread].general;
+    result.late = (PairRun){.thread = thread, .first = general->late.count};
+    result.contact_count = pair_is_general(chunk.kind)
+                               ? general_find_contacts(general, phase->step, &phase->bodies->shapes,
+                                                       phase->bodies->items, phase->pairs, pairs,
+                                                       result.kept, contacts)
+                               : phase->step->collision->find_contacts(
+                                   phase->step, chunk.kind, phase->bodies->items,
+                                   phase->pairs->manifolds.items, pairs, result.kept, contacts);
+    result.late.end = general->late.count;
     if (!result.all_awake && chunk.kind >= BOX_BOX)
         result.contact_count = inner_edges_remove_ghosts(
             phase->broad_phase, phase->step, phase->bodies, phase->pairs->manifolds.items, contacts,
@@ -91,6 +101,38 @@ static void remove_leaving_pairs(const Phase *phase, size_t settled[PAIR_KIND_CO
         phase->pairs->active[kind].count = settled[kind];
 }
 
+/// Their contacts go in further chunks, which have no pairs.
+static void finish_late_touches(const Phase *phase) {
+    NarrowPhase *narrow_phase = phase->narrow_phase;
+    array_clear(&narrow_phase->late);
+    for (size_t i = narrow_phase->first_new_chunk; i < narrow_phase->chunks.count; i++) {
+        PairRun run = narrow_phase->results.items[i].late;
+        for (size_t j = run.first; j < run.end; j++)
+            array_push(&narrow_phase->late,
+                       narrow_phase->scratch[run.thread].general.late.items[j]);
+    }
+    for (int thread = 0; thread < phase->step->settings.threads; thread++) {
+        GeneralScratch *general = &narrow_phase->scratch[thread].general;
+        phase->step->counters[TP_CONTACTS_DROPPED] += general->dropped;
+        general->dropped = 0;
+        array_clear(&general->late);
+    }
+    for (size_t first = 0; first < narrow_phase->late.count; first += CHUNK) {
+        size_t index = narrow_phase->chunks.count;
+        array_push(&narrow_phase->chunks, (PairChunk){.kind = COMPOSITE_PAIR});
+        Contact *contacts =
+            array_reserve(&narrow_phase->contacts, (index + 1) * CHUNK) + index * CHUNK;
+        size_t count = general_finish_late(
+            phase->step, phase->bodies->items, phase->pairs, &narrow_phase->late.items[first],
+            chunk_length(first, narrow_phase->late.count, CHUNK), contacts);
+        count = inner_edges_remove_ghosts(phase->broad_phase, phase->step, phase->bodies,
+                                          phase->pairs->manifolds.items, contacts, count,
+                                          &narrow_phase->scratch[0].found);
+        array_reserve(&narrow_phase->results, index + 1)[index] =
+            (ChunkResult){.contact_count = count};
+    }
+}
+
 static void wake_touched_bodies(const NarrowPhase *narrow_phase, Bodies *bodies, Pairs *pairs) {
     for (size_t i = narrow_phase->first_new_chunk; i < narrow_phase->chunks.count; i++) {
         ChunkResult result = narrow_phase->results.items[i];
@@ -118,6 +160,7 @@ void narrow_phase_run(NarrowPhase *narrow_phase, const Step *step, Bodies *bodie
         array_reserve(&narrow_phase->contacts, chunks * CHUNK);
         pool_run(step->pool, chunks - narrow_phase->first_new_chunk, collide_chunk, &phase);
         remove_leaving_pairs(&phase, settled);
+        finish_late_touches(&phase);
         wake_touched_bodies(narrow_phase, bodies, pairs);
     }
 }

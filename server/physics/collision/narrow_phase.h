@@ -2,16 +2,19 @@
 #pragma once
 
 #include "server/physics/collision/broad_phase.h"
+#include "server/physics/collision/general/manifolds.h"
 
 /// What became of a chunk. Its contacts begin at CHUNK times its index.
 typedef struct {
     size_t kept;  // pairs that stay active, now at its front
     size_t contact_count, event_count;
     bool all_awake;  // its bodies, the ground aside
+    PairRun late;    // its part of a thread's late touches
 } ChunkResult;
 
 typedef struct {
     alignas(64) Ids found;
+    GeneralScratch general;
 } SearchScratch;
 
 typedef struct {
@@ -19,6 +22,7 @@ typedef struct {
     PairChunks chunks;
     ARRAY(ChunkResult) results;
     ARRAY(Contact) contacts;
+    ARRAY(LateTouch) late;
     size_t first_new_chunk;
 } NarrowPhase;
 

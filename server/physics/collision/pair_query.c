@@ -7,20 +7,21 @@
 void pair_query_free(PairQuery *query) {
     array_free(&query->origins);
     array_free(&query->bodies);
-    array_free(&query->manifolds);
+    pairs_free(&query->pairs);
     array_free(&query->contacts);
     array_free(&query->moving);
     array_free(&query->found);
-    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_free(&query->pairs[kind]);
+    general_scratch_free(&query->general);
 }
 
 void pair_query_clear(PairQuery *query) {
     array_clear(&query->origins);
     array_clear(&query->bodies);
-    array_clear(&query->manifolds);
+    array_clear(&query->pairs.manifolds);
+    array_clear(&query->pairs.extras);
     array_clear(&query->contacts);
     array_clear(&query->moving);
-    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_clear(&query->pairs[kind]);
+    for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_clear(&query->pairs.active[kind]);
 }
 
 uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *bodies, BodyId id,
@@ -57,9 +58,8 @@ void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodie
     PairKind kind = pair_order(bodies, &a, &b);
     Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};
     pair.b = pair_query_add_body(query, step, bodies, b, time);
-    pair.slot = (uint32_t)query->manifolds.count;
-    array_push_aligned(&query->manifolds, (Manifold){0});
-    array_push(&query->pairs[kind], pair);
+    pair.slot = pairs_take_slot(&query->pairs, kind);
+    array_push(&query->pairs.active[kind], pair);
 }
 
 void pair_query_pose(PairQuery *query, const Step *step) {
@@ -73,7 +73,34 @@ static bool is_ghost(PairQuery *query, const BroadPhase *broad_phase, const Step
     contact.b = query->origins.items[contact.b].id;
     return contact.a != GROUND
            && inner_edges_is_ghost(broad_phase, step, bodies, &contact,
-                                   &query->manifolds.items[contact.slot], &query->found);
+                                   &query->pairs.manifolds.items[contact.slot], &query->found);
+}
+
+/// Returns how many there are.
+static size_t find_contacts(PairQuery *query, const Step *step, const Shapes *shapes) {
+    Pairs *store = &query->pairs;
+    const Body *bodies = query->bodies.items;
+    Contact *contacts = array_reserve(&query->contacts, store->manifolds.count + 1);
+    size_t count = 0;
+    array_clear(&query->general.late);
+    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
+        for (size_t first = 0; first < store->active[kind].count; first += CHUNK) {
+            Pair *pairs = &store->active[kind].items[first];
+            size_t length = chunk_length(first, store->active[kind].count, CHUNK);
+            count +=
+                pair_is_general(kind)
+                    ? general_find_contacts(&query->general, step, shapes, bodies, store, pairs,
+                                            length, &contacts[count])
+                    : step->collision->find_contacts(step, kind, bodies, store->manifolds.items,
+                                                     pairs, length, &contacts[count]);
+        }
+    }
+    const size_t late = query->general.late.count;
+    contacts = array_reserve(&query->contacts, count + late);
+    for (size_t first = 0; first < late; first += CHUNK)
+        count += general_finish_late(step, bodies, store, &query->general.late.items[first],
+                                     chunk_length(first, late, CHUNK), &contacts[count]);
+    return count;
 }
 
 void pair_query_collide(PairQuery *query, const BroadPhase *broad_phase, const Step *step,
@@ -87,15 +114,8 @@ void pair_query_collide(PairQuery *query, const BroadPhase *broad_phase, const S
         body->angular_velocity = vec3_scale(body->angular_velocity, share);
         body->midpoint_delta = vec3_scale(body->midpoint_delta, share * share);
     }
-    Contact *contacts = array_reserve(&query->contacts, query->manifolds.count + 1);
-    size_t count = 0;
-    for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
-        PairList *pairs = &query->pairs[kind];
-        for (size_t first = 0; first < pairs->count; first += CHUNK)
-            count += step->collision->find_contacts(
-                step, kind, query->bodies.items, query->manifolds.items, &pairs->items[first],
-                chunk_length(first, pairs->count, CHUNK), &contacts[count]);
-    }
+    const size_t count = find_contacts(query, step, &bodies->shapes);
+    Contact *contacts = query->contacts.items;
     for (size_t i = 0; i < count; i++)
         if (!is_ghost(query, broad_phase, step, bodies, contacts[i]))
             contacts[query->contacts.count++] = contacts[i];

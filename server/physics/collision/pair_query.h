@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/physics/collision/broad_phase.h"
+#include "server/physics/collision/general/manifolds.h"
 
 typedef struct {
     BodyId id;
@@ -13,10 +14,10 @@ typedef struct {
 typedef struct {
     ARRAY(BodyAtTime) origins;
     ARRAY(Body) bodies;
-    ARRAY(Manifold) manifolds;
+    Pairs pairs;  // all are active
     ARRAY(Contact) contacts;
 
-    PairList pairs[PAIR_KIND_COUNT];
+    GeneralScratch general;
     Ids moving, found;
 } PairQuery;
 

@@ -5,6 +5,7 @@
 void pairs_free(Pairs *pairs) {
     for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_free(&pairs->active[kind]);
     array_free(&pairs->manifolds);
+    array_free(&pairs->extras);
     array_free(&pairs->dormant);
     array_free(&pairs->first_dormant);
     array_free(&pairs->free_slots);
@@ -13,11 +14,14 @@ void pairs_free(Pairs *pairs) {
 }
 
 void pair_chunks_add(PairChunks *chunks, PairKind kind, size_t first, size_t end) {
-    for (; first < end; first += CHUNK)
-        array_push(chunks, (PairChunk){kind, first, chunk_length(first, end, CHUNK)});
+    // A composite pair costs much more, and has several contacts.
+    const size_t size = kind == COMPOSITE_PAIR ? CHUNK / 4 : CHUNK;
+    for (; first < end; first += size)
+        array_push(chunks, (PairChunk){kind, first, chunk_length(first, end, size)});
 }
 
-/// Of two like shapes B is the smaller, since points are held from B's centre.
+/// Of two like shapes, or two general solids, B is the smaller, since points are held from B's
+/// centre.
 PairKind pair_kind(const Shape *a, const Shape *b, bool *swap) {
     static const PairKind kinds[SHAPE_TYPE_COUNT][SHAPE_TYPE_COUNT] = {
         [PLANE_SHAPE] = {[BOX_SHAPE] = GROUND_BOX, GROUND_ROUND, GROUND_ROUND},
@@ -25,12 +29,14 @@ PairKind pair_kind(const Shape *a, const Shape *b, bool *swap) {
         [CAPSULE_SHAPE] = {[CAPSULE_SHAPE] = CAPSULE_CAPSULE, ROUND_SPHERE},
         [SPHERE_SHAPE] = {[SPHERE_SHAPE] = ROUND_SPHERE},
     };
-    // Until they have routines of their own, the other kinds collide as their boxes.
-    ShapeType first = a->kind != PLANE_SHAPE && a->kind < BOX_SHAPE ? BOX_SHAPE : a->kind,
-              second = b->kind != PLANE_SHAPE && b->kind < BOX_SHAPE ? BOX_SHAPE : b->kind;
-    *swap = first > second
-            || (first == second && vec3_dot(a->half, a->half) < vec3_dot(b->half, b->half));
-    return *swap ? kinds[second][first] : kinds[first][second];
+    if (!shape_is_primitive(a) || !shape_is_primitive(b)) {
+        *swap = a->kind > MESH_SHAPE && b->kind > MESH_SHAPE ? a->outer_radius < b->outer_radius
+                                                             : a->kind > b->kind;
+        return shape_has_children(a) || shape_has_children(b) ? COMPOSITE_PAIR : CONVEX_PAIR;
+    }
+    *swap = a->kind > b->kind
+            || (a->kind == b->kind && vec3_dot(a->half, a->half) < vec3_dot(b->half, b->half));
+    return *swap ? kinds[b->kind][a->kind] : kinds[a->kind][b->kind];
 }
 
 PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b) {
@@ -42,21 +48,34 @@ PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b) {
     return kind;
 }
 
-static uint32_t take_slot(Pairs *pairs) {
-    if (pairs->free_slots.count > 0) return array_pop(&pairs->free_slots);
-    array_reserve_aligned(&pairs->manifolds, pairs->manifolds.count + 1);
-    pairs->manifolds.items[pairs->manifolds.count] = (Manifold){0};
-    return (uint32_t)pairs->manifolds.count++;
+uint32_t pairs_take_slot(Pairs *pairs, PairKind kind) {
+    uint32_t slot = (uint32_t)pairs->manifolds.count;
+    if (pairs->free_slots.count > 0)
+        slot = array_pop(&pairs->free_slots);
+    else
+        array_push_aligned(&pairs->manifolds, (Manifold){0});
+    if (!pair_is_general(kind) && pairs->extras.count == 0) return slot;
+    while (pairs->extras.count < pairs->manifolds.count)
+        array_push_aligned(&pairs->extras, (ManifoldExtra){.next = NO_SLOT});
+    pairs->extras.items[slot] = (ManifoldExtra){.next = NO_SLOT};
+    return slot;
+}
+
+uint32_t pairs_add_slot(Pairs *pairs, uint32_t first) {
+    uint32_t slot = pairs_take_slot(pairs, COMPOSITE_PAIR);
+    pairs->extras.items[slot].next = pairs->extras.items[first].next;
+    return pairs->extras.items[first].next = slot;
 }
 
 void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b) {
     assert(a != b);
     PairKind kind = pair_order(bodies, &a, &b);
-    array_push(&pairs->active[kind], (Pair){.a = a, .b = b, .slot = take_slot(pairs)});
+    array_push(&pairs->active[kind], (Pair){.a = a, .b = b, .slot = pairs_take_slot(pairs, kind)});
 }
 
 void pairs_drop(Pairs *pairs, Pair pair) {
-    array_push(&pairs->free_slots, pair.slot);
+    for (uint32_t slot = pair.slot; slot != NO_SLOT; slot = pairs_next_slot(pairs, slot))
+        array_push(&pairs->free_slots, slot);
     if (pair.has_begun) array_push(&pairs->ended, pair);
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "server/physics/arrays.h"
-#include "server/physics/collision/contact.h"
+#include "server/physics/collision/manifold_extra.h"
 #include "server/physics/dynamics/bodies.h"
 
 typedef ARRAY(Pair) PairList;
@@ -35,9 +35,10 @@ typedef struct {
 
 typedef struct {
     PairList active[PAIR_KIND_COUNT];
-    ARRAY(Manifold) manifolds;   // by slot
-    ARRAY(DormantPair) dormant;  // by slot
-    Ids first_dormant;           // a link, by body
+    ARRAY(Manifold) manifolds;    // by slot
+    ARRAY(ManifoldExtra) extras;  // by slot, once there has been a general pair
+    ARRAY(DormantPair) dormant;   // by slot
+    Ids first_dormant;            // a link, by body
     Ids free_slots;
     ARRAY(SensorPair) sensed;
     PairList ended;  // dropped in this step while they were owed an end
@@ -55,6 +56,17 @@ PairKind pair_kind(const Shape *a, const Shape *b, bool *swap);
 PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b);
 
 void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b);
+
+/// Makes room for a manifold, with an extra if it is a general pair's.
+uint32_t pairs_take_slot(Pairs *pairs, PairKind kind);
+
+/// The same for a further manifold of the pair whose first is in `first`.
+uint32_t pairs_add_slot(Pairs *pairs, uint32_t first);
+
+/// Of the same pair, or NO_SLOT. A manifold that is not in use has no normal.
+static inline uint32_t pairs_next_slot(const Pairs *pairs, uint32_t slot) {
+    return pairs->extras.count > 0 ? pairs->extras.items[slot].next : NO_SLOT;
+}
 
 /// These take a pair that the caller has removed from its active list.
 void pairs_drop(Pairs *pairs, Pair pair);

@@ -1,6 +1,6 @@
 #include "server/physics/collision/sensors.h"
 
-#include "server/physics/collision/kernels.h"
+#include "server/physics/collision/casts.h"
 #include "server/physics/dynamics/filters.h"
 
 static void report(SensorEvents *events, const Bodies *bodies, SensorPair *pair, bool is_inside) {
@@ -63,18 +63,11 @@ static Body rewind_body(const Step *step, const Body *body, float from, float to
 /// Sweeps the pair back from one time to another, with the sensor shrunk by `inset`.
 static CastResult sweep_back(const Step *step, const Bodies *bodies, const SensorPair *pair,
                              float inset, float from, float to) {
-    BodyId a = pair->sensor, b = pair->visitor;
-    PairKind kind = pair_order(bodies, &a, &b);
-    Body two[2] = {rewind_body(step, &bodies->items[a], from, to),
-                   rewind_body(step, &bodies->items[b], from, to)};
-    Body *sensor = &two[b == pair->sensor];
-    if (sensor->radius > 0)
-        sensor->radius -= inset;
-    else
-        sensor->half = vec3_sub(sensor->half, vec3(inset, inset, inset));
-    CastResult result;
-    step->collision->cast(step, kind, two, 0.25f * inset, &result);
-    return result;
+    const Body visitor = rewind_body(step, &bodies->items[pair->visitor], from, to),
+               sensor = rewind_body(step, &bodies->items[pair->sensor], from, to);
+    return cast_solids(step, (Solid){&visitor, bodies_shape(bodies, pair->visitor)},
+                       (Solid){&sensor, bodies_shape(bodies, pair->sensor)},
+                       (CastGoal){.tolerance = 0.25f * inset, .inset = inset});
 }
 
 static void update_pair(SensorEvents *events, const Step *step, const Bodies *bodies,
@@ -82,7 +75,10 @@ static void update_pair(SensorEvents *events, const Step *step, const Bodies *bo
     const Body *sensor = &bodies->items[pair->sensor], *visitor = &bodies->items[pair->visitor];
     const float end = step->seconds, slop = float_min(sensor->slop, visitor->slop);
     if (pair->is_inside) {
-        if (pair->visitor == GROUND || !body_contains(sensor, visitor->position))
+        // Only a convex shape is sure to hold its own centre.
+        if (bodies_shape(bodies, pair->visitor)->kind < HULL_SHAPE
+            || !solid_contains((Solid){sensor, bodies_shape(bodies, pair->sensor)},
+                               visitor->position))
             report(events, bodies, pair, sweep_back(step, bodies, pair, 0, end, end).distance < 0);
         return;
     }

@@ -10,6 +10,7 @@ static float margin_of_shape(const Body *body) {
 static void set_shape(Body *body, const Shape *shape) {
     body->half = shape->half;
     body->radius = shape->radius;
+    body->core_radius = shape_is_primitive(shape) ? vec3_length(shape->half) : shape->outer_radius;
     body->inner_radius = shape->inner_radius;
     body->margin = margin_of_shape(body);
     body->slop = float_min(LINEAR_SLOP, SLOP_SHARE * body->inner_radius);
@@ -20,11 +21,6 @@ void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat ori
     Transform centre = shape_centre_from_origin(shape, origin);
     body->position = centre.position;
     body->orientation = centre.orientation;
-}
-
-bool body_contains(const Body *body, Vec3 point) {
-    Vec3 local = vec3_abs(quat_unrotate(body->orientation, vec3_sub(point, body->position)));
-    return vec3_length(vec3_max(vec3_sub(local, body->half), vec3(0, 0, 0))) <= body->radius;
 }
 
 Quat body_turned(const Body *body, Vec3 rotation) {

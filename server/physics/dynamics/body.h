@@ -51,7 +51,7 @@ typedef struct {
     Vec3 acceleration;    // gravity and `force` included
     float sleep_time;     // s for which it has been slow enough to sleep
     Vec3 sleep_velocity;  // m/s when that time began
-    float unused;
+    float core_radius;    // m from the centre to the furthest point, less `radius`
 
     uint64_t user_data;
     uint32_t generation;
@@ -76,7 +76,7 @@ ASSERT_IN_ROW(Body, linear_decay, angular_decay, 1);
 ASSERT_IN_ROW(Body, linear_decay, inner_radius, 2);
 ASSERT_IN_ROW(Body, linear_decay, sleep_threshold, 3);
 ASSERT_ROW(Body, acceleration, sleep_time);
-ASSERT_ROW(Body, sleep_velocity, unused);
+ASSERT_ROW(Body, sleep_velocity, core_radius);
 static_assert(sizeof(Quat) == 4 * sizeof(float), "an orientation is one row");
 static_assert(sizeof(Body) == 256, "a body is four cache lines");
 
@@ -94,8 +94,6 @@ static inline bool is_inside_world(Vec3 position) {
     return fabsf(position.x) <= TP_WORLD_EXTENT && fabsf(position.y) <= TP_WORLD_EXTENT
            && fabsf(position.z) <= TP_WORLD_EXTENT;
 }
-
-bool body_contains(const Body *body, Vec3 point);
 
 /// Its orientation after a turn by a rotation vector in world axes.
 Quat body_turned(const Body *body, Vec3 rotation);

@@ -1,4 +1,4 @@
-// Vectors and rotations in doubles, for what is worked out once, when a shape is made.
+// Vectors and rotations in doubles, for where floats would round too much.
 #pragma once
 
 #include "server/physics/convert.h"

@@ -7,7 +7,7 @@
 
 #include "common/math/quat.h"
 
-/// Of a pair of bodies, A has the kind that comes first here.
+/// Of a pair of primitives, A has the kind that comes first here.
 typedef enum {
     PLANE_SHAPE,
     MESH_SHAPE,
@@ -42,6 +42,15 @@ typedef struct {
     float outer_radius;  // m from the centre to the furthest point
     Vec3 offset;         // m: the origin of the geometry's own axes, in the body's
 } Shape;
+
+/// Whether the kernels have routines for it.
+static inline bool shape_is_primitive(const Shape *shape) {
+    return shape->kind == PLANE_SHAPE || shape->kind >= BOX_SHAPE;
+}
+
+static inline bool shape_has_children(const Shape *shape) {
+    return shape->kind == COMPOUND_SHAPE || shape->kind == MESH_SHAPE;
+}
 
 /// The start of the allocation of a hull, a compound or a mesh.
 struct tp_geometry {

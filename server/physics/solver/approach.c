@@ -10,7 +10,7 @@ static float bounce_speed(const Batch *batch, const Edge *edge, Float4 normal) {
     float gain = float4_dot3(
         row_gain(batch, edge->row_a).linear - row_gain(batch, edge->row_b).linear, normal);
     float acceleration = float_max(gain / batch->substep, edge->contact->load);
-    return float_clamp(acceleration * batch->step_seconds / edge_restitution(batch, edge),
+    return float_clamp(acceleration * batch->step_seconds / edge->contact->restitution,
                        MIN_BOUNCE_SPEED, SURE_BOUNCE_SPEED);
 }
 
@@ -42,7 +42,7 @@ Approach edge_approach(const Batch *batch, const Edge *edge) {
         along_normal(&jacobian, row_move(batch, edge->row_a), row_move(batch, edge->row_b));
     Float4 speed = along_normal(&jacobian, row_velocity(batch, edge->row_a, 1),
                                 row_velocity(batch, edge->row_b, 1));
-    float bounce = edge->contact->bounces ? bounce_speed(batch, edge, normal) : INFINITY;
+    float bounce = edge->contact->restitution > 0 ? bounce_speed(batch, edge, normal) : INFINITY;
     return (Approach){float4_load(manifold->gap) + moved, speed * -batch->substep,
                       float_min(IMPACT_SPEED, bounce) * batch->substep, bounce};
 }

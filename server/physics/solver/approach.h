@@ -21,11 +21,6 @@ Vec3 edge_shift(const Batch *batch, const Edge *edge, float when);
 /// Whether they have slid or turned so far from there that it no longer holds.
 bool edge_is_stale(const Batch *batch, const Edge *edge, float when);
 
-static inline float edge_restitution(const Batch *batch, const Edge *edge) {
-    return float_max(batch->bodies[edge->contact->a].restitution,
-                     batch->bodies[edge->contact->b].restitution);
-}
-
 /// m: points closer than this touch.
 static inline float edge_slop(const Batch *batch, const Edge *edge) {
     return float_min(batch->bodies[edge->contact->a].slop, batch->bodies[edge->contact->b].slop);

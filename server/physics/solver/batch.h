@@ -2,7 +2,7 @@
 // through all of their substeps.
 #pragma once
 
-#include "server/physics/collision/contact.h"
+#include "server/physics/collision/manifold_extra.h"
 #include "server/physics/rows.h"
 #include "server/physics/solver/islands.h"
 
@@ -87,6 +87,7 @@ typedef struct Batch {
     const struct SolverKernels *kernels;
     Body *bodies;
     Manifold *manifolds;
+    const ManifoldExtra *extras;  // NULL in a world of primitives
     Joint *joints;
 
     float step_seconds;

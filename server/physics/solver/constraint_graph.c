@@ -238,7 +238,8 @@ void constraint_graph_fill(ConstraintGraph *graph, const GraphSource *source, Is
     *batch = (Batch){
         .kernels = kernels,
         .bodies = source->bodies->items,
-        .manifolds = source->manifolds,
+        .manifolds = source->pairs->manifolds.items,
+        .extras = source->pairs->extras.count > 0 ? source->pairs->extras.items : NULL,
         .joints = source->bodies->joints.items,
         .step_seconds = source->step->seconds,
         .substeps = substeps,

@@ -24,7 +24,7 @@ typedef struct {
     const Step *step;
     Bodies *bodies;
     Islands *islands;
-    Manifold *manifolds;
+    const Pairs *pairs;
     uint32_t *row_of;  // by body: its row in its batch
 } GraphSource;
 

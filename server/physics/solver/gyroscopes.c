@@ -33,7 +33,8 @@ void gyroscopes_find(Gyroscopes *gyroscopes, const Batch *batch, const Bodies *b
         if (batch->airborne[row] > 0 || vec3_dot(spin, spin) < GYROSCOPE_SPIN * GYROSCOPE_SPIN)
             continue;
         BodyId id = batch->ids[row];
-        if (bodies_shape(bodies, id)->kind != CAPSULE_SHAPE
+        const ShapeType kind = bodies_shape(bodies, id)->kind;
+        if ((kind != CAPSULE_SHAPE && kind != CYLINDER_SHAPE)
             || bodies->flags.items[id] & BODY_JOINTED)
             continue;
         const Body *body = &batch->bodies[id];

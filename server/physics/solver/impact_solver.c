@@ -65,7 +65,7 @@ static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t 
     const InverseMass *m = &batch->inverse_mass[row];
     solver->bodies.items[*index] = (ImpactBody){
         .row = row,
-        .size = vec3_length(body->half) + body->radius,
+        .size = body->core_radius + body->radius,
         .grip = -1,
         .inverse_mass = m->mass,
         .inverse_inertia = {{m->xx, m->xy, m->xz}, {m->xy, m->yy, m->yz}, {m->xz, m->yz, m->zz}},
@@ -86,7 +86,8 @@ static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
     const Approach approach = edge_approach(batch, edge);
     const float slop = edge_slop(batch, edge);
     unsigned touching = 0;
-    bool joins = !edge->contact->bounces || solver->collapses || solver->contacts.count == 0;
+    bool joins =
+        edge->contact->restitution == 0 || solver->collapses || solver->contacts.count == 0;
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         bool touches = approach.gap[i] - solver->when * approach.closing[i] <= slop;
         touching |= (unsigned)touches << i;
@@ -118,7 +119,7 @@ static void add_edge(ImpactSolver *solver, const Batch *batch, uint32_t index) {
     for (int i = 0; i < contact->points; i++) {
         float speed = -contact->normal.before[i];
         if (speed >= approach.bounce_speed && !solver->collapses)
-            contact->target[i] = edge_restitution(batch, edge) * speed;
+            contact->target[i] = edge->contact->restitution * speed;
         bounces += contact->target[i] > 0;
         solver->speed = float_max(solver->speed, speed);
     }
@@ -171,7 +172,8 @@ static void open_body(ImpactSolver *solver, const Batch *batch, ImpactBody *body
          index = next_edge(solver, batch, index, body->row)) {
         const EdgeState *state = &solver->edges.items[index];
         if (state->visited == solver->number
-            || (batch->edges[index].contact->bounces && !state->is_watched && !solver->collapses))
+            || (batch->edges[index].contact->restitution > 0 && !state->is_watched
+                && !solver->collapses))
             continue;
         if (solver->work < 2 * solver->pass_work) {
             solver->is_cut_short = true;
@@ -391,8 +393,7 @@ static bool is_collapsing(ImpactSolver *solver, const Batch *batch, uint32_t ind
     const Edge *edge = &batch->edges[index];
     if (++solver->edges.items[index].rattles < COLLAPSE_RATTLES) return false;
     float a = batch->bodies[edge->contact->a].inverse_mass,
-          b = batch->bodies[edge->contact->b].inverse_mass,
-          loss = 1 - edge_restitution(batch, edge);
+          b = batch->bodies[edge->contact->b].inverse_mass, loss = 1 - edge->contact->restitution;
     return a * b > 0 && 4 * float_min(a, b) < loss * loss * float_max(a, b);
 }
 

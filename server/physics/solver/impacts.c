@@ -56,10 +56,10 @@ static Forecast forecast(const Batch *batch, const Edge *edge, float now) {
 
 /// Under gravity, a bounce that would rise by no more than a deep overlap is not missed.
 static bool bounce_matters(const Batch *batch, const Edge *edge, float speed) {
-    if (!edge->contact->bounces) return false;
+    if (edge->contact->restitution == 0) return false;
     const Body *body =
         &batch->bodies[batch->ids[edge->row_b == NO_ROW ? edge->row_a : edge->row_b]];
-    float rebound = edge_restitution(batch, edge) * speed;
+    float rebound = edge->contact->restitution * speed;
     return rebound * rebound
            > 2 * vec3_length(body->acceleration) * DEEP_SLOPS * edge_slop(batch, edge);
 }
@@ -154,7 +154,7 @@ void impacts_begin(Impacts *impacts, const Batch *batch) {
         }
         const Island *island = edge->island;
         float share = impact_claim(island, contact->speed) / island->impact_weights;
-        bool is_guaranteed = contact->bounces && GUARANTEED_BOUNCES * share >= 1;
+        bool is_guaranteed = contact->restitution > 0 && GUARANTEED_BOUNCES * share >= 1;
         if (!is_guaranteed && share * island->impact_work < MIN_IMPACT_WORK) {
             skip(impacts, batch, index, contact->speed);
             continue;
@@ -186,7 +186,7 @@ static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Foreca
         return;
     }
     // A ghost is better than nothing in the way, if no work is left to replace it.
-    if (work > 4 * MIN_IMPACT_WORK && (!state->had_impact || edge->contact->bounces)
+    if (work > 4 * MIN_IMPACT_WORK && (!state->had_impact || edge->contact->restitution > 0)
         && drop_if_stale(batch, edge, impact.when))
         return;
     state->is_guaranteed = false;
@@ -198,7 +198,7 @@ static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Foreca
         state->impacts_left = 0;
         return;
     }
-    state->impacts_left -= solver->bounces > 0 ? 1 - edge_restitution(batch, edge) : 1;
+    state->impacts_left -= solver->bounces > 0 ? 1 - edge->contact->restitution : 1;
     island->is_short_of_work |= solver->is_cut_short;
     // What it sets off is part of the same blow.
     if (solver->is_left_wrong && impact.speed > ANTICIPATION * island->impact_speed)

@@ -17,7 +17,7 @@ void kinematic_bodies_plan(const Step *step, Bodies *bodies, Pairs *pairs) {
         body->translation = vec3_scale(body->velocity, step->seconds);
         body->rotation = vec3_scale(body->angular_velocity, step->seconds);
         body->path_length =
-            vec3_length(body->translation) + vec3_length(body->rotation) * vec3_length(body->half);
+            vec3_length(body->translation) + vec3_length(body->rotation) * body->core_radius;
         wake_jointed(bodies, pairs, bodies->kinematic.items[i]);
     }
 }

@@ -35,7 +35,7 @@ static Bounds last_leg(const Step *step, const Body *body, float time) {
     Vec3 end = vec3_add(body->position, body->translation);
     Bounds path =
         bounds_sweep(bounds_between(end, end), vec3_scale(body->velocity, time - step->seconds));
-    return bounds_grow(path, vec3_length(body->half) + body->radius + body->margin);
+    return bounds_grow(path, body->core_radius + body->radius + body->margin);
 }
 
 /// Of the body's path from `time` on.
@@ -67,7 +67,7 @@ static bool may_touch(const Step *step, const Bodies *bodies, BodyId id, BodyId 
     float back = float_clamp(vec3_dot(end, velocity) / (vec3_dot(velocity, velocity) + 1e-12f),
                              step->seconds - to, step->seconds - from);
     return vec3_length(vec3_add_scaled(end, velocity, -back))
-           < vec3_length(a->half) + vec3_length(b->half) + a->radius + b->radius + a->margin;
+           < a->core_radius + b->core_radius + a->radius + b->radius + a->margin;
 }
 
 /// m: a pair that closes by less in the rest of the step can wait for the next.
@@ -77,13 +77,13 @@ static float least_closing(const Body *a, const Body *b) {
 
 static float fastest_closing(const Body *a, const Body *b) {
     return vec3_distance(a->velocity, b->velocity)
-           + vec3_length(a->angular_velocity) * vec3_length(a->half)
-           + vec3_length(b->angular_velocity) * vec3_length(b->half);
+           + vec3_length(a->angular_velocity) * a->core_radius
+           + vec3_length(b->angular_velocity) * b->core_radius;
 }
 
 /// Whether it turns so far in that time that a gentle touch may become a deep one.
 static bool is_tumbling(const Body *body, float seconds) {
-    return vec3_length(body->angular_velocity) * vec3_length(body->half) * seconds
+    return vec3_length(body->angular_velocity) * body->core_radius * seconds
            > CONTINUOUS_DEPTH * body->inner_radius;
 }
 
@@ -173,7 +173,7 @@ static uint32_t join_group(LateImpacts *late, BodyId id) {
 
 static void keep_if_touching(LateImpacts *late, Contact contact) {
     const PairQuery *query = &late->query;
-    Manifold manifold = query->manifolds.items[contact.slot];
+    Manifold manifold = query->pairs.manifolds.items[contact.slot];
     float slop =
         float_min(query->bodies.items[contact.a].slop, query->bodies.items[contact.b].slop);
     // The sweep that found the first contact may have ended a little short.
@@ -241,7 +241,7 @@ static void gather_group(const Phase *phase, LateImpact impact, float work) {
             mass += 1 / phase->bodies->items[id].inverse_mass;
             search_around(phase, impact, id);
         }
-        if (late->query.manifolds.count > 0) collide_and_keep(phase);
+        if (late->query.pairs.manifolds.count > 0) collide_and_keep(phase);
     }
 }
 
@@ -320,8 +320,8 @@ static void deflect(const Phase *phase, BodyId id, const Body *posed, Spatial ve
     body->angular_velocity = vec3_limit(velocity.angular, TP_MAX_SPIN);
     body->rotation = vec3_scale(body->angular_velocity, left);
     body->path_length =
-        float_max(body->path_length, vec3_length(body->translation)
-                                         + vec3_length(body->rotation) * vec3_length(body->half));
+        float_max(body->path_length,
+                  vec3_length(body->translation) + vec3_length(body->rotation) * body->core_radius);
     phase->bodies->flags.items[id] |= BODY_DEFLECTED | BODY_FAST;
     Bounds path = last_leg(phase->step, body, time),
            loose = phase->broad_phase->tree.bounds.items[id];

@@ -67,7 +67,7 @@ static bool strikes_limit(const Joint *joint, const Body *bodies, float seconds)
     const Vec3 spin = vec3_sub(b->angular_velocity, a->angular_velocity);
     float least = JERK_SPEED;
     if (joint_slot_is_angular(joint->kind, LIMIT_SLOT)) {
-        least /= vec3_length(lighter->half) + lighter->radius;
+        least /= lighter->core_radius + lighter->radius;
         if (vec3_dot(spin, spin) < least * least) return false;
     }
     JointPose pose = joint_pose(joint, bodies);

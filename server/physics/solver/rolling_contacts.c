@@ -3,10 +3,12 @@
 #include "server/physics/dynamics/limit.h"
 
 /// m: c r, with the larger coefficient, and the lesser radius of those that are round.
-static float lever_of(const Bodies *bodies, const Contact *contact) {
+static float lever_of(const Batch *batch, const Bodies *bodies, const Contact *contact) {
     float coefficient = float_max(bodies->extras.items[contact->a].rolling_resistance,
                                   bodies->extras.items[contact->b].rolling_resistance);
     if (coefficient == 0) return 0;
+    if (batch->extras && batch->extras[contact->slot].rolling.is_given > 0)
+        return coefficient * batch->extras[contact->slot].rolling.radius;
     float a = bodies->items[contact->a].radius, b = bodies->items[contact->b].radius;
     return coefficient * (a > 0 && b > 0 ? float_min(a, b) : a + b);
 }
@@ -24,7 +26,7 @@ void rolling_contacts_find(RollingContacts *rolling, const Batch *batch, const B
     array_clear(rolling);
     for (size_t i = 0; torques && i < batch->edge_count; i++) {
         const Edge *edge = &batch->edges[i];
-        float lever = lever_of(bodies, edge->contact);
+        float lever = lever_of(batch, bodies, edge->contact);
         if (lever == 0) continue;
         uint32_t slot = edge->contact->slot;
         const float *force = batch->manifolds[slot].force;

@@ -12,7 +12,7 @@ typedef struct {
     const Step *step;
     Bodies *bodies;
     Islands *islands;
-    Manifold *manifolds;
+    const Pairs *pairs;
 } Phase;
 
 /// The least number of substeps above `done` that one of the islands takes, or 0.
@@ -42,7 +42,7 @@ static void limit_forces(const Phase *phase, const Island *island, float most, f
     const Body *all = phase->bodies->items;
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(phase->islands, island, i);
-        Manifold *manifold = &phase->manifolds[contact->slot];
+        Manifold *manifold = &phase->pairs->manifolds.items[contact->slot];
         float *force = manifold->force, total = force[0] + force[1] + force[2] + force[3];
         if (total <= most) continue;
         float before =
@@ -87,7 +87,7 @@ static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool
     for (size_t i = 0; i < count; i++)
         if (islands[i].has_lost_weight)
             limit_forces(phase, &islands[i], LASTING_WEIGHTS * islands[i].weight, 0);
-    const GraphSource source = {phase->step, phase->bodies, phase->islands, phase->manifolds,
+    const GraphSource source = {phase->step, phase->bodies, phase->islands, phase->pairs,
                                 phase->solver->row_of.items};
     for (int substeps = 0; (substeps = next_substeps(islands, count, substeps));) {
         constraint_graph_fill(&scratch->graph, &source, islands, count, substeps);
@@ -150,8 +150,8 @@ void solver_free(Solver *solver) {
 }
 
 void solver_run(Solver *solver, const Step *step, Bodies *bodies, Islands *islands,
-                Manifold *manifolds, Budget *budget) {
-    Phase phase = {solver, step, bodies, islands, manifolds};
+                const Pairs *pairs, Budget *budget) {
+    Phase phase = {solver, step, bodies, islands, pairs};
     Schedule *schedule = &solver->schedule;
     array_reserve(&solver->row_of, bodies->count);
     schedule_make(schedule, islands, solver->history.items, pool_threads(step->pool));

@@ -22,4 +22,4 @@ typedef struct {
 
 void solver_free(Solver *solver);
 void solver_run(Solver *solver, const Step *step, Bodies *bodies, Islands *islands,
-                Manifold *manifolds, Budget *budget);
+                const Pairs *pairs, Budget *budget);

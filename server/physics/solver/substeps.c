@@ -42,7 +42,7 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
         const BodyHistory *last = &history[ids[i]];
         survey.weight += vec3_length(body->acceleration) / body->inverse_mass;
         survey.most_inverse_mass = float_max(survey.most_inverse_mass, body->inverse_mass);
-        float reach = vec3_length(body->half) + body->radius;
+        float reach = body->core_radius + body->radius;
         if (bodies->flags.items[ids[i]] & BODY_FORCED)
             survey.weight += vec3_length(body->torque) / reach;
         if (body->inverse_mass < survey.heaviest->inverse_mass) survey.heaviest = body;

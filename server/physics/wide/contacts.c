@@ -4,8 +4,7 @@
 #include <assert.h>
 
 #include "server/physics/rows.h"
-#include "server/physics/wide/lanes.h"
-#include "server/physics/wide/manifold.h"
+#include "server/physics/wide/make_contacts.h"
 #include "server/physics/wide/sweep.h"
 
 /// What the stages have found out about one pair.
@@ -126,37 +125,14 @@ static void sweep_fast_pairs(Chunk *chunk) {
     }
 }
 
-/// m/s^2: the load that a much heavier body's weight will bring. Below that ratio of masses, there
-/// is time to wait until the load is measured.
-static inline float sudden_load(const Body *a, const Body *b, const Manifold *manifold) {
-    const float heavy = float_min(a->inverse_mass, b->inverse_mass),
-                light = float_max(a->inverse_mass, b->inverse_mass);
-    if (light < SUDDEN_MASS_RATIO * heavy || heavy == 0) return 0;
-    float weight = float_max(vec3_dot(a->acceleration, manifold->normal) / a->inverse_mass,
-                             -vec3_dot(b->acceleration, manifold->normal) / b->inverse_mass);
-    return LOAD_HEADROOM * weight * (a->inverse_mass + b->inverse_mass);
-}
-
-/// Takes a contact whose loads are still forces, in N.
-static inline Contact finish_contact(const Chunk *chunk, Contact contact) {
-    const Body *a = &chunk->bodies[contact.a], *b = &chunk->bodies[contact.b];
-    float inverse_mass = a->inverse_mass + b->inverse_mass;
-    contact.load *= inverse_mass;
-    // A bounce that the load would undo within a step is no impact.
-    if (contact.speed < float_min(ANTICIPATION * IMPACT_SPEED, contact.load * chunk->seconds))
-        contact.speed = 0;
-    contact.expected_load = float_max(contact.speed > 0 ? 0 : contact.expected_load * inverse_mass,
-                                      sudden_load(a, b, &chunk->manifolds[contact.slot]));
-    return contact;
-}
-
 /// Returns the end of the contacts that it wrote.
 static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *contact) {
     Lanes lanes = {.moving.seconds = chunk->seconds};
+    MovingPair *moving = &lanes.moving;
     for (size_t first = 0; first < list->count; first += LANES) {
         load_lanes(&lanes, chunk->bodies, chunk->pairs, list, first);
         uint32_t slots[LANES];
-        float times[LANES], touched[LANES], loads[LANES], points[LANES], speeds[LANES];
+        float times[LANES], touched[LANES];
         for (size_t lane = 0; lane < LANES; lane++) {
             const Pair *pair = &chunk->pairs[lanes.items[lane]];
             slots[lane] = pair->slot;
@@ -165,47 +141,19 @@ static Contact *make_manifolds(Chunk *chunk, const Shortlist *list, Contact *con
             __builtin_prefetch(&chunk->manifolds[pair->slot].normal);
             __builtin_prefetch(&chunk->manifolds[pair->slot].force);
         }
-        ManifoldInput input = {.moving = &lanes.moving,
-                               .gap = load_gap(chunk, &lanes),
-                               .was_touching = wide_positive(wide_load(touched))};
-        input.missed = mask_not(wide_less(wide_load(times), wide(NEVER)));
-        input.time = wide_if(mask_not(input.missed), wide_load(times));
-        Mask deep = wide_less(input.gap.distance, -DEEP_SLOPS * lanes.moving.shapes.slop);
-        if (list == &chunk->hit) {
-            // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
-            lanes.moving.shapes.slop *= 0.25f;
-            WIDE(moving_pair_load_inertia)(&lanes.moving, chunk->bodies, lanes.a, lanes.b);
-            WIDE(moving_pair_advance)(&lanes.moving, input.time);
-        }
+        ManifoldInput input = manifold_input(moving, load_gap(chunk, &lanes), wide_load(times),
+                                             wide_positive(wide_load(touched)));
+        if (list == &chunk->hit) advance_to_hit(&lanes, chunk->bodies, input.time);
         input.friction = wide_sqrt(wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.a)).w
                                    * wide_gather(ROWS(chunk->bodies, angular_velocity, lanes.b)).w);
-        input.bounces =
-            wide_positive(wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.a)).w
-                          + wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.b)).w);
-        ManifoldSummary summary =
-            WIDE(update_manifolds)(&input, chunk->collider, chunk->manifolds, slots);
-
-        wide_store(times, input.time);
-        wide_store(loads, summary.force);
-        // A load that lies on some of the points makes those sag by more.
-        float peaks[LANES];
-        wide_store(peaks, summary.peak * summary.points);
-        wide_store(points, summary.points);
-        wide_store(speeds, summary.speed);
-        for (size_t lane = 0; lane < LANES && lane < lanes.count; lane++) {
-            if (points[lane] == 0) continue;
-            *contact++ = finish_contact(chunk, (Contact){.a = lanes.a[lane],
-                                                         .b = lanes.b[lane],
-                                                         .slot = slots[lane],
-                                                         .time = times[lane],
-                                                         .load = loads[lane],
-                                                         .speed = speeds[lane],
-                                                         .expected_load = peaks[lane],
-                                                         .bounces = mask_lane(input.bounces, lane),
-                                                         .deep = mask_lane(deep, lane),
-                                                         .points = (uint8_t)points[lane]});
-            chunk->touched[lanes.items[lane]] = true;
-        }
+        input.restitution = wide_max(wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.a)).w,
+                                     wide_gather(ROWS(chunk->bodies, inverse_inertia, lanes.b)).w);
+        Patch patch = chunk->collider->patch(&moving->shapes, &input.gap,
+                                             moving->margin + moving_pair_reach(moving));
+        for (uint32_t made = WIDE(make_contacts)(&input, &patch, &lanes, chunk->bodies,
+                                                 chunk->manifolds, slots, contact);
+             made; made &= made - 1, contact++)
+            chunk->touched[lanes.items[__builtin_ctz(made)]] = true;
     }
     return contact;
 }

@@ -104,9 +104,9 @@ WIDE_INLINE Mask is_falling(const Batch *batch, const uint32_t *rows, Wide3 velo
 /// about to sleep, and have had this step's acceleration for all of their `sleep_time`.
 WIDE_INLINE Mask follow_acceleration(Body *bodies, const BodyId *ids, Wide3 before, Wide3 now,
                                      Wide sleep_time, Wide sleep_threshold, float seconds) {
-    Wide3 first = select3(wide_positive(sleep_time),
-                          xyz(wide_gather(ROWS(bodies, sleep_velocity, ids))), before);
-    wide_scatter(ROWS(bodies, sleep_velocity, ids), xyzw(first, wide(0)));
+    Wide4 stored = wide_gather(ROWS(bodies, sleep_velocity, ids));
+    Wide3 first = select3(wide_positive(sleep_time), xyz(stored), before);
+    wide_scatter(ROWS(bodies, sleep_velocity, ids), xyzw(first, stored.w));
     Wide3 change = sub(now, first),
           unforeseen = add_scaled(change, sub(now, before), -1.0f - sleep_time / seconds);
     Wide least = 0.5f * SLEEP_NOISE_SHARE * sleep_threshold;

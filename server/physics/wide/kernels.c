@@ -9,6 +9,7 @@ const Kernels WIDE(kernels) = {
             .search_tree = WIDE(search_tree),
             .walk_tree = WIDE(walk_tree),
             .find_contacts = WIDE(find_contacts),
+            .adopt_touches = WIDE(adopt_touches),
             .find_times_of_impact = WIDE(find_times_of_impact),
             .cast = WIDE(cast),
             .move_bodies = WIDE(move_bodies),

@@ -8,6 +8,8 @@ void WIDE(search_tree)(const Tree *tree, const Bounds *bounds, Ids *found);
 bool WIDE(walk_tree)(const Tree *tree, TreeWalk *walk, uint32_t *item);
 size_t WIDE(find_contacts)(const Step *step, PairKind kind, const Body *bodies, Manifold *manifolds,
                            Pair *pairs, size_t count, Contact *contacts);
+size_t WIDE(adopt_touches)(const Step *step, const Body *bodies, Manifold *manifolds,
+                           const Touch *touches, size_t count, Contact *contacts);
 void WIDE(find_times_of_impact)(const Step *step, PairKind kind, const Body *bodies,
                                 const Pair *pairs, size_t count, float *times);
 void WIDE(cast)(const Step *step, PairKind kind, const Body two[2], float tolerance,

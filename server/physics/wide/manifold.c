@@ -30,7 +30,8 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
         dot(sub(moving->velocity, cross(spin_a, moving->shapes.offset)), input->gap.normal);
     Wide deepest_true = wide_min(input->gap.distance, wide(0)) - GHOST_SLOPS * moving->shapes.slop;
 
-    Mask must_pass = mask_or(wide_positive(moving->shapes.b.radius), input->bounces);
+    Mask bounces = wide_positive(input->restitution);
+    Mask must_pass = mask_or(wide_positive(moving->shapes.b.radius), bounces);
     Mask within_slop = mask_and(mask_and(input->missed, must_pass),
                                 wide_greater(input->gap.distance, -moving->shapes.slop));
 
@@ -40,7 +41,7 @@ WIDE_INLINE Wide place_points(LocalManifold *local, const ManifoldInput *input,
                            mask_not(wide_positive(moving->shapes.b.radius + dot(spin_a, spin_a))));
     Wide leeway = moving->margin - moving->seconds * wide_min(centre_speed, wide(0));
 
-    Wide least = wide_select(input->bounces, wide(MIN_BOUNCE_SPEED), wide(IMPACT_SPEED));
+    Wide least = wide_select(bounces, wide(MIN_BOUNCE_SPEED), wide(IMPACT_SPEED));
     Wide closing = wide(0);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         Mask used = wide_less(patch->gap[i], wide(NO_GAP));
@@ -128,14 +129,12 @@ WIDE_INLINE void share_load(const LocalManifold *local, Wide total_force, Wide s
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) share[i] *= inverse;
 }
 
-ManifoldSummary WIDE(update_manifolds)(const ManifoldInput *input, const Collider *collider,
+ManifoldSummary WIDE(update_manifolds)(const ManifoldInput *input, const Patch *patch,
                                        Manifold *manifolds, const uint32_t *slots) {
     const MovingPair *moving = input->moving;
-    Patch patch =
-        collider->patch(&moving->shapes, &input->gap, moving->margin + moving_pair_reach(moving));
     LocalManifold local;
     local.frame = frame_from_normal(input->gap.normal);
-    ManifoldSummary summary = {.speed = place_points(&local, input, &patch)};
+    ManifoldSummary summary = {.speed = place_points(&local, input, patch)};
     inherit_forces(&local, input->was_touching, manifolds, slots);
     UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) {
         summary.points = wide_select(local.used[i], wide((float)i + 1), summary.points);

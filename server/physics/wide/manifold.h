@@ -7,8 +7,9 @@ typedef struct {
     Gap gap;
     Wide time;  // s into the step
     Wide friction;
-    Mask bounces;
+    Wide restitution;
     Mask missed;  // a sweep showed that the present motion does no more than overlap by the slop
+    Mask deep;    // as a Contact's
     Mask was_touching;         // the manifold holds the last step's forces
     const MovingPair *moving;  // advanced to `time`
 } ManifoldInput;
@@ -20,7 +21,7 @@ typedef struct {
     Wide speed;   // m/s, as a Contact's
 } ManifoldSummary;
 
-ManifoldSummary WIDE(update_manifolds)(const ManifoldInput *input, const Collider *collider,
+ManifoldSummary WIDE(update_manifolds)(const ManifoldInput *input, const Patch *patch,
                                        Manifold *manifolds, const uint32_t *slots);
 
 /// The four points' values of one field of the manifolds.

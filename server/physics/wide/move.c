@@ -101,7 +101,7 @@ void WIDE(bound_paths)(const Step *step, const Body *bodies, const BodyId *all_i
         Wide3 extent = add_scaled(add_scaled(scale(abs3(axis[0]), size.x), abs3(axis[1]), size.y),
                                   abs3(axis[2]), size.z);
         extent = min3(add_scaled(extent, ones, tip_speed(&shape, rotation)),
-                      scale(ones, length(shape.half)));
+                      scale(ones, wide_gather(ROWS(bodies, sleep_velocity, ids)).w));
         extent = add_scaled(extent, ones, shape.radius + place.w);
         wide_scatter(ROWS(bounds, low, rows),
                      xyzw(add(xyz(place), sub(min3(translation, zero), extent)), wide(0)));

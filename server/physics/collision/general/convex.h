@@ -1,0 +1,60 @@
+// Any convex shape, as the general routines see it: a core, grown by a radius, that can say which
+// of its points lies furthest in a direction.
+#pragma once
+
+#include "server/physics/geometry/double3.h"
+#include "server/physics/geometry/hull.h"
+#include "server/physics/geometry/shape.h"
+
+/// Three orthogonal unit vectors: the columns of a rotation matrix.
+typedef struct {
+    Vec3 axis[3];
+} Axes;
+
+static inline Axes axes_from_quat(Quat q) {
+    float x2 = q.x + q.x, y2 = q.y + q.y, z2 = q.z + q.z;
+    float xx = q.x * x2, yy = q.y * y2, zz = q.z * z2, xy = q.x * y2, xz = q.x * z2, yz = q.y * z2;
+    float wx = q.w * x2, wy = q.w * y2, wz = q.w * z2;
+    return (Axes){{{1 - (yy + zz), xy + wz, xz - wy},
+                   {xy - wz, 1 - (xx + zz), yz + wx},
+                   {xz + wy, yz - wx, 1 - (xx + yy)}}};
+}
+
+static inline Vec3 axes_to_local(const Axes *axes, Vec3 v) {
+    return vec3(vec3_dot(axes->axis[0], v), vec3_dot(axes->axis[1], v), vec3_dot(axes->axis[2], v));
+}
+
+static inline Vec3 axes_to_world(const Axes *axes, Vec3 v) {
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(axes->axis[0], v.x), axes->axis[1], v.y),
+                           axes->axis[2], v.z);
+}
+
+typedef struct {
+    ShapeType kind;  // a MESH_SHAPE is one triangle, and a PLANE_SHAPE faces up
+    Vec3 centre;
+    union {
+        Axes axes;
+        Vec3 corners[3];  // of a triangle
+    };
+    Vec3 half;  // as a Shape's
+    float radius;
+    const Hull *hull;
+} Convex;
+
+/// A point of a core. A cylinder's rim has no vertices, so its ids mean nothing.
+typedef struct {
+    Vec3 point;
+    int id;
+} Vertex;
+
+/// The core's furthest point along `direction`, which may have any length. Not for a plane.
+Vertex convex_support(const Convex *convex, Vec3 direction);
+
+/// The point of an id that convex_support gave.
+Vec3 convex_vertex(const Convex *convex, int id);
+
+/// m: how far B lies beyond A along a unit vector; negative if they overlap along it.
+float convex_gap_along(const Convex *a, const Convex *b, Vec3 normal);
+
+/// A triangle's unit normal, on the side that `direction` points to.
+Vec3 triangle_normal(const Convex *triangle, Vec3 direction);

@@ -1,0 +1,271 @@
+#include "server/physics/collision/general/touches.h"
+
+#include "server/physics/collision/general/advancement.h"
+#include "server/physics/collision/general/clip.h"
+#include "server/physics/collision/general/feature.h"
+#include "server/physics/collision/general/rolling.h"
+#include "server/physics/collision/kernels.h"
+
+/// The cosine below which a normal is taken to come from a triangle's edge, and not its face.
+static const float SIDEWAYS = 0.9f;
+
+// ---- Candidates ----
+
+static Overlap first_touch(const Flight *flight, const Child children[2]) {
+    float turning =
+        flight->seconds * (child_tip_speed(&children[0]) + child_tip_speed(&children[1]));
+    return (Overlap){flight->slop, flight->slop,
+                     float_min(HOVER_SLOPS * flight->slop, HOVER_SHARE * turning)};
+}
+
+static bool is_loaded(const TouchHistory *history, Vec3 normal) {
+    for (int i = 0; i < history->loaded_count; i++)
+        if (vec3_dot(history->loaded_normals[i], normal) > WARM_START_COSINE) return true;
+    return false;
+}
+
+/// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
+/// lasting contact. Any other must be swept.
+static void add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
+                          const TouchHistory *history, SeparationCache *cache) {
+    Child children[2];
+    flight_children(flight, ids, children);
+    const float slop = flight->slop, reach = flight_reach(flight, children);
+    const bool is_fast = reach > float_min(0.5f * flight->margin, SWEPT_SLOPS * slop);
+    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach)};
+    const Separation found =
+        convex_separation(&children[0].convex, &children[1].convex, goal, cache);
+    if (found.distance > goal.enough) return;
+
+    Candidate candidate = {ids, found, .is_near = found.distance < flight->margin};
+    if (is_fast && !(found.distance < TOUCH_SLOPS * slop && is_loaded(history, found.normal)))
+        candidate.time = NEVER;
+    if (candidate.is_near
+        || (is_fast
+            && !advancement_is_clear(flight, children, found.normal, found.distance, -slop)))
+        array_push(&search->candidates, candidate);
+}
+
+static bool is_curved(const Convex *convex) {
+    return convex->radius > 0 || convex->kind == CYLINDER_SHAPE;
+}
+
+/// On a curved surface the normal turns quickly with depth, so a hit is traced back to the surface.
+static void sweep_candidate(const Flight *flight, Candidate *candidate) {
+    Child children[2];
+    flight_children(flight, candidate->ids, children);
+    Overlap goal = first_touch(flight, children);
+    Separation deep = candidate->separation, surface = deep;
+    candidate->time = advancement_sweep(flight, candidate->ids, &deep, goal);
+    if (candidate->time == NEVER) return;
+    candidate->separation = deep;
+    candidate->has_other_normal = false;
+    if (!is_curved(&children[0].convex) && !is_curved(&children[1].convex)) return;
+
+    goal.depth = 0;
+    goal.deeper *= FINE_SLOPS;
+    float time = advancement_sweep(flight, candidate->ids, &surface, goal);
+    if (time >= candidate->time) return;
+    candidate->time = time;
+    candidate->separation = surface;
+}
+
+static int by_ids(const Candidate *a, const Candidate *b) {
+    const int side = a->ids.id[0] == b->ids.id[0];
+    return (a->ids.id[side] > b->ids.id[side]) - (a->ids.id[side] < b->ids.id[side]);
+}
+
+static int by_time_and_distance(const void *first, const void *second) {
+    const Candidate *a = first, *b = second;
+    if (a->time != b->time) return a->time < b->time ? -1 : 1;
+    if (a->separation.distance != b->separation.distance)
+        return a->separation.distance < b->separation.distance ? -1 : 1;
+    return by_ids(a, b);
+}
+
+static void sort_candidates(TouchSearch *search) {
+    if (search->candidates.count > 1)
+        qsort(search->candidates.items, search->candidates.count, sizeof(Candidate),
+              by_time_and_distance);
+}
+
+// ---- Touches ----
+
+static void take_normal(Candidate *candidate, Vec3 normal, float distance) {
+    candidate->separation.normal = normal;
+    candidate->separation.distance = distance;
+    candidate->has_other_normal = true;
+}
+
+/// The outward normal of the child's face that is nearest to `direction`, or zero if it has none.
+static Vec3 face_towards(const Convex *convex, Vec3 direction) {
+    if (convex->kind == MESH_SHAPE) return triangle_normal(convex, direction);
+    if (convex->radius > 0) return vec3(0, 0, 0);
+    const ContactFrame frame = contact_frame(direction);
+    const Axes axes = {{frame.tangent[0], frame.tangent[1], direction}};
+    Feature feature;
+    feature_find(&feature, convex, &axes, 1, 0);
+    return feature.count > 2 ? axes_to_world(&axes, feature.normal) : vec3(0, 0, 0);
+}
+
+/// A body that has sunk into one face would catch on the edge of the next, where that begins to
+/// rise. So a child's face gives the normal if the two are no deeper along it than `level`.
+static bool prefer_face(Candidate *candidate, const Child children[2], int side, Vec3 like,
+                        float level) {
+    const float sign = side ? -1 : 1;
+    const Vec3 face =
+        vec3_scale(face_towards(&children[side].convex, vec3_scale(like, sign)), sign);
+    if (vec3_dot(face, face) == 0) return false;
+    const float gap = convex_gap_along(&children[0].convex, &children[1].convex, face);
+    if (gap < level) return false;
+    take_normal(candidate, face, gap);
+    return true;
+}
+
+static void choose_normal(const TouchSearch *search, const Flight *flight, const Child children[2],
+                          Candidate *candidate) {
+    Separation *own = &candidate->separation;
+    const float slop = flight->slop;
+    if (children[0].convex.kind == MESH_SHAPE) {
+        const Convex *triangle = &children[0].convex;
+        Vec3 face =
+            triangle_normal(triangle, vec3_sub(children[1].convex.centre, triangle->centre));
+        const float gap = convex_gap_along(triangle, &children[1].convex, face);
+        if (gap > own->distance - HYSTERESIS_SLOPS * slop
+            && vec3_dot(face, own->normal) > SIDEWAYS) {
+            *own = (Separation){face, gap, own->point};
+            return;
+        }
+        // Where two meshes meet, each knows only its own triangles.
+        if (gap > -2 * slop && vec3_dot(face, own->normal) < SIDEWAYS) {
+            take_normal(candidate, face, gap);
+            return;
+        }
+    }
+    if (search->count == 0) return;
+    const Touch *first = search->touches;
+    const float level = float_min(first->distance, 0) - CRACK_SLOPS * slop;
+    for (int side = 0; side < 2; side++)
+        if (shape_has_children(flight->side[side].shape)
+            && prefer_face(candidate, children, side, first->normal, level))
+            return;
+}
+
+static float friction_of(const Child children[2]) {
+    return sqrtf(children[0].friction * children[1].friction);
+}
+
+static float restitution_of(const Child children[2]) {
+    return float_max(children[0].restitution, children[1].restitution);
+}
+
+/// Rounding, or an edge that neither feature has, may leave the nearest point out of the clipping.
+static void add_own_points(PointPatch *patch, const Child children[2], const Candidate *candidate) {
+    const Separation *own = &candidate->separation;
+    if (!clip_shapes(patch, &children[0].convex, &children[1].convex, own->distance)
+        || candidate->has_other_normal)
+        return;
+    for (int i = 0; i < patch->count; i++)
+        if (patch->points[i].gap < own->distance + HYSTERESIS_SLOPS * patch->slop) return;
+    patch_add(patch, axes_to_local(&patch->axes, own->point), own->distance);
+}
+
+/// Adds the points of each candidate that the touch's plane keeps apart. One of another material
+/// only takes its normal.
+static void absorb_others(TouchSearch *search, const Flight *flight, const Touch *touch,
+                          PointPatch *patch) {
+    const float level = touch->distance - CRACK_SLOPS * flight->slop;
+    for (size_t i = 0; i < search->candidates.count; i++) {
+        Candidate *other = &search->candidates.items[i];
+        if (other->is_done) continue;
+        Child children[2];
+        flight_children(flight, other->ids, children);
+        float gap = convex_gap_along(&children[0].convex, &children[1].convex, touch->normal);
+        if (gap < level) continue;
+        if (friction_of(children) == touch->friction
+            && restitution_of(children) == touch->restitution) {
+            other->is_done = true;
+            if (gap < patch->reach)
+                clip_shapes(patch, &children[0].convex, &children[1].convex, gap);
+        } else {
+            take_normal(other, touch->normal, gap);
+            other->time = touch->time;
+            other->is_near = true;
+        }
+    }
+}
+
+/// `flight` is at the candidate's time, with a whole step to go.
+static void add_touch(TouchSearch *search, const Flight *flight, Candidate *candidate) {
+    candidate->is_done = true;
+    if (search->count == MAX_TOUCHES) {
+        search->dropped += candidate->separation.distance < -flight->slop;
+        return;
+    }
+    Child children[2];
+    flight_children(flight, candidate->ids, children);
+    if (!candidate->has_other_normal) choose_normal(search, flight, children, candidate);
+    Touch *touch = &search->touches[search->count];
+    *touch = (Touch){.normal = candidate->separation.normal,
+                     .distance = candidate->separation.distance,
+                     .time = candidate->time,
+                     .friction = friction_of(children),
+                     .restitution = restitution_of(children)};
+
+    // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
+    const bool is_hit = touch->time > 0 && touch->time < NEVER;
+    PointPatch patch;
+    patch_begin(&patch, touch->normal, is_hit ? 0.25f * flight->slop : flight->slop,
+                flight->margin + flight_reach(flight, children));
+    add_own_points(&patch, children, candidate);
+    absorb_others(search, flight, touch, &patch);
+    if (patch.count == 0) return;
+
+    patch_reduce(&patch);
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        const PatchPoint *each = &patch.points[i < patch.count ? i : 0];
+        touch->points[i] = (PatchPoint){axes_to_world(&patch.axes, each->point),
+                                        i < patch.count ? each->gap : NO_GAP};
+    }
+    search->rolling[search->count++] = rolling_at(flight, children, touch);
+}
+
+static void add_hit(TouchSearch *search, const Flight *start, Candidate *candidate) {
+    Flight then = *start;
+    flight_advance(&then, candidate->time);
+    then.seconds = start->seconds;
+    add_touch(search, &then, candidate);
+}
+
+void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory *history) {
+    search->count = search->dropped = 0;
+    array_clear(&search->candidates);
+    if (shape_has_children(flight->side[0].shape) || shape_has_children(flight->side[1].shape)) {
+        ChildWalk walk;
+        child_walk_begin(&walk, flight, flight->margin);
+        for (ChildIds ids; child_walk_next(&walk, &ids);)
+            add_candidate(search, flight, ids, history, &(SeparationCache){0});
+    } else {
+        add_candidate(search, flight, (ChildIds){0}, history, history->cache);
+    }
+
+    Candidate *first = search->candidates.items;
+    const size_t count = search->candidates.count;
+    sort_candidates(search);
+    for (size_t i = 0; i < count; i++)
+        if (!first[i].is_done && first[i].time == 0) add_touch(search, flight, &first[i]);
+
+    bool any_left = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!first[i].is_done) sweep_candidate(flight, &first[i]);
+        any_left |= !first[i].is_done;
+    }
+    if (any_left) sort_candidates(search);
+    for (size_t i = 0; i < count; i++) {
+        if (first[i].is_done) continue;
+        if (first[i].time < NEVER)
+            add_hit(search, flight, &first[i]);
+        else if (first[i].is_near)
+            add_touch(search, flight, &first[i]);
+    }
+}
