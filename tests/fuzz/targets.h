@@ -16,9 +16,9 @@ typedef struct {
     void (*make_seeds)(Seeds *seeds);
 } FuzzTarget;
 
-extern const FuzzTarget fuzz_server, fuzz_client, fuzz_scene, fuzz_recording;
+extern const FuzzTarget fuzz_server, fuzz_client, fuzz_scene, fuzz_recording, fuzz_hull;
 
-enum { FUZZ_TARGET_COUNT = 4 };
+enum { FUZZ_TARGET_COUNT = 5 };
 extern const FuzzTarget *const fuzz_targets[FUZZ_TARGET_COUNT];
 
 void seeds_add(Seeds *seeds, const void *data, size_t size);

@@ -11,8 +11,8 @@ typedef struct {
     size_t blocks, faces, first_adjacent, adjacent, corners, vertices, triangles, end;
 } Layout;
 
-static size_t round_up(size_t size, size_t alignment) {
-    return chunks_for(size, alignment) * alignment;
+static size_t round_up(size_t bytes, size_t alignment) {
+    return chunks_for(bytes, alignment) * alignment;
 }
 
 static Layout layout_for(const Polyhedron *hull, const Polygons *polygons) {
