@@ -60,6 +60,7 @@ if(TOPPLE_TESTS)
     add_subdirectory(tests)
 else()
     add_subdirectory(tests/soak)
+    add_subdirectory(tests/truth)
 endif()
 
 include(cmake/Manuals.cmake)

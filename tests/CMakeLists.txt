@@ -50,6 +50,7 @@ add_subdirectory(server/scene/built_in)
 add_subdirectory(server/timeline/playback)
 add_subdirectory(server/timeline/recording)
 add_subdirectory(soak)
+add_subdirectory(truth)
 
 if(TOPPLE_CLIENT)
     add_subdirectory(bench/frame)

@@ -43,10 +43,23 @@ static void put_posed_item(FILE *file, size_t index, uint32_t id, Pose pose) {
     fputc('}', file);
 }
 
+/// A trace gives a body's origin, which is not known until some of its shape has come.
+static void put_bodies(FILE *file, const View *view) {
+    size_t count = 0;
+    for (size_t i = 0; i < view->body_count; i++) {
+        const ViewBody *body = &view->bodies[i];
+        const ShapeData *shape = shape_table_find(view->shapes, &body->desc);
+        if (!shape && shape_kind_has_data(body->desc.shape)) continue;
+        Pose pose = body->pose;
+        if (shape)
+            pose.position = vec3_add(pose.position, quat_rotate(pose.orientation, shape->origin));
+        put_posed_item(file, count++, body->id, pose);
+    }
+}
+
 static void put_view(FILE *file, const View *view) {
     fprintf(file, "{\"tick\":%.0f,\"time\":%.6f,\"bodies\":[", view->tick, clock_unix_seconds());
-    for (size_t i = 0; i < view->body_count; i++)
-        put_posed_item(file, i, view->bodies[i].id, view->bodies[i].pose);
+    put_bodies(file, view);
     fputs("],\"shots\":[", file);
     for (size_t i = 0; i < view->shot_count; i++) {
         begin_item(file, i, view->shots[i].id, view->shots[i].position);

@@ -42,7 +42,9 @@ static bool receive_next(FeedReader *feed, Error *error) {
     array_resize(&frame->bodies, head->body_count);
     array_resize(&frame->shots, head->shot_count);
     array_resize(&frame->joints, head->joint_count);
-    return receive(feed, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
+    array_resize(&frame->shape_bytes, head->shape_bytes);
+    return receive(feed, frame->shape_bytes.items, head->shape_bytes, error)
+           && receive(feed, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
            && receive(feed, frame->shots.items, head->shot_count * sizeof(FeedShot), error)
            && receive(feed, frame->impacts, head->impact_count * sizeof(Impact), error)
            && receive(feed, frame->joints.items, head->joint_count * sizeof(JointEntry), error);
@@ -79,12 +81,19 @@ void feed_reader_close(FeedReader *feed) {
     array_free(&feed->now.joints);
     array_free(&feed->next.joints);
     array_free(&feed->joints);
+    array_free(&feed->now.shape_bytes);
+    array_free(&feed->next.shape_bytes);
+    shape_table_free(&feed->shapes);
 }
 
 bool feed_reader_advance(FeedReader *feed, Error *error) {
     FeedFrame spare = feed->now;
     feed->now = feed->next;
     feed->next = spare;
+    if (feed->now.head.is_cut) {
+        shape_table_truncate(&feed->shapes, feed->now.head.kept_shapes);
+        shape_records_read(&feed->shapes, feed->now.shape_bytes.items, feed->now.shape_bytes.count);
+    }
     if (feed->now.head.tick < feed->last_tick) return receive_next(feed, error);
     feed->next.head.is_cut = true;
     return true;
@@ -142,5 +151,6 @@ View feed_reader_view(FeedReader *feed, float fraction) {
                   .shots = feed->shots.items,
                   .shot_count = feed->shots.count,
                   .joints = feed->joints.items,
-                  .joint_count = feed->joints.count};
+                  .joint_count = feed->joints.count,
+                  .shapes = &feed->shapes};
 }

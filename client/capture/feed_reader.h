@@ -3,6 +3,7 @@
 
 #include "client/session/view.h"
 #include "common/base/array.h"
+#include "common/protocol/shape_record.h"
 #include "common/protocol/tick_feed.h"
 #include "common/system/child.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     FeedTick head;
+    ShapeBytes shape_bytes;
     ARRAY(FeedBody) bodies;
     ARRAY(FeedShot) shots;
     ARRAY(JointEntry) joints;
@@ -29,6 +31,7 @@ typedef struct {
     Child server;
     bool has_server;
     FeedFrame next;
+    ShapeTable shapes;  // as of `now`
     ARRAY(ViewBody) bodies;
     ARRAY(ViewShot) shots;
     ARRAY(ViewJoint) joints;

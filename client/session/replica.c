@@ -3,14 +3,21 @@
 #include "common/base/memory.h"
 #include "common/base/prefetch.h"
 
-void replica_create(Replica *replica, const WorldInfo *world) {
+void replica_begin_world(Replica *replica, const Welcome *welcome) {
+    ShapeTable shapes = replica->shapes;
+    shape_table_truncate(&shapes, welcome->kept_shapes);
+    replica->shapes = (ShapeTable){0};
+    replica_destroy(replica);
+
+    const WorldInfo *world = &welcome->world;
     size_t bodies = (size_t)world->body_count + MAX_PROPS;
     *replica = (Replica){.world = *world,
                          .tracks = memory_allocate(FIRST_BODY_SLOT + bodies, sizeof(Track)),
                          .shots = memory_allocate(MAX_SHOTS, sizeof(KnownShot)),
                          .bodies = memory_allocate(bodies, sizeof(KnownBody)),
                          .props = memory_allocate(MAX_PROPS, sizeof(KnownProp)),
-                         .body_end = world->body_count};
+                         .body_end = world->body_count,
+                         .shapes = shapes};
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         replica->tracks[slot].traits = traits_of_player();
 }
@@ -22,6 +29,7 @@ void replica_destroy(Replica *replica) {
     free(replica->props);
     array_free(&replica->joints);
     shape_table_free(&replica->shapes);
+    shape_receiver_free(&replica->shape_receiver);
     *replica = (Replica){0};
 }
 
@@ -119,11 +127,10 @@ static bool apply_joints(Replica *replica, const Update *update, int64_t tick) {
     return true;
 }
 
-bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
-                   bool is_late) {
+static bool apply_entries(Replica *replica, const Update *update, int64_t tick, double view_tick,
+                          bool is_late) {
     const Entry *entries = update->entries;
     uint32_t count = update->entry_count;
-    if (count == 0) return apply_joints(replica, update, tick);
     if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count + MAX_PROPS)
         return false;
 
@@ -161,6 +168,16 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
                   &(ReceivedState){motions[i], tick, headroom, is_late, is_final});
     }
     note_removed_shots(replica, update);
+    return true;
+}
+
+bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
+                   bool is_late) {
+    if (!shape_receiver_can_take(&replica->shape_receiver, &update->shapes)
+        || !(update->entry_count > 0 ? apply_entries(replica, update, tick, view_tick, is_late)
+                                     : apply_joints(replica, update, tick)))
+        return false;
+    shape_receiver_take(&replica->shape_receiver, &update->shapes, &replica->shapes);
     return true;
 }
 

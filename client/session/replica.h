@@ -1,10 +1,10 @@
 // A client's copy of the server's slots.
 #pragma once
 
+#include "client/session/shape_receiver.h"
 #include "client/session/track.h"
 #include "common/base/array.h"
 #include "common/protocol/messages.h"
-#include "common/protocol/shape_table.h"
 
 typedef struct {
     bool is_known;
@@ -44,15 +44,18 @@ typedef struct {
     uint32_t body_end;         // no body or prop has this id or a higher one
     ARRAY(KnownJoint) joints;  // by id, as far as the highest that was heard of
     ShapeTable shapes;
+    ShapeReceiver shape_receiver;
 } Replica;
 
-void replica_create(Replica *replica, const WorldInfo *world);
+/// Forgets all but the shapes that the welcome keeps. The replica may be all zeroes.
+void replica_begin_world(Replica *replica, const Welcome *welcome);
 
 /// Accepts all zeroes.
 void replica_destroy(Replica *replica);
 
 /// Applies all of an update, which is of `tick` and came when the view was at `view_tick`. Applies
-/// none of it, and returns false, if it names a slot, a body or a baseline that is not here.
+/// none of it, and returns false, if it names a slot, a body or a baseline that is not here, or
+/// has shapes from beyond the window.
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late);
 

@@ -105,8 +105,7 @@ static void receive_welcome(ClientSession *session, const Welcome *welcome, Nano
     session->is_urgent = true;  // the first input starts the updates
     session->has_camera = false;
     session->heard_at = session->newest_update_at = now;
-    replica_destroy(&session->replica);
-    replica_create(&session->replica, &welcome->world);
+    replica_begin_world(&session->replica, welcome);
     session->impacts_taken = session->impacts_added;
     own_shots_hide(&session->own_shots);
     readings_reset(session->readings);

@@ -30,7 +30,7 @@ static inline bool joint_has_length(uint32_t kind) {
 
 typedef struct {
     uint32_t body;  // one of the scene's; the first side's may be JOINT_WORLD
-    Vec3 anchor;    // in the body's axes
+    Vec3 anchor;    // in the body's axes, from its centre
     bool is_fixed;  // no joint can move it: it is static, kinematic or the world
 } JointAnchor;
 

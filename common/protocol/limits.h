@@ -1,7 +1,7 @@
 // Every bound that the server and its clients agree on. docs/protocol.md states them too.
 #pragma once
 
-#define PROTOCOL_VERSION 4
+#define PROTOCOL_VERSION 5
 #define DEFAULT_PORT 7447
 
 #define TICKS_PER_SECOND 60
@@ -14,10 +14,14 @@
 #define MAX_SHOTS 8192    // in flight at once
 #define MAX_PROPS 256     // bodies that the lab has spawned, at once
 
+#define MIN_SHAPE_SIZE 1e-3f  // m: of a primitive's edge or radius
+#define MAX_SHAPE_SIZE 1e4f
+
 // Of all the different hulls, compounds and meshes of a hosted scene.
 #define MAX_SHAPES 131072
 #define MAX_SHAPE_TRIANGLES 8388608
 #define MAX_SHAPE_PARTS 1048576
+#define MAX_SHAPE_PIECES 262144  // more than those can be cut into
 
 #define MAX_PIECE_TRIANGLES 1024  // in one piece of a shape
 #define MAX_PIECE_PARTS 64

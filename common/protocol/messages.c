@@ -30,7 +30,8 @@ static bool wire_welcome(Wire *wire, Welcome *welcome) {
     return wire_below(wire, &welcome->player, MAX_PLAYERS) && wire_u16(wire, &welcome->world_number)
            && wire_u16(wire, &welcome->first_counter) && wire_wide_bits(wire, &welcome->tick, 40)
            && wire_world(wire, &welcome->world)
-           && wire_below(wire, &welcome->kbit_s, MAX_BANDWIDTH_KBIT_S + 1);
+           && wire_below(wire, &welcome->kbit_s, MAX_BANDWIDTH_KBIT_S + 1)
+           && wire_small(wire, &welcome->kept_shapes, 0);
 }
 
 static bool wire_fires(Wire *wire, ClientInput *input) {
@@ -70,8 +71,21 @@ static bool wire_impacts(Wire *wire, Update *update) {
     return true;
 }
 
+/// No bit says that there is none: the message ends instead.
+static bool wire_segment(Wire *wire, ShapeSegment *segment) {
+    enum { HEAD_BYTES = 6, LEAST_CUT_BYTES = 32 };  // less is not worth its head
+    if (!wire_pad(wire)) return false;
+    uint32_t left = (wire->limit - wire->position) / 8;
+    if (!wire->is_reading && segment->size + HEAD_BYTES > left)
+        segment->size = left < HEAD_BYTES + LEAST_CUT_BYTES ? 0 : left - HEAD_BYTES;
+    if (wire->is_reading ? left == 0 : segment->size == 0) return true;
+    return wire_bits(wire, &segment->offset, 32) && wire_bits(wire, &segment->size, 16)
+           && segment->size > 0 && segment->size <= left
+           && wire_bytes(wire, segment->bytes, segment->size);
+}
+
 static bool wire_update(Wire *wire, Update *update, bool has_joints) {
-    if (wire->is_reading) update->entry_count = update->joint_count = 0;
+    if (wire->is_reading) update->entry_count = update->joint_count = update->shapes.size = 0;
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
            && wire_small(wire, &update->baseline_age, 3)
            && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
@@ -79,7 +93,8 @@ static bool wire_update(Wire *wire, Update *update, bool has_joints) {
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_verdict) && wire_verdicts(wire, &update->verdicts)
            && wire_impacts(wire, update)
-           && (has_joints ? wire_joints(wire, update) : wire_entries(wire, update));
+           && (has_joints ? wire_joints(wire, update)
+                          : wire_entries(wire, update) && wire_segment(wire, &update->shapes));
 }
 
 /// The page is the rest of the message.

@@ -29,7 +29,8 @@ typedef struct {
     uint16_t first_counter;  // of the world's updates; at first, of inputs and fire commands too
     uint64_t tick;
     WorldInfo world;
-    uint32_t kbit_s;  // the cap on what the client is sent
+    uint32_t kbit_s;       // the cap on what the client is sent
+    uint32_t kept_shapes;  // the ids below this name the same shapes as in the client's last world
 } Welcome;
 
 typedef struct {
@@ -100,6 +101,12 @@ typedef struct {
 
 enum { FULL_PACE = 100 };
 
+/// Some bytes of the world's stream of shapes, which shape_record.h describes.
+typedef struct {
+    uint32_t offset, size;
+    uint8_t bytes[MAX_MESSAGE_BYTES];
+} ShapeSegment;
+
 /// Server to client: the motions of some slots at one tick. Each can be used without the others.
 typedef struct {
     uint16_t sequence, tick;
@@ -116,6 +123,7 @@ typedef struct {
         Entry entries[MAX_ENTRIES];  // in rising order of slot
         JointEntry joints[MAX_JOINT_ENTRIES];
     };
+    ShapeSegment shapes;  // never in a joint update
 } Update;
 
 /// Either way, once the client plays. Each side numbers its notes from 0.
@@ -151,8 +159,8 @@ typedef struct {
 bool message_read(Message *message, const uint8_t *bytes, size_t size);
 
 /// Writes at most `capacity` bytes. An update drops the entries that do not fit, from the end, and
-/// its `entry_count` says how many did; joints and notes do likewise. Returns false when there is
-/// no room even so.
+/// its `entry_count` says how many did; its shapes, joints and notes do likewise. Returns false
+/// when there is no room even so.
 bool message_write(Message *message, Datagram *datagram, size_t capacity);
 
 /// Writes as much as a bucket of bytes can pay for, headers included, and puts it in the outbox.

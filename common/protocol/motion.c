@@ -1,10 +1,14 @@
 #include "common/protocol/motion.h"
 
-/// The distances from the centre to the nearest and the farthest point of the surface.
+/// The distances from the centre to the nearest and the farthest point of the surface. A shape with
+/// data counts as its box, since an entry must be decoded before that data has come.
 static void measure(const ShapeDesc *desc, float *nearest, float *farthest) {
-    if (desc->shape == SHAPE_BOX) {
+    if (desc->shape == SHAPE_BOX || shape_kind_has_data(desc->shape)) {
         *nearest = 0.5f * float_min(desc->size.x, float_min(desc->size.y, desc->size.z));
         *farthest = 0.5f * vec3_length(desc->size);
+    } else if (desc->shape == SHAPE_CYLINDER) {
+        *nearest = float_min(desc->radius, 0.5f * desc->length);
+        *farthest = vec3_length(vec3(desc->radius, 0.5f * desc->length, 0));
     } else {
         *nearest = desc->radius;
         *farthest = desc->radius + 0.5f * desc->length;
@@ -14,7 +18,9 @@ static void measure(const ShapeDesc *desc, float *nearest, float *farthest) {
 Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
     float nearest, farthest, radius = 0.5f;
     measure(desc, &nearest, &farthest);
-    while (radius < 16 && 2 * radius <= farthest) radius *= 2;
+    // Terrain is wide, and its edges must be in place too.
+    float widest = shape_kind_has_data(desc->shape) ? 256 : 16;
+    while (radius < widest && 2 * radius <= farthest) radius *= 2;
     float braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8;
     return (Traits){.acceleration = world->gravity,
                     .horizon = 1.5f,

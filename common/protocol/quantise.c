@@ -254,3 +254,16 @@ Impact impact_decode(const ImpactCode *code, int64_t update_tick) {
     return (Impact){code->kind, from_steps(code->position, IMPACT_STEP),
                     exp2f((float)code->strength / 3 - 4), update_tick - code->age};
 }
+
+// ---- Extents ----
+
+uint32_t extent_encode(float extent) {
+    int exponent;
+    float held = float_clamp(extent, extent_decode(0), extent_decode(EXTENT_CODE_COUNT - 1));
+    float eighths = ceilf(16 * frexpf(held, &exponent));
+    return (uint32_t)(8 * (exponent + 8) + (int)eighths);
+}
+
+float extent_decode(uint32_t code) {
+    return ldexpf((float)(8 + code % 8), (int)(code / 8) - 13);
+}

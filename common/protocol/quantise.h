@@ -22,6 +22,18 @@ typedef struct {
     int32_t x, y, z;
 } Steps;
 
+static inline Steps steps_add(Steps a, Steps b) {
+    return (Steps){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline Steps steps_sub(Steps a, Steps b) {
+    return (Steps){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline bool steps_are_same(Steps a, Steps b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 static inline Vec3 from_steps(Steps steps, float step) {
     return vec3((float)steps.x * step, (float)steps.y * step, (float)steps.z * step);
 }
@@ -79,6 +91,13 @@ void motions_encode(const Coding *codings, size_t count, MotionState *decoded);
 
 /// Leaves the codes as they are.
 void motions_decode(const Coding *codings, size_t count, MotionState *decoded);
+
+/// An edge of the box that holds a shape with data: there are eight to an octave, from 2^-10 m.
+enum { EXTENT_CODE_COUNT = 26 * 8 + 1 };
+
+/// The least that is no shorter, or else the greatest.
+uint32_t extent_encode(float extent);
+float extent_decode(uint32_t code);
 
 enum { CAMERA_POSITION_BITS = 22, CAMERA_TURN_BITS = 17 };
 

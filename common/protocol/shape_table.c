@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "common/base/memory.h"
+
 /// For the whole process, since what draws a table outlasts the sessions that own one.
 static uint64_t next_serial(void) {
     static atomic_uint_least64_t last;
@@ -12,8 +14,9 @@ void shape_table_begin(ShapeTable *table, uint32_t id, ShapeKind kind, Vec3 orig
                        uint32_t piece_total) {
     if (id >= table->shapes.count) array_resize(&table->shapes, id + 1);
     table->revision = next_serial();
-    table->shapes.items[id] =
-        (ShapeData){table->revision, kind, origin, .piece_total = piece_total};
+    table->shapes.items[id] = (ShapeData){table->revision, kind, origin, .piece_total = piece_total,
+                                          .has_piece = memory_allocate(piece_total, sizeof(bool))};
+    table->piece_total += piece_total;
 }
 
 static void add_piece(ShapeTable *table, ShapeData *shape, ShapePiece piece) {
@@ -74,6 +77,8 @@ void shape_table_truncate(ShapeTable *table, uint32_t count) {
         ShapeData *shape = &table->shapes.items[--table->shapes.count];
         table->triangle_count -= shape->triangles.count;
         table->part_count -= shape->parts.count;
+        table->piece_total -= shape->piece_total;
+        free(shape->has_piece);
         array_free(&shape->pieces);
         array_free(&shape->vertices);
         array_free(&shape->triangles);

@@ -7,9 +7,9 @@
 //     another serial, or no shape     the one that was copied is gone
 //     more pieces                     it has grown
 //
-// Every index is in range, and every number is finite and within MAX_SHAPE_REACH. Nothing else is
-// sure, since it comes from a stranger: a triangle may have no area, a hull may not be convex, and
-// any number of bodies and parts may share the largest shape.
+// Every index is in range, and every number is finite, and every point is within MAX_SHAPE_REACH.
+// Nothing else is sure, since it comes from a stranger: a triangle may have no area, a hull may not
+// be convex, and any number of bodies and parts may share the largest shape.
 #pragma once
 
 #include "common/base/array.h"
@@ -28,7 +28,7 @@ typedef struct {
 } ShapePart;
 
 /// Triangles or parts that lie together. Pieces share no vertex: where two meet, each has its own,
-/// with the same bits. Within a piece, no two vertices are alike.
+/// with the same bits. Within a piece, triangles that meet at a point share its vertex.
 typedef struct {
     Vec3 low, high;         // its bounds
     uint32_t first, count;  // of the shape's triangles, or a compound's parts
@@ -42,6 +42,7 @@ typedef struct {
     Vec3 origin;           // the point that a scene and a trace give as a body's position
     Vec3 low, high;        // the bounds of the pieces so far
     uint32_t piece_total;  // once it is whole. A hull is one piece.
+    bool *has_piece;       // by the number that the server gives it
     ARRAY(ShapePiece) pieces;
     ARRAY(Vec3) vertices;  // of a hull or a mesh, as are the triangles
     ARRAY(ShapeTriangle) triangles;
@@ -50,9 +51,9 @@ typedef struct {
 
 /// All zeroes is empty. Shapes that a new world shares with the last may stay.
 typedef struct {
-    ARRAY(ShapeData) shapes;            // by id, with gaps
-    uint64_t revision;                  // changes with any shape, to a value that no table has had
-    size_t triangle_count, part_count;  // in all
+    ARRAY(ShapeData) shapes;  // by id, with gaps
+    uint64_t revision;        // changes with any shape, to a value that no table has had
+    size_t triangle_count, part_count, piece_total;  // in all
 } ShapeTable;
 
 /// NULL for a primitive, and until a piece has come. `table` may be NULL. The result is of the

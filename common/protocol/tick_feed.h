@@ -1,7 +1,7 @@
 // The tick feed, which `topple-server` writes down a pipe to `topple render`: every tick of a
 // world, exactly. It passes only between two programs of one build, so it is plain structs.
 //
-//     FeedStart | FeedTick | bodies | shots | impacts | joints | FeedTick | ...
+//     FeedStart | FeedTick | shapes | bodies | shots | impacts | joints | FeedTick | ...
 #pragma once
 
 #include "common/protocol/impact.h"
@@ -28,7 +28,9 @@ typedef struct {
     Pose start_view;
     uint32_t body_count, shot_count, impact_count;  // at most MAX_SHOTS and MAX_IMPACTS
     uint32_t joint_count;  // of JointEntry: every joint that is whole, or has lately broken
-    char notice[400];      // for the user; mostly empty
+    // At a cut, the shapes from this id on are forgotten, and the records of the new ones follow.
+    uint32_t kept_shapes, shape_bytes;
+    char notice[400];  // for the user; mostly empty
 } FeedTick;
 
 /// They rise by id.

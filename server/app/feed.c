@@ -37,6 +37,7 @@ typedef struct {
 
     char notice[sizeof((FeedTick *)0)->notice];  // goes with the next tick
     bool has_snapshot;
+    ShapeCatalogue catalogue;
     SnapshotBuilder builder;  // for the shapes and the impacts that a player would be sent
     Update update;            // scratch, as are the rest
     ARRAY(FeedBody) bodies;
@@ -129,9 +130,15 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
     head.has_ground = game->has_ground;
     head.start_view = game->start_view;
     Impact impacts[IMPACTS_PER_TICK];
+    const ShapeCatalogue *catalogue = &feed->catalogue;
     if (head.is_cut) {
         if (feed->has_snapshot) snapshot_builder_destroy(&feed->builder);
-        snapshot_builder_create(&feed->builder, game);
+        shape_catalogue_follow(&feed->catalogue, game);
+        snapshot_builder_create(&feed->builder, game, catalogue);
+        head.kept_shapes = catalogue->kept_count;
+        uint32_t first_piece = shape_catalogue_first_piece(catalogue, head.kept_shapes);
+        head.shape_bytes =
+            (uint32_t)catalogue->bytes.count - shape_catalogue_first_byte(catalogue, first_piece);
         feed->has_snapshot = true;
     } else {
         head.impact_count = list_impacts(feed, result, impacts);
@@ -141,7 +148,11 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
     head.joint_count = (uint32_t)feed->joints.count;
     head.body_count = (uint32_t)feed->bodies.count;
     head.shot_count = (uint32_t)feed->shots.count;
-    return put(&head, 1, sizeof head) && put(feed->bodies.items, head.body_count, sizeof(FeedBody))
+    return put(&head, 1, sizeof head)
+           && (head.shape_bytes == 0
+               || put(catalogue->bytes.items + catalogue->bytes.count - head.shape_bytes,
+                      head.shape_bytes, 1))
+           && put(feed->bodies.items, head.body_count, sizeof(FeedBody))
            && put(feed->shots.items, head.shot_count, sizeof(FeedShot))
            && put(impacts, head.impact_count, sizeof(Impact))
            && put(feed->joints.items, head.joint_count, sizeof(JointEntry)) && fflush(stdout) == 0;
@@ -306,6 +317,7 @@ ExitStatus feed_main(int argc, char **argv) {
     else
         is_fed = feed_scene(&feed, &error);
     if (feed.has_snapshot) snapshot_builder_destroy(&feed.builder);
+    shape_catalogue_free(&feed.catalogue);
     array_free(&feed.bodies);
     array_free(&feed.shots);
     array_free(&feed.joints);

@@ -79,13 +79,17 @@ void estimate_mark_uncertain(ClientEstimate *estimate, uint32_t slot) {
     estimate->statuses[slot / LANES] = (BlockStatus){0};
 }
 
+void estimate_promote_slot(ClientEstimate *estimate, uint32_t slot) {
+    estimate->overdue[slot / LANES].is_promoted = true;
+    estimate->statuses[slot / LANES] = (BlockStatus){0};
+}
+
 void estimate_promote(ClientEstimate *estimate, const NetSnapshot *snapshot, int count) {
     uint32_t block = estimate->next_in_turn;
     for (uint32_t left = snapshot->block_count; left > 0 && count > 0; left--) {
         if (estimate->overdue[block].count > 0) {
             count -= estimate->overdue[block].count;
-            estimate->overdue[block].is_promoted = true;
-            estimate->statuses[block] = (BlockStatus){0};
+            estimate_promote_slot(estimate, block * LANES);
         }
         if (++block == snapshot->block_count) block = 0;
     }

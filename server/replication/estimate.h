@@ -70,12 +70,19 @@ void estimate_destroy(ClientEstimate *estimate);
 void estimate_set(ClientEstimate *estimate, uint32_t slot, const MotionState *motion,
                   uint32_t tick);
 
+static inline bool estimate_has(const ClientEstimate *estimate, uint32_t slot) {
+    return estimate->blocks[slot / LANES].motion.mode[slot % LANES] != MOTION_GONE;
+}
+
 /// The client may hold something other than the estimate, so the slot is owed an update even
 /// if it looks right. The next estimate_set ends that.
 void estimate_mark_uncertain(ClientEstimate *estimate, uint32_t slot);
 
 /// Has the next scan give PROMOTED_PRIORITY to about `count` overdue slots. They take turns.
 void estimate_promote(ClientEstimate *estimate, const NetSnapshot *snapshot, int count);
+
+/// The same for one overdue slot, out of turn, and any others of its block.
+void estimate_promote_slot(ClientEstimate *estimate, uint32_t slot);
 
 /// Replaces `candidates`, in order of slot. `threshold` is the priority that it has lately taken to
 /// be sent: slots far below it are left out, and are looked at less often.

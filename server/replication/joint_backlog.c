@@ -29,15 +29,11 @@ void joint_backlog_add(JointBacklog *backlog, const JointIds *ids) {
     }
 }
 
-static bool has_body(const ClientEstimate *estimate, uint32_t body) {
-    uint32_t slot = FIRST_BODY_SLOT + body;
-    return estimate->blocks[slot / LANES].motion.mode[slot % LANES] != MOTION_GONE;
-}
-
 static bool is_of_use(const JointEntry *entry, const ClientEstimate *estimate) {
     return entry->news != JOINT_NEWS_WHOLE
-           || (has_body(estimate, entry->body)
-               && has_body(estimate, entry->body - (uint32_t)entry->form.span));
+           || (estimate_has(estimate, FIRST_BODY_SLOT + entry->body)
+               && estimate_has(estimate,
+                               FIRST_BODY_SLOT + entry->body - (uint32_t)entry->form.span));
 }
 
 static void choose_among(uint64_t bits, uint32_t word, const NetSnapshot *snapshot,

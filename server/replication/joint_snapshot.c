@@ -15,7 +15,9 @@ static bool is_fixed(const Game *game, EntityId body) {
 }
 
 static JointAnchor anchor_of(const Game *game, const JointSide *side) {
-    return (JointAnchor){side->body == NO_ENTITY ? JOINT_WORLD : side->body, side->anchor,
+    if (side->body == NO_ENTITY) return (JointAnchor){JOINT_WORLD, side->anchor, true};
+    tp_vec3 centre = tp_shape_get_details(game->entities.items[side->body].shape).centre;
+    return (JointAnchor){side->body, vec3_sub(side->anchor, vec3_from_physics(centre)),
                          is_fixed(game, side->body)};
 }
 

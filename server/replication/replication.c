@@ -32,6 +32,7 @@ typedef struct {
 struct Replication {
     ReplicationConfig config;
     uint16_t world_number;
+    ShapeCatalogue catalogue;
     SnapshotBuilder world;
     Instruments *instruments;
     ReplicatedClient *clients[MAX_PLAYERS];
@@ -39,7 +40,8 @@ struct Replication {
 };
 
 static void begin_world(Replication *replication, const Game *game) {
-    snapshot_builder_create(&replication->world, game);
+    shape_catalogue_follow(&replication->catalogue, game);
+    snapshot_builder_create(&replication->world, game, &replication->catalogue);
     replication->instruments = instruments_create();
 }
 
@@ -63,7 +65,7 @@ void replication_change_world(Replication *replication, const Game *game, Nanose
     for (uint32_t player = 0; player < MAX_PLAYERS; player++) {
         ReplicatedClient *client = replication->clients[player];
         if (!client) continue;
-        stream_restart(&client->stream, &replication->world.snapshot, now);
+        stream_restart(&client->stream, &replication->world.snapshot, client->knows_world, now);
         reporter_destroy(client->reporter);
         *client = (ReplicatedClient){client->stream, .camera.pose = game->start_view};
     }
@@ -72,7 +74,8 @@ void replication_change_world(Replication *replication, const Game *game, Nanose
 void replication_destroy(Replication *replication) {
     end_world(replication);
     for (uint32_t i = 0; i < replication->config.thread_count; i++)
-        array_free(&replication->scratch[i].candidates);
+        stream_scratch_free(&replication->scratch[i]);
+    shape_catalogue_free(&replication->catalogue);
     free(replication->scratch);
     free(replication);
 }

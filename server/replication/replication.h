@@ -1,12 +1,15 @@
 // Keeps each client's copy of the world close to the game's, within the client's bandwidth. The
 // sessions call this header alone. It does no I/O. Behind it:
 //
+//     once a world     shapes/catalogue.c   cuts the shapes into pieces, and codes them
 //     once a tick      snapshot_builder.c   gathers the state of every slot
 //     for each client  estimate.c           finds what it draws wrongly, and how much that shows
 //                      choose.c             chooses the next update: the worst errors that fit
 //                      entries.c            codes them against what it has acknowledged
 //                      stream.c             sends them, and learns which arrived
 //                      joint_backlog.c      lists the joints of which it is owed news
+//                      shapes/nearest.c     chooses the next pieces
+//                      shapes/outflow.c     sends their bytes until they have arrived
 //
 // No state of a slot is sent twice: a loss only makes the estimate wrong again.
 #pragma once

@@ -28,6 +28,8 @@ typedef struct {
     Delivery delivery;
     SentMotions motions;
     JointIds joints;
+    bool has_shapes;
+    uint32_t shapes_offset;
 } SentUpdate;
 
 typedef struct {

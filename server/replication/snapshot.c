@@ -35,6 +35,9 @@ void snapshot_destroy(NetSnapshot *snapshot) {
     array_free(&snapshot->slots.slots);
     array_free(&snapshot->slots.newly_taken);
     joint_snapshot_destroy(&snapshot->joints);
+    array_free(&snapshot->shaped_bodies);
+    array_free(&snapshot->wide_bodies);
+    array_free(&snapshot->centres);
     free(snapshot->states);
     free(snapshot->shapes);
     free(snapshot->shots);

@@ -1,9 +1,11 @@
-// The state of every slot at the present tick, gathered once for all clients.
+// The state of every slot at the present tick, gathered once for all clients. A body's pose here is
+// that of its centre of mass, which flies in a parabola wherever its origin is.
 #pragma once
 
 #include "common/protocol/lanes.h"
 #include "common/protocol/messages.h"
 #include "server/replication/joint_snapshot.h"
+#include "server/replication/shapes/catalogue.h"
 
 // ---- Slots ----
 // Which entity is in which slot, the number by which messages name it. A scene's body has its own
@@ -81,6 +83,11 @@ typedef struct {
     ShapeDesc *shapes;  // by slot - FIRST_BODY_SLOT
     SlotShot *shots;    // by slot - FIRST_SHOT_SLOT
     JointSnapshot joints;
+
+    const ShapeCatalogue *catalogue;
+    EntityIds shaped_bodies;  // those whose shapes have data; no prop's has
+    EntityIds wide_bodies;    // those of them that reach far from their centres
+    ARRAY(Vec3) centres;      // in their own axes, by id, as far as the last of the shaped bodies
 
     // The states again, laid out for vector instructions.
     uint32_t block_count;

@@ -6,6 +6,7 @@
 enum { AHEAD = 8 };  // bodies, to prefetch
 
 #define BRISK_SPEED 2.0f  // m/s
+#define WIDE_SIZE 32.0f   // m
 
 // ---- One entity ----
 
@@ -22,8 +23,16 @@ static inline bool is_flying(const SlotState *before, Vec3 velocity) {
            || along * along > BRISK_SPEED * BRISK_SPEED * gain_squared;
 }
 
+static inline Pose centre_pose(const NetSnapshot *snapshot, const EntityState *state) {
+    Pose pose = state->pose;
+    if (state->id < snapshot->centres.count)
+        pose.position = vec3_add(pose.position,
+                                 quat_rotate(pose.orientation, snapshot->centres.items[state->id]));
+    return pose;
+}
+
 static inline void set_state(NetSnapshot *snapshot, uint32_t slot, const EntityState *state) {
-    MotionState motion = {.pose = state->pose, .mode = MOTION_RESTING};
+    MotionState motion = {.pose = centre_pose(snapshot, state), .mode = MOTION_RESTING};
     if (state->awake) {
         motion.velocity = state->velocity;
         motion.spin = state->angular_velocity;
@@ -37,24 +46,18 @@ static inline void set_state(NetSnapshot *snapshot, uint32_t slot, const EntityS
     snapshot_set_motion(snapshot, slot, motion);
 }
 
-static ShapeDesc shape_desc_of(const Entity *entity) {
-    ShapeDesc desc = {.is_static = entity->is_static, .has_colour = entity->colour != NO_COLOUR};
+static ShapeDesc shape_desc_of(const NetSnapshot *snapshot, const Entity *entity) {
+    ShapeDesc desc = shape_list_describe(&snapshot->catalogue->list, entity->shape);
+    desc.is_static = entity->is_static;
+    desc.has_colour = entity->colour != NO_COLOUR;
     if (desc.has_colour) desc.colour = entity->colour;
-    if (entity->shape.kind == TP_BOX) {
-        desc.shape = SHAPE_BOX;
-        desc.size = vec3_from_physics(entity->shape.size);
-    } else {
-        desc.shape = entity->shape.kind == TP_SPHERE ? SHAPE_SPHERE : SHAPE_CAPSULE;
-        desc.radius = entity->shape.radius;
-        if (desc.shape == SHAPE_CAPSULE) desc.length = entity->shape.length;
-    }
     return desc;
 }
 
 static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Game *game, EntityId id) {
     const Entity *entity = &game->entities.items[id];
     ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
-    *shape = shape_desc_of(entity);
+    *shape = shape_desc_of(snapshot, entity);
     shape->coasts = entity->is_kinematic || joints_mount_body(game, id);
     snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
 }
@@ -165,14 +168,14 @@ static bool is_still_in(const NetSnapshot *snapshot, uint32_t slot, const Game *
     const Shot *shot = game_shot(game, id);
     if (slot_is_shot(slot))
         return shot && is_same_shot(shot, &snapshot->shots[slot - FIRST_SHOT_SLOT].shot);
-    ShapeDesc shape = shape_desc_of(&game->entities.items[id]);
+    ShapeDesc shape = shape_desc_of(snapshot, &game->entities.items[id]);
     return !shot && shape_desc_is_same(&shape, &snapshot->shapes[slot - FIRST_BODY_SLOT]);
 }
 
-static bool is_resting_at(const MotionState *motion, const Pose *pose) {
-    Quat p = motion->pose.orientation, q = pose->orientation;
+static bool is_resting_at(const MotionState *motion, Pose pose) {
+    Quat p = motion->pose.orientation, q = pose.orientation;
     return motion->mode == MOTION_RESTING
-           && vec3_distance(motion->pose.position, pose->position) == 0 && p.x == q.x && p.y == q.y
+           && vec3_distance(motion->pose.position, pose.position) == 0 && p.x == q.x && p.y == q.y
            && p.z == q.z && p.w == q.w;
 }
 
@@ -194,7 +197,8 @@ static void compare_everything(SnapshotBuilder *builder, const Game *game) {
         EntityState state = game_entity_state(game, id);
         if (slot == NO_SLOT)
             add_entity(snapshot, game, &state);
-        else if (state.awake || !is_resting_at(&snapshot->states[slot].motion, &state.pose))
+        else if (state.awake
+                 || !is_resting_at(&snapshot->states[slot].motion, centre_pose(snapshot, &state)))
             set_state(snapshot, slot, &state);
         if (state.awake) array_push(&builder->moved, state);
     }
@@ -253,14 +257,27 @@ static void follow_step(SnapshotBuilder *builder, Game *game, bool is_slow) {
 
 // ---- The builder ----
 
-void snapshot_builder_create(SnapshotBuilder *builder, const Game *game) {
+static void add_scene_body(NetSnapshot *snapshot, const Game *game, EntityId id) {
+    set_shape(snapshot, FIRST_BODY_SLOT + id, game, id);
+    tp_shape shape = game->entities.items[id].shape;
+    if (!shape.geometry) return;
+    array_resize(&snapshot->centres, id + 1);
+    snapshot->centres.items[id] = vec3_from_physics(tp_shape_get_details(shape).centre);
+    const ShapeDesc *desc = &snapshot->shapes[id];
+    if (!shape_kind_has_data(desc->shape)) return;
+    array_push(&snapshot->shaped_bodies, id);
+    if (vec3_length(desc->size) > WIDE_SIZE) array_push(&snapshot->wide_bodies, id);
+}
+
+void snapshot_builder_create(SnapshotBuilder *builder, const Game *game,
+                             const ShapeCatalogue *catalogue) {
     *builder = (SnapshotBuilder){0};
     WorldInfo world = {game->body_count, game->has_ground, game->world_settings.gravity,
                        game->start_view};
     snapshot_create(&builder->snapshot, &world, game->tick);
+    builder->snapshot.catalogue = catalogue;
     joint_snapshot_create(&builder->snapshot.joints, game, game->tick);
-    for (EntityId id = 0; id < game->body_count; id++)
-        set_shape(&builder->snapshot, FIRST_BODY_SLOT + id, game, id);
+    for (EntityId id = 0; id < game->body_count; id++) add_scene_body(&builder->snapshot, game, id);
     compare_everything(builder, game);
 }
 

@@ -24,8 +24,9 @@ typedef struct {
     EntityStates moved;  // by the last step, with those that it spawned
 } SnapshotBuilder;
 
-/// The game has at most MAX_BODIES bodies.
-void snapshot_builder_create(SnapshotBuilder *builder, const Game *game);
+/// The game has at most MAX_BODIES bodies. The catalogue is the game's, and outlasts the builder.
+void snapshot_builder_create(SnapshotBuilder *builder, const Game *game,
+                             const ShapeCatalogue *catalogue);
 void snapshot_builder_destroy(SnapshotBuilder *builder);
 
 /// Call it once for every tick of the host's clock.

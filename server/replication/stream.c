@@ -10,6 +10,12 @@
 
 #define JOINTS_SHARE 0.5  // of the budget, while there is news of joints
 
+// Of what joints leave, shapes are sure of the first share while they are near, and of less beyond,
+// down to the second. They also take whatever the slots leave.
+#define NEAR_SHAPES_SHARE 0.5
+#define FAR_SHAPES_SHARE 0.15
+#define NEAR_SHAPES_DISTANCE 60.0  // m
+
 enum {
     MAX_UPDATES_PER_SEND = 16,
     LEAST_JOINT_UPDATE_BYTES = MIN_DEPTH_BYTES / 2,  // holds any one joint, after any impacts
@@ -23,6 +29,8 @@ static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t seq
     stream->chooser = (Chooser){.entry_bits = 100};
     estimate_create(&stream->estimate, snapshot);
     joint_backlog_create(&stream->joints, &snapshot->joints);
+    shape_outflow_begin(&stream->shapes, snapshot->catalogue);
+    stream->nearest = (NearestPieces){0};
     sent_log_start(&stream->sent_log, sequence, snapshot->tick, now);
 }
 
@@ -42,17 +50,33 @@ void stream_create(Stream *stream, uint32_t peer, uint32_t player, uint32_t kbit
     begin_world(stream, snapshot, first_sequence, now);
 }
 
-void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
+static void end_world(Stream *stream) {
+    estimate_destroy(&stream->estimate);
+    joint_backlog_destroy(&stream->joints);
+    array_free(&stream->nearest.pieces);
+    sent_log_free(&stream->sent_log);
+    free(stream->baselines);
+}
+
+void stream_restart(Stream *stream, const NetSnapshot *snapshot, bool knew_last_world,
+                    Nanoseconds now) {
     int64_t sequence = stream->sent_log.next;
-    stream_destroy(stream);
+    end_world(stream);
     begin_world(stream, snapshot, sequence, now);
+    // A client that missed the last welcome still has shapes that it would have ended.
+    uint32_t kept = snapshot->catalogue->kept_count;
+    if (knew_last_world || kept < stream->kept_shapes) stream->kept_shapes = kept;
 }
 
 void stream_destroy(Stream *stream) {
-    estimate_destroy(&stream->estimate);
-    joint_backlog_destroy(&stream->joints);
-    sent_log_free(&stream->sent_log);
-    free(stream->baselines);
+    end_world(stream);
+    shape_outflow_free(&stream->shapes);
+}
+
+void stream_scratch_free(StreamScratch *scratch) {
+    array_free(&scratch->candidates);
+    array_free(&scratch->nearest.bodies);
+    array_free(&scratch->nearest.pieces);
 }
 
 // ---- Congestion ----
@@ -164,6 +188,9 @@ static void resolve_updates(Stream *stream, const NetSnapshot *snapshot, Nanosec
             resolve_motion(stream, snapshot, update, &sent->items[i]);
         if (update->delivery != DELIVERY_ARRIVED)
             joint_backlog_add(&stream->joints, &update->joints);
+        if (update->has_shapes)
+            shape_outflow_resolve(&stream->shapes, update->shapes_offset,
+                                  update->delivery == DELIVERY_ARRIVED);
     }
 }
 
@@ -173,8 +200,10 @@ void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_
                     Nanoseconds now, Outbox *outbox) {
     Message message;
     message.kind = MESSAGE_WELCOME;
-    message.welcome = (Welcome){stream->player, world_number,    (uint16_t)stream->sent_log.next,
-                                snapshot->tick, snapshot->world, stream->kbit_s};
+    message.welcome =
+        (Welcome){stream->player,     world_number,    (uint16_t)stream->sent_log.next,
+                  snapshot->tick,     snapshot->world, stream->kbit_s,
+                  stream->kept_shapes};
     bucket_fill(&stream->budget, now);
     if (message_send(&message, &stream->budget, stream->peer, outbox)) stream->sent_at = now;
 }
@@ -182,7 +211,13 @@ void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_
 static void record(Stream *stream, const NetSnapshot *snapshot, const StreamScratch *scratch,
                    Nanoseconds now) {
     const Update *update = &scratch->message.update;
-    SentMotions *sent = &sent_log_add(&stream->sent_log, snapshot->tick, now)->motions;
+    SentUpdate *logged = sent_log_add(&stream->sent_log, snapshot->tick, now);
+    if (update->shapes.size > 0) {
+        logged->has_shapes = true;
+        logged->shapes_offset = update->shapes.offset;
+        shape_outflow_note_sent(&stream->shapes, &update->shapes);
+    }
+    SentMotions *sent = &logged->motions;
     array_reserve(sent, update->entry_count);
     for (uint32_t i = 0; i < update->entry_count; i++) {
         uint32_t slot = update->entries[i].slot;
@@ -221,11 +256,41 @@ static bool send_joints(Stream *stream, const NetSnapshot *snapshot, Message *me
     return true;
 }
 
-/// Sends one update with as many of the candidates as fit, and says how many that was.
+/// Puts the next bytes of shapes in the scratch's update, and returns whether there are any.
+static bool offer_shapes(Stream *stream, const NetSnapshot *snapshot, const ClientCamera *camera,
+                         StreamScratch *scratch) {
+    ShapeSegment *segment = &scratch->message.update.shapes;
+    nearest_queue_pieces(&stream->nearest, &stream->shapes, snapshot, camera->pose.position,
+                         &scratch->nearest);
+    shape_outflow_offer(&stream->shapes, snapshot->catalogue, segment);
+    return segment->size > 0;
+}
+
+/// Lists the candidates, and leaves `shape_bytes` of the budget if the shapes' share is that much.
+static void choose(Stream *stream, const NetSnapshot *snapshot, const ClientCamera *camera,
+                   uint32_t shape_bytes, Candidates *candidates) {
+    double budget = stream->budget.tokens;
+    if (shape_bytes > 0) {
+        double nearness =
+            NEAR_SHAPES_DISTANCE / fmax((double)stream->nearest.distance, NEAR_SHAPES_DISTANCE);
+        double share = fmax(NEAR_SHAPES_SHARE * nearness, FAR_SHAPES_SHARE);
+        double most = shape_bytes < MAX_MESSAGE_BYTES ? shape_bytes : budget;
+        budget -= fmin(share * (budget - UPDATE_HEADER_BYTES), most);
+    }
+    // Nobody is sent their own camera.
+    estimate_set(&stream->estimate, stream->player, &snapshot->states[stream->player].motion,
+                 (uint32_t)snapshot->tick);
+    nearest_promote_wide_body(&stream->estimate, snapshot, camera->pose.position);
+    choose_slots(&stream->chooser, &stream->estimate, snapshot, camera, budget, candidates);
+}
+
+/// Sends one update with as many of the candidates as fit, and says how many that was. After the
+/// last of them come as many of the offered shapes as fit.
 static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candidate *candidates,
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     Update *update = begin_update(stream, snapshot, MESSAGE_UPDATE, &scratch->message);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
+    if (*count > MAX_ENTRIES) update->shapes.size = 0;
     Recipient recipient = {stream->baselines, stream->chooser.threshold, stream->player,
                            stream->first_tick};
     entries_encode(&recipient, snapshot, candidates, update, scratch->decoded);
@@ -234,7 +299,8 @@ static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candi
     if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;
     record(stream, snapshot, scratch, now);
     *count = update->entry_count;
-    chooser_note_sent(&stream->chooser, update, before - stream->budget.tokens);
+    chooser_note_sent(&stream->chooser, update,
+                      before - stream->budget.tokens - update->shapes.size);
     return true;
 }
 
@@ -260,16 +326,12 @@ bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera
     Candidates *candidates = &scratch->candidates;
     array_clear(candidates);
     array_reserve(candidates, 1);
-    if (!is_stalled) {
-        // Nobody is sent their own camera.
-        estimate_set(&stream->estimate, stream->player, &snapshot->states[stream->player].motion,
-                     (uint32_t)snapshot->tick);
-        choose_slots(&stream->chooser, &stream->estimate, snapshot, camera, stream->budget.tokens,
-                     candidates);
-    }
-    if (candidates->count == 0 && updates > 0) return true;
-    if (candidates->count == 0 && !is_urgent && now - stream->sent_at < HEARTBEAT_INTERVAL)
-        return false;
+    ShapeSegment *shapes = &scratch->message.update.shapes;
+    shapes->size = 0;
+    bool has_shapes = !is_stalled && offer_shapes(stream, snapshot, camera, scratch);
+    if (!is_stalled) choose(stream, snapshot, camera, shapes->size, candidates);
+    bool is_due = updates == 0 && (is_urgent || now - stream->sent_at >= HEARTBEAT_INTERVAL);
+    if (candidates->count == 0 && !has_shapes && !is_due) return updates > 0;
 
     size_t done = 0;
     do {
@@ -279,7 +341,8 @@ bool stream_send(Stream *stream, const NetSnapshot *snapshot, const ClientCamera
         scratch->message.update.impact_count = 0;
         done += count;
         updates++;
-    } while (done < candidates->count && updates < MAX_UPDATES_PER_SEND
+        has_shapes = has_shapes && offer_shapes(stream, snapshot, camera, scratch);
+    } while ((done < candidates->count || has_shapes) && updates < MAX_UPDATES_PER_SEND
              && stream->budget.tokens > 4 * UPDATE_HEADER_BYTES);
     return updates > 0;
 }

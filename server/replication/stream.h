@@ -5,6 +5,7 @@
 #include "server/replication/entries.h"
 #include "server/replication/joint_backlog.h"
 #include "server/replication/sent_log.h"
+#include "server/replication/shapes/nearest.h"
 
 /// How much of its cap a client's link can really carry.
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
     Baseline *baselines;  // by slot
     JointBacklog joints;
     bool were_slots_put_off;  // at the last send, since joints took the budget
+    ShapeOutflow shapes;
+    NearestPieces nearest;
+    uint32_t kept_shapes;  // as the welcome gives it
     SentLog sent_log;
     Congestion congestion;
     Bucket budget;  // of bytes
@@ -38,16 +42,21 @@ typedef struct {
 /// Memory that streams share, one at a time. All zeroes is ready to use.
 typedef struct {
     Candidates candidates;
+    NearestScratch nearest;
     Message message;
     MotionState decoded[MAX_ENTRIES];
 } StreamScratch;
+
+void stream_scratch_free(StreamScratch *scratch);
 
 void stream_create(Stream *stream, uint32_t peer, uint32_t player, uint32_t kbit_s,
                    int64_t first_sequence, const NetSnapshot *snapshot, Nanoseconds now);
 void stream_destroy(Stream *stream);
 
-/// Forgets what the client has, for a new world. Sequence numbers and the budget run on.
-void stream_restart(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now);
+/// Forgets what the client has, for a new world, but for the shapes that stay. Sequence numbers and
+/// the budget run on.
+void stream_restart(Stream *stream, const NetSnapshot *snapshot, bool knew_last_world,
+                    Nanoseconds now);
 
 /// The bytes that updates wait for. On a thin link, fewer and fuller ones spend less on headers.
 static inline double stream_least_budget(const Stream *stream) {

@@ -1,5 +1,5 @@
 topple_library(
-    SOURCES duel.c file_targets.c hull_target.c packet_targets.c targets.c
+    SOURCES duel.c file_targets.c hull_target.c packet_targets.c shape_target.c targets.c
     USES client_connection server_session server_scene tests_server_timeline_recording
          tests_admission tests_server_physics_geometry)
 topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
@@ -16,7 +16,7 @@ target_link_libraries(topple-fuzz-seeds PRIVATE tests_fuzz)
 option(TOPPLE_FUZZ "Link the fuzzers with libFuzzer, as scripts/fuzz does; needs clang" OFF)
 mark_as_advanced(TOPPLE_FUZZ)
 
-foreach(name server client scene recording hull)
+foreach(name server client shapes scene recording hull)
     add_library(fuzz_${name}_entry OBJECT entry.c)
     target_compile_definitions(fuzz_${name}_entry PRIVATE FUZZ_TARGET=fuzz_${name})
     target_link_libraries(fuzz_${name}_entry PUBLIC tests_fuzz)

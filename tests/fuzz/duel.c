@@ -62,10 +62,12 @@ void duel_reconnect(Duel *duel) {
     connect_client(duel);
 }
 
-/// A joint of each kind. The rope breaks after a fifth of a second.
+/// A joint of each kind, and shapes with data. The rope breaks after a fifth of a second.
 static char machine_json[] =
     "{\"builders\": [{\"build\": \"row\", \"count\": 7, \"spacing\": 2, \"position\": [0, 2, 0],"
-    " \"body\": {\"shape\": \"sphere\", \"radius\": 0.5}}],"
+    " \"body\": {\"shape\": \"sphere\", \"radius\": 0.5}},"
+    " {\"build\": \"terrain\", \"size\": [3, 1, 3], \"cell\": 1, \"position\": [0, 0, -9]},"
+    " {\"build\": \"rocks\", \"size\": [1, 1, 1], \"position\": [0, 2, 9]}],"
     " \"joints\": [{\"type\": \"ball\", \"b\": 0, \"anchor\": [-7, 3, 0]},"
     " {\"type\": \"hinge\", \"a\": 0, \"b\": 1, \"anchor\": [-5, 2, 0], \"axis\": [0, 0, 1]},"
     " {\"type\": \"slider\", \"a\": 2, \"b\": 1, \"anchor\": [-3, 2, 0], \"axis\": [1, 0, 0]},"
@@ -267,6 +269,7 @@ void duel_check_client(Duel *duel) {
     const View *view = client_session_view(client, client_session_view_tick(client, duel->now));
     fuzz_require(isfinite(view->tick));
     check_clients_lab(client, view->tick);
+    if (view->shapes) fuzz_require_sound_shapes(view->shapes);
     for (size_t i = 0; i < view->body_count; i++) fuzz_require_sound_pose(view->bodies[i].pose);
     for (size_t i = 0; i < view->joint_count; i++) check_joint(view, &view->joints[i]);
     for (size_t i = 0; i < view->player_count; i++)

@@ -20,7 +20,7 @@ static bool write_seed(const char *folder, size_t number, const Bytes *seed, Err
 int main(int argc, char **argv) {
     const char *name = "", *folder = "";
     const CliOption options[] = {
-        {"TARGET", .help = "server, client, scene, recording or hull", .text = &name,
+        {"TARGET", .help = "server, client, shapes, scene, recording or hull", .text = &name,
          .required = true},
         {"FOLDER", .help = "which must exist", .text = &folder, .required = true},
     };

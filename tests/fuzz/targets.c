@@ -5,8 +5,8 @@
 
 #include "common/base/text.h"
 
-const FuzzTarget *const fuzz_targets[FUZZ_TARGET_COUNT] = {&fuzz_server, &fuzz_client, &fuzz_scene,
-                                                           &fuzz_recording, &fuzz_hull};
+const FuzzTarget *const fuzz_targets[FUZZ_TARGET_COUNT] = {
+    &fuzz_server, &fuzz_client, &fuzz_shapes, &fuzz_scene, &fuzz_recording, &fuzz_hull};
 
 void seeds_add(Seeds *seeds, const void *data, size_t size) {
     Bytes seed = {0};

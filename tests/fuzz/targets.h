@@ -1,7 +1,7 @@
 // The parsers of outside input, each as a function of any bytes. scripts/fuzz runs them.
 #pragma once
 
-#include "common/math/quat.h"
+#include "common/protocol/shape_table.h"
 #include "server/timeline/recording/bytes.h"
 
 typedef ARRAY(Bytes) Seeds;
@@ -16,9 +16,10 @@ typedef struct {
     void (*make_seeds)(Seeds *seeds);
 } FuzzTarget;
 
-extern const FuzzTarget fuzz_server, fuzz_client, fuzz_scene, fuzz_recording, fuzz_hull;
+extern const FuzzTarget fuzz_server, fuzz_client, fuzz_shapes, fuzz_scene, fuzz_recording,
+    fuzz_hull;
 
-enum { FUZZ_TARGET_COUNT = 5 };
+enum { FUZZ_TARGET_COUNT = 6 };
 extern const FuzzTarget *const fuzz_targets[FUZZ_TARGET_COUNT];
 
 void seeds_add(Seeds *seeds, const void *data, size_t size);
@@ -29,6 +30,9 @@ void seeds_free(Seeds *seeds);
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
 void fuzz_require_sound_pose(Pose pose);
+
+/// All that shape_table.h promises must hold.
+void fuzz_require_sound_shapes(const ShapeTable *table);
 
 /// It must be valid UTF-8, with nothing that a terminal would act on.
 void fuzz_require_safe_text(const char *text);

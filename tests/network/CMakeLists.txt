@@ -1,7 +1,8 @@
 topple_library(SOURCES lab_rig.c rig.c view_error.c worlds.c
-               USES client_bot client_connection server_lab server_session tests_support)
+               USES client_bot client_connection server_lab server_session tests_support
+                    tests_truth)
 
 foreach(name bandwidth converging firing garbage impacts joining joints lab_notes lab_time link_view
-             pages props resetting rounds smoothness starving talking)
+             pages props resetting rounds shapes smoothness starving talking)
     topple_test(${name} USES tests_network)
 endforeach()

@@ -1,7 +1,7 @@
 #include "tests/network/lab_rig.h"
 
-#include "server/scene/convert.h"
 #include "tests/support/angles.h"
+#include "tests/truth/truth.h"
 
 LabRig lab_rig_from(Scene scene, SessionsConfig config, uint64_t seed) {
     return (LabRig){.rig = rig_from(scene, config, seed)};
@@ -79,20 +79,17 @@ static const ViewBody *nearest_prop(const View *view, uint32_t first_id, Vec3 po
     return nearest;
 }
 
-static void assert_is_drawn_as(const ViewBody *body, const Game *game, EntityId id) {
+static void assert_is_drawn_as(const View *view, const ViewBody *body, const Game *game,
+                               EntityId id) {
     if (!body) {
         fail_msg("entity %u is not drawn", id);
         return;
     }
-    Pose truth = game_entity_state(game, id).pose;
+    Pose truth = true_pose(game, id);
     assert_vec3_near(body->pose.position, truth.position, 0.003);
     assert_at_most(0.5f * angle_between(body->pose.orientation, truth.orientation), 0.003);
-    const tp_shape *shape = &game->entities.items[id].shape;
-    assert_int_equal(body->desc.shape == SHAPE_BOX, shape->kind == TP_BOX);
-    if (shape->kind == TP_BOX)
-        assert_vec3_near(body->desc.size, vec3_from_physics(shape->size), 0);
-    else
-        assert_near(body->desc.radius, shape->radius, 0);
+    const char *fault = shape_fault(view->shapes, &body->desc, game->entities.items[id].shape);
+    if (fault) fail_msg("the client draws entity %u %s", id, fault);
 }
 
 void assert_sees_the_lab(const LabRig *lab, const RigClient *client) {
@@ -105,9 +102,9 @@ void assert_sees_the_lab(const LabRig *lab, const RigClient *client) {
         if (id < game->body_count) {
             assert_true(bodies < view->body_count);
             assert_int_equal(view->bodies[bodies].id, id);
-            assert_is_drawn_as(&view->bodies[bodies++], game, id);
+            assert_is_drawn_as(view, &view->bodies[bodies++], game, id);
         } else if (!game_shot(game, id)) {
-            assert_is_drawn_as(nearest_prop(view, game->body_count, position), game, id);
+            assert_is_drawn_as(view, nearest_prop(view, game->body_count, position), game, id);
             props++;
         } else {
             float gap = INFINITY;

@@ -1,6 +1,7 @@
 #include "tests/network/view_error.h"
 
 #include "tests/support/angles.h"
+#include "tests/truth/truth.h"
 
 #define HALF_HEIGHT 0.57735f  // of the screen, at a depth of 1
 #define HALF_WIDTH (HALF_HEIGHT * 16 / 9)
@@ -17,8 +18,9 @@ void view_error_sample(ViewError *error, const Rig *rig) {
     for (EntityId id = 0; id < rig->game.body_count; id++) {
         if (!rig->game.entities.items[id].is_alive) continue;
         EntityState state = game_entity_state(&rig->game, id);
-        if (vec3_length(state.velocity) > 0.05f && is_in_view(error->camera, state.pose.position))
-            array_push(&error->truth, state);
+        if (vec3_length(state.velocity) <= 0.05f) continue;
+        state.pose = true_pose(&rig->game, id);
+        if (is_in_view(error->camera, state.pose.position)) array_push(&error->truth, state);
     }
     error->tick = rig->game.tick;
     error->stepped_at = rig->now - rig->tick_length;

@@ -1,5 +1,6 @@
 // How far from the truth moving bodies are drawn, in pixels of a 1920 x 1080 screen that is 60
-// degrees high. A turn counts as 0.6 m to the radian, which suits a brick.
+// degrees high. A turn counts as 0.6 m to the radian, which suits a brick. Poses are those
+// of centres of mass.
 #pragma once
 
 #include "tests/network/rig.h"

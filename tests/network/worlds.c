@@ -4,6 +4,7 @@
 
 #include "server/scene/convert.h"
 #include "tests/support/angles.h"
+#include "tests/truth/truth.h"
 
 Scene empty_scene(void) {
     return (Scene){.world = tp_world_def_default(), .start_view = {{0, 3, 12}, quat_identity()}};
@@ -97,10 +98,13 @@ void assert_sees_the_world(const Rig *rig, const RigClient *client) {
         if (!rig->game.entities.items[id].is_alive) continue;
         assert_true(seen < view->body_count);
         const ViewBody *body = &view->bodies[seen++];
-        Pose truth = game_entity_state(&rig->game, id).pose;
+        Pose truth = true_pose(&rig->game, id);
         assert_int_equal(body->id, id);
         assert_vec3_near(body->pose.position, truth.position, 0.003);
         assert_at_most(0.5f * angle_between(body->pose.orientation, truth.orientation), 0.003);
+        const char *fault =
+            shape_fault(view->shapes, &body->desc, rig->game.entities.items[id].shape);
+        if (fault) fail_msg("the client draws body %u %s", id, fault);
     }
     assert_int_equal(view->body_count, seen);
     assert_int_equal(view->shot_count, rig->game.entities.live_shots.count);

@@ -38,5 +38,6 @@ void change_world(Rig *rig, Scene scene);
 /// A client that has been let in, and has its camera at the start view.
 RigClient *join_and_wait(Rig *rig, LinkFaults faults);
 
-/// The client draws every body that the game has and no other, within 3 mm, and the same joints.
+/// The client draws every body that the game has and no other, within 3 mm and with all of its
+/// shape, and the same joints.
 void assert_sees_the_world(const Rig *rig, const RigClient *client);

@@ -2,7 +2,7 @@ topple_library(
     SOURCES crash.c crowd.c evidence.c experiments.c findings.c heap.c peer_link.c program.c
             series.c soak.c summary.c views.c world_watch.c
     USES client_bot client_connection server_host server_session server_lab
-         server_lab)
+         tests_truth)
 
 add_executable(topple-soak main.c)
 target_link_libraries(topple-soak PRIVATE tests_soak)

@@ -22,6 +22,8 @@ typedef enum {
     HIDES_PLAYERS,
     DRAWS_A_SHOT,
     HIDES_JOINTS,
+    HIDES_SHAPES,
+    BENDS_A_SHAPE,
 } Fault;
 
 static Fault fault;
@@ -61,6 +63,10 @@ const View *__wrap_client_session_view(ClientSession *session, double tick) {
     if (fault == HIDES_A_BODY && view.body_count > 0) view.body_count--;
     if (fault == HIDES_PLAYERS) view.player_count = 0;
     if (fault == HIDES_JOINTS) view.joint_count = 0;
+    if (fault == HIDES_SHAPES) view.shapes = NULL;
+    const ShapeData *shape =
+        view.body_count > 0 ? shape_table_find(view.shapes, &view.bodies[0].desc) : NULL;
+    if (fault == BENDS_A_SHAPE && shape) shape->vertices.items[0].y = shape->low.y - 0.002f;
     return &view;
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
@@ -301,6 +307,23 @@ static void a_joint_that_comes_apart_or_vanishes_is_found(void **state) {
     assert_finds(soak, CHECK_JOINTS, "whether spring 1 is whole");
 }
 
+static void a_shape_that_is_missing_or_bent_is_found(void **state) {
+    (void)state;
+    static char json[] =
+        "{\"bodies\": [{\"shape\": \"hull\", \"static\": true, \"position\": [-9, 1, 0],"
+        " \"points\": [[9, 0, 0], [10, 0, 0], [9, 1, 0], [9, 0, 1]]}]}";
+    const SceneText wedge = {scene_name, json, sizeof json - 1};
+    SoakConfig config = {&wedge, 1, 16 * (uint64_t)TICKS_PER_SECOND, .seed = 1, .threads = 1};
+    Error error;
+    fault = NO_FAULT;
+    SoakResult result = finish(soak_create(config, &error));
+    assert_string_equal(result.findings.items[0].cause.message, "");
+    fault = HIDES_SHAPES;
+    assert_finds(soak_create(config, &error), CHECK_CONVERGENCE, "without all of its shape");
+    fault = BENDS_A_SHAPE;
+    assert_finds(soak_create(config, &error), CHECK_CONVERGENCE, "a part that is wrong");
+}
+
 static void a_joint_that_is_not_drawn_or_is_drawn_after_its_end_is_found(void **state) {
     (void)state;
     static char json[] =
@@ -337,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_body_that_is_drawn_6_mm_out_is_found),
         cmocka_unit_test(ghosts_are_found),
         cmocka_unit_test(what_is_not_drawn_is_found),
+        cmocka_unit_test(a_shape_that_is_missing_or_bent_is_found),
         cmocka_unit_test(a_joint_that_is_not_drawn_or_is_drawn_after_its_end_is_found),
         cmocka_unit_test(a_player_who_is_thrown_out_for_nothing_is_found),
         cmocka_unit_test(motors_springs_lifts_and_torques_are_granted_their_work_and_no_more),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "server/replication/shapes/catalogue.h"
 #include "tests/soak/experiments.h"
 #include "tests/soak/heap.h"
 
@@ -11,6 +12,7 @@
 enum {
     CALM_SECONDS = 12,  // for the last shots to end, and most of what they hit to settle
     BODIES_PER_CALM_SECOND = 1000,  // more, since a late joiner must be sent them all
+    SHAPE_BYTES_PER_CALM_SECOND = 20000,
     SHORTEST_STORM_SECONDS = 3,
     LEARNING_CALMS = 4,  // that set the level of the heap
     // Bytes that the C library keeps for itself once it has been used, and for each thread.
@@ -50,11 +52,19 @@ static void reset_world(Soak *soak) {
     soak->counts.resets++;
 }
 
+static uint64_t calm_ticks_for(const Game *game) {
+    ShapeCatalogue catalogue = {0};
+    shape_catalogue_follow(&catalogue, game);
+    uint64_t shape_seconds = catalogue.bytes.count / SHAPE_BYTES_PER_CALM_SECOND;
+    shape_catalogue_free(&catalogue);
+    return ticks_of(CALM_SECONDS + game->body_count / BODIES_PER_CALM_SECOND + shape_seconds);
+}
+
 /// The last calm ends with the run. A run that is too short for one is all storm.
 static void begin_round(Soak *soak) {
     static const double fire_rates[] = {2, 2, 0.2, 4};
     uint64_t tick = soak->findings.tick, left = soak->config.ticks - tick;
-    uint64_t calm = ticks_of(CALM_SECONDS + soak->game.body_count / BODIES_PER_CALM_SECOND);
+    uint64_t calm = soak->calm_ticks;
     uint64_t shortest = ticks_of(SHORTEST_STORM_SECONDS) + calm;
     uint64_t storm = ticks_of(15) + random_below(&soak->random, 45 * TICKS_PER_SECOND);
     if (left < storm + calm + shortest) storm = left < shortest ? left : left - calm;
@@ -100,6 +110,7 @@ Soak *soak_create(SoakConfig config, Error *error) {
         return NULL;
     }
     make_world(soak);
+    soak->calm_ticks = calm_ticks_for(&soak->game);
     open_server(soak);
     soak->crowd.admission = soak->admission;
     soak->crowd.findings = &soak->findings;

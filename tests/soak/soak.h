@@ -27,6 +27,7 @@ typedef struct {
     Scene scene;
     Random random;
     Nanoseconds now;
+    uint64_t calm_ticks;                   // of every round
     uint64_t calm_at, judge_at, reset_at;  // ticks of the run, in the present round
     uint16_t first_counter;
 

@@ -1,5 +1,8 @@
 #include "tests/soak/views.h"
 
+#include "common/base/memory.h"
+#include "tests/truth/truth.h"
+
 #define RESTING_ERROR 0.003f  // m
 #define LEVER 0.5f            // m from the centre, at which an error of orientation is measured
 
@@ -46,7 +49,7 @@ static size_t check_props(const ViewBody *drawn, size_t count, const char *name,
         if (!has_settled(game, watch->entities.items[id].changed)) continue;
         float error = INFINITY;
         for (size_t k = 0; k < count; k++)
-            error = float_min(error, pose_error(drawn[k].pose, game_entity_state(game, id).pose));
+            error = float_min(error, pose_error(drawn[k].pose, true_pose(game, id)));
         if (error > RESTING_ERROR)
             findings_add(findings, CHECK_CONVERGENCE, "%s draws no prop where %u rests", name, id);
         compared++;
@@ -81,6 +84,24 @@ static void check_joints(const View *view, const char *name, const Game *game,
     }
 }
 
+/// Bodies that share a description and a shape are compared once.
+static void check_shapes(const View *view, const char *name, const Game *game, Findings *findings) {
+    const void **compared = memory_allocate(MAX_SHAPES, sizeof *compared);  // by data id
+    for (size_t i = 0; i < view->body_count && view->bodies[i].id < game->body_count; i++) {
+        const ViewBody *body = &view->bodies[i];
+        tp_shape shape = game->entities.items[body->id].shape;
+        if (!game->entities.items[body->id].is_alive) continue;
+        if (shape_kind_has_data(body->desc.shape) && shape.geometry) {
+            if (compared[body->desc.data_id] == shape.geometry) continue;
+            compared[body->desc.data_id] = shape.geometry;
+        }
+        const char *fault = shape_fault(view->shapes, &body->desc, shape);
+        if (fault)
+            findings_add(findings, CHECK_CONVERGENCE, "%s draws body %u %s", name, body->id, fault);
+    }
+    free(compared);
+}
+
 size_t view_check_convergence(const View *view, const char *name, const Game *game,
                               const WorldWatch *watch, Findings *findings) {
     size_t next = 0, compared = 0;
@@ -96,13 +117,14 @@ size_t view_check_convergence(const View *view, const char *name, const Game *ga
             findings_add(findings, CHECK_CONVERGENCE, "%s does not draw body %u", name, id);
         } else if (is_settled) {
             compared++;
-            float error = pose_error(drawn->pose, game_entity_state(game, id).pose);
+            float error = pose_error(drawn->pose, true_pose(game, id));
             if (error > RESTING_ERROR)
                 findings_add(findings, CHECK_CONVERGENCE,
                              "%s draws body %u %.1f mm from where it rests", name, id,
                              1000 * (double)error);
         }
     }
+    check_shapes(view, name, game, findings);
     const ViewBody *props = next < view->body_count ? &view->bodies[next] : NULL;
     compared +=
         check_props(props, props ? view->body_count - next : 0, name, game, watch, findings);

@@ -155,9 +155,13 @@ static inline bool wire_near(Wire *wire, uint32_t *value, uint32_t *last, uint32
     return *value <= max;
 }
 
-/// Pads the last byte with zeroes. When reading, that must be the end.
-static inline bool wire_end(Wire *wire) {
+/// Fills the byte with zeroes.
+static inline bool wire_pad(Wire *wire) {
     uint32_t padding = 0;
-    return wire_bits(wire, &padding, (8 - wire->position % 8) % 8) && padding == 0
-           && (!wire->is_reading || wire->position == wire->limit);
+    return wire_bits(wire, &padding, (8 - wire->position % 8) % 8) && padding == 0;
+}
+
+/// Pads the last byte. When reading, that must be the end.
+static inline bool wire_end(Wire *wire) {
+    return wire_pad(wire) && (!wire->is_reading || wire->position == wire->limit);
 }

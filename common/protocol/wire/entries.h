@@ -7,9 +7,6 @@
 
 enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
 
-#define MIN_SHAPE_SIZE 1e-3f  // m
-#define MAX_SHAPE_SIZE 1e4f
-
 /// Shapes or colours that the message has spelt out, the last used first.
 typedef struct {
     ShapeDesc items[RECENT_LIMIT];
@@ -32,22 +29,52 @@ static inline bool wire_size(Wire *wire, float *size) {
     return wire_float(wire, size, MIN_SHAPE_SIZE, MAX_SHAPE_SIZE);
 }
 
-static inline bool wire_shape(Wire *wire, ShapeDesc *desc) {
-    // A body that coasts is never static. One past the kinds announces it, and then its kind
-    // follows.
-    uint32_t shape = desc->shape, first = desc->coasts ? PROP_KIND_COUNT : shape;
-    if (!wire_below(wire, &first, PROP_KIND_COUNT + 1)) return false;
-    desc->coasts = first == PROP_KIND_COUNT;
-    if (!desc->coasts) shape = first;
-    if (!(desc->coasts ? wire_below(wire, &shape, PROP_KIND_COUNT)
-                       : wire_bool(wire, &desc->is_static)))
+static inline bool wire_shape_id(Wire *wire, uint32_t *id) {
+    return wire_small(wire, id, 7) && *id < MAX_SHAPES;
+}
+
+static inline bool wire_extent(Wire *wire, float *extent) {
+    uint32_t code = wire->is_reading ? 0 : extent_encode(*extent);
+    if (!wire_below(wire, &code, EXTENT_CODE_COUNT)) return false;
+    *extent = extent_decode(code);
+    return true;
+}
+
+/// The first three kinds take the fewest bits. One past them announces a body that coasts, which is
+/// never static, and its kind follows; one past them there announces any of the other kinds.
+static inline bool wire_shape_kind(Wire *wire, ShapeDesc *desc) {
+    enum { ESCAPE = SHAPE_CYLINDER, IS_STATIC = 1, COASTS = 2 };
+    uint32_t kind = desc->shape, second = kind < ESCAPE ? kind : ESCAPE;
+    uint32_t first = desc->coasts ? ESCAPE : second;
+    if (!wire_below(wire, &first, ESCAPE + 1)) return false;
+    if (first < ESCAPE) {
+        desc->shape = (ShapeKind)first;
+        return wire_bool(wire, &desc->is_static);
+    }
+    if (!wire_below(wire, &second, ESCAPE + 1)) return false;
+    uint32_t other = kind - ESCAPE, way = desc->coasts ? COASTS : desc->is_static;
+    if (second == ESCAPE
+        && !(wire_below(wire, &other, SHAPE_KIND_COUNT - ESCAPE)
+             && wire_below(wire, &way, COASTS + 1)))
         return false;
-    desc->shape = (ShapeKind)shape;
-    if (shape == SHAPE_BOX)
+    desc->shape = (ShapeKind)(second < ESCAPE ? second : ESCAPE + other);
+    desc->is_static = second == ESCAPE && way == IS_STATIC;
+    desc->coasts = second < ESCAPE || way == COASTS;
+    return true;
+}
+
+static inline bool wire_shape(Wire *wire, ShapeDesc *desc) {
+    if (!wire_shape_kind(wire, desc)) return false;
+    if (desc->shape == SHAPE_BOX)
         return wire_size(wire, &desc->size.x) && wire_size(wire, &desc->size.y)
                && wire_size(wire, &desc->size.z);
+    if (shape_kind_has_data(desc->shape))
+        return wire_shape_id(wire, &desc->data_id) && wire_extent(wire, &desc->size.x)
+               && wire_extent(wire, &desc->size.y) && wire_extent(wire, &desc->size.z);
+    float shortest = desc->shape == SHAPE_CYLINDER ? MIN_SHAPE_SIZE : 0;
     return wire_size(wire, &desc->radius)
-           && (shape == SHAPE_SPHERE || wire_float(wire, &desc->length, 0, MAX_SHAPE_SIZE));
+           && (desc->shape == SHAPE_SPHERE
+               || wire_float(wire, &desc->length, shortest, MAX_SHAPE_SIZE));
 }
 
 static inline bool wire_colour(Wire *wire, ShapeDesc *desc) {
@@ -105,7 +132,13 @@ static inline bool wire_steps(Wire *wire, Steps *steps, uint32_t width) {
     return true;
 }
 
-/// The same, after a width that holds them. To go one narrower and back costs more than it saves.
+/// The same, after a width that holds them.
+static inline bool wire_triple(Wire *wire, Steps *steps) {
+    uint32_t width = bit_width(zigzag(steps->x) | zigzag(steps->y) | zigzag(steps->z));
+    return wire_below(wire, &width, JOINT_CODE_BITS + 1) && wire_steps(wire, steps, width);
+}
+
+/// With a width that is near the last. To go one narrower and back costs more than it saves.
 static inline bool wire_sized_steps(Wire *wire, Steps *steps, uint32_t *last_width) {
     uint32_t width =
         wire->is_reading ? 0 : bit_width(zigzag(steps->x) | zigzag(steps->y) | zigzag(steps->z));

@@ -9,11 +9,6 @@ typedef struct {
     uint32_t form_count;
 } JointContext;
 
-static inline bool wire_joint_steps(Wire *wire, Steps *steps) {
-    uint32_t width = bit_width(zigzag(steps->x) | zigzag(steps->y) | zigzag(steps->z));
-    return wire_below(wire, &width, JOINT_CODE_BITS + 1) && wire_steps(wire, steps, width);
-}
-
 /// When reading, `form` starts as zeroes.
 static inline bool wire_joint_form(Wire *wire, JointForm *form) {
     uint32_t span = zigzag(form->span);
@@ -21,10 +16,10 @@ static inline bool wire_joint_form(Wire *wire, JointForm *form) {
         return false;
     form->span = unzigzag(span);
     for (int i = 0; i < 2; i++)
-        if (!wire_bits(wire, &form->is_fixed[i], 1) || !wire_joint_steps(wire, &form->anchors[i]))
+        if (!wire_bits(wire, &form->is_fixed[i], 1) || !wire_triple(wire, &form->anchors[i]))
             return false;
-    return (!joint_has_axis(form->kind) || wire_joint_steps(wire, &form->axis))
-           && (!joint_has_turn(form->kind) || wire_joint_steps(wire, &form->turn))
+    return (!joint_has_axis(form->kind) || wire_triple(wire, &form->axis))
+           && (!joint_has_turn(form->kind) || wire_triple(wire, &form->turn))
            && (!joint_has_length(form->kind) || wire_bits(wire, &form->length, JOINT_CODE_BITS));
 }
 

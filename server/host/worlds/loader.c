@@ -7,6 +7,7 @@
 #include "common/base/memory.h"
 #include "common/protocol/limits.h"
 #include "server/host/job.h"
+#include "server/replication/shapes/list.h"
 #include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 
@@ -23,7 +24,11 @@ static bool make_game(World *world, const LaunchFlags *flags, Error *error) {
     GameOptions options;
     bool is_valid = launch_options(&options, flags, error);
     options.max_bodies = MAX_BODIES;
-    if (is_valid && game_create_from_text(&world->game, &world->scene, options, error)) return true;
+    if (is_valid && game_create_from_text(&world->game, &world->scene, options, error)) {
+        if (shape_list_check(&world->game, error)) return true;
+        error_prefix(error, "%s: ", world->scene.name);
+        game_destroy(&world->game);
+    }
     scene_text_free(&world->scene);
     return false;
 }

@@ -7,14 +7,14 @@
 #include "tests/support/test.h"
 
 // Worked out from docs/protocol.md by a separate program, for the exchange below.
-static const char HELLO[] = "010400010101010101010101010101010101010101010101010101010101010101"
+static const char HELLO[] = "010500010101010101010101010101010101010101010101010101010101010101"
                             "01016a41fb3be6e100d686da14eb38dc25b25767606710c40255436879d68f2bdf"
                             "1112f7818fb0c898e4ac0cc95e85d9762691409020dd4d1da22d8dc8087f48e56b";
 static const char ANSWER[] = "02fefff8ed0f392dbb5851e76bd2421cf11129bd55adcdcb38ab2a7c23827013db"
-                             "f62f517c98ccb5c63b3c6f160ff7ee03fae37a81f4e4a7088391c4a1c5a1e7cc7f"
-                             "ef4bea3a233f4291e3f135e5218152761e54dead70c1c66c384bd9323ee896f666";
-static const char FIRST_UP[] = "feffda86ca60d9fd501307a7e82ada4642f080e6";
-static const char THIRD_DOWN[] = "00005aaffb16587410741de004986c02b1148e371a75";
+                             "f62fdbf1e5ff591c9d8e4081b3ba9553372b7a81f4e4a7088391c4a1c5a1e7cc7f"
+                             "ef4bea3a233f4291e3f135e5218152761e708fc83e10409f2fe65b79ba9e85d7b4";
+static const char FIRST_UP[] = "fefff47bf81d1482803b3beb13cc94fdf003b78c";
+static const char THIRD_DOWN[] = "0000047c4a863eb00c1517b950a3507e61042b60d509";
 
 typedef struct {
     Offer offer;

@@ -5,7 +5,7 @@
 #include "common/protocol/messages.h"
 #include "tests/support/test.h"
 
-// Version 4, packed from the tables of docs/protocol.md without this code. If these have to change,
+// Version 5, packed from the tables of docs/protocol.md without this code. If these have to change,
 // so does PROTOCOL_VERSION.
 static const uint8_t JOIN_BYTES[] = {0x01, 0x01, 0x02, 0x00, 0x00, 0x00, 0x00, 0x00,
                                      0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
@@ -18,7 +18,7 @@ static const uint8_t NOTES_BYTES[] = {0x05, 0xff, 0xff, 0x07, 0x00, 0x81, 0x00, 
 static const uint8_t WELCOME_BYTES[] = {
     0x02, 0x05, 0x81, 0x00, 0xfd, 0x7f, 0x00, 0xf9, 0x02, 0x95, 0x00, 0x88, 0x13, 0x01,
     0x00, 0x00, 0x00, 0x86, 0xeb, 0x39, 0x82, 0x01, 0x00, 0x00, 0x00, 0x00, 0x10, 0x00,
-    0x00, 0x20, 0xe0, 0xff, 0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x40, 0x00};
+    0x00, 0x20, 0xe0, 0xff, 0x13, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x40, 0x0c};
 static const uint8_t INPUT_BYTES[] = {
     0x03, 0xff, 0xff, 0x02, 0x01, 0xd2, 0x04, 0xf5, 0xff, 0xff, 0xff, 0x0c, 0x05, 0x00, 0x80, 0x01,
     0x00, 0x00, 0x00, 0xd0, 0xff, 0xff, 0xa7, 0x00, 0x80, 0x01, 0x80, 0x4b, 0x2b, 0xfe, 0xff, 0x73,
@@ -37,6 +37,10 @@ static const uint8_t JOINT_BYTES[] = {
     0xaf, 0x08, 0x00, 0x50, 0xff, 0xdf, 0x06, 0x3f, 0x96, 0x01, 0x20, 0x00, 0x14, 0x00, 0xe0, 0x00,
     0x00, 0x00, 0x10, 0x00, 0x70, 0x00, 0x00, 0x00, 0x30, 0x50, 0x37, 0x68, 0xb5, 0xfc, 0x3f, 0x78,
     0x7d, 0x15, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x08, 0x04, 0x00, 0x06, 0x00, 0x1a, 0x18, 0x02};
+static const uint8_t SHAPES_BYTES[] = {
+    0x04, 0x01, 0x00, 0x02, 0x00, 0x41, 0x06, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x30, 0x11,
+    0xd0, 0x8f, 0x00, 0x00, 0x00, 0x3f, 0x00, 0x00, 0x00, 0x40, 0x7d, 0xa8, 0xfe, 0x00, 0xf8,
+    0x07, 0x00, 0x1a, 0xa0, 0xea, 0x03, 0x70, 0x11, 0x01, 0x00, 0x03, 0x00, 0x61, 0x62, 0x63};
 
 static Message join(void) {
     return (Message){.kind = MESSAGE_JOIN, .join = {{"Zoë"}, {1, 2, [15] = 255}}};
@@ -60,7 +64,8 @@ static Message notes(void) {
 
 static Message welcome(void) {
     WorldInfo world = {10000, true, {0, -9.81f, 0}, {{1, 8, -20}, {0, 0, 0, 1}}};
-    return (Message){.kind = MESSAGE_WELCOME, .welcome = {5, 258, 65530, 5000000000, world, 256}};
+    return (Message){.kind = MESSAGE_WELCOME,
+                     .welcome = {5, 258, 65530, 5000000000, world, 256, 2}};
 }
 
 static Message input(void) {
@@ -123,6 +128,18 @@ static Message update(void) {
     return message;
 }
 
+static Message update_with_shapes(void) {
+    ShapeDesc wheel = {SHAPE_CYLINDER, .radius = 0.5f, .length = 2, .coasts = true};
+    ShapeDesc mesh = {
+        SHAPE_MESH, {65536, 1.0f / 1024, 1.625f}, .data_id = MAX_SHAPES - 1, .is_static = true};
+    return (Message){
+        MESSAGE_UPDATE,
+        .update = {1, 2, 0, FULL_PACE, .entry_count = 2,
+                   .entries = {{8320, ENTRY_INTRODUCTION, {.mode = MOTION_RESTING}, .desc = wheel},
+                               {8321, ENTRY_INTRODUCTION, {.mode = MOTION_RESTING}, .desc = mesh}},
+                   .shapes = {70000, 3, "abc"}}};
+}
+
 static Message joint_update(void) {
     JointForm hinge = {JOINT_HINGE,     -2,           {1, 0},
                        {{1024, 0, -3}}, {0, 4096, 0}, .turn = {0, 0, -6786}};
@@ -159,6 +176,7 @@ static void assert_same_welcome(const Welcome *a, const Welcome *b) {
     assert_same(a, b, world.gravity);
     assert_same(a, b, world.start_view);
     assert_same(a, b, kbit_s);
+    assert_same(a, b, kept_shapes);
 }
 
 static void assert_same_input(const ClientInput *a, const ClientInput *b) {
@@ -194,6 +212,7 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
     assert_same(a, b, desc.size);
     assert_same(a, b, desc.radius);
     assert_same(a, b, desc.length);
+    assert_same(a, b, desc.data_id);
     assert_same(a, b, desc.colour);
     assert_same(a, b, desc.has_colour);
     assert_same(a, b, desc.is_static);
@@ -215,6 +234,10 @@ static void assert_same_update(const Update *a, const Update *b) {
     for (uint32_t i = 0; i < a->entry_count; i++) assert_same_entry(&a->entries[i], &b->entries[i]);
     assert_same(a, b, joint_count);
     for (uint32_t i = 0; i < a->joint_count; i++) assert_same(a, b, joints[i]);
+    assert_same(a, b, shapes.size);
+    if (a->shapes.size == 0) return;
+    assert_same(a, b, shapes.offset);
+    assert_memory_equal(a->shapes.bytes, b->shapes.bytes, a->shapes.size);
 }
 
 static void assert_same_notes(const Notes *a, const Notes *b) {
@@ -289,6 +312,29 @@ static void every_truncation_and_any_extra_byte_is_refused(void **state) {
         memcpy(longer, sample->bytes, sample->size);
         for (size_t size = 0; size <= sizeof longer; size++)
             assert_int_equal(message_read(&message, longer, size), size == sample->size);
+    }
+}
+
+static void an_update_ends_with_a_whole_segment_of_shapes_or_with_none(void **state) {
+    (void)state;
+    Message message = update_with_shapes(), read;
+    Datagram datagram;
+    assert_true(message_write(&message, &datagram, MAX_MESSAGE_BYTES));
+    assert_int_equal(datagram.size, sizeof SHAPES_BYTES);
+    assert_memory_equal(datagram.bytes, SHAPES_BYTES, sizeof SHAPES_BYTES);
+    assert_reads_as(SHAPES_BYTES, sizeof SHAPES_BYTES, &message);
+
+    size_t bare = sizeof SHAPES_BYTES - 9;
+    for (size_t size = 0; size < sizeof SHAPES_BYTES + 20; size++) {
+        datagram.bytes[size + sizeof SHAPES_BYTES] = 0;
+        assert_int_equal(message_read(&read, datagram.bytes, size),
+                         size == bare || size == sizeof SHAPES_BYTES);
+    }
+    for (size_t capacity = bare; capacity <= MAX_MESSAGE_BYTES; capacity++) {
+        message.update.shapes.size = MAX_MESSAGE_BYTES;
+        assert_survives_round_trip(&message, capacity);
+        assert_int_equal(message.update.shapes.size,
+                         capacity < bare + 38 ? 0 : capacity - bare - 6);
     }
 }
 
@@ -442,6 +488,7 @@ int main(void) {
         cmocka_unit_test(every_message_is_written_as_its_stored_bytes),
         cmocka_unit_test(every_message_is_read_from_its_stored_bytes),
         cmocka_unit_test(every_truncation_and_any_extra_byte_is_refused),
+        cmocka_unit_test(an_update_ends_with_a_whole_segment_of_shapes_or_with_none),
         cmocka_unit_test(text_is_cleaned_as_it_is_read),
         cmocka_unit_test(notes_that_do_not_fit_are_left_out_but_never_all),
         cmocka_unit_test(a_welcome_whose_gravity_is_not_a_number_is_refused),
