@@ -13,6 +13,7 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
 endif()
 
 option(TOPPLE_CLIENT "Build the graphical client; needs GLFW, glad and cglm" ON)
+option(TOPPLE_IMPORT "Build topple-import; needs Assimp" ${TOPPLE_CLIENT})
 option(TOPPLE_TESTS "Build the tests; needs cmocka" ON)
 option(TOPPLE_WERROR "Treat compiler warnings as errors" OFF)
 option(TOPPLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -53,6 +54,10 @@ if(TOPPLE_CLIENT)
     add_subdirectory(client/app)
 else()
     message(STATUS "The client is left out of this build; -DTOPPLE_CLIENT=ON adds it")
+endif()
+
+if(TOPPLE_IMPORT)
+    add_subdirectory(importer)
 endif()
 
 if(TOPPLE_TESTS)

@@ -10,7 +10,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
 
     file(GLOB frames "${CMAKE_CURRENT_LIST_DIR}/completion/*.in")
     add_custom_target(manuals ALL)
-    foreach(program topple topple-server topple-bots topple-soak)
+    foreach(program topple topple-server topple-bots topple-soak topple-import)
         if(NOT TARGET ${program})
             continue()
         endif()

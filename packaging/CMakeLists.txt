@@ -1,5 +1,6 @@
-# What `cmake --install` puts where, in four components: server, client, library and development.
-# Nothing that is installed holds its prefix, so the tree can be moved. Packages.cmake wraps them.
+# What `cmake --install` puts where, in five components: server, client, import, library and
+# development. Nothing that is installed holds its prefix, so the tree can be moved. Packages.cmake
+# wraps them.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -28,6 +29,11 @@ if(TOPPLE_CLIENT)
     topple_install_manuals(client "topple(-render|-watch)?(\\.[^/]*)?")
     install(FILES topple.desktop DESTINATION "${data}/applications" COMPONENT client)
     install(FILES topple.svg DESTINATION "${data}/icons/hicolor/scalable/apps" COMPONENT client)
+endif()
+
+if(TOPPLE_IMPORT)
+    install(TARGETS topple-import COMPONENT import)
+    topple_install_manuals(import "topple-import[^/]*")
 endif()
 
 install(TARGETS topple_physics_static topple_physics_shared EXPORT physics

@@ -25,6 +25,7 @@ set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
 set(platform ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_ARCHIVE_SERVER_FILE_NAME topple-server-${platform})
 set(CPACK_ARCHIVE_CLIENT_FILE_NAME topple-client-${platform})
+set(CPACK_ARCHIVE_IMPORT_FILE_NAME topple-import-${platform})
 set(CPACK_ARCHIVE_PHYSICS_FILE_NAME topple-physics-${platform})
 
 set(CPACK_DEB_COMPONENT_INSTALL ON)
@@ -46,10 +47,16 @@ set(CPACK_DEBIAN_CLIENT_PACKAGE_NAME topple)
 set(CPACK_DEBIAN_CLIENT_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_CLIENT_PACKAGE_DEPENDS
     "topple-server (= ${PROJECT_VERSION}), fonts-dejavu-core, libgl1")
-set(CPACK_DEBIAN_CLIENT_PACKAGE_RECOMMENDS "ffmpeg, fonts-nanum")
+set(CPACK_DEBIAN_CLIENT_PACKAGE_RECOMMENDS "ffmpeg, fonts-nanum, topple-import")
 set(CPACK_DEBIAN_CLIENT_DESCRIPTION "multiplayer sandbox of rigid bodies
 Fly about a castle with your friends, and knock it down. This is the graphical
 client, which needs OpenGL 3.3.")
+
+set(CPACK_DEBIAN_IMPORT_PACKAGE_NAME topple-import)
+set(CPACK_DEBIAN_IMPORT_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_IMPORT_PACKAGE_RECOMMENDS topple-server)
+set(CPACK_DEBIAN_IMPORT_DESCRIPTION "multiplayer sandbox of rigid bodies: the importer of models
+Makes a scene from a glTF, OBJ or STL model, such as Blender exports.")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtopple-physics1)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)

@@ -52,6 +52,10 @@ add_subdirectory(server/timeline/recording)
 add_subdirectory(soak)
 add_subdirectory(truth)
 
+if(TOPPLE_IMPORT)
+    add_subdirectory(importer)
+endif()
+
 if(TOPPLE_CLIENT)
     add_subdirectory(bench/frame)
     add_subdirectory(client/app)

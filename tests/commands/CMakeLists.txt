@@ -2,6 +2,9 @@ set(programs topple-server topple-bots topple-soak)
 if(TOPPLE_CLIENT)
     list(APPEND programs topple)
 endif()
+if(TOPPLE_IMPORT)
+    list(APPEND programs topple-import)
+endif()
 
 foreach(name help typos progress manuals completion)
     add_test(NAME commands/${name}

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 mkdir work work/levels
-touch work/{'my world.json',notes.txt,game.topple,levels/one.json}
+touch work/{'my world.json',notes.txt,game.topple,levels/one.json,arch.glb}
 
 # Each case is what is typed, with a ^ for Tab, and the arguments that the program then gets.
 cases=(
@@ -33,6 +33,9 @@ if has_client; then
     cases+=('topple --scene sie^' '--scene|siege'
         'topple wa^ga^' 'watch|game.topple'
         'topple render pla^-o not^--quality l^' 'render|planks|-o|notes.txt|--quality|low')
+fi
+if [[ " ${programs[*]} " == *" topple-import "* ]]; then
+    cases+=('topple-import ar^--loo^-o not^' 'arch.glb|--loose|-o|notes.txt')
 fi
 
 # Each shell gets the completions, and for each program a function that writes down its arguments.

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 : "${work:?}"
 
-names=(topple topple-server libtopple-physics1 libtopple-physics-dev)
+names=(topple topple-server topple-import libtopple-physics1 libtopple-physics-dev)
 apt=(env DEBIAN_FRONTEND=noninteractive apt-get --yes -o DPkg::Lock::Timeout=120)
 has_installed=false
 
@@ -29,6 +29,8 @@ check_debs() {
         share/bash-completion/completions/topple-server share/zsh/vendor-completions/_topple-server \
         share/fish/vendor_completions.d/topple-server.fish lib/systemd/system/topple-server@.service \
         share/topple/{world.conf,scene.schema.json} share/doc/topple/{README,hosting}.md
+    expect_files topple-import bin/topple-import share/man/man6/topple-import.6.gz \
+        share/bash-completion/completions/topple-import share/zsh/vendor-completions/_topple-import
     expect_files libtopple-physics1 'lib.*/libtopple-physics.so.1'
     expect_files libtopple-physics-dev include/topple/{physics,shapes}.h \
         'lib.*/libtopple-physics.a' share/doc/libtopple-physics-dev/library.md
@@ -37,8 +39,10 @@ check_debs() {
         || fail "topple depends on $(field topple Depends)"
     local needs
     needs=$(field topple-server Depends)
-    [[ $needs == *libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font ]] \
+    [[ $needs == *libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font|assimp ]] \
         || fail "topple-server depends on $needs"
+    [[ $(field topple-import Depends) == *libassimp* && $(field topple Depends) != *assimp* ]] \
+        || fail "topple-import alone should depend on Assimp"
     needs=$(field libtopple-physics1 Depends)
     [[ $needs == libc6* && $needs != *,* ]] || fail "libtopple-physics1 depends on $needs"
 }

@@ -40,6 +40,14 @@ play_headless() {
     grep -q '"players_joined": 2' "$work/report" || fail "the report: $(cat "$work/report")"
 }
 
+# A pyramid on three sides becomes a scene that the server accepts.
+import_a_model() {
+    printf '%s\n' 'v '{'0 0 0','1 0 0','0 1 0','0 0 1'} 'f '{'1 3 2','1 2 4','1 4 3','2 3 4'} \
+        >"$work/model.obj"
+    quietly "${stranger[@]}" "$1/bin/topple-import" model.obj -o model.json --force
+    quietly "${stranger[@]}" "$1/bin/topple-server" check --strict model.json
+}
+
 # The client has to find topple-server, and that topple-bots.
 play_in_a_window() {
     local screen

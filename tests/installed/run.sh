@@ -54,6 +54,7 @@ try_debs() {
     check_desktop_and_unit "$prefix"
     play_headless "$prefix"
     play_in_a_window "$prefix"
+    import_a_model "$prefix"
     use_pkg_config "$prefix"
     remove_debs
 }
@@ -61,10 +62,11 @@ try_debs() {
 try_tarballs() {
     local tarball prefix=$work/tarballs
     mkdir "$prefix"
-    for tarball in "$work"/packages/topple-{server,client,physics}-*.tar.gz; do
+    for tarball in "$work"/packages/topple-{server,client,import,physics}-*.tar.gz; do
         tar --extract --file "$tarball" --directory "$prefix" --strip-components 1
     done
     play_in_a_window "$prefix"
+    import_a_model "$prefix"
     use_find_package "$prefix"
     use_pkg_config "$prefix"
 }

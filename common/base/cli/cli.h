@@ -14,8 +14,8 @@
 // abbreviated. After `--` there are no more flags. What is not given keeps the value that it had.
 //
 // The same table gives the help, the man page and the shells' completion. The name of a value says
-// what completes it: FILE, RECORDING, FOLDER, SCENE or SCENE_OR_RECORDING. Two flags that no help
-// lists serve the build and the tests, and count only as a command's first argument:
+// what completes it: FILE, MODEL, RECORDING, FOLDER, SCENE or SCENE_OR_RECORDING. Two flags that no
+// help lists serve the build and the tests, and count only as a command's first argument:
 //
 //     --describe FORM [SCENE...]  prints `subcommands`, `man`, or the rows for `bash`, `zsh` or
 //                                 `fish`, given the names of the built-in scenes

@@ -12,7 +12,8 @@ static Paths paths_of(const CliOption *option) {
     if (!value) return PATHS_NONE;
     if (strcmp(value, "SCENE") == 0) return PATHS_JSON;
     if (strcmp(value, "FOLDER") == 0) return PATHS_FOLDERS;
-    return strcmp(value, "FILE") == 0 || strstr(value, "RECORDING") ? PATHS_FILES : PATHS_NONE;
+    if (strcmp(value, "FILE") == 0 || strcmp(value, "MODEL") == 0) return PATHS_FILES;
+    return strstr(value, "RECORDING") ? PATHS_FILES : PATHS_NONE;
 }
 
 static void print_words(const CliOption *option, CliScenes scenes) {
