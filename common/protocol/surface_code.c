@@ -17,11 +17,16 @@ typedef struct {
 /// Which vertex makes a triangle with the border's first edge, from the likeliest.
 typedef enum { APEX_NEW, APEX_NEXT, APEX_PREVIOUS, APEX_NONE, APEX_OLD } Apex;
 
+/// How a new vertex is guessed from the edge that it was reached across: as the fourth corner of a
+/// parallelogram, or by mirroring the opposite vertex in one end. The last two suit a grid whose
+/// diagonals alternate.
+typedef enum { RULE_PARALLELOGRAM, RULE_FROM, RULE_TO, RULE_COUNT } Rule;
+
 typedef struct {
     Surface *surface;
     Edge border[BORDER_CAPACITY];  // a deque
     uint32_t front, back;
-    Edge guesses[MAX_PIECE_VERTICES];  // a vertex is near from + to - opposite
+    Edge guesses[MAX_PIECE_VERTICES];  // by vertex
 } Walk;
 
 /// What the writer walks over. Corner 3 t + i is the one of triangle t at which its edge i starts.
@@ -159,10 +164,34 @@ static bool wire_next_triangle(Wire *wire, Walk *walk, Soup *soup) {
 
 // ---- Where the vertices are ----
 
-static Steps guess_of(const Walk *walk, uint32_t vertex) {
+static Steps guess_of(const Walk *walk, uint32_t vertex, uint32_t rule) {
     const Steps *points = walk->surface->points;
     Edge edge = walk->guesses[vertex];
-    return steps_sub(steps_add(points[edge.from], points[edge.to]), points[edge.opposite]);
+    Steps sum = steps_add(points[rule == RULE_TO ? edge.to : edge.from],
+                          points[rule == RULE_FROM ? edge.from : edge.to]);
+    return steps_sub(sum, points[edge.opposite]);
+}
+
+static Steps miss_widths(const Walk *walk, uint32_t vertex, uint32_t rule) {
+    Steps miss = steps_sub(walk->surface->points[vertex], guess_of(walk, vertex, rule));
+    return (Steps){(int32_t)bit_width(zigzag(miss.x)), (int32_t)bit_width(zigzag(miss.y)),
+                   (int32_t)bit_width(zigzag(miss.z))};
+}
+
+/// Returns whether naming each vertex's rule saves more bits than it takes.
+static bool choose_rules(const Walk *walk, uint8_t *rules) {
+    int32_t saved = 0;
+    for (uint32_t i = 1; i < walk->surface->vertex_count; i++) {
+        int32_t bits[RULE_COUNT];
+        for (uint32_t rule = 0; rule < RULE_COUNT; rule++) {
+            Steps widths = miss_widths(walk, i, rule);
+            bits[rule] = widths.x + widths.y + widths.z + (rule != RULE_PARALLELOGRAM);
+            if (bits[rule] < bits[rules[i]]) rules[i] = (uint8_t)rule;
+        }
+        saved += bits[RULE_PARALLELOGRAM] - bits[rules[i]] - 1;
+    }
+    if (saved <= 0) memset(rules, RULE_PARALLELOGRAM, walk->surface->vertex_count);
+    return saved > 0;
 }
 
 /// As wire_small, for a signed number of at most 2^27 and an order up to MAX_ORDER.
@@ -194,29 +223,41 @@ static uint32_t best_order(const uint32_t counts[MAX_ORDER + 2]) {
     return best;
 }
 
-static void choose_orders(const Walk *walk, uint32_t orders[3]) {
+static void choose_orders(const Walk *walk, const uint8_t *rules, uint32_t orders[3]) {
     uint32_t counts[3][MAX_ORDER + 2] = {0};
     for (uint32_t i = 1; i < walk->surface->vertex_count; i++) {
-        Steps miss = steps_sub(walk->surface->points[i], guess_of(walk, i));
-        counts[0][bit_width(zigzag(miss.x))]++;
-        counts[1][bit_width(zigzag(miss.y))]++;
-        counts[2][bit_width(zigzag(miss.z))]++;
+        Steps widths = miss_widths(walk, i, rules[i]);
+        counts[0][widths.x]++;
+        counts[1][widths.y]++;
+        counts[2][widths.z]++;
     }
     for (int axis = 0; axis < 3; axis++) orders[axis] = best_order(counts[axis]);
 }
 
+static bool wire_rule(Wire *wire, uint8_t *rule) {
+    bool mirrors = *rule != RULE_PARALLELOGRAM, is_to = *rule == RULE_TO;
+    if (!wire_bool(wire, &mirrors) || (mirrors && !wire_bool(wire, &is_to))) return false;
+    *rule = (uint8_t)(mirrors + is_to);
+    return true;
+}
+
 static bool wire_points(Wire *wire, Walk *walk) {
     Steps *points = walk->surface->points;
+    uint8_t rules[MAX_PIECE_VERTICES] = {RULE_PARALLELOGRAM};
     uint32_t orders[3] = {0};
+    bool has_rules = !wire->is_reading && choose_rules(walk, rules);
     if (wire->is_reading)
         points[0] = (Steps){0};
     else
-        choose_orders(walk, orders);
-    if (!wire_triple(wire, &points[0]) || !is_shape_point(points[0])) return false;
+        choose_orders(walk, rules, orders);
+    if (!wire_triple(wire, &points[0]) || !is_shape_point(points[0])
+        || !wire_bool(wire, &has_rules))
+        return false;
     for (int axis = 0; axis < 3; axis++)
         if (!wire_below(wire, &orders[axis], MAX_ORDER + 1)) return false;
     for (uint32_t i = 1; i < walk->surface->vertex_count; i++) {
-        Steps guess = guess_of(walk, i);
+        if (has_rules && !wire_rule(wire, &rules[i])) return false;
+        Steps guess = guess_of(walk, i, rules[i]);
         Steps miss = wire->is_reading ? (Steps){0} : steps_sub(points[i], guess);
         if (!wire_miss(wire, &miss.x, orders[0]) || !wire_miss(wire, &miss.y, orders[1])
             || !wire_miss(wire, &miss.z, orders[2]))

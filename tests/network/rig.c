@@ -142,3 +142,17 @@ const View *rig_view(const Rig *rig, const RigClient *client) {
     return client_session_view(client->session,
                                client_session_view_tick(client->session, rig->now));
 }
+
+bool rig_has_all_arrived(const Rig *rig, const RigClient *client) {
+    const View *view = rig_view(rig, client);
+    size_t lacked = 0;
+    for (EntityId id = 0; id < rig->game.body_count; id++)
+        lacked += rig->game.entities.items[id].is_alive;
+    for (size_t i = 0; i < view->body_count; i++) {
+        const ViewBody *body = &view->bodies[i];
+        const ShapeData *data = shape_table_find(view->shapes, &body->desc);
+        if (body->id < rig->game.body_count && rig->game.entities.items[body->id].is_alive)
+            lacked -= data ? shape_data_is_whole(data) : !shape_kind_has_data(body->desc.shape);
+    }
+    return lacked == 0;
+}

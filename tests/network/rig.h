@@ -62,3 +62,6 @@ void rig_run(Rig *rig, int ticks);
 
 /// What the client draws now.
 const View *rig_view(const Rig *rig, const RigClient *client);
+
+/// Whether it has each of the scene's bodies that is in the world, with all of its shape.
+bool rig_has_all_arrived(const Rig *rig, const RigClient *client);

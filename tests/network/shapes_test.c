@@ -99,19 +99,9 @@ static Scene scene_of_every_kind(float hill_height, uint64_t rock_seed) {
     return scene;
 }
 
-static bool has_every_shape(const Rig *rig, const RigClient *client) {
-    const View *view = rig_view(rig, client);
-    for (size_t i = 0; i < view->body_count; i++) {
-        const ShapeData *data = shape_table_find(view->shapes, &view->bodies[i].desc);
-        if (shape_kind_has_data(view->bodies[i].desc.shape) && !(data && shape_data_is_whole(data)))
-            return false;
-    }
-    return view->body_count == rig->game.body_count;
-}
-
 static double seconds_until_whole(Rig *rig, const RigClient *client) {
     uint64_t start = rig->ticks;
-    while (!has_every_shape(rig, client)) {
+    while (!rig_has_all_arrived(rig, client)) {
         assert_at_most(rig->ticks - start, SECONDS(120));
         rig_run(rig, 6);
     }

@@ -14,9 +14,12 @@ enum {
     PLAY_TICKS = 600,
     FIRST_SAMPLE = JOIN_TICKS + 240,
     SAMPLE_INTERVAL = 30,
+    LONGEST_JOIN_SECONDS = 1024,
     SPECTATORS = 4,  // at the centre, facing four ways; the others fly about
     SHOOTERS = 4,    // few, so that the scene's own shots decide how much there is to send
 };
+
+static const LinkFaults POOR_LINK = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
 
 typedef struct {
     Durations replication;
@@ -32,7 +35,6 @@ static Nanoseconds cpu_time(void) {
 }
 
 static void add_clients(Rig *rig, Figures *figures, int count) {
-    const LinkFaults link = {.lag = 100, .jitter = 10, .loss = 5, .duplicates = 1};
     for (int i = 0; i < count; i++) {
         BotConfig config = {.holds_camera = i < SPECTATORS, .fire_for = 1000};
         if (config.holds_camera) {
@@ -42,7 +44,7 @@ static void add_clients(Rig *rig, Figures *figures, int count) {
                          quat_from_axis_angle(vec3(1, 0, 0), -0.2f));
             figures->errors[i].camera = config.camera;
         }
-        rig_join_bot(rig, link, config);
+        rig_join_bot(rig, POOR_LINK, config);
     }
 }
 
@@ -96,13 +98,44 @@ static void measure(const Scene *scene, int count) {
     rig_destroy(rig);
 }
 
+/// One player joins as the scene starts.
+static void measure_joining(const Scene *scene) {
+    Rig *rig = rig_create(scene, (SessionsConfig){0}, 1);
+    RigClient *client = rig_join(rig, POOR_LINK);
+    puts("seconds  bodies  triangles   parts      kB  down kbit/s");
+    for (bool is_done = false; !is_done;) {
+        rig_run(rig, TICKS_PER_SECOND / 10);
+        is_done = rig_has_all_arrived(rig, client);
+        uint64_t seconds = rig->ticks / TICKS_PER_SECOND;
+        bool is_due = rig->ticks % TICKS_PER_SECOND == 0 && (seconds & (seconds - 1)) == 0;
+        const View *view = rig_view(rig, client);
+        if (view->shapes && (is_due || is_done))
+            printf("%7.1f %7zu %10zu %7zu %7.0f %12.1f\n", (double)rig->ticks / TICKS_PER_SECOND,
+                   view->body_count, view->shapes->triangle_count, view->shapes->part_count,
+                   (double)client->down_meter.total / 1000,
+                   client->down_meter.fullest_second * 0.008);
+        is_done |= seconds == LONGEST_JOIN_SECONDS;
+    }
+    rig_destroy(rig);
+}
+
+static void measure_play(Scene *scene, int clients) {
+    for (size_t i = 0; i < scene->shots.count; i++) scene->shots.items[i].tick += JOIN_TICKS;
+    puts("clients  moving  mean ms  p99 ms  down kbit/s  up kbit/s  p50 px  p95 px  delay ms");
+    if (clients > 0) measure(scene, clients);
+    for (int count = 16; clients == 0 && count <= 64; count *= 2) measure(scene, count);
+}
+
 int main(int argc, char **argv) {
     const char *name = NULL;
     int64_t clients = 0;
+    bool joins = false;
     const CliOption options[] = {
         {"SCENE", .help = "a JSON file with shots of its own", .text = &name, .required = true},
         {"--clients", "N", "measure this many alone", .integer = &clients,
          .min = SPECTATORS + SHOOTERS, .max = MAX_PLAYERS},
+        {"--join", .help = "measure how long one player takes to be sent everything",
+         .toggle = &joins},
     };
     CliCommand command = {"topple-bench-replication",
                           "Measures replication to 16, 32 and 64 clients.", options,
@@ -119,11 +152,10 @@ int main(int argc, char **argv) {
         scene_free(&scene);
         return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
     }
-    for (size_t i = 0; i < scene.shots.count; i++) scene.shots.items[i].tick += JOIN_TICKS;
-
-    puts("clients  moving  mean ms  p99 ms  down kbit/s  up kbit/s  p50 px  p95 px  delay ms");
-    if (clients > 0) measure(&scene, (int)clients);
-    for (int count = 16; clients == 0 && count <= 64; count *= 2) measure(&scene, count);
+    if (joins)
+        measure_joining(&scene);
+    else
+        measure_play(&scene, (int)clients);
     scene_free(&scene);
     return EXIT_STATUS_OK;
 }
