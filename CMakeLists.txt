@@ -28,6 +28,7 @@ add_subdirectory(common/base)
 add_subdirectory(common/math)
 add_subdirectory(common/json)
 add_subdirectory(common/protocol)
+add_subdirectory(common/geometry)
 add_subdirectory(common/system)
 add_subdirectory(common/net)
 

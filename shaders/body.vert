@@ -6,11 +6,17 @@ flat out vec4 body_orientation;
 flat out vec4 body_extents;
 flat out vec4 body_finish;
 flat out vec3 body_colour;
+#ifdef IS_HULL
+centroid out vec4 to_edges;
+#endif
 
 void main() {
-    local = local_point();
-    local_normal = normal;
-    world = world_point();
+    local = vertex_point();
+    local_normal = vertex_normal();
+    world = to_world(local);
+#ifdef IS_HULL
+    to_edges = vertex_to_edges();
+#endif
     body_orientation = orientation;
     body_extents = extents;
     body_finish = finish;

@@ -12,6 +12,7 @@ layout(std140) uniform Frame {
     vec2 lens;    // the tangents of half the field of view, across and up
     vec2 screen;  // pixels
     bool has_ground;
+    float ground_setback;  // the share of its distance by which it is drawn farther off
 } frame;
 
 const float HAZE_DISTANCE = 520.0;  // m at which haze is half of what is seen

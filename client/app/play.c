@@ -39,6 +39,9 @@ static void compose_picture(ClientGame *game, ClientSession *session, const View
     ClientLab *lab = &game->lab;
     picture->camera = game->controller.camera.pose;
     picture->has_ground = game->controller.camera.has_ground;
+    const LabStatus *status = client_session_lab(session);
+    picture->gravity = status->has_world_settings ? status->world_settings.gravity
+                                                  : game->controller.world.gravity;
     float aspect = (float)picture->width / (float)picture->height;
     client_session_set_lens(session, picture->field_of_view, aspect);
     effects_set_exact(out->effects, client_lab_is_in_use(lab));
@@ -51,9 +54,9 @@ static const View *advance(ClientGame *game, ClientSession *session, FrameInput 
                            Effects *effects, UiModel *model, Aim *aim) {
     Nanoseconds now = clock_now();
     if (controller_follow_world(&game->controller, session)) effects_reset(effects);
-    controller_fly(&game->controller, session, input, now);
     model->tick = client_session_view_tick(session, now);
     const View *view = client_session_view(session, model->tick);
+    controller_fly(&game->controller, session, view, input, now);
     *aim = controller_aim(&game->controller, session, view, input.chosen, model->settings);
     if (controller_fire(&game->controller, session, input, aim, now))
         view = client_session_view(session, model->tick);  // with the shot in it

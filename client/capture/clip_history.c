@@ -17,6 +17,7 @@ static char *drop_oldest(ClipHistory *history) {
     history->first = (history->first + 1) % CLIP_FRAMES;
     history->count--;
     history->bytes -= oldest->size;
+    surfaces_release(oldest->picture.surfaces);
     return oldest->block;
 }
 
@@ -26,13 +27,17 @@ static void *copy_list(char **end, const void *items, size_t size) {
     return *end - size;
 }
 
-static_assert(sizeof(Picture) - offsetof(Picture, boxes) == 6 * sizeof(Instances) + sizeof(Flash),
+static_assert(sizeof(Picture) - offsetof(Picture, boxes) == 9 * sizeof(Instances) + sizeof(Flash),
               "every list of a picture is copied");
 
 static void copy_lists(Picture *picture, char *block) {
     picture->boxes.items = copy_list(&block, picture->boxes.items, LIST_BYTES(picture->boxes));
     picture->rounds.items = copy_list(&block, picture->rounds.items, LIST_BYTES(picture->rounds));
     picture->struts.items = copy_list(&block, picture->struts.items, LIST_BYTES(picture->struts));
+    picture->cylinders.items =
+        copy_list(&block, picture->cylinders.items, LIST_BYTES(picture->cylinders));
+    picture->hulls.items = copy_list(&block, picture->hulls.items, LIST_BYTES(picture->hulls));
+    picture->meshes.items = copy_list(&block, picture->meshes.items, LIST_BYTES(picture->meshes));
     picture->puffs.items = copy_list(&block, picture->puffs.items, LIST_BYTES(picture->puffs));
     picture->lines.items = copy_list(&block, picture->lines.items, LIST_BYTES(picture->lines));
     picture->xrays.items = copy_list(&block, picture->xrays.items, LIST_BYTES(picture->xrays));
@@ -41,9 +46,10 @@ static void copy_lists(Picture *picture, char *block) {
 void clip_history_offer(ClipHistory *history, const Picture *picture, Nanoseconds now) {
     int64_t frame = now / (SECOND / CLIP_FPS);
     if (history->count > 0 && frame <= kept_at(history, history->count - 1)->frame) return;
-    size_t size = LIST_BYTES(picture->boxes) + LIST_BYTES(picture->rounds)
-                  + LIST_BYTES(picture->struts) + LIST_BYTES(picture->puffs)
-                  + LIST_BYTES(picture->lines) + LIST_BYTES(picture->xrays);
+    size_t size =
+        LIST_BYTES(picture->boxes) + LIST_BYTES(picture->rounds) + LIST_BYTES(picture->struts)
+        + LIST_BYTES(picture->cylinders) + LIST_BYTES(picture->hulls) + LIST_BYTES(picture->meshes)
+        + LIST_BYTES(picture->puffs) + LIST_BYTES(picture->lines) + LIST_BYTES(picture->xrays);
     if (size > CLIP_MAX_BYTES) return;
 
     char *block = NULL;  // the last that was dropped, so that its pages are used again
@@ -56,6 +62,7 @@ void clip_history_offer(ClipHistory *history, const Picture *picture, Nanosecond
     KeptPicture *kept = &history->ring[(history->first + history->count++) % CLIP_FRAMES];
     *kept = (KeptPicture){*picture, frame, memory_resize(block, size + 1, 1), size};
     copy_lists(&kept->picture, kept->block);
+    surfaces_retain(picture->surfaces);
     history->bytes += size;
 }
 

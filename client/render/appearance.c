@@ -9,6 +9,7 @@ static uint32_t default_colour(const ShapeDesc *desc, uint32_t pick) {
     static const uint32_t bright[] = {0xd9483b, 0xf0a830, 0x3d8fd9, 0x3fae7a, 0x9a62c9};
     if (desc->is_static) return 0x8d9096;
     if (desc->shape == SHAPE_BOX) return 0xc8935a;
+    if (desc->shape == SHAPE_HULL) return 0xb0a48e;
     return bright[pick % COUNT_OF(bright)];
 }
 
@@ -28,18 +29,67 @@ static Colour body_colour(uint32_t id, const ShapeDesc *desc) {
                     scale_channel(colour.b, light - warmth), colour.a};
 }
 
-void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc *desc) {
-    Instance instance = {.pose = pose, .colour = body_colour(id, desc)};
-    if (desc->shape == SHAPE_BOX) {
-        instance.half_extents = vec3_scale(desc->size, 0.5f);
-        instance.finish = (Finish){.gloss = 16, .grain = 255};
-        array_push(&picture->boxes, instance);
-        return;
+static const Finish STONE = {.gloss = 16, .grain = 255};
+
+static inline void add_primitive(Picture *picture, Pose pose, const ShapeDesc *desc, Colour colour,
+                                 uint8_t stripe) {
+    Instance instance = {pose, shape_desc_core(desc), .colour = colour, .finish = STONE};
+    switch (desc->shape) {
+    case SHAPE_BOX: array_push(&picture->boxes, instance); break;
+    case SHAPE_SPHERE:
+    case SHAPE_CAPSULE:
+        instance.radius = desc->radius;
+        instance.finish = (Finish){.gloss = 150, .stripe = stripe};
+        array_push(&picture->rounds, instance);
+        break;
+    case SHAPE_CYLINDER:
+        instance.finish.stripe = stripe;
+        array_push(&picture->cylinders, instance);
+        break;
+    default: break;
     }
-    instance.half_extents.y = desc->shape == SHAPE_CAPSULE ? 0.5f * desc->length : 0;
-    instance.radius = desc->radius;
-    instance.finish = (Finish){.gloss = 150, .stripe = desc->is_static ? 0 : 200};
-    array_push(&picture->rounds, instance);
+}
+
+void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc *desc) {
+    add_primitive(picture, pose, desc, body_colour(id, desc), desc->is_static ? 0 : 200);
+}
+
+static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, Colour colour) {
+    Instance instance = {pose, shape_desc_core(desc), {.data_id = desc->data_id}, colour, STONE};
+    Instances *list = desc->shape == SHAPE_HULL ? &picture->hulls : &picture->meshes;
+    array_push(list, instance);
+}
+
+static void add_parts(Picture *picture, const ViewBody *body, const ShapeData *compound,
+                      const ShapeTable *shapes) {
+    Colour own = body_colour(body->id, &body->desc);
+    for (size_t i = 0; i < compound->parts.count; i++) {
+        const ShapePart *part = &compound->parts.items[i];
+        Pose pose = pose_mul(body->pose, part->pose);
+        Colour colour =
+            part->desc.has_colour ? body_colour(body->id + (uint32_t)i, &part->desc) : own;
+        if (!shape_kind_has_data(part->desc.shape))
+            add_primitive(picture, pose, &part->desc, colour, 0);
+        else if (part->desc.shape == SHAPE_HULL && shape_table_find(shapes, &part->desc))
+            add_surface(picture, pose, &part->desc, colour);
+    }
+}
+
+void picture_add_bodies(Picture *picture, const View *view) {
+    picture->surfaces = surfaces_follow(picture->surfaces, view->shapes);
+    size_t parts = 0;
+    for (size_t i = 0; i < view->body_count; i++) {
+        const ViewBody *body = &view->bodies[i];
+        const ShapeData *data = shape_table_find(view->shapes, &body->desc);
+        if (!data) {
+            picture_add_body(picture, body->id, body->pose, &body->desc);
+        } else if (data->kind != SHAPE_COMPOUND) {
+            add_surface(picture, body->pose, &body->desc, body_colour(body->id, &body->desc));
+        } else if (parts + data->parts.count <= MAX_DRAWN_PARTS) {
+            parts += data->parts.count;
+            add_parts(picture, body, data, view->shapes);
+        }
+    }
 }
 
 // ---- Shots ----

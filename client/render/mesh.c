@@ -74,11 +74,29 @@ static Geometry round_geometry(size_t segments) {
     return geometry;
 }
 
-// Joins an even number of vertices, which go around a convex polygon.
-static void geometry_fill(Geometry *geometry) {
-    size_t last = geometry->vertices.count - 1;
-    for (size_t i = 0; i + 1 < last - i - 1; i++)
-        geometry_add_quad(geometry, i, i + 1, last - i - 1, last - i);
+// Joins an even number of vertices from `first` on, which go around a convex polygon.
+static void geometry_fill(Geometry *geometry, size_t first) {
+    for (size_t last = geometry->vertices.count - 1; first + 2 < last; first++, last--)
+        geometry_add_quad(geometry, first, first + 1, last - 1, last);
+}
+
+// The side, and each end with vertices of its own for its own normal.
+static Geometry cylinder_geometry(size_t segments) {
+    Geometry geometry = {0};
+    for (size_t ring = 0; ring < 4; ring++) {
+        float y = ring % 2 ? 1 : -1;
+        size_t first = geometry.vertices.count;
+        bool is_end = ring >= 2;
+        for (size_t i = 0; i < segments; i++) {
+            SinCos around = float_sin_cos((is_end ? y : 1) * 2 * PI * (float)i / (float)segments);
+            Vec3 normal = is_end ? vec3(0, y, 0) : vec3(around.sin, 0, around.cos);
+            array_push(&geometry.vertices, (Vertex){{around.sin, y, around.cos}, normal});
+            size_t next = (i + 1) % segments;
+            if (ring == 1) geometry_add_quad(&geometry, i, next, segments + next, segments + i);
+        }
+        if (is_end) geometry_fill(&geometry, first);
+    }
+    return geometry;
 }
 
 // The six corners that ring the box, seen from beyond its corner (1, 1, 1).
@@ -88,20 +106,20 @@ static Geometry box_outline_geometry(void) {
     Geometry geometry = {0};
     for (size_t i = 0; i < COUNT_OF(ring); i++)
         array_push(&geometry.vertices, (Vertex){.corner = ring[i]});
-    geometry_fill(&geometry);
+    geometry_fill(&geometry, 0);
     return geometry;
 }
 
-// Two half circles, one about each end of the core.
-static Geometry round_outline_geometry(int segments) {
+// Two half circles, one about each end of the core. A normal's Z tells the shader of a cylinder.
+static Geometry round_outline_geometry(int segments, bool is_cylinder) {
     Geometry geometry = {0};
     for (int i = 0; i < segments + 2; i++) {
         bool is_lower = i > segments / 2;
         SinCos turn = float_sin_cos(2 * PI * (float)(i - is_lower) / (float)segments);
         array_push(&geometry.vertices,
-                   (Vertex){{0, is_lower ? -1 : 1, 0}, {turn.cos, turn.sin, 0}});
+                   (Vertex){{0, is_lower ? -1 : 1, 0}, {turn.cos, turn.sin, is_cylinder}});
     }
-    geometry_fill(&geometry);
+    geometry_fill(&geometry, 0);
     return geometry;
 }
 
@@ -115,7 +133,7 @@ typedef struct {
 
 typedef struct {
     GLsizei stride;
-    Attribute attributes[6];
+    Attribute attributes[7];
 } Layout;
 
 static const Layout VERTEX_LAYOUT = {
@@ -128,6 +146,14 @@ static const Layout INSTANCE_LAYOUT = {sizeof(Instance),
                                         {4, GL_FLOAT, offsetof(Instance, half_extents)},
                                         {4, GL_UNSIGNED_BYTE, offsetof(Instance, colour)},
                                         {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}}};
+
+static const Layout BATCH_LAYOUT = {sizeof(Batch),
+                                    {{3, GL_FLOAT, offsetof(Batch, instance.pose.position)},
+                                     {4, GL_FLOAT, offsetof(Batch, instance.pose.orientation)},
+                                     {3, GL_FLOAT, offsetof(Batch, instance.half_extents)},
+                                     {4, GL_UNSIGNED_BYTE, offsetof(Batch, instance.colour)},
+                                     {4, GL_UNSIGNED_BYTE, offsetof(Batch, instance.finish)},
+                                     {3, GL_UNSIGNED_INT, offsetof(Batch, first_texel)}}};
 
 static const Layout PUFF_LAYOUT = {sizeof(Puff),
                                    {{4, GL_FLOAT, offsetof(Puff, position)},
@@ -142,14 +168,17 @@ static const Layout LINE_LAYOUT = {sizeof(WorldLine),
                                     {2, GL_FLOAT, offsetof(WorldLine, least_width)}}};
 
 /// Attributes take consecutive locations: a vertex's from 0, and an instance's from 2.
-static void attach(GLuint buffer, const Layout *layout, bool is_instance) {
+static void attach(GLuint buffer, const Layout *layout, bool is_instance, size_t first) {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     GLuint location = is_instance ? 2 : 0;
     for (const Attribute *each = layout->attributes; each->size; each++, location++) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
-        const void *offset = (const void *)each->offset;
-        glVertexAttribPointer(location, each->size, each->type, each->type != GL_FLOAT,
-                              layout->stride, offset);
+        const void *offset = (const void *)(first * (size_t)layout->stride + each->offset);
+        if (each->type == GL_UNSIGNED_INT)
+            glVertexAttribIPointer(location, each->size, each->type, layout->stride, offset);
+        else
+            glVertexAttribPointer(location, each->size, each->type, each->type != GL_FLOAT,
+                                  layout->stride, offset);
         glVertexAttribDivisor(location, is_instance);
         glEnableVertexAttribArray(location);
     }
@@ -168,9 +197,11 @@ static Geometry geometry_of(MeshKind kind, const Quality *quality) {
     case MESH_BOX: return box_geometry(quality->is_fine);
     case MESH_ROUND: return round_geometry((size_t)quality->round_segments);
     case MESH_BOX_OUTLINE: return box_outline_geometry();
-    case MESH_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments);
+    case MESH_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments, false);
     case MESH_STRUT: return round_geometry(STRUT_SEGMENTS);
-    case MESH_STRUT_OUTLINE: return round_outline_geometry(STRUT_SEGMENTS);
+    case MESH_STRUT_OUTLINE: return round_outline_geometry(STRUT_SEGMENTS, false);
+    case MESH_CYLINDER: return cylinder_geometry((size_t)quality->cylinder_segments);
+    case MESH_CYLINDER_OUTLINE: return round_outline_geometry(quality->cylinder_segments, true);
     default: return square_geometry();
     }
 }
@@ -186,8 +217,8 @@ Mesh mesh_create(MeshKind kind, GLuint instances, const Quality *quality) {
                                   geometry.vertices.count * sizeof(Vertex));
     mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.items,
                                  geometry.indices.count * sizeof(uint16_t));
-    attach(mesh.vertices, &VERTEX_LAYOUT, false);
-    attach(instances, layout, true);
+    attach(mesh.vertices, &VERTEX_LAYOUT, false, 0);
+    attach(instances, layout, true, 0);
     array_free(&geometry.vertices);
     array_free(&geometry.indices);
     return mesh;
@@ -204,4 +235,12 @@ void mesh_draw(const Mesh *mesh, size_t count) {
     glBindVertexArray(mesh->vertex_array);
     glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_SHORT, NULL,
                             (GLsizei)count);
+}
+
+// OpenGL 3.3 cannot start a call at a later instance, so the attributes are moved to it.
+void mesh_draw_batches(GLuint vertex_array, GLuint batches, BatchRange range, uint32_t triangles) {
+    if (range.count == 0) return;
+    glBindVertexArray(vertex_array);
+    attach(batches, &BATCH_LAYOUT, true, range.first);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)(3 * triangles), (GLsizei)range.count);
 }

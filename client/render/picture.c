@@ -4,6 +4,9 @@ void picture_clear(Picture *picture) {
     array_clear(&picture->boxes);
     array_clear(&picture->rounds);
     array_clear(&picture->struts);
+    array_clear(&picture->cylinders);
+    array_clear(&picture->hulls);
+    array_clear(&picture->meshes);
     array_clear(&picture->puffs);
     array_clear(&picture->lines);
     array_clear(&picture->xrays);
@@ -14,9 +17,14 @@ void picture_free(Picture *picture) {
     array_free(&picture->boxes);
     array_free(&picture->rounds);
     array_free(&picture->struts);
+    array_free(&picture->cylinders);
+    array_free(&picture->hulls);
+    array_free(&picture->meshes);
     array_free(&picture->puffs);
     array_free(&picture->lines);
     array_free(&picture->xrays);
+    surfaces_release(picture->surfaces);
+    picture->surfaces = NULL;
 }
 
 void picture_add_line(Picture *picture, Vec3 from, Vec3 to, float width, Colour colour) {

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "client/render/surfaces/surfaces.h"
 #include "common/base/array.h"
 #include "common/math/quat.h"
 
@@ -18,15 +19,18 @@ typedef struct {
 typedef struct {
     uint8_t gloss;   // mirrors the sun and the sky
     uint8_t glow;    // gives its own light
-    uint8_t stripe;  // a pale band around a round shape
+    uint8_t stripe;  // a pale band around a round shape, or a spoke on a cylinder's ends
     uint8_t grain;   // mottled, like stone
 } Finish;
 
-/// A box-shaped core, grown by a radius. The GPU reads it as it is: see shaders/instance.glsl.
+/// A core, grown by a radius. The GPU reads it as it is: see shaders/instance.glsl.
 typedef struct {
     Pose pose;
     Vec3 half_extents;
-    float radius;
+    union {
+        float radius;
+        uint32_t data_id;  // of a hull or a mesh, among the picture's surfaces
+    };
     Colour colour;
     Finish finish;
 } Instance;
@@ -68,15 +72,18 @@ typedef struct {
 typedef ARRAY(Instance) Instances;
 typedef ARRAY(WorldLine) WorldLines;
 
-/// All zeroes is an empty picture. Each list is drawn in one call.
+/// All zeroes is an empty picture. Each list is drawn in one call, or for hulls and meshes a few.
 typedef struct {
     int width, height;  // pixels
     Pose camera;
     float field_of_view;  // radians from the bottom to the top; 0 for PICTURE_FIELD_OF_VIEW
     bool has_ground;
+    Vec3 gravity;        // which ropes sag along; with none, that is down
+    Surfaces *surfaces;  // it holds a reference
     Instances boxes;
-    Instances rounds;   // spheres and capsules
-    Instances struts;   // thin capsules, which take fewer triangles
+    Instances rounds;  // spheres and capsules
+    Instances struts;  // thin capsules, which take fewer triangles
+    Instances cylinders, hulls, meshes;
     ARRAY(Puff) puffs;  // later ones cover earlier ones
     WorldLines lines;
     WorldLines xrays;  // lines that nothing hides; later ones cover earlier ones

@@ -19,7 +19,7 @@ typedef struct {
     GLenum kind;
     const char *name;
     GLsizei count;
-    const char *texts[6];
+    const char *texts[3 + STAGE_FILES];
 } ShaderStage;
 
 static bool report_rejection(const char *name, char *log, Error *error) {
@@ -71,9 +71,11 @@ static void bind_shared_inputs(GLuint program) {
     glUniform1i(glGetUniformLocation(program, "samples"), SAMPLES_TEXTURE_UNIT);
     glUniform1i(glGetUniformLocation(program, "shadow_maps"), SHADOW_TEXTURE_UNIT);
     glUniform1i(glGetUniformLocation(program, "patterns"), NOISE_TEXTURE_UNIT);
+    glUniform1i(glGetUniformLocation(program, "texels"), TEXELS_TEXTURE_UNIT);
 }
 
-static ShaderStage stage_of_files(GLenum kind, const char *settings, const char *const files[3]) {
+static ShaderStage stage_of_files(GLenum kind, const char *settings,
+                                  const char *const files[STAGE_FILES]) {
     ShaderStage stage = {
         kind,
         NULL,
@@ -81,7 +83,7 @@ static ShaderStage stage_of_files(GLenum kind, const char *settings, const char 
         {settings,
          kind == GL_FRAGMENT_SHADER ? "#define IS_FRAGMENT 1\n" : "#define IS_FRAGMENT 0\n",
          source_of("frame.glsl")}};
-    for (int i = 0; i < 3 && files[i]; i++) {
+    for (int i = 0; i < STAGE_FILES && files[i]; i++) {
         stage.name = files[i];
         stage.texts[stage.count++] = source_of(files[i]);
     }

@@ -8,11 +8,13 @@
 
 /// Where every program looks for what they share.
 enum { FRAME_BLOCK_BINDING = 0 };
-enum { SHADOW_TEXTURE_UNIT = 0, NOISE_TEXTURE_UNIT = 1, SAMPLES_TEXTURE_UNIT = 2 };
+enum { SHADOW_TEXTURE_UNIT, NOISE_TEXTURE_UNIT, SAMPLES_TEXTURE_UNIT, TEXELS_TEXTURE_UNIT };
+
+enum { STAGE_FILES = 4 };
 
 /// Each stage's files, in the order in which they follow frame.glsl. Those at the end may be NULL.
 typedef struct {
-    const char *vertex[3], *fragment[3];
+    const char *vertex[STAGE_FILES], *fragment[STAGE_FILES];
 } ProgramFiles;
 
 /// From two files that have their own #version, and share nothing. Returns 0 as program_create

@@ -5,6 +5,7 @@
 
 #include "client/render/mesh.h"
 #include "client/render/program.h"
+#include "client/render/surfaces/texel_buffer.h"
 #include "client/render/uniforms.h"
 #include "common/base/memory.h"
 
@@ -13,6 +14,11 @@ typedef enum {
     BODY,
     PLAIN_BOX,
     FLAT_SHADOW,
+    CYLINDER,
+    HULL,
+    MESH,
+    SURFACE_SHADOW,
+    SURFACE_FLAT_SHADOW,
     GROUND,
     SKY,
     PUFF,
@@ -22,11 +28,22 @@ typedef enum {
 } ProgramId;
 
 static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
-    [SHADOW] = {{"instance.glsl", "shadow.vert"}, {"shadow.frag"}},
-    [BODY] = {{"instance.glsl", "body.vert"}, {"light.glsl", "body.frag"}},
-    [PLAIN_BOX] = {{"instance.glsl", "light.glsl", "plain_box.vert"}, {"plain_box.frag"}},
-    [FLAT_SHADOW] = {{"instance.glsl", "light.glsl", "flat_shadow.vert"},
+    [SHADOW] = {{"instance.glsl", "primitive.glsl", "shadow.vert"}, {"shadow.frag"}},
+    [BODY] = {{"instance.glsl", "primitive.glsl", "body.vert"},
+              {"light.glsl", "body.glsl", "body.frag"}},
+    [PLAIN_BOX] = {{"instance.glsl", "primitive.glsl", "light.glsl", "plain_box.vert"},
+                   {"plain_box.frag"}},
+    [FLAT_SHADOW] = {{"instance.glsl", "primitive.glsl", "light.glsl", "flat_shadow.vert"},
                      {"light.glsl", "ground.frag"}},
+    [CYLINDER] = {{"instance.glsl", "primitive.glsl", "body.vert"},
+                  {"light.glsl", "body.glsl", "cylinder.frag"}},
+    [HULL] = {{"instance.glsl", "surface.glsl", "hull.glsl", "body.vert"},
+              {"light.glsl", "body.glsl", "hull.frag"}},
+    [MESH] = {{"instance.glsl", "surface.glsl", "body.vert"},
+              {"light.glsl", "body.glsl", "mesh.frag"}},
+    [SURFACE_SHADOW] = {{"instance.glsl", "surface.glsl", "shadow.vert"}, {"shadow.frag"}},
+    [SURFACE_FLAT_SHADOW] = {{"instance.glsl", "surface.glsl", "light.glsl", "flat_shadow.vert"},
+                             {"light.glsl", "ground.frag"}},
     [GROUND] = {{"light.glsl", "ground.vert"}, {"light.glsl", "ground.frag"}},
     [SKY] = {{"sky.vert"}, {"light.glsl", "sky.frag"}},
     [PUFF] = {{"puff.vert"}, {"puff.frag"}},
@@ -34,13 +51,25 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [RESOLVE] = {{"sky.vert"}, {"resolve.frag"}},
 };
 
-typedef enum { FRAME, BOXES, ROUNDS, STRUTS, PUFFS, LINES, XRAYS, BUFFER_COUNT } BufferId;
+typedef enum {
+    FRAME,
+    BOXES,
+    ROUNDS,
+    STRUTS,
+    CYLINDERS,
+    BATCHES,
+    PUFFS,
+    LINES,
+    XRAYS,
+    BUFFER_COUNT
+} BufferId;
 
 static const BufferId INSTANCES_OF[MESH_COUNT] = {
-    [MESH_BOX] = BOXES,    [MESH_BOX_OUTLINE] = BOXES,
-    [MESH_ROUND] = ROUNDS, [MESH_ROUND_OUTLINE] = ROUNDS,
-    [MESH_STRUT] = STRUTS, [MESH_STRUT_OUTLINE] = STRUTS,
-    [MESH_PUFF] = PUFFS,   [MESH_LINE] = LINES,
+    [MESH_BOX] = BOXES,          [MESH_BOX_OUTLINE] = BOXES,
+    [MESH_ROUND] = ROUNDS,       [MESH_ROUND_OUTLINE] = ROUNDS,
+    [MESH_STRUT] = STRUTS,       [MESH_STRUT_OUTLINE] = STRUTS,
+    [MESH_CYLINDER] = CYLINDERS, [MESH_CYLINDER_OUTLINE] = CYLINDERS,
+    [MESH_PUFF] = PUFFS,         [MESH_LINE] = LINES,
     [MESH_XRAY] = XRAYS};
 
 /// Several samples to a pixel, so that the window needs none. All zeroes is none.
@@ -62,6 +91,9 @@ struct Renderer {
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
     Mesh meshes[MESH_COUNT];
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
+    GLuint batch_array;  // another, for hulls and meshes
+    TexelBuffer texels;
+    Batches batches;
     GLuint noise;
     ShadowMaps shadow_maps;
     Multisample multisample;
@@ -190,6 +222,7 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
     for (MeshKind kind = 0; kind < MESH_COUNT; kind++)
         renderer->meshes[kind] = mesh_create(kind, renderer->buffers[INSTANCES_OF[kind]], quality);
     glGenVertexArrays(1, &renderer->no_vertices);
+    glGenVertexArrays(1, &renderer->batch_array);
     glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
     renderer->shadow_maps = shadow_maps_create(quality);
     glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
@@ -204,6 +237,9 @@ void renderer_destroy(Renderer *renderer) {
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
     for (MeshKind kind = 0; kind < MESH_COUNT; kind++) mesh_destroy(&renderer->meshes[kind]);
     glDeleteVertexArrays(1, &renderer->no_vertices);
+    glDeleteVertexArrays(1, &renderer->batch_array);
+    texel_buffer_follow(&renderer->texels, NULL);
+    batches_free(&renderer->batches);
     glDeleteTextures(1, &renderer->noise);
     glDeleteFramebuffers(MAX_CASCADES, renderer->shadow_maps.framebuffers);
     glDeleteTextures(1, &renderer->shadow_maps.texture);
@@ -239,8 +275,9 @@ static uint32_t bucket_of(const Instance *instance, Vec3 eye) {
 
 // A counting sort, roughly by distance. Drawn in this order, most of what is hidden is never
 // shaded.
-static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
-                              Vec3 eye) {
+static const Instances *sort_near_first(Renderer *renderer, const Instances *instances, Vec3 eye) {
+    renderer->sorted.count = 0;
+    if (instances->count == 0) return &renderer->sorted;
     array_reserve(&renderer->sorted, instances->count);
     Instance *out = renderer->sorted.items;
     uint32_t starts[BUCKETS + 1] = {0};
@@ -249,7 +286,29 @@ static void refill_near_first(Renderer *renderer, BufferId buffer, const Instanc
     for (size_t i = 1; i < BUCKETS; i++) starts[i] += starts[i - 1];
     for (size_t i = 0; i < instances->count; i++)
         out[starts[bucket_of(&instances->items[i], eye)]++] = instances->items[i];
-    refill(renderer->buffers[buffer], out, instances->count, sizeof(Instance));
+    renderer->sorted.count = instances->count;
+    return &renderer->sorted;
+}
+
+static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
+                              Vec3 eye) {
+    const Instances *sorted = sort_near_first(renderer, instances, eye);
+    if (sorted->count > 0)
+        refill(renderer->buffers[buffer], sorted->items, sorted->count, sizeof(Instance));
+}
+
+static void upload_surfaces(Renderer *renderer, const Picture *picture,
+                            const FrameUniforms *frame) {
+    glActiveTexture(GL_TEXTURE0 + TEXELS_TEXTURE_UNIT);
+    texel_buffer_follow(&renderer->texels, picture->surfaces);
+    Batches *batches = &renderer->batches;
+    array_clear(&batches->all);
+    const Instances *lists[SURFACE_KIND_COUNT] = {&picture->hulls, &picture->meshes};
+    for (SurfaceKind kind = 0; kind < SURFACE_KIND_COUNT; kind++)
+        batches_add(batches, kind, sort_near_first(renderer, lists[kind], picture->camera.position),
+                    picture, frame, renderer->quality);
+    if (batches->all.count > 0)
+        refill(renderer->buffers[BATCHES], batches->all.items, batches->all.count, sizeof(Batch));
 }
 
 void renderer_upload(Renderer *renderer, const Picture *picture) {
@@ -258,6 +317,8 @@ void renderer_upload(Renderer *renderer, const Picture *picture) {
     refill(buffers[FRAME], &frame, 1, sizeof frame);
     refill_near_first(renderer, BOXES, &picture->boxes, picture->camera.position);
     refill_near_first(renderer, ROUNDS, &picture->rounds, picture->camera.position);
+    refill_near_first(renderer, CYLINDERS, &picture->cylinders, picture->camera.position);
+    upload_surfaces(renderer, picture, &frame);
     if (picture->struts.count > 0)
         refill(buffers[STRUTS], picture->struts.items, picture->struts.count, sizeof(Instance));
     refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
@@ -286,19 +347,38 @@ static void draw_outlines(const Renderer *renderer, const Picture *picture) {
     mesh_draw(&renderer->meshes[MESH_BOX_OUTLINE], picture->boxes.count);
     mesh_draw(&renderer->meshes[MESH_ROUND_OUTLINE], picture->rounds.count);
     mesh_draw(&renderer->meshes[MESH_STRUT_OUTLINE], picture->struts.count);
+    mesh_draw(&renderer->meshes[MESH_CYLINDER_OUTLINE], picture->cylinders.count);
+}
+
+/// A hull is closed, so the side that faces away is left out. Call it with culling off.
+static void draw_surfaces(const Renderer *renderer, Pass pass, ProgramId for_hulls,
+                          ProgramId for_meshes) {
+    const Batches *batches = &renderer->batches;
+    for (SurfaceKind kind = 0; kind < SURFACE_KIND_COUNT && batches->all.count > 0; kind++) {
+        glUseProgram(renderer->programs[kind == SURFACE_HULL ? for_hulls : for_meshes]);
+        (kind == SURFACE_HULL ? glEnable : glDisable)(GL_CULL_FACE);
+        for (int size = 0; size < BATCH_SIZE_COUNT; size++)
+            mesh_draw_batches(renderer->batch_array, renderer->buffers[BATCHES],
+                              batches->ranges[pass][kind][size], batch_size(size));
+    }
+}
+
+static void use_for_cascade(GLuint program, int cascade) {
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "cascade"), cascade);
 }
 
 static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
     const Quality *quality = renderer->quality;
-    GLuint program = renderer->programs[SHADOW];
-    glUseProgram(program);
     glViewport(0, 0, quality->shadow_texels, quality->shadow_texels);
     glEnable(GL_POLYGON_OFFSET_FILL);
     for (int i = 0; i < quality->cascade_count; i++) {
         glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_maps.framebuffers[i]);
         glClear(GL_DEPTH_BUFFER_BIT);
-        glUniform1i(glGetUniformLocation(program, "cascade"), i);
+        use_for_cascade(renderer->programs[SHADOW], i);
         draw_outlines(renderer, picture);
+        use_for_cascade(renderer->programs[SURFACE_SHADOW], i);
+        draw_surfaces(renderer, (Pass)(PASS_CASCADE + i), SURFACE_SHADOW, SURFACE_SHADOW);
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
@@ -315,11 +395,17 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
     mesh_draw(&renderer->meshes[MESH_STRUT], picture->struts.count);
     if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
     mesh_draw(&renderer->meshes[MESH_BOX], picture->boxes.count);
+    glUseProgram(renderer->programs[CYLINDER]);
+    mesh_draw(&renderer->meshes[MESH_CYLINDER], picture->cylinders.count);
     glDisable(GL_CULL_FACE);
+    draw_surfaces(renderer, PASS_EYE, HULL, MESH);
     if (!renderer->quality->is_fine && has_ground) {
         glUseProgram(renderer->programs[FLAT_SHADOW]);
         glDepthFunc(GL_LESS);
         draw_outlines(renderer, picture);
+        glEnable(GL_CLIP_DISTANCE0);
+        draw_surfaces(renderer, PASS_FLAT_SHADOW, SURFACE_FLAT_SHADOW, SURFACE_FLAT_SHADOW);
+        glDisable(GL_CLIP_DISTANCE0);
         glDepthFunc(GL_LEQUAL);
     }
 

@@ -58,6 +58,8 @@ FrameUniforms frame_uniforms(const Picture *picture, const Quality *quality) {
     FrameUniforms frame = {.flash = picture->flash,
                            .screen = {(float)picture->width, (float)picture->height},
                            .has_ground = picture->has_ground};
+    // A mesh's floor may lie just on the ground, and must hide both that and its flat shadows.
+    if (picture->meshes.count > 0) frame.ground_setback = 0.003f;
     place_camera(&frame, picture);
     place_sun(&frame, picture->camera.position);
     for (int i = 0; i < quality->cascade_count; i++)

@@ -16,7 +16,8 @@ typedef struct {
     float to_sun[4];
     Flash flash;
     float lens[2], screen[2];
-    uint32_t has_ground, padding[3];
+    uint32_t has_ground;
+    float ground_setback, padding[2];
 } FrameUniforms;
 
 /// The picture must be at least a pixel wide and high.

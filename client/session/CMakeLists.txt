@@ -1,1 +1,1 @@
-topple_library(USES common_protocol)
+topple_library(USES common_geometry common_protocol)

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/geometry/shape_cast.h"
 #include "common/protocol/joint.h"
 #include "common/protocol/shape_table.h"
 #include "common/protocol/shots.h"
@@ -56,7 +57,12 @@ typedef struct {
     const ViewJoint *joints;  // they rise by id, and their bodies are all here
     size_t joint_count;
     const ShapeTable *shapes;  // may be NULL, for none
+    ShapeTrees *trees;         // for casts at those shapes
 } View;
+
+static inline Caster view_caster(const View *view) {
+    return (Caster){view->shapes, view->trees, 0};
+}
 
 /// For the lab's view of the network: a body or a shot as it was last received, neither
 /// extrapolated nor blended.

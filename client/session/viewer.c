@@ -91,7 +91,8 @@ void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_s
                           viewer->players.count,
                           viewer->joints.items,
                           viewer->joints.count,
-                          &replica->shapes};
+                          &replica->shapes,
+                          &viewer->trees};
 }
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,
@@ -122,5 +123,6 @@ void viewer_free(Viewer *viewer) {
     array_free(&viewer->shots);
     array_free(&viewer->players);
     array_free(&viewer->joints);
+    shape_trees_free(&viewer->trees);
     joint_projector_free(&viewer->projector);
 }

@@ -13,6 +13,7 @@ typedef struct {
     ARRAY(ViewPlayer) players;
     ARRAY(ViewJoint) joints;
     JointProjector projector;
+    ShapeTrees trees;
     Ghosts ghosts;
     ARRAY(Ghost) ghost_items;
 } Viewer;

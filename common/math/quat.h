@@ -53,6 +53,12 @@ static inline Vec3 quat_unrotate(Quat q, Vec3 v) {
     return quat_rotate(quat_conjugate(q), v);
 }
 
+/// Where `inner` is, which is given in the axes of `outer`.
+static inline Pose pose_mul(Pose outer, Pose inner) {
+    return (Pose){vec3_add(outer.position, quat_rotate(outer.orientation, inner.position)),
+                  quat_mul(outer.orientation, inner.orientation)};
+}
+
 /// Blends along the shorter way round.
 static inline Quat quat_nlerp(Quat from, Quat to, float fraction) {
     float a = 1 - fraction, b = quat_dot(from, to) < 0 ? -fraction : fraction;

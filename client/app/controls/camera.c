@@ -6,6 +6,11 @@
 #define RESTING_SPEED 0.01f  // m/s, below which a camera that is let go stops
 #define LONGEST_STEP 0.25f   // s: after a stall, the camera does not leap
 
+// A stride up the steepest slope gains less than CAMERA_MIN_HEIGHT, so the floor stays under the
+// eye. At CAMERA_FAST_SPEED, that climb is within CAMERA_MAX_SPEED.
+#define STRIDE 0.25f  // m
+#define STEEPEST 2.0f
+
 static const Vec3 RIGHT = {1, 0, 0}, UP = {0, 1, 0}, FORWARD = {0, 0, -1};
 
 // The turn to the left of -Z. A camera that looks straight up or down shows it by its right side.
@@ -53,4 +58,19 @@ void camera_fly(Camera *camera, FlightInput flight, float seconds) {
     Vec3 travel = vec3_add_scaled(vec3_scale(wanted, seconds), excess, EASING_TIME * (1 - kept));
     camera->velocity = vec3_add_scaled(wanted, excess, kept);
     camera->pose.position = keep_in_bounds(camera, vec3_add(camera->pose.position, travel));
+}
+
+void camera_follow_terrain(Camera *camera, Vec3 before, Terrain *terrain) {
+    if (terrain->meshes.count == 0) return;
+    Vec3 travel = vec3_sub(camera->pose.position, before), at = before;
+    int strides = (int)ceilf(vec3_length(travel) / STRIDE);
+    for (int i = 0; i < strides; i++) {
+        Vec3 stride = vec3_scale(travel, 1 / (float)strides);
+        float highest = at.y + STEEPEST * hypotf(stride.x, stride.z);
+        at = vec3_add(at, stride);
+        CastHit floor;
+        if (terrain_find_floor(terrain, at, CAMERA_MIN_HEIGHT, &floor))
+            at.y = float_max(at.y, float_min(floor.point.y + CAMERA_MIN_HEIGHT, highest));
+    }
+    camera->pose.position.y = float_min(at.y, CAMERA_RANGE);
 }

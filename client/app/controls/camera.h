@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "client/session/aim/terrain.h"
 #include "common/math/quat.h"
 
 #define CAMERA_SPEED 10.0f       // m/s
@@ -27,3 +28,7 @@ void camera_turn(Camera *camera, float right, float up);
 
 /// Eases towards the wanted velocity, and stays above the ground and within CAMERA_RANGE.
 void camera_fly(Camera *camera, FlightInput flight, float seconds);
+
+/// Goes over the flight from `before` again, and rides up any mesh that comes within
+/// CAMERA_MIN_HEIGHT below. Walls and ceilings let it through, as other bodies do.
+void camera_follow_terrain(Camera *camera, Vec3 before, Terrain *terrain);

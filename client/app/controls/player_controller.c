@@ -23,27 +23,46 @@ static bool is_same_world(const WorldInfo *a, const WorldInfo *b) {
 bool controller_follow_world(PlayerController *controller, const ClientSession *session) {
     if (controller->world_number == client_session_world_number(session)) return false;
     const WorldInfo *world = client_session_world(session);
-    if (!controller->is_rejoining || !is_same_world(world, &controller->world))
+    if (!controller->is_rejoining || !is_same_world(world, &controller->world)) {
         controller->camera = (Camera){.pose = spawn_pose(world, client_session_player(session)),
                                       .has_ground = world->has_ground};
+        controller->has_flown = false;
+    }
     controller->world = *world;
     controller->world_number = client_session_world_number(session);
     controller->is_rejoining = false;
     return true;
 }
 
-void controller_fly(PlayerController *controller, ClientSession *session, FrameInput input,
-                    Nanoseconds now) {
-    camera_turn(&controller->camera, input.turn_right, input.turn_up);
-    camera_fly(&controller->camera, input.flight,
-               (float)time_to_seconds(now - controller->last_frame));
+// The first place is chosen before any mesh has come. A scene that has ground may mean its start
+// view to be under a roof, and then the places beside it stay there too.
+static bool starts_buried(const PlayerController *controller, Terrain *terrain) {
+    const WorldInfo *world = &controller->world;
+    return !controller->has_flown && terrain_buries(terrain, controller->camera.pose.position)
+           && !(world->has_ground && terrain_buries(terrain, world->start_view.position));
+}
+
+void controller_fly(PlayerController *controller, ClientSession *session, const View *view,
+                    FrameInput input, Nanoseconds now) {
+    Camera *camera = &controller->camera;
+    Terrain terrain = terrain_of(view);
+    FlightInput flight = input.flight;
+    controller->has_flown |= flight.right != 0 || flight.forward != 0 || flight.up != 0;
+    // It rises and does not leap, which the server would not believe.
+    if (starts_buried(controller, &terrain)) flight = (FlightInput){.up = 1, .is_fast = true};
+
+    Vec3 before = camera->pose.position;
+    camera_turn(camera, input.turn_right, input.turn_up);
+    camera_fly(camera, flight, (float)time_to_seconds(now - controller->last_frame));
+    camera_follow_terrain(camera, before, &terrain);
+    terrain_free(&terrain);
     controller->last_frame = now;
-    client_session_set_camera(session, controller->camera.pose);
+    client_session_set_camera(session, camera->pose);
 }
 
 Aim controller_aim(const PlayerController *controller, const ClientSession *session,
                    const View *view, ShotType type, const Settings *settings) {
-    Obstacles obstacles = {view->bodies, view->body_count, controller->camera.has_ground};
+    Obstacles obstacles = obstacles_of(view, controller->camera.has_ground);
     const char *scene = client_session_roster(session)->scene_name.text;
     if (settings->raw_aim || strcmp(scene, RAW_AIM_SCENE) == 0)
         return aim_raw(&obstacles, type, controller->camera.pose);

@@ -11,6 +11,7 @@ typedef struct {
     WorldInfo world;        // that the camera is in
     uint32_t world_number;  // the session's for it
     bool is_rejoining;
+    bool has_flown;           // in this world
     bool has_buffered_click;  // one that came just before the cooldown ended
     Nanoseconds last_frame;
 } PlayerController;
@@ -22,8 +23,9 @@ void controller_expect_rejoin(PlayerController *controller);
 /// true.
 bool controller_follow_world(PlayerController *controller, const ClientSession *session);
 
-void controller_fly(PlayerController *controller, ClientSession *session, FrameInput input,
-                    Nanoseconds now);
+/// Until the player first flies, it also lifts the camera out of any hill that it starts in.
+void controller_fly(PlayerController *controller, ClientSession *session, const View *view,
+                    FrameInput input, Nanoseconds now);
 
 /// At the crosshair, unless the settings or the scene ask for raw aim.
 Aim controller_aim(const PlayerController *controller, const ClientSession *session,

@@ -5,6 +5,8 @@
 #include "common/protocol/limits.h"
 
 #define LIGHTEST_THUD 1.5f  // N s
+#define FLOOR_ABOVE 0.5f    // m: an impact is rounded, and may seem to be under the terrain
+#define FLOOR_BELOW 4.0f
 
 static const Colour WHITE_HOT = {255, 246, 214, 255}, FLAME = {255, 168, 36, 255},
                     EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255},
@@ -18,6 +20,7 @@ typedef struct {
     float size;
     float age;  // s
     uint64_t seed;
+    CastHit floor;  // the plane of the terrain under it; its normal is zero for none
 } BurstFrame;
 
 /// Each particle has its own numbers, so that it does not change when another ends.
@@ -32,6 +35,8 @@ static float eased(float fraction) {
 }
 
 static Vec3 above_ground(const BurstFrame *burst, Vec3 point) {
+    float height = vec3_dot(vec3_sub(point, burst->floor.point), burst->floor.normal);
+    if (height < 0) point = vec3_add_scaled(point, burst->floor.normal, -2 * height);
     if (burst->particles->picture->has_ground) point.y = fabsf(point.y);
     return point;
 }
@@ -187,7 +192,10 @@ void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *p
         if (age < 0 || age >= TYPES[type].life
             || !particles_can_see(particles, impact->position, TYPES[type].reach * burst->size))
             continue;
+        CastHit floor;
+        terrain_find_floor(particles->terrain, vec3_add(impact->position, vec3(0, FLOOR_ABOVE, 0)),
+                           FLOOR_ABOVE + FLOOR_BELOW, &floor);
         TYPES[type].draw(&(BurstFrame){particles, impact->position, impact->kind, burst->size, age,
-                                       seed_of(impact)});
+                                       seed_of(impact), floor});
     }
 }

@@ -149,13 +149,13 @@ static void arc_draw(const Aim *aim, double tick, Particles *particles) {
 
 void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture) {
     picture_clear(picture);
-    for (size_t i = 0; i < view->body_count; i++)
-        picture_add_body(picture, view->bodies[i].id, view->bodies[i].pose, &view->bodies[i].desc);
+    picture_add_bodies(picture, view);
     for (size_t i = 0; i < view->player_count; i++)
         picture_add_player(picture, view->players[i].id, view->players[i].camera);
     trails_follow(&effects->trails, view, picture);
 
-    Particles particles = particles_begin(picture);
+    Terrain terrain = terrain_of(view);
+    Particles particles = particles_begin(picture, &terrain);
     joints_draw(view, &particles);
     // What matters most comes first, while the limits are far off.
     trails_draw(&effects->trails, true, view->tick, &particles);
@@ -164,6 +164,7 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     trails_draw(&effects->trails, false, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_THUD, view->tick, &particles);
     arc_draw(&aim, view->tick, &particles);
+    terrain_free(&terrain);
 }
 
 #define TAG_HEIGHT 0.95f  // m above the avatar's centre

@@ -27,7 +27,7 @@ void effects_set_exact(Effects *effects, bool is_exact);
 /// It shows from its own tick on.
 void effects_add_impact(Effects *effects, const Impact *impact);
 
-/// Replaces the picture's lists. First set its size, camera, field of view and ground.
+/// Replaces the picture's lists. First set its size, camera, field of view, ground and gravity.
 void effects_compose(Effects *effects, const View *view, Aim aim, Picture *picture);
 
 /// Where a player's name belongs on the screen.

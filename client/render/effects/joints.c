@@ -20,6 +20,9 @@ static const Vec3 UP = {0, 1, 0};
 /// One joint in one picture.
 typedef struct {
     Picture *picture;
+    Terrain *terrain;
+    Caster *caster;
+    Vec3 down;  // a unit vector
     const JointDesc *desc;
     const ViewBody *bodies[2];  // NULL for the world
     Vec3 anchors[2];
@@ -34,39 +37,42 @@ static void add_strut(const Drawing *drawing, Vec3 from, Vec3 to, float radius, 
     Pose pose = {vec3_lerp(from, to, 0.5f),
                  quat_normalise((Quat){along.z, 0, -along.x, 1 + along.y})};
     array_push(&drawing->picture->struts,
-               (Instance){pose, vec3(0, 0.5f * vec3_distance(from, to), 0),
-                          float_max(radius, LEAST_RADIUS * drawing->pixel),
-                          colour_from_hex(material.colour), material.finish});
+               (Instance){pose,
+                          vec3(0, 0.5f * vec3_distance(from, to), 0),
+                          {float_max(radius, LEAST_RADIUS * drawing->pixel)},
+                          colour_from_hex(material.colour),
+                          material.finish});
 }
 
 // ---- Bodies ----
 
-/// A shape is a box of these half extents, grown by its radius.
-static Vec3 core_of(const ShapeDesc *desc) {
-    return desc->shape == SHAPE_BOX ? vec3_scale(desc->size, 0.5f)
-                                    : vec3(0, 0.5f * desc->length, 0);
-}
-
 /// Half the edge of a cube of about its volume.
 static float size_of(const ViewBody *body) {
-    Vec3 core = core_of(&body->desc);
-    float radius = body->desc.radius;
-    return cbrtf((core.x + radius) * (core.y + radius) * (core.z + radius));
+    Vec3 half = shape_desc_half_size(&body->desc);
+    return body->desc.shape == SHAPE_MESH ? INFINITY : cbrtf(half.x * half.y * half.z);
 }
 
 static float reach_along(const ViewBody *body, Vec3 direction) {
     Vec3 local = vec3_abs(quat_unrotate(body->pose.orientation, direction));
-    return vec3_dot(local, core_of(&body->desc)) + body->desc.radius;
+    return vec3_dot(local, shape_desc_core(&body->desc)) + shape_desc_rounding(&body->desc);
 }
 
-/// An anchor that lies outside its body is joined to it by an arm.
+/// An anchor that lies outside its body is joined to it by an arm. A mesh has no outside.
 static void draw_arm(const Drawing *drawing, int side) {
     const ViewBody *body = drawing->bodies[side];
-    if (!body) return;
-    Vec3 anchor = drawing->desc->sides[side].anchor, core = core_of(&body->desc);
-    Vec3 nearest = vec3_max(vec3_min(anchor, core), vec3_negate(core));
-    if (vec3_distance(anchor, nearest) - body->desc.radius < LEAST_DETAIL * drawing->pixel) return;
-    add_strut(drawing, vec3_add(body->pose.position, quat_rotate(body->pose.orientation, nearest)),
+    if (!body || body->desc.shape == SHAPE_MESH) return;
+    const ShapeDesc *desc = &body->desc;
+    Vec3 anchor = drawing->desc->sides[side].anchor;
+    Vec3 root = bounds_nearest_point(bounds_about(vec3(0, 0, 0), shape_desc_core(desc)), anchor);
+    if (desc->shape >= SHAPE_CYLINDER) {  // its core is only a box that holds it
+        CastHit hit = {.fraction = 1};
+        cast_at_shape(drawing->caster, &(Cast){anchor, vec3_negate(anchor), CAST_TOUCH, false},
+                      (Pose){.orientation = quat_identity()}, desc, &hit);
+        root = hit.point;
+    }
+    if (vec3_distance(anchor, root) - shape_desc_rounding(desc) < LEAST_DETAIL * drawing->pixel)
+        return;
+    add_strut(drawing, vec3_add(body->pose.position, quat_rotate(body->pose.orientation, root)),
               drawing->anchors[side], drawing->radius, IRON);
 }
 
@@ -74,8 +80,7 @@ static void draw_arm(const Drawing *drawing, int side) {
 
 static Vec3 point_on_rope(const Drawing *drawing, float sag, float along) {
     Vec3 point = vec3_lerp(drawing->anchors[0], drawing->anchors[1], along);
-    point.y -= 4 * sag * along * (1 - along);
-    return point;
+    return vec3_add_scaled(point, drawing->down, 4 * sag * along * (1 - along));
 }
 
 /// The depth of the parabola that has this length.
@@ -103,7 +108,13 @@ static void draw_rope(const Drawing *drawing) {
     float floor = float_min(drawing->radius, float_min(ends[0].y, ends[1].y));
     Vec3 last = ends[0];
     for (int i = 1; i <= struts; i++) {
+        Vec3 taut = point_on_rope(drawing, 0, (float)i / (float)struts);
         Vec3 next = point_on_rope(drawing, sag, (float)i / (float)struts);
+        CastHit hit;
+        if (i < struts
+            && terrain_cast(drawing->terrain,
+                            (Cast){taut, vec3_sub(next, taut), drawing->radius, false}, &hit))
+            next = vec3_lerp(taut, next, hit.fraction);
         if (drawing->picture->has_ground) next.y = float_max(next.y, floor);
         add_strut(drawing, last, next, drawing->radius, HEMP);
         last = next;
@@ -152,7 +163,7 @@ static void draw_recoil(const Drawing *drawing, float seconds) {
             float out = (float)i / (float)struts, way = side == 0 ? length * out : -length * out;
             Vec3 next = vec3_add_scaled(drawing->anchors[side], along, way);
             next = vec3_add_scaled(next, aside, whip * way * sinf(7 * out + 14 * spent));
-            next.y -= length * out * spent;
+            next = vec3_add_scaled(next, drawing->down, length * out * spent);
             add_strut(drawing, last, next, drawing->radius, is_rope ? HEMP : STEEL);
             last = next;
         }
@@ -166,7 +177,7 @@ static void draw_axle(const Drawing *drawing) {
     const ViewBody *a = drawing->bodies[0], *b = drawing->bodies[1];
     Vec3 axis = a ? quat_rotate(a->pose.orientation, drawing->desc->axis) : drawing->desc->axis;
     float reach = reach_along(b, axis);
-    if (a) reach = float_min(reach, reach_along(a, axis));
+    if (a && a->desc.shape != SHAPE_MESH) reach = float_min(reach, reach_along(a, axis));
     reach += 2 * drawing->radius;
     float travel = vec3_dot(vec3_sub(drawing->anchors[1], drawing->anchors[0]), axis);
     add_strut(drawing, vec3_add_scaled(drawing->anchors[0], axis, float_min(travel, 0) - reach),
@@ -227,7 +238,10 @@ void joints_draw(const View *view, const Particles *particles) {
     size_t curves = 1;
     for (size_t i = 0; i < view->joint_count; i++)
         curves += joint_has_length(view->joints[i].desc.kind);
-    Drawing drawing = {particles->picture, .struts = 1 + (int)(MAX_CURVE_STRUTS / curves)};
+    Caster caster = view_caster(view);
+    Drawing drawing = {particles->picture, particles->terrain, &caster,
+                       vec3_normalise_or(particles->picture->gravity, vec3_negate(UP)),
+                       .struts = 1 + (int)(MAX_CURVE_STRUTS / curves)};
     for (size_t i = 0; i < view->joint_count; i++) {
         const ViewJoint *joint = &view->joints[i];
         if (!begin_drawing(&drawing, joint, view, particles)) continue;

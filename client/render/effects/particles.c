@@ -4,10 +4,11 @@
 #define FADING_SIZE 0.2f
 #define LARGEST_SIZE 0.55f
 
-Particles particles_begin(Picture *picture) {
+Particles particles_begin(Picture *picture, Terrain *terrain) {
     Quat turn = picture->camera.orientation;
     float lens = picture_lens(picture), height = float_max((float)picture->height, 1);
     return (Particles){.picture = picture,
+                       .terrain = terrain,
                        .right = quat_rotate(turn, vec3(1, 0, 0)),
                        .up = quat_rotate(turn, vec3(0, 1, 0)),
                        .ahead = quat_rotate(turn, vec3(0, 0, -1)),

@@ -1,8 +1,7 @@
 #include "client/session/aim/landing.h"
 
 // The path is taken as chords, which stay within 2 cm of the artillery's curve.
-enum { CHORD_TICKS = 5, CHORDS = SHOT_LIFETIME_TICKS / CHORD_TICKS, MAX_STEPS = 48 };
-#define TOUCH 0.001f        // m
+enum { CHORD_TICKS = 5, CHORDS = SHOT_LIFETIME_TICKS / CHORD_TICKS };
 #define SIGHT_RADIUS 0.01f  // m: a line of no width would find no normal on a box
 
 typedef struct {
@@ -11,17 +10,6 @@ typedef struct {
     float radius;
     bool is_sight;
 } SweptPath;
-
-/// A box-shaped core, grown by a radius.
-typedef struct {
-    Vec3 half_extents;
-    float radius;
-} RoundedBox;
-
-static RoundedBox shape_of(const ShapeDesc *desc) {
-    if (desc->shape == SHAPE_BOX) return (RoundedBox){vec3_scale(desc->size, 0.5f), 0};
-    return (RoundedBox){{0, desc->shape == SHAPE_CAPSULE ? desc->length / 2 : 0, 0}, desc->radius};
-}
 
 static void keep_sooner(Landing *landing, float chords, Vec3 point, Vec3 normal) {
     float ticks = chords * CHORD_TICKS;
@@ -40,29 +28,13 @@ static void meet_ground(const SweptPath *path, Landing *landing) {
     }
 }
 
-// The shape is convex, so the shot can safely go as far as the plane through its nearest point.
-static void meet_on_chord(const SweptPath *path, int chord, Pose pose, RoundedBox shape,
+static void meet_on_chord(const SweptPath *path, int chord, const ViewBody *body, Caster *caster,
                           Landing *landing) {
-    Vec3 from = quat_unrotate(pose.orientation, vec3_sub(path->points[chord], pose.position));
-    Vec3 way =
-        quat_unrotate(pose.orientation, vec3_sub(path->points[chord + 1], path->points[chord]));
-    float fraction = 0;
-    for (int step = 0; step < MAX_STEPS && fraction <= 1; step++) {
-        Vec3 at = vec3_add_scaled(from, way, fraction);
-        Vec3 core = vec3_min(vec3_max(at, vec3_negate(shape.half_extents)), shape.half_extents);
-        Vec3 normal = vec3_normalise_or(vec3_sub(at, core), vec3(0, 1, 0));
-        float gap = vec3_distance(at, core) - shape.radius - path->radius;
-        if (gap < TOUCH) {
-            if (step == 0 && path->is_sight) return;
-            Vec3 point = quat_rotate(pose.orientation, vec3_add_scaled(core, normal, shape.radius));
-            keep_sooner(landing, (float)chord + fraction, vec3_add(pose.position, point),
-                        quat_rotate(pose.orientation, normal));
-            return;
-        }
-        float closing = -vec3_dot(way, normal);
-        if (closing <= 0) return;
-        fraction += gap / closing;
-    }
+    Vec3 from = path->points[chord];
+    Cast cast = {from, vec3_sub(path->points[chord + 1], from), path->radius, path->is_sight};
+    CastHit hit = {.fraction = float_min(landing->ticks / CHORD_TICKS - (float)chord, 1)};
+    if (cast_at_shape(caster, &cast, body->pose, &body->desc, &hit))
+        keep_sooner(landing, (float)chord + hit.fraction, hit.point, hit.normal);
 }
 
 static Landing follow(const SweptPath *path, const Obstacles *obstacles) {
@@ -72,11 +44,11 @@ static Landing follow(const SweptPath *path, const Obstacles *obstacles) {
     // The path lies in an upright plane, and most bodies are well to one side of that.
     Vec3 course = vec3_sub(path->points[path->chord_count], path->points[0]);
     Vec3 side = vec3_normalise_or(vec3_cross(course, vec3(0, 1, 0)), vec3(1, 0, 0));
+    Caster caster = obstacles->caster;
     for (size_t index = 0; index < obstacles->body_count; index++) {
         const ViewBody *body = &obstacles->bodies[index];
-        RoundedBox shape = shape_of(&body->desc);
-        Vec3 half = shape.half_extents, centre = body->pose.position;
-        float reach = half.x + half.y + half.z + shape.radius + path->radius;
+        Vec3 half = shape_desc_core(&body->desc), centre = body->pose.position;
+        float reach = half.x + half.y + half.z + shape_desc_rounding(&body->desc) + path->radius;
         if (fabsf(vec3_dot(vec3_sub(centre, path->points[0]), side)) > reach) continue;
 
         for (int i = 0; i < path->chord_count && (float)(i * CHORD_TICKS) < landing.ticks; i++) {
@@ -84,7 +56,7 @@ static Landing follow(const SweptPath *path, const Obstacles *obstacles) {
             Vec3 nearest = vec3_min(vec3_max(centre, vec3_min(from, to)), vec3_max(from, to));
             Vec3 offset = vec3_sub(nearest, centre);
             if (vec3_dot(offset, offset) <= reach * reach)
-                meet_on_chord(path, i, body->pose, shape, &landing);
+                meet_on_chord(path, i, body, &caster, &landing);
         }
     }
     return landing;

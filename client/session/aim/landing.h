@@ -8,7 +8,12 @@ typedef struct {
     const ViewBody *bodies;
     size_t body_count;
     bool has_ground;
+    Caster caster;
 } Obstacles;
+
+static inline Obstacles obstacles_of(const View *view, bool has_ground) {
+    return (Obstacles){view->bodies, view->body_count, has_ground, view_caster(view)};
+}
 
 typedef struct {
     bool is_hit;

@@ -65,7 +65,7 @@ static void draw_grip(const ClientLab *lab, const View *view, Picture *picture) 
         vec3_add(body->pose.position, quat_rotate(body->pose.orientation, lab->grip.local_point));
     Vec3 hand = vec3_add(lab->camera.position,
                          quat_rotate(lab->camera.orientation, vec3(0, 0, -lab->grip.distance)));
-    stroke_outline((Stroke){picture, HELD, .width = 2.4f}, body->pose, &body->desc);
+    stroke_outline((Stroke){picture, HELD, .width = 2.4f}, body->pose, &body->desc, view->shapes);
     stroke_line((Stroke){picture, HELD, 2.4f, .is_xray = true}, held, hand);
     stroke_dot((Stroke){picture, HELD, 7, true, true}, held);
 }
@@ -75,9 +75,10 @@ static void draw_chosen_bodies(const ClientLab *lab, const View *view, Picture *
     if (lab->is_dragging)
         draw_grip(lab, view, picture);
     else if (lab->is_open && view_find_slot(view, lab->target.slot, &thing))
-        stroke_outline((Stroke){picture, POINTED_AT, .width = 1.6f}, thing.pose, &thing.desc);
+        stroke_outline((Stroke){picture, POINTED_AT, .width = 1.6f}, thing.pose, &thing.desc,
+                       view->shapes);
     if (lab->has_inspection && view_find_slot(view, lab->inspection.slot, &thing))
-        inspected_draw(&lab->inspection, &thing, picture);
+        inspected_draw(&lab->inspection, &thing, view->shapes, picture);
 }
 
 void lab_frame_show(ClientLab *lab, ClientSession *session, const View *view, Picture *picture) {

@@ -84,7 +84,7 @@ static void draw_sweeps(const Survey *survey, const View *view, Picture *picture
         ViewBody thing;
         if (view_find_slot(view, mark->slot, &thing))
             stroke_outline((Stroke){picture, COLOUR_SWEEP, 1.4f, true, false},
-                           (Pose){mark->from, thing.pose.orientation}, &thing.desc);
+                           (Pose){mark->from, thing.pose.orientation}, &thing.desc, view->shapes);
     }
 }
 
@@ -112,7 +112,8 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
         if (!view_find_slot(view, ghost->slot, &drawn)
             || drift_between(ghost->pose, drawn.pose, &drawn.desc) < GHOST_DISTANCE)
             continue;
-        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.desc);
+        stroke_outline((Stroke){picture, COLOUR_GHOST, .width = 1.6f}, ghost->pose, &drawn.desc,
+                       view->shapes);
     }
 }
 
@@ -152,20 +153,40 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
 
 #define LEAST_SPIN 0.02f  // rad/s; the direction of less is noise
 
-static float moment_about(const Inspection *inspection, Vec3 own_axis) {
-    Vec3 axis = quat_rotate(inspection->pose.orientation, own_axis);
-    const float parts[3] = {axis.x, axis.y, axis.z};
-    float moment = 0;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 3; column++)
-            moment += parts[row] * inspection->inertia[row][column] * parts[column];
-    return moment;
+#define LEAST_PRODUCT 0.005f  // of inertia, as a share of the two moments; less is noise too
+
+static const Vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+/// An element of the inertia tensor, in axes that are the body's own after `turn`.
+static float inertia_in(const Inspection *inspection, Quat turn, int row, int column) {
+    Quat axes = quat_mul(inspection->pose.orientation, turn);
+    Vec3 a = quat_rotate(axes, AXES[row]), b = quat_rotate(axes, AXES[column]);
+    float element = 0;
+    for (int i = 0; i < 3; i++) {
+        const float *values = inspection->inertia[i];
+        element += vec3_dot(a, AXES[i]) * vec3_dot(vec3(values[0], values[1], values[2]), b);
+    }
+    return element;
+}
+
+// Jacobi's method: each turn about one axis clears the product of the other two.
+Quat inspected_principal_axes(const Inspection *inspection) {
+    Quat turn = quat_identity();
+    for (int step = 0; step < 12; step++) {
+        int p = (step + 1) % 3, q = (step + 2) % 3;
+        float product = inertia_in(inspection, turn, p, q);
+        float a = inertia_in(inspection, turn, p, p), b = inertia_in(inspection, turn, q, q);
+        if (!(fabsf(product) > LEAST_PRODUCT * fabsf(a + b))) continue;
+        float angle = 0.5f * atan2f(a < b ? -2 * product : 2 * product, fabsf(a - b));
+        turn = quat_mul(turn, quat_from_axis_angle(AXES[step % 3], angle));
+    }
+    return turn;
 }
 
 Vec3 inspected_ellipsoid(const Inspection *inspection, float reach) {
-    Vec3 moments = {moment_about(inspection, vec3(1, 0, 0)),
-                    moment_about(inspection, vec3(0, 1, 0)),
-                    moment_about(inspection, vec3(0, 0, 1))};
+    Quat turn = inspected_principal_axes(inspection);
+    Vec3 moments = {inertia_in(inspection, turn, 0, 0), inertia_in(inspection, turn, 1, 1),
+                    inertia_in(inspection, turn, 2, 2)};
     float least = float_min(moments.x, float_min(moments.y, moments.z));
     if (inspection->is_static || !(least > 0)) return vec3(0, 0, 0);
     return vec3_scale(
@@ -199,16 +220,19 @@ static void draw_direction(Stroke stroke, Vec3 from, Vec3 vector, float length) 
     stroke_arrow(stroke, from, vec3_add_scaled(from, vec3_normalise_or(vector, vector), length));
 }
 
-void inspected_draw(const Inspection *inspection, const ViewBody *drawn, Picture *picture) {
+void inspected_draw(const Inspection *inspection, const ViewBody *drawn, const ShapeTable *shapes,
+                    Picture *picture) {
     const Colour white = {255, 255, 255, 255};
     stroke_outline((Stroke){picture, colour_fade(white, 0.4f), 1.2f, .is_xray = true}, drawn->pose,
-                   &drawn->desc);
-    stroke_outline((Stroke){picture, white, .width = 2.4f}, drawn->pose, &drawn->desc);
+                   &drawn->desc, shapes);
+    stroke_outline((Stroke){picture, white, .width = 2.4f}, drawn->pose, &drawn->desc, shapes);
     if (inspection->is_static) return;
 
     float reach = shape_desc_reach(&drawn->desc);
     Vec3 centre = drawn->pose.position;
-    draw_ellipsoid(drawn->pose, inspected_ellipsoid(inspection, 1.15f * reach), picture);
+    Pose principal = {centre,
+                      quat_mul(drawn->pose.orientation, inspected_principal_axes(inspection))};
+    draw_ellipsoid(principal, inspected_ellipsoid(inspection, 1.15f * reach), picture);
     if (vec3_length(inspection->spin) < LEAST_SPIN) return;
     draw_direction((Stroke){picture, COLOUR_ANGULAR_MOMENTUM, 3, true, true}, centre,
                    inspection->angular_momentum, 1.8f * reach);

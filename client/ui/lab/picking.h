@@ -28,10 +28,3 @@ const ViewBody *view_find_body(const View *view, uint32_t slot);
 
 /// A body or a shot as it is drawn. Returns false when the view does not have it.
 bool view_find_slot(const View *view, uint32_t slot, ViewBody *thing);
-
-/// A shape is a box of these half extents, grown by that radius.
-Vec3 shape_desc_core(const ShapeDesc *desc);
-float shape_desc_rounding(const ShapeDesc *desc);
-
-/// The radius of the smallest ball around it.
-float shape_desc_reach(const ShapeDesc *desc);

@@ -1,14 +1,19 @@
 #include "client/ui/lab/strokes.h"
 
-#include "client/ui/lab/picking.h"
+#include "common/geometry/outline.h"
+#include "common/geometry/shape_cast.h"
 
-enum { RING_SIDES = 32 };
+enum { RING_SIDES = 32, MOST_OUTLINED_PARTS = 256 };
 #define HEAD_PIXELS 10.0f
 
 static const Colour EDGE = {14, 16, 22, 170};
 
+static WorldLines *lines_of(Stroke stroke) {
+    return stroke.is_xray ? &stroke.picture->xrays : &stroke.picture->lines;
+}
+
 void stroke_line(Stroke stroke, Vec3 from, Vec3 to) {
-    WorldLines *lines = stroke.is_xray ? &stroke.picture->xrays : &stroke.picture->lines;
+    WorldLines *lines = lines_of(stroke);
     if (lines->count >= MAX_STROKES || !vec3_is_finite(from) || !vec3_is_finite(to)) return;
     float width = float_max(stroke.width * (float)stroke.picture->height / 720, 1);
     array_push(lines, (WorldLine){{from, 0, stroke.colour}, {to, 0, stroke.colour}, width, 0});
@@ -81,11 +86,9 @@ void stroke_box(Stroke stroke, Pose pose, Vec3 half_extents) {
             if (!(i & axis)) stroke_line(stroke, corners[i], corners[i | axis]);
 }
 
-void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc) {
-    if (desc->shape == SHAPE_BOX) {
-        stroke_box(stroke, pose, shape_desc_core(desc));
-        return;
-    }
+// ---- Outlines ----
+
+static void outline_round(Stroke stroke, Pose pose, const ShapeDesc *desc) {
     Vec3 sight = vec3_sub(pose.position, stroke.picture->camera.position);
     float distance = vec3_length(sight), radius = desc->radius;
     if (distance <= radius) return;
@@ -103,4 +106,65 @@ void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc) {
     if (desc->shape != SHAPE_CAPSULE) return;
     stroke_line(stroke, vec3_add(top, side), vec3_add(bottom, side));
     stroke_line(stroke, vec3_sub(top, side), vec3_sub(bottom, side));
+}
+
+static Vec3 eye_in(Stroke stroke, Pose pose) {
+    return quat_unrotate(pose.orientation,
+                         vec3_sub(stroke.picture->camera.position, pose.position));
+}
+
+static void outline_cylinder(Stroke stroke, Pose pose, const ShapeDesc *desc) {
+    Vec3 eye = eye_in(stroke, pose),
+         half = quat_rotate(pose.orientation, vec3(0, 0.5f * desc->length, 0));
+    Vec3 out = vec3_scale(vec3_normalise_or(vec3(eye.x, 0, eye.z), vec3(1, 0, 0)), desc->radius);
+    Vec3 u = quat_rotate(pose.orientation, out),
+         v = quat_rotate(pose.orientation, vec3(out.z, 0, -out.x));
+    stroke_ring(stroke, vec3_add(pose.position, half), u, v);
+    stroke_ring(stroke, vec3_sub(pose.position, half), u, v);
+    float cosine = desc->radius / hypotf(eye.x, eye.z);  // from `u` to where the tangents touch
+    for (int side = -1; side <= 1 && cosine < 1; side += 2) {
+        Vec3 middle = vec3_add_scaled(vec3_add_scaled(pose.position, u, cosine), v,
+                                      (float)side * sqrtf(1 - cosine * cosine));
+        stroke_line(stroke, vec3_sub(middle, half), vec3_add(middle, half));
+    }
+}
+
+static void outline_hull(Stroke stroke, Pose pose, const ShapeData *hull) {
+    Edges edges = {0};
+    hull_outline(hull, eye_in(stroke, pose), &edges);
+    for (size_t i = 0; i < edges.count; i++)
+        stroke_line(stroke,
+                    vec3_add(pose.position, quat_rotate(pose.orientation, edges.items[i].from)),
+                    vec3_add(pose.position, quat_rotate(pose.orientation, edges.items[i].to)));
+    array_free(&edges);
+}
+
+static void outline_whole(Stroke stroke, Pose pose, const ShapeDesc *desc,
+                          const ShapeTable *shapes) {
+    if (lines_of(stroke)->count >= MAX_STROKES) return;
+    const ShapeData *data = shape_table_find(shapes, desc);
+    if (desc->shape == SHAPE_SPHERE || desc->shape == SHAPE_CAPSULE) {
+        outline_round(stroke, pose, desc);
+    } else if (desc->shape == SHAPE_CYLINDER) {
+        outline_cylinder(stroke, pose, desc);
+    } else if (!data) {
+        stroke_box(stroke, pose, shape_desc_core(desc));
+    } else if (desc->shape == SHAPE_HULL) {
+        outline_hull(stroke, pose, data);
+    } else {
+        Bounds bounds = {data->low, data->high};
+        stroke_box(stroke, pose_mul(pose, (Pose){bounds_centre(bounds), quat_identity()}),
+                   bounds_half_extents(bounds));
+    }
+}
+
+void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc, const ShapeTable *shapes) {
+    const ShapeData *data = shape_table_find(shapes, desc);
+    if (!data || desc->shape != SHAPE_COMPOUND || data->parts.count > MOST_OUTLINED_PARTS) {
+        outline_whole(stroke, pose, desc, shapes);
+        return;
+    }
+    for (const ShapePart *part = data->parts.items; part < data->parts.items + data->parts.count;
+         part++)
+        outline_whole(stroke, pose_mul(pose, part->pose), &part->desc, shapes);
 }

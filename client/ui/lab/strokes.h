@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/render/picture.h"
-#include "common/protocol/world.h"
+#include "common/protocol/shape_table.h"
 
 /// In each of a picture's two lists. What would pass it is not drawn.
 enum { MAX_STROKES = 60000 };
@@ -27,5 +27,6 @@ void stroke_ring(Stroke stroke, Vec3 centre, Vec3 u, Vec3 v);
 
 void stroke_box(Stroke stroke, Pose pose, Vec3 half_extents);
 
-/// A box's edges, or the silhouette of a round shape.
-void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc);
+/// A shape's sharp edges, and the silhouette of the rest. A mesh, a compound of very many parts and
+/// a shape that is not in `shapes` get a box that holds them.
+void stroke_outline(Stroke stroke, Pose pose, const ShapeDesc *desc, const ShapeTable *shapes);

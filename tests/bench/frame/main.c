@@ -70,7 +70,7 @@ static void prepare(Run *run) {
     durations_add(&run->viewing, time_by(CLOCK_THREAD_CPUTIME_ID) - start);
     for (Impact impact; client_session_take_impact(run->session, tick, &impact);)
         effects_add_impact(run->effects, &impact);
-    Obstacles obstacles = {view->bodies, view->body_count, run->picture.has_ground};
+    Obstacles obstacles = obstacles_of(view, run->picture.has_ground);
     Aim aim = aim_at_crosshair(&obstacles, SHOT_ARTILLERY, run->picture.camera);
     effects_compose(run->effects, view, aim, &run->picture);
     renderer_upload(run->renderer, &run->picture);

@@ -8,6 +8,8 @@
 #include "client/render/appearance.h"
 #include "client/render/renderer.h"
 #include "client/render/uniforms.h"
+#include "common/base/memory.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/desktop/gl_window.h"
 #include "tests/support/test.h"
 
@@ -21,6 +23,7 @@ typedef struct {
     const Quality *quality;
     Renderer *renderer;
     Picture picture;
+    ShapeTable shapes;
     Image image, earlier;  // the last two that were drawn
 } Fixture;
 
@@ -50,6 +53,7 @@ static int close_fixture(void **state) {
     gl_window_close();
     desktop_dispose(&fixture->desktop);
     picture_free(&fixture->picture);
+    shape_table_free(&fixture->shapes);
     image_free(&fixture->image);
     image_free(&fixture->earlier);
     return 0;
@@ -390,6 +394,186 @@ static void a_picture_with_no_pixels_is_skipped(void **state) {
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
+// ---- Cylinders and shapes with data ----
+
+static ShapeTable *new_shapes(Fixture *fixture) {
+    shape_table_free(&fixture->shapes);
+    return &fixture->shapes;
+}
+
+static void show(Fixture *fixture, const ViewBody *bodies, size_t count) {
+    picture_clear(&fixture->picture);
+    picture_add_bodies(&fixture->picture,
+                       &(View){.bodies = bodies, .body_count = count, .shapes = &fixture->shapes});
+}
+
+static ViewBody magenta_body(Vec3 position, Quat orientation, ShapeDesc desc) {
+    desc.colour = MAGENTA;
+    desc.has_colour = desc.is_static = true;
+    return (ViewBody){0, {position, orientation}, desc};
+}
+
+enum { DISC_KINDS = 4 };
+
+/// A cylinder, a hull, and a compound of each, all of one size.
+static void make_discs(Fixture *fixture, float radius, float length, ShapeDesc discs[DISC_KINDS]) {
+    ShapeTable *shapes = new_shapes(fixture);
+    discs[0] = (ShapeDesc){SHAPE_CYLINDER, .radius = radius, .length = length};
+    discs[1] = sample_prism(shapes, 90, radius, length);  // in batches of every size
+    for (int i = 0; i < 2; i++)
+        discs[2 + i] =
+            sample_compound(shapes, &(ShapePart){{.orientation = quat_identity()}, discs[i]}, 1);
+}
+
+static void cylinders_hulls_and_compounds_cover_their_areas(void **state) {
+    ShapeDesc discs[DISC_KINDS];
+    make_discs(*state, 3, 0.02f, discs);
+    begin(*state);
+    for (int i = 0; i < 2 * DISC_KINDS; i++) {
+        Quat facing = quat_from_axis_angle(vec3(1, 0, 0), i % 2 ? PI / 2 : -PI / 2);
+        ViewBody body = magenta_body(AHEAD, facing, discs[i / 2]);
+        show(*state, &body, 1);
+        assert_near(image_find_magenta(draw(*state)).count / (9 * M_PI * METRE * METRE), 1, 0.02);
+    }
+}
+
+static void a_part_is_placed_in_its_bodys_axes(void **state) {
+    Quat quarter = quat_from_axis_angle(vec3(0, 0, 1), PI / 2);
+    ShapePart part = {{{3, 0, 0}, quarter}, {SHAPE_BOX, .size = {4, 2, 0.02f}}};
+    ViewBody body = magenta_body(AHEAD, quarter, sample_compound(new_shapes(*state), &part, 1));
+    begin(*state);
+    show(*state, &body, 1);
+    Patch box = image_find_magenta(draw(*state));
+    assert_near(box.left, 200 - 2 * METRE, 1.5);
+    assert_near(box.top, 120 - 4 * METRE, 1.5);
+    assert_near(box.bottom + 1, 120 - 2 * METRE, 1.5);
+}
+
+static Vec3 sun_of(const Fixture *fixture) {
+    FrameUniforms frame = frame_uniforms(&fixture->picture, fixture->quality);
+    return vec3(frame.to_sun[0], frame.to_sun[1], frame.to_sun[2]);
+}
+
+/// From 10 m up.
+static void look_down(Fixture *fixture) {
+    begin(fixture)->camera = (Pose){{0, 10, 0}, quat_from_axis_angle(vec3(1, 0, 0), -PI / 2)};
+}
+
+/// Of what has become much darker, in square metres at 10 m.
+static double shadow_area(const Fixture *fixture) {
+    int count = 0;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            count += light_at(&fixture->image, x, y) < 0.68 * light_at(&fixture->earlier, x, y);
+    return count / (METRE * METRE);
+}
+
+// Across the light, a cylinder shows an ellipse and a rectangle. The caster is out of the picture.
+static void every_shape_casts_its_shadow_on_the_ground_and_on_a_mesh(void **state) {
+    Fixture *fixture = *state;
+    ShapeDesc casters[DISC_KINDS + 1];
+    make_discs(fixture, 1.5f, 2, casters);
+    casters[DISC_KINDS] = sample_terrain(&fixture->shapes, (SampleTerrain){NULL, 2, 2, 1});
+    ViewBody bodies[2] = {{0,
+                           {.orientation = quat_identity()},
+                           sample_terrain(&fixture->shapes, (SampleTerrain){NULL, 2, 2, 9})}};
+    look_down(fixture);
+    Vec3 sun = sun_of(fixture);
+    double cylinder = M_PI * 1.5 * 1.5 + (double)(3 * 2 * hypotf(sun.x, sun.z) / sun.y);
+    for (size_t floors = 0; floors < 2; floors++)
+        for (int i = 0; i <= DISC_KINDS; i++) {
+            Quat turn = i % 2 ? quat_identity() : (Quat){1, 0, 0, 0};
+            bodies[1] = magenta_body(vec3_scale(sun, 40), turn, casters[i]);
+            show(fixture, bodies, floors);
+            draw(fixture);
+            show(fixture, bodies + 1 - floors, 1 + floors);
+            draw(fixture);
+            assert_near(shadow_area(fixture) / (i < DISC_KINDS ? cylinder : 16), 1, 0.05);
+        }
+}
+
+static void a_mesh_on_the_ground_hides_it_and_one_under_it_leaves_no_trace(void **state) {
+    Fixture *fixture = *state;
+    ViewBody floor =
+        magenta_body(vec3(0, 0, 0), quat_identity(),
+                     sample_terrain(new_shapes(fixture), (SampleTerrain){NULL, 3, 3, 9}));
+    look_down(fixture);
+    show(fixture, &floor, 1);
+    assert_int_equal(image_find_magenta(draw(fixture)).count, WIDTH * HEIGHT);
+    show(fixture, &floor, 0);
+    draw(fixture);
+    floor.pose.position.y = -0.2f;
+    show(fixture, &floor, 1);
+    assert_int_equal(image_find_magenta(draw(fixture)).count, 0);
+    assert_near(shadow_area(fixture), 0, 0);
+}
+
+static void both_sides_of_a_mesh_and_a_hulls_face_are_lit_as_a_box_is(void **state) {
+    Fixture *fixture = *state;
+    ShapeTable *shapes = new_shapes(fixture);
+    ShapeDesc mesh = sample_terrain(shapes, (SampleTerrain){NULL, 1, 1, 6});
+    const ShapeDesc descs[] = {
+        {SHAPE_BOX, .size = {6, 0.02f, 6}}, mesh, mesh, sample_prism(shapes, 4, 3, 0.02f)};
+    double light[COUNT_OF(descs)] = {0};
+    begin(fixture);
+    for (size_t i = 0; i < COUNT_OF(descs); i++) {
+        ViewBody body = magenta_body(
+            AHEAD, quat_from_axis_angle(vec3(1, 0, 0), i % 2 ? PI / 2 : -PI / 2), descs[i]);
+        body.desc.colour = 0xa0a0a0;
+        show(fixture, &body, 1);
+        const Image *image = draw(fixture);
+        for (int k = 0; k < 10000; k++) light[i] += light_at(image, 150 + k % 100, 70 + k / 100);
+        assert_near(light[i] / light[0], 1, 0.06);
+    }
+}
+
+static float swell(float x, float z) {
+    return 0.5f * sinf(0.5f * x + 1) * cosf(0.4f * z);
+}
+
+static void a_mesh_that_came_piece_by_piece_looks_as_one_that_came_whole(void **state) {
+    Fixture *fixture = *state;
+    const SampleTerrain terrain = {swell, 4, 2, 2};
+    ViewBody body = {
+        0, {{0, 1, 0}, quat_identity()}, sample_terrain_begin(new_shapes(fixture), terrain)};
+    look_down(fixture);
+    for (int piece = 0; piece <= 16; piece++) {
+        if (piece > 0) sample_terrain_add_piece(&fixture->shapes, 0, terrain);
+        show(fixture, &body, 1);
+        draw(fixture);
+    }
+    body.desc = sample_terrain(new_shapes(fixture), terrain);
+    show(fixture, &body, 1);
+    assert_int_equal(draw_change(fixture).count, 0);
+}
+
+static void three_thousand_different_shapes_take_no_more_calls_than_a_few(void **state) {
+    Fixture *fixture = *state;
+    enum { COUNT = 3000, FEW = 30 };
+    static ViewBody bodies[COUNT];
+    ShapeTable *shapes = new_shapes(fixture);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        float size = 0.01f + 1e-5f * (float)i;
+        ShapePart part = {{.orientation = quat_identity()},
+                          {SHAPE_CYLINDER, .radius = size, .length = size}};
+        ShapeDesc desc = i % 10 == 0 ? sample_compound(shapes, &part, 1)
+                         : i % 10 == 1
+                             ? sample_terrain(shapes, (SampleTerrain){NULL, 1, 13, size})
+                             : sample_prism(shapes, i % FEW == 2 ? 90 : 3 + i % 7, size, size);
+        bodies[i] = magenta_body(vec3(0.002f * (float)i, 100, -10), quat_identity(), desc);
+    }
+    int calls[2];
+    begin(fixture);
+    for (int many = 0; many < 2; many++) {
+        show(fixture, bodies, many ? COUNT : FEW);
+        gl_window_start_counting();
+        draw(fixture);
+        calls[many] = gl_window_stop_counting();
+    }
+    assert_in_range(calls[0], 1, 31);
+    assert_int_equal(calls[1], calls[0]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_lands_where_perspective_puts_it),
@@ -413,6 +597,13 @@ int main(void) {
         cmocka_unit_test(state_that_others_leave_changes_nothing),
         cmocka_unit_test(draw_calls_do_not_grow_with_the_bodies),
         cmocka_unit_test(a_picture_with_no_pixels_is_skipped),
+        cmocka_unit_test(cylinders_hulls_and_compounds_cover_their_areas),
+        cmocka_unit_test(a_part_is_placed_in_its_bodys_axes),
+        cmocka_unit_test(every_shape_casts_its_shadow_on_the_ground_and_on_a_mesh),
+        cmocka_unit_test(a_mesh_on_the_ground_hides_it_and_one_under_it_leaves_no_trace),
+        cmocka_unit_test(both_sides_of_a_mesh_and_a_hulls_face_are_lit_as_a_box_is),
+        cmocka_unit_test(a_mesh_that_came_piece_by_piece_looks_as_one_that_came_whole),
+        cmocka_unit_test(three_thousand_different_shapes_take_no_more_calls_than_a_few),
     };
     return cmocka_run_group_tests_name("low", tests, open_low_fixture, close_fixture)
            + cmocka_run_group_tests_name("high", tests, open_high_fixture, close_fixture);

@@ -1,6 +1,7 @@
 #include "client/app/controls/camera.h"
 #include "common/math/random.h"
 #include "common/protocol/limits.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/support/angles.h"
 #include "tests/support/test.h"
 
@@ -126,6 +127,39 @@ static void does_not_leap_after_a_stall(void **state) {
     assert_between(camera.pose.position.z, -3, -1);
 }
 
+static float hill(float x, float z) {
+    (void)x;
+    return float_clamp(-1.5f * z, -9, 9);
+}
+
+static void rides_over_a_hill_and_stops_on_it_but_not_under_a_roof(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    const ViewBody bodies[] = {{0,
+                                {.orientation = quat_identity()},
+                                sample_terrain(&table, (SampleTerrain){hill, 10, 10, 2})},
+                               {1,
+                                {{0, -7, 20}, quat_identity()},
+                                sample_terrain(&table, (SampleTerrain){NULL, 1, 1, 20})}};
+    for (int frame_rate = 5; frame_rate <= 500; frame_rate *= 10) {
+        Camera camera = {.pose = {{0, -8, 35}, quat_identity()}};
+        for (int i = 0; i < 3 * frame_rate; i++) {
+            Terrain terrain = terrain_of(&(View){0, bodies, 2, .shapes = &table, .trees = &trees});
+            Vec3 before = camera.pose.position, *at = &camera.pose.position;
+            camera_fly(&camera, (FlightInput){.forward = 1, .up = -0.3f, .is_fast = true},
+                       1 / (float)frame_rate);
+            camera_follow_terrain(&camera, before, &terrain);
+            terrain_free(&terrain);
+            assert_between(at->y - hill(0, at->z), CAMERA_MIN_HEIGHT - 0.01f, 1);
+            assert_at_most(vec3_distance(before, *at) * (float)frame_rate, CAMERA_MAX_SPEED);
+        }
+        assert_at_most(camera.pose.position.z, -50);
+    }
+    shape_trees_free(&trees);
+    shape_table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turns_right_and_up_by_the_given_angles),
@@ -137,6 +171,7 @@ int main(void) {
         cmocka_unit_test(stops_above_the_ground_only_where_there_is_one),
         cmocka_unit_test(keeps_to_the_range_and_speed_that_the_server_allows),
         cmocka_unit_test(does_not_leap_after_a_stall),
+        cmocka_unit_test(rides_over_a_hill_and_stops_on_it_but_not_under_a_roof),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "server/scene/body.h"
 #include "server/scene/built_in.h"
 #include "server/scene/convert.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/network/worlds.h"
 #include "tests/server/game/load.h"
 
@@ -12,7 +13,7 @@
 
 static void fly(PlayerController *controller, const Rig *rig, const RigClient *client) {
     controller_follow_world(controller, client->session);
-    controller_fly(controller, client->session, (FrameInput){0}, rig->now);
+    controller_fly(controller, client->session, &(View){0}, (FrameInput){0}, rig->now);
 }
 
 /// Fires a shell from the start view, and returns how the server fired it.
@@ -124,6 +125,36 @@ static void a_start_view_under_the_ground_or_at_the_edge_leaves_room_for_all(voi
                 &(WorldInfo){.has_ground = true, .start_view = {places[place], turns[turn]}});
 }
 
+/// The height after two seconds of a player who starts 5 m up, under a mesh at 20 m.
+static float height_after_waiting(WorldInfo world, size_t meshes) {
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    ShapeDesc sheet = sample_terrain(&table, (SampleTerrain){NULL, 1, 1, 10});
+    const ViewBody bodies[] = {{0, {{0, 20, 0}, quat_identity()}, sheet},
+                               {1, {{0, 1, 0}, quat_identity()}, sheet}};
+    ClientSession *session = client_session_create(NULL, 0);
+    PlayerController controller = {.camera.pose = {{0, 5, 0}, quat_identity()}, .world = world};
+    for (int frame = 0; frame < 120; frame++)
+        controller_fly(&controller, session,
+                       &(View){0, bodies, meshes, .shapes = &table, .trees = &trees},
+                       (FrameInput){0}, frame * SECOND / 60);
+    client_session_destroy(session);
+    shape_trees_free(&trees);
+    shape_table_free(&table);
+    return controller.camera.pose.position.y;
+}
+
+static void a_player_who_starts_in_a_hill_rises_out_of_it_but_not_out_of_a_room(void **state) {
+    (void)state;
+    WorldInfo beside = {.has_ground = true, .start_view.position = {9, 5, 0}};
+    assert_between(height_after_waiting(beside, 1), 20.6, 25);
+    assert_between(height_after_waiting((WorldInfo){0}, 1), 20.6, 25);
+    assert_near(height_after_waiting(beside, 2), 5, 0);
+    assert_near(
+        height_after_waiting((WorldInfo){.has_ground = true, .start_view.position = {2, 5, 0}}, 1),
+        5, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shell_hits_the_body_under_the_crosshair_and_the_avatar_does_not_turn),
@@ -131,6 +162,7 @@ int main(void) {
         cmocka_unit_test(players_start_apart_in_each_new_world),
         cmocka_unit_test(a_full_server_starts_clear_of_each_other_and_of_every_built_in_scene),
         cmocka_unit_test(a_start_view_under_the_ground_or_at_the_edge_leaves_room_for_all),
+        cmocka_unit_test(a_player_who_starts_in_a_hill_rises_out_of_it_but_not_out_of_a_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

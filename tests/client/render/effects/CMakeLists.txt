@@ -1,2 +1,2 @@
-topple_test(effects USES client_render)
-topple_test(joints USES client_render)
+topple_test(effects USES client_render tests_common_geometry)
+topple_test(joints USES client_render tests_common_geometry)

@@ -4,6 +4,7 @@
 #include "client/render/appearance.h"
 #include "client/render/effects/particles.h"
 #include "common/protocol/limits.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/support/test.h"
 
 static const Pose EYE = {{0, 5, 0}, {0, 0, 0, 1}};
@@ -191,7 +192,7 @@ static void the_arc_rises_as_high_as_the_shot_and_a_straight_shot_has_none(void 
 static void the_arc_and_its_ring_end_at_the_crosshair(void **state) {
     (void)state;
     const ViewBody wall = {0, {{0, 5, -30.5f}, quat_identity()}, {SHAPE_BOX, .size = {20, 10, 1}}};
-    Aim aim = aim_at_crosshair(&(Obstacles){&wall, 1, true}, SHOT_ARTILLERY, EYE);
+    Aim aim = aim_at_crosshair(&(Obstacles){&wall, 1, .has_ground = true}, SHOT_ARTILLERY, EYE);
     effects_compose(effects, &(View){0}, aim, &picture);
     float nearest = INFINITY;
     for (size_t i = 0; i < picture.lines.count; i++) {
@@ -228,6 +229,30 @@ static void no_two_players_have_the_same_colours(void **state) {
     }
 }
 
+static float slope(float x, float z) {
+    return 0.4f * x - 0.2f * z;
+}
+
+static void sparks_and_dust_stay_above_terrain(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    ViewBody hill = {0,
+                     {.orientation = quat_identity()},
+                     sample_terrain(&table, (SampleTerrain){slope, 2, 4, 20})};
+    effects_add_impact(effects, &(Impact){SHOT_ARTILLERY, {0, 5.99f, -30}, 50, 0});
+    effects_compose(effects, &(View){15, &hill, 1, .shapes = &table, .trees = &trees}, (Aim){0},
+                    &picture);
+    assert_at_least(picture.lines.count, 20);
+    for (size_t i = 0; i < picture.lines.count + picture.puffs.count; i++) {
+        Vec3 at = i < picture.lines.count ? picture.lines.items[i].to.position
+                                          : picture.puffs.items[i - picture.lines.count].position;
+        assert_at_least(at.y, slope(at.x, at.z) - 0.01f);
+    }
+    shape_trees_free(&trees);
+    shape_table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_trail_is_the_same_at_any_frame_rate, begin, end),
@@ -250,6 +275,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(the_arc_and_its_ring_end_at_the_crosshair, begin, end),
         cmocka_unit_test_setup_teardown(a_name_tag_stands_above_a_player_in_sight, begin, end),
         cmocka_unit_test_setup_teardown(no_two_players_have_the_same_colours, begin, end),
+        cmocka_unit_test_setup_teardown(sparks_and_dust_stay_above_terrain, begin, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 // of a ball at (2, 5, -8).
 #include "client/render/effects/joints.h"
 
+#include "tests/common/geometry/samples.h"
 #include "tests/support/test.h"
 
 static const ViewBody BALL = {0, {{2, 5, -8}, {0, 0, 0, 1}}, {SHAPE_SPHERE, .radius = 0.5f}};
@@ -19,9 +20,10 @@ static ViewJoint joint_of(JointKind kind, float length) {
     return (ViewJoint){.desc = {kind, {world}, {0, 0, 1}, quat_identity(), length}};
 }
 
-static Extent draw(const ViewJoint *joints, size_t count) {
-    Picture picture = {1280, 720, {{0, 5, 0}, quat_identity()}, .has_ground = true};
-    Particles particles = particles_begin(&picture);
+static Extent draw_in(const ViewJoint *joints, size_t count, Vec3 gravity, Terrain *terrain) {
+    Picture picture = {
+        1280, 720, {{0, 5, 0}, quat_identity()}, .has_ground = true, .gravity = gravity};
+    Particles particles = particles_begin(&picture, terrain);
     joints_draw(&(View){.bodies = &BALL, .body_count = 1, .joints = joints, .joint_count = count},
                 &particles);
     Extent extent = {picture.struts.count, 0, {99, 99, 99}, {-99, -99, -99}};
@@ -34,6 +36,10 @@ static Extent draw(const ViewJoint *joints, size_t count) {
     }
     picture_free(&picture);
     return extent;
+}
+
+static Extent draw(const ViewJoint *joints, size_t count) {
+    return draw_in(joints, count, vec3(0, -9.8f, 0), &(Terrain){0});
 }
 
 static Extent draw_one(ViewJoint joint) {
@@ -93,6 +99,30 @@ static void thousands_of_springs_are_all_drawn_within_the_limit(void **state) {
         assert_between(draw(joints, count).count, count, MAX_CURVE_STRUTS + 2 * count);
 }
 
+static void a_slack_rope_sags_along_gravity(void **state) {
+    (void)state;
+    ViewJoint rope = joint_of(JOINT_ROPE, 4.701f);
+    Extent extent = draw_in(&rope, 1, vec3(0, 3, -4), &(Terrain){0});
+    assert_vec3_near(extent.low, vec3(-2, 5, -8 - 0.8f * 1.086f), 0.03);
+    assert_vec3_near(extent.high, vec3(2, 5 + 0.6f * 1.086f, -8), 0.03);
+    assert_near(draw_in(&rope, 1, vec3(0, 0, 0), &(Terrain){0}).length, 4.701, 0.02);
+}
+
+static void a_slack_rope_lies_on_terrain(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    ViewBody hill = {
+        1, {{0, 3, 0}, quat_identity()}, sample_terrain(&table, (SampleTerrain){NULL, 2, 2, 9})};
+    Terrain terrain =
+        terrain_of(&(View){.bodies = &hill, .body_count = 1, .shapes = &table, .trees = &trees});
+    ViewJoint rope = joint_of(JOINT_ROPE, 40);
+    assert_between(draw_in(&rope, 1, vec3(0, -9.8f, 0), &terrain).low.y, 3, 3.1);
+    terrain_free(&terrain);
+    shape_trees_free(&trees);
+    shape_table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rod_and_a_taut_rope_run_straight_between_their_anchors),
@@ -101,6 +131,8 @@ int main(void) {
         cmocka_unit_test(a_hinges_pin_lies_along_its_axis_and_stands_out_of_the_body),
         cmocka_unit_test(the_ends_of_a_broken_rope_draw_back),
         cmocka_unit_test(thousands_of_springs_are_all_drawn_within_the_limit),
+        cmocka_unit_test(a_slack_rope_sags_along_gravity),
+        cmocka_unit_test(a_slack_rope_lies_on_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

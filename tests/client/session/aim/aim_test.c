@@ -5,6 +5,7 @@
 
 #include "common/math/random.h"
 #include "common/protocol/quantise.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/server/game/load.h"
 
 static const Obstacles LAWN = {.has_ground = true};
@@ -59,7 +60,8 @@ static void every_shot_passes_within_3_cm_and_a_5000th_of_the_distance(void **st
                 vec3_sub(vec3_scale(random_direction(&random), 0.5f), ahead), ahead);
             ViewBody ball = {
                 0, {vec3_sub(point, normal), quat_identity()}, {SHAPE_SPHERE, .radius = 1}};
-            Aim aim = aim_at_crosshair(&(Obstacles){&ball, 1, false}, type, looking_at(eye, point));
+            Aim aim = aim_at_crosshair(&(Obstacles){&ball, 1, .has_ground = false}, type,
+                                       looking_at(eye, point));
             assert_int_equal(aim.status, AIM_ON_TARGET);
             float miss =
                 miss_in_game(&aim, vec3_add_scaled(point, normal, shot_spec(type)->radius));
@@ -92,12 +94,13 @@ static void a_shell_takes_the_flat_arc_unless_something_is_in_its_way(void **sta
     const ViewBody roofs[] = {
         {0, {{0, 6, -30}, quat_identity()}, {SHAPE_BOX, .size = {9, 6, 1}}},
         {1, {{0, 20, -55}, quat_identity()}, {SHAPE_BOX, .size = {9, 1, 20}}}};
-    Aim over = aim_at_crosshair(&(Obstacles){roofs, 1, true}, SHOT_ARTILLERY, camera);
+    Aim over = aim_at_crosshair(&(Obstacles){roofs, 1, .has_ground = true}, SHOT_ARTILLERY, camera);
     assert_int_equal(over.status, AIM_ON_TARGET);
     assert_at_least(over.landing.ticks, 250);
     assert_at_most(miss_in_game(&over, vec3(0, 0.4f, -60)), 0.05);
 
-    Aim blocked = aim_at_crosshair(&(Obstacles){roofs, 2, true}, SHOT_ARTILLERY, camera);
+    Aim blocked =
+        aim_at_crosshair(&(Obstacles){roofs, 2, .has_ground = true}, SHOT_ARTILLERY, camera);
     assert_int_equal(blocked.status, AIM_BLOCKED);
     assert_near(blocked.landing.point.z, -29.5, 0.01);
 }
@@ -108,7 +111,7 @@ static void a_shot_steers_past_an_edge_that_the_crosshair_just_clears(void **sta
         {0, {{0, 5, -20.5f}, quat_identity()}, {SHAPE_BOX, .size = {9, 9, 1}}},
         {1, {{-1.05f, 5, -14}, quat_identity()}, {SHAPE_BOX, .size = {2, 9, 1}}}};
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
-        Aim aim = aim_at_crosshair(&(Obstacles){walls, 2, true}, type,
+        Aim aim = aim_at_crosshair(&(Obstacles){walls, 2, .has_ground = true}, type,
                                    (Pose){{0, 5, 0}, quat_identity()});
         assert_int_equal(aim.status, AIM_ON_TARGET);
         assert_vec3_near(aim.landing.point, vec3(0, 5, -20), 2.1f * shot_spec(type)->radius);
@@ -145,8 +148,33 @@ static void a_camera_inside_a_body_is_told_that_its_shot_is_blocked(void **state
     (void)state;
     const ViewBody box = {0, {{0, 5, 0}, quat_identity()}, {SHAPE_BOX, .size = {2, 2, 2}}};
     Pose camera = looking_at(vec3(0, 5, 0), vec3(0, 0, -20));
-    assert_int_equal(aim_at_crosshair(&(Obstacles){&box, 1, true}, SHOT_PISTOL, camera).status,
-                     AIM_BLOCKED);
+    assert_int_equal(
+        aim_at_crosshair(&(Obstacles){&box, 1, .has_ground = true}, SHOT_PISTOL, camera).status,
+        AIM_BLOCKED);
+}
+
+static float valley(float x, float z) {
+    return 0.01f * (x * x + z * z) - 20;
+}
+
+static void each_shot_lands_at_the_crosshair_on_terrain_with_no_ground(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    ViewBody body = {0,
+                     {.orientation = quat_identity()},
+                     sample_terrain(&table, (SampleTerrain){valley, 8, 16, 1})};
+    Obstacles obstacles =
+        obstacles_of(&(View){0, &body, 1, .shapes = &table, .trees = &trees}, false);
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
+        Vec3 point = {-7, valley(-7, -11), -11};
+        Aim aim = aim_at_crosshair(&obstacles, type, looking_at(vec3(0, -10, 5), point));
+        assert_int_equal(aim.status, AIM_ON_TARGET);
+        assert_vec3_near(aim.landing.point, point, 0.15);
+        assert_vec3_near(aim.landing.normal, vec3(0.135f, 0.968f, 0.213f), 0.03);
+    }
+    shape_trees_free(&trees);
+    shape_table_free(&table);
 }
 
 int main(void) {
@@ -158,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_point_out_of_range_gets_the_longest_shot_towards_it),
         cmocka_unit_test(a_shot_at_the_sky_leaves_through_the_crosshair),
         cmocka_unit_test(a_camera_inside_a_body_is_told_that_its_shot_is_blocked),
+        cmocka_unit_test(each_shot_lands_at_the_crosshair_on_terrain_with_no_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "client/ui/lab/picking.h"
 #include "client/ui/lab/strokes.h"
 #include "common/base/memory.h"
+#include "tests/common/geometry/samples.h"
 #include "tests/support/test.h"
 
 static const Pose EYE = {{0, 2, 0}, {0, 0, 0, 1}};
@@ -186,6 +187,51 @@ static void a_joint_is_marked_where_its_bodies_are_drawn_in_the_colour_of_its_lo
     array_free(&picture.xrays);
 }
 
+static float gully(float x, float z) {
+    (void)z;
+    return 2 * fabsf(x);
+}
+
+static void the_crosshair_sees_through_a_compounds_gap_and_finds_room_in_a_gully(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapeTrees trees = {0};
+    ShapeDesc post = sample_prism(&table, 4, 0.5f, 4);
+    const ShapePart parts[] = {{{{-1, 0, 0}, quat_identity()}, post},
+                               {{{1, 0, 0}, quat_identity()}, post}};
+    ViewBody bodies[] = {{0, {{0, 2, -3}, quat_identity()}, sample_compound(&table, parts, 2)},
+                         {1,
+                          {{0, -5, 0}, quat_identity()},
+                          sample_terrain(&table, (SampleTerrain){gully, 2, 2, 9})}};
+    View view = {0, bodies, 2, .shapes = &table, .trees = &trees};
+    assert_false(pick_surface(&view, EYE, false).is_hit);
+    PickHit target = pick_surface(&view, (Pose){{1.2f, 3, 0}, quat_identity()}, false);
+    assert_int_equal(target.slot, FIRST_BODY_SLOT);
+    assert_vec3_near(target.local_point, vec3(1.2f, 1, 0.5f), 0.003);
+
+    Pose down = {{0.1f, 2, 0}, quat_from_axis_angle(vec3(1, 0, 0), -PI / 2)};
+    Vec3 point = pick_spawn_point(&view, down, false, &(ShapeDesc){SHAPE_SPHERE, .radius = 0.5f});
+    assert_between((point.y + 5 - gully(point.x, 0)) / sqrtf(5), 0.499, 0.7);
+
+    Picture picture = blank();
+    stroke_outline((Stroke){&picture, COLOUR_GHOST, .width = 1}, bodies[0].pose, &bodies[0].desc,
+                   &table);
+    assert_int_equal(picture.lines.count, 2 * 12);
+    picture_free(&picture);
+    shape_trees_free(&trees);
+    shape_table_free(&table);
+}
+
+static void the_ellipsoid_lies_along_principal_axes_that_are_not_the_bodys_own(void **state) {
+    (void)state;
+    // A moment of 1 about (1, 1, 1), and of 4 across that.
+    Inspection body = {.pose = EYE, .inertia = {{3, -1, -1}, {-1, 3, -1}, {-1, -1, 3}}};
+    Vec3 semi_axes = inspected_ellipsoid(&body, 2);
+    assert_near(semi_axes.x + semi_axes.y + semi_axes.z, 4, 0.01);
+    Vec3 longest = quat_rotate(inspected_principal_axes(&body), vec3_sub(semi_axes, vec3(1, 1, 1)));
+    assert_near(fabsf(longest.x + longest.y + longest.z), sqrt(3), 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joint_is_marked_where_its_bodies_are_drawn_in_the_colour_of_its_load),
@@ -198,6 +244,8 @@ int main(void) {
         cmocka_unit_test(a_ghost_shows_only_when_it_is_off_its_body),
         cmocka_unit_test(the_ellipsoid_is_that_of_the_tensor_in_world_axes),
         cmocka_unit_test(lines_stop_at_their_bound),
+        cmocka_unit_test(the_crosshair_sees_through_a_compounds_gap_and_finds_room_in_a_gully),
+        cmocka_unit_test(the_ellipsoid_lies_along_principal_axes_that_are_not_the_bodys_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

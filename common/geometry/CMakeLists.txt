@@ -1,0 +1,1 @@
+topple_library(USES common_protocol)

@@ -1,0 +1,7 @@
+centroid in vec4 to_edges;
+
+void main() {
+    vec4 edge = seams(abs(to_edges), fwidth(to_edges));
+    float seam = max(max(edge.x, edge.y), max(edge.z, edge.w));
+    pixel = shade(Surface(body_colour * wear(seam) * mottling(), local_normal), local_normal);
+}
