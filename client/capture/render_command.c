@@ -279,6 +279,7 @@ static bool advance(Film *film, Error *error) {
         progress_clear(&film->progress);
         log_warning("%s: %s", film->flags.source, now->head.notice);
     }
+    film->picture.gravity = now->head.gravity;
     if (now->head.is_cut) effects_reset(film->effects);
     if (now->head.is_new_world) {
         View view = feed_reader_view(&film->feed, 0);

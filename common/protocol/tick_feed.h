@@ -25,6 +25,7 @@ typedef struct {
     bool is_cut;        // nothing leads up to it from the tick before
     bool is_new_world;  // as the first that was asked for is
     bool has_ground;
+    Vec3 gravity;
     Pose start_view;
     uint32_t body_count, shot_count, impact_count;  // at most MAX_SHOTS and MAX_IMPACTS
     uint32_t joint_count;  // of JointEntry: every joint that is whole, or has lately broken

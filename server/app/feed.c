@@ -128,6 +128,7 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
     head.is_new_world = is_new_world || !feed->has_snapshot;
     head.is_cut = head.is_new_world || result->change == TICK_JUMPED;
     head.has_ground = game->has_ground;
+    head.gravity = game->world_settings.gravity;
     head.start_view = game->start_view;
     Impact impacts[IMPACTS_PER_TICK];
     const ShapeCatalogue *catalogue = &feed->catalogue;
