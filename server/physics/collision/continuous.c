@@ -105,7 +105,21 @@ static bool is_run_over(const Phase *phase, BodyId id, BodyId other, float fract
     return fraction > body->move_fraction || relative < body->inner_radius + driver->inner_radius;
 }
 
-static TimeOfImpact verdict(const Phase *phase, BodyId a, BodyId b, float fraction) {
+/// Whether a late impact drives a body on into a static one that it is well inside already. A sweep
+/// lets each move go a little deeper, and blow after blow would add that up.
+static bool is_hammered(const Phase *phase, Pair pair) {
+    const Body *bodies = phase->bodies->items;
+    BodyFlags either = phase->bodies->flags.items[pair.a] | phase->bodies->flags.items[pair.b];
+    if (!pair.touched || !(either & MOTION_STATIC) || !(either & BODY_REORIENTED)) return false;
+    const float *gap = phase->pairs->manifolds.items[pair.slot].gap;
+    return float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3]))
+           < -0.5f * CONTINUOUS_DEPTH
+                 * float_min(bodies[pair.a].inner_radius, bodies[pair.b].inner_radius);
+}
+
+static TimeOfImpact verdict(const Phase *phase, Pair pair, float fraction) {
+    const BodyId a = pair.a, b = pair.b;
+    if (is_hammered(phase, pair)) fraction = 0;
     if (is_run_over(phase, a, b, fraction)) return (TimeOfImpact){a, GROUND, -1};
     if (is_run_over(phase, b, a, fraction)) return (TimeOfImpact){b, GROUND, -1};
     return (TimeOfImpact){stoppable(phase, a, b), stoppable(phase, b, a), fraction};
@@ -127,7 +141,7 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     for (size_t i = 0; i < count; i++)
         if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,
-                       verdict(phase, deflected[i].a, deflected[i].b, fractions[i]));
+                       verdict(phase, deflected[i], fractions[i]));
 }
 
 void continuous_reorient(Continuous *continuous, Bodies *bodies, BodyId id, Quat orientation) {
@@ -156,13 +170,10 @@ static void stop_body(Continuous *continuous, const Step *step, Bodies *bodies, 
     if (!(*flags & BODY_FAST) || fraction >= body->move_fraction
         || continuous->released_in.items[id] == continuous->round)
         return;
-    if (*flags & BODY_REORIENTED) {
-        if (!(*flags & BODY_DEFLECTED)) array_push(&continuous->stopped, id);
-        *flags |= BODY_DEFLECTED;
-        return;
+    if (!(*flags & BODY_REORIENTED) || fraction == 0) {
+        step->counters[TP_MOVES_CUT_SHORT] += body->move_fraction == 1;
+        body->move_fraction = fraction;
     }
-    step->counters[TP_MOVES_CUT_SHORT] += body->move_fraction == 1;
-    body->move_fraction = fraction;
     if (!(*flags & BODY_DEFLECTED)) array_push(&continuous->stopped, id);
     *flags |= BODY_DEFLECTED;
 }

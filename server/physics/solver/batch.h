@@ -83,6 +83,12 @@ typedef struct {
     bool ends_sweep;  // so the sweep back need not begin with it again
 } JointLayout;
 
+/// A bit for each lane of a bundle of contacts.
+typedef struct {
+    uint16_t deep;  // as its Contact's
+    uint16_t sunk;  // deep in a static body
+} DeepLanes;
+
 typedef struct Batch {
     const struct SolverKernels *kernels;
     Body *bodies;
@@ -115,12 +121,14 @@ typedef struct Batch {
     size_t edge_count, joint_count;
     float heaviest_load;    // m/s^2, of any of its contacts
     bool has_deep_overlap;  // any of its contacts
+    bool has_sunk_body;     // any of those is with a static body
 
     // A bundle holds one contact in each lane, and they share no body that moves.
     void *bundles;
     uint32_t *slots, *rows_a, *rows_b;  // for each lane of each bundle
     float *push_speeds;                 // the same
     uint8_t *points;                    // the most that a contact of each bundle has
+    DeepLanes *deep_lanes;              // for each bundle
 
     // The same for the joints.
     void *joint_bundles;

@@ -179,6 +179,7 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
 
     rolling_contacts_solve(&solver->rolling, batch);
     for_edges(batch, pool, kernels->solve, &graph->contacts);
+    if (batch->has_sunk_body) for_edges(batch, pool, kernels->hold_sunk, &graph->contacts);
     for_edges(batch, pool, kernels->solve_joints, &graph->joints);
     for_edges_in_reverse(batch, pool, kernels->solve_joints_back, &graph->joints);
     solve_directly(solver, mechanisms, true);

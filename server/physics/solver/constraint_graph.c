@@ -15,7 +15,7 @@ void constraint_graph_free(ConstraintGraph *graph) {
         graph->inverse_mass.items,  graph->velocity.items,     graph->delta_pose.items,
         graph->warm_delta.items,    graph->predicted.items,    graph->attitude.items,
         graph->edges.items,         graph->bundles.items,      graph->joint_bundles.items,
-        graph->joint_layouts.items, graph->points.items,
+        graph->joint_layouts.items, graph->points.items,       graph->deep_lanes.items,
     };
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
@@ -168,6 +168,18 @@ static void reserve_rows(ConstraintGraph *graph, size_t rows) {
 
 // ---- Bundles ----
 
+/// Spare lanes repeat the edge's, and must store the same.
+static void note_deep_lanes(Batch *batch, const Edge *edge, size_t lanes) {
+    DeepLanes *found = &batch->deep_lanes[edge->lane / lanes];
+    const uint32_t *slots = &batch->slots[edge->lane - edge->lane % lanes];
+    bool is_sunk = edge->row_a == NO_ROW || edge->row_b == NO_ROW;
+    batch->has_sunk_body |= is_sunk;
+    for (size_t lane = edge->lane % lanes; lane < lanes && slots[lane] == edge->slot; lane++) {
+        found->deep |= (uint16_t)(1U << lane);
+        found->sunk |= (uint16_t)((unsigned)is_sunk << lane);
+    }
+}
+
 static void pack_contacts(ConstraintGraph *graph, const SolverKernels *kernels) {
     Batch *batch = &graph->batch;
     const size_t bundles = graph->contacts.bundle_count, lanes = kernels->lanes;
@@ -177,7 +189,10 @@ static void pack_contacts(ConstraintGraph *graph, const SolverKernels *kernels) 
     batch->rows_b = graph->contacts.rows_b.items;
     batch->push_speeds = array_reserve(&graph->push_speeds, bundles * lanes);
     batch->points = array_reserve(&graph->points, bundles);
+    array_clear(&graph->deep_lanes);
+    batch->deep_lanes = array_resize(&graph->deep_lanes, bundles);
     for (const Edge *edge = batch->edges; edge < batch->edges + batch->edge_count; edge++) {
+        if (batch->has_deep_overlap && edge->contact->deep) note_deep_lanes(batch, edge, lanes);
         batch->push_speeds[edge->lane] = edge->island->push_speed;
         if ((edge->lane & (lanes - 1)) == 0)
             batch->points[edge->lane / lanes] = edge->contact->points;

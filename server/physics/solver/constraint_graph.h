@@ -16,6 +16,7 @@ typedef struct {
     ARRAY(Edge) edges;
     ARRAY(char) bundles, joint_bundles;
     ARRAY(uint8_t) points;
+    ARRAY(DeepLanes) deep_lanes;
     ARRAY(JointLayout) joint_layouts;
 } ConstraintGraph;
 

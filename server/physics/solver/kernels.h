@@ -17,8 +17,8 @@ typedef struct SolverKernels {
         *store_bodies;
 
     // Over bundles of contacts, in wide/prepare.c and wide/solve.c.
-    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *relax_deep, *unload,
-        *store_forces;
+    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *relax_deep, *hold_sunk,
+        *unload, *store_forces;
 
     // Over the list of jointed rows, in wide/attitude.c.
     BatchKernel *add_gyroscopic, *turn_jointed;

@@ -33,6 +33,7 @@ const Kernels WIDE(kernels) = {
             .relax = WIDE(relax),
             .unload = WIDE(unload),
             .relax_deep = WIDE(relax_deep),
+            .hold_sunk = WIDE(hold_sunk),
             .store_forces = WIDE(store_forces),
             .add_gyroscopic = WIDE(add_gyroscopic),
             .turn_jointed = WIDE(turn_jointed),

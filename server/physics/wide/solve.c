@@ -6,6 +6,8 @@
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
 
+enum { DEEP_PASSES = 3 };  // over the points of one contact that is deep
+
 typedef struct {
     Wide3 normal, slip;
 } ContactMotion;
@@ -29,6 +31,16 @@ WIDE_INLINE ContactMotion contact_speed(const Batch *batch, const Bundle *bundle
     speed.slip.y += bundle->centripetal.y * time;
     speed.normal.x += bundle->centripetal.z * time;
     return speed;
+}
+
+/// J (delta pose), at the start of the substep.
+WIDE_INLINE Wide3 contact_move(const Batch *batch, const Bundle *bundle, const uint32_t *rows_a,
+                               const uint32_t *rows_b) {
+    WideSpatial a = gather_spatial(batch->delta_pose, rows_a),
+                b = gather_spatial(batch->delta_pose, rows_b);
+    Wide3 moved = relative_motion(bundle, &a, &b).normal;
+    moved.x += bundle->centripetal.z * (0.5f * batch->now * (batch->now - batch->step_seconds));
+    return moved;
 }
 
 // Normal constraint, soft.  C = gap + J (delta pose) >= 0,  p >= 0,  m = 1 / (J M^-1 J^T)
@@ -97,12 +109,9 @@ void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         Bundle *bundle = (Bundle *)batch->bundles + i;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        WideSpatial a = gather_spatial(batch->delta_pose, rows_a),
-                    b = gather_spatial(batch->delta_pose, rows_b);
-        Wide3 moved = relative_motion(bundle, &a, &b).normal, normal_impulse = wide3(0, 0, 0);
-        moved.x += bundle->centripetal.z * (0.5f * batch->now * (batch->now - batch->step_seconds));
-        a = gather_spatial(batch->velocity, rows_a);
-        b = gather_spatial(batch->velocity, rows_b);
+        Wide3 moved = contact_move(batch, bundle, rows_a, rows_b), normal_impulse = wide3(0, 0, 0);
+        WideSpatial a = gather_spatial(batch->velocity, rows_a),
+                    b = gather_spatial(batch->velocity, rows_b);
         ContactMotion speed = contact_speed(batch, bundle, &a, &b);
 
         Wide push_speed = wide_load(&batch->push_speeds[i * LANES]);
@@ -140,18 +149,58 @@ void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
     }
 }
 
+WIDE_INLINE Mask lanes_with(uint32_t bits) {
+    float flags[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) flags[lane] = (float)(bits >> lane & 1);
+    return wide_positive(wide_load(flags));
+}
+
+// A spring's stiffness goes with its bodies' mass, so under a great load a light body would sink
+// without end. Once that is deep in a static body, a rigid constraint follows all the springs and
+// their friction, and lets no point get deeper than it began the step:
+//
+//     dp = -m (dC/dt + (C - min(gap, 0)) / h),  of which the sum over the pass is at least 0
+void WIDE(hold_sunk)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        if (!batch->deep_lanes[i].sunk) continue;
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        const Mask sunk = lanes_with(batch->deep_lanes[i].sunk);
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        const Wide3 moved = contact_move(batch, bundle, rows_a, rows_b);
+        WideSpatial a = gather_spatial(batch->velocity, rows_a),
+                    b = gather_spatial(batch->velocity, rows_b);
+        Wide3 speed = contact_speed(batch, bundle, &a, &b).normal, impulse = wide3(0, 0, 0);
+        Wide added[MANIFOLD_POINTS] = {0};
+        for (int visit = 0; visit < DEEP_PASSES * batch->points[i]; visit++) {
+            const int j = visit % batch->points[i];
+            BundlePoint *point = &bundle->point[j];
+            Wide room = wide_max(point->gap, wide(0)) + at_point(moved, point);
+            Wide change = -point->mass * (at_point(speed, point) + room / batch->substep);
+            change = wide_if(sunk, wide_max(change, -added[j]));
+            added[j] += change;
+            apply_normal_impulse(point, change, &speed, &impulse);
+        }
+        bundle->total += impulse.x;
+        apply_impulses(bundle, impulse, wide3(0, 0, 0), &a, &b);
+        scatter_spatial(batch->velocity, rows_a, a);
+        scatter_spatial(batch->velocity, rows_b, b);
+    }
+}
+
 /// A deep overlap is undone at a speed that would show if any of it stayed, so it is relaxed in
 /// every substep, and by more passes.
 void WIDE(relax_deep)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
+        if (!batch->deep_lanes[i].deep) continue;
         Bundle *bundle = (Bundle *)batch->bundles + i;
-        Mask deep = wide_less(bundle->point[0].gap, wide(-DEEP_OVERLAP));
+        Mask deep = mask_and(lanes_with(batch->deep_lanes[i].deep),
+                             wide_less(bundle->point[0].gap, wide(-DEEP_OVERLAP)));
         if (!mask_any(deep)) continue;
         const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
         WideSpatial a = gather_spatial(batch->velocity, rows_a),
                     b = gather_spatial(batch->velocity, rows_b);
         Wide3 speed = contact_speed(batch, bundle, &a, &b).normal, impulse = wide3(0, 0, 0);
-        for (int j = 3 * batch->points[i] - 1; j >= 0; j--) {
+        for (int j = DEEP_PASSES * batch->points[i] - 1; j >= 0; j--) {
             BundlePoint *point = &bundle->point[j % batch->points[i]];
             apply_normal_impulse(point, wide_if(deep, rigid_change(point, speed)), &speed,
                                  &impulse);

@@ -178,6 +178,57 @@ static void a_fixed_wire_stops_a_plank_and_a_rod(Rig *rig) {
     }
 }
 
+/// The floor is the ground, or a fixed slab whose top is in the same place.
+static void begin_with_floor(Rig *rig, float width) {
+    tp_world_def def = earth();
+    def.has_ground = choose_below(rig, "ground", 2);
+    rig_begin(rig, def);
+    if (!def.has_ground)
+        rig_add(rig, tp_box(2 * width, 1, 2 * width), {0, -0.5f, 0}, .friction = 1, .fixed = true);
+}
+
+/// The paving makes the island too large for the substeps that the load calls for.
+static void no_load_presses_a_light_body_into_the_floor(Rig *rig) {
+    enum { SIDE = 24 };
+    while (rig_next(rig)) {
+        float size = choose(rig, "size", 0.05f, 0.5f);
+        tp_shape shape = shape_of_kind(choose_kind(rig), size), cube = tp_box(size, size, size);
+        begin_with_floor(rig, SIDE * size);
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            int x = i % SIDE + 1, z = i / SIDE;
+            rig_add(rig, cube, vec3_scale(vec3((float)x, 0.5f, (float)z), size), .mass = 0.01f,
+                    .friction = ROUGH);
+        }
+        tp_body light = rig_add(rig, shape, {0, size / 2, 0}, quat_from_axis_angle(X_AXIS, PI / 2),
+                                .mass = 0.01f, .friction = 1);
+        rig_add(rig, tp_box(0.9f * size, size, 0.9f * size), {0, 1.5f * size, 0},
+                .mass = choose(rig, "load", 1e3f, 1e5f), .friction = 1);
+        for (int tick = 0; tick < SECOND / 2; tick++) {
+            rig_step(rig, 1);
+            assert_at_least(position_of(rig, light).y, 0.25f * inner_radius(shape));
+        }
+    }
+}
+
+static void a_ram_does_not_drive_a_body_into_the_floor(Rig *rig) {
+    while (rig_next(rig)) {
+        float size = choose(rig, "size", 0.05f, 0.5f, 5), speed = choose(rig, "speed", 3, 30);
+        begin_with_floor(rig, 10 * size);
+        tp_body light = rig_add(rig, tp_box(2 * size, size, 2 * size), {0, size / 2, 0},
+                                .mass = 0.01f, .friction = 1);
+        tp_body_def def = solid_def((Solid){tp_box(size, 40 * size, size),
+                                            {0.3f * size, 21 * size, 0},
+                                            .velocity = {0, -speed * size, 0},
+                                            .friction = 1,
+                                            .kinematic = true});
+        rig_add_def(rig, def);
+        for (int tick = 0; tick < SECOND; tick++) {
+            rig_step(rig, 1);
+            assert_at_least(position_of(rig, light).y, 0.25f * size / 2);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(the_thinnest_wall_stops_any_shape_at_any_speed_and_spin),
@@ -188,6 +239,8 @@ int main(void) {
         rig_test(the_tip_of_a_spinning_plank_strikes_what_is_in_its_way),
         rig_test(a_shot_into_a_wedge_stays_between_its_walls),
         rig_test(a_fixed_wire_stops_a_plank_and_a_rod),
+        rig_test(no_load_presses_a_light_body_into_the_floor),
+        rig_test(a_ram_does_not_drive_a_body_into_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
