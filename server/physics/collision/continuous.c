@@ -105,16 +105,23 @@ static bool is_run_over(const Phase *phase, BodyId id, BodyId other, float fract
     return fraction > body->move_fraction || relative < body->inner_radius + driver->inner_radius;
 }
 
+/// m at the start of the step, as far as the pair's manifold tells.
+static float start_gap(const Phase *phase, Pair pair) {
+    const float *gap = phase->pairs->manifolds.items[pair.slot].gap;
+    return pair.touched ? float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3])) : NO_GAP;
+}
+
+static float allowed_depth(const Phase *phase, Pair pair) {
+    const Body *bodies = phase->bodies->items;
+    return CONTINUOUS_DEPTH * float_min(bodies[pair.a].inner_radius, bodies[pair.b].inner_radius);
+}
+
 /// Whether a late impact drives a body on into a static one that it is well inside already. A sweep
 /// lets each move go a little deeper, and blow after blow would add that up.
 static bool is_hammered(const Phase *phase, Pair pair) {
-    const Body *bodies = phase->bodies->items;
     BodyFlags either = phase->bodies->flags.items[pair.a] | phase->bodies->flags.items[pair.b];
-    if (!pair.touched || !(either & MOTION_STATIC) || !(either & BODY_REORIENTED)) return false;
-    const float *gap = phase->pairs->manifolds.items[pair.slot].gap;
-    return float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3]))
-           < -0.5f * CONTINUOUS_DEPTH
-                 * float_min(bodies[pair.a].inner_radius, bodies[pair.b].inner_radius);
+    return either & MOTION_STATIC && either & BODY_REORIENTED
+           && start_gap(phase, pair) < -0.5f * allowed_depth(phase, pair);
 }
 
 static TimeOfImpact verdict(const Phase *phase, Pair pair, float fraction) {
@@ -123,6 +130,26 @@ static TimeOfImpact verdict(const Phase *phase, Pair pair, float fraction) {
     if (is_run_over(phase, a, b, fraction)) return (TimeOfImpact){a, GROUND, -1};
     if (is_run_over(phase, b, a, fraction)) return (TimeOfImpact){b, GROUND, -1};
     return (TimeOfImpact){stoppable(phase, a, b), stoppable(phase, b, a), fraction};
+}
+
+/// A sweep takes a move for straight, and so sees hits that a path which impacts have bent does not
+/// make. Between primitives, such a move stands if it ends clear, and on the side where it began.
+static bool ends_clear(const Phase *phase, PairKind kind, Pair pair) {
+    const BodyFlags *flags = phase->bodies->flags.items;
+    if (pair_is_general(kind)
+        || !((flags[pair.a] | flags[pair.b]) & (BODY_STRUCK | BODY_REORIENTED)))
+        return false;
+    Body two[2] = {phase->bodies->items[pair.a], phase->bodies->items[pair.b]};
+    const Vec3 start = vec3_sub(two[1].position, two[0].position);
+    for (BodyId i = 0; i < 2; i++) {
+        if (two[i].inverse_mass == 0) two[i].inverse_inertia = vec3(1, 1, 1);
+        phase->step->collision->move_bodies(phase->step, two, &i, 1);
+        two[i].velocity = two[i].angular_velocity = two[i].midpoint_delta = vec3(0, 0, 0);
+    }
+    CastResult end;
+    phase->step->collision->cast(phase->step, kind, two, LINEAR_SLOP, &end);
+    return end.distance > float_min(start_gap(phase, pair), -allowed_depth(phase, pair))
+           && (pair.a == GROUND || vec3_dot(end.normal, start) > 0);
 }
 
 static void sweep_deflected_pairs(void *context, size_t item, int thread) {
@@ -139,7 +166,7 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     float fractions[CHUNK];
     find_times_of_impact(phase->step, chunk->kind, phase->bodies, deflected, count, fractions);
     for (size_t i = 0; i < count; i++)
-        if (fractions[i] < 1)
+        if (fractions[i] < 1 && !ends_clear(phase, chunk->kind, deflected[i]))
             array_push(&phase->continuous->found[thread].times,
                        verdict(phase, deflected[i], fractions[i]));
 }
