@@ -119,9 +119,11 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     load = float_min(load, LASTING_WEIGHTS * (survey.weight + island->drive_force)
                                * survey.most_inverse_mass);
     for (size_t i = 0; i < island->body_count; i++) {
-        history[ids[i]].load = load;
+        history[ids[i]].load = 0;
         history[ids[i]].weight = survey.weight;
     }
+    // On every body, it would pass to each heap that one of them rolls into.
+    history[survey.heaviest - bodies->items].load = load;
     island->weight = survey.weight + island->drive_force;
     island->has_lost_weight = survey.last.weight > SUDDEN_MASS_RATIO * island->weight;
 
