@@ -175,6 +175,9 @@
 /// m/s: an impact from here up has first call on the budget.
 #define VIOLENT_SPEED 10.0f
 
+/// Of the speed of its island's fastest: a slower impact is the first to do without work.
+#define SLIGHT_SHARE 0.1f
+
 /// The share of a threshold of speed or time from which it is watched for, since it may be crossed
 /// before the next look.
 #define ANTICIPATION 0.8f

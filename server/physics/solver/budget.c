@@ -56,7 +56,7 @@ static float share_impacts(Island *first, float work, float *wanting) {
               weight = island->impact_weights + island->pin_weight,
               more = float_min(each * weight, room);
         if (more < room) *wanting += weight;
-        island->impact_work += more;
+        island->impact_grant = island->impact_work += more;
         given += more;
     }
     return given;

@@ -173,6 +173,16 @@ static float work_for(const Island *island, float speed) {
            / (weight + float_max(island->impact_weights, 0));
 }
 
+/// Impacts come in order of time, so a swarm of slight ones would use up the work before the hard
+/// ones that follow. While an island spends faster than its step goes by, the springs take those.
+static bool is_put_off(const Batch *batch, const Edge *edge, Forecast impact) {
+    const Island *island = edge->island;
+    float share_left = 1 - (batch->now + impact.when * batch->substep) / batch->step_seconds;
+    return island->impact_work < (1 - RESERVE_SHARE) * share_left * island->impact_grant
+           && impact.speed < float_min(SURE_BOUNCE_SPEED, SLIGHT_SHARE * island->impact_speed)
+           && !bounce_matters(batch, edge, impact.speed);
+}
+
 static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Forecast impact) {
     ImpactSolver *solver = &impacts->solver;
     EdgeState *state = &solver->edges.items[index];
@@ -180,8 +190,14 @@ static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Foreca
     Island *island = edge->island;
     if (state->is_expected) island->impact_weights -= impact_claim(island, edge->contact->speed);
     state->is_expected = false;
+    if (is_put_off(batch, edge, impact)) {
+        island->is_short_of_work = true;
+        state->impacts_left = 0;
+        return;
+    }
     float work = work_for(island, impact.speed);
-    if (work < MIN_IMPACT_WORK && !state->is_guaranteed) {
+    if (work < MIN_IMPACT_WORK && !state->is_guaranteed
+        && (island->impact_work < MIN_IMPACT_WORK || !bounce_matters(batch, edge, impact.speed))) {
         give_up(impacts, batch, index, impact.speed);
         return;
     }

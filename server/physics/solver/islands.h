@@ -31,6 +31,7 @@ typedef struct Island {
     float substep_work;  // beyond the base
     float direct_cost;   // the sum over its mechanisms that are solved directly
     float impact_work;   // that is left
+    float impact_grant;  // that it began with
     float least_weight;  // that each impact has, on top of its own
 
     // How it went.

@@ -73,6 +73,29 @@ static void a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted
     }
 }
 
+/// Most of what a shell sets off is slight, and must not use up the work before the hard knocks.
+static void shells_in_a_pit_of_light_balls_lose_few_bounces(Rig *rig) {
+    enum { SIDE = 11, LAYERS = 5, TRIALS = 4 };
+    uint64_t lost = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        rig_begin(rig, earth());
+        rig_add_room(rig, 0.61f * SIDE, 1, ROUGH);
+        for (int i = 0; i < SIDE * SIDE * LAYERS; i++) {
+            int x = i % SIDE - SIDE / 2, z = i / SIDE % SIDE - SIDE / 2, y = i / (SIDE * SIDE);
+            Vec3 at = vec3(0.6f * (float)x, 0.3f + 0.6f * (float)y, 0.6f * (float)z);
+            rig_add(rig, tp_sphere(0.29f), vec3_add(at, random_point(&rig->random, 0.005f)),
+                    .mass = 0.005f, .friction = ROUGH, .restitution = 0.4f);
+        }
+        rig_step(rig, SECOND);
+        lost -= tp_world_counter(rig->world, TP_BOUNCES_LOST);
+        rig_add(rig, tp_sphere(0.2f), {-2.5f, 3.1f, 0.1f * (float)trial}, .velocity = {40, -20, 3},
+                .mass = 200, .friction = ROUGH);
+        rig_step(rig, SECOND / 6);
+        lost += tp_world_counter(rig->world, TP_BOUNCES_LOST);
+    }
+    assert_at_most(lost, 50 * TRIALS);
+}
+
 static uint64_t count_of(const Rig *rig, tp_counter counter) {
     return tp_world_counter(rig->world, counter);
 }
@@ -162,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_pinch_keeps_to_the_budget_and_makes_no_energy),
         rig_test(a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted),
+        rig_test(shells_in_a_pit_of_light_balls_lose_few_bounces),
         rig_test(a_long_row_is_shunted_as_one_or_is_counted),
         rig_test(boxes_that_fall_into_a_heap_leave_no_impact_unfinished),
         rig_test(a_body_that_is_held_to_the_top_speed_is_counted_once),
