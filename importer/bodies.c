@@ -4,8 +4,6 @@
 #include "importer/shape/shape_cache.h"
 #include "server/scene/convert.h"
 
-#define LEAST_AREA 1e-8f  // m^2
-
 /// The object's surface in its body's axes, whose pose is written. The origin stays the object's,
 /// unless that is away from it, as it is where a format has no transforms.
 static Triangles place_surface(const ModelObject *object, const Affine *to_world, bool has_origin,
@@ -47,6 +45,12 @@ static void add_body(Import *import, const ModelObject *object, const Solid *sol
     array_push(&import->names, name);
 }
 
+/// A point or a line has none, even if rounding gives it some area.
+static bool has_size(const Triangles *surface) {
+    float length = bounds_longest_side(surface_bounds(surface, NULL));
+    return surface_area(surface) >= float_max(1e-8f, 2e-6f * length * length);
+}
+
 static bool check_size(const Triangles *surface, Pose pose, Error *error) {
     float size = bounds_longest_side(surface_bounds(surface, NULL));
     if (size <= TP_MAX_STATIC_SIZE && isfinite(surface_area(surface))
@@ -68,7 +72,7 @@ bool bodies_from_model(Import *import, const Model *model, const BodyOptions *op
         Triangles surface =
             place_surface(&object, &options->to_world, model->format == MODEL_GLTF, &pose);
         is_valid = check_size(&surface, pose, error);
-        if (is_valid && surface_area(&surface) >= LEAST_AREA) {
+        if (is_valid && has_size(&surface)) {
             ShapeRequest request = {names[i].text, object.properties.mobility,
                                     quat_unrotate(pose.orientation, vec3(0, 1, 0))};
             const Solid *solid = shape_cache_get(&cache, surface, request, error);

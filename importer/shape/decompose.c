@@ -226,6 +226,10 @@ Fragments decompose(const Pieces *pieces, size_t max_cuts) {
     for (size_t i = 0; i < pieces->count; i++) {
         Fragment whole = {surface_transform(&pieces->items[i].triangles, &to_work), .piece = i};
         volumes[i] = measure(&whole);
+        // Blocks that were joined into one still have faces between them, which are no hollows.
+        float spare = volumes[i] - fabsf(pieces->items[i].volume) * factor * factor * factor;
+        if (pieces->items[i].is_closed && fabsf(spare) < FITTING_CONCAVITY * volumes[i])
+            whole.concavity = 0;
         array_push(&fragments, whole);
     }
     // The physics has no use for a hollow that is much finer than its least size.

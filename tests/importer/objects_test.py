@@ -83,6 +83,11 @@ class Objects(ImportCase):
         self.assert_near([body["mass"] for body in bodies], [600, 50, 0.001, 1e6], 1e-3)
         self.assertRegex(self.warnings, "least, 0.001 kg\n.*most, 1000000 kg")
 
+    def test_an_object_that_is_scaled_to_nothing_is_left_out(self):
+        nodes = row({}, {"scale": [0, 0, 0], "name": "Dot"}, {"scale": [900, 1e-9, 1e-5]})
+        self.assertEqual(len(self.imported(glb([box()], nodes))), 1)
+        self.assertIn('"Dot" has no size', self.warnings)
+
     def test_the_up_axis_becomes_y(self):
         for axis, height in (("x", 1), ("y", 2), ("Z", 3)):
             body, = self.imported(glb([WEDGE]), "--up", axis)

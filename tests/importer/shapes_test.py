@@ -120,6 +120,7 @@ class Shapes(ImportCase):
         steps = blocks((0, 1, 2), (0, 1, 2), (0, 1), lambda i, j, k: i == j)
         self.assert_fits(steps, [((1.5, 0.5, 0.5), 0.49)], 2)
         self.assertAlmostEqual(self.body(box() + box())["mass"], 100, 2)
+        self.assertEqual(self.body(box() + moved(box(), [1, 0, 0]))["size"], [2, 1, 1])
 
     def test_an_overlap_counts_once_and_a_cavity_not_at_all(self):
         self.assert_fits(moved(box() + moved(box(), [0.5, 0.5, 0.1]), [0, 1, 0]), [], 1.775)
