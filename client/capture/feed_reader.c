@@ -84,6 +84,7 @@ void feed_reader_close(FeedReader *feed) {
     array_free(&feed->now.shape_bytes);
     array_free(&feed->next.shape_bytes);
     shape_table_free(&feed->shapes);
+    shape_trees_free(&feed->trees);
 }
 
 bool feed_reader_advance(FeedReader *feed, Error *error) {
@@ -152,5 +153,6 @@ View feed_reader_view(FeedReader *feed, float fraction) {
                   .shot_count = feed->shots.count,
                   .joints = feed->joints.items,
                   .joint_count = feed->joints.count,
-                  .shapes = &feed->shapes};
+                  .shapes = &feed->shapes,
+                  .trees = &feed->trees};
 }

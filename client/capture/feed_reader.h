@@ -32,6 +32,7 @@ typedef struct {
     bool has_server;
     FeedFrame next;
     ShapeTable shapes;  // as of `now`
+    ShapeTrees trees;
     ARRAY(ViewBody) bodies;
     ARRAY(ViewShot) shots;
     ARRAY(ViewJoint) joints;

@@ -88,6 +88,26 @@ static void a_rope_is_in_the_picture(void **state) {
     image_free(&image);
 }
 
+static void a_rope_that_falls_upwards_is_stopped_by_a_mesh(void **state) {
+    (void)state;
+    // Its ends are 1 m under the line of sight to a magenta cube, and the mesh is just over that.
+    write_file(
+        "rope.json",
+        "{\"gravity\": [0, 9, 0], \"camera\": {\"position\": [0, 5, 1], \"look_at\": [0, 5, 0]},"
+        " \"bodies\": [{\"shape\": \"box\", \"size\": [0.1, 0.1, 0.1], \"position\": [0, 5, -1],"
+        " \"colour\": \"#ff00ff\"}, {\"shape\": \"sphere\", \"radius\": 1, \"position\": [4, 4, "
+        "0]},"
+        " {\"shape\": \"mesh\", \"static\": true, \"position\": [0, 5.08, 0],"
+        " \"triangles\": [[0, 1, 2]], \"vertices\": [[-2, 0, 0.5], [2, 0, 0.5], [0, 0, -2]]}],"
+        " \"joints\": [{\"type\": \"rope\", \"b\": 1, \"anchor_a\": [-3, 4, 0],"
+        " \"anchor_b\": [3, 4, 0], \"length\": 9}]}");
+    assert_int_equal(RENDER("rope.json", "-o", "a.png"), 0);
+    Image image = {0};
+    read_frame("a.png", 0, &image);
+    assert_int_equal(image_find_magenta(&image).count, 0);
+    image_free(&image);
+}
+
 static void awkward_names_are_names(void **state) {
     (void)state;
     static const char *const names[] = {"-y.gif", "a:b.mp4", "-i %d: x/50%d $(b).gif"};
@@ -210,6 +230,7 @@ int main(void) {
         IN_FOLDER(a_png_shows_the_moment_and_needs_no_ffmpeg),
         IN_FOLDER(a_gif_has_each_frame_at_its_time),
         IN_FOLDER(a_rope_is_in_the_picture),
+        IN_FOLDER(a_rope_that_falls_upwards_is_stopped_by_a_mesh),
         IN_FOLDER(awkward_names_are_names),
         IN_FOLDER(a_recording_is_rendered_to_its_end),
         IN_FOLDER(a_file_is_replaced_only_by_force),
