@@ -30,7 +30,7 @@ static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t seq
     estimate_create(&stream->estimate, snapshot);
     joint_backlog_create(&stream->joints, &snapshot->joints);
     shape_outflow_begin(&stream->shapes, snapshot->catalogue);
-    stream->nearest = (NearestPieces){0};
+    stream->nearest = (NearestPieces){.phase = 37 * stream->player};
     sent_log_start(&stream->sent_log, sequence, snapshot->tick, now);
 }
 

@@ -1,3 +1,6 @@
+#include <string.h>
+
+#include "client/bot/view_trace.h"
 #include "common/base/memory.h"
 #include "server/replication/shapes/list.h"
 #include "server/scene/convert.h"
@@ -364,6 +367,30 @@ static void a_joint_is_drawn_at_its_anchor_on_a_body_far_from_its_origin(void **
     rig_destroy(rig);
 }
 
+static void a_bots_trace_gives_a_bodys_origin_as_the_servers_does(void **state) {
+    (void)state;
+    Scene scene = weightless_scene();
+    add_static(&scene, vec3(-5, 2, 1), make_rock(&scene, 1, 9, vec3(0, 0, 5)))->orientation =
+        (tp_quat){0, 1, 0, 0};
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(1));
+    char text[4096] = "";
+    ViewTrace trace = {.file = fmemopen(text, sizeof text, "w"), .every = 1};
+    Error error;
+    for (int tick = 0; tick < 3; tick++) {
+        rig_run(rig, 1);
+        assert_true(view_trace_update(&trace, client->session, rig->now, &error));
+    }
+    assert_true(view_trace_close(&trace, &error));
+
+    char *at = text + strcspn(text, "[");
+    assert_memory_equal(at, "[{\"id\":0,\"position\":[", 21);
+    float x = strtof(at + 21, &at), y = strtof(at + 1, &at), z = strtof(at + 1, &at);
+    assert_vec3_near(vec3(x, y, z), vec3(-5, 2, 1), 0.003);
+    rig_destroy(rig);
+}
+
 static void the_far_edge_of_a_turned_terrain_is_in_place(void **state) {
     (void)state;
     Scene scene = weightless_scene();
@@ -396,6 +423,7 @@ int main(void) {
         cmocka_unit_test(a_game_with_more_parts_than_a_client_takes_is_refused),
         cmocka_unit_test(a_rock_far_from_its_origin_tumbles_as_truly_and_cheaply_as_any),
         cmocka_unit_test(a_joint_is_drawn_at_its_anchor_on_a_body_far_from_its_origin),
+        cmocka_unit_test(a_bots_trace_gives_a_bodys_origin_as_the_servers_does),
         cmocka_unit_test(the_far_edge_of_a_turned_terrain_is_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

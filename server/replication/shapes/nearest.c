@@ -2,7 +2,10 @@
 
 #include "server/replication/choose.h"
 
-enum { RANKED_PIECES = 256, RANKING_TICKS = TICKS_PER_SECOND / 4 };
+// A ranking looks at every piece, so with many it keeps more of them and lasts longer.
+enum { LEAST_TICKS = TICKS_PER_SECOND / 4, PIECES_PER_TICK = 512 };
+
+enum { RANKED_PER_TICK = 16 };  // more than the default cap can send
 
 static float distance_to_box(Vec3 point, Vec3 low, Vec3 high) {
     return vec3_distance(point, vec3_min(vec3_max(point, low), high));
@@ -52,10 +55,11 @@ static void rank(NearestPieces *nearest, const ShapeOutflow *outflow, const NetS
             distance_to_box(in_axes_of(snapshot, body->body, eye), piece->low, piece->high);
         array_push(&scratch->pieces, (Candidate){id, distance, 1 / (1 + distance)});
     }
-    candidates_keep_best(&scratch->pieces, RANKED_PIECES);
+    uint64_t ticks = LEAST_TICKS + catalogue->pieces.count / PIECES_PER_TICK;
+    candidates_keep_best(&scratch->pieces, RANKED_PER_TICK * ticks);
     array_assign(&nearest->pieces, &scratch->pieces);
     qsort(nearest->pieces.items, nearest->pieces.count, sizeof(Candidate), farthest_first);
-    nearest->rank_at = snapshot->tick + RANKING_TICKS;
+    nearest->rank_at = snapshot->tick + ticks - (snapshot->tick + nearest->phase) % ticks;
 }
 
 void nearest_queue_pieces(NearestPieces *nearest, ShapeOutflow *outflow,

@@ -6,6 +6,7 @@
 
 /// All zeroes is ready to use.
 typedef struct {
+    uint32_t phase;     // any number: clients with different ones do not rank in the same tick
     Candidates pieces;  // each has a piece for its slot and a distance for its error; nearest last
     uint64_t rank_at;   // the tick at which they are out of date
     float distance;     // m, to the piece that was last queued
