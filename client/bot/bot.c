@@ -1,8 +1,10 @@
 #include "client/bot/bot.h"
 
 #include "client/session/aim/ballistics.h"
+#include "client/session/aim/terrain.h"
 
 #define FLYING_SPEED 12.0f  // m/s
+#define CLEARANCE 3.0f      // m, over terrain
 
 enum { TARGET_SAMPLES = 6, MAX_DRAWS = 32, AIMING_PASSES = 6 };
 
@@ -19,6 +21,18 @@ Quat bot_aim(ShotType type, Vec3 eye, Vec3 target) {
         line = vec3_add_scaled(offset, spec->acceleration, -0.5f * seconds * seconds);
     }
     return ballistics_launch_along(type, line);
+}
+
+Vec3 bot_lift_over_terrain(ClientSession *session, Vec3 point, Nanoseconds now) {
+    if (client_session_shapes(session)->triangle_count == 0) return point;
+    Terrain terrain =
+        terrain_of(client_session_view(session, client_session_view_tick(session, now)));
+    Vec3 sky = {point.x, CAMERA_RANGE - CLEARANCE, point.z};
+    CastHit top;
+    if (terrain_buries(&terrain, point) && terrain_find_floor(&terrain, sky, sky.y - point.y, &top))
+        point.y = top.point.y + CLEARANCE;
+    terrain_free(&terrain);
+    return point;
 }
 
 /// The nearest of a few bodies that can move, drawn at random. Returns false if none turns up.
@@ -68,13 +82,14 @@ static void enter_world(Bot *bot, const ClientSession *session, Nanoseconds now)
         vec3_add(bot->camera.position, quat_rotate(bot->camera.orientation, vec3(0, 0, -20)));
 }
 
-static void fly(Bot *bot, const ClientSession *session, float seconds) {
+static void fly(Bot *bot, ClientSession *session, Nanoseconds now) {
+    float seconds = (float)time_to_seconds(now - bot->played_at);
     Vec3 way = vec3_sub(bot->destination, bot->camera.position);
     float distance = vec3_length(way), stride = FLYING_SPEED * seconds;
     if (distance > stride)
         bot->camera.position = vec3_add_scaled(bot->camera.position, way, stride / distance);
     else if (pick_body(bot, session, 1, &bot->target))
-        bot->destination = vantage_point(bot, bot->target);
+        bot->destination = bot_lift_over_terrain(session, vantage_point(bot, bot->target), now);
     Quat wanted = look_along(vec3_sub(bot->target, bot->camera.position), 0);
     bot->camera.orientation =
         quat_nlerp(bot->camera.orientation, wanted, float_min(5 * seconds, 1));
@@ -96,7 +111,7 @@ void bot_play(Bot *bot, ClientSession *session, Nanoseconds now) {
     if (client_session_state(session) != CLIENT_PLAYING) return;
     if (bot->world_number == 0) join(bot, now);
     if (bot->world_number != client_session_world_number(session)) enter_world(bot, session, now);
-    if (!bot->config.holds_camera) fly(bot, session, (float)time_to_seconds(now - bot->played_at));
+    if (!bot->config.holds_camera) fly(bot, session, now);
     bot->played_at = now;
     client_session_set_camera(session, bot->camera);
     if (bot->config.fire_rate > 0 && now >= bot->fire_at && now < bot->cease_fire_at

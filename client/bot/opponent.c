@@ -91,7 +91,7 @@ static ShotType pick_shot(Opponent *opponent, Nanoseconds now) {
     return shot == SHOT_ARTILLERY && is_early ? SHOT_PISTOL : shot;
 }
 
-static void plan_shot(Opponent *opponent, const ClientSession *session, Nanoseconds now) {
+static void plan_shot(Opponent *opponent, ClientSession *session, Nanoseconds now) {
     Random *random = &opponent->random;
     opponent->has_target = pick_target(opponent, session);
     if (!opponent->has_target) return;
@@ -103,6 +103,7 @@ static void plan_shot(Opponent *opponent, const ClientSession *session, Nanoseco
     Vec3 place =
         vec3_add(opponent->target,
                  vec3(range * cosf(bearing), random_between(random, 2, 6), range * sinf(bearing)));
+    place = bot_lift_over_terrain(session, place, now);
     Vec3 edge = vec3(CAMERA_RANGE, CAMERA_RANGE, CAMERA_RANGE);
     opponent->destination = vec3_min(vec3_max(place, vec3_negate(edge)), edge);
 

@@ -435,6 +435,10 @@ const View *client_session_view(ClientSession *session, double tick) {
     return &session->viewer.view;
 }
 
+const ShapeTable *client_session_shapes(const ClientSession *session) {
+    return &session->replica.shapes;
+}
+
 bool client_session_take_impact(ClientSession *session, double tick, Impact *impact) {
     while (session->impacts_taken < session->impacts_added) {
         *impact = session->impacts[session->impacts_taken % QUEUED_IMPACTS];

@@ -135,6 +135,9 @@ double client_session_view_tick(const ClientSession *session, Nanoseconds now);
 /// so far. The session owns the view, which is valid until the next call. Empty while joining.
 const View *client_session_view(ClientSession *session, double tick);
 
+/// The same table as a view has, at no cost. Never NULL.
+const ShapeTable *client_session_shapes(const ClientSession *session);
+
 /// Gives the next impact that has happened by the view's `tick`, once, or returns false.
 bool client_session_take_impact(ClientSession *session, double tick, Impact *impact);
 

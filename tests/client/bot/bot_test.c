@@ -1,3 +1,4 @@
+#include "client/bot/opponent.h"
 #include "tests/network/worlds.h"
 
 static void every_type_of_shot_is_aimed_to_pass_through_its_target(void **state) {
@@ -51,11 +52,40 @@ static void a_bot_moves_to_a_new_worlds_start_view_and_fires_on(void **state) {
     rig_destroy(rig);
 }
 
+static void bots_and_opponents_fire_from_above_the_sides_of_a_valley(void **state) {
+    (void)state;
+    // Its sides are y = |x|, and a crate hangs over its floor.
+    Rig *rig = rig_from(
+        scene_of(
+            "{\"gravity\": [0, 0, 0], \"camera\": {\"position\": [0, 30, 9]}, \"bodies\": ["
+            "{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [0, 1.5, 0], \"mass\": 1e6},"
+            "{\"shape\": \"mesh\", \"static\": true, \"vertices\": [[0, 0, -90], [0, 0, 90],"
+            " [90, 90, 0], [-90, 90, 0]], \"triangles\": [[0, 1, 2], [1, 0, 3]]}]}"),
+        (SessionsConfig){0}, 1);
+    rig_join_bot(rig, GOOD_LINK, (BotConfig){.fire_rate = 2, .fire_for = 100});
+    RigClient *client = rig_join(rig, GOOD_LINK);
+    Opponent opponent = opponent_create(1);
+    int shots[2] = {0};
+    for (int tick = 0; tick < SECONDS(100); tick++) {
+        rig_run(rig, 1);
+        opponent_play(&opponent, client->session, rig->now);
+        for (size_t i = 0; i < rig->commands.count; i++) {
+            const Firing *firing = &rig->commands.items[i].fire;
+            assert_at_least(firing->camera.position.y, fabsf(firing->camera.position.x));
+            shots[firing->owner]++;
+        }
+    }
+    assert_true(shots[0] > 20 && shots[1] > 20);
+    opponent_destroy(&opponent);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_of_shot_is_aimed_to_pass_through_its_target),
         cmocka_unit_test(a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop),
         cmocka_unit_test(a_bot_moves_to_a_new_worlds_start_view_and_fires_on),
+        cmocka_unit_test(bots_and_opponents_fire_from_above_the_sides_of_a_valley),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
