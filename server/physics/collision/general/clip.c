@@ -140,10 +140,11 @@ static void pair_ends(const Output *output, const Feature *ends, const Feature *
     }
 }
 
+/// Whether an edge or a polygon lies flat against the region, and within the slop of its border.
 static bool only_grazes(const Region *region, const Feature *other, float slop) {
-    if (other->count < 3 || other->disc_radius > 0 || region->face->normal.z < 0.9f
-        || other->normal.z > -0.9f)
-        return false;
+    if (other->count < 2 || other->disc_radius > 0 || fabsf(region->face->normal.z) < 0.9f) return false;
+    Vec3 edge = vec3_sub(other->points[1], other->points[0]);
+    if (other->count > 2 ? fabsf(other->normal.z) < 0.9f : fabsf(edge.z) > 0.4f * vec3_length(edge)) return false;
     for (int i = 0; i < region->line_count; i++) {
         float most = -INFINITY;
         for (int j = 0; j < other->total; j++)
@@ -163,15 +164,16 @@ bool clip_shapes(PointPatch *patch, const Convex *a, const Convex *b, float leas
     Region region;
     if (a->kind == PLANE_SHAPE) first.normal = vec3(0, 0, 1);
     const bool a_is_face = a->kind == PLANE_SHAPE || first.count > 2;
+    const bool may_graze = a->kind != MESH_SHAPE && a->radius + b->radius == 0 && least > -patch->slop;
     if (a_is_face) {
         make_region(&region, &first, false, slack);
-        if (a->kind != MESH_SHAPE && least > -patch->slop
-            && only_grazes(&region, &second, patch->slop))
+        if (may_graze && only_grazes(&region, &second, patch->slop))
             return false;
         clip_to(&output, &region, &second, true);
     }
     if (second.count > 2 && a->kind != PLANE_SHAPE) {
         make_region(&region, &second, true, slack);
+        if (may_graze && !a_is_face && only_grazes(&region, &first, patch->slop)) return false;
         clip_to(&output, &region, &first, !a_is_face || second.disc_radius > 0);
     }
     if (first.count == 2 && second.count == 2) {

@@ -6,8 +6,8 @@
 
 /// Among points that are level to within this slope, the one furthest this way comes first. Its
 /// direction is arbitrary, and unlikely to be square to any edge.
-#define TIE_X 0.00137f
-#define TIE_Y 0.00103f
+#define TIE_X 1.7e-4f
+#define TIE_Y 1.3e-4f
 
 enum { MAX_PATCH_POINTS = 64 };
 

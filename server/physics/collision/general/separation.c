@@ -111,7 +111,7 @@ static void remember(const Search *search, SeparationCache *cache) {
 static Separation from_plane(const Convex *plane, const Convex *b) {
     Vec3 lowest = convex_support(b, vec3(0, -1, 0)).point;
     lowest.y -= b->radius;
-    return (Separation){vec3(0, 1, 0), lowest.y - plane->centre.y, lowest};
+    return (Separation){vec3(0, 1, 0), lowest.y - plane->centre.y, lowest, false};
 }
 
 Separation convex_separation(const Convex *a, const Convex *b, SeparationGoal goal,
@@ -129,15 +129,18 @@ Separation convex_separation(const Convex *a, const Convex *b, SeparationGoal go
     begin(&search, cache);
 
     bool is_done = search.gap > search.enough;
-    if (!is_done && search.gap < -(double)goal.shallow) {
-        is_done = approach(&search, (Double3){0});
-        if (!is_done && search.gap < -(double)goal.shallow)
-            probe(&search, epa_normal(a, b, search.tolerance));
-    }
+    if (search.gap < -(double)goal.shallow) is_done = approach(&search, (Double3){0});
+    const bool is_shallow = is_done || search.gap >= -(double)goal.shallow;
+    if (!is_shallow) probe(&search, epa_normal(a, b, search.tolerance));
     if (!is_done) approach_from_outside(&search, (double)goal.slop);
+    if (is_shallow && goal.is_new && search.gap < -0.25 * (double)goal.slop
+        && simplex_inset(&search.simplex) < -search.gap) {
+        probe(&search, epa_normal(a, b, search.tolerance));
+        approach_from_outside(&search, (double)goal.slop);
+    }
     remember(&search, cache);
 
-    Separation found = {.normal = cache->normal, .distance = (float)search.gap - radii};
+    Separation found = {.normal = cache->normal, .distance = (float)search.gap - radii, .is_at_edge = search.simplex.count < 3};
     if (search.gap <= search.enough)
         found.point = vec3_add_scaled(simplex_witness(&search.simplex), found.normal, -b->radius);
     return found;

@@ -11,6 +11,7 @@ typedef struct {
     Vec3 normal;     // from A to B
     float distance;  // the gap along that, which is negative for an overlap
     Vec3 point;      // of B's surface, that is nearest or deepest
+    bool is_at_edge;  // no face gives the normal, nor two edges that cross
 } Separation;
 
 /// Where the last search for the same two shapes ended. All zeroes is none.
@@ -23,6 +24,7 @@ typedef struct {
     float slop;     // m: the shapes' own
     float shallow;  // m: within this of the least overlap, one that is least nearby will do
     float enough;   // m: any axis with a greater gap will do, and then `point` means nothing
+    bool is_new;    // they have only just met, so even a shallow overlap may have a better way out
 } SeparationGoal;
 
 /// Only A may be a plane.

@@ -77,6 +77,19 @@ Double3 simplex_nearest(Simplex *simplex, Double3 target) {
     return best.point;
 }
 
+double simplex_inset(const Simplex *simplex) {
+    if (simplex->count < 3) return 0;
+    Double3 sides[3];
+    for (int i = 0; i < 3; i++)
+        sides[i] = double3_sub(simplex->corners[(i + 1) % 3].point, simplex->corners[(i + 2) % 3].point);
+    double least = (double)INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double share = simplex->weights[i] / double3_length(sides[i]);
+        if (share < least) least = share;
+    }
+    return least * double3_length(double3_cross(sides[0], sides[1]));
+}
+
 Vec3 simplex_witness(const Simplex *simplex) {
     Vec3 first = simplex->corners[0].on_b, point = first;
     for (int i = 1; i < simplex->count; i++)

@@ -29,5 +29,8 @@ typedef struct {
 /// in that. It is zero if the target is inside.
 Double3 simplex_nearest(Simplex *simplex, Double3 target);
 
+/// m from the nearest point to the nearest side of its triangle; 0 if it is on no triangle.
+double simplex_inset(const Simplex *simplex);
+
 /// The point of B's core that the nearest point stands for.
 Vec3 simplex_witness(const Simplex *simplex);

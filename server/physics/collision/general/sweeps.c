@@ -5,7 +5,7 @@
 static Separation separate(const Flight *flight, const Child children[2], float shallow,
                            float enough) {
     return convex_separation(&children[0].convex, &children[1].convex,
-                             (SeparationGoal){flight->slop, shallow, enough},
+                             (SeparationGoal){flight->slop, shallow, enough, false},
                              &(SeparationCache){0});
 }
 

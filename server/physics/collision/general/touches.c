@@ -2,12 +2,9 @@
 
 #include "server/physics/collision/general/advancement.h"
 #include "server/physics/collision/general/clip.h"
-#include "server/physics/collision/general/feature.h"
+#include "server/physics/collision/general/normals.h"
 #include "server/physics/collision/general/rolling.h"
 #include "server/physics/collision/kernels.h"
-
-/// The cosine below which a normal is taken to come from a triangle's edge, and not its face.
-static const float SIDEWAYS = 0.9f;
 
 // ---- Candidates ----
 
@@ -32,7 +29,7 @@ static void add_candidate(TouchSearch *search, const Flight *flight, ChildIds id
     flight_children(flight, ids, children);
     const float slop = flight->slop, reach = flight_reach(flight, children);
     const bool is_fast = reach > float_min(0.5f * flight->margin, SWEPT_SLOPS * slop);
-    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach)};
+    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach), .is_new = history->loaded_count == 0};
     const Separation found =
         convex_separation(&children[0].convex, &children[1].convex, goal, cache);
     if (found.distance > goal.enough) return;
@@ -91,66 +88,6 @@ static void sort_candidates(TouchSearch *search) {
 
 // ---- Touches ----
 
-static void take_normal(Candidate *candidate, Vec3 normal, float distance) {
-    candidate->separation.normal = normal;
-    candidate->separation.distance = distance;
-    candidate->has_other_normal = true;
-}
-
-/// The outward normal of the child's face that is nearest to `direction`, or zero if it has none.
-static Vec3 face_towards(const Convex *convex, Vec3 direction) {
-    if (convex->kind == MESH_SHAPE) return triangle_normal(convex, direction);
-    if (convex->radius > 0) return vec3(0, 0, 0);
-    const ContactFrame frame = contact_frame(direction);
-    const Axes axes = {{frame.tangent[0], frame.tangent[1], direction}};
-    Feature feature;
-    feature_find(&feature, convex, &axes, 1, 0);
-    return feature.count > 2 ? axes_to_world(&axes, feature.normal) : vec3(0, 0, 0);
-}
-
-/// A body that has sunk into one face would catch on the edge of the next, where that begins to
-/// rise. So a child's face gives the normal if the two are no deeper along it than `level`.
-static bool prefer_face(Candidate *candidate, const Child children[2], int side, Vec3 like,
-                        float level) {
-    const float sign = side ? -1 : 1;
-    const Vec3 face =
-        vec3_scale(face_towards(&children[side].convex, vec3_scale(like, sign)), sign);
-    if (vec3_dot(face, face) == 0) return false;
-    const float gap = convex_gap_along(&children[0].convex, &children[1].convex, face);
-    if (gap < level) return false;
-    take_normal(candidate, face, gap);
-    return true;
-}
-
-static void choose_normal(const TouchSearch *search, const Flight *flight, const Child children[2],
-                          Candidate *candidate) {
-    Separation *own = &candidate->separation;
-    const float slop = flight->slop;
-    if (children[0].convex.kind == MESH_SHAPE) {
-        const Convex *triangle = &children[0].convex;
-        Vec3 face =
-            triangle_normal(triangle, vec3_sub(children[1].convex.centre, triangle->centre));
-        const float gap = convex_gap_along(triangle, &children[1].convex, face);
-        if (gap > own->distance - HYSTERESIS_SLOPS * slop
-            && vec3_dot(face, own->normal) > SIDEWAYS) {
-            *own = (Separation){face, gap, own->point};
-            return;
-        }
-        // Where two meshes meet, each knows only its own triangles.
-        if (gap > -2 * slop && vec3_dot(face, own->normal) < SIDEWAYS) {
-            take_normal(candidate, face, gap);
-            return;
-        }
-    }
-    if (search->count == 0) return;
-    const Touch *first = search->touches;
-    const float level = float_min(first->distance, 0) - CRACK_SLOPS * slop;
-    for (int side = 0; side < 2; side++)
-        if (shape_has_children(flight->side[side].shape)
-            && prefer_face(candidate, children, side, first->normal, level))
-            return;
-}
-
 static float friction_of(const Child children[2]) {
     return sqrtf(children[0].friction * children[1].friction);
 }
@@ -188,7 +125,7 @@ static void absorb_others(TouchSearch *search, const Flight *flight, const Touch
             if (gap < patch->reach)
                 clip_shapes(patch, &children[0].convex, &children[1].convex, gap);
         } else {
-            take_normal(other, touch->normal, gap);
+            candidate_take_normal(other, touch->normal, gap);
             other->time = touch->time;
             other->is_near = true;
         }
@@ -204,7 +141,7 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
     }
     Child children[2];
     flight_children(flight, candidate->ids, children);
-    if (!candidate->has_other_normal) choose_normal(search, flight, children, candidate);
+    if (!candidate->has_other_normal) normals_choose(candidate, children, flight, &search->candidates, search->count > 0 ? search->touches : NULL);
     Touch *touch = &search->touches[search->count];
     *touch = (Touch){.normal = candidate->separation.normal,
                      .distance = candidate->separation.distance,
@@ -218,6 +155,7 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
     patch_begin(&patch, touch->normal, is_hit ? 0.25f * flight->slop : flight->slop,
                 flight->margin + flight_reach(flight, children));
     add_own_points(&patch, children, candidate);
+    if (patch.count == 0 && children[0].convex.kind != MESH_SHAPE) return;
     absorb_others(search, flight, touch, &patch);
     if (patch.count == 0) return;
 

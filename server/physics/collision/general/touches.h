@@ -5,21 +5,9 @@
 // one manifold, and never meets the edges between them, however badly they are joined.
 #pragma once
 
-#include "server/physics/arrays.h"
-#include "server/physics/collision/general/flight.h"
-#include "server/physics/collision/general/patch.h"
-#include "server/physics/collision/manifold_extra.h"
+#include "server/physics/collision/general/normals.h"
 
 enum { MAX_TOUCHES = 24 };
-
-/// A pair of children that is near, or may meet.
-typedef struct {
-    ChildIds ids;
-    Separation separation;
-    float time;  // s at which a sweep saw them meet; 0 if it needs no sweep, and else NEVER
-    bool is_near, is_done;
-    bool has_other_normal;  // than its own best; then it has no point of its own either
-} Candidate;
 
 /// Others read the first four fields.
 typedef struct {
@@ -28,7 +16,7 @@ typedef struct {
     Touch touches[MAX_TOUCHES];
     Rolling rolling[MAX_TOUCHES];
 
-    ARRAY(Candidate) candidates;
+    Candidates candidates;
 } TouchSearch;
 
 /// What the pair's last step left.

@@ -49,7 +49,8 @@ static float shallow_ridge(float x, float z) {
     return -shallow_valley(x, z);
 }
 
-/// A turn of 0.04 rad can take no more than 0.04^2 of the energy at each of two edges.
+/// Over a fold of 0.04 rad, a block's centre drops by at most that times its half length as it tips.
+/// Each of its two edges can take 0.04^2 of its kinetic energy, too.
 static void a_slider_keeps_its_speed_over_a_shallow_fold(Rig *rig) {
     while (rig_next(rig)) {
         Height *height = choose_below(rig, "ridge", 2) ? shallow_ridge : shallow_valley;
@@ -59,10 +60,11 @@ static void a_slider_keeps_its_speed_over_a_shallow_fold(Rig *rig) {
         rig_add(rig, terrain(16, 16, T_JUNCTIONS, height), ZERO, .fixed = true);
         tp_body body = rig_add(rig, shape, {-1, height(-1, 0) + 0.253f, 0.2f},
                                quat_from_axis_angle(Z_AXIS, -slope), {speed, -slope * speed, 0});
+        rig_step(rig, 3);
         double energy = rig_energy(rig);
         rig_step(rig, (int)(2 / speed * SECOND));
         assert_at_least(position_of(rig, body).x, 0.5f);
-        assert_near(rig_energy(rig), energy, 0.04 + 0.003 * (double)(speed * speed));
+        assert_near(rig_energy(rig), energy, (double)(0.25f * 0.04f * G + 0.0016f * speed * speed));
     }
 }
 

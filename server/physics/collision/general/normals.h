@@ -1,0 +1,28 @@
+// Where a face's normal serves a pair of children better than that of their least gap, which may
+// come from an edge that the next child, or the next body, lies flush against.
+#pragma once
+
+#include "server/physics/arrays.h"
+#include "server/physics/collision/general/flight.h"
+#include "server/physics/collision/manifold_extra.h"
+
+/// A pair of children that is near, or may meet.
+typedef struct {
+    ChildIds ids;
+    Separation separation;
+    float time;  // s at which a sweep saw them meet; 0 if it needs no sweep, and else NEVER
+    bool is_near, is_done;
+    bool has_other_normal;  // than its own best; then it has no point of its own either
+} Candidate;
+
+typedef ARRAY(Candidate) Candidates;
+
+static inline void candidate_take_normal(Candidate *candidate, Vec3 normal, float distance) {
+    candidate->separation.normal = normal;
+    candidate->separation.distance = distance;
+    candidate->has_other_normal = true;
+}
+
+/// `first` is the deepest touch that the two bodies have so far, or NULL.
+void normals_choose(Candidate *candidate, const Child children[2], const Flight *flight,
+                    const Candidates *all, const Touch *first);
