@@ -39,15 +39,12 @@ static float new_load(const Bodies *bodies, const Islands *islands, const Island
 
 /// Holds each contact's force to `most` N, on top of this share of its last step's.
 static void limit_forces(const Phase *phase, const Island *island, float most, float kept) {
-    const Body *all = phase->bodies->items;
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(phase->islands, island, i);
         Manifold *manifold = &phase->pairs->manifolds.items[contact->slot];
         float *force = manifold->force, total = force[0] + force[1] + force[2] + force[3];
         if (total <= most) continue;
-        float before =
-            contact->load / (all[contact->a].inverse_mass + all[contact->b].inverse_mass);
-        float share = float_min((kept * before + most) / total, 1);
+        float share = float_min((kept * contact->force + most) / total, 1);
         for (int j = 0; j < MANIFOLD_POINTS; j++) force[j] *= share;
         manifold->friction_force = vec3_scale(manifold->friction_force, share);
         manifold->twist *= share;

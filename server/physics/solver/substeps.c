@@ -66,17 +66,44 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
     return survey;
 }
 
-/// Sums up the island's impacts, and returns the greatest load that any contact expects, in m/s^2.
-static float survey_contacts(const Islands *islands, Island *island) {
-    float load = 0;
+typedef struct {
+    float greatest;  // m/s^2, that any contact expects
+    float weighted;  // N m/s^2: the sum of each one's times its force
+} Loads;
+
+/// Also sums up the island's impacts.
+static Loads survey_contacts(const Islands *islands, Island *island) {
+    Loads loads = {0};
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(islands, island, i);
-        load = float_max(load, contact->expected_load);
+        loads.greatest = float_max(loads.greatest, contact->expected_load);
+        loads.weighted += contact->expected_load * contact->force;
         island->impact_speed = float_max(island->impact_speed, contact->speed);
         island->impact_weights += impact_weight(contact->speed);
         island->impact_count += contact->speed > 0;
     }
-    return load;
+    return loads;
+}
+
+/// No load has been measured in a new island, so it is taken for a stack. That is as tall as the
+/// island is, or as long as its paths to the ground are if it has few loops, as an arch has.
+static void foresee_loads(Loads *loads, const Survey *survey, const Island *island, float gravity) {
+    float loops = float_max((float)island->contact_count - (float)island->body_count, 0);
+    float path = (float)island->body_count / (loops + 1),
+          blocks = float_max(survey->height / survey->block.height, loops > 0 ? path : 0);
+    float load = LOAD_HEADROOM * 2 * gravity * blocks;
+    loads->greatest = float_max(loads->greatest, load);
+    loads->weighted = float_max(loads->weighted, 0.25f * blocks * load * survey->weight);
+}
+
+/// By virtual work, springs that each sag by s under a force F lower the centre of mass by the sum
+/// of F s over the weight. Along an arch that adds up to enough to bring it down. Only `lasting`
+/// of the greatest load counts.
+static float stiffness_to_keep_shape(const Survey *survey, Loads loads, float lasting, float weight) {
+    if (loads.weighted == 0 || weight == 0) return 0;
+    float share = float_min(lasting / loads.greatest, 1);
+    return share * share * loads.weighted
+           / (weight * SETTLEMENT_SHARE * (survey->height + survey->block.height));
 }
 
 /// A column of n blocks of height t and width a, on springs of angular frequency w, buckles under
@@ -107,11 +134,10 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     }
     Survey survey = survey_bodies(step, bodies, islands, history, island);
     float gravity = vec3_length(vec3_from_public(step->settings.gravity));
-    float load = float_max(survey_contacts(islands, island),
-                           (1 - LOAD_DECAY * step->seconds) * survey.last.load);
-    // No load has been measured in a new island, so it is taken for a stack.
+    Loads loads = survey_contacts(islands, island);
     if (survey.last.substeps == 0 && island->contact_count > 0)
-        load = float_max(load, LOAD_HEADROOM * 2 * gravity * survey.height / survey.block.height);
+        foresee_loads(&loads, &survey, island, gravity);
+    float load = float_max(loads.greatest, (1 - LOAD_DECAY * step->seconds) * survey.last.load);
     float for_joints = mechanisms_survey(step, bodies, islands, island);
     // A contact that a motor is closing has yet to bear it.
     if (island->impact_speed > 0)
@@ -131,6 +157,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
     island->needed_stiffness =
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
+    island->needed_stiffness = float_max(island->needed_stiffness,
+                                         stiffness_to_keep_shape(&survey, loads, load, island->weight));
     if (island->joint_count > 0) {
         // A number of substeps that rose and fell with a swing would pump it.
         float needed =

@@ -11,12 +11,12 @@ static inline float sudden_load(const Body *a, const Body *b, const Manifold *ma
     return LOAD_HEADROOM * weight * (a->inverse_mass + b->inverse_mass);
 }
 
-/// Takes a contact whose loads are still forces, in N.
+/// Takes a contact whose expected load is still a force, in N.
 static inline Contact finish_contact(Contact contact, const Body *bodies, const Manifold *manifolds,
                                      float seconds) {
     const Body *a = &bodies[contact.a], *b = &bodies[contact.b];
     float inverse_mass = a->inverse_mass + b->inverse_mass;
-    contact.load *= inverse_mass;
+    contact.load = contact.force * inverse_mass;
     // A bounce that the load would undo within a step is no impact.
     if (contact.speed < float_min(ANTICIPATION * IMPACT_SPEED, contact.load * seconds))
         contact.speed = 0;
@@ -45,7 +45,7 @@ uint32_t WIDE(make_contacts)(const ManifoldInput *input, const Patch *patch, con
                                                .b = lanes->b[lane],
                                                .slot = slots[lane],
                                                .time = times[lane],
-                                               .load = loads[lane],
+                                               .force = loads[lane],
                                                .speed = speeds[lane],
                                                .expected_load = peaks[lane],
                                                .restitution = restitutions[lane],
