@@ -13,11 +13,12 @@
 #define HYSTERESIS_SLOPS 0.1f  // another feature must win by this, so that a normal is stable
 #define CLEARANCE_SLOPS (2 * HYSTERESIS_SLOPS)  // kept for a round body that a sweep saw miss
 #define CRACK_SLOPS (4 * HYSTERESIS_SLOPS)      // static boxes this close have an inner edge
-#define GHOST_SLOPS 1.5f   // a point that would sink further, though its sweep missed, is false
-#define TOUCH_SLOPS 4.0f   // points this close touch, and share a load
-#define HOVER_SLOPS 6.0f   // a slow sweep of a spinning body may end this far short
-#define DEEP_SLOPS 10.0f   // a deeper overlap is more than a spring's sag
-#define SWEPT_SLOPS 15.0f  // a pair that can close by more in a step is swept
+#define RECYCLED_SLOPS 0.5f  // a general pair that has moved less keeps its manifolds' points
+#define GHOST_SLOPS 1.5f     // a point that would sink further, though its sweep missed, is false
+#define TOUCH_SLOPS 4.0f     // points this close touch, and share a load
+#define HOVER_SLOPS 6.0f     // a slow sweep of a spinning body may end this far short
+#define DEEP_SLOPS 10.0f     // a deeper overlap is more than a spring's sag
+#define SWEPT_SLOPS 15.0f    // a pair that can close by more in a step is swept
 
 /// m, on top of CLEARANCE_SLOPS: for the substeps' error in a fall.
 #define CLEARANCE 3e-4f

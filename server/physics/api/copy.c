@@ -26,6 +26,8 @@ static void copy_pairs(Pairs *to, const Pairs *from) {
         copy_array(&to->active[kind], &from->active[kind]);
     copy_array(&to->manifolds, &from->manifolds);
     copy_array(&to->extras, &from->extras);
+    copy_array(&to->rollings, &from->rollings);
+    to->has_new_materials = from->has_new_materials;
     copy_array(&to->dormant, &from->dormant);
     copy_array(&to->first_dormant, &from->first_dormant);
     copy_array(&to->free_slots, &from->free_slots);

@@ -19,6 +19,7 @@ bool tp_world_tune(tp_world *world, const tp_world_def *def) {
     Vec3 before = vec3_from_public(world->step.settings.gravity),
          after = vec3_from_public(tuned.gravity);
     world->step.settings = tuned;
+    world->pairs.has_new_materials = true;
     world->bodies.items[GROUND].friction = tuned.ground_friction;
     world->bodies.items[GROUND].restitution = tuned.ground_restitution;
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
@@ -44,6 +45,7 @@ bool tp_body_set_material(tp_world *world, tp_body body, float friction, float r
     if (id == GROUND || tp_body_def_check(&def).field) return false;
     world->bodies.items[id].friction = friction;
     world->bodies.items[id].restitution = restitution;
+    world->pairs.has_new_materials = true;
     wake_around(&world->bodies, &world->pairs, id);
     return true;
 }

@@ -127,8 +127,11 @@ static void revisit_pairs(BroadPhase *broad_phase, Bodies *bodies, Pairs *pairs)
         size_t count = 0;
         for (size_t i = 0; i < list->count; i++) {
             Pair pair = list->items[i];
-            if (!((bodies->flags.items[pair.a] | bodies->flags.items[pair.b]) & BODY_REVISITED)
-                || revisit_pair(broad_phase, bodies, &pair, to_wake))
+            bool is_revisited =
+                (bodies->flags.items[pair.a] | bodies->flags.items[pair.b]) & BODY_REVISITED;
+            if (is_revisited && pair_is_general(kind))
+                pairs->extras.items[pair.slot].memory = (PairMemory){0};
+            if (!is_revisited || revisit_pair(broad_phase, bodies, &pair, to_wake))
                 list->items[count++] = pair;
             else
                 pairs_drop(pairs, pair);

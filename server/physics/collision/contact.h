@@ -72,7 +72,7 @@ typedef struct {
     BodyId a, b;
     uint32_t slot;
     float time;           // s into the step at which a sweep found the bodies meeting; else 0
-    float force;  // N, in the last step
+    float force;          // N, in the last step
     float load;           // m/s^2: that over the pair's reduced mass
     float speed;          // m/s at which it closes, if that is about an impact's or more; else 0
     float expected_load;  // m/s^2: the same that the springs should be ready for

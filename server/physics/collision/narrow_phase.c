@@ -150,6 +150,9 @@ void narrow_phase_run(NarrowPhase *narrow_phase, const Step *step, Bodies *bodie
     Phase phase = {narrow_phase, step, bodies, pairs, broad_phase};
     size_t settled[PAIR_KIND_COUNT] = {0};
     array_clear(&narrow_phase->chunks);
+    for (size_t slot = 0; pairs->has_new_materials && slot < pairs->extras.count; slot++)
+        pairs->extras.items[slot].memory.allowance = 0;
+    pairs->has_new_materials = false;
     for (;;) {
         narrow_phase->first_new_chunk = narrow_phase->chunks.count;
         for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)

@@ -22,7 +22,7 @@ typedef struct {
     PairChunks chunks;
     ARRAY(ChunkResult) results;
     ARRAY(Contact) contacts;
-    ARRAY(LateTouch) late;
+    Touches late;
     size_t first_new_chunk;
 } NarrowPhase;
 

@@ -19,6 +19,7 @@ void pair_query_clear(PairQuery *query) {
     array_clear(&query->bodies);
     array_clear(&query->pairs.manifolds);
     array_clear(&query->pairs.extras);
+    array_clear(&query->pairs.rollings);
     array_clear(&query->contacts);
     array_clear(&query->moving);
     for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_clear(&query->pairs.active[kind]);
@@ -58,7 +59,7 @@ void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodie
     PairKind kind = pair_order(bodies, &a, &b);
     Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};
     pair.b = pair_query_add_body(query, step, bodies, b, time);
-    pair.slot = pairs_take_slot(&query->pairs, kind);
+    pair.slot = pairs_take_slot(&query->pairs, bodies, a, b);
     array_push(&query->pairs.active[kind], pair);
 }
 

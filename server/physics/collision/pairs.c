@@ -6,6 +6,7 @@ void pairs_free(Pairs *pairs) {
     for (int kind = 0; kind < PAIR_KIND_COUNT; kind++) array_free(&pairs->active[kind]);
     array_free(&pairs->manifolds);
     array_free(&pairs->extras);
+    array_free(&pairs->rollings);
     array_free(&pairs->dormant);
     array_free(&pairs->first_dormant);
     array_free(&pairs->free_slots);
@@ -48,21 +49,33 @@ PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b) {
     return kind;
 }
 
-uint32_t pairs_take_slot(Pairs *pairs, PairKind kind) {
+static uint32_t take_slot(Pairs *pairs, bool is_general, bool may_roll) {
     uint32_t slot = (uint32_t)pairs->manifolds.count;
     if (pairs->free_slots.count > 0)
         slot = array_pop(&pairs->free_slots);
     else
         array_push_aligned(&pairs->manifolds, (Manifold){0});
-    if (!pair_is_general(kind) && pairs->extras.count == 0) return slot;
+    if (!is_general && pairs->extras.count == 0) return slot;
     while (pairs->extras.count < pairs->manifolds.count)
-        array_push_aligned(&pairs->extras, (ManifoldExtra){.next = NO_SLOT});
+        array_push(&pairs->extras, (ManifoldExtra){.next = NO_SLOT});
     pairs->extras.items[slot] = (ManifoldExtra){.next = NO_SLOT};
+    if ((is_general && may_roll) || pairs->rollings.count > 0)
+        array_resize(&pairs->rollings, pairs->manifolds.count)[slot] = (Rolling){0};
     return slot;
 }
 
+static bool may_be_curved(const Shape *shape) {
+    return shape->radius > 0 || shape->kind == CYLINDER_SHAPE || shape->kind == COMPOUND_SHAPE;
+}
+
+uint32_t pairs_take_slot(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b) {
+    const Shape *first = bodies_shape(bodies, a), *second = bodies_shape(bodies, b);
+    return take_slot(pairs, !shape_is_primitive(first) || !shape_is_primitive(second),
+                     may_be_curved(first) || may_be_curved(second));
+}
+
 uint32_t pairs_add_slot(Pairs *pairs, uint32_t first) {
-    uint32_t slot = pairs_take_slot(pairs, COMPOSITE_PAIR);
+    uint32_t slot = take_slot(pairs, true, false);
     pairs->extras.items[slot].next = pairs->extras.items[first].next;
     return pairs->extras.items[first].next = slot;
 }
@@ -70,7 +83,8 @@ uint32_t pairs_add_slot(Pairs *pairs, uint32_t first) {
 void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b) {
     assert(a != b);
     PairKind kind = pair_order(bodies, &a, &b);
-    array_push(&pairs->active[kind], (Pair){.a = a, .b = b, .slot = pairs_take_slot(pairs, kind)});
+    array_push(&pairs->active[kind],
+               (Pair){.a = a, .b = b, .slot = pairs_take_slot(pairs, bodies, a, b)});
 }
 
 void pairs_drop(Pairs *pairs, Pair pair) {

@@ -37,6 +37,8 @@ typedef struct {
     PairList active[PAIR_KIND_COUNT];
     ARRAY(Manifold) manifolds;    // by slot
     ARRAY(ManifoldExtra) extras;  // by slot, once there has been a general pair
+    ARRAY(Rolling) rollings;      // the same, once one may have been curved
+    bool has_new_materials;       // since the last step
     ARRAY(DormantPair) dormant;   // by slot
     Ids first_dormant;            // a link, by body
     Ids free_slots;
@@ -57,8 +59,8 @@ PairKind pair_order(const Bodies *bodies, BodyId *a, BodyId *b);
 
 void pairs_add(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b);
 
-/// Makes room for a manifold, with an extra if it is a general pair's.
-uint32_t pairs_take_slot(Pairs *pairs, PairKind kind);
+/// Makes room for the first manifold of two bodies.
+uint32_t pairs_take_slot(Pairs *pairs, const Bodies *bodies, BodyId a, BodyId b);
 
 /// The same for a further manifold of the pair whose first is in `first`.
 uint32_t pairs_add_slot(Pairs *pairs, uint32_t first);

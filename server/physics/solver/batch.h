@@ -93,7 +93,7 @@ typedef struct Batch {
     const struct SolverKernels *kernels;
     Body *bodies;
     Manifold *manifolds;
-    const ManifoldExtra *extras;  // NULL in a world of primitives
+    const Rolling *rollings;  // by slot, or NULL if no general pair has a curve
     Joint *joints;
 
     float step_seconds;

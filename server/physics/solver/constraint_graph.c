@@ -254,7 +254,7 @@ void constraint_graph_fill(ConstraintGraph *graph, const GraphSource *source, Is
         .kernels = kernels,
         .bodies = source->bodies->items,
         .manifolds = source->pairs->manifolds.items,
-        .extras = source->pairs->extras.count > 0 ? source->pairs->extras.items : NULL,
+        .rollings = source->pairs->rollings.count > 0 ? source->pairs->rollings.items : NULL,
         .joints = source->bodies->joints.items,
         .step_seconds = source->step->seconds,
         .substeps = substeps,

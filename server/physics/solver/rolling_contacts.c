@@ -7,8 +7,8 @@ static float lever_of(const Batch *batch, const Bodies *bodies, const Contact *c
     float coefficient = float_max(bodies->extras.items[contact->a].rolling_resistance,
                                   bodies->extras.items[contact->b].rolling_resistance);
     if (coefficient == 0) return 0;
-    if (batch->extras && batch->extras[contact->slot].rolling.is_given > 0)
-        return coefficient * batch->extras[contact->slot].rolling.radius;
+    if (batch->rollings && batch->rollings[contact->slot].radius > 0)
+        return coefficient * batch->rollings[contact->slot].radius;
     float a = bodies->items[contact->a].radius, b = bodies->items[contact->b].radius;
     return coefficient * (a > 0 && b > 0 ? float_min(a, b) : a + b);
 }

@@ -99,7 +99,8 @@ static void foresee_loads(Loads *loads, const Survey *survey, const Island *isla
 /// By virtual work, springs that each sag by s under a force F lower the centre of mass by the sum
 /// of F s over the weight. Along an arch that adds up to enough to bring it down. Only `lasting`
 /// of the greatest load counts.
-static float stiffness_to_keep_shape(const Survey *survey, Loads loads, float lasting, float weight) {
+static float stiffness_to_keep_shape(const Survey *survey, Loads loads, float lasting,
+                                     float weight) {
     if (loads.weighted == 0 || weight == 0) return 0;
     float share = float_min(lasting / loads.greatest, 1);
     return share * share * loads.weighted
@@ -157,8 +158,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
     island->needed_stiffness =
         float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
-    island->needed_stiffness = float_max(island->needed_stiffness,
-                                         stiffness_to_keep_shape(&survey, loads, load, island->weight));
+    island->needed_stiffness = float_max(
+        island->needed_stiffness, stiffness_to_keep_shape(&survey, loads, load, island->weight));
     if (island->joint_count > 0) {
         // A number of substeps that rose and fell with a swing would pump it.
         float needed =

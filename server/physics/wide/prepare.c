@@ -116,15 +116,15 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 rate_a = select3(wide_positive(radius_a),
                            cross(a.angular, add_scaled(bundle->a.arm, normal, -radius_a)),
                            add(rate_b, sub(b.linear, a.linear)));
-    if (batch->extras) {
-        Wide4 on_a = wide_gather(ROWS(batch->extras, rolling.passing_a, &batch->slots[lane])),
-              on_b = wide_gather(ROWS(batch->extras, rolling.passing_b, &batch->slots[lane]));
-        Mask is_general = wide_positive(on_b.w);
-        rate_b = select3(is_general, sub(cross(b.angular, bundle->b.arm), xyz(on_b)), rate_b);
+    if (batch->rollings) {
+        Wide4 on_a = wide_gather(ROWS(batch->rollings, passing_a, &batch->slots[lane])),
+              on_b = wide_gather(ROWS(batch->rollings, passing_b, &batch->slots[lane]));
+        Mask is_rolling = wide_positive(on_b.w);
+        rate_b = select3(is_rolling, sub(cross(b.angular, bundle->b.arm), xyz(on_b)), rate_b);
         Wide3 general_a =
             select3(wide_positive(on_a.w), sub(cross(a.angular, bundle->a.arm), xyz(on_a)),
                     add(rate_b, sub(b.linear, a.linear)));
-        rate_a = select3(is_general, general_a, rate_a);
+        rate_a = select3(is_rolling, general_a, rate_a);
     }
     Wide3 inward_a = cross(a.angular, rate_a), inward_b = cross(b.angular, rate_b);
     Wide squared = dot(inward_a, inward_a) + dot(inward_b, inward_b);

@@ -88,8 +88,8 @@ bool advancement_is_clear(const Flight *flight, const Child children[2], Vec3 no
 
 float advancement_sweep(const Flight *start, ChildIds ids, Separation *separation, Overlap goal) {
     const float sought = float_min(-goal.depth, separation->distance - goal.deeper);
-    const SeparationGoal precision = {start->slop, TOUCH_SLOPS * start->slop - 2 * sought,
-                                      INFINITY, .is_new = -sought <= 2 * TOUCH_SLOPS * start->slop};
+    const SeparationGoal precision = {start->slop, TOUCH_SLOPS * start->slop - 2 * sought, INFINITY,
+                                      .is_new = -sought <= 2 * TOUCH_SLOPS * start->slop};
     float near_enough = sought + 0.5f * goal.deeper, time = 0;
     SeparationCache cache = {.normal = separation->normal};
     Flight flight = *start;

@@ -142,9 +142,11 @@ static void pair_ends(const Output *output, const Feature *ends, const Feature *
 
 /// Whether an edge or a polygon lies flat against the region, and within the slop of its border.
 static bool only_grazes(const Region *region, const Feature *other, float slop) {
-    if (other->count < 2 || other->disc_radius > 0 || fabsf(region->face->normal.z) < 0.9f) return false;
+    if (other->count < 2 || other->disc_radius > 0 || fabsf(region->face->normal.z) < 0.9f)
+        return false;
     Vec3 edge = vec3_sub(other->points[1], other->points[0]);
-    if (other->count > 2 ? fabsf(other->normal.z) < 0.9f : fabsf(edge.z) > 0.4f * vec3_length(edge)) return false;
+    if (other->count > 2 ? fabsf(other->normal.z) < 0.9f : fabsf(edge.z) > 0.4f * vec3_length(edge))
+        return false;
     for (int i = 0; i < region->line_count; i++) {
         float most = -INFINITY;
         for (int j = 0; j < other->total; j++)
@@ -154,9 +156,33 @@ static bool only_grazes(const Region *region, const Feature *other, float slop) 
     return false;
 }
 
+/// m: a vertex that is further behind its shape's foremost gives no point.
+static float depth_of_features(const PointPatch *patch, float least) {
+    return patch->reach - float_max(least, -patch->reach);
+}
+
+bool clip_is_needless(const PointPatch *patch, const Convex *a, const Convex *b, float least) {
+    const Convex *both[2] = {b, a};
+    Vec3 edges[2];
+    int edge_count = 0;
+    for (int i = 0; i < 2; i++) {
+        if (!both[i]->hull) continue;
+        uint8_t ids[TP_MAX_HULL_VERTICES + 1];
+        int count = convex_top_vertices(both[i], vec3_scale(patch->axes.axis[2], i ? 1 : -1),
+                                        depth_of_features(patch, least), ids);
+        if (count == 1) return true;
+        if (count == 2)
+            edges[edge_count++] =
+                vec3_sub(convex_vertex(both[i], ids[0]), convex_vertex(both[i], ids[1]));
+    }
+    if (edge_count < 2) return false;
+    const float along = vec3_dot(edges[0], edges[1]);
+    return along * along < 0.98f * vec3_dot(edges[0], edges[0]) * vec3_dot(edges[1], edges[1]);
+}
+
 bool clip_shapes(PointPatch *patch, const Convex *a, const Convex *b, float least) {
     const Output output = {patch, a->radius, b->radius, least};
-    const float reach = patch->reach - float_max(least, -patch->reach);
+    const float reach = depth_of_features(patch, least);
     Feature first, second;
     feature_find(&first, a, &patch->axes, 1, reach);
     feature_find(&second, b, &patch->axes, -1, reach);
@@ -164,11 +190,11 @@ bool clip_shapes(PointPatch *patch, const Convex *a, const Convex *b, float leas
     Region region;
     if (a->kind == PLANE_SHAPE) first.normal = vec3(0, 0, 1);
     const bool a_is_face = a->kind == PLANE_SHAPE || first.count > 2;
-    const bool may_graze = a->kind != MESH_SHAPE && a->radius + b->radius == 0 && least > -patch->slop;
+    const bool may_graze =
+        a->kind != MESH_SHAPE && a->radius + b->radius == 0 && least > -patch->slop;
     if (a_is_face) {
         make_region(&region, &first, false, slack);
-        if (may_graze && only_grazes(&region, &second, patch->slop))
-            return false;
+        if (may_graze && only_grazes(&region, &second, patch->slop)) return false;
         clip_to(&output, &region, &second, true);
     }
     if (second.count > 2 && a->kind != PLANE_SHAPE) {

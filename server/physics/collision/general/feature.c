@@ -107,7 +107,9 @@ static const HullFace *top_face(const Hull *hull, int top, Vec3 up, int *other_e
 static void hull_feature(Feature *feature, const Convex *convex, float side, float reach) {
     const Hull *hull = convex->hull;
     const Vec3 up = axes_to_local(&convex->axes, vec3(0, 0, side));
-    const int top = convex_support(convex, vec3(0, 0, side)).id;
+    uint8_t near[TP_MAX_HULL_VERTICES + 1];
+    const int near_count = convex_top_vertices(convex, vec3(0, 0, side), reach, near),
+              top = near[0];
     int other_end = top;
     const HullFace *face = top_face(hull, top, up, &other_end);
     feature->normal = axes_to_world(&convex->axes, face->normal);
@@ -121,10 +123,9 @@ static void hull_feature(Feature *feature, const Convex *convex, float side, flo
         taken[outline[i] / 64] |= (uint64_t)1 << outline[i] % 64;
     }
     feature->total = feature->count;
-    const float lowest = vec3_dot(hull_vertex(hull, top), up) - reach;
-    for (int id = 0; id < hull->vertex_count; id++)
-        if (vec3_dot(hull_vertex(hull, id), up) > lowest && !(taken[id / 64] >> id % 64 & 1))
-            feature->points[feature->total++] = convex_vertex(convex, id);
+    for (const uint8_t *id = near; id < near + near_count; id++)
+        if (!(taken[*id / 64] >> *id % 64 & 1))
+            feature->points[feature->total++] = convex_vertex(convex, *id);
 }
 
 void feature_find(Feature *feature, const Convex *convex, const Axes *contact, float side,

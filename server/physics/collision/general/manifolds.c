@@ -1,5 +1,6 @@
 #include "server/physics/collision/general/manifolds.h"
 
+#include "server/physics/collision/general/recycling.h"
 #include "server/physics/collision/kernels.h"
 
 /// A pair's slots. A manifold with no normal is not in use.
@@ -15,7 +16,7 @@ void general_scratch_free(GeneralScratch *scratch) {
 
 static void recall(Pairs *store, const Pair *pair, Chain *chain, TouchHistory *history) {
     chain->count = history->loaded_count = 0;
-    history->cache = &store->extras.items[pair->slot].cache;
+    history->cache = &store->extras.items[pair->slot].memory.cache;
     for (uint32_t slot = pair->slot; slot != NO_SLOT; slot = pairs_next_slot(store, slot)) {
         const Manifold *manifold = &store->manifolds.items[slot];
         chain->slots[chain->count++] = slot;
@@ -55,56 +56,102 @@ static bool is_out_of_reach(const Body *a, const Body *b, float seconds) {
     float reach = a->core_radius + a->radius + a->margin + b->core_radius + b->radius + b->margin
                   + seconds * vec3_distance(a->velocity, b->velocity);
     Vec3 offset = vec3_sub(b->position, a->position);
-    return vec3_dot(offset, offset) > reach * reach;
+    return vec3_dot(offset, offset) > reach * reach
+           && a->core_radius + a->radius > 0;  // not the ground
+}
+
+/// Returns false if the pair needs a search.
+static bool recycle(TouchSearch *search, Pairs *store, const Pair *pair, const Body *bodies,
+                    float seconds) {
+    Drift drift;
+    search->count = 0;
+    if (!recycling_holds(&store->extras.items[pair->slot].memory, &bodies[pair->a],
+                         &bodies[pair->b], seconds, &drift))
+        return false;
+    for (uint32_t slot = pair->slot; pair->touched && slot != NO_SLOT;
+         slot = pairs_next_slot(store, slot)) {
+        if (!manifold_is_used(&store->manifolds.items[slot])) continue;
+        Touch *touch = &search->touches[search->count++];
+        if (!recycling_follow(&store->manifolds.items[slot], &drift, touch)) return false;
+        touch->slot = slot;
+        touch->restitution = store->extras.items[slot].restitution;
+    }
+    return true;
+}
+
+static void search_anew(GeneralScratch *scratch, Pairs *store, const Pair *pair,
+                        const Flight *flight) {
+    TouchSearch *search = &scratch->search;
+    Chain chain;
+    TouchHistory history;
+    recall(store, pair, &chain, &history);
+    touches_find(search, flight, &history);
+    share_slots(&chain, store, pair, search);
+    recycling_allow(&store->extras.items[pair->slot].memory, search->touches, search->count,
+                    search->clearance, flight->slop);
+    scratch->dropped += (uint64_t)search->dropped;
+}
+
+static size_t adopt(const Step *step, const Body *bodies, Pairs *store, const Touch *touches,
+                    size_t count, Contact *contacts) {
+    for (const Touch *touch = touches; touch < touches + count; touch++) {
+        store->extras.items[touch->slot].restitution = touch->restitution;
+        if (store->rollings.count > 0) store->rollings.items[touch->slot] = touch->rolling;
+    }
+    return step->collision->adopt_touches(step, bodies, store->manifolds.items, touches, count,
+                                          contacts);
+}
+
+static void prefetch_pair(const Pairs *store, const Pair *pair) {
+    const ManifoldExtra *extra = &store->extras.items[pair->slot];
+    __builtin_prefetch(extra);
+    __builtin_prefetch(&extra->restitution);
+    if (!pair->touched) return;
+    __builtin_prefetch(&store->manifolds.items[pair->slot].normal);
+    __builtin_prefetch(&store->manifolds.items[pair->slot].force);
 }
 
 size_t general_find_contacts(GeneralScratch *scratch, const Step *step, const Shapes *shapes,
                              const Body *bodies, Pairs *store, Pair *pairs, size_t count,
                              Contact *contacts) {
     TouchSearch *search = &scratch->search;
-    Touch ready[CHUNK];
-    size_t ready_count = 0;
+    Pair *near[CHUNK];
+    size_t near_count = 0, ready_count = 0;
     for (Pair *pair = pairs; pair < pairs + count; pair++) {
-        const Body *a = &bodies[pair->a], *b = &bodies[pair->b];
-        const Shape *shape_a = shapes_get(shapes, a->shape);
-        if (shape_a->kind != PLANE_SHAPE && is_out_of_reach(a, b, step->seconds)) {
-            pair->touched = false;
-            continue;
-        }
-        Flight flight;
-        Chain chain;
-        TouchHistory history;
-        flight_begin(&flight, a, shape_a, b, shapes_get(shapes, b->shape), step->seconds);
-        recall(store, pair, &chain, &history);
-        touches_find(search, &flight, &history);
-        share_slots(&chain, store, pair, search);
-        scratch->dropped += (uint64_t)search->dropped;
-        pair->touched = search->count > 0;
+        bool is_near = !is_out_of_reach(&bodies[pair->a], &bodies[pair->b], step->seconds);
+        pair->touched &= is_near;
+        near[near_count] = pair;
+        near_count += is_near;
+    }
 
-        for (int i = 0; i < search->count; i++) {
-            Touch *touch = &search->touches[i];
+    Touch ready[CHUNK];
+    for (size_t i = 0; i < near_count; i++) {
+        Pair *pair = near[i];
+        const Body *a = &bodies[pair->a], *b = &bodies[pair->b];
+        if (i + 4 < near_count) prefetch_pair(store, near[i + 4]);
+        if (!recycle(search, store, pair, bodies, step->seconds)) {
+            Flight flight;
+            flight_begin(&flight, a, shapes_get(shapes, a->shape), b, shapes_get(shapes, b->shape),
+                         step->seconds);
+            search_anew(scratch, store, pair, &flight);
+        }
+        pair->touched = search->count > 0;
+        for (Touch *touch = search->touches; touch < search->touches + search->count; touch++) {
             touch->a = pair->a;
             touch->b = pair->b;
-            if (touch->slot == NO_SLOT || ready_count == CHUNK) {
-                array_push(&scratch->late, (LateTouch){*touch, search->rolling[i], pair->slot});
-                continue;
-            }
-            store->extras.items[touch->slot].rolling = search->rolling[i];
-            ready[ready_count++] = *touch;
+            touch->first_slot = pair->slot;
+            if (touch->slot == NO_SLOT || ready_count == CHUNK)
+                array_push(&scratch->late, *touch);
+            else
+                ready[ready_count++] = *touch;
         }
     }
-    return step->collision->adopt_touches(step, bodies, store->manifolds.items, ready, ready_count,
-                                          contacts);
+    return adopt(step, bodies, store, ready, ready_count, contacts);
 }
 
-size_t general_finish_late(const Step *step, const Body *bodies, Pairs *store,
-                           const LateTouch *late, size_t count, Contact *contacts) {
-    Touch ready[CHUNK];
-    for (size_t i = 0; i < count; i++) {
-        ready[i] = late[i].touch;
-        if (ready[i].slot == NO_SLOT) ready[i].slot = pairs_add_slot(store, late[i].first_slot);
-        store->extras.items[ready[i].slot].rolling = late[i].rolling;
-    }
-    return step->collision->adopt_touches(step, bodies, store->manifolds.items, ready, count,
-                                          contacts);
+size_t general_finish_late(const Step *step, const Body *bodies, Pairs *store, Touch *late,
+                           size_t count, Contact *contacts) {
+    for (Touch *touch = late; touch < late + count; touch++)
+        if (touch->slot == NO_SLOT) touch->slot = pairs_add_slot(store, touch->first_slot);
+    return adopt(step, bodies, store, late, count, contacts);
 }

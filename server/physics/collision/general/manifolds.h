@@ -7,16 +7,12 @@
 #include "server/physics/collision/general/touches.h"
 #include "server/physics/collision/pairs.h"
 
-typedef struct {
-    Touch touch;
-    Rolling rolling;
-    uint32_t first_slot;  // of its pair
-} LateTouch;
+typedef ARRAY(Touch) Touches;
 
 /// One thread's.
 typedef struct {
     TouchSearch search;
-    ARRAY(LateTouch) late;
+    Touches late;
     uint64_t dropped;
 } GeneralScratch;
 
@@ -29,5 +25,5 @@ size_t general_find_contacts(GeneralScratch *scratch, const Step *step, const Sh
                              Contact *contacts);
 
 /// Makes the manifolds of up to CHUNK late touches, and returns how many contacts it wrote.
-size_t general_finish_late(const Step *step, const Body *bodies, Pairs *store,
-                           const LateTouch *late, size_t count, Contact *contacts);
+size_t general_finish_late(const Step *step, const Body *bodies, Pairs *store, Touch *late,
+                           size_t count, Contact *contacts);

@@ -21,7 +21,8 @@ static Vec3 face_towards(const Convex *convex, Vec3 direction) {
 static bool prefer_face(Candidate *candidate, const Child children[2], int side, Vec3 like,
                         float level) {
     const float sign = side ? -1 : 1;
-    const Vec3 face = vec3_scale(face_towards(&children[side].convex, vec3_scale(like, sign)), sign);
+    const Vec3 face =
+        vec3_scale(face_towards(&children[side].convex, vec3_scale(like, sign)), sign);
     if (vec3_dot(face, face) == 0) return false;
     const float gap = convex_gap_along(&children[0].convex, &children[1].convex, face);
     if (gap < level) return false;

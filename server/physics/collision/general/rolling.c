@@ -24,8 +24,9 @@ static float roll_of(const Convex *convex, Vec3 spin, Vec3 outwards, Vec3 *passi
 }
 
 Rolling rolling_at(const Flight *flight, const Child children[2], const Touch *touch) {
-    Rolling rolling = {.is_given = 1};
-    if (children[0].convex.hull && children[1].convex.hull) return rolling;
+    Rolling rolling = {0};
+    if (!convex_is_curved(&children[0].convex) && !convex_is_curved(&children[1].convex))
+        return rolling;
     const Vec3 spin_a = slow_spin(flight, 0), spin_b = slow_spin(flight, 1);
     const float a = roll_of(&children[0].convex, spin_a, touch->normal, &rolling.passing_a),
                 b = roll_of(&children[1].convex, spin_b, vec3_negate(touch->normal),

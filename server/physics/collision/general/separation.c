@@ -140,7 +140,9 @@ Separation convex_separation(const Convex *a, const Convex *b, SeparationGoal go
     }
     remember(&search, cache);
 
-    Separation found = {.normal = cache->normal, .distance = (float)search.gap - radii, .is_at_edge = search.simplex.count < 3};
+    Separation found = {.normal = cache->normal,
+                        .distance = (float)search.gap - radii,
+                        .is_at_edge = search.simplex.count < 3};
     if (search.gap <= search.enough)
         found.point = vec3_add_scaled(simplex_witness(&search.simplex), found.normal, -b->radius);
     return found;

@@ -8,9 +8,9 @@
 #include "server/physics/collision/general/convex.h"
 
 typedef struct {
-    Vec3 normal;     // from A to B
-    float distance;  // the gap along that, which is negative for an overlap
-    Vec3 point;      // of B's surface, that is nearest or deepest
+    Vec3 normal;      // from A to B
+    float distance;   // the gap along that, which is negative for an overlap
+    Vec3 point;       // of B's surface, that is nearest or deepest
     bool is_at_edge;  // no face gives the normal, nor two edges that cross
 } Separation;
 

@@ -81,7 +81,8 @@ double simplex_inset(const Simplex *simplex) {
     if (simplex->count < 3) return 0;
     Double3 sides[3];
     for (int i = 0; i < 3; i++)
-        sides[i] = double3_sub(simplex->corners[(i + 1) % 3].point, simplex->corners[(i + 2) % 3].point);
+        sides[i] =
+            double3_sub(simplex->corners[(i + 1) % 3].point, simplex->corners[(i + 2) % 3].point);
     double least = (double)INFINITY;
     for (int i = 0; i < 3; i++) {
         double share = simplex->weights[i] / double3_length(sides[i]);

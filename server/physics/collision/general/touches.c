@@ -22,17 +22,18 @@ static bool is_loaded(const TouchHistory *history, Vec3 normal) {
 }
 
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
-/// lasting contact. Any other must be swept.
-static void add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
-                          const TouchHistory *history, SeparationCache *cache) {
+/// lasting contact. Any other must be swept. Returns a gap that the two have at least.
+static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
+                           const TouchHistory *history, SeparationCache *cache) {
     Child children[2];
     flight_children(flight, ids, children);
     const float slop = flight->slop, reach = flight_reach(flight, children);
     const bool is_fast = reach > float_min(0.5f * flight->margin, SWEPT_SLOPS * slop);
-    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach), .is_new = history->loaded_count == 0};
+    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach),
+                                 .is_new = history->loaded_count == 0};
     const Separation found =
         convex_separation(&children[0].convex, &children[1].convex, goal, cache);
-    if (found.distance > goal.enough) return;
+    if (found.distance > goal.enough) return found.distance;
 
     Candidate candidate = {ids, found, .is_near = found.distance < flight->margin};
     if (is_fast && !(found.distance < TOUCH_SLOPS * slop && is_loaded(history, found.normal)))
@@ -41,10 +42,7 @@ static void add_candidate(TouchSearch *search, const Flight *flight, ChildIds id
         || (is_fast
             && !advancement_is_clear(flight, children, found.normal, found.distance, -slop)))
         array_push(&search->candidates, candidate);
-}
-
-static bool is_curved(const Convex *convex) {
-    return convex->radius > 0 || convex->kind == CYLINDER_SHAPE;
+    return found.distance;
 }
 
 /// On a curved surface the normal turns quickly with depth, so a hit is traced back to the surface.
@@ -57,7 +55,7 @@ static void sweep_candidate(const Flight *flight, Candidate *candidate) {
     if (candidate->time == NEVER) return;
     candidate->separation = deep;
     candidate->has_other_normal = false;
-    if (!is_curved(&children[0].convex) && !is_curved(&children[1].convex)) return;
+    if (!convex_is_curved(&children[0].convex) && !convex_is_curved(&children[1].convex)) return;
 
     goal.depth = 0;
     goal.deeper *= FINE_SLOPS;
@@ -99,6 +97,11 @@ static float restitution_of(const Child children[2]) {
 /// Rounding, or an edge that neither feature has, may leave the nearest point out of the clipping.
 static void add_own_points(PointPatch *patch, const Child children[2], const Candidate *candidate) {
     const Separation *own = &candidate->separation;
+    if (!candidate->has_other_normal
+        && clip_is_needless(patch, &children[0].convex, &children[1].convex, own->distance)) {
+        patch_add(patch, axes_to_local(&patch->axes, own->point), own->distance);
+        return;
+    }
     if (!clip_shapes(patch, &children[0].convex, &children[1].convex, own->distance)
         || candidate->has_other_normal)
         return;
@@ -141,7 +144,9 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
     }
     Child children[2];
     flight_children(flight, candidate->ids, children);
-    if (!candidate->has_other_normal) normals_choose(candidate, children, flight, &search->candidates, search->count > 0 ? search->touches : NULL);
+    if (!candidate->has_other_normal)
+        normals_choose(candidate, children, flight, &search->candidates,
+                       search->count > 0 ? search->touches : NULL);
     Touch *touch = &search->touches[search->count];
     *touch = (Touch){.normal = candidate->separation.normal,
                      .distance = candidate->separation.distance,
@@ -165,7 +170,8 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
         touch->points[i] = (PatchPoint){axes_to_world(&patch.axes, each->point),
                                         i < patch.count ? each->gap : NO_GAP};
     }
-    search->rolling[search->count++] = rolling_at(flight, children, touch);
+    touch->rolling = rolling_at(flight, children, touch);
+    search->count++;
 }
 
 static void add_hit(TouchSearch *search, const Flight *start, Candidate *candidate) {
@@ -177,6 +183,7 @@ static void add_hit(TouchSearch *search, const Flight *start, Candidate *candida
 
 void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory *history) {
     search->count = search->dropped = 0;
+    search->clearance = 0;
     array_clear(&search->candidates);
     if (shape_has_children(flight->side[0].shape) || shape_has_children(flight->side[1].shape)) {
         ChildWalk walk;
@@ -184,7 +191,8 @@ void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory 
         for (ChildIds ids; child_walk_next(&walk, &ids);)
             add_candidate(search, flight, ids, history, &(SeparationCache){0});
     } else {
-        add_candidate(search, flight, (ChildIds){0}, history, history->cache);
+        float gap = add_candidate(search, flight, (ChildIds){0}, history, history->cache);
+        search->clearance = float_max(gap - flight->margin, 0);
     }
 
     Candidate *first = search->candidates.items;

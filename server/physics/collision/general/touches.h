@@ -14,7 +14,7 @@ typedef struct {
     int count;
     int dropped;  // that were past MAX_TOUCHES, and overlap
     Touch touches[MAX_TOUCHES];
-    Rolling rolling[MAX_TOUCHES];
+    float clearance;  // m by which the bodies are known to be beyond their margin
 
     Candidates candidates;
 } TouchSearch;

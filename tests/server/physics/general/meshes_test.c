@@ -49,8 +49,8 @@ static float shallow_ridge(float x, float z) {
     return -shallow_valley(x, z);
 }
 
-/// Over a fold of 0.04 rad, a block's centre drops by at most that times its half length as it tips.
-/// Each of its two edges can take 0.04^2 of its kinetic energy, too.
+/// Over a fold of 0.04 rad, a block's centre drops by at most that times its half length as it
+/// tips. Each of its two edges can take 0.04^2 of its kinetic energy, too.
 static void a_slider_keeps_its_speed_over_a_shallow_fold(Rig *rig) {
     while (rig_next(rig)) {
         Height *height = choose_below(rig, "ridge", 2) ? shallow_ridge : shallow_valley;
