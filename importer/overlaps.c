@@ -63,7 +63,8 @@ static float least_width(tp_shape shape) {
     return float_min(extent.x, float_min(extent.y, extent.z));
 }
 
-/// Both move, and the overlap is too deep to come from a careless hand or from their hulls.
+/// Both move, and the overlap is too deep to come from rough placing or from the fit of their
+/// hulls.
 static bool is_meant(const Import *import, Overlap overlap) {
     const tp_body_def *a = &import->scene.bodies.items[overlap.a].def;
     const tp_body_def *b = &import->scene.bodies.items[overlap.b].def;

@@ -1,4 +1,4 @@
-// What the user should know of an import that went on all the same.
+// What the user should know about an import that succeeds.
 #pragma once
 
 #include <stddef.h>

@@ -75,6 +75,8 @@ class Shapes(ImportCase):
             body = self.body(surface)
             self.assertEqual((self.kind(body), body["static"]), ("mesh", True))
             self.assertEqual(len(self.shape(body)["triangles"]), len(surface))
+        card, = self.imported(glb([sheet(lambda x, z: 0)], [{"mesh": 0, "extras": {"static": 0}}]))
+        self.assert_near(card["size"], [10, 0.01, 10])
 
     def test_what_the_physics_cannot_move_is_adapted(self):
         self.assert_near(self.body(box(1, 0.002, 2))["size"], [1, 0.01, 2])
