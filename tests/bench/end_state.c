@@ -98,6 +98,15 @@ static EndState judge_siege(const Journeys *journeys) {
     return (EndState){{{"sunk", sunk, 1, 0}, {"fallen", fallen, 0.9, 0}}, 2};
 }
 
+static EndState judge_rocks(const Journeys *journeys) {
+    double sunk = 0;
+    for (size_t i = 0; i < journeys->count; i++) {
+        Vec3 end = journeys->items[i].end;
+        sunk += !vec3_is_finite(end) || end.y < bench_valley_height(end.x, end.z) - 0.3f;
+    }
+    return (EndState){{{"sunk", sunk, 1, 0}}, 1};
+}
+
 /// Where a point that is fixed to a body has gone.
 static Vec3 carried(const Scene *scene, const Journeys *journeys, BodyRef body, tp_vec3 point) {
     if (body == SCENE_WORLD) return vec3_from_physics(point);
@@ -138,6 +147,7 @@ bool end_state_read(EndState *state, BenchScene scene, const char *path, const c
         switch (scene) {
         case BENCH_PILE: *state = judge_pile(&journeys); break;
         case BENCH_SIEGE: *state = judge_siege(&journeys); break;
+        case BENCH_ROCKS: *state = judge_rocks(&journeys); break;
         case BENCH_RAGDOLLS:
         case BENCH_NET: valid = judge_joints(state, &journeys, path, error); break;
         default: *state = judge_stacks(&journeys);

@@ -56,6 +56,7 @@ static const Part PARTS[] = {
     {"siege", versus_print_heading, .scene = BENCH_SIEGE},
     {"ragdolls", versus_print_heading, .scene = BENCH_RAGDOLLS},
     {"net", versus_print_heading, .scene = BENCH_NET},
+    {"rocks", versus_print_heading, .scene = BENCH_ROCKS},
     {"threads", scaling_print_heading, .measure = scaling_measure_threads},
     {"busy", scaling_print_heading, .measure = scaling_measure_busy_core},
     {"size", scaling_print_heading, .measure = scaling_measure_size},
@@ -131,7 +132,7 @@ static bool run(const Bench *bench, const bool *chosen, Error *error) {
 
 static const CliManual MANUAL = {
     .notes = "Parts:\n"
-             "  by default  pyramid, islands, pile, siege, ragdolls, net, replication\n"
+             "  by default  pyramid, islands, pile, siege, ragdolls, net, rocks, replication\n"
              "  on request  threads, busy, size, asleep, frame",
     .examples =
         (const CliEntry[]){
@@ -143,7 +144,7 @@ static const CliManual MANUAL = {
 
 int main(int argc, char **argv) {
     Bench bench = {SERVER_PATH, .folder = DEFAULT_FOLDER, .rounds = 3, .ticks = 600, .threads = 2};
-    const char *parts = "pyramid,islands,pile,siege,ragdolls,net,replication";
+    const char *parts = "pyramid,islands,pile,siege,ragdolls,net,rocks,replication";
     bool alone = false;
     const CliOption options[] = {
         {"PEER", .help = "a program that has `sim` (default: the adapters that were built)",

@@ -20,9 +20,9 @@ static Scene load(BenchScene which) {
 static void scenes_have_their_stated_sizes(void **state) {
     (void)state;
     static const size_t bodies[] = {
-        [BENCH_PYRAMID] = 1830,   [BENCH_ISLANDS] = 10780, [BENCH_PILE] = 5004,
-        [BENCH_SIEGE] = 10000,    [BENCH_RAGDOLLS] = 4400, [BENCH_NET] = 4096,
-        [BENCH_CUBES_10K] = 10000};
+        [BENCH_PYRAMID] = 1830, [BENCH_ISLANDS] = 10780,  [BENCH_PILE] = 5004,
+        [BENCH_SIEGE] = 10000,  [BENCH_RAGDOLLS] = 4400,  [BENCH_NET] = 4096,
+        [BENCH_ROCKS] = 3001,   [BENCH_CUBES_10K] = 10000};
     for (BenchScene which = 0; which < COUNT_OF(bodies); which++) {
         Scene scene = load(which);
         assert_int_equal(scene.bodies.count, bodies[which]);
@@ -69,6 +69,8 @@ static void the_final_state_is_measured_against_the_first(void **state) {
     assert_true(judge(&end, BENCH_PILE, trace));
     assert_near(end.measures[0].value, 1, 0);
     assert_near(end.measures[1].value, 5, 1e-6);
+    assert_true(judge(&end, BENCH_ROCKS, trace));
+    assert_near(end.measures[0].value, 1, 0);
     assert_true(judge(&end, BENCH_SIEGE, trace));
     assert_near(end.measures[0].value, 1, 0);
     assert_near(end.measures[1].value, 1, 0);

@@ -262,6 +262,55 @@ static void put_net_joints(Writer *writer) {
         put_ball_joint(writer, id - NET_SIDE, id, vec3(-0.5f, 0, 0));
 }
 
+// ---- The rocks ----
+
+float bench_valley_height(float x, float z) {
+    return (x * x + z * z) / 150 + 0.5f * float_sin_cos(x / 2).sin * float_sin_cos(z / 3).cos;
+}
+
+static void put_point(Writer *writer, bool is_first, Vec3 point) {
+    fprintf(writer->file, "%s[%.9g, %.9g, %.9g]", is_first ? "" : ", ", (double)point.x,
+            (double)point.y, (double)point.z);
+}
+
+static void put_rock(Writer *writer, Vec3 position) {
+    float radius = random_between(&writer->random, 0.4f, 0.65f);
+    begin_item(writer);
+    fputs("\"shape\": \"hull\", \"mass\": 20, \"points\": [", writer->file);
+    for (int i = 0; i < 16; i++)
+        put_point(writer, i == 0, vec3_scale(random_direction(&writer->random), radius));
+    fputs("], \"position\": ", writer->file);
+    put_point(writer, true, position);
+    fputs("}", writer->file);
+}
+
+static void put_valley(Writer *writer) {
+    enum { CELLS = 100, SIDE = CELLS + 1 };
+    begin_item(writer);
+    fputs("\"shape\": \"mesh\", \"static\": true, \"vertices\": [", writer->file);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        float x = centred(i / SIDE, SIDE, 1), z = centred(i % SIDE, SIDE, 1);
+        put_point(writer, i == 0, vec3(x, bench_valley_height(x, z), z));
+    }
+    fputs("], \"triangles\": [", writer->file);
+    for (int i = 0; i < CELLS * CELLS; i++) {
+        int first = i / CELLS * SIDE + i % CELLS;
+        fprintf(writer->file, "%s[%d, %d, %d], [%d, %d, %d]", i == 0 ? "" : ", ", first, first + 1,
+                first + SIDE, first + 1, first + SIDE + 1, first + SIDE);
+    }
+    fputs("]}", writer->file);
+}
+
+static void put_rocks(Writer *writer) {
+    enum { ROCKS = 3000, SIDE = 25 };
+    for (int i = 0; i < ROCKS; i++) {
+        int layer = i / (SIDE * SIDE);
+        put_rock(writer, vec3(centred(i % SIDE, SIDE, 1.4f), 6 + 1.4f * (float)layer,
+                              centred(i / SIDE % SIDE, SIDE, 1.4f)));
+    }
+    put_valley(writer);
+}
+
 // ---- Files ----
 
 typedef struct {
@@ -271,6 +320,7 @@ typedef struct {
     void (*put_shots)(Writer *writer);
     void (*put_builders)(Writer *writer);
     void (*put_joints)(Writer *writer);
+    bool lacks_ground;
 } Design;
 
 static const Design DESIGNS[] = {
@@ -280,6 +330,7 @@ static const Design DESIGNS[] = {
     [BENCH_SIEGE] = {"siege", true, put_towers, .put_shots = put_siege_shots},
     [BENCH_RAGDOLLS] = {"ragdolls", false, .put_builders = put_ragdolls},
     [BENCH_NET] = {"net", false, put_net_balls, .put_joints = put_net_joints},
+    [BENCH_ROCKS] = {"rocks", false, put_rocks, .lacks_ground = true},
     [BENCH_CUBES_10K] = {"cubes-10k", false, .put_bodies = put_10k_cubes},
     [BENCH_CUBES_100K] = {"cubes-100k", false, .put_bodies = put_100k_cubes},
     [BENCH_ASLEEP_100K] = {"asleep-100k", true, put_100k_cubes, .put_shots = put_aisle_shots},
@@ -287,6 +338,7 @@ static const Design DESIGNS[] = {
 
 static void put_scene(Writer *writer, const Design *design) {
     fprintf(writer->file, "{\"format\": 1, \"sleep\": %s", design->sleep ? "true" : "false");
+    if (design->lacks_ground) fputs(", \"ground\": false", writer->file);
     put_list(writer, "bodies", design->put_bodies);
     put_list(writer, "builders", design->put_builders);
     put_list(writer, "joints", design->put_joints);

@@ -13,6 +13,7 @@ typedef enum {
     BENCH_SIEGE,     // 10,000 bricks in 100 towers, under fire from 64 shooters
     BENCH_RAGDOLLS,  // 400 of them, 4,400 bodies and 4,000 joints, dropped in heaps and kept awake
     BENCH_NET,       // 4,096 balls and 8,128 ball joints that swing down from one edge, kept awake
+    BENCH_ROCKS,     // 3,000 hulls of 16 points poured on a mesh of 20,000 triangles, kept awake
     BENCH_CUBES_10K,
     BENCH_CUBES_100K,
     BENCH_ASLEEP_100K,  // the same cubes, free to sleep, and always one shot flying between them
@@ -24,6 +25,9 @@ typedef enum {
 typedef struct {
     char text[PATH_MAX];
 } Path;
+
+/// m: of the mesh under the rocks.
+float bench_valley_height(float x, float z);
 
 const char *bench_scene_name(BenchScene scene);
 

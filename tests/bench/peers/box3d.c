@@ -4,6 +4,7 @@
 
 #include <box3d/box3d.h>
 
+#include "common/base/array.h"
 #include "common/base/memory.h"
 #include "tests/bench/peers/peer.h"
 
@@ -12,6 +13,7 @@ enum { SUBSTEPS = 4 };  // what Box3D recommends
 struct Peer {
     b3WorldId world;
     b3BodyId fixed;  // stands for the world in joints
+    ARRAY(b3MeshData *) meshes;
     b3BodyId bodies[];
 };
 
@@ -28,20 +30,40 @@ static float damping_rate(float kept_per_second) {
     return -logf(fmaxf(kept_per_second, 1e-30f));
 }
 
-static float volume_of(tp_shape shape) {
-    if (shape.kind == TP_BOX) return shape.size.x * shape.size.y * shape.size.z;
-    return (float)M_PI * shape.radius * shape.radius * (shape.length + shape.radius * 4 / 3);
+static void attach_hull(b3BodyId body, const b3ShapeDef *settings, tp_shape shape) {
+    size_t count;
+    const tp_vec3 *points = tp_shape_vertices(shape, &count);
+    b3HullData *hull = b3CreateHull((const b3Vec3 *)points, (int)count, (int)count);
+    b3CreateHullShape(body, settings, hull);
+    b3DestroyHull(hull);
 }
 
-static void attach_shape(b3BodyId body, const tp_body_def *def) {
+/// The shape borrows the mesh.
+static b3MeshData *create_mesh(tp_shape shape) {
+    size_t vertex_count, triangle_count;
+    b3MeshDef def = {.vertices = (b3Vec3 *)tp_shape_vertices(shape, &vertex_count),
+                     .indices = (int32_t *)tp_shape_triangles(shape, &triangle_count),
+                     .identifyEdges = true};
+    def.vertexCount = (int)vertex_count;
+    def.triangleCount = (int)triangle_count;
+    return b3CreateMesh(&def, NULL, 0);
+}
+
+static void attach_shape(Peer *peer, b3BodyId body, const tp_body_def *def) {
     tp_shape shape = def->shape;
     b3ShapeDef settings = b3DefaultShapeDef();
-    settings.density = def->mass / volume_of(shape);
+    if (shape.kind != TP_MESH) settings.density = def->mass / tp_shape_get_details(shape).volume;
     settings.baseMaterial.friction = def->friction;
     settings.baseMaterial.restitution = def->restitution;
     if (shape.kind == TP_BOX) {
         b3BoxHull hull = b3MakeBoxHull(shape.size.x / 2, shape.size.y / 2, shape.size.z / 2);
         b3CreateHullShape(body, &settings, &hull.base);
+    } else if (shape.kind == TP_HULL) {
+        attach_hull(body, &settings, shape);
+    } else if (shape.kind == TP_MESH) {
+        b3MeshData *mesh = create_mesh(shape);
+        array_push(&peer->meshes, mesh);
+        b3CreateMeshShape(body, &settings, mesh, (b3Vec3){1, 1, 1});
     } else if (shape.length > 0) {
         b3Capsule capsule = {{0, -shape.length / 2, 0}, {0, shape.length / 2, 0}, shape.radius};
         b3CreateCapsuleShape(body, &settings, &capsule);
@@ -50,7 +72,7 @@ static void attach_shape(b3BodyId body, const tp_body_def *def) {
     }
 }
 
-static b3BodyId create_body(b3WorldId world, const tp_body_def *def) {
+static b3BodyId create_body(Peer *peer, const tp_body_def *def) {
     tp_quat q = def->orientation;
     b3BodyDef settings = b3DefaultBodyDef();
     settings.position = to_peer(def->position);
@@ -66,8 +88,8 @@ static b3BodyId create_body(b3WorldId world, const tp_body_def *def) {
         settings.isBullet = !def->feels_gravity;
         settings.allowFastRotation = def->shape.kind == TP_SPHERE;
     }
-    b3BodyId body = b3CreateBody(world, &settings);
-    attach_shape(body, def);
+    b3BodyId body = b3CreateBody(peer->world, &settings);
+    attach_shape(peer, body, def);
     return body;
 }
 
@@ -89,18 +111,20 @@ Peer *peer_create(const tp_world_def *def, size_t slots) {
         ground.friction = def->ground_friction;
         ground.restitution = def->ground_restitution;
         ground.is_static = true;
-        create_body(peer->world, &ground);
+        create_body(peer, &ground);
     }
     return peer;
 }
 
 void peer_destroy(Peer *peer) {
     b3DestroyWorld(peer->world);
+    for (size_t i = 0; i < peer->meshes.count; i++) b3DestroyMesh(peer->meshes.items[i]);
+    array_free(&peer->meshes);
     free(peer);
 }
 
 void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
-    peer->bodies[slot] = create_body(peer->world, def);
+    peer->bodies[slot] = create_body(peer, def);
 }
 
 void peer_remove(Peer *peer, size_t slot) {

@@ -24,7 +24,38 @@ tp_vec3 from_peer(const btVector3 &v) {
     return {v.x(), v.y(), v.z()};
 }
 
+// Bullet's bodies turn about their origins, so a hull's points are given about its centre of mass.
+btCollisionShape *create_hull(const tp_shape &shape) {
+    size_t count;
+    const tp_vec3 *points = tp_shape_vertices(shape, &count);
+    btVector3 centre = to_peer(tp_shape_get_details(shape).centre);
+    auto *hull = new btConvexHullShape;
+    for (size_t i = 0; i < count; i++) hull->addPoint(to_peer(points[i]) - centre);
+    return hull;
+}
+
+// The shape borrows its triangles, so they are a base that comes before it.
+struct Triangles {
+    explicit Triangles(const tp_shape &shape) {
+        size_t count;
+        const tp_vec3 *points = tp_shape_vertices(shape, &count);
+        for (size_t i = 0; i < count; i++) list.findOrAddVertex(to_peer(points[i]), false);
+        const tp_triangle *triangles = tp_shape_triangles(shape, &count);
+        for (const tp_triangle *t = triangles; t < triangles + count; t++)
+            list.addTriangleIndices(static_cast<int>(t->vertex[0]), static_cast<int>(t->vertex[1]),
+                                    static_cast<int>(t->vertex[2]));
+    }
+    btTriangleMesh list;
+};
+
+struct Mesh : Triangles, btBvhTriangleMeshShape {
+    explicit Mesh(const tp_shape &shape) : Triangles(shape), btBvhTriangleMeshShape(&list, true) {
+    }
+};
+
 btCollisionShape *create_shape(const tp_shape &shape) {
+    if (shape.kind == TP_HULL) return create_hull(shape);
+    if (shape.kind == TP_MESH) return new Mesh(shape);
     if (shape.kind == TP_BOX) return new btBoxShape(to_peer(shape.size) / 2);
     if (shape.length > 0) return new btCapsuleShape(shape.radius, shape.length);
     return new btSphereShape(shape.radius);
@@ -47,6 +78,7 @@ struct Peer {
     btStaticPlaneShape plane{{0, 1, 0}, 0};
     btRigidBody ground_for_boxes{0, nullptr, &slab}, ground_for_round{0, nullptr, &plane};
     std::vector<std::unique_ptr<btRigidBody>> bodies;
+    std::vector<btVector3> centres;          // of mass, in each body's own axes
     btRigidBody fixed{0, nullptr, nullptr};  // stands for the world in joints
     std::vector<std::unique_ptr<btTypedConstraint>> joints;
 
@@ -63,6 +95,7 @@ Peer *peer_create(const tp_world_def *def, size_t slots) {
     gCalculateCombinedRestitutionCallback = mix_restitution;
     Peer *peer = new Peer;
     peer->bodies.resize(slots);
+    peer->centres.resize(slots);
     peer->sleep = def->sleep;
     peer->world.setGravity(to_peer(def->gravity));
     peer->world.setForceUpdateAllAabbs(false);
@@ -96,9 +129,11 @@ void peer_add(Peer *peer, size_t slot, const tp_body_def *def) {
     tp_quat q = def->orientation;
     btRigidBody::btRigidBodyConstructionInfo settings(def->is_static ? 0 : def->mass, nullptr,
                                                       shape.get());
-    shape->calculateLocalInertia(settings.m_mass, settings.m_localInertia);
+    if (!def->is_static) shape->calculateLocalInertia(settings.m_mass, settings.m_localInertia);
     settings.m_startWorldTransform =
         btTransform(btQuaternion(q.x, q.y, q.z, q.w), to_peer(def->position));
+    peer->centres[slot] = to_peer(tp_shape_get_details(def->shape).centre);
+    settings.m_startWorldTransform.setOrigin(settings.m_startWorldTransform * peer->centres[slot]);
     settings.m_friction = def->friction;
     settings.m_restitution = def->restitution;
     settings.m_linearDamping = 1 - def->linear_damping;
@@ -169,7 +204,7 @@ bool peer_step(Peer *peer) {
 void peer_get_state(const Peer *peer, size_t slot, tp_body_state *state) {
     const btRigidBody &body = *peer->bodies[slot];
     btQuaternion q = body.getOrientation();
-    state->position = from_peer(body.getCenterOfMassPosition());
+    state->position = from_peer(body.getWorldTransform() * -peer->centres[slot]);
     state->orientation = {q.x(), q.y(), q.z(), q.w()};
     state->velocity = from_peer(body.getLinearVelocity());
     state->angular_velocity = from_peer(body.getAngularVelocity());

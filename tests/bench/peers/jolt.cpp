@@ -13,6 +13,8 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
@@ -78,7 +80,30 @@ float damping_rate(float kept_per_second) {
     return (1 - std::pow(kept_per_second, PEER_STEP_SECONDS)) / PEER_STEP_SECONDS;
 }
 
-Shape *create_shape(const tp_shape &shape) {
+Ref<Shape> create_hull(const tp_shape &shape) {
+    size_t count;
+    const tp_vec3 *points = tp_shape_vertices(shape, &count);
+    ConvexHullShapeSettings hull({}, cDefaultConvexRadius);
+    for (size_t i = 0; i < count; i++) hull.mPoints.push_back(to_peer(points[i]));
+    return hull.Create().Get();
+}
+
+Ref<Shape> create_mesh(const tp_shape &shape) {
+    size_t count;
+    VertexList vertices;
+    const tp_vec3 *points = tp_shape_vertices(shape, &count);
+    for (const tp_vec3 *p = points; p < points + count; p++)
+        vertices.emplace_back(p->x, p->y, p->z);
+    IndexedTriangleList faces;
+    const tp_triangle *triangles = tp_shape_triangles(shape, &count);
+    for (const tp_triangle *t = triangles; t < triangles + count; t++)
+        faces.emplace_back(t->vertex[0], t->vertex[1], t->vertex[2], 0);
+    return MeshShapeSettings(std::move(vertices), std::move(faces)).Create().Get();
+}
+
+Ref<Shape> create_shape(const tp_shape &shape) {
+    if (shape.kind == TP_HULL) return create_hull(shape);
+    if (shape.kind == TP_MESH) return create_mesh(shape);
     if (shape.kind == TP_BOX) {
         Vec3 half = to_peer(shape.size) / 2;
         return new BoxShape(half, min(cDefaultConvexRadius, half.ReduceMin() / 2));

@@ -21,6 +21,7 @@ typedef struct Peer Peer;
 Peer *peer_create(const tp_world_def *def, size_t slots);
 void peer_destroy(Peer *peer);
 
+/// Its shape is no cylinder or compound, and the adapter copies what it needs of that.
 /// A body that does not feel gravity is a shot, which needs continuous collision detection.
 /// Its `acceleration` comes through peer_push.
 void peer_add(Peer *peer, size_t slot, const tp_body_def *def);

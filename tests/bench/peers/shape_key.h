@@ -1,12 +1,14 @@
-// For the C++ adapters, whose engines let bodies of one size share a shape.
+// For the C++ adapters, whose engines let bodies of one size or geometry share a shape.
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include <topple/physics.h>
 
-using ShapeKey = std::array<float, 5>;
+using ShapeKey = std::pair<uint64_t, std::array<float, 5>>;
 
 inline ShapeKey shape_key(const tp_shape &shape) {
-    return {shape.size.x, shape.size.y, shape.size.z, shape.radius, shape.length};
+    return {shape.geometry ? tp_shape_get_details(shape).hash : 0,
+            {shape.size.x, shape.size.y, shape.size.z, shape.radius, shape.length}};
 }

@@ -68,11 +68,21 @@ static bool check_joints(const Scene *scene, const char *name, Error *error) {
     return true;
 }
 
+static bool check_shapes(const Scene *scene, const char *name, Error *error) {
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        tp_shape_kind kind = scene->bodies.items[i].def.shape.kind;
+        if (kind == TP_CYLINDER || kind == TP_COMPOUND)
+            return error_fail(error, "%s: body %zu: the adapters have no %s", name, i,
+                              SHAPE_KINDS.names[kind]);
+    }
+    return true;
+}
+
 /// Like Topple's own `sim`, it frees the scene's bodies before the first step.
 static bool sim_create(Sim *sim, const Flags *flags, Error *error) {
     Scene scene;
     if (!scene_file_load(&scene, flags->scene, error)) return false;
-    if (!check_joints(&scene, flags->scene, error)) {
+    if (!check_shapes(&scene, flags->scene, error) || !check_joints(&scene, flags->scene, error)) {
         scene_free(&scene);
         return false;
     }
