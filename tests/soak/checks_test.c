@@ -147,6 +147,33 @@ static void a_body_that_falls_through_the_ground_is_found(void **state) {
     assert_int_equal(assert_finds(soak, CHECK_GROUND, "through the ground"), 20);
 }
 
+/// A cube whose origin is below the ground, and a drum, rest on a square 2 m up.
+static Soak *start_on_a_mesh(void) {
+    static char json[] =
+        "{\"bodies\": [{\"shape\": \"compound\", \"position\": [0.2, -0.5, 0], \"mass\": 500,"
+        " \"parts\": [{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [2, 3, 0]}]},"
+        " {\"shape\": \"cylinder\", \"radius\": 1, \"length\": 1, \"position\": [-1, 2.5, 0]},"
+        " {\"shape\": \"mesh\", \"static\": true, \"position\": [0, 2, 0], \"triangles\": [[0, 1, "
+        "2], [0, 2, 3]],"
+        " \"vertices\": [[-5, 0, -5], [-5, 0, 5], [5, 0, 5], [5, 0, -5]]}]}";
+    static const SceneText text = {scene_name, json, sizeof json - 1};
+    fault = NO_FAULT;
+    Error error;
+    Soak *soak = soak_create(
+        (SoakConfig){&text, 0, 2 * (uint64_t)TICKS_PER_SECOND, .seed = 1, .threads = 1}, &error);
+    if (!soak) fail_msg("%s", error.message);
+    return soak;
+}
+
+static void a_body_that_falls_through_a_mesh_is_found(void **state) {
+    (void)state;
+    assert_string_equal(finish(start_on_a_mesh()).findings.items[0].cause.message, "");
+    Soak *soak = start_on_a_mesh();
+    tp_body_set_filter(soak->game.world, soak->game.entities.items[1].body, (tp_filter){2, 0, 0});
+    assert_int_equal(assert_finds(soak, CHECK_GROUND, "body 1 went through the mesh of body 2"),
+                     20);
+}
+
 static void a_push_from_nowhere_is_found_in_its_tick(void **state) {
     (void)state;
     Soak *soak = start(NO_FAULT, 0, 3);
@@ -351,6 +378,7 @@ int main(void) {
         cmocka_unit_test(a_sound_run_is_clean_and_meets_every_kind_of_trouble),
         cmocka_unit_test(state_that_is_not_finite_is_found_on_both_sides),
         cmocka_unit_test(a_body_that_falls_through_the_ground_is_found),
+        cmocka_unit_test(a_body_that_falls_through_a_mesh_is_found),
         cmocka_unit_test(a_push_from_nowhere_is_found_in_its_tick),
         cmocka_unit_test(a_blast_is_granted_its_own_energy_and_no_more),
         cmocka_unit_test(memory_that_is_never_freed_is_found),

@@ -10,15 +10,20 @@ static void note_spawned(WorldWatch *watch, const Game *game) {
     for (size_t i = 0; i < game->entities.spawned.count; i++) {
         const Shot *shot = game_shot(game, game->entities.spawned.items[i]);
         watch->entities.items[game->entities.spawned.items[i]] =
-            (Watched){shot ? shot->firing.camera.position.y : -INFINITY, game->tick};
+            (Watched){shot ? shot->firing.camera.position : vec3(NAN, NAN, NAN), game->tick};
     }
 }
 
 void world_watch_start(WorldWatch *watch, const Game *game, const Scene *scene) {
     array_clear(&watch->entities);
     array_resize(&watch->entities, game->body_count + MAX_REUSED_IDS);
-    for (EntityId id = 0; id < game->body_count; id++)
-        watch->entities.items[id] = (Watched){scene->bodies.items[id].def.position.y, game->tick};
+    for (EntityId id = 0; id < game->body_count; id++) {
+        const tp_body_def *def = &scene->bodies.items[id].def;
+        Pose pose = {vec3_from_physics(def->position), quat_from_physics(def->orientation)};
+        watch->entities.items[id] =
+            (Watched){entity_centre(&game->entities.items[id], pose), game->tick};
+    }
+    mesh_watch_start(&watch->meshes, game);
     note_spawned(watch, game);
     array_resize(&watch->joint_errors, game->joints.count);
     for (JointId id = 0; id < game->joints.count; id++) {
@@ -33,8 +38,10 @@ void world_watch_start(WorldWatch *watch, const Game *game, const Scene *scene) 
 void world_watch_jump(WorldWatch *watch, const Game *game) {
     for (EntityId id = 0; id < watch->entities.count; id++) {
         bool is_alive = id < game->entities.count && game->entities.items[id].is_alive;
-        watch->entities.items[id] =
-            (Watched){is_alive ? game_entity_state(game, id).pose.position.y : 0, game->tick};
+        watch->entities.items[id] = (Watched){vec3(NAN, NAN, NAN), game->tick};
+        if (is_alive)
+            watch->entities.items[id].centre =
+                entity_centre(&game->entities.items[id], game_entity_state(game, id).pose);
     }
     audit_start(&watch->audit, game);
     watch->shot_seen = game->tick;
@@ -43,6 +50,7 @@ void world_watch_jump(WorldWatch *watch, const Game *game) {
 void world_watch_free(WorldWatch *watch) {
     array_free(&watch->entities);
     array_free(&watch->joint_errors);
+    mesh_watch_free(&watch->meshes);
     audit_free(&watch->audit);
 }
 
@@ -51,25 +59,34 @@ static const char *kind_of(const Game *game, EntityId id) {
     return shot ? shot_spec(shot->firing.type)->name : "body";
 }
 
-static void check_state(const Game *game, const Watched *before, const EntityState *state,
+static void check_state(WorldWatch *watch, const Game *game, const EntityState *state,
                         Findings *findings) {
     if (!pose_is_finite(state->pose) || !vec3_is_finite(state->velocity)
         || !vec3_is_finite(state->angular_velocity))
         findings_add(findings, CHECK_FINITE, "the state of %s %u is not finite",
                      kind_of(game, state->id), state->id);
-    if (game->has_ground && before->height >= 0 && state->pose.position.y < 0)
+    const Entity *entity = &game->entities.items[state->id];
+    Vec3 from = watch->entities.items[state->id].centre, to = entity_centre(entity, state->pose);
+    watch->entities.items[state->id] = (Watched){to, game->tick};
+    if (entity->is_kinematic) return;
+    if (game->has_ground && from.y >= 0 && to.y < 0)
         findings_add(findings, CHECK_GROUND,
                      "the centre of %s %u went through the ground, from y = %.4f to %.4f m",
-                     kind_of(game, state->id), state->id, (double)before->height,
-                     (double)state->pose.position.y);
+                     kind_of(game, state->id), state->id, (double)from.y, (double)to.y);
+    // A compound's centre may be outside it, as that of a ring on a peg is.
+    EntityId mesh = entity->shape.kind == TP_COMPOUND
+                        ? NO_ENTITY
+                        : mesh_watch_crossed(&watch->meshes, game, from, to);
+    if (mesh != NO_ENTITY)
+        findings_add(findings, CHECK_GROUND,
+                     "the centre of %s %u went through the mesh of body %u, at [%.3f, %.3f, %.3f]",
+                     kind_of(game, state->id), state->id, mesh, (double)to.x, (double)to.y,
+                     (double)to.z);
 }
 
 static void check_moved(WorldWatch *watch, const Game *game, Findings *findings) {
-    for (size_t i = 0; i < watch->audit.moved.count; i++) {
-        const EntityState *state = &watch->audit.moved.items[i];
-        check_state(game, &watch->entities.items[state->id], state, findings);
-        watch->entities.items[state->id] = (Watched){state->pose.position.y, game->tick};
-    }
+    for (size_t i = 0; i < watch->audit.moved.count; i++)
+        check_state(watch, game, &watch->audit.moved.items[i], findings);
     for (size_t i = 0; i < game->pushes.count; i++)
         watch->entities.items[game->pushes.items[i].after.id].changed = game->tick;
 }
@@ -85,7 +102,7 @@ static void check_removed(WorldWatch *watch, const Game *game, Findings *finding
             .pose = {vec3_from_physics(lost[i].position), quat_from_physics(lost[i].orientation)},
             .velocity = vec3_from_physics(lost[i].velocity),
             .angular_velocity = vec3_from_physics(lost[i].angular_velocity)};
-        check_state(game, &watch->entities.items[state.id], &state, findings);
+        check_state(watch, game, &state, findings);
     }
 }
 

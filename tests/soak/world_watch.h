@@ -1,12 +1,14 @@
-// The checks on the server's world: finite state, a ground and joints that hold, and the energy.
+// The checks on the server's world: finite state, a ground, meshes and joints that hold, and the
+// energy.
 #pragma once
 
 #include "server/lab/measurement/audit.h"
 #include "tests/soak/findings.h"
+#include "tests/soak/mesh_watch.h"
 
 /// An entity as the last step left it.
 typedef struct {
-    float height;      // m: of its centre
+    Vec3 centre;       // of mass; not finite where that is not known
     uint64_t changed;  // the tick at which it last moved or was removed
 } Watched;
 
@@ -16,6 +18,7 @@ typedef struct {
     ARRAY(float) joint_errors;  // m, by id: as the scene began
     uint64_t shot_seen;         // the last tick at which there was a shot
     Audit audit;
+    MeshWatch meshes;
 } WorldWatch;
 
 /// Begins on a game that has just been made from `scene`.
