@@ -9,6 +9,7 @@
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
 #include "server/app/commands.h"
+#include "server/replication/shapes/list.h"
 #include "server/scene/convert.h"
 #include "server/scene/scene_file.h"
 
@@ -239,15 +240,22 @@ static bool print_excess(size_t count, size_t limit, const char *what) {
     return count > limit;
 }
 
+static bool print_excess_of_shapes(const Scene *scene) {
+    Game game;
+    Error error;
+    if (scene->geometries.count == 0 || !game_create(&game, scene, (GameOptions){0}, &error))
+        return false;
+    bool fits = shape_list_check(&game, &error);
+    game_destroy(&game);
+    if (!fits) printf("warning: sim runs it, but it %s\n", error.message);
+    return !fits;
+}
+
 /// Returns whether there was anything to warn of.
 static bool print_warnings(const Scene *scene, LayoutFaults faults) {
     bool is_too_large = print_excess(scene->bodies.count, MAX_BODIES, "bodies");
     is_too_large |= print_excess(scene->joints.count, MAX_JOINTS, "joints");
-    Error error;
-    if (!scene_check_hosted_shapes(scene, &error)) {
-        printf("warning: %s; sim runs it\n", error.message);
-        is_too_large = true;
-    }
+    is_too_large |= print_excess_of_shapes(scene);
     print_overlaps(scene, &faults);
     print_hanging(scene, &faults);
     print_strains(scene, &faults);

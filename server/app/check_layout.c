@@ -7,6 +7,7 @@
 #define MAX_TOLERANCE 0.005f   // m by which bodies may overlap with no warning
 #define MAX_ANGLE_ERROR 0.01f  // rad by which a joint may begin past its limits
 #define DROP_TOLERANCES 5      // how far a body is lowered to find what it rests on
+#define WEDGE_DIVISOR 25       // so that a face holds a hull up unless it is steeper than 100 to 1
 
 /// Bodies in one place make pairs by the square of their number, so the search has a budget.
 enum { MAX_OVERLAPS = 100000, MAX_SUPPORTS = 10000000 };
@@ -77,10 +78,10 @@ static Vec3 shrink(tp_shape *shape, float tolerance) {
     return vec3_scale(vec3_sub(shrunk, wanted), 0.5f);
 }
 
-/// Fills `hits` with what the body, moved by `shift`, overlaps by more than its tolerance. For that
+/// Fills `hits` with what the body, moved by `shift`, overlaps by more than `tolerance`. For that
 /// it is shrunk, or where it cannot be, nudged both ways.
-static size_t find_hits(Search *search, tp_body_def def, Vec3 shift) {
-    Vec3 left = shrink(&def.shape, tolerance_of(def.shape));
+static size_t find_hits(Search *search, tp_body_def def, Vec3 shift, float tolerance) {
+    Vec3 left = shrink(&def.shape, tolerance);
     size_t count = query(search, &def, shift, search->hits);
     const Vec3 nudges[] = {{left.x, 0, 0}, {0, left.y, 0}, {0, 0, left.z}};
     for (size_t i = 0; i < COUNT_OF(nudges) && count > 0; i++) {
@@ -122,7 +123,7 @@ static void find_overlaps(Search *search, uint32_t id) {
     if (!body_is_dynamic(def)) return;
     if (search->scene->world.has_ground && lowest_point(def) < -tolerance_of(def->shape))
         add_overlap(&search->faults, (Overlap){id, LAYOUT_GROUND});
-    size_t count = find_hits(search, *def, vec3(0, 0, 0));
+    size_t count = find_hits(search, *def, vec3(0, 0, 0), tolerance_of(def->shape));
     qsort(search->hits, count, sizeof *search->hits, by_index);
     mark_joined(search, id, true);
     for (size_t i = 0; i < count; i++) {
@@ -165,7 +166,9 @@ static void find_supports(Search *search, uint32_t id, Vec3 down) {
         mark_supported(search, id);
         return;
     }
-    size_t count = find_hits(search, *def, drop);
+    // A keystone that is lowered goes only a little way into its neighbours.
+    float depth = def->shape.geometry ? tolerance / WEDGE_DIVISOR : tolerance;
+    size_t count = find_hits(search, *def, vec3_add_scaled(drop, down, depth - tolerance), depth);
     for (size_t i = 0; i < count; i++) {
         if (search->hits[i].index == id) continue;
         Support *below = &search->supports[search->hits[i].index];

@@ -359,25 +359,6 @@ bool scene_check_size(size_t size, Error *error) {
                       SCENE_MAX_BYTES >> 20);
 }
 
-bool scene_check_hosted_shapes(const Scene *scene, Error *error) {
-    size_t triangles = 0, parts = 0, count;
-    for (size_t i = 0; i < scene->geometries.count; i++) {
-        tp_shape_triangles(scene->geometries.items[i], &count);
-        triangles += count;
-        tp_shape_parts(scene->geometries.items[i], &count);
-        parts += count;
-    }
-    if (scene->geometries.count <= MAX_SHAPES && triangles <= MAX_SHAPE_TRIANGLES
-        && parts <= MAX_SHAPE_PARTS)
-        return true;
-    return error_fail(
-        error,
-        "its %zu different shapes have %zu triangles and %zu parts, which are too many "
-        "to host or show; use at most %d shapes, %d triangles and %d parts",
-        scene->geometries.count, triangles, parts, MAX_SHAPES, MAX_SHAPE_TRIANGLES,
-        MAX_SHAPE_PARTS);
-}
-
 static bool load(SceneParser *parser, const char *text, size_t size, Error *error) {
     JsonReader reader;
     if (!scene_check_size(size, error)
@@ -407,7 +388,7 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
     array_free(&parser.builders);
     names_free(&parser.names);
     scene->geometries = shape_library_finish(&parser.shapes);
-    if (loaded && (max_hosted == 0 || scene_check_hosted_shapes(scene, error))) return true;
+    if (loaded) return true;
     scene_free(scene);
     error_prefix(error, "%s: ", name);
     return false;

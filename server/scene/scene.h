@@ -55,9 +55,6 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
 /// Whether a file of `size` bytes is within the limit. The error does not name the file.
 bool scene_check_size(size_t size, Error *error);
 
-/// Whether a client has room for all of its hulls, compounds and meshes.
-bool scene_check_hosted_shapes(const Scene *scene, Error *error);
-
 void scene_free(Scene *scene);
 
 /// A scene as it was written, from which its world can be made any number of times.

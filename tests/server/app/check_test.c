@@ -162,6 +162,40 @@ static void the_report_of_a_huge_scene_is_short(void **state) {
 }
 
 /// Two lessons begin by dropping a body.
+#define WEDGE "'shape': 'hull', 'points': [[0,2,0], [2,2,0], [0,3,0], [0,2,1], [2,2,1], [0,3,1]]"
+#define DRUM "'shape': 'cylinder', 'radius': 1, 'length': 0.5"
+
+static void hulls_and_cylinders_are_judged_by_their_surfaces(void **state) {
+    (void)state;
+    assert_warnings("{'bodies': [" AT(WEDGE, 0, -2, 0) AT(DRUM, 5, 0.25, 0) AT(DRUM, 5, 0.75, 0)
+                        AT(DRUM, 6.5, 0.25, 1.5) AT(WEDGE, 4.5, -1, -0.5) "]}",
+                    "no warnings\n");
+    assert_warnings("{'builders': [{'build': 'arch', 'span': 9, 'stones': 61}]}", "no warnings\n");
+    assert_warnings("{'bodies': [" AT(WEDGE, 0, -2.1, 0) AT(WEDGE, 5, 0, 0) AT(WEDGE, 9, -2, 0)
+                        AT(WEDGE, 10.5, -2, 0) "]}",
+                    "warning: bodies[0] at [0, -2.1, 0] overlaps the ground; a position is that of "
+                    "the shape's own origin\n"
+                    "warning: bodies[2] at [9, -2, 0] overlaps bodies[3] at [10.5, -2, 0]\n"
+                    "warning: bodies[1] at [5, 0, 0] hangs in the air, and will fall\n");
+}
+
+static void a_simplified_hull_is_named_with_its_error(void **state) {
+    (void)state;
+    enum { POINTS = 2000 };
+    static char scene[64 * POINTS];
+    char *end = stpcpy(scene, "{'bodies': [{'shape': 'hull', 'static': true, 'points': [");
+    for (int i = 0; i < POINTS; i++) {  // spread evenly over a ball
+        double y = 1 - (2.0 * i + 1) / POINTS, ring = sqrt(1 - y * y);
+        end += sprintf(end, "[%f, %f, %f],", ring * cos(2.39996 * i), y, ring * sin(2.39996 * i));
+    }
+    stpcpy(end, "]}]}");
+    Run run = check(scene);
+    const char *words = "to at most 255 vertices, which leaves points up to ",
+               *at = strstr(run.out, words);
+    assert_non_null(at);
+    assert_between(strtod(at + strlen(words), NULL), 0.005, 0.05);
+}
+
 static void the_built_in_scenes_raise_no_false_alarm(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
@@ -206,6 +240,8 @@ int main(void) {
         IN_FOLDER(a_floating_stack_hangs_though_it_touches_a_wall),
         IN_FOLDER(what_is_held_or_thrown_or_weightless_does_not_hang),
         IN_FOLDER(the_report_of_a_huge_scene_is_short),
+        IN_FOLDER(hulls_and_cylinders_are_judged_by_their_surfaces),
+        IN_FOLDER(a_simplified_hull_is_named_with_its_error),
         IN_FOLDER(the_built_in_scenes_raise_no_false_alarm),
         IN_FOLDER(what_is_no_scene_is_refused_as_what_it_is),
     };
