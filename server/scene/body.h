@@ -9,9 +9,6 @@
 
 #define SCENE_MAX_BODIES 500000  // once the builders are expanded
 
-/// Stands for a colour that the scene leaves to the client. All others are 0xRRGGBB, in sRGB.
-#define NO_COLOUR UINT32_MAX
-
 typedef struct {
     tp_body_def def;  // the scene holds the reference to its geometry
     uint32_t colour;

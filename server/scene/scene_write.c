@@ -45,6 +45,10 @@ static void put_unless_zero(FILE *out, const char *before, tp_vec3 v) {
     if (v.x != 0 || v.y != 0 || v.z != 0) put_vector(out, before, v);
 }
 
+static void put_colour(FILE *out, uint32_t colour) {
+    if (colour != NO_COLOUR) fprintf(out, ", \"colour\": \"#%06x\"", colour);
+}
+
 // ---- Shapes ----
 
 /// An entry of "shapes", which has every hull, compound and mesh.
@@ -94,6 +98,7 @@ static void put_parts(FILE *out, const ShapeList *list, tp_shape compound) {
         put_unless(out, ", \"density\": ", part->density, 1);
         if (part->friction >= 0) put_number(out, ", \"friction\": ", part->friction);
         if (part->restitution >= 0) put_number(out, ", \"restitution\": ", part->restitution);
+        put_colour(out, part_colour(part));
         fputs("}", out);
     }
 }
@@ -183,7 +188,7 @@ static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
     put_unless(out, ", \"restitution\": ", def->restitution, usual.restitution);
     put_unless(out, ", \"linear_damping\": ", def->linear_damping, usual.linear_damping);
     put_unless(out, ", \"angular_damping\": ", def->angular_damping, usual.angular_damping);
-    if (body->colour != NO_COLOUR) fprintf(out, ", \"colour\": \"#%06x\"", body->colour);
+    put_colour(out, body->colour);
 }
 
 static void put_limit(FILE *out, const char *before, float limit) {

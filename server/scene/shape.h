@@ -7,6 +7,9 @@
 #include "common/json/value.h"
 #include "common/math/quat.h"
 
+/// Stands for a colour that the scene leaves to the client. All others are 0xRRGGBB, in sRGB.
+#define NO_COLOUR UINT32_MAX
+
 /// What a scene calls each tp_shape_kind.
 extern const Choices SHAPE_KINDS;
 
@@ -19,6 +22,15 @@ float shape_reach(tp_shape shape, Vec3 direction);
 
 /// The centre of mass. Only that of a hull or a compound may be away from the origin.
 Vec3 shape_centre(tp_shape shape);
+
+/// 0xRRGGBB, or NO_COLOUR for a part that has the body's. It is kept as the part's `user_data`.
+static inline uint32_t part_colour(const tp_part *part) {
+    return part->user_data - 1;
+}
+
+static inline void part_set_colour(tp_part *part, uint32_t colour) {
+    part->user_data = colour + 1;
+}
 
 /// Holds a reference to each.
 typedef ARRAY(tp_shape) Geometries;

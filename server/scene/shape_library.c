@@ -34,12 +34,14 @@ typedef struct {
     tp_vec3 size, position;
     tp_quat orientation;
     float radius, length, density, friction, restitution;
+    uint32_t user_data;
 } PartKey;
 
 static PartKey key_of(const tp_part *part) {
     const tp_shape *shape = &part->shape;
-    return (PartKey){shape->kind,   shape->size,   part->position, part->orientation, shape->radius,
-                     shape->length, part->density, part->friction, part->restitution};
+    return (PartKey){shape->kind,       shape->size,    part->position, part->orientation,
+                     shape->radius,     shape->length,  part->density,  part->friction,
+                     part->restitution, part->user_data};
 }
 
 static int compare_parts(tp_shape a, tp_shape b) {

@@ -191,6 +191,7 @@ static bool add_part(const Json *item, void *context, Error *error) {
                           ".shape: a part is convex, and cannot be a %s; use box, sphere, capsule, "
                           "cylinder or hull",
                           SHAPE_KINDS.names[part.shape.kind]);
+    uint32_t colour = NO_COLOUR;
     const JsonField fields[] = {
         {"position", .vector = &part.position},
         {"orientation", .rotation = &part.orientation},
@@ -198,11 +199,12 @@ static bool add_part(const Json *item, void *context, Error *error) {
         {"friction", .number = &part.friction},
         {"restitution", .number = &part.restitution},
         {"mass", .only_for = "the whole body, whose parts share it by volume and \"density\""},
-        {"colour", .only_for = "the whole body"},
+        {"colour", .colour = &colour},
     };
     if (!shape_read(item, fields, COUNT_OF(fields), assembly->library, &part.shape, error)
         || !check_part(item, &part, error))
         return false;
+    part_set_colour(&part, colour);
     array_push(&assembly->parts, part);
     return true;
 }

@@ -139,6 +139,27 @@ static void every_kind_arrives_over_any_link_within_any_cap(void **state) {
     }
 }
 
+static void a_part_has_its_own_colour_or_none(void **state) {
+    (void)state;
+    Scene scene = weightless_scene();
+    tp_part parts[] = {tp_part_default(tp_sphere(1)), tp_part_default(tp_box(1, 1, 3))};
+    for (uint32_t id = 0; id < 2; id++) {
+        tp_shape toy;
+        part_set_colour(&parts[0], id * 0x12abcd);
+        add_static(&scene, vec3(0, 5, 0), keep(&scene, tp_compound_create(parts, 2, &toy), &toy));
+    }
+    Rig *rig = rig_from(scene, (SessionsConfig){.kbit_s = 256}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    seconds_until_whole(rig, client);
+    for (uint32_t id = 0; id < 2; id++)
+        for (size_t i = 0; i < 2; i++) {
+            const ShapeDesc *desc = &data_of(rig, client, id)->parts.items[i].desc;
+            assert_int_equal(desc->has_colour, desc->shape == SHAPE_SPHERE);
+            if (desc->has_colour) assert_int_equal(desc->colour, id * 0x12abcd);
+        }
+    rig_destroy(rig);
+}
+
 static void a_shape_goes_once_however_many_bodies_share_it(void **state) {
     (void)state;
     Scene scene = weightless_scene();
@@ -413,6 +434,7 @@ static void the_far_edge_of_a_turned_terrain_is_in_place(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_arrives_over_any_link_within_any_cap),
+        cmocka_unit_test(a_part_has_its_own_colour_or_none),
         cmocka_unit_test(a_shape_goes_once_however_many_bodies_share_it),
         cmocka_unit_test(three_thousand_different_rocks_arrive_nearest_first_and_fill_the_cap),
         cmocka_unit_test(the_terrain_under_a_player_comes_first_wherever_its_origin_is),

@@ -72,6 +72,7 @@ static uint64_t hash_part(uint64_t hash, const tp_part *def, const Shape *shape)
     const float numbers[] = {def->density, def->friction, def->restitution};
     hash = hash_words(hash ^ shape_hash(shape), &def->position, sizeof def->position);
     hash = hash_words(hash, &def->orientation, sizeof def->orientation);
+    hash = hash_words(hash, &def->user_data, sizeof def->user_data);
     return hash_words(hash, numbers, sizeof numbers);
 }
 

@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "server/replication/shapes/partition.h"
 #include "server/scene/convert.h"
+#include "server/scene/shape.h"
 
 /// The shape that is being coded.
 typedef struct {
@@ -86,8 +87,11 @@ static void code_surface(ShapeCatalogue *catalogue, Subject *subject) {
 static ShapePart part_of(const ShapeCatalogue *catalogue, const tp_part *part, Vec3 centre) {
     Quat turn = quat_normalise(quat_from_physics(part->orientation));
     Vec3 own = quat_rotate(turn, vec3_from_physics(tp_shape_get_details(part->shape).centre));
+    ShapeDesc desc = shape_list_describe(&catalogue->list, part->shape);
+    desc.has_colour = part_colour(part) != NO_COLOUR;
+    if (desc.has_colour) desc.colour = part_colour(part);
     return (ShapePart){{vec3_add(vec3_sub(vec3_from_physics(part->position), centre), own), turn},
-                       shape_list_describe(&catalogue->list, part->shape)};
+                       desc};
 }
 
 static int by_id(const void *a, const void *b) {

@@ -48,6 +48,7 @@ static void the_stored_scene_keeps_its_meaning(void **state) {
     const tp_part *parts = tp_shape_parts(shape_of(&scene, 2), &count);
     assert_true(count == 2 && parts[0].friction == 0.25f && parts[0].restitution == 0.5f);
     assert_true(parts[1].friction < 0 && parts[1].restitution < 0);
+    assert_true(part_colour(&parts[0]) == NO_COLOUR && part_colour(&parts[1]) == 0);
     assert_near(parts[1].orientation.y, sqrt(0.5), 1e-6);
     assert_int_equal(tp_shape_triangles(shape_of(&scene, 3), &count)[1].vertex[2], 3);
     assert_vec3_near(shape_extent(shape_of(&scene, 3)), vec3(2, 1, 2), 0);
@@ -62,7 +63,7 @@ static void equal_shapes_share_one_geometry_and_others_do_not(void **state) {
                              " {'shape': 'hull', 'points': [[0,0,0], [1,0,0], [0,0,1], [0,3,0]]},"
                              " {'shape': 'compound', 'parts': [{" SPIKE "}]},"
                              " {'shape': 'compound', 'parts': [{'shape': 'spike'}]},"
-                             " {'shape': 'compound', 'parts': [{" SPIKE ", 'friction': 1}]}],"
+                             " {'shape': 'compound', 'parts': [{" SPIKE ", 'colour': '#ff0000'}]}],"
                              " 'shapes': {'spike': {" SPIKE "}}}");
     static const size_t same_as[] = {0, 0, 0, 3, 4, 4, 6};
     for (size_t a = 0; a < COUNT_OF(same_as); a++)

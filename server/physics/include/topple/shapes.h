@@ -51,7 +51,8 @@ typedef struct {
     tp_quat orientation;
     float density;  // against the other parts': they share the mass by this times their volume
     float friction, restitution;  // negative for those of the body
-    uint32_t reserved[8];
+    uint32_t user_data;           // yours; it counts towards the compound's hash
+    uint32_t reserved[7];
 } tp_part;
 
 /// At the origin and unturned, with a density of 1 and the body's material.
