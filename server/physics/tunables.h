@@ -112,6 +112,9 @@
 /// rad by which its bodies may turn before an iterated joint is factored again.
 #define REFACTOR_ANGLE 0.004f
 
+/// The share by which a jointed body's inertia may differ from that which its contacts use.
+#define STALE_INERTIA 0.03f
+
 /// The damping of a joint that closes a loop, as a share of its own response. With less, joints
 /// that disagree by a rounding would strain against each other.
 #define LOOP_DAMPING 2e-3f

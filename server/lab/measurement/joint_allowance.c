@@ -39,26 +39,28 @@ static double lent_by_springs(AuditedSprings *springs, const Game *game) {
     return power / (2.0 * TICKS_PER_SECOND * game->world_settings.iterations);
 }
 
-/// W: of a force at an anchor that goes round the body's centre.
-static float power_of_swing(const Game *game, EntityId id, tp_vec3 anchor, tp_vec3 force) {
+static Vec3 anchor_velocity(const Game *game, EntityId id, tp_vec3 anchor) {
     tp_body_state state;
     if (id == NO_ENTITY || !tp_body_get_state(game->world, game->entities.items[id].body, &state))
-        return 0;
+        return vec3(0, 0, 0);
     Vec3 arm = vec3_sub(vec3_from_physics(anchor),
                         entity_centre(&game->entities.items[id], entity_state_of(&state).pose));
-    return vec3_length(vec3_from_physics(force))
-           * vec3_length(vec3_cross(vec3_from_physics(state.angular_velocity), arm));
+    return vec3_add(vec3_from_physics(state.velocity),
+                    vec3_cross(vec3_from_physics(state.angular_velocity), arm));
 }
 
-/// The solver closes a joint's error against its load, with no velocity to match. And a body that
-/// wags under that load is half a substep out of phase, as a spring is.
+/// The solver closes a joint's error against its load, with no velocity to match. And a velocity is
+/// along the chord of the last substep's arc, so the anchors seem to part. Half a substep of the
+/// load would stop that, and its energy is no part of the motion.
 static double work_of_closing(const Game *game, const Joint *joint) {
     tp_joint_state state;
     if (!tp_joint_get_state(game->world, joint->handle, &state)) return 0;
-    float wagging = power_of_swing(game, joint->a.body, state.anchor_a, state.force)
-                    + power_of_swing(game, joint->b.body, state.anchor_b, state.force);
-    return (double)(wagging / (2.0f * TICKS_PER_SECOND * (float)game->world_settings.iterations)
-                    + vec3_length(vec3_from_physics(state.force)) * (GIVE + state.error)
+    const Vec3 force = vec3_from_physics(state.force),
+               parting = vec3_sub(anchor_velocity(game, joint->b.body, state.anchor_b),
+                                  anchor_velocity(game, joint->a.body, state.anchor_a));
+    float half_substep = 0.5f / (TICKS_PER_SECOND * (float)game->world_settings.iterations);
+    return (double)(fabsf(vec3_dot(force, parting)) * half_substep
+                    + vec3_length(force) * (GIVE + state.error)
                     + vec3_length(vec3_from_physics(state.torque)) * (GIVE + state.angle_error));
 }
 

@@ -171,8 +171,11 @@ static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool
     const ConstraintGraph *graph = &solver->graph;
     const Batch *batch = &graph->batch;
     const SolverKernels *kernels = batch->kernels;
-    impacts_resolve(&solver->impacts, batch);
-    if (batch->now > 0 || solver->impacts.watched.count > 0)
+    if (batch->now > 0 && batch->joint_count > 0) {
+        for_edges(batch, pool, kernels->advance_joints, &graph->joints);
+        for_edges(batch, pool, kernels->renew_inertia, &graph->contacts);
+    }
+    if (impacts_resolve(&solver->impacts, batch))
         for_edges(batch, pool, kernels->renew_joints, &graph->joints);
     gyroscopes_nutate(&solver->gyroscopes, batch);
     for_rows(batch, pool, kernels->integrate_velocities, batch->body_count);

@@ -1,7 +1,7 @@
 // Takes one batch through its substeps. Each substep is
 //
-//     impacts, in order of time       impacts.h
 //     the joints' rows are renewed    wide/joint_prepare.c, wide/joint_rows.c
+//     impacts, in order of time       impacts.h; after any, the rows are renewed again
 //     v += warm-start delta           wide/integrate.c
 //     rolling resistance              rolling_contacts.h
 //     the soft pass                   wide/solve.c, wide/joint_solve.c, direct_solver.h

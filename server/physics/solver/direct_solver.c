@@ -50,6 +50,17 @@ static inline double dot6(const double *a, const double *b) {
     return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
 }
 
+static inline double along_side(const DirectRow *row, int side, const Spatial *v) {
+    const double parts[6] = {(double)v->linear.x,  (double)v->linear.y,  (double)v->linear.z,
+                             (double)v->angular.x, (double)v->angular.y, (double)v->angular.z};
+    return dot6(row->jacobian[side], parts);
+}
+
+/// J v.
+static double along_row(const DirectRow *row, const Spatial *vectors) {
+    return along_side(row, 0, &vectors[row->body[0]]) + along_side(row, 1, &vectors[row->body[1]]);
+}
+
 /// Returns false for a row that can do nothing.
 static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool corrects) {
     const JointRow *from = &row->row;
@@ -59,6 +70,7 @@ static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool 
     set_side(row, 0, &batch->inverse_mass[row->body[0]], from->linear, from->angular_a);
     set_side(row, 1, &batch->inverse_mass[row->body[1]], from->linear, from->angular_b);
     row->own = dot6(row->jacobian[0], row->response[0]) + dot6(row->jacobian[1], row->response[1]);
+    row->speed = along_row(row, batch->velocity);
     row->impulse = (double)from->impulse;
     row->is_free = from->low < from->impulse && from->impulse < from->high;
 
@@ -94,17 +106,6 @@ static void load_rows(DirectSolver *solver, const Batch *batch, const MechanismJ
         }
     }
     solver->rows.count = count;
-}
-
-static inline double along_side(const DirectRow *row, int side, const Spatial *v) {
-    const double parts[6] = {(double)v->linear.x,  (double)v->linear.y,  (double)v->linear.z,
-                             (double)v->angular.x, (double)v->angular.y, (double)v->angular.z};
-    return dot6(row->jacobian[side], parts);
-}
-
-/// J v.
-static double along_row(const DirectRow *row, const Spatial *vectors) {
-    return along_side(row, 0, &vectors[row->body[0]]) + along_side(row, 1, &vectors[row->body[1]]);
 }
 
 static double residual(const DirectRow *row, const Batch *batch) {
@@ -158,9 +159,8 @@ static double lasting_share(const DirectSolver *solver) {
     return change > allowed ? allowed / change : 1;
 }
 
-static void store_rows(const DirectSolver *solver, const Batch *batch) {
+static void store_rows(const DirectSolver *solver, const Batch *batch, double lasting) {
     const DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
-    const double lasting = lasting_share(solver);
     for (const DirectRow *row = first; row < end; row++) {
         double added = row->impulse - (double)row->row.impulse,
                blow = row->is_drive ? 0 : added - lasting * added;
@@ -340,14 +340,50 @@ static void solve_rows(DirectSolver *solver, const Batch *batch, const Mechanism
     }
 }
 
+static bool has_curvature_alone(const DirectRow *row) {
+    return row->holds && row->compliance == 0;
+}
+
+// The rows' bias c, for the curve of the motion, leaves the energy c K^-1 c / 2 in velocities that
+// the joints do not allow. That is next to nothing, but for light links that whip about in a taut
+// chain: their curves ask a heavy end to come in at once. So a jerk keeps no more of c than makes
+// no energy, and the rest becomes a move. Returns whether it changed any.
+static bool limit_curvature(DirectSolver *solver, const Batch *batch) {
+    DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
+    double made = 0, held = 0;
+    for (const DirectRow *row = first; row < end; row++)
+        if (!row->is_drive)
+            made += (row->impulse - (double)row->row.impulse)
+                    * (row->speed + along_row(row, batch->velocity));
+    if (made <= 0) return false;
+    Unknown *unknowns = solver->unknowns.items;
+    for (size_t i = 0; i < solver->unknowns.count; i++)
+        unknowns[i].step = has_curvature_alone(unknowns[i].row) ? unknowns[i].row->bias : 0;
+    substitute(solver);
+    for (size_t i = 0; i < solver->unknowns.count; i++)
+        if (has_curvature_alone(unknowns[i].row)) held += unknowns[i].step * unknowns[i].row->bias;
+    const double kept = held > made ? sqrt(1 - made / held) : 0;
+    for (DirectRow *row = first; row < end; row++) {
+        if (!has_curvature_alone(row)) continue;
+        row->correction += (1 - kept) * row->bias;
+        row->bias *= kept;
+    }
+    return true;
+}
+
 void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
                        const Mechanism *mechanism, bool corrects) {
     const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
     load_rows(solver, batch, listed, mechanism, corrects);
     if (corrects && batch->edge_count > 0) correct_for_shifts(solver, batch);
     solve_rows(solver, batch, listed, mechanism->joint_count);
-    correct_poses(solver, batch);
-    store_rows(solver, batch);
+    double lasting = lasting_share(solver);
+    if (lasting < 1 && limit_curvature(solver, batch)) {
+        solve_rows(solver, batch, listed, mechanism->joint_count);
+        lasting = lasting_share(solver);
+    }
+    if (corrects) correct_poses(solver, batch);
+    store_rows(solver, batch, lasting);
 }
 
 void direct_solver_balance(DirectSolver *solver, const Batch *batch, const Mechanisms *mechanisms,
@@ -355,7 +391,7 @@ void direct_solver_balance(DirectSolver *solver, const Batch *batch, const Mecha
     const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
     load_rows(solver, batch, listed, mechanism, false);
     DirectRow *first = solver->rows.items, *end = first + solver->rows.count;
-    for (DirectRow *row = first; row < end; row++) row->bias += along_row(row, batch->velocity);
+    for (DirectRow *row = first; row < end; row++) row->bias += row->speed;
     Batch gains = *batch;
     gains.velocity = batch->warm_delta;
     solve_rows(solver, &gains, listed, mechanism->joint_count);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t body[2];                       // rows of the batch
     double jacobian[2][6], response[2][6];  // J and M^-1 J^T, for each body
     double own;                             // J M^-1 J^T
+    double speed;                           // J v, before it is solved
     double compliance, bias, impulse;
     double correction;  // m/s at which its error is undone
     double damping;     // added to K alone, so it slows a change and alters no result

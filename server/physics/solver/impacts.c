@@ -224,7 +224,7 @@ static void resolve(Impacts *impacts, const Batch *batch, uint32_t index, Foreca
             follow_up(impacts, batch, &solver->bodies.items[i], impact.when);
 }
 
-void impacts_resolve(Impacts *impacts, const Batch *batch) {
+bool impacts_resolve(Impacts *impacts, const Batch *batch) {
     EdgeState *states = impacts->solver.edges.items;
     for (size_t i = 0; i < impacts->watched.count; i++) {
         uint32_t index = impacts->watched.items[i];
@@ -238,6 +238,7 @@ void impacts_resolve(Impacts *impacts, const Batch *batch) {
         }
         schedule(impacts, batch, index, 0);
     }
+    const bool any = impacts->queue.count > 0;
     while (impacts->queue.count > 0) {
         DueImpact due = queue_take(impacts);
         if (states[due.edge].impacts_left <= 0) continue;
@@ -245,6 +246,7 @@ void impacts_resolve(Impacts *impacts, const Batch *batch) {
         Forecast impact = forecast(batch, &batch->edges[due.edge], due.when);
         if (impact.when == due.when) resolve(impacts, batch, due.edge, impact);
     }
+    return any;
 }
 
 static bool has_sunk(const Batch *batch, const Edge *edge) {

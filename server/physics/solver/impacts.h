@@ -31,8 +31,8 @@ void impacts_free(Impacts *impacts);
 /// Once for each batch.
 void impacts_begin(Impacts *impacts, const Batch *batch);
 
-/// Before each of its substeps.
-void impacts_resolve(Impacts *impacts, const Batch *batch);
+/// Before each of its substeps. Returns whether any was due.
+bool impacts_resolve(Impacts *impacts, const Batch *batch);
 
 /// After the last, once the manifolds have their impulses. Counts what has been left wrong.
 void impacts_end(const Impacts *impacts, const Batch *batch);

@@ -17,14 +17,14 @@ typedef struct SolverKernels {
         *store_bodies;
 
     // Over bundles of contacts, in wide/prepare.c and wide/solve.c.
-    BatchKernel *prepare, *reload_gaps, *warm_start, *solve, *relax, *relax_deep, *hold_sunk,
-        *unload, *store_forces;
+    BatchKernel *prepare, *renew_inertia, *reload_gaps, *warm_start, *solve, *relax, *relax_deep,
+        *hold_sunk, *unload, *store_forces;
 
     // Over the list of jointed rows, in wide/attitude.c.
     BatchKernel *add_gyroscopic, *turn_jointed;
 
     // Over bundles of joints, in wide/joint_*.c.
-    BatchKernel *prepare_joints, *warm_start_joints, *renew_joints, *solve_joints,
+    BatchKernel *prepare_joints, *warm_start_joints, *advance_joints, *renew_joints, *solve_joints,
         *solve_joints_back, *store_joints;
 
     /// For the solvers that take one joint at a time. Returns how many rows the lane has.

@@ -10,9 +10,10 @@
 //     normal speed  = (dv . n, -dw . y, dw . x)   a point at (x, y) sees its product with (1, x, y)
 //     slip          = (dv . x, dv . y, r dw . n)
 //
-// The normal impulse and the friction impulse have the same three parts each. The frame and the
-// inverse inertia are held fixed through the step, and so are the arms, as they are at its middle.
-// At a time t from there, dv is t times the points' centripetal acceleration more than they give.
+// The normal impulse and the friction impulse have the same three parts each. The frame is held
+// fixed through the step, and so are the arms, as they are at its middle, and a free body's
+// inertia. At a time t from there, dv is t times the points' centripetal acceleration more than
+// they give.
 #pragma once
 
 #include "server/physics/wide/constraint.h"
@@ -38,15 +39,22 @@ typedef struct {
     Wide total;              // N s along the normal, over the step so far
 } Bundle;
 
-/// Gives B the impulses, and A their opposite.
-WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 normal_impulse, Wide3 friction_impulse,
-                                WideSpatial *a, WideSpatial *b) {
+/// On B: an impulse at the arms, and a couple.
+WIDE_INLINE WideSpatial world_impulse(const Bundle *bundle, Wide3 normal_impulse,
+                                      Wide3 friction_impulse) {
     Wide3 linear =
         to_world(&bundle->frame, (Wide3){friction_impulse.x, friction_impulse.y, normal_impulse.x});
     Wide3 couple = to_world(&bundle->frame, (Wide3){normal_impulse.z, -normal_impulse.y,
                                                     friction_impulse.z * bundle->twist_radius});
-    *a = sub_spatial(*a, response_to(&bundle->a, (WideSpatial){linear, couple}));
-    *b = add_spatial(*b, response_to(&bundle->b, (WideSpatial){linear, couple}));
+    return (WideSpatial){linear, couple};
+}
+
+/// Gives B the impulses, and A their opposite.
+WIDE_INLINE void apply_impulses(const Bundle *bundle, Wide3 normal_impulse, Wide3 friction_impulse,
+                                WideSpatial *a, WideSpatial *b) {
+    const WideSpatial impulse = world_impulse(bundle, normal_impulse, friction_impulse);
+    *a = sub_spatial(*a, response_to(&bundle->a, impulse));
+    *b = add_spatial(*b, response_to(&bundle->b, impulse));
 }
 
 /// Adds an impulse at a point to the three parts of the normal impulse.

@@ -70,5 +70,5 @@ WIDE_INLINE void add_row_impulse(WideSpatial *sum, const JointBundle *bundle, in
         sum->linear = add_scaled(sum->linear, bundle->row[i].axis, impulse);
 }
 
-/// Makes the rows anew for the bodies' present poses, and factors them.
-void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane);
+/// Makes the rows anew for the bodies' present poses, `elapsed` seconds on, and factors them.
+void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane, float elapsed);

@@ -119,7 +119,7 @@ void WIDE(prepare_joints)(const Batch *batch, size_t first, size_t end) {
         lay_out(bundle, batch->joint_layouts[i]);
         load_ends(bundle, batch, i * LANES);
         load_settings(bundle, batch, &batch->joint_ids[i * LANES]);
-        WIDE(make_joint_rows)(bundle, batch, i * LANES);
+        WIDE(make_joint_rows)(bundle, batch, i * LANES, 0);
         WIDE(warm_start_joints)(batch, i, i + 1);
     }
 }
@@ -147,26 +147,26 @@ WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lan
     }
 }
 
-/// The bodies have turned, or been struck. The warm-start delta trades the old rows' part for the
-/// new ones'.
+/// `elapsed` is the time since the rows were last made. The warm-start delta trades the old rows'
+/// part for the new ones'.
 ///
-/// Iterated joints all give up the same share of their impulse. That keeps
-/// the bias stable however slowly the sweeps converge, and where they do converge they restore it.
-void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
-    const float leak = batch->now > 0 ? JOINT_LEAK : 0;
+/// Iterated joints all give up the same share of their impulse in a substep. That keeps the bias
+/// stable however slowly the sweeps converge, and where they do converge they restore it.
+static void renew(const Batch *batch, size_t first, size_t end, float elapsed) {
+    const float leak = elapsed > 0 ? JOINT_LEAK : 0;
     for (size_t i = first; i < end; i++) {
         const uint32_t *rows_a = &batch->joint_rows_a[i * LANES],
                        *rows_b = &batch->joint_rows_b[i * LANES];
         JointBundle *bundle = joint_bundle(batch, i);
         WideSpatial impulse = accumulated_impulse(bundle);
-        if (batch->now > 0) end_substep(bundle, batch, i * LANES, &impulse);
+        if (elapsed > 0) end_substep(bundle, batch, i * LANES, &impulse);
         break_if_overloaded(bundle);
         WideSpatial old_a = response_to(&bundle->a, impulse),
                     old_b = response_to(&bundle->b, impulse);
 
         for (int j = 0; j < bundle->count; j++)
             bundle->row[j].impulse *= 1.0f - leak * bundle->iterates;
-        WIDE(make_joint_rows)(bundle, batch, i * LANES);
+        WIDE(make_joint_rows)(bundle, batch, i * LANES, elapsed);
         impulse = accumulated_impulse(bundle);
         WideSpatial a = sub_spatial(old_a, response_to(&bundle->a, impulse)),
                     b = sub_spatial(response_to(&bundle->b, impulse), old_b);
@@ -175,6 +175,17 @@ void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
         scatter_spatial(batch->warm_delta, rows_b,
                         add_spatial(gather_spatial(batch->warm_delta, rows_b), b));
     }
+}
+
+/// Comes before the impacts: along the last substep's rows, the pull that keeps a body on its arc
+/// would seem to speed it up, and a bounce would keep that energy.
+void WIDE(advance_joints)(const Batch *batch, size_t first, size_t end) {
+    renew(batch, first, end, batch->substep);
+}
+
+/// Leaves the same bits in a joint whose bodies no impact has moved.
+void WIDE(renew_joints)(const Batch *batch, size_t first, size_t end) {
+    renew(batch, first, end, 0);
 }
 
 void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {

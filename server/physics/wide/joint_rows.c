@@ -309,12 +309,12 @@ WIDE_INLINE void factor_rows(JointBundle *bundle, Mask is_due) {
 
 /// The factors only steer the sweeps, so those of a joint that has hardly turned will do again.
 WIDE_INLINE Mask needs_factoring(JointBundle *bundle, const Batch *batch, const WideSpatial *a,
-                                 const WideSpatial *b) {
+                                 const WideSpatial *b, float elapsed) {
     if (batch->now == 0 || joint_kind_slides(bundle->kind)) {
         bundle->turned = wide(0);
         return mask_not(mask_none());
     }
-    bundle->turned += batch->substep * dot(add(abs3(a->angular), abs3(b->angular)), wide3(1, 1, 1));
+    bundle->turned += elapsed * dot(add(abs3(a->angular), abs3(b->angular)), wide3(1, 1, 1));
     Mask is_due = wide_greater(bundle->turned, wide(REFACTOR_ANGLE));
     bundle->turned = wide_if(mask_not(is_due), bundle->turned);
     return is_due;
@@ -329,7 +329,7 @@ WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch
     return now;
 }
 
-void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane) {
+void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane, float elapsed) {
     Geometry geometry;
     geometry.position = geometry.swing = wide(0);
     geometry.swing_axis = geometry.axis_b = geometry.axis[3] = geometry.axis[4] = geometry.axis[5] =
@@ -346,6 +346,6 @@ void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane)
         row->bias += along_row(bundle, i, &curvature);
         row->impulse = wide_clamp(row->impulse, row->low, row->high);
     }
-    Mask is_due = needs_factoring(bundle, batch, &a, &b);
+    Mask is_due = needs_factoring(bundle, batch, &a, &b, elapsed);
     if (mask_any(mask_and(is_due, wide_positive(bundle->iterates)))) factor_rows(bundle, is_due);
 }

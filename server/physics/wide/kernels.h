@@ -16,10 +16,11 @@ void WIDE(cast)(const Step *step, PairKind kind, const Body two[2], float tolera
                 CastResult *result);
 BatchKernel WIDE(load_bodies), WIDE(clear_warm_start), WIDE(integrate_velocities),
     WIDE(integrate_positions), WIDE(store_bodies);
-BatchKernel WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve), WIDE(relax),
-    WIDE(relax_deep), WIDE(hold_sunk), WIDE(unload), WIDE(store_forces);
+BatchKernel WIDE(renew_inertia), WIDE(reload_gaps), WIDE(prepare), WIDE(warm_start), WIDE(solve),
+    WIDE(relax), WIDE(relax_deep), WIDE(hold_sunk), WIDE(unload), WIDE(store_forces);
 BatchKernel WIDE(add_gyroscopic), WIDE(turn_jointed), WIDE(prepare_joints), WIDE(warm_start_joints),
-    WIDE(renew_joints), WIDE(solve_joints), WIDE(solve_joints_back), WIDE(store_joints);
+    WIDE(advance_joints), WIDE(renew_joints), WIDE(solve_joints), WIDE(solve_joints_back),
+    WIDE(store_joints);
 int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
                           uint8_t slots[MAX_JOINT_ROWS]);
 void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float impulse,

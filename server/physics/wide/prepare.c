@@ -135,14 +135,18 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     bundle->centripetal = to_local(&bundle->frame, scale(sub(inward_b, inward_a), share));
 }
 
+WIDE_INLINE Wide3 total_impulse(const Bundle *bundle) {
+    Wide3 sum = wide3(0, 0, 0);
+    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) sum =
+        add_normal_impulse(sum, &bundle->point[i], bundle->point[i].impulse);
+    return sum;
+}
+
 /// Warm start: d += M^-1 J^T p, for the impulses that the contact has accumulated.
 WIDE_INLINE void add_to_warm_delta(const Bundle *bundle, const Batch *batch, size_t lane) {
-    Wide3 normal_impulse = wide3(0, 0, 0);
-    UNROLLED for (int i = 0; i < MANIFOLD_POINTS; i++) normal_impulse =
-        add_normal_impulse(normal_impulse, &bundle->point[i], bundle->point[i].impulse);
     WideSpatial a = gather_spatial(batch->warm_delta, &batch->rows_a[lane]),
                 b = gather_spatial(batch->warm_delta, &batch->rows_b[lane]);
-    apply_impulses(bundle, normal_impulse, bundle->friction_impulse, &a, &b);
+    apply_impulses(bundle, total_impulse(bundle), bundle->friction_impulse, &a, &b);
     scatter_spatial(batch->warm_delta, &batch->rows_a[lane], a);
     scatter_spatial(batch->warm_delta, &batch->rows_b[lane], b);
 }
@@ -158,6 +162,47 @@ void WIDE(prepare)(const Batch *batch, size_t first, size_t end) {
         turn_arms(bundle, batch, i * LANES);
         prepare_masses(bundle);
         add_to_warm_delta(bundle, batch, i * LANES);
+    }
+}
+
+/// Takes the body's present inertia, in the lanes where it has turned enough for that to differ.
+WIDE_INLINE Mask follow_inertia(BundleBody *side, const Batch *batch, const uint32_t *rows) {
+    const BundleBody now = load_bundle_body(batch, rows, side->arm);
+    Wide3 change = add(abs3((Wide3){now.xx - side->xx, now.yy - side->yy, now.zz - side->zz}),
+                       abs3((Wide3){now.xy - side->xy, now.xz - side->xz, now.yz - side->yz}));
+    Mask is_due =
+        wide_greater(change.x + change.y + change.z, STALE_INERTIA * (now.xx + now.yy + now.zz));
+    side->xx = wide_select(is_due, now.xx, side->xx);
+    side->xy = wide_select(is_due, now.xy, side->xy);
+    side->xz = wide_select(is_due, now.xz, side->xz);
+    side->yy = wide_select(is_due, now.yy, side->yy);
+    side->yz = wide_select(is_due, now.yz, side->yz);
+    side->zz = wide_select(is_due, now.zz, side->zz);
+    return is_due;
+}
+
+/// Of the warm-start delta of one of its bodies, for the change of inertia from `old` to `side`.
+WIDE_INLINE void trade_spin(const Batch *batch, const uint32_t *rows, const BundleBody *old,
+                            const BundleBody *side, Wide3 torque) {
+    Wide3 change = sub(apply_inverse_inertia(side, torque), apply_inverse_inertia(old, torque));
+    Wide3 spin = xyz(wide_gather(ROWS(batch->warm_delta, angular, rows)));
+    wide_scatter(ROWS(batch->warm_delta, angular, rows), xyzw(add(spin, change), wide(0)));
+}
+
+/// A jointed body's inertia turns in each substep. A contact that went on with the old one would
+/// give a thin limb spin that its impulse does not pay for, and make energy without bound.
+void WIDE(renew_inertia)(const Batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        Bundle *bundle = (Bundle *)batch->bundles + i;
+        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
+        const BundleBody a = bundle->a, b = bundle->b;
+        Mask is_due = follow_inertia(&bundle->a, batch, rows_a);
+        if (!mask_any(mask_or(is_due, follow_inertia(&bundle->b, batch, rows_b)))) continue;
+        prepare_masses(bundle);
+        WideSpatial on_b = world_impulse(bundle, total_impulse(bundle), bundle->friction_impulse);
+        trade_spin(batch, rows_a, &a, &bundle->a,
+                   negate(add(cross(a.arm, on_b.linear), on_b.angular)));
+        trade_spin(batch, rows_b, &b, &bundle->b, add(cross(b.arm, on_b.linear), on_b.angular));
     }
 }
 

@@ -102,10 +102,29 @@ static void ragdolls_that_are_flung_about_in_space_stay_whole(Rig *rig) {
     }
 }
 
+/// Its thin limbs rub on each other as they turn by several radians in a step.
+static void a_ragdoll_that_is_sent_spinning_gains_no_energy(Rig *rig) {
+    for (int shot = 0; shot < 12; shot++) {
+        tp_joint joints[DOLL_JOINTS];
+        Doll doll = {rig, .turn = quat_identity(), .next_joint = joints};
+        rig_begin(rig, space());
+        add_doll(&doll);
+        for (int i = 0; i < DOLL_JOINTS; i++)
+            rig_drive(rig, joint_def(rig, joints[i]).b,
+                      vec3_scale(random_direction(&rig->random), 100), ZERO);
+        for (int tick = 0; tick < 8; tick++) {
+            double before = rig_energy(rig);
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig), 1.005 * before);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(ragdolls_that_land_in_a_heap_stay_whole_and_gain_no_energy),
         rig_test(ragdolls_that_are_flung_about_in_space_stay_whole),
+        rig_test(a_ragdoll_that_is_sent_spinning_gains_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,54 @@
+// Machines that are struck hard make no energy.
+
+#include "tests/server/physics/joint_rig.h"
+
+/// It goes round and round, and meets the post aslant from each side in turn.
+static void an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster(Rig *rig) {
+    while (rig_next(rig)) {
+        float offset = choose(rig, "offset", -0.6f, 0.6f);
+        rig_begin(rig, space());
+        tp_body ball = rig_add(rig, tp_sphere(0.5f), {4, 0, 0}, .velocity = {0, 150, 0}, .mass = 10,
+                               .restitution = 1);
+        rig_add(rig, tp_sphere(0.5f), {-4 - offset, 0, 0}, .fixed = true);
+        rig_join(rig, tp_rod(WORLD, ball, ORIGIN, XYZ(4, 0, 0)));
+        rig_step(rig, 1);
+        for (int tick = 0; tick < 2 * SECOND; tick++) {
+            double before = rig_energy(rig);
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig), 1.001 * before);
+        }
+    }
+}
+
+static void a_shell_that_strikes_a_taut_chain_makes_no_energy(Rig *rig) {
+    enum { LINKS = 16 };
+    for (int shot = 0; shot < 24; shot++) {
+        rig_begin(rig, air());
+        tp_body last = WORLD;
+        for (int i = 0; i <= LINKS; i++) {
+            const float top = -0.4f * (float)i;
+            tp_body link = i < LINKS ? rig_add(rig, tp_capsule(0.06f, 0.25f), {0, top - 0.2f, 0},
+                                               .mass = 2, .friction = ROUGH)
+                                     : rig_add(rig, tp_sphere(1), {0, top - 1, 0}, .mass = 2000);
+            rig_join(rig, tp_ball(last, link, XYZ(0, top, 0)));
+            last = link;
+        }
+        rig_step(rig, 3);
+        Vec3 from = vec3_add(vec3(-2, -3, 0), random_point(&rig->random, 0.4f));
+        rig_add(rig, tp_sphere(0.4f), from, .velocity = {50, -20, 0}, .mass = 200,
+                .friction = ROUGH, .restitution = 0.1f);
+        for (int tick = 0; tick < 6; tick++) {
+            double before = rig_energy(rig);
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig) - before, 500);  // of the shell's 290 kJ
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        rig_test(an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster),
+        rig_test(a_shell_that_strikes_a_taut_chain_makes_no_energy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
