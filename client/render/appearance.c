@@ -61,16 +61,17 @@ static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, Colo
 }
 
 static void add_parts(Picture *picture, const ViewBody *body, const ShapeData *compound,
-                      const ShapeTable *shapes) {
+                      const View *view) {
     Colour own = body_colour(body->id, &body->desc);
     for (size_t i = 0; i < compound->parts.count; i++) {
         const ShapePart *part = &compound->parts.items[i];
         Pose pose = pose_mul(body->pose, part->pose);
-        Colour colour =
-            part->desc.has_colour ? body_colour(body->id + (uint32_t)i, &part->desc) : own;
+        Colour colour = part->desc.has_colour && !view->is_tinted
+                            ? body_colour(body->id + (uint32_t)i, &part->desc)
+                            : own;
         if (!shape_kind_has_data(part->desc.shape))
             add_primitive(picture, pose, &part->desc, colour, 0);
-        else if (part->desc.shape == SHAPE_HULL && shape_table_find(shapes, &part->desc))
+        else if (part->desc.shape == SHAPE_HULL && shape_table_find(view->shapes, &part->desc))
             add_surface(picture, pose, &part->desc, colour);
     }
 }
@@ -87,7 +88,7 @@ void picture_add_bodies(Picture *picture, const View *view) {
             add_surface(picture, body->pose, &body->desc, body_colour(body->id, &body->desc));
         } else if (parts + data->parts.count <= MAX_DRAWN_PARTS) {
             parts += data->parts.count;
-            add_parts(picture, body, data, view->shapes);
+            add_parts(picture, body, data, view);
         }
     }
 }

@@ -58,6 +58,7 @@ typedef struct {
     size_t joint_count;
     const ShapeTable *shapes;  // may be NULL, for none
     ShapeTrees *trees;         // for casts at those shapes
+    bool is_tinted;            // by the lab, so a body's colour overrules those of its parts
 } View;
 
 static inline Caster view_caster(const View *view) {

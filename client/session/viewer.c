@@ -92,7 +92,7 @@ void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_s
                           viewer->joints.items,
                           viewer->joints.count,
                           &replica->shapes,
-                          &viewer->trees};
+                          .trees = &viewer->trees};
 }
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,

@@ -103,8 +103,8 @@ typedef struct {
     float mass, friction, restitution;
     Pose pose;
     Vec3 velocity, spin;
-    Vec3 moments;           // the inertia tensor in the body's own axes, where it is diagonal
-    float inertia[3][3];    // the same in world axes, as the solver has it
+    Vec3 moments;           // the diagonal of the inertia tensor in the body's own axes
+    float inertia[3][3];    // all of it in world axes, as the solver has it
     Vec3 angular_momentum;  // about its centre
     float kinetic_energy;
     uint32_t contact_count;

@@ -146,6 +146,7 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
     }
     tinting->view = *view;
     tinting->view.bodies = bodies;
+    tinting->view.is_tinted = true;
     return &tinting->view;
 }
 
@@ -157,8 +158,7 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
 
 static const Vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-/// An element of the inertia tensor, in axes that are the body's own after `turn`.
-static float inertia_in(const Inspection *inspection, Quat turn, int row, int column) {
+float inspected_inertia(const Inspection *inspection, Quat turn, int row, int column) {
     Quat axes = quat_mul(inspection->pose.orientation, turn);
     Vec3 a = quat_rotate(axes, AXES[row]), b = quat_rotate(axes, AXES[column]);
     float element = 0;
@@ -174,8 +174,9 @@ Quat inspected_principal_axes(const Inspection *inspection) {
     Quat turn = quat_identity();
     for (int step = 0; step < 12; step++) {
         int p = (step + 1) % 3, q = (step + 2) % 3;
-        float product = inertia_in(inspection, turn, p, q);
-        float a = inertia_in(inspection, turn, p, p), b = inertia_in(inspection, turn, q, q);
+        float product = inspected_inertia(inspection, turn, p, q);
+        float a = inspected_inertia(inspection, turn, p, p),
+              b = inspected_inertia(inspection, turn, q, q);
         if (!(fabsf(product) > LEAST_PRODUCT * fabsf(a + b))) continue;
         float angle = 0.5f * atan2f(a < b ? -2 * product : 2 * product, fabsf(a - b));
         turn = quat_mul(turn, quat_from_axis_angle(AXES[step % 3], angle));
@@ -185,8 +186,9 @@ Quat inspected_principal_axes(const Inspection *inspection) {
 
 Vec3 inspected_ellipsoid(const Inspection *inspection, float reach) {
     Quat turn = inspected_principal_axes(inspection);
-    Vec3 moments = {inertia_in(inspection, turn, 0, 0), inertia_in(inspection, turn, 1, 1),
-                    inertia_in(inspection, turn, 2, 2)};
+    Vec3 moments = {inspected_inertia(inspection, turn, 0, 0),
+                    inspected_inertia(inspection, turn, 1, 1),
+                    inspected_inertia(inspection, turn, 2, 2)};
     float least = float_min(moments.x, float_min(moments.y, moments.z));
     if (inspection->is_static || !(least > 0)) return vec3(0, 0, 0);
     return vec3_scale(

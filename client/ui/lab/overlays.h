@@ -45,6 +45,9 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
 #define COLOUR_ELLIPSOID ((Colour){110, 214, 255, 255})
 #define COLOUR_ANGULAR_MOMENTUM ((Colour){255, 160, 70, 255})
 
+/// An element of the inertia tensor, in axes that are the body's own after `turn`.
+float inspected_inertia(const Inspection *inspection, Quat turn, int row, int column);
+
 /// A turn from the body's own axes to its principal ones.
 Quat inspected_principal_axes(const Inspection *inspection);
 

@@ -19,6 +19,7 @@ static ClientLab *open_lab(Player *player) {
         .has_inspection = true,
         .inspection = {.slot = FIRST_BODY_SLOT + 12,
                        .mass = 8,
+                       .pose.orientation = quat_from_axis_angle(vec3(0, 0, 1), PI / 4),
                        .moments = {2, 3, 4},
                        .inertia = {{2.5f, -0.5f, 0}, {-0.5f, 2.5f, 0}, {0, 0, 4}},
                        .contact_count = 30,
@@ -59,6 +60,16 @@ static void the_panels_give_their_figures_with_units(void **state) {
     for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
     curves_of_ledger(&lab->ledger, &(LedgerEntry){.unexplained_energy = 13, .allowance = 1}, 1);
     assert_shows(player, "12.0 J unexplained");
+}
+
+static void a_lopsided_body_has_products_of_inertia_in_its_own_axes_too(void **state) {
+    Player *player = *state;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_INSPECTION;
+    assert_shows(player, "in body axes\n2.000\n0.000\n0.000");
+    lab->inspection.pose.orientation = quat_from_axis_angle(vec3(0, 0, 1), PI / 2);
+    lab->inspection.moments = vec3(2.5f, 2.5f, 4);
+    assert_shows(player, "in body axes\n2.500\n0.500\n0.000");
 }
 
 static void the_solver_is_called_exact_only_when_no_counter_is_known_to_have_risen(void **state) {
@@ -273,6 +284,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(everyone_is_told_of_a_pause_and_of_slow_motion),
         PLAYER_TEST(the_panels_give_their_figures_with_units),
+        PLAYER_TEST(a_lopsided_body_has_products_of_inertia_in_its_own_axes_too),
         PLAYER_TEST(the_solver_is_called_exact_only_when_no_counter_is_known_to_have_risen),
         PLAYER_TEST(the_panels_give_the_figures_of_machines),
         PLAYER_TEST(no_panel_covers_another_or_the_crosshair_on_any_screen),

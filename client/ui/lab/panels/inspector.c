@@ -89,9 +89,12 @@ static void draw_matrix(Canvas *canvas, Rect area, const char *label, const floa
 }
 
 static void draw_inertia(const Inspection *body, Canvas *canvas, Rect *area) {
-    const float own[9] = {[0] = body->moments.x, [4] = body->moments.y, [8] = body->moments.z};
+    float own[9] = {[0] = body->moments.x, [4] = body->moments.y, [8] = body->moments.z};
     float world[9];
-    for (int i = 0; i < 9; i++) world[i] = body->inertia[i / 3][i % 3];
+    for (int i = 0; i < 9; i++) {
+        world[i] = body->inertia[i / 3][i % 3];
+        if (i / 3 != i % 3) own[i] = inspected_inertia(body, quat_identity(), i / 3, i % 3);
+    }
     float largest = float_max(largest_of(own, 9), largest_of(world, 9)), scale = 1;
     char unit[40] = "kg m\u00b2";
     if (largest > 0 && (largest < 0.1f || largest >= 1e4f)) {

@@ -1,5 +1,6 @@
 // Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
 
+#include "client/render/appearance.h"
 #include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/picking.h"
@@ -129,6 +130,24 @@ static void an_island_has_one_colour_and_sleep_another(void **state) {
     array_free(&tinting.bodies);
 }
 
+static void an_islands_colour_covers_those_of_a_compounds_parts(void **state) {
+    (void)state;
+    ShapeTable table = {0};
+    ShapePart part = {EYE, {SHAPE_BOX, {1, 1, 1}, .colour = 0xff0000, .has_colour = true}};
+    ViewBody body = {0, EYE, sample_compound(&table, &part, 1)};
+    View view = {0, &body, 1, .shapes = &table};
+    Tinting tinting = {0};
+    Picture picture = blank();
+    picture_add_bodies(&picture, &view);
+    assert_int_equal(picture.boxes.items[0].colour.g, 0);
+    picture_clear(&picture);
+    picture_add_bodies(&picture, overlays_tint(&tinting, &(Survey){0}, &view));
+    assert_near(picture.boxes.items[0].colour.g, COLOUR_UNMARKED.g, 0.1 * COLOUR_UNMARKED.g);
+    picture_free(&picture);
+    array_free(&tinting.bodies);
+    shape_table_free(&table);
+}
+
 static void a_ghost_shows_only_when_it_is_off_its_body(void **state) {
     (void)state;
     ViewBody body = {0, {{0, 1, -9}, quat_identity()}, CUBE};
@@ -241,6 +260,7 @@ int main(void) {
         cmocka_unit_test(normals_are_as_long_as_their_impulses_and_show_through_bodies),
         cmocka_unit_test(marks_hang_on_what_is_drawn_and_others_are_passed_over),
         cmocka_unit_test(an_island_has_one_colour_and_sleep_another),
+        cmocka_unit_test(an_islands_colour_covers_those_of_a_compounds_parts),
         cmocka_unit_test(a_ghost_shows_only_when_it_is_off_its_body),
         cmocka_unit_test(the_ellipsoid_is_that_of_the_tensor_in_world_axes),
         cmocka_unit_test(lines_stop_at_their_bound),
