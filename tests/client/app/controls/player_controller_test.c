@@ -91,7 +91,20 @@ static void assert_all_have_room(const WorldInfo *world) {
 static float distance_to_bounds(const tp_body_def *body, Vec3 point, Vec3 extent) {
     Vec3 local = quat_unrotate(quat_from_physics(body->orientation),
                                vec3_sub(point, vec3_from_physics(body->position)));
+    local = vec3_sub(local, shape_middle(body->shape));
     return vec3_length(vec3_max(vec3_add_scaled(vec3_abs(local), extent, -0.5f), vec3(0, 0, 0)));
+}
+
+/// Above the highest vertex that is near. The terrain is not turned, and its cells are under 3 m.
+static float height_above_terrain(const tp_body_def *terrain, Vec3 point) {
+    Vec3 local = vec3_sub(point, vec3_from_physics(terrain->position));
+    size_t count;
+    const tp_vec3 *vertices = tp_shape_vertices(terrain->shape, &count);
+    float height = INFINITY;
+    for (const tp_vec3 *v = vertices; v < vertices + count; v++)
+        if (fabsf(v->x - local.x) < 3 && fabsf(v->z - local.z) < 3)
+            height = float_min(height, local.y - v->y);
+    return height;
 }
 
 static void a_full_server_starts_clear_of_each_other_and_of_every_built_in_scene(void **state) {
@@ -106,7 +119,9 @@ static void a_full_server_starts_clear_of_each_other_and_of_every_built_in_scene
             Vec3 place = spawn_pose(&world, id).position;
             for (size_t body = 0; body < scene.bodies.count; body++) {
                 const tp_body_def *def = &scene.bodies.items[body].def;
-                assert_at_least(distance_to_bounds(def, place, shape_extent(def->shape)),
+                assert_at_least(def->shape.kind == TP_MESH
+                                    ? height_above_terrain(def, place)
+                                    : distance_to_bounds(def, place, shape_extent(def->shape)),
                                 AVATAR_RADIUS);
             }
         }

@@ -18,19 +18,48 @@ static bool is_lesson(size_t index) {
 static void every_scene_stands_until_it_is_hit(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
-        if (is_lesson(i)) continue;
+        if (is_lesson(i) || &built_in_scenes.files[i] == built_in_scene_find("rockslide")) continue;
         Game game = load_game(built_in_scenes.files[i].text);
         assert_stands(&game);
         game_destroy(&game);
     }
 }
 
+static void the_rocks_come_to_rest_behind_their_gate_and_the_village_stands(void **state) {
+    (void)state;
+    Scene scene = load_built_in("rockslide");
+    Game game = load_game(built_in_scene_find("rockslide")->text);
+    run_ticks(&game, 900);
+    for (EntityId id = 0; id < game.body_count; id++) {
+        const tp_body_def *def = &scene.bodies.items[id].def;
+        EntityState now = game_entity_state(&game, id);
+        assert_false(now.awake);
+        if (physics_vec3_is_zero(def->velocity))
+            assert_vec3_near(now.pose.position, vec3_from_physics(def->position), 0.005);
+        else
+            assert_at_least(now.pose.position.y, scene.bodies.items[0].def.position.y);  // the gate
+    }
+    game_destroy(&game);
+    scene_free(&scene);
+}
+
+static bool has_terrain(const Game *game) {
+    for (EntityId id = 0; id < game->body_count; id++)
+        if (game->entities.items[id].shape.kind == TP_MESH) return true;
+    return false;
+}
+
 static void no_two_bodies_start_inside_each_other(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
         Game game = load_game(built_in_scenes.files[i].text);
+        bool has_sunken_scenery = has_terrain(&game);
         for (EntityId id = 0; id < game.body_count; id++) {
             tp_shape inner = game.entities.items[id].shape;  // less 1 mm all round
+            // A hull cannot be shrunk, and is left to the test of `topple-server check`.
+            if (inner.geometry || (has_sunken_scenery && game.entities.items[id].is_static))
+                continue;
+            if (inner.kind == TP_CYLINDER) inner.length -= 2e-3f;
             inner.size =
                 (tp_vec3){inner.size.x - 2e-3f, inner.size.y - 2e-3f, inner.size.z - 2e-3f};
             inner.radius -= 1e-3f;
@@ -115,6 +144,7 @@ static void classic_is_the_shooting_range_of_the_book(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_stands_until_it_is_hit),
+        cmocka_unit_test(the_rocks_come_to_rest_behind_their_gate_and_the_village_stands),
         cmocka_unit_test(no_two_bodies_start_inside_each_other),
         cmocka_unit_test(the_first_pistol_shot_from_the_start_view_moves_something),
         cmocka_unit_test(the_default_is_a_castle_of_about_a_thousand_bricks),

@@ -7,11 +7,15 @@
 
 enum { MAX_CANDIDATES = 200 };
 
+static Vec3 centre_of(const Game *game, EntityId id) {
+    return entity_centre(&game->entities.items[id], game_entity_state(game, id).pose);
+}
+
 void marksman_start(Marksman *marksman, Game *game) {
     *marksman = (Marksman){.game = game};
     falls_create(&marksman->falls, game);
     for (EntityId id = 0; id < game->body_count; id++)
-        array_push(&marksman->homes, game_entity_state(game, id).pose.position);
+        array_push(&marksman->homes, centre_of(game, id));
 }
 
 void marksman_free(Marksman *marksman) {
@@ -24,7 +28,7 @@ static Vec3 choose_target(const Marksman *marksman) {
     ARRAY(Vec3) standing = {0};
     for (EntityId id = 0; id < game->body_count; id++) {
         if (!game->entities.items[id].is_alive || game->entities.items[id].is_static) continue;
-        Vec3 position = game_entity_state(game, id).pose.position;
+        Vec3 position = centre_of(game, id);
         if (vec3_distance(position, marksman->homes.items[id]) < 0.2f)
             array_push(&standing, position);
     }

@@ -30,6 +30,8 @@ static void a_plain_player_makes_par(void **state) {
     assert_par_is_reached("pyramid", SHOT_ARTILLERY, 120);
     assert_par_is_reached("ballpit", SHOT_ARTILLERY, 150);
     assert_par_is_reached("rope-bridge", SHOT_ARTILLERY, 150);
+    assert_par_is_reached("aqueduct", SHOT_ARTILLERY, 150);
+    assert_par_is_reached("temple", SHOT_ARTILLERY, 150);
     assert_par_is_reached("classic", SHOT_ARTILLERY, 150);
 }
 
@@ -58,7 +60,23 @@ static void the_dominoes_run_to_both_ends_one_after_another(void **state) {
 static void the_first_ball_is_a_strike(void **state) {
     (void)state;
     uint32_t total;
-    assert_at_least(first_shot("bowling", 300, &total), 21);  // the ball, ten pins and their heads
+    assert_at_least(first_shot("bowling", 300, &total), 11);  // the ball and ten pins
+}
+
+static void one_shot_at_the_target_buries_the_village(void **state) {
+    (void)state;
+    enum { TARGET = 1 };
+    Game game = load_game(built_in_scene_find("rockslide")->text);
+    Marksman marksman;
+    marksman_start(&marksman, &game);
+    marksman_wait(&marksman, 240);
+    Vec3 target =
+        entity_centre(&game.entities.items[TARGET], game_entity_state(&game, TARGET).pose);
+    marksman_fire(&marksman, SHOT_LASER, (Pose){vec3_add(target, vec3(0, 0, 60)), quat_identity()});
+    for (int tick = 0; tick < 900 && !has_won(&marksman); tick++) marksman_wait(&marksman, 1);
+    assert_at_least(marksman.falls.count, game.challenge.goal * (float)marksman.falls.total);
+    marksman_free(&marksman);
+    game_destroy(&game);
 }
 
 int main(void) {
@@ -66,6 +84,7 @@ int main(void) {
         cmocka_unit_test(a_plain_player_makes_par),
         cmocka_unit_test(the_dominoes_run_to_both_ends_one_after_another),
         cmocka_unit_test(the_first_ball_is_a_strike),
+        cmocka_unit_test(one_shot_at_the_target_buries_the_village),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
