@@ -7,7 +7,7 @@ out vec2 on_face;  // m from its centre
 flat out vec3 face;  // its half extents, and the width of its worn edge
 
 void main() {
-    // The mesh's three faces are mirrored to the eye's side. An odd number of mirrors would turn
+    // The model's three faces are mirrored to the eye's side. An odd number of mirrors would turn
     // them inside out, so then each is also flipped about its diagonal.
     vec3 sides = sides_towards(eye() - position), across = normal.yzx, along = normal.zxy;
     vec2 place = vec2(dot(corner, across), dot(corner, along));

@@ -1,5 +1,5 @@
 // The vertices of boxes, spheres, capsules and cylinders. They mirror Vertex in
-// client/render/mesh.c.
+// client/render/model.c.
 
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 normal;
@@ -19,7 +19,7 @@ vec3 sides_towards(vec3 direction) {
     return 2.0 * step(0.0, rotate(vec4(-orientation.xyz, orientation.w), direction)) - 1.0;
 }
 
-// A point of the body's outline as the sun sees it, from an outline mesh. The sheet between those
+// A point of the body's outline as the sun sees it, from an outline model. The sheet between those
 // points lies inside the body, and casts the same shadow with far fewer triangles.
 vec3 outline_point() {
     vec3 to_sun = frame.to_sun.xyz;

@@ -25,7 +25,7 @@ Quat bot_aim(ShotType type, Vec3 eye, Vec3 target) {
 
 Vec3 bot_lift_over_terrain(ClientSession *session, Vec3 point, Nanoseconds now) {
     if (client_session_shapes(session)->triangle_count == 0) return point;
-    Terrain terrain =
+    ViewTerrain terrain =
         terrain_of(client_session_view(session, client_session_view_tick(session, now)));
     Vec3 sky = {point.x, CAMERA_RANGE - CLEARANCE, point.z};
     CastHit top;

@@ -3,7 +3,7 @@
 #include <stb_perlin.h>
 #include <string.h>
 
-#include "client/render/mesh.h"
+#include "client/render/model.h"
 #include "client/render/program.h"
 #include "client/render/surfaces/texel_buffer.h"
 #include "client/render/uniforms.h"
@@ -64,13 +64,13 @@ typedef enum {
     BUFFER_COUNT
 } BufferId;
 
-static const BufferId INSTANCES_OF[MESH_COUNT] = {
-    [MESH_BOX] = BOXES,          [MESH_BOX_OUTLINE] = BOXES,
-    [MESH_ROUND] = ROUNDS,       [MESH_ROUND_OUTLINE] = ROUNDS,
-    [MESH_STRUT] = STRUTS,       [MESH_STRUT_OUTLINE] = STRUTS,
-    [MESH_CYLINDER] = CYLINDERS, [MESH_CYLINDER_OUTLINE] = CYLINDERS,
-    [MESH_PUFF] = PUFFS,         [MESH_LINE] = LINES,
-    [MESH_XRAY] = XRAYS};
+static const BufferId INSTANCES_OF[MODEL_COUNT] = {
+    [MODEL_BOX] = BOXES,          [MODEL_BOX_OUTLINE] = BOXES,
+    [MODEL_ROUND] = ROUNDS,       [MODEL_ROUND_OUTLINE] = ROUNDS,
+    [MODEL_STRUT] = STRUTS,       [MODEL_STRUT_OUTLINE] = STRUTS,
+    [MODEL_CYLINDER] = CYLINDERS, [MODEL_CYLINDER_OUTLINE] = CYLINDERS,
+    [MODEL_PUFF] = PUFFS,         [MODEL_LINE] = LINES,
+    [MODEL_XRAY] = XRAYS};
 
 /// Several samples to a pixel, so that the window needs none. All zeroes is none.
 typedef struct {
@@ -89,7 +89,7 @@ struct Renderer {
     const Quality *quality;
     GLuint programs[PROGRAM_COUNT];
     GLuint buffers[BUFFER_COUNT];  // refilled for each picture
-    Mesh meshes[MESH_COUNT];
+    Model models[MODEL_COUNT];
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint batch_array;  // another, for hulls and meshes
     TexelBuffer texels;
@@ -219,8 +219,8 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
         return NULL;
     }
     glGenBuffers(BUFFER_COUNT, renderer->buffers);
-    for (MeshKind kind = 0; kind < MESH_COUNT; kind++)
-        renderer->meshes[kind] = mesh_create(kind, renderer->buffers[INSTANCES_OF[kind]], quality);
+    for (ModelKind kind = 0; kind < MODEL_COUNT; kind++)
+        renderer->models[kind] = model_create(kind, renderer->buffers[INSTANCES_OF[kind]], quality);
     glGenVertexArrays(1, &renderer->no_vertices);
     glGenVertexArrays(1, &renderer->batch_array);
     glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
@@ -235,7 +235,7 @@ void renderer_destroy(Renderer *renderer) {
     for (ProgramId each = 0; each < PROGRAM_COUNT; each++)
         glDeleteProgram(renderer->programs[each]);
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
-    for (MeshKind kind = 0; kind < MESH_COUNT; kind++) mesh_destroy(&renderer->meshes[kind]);
+    for (ModelKind kind = 0; kind < MODEL_COUNT; kind++) model_destroy(&renderer->models[kind]);
     glDeleteVertexArrays(1, &renderer->no_vertices);
     glDeleteVertexArrays(1, &renderer->batch_array);
     texel_buffer_follow(&renderer->texels, NULL);
@@ -344,10 +344,10 @@ static void set_state(const Renderer *renderer) {
 }
 
 static void draw_outlines(const Renderer *renderer, const Picture *picture) {
-    mesh_draw(&renderer->meshes[MESH_BOX_OUTLINE], picture->boxes.count);
-    mesh_draw(&renderer->meshes[MESH_ROUND_OUTLINE], picture->rounds.count);
-    mesh_draw(&renderer->meshes[MESH_STRUT_OUTLINE], picture->struts.count);
-    mesh_draw(&renderer->meshes[MESH_CYLINDER_OUTLINE], picture->cylinders.count);
+    model_draw(&renderer->models[MODEL_BOX_OUTLINE], picture->boxes.count);
+    model_draw(&renderer->models[MODEL_ROUND_OUTLINE], picture->rounds.count);
+    model_draw(&renderer->models[MODEL_STRUT_OUTLINE], picture->struts.count);
+    model_draw(&renderer->models[MODEL_CYLINDER_OUTLINE], picture->cylinders.count);
 }
 
 /// A hull is closed, so the side that faces away is left out. Call it with culling off.
@@ -358,8 +358,8 @@ static void draw_surfaces(const Renderer *renderer, Pass pass, ProgramId for_hul
         glUseProgram(renderer->programs[kind == SURFACE_HULL ? for_hulls : for_meshes]);
         (kind == SURFACE_HULL ? glEnable : glDisable)(GL_CULL_FACE);
         for (int size = 0; size < BATCH_SIZE_COUNT; size++)
-            mesh_draw_batches(renderer->batch_array, renderer->buffers[BATCHES],
-                              batches->ranges[pass][kind][size], batch_size(size));
+            model_draw_batches(renderer->batch_array, renderer->buffers[BATCHES],
+                               batches->ranges[pass][kind][size], batch_size(size));
     }
 }
 
@@ -391,12 +391,12 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
 
     glEnable(GL_CULL_FACE);
     glUseProgram(renderer->programs[BODY]);
-    mesh_draw(&renderer->meshes[MESH_ROUND], picture->rounds.count);
-    mesh_draw(&renderer->meshes[MESH_STRUT], picture->struts.count);
+    model_draw(&renderer->models[MODEL_ROUND], picture->rounds.count);
+    model_draw(&renderer->models[MODEL_STRUT], picture->struts.count);
     if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
-    mesh_draw(&renderer->meshes[MESH_BOX], picture->boxes.count);
+    model_draw(&renderer->models[MODEL_BOX], picture->boxes.count);
     glUseProgram(renderer->programs[CYLINDER]);
-    mesh_draw(&renderer->meshes[MESH_CYLINDER], picture->cylinders.count);
+    model_draw(&renderer->models[MODEL_CYLINDER], picture->cylinders.count);
     glDisable(GL_CULL_FACE);
     draw_surfaces(renderer, PASS_EYE, HULL, MESH);
     if (!renderer->quality->is_fine && has_ground) {
@@ -422,11 +422,11 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
 static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
     glUseProgram(renderer->programs[PUFF]);
-    mesh_draw(&renderer->meshes[MESH_PUFF], picture->puffs.count);
+    model_draw(&renderer->models[MODEL_PUFF], picture->puffs.count);
     glUseProgram(renderer->programs[LINE]);
-    mesh_draw(&renderer->meshes[MESH_LINE], picture->lines.count);
+    model_draw(&renderer->models[MODEL_LINE], picture->lines.count);
     glDisable(GL_DEPTH_TEST);
-    mesh_draw(&renderer->meshes[MESH_XRAY], picture->xrays.count);
+    model_draw(&renderer->models[MODEL_XRAY], picture->xrays.count);
 
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);

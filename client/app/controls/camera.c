@@ -60,7 +60,7 @@ void camera_fly(Camera *camera, FlightInput flight, float seconds) {
     camera->pose.position = keep_in_bounds(camera, vec3_add(camera->pose.position, travel));
 }
 
-void camera_follow_terrain(Camera *camera, Vec3 before, Terrain *terrain) {
+void camera_follow_terrain(Camera *camera, Vec3 before, ViewTerrain *terrain) {
     if (terrain->meshes.count == 0) return;
     Vec3 travel = vec3_sub(camera->pose.position, before), at = before;
     int strides = (int)ceilf(vec3_length(travel) / STRIDE);

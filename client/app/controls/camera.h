@@ -31,4 +31,4 @@ void camera_fly(Camera *camera, FlightInput flight, float seconds);
 
 /// Goes over the flight from `before` again, and rides up any mesh that comes within
 /// CAMERA_MIN_HEIGHT below. Walls and ceilings let it through, as other bodies do.
-void camera_follow_terrain(Camera *camera, Vec3 before, Terrain *terrain);
+void camera_follow_terrain(Camera *camera, Vec3 before, ViewTerrain *terrain);

@@ -36,7 +36,7 @@ bool controller_follow_world(PlayerController *controller, const ClientSession *
 
 // The first place is chosen before any mesh has come. A scene that has ground may mean its start
 // view to be under a roof, and then the places beside it stay there too.
-static bool starts_buried(const PlayerController *controller, Terrain *terrain) {
+static bool starts_buried(const PlayerController *controller, ViewTerrain *terrain) {
     const WorldInfo *world = &controller->world;
     return !controller->has_flown && terrain_buries(terrain, controller->camera.pose.position)
            && !(world->has_ground && terrain_buries(terrain, world->start_view.position));
@@ -45,7 +45,7 @@ static bool starts_buried(const PlayerController *controller, Terrain *terrain) 
 void controller_fly(PlayerController *controller, ClientSession *session, const View *view,
                     FrameInput input, Nanoseconds now) {
     Camera *camera = &controller->camera;
-    Terrain terrain = terrain_of(view);
+    ViewTerrain terrain = terrain_of(view);
     FlightInput flight = input.flight;
     controller->has_flown |= flight.right != 0 || flight.forward != 0 || flight.up != 0;
     // It rises and does not leap, which the server would not believe.

@@ -154,7 +154,7 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
         picture_add_player(picture, view->players[i].id, view->players[i].camera);
     trails_follow(&effects->trails, view, picture);
 
-    Terrain terrain = terrain_of(view);
+    ViewTerrain terrain = terrain_of(view);
     Particles particles = particles_begin(picture, &terrain);
     joints_draw(view, &particles);
     // What matters most comes first, while the limits are far off.

@@ -20,7 +20,7 @@ static const Vec3 UP = {0, 1, 0};
 /// One joint in one picture.
 typedef struct {
     Picture *picture;
-    Terrain *terrain;
+    ViewTerrain *terrain;
     Caster *caster;
     Vec3 down;  // a unit vector
     const JointDesc *desc;

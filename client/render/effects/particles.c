@@ -4,7 +4,7 @@
 #define FADING_SIZE 0.2f
 #define LARGEST_SIZE 0.55f
 
-Particles particles_begin(Picture *picture, Terrain *terrain) {
+Particles particles_begin(Picture *picture, ViewTerrain *terrain) {
     Quat turn = picture->camera.orientation;
     float lens = picture_lens(picture), height = float_max((float)picture->height, 1);
     return (Particles){.picture = picture,

@@ -11,14 +11,14 @@ enum { MAX_PUFFS = 3072, MAX_LINES = 4096 };
 
 typedef struct {
     Picture *picture;
-    Terrain *terrain;
+    ViewTerrain *terrain;
     Vec3 right, up, ahead;  // the camera's axes
     float lens_x, lens_y;   // the tangents of half the field of view
     float pixel;            // one of a picture 720 high, in this picture's pixels
     float cover;            // what is left of MAX_PUFF_COVER
 } Particles;
 
-Particles particles_begin(Picture *picture, Terrain *terrain);
+Particles particles_begin(Picture *picture, ViewTerrain *terrain);
 
 /// False for a ball that is surely out of the picture.
 bool particles_can_see(const Particles *particles, Vec3 centre, float radius);

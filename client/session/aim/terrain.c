@@ -2,19 +2,19 @@
 
 #include "common/protocol/limits.h"
 
-Terrain terrain_of(const View *view) {
-    Terrain terrain = {view_caster(view), {0}};
+ViewTerrain terrain_of(const View *view) {
+    ViewTerrain terrain = {view_caster(view), {0}};
     if (!view->shapes || view->shapes->triangle_count == 0) return terrain;
     for (size_t i = 0; i < view->body_count; i++)
         if (view->bodies[i].desc.shape == SHAPE_MESH) array_push(&terrain.meshes, view->bodies[i]);
     return terrain;
 }
 
-void terrain_free(Terrain *terrain) {
+void terrain_free(ViewTerrain *terrain) {
     array_free(&terrain->meshes);
 }
 
-bool terrain_cast(Terrain *terrain, Cast cast, CastHit *hit) {
+bool terrain_cast(ViewTerrain *terrain, Cast cast, CastHit *hit) {
     Caster *caster = &terrain->caster;
     *hit = (CastHit){.fraction = 1};
     for (size_t i = 0; i < terrain->meshes.count && caster->work < MAX_CASTER_WORK; i++) {
@@ -25,11 +25,11 @@ bool terrain_cast(Terrain *terrain, Cast cast, CastHit *hit) {
     return hit->fraction < 1;
 }
 
-bool terrain_find_floor(Terrain *terrain, Vec3 point, float depth, CastHit *floor) {
+bool terrain_find_floor(ViewTerrain *terrain, Vec3 point, float depth, CastHit *floor) {
     return terrain_cast(terrain, (Cast){point, {0, -depth, 0}, CAST_TOUCH, true}, floor);
 }
 
-bool terrain_buries(Terrain *terrain, Vec3 point) {
+bool terrain_buries(ViewTerrain *terrain, Vec3 point) {
     CastHit hit;
     if (!terrain_find_floor(terrain, point, -CAMERA_RANGE, &hit) || !hit.is_from_behind)
         return false;

@@ -6,18 +6,18 @@
 typedef struct {
     Caster caster;
     ARRAY(ViewBody) meshes;
-} Terrain;
+} ViewTerrain;
 
 /// It is valid as long as the view. The caller frees it. All zeroes is none.
-Terrain terrain_of(const View *view);
+ViewTerrain terrain_of(const View *view);
 
-void terrain_free(Terrain *terrain);
+void terrain_free(ViewTerrain *terrain);
 
 /// Returns false if the cast meets no mesh.
-bool terrain_cast(Terrain *terrain, Cast cast, CastHit *hit);
+bool terrain_cast(ViewTerrain *terrain, Cast cast, CastHit *hit);
 
 /// For the line from `point` to `depth` metres under it.
-bool terrain_find_floor(Terrain *terrain, Vec3 point, float depth, CastHit *floor);
+bool terrain_find_floor(ViewTerrain *terrain, Vec3 point, float depth, CastHit *floor);
 
 /// Whether the point has the back of a mesh above it, and the front of none below it.
-bool terrain_buries(Terrain *terrain, Vec3 point);
+bool terrain_buries(ViewTerrain *terrain, Vec3 point);

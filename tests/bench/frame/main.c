@@ -172,7 +172,8 @@ int main(int argc, char **argv) {
          "  p99 ms  frames/s");
     const Trial trials[] = {{"siege", siege, "low", 600, 60},
                             {"castle", "castle", "low", 600, 5},
-                            {"castle", "castle", "high", 300, 60}};
+                            {"castle", "castle", "high", 300, 60},
+                            {"village", "rockslide", "low", 600, 20}};
     Error error;
     bool is_done = true;
     for (size_t i = 0; i < COUNT_OF(trials) && is_done; i++) is_done = measure(&trials[i], &error);

@@ -145,7 +145,8 @@ static void rides_over_a_hill_and_stops_on_it_but_not_under_a_roof(void **state)
     for (int frame_rate = 5; frame_rate <= 500; frame_rate *= 10) {
         Camera camera = {.pose = {{0, -8, 35}, quat_identity()}};
         for (int i = 0; i < 3 * frame_rate; i++) {
-            Terrain terrain = terrain_of(&(View){0, bodies, 2, .shapes = &table, .trees = &trees});
+            ViewTerrain terrain =
+                terrain_of(&(View){0, bodies, 2, .shapes = &table, .trees = &trees});
             Vec3 before = camera.pose.position, *at = &camera.pose.position;
             camera_fly(&camera, (FlightInput){.forward = 1, .up = -0.3f, .is_fast = true},
                        1 / (float)frame_rate);

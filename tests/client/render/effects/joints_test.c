@@ -20,7 +20,7 @@ static ViewJoint joint_of(JointKind kind, float length) {
     return (ViewJoint){.desc = {kind, {world}, {0, 0, 1}, quat_identity(), length}};
 }
 
-static Extent draw_in(const ViewJoint *joints, size_t count, Vec3 gravity, Terrain *terrain) {
+static Extent draw_in(const ViewJoint *joints, size_t count, Vec3 gravity, ViewTerrain *terrain) {
     Picture picture = {
         1280, 720, {{0, 5, 0}, quat_identity()}, .has_ground = true, .gravity = gravity};
     Particles particles = particles_begin(&picture, terrain);
@@ -39,7 +39,7 @@ static Extent draw_in(const ViewJoint *joints, size_t count, Vec3 gravity, Terra
 }
 
 static Extent draw(const ViewJoint *joints, size_t count) {
-    return draw_in(joints, count, vec3(0, -9.8f, 0), &(Terrain){0});
+    return draw_in(joints, count, vec3(0, -9.8f, 0), &(ViewTerrain){0});
 }
 
 static Extent draw_one(ViewJoint joint) {
@@ -102,10 +102,10 @@ static void thousands_of_springs_are_all_drawn_within_the_limit(void **state) {
 static void a_slack_rope_sags_along_gravity(void **state) {
     (void)state;
     ViewJoint rope = joint_of(JOINT_ROPE, 4.701f);
-    Extent extent = draw_in(&rope, 1, vec3(0, 3, -4), &(Terrain){0});
+    Extent extent = draw_in(&rope, 1, vec3(0, 3, -4), &(ViewTerrain){0});
     assert_vec3_near(extent.low, vec3(-2, 5, -8 - 0.8f * 1.086f), 0.03);
     assert_vec3_near(extent.high, vec3(2, 5 + 0.6f * 1.086f, -8), 0.03);
-    assert_near(draw_in(&rope, 1, vec3(0, 0, 0), &(Terrain){0}).length, 4.701, 0.02);
+    assert_near(draw_in(&rope, 1, vec3(0, 0, 0), &(ViewTerrain){0}).length, 4.701, 0.02);
 }
 
 static void a_slack_rope_lies_on_terrain(void **state) {
@@ -114,7 +114,7 @@ static void a_slack_rope_lies_on_terrain(void **state) {
     ShapeTrees trees = {0};
     ViewBody hill = {
         1, {{0, 3, 0}, quat_identity()}, sample_terrain(&table, (SampleTerrain){NULL, 2, 2, 9})};
-    Terrain terrain =
+    ViewTerrain terrain =
         terrain_of(&(View){.bodies = &hill, .body_count = 1, .shapes = &table, .trees = &trees});
     ViewJoint rope = joint_of(JOINT_ROPE, 40);
     assert_between(draw_in(&rope, 1, vec3(0, -9.8f, 0), &terrain).low.y, 3, 3.1);

@@ -1,4 +1,4 @@
-#include "client/render/mesh.h"
+#include "client/render/model.h"
 
 #include <stddef.h>
 
@@ -192,53 +192,53 @@ static GLuint create_buffer(GLenum target, const void *data, size_t size) {
     return buffer;
 }
 
-static Geometry geometry_of(MeshKind kind, const Quality *quality) {
+static Geometry geometry_of(ModelKind kind, const Quality *quality) {
     switch (kind) {
-    case MESH_BOX: return box_geometry(quality->is_fine);
-    case MESH_ROUND: return round_geometry((size_t)quality->round_segments);
-    case MESH_BOX_OUTLINE: return box_outline_geometry();
-    case MESH_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments, false);
-    case MESH_STRUT: return round_geometry(STRUT_SEGMENTS);
-    case MESH_STRUT_OUTLINE: return round_outline_geometry(STRUT_SEGMENTS, false);
-    case MESH_CYLINDER: return cylinder_geometry((size_t)quality->cylinder_segments);
-    case MESH_CYLINDER_OUTLINE: return round_outline_geometry(quality->cylinder_segments, true);
+    case MODEL_BOX: return box_geometry(quality->is_fine);
+    case MODEL_ROUND: return round_geometry((size_t)quality->round_segments);
+    case MODEL_BOX_OUTLINE: return box_outline_geometry();
+    case MODEL_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments, false);
+    case MODEL_STRUT: return round_geometry(STRUT_SEGMENTS);
+    case MODEL_STRUT_OUTLINE: return round_outline_geometry(STRUT_SEGMENTS, false);
+    case MODEL_CYLINDER: return cylinder_geometry((size_t)quality->cylinder_segments);
+    case MODEL_CYLINDER_OUTLINE: return round_outline_geometry(quality->cylinder_segments, true);
     default: return square_geometry();
     }
 }
 
-Mesh mesh_create(MeshKind kind, GLuint instances, const Quality *quality) {
+Model model_create(ModelKind kind, GLuint instances, const Quality *quality) {
     Geometry geometry = geometry_of(kind, quality);
-    const Layout *layout = kind == MESH_PUFF ? &PUFF_LAYOUT : &INSTANCE_LAYOUT;
-    if (kind == MESH_LINE || kind == MESH_XRAY) layout = &LINE_LAYOUT;
-    Mesh mesh = {.index_count = (GLsizei)geometry.indices.count};
-    glGenVertexArrays(1, &mesh.vertex_array);
-    glBindVertexArray(mesh.vertex_array);
-    mesh.vertices = create_buffer(GL_ARRAY_BUFFER, geometry.vertices.items,
-                                  geometry.vertices.count * sizeof(Vertex));
-    mesh.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.items,
-                                 geometry.indices.count * sizeof(uint16_t));
-    attach(mesh.vertices, &VERTEX_LAYOUT, false, 0);
+    const Layout *layout = kind == MODEL_PUFF ? &PUFF_LAYOUT : &INSTANCE_LAYOUT;
+    if (kind == MODEL_LINE || kind == MODEL_XRAY) layout = &LINE_LAYOUT;
+    Model model = {.index_count = (GLsizei)geometry.indices.count};
+    glGenVertexArrays(1, &model.vertex_array);
+    glBindVertexArray(model.vertex_array);
+    model.vertices = create_buffer(GL_ARRAY_BUFFER, geometry.vertices.items,
+                                   geometry.vertices.count * sizeof(Vertex));
+    model.indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices.items,
+                                  geometry.indices.count * sizeof(uint16_t));
+    attach(model.vertices, &VERTEX_LAYOUT, false, 0);
     attach(instances, layout, true, 0);
     array_free(&geometry.vertices);
     array_free(&geometry.indices);
-    return mesh;
+    return model;
 }
 
-void mesh_destroy(Mesh *mesh) {
-    glDeleteVertexArrays(1, &mesh->vertex_array);
-    glDeleteBuffers(1, &mesh->vertices);
-    glDeleteBuffers(1, &mesh->indices);
+void model_destroy(Model *model) {
+    glDeleteVertexArrays(1, &model->vertex_array);
+    glDeleteBuffers(1, &model->vertices);
+    glDeleteBuffers(1, &model->indices);
 }
 
-void mesh_draw(const Mesh *mesh, size_t count) {
+void model_draw(const Model *model, size_t count) {
     if (count == 0) return;
-    glBindVertexArray(mesh->vertex_array);
-    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_SHORT, NULL,
+    glBindVertexArray(model->vertex_array);
+    glDrawElementsInstanced(GL_TRIANGLES, model->index_count, GL_UNSIGNED_SHORT, NULL,
                             (GLsizei)count);
 }
 
 // OpenGL 3.3 cannot start a call at a later instance, so the attributes are moved to it.
-void mesh_draw_batches(GLuint vertex_array, GLuint batches, BatchRange range, uint32_t triangles) {
+void model_draw_batches(GLuint vertex_array, GLuint batches, BatchRange range, uint32_t triangles) {
     if (range.count == 0) return;
     glBindVertexArray(vertex_array);
     attach(batches, &BATCH_LAYOUT, true, range.first);
