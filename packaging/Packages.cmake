@@ -63,7 +63,7 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "deterministic rigid-body physics: the shared library
-Boxes, spheres and capsules, with the same bits on any CPU and any number of
+Rigid bodies and joints, with the same bits on any CPU and any number of
 threads.")
 
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libtopple-physics-dev)
