@@ -105,10 +105,15 @@ static bool is_run_over(const Phase *phase, BodyId id, BodyId other, float fract
     return fraction > body->move_fraction || relative < body->inner_radius + driver->inner_radius;
 }
 
-/// m at the start of the step, as far as the pair's manifold tells.
+/// m at the start of the step, as far as the pair's manifolds tell.
 static float start_gap(const Phase *phase, Pair pair) {
-    const float *gap = phase->pairs->manifolds.items[pair.slot].gap;
-    return pair.touched ? float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3])) : NO_GAP;
+    float least = NO_GAP;
+    for (uint32_t slot = pair.slot; pair.touched && slot != NO_SLOT;
+         slot = pairs_next_slot(phase->pairs, slot)) {
+        const float *gap = phase->pairs->manifolds.items[slot].gap;
+        least = float_min(least, float_min(float_min(gap[0], gap[1]), float_min(gap[2], gap[3])));
+    }
+    return least;
 }
 
 static float allowed_depth(const Phase *phase, Pair pair) {

@@ -100,11 +100,17 @@ WIDE_INLINE WideSpatial slow_motion(const Batch *batch, const uint32_t *rows) {
     return motion;
 }
 
+WIDE_INLINE Mask is_turning_kinematic(const BundleBody *body, WideSpatial motion) {
+    return mask_and(mask_not(wide_positive(body->inverse_mass)),
+                    wide_positive(dot(motion.angular, motion.angular)));
+}
+
 /// For a lasting contact, so that a crate keeps its seat on a turntable, and a block tips without
 /// hopping. The arm of a round shape turns only as far as its core; its radius stays along the
 /// normal. On a box A, the point goes where B, the smaller or the rounder, takes it.
 ///
-/// An impact may stop the turning, so what that can add to a speed is held to IMPACT_SPEED.
+/// An impact may stop the turning, so what that can add to a speed is held to IMPACT_SPEED. But
+/// nothing stops a kinematic body, and what it whirls round would sink into it.
 WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     const float half_step = 0.5f * batch->step_seconds, most = IMPACT_SPEED / half_step;
     const uint32_t *rows_a = &batch->rows_a[lane], *rows_b = &batch->rows_b[lane];
@@ -127,9 +133,13 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
         rate_a = select3(is_rolling, general_a, rate_a);
     }
     Wide3 inward_a = cross(a.angular, rate_a), inward_b = cross(b.angular, rate_b);
-    Wide squared = dot(inward_a, inward_a) + dot(inward_b, inward_b);
-    Wide share = wide_if(wide_positive(total_load(bundle)),
-                         most * most / wide_max(squared, wide(most * most)));
+    Mask is_carried =
+        mask_or(is_turning_kinematic(&bundle->a, a), is_turning_kinematic(&bundle->b, b));
+    Wide squared = wide_if(mask_not(is_carried), dot(inward_a, inward_a) + dot(inward_b, inward_b));
+    Mask is_touching = wide_less(bundle->point[0].gap, wide(LINEAR_SLOP));
+    Wide share =
+        wide_if(mask_or(wide_positive(total_load(bundle)), mask_and(is_carried, is_touching)),
+                most * most / wide_max(squared, wide(most * most)));
     bundle->a.arm = add_scaled(bundle->a.arm, rate_a, share * half_step);
     bundle->b.arm = add_scaled(bundle->b.arm, rate_b, share * half_step);
     bundle->centripetal = to_local(&bundle->frame, scale(sub(inward_b, inward_a), share));

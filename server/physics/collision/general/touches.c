@@ -21,6 +21,20 @@ static bool is_loaded(const TouchHistory *history, Vec3 normal) {
     return false;
 }
 
+/// A mesh has no inside, so a body that has been pressed more than halfway through it goes back the
+/// way that it came.
+static void keep_side(Candidate *candidate, const Child children[2], const TouchHistory *history) {
+    const Convex *triangle = &children[0].convex;
+    const Vec3 back = vec3_negate(candidate->separation.normal);
+    if (triangle->kind != MESH_SHAPE || candidate->separation.distance > 0
+        || !is_loaded(history, back) || is_loaded(history, candidate->separation.normal))
+        return;
+    const Vec3 face = triangle_normal(triangle, back);
+    if (vec3_dot(face, back) > WARM_START_COSINE)
+        candidate_take_normal(candidate, face,
+                              convex_gap_along(triangle, &children[1].convex, face));
+}
+
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
 /// lasting contact. Any other must be swept. Returns a gap that the two have at least.
 static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
@@ -36,7 +50,10 @@ static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds i
     if (found.distance > goal.enough) return found.distance;
 
     Candidate candidate = {ids, found, .is_near = found.distance < flight->margin};
-    if (is_fast && !(found.distance < TOUCH_SLOPS * slop && is_loaded(history, found.normal)))
+    keep_side(&candidate, children, history);
+    if (is_fast
+        && !(found.distance < TOUCH_SLOPS * slop
+             && is_loaded(history, candidate.separation.normal)))
         candidate.time = NEVER;
     if (candidate.is_near
         || (is_fast

@@ -287,6 +287,56 @@ static void add_pavement(Run *run) {
     add(run, ball);
 }
 
+static tp_shape hollow_mesh(Run *run) {
+    enum { SIDE = 9 };
+    tp_vec3 vertices[SIDE * SIDE];
+    tp_triangle triangles[2 * (SIDE - 1) * (SIDE - 1)], *next = triangles;
+    for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+        const uint32_t column = i / SIDE, row = i % SIDE;
+        const float x = (float)column - 4, z = (float)row - 4;
+        vertices[i] =
+            (tp_vec3){x, 0.1f * (x * x + z * z) + random_between(&run->random, 0, 0.1f), z};
+        if (column == 0 || row == 0) continue;
+        *next++ = (tp_triangle){{i, i - 1, i - SIDE}};
+        *next++ = (tp_triangle){{i - 1, i - SIDE - 1, i - SIDE}};
+    }
+    tp_shape mesh = {0};
+    tp_mesh_create(vertices, sizeof vertices / sizeof *vertices, triangles,
+                   (size_t)(next - triangles), &mesh);
+    return mesh;
+}
+
+static tp_shape general_shape(Run *run, int kind) {
+    tp_shape shape = kind % 2 ? tp_cylinder(0.3f, 0.2f) : shape_of(kind / 4, 0.6f);
+    if (kind % 4 == 2) {
+        tp_vec3 points[14];
+        for (int i = 0; i < 14; i++) points[i] = any_vector(run, 0.4f);
+        tp_hull_create(points, 14, &shape);
+    } else if (kind % 4 == 3) {
+        tp_part parts[] = {tp_part_default(shape), tp_part_default(shape_of(kind / 4, 0.4f))};
+        parts[1].position = any_vector(run, 0.3f);
+        parts[1].restitution = 0.5f;
+        tp_compound_create(parts, 2, &shape);
+    }
+    return shape;
+}
+
+/// Hulls, cylinders, compounds and primitives, thrown onto a mesh.
+static void add_general_shapes(Run *run) {
+    tp_shape mesh = hollow_mesh(run);
+    add_static(run, body_at(mesh, 60, 1, 60));
+    tp_shape_release(mesh);
+    for (int i = 0; i < 24; i++) {
+        const int column = i % 2, row = i / 2 % 3, layer = i / 6;
+        tp_body_def def = body_at(general_shape(run, i), 59.5f + (float)column, 1.8f + (float)layer,
+                                  59 + (float)row);
+        def.orientation = any_orientation(run);
+        def.velocity.y = -random_between(&run->random, 0, 12);
+        add(run, def);
+        tp_shape_release(def.shape);
+    }
+}
+
 // ---- The hash ----
 
 static void mix(Run *run, uint64_t bits) {
@@ -378,6 +428,7 @@ ReferenceRun reference_world_run(tp_simd simd, int threads) {
     add_degenerate_bodies(&run);
     add_machines(&run);
     add_locked_bodies(&run);
+    add_general_shapes(&run);
     for (int step = 0; step < STEPS; step++) {
         if (step == SHOTS_STEP) add_shots(&run);
         if (step == DISTURBANCE_STEP) disturb(&run);

@@ -40,6 +40,21 @@ static void a_wheel_rolls_on_without_loss(Rig *rig) {
     }
 }
 
+static void a_coin_that_leans_into_a_curve_keeps_its_energy(Rig *rig) {
+    while (rig_next(rig)) {
+        const float lean = choose(rig, "lean", 0.05f, 0.3f), speed = choose(rig, "speed", 2, 4, 10);
+        const Quat tilt = quat_from_axis_angle(Z_AXIS, lean);
+        rig_begin(rig, earth());
+        rig_add(rig, tp_cylinder(0.3f, 0.02f), {0, 0.3f * cosf(lean) + 0.01f * sinf(lean), 0},
+                quat_mul(tilt, lying()), {0, 0, speed}, quat_rotate(tilt, vec3(speed / 0.3f, 0, 0)),
+                .friction = 2);
+        rig_step(rig, SECOND);
+        const double energy = rig_energy(rig);
+        rig_step(rig, 4 * SECOND);
+        assert_near(rig_energy(rig), energy, 0.01 * energy);
+    }
+}
+
 static void a_drum_tips_in_any_direction_once_its_centre_is_past_its_rim(Rig *rig) {
     while (rig_next(rig)) {
         float tangent = 0.4f * choose(rig, "share", 0.95f, 1.05f),
@@ -114,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(it_rolls_downhill_at_two_thirds_g_sin_theta),
         rig_test(a_wheel_rolls_on_without_loss),
+        rig_test(a_coin_that_leans_into_a_curve_keeps_its_energy),
         rig_test(a_drum_tips_in_any_direction_once_its_centre_is_past_its_rim),
         rig_test(a_dropped_coin_comes_to_rest_flat),
         rig_test(a_stack_of_logs_stands_between_two_stops),

@@ -71,7 +71,7 @@ static void a_heap_of_every_shape_gains_no_energy_and_falls_asleep(Rig *rig) {
 /// A half circle needs a thickness of 0.1075 of its radius (Milankovitch, 1907).
 static void an_arch_stands_only_if_it_is_thick_enough(Rig *rig) {
     while (rig_next(rig)) {
-        const int stones = (int)choose(rig, "stones", 15, 41);
+        const int stones = (int)choose(rig, "stones", 15, 41, 91);
         const float radius = choose(rig, "radius", 1, 12),
                     thickness = choose(rig, "thickness", 0.095f, 0.12f);
         rig_begin(rig, earth());
@@ -110,6 +110,19 @@ static void a_block_slides_over_flush_hulls(Rig *rig) {
     }
 }
 
+/// Its manifold is recycled while it rests.
+static void a_stone_at_rest_feels_a_new_friction_at_once(Rig *rig) {
+    tp_world_def def = earth();
+    def.gravity.x = 3;
+    rig_begin(rig, def);
+    tp_body stone = rig_add(rig, box_hull(1, 0.2f, 1), {0, 0.1f, 0}, .friction = ROUGH);
+    rig_step(rig, SECOND);
+    assert_at_most(speed_of(rig, stone), 1e-4f);
+    tp_body_set_material(rig->world, stone, 0, 0);
+    rig_step(rig, 2);
+    assert_near(speed_of(rig, stone), 3 * 2 * TICK, 0.005f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(the_hull_of_a_box_takes_a_blow_as_the_box_does),
@@ -117,6 +130,7 @@ int main(void) {
         rig_test(a_heap_of_every_shape_gains_no_energy_and_falls_asleep),
         rig_test(an_arch_stands_only_if_it_is_thick_enough),
         rig_test(a_block_slides_over_flush_hulls),
+        rig_test(a_stone_at_rest_feels_a_new_friction_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, models_release);
 }

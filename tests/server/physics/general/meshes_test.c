@@ -148,6 +148,22 @@ static void a_turning_mesh_carries_a_crate_round_its_origin(Rig *rig) {
     assert_vec3_near(position_of(rig, crate), vec3(3 * cosf(3), 0.25f, -3 * sinf(3)), 0.005f);
 }
 
+static void a_whirling_mesh_holds_a_body_at_twenty_g(Rig *rig) {
+    while (rig_next(rig)) {
+        tp_shape wall = terrain(2, 3, REGULAR, level);
+        wall.offset.y = -2;
+        rig_begin(rig, space());
+        tp_body arm =
+            rig_add(rig, wall, ZERO, .spin = {0, 0, 10}, .kinematic = true, .friction = ROUGH);
+        tp_body body =
+            rig_add(rig, solid_of_kind((int)choose(rig, "solid", 0, 3, 4, 5), 0.2f), {0, -1.9f, 0},
+                    .velocity = {19, 0, 0}, .spin = {0, 0, 10}, .friction = ROUGH);
+        rig_step(rig, 2 * SECOND);
+        assert_near(quat_unrotate(orientation_of(rig, arm), position_of(rig, body)).y, -1.9f,
+                    0.005f);
+    }
+}
+
 static void a_body_falls_off_the_edge_only_once_its_centre_is_past(Rig *rig) {
     while (rig_next(rig)) {
         tp_shape shape = solid_of_kind(choose_solid(rig), 0.5f);
@@ -177,6 +193,7 @@ int main(void) {
         rig_test(friction_holds_on_a_slope_up_to_its_tangent),
         rig_test(a_crate_on_many_triangles_has_four_points_and_lies_still),
         rig_test(a_turning_mesh_carries_a_crate_round_its_origin),
+        rig_test(a_whirling_mesh_holds_a_body_at_twenty_g),
         rig_test(a_body_falls_off_the_edge_only_once_its_centre_is_past),
         rig_test(a_post_that_starts_sunk_in_is_pushed_out),
     };
