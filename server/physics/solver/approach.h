@@ -1,8 +1,8 @@
 // How a contact closes in the coming substep, if nothing acts on it but what acted in the last.
 #pragma once
 
+#include "server/physics/simd/float4.h"
 #include "server/physics/solver/batch.h"
-#include "server/physics/solver/float4.h"
 
 /// At each of an edge's points.
 typedef struct {

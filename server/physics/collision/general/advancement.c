@@ -1,5 +1,6 @@
 #include "server/physics/collision/general/advancement.h"
 
+#include "server/physics/collision/general/support.h"
 #include "server/physics/collision/kernels.h"
 
 /// The two children, seen along one normal.

@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/clip.h"
 
 #include "server/physics/collision/general/feature.h"
+#include "server/physics/collision/general/support.h"
 
 /// The inside of a face's edge is where x X + y Y exceeds the constant. (x, y) has unit length.
 typedef struct {

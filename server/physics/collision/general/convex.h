@@ -45,18 +45,6 @@ static inline bool convex_is_curved(const Convex *convex) {
     return convex->radius > 0 || convex->kind == CYLINDER_SHAPE;
 }
 
-/// A point of a core. A cylinder's rim has no vertices, so its ids mean nothing.
-typedef struct {
-    Vec3 point;
-    int id;
-} Vertex;
-
-/// The core's furthest point along `direction`, which may have any length. Not for a plane.
-Vertex convex_support(const Convex *convex, Vec3 direction);
-
-/// The point of an id that convex_support gave.
-Vec3 convex_vertex(const Convex *convex, int id);
-
 /// Writes the ids of a hull's vertices that are within `reach` metres of its furthest along a unit
 /// vector, that one first, and returns how many there are. It may write one more.
 int convex_top_vertices(const Convex *convex, Vec3 direction, float reach, uint8_t *ids);

@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/feature.h"
 
 #include "server/physics/collision/general/patch.h"
+#include "server/physics/collision/general/support.h"
 
 /// Cosines between a face's normal and the contact's. A steeper face than the first gives only an
 /// edge. A cylinder gives its side, then from the second a diameter of its end, then from the third

@@ -1,5 +1,6 @@
 #include "server/physics/collision/general/flight.h"
 
+#include "server/physics/collision/general/support.h"
 #include "server/physics/convert.h"
 #include "server/physics/dynamics/free_rotation.h"
 #include "server/physics/geometry/compound.h"

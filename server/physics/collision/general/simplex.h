@@ -1,7 +1,7 @@
 // Up to four points of the Minkowski difference B - A of two cores, and their hull's nearest point.
 #pragma once
 
-#include "server/physics/collision/general/convex.h"
+#include "server/physics/collision/general/support.h"
 
 typedef struct {
     Double3 point;  // B's less A's, which is exact
@@ -15,7 +15,8 @@ static inline Difference difference_of(Vertex a, Vertex b) {
 }
 
 /// The point of the difference that is lowest along `normal`. Its height is the cores' gap.
-static inline Difference difference_lowest(const Convex *a, const Convex *b, Vec3 normal) {
+static inline __attribute__((always_inline)) Difference
+difference_lowest(const Convex *a, const Convex *b, Vec3 normal) {
     return difference_of(convex_support(a, normal), convex_support(b, vec3_negate(normal)));
 }
 

@@ -35,12 +35,24 @@ static void keep_side(Candidate *candidate, const Child children[2], const Touch
                               convex_gap_along(triangle, &children[1].convex, face));
 }
 
+/// A quick test that spares the search for most of the small triangles around a body.
+static bool is_beside(const Flight *flight, const Child children[2]) {
+    const Convex *triangle = &children[0].convex, *other = &children[1].convex;
+    const Vec3 sum = vec3_add(vec3_add(triangle->corners[0], triangle->corners[1]),
+                              triangle->corners[2]),
+               axis =
+                   vec3_normalise_or(vec3_add_scaled(other->centre, sum, -1.0f / 3), vec3(0, 1, 0));
+    const float gap = convex_gap_along(triangle, other, axis);
+    return gap > flight->margin && advancement_is_clear(flight, children, axis, gap, -flight->slop);
+}
+
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
 /// lasting contact. Any other must be swept. Returns a gap that the two have at least.
 static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
                            const TouchHistory *history, SeparationCache *cache) {
     Child children[2];
     flight_children(flight, ids, children);
+    if (children[0].convex.kind == MESH_SHAPE && is_beside(flight, children)) return 0;
     const float slop = flight->slop, reach = flight_reach(flight, children);
     const bool is_fast = reach > float_min(0.5f * flight->margin, SWEPT_SLOPS * slop);
     const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach),

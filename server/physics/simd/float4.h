@@ -1,4 +1,4 @@
-// Four floats side by side, for the impact solver, which takes one contact at a time. Each
+// Four floats side by side, for code that takes one contact or one shape at a time. Each
 // operation rounds as the plain one does, so the bits are the same with any instructions.
 #pragma once
 
