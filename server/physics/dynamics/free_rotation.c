@@ -1,7 +1,7 @@
 #include "server/physics/dynamics/free_rotation.h"
 
 #define SIMD_HEADER "server/physics/simd/portable.h"
-#include "server/physics/wide/spin.h"
+#include "server/physics/dynamics/spin.h"
 
 void rotate_freely(Quat *orientation, Vec3 *angular_velocity, Vec3 inverse_inertia, float time) {
     WideQuat q = {orientation->x, orientation->y, orientation->z, orientation->w};

@@ -5,9 +5,9 @@
 // which is (cx wy wz, cy wz wx, cz wx wy). The constraints act on the mean spin over the substep,
 // which is more than that at its start by (h / 2) dw/dt.
 
+#include "server/physics/dynamics/spin.h"
 #include "server/physics/wide/constraint.h"
 #include "server/physics/wide/kernels.h"
-#include "server/physics/wide/spin.h"
 
 /// (h / 2) c. A body that turns by over SPIN_PIECE in a substep wobbles as if it did not.
 WIDE_INLINE Wide3 half_step_coupling(const Batch *batch, const uint32_t *rows, Wide3 spin) {

@@ -1,9 +1,9 @@
 // A batch's bodies, through the substeps.
 
+#include "server/physics/dynamics/spin.h"
 #include "server/physics/wide/constraint.h"
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/moving_pair.h"
-#include "server/physics/wide/spin.h"
 
 enum { SPATIAL_FLOATS = sizeof(Spatial) / sizeof(float) };
 

@@ -1,8 +1,8 @@
 // Makes the moves that the solver chose, and bounds the next ones.
 
+#include "server/physics/dynamics/spin.h"
 #include "server/physics/wide/kernels.h"
 #include "server/physics/wide/moving_pair.h"
-#include "server/physics/wide/spin.h"
 
 /// Adds to a position that is held as a sum of two floats (Kahan, 1965).
 WIDE_INLINE void translate(Body *bodies, const BodyId *ids, Wide3 translation) {

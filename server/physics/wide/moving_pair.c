@@ -1,6 +1,6 @@
 #include "server/physics/wide/moving_pair.h"
 
-#include "server/physics/wide/spin.h"
+#include "server/physics/dynamics/spin.h"
 
 typedef struct {
     Wide4 place, fine;  // position and margin; remainder and slop
