@@ -4,7 +4,9 @@ topple_library(
          tests_admission tests_server_physics_geometry)
 topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
                                           ../server/scene/format1_every_key.json
-                                          ../server/scene/format1_machines.json)
+                                          ../server/scene/format1_machines.json
+                                          ../server/scene/format1_shapes.json)
+target_link_options(tests_fuzz INTERFACE LINKER:--wrap=terrain_create)
 
 topple_test(targets USES tests_fuzz)
 target_compile_definitions(fuzz_targets_test PRIVATE

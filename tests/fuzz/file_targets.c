@@ -1,5 +1,6 @@
 // Scenes and recordings.
 #include "server/scene/built_in.h"
+#include "server/scene/terrain.h"
 #include "server/timeline/recording/keyframe_player.h"
 #include "server/timeline/recording/replayer.h"
 #include "tests/fuzz/targets.h"
@@ -10,6 +11,21 @@ enum { MAX_STEPPED_BODIES = 40, MAX_STEPPED_ITERATIONS = 16, MAX_PLAYED_TICKS = 
 
 extern const EmbeddedFiles scene_seeds;
 
+// A few bytes can ask for millions of triangles, or for as many rocks as there may be bodies.
+enum { MAX_TERRAIN_CELLS = 12, MAX_PARSED_BODIES = 10000 };
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+tp_problem __real_terrain_create(const Terrain *terrain, tp_shape *mesh);
+tp_problem __wrap_terrain_create(const Terrain *terrain, tp_shape *mesh);
+
+tp_problem __wrap_terrain_create(const Terrain *terrain, tp_shape *mesh) {
+    Terrain coarse = *terrain;
+    coarse.cell =
+        float_max(coarse.cell, float_max(coarse.size.x, coarse.size.z) / MAX_TERRAIN_CELLS);
+    return __real_terrain_create(&coarse, mesh);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
 static void require_sound_world(const Game *game) {
     for (EntityId id = 0; id < game->entities.count; id++)
         if (game->entities.items[id].is_alive)
@@ -19,7 +35,7 @@ static void require_sound_world(const Game *game) {
 static bool run_scene(const uint8_t *data, size_t size) {
     Scene scene;
     Error error;
-    if (!scene_parse(&scene, "fuzz", (const char *)data, size, &error)) {
+    if (!scene_parse_within(&scene, "fuzz", (const char *)data, size, MAX_PARSED_BODIES, &error)) {
         fuzz_require_safe_text(error.message);
         return false;
     }
