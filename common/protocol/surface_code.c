@@ -40,13 +40,11 @@ typedef struct {
     uint16_t corner_of[MAX_PIECE_VERTICES];   // the inverse
 } Soup;
 
-static void weld(Soup *soup, const Steps *corners, uint32_t triangle_count) {
+static void weld(Soup *soup, uint32_t triangle_count) {
+    const Steps *corners = soup->corners;
     uint16_t firsts[WELD_CAPACITY];
     uint32_t mask = (2U << bit_width(3 * triangle_count)) - 1;
     memset(firsts, 0xff, (mask + 1) * sizeof *firsts);
-    memset(soup->is_coded, 0, triangle_count);
-    soup->corners = corners;
-    soup->next_loose = 0;
     for (uint32_t corner = 0; corner < 3 * triangle_count; corner++) {
         Steps p = corners[corner];
         uint32_t at = ((uint32_t)p.x * 0x9e3779b1U + (uint32_t)p.y * 0x85ebca77U
@@ -282,9 +280,9 @@ static bool wire_surface(Wire *wire, Surface *surface, Soup *soup, uint32_t last
 
 bool surface_write(Wire *wire, const Steps *corners, uint32_t triangle_count) {
     assert(triangle_count > 0 && triangle_count <= MAX_PIECE_TRIANGLES);
-    Soup soup;
+    Soup soup = {.corners = corners};
     Surface surface;
-    weld(&soup, corners, triangle_count);
+    weld(&soup, triangle_count);
     return wire_surface(wire, &surface, &soup, triangle_count - 1);
 }
 
