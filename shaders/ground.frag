@@ -1,21 +1,12 @@
-// A lawn, mown in squares of a known size, which give the eye scale and distance.
+// A lawn, mown in squares.
 
 in vec4 homogeneous;
 flat in vec3 light;  // for when shadows are drawn flat, and not looked up
 
 out vec4 pixel;
 
-const float SQUARE = 4.0;  // m
 const vec3 LUSH = vec3(0.105, 0.215, 0.055);
 const vec3 DRY = vec3(0.235, 0.270, 0.085);
-
-// From -1 to 1, and fading to 0 where the squares are too small to draw.
-float squares(vec2 at) {
-    vec2 blur = max(fwidth(at), 0.01);
-    vec2 wave = clamp((abs(fract(0.5 * at - 0.25) - 0.5) * 4.0 - 1.0) / blur, -1.0, 1.0);
-    wave *= clamp(1.5 - 1.5 * blur, 0.0, 1.0);
-    return wave.x * wave.y;
-}
 
 vec3 grass(vec2 at) {
 #if FINE
@@ -24,7 +15,7 @@ vec3 grass(vec2 at) {
 #else
     vec3 colour = mix(LUSH, DRY, 0.4);
 #endif
-    return colour * (1.0 + 0.09 * squares(at / SQUARE));
+    return colour * (1.0 + 0.09 * squares(at));
 }
 
 void main() {

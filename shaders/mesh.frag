@@ -1,7 +1,7 @@
 // A mesh is seen from both sides, as it collides from both.
 
 // Terrain is large, so it is mottled at several scales. The finest is blended from three sides,
-// which leaves no seam on a slope.
+// which leaves no seam on a slope. Without textures it has the lawn's squares.
 float weathering(vec3 normal) {
 #if FINE
     vec3 share = normal * normal, at = 0.23 * local;
@@ -10,7 +10,7 @@ float weathering(vec3 normal) {
     float patches = texture(patterns, local.xz / 19.0).b + texture(patterns, local.xz / 130.0).g;
     return 0.7 + 0.6 * grain + 0.5 * share.y * (patches - 1.0);
 #else
-    return 1.0;
+    return 1.0 + 0.07 * normal.y * normal.y * squares(local.xz);
 #endif
 }
 
