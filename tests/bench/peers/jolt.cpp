@@ -83,9 +83,9 @@ float damping_rate(float kept_per_second) {
 Ref<Shape> create_hull(const tp_shape &shape) {
     size_t count;
     const tp_vec3 *points = tp_shape_vertices(shape, &count);
-    ConvexHullShapeSettings hull({}, cDefaultConvexRadius);
-    for (size_t i = 0; i < count; i++) hull.mPoints.push_back(to_peer(points[i]));
-    return hull.Create().Get();
+    Array<Vec3> corners;
+    for (size_t i = 0; i < count; i++) corners.push_back(to_peer(points[i]));
+    return ConvexHullShapeSettings(corners).Create().Get();
 }
 
 Ref<Shape> create_mesh(const tp_shape &shape) {
