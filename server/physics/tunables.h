@@ -97,6 +97,9 @@
 #define HEAVY_LOAD_SPEED 0.5f
 #define MAX_UNLOAD_PASSES 10
 
+/// A contact that has to give back more than this share of its force gives back all of it.
+#define LOST_LOAD_SHARE 0.2f
+
 /// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
 #define WARM_START_LIFE 16
 

@@ -115,8 +115,9 @@ uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
 
 const char *tp_counter_name(tp_counter counter) {
     static const char *const names[TP_COUNTER_COUNT] = {
-        "bounces_lost",   "impacts_unfinished", "soft_islands",  "moves_cut_short",
-        "speeds_limited", "contacts_dropped",   "pairs_refused", "soft_mechanisms"};
+        "bounces_lost",    "impacts_unfinished", "soft_islands",
+        "moves_cut_short", "speeds_limited",     "contacts_dropped",
+        "pairs_refused",   "soft_mechanisms",    "deep_overlaps"};
     return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
 }
 

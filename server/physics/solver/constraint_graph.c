@@ -97,7 +97,8 @@ static void add_contacts(Batch *batch, const GraphSource *source, Island *island
                                                    .slot = contact->slot,
                                                    .variant = MANIFOLD_POINTS - contact->points};
     }
-    batch->has_deep_overlap |= island->has_deep_overlap = deep > 0;
+    island->deep_overlaps = (uint32_t)deep;
+    batch->has_deep_overlap |= deep > 0;
 
     // The speeds of a row of overlaps add up, so an island with many undoes each more slowly.
     if (deep > island->body_count) deep = island->body_count;

@@ -26,7 +26,6 @@ typedef struct Island {
 
     // What it gets.
     int substeps;
-    bool has_deep_overlap;
     float push_speed;    // m/s: the fastest that an overlap is undone
     float substep_work;  // beyond the base
     float direct_cost;   // the sum over its mechanisms that are solved directly
@@ -37,7 +36,7 @@ typedef struct Island {
     // How it went.
     bool is_soft;           // it got less than half of the substeps that it needs
     bool is_short_of_work;  // for one of its impacts
-    uint32_t bounces_lost, impacts_unfinished, speeds_limited, contacts_dropped;
+    uint32_t bounces_lost, impacts_unfinished, speeds_limited, contacts_dropped, deep_overlaps;
     bool is_resting;
 } Island;
 

@@ -24,7 +24,8 @@ static int next_substeps(const Island *islands, size_t count, int done) {
     return next;
 }
 
-/// N: the most that a step can add to a lasting load. What rises needs no support.
+/// N: the most that a step can add to a lasting load. What rises needs no support, and what
+/// flies by is soon gone.
 static float new_load(const Bodies *bodies, const Islands *islands, const Island *island) {
     float most = island->drive_force;
     for (size_t i = 0; i < island->body_count; i++) {
@@ -32,7 +33,9 @@ static float new_load(const Bodies *bodies, const Islands *islands, const Island
         float gravity = vec3_length(body->acceleration);
         if (gravity <= most * body->inverse_mass) continue;
         float rise = float_max(-vec3_dot(body->velocity, body->acceleration) / gravity, 0);
-        most = float_max(most, gravity / body->inverse_mass / (1 + rise / IMPACT_SPEED));
+        float haste = vec3_length(body->velocity) / (0.5f * VIOLENT_SPEED);
+        most = float_max(most,
+                         gravity / body->inverse_mass / (1 + rise / IMPACT_SPEED + haste * haste));
     }
     return LASTING_WEIGHTS * most;
 }
@@ -54,7 +57,7 @@ static void limit_forces(const Phase *phase, const Island *island, float most, f
 /// A force that stops an impact would go on pushing in the next step, when the impact is over. So
 /// would one that builds up while a heavy body ploughs deep into light ones.
 static void drop_impact_forces(const Phase *phase, const Island *island) {
-    bool ploughs = island->pin_weight > 0 && island->has_deep_overlap;
+    bool ploughs = island->pin_weight > 0 && island->deep_overlaps > 0;
     limit_forces(phase, island, new_load(phase->bodies, phase->islands, island), ploughs ? 0 : 1);
 }
 
@@ -103,6 +106,7 @@ static void count_shortfalls(uint64_t *counters, const Islands *islands) {
         counters[TP_BOUNCES_LOST] += island->bounces_lost;
         counters[TP_IMPACTS_UNFINISHED] += island->impacts_unfinished;
         counters[TP_SPEEDS_LIMITED] += island->speeds_limited;
+        counters[TP_DEEP_OVERLAPS] += island->deep_overlaps;
         counters[TP_CONTACTS_DROPPED] += island->contacts_dropped;
     }
 }

@@ -222,7 +222,9 @@ WIDE_INLINE WideSpatial foresee(const Batch *batch, const uint32_t *rows, WideSp
 // than a pass over single points takes back. So all of a contact's impulses P are scaled together,
 // until its centre of pressure parts no faster than IMPACT_SPEED:
 //
-//     P' = (1 - s) P,  s = (dC/dt - IMPACT_SPEED) / (J M^-1 J^T P),  within 0 and 1
+//     P' = (1 - s) P,  s = (dC/dt - IMPACT_SPEED) / (J M^-1 J^T P),  at least 0
+//
+// Down a stack of n that would take n^2 passes, so a large s is made 1, and then it takes n.
 void WIDE(unload)(const Batch *batch, size_t first, size_t end) {
     const Wide3 zero = wide3(0, 0, 0);
     for (size_t i = first; i < end; i++) {
@@ -245,8 +247,8 @@ void WIDE(unload)(const Batch *batch, size_t first, size_t end) {
         b = foresee(batch, rows_b, warm_b);
         Wide excess =
             dot(impulse, contact_speed(batch, bundle, &a, &b).normal) - IMPACT_SPEED * load;
-        Wide share =
-            wide_if(heavy, wide_clamp(excess / wide_max(response, wide(1e-30f)), wide(0), wide(1)));
+        Wide share = wide_if(heavy, wide_max(excess / wide_max(response, wide(1e-30f)), wide(0)));
+        share = wide_select(wide_greater(share, wide(LOST_LOAD_SHARE)), wide(1), share);
 
         apply_impulses(bundle, scale(impulse, -share), scale(bundle->friction_impulse, -share),
                        &warm_a, &warm_b);

@@ -130,6 +130,21 @@ static void boxes_that_fall_into_a_heap_leave_no_impact_unfinished(Rig *rig) {
     assert_at_most(count_of(rig, TP_IMPACTS_UNFINISHED), 5);
 }
 
+static void an_overlap_is_counted_in_each_step_that_begins_over_5_mm_deep(Rig *rig) {
+    while (rig_next(rig)) {
+        rig_begin(rig, earth());
+        tp_body cube = rig_add(rig, tp_box(1, 1, 1),
+                               {0, 0.5f - choose(rig, "depth", 0, 0.004f, 0.02f, 0.3f), 0});
+        uint64_t deep_steps = 0;
+        for (int tick = 0; tick < SECOND; tick++) {
+            deep_steps += position_of(rig, cube).y < 0.495f;
+            rig_step(rig, 1);
+        }
+        assert_int_equal(count_of(rig, TP_DEEP_OVERLAPS), deep_steps);
+        assert_at_most(deep_steps, SECOND / 2);
+    }
+}
+
 /// A light ball leaves at nearly twice the heavy one's speed.
 static void a_body_that_is_held_to_the_top_speed_is_counted_once(Rig *rig) {
     while (rig_next(rig)) {
@@ -161,6 +176,27 @@ static void a_brick_lies_still_when_a_great_weight_leaves_it(Rig *rig) {
     }
 }
 
+/// As heavy a block touches the stack, so the island as a whole loses little of its weight.
+static void a_stack_does_not_jump_when_one_of_two_weights_leaves(Rig *rig) {
+    while (rig_next(rig)) {
+        int bricks = (int)choose(rig, "bricks", 1, 3, 8);
+        float mass = choose(rig, "mass", 200, 1000);
+        rig_begin(rig, earth());
+        tp_body top = {0};
+        for (int i = 0; i < bricks; i++)
+            top = rig_add(rig, tp_box(1, 0.25f, 1), {0, 0.125f + 0.25f * (float)i, 0}, .mass = 0.4f,
+                          .friction = ROUGH);
+        rig_add(rig, tp_box(1, 1, 1), {1.002f, 0.5f, 0}, .mass = mass, .friction = ROUGH);
+        tp_body weight =
+            rig_add(rig, tp_box(0.9f, 0.5f, 0.9f), {0, 0.25f + 0.25f * (float)bricks, 0},
+                    .mass = mass, .friction = ROUGH);
+        rig_step(rig, SECOND);
+        tp_world_remove_body(rig->world, weight);
+        rig_step(rig, 1);
+        assert_at_most(speed_of(rig, top), 0.25);
+    }
+}
+
 /// They turn by a radian or more in a step, and brush each other before they strike.
 static void dominoes_that_a_shot_scatters_are_seldom_held_back(Rig *rig) {
     enum { TRIALS = 100, TICKS = 15 };
@@ -186,6 +222,8 @@ int main(void) {
         rig_test(a_pinch_keeps_to_the_budget_and_makes_no_energy),
         rig_test(a_shell_in_a_block_of_bouncy_balls_keeps_to_the_budget_or_is_counted),
         rig_test(shells_in_a_pit_of_light_balls_lose_few_bounces),
+        rig_test(an_overlap_is_counted_in_each_step_that_begins_over_5_mm_deep),
+        rig_test(a_stack_does_not_jump_when_one_of_two_weights_leaves),
         rig_test(a_long_row_is_shunted_as_one_or_is_counted),
         rig_test(boxes_that_fall_into_a_heap_leave_no_impact_unfinished),
         rig_test(a_body_that_is_held_to_the_top_speed_is_counted_once),

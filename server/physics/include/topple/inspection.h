@@ -50,6 +50,7 @@ typedef enum {
     TP_CONTACTS_DROPPED,    // of a body that is inside dozens of others
     TP_PAIRS_REFUSED,       // past about two million new ones in a step
     TP_SOFT_MECHANISMS,     // loaded joints were too many to solve at once, and stretched
+    TP_DEEP_OVERLAPS,       // a contact began a step over 5 mm deep, for whatever reason
     TP_COUNTER_COUNT,
 } tp_counter;
 
