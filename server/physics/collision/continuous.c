@@ -137,26 +137,6 @@ static TimeOfImpact verdict(const Phase *phase, Pair pair, float fraction) {
     return (TimeOfImpact){stoppable(phase, a, b), stoppable(phase, b, a), fraction};
 }
 
-/// A sweep takes a move for straight, and so sees hits that a path which impacts have bent does not
-/// make. Between primitives, such a move stands if it ends clear, and on the side where it began.
-static bool ends_clear(const Phase *phase, PairKind kind, Pair pair) {
-    const BodyFlags *flags = phase->bodies->flags.items;
-    if (pair_is_general(kind)
-        || !((flags[pair.a] | flags[pair.b]) & (BODY_STRUCK | BODY_REORIENTED)))
-        return false;
-    Body two[2] = {phase->bodies->items[pair.a], phase->bodies->items[pair.b]};
-    const Vec3 start = vec3_sub(two[1].position, two[0].position);
-    for (BodyId i = 0; i < 2; i++) {
-        if (two[i].inverse_mass == 0) two[i].inverse_inertia = vec3(1, 1, 1);
-        phase->step->collision->move_bodies(phase->step, two, &i, 1);
-        two[i].velocity = two[i].angular_velocity = two[i].midpoint_delta = vec3(0, 0, 0);
-    }
-    CastResult end;
-    phase->step->collision->cast(phase->step, kind, two, LINEAR_SLOP, &end);
-    return end.distance > float_min(start_gap(phase, pair), -allowed_depth(phase, pair))
-           && (pair.a == GROUND || vec3_dot(end.normal, start) > 0);
-}
-
 static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     const Phase *phase = context;
     const BodyFlags *flags = phase->bodies->flags.items;
@@ -171,7 +151,7 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     float fractions[CHUNK];
     find_times_of_impact(phase->step, chunk->kind, phase->bodies, deflected, count, fractions);
     for (size_t i = 0; i < count; i++)
-        if (fractions[i] < 1 && !ends_clear(phase, chunk->kind, deflected[i]))
+        if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,
                        verdict(phase, deflected[i], fractions[i]));
 }
