@@ -44,13 +44,3 @@ typedef struct {
 static inline bool convex_is_curved(const Convex *convex) {
     return convex->radius > 0 || convex->kind == CYLINDER_SHAPE;
 }
-
-/// Writes the ids of a hull's vertices that are within `reach` metres of its furthest along a unit
-/// vector, that one first, and returns how many there are. It may write one more.
-int convex_top_vertices(const Convex *convex, Vec3 direction, float reach, uint8_t *ids);
-
-/// m: how far B lies beyond A along a unit vector; negative if they overlap along it.
-float convex_gap_along(const Convex *a, const Convex *b, Vec3 normal);
-
-/// A triangle's unit normal, on the side that `direction` points to.
-Vec3 triangle_normal(const Convex *triangle, Vec3 direction);

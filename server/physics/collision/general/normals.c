@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/normals.h"
 
 #include "server/physics/collision/general/feature.h"
+#include "server/physics/collision/general/support.h"
 
 /// The cosine below which a normal is taken to come from a triangle's edge, and not its face.
 static const float SIDEWAYS = 0.9f;

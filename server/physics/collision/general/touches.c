@@ -4,6 +4,7 @@
 #include "server/physics/collision/general/clip.h"
 #include "server/physics/collision/general/normals.h"
 #include "server/physics/collision/general/rolling.h"
+#include "server/physics/collision/general/support.h"
 #include "server/physics/collision/kernels.h"
 
 // ---- Candidates ----

@@ -69,7 +69,7 @@ typedef struct {
     /// It may be static, kinematic or dynamic; a dynamic one falls unless a joint holds it.
     bool is_sensor;
 
-    /// 0 to 1. A contact of a sphere or a capsule resists its turning, with a torque of up to this
+    /// 0 to 1. A contact of a round surface resists its turning, with a torque of up to this
     /// times its radius times the load. A pair uses the larger value, and the lesser radius. So a
     /// ball slows by 5/7 of this times g, and stays on a slope whose tangent is less than this.
     float rolling_resistance;
