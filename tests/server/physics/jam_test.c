@@ -133,15 +133,15 @@ static void boxes_that_fall_into_a_heap_leave_no_impact_unfinished(Rig *rig) {
 static void an_overlap_is_counted_in_each_step_that_begins_over_5_mm_deep(Rig *rig) {
     while (rig_next(rig)) {
         rig_begin(rig, earth());
-        tp_body cube = rig_add(rig, tp_box(1, 1, 1),
+        tp_body ball = rig_add(rig, tp_sphere(0.5f),
                                {0, 0.5f - choose(rig, "depth", 0, 0.004f, 0.02f, 0.3f), 0});
         uint64_t deep_steps = 0;
         for (int tick = 0; tick < SECOND; tick++) {
-            deep_steps += position_of(rig, cube).y < 0.495f;
+            deep_steps += position_of(rig, ball).y < 0.495f;
             rig_step(rig, 1);
         }
         assert_int_equal(count_of(rig, TP_DEEP_OVERLAPS), deep_steps);
-        assert_at_most(deep_steps, SECOND / 2);
+        assert_at_most(deep_steps, 0.5 * SECOND);
     }
 }
 
