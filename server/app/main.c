@@ -1,5 +1,7 @@
 // topple-server: hosts a world, or runs a subcommand.
 
+#include <malloc.h>
+
 #include "server/app/commands.h"
 
 static const CliSubcommand SUBCOMMANDS[] = {
@@ -16,5 +18,10 @@ static ExitStatus host(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__
+    // Left to itself the threshold rises, and then each array that grows leaves its old memory with
+    // us.
+    mallopt(M_MMAP_THRESHOLD, 1 << 16);
+#endif
     return (int)cli_dispatch(SUBCOMMANDS, host, argc, argv);
 }
