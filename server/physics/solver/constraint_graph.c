@@ -228,8 +228,7 @@ static void pack_joints(ConstraintGraph *graph, const SolverKernels *kernels, si
     size_t size = 0;
     for (size_t i = 0; i < graph->joint_layouts.count; i++) {
         layouts[i].offset = size;
-        size += kernels->joint_bundle_size
-                + kernels->joint_row_size * (size_t)__builtin_popcount(layouts[i].slots);
+        size += kernels->joint_bundle_size(layouts[i]);
     }
     batch->joint_layouts = layouts;
     batch->joint_bundles = array_reserve_aligned(&graph->joint_bundles, size);

@@ -10,7 +10,7 @@ typedef void BatchKernel(const Batch *batch, size_t first, size_t end);
 typedef struct SolverKernels {
     size_t lanes;
     size_t bundle_size;  // bytes
-    size_t joint_bundle_size, joint_row_size;
+    size_t (*joint_bundle_size)(JointLayout layout);
 
     // Over bodies, in wide/integrate.c.
     BatchKernel *load_bodies, *clear_warm_start, *integrate_velocities, *integrate_positions,

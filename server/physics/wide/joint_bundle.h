@@ -10,15 +10,20 @@ typedef struct {
     Wide3 axis;                                        // of a force at the anchors, or of a torque
     Wide bias, error, compliance, low, high, impulse;  // as a JointRow's
     Wide inverse_pivot;
-    Wide factor[MAX_JOINT_ROWS - 1];  // see factor_rows
 } WideRow;
 
-/// One body's end of a joint, in that body's axes; for a static body, in the world's.
+/// What a ball joint with no limits, of which nets and chains are made, does without.
 typedef struct {
-    Wide3 anchor;
-    WideQuat frame;
-} JointEnd;
+    WideQuat frame_a, frame_b;  // as the anchors are
+    Wide angle, turns;          // as a Joint's
+    Wide speed;                 // of its position, before this substep
+    Wide work;                  // J, by its motor
+    Wide low, high, cone, target, stiffness, damping;
+    Wide motor_speed, motor_limit, is_servo, friction;
+    Wide slots;  // as a Joint's
+} JointExtras;
 
+/// Its rows are followed by their factors, and then by any extras.
 typedef struct {
     unsigned kind;
     int count, equalities;  // of its rows; the equalities come first
@@ -26,23 +31,30 @@ typedef struct {
     bool is_angular[MAX_JOINT_ROWS];
 
     BundleBody a, b;
-    JointEnd end_a, end_b;
-    Wide3 centres_apart;  // from A's to B's, at the start of the step
-    Wide most_force;      // N s that it can bear in a step
-    Wide most_torque;     // N m s
-    Wide3 force, torque;  // N s and N m s on B, over the step so far
-    Wide is_intact;       // 1 or 0
-    Wide free_swing;      // as a Mechanism's
-    Wide turned;          // rad, at most, since its rows were factored
-    Wide iterates;        // 1, or 0 if it is solved directly
-    Wide angle, turns;    // as a Joint's
-    Wide speed;           // of its position, before this substep
-    Wide work;            // J, by its motor
-    Wide low, high, cone, target, stiffness, damping;
-    Wide motor_speed, motor_limit, is_servo, friction;
-    Wide slots;  // as a Joint's
+    Wide3 anchor_a, anchor_b;  // in each body's axes; for a static body, in the world's
+    Wide3 centres_apart;       // from A's to B's, at the start of the step
+    Wide most_force;           // N s that it can bear in a step
+    Wide most_torque;          // N m s
+    Wide3 force, torque;       // N s and N m s on B, over the step so far
+    Wide is_intact;            // 1 or 0
+    Wide free_swing;           // as a Mechanism's
+    Wide turned;               // rad, at most, since its rows were factored
+    Wide iterates;             // 1, or 0 if it is solved directly
     WideRow row[];
 } JointBundle;
+
+WIDE_INLINE bool needs_extras(unsigned kind, int rows) {
+    return kind != TP_JOINT_BALL || rows > 3;
+}
+
+/// Row `i` has one for each row before it: see factor_rows.
+WIDE_INLINE Wide *factors_of(JointBundle *bundle, int i) {
+    return (Wide *)&bundle->row[bundle->count] + i * (i - 1) / 2;
+}
+
+WIDE_INLINE JointExtras *extras_of(JointBundle *bundle) {
+    return (JointExtras *)factors_of(bundle, bundle->count);
+}
 
 WIDE_INLINE JointBundle *joint_bundle(const Batch *batch, size_t index) {
     return (JointBundle *)((char *)batch->joint_bundles + batch->joint_layouts[index].offset);

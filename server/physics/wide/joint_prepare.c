@@ -16,66 +16,82 @@ WIDE_INLINE void lay_out(JointBundle *bundle, JointLayout layout) {
     }
 }
 
-/// A static body has no row of its own, so its end is turned into the world's axes once.
-WIDE_INLINE JointEnd load_end(const Batch *batch, const BodyId *ids, const uint32_t *rows,
-                              JointEnd end) {
+size_t WIDE(joint_bundle_size)(JointLayout layout) {
+    const int rows = __builtin_popcount(layout.slots);
+    return sizeof(JointBundle) + (size_t)rows * sizeof(WideRow)
+           + (size_t)(rows * (rows - 1) / 2) * sizeof(Wide)
+           + (needs_extras(layout.kind, rows) ? sizeof(JointExtras) : 0);
+}
+
+/// A static body has no row of its own, so its end is turned into the world's axes once. `frame`
+/// may be NULL.
+WIDE_INLINE void turn_static_end(const Batch *batch, const BodyId *ids, const uint32_t *rows,
+                                 Wide3 *anchor, WideQuat *frame) {
     float statics[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
         statics[lane] = rows[lane] < batch->row_count ? 0 : 1;
     Mask is_static = wide_positive(wide_load(statics));
-    if (!mask_any(is_static)) return end;
+    if (!mask_any(is_static)) return;
     WideQuat orientation = wide_gather(ROWS(batch->bodies, orientation, ids));
-    return (JointEnd){select3(is_static, rotate(orientation, end.anchor), end.anchor),
-                      select4(is_static, compose(orientation, end.frame), end.frame)};
+    *anchor = select3(is_static, rotate(orientation, *anchor), *anchor);
+    if (frame) *frame = select4(is_static, compose(orientation, *frame), *frame);
+}
+
+WIDE_INLINE void load_extras(JointExtras *extras, const Batch *batch, const uint32_t *ids) {
+    float slots[LANES];
+    for (size_t i = 0; i < LANES; i++) slots[i] = batch->joints[ids[i]].slots;
+    Wide4 spring = wide_gather(ROWS(batch->joints, cone, ids)),
+          motor = wide_gather(ROWS(batch->joints, motor_speed, ids)),
+          strength = wide_gather(ROWS(batch->joints, break_force, ids));
+    extras->slots = wide_load(slots);
+    extras->frame_a = wide_gather(ROWS(batch->joints, frame_a, ids));
+    extras->frame_b = wide_gather(ROWS(batch->joints, frame_b, ids));
+    extras->low = wide_gather(ROWS(batch->joints, anchor_a, ids)).w;
+    extras->high = wide_gather(ROWS(batch->joints, anchor_b, ids)).w;
+    extras->cone = spring.x, extras->target = spring.y;
+    extras->stiffness = spring.z, extras->damping = spring.w;
+    extras->motor_speed = motor.x, extras->motor_limit = motor.y;
+    extras->is_servo = motor.z, extras->friction = motor.w;
+    extras->angle = strength.z, extras->turns = strength.w;
+    extras->work = extras->speed = wide(0);
 }
 
 WIDE_INLINE void load_ends(JointBundle *bundle, const Batch *batch, size_t lane) {
     const uint32_t *ids = &batch->joint_ids[lane];
     BodyId a[LANES], b[LANES];
-    float slots[LANES], worlds[LANES], iterates[LANES], swings[LANES];
+    float worlds[LANES], iterates[LANES], swings[LANES];
     for (size_t i = 0; i < LANES; i++) {
         a[i] = batch->joints[ids[i]].body[0];
         b[i] = batch->joints[ids[i]].body[1];
         iterates[i] = batch->joints[ids[i]].is_direct ? 0 : 1;
         swings[i] = batch->joints[ids[i]].free_swing;
         worlds[i] = a[i] == GROUND ? 1 : 0;
-        slots[i] = batch->joints[ids[i]].slots;
     }
     bundle->iterates = wide_load(iterates);
     bundle->free_swing = wide_load(swings);
-    bundle->slots = wide_load(slots);
-    Wide4 anchor_a = wide_gather(ROWS(batch->joints, anchor_a, ids)),
-          anchor_b = wide_gather(ROWS(batch->joints, anchor_b, ids));
-    bundle->low = anchor_a.w;
-    bundle->high = anchor_b.w;
-    bundle->end_a =
-        load_end(batch, a, &batch->joint_rows_a[lane],
-                 (JointEnd){xyz(anchor_a), wide_gather(ROWS(batch->joints, frame_a, ids))});
-    bundle->end_b =
-        load_end(batch, b, &batch->joint_rows_b[lane],
-                 (JointEnd){xyz(anchor_b), wide_gather(ROWS(batch->joints, frame_b, ids))});
+    bundle->anchor_a = xyz(wide_gather(ROWS(batch->joints, anchor_a, ids)));
+    bundle->anchor_b = xyz(wide_gather(ROWS(batch->joints, anchor_b, ids)));
+    JointExtras *extras = needs_extras(bundle->kind, bundle->count) ? extras_of(bundle) : NULL;
+    if (extras) load_extras(extras, batch, ids);
+    turn_static_end(batch, a, &batch->joint_rows_a[lane], &bundle->anchor_a,
+                    extras ? &extras->frame_a : NULL);
+    turn_static_end(batch, b, &batch->joint_rows_b[lane], &bundle->anchor_b,
+                    extras ? &extras->frame_b : NULL);
 
     // The world's anchor may be far from its origin, so it is taken for its centre.
     Mask is_world = wide_positive(wide_load(worlds));
     Wide3 centre_a =
-        select3(is_world, bundle->end_a.anchor, xyz(wide_gather(ROWS(batch->bodies, position, a))));
-    bundle->end_a.anchor = select3(is_world, wide3(0, 0, 0), bundle->end_a.anchor);
+        select3(is_world, bundle->anchor_a, xyz(wide_gather(ROWS(batch->bodies, position, a))));
+    bundle->anchor_a = select3(is_world, wide3(0, 0, 0), bundle->anchor_a);
     bundle->centres_apart = add(sub(xyz(wide_gather(ROWS(batch->bodies, position, b))), centre_a),
                                 sub(xyz(wide_gather(ROWS(batch->bodies, remainder, b))),
                                     xyz(wide_gather(ROWS(batch->bodies, remainder, a)))));
 }
 
-WIDE_INLINE void load_settings(JointBundle *bundle, const Batch *batch, const uint32_t *ids) {
-    Wide4 spring = wide_gather(ROWS(batch->joints, cone, ids)),
-          motor = wide_gather(ROWS(batch->joints, motor_speed, ids)),
-          strength = wide_gather(ROWS(batch->joints, break_force, ids));
-    bundle->cone = spring.x, bundle->target = spring.y;
-    bundle->stiffness = spring.z, bundle->damping = spring.w;
-    bundle->motor_speed = motor.x, bundle->motor_limit = motor.y;
-    bundle->is_servo = motor.z, bundle->friction = motor.w;
+WIDE_INLINE void load_forces(JointBundle *bundle, const Batch *batch, const uint32_t *ids) {
+    Wide4 strength = wide_gather(ROWS(batch->joints, break_force, ids));
     bundle->most_force = strength.x * batch->step_seconds;
     bundle->most_torque = strength.y * batch->step_seconds;
-    bundle->angle = strength.z, bundle->turns = strength.w;
 
     Wide force[12];
     gather_points(&force[0], ROWS(batch->joints, force[0], ids));
@@ -84,7 +100,6 @@ WIDE_INLINE void load_settings(JointBundle *bundle, const Batch *batch, const ui
     for (int i = 0; i < bundle->count; i++)
         bundle->row[i].impulse = force[bundle->slot[i]] * batch->substep;
     bundle->force = bundle->torque = wide3(0, 0, 0);
-    bundle->work = bundle->speed = wide(0);
     bundle->is_intact = wide(1);
 }
 
@@ -118,7 +133,7 @@ void WIDE(prepare_joints)(const Batch *batch, size_t first, size_t end) {
         JointBundle *bundle = joint_bundle(batch, i);
         lay_out(bundle, batch->joint_layouts[i]);
         load_ends(bundle, batch, i * LANES);
-        load_settings(bundle, batch, &batch->joint_ids[i * LANES]);
+        load_forces(bundle, batch, &batch->joint_ids[i * LANES]);
         WIDE(make_joint_rows)(bundle, batch, i * LANES, 0);
         WIDE(warm_start_joints)(batch, i, i + 1);
     }
@@ -142,8 +157,9 @@ WIDE_INLINE void end_substep(JointBundle *bundle, const Batch *batch, size_t lan
         WideSpatial a = gather_spatial(batch->velocity, &batch->joint_rows_a[lane]),
                     b = gather_spatial(batch->velocity, &batch->joint_rows_b[lane]);
         WideSpatial relative = relative_velocity(bundle, &a, &b);
-        bundle->work +=
-            0.5f * bundle->row[i].impulse * (bundle->speed + along_row(bundle, i, &relative));
+        JointExtras *extras = extras_of(bundle);
+        extras->work +=
+            0.5f * bundle->row[i].impulse * (extras->speed + along_row(bundle, i, &relative));
     }
 }
 
@@ -197,6 +213,8 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
         end_substep(bundle, batch, i * LANES, &impulse);
         break_if_overloaded(bundle);
 
+        const JointExtras *extras =
+            needs_extras(bundle->kind, bundle->count) ? extras_of(bundle) : NULL;
         Wide force[12] = {0};
         for (int j = 0; j < bundle->count; j++)
             force[bundle->slot[j]] = flush(bundle->row[j].impulse) * (1 / batch->substep);
@@ -204,12 +222,13 @@ void WIDE(store_joints)(const Batch *batch, size_t first, size_t end) {
         scatter_points(ROWS(batch->joints, force[4], ids), &force[4]);
         scatter_points(ROWS(batch->joints, force[8], ids), &force[8]);
         wide_scatter(ROWS(batch->joints, mean_force, ids),
-                     xyzw(flush3(scale(bundle->force, per_step)), bundle->work));
+                     xyzw(flush3(scale(bundle->force, per_step)), extras ? extras->work : wide(0)));
         wide_scatter(ROWS(batch->joints, mean_torque, ids),
                      xyzw(flush3(scale(bundle->torque, per_step)), bundle->is_intact));
+        if (!extras) continue;
         Wide4 strength = wide_gather(ROWS(batch->joints, break_force, ids));
         wide_scatter(ROWS(batch->joints, break_force, ids),
-                     (Wide4){strength.x, strength.y, bundle->angle, bundle->turns});
+                     (Wide4){strength.x, strength.y, extras->angle, extras->turns});
     }
 }
 

@@ -39,16 +39,18 @@ WIDE_INLINE Wide wide_atan2(Wide y, Wide x) {
     return wide_sign(y) * wide_select(wide_less(x, wide(0)), PI - angle, angle);
 }
 
-WIDE_INLINE Mask has_slot(const JointBundle *bundle, int slot) {
+WIDE_INLINE Mask has_slot(JointBundle *bundle, int slot) {
+    JointExtras *extras = extras_of(bundle);
     float slots[LANES], has[LANES];
-    wide_store(slots, bundle->slots);
+    wide_store(slots, extras->slots);
     for (size_t lane = 0; lane < LANES; lane++) has[lane] = (float)((int)slots[lane] >> slot & 1);
     return wide_positive(wide_load(has));
 }
 
 WIDE_INLINE void measure_angles(JointBundle *bundle, Geometry *geometry, WideQuat a, WideQuat b) {
-    a = compose(a, bundle->end_a.frame);
-    b = compose(b, bundle->end_b.frame);
+    JointExtras *extras = extras_of(bundle);
+    a = compose(a, extras->frame_a);
+    b = compose(b, extras->frame_b);
     Frame frame = frame_from_quat(a);
     Wide3 axis_b = frame_from_quat(b).axis[0], bend = cross(frame.axis[0], axis_b);
     WideQuat q = compose(xyzw(xyz(a), -a.w), b);
@@ -59,10 +61,10 @@ WIDE_INLINE void measure_angles(JointBundle *bundle, Geometry *geometry, WideQua
     }
     geometry->position = twist;
     if (bundle->kind == TP_JOINT_HINGE) {
-        Wide change = twist - bundle->angle;
-        bundle->turns += wide_if(wide_greater(wide_abs(change), wide(PI)), -wide_sign(change));
-        bundle->angle = twist;
-        geometry->position += 2 * PI * bundle->turns;
+        Wide change = twist - extras->angle;
+        extras->turns += wide_if(wide_greater(wide_abs(change), wide(PI)), -wide_sign(change));
+        extras->angle = twist;
+        geometry->position += 2 * PI * extras->turns;
     } else if (bundle->kind == TP_JOINT_BALL) {
         geometry->axis_b = axis_b;
         geometry->swing = wide_atan2(length(bend), dot(frame.axis[0], axis_b));
@@ -79,8 +81,8 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
     const uint32_t *rows_a = &batch->joint_rows_a[lane], *rows_b = &batch->joint_rows_b[lane];
     WideQuat a = wide_gather(ROWS(batch->attitude, orientation, rows_a)),
              b = wide_gather(ROWS(batch->attitude, orientation, rows_b));
-    bundle->a = load_bundle_body(batch, rows_a, rotate(a, bundle->end_a.anchor));
-    bundle->b = load_bundle_body(batch, rows_b, rotate(b, bundle->end_b.anchor));
+    bundle->a = load_bundle_body(batch, rows_a, rotate(a, bundle->anchor_a));
+    bundle->b = load_bundle_body(batch, rows_b, rotate(b, bundle->anchor_b));
     Wide3 moved = sub(xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_b))),
                       xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_a))));
     Wide3 apart = add(add(bundle->centres_apart, sub(bundle->b.arm, bundle->a.arm)), moved);
@@ -93,10 +95,10 @@ WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, G
         geometry->axis[0] =
             select3(wide_greater(geometry->position, wide(1e-9f)),
                     scale(apart, wide_invert(geometry->position)), geometry->axis[0]);
-        geometry->error[0] = geometry->position - bundle->target;
+        geometry->error[0] = geometry->position - extras_of(bundle)->target;
         return;
     }
-    if (bundle->kind != TP_JOINT_BALL || bundle->count > 3) measure_angles(bundle, geometry, a, b);
+    if (needs_extras(bundle->kind, bundle->count)) measure_angles(bundle, geometry, a, b);
     if (bundle->kind == TP_JOINT_SLIDER || bundle->kind == LOCK_JOINT) {
         UNROLLED for (int i = 0; i < 3; i++) geometry->axis[i] = geometry->axis[ANGULAR_SLOT + i];
         geometry->position = dot(apart, geometry->axis[0]);
@@ -225,31 +227,33 @@ WIDE_INLINE void make_limit(WideRow *row, Wide position, Wide low, Wide high, Wi
 // With s = t = 1/4 that is Newmark's (1959) average acceleration, which is stable and keeps the
 // energy. A spring that is too stiff for the substep would only ring, so it tends to s = 1, t = 0.
 WIDE_INLINE void make_spring(JointBundle *bundle, int i, Wide position, float h) {
+    JointExtras *extras = extras_of(bundle);
     WideRow *row = &bundle->row[i];
     WideSpatial moved = row_response(bundle, i);
     Wide response = along_row(bundle, i, &moved);
-    Wide k = h * bundle->stiffness;
+    Wide k = h * extras->stiffness;
     Wide rings = wide_clamp(0.25f * h * k * response - 1.0f, wide(0), wide(1));
-    Wide damping = h * (h * bundle->stiffness * (0.25f + 0.75f * rings) + bundle->damping);
+    Wide damping = h * (h * extras->stiffness * (0.25f + 0.75f * rings) + extras->damping);
     Mask acts = wide_greater(damping, wide(1e-20f));
     row->compliance = wide_if(acts, 1.0f / wide_max(damping, wide(1e-20f)));
     row->bias = row->compliance * k
-                * (position - bundle->target - 0.25f * h * (1.0f - rings) * bundle->speed);
+                * (position - extras->target - 0.25f * h * (1.0f - rings) * extras->speed);
     weaken(row, wide_if(acts, row->high));
 }
 
 // Motor.  J v = speed,  |p| <= h limit.  A servo's speed is that which would close in on its target
 // at BIAS_RATE. It asks for nothing that a limit forbids, or the two would strain against each
 // other with all of its strength. Friction is a motor with a speed of zero.
-WIDE_INLINE void make_motor(const JointBundle *bundle, WideRow *row, Wide position, float h) {
-    Wide fastest = wide_abs(bundle->motor_speed);
-    Wide closing = wide_clamp(BIAS_RATE * (bundle->target - position), -fastest, fastest);
-    Wide speed = wide_select(wide_positive(bundle->is_servo), closing, bundle->motor_speed);
-    Wide allowed = wide_clamp(position, bundle->low, bundle->high);
+WIDE_INLINE void make_motor(JointBundle *bundle, WideRow *row, Wide position, float h) {
+    JointExtras *extras = extras_of(bundle);
+    Wide fastest = wide_abs(extras->motor_speed);
+    Wide closing = wide_clamp(BIAS_RATE * (extras->target - position), -fastest, fastest);
+    Wide speed = wide_select(wide_positive(extras->is_servo), closing, extras->motor_speed);
+    Wide allowed = wide_clamp(position, extras->low, extras->high);
     row->bias =
-        -wide_clamp(speed, (bundle->low - allowed) * (1 / h), (bundle->high - allowed) * (1 / h));
+        -wide_clamp(speed, (extras->low - allowed) * (1 / h), (extras->high - allowed) * (1 / h));
     row->error = position - allowed;
-    weaken(row, h * bundle->motor_limit);
+    weaken(row, h * extras->motor_limit);
 }
 
 WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const WideSpatial *a,
@@ -264,41 +268,43 @@ WIDE_INLINE void make_rows(JointBundle *bundle, const Geometry *geometry, const 
         bundle->row[i].error = wide_if(in_use, geometry->error[slot]);
     }
     if (bundle->count == bundle->equalities) return;
+    JointExtras *extras = extras_of(bundle);
     const WideSpatial relative = relative_velocity(bundle, a, b);
     for (int i = bundle->equalities; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
         if (bundle->slot[i] == CONE_SLOT) {
             begin_row(bundle, i, geometry->swing_axis);
-            make_limit(row, geometry->swing, wide(-4 * UNLIMITED), bundle->cone, wide(0), h);
+            make_limit(row, geometry->swing, wide(-4 * UNLIMITED), extras->cone, wide(0), h);
             continue;
         }
         begin_row(bundle, i, geometry->axis[bundle->is_angular[i] ? ANGULAR_SLOT : LINEAR_SLOT]);
-        bundle->speed = along_row(bundle, i, &relative);
+        extras->speed = along_row(bundle, i, &relative);
         switch (bundle->slot[i]) {
         case SPRING_SLOT: make_spring(bundle, i, geometry->position, h); break;
         case MOTOR_SLOT: make_motor(bundle, row, geometry->position, h); break;
-        case FRICTION_SLOT: weaken(row, h * bundle->friction); break;
-        default: make_limit(row, geometry->position, bundle->low, bundle->high, bundle->speed, h);
+        case FRICTION_SLOT: weaken(row, h * extras->friction); break;
+        default: make_limit(row, geometry->position, extras->low, extras->high, extras->speed, h);
         }
     }
 }
 
-/// Eliminates the equalities from K = J M^-1 J^T + compliance, as L D L^T does. A row's `factor` is
+/// Eliminates the equalities from K = J M^-1 J^T + compliance, as L D L^T does. A row's factors are
 /// its part of L for each equality, and then what is left of K for each bounded row before it. So a
 /// limit or a motor meets the inertia that the joint leaves it.
 WIDE_INLINE void factor_rows(JointBundle *bundle, Mask is_due) {
     for (int i = 0; i < bundle->count; i++) {
         WideRow *row = &bundle->row[i];
         const WideSpatial response = row_response(bundle, i);
-        Wide left[MAX_JOINT_ROWS], own = wide(0);
+        Wide left[MAX_JOINT_ROWS], own = wide(0), *factor = factors_of(bundle, i);
         for (int j = 0; j <= i; j++) {
             const WideRow *other = &bundle->row[j];
             Wide k = own = along_row(bundle, j, &response);
-            for (int e = 0; e < j && e < bundle->equalities; e++) k -= left[e] * other->factor[e];
+            for (int e = 0; e < j && e < bundle->equalities; e++)
+                k -= left[e] * factors_of(bundle, j)[e];
             left[j] = k;
             if (j < i)
-                row->factor[j] = wide_select(
-                    is_due, j < bundle->equalities ? k * other->inverse_pivot : k, row->factor[j]);
+                factor[j] = wide_select(
+                    is_due, j < bundle->equalities ? k * other->inverse_pivot : k, factor[j]);
         }
         Wide pivot = wide_max(left[i], wide(0)) + REGULARISATION * own + row->compliance;
         row->inverse_pivot = wide_select(

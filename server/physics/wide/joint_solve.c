@@ -23,8 +23,9 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
         Wide left =
             along_row(bundle, i, &relative) + row->bias
             + wide_clamp(bias_rate * row->error, wide(-MAX_BIAS_SPEED), wide(MAX_BIAS_SPEED));
+        const Wide *factor = factors_of(bundle, i);
         for (int j = 0; j < i; j++)
-            left += j < equalities ? -row->factor[j] * residual[j] : row->factor[j] * change[j];
+            left += j < equalities ? -factor[j] * residual[j] : factor[j] * change[j];
         residual[i] = left;
         if (i < equalities) continue;
 
@@ -36,7 +37,7 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
     for (int i = equalities - 1; i >= 0; i--) {
         WideRow *row = &bundle->row[i];
         Wide exact = -row->inverse_pivot * residual[i];
-        for (int j = i + 1; j < count; j++) exact -= bundle->row[j].factor[i] * change[j];
+        for (int j = i + 1; j < count; j++) exact -= factors_of(bundle, j)[i] * change[j];
         change[i] = exact;
         Wide made = wide_clamp(exact, row->low - row->impulse, row->high - row->impulse);
         made = wide_if(iterates, made);

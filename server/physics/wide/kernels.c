@@ -1,7 +1,6 @@
 #include "server/physics/wide/kernels.h"
 
 #include "server/physics/wide/bundle.h"
-#include "server/physics/wide/joint_bundle.h"
 
 const Kernels WIDE(kernels) = {
     .collision =
@@ -19,8 +18,7 @@ const Kernels WIDE(kernels) = {
         {
             .lanes = LANES,
             .bundle_size = sizeof(Bundle),
-            .joint_bundle_size = sizeof(JointBundle),
-            .joint_row_size = sizeof(WideRow),
+            .joint_bundle_size = WIDE(joint_bundle_size),
             .load_bodies = WIDE(load_bodies),
             .clear_warm_start = WIDE(clear_warm_start),
             .integrate_velocities = WIDE(integrate_velocities),

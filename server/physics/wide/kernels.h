@@ -21,6 +21,7 @@ BatchKernel WIDE(renew_inertia), WIDE(reload_gaps), WIDE(prepare), WIDE(warm_sta
 BatchKernel WIDE(add_gyroscopic), WIDE(turn_jointed), WIDE(prepare_joints), WIDE(warm_start_joints),
     WIDE(advance_joints), WIDE(renew_joints), WIDE(solve_joints), WIDE(solve_joints_back),
     WIDE(store_joints);
+size_t WIDE(joint_bundle_size)(JointLayout layout);
 int WIDE(read_joint_rows)(const Batch *batch, uint32_t lane, JointRow rows[MAX_JOINT_ROWS],
                           uint8_t slots[MAX_JOINT_ROWS]);
 void WIDE(add_joint_impulse)(const Batch *batch, uint32_t lane, int index, float impulse,
