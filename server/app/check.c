@@ -25,7 +25,8 @@ static const CliManual MANUAL = {
     .description =
         "It loads the scene as every other command does, and prints a summary. Then it "
         "warns of movable bodies that overlap another body or the ground, of bodies at "
-        "rest with nothing to hold them up, of joints that begin apart or do nothing, of an "
+        "rest with nothing to hold them up, of joints that begin apart, break at once or do "
+        "nothing, of an "
         "angle that looks like degrees, of a velocity or a force that is ignored, of a hull that "
         "was simplified, and of a "
         "scene that is too large to host. It lists the first ten of each kind, and counts the "
@@ -127,6 +128,14 @@ static void print_strains(const Scene *scene, const LayoutFaults *faults) {
                is_bent ? "axis and limits" : "anchors, length and limits");
     }
     print_rest(faults->strain_count, "that will jerk");
+}
+
+static void print_breaks(const Scene *scene, const LayoutFaults *faults) {
+    for (size_t i = 0; i < faults->break_count && i < LAYOUT_MAX_LISTED; i++) {
+        print_joint(scene, faults->breaks[i]);
+        puts(", breaks at once under its load; raise its \"break_force\" or \"break_torque\"");
+    }
+    print_rest(faults->break_count, "that break at once");
 }
 
 /// A winch may well turn by 31.4 radians, but seldom by a round 30.
@@ -259,13 +268,15 @@ static bool print_warnings(const Scene *scene, LayoutFaults faults) {
     print_overlaps(scene, &faults);
     print_hanging(scene, &faults);
     print_strains(scene, &faults);
+    print_breaks(scene, &faults);
     size_t useless = print_idle_joints(scene);
     useless += print_degrees(scene);
     useless += print_ignored(scene);
     useless += print_simplified(scene);
     if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
     bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0
-                      || faults.strain_count > 0 || useless > 0 || faults.is_cut_short;
+                      || faults.strain_count > 0 || faults.break_count > 0 || useless > 0
+                      || faults.is_cut_short;
     if (!has_warned) puts("no warnings");
     return has_warned;
 }

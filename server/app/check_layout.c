@@ -8,6 +8,7 @@
 #define MAX_ANGLE_ERROR 0.01f  // rad by which a joint may begin past its limits
 #define DROP_TOLERANCES 5      // how far a body is lowered to find what it rests on
 #define WEDGE_DIVISOR 25       // so that a face holds a hull up unless it is steeper than 100 to 1
+#define LOADING_STEPS 6        // in which a weight comes to bear on its joints
 
 /// Bodies in one place make pairs by the square of their number, so the search has a budget.
 enum { MAX_OVERLAPS = 100000, MAX_SUPPORTS = 10000000 };
@@ -219,6 +220,23 @@ static void find_strains(Search *search) {
     }
 }
 
+/// Only the solver can tell how joints and contacts share a weight, so this lets the bodies go,
+/// from rest, for a few steps.
+static void find_breaks(Search *search) {
+    const Joints *joints = &search->joints;
+    bool can_break = false;
+    for (JointId id = 0; id < joints->count; id++) can_break |= joints->items[id].can_break;
+    for (int step = 0; can_break && step < LOADING_STEPS; step++) tp_world_step(search->world);
+    LayoutFaults *faults = &search->faults;
+    for (JointId id = 0; id < joints->count; id++) {
+        if (!joints->items[id].can_break
+            || tp_world_has_joint(search->world, joints->items[id].handle))
+            continue;
+        if (faults->break_count < LAYOUT_MAX_LISTED) faults->breaks[faults->break_count] = id;
+        faults->break_count++;
+    }
+}
+
 // ---- The whole ----
 
 static void make_world(Search *search) {
@@ -253,6 +271,7 @@ LayoutFaults layout_check(const Scene *scene) {
         search.faults.is_cut_short = search.faults.overlap_count > MAX_OVERLAPS;
     }
     if (!search.faults.is_cut_short) find_hanging(&search);
+    if (!search.faults.is_cut_short) find_breaks(&search);
     tp_world_destroy(search.world);
     joints_destroy(&search.joints);
     free(search.hits);

@@ -1,5 +1,5 @@
-// Finds the bodies of a scene that overlap or hang in the air, and the joints that begin apart,
-// without stepping it.
+// Finds the bodies of a scene that overlap or hang in the air, and the joints that begin apart or
+// break under its own weight.
 #pragma once
 
 #include "server/scene/scene.h"
@@ -23,10 +23,11 @@ typedef struct {
 } Strain;
 
 typedef struct {
-    size_t overlap_count, hanging_count, strain_count;
+    size_t overlap_count, hanging_count, strain_count, break_count;
     Overlap overlaps[LAYOUT_MAX_LISTED];  // the first ones, by id
     Hanging hanging[LAYOUT_MAX_LISTED];
     Strain strains[LAYOUT_MAX_LISTED];
+    uint32_t breaks[LAYOUT_MAX_LISTED];  // joints
     bool is_cut_short;  // by too many pairs: overlaps may be missing, and hanging bodies all are
 } LayoutFaults;
 

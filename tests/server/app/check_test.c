@@ -87,6 +87,22 @@ static void what_is_ignored_or_will_jerk_is_warned_of(void **state) {
         "length and limits allow, and will jerk\n");
 }
 
+/// 10 kg hang from it, by a second rod.
+static void a_joint_that_is_too_weak_for_its_load_is_warned_of(void **state) {
+    (void)state;
+#define HUNG(strength)                                                                             \
+    "{'bodies': [{" CUBE ", 'position': [0, 5, 0]}, {" CUBE                                        \
+    ", 'position': [0, 2, 0], 'mass': 9}],"                                                        \
+    " 'joints': [{'type': 'rod', 'b': 0, 'anchor_a': [0, 9, 0], 'anchor_b': [0, 5, 0],"            \
+    " 'break_force': " strength "},"                                                               \
+    " {'type': 'rod', 'a': 0, 'b': 1, 'anchor_a': [0, 5, 0], 'anchor_b': [0, 2, 0]}]}"
+    assert_warnings(HUNG("100"), "no warnings\n");
+    assert_warnings(HUNG("96"),
+                    "warning: joint 0, a rod on bodies[0] at [0, 5, 0], breaks at once under its "
+                    "load; raise its \"break_force\" or \"break_torque\"\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+}
+
 static void an_angle_that_looks_like_degrees_is_warned_of(void **state) {
     (void)state;
 #define JOINED(keys)                                                                               \
@@ -234,6 +250,7 @@ int main(void) {
         IN_FOLDER(overlaps_are_named_by_their_places_in_the_file),
         IN_FOLDER(joints_hold_bodies_up_and_excuse_their_overlaps),
         IN_FOLDER(what_is_ignored_or_will_jerk_is_warned_of),
+        IN_FOLDER(a_joint_that_is_too_weak_for_its_load_is_warned_of),
         IN_FOLDER(an_angle_that_looks_like_degrees_is_warned_of),
         IN_FOLDER(an_overlap_follows_the_turned_shape),
         IN_FOLDER(the_smallest_bodies_may_touch_but_not_overlap),
