@@ -12,13 +12,11 @@ foreach(topic IN ITEMS contact_ends features filters kinematic rolling sensors s
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 
-foreach(topic IN ITEMS island_sizes joint_allocation joint_breaking joint_drives joint_energy
+foreach(topic IN ITEMS island_sizes joint_breaking joint_drives joint_energy
                        joint_handles joint_kinds joint_limits joint_sleep lasting_contacts locks
                        mechanisms ragdolls random_machines)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
-target_link_options(server_physics_joint_allocation_test PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=posix_memalign)
 
 # These look inside the library.
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)

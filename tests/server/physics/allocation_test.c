@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "tests/server/physics/rig.h"
+#include "tests/server/physics/joint_rig.h"
 
 static atomic_size_t allocations;
 
@@ -73,10 +73,44 @@ static void no_cast_or_overlap_allocates_even_the_first_time(Rig *rig) {
     assert_int_equal(allocations, before);
 }
 
+enum { CHAINS = 2 * TP_JOINT_KIND_COUNT, LINKS = 4 };
+
+/// Chains of each kind are hung and shot, half of them break, and all is removed.
+static void play_machines(Rig *rig) {
+    tp_body bodies[CHAINS][LINKS + 1];
+    for (int i = 0; i < CHAINS; i++) {
+        for (int j = 0; j < LINKS; j++) {
+            Vec3 at = {0, -(float)j, 9 * (float)i};
+            bodies[i][j] = rig_add(rig, tp_sphere(0.3f), at);
+            tp_joint_def def = joint_of_kind(i / 2, j ? bodies[i][j - 1] : WORLD, bodies[i][j],
+                                             vec3_add(at, Y_AXIS), at);
+            def.break_force = i % 2 ? 50 : INFINITY;
+            rig_join(rig, def);
+        }
+        bodies[i][LINKS] =
+            rig_add(rig, tp_sphere(0.2f), {-1, -2, 9 * (float)i}, .velocity = {20, 0, 0});
+    }
+    rig_wait(rig, 0.5f);
+    assert_between(tp_world_joint_count(rig->world), CHAINS * LINKS / 2.0, CHAINS * LINKS - 1);
+    for (int i = 0; i < CHAINS; i++)
+        for (int j = 0; j <= LINKS; j++) tp_world_remove_body(rig->world, bodies[i][j]);
+    rig_step(rig, 1);
+}
+
+static void machines_that_it_has_seen_before_allocate_nothing(Rig *rig) {
+    rig_begin(rig, air());
+    for (int round = 0; round < 3; round++) play_machines(rig);
+    size_t warm = allocations;
+    assert_at_least(warm, 1);
+    for (int round = 0; round < 4; round++) play_machines(rig);
+    assert_int_equal(allocations, warm);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_world_that_has_seen_it_all_before_allocates_nothing),
         rig_test(no_cast_or_overlap_allocates_even_the_first_time),
+        rig_test(machines_that_it_has_seen_before_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
