@@ -106,6 +106,22 @@ static float free_swing_for(const Body *bodies, const Mechanisms *mechanisms,
     return float_clamp(1 / sqrtf(mass * most_inverse), SWING_ANGLE, 2 * SPIN_ANGLE);
 }
 
+static bool can_fall(const Mechanism *mechanism) {
+    return vec3_dot(mechanism->free_axes, mechanism->free_axes) > 0;
+}
+
+/// Before the second half of the step's damping.
+static Vec3 momentum_in_flight(const Body *bodies, const BodyId *ids, size_t count, float seconds) {
+    Vec3 sum = vec3(0, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        const Body *body = &bodies[ids[i]];
+        Vec3 velocity = vec3_add_scaled(vec3_scale(body->velocity, body->linear_decay),
+                                        body->acceleration, seconds);
+        sum = vec3_add_scaled(sum, velocity, 1 / body->inverse_mass);
+    }
+    return sum;
+}
+
 static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanism *mechanism,
                     Island *island, float seconds) {
     const unsigned drives = 1 << MOTOR_SLOT | 1 << SPRING_SLOT;
@@ -118,6 +134,9 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
     float needed = stiffness_for(squared_spin, SPIN_ANGLE);
     if (mechanism->cost == 0)
         mechanism->cost = direct_solver_cost(mechanisms, mechanism, bodies->joints.items);
+    if (can_fall(mechanism))
+        mechanism->momentum = momentum_in_flight(all, mechanism_bodies(mechanisms, mechanism),
+                                                 mechanism->body_count, seconds);
     mechanism->load = 0;
     mechanism->is_struck = island->impact_speed > SURE_BOUNCE_SPEED;
     mechanism->free_swing = free_swing_for(all, mechanisms, mechanism);
@@ -173,6 +192,28 @@ static void widen_margins(Body *bodies, const BodyId *ids, size_t count, float s
     }
 }
 
+/// Moving by each substep's final velocity falls too far. If nothing has pressed on the mechanism,
+/// taking the same back from all of its bodies gives their centre of mass the exact parabola.
+static void correct_fall(Body *bodies, const BodyId *ids, const Mechanism *mechanism, float seconds,
+                         int substeps) {
+    Vec3 pressed = mechanism->momentum, weight = vec3(0, 0, 0);
+    float mass = 0;
+    for (size_t i = 0; i < mechanism->body_count; i++) {
+        const Body *body = &bodies[ids[i]];
+        const float own = 1 / body->inverse_mass;
+        pressed = vec3_add_scaled(pressed, body->velocity, -own / body->linear_decay);
+        weight = vec3_add_scaled(weight, body->acceleration, own);
+        mass += own;
+    }
+    weight = vec3_mul(weight, mechanism->free_axes);
+    if (!(vec3_length(vec3_mul(pressed, mechanism->free_axes))
+          < 0.01f * seconds * vec3_length(weight)))
+        return;
+    const Vec3 excess = vec3_scale(weight, 0.5f * seconds * seconds / ((float)substeps * mass));
+    for (size_t i = 0; i < mechanism->body_count; i++)
+        bodies[ids[i]].translation = vec3_sub(bodies[ids[i]].translation, excess);
+}
+
 void mechanisms_finish(const Step *step, Bodies *bodies, const Islands *islands,
                        const Island *island) {
     const Mechanisms *mechanisms = &islands->mechanisms;
@@ -180,6 +221,8 @@ void mechanisms_finish(const Step *step, Bodies *bodies, const Islands *islands,
          i = mechanisms->list.items[i].next) {
         const Mechanism *mechanism = &mechanisms->list.items[i];
         const BodyId *ids = mechanism_bodies(mechanisms, mechanism);
+        if (can_fall(mechanism))
+            correct_fall(bodies->items, ids, mechanism, step->seconds, island->substeps);
         if (mechanism->body_count > 1)
             widen_margins(bodies->items, ids, mechanism->body_count, step->seconds);
         float *sleep_time = &bodies->items[ids[0]].sleep_time;

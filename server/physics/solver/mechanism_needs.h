@@ -7,8 +7,8 @@
 /// the stiffness that they need of its springs, in 1/s^2, which is how an island asks for substeps.
 float mechanisms_survey(const Step *step, const Bodies *bodies, Islands *islands, Island *island);
 
-/// After the solver: sets the margins of the island's jointed bodies for the next step, and keeps
-/// awake what a motor or a spring is moving, however slowly.
+/// After the solver: corrects a free fall, sets the margins of the island's jointed bodies for the
+/// next step, and keeps awake what a motor or a spring is moving, however slowly.
 void mechanisms_finish(const Step *step, Bodies *bodies, const Islands *islands,
                        const Island *island);
 

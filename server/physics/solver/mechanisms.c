@@ -33,10 +33,18 @@ static void find_reaches(const Mechanisms *mechanisms, const Bodies *bodies,
     }
 }
 
+/// Of a joint to something that cannot be pushed. A lock's frame lies along the world's axes.
+static Vec3 axes_left_free(const Joint *joint) {
+    if (joint->kind != LOCK_JOINT) return vec3(0, 0, 0);
+    Vec3 own = vec3(!(joint->slots & 1), !(joint->slots & 2), !(joint->slots & 4));
+    return vec3_abs(quat_rotate(joint->frame_a, own));
+}
+
 static void add_mechanism(Mechanisms *mechanisms, const Bodies *bodies, BodyId seed) {
     const Joints *joints = &bodies->joints;
     Mechanism mechanism = {.first_joint = (uint32_t)mechanisms->joints.count,
-                           .first_body = (uint32_t)mechanisms->bodies.count};
+                           .first_body = (uint32_t)mechanisms->bodies.count,
+                           .free_axes = {1, 1, 1}};
     if (reach_body(mechanisms, seed)) return;
     bool is_anchored = false;
     for (size_t i = mechanism.first_body; i < mechanisms->bodies.count; i++) {
@@ -51,6 +59,9 @@ static void add_mechanism(Mechanisms *mechanisms, const Bodies *bodies, BodyId s
             bool closes_loop = is_dynamic ? reach_body(mechanisms, other) : is_anchored;
             mechanism.has_loop |= closes_loop;
             is_anchored |= !is_dynamic;
+            if (!is_dynamic)
+                mechanism.free_axes =
+                    vec3_mul(mechanism.free_axes, axes_left_free(&joints->items[link / 2]));
             mechanisms->last_joint.items[id] = mechanisms->last_joint.items[other] =
                 mechanism.joint_count++;
             array_push(&mechanisms->joints, (MechanismJoint){link / 2, 0, closes_loop});

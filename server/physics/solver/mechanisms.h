@@ -21,11 +21,13 @@ typedef struct {
     uint32_t next;    // in its island
     uint32_t island;  // an index
     bool has_loop;
+    Vec3 free_axes;       // 1 for each of the world's along which no joint holds it, else 0
     uint32_t first_edge;  // among its batch's joint edges
 
     float load;        // m/s^2: the most on any joint, as a contact's
     float free_swing;  // rad in a substep by which an anchor may swing undamped
     float cost;        // of one direct solution, in multiplications; 0 until it is needed
+    Vec3 momentum;     // N s that it will have after this step, if nothing touches it
     bool is_struck;    // an impact is foreseen in its island, or a jerk on one of its joints
     bool is_direct;    // the budget allows that in this step
 } Mechanism;

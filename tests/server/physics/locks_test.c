@@ -27,7 +27,7 @@ static void every_combination_keeps_just_the_free_motion(Rig *rig) {
         assert_int_equal(tp_world_joint_count(rig->world), 0);
         rig_wait(rig, 1);
         assert_vec3_near(position_of(rig, ball), vec3_add(at, without(vec3(1, 2 - G / 2, 3), axes)),
-                         0.015);
+                         1e-3);
         assert_vec3_near(velocity_of(rig, ball), without(vec3(1, 2 - G, 3), axes), 1e-3);
         assert_vec3_near(spin_of(rig, ball), without(spin, axes >> 3), 0.01);
     }

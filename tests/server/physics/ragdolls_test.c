@@ -120,11 +120,21 @@ static void a_ragdoll_that_is_sent_spinning_gains_no_energy(Rig *rig) {
     }
 }
 
+static void a_ragdoll_falls_as_far_as_a_ball(Rig *rig) {
+    tp_joint joints[DOLL_JOINTS];
+    Doll doll = {rig, .turn = quat_identity(), .next_joint = joints};
+    rig_begin(rig, air());
+    add_doll(&doll);
+    rig_step(rig, SECOND);
+    assert_near(position_of(rig, joint_def(rig, joints[0]).a).y, -G / 2, 2e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(ragdolls_that_land_in_a_heap_stay_whole_and_gain_no_energy),
         rig_test(ragdolls_that_are_flung_about_in_space_stay_whole),
         rig_test(a_ragdoll_that_is_sent_spinning_gains_no_energy),
+        rig_test(a_ragdoll_falls_as_far_as_a_ball),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
