@@ -139,6 +139,8 @@ typedef struct Batch {
     const uint32_t *jointed_rows;
     size_t jointed_count;
     Attitude *attitude;
+    bool is_struck;           // by an impact in the present substep
+    bool has_turned;          // a jointed body has, by enough that its inertia may be stale
     bool has_sliding_joints;  // sliders, locks or those with a length
 } Batch;
 

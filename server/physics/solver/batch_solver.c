@@ -165,18 +165,29 @@ static void renew_warm_start(BatchSolver *solver, Pool *pool) {
     for_edges(batch, pool, batch->kernels->warm_start_joints, &graph->joints);
 }
 
+/// A turn by the angle a changes an inertia by less than 3.5 a, as STALE_INERTIA measures it.
+static bool has_turned(const Batch *batch) {
+    const float least = STALE_INERTIA / 4;
+    for (size_t i = 0; batch->edge_count > 0 && i < batch->jointed_count; i++) {
+        Vec3 turn = batch->delta_pose[batch->jointed_rows[i]].angular;
+        if (vec3_dot(turn, turn) > least * least) return true;
+    }
+    return false;
+}
+
 /// `left` counts the substeps after this one. A direct solution replaces whatever speed the one
 /// before it left, so only the last is relaxed.
 static void take_substep(BatchSolver *solver, const Mechanisms *mechanisms, Pool *pool, int left) {
     const ConstraintGraph *graph = &solver->graph;
-    const Batch *batch = &graph->batch;
+    Batch *batch = &solver->graph.batch;
     const SolverKernels *kernels = batch->kernels;
     if (batch->now > 0 && batch->joint_count > 0) {
         for_edges(batch, pool, kernels->advance_joints, &graph->joints);
-        for_edges(batch, pool, kernels->renew_inertia, &graph->contacts);
+        batch->has_turned = batch->has_turned || has_turned(batch);
+        if (batch->has_turned) for_edges(batch, pool, kernels->renew_inertia, &graph->contacts);
     }
-    if (impacts_resolve(&solver->impacts, batch))
-        for_edges(batch, pool, kernels->renew_joints, &graph->joints);
+    batch->is_struck = impacts_resolve(&solver->impacts, batch);
+    if (batch->is_struck) for_edges(batch, pool, kernels->renew_joints, &graph->joints);
     gyroscopes_nutate(&solver->gyroscopes, batch);
     for_rows(batch, pool, kernels->integrate_velocities, batch->body_count);
 

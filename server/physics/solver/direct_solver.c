@@ -118,9 +118,10 @@ static void correct_for_shifts(DirectSolver *solver, const Batch *batch) {
     for (DirectRow *row = solver->rows.items; row < solver->rows.items + solver->rows.count;
          row++) {
         if (!row->holds) continue;
-        double shift = along_row(row, batch->delta_pose);
+        double shift = 0;
         for (int side = 0; side < 2; side++)
-            shift -= along_side(row, side, &batch->attitude[row->body[side]].delta_pose);
+            shift += along_side(row, side, &batch->delta_pose[row->body[side]])
+                     - along_side(row, side, &batch->attitude[row->body[side]].delta_pose);
         row->correction += shift / (double)batch->substep;
     }
 }
@@ -375,7 +376,7 @@ void direct_solver_run(DirectSolver *solver, const Batch *batch, const Mechanism
                        const Mechanism *mechanism, bool corrects) {
     const MechanismJoint *listed = mechanism_joints(mechanisms, mechanism);
     load_rows(solver, batch, listed, mechanism, corrects);
-    if (corrects && batch->edge_count > 0) correct_for_shifts(solver, batch);
+    if (corrects && batch->is_struck) correct_for_shifts(solver, batch);
     solve_rows(solver, batch, listed, mechanism->joint_count);
     double lasting = lasting_share(solver);
     if (lasting < 1 && limit_curvature(solver, batch)) {

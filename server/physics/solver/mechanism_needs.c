@@ -152,7 +152,8 @@ static float survey(const Bodies *bodies, const Mechanisms *mechanisms, Mechanis
         needed = float_max(needed, flapping(joint, all, force));
         needed = float_max(needed, swinging(joint, all, needed));
         if (joint->stiffness > 0) needed = float_max(needed, ringing(joint, all));
-        if (!mechanism->is_struck && mechanism->cost < 0.5f * DIRECT_BUDGET)
+        bool is_still = all[joint->body[0]].sleep_time > 0 && all[joint->body[1]].sleep_time > 0;
+        if (!mechanism->is_struck && !is_still && mechanism->cost < 0.5f * DIRECT_BUDGET)
             mechanism->is_struck =
                 strikes_limit(joint, all, seconds) || is_pulled_apart(joint, all);
     }

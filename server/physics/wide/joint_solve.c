@@ -11,14 +11,14 @@
 //
 // b is a contact's bias rate. Forward substitution takes the equalities out, the bounded rows are
 // solved one by one, and back substitution gives the equalities' impulses.
-WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b, float bias_rate) {
-    const int count = bundle->count, equalities = bundle->equalities;
+WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b, float bias_rate,
+                            const int count, const int equalities) {
     if (equalities < 0 || equalities > count) __builtin_unreachable();
     const Mask iterates = wide_positive(bundle->iterates);
     Wide residual[MAX_JOINT_ROWS], change[MAX_JOINT_ROWS];
     const WideSpatial relative = relative_velocity(bundle, a, b);
     WideSpatial impulse = {0};
-    for (int i = 0; i < count; i++) {
+    UNROLLED for (int i = 0; i < count; i++) {
         WideRow *row = &bundle->row[i];
         Wide left =
             along_row(bundle, i, &relative) + row->bias
@@ -34,7 +34,7 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
         row->impulse += change[i];
         add_row_impulse(&impulse, bundle, i, change[i]);
     }
-    for (int i = equalities - 1; i >= 0; i--) {
+    UNROLLED for (int i = equalities - 1; i >= 0; i--) {
         WideRow *row = &bundle->row[i];
         Wide exact = -row->inverse_pivot * residual[i];
         for (int j = i + 1; j < count; j++) exact -= factors_of(bundle, j)[i] * change[j];
@@ -48,7 +48,7 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
     *b = add_spatial(*b, response_to(&bundle->b, impulse));
 }
 
-WIDE_INLINE void make_pass(const Batch *batch, size_t first, size_t end, bool forwards) {
+static void make_pass(const Batch *batch, size_t first, size_t end, bool forwards) {
     const float bias_rate = softness_for(batch->substep).bias_rate;
     for (size_t done = 0; first + done < end; done++) {
         const size_t i = forwards ? first + done : end - 1 - done;
@@ -59,7 +59,15 @@ WIDE_INLINE void make_pass(const Batch *batch, size_t first, size_t end, bool fo
         if (!mask_any(wide_positive(bundle->iterates))) continue;
         WideSpatial a = gather_spatial(batch->velocity, rows_a),
                     b = gather_spatial(batch->velocity, rows_b);
-        solve_rows(bundle, &a, &b, bias_rate);
+        // With constant counts the loops unroll, and the rows' values stay in registers.
+        if (bundle->count == 3 && bundle->equalities == 3)
+            solve_rows(bundle, &a, &b, bias_rate, 3, 3);
+        else if (bundle->count == 5 && bundle->equalities == 3)
+            solve_rows(bundle, &a, &b, bias_rate, 5, 3);
+        else if (bundle->count == 6 && bundle->equalities == 5)
+            solve_rows(bundle, &a, &b, bias_rate, 6, 5);
+        else
+            solve_rows(bundle, &a, &b, bias_rate, bundle->count, bundle->equalities);
         scatter_spatial(batch->velocity, rows_a, a);
         scatter_spatial(batch->velocity, rows_b, b);
     }
