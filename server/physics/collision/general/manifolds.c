@@ -43,7 +43,7 @@ static void share_slots(Chain *chain, Pairs *store, const Pair *pair, TouchSearc
     Touch *end = search->touches + search->count;
     for (Touch *touch = search->touches; touch < end; touch++) {
         take_slot(chain, store, touch, pair->touched ? WARM_START_COSINE : INFINITY);
-        touch->inherits = touch->slot != NO_SLOT;
+        touch->inherits = touch->slot != NO_SLOT ? 1.0f : 0;
     }
     for (Touch *touch = search->touches; touch < end; touch++)
         if (touch->slot == NO_SLOT) take_slot(chain, store, touch, -INFINITY);

@@ -32,7 +32,7 @@ Rolling rolling_at(const Flight *flight, const Child children[2], const Touch *t
                 b = roll_of(&children[1].convex, spin_b, vec3_negate(touch->normal),
                             &rolling.passing_b);
     rolling.radius = a > 0 && b > 0 ? float_min(a, b) : a + b;
-    rolling.a_is_round = a > 0;
+    rolling.a_is_round = a > 0 ? 1.0f : 0;
     if (a == 0 || b > 0) return rolling;
 
     // On a flat B, the point goes where the round A takes it.
