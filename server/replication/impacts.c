@@ -56,7 +56,9 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
         vec3_sub(is_on_ground ? vec3(0, 0, 0) : velocity_before(snapshot, game, a, point),
                  velocity_before(snapshot, game, b, point));
     if (vec3_dot(closing, vec3_from_physics(event->normal)) < LEAST_APPROACH) return;
-    uint32_t kind = is_on_ground ? IMPACT_GROUND : IMPACT_BODIES;
+    bool is_on_terrain =
+        !is_on_ground && a < game->entities.count && game->entities.items[a].shape.kind == TP_MESH;
+    uint32_t kind = is_on_ground || is_on_terrain ? IMPACT_GROUND : IMPACT_BODIES;
     if (shot) kind = shot->firing.type;
     keep(kept, (Impact){kind, point, .impulse = event->impulse}, weight,
          shot ? shot->firing.owner : NO_PLAYER);

@@ -59,8 +59,10 @@ bool tp_world_has_body(const tp_world *world, tp_body body) {
 
 tp_body_state world_body_state(const tp_world *world, BodyId id) {
     const Body *body = &world->bodies.items[id];
-    Transform origin = shape_origin_from_centre(bodies_shape(&world->bodies, id),
-                                                (Transform){body->position, body->orientation});
+    const Shape *shape = bodies_shape(&world->bodies, id);
+    Transform origin = {body->position, body->orientation};
+    if (shape->geometry || vec3_dot(shape->centre, shape->centre) > 0)
+        origin = shape_origin_from_centre(shape, origin);
     Quat q = origin.orientation;
     return (tp_body_state){
         .body = bodies_handle(&world->bodies, id),
