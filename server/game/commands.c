@@ -25,7 +25,7 @@ static bool world_settings_are_valid(const WorldSettings *settings) {
 
 static bool prop_is_valid(const Prop *prop) {
     tp_body_def def = prop_body(prop);
-    return prop->shape.kind <= TP_CYLINDER && !tp_body_def_check(&def).field && isfinite(prop->mass)
+    return prop->shape.kind <= TP_CAPSULE && !tp_body_def_check(&def).field && isfinite(prop->mass)
            && (prop->colour <= 0xffffff || prop->colour == NO_COLOUR);
 }
 

@@ -73,7 +73,7 @@ typedef ARRAY(EntityState) EntityStates;
 
 /// It starts unturned and at rest, and is of the material that a scene's body has by default.
 typedef struct {
-    tp_shape shape;  // with no geometry
+    tp_shape shape;  // a box, a sphere or a capsule
     Vec3 position;
     float mass;
     uint32_t colour;  // 0xRRGGBB or NO_COLOUR

@@ -1,6 +1,7 @@
 // A body whose origin is far from its centre of mass, against the same solid as a plain box.
+#include "common/base/embedded.h"
 #include "server/game/modes/falls.h"
-#include "server/timeline/recording/keyframe_player.h"
+#include "server/timeline/playback/posed_game.h"
 #include "tests/server/lab/measurement/fixture.h"
 #include "tests/server/timeline/recording/sample.h"
 
@@ -11,6 +12,8 @@
     " 'orientation': [0.1, 0.7, 0.1, 0.7]}], 'mass': 8, 'orientation': [-0.1, -0.7, -0.1, 0.7]"
 #define REMOTE REMOTE_SHAPE ", 'position': [38.4, -6.2, 0]"
 #define SPACE "'gravity': [0, 0, 0], 'ground': false, "
+
+extern const EmbeddedFiles centre_recordings;
 
 static const Vec3 HOME = {0, 5, 0}, CENTRE = {0, 0, 40};
 
@@ -111,6 +114,27 @@ static void the_lab_reads_it_at_its_centre_and_finds_no_energy_from_nothing(void
     fixture_close(&fixture);
 }
 
+static void assert_spins_in_its_place(const Bytes *file) {
+    RecordingReader reader;
+    Error error;
+    assert_true(recording_open(&reader, recording_source_of(file), &error));
+    KeyframePlayer player = keyframe_player_start(&reader);
+    assert_int_equal(keyframe_player_next(&player, &error), REPLAY_NEW_WORLD);
+    PosedGame posed;
+    assert_true(posed_game_create(&posed, &reader.world, (GameOptions){0}, &error));
+    while (keyframe_player_next(&player, &error) == REPLAY_TICK) {
+        posed_game_follow(&posed, &player, NULL);
+        EntityState shown = game_entity_state(&posed.game, 0);
+        assert_vec3_near(remote_centre(&posed.game), HOME, 0.002);
+        assert_at_most(vec3_length(shown.velocity), 0.05);
+        assert_vec3_near(shown.angular_velocity, vec3(0, 6, 0), 0.05);
+    }
+    assert_int_equal(player.tick, 60);
+    posed_game_destroy(&posed);
+    keyframe_player_free(&player);
+    recording_close(&reader);
+}
+
 static void keyframes_show_it_spinning_in_its_place(void **state) {
     (void)state;
     static char name[] = "remote",
@@ -128,19 +152,16 @@ static void keyframes_show_it_spinning_in_its_place(void **state) {
     Bytes file = sample_finish(&writer);
     assert_int_equal(sample_replay(&file, (GameOptions){0}, false).result, REPLAY_ENDED);
 
-    RecordingReader reader;
-    Error error;
-    assert_true(recording_open(&reader, recording_source_of(&file), &error));
-    KeyframePlayer player = keyframe_player_start(&reader);
-    while (replay_goes_on(keyframe_player_next(&player, &error))) {
-        EntityState shown;
-        assert_true(keyframe_player_entity_state(&player, 0, &shown));
-        assert_vec3_near(point_of(shown.pose, CENTRE), HOME, 0.002);
-        assert_at_most(vec3_length(shown.velocity), 0.05);
-    }
-    assert_int_equal(player.tick, 60);
-    keyframe_player_free(&player);
-    recording_close(&reader);
+    assert_spins_in_its_place(&file);
+    array_free(&file);
+}
+
+/// centres.topple is of that game, and is never made again.
+static void the_stored_recording_with_centres_still_plays(void **state) {
+    (void)state;
+    Bytes file = {0};
+    bytes_put(&file, centre_recordings.files[0].text, centre_recordings.files[0].size);
+    assert_spins_in_its_place(&file);
     array_free(&file);
 }
 
@@ -152,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_drum_that_rolls_a_little_has_not_fallen),
         cmocka_unit_test(the_lab_reads_it_at_its_centre_and_finds_no_energy_from_nothing),
         cmocka_unit_test(keyframes_show_it_spinning_in_its_place),
+        cmocka_unit_test(the_stored_recording_with_centres_still_plays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
