@@ -315,25 +315,25 @@ static void put_rocks(Writer *writer) {
 
 typedef struct {
     const char *name;
-    bool sleep;
+    bool sleep, lacks_ground;
     void (*put_bodies)(Writer *writer);  // any of these may be NULL
     void (*put_shots)(Writer *writer);
     void (*put_builders)(Writer *writer);
     void (*put_joints)(Writer *writer);
-    bool lacks_ground;
 } Design;
 
 static const Design DESIGNS[] = {
     [BENCH_PYRAMID] = {"pyramid", false, .put_bodies = put_pyramid},
     [BENCH_ISLANDS] = {"islands", false, .put_bodies = put_islands},
     [BENCH_PILE] = {"pile", false, .put_bodies = put_pile},
-    [BENCH_SIEGE] = {"siege", true, put_towers, .put_shots = put_siege_shots},
+    [BENCH_SIEGE] = {"siege", true, .put_bodies = put_towers, .put_shots = put_siege_shots},
     [BENCH_RAGDOLLS] = {"ragdolls", false, .put_builders = put_ragdolls},
-    [BENCH_NET] = {"net", false, put_net_balls, .put_joints = put_net_joints},
-    [BENCH_ROCKS] = {"rocks", false, put_rocks, .lacks_ground = true},
+    [BENCH_NET] = {"net", false, .put_bodies = put_net_balls, .put_joints = put_net_joints},
+    [BENCH_ROCKS] = {"rocks", false, .put_bodies = put_rocks, .lacks_ground = true},
     [BENCH_CUBES_10K] = {"cubes-10k", false, .put_bodies = put_10k_cubes},
     [BENCH_CUBES_100K] = {"cubes-100k", false, .put_bodies = put_100k_cubes},
-    [BENCH_ASLEEP_100K] = {"asleep-100k", true, put_100k_cubes, .put_shots = put_aisle_shots},
+    [BENCH_ASLEEP_100K] = {"asleep-100k", true, .put_bodies = put_100k_cubes,
+                           .put_shots = put_aisle_shots},
 };
 
 static void put_scene(Writer *writer, const Design *design) {
