@@ -5,6 +5,7 @@ void patch_begin(PointPatch *patch, Vec3 normal, float slop, float reach) {
     patch->axes = (Axes){{frame.tangent[0], frame.tangent[1], normal}};
     patch->slop = slop;
     patch->reach = reach;
+    patch->is_hit = false;
     patch->count = 0;
 }
 

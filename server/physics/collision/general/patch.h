@@ -21,6 +21,7 @@ typedef struct {
     Axes axes;
     float slop;   // m: points closer than this are one
     float reach;  // m: those with a greater gap are left out
+    bool is_hit;  // a sweep saw them go on to overlap along the normal, so it is no graze
     int count;
     PatchPoint points[MAX_PATCH_POINTS];
 } PointPatch;

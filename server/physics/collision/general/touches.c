@@ -7,6 +7,10 @@
 #include "server/physics/collision/general/support.h"
 #include "server/physics/collision/kernels.h"
 
+/// The least cosine between a hit's normal at the surface and a slop deeper. Any less, and the
+/// first touch was only a graze by another edge.
+static const float SAME_FEATURE = 0.9f;
+
 // ---- Candidates ----
 
 static Overlap first_touch(const Flight *flight, const Child children[2]) {
@@ -90,7 +94,7 @@ static void sweep_candidate(const Flight *flight, Candidate *candidate) {
     goal.depth = 0;
     goal.deeper *= FINE_SLOPS;
     float time = advancement_sweep(flight, candidate->ids, &surface, goal);
-    if (time >= candidate->time) return;
+    if (time >= candidate->time || vec3_dot(surface.normal, deep.normal) < SAME_FEATURE) return;
     candidate->time = time;
     candidate->separation = surface;
 }
@@ -165,6 +169,40 @@ static void absorb_others(TouchSearch *search, const Flight *flight, const Touch
     }
 }
 
+static bool is_hit(const Candidate *candidate) {
+    return candidate->time > 0 && candidate->time < NEVER;
+}
+
+/// With the candidate's normal. Returns false if that gives no points.
+static bool make_patch(TouchSearch *search, const Flight *flight, const Child children[2],
+                       const Candidate *candidate, PointPatch *patch) {
+    Touch *touch = &search->touches[search->count];
+    *touch = (Touch){.normal = candidate->separation.normal,
+                     .distance = candidate->separation.distance,
+                     .time = candidate->time,
+                     .friction = friction_of(children),
+                     .restitution = restitution_of(children)};
+
+    // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
+    patch_begin(patch, touch->normal, is_hit(candidate) ? 0.25f * flight->slop : flight->slop,
+                flight->margin + flight_reach(flight, children));
+    patch->is_hit = is_hit(candidate);
+    add_own_points(patch, children, candidate);
+    if (patch->count > 0 || children[0].convex.kind == MESH_SHAPE)
+        absorb_others(search, flight, touch, patch);
+    return patch->count > 0;
+}
+
+/// Whether a pair that has no points along a face's normal must take its `own` after all: if it
+/// hits and is going on into that face, or is well inside with nothing else to hold it.
+static bool needs_own_normal(const TouchSearch *search, const Flight *flight,
+                             const Child children[2], const Candidate *own, Separation face) {
+    const float graze = 2 * flight->slop;
+    if (!is_hit(own)) return search->count == 0 && own->separation.distance < -graze;
+    return !advancement_is_clear(flight, children, face.normal, face.distance,
+                                 face.distance - graze);
+}
+
 /// `flight` is at the candidate's time, with a whole step to go.
 static void add_touch(TouchSearch *search, const Flight *flight, Candidate *candidate) {
     candidate->is_done = true;
@@ -174,26 +212,18 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
     }
     Child children[2];
     flight_children(flight, candidate->ids, children);
-    if (!candidate->has_other_normal)
+    const Candidate own = *candidate;
+    if (!own.has_other_normal)
         normals_choose(candidate, children, flight, &search->candidates,
                        search->count > 0 ? search->touches : NULL);
-    Touch *touch = &search->touches[search->count];
-    *touch = (Touch){.normal = candidate->separation.normal,
-                     .distance = candidate->separation.distance,
-                     .time = candidate->time,
-                     .friction = friction_of(children),
-                     .restitution = restitution_of(children)};
-
-    // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
-    const bool is_hit = touch->time > 0 && touch->time < NEVER;
     PointPatch patch;
-    patch_begin(&patch, touch->normal, is_hit ? 0.25f * flight->slop : flight->slop,
-                flight->margin + flight_reach(flight, children));
-    add_own_points(&patch, children, candidate);
-    if (patch.count == 0 && children[0].convex.kind != MESH_SHAPE) return;
-    absorb_others(search, flight, touch, &patch);
-    if (patch.count == 0) return;
+    if (!make_patch(search, flight, children, candidate, &patch)
+        && !(!own.has_other_normal
+             && needs_own_normal(search, flight, children, &own, candidate->separation)
+             && make_patch(search, flight, children, &own, &patch)))
+        return;
 
+    Touch *touch = &search->touches[search->count];
     patch_reduce(&patch);
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         const PatchPoint *each = &patch.points[i < patch.count ? i : 0];
