@@ -4,17 +4,6 @@
 #define SIMD_SUFFIX portable
 #include "server/physics/wide/collide/collider.h"
 
-static Quat random_turn_from(Random *random, Quat other) {
-    Quat square = quat_mul(other, cube_turn((int)random_below(random, CUBE_TURNS)));
-    Vec3 axis = random_direction(random);
-    switch (random_below(random, 5)) {
-    case 0: return square;
-    case 1: return quat_mul(quat_from_axis_angle(axis, random_scale(random, 1e-6f, 0.1f)), square);
-    case 2: return quat_mul(square, quat_from_axis_angle(X_AXIS, random_between(random, 0, PI)));
-    default: return random_orientation(random);
-    }
-}
-
 Couple random_couple(Random *random, int kind_of_pair) {
     enum { SLAB = -1 };
     static const int kinds[][2] = {
@@ -29,7 +18,7 @@ Couple random_couple(Random *random, int kind_of_pair) {
         a.turn = random_below(random, 4) ? random_orientation(random) : quat_identity();
     }
     Solid b = {.shape = random_shape(random, kind[1], 0.1f * size, size)};
-    b.turn = random_turn_from(random, a.turn);
+    b.turn = random_turn_near(random, a.turn);
     Vec3 offset = random_point(random, 0.4f * size);
     uint32_t free_axes = random_below(random, 2) ? 7 : random_below(random, 8);
     offset = vec3(free_axes & 1 ? offset.x : 0, free_axes & 2 ? offset.y : 0,

@@ -228,3 +228,14 @@ Quat cube_turn(int index) {
 Quat lying(void) {
     return quat_from_axis_angle(Z_AXIS, PI / 2);
 }
+
+Quat random_turn_near(Random *random, Quat other) {
+    Quat square = quat_mul(other, cube_turn((int)random_below(random, CUBE_TURNS)));
+    Vec3 axis = random_direction(random);
+    switch (random_below(random, 5)) {
+    case 0: return square;
+    case 1: return quat_mul(quat_from_axis_angle(axis, random_scale(random, 1e-6f, 0.1f)), square);
+    case 2: return quat_mul(square, quat_from_axis_angle(X_AXIS, random_between(random, 0, PI)));
+    default: return random_orientation(random);
+    }
+}

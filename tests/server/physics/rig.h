@@ -114,6 +114,9 @@ float random_scale(Random *random, float least, float most);
 enum { CUBE_TURNS = 24 };
 Quat cube_turn(int index);
 
+/// Any turn, or one that leaves its axes in line with those of `other`, exactly or nearly.
+Quat random_turn_near(Random *random, Quat other);
+
 /// Lays a capsule along the X axis.
 Quat lying(void);
 

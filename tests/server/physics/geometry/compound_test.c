@@ -2,6 +2,7 @@
 
 #include "server/physics/geometry/compound.h"
 
+#include "server/physics/api/validate.h"
 #include "tests/server/physics/rig.h"
 
 static tp_part part_at(tp_shape shape, Vec3 position) {
@@ -248,6 +249,31 @@ static void locks_and_forces_act_on_what_is_left(Rig *rig) {
     assert_vec3_near(velocity_of(rig, body), vec3(0, 0, 2), 1e-3);
 }
 
+static void what_slept_on_a_part_falls_when_that_goes_and_the_rest_stays(Rig *rig) {
+    while (rig_next(rig)) {
+        int type = choose_below(rig, "type", 3);
+        rig_begin(rig, tp_world_def_default());
+        tp_part parts[3];
+        for (int i = 0; i < 3; i++)
+            parts[i] = part_at(tp_box(1, 1, 1), vec3(2 * (float)i, 0.5f, 0));
+        tp_shape row = compound_of(parts, 3);
+        tp_body base = rig_add(rig, row, ZERO, .mass = 30, .friction = ROUGH, .fixed = type == 1,
+                               .kinematic = type == 2),
+                stays = rig_add(rig, tp_box(0.5f, 0.5f, 0.5f), {0, 1.25f, 0}, .friction = ROUGH),
+                falls = rig_add(rig, tp_box(0.5f, 0.5f, 0.5f), {4, 1.25f, 0}, .friction = ROUGH);
+        tp_shape_release(row);
+        rig_step(rig, 2 * SECOND);
+        assert_false(is_awake(rig, falls));
+        assert_true(tp_body_remove_parts(rig->world, base, (uint32_t[]){2}, 1));
+        if (choose_below(rig, "copied", 2)) rig_recopy(rig);
+        rig_step(rig, 2 * SECOND);
+        assert_vec3_near(position_of(rig, base), ZERO, 2e-3);
+        assert_vec3_near(position_of(rig, stays), vec3(0, 1.25f, 0), 2e-3);
+        assert_vec3_near(position_of(rig, falls), vec3(4, 0.25f, 0), 2e-3);
+        assert_null(world_validate(rig->world));
+    }
+}
+
 static void a_body_gives_back_the_shape_that_it_was_given(Rig *rig) {
     rig_begin(rig, space());
     const tp_shape shapes[] = {tp_box(1, 2, 3), tp_sphere(0.3f), tp_capsule(0.2f, 0.7f),
@@ -271,6 +297,7 @@ int main(void) {
         rig_test(what_is_left_is_as_if_it_were_made_so_in_any_order),
         rig_test(the_rest_of_a_body_keeps_its_place_its_velocity_and_its_joint),
         rig_test(locks_and_forces_act_on_what_is_left),
+        rig_test(what_slept_on_a_part_falls_when_that_goes_and_the_rest_stays),
         rig_test(a_body_gives_back_the_shape_that_it_was_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
