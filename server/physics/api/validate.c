@@ -6,7 +6,7 @@
 #include "server/physics/api/world.h"
 #include "server/physics/dynamics/filters.h"
 
-/// Each check is given a zeroed byte for every body and every slot.
+/// Each check is given a zeroed byte for every body, every slot and every shape.
 typedef const char *Check(const tp_world *world, uint8_t *seen);
 
 static const char *check_states(const tp_world *world, uint8_t *seen) {
@@ -218,7 +218,8 @@ static const char *check_islands(const tp_world *world, uint8_t *seen) {
 const char *world_validate(tp_world *world) {
     static Check *const checks[] = {check_states, check_shapes, check_awake_list, check_sleepers,
                                     check_pairs,  check_tree,   check_islands,    check_placed};
-    size_t size = world->bodies.count + world->pairs.manifolds.count;
+    size_t size =
+        world->bodies.count + world->pairs.manifolds.count + world->bodies.shapes.entries.count;
     uint8_t *seen = array_reserve(&world->validator.seen, size);
     const char *problem = NULL;
     for (size_t i = 0; !problem && i < sizeof checks / sizeof *checks; i++) {
