@@ -36,7 +36,7 @@ static void find_reaches(const Mechanisms *mechanisms, const Bodies *bodies,
 /// Of a joint to something that cannot be pushed. A lock's frame lies along the world's axes.
 static Vec3 axes_left_free(const Joint *joint) {
     if (joint->kind != LOCK_JOINT) return vec3(0, 0, 0);
-    Vec3 own = vec3(!(joint->slots & 1), !(joint->slots & 2), !(joint->slots & 4));
+    Vec3 own = vec3(joint->slots & 1 ? 0 : 1, joint->slots & 2 ? 0 : 1, joint->slots & 4 ? 0 : 1);
     return vec3_abs(quat_rotate(joint->frame_a, own));
 }
 
