@@ -110,7 +110,8 @@ WIDE_INLINE Mask is_turning_kinematic(const BundleBody *body, WideSpatial motion
 /// normal. On a box A, the point goes where B, the smaller or the rounder, takes it.
 ///
 /// An impact may stop the turning, so what that can add to a speed is held to IMPACT_SPEED. But
-/// nothing stops a kinematic body, and what it whirls round would sink into it.
+/// nothing stops a kinematic body, and what it whirls round would sink into it. So would a
+/// wobbling coin's rim.
 WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     const float half_step = 0.5f * batch->step_seconds, most = IMPACT_SPEED / half_step;
     const uint32_t *rows_a = &batch->rows_a[lane], *rows_b = &batch->rows_b[lane];
@@ -122,10 +123,11 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 rate_a = select3(wide_positive(radius_a),
                            cross(a.angular, add_scaled(bundle->a.arm, normal, -radius_a)),
                            add(rate_b, sub(b.linear, a.linear)));
+    Mask is_rolling = mask_none();
     if (batch->rollings) {
         Wide4 on_a = wide_gather(ROWS(batch->rollings, passing_a, &batch->slots[lane])),
               on_b = wide_gather(ROWS(batch->rollings, passing_b, &batch->slots[lane]));
-        Mask is_rolling = wide_positive(on_b.w);
+        is_rolling = wide_positive(on_b.w);
         rate_b = select3(is_rolling, sub(cross(b.angular, bundle->b.arm), xyz(on_b)), rate_b);
         Wide3 general_a =
             select3(wide_positive(on_a.w), sub(cross(a.angular, bundle->a.arm), xyz(on_a)),
@@ -135,7 +137,7 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 inward_a = cross(a.angular, rate_a), inward_b = cross(b.angular, rate_b);
     Mask is_carried =
         mask_or(is_turning_kinematic(&bundle->a, a), is_turning_kinematic(&bundle->b, b));
-    Wide squared = wide_if(mask_not(is_carried), dot(inward_a, inward_a) + dot(inward_b, inward_b));
+    Wide squared = wide_if(mask_not(mask_or(is_carried, is_rolling)), dot(inward_a, inward_a) + dot(inward_b, inward_b));
     Mask is_touching = wide_less(bundle->point[0].gap, wide(LINEAR_SLOP));
     Wide share =
         wide_if(mask_or(wide_positive(total_load(bundle)), mask_and(is_carried, is_touching)),

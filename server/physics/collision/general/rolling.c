@@ -1,7 +1,7 @@
 #include "server/physics/collision/general/rolling.h"
 
 /// The square of the sine by which a cylinder's end must tilt for it to roll on its rim.
-static const float RIM_TILT = 0.05f;
+static const float RIM_TILT = 0.001f;
 
 /// As the solver has it: past MAX_ARM_TURN, a body's arms are held still.
 static Vec3 slow_spin(const Flight *flight, int side) {

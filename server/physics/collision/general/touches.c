@@ -51,6 +51,23 @@ static bool is_beside(const Flight *flight, const Child children[2]) {
     return gap > flight->margin && advancement_is_clear(flight, children, axis, gap, -flight->slop);
 }
 
+/// Whether a cylinder's axis swings so fast that its rim would dig in elsewhere within the step.
+static bool wobbles(const Flight *flight, const Child children[2], int side) {
+    const Child *child = &children[side];
+    const float turn = vec3_length(flight->side[side].angular_velocity) * flight->seconds;
+    return flight->side[side].shape->kind == CYLINDER_SHAPE
+           && vec3_length(child->spin) * flight->seconds > MAX_ARM_TURN
+           && turn * child_tip_speed(child) * flight->seconds
+                  > CONTINUOUS_DEPTH * child->inner_radius;
+}
+
+static bool is_lasting(const Flight *flight, const Child children[2], const TouchHistory *history,
+                       const Separation *separation) {
+    return separation->distance < TOUCH_SLOPS * flight->slop
+           && is_loaded(history, separation->normal) && !wobbles(flight, children, 0)
+           && !wobbles(flight, children, 1);
+}
+
 /// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
 /// lasting contact. Any other must be swept. Returns a gap that the two have at least.
 static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
@@ -68,9 +85,7 @@ static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds i
 
     Candidate candidate = {ids, found, .is_near = found.distance < flight->margin};
     keep_side(&candidate, children, history);
-    if (is_fast
-        && !(found.distance < TOUCH_SLOPS * slop
-             && is_loaded(history, candidate.separation.normal)))
+    if (is_fast && !is_lasting(flight, children, history, &candidate.separation))
         candidate.time = NEVER;
     if (candidate.is_near
         || (is_fast

@@ -55,6 +55,25 @@ static void a_coin_that_leans_into_a_curve_keeps_its_energy(Rig *rig) {
     }
 }
 
+/// Euler's disc: its contact runs round at sqrt(4 g / (r sin tilt)), and its centre stays still.
+static void a_wobbling_disc_gains_no_energy(Rig *rig) {
+    while (rig_next(rig)) {
+        const float radius = 0.25f, length = choose(rig, "length", 0.02f, 0.2f),
+                    tilt = choose(rig, "tilt", 0.14f, 0.25f, 0.7f, 1.2f);
+        const Quat turn = quat_from_axis_angle(Z_AXIS, tilt);
+        const Vec3 to_centre = quat_rotate(turn, vec3(radius, length / 2, 0));
+        const float spin = sqrtf(4 * G * sinf(tilt) / radius);
+        rig_begin(rig, earth());
+        rig_add(rig, tp_cylinder(radius, length), {0, to_centre.y, 0}, turn, ZERO,
+                vec3_scale(vec3_normalise_or(to_centre, ZERO), spin), .friction = ROUGH);
+        for (int second = 0; second < 10; second++) {
+            const double before = rig_energy(rig);
+            rig_step(rig, SECOND);
+            assert_at_most(rig_energy(rig), before + 1e-3);
+        }
+    }
+}
+
 static void a_drum_tips_in_any_direction_once_its_centre_is_past_its_rim(Rig *rig) {
     while (rig_next(rig)) {
         float tangent = 0.4f * choose(rig, "share", 0.95f, 1.05f),
@@ -130,6 +149,7 @@ int main(void) {
         rig_test(it_rolls_downhill_at_two_thirds_g_sin_theta),
         rig_test(a_wheel_rolls_on_without_loss),
         rig_test(a_coin_that_leans_into_a_curve_keeps_its_energy),
+        rig_test(a_wobbling_disc_gains_no_energy),
         rig_test(a_drum_tips_in_any_direction_once_its_centre_is_past_its_rim),
         rig_test(a_dropped_coin_comes_to_rest_flat),
         rig_test(a_stack_of_logs_stands_between_two_stops),
