@@ -151,7 +151,7 @@
 #define SAG_SHARE 0.002f
 #define MAX_SAG (2 * LINEAR_SLOP)
 
-/// An island may settle by this share of its height: about as much as a column with that sag.
+/// An island may settle by that and this share of its height: about as a column with that sag does.
 #define SETTLEMENT_SHARE (0.25f * SAG_SHARE)
 
 /// How many times stiffer than would just buckle a column's springs are made.

@@ -68,16 +68,16 @@ static Survey survey_bodies(const Step *step, const Bodies *bodies, const Island
 
 typedef struct {
     float greatest;  // m/s^2, that any contact expects
-    float weighted;  // N m/s^2: the sum of each one's times its force
+    float weighted;  // N m/s^2: the sum of each one's times its force, up to the whole weight
 } Loads;
 
 /// Also sums up the island's impacts.
-static Loads survey_contacts(const Islands *islands, Island *island) {
+static Loads survey_contacts(const Islands *islands, Island *island, float weight) {
     Loads loads = {0};
     for (size_t i = 0; i < island->contact_count; i++) {
         const Contact *contact = island_contact(islands, island, i);
         loads.greatest = float_max(loads.greatest, contact->expected_load);
-        loads.weighted += contact->expected_load * contact->force;
+        loads.weighted += contact->expected_load * float_min(contact->force, weight);
         island->impact_speed = float_max(island->impact_speed, contact->speed);
         island->impact_weights += impact_weight(contact->speed);
         island->impact_count += contact->speed > 0;
@@ -96,6 +96,10 @@ static void foresee_loads(Loads *loads, const Survey *survey, const Island *isla
     loads->weighted = float_max(loads->weighted, 0.25f * blocks * load * survey->weight);
 }
 
+static float allowed_sag(const Survey *survey) {
+    return float_min(SAG_SHARE * survey->block.height, MAX_SAG);
+}
+
 /// By virtual work, springs that each sag by s under a force F lower the centre of mass by the sum
 /// of F s over the weight. Along an arch that adds up to enough to bring it down. Only `lasting`
 /// of the greatest load counts.
@@ -104,7 +108,7 @@ static float stiffness_to_keep_shape(const Survey *survey, Loads loads, float la
     if (loads.weighted == 0 || weight == 0) return 0;
     float share = float_min(lasting / loads.greatest, 1);
     return share * share * loads.weighted
-           / (weight * SETTLEMENT_SHARE * (survey->height + survey->block.height));
+           / (weight * (allowed_sag(survey) + SETTLEMENT_SHARE * survey->height));
 }
 
 /// A column of n blocks of height t and width a, on springs of angular frequency w, buckles under
@@ -135,7 +139,7 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     }
     Survey survey = survey_bodies(step, bodies, islands, history, island);
     float gravity = vec3_length(vec3_from_public(step->settings.gravity));
-    Loads loads = survey_contacts(islands, island);
+    Loads loads = survey_contacts(islands, island, survey.weight);
     if (survey.last.substeps == 0 && island->contact_count > 0)
         foresee_loads(&loads, &survey, island, gravity);
     float load = float_max(loads.greatest, (1 - LOAD_DECAY * step->seconds) * survey.last.load);
@@ -155,9 +159,8 @@ void substeps_survey(const Step *step, const Bodies *bodies, Islands *islands, B
     island->has_lost_weight = survey.last.weight > SUDDEN_MASS_RATIO * island->weight;
 
     // A spring sags by its load over w^2.
-    float sag = float_min(SAG_SHARE * survey.block.height, MAX_SAG);
-    island->needed_stiffness =
-        float_max(load / sag, stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
+    island->needed_stiffness = float_max(
+        load / allowed_sag(&survey), stiffness_to_stand(&survey, gravity, LOAD_HEADROOM * load));
     island->needed_stiffness = float_max(
         island->needed_stiffness, stiffness_to_keep_shape(&survey, loads, load, island->weight));
     if (island->joint_count > 0) {

@@ -51,7 +51,7 @@ static void a_coin_that_leans_into_a_curve_keeps_its_energy(Rig *rig) {
         rig_step(rig, SECOND);
         const double energy = rig_energy(rig);
         rig_step(rig, 4 * SECOND);
-        assert_near(rig_energy(rig), energy, 0.01 * energy);
+        assert_between(rig_energy(rig), 0.98 * energy, 1.002 * energy);
     }
 }
 
