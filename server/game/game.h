@@ -7,7 +7,7 @@
 
 /// Identifies the results that a scene and its commands give. Raise it with any change to them, in
 /// the physics, the shots or the builders: a recording is stepped again only by its own version.
-#define SIMULATION_VERSION 6
+#define SIMULATION_VERSION 7
 
 /// Leaves room to count for longer than any game lasts, in a signed number too.
 #define GAME_MAX_FIRST_TICK (UINT64_C(1) << 62)
