@@ -47,6 +47,11 @@ WIDE_INLINE bool needs_extras(unsigned kind, int rows) {
     return kind != TP_JOINT_BALL || rows > 3;
 }
 
+/// Ball joints with no limits. Their rows lie along the world's axes.
+WIDE_INLINE bool is_point(const JointBundle *bundle) {
+    return !needs_extras(bundle->kind, bundle->count);
+}
+
 /// Row `i` has one for each row before it: see factor_rows.
 WIDE_INLINE Wide *factors_of(JointBundle *bundle, int i) {
     return (Wide *)&bundle->row[bundle->count] + i * (i - 1) / 2;

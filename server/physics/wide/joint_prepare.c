@@ -105,6 +105,9 @@ WIDE_INLINE void load_forces(JointBundle *bundle, const Batch *batch, const uint
 
 WIDE_INLINE WideSpatial accumulated_impulse(const JointBundle *bundle) {
     WideSpatial sum = {0};
+    const WideRow *row = bundle->row;
+    if (is_point(bundle))
+        return (WideSpatial){{row[0].impulse, row[1].impulse, row[2].impulse}, sum.angular};
     for (int i = 0; i < bundle->count; i++)
         add_row_impulse(&sum, bundle, i, bundle->row[i].impulse);
     return sum;

@@ -12,10 +12,7 @@
 // J v = u . (wb - wa). Limits, motors, friction and springs act on the row that the kind leaves
 // free, whose C is the joint's position.
 
-#include "server/physics/wide/joint_bundle.h"
-
-/// Of a row's own response: keeps the factorisation positive where rounding would not.
-static const float REGULARISATION = 2e-6f;
+#include "server/physics/wide/joint_arms.h"
 
 /// The directions and errors of the six rows that a weld has, and what the others are made from.
 typedef struct {
@@ -78,15 +75,8 @@ WIDE_INLINE void measure_angles(JointBundle *bundle, Geometry *geometry, WideQua
 }
 
 WIDE_INLINE void measure(JointBundle *bundle, const Batch *batch, size_t lane, Geometry *geometry) {
-    const uint32_t *rows_a = &batch->joint_rows_a[lane], *rows_b = &batch->joint_rows_b[lane];
-    WideQuat a = wide_gather(ROWS(batch->attitude, orientation, rows_a)),
-             b = wide_gather(ROWS(batch->attitude, orientation, rows_b));
-    bundle->a = load_bundle_body(batch, rows_a, rotate(a, bundle->anchor_a));
-    bundle->b = load_bundle_body(batch, rows_b, rotate(b, bundle->anchor_b));
-    Wide3 moved = sub(xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_b))),
-                      xyz(wide_gather(ROWS(batch->attitude, delta_pose.linear, rows_a))));
-    Wide3 apart = add(add(bundle->centres_apart, sub(bundle->b.arm, bundle->a.arm)), moved);
-
+    WideQuat a, b;
+    const Wide3 apart = measure_anchors(bundle, batch, lane, &a, &b);
     geometry->axis[0] = wide3(1, 0, 0);
     geometry->axis[1] = wide3(0, 1, 0);
     geometry->axis[2] = wide3(0, 0, 1);
@@ -116,15 +106,6 @@ WIDE_INLINE void aim_ball_limits(Geometry *geometry, Wide3 spin_a, Wide3 spin_b,
     Wide3 bend = cross(a, b), middle = add(a, b);
     geometry->axis[ANGULAR_SLOT] = scale(middle, 2.0f / wide_max(dot(middle, middle), wide(0.01f)));
     geometry->swing_axis = scale(bend, wide_invert(length(bend)));
-}
-
-/// Over a substep an arm moves along an arc, and so by h w x (r + this) and not by h w x r. The
-/// series would run away past a radian, so there it stops growing.
-WIDE_INLINE Wide3 arm_lead(Wide3 spin, Wide3 arm, float h, Wide *squared_turn) {
-    Wide3 moved = scale(cross(spin, arm), wide(h));
-    Wide share = 1.0f / wide_max(h * h * dot(spin, spin), wide(1));
-    *squared_turn = wide_max(*squared_turn, dot(moved, moved) / (dot(arm, arm) + 1e-8f));
-    return scale(add_scaled(moved, cross(spin, moved), wide(h / 3)), 0.5f * share);
 }
 
 // The rows ask that C be unchanged at the end of the substep, and not that dC/dt be zero at its
@@ -165,9 +146,7 @@ WIDE_INLINE WideSpatial follow_arcs(JointBundle *bundle, Geometry *geometry, con
 
     if (!mask_any(wide_greater(squared_turn, bundle->free_swing * bundle->free_swing)))
         return curvature;
-    Wide share =
-        wide_clamp((squared_turn / (bundle->free_swing * bundle->free_swing) - 1.0f) * (1.0f / 3),
-                   wide(0), wide(1));
+    Wide share = damped_share(bundle, squared_turn);
     bundle->a.arm = add_scaled(bundle->a.arm, lead_a, share);
     bundle->b.arm = add_scaled(bundle->b.arm, lead_b, share);
     for (int i = 0; i < SPRING_SLOT; i++)
@@ -313,19 +292,6 @@ WIDE_INLINE void factor_rows(JointBundle *bundle, Mask is_due) {
     }
 }
 
-/// The factors only steer the sweeps, so those of a joint that has hardly turned will do again.
-WIDE_INLINE Mask needs_factoring(JointBundle *bundle, const Batch *batch, const WideSpatial *a,
-                                 const WideSpatial *b, float elapsed) {
-    if (batch->now == 0 || joint_kind_slides(bundle->kind)) {
-        bundle->turned = wide(0);
-        return mask_not(mask_none());
-    }
-    bundle->turned += elapsed * dot(add(abs3(a->angular), abs3(b->angular)), wide3(1, 1, 1));
-    Mask is_due = wide_greater(bundle->turned, wide(REFACTOR_ANGLE));
-    bundle->turned = wide_if(mask_not(is_due), bundle->turned);
-    return is_due;
-}
-
 /// In the coming substep. The last one's would lag, and that would slowly make energy.
 WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch *batch,
                                           const uint32_t *rows, WideSpatial now) {
@@ -336,6 +302,10 @@ WIDE_INLINE WideSpatial expected_velocity(const JointBundle *bundle, const Batch
 }
 
 void WIDE(make_joint_rows)(JointBundle *bundle, const Batch *batch, size_t lane, float elapsed) {
+    if (is_point(bundle)) {
+        WIDE(make_point_rows)(bundle, batch, lane, elapsed);
+        return;
+    }
     Geometry geometry;
     geometry.position = geometry.swing = wide(0);
     geometry.swing_axis = geometry.axis_b = geometry.axis[3] = geometry.axis[4] = geometry.axis[5] =

@@ -15,7 +15,7 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
                             const int count, const int equalities) {
     if (equalities < 0 || equalities > count) __builtin_unreachable();
     const Mask iterates = wide_positive(bundle->iterates);
-    Wide residual[MAX_JOINT_ROWS], change[MAX_JOINT_ROWS];
+    Wide residual[MAX_JOINT_ROWS] = {0}, change[MAX_JOINT_ROWS];
     const WideSpatial relative = relative_velocity(bundle, a, b);
     WideSpatial impulse = {0};
     UNROLLED for (int i = 0; i < count; i++) {
@@ -48,6 +48,32 @@ WIDE_INLINE void solve_rows(JointBundle *bundle, WideSpatial *a, WideSpatial *b,
     *b = add_spatial(*b, response_to(&bundle->b, impulse));
 }
 
+/// The same for three equalities along the world's axes.
+WIDE_INLINE void solve_point(JointBundle *bundle, WideSpatial *a, WideSpatial *b, float bias_rate) {
+    const Mask iterates = wide_positive(bundle->iterates);
+    const Wide3 slip = relative_velocity(bundle, a, b).linear;
+    const Wide *factor = factors_of(bundle, 1);
+    WideRow *row = bundle->row;
+    Wide left[3], change[3];
+    UNROLLED for (int i = 0; i < 3; i++) left[i] =
+        component(slip, i) + row[i].bias
+        + wide_clamp(bias_rate * row[i].error, wide(-MAX_BIAS_SPEED), wide(MAX_BIAS_SPEED));
+    left[1] -= factor[0] * left[0];
+    left[2] = left[2] - factor[1] * left[0] - factor[2] * left[1];
+    change[2] = -row[2].inverse_pivot * left[2];
+    change[1] = -row[1].inverse_pivot * left[1] - factor[2] * change[2];
+    change[0] = -row[0].inverse_pivot * left[0] - factor[0] * change[1] - factor[1] * change[2];
+    const Wide most = row->high;
+    UNROLLED for (int i = 0; i < 3; i++) {
+        change[i] =
+            wide_if(iterates, wide_clamp(change[i], -most - row[i].impulse, most - row[i].impulse));
+        row[i].impulse += change[i];
+    }
+    const WideSpatial impulse = {{change[0], change[1], change[2]}, wide3(0, 0, 0)};
+    *a = sub_spatial(*a, response_to(&bundle->a, impulse));
+    *b = add_spatial(*b, response_to(&bundle->b, impulse));
+}
+
 static void make_pass(const Batch *batch, size_t first, size_t end, bool forwards) {
     const float bias_rate = softness_for(batch->substep).bias_rate;
     for (size_t done = 0; first + done < end; done++) {
@@ -60,7 +86,9 @@ static void make_pass(const Batch *batch, size_t first, size_t end, bool forward
         WideSpatial a = gather_spatial(batch->velocity, rows_a),
                     b = gather_spatial(batch->velocity, rows_b);
         // With constant counts the loops unroll, and the rows' values stay in registers.
-        if (bundle->count == 3 && bundle->equalities == 3)
+        if (is_point(bundle))
+            solve_point(bundle, &a, &b, bias_rate);
+        else if (bundle->count == 3 && bundle->equalities == 3)
             solve_rows(bundle, &a, &b, bias_rate, 3, 3);
         else if (bundle->count == 5 && bundle->equalities == 3)
             solve_rows(bundle, &a, &b, bias_rate, 5, 3);
