@@ -250,9 +250,10 @@
 #define IMPACT_SAVINGS (20 * IMPACT_BUDGET)
 
 /// In the same unit.
-#define PAIR_WORK 16.0f                  // what colliding one pair again costs
-#define MIN_IMPACT_WORK (2 * PAIR_WORK)  // an impact with less is left to the springs
-#define MIN_LATE_WORK (16 * PAIR_WORK)   // the same for a late one, which must find its contacts
+#define PAIR_WORK 16.0f                    // what colliding one pair again costs
+#define GENERAL_PAIR_WORK (4 * PAIR_WORK)  // the same, if they are not both primitives
+#define MIN_IMPACT_WORK (2 * PAIR_WORK)    // an impact with less is left to the springs
+#define MIN_LATE_WORK (16 * PAIR_WORK)     // the same for a late one, which must find its contacts
 #define LONE_IMPACT_WORK (0.02f * IMPACT_BUDGET)  // the most that a lone pair is given
 
 /// Of the work for the impacts that are known, held back for those that they will set off.

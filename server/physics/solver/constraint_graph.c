@@ -6,6 +6,10 @@
 #include "server/physics/collision/kernels.h"
 #include "server/physics/solver/kernels.h"
 
+/// A joint's variant is its kind. But a ball with no limits has kernels of its own, which round
+/// differently, so it never shares a bundle with one that has some.
+enum { POINT_VARIANT = JOINT_KIND_COUNT, JOINT_VARIANTS };
+
 void constraint_graph_free(ConstraintGraph *graph) {
     colouring_free(&graph->contacts);
     colouring_free(&graph->joints);
@@ -126,13 +130,15 @@ static void add_joints(ConstraintGraph *graph, const GraphSource *source, Island
                 if (rows[side] != NO_ROW && rows[side] >= batch->body_rows)
                     array_push(&graph->jointed_rows, rows[side]);
             }
-            batch->joint_edges[batch->joint_count++] = (Edge){NULL,
-                                                              rows[0],
-                                                              rows[1],
-                                                              island,
-                                                              .slot = id,
-                                                              .variant = joint->kind,
-                                                              .joint_slots = joint->slots};
+            bool is_point = joint->kind == TP_JOINT_BALL && __builtin_popcount(joint->slots) == 3;
+            batch->joint_edges[batch->joint_count++] =
+                (Edge){NULL,
+                       rows[0],
+                       rows[1],
+                       island,
+                       .slot = id,
+                       .variant = is_point ? POINT_VARIANT : joint->kind,
+                       .joint_slots = joint->slots};
         }
     }
 }
@@ -220,8 +226,8 @@ static void pack_joints(ConstraintGraph *graph, const SolverKernels *kernels, si
     for (size_t i = 0; i < batch->joint_count; i++) {
         const Edge *edge = &batch->joint_edges[i];
         JointLayout *layout = &layouts[edge->lane >> __builtin_ctzl(kernels->lanes)];
-        batch->has_sliding_joints |= joint_kind_slides(edge->variant);
-        layout->kind = edge->variant;
+        layout->kind = edge->variant == POINT_VARIANT ? TP_JOINT_BALL : edge->variant;
+        batch->has_sliding_joints |= joint_kind_slides(layout->kind);
         layout->slots |= edge->joint_slots;
         layout->ends_sweep = edge->is_last;
     }
@@ -274,7 +280,7 @@ void constraint_graph_fill(ConstraintGraph *graph, const GraphSource *source, Is
     BundleRules rules = {kernels->lanes, MANIFOLD_POINTS, true, batch->body_count,
                          chunks_for(batch->row_count, MAX_LANES) * MAX_LANES};
     batch->edge_count = colouring_make(&graph->contacts, rules, batch->edges, batch->edge_count);
-    rules = (BundleRules){rules.lanes, JOINT_KIND_COUNT, false, rules.body_count,
+    rules = (BundleRules){rules.lanes, JOINT_VARIANTS, false, rules.body_count,
                           rules.static_rows + graph->contacts.bundle_count};
     colouring_make(&graph->joints, rules, batch->joint_edges, batch->joint_count);
 

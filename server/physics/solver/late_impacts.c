@@ -96,7 +96,8 @@ static bool may_have_impact(const Step *step, const Bodies *bodies, BodyId id, B
 
 static void add_pair(const Phase *phase, BodyId a, BodyId b, float time) {
     pair_query_add_pair(&phase->late->query, phase->step, phase->bodies, a, b, time);
-    phase->late->work -= PAIR_WORK;
+    bool is_general = pair_is_general(pair_order(phase->bodies, &a, &b));
+    phase->late->work -= is_general ? GENERAL_PAIR_WORK : PAIR_WORK;
 }
 
 static void list_deflected(LateImpacts *late, const Bodies *bodies, BodyId id) {
