@@ -386,6 +386,68 @@ static void change_velocity(const Batch *batch, const ImpactBody *body, float sh
                                  -share * when * batch->substep));
 }
 
+static void apply_share(const ImpactSolver *solver, const Batch *batch, float share) {
+    for (size_t i = 1; i < solver->bodies.count; i++)
+        change_velocity(batch, &solver->bodies.items[i], share, solver->when);
+    for (size_t i = 0; i < solver->contacts.count; i++) {
+        const ImpactContact *contact = &solver->contacts.items[i];
+        contact->manifold->impulse += share * float4_sum(contact->normal.impulse);
+    }
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        const ImpactJointRow *row = &solver->joint_rows.items[i];
+        batch->kernels->add_joint_impulse(batch, row->lane, row->index, share * row->impulse,
+                                          false);
+    }
+}
+
+/// Takes the velocities that the joints' impulses have left as those before the impact.
+static void start_again(ImpactSolver *solver) {
+    for (size_t i = 0; i < solver->contacts.count; i++) {
+        ImpactContact *contact = &solver->contacts.items[i];
+        const Twist a = contact->a->change, b = contact->b->change;
+        const Float4 speed = contact->normal.before + impact_rows_speed(&contact->normal, a, b);
+        for (int j = 0; j < contact->points; j++)
+            if (contact->target[j] > 0)
+                contact->target[j] *= float_max(speed[j] / contact->normal.before[j], 0);
+        contact->normal.before = speed;
+        contact->slip.before += impact_rows_speed(&contact->slip, a, b);
+    }
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        ImpactJointRow *row = &solver->joint_rows.items[i];
+        row->before += impact_joint_speed(row, row->a->change, row->b->change);
+        row->low -= row->impulse;
+        row->high -= row->impulse;
+        row->impulse = 0;
+    }
+    for (size_t i = 1; i < solver->bodies.count; i++) {
+        ImpactBody *body = &solver->bodies.items[i];
+        body->before = twist_add_scaled(body->before, body->change, 1);
+        body->change = (Twist){0};
+    }
+}
+
+/// A contact that gives up its load leaves that of the joints unopposed, and so a velocity which
+/// they are about to take back. A bounce would turn it into real motion, so they take it back
+/// first.
+static void settle_joints(ImpactSolver *solver, const Batch *batch) {
+    ImpactJointRows *rows = &solver->joint_rows;
+    float largest = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const ImpactJointRow *row = &rows->items[i];
+        if (row->before > 0 ? row->low < 0 : row->high > 0)
+            largest = float_max(largest, fabsf(row->before) * row->reach);
+    }
+    if (largest <= UNCONVERGED_SHARE * solver->speed) return;
+    for (int pass = 0; pass < (int)IMPACT_PASSES; pass++) {
+        largest = pass_over_joints(rows).largest;
+        solver->work -= 0.5f * (float)rows->count;
+        if (solver->work < 4 * solver->pass_work) break;
+        if (!spread(solver, batch, largest) && largest < SPREAD_SHARE * solver->speed) break;
+    }
+    apply_share(solver, batch, 1);
+    start_again(solver);
+}
+
 /// A light body that rattles between a heavy one and a wall would take a number of impacts that
 /// goes with the ratio of their masses. Unless it is all but lossless, they end with both at rest:
 /// inelastic collapse (Bernu and Mazighi, 1990), past about 4 m / M = (ln(1 / e))^2.
@@ -420,19 +482,11 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     if (solver->is_false) return work + solver->pooled - solver->work;
     for (size_t i = 1, count = solver->bodies.count; i < count; i++)
         open_body(solver, batch, &solver->bodies.items[i]);
+    if (solver->bounces > 0) settle_joints(solver, batch);
     converge(solver, batch);
 
     float share = share_that_makes_no_energy(solver);
-    for (size_t i = 1; i < solver->bodies.count; i++)
-        change_velocity(batch, &solver->bodies.items[i], share, when);
-    for (size_t i = 0; i < solver->contacts.count; i++) {
-        const ImpactContact *contact = &solver->contacts.items[i];
-        contact->manifold->impulse += share * float4_sum(contact->normal.impulse);
-    }
-    for (size_t i = 0; i < solver->joint_rows.count; i++) {
-        const ImpactJointRow *row = &solver->joint_rows.items[i];
-        batch->kernels->add_joint_impulse(batch, row->lane, row->index, share * row->impulse,
-                                          false);
-    }
+    solver->is_false = share == 0;  // another try would end the same way
+    apply_share(solver, batch, share);
     return work + solver->pooled - solver->work;
 }

@@ -20,6 +20,33 @@ static void an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster(Rig *rig) {
     }
 }
 
+/// Their circles close in slowly, so the contact wedges them against their rods, and then lets go
+/// of a great load.
+static void elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster(Rig *rig) {
+    for (int trial = 0; trial < 1200; trial++) {
+        tp_world_def def = space();
+        def.iterations = 16;
+        rig_begin(rig, def);
+        for (int i = 0; i < 2; i++) {
+            const float x = 1.01f * (float)i,
+                        angle = i ? -random_scale(&rig->random, 0.15f, 0.2f) : -0.13f,
+                        speed = i ? -random_scale(&rig->random, 80, 130) : -22;
+            const Vec3 out = vec3(cosf(angle), sinf(angle), 0),
+                       at = vec3(x + 4 * out.x, 4 * out.y, 0);
+            tp_body ball = rig_add(rig, tp_sphere(0.5f), at, .mass = 10, .restitution = 1,
+                                   .velocity = {-speed * out.y, speed * out.x, 0});
+            rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, -1.5f), to_tp(at)));
+            rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, 1.5f), to_tp(at)));
+        }
+        const double start = rig_energy(rig);
+        for (int tick = 0; tick < 4; tick++) {
+            double before = rig_energy(rig);
+            rig_step(rig, 1);
+            assert_at_most(rig_energy(rig) - before, 0.005 * start);
+        }
+    }
+}
+
 static void a_shell_that_strikes_a_taut_chain_makes_no_energy(Rig *rig) {
     enum { LINKS = 16 };
     for (int shot = 0; shot < 24; shot++) {
@@ -48,6 +75,7 @@ static void a_shell_that_strikes_a_taut_chain_makes_no_energy(Rig *rig) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster),
+        rig_test(elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster),
         rig_test(a_shell_that_strikes_a_taut_chain_makes_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
