@@ -90,7 +90,7 @@ void audit_start(Audit *audit, const Game *game) {
     audit->totals = tp_world_totals(game->world);
     audit->gravity = game->world_settings.gravity;
     audit->lab_energy = game->lab_energy;
-    audit->work = audit->gain = audit->allowance = 0;
+    audit->work = audit->gain = audit->allowance = audit->held = 0;
 }
 
 void audit_free(Audit *audit) {
@@ -194,6 +194,25 @@ static void count_lab(Audit *audit, const Game *game) {
     add_constant_forces(audit, game);
 }
 
+/// Sums each contact's mean force times its depth.
+static void add_compression(void *context, const tp_contact *contact) {
+    float depth = 0;
+    for (int i = 0; i < contact->point_count; i++)
+        depth = float_max(depth, -contact->points[i].gap);
+    *(double *)context += (double)(contact->impulse * depth) * TICKS_PER_SECOND;
+}
+
+/// Jammed contacts bear far more than any weight, and give back some of the blow that loaded them.
+/// They are allowed no more than their springs can do as they part, nor than earlier steps have
+/// lost.
+static void count_jams(Audit *audit, const Game *game) {
+    double compression = 0;
+    if (audit->held > 0) tp_world_visit_contacts(game->world, false, add_compression, &compression);
+    const double held = fmin(audit->held, compression);
+    audit->allowance += held;
+    audit->held = fmax(held - audit->gain, 0);
+}
+
 static double energy_of(const tp_totals *totals) {
     return totals->kinetic_energy + totals->potential_energy + totals->spring_energy
            + totals->removed_energy;
@@ -232,4 +251,5 @@ void audit_step(Audit *audit, Game *game) {
         const AuditedEntity *removed = &audit->entities.items[game->entities.removed.items[i]];
         audit->allowance += work_of_lifting(removed, removed);
     }
+    count_jams(audit, game);
 }

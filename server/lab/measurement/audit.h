@@ -25,6 +25,7 @@ typedef struct {
     double lab_energy;       // the game's, so far
     double work;             // J that motors, kinematic bodies and torques did in the last step
     double gain, allowance;  // J: what the last step made from nothing, and what it might have
+    double held;             // J that steps have lost, and compressed contacts may still hold
 } Audit;
 
 /// Begins on the game as it is now.

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "server/scene/convert.h"
 #include "tests/server/lab/measurement/fixture.h"
 
@@ -84,6 +86,48 @@ static void energy_from_nowhere_shows_in_its_own_step(void **state) {
     assert_near(fixture_entry(&fixture, 11)->unexplained_energy, 4 * 4 / (2 * 2.0), 0.01);
     assert_at_most(fixture_entry(&fixture, 11)->allowance, 0.1);
     assert_near(fixture_entry(&fixture, 12)->unexplained_energy, 0, 0.005);
+    fixture_close(&fixture);
+}
+
+/// A row of light boxes that fits between two walls, and a heavy ball that strikes its side.
+static void open_jammed_row(ReadingsFixture *fixture, int speed) {
+    char json[1024];
+    snprintf(json, sizeof json,
+             "{'builders': [{'build': 'grid', 'position': [0, 0, 0], 'count': [15, 1, 1],"
+             " 'body': {'shape': 'box', 'size': [2.7, 0.3, 2.6], 'mass': 0.8, 'friction': 0.9}}],"
+             " 'bodies': [{'shape': 'box', 'size': [2, 4, 9], 'position': [21.25, 2, 0], 'static': "
+             "true},"
+             " {'shape': 'box', 'size': [2, 4, 9], 'position': [-21.25, 2, 0], 'static': true},"
+             " {'shape': 'sphere', 'radius': 0.15, 'mass': 200, 'position': [1, 0.15, 1.6],"
+             " 'velocity': [0, 0, -%d]}]}",
+             speed);
+    fixture_open(fixture, json, LEDGER);
+}
+
+static void what_jammed_contacts_give_back_of_a_blow_is_explained(void **state) {
+    (void)state;
+    for (int speed = 2; speed <= 32; speed *= 2) {
+        ReadingsFixture fixture;
+        open_jammed_row(&fixture, speed);
+        fixture_stop_at(&fixture, 60);
+        assert_no_energy_from_nothing(&fixture);
+        fixture_close(&fixture);
+    }
+}
+
+/// The boxes' weight explains about 2 J.
+static void a_jam_is_allowed_only_what_it_has_taken_and_only_while_it_lasts(void **state) {
+    (void)state;
+    ReadingsFixture fixture;
+    open_jammed_row(&fixture, 2);
+    fixture_stop_at(&fixture, 60);
+    float lost = 0;
+    for (uint64_t tick = 0; tick <= 60; tick++) {
+        assert_at_most(fixture_entry(&fixture, tick)->allowance, fmaxf(lost, 0) + 10);
+        lost -= fixture_entry(&fixture, tick)->unexplained_energy;
+    }
+    assert_at_least(lost, 300);
+    assert_at_most(fixture_entry(&fixture, 60)->allowance, 5);
     fixture_close(&fixture);
 }
 
@@ -189,6 +233,8 @@ int main(void) {
         cmocka_unit_test(a_shot_is_marked_and_its_energy_and_its_drag_are_explained),
         cmocka_unit_test(an_inelastic_hit_keeps_the_momentum_and_loses_the_energy_of_approach),
         cmocka_unit_test(energy_from_nowhere_shows_in_its_own_step),
+        cmocka_unit_test(what_jammed_contacts_give_back_of_a_blow_is_explained),
+        cmocka_unit_test(a_jam_is_allowed_only_what_it_has_taken_and_only_while_it_lasts),
         cmocka_unit_test(what_the_lab_does_is_explained_whether_or_not_the_world_is_paused),
         cmocka_unit_test(the_deepest_overlap_is_that_of_the_deepest_pair),
         cmocka_unit_test(a_rewind_cuts_the_ledger_back_and_a_new_future_replaces_the_old),
