@@ -73,11 +73,14 @@ static ImpactBody *find_body(ImpactSolver *solver, const Batch *batch, uint32_t 
     return &solver->bodies.items[*index];
 }
 
-/// m/s: about the most that the impact has changed the velocity of any of the body's points.
+/// m/s: about the most that the twist gives any of the body's points.
+static float speed_of_points(const ImpactBody *body, Twist twist) {
+    return sqrtf(float4_dot3(twist.linear, twist.linear)
+                 + float4_dot3(twist.angular, twist.angular) * body->size * body->size);
+}
+
 static float change_of(const ImpactBody *body) {
-    const Twist *change = &body->change;
-    return sqrtf(float4_dot3(change->linear, change->linear)
-                 + float4_dot3(change->angular, change->angular) * body->size * body->size);
+    return speed_of_points(body, body->change);
 }
 
 /// An edge that can bounce joins only if it is closing, unless it is the first.
@@ -348,8 +351,36 @@ static void converge(ImpactSolver *solver, const Batch *batch) {
     }
 }
 
+/// What a hard push from its constraints adds to the body's velocity in the substep, or nothing.
+static Twist push_on(const Batch *batch, const ImpactBody *body) {
+    if (body->inverse_mass == 0) return (Twist){0};
+    Twist push = row_gain(batch, body->row);
+    const Vec3 fall = vec3_scale(batch->bodies[batch->ids[body->row]].acceleration, batch->substep);
+    push.linear -= (Float4){fall.x, fall.y, fall.z, 0};
+    return speed_of_points(body, push) > IMPACT_SPEED ? push : (Twist){0};
+}
+
+/// J that the impulses take from the part of those pushes which comes before the impact. A contact
+/// that the bounce opens takes back the whole substep's push, so that energy was never there.
+static float taken_from_pushes(const ImpactSolver *solver, const Batch *batch) {
+    if (solver->bounces == 0 || solver->when == 0) return 0;
+    float taken = 0;
+    for (size_t i = 0; i < solver->contacts.count; i++) {
+        const ImpactContact *contact = &solver->contacts.items[i];
+        const Twist a = push_on(batch, contact->a), b = push_on(batch, contact->b);
+        taken -= float4_sum(contact->normal.impulse * impact_rows_speed(&contact->normal, a, b)
+                            + contact->slip.impulse * impact_rows_speed(&contact->slip, a, b));
+    }
+    for (size_t i = 0; i < solver->joint_rows.count; i++) {
+        const ImpactJointRow *row = &solver->joint_rows.items[i];
+        taken -=
+            row->impulse * impact_joint_speed(row, push_on(batch, row->a), push_on(batch, row->b));
+    }
+    return float_max(solver->when * taken, 0);
+}
+
 /// Scaled by s, the impulses change the energy by s taken + s^2 given / 2.
-static float share_that_makes_no_energy(const ImpactSolver *solver) {
+static float share_that_makes_no_energy(const ImpactSolver *solver, const Batch *batch) {
     Float4 takes = float4(0), gives = float4(0);
     for (const ImpactContact *contact = solver->contacts.items;
          contact < solver->contacts.items + solver->contacts.count; contact++) {
@@ -359,7 +390,7 @@ static float share_that_makes_no_energy(const ImpactSolver *solver) {
         gives += normal->impulse * impact_rows_speed(normal, a, b)
                  + slip->impulse * impact_rows_speed(slip, a, b);
     }
-    float taken = float4_sum(takes), given = float4_sum(gives);
+    float taken = float4_sum(takes) + taken_from_pushes(solver, batch), given = float4_sum(gives);
     for (size_t i = 0; i < solver->joint_rows.count; i++) {
         const ImpactJointRow *row = &solver->joint_rows.items[i];
         taken += row->impulse * row->before;
@@ -485,7 +516,7 @@ float impact_solver_run(ImpactSolver *solver, const Batch *batch, uint32_t edge,
     if (solver->bounces > 0) settle_joints(solver, batch);
     converge(solver, batch);
 
-    float share = share_that_makes_no_energy(solver);
+    float share = share_that_makes_no_energy(solver, batch);
     solver->is_false = share == 0;  // another try would end the same way
     apply_share(solver, batch, share);
     return work + solver->pooled - solver->work;

@@ -20,6 +20,24 @@ static void an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster(Rig *rig) {
     }
 }
 
+/// On two rods, which hold it to a circle of 4 m round (x, 0, 0).
+static void add_elastic_bob(Rig *rig, float x, float angle, float speed) {
+    const Vec3 out = vec3(cosf(angle), sinf(angle), 0), at = vec3(x + 4 * out.x, 4 * out.y, 0);
+    tp_body ball = rig_add(rig, tp_sphere(0.5f), at, .mass = 10, .restitution = 1,
+                           .velocity = {-speed * out.y, speed * out.x, 0});
+    rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, -1.5f), to_tp(at)));
+    rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, 1.5f), to_tp(at)));
+}
+
+static void assert_no_step_gains(Rig *rig, int steps) {
+    const double start = rig_energy(rig);
+    for (int tick = 0; tick < steps; tick++) {
+        double before = rig_energy(rig);
+        rig_step(rig, 1);
+        assert_at_most(rig_energy(rig) - before, 0.005 * start);
+    }
+}
+
 /// Their circles close in slowly, so the contact wedges them against their rods, and then lets go
 /// of a great load.
 static void elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster(Rig *rig) {
@@ -27,23 +45,20 @@ static void elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster(Rig *ri
         tp_world_def def = space();
         def.iterations = 16;
         rig_begin(rig, def);
-        for (int i = 0; i < 2; i++) {
-            const float x = 1.01f * (float)i,
-                        angle = i ? -random_scale(&rig->random, 0.15f, 0.2f) : -0.13f,
-                        speed = i ? -random_scale(&rig->random, 80, 130) : -22;
-            const Vec3 out = vec3(cosf(angle), sinf(angle), 0),
-                       at = vec3(x + 4 * out.x, 4 * out.y, 0);
-            tp_body ball = rig_add(rig, tp_sphere(0.5f), at, .mass = 10, .restitution = 1,
-                                   .velocity = {-speed * out.y, speed * out.x, 0});
-            rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, -1.5f), to_tp(at)));
-            rig_join(rig, tp_rod(WORLD, ball, XYZ(x, 0, 1.5f), to_tp(at)));
-        }
-        const double start = rig_energy(rig);
-        for (int tick = 0; tick < 4; tick++) {
-            double before = rig_energy(rig);
-            rig_step(rig, 1);
-            assert_at_most(rig_energy(rig) - before, 0.005 * start);
-        }
+        add_elastic_bob(rig, 0, -0.13f, -22);
+        const float angle = -random_scale(&rig->random, 0.15f, 0.2f);
+        add_elastic_bob(rig, 1.01f, angle, -random_scale(&rig->random, 80, 130));
+        assert_no_step_gains(rig, 4);
+    }
+}
+
+static void a_ball_that_is_pushed_hard_into_a_post_bounces_no_faster(Rig *rig) {
+    for (int trial = 0; trial < 400; trial++) {
+        rig_begin(rig, space());
+        rig_add(rig, tp_box(0.2f, 0.2f, 3.2f), {-3.1f, 0.3f, 0}, .fixed = true);
+        add_elastic_bob(rig, 0, 2.572f, random_scale(&rig->random, 90, 120));
+        add_elastic_bob(rig, 1.01f, 2.751f, random_scale(&rig->random, 45, 70));
+        assert_no_step_gains(rig, 1);
     }
 }
 
@@ -76,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster),
         rig_test(elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster),
+        rig_test(a_ball_that_is_pushed_hard_into_a_post_bounces_no_faster),
         rig_test(a_shell_that_strikes_a_taut_chain_makes_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
