@@ -273,7 +273,7 @@ static bool make_terrain(const Terrain *terrain, ShapeLibrary *shapes, tp_shape 
 static bool read_terrain(const Json *object, ShapeLibrary *shapes, Builder *builder, Error *error) {
     Terrain terrain = {0};
     tp_vec3 size = {0};
-    const Json *flats = NULL;
+    const Json *flats = NULL, *body = json_member(object, "body");
     const JsonField fields[] = {
         {"size", .vector = &size, .required = true},
         {"cell", .number = &terrain.cell},
@@ -288,6 +288,9 @@ static bool read_terrain(const Json *object, ShapeLibrary *shapes, Builder *buil
     if (!json_member(object, "cell")) terrain.cell = longest / 100;
     if (!json_member(object, "wavelength")) terrain.wavelength = longest / 4;
     tp_body_def *def = &builder->body.def;
+    if (body_is_dynamic(def) && body && json_member(body, "static"))
+        return error_fail(error, ".body.static: terrain is a mesh, which cannot be pushed; leave "
+                                 "this out, or add \"kinematic\": true to move it");
     def->is_static = !def->is_kinematic;
     return check_length("size[0]", size.x, 1, TP_MAX_STATIC_SIZE, error)
            && check_length("size[1]", size.y, 0, TP_MAX_STATIC_SIZE, error)

@@ -239,12 +239,16 @@ static bool fail_in_key(const char *key, Error *error) {
 
 /// They may be anywhere in the file, and are read before the bodies that name them.
 static bool read_shapes(SceneParser *parser, JsonReader *reader, Error *error) {
-    if (parser->shapes_end)
+    if (parser->shapes_end) {
         reader->at = parser->shapes_end;
-    else if (!json_read_map(reader, named_shape_read, &parser->shapes, error))
-        return fail_in_key("shapes", error);
+        return true;
+    }
+    const JsonReader entries = *reader;
+    parser->shapes.entries = &entries;
+    bool is_read = json_read_map(reader, named_shape_read, &parser->shapes, error);
+    parser->shapes.entries = NULL;
     parser->shapes_end = reader->at;
-    return true;
+    return is_read || fail_in_key("shapes", error);
 }
 
 static bool read_member(JsonReader *reader, Json *member, void *context, Error *error) {
@@ -310,6 +314,7 @@ static bool expand_builder(SceneParser *parser, Builder *builder, Error *error) 
         return error_fail(error, ": makes a stone that is too thin or too large: its %s %s",
                           of_hull.field, of_hull.reason);
     for (size_t i = first_body; i < scene->bodies.count; i++) {
+        if (builder->kind == BUILD_TERRAIN) array_push(&scene->terrains, (uint32_t)i);
         tp_problem problem = tp_body_def_check(&scene->bodies.items[i].def);
         if (problem.field)
             return error_fail(error, ": makes a body out of range: its %s %s", problem.field,
@@ -398,6 +403,7 @@ void scene_free(Scene *scene) {
     array_free(&scene->bodies);
     geometries_free(&scene->geometries);
     array_free(&scene->builder_starts);
+    array_free(&scene->terrains);
     array_free(&scene->joints);
     array_free(&scene->paths);
     array_free(&scene->shots);

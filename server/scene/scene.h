@@ -39,6 +39,7 @@ typedef struct {
     SceneBodies bodies;
     Geometries geometries;           // of the bodies
     ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
+    ARRAY(uint32_t) terrains;        // the ids of the bodies that terrain builders made, in order
     SceneJoints joints;              // those of "joints", and then the builders'
     BodyPaths paths;                 // in the order of their bodies
     SceneShots shots;                // ordered by tick, then by index

@@ -2,7 +2,7 @@
 // hulls, compounds or meshes that are alike.
 #pragma once
 
-#include "common/json/value.h"
+#include "common/json/reader.h"
 #include "server/scene/shape.h"
 
 /// All zeroes is an empty library.
@@ -10,6 +10,7 @@ typedef struct {
     Geometries geometries;
     void *by_content, *by_name;  // search trees
     ARRAY(const char *) names;
+    const JsonReader *entries;   // at the start of "shapes", while that is being read
     uint64_t terrain_triangles;  // that builders have made, which a few bytes can ask for
 } ShapeLibrary;
 

@@ -5,6 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/json/reader.h"
+#include "server/scene/convert.h"
 #include "server/scene/names.h"
 
 static const char *const LONG_KEYS[] = {"points", "parts", "vertices", "triangles"};
@@ -27,6 +28,12 @@ static bool find_named(const Json *object, const ShapeLibrary *library, tp_shape
     return named != NULL;
 }
 
+static bool is_named_later(const ShapeLibrary *library, const char *name) {
+    if (!library->entries || !name) return false;
+    JsonReader scan = *library->entries;
+    return json_seek_member(&scan, name);
+}
+
 static bool read_kind(const Json *object, const ShapeLibrary *library, tp_shape *shape,
                       Error *error) {
     size_t kind;
@@ -34,6 +41,12 @@ static bool read_kind(const Json *object, const ShapeLibrary *library, tp_shape 
         *shape = (tp_shape){.kind = (tp_shape_kind)kind};
         return true;
     }
+    const Json *name = json_member(object, "shape");
+    if (name && is_named_later(library, name->text))
+        return error_fail(error,
+                          ".shape: \"%.80s\" is not defined until later in \"shapes\"; move it "
+                          "above its first use",
+                          name->text);
     // It fails again, with the scene's own names in the advice.
     ARRAY(const char *) names = {0};
     for (size_t i = 0; i < SHAPE_KINDS.count; i++) array_push(&names, SHAPE_KINDS.names[i]);
@@ -74,9 +87,14 @@ static void list_fields(tp_shape *shape, ShapeLists *lists, JsonField fields[SHA
 /// `all` begins with the shape's own, and has room for MAX_FIELDS.
 static bool read_with(const Json *object, JsonField *all, const JsonField *fields, size_t count,
                       Error *error) {
-    assert(SHAPE_FIELDS + count <= MAX_FIELDS);
+    static const JsonField foreign[] = {
+        {"faces", .only_for = "other formats, and a mesh has \"triangles\""},
+        {"scale", .only_for = "other formats; give the lengths or the points at their full size"},
+    };
+    assert(SHAPE_FIELDS + count + COUNT_OF(foreign) <= MAX_FIELDS);
     for (size_t i = 0; i < count; i++) all[SHAPE_FIELDS + i] = fields[i];
-    return fields_read(object, all, SHAPE_FIELDS + count, error);
+    memcpy(all + SHAPE_FIELDS + count, foreign, sizeof foreign);
+    return fields_read(object, all, SHAPE_FIELDS + count + COUNT_OF(foreign), error);
 }
 
 bool shapeless_read(const Json *object, const JsonField *fields, size_t count, Error *error) {
@@ -150,6 +168,20 @@ static bool read_hull(const Json *points, tp_shape *hull, Error *error) {
     return is_made;
 }
 
+/// Rounding gives some area to three points in a line, so the test is of the angle between edges.
+static bool check_area(const Surface *surface, Error *error) {
+    for (size_t i = 0; i < surface->triangles.count; i++) {
+        const uint32_t *corners = surface->triangles.items[i].vertex;
+        Vec3 a = vec3_from_physics(surface->points.items[corners[0]]);
+        Vec3 ab = vec3_sub(vec3_from_physics(surface->points.items[corners[1]]), a);
+        Vec3 ac = vec3_sub(vec3_from_physics(surface->points.items[corners[2]]), a);
+        if (vec3_length(vec3_cross(ab, ac)) > 1e-6f * vec3_length(ab) * vec3_length(ac))
+            return true;
+    }
+    return error_fail(error, ".triangles: none has an area; give each three vertices that are not "
+                             "in a line");
+}
+
 static bool read_mesh(const ShapeLists *lists, tp_shape *mesh, Error *error) {
     Surface surface = {.max_points = 3 * (size_t)TP_MAX_TRIANGLES};
     bool is_made = read_list(lists->vertices, add_point, &surface, error)
@@ -157,6 +189,10 @@ static bool read_mesh(const ShapeLists *lists, tp_shape *mesh, Error *error) {
                    && accept(tp_mesh_create(surface.points.items, surface.points.count,
                                             surface.triangles.items, surface.triangles.count, mesh),
                              error);
+    if (is_made && !check_area(&surface, error)) {
+        tp_shape_release(*mesh);
+        is_made = false;
+    }
     array_free(&surface.points);
     array_free(&surface.triangles);
     return is_made;
