@@ -8,6 +8,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "server/app/check_layout.h"
+#include "server/app/check_terrain.h"
 #include "server/app/commands.h"
 #include "server/replication/shapes/list.h"
 #include "server/scene/convert.h"
@@ -24,7 +25,8 @@ static const CliManual MANUAL = {
     .title = "validate a scene",
     .description =
         "It loads the scene as every other command does, and prints a summary. Then it "
-        "warns of movable bodies that overlap another body or the ground, of bodies at "
+        "warns of movable bodies that overlap another body or the ground, or begin under terrain, "
+        "of a valley that the ground covers, of bodies at "
         "rest with nothing to hold them up, of joints that begin apart, break at once or do "
         "nothing, of an "
         "angle that looks like degrees, of a velocity or a force that is ignored, of a hull that "
@@ -77,13 +79,16 @@ static void print_body(const Scene *scene, uint32_t id) {
     printf(" at [%.7g, %.7g, %.7g]", rounded(at.x), rounded(at.y), rounded(at.z));
 }
 
-static void print_overlaps(const Scene *scene, const LayoutFaults *faults) {
+static void print_overlaps(const Scene *scene, const LayoutFaults *faults, bool has_valley) {
     for (size_t i = 0; i < faults->overlap_count && i < LAYOUT_MAX_LISTED; i++) {
         Overlap overlap = faults->overlaps[i];
         printf("warning: ");
         print_body(scene, overlap.body);
         printf(" overlaps ");
-        if (overlap.other == LAYOUT_GROUND)
+        if (overlap.other == LAYOUT_GROUND && has_valley
+            && scene->bodies.items[overlap.body].def.position.y < 0)
+            printf("the ground, which fills all below y = 0; \"ground\": false removes it");
+        else if (overlap.other == LAYOUT_GROUND)
             printf("the ground; a position is that of the %s",
                    scene->bodies.items[overlap.body].def.shape.geometry ? "shape's own origin"
                                                                         : "centre");
@@ -116,6 +121,25 @@ static void print_joint(const Scene *scene, uint32_t id) {
 static void print_rest(size_t count, const char *what) {
     if (count > LAYOUT_MAX_LISTED)
         printf("warning: and %zu more %s\n", count - LAYOUT_MAX_LISTED, what);
+}
+
+static void print_terrain(const Scene *scene, const TerrainFaults *faults) {
+    for (size_t i = 0; i < faults->valley_count && i < LAYOUT_MAX_LISTED; i++) {
+        printf("warning: ");
+        print_body(scene, faults->valleys[i].terrain);
+        printf(" dips %.3g m below the ground, which covers that part; raise it, or add "
+               "\"ground\": false\n",
+               (double)faults->valleys[i].depth);
+    }
+    print_rest(faults->valley_count, "that dip below the ground");
+    for (size_t i = 0; i < faults->buried_count && i < LAYOUT_MAX_LISTED; i++) {
+        printf("warning: ");
+        print_body(scene, faults->buried[i].body);
+        printf(" is under the terrain, ");
+        print_body(scene, faults->buried[i].other);
+        puts("; raise it above the surface");
+    }
+    print_rest(faults->buried_count, "under the terrain");
 }
 
 static void print_strains(const Scene *scene, const LayoutFaults *faults) {
@@ -261,11 +285,12 @@ static bool print_excess_of_shapes(const Scene *scene) {
 }
 
 /// Returns whether there was anything to warn of.
-static bool print_warnings(const Scene *scene, LayoutFaults faults) {
+static bool print_warnings(const Scene *scene, LayoutFaults faults, TerrainFaults terrain) {
     bool is_too_large = print_excess(scene->bodies.count, MAX_BODIES, "bodies");
     is_too_large |= print_excess(scene->joints.count, MAX_JOINTS, "joints");
     is_too_large |= print_excess_of_shapes(scene);
-    print_overlaps(scene, &faults);
+    print_terrain(scene, &terrain);
+    print_overlaps(scene, &faults, terrain.valley_count > 0);
     print_hanging(scene, &faults);
     print_strains(scene, &faults);
     print_breaks(scene, &faults);
@@ -276,6 +301,7 @@ static bool print_warnings(const Scene *scene, LayoutFaults faults) {
     if (faults.is_cut_short) puts("warning: the bodies are too crowded to check them all");
     bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0
                       || faults.strain_count > 0 || faults.break_count > 0 || useless > 0
+                      || terrain.valley_count > 0 || terrain.buried_count > 0
                       || faults.is_cut_short;
     if (!has_warned) puts("no warnings");
     return has_warned;
@@ -301,10 +327,11 @@ ExitStatus check_main(int argc, char **argv) {
     waiting_begin(&waiting, "checking");
     bool is_loaded = scene_file_load(&scene, name, &error);
     LayoutFaults faults = is_loaded ? layout_check(&scene) : (LayoutFaults){0};
+    TerrainFaults terrain = is_loaded ? terrain_check(&scene) : (TerrainFaults){0};
     waiting_end(&waiting);
     if (!is_loaded) return error_report(&error, EXIT_STATUS_BAD_INPUT);
     print_summary(&scene, name);
-    bool has_warned = print_warnings(&scene, faults);
+    bool has_warned = print_warnings(&scene, faults, terrain);
     scene_free(&scene);
     if (!output_flush("the report", &error)) return error_report(&error, EXIT_STATUS_FAILED);
     return has_warned && is_strict ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;

@@ -177,7 +177,6 @@ static void the_report_of_a_huge_scene_is_short(void **state) {
     assert_non_null(strstr(run.out, "too crowded to check them all"));
 }
 
-/// Two lessons begin by dropping a body.
 #define WEDGE "'shape': 'hull', 'points': [[0,2,0], [2,2,0], [0,3,0], [0,2,1], [2,2,1], [0,3,1]]"
 #define DRUM "'shape': 'cylinder', 'radius': 1, 'length': 0.5"
 
@@ -212,6 +211,62 @@ static void a_simplified_hull_is_named_with_its_error(void **state) {
     assert_between(strtod(at + strlen(words), NULL), 0.005, 0.05);
 }
 
+#define HILLS(keys) "'builders': [{'build': 'terrain', 'size': [50, 8, 50], " keys "}]"
+#define FLAT(height) "'flats': [{'position': [0, " #height ", 0], 'radius': 5}]"
+
+/// Four triangles, from the corners of a rectangle to its middle.
+#define FAN(x, z, rim, middle)                                                                     \
+    "{'shape': 'mesh', 'static': true, 'triangles': [[0,1,4], [1,2,4], [2,3,4], [3,0,4]], "        \
+    "'vertices': [[-" #x "," #rim ",-" #z "], [-" #x "," #rim "," #z "], [" #x "," #rim "," #z     \
+    "], [" #x "," #rim ",-" #z "], [0," #middle ",0]]},"
+#define WITH_CUBE(scenery) "{'bodies': [" scenery AT(CUBE, 0, 0.5, 0) "]}"
+
+static void a_body_under_terrain_is_warned_of(void **state) {
+    (void)state;
+    assert_warnings("{'bodies': [" AT(CUBE, 0, 0.5, 0) AT(CUBE, 2, 5.5, 0) "], " HILLS(FLAT(5)) "}",
+                    "warning: bodies[0] at [0, 0.5, 0] is under the terrain, body 0 of builders[0] "
+                    "at [0, 0, 0]; raise it above the surface\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+    assert_non_null(strstr(check(WITH_CUBE(FAN(20, 20, 0, 5))).out, "under the terrain"));
+}
+
+static void a_valley_that_the_ground_covers_is_warned_of(void **state) {
+    (void)state;
+    assert_warnings("{" HILLS(FLAT(-3)) "}",
+                    "warning: body 0 of builders[0] at [0, 0, 0] dips 3 m below the ground, which "
+                    "covers that part; raise it, or add \"ground\": false\n");
+    assert_int_equal(run_server("check s --strict").status, 1);
+    assert_warnings("{'ground': false, " HILLS(FLAT(-3)) "}", "no warnings\n");
+    assert_warnings("{'bodies': [" FAN(10, 10, 3, -3) AT(CUBE, 0, -2, 0) "]}",
+                    "warning: bodies[0] at [0, 0, 0] dips 3 m below the ground, which covers that "
+                    "part; raise it, or add \"ground\": false\n"
+                    "warning: bodies[1] at [0, -2, 0] overlaps the ground, which fills all below "
+                    "y = 0; \"ground\": false removes it\n");
+}
+
+static void rooms_bridges_and_sunk_hills_raise_no_false_alarm(void **state) {
+    (void)state;
+#define HALL(floor)                                                                                \
+    "{'shape': 'mesh', 'static': true, 'vertices': [[-20,-1,-20], [-20,-1,20], [20,-1,20],"        \
+    " [20,-1,-20], [-20,3,-20], [-20,3,20], [20,3,20], [20,3,-20]], 'triangles': [[4,5,6],"        \
+    " [4,6,7], [0,1,5], [0,5,4], [1,2,6], [1,6,5], [2,3,7], [2,7,6], [3,0,4], [3,4,7]," floor      \
+    "]},"
+    static const char *const scenes[] = {
+        WITH_CUBE(HALL("")),
+        WITH_CUBE(HALL("[0,2,1], [0,3,2]")),
+        WITH_CUBE(FAN(20, 20, 3, 5)),  // a roof
+        WITH_CUBE(FAN(4, 4, 0, 4)),    // a tent
+        WITH_CUBE(
+            "{'shape': 'mesh', 'static': true, 'vertices': [[-20,-1,-2], [-20,-1,2], [0,4,-2],"
+            " [0,4,2], [20,-1,-2], [20,-1,2]],"
+            " 'triangles': [[0,1,3], [0,3,2], [2,3,5], [2,5,4]]},"),           // a bridge
+        "{'bodies': [" HALL("") AT(CUBE, 0, 0.5, 0) "], " HILLS(FLAT(5)) "}",  // a cellar
+        "{" HILLS("'position': [0, -3, 0]") "}",
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) assert_warnings(scenes[i], "no warnings\n");
+}
+
+/// Two lessons begin by dropping a body.
 static void the_built_in_scenes_raise_no_false_alarm(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
@@ -259,6 +314,9 @@ int main(void) {
         IN_FOLDER(the_report_of_a_huge_scene_is_short),
         IN_FOLDER(hulls_and_cylinders_are_judged_by_their_surfaces),
         IN_FOLDER(a_simplified_hull_is_named_with_its_error),
+        IN_FOLDER(a_body_under_terrain_is_warned_of),
+        IN_FOLDER(a_valley_that_the_ground_covers_is_warned_of),
+        IN_FOLDER(rooms_bridges_and_sunk_hills_raise_no_false_alarm),
         IN_FOLDER(the_built_in_scenes_raise_no_false_alarm),
         IN_FOLDER(what_is_no_scene_is_refused_as_what_it_is),
     };
