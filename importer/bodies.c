@@ -1,5 +1,7 @@
 #include "importer/bodies.h"
 
+#include <float.h>
+
 #include "importer/body_names.h"
 #include "importer/shape/shape_cache.h"
 #include "server/scene/convert.h"
@@ -43,6 +45,7 @@ static void add_body(Import *import, const ModelObject *object, const Solid *sol
     geometries_keep(&import->scene.geometries, def.shape);
     array_push(&import->scene.bodies, (SceneBody){.def = def, .colour = object->mesh->colour});
     array_push(&import->names, name);
+    array_push(&import->growths, solid->growth);
 }
 
 /// A point or a line has none, even if rounding gives it some area.
@@ -60,6 +63,17 @@ static bool check_size(const Triangles *surface, Pose pose, Error *error) {
                       (double)TP_MAX_STATIC_SIZE);
 }
 
+static void warn_of_rounding(const Triangles *surface, Pose pose, const char *name,
+                             Warnings *warnings) {
+    float distance = vec3_length(pose.position), rounding = distance * FLT_EPSILON / 2;
+    float size = bounds_longest_side(surface_bounds(surface, NULL));
+    if (rounding > float_max(size / 100, 0.001f))
+        warnings_add(warnings,
+                     "\"%s\" is %.0f m from the origin, where rounding moves it by up to %.2g m; "
+                     "export it from nearer",
+                     name, (double)distance, (double)rounding);
+}
+
 bool bodies_from_model(Import *import, const Model *model, const BodyOptions *options,
                        Error *error) {
     BodyName *names = body_names_choose(model, options->name);
@@ -72,6 +86,7 @@ bool bodies_from_model(Import *import, const Model *model, const BodyOptions *op
         Triangles surface =
             place_surface(&object, &options->to_world, model->format == MODEL_GLTF, &pose);
         is_valid = check_size(&surface, pose, error);
+        warn_of_rounding(&surface, pose, names[i].text, &import->warnings);
         if (is_valid && has_size(&surface)) {
             ShapeRequest request = {names[i].text, object.properties.mobility,
                                     quat_unrotate(pose.orientation, vec3(0, 1, 0))};

@@ -13,5 +13,6 @@ typedef struct {
 typedef struct {
     Scene scene;
     ARRAY(BodyName) names;  // of the scene's bodies
+    ARRAY(float) growths;   // m on each side of those, if they were thickened
     Warnings warnings;
 } Import;

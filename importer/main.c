@@ -110,6 +110,7 @@ static bool read_flags(Flags *flags, int argc, char **argv, ExitStatus *status) 
 /// What was decided for the user.
 typedef struct {
     bool is_in_millimetres, is_z_up;
+    Vec3 origin;  // m: from where the bodies are given, until they are placed
     Vec3 shift;
 } Decisions;
 
@@ -147,6 +148,7 @@ static bool add_model(Import *import, const Flags *flags, Decisions *decisions, 
         snprintf(stem, sizeof stem, "%.*s", (int)(strrchr(file, '.') - file), file);
         BodyOptions options = {choose_axes(flags, &model, decisions), (float)flags->density,
                                (size_t)flags->max_parts, stem};
+        decisions->origin = affine_point(&options.to_world, model.origin);
         is_added = bodies_from_model(import, &model, &options, error);
     }
     model_free(&model);
@@ -158,7 +160,7 @@ static bool make_scene(Import *import, const Flags *flags, Decisions *decisions,
     *scene = (Scene){.world = tp_world_def_default(), .challenge.goal = SCENE_DEFAULT_GOAL};
     scene->world.has_ground = !flags->lacks_ground;
     if (!add_model(import, flags, decisions, error)
-        || !placement_settle(scene, &decisions->shift, error))
+        || !placement_settle(scene, decisions->origin, &decisions->shift, error))
         return false;
     overlaps_resolve(import, !flags->is_loose);
     scene->start_view = placement_camera(scene);
@@ -219,5 +221,6 @@ int main(int argc, char **argv) {
     scene_text_free(&text);
     scene_free(&import.scene);
     array_free(&import.names);
+    array_free(&import.growths);
     return (int)status;
 }

@@ -63,13 +63,14 @@ static float least_width(tp_shape shape) {
     return float_min(extent.x, float_min(extent.y, extent.z));
 }
 
-/// Both move, and the overlap is too deep to come from rough placing or from the fit of their
-/// hulls.
+/// Both move, and the overlap is too deep to come from rough placing, from the fit of their hulls
+/// or from thickening.
 static bool is_meant(const Import *import, Overlap overlap) {
     const tp_body_def *a = &import->scene.bodies.items[overlap.a].def;
     const tp_body_def *b = &import->scene.bodies.items[overlap.b].def;
     float width = float_min(least_width(a->shape), least_width(b->shape));
-    return !a->is_static && !b->is_static && overlap.depth > DEEP * width;
+    float growth = import->growths.items[overlap.a] + import->growths.items[overlap.b];
+    return !a->is_static && !b->is_static && overlap.depth - growth > DEEP * width;
 }
 
 static void add_weld(Scene *scene, Overlap overlap) {

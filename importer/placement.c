@@ -55,24 +55,34 @@ static bool is_within(Bounds bounds, float range) {
            <= range;
 }
 
-bool placement_settle(Scene *scene, Vec3 *shift, Error *error) {
+static bool is_within_at(Bounds bounds, Vec3 shift, float range) {
+    return is_within((Bounds){vec3_add(bounds.low, shift), vec3_add(bounds.high, shift)}, range);
+}
+
+static void move_bodies(Scene *scene, Vec3 shift) {
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        tp_vec3 *position = &scene->bodies.items[i].def.position;
+        *position = vec3_to_physics(vec3_add(vec3_from_physics(*position), shift));
+    }
+}
+
+bool placement_settle(Scene *scene, Vec3 origin, Vec3 *shift, Error *error) {
+    bool is_far = !is_within_at(scene_bounds(scene), origin, CAMERA_RANGE / 2);
+    if (!is_far) move_bodies(scene, origin);
     Bounds bounds = scene_bounds(scene);
     *shift = vec3(0, 0, 0);
-    if (!is_within(bounds, CAMERA_RANGE / 2)) {
+    if (is_far) {
         *shift = vec3_negate(bounds_centre(bounds));
         shift->y = -bounds.low.y;
     } else if (scene->world.has_ground && bounds.low.y < -ON_GROUND && !stands_on_ground(scene)) {
         shift->y = -bounds.low.y;
     }
-    if (!is_within((Bounds){vec3_add(bounds.low, *shift), vec3_add(bounds.high, *shift)},
-                   TP_WORLD_EXTENT))
+    if (!is_within_at(bounds, *shift, TP_WORLD_EXTENT))
         return error_fail(error,
                           "is %.4g m across, which the world cannot hold; give a smaller --scale",
                           (double)bounds_longest_side(bounds));
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        tp_vec3 *position = &scene->bodies.items[i].def.position;
-        *position = vec3_to_physics(vec3_add(vec3_from_physics(*position), *shift));
-    }
+    move_bodies(scene, *shift);
+    if (is_far) *shift = vec3_sub(vec3(0, 0, 0), vec3_sub(origin, *shift));  // never -0
     return true;
 }
 

@@ -202,7 +202,9 @@ bool model_read(Model *model, const char *path, const char *static_names, Warnin
     Reader reader = {.model = model, .source = &source, .warnings = warnings};
     if (source_read(&source, path, error) && prepare(&source, warnings, error))
         reader.scene = assimp_read(&source, error);
-    *model = (Model){.format = source.format, .is_from_blender = source.is_from_blender};
+    *model = (Model){.format = source.format,
+                     .is_from_blender = source.is_from_blender,
+                     .origin = source.origin};
     bool is_read = reader.scene && read_objects(&reader, static_names, error);
     aiReleaseImport(reader.scene);
     source_free(&source);

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     ModelFormat format;
     bool is_from_blender;        // known of OBJ and STL
+    Vec3 origin;                 // in the file, of the axes that the objects are given in
     ARRAY(ModelObject) objects;  // at least one, in the file's order
     ARRAY(ModelMesh) meshes;
 } Model;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "common/base/array.h"
+#include "common/math/quat.h"
 #include "importer/warnings.h"
 
 typedef enum { MODEL_GLTF, MODEL_OBJ, MODEL_STL } ModelFormat;
@@ -25,6 +26,7 @@ typedef struct {
     const char *path;  // borrowed
     ModelFormat format;
     bool is_from_blender;     // known of OBJ and STL
+    Vec3 origin;              // what was taken off each vertex, so that a float keeps its detail
     ARRAY(SourceFile) files;  // the model, and then those that it names
 } Source;
 

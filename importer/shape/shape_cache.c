@@ -20,6 +20,7 @@ typedef struct {
     Mobility mobility;
     float size;  // m
     Solid solid;
+    bool is_made_static;
 } Entry;
 
 /// Surfaces that differ only by rounding are equal. A miss costs no more than a second shape.
@@ -61,9 +62,6 @@ static bool make_mesh(Entry *entry, Error *error) {
 
 static void warn_of_fit(const ShapeCache *cache, const Entry *entry, const char *name) {
     const Solid *solid = &entry->solid;
-    if (solid->is_thickened)
-        warnings_add(cache->warnings, "\"%s\" is too thin, and is made %g m thick", name,
-                     (double)TP_MIN_SIZE);
     bool is_compound = solid->shape.kind == TP_COMPOUND;
     if (solid->depth
         > float_max((is_compound ? COMPOUND_HOLLOW : HULL_HOLLOW) * entry->size, TP_MIN_SIZE))
@@ -86,10 +84,19 @@ static bool make_shape(const ShapeCache *cache, Entry *entry, ShapeRequest reque
         }
         tp_shape_release(def.shape);
     }
-    warnings_add(cache->warnings,
-                 "\"%s\" cannot move at a size of %.3g m, and is made static; see --scale",
-                 request.name, (double)entry->size);
+    entry->is_made_static = true;
     return make_mesh(entry, error);
+}
+
+/// For each object, and not only the first with this shape.
+static void warn_of_change(const ShapeCache *cache, const Entry *entry, const char *name) {
+    if (entry->is_made_static)
+        warnings_add(cache->warnings,
+                     "\"%s\" cannot move at a size of %.3g m, and is made static; see --scale",
+                     name, (double)entry->size);
+    if (entry->solid.growth > 0)
+        warnings_add(cache->warnings, "\"%s\" is too thin, and is made %g m thick", name,
+                     (double)TP_MIN_SIZE);
 }
 
 static void free_entry(void *item) {
@@ -105,11 +112,12 @@ const Solid *shape_cache_get(ShapeCache *cache, Triangles surface, ShapeRequest 
     *entry = (Entry){surface, request.mobility,
                      .size = bounds_longest_side(surface_bounds(&surface, NULL))};
     Entry **found = (Entry **)tsearch(entry, &cache->tree, by_surface);
-    if (found && *found == entry)
-        return make_shape(cache, entry, request, error) ? &entry->solid : NULL;
-    free_entry(entry);
+    bool is_new = found && *found == entry;
+    if (!is_new) free_entry(entry);
     if (!found) error_set(error, "is too large for the memory");
-    return found ? &(*found)->solid : NULL;
+    if (!found || (is_new && !make_shape(cache, entry, request, error))) return NULL;
+    warn_of_change(cache, *found, request.name);
+    return &(*found)->solid;
 }
 
 void shape_cache_free(ShapeCache *cache) {

@@ -113,7 +113,7 @@ static bool assemble(Solid *solid, const Parts *parts, const Triangles *surface)
         if (parts->items[i].share > 0)
             array_push(&kept, tp_part_default(parts->items[i].hull.shape));
     const SurfaceHull *largest = &parts->items[0].hull;
-    solid->is_thickened = largest->is_thickened;
+    solid->growth = largest->growth;
     bool is_made = true;
     if (kept.count > 1)
         is_made = !tp_compound_create(kept.items, kept.count, &solid->shape).field;

@@ -8,7 +8,7 @@ typedef struct {
     Pose pose;       // of a primitive, in the surface's axes
     float volume;    // m^3: of the object itself, and not of the hulls
     float depth;     // m: of the deepest hollow that the shape fills; 0 if it fits
-    bool is_thickened;
+    float growth;    // m on each side, if it was thickened
 } Solid;
 
 /// An open surface is taken for a solid that lacks some faces, unless it opens towards `up`, as a

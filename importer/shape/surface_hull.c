@@ -4,8 +4,10 @@
 
 #define LEAST_WIDTH (1.01f * TP_MIN_SIZE)  // with room for rounding
 
-/// Sweeps the points along each of the surface's axes on which it is too thin.
-static void thicken(Points *points, const Triangles *surface, float width) {
+/// Sweeps the points along each of the surface's axes on which it is too thin. Returns the
+/// furthest that a side moved.
+static float thicken(Points *points, const Triangles *surface, float width) {
+    float growth = 0;
     Vec3 axes[3];
     surface_axes(surface, axes);
     for (size_t i = 0; i < 3; i++) {
@@ -16,17 +18,19 @@ static void thicken(Points *points, const Triangles *surface, float width) {
             points->items[j] = vec3_to_physics(vec3_add_scaled(point, axes[i], -lack / 2));
             array_push(points, vec3_to_physics(vec3_add_scaled(point, axes[i], lack / 2)));
         }
+        growth = float_max(growth, lack / 2);
     }
+    return growth;
 }
 
-static bool create_hull(const Triangles *surface, float width, tp_shape *hull) {
+static bool create_hull(const Triangles *surface, float width, SurfaceHull *hull) {
     IndexedMesh mesh = surface_weld(surface);
     Points *points = &mesh.vertices;
-    if (width > 0) thicken(points, surface, width);
+    if (width > 0) hull->growth = thicken(points, surface, width);
     // What is left of so many points still has the same hull, near enough.
     size_t stride = points->count / TP_MAX_HULL_POINTS + 1, count = points->count / stride;
     for (size_t i = 0; i < count; i++) points->items[i] = points->items[i * stride];
-    bool is_made = !tp_hull_create(points->items, count, hull).field;
+    bool is_made = !tp_hull_create(points->items, count, &hull->shape).field;
     indexed_mesh_free(&mesh);
     return is_made;
 }
@@ -52,10 +56,9 @@ static void find_planes(SurfaceHull *hull) {
 bool surface_hull_create(SurfaceHull *hull, const Triangles *surface) {
     *hull = (SurfaceHull){0};
     if (surface->count == 0) return false;
-    hull->is_thickened = !create_hull(surface, 0, &hull->shape);
     // The surface's axes may miss the direction in which it is thinnest.
-    if (hull->is_thickened && !create_hull(surface, LEAST_WIDTH, &hull->shape)
-        && !create_hull(surface, 3 * LEAST_WIDTH, &hull->shape))
+    if (!create_hull(surface, 0, hull) && !create_hull(surface, LEAST_WIDTH, hull)
+        && !create_hull(surface, 3 * LEAST_WIDTH, hull))
         return false;
     tp_shape_details details = tp_shape_get_details(hull->shape);
     hull->bounds = (Bounds){vec3_from_physics(details.low), vec3_from_physics(details.high)};

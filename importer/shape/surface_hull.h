@@ -19,7 +19,7 @@ typedef struct {
     ARRAY(Plane) planes;
     Bounds bounds;
     float volume;
-    bool is_thickened;  // it was too thin for the physics
+    float growth;  // m on each side, if it was thickened
 } SurfaceHull;
 
 /// Fails, and leaves none, only for a surface that is empty or too large.

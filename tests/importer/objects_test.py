@@ -112,6 +112,31 @@ class Objects(ImportCase):
         self.assert_near(body["position"], [0, 0.5, 0])
         self.refused(glb([box(5000, 1, 1)]), "smaller --scale")
 
+    def test_an_obj_in_the_coordinates_of_a_map_keeps_its_detail(self):
+        def cubes(x, z):
+            return "".join(f"o cube\n{obj(moved(box(0.2, 0.2, 0.2), [x, 0.1, z + 0.3 * i]))}"
+                           for i in range(2))
+        bodies = self.imported(cubes(5e5, -4e6), name="map.obj")
+        for body, z in zip(bodies, (-0.15, 0.15)):
+            self.assert_near(body["size"] + body["position"], [0.2] * 3 + [0, 0.1, z], 2e-4)
+        self.assertIn("moved by (-500000, 0, 4e+06) m", self.printed)
+        self.assertEqual(self.warnings, "")
+        bodies = self.imported(cubes(5000, 0), "--scale=0.1", name="near.obj")
+        self.assert_near(bodies[0]["position"], [500, 0.01, 0])
+
+    def test_detail_that_is_lost_far_away_is_warned_of(self):
+        self.imported(glb([box(0.2, 0.2, 0.2)], row({"translation": [0, 0, 4e6], "name": "A"})))
+        self.assertIn('"A" is 4000000 m from the origin, where rounding', self.warnings)
+
+    def test_thickening_is_named_for_each_and_welds_nothing(self):
+        card = box(0.3, 0.004, 0.2)
+        self.imported(glb([card], row(*({"translation": [0, 0.004 * i, 0]} for i in range(5)))))
+        self.assertNotIn("joints", self.scene)
+        self.assertEqual(self.warnings.count("is too thin"), 5)
+        self.imported(glb([card], row({}, {"translation": [0, 0.5, 0],
+                                           "rotation": turn([1, 0, 0], 90)})))
+        self.assertEqual(len(self.scene["joints"]), 1)
+
     def test_parts_that_are_deep_in_each_other_stay_together(self):
         model = glb([box()], row({}, {"translation": [0.5, 0.5, 0]}, {"translation": [5, 0.5, 0]},
                                  {"translation": [5.98, 0.5, 0], "name": "Near"}))
