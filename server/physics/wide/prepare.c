@@ -105,6 +105,24 @@ WIDE_INLINE Mask is_turning_kinematic(const BundleBody *body, WideSpatial motion
                     wide_positive(dot(motion.angular, motion.angular)));
 }
 
+/// A kinematic face takes its normal along, which adds (wa x n) . dv to the gap's acceleration:
+/// half of Coriolis's, of which the arms give the rest.
+WIDE_INLINE void turn_normal(Bundle *bundle, WideSpatial a, WideSpatial b, Mask tilts,
+                             float half_step) {
+    Wide3 *axis = bundle->frame.axis;
+    const Wide3 rate = cross(a.angular, axis[2]),
+                turn = scale(cross(axis[2], rate), wide(0.5f * half_step));
+    const Wide3 slip = sub(add(b.linear, cross(b.angular, bundle->b.arm)),
+                           add(a.linear, cross(a.angular, bundle->a.arm)));
+    const WideQuat swing = normalise_quat(xyzw(turn, wide(1)));
+    // The arms are those of the middle of the step, and the velocities those of its start.
+    const Wide3 then =
+        add_scaled(slip, to_world(&bundle->frame, bundle->centripetal), wide(-half_step));
+    bundle->centripetal.z =
+        wide_select(tilts, bundle->centripetal.z + dot(rate, then), bundle->centripetal.z);
+    UNROLLED for (int i = 0; i < 3; i++) axis[i] = select3(tilts, rotate(swing, axis[i]), axis[i]);
+}
+
 /// For a lasting contact, so that a crate keeps its seat on a turntable, and a block tips without
 /// hopping. The arm of a round shape turns only as far as its core; its radius stays along the
 /// normal. On a box A, the point goes where B, the smaller or the rounder, takes it.
@@ -137,7 +155,8 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     Wide3 inward_a = cross(a.angular, rate_a), inward_b = cross(b.angular, rate_b);
     Mask is_carried =
         mask_or(is_turning_kinematic(&bundle->a, a), is_turning_kinematic(&bundle->b, b));
-    Wide squared = wide_if(mask_not(mask_or(is_carried, is_rolling)), dot(inward_a, inward_a) + dot(inward_b, inward_b));
+    Wide squared = wide_if(mask_not(mask_or(is_carried, is_rolling)),
+                           dot(inward_a, inward_a) + dot(inward_b, inward_b));
     Mask is_touching = wide_less(bundle->point[0].gap, wide(LINEAR_SLOP));
     Wide share =
         wide_if(mask_or(wide_positive(total_load(bundle)), mask_and(is_carried, is_touching)),
@@ -145,6 +164,9 @@ WIDE_INLINE void turn_arms(Bundle *bundle, const Batch *batch, size_t lane) {
     bundle->a.arm = add_scaled(bundle->a.arm, rate_a, share * half_step);
     bundle->b.arm = add_scaled(bundle->b.arm, rate_b, share * half_step);
     bundle->centripetal = to_local(&bundle->frame, scale(sub(inward_b, inward_a), share));
+    Mask tilts = mask_and(is_turning_kinematic(&bundle->a, a), mask_not(wide_positive(radius_a)));
+    if (mask_any(tilts))
+        turn_normal(bundle, a, b, mask_and(tilts, wide_positive(share)), half_step);
 }
 
 WIDE_INLINE Wide3 total_impulse(const Bundle *bundle) {

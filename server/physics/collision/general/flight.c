@@ -1,5 +1,6 @@
 #include "server/physics/collision/general/flight.h"
 
+#include "server/physics/collision/general/separation.h"
 #include "server/physics/collision/general/support.h"
 #include "server/physics/convert.h"
 #include "server/physics/dynamics/free_rotation.h"
@@ -115,6 +116,23 @@ void flight_children(const Flight *flight, ChildIds ids, Child children[2]) {
 
 static const Bvh *tree_of(const Shape *shape) {
     return shape->kind == MESH_SHAPE ? &shape_mesh(shape)->bvh : &shape_compound(shape)->bvh;
+}
+
+bool flight_mesh_is_near(const Flight *flight, Vec3 point, float distance) {
+    const FlyingBody *mesh = &flight->side[0];
+    const Convex dot = {.kind = SPHERE_SHAPE, .centre = point};
+    const SeparationGoal goal = {flight->slop, INFINITY, distance, false};
+    BvhWalk walk =
+        bvh_walk(tree_of(mesh->shape), vec3_add(mesh->origin, axes_to_local(&mesh->axes, point)),
+                 vec3(distance, distance, distance), vec3(0, 0, 0));
+    for (uint32_t id; bvh_next(&walk, &id);) {
+        Child triangle;
+        make_child(&triangle, mesh, id);
+        if (convex_separation(&triangle.convex, &dot, goal, &(SeparationCache){0}).distance
+            < distance)
+            return true;
+    }
+    return false;
 }
 
 typedef struct {

@@ -58,6 +58,9 @@ static inline float flight_reach(const Flight *flight, const Child children[2]) 
               + child_tip_speed(&children[1]));
 }
 
+/// Whether any triangle of A, which is a mesh, is within `distance` metres of a point.
+bool flight_mesh_is_near(const Flight *flight, Vec3 point, float distance);
+
 /// Over the pairs of children that may come within `margin` metres. It allocates nothing.
 typedef struct {
     const Flight *flight;

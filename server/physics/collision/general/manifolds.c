@@ -15,13 +15,19 @@ void general_scratch_free(GeneralScratch *scratch) {
 }
 
 static void recall(Pairs *store, const Pair *pair, Chain *chain, TouchHistory *history) {
-    chain->count = history->loaded_count = 0;
+    chain->count = history->count = history->loaded_count = 0;
     history->cache = &store->extras.items[pair->slot].memory.cache;
     for (uint32_t slot = pair->slot; slot != NO_SLOT; slot = pairs_next_slot(store, slot)) {
         const Manifold *manifold = &store->manifolds.items[slot];
         chain->slots[chain->count++] = slot;
-        if (pair->touched && manifold_is_loaded(manifold))
-            history->loaded_normals[history->loaded_count++] = manifold->normal;
+        if (!pair->touched || !manifold_is_used(manifold)) continue;
+        int place = history->count++;
+        if (manifold_is_loaded(manifold)) {
+            if (place > history->loaded_count)
+                history->normals[place] = history->normals[history->loaded_count];
+            place = history->loaded_count++;
+        }
+        history->normals[place] = manifold->normal;
     }
 }
 
@@ -41,12 +47,16 @@ static void take_slot(Chain *chain, const Pairs *store, Touch *touch, float leas
 
 static void share_slots(Chain *chain, Pairs *store, const Pair *pair, TouchSearch *search) {
     Touch *end = search->touches + search->count;
-    for (Touch *touch = search->touches; touch < end; touch++) {
-        take_slot(chain, store, touch, pair->touched ? WARM_START_COSINE : INFINITY);
-        touch->inherits = touch->slot != NO_SLOT ? 1.0f : 0;
+    for (Touch *touch = search->touches; touch < end; touch++) touch->slot = NO_SLOT;
+    // The first round keeps a new touch from taking the forces of an old one beside it.
+    const float cosines[] = {SAME_NORMAL, WARM_START_COSINE, -INFINITY};
+    for (int round = pair->touched ? search->count < 2 : 2; round < 3; round++) {
+        for (Touch *touch = search->touches; touch < end; touch++) {
+            if (touch->slot != NO_SLOT) continue;
+            take_slot(chain, store, touch, cosines[round]);
+            touch->inherits = round < 2 && touch->slot != NO_SLOT ? 1.0f : 0;
+        }
     }
-    for (Touch *touch = search->touches; touch < end; touch++)
-        if (touch->slot == NO_SLOT) take_slot(chain, store, touch, -INFINITY);
     for (int i = 0; i < chain->count && (pair->touched || search->count > 0); i++)
         if (chain->slots[i] != NO_SLOT) store->manifolds.items[chain->slots[i]] = (Manifold){0};
 }

@@ -6,6 +6,9 @@
 /// The cosine below which a normal is taken to come from a triangle's edge, and not its face.
 static const float SIDEWAYS = 0.9f;
 
+/// The cosine below which it cannot come from a fold that normals_is_inner takes for flat.
+static const float BEYOND_FOLDS = 0.8f;
+
 /// The outward normal of the shape's face that is nearest to `direction`, or zero if it has none.
 static Vec3 face_towards(const Convex *convex, Vec3 direction) {
     if (convex->kind == MESH_SHAPE) return triangle_normal(convex, direction);
@@ -31,24 +34,33 @@ static bool prefer_face(Candidate *candidate, const Child children[2], int side,
     return true;
 }
 
-/// Whether to leave one triangle sideways would only lead further into others of the same surface.
-static bool is_inner(const Candidate *candidate, Vec3 face, const Flight *flight,
-                     const Candidates *all) {
-    const Separation *own = &candidate->separation;
-    for (const Candidate *other = all->items; other < all->items + all->count; other++) {
-        if (other->separation.distance > 0) continue;
-        Child children[2];
-        flight_children(flight, other->ids, children);
-        if (convex_gap_along(&children[0].convex, &children[1].convex, own->normal)
-                < own->distance - flight->slop
-            && vec3_dot(triangle_normal(&children[0].convex, face), face) > SIDEWAYS)
-            return true;
-    }
-    return false;
+/// Whether the surface goes on for `beyond` metres past the edge that the normal comes from, to
+/// within that `slope`.
+static bool goes_on(const Separation *own, Vec3 face, const Flight *flight, float beyond,
+                    float slope) {
+    const Vec3 outwards = vec3_normalise_or(
+                   vec3_add_scaled(own->normal, face, -vec3_dot(own->normal, face)), face),
+               on_edge = vec3_add_scaled(own->point, own->normal, -own->distance);
+    return flight_mesh_is_near(flight, vec3_add_scaled(on_edge, outwards, beyond), slope * beyond);
 }
 
-static bool prefer_triangle(Candidate *candidate, const Child children[2], const Flight *flight,
-                            const Candidates *all) {
+bool normals_is_inner(const Candidate *candidate, const Child children[2], const Flight *flight) {
+    const Separation *own = &candidate->separation;
+    if (children[0].convex.kind != MESH_SHAPE) return false;
+    const Vec3 face = triangle_normal(&children[0].convex, own->normal);
+    return vec3_dot(face, own->normal) < SAME_NORMAL
+           && goes_on(own, face, flight, TOUCH_SLOPS * flight->slop, 0.5f);
+}
+
+/// Whether the body goes through the surface, which lies all round it, and not just over its
+/// border.
+static bool is_through(const Candidate *candidate, const Child children[2], const Flight *flight,
+                       Vec3 face) {
+    return normals_is_inner(candidate, children, flight)
+           && goes_on(&candidate->separation, face, flight, 2 * children[1].inner_radius, 0.15f);
+}
+
+static bool prefer_triangle(Candidate *candidate, const Child children[2], const Flight *flight) {
     Separation *own = &candidate->separation;
     const Convex *triangle = &children[0].convex, *other = &children[1].convex;
     const Vec3 face = triangle_normal(triangle, vec3_sub(other->centre, triangle->centre));
@@ -58,18 +70,19 @@ static bool prefer_triangle(Candidate *candidate, const Child children[2], const
         own->distance = gap;
         return true;
     }
-    // Where two meshes meet, each knows only its own triangles.
-    if ((vec3_dot(face, own->normal) > SIDEWAYS || gap < -2 * slop)
-        && !(own->distance < -DEEP_SLOPS * slop && is_inner(candidate, face, flight, all)))
-        return false;
+    // Where two meshes meet, each knows only its own triangles. So any edge may be grazed.
+    const float cosine = vec3_dot(face, own->normal);
+    const bool grazes = cosine <= SIDEWAYS && gap >= -2 * slop,
+               is_sunk = cosine < BEYOND_FOLDS && own->distance < -2 * slop;
+    if (!grazes && !(is_sunk && is_through(candidate, children, flight, face))) return false;
     candidate_take_normal(candidate, face, gap);
     return true;
 }
 
 void normals_choose(Candidate *candidate, const Child children[2], const Flight *flight,
-                    const Candidates *all, const Touch *first) {
+                    const Touch *first) {
     const bool on_mesh = children[0].convex.kind == MESH_SHAPE;
-    if (on_mesh && prefer_triangle(candidate, children, flight, all)) return;
+    if (on_mesh && prefer_triangle(candidate, children, flight)) return;
 
     // A body that has sunk into one face would catch on the next, where that begins to rise.
     for (int side = 0; first && side < 2; side++)

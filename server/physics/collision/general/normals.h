@@ -6,12 +6,16 @@
 #include "server/physics/collision/general/flight.h"
 #include "server/physics/collision/manifold_extra.h"
 
+/// The cosine above which two normals are the same.
+#define SAME_NORMAL 0.9999f
+
 /// A pair of children that is near, or may meet.
 typedef struct {
     ChildIds ids;
     Separation separation;
     float time;  // s at which a sweep saw them meet; 0 if it needs no sweep, and else NEVER
-    bool is_near, is_done;
+    bool is_near, is_fast, is_done;
+    bool is_held;           // its normal bore a load in the last step
     bool has_other_normal;  // than its own best; then it has no point of its own either
 } Candidate;
 
@@ -23,6 +27,9 @@ static inline void candidate_take_normal(Candidate *candidate, Vec3 normal, floa
     candidate->has_other_normal = true;
 }
 
+/// Whether the normal comes from an edge of a triangle beyond which the surface goes on.
+bool normals_is_inner(const Candidate *candidate, const Child children[2], const Flight *flight);
+
 /// `first` is the deepest touch that the two bodies have so far, or NULL.
 void normals_choose(Candidate *candidate, const Child children[2], const Flight *flight,
-                    const Candidates *all, const Touch *first);
+                    const Touch *first);

@@ -2,138 +2,12 @@
 
 #include "server/physics/collision/general/advancement.h"
 #include "server/physics/collision/general/clip.h"
-#include "server/physics/collision/general/normals.h"
 #include "server/physics/collision/general/rolling.h"
 #include "server/physics/collision/general/support.h"
 #include "server/physics/collision/kernels.h"
 
-/// The least cosine between a hit's normal at the surface and a slop deeper. Any less, and the
-/// first touch was only a graze by another edge.
-static const float SAME_FEATURE = 0.9f;
-
-// ---- Candidates ----
-
-static Overlap first_touch(const Flight *flight, const Child children[2]) {
-    float turning =
-        flight->seconds * (child_tip_speed(&children[0]) + child_tip_speed(&children[1]));
-    return (Overlap){flight->slop, flight->slop,
-                     float_min(HOVER_SLOPS * flight->slop, HOVER_SHARE * turning)};
-}
-
-static bool is_loaded(const TouchHistory *history, Vec3 normal) {
-    for (int i = 0; i < history->loaded_count; i++)
-        if (vec3_dot(history->loaded_normals[i], normal) > WARM_START_COSINE) return true;
-    return false;
-}
-
-/// A mesh has no inside, so a body that has been pressed more than halfway through it goes back the
-/// way that it came.
-static void keep_side(Candidate *candidate, const Child children[2], const TouchHistory *history) {
-    const Convex *triangle = &children[0].convex;
-    const Vec3 back = vec3_negate(candidate->separation.normal);
-    if (triangle->kind != MESH_SHAPE || candidate->separation.distance > 0
-        || !is_loaded(history, back) || is_loaded(history, candidate->separation.normal))
-        return;
-    const Vec3 face = triangle_normal(triangle, back);
-    if (vec3_dot(face, back) > WARM_START_COSINE)
-        candidate_take_normal(candidate, face,
-                              convex_gap_along(triangle, &children[1].convex, face));
-}
-
-/// A quick test that spares the search for most of the small triangles around a body.
-static bool is_beside(const Flight *flight, const Child children[2]) {
-    const Convex *triangle = &children[0].convex, *other = &children[1].convex;
-    const Vec3 sum = vec3_add(vec3_add(triangle->corners[0], triangle->corners[1]),
-                              triangle->corners[2]),
-               axis =
-                   vec3_normalise_or(vec3_add_scaled(other->centre, sum, -1.0f / 3), vec3(0, 1, 0));
-    const float gap = convex_gap_along(triangle, other, axis);
-    return gap > flight->margin && advancement_is_clear(flight, children, axis, gap, -flight->slop);
-}
-
-/// Whether a cylinder's axis swings so fast that its rim would dig in elsewhere within the step.
-static bool wobbles(const Flight *flight, const Child children[2], int side) {
-    const Child *child = &children[side];
-    const float turn = vec3_length(flight->side[side].angular_velocity) * flight->seconds;
-    return flight->side[side].shape->kind == CYLINDER_SHAPE
-           && vec3_length(child->spin) * flight->seconds > MAX_ARM_TURN
-           && turn * child_tip_speed(child) * flight->seconds
-                  > CONTINUOUS_DEPTH * child->inner_radius;
-}
-
-static bool is_lasting(const Flight *flight, const Child children[2], const TouchHistory *history,
-                       const Separation *separation) {
-    return separation->distance < TOUCH_SLOPS * flight->slop
-           && is_loaded(history, separation->normal) && !wobbles(flight, children, 0)
-           && !wobbles(flight, children, 1);
-}
-
-/// A slow pair's present normal holds for the whole step, and so does that of a pair which is in
-/// lasting contact. Any other must be swept. Returns a gap that the two have at least.
-static float add_candidate(TouchSearch *search, const Flight *flight, ChildIds ids,
-                           const TouchHistory *history, SeparationCache *cache) {
-    Child children[2];
-    flight_children(flight, ids, children);
-    if (children[0].convex.kind == MESH_SHAPE && is_beside(flight, children)) return 0;
-    const float slop = flight->slop, reach = flight_reach(flight, children);
-    const bool is_fast = reach > float_min(0.5f * flight->margin, SWEPT_SLOPS * slop);
-    const SeparationGoal goal = {slop, TOUCH_SLOPS * slop, float_max(flight->margin, reach),
-                                 .is_new = history->loaded_count == 0};
-    const Separation found =
-        convex_separation(&children[0].convex, &children[1].convex, goal, cache);
-    if (found.distance > goal.enough) return found.distance;
-
-    Candidate candidate = {ids, found, .is_near = found.distance < flight->margin};
-    keep_side(&candidate, children, history);
-    if (is_fast && !is_lasting(flight, children, history, &candidate.separation))
-        candidate.time = NEVER;
-    if (candidate.is_near
-        || (is_fast
-            && !advancement_is_clear(flight, children, found.normal, found.distance, -slop)))
-        array_push(&search->candidates, candidate);
-    return found.distance;
-}
-
-/// On a curved surface the normal turns quickly with depth, so a hit is traced back to the surface.
-static void sweep_candidate(const Flight *flight, Candidate *candidate) {
-    Child children[2];
-    flight_children(flight, candidate->ids, children);
-    Overlap goal = first_touch(flight, children);
-    Separation deep = candidate->separation, surface = deep;
-    candidate->time = advancement_sweep(flight, candidate->ids, &deep, goal);
-    if (candidate->time == NEVER) return;
-    candidate->separation = deep;
-    candidate->has_other_normal = false;
-    if (!convex_is_curved(&children[0].convex) && !convex_is_curved(&children[1].convex)) return;
-
-    goal.depth = 0;
-    goal.deeper *= FINE_SLOPS;
-    float time = advancement_sweep(flight, candidate->ids, &surface, goal);
-    if (time >= candidate->time || vec3_dot(surface.normal, deep.normal) < SAME_FEATURE) return;
-    candidate->time = time;
-    candidate->separation = surface;
-}
-
-static int by_ids(const Candidate *a, const Candidate *b) {
-    const int side = a->ids.id[0] == b->ids.id[0];
-    return (a->ids.id[side] > b->ids.id[side]) - (a->ids.id[side] < b->ids.id[side]);
-}
-
-static int by_time_and_distance(const void *first, const void *second) {
-    const Candidate *a = first, *b = second;
-    if (a->time != b->time) return a->time < b->time ? -1 : 1;
-    if (a->separation.distance != b->separation.distance)
-        return a->separation.distance < b->separation.distance ? -1 : 1;
-    return by_ids(a, b);
-}
-
-static void sort_candidates(TouchSearch *search) {
-    if (search->candidates.count > 1)
-        qsort(search->candidates.items, search->candidates.count, sizeof(Candidate),
-              by_time_and_distance);
-}
-
-// ---- Touches ----
+enum { FEW_TOUCHES = 8 };
+static const float ALIKE = 0.98f;  // the cosine of a 32nd of a turn
 
 static float friction_of(const Child children[2]) {
     return sqrtf(children[0].friction * children[1].friction);
@@ -163,7 +37,9 @@ static void add_own_points(PointPatch *patch, const Child children[2], const Can
 /// only takes its normal.
 static void absorb_others(TouchSearch *search, const Flight *flight, const Touch *touch,
                           PointPatch *patch) {
-    const float level = touch->distance - CRACK_SLOPS * flight->slop;
+    // A ball would lose speed at each facet that it skipped, and has no edge that could catch.
+    const bool is_round = flight->side[1].body->radius > 0;
+    const float level = touch->distance - (is_round ? FINE_SLOPS : CRACK_SLOPS) * flight->slop;
     for (size_t i = 0; i < search->candidates.count; i++) {
         Candidate *other = &search->candidates.items[i];
         if (other->is_done) continue;
@@ -188,6 +64,11 @@ static bool is_hit(const Candidate *candidate) {
     return candidate->time > 0 && candidate->time < NEVER;
 }
 
+/// Whether it is swept after all if it has no points yet, as the next facet of a curve has none.
+static bool may_wait(const TouchSearch *search, const Candidate *candidate) {
+    return candidate->time == 0 && candidate->is_fast && search->count > 0;
+}
+
 /// With the candidate's normal. Returns false if that gives no points.
 static bool make_patch(TouchSearch *search, const Flight *flight, const Child children[2],
                        const Candidate *candidate, PointPatch *patch) {
@@ -203,7 +84,7 @@ static bool make_patch(TouchSearch *search, const Flight *flight, const Child ch
                 flight->margin + flight_reach(flight, children));
     patch->is_hit = is_hit(candidate);
     add_own_points(patch, children, candidate);
-    if (patch->count > 0 || children[0].convex.kind == MESH_SHAPE)
+    if (patch->count > 0 || (children[0].convex.kind == MESH_SHAPE && !may_wait(search, candidate)))
         absorb_others(search, flight, touch, patch);
     return patch->count > 0;
 }
@@ -218,9 +99,27 @@ static bool needs_own_normal(const TouchSearch *search, const Flight *flight,
                                  face.distance - graze);
 }
 
+/// A ball in a funnel touches every facet. Past the first few, one that bore no load is left out if
+/// a touch beside it does nearly the same, so that those which are kept go all the way round.
+static bool is_needless(const TouchSearch *search, const Flight *flight,
+                        const Candidate *candidate) {
+    const Separation *own = &candidate->separation;
+    if (search->count < FEW_TOUCHES || candidate->is_held || is_hit(candidate)) return false;
+    const float beside = 0.25f * flight->side[1].body->inner_radius;
+    for (const Touch *touch = search->touches; touch < search->touches + search->count; touch++) {
+        Vec3 apart = vec3_sub(touch->points[0].point, own->point);
+        if (vec3_dot(touch->normal, own->normal) > ALIKE
+            && own->distance > touch->distance - flight->slop
+            && (touch->points[1].gap < NO_GAP || vec3_length(apart) < beside))
+            return true;
+    }
+    return false;
+}
+
 /// `flight` is at the candidate's time, with a whole step to go.
 static void add_touch(TouchSearch *search, const Flight *flight, Candidate *candidate) {
     candidate->is_done = true;
+    if (is_needless(search, flight, candidate)) return;
     if (search->count == MAX_TOUCHES) {
         search->dropped += candidate->separation.distance < -flight->slop;
         return;
@@ -229,14 +128,18 @@ static void add_touch(TouchSearch *search, const Flight *flight, Candidate *cand
     flight_children(flight, candidate->ids, children);
     const Candidate own = *candidate;
     if (!own.has_other_normal)
-        normals_choose(candidate, children, flight, &search->candidates,
-                       search->count > 0 ? search->touches : NULL);
+        normals_choose(candidate, children, flight, search->count > 0 ? search->touches : NULL);
     PointPatch patch;
     if (!make_patch(search, flight, children, candidate, &patch)
         && !(!own.has_other_normal
              && needs_own_normal(search, flight, children, &own, candidate->separation)
-             && make_patch(search, flight, children, &own, &patch)))
+             && make_patch(search, flight, children, &own, &patch))) {
+        if (!may_wait(search, &own)) return;
+        *candidate = own;
+        candidate->time = NEVER;
+        candidate->is_done = false;
         return;
+    }
 
     Touch *touch = &search->touches[search->count];
     patch_reduce(&patch);
@@ -258,35 +161,18 @@ static void add_hit(TouchSearch *search, const Flight *start, Candidate *candida
 
 void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory *history) {
     search->count = search->dropped = 0;
-    search->clearance = 0;
-    array_clear(&search->candidates);
-    if (shape_has_children(flight->side[0].shape) || shape_has_children(flight->side[1].shape)) {
-        ChildWalk walk;
-        child_walk_begin(&walk, flight, flight->margin);
-        for (ChildIds ids; child_walk_next(&walk, &ids);)
-            add_candidate(search, flight, ids, history, &(SeparationCache){0});
-    } else {
-        float gap = add_candidate(search, flight, (ChildIds){0}, history, history->cache);
-        search->clearance = float_max(gap - flight->margin, 0);
-    }
-
-    Candidate *first = search->candidates.items;
+    search->clearance = candidates_find(&search->candidates, flight, history);
+    Candidate *all = search->candidates.items;
     const size_t count = search->candidates.count;
-    sort_candidates(search);
     for (size_t i = 0; i < count; i++)
-        if (!first[i].is_done && first[i].time == 0) add_touch(search, flight, &first[i]);
+        if (!all[i].is_done && all[i].time == 0) add_touch(search, flight, &all[i]);
 
-    bool any_left = false;
+    candidates_sweep(&search->candidates, flight);
     for (size_t i = 0; i < count; i++) {
-        if (!first[i].is_done) sweep_candidate(flight, &first[i]);
-        any_left |= !first[i].is_done;
-    }
-    if (any_left) sort_candidates(search);
-    for (size_t i = 0; i < count; i++) {
-        if (first[i].is_done) continue;
-        if (first[i].time < NEVER)
-            add_hit(search, flight, &first[i]);
-        else if (first[i].is_near)
-            add_touch(search, flight, &first[i]);
+        if (all[i].is_done) continue;
+        if (all[i].time < NEVER)
+            add_hit(search, flight, &all[i]);
+        else if (all[i].is_near)
+            add_touch(search, flight, &all[i]);
     }
 }

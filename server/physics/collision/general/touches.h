@@ -5,9 +5,7 @@
 // one manifold, and never meets the edges between them, however badly they are joined.
 #pragma once
 
-#include "server/physics/collision/general/normals.h"
-
-enum { MAX_TOUCHES = 24 };
+#include "server/physics/collision/general/candidates.h"
 
 /// Others read the first four fields.
 typedef struct {
@@ -18,13 +16,6 @@ typedef struct {
 
     Candidates candidates;
 } TouchSearch;
-
-/// What the pair's last step left.
-typedef struct {
-    SeparationCache *cache;  // used only if neither body has children
-    int loaded_count;
-    Vec3 loaded_normals[MAX_TOUCHES];
-} TouchHistory;
 
 /// Fills in all of each touch but its bodies and its slot.
 void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory *history);

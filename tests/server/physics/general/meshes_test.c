@@ -184,6 +184,75 @@ static void a_post_that_starts_sunk_in_is_pushed_out(Rig *rig) {
     assert_vec3_near(position_of(rig, post), vec3(0, 0.5f, 0), 0.05f);
 }
 
+static void a_ball_wedges_in_a_funnel_of_any_number_of_sides(Rig *rig) {
+    while (rig_next(rig)) {
+        const float sides = choose(rig, "sides", 8, 32, 64, 200),
+                    height = choose(rig, "height", 0.2f, 1.5f);
+        tp_world_def def = groundless();
+        def.sleep = true;
+        rig_begin(rig, def);
+        rig_add(rig, band((int)sides, 0.15f, 0.3f, height), ZERO, .fixed = true, .friction = ROUGH);
+        const float flats = cosf(PI / sides), slope = 0.15f * flats / height,
+                    seat = (0.2f * sqrtf(1 + slope * slope) - 0.15f * flats) / slope;
+        tp_body ball = rig_add(rig, tp_sphere(0.2f), {0, seat + 0.05f, 0}, .friction = ROUGH);
+        rig_step(rig, 3 * SECOND);
+        assert_vec3_near(position_of(rig, ball), vec3(0, seat, 0), 0.005f);
+        assert_false(is_awake(rig, ball));
+    }
+}
+
+static void a_spinning_peg_stays_in_a_tight_hole(Rig *rig) {
+    rig_begin(rig, earth());
+    rig_add(rig, band(32, 0.1015f, 0.1015f, 0.5f), ZERO, .fixed = true, .friction = ROUGH);
+    tp_body peg = rig_add(rig, tp_cylinder(0.1f, 0.4f), {0, 0.5f, 0}, .velocity = {0.05f, 0, 0},
+                          .spin = {0, 5, 0}, .friction = ROUGH);
+    rig_step(rig, 2 * SECOND);
+    assert_vec3_near(position_of(rig, peg), vec3(0, 0.2f, 0), 0.002f);
+}
+
+/// Its facets alone would leave it 98%.
+static void a_ball_keeps_most_of_its_speed_round_a_smooth_loop(Rig *rig) {
+    rig_begin(rig, space());
+    rig_add(rig, band(1024, 2, 2, 1), ZERO, .fixed = true);
+    tp_body ball = rig_add(rig, tp_sphere(0.2f), {1.7998f, 0.5f, 0}, .velocity = {0, 0, 5});
+    rig_step(rig, 135);
+    assert_between(speed_of(rig, ball), 0.92f * 5, 0.98f * 5);
+}
+
+static void a_thin_rod_does_not_skewer_a_mesh_beside_an_inner_edge(Rig *rig) {
+    const tp_shape mesh = terrain(40, 10, REGULAR, level);
+    while (rig_next(rig)) {
+        choose_below(rig, "trial", 150);
+        const Quat turn = random_orientation(&rig->random);
+        const Vec3 velocity = vec3_add(random_point(&rig->random, 2.5f), vec3(0, -29, 0)),
+                   spin = random_point(&rig->random, 22);
+        rig_begin(rig, groundless());
+        rig_add(rig, mesh, ZERO, .fixed = true, .friction = ROUGH);
+        tp_body rod = rig_add(rig, tp_cylinder(0.005f, 1.5f), {0, 2, 0}, turn, velocity, spin,
+                              .friction = ROUGH);
+        rig_step(rig, 45);
+        assert_at_least(position_of(rig, rod).y, 0);
+    }
+}
+
+static void a_thin_tile_stays_in_a_turning_drum(Rig *rig) {
+    while (rig_next(rig)) {
+        const float spin = choose(rig, "spin", 4, 6), start = choose(rig, "start", 0.3f, 0.8f);
+        tp_world_def def = groundless();
+        def.gravity = (tp_vec3){0, 0, G};
+        rig_begin(rig, def);
+        tp_body drum = rig_add(rig, band(4, 2, 2, 20), ZERO, .spin = {0, spin, 0},
+                               .kinematic = true, .friction = ROUGH);
+        tp_body tile = rig_add(
+            rig,
+            choose_below(rig, "round", 2) ? tp_cylinder(0.1f, 0.03f) : tp_box(0.2f, 0.03f, 0.2f),
+            {0, 10, start}, quat_from_axis_angle(X_AXIS, PI / 2), .friction = ROUGH);
+        rig_step(rig, 5 * SECOND);
+        const Vec3 local = quat_unrotate(orientation_of(rig, drum), position_of(rig, tile));
+        assert_at_most(fabsf(local.x) + fabsf(local.z), 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(nothing_catches_on_an_inner_edge),
@@ -196,6 +265,11 @@ int main(void) {
         rig_test(a_whirling_mesh_holds_a_body_at_twenty_g),
         rig_test(a_body_falls_off_the_edge_only_once_its_centre_is_past),
         rig_test(a_post_that_starts_sunk_in_is_pushed_out),
+        rig_test(a_ball_wedges_in_a_funnel_of_any_number_of_sides),
+        rig_test(a_spinning_peg_stays_in_a_tight_hole),
+        rig_test(a_ball_keeps_most_of_its_speed_round_a_smooth_loop),
+        rig_test(a_thin_rod_does_not_skewer_a_mesh_beside_an_inner_edge),
+        rig_test(a_thin_tile_stays_in_a_turning_drum),
     };
     return cmocka_run_group_tests(tests, NULL, models_release);
 }

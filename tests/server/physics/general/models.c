@@ -76,6 +76,16 @@ typedef struct {
     Height *height;
 } Surface;
 
+static tp_shape keep_surface(Surface *surface) {
+    tp_shape mesh = {0};
+    keep(tp_mesh_create(surface->vertices.items, surface->vertices.count, surface->triangles.items,
+                        surface->triangles.count, &mesh),
+         &mesh);
+    array_free(&surface->vertices);
+    array_free(&surface->triangles);
+    return mesh;
+}
+
 static void add_cell(Surface *surface, const float x[2], const float z[2]) {
     const uint32_t first = (uint32_t)surface->vertices.count;
     for (int i = 0; i < 4; i++)
@@ -110,13 +120,20 @@ tp_shape terrain(float width, int cells, MeshStyle style, Height *height) {
         const float xs[] = {x, x + share * size, next_x}, zs[] = {z, z + share * size, next_z};
         for (int i = 0; i < 4; i++) add_cell(&surface, &xs[i / 2], &zs[i % 2]);
     }
-    tp_shape mesh = {0};
-    keep(tp_mesh_create(surface.vertices.items, surface.vertices.count, surface.triangles.items,
-                        surface.triangles.count, &mesh),
-         &mesh);
-    array_free(&surface.vertices);
-    array_free(&surface.triangles);
-    return mesh;
+    return keep_surface(&surface);
+}
+
+tp_shape band(int sides, float low_radius, float high_radius, float height) {
+    Surface surface = {0};
+    const uint32_t count = 2 * (uint32_t)sides;
+    for (uint32_t i = 0; i < count; i++) {
+        const float angle = PI * (float)(i - i % 2) / (float)sides,
+                    radius = i % 2 ? high_radius : low_radius;
+        array_push(&surface.vertices,
+                   (tp_vec3){radius * cosf(angle), i % 2 ? height : 0, radius * sinf(angle)});
+        array_push(&surface.triangles, (tp_triangle){{i, (i + 1) % count, (i + 2) % count}});
+    }
+    return keep_surface(&surface);
 }
 
 float level(float x, float z) {

@@ -37,5 +37,8 @@ typedef float Height(float x, float z);
 tp_shape terrain(float width, int cells, MeshStyle style, Height *height);
 float level(float x, float z);
 
+/// A band of that many sides about the Y axis, between two rims.
+tp_shape band(int sides, float low_radius, float high_radius, float height);
+
 /// Gravity, with no ground and no sleep.
 tp_world_def groundless(void);
