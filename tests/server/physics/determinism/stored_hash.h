@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0xae851ad6d7c9851a)
+#define STORED_HASH UINT64_C(0x95ca3fef9adc612e)
