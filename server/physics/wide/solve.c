@@ -224,7 +224,8 @@ WIDE_INLINE WideSpatial foresee(const Batch *batch, const uint32_t *rows, WideSp
 //
 //     P' = (1 - s) P,  s = (dC/dt - IMPACT_SPEED) / (J M^-1 J^T P),  at least 0
 //
-// Down a stack of n that would take n^2 passes, so a large s is made 1, and then it takes n.
+// Down a stack of n that would take n^2 passes, so a large s is made 1, and then it takes n. So is
+// any s of a contact that is parting already: joints that oppose P make its response far less.
 void WIDE(unload)(const Batch *batch, size_t first, size_t end) {
     const Wide3 zero = wide3(0, 0, 0);
     for (size_t i = first; i < end; i++) {
@@ -248,7 +249,15 @@ void WIDE(unload)(const Batch *batch, size_t first, size_t end) {
         Wide excess =
             dot(impulse, contact_speed(batch, bundle, &a, &b).normal) - IMPACT_SPEED * load;
         Wide share = wide_if(heavy, wide_max(excess / wide_max(response, wide(1e-30f)), wide(0)));
-        share = wide_select(wide_greater(share, wide(LOST_LOAD_SHARE)), wide(1), share);
+        Mask is_lost = wide_greater(share, wide(LOST_LOAD_SHARE));
+        if (mask_any(wide_positive(share))) {
+            a = gather_spatial(batch->velocity, rows_a);
+            b = gather_spatial(batch->velocity, rows_b);
+            Wide parting = dot(impulse, contact_speed(batch, bundle, &a, &b).normal);
+            is_lost = mask_or(is_lost, mask_and(wide_positive(share),
+                                                wide_greater(parting, IMPACT_SPEED * load)));
+        }
+        share = wide_select(is_lost, wide(1), share);
 
         apply_impulses(bundle, scale(impulse, -share), scale(bundle->friction_impulse, -share),
                        &warm_a, &warm_b);

@@ -62,6 +62,15 @@ static void a_ball_that_is_pushed_hard_into_a_post_bounces_no_faster(Rig *rig) {
     }
 }
 
+static void wedged_balls_that_are_parting_push_each_other_no_more(Rig *rig) {
+    for (int trial = 0; trial < 400; trial++) {
+        rig_begin(rig, space());
+        add_elastic_bob(rig, 0, -0.200f, 8.8f * random_scale(&rig->random, 0.8f, 1.2f));
+        add_elastic_bob(rig, 1.01f, -0.282f, 28.0f * random_scale(&rig->random, 0.8f, 1.2f));
+        assert_no_step_gains(rig, 2);
+    }
+}
+
 static void a_shell_that_strikes_a_taut_chain_makes_no_energy(Rig *rig) {
     enum { LINKS = 16 };
     for (int shot = 0; shot < 24; shot++) {
@@ -92,6 +101,7 @@ int main(void) {
         rig_test(an_elastic_ball_that_whirls_on_a_rod_bounces_no_faster),
         rig_test(elastic_balls_that_wedge_each_other_on_rods_bounce_no_faster),
         rig_test(a_ball_that_is_pushed_hard_into_a_post_bounces_no_faster),
+        rig_test(wedged_balls_that_are_parting_push_each_other_no_more),
         rig_test(a_shell_that_strikes_a_taut_chain_makes_no_energy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
