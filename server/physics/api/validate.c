@@ -115,6 +115,19 @@ static const char *check_dormant_list(const tp_world *world, BodyId id, uint8_t 
     return NULL;
 }
 
+/// `seen` has 2 for each pair's first slot.
+static const char *check_slots(const Pairs *pairs, uint8_t *seen) {
+    for (uint32_t slot = 0; slot < pairs->manifolds.count; slot++)
+        if (seen[slot] == 2)
+            for (uint32_t next = slot; (next = pairs_next_slot(pairs, next)) != NO_SLOT;)
+                seen[next] += 4;
+    for (size_t i = 0; i < pairs->free_slots.count; i++) seen[pairs->free_slots.items[i]] += 2;
+    for (uint32_t slot = 0; slot < pairs->manifolds.count; slot++)
+        if (seen[slot] != 2 && (seen[slot] != 4 || pairs->extras.count == 0))
+            return "a slot is not just one of active, dormant, chained and free";
+    return NULL;
+}
+
 static const char *check_pairs(const tp_world *world, uint8_t *seen) {
     const Pairs *pairs = &world->pairs;
     for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++) {
@@ -135,15 +148,7 @@ static const char *check_pairs(const tp_world *world, uint8_t *seen) {
         const char *problem = check_dormant_list(world, id, seen);
         if (problem) return problem;
     }
-    for (uint32_t slot = 0; slot < pairs->manifolds.count; slot++)
-        if (seen[slot] == 2)
-            for (uint32_t next = slot; (next = pairs_next_slot(pairs, next)) != NO_SLOT;)
-                seen[next] += 4;
-    for (size_t i = 0; i < pairs->free_slots.count; i++) seen[pairs->free_slots.items[i]] += 2;
-    for (uint32_t slot = 0; slot < pairs->manifolds.count; slot++)
-        if (seen[slot] != 2 && (seen[slot] != 4 || pairs->extras.count == 0))
-            return "a slot is not just one of active, dormant, chained and free";
-    return NULL;
+    return check_slots(pairs, seen);
 }
 
 static const char *check_sensor_pairs(const tp_world *world) {

@@ -8,8 +8,8 @@ static const float WHEEL_RATIO = 0.5f;
 static bool rolls_on(const Batch *batch, const Edge *edge, const Gyroscope *gyroscope) {
     const uint32_t slot = edge->contact->slot;
     if (edge->contact->load <= 0) return false;
-    bool is_curved =
-        batch->bodies[batch->ids[gyroscope->row]].radius > 0 || batch->rollings[slot].radius > 0;
+    bool is_curved = batch->bodies[batch->ids[gyroscope->row]].radius > 0
+                     || (batch->rollings && batch->rollings[slot].radius > 0);
     return is_curved
            && (gyroscope->is_wheel
                || fabsf(vec3_dot(gyroscope->axis, batch->manifolds[slot].normal)) < GYROSCOPE_TILT);

@@ -58,11 +58,8 @@ static bool wobbles(const Flight *flight, const Child children[2], int side) {
                   > CONTINUOUS_DEPTH * child->inner_radius;
 }
 
-static bool is_lasting(const Flight *flight, const Child children[2], const TouchHistory *history,
-                       const Separation *separation) {
-    return separation->distance < TOUCH_SLOPS * flight->slop
-           && has_normal(history->normals, history->loaded_count, separation->normal,
-                         WARM_START_COSINE)
+static bool is_lasting(const Flight *flight, const Child children[2], const Candidate *candidate) {
+    return candidate->is_loaded && candidate->separation.distance < TOUCH_SLOPS * flight->slop
            && !wobbles(flight, children, 0) && !wobbles(flight, children, 1);
 }
 
@@ -86,8 +83,9 @@ static float add_candidate(Candidates *candidates, const Flight *flight, ChildId
     candidate.is_held =
         has_normal(history->normals, history->loaded_count, found.normal, SAME_NORMAL);
     keep_side(&candidate, children, history);
-    if (is_fast && !is_lasting(flight, children, history, &candidate.separation))
-        candidate.time = NEVER;
+    candidate.is_loaded = has_normal(history->normals, history->loaded_count,
+                                     candidate.separation.normal, WARM_START_COSINE);
+    if (is_fast && !is_lasting(flight, children, &candidate)) candidate.time = NEVER;
     if (candidate.is_near
         || (is_fast
             && !advancement_is_clear(flight, children, found.normal, found.distance, -slop)))

@@ -191,8 +191,8 @@ bool clip_shapes(PointPatch *patch, const Convex *a, const Convex *b, float leas
     Region region;
     if (a->kind == PLANE_SHAPE) first.normal = vec3(0, 0, 1);
     const bool a_is_face = a->kind == PLANE_SHAPE || first.count > 2;
-    const bool may_graze = !patch->is_hit && a->kind != MESH_SHAPE && a->radius + b->radius == 0
-                           && least > -patch->slop;
+    const bool may_graze = !patch->is_no_graze && a->kind != MESH_SHAPE
+                           && a->radius + b->radius == 0 && least > -patch->slop;
     if (a_is_face) {
         make_region(&region, &first, false, slack);
         if (may_graze && only_grazes(&region, &second, patch->slop)) return false;

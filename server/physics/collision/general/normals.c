@@ -66,6 +66,7 @@ static bool prefer_triangle(Candidate *candidate, const Child children[2], const
     const Vec3 face = triangle_normal(triangle, vec3_sub(other->centre, triangle->centre));
     const float gap = convex_gap_along(triangle, other, face), slop = flight->slop;
     if (vec3_dot(face, own->normal) > SIDEWAYS && gap > own->distance - HYSTERESIS_SLOPS * slop) {
+        candidate->excess = float_max(own->distance - gap, 0);
         own->normal = face;
         own->distance = gap;
         return true;
@@ -95,6 +96,8 @@ void normals_choose(Candidate *candidate, const Child children[2], const Flight 
     const Separation own = candidate->separation;
     if (!on_mesh && own.is_at_edge && children[0].convex.radius + children[1].convex.radius == 0
         && own.distance > -flight->slop
-        && prefer_face(candidate, children, 0, own.normal, own.distance - flight->slop))
+        && prefer_face(candidate, children, 0, own.normal, own.distance - flight->slop)) {
         candidate->has_other_normal = vec3_dot(own.normal, candidate->separation.normal) < SIDEWAYS;
+        candidate->excess = float_max(own.distance - candidate->separation.distance, 0);
+    }
 }

@@ -19,9 +19,9 @@ typedef struct {
 /// Its points are in its own axes, of which the last is the normal.
 typedef struct {
     Axes axes;
-    float slop;   // m: points closer than this are one
-    float reach;  // m: those with a greater gap are left out
-    bool is_hit;  // a sweep saw them go on to overlap along the normal, so it is no graze
+    float slop;        // m: points closer than this are one
+    float reach;       // m: those with a greater gap are left out
+    bool is_no_graze;  // it bears a load, or a sweep saw the overlap grow along the normal
     int count;
     PatchPoint points[MAX_PATCH_POINTS];
 } PointPatch;

@@ -20,17 +20,18 @@ static float restitution_of(const Child children[2]) {
 /// Rounding, or an edge that neither feature has, may leave the nearest point out of the clipping.
 static void add_own_points(PointPatch *patch, const Child children[2], const Candidate *candidate) {
     const Separation *own = &candidate->separation;
+    const float gap = own->distance + candidate->excess;
     if (!candidate->has_other_normal
         && clip_is_needless(patch, &children[0].convex, &children[1].convex, own->distance)) {
-        patch_add(patch, axes_to_local(&patch->axes, own->point), own->distance);
+        patch_add(patch, axes_to_local(&patch->axes, own->point), gap);
         return;
     }
     if (!clip_shapes(patch, &children[0].convex, &children[1].convex, own->distance)
         || candidate->has_other_normal)
         return;
     for (int i = 0; i < patch->count; i++)
-        if (patch->points[i].gap < own->distance + HYSTERESIS_SLOPS * patch->slop) return;
-    patch_add(patch, axes_to_local(&patch->axes, own->point), own->distance);
+        if (patch->points[i].gap < gap + HYSTERESIS_SLOPS * patch->slop) return;
+    patch_add(patch, axes_to_local(&patch->axes, own->point), gap);
 }
 
 /// Adds the points of each candidate that the touch's plane keeps apart. One of another material
@@ -82,7 +83,7 @@ static bool make_patch(TouchSearch *search, const Flight *flight, const Child ch
     // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
     patch_begin(patch, touch->normal, is_hit(candidate) ? 0.25f * flight->slop : flight->slop,
                 flight->margin + flight_reach(flight, children));
-    patch->is_hit = is_hit(candidate);
+    patch->is_no_graze = is_hit(candidate) || candidate->is_loaded;
     add_own_points(patch, children, candidate);
     if (patch->count > 0 || (children[0].convex.kind == MESH_SHAPE && !may_wait(search, candidate)))
         absorb_others(search, flight, touch, patch);

@@ -123,6 +123,34 @@ static void a_stone_at_rest_feels_a_new_friction_at_once(Rig *rig) {
     assert_near(speed_of(rig, stone), 3 * 2 * TICK, 0.005f);
 }
 
+/// A keel lies almost along a ridge, and may not roll off. No face gives their normal.
+static void two_edges_that_are_nearly_parallel_come_to_rest(Rig *rig) {
+    while (rig_next(rig)) {
+        const float skew = choose(rig, "skew", 1e-4f, 1e-3f, 0.01f, 0.05f),
+                    flare = choose(rig, "flare", 0.002f, 0.02f, 0.2f);
+        const Vec3 prism[] = {{0, 0, -0.4f},
+                              {0, 0, 0.4f},
+                              {-0.3f, 0.3f * flare, -0.4f},
+                              {-0.3f, 0.3f * flare, 0.4f},
+                              {0.3f, 0.2f, -0.4f},
+                              {0.3f, 0.2f, 0.4f},
+                              {0, 0.5f, 0}};
+        const tp_shape shape = model_hull(prism, COUNT_OF(prism));
+        tp_world_def world = groundless();
+        world.sleep = true;
+        rig_begin(rig, world);
+        rig_add(rig, shape, ZERO, quat_from_axis_angle(Z_AXIS, PI), .fixed = true,
+                .friction = ROUGH);
+        tp_body_def def =
+            solid_def((Solid){shape, ZERO, quat_from_axis_angle(Y_AXIS, skew), .friction = ROUGH});
+        def.locked_axes = TP_LOCK_X | TP_LOCK_TURN_Y | TP_LOCK_TURN_Z;
+        tp_body keel = rig_add_def(rig, def);
+        rig_step(rig, 3 * SECOND);
+        assert_false(is_awake(rig, keel));
+        assert_near(position_of(rig, keel).y, 0, 0.001f);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(the_hull_of_a_box_takes_a_blow_as_the_box_does),
@@ -131,6 +159,7 @@ int main(void) {
         rig_test(an_arch_stands_only_if_it_is_thick_enough),
         rig_test(a_block_slides_over_flush_hulls),
         rig_test(a_stone_at_rest_feels_a_new_friction_at_once),
+        rig_test(two_edges_that_are_nearly_parallel_come_to_rest),
     };
     return cmocka_run_group_tests(tests, NULL, models_release);
 }
