@@ -83,7 +83,7 @@ static bool make_patch(TouchSearch *search, const Flight *flight, const Child ch
     // A sweep ends at half the slop, and the patch must not ignore so small an overlap.
     patch_begin(patch, touch->normal, is_hit(candidate) ? 0.25f * flight->slop : flight->slop,
                 flight->margin + flight_reach(flight, children));
-    patch->is_no_graze = is_hit(candidate) || candidate->is_loaded;
+    patch->is_no_graze = is_hit(candidate) || candidate->is_loaded || search->is_one_loaded_pair;
     add_own_points(patch, children, candidate);
     if (patch->count > 0 || (children[0].convex.kind == MESH_SHAPE && !may_wait(search, candidate)))
         absorb_others(search, flight, touch, patch);
@@ -162,6 +162,9 @@ static void add_hit(TouchSearch *search, const Flight *start, Candidate *candida
 
 void touches_find(TouchSearch *search, const Flight *flight, const TouchHistory *history) {
     search->count = search->dropped = 0;
+    search->is_one_loaded_pair = history->loaded_count > 0
+                                 && !shape_has_children(flight->side[0].shape)
+                                 && !shape_has_children(flight->side[1].shape);
     search->clearance = candidates_find(&search->candidates, flight, history);
     Candidate *all = search->candidates.items;
     const size_t count = search->candidates.count;

@@ -15,6 +15,7 @@ typedef struct {
     float clearance;  // m by which the bodies are known to be beyond their margin
 
     Candidates candidates;
+    bool is_one_loaded_pair;  // of convex shapes, along whatever normal
 } TouchSearch;
 
 /// Fills in all of each touch but its bodies and its slot.
