@@ -73,7 +73,11 @@ typedef struct {
     /// times its radius times the load. A pair uses the larger value, and the lesser radius. So a
     /// ball slows by 5/7 of this times g, and stays on a slope whose tangent is less than this.
     float rolling_resistance;
-    uint32_t reserved[26];
+
+    /// Pa: the strength of its bonds, as topple/bonds.h describes; 0 for none. A body that is
+    /// kinematic, is a sensor or has locked axes can have none.
+    float mortar;
+    uint32_t reserved[25];
 } tp_body_def;
 
 /// A cube of 1 m and 1 kg at the origin, with friction 0.6, no bounce and no damping. It feels

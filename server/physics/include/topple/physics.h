@@ -28,6 +28,7 @@
 
 #include <topple/base.h>
 #include <topple/bodies.h>
+#include <topple/bonds.h>
 #include <topple/events.h>
 #include <topple/inspection.h>
 #include <topple/joints.h>
