@@ -15,8 +15,10 @@ static void add_body(Entities *entities, tp_world *world, EntityId id, SceneBody
                        .body = tp_world_add_body(world, def),
                        .centre = shape_centre(def->shape),
                        .mass = def->mass,
+                       .mortar = def->mortar,
                        .generation = entity->generation + 1,
                        .colour = body.colour,
+                       .finish = body.finish,
                        .is_static = def->is_static,
                        .is_kinematic = def->is_kinematic,
                        .is_alive = true};
@@ -119,7 +121,8 @@ EntityId entities_add_shot(Entities *entities, tp_world *world, const Shot *shot
     bool is_players = shot->firing.owner != NO_PLAYER;
     if (is_players && entities->player_shot_room == 0) return NO_ENTITY;
     entities->player_shot_room -= is_players;
-    EntityId id = spawn(entities, world, (SceneBody){shot_body(&shot->firing), NO_COLOUR});
+    EntityId id =
+        spawn(entities, world, (SceneBody){shot_body(&shot->firing), .colour = NO_COLOUR});
     entities->shots.items[id - entities->first_reused] = *shot;
     array_push(&entities->live_shots, id);
     return id;
@@ -137,7 +140,7 @@ tp_body_def prop_body(const Prop *prop) {
 EntityId entities_add_prop(Entities *entities, tp_world *world, const Prop *prop) {
     if (entities->prop_room == 0) return NO_ENTITY;
     entities->prop_room--;
-    EntityId id = spawn(entities, world, (SceneBody){prop_body(prop), prop->colour});
+    EntityId id = spawn(entities, world, (SceneBody){prop_body(prop), .colour = prop->colour});
     entities->items[id].is_prop = true;
     array_push(&entities->live_props, id);
     return id;

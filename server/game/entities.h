@@ -20,8 +20,10 @@ typedef struct {
     tp_body body;
     Vec3 centre;  // of mass, in its own axes
     float mass;
+    float mortar;         // Pa, or 0
     uint32_t generation;  // 1 at the id's first use, and one more at each reuse
     uint32_t colour;      // 0xRRGGBB or NO_COLOUR
+    Finish finish;
     bool is_static, is_kinematic;
     bool is_alive;
     bool is_prop;

@@ -14,13 +14,14 @@ static SceneBody body_of(const Game *game, EntityId id) {
     def.velocity = vec3_to_physics(state.velocity);
     def.angular_velocity = vec3_to_physics(state.angular_velocity);
     def.mass = entity->mass;
+    def.mortar = entity->mortar;
     def.is_static = entity->is_static;
     def.is_kinematic = entity->is_kinematic;
     def.friction = material.friction;
     def.restitution = material.restitution;
     def.linear_damping = material.linear_damping;
     def.angular_damping = material.angular_damping;
-    return (SceneBody){def, entity->colour};
+    return (SceneBody){def, .colour = entity->colour, .finish = entity->finish};
 }
 
 /// `ids` has the id in the saved scene of each body that is in the world.

@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "server/scene/material.h"
 #include "server/scene/shape_read.h"
+
+#define MAX_DENSITY 1e6f  // kg/m^3
 
 static const char *const AXES[] = {"x", "y", "z", "turn_x", "turn_y", "turn_z"};
 const Choices LOCKED_AXES = {"an axis", AXES, COUNT_OF(AXES)};
@@ -26,10 +29,50 @@ static bool check_ranges(const Json *object, const tp_body_def *def, Error *erro
                       error->message, def->mass < 0 ? "negative" : "zero");
 }
 
+bool scene_body_weigh(SceneBody *body, Error *error) {
+    float volume = body->density > 0 ? tp_shape_get_details(body->def.shape).volume : 0;
+    if (volume == 0 || !body_is_dynamic(&body->def)) return true;
+    float mass = body->def.mass = body->density * volume;
+    if (mass >= TP_MIN_MASS && mass <= TP_MAX_MASS) return true;
+    return error_fail(error,
+                      "%.7g kg, and a mass must be from %g to %.0f kg; change its size, or give "
+                      "it a \"mass\"",
+                      (double)mass, (double)TP_MIN_MASS, (double)TP_MAX_MASS);
+}
+
+/// It is read first, so that the other keys overrule it.
+static bool read_material(const Json *object, SceneBody *body, Error *error) {
+    if (!material_read(object, "material", &body->finish.look, error)) return false;
+    if (body->finish.look == MATERIAL_NONE) return true;
+    MaterialSpec spec = material_spec(body->finish.look);
+    body->finish.sound = body->finish.look;
+    body->density = spec.density;
+    body->def.friction = spec.friction;
+    body->def.restitution = spec.restitution;
+    return true;
+}
+
+/// The first of these decides: a mass, a density, the parts' materials, and the body's.
+static bool settle_mass(const Json *object, SceneBody *body, Error *error) {
+    const Json *density = json_member(object, "density");
+    if (json_member(object, "mass")) {
+        body->density = 0;
+        return !density || error_fail(error, ": has both \"mass\" and \"density\"; keep one");
+    }
+    if (density && !(body->density > 0 && body->density <= MAX_DENSITY))
+        return error_fail(error, ".%s: must be above 0 and at most %.0f kg/m^3", density->key,
+                          (double)MAX_DENSITY);
+    float of_parts = density ? 0 : shape_density(body->def.shape);
+    if (of_parts > 0) body->density = of_parts;
+    if (scene_body_weigh(body, error)) return true;
+    error_prefix(error, ": at %g kg/m^3 it has ", (double)body->density);
+    return false;
+}
+
 bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, SceneBody *body,
                      Error *error) {
     bool has_pose = form == BODY_WITH_POSE;
-    *body = (SceneBody){tp_body_def_default(), NO_COLOUR};
+    *body = (SceneBody){.def = tp_body_def_default(), .colour = NO_COLOUR};
     tp_body_def *def = &body->def;
     const Json *read_elsewhere, *locks = NULL;
     const char *builder = "the builder itself, beside \"build\"";
@@ -37,6 +80,9 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
         field_if(has_pose, builder, (JsonField){"position", .vector = &def->position}),
         field_if(has_pose, builder, (JsonField){"orientation", .rotation = &def->orientation}),
         {"mass", .number = &def->mass},
+        {"density", .number = &body->density},
+        {"material", .other = &read_elsewhere},
+        {"mortar", .number = &def->mortar},
         {"velocity", .vector = &def->velocity},
         {"angular_velocity", .vector = &def->angular_velocity},
         {"static", .flag = &def->is_static},
@@ -52,7 +98,11 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
         {"linear_damping", .number = &def->linear_damping},
         {"angular_damping", .number = &def->angular_damping},
         {"colour", .colour = &body->colour},
+        {"look", .other = &read_elsewhere},
+        {"sound", .other = &read_elsewhere},
+        {"seamless", .flag = &body->finish.is_seamless},
     };
+    if (!read_material(object, body, error)) return false;
     if (!(form == BODY_WITHOUT_SHAPE
               ? shapeless_read(object, fields, COUNT_OF(fields), error)
               : shape_read(object, fields, COUNT_OF(fields), shapes, &def->shape, error)))
@@ -60,5 +110,7 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
     if (locks
         && !field_read_set(locks, LOCKED_AXES, "[\"z\", \"turn_x\"]", &def->locked_axes, error))
         return field_fail_in(locks->key, error);
-    return check_ranges(object, def, error);
+    return material_read(object, "look", &body->finish.look, error)
+           && material_read(object, "sound", &body->finish.sound, error)
+           && settle_mass(object, body, error) && check_ranges(object, def, error);
 }

@@ -12,6 +12,8 @@
 typedef struct {
     tp_body_def def;  // the scene holds the reference to its geometry
     uint32_t colour;
+    Finish finish;
+    float density;  // kg/m^3, from which its mass comes; 0 if that was given
 } SceneBody;
 
 typedef ARRAY(SceneBody) SceneBodies;
@@ -25,6 +27,10 @@ extern const Choices LOCKED_AXES;
 /// It leaves a "name" and a "path" to the caller.
 bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, SceneBody *body,
                      Error *error);
+
+/// Gives a body that has a density the mass of its shape. It fails if that is out of range, and the
+/// message then begins with the mass.
+bool scene_body_weigh(SceneBody *body, Error *error);
 
 /// Whether forces and impulses move it.
 static inline bool body_is_dynamic(const tp_body_def *def) {

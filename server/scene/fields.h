@@ -10,7 +10,7 @@
 
 #include "common/json/value.h"
 
-enum { MAX_FIELDS = 32 };  // in one table
+enum { MAX_FIELDS = 48 };  // in one table
 
 typedef struct {
     const char *key;

@@ -315,6 +315,10 @@ static bool expand_builder(SceneParser *parser, Builder *builder, Error *error) 
                           of_hull.field, of_hull.reason);
     for (size_t i = first_body; i < scene->bodies.count; i++) {
         if (builder->kind == BUILD_TERRAIN) array_push(&scene->terrains, (uint32_t)i);
+        if (!scene_body_weigh(&scene->bodies.items[i], error)) {
+            error_prefix(error, ": makes a body of ");
+            return false;
+        }
         tp_problem problem = tp_body_def_check(&scene->bodies.items[i].def);
         if (problem.field)
             return error_fail(error, ": makes a body out of range: its %s %s", problem.field,

@@ -6,6 +6,7 @@
 #include "common/base/decimal.h"
 #include "common/base/memory.h"
 #include "server/scene/convert.h"
+#include "server/scene/material.h"
 
 /// `before` is all that comes before the value, such as its key.
 static void put_number(FILE *out, const char *before, float number) {
@@ -49,6 +50,10 @@ static void put_colour(FILE *out, uint32_t colour) {
     if (colour != NO_COLOUR) fprintf(out, ", \"colour\": \"#%06x\"", colour);
 }
 
+static void put_material(FILE *out, const char *key, MaterialKind kind) {
+    if (kind != MATERIAL_NONE) fprintf(out, ", \"%s\": \"%s\"", key, MATERIAL_NAMES[kind]);
+}
+
 // ---- Shapes ----
 
 /// An entry of "shapes", which has every hull, compound and mesh.
@@ -89,13 +94,15 @@ static void put_shape(FILE *out, const ShapeList *list, tp_shape shape) {
 static void put_parts(FILE *out, const ShapeList *list, tp_shape compound) {
     size_t count;
     const tp_part *parts = tp_shape_parts(compound, &count);
+    bool has_materials = shape_density(compound) > 0;
     for (const tp_part *part = parts; part < parts + count; part++) {
         fputs(part == parts ? ", \"parts\": [\n      {" : ",\n      {", out);
         put_shape(out, list, part->shape);
         put_unless_zero(out, ", \"position\": ", part->position);
         if (part->orientation.x != 0 || part->orientation.y != 0 || part->orientation.z != 0)
             put_rotation(out, ", \"orientation\": ", part->orientation);
-        put_unless(out, ", \"density\": ", part->density, 1);
+        put_material(out, "material", part_material(part));
+        if (has_materials || part->density != 1) put_number(out, ", \"density\": ", part->density);
         if (part->friction >= 0) put_number(out, ", \"friction\": ", part->friction);
         if (part->restitution >= 0) put_number(out, ", \"restitution\": ", part->restitution);
         put_colour(out, part_colour(part));
@@ -165,6 +172,25 @@ static void put_path(FILE *out, const BodyPath *path) {
     fputs("}", out);
 }
 
+/// One "material" says most of it for a body that sounds as it looks.
+static void put_substance(FILE *out, const SceneBody *body) {
+    const tp_body_def *def = &body->def, plain = tp_body_def_default();
+    Finish finish = body->finish;
+    MaterialSpec usual = {shape_density(def->shape), plain.friction, plain.restitution};
+    if (finish.look == finish.sound && finish.look != MATERIAL_NONE) {
+        put_material(out, "material", finish.look);
+        usual = material_spec(finish.look);
+    } else {
+        put_material(out, "look", finish.look);
+        put_material(out, "sound", finish.sound);
+    }
+    if (finish.is_seamless) fputs(", \"seamless\": true", out);
+    if (usual.density > 0 || def->mass != plain.mass) put_number(out, ", \"mass\": ", def->mass);
+    put_unless(out, ", \"friction\": ", def->friction, usual.friction);
+    put_unless(out, ", \"restitution\": ", def->restitution, usual.restitution);
+    put_unless(out, ", \"mortar\": ", def->mortar, 0);
+}
+
 /// `path` may be NULL. It stands in for the position and the velocity.
 static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
                      const BodyPath *path) {
@@ -177,15 +203,13 @@ static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
     put_rotation(out, ", \"orientation\": ", def->orientation);
     if (def->is_kinematic) fputs(", \"kinematic\": true", out);
     if (def->is_static) fputs(", \"static\": true", out);
-    put_unless(out, ", \"mass\": ", def->mass, usual.mass);
+    put_substance(out, body);
     if (!path) put_unless_zero(out, ", \"velocity\": ", def->velocity);
     put_unless_zero(out, ", \"angular_velocity\": ", def->angular_velocity);
     put_unless_zero(out, ", \"force\": ", def->force);
     put_unless_zero(out, ", \"torque\": ", def->torque);
     put_locked_axes(out, def->locked_axes);
-    put_unless(out, ", \"friction\": ", def->friction, usual.friction);
     put_unless(out, ", \"rolling_resistance\": ", def->rolling_resistance, 0);
-    put_unless(out, ", \"restitution\": ", def->restitution, usual.restitution);
     put_unless(out, ", \"linear_damping\": ", def->linear_damping, usual.linear_damping);
     put_unless(out, ", \"angular_damping\": ", def->angular_damping, usual.angular_damping);
     put_colour(out, body->colour);

@@ -64,6 +64,21 @@ Vec3 shape_centre(tp_shape shape) {
     return shape.geometry ? vec3_from_physics(tp_shape_get_details(shape).centre) : vec3(0, 0, 0);
 }
 
+float shape_density(tp_shape shape) {
+    size_t count;
+    const tp_part *parts = tp_shape_parts(shape, &count);
+    bool has_material = false;
+    for (size_t i = 0; i < count; i++) has_material |= part_material(&parts[i]) != MATERIAL_NONE;
+    if (!has_material) return 0;
+    double mass = 0, volume = 0;
+    for (size_t i = 0; i < count; i++) {
+        double own = (double)tp_shape_get_details(parts[i].shape).volume;
+        mass += own * (double)parts[i].density;
+        volume += own;
+    }
+    return (float)(mass / volume);
+}
+
 // ---- References ----
 
 void geometries_keep(Geometries *geometries, tp_shape shape) {

@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "common/json/reader.h"
 #include "server/scene/convert.h"
+#include "server/scene/material.h"
 #include "server/scene/names.h"
 
 static const char *const LONG_KEYS[] = {"points", "parts", "vertices", "triangles"};
@@ -203,6 +204,7 @@ static bool read_mesh(const ShapeLists *lists, tp_shape *mesh, Error *error) {
 typedef struct {
     ShapeLibrary *library;
     ARRAY(tp_part) parts;
+    bool has_material, has_bare_part;  // which gives neither a material nor a density
 } Assembly;
 
 /// Its material has the ranges of a body's, and not the negative values that stand for that.
@@ -211,6 +213,26 @@ static bool check_part(const Json *object, const tp_part *part, Error *error) {
     if (json_member(object, "friction")) def.friction = part->friction;
     if (json_member(object, "restitution")) def.restitution = part->restitution;
     return accept(tp_body_def_check(&def), error) && accept(tp_part_check(part), error);
+}
+
+/// The default density, 1, is only a share, and means nothing beside a material's kg/m^3.
+static bool read_part_material(const Json *object, Assembly *assembly, tp_part *part,
+                               Error *error) {
+    uint8_t material = MATERIAL_NONE;
+    if (!material_read(object, "material", &material, error)) return false;
+    if (material != MATERIAL_NONE) {
+        MaterialSpec spec = material_spec(material);
+        part->density = spec.density;
+        part->friction = spec.friction;
+        part->restitution = spec.restitution;
+        part_set_material(part, material);
+        assembly->has_material = true;
+    } else if (!json_member(object, "density")) {
+        assembly->has_bare_part = true;
+    }
+    return !assembly->has_material || !assembly->has_bare_part
+           || error_fail(error, ": once a part has a \"material\", give every part one, or a "
+                                "\"density\" in kg/m^3");
 }
 
 // NOLINTBEGIN(misc-no-recursion): a part is not a compound
@@ -228,16 +250,20 @@ static bool add_part(const Json *item, void *context, Error *error) {
                           "cylinder or hull",
                           SHAPE_KINDS.names[part.shape.kind]);
     uint32_t colour = NO_COLOUR;
+    const Json *already_read;
     const JsonField fields[] = {
         {"position", .vector = &part.position},
         {"orientation", .rotation = &part.orientation},
+        {"material", .other = &already_read},
         {"density", .number = &part.density},
         {"friction", .number = &part.friction},
         {"restitution", .number = &part.restitution},
         {"mass", .only_for = "the whole body, whose parts share it by volume and \"density\""},
+        {"mortar", .only_for = "the whole body"},
         {"colour", .colour = &colour},
     };
-    if (!shape_read(item, fields, COUNT_OF(fields), assembly->library, &part.shape, error)
+    if (!read_part_material(item, assembly, &part, error)
+        || !shape_read(item, fields, COUNT_OF(fields), assembly->library, &part.shape, error)
         || !check_part(item, &part, error))
         return false;
     part_set_colour(&part, colour);

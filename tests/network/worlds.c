@@ -11,7 +11,7 @@ Scene empty_scene(void) {
 }
 
 tp_body_def *add_cube(Scene *scene, Vec3 position) {
-    array_push(&scene->bodies, (SceneBody){tp_body_def_default(), NO_COLOUR});
+    array_push(&scene->bodies, (SceneBody){tp_body_def_default(), .colour = NO_COLOUR});
     tp_body_def *def = &scene->bodies.items[scene->bodies.count - 1].def;
     def->position = vec3_to_physics(position);
     return def;

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[4]
 EVERY_KEY = ROOT / "tests/server/scene/format1_every_key.json"
 MACHINES = ROOT / "tests/server/scene/format1_machines.json"
 SHAPES = ROOT / "tests/server/scene/format1_shapes.json"
+MASONRY = ROOT / "tests/server/scene/format1_masonry.json"
 KINDS = ("shape", "build", "type")  # the keys that decide which others an object has
 SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
 VALIDATOR = Draft7Validator(SCHEMA)
@@ -99,9 +100,13 @@ class SchemaTest(unittest.TestCase):
         self.assertEqual({shape["shape"] for shape in saved["shapes"].values()},
                          {"hull", "compound", "mesh"})
         self.assertEqual(faults(saved), [])
+        saved = json.loads(subprocess.check_output([SAVE_SCENE, MASONRY]))
+        self.assertEqual(saved["bodies"][0]["material"], "stone")
+        self.assertEqual(faults(saved), [])
 
     def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
-        scenes = [json.loads(file.read_bytes()) for file in (EVERY_KEY, MACHINES, SHAPES)]
+        scenes = [json.loads(file.read_bytes())
+                  for file in (EVERY_KEY, MACHINES, SHAPES, MASONRY)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
         in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
         for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
@@ -137,6 +142,9 @@ class SchemaTest(unittest.TestCase):
             {"builders": [{"build": "rocks", "size": [1, 1, 1], "body": BALL}]},
             {"builders": [{"build": "terrain", "size": [9, 1, 9], "flats": [{"radius": 1}]}]},
             {"bodies": [{**BALL, "mass": -1}]},
+            {"bodies": [{**BALL, "mass": 1, "density": 1}]},
+            {"bodies": [{**BALL, "material": "cheese"}]},
+            {"bodies": [{**BALL, "mortar": -1}]},
             {"bodies": [{**BALL, "radius": 101}]},
             {"bodies": [{**BALL, "colour": "red"}]},
             {"bodies": [{**BALL, "orientation": [0, 90, 0]}]},
