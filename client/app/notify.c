@@ -123,7 +123,7 @@ static void describe_game(const ClientGame *game, ShotType chosen, char state[ST
     snprintf(lab, sizeof lab, "%s%s%s%s", status->is_recording ? "recording | " : "",
              game->lab.is_open ? "lab | " : "", part, status->is_paused ? "paused | " : speed);
     snprintf(state, STATE_SIZE, "%s%s%s%s%s | %zu %s | %zu %s", scene, scene[0] ? " | " : "", lab,
-             round_words(&game->roster.round), shot_spec(chosen)->name, game->player_count,
+             round_words(&game->roster.round), SHOT_NAMES[chosen], game->player_count,
              game->player_count == 1 ? "player" : "players", game->body_count,
              game->body_count == 1 ? "body" : "bodies");
 }

@@ -66,6 +66,8 @@ static const View *advance(ClientGame *game, ClientSession *session, FrameInput 
     game->roster = *client_session_roster(session);
     model->roster = &game->roster;
     model->lab = &game->lab;
+    model->tunings = game->controller.world.tunings;
+    model->fireballs_burst = game->controller.world.fireballs_burst;
     model->stats = client_session_stats(session);
     model->player = client_session_player(session);
     model->aim = client_session_lab(session)->is_recording ? AIM_SKY : aim->status;

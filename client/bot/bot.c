@@ -13,14 +13,13 @@ Bot bot_create(BotConfig config, uint64_t seed) {
 }
 
 // Aims above the target by as much as the shot will drop, which in turn depends on the aim.
-Quat bot_aim(ShotType type, Vec3 eye, Vec3 target) {
-    const ShotSpec *spec = shot_spec(type);
+Quat bot_aim(const ShotSpec *spec, Vec3 eye, Vec3 target) {
     Vec3 offset = vec3_sub(target, eye), line = offset;
     for (int pass = 0; pass < AIMING_PASSES; pass++) {
         float seconds = float_min(vec3_length(line) / vec3_length(spec->muzzle_velocity), 3);
         line = vec3_add_scaled(offset, spec->acceleration, -0.5f * seconds * seconds);
     }
-    return ballistics_launch_along(type, line);
+    return ballistics_launch_along(spec, line);
 }
 
 Vec3 bot_lift_over_terrain(ClientSession *session, Vec3 point, Nanoseconds now) {
@@ -98,7 +97,8 @@ static void fly(Bot *bot, ClientSession *session, Nanoseconds now) {
 static void fire(Bot *bot, ClientSession *session, Nanoseconds now) {
     if (!bot->config.holds_camera) {
         pick_body(bot, session, TARGET_SAMPLES, &bot->target);
-        bot->camera.orientation = bot_aim(bot->next_shot, bot->camera.position, bot->target);
+        ShotSpec shot = shot_tuned(&client_session_world(session)->tunings, bot->next_shot);
+        bot->camera.orientation = bot_aim(&shot, bot->camera.position, bot->target);
         client_session_set_camera(session, bot->camera);
     }
     if (!client_session_fire(session, bot->next_shot, now)) return;

@@ -27,7 +27,7 @@ Bot bot_create(BotConfig config, uint64_t seed);
 void bot_play(Bot *bot, ClientSession *session, Nanoseconds now);
 
 /// How to turn a camera at `eye` so that a shot passes through `target`, or as near as it can.
-Quat bot_aim(ShotType type, Vec3 eye, Vec3 target);
+Quat bot_aim(const ShotSpec *spec, Vec3 eye, Vec3 target);
 
 /// Gives the point, or one above it if it is under a mesh. It replaces the session's view.
 Vec3 bot_lift_over_terrain(ClientSession *session, Vec3 point, Nanoseconds now);

@@ -95,7 +95,7 @@ static void plan_shot(Opponent *opponent, ClientSession *session, Nanoseconds no
     Random *random = &opponent->random;
     opponent->has_target = pick_target(opponent, session);
     if (!opponent->has_target) return;
-    opponent->shot = pick_shot(opponent, now);
+    opponent->shot = shot_tuned(&client_session_world(session)->tunings, pick_shot(opponent, now));
 
     Vec3 back = vec3_sub(opponent->camera.position, opponent->target);
     float bearing = atan2f(back.z, back.x) + random_between(random, -0.4f, 0.4f);
@@ -117,7 +117,7 @@ static void move(Opponent *opponent, float seconds) {
     float stride = float_min(FLYING_SPEED, distance) * seconds;  // it slows as it arrives
     if (distance > stride)
         camera->position = vec3_lerp(camera->position, opponent->destination, stride / distance);
-    Quat wanted = bot_aim(opponent->shot, camera->position, opponent->target);
+    Quat wanted = bot_aim(&opponent->shot, camera->position, opponent->target);
     camera->orientation =
         quat_nlerp(camera->orientation, wanted, float_min(TURNING_RATE * seconds, 1));
 }
@@ -140,6 +140,6 @@ void opponent_play(Opponent *opponent, ClientSession *session, Nanoseconds now) 
     opponent->played_at = now;
     client_session_set_camera(session, opponent->camera);
     if (opponent->has_target && now >= opponent->fire_at
-        && client_session_fire(session, opponent->shot, now))
+        && client_session_fire(session, opponent->shot.type, now))
         opponent->has_target = false;
 }

@@ -19,7 +19,7 @@ typedef struct {
     Pose camera;
     Vec3 destination, target;
     bool has_target;
-    ShotType shot;
+    ShotSpec shot;
     ARRAY(Home) homes;  // by body
     uint32_t next_home;
 } Opponent;

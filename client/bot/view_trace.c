@@ -63,7 +63,7 @@ static void put_view(FILE *file, const View *view) {
     fputs("],\"shots\":[", file);
     for (size_t i = 0; i < view->shot_count; i++) {
         begin_item(file, i, view->shots[i].id, view->shots[i].position);
-        fprintf(file, ",\"type\":\"%s\"}", shot_spec(view->shots[i].type)->name);
+        fprintf(file, ",\"type\":\"%s\"}", SHOT_NAMES[view->shots[i].type]);
     }
     fputs("],\"players\":[", file);
     for (size_t i = 0; i < view->player_count; i++)

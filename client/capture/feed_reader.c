@@ -123,8 +123,10 @@ static void blend_shots(FeedReader *feed, float fraction) {
         FeedShot shot = feed->now.shots.items[i];
         if (at < count && later[at].id == shot.id)
             shot.position = vec3_lerp(shot.position, later[at++].position, fraction);
-        array_push(&feed->shots,
-                   (ViewShot){.id = shot.id, .type = shot.type, .position = shot.position});
+        array_push(&feed->shots, (ViewShot){.id = shot.id,
+                                            .type = shot.type,
+                                            .position = shot.position,
+                                            .radius = shot.radius});
     }
 }
 

@@ -120,9 +120,8 @@ Colour shot_colour(ShotType type) {
     return colour_from_hex(SHOT_STYLES[type].colour);
 }
 
-void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest) {
+void picture_add_shot(Picture *picture, ShotType type, Vec3 position, float radius) {
     const ShotStyle *style = &SHOT_STYLES[type];
-    float radius = float_min(shot_spec(type)->radius, largest);
     if (radius > 0) radius *= scale_near_eye(picture, position, 7 * radius);
     if (radius <= 0) return;
 
@@ -137,10 +136,6 @@ void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, floa
     float turn = 40 * (position.x + position.y + position.z);
     array_push(&picture->puffs, (Puff){position, halo, colour_fade(colour, 0.14f * distance / halo),
                                        255, style->billow, (uint8_t)lrintf(turn)});
-}
-
-void picture_add_shot(Picture *picture, ShotType type, Vec3 position) {
-    picture_add_small_shot(picture, type, position, INFINITY);
 }
 
 // ---- Players ----

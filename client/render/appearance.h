@@ -15,10 +15,7 @@ enum { MAX_DRAWN_PARTS = MAX_SHAPE_PARTS };
 /// To a picture that has no bodies yet. Of a shape with data, it adds as much as has come.
 void picture_add_bodies(Picture *picture, const View *view);
 
-void picture_add_shot(Picture *picture, ShotType type, Vec3 position);
-
-/// The same, but of no more than `largest` metres in radius.
-void picture_add_small_shot(Picture *picture, ShotType type, Vec3 position, float largest);
+void picture_add_shot(Picture *picture, ShotType type, Vec3 position, float radius);
 
 /// A small flying machine that faces where its player's camera does. `id` picks its colours.
 void picture_add_player(Picture *picture, uint32_t id, Pose camera);

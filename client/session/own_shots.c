@@ -98,9 +98,13 @@ static double eased_age(double since_click, double lead) {
     return since_click - lead * smooth_step(since_click / (3 * fmax(fabs(lead), 1)));
 }
 
-static Vec3 predict(const OwnShot *shot, double age) {
-    return shot_position_after((ShotType)shot->fire.type, camera_decode(&shot->fire.camera),
-                               (float)age);
+static ShotSpec spec_of(const OwnShot *shot, const Replica *replica) {
+    return shot_tuned(&replica->world.tunings, (ShotType)shot->fire.type);
+}
+
+static Vec3 predict(const OwnShot *shot, const Replica *replica, double age) {
+    ShotSpec spec = spec_of(shot, replica);
+    return shot_position_after(&spec, camera_decode(&shot->fire.camera), (float)age);
 }
 
 /// Where the server's shot is, or the prediction until the first state of it.
@@ -113,7 +117,7 @@ static bool follow_server(const OwnShot *shot, const Replica *replica, double ti
     const ReceivedState *state =
         track_state_by(&replica->tracks[shot->slot], (int64_t)floor(birth + age));
     if ((state && state->tick >= shot->birth_tick) || age >= SHOT_LIFETIME_TICKS) return false;
-    *position = predict(shot, age);
+    *position = predict(shot, replica, age);
     return true;
 }
 
@@ -125,7 +129,7 @@ static bool has_ended(const OwnShot *shot, const Replica *replica, double tick) 
 static bool locate(const OwnShot *shot, const Replica *replica, double tick, Vec3 *position) {
     if (!shot->is_shown || has_ended(shot, replica, tick)) return false;
     double since_click = fmin(fmax(tick - shot->click_tick, 0), 2 * SHOT_LIFETIME_TICKS);
-    *position = predict(shot, eased_age(since_click, shot->expected_lead));
+    *position = predict(shot, replica, eased_age(since_click, shot->expected_lead));
     if (!shot->is_matched) return true;
     Vec3 served;
     if (!follow_server(shot, replica, tick, &served)) return false;
@@ -140,8 +144,12 @@ size_t own_shots_view(const OwnShots *shots, const Replica *replica, double tick
         const OwnShot *shot = &shots->ring[place_of(number)];
         Vec3 position;
         if (locate(shot, replica, tick, &position))
-            out[count++] = (ViewShot){(uint32_t)number | OWN_ID_BIT, (ShotType)shot->fire.type,
-                                      position, true, shot->is_matched ? shot->slot : NO_SLOT};
+            out[count++] = (ViewShot){(uint32_t)number | OWN_ID_BIT,
+                                      (ShotType)shot->fire.type,
+                                      position,
+                                      true,
+                                      shot->is_matched ? shot->slot : NO_SLOT,
+                                      spec_of(shot, replica).radius};
     }
     return count;
 }

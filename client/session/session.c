@@ -337,7 +337,8 @@ bool client_session_fire(ClientSession *session, ShotType type, Nanoseconds now)
                         view_clock_tick(&session->clock, now), lead))
         return false;
     // Or a slow server would get more shots in each tick, and grow slower still.
-    double ticks = shot_spec(type)->cooldown_ticks / fmax((double)session->pace, LEAST_FIRING_PACE);
+    double ticks = shot_tuned(&session->replica.world.tunings, type).cooldown_ticks
+                   / fmax((double)session->pace, LEAST_FIRING_PACE);
     session->ready_at = now + time_from_ticks(llround(ticks));
     session->is_urgent = true;
     return true;

@@ -23,6 +23,7 @@ typedef struct {
     Vec3 position;
     bool is_own;
     uint32_t slot;  // NO_SLOT for an own shot that is only predicted so far
+    float radius;
 } ViewShot;
 
 typedef struct {

@@ -62,7 +62,8 @@ static void list_shots(Viewer *viewer, const Replica *replica, const OwnShots *o
         uint32_t id = ((uint32_t)shot->birth_tick * MAX_SHOTS + i) & INT32_MAX;
         // A recording has shots of whoever once had this player's place.
         bool is_own = shot->is_own && own->sent > 0;
-        array_push(&viewer->shots, (ViewShot){id, shot->type, position, is_own, slot});
+        float radius = shot_tuned(&replica->world.tunings, shot->type).radius;
+        array_push(&viewer->shots, (ViewShot){id, shot->type, position, is_own, slot, radius});
     }
 }
 
@@ -108,7 +109,8 @@ void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
     for (uint32_t slot = FIRST_SHOT_SLOT; slot < FIRST_BODY_SLOT; slot++) {
         const KnownShot *shot = &replica->shots[slot - FIRST_SHOT_SLOT];
         if (!shot->is_known || replica_shot_is_removed(replica, slot, tick)) continue;
-        ShapeDesc ball = {SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius};
+        ShapeDesc ball = {SHAPE_SPHERE,
+                          .radius = shot_tuned(&replica->world.tunings, shot->type).radius};
         add_ghost(viewer, replica, slot, ball, tick);
     }
     for (uint32_t id = 0; id < replica->body_end; id++)

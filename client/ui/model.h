@@ -81,6 +81,8 @@ typedef struct {
     ClientStats stats;
     uint32_t player;
     double tick;  // of the view
+    ShotTunings tunings;
+    bool fireballs_burst;
     ShotType chosen;
     AimStatus aim;
     float cooldown;  // s left

@@ -16,11 +16,30 @@ static bool wire_join(Wire *wire, Identity *identity) {
     return wire_bytes(wire, identity->token, TOKEN_BYTES) && wire_name(wire, &identity->name);
 }
 
+/// One bit stands for the default, which is 0.
+static bool wire_tuned(Wire *wire, float *value, float low, float high) {
+    if (wire->is_reading) *value = 0;
+    bool is_tuned = *value != 0;
+    return wire_bool(wire, &is_tuned) && (!is_tuned || wire_float(wire, value, low, high));
+}
+
+static bool wire_tunings(Wire *wire, ShotTunings *tunings) {
+    for (ShotTuning *shot = tunings->of; shot < tunings->of + SHOT_TYPE_COUNT; shot++)
+        if (!wire_tuned(wire, &shot->mass, MIN_SHOT_MASS, MAX_SHOT_MASS)
+            || !wire_tuned(wire, &shot->radius, MIN_SHOT_RADIUS, MAX_SHOT_RADIUS)
+            || !wire_tuned(wire, &shot->speed, MIN_SHOT_SPEED, MAX_SHOT_SPEED)
+            || !wire_below(wire, &shot->cooldown_ticks, MAX_SHOT_COOLDOWN + 1)
+            || (shot->cooldown_ticks > 0 && shot->cooldown_ticks < MIN_SHOT_COOLDOWN))
+            return false;
+    return true;
+}
+
 static bool wire_world(Wire *wire, WorldInfo *world) {
     CameraCode view = wire->is_reading ? (CameraCode){0} : camera_encode(world->start_view);
     if (!wire_below(wire, &world->body_count, MAX_BODIES + 1)
         || !wire_bool(wire, &world->has_ground)
-        || !wire_vec3(wire, &world->gravity, MAX_WORLD_VALUE) || !wire_camera(wire, &view))
+        || !wire_vec3(wire, &world->gravity, MAX_WORLD_VALUE) || !wire_camera(wire, &view)
+        || !wire_tunings(wire, &world->tunings) || !wire_bool(wire, &world->fireballs_burst))
         return false;
     if (wire->is_reading) world->start_view = camera_decode(&view);
     return true;

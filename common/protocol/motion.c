@@ -30,12 +30,12 @@ Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
 }
 
 Traits traits_of_shot(ShotType type, const WorldInfo *world) {
-    const ShotSpec *spec = shot_spec(type);
-    return (Traits){.acceleration = spec->acceleration,
-                    .drag = 0.5f * (1 - spec->linear_damping) / spec->linear_damping,
+    ShotSpec spec = shot_tuned(&world->tunings, type);
+    return (Traits){.acceleration = spec.acceleration,
+                    .drag = 0.5f * (1 - spec.linear_damping) / spec.linear_damping,
                     .horizon = 5,
                     .radius = 0.5f,
-                    .floor = world->has_ground ? spec->radius : NO_FLOOR,
+                    .floor = world->has_ground ? spec.radius : NO_FLOOR,
                     .braking = 0.5f};
 }
 

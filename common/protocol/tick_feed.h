@@ -46,4 +46,5 @@ typedef struct {
     uint32_t id;
     ShotType type;
     Vec3 position;
+    float radius;
 } FeedShot;

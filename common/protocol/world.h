@@ -4,13 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/math/quat.h"
+#include "common/protocol/shots.h"
 
 typedef struct {
     uint32_t body_count;  // the scene's, which have the ids from 0; props have the ids above
     bool has_ground;      // the plane y = 0
     Vec3 gravity;
     Pose start_view;
+    ShotTunings tunings;
+    bool fireballs_burst;
 } WorldInfo;
 
 typedef enum {

@@ -56,6 +56,9 @@ static void print_summary(const Scene *scene, const char *name) {
     if (scene->joints.count > 0)
         printf(", with %zu %s", scene->joints.count,
                plural(scene->joints.count, "joint", "joints"));
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
+        if (shot_is_tuned(&scene->tunings.of[type]))
+            printf(", with the %s tuned", SHOT_NAMES[type]);
     if (scene->lesson.count > 0)
         printf(", with a lesson in %u %s", scene->lesson.count,
                plural(scene->lesson.count, "part", "parts"));

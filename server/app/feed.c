@@ -107,7 +107,8 @@ static void list_entities(Feed *feed, const Game *game) {
         EntityId id = game->entities.live_shots.items[i];
         const Shot *shot = game_shot(game, id);
         array_push(&feed->shots, (FeedShot){(uint32_t)shot->number, shot->firing.type,
-                                            game_entity_state(game, id).pose.position});
+                                            game_entity_state(game, id).pose.position,
+                                            game_shot_spec(game, shot->firing.type).radius});
     }
 }
 
@@ -193,7 +194,7 @@ static bool choose_target(Feed *feed, const Game *game, Vec3 *target) {
         is_found = true;
     }
     // Low, so that what is above falls.
-    float floor, radius = shot_spec(SHOT_ARTILLERY)->radius;
+    float floor, radius = game_shot_spec(game, SHOT_ARTILLERY).radius;
     if (is_found && find_floor(game, *target, &floor))
         target->y = floor + float_max(0.35f * (target->y - floor), radius);
     return is_found;
@@ -208,14 +209,15 @@ static void fire_if_due(Feed *feed, Game *game) {
     if (!choose_target(feed, game, &target)) return;
 
     Vec3 back = quat_rotate(game->start_view.orientation, vec3(0, 0, 1));
-    Vec3 muzzle = shot_spec(SHOT_ARTILLERY)->muzzle_velocity;
+    ShotSpec shell = game_shot_spec(game, SHOT_ARTILLERY);
+    Vec3 muzzle = shell.muzzle_velocity;
     float side = number % 2 ? 1 : -1;
     float heading =
         atan2f(back.x, back.z) + side * WIDEST_ANGLE * random_between(&feed->random, 0.6f, 1);
     float pitch = ELEVATION - atan2f(muzzle.y, -muzzle.z);
     Pose camera = {.orientation = quat_mul(quat_from_axis_angle(UP, heading),
                                            quat_from_axis_angle(RIGHT, pitch))};
-    camera.position = vec3_sub(target, shot_position_after(SHOT_ARTILLERY, camera, FLIGHT_TICKS));
+    camera.position = vec3_sub(target, shot_position_after(&shell, camera, FLIGHT_TICKS));
     GameCommand command = {GAME_COMMAND_FIRE, .fire = {SHOT_ARTILLERY, 0, number, camera}};
     if (game_command_is_valid(&command)) game_apply(game, &command);
 }

@@ -34,7 +34,8 @@ static void keep_extras(Entities *entities, EntityId id, const tp_body_def *def)
 
 void entities_create(Entities *entities, tp_world *world, const Scene *scene) {
     size_t count = scene->bodies.count;
-    *entities = (Entities){.first_reused = (EntityId)count,
+    *entities = (Entities){.tunings = scene->tunings,
+                           .first_reused = (EntityId)count,
                            .player_shot_room = MAX_SHOTS - scene_shots_peak(&scene->shots),
                            .prop_room = MAX_PROPS};
     array_reserve(entities, count + MAX_REUSED_IDS);
@@ -59,6 +60,7 @@ void entities_copy(Entities *to, const Entities *from) {
     array_assign(&to->live_props, &from->live_props);
     array_assign(&to->spawned, &from->spawned);
     array_assign(&to->removed, &from->removed);
+    to->tunings = from->tunings;
     to->first_reused = from->first_reused;
     to->player_shot_room = from->player_shot_room;
     to->prop_room = from->prop_room;
@@ -100,12 +102,11 @@ static EntityId spawn(Entities *entities, tp_world *world, SceneBody body) {
     return id;
 }
 
-static tp_body_def shot_body(const Firing *firing) {
-    const ShotSpec *spec = shot_spec(firing->type);
+static tp_body_def shot_body(const ShotSpec *spec, const Firing *firing) {
     tp_body_def def = tp_body_def_default();
     def.shape = tp_sphere(spec->radius);
     def.position = vec3_to_physics(firing->camera.position);
-    def.velocity = vec3_to_physics(shot_muzzle_velocity(firing->type, firing->camera.orientation));
+    def.velocity = vec3_to_physics(shot_muzzle_velocity(spec, firing->camera.orientation));
     def.acceleration = vec3_to_physics(spec->acceleration);
     def.feels_gravity = false;
     def.can_sleep = false;
@@ -121,8 +122,9 @@ EntityId entities_add_shot(Entities *entities, tp_world *world, const Shot *shot
     bool is_players = shot->firing.owner != NO_PLAYER;
     if (is_players && entities->player_shot_room == 0) return NO_ENTITY;
     entities->player_shot_room -= is_players;
+    ShotSpec spec = shot_tuned(&entities->tunings, shot->firing.type);
     EntityId id =
-        spawn(entities, world, (SceneBody){shot_body(&shot->firing), .colour = NO_COLOUR});
+        spawn(entities, world, (SceneBody){shot_body(&spec, &shot->firing), .colour = NO_COLOUR});
     entities->shots.items[id - entities->first_reused] = *shot;
     array_push(&entities->live_shots, id);
     return id;

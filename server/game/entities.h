@@ -89,6 +89,7 @@ typedef struct {
     ARRAY(BodyExtras) extras;   // of the scene's bodies that have any
     Geometries geometries;      // of the scene's bodies; no shot or prop has one
     ARRAY(Shot) shots;          // by id - first_reused
+    ShotTunings tunings;
     EntityId first_reused;
     EntityIds free_ids;
 

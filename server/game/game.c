@@ -328,6 +328,10 @@ const Shot *game_shot(const Game *game, EntityId id) {
     return entities_shot(&game->entities, id);
 }
 
+ShotSpec game_shot_spec(const Game *game, ShotType type) {
+    return shot_tuned(&game->entities.tunings, type);
+}
+
 bool game_has_body(const Game *game, EntityId id) {
     return id < game->entities.count && game->entities.items[id].is_alive && !game_shot(game, id);
 }

@@ -112,6 +112,9 @@ EntityState game_entity_state(const Game *game, EntityId id);
 /// NULL for one of the scene's bodies, and for a prop.
 const Shot *game_shot(const Game *game, EntityId id);
 
+/// As the scene has tuned it.
+ShotSpec game_shot_spec(const Game *game, ShotType type);
+
 /// Whether this is a scene's body or a prop that is in the world. Any number may be asked for.
 bool game_has_body(const Game *game, EntityId id);
 

@@ -71,6 +71,7 @@ Scene scene_of_game(const Game *game, Pose camera) {
     Scene scene = {.world = tp_world_get_def(game->world),
                    .start_view = camera,
                    .challenge = game->challenge,
+                   .tunings = game->entities.tunings,
                    .blast = game->blast};
     geometries_copy(&scene.geometries, &game->entities.geometries);
     array_reserve(&scene.bodies, game->entities.count);

@@ -33,8 +33,10 @@ static void keep(Strongest *kept, Impact impact, float weight, uint32_t owner) {
 static Vec3 velocity_before(const NetSnapshot *snapshot, const Game *game, EntityId id,
                             Vec3 point) {
     const Shot *shot = game_shot(game, id);
-    if (shot && shot->birth_tick >= snapshot->game_tick)
-        return shot_muzzle_velocity(shot->firing.type, shot->firing.camera.orientation);
+    if (shot && shot->birth_tick >= snapshot->game_tick) {
+        ShotSpec spec = game_shot_spec(game, shot->firing.type);
+        return shot_muzzle_velocity(&spec, shot->firing.camera.orientation);
+    }
     uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
     if (slot == NO_SLOT) return vec3(0, 0, 0);
     const MotionState *motion = &snapshot->states[slot].motion;

@@ -107,6 +107,10 @@ void replication_update(Replication *replication, const TickResult *tick_result)
                        (SlotMap){snapshot, slot_of, entity_in});
 }
 
+const WorldInfo *replication_world(const Replication *replication) {
+    return &replication->world.snapshot.world;
+}
+
 uint64_t replication_host_tick(const Replication *replication, uint64_t game_tick) {
     return game_tick + replication->world.snapshot.tick - replication->world.snapshot.game_tick;
 }

@@ -47,6 +47,9 @@ void replication_destroy(Replication *replication);
 /// Takes the snapshot. Call it once for every tick of the host's clock, before any sends.
 void replication_update(Replication *replication, const TickResult *tick_result);
 
+/// What clients are told as they are welcomed to the present world.
+const WorldInfo *replication_world(const Replication *replication);
+
 /// What a tick of the game will be called on the host's clock, if the game runs on at full speed.
 uint64_t replication_host_tick(const Replication *replication, uint64_t game_tick);
 

@@ -272,8 +272,9 @@ static void add_scene_body(NetSnapshot *snapshot, const Game *game, EntityId id)
 void snapshot_builder_create(SnapshotBuilder *builder, const Game *game,
                              const ShapeCatalogue *catalogue) {
     *builder = (SnapshotBuilder){0};
-    WorldInfo world = {game->body_count, game->has_ground, game->world_settings.gravity,
-                       game->start_view};
+    WorldInfo world = {
+        game->body_count, game->has_ground,       game->world_settings.gravity,
+        game->start_view, game->entities.tunings, .fireballs_burst = game->blast.radius > 0};
     snapshot_create(&builder->snapshot, &world, game->tick);
     builder->snapshot.catalogue = catalogue;
     joint_snapshot_create(&builder->snapshot.joints, game, game->tick);

@@ -171,7 +171,7 @@ static bool read_blast(const Json *item, void *context, Error *error) {
         {"impulse", .number = &blast->impulse, .required = true},
     };
     if (!fields_read(item, fields, COUNT_OF(fields), error)) return false;
-    float least = shot_spec(SHOT_FIREBALL)->radius;
+    float least = shot_default(SHOT_FIREBALL)->radius;
     if (blast->radius < least || blast->radius > SCENE_MAX_BLAST_RADIUS)
         return error_fail(error, ".radius: must be from %g m, the fireball's own, to %g m",
                           (double)least, (double)SCENE_MAX_BLAST_RADIUS);
@@ -276,6 +276,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
          &(JsonField){.whole = &scene->challenge.par, .min = 1, .max = SCENE_MAX_PAR}, false},
         {"goal", read_goal, context, false},
         {"blast", read_blast, context, false},
+        {"tuning", shot_tunings_read, &scene->tunings, false},
         {"iterations", read_field,
          &(JsonField){.whole = iterations, .min = 1, .max = TP_MAX_ITERATIONS}, false},
         {"lesson", lesson_add_part, &scene->lesson, true},
@@ -368,6 +369,15 @@ bool scene_check_size(size_t size, Error *error) {
                       SCENE_MAX_BYTES >> 20);
 }
 
+static bool check_blast_reaches(const Scene *scene, Error *error) {
+    float least = shot_tuned(&scene->tunings, SHOT_FIREBALL).radius;
+    if (scene->blast.radius == 0 || scene->blast.radius >= least) return true;
+    return error_fail(error,
+                      "blast.radius: would not reach what the tuned fireball hits; use at least "
+                      "its radius, %g m",
+                      (double)least);
+}
+
 static bool load(SceneParser *parser, const char *text, size_t size, Error *error) {
     JsonReader reader;
     if (!scene_check_size(size, error)
@@ -376,7 +386,7 @@ static bool load(SceneParser *parser, const char *text, size_t size, Error *erro
     reader.long_keys = SHAPE_LONG_KEYS;
     bool is_read = read_root(parser, &reader, error);
     json_close(&reader);
-    if (!is_read) return false;
+    if (!is_read || !check_blast_reaches(parser->scene, error)) return false;
     if (!scene_shots_finish(&parser->scene->shots, error)) return fail_in_key("shots", error);
     if (!resolve_names(parser, error) || !expand_builders(parser, error)) return false;
     if (!lesson_finish(&parser->scene->lesson, parser->scene->bodies.count, error))

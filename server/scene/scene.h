@@ -34,6 +34,7 @@ typedef struct {
     tp_world_def world;
     Pose start_view;  // the file's "camera", or else a view that takes in the bodies
     Challenge challenge;
+    ShotTunings tunings;
     BlastSpec blast;
     Lesson lesson;
     SceneBodies bodies;

@@ -295,6 +295,22 @@ static void put_world(FILE *out, const tp_world_def *world, BlastSpec blast) {
     fputs("}", out);
 }
 
+static void put_tunings(FILE *out, const ShotTunings *tunings) {
+    bool is_open = false;
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
+        const ShotTuning *shot = &tunings->of[type];
+        if (!shot_is_tuned(shot)) continue;
+        fprintf(out, "%s\"%s\": {\"cooldown\": %d", is_open ? ", " : ",\n  \"tuning\": {",
+                SHOT_NAMES[type], shot_tuned(tunings, type).cooldown_ticks);
+        put_unless(out, ", \"mass\": ", shot->mass, 0);
+        put_unless(out, ", \"radius\": ", shot->radius, 0);
+        put_unless(out, ", \"speed\": ", shot->speed, 0);
+        fputs("}", out);
+        is_open = true;
+    }
+    if (is_open) fputs("}", out);
+}
+
 /// With their shapes. It leaves the list open.
 static void put_bodies(FILE *out, const Scene *scene) {
     ShapeList shapes = {0};
@@ -316,6 +332,7 @@ void scene_write(const Scene *scene, FILE *out) {
     fprintf(out, "{\n  \"format\": %d", SCENE_FORMAT);
     put_challenge(out, &scene->challenge);
     put_world(out, &scene->world, scene->blast);
+    put_tunings(out, &scene->tunings);
     fputs(",\n  \"camera\": {", out);
     put_camera(out, scene->start_view);
     fputs("}", out);
@@ -329,7 +346,7 @@ void scene_write(const Scene *scene, FILE *out) {
     for (size_t i = 0; i < scene->shots.count; i++) {
         const SceneShot *shot = &scene->shots.items[i];
         fprintf(out, "%s\n    {\"tick\": %u, \"type\": \"%s\", ", i == 0 ? "" : ",", shot->tick,
-                shot_spec(shot->type)->name);
+                SHOT_NAMES[shot->type]);
         put_camera(out, shot->camera);
         fputs("}", out);
     }

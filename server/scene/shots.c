@@ -10,10 +10,8 @@ bool scene_shots_add(const Json *object, void *context, Error *error) {
     if (shots->count == SCENE_MAX_SHOTS)
         return error_fail(error, ": a scene may have at most %d shots", SCENE_MAX_SHOTS);
 
-    const char *names[SHOT_TYPE_COUNT];
-    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) names[type] = shot_spec(type)->name;
     size_t type;
-    if (!field_read_choice(object, "type", (Choices){"a shot", names, SHOT_TYPE_COUNT}, &type,
+    if (!field_read_choice(object, "type", (Choices){"a shot", SHOT_NAMES, SHOT_TYPE_COUNT}, &type,
                            error))
         return false;
 
@@ -61,4 +59,40 @@ size_t scene_shots_peak(const SceneShots *shots) {
         if (newest - oldest + 1 > peak) peak = newest - oldest + 1;
     }
     return peak;
+}
+
+static bool check_tuned(const Json *object, const char *key, float value, float least, float most,
+                        const char *unit, Error *error) {
+    if (!json_member(object, key) || (value >= least && value <= most)) return true;
+    return error_fail(error, ".%s: must be from %g to %g %s", key, (double)least, (double)most,
+                      unit);
+}
+
+static bool read_tuning(const Json *object, ShotTuning *shot, Error *error) {
+    const JsonField fields[] = {
+        {"mass", .number = &shot->mass},
+        {"radius", .number = &shot->radius},
+        {"speed", .number = &shot->speed},
+        {"cooldown", .whole = &shot->cooldown_ticks, .min = MIN_SHOT_COOLDOWN,
+         .max = MAX_SHOT_COOLDOWN},
+    };
+    return fields_read(object, fields, COUNT_OF(fields), error)
+           && check_tuned(object, "mass", shot->mass, MIN_SHOT_MASS, MAX_SHOT_MASS, "kg", error)
+           && check_tuned(object, "radius", shot->radius, MIN_SHOT_RADIUS, MAX_SHOT_RADIUS, "m",
+                          error)
+           && check_tuned(object, "speed", shot->speed, MIN_SHOT_SPEED, MAX_SHOT_SPEED, "m/s",
+                          error);
+}
+
+bool shot_tunings_read(const Json *object, void *context, Error *error) {
+    ShotTunings *tunings = context;
+    const Json *given[SHOT_TYPE_COUNT] = {0};
+    JsonField fields[SHOT_TYPE_COUNT];
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
+        fields[type] = (JsonField){SHOT_NAMES[type], .other = &given[type]};
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
+        if (given[type] && !read_tuning(given[type], &tunings->of[type], error))
+            return field_fail_in(given[type]->key, error);
+    return true;
 }

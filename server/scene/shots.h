@@ -25,3 +25,6 @@ bool scene_shots_finish(SceneShots *shots, Error *error);
 
 /// The most that are ever in flight at once.
 size_t scene_shots_peak(const SceneShots *shots);
+
+/// Reads the scene's "tuning". `context` is a ShotTunings.
+bool shot_tunings_read(const Json *object, void *context, Error *error);

@@ -21,7 +21,7 @@ bool player_receive_input(Player *player, Replication *replication, const Client
     player->newest_input = sequence;
     if (!replication_receive(replication, player->id, input, now)) return true;
     player->awaits_verdict = input->fire_count > 0;
-    validator_receive(&player->validator, input, now);
+    validator_receive(&player->validator, input, &replication_world(replication)->tunings, now);
     if (player->validator.has_camera)
         replication_set_camera(replication, player->id, player->validator.camera);
     return true;

@@ -41,7 +41,8 @@ static bool move_camera(InputValidator *validator, Pose claimed) {
 }
 
 /// A shot must come from where the camera can have got to, after the last shot's cooldown.
-static PendingFire validate_shot(InputValidator *validator, const Fire *fire) {
+static PendingFire validate_shot(InputValidator *validator, const Fire *fire,
+                                 const ShotTunings *tunings) {
     PendingFire pending = {(ShotType)fire->type, camera_decode(&fire->camera), VERDICT_FIRED};
     if (!move_camera(validator, pending.camera))
         pending.verdict = VERDICT_TOO_FAR;
@@ -49,11 +50,12 @@ static PendingFire validate_shot(InputValidator *validator, const Fire *fire) {
         pending.verdict = VERDICT_TOO_SOON;
     else
         validator->cooldown.tokens -=
-            (double)shot_spec(pending.type)->cooldown_ticks / TICKS_PER_SECOND;
+            (double)shot_tuned(tunings, pending.type).cooldown_ticks / TICKS_PER_SECOND;
     return pending;
 }
 
-void validator_receive(InputValidator *validator, const ClientInput *input, Nanoseconds now) {
+void validator_receive(InputValidator *validator, const ClientInput *input,
+                       const ShotTunings *tunings, Nanoseconds now) {
     fill_with_slack(&validator->travel, now);
     fill_with_slack(&validator->cooldown, now);
     int64_t first = counter_expand(input->first_fire, validator->next_fire);
@@ -61,7 +63,7 @@ void validator_receive(InputValidator *validator, const ClientInput *input, Nano
         if (first + i == validator->next_fire
             && validator->next_fire - validator->next_verdict < MAX_PENDING_FIRES)
             validator->pending[ring_index(validator->next_fire++)] =
-                validate_shot(validator, &input->fires[i]);
+                validate_shot(validator, &input->fires[i], tunings);
     if (input->has_camera) move_camera(validator, camera_decode(&input->camera));
 }
 

@@ -24,7 +24,8 @@ typedef struct {
 InputValidator validator_start(Pose camera, int64_t first_fire, Nanoseconds now);
 
 /// Takes the camera, and each fire command once. Inputs must come in order, but may be missing.
-void validator_receive(InputValidator *validator, const ClientInput *input, Nanoseconds now);
+void validator_receive(InputValidator *validator, const ClientInput *input,
+                       const ShotTunings *tunings, Nanoseconds now);
 
 /// Gives verdicts on pending commands, up to the first that is to be fired, and returns whether
 /// there is one. One a tick is enough, and keeps a backlog from starting inside each other.

@@ -40,7 +40,7 @@ static void the_siege_fires_twice_a_second_and_aims_at_its_towers(void **state) 
     assert_int_equal(scene.shots.count, 64 * 2 * 9);
     for (size_t i = 0; i < scene.shots.count; i++) {
         const SceneShot *shot = &scene.shots.items[i];
-        Vec3 way = shot_muzzle_velocity(shot->type, shot->camera.orientation);
+        Vec3 way = shot_muzzle_velocity(shot_default(shot->type), shot->camera.orientation);
         Vec3 aim = vec3_add_scaled(shot->camera.position, way, 9 / hypotf(way.x, way.z));
         assert_near(remainderf(aim.x - 4.5f, 9), 0, 1e-3);
         assert_near(remainderf(aim.z - 4.5f, 9), 0, 1e-3);

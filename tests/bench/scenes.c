@@ -58,7 +58,7 @@ static void put_box(Writer *writer, Pose pose, Vec3 size, float mass) {
 }
 
 static void put_shot(Writer *writer, Pose camera, ShotType type, int tick) {
-    put_item(writer, camera, "\"type\": \"%s\", \"tick\": %d", shot_spec(type)->name, tick);
+    put_item(writer, camera, "\"type\": \"%s\", \"tick\": %d", SHOT_NAMES[type], tick);
 }
 
 // ---- Pyramids ----
@@ -207,7 +207,7 @@ static void put_shot_at_a_tower(Writer *writer, int tick) {
 
     Quat pitch = pitch_towards(vec3(0, aim - height, -9));
     if (type == SHOT_ARTILLERY)  // its muzzle points well above the view
-        pitch = quat_mul(pitch, quat_conjugate(pitch_towards(shot_spec(type)->muzzle_velocity)));
+        pitch = quat_mul(pitch, quat_conjugate(pitch_towards(shot_default(type)->muzzle_velocity)));
     Pose camera = {vec3_add(site, quat_rotate(yaw, vec3(0, height, 9))), quat_mul(yaw, pitch)};
     put_shot(writer, camera, type, tick);
 }

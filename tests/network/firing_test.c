@@ -179,6 +179,52 @@ static void a_newcomer_does_not_take_the_last_players_shots_for_its_own(void **s
     rig_destroy(rig);
 }
 
+static Scene tuned_scene(void) {
+    Scene scene = empty_scene();
+    scene.tunings.of[SHOT_LASER] = (ShotTuning){5, 0.7f, 300, 60};
+    scene.tunings.of[SHOT_ARTILLERY].cooldown_ticks = 6;
+    scene.blast = (BlastSpec){.radius = 4, .impulse = 5};
+    return scene;
+}
+
+static void a_new_worlds_tuning_is_what_everyone_predicts_and_draws(void **state) {
+    (void)state;
+    Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
+    RigClient *shooter = join_and_wait(rig, BAD_LINK), *watcher = join_and_wait(rig, BAD_LINK);
+    assert_false(client_session_world(shooter->session)->fireballs_burst);
+    change_world(rig, tuned_scene());
+    rig_run(rig, SECONDS(2));
+    assert_true(client_session_world(shooter->session)->fireballs_burst);
+    assert_true(client_session_fire(shooter->session, SHOT_LASER, rig->now));
+    assert_near(client_session_cooldown(shooter->session, rig->now), 1, 1e-6);
+    float last = 12;
+    for (int tick = 1; tick <= SECONDS(2); tick++) {
+        rig_run(rig, 1);
+        ViewShot shot = rig_view(rig, shooter)->shots[0];
+        assert_between(last - shot.position.z, 2, 6);  // 5 m a tick, less the lead it gives back
+        assert_near(shot.radius, 0.7, 1e-6);
+        last = shot.position.z;
+    }
+    const View *watched = client_session_view(watcher->session, rig_view(rig, shooter)->tick);
+    assert_near(watched->shots[0].position.z, last, 0.5);
+    assert_near(watched->shots[0].radius, 0.7, 1e-6);
+    rig_destroy(rig);
+}
+
+static void the_server_holds_players_to_the_tuned_cooldown(void **state) {
+    (void)state;
+    Rig *rig = rig_from(empty_scene(), (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    change_world(rig, tuned_scene());
+    for (int tick = 0; tick < SECONDS(6); tick++) {
+        if (tick >= SECONDS(1)) client_session_fire(client->session, SHOT_ARTILLERY, rig->now);
+        rig_run(rig, 1);
+    }
+    assert_between(client_session_stats(client->session).shots_accepted, 42, 50);
+    assert_int_equal(client_session_stats(client->session).shots_refused, 0);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_is_drawn_at_the_muzzle_in_the_frame_of_the_click),
@@ -191,6 +237,8 @@ int main(void) {
         cmocka_unit_test(a_client_that_ignores_the_cooldown_gains_no_more_than_a_second),
         cmocka_unit_test(a_shot_for_which_the_world_has_no_room_is_refused),
         cmocka_unit_test(a_newcomer_does_not_take_the_last_players_shots_for_its_own),
+        cmocka_unit_test(a_new_worlds_tuning_is_what_everyone_predicts_and_draws),
+        cmocka_unit_test(the_server_holds_players_to_the_tuned_cooldown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

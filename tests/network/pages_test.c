@@ -99,7 +99,7 @@ static void a_shot_and_a_prop_can_be_inspected_through_a_long_pause(void **state
     assert_true(client_session_fire(client->session, SHOT_PISTOL, lab.rig->now));
     lab_rig_run(&lab, SECONDS(1));
     const uint32_t slots[] = {rig_view(lab.rig, client)->shots[0].slot, FIRST_BODY_SLOT + 48};
-    const float masses[] = {shot_spec(SHOT_PISTOL)->mass, 7};
+    const float masses[] = {shot_default(SHOT_PISTOL)->mass, 7};
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
         client_session_set_interest(client->session, (Interest){0, true, slots[i]});
         lab_rig_run(&lab, SECONDS(6));

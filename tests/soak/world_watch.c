@@ -56,7 +56,7 @@ void world_watch_free(WorldWatch *watch) {
 
 static const char *kind_of(const Game *game, EntityId id) {
     const Shot *shot = game_shot(game, id);
-    return shot ? shot_spec(shot->firing.type)->name : "body";
+    return shot ? SHOT_NAMES[shot->firing.type] : "body";
 }
 
 static void check_state(WorldWatch *watch, const Game *game, const EntityState *state,

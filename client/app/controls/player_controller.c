@@ -64,9 +64,10 @@ Aim controller_aim(const PlayerController *controller, const ClientSession *sess
                    const View *view, ShotType type, const Settings *settings) {
     Obstacles obstacles = obstacles_of(view, controller->camera.has_ground);
     const char *scene = client_session_roster(session)->scene_name.text;
+    ShotSpec shot = shot_tuned(&controller->world.tunings, type);
     if (settings->raw_aim || strcmp(scene, RAW_AIM_SCENE) == 0)
-        return aim_raw(&obstacles, type, controller->camera.pose);
-    return aim_at_crosshair(&obstacles, type, controller->camera.pose);
+        return aim_raw(&obstacles, &shot, controller->camera.pose);
+    return aim_at_crosshair(&obstacles, &shot, controller->camera.pose);
 }
 
 bool controller_fire(PlayerController *controller, ClientSession *session, FrameInput input,
@@ -80,7 +81,7 @@ bool controller_fire(PlayerController *controller, ClientSession *session, Frame
 
     // Only the fire command keeps the turned pose, so the avatar does not turn.
     client_session_set_camera(session, aim->muzzle);
-    bool has_fired = client_session_fire(session, aim->type, now);
+    bool has_fired = client_session_fire(session, aim->shot.type, now);
     client_session_set_camera(session, controller->camera.pose);
     return has_fired;
 }

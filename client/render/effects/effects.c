@@ -61,7 +61,7 @@ static void add_outlined(Particles *particles, const Vec3 (*ends)[2], int count,
 static Vec3 point_on_arc(const Aim *aim, Quat camera, float along) {
     float ticks = aim->landing.ticks;
     float fraction = along * along * (0.35f + 0.65f * along);
-    Vec3 point = shot_position_after(aim->type, aim->muzzle, fraction * ticks);
+    Vec3 point = shot_position_after(&aim->shot, aim->muzzle, fraction * ticks);
     float spread = float_min(ticks / 20, 1) * (1 - fraction);
     return vec3_add_scaled(point, quat_rotate(camera, START), spread);
 }
@@ -121,7 +121,7 @@ static void draw_sight(Vec3 point, float radius, float width, Colour colour, Par
 
 /// A shot that flies nearly straight gets only a small mark, and none when it is on target.
 static void arc_draw(const Aim *aim, double tick, Particles *particles) {
-    const ShotSpec *spec = shot_spec(aim->type);
+    const ShotSpec *spec = &aim->shot;
     Landing landing = aim->landing;
     bool is_off_crosshair = aim->status != AIM_ON_TARGET;
     bool is_lobbed = spec->muzzle_velocity.y > -0.2f * spec->muzzle_velocity.z;
@@ -129,7 +129,7 @@ static void arc_draw(const Aim *aim, double tick, Particles *particles) {
     if (is_lobbed) draw_path(aim, tick, particles);
     if (!landing.is_hit) return;
     if (!is_lobbed) {
-        Colour colour = colour_fade(shot_colour(aim->type), 0.85f);
+        Colour colour = colour_fade(shot_colour(spec->type), 0.85f);
         if (is_off_crosshair) draw_sight(landing.point, 0.016f, 1.6f, colour, particles);
         return;
     }

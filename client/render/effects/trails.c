@@ -86,9 +86,9 @@ static uint16_t *find(uint16_t *index, const Trails *trails, uint32_t id) {
 }
 
 // As the player's own shot leaves, it grows no faster than it recedes.
-static void add_shot(const Trail *trail, Picture *picture) {
+static void add_shot(const Trail *trail, float radius, Picture *picture) {
     float largest = trail->is_own ? LEAVING_SIZE * trail->travelled : INFINITY;
-    picture_add_small_shot(picture, trail->type, drawn_position(trail), largest);
+    picture_add_shot(picture, trail->type, drawn_position(trail), float_min(radius, largest));
 }
 
 void trails_follow(Trails *trails, const View *view, Picture *picture) {
@@ -108,9 +108,9 @@ void trails_follow(Trails *trails, const View *view, Picture *picture) {
         }
         if (*entry && trails->is_exact) trails->items[*entry - 1].muzzle = vec3(0, 0, 0);
         if (*entry)
-            add_shot(&trails->items[*entry - 1], picture);
+            add_shot(&trails->items[*entry - 1], shot->radius, picture);
         else
-            picture_add_shot(picture, shot->type, shot->position);
+            picture_add_shot(picture, shot->type, shot->position, shot->radius);
     }
 }
 

@@ -10,15 +10,16 @@
 #define NEAR_ENOUGH 0.02f
 
 // The landing is that of the pose as the server will decode it.
-static Aim fire_with(const Obstacles *obstacles, ShotType type, Pose muzzle, AimStatus status) {
+static Aim fire_with(const Obstacles *obstacles, const ShotSpec *shot, Pose muzzle,
+                     AimStatus status) {
     CameraCode code = camera_encode(muzzle);
-    Aim aim = {status, type, muzzle, .is_landing_hidden = false};
-    aim.landing = landing_of_shot(obstacles, type, camera_decode(&code));
+    Aim aim = {status, *shot, muzzle, .is_landing_hidden = false};
+    aim.landing = landing_of_shot(obstacles, shot, camera_decode(&code));
     return aim;
 }
 
 static Aim check_sight(const Obstacles *obstacles, Aim aim) {
-    Vec3 ball = vec3_add_scaled(aim.landing.point, aim.landing.normal, shot_spec(aim.type)->radius);
+    Vec3 ball = vec3_add_scaled(aim.landing.point, aim.landing.normal, aim.shot.radius);
     aim.is_landing_hidden =
         aim.landing.is_hit && landing_of_sight(obstacles, aim.muzzle.position, ball).is_hit;
     return aim;
@@ -26,7 +27,7 @@ static Aim check_sight(const Obstacles *obstacles, Aim aim) {
 
 static bool lands_near(const Aim *aim, Vec3 point) {
     float tolerance =
-        2 * shot_spec(aim->type)->radius + NEAR_ENOUGH * vec3_distance(aim->muzzle.position, point);
+        2 * aim->shot.radius + NEAR_ENOUGH * vec3_distance(aim->muzzle.position, point);
     return !aim->landing.is_hit || vec3_distance(aim->landing.point, point) <= tolerance;
 }
 
@@ -37,9 +38,9 @@ static bool steer_clear(const Obstacles *obstacles, Vec3 offset, Vec3 point, Aim
     Vec3 away = vec3_normalise_or(vec3_cross(vec3_cross(offset, normal), offset), vec3(0, 1, 0));
     for (int radii = 1; radii <= 2; radii++) {
         Quat arcs[MAX_ARCS];
-        Vec3 beside = vec3_add_scaled(offset, away, (float)radii * shot_spec(aim->type)->radius);
-        if (ballistics_solve(aim->type, beside, arcs) == 0) return false;
-        Aim steered = fire_with(obstacles, aim->type, (Pose){eye, arcs[0]}, AIM_ON_TARGET);
+        Vec3 beside = vec3_add_scaled(offset, away, (float)radii * aim->shot.radius);
+        if (ballistics_solve(&aim->shot, beside, arcs) == 0) return false;
+        Aim steered = fire_with(obstacles, &aim->shot, (Pose){eye, arcs[0]}, AIM_ON_TARGET);
         if (!steered.landing.is_hit || !lands_near(&steered, point)) continue;
         *aim = steered;
         return true;
@@ -47,40 +48,41 @@ static bool steer_clear(const Obstacles *obstacles, Vec3 offset, Vec3 point, Aim
     return false;
 }
 
-static Aim aim_at_surface(const Obstacles *obstacles, ShotType type, Vec3 eye, Landing target) {
+static Aim aim_at_surface(const Obstacles *obstacles, const ShotSpec *shot, Vec3 eye,
+                          Landing target) {
     // Where the ball's centre is as it touches the point. Aimed at the point itself, it would meet
     // a slanting surface well short of it.
-    float radius = shot_spec(type)->radius;
+    float radius = shot->radius;
     Vec3 centre = vec3_add_scaled(target.point, target.normal, radius);
     if (obstacles->has_ground) centre.y = float_max(centre.y, radius);
     Vec3 offset = vec3_sub(centre, eye);
 
     Quat arcs[MAX_ARCS];
-    int count = ballistics_solve(type, offset, arcs);
+    int count = ballistics_solve(shot, offset, arcs);
     if (count == 0) {
-        Quat farthest = ballistics_farthest(type, vec3_normalise_or(offset, vec3(0, 0, -1)));
-        return fire_with(obstacles, type, (Pose){eye, farthest}, AIM_OUT_OF_RANGE);
+        Quat farthest = ballistics_farthest(shot, vec3_normalise_or(offset, vec3(0, 0, -1)));
+        return fire_with(obstacles, shot, (Pose){eye, farthest}, AIM_OUT_OF_RANGE);
     }
-    Aim flat = fire_with(obstacles, type, (Pose){eye, arcs[0]}, AIM_ON_TARGET);
+    Aim flat = fire_with(obstacles, shot, (Pose){eye, arcs[0]}, AIM_ON_TARGET);
     if (lands_near(&flat, target.point) || steer_clear(obstacles, offset, target.point, &flat))
         return flat;
     if (count > 1) {
-        Aim high = fire_with(obstacles, type, (Pose){eye, arcs[1]}, AIM_ON_TARGET);
+        Aim high = fire_with(obstacles, shot, (Pose){eye, arcs[1]}, AIM_ON_TARGET);
         if (lands_near(&high, target.point)) return high;
     }
     flat.status = AIM_BLOCKED;
     return flat;
 }
 
-Aim aim_at_crosshair(const Obstacles *obstacles, ShotType type, Pose camera) {
+Aim aim_at_crosshair(const Obstacles *obstacles, const ShotSpec *shot, Pose camera) {
     Vec3 eye = camera.position, ahead = quat_rotate(camera.orientation, vec3(0, 0, -1));
     Landing target = landing_of_sight(obstacles, eye, vec3_add_scaled(eye, ahead, SIGHT_RANGE));
-    Pose straight = {eye, ballistics_launch_along(type, ahead)};
-    Aim aim = target.is_hit ? aim_at_surface(obstacles, type, eye, target)
-                            : fire_with(obstacles, type, straight, AIM_SKY);
+    Pose straight = {eye, ballistics_launch_along(shot, ahead)};
+    Aim aim = target.is_hit ? aim_at_surface(obstacles, shot, eye, target)
+                            : fire_with(obstacles, shot, straight, AIM_SKY);
     return aim.status == AIM_ON_TARGET ? aim : check_sight(obstacles, aim);
 }
 
-Aim aim_raw(const Obstacles *obstacles, ShotType type, Pose camera) {
-    return check_sight(obstacles, fire_with(obstacles, type, camera, AIM_RAW));
+Aim aim_raw(const Obstacles *obstacles, const ShotSpec *shot, Pose camera) {
+    return check_sight(obstacles, fire_with(obstacles, shot, camera, AIM_RAW));
 }

@@ -15,11 +15,11 @@ typedef enum {
 /// All zeroes is none, of which nothing is drawn.
 typedef struct {
     AimStatus status;
-    ShotType type;
+    ShotSpec shot;
     Pose muzzle;  // at the camera's position
     Landing landing;
     bool is_landing_hidden;  // from the camera, by a body
 } Aim;
 
-Aim aim_at_crosshair(const Obstacles *obstacles, ShotType type, Pose camera);
-Aim aim_raw(const Obstacles *obstacles, ShotType type, Pose camera);
+Aim aim_at_crosshair(const Obstacles *obstacles, const ShotSpec *shot, Pose camera);
+Aim aim_raw(const Obstacles *obstacles, const ShotSpec *shot, Pose camera);

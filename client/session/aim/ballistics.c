@@ -14,15 +14,15 @@ typedef struct {
 } Reach;
 
 // The acceleration is upright, so an unturned shot's Z gives coast(t).
-static Reach reach_after(ShotType type, float ticks) {
-    Vec3 velocity = shot_spec(type)->muzzle_velocity;
-    Vec3 place = shot_position_after(type, (Pose){.orientation = quat_identity()}, ticks);
+static Reach reach_after(const ShotSpec *shot, float ticks) {
+    Vec3 velocity = shot->muzzle_velocity;
+    Vec3 place = shot_position_after(shot, (Pose){.orientation = quat_identity()}, ticks);
     float coast = place.z / velocity.z;
     return (Reach){vec3_add_scaled(place, velocity, -coast), vec3_length(velocity) * coast};
 }
 
-static bool is_within_reach(ShotType type, Vec3 offset, float ticks) {
-    Reach reach = reach_after(type, ticks);
+static bool is_within_reach(const ShotSpec *shot, Vec3 offset, float ticks) {
+    Reach reach = reach_after(shot, ticks);
     return vec3_distance(offset, reach.centre) < reach.radius;
 }
 
@@ -35,32 +35,32 @@ Quat look_along(Vec3 direction, float extra_pitch) {
                     quat_from_axis_angle(vec3(1, 0, 0), pitch_of(direction) + extra_pitch));
 }
 
-Quat ballistics_launch_along(ShotType type, Vec3 direction) {
-    return look_along(direction, -pitch_of(shot_spec(type)->muzzle_velocity));
+Quat ballistics_launch_along(const ShotSpec *shot, Vec3 direction) {
+    return look_along(direction, -pitch_of(shot->muzzle_velocity));
 }
 
-int ballistics_solve(ShotType type, Vec3 offset, Quat arcs[MAX_ARCS]) {
+int ballistics_solve(const ShotSpec *shot, Vec3 offset, Quat arcs[MAX_ARCS]) {
     int count = 0;
     bool was_within = false;
     for (int tick = 1; tick < SHOT_LIFETIME_TICKS && count < MAX_ARCS; tick++) {
-        if (is_within_reach(type, offset, (float)tick) == was_within) continue;
+        if (is_within_reach(shot, offset, (float)tick) == was_within) continue;
         float before = (float)tick - 1, after = (float)tick;
         for (int i = 0; i < BISECTIONS; i++) {
             float middle = (before + after) / 2;
-            *(is_within_reach(type, offset, middle) == was_within ? &before : &after) = middle;
+            *(is_within_reach(shot, offset, middle) == was_within ? &before : &after) = middle;
         }
         arcs[count++] =
-            ballistics_launch_along(type, vec3_sub(offset, reach_after(type, after).centre));
+            ballistics_launch_along(shot, vec3_sub(offset, reach_after(shot, after).centre));
         was_within = !was_within;
     }
     return count;
 }
 
-Quat ballistics_farthest(ShotType type, Vec3 direction) {
+Quat ballistics_farthest(const ShotSpec *shot, Vec3 direction) {
     Vec3 launch = direction;
     float farthest = 0;
     for (int tick = 1; tick < SHOT_LIFETIME_TICKS; tick++) {
-        Reach reach = reach_after(type, (float)tick);
+        Reach reach = reach_after(shot, (float)tick);
         float aside = vec3_length(vec3_cross(reach.centre, direction));
         if (aside > reach.radius) continue;
         float distance =
@@ -69,5 +69,5 @@ Quat ballistics_farthest(ShotType type, Vec3 direction) {
         farthest = distance;
         launch = vec3_sub(vec3_scale(direction, distance), reach.centre);
     }
-    return ballistics_launch_along(type, launch);
+    return ballistics_launch_along(shot, launch);
 }

@@ -9,11 +9,11 @@ enum { MAX_ARCS = 2 };
 Quat look_along(Vec3 direction, float extra_pitch);
 
 /// The shot leaves in this direction, which need not be a unit vector.
-Quat ballistics_launch_along(ShotType type, Vec3 direction);
+Quat ballistics_launch_along(const ShotSpec *shot, Vec3 direction);
 
 /// Finds the arcs that take the shot's centre through the point at `offset` from the muzzle within
 /// its lifetime, the quickest first. Returns how many there are.
-int ballistics_solve(ShotType type, Vec3 offset, Quat arcs[MAX_ARCS]);
+int ballistics_solve(const ShotSpec *shot, Vec3 offset, Quat arcs[MAX_ARCS]);
 
 /// The arc that crosses the line along the unit vector `direction` as far away as any can.
-Quat ballistics_farthest(ShotType type, Vec3 direction);
+Quat ballistics_farthest(const ShotSpec *shot, Vec3 direction);

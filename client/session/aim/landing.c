@@ -62,10 +62,10 @@ static Landing follow(const SweptPath *path, const Obstacles *obstacles) {
     return landing;
 }
 
-Landing landing_of_shot(const Obstacles *obstacles, ShotType type, Pose muzzle) {
-    SweptPath path = {.chord_count = CHORDS, .radius = shot_spec(type)->radius};
+Landing landing_of_shot(const Obstacles *obstacles, const ShotSpec *shot, Pose muzzle) {
+    SweptPath path = {.chord_count = CHORDS, .radius = shot->radius};
     for (int i = 0; i <= CHORDS; i++)
-        path.points[i] = shot_position_after(type, muzzle, (float)(i * CHORD_TICKS));
+        path.points[i] = shot_position_after(shot, muzzle, (float)(i * CHORD_TICKS));
     return follow(&path, obstacles);
 }
 

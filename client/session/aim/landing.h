@@ -22,7 +22,7 @@ typedef struct {
 } Landing;
 
 /// For a shot that is fired with the pose `muzzle`.
-Landing landing_of_shot(const Obstacles *obstacles, ShotType type, Pose muzzle);
+Landing landing_of_shot(const Obstacles *obstacles, const ShotSpec *shot, Pose muzzle);
 
 /// For the line from `eye` to `end`, which sees out of a body that it starts in. Its `ticks` mean
 /// nothing.

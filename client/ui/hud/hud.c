@@ -60,9 +60,20 @@ void hud_draw_crosshair(const Hud *hud, AimStatus aim, Canvas *canvas) {
     canvas_text(canvas, label, style_centred(style), trouble);
 }
 
-static void draw_ball(Canvas *canvas, float x, float y, ShotType type) {
-    float radius = 4 + 12 * shot_spec(type)->radius;
-    Colour colour = shot_colour(type);
+static void draw_rays(Canvas *canvas, float x, float y, float radius) {
+    enum { RAYS = 12 };
+    for (int i = 0; i < RAYS; i++) {
+        SinCos way = float_sin_cos(2 * PI * (float)i / RAYS);
+        float tip = radius + (i % 2 ? 7.5f : 5);
+        canvas_line(canvas, x + radius * way.cos, y + radius * way.sin, x + tip * way.cos,
+                    y + tip * way.sin, 2, (Colour){255, 200, 70, 255});
+    }
+}
+
+static void draw_ball(Canvas *canvas, float x, float y, ShotSpec shot, bool bursts) {
+    float radius = float_min(4 + 12 * shot.radius, bursts ? 10 : 13);
+    Colour colour = shot_colour(shot.type);
+    if (bursts) draw_rays(canvas, x, y, radius);
     bool is_dark = colour.r + colour.g + colour.b < 3 * 80;
     canvas_disc(canvas, x, y, radius + (is_dark ? 1.5f : 3),
                 is_dark ? COLOUR_DIM : colour_with_opacity(colour, 60));
@@ -83,7 +94,9 @@ static void draw_slot(const Hud *hud, const UiModel *model, Canvas *canvas, Shot
         canvas_outline(canvas, slot, GLASS_RADIUS, 2,
                        hud->cooldown > 0 ? COLOUR_DIM : COLOUR_ACCENT);
     }
-    draw_ball(canvas, slot.x + slot.width / 2, slot.y + 21, type);
+    bool bursts = type == SHOT_FIREBALL && model->fireballs_burst;
+    draw_ball(canvas, slot.x + slot.width / 2, slot.y + 21, shot_tuned(&model->tunings, type),
+              bursts);
     const char *key = action_caption(ui_key_captions(model), (Action)(ACTION_PISTOL + (int)type));
     if (key)
         canvas_text(canvas, (Rect){slot.x + 9, slot.y + 6, 24, 16},

@@ -8,7 +8,7 @@ enum { MAX_STEPS = 64 };
 
 static ViewBody shot_as_body(const ViewShot *shot) {
     return (ViewBody){.pose = {shot->position, quat_identity()},
-                      .desc = {.shape = SHAPE_SPHERE, .radius = shot_spec(shot->type)->radius}};
+                      .desc = {.shape = SHAPE_SPHERE, .radius = shot->radius}};
 }
 
 static void cast_ray(Caster *caster, const ViewBody *body, uint32_t slot, Vec3 eye, Vec3 ahead,

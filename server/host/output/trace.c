@@ -92,7 +92,7 @@ static void put_shot(TraceBuffer *buffer, uint64_t number, ShotType type,
                      const EntityState *state) {
     begin_entry(buffer, number, state);
     put(buffer, ",\"type\":\"");
-    put(buffer, shot_spec(type)->name);
+    put(buffer, SHOT_NAMES[type]);
     put(buffer, "\"}");
 }
 

@@ -38,15 +38,14 @@ static double drag_of(float damping) {
 /// Returns the energy that the shot brings, which comes from the shot table and not the physics.
 static double add_shot(Audit *audit, const Game *game, EntityId id) {
     const Firing *firing = &game_shot(game, id)->firing;
-    const ShotSpec *spec = shot_spec(firing->type);
+    ShotSpec spec = game_shot_spec(game, firing->type);
     AuditedEntity *shot = &audit->entities.items[id];
-    *shot =
-        (AuditedEntity){.position = firing->camera.position,
-                        .velocity = shot_muzzle_velocity(firing->type, firing->camera.orientation),
-                        .acceleration = spec->acceleration,
-                        .mass = (double)spec->mass,
-                        .drag = drag_of(spec->linear_damping),
-                        .generation = game->entities.items[id].generation};
+    *shot = (AuditedEntity){.position = firing->camera.position,
+                            .velocity = shot_muzzle_velocity(&spec, firing->camera.orientation),
+                            .acceleration = spec.acceleration,
+                            .mass = (double)spec.mass,
+                            .drag = drag_of(spec.linear_damping),
+                            .generation = game->entities.items[id].generation};
     return kinetic_energy(shot) + potential_energy(shot);
 }
 

@@ -71,7 +71,7 @@ static void prepare(Run *run) {
     for (Impact impact; client_session_take_impact(run->session, tick, &impact);)
         effects_add_impact(run->effects, &impact);
     Obstacles obstacles = obstacles_of(view, run->picture.has_ground);
-    Aim aim = aim_at_crosshair(&obstacles, SHOT_ARTILLERY, run->picture.camera);
+    Aim aim = aim_at_crosshair(&obstacles, shot_default(SHOT_ARTILLERY), run->picture.camera);
     effects_compose(run->effects, view, aim, &run->picture);
     renderer_upload(run->renderer, &run->picture);
     durations_add(&run->preparing, time_by(CLOCK_THREAD_CPUTIME_ID) - start);

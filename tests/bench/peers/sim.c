@@ -23,22 +23,23 @@ typedef struct {
     Peer *peer;
     size_t body_count;
     SceneShots shots;
+    ShotTunings tunings;
     size_t spent, fired;
     int64_t tick;
 } Sim;
 
 static void add_shot(Sim *sim, size_t index) {
     const SceneShot *shot = &sim->shots.items[index];
-    const ShotSpec *spec = shot_spec(shot->type);
+    ShotSpec spec = shot_tuned(&sim->tunings, shot->type);
     tp_body_def def = {
-        .shape = tp_sphere(spec->radius),
+        .shape = tp_sphere(spec.radius),
         .position = vec3_to_physics(shot->camera.position),
         .orientation = quat_to_physics(quat_identity()),
-        .velocity = vec3_to_physics(shot_muzzle_velocity(shot->type, shot->camera.orientation)),
-        .mass = spec->mass,
+        .velocity = vec3_to_physics(shot_muzzle_velocity(&spec, shot->camera.orientation)),
+        .mass = spec.mass,
         .friction = SHOT_FRICTION,
         .restitution = SHOT_RESTITUTION,
-        .linear_damping = spec->linear_damping,
+        .linear_damping = spec.linear_damping,
         .angular_damping = SHOT_ANGULAR_DAMPING,
     };
     peer_add(sim->peer, sim->body_count + index, &def);
@@ -97,6 +98,7 @@ static bool sim_create(Sim *sim, const Flags *flags, Error *error) {
         peer_join(sim->peer, joint->a == SCENE_WORLD ? PEER_WORLD : joint->a, joint->b,
                   &joint->def);
     }
+    sim->tunings = scene.tunings;
     peer_prepare(sim->peer);
     renew_shots(sim);
     scene.shots = (SceneShots){0};
@@ -106,9 +108,9 @@ static bool sim_create(Sim *sim, const Flags *flags, Error *error) {
 
 static bool sim_step(Sim *sim, Error *error) {
     for (size_t i = sim->spent; i < sim->fired; i++) {
-        const ShotSpec *spec = shot_spec(sim->shots.items[i].type);
+        ShotSpec spec = shot_tuned(&sim->tunings, sim->shots.items[i].type);
         peer_push(sim->peer, sim->body_count + i,
-                  vec3_to_physics(vec3_scale(spec->acceleration, spec->mass)));
+                  vec3_to_physics(vec3_scale(spec.acceleration, spec.mass)));
     }
     if (!peer_step(sim->peer))
         return error_fail(error, "tick %" PRId64 ": the engine ran out of room", sim->tick);
@@ -145,7 +147,7 @@ static void trace_line(FILE *file, const Sim *sim) {
     for (size_t i = sim->spent; i < sim->fired; i++) {
         if (i > sim->spent) fputc(',', file);
         trace_slot(file, sim, sim->body_count + i, sim->shots.items[i].index);
-        fprintf(file, ",\"type\":\"%s\"}", shot_spec(sim->shots.items[i].type)->name);
+        fprintf(file, ",\"type\":\"%s\"}", SHOT_NAMES[sim->shots.items[i].type]);
     }
     fputs("]}\n", file);
 }

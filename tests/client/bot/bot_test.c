@@ -7,11 +7,12 @@ static void every_type_of_shot_is_aimed_to_pass_through_its_target(void **state)
     for (uint32_t i = 0; i < 400; i++) {
         ShotType type = (ShotType)(i % SHOT_TYPE_COUNT);
         Vec3 target = vec3_scale(random_direction(&random), 14);
-        Pose camera = {.orientation = bot_aim(type, vec3(0, 0, 0), target)};
+        Pose camera = {.orientation = bot_aim(shot_default(type), vec3(0, 0, 0), target)};
         float miss = INFINITY;
         for (int step = 0; step < 1500; step++)
-            miss = float_min(
-                miss, vec3_distance(shot_position_after(type, camera, (float)step / 10), target));
+            miss = float_min(miss, vec3_distance(shot_position_after(shot_default(type), camera,
+                                                                     (float)step / 10),
+                                                 target));
         assert_at_most(miss, 0.2);
     }
 }

@@ -196,8 +196,8 @@ static void a_seam_shows_between_bricks_that_touch(void **state) {
 static void each_shot_has_its_own_colour(void **state) {
     Vec3 colours[SHOT_TYPE_COUNT];
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
-        picture_add_shot(begin(*state), type, vec3(0, 100, -5));
-        int off_centre = (int)(1.6 * METRE * (double)shot_spec(type)->radius);
+        picture_add_shot(begin(*state), type, vec3(0, 100, -5), shot_default(type)->radius);
+        int off_centre = (int)(1.6 * METRE * (double)shot_default(type)->radius);
         Pixel pixel = image_at(draw(*state), 200 + off_centre, 120);
         colours[type] = vec3(pixel.r, pixel.g, pixel.b);
         for (ShotType other = 0; other < type; other++)
@@ -208,7 +208,7 @@ static void each_shot_has_its_own_colour(void **state) {
 static void a_shot_or_a_player_at_the_eye_does_not_block_the_view(void **state) {
     Picture *picture = begin(*state);
     draw(*state);
-    picture_add_shot(picture, SHOT_FIREBALL, vec3(0, 100, -0.8f));
+    picture_add_shot(picture, SHOT_FIREBALL, vec3(0, 100, -0.8f), 0.6f);
     picture_add_player(picture, 0, picture->camera);
     assert_int_equal(draw_change(*state).count, 0);
 }
@@ -371,7 +371,7 @@ static void draw_calls_do_not_grow_with_the_bodies(void **state) {
             Vec3 place = {(float)i, 100, -200};
             add_magenta(picture, place, quat_identity(),
                         (ShapeDesc){i % 3, {1, 1, 1}, .radius = 1});
-            picture_add_shot(picture, i % SHOT_TYPE_COUNT, place);
+            picture_add_shot(picture, i % SHOT_TYPE_COUNT, place, 0.4f);
             picture_add_line(picture, AHEAD, place, 1, colour_from_hex(i));
             array_push(&picture->xrays, picture->lines.items[picture->lines.count - 1]);
         }

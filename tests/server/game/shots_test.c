@@ -75,7 +75,7 @@ static Game set_up_range(ShotType type, Random *random, Vec3 ways[TRIALS]) {
         Vec3 way = vec3_scale(quat_rotate(facing, table[type].velocity), 1 / speed);
         for (int phase = 0; phase < PHASES; phase++) {
             Vec3 centre = vec3(40 * (float)camera - 800, 40 * (float)phase, 0);
-            SceneBody box = {tp_body_def_default(), NO_COLOUR};
+            SceneBody box = {tp_body_def_default(), .colour = NO_COLOUR};
             box.def.position = vec3_to_physics(centre);
             box.def.orientation = quat_to_physics(turn);
             box.def.mass = 8;
@@ -107,8 +107,42 @@ static void every_shot_hits_from_every_direction_wherever_in_the_tick(void **sta
     }
 }
 
+static void a_tuned_shot_changes_only_in_what_the_scene_gives(void **state) {
+    (void)state;
+    Game game =
+        load_game("{'tuning': {'artillery': {'mass': 900, 'speed': 100}, 'laser': "
+                  "{'radius': 1}}, 'shots': [{'type': 'artillery', 'position': [0, 5, 0]}]}");
+    Game copy = {0};
+    game_copy(&copy, &game);
+    game_apply(&copy, &(GameCommand){GAME_COMMAND_FIRE,
+                                     .fire = {SHOT_LASER, .camera = {{9, 5, 0}, quat_identity()}}});
+    const Entity *shell = &copy.entities.items[0], *laser = &copy.entities.items[1];
+    assert_true(shell->mass == 900 && shell->shape.radius == 0.4f);
+    assert_vec3_near(game_entity_state(&copy, 0).velocity, vec3(0, 60, -80), 1e-4);
+    assert_true(laser->mass == 0.1f && laser->shape.radius == 1);
+    assert_vec3_near(game_entity_state(&copy, 1).velocity, vec3(0, 0, -100), 0);
+    game_destroy(&copy);
+    game_destroy(&game);
+}
+
+static void a_bad_tuning_is_refused_with_its_place(void **state) {
+    (void)state;
+    assert_scene_refused("{'tuning': {'pistol': {'mass': 0}}}",
+                         "tuning.pistol.mass: must be from 0.01 to 100000 kg");
+    assert_scene_refused("{'tuning': {'laser': {'speed': 501}}}", "tuning.laser.speed: must be");
+    assert_scene_refused("{'tuning': {'laser': {'radius': -1}}}", "tuning.laser.radius: must be");
+    assert_scene_refused("{'tuning': {'laser': {'cooldown': 5}}}", "tuning.laser.cooldown: must");
+    assert_scene_refused("{'tuning': {'pistl': {}}}", "pistol");
+    assert_scene_refused("{'tuning': {'pistol': 3}}", "tuning.pistol: must be an object");
+    assert_scene_refused(
+        "{'blast': {'radius': 1, 'impulse': 1}, 'tuning': {'fireball': {'radius': 2}}}",
+        "blast.radius: would not reach");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tuned_shot_changes_only_in_what_the_scene_gives),
+        cmocka_unit_test(a_bad_tuning_is_refused_with_its_place),
         cmocka_unit_test(a_shot_starts_at_the_camera_as_an_unturned_solid_sphere),
         cmocka_unit_test(a_shot_flies_by_its_own_acceleration_and_not_by_gravity),
         cmocka_unit_test(every_shot_hits_from_every_direction_wherever_in_the_tick),

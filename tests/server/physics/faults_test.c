@@ -7,10 +7,11 @@
 /// starts.
 static Solid fire_at(Rig *rig, ShotType type, Quat camera, Vec3 target, float ticks,
                      tp_body *body) {
-    const ShotSpec *spec = shot_spec(type);
+    const ShotSpec *spec = shot_default(type);
     Solid shot = {.shape = tp_sphere(spec->radius),
-                  .at = vec3_sub(target, shot_position_after(type, (Pose){ZERO, camera}, ticks)),
-                  .velocity = shot_muzzle_velocity(type, camera),
+                  .at = vec3_sub(
+                      target, shot_position_after(shot_default(type), (Pose){ZERO, camera}, ticks)),
+                  .velocity = shot_muzzle_velocity(shot_default(type), camera),
                   .mass = spec->mass,
                   .friction = SHOT_FRICTION,
                   .restitution = SHOT_RESTITUTION};

@@ -35,7 +35,7 @@ static size_t show(double tick, const ViewShot *shots, size_t count) {
 }
 
 static size_t show_crossing(ShotType type, double tick) {
-    ViewShot shot = {7, type, {(float)tick / 4 - 15, 5, -30}, .is_own = false};
+    ViewShot shot = {7, type, {(float)tick / 4 - 15, 5, -30}, .radius = shot_default(type)->radius};
     return show(tick, &shot, 1);
 }
 
@@ -119,7 +119,7 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
             shots[i] = (ViewShot){i * 4096,
                                   i % 4,
                                   {(float)tick / 2, (float)(i % 9), -15 - (float)(i % 80)},
-                                  .is_own = false};
+                                  .radius = shot_default(i % 4)->radius};
         for (uint32_t i = 0; i < 70; i++)
             effects_add_impact(effects, &(Impact){i % IMPACT_KIND_COUNT, AHEAD, 1e9f, tick});
         show(tick, shots, MAX_SHOTS);
@@ -145,7 +145,7 @@ static void blasts_cover_the_picture_only_so_many_times(void **state) {
 
 static void for_the_lab_an_own_shot_is_on_its_true_path_from_the_start(void **state) {
     (void)state;
-    ViewShot shot = {1, SHOT_PISTOL, {0, 5, -2}, .is_own = true};
+    ViewShot shot = {1, SHOT_PISTOL, {0, 5, -2}, .is_own = true, .radius = 0.2f};
     effects_set_exact(effects, true);
     show(0, &shot, 1);
     assert_vec3_near(picture.rounds.items[0].pose.position, shot.position, 0);
@@ -155,9 +155,9 @@ static void the_players_own_shot_leaves_small_and_then_joins_its_true_path(void 
     (void)state;
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
         effects_reset(effects);
-        ViewShot shot = {1, type, {0, 0, 0}, .is_own = true};
+        ViewShot shot = {1, type, {0, 0, 0}, .is_own = true, .radius = shot_default(type)->radius};
         for (int tick = 0; tick <= 80; tick++) {
-            shot.position = shot_position_after(type, EYE, (float)tick);
+            shot.position = shot_position_after(shot_default(type), EYE, (float)tick);
             show(tick, &shot, 1);
             for (size_t i = 0; i < picture.rounds.count; i++)
                 assert_at_most(
@@ -170,7 +170,7 @@ static void the_players_own_shot_leaves_small_and_then_joins_its_true_path(void 
                                0.25);
         }
         assert_vec3_near(picture.rounds.items[0].pose.position, shot.position, 0);
-        assert_near(picture.rounds.items[0].radius, shot_spec(type)->radius, 0);
+        assert_near(picture.rounds.items[0].radius, shot_default(type)->radius, 0);
     }
 }
 
@@ -178,12 +178,13 @@ static void the_players_own_shot_leaves_small_and_then_joins_its_true_path(void 
 static void the_arc_rises_as_high_as_the_shot_and_a_straight_shot_has_none(void **state) {
     (void)state;
     const Obstacles lawn = {.has_ground = true};
-    effects_compose(effects, &(View){0}, aim_raw(&lawn, SHOT_ARTILLERY, EYE), &picture);
+    effects_compose(effects, &(View){0}, aim_raw(&lawn, shot_default(SHOT_ARTILLERY), EYE),
+                    &picture);
     float top = 0;
     for (size_t i = 0; i < picture.lines.count; i++)
         top = float_max(top, picture.lines.items[i].to.position.y);
     assert_near(top, 5 + 21.2, 1);
-    effects_compose(effects, &(View){0}, aim_raw(&lawn, SHOT_LASER, EYE), &picture);
+    effects_compose(effects, &(View){0}, aim_raw(&lawn, shot_default(SHOT_LASER), EYE), &picture);
     assert_int_equal(picture.lines.count, 0);
     effects_compose(effects, &(View){0}, (Aim){0}, &picture);
     assert_int_equal(picture.lines.count, 0);
@@ -192,7 +193,8 @@ static void the_arc_rises_as_high_as_the_shot_and_a_straight_shot_has_none(void 
 static void the_arc_and_its_ring_end_at_the_crosshair(void **state) {
     (void)state;
     const ViewBody wall = {0, {{0, 5, -30.5f}, quat_identity()}, {SHAPE_BOX, .size = {20, 10, 1}}};
-    Aim aim = aim_at_crosshair(&(Obstacles){&wall, 1, .has_ground = true}, SHOT_ARTILLERY, EYE);
+    Aim aim = aim_at_crosshair(&(Obstacles){&wall, 1, .has_ground = true},
+                               shot_default(SHOT_ARTILLERY), EYE);
     effects_compose(effects, &(View){0}, aim, &picture);
     float nearest = INFINITY;
     for (size_t i = 0; i < picture.lines.count; i++) {

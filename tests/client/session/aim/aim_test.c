@@ -24,11 +24,13 @@ static float distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
 }
 
 /// How near the shot's centre comes to `point` in an empty world, whose gravity it must not feel.
-static float miss_in_game(const Aim *aim, Vec3 point) {
-    Game game = load_game("{\"format\": 1, \"ground\": false, \"gravity\": [3, -40, 0]}");
+static float miss_in_game(ShotTunings tunings, const Aim *aim, Vec3 point) {
+    Scene scene = load_scene("{'ground': false, 'gravity': [3, -40, 0]}");
+    scene.tunings = tunings;
+    Game game = start_game(&scene);
     CameraCode sent = camera_encode(aim->muzzle);
     game_apply(&game, &(GameCommand){GAME_COMMAND_FIRE,
-                                     .fire = {aim->type, .camera = camera_decode(&sent)}});
+                                     .fire = {aim->shot.type, .camera = camera_decode(&sent)}});
     Vec3 from = aim->muzzle.position;
     float miss = INFINITY;
     for (game_step(&game, NULL); game.entities.live_shots.count > 0; game_step(&game, NULL)) {
@@ -60,15 +62,15 @@ static void every_shot_passes_within_3_cm_and_a_5000th_of_the_distance(void **st
                 vec3_sub(vec3_scale(random_direction(&random), 0.5f), ahead), ahead);
             ViewBody ball = {
                 0, {vec3_sub(point, normal), quat_identity()}, {SHAPE_SPHERE, .radius = 1}};
-            Aim aim = aim_at_crosshair(&(Obstacles){&ball, 1, .has_ground = false}, type,
-                                       looking_at(eye, point));
+            Aim aim = aim_at_crosshair(&(Obstacles){&ball, 1, .has_ground = false},
+                                       shot_default(type), looking_at(eye, point));
             assert_int_equal(aim.status, AIM_ON_TARGET);
-            float miss =
-                miss_in_game(&aim, vec3_add_scaled(point, normal, shot_spec(type)->radius));
+            float miss = miss_in_game((ShotTunings){0}, &aim,
+                                      vec3_add_scaled(point, normal, shot_default(type)->radius));
             assert_at_most(miss, 0.03f + distance / 5000);
             worst = float_max(worst, miss);
         }
-        printf("%s: %.1f mm at worst\n", shot_spec(type)->name, (double)(1000 * worst));
+        printf("%s: %.1f mm at worst\n", SHOT_NAMES[type], (double)(1000 * worst));
     }
 }
 
@@ -76,11 +78,12 @@ static void a_shot_lands_on_the_ground_at_the_crosshair_and_not_short_of_it(void
     (void)state;
     const Vec3 points[SHOT_TYPE_COUNT] = {{9, 0, 60}, {-100, 0, 5}, {0, 0, -15}, {0, 0, -80}};
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
-        Aim aim = aim_at_crosshair(&LAWN, type, looking_at(vec3(0, 4, 0), points[type]));
+        Aim aim =
+            aim_at_crosshair(&LAWN, shot_default(type), looking_at(vec3(0, 4, 0), points[type]));
         assert_int_equal(aim.status, AIM_ON_TARGET);
         assert_vec3_near(aim.landing.point, points[type], 0.15);
-        Vec3 centre = vec3_add(points[type], vec3(0, shot_spec(type)->radius, 0));
-        assert_at_most(miss_in_game(&aim, centre), 0.03);
+        Vec3 centre = vec3_add(points[type], vec3(0, shot_default(type)->radius, 0));
+        assert_at_most(miss_in_game((ShotTunings){0}, &aim, centre), 0.03);
     }
 }
 
@@ -89,18 +92,20 @@ static void a_shell_takes_the_flat_arc_unless_something_is_in_its_way(void **sta
     (void)state;
     const Vec3 point = {0, 0, -60};
     const Pose camera = looking_at(vec3(0, 2, 0), point);
-    assert_between(aim_at_crosshair(&LAWN, SHOT_ARTILLERY, camera).landing.ticks, 70, 80);
+    assert_between(aim_at_crosshair(&LAWN, shot_default(SHOT_ARTILLERY), camera).landing.ticks, 70,
+                   80);
 
     const ViewBody roofs[] = {
         {0, {{0, 6, -30}, quat_identity()}, {SHAPE_BOX, .size = {9, 6, 1}}},
         {1, {{0, 20, -55}, quat_identity()}, {SHAPE_BOX, .size = {9, 1, 20}}}};
-    Aim over = aim_at_crosshair(&(Obstacles){roofs, 1, .has_ground = true}, SHOT_ARTILLERY, camera);
+    Aim over = aim_at_crosshair(&(Obstacles){roofs, 1, .has_ground = true},
+                                shot_default(SHOT_ARTILLERY), camera);
     assert_int_equal(over.status, AIM_ON_TARGET);
     assert_at_least(over.landing.ticks, 250);
-    assert_at_most(miss_in_game(&over, vec3(0, 0.4f, -60)), 0.05);
+    assert_at_most(miss_in_game((ShotTunings){0}, &over, vec3(0, 0.4f, -60)), 0.05);
 
-    Aim blocked =
-        aim_at_crosshair(&(Obstacles){roofs, 2, .has_ground = true}, SHOT_ARTILLERY, camera);
+    Aim blocked = aim_at_crosshair(&(Obstacles){roofs, 2, .has_ground = true},
+                                   shot_default(SHOT_ARTILLERY), camera);
     assert_int_equal(blocked.status, AIM_BLOCKED);
     assert_near(blocked.landing.point.z, -29.5, 0.01);
 }
@@ -111,10 +116,10 @@ static void a_shot_steers_past_an_edge_that_the_crosshair_just_clears(void **sta
         {0, {{0, 5, -20.5f}, quat_identity()}, {SHAPE_BOX, .size = {9, 9, 1}}},
         {1, {{-1.05f, 5, -14}, quat_identity()}, {SHAPE_BOX, .size = {2, 9, 1}}}};
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
-        Aim aim = aim_at_crosshair(&(Obstacles){walls, 2, .has_ground = true}, type,
+        Aim aim = aim_at_crosshair(&(Obstacles){walls, 2, .has_ground = true}, shot_default(type),
                                    (Pose){{0, 5, 0}, quat_identity()});
         assert_int_equal(aim.status, AIM_ON_TARGET);
-        assert_vec3_near(aim.landing.point, vec3(0, 5, -20), 2.1f * shot_spec(type)->radius);
+        assert_vec3_near(aim.landing.point, vec3(0, 5, -20), 2.1f * shot_default(type)->radius);
         assert_at_most(aim.landing.ticks, 150);
     }
 }
@@ -124,10 +129,11 @@ static void a_point_out_of_range_gets_the_longest_shot_towards_it(void **state) 
     (void)state;
     for (int distance = 130; distance < 5000; distance *= 3) {
         Pose camera = looking_at(vec3(0, 1, 0), vec3((float)distance, 0, 0));
-        Aim aim = aim_at_crosshair(&LAWN, SHOT_ARTILLERY, camera);
+        Aim aim = aim_at_crosshair(&LAWN, shot_default(SHOT_ARTILLERY), camera);
         assert_int_equal(aim.status, AIM_OUT_OF_RANGE);
         assert_vec3_near(aim.landing.point, vec3(118, 0, 0), 2);
-        assert_int_equal(aim_at_crosshair(&LAWN, SHOT_FIREBALL, camera).status, AIM_OUT_OF_RANGE);
+        assert_int_equal(aim_at_crosshair(&LAWN, shot_default(SHOT_FIREBALL), camera).status,
+                         AIM_OUT_OF_RANGE);
     }
 }
 
@@ -137,9 +143,9 @@ static void a_shot_at_the_sky_leaves_through_the_crosshair(void **state) {
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
         for (int i = 0; i < 3; i++) {
             Pose camera = looking_at(vec3(0, 5, 0), vec3_add(vec3(0, 5, 0), ways[i]));
-            Aim aim = aim_at_crosshair(&LAWN, type, camera);
+            Aim aim = aim_at_crosshair(&LAWN, shot_default(type), camera);
             assert_int_equal(aim.status, AIM_SKY);
-            Vec3 velocity = shot_muzzle_velocity(type, aim.muzzle.orientation);
+            Vec3 velocity = shot_muzzle_velocity(shot_default(type), aim.muzzle.orientation);
             assert_vec3_near(vec3_normalise_or(velocity, velocity), ways[i], 1e-5);
         }
 }
@@ -148,9 +154,10 @@ static void a_camera_inside_a_body_is_told_that_its_shot_is_blocked(void **state
     (void)state;
     const ViewBody box = {0, {{0, 5, 0}, quat_identity()}, {SHAPE_BOX, .size = {2, 2, 2}}};
     Pose camera = looking_at(vec3(0, 5, 0), vec3(0, 0, -20));
-    assert_int_equal(
-        aim_at_crosshair(&(Obstacles){&box, 1, .has_ground = true}, SHOT_PISTOL, camera).status,
-        AIM_BLOCKED);
+    assert_int_equal(aim_at_crosshair(&(Obstacles){&box, 1, .has_ground = true},
+                                      shot_default(SHOT_PISTOL), camera)
+                         .status,
+                     AIM_BLOCKED);
 }
 
 static float valley(float x, float z) {
@@ -168,7 +175,8 @@ static void each_shot_lands_at_the_crosshair_on_terrain_with_no_ground(void **st
         obstacles_of(&(View){0, &body, 1, .shapes = &table, .trees = &trees}, false);
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++) {
         Vec3 point = {-7, valley(-7, -11), -11};
-        Aim aim = aim_at_crosshair(&obstacles, type, looking_at(vec3(0, -10, 5), point));
+        Aim aim =
+            aim_at_crosshair(&obstacles, shot_default(type), looking_at(vec3(0, -10, 5), point));
         assert_int_equal(aim.status, AIM_ON_TARGET);
         assert_vec3_near(aim.landing.point, point, 0.15);
         assert_vec3_near(aim.landing.normal, vec3(0.135f, 0.968f, 0.213f), 0.03);
@@ -177,8 +185,31 @@ static void each_shot_lands_at_the_crosshair_on_terrain_with_no_ground(void **st
     shape_table_free(&table);
 }
 
+static void a_tuned_shot_is_aimed_and_marked_by_its_own_speed_and_size(void **state) {
+    (void)state;
+    static const struct {
+        ShotType type;
+        float speed, range;
+    } cases[] = {{SHOT_PISTOL, MAX_SHOT_SPEED, 100},
+                 {SHOT_ARTILLERY, 22, 18},
+                 {SHOT_ARTILLERY, 120, 100},
+                 {SHOT_FIREBALL, 40, 80},
+                 {SHOT_LASER, 2, 4}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        ShotTunings tunings = {0};
+        tunings.of[cases[i].type] = (ShotTuning){.speed = cases[i].speed, .radius = 1};
+        ShotSpec shot = shot_tuned(&tunings, cases[i].type);
+        Vec3 point = {0, 0, -cases[i].range};
+        Aim aim = aim_at_crosshair(&LAWN, &shot, looking_at(vec3(0, 8, 0), point));
+        assert_int_equal(aim.status, AIM_ON_TARGET);
+        assert_vec3_near(aim.landing.point, point, 0.2);
+        assert_at_most(miss_in_game(tunings, &aim, vec3_add(point, vec3(0, 1, 0))), 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tuned_shot_is_aimed_and_marked_by_its_own_speed_and_size),
         cmocka_unit_test(every_shot_passes_within_3_cm_and_a_5000th_of_the_distance),
         cmocka_unit_test(a_shot_lands_on_the_ground_at_the_crosshair_and_not_short_of_it),
         cmocka_unit_test(a_shell_takes_the_flat_arc_unless_something_is_in_its_way),

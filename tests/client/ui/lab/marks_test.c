@@ -37,7 +37,8 @@ static void the_crosshair_meets_the_nearest_surface(void **state) {
     ViewBody bodies[] = {{0, {{0, 2, -20}, quat_identity()}, CUBE},
                          {1, {{0.2f, 2, -10}, quat_from_axis_angle(vec3(0, 1, 0), PI / 4)}, CUBE},
                          {2, EYE, CUBE}};
-    ViewShot shot = {.type = SHOT_PISTOL, .position = {0, 2, -4}, .slot = FIRST_SHOT_SLOT + 3};
+    ViewShot shot = {
+        .type = SHOT_PISTOL, .position = {0, 2, -4}, .slot = FIRST_SHOT_SLOT + 3, .radius = 0.2f};
     View view = {.bodies = bodies, .body_count = COUNT_OF(bodies)};
     PickHit target = pick_surface(&view, EYE, true);
     assert_int_equal(target.slot, FIRST_BODY_SLOT + 1);
@@ -48,7 +49,7 @@ static void the_crosshair_meets_the_nearest_surface(void **state) {
     view.shot_count = 1;
     target = pick_surface(&view, EYE, true);
     assert_int_equal(target.slot, shot.slot);
-    assert_near(target.distance, 4 - shot_spec(SHOT_PISTOL)->radius, 0.003);
+    assert_near(target.distance, 4 - shot_default(SHOT_PISTOL)->radius, 0.003);
 }
 
 static void the_ground_is_met_only_where_there_is_one(void **state) {

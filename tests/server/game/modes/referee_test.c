@@ -22,7 +22,7 @@ static void sandbox_has_no_clock_no_end_and_no_long_cooldown(void **state) {
     assert_int_equal(round->phase_ends_at, 0);
     assert_int_equal(match->resets, 0);
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
-        assert_at_most(shot_spec(type)->cooldown_ticks, SECONDS(0.5));
+        assert_at_most(shot_default(type)->cooldown_ticks, SECONDS(0.5));
 }
 
 static void a_rewind_takes_falls_back_and_playing_on_counts_them_once(void **state) {

@@ -64,7 +64,7 @@ Pose marksman_aim(const Marksman *marksman, ShotType type) {
     while (tp_world_overlap(marksman->game->world, tp_sphere(1), vec3_to_physics(position),
                             quat_to_physics(quat_identity()), NULL, 0))
         position = vec3_add(position, back);
-    Vec3 muzzle = vec3_normalise_or(shot_spec(type)->muzzle_velocity, ahead);
+    Vec3 muzzle = vec3_normalise_or(game_shot_spec(marksman->game, type).muzzle_velocity, ahead);
     return (Pose){position, turn_between(muzzle, vec3_negate(back))};
 }
 
