@@ -1,7 +1,7 @@
 // A row of half-circle arches of wedges, which nothing but their shapes holds together.
 #pragma once
 
-#include "server/scene/shape_library.h"
+#include "server/scene/stones.h"
 
 /// They spring from y = 0, side by side along X and centred on the Y axis.
 typedef struct {
@@ -11,13 +11,6 @@ typedef struct {
     float pier;              // m between two openings; at least twice the thickness
     bool has_spandrels;      // blocks that fill it level with the keystones; `stones` is then odd
 } Arch;
-
-typedef struct {
-    tp_shape shape;
-    Pose pose;
-} Stone;
-
-typedef ARRAY(Stone) Stones;
 
 uint64_t arch_stone_count(const Arch *arch);
 

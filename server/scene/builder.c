@@ -235,6 +235,33 @@ static tp_problem build_arch(const Placer *placer) {
     return problem;
 }
 
+static tp_problem build_masonry(const Placer *placer) {
+    Stones stones = {0};
+    tp_problem problem = masonry_lay(&placer->builder->masonry, placer->shapes, &stones);
+    for (size_t i = 0; i < stones.count; i++)
+        place_shaped(placer, stones.items[i].shape, stones.items[i].pose);
+    array_free(&stones);
+    return problem;
+}
+
+/// The body's velocities are those of the whole box.
+static tp_problem build_shattered(const Placer *placer) {
+    const Shatter *shatter = &placer->builder->shatter;
+    Stones stones = {0};
+    tp_problem problem = shatter_cut(shatter, placer->shapes, &stones);
+    for (size_t i = 0; i < stones.count; i++) {
+        const Stone *piece = &stones.items[i];
+        tp_body_def *def = place_shaped(placer, piece->shape, piece->pose);
+        Vec3 arm = vec3_add(piece->pose.position, shape_centre(piece->shape));
+        arm.y -= shatter->size.y / 2;
+        Vec3 swing = vec3_cross(vec3_from_physics(def->angular_velocity),
+                                quat_rotate(placer->pose.orientation, arm));
+        def->velocity = vec3_to_physics(vec3_add(vec3_from_physics(def->velocity), swing));
+    }
+    array_free(&stones);
+    return problem;
+}
+
 static uint64_t count_one_copy(const Builder *builder) {
     uint64_t columns = builder->columns, courses = builder->courses, count = 0;
     switch (builder->kind) {
@@ -247,6 +274,8 @@ static uint64_t count_one_copy(const Builder *builder) {
         return count;
     case BUILD_TRIANGLE: return (uint64_t)builder->rows * (builder->rows + 1) / 2;
     case BUILD_ARCH: return arch_stone_count(&builder->arch);
+    case BUILD_MASONRY: return masonry_stone_count(&builder->masonry);
+    case BUILD_SHATTER: return builder->shatter.pieces;
     case BUILD_CHAIN:
     case BUILD_ROPE_BRIDGE: return builder->span.count;
     case BUILD_RAGDOLL: return RAGDOLL_BODIES;
@@ -286,6 +315,8 @@ static tp_problem build(Placer *placer, SceneJoints *joints) {
     case BUILD_TRIANGLE: build_triangle(placer); break;
     case BUILD_ROCKS: return build_rocks(placer);
     case BUILD_ARCH: return build_arch(placer);
+    case BUILD_MASONRY: return build_masonry(placer);
+    case BUILD_SHATTER: return build_shattered(placer);
     case BUILD_TERRAIN:
         place_shaped(placer, builder->body.def.shape, (Pose){.orientation = quat_identity()});
         break;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "server/scene/arch.h"
+#include "server/scene/masonry.h"
 #include "server/scene/ragdoll.h"
+#include "server/scene/shatter.h"
 #include "server/scene/span.h"
 
 typedef enum {
@@ -14,6 +16,8 @@ typedef enum {
     BUILD_TRIANGLE,
     BUILD_ROCKS,  // these and the rest shape their own bodies
     BUILD_ARCH,
+    BUILD_MASONRY,
+    BUILD_SHATTER,
     BUILD_TERRAIN,
     BUILD_CHAIN,
     BUILD_ROPE_BRIDGE,
@@ -50,6 +54,8 @@ typedef struct {
     union {
         Rocks rocks;
         Arch arch;
+        Masonry masonry;
+        Shatter shatter;
         Span span;  // a jointed builder has one of these, and otherwise only its kind and its body
         Ragdoll ragdoll;
     };

@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
+#include "server/scene/masonry_read.h"
 #include "server/scene/terrain.h"
 
 #define DEFAULT_GAP 0.02f             // m
@@ -14,6 +15,8 @@
 #define MAX_SIZE_VARIATION 0.9f
 #define DEFAULT_ARCH_STONES 11
 #define MAX_ARCH_STONES 999
+#define DEFAULT_PIECES 24
+#define SHATTER_MORTAR 1e6f  // Pa: about that of weak concrete
 
 static const char MASONRY[] = "a wall, a tower or a pyramid", COURSED[] = "a wall or a tower";
 
@@ -169,11 +172,6 @@ static bool check_layout(const Builder *builder, Error *error) {
 
 // ---- Builders that shape their own bodies ----
 
-static bool check_length(const char *key, float length, float least, float most, Error *error) {
-    return (length >= least && length <= most)
-           || error_fail(error, ".%s: must be from %g to %g m", key, (double)least, (double)most);
-}
-
 static JsonField seed_field(uint32_t *seed) {
     *seed = 1;
     return (JsonField){"seed", .whole = seed, .max = UINT32_MAX};
@@ -217,10 +215,51 @@ static bool read_arch(const Json *object, Builder *builder, Error *error) {
     if (!json_member(object, "pier")) arch->pier = 2 * arch->thickness;
     if (arch->has_spandrels && arch->stones % 2 == 0)
         return error_fail(error, ".stones: must be odd with \"spandrels\", for a level keystone");
-    return check_length("span", arch->span, 10 * TP_MIN_SIZE, TP_MAX_SIZE, error)
-           && check_length("thickness", arch->thickness, TP_MIN_SIZE, TP_MAX_SIZE / 2, error)
-           && check_length("depth", arch->depth, TP_MIN_SIZE, TP_MAX_SIZE, error)
-           && check_length("pier", arch->pier, 2 * arch->thickness, TP_MAX_SIZE, error);
+    return field_check_length("span", arch->span, 10 * TP_MIN_SIZE, TP_MAX_SIZE, error)
+           && field_check_length("thickness", arch->thickness, TP_MIN_SIZE, TP_MAX_SIZE / 2, error)
+           && field_check_length("depth", arch->depth, TP_MIN_SIZE, TP_MAX_SIZE, error)
+           && field_check_length("pier", arch->pier, 2 * arch->thickness, TP_MAX_SIZE, error);
+}
+
+/// Unless the body has a density, its mass is that of a box of this size.
+static void weigh_as_box(SceneBody *body, tp_vec3 size) {
+    if (body->density == 0) body->density = body->def.mass / (size.x * size.y * size.z);
+}
+
+static bool read_masonry(const Json *object, Builder *builder, Error *error) {
+    MasonryKeys keys;
+    JsonField fields[MASONRY_FIELDS];
+    masonry_list_fields(&keys, fields);
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)
+        || !masonry_fit(object, &keys, error))
+        return false;
+    builder->masonry = keys.masonry;
+    weigh_as_box(&builder->body, keys.stone);
+    return true;
+}
+
+static bool read_shatter(const Json *object, const Json *body, Builder *builder, Error *error) {
+    Shatter *shatter = &builder->shatter;
+    tp_vec3 size = {0};
+    const JsonField fields[] = {
+        {"size", .vector = &size, .required = true},
+        {"pieces", .whole = &shatter->pieces, .min = 1, .max = SHATTER_MAX_PIECES},
+        seed_field(&shatter->seed),
+    };
+    if (!read_placing(object, builder, fields, COUNT_OF(fields), error)
+        || !field_check_length("size[0]", size.x, TP_MIN_SIZE, TP_MAX_SIZE, error)
+        || !field_check_length("size[1]", size.y, TP_MIN_SIZE, TP_MAX_SIZE, error)
+        || !field_check_length("size[2]", size.z, TP_MIN_SIZE, TP_MAX_SIZE, error))
+        return false;
+    shatter->size = vec3_from_physics(size);
+    weigh_as_box(&builder->body, size);
+    if (!json_member(body, "mortar")) builder->body.def.mortar = SHATTER_MORTAR;
+    if (!json_member(body, "seamless")) builder->body.finish.is_seamless = true;
+    uint32_t room = shatter_room(shatter->size);
+    if (!json_member(object, "pieces"))
+        shatter->pieces = room < DEFAULT_PIECES ? room : DEFAULT_PIECES;
+    return shatter->pieces <= room
+           || error_fail(error, ".pieces: would be too small; this box has room for %u", room);
 }
 
 static bool read_flat(const Json *object, Flat *flat, Error *error) {
@@ -239,8 +278,8 @@ static bool read_flat(const Json *object, Flat *flat, Error *error) {
     if (is_from_far || !(vec3_length(flat->to) <= TP_WORLD_EXTENT))
         return error_fail(error, ".%s: must be within %g m of the terrain's middle",
                           is_from_far ? "position" : "to", (double)TP_WORLD_EXTENT);
-    return check_length("radius", flat->radius, 0, TP_WORLD_EXTENT, error)
-           && check_length("blend", flat->blend, 0, TP_WORLD_EXTENT, error);
+    return field_check_length("radius", flat->radius, 0, TP_WORLD_EXTENT, error)
+           && field_check_length("blend", flat->blend, 0, TP_WORLD_EXTENT, error);
 }
 
 static bool read_flats(const Json *list, Terrain *terrain, Error *error) {
@@ -292,11 +331,12 @@ static bool read_terrain(const Json *object, ShapeLibrary *shapes, Builder *buil
         return error_fail(error, ".body.static: terrain is a mesh, which cannot be pushed; leave "
                                  "this out, or add \"kinematic\": true to move it");
     def->is_static = !def->is_kinematic;
-    return check_length("size[0]", size.x, 1, TP_MAX_STATIC_SIZE, error)
-           && check_length("size[1]", size.y, 0, TP_MAX_STATIC_SIZE, error)
-           && check_length("size[2]", size.z, 1, TP_MAX_STATIC_SIZE, error)
-           && check_length("cell", terrain.cell, TP_MIN_SIZE, TP_MAX_STATIC_SIZE, error)
-           && check_length("wavelength", terrain.wavelength, TP_MIN_SIZE, TP_MAX_STATIC_SIZE, error)
+    return field_check_length("size[0]", size.x, 1, TP_MAX_STATIC_SIZE, error)
+           && field_check_length("size[1]", size.y, 0, TP_MAX_STATIC_SIZE, error)
+           && field_check_length("size[2]", size.z, 1, TP_MAX_STATIC_SIZE, error)
+           && field_check_length("cell", terrain.cell, TP_MIN_SIZE, TP_MAX_STATIC_SIZE, error)
+           && field_check_length("wavelength", terrain.wavelength, TP_MIN_SIZE, TP_MAX_STATIC_SIZE,
+                                 error)
            && make_terrain(&terrain, shapes, &def->shape, error);
 }
 
@@ -322,6 +362,8 @@ static bool read_shaping(const Json *object, Names *names, ShapeLibrary *shapes,
     switch (builder->kind) {
     case BUILD_ROCKS: return read_rocks(object, builder, error);
     case BUILD_ARCH: return read_arch(object, builder, error);
+    case BUILD_MASONRY: return read_masonry(object, builder, error);
+    case BUILD_SHATTER: return read_shatter(object, body, builder, error);
     case BUILD_TERRAIN: return read_terrain(object, shapes, builder, error);
     default: return read_jointed(object, body, names, builder, error);
     }
@@ -337,6 +379,8 @@ bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builde
                                         [BUILD_TRIANGLE] = "triangle",
                                         [BUILD_ROCKS] = "rocks",
                                         [BUILD_ARCH] = "arch",
+                                        [BUILD_MASONRY] = "masonry",
+                                        [BUILD_SHATTER] = "shatter",
                                         [BUILD_TERRAIN] = "terrain",
                                         [BUILD_CHAIN] = "chain",
                                         [BUILD_ROPE_BRIDGE] = "rope_bridge",

@@ -198,6 +198,11 @@ bool field_read_line(const Json *value, char *line, size_t limit, Error *error) 
     return error_fail(error, ": must be one line, without control characters");
 }
 
+bool field_check_length(const char *key, float length, float least, float most, Error *error) {
+    return (length >= least && length <= most)
+           || error_fail(error, ".%s: must be from %g to %g m", key, (double)least, (double)most);
+}
+
 static bool fail_mistaken(const char *typed, const char *key, Error *error) {
     return error_fail(error, ": \"%.80s\" is not a key here; did you mean \"%s\"?", typed, key);
 }

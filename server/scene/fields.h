@@ -53,6 +53,9 @@ bool field_read_choice(const Json *object, const char *key, Choices choices, siz
 bool field_read_set(const Json *list, Choices choices, const char *example, uint32_t *set,
                     Error *error);
 
+/// Refuses a number of metres, which was read from `key`, that is out of range.
+bool field_check_length(const char *key, float length, float least, float most, Error *error);
+
 /// Names the key that `object` has misspelt for `key`, or else gives the advice. Returns false.
 bool field_fail_missing(const Json *object, const char *key, const char *advice, Error *error);
 
