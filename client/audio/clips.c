@@ -155,7 +155,7 @@ SoundEvent sound_event_of_impact(const Impact *impact) {
         [SHOT_PISTOL] = {12, 0.55f, 14},   [SHOT_ARTILLERY] = {500, 0.7f, 28},
         [SHOT_FIREBALL] = {15, 0.55f, 14}, [SHOT_LASER] = {6, 0.4f, 14},
         [IMPACT_BODIES] = {12, 0.4f, 14},  [IMPACT_GROUND] = {12, 0.4f, 14},
-        [IMPACT_BLAST] = {8, 0.85f, 36},   [IMPACT_BREAK] = {10, 0.6f, 24},
+        [IMPACT_BLAST] = {125, 0.85f, 36}, [IMPACT_BREAK] = {10, 0.6f, 24},
     };
     assert(impact->kind < IMPACT_KIND_COUNT);
     // Impulses span a million to one, so they are compressed into what a room can take.

@@ -17,6 +17,6 @@ typedef enum {
 typedef struct {
     uint32_t kind;
     Vec3 position;
-    float impulse;  // N s
+    float impulse;  // N s; for a blast, the cube of its radius in m
     int64_t tick;
 } Impact;

@@ -69,6 +69,7 @@ void game_begin_tick(Game *game) {
     game->is_tick_open = true;
     entities_begin_tick(&game->entities);
     joints_begin_tick(&game->joints);
+    array_clear(&game->explosives.ignitions);
     array_clear(&game->blasts);
     array_clear(&game->pushes);
 }
@@ -86,31 +87,17 @@ void game_apply(Game *game, const GameCommand *command) {
     }
 }
 
-// ---- Fireballs, which burst at their first hit in a scene that has a blast ----
+// ---- Blasts: of fireballs at their first hit, and of explosive bodies ----
 
-/// Spares shots, limits the push on a light body, and lists what is pushed by the latest blast.
-static bool filter_hit(tp_blast_hit *hit, void *context) {
-    Game *game = context;
-    EntityId id = (EntityId)hit->user_data, shot = game->blasts.items[game->blasts.count - 1].shot;
-    if (game_shot(game, id)) return false;
-    hit->impulse = float_min(hit->impulse, game->entities.items[id].mass * BLAST_MAX_SPEED);
-    Vec3 impulse = vec3_scale(vec3_from_physics(hit->direction), hit->falloff * hit->impulse);
-    array_push(&game->pushes, (Push){shot, impulse, vec3_from_physics(hit->point),
-                                     .before = game_entity_state(game, id)});
-    return true;
-}
-
-static void burst(Game *game, EntityId id) {
-    Blast blast = {id, game_entity_state(game, id).pose.position, game->blast.radius,
-                   game->blast.impulse};
-    entities_remove(&game->entities, game->world, id);
+static void burst(Game *game, EntityId id, BlastSpec spec) {
+    Vec3 centre = entity_centre(&game->entities.items[id], game_entity_state(game, id).pose);
+    Blast blast = {id, centre, spec};
+    remove_body(game, id);
     array_push(&game->blasts, blast);
     size_t first = game->pushes.count;
-    tp_world_blast_with(game->world,
-                        &(tp_blast_def){vec3_to_physics(blast.centre), blast.radius, blast.impulse,
-                                        .tumbles = true, filter_hit, game});
+    blast_push(&blast, &game->entities, game->world, &game->pushes);
     for (size_t i = first; i < game->pushes.count; i++)
-        game->pushes.items[i].after = game_entity_state(game, game->pushes.items[i].before.id);
+        explosives_feel_push(&game->explosives, &game->pushes.items[i], game->tick);
 }
 
 static void list_if_fireball(const Game *game, uint64_t id, EntityIds *list) {
@@ -134,8 +121,16 @@ static void burst_fireballs(Game *game) {
     }
     if (hits.count > 0) qsort(hits.items, hits.count, sizeof(EntityId), by_id);
     for (size_t i = 0; i < hits.count && game->blasts.count < MAX_BLASTS_PER_STEP; i++)
-        if (game->entities.items[hits.items[i]].is_alive) burst(game, hits.items[i]);
+        if (game->entities.items[hits.items[i]].is_alive) burst(game, hits.items[i], game->blast);
     array_free(&hits);
+}
+
+static void burst_explosives(Game *game) {
+    EntityId due[MAX_BLASTS_PER_STEP];
+    size_t count = explosives_take_due(&game->explosives, &game->entities, game->tick, due,
+                                       MAX_BLASTS_PER_STEP - game->blasts.count);
+    for (size_t i = 0; i < count; i++)
+        burst(game, due[i], explosives_describe(&game->explosives, due[i], game->tick).blast);
 }
 
 // ---- A step ----
@@ -207,7 +202,9 @@ void game_step(Game *game, const GameCommands *commands) {
     game->steps_run++;
     joints_note_broken(&game->joints, game->world);
     remove_lost_bodies(game);
+    explosives_feel_blows(&game->explosives, &game->entities, game->world, game->tick);
     if (game->blast.radius > 0) burst_fireballs(game);
+    burst_explosives(game);
     remove_expired_shots(game);
     fire_scripted_shots(game);
 }
@@ -240,6 +237,7 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                .world = tp_world_create(&def)};
     entities_create(&game->entities, game->world, scene);
     joints_create(&game->joints, game->world, scene, &game->entities);
+    explosives_create(&game->explosives, scene, game->tick);
     array_assign(&game->paths, &scene->paths);
     array_assign(&game->script, &scene->shots);
     fire_scripted_shots(game);
@@ -259,6 +257,7 @@ void game_destroy(Game *game) {
     tp_world_destroy(game->world);
     entities_destroy(&game->entities);
     joints_destroy(&game->joints);
+    explosives_destroy(&game->explosives);
     array_free(&game->paths);
     array_free(&game->blasts);
     array_free(&game->pushes);
@@ -276,6 +275,7 @@ static void copy_state(Game *to, const Game *from) {
     to->moved = own.moved;
     to->entities = own.entities;
     to->joints = own.joints;
+    to->explosives = own.explosives;
     to->paths = own.paths;
     to->script = own.script;
     to->blasts = own.blasts;
@@ -283,6 +283,7 @@ static void copy_state(Game *to, const Game *from) {
     tp_world_copy(to->world, from->world);
     entities_copy(&to->entities, &from->entities);
     joints_copy(&to->joints, &from->joints);
+    explosives_copy(&to->explosives, &from->explosives);
     array_assign(&to->paths, &from->paths);
     array_assign(&to->script, &from->script);
     array_assign(&to->blasts, &from->blasts);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/game/commands.h"
+#include "server/game/explosives.h"
 #include "server/game/joints.h"
 
 /// Identifies the results that a scene and its commands give. Raise it with any change to them, in
@@ -12,25 +13,9 @@
 /// Leaves room to count for longer than any game lasts, in a signed number too.
 #define GAME_MAX_FIRST_TICK (UINT64_C(1) << 62)
 
-/// m/s: the most that one blast adds to a body's speed, however light it is.
-#define BLAST_MAX_SPEED 20.0f
-
-/// Bounds a step's work. Any more fireballs that hit in the same step bounce, and burst later.
+/// Bounds a step's work. Any more fireballs that hit in the same step bounce, and any more
+/// explosive bodies wait.
 #define MAX_BLASTS_PER_STEP 16
-
-/// A fireball that burst.
-typedef struct {
-    EntityId shot;
-    Vec3 centre;
-    float radius, impulse;  // m, and N s at the centre
-} Blast;
-
-/// What a blast did to a body, as the step ended.
-typedef struct {
-    EntityId shot;
-    Vec3 impulse, point;  // world axes
-    EntityState before, after;
-} Push;
 
 /// Zero leaves a setting at the default of the physics.
 typedef struct {
@@ -60,8 +45,9 @@ typedef struct {
     uint32_t body_count;  // the scene's, with any that have left the world
     Entities entities;
     Joints joints;
+    Explosives explosives;
     ARRAY(Blast) blasts;  // of the last step
-    ARRAY(Push) pushes;
+    Pushes pushes;
     bool is_tick_open;  // game_begin_tick has been called since the last step
 
     tp_world *world;

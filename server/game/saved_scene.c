@@ -21,7 +21,8 @@ static SceneBody body_of(const Game *game, EntityId id) {
     def.restitution = material.restitution;
     def.linear_damping = material.linear_damping;
     def.angular_damping = material.angular_damping;
-    return (SceneBody){def, .colour = entity->colour, .finish = entity->finish};
+    return (SceneBody){def, .colour = entity->colour, .finish = entity->finish,
+                       .explosive = explosives_describe(&game->explosives, id, game->tick)};
 }
 
 /// `ids` has the id in the saved scene of each body that is in the world.

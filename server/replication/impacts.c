@@ -6,6 +6,7 @@
 
 #define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
 #define SHOT_WEIGHT 400.0f   // against a body's impact of the same impulse
+#define BLAST_WEIGHT 1e7f    // for each m^3
 #define BREAK_WEIGHT 4000.0f
 #define LEAST_BREAK_IMPULSE 1.0f  // N s; a torque alone may break a joint
 #define OWN_WEIGHT 1e4f
@@ -77,9 +78,10 @@ void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
     for (size_t i = 0; i < count; i++) consider(&kept, &events[i], game, snapshot);
     for (size_t i = 0; i < game->blasts.count; i++) {
         const Blast *blast = &game->blasts.items[i];
-        keep(&kept, (Impact){IMPACT_BLAST, blast->centre, .impulse = blast->impulse},
-             blast->impulse * SHOT_WEIGHT * SHOT_WEIGHT,
-             game_shot(game, blast->shot)->firing.owner);
+        const Shot *shot = game_shot(game, blast->source);
+        float size = blast->spec.radius * blast->spec.radius * blast->spec.radius;
+        keep(&kept, (Impact){IMPACT_BLAST, blast->centre, .impulse = size}, size * BLAST_WEIGHT,
+             shot ? shot->firing.owner : NO_PLAYER);
     }
     for (size_t i = 0; i < game->joints.ended.count; i++) {
         const JointEnd *end = &game->joints.ended.items[i];

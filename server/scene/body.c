@@ -69,12 +69,19 @@ static bool settle_mass(const Json *object, SceneBody *body, Error *error) {
     return false;
 }
 
+static bool read_explosive(const Json *item, SceneBody *body, Error *error) {
+    if (!explosive_read(item, &body->explosive, error)) return false;
+    if (body->explosive.blast.radius == 0 || body_is_dynamic(&body->def)) return true;
+    return error_fail(error, ": is only for a body that can be pushed; hold it in place with "
+                             "\"mortar\" or a joint instead");
+}
+
 bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, SceneBody *body,
                      Error *error) {
     bool has_pose = form == BODY_WITH_POSE;
     *body = (SceneBody){.def = tp_body_def_default(), .colour = NO_COLOUR};
     tp_body_def *def = &body->def;
-    const Json *read_elsewhere, *locks = NULL;
+    const Json *read_elsewhere, *locks = NULL, *explosive = NULL;
     const char *builder = "the builder itself, beside \"build\"";
     const JsonField fields[] = {
         field_if(has_pose, builder, (JsonField){"position", .vector = &def->position}),
@@ -97,6 +104,7 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
         {"restitution", .number = &def->restitution},
         {"linear_damping", .number = &def->linear_damping},
         {"angular_damping", .number = &def->angular_damping},
+        {"explosive", .other = &explosive},
         {"colour", .colour = &body->colour},
         {"look", .other = &read_elsewhere},
         {"sound", .other = &read_elsewhere},
@@ -110,6 +118,8 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
     if (locks
         && !field_read_set(locks, LOCKED_AXES, "[\"z\", \"turn_x\"]", &def->locked_axes, error))
         return field_fail_in(locks->key, error);
+    if (explosive && !read_explosive(explosive, body, error))
+        return field_fail_in(explosive->key, error);
     return material_read(object, "look", &body->finish.look, error)
            && material_read(object, "sound", &body->finish.sound, error)
            && settle_mass(object, body, error) && check_ranges(object, def, error);

@@ -5,6 +5,7 @@
 
 #include "common/base/array.h"
 #include "common/json/value.h"
+#include "server/scene/blast.h"
 #include "server/scene/shape_library.h"
 
 #define SCENE_MAX_BODIES 500000  // once the builders are expanded
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t colour;
     Finish finish;
     float density;  // kg/m^3, from which its mass comes; 0 if that was given
+    Explosive explosive;
 } SceneBody;
 
 typedef ARRAY(SceneBody) SceneBodies;

@@ -159,27 +159,6 @@ static bool read_goal(const Json *item, void *context, Error *error) {
     return error_fail(error, ": must be above 0 and at most 1, such as 0.5 for half of the bodies");
 }
 
-static bool read_blast(const Json *item, void *context, Error *error) {
-    SceneParser *parser = context;
-    BlastSpec *blast = &parser->scene->blast;
-    bool is_on;
-    if (json_to_flag(item, &is_on) && !is_on) return true;
-    if (item->kind != JSON_KIND_OBJECT)
-        return error_fail(error, ": must be an object with a radius and an impulse, or false");
-    const JsonField fields[] = {
-        {"radius", .number = &blast->radius, .required = true},
-        {"impulse", .number = &blast->impulse, .required = true},
-    };
-    if (!fields_read(item, fields, COUNT_OF(fields), error)) return false;
-    float least = shot_default(SHOT_FIREBALL)->radius;
-    if (blast->radius < least || blast->radius > SCENE_MAX_BLAST_RADIUS)
-        return error_fail(error, ".radius: must be from %g m, the fireball's own, to %g m",
-                          (double)least, (double)SCENE_MAX_BLAST_RADIUS);
-    if (blast->impulse > 0 && blast->impulse <= SCENE_MAX_BLAST_IMPULSE) return true;
-    return error_fail(error, ".impulse: must be above 0 and at most %.0f N s",
-                      (double)SCENE_MAX_BLAST_IMPULSE);
-}
-
 static bool read_path(const Json *item, Scene *scene, SceneBody *body, Error *error) {
     BodyPath path = {.body = (uint32_t)scene->bodies.count};
     if (!json_member(item, "path")) return true;
@@ -275,7 +254,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
         {"par", read_field,
          &(JsonField){.whole = &scene->challenge.par, .min = 1, .max = SCENE_MAX_PAR}, false},
         {"goal", read_goal, context, false},
-        {"blast", read_blast, context, false},
+        {"blast", blast_read, &scene->blast, false},
         {"tuning", shot_tunings_read, &scene->tunings, false},
         {"iterations", read_field,
          &(JsonField){.whole = iterations, .min = 1, .max = TP_MAX_ITERATIONS}, false},

@@ -14,8 +14,6 @@
 #define SCENE_MAX_DESCRIPTION 120  // bytes of UTF-8
 #define SCENE_MAX_PAR 10000
 #define SCENE_DEFAULT_GOAL 0.5f
-#define SCENE_MAX_BLAST_RADIUS 20.0f  // m
-#define SCENE_MAX_BLAST_IMPULSE 1e6f  // N s
 
 /// What a scene asks of its players. None of it changes the simulation.
 typedef struct {
@@ -24,18 +22,13 @@ typedef struct {
     float goal;  // the share of the movable bodies that must fall: above 0, and at most 1
 } Challenge;
 
-/// All zeroes when fireballs do not burst.
-typedef struct {
-    float radius, impulse;  // m, and N s at the centre
-} BlastSpec;
-
 /// Every value in a parsed scene is within the ranges of the physics.
 typedef struct {
     tp_world_def world;
     Pose start_view;  // the file's "camera", or else a view that takes in the bodies
     Challenge challenge;
     ShotTunings tunings;
-    BlastSpec blast;
+    BlastSpec blast;  // of fireballs
     Lesson lesson;
     SceneBodies bodies;
     Geometries geometries;           // of the bodies

@@ -191,6 +191,23 @@ static void put_substance(FILE *out, const SceneBody *body) {
     put_unless(out, ", \"mortar\": ", def->mortar, 0);
 }
 
+/// It leaves the object open.
+static void put_blast(FILE *out, const char *before, BlastSpec blast) {
+    fputs(before, out);
+    put_number(out, "{\"radius\": ", blast.radius);
+    put_unless(out, ", \"impulse\": ", blast.impulse, 0);
+    put_unless(out, ", \"pressure\": ", blast.pressure, 0);
+}
+
+static void put_explosive(FILE *out, const Explosive *explosive) {
+    if (explosive->blast.radius == 0) return;
+    put_blast(out, ", \"explosive\": ", explosive->blast);
+    put_number(out, ", \"trigger\": ", explosive->trigger);
+    fprintf(out, ", \"delay\": %u", explosive->delay);
+    if (explosive->fuse > 0) fprintf(out, ", \"fuse\": %u", explosive->fuse);
+    fputs("}", out);
+}
+
 /// `path` may be NULL. It stands in for the position and the velocity.
 static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
                      const BodyPath *path) {
@@ -212,6 +229,7 @@ static void put_body(FILE *out, const ShapeList *shapes, const SceneBody *body,
     put_unless(out, ", \"rolling_resistance\": ", def->rolling_resistance, 0);
     put_unless(out, ", \"linear_damping\": ", def->linear_damping, usual.linear_damping);
     put_unless(out, ", \"angular_damping\": ", def->angular_damping, usual.angular_damping);
+    put_explosive(out, &body->explosive);
     put_colour(out, body->colour);
 }
 
@@ -290,8 +308,7 @@ static void put_world(FILE *out, const tp_world_def *world, BlastSpec blast) {
     if (world->iterations != tp_world_def_default().iterations)
         fprintf(out, ",\n  \"iterations\": %d", world->iterations);
     if (blast.radius == 0) return;
-    put_number(out, ",\n  \"blast\": {\"radius\": ", blast.radius);
-    put_number(out, ", \"impulse\": ", blast.impulse);
+    put_blast(out, ",\n  \"blast\": ", blast);
     fputs("}", out);
 }
 

@@ -154,7 +154,7 @@ static void draw_blast(const BurstFrame *burst) {
 }
 
 static const struct {
-    float impulse;  // N s of an ordinary one
+    float impulse;  // of an ordinary one
     float smallest, largest;
     float life;   // s
     float reach;  // m, for each unit of size, beyond which nothing of it is drawn
@@ -162,7 +162,7 @@ static const struct {
 } TYPES[BURST_TYPE_COUNT] = {
     [BURST_THUD] = {6, 0.5f, 3, 1.3f, 2, draw_thud},
     [BURST_HIT] = {10, 0.2f, 2.5f, 1.8f, 10, draw_hit},
-    [BURST_BLAST] = {6, 0.5f, 2, 2, 20, draw_blast},
+    [BURST_BLAST] = {125, 0.15f, 4, 2, 20, draw_blast},
 };
 
 static BurstType type_of(uint32_t kind) {
@@ -173,7 +173,8 @@ static BurstType type_of(uint32_t kind) {
 void bursts_add(Bursts *bursts, const Impact *impact) {
     BurstType type = type_of(impact->kind);
     if (!(impact->impulse > (type == BURST_THUD ? LIGHTEST_THUD : 0))) return;
-    float size = sqrtf(sqrtf(impact->impulse / TYPES[type].impulse));
+    float share = impact->impulse / TYPES[type].impulse;
+    float size = type == BURST_BLAST ? cbrtf(share) : sqrtf(sqrtf(share));
     bursts->rings[type][bursts->added[type]++ % KEPT_BURSTS] =
         (Burst){*impact, float_clamp(size, TYPES[type].smallest, TYPES[type].largest)};
 }

@@ -32,6 +32,8 @@ struct TrackedBody {
     uint32_t hit;                     // that its tag stems from, counted from 1; 0 for no tag
     uint32_t active_until, moved_at;  // on the clock of `now`
     ScorerId scorer;
+    uint32_t blast_hit;  // the tag that it burst or was set off with, which its blast passes on
+    ScorerId blast_scorer;
     uint8_t state, next_neighbour;
     Pose start;  // of its centre; it follows until the body is tagged, so settling is no fall
     float min_distance;                   // m; a shorter way from `start` is never a fall
@@ -185,15 +187,36 @@ static void tag_impacts(Falls *falls, const Game *game) {
     }
 }
 
+/// Whatever hits a lit body later, its blast counts for whoever set it off.
+static void tag_sources(Falls *falls, const Game *game) {
+    for (size_t i = 0; i < game->blasts.count; i++) {
+        TrackedBody *source = &falls->bodies[game->blasts.items[i].source];
+        if (source->state != TRACK_SHOT) continue;
+        source->blast_hit = source->hit = ++falls->hits;
+        source->blast_scorer = source->scorer;
+    }
+    for (size_t i = 0; i < game->explosives.ignitions.count; i++) {
+        Ignition ignition = game->explosives.ignitions.items[i];
+        TrackedBody *lit = &falls->bodies[ignition.id], *source = &falls->bodies[ignition.source];
+        lit->blast_hit = lit == source ? lit->hit : source->blast_hit;
+        lit->blast_scorer = lit == source ? lit->scorer : source->blast_scorer;
+    }
+}
+
 static void tag_blasts(Falls *falls, const Game *game) {
-    for (size_t i = 0; i < game->blasts.count; i++)
-        falls->bodies[game->blasts.items[i].shot].hit = ++falls->hits;
+    tag_sources(falls, game);
     for (size_t i = 0; i < game->pushes.count; i++) {
         EntityId id = game->pushes.items[i].before.id;
-        const TrackedBody *shot = &falls->bodies[game->pushes.items[i].shot];
-        if (shot->state != TRACK_SHOT || falls->bodies[id].state > TRACK_DEBRIS) continue;
-        pass_tag(falls, shot, id);
+        const TrackedBody *source = &falls->bodies[game->pushes.items[i].source];
+        if (source->blast_hit == 0 || falls->bodies[id].state > TRACK_DEBRIS) continue;
+        pass_tag(falls, &(TrackedBody){source->blast_hit, .scorer = source->blast_scorer}, id);
         falls->bodies[id].active_until = falls->now + 1;  // it moves in the next step
+    }
+    for (size_t i = 0; i < game->blasts.count; i++) {
+        TrackedBody *source = &falls->bodies[game->blasts.items[i].source];
+        if (source->blast_hit == 0) continue;
+        source->hit = source->blast_hit;
+        source->scorer = source->blast_scorer;
     }
 }
 
@@ -327,9 +350,12 @@ SavedFalls falls_save(const Falls *falls, const Game *game) {
         const TrackedBody *tracked = &falls->bodies[id];
         // After a rewind, a body is tracked as it will be at the furthest tick.
         bool has_fallen = tracked->state != TRACK_STANDING && falls->events[id].tick <= falls->tick;
+        bool is_lit = tracked->blast_hit > 0
+                      && explosives_describe(&game->explosives, id, game->tick).fuse > 0;
         if (tracked->hit > 0)
-            array_push(&saved.tags,
-                       (SavedTag){saved.first_prop, tracked->scorer, has_fallen, tracked->start});
+            array_push(&saved.tags, (SavedTag){saved.first_prop,
+                                               is_lit ? tracked->blast_scorer : tracked->scorer,
+                                               has_fallen, tracked->start});
         saved.first_prop++;
     }
     return saved;
@@ -348,8 +374,8 @@ void falls_restore(Falls *falls, const SavedFalls *saved, size_t scorer_count) {
         if (tag->body >= falls->first_prop || tag->scorer > scorer_count) continue;
         TrackedBody *tracked = &falls->bodies[tag->body];
         if (tracked->state != TRACK_STANDING) continue;
-        tracked->hit = falls->hits;
-        tracked->scorer = tag->scorer;
+        tracked->hit = tracked->blast_hit = falls->hits;
+        tracked->scorer = tracked->blast_scorer = tag->scorer;
         tracked->active_until = falls->now + 1;  // and for longer if it moves
         if (tag->has_fallen)
             tracked->state = TRACK_FALLEN;

@@ -1,9 +1,9 @@
 // Which of a scene's bodies have fallen, and who gets the credit. docs/playing.md has the rules.
 //
 // A shot tags what it hits with its player. The tag passes on with each collision, and to whatever
-// starts to move beside a tagged body or is joined to one. A tagged body has fallen once it is far
-// enough from where it stood, and no longer tied down. The cost follows what moves, and not the
-// world's size.
+// starts to move beside a tagged body or is joined to one. A blast passes on the tag that set it
+// off. A tagged body has fallen once it is far enough from where it stood, and no longer tied down.
+// The cost follows what moves, and not the world's size.
 #pragma once
 
 #include "server/game/game.h"

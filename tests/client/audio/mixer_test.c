@@ -83,6 +83,7 @@ static Heard hear(SoundEvent event) {
 }
 
 static SoundEvent blow(uint32_t kind, Vec3 position, float impulse) {
+    if (kind == IMPACT_BLAST) impulse *= 125.0f / 8;  // 8 N s stands for a blast of 5 m
     return sound_event_of_impact(&(Impact){kind, position, .impulse = impulse});
 }
 

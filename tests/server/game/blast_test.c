@@ -16,7 +16,7 @@ static void a_fireball_bursts_at_its_first_hit_and_is_gone(void **state) {
     assert_int_equal(game.blasts.count, 1);
     Blast blast = game.blasts.items[0];
     assert_vec3_near(blast.centre, vec3(0, 0.9f, 0.7f), 0.05);
-    assert_true(blast.shot == 1 && blast.radius == 5 && blast.impulse == 10);
+    assert_true(blast.source == 1 && blast.spec.radius == 5 && blast.spec.impulse == 10);
     assert_true(game.entities.removed.count == 1 && game.entities.removed.items[0] == 1);
     assert_true(game.entities.live_shots.count == 0 && game.entities.player_shot_room == room);
     assert_int_equal(tp_world_body_count(game.world), 1);

@@ -74,7 +74,7 @@ static void a_trail_outlasts_its_shot_and_fades_within_a_second(void **state) {
 static void a_reset_or_a_rewind_leaves_nothing_behind(void **state) {
     (void)state;
     for (int resets = 0; resets < 2; resets++) {
-        effects_add_impact(effects, &(Impact){IMPACT_BLAST, AHEAD, 20, 55});
+        effects_add_impact(effects, &(Impact){IMPACT_BLAST, AHEAD, 310, 55});
         for (int tick = 0; tick < 60; tick++) show_crossing(SHOT_PISTOL, tick);
         if (resets) effects_reset(effects);
         assert_int_equal(show(resets ? 60 : 50, NULL, 0), 0);
@@ -133,7 +133,7 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
 static void blasts_cover_the_picture_only_so_many_times(void **state) {
     (void)state;
     for (int i = 0; i < 60; i++)
-        effects_add_impact(effects, &(Impact){IMPACT_BLAST, {0, 5, -9}, 20, i});
+        effects_add_impact(effects, &(Impact){IMPACT_BLAST, {0, 5, -9}, 310, i});
     show(60, NULL, 0);
     float cover = 0;  // at 90 degrees, the picture is 2 by 32 / 9 m at a depth of 1 m
     for (size_t i = 0; i < picture.puffs.count; i++) {

@@ -115,6 +115,22 @@ static void a_blast_counts_for_whoever_threw_the_fireball(void **state) {
     assert_int_equal(match->referee.falls.total, 3);
 }
 
+static void a_chain_of_kegs_counts_for_whoever_set_off_the_first(void **state) {
+    Match *match = *state;
+    for (int i = 0; i < 3; i++) {
+        add_body(match, tp_box(1, 1, 1), vec3(4 * (float)i, 0.5f, 0))->mass = 500;
+        match->scene.bodies.items[i].explosive =
+            (Explosive){{4, .pressure = 3000}, .trigger = 6, .delay = 30};
+    }
+    add_body(match, tp_box(0.5f, 0.5f, 0.5f), vec3(10, 0.25f, 0));  // which only the last reaches
+    open_and_settle(match);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(0, 0.5f, 3));
+    match_run(match, SECONDS(0.4));
+    match_fire(match, BO, SHOT_LASER, vec3(4, 0.5f, 3));  // at one that is lit by then
+    match_run(match, SECONDS(4));
+    assert_scores(match, 4, 0);
+}
+
 static void a_ball_and_a_pin_fall_but_a_nudged_crate_does_not(void **state) {
     Match *match = *state;
     add_body(match, tp_sphere(0.5f), vec3(0, 0.5f, 0));
@@ -226,6 +242,7 @@ int main(void) {
         MATCH_TEST(a_later_hit_takes_over_what_is_moving_but_has_not_fallen),
         MATCH_TEST(an_old_nudge_gives_way_to_the_chain_that_arrives_later),
         MATCH_TEST(a_blast_counts_for_whoever_threw_the_fireball),
+        MATCH_TEST(a_chain_of_kegs_counts_for_whoever_set_off_the_first),
         MATCH_TEST(a_ball_and_a_pin_fall_but_a_nudged_crate_does_not),
         MATCH_TEST(what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one),
         MATCH_TEST(a_body_that_leaves_the_world_counts_only_if_it_was_sent),

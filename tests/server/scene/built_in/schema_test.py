@@ -17,6 +17,7 @@ MACHINES = ROOT / "tests/server/scene/format1_machines.json"
 SHAPES = ROOT / "tests/server/scene/format1_shapes.json"
 MASONRY = ROOT / "tests/server/scene/format1_masonry.json"
 TUNING = ROOT / "tests/server/scene/format1_tuning.json"
+EXPLOSIVES = ROOT / "tests/server/scene/format1_explosives.json"
 KINDS = ("shape", "build", "type")  # the keys that decide which others an object has
 SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
 VALIDATOR = Draft7Validator(SCHEMA)
@@ -111,7 +112,7 @@ class SchemaTest(unittest.TestCase):
 
     def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
         scenes = [json.loads(file.read_bytes())
-                  for file in (EVERY_KEY, MACHINES, TUNING, SHAPES, MASONRY)]
+                  for file in (EVERY_KEY, MACHINES, TUNING, EXPLOSIVES, SHAPES, MASONRY)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
         in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
         for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
@@ -132,6 +133,8 @@ class SchemaTest(unittest.TestCase):
             {"gravity": [0, -9, 81, 0]},
             {"goal": 0},
             {"blast": True},
+            {"blast": {"radius": 3, "impulse": 1, "pressure": 1}},
+            {"bodies": [{**BALL, "explosive": {"radius": 3}}]},
             {"tuning": {"pistol": {"speed": 0}}},
             {"blast": {"radius": 3}},
             {"camera": {"position": [0, 0, 1], "look_at": [0, 0, 0], "orientation": [0, 0, 0, 1]}},
