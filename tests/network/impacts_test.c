@@ -44,6 +44,22 @@ static void a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named(void *
     rig_destroy(rig);
 }
 
+static void a_keg_is_heard_where_it_bursts_and_by_its_size_and_is_gone(void **state) {
+    (void)state;
+    Scene scene = empty_scene();
+    add_cube(&scene, vec3(3, 0.5f, -2));
+    scene.bodies.items[0].explosive = (Explosive){{10, .pressure = 1e8f}, 6, 8, .fuse = SECONDS(2)};
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    Impact impact = {0};
+    assert_int_equal(listen(rig, client, SECONDS(3), &impact), 1);
+    assert_int_equal(impact.kind, IMPACT_BLAST);
+    assert_vec3_near(impact.position, vec3(3, 0.5f, -2), 0.06);
+    assert_near(cbrtf(impact.impulse), 10, 0.4);
+    assert_int_equal(rig_view(rig, client)->body_count, 0);
+    rig_destroy(rig);
+}
+
 static void a_player_hears_their_own_hit_in_a_din_on_a_full_link(void **state) {
     (void)state;
     Rig *rig = rig_from(bouncing_scene(30), (SessionsConfig){.kbit_s = 128}, 1);
@@ -65,6 +81,7 @@ static void a_player_hears_their_own_hit_in_a_din_on_a_full_link(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_keg_is_heard_where_it_bursts_and_by_its_size_and_is_gone),
         cmocka_unit_test(a_falling_cube_is_heard_where_when_and_as_hard_as_it_lands),
         cmocka_unit_test(a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named),
         cmocka_unit_test(a_player_hears_their_own_hit_in_a_din_on_a_full_link),

@@ -25,6 +25,18 @@ static void every_scene_stands_until_it_is_hit(void **state) {
     }
 }
 
+static void fireballs_burst_in_every_scene_but_the_books_and_the_lessons(void **state) {
+    (void)state;
+    for (size_t i = 0; i < built_in_scenes.count; i++) {
+        const EmbeddedFile *file = &built_in_scenes.files[i];
+        if (file == built_in_scene_find("castle")) continue;
+        Scene scene = load_scene(file->text);
+        if ((scene.blast.radius == 0) != (is_lesson(i) || file == built_in_scene_find("classic")))
+            fail_msg("%s has a blast of %g m", file->name, (double)scene.blast.radius);
+        scene_free(&scene);
+    }
+}
+
 static void the_rocks_come_to_rest_behind_their_gate_and_the_village_stands(void **state) {
     (void)state;
     Scene scene = load_built_in("rockslide");
@@ -144,6 +156,7 @@ static void classic_is_the_shooting_range_of_the_book(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_stands_until_it_is_hit),
+        cmocka_unit_test(fireballs_burst_in_every_scene_but_the_books_and_the_lessons),
         cmocka_unit_test(the_rocks_come_to_rest_behind_their_gate_and_the_village_stands),
         cmocka_unit_test(no_two_bodies_start_inside_each_other),
         cmocka_unit_test(the_first_pistol_shot_from_the_start_view_moves_something),

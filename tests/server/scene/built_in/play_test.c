@@ -35,6 +35,23 @@ static void a_plain_player_makes_par(void **state) {
     assert_par_is_reached("classic", SHOT_ARTILLERY, 150);
 }
 
+static void one_fireball_fells_something_and_wins_nothing(void **state) {
+    (void)state;
+    const char *const names[] = {"planks", "bowling", "aqueduct", "temple", "trebuchet"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        Game game = load_game(built_in_scene_find(names[i])->text);
+        Marksman marksman;
+        marksman_start(&marksman, &game);
+        marksman_wait(&marksman, 60);
+        marksman_fire(&marksman, SHOT_FIREBALL, marksman_aim(&marksman, SHOT_FIREBALL));
+        marksman_wait(&marksman, 180);
+        if (marksman.falls.count == 0 || has_won(&marksman))
+            fail_msg("%s: %u of %u fell", names[i], marksman.falls.count, marksman.falls.total);
+        marksman_free(&marksman);
+        game_destroy(&game);
+    }
+}
+
 /// How many bodies fall to one pistol shot from the starting view.
 static uint32_t first_shot(const char *name, int ticks, uint32_t *total) {
     Game game = load_game(built_in_scene_find(name)->text);
@@ -82,6 +99,7 @@ static void one_shot_at_the_target_buries_the_village(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_player_makes_par),
+        cmocka_unit_test(one_fireball_fells_something_and_wins_nothing),
         cmocka_unit_test(the_dominoes_run_to_both_ends_one_after_another),
         cmocka_unit_test(the_first_ball_is_a_strike),
         cmocka_unit_test(one_shot_at_the_target_buries_the_village),
