@@ -56,9 +56,10 @@ static void print_summary(const Scene *scene, const char *name) {
     if (scene->joints.count > 0)
         printf(", with %zu %s", scene->joints.count,
                plural(scene->joints.count, "joint", "joints"));
+    size_t tuned = 0;
     for (ShotType type = 0; type < SHOT_TYPE_COUNT; type++)
-        if (shot_is_tuned(&scene->tunings.of[type]))
-            printf(", with the %s tuned", SHOT_NAMES[type]);
+        tuned += shot_is_tuned(&scene->tunings.of[type]);
+    if (tuned > 0) printf(", with %zu %s of shot tuned", tuned, plural(tuned, "type", "types"));
     if (scene->lesson.count > 0)
         printf(", with a lesson in %u %s", scene->lesson.count,
                plural(scene->lesson.count, "part", "parts"));

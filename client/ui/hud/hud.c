@@ -71,7 +71,7 @@ static void draw_rays(Canvas *canvas, float x, float y, float radius) {
 }
 
 static void draw_ball(Canvas *canvas, float x, float y, ShotSpec shot, bool bursts) {
-    float radius = float_min(4 + 12 * shot.radius, bursts ? 10 : 13);
+    float radius = float_min(4 + 12 * shot.radius, bursts ? 8.5f : 13);
     Colour colour = shot_colour(shot.type);
     if (bursts) draw_rays(canvas, x, y, radius);
     bool is_dark = colour.r + colour.g + colour.b < 3 * 80;

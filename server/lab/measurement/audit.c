@@ -155,7 +155,7 @@ static void count_pushes(Audit *audit, const Game *game) {
                         + dot(push->impulse, velocity_at(game, &push->after, push->point)))
                        / 2;
         entity->blast_delta =
-            vec3_add_scaled(entity->blast_delta, push->impulse, (float)(1 / entity->mass));
+            vec3_add(entity->blast_delta, vec3_sub(push->after.velocity, push->before.velocity));
     }
 }
 

@@ -81,8 +81,25 @@ static void bots_and_opponents_fire_from_above_the_sides_of_a_valley(void **stat
     rig_destroy(rig);
 }
 
+static void bots_aim_a_tuned_shell_by_its_own_speed(void **state) {
+    (void)state;
+    Random random = {2};
+    for (int i = 0; i < 100; i++) {
+        ShotTunings tunings = {.of[SHOT_ARTILLERY].speed = random_between(&random, 26, 120)};
+        ShotSpec shell = shot_tuned(&tunings, SHOT_ARTILLERY);
+        Vec3 target = vec3_scale(random_direction(&random), 14);
+        Pose camera = {.orientation = bot_aim(&shell, vec3(0, 0, 0), target)};
+        float miss = INFINITY;
+        for (int step = 0; step < 900; step++)
+            miss = float_min(
+                miss, vec3_distance(shot_position_after(&shell, camera, (float)step / 10), target));
+        assert_at_most(miss, 0.2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bots_aim_a_tuned_shell_by_its_own_speed),
         cmocka_unit_test(every_type_of_shot_is_aimed_to_pass_through_its_target),
         cmocka_unit_test(a_bot_flies_about_and_fires_all_four_shots_at_its_rate_until_told_to_stop),
         cmocka_unit_test(a_bot_moves_to_a_new_worlds_start_view_and_fires_on),

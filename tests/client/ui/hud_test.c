@@ -246,6 +246,14 @@ static void the_crosshair_says_when_a_shot_would_not_reach_it(void **state) {
     assert_hides(player, "raw\n");
 }
 
+static void the_shot_bar_marks_a_fireball_that_will_burst(void **state) {
+    Player *player = *state;
+    size_t plain = player->canvas->quads.count;
+    player->model.fireballs_burst = true;
+    player_look(player);
+    assert_true(player->canvas->quads.count > plain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PLAYER_TEST(each_mode_shows_its_score),
@@ -264,6 +272,7 @@ int main(void) {
         PLAYER_TEST(lines_fade_and_can_be_scrolled_back_to),
         PLAYER_TEST(comings_and_goings_are_told_but_not_who_was_there_first),
         PLAYER_TEST(the_crosshair_says_when_a_shot_would_not_reach_it),
+        PLAYER_TEST(the_shot_bar_marks_a_fireball_that_will_burst),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

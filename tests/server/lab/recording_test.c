@@ -81,6 +81,31 @@ static void a_rewind_is_replayed_and_no_step_is_recorded_twice(void **state) {
     array_free(&file);
 }
 
+static char powder_store[] =
+    "{\"tuning\": {\"pistol\": {\"mass\": 9}, \"artillery\": {\"mass\": 9}}, \"builders\": [{"
+    "\"build\": \"wall\", \"columns\": 3, \"courses\": 2, \"body\": {\"shape\": \"box\", "
+    "\"size\": [1, 1, 1], \"mass\": 50, \"explosive\": {\"radius\": 4, \"impulse\": 90, \"delay\": "
+    "60}}}]}";
+
+static void a_rewind_to_burning_fuses_is_played_and_replayed_alike(void **state) {
+    Rig *rig = *state;
+    rig_fire(rig, 0.3f);
+    rig_run(rig, 150);
+    assert_int_equal(rig->game.entities.live_shots.count, 1);
+    assert_int_equal(tp_world_body_count(rig->game.world), 1);
+    uint64_t end = rig_status(rig).time.tick, hash = game_hash(&rig->game);
+    rig_seek(rig, 45);
+    assert_int_equal(rig->game.explosives.lit.count, rig->game.body_count - 1);
+    rig_seek(rig, end);
+    assert_int_equal(game_hash(&rig->game), hash);
+
+    Bytes file = finish(rig);
+    ReplayOutcome outcome = sample_replay(&file, (GameOptions){0}, false);
+    if (outcome.result != REPLAY_ENDED) fail_msg("%s", outcome.error.message);
+    assert_int_equal(outcome.hash, hash);
+    array_free(&file);
+}
+
 static void the_fixture_still_replays_and_shows_its_keyframes(void **state) {
     (void)state;
     Bytes file = {0};
@@ -196,6 +221,9 @@ static void damage_with_sound_checks_is_played_or_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(
+            a_rewind_to_burning_fuses_is_played_and_replayed_alike, rig_set, rig_clear,
+            powder_store),
         ON_RIG(a_rewind_is_replayed_and_no_step_is_recorded_twice),
         cmocka_unit_test(the_fixture_still_replays_and_shows_its_keyframes),
         ON_RIG(whatever_is_asked_in_any_order_replays_to_the_same_bits),
