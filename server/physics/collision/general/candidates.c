@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/candidates.h"
 
 #include "server/physics/collision/general/advancement.h"
+#include "server/physics/collision/general/sides.h"
 #include "server/physics/collision/general/support.h"
 #include "server/physics/collision/kernels.h"
 
@@ -79,7 +80,7 @@ static float add_candidate(Candidates *candidates, const Flight *flight, ChildId
     if (found.distance > goal.enough) return found.distance;
 
     Candidate candidate = {ids, found, .is_near = found.distance < flight->margin,
-                           .is_fast = is_fast};
+                           .is_fast = is_fast, .is_cut = side_is_cut(children, found.distance)};
     candidate.is_held =
         has_normal(history->normals, history->loaded_count, found.normal, SAME_NORMAL);
     keep_side(&candidate, children, history);
@@ -154,6 +155,12 @@ static void sort_candidates(Candidates *candidates) {
         qsort(candidates->items, candidates->count, sizeof(Candidate), by_time_and_distance);
 }
 
+static void share_cut(Candidates *candidates) {
+    bool is_cut = false;
+    for (size_t i = 0; i < candidates->count; i++) is_cut |= candidates->items[i].is_cut;
+    for (size_t i = 0; is_cut && i < candidates->count; i++) candidates->items[i].is_cut = true;
+}
+
 float candidates_find(Candidates *candidates, const Flight *flight, const TouchHistory *history) {
     array_clear(candidates);
     if (!shape_has_children(flight->side[0].shape) && !shape_has_children(flight->side[1].shape)) {
@@ -164,6 +171,7 @@ float candidates_find(Candidates *candidates, const Flight *flight, const TouchH
     child_walk_begin(&walk, flight, flight->margin);
     for (ChildIds ids; child_walk_next(&walk, &ids);)
         add_candidate(candidates, flight, ids, history, &(SeparationCache){0});
+    share_cut(candidates);
     sort_candidates(candidates);
     return 0;
 }

@@ -118,21 +118,51 @@ static const Bvh *tree_of(const Shape *shape) {
     return shape->kind == MESH_SHAPE ? &shape_mesh(shape)->bvh : &shape_compound(shape)->bvh;
 }
 
-bool flight_mesh_is_near(const Flight *flight, Vec3 point, float distance) {
-    const FlyingBody *mesh = &flight->side[0];
+static bool is_within(const Flight *flight, const Convex *convex, Vec3 point, float distance) {
     const Convex dot = {.kind = SPHERE_SHAPE, .centre = point};
     const SeparationGoal goal = {flight->slop, INFINITY, distance, false};
-    BvhWalk walk =
-        bvh_walk(tree_of(mesh->shape), vec3_add(mesh->origin, axes_to_local(&mesh->axes, point)),
-                 vec3(distance, distance, distance), vec3(0, 0, 0));
+    return convex_separation(convex, &dot, goal, &(SeparationCache){0}).distance < distance;
+}
+
+/// Over the children that may be within `distance` metres of a line.
+static BvhWalk walk_line(const FlyingBody *side, Vec3 from, Vec3 way, float distance) {
+    return bvh_walk(tree_of(side->shape), vec3_add(side->origin, axes_to_local(&side->axes, from)),
+                    vec3(distance, distance, distance), axes_to_local(&side->axes, way));
+}
+
+static bool has_child(const Shape *shape, uint32_t id) {
+    return shape->kind == MESH_SHAPE || compound_has_part(shape_compound(shape), id);
+}
+
+bool flight_is_near(const Flight *flight, int which, Vec3 point, float distance) {
+    const FlyingBody *side = &flight->side[which];
+    BvhWalk walk = walk_line(side, point, vec3(0, 0, 0), distance);
     for (uint32_t id; bvh_next(&walk, &id);) {
-        Child triangle;
-        make_child(&triangle, mesh, id);
-        if (convex_separation(&triangle.convex, &dot, goal, &(SeparationCache){0}).distance
-            < distance)
-            return true;
+        if (!has_child(side->shape, id)) continue;
+        Child child;
+        make_child(&child, side, id);
+        if (is_within(flight, &child.convex, point, distance)) return true;
     }
     return false;
+}
+
+bool flight_crosses_mesh(const Flight *flight, Vec3 from, Vec3 to, MeshCrossing *crossing) {
+    const Vec3 way = vec3_sub(to, from);
+    const float crack = FINE_SLOPS * flight->slop;
+    BvhWalk walk = walk_line(&flight->side[0], from, way, crack);
+    for (uint32_t id; bvh_next(&walk, &id);) {
+        Child triangle;
+        make_child(&triangle, &flight->side[0], id);
+        const Vec3 face = triangle_normal(&triangle.convex, vec3_negate(way));
+        const float height = vec3_dot(vec3_sub(from, triangle.convex.centre), face),
+                    fall = -vec3_dot(way, face);
+        if (height < 0 || height >= walk.reach * fall) continue;
+        const Vec3 point = vec3_add_scaled(from, way, height / fall);
+        if (!is_within(flight, &triangle.convex, point, crack)) continue;
+        walk.reach = height / fall;
+        *crossing = (MeshCrossing){point, face};
+    }
+    return walk.reach < 1;
 }
 
 typedef struct {
@@ -206,8 +236,7 @@ static bool next_child(ChildWalk *walk, int which) {
     walk->has_more[which] = false;
     if (!shape_has_children(shape)) return true;
     for (uint32_t *id = &walk->ids.id[which]; bvh_next(&walk->walk[which], id);)
-        if (shape->kind == MESH_SHAPE || compound_has_part(shape_compound(shape), *id))
-            return walk->has_more[which] = true;
+        if (has_child(shape, *id)) return walk->has_more[which] = true;
     return false;
 }
 

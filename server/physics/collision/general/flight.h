@@ -58,8 +58,17 @@ static inline float flight_reach(const Flight *flight, const Child children[2]) 
               + child_tip_speed(&children[1]));
 }
 
-/// Whether any triangle of A, which is a mesh, is within `distance` metres of a point.
-bool flight_mesh_is_near(const Flight *flight, Vec3 point, float distance);
+/// Whether any child of a side, which is a mesh or a compound, is within `distance` metres of a
+/// point.
+bool flight_is_near(const Flight *flight, int which, Vec3 point, float distance);
+
+typedef struct {
+    Vec3 point;
+    Vec3 face;  // the triangle's normal, on the side that the line comes from
+} MeshCrossing;
+
+/// Finds where a line first goes through A, which is a mesh.
+bool flight_crosses_mesh(const Flight *flight, Vec3 from, Vec3 to, MeshCrossing *crossing);
 
 /// Over the pairs of children that may come within `margin` metres. It allocates nothing.
 typedef struct {

@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/normals.h"
 
 #include "server/physics/collision/general/feature.h"
+#include "server/physics/collision/general/sides.h"
 #include "server/physics/collision/general/support.h"
 
 /// The cosine below which a normal is taken to come from a triangle's edge, and not its face.
@@ -41,7 +42,7 @@ static bool goes_on(const Separation *own, Vec3 face, const Flight *flight, floa
     const Vec3 outwards = vec3_normalise_or(
                    vec3_add_scaled(own->normal, face, -vec3_dot(own->normal, face)), face),
                on_edge = vec3_add_scaled(own->point, own->normal, -own->distance);
-    return flight_mesh_is_near(flight, vec3_add_scaled(on_edge, outwards, beyond), slope * beyond);
+    return flight_is_near(flight, 0, vec3_add_scaled(on_edge, outwards, beyond), slope * beyond);
 }
 
 bool normals_is_inner(const Candidate *candidate, const Child children[2], const Flight *flight) {
@@ -60,15 +61,39 @@ static bool is_through(const Candidate *candidate, const Child children[2], cons
            && goes_on(&candidate->separation, face, flight, 2 * children[1].inner_radius, 0.15f);
 }
 
+/// Takes another normal, and keeps its own point.
+static void turn_to(Candidate *candidate, Vec3 normal, float gap) {
+    candidate->excess = float_max(candidate->separation.distance - gap, 0);
+    candidate->separation.normal = normal;
+    candidate->separation.distance = gap;
+}
+
+/// The triangles round a cut would each leave by the nearest face, and so clamp the body between
+/// them, or let it slide in like a knife. Those over its buried end would hold that down.
+static bool leave_cut(Candidate *candidate, const Child children[2], const Flight *flight) {
+    const Separation *own = &candidate->separation;
+    const Side side = side_of_triangle(flight, children, own);
+    const bool holds_down = vec3_dot(side.face, own->normal) < (side.is_hidden ? 0 : -SAME_NORMAL);
+    // Seen from further off, a crack is no border.
+    if (!holds_down && !normals_is_inner(candidate, children, flight)
+        && !goes_on(own, side.face, flight, 4 * children[1].inner_radius, 0.5f))
+        return false;
+    turn_to(candidate, side.face,
+            convex_gap_along(&children[0].convex, &children[1].convex, side.face));
+    return true;
+}
+
 static bool prefer_triangle(Candidate *candidate, const Child children[2], const Flight *flight) {
-    Separation *own = &candidate->separation;
+    if (candidate->is_cut && leave_cut(candidate, children, flight)) return true;
+    const Separation *own = &candidate->separation;
     const Convex *triangle = &children[0].convex, *other = &children[1].convex;
-    const Vec3 face = triangle_normal(triangle, vec3_sub(other->centre, triangle->centre));
-    const float gap = convex_gap_along(triangle, other, face), slop = flight->slop;
+    const float slop = flight->slop;
+    Vec3 face = triangle_normal(triangle, vec3_sub(other->centre, triangle->centre));
+    if (own->distance < -2 * slop && vec3_dot(face, own->normal) < BEYOND_FOLDS)
+        face = side_of_triangle(flight, children, own).face;
+    const float gap = convex_gap_along(triangle, other, face);
     if (vec3_dot(face, own->normal) > SIDEWAYS && gap > own->distance - HYSTERESIS_SLOPS * slop) {
-        candidate->excess = float_max(own->distance - gap, 0);
-        own->normal = face;
-        own->distance = gap;
+        turn_to(candidate, face, gap);
         return true;
     }
     // Where two meshes meet, each knows only its own triangles. So any edge may be grazed.

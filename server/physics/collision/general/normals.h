@@ -16,6 +16,7 @@ typedef struct {
     float time;    // s at which a sweep saw them meet; 0 if it needs no sweep, and else NEVER
     float excess;  // m by which its own point's gap is more than that along a face's normal
     bool is_near, is_fast, is_done;
+    bool is_cut;              // a mesh has cut into the body, with this triangle or another
     bool is_loaded, is_held;  // a normal like its own bore a load in the last step; that very one
     bool has_other_normal;    // than its own best; then it has no point of its own either
 } Candidate;

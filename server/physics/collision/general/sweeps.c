@@ -1,6 +1,7 @@
 #include "server/physics/collision/general/sweeps.h"
 
 #include "server/physics/collision/general/advancement.h"
+#include "server/physics/collision/general/sides.h"
 
 static Separation separate(const Flight *flight, const Child children[2], float shallow,
                            float enough) {
@@ -28,8 +29,9 @@ CastResult general_cast(const Flight *flight, CastGoal goal) {
     return best;
 }
 
-/// The fraction of the flight at which a pair of children gets too deep, or 1.
-static float sweep_leg(const Flight *flight) {
+/// The fraction of the flight at which a pair of children gets too deep, or 1. Says whether
+/// a mesh has cut into B already.
+static float sweep_children(const Flight *flight, bool *is_cut) {
     Flight until = *flight;
     ChildWalk walk;
     child_walk_begin(&walk, flight, 0);
@@ -40,12 +42,28 @@ static float sweep_leg(const Flight *flight) {
                   CONTINUOUS_DEPTH * float_min(children[0].inner_radius, children[1].inner_radius),
               enough = flight_reach(&until, children) - depth;
         Separation separation = separate(flight, children, depth, enough);
+        *is_cut |= side_is_cut(children, separation.distance);
         if (separation.distance > enough) continue;
         float time =
             advancement_sweep(&until, ids, &separation, (Overlap){depth, 0.05f * depth, 0});
         until.seconds = float_min(until.seconds, time);
     }
     return until.seconds / flight->seconds;
+}
+
+/// A body can leave a cut only through the triangles beside it, so just its core is held back. But
+/// one that was struck may have been turned into the mesh in this very step.
+static float sweep_leg(const Flight *flight) {
+    const Body *body = flight->side[1].body;
+    bool is_cut = false;
+    const float fraction = sweep_children(flight, &is_cut);
+    if (!is_cut || body->deflected_at > 0) return fraction;
+    const Body ball = {.radius = body->inner_radius, .inner_radius = body->inner_radius};
+    const Shape sphere = {.kind = SPHERE_SHAPE};
+    Flight core = *flight;
+    core.side[1].body = &ball;
+    core.side[1].shape = &sphere;
+    return float_max(fraction, sweep_children(&core, &is_cut));
 }
 
 /// A body makes its move at a steady rate until its allowed fraction of the step, and then stands.

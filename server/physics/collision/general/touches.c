@@ -34,6 +34,14 @@ static void add_own_points(PointPatch *patch, const Child children[2], const Can
     patch_add(patch, axes_to_local(&patch->axes, own->point), gap);
 }
 
+/// A body that is lifted out of a mesh by its buried end would topple, and its centre go through.
+static void add_core(PointPatch *patch, const Child children[2], float least) {
+    const Convex core = {.kind = SPHERE_SHAPE,
+                         .centre = children[1].convex.centre,
+                         .radius = children[1].inner_radius};
+    clip_shapes(patch, &children[0].convex, &core, least);
+}
+
 /// Adds the points of each candidate that the touch's plane keeps apart. One of another material
 /// only takes its normal.
 static void absorb_others(TouchSearch *search, const Flight *flight, const Touch *touch,
@@ -53,6 +61,7 @@ static void absorb_others(TouchSearch *search, const Flight *flight, const Touch
             other->is_done = true;
             if (gap < patch->reach)
                 clip_shapes(patch, &children[0].convex, &children[1].convex, gap);
+            if (other->is_cut) add_core(patch, children, gap);
         } else {
             candidate_take_normal(other, touch->normal, gap);
             other->time = touch->time;
@@ -85,6 +94,7 @@ static bool make_patch(TouchSearch *search, const Flight *flight, const Child ch
                 flight->margin + flight_reach(flight, children));
     patch->is_no_graze = is_hit(candidate) || candidate->is_loaded || search->is_one_loaded_pair;
     add_own_points(patch, children, candidate);
+    if (candidate->is_cut) add_core(patch, children, touch->distance);
     if (patch->count > 0 || (children[0].convex.kind == MESH_SHAPE && !may_wait(search, candidate)))
         absorb_others(search, flight, touch, patch);
     return patch->count > 0;

@@ -103,7 +103,7 @@ static void spoil_last_cell(Surface *surface) {
     array_push(&surface->triangles, (tp_triangle){{flipped.vertex[0], flipped.vertex[0], 0}});
 }
 
-tp_shape terrain(float width, int cells, MeshStyle style, Height *height) {
+static Surface sheet(float width, int cells, MeshStyle style, Height *height) {
     Surface surface = {.height = height};
     const float size = width / (float)cells;
     for (int cell = 0; cell < cells * cells; cell++) {
@@ -119,6 +119,26 @@ tp_shape terrain(float width, int cells, MeshStyle style, Height *height) {
         const float share = style == SLIVERS ? 1e-4f : 0.37f;
         const float xs[] = {x, x + share * size, next_x}, zs[] = {z, z + share * size, next_z};
         for (int i = 0; i < 4; i++) add_cell(&surface, &xs[i / 2], &zs[i % 2]);
+    }
+    return surface;
+}
+
+tp_shape terrain(float width, int cells, MeshStyle style, Height *height) {
+    Surface surface = sheet(width, cells, style, height);
+    return keep_surface(&surface);
+}
+
+tp_shape double_sheet(float width, int cells, float thickness, Height *height) {
+    Surface surface = sheet(width, cells, REGULAR, height);
+    const uint32_t vertices = (uint32_t)surface.vertices.count;
+    for (uint32_t i = 0; i < vertices; i++) {
+        const tp_vec3 top = surface.vertices.items[i];
+        array_push(&surface.vertices, (tp_vec3){top.x, top.y - thickness, top.z});
+    }
+    for (size_t i = 0, count = surface.triangles.count; i < count; i++) {
+        tp_triangle lower = surface.triangles.items[i];
+        for (int j = 0; j < 3; j++) lower.vertex[j] += vertices;
+        array_push(&surface.triangles, lower);
     }
     return keep_surface(&surface);
 }

@@ -35,6 +35,9 @@ typedef float Height(float x, float z);
 
 /// A square about the origin.
 tp_shape terrain(float width, int cells, MeshStyle style, Height *height);
+
+/// Two of those, the second `thickness` below the first.
+tp_shape double_sheet(float width, int cells, float thickness, Height *height);
 float level(float x, float z);
 
 /// A band of that many sides about the Y axis, between two rims.
