@@ -126,8 +126,10 @@ tp_problem shatter_cut(const Shatter *shatter, ShapeLibrary *shapes, Stones *sto
             if (i != own) clip(&cell, vec3_sub(sites[i], sites[own]), BOX_PLANES + i);
         array_clear(&points);
         for (size_t i = 0; i < cell.count; i++)
-            array_push(&points, vec3_to_physics(cell.items[i].point));
-        Pose pose = {vec3_add(sites[own], vec3(0, shatter->size.y / 2, 0)), quat_identity()};
+            array_push(&points, vec3_to_physics(vec3_add(sites[own], cell.items[i].point)));
+        // All have the box's centre for their origin, by which a client sees that they lie
+        // together.
+        Pose pose = {vec3(0, shatter->size.y / 2, 0), quat_identity()};
         problem = stones_add_hull(stones, points.items, points.count, pose, shapes);
     }
     array_free(&points);
