@@ -5,7 +5,7 @@ centroid in vec3 local_normal;
 in vec3 world;
 flat in vec4 body_orientation;
 flat in vec4 body_extents;
-flat in vec4 body_finish;
+flat in vec4 body_coat;
 flat in vec3 body_colour;
 
 out vec4 pixel;
@@ -23,6 +23,9 @@ float wear(float seam) {
 // Where `inside` metres from an edge is on its bevel. `blur` is a pixel's size, in metres.
 vec4 seams(vec4 inside, vec4 blur) {
     float bevel = bevel_of(body_extents.xyz);
+#if LOOKS
+    bevel = max(bevel, 0.01);  // or a pane would show no edge
+#endif
     vec4 width = max(vec4(bevel), blur);
     return clamp(1.0 - inside / width, 0.0, 1.0) * sqrt(bevel / width);
 }
@@ -33,7 +36,7 @@ float mottling() {
     float most = max(facing.x, max(facing.y, facing.z));
     vec2 on_face = facing.x == most ? local.yz : facing.y == most ? local.zx : local.xy;
     float grain = texture(patterns, 0.23 * on_face + 37.0 * body_colour.rg).b - 0.5;
-    return 1.0 + 0.6 * grain * body_finish.w;
+    return 1.0 + 0.6 * grain * body_coat.w;
 #else
     return 1.0;
 #endif
@@ -62,7 +65,7 @@ vec4 shade(Surface surface, vec3 outward) {
 
     float sun = sunshine(world, rotate(body_orientation, outward));
     vec3 colour = surface.colour * (daylight(normal, sun) + flashlight(world, normal));
-    colour += body_finish.x * reflection(normal, to_eye, sun);
-    colour = mix(colour, glow(normal, to_eye), body_finish.y);
+    colour += body_coat.x * reflection(normal, to_eye, sun);
+    colour = mix(colour, glow(normal, to_eye), body_coat.y);
     return to_screen(through_haze(colour, distance));
 }

@@ -9,7 +9,11 @@ void main() {
 
     float off_spoke = length(vec2(min(local.x, 0.0), local.z));
     float spoke = clamp(0.5 + (0.08 * radius - off_spoke) / (fwidth(off_spoke) + 1e-6), 0.0, 1.0);
-    vec3 colour = body_colour * (1.0 - 0.4 * spoke * is_end * body_finish.z);
-    colour *= wear(max(edge.x, edge.y)) * mottling();
-    pixel = shade(Surface(colour, local_normal + outward * edge.xyx), local_normal);
+    vec3 colour = body_colour * (1.0 - 0.4 * spoke * is_end * body_coat.z);
+    vec3 worn = local_normal + outward * edge.xyx;
+#if LOOKS
+    pixel = shade_look(body_colour, max(edge.x, edge.y), worn, local_normal);
+#else
+    pixel = shade(Surface(colour * wear(max(edge.x, edge.y)) * mottling(), worn), local_normal);
+#endif
 }

@@ -1,5 +1,5 @@
 // What every stage knows about the frame. It is compiled ahead of each of them, after the settings
-// FINE and IS_FRAGMENT (0 or 1) and CASCADES. The block mirrors FrameUniforms in
+// FINE, LOOKS and IS_FRAGMENT (0 or 1) and CASCADES. The block mirrors FrameUniforms in
 // client/render/uniforms.h.
 
 layout(std140) uniform Frame {
@@ -14,6 +14,8 @@ layout(std140) uniform Frame {
     bool has_ground;
     float ground_setback;  // the share of its distance by which it is drawn farther off
 } frame;
+
+uniform sampler2D patterns;  // tiles; each channel is unrelated noise around 0.5
 
 const float HAZE_DISTANCE = 520.0;  // m at which haze is half of what is seen
 

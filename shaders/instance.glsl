@@ -5,7 +5,7 @@ layout(location = 2) in vec3 position;
 layout(location = 3) in vec4 orientation;
 layout(location = 4) in vec4 extents;  // the core's half extents (xyz) and the radius around it (w)
 layout(location = 5) in vec4 colour;    // sRGB
-layout(location = 6) in vec4 finish;   // gloss, glow, stripe and grain
+layout(location = 6) in vec4 coat;     // gloss, glow, stripe and grain
 
 vec3 to_world(vec3 local) {
     return position + rotate(orientation, local);

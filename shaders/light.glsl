@@ -1,7 +1,6 @@
 // Daylight, for the stages that draw the world. All colours are linear.
 
 uniform sampler2DArrayShadow shadow_maps;
-uniform sampler2D patterns;  // tiles; each channel is unrelated noise around 0.5
 
 const vec3 SUNLIGHT = vec3(1.30, 1.13, 0.88);
 const vec3 SKYLIGHT = vec3(0.33, 0.42, 0.58);

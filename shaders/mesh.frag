@@ -16,5 +16,9 @@ float weathering(vec3 normal) {
 
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? local_normal : -local_normal);
+#if LOOKS
+    pixel = shade_look(body_colour, 0.0, normal, normal);
+#else
     pixel = shade(Surface(body_colour * weathering(normal), normal), normal);
+#endif
 }

@@ -5,6 +5,11 @@ out vec3 in_sun;
 out vec3 in_map;   // where to look in the shadow map, and at what depth
 out vec2 on_face;  // m from its centre
 flat out vec3 face;  // its half extents, and the width of its worn edge
+#if LOOKS
+out vec3 on_body;
+flat out vec3 body_normal, body_half_size, body_colour;
+flat out vec4 body_coat;
+#endif
 
 void main() {
     // The model's three faces are mirrored to the eye's side. An odd number of mirrors would turn
@@ -17,6 +22,19 @@ void main() {
 
     vec3 albedo = linear_from_srgb(colour.rgb), flash = flashlight(world, facing);
     float away = distance(eye(), world);
+#if LOOKS
+    on_body = local;
+    body_normal = normal;
+    body_half_size = extents.xyz;
+    body_colour = albedo;
+    body_coat = coat;
+    const int STEEL = 4;
+    if (int(255.0 * coat.w + 0.5) % 8 == STEEL) {
+        vec3 way = reflect((world - eye()) / away, facing);
+        vec3 around = mix(GROUNDLIGHT, HORIZON, smoothstep(-0.4, 0.2, way.y));
+        flash += around * (0.7 + 0.6 * sin(9.0 * way.x + 1.0)) - 0.15;
+    }
+#endif
     in_shade = to_screen(through_haze(albedo * (daylight(facing, 0.0) + flash), away)).rgb;
     in_sun = to_screen(through_haze(albedo * (daylight(facing, 1.0) + flash), away)).rgb;
 

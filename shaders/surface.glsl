@@ -4,6 +4,7 @@
 #define IS_SURFACE
 
 layout(location = 7) in uvec3 batch;  // its first texel, its corners, and the step to their edges
+layout(location = 8) in vec3 origin;
 
 uniform usamplerBuffer texels;
 

@@ -11,7 +11,11 @@ typedef enum {
     CLIP_HIT = CLIP_FIRING + SHOT_TYPE_COUNT,  // plus an ImpactKind
     CLIP_HEAVY_BODIES = CLIP_HIT + IMPACT_KIND_COUNT,
     CLIP_HEAVY_GROUND,
-    CLIP_CUE,  // plus a Cue
+    CLIP_SPLINTERING,
+    CLIP_SHATTERING,
+    CLIP_ICE_CRACKING,
+    CLIP_KNOCK,                                       // plus a MaterialKind, less MATERIAL_STONE
+    CLIP_CUE = CLIP_KNOCK + MATERIAL_KIND_COUNT - 1,  // plus a Cue
     CLIP_COUNT = CLIP_CUE + CUE_COUNT
 } Clip;
 
@@ -35,5 +39,9 @@ SoundEvent sound_event_of_firing(const ViewShot *shot);
 
 /// Louder and deeper with the impulse.
 SoundEvent sound_event_of_impact(const Impact *impact);
+
+/// What is heard beside that: the material that a shot has hit, or that has hit the ground. Its
+/// gain is 0 where there is none.
+SoundEvent sound_event_of_ringing(const Impact *impact);
 
 SoundEvent sound_event_of_cue(Cue cue);

@@ -126,6 +126,7 @@ void sound_update(Sound *sound, Pose listener, const View *view) {
 
 void sound_play_impact(Sound *sound, const Impact *impact) {
     play(sound, sound_event_of_impact(impact));
+    play(sound, sound_event_of_ringing(impact));
 }
 
 void sound_play_cue(Sound *sound, Cue cue) {

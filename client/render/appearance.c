@@ -1,5 +1,6 @@
 #include "client/render/appearance.h"
 
+#include "client/render/shards.h"
 #include "common/base/memory.h"
 #include "common/math/random.h"
 
@@ -7,9 +8,14 @@
 
 static uint32_t default_colour(const ShapeDesc *desc, uint32_t pick) {
     static const uint32_t bright[] = {0xd9483b, 0xf0a830, 0x3d8fd9, 0x3fae7a, 0x9a62c9};
+    static const uint32_t of_material[MATERIAL_KIND_COUNT] = {
+        [MATERIAL_STONE] = 0xaaa396, [MATERIAL_BRICK] = 0x9f5a44, [MATERIAL_WOOD] = 0xa98056,
+        [MATERIAL_STEEL] = 0x9aa0a8, [MATERIAL_GLASS] = 0xa8dce4, [MATERIAL_ICE] = 0xb6dcf2,
+        [MATERIAL_RUBBER] = 0x323236};
+    if (desc->look != MATERIAL_NONE) return of_material[desc->look];
     if (desc->is_static) return 0x8d9096;
+    if (desc->shape == SHAPE_HULL || desc->is_seamless) return 0xb0a48e;
     if (desc->shape == SHAPE_BOX) return 0xc8935a;
-    if (desc->shape == SHAPE_HULL) return 0xb0a48e;
     return bright[pick % COUNT_OF(bright)];
 }
 
@@ -24,26 +30,31 @@ static Colour body_colour(uint32_t id, const ShapeDesc *desc) {
     uint64_t bits = random_bits(&(Random){id});
     Colour colour = colour_from_hex(
         desc->has_colour ? desc->colour : default_colour(desc, (uint32_t)(bits >> 32)));
+    if (desc->is_seamless || desc->look == MATERIAL_GLASS) return colour;
     int light = 932 + (int)((bits & 255) * 164 >> 8), warmth = (int)((bits >> 8 & 255) / 5) - 25;
     return (Colour){scale_channel(colour.r, light + warmth), scale_channel(colour.g, light),
                     scale_channel(colour.b, light - warmth), colour.a};
 }
 
-static const Finish STONE = {.gloss = 16, .grain = 255};
+static inline Coat coat_of(const ShapeDesc *desc) {
+    uint8_t grain = (uint8_t)(desc->look + (desc->is_seamless ? GRAIN_SEAMLESS : 0));
+    return (Coat){.gloss = 16, .grain = grain ? grain : GRAIN_MOTTLED};
+}
 
 static inline void add_primitive(Picture *picture, Pose pose, const ShapeDesc *desc, Colour colour,
                                  uint8_t stripe) {
-    Instance instance = {pose, shape_desc_core(desc), .colour = colour, .finish = STONE};
+    Instance instance = {pose, shape_desc_core(desc), .colour = colour, .coat = coat_of(desc)};
     switch (desc->shape) {
     case SHAPE_BOX: array_push(&picture->boxes, instance); break;
     case SHAPE_SPHERE:
     case SHAPE_CAPSULE:
         instance.radius = desc->radius;
-        instance.finish = (Finish){.gloss = 150, .stripe = stripe};
+        if (instance.coat.grain == GRAIN_MOTTLED) instance.coat = (Coat){.gloss = 150};
+        instance.coat.stripe = stripe;
         array_push(&picture->rounds, instance);
         break;
     case SHAPE_CYLINDER:
-        instance.finish.stripe = stripe;
+        instance.coat.stripe = stripe;
         array_push(&picture->cylinders, instance);
         break;
     default: break;
@@ -54,8 +65,13 @@ void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc 
     add_primitive(picture, pose, desc, body_colour(id, desc), desc->is_static ? 0 : 200);
 }
 
-static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, Colour colour) {
-    Instance instance = {pose, shape_desc_core(desc), {.data_id = desc->data_id}, colour, STONE};
+static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, const ShapeData *data,
+                        Colour colour) {
+    Instance instance = {
+        pose, shape_desc_core(desc), {.data_id = desc->data_id}, colour, coat_of(desc)};
+    // The description's box is rounded up, and courses of bricks must end at the edges.
+    if (desc->look != MATERIAL_NONE)
+        instance.half_extents = vec3_max(data->high, vec3_negate(data->low));
     Instances *list = desc->shape == SHAPE_HULL ? &picture->hulls : &picture->meshes;
     array_push(list, instance);
 }
@@ -64,28 +80,46 @@ static void add_parts(Picture *picture, const ViewBody *body, const ShapeData *c
                       const View *view) {
     Colour own = body_colour(body->id, &body->desc);
     for (size_t i = 0; i < compound->parts.count; i++) {
-        const ShapePart *part = &compound->parts.items[i];
-        Pose pose = pose_mul(body->pose, part->pose);
-        Colour colour = part->desc.has_colour && !view->is_tinted
-                            ? body_colour(body->id + (uint32_t)i, &part->desc)
-                            : own;
-        if (!shape_kind_has_data(part->desc.shape))
-            add_primitive(picture, pose, &part->desc, colour, 0);
-        else if (part->desc.shape == SHAPE_HULL && shape_table_find(view->shapes, &part->desc))
-            add_surface(picture, pose, &part->desc, colour);
+        Pose pose = pose_mul(body->pose, compound->parts.items[i].pose);
+        ShapeDesc desc = compound->parts.items[i].desc;
+        bool is_its_own = (desc.has_colour || desc.look != MATERIAL_NONE) && !view->is_tinted;
+        if (desc.look == MATERIAL_NONE || view->is_tinted) desc.look = body->desc.look;
+        desc.is_seamless = body->desc.is_seamless;
+        Colour colour = is_its_own ? body_colour(body->id + (uint32_t)i, &desc) : own;
+        const ShapeData *data = shape_table_find(view->shapes, &desc);
+        if (!shape_kind_has_data(desc.shape))
+            add_primitive(picture, pose, &desc, colour, 0);
+        else if (desc.shape == SHAPE_HULL && data)
+            add_surface(picture, pose, &desc, data, colour);
     }
+}
+
+/// Its edges are its own, and its colour and its pattern are those of its shards.
+static void add_whole_box(Picture *picture, const ViewBody *box) {
+    picture_add_body(picture, box->id, box->pose, &box->desc);
+    picture->boxes.items[picture->boxes.count - 1].coat.stripe = UINT8_MAX;
 }
 
 void picture_add_bodies(Picture *picture, const View *view) {
     picture->surfaces = surfaces_follow(picture->surfaces, view->shapes);
-    size_t parts = 0;
+    size_t parts = 0, broken_until = 0;
     for (size_t i = 0; i < view->body_count; i++) {
         const ViewBody *body = &view->bodies[i];
         const ShapeData *data = shape_table_find(view->shapes, &body->desc);
+        ViewBody box;
+        if (body->desc.shard_count > 0 && i >= broken_until) {
+            size_t together = shards_join(view, i, picture->camera.position, &box);
+            if (together == body->desc.shard_count) {
+                add_whole_box(picture, &box);
+                i += together - 1;
+                continue;
+            }
+            broken_until = i + together;
+        }
         if (!data) {
             picture_add_body(picture, body->id, body->pose, &body->desc);
         } else if (data->kind != SHAPE_COMPOUND) {
-            add_surface(picture, body->pose, &body->desc, body_colour(body->id, &body->desc));
+            add_surface(picture, body->pose, &body->desc, data, body_colour(body->id, &body->desc));
         } else if (parts + data->parts.count <= MAX_DRAWN_PARTS) {
             parts += data->parts.count;
             add_parts(picture, body, data, view);
@@ -104,7 +138,7 @@ static float scale_near_eye(const Picture *picture, Vec3 position, float whole) 
 
 typedef struct {
     uint32_t colour;
-    Finish finish;
+    Coat coat;
     float halo;      // in radii of the shot; 0 for none
     uint8_t billow;  // of the halo
 } ShotStyle;
@@ -129,7 +163,7 @@ void picture_add_shot(Picture *picture, ShotType type, Vec3 position, float radi
     array_push(&picture->rounds, (Instance){{position, quat_identity()},
                                             .radius = radius,
                                             .colour = colour,
-                                            .finish = style->finish});
+                                            .coat = style->coat});
     if (style->halo == 0) return;
     float halo = radius * style->halo, distance = vec3_distance(position, picture->camera.position);
     // Flames churn as the shot moves.
@@ -203,7 +237,7 @@ void picture_add_player(Picture *picture, uint32_t id, Pose camera) {
             .half_extents = {0, part->half_length * scale, 0},
             .radius = part->radius * scale,
             .colour = part_colour(part, id),
-            .finish = {.gloss = 200, .glow = part->glow},
+            .coat = {.gloss = 200, .glow = part->glow},
         };
         array_push(&picture->rounds, instance);
     }

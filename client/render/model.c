@@ -133,7 +133,7 @@ typedef struct {
 
 typedef struct {
     GLsizei stride;
-    Attribute attributes[7];
+    Attribute attributes[8];
 } Layout;
 
 static const Layout VERTEX_LAYOUT = {
@@ -145,15 +145,16 @@ static const Layout INSTANCE_LAYOUT = {sizeof(Instance),
                                         {4, GL_FLOAT, offsetof(Instance, pose.orientation)},
                                         {4, GL_FLOAT, offsetof(Instance, half_extents)},
                                         {4, GL_UNSIGNED_BYTE, offsetof(Instance, colour)},
-                                        {4, GL_UNSIGNED_BYTE, offsetof(Instance, finish)}}};
+                                        {4, GL_UNSIGNED_BYTE, offsetof(Instance, coat)}}};
 
 static const Layout BATCH_LAYOUT = {sizeof(Batch),
                                     {{3, GL_FLOAT, offsetof(Batch, instance.pose.position)},
                                      {4, GL_FLOAT, offsetof(Batch, instance.pose.orientation)},
                                      {3, GL_FLOAT, offsetof(Batch, instance.half_extents)},
                                      {4, GL_UNSIGNED_BYTE, offsetof(Batch, instance.colour)},
-                                     {4, GL_UNSIGNED_BYTE, offsetof(Batch, instance.finish)},
-                                     {3, GL_UNSIGNED_INT, offsetof(Batch, first_texel)}}};
+                                     {4, GL_UNSIGNED_BYTE, offsetof(Batch, instance.coat)},
+                                     {3, GL_UNSIGNED_INT, offsetof(Batch, first_texel)},
+                                     {3, GL_FLOAT, offsetof(Batch, origin)}}};
 
 static const Layout PUFF_LAYOUT = {sizeof(Puff),
                                    {{4, GL_FLOAT, offsetof(Puff, position)},
@@ -195,6 +196,7 @@ static GLuint create_buffer(GLenum target, const void *data, size_t size) {
 static Geometry geometry_of(ModelKind kind, const Quality *quality) {
     switch (kind) {
     case MODEL_BOX: return box_geometry(quality->is_fine);
+    case MODEL_WHOLE_BOX: return box_geometry(true);
     case MODEL_ROUND: return round_geometry((size_t)quality->round_segments);
     case MODEL_BOX_OUTLINE: return box_outline_geometry();
     case MODEL_ROUND_OUTLINE: return round_outline_geometry(quality->round_segments, false);
@@ -210,7 +212,7 @@ Model model_create(ModelKind kind, GLuint instances, const Quality *quality) {
     Geometry geometry = geometry_of(kind, quality);
     const Layout *layout = kind == MODEL_PUFF ? &PUFF_LAYOUT : &INSTANCE_LAYOUT;
     if (kind == MODEL_LINE || kind == MODEL_XRAY) layout = &LINE_LAYOUT;
-    Model model = {.index_count = (GLsizei)geometry.indices.count};
+    Model model = {.instances = instances, .index_count = (GLsizei)geometry.indices.count};
     glGenVertexArrays(1, &model.vertex_array);
     glBindVertexArray(model.vertex_array);
     model.vertices = create_buffer(GL_ARRAY_BUFFER, geometry.vertices.items,
@@ -238,6 +240,13 @@ void model_draw(const Model *model, size_t count) {
 }
 
 // OpenGL 3.3 cannot start a call at a later instance, so the attributes are moved to it.
+void model_draw_range(const Model *model, BatchRange range) {
+    if (range.count == 0) return;
+    glBindVertexArray(model->vertex_array);
+    attach(model->instances, &INSTANCE_LAYOUT, true, range.first);
+    model_draw(model, range.count);
+}
+
 void model_draw_batches(GLuint vertex_array, GLuint batches, BatchRange range, uint32_t triangles) {
     if (range.count == 0) return;
     glBindVertexArray(vertex_array);

@@ -8,11 +8,13 @@
 /// A shape, bound to the buffer that its instances are read from.
 typedef struct {
     GLuint vertex_array, vertices, indices;
+    GLuint instances;  // not its own
     GLsizei index_count;
 } Model;
 
 typedef enum {
-    MODEL_BOX,
+    MODEL_BOX,  // at the low quality, only the half that faces the eye
+    MODEL_WHOLE_BOX,
     MODEL_ROUND,  // a capsule, or a sphere
     MODEL_STRUT,  // the same, with few sides
     MODEL_CYLINDER,
@@ -34,6 +36,9 @@ void model_destroy(Model *model);
 
 /// Draws the first `count` instances in one call.
 void model_draw(const Model *model, size_t count);
+
+/// The same for any range of a buffer of Instance. A model is drawn by one of the two alone.
+void model_draw_range(const Model *model, BatchRange range);
 
 /// Draws some of a buffer of Batch in one call, with a vertex array that is kept for that.
 void model_draw_batches(GLuint vertex_array, GLuint batches, BatchRange range, uint32_t triangles);

@@ -7,6 +7,7 @@
 #include "client/render/surfaces/surfaces.h"
 #include "common/base/array.h"
 #include "common/math/quat.h"
+#include "common/protocol/material.h"
 
 #define PICTURE_FIELD_OF_VIEW (PI / 3)  // radians, from the bottom to the top
 
@@ -15,13 +16,26 @@ typedef struct {
     uint8_t r, g, b, a;
 } Colour;
 
+/// A grain is one of these, or a MaterialKind, to which GRAIN_SEAMLESS may be added.
+enum { GRAIN_SMOOTH = 0, GRAIN_SEAMLESS = MATERIAL_KIND_COUNT, GRAIN_MOTTLED = 255 };
+
 /// Each from 0 to 255.
 typedef struct {
-    uint8_t gloss;   // mirrors the sun and the sky
-    uint8_t glow;    // gives its own light
-    uint8_t stripe;  // a pale band around a round shape, or a spoke on a cylinder's ends
-    uint8_t grain;   // mottled, like stone
-} Finish;
+    uint8_t gloss;  // mirrors the sun and the sky
+    uint8_t glow;   // gives its own light
+    uint8_t
+        stripe;     // a band around a round shape, a spoke on a cylinder, or a seamless box's edges
+    uint8_t grain;  // with a material, that decides the rest
+} Coat;
+
+/// Each has programs of its own, so that a plain body pays nothing for materials.
+typedef enum { DRAWN_PLAIN, DRAWN_SOLID, DRAWN_CLEAR, DRAWN_LAYER_COUNT } DrawnLayer;
+
+static inline DrawnLayer coat_layer(Coat coat) {
+    if (coat.grain == GRAIN_SMOOTH || coat.grain == GRAIN_MOTTLED) return DRAWN_PLAIN;
+    MaterialKind look = coat.grain % GRAIN_SEAMLESS;
+    return look == MATERIAL_GLASS || look == MATERIAL_ICE ? DRAWN_CLEAR : DRAWN_SOLID;
+}
 
 /// A core, grown by a radius. The GPU reads it as it is: see shaders/instance.glsl.
 typedef struct {
@@ -32,7 +46,7 @@ typedef struct {
         uint32_t data_id;  // of a hull or a mesh, among the picture's surfaces
     };
     Colour colour;
-    Finish finish;
+    Coat coat;
 } Instance;
 
 /// In pixels from the bottom left.
@@ -72,7 +86,7 @@ typedef struct {
 typedef ARRAY(Instance) Instances;
 typedef ARRAY(WorldLine) WorldLines;
 
-/// All zeroes is an empty picture. Each list is drawn in one call, or for hulls and meshes a few.
+/// All zeroes is an empty picture. Each list is drawn in a few calls.
 typedef struct {
     int width, height;  // pixels
     Pose camera;

@@ -90,10 +90,12 @@ static ShaderStage stage_of_files(GLenum kind, const char *settings,
     return stage;
 }
 
-GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error) {
+GLuint program_create(const ProgramFiles *files, const Quality *quality, bool has_looks,
+                      Error *error) {
     char settings[128];
-    snprintf(settings, sizeof settings, "#version 330 core\n#define FINE %d\n#define CASCADES %d\n",
-             quality->is_fine, quality->cascade_count);
+    snprintf(settings, sizeof settings,
+             "#version 330 core\n#define FINE %d\n#define CASCADES %d\n#define LOOKS %d\n",
+             quality->is_fine, quality->cascade_count, has_looks);
     GLuint program = build(stage_of_files(GL_VERTEX_SHADER, settings, files->vertex),
                            stage_of_files(GL_FRAGMENT_SHADER, settings, files->fragment), error);
     if (program) bind_shared_inputs(program);

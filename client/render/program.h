@@ -10,7 +10,7 @@
 enum { FRAME_BLOCK_BINDING = 0 };
 enum { SHADOW_TEXTURE_UNIT, NOISE_TEXTURE_UNIT, SAMPLES_TEXTURE_UNIT, TEXELS_TEXTURE_UNIT };
 
-enum { STAGE_FILES = 4 };
+enum { STAGE_FILES = 6 };
 
 /// Each stage's files, in the order in which they follow frame.glsl. Those at the end may be NULL.
 typedef struct {
@@ -21,5 +21,6 @@ typedef struct {
 /// does.
 GLuint program_create_standalone(const char *vertex, const char *fragment, Error *error);
 
-/// Returns 0 when the driver rejects it.
-GLuint program_create(const ProgramFiles *files, const Quality *quality, Error *error);
+/// With `has_looks`, it draws materials. Returns 0 when the driver rejects it.
+GLuint program_create(const ProgramFiles *files, const Quality *quality, bool has_looks,
+                      Error *error);

@@ -11,13 +11,13 @@
 
 typedef enum {
     SHADOW,
+    SURFACE_SHADOW,
     BODY,
     PLAIN_BOX,
-    FLAT_SHADOW,
     CYLINDER,
     HULL,
     MESH,
-    SURFACE_SHADOW,
+    FLAT_SHADOW,  // those before it have a second form, for materials
     SURFACE_FLAT_SHADOW,
     GROUND,
     SKY,
@@ -30,17 +30,18 @@ typedef enum {
 static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [SHADOW] = {{"instance.glsl", "primitive.glsl", "shadow.vert"}, {"shadow.frag"}},
     [BODY] = {{"instance.glsl", "primitive.glsl", "body.vert"},
-              {"light.glsl", "body.glsl", "body.frag"}},
+              {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "body.frag"}},
     [PLAIN_BOX] = {{"instance.glsl", "primitive.glsl", "light.glsl", "plain_box.vert"},
-                   {"plain_box.frag"}},
+                   {"pattern.glsl", "plain_box.frag"}},
     [FLAT_SHADOW] = {{"instance.glsl", "primitive.glsl", "light.glsl", "flat_shadow.vert"},
                      {"light.glsl", "squares.glsl", "ground.frag"}},
     [CYLINDER] = {{"instance.glsl", "primitive.glsl", "body.vert"},
-                  {"light.glsl", "body.glsl", "cylinder.frag"}},
+                  {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "cylinder.frag"}},
     [HULL] = {{"instance.glsl", "surface.glsl", "hull.glsl", "body.vert"},
-              {"light.glsl", "body.glsl", "hull.frag"}},
+              {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "hull.frag"}},
     [MESH] = {{"instance.glsl", "surface.glsl", "body.vert"},
-              {"light.glsl", "body.glsl", "squares.glsl", "mesh.frag"}},
+              {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "squares.glsl",
+               "mesh.frag"}},
     [SURFACE_SHADOW] = {{"instance.glsl", "surface.glsl", "shadow.vert"}, {"shadow.frag"}},
     [SURFACE_FLAT_SHADOW] = {{"instance.glsl", "surface.glsl", "light.glsl", "flat_shadow.vert"},
                              {"light.glsl", "squares.glsl", "ground.frag"}},
@@ -64,13 +65,18 @@ typedef enum {
     BUFFER_COUNT
 } BufferId;
 
-static const BufferId INSTANCES_OF[MODEL_COUNT] = {
-    [MODEL_BOX] = BOXES,          [MODEL_BOX_OUTLINE] = BOXES,
-    [MODEL_ROUND] = ROUNDS,       [MODEL_ROUND_OUTLINE] = ROUNDS,
-    [MODEL_STRUT] = STRUTS,       [MODEL_STRUT_OUTLINE] = STRUTS,
-    [MODEL_CYLINDER] = CYLINDERS, [MODEL_CYLINDER_OUTLINE] = CYLINDERS,
-    [MODEL_PUFF] = PUFFS,         [MODEL_LINE] = LINES,
-    [MODEL_XRAY] = XRAYS};
+static const BufferId INSTANCES_OF[MODEL_COUNT] = {[MODEL_WHOLE_BOX] = BOXES,
+                                                   [MODEL_BOX] = BOXES,
+                                                   [MODEL_BOX_OUTLINE] = BOXES,
+                                                   [MODEL_ROUND] = ROUNDS,
+                                                   [MODEL_ROUND_OUTLINE] = ROUNDS,
+                                                   [MODEL_STRUT] = STRUTS,
+                                                   [MODEL_STRUT_OUTLINE] = STRUTS,
+                                                   [MODEL_CYLINDER] = CYLINDERS,
+                                                   [MODEL_CYLINDER_OUTLINE] = CYLINDERS,
+                                                   [MODEL_PUFF] = PUFFS,
+                                                   [MODEL_LINE] = LINES,
+                                                   [MODEL_XRAY] = XRAYS};
 
 /// Several samples to a pixel, so that the window needs none. All zeroes is none.
 typedef struct {
@@ -87,8 +93,9 @@ typedef struct {
 
 struct Renderer {
     const Quality *quality;
-    GLuint programs[PROGRAM_COUNT];
-    GLuint buffers[BUFFER_COUNT];  // refilled for each picture
+    GLuint programs[PROGRAM_COUNT], look_programs[FLAT_SHADOW];
+    GLuint buffers[BUFFER_COUNT];                        // refilled for each picture
+    BatchRange layers[BUFFER_COUNT][DRAWN_LAYER_COUNT];  // of the buffers of Instance
     Model models[MODEL_COUNT];
     GLuint no_vertices;  // a vertex array, for the stages that make up their own
     GLuint batch_array;  // another, for hulls and meshes
@@ -189,7 +196,7 @@ static uint8_t noise_at(int channel, int x, int y) {
     return (uint8_t)(255 * float_clamp(value, 0, 1));
 }
 
-/// Makes and binds a tiling texture of four unrelated patterns, for grass, clouds and stone.
+/// Makes and binds a tiling texture of four unrelated patterns, for grass, clouds and materials.
 static GLuint noise_create_texture(void) {
     uint8_t *texels = memory_allocate((size_t)NOISE_SIZE * NOISE_SIZE, CHANNELS), *next = texels;
     for (int y = 0; y < NOISE_SIZE; y++)
@@ -213,8 +220,12 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
     Renderer *renderer = memory_allocate(1, sizeof *renderer);
     renderer->quality = quality;
     for (ProgramId each = 0; each < PROGRAM_COUNT; each++) {
-        renderer->programs[each] = program_create(&PROGRAM_FILES[each], quality, error);
-        if (renderer->programs[each]) continue;
+        renderer->programs[each] = program_create(&PROGRAM_FILES[each], quality, false, error);
+        if (renderer->programs[each] && each < FLAT_SHADOW)
+            renderer->look_programs[each] =
+                program_create(&PROGRAM_FILES[each], quality, true, error);
+        if (renderer->programs[each] && (each >= FLAT_SHADOW || renderer->look_programs[each]))
+            continue;
         renderer_destroy(renderer);
         return NULL;
     }
@@ -226,7 +237,7 @@ Renderer *renderer_create(const Quality *quality, Error *error) {
     glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
     renderer->shadow_maps = shadow_maps_create(quality);
     glActiveTexture(GL_TEXTURE0 + NOISE_TEXTURE_UNIT);
-    if (quality->is_fine) renderer->noise = noise_create_texture();
+    renderer->noise = noise_create_texture();
     return renderer;
 }
 
@@ -234,6 +245,8 @@ void renderer_destroy(Renderer *renderer) {
     if (!renderer) return;
     for (ProgramId each = 0; each < PROGRAM_COUNT; each++)
         glDeleteProgram(renderer->programs[each]);
+    for (ProgramId each = 0; each < FLAT_SHADOW; each++)
+        glDeleteProgram(renderer->look_programs[each]);
     glDeleteBuffers(BUFFER_COUNT, renderer->buffers);
     for (ModelKind kind = 0; kind < MODEL_COUNT; kind++) model_destroy(&renderer->models[kind]);
     glDeleteVertexArrays(1, &renderer->no_vertices);
@@ -270,29 +283,36 @@ static uint32_t bucket_of(const Instance *instance, Vec3 eye) {
     uint32_t bits;
     memcpy(&bits, &squared, sizeof bits);
     uint32_t bucket = (bits - 0x3f800000U) >> 18;
-    return bucket < BUCKETS ? bucket : BUCKETS - 1;
+    if (bucket >= BUCKETS) bucket = BUCKETS - 1;
+    DrawnLayer layer = coat_layer(instance->coat);
+    return layer * BUCKETS + (layer == DRAWN_CLEAR ? BUCKETS - 1 - bucket : bucket);
 }
 
-// A counting sort, roughly by distance. Drawn in this order, most of what is hidden is never
-// shaded.
-static const Instances *sort_near_first(Renderer *renderer, const Instances *instances, Vec3 eye) {
+// A counting sort, by layer and roughly by distance. What is opaque goes from near to far, so that
+// most of what is hidden is never shaded, and what is clear goes from far to near.
+static const Instances *sort_instances(Renderer *renderer, const Instances *instances, Vec3 eye,
+                                       BatchRange layers[DRAWN_LAYER_COUNT]) {
     renderer->sorted.count = 0;
+    memset(layers, 0, DRAWN_LAYER_COUNT * sizeof *layers);
     if (instances->count == 0) return &renderer->sorted;
     array_reserve(&renderer->sorted, instances->count);
     Instance *out = renderer->sorted.items;
-    uint32_t starts[BUCKETS + 1] = {0};
+    uint32_t starts[DRAWN_LAYER_COUNT * BUCKETS + 1] = {0};
     for (size_t i = 0; i < instances->count; i++)
         starts[bucket_of(&instances->items[i], eye) + 1]++;
-    for (size_t i = 1; i < BUCKETS; i++) starts[i] += starts[i - 1];
+    for (size_t i = 1; i < COUNT_OF(starts); i++) starts[i] += starts[i - 1];
+    for (size_t i = 0; i < DRAWN_LAYER_COUNT; i++)
+        layers[i] =
+            (BatchRange){starts[i * BUCKETS], starts[(i + 1) * BUCKETS] - starts[i * BUCKETS]};
     for (size_t i = 0; i < instances->count; i++)
         out[starts[bucket_of(&instances->items[i], eye)]++] = instances->items[i];
     renderer->sorted.count = instances->count;
     return &renderer->sorted;
 }
 
-static void refill_near_first(Renderer *renderer, BufferId buffer, const Instances *instances,
-                              Vec3 eye) {
-    const Instances *sorted = sort_near_first(renderer, instances, eye);
+static void refill_sorted(Renderer *renderer, BufferId buffer, const Instances *instances,
+                          Vec3 eye) {
+    const Instances *sorted = sort_instances(renderer, instances, eye, renderer->layers[buffer]);
     if (sorted->count > 0)
         refill(renderer->buffers[buffer], sorted->items, sorted->count, sizeof(Instance));
 }
@@ -305,7 +325,9 @@ static void upload_surfaces(Renderer *renderer, const Picture *picture,
     array_clear(&batches->all);
     const Instances *lists[SURFACE_KIND_COUNT] = {&picture->hulls, &picture->meshes};
     for (SurfaceKind kind = 0; kind < SURFACE_KIND_COUNT; kind++)
-        batches_add(batches, kind, sort_near_first(renderer, lists[kind], picture->camera.position),
+        batches_add(batches, kind,
+                    sort_instances(renderer, lists[kind], picture->camera.position,
+                                   renderer->layers[BATCHES]),
                     picture, frame, renderer->quality);
     if (batches->all.count > 0)
         refill(renderer->buffers[BATCHES], batches->all.items, batches->all.count, sizeof(Batch));
@@ -315,10 +337,11 @@ void renderer_upload(Renderer *renderer, const Picture *picture) {
     const GLuint *buffers = renderer->buffers;
     FrameUniforms frame = frame_uniforms(picture, renderer->quality);
     refill(buffers[FRAME], &frame, 1, sizeof frame);
-    refill_near_first(renderer, BOXES, &picture->boxes, picture->camera.position);
-    refill_near_first(renderer, ROUNDS, &picture->rounds, picture->camera.position);
-    refill_near_first(renderer, CYLINDERS, &picture->cylinders, picture->camera.position);
+    refill_sorted(renderer, BOXES, &picture->boxes, picture->camera.position);
+    refill_sorted(renderer, ROUNDS, &picture->rounds, picture->camera.position);
+    refill_sorted(renderer, CYLINDERS, &picture->cylinders, picture->camera.position);
     upload_surfaces(renderer, picture, &frame);
+    renderer->layers[STRUTS][DRAWN_PLAIN].count = (uint32_t)picture->struts.count;
     if (picture->struts.count > 0)
         refill(buffers[STRUTS], picture->struts.items, picture->struts.count, sizeof(Instance));
     refill(buffers[PUFFS], picture->puffs.items, picture->puffs.count, sizeof(Puff));
@@ -334,6 +357,7 @@ static void set_state(const Renderer *renderer) {
     glActiveTexture(GL_TEXTURE0 + SHADOW_TEXTURE_UNIT);
     glBindTexture(GL_TEXTURE_2D_ARRAY, renderer->shadow_maps.texture);
     glDisable(GL_CULL_FACE);
+    glCullFace(GL_BACK);
     glEnable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
@@ -343,44 +367,91 @@ static void set_state(const Renderer *renderer) {
     glPolygonOffset(1, 4);
 }
 
-static void draw_outlines(const Renderer *renderer, const Picture *picture) {
-    model_draw(&renderer->models[MODEL_BOX_OUTLINE], picture->boxes.count);
-    model_draw(&renderer->models[MODEL_ROUND_OUTLINE], picture->rounds.count);
-    model_draw(&renderer->models[MODEL_STRUT_OUTLINE], picture->struts.count);
-    model_draw(&renderer->models[MODEL_CYLINDER_OUTLINE], picture->cylinders.count);
+static GLuint use_program(const Renderer *renderer, ProgramId id, bool has_looks) {
+    GLuint program = has_looks ? renderer->look_programs[id] : renderer->programs[id];
+    glUseProgram(program);
+    return program;
+}
+
+static void draw_layer(const Renderer *renderer, ModelKind kind, DrawnLayer layer) {
+    model_draw_range(&renderer->models[kind], renderer->layers[INSTANCES_OF[kind]][layer]);
+}
+
+static void draw_batches(const Renderer *renderer, Pass pass, SurfaceKind kind, DrawnLayer layer) {
+    for (int size = 0; size < BATCH_SIZE_COUNT; size++)
+        model_draw_batches(renderer->batch_array, renderer->buffers[BATCHES],
+                           renderer->batches.ranges[pass][kind][layer][size], batch_size(size));
+}
+
+static void draw_outlines(const Renderer *renderer, DrawnLayer layer) {
+    for (ModelKind kind = MODEL_BOX_OUTLINE; kind <= MODEL_CYLINDER_OUTLINE; kind++)
+        draw_layer(renderer, kind, layer);
 }
 
 /// A hull is closed, so the side that faces away is left out. Call it with culling off.
-static void draw_surfaces(const Renderer *renderer, Pass pass, ProgramId for_hulls,
-                          ProgramId for_meshes) {
-    const Batches *batches = &renderer->batches;
-    for (SurfaceKind kind = 0; kind < SURFACE_KIND_COUNT && batches->all.count > 0; kind++) {
-        glUseProgram(renderer->programs[kind == SURFACE_HULL ? for_hulls : for_meshes]);
-        (kind == SURFACE_HULL ? glEnable : glDisable)(GL_CULL_FACE);
-        for (int size = 0; size < BATCH_SIZE_COUNT; size++)
-            model_draw_batches(renderer->batch_array, renderer->buffers[BATCHES],
-                               batches->ranges[pass][kind][size], batch_size(size));
-    }
+static void draw_casters(const Renderer *renderer, Pass pass, DrawnLayer layer) {
+    glEnable(GL_CULL_FACE);
+    draw_batches(renderer, pass, SURFACE_HULL, layer);
+    glDisable(GL_CULL_FACE);
+    draw_batches(renderer, pass, SURFACE_MESH, layer);
 }
 
-static void use_for_cascade(GLuint program, int cascade) {
-    glUseProgram(program);
+static void use_for_cascade(const Renderer *renderer, ProgramId id, DrawnLayer layer, int cascade) {
+    GLuint program = use_program(renderer, id, layer == DRAWN_CLEAR);
     glUniform1i(glGetUniformLocation(program, "cascade"), cascade);
 }
 
-static void draw_shadow_maps(const Renderer *renderer, const Picture *picture) {
+/// What is clear casts a light shadow, which takes the fine quality's filter.
+static void draw_shadow_maps(const Renderer *renderer) {
     const Quality *quality = renderer->quality;
+    DrawnLayer last = quality->is_fine ? DRAWN_CLEAR : DRAWN_SOLID;
     glViewport(0, 0, quality->shadow_texels, quality->shadow_texels);
     glEnable(GL_POLYGON_OFFSET_FILL);
     for (int i = 0; i < quality->cascade_count; i++) {
         glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_maps.framebuffers[i]);
         glClear(GL_DEPTH_BUFFER_BIT);
-        use_for_cascade(renderer->programs[SHADOW], i);
-        draw_outlines(renderer, picture);
-        use_for_cascade(renderer->programs[SURFACE_SHADOW], i);
-        draw_surfaces(renderer, (Pass)(PASS_CASCADE + i), SURFACE_SHADOW, SURFACE_SHADOW);
+        for (DrawnLayer layer = 0; layer <= last; layer++) {
+            use_for_cascade(renderer, SHADOW, layer, i);
+            draw_outlines(renderer, layer);
+            use_for_cascade(renderer, SURFACE_SHADOW, layer, i);
+            draw_casters(renderer, (Pass)(PASS_CASCADE + i), layer);
+        }
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+/// Leaves culling off, as a mesh needs it.
+static void draw_bodies(const Renderer *renderer, DrawnLayer layer) {
+    bool has_looks = layer != DRAWN_PLAIN, is_clear = layer == DRAWN_CLEAR;
+    glEnable(GL_CULL_FACE);
+    use_program(renderer, BODY, has_looks);
+    draw_layer(renderer, MODEL_ROUND, layer);
+    draw_layer(renderer, MODEL_STRUT, layer);
+    if (!renderer->quality->is_fine && !is_clear) use_program(renderer, PLAIN_BOX, has_looks);
+    draw_layer(renderer, is_clear ? MODEL_WHOLE_BOX : MODEL_BOX, layer);
+    use_program(renderer, CYLINDER, has_looks);
+    draw_layer(renderer, MODEL_CYLINDER, layer);
+    use_program(renderer, HULL, has_looks);
+    draw_batches(renderer, PASS_EYE, SURFACE_HULL, layer);
+    glDisable(GL_CULL_FACE);
+}
+
+static void draw_meshes(const Renderer *renderer, DrawnLayer layer) {
+    use_program(renderer, MESH, layer != DRAWN_PLAIN);
+    draw_batches(renderer, PASS_EYE, SURFACE_MESH, layer);
+}
+
+static void draw_flat_shadows(const Renderer *renderer) {
+    glDepthFunc(GL_LESS);
+    for (DrawnLayer layer = 0; layer < DRAWN_CLEAR; layer++) {
+        glUseProgram(renderer->programs[FLAT_SHADOW]);
+        draw_outlines(renderer, layer);
+        glUseProgram(renderer->programs[SURFACE_FLAT_SHADOW]);
+        glEnable(GL_CLIP_DISTANCE0);
+        draw_casters(renderer, PASS_FLAT_SHADOW, layer);
+        glDisable(GL_CLIP_DISTANCE0);
+    }
+    glDepthFunc(GL_LEQUAL);
 }
 
 // From near to far, so that what is hidden is not shaded.
@@ -388,26 +459,9 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
     glViewport(0, 0, picture->width, picture->height);
     glClear(GL_DEPTH_BUFFER_BIT);
     bool has_ground = picture->has_ground && picture->camera.position.y > 0;
-
-    glEnable(GL_CULL_FACE);
-    glUseProgram(renderer->programs[BODY]);
-    model_draw(&renderer->models[MODEL_ROUND], picture->rounds.count);
-    model_draw(&renderer->models[MODEL_STRUT], picture->struts.count);
-    if (!renderer->quality->is_fine) glUseProgram(renderer->programs[PLAIN_BOX]);
-    model_draw(&renderer->models[MODEL_BOX], picture->boxes.count);
-    glUseProgram(renderer->programs[CYLINDER]);
-    model_draw(&renderer->models[MODEL_CYLINDER], picture->cylinders.count);
-    glDisable(GL_CULL_FACE);
-    draw_surfaces(renderer, PASS_EYE, HULL, MESH);
-    if (!renderer->quality->is_fine && has_ground) {
-        glUseProgram(renderer->programs[FLAT_SHADOW]);
-        glDepthFunc(GL_LESS);
-        draw_outlines(renderer, picture);
-        glEnable(GL_CLIP_DISTANCE0);
-        draw_surfaces(renderer, PASS_FLAT_SHADOW, SURFACE_FLAT_SHADOW, SURFACE_FLAT_SHADOW);
-        glDisable(GL_CLIP_DISTANCE0);
-        glDepthFunc(GL_LEQUAL);
-    }
+    for (DrawnLayer layer = 0; layer < DRAWN_CLEAR; layer++) draw_bodies(renderer, layer);
+    for (DrawnLayer layer = 0; layer < DRAWN_CLEAR; layer++) draw_meshes(renderer, layer);
+    if (!renderer->quality->is_fine && has_ground) draw_flat_shadows(renderer);
 
     glBindVertexArray(renderer->no_vertices);
     if (has_ground) {
@@ -421,6 +475,13 @@ static void draw_world(const Renderer *renderer, const Picture *picture) {
 
 static void draw_translucent(const Renderer *renderer, const Picture *picture) {
     glEnable(GL_BLEND);
+    draw_meshes(renderer, DRAWN_CLEAR);
+    if (renderer->quality->is_fine) {  // first the far sides, whose edges show through
+        glCullFace(GL_FRONT);
+        draw_bodies(renderer, DRAWN_CLEAR);
+        glCullFace(GL_BACK);
+    }
+    draw_bodies(renderer, DRAWN_CLEAR);
     glUseProgram(renderer->programs[PUFF]);
     model_draw(&renderer->models[MODEL_PUFF], picture->puffs.count);
     glUseProgram(renderer->programs[LINE]);
@@ -450,7 +511,7 @@ void renderer_draw(Renderer *renderer, const Picture *picture) {
     bool is_multisampled =
         multisample_fit(multisample, picture->width, picture->height, renderer->quality->samples);
     set_state(renderer);
-    draw_shadow_maps(renderer, picture);
+    draw_shadow_maps(renderer);
     glBindFramebuffer(GL_FRAMEBUFFER,
                       is_multisampled ? multisample->framebuffer : renderer->target);
     draw_world(renderer, picture);

@@ -85,7 +85,8 @@ static bool wire_impacts(Wire *wire, Update *update) {
     for (ImpactCode *code = update->impacts; code < update->impacts + update->impact_count; code++)
         if (!wire_below(wire, &code->kind, IMPACT_KIND_COUNT) || !wire_bits(wire, &code->age, 1)
             || !wire_bits(wire, &code->strength, IMPACT_STRENGTH_BITS)
-            || !wire_steps(wire, &code->position, IMPACT_POSITION_BITS))
+            || !wire_steps(wire, &code->position, IMPACT_POSITION_BITS)
+            || !wire_below(wire, &code->material, MATERIAL_KIND_COUNT))
             return false;
     return true;
 }

@@ -245,14 +245,14 @@ Pose camera_decode(const CameraCode *code) {
 
 ImpactCode impact_encode(const Impact *impact) {
     float strength = 3 * (log2f(impact->impulse) + 4) + 0.5f;
-    return (ImpactCode){impact->kind, 0,
-                        (uint32_t)float_clamp(strength, 0, (1 << IMPACT_STRENGTH_BITS) - 1),
-                        to_steps(clamp_each(impact->position, IMPACT_RANGE), IMPACT_STEP)};
+    return (ImpactCode){
+        impact->kind, 0, (uint32_t)float_clamp(strength, 0, (1 << IMPACT_STRENGTH_BITS) - 1),
+        to_steps(clamp_each(impact->position, IMPACT_RANGE), IMPACT_STEP), impact->material};
 }
 
 Impact impact_decode(const ImpactCode *code, int64_t update_tick) {
     return (Impact){code->kind, from_steps(code->position, IMPACT_STEP),
-                    exp2f((float)code->strength / 3 - 4), update_tick - code->age};
+                    exp2f((float)code->strength / 3 - 4), code->material, update_tick - code->age};
 }
 
 // ---- Extents ----

@@ -118,6 +118,7 @@ typedef struct {
     uint32_t age;  // ticks before the update's: 0 or 1
     uint32_t strength;
     Steps position;
+    uint32_t material;
 } ImpactCode;
 
 /// `impact` must be finite, with an impulse above 0. The code's age is 0.

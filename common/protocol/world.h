@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/math/quat.h"
+#include "common/protocol/material.h"
 #include "common/protocol/shots.h"
 
 typedef struct {
@@ -33,6 +35,8 @@ static inline bool shape_kind_has_data(ShapeKind kind) {
     return kind >= SHAPE_HULL;
 }
 
+enum { MAX_SHARDS = 4096 };
+
 /// How to draw a body, but for its pose and its shape's data. To a client a body's pose is that of
 /// its centre of mass, about which its shape, its joints' anchors and a grab's point are given. A
 /// mesh has none, and is given about its origin.
@@ -43,6 +47,10 @@ typedef struct {
     float length;      // along its local Y: between a capsule's cap centres, or a cylinder's ends
     uint32_t data_id;  // its place in the ShapeTable, if it has data
     uint32_t colour;   // 0xRRGGBB, in sRGB
+    // Where this hull and those of the next ids were cut from one box, how many they are in all.
+    uint16_t shard_count;
+    uint8_t look;      // a MaterialKind
+    bool is_seamless;  // as a shard is: its edges are not marked
     bool has_colour;   // without one, the client chooses
     bool is_static;
     bool coasts;  // keeps its speed between updates, as a kinematic body or a wheel does
@@ -65,7 +73,8 @@ static inline bool shape_desc_has_same_shape(const ShapeDesc *a, const ShapeDesc
 }
 
 static inline bool shape_desc_has_same_colour(const ShapeDesc *a, const ShapeDesc *b) {
-    return a->has_colour == b->has_colour && a->colour == b->colour;
+    return a->has_colour == b->has_colour && a->colour == b->colour && a->look == b->look
+           && a->is_seamless == b->is_seamless && a->shard_count == b->shard_count;
 }
 
 static inline bool shape_desc_is_same(const ShapeDesc *a, const ShapeDesc *b) {

@@ -74,7 +74,7 @@ static bool write_progress(Feed *feed, uint64_t tick) {
 
 static uint32_t list_impacts(Feed *feed, const TickResult *result, Impact *impacts) {
     SnapshotBuilder *builder = &feed->builder;
-    builder->impacts = (RecentImpacts){0};
+    builder->impacts.counts[0] = builder->impacts.counts[1] = 0;
     snapshot_builder_update(builder, result);
     ImpactListener listener = {MAX_PLAYERS, result->game->start_view.position,
                                builder->snapshot.tick};
@@ -85,6 +85,7 @@ static uint32_t list_impacts(Feed *feed, const TickResult *result, Impact *impac
         impacts[i].kind = impact.kind;
         impacts[i].position = impact.position;
         impacts[i].impulse = impact.impulse;
+        impacts[i].material = impact.material;
         impacts[i].tick = (int64_t)result->time.tick;
     }
     return feed->update.impact_count;

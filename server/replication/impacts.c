@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "server/scene/convert.h"
+#include "server/scene/shape.h"
 
 #define LEAST_APPROACH 0.5f  // m/s; bodies that merely begin to lean on each other make no sound
 #define SHOT_WEIGHT 400.0f   // against a body's impact of the same impulse
@@ -45,6 +46,24 @@ static Vec3 velocity_before(const NetSnapshot *snapshot, const Game *game, Entit
                     vec3_cross(motion->spin, vec3_sub(point, motion->pose.position)));
 }
 
+/// A compound with no sound of its own has that of its first part.
+static MaterialKind sound_of(const Entity *entity) {
+    if (entity->finish.sound != MATERIAL_NONE || entity->shape.kind != TP_COMPOUND)
+        return entity->finish.sound;
+    size_t count;
+    return part_material(tp_shape_parts(entity->shape, &count));
+}
+
+/// Of two that meet, the one that is heard: whichever rings more, unless rubber muffles it.
+static MaterialKind sound_between(const Game *game, tp_body a, uint64_t id_a, uint64_t id_b) {
+    static const int rank[MATERIAL_KIND_COUNT] = {
+        [MATERIAL_STONE] = 1, [MATERIAL_BRICK] = 2, [MATERIAL_WOOD] = 3,  [MATERIAL_ICE] = 4,
+        [MATERIAL_STEEL] = 5, [MATERIAL_GLASS] = 6, [MATERIAL_RUBBER] = 7};
+    MaterialKind first = a.generation == 0 ? MATERIAL_NONE : sound_of(&game->entities.items[id_a]);
+    MaterialKind second = sound_of(&game->entities.items[id_b]);
+    return rank[first] > rank[second] ? first : second;
+}
+
 static void consider(Strongest *kept, const tp_contact_event *event, const Game *game,
                      const NetSnapshot *snapshot) {
     bool is_on_ground = event->a.generation == 0;
@@ -63,7 +82,8 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
         !is_on_ground && a < game->entities.count && game->entities.items[a].shape.kind == TP_MESH;
     uint32_t kind = is_on_ground || is_on_terrain ? IMPACT_GROUND : IMPACT_BODIES;
     if (shot) kind = shot->firing.type;
-    keep(kept, (Impact){kind, point, .impulse = event->impulse}, weight,
+    MaterialKind material = sound_between(game, event->a, a, b);
+    keep(kept, (Impact){kind, point, .impulse = event->impulse, .material = material}, weight,
          shot ? shot->firing.owner : NO_PLAYER);
 }
 

@@ -1,5 +1,7 @@
 #include "server/replication/snapshot_builder.h"
 
+#include "server/replication/shapes/shards.h"
+
 #include "common/base/prefetch.h"
 #include "server/scene/convert.h"
 
@@ -49,6 +51,8 @@ static inline void set_state(NetSnapshot *snapshot, uint32_t slot, const EntityS
 static ShapeDesc shape_desc_of(const NetSnapshot *snapshot, const Entity *entity) {
     ShapeDesc desc = shape_list_describe(&snapshot->catalogue->list, entity->shape);
     desc.is_static = entity->is_static;
+    desc.look = entity->finish.look;
+    desc.is_seamless = entity->finish.is_seamless;
     desc.has_colour = entity->colour != NO_COLOUR;
     if (desc.has_colour) desc.colour = entity->colour;
     return desc;
@@ -58,6 +62,7 @@ static void set_shape(NetSnapshot *snapshot, uint32_t slot, const Game *game, En
     const Entity *entity = &game->entities.items[id];
     ShapeDesc *shape = &snapshot->shapes[slot - FIRST_BODY_SLOT];
     *shape = shape_desc_of(snapshot, entity);
+    shape->shard_count = shards_count(&game->entities, id);
     shape->coasts = entity->is_kinematic || joints_mount_body(game, id);
     snapshot_set_traits(snapshot, slot, traits_of_body(shape, &snapshot->world));
 }

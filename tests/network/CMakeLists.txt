@@ -6,3 +6,7 @@ foreach(name bandwidth converging firing garbage impacts joining joints lab_note
              pages props resetting rounds shapes smoothness starving talking)
     topple_test(${name} USES tests_network)
 endforeach()
+
+if(TOPPLE_CLIENT)
+    topple_test(looks USES client_render tests_network)
+endif()

@@ -79,12 +79,31 @@ static void a_player_hears_their_own_hit_in_a_din_on_a_full_link(void **state) {
     rig_destroy(rig);
 }
 
+static void an_impact_names_whichever_material_rings_more(void **state) {
+    (void)state;
+    static const MaterialKind cases[][3] = {{MATERIAL_STONE, MATERIAL_STEEL, MATERIAL_STEEL},
+                                            {MATERIAL_GLASS, MATERIAL_NONE, MATERIAL_GLASS},
+                                            {MATERIAL_RUBBER, MATERIAL_STEEL, MATERIAL_RUBBER}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Scene scene = empty_scene();
+        add_cube(&scene, vec3(0, 0.5f, 0))->is_static = true;
+        add_cube(&scene, vec3(0, 12, 0));
+        for (int k = 0; k < 2; k++) scene.bodies.items[k].finish.sound = (uint8_t)cases[i][k];
+        Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+        Impact impact = {0};
+        assert_at_least(listen(rig, join_and_wait(rig, GOOD_LINK), SECONDS(2), &impact), 1);
+        assert_true(impact.kind == IMPACT_BODIES && impact.material == cases[i][2]);
+        rig_destroy(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_keg_is_heard_where_it_bursts_and_by_its_size_and_is_gone),
         cmocka_unit_test(a_falling_cube_is_heard_where_when_and_as_hard_as_it_lands),
         cmocka_unit_test(a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named),
         cmocka_unit_test(a_player_hears_their_own_hit_in_a_din_on_a_full_link),
+        cmocka_unit_test(an_impact_names_whichever_material_rings_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

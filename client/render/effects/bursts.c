@@ -9,8 +9,23 @@
 #define FLOOR_BELOW 4.0f
 
 static const Colour WHITE_HOT = {255, 246, 214, 255}, FLAME = {255, 168, 36, 255},
-                    EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255},
-                    DUST = {205, 193, 168, 255};
+                    EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255};
+
+/// What a crack leaves of each material.
+static const struct {
+    uint32_t dust, chips;  // colours
+    float thickness;       // of the dust
+    float glint;           // of the chips
+} DEBRIS[MATERIAL_KIND_COUNT] = {
+    [MATERIAL_NONE] = {0xcdc1a8, 0x7d7464, 1, 0},
+    [MATERIAL_STONE] = {0xcfc7b8, 0x6f6a60, 1, 0},
+    [MATERIAL_BRICK] = {0xcfae98, 0x84432e, 1, 0},
+    [MATERIAL_WOOD] = {0xcdb68e, 0xd2a868, 0.35f, 0},
+    [MATERIAL_STEEL] = {0, 0xffa824, 0, 1},
+    [MATERIAL_GLASS] = {0, 0xbfeef0, 0, 1},
+    [MATERIAL_ICE] = {0xeaf4fb, 0xcfeaff, 0.45f, 1},
+    [MATERIAL_RUBBER] = {0, 0x28282a, 0, 0},
+};
 
 /// One burst at one moment.
 typedef struct {
@@ -21,6 +36,8 @@ typedef struct {
     float age;  // s
     uint64_t seed;
     CastHit floor;  // the plane of the terrain under it; its normal is zero for none
+    MaterialKind material;
+    bool is_clouded;
 } BurstFrame;
 
 /// Each particle has its own numbers, so that it does not change when another ends.
@@ -74,6 +91,8 @@ static void add_sparks(const BurstFrame *burst, int count, float speed, float li
 }
 
 static void add_dust(const BurstFrame *burst, int count, float reach, float life) {
+    bool is_dusty = DEBRIS[burst->material].thickness > 0;
+    Colour dust = colour_from_hex(DEBRIS[is_dusty ? burst->material : MATERIAL_NONE].dust);
     for (int i = 0; i < count; i++) {
         Random random = random_for(burst, 1, i);
         float spent = burst->age / (life * random_between(&random, 0.7f, 1));
@@ -84,7 +103,7 @@ static void add_dust(const BurstFrame *burst, int count, float reach, float life
         float opacity = 0.5f * float_min(0.3f + 12 * spent, 1) * (1 - spent) * (1 - 0.5f * spent);
         particles_add_puff(burst->particles,
                            (Puff){above_ground(burst, position),
-                                  reach * (0.3f + 0.5f * eased(spent)), colour_fade(DUST, opacity),
+                                  reach * (0.3f + 0.5f * eased(spent)), colour_fade(dust, opacity),
                                   .billow = 200, .turn = (uint8_t)random_bits(&random)});
     }
 }
@@ -110,6 +129,61 @@ static void add_flames(const BurstFrame *burst, int count, float reach, float li
     }
 }
 
+/// Dust that spurts out, sinks and swells. Near the ground it rolls outwards and up over itself.
+static void add_cloud(const BurstFrame *burst, int count, float reach, float life) {
+    float thickness = DEBRIS[burst->material].thickness;
+    Colour pale = colour_from_hex(DEBRIS[burst->material].dust);
+    for (int i = 0; i < count && thickness > 0; i++) {
+        Random random = random_for(burst, 3, i);
+        float spent = burst->age / (life * random_between(&random, 0.6f, 1));
+        if (spent >= 1) continue;
+        float spread = 0.55f * eased(7 * spent) + 0.85f * eased(spent);
+        Vec3 way = random_direction(&random);
+        way.y = 0.35f * way.y - 0.2f * spent;
+        Vec3 position = above_ground(burst, vec3_add_scaled(burst->centre, way, reach * spread));
+        position.y += 0.5f * reach * spent * random_between(&random, 0, 1);
+        float radius = reach * (0.14f + 0.5f * spread) * random_between(&random, 0.7f, 1.1f);
+        float opacity =
+            0.62f * thickness * float_min(0.4f + 20 * spent, 1) * (1 - spent) * (1 - spent);
+        Colour colour = colour_mix(pale, SOOT, random_between(&random, 0, 0.3f) * (1 - spent));
+        float turn =
+            random_between(&random, 64, 320) + random_between(&random, -50, 50) * eased(spent);
+        particles_add_puff(burst->particles, (Puff){position, radius, colour_fade(colour, opacity),
+                                                    .billow = 235, .turn = (uint8_t)lrintf(turn)});
+    }
+}
+
+/// Bits that tumble as they fall. Those of glass and ice flash whenever they face the sun.
+static void add_chips(const BurstFrame *burst, int count, float speed, float life) {
+    float glint = DEBRIS[burst->material].glint, age = burst->age;
+    Colour own = colour_from_hex(DEBRIS[burst->material].chips);
+    for (int i = 0; i < count && age < life; i++) {
+        Random random = random_for(burst, 4, i);
+        float spent = age / (life * random_between(&random, 0.5f, 1));
+        Vec3 way = random_direction(&random), other = random_direction(&random);
+        Vec3 point = vec3_add_scaled(vec3_add_scaled(burst->centre, other, 0.1f * speed), way,
+                                     speed * random_between(&random, 0.2f, 1) * age / (1 + age));
+        point.y += age * (1.2f - 4.5f * age);
+        if (spent >= 1 || vec3_distance(point, above_ground(burst, point)) > 0) continue;
+        SinCos turn = float_sin_cos(age * random_between(&random, 9, 24) + (float)i);
+        float size = random_between(&random, 0.012f, 0.035f);
+        float flash = glint * float_max(5 * fabsf(turn.sin) - 4, 0);
+        Vec3 half = vec3_add_scaled(vec3_scale(way, turn.cos), other, turn.sin);
+        half =
+            vec3_scale(half, size * (burst->material == MATERIAL_WOOD || glint > 0 ? 2.5f : 1.2f));
+        Colour colour = colour_fade(colour_mix(own, WHITE_HOT, flash), 4 * (1 - spent));
+        float radius = size * (glint > 0 ? 0.3f : 0.7f);
+        particles_add_line(burst->particles,
+                           (WorldLine){{vec3_sub(point, half), radius, colour},
+                                       {vec3_add(point, half), 0.3f * radius, colour},
+                                       0.6f + 1.6f * flash,
+                                       flash});
+        if (flash > 0.5f && i % 3 == 0)
+            particles_add_puff(burst->particles,
+                               (Puff){point, 7 * size * flash, colour, .glow = 255});
+    }
+}
+
 // ---- Types ----
 
 static void draw_thud(const BurstFrame *burst) {
@@ -121,6 +195,18 @@ static void draw_break(const BurstFrame *burst) {
     add_dust(burst, 4, 0.6f * size, 0.9f);
     add_glare(burst, 0.6f * size, 0.12f, WHITE_HOT);
     add_sparks(burst, (int)(18 * size), 6 * size, 0.6f, FLAME);
+}
+
+#define CLOUD_REACH 1.7f  // m, for each unit of size
+#define CLOUD_LIFE 5.0f   // s
+
+static void draw_crack(const BurstFrame *burst) {
+    float size = burst->size;
+    bool glints = DEBRIS[burst->material].glint > 0;
+    if (!burst->is_clouded)
+        add_cloud(burst, 3 + (int)(2 * size), CLOUD_REACH * size,
+                  CLOUD_LIFE * float_min(0.3f + 0.6f * size, 1));
+    add_chips(burst, (int)(glints ? 22 + 24 * size : 12 * size), 3 + 2 * size, 1.4f);
 }
 
 static void draw_hit(const BurstFrame *burst) {
@@ -163,20 +249,49 @@ static const struct {
     [BURST_THUD] = {6, 0.5f, 3, 1.3f, 2, draw_thud},
     [BURST_HIT] = {10, 0.2f, 2.5f, 1.8f, 10, draw_hit},
     [BURST_BLAST] = {125, 0.15f, 4, 2, 20, draw_blast},
+    [BURST_CRACK] = {60, 0.25f, 2.2f, CLOUD_LIFE, 12, draw_crack},
 };
 
 static BurstType type_of(uint32_t kind) {
     if (kind < SHOT_TYPE_COUNT || kind == IMPACT_BREAK) return BURST_HIT;
+    if (kind == IMPACT_CRACK) return BURST_CRACK;
     return kind == IMPACT_BLAST ? BURST_BLAST : BURST_THUD;
+}
+
+static uint64_t ring_size(BurstType type) {
+    return type == BURST_CRACK ? KEPT_CRACKS : KEPT_BURSTS;
+}
+
+/// The heavier a material, the harder a thud that raises dust. Some raise only the ground's.
+static float thud_impulse(const Impact *impact) {
+    if (impact->material == MATERIAL_NONE) return impact->impulse;
+    bool is_dusty = impact->kind == IMPACT_GROUND || impact->material <= MATERIAL_BRICK;
+    return is_dusty ? impact->impulse / 40 : 0;
+}
+
+/// A picture can afford only so much dust, which is better spread out than piled up.
+static bool is_in_a_cloud(const Bursts *bursts, const Burst *crack) {
+    for (uint64_t i = 0; i < bursts->added[BURST_CRACK] && i < KEPT_CRACKS; i++) {
+        const Burst *other = &bursts->rings[BURST_CRACK][i];
+        if (!other->is_clouded && DEBRIS[other->impact.material].thickness > 0
+            && crack->impact.tick - other->impact.tick < TICKS_PER_SECOND
+            && other->size > 0.75f * crack->size
+            && vec3_distance(other->impact.position, crack->impact.position)
+                   < CLOUD_REACH * other->size)
+            return true;
+    }
+    return false;
 }
 
 void bursts_add(Bursts *bursts, const Impact *impact) {
     BurstType type = type_of(impact->kind);
-    if (!(impact->impulse > (type == BURST_THUD ? LIGHTEST_THUD : 0))) return;
-    float share = impact->impulse / TYPES[type].impulse;
+    float impulse = type == BURST_THUD ? thud_impulse(impact) : impact->impulse;
+    if (!(impulse > (type == BURST_THUD ? LIGHTEST_THUD : 0))) return;
+    float share = impulse / TYPES[type].impulse;
     float size = type == BURST_BLAST ? cbrtf(share) : sqrtf(sqrtf(share));
-    bursts->rings[type][bursts->added[type]++ % KEPT_BURSTS] =
-        (Burst){*impact, float_clamp(size, TYPES[type].smallest, TYPES[type].largest)};
+    Burst burst = {*impact, .size = float_clamp(size, TYPES[type].smallest, TYPES[type].largest)};
+    burst.is_clouded = type == BURST_CRACK && is_in_a_cloud(bursts, &burst);
+    bursts->rings[type][bursts->added[type]++ % ring_size(type)] = burst;
 }
 
 static uint64_t seed_of(const Impact *impact) {
@@ -185,9 +300,9 @@ static uint64_t seed_of(const Impact *impact) {
 }
 
 void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles) {
-    uint64_t end = bursts->added[type];
-    for (uint64_t i = end > KEPT_BURSTS ? end - KEPT_BURSTS : 0; i < end; i++) {
-        const Burst *burst = &bursts->rings[type][i % KEPT_BURSTS];
+    uint64_t end = bursts->added[type], kept = ring_size(type);
+    for (uint64_t i = end > kept ? end - kept : 0; i < end; i++) {
+        const Burst *burst = &bursts->rings[type][i % kept];
         const Impact *impact = &burst->impact;
         float age = (float)(tick - (double)impact->tick) / TICKS_PER_SECOND;
         if (age < 0 || age >= TYPES[type].life
@@ -197,6 +312,7 @@ void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *p
         terrain_find_floor(particles->terrain, vec3_add(impact->position, vec3(0, FLOOR_ABOVE, 0)),
                            FLOOR_ABOVE + FLOOR_BELOW, &floor);
         TYPES[type].draw(&(BurstFrame){particles, impact->position, impact->kind, burst->size, age,
-                                       seed_of(impact), floor});
+                                       seed_of(impact), floor, impact->material,
+                                       burst->is_clouded});
     }
 }

@@ -162,6 +162,7 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     bursts_draw(&effects->bursts, BURST_BLAST, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_HIT, view->tick, &particles);
     trails_draw(&effects->trails, false, view->tick, &particles);
+    bursts_draw(&effects->bursts, BURST_CRACK, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_THUD, view->tick, &particles);
     arc_draw(&aim, view->tick, &particles);
     terrain_free(&terrain);

@@ -9,7 +9,7 @@ enum { ROPE_STRUTS = 16, MAX_COILS = 14, STRUTS_PER_COIL = 10, SAG_BISECTIONS = 
 
 typedef struct {
     uint32_t colour;
-    Finish finish;
+    Coat coat;
 } Material;
 
 static const Material HEMP = {0xc9a66b, {.grain = 255}}, STEEL = {0xaab1bb, {.gloss = 220}},
@@ -41,7 +41,7 @@ static void add_strut(const Drawing *drawing, Vec3 from, Vec3 to, float radius, 
                           vec3(0, 0.5f * vec3_distance(from, to), 0),
                           {float_max(radius, LEAST_RADIUS * drawing->pixel)},
                           colour_from_hex(material.colour),
-                          material.finish});
+                          material.coat});
 }
 
 // ---- Bodies ----

@@ -58,52 +58,66 @@ static bool is_drawn(Pass pass, const Picture *picture, const Quality *quality) 
 // ---- Batches ----
 
 // Each is the largest that would be at least three quarters full.
-static void cut_piece(Batches *batches, const Instance *instance, const SurfacePiece *piece) {
+static void cut_piece(Batches *batches, const Instance *instance, const SurfacePiece *piece,
+                      Vec3 origin) {
     for (uint32_t done = 0; done < piece->triangle_count;) {
         uint32_t left = piece->triangle_count - done;
         int size = BATCH_SIZE_COUNT - 1;
         while (size > 0 && 4 * left < 3 * batch_size(size)) size--;
         uint32_t count = left < batch_size(size) ? left : batch_size(size);
         array_push(&batches->by_size[size], (Batch){*instance, piece->first_texel + 3 * done,
-                                                    3 * count, 3 * piece->triangle_count});
+                                                    3 * count, 3 * piece->triangle_count, origin});
         done += count;
     }
 }
 
-static void cut_visible(Batches *batches, const Instances *instances, const Surfaces *surfaces,
-                        const Frustum *frustum) {
-    size_t pieces = 0, triangles = 0;
-    for (size_t i = 0; i < instances->count; i++) {
-        const Instance *instance = &instances->items[i];
+/// How far a pass has got through its instances.
+typedef struct {
+    const Instance *items;
+    size_t next, count;
+    size_t pieces, triangles;
+} PassProgress;
+
+static void cut_visible(Batches *batches, PassProgress *pass, DrawnLayer layer,
+                        const Surfaces *surfaces, const Frustum *frustum) {
+    for (; pass->next < pass->count && coat_layer(pass->items[pass->next].coat) == layer;
+         pass->next++) {
+        const Instance *instance = &pass->items[pass->next];
         const Surface *surface = &surfaces->shapes.items[instance->data_id];
         for (size_t k = 0; k < surface->pieces.count; k++) {
             const SurfacePiece *piece = &surface->pieces.items[k];
-            if (++pieces > MAX_PASS_PIECES) return;
+            if (++pass->pieces > MAX_PASS_PIECES) return;
             Vec3 offset = quat_rotate(instance->pose.orientation, piece->centre);
             if (!may_see(frustum, vec3_add(instance->pose.position, offset), piece->radius))
                 continue;
-            triangles += piece->triangle_count;
-            if (triangles > MAX_PASS_TRIANGLES) return;
-            cut_piece(batches, instance, piece);
+            pass->triangles += piece->triangle_count;
+            if (pass->triangles > MAX_PASS_TRIANGLES) return;
+            cut_piece(batches, instance, piece, surface->origin);
         }
+    }
+}
+
+static void close_ranges(Batches *batches, BatchRange ranges[BATCH_SIZE_COUNT]) {
+    for (int size = 0; size < BATCH_SIZE_COUNT; size++) {
+        size_t first = batches->all.count, count = batches->by_size[size].count;
+        ranges[size] = (BatchRange){(uint32_t)first, (uint32_t)count};
+        if (count == 0) continue;
+        array_reserve(&batches->all, first + count);
+        memcpy(&batches->all.items[first], batches->by_size[size].items, count * sizeof(Batch));
+        batches->all.count += count;
+        array_clear(&batches->by_size[size]);
     }
 }
 
 void batches_add(Batches *batches, SurfaceKind kind, const Instances *instances,
                  const Picture *picture, const FrameUniforms *frame, const Quality *quality) {
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        if (instances->count > 0 && is_drawn(pass, picture, quality)) {
-            Frustum frustum = frustum_of(pass, frame);
-            cut_visible(batches, instances, picture->surfaces, &frustum);
-        }
-        for (int size = 0; size < BATCH_SIZE_COUNT; size++) {
-            size_t first = batches->all.count, count = batches->by_size[size].count;
-            batches->ranges[pass][kind][size] = (BatchRange){(uint32_t)first, (uint32_t)count};
-            if (count == 0) continue;
-            array_reserve(&batches->all, first + count);
-            memcpy(&batches->all.items[first], batches->by_size[size].items, count * sizeof(Batch));
-            batches->all.count += count;
-            array_clear(&batches->by_size[size]);
+        PassProgress progress = {instances->items,
+                                 .count = is_drawn(pass, picture, quality) ? instances->count : 0};
+        Frustum frustum = progress.count > 0 ? frustum_of(pass, frame) : (Frustum){0};
+        for (DrawnLayer layer = 0; layer < DRAWN_LAYER_COUNT; layer++) {
+            cut_visible(batches, &progress, layer, picture->surfaces, &frustum);
+            close_ranges(batches, batches->ranges[pass][kind][layer]);
         }
     }
 }

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t first_texel;
     uint32_t corner_count;  // the rest of its size is left empty
     uint32_t to_edges;      // from a corner's texel to that of its distances
+    Vec3 origin;            // of its shape, which the shards of a box share
 } Batch;
 
 typedef struct {
@@ -41,12 +42,12 @@ typedef struct {
 /// All zeroes is ready to use.
 typedef struct {
     ARRAY(Batch) all;
-    BatchRange ranges[PASS_COUNT][SURFACE_KIND_COUNT][BATCH_SIZE_COUNT];
+    BatchRange ranges[PASS_COUNT][SURFACE_KIND_COUNT][DRAWN_LAYER_COUNT][BATCH_SIZE_COUNT];
     ARRAY(Batch) by_size[BATCH_SIZE_COUNT];  // scratch
 } Batches;
 
 /// Adds to `all`, and sets the ranges of this kind. The `instances` are of the picture's list of
-/// that kind, in the order to draw them in.
+/// that kind, by their layers and in the order to draw them in.
 void batches_add(Batches *batches, SurfaceKind kind, const Instances *instances,
                  const Picture *picture, const FrameUniforms *frame, const Quality *quality);
 

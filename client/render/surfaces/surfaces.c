@@ -74,6 +74,7 @@ static void add_piece(Surfaces *surfaces, Surface *surface, const ShapeData *sha
 static void follow_shape(Surfaces *surfaces, Surface *surface, const ShapeData *shape) {
     if (shape->kind == SHAPE_COMPOUND || surface->pieces.count == shape->pieces.count) return;
     surface->serial = shape->serial;
+    surface->origin = shape->origin;
     while (surface->pieces.count < shape->pieces.count)
         add_piece(surfaces, surface, shape, &shape->pieces.items[surface->pieces.count]);
     if (shape_data_is_whole(shape)) corner_index_free(&surface->corners);

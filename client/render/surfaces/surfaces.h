@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     uint64_t serial;  // as its ShapeData; 0 for none
+    Vec3 origin;
     ARRAY(SurfacePiece) pieces;
     CornerIndex corners;  // until it is whole
 } Surface;

@@ -126,6 +126,8 @@ Colour overlays_island_colour(uint32_t island) {
 }
 
 static void paint(ViewBody *body, Colour colour) {
+    body->desc.look = MATERIAL_NONE;
+    body->desc.is_seamless = false;
     body->desc.has_colour = true;
     body->desc.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
 }

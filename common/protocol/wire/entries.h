@@ -82,19 +82,32 @@ static inline bool wire_colour(Wire *wire, ShapeDesc *desc) {
            && (!desc->has_colour || wire_bits(wire, &desc->colour, 24));
 }
 
+static inline bool wire_finish(Wire *wire, ShapeDesc *desc) {
+    uint32_t look = desc->look, shard_count = desc->shard_count;
+    if (!wire_below(wire, &look, MATERIAL_KIND_COUNT) || !wire_bool(wire, &desc->is_seamless)
+        || (desc->is_seamless && !wire_small(wire, &shard_count, 0)))
+        return false;
+    desc->look = (uint8_t)look;
+    desc->shard_count = (uint16_t)shard_count;
+    return shard_count <= MAX_SHARDS;
+}
+
 /// The shape or the colour of `desc`, by its place among the recent ones, or spelt out. It ends up
-/// first of them.
+/// first of them. One place further on announces a colour that a finish follows.
 static inline bool wire_recent(Wire *wire, RecentShapes *recent, const ShapeDesc *desc,
                                bool (*same)(const ShapeDesc *, const ShapeDesc *),
-                               bool (*spell)(Wire *, ShapeDesc *)) {
+                               bool (*spell)(Wire *, ShapeDesc *), bool is_colour) {
     uint32_t place = 0;
     while (!wire->is_reading && place < recent->count && !same(&recent->items[place], desc))
         place++;
-    if (!wire_small(wire, &place, 0) || place > recent->count) return false;
+    place +=
+        is_colour && place == recent->count && (desc->look != MATERIAL_NONE || desc->is_seamless);
+    if (!wire_small(wire, &place, 0) || place > recent->count + is_colour) return false;
 
     ShapeDesc part = place < recent->count ? recent->items[place] : *desc;
-    if (place == recent->count) {
-        if (!spell(wire, &part)) return false;
+    if (place >= recent->count) {
+        if (!spell(wire, &part) || (place > recent->count && !wire_finish(wire, &part)))
+            return false;
         if (recent->count < RECENT_LIMIT) recent->count++;
         place = recent->count - 1;
     }
@@ -105,12 +118,17 @@ static inline bool wire_recent(Wire *wire, RecentShapes *recent, const ShapeDesc
 
 static inline bool wire_shape_desc(Wire *wire, ShapeDesc *desc, EntryContext *context) {
     if (wire->is_reading) *desc = (ShapeDesc){0};
-    if (!wire_recent(wire, &context->shapes, desc, shape_desc_has_same_shape, wire_shape)
-        || !wire_recent(wire, &context->colours, desc, shape_desc_has_same_colour, wire_colour))
+    if (!wire_recent(wire, &context->shapes, desc, shape_desc_has_same_shape, wire_shape, false)
+        || !wire_recent(wire, &context->colours, desc, shape_desc_has_same_colour, wire_colour,
+                        true))
         return false;
     *desc = context->shapes.items[0];
-    desc->has_colour = context->colours.items[0].has_colour;
-    desc->colour = context->colours.items[0].colour;
+    const ShapeDesc *colour = &context->colours.items[0];
+    desc->has_colour = colour->has_colour;
+    desc->colour = colour->colour;
+    desc->look = colour->look;
+    desc->is_seamless = colour->is_seamless;
+    desc->shard_count = colour->shard_count;
     return true;
 }
 

@@ -88,6 +88,7 @@ static ShapePart part_of(const ShapeCatalogue *catalogue, const tp_part *part, V
     Quat turn = quat_normalise(quat_from_physics(part->orientation));
     Vec3 own = quat_rotate(turn, vec3_from_physics(tp_shape_get_details(part->shape).centre));
     ShapeDesc desc = shape_list_describe(&catalogue->list, part->shape);
+    desc.look = (uint8_t)part_material(part);
     desc.has_colour = part_colour(part) != NO_COLOUR;
     if (desc.has_colour) desc.colour = part_colour(part);
     return (ShapePart){{vec3_add(vec3_sub(vec3_from_physics(part->position), centre), own), turn},

@@ -574,6 +574,120 @@ static void three_thousand_different_shapes_take_no_more_calls_than_a_few(void *
     assert_int_equal(calls[1], calls[0]);
 }
 
+// ---- Materials ----
+
+/// One of each kind of shape that is 3 m across, and faces the eye with a side that is flat.
+static void make_slabs(Fixture *fixture, ShapeDesc slabs[DISC_KINDS + 1]) {
+    make_discs(fixture, 1.5f, 0.5f, slabs);
+    slabs[DISC_KINDS] = (ShapeDesc){SHAPE_BOX, .size = {3, 0.5f, 3}};
+}
+
+static ViewBody slab_of(ShapeDesc desc, MaterialKind look) {
+    desc.look = (uint8_t)look;
+    return (ViewBody){0, {{0, 100, -3}, quat_from_axis_angle(vec3(1, 0, 0), PI / 2)}, desc};
+}
+
+/// The mean difference of the last two pictures, in steps of a channel, about their middle.
+static double middle_change(const Fixture *fixture) {
+    double sum = 0;
+    for (int i = 0; i < 10000; i++) {
+        Pixel a = image_at(&fixture->image, 150 + i % 100, 70 + i / 100);
+        Pixel b = image_at(&fixture->earlier, 150 + i % 100, 70 + i / 100);
+        sum += abs(a.r - b.r) + abs(a.g - b.g) + abs(a.b - b.b);
+    }
+    return sum / 30000;
+}
+
+static void each_material_has_its_own_pattern_on_every_shape_even_in_one_colour(void **state) {
+    ShapeDesc slabs[DISC_KINDS + 1];
+    make_slabs(*state, slabs);
+    begin(*state);
+    for (int i = 0; i <= DISC_KINDS; i++)
+        for (MaterialKind look = MATERIAL_NONE; look < MATERIAL_KIND_COUNT; look++) {
+            ViewBody body = slab_of(slabs[i], look);
+            body.desc.has_colour = true;
+            body.desc.colour = 0xa08060;
+            show(*state, &body, 1);
+            draw(*state);
+            if (look != MATERIAL_NONE) assert_at_least(middle_change(*state), 3);
+        }
+}
+
+static void a_pattern_turns_with_its_body(void **state) {
+    Fixture *fixture = *state;
+    ViewBody body = slab_of((ShapeDesc){SHAPE_BOX, .size = {3, 0.5f, 3}}, MATERIAL_WOOD);
+    Picture *picture = begin(fixture);
+    Quat roll = quat_from_axis_angle(vec3(0, 0, 1), 1);
+    show(fixture, &body, 1);
+    draw(fixture);
+    body.pose.orientation = quat_mul(roll, body.pose.orientation);
+    show(fixture, &body, 1);
+    picture->camera.orientation = roll;
+    draw(fixture);
+    assert_at_most(middle_change(fixture), 1);
+    picture->camera.orientation = quat_identity();
+    draw(fixture);
+    assert_at_least(middle_change(fixture), 4);
+}
+
+static void only_glass_and_ice_show_what_is_behind_them(void **state) {
+    Fixture *fixture = *state;
+    ShapeDesc slabs[DISC_KINDS + 1];
+    make_slabs(fixture, slabs);
+    Picture *picture = begin(fixture);
+    for (int i = 0; i <= DISC_KINDS; i++)
+        for (MaterialKind look = MATERIAL_STEEL; look <= MATERIAL_ICE; look++) {
+            for (int is_black = 0; is_black < 2; is_black++) {
+                ViewBody body = slab_of(slabs[i], look);
+                show(fixture, &body, 1);
+                add_plain_box(picture, AHEAD, quat_identity(), vec3(4, 4, 0.1f));
+                picture->boxes.items[picture->boxes.count - 1].colour =
+                    colour_from_hex(is_black ? 0 : 0xffffff);
+                draw(fixture);
+            }
+            if (look == MATERIAL_STEEL) assert_near(middle_change(fixture), 0, 0);
+            if (look == MATERIAL_GLASS) assert_at_least(middle_change(fixture), 110);
+            if (look == MATERIAL_ICE) assert_between(middle_change(fixture), 20, 110);
+        }
+}
+
+static void glass_keeps_off_no_more_than_a_third_of_the_sun(void **state) {
+    Fixture *fixture = *state;
+    double light[3];
+    look_down(fixture);
+    for (size_t i = 0; i < 3; i++) {
+        ViewBody body = {
+            0,
+            {vec3_scale(sun_of(fixture), 40), quat_identity()},
+            {SHAPE_BOX, .size = {3, 3, 3}, .look = i == 1 ? MATERIAL_STONE : MATERIAL_GLASS}};
+        show(fixture, &body, i > 0);
+        light[i] = light_at(draw(fixture), 200, 120);
+    }
+    assert_at_most(light[1], 0.5 * light[0]);
+    assert_near((light[0] - light[2]) / (light[0] - light[1]),
+                fixture->quality->is_fine ? 1.0 / 3 : 0, 0.05);
+}
+
+static void materials_take_no_more_calls_for_more_bodies(void **state) {
+    enum { FEW = (DISC_KINDS + 1) * MATERIAL_KIND_COUNT, MANY = 10 * FEW };
+    static ViewBody bodies[MANY];
+    ShapeDesc slabs[DISC_KINDS + 1];
+    make_slabs(*state, slabs);
+    for (uint32_t i = 0; i < MANY; i++) {
+        bodies[i] = slab_of(slabs[i % (DISC_KINDS + 1)], i % MATERIAL_KIND_COUNT);
+        bodies[i].pose.position.z = -200;
+    }
+    int calls[2];
+    begin(*state);
+    for (int many = 0; many < 2; many++) {
+        show(*state, bodies, many ? MANY : FEW);
+        gl_window_start_counting();
+        draw(*state);
+        calls[many] = gl_window_stop_counting();
+    }
+    assert_int_equal(calls[1], calls[0]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_lands_where_perspective_puts_it),
@@ -604,6 +718,11 @@ int main(void) {
         cmocka_unit_test(both_sides_of_a_mesh_and_a_hulls_face_are_lit_as_a_box_is),
         cmocka_unit_test(a_mesh_that_came_piece_by_piece_looks_as_one_that_came_whole),
         cmocka_unit_test(three_thousand_different_shapes_take_no_more_calls_than_a_few),
+        cmocka_unit_test(each_material_has_its_own_pattern_on_every_shape_even_in_one_colour),
+        cmocka_unit_test(a_pattern_turns_with_its_body),
+        cmocka_unit_test(only_glass_and_ice_show_what_is_behind_them),
+        cmocka_unit_test(glass_keeps_off_no_more_than_a_third_of_the_sun),
+        cmocka_unit_test(materials_take_no_more_calls_for_more_bodies),
     };
     return cmocka_run_group_tests_name("low", tests, open_low_fixture, close_fixture)
            + cmocka_run_group_tests_name("high", tests, open_high_fixture, close_fixture);

@@ -49,7 +49,7 @@ static void cut(const ViewBody *bodies, size_t count) {
 static size_t triangles_in(Pass pass) {
     size_t count = 0;
     for (int size = 0; size < BATCH_SIZE_COUNT; size++) {
-        BatchRange range = batches.ranges[pass][SURFACE_MESH][size];
+        BatchRange range = batches.ranges[pass][SURFACE_MESH][DRAWN_PLAIN][size];
         for (uint32_t i = 0; i < range.count; i++)
             count += batches.all.items[range.first + i].corner_count / 3;
     }

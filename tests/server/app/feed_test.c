@@ -37,7 +37,7 @@ static void padding_holds_no_old_memory(void **state) {
             read_padded(feed, &(FeedShot){0}, sizeof(FeedShot), 0, 0);
         for (uint32_t i = 0; i < head.impact_count; i++, impacts++)
             read_padded(feed, &(Impact){0}, sizeof(Impact),
-                        offsetof(Impact, impulse) + sizeof(float), offsetof(Impact, tick));
+                        offsetof(Impact, material) + sizeof(uint32_t), offsetof(Impact, tick));
     }
     fclose(feed);
     assert_int_equal(waitpid(child, NULL, 0), child);

@@ -74,30 +74,30 @@ static void a_trail_outlasts_its_shot_and_fades_within_a_second(void **state) {
 static void a_reset_or_a_rewind_leaves_nothing_behind(void **state) {
     (void)state;
     for (int resets = 0; resets < 2; resets++) {
-        effects_add_impact(effects, &(Impact){IMPACT_BLAST, AHEAD, 310, 55});
+        effects_add_impact(effects, &(Impact){IMPACT_BLAST, AHEAD, 310, .tick = 55});
         for (int tick = 0; tick < 60; tick++) show_crossing(SHOT_PISTOL, tick);
         if (resets) effects_reset(effects);
         assert_int_equal(show(resets ? 60 : 50, NULL, 0), 0);
     }
 }
 
-static void an_impact_shows_from_its_tick_for_at_most_two_seconds(void **state) {
+static void an_impact_shows_from_its_tick_for_two_seconds_or_a_crack_for_five(void **state) {
     (void)state;
     const int64_t start = (int64_t)1 << 33;
     for (uint32_t kind = 0; kind < IMPACT_KIND_COUNT; kind++) {
         effects_reset(effects);
-        effects_add_impact(effects, &(Impact){kind, AHEAD, 20, start});
+        effects_add_impact(effects, &(Impact){kind, AHEAD, 20, .tick = start});
         assert_int_equal(show((double)start - 0.5, NULL, 0), 0);
         assert_at_least(show((double)start + 5, NULL, 0), 2);
         assert_int_equal(picture.lines.count > 0, kind != IMPACT_BODIES && kind != IMPACT_GROUND);
         assert_int_equal(picture.flash.reach > 0, kind == IMPACT_BLAST);
-        assert_int_equal(show((double)start + 120, NULL, 0), 0);
+        assert_int_equal(show((double)start + (kind == IMPACT_CRACK ? 300 : 120), NULL, 0), 0);
     }
 }
 
 static float summed_radii(uint32_t kind, float impulse) {
     effects_reset(effects);
-    effects_add_impact(effects, &(Impact){kind, AHEAD, impulse, 0});
+    effects_add_impact(effects, &(Impact){kind, AHEAD, impulse, .tick = 0});
     show(6, NULL, 0);
     float sum = 0;
     for (size_t i = 0; i < picture.puffs.count; i++) sum += picture.puffs.items[i].radius;
@@ -111,6 +111,45 @@ static void a_harder_blow_makes_a_larger_burst_and_a_light_thud_none(void **stat
     assert_near(summed_radii(IMPACT_GROUND, 0.5f), 0, 0);
 }
 
+static size_t crack_dust(MaterialKind material, double tick) {
+    effects_reset(effects);
+    effects_add_impact(effects, &(Impact){IMPACT_CRACK, AHEAD, 60, material, 0});
+    show(tick, NULL, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < picture.puffs.count; i++) count += picture.puffs.items[i].glow == 0;
+    return count;
+}
+
+static void stone_leaves_dust_that_lingers_and_glass_only_splinters_that_glint(void **state) {
+    (void)state;
+    assert_at_least(crack_dust(MATERIAL_STONE, 120), 3);
+    for (MaterialKind material = MATERIAL_STONE; material <= MATERIAL_GLASS; material += 4) {
+        assert_int_equal(crack_dust(material, 20) > 0, material == MATERIAL_STONE);
+        size_t glints = 0;
+        for (size_t i = 0; i < picture.lines.count; i++)
+            glints += picture.lines.items[i].glow > 0.5f;
+        assert_at_least(picture.lines.count, 8);
+        assert_int_equal(glints > 0, material == MATERIAL_GLASS);
+    }
+}
+
+static void a_long_collapse_keeps_its_first_dust_and_leaves_room_for_the_last(void **state) {
+    (void)state;
+    for (int tick = 0; tick < 120; tick++) {
+        Vec3 place = {(float)(tick * 7 % 5) - 20 + (float)tick / 3, 1 + (float)(tick % 3), -30};
+        effects_add_impact(effects, &(Impact){IMPACT_CRACK, place, 200, MATERIAL_STONE, tick});
+    }
+    show(125, NULL, 0);
+    int first = 0, last = 0;
+    for (const Puff *puff = picture.puffs.items; puff < picture.puffs.items + picture.puffs.count;
+         puff++) {
+        first += puff->position.x < -16 && puff->colour.a > 20;
+        last += puff->position.x > 18 && puff->colour.a > 100;
+    }
+    assert_at_least(first, 3);
+    assert_at_least(last, 3);
+}
+
 static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) {
     (void)state;
     static ViewShot shots[MAX_SHOTS];
@@ -121,7 +160,8 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
                                   {(float)tick / 2, (float)(i % 9), -15 - (float)(i % 80)},
                                   .radius = shot_default(i % 4)->radius};
         for (uint32_t i = 0; i < 70; i++)
-            effects_add_impact(effects, &(Impact){i % IMPACT_KIND_COUNT, AHEAD, 1e9f, tick});
+            effects_add_impact(effects,
+                               &(Impact){i % IMPACT_KIND_COUNT, AHEAD, 1e9f, .tick = tick});
         show(tick, shots, MAX_SHOTS);
         assert_int_equal(picture.rounds.count, MAX_SHOTS);
         assert_at_most(picture.lines.count, MAX_LINES);
@@ -133,7 +173,7 @@ static void the_most_shots_and_any_impacts_stay_within_the_limits(void **state) 
 static void blasts_cover_the_picture_only_so_many_times(void **state) {
     (void)state;
     for (int i = 0; i < 60; i++)
-        effects_add_impact(effects, &(Impact){IMPACT_BLAST, {0, 5, -9}, 310, i});
+        effects_add_impact(effects, &(Impact){IMPACT_BLAST, {0, 5, -9}, 310, .tick = i});
     show(60, NULL, 0);
     float cover = 0;  // at 90 degrees, the picture is 2 by 32 / 9 m at a depth of 1 m
     for (size_t i = 0; i < picture.puffs.count; i++) {
@@ -242,7 +282,7 @@ static void sparks_and_dust_stay_above_terrain(void **state) {
     ViewBody hill = {0,
                      {.orientation = quat_identity()},
                      sample_terrain(&table, (SampleTerrain){slope, 2, 4, 20})};
-    effects_add_impact(effects, &(Impact){SHOT_ARTILLERY, {0, 5.99f, -30}, 50, 0});
+    effects_add_impact(effects, &(Impact){SHOT_ARTILLERY, {0, 5.99f, -30}, 50, .tick = 0});
     effects_compose(effects, &(View){15, &hill, 1, .shapes = &table, .trees = &trees}, (Aim){0},
                     &picture);
     assert_at_least(picture.lines.count, 20);
@@ -261,12 +301,16 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_trail_outlasts_its_shot_and_fades_within_a_second, begin,
                                         end),
         cmocka_unit_test_setup_teardown(a_reset_or_a_rewind_leaves_nothing_behind, begin, end),
-        cmocka_unit_test_setup_teardown(an_impact_shows_from_its_tick_for_at_most_two_seconds,
-                                        begin, end),
+        cmocka_unit_test_setup_teardown(
+            an_impact_shows_from_its_tick_for_two_seconds_or_a_crack_for_five, begin, end),
         cmocka_unit_test_setup_teardown(a_harder_blow_makes_a_larger_burst_and_a_light_thud_none,
                                         begin, end),
         cmocka_unit_test_setup_teardown(the_most_shots_and_any_impacts_stay_within_the_limits,
                                         begin, end),
+        cmocka_unit_test_setup_teardown(
+            stone_leaves_dust_that_lingers_and_glass_only_splinters_that_glint, begin, end),
+        cmocka_unit_test_setup_teardown(
+            a_long_collapse_keeps_its_first_dust_and_leaves_room_for_the_last, begin, end),
         cmocka_unit_test_setup_teardown(blasts_cover_the_picture_only_so_many_times, begin, end),
         cmocka_unit_test_setup_teardown(for_the_lab_an_own_shot_is_on_its_true_path_from_the_start,
                                         begin, end),
