@@ -43,6 +43,18 @@ static inline Quat quat_normalise(Quat q) {
     return (Quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
+/// The rotation that takes X, Y and Z to these, which are at right angles and of unit length.
+static inline Quat quat_from_axes(Vec3 x, Vec3 y, Vec3 z) {
+    const Quat rows[4] = {{1 + x.x - y.y - z.z, y.x + x.y, z.x + x.z, y.z - z.y},
+                          {y.x + x.y, 1 - x.x + y.y - z.z, z.y + y.z, z.x - x.z},
+                          {z.x + x.z, z.y + y.z, 1 - x.x - y.y + z.z, x.y - y.x},
+                          {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    Quat best = rows[0];
+    for (int i = 1; i < 4; i++)
+        if (quat_dot(rows[i], rows[i]) > quat_dot(best, best)) best = rows[i];
+    return quat_normalise(best);
+}
+
 /// q v q*, for a unit `q`.
 static inline Vec3 quat_rotate(Quat q, Vec3 v) {
     Vec3 axis = vec3(q.x, q.y, q.z), twice = vec3_scale(vec3_cross(axis, v), 2);

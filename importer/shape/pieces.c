@@ -85,7 +85,7 @@ static uint32_t *join_vertices(const IndexedMesh *mesh, size_t max_count) {
     return sets;
 }
 
-Pieces pieces_find(const Triangles *surface, size_t max_count) {
+Pieces surface_pieces_find(const Triangles *surface, size_t max_count) {
     IndexedMesh mesh = surface_weld(surface);
     bool *is_on_border = memory_allocate(mesh.triangles.count, sizeof *is_on_border);
     wind_alike(&mesh, is_on_border);
@@ -111,7 +111,7 @@ Pieces pieces_find(const Triangles *surface, size_t max_count) {
     return pieces;
 }
 
-void pieces_free(Pieces *pieces) {
+void surface_pieces_free(Pieces *pieces) {
     for (size_t i = 0; i < pieces->count; i++) array_free(&pieces->items[i].triangles);
     array_free(pieces);
 }

@@ -12,6 +12,6 @@ typedef struct {
 typedef ARRAY(Piece) Pieces;
 
 /// If there are over `max_count`, it takes them all for one.
-Pieces pieces_find(const Triangles *surface, size_t max_count);
+Pieces surface_pieces_find(const Triangles *surface, size_t max_count);
 
-void pieces_free(Pieces *pieces);
+void surface_pieces_free(Pieces *pieces);

@@ -125,7 +125,7 @@ static bool assemble(Solid *solid, const Parts *parts, const Triangles *surface)
 
 bool solid_create(Solid *solid, const Triangles *surface, Vec3 up, size_t max_parts) {
     *solid = (Solid){.pose.orientation = quat_identity()};
-    Pieces pieces = pieces_find(surface, max_parts > 1 ? MAX_PIECES : 1);
+    Pieces pieces = surface_pieces_find(surface, max_parts > 1 ? MAX_PIECES : 1);
     bool is_made = false;
     if (pieces.count > 0) {
         line_cup(&pieces, up);
@@ -137,6 +137,6 @@ bool solid_create(Solid *solid, const Triangles *surface, Vec3 up, size_t max_pa
         array_free(&parts);
         fragments_free(&fragments);
     }
-    pieces_free(&pieces);
+    surface_pieces_free(&pieces);
     return is_made;
 }

@@ -19,6 +19,12 @@ typedef ARRAY(uint32_t) Ids;
 __attribute__((returns_nonnull)) void *
 array_grow_aligned(void *items, size_t count, size_t *capacity, size_t wanted, size_t item_size);
 
+/// For qsort and bsearch.
+int ids_compare(const void *first, const void *second);
+
+/// Into ascending order, without repeats.
+void ids_sort_unique(Ids *ids);
+
 /// How many chunks `count` things fill.
 static inline size_t chunks_for(size_t count, size_t chunk_size) {
     return (count + chunk_size - 1) / chunk_size;

@@ -265,6 +265,60 @@
 /// So many of an island's fastest bounces get MIN_IMPACT_WORK whatever the budget.
 #define GUARANTEED_BOUNCES 256.0f
 
+// ---- Bonds ----
+
+/// Faces whose normals are opposite to within this cosine, of 10 degrees, lie against each other.
+#define BOND_COSINE 0.985f
+
+/// s over which a blow's impulse counts as spread, whatever the step.
+#define BLOW_SECONDS (1.0f / 60)
+
+/// The share of a bond's strength to which its load is worked out, in at most so many iterations.
+#define STRESS_TOLERANCE 0.01f
+#define MAX_STRESS_ITERATIONS 60
+
+/// A piece is solved at most so often until its cracks fit their loads to so many tolerances. If
+/// they do not, it goes on from there at its next turn, at most so often in a row.
+#define CRACK_ROUNDS 4
+#define CRACK_TOLERANCES 10.0
+#define CRACK_RETRIES 4
+
+/// How often the bonds that one blow overloads are broken, if the piece still hangs together.
+#define BLOW_ROUNDS 4
+
+/// A steady load is looked at again once it may have changed a bond's share by half of what that
+/// has to spare, or by this much, but not within so many seconds.
+#define MAX_UNNOTICED_SHARE 0.1f
+#define STRESS_INTERVAL 0.15f
+
+/// In visits to a spring: the work of a step on bonds' loads, and about what one member takes.
+#define STRESS_BUDGET 400000.0f
+#define MEMBER_WORK 250.0f
+
+/// A member that takes this share of what all of its bonds can bear is tried alone.
+#define LOOSENING_SHARE 0.3f
+
+/// Such a member has at least this share of the mass that would have its impulse at the blow's
+/// speed.
+#define CARRIED_MASS_SHARE 0.25f
+
+/// Passes before a blow spreads further, unless none changes a speed by this share of its own.
+#define BLOW_PASSES 8
+#define BLOW_TOLERANCE 0.01f
+
+/// A bond breaks if it slips at this share of the speed of a blow's worst, within these m/s.
+#define SLIP_SHARE 0.1f
+#define MIN_BREAKING_SLIP 0.05f
+#define MAX_HOLDING_SLIP 1.0f
+
+/// An impact that is this many times harder than foreseen is tried again, after the event.
+#define UNFORESEEN_FACTOR 2.0f
+
+/// In visits to a link: the work on the blows of a step, and on those of one push or blast.
+#define BLOW_BUDGET 24000.0f
+#define PUSH_BUDGET 48000.0f
+#define MAX_BLOW_LINKS 2000
+
 // ---- Rotation ----
 
 /// rad/s: below this, a body's inertia hardly changes within a step.

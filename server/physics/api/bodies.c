@@ -1,5 +1,7 @@
 // Adding, removing, reading and pushing bodies.
 
+#include <float.h>
+
 #include "server/physics/api/world.h"
 #include "server/physics/collision/wake.h"
 #include "server/physics/dynamics/filters.h"
@@ -25,6 +27,8 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
     if (def->is_sensor) world->bodies.flags.items[id] |= BODY_SENSOR;
     filters_set(&world->bodies, id, def->filter);
     world->bodies.extras.items[id].rolling_resistance = def->rolling_resistance;
+    world->bodies.extras.items[id].mortar = def->mortar;
+    if (def->mortar > 0) array_push(&world->masonry.fresh, id);
     world->solver.has_rolling |= def->rolling_resistance > 0;
     array_resize(&world->solver.history, world->bodies.count);
     world->solver.history.items[id] = (BodyHistory){0};
@@ -38,6 +42,7 @@ tp_body tp_world_add_body(tp_world *world, const tp_body_def *def) {
 
 /// Its pairs are left active, and the next step drops them because its bounds are empty.
 void world_remove(tp_world *world, BodyId id) {
+    world_set_loose(world, id);
     for (uint32_t link; (link = joints_first_link(&world->bodies.joints, id)) != NO_JOINT_LINK;)
         world_remove_joint(world, link / 2);
     wake_around(&world->bodies, &world->pairs, id);
@@ -85,8 +90,9 @@ bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia) 
     BodyId id = bodies_find(&world->bodies, body);
     if (id == GROUND) return false;
     static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const Body own = world_unanchored(world, id);
     for (int column = 0; column < 3; column++) {
-        Vec3 momentum = body_apply_inertia(&world->bodies.items[id], axes[column]);
+        Vec3 momentum = body_apply_inertia(&own, axes[column]);
         for (int row = 0; row < 3; row++) inertia->m[row][column] = vec3_dot(momentum, axes[row]);
     }
     return true;
@@ -94,34 +100,56 @@ bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia) 
 
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point) {
     Body *body = &world->bodies.items[id];
-    impulse = vec3_limit(impulse, 2 * TP_MAX_SPEED / body->inverse_mass);
-    Vec3 arm = vec3_limit(vec3_sub(point, body->position), 4 * TP_WORLD_EXTENT);
-    Vec3 spin = body_apply_inverse_inertia(body, vec3_cross(arm, impulse));
+    const Vec3 arm = vec3_limit(vec3_sub(point, body->position), 4 * TP_WORLD_EXTENT);
+    const BodyId mover = bodies_mover(&world->bodies, id);
+    impulse = vec3_limit(impulse, 2 * TP_MAX_SPEED / world_unanchored(world, mover).inverse_mass);
+    if (world->bodies.flags.items[id] & BODY_BONDED) {
+        if (vec3_dot(impulse, impulse) >= FLT_MIN)
+            array_push(&world->masonry.pushes,
+                       (Load){id, .wrench = {impulse, vec3_cross(arm, impulse)}});
+        return;
+    }
     wake_body(&world->bodies, &world->pairs, id);
     body->sleep_time = 0;
-    body->velocity =
-        vec3_limit(vec3_add_scaled(body->velocity, impulse, body->inverse_mass), TP_MAX_SPEED);
-    body->angular_velocity = vec3_limit(vec3_add(body->angular_velocity, spin), TP_MAX_SPIN);
+    body_push(body, impulse, arm);
     broad_phase_follow(&world->broad_phase, &world->step, &world->bodies, id);
+}
+
+void world_end_pushes(tp_world *world) {
+    const WorldParts parts = world_parts(world);
+    masonry_push(&world->masonry, &parts);
+    tree_refit(&world->broad_phase.tree);
 }
 
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point) {
     BodyId id = bodies_find(&world->bodies, body);
-    if (!bodies_is_dynamic(&world->bodies, id)) return false;
+    if (!bodies_has_mass(&world->bodies, id)) return false;
     if (!vec3_is_finite(vec3_from_public(impulse)) || !vec3_is_finite(vec3_from_public(point)))
         return false;
+    tp_world_bond(world, NULL, NULL);
     world_push(world, id, vec3_from_public(impulse), vec3_from_public(point));
-    tree_refit(&world->broad_phase.tree);
+    world_end_pushes(world);
     return true;
 }
 
+/// A bonded body's is a load on its bonds, and goes to whatever moves it once they have been tried.
 static bool apply_force(tp_world *world, BodyId id, Vec3 force, Vec3 arm, Vec3 torque) {
-    if (!bodies_is_dynamic(&world->bodies, id) || !vec3_is_finite(force) || !vec3_is_finite(arm)
+    Bodies *bodies = &world->bodies;
+    if (!bodies_has_mass(bodies, id) || !vec3_is_finite(force) || !vec3_is_finite(arm)
         || !vec3_is_finite(torque))
         return false;
-    forces_add(&world->forces, &world->step, &world->bodies, id, force, arm, torque);
-    wake_body(&world->bodies, &world->pairs, id);
-    world->bodies.items[id].sleep_time = 0;
+    const BodyId mover = bodies_mover(bodies, id);
+    if (bodies->flags.items[id] & BODY_BONDED) {
+        const float most =
+            2 * TP_MAX_SPEED * world->step.rate / world_unanchored(world, mover).inverse_mass;
+        const Wrench load = {vec3_limit(force, most), vec3_limit(torque, TP_MAX_TORQUE)};
+        array_push(&world->masonry.forces,
+                   (Load){id, .wrench = wrench_from(load, vec3_limit(arm, 4 * TP_WORLD_EXTENT))});
+    } else {
+        forces_add(&world->forces, &world->step, bodies, id, force, arm, torque);
+    }
+    wake_body(bodies, &world->pairs, mover);
+    bodies->items[mover].sleep_time = 0;
     return true;
 }
 

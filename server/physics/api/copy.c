@@ -38,6 +38,8 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies, &from->bodies);
     copy_array(&to->bodies.flags, &from->bodies.flags);
     copy_array(&to->bodies.extras, &from->bodies.extras);
+    copy_array(&to->bodies.members, &from->bodies.members);
+    copy_array(&to->bodies.carried, &from->bodies.carried);
     shapes_copy(&to->bodies.shapes, &from->bodies.shapes);
     copy_array(&to->bodies.joints, &from->bodies.joints);
     copy_array(&to->bodies.joints.first_link, &from->bodies.joints.first_link);
@@ -71,6 +73,7 @@ void tp_world_copy(tp_world *to, const tp_world *from) {
     to->budget = from->budget;
 
     copy_bodies(to, from);
+    masonry_copy(&to->masonry, &from->masonry);
     copy_pairs(&to->pairs, &from->pairs);
     copy_tree(&to->broad_phase.tree, &from->broad_phase.tree);
     copy_array(&to->broad_phase.searched, &from->broad_phase.searched);

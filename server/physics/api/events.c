@@ -89,11 +89,12 @@ size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_
     const Bodies *bodies = &world->bodies;
     const Ids lists[] = {{.items = bodies->awake.items, .count = bodies->still_awake},
                          {.items = bodies->kinematic.items, .count = bodies->still_kinematic},
-                         bodies->fell_asleep};
+                         bodies->fell_asleep,
+                         bodies->carried};
     size_t count = 0;
     for (const Ids *list = lists; list < lists + sizeof lists / sizeof *lists; list++) {
         for (size_t i = 0; i < list->count; i++) {
-            if (bodies->flags.items[list->items[i]] & BODY_GONE) continue;
+            if (bodies->flags.items[list->items[i]] & (BODY_GONE | BODY_CARRIER)) continue;
             if (count < capacity) states[count] = world_body_state(world, list->items[i]);
             count++;
         }

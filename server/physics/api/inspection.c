@@ -60,7 +60,7 @@ void tp_world_visit_contacts(const tp_world *world, bool sleeping_too, tp_contac
 bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *details) {
     BodyId id = bodies_find(&world->bodies, body);
     if (id == GROUND) return false;
-    const Body *found = &world->bodies.items[id];
+    const Body own = world_unanchored(world, id), *found = &own;
     Bounds bounds = world->broad_phase.tree.bounds.items[id];
     *details = (tp_body_details){.mass = found->inverse_mass > 0 ? 1 / found->inverse_mass : 0,
                                  .friction = found->friction,
@@ -72,17 +72,28 @@ bool tp_body_get_details(const tp_world *world, tp_body body, tp_body_details *d
     return true;
 }
 
-static void label(uint32_t *labels, size_t capacity, BodyId id, BodyId least) {
-    if (id - 1 < capacity) labels[id - 1] = least - 1;
+/// A carrier stands for its members, of which the first is the lowest.
+static BodyId lowest_of(const Bodies *bodies, BodyId id) {
+    return bodies->flags.items[id] & BODY_CARRIER ? bodies->members.items[id].next : id;
+}
+
+static void label(const Bodies *bodies, uint32_t *labels, size_t capacity, BodyId id,
+                  BodyId least) {
+    for (id = lowest_of(bodies, id); id != GROUND && id - 1 < capacity;) {
+        labels[id - 1] = least - 1;
+        id = bodies_is_carried(bodies, id) ? bodies->members.items[id].next : GROUND;
+    }
 }
 
 static void label_awake_island(const tp_world *world, const Island *island, uint32_t *labels,
                                size_t capacity) {
     const BodyId *ids = island_bodies(&world->islands, island);
-    BodyId least = ids[0];
-    for (size_t i = 1; i < island->body_count; i++) least = ids[i] < least ? ids[i] : least;
+    BodyId least = UINT32_MAX;
     for (size_t i = 0; i < island->body_count; i++)
-        if (world->bodies.flags.items[ids[i]] & BODY_AWAKE) label(labels, capacity, ids[i], least);
+        if (lowest_of(&world->bodies, ids[i]) < least) least = lowest_of(&world->bodies, ids[i]);
+    for (size_t i = 0; i < island->body_count; i++)
+        if (world->bodies.flags.items[ids[i]] & BODY_AWAKE)
+            label(&world->bodies, labels, capacity, ids[i], least);
 }
 
 void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capacity) {
@@ -91,11 +102,13 @@ void tp_world_label_islands(const tp_world *world, uint32_t *labels, size_t capa
         label_awake_island(world, &world->islands.list.items[i], labels, capacity);
     for (BodyId id = GROUND + 1; id < world->bodies.count && id - 1 < capacity; id++) {
         BodyFlags flags = world->bodies.flags.items[id];
-        if (!(flags & MOTION_DYNAMIC) || labels[id - 1] != TP_NO_ISLAND) continue;
-        BodyId member = id;
+        if (!(flags & MOTION_DYNAMIC) || flags & BODY_CARRIER || labels[id - 1] != TP_NO_ISLAND)
+            continue;
+        const BodyId first = bodies_mover(&world->bodies, id);
+        BodyId each = first;
         do {
-            label(labels, capacity, member, id);
-            member = flags & BODY_AWAKE ? id : world->bodies.items[member].next_sleeper;
-        } while (member != id);
+            label(&world->bodies, labels, capacity, each, id);
+            each = flags & BODY_AWAKE ? first : world->bodies.items[each].next_sleeper;
+        } while (each != first);
     }
 }

@@ -1,6 +1,7 @@
 // Adding, removing, reading and tuning joints.
 
 #include "server/physics/api/world.h"
+#include "server/physics/bonds/carrier.h"
 #include "server/physics/collision/wake.h"
 
 /// After a change that may set the joint's bodies moving.
@@ -18,13 +19,14 @@ static void update_ends(tp_world *world, const Joint *joint) {
         BodyId id = joint->body[side];
         if (id == GROUND) continue;
         world->bodies.flags.items[id] &= (BodyFlags)~BODY_JOINTED;
-        if (joints_first_link(&world->bodies.joints, id) != NO_JOINT_LINK)
+        if (joints_first_link(&world->bodies.joints, id) != NO_JOINT_LINK
+            || bodies_is_carried(&world->bodies, id))
             world->bodies.flags.items[id] |= BODY_JOINTED;
         else if (bodies_is_dynamic(&world->bodies, id))
             body_set_margin(&world->bodies.items[id], 0, world->step.seconds);
     }
     // Revisiting a static body would wake all that lies on it.
-    BodyId a = joint->body[0], b = joint->body[1];
+    BodyId a = joint->member[0], b = joint->member[1];
     if (!joint->collide && a != GROUND)
         broad_phase_revisit(&world->broad_phase, &world->bodies, &world->pairs,
                             bodies_is_dynamic(&world->bodies, a) ? a : b);
@@ -32,7 +34,9 @@ static void update_ends(tp_world *world, const Joint *joint) {
 
 JointId world_add_joint(tp_world *world, const Joint *joint) {
     JointId id = joints_add(&world->bodies.joints, joint);
-    if (id != NO_JOINT) update_ends(world, joint);
+    if (id == NO_JOINT) return id;
+    update_ends(world, joint);
+    for (int side = 0; side < 2; side++) carrier_take_joints(&world->bodies, joint->body[side]);
     return id;
 }
 
@@ -84,8 +88,8 @@ bool tp_joint_get_def(const tp_world *world, tp_joint joint, tp_joint_def *def) 
     bool has_length = joint_kind_has_length(found->kind);
     *def = (tp_joint_def){
         .kind = found->kind,
-        .a = bodies_handle(bodies, found->body[0]),
-        .b = bodies_handle(bodies, found->body[1]),
+        .a = bodies_handle(bodies, found->member[0]),
+        .b = bodies_handle(bodies, found->member[1]),
         .anchor_a = anchor_of(&bodies->items[found->body[0]], pose.arm_a),
         .anchor_b = anchor_of(&bodies->items[found->body[1]], pose.arm_b),
         .axis = vec3_to_public(pose.axis),

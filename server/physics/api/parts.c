@@ -51,7 +51,9 @@ bool tp_body_remove_parts(tp_world *world, tp_body body, const uint32_t *ids, si
     def.geometry = compound_without(old->geometry, ids, count);
     if (!def.geometry) return false;
     Shape shape = shape_from_def(def);
-    reshape(world, id, &shape, compound_mass(def.geometry) / compound_mass(old->geometry));
+    const double share = compound_mass(def.geometry) / compound_mass(old->geometry);
+    world_set_loose(world, id);
+    reshape(world, id, &shape, share);
     geometry_release(def.geometry);
     return true;
 }

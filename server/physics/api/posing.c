@@ -35,6 +35,12 @@ static void pose_body(tp_world *world, BodyId id, const tp_body_state *state) {
 }
 
 void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count) {
+    const WorldParts parts = world_parts(world);
+    for (BodyId id = GROUND + 1; world->masonry.bonds.whole_count > 0; id++)
+        masonry_cut_loose(&world->masonry, &world->bodies, id);
+    masonry_split(&world->masonry, &parts);
+    array_clear(&world->masonry.fresh);
+    array_clear(&world->bodies.carried);
     for (size_t i = 0; i < world->bodies.awake.count; i++)
         stop_body(world, world->bodies.awake.items[i]);
     for (size_t i = 0; i < world->bodies.kinematic.count; i++)

@@ -194,25 +194,21 @@ static bool aim_at_centre(const tp_world *world, BodyId id, const Body *reach, t
     return true;
 }
 
-static int by_id(const void *first, const void *second) {
-    const BodyId *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
-}
-
 size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
     Vec3 origin = vec3_from_public(def->centre);
     if (!is_near_world(origin) || !(def->radius > 0 && def->radius <= FARTHEST)) return 0;
+    tp_world_bond(world, NULL, NULL);
     Body reach = make_ball(origin, def->radius);
     Bounds near = walk_near(world, &reach).bounds;
     Ids *found = &world->blasted;
     array_clear(found);
     world->step.collision->search_tree(&world->broad_phase.tree, &near, found);
-    if (def->tumbles && found->count > 0) qsort(found->items, found->count, sizeof(BodyId), by_id);
+    if (def->tumbles) ids_sort_unique(found);
     size_t pushed = 0;
     for (size_t i = 0; i < found->count; i++) {
         BodyId id = found->items[i];
         tp_blast_hit hit = {world->bodies.items[id].user_data, .impulse = def->impulse};
-        if (!bodies_is_dynamic(&world->bodies, id)
+        if (!bodies_has_mass(&world->bodies, id)
             || !(def->tumbles ? aim_at_centre : aim_at_nearest_point)(world, id, &reach, &hit)
             || (def->filter && !def->filter(&hit, def->context)) || !isfinite(hit.impulse))
             continue;
@@ -221,7 +217,7 @@ size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def) {
                    vec3_from_public(hit.point));
         pushed++;
     }
-    tree_refit(&world->broad_phase.tree);
+    world_end_pushes(world);
     return pushed;
 }
 

@@ -52,6 +52,7 @@ bool tp_body_set_pose(tp_world *world, tp_body body, tp_vec3 position, tp_quat o
     Bodies *bodies = &world->bodies;
     BodyId id = find_for_pose(bodies, body, position, orientation);
     if (id == GROUND) return false;
+    world_set_loose(world, id);
     Body *found = &bodies->items[id];
     body_set_pose(found, bodies_shape(bodies, id), position, orientation);
     found->remainder = found->midpoint_delta = vec3(0, 0, 0);
@@ -67,7 +68,10 @@ bool tp_body_set_velocity(tp_world *world, tp_body body, tp_vec3 velocity,
     tp_body_def def = tp_body_def_default();
     def.velocity = velocity;
     def.angular_velocity = angular_velocity;
-    if (bodies->flags.items[id] & MOTION_STATIC || tp_body_def_check(&def).field) return false;
+    if ((bodies->flags.items[id] & (MOTION_STATIC | BODY_BONDED)) == MOTION_STATIC
+        || tp_body_def_check(&def).field)
+        return false;
+    world_set_loose(world, id);
     Body *found = &bodies->items[id];
     found->velocity = vec3_from_public(velocity);
     found->angular_velocity = vec3_from_public(angular_velocity);

@@ -3,7 +3,9 @@
 #include "server/physics/api/events.h"
 #include "server/physics/api/validate.h"
 #include "server/physics/api/world.h"
+#include "server/physics/bonds/bonded_contacts.h"
 #include "server/physics/solver/budget.h"
+#include "server/physics/solver/carried_bodies.h"
 #include "server/physics/solver/kinematic_bodies.h"
 #include "server/physics/solver/sleep.h"
 
@@ -18,7 +20,11 @@ static void end_phase(tp_world *world, tp_phase phase, uint64_t *since) {
 }
 
 static void remove_lost_bodies(tp_world *world) {
+    const WorldParts parts = world_parts(world);
     array_clear(&world->lost_bodies);
+    for (size_t i = 0; i < world->pose_update.lost.count; i++)
+        masonry_cut_loose(&world->masonry, &world->bodies, world->pose_update.lost.items[i]);
+    masonry_split(&world->masonry, &parts);
     for (size_t i = 0; i < world->pose_update.lost.count; i++) {
         array_push(&world->lost_bodies, world_body_state(world, world->pose_update.lost.items[i]));
         world_remove(world, world->pose_update.lost.items[i]);
@@ -44,8 +50,54 @@ static void apply_forces(tp_world *world) {
                            world->forces.items[i].id);
 }
 
+/// They go to whatever moves their bodies once the pieces are final, so the sweeps leave them out.
+static void apply_forces_on_members(tp_world *world) {
+    Bodies *bodies = &world->bodies;
+    const Loads *loads = &world->masonry.forces;
+    if (loads->count == 0) return;
+    forces_suspend(&world->forces, &world->step, bodies);
+    for (const Load *load = loads->items; load < loads->items + loads->count; load++) {
+        const BodyId mover = bodies_mover(bodies, load->id);
+        if (bodies_is_dynamic(bodies, mover))
+            forces_add(&world->forces, &world->step, bodies, mover, load->wrench.force,
+                       body_apart(&bodies->items[mover], &bodies->items[load->id]),
+                       load->wrench.torque);
+    }
+    forces_begin_step(&world->forces, &world->step, bodies);
+}
+
+/// Pieces that have come apart need contacts between them at once.
+static void break_bonds(tp_world *world, const WorldParts *parts) {
+    Masonry *masonry = &world->masonry;
+    if (masonry_break(masonry, parts, &world->narrow_phase, &world->islands.mechanisms)) {
+        broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
+        narrow_phase_resume(&world->narrow_phase, &world->step, &world->bodies, &world->pairs,
+                            &world->broad_phase);
+        broad_phase_forget_changes(&world->broad_phase, &world->bodies);
+        bonded_contacts_list(masonry, &world->bodies, &world->narrow_phase);
+    }
+    apply_forces_on_members(world);
+    bonded_contacts_lend(masonry, parts, &world->narrow_phase);
+}
+
+static void stop_tunnelling(tp_world *world) {
+    continuous_cover_paths(&world->continuous, &world->step, &world->bodies, &world->broad_phase);
+    float work = budget_left(&world->budget, &world->islands);
+    budget_end_step(&world->budget,
+                    late_impacts_run(&world->late, &world->step, &world->bodies, &world->pairs,
+                                     &world->broad_phase, &world->continuous,
+                                     &world->contact_events, work));
+    continuous_run(&world->continuous, &world->step, &world->bodies, &world->pairs,
+                   &world->broad_phase);
+    carried_bodies_hold_together(&world->bodies);
+    mechanisms_hold_together(&world->islands.mechanisms, &world->bodies);
+}
+
 void tp_world_step(tp_world *world) {
+    const WorldParts parts = world_parts(world);
     uint64_t since = read_clock(world);
+    tp_world_bond(world, NULL, NULL);
+    masonry_begin_step(&world->masonry, &parts);
     if (world->bodies.retired_ids.count > 0) bodies_tidy_awake(&world->bodies);
     apply_forces(world);
     kinematic_bodies_plan(&world->step, &world->bodies, &world->pairs);
@@ -60,6 +112,9 @@ void tp_world_step(tp_world *world) {
     bodies_free_retired_ids(&world->bodies);
     end_phase(world, TP_PHASE_CONTACTS, &since);
 
+    break_bonds(world, &parts);
+    end_phase(world, TP_PHASE_BONDS, &since);
+
     islands_build(&world->islands, &world->bodies, &world->narrow_phase);
     end_phase(world, TP_PHASE_ISLANDS, &since);
 
@@ -67,18 +122,13 @@ void tp_world_step(tp_world *world) {
         array_resize(&world->solver.rolling_torques, world->pairs.manifolds.count);
     solver_run(&world->solver, &world->step, &world->bodies, &world->islands, &world->pairs,
                &world->budget);
+    bonded_contacts_take_back(&world->masonry, &parts, &world->narrow_phase);
+    carried_bodies_plan(&world->bodies);
     end_phase(world, TP_PHASE_SOLVE, &since);
 
     events_gather(world);
-    continuous_cover_paths(&world->continuous, &world->step, &world->bodies, &world->broad_phase);
-    float work = budget_left(&world->budget, &world->islands);
-    budget_end_step(&world->budget,
-                    late_impacts_run(&world->late, &world->step, &world->bodies, &world->pairs,
-                                     &world->broad_phase, &world->continuous,
-                                     &world->contact_events, work));
-    continuous_run(&world->continuous, &world->step, &world->bodies, &world->pairs,
-                   &world->broad_phase);
-    mechanisms_hold_together(&world->islands.mechanisms, &world->bodies);
+    stop_tunnelling(world);
+    masonry_drag(&world->masonry, &parts);
     end_phase(world, TP_PHASE_BACKSTOP, &since);
 
     pose_update_run(&world->pose_update, &world->step, &world->bodies, &world->broad_phase,
@@ -92,10 +142,12 @@ void tp_world_step(tp_world *world) {
     forces_end_step(&world->forces, &world->step, &world->bodies);
     collect_from_joints(world);
     sleep_resting_islands(&world->step, &world->bodies, &world->islands);
+    carried_bodies_rest(&world->bodies);
     kinematic_bodies_rest(&world->bodies);
     bodies_report_placed(&world->bodies);
     bodies_tidy_awake(&world->bodies);
     remove_lost_bodies(world);
+    masonry_end_step(&world->masonry);
     tree_refit(&world->broad_phase.tree);
     end_phase(world, TP_PHASE_MOVE, &since);
 #ifdef TOPPLE_SANITIZE
@@ -104,8 +156,8 @@ void tp_world_step(tp_world *world) {
 }
 
 const char *tp_phase_name(tp_phase phase) {
-    static const char *const names[TP_PHASE_COUNT] = {"pairs", "contacts", "islands",
-                                                      "solve", "backstop", "move"};
+    static const char *const names[TP_PHASE_COUNT] = {"pairs",    "contacts", "islands", "solve",
+                                                      "backstop", "move",     "bonds"};
     return (unsigned)phase < TP_PHASE_COUNT ? names[phase] : "unknown";
 }
 
@@ -115,9 +167,9 @@ uint64_t tp_world_phase_time(const tp_world *world, tp_phase phase) {
 
 const char *tp_counter_name(tp_counter counter) {
     static const char *const names[TP_COUNTER_COUNT] = {
-        "bounces_lost",    "impacts_unfinished", "soft_islands",
-        "moves_cut_short", "speeds_limited",     "contacts_dropped",
-        "pairs_refused",   "soft_mechanisms",    "deep_overlaps"};
+        "bounces_lost",   "impacts_unfinished", "soft_islands",  "moves_cut_short",
+        "speeds_limited", "contacts_dropped",   "pairs_refused", "soft_mechanisms",
+        "deep_overlaps",  "bonds_broken_late"};
     return (unsigned)counter < TP_COUNTER_COUNT ? names[counter] : "unknown";
 }
 

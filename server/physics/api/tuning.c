@@ -23,7 +23,7 @@ bool tp_world_tune(tp_world *world, const tp_world_def *def) {
     world->bodies.items[GROUND].friction = tuned.ground_friction;
     world->bodies.items[GROUND].restitution = tuned.ground_restitution;
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
-        if (!bodies_is_dynamic(&world->bodies, id)) continue;
+        if (!bodies_has_mass(&world->bodies, id)) continue;
         Body *body = &world->bodies.items[id];
         if (!(world->bodies.flags.items[id] & BODY_WEIGHTLESS))
             body_set_acceleration(body, vec3_add(vec3_sub(body->acceleration, before), after),
@@ -33,6 +33,8 @@ bool tp_world_tune(tp_world *world, const tp_world_def *def) {
         world->solver.history.items[id] = (BodyHistory){0};
         broad_phase_follow(&world->broad_phase, &world->step, &world->bodies, id);
     }
+    const WorldParts parts = world_parts(world);
+    masonry_reweigh(&world->masonry, &parts);
     tree_refit(&world->broad_phase.tree);
     return true;
 }

@@ -20,7 +20,7 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
         if (seen[id] != (flags & BODY_GONE ? 1 : 0))
             return "the free ids are not those of the removed bodies";
         if (flags & BODY_GONE) continue;
-        live++;
+        live += !(flags & BODY_CARRIER);
         if (body->applied > 0
             && (body->applied > world->forces.count
                 || world->forces.items[body->applied - 1].id != id))
@@ -64,7 +64,7 @@ static const char *check_awake_list(const tp_world *world, uint8_t *seen) {
             || !(bodies->flags.items[bodies->kinematic.items[i]] & (MOTION_KINEMATIC | BODY_GONE)))
             return "the list of kinematic bodies has one twice, or one of another type";
     for (BodyId id = GROUND; id < bodies->count; id++)
-        if (!(bodies->flags.items[id] & BODY_GONE)
+        if (!(bodies->flags.items[id] & BODY_GONE) && !bodies_is_carried(bodies, id)
             && seen[id] != (bodies->flags.items[id] & BODY_AWAKE))
             return "the awake list and the flags disagree";
     return NULL;
@@ -80,7 +80,7 @@ static const char *check_placed(const tp_world *world, uint8_t *seen) {
 }
 
 static bool is_asleep(const Bodies *bodies, BodyId id) {
-    return id < bodies->count && bodies_is_asleep(bodies, id);
+    return id < bodies->count && bodies_is_asleep(bodies, id) && !bodies_is_carried(bodies, id);
 }
 
 /// They form rings exactly if each sleeper follows one other.
@@ -183,7 +183,7 @@ static const char *check_tree(const tp_world *world, uint8_t *seen) {
     const Tree *tree = &world->broad_phase.tree;
     if (tree->item_count != world->bodies.live_count) return "the tree has a wrong number of items";
     for (BodyId id = GROUND + 1; id < world->bodies.count; id++) {
-        if (world->bodies.flags.items[id] & BODY_GONE) continue;
+        if (world->bodies.flags.items[id] & (BODY_GONE | BODY_CARRIER)) continue;
         const Bounds *bounds = &tree->bounds.items[id];
         Bounds centre =
             bounds_between(world->bodies.items[id].position, world->bodies.items[id].position);
@@ -220,9 +220,52 @@ static const char *check_islands(const tp_world *world, uint8_t *seen) {
     return NULL;
 }
 
+static const char *check_members(const Bodies *bodies, const Piece *piece, uint32_t index,
+                                 uint8_t *seen) {
+    uint32_t count = 0;
+    const BodyFlags *flags = bodies->flags.items,
+                    shared = MOTION_STATIC | MOTION_DYNAMIC | BODY_AWAKE;
+    for (BodyId id = piece->first; id != GROUND; id = bodies->members.items[id].next, count++) {
+        const Member *member = &bodies->members.items[id];
+        if (seen[id]++ || member->piece != index || member->carrier != piece->carrier)
+            return "a piece lists a body that is not its own";
+        if ((flags[id] ^ flags[piece->carrier]) & shared)
+            return "a member does not move as its piece does";
+    }
+    return count == piece->count && count > (piece->carrier != GROUND)
+               ? NULL
+               : "a piece has a wrong count";
+}
+
+static const char *check_pieces(const tp_world *world, uint8_t *seen) {
+    const Bodies *bodies = &world->bodies;
+    const Masonry *masonry = &world->masonry;
+    for (uint32_t i = 0; i < masonry->pieces.count; i++) {
+        const char *problem = masonry->pieces.items[i].id == 0
+                                  ? NULL
+                                  : check_members(bodies, &masonry->pieces.items[i], i, seen);
+        if (problem) return problem;
+    }
+    for (BodyId id = GROUND; id < bodies->count; id++)
+        if (seen[id] != (bodies->flags.items[id] & BODY_BONDED ? 1 : 0))
+            return "a bonded body is in no piece";
+    for (size_t i = 0; i < masonry->bonds.count; i++) {
+        const Bond *bond = &masonry->bonds.items[i];
+        const BodyId a = bond->body[0], b = bond->body[1];
+        if (bond->state == TP_BOND_GONE) continue;
+        if (!seen[b]
+            || !(seen[a] ? bodies->members.items[a].piece == bodies->members.items[b].piece
+                         : bodies->flags.items[a] & bodies->flags.items[b] & MOTION_STATIC))
+            return "a bond is not within one piece";
+        if (!isfinite(bond->share)) return "a bond's load is not finite";
+    }
+    return NULL;
+}
+
 const char *world_validate(tp_world *world) {
-    static Check *const checks[] = {check_states, check_shapes, check_awake_list, check_sleepers,
-                                    check_pairs,  check_tree,   check_islands,    check_placed};
+    static Check *const checks[] = {check_states,   check_shapes, check_awake_list,
+                                    check_sleepers, check_pairs,  check_tree,
+                                    check_islands,  check_placed, check_pieces};
     size_t size =
         world->bodies.count + world->pairs.manifolds.count + world->bodies.shapes.entries.count;
     uint8_t *seen = array_reserve(&world->validator.seen, size);

@@ -30,6 +30,7 @@ tp_world *tp_world_create(const tp_world_def *def) {
 void tp_world_destroy(tp_world *world) {
     if (!world) return;
     pool_destroy(world->step.pool);
+    masonry_free(&world->masonry);
     bodies_free(&world->bodies);
     array_free(&world->forces);
     pairs_free(&world->pairs);
@@ -92,9 +93,19 @@ static void add_to(double sum[3], Vec3 v, double factor) {
     sum[2] += (double)v.z * factor;
 }
 
+Body world_unanchored(const tp_world *world, BodyId id) {
+    Body body = world->bodies.items[id];
+    if (world->bodies.flags.items[id] & BODY_BONDED) {
+        body.inverse_mass = world->bodies.members.items[id].inverse_mass;
+        body.inverse_inertia = world->bodies.members.items[id].inverse_inertia;
+    }
+    return body;
+}
+
 static void add_body(tp_totals *totals, const tp_world *world, BodyId id) {
-    if (!bodies_is_dynamic(&world->bodies, id)) return;
-    const Body *body = &world->bodies.items[id];
+    if (!bodies_has_mass(&world->bodies, id) || world->bodies.flags.items[id] & BODY_CARRIER)
+        return;
+    const Body own = world_unanchored(world, id), *body = &own;
     double mass = 1 / (double)body->inverse_mass;
     Vec3 spin = body_apply_inertia(body, body->angular_velocity);
     totals->kinetic_energy += 0.5 * mass * (double)vec3_dot(body->velocity, body->velocity)

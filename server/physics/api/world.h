@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/physics/api/contact_ends.h"
+#include "server/physics/bonds/masonry.h"
 #include "server/physics/collision/broad_phase.h"
 #include "server/physics/collision/continuous.h"
 #include "server/physics/collision/narrow_phase.h"
@@ -22,6 +23,7 @@ struct tp_world {
     Solver solver;
     Continuous continuous;
     NarrowPhase narrow_phase;
+    Masonry masonry;
 
     Step step;
     Bodies bodies;
@@ -49,6 +51,17 @@ struct tp_world {
     } validator;
 };
 
+static inline WorldParts world_parts(tp_world *world) {
+    return (WorldParts){&world->step, &world->bodies, &world->pairs, &world->broad_phase,
+                        &world->solver};
+}
+
+/// Removes any bonds that the body has.
+void world_set_loose(tp_world *world, BodyId id);
+
+/// With the mass and the inertia that it has of its own, even if it is anchored.
+Body world_unanchored(const tp_world *world, BodyId id);
+
 tp_body_state world_body_state(const tp_world *world, BodyId id);
 double world_body_energy(const tp_world *world, BodyId id);
 void world_remove(tp_world *world, BodyId id);
@@ -57,8 +70,10 @@ void world_remove(tp_world *world, BodyId id);
 /// and wakes it with what it touches.
 void world_note_placed(tp_world *world, BodyId id);
 
-/// `point` is in world axes. Leaves the tree to be refitted.
+/// `point` is in world axes. Pushes that belong together end with world_end_pushes, and a bonded
+/// body takes its own only then.
 void world_push(tp_world *world, BodyId id, Vec3 impulse, Vec3 point);
+void world_end_pushes(tp_world *world);
 
 /// Returns NO_JOINT when the world is full.
 JointId world_add_joint(tp_world *world, const Joint *joint);

@@ -84,6 +84,7 @@ void broad_phase_set_bounds(BroadPhase *broad_phase, Bodies *bodies, BodyId id, 
 }
 
 void broad_phase_follow(BroadPhase *broad_phase, const Step *step, Bodies *bodies, BodyId id) {
+    if (bodies->flags.items[id] & BODY_CARRIER) return;
     Bounds path = next_path(step, bodies, id);
     if (broad_phase_outgrown(broad_phase, step, bodies, id, &path))
         broad_phase_set_bounds(broad_phase, bodies, id, path);

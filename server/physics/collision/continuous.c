@@ -81,13 +81,14 @@ static bool is_released(const Continuous *continuous, BodyId id) {
     return continuous->released_in.items[id] >= continuous->first_round;
 }
 
-/// The body, or GROUND if it goes on. To stop a jointed body is to stop its whole mechanism, which
-/// is done only for what cannot give way.
+/// The body, or GROUND if it goes on. To stop a jointed or a bonded body is to stop all of its kin,
+/// which is done only for what cannot give way.
 static BodyId stoppable(const Phase *phase, BodyId id, BodyId obstacle) {
     const BodyFlags *flags = phase->bodies->flags.items;
     if (is_released(phase->continuous, id) && flags[obstacle] & (MOTION_DYNAMIC | BODY_AWAKE))
         return GROUND;
-    return flags[id] & BODY_JOINTED && flags[obstacle] & MOTION_DYNAMIC ? GROUND : id;
+    return flags[id] & (BODY_JOINTED | BODY_BONDED) && flags[obstacle] & MOTION_DYNAMIC ? GROUND
+                                                                                        : id;
 }
 
 /// Whether a kinematic body that drives it along has caught up with it since it was stopped, or

@@ -144,15 +144,21 @@ static void wake_touched_bodies(const NarrowPhase *narrow_phase, Bodies *bodies,
     }
 }
 
-/// Waking revives pairs, and those need another round.
 void narrow_phase_run(NarrowPhase *narrow_phase, const Step *step, Bodies *bodies, Pairs *pairs,
                       const BroadPhase *broad_phase) {
-    Phase phase = {narrow_phase, step, bodies, pairs, broad_phase};
-    size_t settled[PAIR_KIND_COUNT] = {0};
+    memset(narrow_phase->settled, 0, sizeof narrow_phase->settled);
     array_clear(&narrow_phase->chunks);
     for (size_t slot = 0; pairs->has_new_materials && slot < pairs->extras.count; slot++)
         pairs->extras.items[slot].memory.allowance = 0;
     pairs->has_new_materials = false;
+    narrow_phase_resume(narrow_phase, step, bodies, pairs, broad_phase);
+}
+
+/// Waking revives pairs, and those need another round.
+void narrow_phase_resume(NarrowPhase *narrow_phase, const Step *step, Bodies *bodies, Pairs *pairs,
+                         const BroadPhase *broad_phase) {
+    Phase phase = {narrow_phase, step, bodies, pairs, broad_phase};
+    size_t *settled = narrow_phase->settled;
     for (;;) {
         narrow_phase->first_new_chunk = narrow_phase->chunks.count;
         for (PairKind kind = 0; kind < PAIR_KIND_COUNT; kind++)

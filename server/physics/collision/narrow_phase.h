@@ -24,8 +24,13 @@ typedef struct {
     ARRAY(Contact) contacts;
     Touches late;
     size_t first_new_chunk;
+    size_t settled[PAIR_KIND_COUNT];  // each kind's active pairs that are done with for this step
 } NarrowPhase;
 
 void narrow_phase_free(NarrowPhase *narrow_phase);
 void narrow_phase_run(NarrowPhase *narrow_phase, const Step *step, Bodies *bodies, Pairs *pairs,
                       const BroadPhase *broad_phase);
+
+/// Adds the contacts of the pairs that have become active since, in the same step.
+void narrow_phase_resume(NarrowPhase *narrow_phase, const Step *step, Bodies *bodies, Pairs *pairs,
+                         const BroadPhase *broad_phase);

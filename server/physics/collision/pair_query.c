@@ -46,9 +46,9 @@ uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *b
     return place;
 }
 
-/// Its move cannot be changed without those of the bodies that it is jointed to.
+/// Its move cannot be changed without those of the bodies that it is jointed or bonded to.
 static bool is_in_mechanism(const Bodies *bodies, BodyId id) {
-    return bodies->flags.items[id] & BODY_JOINTED && bodies_is_dynamic(bodies, id);
+    return bodies->flags.items[id] & (BODY_JOINTED | BODY_BONDED) && bodies_is_dynamic(bodies, id);
 }
 
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,

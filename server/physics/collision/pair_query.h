@@ -28,7 +28,7 @@ void pair_query_clear(PairQuery *query);
 uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *bodies, BodyId id,
                              float time);
 
-/// Leaves out a pair that may not collide, or has a body of a mechanism.
+/// Leaves out a pair that may not collide, or has a body of a mechanism or a free piece.
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
                          BodyId b, float time);
 

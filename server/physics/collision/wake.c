@@ -1,11 +1,20 @@
 #include "server/physics/collision/wake.h"
 
+static void wake_one(Bodies *bodies, Pairs *pairs, BodyId id) {
+    bodies->flags.items[id] |= BODY_AWAKE;
+    bodies->items[id].sleep_time = 0;
+    while (pairs_revive_one(pairs, bodies, id)) continue;
+}
+
 void wake_body(Bodies *bodies, Pairs *pairs, BodyId id) {
-    for (; bodies_is_asleep(bodies, id); id = bodies->items[id].next_sleeper) {
-        bodies->flags.items[id] |= BODY_AWAKE;
-        bodies->items[id].sleep_time = 0;
+    if (!bodies_is_asleep(bodies, id)) return;
+    for (id = bodies_mover(bodies, id); bodies_is_asleep(bodies, id);
+         id = bodies->items[id].next_sleeper) {
+        wake_one(bodies, pairs, id);
         array_push(&bodies->awake, id);
-        while (pairs_revive_one(pairs, bodies, id)) continue;
+        if (!(bodies->flags.items[id] & BODY_CARRIER)) continue;
+        for (BodyId member = id; (member = bodies->members.items[member].next) != GROUND;)
+            wake_one(bodies, pairs, member);
     }
 }
 

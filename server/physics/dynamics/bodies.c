@@ -17,6 +17,8 @@ void bodies_free(Bodies *bodies) {
     array_free(bodies);
     array_free(&bodies->flags);
     array_free(&bodies->extras);
+    array_free(&bodies->members);
+    array_free(&bodies->carried);
     shapes_free(&bodies->shapes);
     joints_free(&bodies->joints);
     array_free(&bodies->free_ids);
@@ -34,14 +36,21 @@ tp_body bodies_handle(const Bodies *bodies, BodyId id) {
 BodyId bodies_find(const Bodies *bodies, tp_body handle) {
     if (handle.index >= bodies->count - 1) return GROUND;
     BodyId id = handle.index + 1;
-    bool live =
-        !(bodies->flags.items[id] & BODY_GONE) && bodies->items[id].generation == handle.generation;
+    bool live = !(bodies->flags.items[id] & (BODY_GONE | BODY_CARRIER))
+                && bodies->items[id].generation == handle.generation;
     return live ? id : GROUND;
 }
 
-static BodyId take_id(Bodies *bodies) {
-    if (bodies->free_ids.count > 0) return array_pop(&bodies->free_ids);
-    if (bodies->count > TP_MAX_BODIES) return GROUND;
+/// Carriers may have ids past those that a handle may name, and only they use those again.
+static BodyId take_id(Bodies *bodies, bool is_carrier) {
+    Ids *spare = &bodies->free_ids;
+    for (size_t i = spare->count; i-- > 0;) {
+        const BodyId id = spare->items[i];
+        if (id > TP_MAX_BODIES && !is_carrier) continue;
+        spare->items[i] = array_pop(spare);
+        return id;
+    }
+    if (bodies->count > TP_MAX_BODIES && !is_carrier) return GROUND;
     array_reserve_aligned(bodies, bodies->count + 1);
     bodies->items[bodies->count].generation = 0;
     bodies->count++;
@@ -51,7 +60,7 @@ static BodyId take_id(Bodies *bodies) {
 }
 
 BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlags flags) {
-    BodyId id = take_id(bodies);
+    BodyId id = take_id(bodies, flags & BODY_CARRIER);
     if (id == GROUND) return GROUND;
     uint32_t generation = bodies->items[id].generation % UINT32_MAX + 1;
     bodies->items[id] = *body;
@@ -59,7 +68,7 @@ BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlag
     bodies->items[id].shape = shapes_acquire(&bodies->shapes, shape);
     bodies->flags.items[id] = flags;
     bodies->extras.items[id] = PLAIN;
-    bodies->live_count++;
+    bodies->live_count += !(flags & BODY_CARRIER);
     Ids *list = flags & MOTION_KINEMATIC ? &bodies->kinematic : &bodies->awake;
     if (flags & BODY_AWAKE) array_push(list, id);
     return id;
@@ -67,8 +76,9 @@ BodyId bodies_add(Bodies *bodies, const Body *body, const Shape *shape, BodyFlag
 
 void bodies_remove(Bodies *bodies, BodyId id) {
     assert(id != GROUND && !(bodies->flags.items[id] & BODY_GONE));
-    bodies->flags.items[id] = BODY_GONE | BODY_NEW_BOUNDS;
-    bodies->live_count--;
+    const bool is_carrier = bodies->flags.items[id] & BODY_CARRIER;
+    bodies->flags.items[id] = is_carrier ? BODY_GONE : BODY_GONE | BODY_NEW_BOUNDS;
+    bodies->live_count -= !is_carrier;
     shapes_release(&bodies->shapes, bodies->items[id].shape);
     array_push(&bodies->retired_ids, id);
 }
@@ -85,6 +95,17 @@ void bodies_tidy_awake(Bodies *bodies) {
         kept += bodies->flags.items[bodies->awake.items[i]] & BODY_AWAKE;
     }
     bodies->awake.count = bodies->still_awake = kept;
+}
+
+void bodies_drop_bonded_from_awake(Bodies *bodies) {
+    size_t kept = 0, moved = 0;
+    for (size_t i = 0; i < bodies->awake.count; i++) {
+        if (bodies->flags.items[bodies->awake.items[i]] & BODY_BONDED) continue;
+        bodies->awake.items[kept++] = bodies->awake.items[i];
+        moved += i < bodies->still_awake;
+    }
+    bodies->awake.count = kept;
+    bodies->still_awake = moved;
 }
 
 void bodies_report_placed(Bodies *bodies) {

@@ -1,13 +1,12 @@
 #include "server/physics/dynamics/body.h"
 
 #include "server/physics/dynamics/limit.h"
-#include "server/physics/geometry/double3.h"
 
 static float margin_of_shape(const Body *body) {
     return float_min(SPECULATIVE_MARGIN, MARGIN_SHARE * body->inner_radius);
 }
 
-static void set_shape(Body *body, const Shape *shape) {
+void body_set_shape(Body *body, const Shape *shape) {
     body->half = shape->half;
     body->radius = shape->radius;
     body->core_radius = shape_is_primitive(shape) ? vec3_length(shape->half) : shape->outer_radius;
@@ -21,6 +20,20 @@ void body_set_pose(Body *body, const Shape *shape, tp_vec3 position, tp_quat ori
     Transform centre = shape_centre_from_origin(shape, origin);
     body->position = centre.position;
     body->orientation = centre.orientation;
+}
+
+void body_stop(Body *body) {
+    body->velocity = body->angular_velocity = body->translation = body->rotation =
+        body->midpoint_delta = vec3(0, 0, 0);
+    body->deflected_at = 0;
+    body->move_fraction = 1;
+}
+
+void body_push(Body *body, Vec3 impulse, Vec3 arm) {
+    Vec3 spin = body_apply_inverse_inertia(body, vec3_cross(arm, impulse));
+    body->velocity =
+        vec3_limit(vec3_add_scaled(body->velocity, impulse, body->inverse_mass), TP_MAX_SPEED);
+    body->angular_velocity = vec3_limit(vec3_add(body->angular_velocity, spin), TP_MAX_SPIN);
 }
 
 Quat body_turned(const Body *body, Vec3 rotation) {
@@ -44,14 +57,14 @@ void body_set_acceleration(Body *body, Vec3 acceleration, bool can_sleep, float 
         can_sleep ? float_clamp(SLEEP_FALL_SECONDS * size, MIN_SLEEP_SPEED, MAX_SLEEP_SPEED) : -1;
 }
 
-static void set_mass(Body *body, const Shape *shape, float mass) {
+void body_set_mass(Body *body, const Shape *shape, float mass) {
     Vec3 inertia = vec3_scale(shape->unit_inertia, mass);
     body->inverse_mass = 1 / mass;
     body->inverse_inertia = vec3(1 / inertia.x, 1 / inertia.y, 1 / inertia.z);
 }
 
 static void set_motion(Body *body, const tp_body_def *def, const Shape *shape, const Step *step) {
-    set_mass(body, shape, def->mass);
+    body_set_mass(body, shape, def->mass);
     body->linear_decay = float_power(def->linear_damping, 0.5f * step->seconds);
     body->angular_decay = float_power(def->angular_damping, 0.5f * step->seconds);
     Vec3 own = vec3_from_public(def->acceleration),
@@ -72,7 +85,7 @@ Body body_from_def(const tp_body_def *def, const Shape *shape, const Step *step)
         .user_data = def->user_data,
     };
     body_set_pose(&body, shape, def->position, def->orientation);
-    set_shape(&body, shape);
+    body_set_shape(&body, shape);
     if (def->is_static) return body;
     body.velocity = vec3_from_public(def->velocity);
     body.angular_velocity = vec3_from_public(def->angular_velocity);
@@ -86,19 +99,18 @@ Vec3 body_reshape(Body *body, const Shape *from, const Shape *to) {
         double3_rotate(own, double3_sub(double3_from(to->centre), double3_from(from->centre)));
     Double3 centre = double3_add(
         double3_add(double3_from(body->position), double3_from(body->remainder)), shift);
-    body->position = double3_round(centre);
-    body->remainder = double3_round(double3_sub(centre, double3_from(body->position)));
+    body_set_position(body, centre);
     body->orientation = quat_normalise(quat_mul(own, to->axes));
     Vec3 gain = vec3_cross(body->angular_velocity, double3_round(shift));
     body->velocity = vec3_limit(vec3_add(body->velocity, gain), TP_MAX_SPEED);
-    set_shape(body, to);
+    body_set_shape(body, to);
     return double3_round(shift);
 }
 
 void body_scale_mass(Body *body, const Shape *shape, double share, float seconds) {
     Vec3 unforced = vec3_add_scaled(body->acceleration, body->force, -body->inverse_mass);
     float mass = float_max((float)(share / (double)body->inverse_mass), TP_MIN_MASS);
-    set_mass(body, shape, mass);
+    body_set_mass(body, shape, mass);
     body->force = vec3_limit(body->force, mass * TP_MAX_ACCELERATION);
     body_set_acceleration(body, vec3_add_scaled(unforced, body->force, body->inverse_mass),
                           body->sleep_threshold >= 0, seconds);

@@ -9,6 +9,7 @@
 
 #include "common/math/quat.h"
 #include "server/physics/dynamics/shapes.h"
+#include "server/physics/geometry/double3.h"
 #include "server/physics/rows.h"
 #include "server/physics/step.h"
 #include "server/physics/tunables.h"
@@ -94,6 +95,31 @@ static inline bool is_inside_world(Vec3 position) {
     return fabsf(position.x) <= TP_WORLD_EXTENT && fabsf(position.y) <= TP_WORLD_EXTENT
            && fabsf(position.z) <= TP_WORLD_EXTENT;
 }
+
+/// From the centre of one to that of the other, however far they are from the origin.
+static inline Vec3 body_apart(const Body *from, const Body *to) {
+    return vec3_add(vec3_sub(to->position, from->position),
+                    vec3_sub(to->remainder, from->remainder));
+}
+
+/// Of the point that is `arm` from its centre.
+static inline Vec3 body_velocity_at(const Body *body, Vec3 arm) {
+    return vec3_add(body->velocity, vec3_cross(body->angular_velocity, arm));
+}
+
+static inline void body_set_position(Body *body, Double3 centre) {
+    body->position = double3_round(centre);
+    body->remainder = double3_round(double3_sub(centre, double3_from(body->position)));
+}
+
+/// Leaves it with no velocity and no move.
+void body_stop(Body *body);
+
+/// Applies an impulse (N s) at `arm` from its centre, within the limits of speed and spin.
+void body_push(Body *body, Vec3 impulse, Vec3 arm);
+
+void body_set_shape(Body *body, const Shape *shape);
+void body_set_mass(Body *body, const Shape *shape, float mass);
 
 /// Its orientation after a turn by a rotation vector in world axes.
 Quat body_turned(const Body *body, Vec3 rotation);

@@ -15,7 +15,10 @@ bool filters_allow(const Bodies *bodies, BodyId a, BodyId b) {
     bool match = first.group != 0 && first.group == second.group
                      ? first.group > 0
                      : first.category & second.mask && second.category & first.mask;
-    return match && !joints_forbid_collision(&bodies->joints, a, b);
+    return match
+           && !joints_forbid_collision(
+               &bodies->joints, (BodyId[]){a, b},
+               (BodyId[]){bodies_mover(bodies, a), bodies_mover(bodies, b)});
 }
 
 void filters_sift(const Bodies *bodies, BodyId id, Ids *others) {

@@ -55,11 +55,15 @@ void forces_begin_step(AppliedForces *forces, const Step *step, Bodies *bodies) 
     }
 }
 
-void forces_end_step(AppliedForces *forces, const Step *step, Bodies *bodies) {
-    while (forces->count > 0) {
-        AppliedForce each = array_pop(forces);
-        set_totals(step, bodies, each.id, each.constant_acceleration, each.constant_force,
-                   each.constant_torque);
-        bodies->items[each.id].applied = 0;
+void forces_suspend(const AppliedForces *forces, const Step *step, Bodies *bodies) {
+    for (size_t i = 0; i < forces->count; i++) {
+        const AppliedForce *each = &forces->items[i];
+        set_totals(step, bodies, each->id, each->constant_acceleration, each->constant_force,
+                   each->constant_torque);
     }
+}
+
+void forces_end_step(AppliedForces *forces, const Step *step, Bodies *bodies) {
+    forces_suspend(forces, step, bodies);
+    while (forces->count > 0) bodies->items[array_pop(forces).id].applied = 0;
 }

@@ -24,5 +24,8 @@ void forces_remove(AppliedForces *forces, Bodies *bodies, BodyId id);
 /// The bodies' margins change, so the caller renews their bounds.
 void forces_begin_step(AppliedForces *forces, const Step *step, Bodies *bodies);
 
+/// Undoes that, so that more can be added.
+void forces_suspend(const AppliedForces *forces, const Step *step, Bodies *bodies);
+
 /// Leaves the accumulators empty.
 void forces_end_step(AppliedForces *forces, const Step *step, Bodies *bodies);

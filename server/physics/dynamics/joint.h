@@ -51,6 +51,7 @@ typedef struct {
 
     float leverage;  // 1/(kg m): the larger of its two arms over the inertia across it
     BodyId body[2];
+    BodyId member[2];  // the bodies that it was made for; `body` has their carriers, if any
     uint32_t next[2], previous[2];  // links in each body's list
     uint64_t user_data;
     uint32_t generation;

@@ -14,6 +14,27 @@ static JointId take_id(Joints *joints) {
     return (JointId)joints->count - 1;
 }
 
+static void link_end(Joints *joints, uint32_t link) {
+    Joint *joint = &joints->items[link / 2];
+    while (joints->first_link.count <= joint->body[link % 2])
+        array_push(&joints->first_link, NO_JOINT_LINK);
+    uint32_t *first = &joints->first_link.items[joint->body[link % 2]];
+    joint->next[link % 2] = *first;
+    joint->previous[link % 2] = NO_JOINT_LINK;
+    if (*first != NO_JOINT_LINK) joints->items[*first / 2].previous[*first % 2] = link;
+    *first = link;
+}
+
+static void unlink_end(Joints *joints, uint32_t link) {
+    const Joint *joint = &joints->items[link / 2];
+    uint32_t next = joint->next[link % 2], previous = joint->previous[link % 2];
+    if (next != NO_JOINT_LINK) joints->items[next / 2].previous[next % 2] = previous;
+    if (previous != NO_JOINT_LINK)
+        joints->items[previous / 2].next[previous % 2] = next;
+    else
+        joints->first_link.items[joint->body[link % 2]] = next;
+}
+
 JointId joints_add(Joints *joints, const Joint *joint) {
     if (joints_are_full(joints)) return NO_JOINT;
     JointId id = take_id(joints);
@@ -21,15 +42,7 @@ JointId joints_add(Joints *joints, const Joint *joint) {
     uint32_t generation = added->generation % UINT32_MAX + 1;
     *added = *joint;
     added->generation = generation;
-    for (uint32_t side = 0; side < 2; side++) {
-        while (joints->first_link.count <= joint->body[side])
-            array_push(&joints->first_link, NO_JOINT_LINK);
-        uint32_t *first = &joints->first_link.items[joint->body[side]];
-        added->next[side] = *first;
-        added->previous[side] = NO_JOINT_LINK;
-        if (*first != NO_JOINT_LINK) joints->items[*first / 2].previous[*first % 2] = 2 * id + side;
-        *first = 2 * id + side;
-    }
+    for (uint32_t side = 0; side < 2; side++) link_end(joints, 2 * id + side);
     joints->changes++;
     joints->live_count += joint->kind != LOCK_JOINT;
     return id;
@@ -38,30 +51,35 @@ JointId joints_add(Joints *joints, const Joint *joint) {
 void joints_remove(Joints *joints, JointId id) {
     Joint *joint = &joints->items[id];
     assert(joint->slots);
-    for (int side = 0; side < 2; side++) {
-        uint32_t next = joint->next[side], previous = joint->previous[side];
-        if (next != NO_JOINT_LINK) joints->items[next / 2].previous[next % 2] = previous;
-        if (previous != NO_JOINT_LINK)
-            joints->items[previous / 2].next[previous % 2] = next;
-        else
-            joints->first_link.items[joint->body[side]] = next;
-    }
+    for (uint32_t side = 0; side < 2; side++) unlink_end(joints, 2 * id + side);
     joint->slots = 0;
     joints->changes++;
     joints->live_count -= joint->kind != LOCK_JOINT;
     array_push(&joints->free_ids, id);
 }
 
+void joints_move_end(Joints *joints, uint32_t link, BodyId to) {
+    unlink_end(joints, link);
+    joints->items[link / 2].body[link % 2] = to;
+    link_end(joints, link);
+    joints->changes++;
+}
+
+static bool forbids(const Joints *joints, uint32_t link, BodyId own, BodyId other) {
+    const Joint *joint = &joints->items[link / 2];
+    return joint->member[1 - link % 2] == other && joint->member[link % 2] == own
+           && !joint->collide;
+}
+
 /// Walks both lists in step, so that it costs no more than the shorter.
-bool joints_forbid_collision(const Joints *joints, BodyId a, BodyId b) {
-    if (a == GROUND || b == GROUND) return false;
-    for (uint32_t link = joints_first_link(joints, a), other = joints_first_link(joints, b);
+bool joints_forbid_collision(const Joints *joints, const BodyId ids[2], const BodyId holders[2]) {
+    if (ids[0] == GROUND || ids[1] == GROUND) return false;
+    for (uint32_t link = joints_first_link(joints, holders[0]),
+                  other = joints_first_link(joints, holders[1]);
          link != NO_JOINT_LINK && other != NO_JOINT_LINK;
-         link = joints_next_link(joints, link), other = joints_next_link(joints, other)) {
-        if (joints_linked_body(joints, link) == b && !joints->items[link / 2].collide) return true;
-        if (joints_linked_body(joints, other) == a && !joints->items[other / 2].collide)
+         link = joints_next_link(joints, link), other = joints_next_link(joints, other))
+        if (forbids(joints, link, ids[0], ids[1]) || forbids(joints, other, ids[1], ids[0]))
             return true;
-    }
     return false;
 }
 

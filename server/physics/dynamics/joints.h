@@ -28,6 +28,9 @@ static inline bool joints_are_full(const Joints *joints) {
 JointId joints_add(Joints *joints, const Joint *joint);
 void joints_remove(Joints *joints, JointId id);
 
+/// Puts one end of a joint in another body's list. The caller moves its anchor and its frame.
+void joints_move_end(Joints *joints, uint32_t link, BodyId to);
+
 static inline uint32_t joints_first_link(const Joints *joints, BodyId body) {
     return body < joints->first_link.count ? joints->first_link.items[body] : NO_JOINT_LINK;
 }
@@ -41,8 +44,8 @@ static inline BodyId joints_linked_body(const Joints *joints, uint32_t link) {
     return joints->items[link / 2].body[1 - link % 2];
 }
 
-/// Whether a joint between the two forbids them to collide.
-bool joints_forbid_collision(const Joints *joints, BodyId a, BodyId b);
+/// Whether a joint between two bodies forbids them to collide. `holders` have their joints.
+bool joints_forbid_collision(const Joints *joints, const BodyId ids[2], const BodyId holders[2]);
 
 tp_joint joints_handle(const Joints *joints, JointId id);
 

@@ -40,14 +40,7 @@ static void count_part(CompoundGeometry *solid, size_t id, int sign) {
     Double3 centre = double3_sub(double3_from(part->pose.position), solid->origin),
             inertia = double3_from(part->shape.unit_inertia);
     Moments moments = {0};
-    moments_add_mass(&moments, centre, mass);
-    moments_add_square(&moments, centre, mass);
-    static const Double3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    for (int i = 0; i < 3; i++) {
-        double spread = (inertia.x + inertia.y + inertia.z) / 2 - double3_dot(inertia, axes[i]);
-        moments_add_square(&moments, double3_rotate(part->pose.orientation, axes[i]),
-                           mass * spread);
-    }
+    moments_add_solid(&moments, centre, part->pose.orientation, inertia, mass);
     for (int i = 0; i < MOMENT_COUNT; i++) solid->moments[i] += sign * (Int128)moments.sum[i];
     solid->volume += sign * (Int128)(shape_volume(&part->shape) * CUBIC_METRE);
 }

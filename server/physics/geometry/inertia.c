@@ -17,6 +17,16 @@ void moments_add_mass(Moments *moments, Double3 r, double mass) {
     moments->sum[MOMENT_FIRST + 2] += mass * r.z;
 }
 
+void moments_add_solid(Moments *moments, Double3 centre, Quat q, Double3 inertia, double mass) {
+    static const Double3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    moments_add_mass(moments, centre, mass);
+    moments_add_square(moments, centre, mass);
+    for (int i = 0; i < 3; i++) {
+        double spread = (inertia.x + inertia.y + inertia.z) / 2 - double3_dot(inertia, axes[i]);
+        moments_add_square(moments, double3_rotate(q, axes[i]), mass * spread);
+    }
+}
+
 /// A symmetric tensor, in axes that `turn` takes to the first ones.
 typedef struct {
     double diagonal[3];

@@ -16,6 +16,9 @@ void moments_add_square(Moments *moments, Double3 r, double weight);
 /// Adds `mass` at `r` to the mass and the first moments alone.
 void moments_add_mass(Moments *moments, Double3 r, double mass);
 
+/// Adds a solid whose principal moments for 1 kg are `inertia`, about axes that are turned by `q`.
+void moments_add_solid(Moments *moments, Double3 centre, Quat q, Double3 inertia, double mass);
+
 /// Sets the shape's `centre`, `axes` and `unit_inertia` from moments about `origin`. The axes have
 /// no turn if the tensor is diagonal, to rounding.
 void shape_set_inertia(Shape *shape, const Moments *moments, Double3 origin);

@@ -97,6 +97,12 @@ typedef struct {
     Quat orientation;
 } Transform;
 
+/// Where `inner` is, which is given in the axes of `outer`.
+static inline Transform transform_mul(Transform outer, Transform inner) {
+    return (Transform){vec3_add(outer.position, quat_rotate(outer.orientation, inner.position)),
+                       quat_mul(outer.orientation, inner.orientation)};
+}
+
 /// Between the pose of a body's own axes, which users see, and that of its centre of mass and
 /// principal axes, which is simulated. Where the two are the same, so are the bits.
 Transform shape_centre_from_origin(const Shape *shape, Transform pose);

@@ -19,6 +19,10 @@ static inline Float4 float4_load(const void *row) {
     return v;
 }
 
+static inline Float4 float4_from(Vec3 v) {
+    return (Float4){v.x, v.y, v.z, 0};
+}
+
 static inline Vec3 float4_xyz(Float4 v) {
     return vec3(v[0], v[1], v[2]);
 }

@@ -45,10 +45,6 @@ static void prepare_masses(ImpactContact *contact) {
     slip->response = float4(normal->response[0]);
 }
 
-static inline Float4 float4_from(Vec3 v) {
-    return (Float4){v.x, v.y, v.z, 0};
-}
-
 static inline void set_row(Jacobian *jacobian, int i, const Float4 arms[2], Float4 offset,
                            Float4 axis) {
     jacobian->axis[i] = axis;

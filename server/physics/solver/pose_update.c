@@ -1,6 +1,7 @@
 #include "server/physics/solver/pose_update.h"
 
 #include "server/physics/collision/kernels.h"
+#include "server/physics/solver/carried_bodies.h"
 
 /// What pose_update_run works on, for its jobs.
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     Bodies *bodies;
     const BroadPhase *broad_phase;
     const Quat *end_orientations;
+    const Ids *ids;  // those that are awake, or the members that they carry
 } Phase;
 
 void pose_update_free(PoseUpdate *pose_update) {
@@ -32,11 +34,15 @@ static void turn_jointed_bodies(const Phase *phase, const BodyId *ids, size_t co
 static void move_chunk(void *context, size_t chunk, int thread) {
     (void)thread;
     const Phase *phase = context;
-    const BodyId *ids = &phase->bodies->awake.items[chunk * CHUNK];
-    size_t count = chunk_length(chunk * CHUNK, phase->bodies->awake.count, CHUNK);
+    const BodyId *ids = &phase->ids->items[chunk * CHUNK];
+    size_t count = chunk_length(chunk * CHUNK, phase->ids->count, CHUNK);
     Bounds paths[CHUNK];
-    turn_jointed_bodies(phase, ids, count);
-    phase->step->collision->move_bodies(phase->step, phase->bodies->items, ids, count);
+    if (phase->ids == &phase->bodies->carried) {
+        carried_bodies_move(phase->bodies, ids, count);
+    } else {
+        turn_jointed_bodies(phase, ids, count);
+        phase->step->collision->move_bodies(phase->step, phase->bodies->items, ids, count);
+    }
     phase->step->collision->bound_paths(phase->step, phase->bodies->items, ids, count, false,
                                         paths);
 
@@ -45,6 +51,7 @@ static void move_chunk(void *context, size_t chunk, int thread) {
     for (size_t i = 0; i < count; i++) {
         phase->bodies->flags.items[ids[i]] &=
             (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED | BODY_STRUCK | BODY_REORIENTED);
+        if (phase->bodies->flags.items[ids[i]] & BODY_CARRIER) continue;
         if (broad_phase_outgrown(phase->broad_phase, phase->step, phase->bodies, ids[i], &paths[i])
             || !is_inside_world(phase->bodies->items[ids[i]].position))
             outgrown[outgrown_count++] = (NewBounds){ids[i], paths[i]};
@@ -52,15 +59,14 @@ static void move_chunk(void *context, size_t chunk, int thread) {
     phase->pose_update->outgrown_counts.items[chunk] = outgrown_count;
 }
 
-void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
-                     BroadPhase *broad_phase, const Quat *end_orientations) {
-    Phase phase = {pose_update, step, bodies, broad_phase, end_orientations};
-    size_t chunks = chunks_for(bodies->awake.count, CHUNK);
-    array_reserve(&pose_update->outgrown, bodies->awake.count);
+static void move_listed(Phase phase, BroadPhase *broad_phase) {
+    PoseUpdate *pose_update = phase.pose_update;
+    Bodies *bodies = phase.bodies;
+    size_t chunks = chunks_for(phase.ids->count, CHUNK);
+    array_reserve(&pose_update->outgrown, phase.ids->count);
     array_reserve(&pose_update->outgrown_counts, chunks);
-    pool_run(step->pool, chunks, move_chunk, &phase);
+    pool_run(phase.step->pool, chunks, move_chunk, &phase);
 
-    array_clear(&pose_update->lost);
     for (size_t chunk = 0; chunk < chunks; chunk++) {
         const NewBounds *outgrown = &pose_update->outgrown.items[chunk * CHUNK];
         for (const NewBounds *end = outgrown + pose_update->outgrown_counts.items[chunk];
@@ -71,4 +77,13 @@ void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
                 array_push(&pose_update->lost, outgrown->id);
         }
     }
+}
+
+void pose_update_run(PoseUpdate *pose_update, const Step *step, Bodies *bodies,
+                     BroadPhase *broad_phase, const Quat *end_orientations) {
+    Phase phase = {pose_update, step, bodies, broad_phase, end_orientations, &bodies->awake};
+    array_clear(&pose_update->lost);
+    move_listed(phase, broad_phase);
+    phase.ids = &bodies->carried;
+    if (phase.ids->count > 0) move_listed(phase, broad_phase);
 }

@@ -15,11 +15,8 @@ static void put_to_sleep(Bodies *bodies, const Islands *islands, const Island *i
     const BodyId *ids = island_bodies(islands, island);
     for (size_t i = 0; i < island->body_count; i++) {
         Body *body = &bodies->items[ids[i]];
-        body->velocity = body->angular_velocity = body->translation = body->rotation =
-            body->midpoint_delta = vec3(0, 0, 0);
+        body_stop(body);
         assert(bodies->flags.items[ids[i]] & BODY_AWAKE);
-        body->deflected_at = 0;
-        body->move_fraction = 1;
         body->next_sleeper = ids[(i + 1) % island->body_count];
         bodies->flags.items[ids[i]] &= (BodyFlags)~BODY_AWAKE;
         array_push(&bodies->fell_asleep, ids[i]);

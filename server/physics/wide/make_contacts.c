@@ -1,29 +1,6 @@
 #include "server/physics/wide/make_contacts.h"
 
-/// m/s^2: the load that a much heavier body's weight will bring. Below that ratio of masses, there
-/// is time to wait until the load is measured.
-static inline float sudden_load(const Body *a, const Body *b, const Manifold *manifold) {
-    const float heavy = float_min(a->inverse_mass, b->inverse_mass),
-                light = float_max(a->inverse_mass, b->inverse_mass);
-    if (light < SUDDEN_MASS_RATIO * heavy || heavy == 0) return 0;
-    float weight = float_max(vec3_dot(a->acceleration, manifold->normal) / a->inverse_mass,
-                             -vec3_dot(b->acceleration, manifold->normal) / b->inverse_mass);
-    return LOAD_HEADROOM * weight * (a->inverse_mass + b->inverse_mass);
-}
-
-/// Takes a contact whose expected load is still a force, in N.
-static inline Contact finish_contact(Contact contact, const Body *bodies, const Manifold *manifolds,
-                                     float seconds) {
-    const Body *a = &bodies[contact.a], *b = &bodies[contact.b];
-    float inverse_mass = a->inverse_mass + b->inverse_mass;
-    contact.load = contact.force * inverse_mass;
-    // A bounce that the load would undo within a step is no impact.
-    if (contact.speed < float_min(ANTICIPATION * IMPACT_SPEED, contact.load * seconds))
-        contact.speed = 0;
-    contact.expected_load = float_max(contact.speed > 0 ? 0 : contact.expected_load * inverse_mass,
-                                      sudden_load(a, b, &manifolds[contact.slot]));
-    return contact;
-}
+#include "server/physics/collision/contact_load.h"
 
 uint32_t WIDE(make_contacts)(const ManifoldInput *input, const Patch *patch, const Lanes *lanes,
                              const Body *bodies, Manifold *manifolds, const uint32_t *slots,
@@ -41,17 +18,17 @@ uint32_t WIDE(make_contacts)(const ManifoldInput *input, const Patch *patch, con
     uint32_t made = 0;
     for (size_t lane = 0; lane < LANES && lane < lanes->count; lane++) {
         if (points[lane] == 0) continue;
-        *contacts++ = finish_contact((Contact){.a = lanes->a[lane],
-                                               .b = lanes->b[lane],
-                                               .slot = slots[lane],
-                                               .time = times[lane],
-                                               .force = loads[lane],
-                                               .speed = speeds[lane],
-                                               .expected_load = peaks[lane],
-                                               .restitution = restitutions[lane],
-                                               .deep = mask_lane(input->deep, lane),
-                                               .points = (uint8_t)points[lane]},
-                                     bodies, manifolds, lanes->moving.seconds);
+        *contacts++ = contact_with_loads((Contact){.a = lanes->a[lane],
+                                                   .b = lanes->b[lane],
+                                                   .slot = slots[lane],
+                                                   .time = times[lane],
+                                                   .force = loads[lane],
+                                                   .speed = speeds[lane],
+                                                   .expected_load = peaks[lane],
+                                                   .restitution = restitutions[lane],
+                                                   .deep = mask_lane(input->deep, lane),
+                                                   .points = (uint8_t)points[lane]},
+                                         bodies, &manifolds[slots[lane]], lanes->moving.seconds);
         made |= 1U << lane;
     }
     return made;

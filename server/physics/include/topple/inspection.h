@@ -30,10 +30,11 @@ typedef enum {
     TP_PHASE_SOLVE,
     TP_PHASE_BACKSTOP,  // the guard against tunnelling
     TP_PHASE_MOVE,      // poses, bounds, sleep and events
+    TP_PHASE_BONDS,     // their loads, and breaking them; it comes after the contacts
     TP_PHASE_COUNT
 } tp_phase;
 
-/// "pairs", "contacts", "islands", "solve", "backstop" or "move".
+/// "pairs", "contacts", "islands", "solve", "backstop", "move" or "bonds".
 const char *tp_phase_name(tp_phase phase);
 
 /// The time that all steps so far have spent in a phase, by the world's `clock`; 0 without one.
@@ -51,6 +52,7 @@ typedef enum {
     TP_PAIRS_REFUSED,       // past about two million new ones in a step
     TP_SOFT_MECHANISMS,     // loaded joints were too many to solve at once, and stretched
     TP_DEEP_OVERLAPS,       // a contact began a step over 5 mm deep, for whatever reason
+    TP_BONDS_BROKEN_LATE,   // a bond failed under a blow only after it had stopped all of it
     TP_COUNTER_COUNT,
 } tp_counter;
 

@@ -1,0 +1,398 @@
+#include "server/physics/bonds/blows.h"
+
+#include <string.h>
+
+#define NO_CONTACT UINT32_MAX
+
+enum { PREPARING_WORK = 3 };  // in visits to a link
+
+void blows_free(Blows *blows) {
+    array_free(&blows->nodes);
+    array_free(&blows->links);
+    array_free(&blows->sites);
+    array_free(&blows->marks);
+    array_free(&blows->contacts);
+    array_free(&blows->first_contact);
+    array_free(&blows->seeds);
+}
+
+static bool is_bonded(const Bodies *bodies, BodyId id) {
+    return bodies->flags.items[id] & BODY_BONDED;
+}
+
+// ---- Nodes, sites and links ----
+
+static bool has_node(const Blows *blows, BodyId id) {
+    return blows->marks.items[id].node_in == blows->number;
+}
+
+static uint32_t add_node(Blows *blows, const Body *body, BodyId id, float inverse_mass,
+                         Vec3 inverse_inertia) {
+    static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const Twist velocity = {float4_from(body->velocity), float4_from(body->angular_velocity)};
+    BlowNode node = {velocity, velocity, .inverse_mass = inverse_mass, .id = id};
+    for (int i = 0; i < 3; i++)
+        node.inverse_inertia[i] = float4_from(
+            quat_rotate(body->orientation,
+                        vec3_mul(quat_unrotate(body->orientation, axes[i]), inverse_inertia)));
+    array_push(&blows->nodes, node);
+    blows->marks.items[id].node_in = blows->number;
+    return blows->marks.items[id].node = (uint32_t)blows->nodes.count - 1;
+}
+
+/// A member that has no node of its own moves with the rest of its piece.
+static uint32_t node_for(Blows *blows, const Bodies *bodies, BodyId id) {
+    if (!has_node(blows, id)) id = bodies_mover(bodies, id);
+    if (has_node(blows, id)) return blows->marks.items[id].node;
+    if (bodies->flags.items[id] & MOTION_STATIC) return 0;
+    const Body *body = &bodies->items[id];
+    return add_node(blows, body, id, body->inverse_mass, body->inverse_inertia);
+}
+
+static BlowSite *site_for(Blows *blows, BodyId id) {
+    BlowMarks *marks = &blows->marks.items[id];
+    if (marks->site_in != blows->number) {
+        marks->site_in = blows->number;
+        marks->site = (uint32_t)blows->sites.count;
+        array_push(&blows->sites, (BlowSite){.id = id});
+    }
+    return &blows->sites.items[marks->site];
+}
+
+static void add_link(Blows *blows, const Bodies *bodies, BlowLink *link) {
+    link->node[0] = link->node[1] = UINT32_MAX;
+    for (int side = 0; side < 2; side++)
+        if (is_bonded(bodies, link->body[side])) site_for(blows, link->body[side]);
+    array_push(&blows->links, *link);
+}
+
+/// Its nearest points make one flat patch, which may close its gap over the length of the blow.
+static void add_contact(Blows *blows, const BlowWorld *world, uint32_t index) {
+    const Contact *contact = &world->contacts[index];
+    const Manifold *manifold = &world->manifolds[contact->slot];
+    const Body *a = &world->bodies->items[contact->a], *b = &world->bodies->items[contact->b];
+    const ContactFrame frame = contact_frame(manifold->normal);
+    blows->contacts.items[index].blow = blows->number;
+    float gaps[MANIFOLD_POINTS], nearest = NO_GAP, closing = 0;
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        const Vec3 point = manifold_point(manifold, &frame, i);
+        const float speed = vec3_dot(
+            manifold->normal, vec3_sub(body_velocity_at(b, vec3_add(manifold->arm_b, point)),
+                                       body_velocity_at(a, vec3_add(manifold->arm_a, point))));
+        gaps[i] = manifold->gap[i] + speed * float_min(blows->time, contact->time);
+        if (gaps[i] < nearest) closing = -speed;
+        nearest = float_min(nearest, gaps[i]);
+    }
+    Vec3 low = {NO_GAP, NO_GAP, 0}, high = vec3_negate(low);
+    for (int i = 0; i < MANIFOLD_POINTS; i++) {
+        if (gaps[i] > float_max(nearest, 0) + b->margin) continue;
+        low = vec3_min(low, vec3(manifold->x[i], manifold->y[i], 0));
+        high = vec3_max(high, vec3(manifold->x[i], manifold->y[i], 0));
+    }
+    const Vec3 middle = vec3_add_scaled(vec3_scale(frame.tangent[0], 0.5f * (low.x + high.x)),
+                                        frame.tangent[1], 0.5f * (low.y + high.y));
+    add_link(
+        blows, world->bodies,
+        &(BlowLink){.body = {contact->a, contact->b},
+                    .arm = {vec3_add(manifold->arm_a, middle), vec3_add(manifold->arm_b, middle)},
+                    .axes = quat_from_axes(frame.tangent[0], frame.tangent[1], manifold->normal),
+                    .half = {0.5f * (high.x - low.x), 0.5f * (high.y - low.y)},
+                    .friction = manifold->friction,
+                    .target = nearest > b->margin ? -nearest / BLOW_SECONDS
+                                                  : contact->restitution * float_max(closing, 0),
+                    .index = index,
+                    .is_contact = true});
+}
+
+static void add_contacts_of(Blows *blows, const BlowWorld *world, BodyId id) {
+    blows->work--;
+    for (uint32_t link = world->contacts ? blows->first_contact.items[id] : NO_CONTACT;
+         link != NO_CONTACT; link = blows->contacts.items[link / 2].next[link % 2])
+        if (blows->contacts.items[link / 2].blow != blows->number)
+            add_contact(blows, world, link / 2);
+}
+
+/// The weight that a bond carries adds to the pull that it can bear.
+static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id) {
+    const Body *bodies = world->bodies->items;
+    for (uint32_t link = bonds_first_link(world->bonds, id); link != NO_BOND_LINK;
+         link = bonds_next_link(world->bonds, link)) {
+        const Bond *bond = &world->bonds->items[link / 2];
+        if (has_node(blows, bond->body[1 - link % 2])) continue;
+        const Body *b = &bodies[bond->body[1]];
+        const Vec3 arm = quat_rotate(b->orientation, bond->pose.position);
+        const float strength = bond->state == TP_BOND_WHOLE ? bond->strength * bond->area : 0;
+        add_link(
+            blows, world->bodies,
+            &(BlowLink){.body = {bond->body[0], bond->body[1]},
+                        .arm = {vec3_add(arm, body_apart(&bodies[bond->body[0]], b)), arm},
+                        .axes = quat_mul(b->orientation, bond->pose.orientation),
+                        .half = bond_half(bond),
+                        .friction = bond_friction(bond, bodies),
+                        .tension = (strength + float_max(bond->load.force.z, 0)) * BLOW_SECONDS,
+                        .shear = strength * BLOW_SECONDS,
+                        .index = link / 2});
+    }
+}
+
+// ---- Spreading ----
+
+static void solve(Blows *blows, const Bodies *bodies, int passes) {
+    BlowLink *first = blows->links.items, *end = first + blows->links.count;
+    for (BlowLink *link = first; link < end; link++) {
+        const uint32_t a = node_for(blows, bodies, link->body[0]),
+                       b = node_for(blows, bodies, link->body[1]);
+        if (a == link->node[0] && b == link->node[1]) continue;
+        link->node[0] = a;
+        link->node[1] = b;
+        blow_link_prepare(link, blows->nodes.items, bodies->items);
+        blows->work -= PREPARING_WORK;
+    }
+    for (int pass = 0; pass < passes; pass++) {
+        float largest = 0;
+        for (size_t i = 0; i < blows->links.count; i++)
+            largest = float_max(
+                largest, blow_link_solve(pass % 2 ? end - 1 - i : first + i, blows->nodes.items));
+        blows->work -= (float)blows->links.count;
+        if (largest <= BLOW_TOLERANCE * blows->speed) return;
+    }
+}
+
+/// Takes in the contacts of each loose body and each piece that has been moved. Returns whether any
+/// had some.
+static bool open_moved_nodes(Blows *blows, const BlowWorld *world) {
+    const Bodies *bodies = world->bodies;
+    const size_t links = blows->links.count;
+    for (size_t i = 1; i < blows->nodes.count && blows->links.count < MAX_BLOW_LINKS; i++) {
+        BlowNode *node = &blows->nodes.items[i];
+        const Twist change = twist_add_scaled(node->velocity, node->before, -1);
+        const float speed =
+            vec3_length(float4_xyz(change.linear))
+            + vec3_length(float4_xyz(change.angular)) * bodies->items[node->id].core_radius;
+        if (node->is_open || speed < BLOW_TOLERANCE * blows->speed) continue;
+        node->is_open = true;
+        if (!(bodies->flags.items[node->id] & BODY_CARRIER)) {
+            add_contacts_of(blows, world, node->id);
+            continue;
+        }
+        for (BodyId id = node->id;
+             world->contacts && (id = bodies->members.items[id].next) != GROUND;)
+            add_contacts_of(blows, world, id);
+    }
+    return blows->links.count > links;
+}
+
+/// It takes with it what it has received, and leaves its piece's node. A member that carries far
+/// more than its own momentum is made heavier, or the passes would hardly get a blow through it.
+/// That changes only how fast it slips.
+static void set_free(Blows *blows, const BlowWorld *world, BlowSite site) {
+    const Bodies *bodies = world->bodies;
+    const Member *member = &bodies->members.items[site.id];
+    const Body *body = &bodies->items[site.id];
+    const uint32_t whole = node_for(blows, bodies, site.id);
+    const BlowNode piece = blows->nodes.items[whole];
+    const Vec3 arm = body_apart(&bodies->items[piece.id], body);
+    const Twist now = {piece.velocity.linear
+                           + float4_cross(piece.velocity.angular, float4_from(arm)),
+                       piece.velocity.angular};
+    const Wrench gained = {
+        vec3_scale(vec3_sub(float4_xyz(now.linear), body->velocity), 1 / member->inverse_mass),
+        body_apply_inertia(body, vec3_sub(float4_xyz(now.angular), body->angular_velocity))};
+    const Wrench excess = wrench_add_scaled(site.received, gained, -1);
+    const float carried = world->contacts
+                              ? vec3_length(excess.force) * member->inverse_mass / blows->speed
+                              : 0,
+                lightness = 1 / float_max(CARRIED_MASS_SHARE * carried, 1);
+
+    const uint32_t own = add_node(blows, body, site.id, lightness * member->inverse_mass,
+                                  vec3_scale(member->inverse_inertia, lightness));
+    BlowNode *node = &blows->nodes.items[own];
+    node->velocity = now;
+    node->is_open = true;
+    blow_node_push(node, excess);
+    blow_node_push(&blows->nodes.items[whole], wrench_scale(wrench_from(excess, arm), -1));
+    add_bonds_of(blows, world, site.id);
+    add_contacts_of(blows, world, site.id);
+}
+
+/// Returns whether there were any.
+static bool free_loaded_members(Blows *blows, const BlowWorld *world) {
+    const Bodies *bodies = world->bodies;
+    const size_t count = blows->sites.count, nodes = blows->nodes.count;
+    for (size_t i = 0; i < count; i++)
+        blows->sites.items[i].received = blows->sites.items[i].pushed;
+    for (size_t i = 0; i < 2 * blows->links.count; i++) {
+        const BlowLink *link = &blows->links.items[i / 2];
+        if (!is_bonded(bodies, link->body[i % 2]) || has_node(blows, link->body[i % 2])) continue;
+        BlowSite *site = site_for(blows, link->body[i % 2]);
+        site->received = wrench_add_scaled(site->received, blow_link_impulse(link, i % 2), 1);
+    }
+    for (size_t i = 0; i < count && blows->links.count < MAX_BLOW_LINKS; i++) {
+        const BlowSite site = blows->sites.items[i];
+        const Member *member = &bodies->members.items[site.id];
+        const float share = vec3_length(site.received.force) / member->capacity
+                            + vec3_length(site.received.torque) / member->bending_capacity;
+        if (!has_node(blows, site.id) && share > LOOSENING_SHARE * BLOW_SECONDS)
+            set_free(blows, world, site);
+    }
+    return blows->nodes.count > nodes;
+}
+
+static void spread(Blows *blows, const BlowWorld *world, float work) {
+    const float kept_back = blows->work - work;
+    do solve(blows, world->bodies, BLOW_PASSES);
+    while (blows->work - 3 * BLOW_PASSES * (float)blows->links.count > kept_back
+           && (open_moved_nodes(blows, world) || free_loaded_members(blows, world)));
+    solve(blows, world->bodies, 2 * BLOW_PASSES);
+}
+
+// ---- The outcome ----
+
+/// One that gives way far more slowly than the worst is taken to stretch, and to hold.
+static void break_slipping_bonds(const Blows *blows, const BlowWorld *world) {
+    const BlowLink *first = blows->links.items, *end = first + blows->links.count;
+    float worst = 0;
+    for (const BlowLink *link = first; link < end; link++)
+        if (!link->is_contact) worst = float_max(worst, blow_link_slip(link, blows->nodes.items));
+    const float least = float_clamp(SLIP_SHARE * worst, MIN_BREAKING_SLIP, MAX_HOLDING_SLIP);
+    for (const BlowLink *link = first; link < end && worst > least; link++) {
+        if (link->is_contact || link->shear == 0
+            || blow_link_slip(link, blows->nodes.items) <= least)
+            continue;
+        const BlowRow *rows = link->rows;
+        const Wrench load =
+            wrench_scale((Wrench){{rows[1].impulse, rows[2].impulse, rows[0].impulse},
+                                  {rows[3].impulse, rows[4].impulse, rows[5].impulse}},
+                         1 / BLOW_SECONDS);
+        const float share = bond_share(world->bonds, &world->bonds->items[link->index], load);
+        array_push(world->failures,
+                   (Failure){link->index, load, float_max(share, 1), .is_blow = true});
+    }
+}
+
+static void add_load(const BlowWorld *world, BodyId id, Wrench impulse) {
+    if (!is_bonded(world->bodies, id) || vec3_length(impulse.force) == 0) return;
+    array_push(world->loads, (Load){id, .wrench = wrench_scale(impulse, 1 / BLOW_SECONDS),
+                                    .is_blow = true, .is_late = !world->contacts});
+}
+
+static void finish(Blows *blows, const BlowWorld *world) {
+    break_slipping_bonds(blows, world);
+    for (const BlowLink *link = blows->links.items; link < blows->links.items + blows->links.count;
+         link++) {
+        if (!link->is_contact || blows->contacts.items[link->index].impulse > 0) continue;
+        blows->contacts.items[link->index].impulse = link->rows[0].impulse;
+        for (unsigned side = 0; side < 2; side++)
+            add_load(world, link->body[side], blow_link_impulse(link, side));
+    }
+}
+
+static void begin(Blows *blows, const Bodies *bodies, float time, float speed) {
+    array_resize(&blows->marks, bodies->count);
+    array_clear(&blows->nodes);
+    array_clear(&blows->links);
+    array_clear(&blows->sites);
+    array_push(&blows->nodes, (BlowNode){.id = GROUND, .is_open = true});
+    blows->number++;
+    blows->time = time;
+    blows->speed = speed;
+}
+
+void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
+    const Bodies *bodies = world->bodies;
+    begin(blows, bodies, 0, MIN_BREAKING_SLIP);
+    for (const Load *push = pushes->items; push < pushes->items + pushes->count; push++) {
+        const uint32_t index = node_for(blows, bodies, push->id);
+        BlowNode *node = &blows->nodes.items[index];
+        site_for(blows, push->id)->pushed = push->wrench;
+        blow_node_push(node, wrench_from(push->wrench, body_apart(&bodies->items[node->id],
+                                                                  &bodies->items[push->id])));
+        add_load(world, push->id, push->wrench);
+        blows->speed = float_max(blows->speed, vec3_length(push->wrench.force)
+                                                   * bodies->members.items[push->id].inverse_mass);
+    }
+    blows->work = PUSH_BUDGET;
+    spread(blows, world, PUSH_BUDGET);
+    finish(blows, world);
+}
+
+// ---- A step's impacts ----
+
+/// N s, as if it met each body's centre of mass.
+static float estimate(const Bodies *bodies, const Contact *contact) {
+    return (1 + contact->restitution) * contact->speed
+           / (bodies->items[bodies_mover(bodies, contact->a)].inverse_mass
+              + bodies->items[bodies_mover(bodies, contact->b)].inverse_mass);
+}
+
+/// N: the least of the body's own, if it is bonded, and else of those of the bodies that it
+/// touches.
+static float capacity_near(const Blows *blows, const BlowWorld *world, BodyId id) {
+    const Bodies *bodies = world->bodies;
+    if (is_bonded(bodies, id)) return bodies->members.items[id].capacity;
+    float least = INFINITY;
+    for (uint32_t link = blows->first_contact.items[id]; link != NO_CONTACT;
+         link = blows->contacts.items[link / 2].next[link % 2]) {
+        const BodyId other = link % 2 ? world->contacts[link / 2].a : world->contacts[link / 2].b;
+        if (is_bonded(bodies, other))
+            least = float_min(least, bodies->members.items[other].capacity);
+    }
+    return least;
+}
+
+/// Also lists the impacts as seeds. What cannot be moved gets no list.
+static void list_contacts(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase) {
+    const Bodies *bodies = world->bodies;
+    uint32_t *first = array_reserve(&blows->first_contact, bodies->count);
+    BlowContact *states = array_reserve(&blows->contacts, narrow_phase->chunks.count * CHUNK);
+    blows->contacts.count = narrow_phase->chunks.count * CHUNK;
+    memset(first, 0xff, bodies->count * sizeof *first);
+    array_clear(&blows->seeds);
+    for (uint32_t chunk = 0; chunk < narrow_phase->chunks.count; chunk++) {
+        for (uint32_t i = chunk * CHUNK;
+             i < chunk * CHUNK + narrow_phase->results.items[chunk].contact_count; i++) {
+            const BodyId ids[2] = {world->contacts[i].a, world->contacts[i].b};
+            states[i] = (BlowContact){{first[ids[0]], first[ids[1]]}, .blow = 0};
+            for (uint32_t side = 0; side < 2; side++)
+                if (bodies_has_mass(bodies, ids[side])) first[ids[side]] = 2 * i + side;
+            if (world->contacts[i].speed > 0) array_push(&blows->seeds, (BlowSeed){.contact = i});
+        }
+    }
+}
+
+static int by_overload(const void *first, const void *second) {
+    const BlowSeed *a = first, *b = second;
+    if (a->overload != b->overload) return a->overload > b->overload ? -1 : 1;
+    return (a->contact > b->contact) - (a->contact < b->contact);
+}
+
+/// Drops the impacts that are nowhere near a bond.
+static void rank_seeds(Blows *blows, const BlowWorld *world) {
+    size_t kept = 0;
+    for (size_t i = 0; i < blows->seeds.count; i++) {
+        const Contact *contact = &world->contacts[blows->seeds.items[i].contact];
+        const float capacity = float_min(capacity_near(blows, world, contact->a),
+                                         capacity_near(blows, world, contact->b)),
+                    overload = estimate(world->bodies, contact) / (capacity * BLOW_SECONDS);
+        if (overload > LOOSENING_SHARE || is_bonded(world->bodies, contact->a)
+            || is_bonded(world->bodies, contact->b))
+            blows->seeds.items[kept++] = (BlowSeed){overload, blows->seeds.items[i].contact};
+    }
+    blows->seeds.count = kept;
+    if (kept > 1) qsort(blows->seeds.items, kept, sizeof(BlowSeed), by_overload);
+}
+
+void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase) {
+    list_contacts(blows, world, narrow_phase);
+    rank_seeds(blows, world);
+    blows->work = BLOW_BUDGET;
+    for (const BlowSeed *seed = blows->seeds.items; seed < blows->seeds.items + blows->seeds.count;
+         seed++) {
+        const Contact *contact = &world->contacts[seed->contact];
+        if (blows->contacts.items[seed->contact].blow != 0) continue;
+        begin(blows, world->bodies, contact->time, contact->speed);
+        add_contact(blows, world, seed->contact);
+        spread(blows, world, float_max(0.5f * blows->work, 0));
+        finish(blows, world);
+    }
+}
