@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "common/protocol/limits.h"
+#include "server/game/bonds.h"
 #include "server/scene/convert.h"
 
 static_assert(TICKS_PER_SECOND == TP_STEPS_PER_SECOND, "a tick is one step");
@@ -236,6 +237,11 @@ bool game_create(Game *game, const Scene *scene, GameOptions options, Error *err
                .body_count = (uint32_t)scene->bodies.count,
                .world = tp_world_create(&def)};
     entities_create(&game->entities, game->world, scene);
+    if (options.is_posed)
+        bonds_forgo(game->world);
+    else
+        bonds_create(game->world, scene);
+    game->bond_count = (uint32_t)tp_world_bond_count(game->world);
     joints_create(&game->joints, game->world, scene, &game->entities);
     explosives_create(&game->explosives, scene, game->tick);
     array_assign(&game->paths, &scene->paths);
@@ -343,6 +349,10 @@ float game_joint_force(const Game *game, JointId id) {
     if (joint->status == JOINT_WHOLE && tp_joint_get_state(game->world, joint->handle, &state))
         return vec3_length(vec3_from_physics(state.force));
     return joint->breaking_force;
+}
+
+uint32_t game_broken_bonds(const Game *game) {
+    return game->bond_count - (uint32_t)tp_world_bond_count(game->world);
 }
 
 uint64_t game_hash(const Game *game) {

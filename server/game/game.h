@@ -25,6 +25,7 @@ typedef struct {
     uint64_t (*clock)(void);  // times the phases of each step
     uint64_t first_tick;      // where the count begins; the scene's shots are timed from it
     uint32_t max_bodies;  // game_create_from_text refuses a larger scene before it builds any of it
+    bool is_posed;        // it will never be stepped, so it has no bonds
 } GameOptions;
 
 /// Others read these fields, and only this folder writes them.
@@ -43,6 +44,7 @@ typedef struct {
     double lab_energy;
 
     uint32_t body_count;  // the scene's, with any that have left the world
+    uint32_t bond_count;  // that were whole as it began
     Entities entities;
     Joints joints;
     Explosives explosives;
@@ -107,6 +109,9 @@ bool game_has_body(const Game *game, EntityId id);
 /// N: the size of its mean force over the last step in which it was awake. One that has ended has
 /// none, but for the step that broke it.
 float game_joint_force(const Game *game, JointId id);
+
+/// How many of the bonds that were whole as it began no longer are.
+uint32_t game_broken_bonds(const Game *game);
 
 /// Covers every bit of every pose and velocity.
 uint64_t game_hash(const Game *game);

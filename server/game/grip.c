@@ -64,7 +64,9 @@ static Vec3 over_unit_inertia(const HeldBody *held, Vec3 v) {
     return v;
 }
 
-static double kinetic_energy(const HeldBody *held) {
+/// A pull on a bonded body moves its whole piece, and may break that up.
+static double kinetic_energy(const HeldBody *held, bool is_bonded) {
+    if (is_bonded) return tp_world_totals(held->world).kinetic_energy;
     EntityState state = entity_state(held->entity, held->world);
     Vec3 spin = quat_unrotate(held->pose.orientation, state.angular_velocity);
     return 0.5 * (double)held->mass * (double)vec3_dot(state.velocity, state.velocity)
@@ -128,7 +130,8 @@ double grip_pull(const Grip *grip, const Entity *entity, tp_world *world, Vec3 g
                      own_products(entity),
                      vec3_scale(shape_extent(entity->shape), 0.5f),
                      entity_centre_pose(entity, state.pose)};
-    double before = kinetic_energy(&held);
+    bool is_bonded = tp_body_get_piece(world, entity->body, &(tp_piece){0});
+    double before = kinetic_energy(&held, is_bonded);
 
     damp_spin(&held, state.angular_velocity);
     state = entity_state(entity, world);
@@ -141,5 +144,5 @@ double grip_pull(const Grip *grip, const Entity *entity, tp_world *world, Vec3 g
         wanted_change(vec3_sub(grip->target, vec3_add(held.pose.position, arm)),
                       vec3_add(state.velocity, vec3_cross(state.angular_velocity, arm)), gravity);
     push(&held, quat_rotate(q, impulse_for(&held, point, quat_unrotate(q, change))), arm);
-    return kinetic_energy(&held) - before;
+    return kinetic_energy(&held, is_bonded) - before;
 }

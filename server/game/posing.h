@@ -1,5 +1,5 @@
 // Shows stored poses, such as a recording's keyframes, in a game that is never stepped. To those
-// who read it, all from posing_begin to posing_end looks like one step.
+// who read it, all from posing_begin to posing_end looks like one step. Create it with `is_posed`.
 #pragma once
 
 #include "server/game/game.h"

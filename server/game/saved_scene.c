@@ -1,6 +1,7 @@
 #include "server/game/saved_scene.h"
 
 #include "common/base/memory.h"
+#include "server/game/bonds.h"
 #include "server/scene/convert.h"
 
 static SceneBody body_of(const Game *game, EntityId id) {
@@ -83,6 +84,7 @@ Scene scene_of_game(const Game *game, Pose camera) {
     }
     add_extras_and_paths(&scene, game, ids);
     add_joints(&scene, game, ids);
+    bonds_save(game->world, ids, &scene);
     free(ids);
     for (size_t i = game->script_fired; i < game->script.count; i++) {
         SceneShot shot = game->script.items[i];

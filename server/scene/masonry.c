@@ -1,7 +1,5 @@
 #include "server/scene/masonry.h"
 
-#include <assert.h>
-
 #include "common/base/memory.h"
 #include "server/scene/convert.h"
 
@@ -122,10 +120,9 @@ static void lay_wedge(Mason *mason, uint32_t from, uint32_t to) {
 
 // ---- Courses ----
 
-/// In a ring, the cells go on round.
+/// In a ring, the cells go round once more.
 static int32_t *label_at(const Mason *mason, uint32_t cell) {
-    assert(mason->along.cells > 0);
-    return &mason->labels[cell % mason->along.cells];
+    return &mason->labels[cell < mason->along.cells ? cell : cell - mason->along.cells];
 }
 
 static void label_cells(const Mason *mason, uint32_t first, uint32_t count, int32_t label) {
@@ -148,8 +145,8 @@ static void label_openings(const Mason *mason) {
     for (uint32_t i = 0; i < masonry->opening_count; i++) {
         const Opening *opening = &masonry->openings[i];
         if (opening->side == mason->side && opening->course + opening->courses == mason->course)
-            label_cells(mason, opening->cell + mason->along.cells - 1, opening->cells + 2,
-                        OPEN - 1 - (int32_t)i);
+            label_cells(mason, (opening->cell > 0 ? opening->cell : mason->along.cells) - 1,
+                        opening->cells + 2, OPEN - 1 - (int32_t)i);
     }
     for (uint32_t i = 0; i < masonry->opening_count; i++) {
         const Opening *opening = &masonry->openings[i];

@@ -249,6 +249,8 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
         {"bodies", read_body, context, true},
         {"builders", read_builder, context, true},
         {"joints", read_joint, context, true},
+        {"bonds", bond_list_add_row, &scene->bonds, true},
+        {"cracks", bond_list_add_row, &scene->cracks, true},
         {"shots", scene_shots_add, &scene->shots, true},
         {"description", read_description, context, false},
         {"par", read_field,
@@ -266,6 +268,7 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
     size_t i;
     if (!choices_find((Choices){"a key of a scene", keys, COUNT_OF(keys)}, member->key, &i, error))
         return false;
+    scene->lists_bonds |= rows[i].context == &scene->bonds;
     if (!rows[i].read) return read_shapes(context, reader, error);
     return (rows[i].is_list ? json_read_list : json_read_item)(reader, rows[i].read,
                                                                rows[i].context, error)
@@ -342,6 +345,15 @@ static bool read_root(SceneParser *parser, JsonReader *reader, Error *error) {
                       format, SCENE_FORMAT);
 }
 
+static bool finish_bonds(Scene *scene, Error *error) {
+    bond_list_finish(&scene->bonds);
+    bond_list_finish(&scene->cracks);
+    return (bond_list_check(&scene->bonds, scene->bodies.count, error)
+            || fail_in_key("bonds", error))
+           && (bond_list_check(&scene->cracks, scene->bodies.count, error)
+               || fail_in_key("cracks", error));
+}
+
 bool scene_check_size(size_t size, Error *error) {
     if (size <= SCENE_MAX_BYTES) return true;
     return error_fail(error, "is larger than the limit of %d MiB; builders make a scene smaller",
@@ -367,7 +379,9 @@ static bool load(SceneParser *parser, const char *text, size_t size, Error *erro
     json_close(&reader);
     if (!is_read || !check_blast_reaches(parser->scene, error)) return false;
     if (!scene_shots_finish(&parser->scene->shots, error)) return fail_in_key("shots", error);
-    if (!resolve_names(parser, error) || !expand_builders(parser, error)) return false;
+    if (!resolve_names(parser, error) || !expand_builders(parser, error)
+        || !finish_bonds(parser->scene, error))
+        return false;
     if (!lesson_finish(&parser->scene->lesson, parser->scene->bodies.count, error))
         return fail_in_key("lesson", error);
     if (!parser->has_camera) parser->scene->start_view = start_view_around(&parser->scene->bodies);
@@ -398,6 +412,8 @@ void scene_free(Scene *scene) {
     array_free(&scene->builder_starts);
     array_free(&scene->terrains);
     array_free(&scene->joints);
+    array_free(&scene->bonds);
+    array_free(&scene->cracks);
     array_free(&scene->paths);
     array_free(&scene->shots);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/scene/body.h"
+#include "server/scene/bond_list.h"
 #include "server/scene/joint.h"
 #include "server/scene/lesson.h"
 #include "server/scene/path.h"
@@ -35,8 +36,10 @@ typedef struct {
     ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
     ARRAY(uint32_t) terrains;        // the ids of the bodies that terrain builders made, in order
     SceneJoints joints;              // those of "joints", and then the builders'
-    BodyPaths paths;                 // in the order of their bodies
-    SceneShots shots;                // ordered by tick, then by index
+    BondList bonds, cracks;
+    bool lists_bonds;  // so that its mortar makes no others
+    BodyPaths paths;   // in the order of their bodies
+    SceneShots shots;  // ordered by tick, then by index
 } Scene;
 
 /// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.

@@ -359,6 +359,10 @@ void scene_write(const Scene *scene, FILE *out) {
         put_joint(out, &scene->joints.items[i]);
         fputs("}", out);
     }
+    if (scene->lists_bonds) fputs("\n  ],\n  \"bonds\": [", out);
+    bond_list_write(&scene->bonds, out);
+    if (scene->cracks.count > 0) fputs("\n  ],\n  \"cracks\": [", out);
+    bond_list_write(&scene->cracks, out);
     if (scene->shots.count > 0) fputs("\n  ],\n  \"shots\": [", out);
     for (size_t i = 0; i < scene->shots.count; i++) {
         const SceneShot *shot = &scene->shots.items[i];

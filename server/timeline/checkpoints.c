@@ -6,12 +6,13 @@ enum {
     MAX_CHECKPOINTS = 256,
     BYTES_PER_ENTITY = 2048,  // a body in a pile, with its share of the contacts
     BYTES_PER_JOINT = 512,
+    BYTES_PER_BOND = 256,
 };
 
 size_t checkpoint_bytes(const Game *game) {
     return sizeof *game + game->entities.count * BYTES_PER_ENTITY
            + game->joints.count * BYTES_PER_JOINT + game->paths.count * sizeof(BodyPath)
-           + game->script.count * sizeof(SceneShot);
+           + (size_t)game->bond_count * BYTES_PER_BOND + game->script.count * sizeof(SceneShot);
 }
 
 /// The one that leaves the smallest gap for its distance from `tick`.

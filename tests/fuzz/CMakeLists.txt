@@ -6,6 +6,7 @@ topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server
                                           ../server/scene/format1_every_key.json
                                           ../server/scene/format1_machines.json
                                           ../server/scene/format1_masonry.json
+                                          ../server/scene/format1_ruin.json
                                           ../server/scene/format1_shapes.json)
 target_link_options(tests_fuzz INTERFACE LINKER:--wrap=terrain_create)
 

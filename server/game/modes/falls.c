@@ -146,6 +146,11 @@ static void tag_joined(Falls *falls, EntityId from, EntityId to) {
         pass_tag(falls, source, to);
 }
 
+/// The same through a bond, whose two sides raise no contact while it holds.
+static void tag_bonded(Falls *falls, EntityId from, EntityId to) {
+    if (falls->bodies[from].state != TRACK_DEBRIS) tag_joined(falls, from, to);
+}
+
 static void add_neighbour(TrackedBody *tracked, EntityId id) {
     for (int i = 0; i < MAX_NEIGHBOURS; i++)
         if (tracked->neighbours[i] == id) return;
@@ -242,6 +247,8 @@ static void tag_moving(Falls *falls, const Joints *joints) {
         for (int n = 0; n < MAX_NEIGHBOURS; n++) tag_neighbour(falls, tracked->neighbours[n], id);
         for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
             tag_joined(falls, joint_other(&joints->items[j], id), id);
+        for (uint32_t n = falls->bonded.starts[id]; n < falls->bonded.starts[id + 1]; n++)
+            tag_bonded(falls, falls->bonded.others[n], id);
         if (tracked->hit > 0) array_push(&falls->spreading, id);
     }
 }
@@ -255,6 +262,8 @@ static void spread_tags(Falls *falls, const Joints *joints) {
             tag_neighbour(falls, id, falls->bodies[id].neighbours[n]);
         for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
             tag_joined(falls, id, joint_other(&joints->items[j], id));
+        for (uint32_t n = falls->bonded.starts[id]; n < falls->bonded.starts[id + 1]; n++)
+            tag_bonded(falls, id, falls->bonded.others[n]);
     }
 }
 
@@ -298,7 +307,11 @@ void falls_observe(Falls *falls, const Game *game, const ScorerId scorers[MAX_PL
     falls->now++;
     bool is_rewound = game->tick <= falls->furthest;
     if (is_rewound) forget_later_falls(falls, game, scorers);
-    if (is_rewound || game->joints.ended.count > 0) ties_find(game, TIES_WHOLE, falls->is_tied);
+    size_t bonds = tp_world_bond_count(game->world);
+    if (is_rewound || game->joints.ended.count > 0
+        || (game->joints.count > 0 && bonds != falls->whole_bonds))
+        ties_find(game, TIES_WHOLE, falls->is_tied);
+    falls->whole_bonds = bonds;
     falls->tick = falls->furthest = game->tick;
     array_clear(&falls->latest);
     array_clear(&falls->undone);
@@ -398,6 +411,8 @@ void falls_create(Falls *falls, const Game *game) {
                 .is_machinery = memory_allocate(game->body_count, sizeof(bool)),
                 .first_prop = game->body_count,
                 .tick = game->tick,
+                .bonded = bonded_create(game),
+                .whole_bonds = tp_world_bond_count(game->world),
                 .up = vec3_normalise_or(vec3_negate(game->world_settings.gravity), vec3(0, 1, 0)),
                 .now = 1};
     ties_find(game, TIES_WHOLE, falls->is_tied);
@@ -426,6 +441,7 @@ void falls_destroy(Falls *falls) {
     free(falls->events);
     free(falls->is_tied);
     free(falls->is_machinery);
+    bonded_destroy(&falls->bonded);
     array_free(&falls->latest);
     array_free(&falls->undone);
     array_free(&falls->moved);

@@ -1,12 +1,12 @@
 // Which of a scene's bodies have fallen, and who gets the credit. docs/playing.md has the rules.
 //
 // A shot tags what it hits with its player. The tag passes on with each collision, and to whatever
-// starts to move beside a tagged body or is joined to one. A blast passes on the tag that set it
-// off. A tagged body has fallen once it is far enough from where it stood, and no longer tied down.
-// The cost follows what moves, and not the world's size.
+// starts to move beside a tagged body or was joined or bonded to one. A blast passes on the tag
+// that set it off. A tagged body has fallen once it is far enough from where it stood, and no
+// longer tied down. The cost follows what moves, and not the world's size.
 #pragma once
 
-#include "server/game/game.h"
+#include "server/game/modes/bonded.h"
 #include "server/game/modes/scoreboard.h"
 
 typedef struct TrackedBody TrackedBody;
@@ -25,6 +25,8 @@ typedef struct {
     bool *is_machinery;       // tied down for good, so that it passes on tags but never counts
     EntityId first_prop;      // a resumed game has its earlier props among its bodies
     uint64_t tick, furthest;  // the game's: that the counts are of, and the last that was observed
+    Bonded bonded;
+    size_t whole_bonds;  // when `is_tied` was found
     Vec3 up;
     uint32_t now, hits;  // count the steps, and the shots that have hit
     ARRAY(tp_body_state) moved;

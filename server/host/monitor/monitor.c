@@ -42,6 +42,8 @@ ServerStats monitor_stats(const Monitor *monitor, Nanoseconds now) {
                          .bodies = game->body_count,
                          .bodies_awake = moved > shots ? moved - shots : 0,
                          .shots = shots,
+                         .bonds = tp_world_bond_count(game->world),
+                         .bonds_broken = game_broken_bonds(game),
                          .bytes_received = admission.bytes_in,
                          .bytes_sent = admission.bytes_out,
                          .datagrams_ignored = admission.forged + admission.dropped

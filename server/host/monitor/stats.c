@@ -132,6 +132,9 @@ void server_stats_print(const ServerStats *stats, uint64_t resident_bytes, FILE 
     print_counter(out, "topple_players_joined_total", stats->players_joined, "Joins.");
     print_gauge(out, "topple_bodies", (double)stats->bodies, "Bodies in the scene.");
     print_gauge(out, "topple_bodies_awake", (double)stats->bodies_awake, "Bodies that move.");
+    print_gauge(out, "topple_bonds", (double)stats->bonds, "Bonds that are whole.");
+    print_gauge(out, "topple_bonds_broken", (double)stats->bonds_broken,
+                "Bonds that have broken in this world.");
     print_gauge(out, "topple_shots", (double)stats->shots, "Shots in flight.");
     print_counter(out, "topple_shots_fired_total", stats->shots_fired, "Shots by players.");
     print_counter(out, "topple_received_bytes_total", stats->bytes_received,

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t players, max_players;
     uint64_t players_joined, shots_fired;
     size_t bodies, bodies_awake, shots;
+    size_t bonds, bonds_broken;
     uint64_t shortfalls[TP_COUNTER_COUNT];
     uint64_t bytes_received, bytes_sent, datagrams_ignored;
     uint64_t refusals[REASON_COUNT];

@@ -35,6 +35,8 @@ json_t *report_create(const Game *game, const Durations *steps) {
     report_add_count(report, "ticks", game->tick - game->first_tick);
     report_add_count(report, "bodies", game->body_count);
     report_add_count(report, "awake", count_awake_bodies(game));
+    report_add_count(report, "bonds", tp_world_bond_count(game->world));
+    report_add_count(report, "broken_bonds", game_broken_bonds(game));
     report_add_count(report, "threads", (uint64_t)game->threads);
     json_object_set_new(report, "simd", json_string(tp_simd_name(tp_world_simd(game->world))));
     report_add_durations(report, "step_ms", steps);

@@ -6,6 +6,7 @@ bool posed_game_create(PosedGame *posed, const RecordedWorld *world, GameOptions
                        Error *error) {
     *posed = (PosedGame){0};
     options.threads = 1;
+    options.is_posed = true;
     options.iterations = world->iterations <= TP_MAX_ITERATIONS ? world->iterations : 0;
     options.first_tick = world->first_tick;
     Game *fresh = &posed->fresh;

@@ -21,6 +21,19 @@ static int write_scenes(void **state) {
     return 0;
 }
 
+static void the_report_counts_whole_and_broken_bonds(void **state) {
+    (void)state;
+    write_file("beam",
+               "{\"builders\": [{\"build\": \"row\", \"count\": 3, \"position\": [0, 99, 0],"
+               " \"body\": {\"shape\": \"box\", \"size\": [1, 1, 1], \"mortar\": 1e6}}],"
+               " \"bodies\": [{\"shape\": \"box\", \"size\": [1, 1, 1], \"mortar\": 1,"
+               " \"position\": [2, 99.5, 0], \"static\": true}]}");
+    json_t *report = report_of("sim beam --ticks 30");
+    assert_near(number_at(report, "bonds"), 2, 0);
+    assert_near(number_at(report, "broken_bonds"), 1, 0);
+    json_decref(report);
+}
+
 static void the_report_says_what_was_run(void **state) {
     (void)state;
     json_t *report = report_of("sim scene --ticks=10 --threads 3 --simd portable");
@@ -162,6 +175,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(the_trace_has_exact_bodies_and_a_shot_at_its_muzzle,
                                         write_scenes, leave_folder),
         cmocka_unit_test_setup_teardown(a_trace_line_of_many_bodies_is_whole, write_scenes,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(the_report_counts_whole_and_broken_bonds, write_scenes,
                                         leave_folder),
         cmocka_unit_test_setup_teardown(bad_input_gets_one_line_and_status_2, write_scenes,
                                         leave_folder),

@@ -73,7 +73,8 @@ static void a_saved_game_keeps_its_materials(void **state) {
     (void)state;
     Game game = load_game("{'bodies': [{" BLOCK ", 'material': 'glass', 'seamless': true},"
                           " {" BLOCK ", 'material': 'stone', 'mass': 1, 'friction': 0.6},"
-                          " {" BLOCK ", 'material': 'rubber', 'sound': 'wood', 'mortar': 5},"
+                          " {" BLOCK ", 'material': 'rubber', 'sound': 'wood', 'mortar': 5,"
+                          " 'position': [9, 0.25, 0]},"
                           " {" BLOCK ", 'look': 'steel'}, {" HAMMER ", 'mass': 1}]}");
     Scene saved = scene_of_game(&game, game.start_view);
     char *text;

@@ -233,6 +233,41 @@ static void what_hangs_has_fallen_only_once_it_is_cut_loose(void **state) {
     assert_scores(match, 0, 1);
 }
 
+static void a_bonded_tower_counts_whole_for_whoever_broke_it_off(void **state) {
+    Match *match = *state;
+    for (int i = 0; i < 2 * 12; i++) {
+        Vec3 position = vec3(i < 12 ? 0 : 20, 0.15f + 0.3f * (float)(i % 12), 0);
+        tp_body_def *block = add_body(match, tp_box(0.3f, 0.3f, 0.3f), position);
+        block->is_static = i % 12 == 0;
+        block->mortar = block->is_static ? 100 : 1e9f;
+    }
+    open_and_settle(match);
+    assert_int_equal(match->referee.falls.total, 22);
+    match_fire(match, BO, SHOT_PISTOL, vec3(0, 3.4f, 3));
+    match_run(match, SECONDS(4));
+    assert_int_equal(game_broken_bonds(&match->game), 1);
+    assert_scores(match, 0, 11);
+}
+
+#define BLOCK "\"shape\": \"box\", \"size\": [0.5, 0.5, 0.5], \"mortar\": 1e7, \"position\": "
+
+static void what_hangs_from_masonry_has_fallen_only_once_that_gives_way(void **state) {
+    Match *match = *state;
+    open_scene(match,
+               "{\"bodies\": [{" BLOCK "[0, 8.5, 0], \"static\": true}, {" BLOCK "[0, 8, 0]},"
+               " {" BLOCK "[0, 5, 0], \"mass\": 3}, {" BLOCK "[0, 4.5, 0], \"mass\": 3}],"
+               " \"joints\": [{\"type\": \"rope\", \"a\": 1, \"b\": 2, \"anchor_a\": [0, 7.75, 0],"
+               " \"anchor_b\": [0, 5.25, 0]}]}");
+    assert_int_equal(match->referee.falls.total, 3);
+    match_fire(match, ADA, SHOT_PISTOL, vec3(0, 4.85f, 3));
+    match_run(match, 45);
+    assert_at_most(game_entity_state(&match->game, 3).pose.position.z, -1);
+    assert_scores(match, 0, 0);
+    array_push(&match->commands, (GameCommand){GAME_COMMAND_DELETE, .deleted = 0});
+    match_run(match, SECONDS(3));
+    assert_scores(match, 3, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MATCH_TEST(each_row_of_dominoes_counts_for_whoever_pushed_its_first),
@@ -249,6 +284,8 @@ int main(void) {
         MATCH_TEST(a_newcomer_inherits_nothing_and_whoever_returns_gets_it_all),
         MATCH_TEST(a_shot_at_a_catch_earns_what_the_freed_ball_knocks_over),
         MATCH_TEST(what_hangs_has_fallen_only_once_it_is_cut_loose),
+        MATCH_TEST(a_bonded_tower_counts_whole_for_whoever_broke_it_off),
+        MATCH_TEST(what_hangs_from_masonry_has_fallen_only_once_that_gives_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,15 @@ static void the_histogram_is_cumulative_and_its_bounds_are_inclusive(void **stat
                    "topple_tick_seconds_sum 2.002000001\ntopple_tick_seconds_count 3\n");
 }
 
+static void whole_and_broken_bonds_are_counted_apart(void **state) {
+    Served *served = *state;
+    served->stats.bonds = 7;
+    served->stats.bonds_broken = 2;
+    metrics_publish(served->metrics, &served->stats);
+    assert_answers(served, "GET /metrics", "\ntopple_bonds 7\n");
+    assert_answers(served, "GET /metrics", "\ntopple_bonds_broken 2\n");
+}
+
 static void a_name_cannot_leave_its_label(void **state) {
     assert_answers(*state, "GET /metrics", "\ntopple_info{name=\"a \\\"b\\\" \\\\ c\\n\",version=");
 }
@@ -104,6 +113,7 @@ static void an_address_is_loopback_unless_given_and_a_bad_one_is_refused(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         SERVED(the_histogram_is_cumulative_and_its_bounds_are_inclusive),
+        SERVED(whole_and_broken_bonds_are_counted_apart),
         SERVED(a_name_cannot_leave_its_label),
         SERVED(health_fails_once_ticks_have_stopped),
         SERVED(other_requests_are_refused_and_a_stalled_one_holds_up_nobody),

@@ -109,6 +109,26 @@ static void a_row_that_is_still_falling_counts_whole_for_whoever_pushed_it(void 
     assert_int_equal(match->referee.falls.total, 25);
 }
 
+static void a_bonded_tower_that_is_falling_resumes_in_one_piece(void **state) {
+    Match *match = *state;
+    for (int i = 0; i < 12; i++) {
+        Vec3 position = vec3(0, 0.15f + 0.3f * (float)i, 0);
+        tp_body_def *block = add_body(match, tp_box(0.3f, 0.3f, 0.3f), position);
+        block->is_static = i == 0;
+        block->mortar = block->is_static ? 100 : 1e9f;
+    }
+    match_open(match, MODE_SANDBOX);
+    match_fire(match, BO, SHOT_PISTOL, vec3(0, 3.4f, 3));
+    for (int tick = 0; tick < 60 && game_broken_bonds(&match->game) == 0; tick++)
+        match_run(match, 1);
+    match_run(match, 1);
+    restart(match);  // with its foot still flat on the plinth
+    assert_int_equal(match->game.bond_count, 10);
+    match_run(match, SECONDS(4));
+    match_join(match, 7, "Bo");
+    assert_int_equal(score_of(match, 7), 11);
+}
+
 static void the_fallen_count_once_and_props_never_through_any_number_of_restarts(void **state) {
     Match *match = *state;
     add_dominoes(match, 9, 1);
@@ -310,6 +330,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_STORE(what_has_changed_is_saved_once_a_minute_and_nothing_else_is),
         WITH_STORE(a_row_that_is_still_falling_counts_whole_for_whoever_pushed_it),
+        WITH_STORE(a_bonded_tower_that_is_falling_resumes_in_one_piece),
         WITH_STORE(the_fallen_count_once_and_props_never_through_any_number_of_restarts),
         WITH_STORE(a_new_client_takes_its_score_back_by_name_and_a_second_does_not),
         WITH_STORE(par_goes_on_with_its_shots_and_its_record),

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[4]
 EVERY_KEY = ROOT / "tests/server/scene/format1_every_key.json"
 MACHINES = ROOT / "tests/server/scene/format1_machines.json"
 SHAPES = ROOT / "tests/server/scene/format1_shapes.json"
+RUIN = ROOT / "tests/server/scene/format1_ruin.json"
 MASONRY = ROOT / "tests/server/scene/format1_masonry.json"
 TUNING = ROOT / "tests/server/scene/format1_tuning.json"
 EXPLOSIVES = ROOT / "tests/server/scene/format1_explosives.json"
@@ -112,7 +113,7 @@ class SchemaTest(unittest.TestCase):
 
     def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
         scenes = [json.loads(file.read_bytes())
-                  for file in (EVERY_KEY, MACHINES, TUNING, EXPLOSIVES, SHAPES, MASONRY)]
+                  for file in (EVERY_KEY, MACHINES, TUNING, EXPLOSIVES, SHAPES, MASONRY, RUIN)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
         in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
         for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
@@ -154,6 +155,10 @@ class SchemaTest(unittest.TestCase):
             {"bodies": [{**BALL, "mass": 1, "density": 1}]},
             {"bodies": [{**BALL, "material": "cheese"}]},
             {"bodies": [{**BALL, "mortar": -1}]},
+            {"bodies": [BALL], "bonds": [[0]]},
+            {"bodies": [BALL], "cracks": [[0, "sky"]]},
+            {"builders": [{"build": "masonry", "height": 1}]},
+            {"builders": [{"build": "shatter", "size": [1, 1, 1], "pieces": 0}]},
             {"bodies": [{**BALL, "radius": 101}]},
             {"bodies": [{**BALL, "colour": "red"}]},
             {"bodies": [{**BALL, "orientation": [0, 90, 0]}]},

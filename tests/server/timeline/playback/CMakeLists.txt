@@ -3,3 +3,4 @@ topple_test(continued USES server_timeline tests_server_lab tests_server_timelin
 topple_embed(server_timeline_playback_continued_test fixtures FILES format2.topple)
 topple_test(joints USES server_timeline tests_server_timeline_recording)
 topple_embed(server_timeline_playback_joints_test jointed_recordings FILES joints.topple)
+topple_test(bonds USES server_timeline tests_server_timeline_recording)
