@@ -7,6 +7,7 @@
 #include "common/base/progress.h"
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
+#include "server/app/check_bonds.h"
 #include "server/app/check_layout.h"
 #include "server/app/check_terrain.h"
 #include "server/app/commands.h"
@@ -27,7 +28,8 @@ static const CliManual MANUAL = {
         "It loads the scene as every other command does, and prints a summary. Then it "
         "warns of movable bodies that overlap another body or the ground, or begin under terrain, "
         "of a valley that the ground covers, of bodies at "
-        "rest with nothing to hold them up, of joints that begin apart, break at once or do "
+        "rest with nothing to hold them up, of bonded structures that cannot bear their own "
+        "weight, of mortar that bonds to nothing, of joints that begin apart, break at once or do "
         "nothing, of an "
         "angle that looks like degrees, of a velocity or a force that is ignored, of a hull that "
         "was simplified, and of a "
@@ -166,6 +168,33 @@ static void print_breaks(const Scene *scene, const LayoutFaults *faults) {
     print_rest(faults->break_count, "that break at once");
 }
 
+static void print_bonds(const Scene *scene, const BondFaults *faults) {
+    for (size_t i = 0; i < faults->collapse_count && i < LAYOUT_MAX_LISTED; i++) {
+        Collapse collapse = faults->collapses[i];
+        printf("warning: a structure cannot bear its own weight: the bond of ");
+        print_body(scene, collapse.body);
+        printf(" to %s", collapse.other == BOND_GROUND ? "the ground" : "");
+        if (collapse.other != BOND_GROUND) print_body(scene, collapse.other);
+        printf(" breaks at %.0f%% of its %.7g Pa; ", 100 * (double)collapse.share,
+               (double)collapse.strength);
+        if (collapse.enough > 0)
+            printf("prop it up, or give it all a \"mortar\" of at least %.0f\n",
+                   (double)collapse.enough);
+        else
+            puts("prop it up, or make it lighter");
+    }
+    print_rest(faults->collapse_count, "that cannot bear their own weight");
+    for (size_t i = 0; i < faults->idle_count && i < LAYOUT_MAX_LISTED; i++) {
+        printf("warning: ");
+        print_body(scene, faults->idle[i]);
+        puts(scene->lists_bonds
+                 ? " has mortar but no bond; the scene's \"bonds\" must list each one"
+                 : " has mortar that bonds to nothing; lay a flat face of it within 3 cm of the "
+                   "ground, or of a body that has mortar too");
+    }
+    print_rest(faults->idle_count, "with mortar that bonds to nothing");
+}
+
 /// A winch may well turn by 31.4 radians, but seldom by a round 30.
 static bool looks_like_degrees(float angle) {
     return fabsf(angle) >= 10 && fabsf(angle) <= 360 && fmodf(angle, 5) == 0;
@@ -289,7 +318,8 @@ static bool print_excess_of_shapes(const Scene *scene) {
 }
 
 /// Returns whether there was anything to warn of.
-static bool print_warnings(const Scene *scene, LayoutFaults faults, TerrainFaults terrain) {
+static bool print_warnings(const Scene *scene, LayoutFaults faults, TerrainFaults terrain,
+                           BondFaults bonds) {
     bool is_too_large = print_excess(scene->bodies.count, MAX_BODIES, "bodies");
     is_too_large |= print_excess(scene->joints.count, MAX_JOINTS, "joints");
     is_too_large |= print_excess_of_shapes(scene);
@@ -298,6 +328,7 @@ static bool print_warnings(const Scene *scene, LayoutFaults faults, TerrainFault
     print_hanging(scene, &faults);
     print_strains(scene, &faults);
     print_breaks(scene, &faults);
+    print_bonds(scene, &bonds);
     size_t useless = print_idle_joints(scene);
     useless += print_degrees(scene);
     useless += print_ignored(scene);
@@ -306,7 +337,7 @@ static bool print_warnings(const Scene *scene, LayoutFaults faults, TerrainFault
     bool has_warned = is_too_large || faults.overlap_count > 0 || faults.hanging_count > 0
                       || faults.strain_count > 0 || faults.break_count > 0 || useless > 0
                       || terrain.valley_count > 0 || terrain.buried_count > 0
-                      || faults.is_cut_short;
+                      || bonds.collapse_count > 0 || bonds.idle_count > 0 || faults.is_cut_short;
     if (!has_warned) puts("no warnings");
     return has_warned;
 }
@@ -332,10 +363,11 @@ ExitStatus check_main(int argc, char **argv) {
     bool is_loaded = scene_file_load(&scene, name, &error);
     LayoutFaults faults = is_loaded ? layout_check(&scene) : (LayoutFaults){0};
     TerrainFaults terrain = is_loaded ? terrain_check(&scene) : (TerrainFaults){0};
+    BondFaults bonds = is_loaded && !faults.is_cut_short ? bonds_check(&scene) : (BondFaults){0};
     waiting_end(&waiting);
     if (!is_loaded) return error_report(&error, EXIT_STATUS_BAD_INPUT);
     print_summary(&scene, name);
-    bool has_warned = print_warnings(&scene, faults, terrain);
+    bool has_warned = print_warnings(&scene, faults, terrain, bonds);
     scene_free(&scene);
     if (!output_flush("the report", &error)) return error_report(&error, EXIT_STATUS_FAILED);
     return has_warned && is_strict ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;

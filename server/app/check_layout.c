@@ -1,6 +1,7 @@
 #include "server/app/check_layout.h"
 
 #include "common/base/memory.h"
+#include "server/game/bonds.h"
 #include "server/game/joints.h"
 #include "server/scene/convert.h"
 
@@ -23,13 +24,14 @@ typedef struct {
 typedef struct {
     uint32_t first_load;
     bool is_on_another, is_supported;
+    bool has_supported_piece;  // all of which has been marked
 } Support;
 
 typedef struct {
     const Scene *scene;
     tp_world *world;  // a body's index in it is its id
     Joints joints;
-    tp_body *hits, *other_hits;
+    tp_body *bodies, *hits, *other_hits;
     bool *is_marked;  // all false between uses
     Support *supports;
     ARRAY(Load) loads;
@@ -143,11 +145,22 @@ static void mark_supported(Search *search, uint32_t id) {
     array_push(&search->newly_supported, id);
 }
 
-/// Marks all that rests on or is joined to, directly or not, what has just been marked.
+static void mark_piece(Search *search, uint32_t id) {
+    if (search->supports[id].has_supported_piece) return;
+    size_t count = tp_body_list_piece(search->world, search->bodies[id], search->hits,
+                                      search->scene->bodies.count);
+    for (size_t i = 0; i < count; i++) {
+        search->supports[search->hits[i].index].has_supported_piece = true;
+        mark_supported(search, search->hits[i].index);
+    }
+}
+
+/// Marks all that rests on or is joined or bonded to, directly or not, what has just been marked.
 static void propagate_support(Search *search) {
     while (search->newly_supported.count > 0) {
         const Joints *joints = &search->joints;
         uint32_t id = array_pop(&search->newly_supported);
+        mark_piece(search, id);
         for (JointId j = joints_first(joints, id); j != NO_JOINT; j = joints_next(joints, j, id))
             if (joints->items[j].a.body != NO_ENTITY)
                 mark_supported(search, joint_other(&joints->items[j], id));
@@ -162,7 +175,10 @@ static void find_supports(Search *search, uint32_t id, Vec3 down) {
     float tolerance = tolerance_of(def->shape);
     Vec3 drop = vec3_scale(down, DROP_TOLERANCES * tolerance);
     bool is_on_ground = search->scene->world.has_ground && lowest_point(def) + drop.y < -tolerance;
-    if (!body_is_dynamic(def) || is_on_ground || !physics_vec3_is_zero(def->velocity)
+    tp_piece piece;
+    bool is_anchored =
+        tp_body_get_piece(search->world, search->bodies[id], &piece) && piece.is_anchored;
+    if (!body_is_dynamic(def) || is_on_ground || is_anchored || !physics_vec3_is_zero(def->velocity)
         || !physics_vec3_is_zero(def->angular_velocity) || !physics_vec3_is_zero(def->force)) {
         mark_supported(search, id);
         return;
@@ -247,10 +263,12 @@ static void make_world(Search *search) {
     for (size_t i = 0; i < scene->bodies.count; i++) {
         tp_body_def def = scene->bodies.items[i].def;
         def.velocity = def.angular_velocity = (tp_vec3){0};  // which would widen its bounds
-        tp_body body = tp_world_add_body(world, &def);
+        def.user_data = i;
+        tp_body body = search->bodies[i] = tp_world_add_body(world, &def);
         if (body_is_dynamic(&def)) movable = body;
         array_push(&entities, (Entity){.body = body});
     }
+    bonds_create(world, scene);
     joints_create(&search->joints, world, scene, &entities);
     entities_destroy(&entities);
     // This has the world sort its tree, as a first step would, but moves nothing.
@@ -260,6 +278,7 @@ static void make_world(Search *search) {
 LayoutFaults layout_check(const Scene *scene) {
     size_t count = scene->bodies.count;
     Search search = {.scene = scene,
+                     .bodies = memory_allocate(count, sizeof(tp_body)),
                      .hits = memory_allocate(count, sizeof(tp_body)),
                      .other_hits = memory_allocate(count, sizeof(tp_body)),
                      .is_marked = memory_allocate(count, sizeof(bool)),
@@ -274,6 +293,7 @@ LayoutFaults layout_check(const Scene *scene) {
     if (!search.faults.is_cut_short) find_breaks(&search);
     tp_world_destroy(search.world);
     joints_destroy(&search.joints);
+    free(search.bodies);
     free(search.hits);
     free(search.other_hits);
     free(search.is_marked);

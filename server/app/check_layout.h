@@ -32,7 +32,7 @@ typedef struct {
 } LayoutFaults;
 
 /// An overlap is deeper than 5 mm. A body hangs when it is at rest, and no chain of bodies, each
-/// joined to the next or within 2 cm of the one below, leads to the ground, the world, or a body
-/// that is moving, forced or not dynamic. Both lengths shrink in proportion for a body that is
-/// thinner than 5 cm.
+/// joined or bonded to the next or within 2 cm of the one below, leads to the ground, the world, or
+/// a body that is moving, forced or not dynamic. Both lengths shrink in proportion for a body that
+/// is thinner than 5 cm.
 LayoutFaults layout_check(const Scene *scene);

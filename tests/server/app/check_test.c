@@ -297,6 +297,70 @@ static void what_is_no_scene_is_refused_as_what_it_is(void **state) {
     assert_refused("check s", 2, "s: is a recording, not a scene");
 }
 
+/// Four cubes of 100 kg stand out from a wall, at whose face M / Z is 3,924 N x 2 m x 6 / m^3.
+static Run check_cantilever(double mortar) {
+    char scene[512];
+    snprintf(scene, sizeof scene,
+             "{'bodies': [{" CUBE ", 'static': true, 'position': [0, 5.5, 0], 'mortar': %g}],"
+             " 'builders': [{'build': 'row', 'count': 4, 'position': [2.5, 5, 0],"
+             " 'body': {" CUBE ", 'mass': 100, 'mortar': %g}}]}",
+             mortar, mortar);
+    return check(scene);
+}
+
+static void a_structure_that_cannot_bear_its_weight_is_told_a_mortar_that_would(void **state) {
+    (void)state;
+    const double stress = 47088;
+    assert_non_null(strstr(check_cantilever(1.1 * stress).out, "\nno warnings\n"));
+    Run run = check_cantilever(stress / 1.5);
+    static const char start[] =
+        "\nwarning: a structure cannot bear its own weight: the bond of body "
+        "0 of builders[0] at [1, 5.5, 0] to bodies[0] at [0, 5.5, 0] breaks at ";
+    const char *warning = strstr(run.out, start);
+    assert_non_null(warning);
+    assert_near(strtod(warning + strlen(start), NULL), 150, 3);
+    assert_int_equal(run_server("check s --strict").status, 1);
+
+    static const char *const weak[] = {"31392", "10"};
+    for (size_t i = 0; i < COUNT_OF(weak); i++) {
+        run = check_cantilever(strtod(weak[i], NULL));
+        double advised = strtod(strrchr(run.out, ' '), NULL);
+        assert_between(advised, stress, 1.6 * stress);
+        assert_non_null(strstr(check_cantilever(advised).out, "\nno warnings\n"));
+    }
+}
+
+static void bonds_hold_bodies_up_and_idle_mortar_is_warned_of(void **state) {
+    (void)state;
+#define MORTARED CUBE ", 'mortar': 1e6"
+    assert_warnings("{'bodies': [" AT(MORTARED, 0, 0.525, 0) AT(MORTARED, 0, 1.55, 0)
+                        AT(MORTARED, 1, 1.55, 0) AT(CUBE, 1.1, 2.55, 0) "]}",
+                    "no warnings\n");
+    assert_warnings("{'bodies': [" AT(CUBE, 0, 0.5, 0) AT(MORTARED, 0, 1.5, 0)
+                        AT(MORTARED, 1, 1.9, 0) "]}",
+                    "no warnings\n");
+    assert_warnings("{'bodies': [" AT(MORTARED, 0, 5, 0) AT(MORTARED, 1, 5, 0) "]}",
+                    "warning: bodies[0] at [0, 5, 0] hangs in the air, and will fall\n"
+                    "warning: bodies[1] at [1, 5, 0] hangs in the air, and will fall\n");
+    assert_warnings(
+        "{'bodies': [" AT(CUBE, 0, 0.5, 0) AT(MORTARED, 0, 1.5, 0) "]}",
+        "warning: bodies[1] at [0, 1.5, 0] has mortar that bonds to nothing; lay a flat "
+        "face of it within 3 cm of the ground, or of a body that has mortar too\n");
+}
+
+static void what_the_builders_cut_is_bonded_and_stands(void **state) {
+    (void)state;
+#define STONE "'body': {'material': 'stone', 'mortar': 1e5}"
+    assert_warnings(
+        "{'builders': [{'build': 'masonry', 'length': 6, 'width': 4, 'height': 3, 'gable': "
+        "2, " STONE ", 'openings': [{'width': 2, 'height': 2}]},"
+        " {'build': 'masonry', 'radius': 2, 'top_radius': 1.5, 'height': 4, 'battlements': "
+        "true, " STONE ", 'position': [9, 0, 0], 'openings': [{'width': 1, 'height': 2}]},"
+        " {'build': 'shatter', 'size': [2, 2, 0.01], 'pieces': 50, 'position': [0, 0, 9]},"
+        " {'build': 'shatter', 'size': [1, 1, 1], 'pieces': 50, 'position': [9, 0, 9]}]}",
+        "no warnings\n");
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(void) {
@@ -306,6 +370,9 @@ int main(void) {
         IN_FOLDER(joints_hold_bodies_up_and_excuse_their_overlaps),
         IN_FOLDER(what_is_ignored_or_will_jerk_is_warned_of),
         IN_FOLDER(a_joint_that_is_too_weak_for_its_load_is_warned_of),
+        IN_FOLDER(a_structure_that_cannot_bear_its_weight_is_told_a_mortar_that_would),
+        IN_FOLDER(bonds_hold_bodies_up_and_idle_mortar_is_warned_of),
+        IN_FOLDER(what_the_builders_cut_is_bonded_and_stands),
         IN_FOLDER(an_angle_that_looks_like_degrees_is_warned_of),
         IN_FOLDER(an_overlap_follows_the_turned_shape),
         IN_FOLDER(the_smallest_bodies_may_touch_but_not_overlap),
