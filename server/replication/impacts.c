@@ -9,6 +9,7 @@
 #define SHOT_WEIGHT 400.0f   // against a body's impact of the same impulse
 #define BLAST_WEIGHT 1e7f    // for each m^3
 #define BREAK_WEIGHT 4000.0f
+#define CRACK_WEIGHT 1000.0f      // for each dm^2
 #define LEAST_BREAK_IMPULSE 1.0f  // N s; a torque alone may break a joint
 #define OWN_WEIGHT 1e4f
 #define NEAR_DISTANCE_SQUARED 9.0f  // m^2, within which nearer is no louder
@@ -87,9 +88,38 @@ static void consider(Strongest *kept, const tp_contact_event *event, const Game 
          shot ? shot->firing.owner : NO_PLAYER);
 }
 
+static bool is_same_bond(const tp_bond *a, const tp_bond *b) {
+    return a->b.generation == b->b.generation && a->user_data_a == b->user_data_a
+           && a->user_data_b == b->user_data_b && a->face == b->face;
+}
+
+/// Those that the last tick's blasts broke after its step are listed again, ahead of the new ones.
+static void note_broken_bonds(RecentImpacts *impacts, const Game *game) {
+    size_t count;
+    const tp_bond *bonds = tp_world_broken_bonds(game->world, &count);
+    size_t first = count;
+    while (first > 0 && !is_same_bond(&bonds[first - 1], &impacts->last_broken)) first--;
+    for (size_t i = first; i < count; i++)
+        cracks_add(&impacts->cracks, vec3_from_physics(bonds[i].point), bonds[i].area,
+                   sound_between(game, bonds[i].a, bonds[i].user_data_a, bonds[i].user_data_b));
+    impacts->last_broken = count > 0 ? bonds[count - 1] : (tp_bond){0};
+}
+
+/// One to a tick leaves room in an update for the thuds. Two keep a long queue within half a
+/// second.
+static void release_cracks(Strongest *kept, Cracks *cracks) {
+    Impact crack;
+    for (int due = cracks->count > MAX_WAITING_CRACKS / 4 ? 2 : 1; due > 0; due--)
+        if (cracks_take(cracks, &crack)) keep(kept, crack, crack.impulse * CRACK_WEIGHT, NO_PLAYER);
+}
+
 void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
                     const NetSnapshot *snapshot) {
     impacts->counts[snapshot->tick % 2] = 0;
+    if (tick_result->change == TICK_JUMPED) {
+        impacts->cracks.count = 0;
+        impacts->last_broken = (tp_bond){0};
+    }
     if (tick_result->change != TICK_STEPPED) return;
     const Game *game = tick_result->game;
     Strongest kept = {.items = impacts->items[snapshot->tick % 2]};
@@ -110,6 +140,8 @@ void impacts_gather(RecentImpacts *impacts, const TickResult *tick_result,
             keep(&kept, (Impact){IMPACT_BREAK, end->point, .impulse = impulse},
                  impulse * BREAK_WEIGHT, NO_PLAYER);
     }
+    note_broken_bonds(impacts, game);
+    release_cracks(&kept, &impacts->cracks);
     impacts->counts[snapshot->tick % 2] = kept.count;
 }
 

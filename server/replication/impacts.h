@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/game/tick_result.h"
+#include "server/replication/cracks.h"
 #include "server/replication/snapshot.h"
 
 enum { KEPT_IMPACTS = 64 };  // of each tick
@@ -17,6 +18,8 @@ typedef struct {
 typedef struct {
     KeptImpact items[2][KEPT_IMPACTS];  // by tick % 2
     uint32_t counts[2];
+    Cracks cracks;        // that have yet to be among them
+    tp_bond last_broken;  // in the last step
 } RecentImpacts;
 
 /// The snapshot is at the new tick, but still has the velocities from before the step.

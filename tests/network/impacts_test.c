@@ -97,6 +97,30 @@ static void an_impact_names_whichever_material_rings_more(void **state) {
     }
 }
 
+static void a_beam_that_breaks_off_is_heard_to_crack_once_where_it_was_held(void **state) {
+    (void)state;
+    Scene scene = empty_scene();
+    add_cube(&scene, vec3(0, 30, 0))->is_static = true;
+    add_cube(&scene, vec3(1, 30, 0))->mass = 1;
+    add_cube(&scene, vec3(1, 45, 0))->mass = 100;
+    for (int i = 0; i < 2; i++) scene.bodies.items[i].def.mortar = 1000;
+    scene.bodies.items[1].finish.sound = MATERIAL_WOOD;
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_run(rig, SECONDS(2.5));
+    int cracks = 0;
+    for (Impact impact; client_session_take_impact(client->session, 120, &impact);) {
+        if (impact.kind != IMPACT_CRACK) continue;
+        cracks++;
+        assert_int_equal(impact.material, MATERIAL_WOOD);
+        assert_vec3_near(impact.position, vec3(0.5f, 30, 0), 0.5);
+        assert_near(impact.impulse, 100, 13);
+        assert_near(impact.tick, 60 * sqrt(2 * 14 / 9.81), 2);
+    }
+    assert_int_equal(cracks, 1);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_keg_is_heard_where_it_bursts_and_by_its_size_and_is_gone),
@@ -104,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_wall_that_stands_is_silent_and_a_shot_that_hits_it_is_named),
         cmocka_unit_test(a_player_hears_their_own_hit_in_a_din_on_a_full_link),
         cmocka_unit_test(an_impact_names_whichever_material_rings_more),
+        cmocka_unit_test(a_beam_that_breaks_off_is_heard_to_crack_once_where_it_was_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,1 +1,2 @@
 topple_test(choose USES server_replication)
+topple_test(cracks USES server_replication)
