@@ -132,6 +132,7 @@ struct Readings {
     Inspection inspection;
     ARRAY(LedgerEntry) ledger;  // oldest first
     SurveyAssembly assembly;
+    BondedBodies bonded;
 };
 
 Readings *readings_create(void) {
@@ -145,6 +146,7 @@ void readings_destroy(Readings *readings) {
 
 void readings_reset(Readings *readings) {
     array_free(&readings->ledger);
+    array_free(&readings->bonded);
     survey_assembly_free(&readings->assembly);
     *readings = (Readings){.interest = readings->interest};
 }
@@ -159,6 +161,7 @@ void readings_set_interest(Readings *readings, Interest interest) {
         rebuild(&readings->assembly, interest.shows, MAX_AGE);
     }
     if (!(interest.shows & SHOW_LEDGER)) array_clear(&readings->ledger);
+    if (!(interest.shows & SHOW_BONDS)) array_clear(&readings->bonded);
     if (!(interest.shows & SHOW_TIME)) {
         readings->has_time = false;
         readings->shortfalls = (Shortfalls){0};
@@ -177,6 +180,14 @@ static void take_entries(Readings *readings, const LedgerPart *part) {
     LedgerEntry *entries = readings->ledger.items;
     memmove(entries, entries + (*count - KEPT_ENTRIES), KEPT_ENTRIES * sizeof *entries);
     *count = KEPT_ENTRIES;
+}
+
+static void take_bonds(BondedBodies *bonded, const BondPart *part) {
+    for (const BondedBody *body = part->bodies; body < part->bodies + part->count; body++) {
+        size_t id = body->slot - FIRST_BODY_SLOT;
+        if (id >= bonded->count) array_resize(bonded, id + 1);
+        bonded->items[id] = *body;
+    }
 }
 
 bool readings_take(Readings *readings, const Page *page) {
@@ -198,6 +209,7 @@ bool readings_take(Readings *readings, const Page *page) {
         readings->inspection = contents.inspection;
     }
     if (contents.has_ledger && shows & SHOW_LEDGER) take_entries(readings, &contents.ledger);
+    if (shows & SHOW_BONDS) take_bonds(&readings->bonded, &contents.bonds);
     if (contents.has_survey && shows & SURVEY_SHOWS)
         survey_assembly_take(&readings->assembly, &contents.survey, shows);
     return true;
@@ -205,6 +217,10 @@ bool readings_take(Readings *readings, const Page *page) {
 
 const Survey *readings_survey(const Readings *readings) {
     return &readings->assembly.survey;
+}
+
+const BondedBodies *readings_bonds(const Readings *readings) {
+    return &readings->bonded;
 }
 
 const Inspection *readings_inspection(const Readings *readings) {

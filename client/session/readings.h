@@ -29,6 +29,9 @@ bool readings_take(Readings *readings, const Page *page);
 /// Empty until a page has come. A mark's slot may be one that the client does not draw.
 const Survey *readings_survey(const Readings *readings);
 
+/// What was last told of each body, which the client may no longer draw.
+const BondedBodies *readings_bonds(const Readings *readings);
+
 /// NULL until the body of interest has been reported, and once it is gone.
 const Inspection *readings_inspection(const Readings *readings);
 

@@ -62,6 +62,7 @@ static const struct {
     [ACTION_LEDGER] = {"ledger", "Ledger", {GLFW_KEY_G}},
     [ACTION_NETWORK] = {"network", "Network", {GLFW_KEY_N}},
     [ACTION_JOINTS] = {"joints", "Joints", {GLFW_KEY_J}},
+    [ACTION_BONDS] = {"bonds", "Bonds", {GLFW_KEY_K}},
 };
 
 #define PLAIN(key) [GLFW_KEY_##key] = #key

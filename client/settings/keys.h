@@ -58,6 +58,7 @@ typedef enum {
     ACTION_LEDGER,
     ACTION_NETWORK,
     ACTION_JOINTS,
+    ACTION_BONDS,
     ACTION_COUNT
 } Action;
 

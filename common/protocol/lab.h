@@ -82,7 +82,8 @@ typedef enum {
     SHOW_JOINTS = 1 << 5,
     SHOW_LEDGER = 1 << 6,
     SHOW_TIME = 1 << 7,  // and the shortfalls
-    SHOW_EVERYTHING = (1 << 8) - 1,
+    SHOW_BONDS = 1 << 8,
+    SHOW_EVERYTHING = (1 << 9) - 1,
 } Show;
 
 /// What a client wants readings of. It goes with every input, and all zeroes is nothing.

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "common/base/array.h"
+#include "common/protocol/bond_mark.h"
 #include "common/protocol/lab.h"
 
 /// A point where two things touch. The normal points at the second of them.
@@ -74,12 +75,30 @@ typedef struct {
     uint32_t mark_count, left_out;  // how many are here, and how many more the world has
 } Survey;
 
+/// By slot less FIRST_BODY_SLOT. It may end early, and is all zeroes for a body with no bonds.
+typedef ARRAY(BondedBody) BondedBodies;
+
 /// One of the physics' own names, of small letters, digits and underscores.
 typedef struct {
     char text[32];
 } PhysicsName;
 
-enum { INSPECTED_CONTACTS = 12, INSPECTED_JOINTS = 6 };
+enum { INSPECTED_CONTACTS = 12, INSPECTED_JOINTS = 6, INSPECTED_BONDS = 8 };
+
+/// The bodies that bonds hold to the inspected one, with itself.
+typedef struct {
+    uint32_t id, body_count;
+    bool is_anchored;
+    float mass;           // of one that is not
+    uint32_t bond_count;  // of the inspected body, whole or cracked
+} InspectedPiece;
+
+typedef struct {
+    uint32_t other;  // a slot, or NO_SLOT for the ground
+    bool is_cracked;
+    float area, pressure;
+    float share;  // of its strength
+} InspectedBond;
 
 typedef struct {
     PhysicsName kind;
@@ -113,6 +132,10 @@ typedef struct {
     uint32_t joint_count;
     uint32_t listed_joint_count;  // the same, the most loaded first
     InspectedJoint joints[INSPECTED_JOINTS];
+    uint32_t piece_count;  // 1 for a bonded body, unless the link is thin
+    InspectedPiece piece;
+    uint32_t listed_bond_count;  // those nearest to breaking first
+    InspectedBond bonds[INSPECTED_BONDS];
 } Inspection;
 
 enum { MAX_SHORTFALLS = 16 };

@@ -1,14 +1,15 @@
 // A page, in the order of its bits:
 //
 //     stamp | five flags | time | inspection | ledger's tick | survey's header | shortfalls' header
-//           | shortfalls | inspected joints | inspected contacts | ledger's entries | sightings
+//           | shortfalls | inspected piece | inspected bonds | inspected joints
+//           | inspected contacts | ledger's entries | bonded bodies | sightings
 //
 // An inspection fits in MIN_PAGE_BYTES, as do the other headers together. The lists take the rest.
 #include "common/protocol/readings_page.h"
 
 #include "common/protocol/wire/readings.h"
 
-enum { LIST_COUNT = 5, ALLOWED_STEPS = 255 };
+enum { LIST_COUNT = 8, ALLOWED_STEPS = 255, RECENT_OUTLINES = 48 };
 
 /// Bits of fraction: each halves the error, which is 0.8% at 6.
 enum { COARSE = 4, PLAIN = 6, FINE = 10 };
@@ -18,6 +19,8 @@ typedef struct {
     PageContents *contents;
     uint32_t slot, age;
     int32_t place[3];
+    BondOutline outlines[RECENT_OUTLINES];  // the last used first
+    uint32_t outline_count;
 } ListCursor;
 
 static bool wire_time(Wire *wire, LabTime *time) {
@@ -113,6 +116,23 @@ static bool wire_inspection(Wire *wire, Inspection *body, bool *is_gone) {
                && wire_tally(wire, &body->joint_count, MAX_MARKED_JOINTS));
 }
 
+static bool wire_inspected_piece(Wire *wire, ListCursor *cursor, uint32_t index) {
+    (void)index;
+    InspectedPiece *piece = &cursor->contents->inspection.piece;
+    return wire_bits(wire, &piece->id, 32) && wire_tally(wire, &piece->body_count, MAX_BODIES)
+           && wire_bool(wire, &piece->is_anchored) && wire_exact(wire, &piece->mass)
+           && wire_tally(wire, &piece->bond_count, MAX_MARK_COUNT);
+}
+
+static bool wire_inspected_bond(Wire *wire, ListCursor *cursor, uint32_t index) {
+    Inspection *body = &cursor->contents->inspection;
+    InspectedBond *bond = &body->bonds[index];
+    return body->piece_count > 0 && index < body->piece.bond_count
+           && wire_other(wire, &bond->other, body->slot) && wire_bool(wire, &bond->is_cracked)
+           && wire_rough(wire, &bond->area, FINE) && wire_rough(wire, &bond->pressure, FINE)
+           && wire_rough(wire, &bond->share, FINE);
+}
+
 static bool wire_inspected_joint(Wire *wire, ListCursor *cursor, uint32_t index) {
     Inspection *body = &cursor->contents->inspection;
     InspectedJoint *joint = &body->joints[index];
@@ -155,6 +175,59 @@ static bool wire_ledger_entry(Wire *wire, ListCursor *cursor, uint32_t index) {
            && wire_rough(wire, &entry->deepest_overlap, PLAIN)
            && wire_rough(wire, &entry->step_seconds, PLAIN)
            && wire_tally(wire, &entry->shots, MAX_SHOTS);
+}
+
+// ---- The bonds ----
+
+static bool wire_code(Wire *wire, uint16_t *code, uint32_t max) {
+    uint32_t value = wire->is_reading ? 0 : *code;
+    if (!wire_below(wire, &value, max + 1)) return false;
+    *code = (uint16_t)value;
+    return true;
+}
+
+static bool spell_outline(Wire *wire, BondOutline *outline) {
+    for (int i = 0; i < 9; i++) {
+        int16_t *steps = &outline->steps[i / 3][i % 3];
+        uint32_t code = zigzag(*steps);
+        if (!wire_small(wire, &code, 3) || code > 2 * MAX_OUTLINE_STEPS) return false;
+        *steps = (int16_t)unzigzag(code);
+    }
+    return true;
+}
+
+/// Masonry repeats, so it is named by its place among the recent ones, or else spelt out.
+static bool wire_outline(Wire *wire, BondOutline *outline, ListCursor *cursor) {
+    BondOutline *recent = cursor->outlines;
+    uint32_t place = 0, count = cursor->outline_count;
+    while (!wire->is_reading && place < count
+           && memcmp(&recent[place], outline, sizeof *outline) != 0)
+        place++;
+    if (!wire_small(wire, &place, 2) || place > count) return false;
+    if (place < count) {
+        *outline = recent[place];
+    } else {
+        if (!spell_outline(wire, outline)) return false;
+        cursor->outline_count += count < RECENT_OUTLINES;
+        place = cursor->outline_count - 1;
+    }
+    memmove(recent + 1, recent, place * sizeof *recent);
+    recent[0] = *outline;
+    return true;
+}
+
+static bool wire_bonded_body(Wire *wire, ListCursor *cursor, uint32_t index) {
+    BondedBody *body = &cursor->contents->bonds.bodies[index];
+    if (wire->is_reading) *body = (BondedBody){0};
+    if (!wire_near(wire, &body->slot, &cursor->slot, MAX_SLOTS - 1) || !slot_is_body(body->slot)
+        || !wire_code(wire, &body->pressure, MAX_PRESSURE_CODE)
+        || !wire_code(wire, &body->count, MAX_BOND_MARKS))
+        return false;
+    for (BondMark *mark = body->marks; mark < body->marks + body->count; mark++)
+        if (!wire_outline(wire, &mark->outline, cursor)
+            || !wire_code(wire, &mark->share, CRACKED_CODE))
+            return false;
+    return true;
 }
 
 // ---- The survey ----
@@ -265,18 +338,28 @@ static bool wire_headers(Wire *wire, PageContents *page) {
 
 static bool wire_inspected_lists(Wire *wire, PageContents *page) {
     Inspection *body = &page->inspection;
-    return wire_list(wire, page, wire_inspected_joint, &body->listed_joint_count, INSPECTED_JOINTS)
+    return wire_list(wire, page, wire_inspected_piece, &body->piece_count, 1)
+           && wire_list(wire, page, wire_inspected_bond, &body->listed_bond_count, INSPECTED_BONDS)
+           && wire_list(wire, page, wire_inspected_joint, &body->listed_joint_count,
+                        INSPECTED_JOINTS)
            && wire_list(wire, page, wire_inspected_contact, &body->listed_count,
                         INSPECTED_CONTACTS);
 }
 
-static bool wire_lists_before_sightings(Wire *wire, PageContents *page) {
+static bool wire_first_lists(Wire *wire, PageContents *page) {
     return (!page->has_shortfalls
             || wire_list(wire, page, wire_shortfall, &page->shortfalls.listed_count,
                          MAX_SHORTFALLS))
            && (!page->has_inspection || page->is_gone || wire_inspected_lists(wire, page))
            && (!page->has_ledger
                || wire_list(wire, page, wire_ledger_entry, &page->ledger.count, MAX_PAGE_ENTRIES));
+}
+
+static bool wire_bonds(Wire *wire, PageContents *page) {
+    uint32_t start = wire->position;
+    bool is_coded = wire_list(wire, page, wire_bonded_body, &page->bonds.count, MAX_PAGE_BONDED);
+    page->bonds.bits = wire->position - start;
+    return is_coded;
 }
 
 static bool wire_sightings(Wire *wire, PageContents *page) {
@@ -295,7 +378,7 @@ uint32_t page_write(PageContents *contents, uint32_t size, Page *page) {
         wire = wire_writer(&buffer, size);
         fits = wire_headers(&wire, contents);
     }
-    fits = fits && wire_lists_before_sightings(&wire, contents);
+    fits = fits && wire_first_lists(&wire, contents) && wire_bonds(&wire, contents);
     uint32_t start = wire.position;
     fits = fits && wire_sightings(&wire, contents) && wire_end(&wire);
     assert(fits);
@@ -311,7 +394,7 @@ bool page_read(const Page *page, PageContents *contents) {
     contents->is_gone = false;
     contents->inspection = (Inspection){0};
     contents->shortfalls = (Shortfalls){0};
-    contents->ledger.count = contents->survey.count = 0;
-    return wire_headers(&wire, contents) && wire_lists_before_sightings(&wire, contents)
-           && wire_sightings(&wire, contents) && wire_end(&wire);
+    contents->ledger.count = contents->bonds.count = contents->survey.count = 0;
+    return wire_headers(&wire, contents) && wire_first_lists(&wire, contents)
+           && wire_bonds(&wire, contents) && wire_sightings(&wire, contents) && wire_end(&wire);
 }

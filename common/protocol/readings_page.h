@@ -10,6 +10,7 @@ enum {
     ISLAND_BITS = 8,
     MAX_PAGE_SIGHTINGS = 192,
     MAX_PAGE_ENTRIES = 40,
+    MAX_PAGE_BONDED = 160,
     MAX_SURVEY_SIGHTINGS = 4000,
     MAX_MARK_COUNT = 1 << 23,
     MAX_MARKED_JOINTS = 1 << 19,
@@ -69,6 +70,13 @@ typedef struct {
     LedgerEntry entries[MAX_PAGE_ENTRIES];  // oldest first, and none older than LEDGER_TICKS
 } LedgerPart;
 
+/// Each replaces what was known of its body.
+typedef struct {
+    uint32_t count;
+    BondedBody bodies[MAX_PAGE_BONDED];  // they take the fewest bits if their slots rise
+    uint32_t bits;                       // that page_write spent on them
+} BondPart;
+
 typedef struct {
     uint16_t stamp;  // counts the host's ticks, to put pages in order
     bool has_time, has_shortfalls, has_inspection, has_ledger, has_survey;
@@ -77,6 +85,7 @@ typedef struct {
     Shortfalls shortfalls;
     Inspection inspection;
     LedgerPart ledger;
+    BondPart bonds;
     SurveyPart survey;
 } PageContents;
 

@@ -6,8 +6,8 @@
 
 static bool read_shows(const Json *list, uint32_t *shows, Error *error) {
     // In the order of their bits.
-    static const char *const names[] = {"contacts", "bounds", "islands", "velocities",
-                                        "sweeps",   "joints", "ledger",  "time"};
+    static const char *const names[] = {"contacts", "bounds", "islands", "velocities", "sweeps",
+                                        "joints",   "ledger", "time",    "bonds"};
     _Static_assert((1 << COUNT_OF(names)) - 1 == SHOW_EVERYTHING, "each has a name");
     return field_read_set(list, (Choices){"a reading", names, COUNT_OF(names)},
                           "[\"contacts\", \"ledger\"]", shows, error);

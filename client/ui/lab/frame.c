@@ -23,8 +23,11 @@ bool lab_frame_exchange(ClientLab *lab, ClientSession *session, Nanoseconds now)
 
 const View *lab_frame_tint(const ClientLab *lab, Tinting *tinting, const ClientSession *session,
                            const View *view) {
-    if (!(client_lab_shown(lab) & SHOW_ISLANDS)) return view;
-    return overlays_tint(tinting, readings_survey(client_session_readings(session)), view);
+    const Readings *readings = client_session_readings(session);
+    uint32_t shown = client_lab_shown(lab);
+    if (shown & SHOW_ISLANDS) return overlays_tint(tinting, readings_survey(readings), view);
+    if (shown & SHOW_BONDS) return overlays_tint_bonded(tinting, readings_bonds(readings), view);
+    return view;
 }
 
 // The last body's readings stay until the next one's come, so that the panel does not blink.
@@ -47,7 +50,7 @@ static void copy_readings(ClientLab *lab, const ClientSession *session, const Vi
     read_inspection(lab, readings_inspection(readings), view);
     lab->overlay_totals =
         (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey),
-                        joint_marks_scale(survey)};
+                        joint_marks_scale(survey), bond_marks_scale(readings_bonds(readings))};
 
     uint32_t shown = client_lab_shown(lab);
     size_t count;
@@ -87,7 +90,9 @@ void lab_frame_show(ClientLab *lab, ClientSession *session, const View *view, Pi
     copy_readings(lab, session, view);
     draw_chosen_bodies(lab, view, picture);
     uint32_t shown = client_lab_shown(lab);
-    overlays_draw(readings_survey(client_session_readings(session)), shown, view, picture);
+    const Readings *readings = client_session_readings(session);
+    overlays_draw(readings_survey(readings), shown, view, picture);
+    if (shown & SHOW_BONDS) bond_marks_draw(readings_bonds(readings), view, picture);
     if (shown & SHOW_GHOSTS)
         overlays_draw_ghosts(client_session_ghosts(session, view->tick), view, picture);
 }

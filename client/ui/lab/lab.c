@@ -29,6 +29,7 @@ uint32_t client_lab_bit_of(Action action) {
         [ACTION_SWEEPS] = SHOW_SWEEPS,      [ACTION_GHOSTS] = SHOW_GHOSTS,
         [ACTION_INSPECT] = SHOW_INSPECTION, [ACTION_LEDGER] = SHOW_LEDGER,
         [ACTION_NETWORK] = SHOW_NETWORK,    [ACTION_JOINTS] = SHOW_JOINTS,
+        [ACTION_BONDS] = SHOW_BONDS,
     };
     return bits[action];
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "client/settings/keys.h"
+#include "client/ui/lab/bond_marks.h"
 #include "client/ui/lab/curves.h"
 #include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/picking.h"
@@ -34,6 +35,7 @@ typedef struct {
     uint32_t mark_count, left_out;  // that the server sent, and that it did not
     float impulse_scale;            // N s that a metre of a contact's normal stands for
     JointScale joints;
+    BondScale bonds;
 } OverlayTotals;
 
 /// All zeroes is the start. Callers read it, and fill in the readings.

@@ -1,5 +1,6 @@
 #include "client/ui/lab/overlays.h"
 
+#include "client/ui/lab/bond_marks.h"
 #include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/picking.h"
 #include "client/ui/lab/quantity.h"
@@ -117,7 +118,7 @@ void overlays_draw_ghosts(const Ghosts *ghosts, const View *view, Picture *pictu
     }
 }
 
-// ---- Islands ----
+// ---- Tints ----
 
 Colour overlays_island_colour(uint32_t island) {
     static const uint32_t colours[] = {0xf2762e, 0x8fd130, 0xee5fae, 0xf7cf26,
@@ -132,13 +133,18 @@ static void paint(ViewBody *body, Colour colour) {
     body->desc.colour = (uint32_t)colour.r << 16 | (uint32_t)colour.g << 8 | colour.b;
 }
 
-const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view) {
+static ViewBody *begin_tint(Tinting *tinting, const View *view) {
     array_resize(&tinting->bodies, view->body_count);
-    ViewBody *bodies = tinting->bodies.items;
-    for (size_t i = 0; i < view->body_count; i++) {
-        bodies[i] = view->bodies[i];
-        paint(&bodies[i], COLOUR_UNMARKED);
-    }
+    for (size_t i = 0; i < view->body_count; i++) tinting->bodies.items[i] = view->bodies[i];
+    tinting->view = *view;
+    tinting->view.bodies = tinting->bodies.items;
+    tinting->view.is_tinted = true;
+    return tinting->bodies.items;
+}
+
+const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view) {
+    ViewBody *bodies = begin_tint(tinting, view);
+    for (size_t i = 0; i < view->body_count; i++) paint(&bodies[i], COLOUR_UNMARKED);
     for (size_t i = 0; i < survey->islands.count; i++) {
         const IslandMark *mark = &survey->islands.items[i];
         const ViewBody *body = view_find_body(view, mark->slot);
@@ -146,9 +152,16 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
             paint(&bodies[body - view->bodies],
                   mark->is_asleep ? COLOUR_ASLEEP : overlays_island_colour(mark->island));
     }
-    tinting->view = *view;
-    tinting->view.bodies = bodies;
-    tinting->view.is_tinted = true;
+    return &tinting->view;
+}
+
+const View *overlays_tint_bonded(Tinting *tinting, const BondedBodies *bonded, const View *view) {
+    ViewBody *bodies = begin_tint(tinting, view);
+    float scale = bond_marks_scale(bonded).pressure;
+    for (size_t i = 0; i < view->body_count && bodies[i].id < bonded->count; i++) {
+        uint32_t code = bonded->items[bodies[i].id].pressure;
+        if (code > 0) paint(&bodies[i], bond_pressure_colour(bond_pressure_decode(code) / scale));
+    }
     return &tinting->view;
 }
 

@@ -42,6 +42,9 @@ typedef struct {
 /// A copy of the view, with each body in the colour of its island. Valid until the next call.
 const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *view);
 
+/// The same, with each bonded body in the colour of its compression, and the rest as they are.
+const View *overlays_tint_bonded(Tinting *tinting, const BondedBodies *bonded, const View *view);
+
 #define COLOUR_ELLIPSOID ((Colour){110, 214, 255, 255})
 #define COLOUR_ANGULAR_MOMENTUM ((Colour){255, 160, 70, 255})
 

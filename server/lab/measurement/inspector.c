@@ -130,6 +130,42 @@ static void inspect_joints(Inspected *body, const Game *game, SlotMap slots) {
     }
 }
 
+static void inspect_piece(Inspection *body, const Game *game, EntityId id) {
+    tp_piece piece;
+    if (!tp_body_get_piece(game->world, game->entities.items[id].body, &piece)) return;
+    body->piece_count = 1;
+    body->piece =
+        (InspectedPiece){piece.id, piece.body_count, piece.is_anchored, .mass = piece.mass};
+}
+
+/// Keeps the list in order, with the cracks last.
+static void list_bond(Inspection *body, InspectedBond bond) {
+    body->piece.bond_count++;
+    uint32_t at = body->listed_bond_count;
+    if (at < INSPECTED_BONDS) body->listed_bond_count++;
+    for (; at > 0 && !bond.is_cracked; at--) {
+        const InspectedBond *above = &body->bonds[at - 1];
+        if (!above->is_cracked && above->share >= bond.share) break;
+        if (at < INSPECTED_BONDS) body->bonds[at] = *above;
+    }
+    if (at < INSPECTED_BONDS) body->bonds[at] = bond;
+}
+
+static void note_bond(void *context, const tp_bond *bond) {
+    const InspectContext *pass = context;
+    bool is_on_ground = bond->a.generation == 0;
+    const EntityId ids[] = {(EntityId)bond->user_data_b, (EntityId)bond->user_data_a};
+    for (int side = 0; side < (is_on_ground ? 1 : 2); side++) {
+        uint8_t place = pass->inspector->places.items[ids[side]];
+        Inspection *body = place ? &pass->inspector->bodies.items[place - 1].inspection : NULL;
+        if (!body || body->piece_count == 0) continue;
+        uint32_t other =
+            is_on_ground ? NO_SLOT : pass->slots.slot_of(pass->slots.context, ids[1 - side]);
+        list_bond(body, (InspectedBond){other, bond->state == TP_BOND_CRACKED, bond->area,
+                                        bond->pressure, bond->share});
+    }
+}
+
 static void add_body(Inspector *inspector, const Game *game, uint32_t slot, SlotMap slots) {
     Inspected body = {.inspection.slot = slot};
     body.is_gone = !slots.entity_in(slots.context, slot, &body.id)
@@ -137,6 +173,7 @@ static void add_body(Inspector *inspector, const Game *game, uint32_t slot, Slot
     if (!body.is_gone) {
         body.inspection = inspect(game, body.id, slot);
         inspect_joints(&body, game, slots);
+        inspect_piece(&body.inspection, game, body.id);
     }
     array_push(&inspector->bodies, body);
     if (!body.is_gone) inspector->places.items[body.id] = (uint8_t)inspector->bodies.count;
@@ -151,13 +188,16 @@ void inspector_inspect(Inspector *inspector, const Game *game, const Interest *i
         if (interest_inspects(interests[i]) && !inspector_find(inspector, interests[i].slot))
             add_body(inspector, game, interests[i].slot, slots);
 
-    bool has_any = false, has_resting = false;
+    bool has_any = false, has_resting = false, has_bonded = false;
     for (size_t i = 0; i < inspector->bodies.count; i++) {
         const Inspected *body = &inspector->bodies.items[i];
         has_any |= !body->is_gone;
+        has_bonded |= body->inspection.piece_count > 0;
         has_resting |= body->inspection.is_asleep || body->inspection.is_static;
     }
     if (!has_any) return;
+    if (has_bonded)
+        tp_world_visit_bonds(game->world, note_bond, &(InspectContext){inspector, slots});
     tp_world_visit_contacts(game->world, has_resting, note_contact,
                             &(InspectContext){inspector, slots});
     for (size_t i = 0; i < inspector->bodies.count; i++)

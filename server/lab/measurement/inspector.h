@@ -1,4 +1,5 @@
-// The bodies that players point at, all inspected in one pass over the contacts, and their joints.
+// The bodies that players point at, all inspected in one pass over the contacts and one over the
+// bonds, and their joints.
 #pragma once
 
 #include "common/protocol/readings.h"

@@ -17,7 +17,7 @@ enum {
 
 Instruments *instruments_create(void) {
     Instruments *instruments = memory_allocate(1, sizeof *instruments);
-    instruments->gathered_at = instruments->inspected_at = LONG_AGO;
+    instruments->gathered_at = instruments->inspected_at = instruments->bonds_at = LONG_AGO;
     atomic_init(&instruments->ranked_count, 0);
     return instruments;
 }
@@ -25,6 +25,7 @@ Instruments *instruments_create(void) {
 void instruments_destroy(Instruments *instruments) {
     if (!instruments) return;
     world_marks_free(&instruments->marks);
+    world_bonds_free(&instruments->bonds);
     inspector_free(&instruments->inspector);
     array_free(&instruments->ledger.entries);
     audit_free(&instruments->ledger.audit);
@@ -120,6 +121,7 @@ static void note_changes(Instruments *instruments, const TickResult *tick_result
     if (tick_result->change == TICK_JUMPED) instruments->has_moved = true;
     if (tick_result->change != TICK_STILL && instruments->has_moved)
         instruments->changed_at = instruments->now;
+    if (tick_result->change != TICK_STILL) instruments->stepped_at = instruments->now;
     instruments->is_still = tick_result->speed == 0 || !instruments->has_moved;
     instruments->time = tick_result->time;
 }
@@ -140,7 +142,17 @@ static void survey(Instruments *instruments, const Game *game, uint32_t shows, s
             larger(larger(SURVEY_TICKS, visited / ENTITIES_PER_SURVEY_TICK), 2 * turns);
     }
     if (!is_stale) instruments->survey_tick = instruments->time.tick;
-    atomic_store(&instruments->ranked_count, 0);
+}
+
+static void survey_bonds(Instruments *instruments, const Game *game) {
+    bool is_stale =
+        instruments->bonds_at < instruments->stepped_at || instruments->bonds.bodies.count == 0;
+    if (!is_stale
+        || instruments->now - instruments->bonds_at
+               < larger(SURVEY_TICKS, game->body_count / ENTITIES_PER_SURVEY_TICK))
+        return;
+    world_bonds_gather(&instruments->bonds, game);
+    instruments->bonds_at = instruments->now;
 }
 
 static void inspect(Instruments *instruments, const Game *game, const Interest *interests,
@@ -149,9 +161,12 @@ static void inspect(Instruments *instruments, const Game *game, const Interest *
         < larger(INSPECTION_TICKS, game->entities.count / ENTITIES_PER_INSPECTION_TICK))
         return;
     bool is_due = instruments->inspected_at < instruments->changed_at;
-    for (size_t i = 0; i < count && !is_due; i++)
-        is_due = interest_inspects(interests[i])
-                 && !inspector_find(&instruments->inspector, interests[i].slot);
+    bool has_stepped = instruments->inspected_at < instruments->stepped_at;
+    for (size_t i = 0; i < count && !is_due; i++) {
+        if (!interest_inspects(interests[i])) continue;
+        const Inspected *body = inspector_find(&instruments->inspector, interests[i].slot);
+        is_due = !body || (has_stepped && body->inspection.piece_count > 0);
+    }
     if (!is_due) return;
     inspector_inspect(&instruments->inspector, game, interests, count, slots);
     instruments->inspected_at = instruments->now;
@@ -178,12 +193,15 @@ void instruments_update(Instruments *instruments, const TickResult *tick_result,
                                                          tick_result->time.tick);
     else
         array_clear(&instruments->counters);
+    if (!(shows & SHOW_BONDS)) array_clear(&instruments->bonds.bodies);
     if (shows == 0 && inspecting == 0) {
-        instruments->changed_at = instruments->now;
+        instruments->changed_at = instruments->stepped_at = instruments->now;
         instruments->has_moved = true;
         return;
     }
     note_changes(instruments, tick_result);
+    atomic_store(&instruments->ranked_count, 0);
+    if (shows & SHOW_BONDS) survey_bonds(instruments, tick_result->game);
     if (surveying > 0)
         survey(instruments, tick_result->game, shows & SURVEY_SHOWS, surveying, slots);
     if (inspecting > 0) inspect(instruments, tick_result->game, interests, count, slots);

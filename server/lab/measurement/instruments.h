@@ -10,6 +10,7 @@
 #include "server/lab/measurement/audit.h"
 #include "server/lab/measurement/counter_history.h"
 #include "server/lab/measurement/inspector.h"
+#include "server/lab/measurement/world_bonds.h"
 #include "server/lab/measurement/world_marks.h"
 
 /// Sightings that all the reporters together may begin to rank in one tick. The others wait.
@@ -17,6 +18,8 @@ enum { RANKED_PER_TICK = 100000 };
 
 /// Ticks after which what has not changed is said again, in case it was lost.
 enum { REPEAT_TICKS = 15 };
+
+#define BITS_PER_TICK(kbit_s) ((kbit_s)*1000.0f / TICKS_PER_SECOND)
 
 typedef struct {
     uint64_t serial;  // from 1, and never reused, as a tick is after a rewind
@@ -40,12 +43,16 @@ typedef struct {
     int64_t changed_at;  // when the world last did, or went unwatched
     bool is_still;       // it is paused, or nothing moved in its last step
     bool has_moved;      // in its last step
+    int64_t stepped_at;  // or jumped, or went unwatched: a load may shift though nothing moves
 
     WorldMarks marks;
     int64_t gathered_at;
     int64_t survey_interval;  // ticks from one gathering to the next, while the world changes
     uint64_t survey_tick;     // of LabTime
     atomic_size_t ranked_count;
+
+    WorldBonds bonds;  // empty while nobody asks for them
+    int64_t bonds_at;
 
     Inspector inspector;
     int64_t inspected_at;

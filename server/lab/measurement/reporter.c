@@ -1,6 +1,7 @@
 #include "server/lab/measurement/reporter.h"
 
 #include "common/base/memory.h"
+#include "server/lab/measurement/bond_surveyor.h"
 #include "server/lab/measurement/surveyor.h"
 
 enum {
@@ -10,7 +11,7 @@ enum {
 
 // About what things take in a page, to share it by.
 enum { HEADER_BYTES = 44, INSPECTION_BYTES = 136, CONTACT_BYTES = 35, ENTRY_BYTES = 30 };
-enum { JOINT_BYTES = 22 };
+enum { JOINT_BYTES = 22, BOND_BYTES = 9 };
 
 /// Times are the instruments', and say when something was last sent.
 struct Reporter {
@@ -27,6 +28,7 @@ struct Reporter {
     bool is_behind;   // the last page had no room for all that were new
 
     Surveyor surveyor;
+    BondSurveyor bond_surveyor;
 };
 
 Reporter *reporter_create(void) {
@@ -37,7 +39,9 @@ Reporter *reporter_create(void) {
 }
 
 void reporter_destroy(Reporter *reporter) {
-    if (reporter) surveyor_free(&reporter->surveyor);
+    if (!reporter) return;
+    surveyor_free(&reporter->surveyor);
+    bond_surveyor_free(&reporter->bond_surveyor);
     free(reporter);
 }
 
@@ -90,13 +94,15 @@ static size_t offer_entries(const Reporter *reporter, const LedgerHistory *ledge
     return first;
 }
 
-/// The ledger leaves half of its room to a survey.
+/// The ledger leaves half of its room to the overlays.
 static size_t room_for_entries(const PageContents *contents, uint32_t size) {
     uint32_t used = HEADER_BYTES;
     if (contents->has_inspection)
         used += INSPECTION_BYTES + CONTACT_BYTES * contents->inspection.listed_count
-                + JOINT_BYTES * contents->inspection.listed_joint_count;
-    return size > used ? (size - used) / ENTRY_BYTES / (contents->has_survey ? 2 : 1) : 0;
+                + JOINT_BYTES * contents->inspection.listed_joint_count
+                + BOND_BYTES * contents->inspection.listed_bond_count;
+    bool is_shared = contents->has_survey || contents->bonds.count > 0;
+    return size > used ? (size - used) / ENTRY_BYTES / (is_shared ? 2 : 1) : 0;
 }
 
 static void note_entries_sent(Reporter *reporter, const Instruments *instruments, size_t first,
@@ -125,12 +131,15 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscribe
     contents.has_ledger = interest.shows & SHOW_LEDGER && ledger_is_due(reporter, instruments);
     contents.has_survey =
         surveyor_offer(&reporter->surveyor, instruments, subscriber, &contents.survey);
+    bond_surveyor_offer(&reporter->bond_surveyor, instruments, subscriber,
+                        contents.has_survey ? size / 2 : size, &contents.bonds);
     contents.shortfalls = instruments->shortfalls;
     // The time goes on every page, and these only as often as it would go alone.
     contents.has_shortfalls = contents.has_time
                               && (time_is_due(reporter, instruments)
                                   || instruments->now - reporter->shortfalls_at >= REPEAT_TICKS);
-    bool others_wait = contents.has_ledger || contents.has_survey || contents.has_shortfalls;
+    bool others_wait = contents.has_ledger || contents.has_survey || contents.has_shortfalls
+                       || contents.bonds.count > 0;
     contents.has_inspection = !(others_wait && reporter->was_crowded)
                               && offer_inspection(reporter, instruments, interest, &contents);
     if (!others_wait && !contents.has_inspection) return false;
@@ -153,6 +162,7 @@ bool reporter_fill(Reporter *reporter, Instruments *instruments, const Subscribe
     if (contents.has_survey)
         surveyor_note_sent(&reporter->surveyor, instruments->now, contents.survey.count,
                            survey_bits);
+    bond_surveyor_note_sent(&reporter->bond_surveyor, instruments, &contents.bonds);
     reporter->was_crowded =
         others_wait && contents.has_inspection && page->size + 2 * ENTRY_BYTES > size;
     return true;

@@ -11,8 +11,7 @@ typedef struct {
     int64_t gathered_at;  // of the edition
     uint32_t shows;
 
-    ARRAY(uint32_t) order;   // the selection: indices of the world's sightings
-    ARRAY(uint16_t) grades;  // scratch
+    Ranking ranking;  // its order is the selection, of the world's sightings
     int64_t selected_at;
     Pose camera;  // that it was made for
     bool is_full;

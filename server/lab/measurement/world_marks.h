@@ -3,18 +3,10 @@
 #pragma once
 
 #include "common/protocol/readings_page.h"
-#include "server/lab/measurement/subscriber.h"
+#include "server/lab/measurement/ranking.h"
 
 /// Further ones are only counted.
 enum { MAX_GATHERED = 1 << 18 };
-
-/// Where a sighting is, kept apart because each player's selection reads nothing else.
-typedef struct {
-    Vec3 centre;
-    float radius;
-    uint32_t shows;
-    float urgency;  // from 0 to 1, for a joint that is about to break, is far out or bears the most
-} SightingSphere;
 
 /// All zeroes is empty.
 typedef struct {

@@ -83,6 +83,23 @@ static void the_solver_is_called_exact_only_when_no_counter_is_known_to_have_ris
     assert_hides(player, "exact");
 }
 
+static void the_panels_give_the_figures_of_bonds(void **state) {
+    Player *player = *state;
+    ClientLab *lab = open_lab(player);
+    lab->shows = SHOW_INSPECTION | SHOW_BONDS;
+    assert_hides(player, "Piece");
+    lab->inspection.piece_count = 1;
+    lab->inspection.piece = (InspectedPiece){7, 120, false, 75000, 5};
+    lab->inspection.listed_bond_count = 2;
+    lab->inspection.bonds[0] = (InspectedBond){NO_SLOT, false, 0.25f, 120e3f, 0.425f};
+    lab->inspection.bonds[1] = (InspectedBond){FIRST_BODY_SLOT + 3, true, 0.5f, 0, 0};
+    lab->overlay_totals.bonds = (BondScale){900, 12, 0.81f, 2e5f};
+    const char *const expected[] = {
+        "120 bodies, 75000 kg\nPiece 7", "Bonds: 2/5", "42.5%\n120 kPa\n0.250 m\u00b2\nGround",
+        "compression, 0 to 200 kPa", "888 whole, the worst at 81%; 12 cracked"};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) assert_shows(player, expected[i]);
+}
+
 static void the_panels_give_the_figures_of_machines(void **state) {
     Player *player = *state;
     ClientLab *lab = open_lab(player);
@@ -287,6 +304,7 @@ int main(void) {
         PLAYER_TEST(a_lopsided_body_has_products_of_inertia_in_its_own_axes_too),
         PLAYER_TEST(the_solver_is_called_exact_only_when_no_counter_is_known_to_have_risen),
         PLAYER_TEST(the_panels_give_the_figures_of_machines),
+        PLAYER_TEST(the_panels_give_the_figures_of_bonds),
         PLAYER_TEST(no_panel_covers_another_or_the_crosshair_on_any_screen),
         PLAYER_TEST(a_caption_says_which_key_goes_on),
         PLAYER_TEST(a_world_setting_is_sent_when_its_key_is_released_and_only_with_the_rights),

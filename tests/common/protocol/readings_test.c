@@ -79,7 +79,21 @@ static void fill(Random *random) {
                                   {200, 1, {4, 5, 6}, {1, 0, 0}, 0.1f, 1e-3f}},
                      .joint_count = MAX_MARKED_JOINTS,
                      .listed_joint_count = 1,
-                     .joints = {{{"hinge"}, 200, true, -0.3f, {98, 2.5f, 0.25f, 0x1p-12f, 0}}}};
+                     .joints = {{{"hinge"}, 200, true, -0.3f, {98, 2.5f, 0.25f, 0x1p-12f, 0}}},
+                     .piece_count = 1,
+                     .piece = {UINT32_MAX, MAX_BODIES, false, 1e7f / 3, 9},
+                     .listed_bond_count = 2,
+                     .bonds = {{NO_SLOT, false, 0.25f, 4096, 0.75f}, {9000, true, 2, 0, 0}}};
+    sent.bonds.count = 3;
+    for (uint16_t i = 0; i < 3; i++) {
+        BondedBody *body = &sent.bonds.bodies[i];
+        *body = (BondedBody){MAX_SLOTS - 1 - 9000U * i, (uint16_t)(MAX_PRESSURE_CODE - i),
+                             .count = 2 * i};
+        for (uint32_t k = 0; k < body->count; k++)
+            body->marks[k] = (BondMark){
+                {{{-MAX_OUTLINE_STEPS, 0, (int16_t)random_below(random, 3)}, {128}, {0, 0, -64}}},
+                (uint16_t)random_below(random, CRACKED_CODE + 1)};
+    }
     for (uint32_t i = 0; i < 3; i++)
         sent.ledger.entries[i] = (LedgerEntry){400 + 300 * i,
                                                1e7f / 3,
@@ -161,6 +175,8 @@ static void a_page_arrives_as_exactly_as_the_format_says(void **state) {
         assert_true(got.inspection.slot == MAX_SLOTS - 1 && got.inspection.is_asleep);
         assert_memory_equal(&got.inspection.mass, &sent.inspection.mass,
                             sizeof(Inspection) - offsetof(Inspection, mass));
+        assert_int_equal(got.bonds.count, 3);
+        assert_memory_equal(got.bonds.bodies, sent.bonds.bodies, 3 * sizeof(BondedBody));
         assert_int_equal(got.ledger.count, 3);
         for (uint32_t i = 0; i < 3; i++)
             assert_same_entry(&got.ledger.entries[i], &sent.ledger.entries[i]);
@@ -203,6 +219,7 @@ static void a_page_keeps_to_every_size_and_says_what_it_left_out(void **state) {
                     || (got.shortfalls.count == 3
                         && got.shortfalls.listed_count == sent.shortfalls.listed_count));
         assert_true(!got.has_ledger || got.ledger.count == sent.ledger.count);
+        assert_int_equal(got.bonds.count, sent.bonds.count);
         assert_true(!got.has_survey || got.survey.count == sent.survey.count);
     }
 }
@@ -233,6 +250,10 @@ static void assert_got_is_sound(void) {
         assert_floats_in_range(&entry->kinetic_energy, offsetof(LedgerEntry, shots) - 8);
         assert_true(entry->tick <= got.ledger.tick && (i == 0 || entry->tick > entry[-1].tick));
     }
+    for (const BondedBody *each = got.bonds.bodies; each < got.bonds.bodies + got.bonds.count;
+         each++)
+        assert_true(slot_is_body(each->slot) && each->slot < MAX_SLOTS
+                    && each->count <= MAX_BOND_MARKS && each->pressure <= MAX_PRESSURE_CODE);
     for (uint32_t i = 0; i < got.survey.count; i++) {
         const Sighting *sighting = &got.survey.sightings[i];
         assert_true(sighting->slot < MAX_SLOTS);

@@ -330,7 +330,7 @@ static void the_stored_scene_with_every_key_keeps_its_meaning(void **state) {
     const LessonCue *cue = &scene.lesson.cues[0];
     assert_true(cue->tick == 5 && cue->pauses && cue->slowness == 4 && cue->iterations == 3);
     assert_string_equal(cue->part.caption, "A part");
-    assert_int_equal(cue->part.interest.shows, SHOW_EVERYTHING & ~SHOW_JOINTS);
+    assert_int_equal(cue->part.interest.shows, SHOW_EVERYTHING & ~(SHOW_JOINTS | SHOW_BONDS));
     assert_int_equal(cue->part.interest.slot, FIRST_BODY_SLOT + 2);
 
     // Every bit of every pose, before any step. Recordings hold scenes, and rely on these.

@@ -106,6 +106,20 @@ static void add_joints(Flow *flow, JointScale scale) {
     add(flow, NULL, 0, LAB_LABEL_STYLE, text);
 }
 
+static void add_bonds(Flow *flow, BondScale scale, bool tints) {
+    char text[128];
+    add_title(flow, "Bonds");
+    add_ramp(flow, joint_strength_colour, "0 to 100% of its strength");
+    add_meaning(flow, COLOUR_CRACK, "cracked");
+    snprintf(text, sizeof text, "compression, 0 to %s",
+             quantity_with_prefix(scale.pressure, "Pa").text);
+    if (tints && scale.count > 0) add_ramp(flow, bond_pressure_colour, text);
+    snprintf(text, sizeof text, "%u whole, the worst at %.0f%%; %u cracked",
+             scale.count - scale.cracked_count, (double)(100 * scale.worst_share),
+             scale.cracked_count);
+    add(flow, NULL, 0, LAB_LABEL_STYLE, text);
+}
+
 static void add_shortfalls(Flow *flow, const Shortfalls *shortfalls) {
     if (shortfalls->ticks == 0) return;
     char text[96];
@@ -135,6 +149,7 @@ static void run_legend(Flow *flow, const ClientLab *lab) {
     if (lab->is_open) add_shortfalls(flow, &lab->shortfalls);
     add_overlays(flow, shown, totals.impulse_scale);
     if (shown & SHOW_JOINTS) add_joints(flow, totals.joints);
+    if (shown & SHOW_BONDS) add_bonds(flow, totals.bonds, !(shown & SHOW_ISLANDS));
     if (!(shown & SURVEY_SHOWS) || totals.left_out == 0) return;
     char text[64];
     TextStyle style = style_plain(LAB_TEXT, COLOUR_ACCENT);

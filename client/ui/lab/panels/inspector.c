@@ -176,6 +176,47 @@ static void draw_joints(const Inspection *body, Canvas *canvas, Rect *area, uint
     for (uint32_t i = 0; i < listed; i++) draw_joint(&body->joints[i], canvas, area);
 }
 
+// ---- Bonds ----
+
+static void draw_piece(const InspectedPiece *piece, Canvas *canvas, Rect row) {
+    Quantity mass = piece->is_anchored ? (Quantity){"anchored"} : quantity_plain(piece->mass, "kg");
+    canvas_print(canvas, row, style_right(LAB_VALUE_STYLE), "%u %s, %s", piece->body_count,
+                 piece->body_count == 1 ? "body" : "bodies", mass.text);
+    canvas_print(canvas, row, LAB_LABEL_STYLE, "Piece %u", piece->id);
+}
+
+static void draw_bond(const InspectedBond *bond, Canvas *canvas, Rect row) {
+    Colour colour = bond->is_cracked ? COLOUR_CRACK : joint_strength_colour(bond->share);
+    char share[32] = "cracked";
+    if (!bond->is_cracked)
+        snprintf(share, sizeof share, "%.3g%%", round(1e3 * (double)bond->share) / 10);
+    canvas_text(canvas, rect_cut_right(&row, 64), style_right(style_plain(LAB_TEXT, colour)),
+                share);
+    canvas_text(canvas, rect_cut_right(&row, 76), style_right(LAB_VALUE_STYLE),
+                quantity_with_prefix(bond->pressure, "Pa").text);
+    canvas_text(canvas, rect_cut_right(&row, 76), style_right(LAB_VALUE_STYLE),
+                quantity_plain(bond->area, "m\u00b2").text);
+    canvas_text(canvas, row, LAB_VALUE_STYLE, name_of(bond->other, "Body").text);
+}
+
+/// `lines` are at least 2.
+static void draw_bonds(const Inspection *body, Canvas *canvas, Rect *area, uint32_t lines) {
+    draw_piece(&body->piece, canvas, rect_cut_top(area, INSPECTOR_LINE));
+    Rect head = rect_cut_top(area, INSPECTOR_LINE);
+    uint32_t listed = lines - 2, count = body->piece.bond_count;
+    if (listed > 0) {
+        canvas_text(canvas, rect_cut_right(&head, 64), style_right(UNIT_STYLE), "of strength");
+        canvas_text(canvas, rect_cut_right(&head, 76), style_right(UNIT_STYLE), "pressure");
+        canvas_text(canvas, rect_cut_right(&head, 60), style_right(UNIT_STYLE), "area");
+    }
+    if (listed < count)
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Bonds: %u/%u", listed, count);
+    else
+        canvas_print(canvas, head, LAB_LABEL_STYLE, "Bonds: %u", count);
+    for (uint32_t i = 0; i < listed; i++)
+        draw_bond(&body->bonds[i], canvas, rect_cut_top(area, INSPECTOR_LINE));
+}
+
 // ---- The panel ----
 
 static uint32_t smaller(uint32_t a, uint32_t b) {
@@ -193,6 +234,7 @@ static void draw_head(const Inspection *body, ShapeKind shape, bool is_pinned, K
     rect_cut_left(&head, canvas_text(canvas, head, title, name.text) + GAP);
     const char *state = body->is_asleep ? "asleep" : "awake";
     if (body->is_kinematic) state = "kinematic";
+    if (body->piece_count > 0 && body->piece.is_anchored) state = "anchored";
     canvas_text(canvas, head, LAB_LABEL_STYLE, body->is_static ? "static" : state);
 
     const char *labels[] = {"Mass", "Kinetic", "Friction", "Restitution"};
@@ -218,15 +260,17 @@ void lab_draw_inspector(const Inspection *body, ShapeKind shape, bool is_pinned,
                     is_pinned ? "The pinned body is not here" : "Point at a body to inspect it");
         return;
     }
-    // The joints come first, but leave a quarter of the lines to any contacts.
+    // The joints and the bonds come first, but leave a quarter of the lines to any contacts.
     uint32_t lines = (uint32_t)lroundf((rect.height - INSPECTOR_HEIGHT) / INSPECTOR_LINE);
     uint32_t room = lines - smaller(body->listed_count, lines / 4), joints = 0, joint_lines = 0;
     if (body->joint_count > 0 && room > 0) {
         joints = smaller(body->listed_joint_count, (room - 1) / 2);
         joint_lines = 1 + 2 * joints;
     }
-    uint32_t listed = smaller(body->listed_count, lines - joint_lines);
-    rect.height = INSPECTOR_HEIGHT + (float)(joint_lines + listed) * INSPECTOR_LINE;
+    uint32_t bond_lines = smaller(2 + body->listed_bond_count, room - joint_lines);
+    if (body->piece_count == 0 || bond_lines < 2) bond_lines = 0;
+    uint32_t listed = smaller(body->listed_count, lines - joint_lines - bond_lines);
+    rect.height = INSPECTOR_HEIGHT + (float)(joint_lines + bond_lines + listed) * INSPECTOR_LINE;
     canvas_fill(canvas, rect, GLASS_RADIUS, LAB_GLASS);
     Rect area = rect_inset(rect, LAB_INSET, GAP);
     draw_head(body, shape, is_pinned, keys, canvas, &area);
@@ -235,5 +279,6 @@ void lab_draw_inspector(const Inspection *body, ShapeKind shape, bool is_pinned,
     draw_inertia(body, canvas, &area);
     rect_cut_top(&area, 4);
     if (joint_lines > 0) draw_joints(body, canvas, &area, joints);
+    if (bond_lines > 0) draw_bonds(body, canvas, &area, bond_lines);
     draw_contacts(body, canvas, area, listed);
 }

@@ -26,6 +26,7 @@ static const KeyRow SHOW_ROWS[] = {
     {"Sweeps", .action = ACTION_SWEEPS},
     {"Ghosts", .action = ACTION_GHOSTS},
     {"Joints", .action = ACTION_JOINTS},
+    {"Bonds and their load", .action = ACTION_BONDS},
     {"Inspect, pin", ACTION_INSPECT, ACTION_PIN},
     {"Ledger", .action = ACTION_LEDGER},
     {"Network", .action = ACTION_NETWORK},

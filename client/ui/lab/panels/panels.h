@@ -19,13 +19,13 @@ void lab_draw_key(Canvas *canvas, Rect *row, Align side, const char *key, const 
 void lab_draw_hint(KeyCaptions keys, Canvas *canvas, Rect *row, Align side, Action action,
                    const char *words);
 
-enum { LAB_KEY_ROWS = 24, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
+enum { LAB_KEY_ROWS = 25, LEDGER_ROWS = 7, NETWORK_ROWS = 3 };
 
 #define GRAPHS_FRAME 40.0f       // what a panel of graphs takes besides its rows
 #define INSPECTOR_HEIGHT 252.0f  // with no contacts or joints listed
 #define INSPECTOR_LINE 16.0f
 
-enum { MAX_INSPECTOR_LINES = INSPECTED_CONTACTS + 1 + 2 * INSPECTED_JOINTS };
+enum { MAX_INSPECTOR_LINES = INSPECTED_CONTACTS + 1 + 2 * INSPECTED_JOINTS + 2 + INSPECTED_BONDS };
 
 /// With only its heading if `rect` is no higher than LAB_STRIP.
 void lab_draw_keys(const ClientLab *lab, KeyCaptions keys, Canvas *canvas, Rect rect);

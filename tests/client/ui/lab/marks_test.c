@@ -1,6 +1,7 @@
 // Pointing, and what the readings become in a picture. The eye is 2 m up and looks along -Z.
 
 #include "client/render/appearance.h"
+#include "client/ui/lab/bond_marks.h"
 #include "client/ui/lab/joint_marks.h"
 #include "client/ui/lab/overlays.h"
 #include "client/ui/lab/picking.h"
@@ -252,6 +253,53 @@ static void the_ellipsoid_lies_along_principal_axes_that_are_not_the_bodys_own(v
     assert_near(fabsf(longest.x + longest.y + longest.z), sqrt(3), 0.01);
 }
 
+static void a_bond_is_drawn_on_its_body_and_only_a_failing_one_shows_through(void **state) {
+    (void)state;
+    // The face towards +X of a cube of 1 m, which has been turned so that it is on top.
+    BondedBody body = {FIRST_BODY_SLOT, 1, 1, {{{{{128, 0, 0}, {0, 128, 0}, {0, 0, 128}}}, 0}}};
+    ViewBody cube = {0,
+                     {{0, 0, -5}, quat_from_axis_angle(vec3(0, 0, 1), PI / 2)},
+                     {SHAPE_BOX, .size = {1, 1, 1}}};
+    const uint16_t shares[] = {bond_share_encode(0.02f), bond_share_encode(0.95f), CRACKED_CODE};
+    for (int i = 0; i < 3; i++) {
+        Picture drawn = {1280, 720, .camera = {{2, 0, 0}, quat_identity()}};
+        body.marks[0].share = shares[i];
+        bond_marks_draw(&(BondedBodies){&body, 1, 1}, &(View){.bodies = &cube, .body_count = 1},
+                        &drawn);
+        assert_true(drawn.lines.count == 2 && drawn.xrays.count == (i > 0 ? 2 : 0));
+        assert_vec3_near(drawn.lines.items[0].from.position, vec3(0.5f, 0.5f, -4.5f), 1e-4);
+        assert_vec3_near(
+            vec3_add(drawn.lines.items[0].to.position, drawn.lines.items[1].to.position),
+            vec3(0, 1, -10), 1e-4);
+        Colour colour = drawn.lines.items[0].from.colour;
+        assert_true((colour.g > colour.r) == (i == 0) && (colour.b > 200) == (i == 2));
+        picture_free(&drawn);
+    }
+}
+
+static void
+stones_darken_with_compression_on_a_scale_that_one_pinched_stone_does_not_set(void **state) {
+    (void)state;
+    enum { COUNT = 60 };
+    BondedBody bonded[COUNT] = {0};
+    ViewBody stones[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        stones[i] = (ViewBody){i, .desc = {SHAPE_BOX, .look = MATERIAL_STONE}};
+        if (i > 0) bonded[i].pressure = bond_pressure_encode(i == 1 ? 1e8f : 3000 * (float)i);
+    }
+    BondedBodies all = {bonded, COUNT, COUNT};
+    assert_near(bond_marks_scale(&all).pressure, 2e5, 1);
+    Tinting tinting = {0};
+    const ViewBody *tinted =
+        overlays_tint_bonded(&tinting, &all, &(View){.bodies = stones, .body_count = COUNT})
+            ->bodies;
+    assert_true(!tinted[0].desc.has_colour && tinted[0].desc.look == MATERIAL_STONE);
+    for (int i = 12; i < COUNT; i += 10)
+        assert_true(tinted[i].desc.look == MATERIAL_NONE
+                    && tinted[i].desc.colour < tinted[i - 10].desc.colour);
+    array_free(&tinting.bodies);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joint_is_marked_where_its_bodies_are_drawn_in_the_colour_of_its_load),
@@ -267,6 +315,9 @@ int main(void) {
         cmocka_unit_test(lines_stop_at_their_bound),
         cmocka_unit_test(the_crosshair_sees_through_a_compounds_gap_and_finds_room_in_a_gully),
         cmocka_unit_test(the_ellipsoid_lies_along_principal_axes_that_are_not_the_bodys_own),
+        cmocka_unit_test(a_bond_is_drawn_on_its_body_and_only_a_failing_one_shows_through),
+        cmocka_unit_test(
+            stones_darken_with_compression_on_a_scale_that_one_pinched_stone_does_not_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 topple_library(SOURCES fixture.c USES client_session server_lab tests_server_game)
 
+topple_test(bonds USES tests_server_lab_measurement)
 topple_test(inspection USES tests_server_lab_measurement)
 topple_test(joints USES tests_server_lab_measurement)
 topple_test(ledger USES tests_server_lab_measurement)
