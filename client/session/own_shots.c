@@ -78,7 +78,8 @@ static void match(OwnShots *shots, const Entry *entry, int64_t tick, double view
 
 void own_shots_receive(OwnShots *shots, const Update *update, int64_t tick, double view_tick) {
     take_verdicts(shots, update, view_tick);
-    for (uint32_t i = 0; i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
+    for (uint32_t i = update->piece_count;
+         i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
         const Entry *entry = &update->entries[i];
         if (entry->kind == ENTRY_INTRODUCTION && entry->shot.is_own)
             match(shots, entry, tick, view_tick);

@@ -17,6 +17,7 @@ void replica_begin_world(Replica *replica, const Welcome *welcome) {
                          .bodies = memory_allocate(bodies, sizeof(KnownBody)),
                          .props = memory_allocate(MAX_PROPS, sizeof(KnownProp)),
                          .body_end = world->body_count,
+                         .pieces.body_count = world->body_count,
                          .shapes = shapes};
     for (uint32_t slot = 0; slot < MAX_PLAYERS; slot++)
         replica->tracks[slot].traits = traits_of_player();
@@ -28,6 +29,7 @@ void replica_destroy(Replica *replica) {
     free(replica->bodies);
     free(replica->props);
     array_free(&replica->joints);
+    known_pieces_free(&replica->pieces);
     shape_table_free(&replica->shapes);
     shape_receiver_free(&replica->shape_receiver);
     *replica = (Replica){0};
@@ -42,6 +44,8 @@ static bool can_apply(const Replica *replica, const Entry *entry, int64_t baseli
                       const ReceivedState **baseline) {
     const Track *track = &replica->tracks[entry->slot];
     *baseline = NULL;
+    if (entry->home != HOME_NONE && entry->slot >= FIRST_BODY_SLOT + replica->world.body_count)
+        return false;
     if (entry->code.mode == MOTION_GONE || entry->kind == ENTRY_INTRODUCTION) return true;
     if (entry->kind == ENTRY_ABSOLUTE) return has_traits(track);
     *baseline = track_baseline(track, baseline_tick);
@@ -84,7 +88,8 @@ static void introduce(Replica *replica, const Entry *entry, int64_t tick) {
 }
 
 static void note_removed_shots(Replica *replica, const Update *update) {
-    for (uint32_t i = 0; i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
+    for (uint32_t i = update->piece_count;
+         i < update->entry_count && !slot_is_body(update->entries[i].slot); i++) {
         uint32_t slot = update->entries[i].slot;
         const ReceivedState *newest = track_state(&replica->tracks[slot], 0);
         if (slot_is_shot(slot))
@@ -127,10 +132,12 @@ static bool apply_joints(Replica *replica, const Update *update, int64_t tick) {
     return true;
 }
 
-static bool apply_entries(Replica *replica, const Update *update, int64_t tick, double view_tick,
-                          bool is_late) {
-    const Entry *entries = update->entries;
-    uint32_t count = update->entry_count;
+/// All but those of pieces. `stamp` has what the update's states share.
+static bool apply_entries(Replica *replica, const Update *update, ReceivedState stamp) {
+    int64_t tick = stamp.tick;
+    const Entry *entries = update->entries + update->piece_count;
+    uint32_t count = update->entry_count - update->piece_count;
+    if (count == 0) return true;
     if (entries[count - 1].slot >= FIRST_BODY_SLOT + replica->world.body_count + MAX_PROPS)
         return false;
 
@@ -161,11 +168,15 @@ static bool apply_entries(Replica *replica, const Update *update, int64_t tick, 
     }
     MotionState motions[MAX_ENTRIES];
     motions_decode(codings, count, motions);
-    float headroom = (float)((double)tick - view_tick);
     for (uint32_t i = 0; i < count; i++) {
-        bool is_final = entries[i].code.mode == MOTION_RESTING && entries[i].code.level == 0;
-        track_add(&replica->tracks[entries[i].slot],
-                  &(ReceivedState){motions[i], tick, headroom, is_late, is_final});
+        const Entry *entry = &entries[i];
+        if (entry->home != HOME_NONE)
+            known_pieces_set_home(&replica->pieces, entry->slot - FIRST_BODY_SLOT, motions[i].pose);
+        if (entry->home == HOME_AWAY) continue;
+        stamp.motion = motions[i];
+        stamp.is_final = motion_code_is_final(&entry->code);
+        stamp.bonding = entry->home == HOME_HERE ? BONDING_ANCHORED : BONDING_LOOSE;
+        track_add(&replica->tracks[entry->slot], &stamp);
     }
     note_removed_shots(replica, update);
     return true;
@@ -173,20 +184,26 @@ static bool apply_entries(Replica *replica, const Update *update, int64_t tick, 
 
 bool replica_apply(Replica *replica, const Update *update, int64_t tick, double view_tick,
                    bool is_late) {
+    ReceivedState stamp = {
+        .tick = tick, .headroom = (float)((double)tick - view_tick), .is_late = is_late};
     if (!shape_receiver_can_take(&replica->shape_receiver, &update->shapes)
-        || !(update->entry_count > 0 ? apply_entries(replica, update, tick, view_tick, is_late)
+        || !known_pieces_can_apply(&replica->pieces, update, tick)
+        || !(update->entry_count > 0 ? apply_entries(replica, update, stamp)
                                      : apply_joints(replica, update, tick)))
         return false;
+    known_pieces_apply(&replica->pieces, update, stamp, &replica->world,
+                       replica->tracks + FIRST_BODY_SLOT);
     shape_receiver_take(&replica->shape_receiver, &update->shapes, &replica->shapes);
     return true;
 }
 
-bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose) {
+bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose,
+                     Bonding *bonding) {
     Sampling sampling = {.tick = tick, .first_tick = INT64_MIN, .appears_early = true};
     if (id >= replica->world.body_count)
         sampling.first_tick = replica->props[id - replica->world.body_count].first_tick;
     return replica->bodies[id].is_known
-           && track_sample(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose);
+           && track_sample_body(&replica->tracks[FIRST_BODY_SLOT + id], sampling, pose, bonding);
 }
 
 bool replica_shot_at(const Replica *replica, uint32_t slot, double tick, double lead,

@@ -1,6 +1,7 @@
 // A client's copy of the server's slots.
 #pragma once
 
+#include "client/session/known_pieces.h"
 #include "client/session/shape_receiver.h"
 #include "client/session/track.h"
 #include "common/base/array.h"
@@ -43,6 +44,7 @@ typedef struct {
     KnownProp *props;          // the same, less the scene's body count
     uint32_t body_end;         // no body or prop has this id or a higher one
     ARRAY(KnownJoint) joints;  // by id, as far as the highest that was heard of
+    KnownPieces pieces;
     ShapeTable shapes;
     ShapeReceiver shape_receiver;
 } Replica;
@@ -60,7 +62,8 @@ bool replica_apply(Replica *replica, const Update *update, int64_t tick, double 
                    bool is_late);
 
 /// Returns false for a body that is not to be seen at `tick`.
-bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose);
+bool replica_body_at(const Replica *replica, uint32_t id, double tick, Pose *pose,
+                     Bonding *bonding);
 
 static inline bool replica_shot_is_removed(const Replica *replica, uint32_t slot, double tick) {
     return tick >= (double)replica->shots[slot - FIRST_SHOT_SLOT].removal_tick;

@@ -197,8 +197,7 @@ void client_session_receive(ClientSession *session, const uint8_t *bytes, size_t
     if (!message_read(&message, bytes, size)) return;
     if (session->state != CLIENT_ENDED && message.kind == MESSAGE_WELCOME)
         receive_welcome(session, &message.welcome, now);
-    else if (session->state == CLIENT_PLAYING
-             && (message.kind == MESSAGE_UPDATE || message.kind == MESSAGE_JOINT_UPDATE))
+    else if (session->state == CLIENT_PLAYING && message_is_update(&message))
         receive_update(session, &message.update, now);
     else if (session->state == CLIENT_PLAYING && message.kind == MESSAGE_NOTES)
         receive_notes(session, &message.notes);
@@ -453,7 +452,7 @@ bool client_session_take_impact(ClientSession *session, double tick, Impact *imp
 bool client_session_find_body(const ClientSession *session, uint32_t id, ViewBody *body) {
     const Replica *replica = &session->replica;
     if (id >= replica->body_end || !replica->bodies[id].is_known) return false;
-    const MotionState *motion = &track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0)->motion;
-    *body = (ViewBody){id, motion->pose, replica->bodies[id].desc};
-    return motion->mode != MOTION_GONE;
+    const ReceivedState *state = track_state(&replica->tracks[FIRST_BODY_SLOT + id], 0);
+    *body = (ViewBody){id, received_pose(state), replica->bodies[id].desc};
+    return state->motion.mode != MOTION_GONE;
 }

@@ -2,8 +2,14 @@
 
 #include <stddef.h>
 
+#include "common/protocol/bonded_piece.h"
+
 #define BLEND_TICKS 4.0  // from when a correction arrives
 #define MIN_BUILD_UP_TICKS 3.0f
+
+/// How long a piece's members count as having lain at home before its first state. Each was
+/// introduced at its own tick, and they must all set off together.
+enum { TICKS_AT_HOME = 8 };
 
 static ReceivedState *state_at(Track *track, uint32_t age) {
     return (ReceivedState *)track_state(track, age);
@@ -41,12 +47,28 @@ const ReceivedState *track_baseline(const Track *track, int64_t baseline_tick) {
     return state;
 }
 
+static bool is_carried(const ReceivedState *state) {
+    return state->bonding == BONDING_CARRIED;
+}
+
+/// From a pose at the state's pivot to one at the body's centre, or back with a `sign` of -1.
+static Pose along_arm(Pose pose, const ReceivedState *state, float sign) {
+    if (is_carried(state))
+        pose.position =
+            vec3_add_scaled(pose.position, quat_rotate(pose.orientation, state->arm), sign);
+    return pose;
+}
+
+Pose received_pose(const ReceivedState *state) {
+    return along_arm(state->motion.pose, state, 1);
+}
+
 static Pose pose_at(const ReceivedState *state, const Traits *traits, double tick) {
-    if (state->motion.mode == MOTION_RESTING) return state->motion.pose;
+    if (state->motion.mode == MOTION_RESTING) return received_pose(state);
     float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);
     Pose pose = motion_pose_after(&state->motion, traits, seconds);
     pose.orientation = quat_normalise(pose.orientation);
-    return pose;
+    return along_arm(pose, state, 1);
 }
 
 static double arrival(const ReceivedState *state, const Sampling *sampling) {
@@ -59,10 +81,12 @@ static double blend_end(const ReceivedState *state, const Sampling *sampling) {
     return earliest > (double)state->tick ? earliest : (double)state->tick;
 }
 
-/// What `next` corrects `last` by, at a tick that is not before either's.
+/// What `next` corrects `last` by, at a tick that is not before either's. It is measured at
+/// the pivot of `next`, where it is the same for all of a piece.
 static Pose correction_at(const ReceivedState *last, const ReceivedState *next,
                           const Traits *traits, double tick) {
-    Pose from = pose_at(last, traits, tick), to = pose_at(next, traits, tick);
+    Pose from = along_arm(pose_at(last, traits, tick), next, -1);
+    Pose to = along_arm(pose_at(next, traits, tick), next, -1);
     Quat turn = quat_mul(to.orientation, quat_conjugate(from.orientation));
     return (Pose){vec3_sub(to.position, from.position), turn};
 }
@@ -74,16 +98,22 @@ static float correction_dot(Pose a, Pose b, float radius) {
     return vec3_dot(a.position, b.position) + 4 * radius * radius * turns;
 }
 
+/// When the correction of `last` by `next` may have begun to build up.
+static int64_t earliest_change(const ReceivedState *last, const ReceivedState *next) {
+    return is_carried(next) && !is_carried(last) ? next->tick - TICKS_AT_HOME : last->tick;
+}
+
 /// The share of a correction that had built up by `tick`, which is before its own. One that is
 /// still growing fast began lately, with an impact, and the thing should not move before that.
 static float share_built_up(Pose correction, const ReceivedState *last, const ReceivedState *next,
                             const Traits *traits, double tick) {
     Pose later = correction_at(last, next, traits, (double)next->tick + 1);
-    float growth = correction_dot(correction, later, traits->radius)
-                       / (correction_dot(correction, correction, traits->radius) + 1e-12f)
+    float radius = is_carried(next) ? piece_radius(next->scale) : traits->radius;
+    float growth = correction_dot(correction, later, radius)
+                       / (correction_dot(correction, correction, radius) + 1e-12f)
                    - 1;
-    growth =
-        float_max(float_min(growth, 1 / MIN_BUILD_UP_TICKS), 1 / (float)(next->tick - last->tick));
+    growth = float_max(float_min(growth, 1 / MIN_BUILD_UP_TICKS),
+                       1 / (float)(next->tick - earliest_change(last, next)));
     return float_max(1 - growth * (float)((double)next->tick - tick), 0);
 }
 
@@ -91,16 +121,18 @@ static float share_built_up(Pose correction, const ReceivedState *last, const Re
 static Pose blend_in(Pose pose, const ReceivedState *last, const ReceivedState *next,
                      const Traits *traits, const Sampling *sampling) {
     double tick = sampling->tick, start = arrival(next, sampling);
-    if (tick <= fmax(start, (double)last->tick)) return pose;
+    if (tick <= fmax(start, (double)earliest_change(last, next))) return pose;
     float share = (float)fmin((tick - start) / BLEND_TICKS, 1);
     Pose correction = correction_at(last, next, traits, fmax(tick, (double)next->tick));
     if (tick < (double)next->tick) share *= share_built_up(correction, last, next, traits, tick);
     Quat turn = quat_nlerp(quat_identity(), correction.orientation, share);
-    return (Pose){vec3_add_scaled(pose.position, correction.position, share),
+    pose = along_arm(pose, next, -1);
+    pose = (Pose){vec3_add_scaled(pose.position, correction.position, share),
                   quat_mul(turn, pose.orientation)};
+    return along_arm(pose, next, 1);
 }
 
-bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
+bool track_sample_body(const Track *track, Sampling sampling, Pose *pose, Bonding *bonding) {
     // The path runs through the states from age `end` - 1 down to age `newest`.
     uint32_t newest = 0, end = 0;
     for (; end < track->count; end++) {
@@ -119,11 +151,20 @@ bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
     const ReceivedState *oldest = track_state(track, end - 1);
     bool is_early = sampling.tick < (double)oldest->tick && end < KEPT_STATES;
     if (is_early && !sampling.appears_early) return false;
+    // The rest of its piece may still be on the way from where the client had them.
+    if (is_carried(oldest) && end < KEPT_STATES && blend_end(oldest, &sampling) > sampling.tick)
+        return false;
+    *bonding = (Bonding)track_state(track, newest)->bonding;
     *pose = pose_at(oldest, &track->traits, sampling.tick);
     for (uint32_t age = end - 1; age > newest; age--)
         *pose = blend_in(*pose, track_state(track, age), track_state(track, age - 1),
                          &track->traits, &sampling);
     return true;
+}
+
+bool track_sample(const Track *track, Sampling sampling, Pose *pose) {
+    Bonding bonding;
+    return track_sample_body(track, sampling, pose, &bonding);
 }
 
 bool track_is_settled(const Track *track, double tick) {

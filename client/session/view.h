@@ -11,6 +11,14 @@
 #include "common/protocol/slots.h"
 #include "common/protocol/world.h"
 
+/// What held a body when it was last heard of. One that came loose without moving is not sent
+/// again.
+typedef enum {
+    BONDING_LOOSE,
+    BONDING_ANCHORED,  // in a piece that is bonded to something fixed
+    BONDING_CARRIED,   // in a piece that is free to move
+} Bonding;
+
 typedef struct {
     uint32_t id;     // its slot less FIRST_BODY_SLOT: for a scene's body, its index there
     Pose pose;       // of its centre
@@ -60,6 +68,7 @@ typedef struct {
     const ShapeTable *shapes;  // may be NULL, for none
     ShapeTrees *trees;         // for casts at those shapes
     bool is_tinted;            // by the lab, so a body's colour overrules those of its parts
+    const Bonding *bondings;   // by the body's place; may be NULL, for unknown
 } View;
 
 static inline Caster view_caster(const View *view) {

@@ -16,10 +16,12 @@ static void fetch_ahead(const Replica *replica, uint32_t id) {
 static void list_bodies(Viewer *viewer, const Replica *replica, double tick) {
     array_clear(&viewer->bodies);
     array_reserve(&viewer->bodies, replica->body_end);
+    array_reserve(&viewer->bondings, replica->body_end);
     for (uint32_t id = 0; id < replica->body_end; id++) {
         fetch_ahead(replica, id);
         ViewBody *body = &viewer->bodies.items[viewer->bodies.count];
-        if (!replica_body_at(replica, id, tick, &body->pose)) continue;
+        Bonding *bonding = &viewer->bondings.items[viewer->bodies.count];
+        if (!replica_body_at(replica, id, tick, &body->pose, bonding)) continue;
         body->id = id;
         body->desc = replica->bodies[id].desc;
         viewer->bodies.count++;
@@ -44,6 +46,12 @@ static void list_joints(Viewer *viewer, const Replica *replica, double tick) {
         if (!view_joint_find_bodies(&joint, viewer->bodies.items, viewer->bodies.count)) continue;
         joint.is_settled = is_settled(replica, &joint.desc.sides[0], tick)
                            && is_settled(replica, &joint.desc.sides[1], tick);
+        // To close the joint by moving one body would pull it out of its piece.
+        for (int i = 0; i < 2; i++) {
+            JointAnchor *side = &joint.desc.sides[i];
+            if (side->body != JOINT_WORLD)
+                side->is_fixed |= viewer->bondings.items[joint.places[i]] != BONDING_LOOSE;
+        }
         array_push(&viewer->joints, joint);
     }
 }
@@ -93,7 +101,8 @@ void viewer_update(Viewer *viewer, const Replica *replica, const OwnShots *own_s
                           viewer->joints.items,
                           viewer->joints.count,
                           &replica->shapes,
-                          .trees = &viewer->trees};
+                          .trees = &viewer->trees,
+                          .bondings = viewer->bondings.items};
 }
 
 static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, ShapeDesc desc,
@@ -101,7 +110,7 @@ static void add_ghost(Viewer *viewer, const Replica *replica, uint32_t slot, Sha
     const ReceivedState *state = track_state(&replica->tracks[slot], 0);
     if (state->motion.mode == MOTION_GONE) return;
     float age = (float)(tick - (double)state->tick) / TICKS_PER_SECOND;
-    array_push(&viewer->ghost_items, (Ghost){slot, state->motion.pose, desc, age});
+    array_push(&viewer->ghost_items, (Ghost){slot, received_pose(state), desc, age});
 }
 
 void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
@@ -122,6 +131,7 @@ void viewer_find_ghosts(Viewer *viewer, const Replica *replica, double tick) {
 void viewer_free(Viewer *viewer) {
     array_free(&viewer->ghost_items);
     array_free(&viewer->bodies);
+    array_free(&viewer->bondings);
     array_free(&viewer->shots);
     array_free(&viewer->players);
     array_free(&viewer->joints);

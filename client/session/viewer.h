@@ -9,6 +9,7 @@
 typedef struct {
     View view;
     ARRAY(ViewBody) bodies;
+    ARRAY(Bonding) bondings;
     ARRAY(ViewShot) shots;
     ARRAY(ViewPlayer) players;
     ARRAY(ViewJoint) joints;

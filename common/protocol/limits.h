@@ -42,6 +42,7 @@
 
 #define MAX_ENTRIES 320        // in one update
 #define MAX_JOINT_ENTRIES 320  // in one joint update
+#define MAX_MEMBER_RUNS 2048   // of all the bonded pieces in one update
 #define MAX_IMPACTS 7          // in one update
 #define MAX_PENDING_FIRES 16   // fire commands that await an answer
 #define KEPT_STATES 8          // of each slot, on a client

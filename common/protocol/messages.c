@@ -104,8 +104,11 @@ static bool wire_segment(Wire *wire, ShapeSegment *segment) {
            && wire_bytes(wire, segment->bytes, segment->size);
 }
 
-static bool wire_update(Wire *wire, Update *update, bool has_joints) {
-    if (wire->is_reading) update->entry_count = update->joint_count = update->shapes.size = 0;
+static bool wire_update(Wire *wire, Update *update, MessageKind kind) {
+    if (wire->is_reading) {
+        update->entry_count = update->joint_count = update->shapes.size = 0;
+        update->piece_count = update->run_count = 0;
+    }
     return wire_u16(wire, &update->sequence) && wire_u16(wire, &update->tick)
            && wire_small(wire, &update->baseline_age, 3)
            && wire_below(wire, &update->pace, FULL_PACE + 1) && update->pace > 0
@@ -113,8 +116,10 @@ static bool wire_update(Wire *wire, Update *update, bool has_joints) {
            && wire_below(wire, &update->held_ms, MAX_HELD_MS + 1)
            && wire_u16(wire, &update->next_verdict) && wire_verdicts(wire, &update->verdicts)
            && wire_impacts(wire, update)
-           && (has_joints ? wire_joints(wire, update)
-                          : wire_entries(wire, update) && wire_segment(wire, &update->shapes));
+           && (kind == MESSAGE_JOINT_UPDATE
+                   ? wire_joints(wire, update)
+                   : wire_entries(wire, update, kind == MESSAGE_PIECE_UPDATE)
+                         && wire_segment(wire, &update->shapes));
 }
 
 /// The page is the rest of the message.
@@ -136,7 +141,8 @@ static bool wire_message(Wire *wire, Message *message) {
     case MESSAGE_INPUT: return wire_input(wire, &message->input) && wire_end(wire);
     case MESSAGE_UPDATE:
     case MESSAGE_JOINT_UPDATE:
-        return wire_update(wire, &message->update, kind == MESSAGE_JOINT_UPDATE) && wire_end(wire);
+    case MESSAGE_PIECE_UPDATE:
+        return wire_update(wire, &message->update, message->kind) && wire_end(wire);
     case MESSAGE_NOTES: return wire_notes(wire, &message->notes) && wire_end(wire);
     case MESSAGE_READINGS: return wire_readings(wire, &message->readings);
     default: return false;

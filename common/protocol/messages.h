@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "common/protocol/bonded_piece.h"
 #include "common/protocol/bucket.h"
 #include "common/protocol/joint.h"
 #include "common/protocol/note.h"
@@ -20,6 +21,7 @@ typedef enum {
     MESSAGE_NOTES = 5,
     MESSAGE_READINGS = 6,
     MESSAGE_JOINT_UPDATE = 7,  // an Update that has joints in place of entries
+    MESSAGE_PIECE_UPDATE = 8,  // an Update whose first entries are those of bonded pieces
 } MessageKind;
 
 /// Server to client, in answer to each join, and after a change of world until an input names it.
@@ -96,7 +98,9 @@ typedef struct {
     union {
         ShapeDesc desc;
         ShotOrigin shot;
+        PieceOrigin piece;
     };
+    HomeKind home;  // only of a scene's body, at rest at level 0, and never in a delta
 } Entry;
 
 enum { FULL_PACE = 100 };
@@ -119,10 +123,13 @@ typedef struct {
     uint32_t impact_count;
     ImpactCode impacts[MAX_IMPACTS];
     uint32_t entry_count, joint_count;  // one of them is 0
+    uint32_t piece_count;               // of the entries, which come first; 0 but in a piece update
     union {
-        Entry entries[MAX_ENTRIES];  // in rising order of slot
+        Entry entries[MAX_ENTRIES];  // the pieces and the rest each rise by slot
         JointEntry joints[MAX_JOINT_ENTRIES];
     };
+    uint32_t run_count;
+    MemberRun runs[MAX_MEMBER_RUNS];
     ShapeSegment shapes;  // never in a joint update
 } Update;
 
@@ -154,6 +161,11 @@ typedef struct {
         ReadingsMessage readings;
     };
 } Message;
+
+static inline bool message_is_update(const Message *message) {
+    return message->kind == MESSAGE_UPDATE || message->kind == MESSAGE_JOINT_UPDATE
+           || message->kind == MESSAGE_PIECE_UPDATE;
+}
 
 /// Returns false unless the bytes are exactly one message, with every value in range.
 bool message_read(Message *message, const uint8_t *bytes, size_t size);

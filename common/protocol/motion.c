@@ -21,9 +21,9 @@ Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
     // Terrain is wide, and its edges must be in place too.
     float widest = shape_kind_has_data(desc->shape) ? 256 : 16;
     while (radius < widest && 2 * radius <= farthest) radius *= 2;
-    float braking = desc->shape == SHAPE_SPHERE ? 0.5f : 8;
+    float braking = desc->shape == SHAPE_SPHERE ? 0.5f : BODY_BRAKING;
     return (Traits){.acceleration = world->gravity,
-                    .horizon = 1.5f,
+                    .horizon = BODY_HORIZON,
                     .radius = radius,
                     .floor = world->has_ground ? nearest : NO_FLOOR,
                     .braking = desc->coasts ? 0 : braking};

@@ -23,6 +23,9 @@ typedef struct {
 
 #define NO_FLOOR (-1e9f)  // farther down than anything can fall
 
+#define BODY_HORIZON 1.5f  // s
+#define BODY_BRAKING 8.0f  // m/s^2, of all but a ball
+
 /// What follows from the kind of thing that is in a slot.
 typedef struct {
     Vec3 acceleration;  // while flying

@@ -95,7 +95,7 @@ static void load(CodingBatch *restrict batch, uint32_t i, const Coding *coding) 
     batch->traits.braking[i] = traits->braking;
     batch->age[i] = (float)coding->age;
     batch->is_delta[i] = (float)(coding->baseline != NULL);
-    batch->step[i] = step_of(coding->code->level);
+    batch->step[i] = step_of(coding->code->level) * (coding->is_piece ? 0.5f : 1);
     batch->mode[i] = coding->code->mode;
     lanes_set_motion(&batch->guess, i, coding->baseline ? coding->baseline : &nothing);
 }

@@ -57,6 +57,11 @@ typedef struct {
     Steps position, turn, velocity, spin;
 } MotionCode;
 
+/// At rest, and coded as finely as can be.
+static inline bool motion_code_is_final(const MotionCode *code) {
+    return (code->mode == MOTION_RESTING) & (code->level == 0);
+}
+
 static inline float step_of(uint32_t level) {
     return FINEST_STEP * (float)(1U << level);
 }
@@ -83,6 +88,7 @@ typedef struct {
     const Traits *traits;
     const MotionState *baseline;  // to make the guess from, or NULL to guess nothing
     uint32_t age;                 // of the baseline, in ticks
+    bool is_piece;                // its steps are halved, since its members' homes add errors
     const MotionState *motion;    // only for coding
 } Coding;
 

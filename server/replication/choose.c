@@ -22,11 +22,21 @@ static int take_overdue_share(Chooser *chooser, double bytes) {
     return (int)(share - owed);
 }
 
-void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
-                  const ClientCamera *camera, double budget, Candidates *chosen) {
+static void put_pieces_first(Candidates *chosen, const NetSnapshot *snapshot) {
+    size_t count = chosen->count, pieces = count - candidates_before_pieces(chosen, snapshot);
+    if (pieces == 0) return;
+    array_reserve(chosen, count + pieces);
+    memmove(chosen->items + pieces, chosen->items, count * sizeof(Candidate));
+    memcpy(chosen->items, chosen->items + count, pieces * sizeof(Candidate));
+}
+
+void choose_slots(Chooser *chooser, ClientEstimate *estimate, PieceLedger *ledger,
+                  const NetSnapshot *snapshot, const ClientCamera *camera, double budget,
+                  Candidates *chosen) {
     double bytes = UTILISATION * budget;
     estimate_promote(estimate, snapshot, take_overdue_share(chooser, bytes));
     estimate_scan(estimate, snapshot, camera, chooser->threshold, chosen);
+    piece_ledger_filter(ledger, snapshot, chosen);
     // The cut must fall below the promoted, or the threshold would follow it up there.
     size_t promoted = 0, wanted = entries_for(chooser, bytes);
     for (size_t i = 0; i < chosen->count; i++)
@@ -34,12 +44,13 @@ void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot 
     float cut = candidates_keep_best(chosen, wanted > promoted ? wanted : promoted + 1);
     chooser->threshold += 0.25f * (cut - chooser->threshold);
     if (chooser->threshold < 1e-7f) chooser->threshold = 0;
+    put_pieces_first(chosen, snapshot);
 }
 
 void chooser_note_sent(Chooser *chooser, const Update *update, double bytes) {
     uint32_t introductions = 0;
-    for (const Entry *entry = update->entries; entry < update->entries + update->entry_count;
-         entry++)
+    for (const Entry *entry = update->entries + update->piece_count;
+         entry < update->entries + update->entry_count; entry++)
         introductions += slot_is_body(entry->slot) & (entry->kind == ENTRY_INTRODUCTION);
     chooser->introductions += introductions;
     if (update->entry_count < 8) return;

@@ -2,7 +2,7 @@
 // its bandwidth pays for.
 #pragma once
 
-#include "server/replication/estimate.h"
+#include "server/replication/piece_ledger.h"
 
 /// What the last choices for one client have shown.
 typedef struct {
@@ -14,9 +14,11 @@ typedef struct {
 /// About what an update costs before its entries, with every header.
 enum { UPDATE_HEADER_BYTES = MESSAGE_OVERHEAD_BYTES + 13 };
 
-/// Replaces `chosen` with what `budget` bytes are best spent on, in order of slot.
-void choose_slots(Chooser *chooser, ClientEstimate *estimate, const NetSnapshot *snapshot,
-                  const ClientCamera *camera, double budget, Candidates *chosen);
+/// Replaces `chosen` with what `budget` bytes are best spent on: the pieces and then the rest,
+/// each in order of slot.
+void choose_slots(Chooser *chooser, ClientEstimate *estimate, PieceLedger *ledger,
+                  const NetSnapshot *snapshot, const ClientCamera *camera, double budget,
+                  Candidates *chosen);
 
 /// Learns what entries cost, from an update that took `bytes` with every header.
 void chooser_note_sent(Chooser *chooser, const Update *update, double bytes);

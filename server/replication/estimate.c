@@ -57,10 +57,13 @@ void estimate_create(ClientEstimate *estimate, const NetSnapshot *snapshot) {
         (EstimateBlock *)((char *)estimate->memory + -(uintptr_t)estimate->memory % 64);
     estimate->statuses = memory_allocate(snapshot->block_count, sizeof(BlockStatus));
     estimate->overdue = memory_allocate(snapshot->block_count, sizeof(Overdue));
+    if (snapshot->pieces.members)
+        estimate->arms = memory_allocate(snapshot->block_count, sizeof(Vec3Lanes));
 }
 
 void estimate_destroy(ClientEstimate *estimate) {
     free(estimate->memory);
+    free(estimate->arms);
     free(estimate->statuses);
     free(estimate->overdue);
 }
@@ -72,16 +75,44 @@ void estimate_set(ClientEstimate *estimate, uint32_t slot, const MotionState *mo
     lanes_set_motion(&block->motion, lane, motion);
     block->tick[lane] = tick;
     block->uncertainty[lane] = 0;
+    if (estimate->arms) lanes_set_vec3(&estimate->arms[slot / LANES], lane, vec3(0, 0, 0));
+}
+
+MotionState estimate_motion(const ClientEstimate *estimate, uint32_t slot, uint32_t *tick) {
+    const EstimateBlock *block = &estimate->blocks[slot / LANES];
+    MotionState motion = lanes_motion(&block->motion, slot % LANES);
+    Vec3 arm = lanes_vec3(&estimate->arms[slot / LANES], slot % LANES);
+    motion.pose.position =
+        vec3_add(motion.pose.position, quat_rotate(motion.pose.orientation, arm));
+    *tick = block->tick[slot % LANES];
+    return motion;
+}
+
+bool estimate_is_sure_of_rest(const ClientEstimate *estimate, uint32_t slot) {
+    const EstimateBlock *block = &estimate->blocks[slot / LANES];
+    return block->motion.mode[slot % LANES] == MOTION_RESTING
+           && block->uncertainty[slot % LANES] == 0;
+}
+
+void estimate_inherit(ClientEstimate *estimate, const Handover *handover) {
+    uint32_t block = handover->from / LANES, lane = handover->from % LANES, to = handover->to;
+    MotionState motion = lanes_motion(&estimate->blocks[block].motion, lane);
+    Vec3 arm = vec3_add(lanes_vec3(&estimate->arms[block], lane), handover->offset.position);
+    motion.pose.orientation = quat_mul(motion.pose.orientation, handover->offset.orientation);
+    estimate_set(estimate, to, &motion, estimate->blocks[block].tick[lane]);
+    lanes_set_vec3(&estimate->arms[to / LANES], to % LANES,
+                   quat_unrotate(handover->offset.orientation, arm));
+    estimate_mark_uncertain(estimate, to);
 }
 
 void estimate_mark_uncertain(ClientEstimate *estimate, uint32_t slot) {
     estimate->blocks[slot / LANES].uncertainty[slot % LANES] = UNCERTAIN_ERROR;
-    estimate->statuses[slot / LANES] = (BlockStatus){0};
+    estimate_rescan(estimate, slot);
 }
 
 void estimate_promote_slot(ClientEstimate *estimate, uint32_t slot) {
     estimate->overdue[slot / LANES].is_promoted = true;
-    estimate->statuses[slot / LANES] = (BlockStatus){0};
+    estimate_rescan(estimate, slot);
 }
 
 void estimate_promote(ClientEstimate *estimate, const NetSnapshot *snapshot, int count) {
@@ -100,13 +131,14 @@ static inline float ticks_to_seconds(uint32_t ticks) {
     return (float)(int32_t)(ticks & INT32_MAX) * TICK_SECONDS;
 }
 
-/// 1 on the screen, and falling off beyond its edges. `direction` is about of unit length.
-static inline float view_weight(const Viewpoint *view, Vec3 direction) {
+/// 1 on the screen, and falling off beyond its edges. `direction` is about of unit length, and the
+/// thing spreads about it by `spread` radians.
+static inline float view_weight(const Viewpoint *view, Vec3 direction, float spread) {
     float depth = vec3_dot(direction, view->forward);
     float beside =
         view->side.cos * fabsf(vec3_dot(direction, view->right)) - view->side.sin * depth;
     float above = view->top.cos * fabsf(vec3_dot(direction, view->up)) - view->top.sin * depth;
-    return float_clamp(1 - EDGE_FALL * float_max(beside, above), UNSEEN_WEIGHT, 1);
+    return float_clamp(1 - EDGE_FALL * (float_max(beside, above) - spread), UNSEEN_WEIGHT, 1);
 }
 
 /// Rounds down to one of four values in each octave. A new client is sent the nearest bodies
@@ -135,12 +167,24 @@ static inline void extrapolate(const EstimateBlock *restrict estimate,
     }
 }
 
+static inline void swing(const Vec3Lanes *restrict arms, BlockScan *restrict scan) {
+    for (uint32_t i = 0; i < LANES; i++) {
+        Pose pose = lanes_pose(&scan->drawn, i);
+        Vec3 arm = lanes_vec3(arms, i);
+        // The orientation is not of unit length.
+        float scale = 1 / (quat_dot(pose.orientation, pose.orientation) + 1e-20f);
+        arm = vec3_add_scaled(arm, vec3_sub(quat_rotate(pose.orientation, arm), arm), scale);
+        lanes_set_vec3(&scan->drawn.position, i, vec3_add(pose.position, arm));
+    }
+}
+
 static inline void compare(const EstimateBlock *restrict estimate,
                            const SnapshotBlock *restrict actual, const PoseLanes *restrict poses,
-                           BlockScan *restrict scan) {
+                           float scale, BlockScan *restrict scan) {
     for (uint32_t i = 0; i < LANES; i++) {
         float gap =
-            pose_error(lanes_pose(poses, i), lanes_pose(&scan->drawn, i), actual->radius[i]);
+            scale
+            * pose_error(lanes_pose(poses, i), lanes_pose(&scan->drawn, i), actual->radius[i]);
         float counts = (float)((estimate->motion.mode[i] != MOTION_GONE) & (scan->age[i] >= 0));
         float error =
             counts * actual->presence[i] * float_min(gap, MAX_ERROR) + estimate->uncertainty[i];
@@ -148,17 +192,20 @@ static inline void compare(const EstimateBlock *restrict estimate,
     }
 }
 
+/// Only pieces have `weights`, and only their size counts.
 static inline void prioritise(const EstimateBlock *restrict estimate,
                               const SnapshotBlock *restrict actual, const PoseLanes *restrict poses,
-                              const Viewpoint *restrict view, uint32_t first_slot,
-                              BlockScan *restrict scan) {
+                              const Viewpoint *restrict view, uint32_t first_slot, bool are_pieces,
+                              const float *restrict weights, BlockScan *restrict scan) {
     float is_shot = (float)slot_is_shot(first_slot);
     float kind_weight = slot_is_body(first_slot) ? 1 : NON_BODY_WEIGHT;
     float slack = slot_is_player(first_slot) ? PLAYER_SLACK : 0;
     for (uint32_t i = 0; i < LANES; i++) {
         Vec3 offset = vec3_sub(lanes_vec3(&poses->position, i), view->eye);
         float nearness = 1 / sqrtf(vec3_dot(offset, offset) + 1);
-        float in_view = view_weight(view, vec3_scale(offset, nearness));
+        float spread = are_pieces ? actual->radius[i] * nearness : 0;
+        float in_view = view_weight(view, vec3_scale(offset, nearness), spread);
+        if (are_pieces) in_view *= weights[i];
         float priority_per_metre = nearness * in_view;
 
         uint32_t mode = estimate->motion.mode[i];
@@ -207,7 +254,7 @@ static inline size_t list_due_blocks(ClientEstimate *estimate, const NetSnapshot
     BlockStatus *restrict statuses = estimate->statuses;
     const uint32_t *restrict revisions = snapshot->revisions;
     uint32_t blocks = snapshot->block_count;
-    uint8_t is_due[MAX_SLOTS / LANES];
+    uint8_t is_due[MAX_BLOCKS];
     for (uint32_t block = 0; block < blocks; block++) {
         uint32_t skips = statuses[block].skips;
         is_due[block] = (skips < skips_used) & (statuses[block].right_at != revisions[block]);
@@ -236,18 +283,26 @@ static inline size_t examine(const ClientEstimate *estimate, const NetSnapshot *
         extrapolate(&estimate->blocks[due[n]], &snapshot->flights[flight_index(due[n])], view,
                     &scans[n]);
     }
+    for (size_t n = 0; estimate->arms && n < batch; n++) swing(&estimate->arms[due[n]], &scans[n]);
     for (size_t n = 0; n < batch; n++) {
         if (n + BATCH < count)
             prefetch(&estimate->blocks[due[n + BATCH]], sizeof(EstimateBlock) / 2);
         compare(&estimate->blocks[due[n]], &snapshot->blocks[due[n]], &view->poses[due[n]],
-                &scans[n]);
+                snapshot_is_piece(snapshot, due[n] * LANES) ? PIECE_ERROR_SCALE : 1, &scans[n]);
     }
     for (size_t n = 0; n < batch; n++) {
         if (n + BATCH < count)
             prefetch((char *)&estimate->blocks[due[n + BATCH]] + sizeof(EstimateBlock) / 2,
                      sizeof(EstimateBlock) / 2);
-        prioritise(&estimate->blocks[due[n]], &snapshot->blocks[due[n]], &view->poses[due[n]], view,
-                   due[n] * LANES, &scans[n]);
+        uint32_t block = due[n], slot = block * LANES;
+        // Two copies, so that the bodies' has no test left in it.
+        if (snapshot_is_piece(snapshot, slot))
+            prioritise(&estimate->blocks[block], &snapshot->blocks[block], &view->poses[block],
+                       view, slot, true,
+                       &snapshot->pieces.weights[slot - snapshot->pieces.first_slot], &scans[n]);
+        else
+            prioritise(&estimate->blocks[block], &snapshot->blocks[block], &view->poses[block],
+                       view, slot, false, NULL, &scans[n]);
     }
     return batch;
 }
@@ -279,7 +334,7 @@ static inline Candidate *list_candidates(ClientEstimate *estimate, const NetSnap
 
 FLATTEN static size_t scan_plain(ClientEstimate *estimate, const NetSnapshot *snapshot,
                                  const Viewpoint *view, float threshold, Candidate *out) {
-    uint32_t due[MAX_SLOTS / LANES + 1];
+    uint32_t due[MAX_BLOCKS + 1];
     size_t count = list_due_blocks(estimate, snapshot, view->skips_used, due);
     Candidate *end = out;
     for (size_t first = 0; first < count; first += BATCH) {

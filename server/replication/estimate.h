@@ -34,6 +34,9 @@ enum { OVERDUE_TICKS = TICKS_PER_SECOND };
 typedef struct {
     void *memory;
     EstimateBlock *blocks;  // in it, each on whole cache lines
+    // By block; NULL in a world with no bonds. Until it is sent, what has parted from a piece is
+    // drawn going round that piece's pivot, at the end of this arm in its own axes.
+    Vec3Lanes *arms;
     BlockStatus *statuses;
     Overdue *overdue;       // by block
     uint32_t next_in_turn;  // the block at which promotion goes on
@@ -54,13 +57,20 @@ typedef struct {
 
 typedef ARRAY(Candidate) Candidates;
 
+/// How many are no pieces. They rise by slot.
+static inline size_t candidates_before_pieces(const Candidates *candidates,
+                                              const NetSnapshot *snapshot) {
+    size_t count = candidates->count;
+    while (count > 0 && snapshot_is_piece(snapshot, candidates->items[count - 1].slot)) count--;
+    return count;
+}
+
 /// In metres. `drawn` need not have a unit orientation.
 static inline float pose_error(Pose actual, Pose drawn, float radius) {
     Quat turn = quat_mul(actual.orientation, quat_conjugate(drawn.orientation));
     float sine_squared = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z;
     float angle = 2 * sqrtf(sine_squared / (sine_squared + turn.w * turn.w + 1e-20f));
-    return vec3_distance(actual.position, drawn.position)
-           + 1.2f * radius * angle;  // `radius` rounds down
+    return vec3_distance(actual.position, drawn.position) + RADIUS_MARGIN * radius * angle;
 }
 
 /// At first the client has nothing.
@@ -72,6 +82,20 @@ void estimate_set(ClientEstimate *estimate, uint32_t slot, const MotionState *mo
 
 static inline bool estimate_has(const ClientEstimate *estimate, uint32_t slot) {
     return estimate->blocks[slot / LANES].motion.mode[slot % LANES] != MOTION_GONE;
+}
+
+/// The slot's estimate with no arm: in the same place at its `tick`, but going straight on.
+MotionState estimate_motion(const ClientEstimate *estimate, uint32_t slot, uint32_t *tick);
+
+bool estimate_is_sure_of_rest(const ClientEstimate *estimate, uint32_t slot);
+
+/// The client goes on drawing the second slot as a part of the first. It is left uncertain, since
+/// what was last sent of the first may yet be lost.
+void estimate_inherit(ClientEstimate *estimate, const Handover *handover);
+
+/// Has the next scan look at the slot, even if the snapshot has not changed.
+static inline void estimate_rescan(ClientEstimate *estimate, uint32_t slot) {
+    estimate->statuses[slot / LANES] = (BlockStatus){0};
 }
 
 /// The client may hold something other than the estimate, so the slot is owed an update even

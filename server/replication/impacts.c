@@ -40,7 +40,7 @@ static Vec3 velocity_before(const NetSnapshot *snapshot, const Game *game, Entit
         ShotSpec spec = game_shot_spec(game, shot->firing.type);
         return shot_muzzle_velocity(&spec, shot->firing.camera.orientation);
     }
-    uint32_t slot = slot_allocator_slot_of(&snapshot->slots, id);
+    uint32_t slot = snapshot_moving_slot(snapshot, id);
     if (slot == NO_SLOT) return vec3(0, 0, 0);
     const MotionState *motion = &snapshot->states[slot].motion;
     return vec3_add(motion->velocity,

@@ -3,10 +3,12 @@
 //
 //     once a world     shapes/catalogue.c   cuts the shapes into pieces, and codes them
 //     once a tick      snapshot_builder.c   gathers the state of every slot
+//                      piece_builder.c      groups bonded bodies into pieces, each with one slot
 //     for each client  estimate.c           finds what it draws wrongly, and how much that shows
 //                      choose.c             chooses the next update: the worst errors that fit
 //                      entries.c            codes them against what it has acknowledged
 //                      stream.c             sends them, and learns which arrived
+//                      piece_ledger.c       knows which homes and members of pieces it has
 //                      joint_backlog.c      lists the joints of which it is owed news
 //                      shapes/nearest.c     chooses the next pieces
 //                      shapes/outflow.c     sends their bytes until they have arrived

@@ -7,10 +7,12 @@
 #include "common/protocol/time.h"
 #include "server/replication/joint_snapshot.h"
 
-enum { SENT_LOG_CAPACITY = 128 };
+enum { SENT_LOG_CAPACITY = 128, NO_RUN = UINT16_MAX };
 
 typedef struct {
     uint32_t slot;
+    uint16_t first_run;  // of a long list of a piece's members that went with it; or NO_RUN
+    uint8_t home;        // a HomeKind
     MotionState motion;  // as the client will decode it
 } SentMotion;
 

@@ -6,10 +6,18 @@
 
 #define FOLLOW_RATE 20.0f  // 1/s
 
-void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tick) {
+void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, bool has_bonds, uint64_t tick) {
     assert(world->body_count <= MAX_BODIES);
     uint32_t bodies = world->body_count + MAX_PROPS;
     uint32_t blocks = (FIRST_BODY_SLOT + bodies + LANES - 1) / LANES;
+    PieceSnapshot pieces = {.first_slot = blocks * LANES};
+    if (has_bonds) {
+        // A piece has at least two bodies, and one that splits keeps its slot for that tick.
+        uint32_t piece_blocks = (world->body_count + LANES - 1) / LANES;
+        pieces.members = memory_allocate(world->body_count, sizeof(SnapshotMember));
+        pieces.weights = memory_allocate((size_t)piece_blocks * LANES, sizeof(float));
+        blocks += piece_blocks;
+    }
     *snapshot =
         (NetSnapshot){.tick = tick,
                       .game_tick = tick,
@@ -17,6 +25,7 @@ void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tic
                       .states = memory_allocate((size_t)blocks * LANES, sizeof(SlotState)),
                       .shapes = memory_allocate(bodies, sizeof(ShapeDesc)),
                       .shots = memory_allocate(MAX_SHOTS, sizeof(SlotShot)),
+                      .pieces = pieces,
                       .block_count = blocks,
                       .blocks = memory_allocate(blocks, sizeof(SnapshotBlock)),
                       .flights = memory_allocate(flight_index(blocks) + 1, sizeof(FlightBlock)),
@@ -30,7 +39,18 @@ void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tic
         snapshot_set_traits(snapshot, slot, traits_of_player());
 }
 
+static void free_pieces(PieceSnapshot *pieces) {
+    for (size_t i = 0; i < pieces->items.count; i++) array_free(&pieces->items.items[i].runs);
+    array_free(&pieces->items);
+    array_free(&pieces->handovers);
+    array_free(&pieces->ended);
+    array_free(&pieces->anchored);
+    free(pieces->members);
+    free(pieces->weights);
+}
+
 void snapshot_destroy(NetSnapshot *snapshot) {
+    free_pieces(&snapshot->pieces);
     free(snapshot->slots.uses);
     array_free(&snapshot->slots.slots);
     array_free(&snapshot->slots.newly_taken);
@@ -54,6 +74,9 @@ void snapshot_advance(NetSnapshot *snapshot) {
     for (uint32_t block = 0; block < snapshot->block_count; block++)
         if (snapshot->revision - snapshot->revisions[block] <= HISTORY) next[block] = last[block];
     array_clear(&snapshot->slots.newly_taken);
+    array_clear(&snapshot->pieces.handovers);
+    array_clear(&snapshot->pieces.ended);
+    array_clear(&snapshot->pieces.anchored);
 }
 
 void snapshot_set_traits(NetSnapshot *snapshot, uint32_t slot, Traits traits) {
@@ -93,7 +116,7 @@ void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera)
 }
 
 bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id) {
-    if (slot_is_player(slot) || slot >= snapshot->block_count * LANES
+    if (slot_is_player(slot) || snapshot_is_piece(snapshot, slot)
         || snapshot->states[slot].motion.mode == MOTION_GONE)
         return false;
     const SlotUse *use = slot_allocator_use(&snapshot->slots, slot);

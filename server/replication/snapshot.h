@@ -46,6 +46,52 @@ static inline SlotUse *slot_allocator_use(const SlotAllocator *allocator, uint32
     return is_prop ? &allocator->uses[MAX_SHOTS + slot - first_prop] : NULL;
 }
 
+// ---- Bonded pieces ----
+// Each that is free to move has a slot past those of the props. It stands in for its members, whose
+// own slots meanwhile rest at home, so that a client that lacks a home is sent it.
+
+typedef struct {
+    Pose home;
+    uint32_t carrier;  // the slot of its piece, or NO_SLOT
+    bool has_home;     // it was bonded as the world began
+    bool is_anchored;  // and so at home
+} SnapshotMember;
+
+typedef struct {
+    PieceForm form;
+    Vec3 pivot;             // at home
+    ARRAY(MemberRun) runs;  // empty while the slot is free
+    uint64_t since;         // what was sent of the slot before this tick was about an earlier piece
+} SnapshotPiece;
+
+/// A new piece, or a body that has left its piece.
+typedef struct {
+    uint32_t from, to;  // slots; the first is NO_SLOT for a piece that is no part of a single other
+    Pose offset;        // of the second in the axes of the first
+    bool is_from_home;  // all of the new piece was anchored
+} Handover;
+
+typedef struct {
+    SnapshotMember *members;  // by body; NULL in a world with no bonds
+    uint32_t first_slot;      // a whole number of blocks
+    ARRAY(SnapshotPiece) items;
+    uint32_t first_free;  // no lower index is
+    float *weights;       // by index: how much a piece's error counts, against a body's
+
+    // At this tick.
+    ARRAY(Handover) handovers;
+    ARRAY(uint32_t) ended;  // slots
+    EntityIds anchored;     // which a jump has put back
+} PieceSnapshot;
+
+/// A piece's errors count so many times over, as its steps are so many times finer.
+#define PIECE_ERROR_SCALE 2.0f
+
+/// By which an error multiplies a radius, since a body's rounds down.
+#define RADIUS_MARGIN 1.2f
+
+enum { MAX_BLOCKS = END_OF_PIECE_SLOTS / LANES + 1 };
+
 // ---- Their states ----
 
 /// Ticks for which poses are kept.
@@ -83,6 +129,7 @@ typedef struct {
     ShapeDesc *shapes;  // by slot - FIRST_BODY_SLOT
     SlotShot *shots;    // by slot - FIRST_SHOT_SLOT
     JointSnapshot joints;
+    PieceSnapshot pieces;
 
     const ShapeCatalogue *catalogue;
     EntityIds shaped_bodies;  // those whose shapes have data; no prop's has
@@ -104,7 +151,7 @@ static inline uint32_t flight_index(uint32_t block) {
 }
 
 /// Every slot starts empty. The world has at most MAX_BODIES bodies.
-void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, uint64_t tick);
+void snapshot_create(NetSnapshot *snapshot, const WorldInfo *world, bool has_bonds, uint64_t tick);
 void snapshot_destroy(NetSnapshot *snapshot);
 
 /// Goes on to the next tick, at which every slot is as it was until it is set.
@@ -136,6 +183,33 @@ void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera)
 
 /// Returns false when no entity is in `slot`, which may be any number.
 bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id);
+
+static inline bool snapshot_is_piece(const NetSnapshot *snapshot, uint32_t slot) {
+    return slot >= snapshot->pieces.first_slot;
+}
+
+static inline SnapshotPiece *snapshot_piece(const NetSnapshot *snapshot, uint32_t slot) {
+    return &snapshot->pieces.items.items[slot - snapshot->pieces.first_slot];
+}
+
+/// For any entity.
+static inline HomeKind snapshot_home_kind(const NetSnapshot *snapshot, EntityId id) {
+    if (!snapshot->pieces.members || id >= snapshot->world.body_count) return HOME_NONE;
+    const SnapshotMember *member = &snapshot->pieces.members[id];
+    if (member->is_anchored) return HOME_HERE;
+    return member->carrier == NO_SLOT ? HOME_NONE : HOME_AWAY;
+}
+
+static inline bool snapshot_is_bonded(const NetSnapshot *snapshot, EntityId id) {
+    return snapshot_home_kind(snapshot, id) != HOME_NONE;
+}
+
+/// The slot that has the entity's motion, which is its piece's if it is carried; or NO_SLOT.
+static inline uint32_t snapshot_moving_slot(const NetSnapshot *snapshot, EntityId id) {
+    return snapshot_home_kind(snapshot, id) == HOME_AWAY
+               ? snapshot->pieces.members[id].carrier
+               : slot_allocator_slot_of(&snapshot->slots, id);
+}
 
 static inline uint32_t snapshot_ticks_unchanged(const NetSnapshot *snapshot, uint32_t slot) {
     return (uint32_t)snapshot->tick - snapshot->blocks[slot / LANES].changed[slot % LANES];

@@ -1,8 +1,9 @@
 #include "server/replication/snapshot_builder.h"
 
-#include "server/replication/shapes/shards.h"
+#include <topple/bonds.h>
 
 #include "common/base/prefetch.h"
+#include "server/replication/shapes/shards.h"
 #include "server/scene/convert.h"
 
 enum { AHEAD = 8 };  // bodies, to prefetch
@@ -11,6 +12,12 @@ enum { AHEAD = 8 };  // bodies, to prefetch
 #define WIDE_SIZE 32.0f   // m
 
 // ---- One entity ----
+
+/// Of an entity or a piece, or NO_SLOT.
+static inline uint32_t slot_of(const NetSnapshot *snapshot, EntityId id) {
+    return id >= FIRST_PIECE_ENTITY ? snapshot->pieces.first_slot + id - FIRST_PIECE_ENTITY
+                                    : slot_allocator_slot_of(&snapshot->slots, id);
+}
 
 /// Whether the last step changed a velocity by about what its acceleration alone would have. A body
 /// that goes briskly up or down has bounced, and will fly on, unless it coasts.
@@ -111,7 +118,7 @@ static void slow_motion_begin(SlowMotion *slow, const NetSnapshot *snapshot,
     slow->is_active = true;
     slow->speed = -1;
     for (size_t i = 0; i < moved->count; i++) {
-        uint32_t slot = slot_allocator_slot_of(&snapshot->slots, moved->items[i].id);
+        uint32_t slot = slot_of(snapshot, moved->items[i].id);
         if (slot != NO_SLOT)
             array_push(&slow->paths, (StepPath){slot, .from = snapshot->states[slot].motion.pose});
     }
@@ -185,6 +192,24 @@ static bool is_resting_at(const MotionState *motion, Pose pose) {
 }
 
 /// What is asleep where it was is left alone, so that no client has to be scanned for it.
+static void compare_state(NetSnapshot *snapshot, uint32_t slot, const EntityState *state) {
+    if (state->awake
+        || !is_resting_at(&snapshot->states[slot].motion, centre_pose(snapshot, state)))
+        set_state(snapshot, slot, state);
+}
+
+static void compare_pieces(SnapshotBuilder *builder, const Game *game) {
+    NetSnapshot *snapshot = &builder->snapshot;
+    EntityStates *moved = &builder->moved;
+    piece_builder_follow_jump(&builder->pieces, snapshot, game, moved);
+    size_t awake = 0;
+    for (size_t i = 0; i < moved->count; i++) {
+        compare_state(snapshot, slot_of(snapshot, moved->items[i].id), &moved->items[i]);
+        if (moved->items[i].awake) moved->items[awake++] = moved->items[i];
+    }
+    moved->count = awake;
+}
+
 static void compare_everything(SnapshotBuilder *builder, const Game *game) {
     NetSnapshot *snapshot = &builder->snapshot;
     const SlotAllocator *slots = &snapshot->slots;
@@ -193,18 +218,19 @@ static void compare_everything(SnapshotBuilder *builder, const Game *game) {
         if (slot != NO_SLOT && !is_still_in(snapshot, slot, game, id)) remove_entity(snapshot, id);
     }
     array_clear(&builder->moved);
+    if (snapshot->pieces.members) compare_pieces(builder, game);
     for (EntityId id = 0; id < game->entities.count; id++) {
         if (!game->entities.items[id].is_alive) {
             remove_entity(snapshot, id);
             continue;
         }
+        if (snapshot_is_bonded(snapshot, id)) continue;
         uint32_t slot = slot_allocator_slot_of(slots, id);
         EntityState state = game_entity_state(game, id);
         if (slot == NO_SLOT)
             add_entity(snapshot, game, &state);
-        else if (state.awake
-                 || !is_resting_at(&snapshot->states[slot].motion, centre_pose(snapshot, &state)))
-            set_state(snapshot, slot, &state);
+        else
+            compare_state(snapshot, slot, &state);
         if (state.awake) array_push(&builder->moved, state);
     }
 }
@@ -250,11 +276,13 @@ static void follow_step(SnapshotBuilder *builder, Game *game, bool is_slow) {
     for (size_t i = 0; i < game->entities.removed.count; i++)
         remove_entity(snapshot, game->entities.removed.items[i]);
     game_list_moved(game, moved);
+    if (snapshot->pieces.members)
+        piece_builder_follow_step(&builder->pieces, snapshot, game, moved);
     if (is_slow) slow_motion_begin(&builder->slow_motion, snapshot, moved);
     // What the step spawned has no slot yet, so this skips it.
     for (size_t i = 0; i < moved->count; i++) {
         if (i + AHEAD < moved->count) prefetch_body(snapshot, moved->items[i + AHEAD].id);
-        uint32_t slot = slot_allocator_slot_of(&snapshot->slots, moved->items[i].id);
+        uint32_t slot = slot_of(snapshot, moved->items[i].id);
         if (slot != NO_SLOT) set_state(snapshot, slot, &moved->items[i]);
     }
     add_spawned(builder, game);
@@ -280,7 +308,9 @@ void snapshot_builder_create(SnapshotBuilder *builder, const Game *game,
     WorldInfo world = {
         game->body_count, game->has_ground,       game->world_settings.gravity,
         game->start_view, game->entities.tunings, .fireballs_burst = game->blast.radius > 0};
-    snapshot_create(&builder->snapshot, &world, game->tick);
+    bool has_bonds = tp_world_bond_count(game->world) > 0;
+    snapshot_create(&builder->snapshot, &world, has_bonds, game->tick);
+    if (has_bonds) piece_builder_begin(&builder->snapshot, game);
     builder->snapshot.catalogue = catalogue;
     joint_snapshot_create(&builder->snapshot.joints, game, game->tick);
     for (EntityId id = 0; id < game->body_count; id++) add_scene_body(&builder->snapshot, game, id);
@@ -290,6 +320,7 @@ void snapshot_builder_create(SnapshotBuilder *builder, const Game *game,
 void snapshot_builder_destroy(SnapshotBuilder *builder) {
     snapshot_destroy(&builder->snapshot);
     array_free(&builder->slow_motion.paths);
+    piece_builder_free(&builder->pieces);
     array_free(&builder->moved);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/replication/impacts.h"
+#include "server/replication/piece_builder.h"
 
 /// One slot's way through the last step.
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     NetSnapshot snapshot;
     RecentImpacts impacts;
     SlowMotion slow_motion;
-    EntityStates moved;  // by the last step, with those that it spawned
+    PieceBuilder pieces;
+    EntityStates moved;  // by the last step, with those that it spawned, and pieces for members
 } SnapshotBuilder;
 
 /// The game has at most MAX_BODIES bodies. The catalogue is the game's, and outlasts the builder.

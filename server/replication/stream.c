@@ -18,6 +18,7 @@
 
 enum {
     MAX_UPDATES_PER_SEND = 16,
+    IMPACT_BYTES = 8,
     LEAST_JOINT_UPDATE_BYTES = MIN_DEPTH_BYTES / 2,  // holds any one joint, after any impacts
 };
 
@@ -28,6 +29,7 @@ static void begin_world(Stream *stream, const NetSnapshot *snapshot, int64_t seq
     stream->sent_at = now - HEARTBEAT_INTERVAL;
     stream->chooser = (Chooser){.entry_bits = 100};
     estimate_create(&stream->estimate, snapshot);
+    piece_ledger_create(&stream->pieces, snapshot);
     joint_backlog_create(&stream->joints, &snapshot->joints);
     shape_outflow_begin(&stream->shapes, snapshot->catalogue);
     stream->nearest = (NearestPieces){.phase = 37 * stream->player};
@@ -52,6 +54,7 @@ void stream_create(Stream *stream, uint32_t peer, uint32_t player, uint32_t kbit
 
 static void end_world(Stream *stream) {
     estimate_destroy(&stream->estimate);
+    piece_ledger_destroy(&stream->pieces);
     joint_backlog_destroy(&stream->joints);
     array_free(&stream->nearest.pieces);
     sent_log_free(&stream->sent_log);
@@ -157,24 +160,36 @@ static void forget_reused_slots(Stream *stream, const NetSnapshot *snapshot) {
 
 void stream_follow_snapshot(Stream *stream, const NetSnapshot *snapshot) {
     forget_reused_slots(stream, snapshot);
+    piece_ledger_follow(&stream->pieces, snapshot, &stream->estimate, stream->baselines);
     joint_backlog_add(&stream->joints, &snapshot->joints.changed);
+}
+
+static bool is_of_earlier_occupant(const NetSnapshot *snapshot, uint32_t slot, uint64_t tick) {
+    if (snapshot_is_piece(snapshot, slot)) return tick < snapshot_piece(snapshot, slot)->since;
+    const SlotUse *use = slot_allocator_use(&snapshot->slots, slot);
+    return use && tick < use->taken_tick;
+}
+
+static void give_up(Stream *stream, const SentUpdate *update, uint32_t slot) {
+    Baseline *baseline = &stream->baselines[slot];
+    bool is_sure = update->delivery == DELIVERY_MISSED && baseline->given_up < KEPT_STATES;
+    baseline->given_up = is_sure ? (uint8_t)(baseline->given_up + 1) : KEPT_STATES;
+    if (baseline->in_flight > 0) return;
+    estimate_set(&stream->estimate, slot, &baseline->motion, baseline->tick);
+    estimate_mark_uncertain(&stream->estimate, slot);
 }
 
 static void resolve_motion(Stream *stream, const NetSnapshot *snapshot, const SentUpdate *update,
                            const SentMotion *sent) {
     Baseline *baseline = &stream->baselines[sent->slot];
     baseline->in_flight--;
-    const SlotUse *use = slot_allocator_use(&snapshot->slots, sent->slot);
-    if (use && update->tick < use->taken_tick) return;
-    if (update->delivery == DELIVERY_ARRIVED) {
+    if (is_of_earlier_occupant(snapshot, sent->slot, update->tick)) return;
+    if (update->delivery != DELIVERY_ARRIVED)
+        give_up(stream, update, sent->slot);
+    else if (sent->home != HOME_AWAY)  // which is no state
         *baseline = (Baseline){sent->motion, (uint32_t)update->tick, baseline->in_flight, 0};
-        return;
-    }
-    bool is_sure = update->delivery == DELIVERY_MISSED && baseline->given_up < KEPT_STATES;
-    baseline->given_up = is_sure ? (uint8_t)(baseline->given_up + 1) : KEPT_STATES;
-    if (baseline->in_flight > 0) return;
-    estimate_set(&stream->estimate, sent->slot, &baseline->motion, baseline->tick);
-    estimate_mark_uncertain(&stream->estimate, sent->slot);
+    if (stream->pieces.members)
+        piece_ledger_resolve(&stream->pieces, snapshot, &stream->estimate, update, sent, baseline);
 }
 
 static void resolve_updates(Stream *stream, const NetSnapshot *snapshot, Nanoseconds now) {
@@ -208,8 +223,8 @@ void stream_welcome(Stream *stream, const NetSnapshot *snapshot, uint16_t world_
     if (message_send(&message, &stream->budget, stream->peer, outbox)) stream->sent_at = now;
 }
 
-static void record(Stream *stream, const NetSnapshot *snapshot, const StreamScratch *scratch,
-                   Nanoseconds now) {
+static void record(Stream *stream, const NetSnapshot *snapshot, const Candidate *candidates,
+                   const StreamScratch *scratch, Nanoseconds now) {
     const Update *update = &scratch->message.update;
     SentUpdate *logged = sent_log_add(&stream->sent_log, snapshot->tick, now);
     if (update->shapes.size > 0) {
@@ -220,11 +235,15 @@ static void record(Stream *stream, const NetSnapshot *snapshot, const StreamScra
     SentMotions *sent = &logged->motions;
     array_reserve(sent, update->entry_count);
     for (uint32_t i = 0; i < update->entry_count; i++) {
-        uint32_t slot = update->entries[i].slot;
-        sent->items[sent->count++] = (SentMotion){slot, scratch->decoded[i]};
+        uint32_t slot = candidates[i].slot;
+        sent->items[sent->count++] =
+            (SentMotion){slot, NO_RUN, (uint8_t)update->entries[i].home, scratch->decoded[i]};
         estimate_set(&stream->estimate, slot, &scratch->decoded[i], (uint32_t)snapshot->tick);
         stream->baselines[slot].in_flight++;
     }
+    for (uint32_t i = 0; i < update->piece_count; i++)
+        piece_ledger_note_sent(&stream->pieces, snapshot, &stream->estimate, &update->entries[i],
+                               &sent->items[i]);
     stream->sent_at = now;
 }
 
@@ -235,7 +254,7 @@ static Update *begin_update(const Stream *stream, const NetSnapshot *snapshot, M
     update->sequence = (uint16_t)stream->sent_log.next;
     update->tick = (uint16_t)snapshot->tick;
     update->baseline_age = (uint32_t)(snapshot->tick - stream->sent_log.resolved_tick);
-    update->entry_count = update->joint_count = 0;
+    update->entry_count = update->joint_count = update->piece_count = update->run_count = 0;
     return update;
 }
 
@@ -281,7 +300,8 @@ static void choose(Stream *stream, const NetSnapshot *snapshot, const ClientCame
     estimate_set(&stream->estimate, stream->player, &snapshot->states[stream->player].motion,
                  (uint32_t)snapshot->tick);
     nearest_promote_wide_body(&stream->estimate, snapshot, camera->pose.position);
-    choose_slots(&stream->chooser, &stream->estimate, snapshot, camera, budget, candidates);
+    choose_slots(&stream->chooser, &stream->estimate, &stream->pieces, snapshot, camera, budget,
+                 candidates);
 }
 
 /// Sends one update with as many of the candidates as fit, and says how many that was. After the
@@ -290,14 +310,22 @@ static bool send_update(Stream *stream, const NetSnapshot *snapshot, const Candi
                         size_t *count, StreamScratch *scratch, Nanoseconds now, Outbox *outbox) {
     Update *update = begin_update(stream, snapshot, MESSAGE_UPDATE, &scratch->message);
     update->entry_count = (uint32_t)(*count < MAX_ENTRIES ? *count : MAX_ENTRIES);
-    if (*count > MAX_ENTRIES) update->shapes.size = 0;
-    Recipient recipient = {stream->baselines, stream->chooser.threshold, stream->player,
-                           stream->first_tick};
+    while (update->piece_count < update->entry_count
+           && snapshot_is_piece(snapshot, candidates[update->piece_count].slot))
+        update->piece_count++;
+    if (update->piece_count > MAX_PIECE_ENTRIES)
+        update->entry_count = update->piece_count = MAX_PIECE_ENTRIES;
+    if (update->piece_count > 0) scratch->message.kind = MESSAGE_PIECE_UPDATE;
+    if (*count > update->entry_count) update->shapes.size = 0;
+    double room = fmin(stream->budget.tokens, MAX_MESSAGE_BYTES + MESSAGE_OVERHEAD_BYTES)
+                  - UPDATE_HEADER_BYTES - IMPACT_BYTES * update->impact_count;
+    Recipient recipient = {stream->baselines,  stream->chooser.threshold, stream->player,
+                           stream->first_tick, stream->pieces.pieces,     room};
     entries_encode(&recipient, snapshot, candidates, update, scratch->decoded);
 
     double before = stream->budget.tokens;
     if (!message_send(&scratch->message, &stream->budget, stream->peer, outbox)) return false;
-    record(stream, snapshot, scratch, now);
+    record(stream, snapshot, candidates, scratch, now);
     *count = update->entry_count;
     chooser_note_sent(&stream->chooser, update,
                       before - stream->budget.tokens - update->shapes.size);

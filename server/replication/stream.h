@@ -27,6 +27,7 @@ typedef struct {
     ClientEstimate estimate;
     Chooser chooser;
     Baseline *baselines;  // by slot
+    PieceLedger pieces;
     JointBacklog joints;
     bool were_slots_put_off;  // at the last send, since joints took the budget
     ShapeOutflow shapes;

@@ -62,11 +62,16 @@ void duel_reconnect(Duel *duel) {
     connect_client(duel);
 }
 
-/// A joint of each kind, and shapes with data. The rope breaks after a fifth of a second.
+/// A joint of each kind, shapes with data, and two bonded walls, of which one falls and splits. The
+/// rope breaks after a fifth of a second.
 static char machine_json[] =
     "{\"builders\": [{\"build\": \"row\", \"count\": 7, \"spacing\": 2, \"position\": [0, 2, 0],"
     " \"body\": {\"shape\": \"sphere\", \"radius\": 0.5}},"
     " {\"build\": \"terrain\", \"size\": [3, 1, 3], \"cell\": 1, \"position\": [0, 0, -9]},"
+    " {\"build\": \"masonry\", \"length\": 2, \"height\": 1, \"position\": [9, 0, 9],"
+    " \"body\": {\"mortar\": 1e5}},"
+    " {\"build\": \"masonry\", \"length\": 4, \"height\": 1, \"position\": [11.4, 1.3, 9],"
+    " \"body\": {\"mortar\": 300}},"
     " {\"build\": \"rocks\", \"size\": [1, 1, 1], \"position\": [0, 2, 9]}],"
     " \"joints\": [{\"type\": \"ball\", \"b\": 0, \"anchor\": [-7, 3, 0]},"
     " {\"type\": \"hinge\", \"a\": 0, \"b\": 1, \"anchor\": [-5, 2, 0], \"axis\": [0, 0, 1]},"

@@ -3,7 +3,7 @@ topple_library(SOURCES lab_rig.c rig.c view_error.c worlds.c
                     tests_truth)
 
 foreach(name bandwidth converging firing garbage impacts joining joints lab_notes lab_time link_view
-             pages props resetting rounds shapes smoothness starving talking)
+             pages pieces props resetting rounds shapes smoothness starving talking)
     topple_test(${name} USES tests_network)
 endforeach()
 

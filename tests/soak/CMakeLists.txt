@@ -13,7 +13,10 @@ endif()
 
 add_test(NAME soak/short COMMAND topple-soak --scene castle --players 3 --duration 17 --seed 1)
 add_test(NAME soak/lab COMMAND topple-soak --lab --scene classic --players 3 --duration 90 --seed 1)
-set_tests_properties(soak/short soak/lab PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
+add_test(NAME soak/mortar
+         COMMAND topple-soak --lab --scene "${CMAKE_CURRENT_SOURCE_DIR}/ruins.json" --players 4
+                 --duration 60 --seed 1)
+set_tests_properties(soak/short soak/lab soak/mortar PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT})
 
 topple_test(checks SOURCES tampering.c USES tests_soak server_physics)
 foreach(function client_session_update client_session_view sessions_build_updates sessions_take_commands)

@@ -1,6 +1,7 @@
 // Each check fires on a fault that is put into a real run. The linker sends the soak's calls of
 // some of the product's functions through the wrappers here.
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/memory.h"
@@ -24,6 +25,7 @@ typedef enum {
     HIDES_JOINTS,
     HIDES_SHAPES,
     BENDS_A_SHAPE,
+    SHIFTS_A_BODY,
 } Fault;
 
 static Fault fault;
@@ -61,6 +63,8 @@ const View *__wrap_client_session_view(ClientSession *session, double tick) {
         view.shot_count = 1;
     }
     if (fault == HIDES_A_BODY && view.body_count > 0) view.body_count--;
+    if (fault == SHIFTS_A_BODY && view.body_count > 0)
+        ((ViewBody *)view.bodies)->pose.position.y += 0.005f;
     if (fault == HIDES_PLAYERS) view.player_count = 0;
     if (fault == HIDES_JOINTS) view.joint_count = 0;
     if (fault == HIDES_SHAPES) view.shapes = NULL;
@@ -373,6 +377,29 @@ static void a_joint_that_is_not_drawn_or_is_drawn_after_its_end_is_found(void **
     assert_finds(soak, CHECK_CONVERGENCE, "draws joint 0, which has ended");
 }
 
+/// Two cubes that are bonded to each other, and to the ground if there is one.
+static void a_body_that_is_drawn_5_mm_out_of_its_piece_is_found_before_any_calm(void **state) {
+    (void)state;
+    for (int has_ground = 0; has_ground < 2; has_ground++) {
+        char json[400];
+        int size = snprintf(json, sizeof json,
+                            "{\"gravity\": [0, 0, 0], \"bodies\": ["
+                            "{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [0, %d.5, 0], "
+                            "\"mortar\": 1e9},"
+                            "{\"shape\": \"box\", \"size\": [1, 1, 1], \"position\": [0, %d.5, 0], "
+                            "\"mortar\": 1e9}]}",
+                            has_ground ? 0 : 8, has_ground ? 1 : 9);
+        const SceneText cubes = {scene_name, json, (size_t)size};
+        SoakConfig config = {&cubes, 1, 5 * (uint64_t)TICKS_PER_SECOND, .seed = 1, .threads = 1};
+        Error error;
+        fault = NO_FAULT;
+        SoakResult result = finish(soak_create(config, &error));
+        assert_string_equal(result.findings.items[0].cause.message, "");
+        fault = SHIFTS_A_BODY;
+        assert_finds(soak_create(config, &error), CHECK_PIECES, "out of its piece");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_run_is_clean_and_meets_every_kind_of_trouble),
@@ -393,6 +420,7 @@ int main(void) {
         cmocka_unit_test(a_player_who_is_thrown_out_for_nothing_is_found),
         cmocka_unit_test(motors_springs_lifts_and_torques_are_granted_their_work_and_no_more),
         cmocka_unit_test(a_joint_that_comes_apart_or_vanishes_is_found),
+        cmocka_unit_test(a_body_that_is_drawn_5_mm_out_of_its_piece_is_found_before_any_calm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,9 +3,9 @@
 #include "common/base/text.h"
 
 const char *check_name(Check check) {
-    static const char *const names[CHECK_COUNT] = {"finite", "ground",      "energy",
-                                                   "joints", "memory",      "shots",
-                                                   "cap",    "convergence", "connection"};
+    static const char *const names[CHECK_COUNT] = {"finite", "ground",    "energy", "joints",
+                                                   "memory", "shots",     "cap",    "convergence",
+                                                   "pieces", "connection"};
     return names[check];
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     CHECK_SHOTS,
     CHECK_CAP,
     CHECK_CONVERGENCE,
+    CHECK_PIECES,
     CHECK_CONNECTION,
     CHECK_COUNT
 } Check;

@@ -1,6 +1,7 @@
 #include "tests/soak/soak.h"
 
 #include <string.h>
+#include <topple/bonds.h>
 
 #include "common/base/memory.h"
 #include "server/replication/shapes/catalogue.h"
@@ -45,7 +46,12 @@ static void make_world(Soak *soak) {
                (LiveOptions){.recorder = recorder_rewind_hooks(&soak->evidence.recorder)});
 }
 
+static void note_healing(Soak *soak) {
+    for (uint32_t i = 0; i < MAX_PLAYERS; i++) soak->healing[i].may_be_stale = true;
+}
+
 static void reset_world(Soak *soak) {
+    note_healing(soak);
     game_destroy(&soak->game);
     make_world(soak);
     sessions_change_world(soak->sessions, &soak->game, soak->now);
@@ -165,6 +171,8 @@ static void judge_calm(Soak *soak) {
         }
         const View *view = view_of(soak, guest);
         view_check_finite(view, name, findings);
+        soak->healing[guest - crowd->guests].may_be_stale = false;
+        soak->counts.members_compared += view_check_pieces(view, name, &soak->game, findings);
         view_check_players(view, name, client_session_player(guest->session), &soak->attendance,
                            findings);
         soak->counts.poses_compared +=
@@ -179,9 +187,23 @@ static void judge_calm(Soak *soak) {
 /// A view costs about as much as all else that a client does, so the guests take turns.
 static void check_one_view(Soak *soak) {
     if (soak->crowd.guest_count == 0) return;
-    const Guest *guest = &soak->crowd.guests[soak->findings.tick % soak->crowd.guest_count];
-    if (guest_is_playing(guest) && !guest->is_stalled)
-        view_check_finite(view_of(soak, guest), guest->identity.name.text, &soak->findings);
+    size_t turn = soak->findings.tick % soak->crowd.guest_count;
+    const Guest *guest = &soak->crowd.guests[turn];
+    if (!guest_is_playing(guest) || guest->is_stalled) return;
+    const View *view = view_of(soak, guest);
+    const char *name = guest->identity.name.text;
+    view_check_finite(view, name, &soak->findings);
+    if (!soak->healing[turn].may_be_stale)
+        soak->counts.members_compared +=
+            view_check_pieces(view, name, &soak->game, &soak->findings);
+}
+
+static void note_new_worlds(Soak *soak) {
+    for (uint32_t i = 0; i < soak->crowd.guest_count; i++) {
+        const ClientSession *session = soak->crowd.guests[i].session;
+        uint32_t number = session ? client_session_world_number(session) : 0;
+        if (number != soak->healing[i].world_number) soak->healing[i] = (Healing){number, false};
+    }
 }
 
 static void count_shot(Soak *soak, const Firing *firing) {
@@ -230,7 +252,9 @@ static TickResult run_world(Soak *soak) {
     array_clear(&soak->commands);
     sessions_take_commands(soak->sessions, &soak->game, &soak->commands);
     Audience audience = {is_used, is_used, is_used, is_used};
+    size_t bonds = tp_world_bond_count(soak->game.world);
     TimelineTick tick = timeline_advance(&lab->live.timeline, audience, &soak->commands);
+    if (tp_world_bond_count(soak->game.world) > bonds) note_healing(soak);
     TickResult tick_result = tick.result;
 
     LabStatus status = {.is_open_to_all = soak->config.uses_lab};
@@ -266,6 +290,7 @@ void soak_tick(Soak *soak) {
         experiments_ask(&soak->crowd, &soak->game, &soak->random);
     crowd_play(&soak->crowd);
 
+    note_new_worlds(soak);
     check_one_view(soak);
     if (soak->findings.tick == soak->judge_at) judge_calm(soak);
 }

@@ -17,9 +17,16 @@ typedef struct {
 } SoakConfig;
 
 typedef struct {
-    uint64_t resets, shots_fired, calms, poses_compared, lab_requests;
+    uint64_t resets, shots_fired, calms, poses_compared, members_compared, lab_requests;
     uint64_t first_heap, last_heap, peak_heap;  // bytes at the ends of calms
 } SoakCounts;
+
+/// A guest's view may be broken where the world has been healed, until it is sent that world anew
+/// or a calm has passed.
+typedef struct {
+    uint32_t world_number;  // its session's, at the last tick
+    bool may_be_stale;
+} Healing;
 
 /// Others read these fields between ticks.
 typedef struct {
@@ -42,6 +49,7 @@ typedef struct {
     Findings findings;  // its `tick` is how many have run
     WorldWatch watch;
     Attendance attendance;
+    Healing healing[MAX_PLAYERS];  // by guest
     size_t heap_before, heap_level;
     Evidence evidence;
     SoakCounts counts;

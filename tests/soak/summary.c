@@ -22,6 +22,7 @@ static void add_counts(json_t *summary, const SoakResult *result) {
         {"resets", run->resets, false},
         {"calms", run->calms, false},
         {"poses_compared", run->poses_compared, false},
+        {"members_compared", run->members_compared, false},
         {"lab_requests", run->lab_requests, false},
         {"joins", crowd->joins, false},
         {"returns", crowd->returns, false},

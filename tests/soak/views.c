@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "tests/truth/truth.h"
+#include "tests/truth/wholeness.h"
 
 #define RESTING_ERROR 0.003f  // m
 #define LEVER 0.5f            // m from the centre, at which an error of orientation is measured
@@ -28,6 +29,14 @@ void view_check_players(const View *view, const char *name, uint32_t own_id,
         if (!is_drawn[id] && id != own_id && attendance->is_live[id])
             findings_add(findings, CHECK_CONVERGENCE, "%s does not draw every other player", name);
     }
+}
+
+size_t view_check_pieces(const View *view, const char *name, const Game *game, Findings *findings) {
+    Wholeness wholeness = wholeness_of(view, game);
+    if (wholeness.error > WHOLE_ERROR)
+        findings_add(findings, CHECK_PIECES, "%s draws body %u %.1f mm out of its piece", name,
+                     wholeness.culprit, 1000 * (double)wholeness.error);
+    return wholeness.compared;
 }
 
 static bool has_settled(const Game *game, uint64_t changed) {

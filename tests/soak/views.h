@@ -20,6 +20,10 @@ void view_check_finite(const View *view, const char *name, Findings *findings);
 void view_check_players(const View *view, const char *name, uint32_t own_id,
                         const Attendance *attendance, Findings *findings);
 
+/// The client must have caught up with the last reset or rewind. Returns how many bodies of free
+/// pieces it compared.
+size_t view_check_pieces(const View *view, const char *name, const Game *game, Findings *findings);
+
 /// Holds a view against all that has settled in the world. Returns how many poses it compared.
 size_t view_check_convergence(const View *view, const char *name, const Game *game,
                               const WorldWatch *watch, Findings *findings);

@@ -1,1 +1,1 @@
-topple_library(USES common_protocol server_game)
+topple_library(USES client_session common_protocol server_game)

@@ -156,6 +156,43 @@ static inline bool wire_triple(Wire *wire, Steps *steps) {
     return wire_below(wire, &width, JOINT_CODE_BITS + 1) && wire_steps(wire, steps, width);
 }
 
+/// `next` is the lowest id that may follow the run before, or 0 for the first run.
+static inline bool wire_member_run(Wire *wire, MemberRun *run, uint32_t next) {
+    uint32_t gap = wire->is_reading ? 0 : run->first - next;
+    uint32_t more = wire->is_reading ? 0 : (uint32_t)(run->last - run->first);
+    if (!(next == 0 ? wire_below(wire, &gap, MAX_BODIES) : wire_small(wire, &gap, RUN_GAP_ORDER))
+        || !wire_small(wire, &more, 0) || next + gap + more >= MAX_BODIES)
+        return false;
+    *run = (MemberRun){(uint16_t)(next + gap), (uint16_t)(next + gap + more)};
+    return true;
+}
+
+/// A number from `least` to `most` that is usually near the first.
+static inline bool wire_at_least(Wire *wire, uint32_t *value, uint32_t least, uint32_t most,
+                                 uint32_t order) {
+    uint32_t more = wire->is_reading ? 0 : *value - least;
+    if (!wire_small(wire, &more, order)) return false;
+    *value = least + more;
+    return *value <= most;
+}
+
+static inline bool wire_piece_origin(Wire *wire, PieceOrigin *piece, Update *update) {
+    PieceForm *form = &piece->form;
+    if (wire->is_reading) *piece = (PieceOrigin){.first_run = update->run_count};
+    if (!wire_at_least(wire, &piece->age, 0, PIECE_AGE_PERIOD - 1, 3)
+        || !wire_at_least(wire, &form->member_count, 2, MAX_BODIES, 1)
+        || !wire_at_least(wire, &form->scale, 0, MAX_PIECE_SCALE, 1)
+        || !wire_at_least(wire, &form->floor, 0, MAX_PIECE_FLOOR, 2)
+        || !wire_triple(wire, &form->pivot)
+        || !wire_at_least(wire, &piece->run_count, 1, MAX_MEMBER_RUNS - piece->first_run, 1))
+        return false;
+    if (wire->is_reading) update->run_count += piece->run_count;
+    MemberRun *runs = update->runs + piece->first_run;
+    for (uint32_t i = 0; i < piece->run_count; i++)
+        if (!wire_member_run(wire, &runs[i], i == 0 ? 0 : runs[i - 1].last + 2U)) return false;
+    return true;
+}
+
 /// With a width that is near the last. To go one narrower and back costs more than it saves.
 static inline bool wire_sized_steps(Wire *wire, Steps *steps, uint32_t *last_width) {
     uint32_t width =
@@ -221,55 +258,91 @@ static inline bool wire_kind_and_mode(Wire *wire, Entry *entry) {
     return true;
 }
 
-/// All of an entry but its slot.
-static inline bool wire_entry(Wire *wire, Entry *entry, EntryContext *context) {
+/// A home is always of level 0, so the levels past the last say which kind it is.
+static inline bool wire_level(Wire *wire, Entry *entry, EntryContext *context) {
+    uint32_t level = entry->home == HOME_NONE ? entry->code.level : MAX_LEVEL + entry->home;
+    if (!wire_near(wire, &level, &context->level, MAX_LEVEL + HOME_AWAY)) return false;
+    if (level <= MAX_LEVEL) {
+        entry->code.level = level;
+        return true;
+    }
+    entry->home = (HomeKind)(level - MAX_LEVEL);
+    return entry->kind != ENTRY_DELTA && entry->code.mode == MOTION_RESTING
+           && slot_is_body(entry->slot) && entry->slot < FIRST_PIECE_SLOT;
+}
+
+static inline bool wire_introduction(Wire *wire, Entry *entry, Update *update,
+                                     EntryContext *context) {
+    if (slot_is_shot(entry->slot)) return wire_shot_origin(wire, &entry->shot);
+    return entry->slot < FIRST_PIECE_SLOT ? wire_shape_desc(wire, &entry->desc, context)
+                                          : wire_piece_origin(wire, &entry->piece, update);
+}
+
+/// All of an entry but its slot. Nothing is said of a piece's end.
+static inline bool wire_entry(Wire *wire, Entry *entry, Update *update, EntryContext *context) {
     MotionCode *code = &entry->code;
     bool is_shot = slot_is_shot(entry->slot);
     if (wire->is_reading) {
         entry->kind = ENTRY_ABSOLUTE;
+        entry->home = HOME_NONE;
         *code = (MotionCode){0};
     }
     if (!wire_kind_and_mode(wire, entry)) return false;
-    if (code->mode == MOTION_GONE) return true;
-    if (entry->kind == ENTRY_INTRODUCTION
-        && !(is_shot ? wire_shot_origin(wire, &entry->shot)
-                     : wire_shape_desc(wire, &entry->desc, context)))
+    if (code->mode == MOTION_GONE) return entry->slot < FIRST_PIECE_SLOT;
+    if ((entry->kind == ENTRY_INTRODUCTION && !wire_introduction(wire, entry, update, context))
+        || !wire_level(wire, entry, context))
         return false;
-    if (!wire_near(wire, &code->level, &context->level, MAX_LEVEL)) return false;
     return entry->kind == ENTRY_DELTA
                ? wire_delta_motion(wire, code, !is_shot, context->delta_order)
                : wire_whole_motion(wire, code, !is_shot, context);
 }
 
-/// Each entry follows the gap from the last slot to its own, and a gap of 0 ends the list.
-static inline bool read_entries(Wire *wire, Update *update, EntryContext *context) {
-    uint32_t next_slot = 0, gap = 0;
-    for (update->entry_count = 0; wire_small(wire, &gap, GAP_ORDER); update->entry_count++) {
-        if (gap == 0) return true;
+/// Each entry follows the gap from the last slot to its own, and a gap of 0 ends the list. The
+/// pieces' list comes first, so that a long introduction is not always what fails to fit.
+static inline bool read_entries(Wire *wire, Update *update, bool in_pieces, EntryContext *context) {
+    uint32_t next_slot = in_pieces ? FIRST_PIECE_SLOT : 0, gap = 0;
+    while (wire_small(wire, &gap, GAP_ORDER)) {
+        if (gap == 0) {
+            if (!in_pieces) return true;
+            update->piece_count = update->entry_count;
+            in_pieces = false;
+            next_slot = 0;
+            continue;
+        }
         next_slot += gap;
-        if (update->entry_count == MAX_ENTRIES || next_slot > MAX_SLOTS) return false;
-        Entry *entry = &update->entries[update->entry_count];
+        if (update->entry_count == MAX_ENTRIES
+            || next_slot > (in_pieces ? END_OF_PIECE_SLOTS : MAX_SLOTS))
+            return false;
+        Entry *entry = &update->entries[update->entry_count++];
         entry->slot = next_slot - 1;
-        if (!wire_entry(wire, entry, context)) return false;
+        if (!wire_entry(wire, entry, update, context)) return false;
     }
     return false;
 }
 
-static inline bool write_entries(Wire *wire, Update *update, EntryContext *context) {
-    uint32_t next_slot = 0, end_mark = 0;
-    for (uint32_t i = 0; i < update->entry_count; i++) {
+static inline bool write_entries(Wire *wire, Update *update, bool in_pieces,
+                                 EntryContext *context) {
+    uint32_t next_slot = in_pieces ? FIRST_PIECE_SLOT : 0, end_mark = 0;
+    for (uint32_t i = 0;; i++) {
+        if (in_pieces && (i == update->piece_count || i >= update->entry_count)) {
+            if (!wire_small(wire, &end_mark, GAP_ORDER)) return false;
+            if (update->piece_count > update->entry_count)
+                update->piece_count = update->entry_count;
+            in_pieces = false;
+            next_slot = 0;
+        }
+        if (i >= update->entry_count) return wire_small(wire, &end_mark, GAP_ORDER);
         Entry *entry = &update->entries[i];
         assert(entry->slot >= next_slot);
         uint32_t gap = entry->slot + 1 - next_slot;
         next_slot += gap;
         Wire before = *wire;
-        if (wire_small(wire, &gap, GAP_ORDER) && wire_entry(wire, entry, context)
-            && wire->position + END_MARK_BITS <= wire->limit)
+        if (wire_small(wire, &gap, GAP_ORDER) && wire_entry(wire, entry, update, context)
+            && wire->position + (in_pieces ? 2U : 1U) * END_MARK_BITS <= wire->limit)
             continue;
         *wire = before;
         update->entry_count = i;
     }
-    return wire_small(wire, &end_mark, GAP_ORDER);
 }
 
 /// About the order that codes the deltas' positions in the fewest bits, going by a sample.
@@ -285,9 +358,9 @@ static inline uint32_t best_delta_order(const Update *update) {
     return mean < MAX_DELTA_ORDER ? mean : MAX_DELTA_ORDER;
 }
 
-static inline bool wire_entries(Wire *wire, Update *update) {
+static inline bool wire_entries(Wire *wire, Update *update, bool has_pieces) {
     EntryContext context = {.delta_order = wire->is_reading ? 0 : best_delta_order(update)};
     if (!wire_below(wire, &context.delta_order, MAX_DELTA_ORDER + 1)) return false;
-    return wire->is_reading ? read_entries(wire, update, &context)
-                            : write_entries(wire, update, &context);
+    return wire->is_reading ? read_entries(wire, update, has_pieces, &context)
+                            : write_entries(wire, update, has_pieces, &context);
 }

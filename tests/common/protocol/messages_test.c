@@ -38,6 +38,10 @@ static const uint8_t JOINT_BYTES[] = {
     0xaf, 0x08, 0x00, 0x50, 0xff, 0xdf, 0x06, 0x3f, 0x96, 0x01, 0x20, 0x00, 0x14, 0x00, 0xe0, 0x00,
     0x00, 0x00, 0x10, 0x00, 0x70, 0x00, 0x00, 0x00, 0x30, 0x50, 0x37, 0x68, 0xb5, 0xfc, 0x3f, 0x78,
     0x7d, 0x15, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x08, 0x04, 0x00, 0x06, 0x00, 0x1a, 0x18, 0x02};
+static const uint8_t PIECE_BYTES[] = {0x08, 0x01, 0x00, 0x02, 0x00, 0x41, 0x06, 0x00, 0x00,
+                                      0x00, 0x00, 0x00, 0x1c, 0x5d, 0x46, 0x2e, 0x1c, 0x61,
+                                      0x09, 0x50, 0xc2, 0xd1, 0xc6, 0xe8, 0xfa, 0x00, 0x60,
+                                      0x22, 0x20, 0xb0, 0x10, 0x87, 0xf8, 0x00};
 static const uint8_t SHAPES_BYTES[] = {
     0x04, 0x01, 0x00, 0x02, 0x00, 0x41, 0x06, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x30, 0x11,
     0xd0, 0x8f, 0x00, 0x00, 0x00, 0x3f, 0x00, 0x00, 0x00, 0x40, 0x7d, 0xa8, 0xfe, 0x00, 0xf8,
@@ -158,6 +162,19 @@ static Message joint_update(void) {
                                            {5, JOINT_NEWS_WHOLE, .body = 8, .form = hinge}}}};
 }
 
+static Message piece_update(void) {
+    MotionCode home = {MOTION_RESTING, 0, .position = {10, -12, 14}};
+    return (Message){MESSAGE_PIECE_UPDATE,
+                     .update = {1, 2, 0, FULL_PACE, .entry_count = 3, .piece_count = 1,
+                                .entries = {{FIRST_PIECE_SLOT + 2,
+                                             ENTRY_INTRODUCTION,
+                                             {MOTION_RESTING, 1, .position = {5, -6, 7}},
+                                             .piece = {5, {9, 2, 3, {1, -2, 0}}, 0, 3}},
+                                            {8320, ENTRY_ABSOLUTE, home, .home = HOME_HERE},
+                                            {8321, ENTRY_ABSOLUTE, home, .home = HOME_AWAY}},
+                                .run_count = 3, .runs = {{300, 301}, {303, 303}, {400, 402}}}};
+}
+
 typedef struct {
     Message (*make)(void);
     const uint8_t *bytes;
@@ -167,7 +184,8 @@ typedef struct {
 static const Sample SAMPLES[] = {
     {join, JOIN_BYTES, sizeof JOIN_BYTES},           {welcome, WELCOME_BYTES, sizeof WELCOME_BYTES},
     {input, INPUT_BYTES, sizeof INPUT_BYTES},        {update, UPDATE_BYTES, sizeof UPDATE_BYTES},
-    {joint_update, JOINT_BYTES, sizeof JOINT_BYTES}, {notes, NOTES_BYTES, sizeof NOTES_BYTES}};
+    {joint_update, JOINT_BYTES, sizeof JOINT_BYTES}, {notes, NOTES_BYTES, sizeof NOTES_BYTES},
+    {piece_update, PIECE_BYTES, sizeof PIECE_BYTES}};
 
 #define assert_same(a, b, field) assert_memory_equal(&(a)->field, &(b)->field, sizeof(a)->field)
 
@@ -207,7 +225,12 @@ static void assert_same_entry(const Entry *a, const Entry *b) {
     assert_same(a, b, slot);
     assert_same(a, b, kind);
     assert_same(a, b, code);
+    assert_same(a, b, home);
     if (a->kind != ENTRY_INTRODUCTION) return;
+    if (a->slot >= FIRST_PIECE_SLOT) {
+        assert_same(a, b, piece);
+        return;
+    }
     if (slot_is_shot(a->slot)) {
         assert_same(a, b, shot.type);
         assert_same(a, b, shot.age);
@@ -242,6 +265,8 @@ static void assert_same_update(const Update *a, const Update *b) {
     for (uint32_t i = 0; i < a->impact_count; i++) assert_same(a, b, impacts[i]);
     assert_same(a, b, entry_count);
     for (uint32_t i = 0; i < a->entry_count; i++) assert_same_entry(&a->entries[i], &b->entries[i]);
+    assert_same(a, b, piece_count);
+    for (uint32_t i = 0; i < a->run_count; i++) assert_same(a, b, runs[i]);
     assert_same(a, b, joint_count);
     for (uint32_t i = 0; i < a->joint_count; i++) assert_same(a, b, joints[i]);
     assert_same(a, b, shapes.size);
@@ -283,6 +308,7 @@ static void assert_reads_as(const uint8_t *bytes, size_t size, const Message *ex
     case MESSAGE_WELCOME: assert_same_welcome(&message.welcome, &expected->welcome); break;
     case MESSAGE_INPUT: assert_same_input(&message.input, &expected->input); break;
     case MESSAGE_JOINT_UPDATE:
+    case MESSAGE_PIECE_UPDATE:
     case MESSAGE_UPDATE: assert_same_update(&message.update, &expected->update); break;
     case MESSAGE_READINGS: fail();  // lab_messages_test.c has those
     }
@@ -466,6 +492,16 @@ static void a_joint_update_keeps_the_joints_that_fit_and_those_survive_a_round_t
     }
 }
 
+static void a_piece_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip(void **state) {
+    (void)state;
+    for (size_t capacity = 14; capacity <= sizeof PIECE_BYTES; capacity++) {
+        Message message = piece_update();
+        assert_survives_round_trip(&message, capacity);
+        assert_int_equal(message.update.piece_count, message.update.entry_count > 0);
+        assert_int_equal(message.update.entry_count == 3, capacity == sizeof PIECE_BYTES);
+    }
+}
+
 static void the_farthest_corners_of_the_world_survive_a_round_trip(void **state) {
     (void)state;
     Message message = update();
@@ -507,6 +543,7 @@ int main(void) {
         cmocka_unit_test(a_message_without_room_is_not_written),
         cmocka_unit_test(an_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip),
         cmocka_unit_test(a_joint_update_keeps_the_joints_that_fit_and_those_survive_a_round_trip),
+        cmocka_unit_test(a_piece_update_keeps_the_entries_that_fit_and_those_survive_a_round_trip),
         cmocka_unit_test(the_farthest_corners_of_the_world_survive_a_round_trip),
         cmocka_unit_test(whatever_is_read_from_flipped_bits_can_be_written_again),
     };

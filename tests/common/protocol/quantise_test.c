@@ -22,7 +22,7 @@ static MotionState random_motion(Random *random, float range) {
 static MotionState decode(MotionCode code, const MotionState *baseline, uint32_t age,
                           const Traits *traits) {
     MotionState decoded;
-    motions_decode(&(Coding){&code, traits, baseline, age, NULL}, 1, &decoded);
+    motions_decode(&(Coding){&code, traits, baseline, .age = age}, 1, &decoded);
     return decoded;
 }
 
@@ -35,7 +35,7 @@ static MotionState through_code(const MotionState *motion, const MotionState *ba
                                 const Traits *traits, uint32_t level) {
     MotionCode code = {.mode = motion->mode, .level = level};
     MotionState expected;
-    motions_encode(&(Coding){&code, traits, baseline, 30, motion}, 1, &expected);
+    motions_encode(&(Coding){&code, traits, baseline, 30, .motion = motion}, 1, &expected);
     MotionState decoded = decode(code, baseline, 30, traits);
     assert_memory_equal(&expected, &decoded, sizeof decoded);
     return decoded;
@@ -88,8 +88,8 @@ static void a_motion_codes_the_same_in_a_batch_of_any_length_as_alone(void **sta
             baselines[i] = random_motion(&random, 50);
             motion_plan(&baselines[i], &traits);
             codes[i] = (MotionCode){.mode = motions[i].mode, .level = (uint32_t)i % MAX_LEVEL};
-            codings[i] =
-                (Coding){&codes[i], &traits, i % 3 ? &baselines[i] : NULL, 30, &motions[i]};
+            codings[i] = (Coding){&codes[i], &traits, i % 3 ? &baselines[i] : NULL, 30,
+                                  .motion = &motions[i]};
         }
         motions_encode(codings, count, decoded);
         for (size_t i = 0; i < count; i++) {
