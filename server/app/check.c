@@ -73,7 +73,11 @@ static double rounded(float metres) {
     return round((double)metres * 1000) / 1000 + 0;
 }
 
-static void print_body(const Scene *scene, uint32_t id) {
+static void print_place(tp_vec3 at) {
+    printf(" at [%.7g, %.7g, %.7g]", rounded(at.x), rounded(at.y), rounded(at.z));
+}
+
+static void print_name(const Scene *scene, uint32_t id) {
     size_t builders = scene->builder_starts.count;
     while (builders > 0 && scene->builder_starts.items[builders - 1] > id) builders--;
     if (builders == 0)
@@ -81,8 +85,11 @@ static void print_body(const Scene *scene, uint32_t id) {
     else
         printf("body %u of builders[%zu]", id - scene->builder_starts.items[builders - 1],
                builders - 1);
-    tp_vec3 at = scene->bodies.items[id].def.position;
-    printf(" at [%.7g, %.7g, %.7g]", rounded(at.x), rounded(at.y), rounded(at.z));
+}
+
+static void print_body(const Scene *scene, uint32_t id) {
+    print_name(scene, id);
+    print_place(scene->bodies.items[id].def.position);
 }
 
 static void print_overlaps(const Scene *scene, const LayoutFaults *faults, bool has_valley) {
@@ -171,11 +178,13 @@ static void print_breaks(const Scene *scene, const LayoutFaults *faults) {
 static void print_bonds(const Scene *scene, const BondFaults *faults) {
     for (size_t i = 0; i < faults->collapse_count && i < LAYOUT_MAX_LISTED; i++) {
         Collapse collapse = faults->collapses[i];
-        printf("warning: a structure cannot bear its own weight: the bond of ");
-        print_body(scene, collapse.body);
+        printf("warning: a structure cannot bear its own weight: the bond");
+        print_place(collapse.point);
+        printf(", of ");
+        print_name(scene, collapse.body);
         printf(" to %s", collapse.other == BOND_GROUND ? "the ground" : "");
-        if (collapse.other != BOND_GROUND) print_body(scene, collapse.other);
-        printf(" breaks at %.0f%% of its %.7g Pa; ", 100 * (double)collapse.share,
+        if (collapse.other != BOND_GROUND) print_name(scene, collapse.other);
+        printf(", breaks at %.0f%% of its %.7g Pa; ", 100 * (double)collapse.share,
                (double)collapse.strength);
         if (collapse.enough > 0)
             printf("prop it up, or give it all a \"mortar\" of at least %.0f\n",

@@ -55,7 +55,8 @@ static void note_break(Trials *trials, const tp_bond *bond) {
     structure->has_broken = true;
     bool is_first = structure->collapse.share == 0;
     if (is_first)
-        structure->collapse = (Collapse){body, bond_other(bond), bond->share, bond->strength, 0};
+        structure->collapse =
+            (Collapse){body, bond_other(bond), bond->point, bond->share, bond->strength, 0};
     float stress = bond->strength * float_max(bond->share, 1);
     float wanted = float_max(MARGIN * stress, 1.5f * structure->mortar);
     structure->mortar = rounded_up(float_clamp(wanted, 1, TP_MAX_MORTAR));

@@ -5,9 +5,10 @@
 
 typedef struct {
     uint32_t body, other;  // of the first bond to break; `other` may be BOND_GROUND
-    float share;           // of its strength that it had to bear
-    float strength;        // Pa
-    float enough;          // Pa of mortar with which nothing broke, or 0 if none was found
+    tp_vec3 point;
+    float share;     // of its strength that it had to bear
+    float strength;  // Pa
+    float enough;    // Pa of mortar with which nothing broke, or 0 if none was found
 } Collapse;
 
 typedef struct {

@@ -6,7 +6,7 @@ enum {
     MAX_CHECKPOINTS = 256,
     BYTES_PER_ENTITY = 2048,  // a body in a pile, with its share of the contacts
     BYTES_PER_JOINT = 512,
-    BYTES_PER_BOND = 256,
+    BYTES_PER_BOND = 768,  // with an analysis of its piece that is under way
 };
 
 size_t checkpoint_bytes(const Game *game) {

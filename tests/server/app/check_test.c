@@ -313,17 +313,16 @@ static void a_structure_that_cannot_bear_its_weight_is_told_a_mortar_that_would(
     const double stress = 47088;
     assert_non_null(strstr(check_cantilever(1.1 * stress).out, "\nno warnings\n"));
     Run run = check_cantilever(stress / 1.5);
-    static const char start[] =
-        "\nwarning: a structure cannot bear its own weight: the bond of body "
-        "0 of builders[0] at [1, 5.5, 0] to bodies[0] at [0, 5.5, 0] breaks at ";
+    static const char start[] = "\nwarning: a structure cannot bear its own weight: the bond at "
+                                "[0.5, 5.5, 0], of body 0 of builders[0] to bodies[0], breaks at ";
     const char *warning = strstr(run.out, start);
     assert_non_null(warning);
     assert_near(strtod(warning + strlen(start), NULL), 150, 3);
     assert_int_equal(run_server("check s --strict").status, 1);
 
-    static const char *const weak[] = {"31392", "10"};
+    const double weak[] = {stress / 1.5, 10};
     for (size_t i = 0; i < COUNT_OF(weak); i++) {
-        run = check_cantilever(strtod(weak[i], NULL));
+        run = check_cantilever(weak[i]);
         double advised = strtod(strrchr(run.out, ' '), NULL);
         assert_between(advised, stress, 1.6 * stress);
         assert_non_null(strstr(check_cantilever(advised).out, "\nno warnings\n"));
