@@ -127,6 +127,13 @@ bool text_resembles(const char *typed, const char *word) {
     return edit_distance(typed, word) != SIZE_MAX;
 }
 
+/// As "body" is of "bodies".
+static bool is_singular_of(const char *typed, const char *word) {
+    size_t stem = strlen(typed) - 1;
+    return typed[0] && is_same_letter(typed[stem], 'y') && strncasecmp(typed, word, stem) == 0
+           && strcmp(word + stem, "ies") == 0;
+}
+
 const char *text_nearest(const char *typed, const char *const *words, size_t count) {
     const char *nearest = NULL;
     size_t length = strlen(typed), fewest = SIZE_MAX;
@@ -135,6 +142,7 @@ const char *text_nearest(const char *typed, const char *const *words, size_t cou
         if (edits >= strlen(words[i])) edits = SIZE_MAX;  // nothing of it is left
         if (length >= SHORTEST_BEGINNING && strncasecmp(typed, words[i], length) == 0)
             edits = least(edits, 2);
+        if (is_singular_of(typed, words[i])) edits = 1;
         if (edits >= fewest) continue;
         fewest = edits;
         nearest = words[i];
