@@ -158,6 +158,17 @@ static void a_copy_from_before_a_blow_breaks_the_same_bonds(void **state) {
     game_destroy(&game);
 }
 
+static void a_grip_s_work_is_that_done_on_the_whole_piece(void **state) {
+    (void)state;
+    Game game = load_game("{'gravity': [0, 0, 0], 'ground': false, 'builders': "
+                          "[{'build': 'row', 'count': 5, 'body': {" CUBE "}}]}");
+    game_apply(&game, &(GameCommand){GAME_COMMAND_GRIP, .grip = {.id = 2, .target = {0, 9, 0}}});
+    double speed = (double)game_entity_state(&game, 0).velocity.y;
+    assert_at_least(speed, 0.01);
+    assert_near(game.lab_energy / (5 * speed * speed / 2), 1, 1e-3);
+    game_destroy(&game);
+}
+
 static void mistakes_in_the_lists_are_refused_with_their_place(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -180,6 +191,7 @@ int main(void) {
         cmocka_unit_test(two_faces_between_the_same_bodies_are_told_apart),
         cmocka_unit_test(a_slab_with_thousands_of_neighbours_is_saved_and_the_list_is_short),
         cmocka_unit_test(a_copy_from_before_a_blow_breaks_the_same_bonds),
+        cmocka_unit_test(a_grip_s_work_is_that_done_on_the_whole_piece),
         cmocka_unit_test(mistakes_in_the_lists_are_refused_with_their_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
