@@ -24,43 +24,34 @@ static float area_facing(tp_shape shape, Vec3 direction) {
     }
 }
 
-/// Spares shots, and limits the push on a light body.
-static bool weigh_hit(tp_blast_hit *hit, void *context) {
+/// Spares shots, limits the push on a light body, and lists the push. No bonded body is pushed
+/// until all have been listed, so each is still as it was.
+static bool filter_hit(tp_blast_hit *hit, void *context) {
     const Blasting *blasting = context;
     if (entities_shot(blasting->entities, (EntityId)hit->user_data)) return false;
     const Entity *entity = &blasting->entities->items[hit->user_data];
+    EntityState before = entity_state(entity, blasting->world);
+    Vec3 direction = vec3_from_physics(hit->direction);
     float pressure = blasting->blast->spec.pressure;
-    if (pressure > 0) {
-        Quat orientation = entity_state(entity, blasting->world).pose.orientation;
-        Vec3 direction = quat_unrotate(orientation, vec3_from_physics(hit->direction));
-        hit->impulse = pressure * area_facing(entity->shape, direction) * TICK_SECONDS;
-    }
+    if (pressure > 0)
+        hit->impulse =
+            pressure * TICK_SECONDS
+            * area_facing(entity->shape, quat_unrotate(before.pose.orientation, direction));
     hit->impulse = float_min(hit->impulse, entity->mass * BLAST_MAX_SPEED);
+    array_push(blasting->pushes,
+               (Push){blasting->blast->source, vec3_scale(direction, hit->falloff * hit->impulse),
+                      vec3_from_physics(hit->point), hit->falloff, .before = before});
     return true;
 }
 
-static bool list_hit(tp_blast_hit *hit, void *context) {
-    const Blasting *blasting = context;
-    if (!weigh_hit(hit, context)) return false;
-    Vec3 impulse = vec3_scale(vec3_from_physics(hit->direction), hit->falloff * hit->impulse);
-    EntityState before = entity_state(&blasting->entities->items[hit->user_data], blasting->world);
-    array_push(blasting->pushes,
-               (Push){blasting->blast->source, impulse, vec3_from_physics(hit->point), hit->falloff,
-                      .before = before});
-    return false;
-}
-
-// The first pass only looks, since a push on one body of a piece moves the others too.
 void blast_push(const Blast *blast, const Entities *entities, tp_world *world, Pushes *pushes) {
     size_t first = pushes->count;
     tp_blast_def def = {vec3_to_physics(blast->centre),
                         blast->spec.radius,
                         blast->spec.impulse,
                         .tumbles = true,
-                        list_hit,
+                        filter_hit,
                         &(Blasting){blast, entities, world, pushes}};
-    tp_world_blast_with(world, &def);
-    def.filter = weigh_hit;
     tp_world_blast_with(world, &def);
     for (size_t i = first; i < pushes->count; i++)
         pushes->items[i].after = entity_state(&entities->items[pushes->items[i].before.id], world);
