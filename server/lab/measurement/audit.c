@@ -59,7 +59,10 @@ static void add_as_it_is(Audit *audit, const Game *game, EntityId id) {
     } else {
         audited->acceleration = game->world_settings.gravity;
         audited->mass = (double)entity->mass;
-        audited->drag = drag_of(game->entities.materials.items[id].linear_damping);
+        // As a piece turns, its bodies' speeds are damped as its spin is, and not by their own
+        // rule.
+        if (entity->mortar == 0)
+            audited->drag = drag_of(game->entities.materials.items[id].linear_damping);
     }
     EntityState state = game_entity_state(game, id);
     audited->position = entity_centre(entity, state.pose);
@@ -154,6 +157,10 @@ static void count_pushes(Audit *audit, const Game *game) {
         audit->gain -= (dot(push->impulse, velocity_at(game, &push->before, push->point))
                         + dot(push->impulse, velocity_at(game, &push->after, push->point)))
                        / 2;
+        // Bonds break after the push, so the velocity that it met is not the last. It did no more
+        // than on a loose body.
+        if (game->entities.items[push->before.id].mortar > 0)
+            audit->allowance += dot(push->impulse, push->impulse) / (2 * entity->mass);
         entity->blast_delta =
             vec3_add(entity->blast_delta, vec3_sub(push->after.velocity, push->before.velocity));
     }

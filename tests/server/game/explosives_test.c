@@ -179,6 +179,70 @@ static void pressure_pushes_by_the_area_that_a_body_turns_to_it(void **state) {
     game_destroy(&game);
 }
 
+/// A stone wall of 205 bodies, and before it a keg, which the pistol hits.
+static Game load_wall(float mortar, bool is_afloat) {
+    Scene scene = load_scene(
+        "{'shots': [{'type': 'pistol', 'position': [0, 0.4, 4]}], 'bodies': [{'shape': 'box', "
+        "'size': [0.6, 0.6, 0.6], 'mass': 50, 'position': [0, 0.3, 1.5], 'mortar': 1e9, "
+        "'explosive': {'radius': 8, 'pressure': 1e6}}], 'builders': [{'build': 'wall', 'columns': "
+        "20, 'courses': 10, 'body': {'shape': 'box', 'size': [1, 0.5, 0.6], 'material': 'stone', "
+        "'linear_damping': 0.5}}]}");
+    for (size_t i = 1; i < scene.bodies.count; i++) scene.bodies.items[i].def.mortar = mortar;
+    if (is_afloat) {
+        scene.world.has_ground = false;
+        scene.world.gravity = (tp_vec3){0};
+    }
+    return start_game(&scene);
+}
+
+/// Returns the sum of the pushes. It stops at the blast, or after 2 s if that is past.
+static Vec3 run_audited(Game *game) {
+    Audit audit = {0};
+    audit_start(&audit, game);
+    int ticks = 0;
+    do {
+        game_step(game, NULL);
+        audit_step(&audit, game);
+        assert_at_most(audit.gain, audit.allowance);
+    } while (game->blasts.count == 0 && ++ticks < 120);
+    audit_free(&audit);
+    Vec3 sum = {0};
+    for (size_t i = 0; i < game->pushes.count; i++)
+        sum = vec3_add(sum, game->pushes.items[i].impulse);
+    return sum;
+}
+
+static int count_blown_out(float mortar) {
+    Game game = load_wall(mortar, false);
+    assert_at_least(vec3_length(run_audited(&game)), 1e5);
+    run_audited(&game);
+    int count = 0;
+    for (EntityId id = 1; id < game.body_count; id++)
+        count += game_entity_state(&game, id).pose.position.z < -1;
+    game_destroy(&game);
+    return count;
+}
+
+static void a_keg_in_mortar_blows_out_a_stone_wall_unless_that_is_far_stronger(void **state) {
+    (void)state;
+    assert_at_least(count_blown_out(2e5f), 20);
+    assert_int_equal(count_blown_out(1e10f), 0);
+}
+
+static void a_free_piece_takes_the_sum_of_its_pushes_and_no_other_energy(void **state) {
+    (void)state;
+    Game game = load_wall(1e10f, true);
+    Vec3 sum = run_audited(&game);
+    tp_piece piece;
+    assert_true(tp_body_get_piece(game.world, game.entities.items[1].body, &piece));
+    assert_int_equal(piece.body_count, game.body_count - 1);
+    assert_near(piece.velocity.z, sum.z / piece.mass, 1e-3);
+    for (size_t i = 0; i < game.pushes.count; i++)
+        assert_vec3_near(game.pushes.items[i].before.velocity, vec3(0, 0, 0), 0);
+    run_audited(&game);
+    game_destroy(&game);
+}
+
 static void a_bad_explosive_is_refused_with_its_place(void **state) {
     (void)state;
     assert_scene_refused("{'bodies': [{" KEG ", 'static': true}]}",
@@ -203,6 +267,8 @@ int main(void) {
         cmocka_unit_test(a_built_store_goes_up_over_several_steps_with_its_energy_accounted),
         cmocka_unit_test(a_keg_that_bursts_lets_go_of_its_joints),
         cmocka_unit_test(pressure_pushes_by_the_area_that_a_body_turns_to_it),
+        cmocka_unit_test(a_keg_in_mortar_blows_out_a_stone_wall_unless_that_is_far_stronger),
+        cmocka_unit_test(a_free_piece_takes_the_sum_of_its_pushes_and_no_other_energy),
         cmocka_unit_test(a_bad_explosive_is_refused_with_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

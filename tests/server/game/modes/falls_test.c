@@ -131,6 +131,25 @@ static void a_chain_of_kegs_counts_for_whoever_set_off_the_first(void **state) {
     assert_scores(match, 4, 0);
 }
 
+static void a_blast_at_a_bonded_columns_foot_earns_what_it_never_pushed(void **state) {
+    Match *match = *state;
+    add_body(match, tp_box(0.5f, 0.5f, 0.5f), vec3(1.5f, 0.25f, 0))->mass = 50;
+    match->scene.bodies.items[0].explosive =
+        (Explosive){{2.5f, .pressure = 1e6f}, .trigger = 6, .delay = 8};
+    for (int i = 0; i < 12; i++) {
+        for (int side = -1; side <= 1; side += 2) {  // the other column is out of reach
+            tp_body_def *stone = add_body(match, tp_box(0.5f, 0.5f, 0.5f),
+                                          vec3(side < 0 ? 20 : 0, 0.25f + 0.5f * (float)i, 0));
+            stone->mass = 300;
+            stone->mortar = 1e5f;
+        }
+    }
+    open_and_settle(match);
+    match_fire(match, BO, SHOT_PISTOL, vec3(1.5f, 0.3f, 3));
+    match_run(match, SECONDS(6));
+    assert_scores(match, 0, 13);
+}
+
 static void a_ball_and_a_pin_fall_but_a_nudged_crate_does_not(void **state) {
     Match *match = *state;
     add_body(match, tp_sphere(0.5f), vec3(0, 0.5f, 0));
@@ -278,6 +297,7 @@ int main(void) {
         MATCH_TEST(an_old_nudge_gives_way_to_the_chain_that_arrives_later),
         MATCH_TEST(a_blast_counts_for_whoever_threw_the_fireball),
         MATCH_TEST(a_chain_of_kegs_counts_for_whoever_set_off_the_first),
+        MATCH_TEST(a_blast_at_a_bonded_columns_foot_earns_what_it_never_pushed),
         MATCH_TEST(a_ball_and_a_pin_fall_but_a_nudged_crate_does_not),
         MATCH_TEST(what_a_scene_does_by_itself_is_no_fall_and_does_not_become_one),
         MATCH_TEST(a_body_that_leaves_the_world_counts_only_if_it_was_sent),
