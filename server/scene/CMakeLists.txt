@@ -2,6 +2,6 @@ topple_library(USES common_json common_protocol topple_physics)
 
 set(scenes castle planks dominoes bowling pyramid ballpit siege aqueduct temple rockslide classic
            wrecking-ball trebuchet rope-bridge cradle chain-reaction
-           lesson-1 lesson-2 lesson-3 lesson-4 lesson-5 lesson-6)
+           lesson-1 lesson-2 lesson-3 lesson-4 lesson-5 lesson-6 lesson-7)
 list(TRANSFORM scenes REPLACE ".+" "built_in/\\0.json")
 topple_embed(server_scene built_in_scenes FILES ${scenes})

@@ -250,6 +250,76 @@ static void a_joint_pulls_as_hard_as_it_must_and_does_no_work(void **state) {
     fixture_close(&fixture);
 }
 
+/// kN, that a support takes from the wall.
+static float load_on(ReadingsFixture *fixture, EntityId support) {
+    const Inspection *body = fixture_inspect(fixture, support);
+    float load = 0;
+    for (const InspectedBond *bond = body->bonds; bond < body->bonds + body->listed_bond_count;
+         bond++)
+        if (bond->other != NO_SLOT) load += bond->pressure * bond->area / 1000;
+    return load;
+}
+
+/// The body that is marked with the whole bond that is nearest to breaking.
+static EntityId most_strained(const ReadingsFixture *fixture, float *share) {
+    const BondedBodies *bonded = readings_bonds(fixture->readings);
+    EntityId worst = 0;
+    uint16_t most = 0;
+    for (EntityId id = 0; id < bonded->count; id++) {
+        for (size_t i = 0; i < bonded->items[id].count; i++) {
+            uint16_t code = bonded->items[id].marks[i].share;
+            if (code <= most || code == CRACKED_CODE) continue;
+            most = code;
+            worst = id;
+        }
+    }
+    *share = bond_share_decode(most);
+    return worst;
+}
+
+static void a_load_finds_another_way_down_until_there_is_none(void **state) {
+    (void)state;
+    enum { PIER, MIDDLE, END, STONES = 30 };
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-7");
+    float share;
+    read_that(&fixture, 1, "170 kN");
+    read_that(&fixture, 1, "73 kN, and each end 48");
+    assert_near(load_on(&fixture, PIER) + load_on(&fixture, MIDDLE) + load_on(&fixture, END), 170,
+                2);
+    assert_near(load_on(&fixture, MIDDLE), 73, 1);
+    assert_near(load_on(&fixture, PIER), 48, 1);
+    assert_near(load_on(&fixture, END), 48, 1);
+    read_that(&fixture, 1, "none is at half");
+    most_strained(&fixture, &share);
+    assert_between(share, 0.1, 0.5);
+    for (EntityId id = 0; id < fixture.game.body_count; id++)
+        assert_is_clear_of_the_panels(&fixture, id);
+
+    size_t bonds = tp_world_bond_count(fixture.game.world);
+    read_that(&fixture, 2, "each end takes 85 kN");
+    assert_false(game_has_body(&fixture.game, MIDDLE));
+    assert_int_equal(tp_world_bond_count(fixture.game.world), bonds - 2);  // the prop's own
+    assert_near(load_on(&fixture, PIER), 85, 1);
+    assert_near(load_on(&fixture, END), 85, 1);
+    read_that(&fixture, 2, "about 80%");
+    EntityId stone = most_strained(&fixture, &share);
+    assert_near(share, 0.8, 0.05);
+    assert_vec3_near(state_of(&fixture, stone).pose.position, vec3(0, 2.25f, 0), 1.1);
+    assert_near(state_of(&fixture, stone).pose.position.y, 2.25, 1e-4);
+
+    read_that(&fixture, 3, "eased by the fall, and it comes down as one rigid piece");
+    most_strained(&fixture, &share);
+    assert_at_most(share, 0.75);
+    const InspectedPiece *piece = &fixture_inspect(&fixture, stone)->piece;
+    assert_true(!piece->is_anchored && piece->body_count >= STONES - 2);
+    assert_at_most(state_of(&fixture, stone).velocity.y, -1);
+
+    read_that(&fixture, 4, "broke the wall up");
+    assert_at_most(tp_world_bond_count(fixture.game.world), 0.75 * (double)bonds);
+    fixture_close(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_from_behind_pushes_as_one_from_the_front_does),
@@ -259,6 +329,7 @@ int main(void) {
         cmocka_unit_test(the_same_hit_gives_the_same_energy_at_any_iterations),
         cmocka_unit_test(every_lesson_is_short_and_keeps_its_bodies_in_the_clear),
         cmocka_unit_test(a_joint_pulls_as_hard_as_it_must_and_does_no_work),
+        cmocka_unit_test(a_load_finds_another_way_down_until_there_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
