@@ -229,6 +229,22 @@ static void a_keg_in_mortar_blows_out_a_stone_wall_unless_that_is_far_stronger(v
     assert_int_equal(count_blown_out(1e10f), 0);
 }
 
+static void more_powder_breaks_stronger_mortar_and_throws_no_stone_faster(void **state) {
+    (void)state;
+    Game game = load_wall(4e6f, false);
+    game.explosives.charges.items[0].explosive.blast.pressure = 3e7f;
+    run_audited(&game);
+    int thrown = 0;
+    for (EntityId id = 1; id < game.body_count; id++) {
+        float speed = vec3_length(game_entity_state(&game, id).velocity);
+        if (tp_body_get_piece(game.world, game.entities.items[id].body, &(tp_piece){0})) continue;
+        assert_at_most(speed, BLAST_MAX_SPEED + 0.01f);
+        thrown += speed > 15;
+    }
+    assert_at_least(thrown, 20);
+    game_destroy(&game);
+}
+
 static void a_free_piece_takes_the_sum_of_its_pushes_and_no_other_energy(void **state) {
     (void)state;
     Game game = load_wall(1e10f, true);
@@ -268,6 +284,7 @@ int main(void) {
         cmocka_unit_test(a_keg_that_bursts_lets_go_of_its_joints),
         cmocka_unit_test(pressure_pushes_by_the_area_that_a_body_turns_to_it),
         cmocka_unit_test(a_keg_in_mortar_blows_out_a_stone_wall_unless_that_is_far_stronger),
+        cmocka_unit_test(more_powder_breaks_stronger_mortar_and_throws_no_stone_faster),
         cmocka_unit_test(a_free_piece_takes_the_sum_of_its_pushes_and_no_other_energy),
         cmocka_unit_test(a_bad_explosive_is_refused_with_its_place),
     };
