@@ -173,7 +173,7 @@ static bool read_flags(RenderFlags *flags, int argc, char *const *argv, ExitStat
 // ---- The film ----
 
 /// Played before the first frame, so that it has the trails and dust of what went before.
-enum { LEAD_IN_TICKS = 3 * TICKS_PER_SECOND };
+enum { LEAD_IN_TICKS = 5 * TICKS_PER_SECOND };
 
 /// ffmpeg holds every frame, at four bytes a pixel, until it has made the palette.
 #define MAX_GIF_PIXELS 5e8

@@ -32,6 +32,7 @@ static Colour body_colour(uint32_t id, const ShapeDesc *desc) {
         desc->has_colour ? desc->colour : default_colour(desc, (uint32_t)(bits >> 32)));
     if (desc->is_seamless || desc->look == MATERIAL_GLASS) return colour;
     int light = 932 + (int)((bits & 255) * 164 >> 8), warmth = (int)((bits >> 8 & 255) / 5) - 25;
+    if (desc->look == MATERIAL_BRICK) light = (light + 2048) / 3;  // its own bricks differ already
     return (Colour){scale_channel(colour.r, light + warmth), scale_channel(colour.g, light),
                     scale_channel(colour.b, light - warmth), colour.a};
 }
@@ -61,8 +62,12 @@ static inline void add_primitive(Picture *picture, Pose pose, const ShapeDesc *d
     }
 }
 
+static inline uint8_t stripe_of(const ShapeDesc *desc) {
+    return desc->is_static ? 0 : 200;
+}
+
 void picture_add_body(Picture *picture, uint32_t id, Pose pose, const ShapeDesc *desc) {
-    add_primitive(picture, pose, desc, body_colour(id, desc), desc->is_static ? 0 : 200);
+    add_primitive(picture, pose, desc, body_colour(id, desc), stripe_of(desc));
 }
 
 static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, const ShapeData *data,
@@ -76,9 +81,15 @@ static void add_surface(Picture *picture, Pose pose, const ShapeDesc *desc, cons
     array_push(list, instance);
 }
 
+/// A tint is a reading, so it gets no shade.
+static inline Colour colour_in(const View *view, const ViewBody *body) {
+    return view->is_tinted && body->desc.has_colour ? colour_from_hex(body->desc.colour)
+                                                    : body_colour(body->id, &body->desc);
+}
+
 static void add_parts(Picture *picture, const ViewBody *body, const ShapeData *compound,
                       const View *view) {
-    Colour own = body_colour(body->id, &body->desc);
+    Colour own = colour_in(view, body);
     for (size_t i = 0; i < compound->parts.count; i++) {
         Pose pose = pose_mul(body->pose, compound->parts.items[i].pose);
         ShapeDesc desc = compound->parts.items[i].desc;
@@ -117,9 +128,10 @@ void picture_add_bodies(Picture *picture, const View *view) {
             broken_until = i + together;
         }
         if (!data) {
-            picture_add_body(picture, body->id, body->pose, &body->desc);
+            add_primitive(picture, body->pose, &body->desc, colour_in(view, body),
+                          stripe_of(&body->desc));
         } else if (data->kind != SHAPE_COMPOUND) {
-            add_surface(picture, body->pose, &body->desc, data, body_colour(body->id, &body->desc));
+            add_surface(picture, body->pose, &body->desc, data, colour_in(view, body));
         } else if (parts + data->parts.count <= MAX_DRAWN_PARTS) {
             parts += data->parts.count;
             add_parts(picture, body, data, view);

@@ -38,7 +38,7 @@ static const ProgramFiles PROGRAM_FILES[PROGRAM_COUNT] = {
     [CYLINDER] = {{"instance.glsl", "primitive.glsl", "body.vert"},
                   {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "cylinder.frag"}},
     [HULL] = {{"instance.glsl", "surface.glsl", "hull.glsl", "body.vert"},
-              {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "hull.frag"}},
+              {"hull.glsl", "light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "hull.frag"}},
     [MESH] = {{"instance.glsl", "surface.glsl", "body.vert"},
               {"light.glsl", "body.glsl", "pattern.glsl", "look.glsl", "squares.glsl",
                "mesh.frag"}},

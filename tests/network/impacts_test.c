@@ -121,6 +121,23 @@ static void a_beam_that_breaks_off_is_heard_to_crack_once_where_it_was_held(void
     rig_destroy(rig);
 }
 
+static void what_a_push_breaks_after_a_step_cracks_once_though_it_is_listed_twice(void **state) {
+    (void)state;
+    Scene scene = empty_scene();
+    add_cube(&scene, vec3(0, 0.5f, 0))->mortar = 1000;
+    Rig *rig = rig_from(scene, (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(rig, GOOD_LINK);
+    rig_begin_tick(rig);
+    tp_body_apply_impulse(rig->game.world, rig->game.entities.items[0].body, (tp_vec3){0, 40, 0},
+                          (tp_vec3){0, 0.5f, 0});
+    rig_replicate(rig);
+    rig_end_tick(rig);
+    Impact impact = {0};
+    assert_int_equal(listen(rig, client, SECONDS(1), &impact), 1);
+    assert_int_equal(impact.kind, IMPACT_CRACK);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_keg_is_heard_where_it_bursts_and_by_its_size_and_is_gone),
@@ -129,6 +146,7 @@ int main(void) {
         cmocka_unit_test(a_player_hears_their_own_hit_in_a_din_on_a_full_link),
         cmocka_unit_test(an_impact_names_whichever_material_rings_more),
         cmocka_unit_test(a_beam_that_breaks_off_is_heard_to_crack_once_where_it_was_held),
+        cmocka_unit_test(what_a_push_breaks_after_a_step_cracks_once_though_it_is_listed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

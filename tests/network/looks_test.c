@@ -40,8 +40,7 @@ static void panes_are_drawn_as_boxes_until_any_one_shard_is_gone(void **state) {
         Rig *rig = rig_from(
             scene_of(
                 "{\"builders\": [{\"build\": \"shatter\", \"size\": [2, 1.5, 0.01], \"pieces\": 30,"
-                " \"position\": [0, 0, 4], \"around\": 2, \"body\": {\"material\": \"glass\", "
-                "\"static\": true}}]}"),
+                " \"position\": [0, 0, 4], \"around\": 2, \"body\": {\"material\": \"glass\"}}]}"),
             (SessionsConfig){0}, 1);
         RigClient *client = join_and_wait(rig, BAD_LINK);
         Picture picture = {.camera = rig->game.start_view};

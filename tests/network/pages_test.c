@@ -71,6 +71,34 @@ static void pages_get_more_of_the_cap_when_updates_leave_it(void **state) {
     lab_rig_destroy(&lab);
 }
 
+static size_t count_bond_marks(const RigClient *client) {
+    const BondedBodies *bonded = readings_bonds(client_session_readings(client->session));
+    size_t count = 0;
+    for (size_t i = 0; i < bonded->count; i++) count += bonded->items[i].count;
+    return count;
+}
+
+static void every_bond_of_a_tower_is_marked_within_the_cap_beside_all_other_readings(void **state) {
+    (void)state;
+    LabRig lab = lab_rig_from(
+        scene_of(
+            "{\"builders\": [{\"build\": \"masonry\", \"radius\": 4, \"top_radius\": 3, "
+            "\"height\": 20,"
+            " \"position\": [0, 0, -20], \"body\": {\"material\": \"stone\", \"mortar\": 1e6}}]}"),
+        (SessionsConfig){0}, 1);
+    RigClient *client = join_and_wait(lab.rig, BAD_LINK);
+    size_t bonds = tp_world_bond_count(lab.rig->game.world);
+    assert_at_least(bonds, 2900);
+    client_session_set_interest(client->session, EVERYTHING);
+    lab_rig_run(&lab, SECONDS(4));
+    assert_at_least(count_bond_marks(client), 0.85 * (double)bonds);
+    lab_rig_run(&lab, SECONDS(12));
+    assert_at_least(count_bond_marks(client), 0.99 * (double)bonds);
+    assert_at_least(readings_survey(client_session_readings(client->session))->mark_count, 100);
+    assert_at_most(client->down_meter.fullest_second * 0.008, DEFAULT_BANDWIDTH_KBIT_S);
+    lab_rig_destroy(&lab);
+}
+
 static void no_page_goes_to_a_client_that_has_stalled_or_lost_interest(void **state) {
     (void)state;
     LabRig lab = lab_rig_from(bouncing_scene(5), (SessionsConfig){0}, 1);
@@ -130,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_all_readings_on_the_caps_hold_and_updates_keep_their_share),
         cmocka_unit_test(pages_get_more_of_the_cap_when_updates_leave_it),
+        cmocka_unit_test(every_bond_of_a_tower_is_marked_within_the_cap_beside_all_other_readings),
         cmocka_unit_test(no_page_goes_to_a_client_that_has_stalled_or_lost_interest),
         cmocka_unit_test(a_shot_and_a_prop_can_be_inspected_through_a_long_pause),
         cmocka_unit_test(a_page_of_the_last_world_is_dropped),

@@ -5,11 +5,18 @@
 #include "common/protocol/limits.h"
 
 #define LIGHTEST_THUD 1.5f  // N s
-#define FLOOR_ABOVE 0.5f    // m: an impact is rounded, and may seem to be under the terrain
+#define CRUMBLING_IMPULSE 1500.0f
+#define CRUMBLED_AREA 20.0f  // dm^2, by that impulse
+#define AMPLE_COVER 256.0f
+#define DUST_COVER_SHARE 0.55f  // of what is left; those that fade out take a third more
+#define SAME_HIT_TICKS 12
+#define SAME_HIT_REACH 1.5f  // m
+#define FLOOR_ABOVE 0.5f     // m: an impact is rounded, and may seem to be under the terrain
 #define FLOOR_BELOW 4.0f
 
 static const Colour WHITE_HOT = {255, 246, 214, 255}, FLAME = {255, 168, 36, 255},
-                    EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255};
+                    EMBER = {226, 66, 12, 255}, SOOT = {58, 52, 50, 255},
+                    GLINT = {200, 226, 255, 255};
 
 /// What a crack leaves of each material.
 static const struct {
@@ -37,7 +44,7 @@ typedef struct {
     uint64_t seed;
     CastHit floor;  // the plane of the terrain under it; its normal is zero for none
     MaterialKind material;
-    bool is_clouded;
+    float density;  // the share of its cloud's puffs to draw
 } BurstFrame;
 
 /// Each particle has its own numbers, so that it does not change when another ends.
@@ -129,27 +136,30 @@ static void add_flames(const BurstFrame *burst, int count, float reach, float li
     }
 }
 
-/// Dust that spurts out, sinks and swells. Near the ground it rolls outwards and up over itself.
+/// Dust that spurts out, sinks and swells. Near the ground it rolls outwards and upwards.
 static void add_cloud(const BurstFrame *burst, int count, float reach, float life) {
-    float thickness = DEBRIS[burst->material].thickness;
+    float thickness = DEBRIS[burst->material].thickness * float_min(0.3f + 0.1f * reach, 0.6f);
     Colour pale = colour_from_hex(DEBRIS[burst->material].dust);
     for (int i = 0; i < count && thickness > 0; i++) {
         Random random = random_for(burst, 3, i);
         float spent = burst->age / (life * random_between(&random, 0.6f, 1));
         if (spent >= 1) continue;
-        float spread = 0.55f * eased(7 * spent) + 0.85f * eased(spent);
+        float spread = 0.5f * eased(7 * spent) + 0.9f * eased(spent);
         Vec3 way = random_direction(&random);
-        way.y = 0.35f * way.y - 0.2f * spent;
+        way.y = 0.3f * way.y - 0.2f * spent;
         Vec3 position = above_ground(burst, vec3_add_scaled(burst->centre, way, reach * spread));
-        position.y += 0.5f * reach * spent * random_between(&random, 0, 1);
-        float radius = reach * (0.14f + 0.5f * spread) * random_between(&random, 0.7f, 1.1f);
+        position.y += 0.5f * reach * sqrtf(spent) * random_between(&random, 0, 1);
+        float radius = reach * (0.16f + 0.55f * spread) * random_between(&random, 0.7f, 1.1f);
         float opacity =
-            0.62f * thickness * float_min(0.4f + 20 * spent, 1) * (1 - spent) * (1 - spent);
+            thickness * float_min(0.4f + 20 * spent, 1) * (1 - spent) * (1 - 0.4f * spent);
+        // Fewer are each thicker, and one that is dropped fades.
+        float place = random_between(&random, 0, 0.75f) / burst->density;
+        opacity *= float_clamp(4 - 4 * place, 0, 1) * float_min(1 / sqrtf(burst->density), 1.6f);
         Colour colour = colour_mix(pale, SOOT, random_between(&random, 0, 0.3f) * (1 - spent));
         float turn =
             random_between(&random, 64, 320) + random_between(&random, -50, 50) * eased(spent);
         particles_add_puff(burst->particles, (Puff){position, radius, colour_fade(colour, opacity),
-                                                    .billow = 235, .turn = (uint8_t)lrintf(turn)});
+                                                    .billow = 210, .turn = (uint8_t)lrintf(turn)});
     }
 }
 
@@ -171,7 +181,7 @@ static void add_chips(const BurstFrame *burst, int count, float speed, float lif
         Vec3 half = vec3_add_scaled(vec3_scale(way, turn.cos), other, turn.sin);
         half =
             vec3_scale(half, size * (burst->material == MATERIAL_WOOD || glint > 0 ? 2.5f : 1.2f));
-        Colour colour = colour_fade(colour_mix(own, WHITE_HOT, flash), 4 * (1 - spent));
+        Colour colour = colour_fade(colour_mix(own, GLINT, flash), 4 * (1 - spent));
         float radius = size * (glint > 0 ? 0.3f : 0.7f);
         particles_add_line(burst->particles,
                            (WorldLine){{vec3_sub(point, half), radius, colour},
@@ -180,7 +190,8 @@ static void add_chips(const BurstFrame *burst, int count, float speed, float lif
                                        flash});
         if (flash > 0.5f && i % 3 == 0)
             particles_add_puff(burst->particles,
-                               (Puff){point, 7 * size * flash, colour, .glow = 255});
+                               (Puff){point, 3.5f * size * flash,
+                                      colour_fade(GLINT, 4 * (1 - spent)), .glow = 255});
     }
 }
 
@@ -197,16 +208,20 @@ static void draw_break(const BurstFrame *burst) {
     add_sparks(burst, (int)(18 * size), 6 * size, 0.6f, FLAME);
 }
 
-#define CLOUD_REACH 1.7f  // m, for each unit of size
+#define CLOUD_REACH 1.8f  // m, for each unit of size
 #define CLOUD_LIFE 5.0f   // s
 
 static void draw_crack(const BurstFrame *burst) {
     float size = burst->size;
     bool glints = DEBRIS[burst->material].glint > 0;
-    if (!burst->is_clouded)
-        add_cloud(burst, 3 + (int)(2 * size), CLOUD_REACH * size,
-                  CLOUD_LIFE * float_min(0.3f + 0.6f * size, 1));
-    add_chips(burst, (int)(glints ? 22 + 24 * size : 12 * size), 3 + 2 * size, 1.4f);
+    // What comes loose high up thins out as it falls, and near the floor it has nowhere to go.
+    float height = burst->particles->picture->has_ground ? burst->centre.y : INFINITY;
+    if (vec3_length(burst->floor.normal) > 0) height = burst->centre.y - burst->floor.point.y;
+    float lowness = float_clamp(1.3f - height / FLOOR_BELOW, 0, 1);
+    if (burst->density > 0)
+        add_cloud(burst, 3 + (int)(1.5f * size), CLOUD_REACH * size * (1 + 0.6f * lowness),
+                  CLOUD_LIFE * float_min(0.15f + 0.3f * size + 0.45f * lowness * size, 1));
+    add_chips(burst, (int)(glints ? 10 + 20 * size : 12 * size), 3 + 2 * size, 1.4f);
 }
 
 static void draw_hit(const BurstFrame *burst) {
@@ -217,6 +232,7 @@ static void draw_hit(const BurstFrame *burst) {
     float size = burst->size;
     bool is_heavy = burst->kind == SHOT_ARTILLERY;
     Colour colour = is_heavy ? FLAME : shot_colour((ShotType)burst->kind);
+    if (burst->material != MATERIAL_NONE) size *= 0.6f;  // its cracks raise the dust
     if (is_heavy) add_dust(burst, 7, 1.5f * size, 1.8f);
     if (burst->kind == SHOT_PISTOL) add_dust(burst, 3, 0.7f * size, 0.8f);
     if (burst->kind == SHOT_FIREBALL) add_flames(burst, 6, 1.1f * size, 1);
@@ -283,10 +299,35 @@ static bool is_in_a_cloud(const Bursts *bursts, const Burst *crack) {
     return false;
 }
 
-void bursts_add(Bursts *bursts, const Impact *impact) {
+/// A shell meets several stones of a wall at once, and should flash once.
+static bool repeats_a_hit(const Bursts *bursts, const Impact *hit) {
+    for (uint64_t i = 0; i < bursts->added[BURST_HIT] && i < KEPT_BURSTS; i++) {
+        const Impact *other = &bursts->rings[BURST_HIT][i].impact;
+        if (other->kind == hit->kind && hit->tick - other->tick < SAME_HIT_TICKS
+            && other->impulse > 0.1f * hit->impulse
+            && vec3_distance(other->position, hit->position) < SAME_HIT_REACH)
+            return true;
+    }
+    return false;
+}
+
+/// Masonry that lands hard crumbles a little, and so adds to the cloud of a collapse.
+static Impact as_seen(Impact impact) {
+    bool is_masonry = impact.material == MATERIAL_STONE || impact.material == MATERIAL_BRICK;
+    if (is_masonry && type_of(impact.kind) == BURST_THUD && impact.impulse > CRUMBLING_IMPULSE) {
+        impact.kind = IMPACT_CRACK;
+        impact.impulse *= CRUMBLED_AREA / CRUMBLING_IMPULSE;
+    }
+    return impact;
+}
+
+void bursts_add(Bursts *bursts, const Impact *heard) {
+    const Impact seen = as_seen(*heard), *impact = &seen;
     BurstType type = type_of(impact->kind);
     float impulse = type == BURST_THUD ? thud_impulse(impact) : impact->impulse;
     if (!(impulse > (type == BURST_THUD ? LIGHTEST_THUD : 0))) return;
+    if (type == BURST_HIT && impact->material != MATERIAL_NONE && repeats_a_hit(bursts, impact))
+        return;
     float share = impulse / TYPES[type].impulse;
     float size = type == BURST_BLAST ? cbrtf(share) : sqrtf(sqrtf(share));
     Burst burst = {*impact, .size = float_clamp(size, TYPES[type].smallest, TYPES[type].largest)};
@@ -299,7 +340,8 @@ static uint64_t seed_of(const Impact *impact) {
     return random_bits(&(Random){((uint64_t)impact->tick << 32) + (uint64_t)place});
 }
 
-void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles) {
+static void draw_ring(const Bursts *bursts, BurstType type, double tick, float density,
+                      Particles *particles) {
     uint64_t end = bursts->added[type], kept = ring_size(type);
     for (uint64_t i = end > kept ? end - kept : 0; i < end; i++) {
         const Burst *burst = &bursts->rings[type][i % kept];
@@ -313,6 +355,28 @@ void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *p
                            FLOOR_ABOVE + FLOOR_BELOW, &floor);
         TYPES[type].draw(&(BurstFrame){particles, impact->position, impact->kind, burst->size, age,
                                        seed_of(impact), floor, impact->material,
-                                       burst->is_clouded});
+                                       burst->is_clouded ? 0 : density});
     }
+}
+
+/// Dust that would cover the picture too many times is thinned everywhere alike, or the first
+/// clouds of a collapse would leave nothing for the last.
+void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles) {
+    float density = 1;
+    if (type == BURST_CRACK) {
+        Picture *picture = particles->picture;
+        size_t puffs = picture->puffs.count, lines = picture->lines.count;
+        Particles trial = *particles;
+        trial.cover = AMPLE_COVER;
+        draw_ring(bursts, type, tick, 1, &trial);
+        float wanted = AMPLE_COVER - trial.cover, granted = DUST_COVER_SHARE * particles->cover;
+        if (wanted <= granted) {
+            particles->cover -= wanted;
+            return;
+        }
+        picture->puffs.count = puffs;
+        picture->lines.count = lines;
+        density = granted / wanted;
+    }
+    draw_ring(bursts, type, tick, density, particles);
 }

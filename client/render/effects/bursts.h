@@ -23,6 +23,6 @@ typedef struct {
 } Bursts;
 
 /// Ignores a thud that is too light to raise dust.
-void bursts_add(Bursts *bursts, const Impact *impact);
+void bursts_add(Bursts *bursts, const Impact *heard);
 
 void bursts_draw(const Bursts *bursts, BurstType type, double tick, Particles *particles);

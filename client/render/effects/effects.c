@@ -160,9 +160,9 @@ void effects_compose(Effects *effects, const View *view, Aim aim, Picture *pictu
     // What matters most comes first, while the limits are far off.
     trails_draw(&effects->trails, true, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_BLAST, view->tick, &particles);
+    bursts_draw(&effects->bursts, BURST_CRACK, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_HIT, view->tick, &particles);
     trails_draw(&effects->trails, false, view->tick, &particles);
-    bursts_draw(&effects->bursts, BURST_CRACK, view->tick, &particles);
     bursts_draw(&effects->bursts, BURST_THUD, view->tick, &particles);
     arc_draw(&aim, view->tick, &particles);
     terrain_free(&terrain);

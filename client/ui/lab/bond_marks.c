@@ -30,7 +30,7 @@ BondScale bond_marks_scale(const BondedBodies *bonded) {
 }
 
 Colour bond_pressure_colour(float share) {
-    const Colour none = {236, 236, 232, 255}, half = {74, 138, 236, 255}, all = {22, 26, 120, 255};
+    const Colour none = {236, 236, 232, 255}, half = {74, 138, 236, 255}, all = {34, 36, 160, 255};
     return share < 0.5f ? colour_mix(none, half, 2 * share) : colour_mix(half, all, 2 * share - 1);
 }
 

@@ -668,6 +668,24 @@ static void glass_keeps_off_no_more_than_a_third_of_the_sun(void **state) {
                 fixture->quality->is_fine ? 1.0 / 3 : 0, 0.05);
 }
 
+static void a_seamless_hull_has_no_edge_unless_it_is_a_shard_of_glass(void **state) {
+    Fixture *fixture = *state;
+    ShapeDesc disc = sample_prism(new_shapes(fixture), 90, 1, 1);
+    begin(fixture);
+    for (MaterialKind look = MATERIAL_STONE; look <= MATERIAL_GLASS; look += 4) {
+        for (int is_seamless = 0; is_seamless < 2; is_seamless++) {
+            ViewBody body = slab_of(disc, look);
+            body.desc.is_seamless = is_seamless;
+            show(fixture, &body, 1);
+            fixture->picture.hulls.items[0].colour = colour_from_hex(0xa0a0a0);
+            draw(fixture);
+        }
+        int changed = image_find_change(&fixture->earlier, &fixture->image).count;
+        if (look == MATERIAL_STONE) assert_at_least(changed, 500);
+        if (look == MATERIAL_GLASS) assert_int_equal(changed, 0);
+    }
+}
+
 static void materials_take_no_more_calls_for_more_bodies(void **state) {
     enum { FEW = (DISC_KINDS + 1) * MATERIAL_KIND_COUNT, MANY = 10 * FEW };
     static ViewBody bodies[MANY];
@@ -722,6 +740,7 @@ int main(void) {
         cmocka_unit_test(a_pattern_turns_with_its_body),
         cmocka_unit_test(only_glass_and_ice_show_what_is_behind_them),
         cmocka_unit_test(glass_keeps_off_no_more_than_a_third_of_the_sun),
+        cmocka_unit_test(a_seamless_hull_has_no_edge_unless_it_is_a_shard_of_glass),
         cmocka_unit_test(materials_take_no_more_calls_for_more_bodies),
     };
     return cmocka_run_group_tests_name("low", tests, open_low_fixture, close_fixture)

@@ -190,11 +190,11 @@ static void draw_bond(const InspectedBond *bond, Canvas *canvas, Rect row) {
     char share[32] = "cracked";
     if (!bond->is_cracked)
         snprintf(share, sizeof share, "%.3g%%", round(1e3 * (double)bond->share) / 10);
-    canvas_text(canvas, rect_cut_right(&row, 64), style_right(style_plain(LAB_TEXT, colour)),
+    canvas_text(canvas, rect_cut_right(&row, 74), style_right(style_plain(LAB_TEXT, colour)),
                 share);
-    canvas_text(canvas, rect_cut_right(&row, 76), style_right(LAB_VALUE_STYLE),
+    canvas_text(canvas, rect_cut_right(&row, 72), style_right(LAB_VALUE_STYLE),
                 quantity_with_prefix(bond->pressure, "Pa").text);
-    canvas_text(canvas, rect_cut_right(&row, 76), style_right(LAB_VALUE_STYLE),
+    canvas_text(canvas, rect_cut_right(&row, 72), style_right(LAB_VALUE_STYLE),
                 quantity_plain(bond->area, "m\u00b2").text);
     canvas_text(canvas, row, LAB_VALUE_STYLE, name_of(bond->other, "Body").text);
 }
@@ -205,8 +205,8 @@ static void draw_bonds(const Inspection *body, Canvas *canvas, Rect *area, uint3
     Rect head = rect_cut_top(area, INSPECTOR_LINE);
     uint32_t listed = lines - 2, count = body->piece.bond_count;
     if (listed > 0) {
-        canvas_text(canvas, rect_cut_right(&head, 64), style_right(UNIT_STYLE), "of strength");
-        canvas_text(canvas, rect_cut_right(&head, 76), style_right(UNIT_STYLE), "pressure");
+        canvas_text(canvas, rect_cut_right(&head, 74), style_right(UNIT_STYLE), "of strength");
+        canvas_text(canvas, rect_cut_right(&head, 72), style_right(UNIT_STYLE), "pressure");
         canvas_text(canvas, rect_cut_right(&head, 60), style_right(UNIT_STYLE), "area");
     }
     if (listed < count)

@@ -113,7 +113,7 @@ static void a_harder_blow_makes_a_larger_burst_and_a_light_thud_none(void **stat
 
 static size_t crack_dust(MaterialKind material, double tick) {
     effects_reset(effects);
-    effects_add_impact(effects, &(Impact){IMPACT_CRACK, AHEAD, 60, material, 0});
+    effects_add_impact(effects, &(Impact){IMPACT_CRACK, {0, 2, -30}, 60, material, 0});
     show(tick, NULL, 0);
     size_t count = 0;
     for (size_t i = 0; i < picture.puffs.count; i++) count += picture.puffs.items[i].glow == 0;
@@ -133,10 +133,21 @@ static void stone_leaves_dust_that_lingers_and_glass_only_splinters_that_glint(v
     }
 }
 
+static void a_shell_that_meets_several_stones_flashes_once(void **state) {
+    (void)state;
+    size_t shown[3];
+    for (int i = 0; i < 3; i++) {
+        Vec3 place = {i < 2 ? 0.5f * (float)i : 5, 5, -30};
+        effects_add_impact(effects, &(Impact){SHOT_ARTILLERY, place, 900, MATERIAL_STONE, 0});
+        shown[i] = show(4, NULL, 0);
+    }
+    assert_true(shown[0] > 0 && shown[1] == shown[0] && shown[2] > shown[0]);
+}
+
 static void a_long_collapse_keeps_its_first_dust_and_leaves_room_for_the_last(void **state) {
     (void)state;
     for (int tick = 0; tick < 120; tick++) {
-        Vec3 place = {(float)(tick * 7 % 5) - 20 + (float)tick / 3, 1 + (float)(tick % 3), -30};
+        Vec3 place = {(float)(tick * 7 % 5) - 20 + (float)tick / 3, 1 + (float)(tick % 3), -18};
         effects_add_impact(effects, &(Impact){IMPACT_CRACK, place, 200, MATERIAL_STONE, tick});
     }
     show(125, NULL, 0);
@@ -311,6 +322,7 @@ int main(void) {
             stone_leaves_dust_that_lingers_and_glass_only_splinters_that_glint, begin, end),
         cmocka_unit_test_setup_teardown(
             a_long_collapse_keeps_its_first_dust_and_leaves_room_for_the_last, begin, end),
+        cmocka_unit_test_setup_teardown(a_shell_that_meets_several_stones_flashes_once, begin, end),
         cmocka_unit_test_setup_teardown(blasts_cover_the_picture_only_so_many_times, begin, end),
         cmocka_unit_test_setup_teardown(for_the_lab_an_own_shot_is_on_its_true_path_from_the_start,
                                         begin, end),
