@@ -32,7 +32,7 @@ static const char *check_states(const tp_world *world, uint8_t *seen) {
             return "a body's state is not finite";
         if (!(fabsf(quat_dot(body->orientation, body->orientation) - 1) < 1e-4f))
             return "an orientation is not of unit length";
-        if (flags & (BODY_FAST | BODY_DEFLECTED | BODY_STRUCK | BODY_REORIENTED))
+        if (flags & (BODY_FAST | BODY_DEFLECTED | BODY_STRUCK | BODY_REORIENTED | BODY_HELD))
             return "a flag has outlived its step";
     }
     return live == bodies->live_count ? NULL : "the count of bodies is wrong";

@@ -31,6 +31,7 @@ enum {
     BODY_FILTERED = 16384,  // has a filter other than the default
     BODY_BONDED = 65536,    // is a member of a piece, and is static if that is anchored
     BODY_CARRIER = 131072,  // stands for a free piece in the solver; it has no handle and no bounds
+    BODY_HELD = 262144,     // waits out this step at a late impact
 };
 
 /// What a step seldom reads.

@@ -362,6 +362,35 @@ static void sweep_on(const Phase *phase, LateImpact impact) {
     }
 }
 
+/// Whether the impact bears so hard on an anchored member that its bonds may not stop it.
+static bool strains_bonds(const Phase *phase) {
+    const LateImpacts *late = phase->late;
+    for (size_t i = 0; i < 2 * late->contacts.count; i++) {
+        const Contact *contact = &late->contacts.items[i / 2];
+        const BodyId id = late->ids.items[i % 2 ? contact->b : contact->a];
+        if (phase->bodies->flags.items[id] & BODY_BONDED
+            && late->manifolds.items[contact->slot].impulse
+                   > LOOSENING_SHARE * BLOW_SECONDS * phase->bodies->members.items[id].capacity)
+            return true;
+    }
+    return false;
+}
+
+/// The body waits where it is at the impact, so that the next step foresees that.
+static void hold(const Phase *phase, BodyId id, const Body *posed) {
+    Body *body = &phase->bodies->items[id];
+    BodyFlags *flags = &phase->bodies->flags.items[id];
+    if (!(*flags & MOTION_DYNAMIC) || !(*flags & BODY_AWAKE)) return;
+    body->translation = body_apart(body, posed);
+    body->rotation = vec3(0, 0, 0);
+    body->velocity = posed->velocity;
+    body->angular_velocity = posed->angular_velocity;
+    continuous_reorient(phase->continuous, phase->bodies, id, posed->orientation);
+    *flags |= BODY_HELD | BODY_DEFLECTED;
+    phase->late->marks.items[id].hit = phase->late->round;
+    phase->step->counters[TP_MOVES_CUT_SHORT]++;
+}
+
 static void resolve(const Phase *phase, LateImpact impact, float work) {
     LateImpacts *late = phase->late;
     float before = late->work;
@@ -374,6 +403,10 @@ static void resolve(const Phase *phase, LateImpact impact, float work) {
     impacts_begin(&late->impacts, &batch);
     impacts_resolve(&late->impacts, &batch);
     late->work -= share - island.impact_work + 4 * (float)batch.body_count;
+    if (strains_bonds(phase)) {
+        for (size_t row = 0; row < 2; row++) hold(phase, late->ids.items[row], &batch.bodies[row]);
+        return;
+    }
     for (size_t row = 0; row < batch.body_count; row++) {
         const Body *posed = &batch.bodies[row];
         Spatial velocity = batch.velocity[row];

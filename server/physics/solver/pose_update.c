@@ -50,7 +50,7 @@ static void move_chunk(void *context, size_t chunk, int thread) {
     uint32_t outgrown_count = 0;
     for (size_t i = 0; i < count; i++) {
         phase->bodies->flags.items[ids[i]] &=
-            (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED | BODY_STRUCK | BODY_REORIENTED);
+            (BodyFlags) ~(BODY_FAST | BODY_DEFLECTED | BODY_STRUCK | BODY_REORIENTED | BODY_HELD);
         if (phase->bodies->flags.items[ids[i]] & BODY_CARRIER) continue;
         if (broad_phase_outgrown(phase->broad_phase, phase->step, phase->bodies, ids[i], &paths[i])
             || !is_inside_world(phase->bodies->items[ids[i]].position))
