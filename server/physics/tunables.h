@@ -302,6 +302,9 @@
 /// speed.
 #define CARRIED_MASS_SHARE 0.25f
 
+/// A face whose normal has less than this cosine with a blow lies along it.
+#define GUIDING_COSINE 0.7f
+
 /// Passes before a blow spreads further, unless none changes a speed by this share of its own.
 #define BLOW_PASSES 8
 #define BLOW_TOLERANCE 0.01f

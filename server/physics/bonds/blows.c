@@ -137,9 +137,24 @@ static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id) {
 
 // ---- Spreading ----
 
+static bool lies_along(Vec3 normal, Vec3 heading) {
+    return fabsf(vec3_dot(normal, heading)) < GUIDING_COSINE;
+}
+
+bool blows_only_guide(const Blows *blows, const BodyId ids[2], Vec3 normal) {
+    for (int side = 0; side < 2 && blows->contacts.count > 0; side++) {
+        const BlowMarks *marks = &blows->marks.items[ids[side]];
+        if (marks->driven_in >= blows->first_of_step && lies_along(normal, marks->heading)) return true;
+    }
+    return false;
+}
+
 static void solve(Blows *blows, const Bodies *bodies, int passes) {
     BlowLink *first = blows->links.items, *end = first + blows->links.count;
     for (BlowLink *link = first; link < end; link++) {
+        if (blows->strains && (is_bonded(bodies, link->body[0]) || is_bonded(bodies, link->body[1]))
+            && lies_along(quat_rotate(link->axes, vec3(0, 0, 1)), blows->heading))
+            link->friction = 0;
         const uint32_t a = node_for(blows, bodies, link->body[0]),
                        b = node_for(blows, bodies, link->body[1]);
         if (a == link->node[0] && b == link->node[1]) continue;
@@ -208,7 +223,7 @@ static void set_free(Blows *blows, const BlowWorld *world, BlowSite site) {
                                   vec3_scale(member->inverse_inertia, lightness));
     BlowNode *node = &blows->nodes.items[own];
     node->velocity = now;
-    node->is_open = true;
+    node->is_open = blows->strains = true;
     blow_node_push(node, excess);
     blow_node_push(&blows->nodes.items[whole], wrench_scale(wrench_from(excess, arm), -1));
     add_bonds_of(blows, world, site.id);
@@ -276,6 +291,15 @@ static void add_load(const BlowWorld *world, BodyId id, Wrench impulse) {
                                     .is_blow = true, .is_late = !world->contacts});
 }
 
+static void mark_driven(Blows *blows) {
+    for (size_t i = 1; i < blows->nodes.count; i++) {
+        BlowMarks *marks = &blows->marks.items[blows->nodes.items[i].id];
+        if (marks->driven_in >= blows->first_of_step) continue;
+        marks->driven_in = blows->number;
+        marks->heading = blows->heading;
+    }
+}
+
 static void finish(Blows *blows, const BlowWorld *world) {
     break_slipping_bonds(blows, world);
     for (const BlowLink *link = blows->links.items; link < blows->links.items + blows->links.count;
@@ -287,20 +311,22 @@ static void finish(Blows *blows, const BlowWorld *world) {
     }
 }
 
-static void begin(Blows *blows, const Bodies *bodies, float time, float speed) {
-    array_resize(&blows->marks, bodies->count);
+static void begin(Blows *blows, float time, float speed, Vec3 heading) {
     array_clear(&blows->nodes);
     array_clear(&blows->links);
     array_clear(&blows->sites);
     array_push(&blows->nodes, (BlowNode){.id = GROUND, .is_open = true});
     blows->number++;
+    blows->strains = false;
+    blows->heading = heading;
     blows->time = time;
     blows->speed = speed;
 }
 
 void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
     const Bodies *bodies = world->bodies;
-    begin(blows, bodies, 0, MIN_BREAKING_SLIP);
+    array_resize(&blows->marks, bodies->count);
+    begin(blows, 0, MIN_BREAKING_SLIP, vec3(0, 0, 0));
     for (const Load *push = pushes->items; push < pushes->items + pushes->count; push++) {
         const uint32_t index = node_for(blows, bodies, push->id);
         BlowNode *node = &blows->nodes.items[index];
@@ -385,14 +411,20 @@ static void rank_seeds(Blows *blows, const BlowWorld *world) {
 void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase) {
     list_contacts(blows, world, narrow_phase);
     rank_seeds(blows, world);
+    array_resize(&blows->marks, world->bodies->count);
+    blows->first_of_step = blows->number + 1;
     blows->work = BLOW_BUDGET;
     for (const BlowSeed *seed = blows->seeds.items; seed < blows->seeds.items + blows->seeds.count;
          seed++) {
         const Contact *contact = &world->contacts[seed->contact];
         if (blows->contacts.items[seed->contact].blow != 0) continue;
-        begin(blows, world->bodies, contact->time, contact->speed);
+        const Body *bodies = world->bodies->items;
+        begin(blows, contact->time, contact->speed,
+              vec3_normalise_or(vec3_sub(bodies[contact->a].velocity, bodies[contact->b].velocity),
+                                world->manifolds[contact->slot].normal));
         add_contact(blows, world, seed->contact);
         spread(blows, world, float_max(0.5f * blows->work, 0));
         finish(blows, world);
+        if (blows->strains) mark_driven(blows);
     }
 }

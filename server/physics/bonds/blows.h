@@ -18,6 +18,8 @@ typedef struct {
 /// Each counts only in the blow that has its number.
 typedef struct {
     uint32_t node_in, node, site_in, site;
+    uint32_t driven_in;  // or in any of the same step
+    Vec3 heading;        // of that blow
 } BlowMarks;
 
 typedef struct {
@@ -40,7 +42,9 @@ typedef struct {
     ARRAY(BlowContact) contacts;  // by their place in the narrow phase's
     Ids first_contact;            // by body: twice such a place, plus one on the side of B
     ARRAY(BlowSeed) seeds;
-    uint32_t number;
+    uint32_t number, first_of_step;
+    bool strains;       // it has set a member free
+    Vec3 heading;       // of its first contact's bodies against each other
     float time, speed;  // of the first contact: s into the step, and m/s
     float work;         // that is left, in visits to a link
 } Blows;
@@ -62,6 +66,11 @@ void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narr
 
 /// For impulses on bonded bodies, which are given as loads in N s, and are yet to be applied.
 void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes);
+
+/// Whether a contact with a bonded body has no friction in this step. A stone that is driven out of a
+/// wall would wedge itself, being rigid, where a real one grinds its edges away. So in a blow that
+/// strains bonds, the faces that lie along it only guide what it moves.
+bool blows_only_guide(const Blows *blows, const BodyId ids[2], Vec3 normal);
 
 /// N s that were foreseen along the normal of one of the narrow phase's contacts.
 static inline float blows_foreseen(const Blows *blows, uint32_t contact) {

@@ -49,6 +49,8 @@ void bonded_contacts_lend(Masonry *masonry, const WorldParts *world, NarrowPhase
         each->shift[1] = shift_at(&bodies[contact->b], &bodies[each->body[1]], contact->time);
         manifold->arm_a = vec3_add(manifold->arm_a, each->shift[0]);
         manifold->arm_b = vec3_add(manifold->arm_b, each->shift[1]);
+        each->friction = manifold->friction;
+        if (blows_only_guide(&masonry->blows, each->body, manifold->normal)) manifold->friction = 0;
         contact->expected_load =
             -float4_least(-float4_load(manifold->force)) * (float)contact->points;
         *contact = contact_with_loads(*contact, bodies, manifold, world->step->seconds);
@@ -62,6 +64,7 @@ void bonded_contacts_take_back(Masonry *masonry, const WorldParts *world,
         const BondedContact *each = &masonry->contacts.items[i];
         Contact *contact = &narrow_phase->contacts.items[each->index];
         Manifold *manifold = &world->pairs->manifolds.items[contact->slot];
+        manifold->friction = each->friction;
         contact->a = each->body[0];
         contact->b = each->body[1];
         manifold->arm_a = vec3_sub(manifold->arm_a, each->shift[0]);

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t index;  // in the narrow phase's
     BodyId body[2];
     Vec3 shift[2];  // that was added to each arm, to start it at a carrier's centre
+    float friction;  // its own
 } BondedContact;
 
 /// What a bond that a blow broke may yet take from the motion of its two sides.
