@@ -305,6 +305,14 @@
 /// A face whose normal has less than this cosine with a blow lies along it.
 #define GUIDING_COSINE 0.7f
 
+/// Stones that grind along each other bear this many times their mortar's strength. If they slide
+/// faster than so many m/s under this share of that, they are crushed, for at least so many
+/// seconds.
+#define CRUSHING_STRENGTHS 8.0f
+#define CRUSHING_SLIP 1.0f
+#define PRESSED_SHARE 0.03f
+#define CRUSHING_SECONDS 0.045f
+
 /// Passes before a blow spreads further, unless none changes a speed by this share of its own.
 #define BLOW_PASSES 8
 #define BLOW_TOLERANCE 0.01f
@@ -320,7 +328,7 @@
 /// In visits to a link: the work on the blows of a step, and on those of one push or blast.
 #define BLOW_BUDGET 24000.0f
 #define PUSH_BUDGET 48000.0f
-#define MAX_BLOW_LINKS 2000
+#define MAX_BLOW_LINKS 4000
 
 // ---- Rotation ----
 

@@ -1,7 +1,7 @@
 // Follows each contact from its first event until its bodies part.
 #pragma once
 
-#include "server/physics/collision/pair_set.h"
+#include "server/physics/dynamics/pair_set.h"
 #include "server/physics/solver/late_impacts.h"
 
 typedef struct {

@@ -40,6 +40,8 @@ static void copy_bodies(tp_world *to, const tp_world *from) {
     copy_array(&to->bodies.extras, &from->bodies.extras);
     copy_array(&to->bodies.members, &from->bodies.members);
     copy_array(&to->bodies.carried, &from->bodies.carried);
+    array_assign(&to->bodies.crushed.keys, &from->bodies.crushed.keys);
+    to->bodies.crushed.count = from->bodies.crushed.count;
     shapes_copy(&to->bodies.shapes, &from->bodies.shapes);
     copy_array(&to->bodies.joints, &from->bodies.joints);
     copy_array(&to->bodies.joints.first_link, &from->bodies.joints.first_link);

@@ -76,6 +76,7 @@ static void break_bonds(tp_world *world, const WorldParts *parts) {
         broad_phase_forget_changes(&world->broad_phase, &world->bodies);
         bonded_contacts_list(masonry, &world->bodies, &world->narrow_phase);
     }
+    crushing_open_contacts(&masonry->crushing, &world->pairs, &world->narrow_phase);
     apply_forces_on_members(world);
     bonded_contacts_lend(masonry, parts, &world->narrow_phase);
 }
@@ -127,6 +128,7 @@ void tp_world_step(tp_world *world) {
     end_phase(world, TP_PHASE_SOLVE, &since);
 
     events_gather(world);
+    crushing_commit(&world->masonry.crushing, &parts);
     stop_tunnelling(world);
     masonry_drag(&world->masonry, &parts);
     end_phase(world, TP_PHASE_BACKSTOP, &since);

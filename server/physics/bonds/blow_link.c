@@ -50,7 +50,8 @@ float blow_link_solve(BlowLink *link, BlowNode *nodes) {
     if (rows[NORMAL].mass == 0) return 0;
     const BlowNode *ends[2] = {&nodes[link->node[0]], &nodes[link->node[1]]};
     Twist a = ends[0]->velocity, b = ends[1]->velocity;
-    float change = solve_row(&rows[NORMAL], ends, &a, &b, link->target, -link->tension, INFINITY);
+    float change =
+        solve_row(&rows[NORMAL], ends, &a, &b, link->target, -link->tension, link->compression);
     const float pressure = rows[NORMAL].impulse,
                 shear = float_max(link->shear, link->friction * pressure),
                 bending = float_max((link->tension + pressure) / 3, pressure);
@@ -73,14 +74,33 @@ float blow_link_solve(BlowLink *link, BlowNode *nodes) {
     return change / rows[NORMAL].mass;
 }
 
-Wrench blow_link_impulse(const BlowLink *link, unsigned side) {
+Wrench blow_link_own_impulse(const BlowLink *link) {
     const BlowRow *rows = link->rows;
-    const float sign = side ? 1 : -1;
-    const Vec3 force = {rows[SHEAR_U].impulse, rows[SHEAR_V].impulse, rows[NORMAL].impulse},
-               torque = {rows[ABOUT_U].impulse, rows[ABOUT_V].impulse, rows[TORSION].impulse};
-    return wrench_from((Wrench){quat_rotate(link->axes, vec3_scale(force, sign)),
-                                quat_rotate(link->axes, vec3_scale(torque, sign))},
-                       link->arm[side]);
+    return (Wrench){{rows[SHEAR_U].impulse, rows[SHEAR_V].impulse, rows[NORMAL].impulse},
+                    {rows[ABOUT_U].impulse, rows[ABOUT_V].impulse, rows[TORSION].impulse}};
+}
+
+Wrench blow_link_impulse(const BlowLink *link, unsigned side) {
+    const Wrench own = wrench_scale(blow_link_own_impulse(link), side ? 1 : -1);
+    return wrench_from(
+        (Wrench){quat_rotate(link->axes, own.force), quat_rotate(link->axes, own.torque)},
+        link->arm[side]);
+}
+
+float blow_link_dissipation(const BlowLink *link, const BlowNode *nodes) {
+    const Twist a = nodes[link->node[0]].velocity, b = nodes[link->node[1]].velocity;
+    const Corner half = link->half;
+    const float opening = speed_of(&link->rows[NORMAL], a, b),
+                bounds[ROW_COUNT] = {opening > 0 ? link->tension
+                                                 : CRUSHING_STRENGTHS * link->tension,
+                                     link->shear,
+                                     link->shear,
+                                     link->tension * half.v / 3,
+                                     link->tension * half.u / 3,
+                                     link->shear * 0.5f * (half.u + half.v)};
+    float sum = 0;
+    for (int i = 0; i < ROW_COUNT; i++) sum += bounds[i] * fabsf(speed_of(&link->rows[i], a, b));
+    return sum;
 }
 
 float blow_link_slip(const BlowLink *link, const BlowNode *nodes) {
@@ -92,7 +112,7 @@ float blow_link_slip(const BlowLink *link, const BlowNode *nodes) {
         const BlowRow *row = &link->rows[i];
         float speed = speed_of(row, a, b) * (i < ABOUT_U ? 1 : reach);
         yields |= row->impulse == row->limit || (i > NORMAL && row->impulse == -row->limit);
-        if (i == NORMAL) speed = float_max(speed, 0);
+        if (i == NORMAL && row->impulse < link->compression) speed = float_max(speed, 0);
         squared += speed * speed;
     }
     return yields ? sqrtf(squared) : 0;

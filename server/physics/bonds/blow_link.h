@@ -32,9 +32,12 @@ typedef struct {
     Quat axes;    // its normal is the third
     Corner half;
     float friction;
-    float tension, shear;  // N s
-    float target;          // m/s along the normal
-    uint32_t index;        // of its bond or its contact
+    float tension, shear;         // N s
+    float compression, crushing;  // N s: the most that it bears now, and once its faces grind
+    float slip;                   // m/s, for its user
+    bool is_along;                // the blow
+    float target;                 // m/s along the normal
+    uint32_t index;               // of its bond or its contact
     bool is_contact;
 } BlowLink;
 
@@ -46,6 +49,12 @@ float blow_link_solve(BlowLink *link, BlowNode *nodes);
 
 /// N s on one side's body, about its centre, in world axes.
 Wrench blow_link_impulse(const BlowLink *link, unsigned side);
+
+/// N s on B, in its own axes.
+Wrench blow_link_own_impulse(const BlowLink *link);
+
+/// J that its bounds would take from its sides' present motion, if nothing pressed it shut.
+float blow_link_dissipation(const BlowLink *link, const BlowNode *nodes);
 
 /// m/s at which its two sides part or slide, if it is at one of its bounds; else 0.
 float blow_link_slip(const BlowLink *link, const BlowNode *nodes);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "server/physics/bonds/blow_damage.h"
+#include "server/physics/dynamics/limit.h"
+
 #define NO_CONTACT UINT32_MAX
 
 enum { PREPARING_WORK = 3 };  // in visits to a link
@@ -59,7 +62,20 @@ static BlowSite *site_for(Blows *blows, BodyId id) {
     return &blows->sites.items[marks->site];
 }
 
-static void add_link(Blows *blows, const Bodies *bodies, BlowLink *link) {
+static bool lies_along(Vec3 normal, Vec3 heading) {
+    return fabsf(vec3_dot(normal, heading)) < GUIDING_COSINE;
+}
+
+/// `strength` is the force, in N, that mortar over its area would bear.
+static void add_link(Blows *blows, const Bodies *bodies, BlowLink *link, Vec3 heading,
+                     float strength) {
+    const BodyId a = link->body[0], b = link->body[1];
+    const bool are_stones =
+        strength > 0 && bodies_has_mass(bodies, a) && bodies_has_mass(bodies, b);
+    link->is_along = (are_stones || is_bonded(bodies, a) || is_bonded(bodies, b))
+                     && lies_along(quat_rotate(link->axes, vec3(0, 0, 1)), heading);
+    link->compression = INFINITY;
+    link->crushing = are_stones ? CRUSHING_STRENGTHS * strength * BLOW_SECONDS : INFINITY;
     link->node[0] = link->node[1] = UINT32_MAX;
     for (int side = 0; side < 2; side++)
         if (is_bonded(bodies, link->body[side])) site_for(blows, link->body[side]);
@@ -89,6 +105,10 @@ static void add_contact(Blows *blows, const BlowWorld *world, uint32_t index) {
         low = vec3_min(low, vec3(manifold->x[i], manifold->y[i], 0));
         high = vec3_max(high, vec3(manifold->x[i], manifold->y[i], 0));
     }
+    const BodyExtra *extras = world->bodies->extras.items;
+    const float mortar = float_min(extras[contact->a].mortar, extras[contact->b].mortar),
+                width = float_min(a->inner_radius + 0.5f * a->core_radius,
+                                  b->inner_radius + 0.5f * b->core_radius);
     const Vec3 middle = vec3_add_scaled(vec3_scale(frame.tangent[0], 0.5f * (low.x + high.x)),
                                         frame.tangent[1], 0.5f * (low.y + high.y));
     add_link(
@@ -101,7 +121,8 @@ static void add_contact(Blows *blows, const BlowWorld *world, uint32_t index) {
                     .target = nearest > b->margin ? -nearest / BLOW_SECONDS
                                                   : contact->restitution * float_max(closing, 0),
                     .index = index,
-                    .is_contact = true});
+                    .is_contact = true},
+        blows->heading, mortar * width * width);
 }
 
 static void add_contacts_of(Blows *blows, const BlowWorld *world, BodyId id) {
@@ -113,7 +134,7 @@ static void add_contacts_of(Blows *blows, const BlowWorld *world, BodyId id) {
 }
 
 /// The weight that a bond carries adds to the pull that it can bear.
-static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id) {
+static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id, Vec3 heading) {
     const Body *bodies = world->bodies->items;
     for (uint32_t link = bonds_first_link(world->bonds, id); link != NO_BOND_LINK;
          link = bonds_next_link(world->bonds, link)) {
@@ -131,20 +152,18 @@ static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id) {
                         .friction = bond_friction(bond, bodies),
                         .tension = (strength + float_max(bond->load.force.z, 0)) * BLOW_SECONDS,
                         .shear = strength * BLOW_SECONDS,
-                        .index = link / 2});
+                        .index = link / 2},
+            heading, bond->strength * bond->area);
     }
 }
 
 // ---- Spreading ----
 
-static bool lies_along(Vec3 normal, Vec3 heading) {
-    return fabsf(vec3_dot(normal, heading)) < GUIDING_COSINE;
-}
-
 bool blows_only_guide(const Blows *blows, const BodyId ids[2], Vec3 normal) {
     for (int side = 0; side < 2 && blows->contacts.count > 0; side++) {
         const BlowMarks *marks = &blows->marks.items[ids[side]];
-        if (marks->driven_in >= blows->first_of_step && lies_along(normal, marks->heading)) return true;
+        if (marks->driven_in >= blows->first_of_step && lies_along(normal, marks->heading))
+            return true;
     }
     return false;
 }
@@ -152,9 +171,10 @@ bool blows_only_guide(const Blows *blows, const BodyId ids[2], Vec3 normal) {
 static void solve(Blows *blows, const Bodies *bodies, int passes) {
     BlowLink *first = blows->links.items, *end = first + blows->links.count;
     for (BlowLink *link = first; link < end; link++) {
-        if (blows->strains && (is_bonded(bodies, link->body[0]) || is_bonded(bodies, link->body[1]))
-            && lies_along(quat_rotate(link->axes, vec3(0, 0, 1)), blows->heading))
+        if (blows->strains && link->is_along) {
             link->friction = 0;
+            link->compression = link->crushing;
+        }
         const uint32_t a = node_for(blows, bodies, link->body[0]),
                        b = node_for(blows, bodies, link->body[1]);
         if (a == link->node[0] && b == link->node[1]) continue;
@@ -226,28 +246,37 @@ static void set_free(Blows *blows, const BlowWorld *world, BlowSite site) {
     node->is_open = blows->strains = true;
     blow_node_push(node, excess);
     blow_node_push(&blows->nodes.items[whole], wrench_scale(wrench_from(excess, arm), -1));
-    add_bonds_of(blows, world, site.id);
+    add_bonds_of(blows, world, site.id, vec3_normalise_or(site.pushed.force, blows->heading));
     add_contacts_of(blows, world, site.id);
 }
 
+void blows_sum_impulses(Blows *blows, const Bodies *bodies, bool from_outside) {
+    for (size_t i = 0; i < blows->sites.count; i++)
+        blows->sites.items[i].received = blows->sites.items[i].pushed;
+    for (size_t i = 0; i < 2 * blows->links.count; i++) {
+        const BlowLink *link = &blows->links.items[i / 2];
+        const BodyId id = link->body[i % 2];
+        if (!is_bonded(bodies, id) || (from_outside ? !link->is_contact : has_node(blows, id)))
+            continue;
+        BlowSite *site = site_for(blows, id);
+        site->received = wrench_add_scaled(site->received, blow_link_impulse(link, i % 2), 1);
+    }
+}
+
+/// One that is pushed to a fair speed counts as loaded too: many such may tear out a whole panel.
 /// Returns whether there were any.
 static bool free_loaded_members(Blows *blows, const BlowWorld *world) {
     const Bodies *bodies = world->bodies;
     const size_t count = blows->sites.count, nodes = blows->nodes.count;
-    for (size_t i = 0; i < count; i++)
-        blows->sites.items[i].received = blows->sites.items[i].pushed;
-    for (size_t i = 0; i < 2 * blows->links.count; i++) {
-        const BlowLink *link = &blows->links.items[i / 2];
-        if (!is_bonded(bodies, link->body[i % 2]) || has_node(blows, link->body[i % 2])) continue;
-        BlowSite *site = site_for(blows, link->body[i % 2]);
-        site->received = wrench_add_scaled(site->received, blow_link_impulse(link, i % 2), 1);
-    }
+    blows_sum_impulses(blows, bodies, false);
     for (size_t i = 0; i < count && blows->links.count < MAX_BLOW_LINKS; i++) {
         const BlowSite site = blows->sites.items[i];
         const Member *member = &bodies->members.items[site.id];
         const float share = vec3_length(site.received.force) / member->capacity
                             + vec3_length(site.received.torque) / member->bending_capacity;
-        if (!has_node(blows, site.id) && share > LOOSENING_SHARE * BLOW_SECONDS)
+        if (!has_node(blows, site.id)
+            && (share > LOOSENING_SHARE * BLOW_SECONDS
+                || vec3_length(site.pushed.force) * member->inverse_mass > MAX_HOLDING_SLIP))
             set_free(blows, world, site);
     }
     return blows->nodes.count > nodes;
@@ -262,28 +291,6 @@ static void spread(Blows *blows, const BlowWorld *world, float work) {
 }
 
 // ---- The outcome ----
-
-/// One that gives way far more slowly than the worst is taken to stretch, and to hold.
-static void break_slipping_bonds(const Blows *blows, const BlowWorld *world) {
-    const BlowLink *first = blows->links.items, *end = first + blows->links.count;
-    float worst = 0;
-    for (const BlowLink *link = first; link < end; link++)
-        if (!link->is_contact) worst = float_max(worst, blow_link_slip(link, blows->nodes.items));
-    const float least = float_clamp(SLIP_SHARE * worst, MIN_BREAKING_SLIP, MAX_HOLDING_SLIP);
-    for (const BlowLink *link = first; link < end && worst > least; link++) {
-        if (link->is_contact || link->shear == 0
-            || blow_link_slip(link, blows->nodes.items) <= least)
-            continue;
-        const BlowRow *rows = link->rows;
-        const Wrench load =
-            wrench_scale((Wrench){{rows[1].impulse, rows[2].impulse, rows[0].impulse},
-                                  {rows[3].impulse, rows[4].impulse, rows[5].impulse}},
-                         1 / BLOW_SECONDS);
-        const float share = bond_share(world->bonds, &world->bonds->items[link->index], load);
-        array_push(world->failures,
-                   (Failure){link->index, load, float_max(share, 1), .is_blow = true});
-    }
-}
 
 static void add_load(const BlowWorld *world, BodyId id, Wrench impulse) {
     if (!is_bonded(world->bodies, id) || vec3_length(impulse.force) == 0) return;
@@ -301,7 +308,7 @@ static void mark_driven(Blows *blows) {
 }
 
 static void finish(Blows *blows, const BlowWorld *world) {
-    break_slipping_bonds(blows, world);
+    if (blows->strains) blow_damage_find(blows, world);
     for (const BlowLink *link = blows->links.items; link < blows->links.items + blows->links.count;
          link++) {
         if (!link->is_contact || blows->contacts.items[link->index].impulse > 0) continue;
@@ -334,8 +341,10 @@ void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
         blow_node_push(node, wrench_from(push->wrench, body_apart(&bodies->items[node->id],
                                                                   &bodies->items[push->id])));
         add_load(world, push->id, push->wrench);
-        blows->speed = float_max(blows->speed, vec3_length(push->wrench.force)
-                                                   * bodies->members.items[push->id].inverse_mass);
+        const float speed =
+            vec3_length(push->wrench.force) * bodies->members.items[push->id].inverse_mass;
+        if (speed > blows->speed) blows->heading = vec3_direction(push->wrench.force);
+        blows->speed = float_max(blows->speed, speed);
     }
     blows->work = PUSH_BUDGET;
     spread(blows, world, PUSH_BUDGET);

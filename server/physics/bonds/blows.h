@@ -7,12 +7,14 @@
 #pragma once
 
 #include "server/physics/bonds/blow_link.h"
+#include "server/physics/bonds/crushing.h"
 #include "server/physics/bonds/statics.h"
 
 /// A member that the blow has reached.
 typedef struct {
     BodyId id;
     Wrench pushed, received;  // N s about its centre: from outside, and in all
+    float speed;              // m/s at which it goes on, against the rest of its piece
 } BlowSite;
 
 /// Each counts only in the blow that has its number.
@@ -43,10 +45,11 @@ typedef struct {
     Ids first_contact;            // by body: twice such a place, plus one on the side of B
     ARRAY(BlowSeed) seeds;
     uint32_t number, first_of_step;
-    bool strains;       // it has set a member free
-    Vec3 heading;       // of its first contact's bodies against each other
-    float time, speed;  // of the first contact: s into the step, and m/s
-    float work;         // that is left, in visits to a link
+    bool strains;         // it has set a member free
+    Vec3 heading;         // of its first contact's bodies against each other
+    float time, speed;    // of the first contact: s into the step, and m/s
+    float leaving_speed;  // m/s: a member that goes on any faster leaves its piece
+    float work;           // that is left, in visits to a link
 } Blows;
 
 /// What blows act on, and where their results go.
@@ -56,6 +59,7 @@ typedef struct {
     const Manifold *manifolds;
     const Contact *contacts;  // NULL between steps
     Failures *failures;
+    CrushedPairs *crushed;
     Loads *loads;
 } BlowWorld;
 
@@ -67,9 +71,12 @@ void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narr
 /// For impulses on bonded bodies, which are given as loads in N s, and are yet to be applied.
 void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes);
 
-/// Whether a contact with a bonded body has no friction in this step. A stone that is driven out of a
-/// wall would wedge itself, being rigid, where a real one grinds its edges away. So in a blow that
-/// strains bonds, the faces that lie along it only guide what it moves.
+/// Sets what each site has `received`: from outside its piece, or else in all, if it has no node.
+void blows_sum_impulses(Blows *blows, const Bodies *bodies, bool from_outside);
+
+/// Whether a contact with a bonded body has no friction in this step. A stone that is driven out of
+/// a wall would wedge itself, being rigid, where a real one grinds its edges away. So in a blow
+/// that strains bonds, the faces that lie along it only guide what it moves.
 bool blows_only_guide(const Blows *blows, const BodyId ids[2], Vec3 normal);
 
 /// N s that were foreseen along the normal of one of the narrow phase's contacts.

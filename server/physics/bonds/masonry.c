@@ -11,6 +11,7 @@ void masonry_free(Masonry *masonry) {
     stresses_free(&masonry->stresses);
     bonds_free(&masonry->bonds);
     pieces_free(&masonry->pieces);
+    crushing_free(&masonry->crushing);
     blows_free(&masonry->blows);
     array_free(&masonry->fresh);
     array_free(&masonry->pushes);
@@ -24,6 +25,7 @@ void masonry_copy(Masonry *to, const Masonry *from) {
     stresses_copy(&to->stresses, &from->stresses);
     bonds_copy(&to->bonds, &from->bonds);
     pieces_copy(&to->pieces, &from->pieces);
+    array_assign(&to->crushing.lasting, &from->crushing.lasting);
     array_assign(&to->fresh, &from->fresh);
     array_assign(&to->forces, &from->forces);
     to->reported_bonds = from->reported_bonds;
@@ -137,8 +139,9 @@ void masonry_drag(Masonry *masonry, const WorldParts *world) {
 }
 
 static BlowWorld blow_world(Masonry *masonry, const WorldParts *world, const Contact *contacts) {
-    return (BlowWorld){world->bodies, &masonry->bonds,    world->pairs->manifolds.items,
-                       contacts,      &masonry->failures, &masonry->stresses.loads};
+    return (BlowWorld){
+        world->bodies,      &masonry->bonds,          world->pairs->manifolds.items, contacts,
+        &masonry->failures, &masonry->crushing.fresh, &masonry->stresses.loads};
 }
 
 /// Renews the bounds of a loose body, or the velocities and bounds of a carrier's members.
@@ -160,6 +163,7 @@ void masonry_push(Masonry *masonry, const WorldParts *world) {
     blows_push(&masonry->blows, &parts, &masonry->pushes);
     apply_failures(masonry, world, &masonry->failures);
     masonry_split(masonry, world);
+    crushing_commit(&masonry->crushing, world);
     Ids movers = {0};
     for (size_t i = 0; i < masonry->pushes.count; i++) {
         const Load *push = &masonry->pushes.items[i];
@@ -201,6 +205,7 @@ void masonry_begin_step(Masonry *masonry, const WorldParts *world) {
     drop_front(&masonry->pieces.regrouped, masonry->reported_bodies);
     masonry->reported_bonds = masonry->reported_bodies = masonry->listed_chunks = 0;
     array_clear(&masonry->contacts);
+    crushing_begin_step(&masonry->crushing, world);
     for (size_t i = 0; masonry->pieces.count > 0 && i < bodies->awake.count; i++) {
         const BodyId id = bodies->awake.items[i];
         if (bodies->flags.items[id] & BODY_CARRIER

@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t index;  // in the narrow phase's
     BodyId body[2];
-    Vec3 shift[2];  // that was added to each arm, to start it at a carrier's centre
+    Vec3 shift[2];   // that was added to each arm, to start it at a carrier's centre
     float friction;  // its own
 } BondedContact;
 
@@ -24,6 +24,7 @@ typedef struct {
     Stresses stresses;
     Bonds bonds;
     Pieces pieces;
+    Crushing crushing;
     Ids fresh;                               // bodies with mortar that are yet to be bonded
     Loads pushes;                            // N s, that are yet to be applied
     Loads forces;                            // N, for the next step alone

@@ -5,10 +5,10 @@
 // present bounds overlap and those of the last search did not, and no table of pairs is needed.
 #pragma once
 
-#include "server/physics/collision/pair_set.h"
 #include "server/physics/collision/pairs.h"
 #include "server/physics/collision/tree.h"
 #include "server/physics/dynamics/bodies.h"
+#include "server/physics/dynamics/pair_set.h"
 
 typedef struct {
     alignas(64) Ids found;  // by one search

@@ -19,6 +19,7 @@ void bodies_free(Bodies *bodies) {
     array_free(&bodies->extras);
     array_free(&bodies->members);
     array_free(&bodies->carried);
+    array_free(&bodies->crushed.keys);
     shapes_free(&bodies->shapes);
     joints_free(&bodies->joints);
     array_free(&bodies->free_ids);

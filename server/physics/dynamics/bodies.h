@@ -3,6 +3,7 @@
 
 #include "server/physics/arrays.h"
 #include "server/physics/dynamics/joints.h"
+#include "server/physics/dynamics/pair_set.h"
 
 /// Kept apart from the bodies, because passes over the pairs read nothing else.
 typedef uint32_t BodyFlags;
@@ -32,6 +33,7 @@ enum {
     BODY_BONDED = 65536,    // is a member of a piece, and is static if that is anchored
     BODY_CARRIER = 131072,  // stands for a free piece in the solver; it has no handle and no bounds
     BODY_HELD = 262144,     // waits out this step at a late impact
+    BODY_CRUSHED = 524288,  // is or has been in `crushed`
 };
 
 /// What a step seldom reads.
@@ -66,6 +68,7 @@ typedef struct {
     ARRAY(Member) members;    // by id, as far as the last that has been in a piece
     Shapes shapes;
     Joints joints;
+    PairSet crushed;    // pairs that pass through each other for now, as bonds/crushing.h describes
     size_t live_count;  // neither removed, a carrier nor the ground
     Ids free_ids;
     Ids retired_ids;  // free once the next step has dropped their pairs

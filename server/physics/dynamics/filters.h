@@ -14,6 +14,7 @@ static inline bool bodies_may_collide(const Bodies *bodies, BodyId a, BodyId b) 
     if (!((first | second) & MOTION_DYNAMIC)) return false;
     if (first & second & BODY_BONDED && bodies_mover(bodies, a) == bodies_mover(bodies, b))
         return false;
+    if (first & second & BODY_CRUSHED && pair_set_has(&bodies->crushed, a, b)) return false;
     if (!((first | second) & (BODY_SENSOR | BODY_FILTERED | BODY_JOINTED))) return true;
     return !((first | second) & BODY_SENSOR) && filters_allow(bodies, a, b);
 }

@@ -1,4 +1,4 @@
-#include "server/physics/collision/pair_set.h"
+#include "server/physics/dynamics/pair_set.h"
 
 #include "tests/server/physics/rig.h"
 

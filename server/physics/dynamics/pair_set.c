@@ -1,4 +1,4 @@
-#include "server/physics/collision/pair_set.h"
+#include "server/physics/dynamics/pair_set.h"
 
 static uint64_t key_of(BodyId a, BodyId b) {
     return a < b ? (uint64_t)a << 32 | b : (uint64_t)b << 32 | a;
