@@ -87,8 +87,8 @@ static void print_row(const Rig *rig, Figures *figures, int count) {
     fflush(stdout);
 }
 
-static void measure(const Scene *scene, int count) {
-    Rig *rig = rig_create(scene, (SessionsConfig){.max_players = MAX_PLAYERS}, 1);
+static void measure(const Scene *scene, int count, uint32_t kbit_s) {
+    Rig *rig = rig_create(scene, (SessionsConfig){.max_players = MAX_PLAYERS, .kbit_s = kbit_s}, 1);
     Figures figures = {0};
     add_clients(rig, &figures, count);
     rig_run(rig, JOIN_TICKS);
@@ -99,8 +99,8 @@ static void measure(const Scene *scene, int count) {
 }
 
 /// One player joins as the scene starts.
-static void measure_joining(const Scene *scene) {
-    Rig *rig = rig_create(scene, (SessionsConfig){0}, 1);
+static void measure_joining(const Scene *scene, uint32_t kbit_s) {
+    Rig *rig = rig_create(scene, (SessionsConfig){.kbit_s = kbit_s}, 1);
     RigClient *client = rig_join(rig, POOR_LINK);
     puts("seconds  bodies  triangles   parts      kB  down kbit/s");
     for (bool is_done = false; !is_done;) {
@@ -119,21 +119,23 @@ static void measure_joining(const Scene *scene) {
     rig_destroy(rig);
 }
 
-static void measure_play(Scene *scene, int clients) {
+static void measure_play(Scene *scene, int clients, uint32_t kbit_s) {
     for (size_t i = 0; i < scene->shots.count; i++) scene->shots.items[i].tick += JOIN_TICKS;
     puts("clients  moving  mean ms  p99 ms  down kbit/s  up kbit/s  p50 px  p95 px  delay ms");
-    if (clients > 0) measure(scene, clients);
-    for (int count = 16; clients == 0 && count <= 64; count *= 2) measure(scene, count);
+    if (clients > 0) measure(scene, clients, kbit_s);
+    for (int count = 16; clients == 0 && count <= 64; count *= 2) measure(scene, count, kbit_s);
 }
 
 int main(int argc, char **argv) {
     const char *name = NULL;
-    int64_t clients = 0;
+    int64_t clients = 0, kbit_s = DEFAULT_BANDWIDTH_KBIT_S;
     bool joins = false;
     const CliOption options[] = {
         {"SCENE", .help = "a JSON file with shots of its own", .text = &name, .required = true},
         {"--clients", "N", "measure this many alone", .integer = &clients,
          .min = SPECTATORS + SHOOTERS, .max = MAX_PLAYERS},
+        {"--bandwidth", "KBIT_S", "the cap on what each is sent", .integer = &kbit_s,
+         .min = MIN_BANDWIDTH_KBIT_S, .max = MAX_BANDWIDTH_KBIT_S},
         {"--join", .help = "measure how long one player takes to be sent everything",
          .toggle = &joins},
     };
@@ -153,9 +155,9 @@ int main(int argc, char **argv) {
         return (int)error_report(&error, EXIT_STATUS_BAD_INPUT);
     }
     if (joins)
-        measure_joining(&scene);
+        measure_joining(&scene, (uint32_t)kbit_s);
     else
-        measure_play(&scene, (int)clients);
+        measure_play(&scene, (int)clients, (uint32_t)kbit_s);
     scene_free(&scene);
     return EXIT_STATUS_OK;
 }
