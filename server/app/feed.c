@@ -100,11 +100,7 @@ static void list_entities(Feed *feed, const Game *game) {
         array_resize(&feed->bodies, feed->bodies.count + 1);
         FeedBody *body = &feed->bodies.items[feed->bodies.count - 1];
         body->id = id;
-        body->pose = motion->pose;
-        if (snapshot_home_kind(snapshot, id) == HOME_AWAY) {  // the snapshot moves only its piece
-            body->pose = game_entity_state(game, id).pose;
-            body->pose.position = entity_centre(&game->entities.items[id], body->pose);
-        }
+        body->pose = snapshot_body_pose(snapshot, id);
         memcpy(&body->desc, &snapshot->shapes[id], offsetof(ShapeDesc, is_static) + sizeof(bool));
     }
     array_clear(&feed->shots);

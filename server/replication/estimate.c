@@ -215,6 +215,7 @@ static inline void prioritise(const EstimateBlock *restrict estimate,
         float is_mismatched = fabsf((float)(mode != MOTION_GONE) - actual->presence[i]);
         float mismatch_priority_per_metre =
             is_shot * priority_per_metre + (1 - is_shot) * coarsen(nearness);
+        if (are_pieces) mismatch_priority_per_metre *= float_max(weights[i], 1);
         float has_slack = (float)((still_for == 0) & (estimate->uncertainty[i] == 0));
         float seen = float_max(scan->error[i] * nearness - slack * has_slack, 0) * in_view;
         scan->priority[i] = is_mismatched * MAX_ERROR * mismatch_priority_per_metre

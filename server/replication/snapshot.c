@@ -115,6 +115,15 @@ void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera)
     snapshot_set_motion(snapshot, player, motion);
 }
 
+Pose snapshot_body_pose(const NetSnapshot *snapshot, uint32_t body) {
+    if (snapshot_home_kind(snapshot, body) != HOME_AWAY)
+        return snapshot->states[FIRST_BODY_SLOT + body].motion.pose;
+    const SnapshotMember *member = &snapshot->pieces.members[body];
+    return pose_mul(
+        snapshot->states[member->carrier].motion.pose,
+        piece_member_pose(snapshot_piece(snapshot, member->carrier)->pivot, member->home));
+}
+
 bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id) {
     if (slot_is_player(slot) || snapshot_is_piece(snapshot, slot)
         || snapshot->states[slot].motion.mode == MOTION_GONE)

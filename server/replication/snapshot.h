@@ -181,6 +181,10 @@ void snapshot_empty_slot(NetSnapshot *snapshot, uint32_t slot);
 /// Call it once a tick. Cameras arrive unevenly, so the one that others see follows smoothly.
 void snapshot_follow_camera(NetSnapshot *snapshot, uint32_t player, Pose camera);
 
+/// Of the centre of a scene's body or a prop, by its slot less FIRST_BODY_SLOT. Its own slot does
+/// not have that while a piece carries it.
+Pose snapshot_body_pose(const NetSnapshot *snapshot, uint32_t body);
+
 /// Returns false when no entity is in `slot`, which may be any number.
 bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id);
 

@@ -12,11 +12,7 @@ static float distance_to_box(Vec3 point, Vec3 low, Vec3 high) {
 }
 
 static Vec3 in_axes_of(const NetSnapshot *snapshot, uint32_t body, Vec3 point) {
-    uint32_t slot = snapshot_moving_slot(snapshot, body);
-    Pose pose = snapshot->states[slot].motion.pose;
-    if (snapshot_is_piece(snapshot, slot))
-        pose = pose_mul(pose, piece_member_pose(snapshot_piece(snapshot, slot)->pivot,
-                                                snapshot->pieces.members[body].home));
+    Pose pose = snapshot_body_pose(snapshot, body);
     return quat_unrotate(pose.orientation, vec3_sub(point, pose.position));
 }
 
