@@ -318,9 +318,9 @@
 #define BLOW_TOLERANCE 0.01f
 
 /// A bond breaks if it slips at this share of the speed of a blow's worst, within these m/s.
-#define SLIP_SHARE 0.1f
-#define MIN_BREAKING_SLIP 0.05f
-#define MAX_HOLDING_SLIP 1.0f
+#define SLIP_SHARE 0.2f
+#define MIN_BREAKING_SLIP 0.3f
+#define MAX_HOLDING_SLIP 2.0f
 
 /// An impact that is this many times harder than foreseen is tried again, after the event.
 #define UNFORESEEN_FACTOR 2.0f

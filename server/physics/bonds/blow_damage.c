@@ -83,7 +83,7 @@ void blow_damage_find(Blows *blows, const BlowWorld *world) {
         const bool parts = is_leaving(blows, link->body[0]) != is_leaving(blows, link->body[1]);
         if (link->shear > 0 && (parts || link->slip > least)) fail(world, link);
         if (link->is_along && link->slip > CRUSHING_SLIP
-            && link->rows[0].impulse > PRESSED_SHARE * link->crushing)
+            && blow_link_grinds(link, blows->nodes.items))
             array_push(world->crushed, (CrushedPair){{link->body[0], link->body[1]}, 0});
     }
     blows->work -= 2 * (float)blows->links.count;

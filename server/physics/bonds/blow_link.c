@@ -103,6 +103,17 @@ float blow_link_dissipation(const BlowLink *link, const BlowNode *nodes) {
     return sum;
 }
 
+bool blow_link_grinds(const BlowLink *link, const BlowNode *nodes) {
+    const Twist a = nodes[link->node[0]].velocity, b = nodes[link->node[1]].velocity;
+    const BlowRow *rows = link->rows;
+    const float digging = fabsf(speed_of(&rows[ABOUT_U], a, b)) * link->half.v
+                          + fabsf(speed_of(&rows[ABOUT_V], a, b)) * link->half.u
+                          - speed_of(&rows[NORMAL], a, b);
+    return link->crushing < INFINITY
+           && (rows[NORMAL].impulse > PRESSED_SHARE * link->crushing
+               || digging > MIN_BREAKING_SLIP);
+}
+
 float blow_link_slip(const BlowLink *link, const BlowNode *nodes) {
     const Twist a = nodes[link->node[0]].velocity, b = nodes[link->node[1]].velocity;
     const float reach = link->half.u + link->half.v;

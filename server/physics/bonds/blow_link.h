@@ -56,6 +56,9 @@ Wrench blow_link_own_impulse(const BlowLink *link);
 /// J that its bounds would take from its sides' present motion, if nothing pressed it shut.
 float blow_link_dissipation(const BlowLink *link, const BlowNode *nodes);
 
+/// Whether it can be crushed, and is pressed hard or has an edge that digs in.
+bool blow_link_grinds(const BlowLink *link, const BlowNode *nodes);
+
 /// m/s at which its two sides part or slide, if it is at one of its bounds; else 0.
 float blow_link_slip(const BlowLink *link, const BlowNode *nodes);
 

@@ -282,12 +282,18 @@ static bool free_loaded_members(Blows *blows, const BlowWorld *world) {
     return blows->nodes.count > nodes;
 }
 
+/// The first contact's bodies take in their others before any member is tried alone, since those
+/// may share the blow.
 static void spread(Blows *blows, const BlowWorld *world, float work) {
     const float kept_back = blows->work - work;
-    do solve(blows, world->bodies, BLOW_PASSES);
-    while (blows->work - 3 * BLOW_PASSES * (float)blows->links.count > kept_back
-           && (open_moved_nodes(blows, world) || free_loaded_members(blows, world)));
-    solve(blows, world->bodies, 2 * BLOW_PASSES);
+    solve(blows, world->bodies, BLOW_PASSES);
+    if (work > 0 && open_moved_nodes(blows, world)) solve(blows, world->bodies, BLOW_PASSES);
+    while (blows->work - BLOW_PASSES * (float)blows->links.count > kept_back) {
+        const bool has_freed = free_loaded_members(blows, world);
+        if (!open_moved_nodes(blows, world) && !has_freed) break;
+        solve(blows, world->bodies, BLOW_PASSES);
+    }
+    if (blows->strains) solve(blows, world->bodies, BLOW_PASSES);
 }
 
 // ---- The outcome ----

@@ -98,14 +98,14 @@ static void apply_failures(Masonry *masonry, const WorldParts *world, Failures *
         bond->load = (Wrench){0};
         world->step->counters[TP_BONDS_BROKEN_LATE] += each->is_late;
         if (!each->is_blow || each->is_late) continue;
-        const Vec3 force = each->load.force;
-        const float borne =
-            vec3_length(vec3(force.x, force.y, float_min(force.z, 0))) / each->share;
+        const Quat axes = world->bodies->items[bond->body[1]].orientation;
+        const Vec3 force = each->load.force,
+                   borne = vec3_scale(vec3(force.x, force.y, float_min(force.z, 0)),
+                                      BLOW_SECONDS / each->share);
         array_push(&masonry->drags,
                    (Drag){{bond->body[0], bond->body[1]},
-                          quat_rotate(world->bodies->items[bond->body[1]].orientation,
-                                      bond->pose.position),
-                          float_min(borne, bond->strength * bond->area) * BLOW_SECONDS});
+                          quat_rotate(axes, bond->pose.position),
+                          quat_rotate(quat_mul(axes, bond->pose.orientation), borne)});
     }
     array_clear(failures);
 }
@@ -124,10 +124,10 @@ static void apply_drag(Bodies *bodies, Drag drag) {
                arm_b = vec3_add(drag.arm, body_apart(b, member)),
                slip = vec3_sub(body_velocity_at(b, arm_b), body_velocity_at(a, arm_a)),
                way = vec3_normalise_or(slip, vec3(0, 0, 0));
-    if (a == b || vec3_dot(way, way) == 0) return;
-    const float impulse =
-        float_min(drag.impulse,
-                  vec3_length(slip) / (response_of(a, arm_a, way) + response_of(b, arm_b, way)));
+    const float most = -vec3_dot(drag.impulse, way);
+    if (a == b || most <= 0) return;
+    const float impulse = float_min(
+        most, vec3_length(slip) / (response_of(a, arm_a, way) + response_of(b, arm_b, way)));
     if (a->inverse_mass > 0) body_push(a, vec3_scale(way, impulse), arm_a);
     if (b->inverse_mass > 0) body_push(b, vec3_scale(way, -impulse), arm_b);
 }

@@ -15,8 +15,8 @@ typedef struct {
 /// What a bond that a blow broke may yet take from the motion of its two sides.
 typedef struct {
     BodyId body[2];
-    Vec3 arm;       // from B's centre, in world axes
-    float impulse;  // N s
+    Vec3 arm;      // from B's centre, in world axes
+    Vec3 impulse;  // N s on B, at most
 } Drag;
 
 /// All zeroes is none.

@@ -72,6 +72,8 @@ static void connect(Pieces *pieces, const Bonds *bonds, Bodies *bodies, size_t c
     for (size_t i = 0; i < count; i++) {
         const BodyId id = pieces->members.items[i];
         Member *member = &bodies->members.items[id];
+        float couples = 0;  // N m
+        int whole = 0;
         member->capacity = member->bending_capacity = 0;
         member->least_capacity = member->least_bending_capacity = INFINITY;
         for (uint32_t link = bonds_first_link(bonds, id); link != NO_BOND_LINK;
@@ -83,6 +85,8 @@ static void connect(Pieces *pieces, const Bonds *bonds, Bodies *bodies, size_t c
             }
             const float force = bond->strength * bond->area,
                         torque = force * float_min(bond->spread.u, bond->spread.v) / bond->reach;
+            couples += force * bond->reach;
+            whole++;
             member->capacity += force;
             member->bending_capacity += torque;
             member->least_capacity = float_min(member->least_capacity, force);
@@ -93,6 +97,7 @@ static void connect(Pieces *pieces, const Bonds *bonds, Bodies *bodies, size_t c
             else
                 root_of(pieces, bodies, id)->is_anchored = true;
         }
+        if (whole > 2) member->bending_capacity += couples;
     }
 }
 

@@ -13,6 +13,7 @@ void statics_free(Statics *statics) {
     array_free(&statics->loads);
     array_free(&statics->blows);
     array_free(&statics->guess);
+    array_free(&statics->failing);
     array_free(&statics->failures);
     multigrid_free(&statics->grid);
 }
@@ -26,6 +27,7 @@ void statics_copy(Statics *to, const Statics *from) {
     array_assign(&to->loads, &from->loads);
     array_assign(&to->blows, &from->blows);
     array_assign(&to->guess, &from->guess);
+    array_assign(&to->failing, &from->failing);
     multigrid_copy(&to->grid, &from->grid);
 }
 
@@ -151,9 +153,8 @@ static bool break_overloads(Statics *statics) {
             fails = lie_in_one_plane(
                 each, &statics->bonds.items[statics->nodes.items[each->node[side]].mark]);
         if (!fails) continue;
-        array_push(&statics->failures,
-                   (Failure){each->bond, each->load, each->share, state->is_under_blows,
-                             state->is_under_blows && state->is_late});
+        array_push(&statics->failing, (Failure){(uint32_t)i, each->load, each->share,
+                                                .is_blow = state->is_under_blows});
         each->is_cracked = true;
     }
     return true;
@@ -194,8 +195,25 @@ static void add_blows(Statics *statics) {
     start_solving(statics);
 }
 
-/// The steady loads come first. If nothing fails under those, the blows are added, and go on
-/// breaking bonds until the piece bears them or comes apart.
+/// Under blows, only those between the parts that hangs_together has found.
+static void report_failures(Statics *statics) {
+    const StaticsState *state = &statics->state;
+    for (size_t i = 0; i < statics->failing.count; i++) {
+        Failure failure = statics->failing.items[i];
+        const StaticsBond *each = &statics->bonds.items[failure.bond];
+        if (state->is_under_blows
+            && find_root(statics->nodes.items, each->node[0], state->fixed)
+                   == find_root(statics->nodes.items, each->node[1], state->fixed))
+            continue;
+        failure.bond = each->bond;
+        failure.is_late = state->is_under_blows && state->is_late;
+        array_push(&statics->failures, failure);
+    }
+}
+
+/// The steady loads come first. If nothing fails under those, the blows are added. What they
+/// overload breaks only where the piece then comes apart: where another path takes over, a blow is
+/// too brief to open a crack.
 static void judge(Statics *statics, const StaticsWorld *world) {
     StaticsState *state = &statics->state;
     const bool fits = read_solution(statics, world);
@@ -206,8 +224,10 @@ static void judge(Statics *statics, const StaticsWorld *world) {
     state->stage = STATICS_IDLE;
     if (state->is_under_blows) {
         state->crack_rounds = CRACK_ROUNDS - 2;
-        if (break_overloads(statics) && ++state->blow_rounds < BLOW_ROUNDS
-            && hangs_together(statics))
+        if (!break_overloads(statics)) return;
+        if (!hangs_together(statics))
+            report_failures(statics);
+        else if (++state->blow_rounds < BLOW_ROUNDS)
             assemble_again(statics);
         return;
     }
@@ -215,7 +235,10 @@ static void judge(Statics *statics, const StaticsWorld *world) {
     store_solution(statics, world);
     piece->retries = fits ? 0 : piece->retries + (piece->retries <= CRACK_RETRIES);
     piece->is_stale |= !fits && piece->retries <= CRACK_RETRIES;
-    if (!break_overloads(statics) && state->has_blows) add_blows(statics);
+    if (break_overloads(statics))
+        report_failures(statics);
+    else if (state->has_blows)
+        add_blows(statics);
 }
 
 void statics_continue(Statics *statics, const StaticsWorld *world) {

@@ -68,6 +68,7 @@ typedef struct {
     ARRAY(StaticsBond) bonds;
     ARRAY(Vec6) loads, blows, guess;  // by node
     Multigrid grid;                   // whose `work` counts all of this one's
+    Failures failing;                 // so far in this analysis, by their places in `bonds`
     Failures failures;                // the caller empties it
 } Statics;
 

@@ -172,6 +172,7 @@ void statics_begin(Statics *statics, const StaticsWorld *world, uint32_t piece) 
                                     .piece = piece,
                                     .piece_id = found->id,
                                     .fixed = found->count - (found->carrier != GROUND)};
+    array_clear(&statics->failing);
     copy_nodes(statics, world->bodies, found);
     copy_bonds(statics, world->bodies, world->bonds);
     gather_loads(statics, world, found);

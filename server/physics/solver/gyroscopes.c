@@ -125,6 +125,10 @@ void gyroscopes_rotate(const Gyroscopes *gyroscopes, const Batch *batch) {
         float roll = vec3_dot(body->rotation, mean);
         Vec3 tilt = vec3_add_scaled(body->rotation, mean, -roll);
         if (vec3_length(tilt) > 2 * most_tilt(&each)) continue;  // it was knocked over
+        // What is turned here is not swept, so a blow must not swing its rim into something.
+        if (body->deflected_at > 0
+            && vec3_length(tilt) * body->core_radius > CONTINUOUS_DEPTH * body->inner_radius)
+            continue;
         Quat swing = quat_from_axis_angle(vec3_normalise_or(tilt, first), vec3_length(tilt));
         body->orientation = quat_normalise(
             quat_mul(swing, quat_mul(quat_from_axis_angle(first, roll), body->orientation)));

@@ -145,6 +145,27 @@ static void a_rod_that_is_thrown_along_fine_hillocks_never_sticks_in_them(Rig *r
     }
 }
 
+static void a_blow_does_not_swing_a_wobbling_disc_into_a_mesh(Rig *rig) {
+    const tp_shape mesh = terrain(40, 100, REGULAR, hillocks);
+    while (rig_next(rig)) {
+        choose_below(rig, "trial", 20);
+        const Quat turn = quat_from_axis_angle(random_direction(&rig->random), 0.9f);
+        rig_begin(rig, groundless());
+        rig_add(rig, mesh, ZERO, .fixed = true, .friction = ROUGH);
+        tp_body disc =
+            rig_add(rig, tp_cylinder(1.2f, 0.08f), {0, 2, 0}, turn, .mass = 0.4f, .friction = 0.9f);
+        rig_step(rig, SECOND);
+        const Vec3 back = vec3_add(random_point(&rig->random, 0.5f), Y_AXIS),
+                   aim = vec3_add(position_of(rig, disc), random_point(&rig->random, 0.5f));
+        rig_add(rig, tp_sphere(0.35f), vec3_add_scaled(aim, back, 3),
+                .velocity = vec3_scale(back, -40), .mass = 100, .friction = ROUGH);
+        for (int i = 0; i < 10; i++) {
+            rig_step(rig, 1);
+            assert_at_most(deepest_overlap(rig), 0.1f);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_plate_that_overhangs_a_ridge_is_not_drawn_into_it),
@@ -153,6 +174,7 @@ int main(void) {
         rig_test(a_plate_that_is_cut_by_both_sheets_of_a_slot_ends_between_them),
         rig_test(a_clamp_keeps_a_jaw_on_each_side_of_a_sheet),
         rig_test(a_rod_that_is_thrown_along_fine_hillocks_never_sticks_in_them),
+        rig_test(a_blow_does_not_swing_a_wobbling_disc_into_a_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, models_release);
 }
