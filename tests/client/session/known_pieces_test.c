@@ -1,5 +1,6 @@
 // What a replica makes of pieces that come out of order, or from a server that lies.
 #include "client/session/replica.h"
+#include "common/math/random.h"
 #include "tests/support/test.h"
 
 enum { BODIES = 6, STEPS_PER_METRE = 2048 };  // of a piece at level 0
@@ -27,15 +28,16 @@ typedef struct {
 } News;
 
 static Update update_of(News news) {
-    return (Update){
-        .entry_count = 1,
-        .piece_count = 1,
-        .entries = {{FIRST_PIECE_SLOT + news.index,
-                     ENTRY_INTRODUCTION,
-                     {MOTION_RESTING, .position.y = STEPS_PER_METRE * news.height},
-                     .piece = {news.tick - news.birth, {.member_count = news.member_count}, .run_count = 1}}},
-        .run_count = 1,
-        .runs = {news.run}};
+    return (Update){.entry_count = 1,
+                    .piece_count = 1,
+                    .entries = {{FIRST_PIECE_SLOT + news.index,
+                                 ENTRY_INTRODUCTION,
+                                 {MOTION_RESTING, .position.y = STEPS_PER_METRE * news.height},
+                                 .piece = {news.tick - news.birth,
+                                           {.member_count = news.member_count},
+                                           .run_count = 1}}},
+                    .run_count = 1,
+                    .runs = {news.run}};
 }
 
 static bool tell(Replica *replica, News news) {
@@ -112,11 +114,49 @@ static void an_update_that_names_what_is_not_there_is_not_applied(void **state) 
     replica_destroy(&replica);
 }
 
+/// No body is on two lists, so what a client keeps is bounded by the bodies.
+static void assert_lists_are_apart(const KnownPieces *pieces) {
+    uint32_t seen = 0;
+    for (uint32_t index = 0; index < pieces->slots.count; index++) {
+        const KnownPiece *piece = &pieces->slots.items[index];
+        for (uint32_t id = piece->head, i = 0; i < piece->listed; i++) {
+            assert_false(seen & 1U << id);
+            seen |= 1U << id;
+            id = pieces->members[id].next;
+        }
+    }
+}
+
+static void claims_that_contradict_each_other_leave_each_body_in_one_piece(void **state) {
+    (void)state;
+    Random random = {1};
+    Replica replica = row_of_homes();
+    size_t drawn = 0;
+    for (uint32_t now = 10; now < 20000; now++) {
+        uint32_t tick = now - random_below(&random, 8), first = random_below(&random, BODIES);
+        MemberRun run = {(uint16_t)first, (uint16_t)(first + random_below(&random, 3))};
+        Update update = update_of((News){random_below(&random, 3), tick - tick % 6, tick,
+                                         2 + random_below(&random, 3), run, .height = 1});
+        update.entries[0].kind = (EntryKind)random_below(&random, 3);
+        update.baseline_age = random_below(&random, 4);
+        replica_apply(&replica, &update, tick, now, random_below(&random, 4) == 0);
+        assert_lists_are_apart(&replica.pieces);
+        Pose pose;
+        Bonding bonding;
+        if (!replica_body_at(&replica, first, now, &pose, &bonding)) continue;
+        assert_true(vec3_is_finite(pose.position));
+        drawn++;
+    }
+    assert_at_least(drawn, 10000);
+    replica_destroy(&replica);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_piece_moves_its_members_once_all_are_known_to_its_newest_state),
         cmocka_unit_test(a_body_that_left_stays_where_its_piece_last_was),
         cmocka_unit_test(an_update_that_names_what_is_not_there_is_not_applied),
+        cmocka_unit_test(claims_that_contradict_each_other_leave_each_body_in_one_piece),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
