@@ -1,6 +1,7 @@
 topple_library(USES common_json common_protocol topple_physics)
 
-set(scenes castle planks dominoes bowling pyramid ballpit siege aqueduct temple rockslide classic
+set(scenes castle town chimney glasshouse
+           planks dominoes bowling pyramid ballpit siege aqueduct temple rockslide classic
            wrecking-ball trebuchet rope-bridge cradle chain-reaction
            lesson-1 lesson-2 lesson-3 lesson-4 lesson-5 lesson-6 lesson-7)
 list(TRANSFORM scenes REPLACE ".+" "built_in/\\0.json")

@@ -2,6 +2,7 @@ topple_library(SOURCES marksman.c USES server_game)
 
 topple_test(built_in USES server_scene tests_server_game)
 topple_test(play USES server_scene tests_server_game tests_server_scene_built_in)
+topple_test(demolition USES server_scene tests_server_game tests_server_scene_built_in)
 topple_test(machines USES server_scene tests_server_game tests_server_scene_built_in)
 topple_test(lessons USES server_scene tests_server_lab_measurement)
 

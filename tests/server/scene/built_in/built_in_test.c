@@ -29,7 +29,6 @@ static void fireballs_burst_in_every_scene_but_the_books_and_the_lessons(void **
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
         const EmbeddedFile *file = &built_in_scenes.files[i];
-        if (file == built_in_scene_find("castle")) continue;
         Scene scene = load_scene(file->text);
         if ((scene.blast.radius == 0) != (is_lesson(i) || file == built_in_scene_find("classic")))
             fail_msg("%s has a blast of %g m", file->name, (double)scene.blast.radius);
@@ -107,10 +106,10 @@ static void the_first_pistol_shot_from_the_start_view_moves_something(void **sta
     }
 }
 
-static void the_default_is_a_castle_of_about_a_thousand_bricks(void **state) {
+static void the_default_is_a_castle_of_about_two_thousand_stones(void **state) {
     (void)state;
     Scene scene = load_built_in(DEFAULT_SCENE);
-    assert_between(scene.bodies.count, 900, 1200);
+    assert_between(scene.bodies.count, 1500, 2500);
     scene_free(&scene);
     assert_null(built_in_scene_find("cast"));
 }
@@ -160,7 +159,7 @@ int main(void) {
         cmocka_unit_test(the_rocks_come_to_rest_behind_their_gate_and_the_village_stands),
         cmocka_unit_test(no_two_bodies_start_inside_each_other),
         cmocka_unit_test(the_first_pistol_shot_from_the_start_view_moves_something),
-        cmocka_unit_test(the_default_is_a_castle_of_about_a_thousand_bricks),
+        cmocka_unit_test(the_default_is_a_castle_of_about_two_thousand_stones),
         cmocka_unit_test(siege_has_ten_thousand_bricks),
         cmocka_unit_test(every_scene_has_a_description_a_par_and_its_own_colours),
         cmocka_unit_test(classic_is_the_shooting_range_of_the_book),

@@ -55,6 +55,11 @@ static Quat turn_between(Vec3 from, Vec3 to) {
     return quat_normalise((Quat){axis.x, axis.y, axis.z, 1 + vec3_dot(from, to)});
 }
 
+static Pose aim_along(const Game *game, ShotType type, Vec3 position, Vec3 way) {
+    Vec3 muzzle = vec3_normalise_or(game_shot_spec(game, type).muzzle_velocity, vec3(0, 0, -1));
+    return (Pose){position, turn_between(muzzle, way)};
+}
+
 Pose marksman_aim(const Marksman *marksman, ShotType type) {
     Vec3 target = choose_target(marksman), ahead = vec3(0, 0, -1);
     Vec3 side = marksman->game->start_view.position;
@@ -64,8 +69,7 @@ Pose marksman_aim(const Marksman *marksman, ShotType type) {
     while (tp_world_overlap(marksman->game->world, tp_sphere(1), vec3_to_physics(position),
                             quat_to_physics(quat_identity()), NULL, 0))
         position = vec3_add(position, back);
-    Vec3 muzzle = vec3_normalise_or(game_shot_spec(marksman->game, type).muzzle_velocity, ahead);
-    return (Pose){position, turn_between(muzzle, vec3_negate(back))};
+    return aim_along(marksman->game, type, position, vec3_negate(back));
 }
 
 static void step(Marksman *marksman, const GameCommands *commands) {
@@ -77,6 +81,11 @@ static void step(Marksman *marksman, const GameCommands *commands) {
 void marksman_fire(Marksman *marksman, ShotType type, Pose camera) {
     GameCommand command = {GAME_COMMAND_FIRE, .fire = {.type = type, .camera = camera}};
     step(marksman, &(GameCommands){&command, 1, 1});
+}
+
+void marksman_fire_at(Marksman *marksman, ShotType type, Vec3 from, Vec3 target) {
+    Vec3 way = vec3_normalise_or(vec3_sub(target, from), vec3(0, 0, -1));
+    marksman_fire(marksman, type, aim_along(marksman->game, type, from, way));
 }
 
 void marksman_wait(Marksman *marksman, int ticks) {

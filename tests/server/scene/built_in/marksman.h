@@ -18,4 +18,8 @@ Pose marksman_aim(const Marksman *marksman, ShotType type);
 
 /// Takes one step.
 void marksman_fire(Marksman *marksman, ShotType type, Pose camera);
+
+/// The same, from so near that the shot's drop does not matter.
+void marksman_fire_at(Marksman *marksman, ShotType type, Vec3 from, Vec3 target);
+
 void marksman_wait(Marksman *marksman, int ticks);

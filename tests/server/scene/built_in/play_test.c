@@ -24,7 +24,7 @@ static void assert_par_is_reached(const char *name, ShotType type, int ticks_bet
 
 static void a_plain_player_makes_par(void **state) {
     (void)state;
-    assert_par_is_reached("castle", SHOT_ARTILLERY, 100);
+    assert_par_is_reached("glasshouse", SHOT_ARTILLERY, 100);
     assert_par_is_reached("planks", SHOT_FIREBALL, 200);
     assert_par_is_reached("bowling", SHOT_FIREBALL, 180);
     assert_par_is_reached("pyramid", SHOT_ARTILLERY, 120);
