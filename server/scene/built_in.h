@@ -17,5 +17,7 @@ const EmbeddedFile *built_in_scene_find(const char *name);
 /// The one whose name `typed` is nearest to, with or without ".json". NULL when none is near.
 const EmbeddedFile *built_in_scene_nearest(const char *typed);
 
+enum { BUILT_IN_LIST_SIZE = 640 };
+
 /// Writes their names, as "castle, planks or classic".
 void built_in_scene_list(char *list, size_t size);

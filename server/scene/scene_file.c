@@ -42,7 +42,7 @@ static bool find_similar_file(const char *path, char neighbour[PATH_MAX]) {
 }
 
 static bool cannot_read(const char *path, int cause, Error *error) {
-    char names[256], neighbour[PATH_MAX];
+    char names[BUILT_IN_LIST_SIZE], neighbour[PATH_MAX];
     const EmbeddedFile *nearest = cause == ENOENT ? built_in_scene_nearest(path) : NULL;
     if (lacks_ending(path)) {
         error_set(error, "cannot read this scene: %s; did you mean %s.json?", strerror(cause),

@@ -101,7 +101,7 @@ static bool read_ban(ConsoleCommand *command, const CommandContext *context, Err
 
 static bool check_scene(const char *name, const CommandContext *context, Error *error) {
     if (context->is_console || built_in_scene_find(name)) return true;
-    char names[256];
+    char names[BUILT_IN_LIST_SIZE];
     built_in_scene_list(names, sizeof names);
     return error_fail(error, "only the console may load a file; use %s", names);
 }
