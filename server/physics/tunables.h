@@ -273,14 +273,18 @@
 /// s over which a blow's impulse counts as spread, whatever the step.
 #define BLOW_SECONDS (1.0f / 60)
 
-/// The share of a bond's strength to which its load is worked out, in at most so many iterations.
+/// The share of a bond's strength to which its load is worked out, and the same if the worst is
+/// near to breaking, in at most so many iterations.
+#define ROUGH_STRESS_TOLERANCE 0.05f
 #define STRESS_TOLERANCE 0.01f
 #define MAX_STRESS_ITERATIONS 60
 
-/// A piece is solved at most so often until its cracks fit their loads to so many tolerances. If
-/// they do not, it goes on from there at its next turn, at most so often in a row.
+/// Cracks fit their loads once they bear less than this share too much. A piece is solved at most
+/// so often for that, unless it would hold with so many times the excess on its worst bond. It then
+/// goes on from there at its next turn, at most so often in a row.
+#define CRACK_TOLERANCE 0.1f
 #define CRACK_ROUNDS 4
-#define CRACK_TOLERANCES 10.0
+#define MISFIT_SAFETY 1.0f
 #define CRACK_RETRIES 4
 
 /// How often the bonds that one blow overloads are broken, if the piece still hangs together.
@@ -292,7 +296,7 @@
 #define STRESS_INTERVAL 0.15f
 
 /// In visits to a spring: the work of a step on bonds' loads, and about what one member takes.
-#define STRESS_BUDGET 400000.0f
+#define STRESS_BUDGET 300000.0f
 #define MEMBER_WORK 250.0f
 
 /// A member that takes this share of what all of its bonds can bear is tried alone.
@@ -314,8 +318,8 @@
 #define CRUSHING_SECONDS 0.045f
 
 /// Passes before a blow spreads further, unless none changes a speed by this share of its own.
-#define BLOW_PASSES 8
-#define BLOW_TOLERANCE 0.01f
+#define BLOW_PASSES 6
+#define BLOW_TOLERANCE 0.02f
 
 /// A bond breaks if it slips at this share of the speed of a blow's worst, within these m/s.
 #define SLIP_SHARE 0.2f
@@ -326,7 +330,7 @@
 #define UNFORESEEN_FACTOR 2.0f
 
 /// In visits to a link: the work on the blows of a step, and on those of one push or blast.
-#define BLOW_BUDGET 24000.0f
+#define BLOW_BUDGET 16000.0f
 #define PUSH_BUDGET 48000.0f
 #define MAX_BLOW_LINKS 4000
 

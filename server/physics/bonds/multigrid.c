@@ -85,7 +85,7 @@ static void mat6_invert(Mat6 *m) {
     for (int k = 0; k < 6; k++) {
         const double pivot = m->column[k].v[k], inverse = pivot > 0 ? 1 / pivot : 0;
         m->column[k].v[k] = 1;
-        const Vec6 row = vec6_add_scaled((Vec6){0}, &m->column[k], inverse);
+        const Vec6 row = vec6_scale(&m->column[k], inverse);
         for (int j = 0; j < 6; j++) {
             const double factor = m->column[j].v[k];
             m->column[j].v[k] = 0;
@@ -201,8 +201,11 @@ bool multigrid_prepare(Multigrid *grid) {
 // ---- Iterating ----
 
 static inline Vec6 add_product(Vec6 sum, const Mat6 *m, const Vec6 *x) {
-    for (int j = 0; j < 6; j++) sum = vec6_add_scaled(sum, &m->column[j], x->v[j]);
-    return sum;
+    // In two sums, neither of which waits for the other.
+    Vec6 other = vec6_scale(&m->column[3], x->v[3]);
+    sum = vec6_add_scaled(vec6_add_scaled(sum, &m->column[0], x->v[0]), &m->column[1], x->v[1]);
+    other = vec6_add_scaled(vec6_add_scaled(other, &m->column[4], x->v[4]), &m->column[5], x->v[5]);
+    return vec6_add_scaled(vec6_add_scaled(sum, &m->column[2], x->v[2]), &other, 1);
 }
 
 static void multiply(const Network *net, const Vec6 *x, Vec6 *product) {
@@ -308,7 +311,7 @@ void multigrid_start(Multigrid *grid, const Vec6 *loads, const Vec6 *guess) {
     const double product = dot(&net, guess, response),
                  scale = product > 0 ? dot(&net, guess, loads) / product : 0;
     for (uint32_t i = 0; i < net.count; i++) {
-        net.vector[SOLUTION][i] = vec6_add_scaled((Vec6){0}, &guess[i], scale);
+        net.vector[SOLUTION][i] = vec6_scale(&guess[i], scale);
         net.vector[RESIDUAL][i] = vec6_add_scaled(loads[i], &response[i], -scale);
     }
     grid->levels.items[0].last_product = 0;

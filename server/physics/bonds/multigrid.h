@@ -10,9 +10,12 @@
 #include "server/physics/arrays.h"
 #include "server/physics/geometry/double3.h"
 
+typedef double Double2 __attribute__((vector_size(16)));
+
 /// A translation and a rotation, or a force and a torque.
-typedef struct {
+typedef union {
     double v[6];
+    Double2 pair[3];
 } Vec6;
 
 /// Symmetric.
@@ -84,12 +87,16 @@ static inline Double3 vec6_angular(const Vec6 *a) {
     return (Double3){a->v[3], a->v[4], a->v[5]};
 }
 
+static inline Vec6 vec6_scale(const Vec6 *a, double factor) {
+    return (Vec6){.pair = {a->pair[0] * factor, a->pair[1] * factor, a->pair[2] * factor}};
+}
+
 static inline Vec6 vec6_add_scaled(Vec6 a, const Vec6 *b, double factor) {
-    for (int i = 0; i < 6; i++) a.v[i] += b->v[i] * factor;
-    return a;
+    return (Vec6){.pair = {a.pair[0] + b->pair[0] * factor, a.pair[1] + b->pair[1] * factor,
+                           a.pair[2] + b->pair[2] * factor}};
 }
 
 static inline double vec6_dot(const Vec6 *a, const Vec6 *b) {
-    const double *x = a->v, *y = b->v;
-    return (x[0] * y[0] + x[2] * y[2] + x[4] * y[4]) + (x[1] * y[1] + x[3] * y[3] + x[5] * y[5]);
+    const Double2 sum = a->pair[0] * b->pair[0] + a->pair[1] * b->pair[1] + a->pair[2] * b->pair[2];
+    return sum[0] + sum[1];
 }

@@ -54,6 +54,7 @@ static void start_solving(Statics *statics) {
     multigrid_start(&statics->grid, statics->loads.items, statics->guess.items);
     statics->state.stage = STATICS_SOLVING;
     statics->state.iterations = 0;
+    statics->state.tolerance = ROUGH_STRESS_TOLERANCE;
 }
 
 static void assemble_again(Statics *statics) {
@@ -61,27 +62,33 @@ static void assemble_again(Statics *statics) {
     statics->state.assembled = 0;
 }
 
-/// Finds each bond's load, and fits the cracks to it. Returns whether they had fitted already.
-static bool read_solution(Statics *statics, const StaticsWorld *world) {
+/// As shares of a bond's strength.
+typedef struct {
+    float worst;   // load of any that is whole
+    float misfit;  // the load that the cracks bore and cannot, as if it were all on one
+} Reading;
+
+/// Finds each bond's load, and fits the cracks to it.
+static Reading read_solution(Statics *statics, const StaticsWorld *world) {
     Vec6 *x = statics->guess.items;
     for (uint32_t i = 0; i < statics->state.fixed; i++)
         x[i] = multigrid_solution(&statics->grid)[i];
-    float misfit = 0;
+    float worst = 0, misfit = 0;
     for (size_t i = 0; i < statics->bonds.count; i++) {
         StaticsBond *each = &statics->bonds.items[i];
         const Bond *bond = &world->bonds->items[each->bond];
         const Strain strain = bond_spring_strain(each->pose, &x[each->node[0]], &x[each->node[1]]);
         const Wrench load = each->load = bond_spring_load(bond, crack_of(each), strain);
         each->share = each->is_cracked ? 0 : bond_share(world->bonds, bond, load);
+        worst = float_max(worst, each->share);
         if (!each->is_cracked) continue;
         each->crack =
             bond_spring_fit_crack(bond, strain, bond_friction(bond, world->bodies->items));
         each->load = bond_spring_load(bond, &each->crack, strain);
-        misfit =
-            float_max(misfit, bond_spring_energy(bond, wrench_add_scaled(load, each->load, -1)));
+        misfit += bond_spring_energy(bond, wrench_add_scaled(load, each->load, -1));
     }
     statics->grid.work += (float)(READING_WORK * statics->bonds.count);
-    return (double)misfit <= CRACK_TOLERANCES * CRACK_TOLERANCES * statics->state.tolerance;
+    return (Reading){worst, (float)sqrt((double)misfit / statics->state.unit_energy)};
 }
 
 /// Of the members that are still in the piece.
@@ -191,7 +198,7 @@ static void add_blows(Statics *statics) {
         statics->loads.items[i] =
             vec6_add_scaled(statics->loads.items[i], &statics->blows.items[i], 1);
     statics->state.is_under_blows = true;
-    statics->state.crack_rounds = 0;
+    statics->state.crack_rounds = CRACK_ROUNDS / 2;
     start_solving(statics);
 }
 
@@ -216,14 +223,21 @@ static void report_failures(Statics *statics) {
 /// too brief to open a crack.
 static void judge(Statics *statics, const StaticsWorld *world) {
     StaticsState *state = &statics->state;
-    const bool fits = read_solution(statics, world);
-    if (!fits && ++state->crack_rounds < CRACK_ROUNDS) {
+    const Reading reading = read_solution(statics, world);
+    const bool fits = reading.misfit < CRACK_TOLERANCE,
+               is_safe = reading.worst + MISFIT_SAFETY * reading.misfit < 1;
+    if (!fits && !is_safe && !(state->is_under_blows && reading.worst > 1)
+        && ++state->crack_rounds < CRACK_ROUNDS) {
         assemble_again(statics);
+        return;
+    }
+    if (fits && state->tolerance > STRESS_TOLERANCE
+        && fabsf(reading.worst - 1) < 3 * state->tolerance) {
+        state->tolerance = STRESS_TOLERANCE;
         return;
     }
     state->stage = STATICS_IDLE;
     if (state->is_under_blows) {
-        state->crack_rounds = CRACK_ROUNDS - 2;
         if (!break_overloads(statics)) return;
         if (!hangs_together(statics))
             report_failures(statics);
@@ -234,7 +248,7 @@ static void judge(Statics *statics, const StaticsWorld *world) {
     Piece *piece = &world->pieces->items[state->piece];
     store_solution(statics, world);
     piece->retries = fits ? 0 : piece->retries + (piece->retries <= CRACK_RETRIES);
-    piece->is_stale |= !fits && piece->retries <= CRACK_RETRIES;
+    piece->is_due |= !fits && piece->retries <= CRACK_RETRIES;
     if (break_overloads(statics))
         report_failures(statics);
     else if (state->has_blows)
@@ -247,8 +261,9 @@ void statics_continue(Statics *statics, const StaticsWorld *world) {
         assemble(statics, world->bonds);
     } else if (state->stage == STATICS_PREPARING) {
         if (multigrid_prepare(&statics->grid)) start_solving(statics);
-    } else if (multigrid_iterate(&statics->grid) < state->tolerance || state->fixed == 1
-               || ++state->iterations == MAX_STRESS_ITERATIONS) {
+    } else if (multigrid_iterate(&statics->grid)
+                   < (double)(state->tolerance * state->tolerance) * state->unit_energy
+               || state->fixed == 1 || ++state->iterations >= MAX_STRESS_ITERATIONS) {
         judge(statics, world);
     }
 }

@@ -56,9 +56,10 @@ typedef struct {
     uint32_t fixed;  // the node after the last of an anchored piece, or the last of a free one
     bool has_blows, is_under_blows, is_late;
     int iterations, crack_rounds, blow_rounds;
-    size_t assembled;  // bonds
-    double tolerance;  // as multigrid_iterate returns
-    Vec3 blow_point;   // of the hardest
+    size_t assembled;    // bonds
+    float tolerance;     // a share of the strength
+    double unit_energy;  // twice that of a bond of the weakest mortar at its strength
+    Vec3 blow_point;     // of the hardest
 } StaticsState;
 
 /// All zeroes is idle.

@@ -161,9 +161,8 @@ static void copy_bonds(Statics *statics, const Bodies *bodies, const Bonds *bond
             area += bond->area;
         }
     }
-    // An error of that stress over one bond has twice this energy.
-    const double stress = (double)(STRESS_TOLERANCE * weakest);
-    statics->state.tolerance = stress * stress * (double)area / (double)statics->bonds.count;
+    statics->state.unit_energy =
+        (double)weakest * (double)weakest * (double)area / (double)statics->bonds.count;
 }
 
 void statics_begin(Statics *statics, const StaticsWorld *world, uint32_t piece) {

@@ -32,7 +32,8 @@ typedef struct {
     float area;              // m^2
     float strength;          // Pa
 
-    /// Its steady load when that was last worked out, to within about 2% of its strength.
+    /// Its steady load when that was last worked out, to within 5% of its strength, or
+    /// 1% near to breaking.
     tp_vec3 force, torque;  // on `b`, about `point`
     float share;            // its tension or shear over its strength: it breaks above 1
     float pressure;         // Pa: its mean compression, or 0
