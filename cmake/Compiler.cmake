@@ -20,6 +20,10 @@ add_link_options(LINKER:-z,relro,-z,now)
 
 if(TOPPLE_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        # It stops at the end of an empty array, NULL + 0, which gcc's check of the same allows.
+        list(APPEND sanitizers -fno-sanitize=pointer-overflow)
+    endif()
     # A report needs only the lines. For a debugger's variables too, choose the Debug build type.
     add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG
                         $<IF:$<CONFIG:Release>,-g1,-g>)

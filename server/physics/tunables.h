@@ -279,12 +279,10 @@
 #define STRESS_TOLERANCE 0.01f
 #define MAX_STRESS_ITERATIONS 60
 
-/// Cracks fit their loads once they bear less than this share too much. A piece is solved at most
-/// so often for that, unless it would hold with so many times the excess on its worst bond. It then
-/// goes on from there at its next turn, at most so often in a row.
+/// Cracks fit once less than this share of their loads, and of a bond's strength, is wrong. A piece
+/// is solved at most so often for that, and goes on from there at so many more of its turns.
 #define CRACK_TOLERANCE 0.1f
 #define CRACK_ROUNDS 4
-#define MISFIT_SAFETY 1.0f
 #define CRACK_RETRIES 4
 
 /// How often the bonds that one blow overloads are broken, if the piece still hangs together.

@@ -6,10 +6,6 @@
 
 static const Vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-static Double3 exact_position(const Body *body) {
-    return double3_add(double3_from(body->position), double3_from(body->remainder));
-}
-
 /// Its centre is from the first member's, in world axes. Returns its mass.
 static double find_inertia(const Bodies *bodies, BodyId first, Shape *shape) {
     Moments moments = {0};
@@ -76,8 +72,7 @@ void carrier_create(const WorldParts *world, Piece *piece) {
     Shape shape = {.kind = BOX_SHAPE};
     const double mass = find_inertia(bodies, piece->first, &shape);
     Body body = {.orientation = quat_normalise(shape.axes), .move_fraction = 1};
-    body_set_position(&body, double3_add(exact_position(&bodies->items[piece->first]),
-                                         double3_from(shape.centre)));
+    body_place_from(&body, &bodies->items[piece->first], shape.centre);
     shape.centre = vec3(0, 0, 0);
     shape.axes = quat_identity();
     fix_members(bodies, piece->first, &body, &shape);

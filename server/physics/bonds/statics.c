@@ -62,10 +62,18 @@ static void assemble_again(Statics *statics) {
     statics->state.assembled = 0;
 }
 
+/// A crack is far stiffer than what is around it, so one that begins to slip must lose most of its
+/// grip at once. After that it changes by halves, since its pressure changes with it.
+static float next_grip(float last, float fitted) {
+    if (last == 1) return fitted * fitted * fitted * fitted;
+    return last > 0 && fitted < 1 ? sqrtf(last * fitted) : fitted;
+}
+
 /// As shares of a bond's strength.
 typedef struct {
     float worst;   // load of any that is whole
     float misfit;  // the load that the cracks bore and cannot, as if it were all on one
+    float borne;   // all that they bore, in the same way
 } Reading;
 
 /// Finds each bond's load, and fits the cracks to it.
@@ -73,7 +81,7 @@ static Reading read_solution(Statics *statics, const StaticsWorld *world) {
     Vec6 *x = statics->guess.items;
     for (uint32_t i = 0; i < statics->state.fixed; i++)
         x[i] = multigrid_solution(&statics->grid)[i];
-    float worst = 0, misfit = 0;
+    float worst = 0, misfit = 0, borne = 0;
     for (size_t i = 0; i < statics->bonds.count; i++) {
         StaticsBond *each = &statics->bonds.items[i];
         const Bond *bond = &world->bonds->items[each->bond];
@@ -82,13 +90,17 @@ static Reading read_solution(Statics *statics, const StaticsWorld *world) {
         each->share = each->is_cracked ? 0 : bond_share(world->bonds, bond, load);
         worst = float_max(worst, each->share);
         if (!each->is_cracked) continue;
+        const float grip = each->crack.grip;
         each->crack =
             bond_spring_fit_crack(bond, strain, bond_friction(bond, world->bodies->items));
-        each->load = bond_spring_load(bond, &each->crack, strain);
-        misfit += bond_spring_energy(bond, wrench_add_scaled(load, each->load, -1));
+        const Wrench fitted = bond_spring_load(bond, &each->crack, strain);
+        misfit += bond_spring_energy(bond, wrench_add_scaled(load, fitted, -1));
+        borne += bond_spring_energy(bond, load);
+        each->crack.grip = next_grip(grip, each->crack.grip);
     }
     statics->grid.work += (float)(READING_WORK * statics->bonds.count);
-    return (Reading){worst, (float)sqrt((double)misfit / statics->state.unit_energy)};
+    const double unit = statics->state.unit_energy;
+    return (Reading){worst, (float)sqrt((double)misfit / unit), (float)sqrt((double)borne / unit)};
 }
 
 /// Of the members that are still in the piece.
@@ -137,9 +149,10 @@ static bool rank_overloads(Statics *statics) {
         StaticsBond *each = &statics->bonds.items[i];
         if (!(each->share > 1)) continue;
         any = true;
-        each->rank = statics->state.is_under_blows
-                         ? -vec3_distance(each->pose.position, statics->state.blow_point)
-                         : each->share;
+        each->rank =
+            statics->state.is_under_blows
+                ? -vec3_distance(each->pose.position, nodes[statics->state.struck].pose.position)
+                : each->share;
         for (int side = each->node[0] == statics->nodes.count; side < 2; side++) {
             uint32_t *first = &nodes[each->node[side]].mark;
             if (*first == NO_BOND || each->rank > statics->bonds.items[*first].rank) *first = i;
@@ -175,7 +188,17 @@ static uint32_t find_root(StaticsNode *nodes, uint32_t node, uint32_t fixed) {
     return node;
 }
 
-static bool hangs_together(Statics *statics) {
+/// Whether just one of its ends is in the part that took the hardest blow.
+static bool bounds_struck_part(Statics *statics, const StaticsBond *each) {
+    StaticsNode *nodes = statics->nodes.items;
+    const uint32_t fixed = statics->state.fixed,
+                   struck = find_root(nodes, statics->state.struck, fixed);
+    return (find_root(nodes, each->node[0], fixed) == struck)
+           != (find_root(nodes, each->node[1], fixed) == struck);
+}
+
+/// Finds the parts that whole bonds hold together, and returns whether that one has come away.
+static bool struck_part_is_free(Statics *statics) {
     StaticsNode *nodes = statics->nodes.items;
     const uint32_t fixed = statics->state.fixed;
     uint32_t apart = fixed;
@@ -188,7 +211,8 @@ static bool hangs_together(Statics *statics) {
         nodes[a < b ? a : b].mark = a < b ? b : a;
         apart--;
     }
-    return apart == 0;
+    return fixed < statics->nodes.count ? apart > 0
+                                        : find_root(nodes, statics->state.struck, fixed) != fixed;
 }
 
 // ---- Stages ----
@@ -202,16 +226,12 @@ static void add_blows(Statics *statics) {
     start_solving(statics);
 }
 
-/// Under blows, only those between the parts that hangs_together has found.
 static void report_failures(Statics *statics) {
     const StaticsState *state = &statics->state;
     for (size_t i = 0; i < statics->failing.count; i++) {
         Failure failure = statics->failing.items[i];
         const StaticsBond *each = &statics->bonds.items[failure.bond];
-        if (state->is_under_blows
-            && find_root(statics->nodes.items, each->node[0], state->fixed)
-                   == find_root(statics->nodes.items, each->node[1], state->fixed))
-            continue;
+        if (state->is_under_blows && !bounds_struck_part(statics, each)) continue;
         failure.bond = each->bond;
         failure.is_late = state->is_under_blows && state->is_late;
         array_push(&statics->failures, failure);
@@ -219,14 +239,18 @@ static void report_failures(Statics *statics) {
 }
 
 /// The steady loads come first. If nothing fails under those, the blows are added. What they
-/// overload breaks only where the piece then comes apart: where another path takes over, a blow is
-/// too brief to open a crack.
+/// overload breaks only where the struck part then comes away: where another path takes over, a
+/// blow is too brief to open a crack.
 static void judge(Statics *statics, const StaticsWorld *world) {
     StaticsState *state = &statics->state;
+    Piece *piece = &world->pieces->items[state->piece];
     const Reading reading = read_solution(statics, world);
-    const bool fits = reading.misfit < CRACK_TOLERANCE,
-               is_safe = reading.worst + MISFIT_SAFETY * reading.misfit < 1;
-    if (!fits && !is_safe && !(state->is_under_blows && reading.worst > 1)
+    // A misfit that is small for the mortar may yet be what props up a long lever.
+    const bool fits = reading.misfit
+                      <= CRACK_TOLERANCE * float_clamp(reading.borne, STRESS_TOLERANCE, 1),
+               can_wait = reading.worst + reading.misfit < 1
+                          && (state->is_under_blows || piece->retries == 0);
+    if (!fits && !can_wait && !(state->is_under_blows && reading.worst > 1)
         && ++state->crack_rounds < CRACK_ROUNDS) {
         assemble_again(statics);
         return;
@@ -239,13 +263,12 @@ static void judge(Statics *statics, const StaticsWorld *world) {
     state->stage = STATICS_IDLE;
     if (state->is_under_blows) {
         if (!break_overloads(statics)) return;
-        if (!hangs_together(statics))
+        if (struck_part_is_free(statics))
             report_failures(statics);
         else if (++state->blow_rounds < BLOW_ROUNDS)
             assemble_again(statics);
         return;
     }
-    Piece *piece = &world->pieces->items[state->piece];
     store_solution(statics, world);
     piece->retries = fits ? 0 : piece->retries + (piece->retries <= CRACK_RETRIES);
     piece->is_due |= !fits && piece->retries <= CRACK_RETRIES;

@@ -59,7 +59,7 @@ typedef struct {
     size_t assembled;    // bonds
     float tolerance;     // a share of the strength
     double unit_energy;  // twice that of a bond of the weakest mortar at its strength
-    Vec3 blow_point;     // of the hardest
+    uint32_t struck;     // the node that took the hardest blow
 } StaticsState;
 
 /// All zeroes is idle.

@@ -104,7 +104,7 @@ static void gather_loads(Statics *statics, const StaticsWorld *world, const Piec
         add_load(statics, load->is_blow ? blows : loads, node, load->wrench);
         if (!load->is_blow || vec3_length(load->wrench.force) <= hardest) continue;
         hardest = vec3_length(load->wrench.force);
-        state->blow_point = statics->nodes.items[node].pose.position;
+        state->struck = node;
         state->has_blows = true;
         state->is_late = load->is_late;
     }

@@ -1,6 +1,7 @@
 #include "server/physics/dynamics/body.h"
 
 #include "server/physics/dynamics/limit.h"
+#include "server/physics/geometry/double3.h"
 
 static float margin_of_shape(const Body *body) {
     return float_min(SPECULATIVE_MARGIN, MARGIN_SHARE * body->inner_radius);
@@ -97,9 +98,7 @@ Vec3 body_reshape(Body *body, const Shape *from, const Shape *to) {
     Quat own = quat_mul(body->orientation, quat_conjugate(from->axes));
     Double3 shift =
         double3_rotate(own, double3_sub(double3_from(to->centre), double3_from(from->centre)));
-    Double3 centre = double3_add(
-        double3_add(double3_from(body->position), double3_from(body->remainder)), shift);
-    body_set_position(body, centre);
+    body_place_from(body, body, double3_round(shift));
     body->orientation = quat_normalise(quat_mul(own, to->axes));
     Vec3 gain = vec3_cross(body->angular_velocity, double3_round(shift));
     body->velocity = vec3_limit(vec3_add(body->velocity, gain), TP_MAX_SPEED);

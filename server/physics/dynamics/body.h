@@ -9,7 +9,6 @@
 
 #include "common/math/quat.h"
 #include "server/physics/dynamics/shapes.h"
-#include "server/physics/geometry/double3.h"
 #include "server/physics/rows.h"
 #include "server/physics/step.h"
 #include "server/physics/tunables.h"
@@ -107,9 +106,13 @@ static inline Vec3 body_velocity_at(const Body *body, Vec3 arm) {
     return vec3_add(body->velocity, vec3_cross(body->angular_velocity, arm));
 }
 
-static inline void body_set_position(Body *body, Double3 centre) {
-    body->position = double3_round(centre);
-    body->remainder = double3_round(double3_sub(centre, double3_from(body->position)));
+/// Puts its centre at `offset` from that of `from`, which may be itself. The sum is Knuth's exact
+/// one.
+static inline void body_place_from(Body *body, const Body *from, Vec3 offset) {
+    const Vec3 a = from->position, b = vec3_add(offset, from->remainder), sum = vec3_add(a, b),
+               of_b = vec3_sub(sum, a);
+    body->position = sum;
+    body->remainder = vec3_add(vec3_sub(a, vec3_sub(sum, of_b)), vec3_sub(b, of_b));
 }
 
 /// Leaves it with no velocity and no move.

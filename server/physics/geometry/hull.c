@@ -68,7 +68,9 @@ static Double3 from_centre(const Shape *shape, tp_vec3 point) {
 
 /// Also sets the shape's sizes.
 static void write_blocks(Shape *shape, const Polyhedron *hull, VertexBlock *blocks) {
-    for (int i = 0; i < hull->vertex_count || i % 4 != 0; i++) {
+    // Given a loop that ends on either of two conditions, clang 14 writes past the last block.
+    const int padded_count = (int)round_up((size_t)hull->vertex_count, 4);
+    for (int i = 0; i < padded_count; i++) {
         tp_vec3 given = hull->vertices[i < hull->vertex_count ? i : hull->vertex_count - 1];
         Vec3 vertex = to_principal_axes(shape, from_centre(shape, given));
         blocks[i / 4].x[i % 4] = vertex.x;

@@ -50,9 +50,7 @@ void carried_bodies_move(Bodies *bodies, const BodyId *ids, size_t count) {
         const Member *member = &bodies->members.items[ids[i]];
         const Body *whole = &bodies->items[member->carrier];
         Body *body = &bodies->items[ids[i]];
-        const Vec3 arm =
-            vec3_add(quat_rotate(whole->orientation, member->pose.position), whole->remainder);
-        body_set_position(body, double3_add(double3_from(whole->position), double3_from(arm)));
+        body_place_from(body, whole, quat_rotate(whole->orientation, member->pose.position));
         body->orientation = quat_mul(whole->orientation, member->pose.orientation);
         body->move_fraction = whole->move_fraction;
         bodies_take_velocity(bodies, ids[i]);

@@ -89,6 +89,7 @@ tp_body_def solid_def(Solid solid) {
     def.is_kinematic = solid.kinematic;
     def.is_sensor = solid.sensor;
     def.filter = solid.filter;
+    def.mortar = solid.mortar;
     return def;
 }
 

@@ -61,6 +61,7 @@ typedef struct {
     float mass, friction, restitution;
     bool fixed, kinematic, sensor;
     tp_filter filter;
+    float mortar;
 } Solid;
 
 tp_body_def solid_def(Solid solid);

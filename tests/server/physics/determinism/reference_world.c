@@ -261,6 +261,7 @@ static void disturb(Run *run) {
     tp_world_remove_body(run->world, run->shelf);
     tp_body_apply_impulse(run->world, run->sleeper, (tp_vec3){1, 3, 0}, (tp_vec3){40.4f, 1, 4.3f});
     tp_world_blast(run->world, (tp_vec3){0.3f, 0.2f, 1.5f}, 2.5f, 8);
+    tp_world_blast(run->world, (tp_vec3){24, 1, 61}, 2.5f, 1500);
 
     tp_body_def ball = body_at(tp_sphere(0.3f), 40.2f, 0.4f, 11);
     ball.velocity.z = -12;
@@ -337,6 +338,31 @@ static void add_general_shapes(Run *run) {
     }
 }
 
+/// A wall with an overhang, which is shelled and then blasted, and a bonded column that falls.
+static void add_masonry(Run *run) {
+    for (int i = 0; i < 60; i++) {
+        const int column = i % 6, course = i / 6;
+        tp_body_def def =
+            body_at(tp_box(0.98f, 0.5f, 0.5f), (float)column + 0.5f * (float)(course % 2) + 20,
+                    0.25f + 0.5f * (float)course, 60);
+        def.mass = 100;
+        def.mortar = 3e4f;
+        add(run, def);
+    }
+    for (int i = 0; i < 8; i++) {
+        tp_body_def def = body_at(tp_cylinder(0.3f, 0.5f), 30, 1 + 0.5f * (float)i, 60);
+        def.velocity.x = (float)i;
+        def.angular_velocity.z = -2;
+        def.mass = 200;
+        def.mortar = 5e4f;
+        add(run, def);
+    }
+    tp_body_def shell = body_at(tp_sphere(0.4f), 22.2f, 2.4f, 66);
+    shell.velocity.z = -40;
+    shell.mass = 200;
+    add(run, shell);
+}
+
 // ---- The hash ----
 
 static void mix(Run *run, uint64_t bits) {
@@ -374,6 +400,9 @@ static void record_step(Run *run) {
         mix(run, broken[i].joint.index);
         mix_vector(run, broken[i].force);
     }
+
+    const tp_bond *bonds = tp_world_broken_bonds(run->world, &count);
+    for (size_t i = 0; i < count; i++) mix_vector(run, bonds[i].force);
 
     tp_world_lost_bodies(run->world, &count);
     run->result.lost += count;
@@ -429,6 +458,7 @@ ReferenceRun reference_world_run(tp_simd simd, int threads) {
     add_machines(&run);
     add_locked_bodies(&run);
     add_general_shapes(&run);
+    add_masonry(&run);
     for (int step = 0; step < STEPS; step++) {
         if (step == SHOTS_STEP) add_shots(&run);
         if (step == DISTURBANCE_STEP) disturb(&run);
