@@ -327,9 +327,9 @@
 /// An impact that is this many times harder than foreseen is tried again, after the event.
 #define UNFORESEEN_FACTOR 2.0f
 
-/// In visits to a link: the work on the blows of a step, and on those of one push or blast.
+/// In visits to a link: the work on the blows of a step, and on the pushes and blasts between two.
 #define BLOW_BUDGET 16000.0f
-#define PUSH_BUDGET 48000.0f
+#define PUSH_BUDGET 80000.0f
 #define MAX_BLOW_LINKS 4000
 
 // ---- Rotation ----

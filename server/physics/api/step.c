@@ -69,7 +69,7 @@ static void apply_forces_on_members(tp_world *world) {
 /// Pieces that have come apart need contacts between them at once.
 static void break_bonds(tp_world *world, const WorldParts *parts) {
     Masonry *masonry = &world->masonry;
-    if (masonry_break(masonry, parts, &world->narrow_phase, &world->islands.mechanisms)) {
+    if (masonry_break(masonry, parts, &world->narrow_phase)) {
         broad_phase_find_pairs(&world->broad_phase, &world->step, &world->bodies, &world->pairs);
         narrow_phase_resume(&world->narrow_phase, &world->step, &world->bodies, &world->pairs,
                             &world->broad_phase);

@@ -1,12 +1,11 @@
 #include "server/physics/bonds/blows.h"
 
-#include <string.h>
-
 #include "server/physics/bonds/blow_damage.h"
 #include "server/physics/dynamics/limit.h"
 
-#define NO_CONTACT UINT32_MAX
-
+blows->work = PUSH_BUDGET;
+spread(blows, world, PUSH_BUDGET);
+finish(blows, world);
 enum { PREPARING_WORK = 3 };  // in visits to a link
 
 void blows_free(Blows *blows) {
@@ -17,10 +16,6 @@ void blows_free(Blows *blows) {
     array_free(&blows->contacts);
     array_free(&blows->first_contact);
     array_free(&blows->seeds);
-}
-
-static bool is_bonded(const Bodies *bodies, BodyId id) {
-    return bodies->flags.items[id] & BODY_BONDED;
 }
 
 // ---- Nodes, sites and links ----
@@ -72,13 +67,13 @@ static void add_link(Blows *blows, const Bodies *bodies, BlowLink *link, Vec3 he
     const BodyId a = link->body[0], b = link->body[1];
     const bool are_stones =
         strength > 0 && bodies_has_mass(bodies, a) && bodies_has_mass(bodies, b);
-    link->is_along = (are_stones || is_bonded(bodies, a) || is_bonded(bodies, b))
+    link->is_along = (are_stones || bodies_is_bonded(bodies, a) || bodies_is_bonded(bodies, b))
                      && lies_along(quat_rotate(link->axes, vec3(0, 0, 1)), heading);
     link->compression = INFINITY;
     link->crushing = are_stones ? CRUSHING_STRENGTHS * strength * BLOW_SECONDS : INFINITY;
     link->node[0] = link->node[1] = UINT32_MAX;
     for (int side = 0; side < 2; side++)
-        if (is_bonded(bodies, link->body[side])) site_for(blows, link->body[side]);
+        if (bodies_is_bonded(bodies, link->body[side])) site_for(blows, link->body[side]);
     array_push(&blows->links, *link);
 }
 
@@ -256,7 +251,8 @@ void blows_sum_impulses(Blows *blows, const Bodies *bodies, bool from_outside) {
     for (size_t i = 0; i < 2 * blows->links.count; i++) {
         const BlowLink *link = &blows->links.items[i / 2];
         const BodyId id = link->body[i % 2];
-        if (!is_bonded(bodies, id) || (from_outside ? !link->is_contact : has_node(blows, id)))
+        if (!bodies_is_bonded(bodies, id)
+            || (from_outside ? !link->is_contact : has_node(blows, id)))
             continue;
         BlowSite *site = site_for(blows, id);
         site->received = wrench_add_scaled(site->received, blow_link_impulse(link, i % 2), 1);
@@ -299,7 +295,7 @@ static void spread(Blows *blows, const BlowWorld *world, float work) {
 // ---- The outcome ----
 
 static void add_load(const BlowWorld *world, BodyId id, Wrench impulse) {
-    if (!is_bonded(world->bodies, id) || vec3_length(impulse.force) == 0) return;
+    if (!bodies_is_bonded(world->bodies, id) || vec3_length(impulse.force) == 0) return;
     array_push(world->loads, (Load){id, .wrench = wrench_scale(impulse, 1 / BLOW_SECONDS),
                                     .is_blow = true, .is_late = !world->contacts});
 }
@@ -357,89 +353,14 @@ void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
     finish(blows, world);
 }
 
-// ---- A step's impacts ----
-
-/// N s, as if it met each body's centre of mass.
-static float estimate(const Bodies *bodies, const Contact *contact) {
-    return (1 + contact->restitution) * contact->speed
-           / (bodies->items[bodies_mover(bodies, contact->a)].inverse_mass
-              + bodies->items[bodies_mover(bodies, contact->b)].inverse_mass);
-}
-
-/// N: the least of the body's own, if it is bonded, and else of those of the bodies that it
-/// touches.
-static float capacity_near(const Blows *blows, const BlowWorld *world, BodyId id) {
-    const Bodies *bodies = world->bodies;
-    if (is_bonded(bodies, id)) return bodies->members.items[id].capacity;
-    float least = INFINITY;
-    for (uint32_t link = blows->first_contact.items[id]; link != NO_CONTACT;
-         link = blows->contacts.items[link / 2].next[link % 2]) {
-        const BodyId other = link % 2 ? world->contacts[link / 2].a : world->contacts[link / 2].b;
-        if (is_bonded(bodies, other))
-            least = float_min(least, bodies->members.items[other].capacity);
-    }
-    return least;
-}
-
-/// Also lists the impacts as seeds. What cannot be moved gets no list.
-static void list_contacts(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase) {
-    const Bodies *bodies = world->bodies;
-    uint32_t *first = array_reserve(&blows->first_contact, bodies->count);
-    BlowContact *states = array_reserve(&blows->contacts, narrow_phase->chunks.count * CHUNK);
-    blows->contacts.count = narrow_phase->chunks.count * CHUNK;
-    memset(first, 0xff, bodies->count * sizeof *first);
-    array_clear(&blows->seeds);
-    for (uint32_t chunk = 0; chunk < narrow_phase->chunks.count; chunk++) {
-        for (uint32_t i = chunk * CHUNK;
-             i < chunk * CHUNK + narrow_phase->results.items[chunk].contact_count; i++) {
-            const BodyId ids[2] = {world->contacts[i].a, world->contacts[i].b};
-            states[i] = (BlowContact){{first[ids[0]], first[ids[1]]}, .blow = 0};
-            for (uint32_t side = 0; side < 2; side++)
-                if (bodies_has_mass(bodies, ids[side])) first[ids[side]] = 2 * i + side;
-            if (world->contacts[i].speed > 0) array_push(&blows->seeds, (BlowSeed){.contact = i});
-        }
-    }
-}
-
-static int by_overload(const void *first, const void *second) {
-    const BlowSeed *a = first, *b = second;
-    if (a->overload != b->overload) return a->overload > b->overload ? -1 : 1;
-    return (a->contact > b->contact) - (a->contact < b->contact);
-}
-
-/// Drops the impacts that are nowhere near a bond.
-static void rank_seeds(Blows *blows, const BlowWorld *world) {
-    size_t kept = 0;
-    for (size_t i = 0; i < blows->seeds.count; i++) {
-        const Contact *contact = &world->contacts[blows->seeds.items[i].contact];
-        const float capacity = float_min(capacity_near(blows, world, contact->a),
-                                         capacity_near(blows, world, contact->b)),
-                    overload = estimate(world->bodies, contact) / (capacity * BLOW_SECONDS);
-        if (overload > LOOSENING_SHARE || is_bonded(world->bodies, contact->a)
-            || is_bonded(world->bodies, contact->b))
-            blows->seeds.items[kept++] = (BlowSeed){overload, blows->seeds.items[i].contact};
-    }
-    blows->seeds.count = kept;
-    if (kept > 1) qsort(blows->seeds.items, kept, sizeof(BlowSeed), by_overload);
-}
-
-void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase) {
-    list_contacts(blows, world, narrow_phase);
-    rank_seeds(blows, world);
-    array_resize(&blows->marks, world->bodies->count);
-    blows->first_of_step = blows->number + 1;
-    blows->work = BLOW_BUDGET;
-    for (const BlowSeed *seed = blows->seeds.items; seed < blows->seeds.items + blows->seeds.count;
-         seed++) {
-        const Contact *contact = &world->contacts[seed->contact];
-        if (blows->contacts.items[seed->contact].blow != 0) continue;
-        const Body *bodies = world->bodies->items;
-        begin(blows, contact->time, contact->speed,
-              vec3_normalise_or(vec3_sub(bodies[contact->a].velocity, bodies[contact->b].velocity),
-                                world->manifolds[contact->slot].normal));
-        add_contact(blows, world, seed->contact);
-        spread(blows, world, float_max(0.5f * blows->work, 0));
-        finish(blows, world);
-        if (blows->strains) mark_driven(blows);
-    }
+void blows_try_contact(Blows *blows, const BlowWorld *world, uint32_t index) {
+    const Contact *contact = &world->contacts[index];
+    const Body *bodies = world->bodies->items;
+    const Vec3 approach = vec3_sub(bodies[contact->a].velocity, bodies[contact->b].velocity);
+    begin(blows, contact->time, contact->speed,
+          vec3_normalise_or(approach, world->manifolds[contact->slot].normal));
+    add_contact(blows, world, index);
+    spread(blows, world, float_max(0.5f * blows->work, 0));
+    finish(blows, world);
+    if (blows->strains) mark_driven(blows);
 }

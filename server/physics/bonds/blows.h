@@ -10,6 +10,8 @@
 #include "server/physics/bonds/crushing.h"
 #include "server/physics/bonds/statics.h"
 
+#define NO_CONTACT UINT32_MAX
+
 /// A member that the blow has reached.
 typedef struct {
     BodyId id;
@@ -35,7 +37,7 @@ typedef struct {
     uint32_t contact;
 } BlowSeed;
 
-/// Scratch, but for `contacts`, which lasts until the end of the step.
+/// Scratch, but for `contacts`, which lasts until the end of the step, and `spent_on_pushes`.
 typedef struct {
     ARRAY(BlowNode) nodes;  // the first is fixed
     ARRAY(BlowLink) links;
@@ -45,11 +47,12 @@ typedef struct {
     Ids first_contact;            // by body: twice such a place, plus one on the side of B
     ARRAY(BlowSeed) seeds;
     uint32_t number, first_of_step;
-    bool strains;         // it has set a member free
-    Vec3 heading;         // of its first contact's bodies against each other
-    float time, speed;    // of the first contact: s into the step, and m/s
-    float leaving_speed;  // m/s: a member that goes on any faster leaves its piece
-    float work;           // that is left, in visits to a link
+    bool strains;           // it has set a member free
+    Vec3 heading;           // of its first contact's bodies against each other
+    float time, speed;      // of the first contact: s into the step, and m/s
+    float leaving_speed;    // m/s: a member that goes on any faster leaves its piece
+    float work;             // that is left, in visits to a link
+    float spent_on_pushes;  // since the last step
 } Blows;
 
 /// What blows act on, and where their results go.
@@ -67,6 +70,9 @@ void blows_free(Blows *blows);
 
 /// For this step's impacts on bonded bodies, and on those that touch one.
 void blows_foresee(Blows *blows, const BlowWorld *world, const NarrowPhase *narrow_phase);
+
+/// One of those, with half of the work that is left.
+void blows_try_contact(Blows *blows, const BlowWorld *world, uint32_t index);
 
 /// For impulses on bonded bodies, which are given as loads in N s, and are yet to be applied.
 void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes);

@@ -28,6 +28,7 @@ void masonry_copy(Masonry *to, const Masonry *from) {
     array_assign(&to->crushing.lasting, &from->crushing.lasting);
     array_assign(&to->fresh, &from->fresh);
     array_assign(&to->forces, &from->forces);
+    to->blows.spent_on_pushes = from->blows.spent_on_pushes;
     to->reported_bonds = from->reported_bonds;
     to->reported_bodies = from->reported_bodies;
 }
@@ -214,8 +215,7 @@ void masonry_begin_step(Masonry *masonry, const WorldParts *world) {
     }
 }
 
-bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase *narrow_phase,
-                   const Mechanisms *mechanisms) {
+bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase *narrow_phase) {
     if (masonry->bonds.whole_count == 0
         && stresses_are_settled(&masonry->stresses, &masonry->pieces))
         return false;
@@ -233,8 +233,7 @@ bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase 
         array_push(&masonry->stresses.loads, masonry->forces.items[i]);
     stresses_run(
         &masonry->stresses, world->step,
-        (StaticsWorld){world->bodies, world->pairs, &masonry->bonds, .pieces = &masonry->pieces},
-        mechanisms);
+        (StaticsWorld){world->bodies, world->pairs, &masonry->bonds, .pieces = &masonry->pieces});
     for (int i = 0; i < ANALYSES; i++)
         apply_failures(masonry, world, &masonry->stresses.analyses[i].statics.failures);
     masonry_split(masonry, world);
@@ -244,6 +243,7 @@ bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase 
 
 void masonry_end_step(Masonry *masonry) {
     array_clear(&masonry->forces);
+    masonry->blows.spent_on_pushes = 0;
     masonry->reported_bonds = masonry->bonds.broken.count;
     masonry->reported_bodies = masonry->pieces.regrouped.count;
 }

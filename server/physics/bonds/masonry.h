@@ -61,8 +61,7 @@ void masonry_begin_step(Masonry *masonry, const WorldParts *world);
 
 /// Breaks the bonds that this step's impacts and the steady loads overload. Returns whether there
 /// are new pairs to find.
-bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase *narrow_phase,
-                   const Mechanisms *mechanisms);
+bool masonry_break(Masonry *masonry, const WorldParts *world, const NarrowPhase *narrow_phase);
 
 /// Before the bodies move, with their velocities final.
 void masonry_drag(Masonry *masonry, const WorldParts *world);

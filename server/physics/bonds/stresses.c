@@ -20,15 +20,11 @@ void stresses_copy(Stresses *to, const Stresses *from) {
     to->step = from->step;
 }
 
-static bool is_bonded(const Bodies *bodies, BodyId id) {
-    return bodies->flags.items[id] & BODY_BONDED;
-}
-
 void stresses_drop_spent_blows(Stresses *stresses, const Pieces *pieces, const Bodies *bodies) {
     size_t kept = 0;
     for (size_t i = 0; pieces->cut.count > 0 && i < stresses->loads.count; i++) {
         const Load load = stresses->loads.items[i];
-        if (is_bonded(bodies, load.id)
+        if (bodies_is_bonded(bodies, load.id)
             && !(load.is_blow && piece_of(pieces, bodies, load.id)->is_cut))
             stresses->loads.items[kept++] = load;
     }
@@ -75,28 +71,37 @@ static void summarise(Piece *piece, const Bodies *bodies, BodyId id, Wrench load
     piece->present.size += vec3_length(load.force);
 }
 
-static void summarise_loads(Stresses *stresses, const StaticsWorld *world,
-                            const Mechanisms *mechanisms) {
+/// At this body's end, and at the other if that is anchored.
+static void summarise_joints(Stresses *stresses, const StaticsWorld *world, BodyId holder) {
+    const Bodies *bodies = world->bodies;
+    for (uint32_t link = joints_first_link(&bodies->joints, holder); link != NO_JOINT_LINK;
+         link = joints_next_link(&bodies->joints, link)) {
+        const Joint *joint = &bodies->joints.items[link / 2];
+        for (unsigned side = 0; side < 2; side++) {
+            const BodyId id = joint->member[side];
+            if (bodies_is_bonded(bodies, id)
+                && (side == link % 2 || !bodies_is_dynamic(bodies, id)))
+                summarise(watch(stresses, world->pieces, bodies->members.items[id].piece), bodies,
+                          id, joint_load(joint, bodies->items, side));
+        }
+    }
+}
+
+static void summarise_loads(Stresses *stresses, const StaticsWorld *world) {
     const Bodies *bodies = world->bodies;
     const Member *members = bodies->members.items;
     for (size_t i = 0; i < stresses->loads.count; i++) {
         const Load *load = &stresses->loads.items[i];
-        if (!is_bonded(bodies, load->id)) continue;
+        if (!bodies_is_bonded(bodies, load->id)) continue;
         Piece *piece = watch(stresses, world->pieces, members[load->id].piece);
         if (load->is_blow)
             piece->blows[load->has_waited] += size_of(piece, load->wrench);
         else
             summarise(piece, bodies, load->id, load->wrench);
     }
-    for (size_t i = 0; i < 2 * mechanisms->joints.count; i++) {
-        const Joint *joint = &bodies->joints.items[mechanisms->joints.items[i / 2].id];
-        const BodyId id = joint->member[i % 2];
-        if (joint->slots && is_bonded(bodies, id))
-            summarise(watch(stresses, world->pieces, members[id].piece), bodies, id,
-                      joint_load(joint, bodies->items, i % 2));
-    }
     for (size_t i = 0; i < bodies->awake.count; i++) {
         const BodyId id = bodies->awake.items[i];
+        if (bodies->flags.items[id] & BODY_JOINTED) summarise_joints(stresses, world, id);
         if (bodies->flags.items[id] & BODY_CARRIER)
             watch(stresses, world->pieces, members[members[id].next].piece)->present.spin =
                 bodies->items[id].angular_velocity;
@@ -156,7 +161,7 @@ static void link_loads(Stresses *stresses, const StaticsWorld *world) {
     size_t kept = 0;
     for (size_t i = 0; i < stresses->loads.count; i++) {
         Load load = stresses->loads.items[i];
-        if (!is_bonded(world->bodies, load.id)) continue;
+        if (!bodies_is_bonded(world->bodies, load.id)) continue;
         Piece *piece = piece_of(world->pieces, world->bodies, load.id);
         if (load.is_blow
             && (blows_on(piece) == 0 || load.has_waited != (piece->blows[1] > piece->blows[0])))
@@ -287,8 +292,7 @@ static void tidy_queue(Stresses *stresses, Pieces *pieces) {
     stresses->queue.count = kept;
 }
 
-void stresses_run(Stresses *stresses, const Step *step, StaticsWorld world,
-                  const Mechanisms *mechanisms) {
+void stresses_run(Stresses *stresses, const Step *step, StaticsWorld world) {
     stresses->step++;
     world.loads = &stresses->loads;
     bool has_work = false;
@@ -298,7 +302,7 @@ void stresses_run(Stresses *stresses, const Step *step, StaticsWorld world,
             state->stage = STATICS_IDLE;
         has_work |= is_busy(each);
     }
-    summarise_loads(stresses, &world, mechanisms);
+    summarise_loads(stresses, &world);
     queue_changed_pieces(stresses, &world);
     link_loads(stresses, &world);
     rank_turns(stresses, step, &world);

@@ -41,7 +41,6 @@ void stresses_drop_spent_blows(Stresses *stresses, const Pieces *pieces, const B
 void stresses_restart(Stresses *stresses, Pieces *pieces);
 
 /// Leaves what fails in each analysis's `failures`.
-void stresses_run(Stresses *stresses, const Step *step, StaticsWorld world,
-                  const Mechanisms *mechanisms);
+void stresses_run(Stresses *stresses, const Step *step, StaticsWorld world);
 
 bool stresses_are_settled(const Stresses *stresses, const Pieces *pieces);

@@ -86,6 +86,10 @@ static inline bool bodies_is_dynamic(const Bodies *bodies, BodyId id) {
     return bodies->flags.items[id] & MOTION_DYNAMIC;
 }
 
+static inline bool bodies_is_bonded(const Bodies *bodies, BodyId id) {
+    return bodies->flags.items[id] & BODY_BONDED;
+}
+
 /// Whether it is dynamic, or would be but for its bonds.
 static inline bool bodies_has_mass(const Bodies *bodies, BodyId id) {
     return bodies->flags.items[id] & (MOTION_DYNAMIC | BODY_BONDED);

@@ -25,7 +25,7 @@ extern "C" {
 #define TP_STEPS_PER_SECOND 60  // unless a world's definition says otherwise
 #define TP_MIN_STEPS_PER_SECOND 30
 #define TP_MAX_STEPS_PER_SECOND 240
-#define TP_MAX_BODIES 1000000  // in one world
+#define TP_MAX_BODIES 1000000  // in one world; bonded pieces that move take some of their indices
 #define TP_MAX_JOINTS 1000000  // the same; a body with locked axes takes one
 #define TP_MAX_THREADS 32
 #define TP_MAX_ITERATIONS 256

@@ -115,11 +115,12 @@ bool tp_body_get_state(const tp_world *world, tp_body body, tp_body_state *state
 /// Puts any body there at once, with the velocities that it has, and without passing through what
 /// lies between. Its locked axes are then held there. It wakes what it touched, what it now
 /// touches and what is jointed to it, at the latest in the next step. That step lists it as moved,
-/// even if it is static. Also returns false for a pose that a definition may not have.
+/// even if it is static. It loses its bonds. Also returns false for a pose that a definition may
+/// not have.
 bool tp_body_set_pose(tp_world *world, tp_body body, tp_vec3 position, tp_quat orientation);
 
-/// Sets both, in world axes, and wakes the body unless both are zero. Also returns false for a
-/// static body, and beyond TP_MAX_SPEED or TP_MAX_SPIN.
+/// Sets both, in world axes, and wakes the body unless both are zero. It loses its bonds. Also
+/// returns false for a static body, and beyond TP_MAX_SPEED or TP_MAX_SPIN.
 bool tp_body_set_velocity(tp_world *world, tp_body body, tp_vec3 velocity,
                           tp_vec3 angular_velocity);
 
@@ -139,9 +140,9 @@ bool tp_body_get_shape(const tp_world *world, tp_body body, tp_shape *shape);
 
 /// Takes parts away from a body's compound, with their share of its mass, down to TP_MIN_MASS. The
 /// rest keep their ids, places and velocities, and joints their anchors; other bodies with the same
-/// compound keep it whole. The body wakes as in tp_body_set_pose. It passes over a part that is
-/// gone already. Also returns false for any other shape, an id past the last, and if none would be
-/// left.
+/// compound keep it whole. The body wakes, and loses its bonds, as in tp_body_set_pose. It passes
+/// over a part that is gone already. Also returns false for any other shape, an id past the last,
+/// and if none would be left.
 bool tp_body_remove_parts(tp_world *world, tp_body body, const uint32_t *ids, size_t count);
 
 /// The inertia tensor about the centre of mass, in world axes: R I R^T. Zero unless it is dynamic.
@@ -151,7 +152,8 @@ bool tp_body_get_inertia(const tp_world *world, tp_body body, tp_mat3 *inertia);
 /// out of range.
 bool tp_body_set_material(tp_world *world, tp_body body, float friction, float restitution);
 
-/// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body.
+/// Applies `impulse` (N s) at `point`, both in world axes, and wakes the body. If it is bonded, the
+/// bonds nearby that this overloads break at once, and its piece or its anchor takes the rest.
 /// Also returns false for a body that is not dynamic, and for a value that is not finite.
 bool tp_body_apply_impulse(tp_world *world, tp_body body, tp_vec3 impulse, tp_vec3 point);
 
@@ -195,7 +197,8 @@ size_t tp_world_blast_with(tp_world *world, const tp_blast_def *def);
 /// Stands in for a step, in a world that is never stepped, to show what was worked out elsewhere,
 /// such as a recording. To move a body of a world that is stepped, use tp_body_set_pose.
 /// These bodies, each listed once, take these states and count as moved, and all others are at
-/// rest. It skips a stale handle, a static body and a state that is out of range.
+/// rest. It removes any bonds. It skips a stale handle, a static body and a state that is out of
+/// range.
 void tp_world_pose(tp_world *world, const tp_body_state *states, size_t count);
 
 #ifdef __cplusplus

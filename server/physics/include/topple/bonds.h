@@ -1,6 +1,7 @@
 // Bonds, which mortar makes between flat faces, and the rigid pieces that they hold together.
 //
 // A bonded body keeps its handle, its state, its contacts and its joints, and moves with its piece.
+// One that is bonded to the ground, however indirectly, still counts as dynamic but is never awake.
 // A bond breaks when its tension at the worst corner, or its shear, passes its strength.
 #ifndef TOPPLE_BONDS_H
 #define TOPPLE_BONDS_H
@@ -58,7 +59,8 @@ typedef void tp_bond_visitor(void *context, const tp_bond *bond);
 /// cracked. A bond is valid during its call alone.
 void tp_world_visit_bonds(const tp_world *world, tp_bond_visitor *visit, void *context);
 
-/// The bonds that a load broke in the last step, or a push or a blast before it, as they were then.
+/// The bonds that a load broke in the last step, or a push or a blast just before it, as they were
+/// then. Those of a later push are listed after the next step.
 /// The world owns the array, which is valid until the next step, push or blast.
 const tp_bond *tp_world_broken_bonds(const tp_world *world, size_t *count);
 
