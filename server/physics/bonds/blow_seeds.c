@@ -35,8 +35,9 @@ static void list_contacts(Blows *blows, const BlowWorld *world, const NarrowPhas
     memset(first, 0xff, bodies->count * sizeof *first);
     array_clear(&blows->seeds);
     for (uint32_t chunk = 0; chunk < narrow_phase->chunks.count; chunk++) {
-        for (uint32_t i = chunk * CHUNK;
-             i < chunk * CHUNK + narrow_phase->results.items[chunk].contact_count; i++) {
+        const uint32_t start = chunk * CHUNK;
+        for (uint32_t i = start; i < start + narrow_phase->results.items[chunk].contact_count;
+             i++) {
             const BodyId ids[2] = {world->contacts[i].a, world->contacts[i].b};
             states[i] = (BlowContact){{first[ids[0]], first[ids[1]]}, .blow = 0};
             for (uint32_t side = 0; side < 2; side++)

@@ -3,9 +3,6 @@
 #include "server/physics/bonds/blow_damage.h"
 #include "server/physics/dynamics/limit.h"
 
-blows->work = PUSH_BUDGET;
-spread(blows, world, PUSH_BUDGET);
-finish(blows, world);
 enum { PREPARING_WORK = 3 };  // in visits to a link
 
 void blows_free(Blows *blows) {
@@ -348,9 +345,10 @@ void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
         if (speed > blows->speed) blows->heading = vec3_direction(push->wrench.force);
         blows->speed = float_max(blows->speed, speed);
     }
-    blows->work = PUSH_BUDGET;
-    spread(blows, world, PUSH_BUDGET);
+    blows->work = PUSH_BUDGET - blows->spent_on_pushes;
+    spread(blows, world, 0.5f * blows->work);
     finish(blows, world);
+    blows->spent_on_pushes = float_min(PUSH_BUDGET - blows->work, PUSH_BUDGET);
 }
 
 void blows_try_contact(Blows *blows, const BlowWorld *world, uint32_t index) {

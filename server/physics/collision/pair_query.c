@@ -48,13 +48,13 @@ uint32_t pair_query_add_body(PairQuery *query, const Step *step, const Bodies *b
 
 /// A jointed or a bonded body cannot be moved alone, and one that is held is not moving.
 static bool has_fixed_move(const Bodies *bodies, BodyId id) {
-    return bodies->flags.items[id] & (BODY_JOINTED | BODY_BONDED | BODY_HELD) && bodies_is_dynamic(bodies, id);
+    return bodies->flags.items[id] & (BODY_JOINTED | BODY_BONDED | BODY_HELD)
+           && bodies_is_dynamic(bodies, id);
 }
 
 void pair_query_add_pair(PairQuery *query, const Step *step, const Bodies *bodies, BodyId a,
                          BodyId b, float time) {
-    if (!bodies_may_collide(bodies, a, b) || has_fixed_move(bodies, a)
-        || has_fixed_move(bodies, b))
+    if (!bodies_may_collide(bodies, a, b) || has_fixed_move(bodies, a) || has_fixed_move(bodies, b))
         return;
     PairKind kind = pair_order(bodies, &a, &b);
     Pair pair = {.a = pair_query_add_body(query, step, bodies, a, time)};

@@ -135,7 +135,7 @@ static void the_load_of_a_wall_finds_another_way_down_within_half_a_second(Rig *
         add_wall(rig, &wall, ZERO, columns, courses, 500, 1e6f);
         settle(rig);
         for (int i = -2; i < 2; i++) tp_world_remove_body(rig->world, wall.bodies[columns / 2 + i]);
-        assert_at_most(settle(rig), SECOND / 2);
+        assert_at_most(settle(rig), 0.5 * SECOND);
         Footing footing = {0};
         tp_world_visit_bonds(rig->world, add_if_on_ground, &footing);
         const float weight = (float)(columns * courses - 4) * 500 * G;

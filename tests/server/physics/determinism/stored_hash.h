@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0x695c6a6a8c5802cc)
+#define STORED_HASH UINT64_C(0x90218c4fe09e6053)
