@@ -20,8 +20,8 @@ topple_test(parts USES tests_bench)
 target_compile_definitions(bench_parts_test PRIVATE FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 add_test(NAME bench/runs
-         COMMAND topple-bench --run pyramid,islands,pile,siege,ragdolls,net,rocks,threads --ticks 2
-                 --rounds 1 --folder smoke $<TARGET_FILE:topple-server>)
+         COMMAND topple-bench --run pyramid,islands,pile,siege,ragdolls,net,rocks,threads,mortar
+                 --ticks 2 --rounds 1 --folder smoke $<TARGET_FILE:topple-server>)
 set_tests_properties(bench/runs PROPERTIES TIMEOUT ${TOPPLE_TEST_TIMEOUT} FAIL_REGULAR_EXPRESSION "WORSE|nan|inf")
 
 foreach(peer IN LISTS peers)

@@ -24,4 +24,5 @@ void scaling_print_heading(void);
 bool scaling_measure_threads(const Bench *bench, Error *error);
 bool scaling_measure_busy_core(const Bench *bench, Error *error);
 bool scaling_measure_size(const Bench *bench, Error *error);
+bool scaling_measure_mortar(const Bench *bench, Error *error);
 bool scaling_measure_sleep(const Bench *bench, Error *error);

@@ -61,6 +61,7 @@ static const Part PARTS[] = {
     {"busy", scaling_print_heading, .measure = scaling_measure_busy_core},
     {"size", scaling_print_heading, .measure = scaling_measure_size},
     {"asleep", scaling_print_heading, .measure = scaling_measure_sleep},
+    {"mortar", scaling_print_heading, .measure = scaling_measure_mortar},
     {"replication", print_replication_heading, .measure = measure_replication},
     {"frame", print_frame_heading, .measure = measure_frame},
 };
@@ -133,7 +134,7 @@ static bool run(const Bench *bench, const bool *chosen, Error *error) {
 static const CliManual MANUAL = {
     .notes = "Parts:\n"
              "  by default  pyramid, islands, pile, siege, ragdolls, net, rocks, replication\n"
-             "  on request  threads, busy, size, asleep, frame",
+             "  on request  threads, busy, size, asleep, mortar, frame",
     .examples =
         (const CliEntry[]){
             {"scripts/bench", "Time the default parts, against the peers that were built."},

@@ -115,6 +115,22 @@ bool scaling_measure_size(const Bench *bench, Error *error) {
     return true;
 }
 
+bool scaling_measure_mortar(const Bench *bench, Error *error) {
+    const BenchScene scenes[] = {BENCH_MORTARED_SIEGE, BENCH_SIEGE, BENCH_BUILDING, BENCH_ISLANDS};
+    Path paths[COUNT_OF(scenes)];
+    Entrant runs[COUNT_OF(scenes)];
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        if (!bench_scene_write(scenes[i], bench->folder, &paths[i], error)) return false;
+        runs[i] = (Entrant){bench->server, paths[i].text, bench->ticks, .threads = bench->threads};
+    }
+    if (!turns_take(runs, COUNT_OF(runs), bench->rounds, error)) return false;
+    print_row("the siege, bonded against loose: step ms", runs, MEAN_MS);
+    print_row("the siege, bonded against loose: p99 ms", runs, P99_MS);
+    print_row("one building against the islands: step ms", runs + 2, MEAN_MS);
+    printf("%-56s %9.3f\n", "one building: worst step ms", turns_median(&runs[2], MAX_MS));
+    return true;
+}
+
 static bool only_the_shot_moved(const Game *game) {
     return game->entities.live_shots.count == 1 && tp_world_moved_bodies(game->world, NULL, 0) <= 1;
 }

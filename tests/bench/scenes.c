@@ -164,7 +164,7 @@ static Quat turn_about_y(float angle) {
 }
 
 /// Two sides of three bricks, and two of two between them.
-static void put_course(Writer *writer, Vec3 centre, bool is_turned) {
+static void put_course(Writer *writer, Vec3 centre, bool is_turned, const char *brick) {
     static const struct {
         float x, z;
         bool across;
@@ -177,17 +177,27 @@ static void put_course(Writer *writer, Vec3 centre, bool is_turned) {
         float x = bricks[i].x, z = bricks[i].z;
         Pose pose = {vec3_add(centre, is_turned ? vec3(z, 0, -x) : vec3(x, 0, z)),
                      turn_about_y(0.5f * PI * (float)(is_turned + bricks[i].across))};
-        put_box(writer, pose, vec3(0.98f, 0.5f, 0.5f), 3);
+        put_item(writer, pose, "\"shape\": \"box\", \"size\": [0.98, 0.5, 0.5], %s", brick);
     }
 }
 
 /// Every second course is turned, which bonds the corners.
-static void put_towers(Writer *writer) {
+static void put_towers_of(Writer *writer, const char *brick) {
     for (int tower = 0; tower < TOWERS; tower++)
         for (int course = 0; course < 10; course++)
             put_course(writer,
                        vec3_add(tower_site(tower), vec3(0, 0.25f + 0.5f * (float)course, 0)),
-                       course % 2);
+                       course % 2, brick);
+}
+
+static void put_towers(Writer *writer) {
+    put_towers_of(writer, "\"mass\": 3");
+}
+
+#define BONDED_BRICK "\"mass\": 100, \"mortar\": 30000"
+
+static void put_bonded_towers(Writer *writer) {
+    put_towers_of(writer, BONDED_BRICK);
 }
 
 /// The turn about X that takes -Z to `way`, which has no X.
@@ -217,6 +227,22 @@ static void put_siege_shots(Writer *writer) {
     for (int tick = TICKS_PER_SECOND; tick < 10 * TICKS_PER_SECOND; tick++)
         for (int shooter = 0; shooter < SHOOTERS; shooter++)
             if ((tick + shooter) % RELOAD_TICKS == 0) put_shot_at_a_tower(writer, tick);
+}
+
+static void put_building(Writer *writer) {
+    put_item(writer, unturned(vec3(0, 0, 0)),
+             "\"build\": \"masonry\", \"length\": 50.5, \"width\": 50.5, \"height\": 25, "
+             "\"body\": {" BONDED_BRICK "}");
+}
+
+/// Nearly level, from 45 m away on any side.
+static void put_shells(Writer *writer) {
+    const Quat pitch = quat_conjugate(pitch_towards(shot_default(SHOT_ARTILLERY)->muzzle_velocity));
+    for (int tick = TICKS_PER_SECOND; tick < 10 * TICKS_PER_SECOND; tick += 10) {
+        const Quat yaw = turn_about_y(random_between(&writer->random, -PI, PI));
+        const Vec3 from = quat_rotate(yaw, vec3(0, random_between(&writer->random, 3, 24), 45));
+        put_shot(writer, (Pose){from, quat_mul(yaw, pitch)}, SHOT_ARTILLERY, tick);
+    }
 }
 
 // ---- Joints ----
@@ -334,6 +360,9 @@ static const Design DESIGNS[] = {
     [BENCH_CUBES_100K] = {"cubes-100k", false, .put_bodies = put_100k_cubes},
     [BENCH_ASLEEP_100K] = {"asleep-100k", true, .put_bodies = put_100k_cubes,
                            .put_shots = put_aisle_shots},
+    [BENCH_MORTARED_SIEGE] = {"mortared-siege", true, .put_bodies = put_bonded_towers,
+                              .put_shots = put_siege_shots},
+    [BENCH_BUILDING] = {"building", true, .put_builders = put_building, .put_shots = put_shells},
 };
 
 static void put_scene(Writer *writer, const Design *design) {

@@ -16,7 +16,9 @@ typedef enum {
     BENCH_ROCKS,     // 3,000 hulls of 16 points poured on a mesh of 20,000 triangles, kept awake
     BENCH_CUBES_10K,
     BENCH_CUBES_100K,
-    BENCH_ASLEEP_100K,  // the same cubes, free to sleep, and always one shot flying between them
+    BENCH_ASLEEP_100K,     // the same cubes, free to sleep, and always one shot flying between them
+    BENCH_MORTARED_SIEGE,  // the siege, with bricks of 100 kg that are bonded
+    BENCH_BUILDING,        // four bonded walls of 10,000 such bricks, under six shells a second
 } BenchScene;
 
 #define PIT_HALF_WIDTH 15.0f  // m, inside the walls of the pile

@@ -14,8 +14,8 @@ static bool read_report(FILE *file, const Entrant *entrant, double *figures, Err
     rewind(file);
     json_t *report = json_loadf(file, 0, NULL);
     json_int_t ticks = -1;
-    bool valid = json_unpack(report, "{s:I, s:{s:F, s:F}}", "ticks", &ticks, "step_ms", "mean",
-                             &figures[MEAN_MS], "p99", &figures[P99_MS])
+    bool valid = json_unpack(report, "{s:I, s:{s:F, s:F, s?F}}", "ticks", &ticks, "step_ms", "mean",
+                             &figures[MEAN_MS], "p99", &figures[P99_MS], "max", &figures[MAX_MS])
                  == 0;
     json_decref(report);
     if (valid && ticks == entrant->ticks) return true;

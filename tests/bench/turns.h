@@ -7,7 +7,7 @@
 
 enum { MAX_ROUNDS = 99 };
 
-typedef enum { MEAN_MS, P99_MS, PEAK_MB, TOTAL_SECONDS, FIGURE_COUNT } Figure;
+typedef enum { MEAN_MS, P99_MS, MAX_MS, PEAK_MB, TOTAL_SECONDS, FIGURE_COUNT } Figure;
 
 typedef struct {
     const char *program, *scene;
