@@ -187,10 +187,11 @@ static void print_bonds(const Scene *scene, const BondFaults *faults) {
         printf(", breaks at %.0f%% of its %.7g Pa; ", 100 * (double)collapse.share,
                (double)collapse.strength);
         if (collapse.enough > 0)
-            printf("prop it up, or give it all a \"mortar\" of at least %.0f\n",
-                   (double)collapse.enough);
+            printf(
+                "put a prop with mortar under it, or give it all a \"mortar\" of at least %.0f\n",
+                (double)collapse.enough);
         else
-            puts("prop it up, or make it lighter");
+            puts("put a prop with mortar under it, or make it lighter");
     }
     print_rest(faults->collapse_count, "that cannot bear their own weight");
     for (size_t i = 0; i < faults->idle_count && i < LAYOUT_MAX_LISTED; i++) {

@@ -315,6 +315,15 @@
 #define PRESSED_SHARE 0.03f
 #define CRUSHING_SECONDS 0.045f
 
+/// They may overlap by this share of the lesser inner radius, and as far as they slide in this many
+/// seconds.
+#define CRUSHED_SHARE 0.25f
+#define CRUSHED_SLIDE 0.025f
+
+/// A spring or a stalled motor loads an anchored member with at most this many times what its bonds
+/// can bear, so that an unlimited one stays within the range of a float.
+#define STALLED_CAPACITIES 100.0f
+
 /// Passes before a blow spreads further, unless none changes a speed by this share of its own.
 #define BLOW_PASSES 6
 #define BLOW_TOLERANCE 0.02f

@@ -31,15 +31,17 @@ static void remove_lost_bodies(tp_world *world) {
     }
 }
 
+static void break_joint(tp_world *world, JointId id) {
+    array_push(&world->broken_joints, world_joint_state(world, id));
+    world_remove_joint(world, id);
+}
+
 static void collect_from_joints(tp_world *world) {
     const Mechanisms *mechanisms = &world->islands.mechanisms;
-    array_clear(&world->broken_joints);
     for (size_t i = 0; i < mechanisms->joints.count; i++) {
         JointId id = mechanisms->joints.items[i].id;
         world->motor_work += (double)world->bodies.joints.items[id].work;
-        if (world->bodies.joints.items[id].is_intact > 0) continue;
-        array_push(&world->broken_joints, world_joint_state(world, id));
-        world_remove_joint(world, id);
+        if (world->bodies.joints.items[id].is_intact == 0) break_joint(world, id);
     }
 }
 
@@ -99,6 +101,9 @@ void tp_world_step(tp_world *world) {
     uint64_t since = read_clock(world);
     tp_world_bond(world, NULL, NULL);
     masonry_begin_step(&world->masonry, &parts);
+    array_clear(&world->broken_joints);
+    for (size_t i = 0; i < world->masonry.broken_joints.count; i++)
+        break_joint(world, world->masonry.broken_joints.items[i]);
     if (world->bodies.retired_ids.count > 0) bodies_tidy_awake(&world->bodies);
     apply_forces(world);
     kinematic_bodies_plan(&world->step, &world->bodies, &world->pairs);

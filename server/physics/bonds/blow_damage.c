@@ -84,7 +84,10 @@ void blow_damage_find(Blows *blows, const BlowWorld *world) {
         if (link->shear > 0 && (parts || link->slip > least)) fail(world, link);
         if (link->is_along && link->slip > CRUSHING_SLIP
             && blow_link_grinds(link, blows->nodes.items))
-            array_push(world->crushed, (CrushedPair){{link->body[0], link->body[1]}, 0});
+            array_push(
+                world->crushed,
+                (CrushedPair){{link->body[0], link->body[1]},
+                              .resistance = link->crushing * 0.5f * (link->half.u + link->half.v)});
     }
     blows->work -= 2 * (float)blows->links.count;
 }

@@ -17,10 +17,6 @@ void blows_free(Blows *blows) {
 
 // ---- Nodes, sites and links ----
 
-static bool has_node(const Blows *blows, BodyId id) {
-    return blows->marks.items[id].node_in == blows->number;
-}
-
 static uint32_t add_node(Blows *blows, const Body *body, BodyId id, float inverse_mass,
                          Vec3 inverse_inertia) {
     static const Vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -37,21 +33,11 @@ static uint32_t add_node(Blows *blows, const Body *body, BodyId id, float invers
 
 /// A member that has no node of its own moves with the rest of its piece.
 static uint32_t node_for(Blows *blows, const Bodies *bodies, BodyId id) {
-    if (!has_node(blows, id)) id = bodies_mover(bodies, id);
-    if (has_node(blows, id)) return blows->marks.items[id].node;
+    if (!blows_has_node(blows, id)) id = bodies_mover(bodies, id);
+    if (blows_has_node(blows, id)) return blows->marks.items[id].node;
     if (bodies->flags.items[id] & MOTION_STATIC) return 0;
     const Body *body = &bodies->items[id];
     return add_node(blows, body, id, body->inverse_mass, body->inverse_inertia);
-}
-
-static BlowSite *site_for(Blows *blows, BodyId id) {
-    BlowMarks *marks = &blows->marks.items[id];
-    if (marks->site_in != blows->number) {
-        marks->site_in = blows->number;
-        marks->site = (uint32_t)blows->sites.count;
-        array_push(&blows->sites, (BlowSite){.id = id});
-    }
-    return &blows->sites.items[marks->site];
 }
 
 static bool lies_along(Vec3 normal, Vec3 heading) {
@@ -70,7 +56,7 @@ static void add_link(Blows *blows, const Bodies *bodies, BlowLink *link, Vec3 he
     link->crushing = are_stones ? CRUSHING_STRENGTHS * strength * BLOW_SECONDS : INFINITY;
     link->node[0] = link->node[1] = UINT32_MAX;
     for (int side = 0; side < 2; side++)
-        if (bodies_is_bonded(bodies, link->body[side])) site_for(blows, link->body[side]);
+        if (bodies_is_bonded(bodies, link->body[side])) blows_site_for(blows, link->body[side]);
     array_push(&blows->links, *link);
 }
 
@@ -131,7 +117,7 @@ static void add_bonds_of(Blows *blows, const BlowWorld *world, BodyId id, Vec3 h
     for (uint32_t link = bonds_first_link(world->bonds, id); link != NO_BOND_LINK;
          link = bonds_next_link(world->bonds, link)) {
         const Bond *bond = &world->bonds->items[link / 2];
-        if (has_node(blows, bond->body[1 - link % 2])) continue;
+        if (blows_has_node(blows, bond->body[1 - link % 2])) continue;
         const Body *b = &bodies[bond->body[1]];
         const Vec3 arm = quat_rotate(b->orientation, bond->pose.position);
         const float strength = bond->state == TP_BOND_WHOLE ? bond->strength * bond->area : 0;
@@ -242,20 +228,6 @@ static void set_free(Blows *blows, const BlowWorld *world, BlowSite site) {
     add_contacts_of(blows, world, site.id);
 }
 
-void blows_sum_impulses(Blows *blows, const Bodies *bodies, bool from_outside) {
-    for (size_t i = 0; i < blows->sites.count; i++)
-        blows->sites.items[i].received = blows->sites.items[i].pushed;
-    for (size_t i = 0; i < 2 * blows->links.count; i++) {
-        const BlowLink *link = &blows->links.items[i / 2];
-        const BodyId id = link->body[i % 2];
-        if (!bodies_is_bonded(bodies, id)
-            || (from_outside ? !link->is_contact : has_node(blows, id)))
-            continue;
-        BlowSite *site = site_for(blows, id);
-        site->received = wrench_add_scaled(site->received, blow_link_impulse(link, i % 2), 1);
-    }
-}
-
 /// One that is pushed to a fair speed counts as loaded too: many such may tear out a whole panel.
 /// Returns whether there were any.
 static bool free_loaded_members(Blows *blows, const BlowWorld *world) {
@@ -267,7 +239,7 @@ static bool free_loaded_members(Blows *blows, const BlowWorld *world) {
         const Member *member = &bodies->members.items[site.id];
         const float share = vec3_length(site.received.force) / member->capacity
                             + vec3_length(site.received.torque) / member->bending_capacity;
-        if (!has_node(blows, site.id)
+        if (!blows_has_node(blows, site.id)
             && (share > LOOSENING_SHARE * BLOW_SECONDS
                 || vec3_length(site.pushed.force) * member->inverse_mass > MAX_HOLDING_SLIP))
             set_free(blows, world, site);
@@ -336,7 +308,7 @@ void blows_push(Blows *blows, const BlowWorld *world, const Loads *pushes) {
     for (const Load *push = pushes->items; push < pushes->items + pushes->count; push++) {
         const uint32_t index = node_for(blows, bodies, push->id);
         BlowNode *node = &blows->nodes.items[index];
-        site_for(blows, push->id)->pushed = push->wrench;
+        blows_site_for(blows, push->id)->pushed = push->wrench;
         blow_node_push(node, wrench_from(push->wrench, body_apart(&bodies->items[node->id],
                                                                   &bodies->items[push->id])));
         add_load(world, push->id, push->wrench);

@@ -37,12 +37,31 @@ static Vec3 shift_at(const Body *carrier, const Body *member, float time) {
     return vec3_add_scaled(vec3_add(now, swing), vec3_cross(turn, swing), 0.5f);
 }
 
+/// m of two stones' overlap that the solver is not shown, so that it parts them slowly. At full
+/// force it would prise a wall apart around a stone that has jammed in it.
+static float crushed_depth(const Bodies *bodies, const Contact *contact, const Manifold *manifold) {
+    const Body *a = &bodies->items[contact->a], *b = &bodies->items[contact->b];
+    if (!contact->deep || bodies->extras.items[contact->a].mortar == 0
+        || bodies->extras.items[contact->b].mortar == 0)
+        return 0;
+    return float_clamp(-float4_least(float4_load(manifold->gap))
+                           - TOUCH_SLOPS * float_min(a->slop, b->slop),
+                       0, 2 * float_min(a->inner_radius, b->inner_radius));
+}
+
+static void widen_gaps(Manifold *manifold, float metres) {
+    for (int i = 0; i < MANIFOLD_POINTS; i++)
+        if (manifold->gap[i] < NO_GAP) manifold->gap[i] += metres;
+}
+
 void bonded_contacts_lend(Masonry *masonry, const WorldParts *world, NarrowPhase *narrow_phase) {
     const Body *bodies = world->bodies->items;
     for (size_t i = 0; i < masonry->contacts.count; i++) {
         BondedContact *each = &masonry->contacts.items[i];
         Contact *contact = &narrow_phase->contacts.items[each->index];
         Manifold *manifold = &world->pairs->manifolds.items[contact->slot];
+        each->crushed = crushed_depth(world->bodies, contact, manifold);
+        widen_gaps(manifold, each->crushed);
         contact->a = bodies_mover(world->bodies, each->body[0]);
         contact->b = bodies_mover(world->bodies, each->body[1]);
         each->shift[0] = shift_at(&bodies[contact->a], &bodies[each->body[0]], contact->time);
@@ -65,6 +84,7 @@ void bonded_contacts_take_back(Masonry *masonry, const WorldParts *world,
         Contact *contact = &narrow_phase->contacts.items[each->index];
         Manifold *manifold = &world->pairs->manifolds.items[contact->slot];
         manifold->friction = each->friction;
+        widen_gaps(manifold, -each->crushed);
         contact->a = each->body[0];
         contact->b = each->body[1];
         manifold->arm_a = vec3_sub(manifold->arm_a, each->shift[0]);

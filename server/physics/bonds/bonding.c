@@ -63,6 +63,12 @@ static void add_bond(Search *search, const Section *section) {
     bonds_add(search->bonds, bond, corners);
 }
 
+/// m. Less than the part is thick behind its face, so that it is not bonded through another such.
+static float widest_gap(const Part *part, const Polygon *face) {
+    return float_min(TP_MAX_BOND_GAP,
+                     1.5f * vec3_dot(face->normal, vec3_sub(face->points[0], part->pose.position)));
+}
+
 static void bond_parts(Search *search, const Part *a, const Part *b) {
     // Any deeper, and the far faces of two thin sheets would seem to meet.
     const float overlap =
@@ -76,7 +82,9 @@ static void bond_parts(Search *search, const Part *a, const Part *b) {
             section.area = 0;
             shape_face(&b->shape, j, b->pose, &search->face);
             shape_face(&a->shape, i, a->pose, &search->other);
-            polygon_clip_to_face(&search->face, &search->other, overlap);
+            polygon_clip_to_face(
+                &search->face, &search->other,
+                float_min(widest_gap(a, &search->other), widest_gap(b, &search->face)), overlap);
             section_add(&section, &search->face);
             add_bond(search, &section);
         }
@@ -90,7 +98,7 @@ static void bond_to_ground(Search *search, Transform ground, const Part *b) {
         shape_face(&b->shape, j, b->pose, &search->face);
         if (vec3_dot(search->face.normal, up) > -BOND_COSINE) continue;
         Section section = {0};
-        polygon_clip(&search->face, up, level + TP_MAX_BOND_GAP);
+        polygon_clip(&search->face, up, level + widest_gap(b, &search->face));
         polygon_clip(&search->face, vec3_negate(up), TP_MAX_BOND_GAP - level);
         section_add(&section, &search->face);
         add_bond(search, &section);
@@ -115,7 +123,8 @@ static void bond_to_mesh(Search *search, const Mesh *mesh, Transform frame, cons
                 vec3_cross(vec3_sub(points[1], points[0]), vec3_sub(points[2], points[0])), normal);
             if (vec3_dot(normal, triangle->normal) > -BOND_COSINE) continue;
             shape_face(&b->shape, j, b->pose, &search->face);
-            polygon_clip_to_face(&search->face, triangle, TP_MAX_BOND_GAP);
+            polygon_clip_to_face(&search->face, triangle, widest_gap(b, &search->face),
+                                 TP_MAX_BOND_GAP);
             section_add(&section, &search->face);
         }
         add_bond(search, &section);

@@ -36,11 +36,57 @@ static void revisit(const WorldParts *world, CrushedPair pair) {
                         pair.body[bodies_is_dynamic(world->bodies, pair.body[1])]);
 }
 
+/// m by which they would overlap after going on as they are for so many seconds.
+static float depth_after(const WorldParts *world, CrushedPair pair, float seconds) {
+    Body still[2];
+    for (int side = 0; side < 2; side++) {
+        Body *body = &still[side];
+        *body = world->bodies->items[pair.body[side]];
+        body->position = vec3_add_scaled(body->position, body->velocity, seconds);
+        body->orientation = body_turned(body, vec3_scale(body->angular_velocity, seconds));
+        body_stop(body);
+    }
+    return -cast_solids(world->step, (Solid){&still[0], bodies_shape(world->bodies, pair.body[0])},
+                        (Solid){&still[1], bodies_shape(world->bodies, pair.body[1])},
+                        (CastGoal){.tolerance = LINEAR_SLOP})
+                .distance;
+}
+
+/// Whether they still pass through each other.
+static bool goes_on(const WorldParts *world, CrushedPair pair) {
+    const Body *a = &world->bodies->items[pair.body[0]], *b = &world->bodies->items[pair.body[1]];
+    const float radius = float_min(a->inner_radius, b->inner_radius),
+                slip = vec3_distance(a->velocity, b->velocity);
+    if (pair.age >= CRUSHING_SECONDS
+        && (slip < CRUSHING_SLIP
+            || depth_after(world, pair, 0) < float_min(DEEP_OVERLAP, MARGIN_SHARE * radius)))
+        return false;
+    return depth_after(world, pair, world->step->seconds)
+           < CRUSHED_SHARE * radius + CRUSHED_SLIDE * slip;
+}
+
+/// A stone that went on spinning in its socket would prise the wall apart.
+static void resist_spin(Bodies *bodies, CrushedPair pair) {
+    Body *a = &bodies->items[bodies_mover(bodies, pair.body[0])],
+         *b = &bodies->items[bodies_mover(bodies, pair.body[1])];
+    const Vec3 spin = vec3_sub(b->angular_velocity, a->angular_velocity),
+               turn_a = body_apply_inverse_inertia(a, spin),
+               turn_b = body_apply_inverse_inertia(b, spin);
+    const float response = vec3_dot(spin, vec3_add(turn_a, turn_b));
+    if (response <= 0) return;
+    const float share =
+        float_min(vec3_dot(spin, spin) / response, pair.resistance / vec3_length(spin));
+    a->angular_velocity = vec3_add_scaled(a->angular_velocity, turn_a, share);
+    b->angular_velocity = vec3_add_scaled(b->angular_velocity, turn_b, -share);
+}
+
 void crushing_commit(Crushing *crushing, const WorldParts *world) {
     Bodies *bodies = world->bodies;
     for (size_t i = 0; i < crushing->fresh.count; i++) {
         const CrushedPair pair = crushing->fresh.items[i];
-        if (pair_set_has(&bodies->crushed, pair.body[0], pair.body[1])) continue;
+        resist_spin(bodies, pair);
+        if (pair_set_has(&bodies->crushed, pair.body[0], pair.body[1]) || !goes_on(world, pair))
+            continue;
         pair_set_add(&bodies->crushed, pair.body[0], pair.body[1]);
         for (int side = 0; side < 2; side++) bodies->flags.items[pair.body[side]] |= BODY_CRUSHED;
         array_push(&crushing->lasting, pair);
@@ -49,38 +95,20 @@ void crushing_commit(Crushing *crushing, const WorldParts *world) {
     array_clear(&crushing->fresh);
 }
 
-static bool is_clear(const WorldParts *world, CrushedPair pair) {
-    Body still[2];
-    for (int side = 0; side < 2; side++) {
-        still[side] = world->bodies->items[pair.body[side]];
-        body_stop(&still[side]);
-    }
-    const float depth = float_min(
-        DEEP_OVERLAP, MARGIN_SHARE * float_min(still[0].inner_radius, still[1].inner_radius));
-    return cast_solids(world->step, (Solid){&still[0], bodies_shape(world->bodies, pair.body[0])},
-                       (Solid){&still[1], bodies_shape(world->bodies, pair.body[1])},
-                       (CastGoal){.tolerance = LINEAR_SLOP})
-               .distance
-           > -depth;
-}
-
 void crushing_begin_step(Crushing *crushing, const WorldParts *world) {
     Bodies *bodies = world->bodies;
     size_t kept = 0;
     for (size_t i = 0; i < crushing->lasting.count; i++) {
         CrushedPair pair = crushing->lasting.items[i];
-        const BodyFlags either =
-            bodies->flags.items[pair.body[0]] | bodies->flags.items[pair.body[1]];
-        const bool is_young = pair.age < CRUSHING_SECONDS;
+        const bool is_gone =
+            (bodies->flags.items[pair.body[0]] | bodies->flags.items[pair.body[1]]) & BODY_GONE;
         pair.age += world->step->seconds;
-        const bool may_part =
-            pair.age >= CRUSHING_SECONDS && (is_young || either & (BODY_AWAKE | BODY_NEW_BOUNDS));
-        if (!(either & BODY_GONE) && !(may_part && is_clear(world, pair))) {
+        if (!is_gone && goes_on(world, pair)) {
             crushing->lasting.items[kept++] = pair;
             continue;
         }
         pair_set_remove(&bodies->crushed, pair.body[0], pair.body[1]);
-        if (!(either & BODY_GONE)) revisit(world, pair);
+        if (!is_gone) revisit(world, pair);
     }
     crushing->lasting.count = kept;
 }

@@ -5,6 +5,7 @@
 #include "server/physics/bonds/bonded_contacts.h"
 #include "server/physics/bonds/bonding.h"
 #include "server/physics/bonds/carrier.h"
+#include "server/physics/bonds/driven_loads.h"
 #include "server/physics/collision/wake.h"
 
 void masonry_free(Masonry *masonry) {
@@ -17,6 +18,8 @@ void masonry_free(Masonry *masonry) {
     array_free(&masonry->pushes);
     array_free(&masonry->forces);
     array_free(&masonry->failures);
+    array_free(&masonry->found);
+    array_free(&masonry->broken_joints);
     array_free(&masonry->contacts);
     array_free(&masonry->drags);
 }
@@ -164,7 +167,6 @@ void masonry_push(Masonry *masonry, const WorldParts *world) {
     blows_push(&masonry->blows, &parts, &masonry->pushes);
     apply_failures(masonry, world, &masonry->failures);
     masonry_split(masonry, world);
-    crushing_commit(&masonry->crushing, world);
     Ids movers = {0};
     for (size_t i = 0; i < masonry->pushes.count; i++) {
         const Load *push = &masonry->pushes.items[i];
@@ -188,6 +190,7 @@ void masonry_push(Masonry *masonry, const WorldParts *world) {
     ids_sort_unique(&movers);
     for (size_t i = 0; i < movers.count; i++) follow(world, movers.items[i]);
     array_free(&movers);
+    crushing_commit(&masonry->crushing, world);
     array_clear(&masonry->pushes);
 }
 
@@ -206,7 +209,14 @@ void masonry_begin_step(Masonry *masonry, const WorldParts *world) {
     drop_front(&masonry->pieces.regrouped, masonry->reported_bodies);
     masonry->reported_bonds = masonry->reported_bodies = masonry->listed_chunks = 0;
     array_clear(&masonry->contacts);
+    array_clear(&masonry->broken_joints);
     crushing_begin_step(&masonry->crushing, world);
+    if (masonry->bonds.whole_count > 0) {
+        driven_loads_of_bodies(masonry, world);
+        driven_loads_of_joints(masonry, world);
+        apply_failures(masonry, world, &masonry->failures);
+        masonry_split(masonry, world);
+    }
     for (size_t i = 0; masonry->pieces.count > 0 && i < bodies->awake.count; i++) {
         const BodyId id = bodies->awake.items[i];
         if (bodies->flags.items[id] & BODY_CARRIER

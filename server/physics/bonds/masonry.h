@@ -10,6 +10,7 @@ typedef struct {
     BodyId body[2];
     Vec3 shift[2];   // that was added to each arm, to start it at a carrier's centre
     float friction;  // its own
+    float crushed;   // m that were added to its gaps
 } BondedContact;
 
 /// What a bond that a blow broke may yet take from the motion of its two sides.
@@ -33,6 +34,7 @@ typedef struct {
     // Scratch.
     Blows blows;
     Failures failures;
+    Ids found, broken_joints;
     ARRAY(BondedContact) contacts;
     ARRAY(Drag) drags;
     size_t listed_chunks;
@@ -57,6 +59,7 @@ void masonry_push(Masonry *masonry, const WorldParts *world);
 
 // ---- In the order of a step ----
 
+/// Breaks what kinematic bodies force their way through.
 void masonry_begin_step(Masonry *masonry, const WorldParts *world);
 
 /// Breaks the bonds that this step's impacts and the steady loads overload. Returns whether there

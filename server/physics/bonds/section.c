@@ -70,9 +70,9 @@ void polygon_clip(Polygon *polygon, Vec3 normal, float offset) {
     for (int i = 0; i < count; i++) polygon->points[i] = kept[i];
 }
 
-void polygon_clip_to_face(Polygon *polygon, const Polygon *other, float overlap) {
+void polygon_clip_to_face(Polygon *polygon, const Polygon *other, float gap, float overlap) {
     const float level = vec3_dot(other->normal, other->points[0]);
-    polygon_clip(polygon, other->normal, level + TP_MAX_BOND_GAP);
+    polygon_clip(polygon, other->normal, level + gap);
     polygon_clip(polygon, vec3_negate(other->normal), overlap - level);
     for (int i = 0; i < other->count && polygon->count > 0; i++) {
         const Vec3 from = other->points[i], to = other->points[(i + 1) % other->count],

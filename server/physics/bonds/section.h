@@ -23,8 +23,8 @@ void shape_face(const Shape *shape, int face, Transform pose, Polygon *polygon);
 /// Keeps the part where dot(normal, point) is at most `offset`.
 void polygon_clip(Polygon *polygon, Vec3 normal, float offset);
 
-/// Keeps the part that lies over `other`, and no more than `overlap` metres inside it.
-void polygon_clip_to_face(Polygon *polygon, const Polygon *other, float overlap);
+/// Keeps the part that lies over `other`, within `gap` metres outside it or `overlap` inside.
+void polygon_clip_to_face(Polygon *polygon, const Polygon *other, float gap, float overlap);
 
 /// Polygons in one plane, summed up. All zeroes is none.
 typedef struct {

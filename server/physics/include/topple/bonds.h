@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 #define TP_MAX_MORTAR 1e12f    // Pa
-#define TP_MAX_BOND_GAP 0.03f  // m between two faces that are bonded
+#define TP_MAX_BOND_GAP 0.03f  // m between two bonded faces, and less for a body under 4 cm thick
 
 typedef enum {
     TP_BOND_WHOLE,

@@ -1,6 +1,6 @@
 topple_library(SOURCES walls.c USES tests_server_physics)
 
-foreach(topic IN ITEMS blows faces pieces statics)
+foreach(topic IN ITEMS blows driven_loads faces pieces statics)
     topple_test(${topic} USES tests_server_physics_bonds)
 endforeach()
 

@@ -156,6 +156,24 @@ static void a_blast_blows_a_panel_out_of_a_wall_unless_its_mortar_is_strong(Rig 
     }
 }
 
+/// The stones are 0.5 m thick, so no two centres can be closer than that.
+static void the_rubble_of_a_blast_comes_to_rest_with_no_stone_inside_another(Rig *rig) {
+    while (rig_next(rig)) {
+        const float impulse = choose(rig, "impulse", 2000, 5000, 10000);
+        Stones wall = {0};
+        rig_begin(rig, tp_world_def_default());
+        add_wall(rig, &wall, ZERO, 10, 10, 550, 1.5e5f);
+        tp_world_blast(rig->world, (tp_vec3){0, 0.4f, 1.5f}, 6, impulse);
+        rig_step(rig, 8 * SECOND);
+        assert_at_least(count_moved(rig, &wall, 0.3f), 10);
+        for (int i = 0; i < wall.count; i++)
+            for (int j = 0; j < i; j++)
+                assert_at_least(vec3_distance(position_of(rig, wall.bodies[i]),
+                                              position_of(rig, wall.bodies[j])),
+                                0.49f);
+    }
+}
+
 static void a_tower_with_half_a_footing_falls_that_way_and_bursts(Rig *rig) {
     Stones ring = {0};
     rig_begin(rig, tp_world_def_default());
@@ -181,6 +199,7 @@ int main(void) {
         rig_test(a_wall_that_bursts_in_space_keeps_its_momentum_and_gains_no_energy),
         rig_test(a_push_tears_a_stone_off_at_once_or_is_taken_by_the_anchor),
         rig_test(a_blast_blows_a_panel_out_of_a_wall_unless_its_mortar_is_strong),
+        rig_test(the_rubble_of_a_blast_comes_to_rest_with_no_stone_inside_another),
         rig_test(a_tower_with_half_a_footing_falls_that_way_and_bursts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,17 @@ static void thin_sheets_have_one_bond(Rig *rig) {
     assert_int_equal(bond_all(rig), 1);
 }
 
+static void small_cubes_are_not_bonded_through_their_neighbours(Rig *rig) {
+    while (rig_next(rig)) {
+        const float edge = choose(rig, "edge", 0.01f, 0.02f, 0.029f);
+        rig_begin(rig, earth());
+        for (int i = 0; i < 6; i++)
+            rig_add(rig, tp_box(edge, edge, edge), {0, edge * (0.5f + (float)i), 0},
+                    .mortar = 1e5f);
+        assert_int_equal(bond_all(rig), 6);
+    }
+}
+
 static void a_cylinder_is_bonded_by_its_ends_and_a_ball_not_at_all(Rig *rig) {
     rig_begin(rig, earth());
     const tp_body drum = rig_add(rig, tp_cylinder(0.4f, 1), {0, 0.5f, 0}, .mortar = 1e5f),
@@ -137,6 +148,7 @@ int main(void) {
         rig_test(a_bond_has_the_shared_area_and_the_lesser_mortar_however_the_pair_lies),
         rig_test(nothing_is_bonded_across_a_wide_gap_an_edge_a_slant_or_without_mortar),
         rig_test(thin_sheets_have_one_bond),
+        rig_test(small_cubes_are_not_bonded_through_their_neighbours),
         rig_test(a_cylinder_is_bonded_by_its_ends_and_a_ball_not_at_all),
         rig_test(wedges_are_bonded_on_every_side),
         rig_test(each_part_of_a_compound_has_its_own_bonds),
