@@ -1,6 +1,6 @@
 topple_library(
-    SOURCES crash.c crowd.c evidence.c experiments.c findings.c heap.c mesh_watch.c peer_link.c
-            program.c series.c soak.c summary.c views.c world_watch.c
+    SOURCES crash.c crowd.c evidence.c experiments.c findings.c flags.c heap.c jobs.c mesh_watch.c
+            peer_link.c program.c series.c soak.c summary.c views.c world_watch.c
     USES client_bot client_connection server_host server_session server_lab
          tests_truth)
 

@@ -1,18 +1,16 @@
 #include "tests/soak/program.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#include "common/base/cli/cli.h"
 #include "common/base/log.h"
-#include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/system/clock.h"
 #include "server/host/output/report.h"
-#include "server/scene/built_in.h"
 #include "server/scene/scene_file.h"
 #include "tests/soak/crash.h"
+#include "tests/soak/flags.h"
+#include "tests/soak/jobs.h"
 #include "tests/soak/series.h"
 #include "tests/soak/summary.h"
 
@@ -21,114 +19,82 @@
 enum { MAX_FAILED_SEEDS = 20 };  // each leaves a file
 
 typedef struct {
-    const char *program, *scene, *csv, *recordings;
-    int64_t players, seed, seeds, threads;
-    double duration;
-    bool uses_lab;
-} SoakFlags;
-
-typedef struct {
     SoakFlags flags;
+    SceneText scene;
     SoakConfig config;
     Series series;
     json_t *summary;
     Progress progress;
     Nanoseconds started_at, logged_at;
-    uint64_t ticks_done;  // of earlier seeds, in full
+    uint64_t seeds_done;
     int failed_seeds;
-} Job;
+    bool is_child;  // this is a job's process, which shows no progress
 
-static const CliManual MANUAL = {
-    .title = "test Topple's server and players on simulated time",
-    .description = "All runs in one process, with no sockets, and the seed decides all that "
-                   "happens. The report has ticks, hash and violations, a list that is empty when "
-                   "all held.",
-    .examples =
-        (const CliEntry[]){
-            {"topple-soak --players 3 --duration 20", "Make a short run."},
-            {"topple-soak --scene castle --players 16 --duration 3600 --csv hour.csv",
-             "Run an hour of play, and write down each second."},
-            {"topple-soak --duration 60 --seeds 200", "Look for a seed that fails."},
-            {0},
-        },
-    .failure = "There was a violation, the run was stopped, or a file could not be written.",
-    .see_also = "topple-server topple-server-replay topple-bots",
-};
+    ExitStatus status;  // and the error, of the first failure that is no violation
+    Error error;
+} Run;
 
-static bool read_flags(SoakFlags *flags, int argc, char **argv, ExitStatus *status) {
-    *flags = (SoakFlags){.program = argv[0],
-                         .scene = DEFAULT_SCENE,
-                         .recordings = ".",
-                         .players = 8,
-                         .seed = 1,
-                         .seeds = 1,
-                         .threads = 1,
-                         .duration = 60};
-    const CliOption options[] = {
-        {"--scene", "SCENE", "a JSON file, or a built-in scene's name (default " DEFAULT_SCENE ")",
-         .text = &flags->scene},
-        {"--players", "N", "how many come and go (default 8)", .integer = &flags->players,
-         .max = MAX_PLAYERS},
-        {"--duration", "SECONDS", "of simulated time, for each seed (default 60)",
-         .number = &flags->duration, .min = 0.1, .max = 1e8},
-        {"--seed", "N", "decides the whole run (default 1)", .integer = &flags->seed, .max = 1e15},
-        {"--seeds", "N", "run this many seeds in a row, from --seed up (default 1)",
-         .integer = &flags->seeds, .min = 1, .max = 1e6},
-        {"--threads", "N", "threads for the physics, which change no result (default 1)",
-         .integer = &flags->threads, .min = 1, .max = TP_MAX_THREADS},
-        {"--lab", .help = "the players also pause, rewind and change the world",
-         .toggle = &flags->uses_lab},
-        {"--csv", "FILE", "write a row there for each simulated second", .text = &flags->csv},
-        {"--recordings", "FOLDER", "where a failed run leaves its recording (default: here)",
-         .text = &flags->recordings},
-    };
-    CliCommand command = {
-        "topple-soak",
-        "Runs a server, its players and a faulty network on simulated time, checks them, and "
-        "prints a report in JSON. A violation exits 1, and says how to reproduce it.",
-        options, COUNT_OF(options), &MANUAL};
-    return cli_read(&command, argc, argv, status);
+static void fail(Run *run, ExitStatus status, const Error *error) {
+    if (run->status != EXIT_STATUS_OK) return;
+    run->status = status;
+    run->error = *error;
 }
 
-static void add_number(ShellLine *line, const char *flag, double value) {
-    char text[32];
-    snprintf(text, sizeof text, "%.16g", value);
-    shell_line_add(line, flag);
-    shell_line_add(line, text);
-}
-
-/// The duration stays, because it decides when the last calm begins.
-static ShellLine command_for(const Job *job) {
-    ShellLine line = {0};
-    shell_line_add(&line, job->flags.program);
-    shell_line_add(&line, "--scene");
-    shell_line_add(&line, job->flags.scene);
-    add_number(&line, "--players", job->config.players);
-    add_number(&line, "--duration", job->flags.duration);
-    add_number(&line, "--seed", (double)job->config.seed);
-    if (job->config.threads > 1) add_number(&line, "--threads", job->config.threads);
-    if (job->config.uses_lab) shell_line_add(&line, "--lab");
-    return line;
-}
-
-static void show_progress(Job *job, uint64_t tick) {
-    double fraction =
-        (double)(job->ticks_done + tick) / ((double)job->config.ticks * (double)job->flags.seeds);
-    progress_update(&job->progress, fraction);
+/// `ticks` are those of the seeds that are not yet done.
+static void show_progress(Run *run, uint64_t ticks) {
+    double seeds = (double)run->seeds_done + (double)ticks / (double)run->config.ticks;
+    double fraction = seeds / (double)run->flags.seeds;
+    progress_update(&run->progress, fraction);
     Nanoseconds now = clock_now();
-    if (job->progress.is_on || now - job->logged_at < LOG_INTERVAL) return;
-    job->logged_at = now;
+    if (run->progress.is_on || now - run->logged_at < LOG_INTERVAL) return;
+    run->logged_at = now;
     char text[128];
-    progress_describe(text, sizeof text, fraction, time_to_seconds(now - job->started_at));
-    log_info("seed %" PRIu64 " %s", job->config.seed, text);
+    progress_describe(text, sizeof text, fraction, time_to_seconds(now - run->started_at));
+    log_info("seed %" PRIu64 " %s", (uint64_t)run->flags.seed + run->seeds_done, text);
 }
 
-static void tell_of_failure(Job *job, const SoakResult *result, const char *command) {
-    progress_clear(&job->progress);
+// ---- One seed ----
+
+static bool read_scene(Run *run, uint64_t seed, Error *error) {
+    char name[BUILT_IN_NAME_SIZE];
+    scene_text_free(&run->scene);
+    return scene_file_read(&run->scene, soak_flags_scene(&run->flags, seed, name), error);
+}
+
+static ExitStatus run_soak(Run *run, Outcome *outcome, Error *error) {
+    run->config.seed = outcome->seed;
+    if (!run->flags.scene && !read_scene(run, outcome->seed, error)) return EXIT_STATUS_BAD_INPUT;
+    Soak *soak = soak_create(run->config, error);
+    if (!soak) return EXIT_STATUS_BAD_INPUT;
+    bool is_well = true;
+    while (is_well && !soak_is_over(soak) && !stop_is_requested()) {
+        soak_tick(soak);
+        is_well = series_tick(&run->series, soak, error);
+        outcome->ticks = soak->findings.tick;
+        if (!run->is_child) show_progress(run, soak->findings.tick);
+    }
+    if (is_well && !soak_is_over(soak))
+        is_well = error_fail(error, "stopped at tick %" PRIu64 " of %" PRIu64 " of seed %" PRIu64,
+                             soak->findings.tick, run->config.ticks, outcome->seed);
+    soak_finish(soak, &outcome->result);
+    outcome->has_result = true;
+    return is_well ? EXIT_STATUS_OK : EXIT_STATUS_FAILED;
+}
+
+static void play_seed(Run *run, Outcome *outcome) {
+    ShellLine command = soak_flags_command(&run->flags, outcome->seed);
+    crash_name_command(command.items);
+    outcome->status = run_soak(run, outcome, &outcome->error);
+    crash_name_command(NULL);
+    array_free(&command);
+}
+
+static void tell_of_violations(const Outcome *outcome, const char *command) {
+    const SoakResult *result = &outcome->result;
     for (size_t i = 0; i < result->findings.count; i++) {
         const Violation *violation = &result->findings.items[i];
         fprintf(stderr, "violation (%s) at tick %" PRIu64 " of seed %" PRIu64 ": %s\n",
-                check_name(violation->check), violation->tick, job->config.seed,
+                check_name(violation->check), violation->tick, outcome->seed,
                 violation->cause.message);
     }
     fprintf(stderr, "  reproduce it:  %s\n", command);
@@ -139,85 +105,104 @@ static void tell_of_failure(Job *job, const SoakResult *result, const char *comm
     array_free(&path);
 }
 
-/// A violation is no failure of this function.
-static ExitStatus run_seed(Job *job, const char *command, Error *error) {
-    Soak *soak = soak_create(job->config, error);
-    if (!soak) return EXIT_STATUS_BAD_INPUT;
-    bool is_well = true;
-    while (is_well && !soak_is_over(soak) && !stop_is_requested()) {
-        soak_tick(soak);
-        is_well = series_tick(&job->series, soak, error);
-        show_progress(job, soak->findings.tick);
+static void add_outcome(Run *run, const Outcome *outcome) {
+    fail(run, outcome->status, &outcome->error);
+    if (!outcome->has_result) return;
+    ShellLine command = soak_flags_command(&run->flags, outcome->seed);
+    summary_add(run->summary, outcome->seed, &outcome->result, command.items);
+    run->seeds_done++;
+    if (outcome->result.findings.count > 0) {
+        progress_clear(&run->progress);
+        tell_of_violations(outcome, command.items);
+        run->failed_seeds++;
     }
-    if (is_well && !soak_is_over(soak))
-        is_well = error_fail(error, "stopped at tick %" PRIu64 " of %" PRIu64 " of seed %" PRIu64,
-                             soak->findings.tick, job->config.ticks, job->config.seed);
-    SoakResult result;
-    soak_finish(soak, &result);
-    summary_add(job->summary, job->config.seed, &result, command);
-    job->ticks_done += job->config.ticks;
-    if (result.findings.count > 0) {
-        tell_of_failure(job, &result, command);
-        job->failed_seeds++;
-    }
-    return is_well ? EXIT_STATUS_OK : EXIT_STATUS_FAILED;
+    array_free(&command);
 }
 
-static ExitStatus run_seeds(Job *job, Error *error) {
-    ExitStatus status = EXIT_STATUS_OK;
-    for (int64_t i = 0; i < job->flags.seeds && status == EXIT_STATUS_OK; i++) {
-        if (job->failed_seeds == MAX_FAILED_SEEDS) {
-            error_set(error, "stopped after %d seeds had failed", MAX_FAILED_SEEDS);
-            return EXIT_STATUS_FAILED;
+// ---- All the seeds ----
+
+/// In this process, where a debugger can follow them.
+static void run_in_a_row(Run *run) {
+    for (int64_t i = 0; i < run->flags.seeds && run->status == EXIT_STATUS_OK; i++) {
+        if (run->failed_seeds == MAX_FAILED_SEEDS) {
+            error_set(&run->error, "stopped after %d seeds had failed", MAX_FAILED_SEEDS);
+            run->status = EXIT_STATUS_FAILED;
+            return;
         }
-        job->config.seed = (uint64_t)(job->flags.seed + i);
-        ShellLine command = command_for(job);
-        crash_name_command(command.items);
-        status = run_seed(job, command.items, error);
-        crash_name_command(NULL);
-        array_free(&command);
+        Outcome outcome = {.seed = (uint64_t)(run->flags.seed + i)};
+        play_seed(run, &outcome);
+        add_outcome(run, &outcome);
     }
-    return status;
 }
 
-static ExitStatus run_job(Job *job) {
+static void play_in_child(void *context, Outcome *outcome) {
+    Run *run = context;
+    run->is_child = true;
+    if (run->series.file) run->series.file = outcome->rows;
+    play_seed(run, outcome);
+}
+
+static void run_side_by_side(Run *run) {
+    Error error;
+    Jobs *jobs = jobs_create((JobsConfig){(uint64_t)run->flags.seed, (uint64_t)run->flags.seeds,
+                                          (int)run->flags.jobs, play_in_child, run},
+                             &error);
+    if (!jobs) {
+        fail(run, EXIT_STATUS_FAILED, &error);
+        return;
+    }
+    while (!jobs_are_over(jobs)) {
+        const Outcome *outcome = jobs_take(jobs);
+        if (outcome) add_outcome(run, outcome);
+        if (outcome && !series_append(&run->series, outcome->rows, &error)) {
+            fail(run, EXIT_STATUS_FAILED, &error);
+            jobs_stop(jobs);
+        }
+        show_progress(run, jobs_ticks(jobs));
+    }
+    jobs_destroy(jobs);
+}
+
+static ExitStatus run_and_report(Run *run) {
     Error error;
     stop_catch_signals();
-    job->summary = summary_create();
-    job->progress = progress_start_beside("soak", job->flags.csv);
-    job->started_at = job->logged_at = clock_now();
-    ExitStatus status = run_seeds(job, &error);
-    progress_clear(&job->progress);
-    if (status != EXIT_STATUS_OK) error_report(&error, status);
-    if (!series_close(&job->series, &error) && status == EXIT_STATUS_OK)
-        status = error_report(&error, EXIT_STATUS_FAILED);
-    if (job->ticks_done == 0) {
-        json_decref(job->summary);
-        return status;
+    run->summary = summary_create();
+    run->progress = progress_start_beside("soak", run->flags.csv);
+    run->started_at = run->logged_at = clock_now();
+    if (run->flags.jobs > 1 && run->flags.seeds > 1)
+        run_side_by_side(run);
+    else
+        run_in_a_row(run);
+    progress_clear(&run->progress);
+    if (!series_close(&run->series, &error)) fail(run, EXIT_STATUS_FAILED, &error);
+    if (run->status != EXIT_STATUS_OK) error_report(&run->error, run->status);
+    if (run->seeds_done == 0) {
+        json_decref(run->summary);
+        return run->status;
     }
-    json_object_set_new(job->summary, "real_seconds",
-                        json_real(time_to_seconds(clock_now() - job->started_at)));
-    if (!report_print(job->summary, &error)) return error_report(&error, EXIT_STATUS_FAILED);
-    return status != EXIT_STATUS_OK || job->failed_seeds > 0 ? EXIT_STATUS_FAILED : EXIT_STATUS_OK;
+    json_object_set_new(run->summary, "real_seconds",
+                        json_real(time_to_seconds(clock_now() - run->started_at)));
+    if (!report_print(run->summary, &error)) return error_report(&error, EXIT_STATUS_FAILED);
+    return run->status != EXIT_STATUS_OK || run->failed_seeds > 0 ? EXIT_STATUS_FAILED
+                                                                  : EXIT_STATUS_OK;
 }
 
 ExitStatus soak_main(int argc, char **argv) {
-    Job job = {0};
+    Run run = {0};
     ExitStatus status;
-    if (!read_flags(&job.flags, argc, argv, &status)) return status;
+    if (!soak_flags_read(&run.flags, argc, argv, &status)) return status;
     Error error;
-    SceneText scene;
-    if (!scene_file_read(&scene, job.flags.scene, &error))
+    if (!read_scene(&run, (uint64_t)run.flags.seed, &error))
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
-    job.config = (SoakConfig){.scene = &scene,
-                              .players = (uint32_t)job.flags.players,
-                              .ticks = (uint64_t)llround(job.flags.duration * TICKS_PER_SECOND),
-                              .threads = (int)job.flags.threads,
-                              .recordings = job.flags.recordings,
-                              .uses_lab = job.flags.uses_lab};
-    status = series_open(&job.series, job.flags.csv, &error)
-                 ? run_job(&job)
+    run.config = (SoakConfig){.scene = &run.scene,
+                              .players = (uint32_t)run.flags.players,
+                              .ticks = (uint64_t)llround(run.flags.duration * TICKS_PER_SECOND),
+                              .threads = (int)run.flags.threads,
+                              .recordings = run.flags.recordings,
+                              .uses_lab = run.flags.uses_lab};
+    status = series_open(&run.series, run.flags.csv, &error)
+                 ? run_and_report(&run)
                  : error_report(&error, EXIT_STATUS_BAD_INPUT);
-    scene_text_free(&scene);
+    scene_text_free(&run.scene);
     return status;
 }

@@ -57,8 +57,47 @@ grep -q '"violations": \[\]' out
 grep -q 'stopped at tick' err
 [[ $(recordings) == 0 ]]
 
+# Jobs change neither the report nor the series, but for the heap and the real time.
+lasting() { sed -E 's/"[a-z]*(_heap_bytes|_seconds)": [0-9.e-]*//g' out && cut -d, -f1-9,11- series.csv; }
+several=(--scene classic --players 2 --duration 2 --seeds 5 --csv series.csv)
+exits 0 "$soak" "${several[@]}"
+first=$(lasting)
+exits 0 "$soak" "${several[@]}" --jobs 3
+[[ $(lasting) == "$first" && $(wc -l <series.csv) == 11 && $(recordings) == 0 ]]
+
+# A seed's number picks its scene from the list.
+mapfile -t scenes < <("$server" scenes | cut -d' ' -f1)
+exits 0 "$soak" --scene "${scenes[2]}" --duration 0.1 --seed $((${#scenes[@]} + 2))
+first=$(hash_of)
+exits 0 "$soak" --all-scenes --duration 0.1 --seed $((${#scenes[@]} + 1)) --seeds 2 --jobs 2
+[[ $(hash_of) == "$first" ]]
+
+# A violation or a crash in one job stops the others, which would never end.
+endless=(--scene classic --duration 1e7 --seeds 100 --jobs 2)
+exits 1 env SOAK_FAULT=first "$faulty" "${endless[@]}"
+grep -q '"violations": \[{"check": "shots".*"seeds": 2,' out
+[[ $(grep -c -- '^  reproduce it: .* --duration 10000000 --seed [12]$' err) == 1 && $(recordings) == 1 ]]
+exits 1 env SOAK_FAULT=crash "$faulty" "${endless[@]}"
+grep -q 'seed [12] ended with signal 6' err
+rm ./*.rec
+
+# However the program ends, its jobs do. `cat` waits for all who hold the pipe.
+mkfifo pipe
+for signal in INT KILL; do
+    cat pipe >"$signal" &
+    "$soak" "${endless[@]}" >pipe 2>&1 &
+    until [[ $(recordings) == 2 ]]; do sleep 0.05; done
+    kill "-$signal" $!
+    wait 2>/dev/null
+    [[ $(recordings) == 0 ]]
+done
+grep -q 'stopped at tick' INT
+grep -q '"violations": \[\], "seeds": 2,' INT
+
 # Bad input loses nothing.
 exits 2 "$soak" --scene "$scene" --csv "$scene"
 grep -q sphere "$scene"
 exits 2 "$soak" --recordings nowhere
+exits 2 "$soak" --recordings nowhere --seeds 4 --jobs 2
 exits 2 "$soak" --scene nothing.json
+exits 2 "$soak" --scene classic --all-scenes

@@ -13,6 +13,10 @@ static bool cannot_write(const Series *series, Error *error) {
     return error_fail(error, "%s: cannot write the series: %s", series->path, strerror(errno));
 }
 
+static bool flush(const Series *series, Error *error) {
+    return (fflush(series->file) == 0 && !ferror(series->file)) || cannot_write(series, error);
+}
+
 bool series_open(Series *series, const char *path, Error *error) {
     *series = (Series){.path = path};
     if (!path) return true;
@@ -48,7 +52,14 @@ bool series_tick(Series *series, const Soak *soak, Error *error) {
             watch->audit.totals.potential_energy, series->worst_gain, soak_heap(soak),
             kbit_sent(&soak->crowd, DOWN), kbit_sent(&soak->crowd, UP), soak->counts.shots_fired,
             soak->counts.resets);
-    return (fflush(series->file) == 0 && !ferror(series->file)) || cannot_write(series, error);
+    return flush(series, error);
+}
+
+bool series_append(Series *series, FILE *rows, Error *error) {
+    if (!series->file || !rows) return true;
+    rewind(rows);
+    for (int byte; (byte = getc(rows)) != EOF;) putc(byte, series->file);
+    return flush(series, error);
 }
 
 bool series_close(Series *series, Error *error) {

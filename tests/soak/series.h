@@ -19,4 +19,7 @@ bool series_open(Series *series, const char *path, Error *error);
 /// Call it after each tick.
 bool series_tick(Series *series, const Soak *soak, Error *error);
 
+/// Adds all that another series wrote to `rows`, which may be NULL.
+bool series_append(Series *series, FILE *rows, Error *error);
+
 bool series_close(Series *series, Error *error);
