@@ -52,6 +52,8 @@ static const CliManual MANUAL = {
             {PASSWORD_VARIABLE, "The players' password, without --password-file."},
             {ADMIN_PASSWORD_VARIABLE,
              "The admins', without --admin-password-file. The two must differ."},
+            {AGONES_PORT_VARIABLE, "The port of the Agones sidecar, which then hears of the "
+                                   "server's health and players."},
             {"XDG_STATE_HOME", "Where the state folders are, instead of ~/.local/state."},
             {0},
         },
@@ -114,6 +116,10 @@ static bool read_table(HostFlags *flags, RawFlags *raw, const CliSubcommand *sub
         {"--ban-file", "FILE", "keep the bans there instead", .text = &flags->ban_file},
         {"--duration", "SECONDS", "stop after this long (default: never)",
          .number = &flags->duration, .max = 1e9},
+        {"--grace", "SECONDS",
+         "under Agones, stop this long after the last player left (default " SPELL(
+             DEFAULT_GRACE_SECONDS) ")",
+         .number = &flags->agones.grace, .max = 1e9},
         {"--log-level", "LEVEL", "debug, info, warning or error (default info)",
          .text = &raw->log_level, .words = "debug info warning error"},
         {"--metrics", "[ADDRESS:]PORT", "serve /metrics and /healthz, by default on 127.0.0.1",
@@ -213,6 +219,7 @@ ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv)
                        .round = DEFAULT_ROUND_SECONDS,
                        .bots = -1,
                        .duration = -1,
+                       .agones.grace = DEFAULT_GRACE_SECONDS,
                        .every = 1};
     RawFlags raw = {.bind = "0.0.0.0", .port = DEFAULT_PORT, .log_level = "info"};
     ExitStatus status;
@@ -237,6 +244,7 @@ ExitStatus hosting_main(const CliSubcommand *subcommands, int argc, char **argv)
         && of_flag("--record-limit", read_record_limit(&flags, raw.record_limit, &error), &error)
         && of_flag("--save-folder", check_folder(flags.save_folder, &error), &error)
         && of_flag("--watch", check_watch(&flags, &error), &error)
+        && (flags.is_embedded || agones_read_port(&flags.agones.port, &error))
         && read_passwords(&flags, &raw, &error) && check_trace(&flags, &raw, &error))
         return host_serve(&flags);
     return error_report(&error, EXIT_STATUS_BAD_INPUT);

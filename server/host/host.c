@@ -33,6 +33,7 @@ typedef struct {
     LabAccess access;
     CommandExecutor executor;
     Monitor monitor;
+    Agones *agones;      // NULL outside a fleet
     GameCommands shots;  // scratch
     Timeline *timeline;  // the lab's, or the playback's
 
@@ -188,6 +189,12 @@ static TimelineTick step(Host *host, Nanoseconds now) {
     return tick;
 }
 
+static void tell_agones(Host *host, Nanoseconds now) {
+    uint32_t players = sessions_stats(host->network.sessions).players;
+    uint32_t bots = opponents_count(&host->opponents), people = players > bots ? players - bots : 0;
+    if (!agones_tick(host->agones, people, host->network.max_players - bots, now)) stop_request();
+}
+
 /// All that no player is waiting for.
 static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds start) {
     Network *network = &host->network;
@@ -210,6 +217,7 @@ static void after_sending(Host *host, const TimelineTick *tick, Nanoseconds star
     // After the players' requests, which are about the old world.
     if (!host->playback) update_live_game(host, start);
     network_advertise(network, host->referee.round.mode);
+    if (host->agones) tell_agones(host, start);
 }
 
 static void tick(Host *host) {
@@ -311,6 +319,8 @@ static ExitStatus prepare(Host *host, Error *error) {
     if (flags->has_metrics
         && !monitor_serve_metrics(&host->monitor, &flags->metrics_address, error))
         return EXIT_STATUS_FAILED;
+    if (flags->agones.port) host->agones = agones_start(flags->agones, error);
+    if (flags->agones.port && !host->agones) return EXIT_STATUS_FAILED;
     return open_files(host, error) ? EXIT_STATUS_OK : EXIT_STATUS_BAD_INPUT;
 }
 
@@ -370,6 +380,7 @@ static ExitStatus finish(Host *host) {
 }
 
 static void destroy(Host *host) {
+    agones_stop(host->agones);
     recorder_close(host->outputs.recorder, &(Error){0});
     store_close(host->autosave.store);
     metrics_stop(host->monitor.metrics);

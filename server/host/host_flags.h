@@ -4,6 +4,7 @@
 #include "common/net/address.h"
 #include "common/protocol/round.h"
 #include "common/system/password.h"
+#include "server/host/agones/agones.h"
 #include "server/host/launch.h"
 
 typedef struct {
@@ -26,5 +27,6 @@ typedef struct {
     Address address, metrics_address;
     uint16_t asked_port;  // which stays 0 when a free one is picked
     bool has_metrics;
+    AgonesConfig agones;
     Password password, admin_password;
 } HostFlags;

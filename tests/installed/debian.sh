@@ -39,7 +39,7 @@ check_debs() {
         || fail "topple depends on $(field topple Depends)"
     local needs
     needs=$(field topple-server Depends)
-    [[ $needs == *libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font|assimp ]] \
+    [[ $needs == *libcurl4*libenet*libutf8proc* && ! $needs =~ libe?gl|libx11|openal|font|assimp ]] \
         || fail "topple-server depends on $needs"
     [[ $(field topple-import Depends) == *libassimp* && $(field topple Depends) != *assimp* ]] \
         || fail "topple-import alone should depend on Assimp"

@@ -6,6 +6,8 @@ target_compile_definitions(e2e_host_fixture PUBLIC SERVER_PATH="$<TARGET_FILE:to
 add_dependencies(e2e_host_fixture topple-server topple-bots)
 
 topple_test(admin USES client_connection e2e_host_fixture)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd)
+topple_test(agones SOURCES stand_in.c USES server_host e2e_host_fixture PkgConfig::microhttpd)
 topple_test(console USES e2e_host_fixture)
 topple_test(host USES e2e_host_fixture)
 topple_test(lab USES e2e_host_fixture)
