@@ -159,7 +159,10 @@ WIDE_INLINE Mask lanes_with(uint32_t bits) {
 // without end. Once that is deep in a static body, a rigid constraint follows all the springs and
 // their friction, and lets no point get deeper than it began the step:
 //
-//     dp = -m (dC/dt + (C - min(gap, 0)) / h),  of which the sum over the pass is at least 0
+//     dp = -m (dC/dt + max(C - min(gap, 0), 0) / h),  of which the sum over the pass is at least 0
+//
+// It leaves pushing out to the spring. Between two static bodies, each would push the body into the
+// other, and the warm start would swing it ever harder.
 void WIDE(hold_sunk)(const Batch *batch, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         if (!batch->deep_lanes[i].sunk) continue;
@@ -174,7 +177,7 @@ void WIDE(hold_sunk)(const Batch *batch, size_t first, size_t end) {
         for (int visit = 0; visit < DEEP_PASSES * batch->points[i]; visit++) {
             const int j = visit % batch->points[i];
             BundlePoint *point = &bundle->point[j];
-            Wide room = wide_max(point->gap, wide(0)) + at_point(moved, point);
+            Wide room = wide_max(wide_max(point->gap, wide(0)) + at_point(moved, point), wide(0));
             Wide change = -point->mass * (at_point(speed, point) + room / batch->substep);
             change = wide_if(sunk, wide_max(change, -added[j]));
             added[j] += change;

@@ -2,7 +2,7 @@ topple_library(SOURCES rig.c joint_rig.c reference.c USES common_base topple_phy
 
 foreach(topic IN ITEMS allocation bodies copy degenerate energy events flight forces friction ghost
                        impact offset property queries ranges rate rest size sleep tunnelling
-                       turning)
+                       turning wedge)
     topple_test(${topic} USES tests_server_physics)
 endforeach()
 target_link_options(server_physics_allocation_test PRIVATE
