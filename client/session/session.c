@@ -19,6 +19,9 @@
 /// The mean level of its codes at which an update counts as fully saturated.
 enum { SATURATED_LEVEL = 6 };
 
+#define PROMPT_ACK_SATURATION 0.5
+#define PROMPT_ACK_RESERVE 0.75  // of the uplink's bucket, which is kept for shots and notes
+
 enum { TIMED_INPUTS = 64, QUEUED_IMPACTS = 128, MAX_IMPACT_LATENESS_TICKS = 30 };
 
 struct ClientSession {
@@ -223,11 +226,20 @@ static bool send_message(ClientSession *session, Message *message, Nanoseconds n
     return true;
 }
 
+/// On a saturated link it pays to acknowledge each update at once: the server then codes against
+/// fresher baselines. That takes only what the uplink has to spare.
+static bool is_ack_due(const ClientSession *session, Nanoseconds now) {
+    Bucket uplink = session->uplink;
+    bucket_fill(&uplink, now);
+    return session->has_news && session->clock.saturation > PROMPT_ACK_SATURATION
+           && uplink.tokens > PROMPT_ACK_RESERVE * uplink.depth;
+}
+
 static bool is_input_due(const ClientSession *session, Nanoseconds now) {
     bool awaits_verdict = session->own_shots.first_pending < session->own_shots.next;
     Nanoseconds interval =
         session->has_news || awaits_verdict ? INPUT_INTERVAL : IDLE_INPUT_INTERVAL;
-    return session->is_urgent || now - session->sent_at >= interval;
+    return session->is_urgent || now - session->sent_at >= interval || is_ack_due(session, now);
 }
 
 static void send_input(ClientSession *session, Nanoseconds now, Outbox *outbox) {

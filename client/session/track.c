@@ -66,7 +66,9 @@ Pose received_pose(const ReceivedState *state) {
 static Pose pose_at(const ReceivedState *state, const Traits *traits, double tick) {
     if (state->motion.mode == MOTION_RESTING) return received_pose(state);
     float seconds = float_max((float)(tick - (double)state->tick) / TICKS_PER_SECOND, 0);
-    Pose pose = motion_pose_after(&state->motion, traits, seconds);
+    Traits moving = *traits;
+    if (is_carried(state)) moving.asymmetry = vec3(0, 0, 0);  // as a piece's is
+    Pose pose = motion_pose_after(&state->motion, &moving, seconds);
     pose.orientation = quat_normalise(pose.orientation);
     return along_arm(pose, state, 1);
 }
@@ -103,18 +105,33 @@ static int64_t earliest_change(const ReceivedState *last, const ReceivedState *n
     return is_carried(next) && !is_carried(last) ? next->tick - TICKS_AT_HOME : last->tick;
 }
 
-/// The share of a correction that had built up by `tick`, which is before its own. One that is
-/// still growing fast began lately, with an impact, and the thing should not move before that.
-static float share_built_up(Pose correction, const ReceivedState *last, const ReceivedState *next,
-                            const Traits *traits, double tick) {
+/// `pose` plus `share` of `other`, as six numbers. A turn's last part is left as it is.
+static Pose add_share(Pose pose, Pose other, float share) {
+    Quat p = pose.orientation, q = other.orientation;
+    float turn = share * copysignf(1, p.w * q.w);
+    return (Pose){vec3_add_scaled(pose.position, other.position, share),
+                  {p.x + turn * q.x, p.y + turn * q.y, p.z + turn * q.z, p.w}};
+}
+
+/// Takes a correction back to `tick`, which is before its own, and returns the share that had built
+/// up by then. One that is still growing fast began lately, with an impact, and the thing should
+/// not move before that. One that is changing direction came by a curve.
+static float build_up(Pose *correction, const ReceivedState *last, const ReceivedState *next,
+                      const Traits *traits, double tick) {
     Pose later = correction_at(last, next, traits, (double)next->tick + 1);
     float radius = is_carried(next) ? piece_radius(next->scale) : traits->radius;
-    float growth = correction_dot(correction, later, radius)
-                       / (correction_dot(correction, correction, radius) + 1e-12f)
-                   - 1;
-    growth = float_max(float_min(growth, 1 / MIN_BUILD_UP_TICKS),
-                       1 / (float)(next->tick - earliest_change(last, next)));
-    return float_max(1 - growth * (float)((double)next->tick - tick), 0);
+    float squared = correction_dot(*correction, *correction, radius) + 1e-12f;
+    float growth = correction_dot(*correction, later, radius) / squared;
+    float rate = float_max(float_min(growth - 1, 1 / MIN_BUILD_UP_TICKS),
+                           1 / (float)(next->tick - earliest_change(last, next)));
+    float early = (float)((double)next->tick - tick), share = float_max(1 - rate * early, 0);
+
+    // The swerve is damped, so as never to exceed half of the correction.
+    Pose swerve = add_share(later, *correction, -growth);
+    float back = early * share, swerved = back * back * correction_dot(swerve, swerve, radius);
+    *correction = add_share(*correction, swerve, -back * squared / (squared + swerved));
+    correction->orientation = quat_normalise(correction->orientation);
+    return share;
 }
 
 /// Adds to `pose` the due share of the amount by which `next` corrects `last`.
@@ -124,7 +141,7 @@ static Pose blend_in(Pose pose, const ReceivedState *last, const ReceivedState *
     if (tick <= fmax(start, (double)earliest_change(last, next))) return pose;
     float share = (float)fmin((tick - start) / BLEND_TICKS, 1);
     Pose correction = correction_at(last, next, traits, fmax(tick, (double)next->tick));
-    if (tick < (double)next->tick) share *= share_built_up(correction, last, next, traits, tick);
+    if (tick < (double)next->tick) share *= build_up(&correction, last, next, traits, tick);
     Quat turn = quat_nlerp(quat_identity(), correction.orientation, share);
     pose = along_arm(pose, next, -1);
     pose = (Pose){vec3_add_scaled(pose.position, correction.position, share),

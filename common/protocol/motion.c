@@ -15,6 +15,21 @@ static void measure(const ShapeDesc *desc, float *nearest, float *farthest) {
     }
 }
 
+/// From the squared edges of a box with about the same moments of inertia.
+static Vec3 asymmetry_of(const ShapeDesc *desc) {
+    Vec3 s = vec3_mul(desc->size, desc->size);
+    if (desc->shape == SHAPE_SPHERE) return vec3(0, 0, 0);
+    if (desc->shape == SHAPE_CAPSULE || desc->shape == SHAPE_CYLINDER) {
+        float width = sqrtf(3) * desc->radius;
+        float length = desc->length + (desc->shape == SHAPE_CAPSULE ? width : 0);
+        s = vec3(width * width, length * length, width * width);
+    }
+    Vec3 moments = vec3(s.y + s.z, s.x + s.z, s.x + s.y);
+    float middle =
+        float_clamp(moments.x, float_min(moments.y, moments.z), float_max(moments.y, moments.z));
+    return vec3(1 - moments.x / middle, 1 - moments.y / middle, 1 - moments.z / middle);
+}
+
 Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
     float nearest, farthest, radius = 0.5f;
     measure(desc, &nearest, &farthest);
@@ -26,7 +41,8 @@ Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world) {
                     .horizon = BODY_HORIZON,
                     .radius = radius,
                     .floor = world->has_ground ? nearest : NO_FLOOR,
-                    .braking = desc->coasts ? 0 : braking};
+                    .braking = desc->coasts ? 0 : braking,
+                    .asymmetry = desc->coasts ? vec3(0, 0, 0) : asymmetry_of(desc)};
 }
 
 Traits traits_of_shot(ShotType type, const WorldInfo *world) {

@@ -34,6 +34,7 @@ typedef struct {
     float radius;       // m: a power of two, by which a turn counts as a distance
     float floor;        // m: the height at which a flight ends
     float braking;      // m/s^2, while sliding; 0 for a thing that coasts
+    Vec3 asymmetry;     // for each of its axes: 1 - that moment of inertia / the middle one
 } Traits;
 
 Traits traits_of_body(const ShapeDesc *desc, const WorldInfo *world);
@@ -44,7 +45,7 @@ Traits traits_of_player(void);
 #define COASTING_SLIDE 1e4f
 
 /// The share of its speed and its spin that a flight keeps on landing.
-#define LANDING_SHARE 0.7f
+#define LANDING_SHARE 0.8f
 
 // None of the rest branches, so that it can be vectorised.
 
@@ -87,6 +88,26 @@ static inline MotionProgress motion_progress(const MotionState *motion, const Tr
                             share * sliding * (1 - 0.5f * braked), has_flight};
 }
 
+/// A turn by a rotation vector of up to about 6 rad. It is not of unit length: its parts are those
+/// of the Padé approximant of tan(h), for half the angle, h.
+static inline Quat turn_by(Vec3 rotation) {
+    float s = float_min(0.25f * vec3_dot(rotation, rotation), 12);
+    Vec3 axis = vec3_scale(rotation, 0.5f + s * (s * (1.0f / 1890) - 1.0f / 18));
+    return (Quat){axis.x, axis.y, axis.z, 1 + s * (s * (1.0f / 63) - 4.0f / 9)};
+}
+
+/// A free body turns steadily about its angular momentum, and by this spin in its own axes on top.
+/// That is exact if two of its moments of inertia are equal (Landau and Lifshitz, Mechanics, §33).
+static inline Vec3 motion_own_spin(const MotionState *motion, const Traits *traits) {
+    return vec3_mul(quat_unrotate(motion->pose.orientation, motion->spin),
+                    vec3_scale(traits->asymmetry, (float)(motion->mode == MOTION_FLYING)));
+}
+
+/// The rest of the spin, in world axes.
+static inline Vec3 motion_precession(const MotionState *motion, Vec3 own_spin) {
+    return vec3_sub(motion->spin, quat_rotate(motion->pose.orientation, own_spin));
+}
+
 /// Its orientation is not of unit length.
 static inline Pose motion_pose_after(const MotionState *motion, const Traits *traits,
                                      float seconds) {
@@ -95,11 +116,8 @@ static inline Pose motion_pose_after(const MotionState *motion, const Traits *tr
     Vec3 travel = vec3_mul(motion->velocity, vec3(level, level - p.has_flight * p.slid, level));
     travel = vec3_add_scaled(travel, traits->acceleration, 0.5f * p.flown * coast);
 
-    // tan(h) is about h (15 - h^2) / (15 - 6 h^2), for half the angle, h.
-    Vec3 half = vec3_scale(motion->spin, 0.5f * level);
-    float squared = vec3_dot(half, half);
-    Vec3 axis = vec3_scale(half, 15 - squared);
-    Quat turn = {axis.x, axis.y, axis.z, 15 - 6 * squared};
-    return (Pose){vec3_add(motion->pose.position, travel),
-                  quat_mul(turn, motion->pose.orientation)};
+    Vec3 own_spin = motion_own_spin(motion, traits);
+    Quat turned = quat_mul(motion->pose.orientation, turn_by(vec3_scale(own_spin, level)));
+    Quat precessed = turn_by(vec3_scale(motion_precession(motion, own_spin), level));
+    return (Pose){vec3_add(motion->pose.position, travel), quat_mul(precessed, turned)};
 }

@@ -9,6 +9,12 @@
 #define MAX_COORDINATE 8192.0f
 #define MAX_RATE 1024.0f  // m/s and rad/s
 
+/// 1/s: velocities are coded so as to make up for the rounding of the pose, at this rate.
+#define CATCH_UP_RATE 5.0f
+
+/// Of a step. Velocities are rounded towards the guess by this much, since small codes are short.
+#define DEAD_ZONE 0.15f
+
 #define CAMERA_TURN_STEP (1.0f / 32768)
 
 /// The size of one step of each part of a code.
@@ -16,10 +22,9 @@ typedef struct {
     float position, turn, velocity, spin;
 } StepSizes;
 
-static StepSizes step_sizes(float length, float radius) {
-    float angle = length / radius;
-    return (StepSizes){length, float_min(angle / 4, 0.125f), RATE_PER_STEP * length,
-                       RATE_PER_STEP * angle};
+static StepSizes step_sizes(float length, float radius, uint32_t mode) {
+    float angle = length / radius, rate = RATE_PER_STEP * (1 + (float)(mode == MOTION_SLIDING));
+    return (StepSizes){length, float_min(angle / 4, 0.125f), rate * length, rate * angle};
 }
 
 static Vec3 clamp_each(Vec3 v, float limit) {
@@ -40,6 +45,10 @@ static Steps to_steps(Vec3 v, float step) {
     return (Steps){round_to_code(scaled.x), round_to_code(scaled.y), round_to_code(scaled.z)};
 }
 
+static Steps rate_to_steps(Vec3 rate, float step) {
+    return to_steps(vec3_sub(rate, clamp_each(rate, DEAD_ZONE * step)), step);
+}
+
 static Steps turn_to_steps(Quat turn, float step) {
     return to_steps(turn_parameters(turn), step);
 }
@@ -51,7 +60,7 @@ typedef struct {
 } StepLanes;
 
 typedef struct {
-    Vec3Lanes acceleration;
+    Vec3Lanes acceleration, asymmetry;
     float drag[LANES], horizon[LANES], radius[LANES], floor[LANES], braking[LANES];
 } TraitLanes;
 
@@ -81,13 +90,15 @@ static Traits lanes_traits(const TraitLanes *lanes, uint32_t i) {
                     lanes->horizon[i],
                     lanes->radius[i],
                     lanes->floor[i],
-                    lanes->braking[i]};
+                    lanes->braking[i],
+                    lanes_vec3(&lanes->asymmetry, i)};
 }
 
 static void load(CodingBatch *restrict batch, uint32_t i, const Coding *coding) {
     static const MotionState nothing = {.pose.orientation.w = 1, .mode = MOTION_RESTING};
     const Traits *traits = coding->traits;
     lanes_set_vec3(&batch->traits.acceleration, i, traits->acceleration);
+    lanes_set_vec3(&batch->traits.asymmetry, i, traits->asymmetry);
     batch->traits.drag[i] = traits->drag;
     batch->traits.horizon[i] = traits->horizon;
     batch->traits.radius[i] = traits->radius;
@@ -112,18 +123,24 @@ static void make_guesses(CodingBatch *batch) {
             p.drag_share * p.drag_share * (1 - p.braked) * (1 - has_landed * (1 - LANDING_SHARE));
         Vec3 velocity = vec3_add_scaled(motion.velocity, traits.acceleration, flies * p.flown);
         velocity.y *= 1 - has_landed;
-        lanes_set_pose(&batch->guess.pose, i,
-                       (Pose){pose.position, quat_normalise(pose.orientation)});
+        pose.orientation = quat_normalise(pose.orientation);
+        Vec3 own_spin = motion_own_spin(&motion, &traits);
+        Vec3 spin =
+            vec3_add(motion_precession(&motion, own_spin), quat_rotate(pose.orientation, own_spin));
+        lanes_set_pose(&batch->guess.pose, i, pose);
         lanes_set_vec3(&batch->guess.velocity, i, vec3_scale(velocity, kept));
-        lanes_set_vec3(&batch->guess.spin, i, vec3_scale(motion.spin, kept));
+        lanes_set_vec3(&batch->guess.spin, i, vec3_scale(spin, kept));
         batch->rate[i] = batch->is_delta[i] * 1.5f / (seconds + 0.1f);
     }
 }
 
+/// A position that is off by many steps went wrong lately, or it would have been sent sooner.
 static Vec3 guess_velocity(const CodingBatch *batch, uint32_t i, Steps position,
                            const StepSizes *sizes) {
+    float lately = 3 - 9 / float_max((float)(int32_t)shell_of(position), 3);
+    float rate = batch->rate[i] + batch->is_delta[i] * lately;
     return vec3_add(lanes_vec3(&batch->guess.velocity, i),
-                    from_steps(position, sizes->position * batch->rate[i]));
+                    from_steps(position, sizes->position * rate));
 }
 
 static Vec3 guess_spin(const CodingBatch *batch, uint32_t i, Steps turn, const StepSizes *sizes) {
@@ -135,17 +152,24 @@ static void make_codes(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         MotionState motion = lanes_motion(&batch->motion, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
-        StepSizes sizes = step_sizes(batch->step[i], batch->traits.radius[i]);
-        Steps position = to_steps(vec3_sub(motion.pose.position, guess.position), sizes.position);
-        Steps turn = turn_to_steps(
-            quat_mul(motion.pose.orientation, quat_conjugate(guess.orientation)), sizes.turn);
+        StepSizes sizes = step_sizes(batch->step[i], batch->traits.radius[i], batch->mode[i]);
+        Vec3 move = vec3_sub(motion.pose.position, guess.position);
+        Vec3 parameters =
+            turn_parameters(quat_mul(motion.pose.orientation, quat_conjugate(guess.orientation)));
+        Steps position = to_steps(move, sizes.position), turn = to_steps(parameters, sizes.turn);
+        Vec3 velocity =
+            vec3_add_scaled(vec3_sub(motion.velocity, guess_velocity(batch, i, position, &sizes)),
+                            vec3_sub(move, from_steps(position, sizes.position)), CATCH_UP_RATE);
+        // This measure of what the turn's rounding leaves holds only for a small turn.
+        Vec3 spin = vec3_add_scaled(vec3_sub(motion.spin, guess_spin(batch, i, turn, &sizes)),
+                                    vec3_sub(parameters, from_steps(turn, sizes.turn)),
+                                    4 * CATCH_UP_RATE * batch->is_delta[i]);
         float moves = (float)(batch->mode[i] != MOTION_RESTING);
-        Vec3 velocity = vec3_sub(motion.velocity, guess_velocity(batch, i, position, &sizes));
-        Vec3 spin = vec3_sub(motion.spin, guess_spin(batch, i, turn, &sizes));
         lanes_set_steps(&batch->position, i, position);
         lanes_set_steps(&batch->turn, i, turn);
-        lanes_set_steps(&batch->velocity, i, to_steps(vec3_scale(velocity, moves), sizes.velocity));
-        lanes_set_steps(&batch->spin, i, to_steps(vec3_scale(spin, moves), sizes.spin));
+        lanes_set_steps(&batch->velocity, i,
+                        rate_to_steps(vec3_scale(velocity, moves), sizes.velocity));
+        lanes_set_steps(&batch->spin, i, rate_to_steps(vec3_scale(spin, moves), sizes.spin));
     }
 }
 
@@ -157,7 +181,7 @@ static void make_motions(CodingBatch *batch) {
     for (uint32_t i = 0; i < LANES; i++) {
         Traits traits = lanes_traits(&batch->traits, i);
         Pose guess = lanes_pose(&batch->guess.pose, i);
-        StepSizes sizes = step_sizes(batch->step[i], traits.radius);
+        StepSizes sizes = step_sizes(batch->step[i], traits.radius, batch->mode[i]);
         Steps position = lanes_steps(&batch->position, i), turn = lanes_steps(&batch->turn, i);
         float max_rate = MAX_RATE * (float)(batch->mode[i] != MOTION_RESTING);
         MotionState motion = {

@@ -2,7 +2,7 @@
 // and a unit orientation.
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "common/protocol/impact.h"
 #include "common/protocol/motion.h"
@@ -15,7 +15,8 @@ enum {
 /// m: the step of a position at level 0. Each level doubles every step.
 #define FINEST_STEP (1.0f / 1024)
 
-/// 1/s: the step of a velocity, against that of a position.
+/// 1/s: the step of a velocity, against that of a position. A slide's is twice that, as it is soon
+/// over.
 #define RATE_PER_STEP 8.0f
 
 typedef struct {
@@ -32,6 +33,10 @@ static inline Steps steps_sub(Steps a, Steps b) {
 
 static inline bool steps_are_same(Steps a, Steps b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline uint32_t shell_of(Steps steps) {
+    return (uint32_t)(abs(steps.x) + abs(steps.y) + abs(steps.z));
 }
 
 static inline Vec3 from_steps(Steps steps, float step) {

@@ -225,6 +225,7 @@ static void tick(Host *host) {
     network_receive(&host->network, now);
     TimelineTick stepped = step(host, now);
     Nanoseconds start = clock_now();
+    network_receive(&host->network, start);  // for the acknowledgements that came during the step
     network_replicate(&host->network, &stepped.result, start);
     durations_add(&host->monitor.replication, clock_now() - start);
     network_send(&host->network, now);

@@ -1,8 +1,8 @@
-#The physics is compiled once, and its objects go into these:
+# The physics is compiled once, and its objects go into these:
 #
-#Topple::physics, Topple::physics_shared for other projects; only tp_ symbols are global
-#topple_physics for Topple's own code, which sees the public header
-#server_physics for the tests that look inside
+#   Topple::physics, Topple::physics_shared   for other projects; only tp_ symbols are global
+#   topple_physics                            for Topple's own code, which sees the public header
+#   server_physics                            for the tests that look inside
 
 topple_include_root(server/physics own_headers)
 topple_include_root(common/base base_headers)
@@ -10,14 +10,14 @@ topple_include_root(common/math math_headers)
 set(public_headers "${CMAKE_CURRENT_SOURCE_DIR}/include")
 set(headers "${own_headers}" "${public_headers}" "${base_headers}" "${math_headers}")
 
-#topple_physics_part(TARGET source...) compiles objects that any of the libraries can hold.
+# topple_physics_part(TARGET source...) compiles objects that any of the libraries can hold.
 function(topple_physics_part target)
     add_library(${target} OBJECT ${ARGN})
     target_include_directories(${target} BEFORE PRIVATE ${headers})
     target_link_libraries(${target} PRIVATE Threads::Threads)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
                           INTERPROCEDURAL_OPTIMIZATION OFF C_VISIBILITY_PRESET default)
-#The first keeps the inlining of a program's code. objcopy cannot hide symbols from LTO.
+    # The first keeps the inlining of a program's code. objcopy cannot hide symbols from LTO.
     target_compile_options(${target} PRIVATE -fno-semantic-interposition -fno-lto)
 endfunction()
 

@@ -4,10 +4,13 @@
 
 #include "common/base/prefetch.h"
 
-#define STEP_PER_ERROR 1.1f   // a code's step, against the least error that is worth sending
-#define MAX_THRESHOLD 0.012f  // rad, as far as steps go: about 11 pixels
+#define STEP_PER_ERROR 0.62f  // a code's step, against the least error that is worth sending
+#define MAX_THRESHOLD 0.025f  // rad, as far as steps go: about 23 pixels
 
-#define MOVING_PLAYER_SHARE 0.4f  // of its error, for a step: it will soon be off again
+/// An entry keeps the level of the one before, which saves bits, if its step is off by no more.
+#define LEVEL_SLACK 1.19f
+
+#define MOVING_PLAYER_SHARE 0.7f  // of its error, for a step: it will soon be off again
 
 enum { STILL_LEVEL = 3 };  // at which 7 cm/s counts as rest
 
@@ -32,7 +35,7 @@ static bool has_long_rested(const NetSnapshot *snapshot, uint32_t slot) {
 /// There is no point in being much more exact than the errors that go unsent. But a body that has
 /// long rested, or a new one that is all but still, would only have to be sent again.
 static uint32_t level_for(const Recipient *recipient, const NetSnapshot *snapshot,
-                          const Candidate *candidate) {
+                          const Candidate *candidate, uint32_t last_level) {
     const SlotState *state = &snapshot->states[candidate->slot];
     if (snapshot_is_bonded(snapshot, candidate->slot - FIRST_BODY_SLOT)) return 0;
     if (recipient->threshold <= SATURATED_THRESHOLD && has_long_rested(snapshot, candidate->slot))
@@ -44,7 +47,9 @@ static uint32_t level_for(const Recipient *recipient, const NetSnapshot *snapsho
         float_min(float_min(recipient->threshold, MAX_THRESHOLD) / candidate->priority, 1);
     if (slot_is_player(candidate->slot) && state->motion.mode != MOTION_RESTING)
         share = MOVING_PLAYER_SHARE;
-    return level_for_step(STEP_PER_ERROR * share * candidate->error);
+    float step = STEP_PER_ERROR * share * candidate->error, last = step_of(last_level);
+    bool keeps_level = (last < LEVEL_SLACK * step) & (step < 2 * LEVEL_SLACK * last);
+    return keeps_level ? last_level : level_for_step(step);
 }
 
 static void introduce(const Recipient *recipient, const NetSnapshot *snapshot, Entry *entry) {
@@ -117,36 +122,6 @@ static Coding prepare(const Recipient *recipient, const NetSnapshot *snapshot, u
                     &state->motion};
 }
 
-/// Whether the rounding of a coarse code has left much of the error.
-static bool is_too_coarse(const NetSnapshot *snapshot, const Candidate *candidate,
-                          const MotionState *decoded) {
-    const SlotState *state = &snapshot->states[candidate->slot];
-    return pose_error(state->motion.pose, decoded->pose, state->traits.radius)
-           > 0.5f * candidate->error;
-}
-
-static void refine(const Recipient *recipient, const NetSnapshot *snapshot,
-                   const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
-    uint16_t places[MAX_ENTRIES] = {0};
-    size_t count = 0;
-    for (uint32_t i = 0; i < update->entry_count; i++) {
-        places[count] = (uint16_t)i;
-        count += (size_t)is_too_coarse(snapshot, &candidates[i], &decoded[i])
-                 & (update->entries[i].code.level > 0);
-    }
-    if (count == 0) return;
-
-    Coding codings[MAX_ENTRIES];
-    MotionState finer[MAX_ENTRIES];
-    for (size_t n = 0; n < count; n++) {
-        Entry *entry = &update->entries[places[n]];
-        uint32_t level = entry->code.level;
-        codings[n] = prepare(recipient, snapshot, level > 0 ? level - 1 : 0, entry);
-    }
-    motions_encode(codings, count, finer);
-    for (size_t n = 0; n < count; n++) decoded[places[n]] = finer[n];
-}
-
 void entries_encode(const Recipient *recipient, const NetSnapshot *snapshot,
                     const Candidate *candidates, Update *update, MotionState decoded[MAX_ENTRIES]) {
     uint32_t count = update->entry_count;
@@ -156,16 +131,15 @@ void entries_encode(const Recipient *recipient, const NetSnapshot *snapshot,
         prefetch(&snapshot->states[candidates[i].slot], sizeof(SlotState));
     }
     Coding codings[MAX_ENTRIES];
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0, level = 0; i < count; i++) {
         Entry *entry = &update->entries[i];
         entry->slot = candidates[i].slot;
-        codings[i] =
-            prepare(recipient, snapshot, level_for(recipient, snapshot, &candidates[i]), entry);
+        level = level_for(recipient, snapshot, &candidates[i], level);
+        codings[i] = prepare(recipient, snapshot, level, entry);
         entry->home = snapshot_home_kind(snapshot, entry->slot - FIRST_BODY_SLOT);
         if (entry->kind == ENTRY_INTRODUCTION && i >= update->piece_count)
             introduce(recipient, snapshot, entry);
     }
     motions_encode(codings, count, decoded);
-    refine(recipient, snapshot, candidates, update, decoded);
     finish_pieces(recipient, snapshot, update);
 }

@@ -154,12 +154,14 @@ static inline float coarsen(float value) {
 // The next three loops are apart because the CPU overlaps a batch's blocks only in a short one.
 
 static inline void extrapolate(const EstimateBlock *restrict estimate,
+                               const SnapshotBlock *restrict actual,
                                const FlightBlock *restrict flight, const Viewpoint *restrict view,
                                BlockScan *restrict scan) {
     for (uint32_t i = 0; i < LANES; i++) {
         MotionState motion = lanes_motion(&estimate->motion, i);
         Traits traits = {lanes_vec3(&flight->acceleration, i), .drag = flight->drag[i],
-                         .horizon = flight->horizon[i]};
+                         .horizon = flight->horizon[i],
+                         .asymmetry = lanes_vec3(&actual->asymmetry, i)};
         float age = ticks_to_seconds(view->tick - estimate->tick[i]) - view->lookback;
         scan->age[i] = age;
         scan->is_busy[i] = (age < 0) | ((motion.mode >= MOTION_SLIDING) & (age < traits.horizon));
@@ -281,8 +283,8 @@ static inline size_t examine(const ClientEstimate *estimate, const NetSnapshot *
             prefetch(&snapshot->blocks[due[n + BATCH]], sizeof(SnapshotBlock));
             prefetch(&view->poses[due[n + BATCH]], sizeof(PoseLanes));
         }
-        extrapolate(&estimate->blocks[due[n]], &snapshot->flights[flight_index(due[n])], view,
-                    &scans[n]);
+        extrapolate(&estimate->blocks[due[n]], &snapshot->blocks[due[n]],
+                    &snapshot->flights[flight_index(due[n])], view, &scans[n]);
     }
     for (size_t n = 0; estimate->arms && n < batch; n++) swing(&estimate->arms[due[n]], &scans[n]);
     for (size_t n = 0; n < batch; n++) {

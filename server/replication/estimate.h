@@ -26,7 +26,7 @@ typedef struct {
 enum { OVERDUE_TICKS = TICKS_PER_SECOND };
 
 /// Radians. With a higher threshold the link is saturated: errors of a few pixels go unsent.
-#define SATURATED_THRESHOLD 0.002f
+#define SATURATED_THRESHOLD 0.0025f
 
 /// Above that of any error.
 #define PROMOTED_PRIORITY 1e6f

@@ -86,6 +86,7 @@ void snapshot_set_traits(NetSnapshot *snapshot, uint32_t slot, Traits traits) {
     flight->drag[lane] = traits.drag;
     flight->horizon[lane] = traits.horizon;
     snapshot->blocks[slot / LANES].radius[lane] = traits.radius;
+    lanes_set_vec3(&snapshot->blocks[slot / LANES].asymmetry, lane, traits.asymmetry);
     snapshot->states[slot].traits = traits;
 }
 

@@ -95,16 +95,17 @@ enum { MAX_BLOCKS = END_OF_PIECE_SLOTS / LANES + 1 };
 // ---- Their states ----
 
 /// Ticks for which poses are kept.
-enum { HISTORY = 4 };
+enum { HISTORY = 5 };
 
 /// A block is LANES slots, which are compared with a client's estimate together.
 typedef struct {
     float presence[LANES];    // 1 or 0
     uint32_t changed[LANES];  // the low bits of the tick
     float radius[LANES];
+    Vec3Lanes asymmetry;
 } SnapshotBlock;
 
-/// The Traits that extrapolation needs.
+/// The rest of the Traits that extrapolation needs.
 typedef struct {
     Vec3Lanes acceleration;
     float drag[LANES], horizon[LANES];

@@ -152,7 +152,7 @@ a_late_acknowledgement_of_an_ended_shot_does_not_hide_the_next_in_its_slot(void 
 /// Picks on the first update that has an entry.
 typedef struct {
     bool holds_it_back;  // until an input has reported it missing; or else its ack is held back
-    bool has_victim, is_reported;
+    bool has_victim, is_reported, is_forgotten;
     uint16_t sequence;
     Datagram victim;
     size_t whole_entries;
@@ -165,14 +165,16 @@ static bool make_mischief(void *context, Datagram *datagram, bool is_from_server
     if (message.kind == MESSAGE_UPDATE) {
         if (message.update.entry_count == 0) return true;
         mischief->whole_entries += message.update.entries[0].kind != ENTRY_DELTA;
-        if (mischief->has_victim) return true;
-        *mischief = (Mischief){mischief->holds_it_back, true, false, message.update.sequence,
+        // A later state that arrived would become the baseline in the victim's place.
+        if (mischief->has_victim) return mischief->holds_it_back || mischief->is_forgotten;
+        *mischief = (Mischief){mischief->holds_it_back, true, false, false, message.update.sequence,
                                .victim = *datagram};
         return !mischief->holds_it_back;
     }
     if (is_from_server || !mischief->has_victim || message.kind != MESSAGE_INPUT) return true;
     int age = (int16_t)(message.input.newest_update - mischief->sequence);
     mischief->is_reported |= age > 0;
+    mischief->is_forgotten |= age > 32;
     return mischief->holds_it_back || age > 32;
 }
 

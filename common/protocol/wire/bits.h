@@ -26,6 +26,7 @@ typedef struct {
     uint32_t position, limit;  // bits
     uint64_t last_byte;        // when writing: the bits so far of the byte at `position`
     bool is_reading;
+    uint32_t *tally;  // for training, or NULL: how often each symbol of each prefix code was used
 } Wire;
 
 /// `size` is at most MAX_MESSAGE_BYTES.

@@ -5,7 +5,7 @@
 #include "common/protocol/messages.h"
 #include "common/protocol/wire/shell.h"
 
-enum { GAP_ORDER = 3, MAX_DELTA_ORDER = 7, END_MARK_BITS = GAP_ORDER + 1, RECENT_LIMIT = 16 };
+enum { RECENT_LIMIT = 16 };
 
 /// Shapes or colours that the message has spelt out, the last used first.
 typedef struct {
@@ -18,10 +18,10 @@ typedef struct {
 } Widths;
 
 typedef struct {
-    uint32_t level;
-    uint32_t delta_order;  // of the code for the positions of deltas
-    Widths widths;         // of the last entry that was no delta
-    Steps anchor;          // the last position that was no delta, in steps of level 0
+    uint32_t gap, kind, level;  // of the last entry
+    uint32_t shell;             // of the last delta's position
+    Widths widths;              // of the last entry that was no delta
+    Steps anchor;               // the last position that was no delta, in steps of level 0
     RecentShapes shapes, colours;
 } EntryContext;
 
@@ -232,34 +232,53 @@ static inline bool wire_whole_motion(Wire *wire, MotionCode *code, bool turns,
 }
 
 /// A large correction of one part foretells large ones of the rest.
-static inline bool wire_delta_motion(Wire *wire, MotionCode *code, bool turns, uint32_t order) {
-    uint32_t position = 0, turn = 0, velocity = 0, spin = 0;
-    if (!wire_shell(wire, &code->position, 1U << order, &position)) return false;
-    if (turns && !wire_shell(wire, &code->turn, position / 2 + 2, &turn)) return false;
-    return code->mode == MOTION_RESTING
-           || (wire_shell(wire, &code->velocity, (position + turn) / 4, &velocity)
-               && (!turns || wire_shell(wire, &code->spin, (2 * velocity + turn) / 4, &spin)));
+static inline bool wire_delta_motion(Wire *wire, MotionCode *code, bool turns,
+                                     EntryContext *context) {
+    uint32_t *position = &context->shell, turn = 0, velocity = 0, spin = 0;
+    uint32_t mode = (code->mode - MOTION_RESTING) * CONTEXT_WIDTHS;
+    if (!wire_shell(wire, &code->position, code_after(POSITION_CODES + mode, *position), position)
+        || (turns
+            && !wire_shell(wire, &code->turn, code_after(TURN_CODES + mode, *position), &turn)))
+        return false;
+    if (code->mode == MOTION_RESTING) return true;
+    mode -= CONTEXT_WIDTHS;
+    return wire_shell(wire, &code->velocity,
+                      code_after(VELOCITY_CODES + mode, (*position + turn) / 2), &velocity)
+           && (!turns
+               || wire_shell(wire, &code->spin, code_after(SPIN_CODES + mode, velocity + turn / 2),
+                             &spin));
 }
 
-/// Nearly all entries are deltas, which are never MOTION_GONE, so that mode announces the others.
-static inline bool wire_kind_and_mode(Wire *wire, Entry *entry) {
-    uint32_t delta_mode = entry->kind == ENTRY_DELTA ? entry->code.mode : MOTION_GONE;
-    if (!wire_below(wire, &delta_mode, MOTION_MODE_COUNT)) return false;
-    if (delta_mode != MOTION_GONE) {
-        entry->kind = ENTRY_DELTA;
-        entry->code.mode = delta_mode;
-        return true;
-    }
-    if (!wire_below(wire, &entry->code.mode, MOTION_MODE_COUNT)) return false;
-    if (entry->code.mode == MOTION_GONE || slot_is_player(entry->slot)) return true;
-    bool introduces = entry->kind == ENTRY_INTRODUCTION;
-    if (!wire_bool(wire, &introduces)) return false;
-    entry->kind = introduces ? ENTRY_INTRODUCTION : ENTRY_ABSOLUTE;
-    return true;
+// An entry's head is a symbol: 4 times its form, plus its mode. The first forms are deltas whose
+// level is the running one, one below and one above. Every other form has its level spelt out.
+enum { FORM_FAR_DELTA = 3, FORM_ABSOLUTE, FORM_INTRODUCTION };
+
+static inline uint32_t form_of(const Entry *entry, const EntryContext *context) {
+    if (entry->kind != ENTRY_DELTA)
+        return entry->kind == ENTRY_ABSOLUTE ? FORM_ABSOLUTE : FORM_INTRODUCTION;
+    uint32_t change = zigzag((int32_t)entry->code.level - (int32_t)context->level);
+    return change < FORM_FAR_DELTA ? change : FORM_FAR_DELTA;
+}
+
+static inline bool wire_entry_head(Wire *wire, Entry *entry, uint32_t *form,
+                                   EntryContext *context) {
+    uint32_t head = wire->is_reading ? 0 : MOTION_MODE_COUNT * form_of(entry, context);
+    head += entry->code.mode;
+    if (!wire_symbol(wire, &head, HEAD_CODES + context->kind)) return false;
+    *form = head / MOTION_MODE_COUNT;
+    entry->code.mode = head % MOTION_MODE_COUNT;
+    context->kind = *form < FORM_ABSOLUTE ? ENTRY_DELTA : ENTRY_ABSOLUTE + *form - FORM_ABSOLUTE;
+    entry->kind = (EntryKind)context->kind;
+    if (entry->code.mode == MOTION_GONE) return *form == FORM_ABSOLUTE;
+    return *form != FORM_INTRODUCTION || !slot_is_player(entry->slot);
 }
 
 /// A home is always of level 0, so the levels past the last say which kind it is.
-static inline bool wire_level(Wire *wire, Entry *entry, EntryContext *context) {
+static inline bool wire_level(Wire *wire, Entry *entry, uint32_t form, EntryContext *context) {
+    if (form < FORM_FAR_DELTA) {
+        entry->code.level = context->level += (uint32_t)unzigzag(form);
+        return entry->code.level <= MAX_LEVEL && entry->home == HOME_NONE;
+    }
     uint32_t level = entry->home == HOME_NONE ? entry->code.level : MAX_LEVEL + entry->home;
     if (!wire_near(wire, &level, &context->level, MAX_LEVEL + HOME_AWAY)) return false;
     if (level <= MAX_LEVEL) {
@@ -283,25 +302,35 @@ static inline bool wire_entry(Wire *wire, Entry *entry, Update *update, EntryCon
     MotionCode *code = &entry->code;
     bool is_shot = slot_is_shot(entry->slot);
     if (wire->is_reading) {
-        entry->kind = ENTRY_ABSOLUTE;
         entry->home = HOME_NONE;
         *code = (MotionCode){0};
     }
-    if (!wire_kind_and_mode(wire, entry)) return false;
+    uint32_t form = 0;
+    if (!wire_entry_head(wire, entry, &form, context)) return false;
     if (code->mode == MOTION_GONE) return entry->slot < FIRST_PIECE_SLOT;
     if ((entry->kind == ENTRY_INTRODUCTION && !wire_introduction(wire, entry, update, context))
-        || !wire_level(wire, entry, context))
+        || !wire_level(wire, entry, form, context))
         return false;
-    return entry->kind == ENTRY_DELTA
-               ? wire_delta_motion(wire, code, !is_shot, context->delta_order)
-               : wire_whole_motion(wire, code, !is_shot, context);
+    return entry->kind == ENTRY_DELTA ? wire_delta_motion(wire, code, !is_shot, context)
+                                      : wire_whole_motion(wire, code, !is_shot, context);
+}
+
+static inline bool wire_gap(Wire *wire, uint32_t *gap, EntryContext *context) {
+    if (!wire_number(wire, gap, code_after(GAP_CODES, context->gap))) return false;
+    context->gap = *gap;
+    return true;
+}
+
+/// The length of the gap of 0 that would follow `gap`.
+static inline uint32_t end_bits(uint32_t gap) {
+    return entry_model[code_after(GAP_CODES, gap)].lengths[0];
 }
 
 /// Each entry follows the gap from the last slot to its own, and a gap of 0 ends the list. The
 /// pieces' list comes first, so that a long introduction is not always what fails to fit.
 static inline bool read_entries(Wire *wire, Update *update, bool in_pieces, EntryContext *context) {
     uint32_t next_slot = in_pieces ? FIRST_PIECE_SLOT : 0, gap = 0;
-    while (wire_small(wire, &gap, GAP_ORDER)) {
+    while (wire_gap(wire, &gap, context)) {
         if (gap == 0) {
             if (!in_pieces) return true;
             update->piece_count = update->entry_count;
@@ -325,42 +354,30 @@ static inline bool write_entries(Wire *wire, Update *update, bool in_pieces,
     uint32_t next_slot = in_pieces ? FIRST_PIECE_SLOT : 0, end_mark = 0;
     for (uint32_t i = 0;; i++) {
         if (in_pieces && (i == update->piece_count || i >= update->entry_count)) {
-            if (!wire_small(wire, &end_mark, GAP_ORDER)) return false;
+            if (!wire_gap(wire, &end_mark, context)) return false;
             if (update->piece_count > update->entry_count)
                 update->piece_count = update->entry_count;
             in_pieces = false;
             next_slot = 0;
         }
-        if (i >= update->entry_count) return wire_small(wire, &end_mark, GAP_ORDER);
+        if (i >= update->entry_count) return wire_gap(wire, &end_mark, context);
         Entry *entry = &update->entries[i];
         assert(entry->slot >= next_slot);
         uint32_t gap = entry->slot + 1 - next_slot;
         next_slot += gap;
         Wire before = *wire;
-        if (wire_small(wire, &gap, GAP_ORDER) && wire_entry(wire, entry, update, context)
-            && wire->position + (in_pieces ? 2U : 1U) * END_MARK_BITS <= wire->limit)
+        uint32_t last_gap = context->gap;
+        if (wire_gap(wire, &gap, context) && wire_entry(wire, entry, update, context)
+            && wire->position + end_bits(gap) + (in_pieces ? end_bits(0) : 0) <= wire->limit)
             continue;
         *wire = before;
+        context->gap = last_gap;
         update->entry_count = i;
     }
 }
 
-/// About the order that codes the deltas' positions in the fewest bits, going by a sample.
-static inline uint32_t best_delta_order(const Update *update) {
-    uint32_t widths = 0, count = 0;
-    for (uint32_t i = 0; i < update->entry_count; i += 4) {
-        const Entry *entry = &update->entries[i];
-        if (entry->kind != ENTRY_DELTA) continue;
-        widths += bit_width(shell_of(entry->code.position) >> 1);
-        count++;
-    }
-    uint32_t mean = count > 0 ? (widths + count / 2) / count : 0;
-    return mean < MAX_DELTA_ORDER ? mean : MAX_DELTA_ORDER;
-}
-
 static inline bool wire_entries(Wire *wire, Update *update, bool has_pieces) {
-    EntryContext context = {.delta_order = wire->is_reading ? 0 : best_delta_order(update)};
-    if (!wire_below(wire, &context.delta_order, MAX_DELTA_ORDER + 1)) return false;
+    EntryContext context = {0};
     return wire->is_reading ? read_entries(wire, update, has_pieces, &context)
                             : write_entries(wire, update, has_pieces, &context);
 }

@@ -7,28 +7,7 @@
 #include <stdlib.h>
 
 #include "common/protocol/quantise.h"
-#include "common/protocol/wire/bits.h"
-
-enum { MAX_SHELL = (1 << 24) - 1, MAX_SHELL_ORDER = 20 };
-
-static inline uint32_t shell_of(Steps steps) {
-    return (uint32_t)(abs(steps.x) + abs(steps.y) + abs(steps.z));
-}
-
-/// As wire_small, but the first three ranges are equally wide: n zeroes, a one, and `order` bits,
-/// or n - 2 more than that.
-static inline bool wire_shell_number(Wire *wire, uint32_t *shell, uint32_t order) {
-    uint32_t range = wire->is_reading ? 0 : *shell >> order;
-    uint32_t zeroes = wire->is_reading ? (uint32_t)__builtin_ctzll(wire_peek(wire) | 1 << 27)
-                                       : (range > 0) + bit_width(range - (range > 0));
-    uint32_t growth = zeroes - (zeroes > 0) - (zeroes > 1);
-    if (growth + order > 24) return false;
-    uint32_t first = (zeroes < 2 ? zeroes : (1U << growth) + 1) << order;
-    uint64_t code = wire->is_reading ? 0 : (uint64_t)((*shell - first) << 1 | 1) << zeroes;
-    if (!wire_wide_bits(wire, &code, zeroes + 1 + growth + order)) return false;
-    if (wire->is_reading) *shell = first + (uint32_t)(code >> (zeroes + 1));
-    return *shell <= MAX_SHELL;
-}
+#include "common/protocol/wire/symbols.h"
 
 /// A number below `count` in the truncated binary code, which gives the first ones a bit less.
 static inline bool wire_one_of(Wire *wire, uint64_t *index, uint64_t count) {
@@ -74,12 +53,10 @@ static inline Steps shell_point(uint64_t index, uint64_t shell) {
     return (Steps){x, index % 2 ? -y : y, is_behind ? -z : z};
 }
 
-/// `expected` is about what their sizes may add up to; `shell` is set to what they do.
-static inline bool wire_shell(Wire *wire, Steps *steps, uint32_t expected, uint32_t *shell) {
-    uint32_t order = bit_width(expected >> 1);
+/// `shell` is set to what their sizes add up to, which goes in the prefix code `code`.
+static inline bool wire_shell(Wire *wire, Steps *steps, uint32_t code, uint32_t *shell) {
     if (!wire->is_reading) *shell = shell_of(*steps);
-    if (!wire_shell_number(wire, shell, order < MAX_SHELL_ORDER ? order : MAX_SHELL_ORDER))
-        return false;
+    if (!wire_number(wire, shell, code)) return false;
     uint64_t n = *shell, index = wire->is_reading ? 0 : shell_index(*steps, n);
     if (!wire_one_of(wire, &index, 4 * n * n + 1 + (n > 0))) return false;
     if (wire->is_reading) *steps = shell_point(index, n);

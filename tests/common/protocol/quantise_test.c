@@ -68,8 +68,11 @@ static void a_delta_is_within_its_step_however_bad_the_guess(void **state) {
         assert_vec3_near(decoded.pose.position, motion.pose.position, 0.9f * step);
         assert_at_most(angle_between(decoded.pose.orientation, motion.pose.orientation),
                        1.8f * step);
-        assert_vec3_near(decoded.velocity, motion.velocity, 7 * step);
-        assert_vec3_near(decoded.spin, motion.spin, 14 * step);
+        // Rates aim to undo the pose's error in 0.2 s, and are rounded by up to 0.65 steps.
+        Vec3 missed = vec3_sub(motion.pose.position, decoded.pose.position);
+        assert_vec3_near(decoded.velocity, vec3_add_scaled(motion.velocity, missed, 5),
+                         0.66f * sqrtf(3) * 8 * step);
+        assert_vec3_near(decoded.spin, motion.spin, (0.66f * 8 + 0.5f * 5) * sqrtf(3) * 2 * step);
     }
 }
 
@@ -126,15 +129,52 @@ static void a_flying_body_follows_its_parabola_and_its_spin(void **state) {
     assert_at_most(angle_between(later.pose.orientation, (Quat){0, 0, sinf(1), cosf(1)}), 0.002);
 }
 
+/// Euler's equations, in the body's axes.
+static Quat tumble(Quat orientation, Vec3 spin, Vec3 moments, float seconds) {
+    enum { STEPS = 4000 };
+    Vec3 momentum = quat_rotate(orientation, vec3_mul(quat_unrotate(orientation, spin), moments));
+    for (int i = 0; i < STEPS; i++) {
+        Vec3 own = quat_unrotate(orientation, momentum);
+        own = vec3(own.x / moments.x, own.y / moments.y, own.z / moments.z);
+        Quat turn = quat_from_axis_angle(vec3_scale(own, 1 / vec3_length(own)),
+                                         vec3_length(own) * seconds / STEPS);
+        orientation = quat_normalise(quat_mul(orientation, turn));
+    }
+    return orientation;
+}
+
+static void a_brick_and_a_coin_precess_in_flight_as_free_bodies_do(void **state) {
+    (void)state;
+    const struct {
+        ShapeDesc desc;
+        Vec3 moments;
+    } tops[] = {{{SHAPE_BOX, .size = {2, 1, 1}}, {2, 5, 5}},
+                {{SHAPE_CYLINDER, .radius = 1, .length = 0.1f}, {3.01f, 6, 3.01f}}};
+    Random random = {5};
+    for (size_t i = 0; i < 40; i++) {
+        Traits traits = traits_of_body(&tops[i % 2].desc, &(WorldInfo){0});
+        MotionState thrown = random_motion(&random, 1);
+        motion_plan(&thrown, &traits);
+        MotionState later = guess_from(&thrown, &traits, 15);
+        Quat truth = tumble(thrown.pose.orientation, thrown.spin, tops[i % 2].moments, 0.25f);
+        assert_at_most(angle_between(later.pose.orientation, truth), 0.01);
+        // The guessed spin goes on from there.
+        motion_plan(&later, &traits);
+        truth = tumble(thrown.pose.orientation, thrown.spin, tops[i % 2].moments, 0.5f);
+        assert_at_most(angle_between(guess_from(&later, &traits, 15).pose.orientation, truth),
+                       0.02);
+    }
+}
+
 static void a_fall_ends_on_the_ground_and_slides_to_a_halt(void **state) {
     (void)state;
     Traits traits = cube(1);
     MotionState thrown = {
         {{0, 1.75f, 0}, quat_identity()}, .velocity = {4, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&thrown, &traits);
-    // It falls 1.25 m in 0.5 s, and then slows evenly from 2.8 m/s for 0.05 + 2.8 / 8 s.
+    // It falls 1.25 m in 0.5 s, and then slows evenly from 3.2 m/s for 0.05 + 3.2 / 8 s.
     MotionState halted = guess_from(&thrown, &traits, 6000);
-    assert_vec3_near(halted.pose.position, vec3(2 + 2.8f * 0.4f / 2, 0.5f, 0), 1e-5);
+    assert_vec3_near(halted.pose.position, vec3(2 + 3.2f * 0.45f / 2, 0.5f, 0), 1e-5);
     assert_vec3_near(halted.velocity, vec3(0, 0, 0), 1e-5);
 }
 
@@ -154,14 +194,14 @@ static void a_delta_decodes_as_the_protocol_says(void **state) {
     MotionState baseline = {
         {{1, 20, 0}, quat_identity()}, .velocity = {5, 0, 0}, .mode = MOTION_FLYING};
     motion_plan(&baseline, &traits);
-    // After 24 ticks, x' = (3, 19.2, 0), v' = (5, -4, 0) and r = 3.
-    MotionCode code = {MOTION_SLIDING, 7, {2, 0, -1}, {0, 4, 0}, {0, 1, 0}, {-1, 0, 0}};
+    // After 24 ticks, x' = (3, 19.2, 0), v' = (5, -4, 0) and r = 3. A shell of 6 gives l = 1.5.
+    MotionCode code = {MOTION_SLIDING, 7, {4, 0, -2}, {0, 4, 0}, {0, 1, 0}, {-1, 0, 0}};
     MotionState decoded = decode(code, &baseline, 24, &traits);  // e = 1/8, p = (0, 1/4, 0)
-    assert_vec3_near(decoded.pose.position, vec3(3.25f, 19.2f, -0.125f), 1e-5);
+    assert_vec3_near(decoded.pose.position, vec3(3.5f, 19.2f, -0.25f), 1e-5);
     assert_at_most(angle_between(decoded.pose.orientation, (Quat){0, 8.0f / 17, 0, 15.0f / 17}),
                    1e-6);
-    assert_vec3_near(decoded.velocity, vec3(5.75f, -3, -0.375f), 1e-5);
-    assert_vec3_near(decoded.spin, vec3(-2, 3, 0), 1e-5);
+    assert_vec3_near(decoded.velocity, vec3(7.25f, -2, -1.125f), 1e-5);
+    assert_vec3_near(decoded.spin, vec3(-4, 3, 0), 1e-5);
 }
 
 static void a_camera_keeps_its_pose_and_is_held_in_range(void **state) {
@@ -187,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_motion_codes_the_same_in_a_batch_of_any_length_as_alone),
         cmocka_unit_test(a_chain_of_the_largest_codes_stays_finite),
         cmocka_unit_test(a_flying_body_follows_its_parabola_and_its_spin),
+        cmocka_unit_test(a_brick_and_a_coin_precess_in_flight_as_free_bodies_do),
         cmocka_unit_test(a_fall_ends_on_the_ground_and_slides_to_a_halt),
         cmocka_unit_test(a_motion_is_held_still_past_its_horizon),
         cmocka_unit_test(a_delta_decodes_as_the_protocol_says),

@@ -2,18 +2,16 @@
 #include "common/protocol/wire/shell.h"
 #include "tests/support/test.h"
 
-/// Returns how many bits it took.
-static uint32_t assert_survives_round_trip(Steps steps, uint32_t expected) {
+static void assert_survives_round_trip(Steps steps, uint32_t code) {
     WireBuffer written, read;
     Wire writer = wire_writer(&written, MAX_MESSAGE_BYTES);
     uint32_t shell = 0;
-    assert_true(wire_shell(&writer, &steps, expected, &shell));
+    assert_true(wire_shell(&writer, &steps, code, &shell));
     Wire reader = wire_reader(&read, written.bytes, (writer.position + 7) / 8);
     Steps result = {0};
-    assert_true(wire_shell(&reader, &result, expected, &shell));
+    assert_true(wire_shell(&reader, &result, code, &shell));
     assert_memory_equal(&result, &steps, sizeof steps);
     assert_int_equal(reader.position, writer.position);
-    return writer.position;
 }
 
 static void every_index_of_a_shell_is_another_point_of_it(void **state) {
@@ -27,7 +25,7 @@ static void every_index_of_a_shell_is_another_point_of_it(void **state) {
     }
 }
 
-static void steps_of_every_size_survive_whatever_was_expected(void **state) {
+static void steps_of_every_size_survive_in_every_code(void **state) {
     (void)state;
     Random random = {1};
     for (int round = 0; round < 100000; round++) {
@@ -37,24 +35,32 @@ static void steps_of_every_size_survive_whatever_was_expected(void **state) {
             parts[i] = (int32_t)random_below(&random, 2 * limit + 1) - (int32_t)limit;
         }
         assert_survives_round_trip((Steps){parts[0], parts[1], parts[2]},
-                                   (1U << random_below(&random, 26)) - 1);
+                                   random_below(&random, PREFIX_CODE_COUNT));
     }
     const int32_t most = 1 << (CODE_BITS - 3);
     assert_survives_round_trip((Steps){most, -most, -most}, 0);
 }
 
-static void no_change_takes_one_bit_and_one_step_at_most_five(void **state) {
+/// A table of lengths that was mistyped would leave some bits with no symbol, or with two.
+static void every_prefix_code_is_complete_and_reads_back(void **state) {
     (void)state;
-    assert_int_equal(assert_survives_round_trip((Steps){0}, 0), 1);
-    assert_int_equal(assert_survives_round_trip((Steps){0, -1, 0}, 0), 5);
-    assert_int_equal(assert_survives_round_trip((Steps){-1, 0, 0}, 0), 4);
+    for (const PrefixCode *code = entry_model; code < entry_model + PREFIX_CODE_COUNT; code++) {
+        uint32_t shares = 0;
+        for (uint32_t symbol = 0; symbol < SYMBOL_COUNT; symbol++)
+            shares += 1U << (MAX_CODE_LENGTH - code->lengths[symbol]);
+        assert_int_equal(shares, sizeof code->symbols);
+        for (uint32_t bits = 0; bits < sizeof code->symbols; bits++) {
+            uint32_t symbol = code->symbols[bits];
+            assert_int_equal(bits % (1U << code->lengths[symbol]), code->bits[symbol]);
+        }
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_index_of_a_shell_is_another_point_of_it),
-        cmocka_unit_test(steps_of_every_size_survive_whatever_was_expected),
-        cmocka_unit_test(no_change_takes_one_bit_and_one_step_at_most_five),
+        cmocka_unit_test(steps_of_every_size_survive_in_every_code),
+        cmocka_unit_test(every_prefix_code_is_complete_and_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
