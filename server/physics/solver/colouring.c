@@ -12,6 +12,7 @@ enum { REGION_EDGES = 1024 };
 
 void colouring_free(Colouring *colouring) {
     array_free(&colouring->run_starts);
+    array_free(&colouring->colour_ends);
     array_free(&colouring->slots);
     array_free(&colouring->rows_a);
     array_free(&colouring->rows_b);
@@ -98,6 +99,7 @@ static void allot_lanes(Colouring *colouring) {
     const BundleRules rules = colouring->rules;
     size_t lane = 0;
     array_clear(&colouring->run_starts);
+    array_clear(&colouring->colour_ends);
     for (size_t group = 0; group * rules.variants < colouring->bucket_next.count; group++) {
         if (group >= (size_t)colouring->regions * MASK_COLOURS || group % MASK_COLOURS == 0)
             array_push(&colouring->run_starts, (uint32_t)(lane / rules.lanes));
@@ -109,6 +111,8 @@ static void allot_lanes(Colouring *colouring) {
             if (!rules.mixes || variant + 1 == rules.variants)
                 lane = (lane + rules.lanes - 1) & ~(rules.lanes - 1);
         }
+        for (uint32_t end = (uint32_t)(lane / rules.lanes); colouring->colour_ends.count < end;)
+            array_push(&colouring->colour_ends, end);
     }
     colouring->bundle_count = lane / rules.lanes;
     array_push(&colouring->run_starts, (uint32_t)colouring->bundle_count);

@@ -191,6 +191,7 @@ static void pack_contacts(ConstraintGraph *graph, const SolverKernels *kernels) 
     Batch *batch = &graph->batch;
     const size_t bundles = graph->contacts.bundle_count, lanes = kernels->lanes;
     batch->bundles = array_reserve_aligned(&graph->bundles, bundles * kernels->bundle_size);
+    batch->colour_ends = graph->contacts.colour_ends.items;
     batch->slots = graph->contacts.slots.items;
     batch->rows_a = graph->contacts.rows_a.items;
     batch->rows_b = graph->contacts.rows_b.items;

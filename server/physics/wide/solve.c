@@ -3,6 +3,7 @@
 // takes back the speed that pushed overlapping bodies apart. It takes each contact's points in the
 // reverse order, so that none is favoured.
 
+#include "server/physics/arrays.h"
 #include "server/physics/wide/bundle.h"
 #include "server/physics/wide/kernels.h"
 
@@ -104,48 +105,88 @@ WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 normal_speed) {
     return -point->mass * (at_point(normal_speed, point) + point->speculative_speed);
 }
 
+// A contact's points and its friction are one long chain of arithmetic, each link of which waits for
+// the last. So a few bundles of one colour go through each stage together, and the CPU overlaps them.
+
+enum { INTERLEAVED = 4 };
+
+/// A bundle, part of the way through a pass.
+typedef struct {
+    WideSpatial a, b;
+    ContactMotion speed;
+    Wide3 moved, normal_impulse, friction_impulse;
+} Visit;
+
+WIDE_INLINE void begin_visit(Visit *visit, const Batch *batch, size_t i) {
+    visit->a = gather_spatial(batch->velocity, &batch->rows_a[i * LANES]);
+    visit->b = gather_spatial(batch->velocity, &batch->rows_b[i * LANES]);
+    visit->speed = contact_speed(batch, (Bundle *)batch->bundles + i, &visit->a, &visit->b);
+    visit->normal_impulse = wide3(0, 0, 0);
+}
+
+WIDE_INLINE void end_visit(Visit *visit, const Batch *batch, size_t i) {
+    WideSpatial a = visit->a, b = visit->b;
+    apply_impulses((Bundle *)batch->bundles + i, visit->normal_impulse, visit->friction_impulse, &a,
+                   &b);
+    scatter_spatial(batch->velocity, &batch->rows_a[i * LANES], a);
+    scatter_spatial(batch->velocity, &batch->rows_b[i * LANES], b);
+}
+
+WIDE_INLINE size_t interleaved_count(const Batch *batch, size_t first, size_t end) {
+    return chunk_length(first, end < batch->colour_ends[first] ? end : batch->colour_ends[first],
+                        INTERLEAVED);
+}
+
 void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
     const Softness softness = softness_for(batch->substep);
-    for (size_t i = first; i < end; i++) {
-        Bundle *bundle = (Bundle *)batch->bundles + i;
-        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        Wide3 moved = contact_move(batch, bundle, rows_a, rows_b), normal_impulse = wide3(0, 0, 0);
-        WideSpatial a = gather_spatial(batch->velocity, rows_a),
-                    b = gather_spatial(batch->velocity, rows_b);
-        ContactMotion speed = contact_speed(batch, bundle, &a, &b);
-
-        Wide push_speed = wide_load(&batch->push_speeds[i * LANES]);
-        for (BundlePoint *point = bundle->point; point < bundle->point + batch->points[i]; point++)
-            apply_normal_impulse(point,
-                                 soft_change(point, speed.normal, moved, push_speed, softness),
-                                 &speed.normal, &normal_impulse);
-        bundle->total += total_load(bundle);
-        Wide3 friction_impulse = solve_friction(bundle, speed.slip, normal_impulse);
-
-        apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
-        scatter_spatial(batch->velocity, rows_a, a);
-        scatter_spatial(batch->velocity, rows_b, b);
+    for (size_t count; first < end; first += count) {
+        count = interleaved_count(batch, first, end);
+        Bundle *bundles = (Bundle *)batch->bundles + first;
+        Visit visits[INTERLEAVED];
+        for (size_t n = 0, i = first; n < count; n++, i++) {
+            visits[n].moved = contact_move(batch, &bundles[n], &batch->rows_a[i * LANES],
+                                           &batch->rows_b[i * LANES]);
+            begin_visit(&visits[n], batch, i);
+        }
+        for (int j = 0; j < batch->points[first]; j++) {
+            for (size_t n = 0; n < count && j < batch->points[first + n]; n++) {
+                Visit *visit = &visits[n];
+                BundlePoint *point = &bundles[n].point[j];
+                Wide push_speed = wide_load(&batch->push_speeds[(first + n) * LANES]);
+                apply_normal_impulse(
+                    point, soft_change(point, visit->speed.normal, visit->moved, push_speed, softness),
+                    &visit->speed.normal, &visit->normal_impulse);
+            }
+        }
+        for (size_t n = 0; n < count; n++) {
+            bundles[n].total += total_load(&bundles[n]);
+            visits[n].friction_impulse =
+                solve_friction(&bundles[n], visits[n].speed.slip, visits[n].normal_impulse);
+        }
+        for (size_t n = 0; n < count; n++) end_visit(&visits[n], batch, first + n);
     }
 }
 
 void WIDE(relax)(const Batch *batch, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        Bundle *bundle = (Bundle *)batch->bundles + i;
-        const uint32_t *rows_a = &batch->rows_a[i * LANES], *rows_b = &batch->rows_b[i * LANES];
-        WideSpatial a = gather_spatial(batch->velocity, rows_a),
-                    b = gather_spatial(batch->velocity, rows_b);
-        ContactMotion speed = contact_speed(batch, bundle, &a, &b);
-
-        Wide3 normal_speed = speed.normal, normal_impulse = wide3(0, 0, 0);
-        for (int j = batch->points[i] - 1; j >= 0; j--)
-            apply_normal_impulse(&bundle->point[j], rigid_change(&bundle->point[j], normal_speed),
-                                 &normal_speed, &normal_impulse);
-        bundle->total += normal_impulse.x;
-
-        Wide3 friction_impulse = solve_friction(bundle, speed.slip, normal_impulse);
-        apply_impulses(bundle, normal_impulse, friction_impulse, &a, &b);
-        scatter_spatial(batch->velocity, rows_a, a);
-        scatter_spatial(batch->velocity, rows_b, b);
+    for (size_t count; first < end; first += count) {
+        count = interleaved_count(batch, first, end);
+        Bundle *bundles = (Bundle *)batch->bundles + first;
+        Visit visits[INTERLEAVED];
+        for (size_t n = 0; n < count; n++) begin_visit(&visits[n], batch, first + n);
+        for (int j = batch->points[first] - 1; j >= 0; j--) {
+            for (size_t n = 0; n < count && j < batch->points[first + n]; n++) {
+                Visit *visit = &visits[n];
+                BundlePoint *point = &bundles[n].point[j];
+                apply_normal_impulse(point, rigid_change(point, visit->speed.normal),
+                                     &visit->speed.normal, &visit->normal_impulse);
+            }
+        }
+        for (size_t n = 0; n < count; n++) {
+            bundles[n].total += visits[n].normal_impulse.x;
+            visits[n].friction_impulse =
+                solve_friction(&bundles[n], visits[n].speed.slip, visits[n].normal_impulse);
+        }
+        for (size_t n = 0; n < count; n++) end_visit(&visits[n], batch, first + n);
     }
 }
 
