@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/prefetch.h"
 #include "server/physics/api/world.h"
 
 static tp_contact_event describe(const tp_world *world, const Contact *contact,
@@ -94,6 +95,8 @@ size_t tp_world_moved_bodies(const tp_world *world, tp_body_state *states, size_
     size_t count = 0;
     for (const Ids *list = lists; list < lists + sizeof lists / sizeof *lists; list++) {
         for (size_t i = 0; i < list->count; i++) {
+            if (count < capacity && i + 8 < list->count)
+                prefetch(&bodies->items[list->items[i + 8]], sizeof(Body));
             if (bodies->flags.items[list->items[i]] & (BODY_GONE | BODY_CARRIER)) continue;
             if (count < capacity) states[count] = world_body_state(world, list->items[i]);
             count++;

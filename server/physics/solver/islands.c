@@ -10,6 +10,8 @@ void islands_free(Islands *islands) {
     array_free(&islands->contacts);
     array_free(&islands->parent);
     array_free(&islands->island_of);
+    array_free(&islands->keys);
+    array_free(&islands->places);
     mechanisms_free(&islands->mechanisms);
 }
 
@@ -40,66 +42,63 @@ static void list_mechanisms(Islands *islands) {
     }
 }
 
-/// Returns how many contacts there are.
-static size_t join_sets(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase) {
+/// Also lists the contacts, each with a body that it moves: later passes then read far less.
+static void join_sets(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase) {
     const BodyFlags *flags = bodies->flags.items;
     BodyId *parent = islands->parent.items;
-    size_t total = 0;
+    ContactKey *key = array_reserve(&islands->keys, narrow_phase->chunks.count * CHUNK);
     for (size_t chunk = 0; chunk < narrow_phase->chunks.count; chunk++) {
-        const Contact *contact = &narrow_phase->contacts.items[chunk * CHUNK];
-        size_t count = narrow_phase->results.items[chunk].contact_count;
-        total += count;
-        for (const Contact *end = contact + count; contact < end; contact++) {
+        for (size_t i = chunk * CHUNK, end = i + narrow_phase->results.items[chunk].contact_count;
+             i < end; i++) {
+            const Contact *contact = &narrow_phase->contacts.items[i];
+            *key++ = (ContactKey){(uint32_t)i,
+                                  flags[contact->b] & MOTION_DYNAMIC ? contact->b : contact->a};
             if (!(flags[contact->a] & flags[contact->b] & MOTION_DYNAMIC)) continue;
             assert(flags[contact->a] & flags[contact->b] & BODY_AWAKE);
             BodyId a = find_root(parent, contact->a), b = find_root(parent, contact->b);
             parent[a > b ? a : b] = a > b ? b : a;
         }
     }
-    return total;
+    islands->keys.count = (size_t)(key - islands->keys.items);
 }
 
+/// Leaves each island's size in `places`.
 static void number_islands(Islands *islands, const Bodies *bodies) {
     uint32_t *island_of = islands->island_of.items;
-    array_clear(&islands->list);
+    IslandPlaces *places = array_reserve(&islands->places, bodies->awake.count);
+    uint32_t count = 0;
     for (size_t i = 0; i < bodies->awake.count; i++) {
         BodyId id = bodies->awake.items[i], root = find_root(islands->parent.items, id);
         if (island_of[root] == NO_ISLAND) {
-            island_of[root] = (uint32_t)islands->list.count;
-            islands->list.items[islands->list.count++] = (Island){0};
+            island_of[root] = count;
+            places[count++] = (IslandPlaces){0};
         }
         island_of[id] = island_of[root];
-        islands->list.items[island_of[id]].body_count++;
+        places[island_of[id]].body++;
     }
+    islands->list.count = count;
+    for (size_t i = 0; i < islands->keys.count; i++)
+        places[island_of[islands->keys.items[i].body]].contact++;
 }
 
-/// Counts each island's contacts, and if `listing`, writes them down too.
-static void visit_contacts(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase,
-                           bool listing) {
-    for (size_t chunk = 0; chunk < narrow_phase->chunks.count; chunk++) {
-        for (size_t i = chunk * CHUNK, end = i + narrow_phase->results.items[chunk].contact_count;
-             i < end; i++) {
-            const Contact *contact = &narrow_phase->contacts.items[i];
-            BodyId mover = bodies_is_dynamic(bodies, contact->b) ? contact->b : contact->a;
-            Island *island = &islands->list.items[islands->island_of.items[mover]];
-            if (listing)
-                islands->contacts.items[island->first_contact + island->contact_count] =
-                    (uint32_t)i;
-            island->contact_count++;
-        }
+/// A counting sort of the bodies and the contacts, by island.
+static void fill_islands(Islands *islands, const Ids *awake) {
+    const uint32_t *island_of = islands->island_of.items;
+    IslandPlaces *places = islands->places.items, next = {0};
+    for (size_t i = 0; i < islands->list.count; i++) {
+        IslandPlaces size = places[i];
+        islands->list.items[i] = (Island){next.body, size.body, next.contact, .contact_count = size.contact};
+        places[i] = next;
+        next = (IslandPlaces){next.body + size.body, next.contact + size.contact};
     }
-}
-
-/// Gives each island its place in the two lists, and empties it to be filled again.
-static void allot_places(Islands *islands) {
-    uint32_t bodies = 0, contacts = 0;
-    for (Island *island = islands->list.items; island < islands->list.items + islands->list.count;
-         island++) {
-        Island counted = *island;
-        *island = (Island){.first_body = bodies, .first_contact = contacts};
-        bodies += counted.body_count;
-        contacts += counted.contact_count;
-    }
+    BodyId *bodies = array_reserve(&islands->bodies, next.body);
+    uint32_t *contacts = array_reserve(&islands->contacts, next.contact);
+    islands->bodies.count = next.body;
+    islands->contacts.count = next.contact;
+    for (size_t i = 0; i < next.body; i++)
+        bodies[places[island_of[awake->items[i]]].body++] = awake->items[i];
+    for (const ContactKey *key = islands->keys.items; key < islands->keys.items + next.contact; key++)
+        contacts[places[island_of[key->body]].contact++] = key->index;
 }
 
 void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *narrow_phase) {
@@ -107,8 +106,6 @@ void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *na
     array_reserve(&islands->parent, bodies->count);
     array_reserve(&islands->island_of, bodies->count);
     array_reserve(&islands->list, awake->count);
-    array_reserve(&islands->bodies, awake->count);
-    islands->bodies.count = awake->count;
     islands->all_contacts = narrow_phase->contacts.items;
     for (size_t i = 0; i < awake->count; i++) {
         islands->parent.items[awake->items[i]] = awake->items[i];
@@ -116,16 +113,8 @@ void islands_build(Islands *islands, const Bodies *bodies, const NarrowPhase *na
     }
     mechanisms_build(&islands->mechanisms, bodies);
     join_mechanisms(islands);
-    islands->contacts.count = join_sets(islands, bodies, narrow_phase);
-    array_reserve(&islands->contacts, islands->contacts.count);
-
+    join_sets(islands, bodies, narrow_phase);
     number_islands(islands, bodies);
-    visit_contacts(islands, bodies, narrow_phase, false);
-    allot_places(islands);
-    visit_contacts(islands, bodies, narrow_phase, true);
+    fill_islands(islands, awake);
     list_mechanisms(islands);
-    for (size_t i = 0; i < awake->count; i++) {
-        Island *island = &islands->list.items[islands->island_of.items[awake->items[i]]];
-        islands->bodies.items[island->first_body + island->body_count++] = awake->items[i];
-    }
 }

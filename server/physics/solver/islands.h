@@ -41,6 +41,16 @@ typedef struct Island {
 } Island;
 
 typedef struct {
+    uint32_t index;  // of a contact, in `all_contacts`
+    BodyId body;     // one of its dynamic ones
+} ContactKey;
+
+/// Where an island's next body and next contact go.
+typedef struct {
+    uint32_t body, contact;
+} IslandPlaces;
+
+typedef struct {
     ARRAY(Island) list;
     Ids bodies;                   // island by island
     Ids contacts;                 // the same; indices into `all_contacts`
@@ -48,6 +58,8 @@ typedef struct {
     Ids parent;                   // by body: towards the root of its set
     Ids island_of;                // by body
     Mechanisms mechanisms;
+    ARRAY(ContactKey) keys;      // scratch
+    ARRAY(IslandPlaces) places;  // the same, by island
 } Islands;
 
 void islands_free(Islands *islands);
