@@ -177,16 +177,37 @@ static TimelineTick step(Host *host, Nanoseconds now) {
         network_name_scene(&host->network, timeline_status(host->timeline).scene_name);
     }
     lab_access_publish(&host->access, now);
-    if (host->playback) {
-        pass_on_notices(host);
-    } else {
-        Nanoseconds start = clock_now();
-        rounds_observe(&host->referee, sessions, &tick);
-        durations_add(&host->monitor.rules, clock_now() - start);
-        bool had_commands = tick.is_new_step && host->lab.live.new_step.count > 0;
-        autosave_note_tick(&host->autosave, &tick.result, had_commands, &host->referee.round);
-    }
+    if (host->playback) pass_on_notices(host);
     return tick;
+}
+
+typedef struct {
+    Host *host;
+    const TimelineTick *tick;
+} Scoring;
+
+static void score(void *context) {
+    const Scoring *scoring = context;
+    Nanoseconds start = clock_now();
+    rounds_observe(&scoring->host->referee, scoring->tick);
+    durations_add(&scoring->host->monitor.rules, clock_now() - start);
+}
+
+/// The rules and the snapshot both only read the game, so they run side by side.
+static void replicate(Host *host, const TimelineTick *tick) {
+    Network *network = &host->network;
+    Scoring scoring = {host, tick};
+    if (!host->playback) senders_begin_task(&network->senders, (Task){score, &scoring});
+    Nanoseconds start = clock_now();
+    network_take_snapshot(network, &tick->result, start);
+    senders_finish_task(&network->senders);
+    if (!host->playback) {
+        rounds_announce(&host->referee, network->sessions);
+        bool had_commands = tick->is_new_step && host->lab.live.new_step.count > 0;
+        autosave_note_tick(&host->autosave, &tick->result, had_commands, &host->referee.round);
+    }
+    senders_run(&network->senders);
+    durations_add(&host->monitor.replication, clock_now() - start);
 }
 
 static void tell_agones(Host *host, Nanoseconds now) {
@@ -224,10 +245,7 @@ static void tick(Host *host) {
     Nanoseconds now = clock_now();
     network_receive(&host->network, now);
     TimelineTick stepped = step(host, now);
-    Nanoseconds start = clock_now();
-    network_receive(&host->network, start);  // for the acknowledgements that came during the step
-    network_replicate(&host->network, &stepped.result, start);
-    durations_add(&host->monitor.replication, clock_now() - start);
+    replicate(host, &stepped);
     network_send(&host->network, now);
     after_sending(host, &stepped, now);
 }

@@ -63,9 +63,9 @@ void network_receive(Network *network, Nanoseconds now) {
     admission_update(admission, now, outbox);
 }
 
-void network_replicate(Network *network, const TickResult *result, Nanoseconds now) {
+void network_take_snapshot(Network *network, const TickResult *result, Nanoseconds now) {
+    network_receive(network, now);
     sessions_begin_replication(network->sessions, result, now, network_outbox(network));
-    senders_run(&network->senders);
 }
 
 static void send_outbox(Network *network, Outbox *outbox, Nanoseconds now) {

@@ -39,8 +39,9 @@ static inline Outbox *network_outbox(Network *network) {
 
 void network_receive(Network *network, Nanoseconds now);
 
-/// Fills the outboxes with each client's update.
-void network_replicate(Network *network, const TickResult *result, Nanoseconds now);
+/// Gathers what senders_run then makes each client's update from, with the acknowledgements that
+/// came during the step.
+void network_take_snapshot(Network *network, const TickResult *result, Nanoseconds now);
 
 /// Encrypts and sends what is in the outboxes.
 void network_send(Network *network, Nanoseconds now);

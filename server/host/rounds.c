@@ -15,13 +15,15 @@ void rounds_begin(Referee *referee, Sessions *sessions, const Game *game, const 
     publish(referee, sessions);
 }
 
-void rounds_observe(Referee *referee, Sessions *sessions, const TimelineTick *tick) {
+void rounds_observe(Referee *referee, const TimelineTick *tick) {
     if (tick->is_new_step)
         referee_observe(referee, tick->result.game);
     else if (tick->result.change != TICK_STILL)
         referee_seek(referee, tick->result.game);
-    publish(referee, sessions);
+}
 
+void rounds_announce(Referee *referee, Sessions *sessions) {
+    publish(referee, sessions);
     Line result;
     if (!referee_take_result(referee, &result)) return;
     sessions_say(sessions, result.text);

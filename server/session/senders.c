@@ -14,8 +14,11 @@ static void *work(void *argument) {
     Sender *sender = argument;
     Senders *senders = sender->senders;
     for (await(&senders->calls); !senders->is_stopping; await(&senders->calls)) {
-        sessions_build_updates(senders->sessions, (uint32_t)(sender - senders->items),
-                               &sender->outbox);
+        if (senders->task.run)
+            senders->task.run(senders->task.context);
+        else
+            sessions_build_updates(senders->sessions, (uint32_t)(sender - senders->items),
+                                   &sender->outbox);
         sem_post(&senders->answers);
     }
     return NULL;
@@ -41,12 +44,35 @@ void senders_stop(Senders *senders) {
     sem_destroy(&senders->answers);
 }
 
-void senders_run(Senders *senders) {
+static uint32_t workers_wanted(const Senders *senders) {
     uint32_t workers = sessions_stats(senders->sessions).players / PLAYERS_PER_WORKER;
-    if (workers >= senders->count) workers = senders->count - 1;
+    return workers < senders->count ? workers : senders->count - 1;
+}
+
+/// A worker that has not had a CPU yet is called off, not waited for. Returns whether it answered.
+static bool end_call(Senders *senders) {
+    if (sem_trywait(&senders->calls) == 0) return false;
+    await(&senders->answers);
+    return true;
+}
+
+void senders_begin_task(Senders *senders, Task task) {
+    if (workers_wanted(senders) == 0) {
+        task.run(task.context);
+        return;
+    }
+    senders->task = task;
+    sem_post(&senders->calls);
+}
+
+void senders_finish_task(Senders *senders) {
+    if (senders->task.run && !end_call(senders)) senders->task.run(senders->task.context);
+    senders->task = (Task){0};
+}
+
+void senders_run(Senders *senders) {
+    uint32_t workers = workers_wanted(senders);
     for (uint32_t i = 0; i < workers; i++) sem_post(&senders->calls);
     sessions_build_updates(senders->sessions, 0, &senders->items[0].outbox);
-    // A worker that has not had a CPU yet is called off, not waited for.
-    for (uint32_t i = 0; i < workers; i++)
-        if (sem_trywait(&senders->calls) != 0) await(&senders->answers);
+    for (uint32_t i = 0; i < workers; i++) end_call(senders);
 }

@@ -303,7 +303,8 @@ static inline bool wire_entry(Wire *wire, Entry *entry, Update *update, EntryCon
     bool is_shot = slot_is_shot(entry->slot);
     if (wire->is_reading) {
         entry->home = HOME_NONE;
-        *code = (MotionCode){0};
+        code->mode = code->level = 0;
+        code->position = code->turn = code->velocity = code->spin = (Steps){0};
     }
     uint32_t form = 0;
     if (!wire_entry_head(wire, entry, &form, context)) return false;

@@ -37,20 +37,21 @@ static inline uint64_t shell_index(Steps steps, uint64_t shell) {
     uint64_t around = (uint64_t)steps.x + (uint64_t)diamond * (1 + 2 * (uint64_t)(steps.z < 0));
     uint64_t off_plane =
         4 * shell + 2 * (points_within((uint64_t)diamond) + around) + (steps.y < 0);
-    return steps.y == 0 ? around : off_plane;
+    return around + (steps.y != 0) * (off_plane - around);
 }
 
+/// It has no branch, for which the index would be a poor guide.
 static inline Steps shell_point(uint64_t index, uint64_t shell) {
-    uint64_t diamond = shell, around = index;
-    if (index >= 4 * shell) {
-        uint64_t place = (index - 4 * shell) / 2;
-        diamond = place == 0 ? 0 : (uint64_t)(1 + sqrt((double)(2 * place - 1))) / 2;
-        around = place - points_within(diamond);
-    }
-    bool is_behind = around > 2 * diamond;
-    int32_t x = (int32_t)around - (int32_t)diamond * (is_behind ? 3 : 1);
-    int32_t y = (int32_t)(shell - diamond), z = (int32_t)diamond - abs(x);
-    return (Steps){x, index % 2 ? -y : y, is_behind ? -z : z};
+    int64_t is_off_plane = index >= 4 * shell;
+    int64_t place = is_off_plane * (int64_t)((index - 4 * shell) / 2);
+    int64_t diamond = (int64_t)(1 + sqrt((double)(2 * place - (place > 0)))) >> 1;
+    int64_t around = place - (int64_t)points_within((uint64_t)diamond);
+    diamond += (1 - is_off_plane) * (int64_t)shell;
+    around += (1 - is_off_plane) * (int64_t)index;
+    int32_t is_behind = around > 2 * diamond;
+    int32_t x = (int32_t)around - (int32_t)diamond * (1 + 2 * is_behind);
+    int32_t y = (int32_t)((int64_t)shell - diamond), z = (int32_t)diamond - abs(x);
+    return (Steps){x, y * (1 - 2 * (int32_t)(index % 2)), z * (1 - 2 * is_behind)};
 }
 
 /// `shell` is set to what their sizes add up to, which goes in the prefix code `code`.

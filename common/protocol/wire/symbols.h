@@ -26,19 +26,21 @@ static inline bool wire_symbol(Wire *wire, uint32_t *symbol, uint32_t code) {
 /// A symbol for its range, and then its place in that. The last range has no end.
 static inline bool wire_number(Wire *wire, uint32_t *value, uint32_t code) {
     enum { ESCAPE = SYMBOL_COUNT - 1 };
+    // Tables, since no CPU could predict a branch on the symbol.
+    static const uint16_t FIRSTS[SYMBOL_COUNT] = {0,1,2,3,4,5,6,7,8,12,16,24,32,48,64,96,128,192,256,384,512,768,1024,1536};
+    static const uint8_t WIDTHS[SYMBOL_COUNT] = {0,0,0,0,0,0,0,0,2,2,3,3,4,4,5,5,6,6,7,7,8,8,9};
     uint32_t symbol = 0, place = wire->is_reading ? 0 : *value;
     if (!wire->is_reading) {
         uint32_t width = bit_width(place >> 2);
-        symbol = place < FIRST_RANGED_NUMBER ? place : 2 * width + 2 + (place >> width);
+        uint32_t is_ranged = place >= FIRST_RANGED_NUMBER;
+        symbol = is_ranged * (2 * width + 2) + (place >> is_ranged * width);
         if (symbol > ESCAPE) symbol = ESCAPE;
     }
     if (!wire_symbol(wire, &symbol, code)) return false;
 
-    bool is_ranged = symbol >= FIRST_RANGED_NUMBER;
-    uint32_t width = is_ranged ? symbol / 2 - 2 : 0;
-    uint32_t first = is_ranged ? (2 + symbol % 2) << width : symbol;
+    uint32_t first = FIRSTS[symbol];
     place -= wire->is_reading ? 0 : first;
-    if (!(symbol == ESCAPE ? wire_small(wire, &place, 7) : wire_bits(wire, &place, width)))
+    if (!(symbol == ESCAPE ? wire_small(wire, &place, 7) : wire_bits(wire, &place, WIDTHS[symbol])))
         return false;
     *value = first + place;
     return *value <= MAX_CODED_NUMBER;
