@@ -1,6 +1,5 @@
 #include "server/physics/solver/pose_update.h"
 
-#include "common/base/prefetch.h"
 #include "server/physics/collision/kernels.h"
 #include "server/physics/solver/carried_bodies.h"
 
@@ -37,7 +36,6 @@ static void move_chunk(void *context, size_t chunk, int thread) {
     const Phase *phase = context;
     const BodyId *ids = &phase->ids->items[chunk * CHUNK];
     size_t count = chunk_length(chunk * CHUNK, phase->ids->count, CHUNK);
-    for (size_t i = 0; i < count; i++) prefetch_to_write(&phase->bodies->items[ids[i]], sizeof(Body));
     Bounds paths[CHUNK];
     if (phase->ids == &phase->bodies->carried) {
         carried_bodies_move(phase->bodies, ids, count);

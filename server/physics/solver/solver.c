@@ -3,7 +3,6 @@
 
 #include <stdatomic.h>
 
-#include "common/base/prefetch.h"
 #include "server/physics/collision/continuous.h"
 #include "server/physics/solver/sleep.h"
 
@@ -82,22 +81,9 @@ static uint32_t count_too_fast(const Batch *batch) {
     return count;
 }
 
-/// A task's bodies and contacts lie all over memory, and the cache can fetch many at once.
-static void prefetch_task(const Phase *phase, Task task) {
-    if (task.is_large) return;
-    const Islands *islands = phase->islands;
-    const Island *first = &islands->list.items[task.first_island],
-                 *last = first + task.island_count - 1;
-    for (size_t i = first->first_contact; i < last->first_contact + last->contact_count; i++)
-        prefetch(&islands->all_contacts[islands->contacts.items[i]], sizeof(Contact));
-    for (size_t i = first->first_body; i < last->first_body + last->body_count; i++)
-        prefetch_to_write(&phase->bodies->items[islands->bodies.items[i]], sizeof(Body));
-}
-
 static void solve_task(const Phase *phase, Task task, BatchSolver *scratch, Pool *pool) {
     Island *islands = &phase->islands->list.items[task.first_island];
     size_t count = task.island_count;
-    prefetch_task(phase, task);
     for (size_t i = 0; i < count; i++)
         if (islands[i].has_lost_weight)
             limit_forces(phase, &islands[i], LASTING_WEIGHTS * islands[i].weight, 0);
@@ -149,7 +135,6 @@ static void survey_task(void *context, size_t item, int thread) {
     (void)thread;
     const Phase *phase = context;
     Task task = phase->solver->schedule.tasks.items[item];
-    prefetch_task(phase, task);
     for (size_t i = 0; i < task.island_count; i++)
         substeps_survey(phase->step, phase->bodies, phase->islands, phase->solver->history.items,
                         &phase->islands->list.items[task.first_island + i]);
