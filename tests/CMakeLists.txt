@@ -14,6 +14,7 @@ add_subdirectory(process)
 
 add_subdirectory(admission)
 add_subdirectory(bench)
+add_subdirectory(bench/cores)
 add_subdirectory(bench/replication)
 add_subdirectory(client/bot)
 add_subdirectory(client/connection)
