@@ -27,8 +27,11 @@ static inline bool wire_symbol(Wire *wire, uint32_t *symbol, uint32_t code) {
 static inline bool wire_number(Wire *wire, uint32_t *value, uint32_t code) {
     enum { ESCAPE = SYMBOL_COUNT - 1 };
     // Tables, since no CPU could predict a branch on the symbol.
-    static const uint16_t FIRSTS[SYMBOL_COUNT] = {0,1,2,3,4,5,6,7,8,12,16,24,32,48,64,96,128,192,256,384,512,768,1024,1536};
-    static const uint8_t WIDTHS[SYMBOL_COUNT] = {0,0,0,0,0,0,0,0,2,2,3,3,4,4,5,5,6,6,7,7,8,8,9};
+    static const uint16_t FIRSTS[SYMBOL_COUNT] = {0,   1,   2,   3,   4,   5,   6,    7,
+                                                  8,   12,  16,  24,  32,  48,  64,   96,
+                                                  128, 192, 256, 384, 512, 768, 1024, 1536};
+    static const uint8_t WIDTHS[SYMBOL_COUNT] = {0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3, 3,
+                                                 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9};
     uint32_t symbol = 0, place = wire->is_reading ? 0 : *value;
     if (!wire->is_reading) {
         uint32_t width = bit_width(place >> 2);

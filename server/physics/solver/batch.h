@@ -127,7 +127,7 @@ typedef struct Batch {
     void *bundles;
     uint32_t *slots, *rows_a, *rows_b;  // for each lane of each bundle
     float *push_speeds;                 // the same
-    const uint32_t *colour_ends;  // by bundle, as the colouring's
+    const uint32_t *colour_ends;        // by bundle, as the colouring's
     uint8_t *points;                    // the most that a contact of each bundle has
     DeepLanes *deep_lanes;              // for each bundle
 

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     size_t bundle_count;
     uint32_t regions;
-    Ids run_starts;  // the first bundle of each region, then of each colour, and then the end
+    Ids run_starts;   // the first bundle of each region, then of each colour, and then the end
     Ids colour_ends;  // by bundle: the first after it that is of another colour or region
     Ids slots, rows_a, rows_b;  // by lane
     BundleRules rules;

@@ -87,7 +87,8 @@ static void fill_islands(Islands *islands, const Ids *awake) {
     IslandPlaces *places = islands->places.items, next = {0};
     for (size_t i = 0; i < islands->list.count; i++) {
         IslandPlaces size = places[i];
-        islands->list.items[i] = (Island){next.body, size.body, next.contact, .contact_count = size.contact};
+        islands->list.items[i] =
+            (Island){next.body, size.body, next.contact, .contact_count = size.contact};
         places[i] = next;
         next = (IslandPlaces){next.body + size.body, next.contact + size.contact};
     }
@@ -97,7 +98,8 @@ static void fill_islands(Islands *islands, const Ids *awake) {
     islands->contacts.count = next.contact;
     for (size_t i = 0; i < next.body; i++)
         bodies[places[island_of[awake->items[i]]].body++] = awake->items[i];
-    for (const ContactKey *key = islands->keys.items; key < islands->keys.items + next.contact; key++)
+    for (const ContactKey *key = islands->keys.items; key < islands->keys.items + next.contact;
+         key++)
         contacts[places[island_of[key->body]].contact++] = key->index;
 }
 

@@ -105,8 +105,9 @@ WIDE_INLINE Wide rigid_change(const BundlePoint *point, Wide3 normal_speed) {
     return -point->mass * (at_point(normal_speed, point) + point->speculative_speed);
 }
 
-// A contact's points and its friction are one long chain of arithmetic, each link of which waits for
-// the last. So a few bundles of one colour go through each stage together, and the CPU overlaps them.
+// A contact's points and its friction are one long chain of arithmetic, each link of which waits
+// for the last. So a few bundles of one colour go through each stage together, and the CPU overlaps
+// them.
 
 enum { INTERLEAVED = 4 };
 
@@ -154,7 +155,8 @@ void WIDE(solve)(const Batch *batch, size_t first, size_t end) {
                 BundlePoint *point = &bundles[n].point[j];
                 Wide push_speed = wide_load(&batch->push_speeds[(first + n) * LANES]);
                 apply_normal_impulse(
-                    point, soft_change(point, visit->speed.normal, visit->moved, push_speed, softness),
+                    point,
+                    soft_change(point, visit->speed.normal, visit->moved, push_speed, softness),
                     &visit->speed.normal, &visit->normal_impulse);
             }
         }

@@ -14,7 +14,7 @@ enum { HOSTS = 4, MOST_CORES = 1 << (HOSTS - 1) };  // host n has 2^n cores
 static struct {
     Nanoseconds busy[HOSTS][MOST_CORES];  // in this job
     Nanoseconds saved[HOSTS];             // in this tick, against one core
-    Nanoseconds shared;  // the work of this tick that threads would share
+    Nanoseconds shared;                   // the work of this tick that threads would share
     Nanoseconds task, task_ended_at;
     Nanoseconds total, serial;
     Durations ticks[HOSTS];
