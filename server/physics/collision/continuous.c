@@ -1,6 +1,7 @@
 #include "server/physics/collision/continuous.h"
 
 #include "server/physics/collision/casts.h"
+#include "server/physics/dynamics/free_rotation.h"
 
 /// What the jobs work on.
 typedef struct {
@@ -122,11 +123,37 @@ static float allowed_depth(const Phase *phase, Pair pair) {
     return CONTINUOUS_DEPTH * float_min(bodies[pair.a].inner_radius, bodies[pair.b].inner_radius);
 }
 
+static bool is_reoriented_against_static(const Phase *phase, Pair pair) {
+    BodyFlags either = phase->bodies->flags.items[pair.a] | phase->bodies->flags.items[pair.b];
+    return either & MOTION_STATIC && either & BODY_REORIENTED;
+}
+
+/// A sweep allows the depth that it starts with, and a late impact's new orientation may have added
+/// any amount to that. So the end of such a move is held against the step's true start.
+static bool ends_too_deep(const Phase *phase, Pair pair) {
+    if (!is_reoriented_against_static(phase, pair)) return false;
+    const BodyId ids[2] = {pair.a, pair.b};
+    Body ends[2];
+    for (int side = 0; side < 2; side++) {
+        Body *end = &ends[side];
+        *end = phase->bodies->items[ids[side]];
+        if (phase->bodies->flags.items[ids[side]] & MOTION_STATIC) continue;
+        Vec3 spin = vec3_scale(end->rotation, phase->step->rate);
+        rotate_freely(&end->orientation, &spin, end->inverse_inertia,
+                      phase->step->seconds * end->move_fraction);
+        body_place_from(end, end, vec3_scale(end->translation, end->move_fraction));
+        body_stop(end);
+    }
+    CastResult gap =
+        cast_solids(phase->step, (Solid){&ends[0], bodies_shape(phase->bodies, pair.a)},
+                    (Solid){&ends[1], bodies_shape(phase->bodies, pair.b)}, (CastGoal){0});
+    return gap.distance < float_min(start_gap(phase, pair), -allowed_depth(phase, pair));
+}
+
 /// Whether a late impact drives a body on into a static one that it is well inside already. A sweep
 /// lets each move go a little deeper, and blow after blow would add that up.
 static bool is_hammered(const Phase *phase, Pair pair) {
-    BodyFlags either = phase->bodies->flags.items[pair.a] | phase->bodies->flags.items[pair.b];
-    return either & MOTION_STATIC && either & BODY_REORIENTED
+    return is_reoriented_against_static(phase, pair)
            && start_gap(phase, pair) < -0.5f * allowed_depth(phase, pair);
 }
 
@@ -151,10 +178,13 @@ static void sweep_deflected_pairs(void *context, size_t item, int thread) {
     if (count == 0) return;
     float fractions[CHUNK];
     find_times_of_impact(phase->step, chunk->kind, phase->bodies, deflected, count, fractions);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        // Any fraction below 1 undoes the new orientation, and has the move swept again.
+        if (fractions[i] == 1 && ends_too_deep(phase, deflected[i])) fractions[i] = 0.5f;
         if (fractions[i] < 1)
             array_push(&phase->continuous->found[thread].times,
                        verdict(phase, deflected[i], fractions[i]));
+    }
 }
 
 void continuous_reorient(Continuous *continuous, Bodies *bodies, BodyId id, Quat orientation) {

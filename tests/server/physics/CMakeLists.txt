@@ -19,6 +19,7 @@ foreach(topic IN ITEMS island_sizes joint_breaking joint_drives joint_energy
 endforeach()
 
 # These look inside the library.
+topple_test(continuous USES tests_server_physics server_physics)
 topple_test(faults SOURCES pair.c USES tests_server_physics server_physics common_protocol)
 topple_test(jam USES tests_server_physics server_physics)
 target_link_options(server_physics_jam_test PRIVATE LINKER:--wrap=impact_solver_run)
