@@ -105,7 +105,7 @@ bool scene_body_read(const Json *object, BodyForm form, ShapeLibrary *shapes, Sc
         {"linear_damping", .number = &def->linear_damping},
         {"angular_damping", .number = &def->angular_damping},
         {"explosive", .other = &explosive},
-        {"colour", .colour = &body->colour},
+        {"colour", .colour = &body->colour, .alias = "color"},
         {"look", .other = &read_elsewhere},
         {"sound", .other = &read_elsewhere},
         {"seamless", .flag = &body->finish.is_seamless},

@@ -54,8 +54,6 @@ static bool read_colours(const Json *list, Colouring *colouring, Error *error) {
 /// Reads a builder's "gradient" or "palette"; either may be NULL.
 static bool colouring_read(const Json *gradient, const Json *palette, Colouring *colouring,
                            Error *error) {
-    if (colouring->variation < 0 || colouring->variation > 1)
-        return error_fail(error, ".colour_variation: must be from 0 to 1");
     if (gradient && palette)
         return error_fail(error, ": has both \"gradient\" and \"palette\"; keep one");
     colouring->is_gradient = gradient != NULL;
@@ -76,7 +74,7 @@ static bool read_placing(const Json *object, Builder *builder, const JsonField *
         {"name", .other = &already_read},
         {"position", .vector = &position},
         {"orientation", .rotation = &orientation},
-        {"colour_variation", .number = &builder->colouring.variation},
+        {"colour_variation", .number = &builder->colouring.variation, .alias = "color_variation"},
         {"gradient", .other = &gradient},
         {"palette", .other = &palette},
         count_field("around", &builder->copies, false),
@@ -86,6 +84,9 @@ static bool read_placing(const Json *object, Builder *builder, const JsonField *
     memcpy(mempcpy(fields, shared, sizeof shared), own, count * sizeof *own);
     if (!fields_read(object, fields, COUNT_OF(shared) + count, error)) return false;
     builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    if (builder->colouring.variation < 0 || builder->colouring.variation > 1)
+        return error_fail(error, ".%s_variation: must be from 0 to 1",
+                          json_member(object, "color_variation") ? "color" : "colour");
     return colouring_read(gradient, palette, &builder->colouring, error);
 }
 

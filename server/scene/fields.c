@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/base/memory.h"
+#include "server/scene/colour.h"
 #include "server/scene/convert.h"
 
 #define MAX_DEGREES 3600.0f
@@ -77,16 +78,6 @@ static bool read_wholes(const Json *value, const JsonField *field, Error *error)
     for (size_t i = 0; i < 3; i++)
         if (!read_whole(&value->items[i], field, &field->wholes[i], error))
             return field_fail_at(i, error);
-    return true;
-}
-
-static bool read_colour(const Json *value, uint32_t *colour, Error *error) {
-    const char *text = value->text ? value->text : "";
-    text += strspn(text, " ");
-    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6
-        || text[7 + strspn(text + 7, " ")])
-        return error_fail(error, ": must be \"#rrggbb\" in hexadecimal, such as \"#b5651d\"");
-    *colour = (uint32_t)strtoul(text + 1, NULL, 16);
     return true;
 }
 
@@ -181,7 +172,7 @@ bool field_read(const Json *value, const JsonField *field, Error *error) {
     if (field->rotation) return read_orientation(value, field->rotation, error);
     if (field->whole) return read_whole(value, field, field->whole, error);
     if (field->wholes) return read_wholes(value, field, error);
-    if (field->colour) return read_colour(value, field->colour, error);
+    if (field->colour) return colour_read(value, field->colour, error);
     *field->other = value;
     return true;
 }
@@ -273,12 +264,18 @@ static bool refuse_key(const char *typed, const JsonField *fields, size_t count,
 bool fields_read(const Json *object, const JsonField *fields, size_t count, Error *error) {
     assert(count <= MAX_FIELDS);
     if (object->kind != JSON_KIND_OBJECT) return wrong_type(object, "an object", error);
-    const char *keys[MAX_FIELDS];
-    const JsonField *rows[MAX_FIELDS];
+    const char *keys[2 * MAX_FIELDS];
+    const JsonField *rows[2 * MAX_FIELDS];
     Choices choices = {"a key here", keys, 0};
     for (size_t i = 0; i < count; i++) {
         if (fields[i].only_for) continue;
         keys[choices.count] = fields[i].key;
+        rows[choices.count++] = &fields[i];
+        if (!fields[i].alias) continue;
+        if (json_member(object, fields[i].alias) && json_member(object, fields[i].key))
+            return error_fail(error, ": has both \"%s\" and \"%s\"; keep one", fields[i].key,
+                              fields[i].alias);
+        keys[choices.count] = fields[i].alias;
         rows[choices.count++] = &fields[i];
     }
 

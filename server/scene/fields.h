@@ -22,12 +22,13 @@ typedef struct {
     tp_quat *rotation;   // a quaternion, or an axis and degrees; stored normalised
     uint32_t *whole;     // from `min` to `max`
     uint32_t *wholes;    // three of those
-    uint32_t *colour;    // "#rrggbb"
+    uint32_t *colour;    // "#rrggbb" or a name
     const Json **other;  // borrowed, for the caller to read
 
     uint32_t min, max;
     bool required;
     const char *only_for;  // if set, the key does not apply here, but to this: "a box"
+    const char *alias;     // another spelling of a key that is not required
 } JsonField;
 
 /// `field`, which unless it `applies` is refused as being only for `others`.

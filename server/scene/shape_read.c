@@ -260,7 +260,7 @@ static bool add_part(const Json *item, void *context, Error *error) {
         {"restitution", .number = &part.restitution},
         {"mass", .only_for = "the whole body, whose parts share it by volume and \"density\""},
         {"mortar", .only_for = "the whole body"},
-        {"colour", .colour = &colour},
+        {"colour", .colour = &colour, .alias = "color"},
     };
     if (!read_part_material(item, assembly, &part, error)
         || !shape_read(item, fields, COUNT_OF(fields), assembly->library, &part.shape, error)

@@ -94,6 +94,25 @@ static void a_colour_may_have_spaces_around_it(void **state) {
     scene_free(&scene);
 }
 
+/// The values are those of CSS.
+static void a_colour_may_be_named_and_its_key_spelt_either_way(void **state) {
+    (void)state;
+    Scene scene = load_scene(
+        "{'bodies': [{" BALL ", 'color': 'red'}, {" BALL ", 'Colour': ' Light Gray '},"
+        " {" BALL ", 'COLOR': 'light-grey'}, {" BALL ", 'colour': 'green'},"
+        " {'shape': 'compound', 'parts': [{" BALL ", 'color': 'rebecca_purple'}]}],"
+        " 'builders': [{'build': 'row', 'count': 2, 'gradient': ['aliceblue', 'YellowGreen'],"
+        " 'color_variation': 0, 'body': {" BALL "}}]}");
+    const uint32_t wanted[] = {0xff0000,  0xd3d3d3, 0xd3d3d3, 0x008000,
+                               NO_COLOUR, 0xf0f8ff, 0x9acd32};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        assert_int_equal(scene.bodies.items[i].colour, wanted[i]);
+    size_t count;
+    assert_int_equal(part_colour(tp_shape_parts(scene.bodies.items[4].def.shape, &count)),
+                     0x663399);
+    scene_free(&scene);
+}
+
 static void an_encoding_that_is_not_read_is_named(void **state) {
     (void)state;
     const char *cause = "is UTF-32, or UTF-16 with no byte-order mark; save it as UTF-8";
@@ -237,6 +256,13 @@ static void a_mistake_is_refused_with_its_place_and_cause(void **state) {
          "3}]}",
          "and this has \"courses\""},
         {"{'bodies': [{" BALL ", 'colour': '#ff0000             0'}]}", "must be \"#rrggbb\""},
+        {"{'bodies': [{" BALL ", 'color': 'Ornage'}]}",
+         "bodies[0].color: \"Ornage\" is not a colour; did you mean \"orange\"?"},
+        {"{'bodies': [{" BALL ", 'color': 'ff0000'}]}", "or a colour's name in CSS"},
+        {"{'bodies': [{" BALL ", 'color': 'red', 'colour': 'red'}]}",
+         "bodies[0]: has both \"colour\" and \"color\"; keep one"},
+        {"{'builders': [{'build': 'arch', 'span': 4, 'color_variation': 2}]}",
+         "builders[0].color_variation: must be from 0 to 1"},
         {"{'body': []}", "did you mean \"bodies\"?"},
         {"{'bodies': [{" BALL ", 'is_static': true}]}", "did you mean \"static\"?"},
         {"{'bodies': [{" BALL ", 'rotation': 1}]}", "did you mean \"orientation\"?"},
@@ -350,6 +376,7 @@ int main(void) {
         cmocka_unit_test(any_turn_may_be_in_degrees_or_rounded),
         cmocka_unit_test(a_rounded_quaternion_is_accepted_and_only_normalised),
         cmocka_unit_test(a_colour_may_have_spaces_around_it),
+        cmocka_unit_test(a_colour_may_be_named_and_its_key_spelt_either_way),
         cmocka_unit_test(a_mistake_is_refused_with_its_place_and_cause),
         cmocka_unit_test(a_decimal_comma_is_named),
         cmocka_unit_test(the_stored_scene_with_every_key_keeps_its_meaning),
