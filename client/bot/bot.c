@@ -1,7 +1,7 @@
 #include "client/bot/bot.h"
 
-#include "client/session/aim/ballistics.h"
 #include "client/session/aim/terrain.h"
+#include "common/protocol/ballistics.h"
 
 #define FLYING_SPEED 12.0f  // m/s
 #define CLEARANCE 3.0f      // m, over terrain

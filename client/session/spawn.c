@@ -1,6 +1,6 @@
 #include "client/session/spawn.h"
 
-#include "client/session/aim/ballistics.h"
+#include "common/protocol/ballistics.h"
 #include "common/protocol/limits.h"
 
 #define SPACING 2.2f       // m; an avatar fits in a ball of 2 m

@@ -378,7 +378,10 @@ static bool load(SceneParser *parser, const char *text, size_t size, Error *erro
     bool is_read = read_root(parser, &reader, error);
     json_close(&reader);
     if (!is_read || !check_blast_reaches(parser->scene, error)) return false;
-    if (!scene_shots_finish(&parser->scene->shots, error)) return fail_in_key("shots", error);
+    Scene *scene = parser->scene;
+    if (!scene_shots_aim(&scene->shots, &scene->tunings, scene->world.has_ground, error)
+        || !scene_shots_finish(&scene->shots, error))
+        return fail_in_key("shots", error);
     if (!resolve_names(parser, error) || !expand_builders(parser, error)
         || !finish_bonds(parser->scene, error))
         return false;

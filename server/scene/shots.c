@@ -1,6 +1,7 @@
 #include "server/scene/shots.h"
 
 #include "common/base/memory.h"
+#include "common/protocol/ballistics.h"
 #include "common/protocol/limits.h"
 #include "server/scene/convert.h"
 #include "server/scene/fields.h"
@@ -17,19 +18,48 @@ bool scene_shots_add(const Json *object, void *context, Error *error) {
 
     uint32_t tick = 0;
     tp_body_def muzzle = tp_body_def_default();
+    tp_vec3 target = {0};
     const Json *already_read;
     const JsonField fields[] = {
-        {"type", .other = &already_read},
-        {"tick", .whole = &tick, .max = SCENE_MAX_TICK},
-        {"position", .vector = &muzzle.position},
-        {"orientation", .rotation = &muzzle.orientation},
+        {"type", .other = &already_read},         {"tick", .whole = &tick, .max = SCENE_MAX_TICK},
+        {"position", .vector = &muzzle.position}, {"orientation", .rotation = &muzzle.orientation},
+        {"look_at", .vector = &target},
     };
     if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
     tp_problem problem = tp_body_def_check(&muzzle);
     if (problem.field) return error_fail(error, ".%s: %s", problem.field, problem.reason);
 
     Pose camera = {vec3_from_physics(muzzle.position), quat_from_physics(muzzle.orientation)};
-    array_push(shots, (SceneShot){tick, (uint32_t)shots->count, (ShotType)type, camera});
+    SceneShot shot = {tick,
+                      (uint32_t)shots->count,
+                      (ShotType)type,
+                      camera,
+                      .has_target = json_member(object, "look_at") != NULL,
+                      .target = vec3_from_physics(target)};
+    if (shot.has_target && json_member(object, "orientation"))
+        return error_fail(error, ": has both \"orientation\" and \"look_at\"; keep one");
+    if (shot.has_target && vec3_distance(shot.target, camera.position) == 0)
+        return error_fail(error, ".look_at: must be another point than \"position\"");
+    array_push(shots, shot);
+    return true;
+}
+
+bool scene_shots_aim(SceneShots *shots, const ShotTunings *tunings, bool has_ground, Error *error) {
+    for (size_t i = 0; i < shots->count; i++) {
+        SceneShot *shot = &shots->items[i];
+        if (!shot->has_target) continue;
+        ShotSpec spec = shot_tuned(tunings, shot->type);
+        Vec3 centre = shot->target;
+        // With its centre aimed at a point on the ground, it would land well short.
+        if (has_ground && centre.y >= 0) centre.y = float_max(centre.y, spec.radius);
+        Vec3 offset = vec3_sub(centre, shot->camera.position);
+        if (ballistics_solve(&spec, offset, &shot->camera.orientation, 1) == 0)
+            return error_fail(
+                error,
+                "[%zu].look_at: is out of the %s's reach at %g m/s; fire from nearer, "
+                "or raise its \"speed\" in \"tuning\"",
+                i, SHOT_NAMES[shot->type], (double)vec3_length(spec.muzzle_velocity));
+    }
     return true;
 }
 

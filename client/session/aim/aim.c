@@ -1,6 +1,6 @@
 #include "client/session/aim/aim.h"
 
-#include "client/session/aim/ballistics.h"
+#include "common/protocol/ballistics.h"
 #include "common/protocol/quantise.h"
 
 #define SIGHT_RANGE 8000.0f  // m, which spans all that a camera can reach
@@ -37,10 +37,10 @@ static bool steer_clear(const Obstacles *obstacles, Vec3 offset, Vec3 point, Aim
     Vec3 eye = aim->muzzle.position, normal = aim->landing.normal;
     Vec3 away = vec3_normalise_or(vec3_cross(vec3_cross(offset, normal), offset), vec3(0, 1, 0));
     for (int radii = 1; radii <= 2; radii++) {
-        Quat arcs[MAX_ARCS];
+        Quat arc;
         Vec3 beside = vec3_add_scaled(offset, away, (float)radii * aim->shot.radius);
-        if (ballistics_solve(&aim->shot, beside, arcs) == 0) return false;
-        Aim steered = fire_with(obstacles, &aim->shot, (Pose){eye, arcs[0]}, AIM_ON_TARGET);
+        if (ballistics_solve(&aim->shot, beside, &arc, 1) == 0) return false;
+        Aim steered = fire_with(obstacles, &aim->shot, (Pose){eye, arc}, AIM_ON_TARGET);
         if (!steered.landing.is_hit || !lands_near(&steered, point)) continue;
         *aim = steered;
         return true;
@@ -58,7 +58,7 @@ static Aim aim_at_surface(const Obstacles *obstacles, const ShotSpec *shot, Vec3
     Vec3 offset = vec3_sub(centre, eye);
 
     Quat arcs[MAX_ARCS];
-    int count = ballistics_solve(shot, offset, arcs);
+    int count = ballistics_solve(shot, offset, arcs, MAX_ARCS);
     if (count == 0) {
         Quat farthest = ballistics_farthest(shot, vec3_normalise_or(offset, vec3(0, 0, -1)));
         return fire_with(obstacles, shot, (Pose){eye, farthest}, AIM_OUT_OF_RANGE);

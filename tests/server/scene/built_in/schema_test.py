@@ -174,6 +174,7 @@ class SchemaTest(unittest.TestCase):
             {"bodies": [BALL], "joints": [{"type": "hinge", "b": 0, "anchor": [0, 0, 0]}]},
             {"bodies": [BALL], "joints": [{"type": "rope", "b": 0, "anchor": [0, 0, 0]}]},
             {"shots": [{"type": "bow"}]},
+            {"shots": [{"type": "laser", "look_at": [0, 0, 1], "orientation": [0, 0, 0, 1]}]},
             {"shots": [{"type": "laser", "tick": 1.5}]},
             {"lesson": [{"caption": "a", "show": ["all"]}]},
         ]:

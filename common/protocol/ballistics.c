@@ -4,7 +4,9 @@
 //
 // So the places that it can be at time t form a sphere about a fall(t), of radius |v| coast(t).
 // A point is hit at each t at which that sphere passes over it.
-#include "client/session/aim/ballistics.h"
+#include "common/protocol/ballistics.h"
+
+#include "common/protocol/limits.h"
 
 enum { BISECTIONS = 16 };
 
@@ -13,12 +15,16 @@ typedef struct {
     float radius;
 } Reach;
 
-// The acceleration is upright, so an unturned shot's Z gives coast(t).
+/// As shot_position_after, but by series in place of libm. They reach a float's precision within a
+/// shot's lifetime, for a damping from 0.9 to 1.
 static Reach reach_after(const ShotSpec *shot, float ticks) {
-    Vec3 velocity = shot->muzzle_velocity;
-    Vec3 place = shot_position_after(shot, (Pose){.orientation = quat_identity()}, ticks);
-    float coast = place.z / velocity.z;
-    return (Reach){vec3_add_scaled(place, velocity, -coast), vec3_length(velocity) * coast};
+    double seconds = (double)ticks / TICKS_PER_SECOND, damping = (double)shot->linear_damping;
+    double z = (1 - damping) / (1 + damping), k = 2 * z * (1 + z * z * (1.0 / 3 + z * z / 5));
+    double fall = 0;  // over the square of the time
+    for (int n = 10; n >= 2; n--) fall = (1 - k * seconds * fall) * (1.0 / n);
+    double coast = seconds * (1 - k * seconds * fall);
+    return (Reach){vec3_scale(shot->acceleration, (float)(fall * seconds * seconds)),
+                   vec3_length(shot->muzzle_velocity) * (float)coast};
 }
 
 static bool is_within_reach(const ShotSpec *shot, Vec3 offset, float ticks) {
@@ -27,11 +33,11 @@ static bool is_within_reach(const ShotSpec *shot, Vec3 offset, float ticks) {
 }
 
 static float pitch_of(Vec3 direction) {
-    return atan2f(direction.y, hypotf(direction.x, direction.z));
+    return float_atan2(direction.y, vec3_length(vec3(direction.x, 0, direction.z)));
 }
 
 Quat look_along(Vec3 direction, float extra_pitch) {
-    return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), atan2f(-direction.x, -direction.z)),
+    return quat_mul(quat_from_axis_angle(vec3(0, 1, 0), float_atan2(-direction.x, -direction.z)),
                     quat_from_axis_angle(vec3(1, 0, 0), pitch_of(direction) + extra_pitch));
 }
 
@@ -39,10 +45,10 @@ Quat ballistics_launch_along(const ShotSpec *shot, Vec3 direction) {
     return look_along(direction, -pitch_of(shot->muzzle_velocity));
 }
 
-int ballistics_solve(const ShotSpec *shot, Vec3 offset, Quat arcs[MAX_ARCS]) {
+int ballistics_solve(const ShotSpec *shot, Vec3 offset, Quat *arcs, int room) {
     int count = 0;
     bool was_within = false;
-    for (int tick = 1; tick < SHOT_LIFETIME_TICKS && count < MAX_ARCS; tick++) {
+    for (int tick = 1; tick < SHOT_LIFETIME_TICKS && count < room; tick++) {
         if (is_within_reach(shot, offset, (float)tick) == was_within) continue;
         float before = (float)tick - 1, after = (float)tick;
         for (int i = 0; i < BISECTIONS; i++) {
