@@ -77,11 +77,27 @@ static void print_place(tp_vec3 at) {
     printf(" at [%.7g, %.7g, %.7g]", rounded(at.x), rounded(at.y), rounded(at.z));
 }
 
+/// NULL for a body that is not from a group.
+static const Origin *find_origin(const Scene *scene, uint32_t id) {
+    for (size_t i = 0; i < scene->origins.count; i++) {
+        const Origin *origin = &scene->origins.items[i];
+        if (id >= origin->first && id < origin->first + origin->count) return origin;
+    }
+    return NULL;
+}
+
 static void print_name(const Scene *scene, uint32_t id) {
     size_t builders = scene->builder_starts.count;
     while (builders > 0 && scene->builder_starts.items[builders - 1] > id) builders--;
+    const Origin *origin = find_origin(scene, id);
     if (builders == 0)
         printf("bodies[%u]", id);
+    else if (origin && origin->builder == ORIGIN_LISTED)
+        printf("groups.%s.bodies[%u] in builders[%zu]", origin->group, id - origin->first,
+               builders - 1);
+    else if (origin)
+        printf("body %u of groups.%s.builders[%u] in builders[%zu]", id - origin->first,
+               origin->group, origin->builder, builders - 1);
     else
         printf("body %u of builders[%zu]", id - scene->builder_starts.items[builders - 1],
                builders - 1);

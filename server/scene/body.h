@@ -19,6 +19,7 @@ typedef struct {
 } SceneBody;
 
 typedef ARRAY(SceneBody) SceneBodies;
+typedef ARRAY(uint32_t) BodyIds;
 
 /// Whose body it is: a builder gives each copy its pose, and a jointed one the shape too.
 typedef enum { BODY_WITH_POSE, BODY_WITHOUT_POSE, BODY_WITHOUT_SHAPE } BodyForm;

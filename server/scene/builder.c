@@ -327,11 +327,12 @@ static tp_problem build(Placer *placer, SceneJoints *joints) {
     case BUILD_RAGDOLL:
         ragdoll_expand(&builder->ragdoll, builder->body, placer->bodies, joints);
         break;
+    case BUILD_GROUP: break;
     }
     return (tp_problem){0};
 }
 
-static Pose pose_of_copy(const Builder *builder, uint32_t copy) {
+Pose builder_pose_of_copy(const Builder *builder, uint32_t copy) {
     if (copy == 0) return builder->pose;
     Quat turn = quat_from_axis_angle(vec3(0, 1, 0), 2 * PI * (float)copy / (float)builder->copies);
     return (Pose){quat_rotate(turn, builder->pose.position),
@@ -348,7 +349,7 @@ tp_problem builder_expand(const Builder *builder, ShapeLibrary *shapes, SceneBod
         problem = build(&(Placer){.builder = builder,
                                   .shapes = shapes,
                                   .bodies = bodies,
-                                  .pose = pose_of_copy(builder, copy),
+                                  .pose = builder_pose_of_copy(builder, copy),
                                   .first = bodies->count,
                                   .count = count_one_copy(builder),
                                   .rise = (float)(courses - 1) * builder->spacing.y,

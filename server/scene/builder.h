@@ -21,7 +21,8 @@ typedef enum {
     BUILD_TERRAIN,
     BUILD_CHAIN,
     BUILD_ROPE_BRIDGE,
-    BUILD_RAGDOLL
+    BUILD_RAGDOLL,
+    BUILD_GROUP  // has only a pose and copies; group.c counts it, and expand.c makes it
 } BuilderKind;
 
 enum { MAX_BUILDER_COLOURS = 16 };
@@ -58,6 +59,7 @@ typedef struct {
         Shatter shatter;
         Span span;  // a jointed builder has one of these, and otherwise only its kind and its body
         Ragdoll ragdoll;
+        const struct Group *group;  // which builder_read leaves to its caller
     };
 } Builder;
 
@@ -72,6 +74,8 @@ bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builde
 /// Exactly how many bodies and joints builder_expand adds, found without making them.
 uint64_t builder_count(const Builder *builder);
 uint32_t builder_joint_count(const Builder *builder);
+
+Pose builder_pose_of_copy(const Builder *builder, uint32_t copy);
 
 /// What it makes may lie outside the ranges of the physics. The problem is that of a hull that
 /// could not be made.

@@ -370,6 +370,23 @@ static bool read_shaping(const Json *object, Names *names, ShapeLibrary *shapes,
     }
 }
 
+static bool read_placed_group(const Json *object, Builder *builder, Error *error) {
+    tp_vec3 position = {0};
+    tp_quat orientation = {0, 0, 0, 1};
+    const Json *read_elsewhere;
+    const JsonField fields[] = {
+        {"build", .other = &read_elsewhere},
+        {"group", .other = &read_elsewhere, .required = true},
+        {"name", .other = &read_elsewhere},
+        {"position", .vector = &position},
+        {"orientation", .rotation = &orientation},
+        count_field("around", &builder->copies, false),
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    return true;
+}
+
 bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builder *builder,
                   Error *error) {
     static const char *const kinds[] = {[BUILD_WALL] = "wall",
@@ -385,13 +402,15 @@ bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builde
                                         [BUILD_TERRAIN] = "terrain",
                                         [BUILD_CHAIN] = "chain",
                                         [BUILD_ROPE_BRIDGE] = "rope_bridge",
-                                        [BUILD_RAGDOLL] = "ragdoll"};
+                                        [BUILD_RAGDOLL] = "ragdoll",
+                                        [BUILD_GROUP] = "group"};
     size_t kind;
     if (!field_read_choice(object, "build", (Choices){"a builder", kinds, COUNT_OF(kinds)}, &kind,
                            error))
         return false;
     *builder =
         (Builder){.kind = (BuilderKind)kind, .columns = 1, .courses = 1, .rows = 1, .copies = 1};
+    if (kind == BUILD_GROUP) return read_placed_group(object, builder, error);
     if (kind >= BUILD_ROCKS) return read_shaping(object, names, shapes, builder, error);
     if (!read_body(object, shapes, builder, error)) return false;
     builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);

@@ -9,7 +9,7 @@
 
 #define BY_NAME 0x80000000U  // in a BodyRef, beside the name's place in the text
 
-enum { MAX_REF_BYTES = SCENE_MAX_NAME + 32 };  // with an index or a part
+enum { MAX_REF_BYTES = 255 };  // with the copies that it is in, and an index or a part
 
 static const char WORLD[] = "world";
 
@@ -99,6 +99,11 @@ static bool fail_unknown(const Names *names, const char *name, Error *error) {
     free((void *)known);
     if (nearest)
         return error_fail(error, ": nothing is named \"%s\"; did you mean \"%s\"?", name, nearest);
+    if (names->is_of_group)
+        return error_fail(error,
+                          ": nothing in the group is named \"%s\"; give one of its bodies or "
+                          "builders that \"name\"",
+                          name);
     return error_fail(error, ": nothing is named \"%s\"; give a body or a builder that \"name\"",
                       name);
 }
@@ -123,31 +128,59 @@ static bool pick(const Named *named, const char *name, const char *suffix, size_
         return true;
     }
     if (count == 1)
-        return error_fail(error, ": \"%s\" is one body; leave out \"%s\"", name, suffix);
-    return error_fail(error, ": \"%s\" has %ld bodies; choose one, from \"%s[0]\" to \"%s[%ld]\"",
-                      name, count, name, name, count - 1);
+        return error_fail(error, ": \"%s\" is one %s; leave out \"%s\"", name,
+                          named->inner ? "copy" : "body", suffix);
+    return error_fail(error, ": \"%s\" has %ld %s; choose one, from \"%s[0]\" to \"%s[%ld]\"", name,
+                      count, named->inner ? "copies" : "bodies", name, name, count - 1);
 }
 
+/// Finds what `typed` begins with, and copies its name. A name may itself have dots and brackets,
+/// so the longest wins.
+static const Named *find_first(const Names *names, const char *typed, char *name) {
+    size_t size = strlen(typed);
+    memcpy(name, typed, size + 1);
+    const Named *named = find(names, name);
+    while (!named && size-- > 1) {
+        if (typed[size] != '.' && typed[size] != '[') continue;
+        name[size] = '\0';
+        named = find(names, name);
+    }
+    return named;
+}
+
+static uint32_t first_of(const Names *names, const Named *named) {
+    return (named->is_builder ? names->listed_count : 0) + named->first;
+}
+
+/// Each turn of the loop goes into one copy of a group, as "cart" or "carts[2]" does.
 static bool resolve_name(const Names *names, const char *typed, BodyRef *ref, Error *error) {
-    char name[MAX_REF_BYTES + 1] = "";
-    size_t size = strlen(typed), offset;
-    const Named *named = find(names, typed);
-    const char *suffix = strrchr(typed, size > 0 && typed[size - 1] == ']' ? '[' : '.');
-    if (named || !suffix) suffix = typed + size;
-    memcpy(name, typed, (size_t)(suffix - typed));
-    if (!named) named = find(names, name);
-    if (!named) return fail_unknown(names, name, error);
-    if (!pick(named, name, suffix, &offset, error)) return false;
-    *ref = (named->is_builder ? names->listed_count : 0) + named->first + (uint32_t)offset;
-    return true;
+    for (*ref = 0;;) {
+        char name[MAX_REF_BYTES + 1], suffix[MAX_REF_BYTES + 1] = "";
+        const Named *named = find_first(names, typed, name);
+        if (!named) return fail_unknown(names, name, error);
+        typed += strlen(name);
+        size_t size = named->inner ? strcspn(typed, ".") : strlen(typed), offset;
+        memcpy(suffix, typed, size);
+        if (!pick(named, name, suffix, &offset, error)) return false;
+        *ref += first_of(names, named)
+                + (uint32_t)offset * (named->inner ? named->inner->body_count : 1);
+        names = named->inner;
+        if (!names || (!typed[size] && names->body_count == 1)) return true;
+        if (!typed[size])
+            return error_fail(
+                error, ": \"%s%s\" is a group; choose a body by its \"name\", as in \"%s%s.%s\"",
+                name, suffix, name, suffix,
+                names->named.count > 0 ? text_of(names, names->named.items) : "wheel");
+        typed += size + 1;
+    }
 }
 
 bool names_resolve(const Names *names, BodyRef *ref, Error *error) {
     if (*ref == SCENE_WORLD || *ref < names->body_count) return true;
     if (*ref & BY_NAME)
         return resolve_name(names, names->text.items + (*ref & ~BY_NAME), ref, error);
-    return error_fail(error, ": there is no body %u; the scene has %u, counted from 0", *ref,
-                      names->body_count);
+    return error_fail(error, ": there is no body %u; the %s has %u, counted from 0", *ref,
+                      names->is_of_group ? "group" : "scene", names->body_count);
 }
 
 void names_free(Names *names) {

@@ -19,14 +19,16 @@ typedef struct {
     uint32_t index;         // in "bodies" or "builders"
     uint32_t first, count;  // of its bodies; a builder's are counted from the first that is built
     bool is_builder;
-    const Choices *parts;  // the names of a builder's first bodies, or NULL
+    const Choices *parts;       // the names of a builder's first bodies, or NULL
+    const struct Names *inner;  // of the group that it places, or NULL; `count` is then of copies
 } Named;
 
-/// All zeroes is none.
-typedef struct {
+/// Those of a scene, or of one group. All zeroes is none.
+typedef struct Names {
     ARRAY(char) text;
     ARRAY(Named) named;
     uint32_t listed_count, body_count;  // those of "bodies", and all
+    bool is_of_group;
 } Names;
 
 /// Gives `named` the "name" of `object`, if that has one.

@@ -48,14 +48,29 @@ Vec3 path_position_at(const BodyPath *path, uint64_t ticks) {
     return path->points[0];
 }
 
+static bool check_point(Vec3 point, Error *error) {
+    Vec3 size = vec3_abs(point);
+    return float_max(size.x, float_max(size.y, size.z)) <= MAX_COORDINATE
+           || error_fail(error, ": must be within %g m of the origin along each axis",
+                         (double)MAX_COORDINATE);
+}
+
+bool path_move(BodyPath *path, Pose pose, Error *error) {
+    for (uint32_t i = 0; i < path->count; i++) {
+        path->points[i] = vec3_add(pose.position, quat_rotate(pose.orientation, path->points[i]));
+        if (check_point(path->points[i], error)) continue;
+        error_prefix(error, ": makes a path out of range");
+        return false;
+    }
+    return true;
+}
+
 static bool add_point(const Json *item, void *context, Error *error) {
     BodyPath *path = context;
     tp_vec3 typed;
     if (!field_read(item, &(JsonField){.vector = &typed}, error)) return false;
-    Vec3 point = vec3_from_physics(typed), size = vec3_abs(point);
-    if (float_max(size.x, float_max(size.y, size.z)) > MAX_COORDINATE)
-        return error_fail(error, ": must be within %g m of the origin along each axis",
-                          (double)MAX_COORDINATE);
+    Vec3 point = vec3_from_physics(typed);
+    if (!check_point(point, error)) return false;
     uint32_t index = path->count++;
     if (index >= PATH_MAX_POINTS) return true;  // the whole list is refused
     path->points[index] = point;

@@ -5,7 +5,7 @@
 
 #include "common/base/array.h"
 #include "common/json/value.h"
-#include "common/math/vec3.h"
+#include "common/math/quat.h"
 
 #define SCENE_MAX_PATHS 4096
 #define PATH_MAX_POINTS 32
@@ -25,6 +25,9 @@ typedef ARRAY(BodyPath) BodyPaths;
 
 /// Reads the "path" of the body `object`, and puts `def` where that begins.
 bool path_read(const Json *object, tp_body_def *def, BodyPath *path, Error *error);
+
+/// Takes it out of the axes that are at `pose`. It fails if a point ends out of range.
+bool path_move(BodyPath *path, Pose pose, Error *error);
 
 /// s into its round trip, after so many ticks of the scene.
 double path_phase_at(const BodyPath *path, uint64_t ticks);

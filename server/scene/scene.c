@@ -5,18 +5,19 @@
 #include "common/base/memory.h"
 #include "common/json/reader.h"
 #include "common/protocol/limits.h"
-#include "server/scene/builder.h"
 #include "server/scene/convert.h"
+#include "server/scene/expand.h"
+#include "server/scene/fields.h"
+#include "server/scene/group.h"
 #include "server/scene/shape_read.h"
 
 typedef struct {
     Scene *scene;
-    ARRAY(Builder) builders;  // expanded last, so that a body's id is its index in "bodies"
-    uint64_t body_total, joint_total;  // with those of the builders
-    Names names;
+    Group root;
     ShapeLibrary shapes;
-    const char *shapes_end;  // in the text, once they have been read
-    uint32_t max_hosted;     // or 0
+    GroupLibrary groups;
+    ShotReader shots;
+    const char *shapes_end, *groups_end;  // in the text, once they have been read
     bool has_camera;
 } SceneParser;
 
@@ -94,28 +95,6 @@ static bool check_world(const SceneParser *parser, Error *error) {
     return error_fail(error, ".%s: %s", inner + 1, problem.reason);
 }
 
-static bool count_bodies(SceneParser *parser, uint64_t more, Error *error) {
-    parser->body_total += more;
-    if (parser->max_hosted > 0 && parser->body_total > parser->max_hosted)
-        return error_fail(error,
-                          ": brings the scene to %llu bodies, which are too many to host or show; "
-                          "use at most %u",
-                          (unsigned long long)parser->body_total, parser->max_hosted);
-    if (parser->body_total <= SCENE_MAX_BODIES) return true;
-    return error_fail(error, ": brings the scene to %llu bodies, and the limit is %d",
-                      (unsigned long long)parser->body_total, SCENE_MAX_BODIES);
-}
-
-static bool count_joints(SceneParser *parser, uint64_t more, Error *error) {
-    parser->joint_total += more;
-    if (parser->joint_total <= (parser->max_hosted > 0 ? MAX_JOINTS : SCENE_MAX_JOINTS))
-        return true;
-    return error_fail(error,
-                      ": brings the scene to %llu joints; the limit is %d to host or show, and %d "
-                      "in sim",
-                      (unsigned long long)parser->joint_total, MAX_JOINTS, SCENE_MAX_JOINTS);
-}
-
 static bool read_field(const Json *item, void *field, Error *error) {
     return field_read(item, field, error);
 }
@@ -159,58 +138,6 @@ static bool read_goal(const Json *item, void *context, Error *error) {
     return error_fail(error, ": must be above 0 and at most 1, such as 0.5 for half of the bodies");
 }
 
-static bool read_path(const Json *item, Scene *scene, SceneBody *body, Error *error) {
-    BodyPath path = {.body = (uint32_t)scene->bodies.count};
-    if (!json_member(item, "path")) return true;
-    if (scene->paths.count == SCENE_MAX_PATHS)
-        return error_fail(error, ".path: a scene may have at most %d paths", SCENE_MAX_PATHS);
-    if (!path_read(item, &body->def, &path, error)) return false;
-    array_push(&scene->paths, path);
-    return true;
-}
-
-static bool read_body(const Json *item, void *context, Error *error) {
-    SceneParser *parser = context;
-    SceneBody body;
-    if (json_member(item, "build"))
-        return error_fail(error, ": is a builder, and belongs in \"builders\"");
-    uint32_t id = (uint32_t)parser->scene->bodies.count;
-    if (!count_bodies(parser, 1, error)
-        || !scene_body_read(item, BODY_WITH_POSE, &parser->shapes, &body, error)
-        || !read_path(item, parser->scene, &body, error)
-        || !names_add(&parser->names, item, (Named){.index = id, .first = id, .count = 1}, error))
-        return false;
-    array_push(&parser->scene->bodies, body);
-    return true;
-}
-
-static bool read_builder(const Json *item, void *context, Error *error) {
-    SceneParser *parser = context;
-    Builder builder;
-    if (json_member(item, "shape") && !json_member(item, "build"))
-        return error_fail(error, ": is a body, and belongs in \"bodies\" or a builder's \"body\"");
-    Named named = {.index = (uint32_t)parser->builders.count,
-                   .first = (uint32_t)(parser->body_total - parser->scene->bodies.count),
-                   .is_builder = true};
-    if (!builder_read(item, &parser->names, &parser->shapes, &builder, error)
-        || !count_bodies(parser, builder_count(&builder), error)
-        || !count_joints(parser, builder_joint_count(&builder), error))
-        return false;
-    array_push(&parser->builders, builder);
-    named.count = (uint32_t)builder_count(&builder);
-    if (builder.kind == BUILD_RAGDOLL) named.parts = &RAGDOLL_PARTS;
-    return names_add(&parser->names, item, named, error);
-}
-
-static bool read_joint(const Json *item, void *context, Error *error) {
-    SceneParser *parser = context;
-    SceneJoint joint;
-    if (!count_joints(parser, 1, error) || !scene_joint_read(item, &parser->names, &joint, error))
-        return false;
-    array_push(&parser->scene->joints, joint);
-    return true;
-}
-
 static bool fail_in_key(const char *key, Error *error) {
     error_prefix(error, "%s", key);
     return false;
@@ -230,8 +157,20 @@ static bool read_shapes(SceneParser *parser, JsonReader *reader, Error *error) {
     return is_read || fail_in_key("shapes", error);
 }
 
+/// The same, after the shapes.
+static bool read_groups(SceneParser *parser, JsonReader *reader, Error *error) {
+    if (parser->groups_end) {
+        reader->at = parser->groups_end;
+        return true;
+    }
+    bool is_read = groups_read(&parser->groups, reader, error);
+    parser->groups_end = reader->at;
+    return is_read || fail_in_key("groups", error);
+}
+
 static bool read_member(JsonReader *reader, Json *member, void *context, Error *error) {
-    Scene *scene = ((SceneParser *)context)->scene;
+    SceneParser *parser = context;
+    Scene *scene = parser->scene;
     uint32_t format, *iterations = (uint32_t *)&scene->world.iterations;
     const struct {
         const char *key;
@@ -246,12 +185,13 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
         {"sleep", read_field, &(JsonField){.flag = &scene->world.sleep}, false},
         {"camera", read_camera, context, false},
         {"shapes", NULL, NULL, false},
-        {"bodies", read_body, context, true},
-        {"builders", read_builder, context, true},
-        {"joints", read_joint, context, true},
+        {"groups", NULL, &parser->groups, false},
+        {"bodies", group_add_body, &parser->root, true},
+        {"builders", group_add_builder, &parser->root, true},
+        {"joints", group_add_joint, &parser->root, true},
         {"bonds", bond_list_add_row, &scene->bonds, true},
         {"cracks", bond_list_add_row, &scene->cracks, true},
-        {"shots", scene_shots_add, &scene->shots, true},
+        {"shots", scene_shots_add, &parser->shots, true},
         {"description", read_description, context, false},
         {"par", read_field,
          &(JsonField){.whole = &scene->challenge.par, .min = 1, .max = SCENE_MAX_PAR}, false},
@@ -269,62 +209,27 @@ static bool read_member(JsonReader *reader, Json *member, void *context, Error *
     if (!choices_find((Choices){"a key of a scene", keys, COUNT_OF(keys)}, member->key, &i, error))
         return false;
     scene->lists_bonds |= rows[i].context == &scene->bonds;
-    if (!rows[i].read) return read_shapes(context, reader, error);
+    if (!rows[i].read) return (rows[i].context ? read_groups : read_shapes)(parser, reader, error);
     return (rows[i].is_list ? json_read_list : json_read_item)(reader, rows[i].read,
                                                                rows[i].context, error)
            || fail_in_key(member->key, error);
 }
 
-static bool resolve_names(SceneParser *parser, Error *error) {
+/// The scene takes over what it lists, and its builders add to that.
+static bool expand(SceneParser *parser, Error *error) {
     Scene *scene = parser->scene;
-    if (!names_finish(&parser->names, (uint32_t)scene->bodies.count, (uint32_t)parser->body_total,
-                      error))
-        return false;
-    for (size_t i = 0; i < scene->joints.count; i++)
-        if (!scene_joint_resolve(&scene->joints.items[i], &parser->names, error))
-            return field_fail_at(i, error) || fail_in_key("joints", error);
-    return true;
-}
-
-static bool expand_builder(SceneParser *parser, Builder *builder, Error *error) {
-    Scene *scene = parser->scene;
-    size_t first_body = scene->bodies.count, first_joint = scene->joints.count;
-    if (builder_is_span(builder) && !span_resolve(&builder->span, &parser->names, error))
-        return false;
-    array_push(&scene->builder_starts, (uint32_t)first_body);
-    tp_problem of_hull = builder_expand(builder, &parser->shapes, &scene->bodies, &scene->joints);
-    if (of_hull.field)
-        return error_fail(error, ": makes a stone that is too thin or too large: its %s %s",
-                          of_hull.field, of_hull.reason);
-    for (size_t i = first_body; i < scene->bodies.count; i++) {
-        if (builder->kind == BUILD_TERRAIN) array_push(&scene->terrains, (uint32_t)i);
-        if (!scene_body_weigh(&scene->bodies.items[i], error)) {
-            error_prefix(error, ": makes a body of ");
-            return false;
-        }
-        tp_problem problem = tp_body_def_check(&scene->bodies.items[i].def);
-        if (problem.field)
-            return error_fail(error, ": makes a body out of range: its %s %s", problem.field,
-                              problem.reason);
-    }
-    for (size_t i = first_joint; i < scene->joints.count; i++) {
-        const SceneJoint *joint = &scene->joints.items[i];
-        tp_problem problem = tp_joint_def_check(&joint->def);
-        if (problem.field)
-            return error_fail(error, ": makes a joint out of range: its %s %s", problem.field,
-                              problem.reason);
-        if (joint->a == joint->b)
-            return error_fail(error, ": ties body %u to itself; name another for that end",
-                              joint->b);
-    }
-    return true;
-}
-
-static bool expand_builders(SceneParser *parser, Error *error) {
-    array_reserve(&parser->scene->bodies, parser->body_total);
-    for (size_t i = 0; i < parser->builders.count; i++)
-        if (!expand_builder(parser, &parser->builders.items[i], error))
+    Group *root = &parser->root;
+    if (!group_resolve(root, error)) return false;
+    scene->bodies = root->bodies, scene->joints = root->joints, scene->paths = root->paths;
+    root->bodies = (SceneBodies){0}, root->joints = (SceneJoints){0}, root->paths = (BodyPaths){0};
+    array_reserve(&scene->bodies, root->body_total);
+    const Expansion into = {&parser->shapes, &scene->bodies,   &scene->joints,
+                            &scene->paths,   &scene->terrains, &scene->origins};
+    for (size_t i = 0; i < root->builders.count; i++) {
+        array_push(&scene->builder_starts, (uint32_t)scene->bodies.count);
+        if (!expand_builder(&root->builders.items[i], &into, error))
             return field_fail_at(i, error) || fail_in_key("builders", error);
+    }
     return true;
 }
 
@@ -332,10 +237,12 @@ static bool read_root(SceneParser *parser, JsonReader *reader, Error *error) {
     if (json_is_at_end(reader))
         return error_fail(error, "is empty; a scene is a JSON object, such as {\"bodies\": "
                                  "[{\"shape\": \"sphere\", \"radius\": 1}]}");
-    bool are_shapes_read =
-        !json_seek_member(reader, "shapes") || read_shapes(parser, reader, error);
+    bool is_read = !json_seek_member(reader, "shapes") || read_shapes(parser, reader, error);
     reader->at = reader->start;
-    if (are_shapes_read && json_read_members(reader, read_member, parser, error)) return true;
+    is_read =
+        is_read && (!json_seek_member(reader, "groups") || read_groups(parser, reader, error));
+    reader->at = reader->start;
+    if (is_read && json_read_members(reader, read_member, parser, error)) return true;
     if (reader->refused_line > 1) error_prefix(error, "line %zu: ", reader->refused_line);
     // A newer format explains whatever else was refused, even when it is the file's last key.
     double format = json_find_format(reader);
@@ -379,15 +286,13 @@ static bool load(SceneParser *parser, const char *text, size_t size, Error *erro
     json_close(&reader);
     if (!is_read || !check_blast_reaches(parser->scene, error)) return false;
     Scene *scene = parser->scene;
-    if (!scene_shots_aim(&scene->shots, &scene->tunings, scene->world.has_ground, error)
+    if (!scene_shots_aim(&parser->shots, &scene->tunings, scene->world.has_ground, error)
         || !scene_shots_finish(&scene->shots, error))
         return fail_in_key("shots", error);
-    if (!resolve_names(parser, error) || !expand_builders(parser, error)
-        || !finish_bonds(parser->scene, error))
-        return false;
-    if (!lesson_finish(&parser->scene->lesson, parser->scene->bodies.count, error))
+    if (!expand(parser, error) || !finish_bonds(scene, error)) return false;
+    if (!lesson_finish(&scene->lesson, scene->bodies.count, error))
         return fail_in_key("lesson", error);
-    if (!parser->has_camera) parser->scene->start_view = start_view_around(&parser->scene->bodies);
+    if (!parser->has_camera) scene->start_view = start_view_around(&scene->bodies);
     return true;
 }
 
@@ -398,10 +303,13 @@ bool scene_parse(Scene *scene, const char *name, const char *text, size_t size, 
 bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t size,
                         uint32_t max_hosted, Error *error) {
     *scene = (Scene){.world = tp_world_def_default(), .challenge.goal = SCENE_DEFAULT_GOAL};
-    SceneParser parser = {.scene = scene, .max_hosted = max_hosted};
+    SceneParser parser = {.scene = scene, .shots.shots = &scene->shots};
+    parser.groups.shapes = &parser.shapes;
+    parser.root = (Group){.library = &parser.groups, .max_hosted = max_hosted};
     bool loaded = load(&parser, text, size, error);
-    array_free(&parser.builders);
-    names_free(&parser.names);
+    group_free(&parser.root);
+    groups_free(&parser.groups);
+    array_free(&parser.shots.targets);
     scene->geometries = shape_library_finish(&parser.shapes);
     if (loaded) return true;
     scene_free(scene);
@@ -414,6 +322,7 @@ void scene_free(Scene *scene) {
     geometries_free(&scene->geometries);
     array_free(&scene->builder_starts);
     array_free(&scene->terrains);
+    array_free(&scene->origins);
     array_free(&scene->joints);
     array_free(&scene->bonds);
     array_free(&scene->cracks);

@@ -5,6 +5,7 @@
 #include "server/scene/bond_list.h"
 #include "server/scene/joint.h"
 #include "server/scene/lesson.h"
+#include "server/scene/origin.h"
 #include "server/scene/path.h"
 #include "server/scene/shots.h"
 
@@ -34,7 +35,8 @@ typedef struct {
     SceneBodies bodies;
     Geometries geometries;           // of the bodies
     ARRAY(uint32_t) builder_starts;  // the id of each builder's first body
-    ARRAY(uint32_t) terrains;        // the ids of the bodies that terrain builders made, in order
+    BodyIds terrains;                // the ids of the bodies that terrain builders made, in order
+    Origins origins;                 // of the bodies that are copies from groups
     SceneJoints joints;              // those of "joints", and then the builders'
     BondList bonds, cracks;
     bool lists_bonds;  // so that its mortar makes no others

@@ -7,7 +7,8 @@
 #include "server/scene/fields.h"
 
 bool scene_shots_add(const Json *object, void *context, Error *error) {
-    SceneShots *shots = context;
+    ShotReader *reader = context;
+    SceneShots *shots = reader->shots;
     if (shots->count == SCENE_MAX_SHOTS)
         return error_fail(error, ": a scene may have at most %d shots", SCENE_MAX_SHOTS);
 
@@ -30,35 +31,33 @@ bool scene_shots_add(const Json *object, void *context, Error *error) {
     if (problem.field) return error_fail(error, ".%s: %s", problem.field, problem.reason);
 
     Pose camera = {vec3_from_physics(muzzle.position), quat_from_physics(muzzle.orientation)};
-    SceneShot shot = {tick,
-                      (uint32_t)shots->count,
-                      (ShotType)type,
-                      camera,
-                      .has_target = json_member(object, "look_at") != NULL,
-                      .target = vec3_from_physics(target)};
-    if (shot.has_target && json_member(object, "orientation"))
+    uint32_t index = (uint32_t)shots->count;
+    array_push(shots, (SceneShot){tick, index, (ShotType)type, camera});
+    if (!json_member(object, "look_at")) return true;
+
+    if (json_member(object, "orientation"))
         return error_fail(error, ": has both \"orientation\" and \"look_at\"; keep one");
-    if (shot.has_target && vec3_distance(shot.target, camera.position) == 0)
+    if (vec3_distance(vec3_from_physics(target), camera.position) == 0)
         return error_fail(error, ".look_at: must be another point than \"position\"");
-    array_push(shots, shot);
+    array_push(&reader->targets, (ShotTarget){index, vec3_from_physics(target)});
     return true;
 }
 
-bool scene_shots_aim(SceneShots *shots, const ShotTunings *tunings, bool has_ground, Error *error) {
-    for (size_t i = 0; i < shots->count; i++) {
-        SceneShot *shot = &shots->items[i];
-        if (!shot->has_target) continue;
+bool scene_shots_aim(const ShotReader *reader, const ShotTunings *tunings, bool has_ground,
+                     Error *error) {
+    for (size_t i = 0; i < reader->targets.count; i++) {
+        SceneShot *shot = &reader->shots->items[reader->targets.items[i].shot];
         ShotSpec spec = shot_tuned(tunings, shot->type);
-        Vec3 centre = shot->target;
+        Vec3 centre = reader->targets.items[i].point;
         // With its centre aimed at a point on the ground, it would land well short.
         if (has_ground && centre.y >= 0) centre.y = float_max(centre.y, spec.radius);
         Vec3 offset = vec3_sub(centre, shot->camera.position);
         if (ballistics_solve(&spec, offset, &shot->camera.orientation, 1) == 0)
-            return error_fail(
-                error,
-                "[%zu].look_at: is out of the %s's reach at %g m/s; fire from nearer, "
-                "or raise its \"speed\" in \"tuning\"",
-                i, SHOT_NAMES[shot->type], (double)vec3_length(spec.muzzle_velocity));
+            return error_fail(error,
+                              "[%u].look_at: is out of the %s's reach at %g m/s; fire from nearer, "
+                              "or raise its \"speed\" in \"tuning\"",
+                              shot->index, SHOT_NAMES[shot->type],
+                              (double)vec3_length(spec.muzzle_velocity));
     }
     return true;
 }

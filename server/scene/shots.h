@@ -13,17 +13,27 @@ typedef struct {
     uint32_t index;  // in the file's "shots"
     ShotType type;
     Pose camera;
-    bool has_target;  // which decides its orientation, once the tunings are known
-    Vec3 target;
 } SceneShot;
 
 typedef ARRAY(SceneShot) SceneShots;
 
-/// Appends one element of "shots" to a SceneShots.
+typedef struct {
+    uint32_t shot;  // its index
+    Vec3 point;
+} ShotTarget;
+
+/// A "look_at" waits here, since the "tuning" may come later in the file.
+typedef struct {
+    SceneShots *shots;
+    ARRAY(ShotTarget) targets;  // the caller frees it
+} ShotReader;
+
+/// Appends one element of "shots". `context` is a ShotReader.
 bool scene_shots_add(const Json *object, void *context, Error *error);
 
-/// Turns each that has a target so that it flies there. They are still in the file's order.
-bool scene_shots_aim(SceneShots *shots, const ShotTunings *tunings, bool has_ground, Error *error);
+/// Turns each shot that has a target so that it flies there. They are still in the file's order.
+bool scene_shots_aim(const ShotReader *reader, const ShotTunings *tunings, bool has_ground,
+                     Error *error);
 
 /// Puts them in firing order, and checks how many are in flight at once.
 bool scene_shots_finish(SceneShots *shots, Error *error);

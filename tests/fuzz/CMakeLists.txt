@@ -4,6 +4,7 @@ topple_library(
          tests_admission tests_server_physics_geometry)
 topple_embed(tests_fuzz scene_seeds FILES ../server/scene/format1.json ../server/scene/as_typed.json
                                           ../server/scene/format1_every_key.json
+                                          ../server/scene/format1_groups.json
                                           ../server/scene/format1_machines.json
                                           ../server/scene/format1_masonry.json
                                           ../server/scene/format1_ruin.json

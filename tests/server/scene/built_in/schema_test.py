@@ -19,6 +19,7 @@ RUIN = ROOT / "tests/server/scene/format1_ruin.json"
 MASONRY = ROOT / "tests/server/scene/format1_masonry.json"
 TUNING = ROOT / "tests/server/scene/format1_tuning.json"
 EXPLOSIVES = ROOT / "tests/server/scene/format1_explosives.json"
+GROUPS = ROOT / "tests/server/scene/format1_groups.json"
 KINDS = ("shape", "build", "type")  # the keys that decide which others an object has
 SCHEMA = json.loads((ROOT / "docs/scene.schema.json").read_bytes())
 VALIDATOR = Draft7Validator(SCHEMA)
@@ -112,12 +113,12 @@ class SchemaTest(unittest.TestCase):
         self.assertEqual(saved["tuning"], json.loads(TUNING.read_bytes())["tuning"])
 
     def test_it_knows_exactly_the_keys_of_the_loader_and_the_stored_scenes_use_them(self):
-        scenes = [json.loads(file.read_bytes())
-                  for file in (EVERY_KEY, MACHINES, TUNING, EXPLOSIVES, SHAPES, MASONRY, RUIN)]
+        scenes = [json.loads(file.read_bytes()) for file in
+                  (EVERY_KEY, MACHINES, TUNING, EXPLOSIVES, SHAPES, MASONRY, RUIN, GROUPS)]
         in_schema = {key for _, part in objects_in(SCHEMA) for key in part.get("properties", {})}
-        in_loader, used = set(), {"look_at"}  # format1.json has that in place of an orientation
+        in_loader, used = set(), set()
         for scene, path, place in ((each, *at) for each in scenes for at in objects_in(each)):
-            if path == ("shapes",):  # whose keys are the scene's own names
+            if path in (("shapes",), ("groups",)):  # whose keys are the scene's own names
                 continue
             keys = loader_keys(scene, path)
             self.assertEqual(schema_keys(scene, path, in_schema | keys), keys, path)
@@ -125,6 +126,11 @@ class SchemaTest(unittest.TestCase):
             used |= set(place)
         self.assertEqual(in_schema, in_loader)
         self.assertEqual(used, in_loader)
+
+    def test_the_loader_knows_every_colour_that_it_lists(self):
+        names = SCHEMA["definitions"]["colour"]["anyOf"][1]["enum"]
+        self.assertEqual(len(set(names)), 148)
+        self.assertIsNone(refusal({"bodies": [{**BALL, "colour": name} for name in names]}))
 
     def test_it_rejects_what_the_loader_rejects(self):
         for scene in [
@@ -148,6 +154,9 @@ class SchemaTest(unittest.TestCase):
             {"bodies": [{"shape": "compound", "parts": [{"shape": "compound", "parts": [BALL]}]}]},
             {"shapes": {"box": BALL}},
             {"shapes": {"ball": BALL}, "bodies": [{"shape": "ball", "radius": 2}]},
+            {"groups": {"a": {}}},
+            {"groups": {"a": {"bodies": [{"shape": "box"}]}}},
+            {"builders": [{"build": "group"}]},
             {"builders": [{"build": "arch"}]},
             {"builders": [{"build": "rocks", "size": [1, 1, 1], "body": BALL}]},
             {"builders": [{"build": "terrain", "size": [9, 1, 9], "flats": [{"radius": 1}]}]},
