@@ -66,11 +66,12 @@ static void move_point(Pose pose, tp_vec3 *point) {
 /// The physics locks only the world's axes, so each must end wholly within the locked ones or
 /// wholly outside them.
 static bool turn_locks(Quat turn, uint32_t *locks) {
+    static const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     uint32_t turned = 0;
     for (int bit = 0; *locks && bit < 6; bit++) {
         int axis = bit % 3;
         uint32_t own = *locks >> (bit - axis);
-        Vec3 was = quat_unrotate(turn, vec3(axis == 0, axis == 1, axis == 2));
+        Vec3 was = quat_unrotate(turn, axes[axis]);
         float share = (own & 1 ? was.x * was.x : 0) + (own & 2 ? was.y * was.y : 0)
                       + (own & 4 ? was.z * was.z : 0);
         if (float_min(share, vec3_dot(was, was) - share) > AXIS_TOLERANCE) return false;

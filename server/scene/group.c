@@ -84,12 +84,28 @@ static bool fail_unknown(const Group *within, const char *name, Error *error) {
     return false;
 }
 
-static bool find_placed(Group *within, const Json *name, const Group **placed, Error *error) {
+/// NULL for anything but the name of a group.
+static const Group *find(const GroupLibrary *library, const Json *name) {
     Group wanted;
-    if (!read_name(name, &wanted, error)) return false;
-    const Group **found = (const Group **)tfind(&wanted, &within->library->by_name, by_name);
-    if (!found) return fail_unknown(within, wanted.name, error);
-    *placed = *found;
+    if (!name || !read_name(name, &wanted, &(Error){0})) return NULL;
+    const Group **found = (const Group **)tfind(&wanted, &library->by_name, by_name);
+    return found ? *found : NULL;
+}
+
+/// Adds how to place a group, if the item that was refused names one in another way. Returns false.
+static bool hint_placing(const Group *within, const Json *item, Error *error) {
+    const Json *build = json_member(item, "build");
+    const Group *meant = find(within->library, build ? build : json_member(item, "group"));
+    if (!meant || json_member(item, "body") || json_same_word(meant->name, "group")) return false;
+    return error_fail(error,
+                      "%s; to place a group, write {\"build\": \"group\", \"group\": \"%s\"}",
+                      error->message, meant->name);
+}
+
+static bool find_placed(Group *within, const Json *name, const Group **placed, Error *error) {
+    *placed = find(within->library, name);
+    if (!*placed)
+        return read_name(name, &(Group){0}, error) && fail_unknown(within, name->text, error);
     if ((*placed)->depth >= within->depth) within->depth = (*placed)->depth + 1;
     if (!within->name[0] || within->depth < MAX_GROUP_DEPTH) return true;
     return error_fail(error, ": nests groups deeper than the limit of %d", MAX_GROUP_DEPTH);
@@ -126,9 +142,9 @@ bool group_add_builder(const Json *item, void *context, Error *error) {
     Builder builder;
     if (json_member(item, "shape") && !json_member(item, "build"))
         return error_fail(error, ": is a body, and belongs in \"bodies\" or a builder's \"body\"");
-    if (!count_item(group, error)
-        || !builder_read(item, &group->names, group->library->shapes, &builder, error))
-        return false;
+    if (!count_item(group, error)) return false;
+    if (!builder_read(item, &group->names, group->library->shapes, &builder, error))
+        return hint_placing(group, item, error);
     Named named = {.index = (uint32_t)group->builders.count,
                    .first = (uint32_t)(group->body_total - group->bodies.count),
                    .is_builder = true};
@@ -141,6 +157,8 @@ bool group_add_builder(const Json *item, void *context, Error *error) {
         paths = builder.group->path_total * builder.copies;
         named.inner = &builder.group->names;
     }
+    // Copies of nothing would pass every limit, however many there were.
+    if (bodies == 0 && group->name[0]) return error_fail(error, ": makes no body; remove it");
     if (!count_bodies(group, bodies, error) || !count_joints(group, joints, error)
         || !count_paths(group, paths, error))
         return false;
@@ -209,7 +227,6 @@ static bool read_lists(const Json *entry, Group *group, Error *error) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (lists[i] && !json_read_long_list(lists[i], readers[i], group, error))
             return field_fail_in(lists[i]->key, error);
-    // Copies of nothing would pass every limit, however many there were.
     if (group->body_total == 0)
         return error_fail(error, ": is empty; give it \"bodies\" or \"builders\"");
     return group_resolve(group, error) || field_fail_in("", error);

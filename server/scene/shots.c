@@ -53,11 +53,11 @@ bool scene_shots_aim(const ShotReader *reader, const ShotTunings *tunings, bool 
         if (has_ground && centre.y >= 0) centre.y = float_max(centre.y, spec.radius);
         Vec3 offset = vec3_sub(centre, shot->camera.position);
         if (ballistics_solve(&spec, offset, &shot->camera.orientation, 1) == 0)
-            return error_fail(error,
-                              "[%u].look_at: is out of the %s's reach at %g m/s; fire from nearer, "
-                              "or raise its \"speed\" in \"tuning\"",
-                              shot->index, SHOT_NAMES[shot->type],
-                              (double)vec3_length(spec.muzzle_velocity));
+            return error_fail(
+                error,
+                "[%u].look_at: is out of the %s's reach at %.3g m/s; fire from nearer, "
+                "or raise its \"speed\" in \"tuning\"",
+                shot->index, SHOT_NAMES[shot->type], (double)vec3_length(spec.muzzle_velocity));
     }
     return true;
 }

@@ -41,6 +41,18 @@ static void a_sound_scene_gets_a_summary(void **state) {
     assert_warnings("{}", "no warnings\n");
 }
 
+static void a_body_of_a_group_is_named_by_where_it_was_written_and_placed(void **state) {
+    (void)state;
+    assert_warnings(
+        "{'groups': {'a': {'bodies': [" AT(CUBE, 5, 0.5, 0) AT(
+            CUBE, 0, 0.5,
+            0) "]},"
+               " 'b': {'builders': [{'build': 'row', 'count': 1, 'body': {" CUBE "}}]}},"
+               " 'builders': [{'build': 'group', 'group': 'a'}, {'build': 'group', 'group': 'b'}]}",
+        "warning: groups.a.bodies[1] in builders[0] at [0, 0.5, 0] overlaps body 0 of "
+        "groups.b.builders[0] in builders[1] at [0, 0.5, 0]\n");
+}
+
 static void overlaps_are_named_by_their_places_in_the_file(void **state) {
     (void)state;
     assert_warnings("{'builders': [{'build': 'row', 'count': 1, 'position': [9, 0, 0],"
@@ -365,6 +377,7 @@ static void what_the_builders_cut_is_bonded_and_stands(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_sound_scene_gets_a_summary),
+        IN_FOLDER(a_body_of_a_group_is_named_by_where_it_was_written_and_placed),
         IN_FOLDER(overlaps_are_named_by_their_places_in_the_file),
         IN_FOLDER(joints_hold_bodies_up_and_excuse_their_overlaps),
         IN_FOLDER(what_is_ignored_or_will_jerk_is_warned_of),

@@ -10,6 +10,7 @@
 extern const EmbeddedFiles group_fixtures;
 
 #define BALL "'shape': 'sphere', 'radius': 0.1"
+#define DOOR(degrees) "{'width': 3, 'height': 0.5, 'degrees': " #degrees "},"
 #define PAIR "'pair': {'bodies': [{" BALL ", 'name': 'a'}, {" BALL ", 'name': 'b'}]}"
 #define LIFT                                                                                       \
     "'lift': {'bodies': [{" BALL                                                                   \
@@ -24,7 +25,7 @@ static void all_that_has_a_place_or_a_direction_moves_with_the_copy(void **state
     (void)state;
     Scene scene = load_scene(
         "{'bodies': [{" BALL "}], 'builders': [{'build': 'group', 'group': 'g', 'position': [10, "
-                             "20, 30], 'orientation': {'axis': [0, 1, 0], 'degrees': 90}}],"
+        "20, 30], 'orientation': {'axis': [0, 1, 0], 'degrees': 90}}],"
         " 'groups': {" LIFT
         ", 'g': {'builders': [{'build': 'group', 'group': 'lift', 'position': [0, 0, 2]}],"
         " 'bodies': [{" BALL
@@ -150,6 +151,12 @@ static void a_mistake_in_a_group_is_refused_with_its_place(void **state) {
          "[{'build': 'group', 'group': 'g'}]}}}",
          "groups.g.builders[0].group: \"h\" is not defined until later"},
         {"{'groups': {" PAIR ", " PAIR "}}", "groups.pair: is given twice"},
+        {"{'groups': {" PAIR "}, 'builders': [{'build': 'pair'}]}",
+         "write {\"build\": \"group\", \"group\": \"pair\"}"},
+        {"{'groups': {'g': {'builders': [{'build': 'masonry', 'radius': 3, 'height': 0.5, "
+         "'openings': [" DOOR(0) DOOR(45) DOOR(90) DOOR(135) DOOR(180) DOOR(225) DOOR(270)
+             DOOR(315) "]}]}}}",
+         "groups.g.builders[0]: makes no body"},
         {"{'groups': {'g': {'bodies': []}}}", "groups.g: is empty"},
         {"{'bodies': [{" BALL "}, {" BALL "}], 'groups': {'g': {'bodies': [{" BALL
          "}], 'joints': [{'type': 'weld', 'anchor': [0, 0, 0], 'b': 1}]}}}",
