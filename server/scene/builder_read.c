@@ -54,8 +54,6 @@ static bool read_colours(const Json *list, Colouring *colouring, Error *error) {
 /// Reads a builder's "gradient" or "palette"; either may be NULL.
 static bool colouring_read(const Json *gradient, const Json *palette, Colouring *colouring,
                            Error *error) {
-    if (colouring->variation < 0 || colouring->variation > 1)
-        return error_fail(error, ".colour_variation: must be from 0 to 1");
     if (gradient && palette)
         return error_fail(error, ": has both \"gradient\" and \"palette\"; keep one");
     colouring->is_gradient = gradient != NULL;
@@ -76,7 +74,7 @@ static bool read_placing(const Json *object, Builder *builder, const JsonField *
         {"name", .other = &already_read},
         {"position", .vector = &position},
         {"orientation", .rotation = &orientation},
-        {"colour_variation", .number = &builder->colouring.variation},
+        {"colour_variation", .number = &builder->colouring.variation, .alias = "color_variation"},
         {"gradient", .other = &gradient},
         {"palette", .other = &palette},
         count_field("around", &builder->copies, false),
@@ -86,6 +84,9 @@ static bool read_placing(const Json *object, Builder *builder, const JsonField *
     memcpy(mempcpy(fields, shared, sizeof shared), own, count * sizeof *own);
     if (!fields_read(object, fields, COUNT_OF(shared) + count, error)) return false;
     builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    if (builder->colouring.variation < 0 || builder->colouring.variation > 1)
+        return error_fail(error, ".%s_variation: must be from 0 to 1",
+                          json_member(object, "color_variation") ? "color" : "colour");
     return colouring_read(gradient, palette, &builder->colouring, error);
 }
 
@@ -369,6 +370,23 @@ static bool read_shaping(const Json *object, Names *names, ShapeLibrary *shapes,
     }
 }
 
+static bool read_placed_group(const Json *object, Builder *builder, Error *error) {
+    tp_vec3 position = {0};
+    tp_quat orientation = {0, 0, 0, 1};
+    const Json *read_elsewhere;
+    const JsonField fields[] = {
+        {"build", .other = &read_elsewhere},
+        {"group", .other = &read_elsewhere, .required = true},
+        {"name", .other = &read_elsewhere},
+        {"position", .vector = &position},
+        {"orientation", .rotation = &orientation},
+        count_field("around", &builder->copies, false),
+    };
+    if (!fields_read(object, fields, COUNT_OF(fields), error)) return false;
+    builder->pose = (Pose){vec3_from_physics(position), quat_from_physics(orientation)};
+    return true;
+}
+
 bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builder *builder,
                   Error *error) {
     static const char *const kinds[] = {[BUILD_WALL] = "wall",
@@ -384,13 +402,15 @@ bool builder_read(const Json *object, Names *names, ShapeLibrary *shapes, Builde
                                         [BUILD_TERRAIN] = "terrain",
                                         [BUILD_CHAIN] = "chain",
                                         [BUILD_ROPE_BRIDGE] = "rope_bridge",
-                                        [BUILD_RAGDOLL] = "ragdoll"};
+                                        [BUILD_RAGDOLL] = "ragdoll",
+                                        [BUILD_GROUP] = "group"};
     size_t kind;
     if (!field_read_choice(object, "build", (Choices){"a builder", kinds, COUNT_OF(kinds)}, &kind,
                            error))
         return false;
     *builder =
         (Builder){.kind = (BuilderKind)kind, .columns = 1, .courses = 1, .rows = 1, .copies = 1};
+    if (kind == BUILD_GROUP) return read_placed_group(object, builder, error);
     if (kind >= BUILD_ROCKS) return read_shaping(object, names, shapes, builder, error);
     if (!read_body(object, shapes, builder, error)) return false;
     builder->gap = float_min(DEFAULT_GAP, shape_extent(builder->body.def.shape).x / 10);
