@@ -7,9 +7,9 @@
 #include "client/bot/view_trace.h"
 #include "client/connection/connection.h"
 #include "common/base/memory.h"
-#include "common/base/output.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
+#include "common/base/trace_file.h"
 #include "common/net/transport/transport.h"
 
 // ---- The command line ----
@@ -159,7 +159,8 @@ typedef struct {
 // the reader of a named pipe would see it end before the trace begins.
 static bool claim_trace(BotGroup *group, const char *path, Error *error) {
     if (!path) return true;
-    if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
+    if (!trace_file_check_not_csv(path, error) || !trace_file_may_replace(path, error))
+        return false;
     group->trace_claim = fopen(path, "ae");
     return group->trace_claim
            || error_fail(error, "%s: cannot write the trace: %s", path, strerror(errno));

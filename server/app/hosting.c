@@ -6,6 +6,7 @@
 
 #include "common/base/log.h"
 #include "common/base/memory.h"
+#include "common/base/trace_file.h"
 #include "common/net/transport/transport.h"
 #include "common/system/disk.h"
 #include "server/app/commands.h"
@@ -182,7 +183,8 @@ static bool check_trace(const HostFlags *flags, const RawFlags *raw, Error *erro
         if (disk_is_same_file(flags->trace, kept[i]))
             return error_fail(error, "%s: the trace would overwrite a password; name another file",
                               flags->trace);
-    return launch_check_output(&flags->launch, flags->trace, error);
+    return trace_file_check_not_csv(flags->trace, error)
+           && launch_check_output(&flags->launch, flags->trace, error);
 }
 
 static bool check_folder(const char *path, Error *error) {

@@ -6,6 +6,7 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
+#include "common/base/trace_file.h"
 #include "common/system/disk.h"
 #include "server/app/commands.h"
 #include "server/host/launch.h"
@@ -231,7 +232,8 @@ static ExitStatus run(Replay *replay) {
     if (!launch_options(&options, &flags->launch, &error))
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
     if (!open_recording(replay, &error)) return blame_file(replay, &error, EXIT_STATUS_BAD_INPUT);
-    if (!trace_open(&replay->trace, flags->trace, (uint64_t)flags->every, false, &error))
+    if (!trace_file_check_not_csv(flags->trace, &error)
+        || !trace_open(&replay->trace, flags->trace, (uint64_t)flags->every, false, &error))
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
 
     replay->replayer = replayer_start(&replay->reader, options);

@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/base/progress.h"
 #include "common/base/stop.h"
+#include "common/base/trace_file.h"
 #include "common/system/clock.h"
 #include "server/app/commands.h"
 #include "server/host/launch.h"
@@ -14,7 +15,7 @@
 typedef struct {
     LaunchFlags launch;
     int64_t ticks, every;
-    const char *trace;
+    const char *trace, *bodies;
 } SimFlags;
 
 static const CliManual MANUAL = {
@@ -24,12 +25,16 @@ static const CliManual MANUAL = {
         "number of threads and any back end. The report has ticks, bodies, awake, threads, simd, "
         "step_ms, phase_ms, and a hash that covers every bit of the final state.\n"
         "A trace has a line for tick 0, for every Kth tick and for the last. It replaces only an "
-        "earlier trace or an empty file.",
+        "earlier trace or an empty file.\n"
+        "A trace whose name ends in .csv is for a spreadsheet. It has the time, the whole world's "
+        "energy, momentum and angular momentum, and the motion of each of the --bodies.",
     .examples =
         (const CliEntry[]){
             {"topple-server sim castle --ticks 600", "Time ten seconds of the castle."},
             {"topple-server sim lesson-1 --ticks 120 --trace fall.jsonl --every 10",
              "Write down every tenth tick."},
+            {"topple-server sim lesson-6 --ticks 120 --trace swing.csv --bodies blue,0",
+             "Follow the energy and two bodies, for a spreadsheet."},
             {0},
         },
     .failure = "It was stopped by SIGINT or SIGTERM, or the trace could not be written.",
@@ -56,6 +61,11 @@ static bool run(Game *game, Trace *trace, const SimFlags *flags, Error *error) {
     return error_fail(error, "stopped after %" PRIu64 " of %" PRIu64 " ticks", game->tick, ticks);
 }
 
+static bool check_bodies(const SimFlags *flags, Error *error) {
+    return !flags->bodies || trace_file_is_csv(flags->trace)
+           || error_fail(error, "--bodies: is for a trace in CSV; give --trace FILE.csv");
+}
+
 ExitStatus sim_main(int argc, char **argv) {
     SimFlags flags = {.every = 1};
     const CliOption options[] = {
@@ -64,7 +74,10 @@ ExitStatus sim_main(int argc, char **argv) {
         {"--ticks", "N", "how many ticks of 1/60 s to run", .integer = &flags.ticks,
          .max = SCENE_MAX_TICK, .required = true},
         LAUNCH_OPTIONS(&flags.launch),
-        {"--trace", "FILE", "write the world's state there, as JSON Lines", .text = &flags.trace},
+        {"--trace", "FILE", "write the world's state there, as JSON Lines, or CSV for a .csv",
+         .text = &flags.trace},
+        {"--bodies", "LIST", "ids or names that get columns in the CSV, such as 0,ball",
+         .text = &flags.bodies},
         {"--every", "K", "trace every Kth tick (default 1)", .integer = &flags.every, .min = 1,
          .max = SCENE_MAX_TICK},
     };
@@ -77,12 +90,14 @@ ExitStatus sim_main(int argc, char **argv) {
 
     Error error;
     Game game;
-    if (!launch_check_output(&flags.launch, flags.trace, &error)
-        || !launch_game(&game, &flags.launch, &error))
+    ChosenBodies chosen = {0};
+    if (!check_bodies(&flags, &error) || !launch_check_output(&flags.launch, flags.trace, &error)
+        || !launch_game_choosing(&game, &flags.launch, flags.bodies, &chosen, &error))
         return error_report(&error, EXIT_STATUS_BAD_INPUT);
 
     Trace trace;
     if (trace_open(&trace, flags.trace, (uint64_t)flags.every, false, &error)) {
+        if (trace_file_is_csv(flags.trace)) trace.csv = &chosen;
         stop_catch_signals();
         if (!run(&game, &trace, &flags, &error)) status = error_report(&error, EXIT_STATUS_FAILED);
     } else {

@@ -46,13 +46,32 @@ bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error
     return !flags->simd || find_simd(flags->simd, &options->simd, error);
 }
 
+static bool load(Scene *scene, const char *name, const char *list, ChosenBodies *chosen,
+                 Error *error) {
+    SceneText text;
+    if (!scene_file_read(&text, name, error)) return false;
+    bool is_loaded = scene_parse(scene, name, text.text, text.size, error);
+    if (is_loaded && list && !chosen_bodies_read(chosen, list, scene, &text, error)) {
+        error_prefix(error, "--bodies");
+        scene_free(scene);
+        is_loaded = false;
+    }
+    scene_text_free(&text);
+    return is_loaded;
+}
+
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {
+    return launch_game_choosing(game, flags, NULL, NULL, error);
+}
+
+bool launch_game_choosing(Game *game, const LaunchFlags *flags, const char *list,
+                          ChosenBodies *chosen, Error *error) {
     GameOptions options;
     Scene scene;
     if (!launch_options(&options, flags, error)) return false;
     Waiting waiting;
     waiting_begin(&waiting, "loading");
-    bool is_loaded = scene_file_load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, error);
+    bool is_loaded = load(&scene, flags->scene ? flags->scene : DEFAULT_SCENE, list, chosen, error);
     bool created = is_loaded && game_create(game, &scene, options, error);
     waiting_end(&waiting);
     if (is_loaded) scene_free(&scene);

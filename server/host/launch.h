@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/game/game.h"
+#include "server/host/output/chosen_bodies.h"
 
 /// The flags that every such subcommand shares. Zero and NULL stand for the defaults.
 typedef struct {
@@ -27,6 +28,10 @@ typedef struct {
 
 /// Loads the scene and creates its game. A failure is bad input.
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error);
+
+/// The same, and finds the bodies of `list`, which is the value of --bodies or NULL.
+bool launch_game_choosing(Game *game, const LaunchFlags *flags, const char *list,
+                          ChosenBodies *chosen, Error *error);
 
 /// What the flags ask of a game. A failure is bad input.
 bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error);

@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 #include "common/base/decimal.h"
-#include "common/base/output.h"
 #include "common/base/stop.h"
+#include "common/base/trace_file.h"
 #include "common/system/clock.h"
+#include "server/host/output/trace_csv.h"
 
 /// With a pipe that is full: for each line of a hosted game, and for any once a stop is requested.
 #define TIMEOUT (500 * MILLISECOND)
@@ -165,6 +166,36 @@ static void put_keyframe_joints(TraceBuffer *buffer, const KeyframePlayer *playe
     }
 }
 
+static void put_json(TraceBuffer *buffer, TraceSource source, bool with_time) {
+    put(buffer, "{\"tick\":");
+    put_count(buffer, tick_of(source));
+    if (with_time) buffer->at += snprintf(buffer->at, 64, ",\"time\":%.6f", clock_unix_seconds());
+    begin_list(buffer, ",\"bodies\":[");
+    put_bodies(buffer, source);
+    begin_list(buffer, "],\"shots\":[");
+    if (source.game)
+        put_live_shots(buffer, source.game);
+    else
+        put_keyframe_shots(buffer, source.player);
+    begin_list(buffer, "],\"joints\":[");
+    if (source.game)
+        put_live_joints(buffer, source.game);
+    else
+        put_keyframe_joints(buffer, source.player);
+    put(buffer, "]}\n");
+}
+
+static void put_csv(TraceBuffer *buffer, const Trace *trace, const Game *game) {
+    CsvText text = {0};
+    if (!trace->has_lines) trace_csv_add_header(&text, trace->csv);
+    trace_csv_add_row(&text, trace->csv, game);
+    for (size_t i = 0; i < text.count; i++) {
+        if (buffer->at == buffer->bytes + sizeof buffer->bytes) flush(buffer);
+        *buffer->at++ = text.items[i];
+    }
+    array_free(&text);
+}
+
 static bool cannot_write(const Trace *trace, Error *error) {
     error_set(error, "cannot write the trace: %s",
               errno == EAGAIN ? "its reader does not keep up" : strerror(errno));
@@ -178,23 +209,10 @@ static bool write_line(Trace *trace, TraceSource source, Error *error) {
     buffer.deadline = trace->with_time ? clock_now() + TIMEOUT : INT64_MAX;
     buffer.failure = 0;
     buffer.at = buffer.bytes;
-    put(&buffer, "{\"tick\":");
-    put_count(&buffer, tick_of(source));
-    if (trace->with_time)
-        buffer.at += snprintf(buffer.at, 64, ",\"time\":%.6f", clock_unix_seconds());
-    begin_list(&buffer, ",\"bodies\":[");
-    put_bodies(&buffer, source);
-    begin_list(&buffer, "],\"shots\":[");
-    if (source.game)
-        put_live_shots(&buffer, source.game);
+    if (trace->csv)
+        put_csv(&buffer, trace, source.game);
     else
-        put_keyframe_shots(&buffer, source.player);
-    begin_list(&buffer, "],\"joints\":[");
-    if (source.game)
-        put_live_joints(&buffer, source.game);
-    else
-        put_keyframe_joints(&buffer, source.player);
-    put(&buffer, "]}\n");
+        put_json(&buffer, source, trace->with_time);
     flush(&buffer);
 
     trace->has_lines = true;
@@ -209,7 +227,7 @@ static bool write_line(Trace *trace, TraceSource source, Error *error) {
 bool trace_open(Trace *trace, const char *path, uint64_t every, bool with_time, Error *error) {
     *trace = (Trace){.path = path, .every = every, .with_time = with_time};
     if (!path) return true;
-    if (!output_may_replace(path, "{\"tick\"", "trace", error)) return false;
+    if (!trace_file_may_replace(path, error)) return false;
     trace->file = fopen(path, "we");
     if (!trace->file) return cannot_write(trace, error);
     fcntl(fileno(trace->file), F_SETFL, O_NONBLOCK);

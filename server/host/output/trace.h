@@ -1,17 +1,19 @@
-// The state of the world as JSON Lines, one line for each traced tick.
+// The state of the world as JSON Lines or CSV, one line for each traced tick.
 #pragma once
 
 #include <stdio.h>
 
 #include "server/game/game.h"
+#include "server/host/output/chosen_bodies.h"
 #include "server/timeline/recording/keyframe_player.h"
 
 /// All zeroes is a trace that is off, on which every call does nothing and succeeds.
 typedef struct {
     FILE *file;
     const char *path;
-    uint64_t every;  // ticks between lines
-    bool with_time;  // whether lines carry the Unix time
+    uint64_t every;           // ticks between lines
+    bool with_time;           // whether lines carry the Unix time
+    const ChosenBodies *csv;  // set it before the first line for CSV, which needs a game
     bool has_lines;
     uint64_t last_tick;  // of the last line
 } Trace;

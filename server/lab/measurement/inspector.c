@@ -27,7 +27,7 @@ static float moment_about(const tp_mat3 *tensor, Quat orientation, Vec3 own_axis
     return float_max(vec3_dot(axis, tensor_times(tensor, axis)), 0);
 }
 
-static Inspection inspect(const Game *game, EntityId id, uint32_t slot) {
+Inspection inspect_body(const Game *game, EntityId id, uint32_t slot) {
     const Entity *entity = &game->entities.items[id];
     EntityState state = game_entity_state(game, id);
     tp_body_details details;
@@ -171,7 +171,7 @@ static void add_body(Inspector *inspector, const Game *game, uint32_t slot, Slot
     body.is_gone = !slots.entity_in(slots.context, slot, &body.id)
                    || body.id >= game->entities.count || !game->entities.items[body.id].is_alive;
     if (!body.is_gone) {
-        body.inspection = inspect(game, body.id, slot);
+        body.inspection = inspect_body(game, body.id, slot);
         inspect_joints(&body, game, slots);
         inspect_piece(&body.inspection, game, body.id);
     }

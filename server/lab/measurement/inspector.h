@@ -21,6 +21,9 @@ static inline bool interest_inspects(Interest interest) {
     return interest.inspects && interest.slot < MAX_SLOTS;
 }
 
+/// Of a living entity: all but its contacts, joints and bonds.
+Inspection inspect_body(const Game *game, EntityId id, uint32_t slot);
+
 /// Replaces the inspections with those that the interests ask for.
 void inspector_inspect(Inspector *inspector, const Game *game, const Interest *interests,
                        size_t count, SlotMap slots);

@@ -103,6 +103,8 @@ static void a_bad_flag_gets_one_line_and_status_two(void **state) {
         {SERVER("--port=0", "--max-players=0"), "--max-players"},
         {SERVER("--bind=127.0.0.1:5"), "give the port with --port"},
         {SERVER("--port=0", "--trace=/dev/null/trace"), "cannot write the trace"},
+        {SERVER("--port=0", "--trace=r.csv"), "only topple-server sim writes CSV"},
+        {BOTS(fixture->address, "--count=1", "--duration=1", "--trace=r.CSV"), "end the name in"},
         {SERVER("--port=0", "--log-level=loud"), "use debug, info, warning or error"},
         {SERVER("--port=0", "--metrics=http"), "--metrics"},
         {SERVER("--port=0", "--password-file=absent"), "absent"},

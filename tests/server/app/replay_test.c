@@ -153,6 +153,7 @@ static void bad_input_gets_one_line_and_status_2(void **state) {
     assert_refused("replay .", 2, "Is a directory");
     assert_refused("replay text", 2, "text: is not a recording");
     assert_refused("replay game --trace ./game", 2, "would overwrite this recording");
+    assert_refused("replay game --trace r.csv", 2, "only topple-server sim writes CSV");
     assert_refused("replay game --from 6", 2, "ends at tick 5");
     assert_refused("replay game --iterations 3", 2, "--iterations");
 
