@@ -29,7 +29,7 @@ for scene in $(topple-server scenes | cut -d' ' -f1); do
 done
 refuses 'topple-server sim castle.json --ticks 1' 'did you mean the built-in castle?'
 refuses 'topple-server sim fortress --ticks 1' 'or the built-in castle, town'
-refuses 'topple-server sim fortress --ticks 1' ' or lesson-7'
+refuses 'topple-server sim fortress --ticks 1' ' or lesson-10'
 
 alone='--bind 127.0.0.1 --port 0'
 refuses "topple-server $alone --scene castel" 'did you mean the built-in castle?'

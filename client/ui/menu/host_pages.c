@@ -10,7 +10,30 @@
 #define LABEL_WIDTH 112.0f
 #define EVERYONE_STAYS "Everyone who is here stays."
 
+#define LESSON_PREFIX "lesson"
+
+static bool is_lesson(const UiScene *scene) {
+    return strncmp(scene->name, LESSON_PREFIX, strlen(LESSON_PREFIX)) == 0;
+}
+
+/// A lesson's description is a title, a colon and a summary.
+static int title_size(const char *description) {
+    return (int)strcspn(description, ":");
+}
+
 // ---- Scenes ----
+
+/// NULL stands for a file.
+static void draw_scene(Canvas *canvas, Rect row, const UiScene *scene, bool is_chosen) {
+    TextStyle style = is_chosen ? style_bold(TEXT_BODY, COLOUR_ACCENT) : BODY_STYLE;
+    if (scene && is_lesson(scene)) {
+        style.size = TEXT_SMALL;
+        canvas_print(canvas, row, style, "%.*s", title_size(scene->description),
+                     scene->description);
+    } else {
+        canvas_text(canvas, row, style, scene ? scene->name : "Your own file");
+    }
+}
 
 static void run_scene_file(MenuPage *page, HostForm *host, Rect area) {
     Form *form = &page->form;
@@ -33,9 +56,8 @@ static void run_scene_choice(MenuPage *page, HostForm *host, const UiModel *mode
     form_list(&page->form, rect_cut_left(area, 156), 25, built_in + (offers_file && built_in > 0),
               list);
     for (int i = list->first; i < list->first + list->shown; i++)
-        canvas_text(page->form.canvas, rect_inset(list_row(list, i), 10, 0),
-                    i == list->selected ? style_bold(TEXT_BODY, COLOUR_ACCENT) : BODY_STYLE,
-                    i < built_in ? model->scenes[i].name : "Your own file");
+        draw_scene(page->form.canvas, rect_inset(list_row(list, i), 10, 0),
+                   i < built_in ? &model->scenes[i] : NULL, i == list->selected);
     rect_cut_left(area, 20);
     Rect about = rect_cut_top(area, 76);
     if (built_in == 0) return;
@@ -116,24 +138,19 @@ void page_continue(MenuPage *page, const UiModel *model, Rect area) {
 
 // ---- Lessons ----
 
-#define LESSON_PREFIX "lesson"
-
 static const UiScene *find_lesson(const UiModel *model, int index) {
     for (size_t i = 0; i < model->scene_count; i++)
-        if (strncmp(model->scenes[i].name, LESSON_PREFIX, strlen(LESSON_PREFIX)) == 0
-            && index-- == 0)
-            return &model->scenes[i];
+        if (is_lesson(&model->scenes[i]) && index-- == 0) return &model->scenes[i];
     return NULL;
 }
 
-// Its description is a title, a colon and a summary.
 static void draw_lesson(Canvas *canvas, Rect row, int index, const char *about, bool is_chosen) {
     row = rect_inset(row, 14, 10);
-    canvas_print(canvas, rect_cut_left(&row, 34),
+    canvas_print(canvas, rect_cut_left(&row, 42),
                  style_bold(TEXT_HEADING, is_chosen ? COLOUR_ACCENT : COLOUR_DIM), "%d", index + 1);
-    size_t title = strcspn(about, ":");
+    int title = title_size(about);
     canvas_print(canvas, rect_cut_top(&row, 22),
-                 style_bold(TEXT_BODY, is_chosen ? COLOUR_ACCENT : COLOUR_TEXT), "%.*s", (int)title,
+                 style_bold(TEXT_BODY, is_chosen ? COLOUR_ACCENT : COLOUR_TEXT), "%.*s", title,
                  about);
     canvas_text(canvas, row, NOTE_STYLE, about + title + strspn(about + title, ": "));
 }

@@ -88,6 +88,14 @@ static void a_lesson_is_hosted_in_private_from_its_own_page(void **state) {
     assert_false(player->last[UI_HOST].is_public);
 }
 
+static void among_the_scenes_a_lesson_is_listed_by_its_title(void **state) {
+    Player *player = *state;
+    open_page(player, HOST);
+    assert_shows(player, "First things");
+    assert_hides(player, "and why");
+    assert_hides(player, "lesson-1");
+}
+
 static void joining_needs_an_address_and_forgets_the_password(void **state) {
     Player *player = *state;
     open_page(player, JOIN);
@@ -450,6 +458,7 @@ int main(void) {
         PLAYER_TEST(a_game_is_hosted_by_keyboard),
         PLAYER_TEST(a_game_is_hosted_by_mouse_on_a_dense_screen_and_is_private),
         PLAYER_TEST(a_lesson_is_hosted_in_private_from_its_own_page),
+        PLAYER_TEST(among_the_scenes_a_lesson_is_listed_by_its_title),
         PLAYER_TEST(joining_needs_an_address_and_forgets_the_password),
         PLAYER_TEST(an_address_that_is_refused_can_be_mended),
         PLAYER_TEST(the_chosen_server_stays_chosen_and_a_locked_one_asks_first),

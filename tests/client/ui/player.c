@@ -6,7 +6,7 @@
 int player_set_up(void **state) {
     static const UiScene scenes[] = {{"castle", "A keep."},
                                      {"tower", "Tall and thin."},
-                                     {"lesson-1", "First things."},
+                                     {"lesson-1", "First things: and why."},
                                      {"lesson-2", "Second things."}};
     Player *player = memory_allocate(1, sizeof *player);
     *state = player;

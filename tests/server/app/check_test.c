@@ -266,7 +266,7 @@ static void rooms_bridges_and_sunk_hills_raise_no_false_alarm(void **state) {
     for (size_t i = 0; i < COUNT_OF(scenes); i++) assert_warnings(scenes[i], "no warnings\n");
 }
 
-/// Two lessons begin by dropping a body.
+/// Three lessons begin by dropping a body.
 static void the_built_in_scenes_raise_no_false_alarm(void **state) {
     (void)state;
     for (size_t i = 0; i < built_in_scenes.count; i++) {
@@ -280,6 +280,10 @@ static void the_built_in_scenes_raise_no_false_alarm(void **state) {
             expected = "warning: bodies[0] at [0, 1.9, 0] hangs in the air, and will fall\n";
         if (strcmp(name, "lesson-6") == 0)
             expected = "warning: bodies[0] at [-5, 6, 0] hangs in the air, and will fall\n";
+        if (strcmp(name, "lesson-9") == 0)
+            expected = "warning: bodies[0] at [-2, 4.3, 0] hangs in the air, and will fall\n"
+                       "warning: bodies[1] at [-0.2, 4.3, 0] hangs in the air, and will fall\n"
+                       "warning: bodies[2] at [1.6, 4.3, 0] hangs in the air, and will fall\n";
         assert_string_equal(strchr(run.out, '\n') + 1, expected);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/memory.h"
 #include "server/scene/body.h"
 #include "server/scene/built_in.h"
 #include "tests/server/lab/measurement/fixture.h"
@@ -211,9 +212,11 @@ static void assert_is_clear_of_the_panels(const ReadingsFixture *fixture, Entity
 
 static void every_lesson_is_short_and_keeps_its_bodies_in_the_clear(void **state) {
     (void)state;
-    for (char name[] = "lesson-1"; name[7] <= '5'; name[7]++) {
+    static const char *const names[] = {"lesson-1", "lesson-2", "lesson-3", "lesson-4",
+                                        "lesson-5", "lesson-8", "lesson-9", "lesson-10"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         ReadingsFixture fixture;
-        open_lesson(&fixture, name);
+        open_lesson(&fixture, names[i]);
         assert_between(fixture.game.lesson.count, 2, 4);
         for (uint32_t number = 1; number <= fixture.game.lesson.count; number++) {
             assert_at_most(strlen(reach(&fixture, number)->part.caption), 300);
@@ -320,6 +323,156 @@ static void a_load_finds_another_way_down_until_there_is_none(void **state) {
     fixture_close(&fixture);
 }
 
+#define G 9.81
+
+static double speed_of(const ReadingsFixture *fixture, EntityId id) {
+    return (double)vec3_length(state_of(fixture, id).velocity);
+}
+
+static double x_of(const ReadingsFixture *fixture, EntityId id) {
+    return (double)state_of(fixture, id).pose.position.x;
+}
+
+/// The caption's figure is the closed form to within `rounding`, and the physics is within 0.5%.
+static void assert_figure(double measured, double exact, double said, double rounding) {
+    assert_near(said, exact, rounding);
+    assert_near(measured, exact, 0.005 * fabs(exact));
+}
+
+static void a_block_slides_v_squared_over_two_mu_g_whatever_its_mass(void **state) {
+    (void)state;
+    enum { BLUE, RED, GREEN, HELD, SLIPPING };
+    const double mu[] = {0.5, 0.5, 0.25}, mass[] = {10, 40, 10}, slope = 20 * M_PI / 180;
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-8");
+    read_that(&fixture, 1, "5 m/s. The blue one has 10 kg and the red one 40");
+    for (EntityId id = BLUE; id <= GREEN; id++) {
+        assert_near(speed_of(&fixture, id), 5, 0);
+        assert_near(fixture.game.entities.items[id].mass, mass[id], 0);
+    }
+    double start = x_of(&fixture, BLUE);
+    Vec3 perch = state_of(&fixture, HELD).pose.position;
+
+    read_that(&fixture, 2,
+              "half a second, blue and red are both down to 2.5 m/s, and green to 3.8");
+    for (EntityId id = BLUE; id <= GREEN; id++)
+        assert_figure(speed_of(&fixture, id), 5 - mu[id] * G / 2, id == GREEN ? 3.8 : 2.5, 0.05);
+
+    read_that(&fixture, 3, "which is 0.36. The blue one has 0.5, and has not moved");
+    assert_near(tan(slope), 0.36, 0.005);
+    assert_vec3_near(state_of(&fixture, HELD).pose.position, perch, 0.001);
+    read_that(&fixture, 3, "1.05 m/s in each second");
+    assert_figure(speed_of(&fixture, SLIPPING) * 60 / (double)fixture.game.tick,
+                  G * (sin(slope) - mu[GREEN] * cos(slope)), 1.05, 0.005);
+
+    read_that(&fixture, 4,
+              "2.5 m for blue and red. With half the friction, green slid twice as far: 5.1 m");
+    for (EntityId id = BLUE; id <= GREEN; id++) {
+        assert_at_most(speed_of(&fixture, id), 0.001);
+        assert_figure(x_of(&fixture, id) - start, 5 * 5 / (2 * mu[id] * G), id == GREEN ? 5.1 : 2.5,
+                      0.05);
+    }
+    fixture_close(&fixture);
+}
+
+/// Of its lowest point.
+static double height_of_ball(const ReadingsFixture *fixture, EntityId id) {
+    return (double)state_of(fixture, id).pose.position.y - 0.3;
+}
+
+static double speed_at_the_ground(const ReadingsFixture *fixture, EntityId ball) {
+    return sqrt(pow(speed_of(fixture, ball), 2) + 2 * G * height_of_ball(fixture, ball));
+}
+
+static double energy_at(const ReadingsFixture *fixture, uint64_t tick) {
+    const LedgerEntry *entry = fixture_entry(fixture, tick);
+    return (double)(entry->kinetic_energy + entry->potential_energy);
+}
+
+static void a_bounce_keeps_e_of_the_speed_and_e_squared_of_the_height(void **state) {
+    (void)state;
+    enum { GREY, BLUE, RED, BLUE_POST, LANDING = 55 };
+    const double landing = sqrt(2 * G * 4);
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-9");
+    // The ledger is kept only while it is shown, so it must be open before the landing.
+    for (uint32_t i = 0; i < fixture.game.lesson.count; i++)
+        assert_true(fixture.game.lesson.cues[i].part.interest.shows & SHOW_LEDGER);
+    read_that(&fixture, 1, "fall 4 m, and land at 8.9 m/s");
+    fixture_stop_at(&fixture, LANDING - 1);
+    for (EntityId id = GREY; id <= RED; id++)
+        assert_figure(speed_at_the_ground(&fixture, id), landing, 8.9, 0.05);
+
+    read_that(&fixture, 2, "4.4 m/s, half of its speed, and the red one at 7.1 m/s");
+    assert_at_most(speed_of(&fixture, GREY), 0.01);
+    assert_figure(speed_at_the_ground(&fixture, BLUE), 0.5 * landing, 4.4, 0.05);
+    assert_figure(speed_at_the_ground(&fixture, RED), 0.8 * landing, 7.1, 0.05);
+
+    read_that(&fixture, 3, "climbed back 1 m, to the top of its post");
+    assert_figure(height_of_ball(&fixture, BLUE), 0.5 * 0.5 * 4, 1, 0);
+    assert_near(fixture.game.entities.items[BLUE_POST].shape.size.y, 1, 0);
+    read_that(&fixture, 3, "39 J, and the ledger shows a drop of 83 J");
+    assert_figure(energy_at(&fixture, LANDING - 1) / 3 - G * 0.3, G * 4, 39, 0.5);
+    assert_figure(energy_at(&fixture, LANDING - 1) - energy_at(&fixture, LANDING),
+                  G * 4 * (3 - 0.5 * 0.5 - 0.8 * 0.8), 83, 0.5);
+
+    read_that(&fixture, 4, "climbed back 2.56 m");
+    assert_figure(height_of_ball(&fixture, RED), 0.8 * 0.8 * 4, 2.56, 1e-9);
+    read_that(&fixture, 4, "the next will reach 1.64 m");
+    assert_near(energy_at(&fixture, fixture.game.tick), energy_at(&fixture, LANDING), 0.01);
+    fixture_stop_at(&fixture, (uint64_t)lround(60 * landing / G * (1 + 2 * 0.8 + 0.8 * 0.8)));
+    assert_figure(height_of_ball(&fixture, RED), pow(0.8, 4) * 4, 1.64, 0.005);
+    fixture_close(&fixture);
+}
+
+static void a_pile_stands_while_each_centre_of_mass_is_over_its_support(void **state) {
+    (void)state;
+    enum { PLANKS = 5, BLUE = 0, RED = PLANKS, BLUE_TABLE = 2 * PLANKS, RED_TABLE };
+    const double length = 2.4, impulse = 10 * G / 60;
+    ReadingsFixture fixture;
+    open_lesson(&fixture, "lesson-10");
+    read_that(&fixture, 1, "Both reach 2.5 m past their table");
+    // A table is as long as a plank, so their edges are as far apart as their centres.
+    double blue[PLANKS + 1] = {0}, red_centre = 0, blue_centre = 0;
+    for (EntityId i = 0; i < PLANKS; i++) {
+        double red = x_of(&fixture, RED + i) - x_of(&fixture, RED_TABLE);
+        assert_near(red, 2.5 * (i + 1) / PLANKS, 1e-5);
+        blue[i + 1] = x_of(&fixture, BLUE + i) - x_of(&fixture, BLUE_TABLE);
+        red_centre += red / PLANKS;
+        blue_centre += blue[i + 1] / PLANKS;
+    }
+    assert_near(blue[PLANKS], 2.5, 1e-5);
+    Vec3 top = state_of(&fixture, BLUE + PLANKS - 1).pose.position;
+
+    read_that(&fixture, 2,
+              "0.3 m beyond its table, and it is tipping. That of the blue pile is 0.14 m inside");
+    assert_near(red_centre - length / 2, 0.3, 1e-5);
+    assert_near(blue_centre - length / 2, -0.14, 1e-5);
+    assert_at_most(state_of(&fixture, RED).angular_velocity.z, -0.3);
+
+    read_that(&fixture, 3, "6.5 N s from above");
+    const Survey *survey = read_that(&fixture, 3, "8.2 N s from the table");
+    const Inspection *lowest = readings_inspection(fixture.readings);
+    assert_figure((double)lowest->contacts[0].impulse, 5 * impulse, 8.2, 0.05);
+    assert_figure((double)lowest->contacts[1].impulse, 4 * impulse, 6.5, 0.05);
+    read_that(&fixture, 3, "The points at the edge take nearly all");
+    Vec3 edge = vec3_add(state_of(&fixture, BLUE_TABLE).pose.position, vec3(1.2f, 0.5f, 0));
+    float at_edge = 0;
+    for (size_t i = 0; i < survey->contacts.count; i++) {
+        const ContactMark *mark = &survey->contacts.items[i];
+        if (hypotf(mark->position.x - edge.x, mark->position.y - edge.y) < 0.05f)
+            at_edge += mark->impulse;
+    }
+    assert_near(at_edge, 5 * impulse * (1 - 0.14 / (length - blue[1])), 0.1);  // the lever rule
+
+    read_that(&fixture, 4, "a little under 1/2, 1/4, 1/6, 1/8 and 1/10 of a plank");
+    for (int n = 1; n <= PLANKS; n++)
+        assert_between((blue[PLANKS + 1 - n] - blue[PLANKS - n]) / (length / (2 * n)), 0.8, 0.99);
+    fixture_run(&fixture, 600);
+    assert_vec3_near(state_of(&fixture, BLUE + PLANKS - 1).pose.position, top, 0.005);
+    fixture_close(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shot_from_behind_pushes_as_one_from_the_front_does),
@@ -330,6 +483,9 @@ int main(void) {
         cmocka_unit_test(every_lesson_is_short_and_keeps_its_bodies_in_the_clear),
         cmocka_unit_test(a_joint_pulls_as_hard_as_it_must_and_does_no_work),
         cmocka_unit_test(a_load_finds_another_way_down_until_there_is_none),
+        cmocka_unit_test(a_block_slides_v_squared_over_two_mu_g_whatever_its_mass),
+        cmocka_unit_test(a_bounce_keeps_e_of_the_speed_and_e_squared_of_the_height),
+        cmocka_unit_test(a_pile_stands_while_each_centre_of_mass_is_over_its_support),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
