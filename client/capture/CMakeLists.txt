@@ -1,3 +1,3 @@
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET GLOBAL egl)
 
-topple_library(USES client_render client_settings PkgConfig::egl)
+topple_library(USES client_ui PkgConfig::egl)

@@ -31,6 +31,17 @@ static bool refuse_other_build(Error *error) {
     return error_fail(error, "the " SERVER " beside this program is of another build; build both");
 }
 
+static bool receive_readings(FeedReader *feed, FeedFrame *frame, Error *error) {
+    FeedReadings *head = &frame->readings;
+    if (!receive(feed, head, sizeof *head, error)) return false;
+    if (head->sighting_count > MAX_MARK_COUNT || head->bonded_count > FEED_MAX_BODIES)
+        return refuse_other_build(error);
+    array_resize(&frame->sightings, head->sighting_count);
+    array_resize(&frame->bonded, head->bonded_count);
+    return receive(feed, frame->sightings.items, head->sighting_count * sizeof(Sighting), error)
+           && receive(feed, frame->bonded.items, head->bonded_count * sizeof(BondedBody), error);
+}
+
 static bool receive_next(FeedReader *feed, Error *error) {
     FeedFrame *frame = &feed->next;
     FeedTick *head = &frame->head;
@@ -47,23 +58,37 @@ static bool receive_next(FeedReader *feed, Error *error) {
            && receive(feed, frame->bodies.items, head->body_count * sizeof(FeedBody), error)
            && receive(feed, frame->shots.items, head->shot_count * sizeof(FeedShot), error)
            && receive(feed, frame->impacts, head->impact_count * sizeof(Impact), error)
-           && receive(feed, frame->joints.items, head->joint_count * sizeof(JointEntry), error);
+           && receive(feed, frame->joints.items, head->joint_count * sizeof(JointEntry), error)
+           && (!head->has_readings || receive_readings(feed, frame, error));
 }
 
 bool feed_reader_open(FeedReader *feed, const FeedOptions *options, Error *error) {
     *feed = (FeedReader){.failure = EXIT_STATUS_FAILED};
-    char from[40], shoot[40];
+    char from[40], shoot[40], show[40];
     snprintf(from, sizeof from, "--from=%" PRIu64, options->first_tick);
     snprintf(shoot, sizeof shoot, "--shoot=%.9g", options->shots_per_second);
-    const char *arguments[] = {SERVER, "feed", from, shoot, "--", options->source, NULL};
+    snprintf(show, sizeof show, "--show=%" PRIu32, options->shows);
+    const char *arguments[9] = {SERVER, "feed", from, shoot, show}, **rest = arguments + 5;
+    if (options->has_lesson) *rest++ = "--lesson";
+    rest[0] = "--";
+    rest[1] = options->source;
     ChildPlan plan = {arguments, .stream = STDERR_FILENO, .has_channel = true};
     feed->has_server = child_start(&feed->server, &plan, error);
-    FeedStart start;
-    if (!feed->has_server || !receive(feed, &start, sizeof start, error)) return false;
-    if (strncmp(start.signature, FEED_SIGNATURE, sizeof start.signature) != 0)
+    FeedStart *start = &feed->start;
+    if (!feed->has_server || !receive(feed, start, sizeof *start, error)) return false;
+    if (strncmp(start->signature, FEED_SIGNATURE, sizeof start->signature) != 0
+        || start->pause_count > FEED_MAX_PAUSES)
         return refuse_other_build(error);
-    feed->last_tick = start.last_tick;
     return receive_next(feed, error);
+}
+
+static void free_frame(FeedFrame *frame) {
+    array_free(&frame->shape_bytes);
+    array_free(&frame->bodies);
+    array_free(&frame->shots);
+    array_free(&frame->joints);
+    array_free(&frame->sightings);
+    array_free(&frame->bonded);
 }
 
 void feed_reader_close(FeedReader *feed) {
@@ -72,17 +97,11 @@ void feed_reader_close(FeedReader *feed) {
         child_close(&feed->server);
         feed->has_server = false;
     }
-    array_free(&feed->now.bodies);
-    array_free(&feed->now.shots);
-    array_free(&feed->next.bodies);
-    array_free(&feed->next.shots);
+    free_frame(&feed->now);
+    free_frame(&feed->next);
     array_free(&feed->bodies);
     array_free(&feed->shots);
-    array_free(&feed->now.joints);
-    array_free(&feed->next.joints);
     array_free(&feed->joints);
-    array_free(&feed->now.shape_bytes);
-    array_free(&feed->next.shape_bytes);
     shape_table_free(&feed->shapes);
     shape_trees_free(&feed->trees);
 }
@@ -95,7 +114,7 @@ bool feed_reader_advance(FeedReader *feed, Error *error) {
         shape_table_truncate(&feed->shapes, feed->now.head.kept_shapes);
         shape_records_read(&feed->shapes, feed->now.shape_bytes.items, feed->now.shape_bytes.count);
     }
-    if (feed->now.head.tick < feed->last_tick) return receive_next(feed, error);
+    if (feed->now.head.tick < feed->start.last_tick) return receive_next(feed, error);
     feed->next.head.is_cut = true;
     return true;
 }
@@ -126,6 +145,7 @@ static void blend_shots(FeedReader *feed, float fraction) {
         array_push(&feed->shots, (ViewShot){.id = shot.id,
                                             .type = shot.type,
                                             .position = shot.position,
+                                            .slot = shot.slot,
                                             .radius = shot.radius});
     }
 }

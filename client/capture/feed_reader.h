@@ -11,6 +11,8 @@ typedef struct {
     const char *source;  // a scene or a recording
     uint64_t first_tick;
     double shots_per_second;  // to fire at a scene; 0 for none
+    uint32_t shows;           // the readings to add
+    bool has_lesson;          // add its parts, and their readings
 } FeedOptions;
 
 typedef struct {
@@ -20,11 +22,14 @@ typedef struct {
     ARRAY(FeedShot) shots;
     ARRAY(JointEntry) joints;
     Impact impacts[MAX_IMPACTS];
+    FeedReadings readings;  // if the head says so
+    ARRAY(Sighting) sightings;
+    BondedBodies bonded;
 } FeedFrame;
 
 /// All zeroes is none.
 typedef struct {
-    uint64_t last_tick;  // or FEED_ENDLESS
+    FeedStart start;
     FeedFrame now;       // after the first feed_reader_advance
     ExitStatus failure;  // once a call has failed
 

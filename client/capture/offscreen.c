@@ -42,10 +42,16 @@ void offscreen_close(Offscreen *offscreen) {
 }
 
 void offscreen_draw(Offscreen *offscreen, const Picture *picture, uint8_t *frame) {
+    offscreen_draw_with_canvas(offscreen, picture, NULL, NULL, frame);
+}
+
+void offscreen_draw_with_canvas(Offscreen *offscreen, const Picture *picture,
+                                CanvasRenderer *renderer, const Canvas *canvas, uint8_t *frame) {
     Picture sized = *picture;
     sized.width = offscreen->width;
     sized.height = offscreen->height;
     renderer_draw(offscreen->renderer, &sized);
+    if (renderer) canvas_renderer_draw(renderer, canvas);
     offscreen_read(offscreen->width, offscreen->height, frame);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "client/render/renderer.h"
+#include "client/ui/widgets/canvas_renderer.h"
 #include "common/base/error.h"
 
 /// All zeroes is none.
@@ -21,6 +22,10 @@ void offscreen_close(Offscreen *offscreen);
 /// Draws at its own size, whatever the picture's is, and fills a frame as film_file.h has it.
 /// These all leave framebuffer 0 bound.
 void offscreen_draw(Offscreen *offscreen, const Picture *picture, uint8_t *frame);
+
+/// The same, with a canvas of that size over the picture, unless `renderer` is NULL.
+void offscreen_draw_with_canvas(Offscreen *offscreen, const Picture *picture,
+                                CanvasRenderer *renderer, const Canvas *canvas, uint8_t *frame);
 
 /// Fills a frame from the framebuffer that is bound.
 void offscreen_read(int width, int height, uint8_t *frame);

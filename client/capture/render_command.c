@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "client/capture/annotations.h"
 #include "client/capture/encoder.h"
 #include "client/capture/feed_reader.h"
 #include "client/capture/film_file.h"
@@ -19,6 +20,7 @@
 #include "common/base/progress.h"
 #include "common/base/stop.h"
 #include "common/base/text.h"
+#include "common/json/value.h"
 #include "common/protocol/limits.h"
 
 // ---- The command line ----
@@ -34,6 +36,9 @@ typedef struct {
     double shots_per_second;  // 0 for none
     Framing framing;
     double field_of_view;  // degrees
+    uint32_t shows;
+    bool has_lesson;
+    double hold;  // s of film at each of its pauses
 } RenderFlags;
 
 enum { MIN_SIDE = 16, MAX_SIDE = 4096, MAX_GIF_FPS = 50, MAX_FPS = 240 };
@@ -43,8 +48,10 @@ enum { MIN_SIDE = 16, MAX_SIDE = 4096, MAX_GIF_FPS = 50, MAX_FPS = 240 };
 static const CliManual MANUAL = {
     .title = "make a picture or a film of Topple",
     .description = "The file's ending chooses the format. On one machine, the same command gives "
-                   "the same frames. A film has no HUD, overlays or players' avatars.",
-    .notes = "A GIF or an MP4 needs ffmpeg. No display or GPU is needed.",
+                   "the same frames. A film has no HUD or players' avatars.",
+    .notes = "A GIF or an MP4 needs ffmpeg. No display or GPU is needed.\n"
+             "--show takes any of contacts, bounds, islands, velocities, sweeps, joints, bonds and "
+             "ledger.",
     .examples =
         (const CliEntry[]){
             {"topple render castle --shoot -o castle.gif", "Film the castle under fire."},
@@ -52,6 +59,8 @@ static const CliManual MANUAL = {
              "Take a picture from a place of your choice."},
             {"topple render game.topple --from 1 --seconds 3 --slow 4 -o fall.mp4",
              "Show three seconds of a recording in slow motion."},
+            {"topple render lesson-2 --lesson --from 1.5 -o contacts.png",
+             "Take a picture that explains itself."},
             {0},
         },
     .environment = (const CliEntry[]){{"PATH", "Where ffmpeg is looked for."}, {0}},
@@ -61,7 +70,7 @@ static const CliManual MANUAL = {
 
 /// The flags that are read further once the table has been.
 typedef struct {
-    const char *size, *quality, *camera, *target;
+    const char *size, *quality, *camera, *target, *shows;
     int64_t fps;
     bool shoots;
 } Raw;
@@ -80,12 +89,13 @@ static bool read_size(const char *text, FilmFile *output, Error *error) {
     return true;
 }
 
-static bool read_output(FilmFile *output, const Raw *raw, Error *error) {
+static bool read_output(FilmFile *output, const Raw *raw, bool has_lesson, Error *error) {
     if (!format_of_path(output->path, &output->format))
         return error_fail(error, "-o: \"%.200s\" does not end in .gif, .mp4 or .png", output->path);
     bool is_gif = output->format == FORMAT_GIF;
     int default_fps = is_gif ? 20 : 30;
-    const char *default_size = is_gif ? "640x360" : "1280x720";
+    const char *gif_size = has_lesson ? "960x540" : "640x360";  // or its panels would hide it
+    const char *default_size = is_gif ? gif_size : "1280x720";
     output->fps = raw->fps ? (int)raw->fps : default_fps;
     if (is_gif && output->fps > MAX_GIF_FPS)
         return error_fail(error, "--fps: a GIF has at most %d; use fewer, or make an MP4",
@@ -109,6 +119,26 @@ static bool read_point(const char *flag, const char *text, Vec3 *point, Error *e
     return true;
 }
 
+/// `list` may be NULL.
+static bool read_shows(const char *list, uint32_t *shows, Error *error) {
+    static const char *const names[] = {"contacts", "bounds", "islands", "velocities",
+                                        "sweeps",   "joints", "bonds",   "ledger"};
+    static const Show bits[] = {SHOW_CONTACTS, SHOW_BOUNDS, SHOW_ISLANDS, SHOW_VELOCITIES,
+                                SHOW_SWEEPS,   SHOW_JOINTS, SHOW_BONDS,   SHOW_LEDGER};
+    while (list) {
+        char word[40];
+        size_t size = strcspn(list, ","), index;
+        snprintf(word, sizeof word, "%.*s", (int)size, list);
+        if (!choices_find((Choices){"an overlay", names, COUNT_OF(names)}, word, &index, error)) {
+            error_prefix(error, "--show: ");
+            return false;
+        }
+        *shows |= bits[index];
+        list = list[size] ? list + size + 1 : NULL;
+    }
+    return true;
+}
+
 static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
     Framing *framing = &flags->framing;
     framing->has_position = raw->camera;
@@ -120,7 +150,8 @@ static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
     if (!flags->quality)
         return error_fail(error, "--quality: \"%.80s\" is not a quality; %s", raw->quality,
                           text_advise(raw->quality, qualities, COUNT_OF(qualities)).text);
-    if (!read_output(&flags->output, raw, error)
+    if (!read_output(&flags->output, raw, flags->has_lesson, error)
+        || !read_shows(raw->shows, &flags->shows, error)
         || !read_point("--camera", raw->camera, &framing->position, error)
         || !read_point("--target", raw->target, &framing->target, error))
         return false;
@@ -130,7 +161,7 @@ static bool read_raw(RenderFlags *flags, const Raw *raw, Error *error) {
 
 /// Returns false once it has printed the help, the version or an error.
 static bool read_flags(RenderFlags *flags, int argc, char *const *argv, ExitStatus *status) {
-    *flags = (RenderFlags){.slowness = 1, .field_of_view = 60};
+    *flags = (RenderFlags){.slowness = 1, .field_of_view = 60, .hold = 8};
     Raw raw = {.quality = "high"};
     const CliOption options[] = {
         {"SCENE_OR_RECORDING", .help = "a built-in scene's name, a JSON file or a recording",
@@ -138,7 +169,8 @@ static bool read_flags(RenderFlags *flags, int argc, char *const *argv, ExitStat
         {"-o", "FILE", "the .gif, .mp4 or .png to write", .text = &flags->output.path,
          .required = true},
         {"--force", .help = "replace that file if it exists", .toggle = &flags->output.may_replace},
-        {"--size", "WxH", "in pixels (default 1280x720, and 640x360 for a GIF)", .text = &raw.size},
+        {"--size", "WxH", "in pixels (default 1280x720; a GIF 640x360, or 960x540 for a lesson)",
+         .text = &raw.size},
         {"--fps", "N", "frames a second (default 30, and 20 for a GIF)", .integer = &raw.fps,
          .min = 1, .max = MAX_FPS},
         {"--quality", "LEVEL", "high or low (default high)", .text = &raw.quality,
@@ -159,6 +191,13 @@ static bool read_flags(RenderFlags *flags, int argc, char *const *argv, ExitStat
          .number = &flags->framing.orbit, .min = -360, .max = 360},
         {"--fov", "DEGREES", "the view's angle from bottom to top (default 60)",
          .number = &flags->field_of_view, .min = 10, .max = 120},
+        {"--show", "LIST", "the lab's overlays to draw, such as contacts,velocities",
+         .text = &raw.shows,
+         .words = "contacts bounds islands velocities sweeps joints bonds ledger"},
+        {"--lesson", .help = "draw a lesson's captions, and what each part shows",
+         .toggle = &flags->has_lesson},
+        {"--hold", "SECONDS", "how long a film stands where that lesson pauses (default 8)",
+         .number = &flags->hold, .max = 60},
     };
     CliCommand command = {"topple render",
                           "Makes a picture or a film of a scene or a recording, with no window.",
@@ -189,6 +228,7 @@ typedef struct {
     Framing framing;
     Effects *effects;
     Picture picture;
+    Annotations annotations;
     Headless headless;
     Offscreen offscreen;
     uint8_t *frame;
@@ -198,8 +238,10 @@ typedef struct {
 static bool open_feed(Film *film, Error *error) {
     // To a thousandth, so that a time which was typed for a whole tick falls on it.
     film->first_tick = round(film->flags.from * TICKS_PER_SECOND * 1000) / 1000;
-    FeedOptions options = {film->flags.source, (uint64_t)fmax(film->first_tick - LEAD_IN_TICKS, 0),
-                           film->flags.shots_per_second};
+    const RenderFlags *flags = &film->flags;
+    int lead_in = flags->has_lesson || flags->shows & SHOW_LEDGER ? LEDGER_TICKS : LEAD_IN_TICKS;
+    FeedOptions options = {flags->source, (uint64_t)fmax(film->first_tick - lead_in, 0),
+                           flags->shots_per_second, flags->shows, flags->has_lesson};
     Waiting waiting;
     waiting_begin(&waiting, "loading");
     bool is_open = feed_reader_open(&film->feed, &options, error);
@@ -208,12 +250,34 @@ static bool open_feed(Film *film, Error *error) {
     return is_open;
 }
 
+/// The film stands still at a lesson's pauses.
+static double tick_of_frame(const Film *film, size_t frame) {
+    const RenderFlags *flags = &film->flags;
+    const FeedStart *start = &film->feed.start;
+    double tick =
+        film->first_tick + (double)frame * TICKS_PER_SECOND / (flags->output.fps * flags->slowness);
+    double held = flags->hold * TICKS_PER_SECOND / flags->slowness;
+    for (size_t i = 0; i < start->pause_count; i++)
+        if (start->pauses[i] >= film->first_tick && tick > start->pauses[i])
+            tick = fmax(start->pauses[i], tick - held);
+    return fmin(tick, (double)start->last_tick);
+}
+
+static int count_pauses(const Film *film, double seconds) {
+    const FeedStart *start = &film->feed.start;
+    double end = film->first_tick + seconds * TICKS_PER_SECOND;
+    int count = 0;
+    for (size_t i = 0; i < start->pause_count; i++)
+        count += start->pauses[i] >= film->first_tick && start->pauses[i] <= end;
+    return count;
+}
+
 static bool count_frames(Film *film, Error *error) {
     const RenderFlags *flags = &film->flags;
     const FilmFile *output = &flags->output;
     double seconds = flags->seconds > 0 ? flags->seconds : SCENE_FILM_SECONDS;
-    if (film->feed.last_tick != FEED_ENDLESS) {
-        double left = ((double)film->feed.last_tick - film->first_tick) / TICKS_PER_SECOND;
+    if (film->feed.start.last_tick != FEED_ENDLESS) {
+        double left = ((double)film->feed.start.last_tick - film->first_tick) / TICKS_PER_SECOND;
         if (left < 0)
             return error_fail(error, "%s: ends at %.2f s; give --from an earlier time",
                               flags->source, floor(100 * (flags->from + left)) / 100);
@@ -221,7 +285,8 @@ static bool count_frames(Film *film, Error *error) {
             log_warning("%s: has only %.2f s from there", flags->source, left);
         if (flags->seconds == 0 || flags->seconds > left) seconds = left;
     }
-    double frames = fmax(round(seconds * flags->slowness * output->fps), 1);
+    double held = flags->hold * count_pauses(film, seconds);
+    double frames = fmax(round((seconds * flags->slowness + held) * output->fps), 1);
     double most = floor(MAX_GIF_PIXELS / output->width / output->height);
     if (output->format == FORMAT_GIF && frames > most)
         return error_fail(error,
@@ -258,15 +323,28 @@ static bool prepare(Film *film, Error *error) {
     film->picture = (Picture){.width = output->width,
                               .height = output->height,
                               .field_of_view = (float)film->flags.field_of_view * PI / 180};
+    bool is_annotated = film->flags.shows != 0 || film->flags.has_lesson;
     return headless_open(&film->headless, error)
            && offscreen_open(&film->offscreen, film->flags.quality, output->width, output->height,
-                             error);
+                             error)
+           && (!is_annotated || annotations_open(&film->annotations, error));
 }
 
-static void compose(Film *film, float fraction, double seconds) {
+static View compose(Film *film, float fraction, double seconds) {
     View view = feed_reader_view(&film->feed, fraction);
     film->picture.camera = framing_camera(&film->framing, seconds);
-    effects_compose(film->effects, &view, (Aim){0}, &film->picture);
+    const View *tinted = annotations_tint(&film->annotations, &film->feed.now, &view);
+    effects_compose(film->effects, tinted, (Aim){0}, &film->picture);
+    return view;
+}
+
+static void draw(Film *film, float fraction, double seconds) {
+    Annotations *annotations = &film->annotations;
+    View view = compose(film, fraction, seconds);
+    if (annotations->renderer)
+        annotations_compose(annotations, &film->feed.now, &view, &film->picture);
+    offscreen_draw_with_canvas(&film->offscreen, &film->picture, annotations->renderer,
+                               &annotations->canvas, film->frame);
 }
 
 static bool advance(Film *film, Error *error) {
@@ -279,6 +357,7 @@ static bool advance(Film *film, Error *error) {
         progress_clear(&film->progress);
         log_warning("%s: %s", film->flags.source, now->head.notice);
     }
+    annotations_follow(&film->annotations, now);
     film->picture.gravity = now->head.gravity;
     if (now->head.is_cut) effects_reset(film->effects);
     if (now->head.is_new_world) {
@@ -306,12 +385,11 @@ static bool render_frames(Film *film, Error *error) {
     const RenderFlags *flags = &film->flags;
     film->progress = progress_start("rendering");
     for (size_t i = 0; i < film->frame_count; i++) {
-        double ticks = (double)i * TICKS_PER_SECOND / (flags->output.fps * flags->slowness);
-        double tick = fmin(film->first_tick + ticks, (double)film->feed.last_tick);
+        double tick = tick_of_frame(film, i);
         while (film->feed.now.head.tick < (uint64_t)tick)
             if (!advance(film, error)) return false;
-        compose(film, (float)(tick - floor(tick)), (double)i / flags->output.fps);
-        offscreen_draw(&film->offscreen, &film->picture, film->frame);
+        if (i == 0 || tick != tick_of_frame(film, i - 1) || flags->framing.orbit != 0)
+            draw(film, (float)(tick - floor(tick)), (double)i / flags->output.fps);
         if (stop_is_requested() || !encoder_add(&film->encoder, film->frame, error)) return false;
         progress_update(&film->progress, (double)(i + 1) / (double)film->frame_count);
     }
@@ -343,6 +421,7 @@ static void free_film(Film *film) {
     progress_clear(&film->progress);
     encoder_abandon(&film->encoder);
     feed_reader_close(&film->feed);
+    annotations_close(&film->annotations);
     offscreen_close(&film->offscreen);
     if (film->headless.display) headless_close(&film->headless);
     picture_free(&film->picture);

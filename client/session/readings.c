@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "client/session/survey.h"
 #include "common/base/memory.h"
-#include "common/protocol/readings_page.h"
 
 // ---- The survey ----
 
@@ -43,45 +43,16 @@ static void store(SurveyAssembly *assembly, const Sighting *sighting) {
     assembly->sightings.items[at] = *sighting;
 }
 
-static void mark_contact(Survey *survey, const SightedContact *contact) {
-    for (uint32_t i = 0; i < contact->point_count; i++) {
-        const SightedPoint *point = &contact->points[i];
-        array_push(&survey->contacts,
-                   (ContactMark){point->position, contact->normal, point->impulse, point->gap});
-    }
-}
-
-static void mark(Survey *survey, const Sighting *sighting) {
-    uint32_t slot = sighting->slot, shows = sighting->shows;
-    const SightedBody *body = &sighting->body;
-    if (shows & SHOW_CONTACTS) mark_contact(survey, &sighting->contact);
-    if (shows & SHOW_BOUNDS) array_push(&survey->bounds, (BoundsMark){body->low, body->high});
-    if (shows & SHOW_ISLANDS)
-        array_push(&survey->islands, (IslandMark){slot, body->island, body->is_asleep});
-    if (shows & SHOW_VELOCITIES)
-        array_push(&survey->velocities, (VelocityMark){slot, body->velocity, body->spin});
-    if (shows & SHOW_SWEEPS)
-        array_push(&survey->sweeps, (SweepMark){slot, body->from, body->to, body->allowed});
-    if (shows & SHOW_JOINTS) array_push(&survey->joints, sighting->joint);
-    survey->mark_count += sighting_mark_count(sighting, shows);
-}
-
 /// Drops what is too old or not shown, and makes the survey from the rest.
 static void rebuild(SurveyAssembly *assembly, uint32_t shows, uint32_t max_age) {
     Survey *survey = &assembly->survey;
-    array_clear(&survey->contacts);
-    array_clear(&survey->bounds);
-    array_clear(&survey->islands);
-    array_clear(&survey->velocities);
-    array_clear(&survey->sweeps);
-    array_clear(&survey->joints);
-    survey->mark_count = 0;
+    survey_clear(survey);
     size_t kept = 0;
     for (size_t i = 0; i < assembly->labels.count; i++) {
         Sighting sighting = assembly->sightings.items[i];
         sighting.shows &= shows;
         if (sighting.shows == 0 || assembly->labels.items[i].age > max_age) continue;
-        mark(survey, &sighting);
+        survey_add(survey, &sighting);
         assembly->sightings.items[kept] = sighting;
         assembly->labels.items[kept++] = assembly->labels.items[i];
     }
@@ -106,12 +77,7 @@ static void survey_assembly_take(SurveyAssembly *assembly, const SurveyPart *par
 }
 
 static void survey_assembly_free(SurveyAssembly *assembly) {
-    array_free(&assembly->survey.contacts);
-    array_free(&assembly->survey.bounds);
-    array_free(&assembly->survey.islands);
-    array_free(&assembly->survey.velocities);
-    array_free(&assembly->survey.sweeps);
-    array_free(&assembly->survey.joints);
+    survey_free(&assembly->survey);
     array_free(&assembly->sightings);
     array_free(&assembly->labels);
 }

@@ -8,6 +8,7 @@
 #include "common/math/random.h"
 #include "common/protocol/tick_feed.h"
 #include "server/app/commands.h"
+#include "server/app/feed_lab.h"
 #include "server/host/worlds/loader.h"
 #include "server/replication/snapshot_builder.h"
 #include "server/scene/built_in.h"
@@ -30,6 +31,7 @@ enum { IMPACTS_PER_TICK = (MAX_IMPACTS + 1) / 2 };
 typedef struct {
     LaunchFlags launch;
     int64_t from;
+    FeedLab lab;
 
     double shots_per_second;
     uint32_t shots_fired;
@@ -54,9 +56,13 @@ static bool put(const void *items, size_t count, size_t size) {
     return count == 0 || fwrite(items, size, count, stdout) == count;
 }
 
-static bool write_start(uint64_t last_tick) {
-    return put(&(FeedStart){FEED_SIGNATURE, last_tick}, 1, sizeof(FeedStart))
-           && fflush(stdout) == 0;
+/// `lesson` may be NULL.
+static bool write_start(uint64_t last_tick, const Lesson *lesson) {
+    _Static_assert((int)MAX_LESSON_PARTS <= FEED_MAX_PAUSES, "every part may pause");
+    FeedStart start = {FEED_SIGNATURE, .last_tick = last_tick};
+    for (uint32_t i = 0; lesson && i < lesson->count; i++)
+        if (lesson->cues[i].pauses) start.pauses[start.pause_count++] = lesson->cues[i].tick;
+    return put(&start, 1, sizeof start) && fflush(stdout) == 0;
 }
 
 static void begin_head(Feed *feed, FeedTick *head, uint64_t tick) {
@@ -109,7 +115,8 @@ static void list_entities(Feed *feed, const Game *game) {
         const Shot *shot = game_shot(game, id);
         array_push(&feed->shots, (FeedShot){(uint32_t)shot->number, shot->firing.type,
                                             game_entity_state(game, id).pose.position,
-                                            game_shot_spec(game, shot->firing.type).radius});
+                                            game_shot_spec(game, shot->firing.type).radius,
+                                            slot_allocator_slot_of(&snapshot->slots, id)});
     }
 }
 
@@ -130,6 +137,7 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
     head.is_new_world = is_new_world || !feed->has_snapshot;
     head.is_cut = head.is_new_world || result->change == TICK_JUMPED;
     head.has_ground = game->has_ground;
+    head.has_readings = feed->lab.shows != 0 || feed->lab.has_lesson;
     head.gravity = game->world_settings.gravity;
     head.start_view = game->start_view;
     Impact impacts[IMPACTS_PER_TICK];
@@ -158,7 +166,11 @@ static bool write_tick(Feed *feed, const TickResult *result, bool is_new_world) 
            && put(feed->bodies.items, head.body_count, sizeof(FeedBody))
            && put(feed->shots.items, head.shot_count, sizeof(FeedShot))
            && put(impacts, head.impact_count, sizeof(Impact))
-           && put(feed->joints.items, head.joint_count, sizeof(JointEntry)) && fflush(stdout) == 0;
+           && put(feed->joints.items, head.joint_count, sizeof(JointEntry))
+           && (!head.has_readings
+               || feed_lab_write(&feed->lab, result, snapshot_slot_map(&feed->builder.snapshot),
+                                 head.is_cut))
+           && fflush(stdout) == 0;
 }
 
 // ---- A scene, at which artillery may be fired so that its film has something to show ----
@@ -223,16 +235,33 @@ static void fire_if_due(Feed *feed, Game *game) {
     if (game_command_is_valid(&command)) game_apply(game, &command);
 }
 
+/// A caption may be about the number of iterations that its part sets.
+static void follow_lesson(const Lesson *lesson, Game *game) {
+    const LessonCue *cue = lesson_cue_at(lesson, game->tick);
+    if (!cue || cue->tick != game->tick || cue->iterations == 0) return;
+    GameCommand command = {GAME_COMMAND_SET_WORLD_SETTINGS, .world_settings = game->world_settings};
+    command.world_settings.iterations = cue->iterations;
+    game_apply(game, &command);
+}
+
 static bool feed_scene(Feed *feed, Error *error) {
     World world;
     if (!world_load(&world, &feed->launch, error)) return false;
     Game *game = &world.game;
-    for (bool is_read = write_start(FEED_ENDLESS); is_read;) {
+    const Lesson *lesson = feed->lab.has_lesson ? &game->lesson : NULL;
+    if (lesson && lesson->count == 0) {
+        world_destroy(&world);
+        return error_fail(error,
+                          "%s: has no lesson; leave out --lesson, and choose overlays with --show",
+                          feed->launch.scene);
+    }
+    for (bool is_read = write_start(FEED_ENDLESS, lesson); is_read;) {
         TickResult result = tick_result_of(game);
         if (game->tick >= (uint64_t)feed->from)
             is_read = write_tick(feed, &result, false);
         else if (game->tick % TICKS_PER_SECOND == 0)
             is_read = write_progress(feed, game->tick);
+        if (lesson) follow_lesson(lesson, game);
         fire_if_due(feed, game);
         game_step(game, NULL);
     }
@@ -256,7 +285,7 @@ static bool feed_playback(Feed *feed, Playback *playback, Error *error) {
     Timeline *timeline = playback_timeline(playback);
     uint64_t last = timeline_status(timeline).time.last;
     uint64_t first = (uint64_t)feed->from < last ? (uint64_t)feed->from : last;
-    bool is_read = write_start(last);
+    bool is_read = write_start(last, NULL);
     for (uint64_t tick = first; tick <= last && is_read; tick++) {
         timeline_request(timeline, &(LabAction){.request = {LAB_SEEK, .tick = tick}}, error);
         TickResult tick_result;
@@ -283,6 +312,8 @@ static bool feed_recording(Feed *feed, Error *error) {
     if (feed->shots_per_second > 0)
         return error_fail(error, "%s: is a recording, which cannot be shot at; leave out --shoot",
                           path);
+    if (feed->lab.has_lesson)
+        return error_fail(error, "%s: is a recording; --lesson is for a scene", path);
     PlaybackOptions options = {.checkpoint_bytes = 1};  // it never goes back
     RecordingFile file = {0};
     Playback *playback = NULL;
@@ -299,18 +330,23 @@ static bool feed_recording(Feed *feed, Error *error) {
 
 ExitStatus feed_main(int argc, char **argv) {
     Feed feed = {0};
+    int64_t shows = 0;
     const CliOption options[] = {
         {"SCENE_OR_RECORDING", .help = "what to play", .text = &feed.launch.scene,
          .required = true},
         {"--from", "TICK", "the first to write", .integer = &feed.from, .max = SCENE_MAX_TICK},
         {"--shoot", "N", "shots a second to fire at a scene", .number = &feed.shots_per_second,
          .max = TICKS_PER_SECOND},
+        {"--show", "BITS", "the readings to add", .integer = &shows, .max = SHOW_EVERYTHING},
+        {"--lesson", .help = "add a lesson's parts, with their readings",
+         .toggle = &feed.lab.has_lesson},
     };
     CliCommand command = {"topple-server feed",
                           "For topple render alone: writes each tick's poses to standard output.",
                           options, COUNT_OF(options), NULL};
     ExitStatus status;
     if (!cli_read(&command, argc, argv, &status)) return status;
+    feed.lab.shows = (uint32_t)shows;
     signal(SIGPIPE, SIG_IGN);
     Error error;
     bool is_fed = false;
@@ -322,6 +358,7 @@ ExitStatus feed_main(int argc, char **argv) {
         is_fed = feed_scene(&feed, &error);
     if (feed.has_snapshot) snapshot_builder_destroy(&feed.builder);
     shape_catalogue_free(&feed.catalogue);
+    feed_lab_free(&feed.lab);
     array_free(&feed.bodies);
     array_free(&feed.shots);
     array_free(&feed.joints);

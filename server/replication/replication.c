@@ -80,14 +80,6 @@ void replication_destroy(Replication *replication) {
     free(replication);
 }
 
-static uint32_t slot_of(const void *snapshot, EntityId id) {
-    return slot_allocator_slot_of(&((const NetSnapshot *)snapshot)->slots, id);
-}
-
-static bool entity_in(const void *snapshot, uint32_t slot, EntityId *id) {
-    return snapshot_entity_in(snapshot, slot, id);
-}
-
 void replication_update(Replication *replication, const TickResult *tick_result) {
     NetSnapshot *snapshot = &replication->world.snapshot;
     snapshot_builder_update(&replication->world, tick_result);
@@ -104,7 +96,7 @@ void replication_update(Replication *replication, const TickResult *tick_result)
         if (!interest_is_empty(client->interest)) interests[count++] = client->interest;
     }
     instruments_update(replication->instruments, tick_result, count > 0 ? interests : NULL, count,
-                       (SlotMap){snapshot, slot_of, entity_in});
+                       snapshot_slot_map(snapshot));
 }
 
 const WorldInfo *replication_world(const Replication *replication) {

@@ -166,3 +166,15 @@ void slot_allocator_release(SlotAllocator *allocator, EntityId id) {
     slot_allocator_use(allocator, *slot)->is_taken = false;
     *slot = NO_SLOT;
 }
+
+static uint32_t slot_of(const void *snapshot, EntityId id) {
+    return slot_allocator_slot_of(&((const NetSnapshot *)snapshot)->slots, id);
+}
+
+static bool entity_in(const void *snapshot, uint32_t slot, EntityId *id) {
+    return snapshot_entity_in(snapshot, slot, id);
+}
+
+SlotMap snapshot_slot_map(const NetSnapshot *snapshot) {
+    return (SlotMap){snapshot, slot_of, entity_in};
+}

@@ -4,6 +4,7 @@
 
 #include "common/protocol/lanes.h"
 #include "common/protocol/messages.h"
+#include "server/lab/measurement/subscriber.h"
 #include "server/replication/joint_snapshot.h"
 #include "server/replication/shapes/catalogue.h"
 
@@ -188,6 +189,9 @@ Pose snapshot_body_pose(const NetSnapshot *snapshot, uint32_t body);
 
 /// Returns false when no entity is in `slot`, which may be any number.
 bool snapshot_entity_in(const NetSnapshot *snapshot, uint32_t slot, EntityId *id);
+
+/// For the lab's measurements. It borrows `snapshot`.
+SlotMap snapshot_slot_map(const NetSnapshot *snapshot);
 
 static inline bool snapshot_is_piece(const NetSnapshot *snapshot, uint32_t slot) {
     return slot >= snapshot->pieces.first_slot;

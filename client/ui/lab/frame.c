@@ -24,10 +24,8 @@ bool lab_frame_exchange(ClientLab *lab, ClientSession *session, Nanoseconds now)
 const View *lab_frame_tint(const ClientLab *lab, Tinting *tinting, const ClientSession *session,
                            const View *view) {
     const Readings *readings = client_session_readings(session);
-    uint32_t shown = client_lab_shown(lab);
-    if (shown & SHOW_ISLANDS) return overlays_tint(tinting, readings_survey(readings), view);
-    if (shown & SHOW_BONDS) return overlays_tint_bonded(tinting, readings_bonds(readings), view);
-    return view;
+    return overlays_tint_shown(tinting, client_lab_shown(lab), readings_survey(readings),
+                               readings_bonds(readings), view);
 }
 
 // The last body's readings stay until the next one's come, so that the panel does not blink.
@@ -48,9 +46,7 @@ static void copy_readings(ClientLab *lab, const ClientSession *session, const Vi
     if (time) lab->time = *time;
     lab->shortfalls = *readings_shortfalls(readings);
     read_inspection(lab, readings_inspection(readings), view);
-    lab->overlay_totals =
-        (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey),
-                        joint_marks_scale(survey), bond_marks_scale(readings_bonds(readings))};
+    lab->overlay_totals = overlay_totals_of(survey, readings_bonds(readings));
 
     uint32_t shown = client_lab_shown(lab);
     size_t count;

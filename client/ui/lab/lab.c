@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "client/ui/lab/overlays.h"
+
 #define REPEAT_DELAY (350 * MILLISECOND)
 #define TICK_REPEAT (SECOND / 15)  // under LAB_REQUESTS_PER_SECOND, so that none queue up
 #define SECOND_REPEAT (SECOND / 5)
@@ -13,6 +15,11 @@ static const ShapeDesc SPAWNED[PROP_KIND_COUNT] = {
     {SHAPE_SPHERE, .radius = 0.5f},
     {SHAPE_CAPSULE, .radius = 0.3f, .length = 1},
 };
+
+OverlayTotals overlay_totals_of(const Survey *survey, const BondedBodies *bonded) {
+    return (OverlayTotals){survey->mark_count, survey->left_out, overlays_impulse_scale(survey),
+                           joint_marks_scale(survey), bond_marks_scale(bonded)};
+}
 
 bool client_lab_is_in_use(const ClientLab *lab) {
     return lab->is_open || lab->facts.lesson.count > 0 || lab->facts.status.is_recording;

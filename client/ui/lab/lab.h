@@ -38,6 +38,8 @@ typedef struct {
     BondScale bonds;
 } OverlayTotals;
 
+OverlayTotals overlay_totals_of(const Survey *survey, const BondedBodies *bonded);
+
 /// All zeroes is the start. Callers read it, and fill in the readings.
 typedef struct {
     LabFacts facts;

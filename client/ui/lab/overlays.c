@@ -165,6 +165,12 @@ const View *overlays_tint_bonded(Tinting *tinting, const BondedBodies *bonded, c
     return &tinting->view;
 }
 
+const View *overlays_tint_shown(Tinting *tinting, uint32_t shows, const Survey *survey,
+                                const BondedBodies *bonded, const View *view) {
+    if (shows & SHOW_ISLANDS) return overlays_tint(tinting, survey, view);
+    return shows & SHOW_BONDS ? overlays_tint_bonded(tinting, bonded, view) : view;
+}
+
 // ---- The inspected body ----
 
 #define LEAST_SPIN 0.02f  // rad/s; the direction of less is noise

@@ -45,6 +45,10 @@ const View *overlays_tint(Tinting *tinting, const Survey *survey, const View *vi
 /// The same, with each bonded body in the colour of its compression, and the rest as they are.
 const View *overlays_tint_bonded(Tinting *tinting, const BondedBodies *bonded, const View *view);
 
+/// Whichever of those two `shows` asks for, or else `view` itself.
+const View *overlays_tint_shown(Tinting *tinting, uint32_t shows, const Survey *survey,
+                                const BondedBodies *bonded, const View *view);
+
 #define COLOUR_ELLIPSOID ((Colour){110, 214, 255, 255})
 #define COLOUR_ANGULAR_MOMENTUM ((Colour){255, 160, 70, 255})
 

@@ -70,6 +70,50 @@ static void a_gif_has_each_frame_at_its_time(void **state) {
     for (int frame = 0; frame < 8; frame++) assert_cube_at("a.gif", frame, frame / 2.0 - 2);
 }
 
+/// Within rows `top` to `bottom` of a frame.
+static int count_pixels(const char *name, int frame, int top, int bottom, bool (*is_it)(Pixel)) {
+    Image image = {0};
+    read_frame(name, frame, &image);
+    int count = 0;
+    for (int y = top; y < bottom; y++)
+        for (int x = 0; x < image.width; x++) count += is_it(image_at(&image, x, y));
+    image_free(&image);
+    return count;
+}
+
+static bool is_arrow(Pixel pixel) {
+    return pixel.g > pixel.r + 50 && pixel.g > pixel.b + 40 && pixel.g > 190;
+}
+
+static bool is_panel(Pixel pixel) {
+    return pixel.r < 50 && pixel.g < 50 && pixel.b < 70;
+}
+
+static void an_overlay_is_drawn_with_its_legend(void **state) {
+    (void)state;
+    assert_int_equal(
+        RENDER("scene.json", "--size=320x180", "--show=bounds,velocities", "-o", "a.png"), 0);
+    assert_at_least(count_pixels("a.png", 0, 50, 80, is_arrow), 3);
+    assert_at_least(count_pixels("a.png", 0, 0, 30, is_panel), 500);
+}
+
+static void a_lesson_has_its_caption_from_its_tick_and_stands_at_its_pause(void **state) {
+    (void)state;
+    char scene[512];
+    snprintf(scene, sizeof scene,
+             "{\"lesson\": [{\"tick\": 30, \"pause\": true, \"caption\": \"Look.\"}],%s",
+             DRIFTER + 1);
+    write_file("scene.json", scene);
+    assert_int_equal(
+        RENDER("scene.json", "--lesson", "--hold=1", "--seconds=1.5", "--fps=2", "-o", "a.gif"), 0);
+    assert_said("5 frames");
+    const double places[] = {-2, -1, -1, -1, 0};
+    for (int frame = 0; frame < 5; frame++) {
+        assert_cube_at("a.gif", frame, places[frame]);
+        assert_int_equal(count_pixels("a.gif", frame, 48, HEIGHT, is_panel) > 100, frame > 0);
+    }
+}
+
 static void a_rope_is_in_the_picture(void **state) {
     (void)state;
     // It passes between the camera and a small magenta cube.
@@ -213,6 +257,8 @@ static void bad_flags_are_refused_by_name(void **state) {
         {"--size=641x360", "a.mp4", "use 640x360"},
         {"--size=640", "a.png", "like 640x360"},
         {"--camera=1,nan,3", "a.png", "--camera"},
+        {"--show=joints,contcts", "a.png", "did you mean \"contacts\"?"},
+        {"--lesson", "a.png", "scene.json: has no lesson"},
         {"--seconds=9000", "a.gif", "fewer --seconds"},
         {"--fps=1", "nowhere/a.png", "No such file"},
     };
@@ -229,6 +275,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_png_shows_the_moment_and_needs_no_ffmpeg),
         IN_FOLDER(a_gif_has_each_frame_at_its_time),
+        IN_FOLDER(an_overlay_is_drawn_with_its_legend),
+        IN_FOLDER(a_lesson_has_its_caption_from_its_tick_and_stands_at_its_pause),
         IN_FOLDER(a_rope_is_in_the_picture),
         IN_FOLDER(a_rope_that_falls_upwards_is_stopped_by_a_mesh),
         IN_FOLDER(awkward_names_are_names),

@@ -156,9 +156,10 @@ void lab_draw_ledger(const LedgerCurves *ledger, Canvas *canvas, Rect rect) {
     Rect area = rect;
     draw_verdict(ledger, canvas, begin_panel(canvas, &area, "Ledger"));
     if (ledger->unexplained > 0) canvas_outline(canvas, rect, GLASS_RADIUS, 2, COLOUR_ALARM);
-    float height = area.height / (float)(LEDGER_ROWS + ledger->has_power);
+    bool is_untimed = isnan(ledger->step_time.latest);  // as in a film
+    float height = area.height / (float)(LEDGER_ROWS + ledger->has_power - is_untimed);
     draw_energy(ledger, canvas, rect_cut_top(&area, 3 * height));
-    for (size_t i = ledger->has_power ? 0 : 1; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = ledger->has_power ? 0 : 1; i < sizeof rows / sizeof *rows - is_untimed; i++) {
         const Curve *curve = rows[i].curve;
         float top = top_for(curve->most, rows[i].least_top);
         Rect plot = draw_words(canvas, rect_cut_top(&area, height), rows[i].label, NULL,
