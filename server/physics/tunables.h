@@ -100,7 +100,8 @@
 /// A contact that has to give back more than this share of its force gives back all of it.
 #define LOST_LOAD_SHARE 0.2f
 
-/// Substeps after which the warm-start delta has gathered enough rounding to be summed anew.
+/// Substeps after which the warm-start delta has gathered enough rounding to be summed anew. A
+/// step's error goes with this times its substeps, so that product is held to MAX_SUBSTEPS.
 #define WARM_START_LIFE 16
 
 // ---- Joints ----

@@ -231,8 +231,10 @@ void batch_solver_run(BatchSolver *solver, const Bodies *bodies, Mechanisms *mec
     list_direct_mechanisms(solver, mechanisms);
     begin_step(solver, bodies, rolling_torques, pool);
     balance_joints(solver, mechanisms);
+    int life = MAX_SUBSTEPS / batch->substeps;
+    if (life > WARM_START_LIFE) life = WARM_START_LIFE;
     for (int substep = 0; substep < batch->substeps; substep++) {
-        if (substep > 0 && substep % WARM_START_LIFE == 0) renew_warm_start(solver, pool);
+        if (substep > 0 && substep % life == 0) renew_warm_start(solver, pool);
         batch->now = (float)substep * batch->substep;
         take_substep(solver, mechanisms, pool, batch->substeps - 1 - substep);
     }

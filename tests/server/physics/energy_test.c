@@ -183,6 +183,36 @@ static void no_step_of_a_violent_pinch_makes_energy(Rig *rig) {
     }
 }
 
+/// Each push of the planks is about the last digit of the shell's velocity, which is 2^-18 m/s. A
+/// step may be off by half of that 1,024 times over, as the lab's ledger allows.
+static void a_fast_shell_that_pushes_light_planks_keeps_the_momentum(Rig *rig) {
+    enum { PLANKS = 6, SUBSTEPS = 256 };
+    while (rig_next(rig)) {
+        const float pull = choose(rig, "pull", 2, 5, 15, 40);
+        choose_below(rig, "trial", 3);
+        tp_world_def def = space();
+        def.iterations = SUBSTEPS;
+        rig_begin(rig, def);
+        tp_body planks[PLANKS];
+        for (int i = 0; i < PLANKS; i++)
+            planks[i] =
+                rig_add(rig, tp_box(0.4f, 3.6f, 0.3f),
+                        vec3_add(vec3(0.5f * (float)i, 0, 0), random_point(&rig->random, 0.05f)),
+                        .velocity = {43, 0, 0}, .mass = 0.05f, .friction = 0.4f);
+        rig_add(rig, tp_sphere(0.4f), {-0.7f, 0, 0}, .velocity = {44, 0, 0}, .mass = 200,
+                .friction = ROUGH);
+        for (int tick = 0; tick < SECOND / 2; tick++) {
+            for (int i = 0; i < PLANKS; i++)
+                tp_body_apply_force(rig->world, planks[i], (tp_vec3){-pull, 0, 0},
+                                    to_tp(position_of(rig, planks[i])));
+            double expected =
+                tp_world_totals(rig->world).momentum[0] - (double)(PLANKS * pull * TICK);
+            rig_step(rig, 1);
+            assert_near(tp_world_totals(rig->world).momentum[0], expected, 1024 * 200 * 0x1p-19);
+        }
+    }
+}
+
 static void removed_bodies_take_their_energy_with_them(Rig *rig) {
     rig_begin(rig, earth());
     tp_body ball = rig_add(rig, tp_sphere(0.5f), {0, 10, 0}, .velocity = {3, 0, 0}, .mass = 2);
@@ -205,6 +235,7 @@ int main(void) {
         rig_test(a_spinning_capsule_precesses_at_the_textbook_rate),
         rig_test(a_frictionless_body_keeps_its_energy_as_it_topples),
         rig_test(no_step_of_a_violent_pinch_makes_energy),
+        rig_test(a_fast_shell_that_pushes_light_planks_keeps_the_momentum),
         rig_test(removed_bodies_take_their_energy_with_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,4 +4,4 @@
 
 /// What reference_world_run gives, on every machine. When the simulation changes on purpose, copy
 /// the new value from the output of the failing test.
-#define STORED_HASH UINT64_C(0x71c6a55802a40006)
+#define STORED_HASH UINT64_C(0x38f9940296a919b9)

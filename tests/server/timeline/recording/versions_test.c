@@ -22,7 +22,7 @@ static const struct {
     {UINT64_C(0xe31eeadc8bf53e52), UINT64_C(0x0376eca48189876c)},  // nor does this
     {UINT64_C(0x6efe87da5206d71d), UINT64_C(0xde2442b51d7c4829)},
     {UINT64_C(0x502b554f90a12be5), UINT64_C(0x64939177d7dee48b)},
-    {UINT64_C(0x71c6a55802a40006), UINT64_C(0x64939177d7dee48b)},
+    {UINT64_C(0x38f9940296a919b9), UINT64_C(0x64939177d7dee48b)},
 };
 
 static void the_simulation_version_names_these_bits(void **state) {
