@@ -48,16 +48,11 @@ bool launch_options(GameOptions *options, const LaunchFlags *flags, Error *error
 
 static bool load(Scene *scene, const char *name, const char *list, ChosenBodies *chosen,
                  Error *error) {
-    SceneText text;
-    if (!scene_file_read(&text, name, error)) return false;
-    bool is_loaded = scene_parse(scene, name, text.text, text.size, error);
-    if (is_loaded && list && !chosen_bodies_read(chosen, list, scene, &text, error)) {
-        error_prefix(error, "--bodies");
-        scene_free(scene);
-        is_loaded = false;
-    }
-    scene_text_free(&text);
-    return is_loaded;
+    if (!scene_file_load(scene, name, error)) return false;
+    if (!list || chosen_bodies_read(chosen, list, &scene->names, error)) return true;
+    error_prefix(error, "--bodies");
+    scene_free(scene);
+    return false;
 }
 
 bool launch_game(Game *game, const LaunchFlags *flags, Error *error) {

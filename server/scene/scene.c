@@ -307,6 +307,10 @@ bool scene_parse_within(Scene *scene, const char *name, const char *text, size_t
     parser.groups.shapes = &parser.shapes;
     parser.root = (Group){.library = &parser.groups, .max_hosted = max_hosted};
     bool loaded = load(&parser, text, size, error);
+    scene->names = parser.root.names;
+    scene->groups = parser.groups.by_name;
+    parser.root.names = (Names){0};
+    parser.groups.by_name = NULL;
     group_free(&parser.root);
     groups_free(&parser.groups);
     array_free(&parser.shots.targets);
@@ -328,6 +332,9 @@ void scene_free(Scene *scene) {
     array_free(&scene->cracks);
     array_free(&scene->paths);
     array_free(&scene->shots);
+    names_free(&scene->names);
+    groups_free(&(GroupLibrary){.by_name = scene->groups});
+    scene->groups = NULL;
 }
 
 static char *copy(const char *text, size_t size) {

@@ -42,6 +42,8 @@ typedef struct {
     bool lists_bonds;  // so that its mortar makes no others
     BodyPaths paths;   // in the order of their bodies
     SceneShots shots;  // ordered by tick, then by index
+    Names names;
+    void *groups;  // a GroupLibrary's tree, into which the names lead
 } Scene;
 
 /// Reads `size` bytes of JSON. `name` is for messages. After a failure there is nothing to free.

@@ -1,7 +1,7 @@
 // The bodies that a user has chosen from a scene, by the ids and names that its joints would use.
 #pragma once
 
-#include "server/scene/scene.h"
+#include "server/scene/names.h"
 
 enum { MAX_CHOSEN_BODIES = 64 };
 
@@ -16,6 +16,5 @@ typedef struct {
     ChosenBody items[MAX_CHOSEN_BODIES];
 } ChosenBodies;
 
-/// `list` is such as "ball,3,wall[-1]", and `scene` was parsed from `text`.
-bool chosen_bodies_read(ChosenBodies *chosen, const char *list, const Scene *scene,
-                        const SceneText *text, Error *error);
+/// `list` is such as "ball,3,wall[-1]".
+bool chosen_bodies_read(ChosenBodies *chosen, const char *list, Names *names, Error *error);

@@ -79,6 +79,15 @@ static void bodies_are_chosen_as_joints_choose_them(void **state) {
     write_file("doll", "{\"builders\": [{\"build\": \"ragdoll\", \"name\": \"bob\"}]}");
     run("sim doll --ticks 0 --trace r.csv --bodies bob.head");
     assert_between(number(1, FIRST_BODY + 1), 1.5, 1.8);
+
+    write_file(
+        "pair",
+        "{\"groups\": {\"g\": {\"bodies\": [{\"shape\": \"sphere\", \"radius\": 1},"
+        " {\"name\": \"top\", \"shape\": \"sphere\", \"radius\": 1, \"position\": [0, 3, 0]}]}},"
+        " \"builders\": [{\"build\": \"group\", \"group\": \"g\", \"name\": \"left\","
+        " \"position\": [0, 4, 0]}]}");
+    run("sim pair --ticks 0 --trace r.csv --bodies left.top");
+    assert_near(number(1, FIRST_BODY + 1), 7, 0);
 }
 
 static void a_name_stays_text_in_one_cell(void **state) {
