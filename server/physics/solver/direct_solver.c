@@ -61,6 +61,13 @@ static double along_row(const DirectRow *row, const Spatial *vectors) {
     return along_side(row, 0, &vectors[row->body[0]]) + along_side(row, 1, &vectors[row->body[1]]);
 }
 
+/// A limit that is overrun but bears nothing needs some of its correction in the bias, in order to
+/// take hold. That part stays as a velocity, so it is the least that will do.
+static double bias_to_take_hold(const DirectRow *row, double correction) {
+    double sign = correction < 0 ? -1 : 1, parting = -sign * ((double)row->row.bias + row->speed);
+    return sign * fmin(fmax(parting, 0) + 2 * RELEASE_SPEED, fabs(correction));
+}
+
 /// Returns false for a row that can do nothing.
 static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool corrects) {
     const JointRow *from = &row->row;
@@ -78,10 +85,11 @@ static bool load_row(DirectRow *row, const Batch *batch, bool closes_loop, bool 
         float_clamp(DIRECT_BIAS / batch->substep * from->error, -MAX_BIAS_SPEED, MAX_BIAS_SPEED);
     double damping = closes_loop && from->compliance == 0 ? (double)LOOP_DAMPING * row->own : 0;
     if (!corrects) correction = 0;
-    // A limit that bears nothing yet needs its error in the bias, in order to take hold.
     row->holds = row->is_equality || (row->is_free && !row->is_drive);
-    row->correction = row->holds ? (double)correction : 0;
-    row->bias = (double)from->bias + (row->holds ? 0 : (double)correction);
+    double in_bias = row->holds ? 0 : (double)correction;
+    if (!row->holds && !row->is_drive) in_bias = bias_to_take_hold(row, in_bias);
+    row->correction = (double)correction - in_bias;
+    row->bias = (double)from->bias + in_bias;
     row->compliance = (double)from->compliance;
     row->damping = damping + (row->is_equality ? ROUNDING_DAMPING : BOUNDED_DAMPING) * row->own;
     return row->own > 1e-18;

@@ -137,6 +137,31 @@ static void a_hinge_may_begin_some_turns_in(Rig *rig) {
                    1e-3);
 }
 
+/// In a taut chain, a speed that closed the gaps would become a far greater one sideways.
+static void ropes_that_are_overrun_and_bear_nothing_close_without_a_kick(Rig *rig) {
+    enum { BEADS = 5 };
+    while (rig_next(rig)) {
+        const float overrun = choose(rig, "overrun", 0.0005f, 0.002f);
+        rig_begin(rig, space());
+        tp_joint ropes[BEADS + 1];
+        tp_body beads[BEADS], last = WORLD;
+        Vec3 from = ZERO;
+        for (int i = 0; i <= BEADS; i++) {
+            Vec3 to = vec3((float)i + 1, -0.05f * (float)((i + 1) * (BEADS - i)), 0);
+            if (i < BEADS) beads[i] = rig_add(rig, tp_sphere(0.1f), to);
+            tp_joint_def def = i < BEADS ? joint_of_kind(TP_JOINT_ROPE, last, beads[i], from, to)
+                                         : joint_of_kind(TP_JOINT_ROPE, WORLD, last, to, from);
+            def.length = vec3_distance(from, to) - overrun;
+            ropes[i] = rig_join(rig, def);
+            last = i < BEADS ? beads[i] : last;
+            from = to;
+        }
+        rig_wait(rig, 0.25f);
+        assert_at_most(worst_error(rig, ropes, BEADS + 1), 1e-4);
+        for (int i = 0; i < BEADS; i++) assert_at_most(speed_of(rig, beads[i]), 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_limit_stops_a_joint_there_at_any_speed),
@@ -146,6 +171,7 @@ int main(void) {
         rig_test(a_cone_holds_in_every_direction_and_gives_no_energy),
         rig_test(a_ball_joint_twists_only_as_far_as_its_limits),
         rig_test(a_hinge_may_begin_some_turns_in),
+        rig_test(ropes_that_are_overrun_and_bear_nothing_close_without_a_kick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
