@@ -53,7 +53,10 @@ __typeof__(senders_finish_task) __wrap_senders_finish_task;
 __typeof__(monitor_add_tick) __wrap_monitor_add_tick, __real_monitor_add_tick;
 
 void __wrap_pool_run(Pool *pool, size_t items, Job *job, void *context) {
-    (void)pool;
+    if (pool_threads(pool) > 1) {
+        fputs("topple-server-probed: give --threads 1\n", stderr);
+        _Exit(EXIT_STATUS_BAD_INPUT);
+    }
     for (size_t item = 0; item < items; item++) {
         Nanoseconds start = clock_now();
         job(context, item, 0);
