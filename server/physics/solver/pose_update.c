@@ -19,13 +19,29 @@ void pose_update_free(PoseUpdate *pose_update) {
     array_free(&pose_update->lost);
 }
 
+static float twice_spin_energy(const Body *body, Quat orientation) {
+    Vec3 own = quat_unrotate(orientation, body->angular_velocity), inverse = body->inverse_inertia;
+    return own.x * own.x / inverse.x + own.y * own.y / inverse.y + own.z * own.z / inverse.z;
+}
+
+/// Its spin was solved for an orientation that it does not reach, and may hold more energy in the
+/// one that it has.
+static void hold_back(Body *body, Quat end) {
+    float solved = twice_spin_energy(body, end), held = twice_spin_energy(body, body->orientation);
+    if (held > solved)
+        body->angular_velocity = vec3_scale(body->angular_velocity, sqrtf(solved / held));
+}
+
 /// The solver has turned these exactly, so the move has only to carry them along. The continuous
 /// collision's sweeps, and a move that those cut short, make do with the mean spin.
 static void turn_jointed_bodies(const Phase *phase, const BodyId *ids, size_t count) {
     for (size_t i = 0; phase->end_orientations && i < count; i++) {
         Body *body = &phase->bodies->items[ids[i]];
-        if (!(phase->bodies->flags.items[ids[i]] & BODY_JOINTED) || body->move_fraction < 1)
+        if (!(phase->bodies->flags.items[ids[i]] & BODY_JOINTED)) continue;
+        if (body->move_fraction < 1) {
+            hold_back(body, phase->end_orientations[ids[i]]);
             continue;
+        }
         body->orientation = phase->end_orientations[ids[i]];
         body->rotation = vec3(0, 0, 0);
     }
