@@ -4,7 +4,14 @@
 #include "tests/server/physics/geometry/random_shapes.h"
 #include "tests/server/physics/geometry/touch_points.h"
 
-enum { GROUND_KIND = ALL_SHAPE_KINDS, MAX_CONTACTS = 32, POSES = 2000 };
+enum { GROUND_KIND = ALL_SHAPE_KINDS, MAX_CONTACTS = 32 };
+
+// The sanitisers need every path and not every pose, and make each many times slower.
+#if defined(TOPPLE_SANITIZE)
+enum { POSES = 300 };
+#else
+enum { POSES = 2000 };
+#endif
 
 /// On the ground, `a` is a slab whose top stands for it.
 typedef struct {
